@@ -1,0 +1,18 @@
+//! The modelling kit: solids to start from, and ways to place, paint and rig them.
+//!
+//! Lengths are in metres and angles in degrees, except where a wave is measured in turns.
+
+mod curve;
+mod occlusion;
+mod paint;
+mod rig;
+mod shape;
+mod solids;
+
+pub use curve::{around, cos, ease, keyed, scatter, sin, spline, steps, wave};
+pub use glam::{Quat, Vec3, vec3, vec4};
+pub use occlusion::Occluders;
+pub use paint::Colour;
+pub use rig::{Clip, Joint, Local, Pose, Weights, joint, pitch, roll, root, yaw};
+pub use shape::{Shape, Vertex};
+pub use solids::{ball, blob, ellipsoid, hoop, lathe, loft, rounded_box, sheet, tube};

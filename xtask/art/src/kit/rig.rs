@@ -1,0 +1,199 @@
+//! Skeletons, skin weights, poses and clips.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::{Shape, ease, steps};
+
+/// A joint at rest. None is rotated there, so every pose is written in the model's own axes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Joint {
+    pub name: &'static str,
+    pub parent: Option<&'static Joint>,
+    /// In model space.
+    pub origin: Vec3,
+}
+
+pub const fn root() -> Joint {
+    Joint {
+        name: "root",
+        parent: None,
+        origin: Vec3::ZERO,
+    }
+}
+
+pub const fn joint(name: &'static str, parent: &'static Joint, origin: Vec3) -> Joint {
+    Joint {
+        name,
+        parent: Some(parent),
+        origin,
+    }
+}
+
+impl Joint {
+    pub fn offset_from_parent(&self) -> Vec3 {
+        self.origin - self.parent.map_or(Vec3::ZERO, |parent| parent.origin)
+    }
+}
+
+/// Tips the top forward, toward +Z.
+pub fn pitch(degrees: f32) -> Quat {
+    Quat::from_rotation_x(degrees.to_radians())
+}
+
+/// Turns the front toward +X.
+pub fn yaw(degrees: f32) -> Quat {
+    Quat::from_rotation_y(degrees.to_radians())
+}
+
+/// Tips the top toward -X.
+pub fn roll(degrees: f32) -> Quat {
+    Quat::from_rotation_z(degrees.to_radians())
+}
+
+/// The two joints that move a vertex, and the share of each.
+#[derive(Clone, Copy)]
+pub struct Weights(pub [(&'static Joint, f32); 2]);
+
+impl Weights {
+    pub fn blend(first: &'static Joint, second: &'static Joint, share_of_second: f32) -> Self {
+        Self([(first, 1.0 - share_of_second), (second, share_of_second)])
+    }
+
+    /// Hands over from joint to joint as `value` passes each of the rising `stops`.
+    pub fn along(stops: &[(f32, &'static Joint)], value: f32) -> Self {
+        let next = stops
+            .partition_point(|stop| stop.0 < value)
+            .clamp(1, stops.len() - 1);
+        let ((from, first), (to, second)) = (stops[next - 1], stops[next]);
+        Self::blend(first, second, ease(from, to, value))
+    }
+}
+
+impl Shape {
+    pub fn bound_to(self, joint: &'static Joint) -> Self {
+        self.weighted(|_| Weights::blend(joint, joint, 0.0))
+    }
+
+    pub fn weighted(self, weights_at: impl Fn(Vec3) -> Weights) -> Self {
+        self.each_vertex(|vertex| vertex.weights = Some(weights_at(vertex.position)))
+    }
+}
+
+/// A joint's transform in its parent's space.
+#[derive(Clone, Copy)]
+pub struct Local {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+/// The joints that have left their rest.
+#[derive(Default)]
+pub struct Pose(BTreeMap<&'static str, Local>);
+
+impl Pose {
+    pub fn local(&self, joint: &Joint) -> Local {
+        self.0.get(joint.name).copied().unwrap_or(Local {
+            translation: joint.offset_from_parent(),
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+        })
+    }
+
+    pub fn turn(self, joint: &Joint, rotation: Quat) -> Self {
+        self.change(joint, |local| {
+            local.rotation = (rotation * local.rotation).normalize()
+        })
+    }
+
+    pub fn shift(self, joint: &Joint, offset: Vec3) -> Self {
+        self.change(joint, |local| local.translation += offset)
+    }
+
+    /// Makes a joint taller by a fraction, and thinner to keep its volume.
+    pub fn stretch(self, joint: &Joint, fraction: f32) -> Self {
+        let height = 1.0 + fraction;
+        self.change(joint, |local| {
+            local.scale *= Vec3::splat(1.0 / height.sqrt()).with_y(height)
+        })
+    }
+
+    /// Two-bone inverse kinematics: puts the ankle at `target` with the foot at `attitude`, both in
+    /// model space, and the knee toward `knee_direction`.
+    pub fn reach(
+        self,
+        [hip, knee, ankle]: [&Joint; 3],
+        target: Vec3,
+        attitude: Quat,
+        knee_direction: Vec3,
+    ) -> Self {
+        let model_from_hip = self.model_from(hip);
+        let hip_from_model = model_from_hip.inverse();
+        let goal = hip_from_model.transform_point3(target);
+        let (thigh, shin) = (knee.offset_from_parent(), ankle.offset_from_parent());
+
+        let distance = goal.length().min(thigh.length() + shin.length());
+        let along = (thigh.length_squared() - shin.length_squared() + distance * distance)
+            / (2.0 * distance);
+        let aside = (thigh.length_squared() - along * along).max(0.0).sqrt();
+        let bend = hip_from_model
+            .transform_vector3(knee_direction)
+            .reject_from(goal)
+            .normalize();
+        let bent_thigh = goal.normalize() * along + bend * aside;
+
+        let hip_turn = Quat::from_rotation_arc(thigh.normalize(), bent_thigh.normalize());
+        let bent_shin = hip_turn.inverse() * (goal - bent_thigh);
+        let knee_turn = Quat::from_rotation_arc(shin.normalize(), bent_shin.normalize());
+        let shin_attitude =
+            Quat::from_mat3(&Mat3::from(model_from_hip.matrix3)) * hip_turn * knee_turn;
+        self.turn(hip, hip_turn)
+            .turn(knee, knee_turn)
+            .turn(ankle, shin_attitude.inverse() * attitude)
+    }
+
+    pub fn model_from(&self, joint: &Joint) -> Affine3A {
+        let Local {
+            translation,
+            rotation,
+            scale,
+        } = self.local(joint);
+        joint
+            .parent
+            .map_or(Affine3A::IDENTITY, |parent| self.model_from(parent))
+            * Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+    }
+
+    fn change(mut self, joint: &Joint, change: impl FnOnce(&mut Local)) -> Self {
+        let mut local = self.local(joint);
+        change(&mut local);
+        self.0.insert(joint.name, local);
+        self
+    }
+}
+
+/// Poses at even intervals, from the first instant to the last.
+pub struct Clip {
+    pub name: &'static str,
+    pub seconds: f32,
+    pub poses: Vec<Pose>,
+}
+
+impl Clip {
+    const INTERVALS: usize = 40;
+
+    /// `pose_at` is given the fraction of the clip that has passed.
+    pub fn once(name: &'static str, seconds: f32, pose_at: impl Fn(f32) -> Pose) -> Self {
+        Self {
+            name,
+            seconds,
+            poses: steps(0.0, 1.0, Self::INTERVALS).map(pose_at).collect(),
+        }
+    }
+
+    pub fn looping(name: &'static str, seconds: f32, pose_at: impl Fn(f32) -> Pose) -> Self {
+        Self::once(name, seconds, |phase| pose_at(phase.fract()))
+    }
+}

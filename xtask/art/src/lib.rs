@@ -1,0 +1,36 @@
+//! The game's models, built from code in the manner of painted wooden festival toys.
+//!
+//! Models are in metres with +Y up. Bar the controllers, they stand on the origin and face +Z.
+//! Colour comes from vertices and material factors, and every machine writes the same bytes.
+
+mod car;
+mod controller;
+mod glb;
+mod kit;
+mod model;
+mod oni;
+mod palette;
+
+use model::Model;
+
+/// A model as binary glTF, to be saved as `<name>.glb`.
+pub struct ModelFile {
+    pub name: &'static str,
+    pub glb: Vec<u8>,
+}
+
+const CATALOGUE: &[fn() -> Model] = &[oni::model, car::model, controller::left, controller::right];
+
+/// Builds every model.
+pub fn models() -> Vec<ModelFile> {
+    CATALOGUE
+        .iter()
+        .map(|build| {
+            let model = build();
+            ModelFile {
+                name: model.name,
+                glb: glb::write(&model),
+            }
+        })
+        .collect()
+}

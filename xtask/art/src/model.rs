@@ -1,0 +1,128 @@
+//! A finished model, ready to be written.
+
+use crate::kit::{Clip, Colour, Joint, Occluders, Shape, Vec3};
+use crate::palette::WHITE;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Material {
+    /// The game replaces the colour of any material whose name starts with `tint`.
+    pub name: &'static str,
+    pub colour: Colour,
+    pub roughness: f32,
+    pub metallic: f32,
+    pub finish: Finish,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    Lit,
+    /// Gives off light of a colour and strength.
+    Glowing(Colour, f32),
+    /// Shows its vertex colours as they are.
+    Unlit,
+    /// Unlit, and as clear as its vertex alpha says.
+    Wisp,
+}
+
+impl Material {
+    pub const MATT: Self = Self::new("matt", 0.85);
+    pub const LACQUER: Self = Self::new("lacquer", 0.42);
+    /// Only partly metallic, because a night sky gives a true metal nothing to reflect.
+    pub const METAL: Self = Self {
+        metallic: 0.45,
+        ..Self::new("metal", 0.38)
+    };
+
+    pub const fn new(name: &'static str, roughness: f32) -> Self {
+        Self {
+            name,
+            colour: WHITE,
+            roughness,
+            metallic: 0.0,
+            finish: Finish::Lit,
+        }
+    }
+
+    pub const fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+
+    pub const fn finished(self, finish: Finish) -> Self {
+        Self { finish, ..self }
+    }
+}
+
+/// One node of the file, drawn with one call for each material.
+pub struct Part {
+    pub name: &'static str,
+    /// The point that it turns about. Like its shapes, this is in model space.
+    pub pivot: Vec3,
+    pub surfaces: Vec<(Material, Shape)>,
+}
+
+pub struct Model {
+    pub name: &'static str,
+    pub parts: Vec<Part>,
+    /// Starts with its root, and is empty if the model has no skin.
+    pub skeleton: &'static [&'static Joint],
+    pub clips: Vec<Clip>,
+}
+
+impl Model {
+    pub fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            parts: Vec::new(),
+            skeleton: &[],
+            clips: Vec::new(),
+        }
+        .part(name, Vec3::ZERO)
+    }
+
+    /// Starts a part, which takes the shapes that follow.
+    pub fn part(mut self, name: &'static str, pivot: Vec3) -> Self {
+        self.parts.push(Part {
+            name,
+            pivot,
+            surfaces: Vec::new(),
+        });
+        self
+    }
+
+    pub fn with(mut self, material: Material, shape: Shape) -> Self {
+        let surfaces = &mut self
+            .parts
+            .last_mut()
+            .expect("a model starts with a part")
+            .surfaces;
+        match surfaces
+            .iter_mut()
+            .find(|(existing, _)| *existing == material)
+        {
+            Some((_, surface)) => surface.triangles.extend(shape.triangles),
+            None => surfaces.push((material, shape)),
+        }
+        self
+    }
+
+    pub fn rigged(self, skeleton: &'static [&'static Joint], clips: Vec<Clip>) -> Self {
+        Self {
+            skeleton,
+            clips,
+            ..self
+        }
+    }
+
+    /// Darkens creases up to `reach` wide. Parts move, so none of them shades another.
+    pub fn shaded(mut self, reach: f32) -> Self {
+        for part in &mut self.parts {
+            let occluders = Occluders::new(part.surfaces.iter().map(|(_, shape)| shape), reach);
+            for (material, shape) in &mut part.surfaces {
+                if material.finish == Finish::Lit {
+                    *shape = occluders.shade(std::mem::take(shape));
+                }
+            }
+        }
+        self
+    }
+}

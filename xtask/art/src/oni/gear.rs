@@ -1,0 +1,139 @@
+//! What the oni wears and carries.
+
+use super::body::FIST_REACH;
+use super::skeleton::{HIPS, LEFT_ARM, LEFT_LEG, Limb, RIGHT_ARM, RIGHT_LEG};
+use crate::kit::{
+    Colour, Shape, Weights, around, ball, ease, hoop, lathe, sheet, steps, tube, vec3, vec4,
+};
+use crate::palette::{GOLD, INK, IVORY};
+
+const TIGER: Colour = Colour(0xffbe26);
+const IRON: Colour = Colour(0x565a6c);
+const STEEL: Colour = Colour(0xd0d4e0);
+const STRIPES: usize = 11;
+const WAIST: f32 = 0.555;
+
+pub fn loincloth() -> Shape {
+    let seat = lathe(STRIPES, &[(0.0, 0.37), (0.235, 0.44)])
+        .coloured(INK)
+        .scaled(1.0, 1.0, 0.88);
+    let pelt = (0..STRIPES).map(stripe_and_gap).sum::<Shape>().smoothed();
+    let lining = lathe(STRIPES, &[(0.265, 0.35), (0.235, 0.44)])
+        .inside_out()
+        .coloured(INK)
+        .scaled(1.0, 1.0, 0.88);
+    let skirt = (pelt + seat + lining)
+        .at(0.0, 0.0, 0.025)
+        .weighted(|point| {
+            let thigh = if point.x > 0.0 {
+                LEFT_LEG[0]
+            } else {
+                RIGHT_LEG[0]
+            };
+            Weights::blend(
+                &HIPS,
+                thigh,
+                0.55 * ease(0.54, 0.3, point.y) * ease(0.0, 0.2, point.x.abs()),
+            )
+        });
+    skirt + belt().bound_to(&HIPS)
+}
+
+/// The grid's columns are the stripes' own edges, which costs far less than painting them on.
+fn stripe_and_gap(index: usize) -> Shape {
+    const PITCH: f32 = 360.0 / STRIPES as f32;
+    // Each row is (height, radius, sideways zigzag in degrees), from the hem up.
+    const ROWS: [(f32, f32, f32); 5] = [
+        (0.32, 0.288, 0.0),
+        (0.38, 0.283, 3.0),
+        (0.44, 0.274, -2.5),
+        (0.5, 0.26, 2.5),
+        (WAIST, 0.24, 0.0),
+    ];
+    const HALF_WIDTHS: [[f32; 5]; 2] = [[0.0, 2.5, 5.0, 6.5, 8.0], [7.5, 6.5, 5.0, 2.5, 0.0]];
+
+    let edge = |stripe: usize, row: usize, side: f32| {
+        let stripe = stripe % STRIPES;
+        stripe as f32 * PITCH + ROWS[row].2 + side * HALF_WIDTHS[stripe % 2][row]
+    };
+    let point = |row: usize, bearing: f32, droop: f32| {
+        let (height, radius, _) = ROWS[row];
+        (around(bearing) * vec3(radius, 0.0, radius * 0.92)).with_y(if row == 0 {
+            height - droop
+        } else {
+            height
+        })
+    };
+    let rows = 0..ROWS.len();
+    let stripe = sheet(
+        rows.clone()
+            .map(|row| [-1.0, 1.0].map(|side| point(row, edge(index, row, side), 0.0))),
+    );
+    let gap = sheet(rows.map(|row| {
+        let (from, to) = (edge(index, row, 1.0), edge(index + 1, row, -1.0));
+        let middle = from + (to - from).rem_euclid(360.0) / 2.0;
+        [
+            point(row, from, 0.0),
+            point(row, middle, 0.035),
+            point(row, to, 0.0),
+        ]
+    }));
+    stripe.coloured(INK) + gap.coloured(TIGER)
+}
+
+fn belt() -> Shape {
+    let rope = hoop(16, 0.243, 0.028)
+        .scaled(1.0, 1.0, 0.94)
+        .at(0.0, WAIST, 0.025);
+    let end = tube(
+        5,
+        &[
+            vec4(0.0, 0.0, 0.0, 0.015),
+            vec4(0.04, -0.035, 0.02, 0.02),
+            vec4(0.052, -0.09, 0.026, 0.026),
+        ],
+    );
+    (rope + (ball(7, 0.038) + end.paired()).at(0.0, WAIST, 0.272)).coloured(IVORY)
+}
+
+pub fn club() -> Shape {
+    let radius_at = |height: f32| 0.045 + (height - 0.17) * 0.072;
+    let profile = [
+        (0.0, -0.11),
+        (0.024, -0.11),
+        (0.024, 0.12),
+        (radius_at(0.17), 0.17),
+        (radius_at(0.66), 0.66),
+        (0.05, 0.705),
+        (0.0, 0.715),
+    ];
+    let shaft = lathe(8, &profile).creased(50.0).coloured(IRON);
+    let studs = steps(0.27, 0.61, 4).enumerate().map(|(row, height)| {
+        lathe(5, &[(0.02, -0.004), (0.0, 0.028)])
+            .pitched(90.0)
+            .at(0.0, height, radius_at(height) * 0.92)
+            .ringed(4)
+            .yawed(22.5 + 45.0 * row as f32)
+    });
+    let pommel = hoop(7, 0.028, 0.01).pitched(90.0).at(0.0, -0.135, 0.0);
+    let collar = lathe(8, &[(0.024, 0.115), (0.054, 0.15), (0.046, 0.19)]);
+    let [_, elbow, wrist] = RIGHT_ARM.map(|joint| joint.origin);
+    (shaft + studs.sum::<Shape>().coloured(STEEL) + (pommel + collar).coloured(GOLD))
+        .pointing(vec3(-0.03, 1.0, 0.06))
+        .moved(wrist + (wrist - elbow).normalize() * (FIST_REACH + 0.01))
+        .bound_to(RIGHT_ARM[2])
+}
+
+pub fn bangles() -> Shape {
+    let bangle = |[_, elbow, wrist]: Limb| {
+        let forearm = wrist.origin - elbow.origin;
+        lathe(
+            9,
+            &[(0.06, -0.038), (0.078, -0.03), (0.074, 0.002), (0.05, 0.01)],
+        )
+        .pointing(forearm)
+        .moved(wrist.origin)
+        .bound_to(elbow)
+    };
+    (bangle(LEFT_ARM) + bangle(RIGHT_ARM)).coloured(GOLD)
+}

@@ -1,0 +1,80 @@
+//! The oni's hair and horns, about the centre of its head.
+
+use crate::kit::{
+    Colour, Shape, Vec3, around, cos, ease, ellipsoid, scatter, sin, spline, steps, tube, vec3,
+    vec4,
+};
+use crate::palette::{GOLD, IVORY};
+
+const ROOTS: Colour = Colour(0x2a2244);
+const TIPS: Colour = Colour(0x6a5cae);
+const SCALP_CENTRE: Vec3 = vec3(0.0, 0.045, -0.045);
+const SCALP_RADII: Vec3 = vec3(0.235, 0.205, 0.205);
+
+pub fn horns() -> Shape {
+    let curve = [
+        vec4(0.105, 0.165, 0.07, 0.056),
+        vec4(0.15, 0.255, 0.085, 0.046),
+        vec4(0.168, 0.33, 0.085, 0.027),
+        vec4(0.152, 0.39, 0.08, 0.0),
+    ];
+    tube(9, &spline(&curve, 6))
+        .coloured(GOLD)
+        .blushed(IVORY, |point| ease(0.22, 0.36, point.y))
+        .painted(Colour(0xc07a28), |point| {
+            (point - curve[1].truncate())
+                .dot(vec3(0.34, 0.94, 0.05))
+                .abs()
+                < 0.008
+        })
+        .paired()
+}
+
+pub fn hair() -> Shape {
+    // Each row is (latitude, first bearing, locks), and runs round the back to the mirror bearing.
+    let rows = [
+        (72.0, 60.0, 3),
+        (42.0, 72.0, 6),
+        (14.0, 96.0, 6),
+        (-16.0, 108.0, 5),
+        (-42.0, 135.0, 3),
+    ];
+    let mane = rows
+        .into_iter()
+        .flat_map(|(latitude, first, locks)| {
+            steps(first, 360.0 - first, locks - 1)
+                .map(move |bearing| around(bearing) * cos(latitude) + Vec3::Y * sin(latitude))
+        })
+        .enumerate()
+        .map(|(seed, outward)| {
+            let root = SCALP_CENTRE + outward * SCALP_RADII * 0.88;
+            let flick = vec3(0.0, 0.035 * outward.y + 0.02, -0.02) + scatter(seed) * 0.028;
+            lock(root, outward * vec3(0.115, 0.095, 0.12), flick, 0.078)
+        });
+    let forelock = |x: f32, z: f32, lean: f32| {
+        lock(
+            vec3(x, 0.18, z),
+            vec3(lean, 0.085, 0.075),
+            vec3(lean, 0.04, -0.035),
+            0.05,
+        )
+    };
+    let scalp = ellipsoid(10, SCALP_RADII.x, SCALP_RADII.y, SCALP_RADII.z).moved(SCALP_CENTRE);
+    (scalp
+        + mane.sum()
+        + forelock(0.0, 0.095, 0.012)
+        + forelock(-0.045, 0.06, -0.012)
+        + forelock(0.05, 0.05, 0.012))
+    .coloured(ROOTS)
+    .blushed(TIPS, |point| ease(0.24, 0.37, point.distance(SCALP_CENTRE)))
+}
+
+fn lock(root: Vec3, growth: Vec3, flick: Vec3, radius: f32) -> Shape {
+    let path = [
+        root.extend(radius),
+        (root + growth * 0.5).extend(radius * 0.85),
+        (root + growth * 0.9 + flick * 0.4).extend(radius * 0.42),
+        (root + growth * 1.15 + flick * 1.3).extend(0.0),
+    ];
+    tube(5, &path)
+}

@@ -1,0 +1,17 @@
+//! The pots of paint that the models share, which is what makes them look like one set.
+
+use crate::kit::Colour;
+
+pub const WHITE: Colour = Colour(0xffffff);
+pub const IVORY: Colour = Colour(0xfbf1d8);
+pub const INK: Colour = Colour(0x211b26);
+pub const CHARCOAL: Colour = Colour(0x3a3742);
+pub const INDIGO: Colour = Colour(0x2d3468);
+pub const VERMILION: Colour = Colour(0xe2472a);
+pub const CRIMSON: Colour = Colour(0xb4202c);
+pub const PINK: Colour = Colour(0xf58c9c);
+pub const GOLD: Colour = Colour(0xf2b838);
+pub const STRAW: Colour = Colour(0xdfc07a);
+pub const PALE_WOOD: Colour = Colour(0xc3935a);
+pub const DARK_WOOD: Colour = Colour(0x654028);
+pub const LAMPLIGHT: Colour = Colour(0xffb85c);
