@@ -5,11 +5,13 @@
 
 mod car;
 mod controller;
+mod creatures;
 mod glb;
 mod kit;
 mod model;
 mod oni;
 mod palette;
+mod scenery;
 
 use model::Model;
 
@@ -19,7 +21,26 @@ pub struct ModelFile {
     pub glb: Vec<u8>,
 }
 
-const CATALOGUE: &[fn() -> Model] = &[oni::model, car::model, controller::left, controller::right];
+const CATALOGUE: &[fn() -> Model] = &[
+    oni::model,
+    car::model,
+    controller::left,
+    controller::right,
+    scenery::torii::model,
+    scenery::lantern::model,
+    scenery::hall::model,
+    scenery::pine::model,
+    scenery::sakura::model,
+    scenery::rock::model,
+    scenery::path::model,
+    scenery::fence::model,
+    scenery::target::model,
+    scenery::sign::model,
+    creatures::spirit::model,
+    creatures::tanuki::model,
+    creatures::crow::model,
+    creatures::ghost::model,
+];
 
 /// Builds every model.
 pub fn models() -> Vec<ModelFile> {

@@ -1,7 +1,7 @@
 //! A finished model, ready to be written.
 
 use crate::kit::{Clip, Colour, Joint, Occluders, Shape, Vec3};
-use crate::palette::WHITE;
+use crate::palette::{LAMPLIGHT, PALE_WOOD, WHITE};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Material {
@@ -26,6 +26,10 @@ pub enum Finish {
 
 impl Material {
     pub const MATT: Self = Self::new("matt", 0.85);
+    pub const PAINTED_WOOD: Self = Self::new("painted_wood", 0.6);
+    pub const LIT_PAPER: Self = Self::new("lit_paper", 0.9)
+        .coloured(PALE_WOOD)
+        .finished(Finish::Glowing(LAMPLIGHT, 1.3));
     pub const LACQUER: Self = Self::new("lacquer", 0.42);
     /// Only partly metallic, because a night sky gives a true metal nothing to reflect.
     pub const METAL: Self = Self {

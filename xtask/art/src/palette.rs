@@ -14,4 +14,6 @@ pub const GOLD: Colour = Colour(0xf2b838);
 pub const STRAW: Colour = Colour(0xdfc07a);
 pub const PALE_WOOD: Colour = Colour(0xc3935a);
 pub const DARK_WOOD: Colour = Colour(0x654028);
-pub const LAMPLIGHT: Colour = Colour(0xffb85c);
+pub const STONE: Colour = Colour(0x9a9a98);
+pub const MOSS: Colour = Colour(0x587a3c);
+pub const LAMPLIGHT: Colour = Colour(0xffb057);

@@ -13,6 +13,20 @@ const EXPECTED: &[(&str, usize, Option<f32>, &[&str])] = &[
     ("car", 3500, Some(0.13), &[]),
     ("controller_left", 1200, None, &[]),
     ("controller_right", 1200, None, &[]),
+    ("torii", 1500, Some(3.6), &[]),
+    ("lantern", 1000, Some(1.5), &[]),
+    ("hall", 5000, Some(6.0), &[]),
+    ("pine", 1200, Some(5.0), &[]),
+    ("sakura", 1500, Some(4.0), &[]),
+    ("rock", 200, Some(0.5), &[]),
+    ("path", 400, Some(0.015), &[]),
+    ("fence", 400, Some(1.0), &[]),
+    ("target", 1800, Some(1.3), &[]),
+    ("sign", 1800, Some(1.2), &[]),
+    ("spirit", 1800, Some(0.35), &["idle"]),
+    ("tanuki", 1800, Some(0.4), &["idle", "walk"]),
+    ("crow", 1800, Some(0.35), &["idle", "walk"]),
+    ("ghost", 1800, Some(0.45), &["idle", "walk"]),
 ];
 
 static FILES: LazyLock<Vec<ModelFile>> = LazyLock::new(models);

@@ -15,4 +15,6 @@ pub use occlusion::Occluders;
 pub use paint::Colour;
 pub use rig::{Clip, Joint, Local, Pose, Weights, joint, pitch, roll, root, yaw};
 pub use shape::{Shape, Vertex};
-pub use solids::{ball, blob, ellipsoid, hoop, lathe, loft, rounded_box, sheet, tube};
+pub use solids::{
+    ball, blob, block, ellipsoid, hoop, lathe, loft, panel, plank, rounded_box, sheet, tube,
+};

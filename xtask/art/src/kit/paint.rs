@@ -43,11 +43,6 @@ impl Shape {
         inside.coloured(colour) + outside
     }
 
-    /// Cuts away all but a region.
-    pub fn trimmed(self, region: impl Fn(Vec3) -> bool) -> Self {
-        self.split(region).0
-    }
-
     /// The parts inside and outside a region.
     pub fn split(self, region: impl Fn(Vec3) -> bool) -> (Self, Self) {
         let (mut inside, mut outside) = (Self::default(), Self::default());

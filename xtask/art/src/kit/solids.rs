@@ -146,3 +146,25 @@ pub fn border(inside: Vec3, outside: Vec3, is_inside: impl Fn(Vec3) -> bool) -> 
     }
     fraction
 }
+
+/// A sharp-edged box that stands on the origin.
+pub fn block(width: f32, height: f32, depth: f32) -> Shape {
+    let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)];
+    loft([0.0, height].map(|y| corners.map(|(x, z)| vec3(x * width / 2.0, y, z * depth / 2.0))))
+        .creased(30.0)
+}
+
+/// A convex outline of `(x, y)`, counter-clockwise from the front, given some thickness along Z.
+pub fn plank(outline: &[(f32, f32)], thickness: f32) -> Shape {
+    loft([-0.5, 0.5].map(|side| {
+        outline
+            .iter()
+            .map(move |&(x, y)| vec3(x, y, side * thickness))
+    }))
+    .creased(30.0)
+}
+
+/// A rectangle about the origin, seen only from +Z.
+pub fn panel(width: f32, height: f32) -> Shape {
+    sheet([-0.5, 0.5].map(|y| [-0.5, 0.5].map(|x| vec3(x * width, y * height, 0.0))))
+}

@@ -160,7 +160,7 @@ fn fall(time: f32) -> Pose {
         22.0 * sprawl,
         0.0,
     )
-    .turn(RIGHT_ARM[1], yaw(-108.0 * sprawl))
+    .turn(RIGHT_ARM[1], yaw(-98.0 * sprawl))
     .turn(RIGHT_ARM[2], pitch(42.0 * sprawl));
 
     let kick = keyed(&[(0.25, 0.0), (0.72, 1.0), (1.0, 0.0)], time);

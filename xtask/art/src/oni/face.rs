@@ -109,9 +109,9 @@ fn in_mouth(head: &Shape, across: f32, down: f32, lift: f32) -> Vec3 {
 }
 
 fn mouth(head: &Shape) -> Shape {
-    let patch = |left: f32, right: f32, columns, top: f32, bottom: f32, lift| {
-        sheet(steps(bottom, top, 2).map(|down| {
-            steps(left, right, columns).map(move |across| in_mouth(head, across, down, lift))
+    let throat = {
+        sheet(steps(1.0, 0.0, 4).map(|down| {
+            steps(-1.0, 1.0, 12).map(move |across| in_mouth(head, across, down, 0.005))
         }))
     };
     let tooth = |left: f32| {
@@ -135,7 +135,7 @@ fn mouth(head: &Shape) -> Shape {
             )
         })
     }));
-    patch(-1.0, 1.0, 12, 0.0, 1.0, 0.004).coloured(THROAT)
+    throat.coloured(THROAT)
         + steps(-0.84, 0.63, 7)
             .map(tooth)
             .sum::<Shape>()

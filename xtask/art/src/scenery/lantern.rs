@@ -1,0 +1,122 @@
+//! A six-sided stone toro, 1.5 m high.
+
+use crate::kit::{Shape, Vec3, around, block, cos, ease, lathe, panel, sheet, steps, tube, vec4};
+use crate::model::{Material, Model};
+use crate::palette::{DARK_WOOD, MOSS, STONE};
+
+const LIGHT_Y: f32 = 1.05;
+const BOX_RADIUS: f32 = 0.165;
+
+pub fn model() -> Model {
+    let base = hexagonal(&[
+        (0.3, 0.0),
+        (0.3, 0.08),
+        (0.28, 0.1),
+        (0.225, 0.1),
+        (0.225, 0.16),
+        (0.13, 0.22),
+        (0.0, 0.22),
+    ]);
+    let post = lathe(
+        10,
+        &[
+            (0.125, 0.21),
+            (0.092, 0.27),
+            (0.086, 0.45),
+            (0.108, 0.47),
+            (0.108, 0.5),
+            (0.086, 0.52),
+            (0.09, 0.72),
+            (0.115, 0.77),
+        ],
+    );
+    let tray = hexagonal(&[
+        (0.11, 0.76),
+        (0.2, 0.8),
+        (0.255, 0.86),
+        (0.255, 0.91),
+        (0.24, 0.925),
+        (0.0, 0.925),
+    ]);
+    let jewel = lathe(
+        10,
+        &[
+            (0.06, 1.33),
+            (0.08, 1.365),
+            (0.04, 1.38),
+            (0.068, 1.415),
+            (0.056, 1.452),
+            (0.018, 1.478),
+            (0.0, 1.5),
+        ],
+    );
+    let stone = (base + post + tray + frame() + roof() + jewel)
+        .coloured(STONE)
+        .blushed(MOSS, |point| {
+            let damp =
+                ease(0.25, 0.0, point.y) + ease(1.21, 1.27, point.y) * ease(1.37, 1.3, point.y);
+            damp * (0.25 + 0.55 * ease(0.15, -0.15, point.x + point.z))
+        });
+
+    let lattice = panel(0.01, 0.22).at(0.024, 0.0, 0.0).paired()
+        + panel(0.16, 0.01).at(0.0, 0.035, 0.0)
+        + panel(0.16, 0.01).at(0.0, -0.035, 0.0);
+    Model::new("lantern")
+        .with(
+            Material::MATT,
+            stone + on_each_side(lattice.coloured(DARK_WOOD), 0.004),
+        )
+        .with(
+            Material::LIT_PAPER,
+            on_each_side(panel(BOX_RADIUS, 0.24), 0.0),
+        )
+        .shaded(0.15)
+}
+
+/// Has a flat side to the front.
+fn hexagonal(profile: &[(f32, f32)]) -> Shape {
+    lathe(6, profile).creased(35.0).yawed(30.0)
+}
+
+fn on_each_side(shape: Shape, lift: f32) -> Shape {
+    shape
+        .at(0.0, LIGHT_Y, BOX_RADIUS * cos(30.0) + lift)
+        .ringed(6)
+}
+
+fn frame() -> Shape {
+    let sill = hexagonal(&[(0.19, 0.0), (0.19, 0.035), (0.15, 0.035)]).at(0.0, 0.92, 0.0);
+    let header = hexagonal(&[(0.15, 0.0), (0.19, 0.0), (0.19, 0.045)]).at(0.0, 1.145, 0.0);
+    sill + header
+        + block(0.04, 0.24, 0.035)
+            .at(0.0, 0.93, BOX_RADIUS)
+            .ringed(6)
+            .yawed(30.0)
+}
+
+fn roof() -> Shape {
+    const EAVE: f32 = 0.35;
+    let profile = [
+        (0.0, 1.18),
+        (EAVE - 0.015, 1.17),
+        (EAVE, 1.21),
+        (0.24, 1.24),
+        (0.14, 1.29),
+        (0.05, 1.35),
+    ];
+    let slope = sheet(profile.map(|(radius, height)| {
+        steps(-1.0, 1.0, 3).map(move |across| {
+            let corner_lift = 0.04 * across * across * ease(0.15, EAVE, radius);
+            around(-30.0).lerp(around(30.0), 0.5 + across / 2.0) * radius
+                + Vec3::Y * (height + corner_lift)
+        })
+    }));
+    let scroll = [
+        vec4(0.0, 1.345, 0.06, 0.012),
+        vec4(0.0, 1.265, 0.21, 0.016),
+        vec4(0.0, 1.25, 0.34, 0.024),
+        vec4(0.0, 1.295, 0.365, 0.022),
+        vec4(0.0, 1.315, 0.335, 0.0),
+    ];
+    (slope.creased(40.0) + tube(4, &scroll).yawed(30.0)).ringed(6)
+}
