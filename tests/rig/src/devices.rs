@@ -1,0 +1,81 @@
+//! The tracked devices, in metres and degrees in OpenXR's stage space.
+
+/// A place and a heading. +Y is up, and the default faces −Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    pub position: [f32; 3],
+    /// Grows to the left.
+    pub yaw: f32,
+    /// Grows upward.
+    pub pitch: f32,
+}
+
+impl Pose {
+    /// Level, and facing −Z.
+    pub const fn at(position: [f32; 3]) -> Self {
+        Self {
+            position,
+            yaw: 0.0,
+            pitch: 0.0,
+        }
+    }
+
+    /// The quaternion, as x, y, z, w.
+    pub(crate) fn orientation(&self) -> [f32; 4] {
+        let (sin_yaw, cos_yaw) = (self.yaw.to_radians() / 2.0).sin_cos();
+        let (sin_pitch, cos_pitch) = (self.pitch.to_radians() / 2.0).sin_cos();
+        [
+            cos_yaw * sin_pitch,
+            sin_yaw * cos_pitch,
+            -sin_yaw * sin_pitch,
+            cos_yaw * cos_pitch,
+        ]
+    }
+}
+
+/// A Valve Index controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controller {
+    pub pose: Pose,
+    /// Metres a second.
+    pub velocity: [f32; 3],
+    /// From 0 to 1.
+    pub trigger: f32,
+    /// From 0 to 1.
+    pub squeeze: f32,
+    /// Right and up, each from −1 to 1.
+    pub stick: [f32; 2],
+    pub stick_click: bool,
+    pub a: bool,
+    pub b: bool,
+    /// False for a controller that is off or asleep.
+    pub active: bool,
+}
+
+impl Controller {
+    /// Switched on, still, and with nothing pressed.
+    pub fn at(position: [f32; 3]) -> Self {
+        Self {
+            pose: Pose::at(position),
+            active: true,
+            ..Self::default()
+        }
+    }
+}
+
+/// One display of the headset.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Eye {
+    /// Relative to the head.
+    pub pose: Pose,
+    pub fov: Fov,
+}
+
+/// The angle of each edge of a view from its axis. `left` and `down` are normally negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fov {
+    pub left: f32,
+    pub right: f32,
+    pub up: f32,
+    pub down: f32,
+}
