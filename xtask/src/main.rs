@@ -1,1 +1,44 @@
-fn main() {}
+//! The project's own commands: `cargo xtask --help`.
+
+mod admin;
+mod inside;
+mod monado;
+mod packages;
+mod play;
+mod shell;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::workspace::Workspace;
+
+/// Sets the machine up, then plays or checks Onigokko.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Play(play::Play),
+    Test(test::Test),
+    #[command(hide = true)]
+    Inside(inside::Inside),
+}
+
+impl Task {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Play(play) => play.run(&Workspace::locate()?),
+            Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::Inside(inside) => inside.run(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    Task::parse().run().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
