@@ -19,10 +19,8 @@ pub enum Outcome {
 pub fn run(purpose: &str, commands: &[Vec<&str>]) -> Result<Outcome> {
     let is_root = rustix::process::geteuid().is_root();
     let sudo: &[&str] = if is_root { &[] } else { &["sudo"] };
-    let mut commands: Vec<Command> = commands
-        .iter()
-        .map(|words| shell::command(sudo.iter().chain(words)))
-        .collect();
+    let mut commands: Vec<Command> =
+        commands.iter().map(|words| shell::command(sudo.iter().chain(words))).collect();
 
     eprintln!("To {purpose}:");
     for command in &commands {

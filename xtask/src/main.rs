@@ -1,6 +1,7 @@
 //! The project's own commands: `cargo xtask --help`.
 
 mod admin;
+mod assets;
 mod inside;
 mod monado;
 mod packages;
@@ -22,6 +23,7 @@ use crate::workspace::Workspace;
 enum Task {
     Play(play::Play),
     Test(test::Test),
+    Assets(assets::Assets),
     #[command(hide = true)]
     Inside(inside::Inside),
 }
@@ -31,6 +33,7 @@ impl Task {
         match self {
             Self::Play(play) => play.run(&Workspace::locate()?),
             Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::Assets(assets) => assets.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::Inside(inside) => inside.run(),
         }
     }

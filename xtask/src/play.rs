@@ -49,8 +49,7 @@ impl Play {
     /// clap leaves all that follows the game's first argument to the game, as in `car --virtual`.
     fn claim_own_flags(&mut self) {
         self.simulated |= self.arguments.iter().any(|word| word == "--virtual");
-        self.arguments
-            .retain(|word| word != "--virtual" && word != "--");
+        self.arguments.retain(|word| word != "--virtual" && word != "--");
     }
 }
 
@@ -59,11 +58,7 @@ pub fn game_binary(target: &Path) -> PathBuf {
 }
 
 fn find_monado(workspace: &Workspace) -> Result<Monado<'_>> {
-    let companions = if Display::detect() == Display::Hidden {
-        XVFB
-    } else {
-        &[]
-    };
+    let companions = if Display::detect() == Display::Hidden { XVFB } else { &[] };
     Monado::find(workspace, &[companions], "try-simulated").context("there is no Monado to play on")
 }
 
@@ -85,17 +80,9 @@ mod tests {
 
     #[test]
     fn the_games_arguments_need_no_separator() {
-        check(
-            "xtask play car --frames 9",
-            false,
-            &["car", "--frames", "9"],
-        );
+        check("xtask play car --frames 9", false, &["car", "--frames", "9"]);
         check("xtask play --desktop", false, &["--desktop"]);
         check("xtask play --virtual -- car", true, &["car"]);
-        check(
-            "xtask play car --virtual -- --seed 2",
-            true,
-            &["car", "--seed", "2"],
-        );
+        check("xtask play car --virtual -- --seed 2", true, &["car", "--seed", "2"]);
     }
 }

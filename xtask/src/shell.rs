@@ -15,22 +15,13 @@ pub fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     eprintln!("==> {name}");
     let start = Instant::now();
     let result = work();
-    let outcome = if result.is_ok() {
-        "done in"
-    } else {
-        "FAILED after"
-    };
-    eprintln!(
-        "<== {name}: {outcome} {:.1} s",
-        start.elapsed().as_secs_f32()
-    );
+    let outcome = if result.is_ok() { "done in" } else { "FAILED after" };
+    eprintln!("<== {name}: {outcome} {:.1} s", start.elapsed().as_secs_f32());
     result
 }
 
 pub fn status(command: &mut Command) -> Result<ExitStatus> {
-    command
-        .status()
-        .with_context(|| format!("cannot run `{}`", show(command)))
+    command.status().with_context(|| format!("cannot run `{}`", show(command)))
 }
 
 pub fn run(command: &mut Command) -> Result<()> {
@@ -42,10 +33,8 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Runs a command in silence and returns its standard output. A failure holds its standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .with_context(|| format!("cannot run {name}"))?;
+    let output =
+        command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {name}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{}", complaint.trim_end());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
@@ -54,8 +43,7 @@ pub fn output(command: &mut Command) -> Result<String> {
 /// A child's status as our own, with a signal reported as shells do.
 pub fn exit_code(status: ExitStatus) -> ExitCode {
     let code = status.code().or(status.signal().map(|signal| 128 + signal));
-    code.and_then(|code| u8::try_from(code).ok())
-        .map_or(ExitCode::FAILURE, ExitCode::from)
+    code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
@@ -67,19 +55,13 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
 }
 
 pub fn as_text(path: &Path) -> Result<&str> {
-    path.to_str()
-        .with_context(|| format!("{} is not UTF-8", path.display()))
+    path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
 /// The command as a person would type it.
 pub fn show(command: &Command) -> String {
-    let program = Path::new(command.get_program())
-        .file_name()
-        .unwrap_or_default();
-    let words: Vec<_> = iter::once(program)
-        .chain(command.get_args())
-        .map(quote)
-        .collect();
+    let program = Path::new(command.get_program()).file_name().unwrap_or_default();
+    let words: Vec<_> = iter::once(program).chain(command.get_args()).map(quote).collect();
     words.join(" ")
 }
 

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::assets::Assets;
 use crate::monado::Monado;
 use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
 use crate::shell::{self, step};
@@ -30,11 +31,10 @@ pub struct Test {
 
 impl Test {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
-        step("system packages", || {
-            packages::ensure(&[GAME, VULKAN_VALIDATION])
-        })?;
+        step("system packages", || packages::ensure(&[GAME, VULKAN_VALIDATION]))?;
         if self.only_monado.is_none() {
             step("toolchain", ensure_components)?;
+            step("generated assets", || Assets { check: true }.run(workspace))?;
             CHECKS.into_iter().try_for_each(cargo_step)?;
         }
 
@@ -49,11 +49,7 @@ impl Test {
                     "!".repeat(72)
                 );
                 let required = self.only_monado.is_some() || env::var_os("CI").is_some();
-                if required {
-                    Err(error).context("there is no Monado to test on")
-                } else {
-                    Ok(())
-                }
+                if required { Err(error).context("there is no Monado to test on") } else { Ok(()) }
             }
         }
     }
@@ -63,9 +59,7 @@ impl Test {
         let runner = serde_json::to_string(&monado.sandboxed("run")?)?;
         let mut tests = cargo("test --workspace --test monado --locked --config");
         tests.arg(format!("target.'cfg(unix)'.runner = {runner}"));
-        tests
-            .args(["--", "--test-threads=1"])
-            .args(&self.only_monado);
+        tests.args(["--", "--test-threads=1"]).args(&self.only_monado);
         let status = shell::status(&mut tests)?;
         ensure!(status.success(), "the tests on Monado failed");
         Ok(())
@@ -73,9 +67,7 @@ impl Test {
 }
 
 fn cargo_step(arguments: &str) -> Result<()> {
-    step(&format!("cargo {arguments}"), || {
-        shell::run(&mut cargo(arguments))
-    })
+    step(&format!("cargo {arguments}"), || shell::run(&mut cargo(arguments)))
 }
 
 fn ensure_components() -> Result<()> {

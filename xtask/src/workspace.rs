@@ -23,9 +23,7 @@ impl Workspace {
         let json = shell::output(&mut cargo("metadata --no-deps --format-version 1"))?;
         let metadata: Value = serde_json::from_str(&json)?;
         let folder = |key: &str| -> Result<PathBuf> {
-            let path = metadata[key]
-                .as_str()
-                .with_context(|| format!("cargo gave no {key}"))?;
+            let path = metadata[key].as_str().with_context(|| format!("cargo gave no {key}"))?;
             fs::canonicalize(path).with_context(|| format!("cannot find {path}"))
         };
         Ok(Self {

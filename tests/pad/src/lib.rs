@@ -46,9 +46,7 @@ pub unsafe extern "C" fn ioctl(fd: c_int, request: c_ulong, argument: *mut c_voi
             // SAFETY: the caller promises room for the size that the request encodes, and `answer`
             // is a fresh allocation of just that size.
             unsafe {
-                argument
-                    .cast::<u8>()
-                    .copy_from_nonoverlapping(answer.as_ptr(), answer.len())
+                argument.cast::<u8>().copy_from_nonoverlapping(answer.as_ptr(), answer.len())
             };
             0
         }

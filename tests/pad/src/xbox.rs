@@ -14,9 +14,8 @@ const NAME: &[u8] = b"Microsoft X-Box 360 pad";
 const ID: [u16; 4] = [0x03, 0x045e, 0x028e, 0x0114];
 
 /// A, B, X, Y, the bumpers, back, start, guide and the stick clicks.
-const BUTTONS: [u16; 11] = [
-    0x130, 0x131, 0x133, 0x134, 0x136, 0x137, 0x13a, 0x13b, 0x13c, 0x13d, 0x13e,
-];
+const BUTTONS: [u16; 11] =
+    [0x130, 0x131, 0x133, 0x134, 0x136, 0x137, 0x13a, 0x13b, 0x13c, 0x13d, 0x13e];
 
 /// An `input_absinfo`: value, minimum, maximum, fuzz, flat and resolution.
 type AbsInfo = [i32; 6];

@@ -13,23 +13,14 @@ pub struct Pose {
 impl Pose {
     /// Level, and facing −Z.
     pub const fn at(position: [f32; 3]) -> Self {
-        Self {
-            position,
-            yaw: 0.0,
-            pitch: 0.0,
-        }
+        Self { position, yaw: 0.0, pitch: 0.0 }
     }
 
     /// The quaternion, as x, y, z, w.
     pub(crate) fn orientation(&self) -> [f32; 4] {
         let (sin_yaw, cos_yaw) = (self.yaw.to_radians() / 2.0).sin_cos();
         let (sin_pitch, cos_pitch) = (self.pitch.to_radians() / 2.0).sin_cos();
-        [
-            cos_yaw * sin_pitch,
-            sin_yaw * cos_pitch,
-            -sin_yaw * sin_pitch,
-            cos_yaw * cos_pitch,
-        ]
+        [cos_yaw * sin_pitch, sin_yaw * cos_pitch, -sin_yaw * sin_pitch, cos_yaw * cos_pitch]
     }
 }
 
@@ -55,11 +46,7 @@ pub struct Controller {
 impl Controller {
     /// Switched on, still, and with nothing pressed.
     pub fn at(position: [f32; 3]) -> Self {
-        Self {
-            pose: Pose::at(position),
-            active: true,
-            ..Self::default()
-        }
+        Self { pose: Pose::at(position), active: true, ..Self::default() }
     }
 }
 

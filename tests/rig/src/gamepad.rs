@@ -99,9 +99,7 @@ impl Gamepad {
             events.extend([kind, code].map(u16::to_ne_bytes).as_flattened());
             events.extend(value.to_ne_bytes());
         }
-        self.fifo
-            .write_all(&events)
-            .context("nothing is reading the gamepad")
+        self.fifo.write_all(&events).context("nothing is reading the gamepad")
     }
 }
 

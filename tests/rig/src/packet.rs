@@ -42,12 +42,7 @@ struct Packet(Vec<u8>);
 
 impl Packet {
     fn eye(&mut self, eye: &Eye) {
-        let Fov {
-            left,
-            right,
-            up,
-            down,
-        } = eye.fov;
+        let Fov { left, right, up, down } = eye.fov;
         self.floats([left, right, up, down].map(f32::to_radians));
         self.pose(&eye.pose);
         self.0.extend([0; 4]);
@@ -102,30 +97,15 @@ mod tests {
     fn assert_floats(packet: &[u8], offset: usize, expected: &[f32]) {
         let (words, _) = packet[offset..][..4 * expected.len()].as_chunks();
         let found: Vec<f32> = words.iter().copied().map(f32::from_ne_bytes).collect();
-        let close = found
-            .iter()
-            .zip(expected)
-            .all(|(a, b)| (a - b).abs() < 1e-6);
+        let close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-6);
         assert!(close, "{found:?} is not {expected:?}");
     }
 
     #[test]
     fn the_head_and_eyes_lie_where_monado_reads_them() {
-        let head = Pose {
-            position: [1.0, 2.0, 3.0],
-            yaw: 90.0,
-            pitch: 90.0,
-        };
-        let fov = Fov {
-            left: -90.0,
-            right: 45.0,
-            up: 90.0,
-            down: -45.0,
-        };
-        let eyes = [-0.03, 0.03].map(|x| Eye {
-            pose: Pose::at([x, 0.0, 0.0]),
-            fov,
-        });
+        let head = Pose { position: [1.0, 2.0, 3.0], yaw: 90.0, pitch: 90.0 };
+        let fov = Fov { left: -90.0, right: 45.0, up: 90.0, down: -45.0 };
+        let eyes = [-0.03, 0.03].map(|x| Eye { pose: Pose::at([x, 0.0, 0.0]), fov });
         let idle = Controller::default();
         let hands = [&idle; 2];
 
@@ -148,11 +128,7 @@ mod tests {
             b: true,
             ..Controller::at([1.0, 2.0, 3.0])
         };
-        let right = Controller {
-            a: true,
-            trigger: 1.0,
-            ..Controller::default()
-        };
+        let right = Controller { a: true, trigger: 1.0, ..Controller::default() };
 
         let packet = encode(&Pose::default(), None, [&left, &right]);
         assert_floats(&packet, LEFT_OFFSET + 16, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);

@@ -50,37 +50,23 @@ impl Process {
     /// Fails, with its output, if it has ended. A wait that polls this gives up early.
     pub fn ensure_running(&mut self) -> Result<()> {
         match self.child.try_wait()? {
-            Some(status) => bail!(
-                "{} has ended ({status}):\n{}",
-                self.name,
-                log::tail(&self.log)
-            ),
+            Some(status) => bail!("{} has ended ({status}):\n{}", self.name, log::tail(&self.log)),
             None => Ok(()),
         }
     }
 
     /// Waits until it has printed `text`.
     pub fn wait_for_output(&mut self, text: &str) -> Result<()> {
-        wait_for(
-            &format!("{} to print {text:?}", self.name),
-            PATIENCE,
-            || {
-                // Asked first, so that last words are not missed.
-                let running = self.ensure_running();
-                if self.output()?.contains(text) {
-                    Ok(Some(()))
-                } else {
-                    running.map(|()| None)
-                }
-            },
-        )
+        wait_for(&format!("{} to print {text:?}", self.name), PATIENCE, || {
+            // Asked first, so that last words are not missed.
+            let running = self.ensure_running();
+            if self.output()?.contains(text) { Ok(Some(())) } else { running.map(|()| None) }
+        })
     }
 
     /// Waits for it to end by itself.
     pub fn wait(&mut self, timeout: Duration) -> Result<ExitStatus> {
-        wait_for(&format!("{} to end", self.name), timeout, || {
-            Ok(self.child.try_wait()?)
-        })
+        wait_for(&format!("{} to end", self.name), timeout, || Ok(self.child.try_wait()?))
     }
 
     /// Sends SIGTERM and waits for it to end.

@@ -31,10 +31,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            scale_percent: 50,
-            runtime: true,
-        }
+        Self { scale_percent: 50, runtime: true }
     }
 }
 
@@ -87,19 +84,13 @@ impl Rig {
     /// Tells Monado the state of the head, the eyes and the controllers.
     pub fn send(&mut self) -> Result<()> {
         let packet = packet::encode(&self.head, self.eyes.as_ref(), [&self.left, &self.right]);
-        self.runtime
-            .as_mut()
-            .context("Monado is not running")?
-            .remote
-            .send(&packet)
+        self.runtime.as_mut().context("Monado is not running")?.remote.send(&packet)
     }
 
     /// Starts Monado, and sends it the devices as they stand.
     pub fn start_runtime(&mut self) -> Result<()> {
         ensure!(self.runtime.is_none(), "Monado is running already");
-        let driver = Driver::Remote {
-            scale_percent: self.scale_percent,
-        };
+        let driver = Driver::Remote { scale_percent: self.scale_percent };
         self.runtime = Some(Runtime {
             _service: service::start(&self.home, driver)?,
             remote: Remote::connect()?,
@@ -134,10 +125,7 @@ impl Rig {
         let mut tool = self.spawn(self.home.isolated_command(program).args(args))?;
         let status = tool.wait(PATIENCE)?;
         let output = tool.output()?;
-        ensure!(
-            status.success(),
-            "{program} {args:?} failed ({status}):\n{output}"
-        );
+        ensure!(status.success(), "{program} {args:?} failed ({status}):\n{output}");
         Ok(output)
     }
 
@@ -189,10 +177,7 @@ pub fn game_binary() -> Result<PathBuf> {
 fn built(name: &str) -> Result<PathBuf> {
     sandbox::ensure_inside()?;
     let file = Path::new(sandbox::TARGET).join("debug").join(name);
-    ensure!(
-        file.is_file(),
-        "{name} is not built: run `cargo build --workspace`"
-    );
+    ensure!(file.is_file(), "{name} is not built: run `cargo build --workspace`");
     Ok(file)
 }
 

@@ -68,23 +68,12 @@ impl Sandbox<'_> {
     /// Moves this process in. It must have been started behind [`launcher`].
     pub fn enter(&self) -> Result<()> {
         ensure_launched()?;
-        let status = Command::new("ip")
-            .args(["link", "set", "lo", "up"])
-            .status();
-        ensure!(
-            status.context("cannot run ip")?.success(),
-            "cannot bring up the loopback network"
-        );
+        let status = Command::new("ip").args(["link", "set", "lo", "up"]).status();
+        ensure!(status.context("cannot run ip")?.success(), "cannot bring up the loopback network");
 
         let working_folder = env::current_dir()?;
-        mount(
-            c"tmpfs",
-            STAGING,
-            c"tmpfs",
-            MountFlags::empty(),
-            c"mode=755",
-        )
-        .context("cannot mount the sandbox's root")?;
+        mount(c"tmpfs", STAGING, c"tmpfs", MountFlags::empty(), c"mode=755")
+            .context("cannot mount the sandbox's root")?;
         self.add_top_folders()?;
         self.add_devices()?;
         // Xvfb compiles its keymap here, under a name that two sandboxes would fight over.
@@ -107,10 +96,7 @@ impl Sandbox<'_> {
         for entry in fs::read_dir("/")? {
             let entry = entry?;
             let name = entry.file_name();
-            let replaced = SYSTEM_FOLDERS
-                .iter()
-                .chain(&PRIVATE_FOLDERS)
-                .any(|own| name == *own);
+            let replaced = SYSTEM_FOLDERS.iter().chain(&PRIVATE_FOLDERS).any(|own| name == *own);
             if !replaced && !entry.file_type()?.is_file() {
                 mirror(&entry.path(), Path::new(&name))?;
             }
@@ -128,11 +114,7 @@ impl Sandbox<'_> {
         }
         for entry in fs::read_dir("/dev")? {
             let device = entry?.path();
-            if device
-                .file_name()
-                .and_then(OsStr::to_str)
-                .is_some_and(|name| self.shows(name))
-            {
+            if device.file_name().and_then(OsStr::to_str).is_some_and(|name| self.shows(name)) {
                 share(&device, &device)?;
             }
         }
@@ -140,9 +122,7 @@ impl Sandbox<'_> {
     }
 
     fn shows(&self, device: &str) -> bool {
-        let is_hardware = HARDWARE_DEVICES
-            .iter()
-            .any(|prefix| device.starts_with(prefix));
+        let is_hardware = HARDWARE_DEVICES.iter().any(|prefix| device.starts_with(prefix));
         PLAIN_DEVICES.contains(&device) || is_hardware && self.hardware == Hardware::Shared
     }
 }
@@ -159,10 +139,7 @@ fn ensure_launched() -> Result<()> {
     let own = namespaces()?;
     let moved =
         env::var(OUTER_NAMESPACES).is_ok_and(|outer| !own.iter().any(|id| outer.contains(id)));
-    ensure!(
-        moved && process::id() == 1,
-        "refusing to build a sandbox outside new namespaces"
-    );
+    ensure!(moved && process::id() == 1, "refusing to build a sandbox outside new namespaces");
     Ok(())
 }
 
@@ -210,11 +187,6 @@ mod tests {
 
     #[test]
     fn a_process_that_was_not_launched_may_not_mount() {
-        assert!(
-            ensure_launched()
-                .unwrap_err()
-                .to_string()
-                .starts_with("refusing")
-        );
+        assert!(ensure_launched().unwrap_err().to_string().starts_with("refusing"));
     }
 }

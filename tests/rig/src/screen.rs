@@ -31,10 +31,7 @@ impl Screen {
             .arg(home.path());
         let mut server = home.spawn(&mut command)?;
         server.wait_for_output(&format!("{}\n", DISPLAY.trim_start_matches(':')))?;
-        Ok(Self {
-            _server: server,
-            frame_buffer: home.path().join("Xvfb_screen0"),
-        })
+        Ok(Self { _server: server, frame_buffer: home.path().join("Xvfb_screen0") })
     }
 
     pub fn capture(&self) -> Result<RgbImage> {

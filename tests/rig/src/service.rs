@@ -23,12 +23,7 @@ pub enum Driver {
 pub fn installed_monado() -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?)
         .filter(|folder| folder.join(PROGRAM).is_file())
-        .find_map(|folder| {
-            folder
-                .join("../share/openxr/1/openxr_monado.json")
-                .canonicalize()
-                .ok()
-        })
+        .find_map(|folder| folder.join("../share/openxr/1/openxr_monado.json").canonicalize().ok())
 }
 
 /// Starts Monado with its compositor in an X window, and waits until it takes clients.
@@ -40,10 +35,7 @@ pub fn start(home: &Home, driver: Driver) -> Result<Process> {
         .env("XRT_COMPOSITOR_FORCE_XCB", "1");
     match driver {
         Driver::Remote { scale_percent } => {
-            let remote = format!(
-                r#"{{"version": 0, "port": {}, "view_count": 2}}"#,
-                remote::PORT
-            );
+            let remote = format!(r#"{{"version": 0, "port": {}, "view_count": 2}}"#, remote::PORT);
             let config = format!(r#"{{"active": "remote", "remote": {remote}}}"#);
             home.write("monado/config_v0.json", &config)?;
             command.env("XRT_COMPOSITOR_SCALE_PERCENTAGE", scale_percent.to_string());

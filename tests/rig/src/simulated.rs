@@ -51,11 +51,7 @@ impl SimulatedHeadset {
                 (home, Some(screen))
             }
         };
-        Ok(Self {
-            _service: service::start(&home, Driver::Simulated)?,
-            screen,
-            home,
-        })
+        Ok(Self { _service: service::start(&home, Driver::Simulated)?, screen, home })
     }
 
     /// A command whose OpenXR runtime is this Monado.
@@ -68,10 +64,7 @@ impl SimulatedHeadset {
 
     /// What Monado shows on a [`Display::Hidden`]: both eyes, side by side.
     pub fn screenshot(&self) -> Result<RgbImage> {
-        self.screen
-            .as_ref()
-            .context("only a hidden display can be captured")?
-            .capture()
+        self.screen.as_ref().context("only a hidden display can be captured")?.capture()
     }
 
     /// The end of what Monado and its X server have printed.

@@ -8,10 +8,7 @@ use anyhow::{Result, ensure};
 pub(crate) const ENVIRONMENT: [(&str, &str); 5] = [
     ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
     // Unless told to print, the layer stops as soon as a program has a debug messenger.
-    (
-        "VK_KHRONOS_VALIDATION_DEBUG_ACTION",
-        "VK_DBG_LAYER_ACTION_LOG_MSG",
-    ),
+    ("VK_KHRONOS_VALIDATION_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG"),
     // Its announcement is an `info`.
     ("VK_KHRONOS_VALIDATION_REPORT_FLAGS", "error,warn,info"),
     ("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation"),
@@ -19,12 +16,8 @@ pub(crate) const ENVIRONMENT: [(&str, &str); 5] = [
 ];
 
 /// What marks the first line of a complaint.
-const COMPLAINTS: [&str; 4] = [
-    "Validation Error:",
-    "Validation Warning:",
-    "[VALID_ERROR",
-    "[VALID_WARNING",
-];
+const COMPLAINTS: [&str; 4] =
+    ["Validation Error:", "Validation Warning:", "[VALID_ERROR", "[VALID_WARNING"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layer {
@@ -60,17 +53,10 @@ pub fn validation_messages(output: &str) -> Vec<String> {
 /// Fails unless a program's output shows that all of `layers` were loaded, and holds no complaint.
 pub fn ensure_validated(output: &str, layers: &[Layer]) -> Result<()> {
     for layer in layers {
-        ensure!(
-            layer.was_loaded(output),
-            "the {layer:?} validation layer was never loaded"
-        );
+        ensure!(layer.was_loaded(output), "the {layer:?} validation layer was never loaded");
     }
     let messages = validation_messages(output);
-    ensure!(
-        messages.is_empty(),
-        "validation failed:\n{}",
-        messages.join("\n")
-    );
+    ensure!(messages.is_empty(), "validation failed:\n{}", messages.join("\n"));
     Ok(())
 }
 

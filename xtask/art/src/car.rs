@@ -30,8 +30,7 @@ pub fn model() -> Model {
         .into_iter()
         .fold(car, |car, (name, side, end)| {
             let hub = HUB * vec3(side, 1.0, end);
-            car.part(name, hub)
-                .with(Material::LACQUER, wheel().rolled(-90.0 * side).moved(hub))
+            car.part(name, hub).with(Material::LACQUER, wheel().rolled(-90.0 * side).moved(hub))
         })
         .shaded(0.025)
 }
@@ -56,17 +55,10 @@ fn mudguards() -> Shape {
         vec3(0.0, 0.03, 0.016),
         vec3(0.0, 0.034, 0.033),
     ];
-    let path: Vec<_> = arch(-HUB.z, 10.0, 160.0)
-        .chain(board)
-        .chain(arch(HUB.z, 25.0, 155.0))
-        .collect();
-    let section = [
-        (0.018, -0.003),
-        (0.016, 0.003),
-        (0.003, 0.006),
-        (-0.022, 0.003),
-        (-0.022, -0.003),
-    ];
+    let path: Vec<_> =
+        arch(-HUB.z, 10.0, 160.0).chain(board).chain(arch(HUB.z, 25.0, 155.0)).collect();
+    let section =
+        [(0.018, -0.003), (0.016, 0.003), (0.003, 0.006), (-0.022, 0.003), (-0.022, -0.003)];
     let rings = (0..path.len()).map(|index| {
         let along = path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)];
         let (centre, up) = (path[index], along.cross(Vec3::X).normalize());
@@ -76,21 +68,14 @@ fn mudguards() -> Shape {
 }
 
 fn cockpit() -> Shape {
-    let well = rounded_box(vec3(0.076, 0.012, 0.056), 0.005, 1)
-        .coloured(INK)
-        .at(0.0, 0.076, -0.032);
+    let well =
+        rounded_box(vec3(0.076, 0.012, 0.056), 0.005, 1).coloured(INK).at(0.0, 0.076, -0.032);
     let seat = rounded_box(vec3(0.076, 0.042, 0.016), 0.007, 2)
         .coloured(IVORY)
         .pitched(-12.0)
         .at(0.0, 0.09, -0.058);
-    let column = tube(
-        5,
-        &[vec4(0.0, -0.025, 0.0, 0.002), vec4(0.0, 0.001, 0.0, 0.003)],
-    );
-    let spoke = tube(
-        4,
-        &[vec4(0.0, 0.0, 0.0, 0.002), vec4(0.0, 0.0, 0.015, 0.002)],
-    );
+    let column = tube(5, &[vec4(0.0, -0.025, 0.0, 0.002), vec4(0.0, 0.001, 0.0, 0.003)]);
+    let spoke = tube(4, &[vec4(0.0, 0.0, 0.0, 0.002), vec4(0.0, 0.0, 0.015, 0.002)]);
     let steering = (hoop(10, 0.015, 0.003) + column + spoke.ringed(3))
         .coloured(DARK_WOOD)
         .pitched(-55.0)
@@ -106,26 +91,10 @@ fn cockpit() -> Shape {
 }
 
 fn drum() -> Shape {
-    let barrel = lathe(
-        12,
-        &[
-            (0.024, -0.02),
-            (0.028, -0.008),
-            (0.028, 0.008),
-            (0.024, 0.02),
-        ],
-    )
-    .coloured(PALE_WOOD);
-    let skin = lathe(
-        12,
-        &[
-            (0.0255, 0.018),
-            (0.025, 0.026),
-            (0.022, 0.028),
-            (0.01, 0.028),
-        ],
-    )
-    .coloured(IVORY)
+    let barrel = lathe(12, &[(0.024, -0.02), (0.028, -0.008), (0.028, 0.008), (0.024, 0.02)])
+        .coloured(PALE_WOOD);
+    let skin = lathe(12, &[(0.0255, 0.018), (0.025, 0.026), (0.022, 0.028), (0.01, 0.028)])
+        .coloured(IVORY)
         + lathe(12, &[(0.01, 0.028), (0.0, 0.028)]).coloured(VERMILION);
     let tacks = lathe(4, &[(0.002, 0.0), (0.0, 0.002)])
         .pitched(90.0)
@@ -148,34 +117,14 @@ fn brightwork() -> Shape {
             5,
         ),
     );
-    let bracket = tube(
-        4,
-        &[
-            vec4(0.022, 0.03, 0.143, 0.003),
-            vec4(0.022, 0.04, 0.115, 0.003),
-        ],
-    );
+    let bracket = tube(4, &[vec4(0.022, 0.03, 0.143, 0.003), vec4(0.022, 0.04, 0.115, 0.003)]);
     let bumper = bumper + bracket.paired();
     let surround = hoop(14, 0.022, 0.004).pitched(90.0).at(0.0, 0.06, 0.135);
     let bar = |x: f32| {
         let half = (0.022 * 0.022 - x * x).sqrt();
-        tube(
-            4,
-            &[
-                vec4(x, 0.06 - half, 0.1375, 0.002),
-                vec4(x, 0.06 + half, 0.1375, 0.002),
-            ],
-        )
+        tube(4, &[vec4(x, 0.06 - half, 0.1375, 0.002), vec4(x, 0.06 + half, 0.1375, 0.002)])
     };
-    let cowl = lathe(
-        12,
-        &[
-            (0.0, -0.016),
-            (0.012, -0.009),
-            (0.017, 0.006),
-            (0.0135, 0.008),
-        ],
-    );
+    let cowl = lathe(12, &[(0.0, -0.016), (0.012, -0.009), (0.017, 0.006), (0.0135, 0.008)]);
     let frame = [
         vec4(0.035, -0.02, 0.0, 0.003),
         vec4(0.035, 0.01, 0.0, 0.003),
@@ -183,13 +132,7 @@ fn brightwork() -> Shape {
         vec4(0.0, 0.017, 0.0, 0.003),
     ];
     let mascot = ball(7, 0.006).at(0.0, 0.097, 0.112);
-    let spine = tube(
-        4,
-        &[
-            vec4(0.0, 0.095, 0.016, 0.003),
-            vec4(0.0, 0.0925, 0.112, 0.003),
-        ],
-    );
+    let spine = tube(4, &[vec4(0.0, 0.095, 0.016, 0.003), vec4(0.0, 0.0925, 0.112, 0.003)]);
     let gilt = bumper.clone()
         + bumper.yawed(180.0)
         + surround
@@ -198,10 +141,8 @@ fn brightwork() -> Shape {
         + as_windscreen(tube(5, &frame).paired())
         + mascot
         + spine;
-    let grille = lathe(14, &[(0.022, 0.0), (0.0, 0.002)])
-        .coloured(INK)
-        .pitched(90.0)
-        .at(0.0, 0.06, 0.136);
+    let grille =
+        lathe(14, &[(0.022, 0.0), (0.0, 0.002)]).coloured(INK).pitched(90.0).at(0.0, 0.06, 0.136);
     let tail_lamps = ellipsoid(6, 0.007, 0.007, 0.005)
         .coloured(Colour(0xff9a30))
         .at(0.028, 0.055, -0.14)
@@ -231,14 +172,8 @@ fn wheel() -> Shape {
         ],
     );
     let dish = lathe(16, &[(0.023, 0.011), (0.021, 0.005), (0.0, 0.005)]).coloured(VERMILION);
-    let spokes = tube(
-        4,
-        &[
-            vec4(0.0, 0.008, 0.004, 0.003),
-            vec4(0.0, 0.007, 0.023, 0.0042),
-        ],
-    )
-    .ringed(5);
+    let spokes =
+        tube(4, &[vec4(0.0, 0.008, 0.004, 0.003), vec4(0.0, 0.007, 0.023, 0.0042)]).ringed(5);
     let cap = lathe(8, &[(0.008, 0.005), (0.007, 0.013), (0.0, 0.016)]);
     tyre.coloured(CHARCOAL) + dish + spokes.coloured(IVORY) + cap.coloured(GOLD)
 }

@@ -48,10 +48,7 @@ pub fn models() -> Vec<ModelFile> {
         .iter()
         .map(|build| {
             let model = build();
-            ModelFile {
-                name: model.name,
-                glb: glb::write(&model),
-            }
+            ModelFile { name: model.name, glb: glb::write(&model) }
         })
         .collect()
 }

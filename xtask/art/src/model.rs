@@ -27,24 +27,14 @@ pub enum Finish {
 impl Material {
     pub const MATT: Self = Self::new("matt", 0.85);
     pub const PAINTED_WOOD: Self = Self::new("painted_wood", 0.6);
-    pub const LIT_PAPER: Self = Self::new("lit_paper", 0.9)
-        .coloured(PALE_WOOD)
-        .finished(Finish::Glowing(LAMPLIGHT, 1.3));
+    pub const LIT_PAPER: Self =
+        Self::new("lit_paper", 0.9).coloured(PALE_WOOD).finished(Finish::Glowing(LAMPLIGHT, 1.3));
     pub const LACQUER: Self = Self::new("lacquer", 0.42);
     /// Only partly metallic, because a night sky gives a true metal nothing to reflect.
-    pub const METAL: Self = Self {
-        metallic: 0.45,
-        ..Self::new("metal", 0.38)
-    };
+    pub const METAL: Self = Self { metallic: 0.45, ..Self::new("metal", 0.38) };
 
     pub const fn new(name: &'static str, roughness: f32) -> Self {
-        Self {
-            name,
-            colour: WHITE,
-            roughness,
-            metallic: 0.0,
-            finish: Finish::Lit,
-        }
+        Self { name, colour: WHITE, roughness, metallic: 0.0, finish: Finish::Lit }
     }
 
     pub const fn coloured(self, colour: Colour) -> Self {
@@ -74,35 +64,18 @@ pub struct Model {
 
 impl Model {
     pub fn new(name: &'static str) -> Self {
-        Self {
-            name,
-            parts: Vec::new(),
-            skeleton: &[],
-            clips: Vec::new(),
-        }
-        .part(name, Vec3::ZERO)
+        Self { name, parts: Vec::new(), skeleton: &[], clips: Vec::new() }.part(name, Vec3::ZERO)
     }
 
     /// Starts a part, which takes the shapes that follow.
     pub fn part(mut self, name: &'static str, pivot: Vec3) -> Self {
-        self.parts.push(Part {
-            name,
-            pivot,
-            surfaces: Vec::new(),
-        });
+        self.parts.push(Part { name, pivot, surfaces: Vec::new() });
         self
     }
 
     pub fn with(mut self, material: Material, shape: Shape) -> Self {
-        let surfaces = &mut self
-            .parts
-            .last_mut()
-            .expect("a model starts with a part")
-            .surfaces;
-        match surfaces
-            .iter_mut()
-            .find(|(existing, _)| *existing == material)
-        {
+        let surfaces = &mut self.parts.last_mut().expect("a model starts with a part").surfaces;
+        match surfaces.iter_mut().find(|(existing, _)| *existing == material) {
             Some((_, surface)) => surface.triangles.extend(shape.triangles),
             None => surfaces.push((material, shape)),
         }
@@ -110,11 +83,7 @@ impl Model {
     }
 
     pub fn rigged(self, skeleton: &'static [&'static Joint], clips: Vec<Clip>) -> Self {
-        Self {
-            skeleton,
-            clips,
-            ..self
-        }
+        Self { skeleton, clips, ..self }
     }
 
     /// Darkens creases up to `reach` wide. Parts move, so none of them shades another.

@@ -45,48 +45,33 @@ fn primitives(model: &Gltf) -> impl Iterator<Item = Primitive<'_>> {
 }
 
 fn clip<'a>(model: &'a Gltf, name: &str) -> Animation<'a> {
-    model
-        .animations()
-        .find(|clip| clip.name() == Some(name))
-        .expect(name)
+    model.animations().find(|clip| clip.name() == Some(name)).expect(name)
 }
 
 fn key_times(model: &Gltf, clip: &Animation) -> Vec<f32> {
     let channel = clip.channels().next().unwrap();
-    channel
-        .reader(|_| model.blob.as_deref())
-        .read_inputs()
-        .unwrap()
-        .collect()
+    channel.reader(|_| model.blob.as_deref()).read_inputs().unwrap().collect()
 }
 
 fn model_from_node(model: &Gltf, node: &gltf::Node, clip: &Animation, key: usize) -> Affine3A {
     let (mut translation, mut rotation, mut scale) = node.transform().decomposed();
-    for channel in clip
-        .channels()
-        .filter(|channel| channel.target().node().index() == node.index())
+    for channel in clip.channels().filter(|channel| channel.target().node().index() == node.index())
     {
-        match channel
-            .reader(|_| model.blob.as_deref())
-            .read_outputs()
-            .unwrap()
-        {
+        match channel.reader(|_| model.blob.as_deref()).read_outputs().unwrap() {
             ReadOutputs::Translations(mut keys) => translation = keys.nth(key).unwrap(),
             ReadOutputs::Rotations(keys) => rotation = keys.into_f32().nth(key).unwrap(),
             ReadOutputs::Scales(mut keys) => scale = keys.nth(key).unwrap(),
             ReadOutputs::MorphTargetWeights(_) => panic!("no model has morph targets"),
         }
     }
-    let parent = model
-        .nodes()
-        .find(|parent| parent.children().any(|child| child.index() == node.index()));
-    parent.map_or(Affine3A::IDENTITY, |parent| {
-        model_from_node(model, &parent, clip, key)
-    }) * Affine3A::from_scale_rotation_translation(
-        scale.into(),
-        Quat::from_array(rotation),
-        translation.into(),
-    )
+    let parent =
+        model.nodes().find(|parent| parent.children().any(|child| child.index() == node.index()));
+    parent.map_or(Affine3A::IDENTITY, |parent| model_from_node(model, &parent, clip, key))
+        * Affine3A::from_scale_rotation_translation(
+            scale.into(),
+            Quat::from_array(rotation),
+            translation.into(),
+        )
 }
 
 #[test]
@@ -94,9 +79,8 @@ fn models_keep_their_budgets_heights_and_clips() {
     assert_eq!(FILES.len(), EXPECTED.len());
     for &(name, budget, height, clips) in EXPECTED {
         let model = open(name);
-        let triangles: usize = primitives(&model)
-            .map(|primitive| primitive.indices().unwrap().count() / 3)
-            .sum();
+        let triangles: usize =
+            primitives(&model).map(|primitive| primitive.indices().unwrap().count() / 3).sum();
         assert!(triangles <= budget, "{name} has {triangles} triangles");
 
         let names: Vec<_> = model.animations().filter_map(|clip| clip.name()).collect();
@@ -130,17 +114,10 @@ fn normals_have_unit_length_and_agree_with_the_winding() {
             let reader = primitive.reader(|_| model.blob.as_deref());
             let positions: Vec<_> = reader.read_positions().unwrap().map(Vec3::from).collect();
             let normals: Vec<_> = reader.read_normals().unwrap().map(Vec3::from).collect();
-            assert!(
-                normals.iter().all(|normal| normal.is_normalized()),
-                "{name}"
-            );
+            assert!(normals.iter().all(|normal| normal.is_normalized()), "{name}");
 
-            let indices: Vec<_> = reader
-                .read_indices()
-                .unwrap()
-                .into_u32()
-                .map(|index| index as usize)
-                .collect();
+            let indices: Vec<_> =
+                reader.read_indices().unwrap().into_u32().map(|index| index as usize).collect();
             let (triangles, _) = indices.as_chunks::<3>();
             let backward = triangles.iter().filter(|&&[a, b, c]| {
                 let face = (positions[b] - positions[a]).cross(positions[c] - positions[a]);
@@ -157,16 +134,8 @@ fn skin_weights_sum_to_one() {
     for (name, model) in every_model().filter(|(_, model)| model.skins().len() > 0) {
         for primitive in primitives(&model) {
             let reader = primitive.reader(|_| model.blob.as_deref());
-            for weights in reader
-                .read_weights(0)
-                .expect(name)
-                .into_f32()
-                .map(Vec4::from)
-            {
-                assert!(
-                    (weights.element_sum() - 1.0).abs() < 1e-6,
-                    "{name}: {weights}"
-                );
+            for weights in reader.read_weights(0).expect(name).into_f32().map(Vec4::from) {
+                assert!((weights.element_sum() - 1.0).abs() < 1e-6, "{name}: {weights}");
             }
         }
     }
@@ -175,10 +144,7 @@ fn skin_weights_sum_to_one() {
 #[test]
 fn looping_clips_end_where_they_start() {
     for (name, model) in every_model() {
-        for clip in model
-            .animations()
-            .filter(|clip| matches!(clip.name(), Some("idle" | "walk")))
-        {
+        for clip in model.animations().filter(|clip| matches!(clip.name(), Some("idle" | "walk"))) {
             let last = key_times(&model, &clip).len() - 1;
             for node in model.nodes() {
                 let [start, end] = [0, last].map(|key| model_from_node(&model, &node, &clip, key));
@@ -192,11 +158,8 @@ fn looping_clips_end_where_they_start() {
 fn the_oni_always_has_a_foot_planted_and_sliding_back_at_half_a_metre_a_second() {
     let oni = open("oni");
     let walk = clip(&oni, "walk");
-    let feet = ["foot_left", "foot_right"].map(|name| {
-        oni.nodes()
-            .find(|node| node.name() == Some(name))
-            .expect(name)
-    });
+    let feet = ["foot_left", "foot_right"]
+        .map(|name| oni.nodes().find(|node| node.name() == Some(name)).expect(name));
     let ankle = |foot, clip, key| Vec3::from(model_from_node(&oni, foot, clip, key).translation);
     let idle = clip(&oni, "idle");
     let standing_height = ankle(&feet[0], &idle, 0).y;
@@ -205,18 +168,12 @@ fn the_oni_always_has_a_foot_planted_and_sliding_back_at_half_a_metre_a_second()
         let planted: Vec<_> = feet
             .iter()
             .map(|foot| [key, key + 1].map(|key| ankle(foot, &walk, key)))
-            .filter(|ends| {
-                ends.iter()
-                    .all(|end| (end.y - standing_height).abs() < 1e-3)
-            })
+            .filter(|ends| ends.iter().all(|end| (end.y - standing_height).abs() < 1e-3))
             .collect();
         assert!(!planted.is_empty(), "both feet are up at key {key}");
         for [from, to] in planted {
             let velocity = (to - from) / (times[1] - times[0]);
-            assert!(
-                velocity.abs_diff_eq(Vec3::NEG_Z * 0.5, 0.005),
-                "{velocity} at key {key}"
-            );
+            assert!(velocity.abs_diff_eq(Vec3::NEG_Z * 0.5, 0.005), "{velocity} at key {key}");
         }
     }
 }
@@ -230,19 +187,10 @@ fn each_wheel_turns_about_its_hub_and_touches_the_ground() {
         ("wheel_rear_left", 1.0, -1.0),
         ("wheel_rear_right", -1.0, -1.0),
     ] {
-        let wheel = car
-            .nodes()
-            .find(|node| node.name() == Some(name))
-            .expect(name);
+        let wheel = car.nodes().find(|node| node.name() == Some(name)).expect(name);
         let [x, radius, z] = wheel.transform().decomposed().0;
         assert_eq!((x.signum(), z.signum()), (side, end), "{name}");
-        let bounds = wheel
-            .mesh()
-            .unwrap()
-            .primitives()
-            .next()
-            .unwrap()
-            .bounding_box();
+        let bounds = wheel.mesh().unwrap().primitives().next().unwrap().bounding_box();
         for extent in [-bounds.min[1], bounds.max[1], -bounds.min[2], bounds.max[2]] {
             assert!((extent - radius).abs() < 1e-4, "{name}");
         }

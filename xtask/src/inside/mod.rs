@@ -41,23 +41,12 @@ enum Job {
 
 impl Inside {
     pub fn run(self) -> Result<ExitCode> {
-        let Self {
-            system,
-            workspace,
-            target,
-            job,
-        } = &self;
+        let Self { system, workspace, target, job } = &self;
         let hardware = match job {
             Job::Run { .. } | Job::TryRig => Hardware::Hidden,
             Job::Play { .. } | Job::TrySimulated => Hardware::Shared,
         };
-        Sandbox {
-            system,
-            workspace,
-            target,
-            hardware,
-        }
-        .enter()?;
+        Sandbox { system, workspace, target, hardware }.enter()?;
 
         match job {
             // A child rather than an exec, because a namespace's first process is deaf to Ctrl-C.
@@ -75,10 +64,7 @@ impl Inside {
 
 /// A trial says more than a version number: distributions leave drivers and layers out.
 fn try_rig() -> Result<()> {
-    let rig = Rig::start(Options {
-        scale_percent: 10,
-        ..Options::default()
-    })?;
+    let rig = Rig::start(Options { scale_percent: 10, ..Options::default() })?;
     rig.tool("xdotool", &["getmouselocation"])?;
     rig.tool("monado-ctl", &[])?;
 

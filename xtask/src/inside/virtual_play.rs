@@ -83,8 +83,7 @@ fn photograph(
     }
     match confirmed {
         Some(shot) => {
-            shot.save(picture)
-                .with_context(|| format!("cannot save {}", picture.display()))?;
+            shot.save(picture).with_context(|| format!("cannot save {}", picture.display()))?;
             eprintln!("Saved what Monado shows to {}.", picture.display());
         }
         None => eprintln!("warning: the game ended before there was a picture to save"),
@@ -101,10 +100,7 @@ struct Frames {
 
 impl Frames {
     fn new(trace: PathBuf) -> Self {
-        Self {
-            length: length_of(&trace),
-            trace,
-        }
+        Self { length: length_of(&trace), trace }
     }
 
     /// False if the game ends instead.
@@ -143,19 +139,9 @@ mod tests {
 
     #[test]
     fn options_are_found_in_both_spellings_and_not_by_prefix() {
-        let arguments = [
-            "--trace-every",
-            "9",
-            "--trace",
-            "t.jsonl",
-            "--frames=5",
-            "--xr",
-        ];
+        let arguments = ["--trace-every", "9", "--trace", "t.jsonl", "--frames=5", "--xr"];
         let arguments = arguments.map(OsString::from);
-        assert_eq!(
-            option_value(&arguments, "--trace"),
-            Some(OsStr::new("t.jsonl"))
-        );
+        assert_eq!(option_value(&arguments, "--trace"), Some(OsStr::new("t.jsonl")));
         assert_eq!(option_value(&arguments, "--frames"), Some(OsStr::new("5")));
         assert!(has_option(&arguments, "--xr") && has_option(&arguments, "--frames"));
         assert!(!has_option(&arguments[..2], "--trace"));

@@ -36,11 +36,7 @@ pub fn ensure() -> Result<PathBuf> {
 }
 
 fn cache_folder() -> Result<PathBuf> {
-    let folder = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
+    let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let cache = folder("ONIGOKKO_CACHE")
         .or_else(|| Some(folder("XDG_CACHE_HOME")?.join("onigokko")))
         .or_else(|| Some(env::home_dir()?.join(".cache/onigokko")))
@@ -64,10 +60,7 @@ fn lock(path: &Path) -> Result<File> {
 
 fn bootstrap(root: &Path) -> Result<()> {
     packages::ensure(&[DEBOOTSTRAP])?;
-    ensure!(
-        shell::has_program("debootstrap"),
-        "debootstrap is not installed"
-    );
+    ensure!(shell::has_program("debootstrap"), "debootstrap is not installed");
 
     let partial = root.with_extension("partial");
     let folder = as_text(&partial)?;
@@ -86,22 +79,16 @@ fn install(root: &Path, names: &[&str]) -> Result<()> {
     let chroot = ["chroot", as_text(root)?];
     let finish_interrupted = vec!["dpkg", "--configure", "--pending"];
     let drop_downloads = vec!["apt-get", "clean"];
-    let commands: Vec<_> = [
-        vec![finish_interrupted],
-        Manager::Apt.plan(names),
-        vec![drop_downloads],
-    ]
-    .concat()
-    .iter()
-    .map(|words| [&chroot, words.as_slice()].concat())
-    .collect();
+    let commands: Vec<_> =
+        [vec![finish_interrupted], Manager::Apt.plan(names), vec![drop_downloads]]
+            .concat()
+            .iter()
+            .map(|words| [&chroot, words.as_slice()].concat())
+            .collect();
     run_as_root("install Monado in the Debian 13 root", &commands)
 }
 
 fn run_as_root(purpose: &str, commands: &[Vec<&str>]) -> Result<()> {
-    ensure!(
-        admin::run(purpose, commands)? == Outcome::Done,
-        "it takes root to {purpose}"
-    );
+    ensure!(admin::run(purpose, commands)? == Outcome::Done, "it takes root to {purpose}");
     Ok(())
 }

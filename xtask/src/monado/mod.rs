@@ -27,10 +27,7 @@ impl<'a> Monado<'a> {
         )?;
 
         if installed_monado().is_some() {
-            let monado = Self {
-                system: "/".into(),
-                workspace,
-            };
+            let monado = Self { system: "/".into(), workspace };
             let tried = packages::ensure(companions)
                 .and_then(|()| shell::output(&mut shell::command(monado.sandboxed(trial)?)));
             match tried {
@@ -48,11 +45,7 @@ impl<'a> Monado<'a> {
 
     /// The words of a command that does a job of [`crate::inside`] in a sandbox with this Monado.
     pub fn sandboxed(&self, job: &str) -> Result<Vec<String>> {
-        let Workspace {
-            root,
-            target,
-            xtask,
-        } = self.workspace;
+        let Workspace { root, target, xtask } = self.workspace;
         let mut words = sandbox::launcher()?;
         if self.system != Path::new("/") {
             // Home folders are shared, and the user's PATH may lead to a Monado that we refused.

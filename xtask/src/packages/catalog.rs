@@ -17,13 +17,10 @@ pub const GAME: &[Package] = &[
     package("gcc", "gcc", "gcc"),
     package("libc6-dev", "glibc-devel", "glibc"),
     package("pkg-config", "pkgconf-pkg-config", "pkgconf"),
+    package("libasound2-dev", "alsa-lib-devel", "alsa-lib"),
     package("libudev-dev", "systemd-devel", "systemd-libs"),
     package("libvulkan1", "vulkan-loader", "vulkan-icd-loader"),
-    package(
-        "mesa-vulkan-drivers",
-        "mesa-vulkan-drivers",
-        "vulkan-swrast",
-    ),
+    package("mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast"),
     package("libopenxr-loader1", "openxr-libs", "openxr"),
     package("libwayland-client0", "libwayland-client", "wayland"),
     package("libx11-xcb1", "libX11-xcb", "libx11"),
@@ -33,11 +30,8 @@ pub const GAME: &[Package] = &[
     package("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
 ];
 
-pub const VULKAN_VALIDATION: &[Package] = &[package(
-    "vulkan-validationlayers",
-    "vulkan-validation-layers",
-    "vulkan-validation-layers",
-)];
+pub const VULKAN_VALIDATION: &[Package] =
+    &[package("vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers")];
 
 /// `unshare`, `setpriv` and `ip`.
 pub const SANDBOX: &[Package] = &[
@@ -56,15 +50,12 @@ pub const RIG_TOOLS: &[Package] = &[
 
 pub const DEBOOTSTRAP: &[Package] = &[
     package("debootstrap", "debootstrap", "debootstrap"),
-    package(
-        "debian-archive-keyring",
-        "debian-keyring",
-        "debian-archive-keyring",
-    ),
+    package("debian-archive-keyring", "debian-keyring", "debian-archive-keyring"),
 ];
 
 /// What the Debian 13 root holds: Monado, the rig's tools, and the libraries that the game loads.
 pub const DEBIAN_ROOT: &[&str] = &[
+    "libasound2t64",
     "libopenxr-loader1",
     "libopenxr-utils",
     "libopenxr1-monado",

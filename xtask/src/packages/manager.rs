@@ -12,13 +12,9 @@ pub enum Manager {
 
 impl Manager {
     pub fn detect() -> Option<Self> {
-        [
-            ("apt-get", Self::Apt),
-            ("dnf", Self::Dnf),
-            ("pacman", Self::Pacman),
-        ]
-        .into_iter()
-        .find_map(|(program, manager)| shell::has_program(program).then_some(manager))
+        [("apt-get", Self::Apt), ("dnf", Self::Dnf), ("pacman", Self::Pacman)]
+            .into_iter()
+            .find_map(|(program, manager)| shell::has_program(program).then_some(manager))
     }
 
     pub fn is_installed(self, name: &str) -> bool {
@@ -78,11 +74,7 @@ mod tests {
     #[track_caller]
     fn check(manager: Manager, expected: &[&str]) {
         let missing = manager.missing(&[XVFB, RIG_TOOLS].concat(), |name| name == "xdotool");
-        let plan: Vec<_> = manager
-            .plan(&missing)
-            .iter()
-            .map(|words| words.join(" "))
-            .collect();
+        let plan: Vec<_> = manager.plan(&missing).iter().map(|words| words.join(" ")).collect();
         assert_eq!(plan, expected);
     }
 
@@ -95,17 +87,11 @@ mod tests {
 
     #[test]
     fn dnf_names_a_package_once_for_all_that_it_holds() {
-        check(
-            Manager::Dnf,
-            &["dnf install -y openxr xorg-x11-server-Xvfb"],
-        );
+        check(Manager::Dnf, &["dnf install -y openxr xorg-x11-server-Xvfb"]);
     }
 
     #[test]
     fn pacman_makes_no_partial_upgrade() {
-        check(
-            Manager::Pacman,
-            &["pacman -S --needed --noconfirm openxr xorg-server-xvfb"],
-        );
+        check(Manager::Pacman, &["pacman -S --needed --noconfirm openxr xorg-server-xvfb"]);
     }
 }

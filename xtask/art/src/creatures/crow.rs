@@ -18,25 +18,17 @@ const WING_LEFT: Joint = joint("wing_left", &BODY, vec3(0.066, 0.18, 0.01));
 const WING_RIGHT: Joint = joint("wing_right", &BODY, vec3(-0.066, 0.18, 0.01));
 
 pub fn model() -> Model {
-    let fan: Shape = steps(-24.0, 24.0, 2)
-        .map(|angle| feather(0.12).rolled(angle))
-        .sum();
+    let fan: Shape = steps(-24.0, 24.0, 2).map(|angle| feather(0.12).rolled(angle)).sum();
     let crow = body().bound_to(&BODY)
         + head().bound_to(&HEAD)
         + fan.pitched(100.0).moved(TAIL.origin).bound_to(&TAIL)
         + wing().bound_to(&WING_LEFT)
         + wing().scaled(-1.0, 1.0, 1.0).bound_to(&WING_RIGHT);
-    let clips = vec![
-        Clip::looping("idle", 2.0, idle),
-        Clip::looping("walk", HOP_SECONDS, walk),
-    ];
+    let clips = vec![Clip::looping("idle", 2.0, idle), Clip::looping("walk", HOP_SECONDS, walk)];
     Model::new("crow")
         .with(Material::PAINTED_WOOD, crow)
         .shaded(0.03)
-        .rigged(
-            &[&ROOT, &BODY, &HEAD, &TAIL, &WING_LEFT, &WING_RIGHT],
-            clips,
-        )
+        .rigged(&[&ROOT, &BODY, &HEAD, &TAIL, &WING_LEFT, &WING_RIGHT], clips)
 }
 
 fn body() -> Shape {
@@ -56,22 +48,15 @@ fn body() -> Shape {
         )
         .yawed(angle)
     };
-    let leg = tube(
-        5,
-        &[vec4(0.0, 0.004, 0.0, 0.006), vec4(0.0, 0.06, -0.008, 0.007)],
-    ) + [-32.0, 5.0, 42.0].map(toe).into_iter().sum();
-    let collar = hoop(12, 0.058, 0.011)
-        .pitched(18.0)
-        .at(0.0, 0.2, 0.026)
-        .coloured(VERMILION);
+    let leg = tube(5, &[vec4(0.0, 0.004, 0.0, 0.006), vec4(0.0, 0.06, -0.008, 0.007)])
+        + [-32.0, 5.0, 42.0].map(toe).into_iter().sum();
+    let collar = hoop(12, 0.058, 0.011).pitched(18.0).at(0.0, 0.2, 0.026).coloured(VERMILION);
     let pompom = ball(6, 0.014).at(0.022, 0.166, 0.08).coloured(IVORY);
     trunk + collar + (pompom + leg.coloured(GOLD).at(0.032, 0.0, 0.005)).paired()
 }
 
 fn head() -> Shape {
-    let skull = ellipsoid(14, 0.07, 0.064, 0.066)
-        .at(0.0, 0.252, 0.03)
-        .coloured(PLUMAGE);
+    let skull = ellipsoid(14, 0.07, 0.064, 0.066).at(0.0, 0.252, 0.03).coloured(PLUMAGE);
     let upper_bill = tube(
         6,
         &[
@@ -91,18 +76,10 @@ fn head() -> Shape {
     );
     let gaze = spot(&skull, (0.035, 0.265), (0.018, 0.02), 0.003, WHITE).paired()
         + eyes(&skull, (0.032, 0.264), (0.009, 0.011));
-    let brow = stroke(
-        &skull,
-        &[(0.013, 0.278), (0.032, 0.287), (0.048, 0.289)],
-        0.005,
-        INK,
-    );
-    let cap = lathe(
-        6,
-        &[(0.028, 0.0), (0.024, 0.024), (0.008, 0.036), (0.0, 0.044)],
-    )
-    .creased(40.0)
-    .coloured(VERMILION)
+    let brow = stroke(&skull, &[(0.013, 0.278), (0.032, 0.287), (0.048, 0.289)], 0.005, INK);
+    let cap = lathe(6, &[(0.028, 0.0), (0.024, 0.024), (0.008, 0.036), (0.0, 0.044)])
+        .creased(40.0)
+        .coloured(VERMILION)
         + hoop(6, 0.027, 0.005).at(0.0, 0.006, 0.0).coloured(GOLD);
     let crest = feather(0.06).pitched(125.0).at(0.0, 0.285, -0.012);
     skull
@@ -116,10 +93,8 @@ fn head() -> Shape {
 fn wing() -> Shape {
     let quills = [(8.0, 0.11), (26.0, 0.135), (44.0, 0.15)]
         .map(|(angle, length)| feather(length).rolled(angle));
-    let shoulder = ellipsoid(7, 0.036, 0.048, 0.014)
-        .coloured(PLUMAGE)
-        .at(0.0, -0.026, 0.004)
-        .rolled(24.0);
+    let shoulder =
+        ellipsoid(7, 0.036, 0.048, 0.014).coloured(PLUMAGE).at(0.0, -0.026, 0.004).rolled(24.0);
     (shoulder + quills.into_iter().sum())
         .yawed(90.0)
         .rolled(9.0)
@@ -128,31 +103,16 @@ fn wing() -> Shape {
 
 /// Hangs from the origin, with its flat side to the front.
 fn feather(length: f32) -> Shape {
-    lathe(
-        6,
-        &[
-            (0.0, -length),
-            (0.017, -0.86 * length),
-            (0.023, -0.55 * length),
-            (0.01, 0.0),
-        ],
-    )
-    .scaled(1.0, 1.0, 0.35)
-    .coloured(PLUMAGE)
-    .blushed(GLOSS, |point| ease(0.45, 1.0, -point.y / length))
+    lathe(6, &[(0.0, -length), (0.017, -0.86 * length), (0.023, -0.55 * length), (0.01, 0.0)])
+        .scaled(1.0, 1.0, 0.35)
+        .coloured(PLUMAGE)
+        .blushed(GLOSS, |point| ease(0.45, 1.0, -point.y / length))
 }
 
 /// Birds move their heads in jerks, and hold them still between.
 fn idle(phase: f32) -> Pose {
     let glance = keyed(
-        &[
-            (0.1, 0.0),
-            (0.17, 1.0),
-            (0.42, 1.0),
-            (0.5, -0.8),
-            (0.78, -0.8),
-            (0.86, 0.0),
-        ],
+        &[(0.1, 0.0), (0.17, 1.0), (0.42, 1.0), (0.5, -0.8), (0.78, -0.8), (0.86, 0.0)],
         phase,
     );
     Pose::default()

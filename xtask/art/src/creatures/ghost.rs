@@ -22,10 +22,7 @@ pub fn model() -> Model {
     let shroud = shroud();
     let trimmings = (face(&shroud) + headband()).bound_to(&CHEST);
     let body = shroud.weighted(|point| Weights::along(&[(0.06, &TAIL), (0.19, &CHEST)], point.y));
-    let clips = vec![
-        Clip::looping("idle", 2.4, idle),
-        Clip::looping("walk", HOP_SECONDS, walk),
-    ];
+    let clips = vec![Clip::looping("idle", 2.4, idle), Clip::looping("walk", HOP_SECONDS, walk)];
     Model::new("ghost")
         .with(SHROUD, body + arm().paired().bound_to(&ARMS))
         .with(Material::PAINTED_WOOD, trimmings)
@@ -42,18 +39,10 @@ fn shroud() -> Shape {
         vec4(0.0, 0.17, 0.0, 0.086),
         vec4(0.0, 0.25, 0.0, 0.098),
     ];
-    let crown = steps(0.0, 90.0, 5).map(|angle| {
-        vec4(
-            0.0,
-            HEAD_Y + HEAD_RADIUS * sin(angle),
-            0.0,
-            HEAD_RADIUS * cos(angle),
-        )
-    });
+    let crown = steps(0.0, 90.0, 5)
+        .map(|angle| vec4(0.0, HEAD_Y + HEAD_RADIUS * sin(angle), 0.0, HEAD_RADIUS * cos(angle)));
     let path: Vec<_> = spline(&tail, 11).into_iter().chain(crown).collect();
-    tube(18, &path)
-        .coloured(PALLOR)
-        .blushed(MIST, |point| ease(0.22, 0.0, point.y))
+    tube(18, &path).coloured(PALLOR).blushed(MIST, |point| ease(0.22, 0.0, point.y))
 }
 
 fn face(shroud: &Shape) -> Shape {
@@ -62,17 +51,8 @@ fn face(shroud: &Shape) -> Shape {
         .pitched(-18.0)
         .moved(shroud.front(0.003, 0.254, 0.01));
     // The dead wear their robes right over left, the reverse of the living.
-    let lapels = stroke(
-        shroud,
-        &[(-0.07, 0.245), (-0.02, 0.2), (0.035, 0.165)],
-        0.005,
-        MIST,
-    ) + stroke(
-        shroud,
-        &[(0.07, 0.245), (0.035, 0.212), (-0.005, 0.19)],
-        0.005,
-        MIST,
-    );
+    let lapels = stroke(shroud, &[(-0.07, 0.245), (-0.02, 0.2), (0.035, 0.165)], 0.005, MIST)
+        + stroke(shroud, &[(0.07, 0.245), (0.035, 0.212), (-0.005, 0.19)], 0.005, MIST);
     eyes(shroud, (0.04, 0.31), (0.014, 0.02))
         + spot(shroud, (0.066, 0.283), (0.014, 0.008), 0.003, PINK).paired()
         + spot(shroud, (0.0, 0.273), (0.023, 0.013), 0.003, INK)
@@ -81,25 +61,10 @@ fn face(shroud: &Shape) -> Shape {
 }
 
 fn headband() -> Shape {
-    let band = lathe(
-        18,
-        &[
-            (0.098, 0.348),
-            (0.104, 0.349),
-            (0.099, 0.364),
-            (0.09, 0.366),
-        ],
-    )
-    .coloured(INDIGO);
+    let band = lathe(18, &[(0.098, 0.348), (0.104, 0.349), (0.099, 0.364), (0.09, 0.366)])
+        .coloured(INDIGO);
     let triangle = |half: f32, thickness| {
-        plank(
-            &[
-                (-half, -0.6 * half),
-                (half, -0.6 * half),
-                (0.0, 1.25 * half),
-            ],
-            thickness,
-        )
+        plank(&[(-half, -0.6 * half), (half, -0.6 * half), (0.0, 1.25 * half)], thickness)
     };
     let paper = triangle(0.05, 0.006).coloured(WHITE)
         + triangle(0.056, 0.003).coloured(INDIGO)
@@ -132,10 +97,7 @@ fn idle(phase: f32) -> Pose {
     Pose::default()
         .shift(&BODY, Vec3::Y * 0.015 * (1.0 + wave(phase)))
         .turn(&CHEST, roll(5.0 * wave(phase + 0.25)))
-        .turn(
-            &TAIL,
-            yaw(25.0 * wave(2.0 * phase)) * roll(-8.0 * wave(phase)),
-        )
+        .turn(&TAIL, yaw(25.0 * wave(2.0 * phase)) * roll(-8.0 * wave(phase)))
         .turn(&ARMS, pitch(8.0 * wave(2.0 * phase)))
 }
 

@@ -16,19 +16,10 @@ const BODY: Joint = joint("body", &ROOT, Vec3::ZERO);
 /// Crouches, springs, and lands as the cycle ends.
 fn hop(phase: f32, height: f32) -> Pose {
     let stretch = keyed(
-        &[
-            (0.0, 0.0),
-            (0.12, -0.16),
-            (0.32, 0.1),
-            (0.7, 0.0),
-            (0.9, 0.05),
-            (1.0, 0.0),
-        ],
+        &[(0.0, 0.0), (0.12, -0.16), (0.32, 0.1), (0.7, 0.0), (0.9, 0.05), (1.0, 0.0)],
         phase,
     );
-    Pose::default()
-        .shift(&BODY, Vec3::Y * height * airborne(phase))
-        .stretch(&BODY, stretch)
+    Pose::default().shift(&BODY, Vec3::Y * height * airborne(phase)).stretch(&BODY, stretch)
 }
 
 /// How high a hop has got, from 0 to 1.

@@ -8,9 +8,8 @@ use crate::kit::{
 use crate::model::{Finish, Material, Model};
 use crate::palette::{INK, PINK, WHITE};
 
-const FLAME: Material = Material::new("tint_flame", 1.0)
-    .coloured(Colour(0x58c0ff))
-    .finished(Finish::Unlit);
+const FLAME: Material =
+    Material::new("tint_flame", 1.0).coloured(Colour(0x58c0ff)).finished(Finish::Unlit);
 const CORE: Material = Material::new("core", 1.0).finished(Finish::Unlit);
 const SHEEN: Material = Material::new("sheen", 1.0).finished(Finish::Wisp);
 
@@ -35,12 +34,7 @@ pub fn model() -> Model {
     let (core, flame) = drop.clone().split(|point| point.z > 0.0 && in_core(point));
     let face = eyes(&drop, (0.031, 0.098), (0.012, 0.019))
         + spot(&drop, (0.05, 0.072), (0.011, 0.006), 0.003, PINK).paired()
-        + stroke(
-            &drop,
-            &[(-0.014, 0.07), (0.0, 0.061), (0.014, 0.07)],
-            0.003,
-            INK,
-        );
+        + stroke(&drop, &[(-0.014, 0.07), (0.0, 0.061), (0.014, 0.07)], 0.003, INK);
     // A tint can only darken, so the pale heart of the flame is a clear white glaze over it.
     let sheen = (drop + tongues()).each_vertex(|vertex| {
         vertex.colour.w = 0.26 * ease(0.25, 0.05, vertex.position.y);
@@ -51,10 +45,7 @@ pub fn model() -> Model {
         .with(FLAME, alight(flame))
         .with(CORE, alight(core.coloured(WHITE) + face))
         .with(SHEEN, alight(sheen))
-        .rigged(
-            &[&ROOT, &BODY, &WAIST, &TIP],
-            vec![Clip::looping("idle", 1.2, flicker)],
-        )
+        .rigged(&[&ROOT, &BODY, &WAIST, &TIP], vec![Clip::looping("idle", 1.2, flicker)])
 }
 
 /// A smaller drop within the flame, as seen from the front.
@@ -78,10 +69,7 @@ fn tongues() -> Shape {
         ];
         tube(6, &spline(&path, 5)).yawed(bearing)
     };
-    [(82.0, 0.235), (145.0, 0.27), (210.0, 0.24), (278.0, 0.265)]
-        .map(tongue)
-        .into_iter()
-        .sum()
+    [(82.0, 0.235), (145.0, 0.27), (210.0, 0.24), (278.0, 0.265)].map(tongue).into_iter().sum()
 }
 
 /// Curls the top over and binds it to the joints that make it flicker.
@@ -97,13 +85,7 @@ fn alight(shape: Shape) -> Shape {
 fn flicker(phase: f32) -> Pose {
     Pose::default()
         .stretch(&BODY, 0.03 * wave(2.0 * phase))
-        .turn(
-            &WAIST,
-            roll(9.0 * wave(2.0 * phase)) * pitch(6.0 * wave(phase)),
-        )
+        .turn(&WAIST, roll(9.0 * wave(2.0 * phase)) * pitch(6.0 * wave(phase)))
         .stretch(&WAIST, 0.1 * wave(3.0 * phase))
-        .turn(
-            &TIP,
-            roll(22.0 * wave(2.0 * phase - 0.22)) * pitch(12.0 * wave(3.0 * phase)),
-        )
+        .turn(&TIP, roll(22.0 * wave(2.0 * phase - 0.22)) * pitch(12.0 * wave(3.0 * phase)))
 }

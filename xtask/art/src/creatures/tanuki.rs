@@ -35,10 +35,7 @@ pub fn model() -> Model {
         + tail().bound_to(&TAIL)
         + (arm.clone().scaled(-1.0, 1.0, 1.0) + flask()).bound_to(&ARM_RIGHT)
         + arm.bound_to(&ARM_LEFT);
-    let clips = vec![
-        Clip::looping("idle", 2.0, idle),
-        Clip::looping("walk", HOP_SECONDS, walk),
-    ];
+    let clips = vec![Clip::looping("idle", 2.0, idle), Clip::looping("walk", HOP_SECONDS, walk)];
     Model::new("tanuki")
         .with(Material::PAINTED_WOOD, tanuki)
         .shaded(0.04)
@@ -53,9 +50,8 @@ fn body() -> Shape {
         .yawed(20.0)
         .at(0.055, 0.021, 0.04)
         .paired();
-    trunk.coloured(FUR).painted(CREAM, |point| {
-        point.distance(vec3(0.0, 0.105, 0.11)) < 0.083
-    }) + navel
+    trunk.coloured(FUR).painted(CREAM, |point| point.distance(vec3(0.0, 0.105, 0.11)) < 0.083)
+        + navel
         + feet
 }
 
@@ -64,11 +60,7 @@ fn head() -> Shape {
     let skull = blob(
         16,
         0.006,
-        &[
-            (vec3(0.0, 0.268, 0.012), vec3(0.082, 0.068, 0.072)),
-            cheek(0.058),
-            cheek(-0.058),
-        ],
+        &[(vec3(0.0, 0.268, 0.012), vec3(0.082, 0.068, 0.072)), cheek(0.058), cheek(-0.058)],
     );
     let in_mask = |point: Vec3| {
         point.z > 0.02
@@ -80,18 +72,9 @@ fn head() -> Shape {
             .length()
                 < 1.0
     };
-    let muzzle = ellipsoid(9, 0.03, 0.022, 0.03)
-        .coloured(CREAM)
-        .at(0.0, 0.245, 0.078);
-    let nose = ellipsoid(6, 0.011, 0.008, 0.008)
-        .coloured(INK)
-        .at(0.0, 0.256, 0.104);
-    let smile = stroke(
-        &muzzle,
-        &[(-0.016, 0.243), (0.0, 0.236), (0.016, 0.243)],
-        0.0018,
-        INK,
-    );
+    let muzzle = ellipsoid(9, 0.03, 0.022, 0.03).coloured(CREAM).at(0.0, 0.245, 0.078);
+    let nose = ellipsoid(6, 0.011, 0.008, 0.008).coloured(INK).at(0.0, 0.256, 0.104);
+    let smile = stroke(&muzzle, &[(-0.016, 0.243), (0.0, 0.236), (0.016, 0.243)], 0.0018, INK);
     let gaze = spot(&skull, (0.038, 0.274), (0.0155, 0.017), 0.003, WHITE).paired()
         + eyes(&skull, (0.036, 0.274), (0.0095, 0.0115));
     let ears = ellipsoid(7, 0.023, 0.026, 0.012)
@@ -128,20 +111,14 @@ fn tail() -> Shape {
     let mut tail = tube(SIDES, &path);
     for (stripe, triangles) in tail.triangles.chunks_mut(2 * SIDES).enumerate() {
         let colour = [PALE_WOOD, DARK_FUR][(stripe + 1) % 2].linear();
-        triangles
-            .iter_mut()
-            .flatten()
-            .for_each(|vertex| vertex.colour = colour);
+        triangles.iter_mut().flatten().for_each(|vertex| vertex.colour = colour);
     }
     tail
 }
 
 fn flask() -> Shape {
-    let belly = lathe(
-        7,
-        &[(0.0, 0.0), (0.019, 0.0), (0.026, 0.022), (0.02, 0.042)],
-    )
-    .coloured(IVORY);
+    let belly =
+        lathe(7, &[(0.0, 0.0), (0.019, 0.0), (0.026, 0.022), (0.02, 0.042)]).coloured(IVORY);
     let neck = lathe(7, &[(0.02, 0.042), (0.008, 0.056), (0.009, 0.078)]).coloured(INDIGO);
     (belly + neck).at(-0.112, 0.04, 0.068)
 }

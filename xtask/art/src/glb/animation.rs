@@ -7,37 +7,21 @@ use crate::kit::{Clip, Joint, Local, Pose, steps};
 use crate::model::Model;
 
 pub fn write(buffer: &mut Buffer, model: &Model) -> Value {
-    model
-        .clips
-        .iter()
-        .map(|clip| animation(buffer, model, clip))
-        .collect()
+    model.clips.iter().map(|clip| animation(buffer, model, clip)).collect()
 }
 
 fn animation(buffer: &mut Buffer, model: &Model, clip: &Clip) -> Value {
-    let times: Vec<_> = steps(0.0, clip.seconds, clip.poses.len() - 1)
-        .map(|time| [time])
-        .collect();
+    let times: Vec<_> = steps(0.0, clip.seconds, clip.poses.len() - 1).map(|time| [time]).collect();
     let input = buffer.bounded_floats(&times, None);
     let (mut samplers, mut channels) = (Vec::new(), Vec::new());
     for (node, joint) in model.skeleton.iter().enumerate() {
         let outputs = [
             (
                 "translation",
-                track(buffer, model, clip, joint, |local| {
-                    local.translation.to_array()
-                }),
+                track(buffer, model, clip, joint, |local| local.translation.to_array()),
             ),
-            (
-                "rotation",
-                track(buffer, model, clip, joint, |local| {
-                    local.rotation.to_array()
-                }),
-            ),
-            (
-                "scale",
-                track(buffer, model, clip, joint, |local| local.scale.to_array()),
-            ),
+            ("rotation", track(buffer, model, clip, joint, |local| local.rotation.to_array())),
+            ("scale", track(buffer, model, clip, joint, |local| local.scale.to_array())),
         ];
         for (path, output) in outputs {
             let Some(output) = output else { continue };
@@ -60,10 +44,6 @@ fn track<const N: usize>(
 ) -> Option<usize> {
     let key = |pose: &Pose| property(pose.local(joint));
     let rest = key(&Pose::default());
-    let ever_moves = model
-        .clips
-        .iter()
-        .flat_map(|clip| &clip.poses)
-        .any(|pose| key(pose) != rest);
+    let ever_moves = model.clips.iter().flat_map(|clip| &clip.poses).any(|pose| key(pose) != rest);
     ever_moves.then(|| buffer.floats(&clip.poses.iter().map(key).collect::<Vec<_>>(), None))
 }

@@ -17,11 +17,8 @@ pub fn write(model: &Model) -> Vec<u8> {
     let mut buffer = Buffer::default();
     let mut materials = Vec::new();
     let mut meshes = Vec::new();
-    let mut nodes: Vec<_> = model
-        .skeleton
-        .iter()
-        .map(|joint| joint_node(joint, model.skeleton))
-        .collect();
+    let mut nodes: Vec<_> =
+        model.skeleton.iter().map(|joint| joint_node(joint, model.skeleton)).collect();
     let is_skinned = !nodes.is_empty();
     let mut roots = if is_skinned { vec![0] } else { Vec::new() };
 
@@ -60,21 +57,17 @@ pub fn write(model: &Model) -> Vec<u8> {
 }
 
 fn intern(materials: &mut Vec<Material>, material: Material) -> usize {
-    materials
-        .iter()
-        .position(|known| *known == material)
-        .unwrap_or_else(|| {
-            materials.push(material);
-            materials.len() - 1
-        })
+    materials.iter().position(|known| *known == material).unwrap_or_else(|| {
+        materials.push(material);
+        materials.len() - 1
+    })
 }
 
 fn joint_node(joint: &Joint, skeleton: &[&Joint]) -> Value {
     let mut node =
         json!({ "name": joint.name, "translation": joint.offset_from_parent().to_array() });
-    let children: Vec<_> = (0..skeleton.len())
-        .filter(|&index| skeleton[index].parent == Some(joint))
-        .collect();
+    let children: Vec<_> =
+        (0..skeleton.len()).filter(|&index| skeleton[index].parent == Some(joint)).collect();
     if !children.is_empty() {
         node["children"] = json!(children);
     }

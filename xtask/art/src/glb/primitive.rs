@@ -9,28 +9,17 @@ use crate::kit::{Joint, Shape, Vertex};
 
 pub fn write(buffer: &mut Buffer, shape: &Shape, skeleton: &[&Joint]) -> Value {
     let (vertices, indices) = weld(shape);
-    let positions: Vec<_> = vertices
-        .iter()
-        .map(|vertex| vertex.position.to_array())
-        .collect();
-    let normals: Vec<_> = vertices
-        .iter()
-        .map(|vertex| vertex.normal.to_array())
-        .collect();
-    let colours: Vec<_> = vertices
-        .iter()
-        .map(|vertex| vertex.colour.to_array())
-        .collect();
+    let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    let normals: Vec<_> = vertices.iter().map(|vertex| vertex.normal.to_array()).collect();
+    let colours: Vec<_> = vertices.iter().map(|vertex| vertex.colour.to_array()).collect();
     let mut attributes = json!({
         "POSITION": buffer.bounded_floats(&positions, Some(Target::Vertices)),
         "NORMAL": buffer.floats(&normals, Some(Target::Vertices)),
         "COLOR_0": buffer.colours(&colours),
     });
     if !skeleton.is_empty() {
-        let (joints, weights): (Vec<_>, Vec<_>) = vertices
-            .iter()
-            .map(|vertex| influences(vertex, skeleton))
-            .unzip();
+        let (joints, weights): (Vec<_>, Vec<_>) =
+            vertices.iter().map(|vertex| influences(vertex, skeleton)).unzip();
         attributes["JOINTS_0"] = json!(buffer.shorts(&joints, Target::Vertices));
         attributes["WEIGHTS_0"] = json!(buffer.floats(&weights, Some(Target::Vertices)));
     }
@@ -46,9 +35,7 @@ fn weld(shape: &Shape) -> (Vec<&Vertex>, Vec<[u16; 1]>) {
             (vertex.position * 1e5).round().as_ivec3().to_array(),
             (vertex.normal * 1e3).round().as_ivec3().to_array(),
             (vertex.colour * 1e3).round().as_ivec4().to_array(),
-            vertex
-                .weights
-                .map(|weights| weights.0.map(|(joint, _)| joint.name)),
+            vertex.weights.map(|weights| weights.0.map(|(joint, _)| joint.name)),
         );
         *known.entry(likeness).or_insert_with(|| {
             vertices.push(vertex);

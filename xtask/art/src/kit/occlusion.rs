@@ -27,16 +27,9 @@ impl Occluders {
     pub fn new<'a>(shapes: impl Iterator<Item = &'a Shape>, reach: f32) -> Self {
         let triangles = shapes.flat_map(|shape| &shape.triangles).map(|triangle| {
             let corners @ [a, b, c] = positions(triangle);
-            Bounded {
-                corners,
-                min: a.min(b).min(c) - reach,
-                max: a.max(b).max(c) + reach,
-            }
+            Bounded { corners, min: a.min(b).min(c) - reach, max: a.max(b).max(c) + reach }
         });
-        Self {
-            triangles: triangles.collect(),
-            reach,
-        }
+        Self { triangles: triangles.collect(), reach }
     }
 
     pub fn shade(&self, shape: Shape) -> Shape {

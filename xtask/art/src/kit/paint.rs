@@ -50,24 +50,12 @@ impl Shape {
             let (mut within, mut without) = (Vec::new(), Vec::new());
             for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (triangle[a], triangle[b])) {
                 let starts_inside = region(from.position);
-                if starts_inside {
-                    &mut within
-                } else {
-                    &mut without
-                }
-                .push(from);
+                if starts_inside { &mut within } else { &mut without }.push(from);
                 if starts_inside != region(to.position) {
                     // Always cutting outward gives both triangles on an edge the very same point.
-                    let (inner, outer) = if starts_inside {
-                        (from, to)
-                    } else {
-                        (to, from)
-                    };
-                    let cut = between(
-                        inner,
-                        outer,
-                        border(inner.position, outer.position, &region),
-                    );
+                    let (inner, outer) = if starts_inside { (from, to) } else { (to, from) };
+                    let cut =
+                        between(inner, outer, border(inner.position, outer.position, &region));
                     within.push(cut);
                     without.push(cut);
                 }

@@ -16,19 +16,11 @@ pub struct Joint {
 }
 
 pub const fn root() -> Joint {
-    Joint {
-        name: "root",
-        parent: None,
-        origin: Vec3::ZERO,
-    }
+    Joint { name: "root", parent: None, origin: Vec3::ZERO }
 }
 
 pub const fn joint(name: &'static str, parent: &'static Joint, origin: Vec3) -> Joint {
-    Joint {
-        name,
-        parent: Some(parent),
-        origin,
-    }
+    Joint { name, parent: Some(parent), origin }
 }
 
 impl Joint {
@@ -63,9 +55,7 @@ impl Weights {
 
     /// Hands over from joint to joint as `value` passes each of the rising `stops`.
     pub fn along(stops: &[(f32, &'static Joint)], value: f32) -> Self {
-        let next = stops
-            .partition_point(|stop| stop.0 < value)
-            .clamp(1, stops.len() - 1);
+        let next = stops.partition_point(|stop| stop.0 < value).clamp(1, stops.len() - 1);
         let ((from, first), (to, second)) = (stops[next - 1], stops[next]);
         Self::blend(first, second, ease(from, to, value))
     }
@@ -103,9 +93,7 @@ impl Pose {
     }
 
     pub fn turn(self, joint: &Joint, rotation: Quat) -> Self {
-        self.change(joint, |local| {
-            local.rotation = (rotation * local.rotation).normalize()
-        })
+        self.change(joint, |local| local.rotation = (rotation * local.rotation).normalize())
     }
 
     pub fn shift(self, joint: &Joint, offset: Vec3) -> Self {
@@ -115,9 +103,7 @@ impl Pose {
     /// Makes a joint taller by a fraction, and thinner to keep its volume.
     pub fn stretch(self, joint: &Joint, fraction: f32) -> Self {
         let height = 1.0 + fraction;
-        self.change(joint, |local| {
-            local.scale *= Vec3::splat(1.0 / height.sqrt()).with_y(height)
-        })
+        self.change(joint, |local| local.scale *= Vec3::splat(1.0 / height.sqrt()).with_y(height))
     }
 
     /// Two-bone inverse kinematics: puts the ankle at `target` with the foot at `attitude`, both in
@@ -138,10 +124,7 @@ impl Pose {
         let along = (thigh.length_squared() - shin.length_squared() + distance * distance)
             / (2.0 * distance);
         let aside = (thigh.length_squared() - along * along).max(0.0).sqrt();
-        let bend = hip_from_model
-            .transform_vector3(knee_direction)
-            .reject_from(goal)
-            .normalize();
+        let bend = hip_from_model.transform_vector3(knee_direction).reject_from(goal).normalize();
         let bent_thigh = goal.normalize() * along + bend * aside;
 
         let hip_turn = Quat::from_rotation_arc(thigh.normalize(), bent_thigh.normalize());
@@ -155,14 +138,8 @@ impl Pose {
     }
 
     pub fn model_from(&self, joint: &Joint) -> Affine3A {
-        let Local {
-            translation,
-            rotation,
-            scale,
-        } = self.local(joint);
-        joint
-            .parent
-            .map_or(Affine3A::IDENTITY, |parent| self.model_from(parent))
+        let Local { translation, rotation, scale } = self.local(joint);
+        joint.parent.map_or(Affine3A::IDENTITY, |parent| self.model_from(parent))
             * Affine3A::from_scale_rotation_translation(scale, rotation, translation)
     }
 
@@ -186,11 +163,7 @@ impl Clip {
 
     /// `pose_at` is given the fraction of the clip that has passed.
     pub fn once(name: &'static str, seconds: f32, pose_at: impl Fn(f32) -> Pose) -> Self {
-        Self {
-            name,
-            seconds,
-            poses: steps(0.0, 1.0, Self::INTERVALS).map(pose_at).collect(),
-        }
+        Self { name, seconds, poses: steps(0.0, 1.0, Self::INTERVALS).map(pose_at).collect() }
     }
 
     pub fn looping(name: &'static str, seconds: f32, pose_at: impl Fn(f32) -> Pose) -> Self {

@@ -42,9 +42,7 @@ impl Shape {
                 weights: None,
             })
         });
-        Self {
-            triangles: triangles.collect(),
-        }
+        Self { triangles: triangles.collect() }
     }
 
     pub fn vertices(&self) -> &[Vertex] {
@@ -92,15 +90,11 @@ impl Shape {
 
     /// `count` copies, evenly spaced about the Y axis.
     pub fn ringed(self, count: usize) -> Self {
-        (0..count)
-            .map(|copy| self.clone().yawed(360.0 * copy as f32 / count as f32))
-            .sum()
+        (0..count).map(|copy| self.clone().yawed(360.0 * copy as f32 / count as f32)).sum()
     }
 
     pub fn inside_out(mut self) -> Self {
-        self.triangles
-            .iter_mut()
-            .for_each(|triangle| triangle.swap(1, 2));
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         self.each_vertex(|vertex| vertex.normal = -vertex.normal)
     }
 
@@ -166,9 +160,7 @@ impl Shape {
 
     fn transformed(mut self, matrix: Mat3) -> Self {
         if matrix.determinant() < 0.0 {
-            self.triangles
-                .iter_mut()
-                .for_each(|triangle| triangle.swap(1, 2));
+            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         let normal_matrix = matrix.inverse().transpose();
         self.each_vertex(|vertex| {

@@ -10,9 +10,7 @@ where
     Row: IntoIterator<Item = Vec3>,
 {
     let rows: Vec<Vec<Vec3>> = rows.into_iter().map(Vec::from_iter).collect();
-    let quads = rows
-        .windows(2)
-        .flat_map(|pair| pair[0].windows(2).zip(pair[1].windows(2)));
+    let quads = rows.windows(2).flat_map(|pair| pair[0].windows(2).zip(pair[1].windows(2)));
     Shape::from_corners(
         quads.flat_map(|(low, high)| [[low[0], low[1], high[1]], [low[0], high[1], high[0]]]),
     )
@@ -28,11 +26,7 @@ where
     let cap = |ring: &[Vec3]| {
         Shape::from_corners(ring[1..].windows(2).map(|edge| [ring[0], edge[0], edge[1]]))
     };
-    let sides = sheet(
-        rings
-            .iter()
-            .map(|ring| ring.iter().chain(&ring[..1]).copied()),
-    );
+    let sides = sheet(rings.iter().map(|ring| ring.iter().chain(&ring[..1]).copied()));
     sides + cap(&rings[0]).inside_out() + cap(&rings[rings.len() - 1])
 }
 
@@ -45,17 +39,8 @@ pub fn lathe(sides: usize, profile: &[(f32, f32)]) -> Shape {
 
 /// A level ring whose cross-section is a diamond that shades as if round.
 pub fn hoop(sides: usize, radius: f32, thickness: f32) -> Shape {
-    let profile = [
-        (-1.0, 0.0),
-        (0.0, -1.0),
-        (1.0, 0.0),
-        (0.0, 1.0),
-        (-1.0, 0.0),
-    ];
-    lathe(
-        sides,
-        &profile.map(|(out, up)| (radius + out * thickness, up * thickness)),
-    )
+    let profile = [(-1.0, 0.0), (0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)];
+    lathe(sides, &profile.map(|(out, up)| (radius + out * thickness, up * thickness)))
 }
 
 pub fn ball(sides: usize, radius: f32) -> Shape {
@@ -87,12 +72,7 @@ pub fn tube(sides: usize, path: &[Vec4]) -> Shape {
 /// A box about the origin, its edges rounded to `radius` in `facets` strips.
 pub fn rounded_box(size: Vec3, radius: f32, facets: usize) -> Shape {
     let core = size / 2.0 - radius;
-    let corners = [
-        (0.0, 1.0, 1.0),
-        (90.0, 1.0, -1.0),
-        (180.0, -1.0, -1.0),
-        (270.0, -1.0, 1.0),
-    ];
+    let corners = [(0.0, 1.0, 1.0), (90.0, 1.0, -1.0), (180.0, -1.0, -1.0), (270.0, -1.0, 1.0)];
     let ring = |side: f32, latitude: f32| {
         corners.into_iter().flat_map(move |(start, x, z)| {
             steps(start, start + 90.0, facets).map(move |angle| {
@@ -137,11 +117,7 @@ pub fn blob(sides: usize, blend: f32, lumps: &[(Vec3, Vec3)]) -> Shape {
 pub fn border(inside: Vec3, outside: Vec3, is_inside: impl Fn(Vec3) -> bool) -> f32 {
     let (mut fraction, mut step) = (0.5, 0.25);
     for _ in 0..12 {
-        fraction += if is_inside(inside.lerp(outside, fraction)) {
-            step
-        } else {
-            -step
-        };
+        fraction += if is_inside(inside.lerp(outside, fraction)) { step } else { -step };
         step /= 2.0;
     }
     fraction
@@ -156,12 +132,8 @@ pub fn block(width: f32, height: f32, depth: f32) -> Shape {
 
 /// A convex outline of `(x, y)`, counter-clockwise from the front, given some thickness along Z.
 pub fn plank(outline: &[(f32, f32)], thickness: f32) -> Shape {
-    loft([-0.5, 0.5].map(|side| {
-        outline
-            .iter()
-            .map(move |&(x, y)| vec3(x, y, side * thickness))
-    }))
-    .creased(30.0)
+    loft([-0.5, 0.5].map(|side| outline.iter().map(move |&(x, y)| vec3(x, y, side * thickness))))
+        .creased(30.0)
 }
 
 /// A rectangle about the origin, seen only from +Z.

@@ -19,24 +19,12 @@ fn torso() -> Shape {
     let trunk = blob(
         18,
         0.012,
-        &[
-            (vec3(0.0, 0.72, 0.0), Vec3::splat(0.1)),
-            belly,
-            ribs,
-            breast(0.105),
-            breast(-0.105),
-        ],
+        &[(vec3(0.0, 0.72, 0.0), Vec3::splat(0.1)), belly, ribs, breast(0.105), breast(-0.105)],
     );
     let navel = ellipsoid(6, 0.02, 0.02, 0.012)
         .coloured(Colour(0xa0a0a0))
         .moved(trunk.front(0.0, 0.635, 0.0));
-    let stops = [
-        (0.54, &HIPS),
-        (0.66, &SPINE),
-        (0.8, &CHEST),
-        (0.92, &CHEST),
-        (1.0, &NECK),
-    ];
+    let stops = [(0.54, &HIPS), (0.66, &SPINE), (0.8, &CHEST), (0.92, &CHEST), (1.0, &NECK)];
     (trunk + navel).weighted(|point| Weights::along(&stops, point.y))
 }
 
@@ -62,9 +50,8 @@ fn arm(limb: Limb) -> Shape {
         }
     });
     // The fist is modelled knuckles up, thumb toward -Z, so tipping it forward brings the thumb on top.
-    let fist = fist()
-        .scaled(side(limb), 1.0, 1.0)
-        .pitched(forearm.angle_between(Vec3::Y).to_degrees());
+    let fist =
+        fist().scaled(side(limb), 1.0, 1.0).pitched(forearm.angle_between(Vec3::Y).to_degrees());
     sleeve + fist.moved(wrist + forearm * FIST_REACH).bound_to(limb[2])
 }
 
@@ -100,18 +87,9 @@ fn leg(limb: Limb) -> Shape {
         (knee.lerp(ankle, 0.42) - Vec3::Z * 0.008).extend(0.086),
         (ankle - Vec3::Y * 0.02).extend(0.056),
     ];
-    let stops = [
-        (0.07, limb[2]),
-        (0.15, limb[1]),
-        (0.22, limb[1]),
-        (0.33, limb[0]),
-    ];
+    let stops = [(0.07, limb[2]), (0.15, limb[1]), (0.22, limb[1]), (0.33, limb[0])];
     let leg = tube(9, &spline(&path, 6)).weighted(|point| Weights::along(&stops, point.y));
-    leg + foot()
-        .yawed(12.0)
-        .scaled(side(limb), 1.0, 1.0)
-        .moved(ankle.with_y(0.0))
-        .bound_to(limb[2])
+    leg + foot().yawed(12.0).scaled(side(limb), 1.0, 1.0).moved(ankle.with_y(0.0)).bound_to(limb[2])
 }
 
 fn foot() -> Shape {

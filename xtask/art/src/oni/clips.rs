@@ -28,10 +28,7 @@ fn idle(phase: f32) -> Pose {
         .shift(&HIPS, vec3(0.012 * sway, 0.007 * breath - CROUCH, 0.0))
         .turn(&SPINE, roll(1.5 * sway))
         .turn(&CHEST, pitch(-2.0 * breath))
-        .turn(
-            &HEAD,
-            yaw(7.0 * sway) * roll(-2.5 * sway) * pitch(1.5 * breath),
-        );
+        .turn(&HEAD, yaw(7.0 * sway) * roll(-2.5 * sway) * pitch(1.5 * breath));
     stand(swing(
         swing(pose, LEFT_ARM, 3.0 * sway, 3.0 * breath, 5.0 * breath),
         RIGHT_ARM,
@@ -49,36 +46,14 @@ fn walk(phase: f32) -> Pose {
     let pose = Pose::default()
         .shift(&HIPS, vec3(0.028 * over_left, 0.016 * bounce - 0.042, 0.0))
         .turn(&HIPS, yaw(-8.0 * left_leads) * roll(2.5 * over_left))
-        .turn(
-            &SPINE,
-            pitch(5.0) * yaw(7.0 * left_leads) * roll(-5.0 * over_left),
-        )
+        .turn(&SPINE, pitch(5.0) * yaw(7.0 * left_leads) * roll(-5.0 * over_left))
         .turn(&CHEST, yaw(8.0 * left_leads) * pitch(-1.5 * bounce))
         .turn(&NECK, yaw(-6.0 * left_leads))
-        .turn(
-            &HEAD,
-            pitch(-6.0 + 2.5 * wave(2.0 * phase - 0.5)) * roll(1.5 * over_left),
-        );
-    let pose = swing(
-        pose,
-        LEFT_ARM,
-        -32.0 * left_leads,
-        4.0,
-        16.0 - 16.0 * wave(phase + 0.17),
-    );
-    let pose = swing(
-        pose,
-        RIGHT_ARM,
-        18.0 * left_leads,
-        0.0,
-        -4.0 - 9.0 * wave(phase + 0.17),
-    )
-    .turn(RIGHT_ARM[2], roll(4.0));
-    step(
-        step(pose, LEFT_LEG, phase),
-        RIGHT_LEG,
-        (phase + 0.5).fract(),
-    )
+        .turn(&HEAD, pitch(-6.0 + 2.5 * wave(2.0 * phase - 0.5)) * roll(1.5 * over_left));
+    let pose = swing(pose, LEFT_ARM, -32.0 * left_leads, 4.0, 16.0 - 16.0 * wave(phase + 0.17));
+    let pose = swing(pose, RIGHT_ARM, 18.0 * left_leads, 0.0, -4.0 - 9.0 * wave(phase + 0.17))
+        .turn(RIGHT_ARM[2], roll(4.0));
+    step(step(pose, LEFT_LEG, phase), RIGHT_LEG, (phase + 0.5).fract())
 }
 
 fn step(pose: Pose, leg: Limb, phase: f32) -> Pose {
@@ -89,12 +64,7 @@ fn step(pose: Pose, leg: Limb, phase: f32) -> Pose {
     let ahead = cycle_length * (STANCE / 2.0 - phase + ease(0.0, 1.0, flight));
     let arc = wave(flight / 2.0);
     let toe_down = 22.0 * wave(flight) * arc;
-    plant(
-        pose,
-        leg,
-        vec3(0.015 * side(leg) * arc, STEP_HEIGHT * arc, ahead),
-        pitch(toe_down),
-    )
+    plant(pose, leg, vec3(0.015 * side(leg) * arc, STEP_HEIGHT * arc, ahead), pitch(toe_down))
 }
 
 fn stagger(time: f32) -> Pose {
@@ -106,22 +76,10 @@ fn stagger(time: f32) -> Pose {
         .turn(&SPINE, pitch(-10.0 * recoil))
         .turn(&CHEST, pitch(-7.0 * recoil) * yaw(8.0 * recoil))
         .turn(&HEAD, pitch(-14.0 * whiplash) * roll(7.0 * whiplash));
-    let pose = swing(
-        pose,
-        LEFT_ARM,
-        45.0 * whiplash,
-        28.0 * recoil,
-        25.0 * whiplash,
-    );
+    let pose = swing(pose, LEFT_ARM, 45.0 * whiplash, 28.0 * recoil, 25.0 * whiplash);
     stand(
-        swing(
-            pose,
-            RIGHT_ARM,
-            15.0 * whiplash,
-            8.0 * recoil,
-            -10.0 * whiplash,
-        )
-        .turn(RIGHT_ARM[1], yaw(-35.0 * recoil)),
+        swing(pose, RIGHT_ARM, 15.0 * whiplash, 8.0 * recoil, -10.0 * whiplash)
+            .turn(RIGHT_ARM[1], yaw(-35.0 * recoil)),
     )
 }
 
@@ -133,66 +91,35 @@ fn fall(time: f32) -> Pose {
     let flail = keyed(&[(0.0, 0.0), (0.45, 1.0), (0.7, 0.8), (1.0, 0.0)], time);
     let sprawl = ease(0.1, 0.95, time);
 
-    let hips = vec3(
-        0.0,
-        -CROUCH - 0.245 * toppled * toppled + 0.04 * bounce,
-        -0.36 * toppled,
-    );
+    let hips = vec3(0.0, -CROUCH - 0.245 * toppled * toppled + 0.04 * bounce, -0.36 * toppled);
     let pose = Pose::default()
         .shift(&HIPS, hips)
         .turn(&HIPS, pitch(-86.0 * toppled))
         .turn(&CHEST, pitch(4.0 * bounce))
-        .turn(
-            &HEAD,
-            pitch(10.0 * toppled - 10.0 * flail * (1.0 - toppled)) * yaw(16.0 * sprawl),
-        );
-    let pose = swing(
-        pose,
-        LEFT_ARM,
-        60.0 * flail - 42.0 * sprawl,
-        50.0 * sprawl,
-        20.0 * flail,
-    );
-    let pose = swing(
-        pose,
-        RIGHT_ARM,
-        30.0 * flail - 10.0 * sprawl,
-        22.0 * sprawl,
-        0.0,
-    )
-    .turn(RIGHT_ARM[1], yaw(-98.0 * sprawl))
-    .turn(RIGHT_ARM[2], pitch(42.0 * sprawl));
+        .turn(&HEAD, pitch(10.0 * toppled - 10.0 * flail * (1.0 - toppled)) * yaw(16.0 * sprawl));
+    let pose = swing(pose, LEFT_ARM, 60.0 * flail - 42.0 * sprawl, 50.0 * sprawl, 20.0 * flail);
+    let pose = swing(pose, RIGHT_ARM, 30.0 * flail - 10.0 * sprawl, 22.0 * sprawl, 0.0)
+        .turn(RIGHT_ARM[1], yaw(-98.0 * sprawl))
+        .turn(RIGHT_ARM[2], pitch(42.0 * sprawl));
 
     let kick = keyed(&[(0.25, 0.0), (0.72, 1.0), (1.0, 0.0)], time);
     let tipped = ease(0.25, 0.7, time);
-    [(LEFT_LEG, 0.3), (RIGHT_LEG, 0.2)]
-        .into_iter()
-        .fold(pose, |pose, (leg, height)| {
-            let offset = vec3(
-                0.06 * side(leg) * sprawl,
-                height * kick + 0.01 * tipped,
-                -0.02 * tipped,
-            );
-            let attitude = pitch(-72.0 * tipped);
-            pose.reach(
-                leg,
-                leg[2].origin + offset,
-                attitude,
-                attitude * knee_direction(leg),
-            )
-        })
+    [(LEFT_LEG, 0.3), (RIGHT_LEG, 0.2)].into_iter().fold(pose, |pose, (leg, height)| {
+        let offset = vec3(0.06 * side(leg) * sprawl, height * kick + 0.01 * tipped, -0.02 * tipped);
+        let attitude = pitch(-72.0 * tipped);
+        pose.reach(leg, leg[2].origin + offset, attitude, attitude * knee_direction(leg))
+    })
 }
 
 /// Swings an arm `forward` and `outward` at the shoulder, and bends the elbow further by `bend`.
 fn swing(pose: Pose, arm: Limb, forward: f32, outward: f32, bend: f32) -> Pose {
-    pose.turn(arm[0], roll(outward * side(arm)) * pitch(-forward))
-        .turn(arm[1], pitch(-bend))
+    pose.turn(arm[0], roll(outward * side(arm)) * pitch(-forward)).turn(arm[1], pitch(-bend))
 }
 
 fn stand(pose: Pose) -> Pose {
-    [LEFT_LEG, RIGHT_LEG].into_iter().fold(pose, |pose, leg| {
-        plant(pose, leg, Vec3::ZERO, Quat::IDENTITY)
-    })
+    [LEFT_LEG, RIGHT_LEG]
+        .into_iter()
+        .fold(pose, |pose, leg| plant(pose, leg, Vec3::ZERO, Quat::IDENTITY))
 }
 
 fn plant(pose: Pose, leg: Limb, offset: Vec3, attitude: Quat) -> Pose {

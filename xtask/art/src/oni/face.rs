@@ -29,24 +29,18 @@ pub fn flesh(head: &Shape) -> Shape {
     });
     let lips = tube(5, &outline.collect::<Vec<_>>()).coloured(Colour(0xd8d8d8));
 
-    let ear = lathe(
-        7,
-        &[(0.03, -0.04), (0.056, 0.01), (0.04, 0.06), (0.0, 0.125)],
-    )
-    .blushed(Colour(0x808080), |point| ease(0.045, 0.056, point.z))
-    .scaled(1.0, 1.0, 0.45)
-    .rolled(-58.0)
-    .yawed(18.0)
-    .at(0.235, 0.0, 0.035);
+    let ear = lathe(7, &[(0.03, -0.04), (0.056, 0.01), (0.04, 0.06), (0.0, 0.125)])
+        .blushed(Colour(0x808080), |point| ease(0.045, 0.056, point.z))
+        .scaled(1.0, 1.0, 0.45)
+        .rolled(-58.0)
+        .yawed(18.0)
+        .at(0.235, 0.0, 0.035);
     nose + lips + ear.paired()
 }
 
 pub fn features(head: &Shape) -> Shape {
-    let earring = hoop(8, 0.028, 0.008)
-        .pitched(90.0)
-        .yawed(25.0)
-        .at(0.272, -0.05, 0.03)
-        .coloured(GOLD);
+    let earring =
+        hoop(8, 0.028, 0.008).pitched(90.0).yawed(25.0).at(0.272, -0.05, 0.03).coloured(GOLD);
     eyes(head) + mouth(head) + fangs(head).paired() + earring
 }
 
@@ -88,11 +82,7 @@ fn eyes(head: &Shape) -> Shape {
     // Both glints sit on the same side, as they would under one light.
     let glint = |x: f32| ball(5, 0.008).moved(centre.with_x(x) + vec3(-0.008, 0.011, 0.033));
     // Shearing an eye to the curve of the head, where turning it would not, keeps its gaze ahead.
-    eyeball
-        .pitched(86.0)
-        .warped(|point| point - Vec3::Z * point.x * 0.3)
-        .moved(centre)
-        .paired()
+    eyeball.pitched(86.0).warped(|point| point - Vec3::Z * point.x * 0.3).moved(centre).paired()
         + glint(centre.x)
         + glint(-centre.x)
 }
@@ -101,11 +91,7 @@ fn eyes(head: &Shape) -> Shape {
 fn in_mouth(head: &Shape, across: f32, down: f32, lift: f32) -> Vec3 {
     let middle = -0.105 + 0.052 * across * across;
     let opening = (1.0 - across * across).max(0.0).sqrt();
-    head.front(
-        across * MOUTH_HALF_WIDTH,
-        middle + opening * (0.03 - 0.098 * down),
-        lift,
-    )
+    head.front(across * MOUTH_HALF_WIDTH, middle + opening * (0.03 - 0.098 * down), lift)
 }
 
 fn mouth(head: &Shape) -> Shape {
@@ -119,27 +105,15 @@ fn mouth(head: &Shape) -> Shape {
             steps(left + inset, left + 0.21 - inset, 1)
                 .map(move |across| in_mouth(head, across, down, lift))
         };
-        sheet([
-            row(0.46, 0.04, 0.008),
-            row(0.38, 0.007, 0.011),
-            row(0.0, 0.007, 0.009),
-        ])
+        sheet([row(0.46, 0.04, 0.008), row(0.38, 0.007, 0.011), row(0.0, 0.007, 0.009)])
     };
     let tongue = sheet([1.0, 0.5, 0.0].map(|depth: f32| {
         steps(0.0, 180.0, 6).map(move |angle| {
-            in_mouth(
-                head,
-                -0.42 * cos(angle),
-                1.0 - 0.38 * sin(angle) * (1.0 - depth),
-                0.008,
-            )
+            in_mouth(head, -0.42 * cos(angle), 1.0 - 0.38 * sin(angle) * (1.0 - depth), 0.008)
         })
     }));
     throat.coloured(THROAT)
-        + steps(-0.84, 0.63, 7)
-            .map(tooth)
-            .sum::<Shape>()
-            .coloured(IVORY)
+        + steps(-0.84, 0.63, 7).map(tooth).sum::<Shape>().coloured(IVORY)
         + tongue.coloured(PINK)
 }
 

@@ -14,28 +14,20 @@ const STRIPES: usize = 11;
 const WAIST: f32 = 0.555;
 
 pub fn loincloth() -> Shape {
-    let seat = lathe(STRIPES, &[(0.0, 0.37), (0.235, 0.44)])
-        .coloured(INK)
-        .scaled(1.0, 1.0, 0.88);
+    let seat = lathe(STRIPES, &[(0.0, 0.37), (0.235, 0.44)]).coloured(INK).scaled(1.0, 1.0, 0.88);
     let pelt = (0..STRIPES).map(stripe_and_gap).sum::<Shape>().smoothed();
     let lining = lathe(STRIPES, &[(0.265, 0.35), (0.235, 0.44)])
         .inside_out()
         .coloured(INK)
         .scaled(1.0, 1.0, 0.88);
-    let skirt = (pelt + seat + lining)
-        .at(0.0, 0.0, 0.025)
-        .weighted(|point| {
-            let thigh = if point.x > 0.0 {
-                LEFT_LEG[0]
-            } else {
-                RIGHT_LEG[0]
-            };
-            Weights::blend(
-                &HIPS,
-                thigh,
-                0.55 * ease(0.54, 0.3, point.y) * ease(0.0, 0.2, point.x.abs()),
-            )
-        });
+    let skirt = (pelt + seat + lining).at(0.0, 0.0, 0.025).weighted(|point| {
+        let thigh = if point.x > 0.0 { LEFT_LEG[0] } else { RIGHT_LEG[0] };
+        Weights::blend(
+            &HIPS,
+            thigh,
+            0.55 * ease(0.54, 0.3, point.y) * ease(0.0, 0.2, point.x.abs()),
+        )
+    });
     skirt + belt().bound_to(&HIPS)
 }
 
@@ -66,25 +58,18 @@ fn stripe_and_gap(index: usize) -> Shape {
     };
     let rows = 0..ROWS.len();
     let stripe = sheet(
-        rows.clone()
-            .map(|row| [-1.0, 1.0].map(|side| point(row, edge(index, row, side), 0.0))),
+        rows.clone().map(|row| [-1.0, 1.0].map(|side| point(row, edge(index, row, side), 0.0))),
     );
     let gap = sheet(rows.map(|row| {
         let (from, to) = (edge(index, row, 1.0), edge(index + 1, row, -1.0));
         let middle = from + (to - from).rem_euclid(360.0) / 2.0;
-        [
-            point(row, from, 0.0),
-            point(row, middle, 0.035),
-            point(row, to, 0.0),
-        ]
+        [point(row, from, 0.0), point(row, middle, 0.035), point(row, to, 0.0)]
     }));
     stripe.coloured(INK) + gap.coloured(TIGER)
 }
 
 fn belt() -> Shape {
-    let rope = hoop(16, 0.243, 0.028)
-        .scaled(1.0, 1.0, 0.94)
-        .at(0.0, WAIST, 0.025);
+    let rope = hoop(16, 0.243, 0.028).scaled(1.0, 1.0, 0.94).at(0.0, WAIST, 0.025);
     let end = tube(
         5,
         &[
@@ -127,13 +112,10 @@ pub fn club() -> Shape {
 pub fn bangles() -> Shape {
     let bangle = |[_, elbow, wrist]: Limb| {
         let forearm = wrist.origin - elbow.origin;
-        lathe(
-            9,
-            &[(0.06, -0.038), (0.078, -0.03), (0.074, 0.002), (0.05, 0.01)],
-        )
-        .pointing(forearm)
-        .moved(wrist.origin)
-        .bound_to(elbow)
+        lathe(9, &[(0.06, -0.038), (0.078, -0.03), (0.074, 0.002), (0.05, 0.01)])
+            .pointing(forearm)
+            .moved(wrist.origin)
+            .bound_to(elbow)
     };
     (bangle(LEFT_ARM) + bangle(RIGHT_ARM)).coloured(GOLD)
 }

@@ -22,23 +22,15 @@ pub fn horns() -> Shape {
         .coloured(GOLD)
         .blushed(IVORY, |point| ease(0.22, 0.36, point.y))
         .painted(Colour(0xc07a28), |point| {
-            (point - curve[1].truncate())
-                .dot(vec3(0.34, 0.94, 0.05))
-                .abs()
-                < 0.008
+            (point - curve[1].truncate()).dot(vec3(0.34, 0.94, 0.05)).abs() < 0.008
         })
         .paired()
 }
 
 pub fn hair() -> Shape {
     // Each row is (latitude, first bearing, locks), and runs round the back to the mirror bearing.
-    let rows = [
-        (72.0, 60.0, 3),
-        (42.0, 72.0, 6),
-        (14.0, 96.0, 6),
-        (-16.0, 108.0, 5),
-        (-42.0, 135.0, 3),
-    ];
+    let rows =
+        [(72.0, 60.0, 3), (42.0, 72.0, 6), (14.0, 96.0, 6), (-16.0, 108.0, 5), (-42.0, 135.0, 3)];
     let mane = rows
         .into_iter()
         .flat_map(|(latitude, first, locks)| {
@@ -52,12 +44,7 @@ pub fn hair() -> Shape {
             lock(root, outward * vec3(0.115, 0.095, 0.12), flick, 0.078)
         });
     let forelock = |x: f32, z: f32, lean: f32| {
-        lock(
-            vec3(x, 0.18, z),
-            vec3(lean, 0.085, 0.075),
-            vec3(lean, 0.04, -0.035),
-            0.05,
-        )
+        lock(vec3(x, 0.18, z), vec3(lean, 0.085, 0.075), vec3(lean, 0.04, -0.035), 0.05)
     };
     let scalp = ellipsoid(10, SCALP_RADII.x, SCALP_RADII.y, SCALP_RADII.z).moved(SCALP_CENTRE);
     (scalp

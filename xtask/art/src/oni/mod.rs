@@ -19,14 +19,8 @@ pub fn model() -> Model {
     let head = face::head();
     Model::new("oni")
         .with(SKIN, body::skin() + on_neck(face::flesh(&head)))
-        .with(
-            Material::LACQUER,
-            on_neck(face::features(&head) + mane::horns()),
-        )
-        .with(
-            Material::MATT,
-            on_neck(mane::hair() + face::brows(&head)) + gear::loincloth(),
-        )
+        .with(Material::LACQUER, on_neck(face::features(&head) + mane::horns()))
+        .with(Material::MATT, on_neck(mane::hair() + face::brows(&head)) + gear::loincloth())
         .with(Material::METAL, gear::club() + gear::bangles())
         .with(SKIN, on_neck(head))
         .shaded(0.14)

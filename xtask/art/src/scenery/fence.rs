@@ -8,20 +8,10 @@ const LENGTH: f32 = 2.0;
 
 pub fn model() -> Model {
     let kerb = block(LENGTH, 0.1, 0.18).coloured(STONE);
-    let rail = |y: f32| {
-        block(LENGTH - 0.1, 0.065, 0.07)
-            .coloured(VERMILION)
-            .at(0.0, y, 0.0)
-    };
+    let rail = |y: f32| block(LENGTH - 0.1, 0.065, 0.07).coloured(VERMILION).at(0.0, y, 0.0);
     let picket = weathered(block(0.085, 0.68, 0.035).at(0.0, 0.1, 0.0))
         + plank(
-            &[
-                (-0.0425, 0.78),
-                (0.0425, 0.78),
-                (0.0425, 0.84),
-                (0.0, 0.885),
-                (-0.0425, 0.84),
-            ],
+            &[(-0.0425, 0.78), (0.0425, 0.78), (0.0425, 0.84), (0.0, 0.885), (-0.0425, 0.84)],
             0.035,
         )
         .coloured(INK);
@@ -41,15 +31,9 @@ fn half_post() -> Shape {
     let band = block(0.07, 0.03, 0.13).coloured(GOLD).at(0.035, 0.88, 0.0);
     shaft
         + band
-        + plank(
-            &[(0.0, 0.91), (0.085, 0.91), (0.085, 0.94), (0.0, 1.0)],
-            0.16,
-        )
-        .coloured(INK)
+        + plank(&[(0.0, 0.91), (0.085, 0.91), (0.085, 0.94), (0.0, 1.0)], 0.16).coloured(INK)
 }
 
 fn weathered(shape: Shape) -> Shape {
-    shape
-        .coloured(VERMILION)
-        .blushed(CRIMSON, |point| 0.8 * ease(0.7, 0.1, point.y))
+    shape.coloured(VERMILION).blushed(CRIMSON, |point| 0.8 * ease(0.7, 0.1, point.y))
 }

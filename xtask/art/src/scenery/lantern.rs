@@ -50,9 +50,8 @@ pub fn model() -> Model {
             (0.0, 1.5),
         ],
     );
-    let stone = (base + post + tray + frame() + roof() + jewel)
-        .coloured(STONE)
-        .blushed(MOSS, |point| {
+    let stone =
+        (base + post + tray + frame() + roof() + jewel).coloured(STONE).blushed(MOSS, |point| {
             let damp =
                 ease(0.25, 0.0, point.y) + ease(1.21, 1.27, point.y) * ease(1.37, 1.3, point.y);
             damp * (0.25 + 0.55 * ease(0.15, -0.15, point.x + point.z))
@@ -62,14 +61,8 @@ pub fn model() -> Model {
         + panel(0.16, 0.01).at(0.0, 0.035, 0.0)
         + panel(0.16, 0.01).at(0.0, -0.035, 0.0);
     Model::new("lantern")
-        .with(
-            Material::MATT,
-            stone + on_each_side(lattice.coloured(DARK_WOOD), 0.004),
-        )
-        .with(
-            Material::LIT_PAPER,
-            on_each_side(panel(BOX_RADIUS, 0.24), 0.0),
-        )
+        .with(Material::MATT, stone + on_each_side(lattice.coloured(DARK_WOOD), 0.004))
+        .with(Material::LIT_PAPER, on_each_side(panel(BOX_RADIUS, 0.24), 0.0))
         .shaded(0.15)
 }
 
@@ -79,31 +72,19 @@ fn hexagonal(profile: &[(f32, f32)]) -> Shape {
 }
 
 fn on_each_side(shape: Shape, lift: f32) -> Shape {
-    shape
-        .at(0.0, LIGHT_Y, BOX_RADIUS * cos(30.0) + lift)
-        .ringed(6)
+    shape.at(0.0, LIGHT_Y, BOX_RADIUS * cos(30.0) + lift).ringed(6)
 }
 
 fn frame() -> Shape {
     let sill = hexagonal(&[(0.19, 0.0), (0.19, 0.035), (0.15, 0.035)]).at(0.0, 0.92, 0.0);
     let header = hexagonal(&[(0.15, 0.0), (0.19, 0.0), (0.19, 0.045)]).at(0.0, 1.145, 0.0);
-    sill + header
-        + block(0.04, 0.24, 0.035)
-            .at(0.0, 0.93, BOX_RADIUS)
-            .ringed(6)
-            .yawed(30.0)
+    sill + header + block(0.04, 0.24, 0.035).at(0.0, 0.93, BOX_RADIUS).ringed(6).yawed(30.0)
 }
 
 fn roof() -> Shape {
     const EAVE: f32 = 0.35;
-    let profile = [
-        (0.0, 1.18),
-        (EAVE - 0.015, 1.17),
-        (EAVE, 1.21),
-        (0.24, 1.24),
-        (0.14, 1.29),
-        (0.05, 1.35),
-    ];
+    let profile =
+        [(0.0, 1.18), (EAVE - 0.015, 1.17), (EAVE, 1.21), (0.24, 1.24), (0.14, 1.29), (0.05, 1.35)];
     let slope = sheet(profile.map(|(radius, height)| {
         steps(-1.0, 1.0, 3).map(move |across| {
             let corner_lift = 0.04 * across * across * ease(0.15, EAVE, radius);

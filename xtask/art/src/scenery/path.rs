@@ -24,11 +24,7 @@ pub fn model() -> Model {
     let stones = COURSES
         .iter()
         .enumerate()
-        .flat_map(|(course, joints)| {
-            joints
-                .windows(2)
-                .map(move |span| (course, span[0], span[1]))
-        })
+        .flat_map(|(course, joints)| joints.windows(2).map(move |span| (course, span[0], span[1])))
         .enumerate()
         .map(|(seed, (course, left, right))| {
             flagstone((right - left) * WIDTH, depth, seed).at(
@@ -43,33 +39,25 @@ pub fn model() -> Model {
 fn flagstone(width: f32, depth: f32, seed: usize) -> Shape {
     let outline = |inset: f32, y: f32| {
         let (x, z) = (width / 2.0 - inset, depth / 2.0 - inset);
-        [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
-            .into_iter()
-            .enumerate()
-            .flat_map(move |(corner, (right, near))| {
+        [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].into_iter().enumerate().flat_map(
+            move |(corner, (right, near))| {
                 let chip = scatter(seed * 4 + corner) * 0.028 + 0.045;
                 let ends = [
                     vec3(right * (x - chip.x), y, near * z),
                     vec3(right * x, y, near * (z - chip.z)),
                 ];
-                if right == near {
-                    ends
-                } else {
-                    [ends[1], ends[0]]
-                }
-            })
+                if right == near { ends } else { [ends[1], ends[0]] }
+            },
+        )
     };
     let tone = scatter(seed + 100);
-    loft([
-        outline(JOINT / 2.0, 0.0),
-        outline(JOINT / 2.0 + THICKNESS, THICKNESS),
-    ])
-    .coloured(STONE)
-    .blushed(WARM_STONE, |_| tone.x.max(0.0))
-    .blushed(SLATE, |point| {
-        (0.3 + 0.3 * tone.y
-            + 0.5 * (point.x * tone.z + point.z * tone.x)
-            + 0.4 * (1.0 - point.y / THICKNESS))
-            .clamp(0.0, 1.0)
-    })
+    loft([outline(JOINT / 2.0, 0.0), outline(JOINT / 2.0 + THICKNESS, THICKNESS)])
+        .coloured(STONE)
+        .blushed(WARM_STONE, |_| tone.x.max(0.0))
+        .blushed(SLATE, |point| {
+            (0.3 + 0.3 * tone.y
+                + 0.5 * (point.x * tone.z + point.z * tone.x)
+                + 0.4 * (1.0 - point.y / THICKNESS))
+                .clamp(0.0, 1.0)
+        })
 }

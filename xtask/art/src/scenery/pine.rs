@@ -29,28 +29,20 @@ pub fn model() -> Model {
         (9, 255.0, 0.95, 0.68),
         (9, 15.0, 0.6, 0.55),
     ];
-    let limbs = boughs
-        .into_iter()
-        .enumerate()
-        .map(|(seed, (ring, bearing, length, radius))| {
-            let start = trunk[ring].truncate();
-            let tip = start + around(bearing) * length + Vec3::Y * 0.22;
-            let elbow = start + around(bearing + 14.0) * length * 0.62 - Vec3::Y * 0.1;
-            let bough = tube(
-                4,
-                &[start.extend(0.1), elbow.extend(0.075), tip.extend(0.045)],
-            )
+    let limbs = boughs.into_iter().enumerate().map(|(seed, (ring, bearing, length, radius))| {
+        let start = trunk[ring].truncate();
+        let tip = start + around(bearing) * length + Vec3::Y * 0.22;
+        let elbow = start + around(bearing + 14.0) * length * 0.62 - Vec3::Y * 0.1;
+        let bough = tube(4, &[start.extend(0.1), elbow.extend(0.075), tip.extend(0.045)])
             .coloured(DARK_WOOD);
-            bough + pad(radius, seed).moved(tip)
-        });
+        bough + pad(radius, seed).moved(tip)
+    });
     let crown = pad(0.85, 8).at(0.0, 4.3, 0.0) + pad(0.5, 9).at(0.08, 4.72, 0.0);
     let bole = tube(8, &trunk)
         .each_vertex(|vertex| vertex.position.y *= ease(0.1, 0.2, vertex.position.y))
         .coloured(DARK_WOOD)
         .blushed(MOSS, |point| 0.5 * ease(0.6, 0.0, point.y));
-    Model::new("pine")
-        .with(Material::MATT, bole + limbs.sum() + crown)
-        .shaded(0.7)
+    Model::new("pine").with(Material::MATT, bole + limbs.sum() + crown).shaded(0.7)
 }
 
 fn pad(radius: f32, seed: usize) -> Shape {
@@ -64,13 +56,11 @@ fn pad(radius: f32, seed: usize) -> Shape {
         (0.0, 0.56, 0.0),
     ];
     sheet(rings.map(|(reach, height, scallop)| {
-        steps(0.0, 360.0, SIDES)
-            .enumerate()
-            .map(move |(side, bearing)| {
-                let lobe = scallop
-                    * ([1.0, -1.0][side % 2] + 0.6 * scatter(seed * SIDES + side % SIDES).x);
-                around(bearing) * (reach + lobe) + vec3(0.0, height * (1.0 + lobe), 0.0)
-            })
+        steps(0.0, 360.0, SIDES).enumerate().map(move |(side, bearing)| {
+            let lobe =
+                scallop * ([1.0, -1.0][side % 2] + 0.6 * scatter(seed * SIDES + side % SIDES).x);
+            around(bearing) * (reach + lobe) + vec3(0.0, height * (1.0 + lobe), 0.0)
+        })
     }))
     .coloured(SHADED_NEEDLES)
     .blushed(SUNLIT_NEEDLES, |point| ease(-0.15, 0.5, point.y))

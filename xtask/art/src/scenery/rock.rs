@@ -25,14 +25,7 @@ pub fn model() -> Model {
 fn boulder(sides: usize, seed: usize) -> Shape {
     let dome = lathe(
         sides,
-        &[
-            (0.9, 0.0),
-            (1.0, 0.25),
-            (0.92, 0.55),
-            (0.76, 0.76),
-            (0.42, 0.87),
-            (0.0, 0.9),
-        ],
+        &[(0.9, 0.0), (1.0, 0.25), (0.92, 0.55), (0.76, 0.76), (0.42, 0.87), (0.0, 0.9)],
     );
     (0..8).fold(dome, |dome, flake| {
         let jitter = scatter(seed + flake);

@@ -34,11 +34,7 @@ pub fn model() -> Model {
         wood = wood
             + tube(
                 5,
-                &[
-                    (FORK - Vec3::Y * 0.15).extend(0.12),
-                    elbow.extend(0.085),
-                    tip.extend(0.04),
-                ],
+                &[(FORK - Vec3::Y * 0.15).extend(0.12), elbow.extend(0.085), tip.extend(0.04)],
             );
         let inner = (around(bearing + 36.0) * 0.88).with_y(2.9 + 0.18 * jitter.z);
         blossom = blossom + cloud(0.62, 1 + limb).moved(tip) + cloud(0.72, 6 + limb).moved(inner);
@@ -46,35 +42,28 @@ pub fn model() -> Model {
     Model::new("sakura")
         .with(
             Material::MATT,
-            wood.coloured(BARK)
-                .blushed(MOSS, |point| 0.5 * ease(0.5, 0.0, point.y)),
+            wood.coloured(BARK).blushed(MOSS, |point| 0.5 * ease(0.5, 0.0, point.y)),
         )
         .with(BLOSSOM, blossom)
 }
 
 /// A dark heart under pale flowers, which break up its outline.
 fn cloud(radius: f32, seed: usize) -> Shape {
-    let heart = ball(6, 1.0)
-        .coloured(DEEP_PINK)
-        .blushed(PINK, |point| ease(-1.5, 0.3, point.y));
-    let flowers = steps(-0.9, 0.75, FLOWERS_PER_CLOUD - 1)
-        .enumerate()
-        .map(|(index, height)| {
-            let outward =
-                (around(index as f32 * 137.5) * (1.0 - height * height).sqrt()).with_y(height);
-            let jitter = scatter(seed * FLOWERS_PER_CLOUD + index);
-            let size = 0.25 + 0.08 * jitter.z;
-            flower([PALE_PINK, WHITE][index % 2])
-                .scaled(size, size, size)
-                .yawed(jitter.y * 180.0)
-                .pointing(outward + jitter * 0.35)
-                .moved(outward * 0.95)
-                // Lit as part of the cloud, so that the tree looks soft and not faceted.
-                .each_vertex(|vertex| vertex.normal = vertex.position.normalize())
-        });
-    (heart + flowers.sum())
-        .yawed(seed as f32 * 50.0)
-        .scaled(radius, radius * 0.74, radius)
+    let heart = ball(6, 1.0).coloured(DEEP_PINK).blushed(PINK, |point| ease(-1.5, 0.3, point.y));
+    let flowers = steps(-0.9, 0.75, FLOWERS_PER_CLOUD - 1).enumerate().map(|(index, height)| {
+        let outward =
+            (around(index as f32 * 137.5) * (1.0 - height * height).sqrt()).with_y(height);
+        let jitter = scatter(seed * FLOWERS_PER_CLOUD + index);
+        let size = 0.25 + 0.08 * jitter.z;
+        flower([PALE_PINK, WHITE][index % 2])
+            .scaled(size, size, size)
+            .yawed(jitter.y * 180.0)
+            .pointing(outward + jitter * 0.35)
+            .moved(outward * 0.95)
+            // Lit as part of the cloud, so that the tree looks soft and not faceted.
+            .each_vertex(|vertex| vertex.normal = vertex.position.normalize())
+    });
+    (heart + flowers.sum()).yawed(seed as f32 * 50.0).scaled(radius, radius * 0.74, radius)
 }
 
 /// Five petals that face up, one triangle each.

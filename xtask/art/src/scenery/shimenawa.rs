@@ -20,11 +20,7 @@ pub fn shimenawa(half_span: f32, sag: f32, radius: f32, twists: usize) -> Shape 
         .creased(65.0)
         .coloured(STRAW);
     let hangings = steps(-0.66, 0.66, 6).enumerate().map(|(index, along)| {
-        let hanging = if index % 2 == 0 {
-            streamer()
-        } else {
-            tassel.clone()
-        };
+        let hanging = if index % 2 == 0 { streamer() } else { tassel.clone() };
         hanging.scaled(radius, radius, radius).moved(centre(along))
     });
     strand(0.0).coloured(STRAW) + strand(180.0).coloured(OLD_STRAW) + hangings.sum()

@@ -31,13 +31,7 @@ fn drum() -> Shape {
     });
     let rim = lathe(
         SIDES,
-        &[
-            (0.0, -0.035),
-            (RADIUS, -0.035),
-            (RADIUS, FACE),
-            (0.243, FACE + 0.008),
-            (0.235, FACE),
-        ],
+        &[(0.0, -0.035), (RADIUS, -0.035), (RADIUS, FACE), (0.243, FACE + 0.008), (0.235, FACE)],
     );
     rim.creased(60.0).coloured(PALE_WOOD) + face.into_iter().sum()
 }
@@ -58,22 +52,12 @@ fn stand() -> Shape {
         ],
     )
     .paired();
-    let lashing: Shape = [0.3, 0.32, 0.34]
-        .map(|y| hoop(8, 0.042, 0.011).at(0.0, y, -0.06))
-        .into_iter()
-        .sum();
-    let tassel = lathe(
-        8,
-        &[
-            (0.0, 0.55),
-            (0.028, 0.55),
-            (0.014, 0.66),
-            (0.004, 0.67),
-            (0.004, 0.81),
-        ],
-    )
-    .creased(60.0)
-        + ball(8, 0.02).at(0.0, 0.67, 0.0);
+    let lashing: Shape =
+        [0.3, 0.32, 0.34].map(|y| hoop(8, 0.042, 0.011).at(0.0, y, -0.06)).into_iter().sum();
+    let tassel =
+        lathe(8, &[(0.0, 0.55), (0.028, 0.55), (0.014, 0.66), (0.004, 0.67), (0.004, 0.81)])
+            .creased(60.0)
+            + ball(8, 0.02).at(0.0, 0.67, 0.0);
     (post + base + cradle).coloured(DARK_WOOD)
         + lashing.coloured(STRAW)
         + tassel.coloured(VERMILION).at(0.0, 0.0, 0.015)

@@ -12,18 +12,13 @@ const TIE_Y: f32 = 2.52;
 pub fn model() -> Model {
     let beam = lintel(1.95, &[(0.0, 0.12), (0.17, 0.13)], VERMILION);
     let cap = lintel(2.1, &[(0.17, 0.18), (0.27, 0.22), (0.35, 0.02)], INK);
-    let tie = rounded_box(vec3(3.6, 0.21, 0.12), 0.015, 1)
-        .at(0.0, TIE_Y, 0.0)
-        .coloured(VERMILION);
+    let tie = rounded_box(vec3(3.6, 0.21, 0.12), 0.015, 1).at(0.0, TIE_Y, 0.0).coloured(VERMILION);
     Model::new("torii")
         .with(
             Material::LACQUER,
             pillar().at(PILLAR_X, 0.0, 0.0).paired() + beam + cap + tie + tablet(),
         )
-        .with(
-            Material::MATT,
-            shimenawa(PILLAR_X - 0.1, 0.08, 0.062, 4).at(0.0, TIE_Y - 0.08, 0.12),
-        )
+        .with(Material::MATT, shimenawa(PILLAR_X - 0.1, 0.08, 0.062, 4).at(0.0, TIE_Y - 0.08, 0.12))
 }
 
 fn pillar() -> Shape {
@@ -33,9 +28,8 @@ fn pillar() -> Shape {
     let shaft = lathe(12, &[(0.167, 0.55), (0.158, 1.7), (0.145, LINTEL_Y)])
         .coloured(VERMILION)
         .blushed(CRIMSON, |point| 0.6 * ease(0.2, 1.4, (point.y - 1.7).abs()));
-    let capital = lathe(12, &[(0.14, 0.0), (0.2, 0.01), (0.2, 0.1), (0.0, 0.13)])
-        .creased(40.0)
-        .coloured(INK);
+    let capital =
+        lathe(12, &[(0.14, 0.0), (0.2, 0.01), (0.2, 0.1), (0.0, 0.13)]).creased(40.0).coloured(INK);
     let wedge = plank(&[(0.1, 0.0), (0.32, 0.0), (0.32, 0.085), (0.1, 0.04)], 0.09).coloured(INK);
     footing
         + sleeve
@@ -61,17 +55,8 @@ fn lintel(half_length: f32, section: &[(f32, f32)], colour: Colour) -> Shape {
 fn tablet() -> Shape {
     let frame = rounded_box(vec3(0.34, 0.48, 0.04), 0.012, 1).coloured(GOLD);
     let field = panel(0.27, 0.41).coloured(INK).at(0.0, 0.0, 0.024);
-    let lozenge = |y: f32| {
-        panel(0.075, 0.075)
-            .rolled(45.0)
-            .coloured(GOLD)
-            .at(0.0, y, 0.028)
-    };
-    let plaque = (frame + field + steps(-0.12, 0.12, 2).map(lozenge).sum())
-        .pitched(9.0)
-        .at(0.0, 2.87, 0.13);
-    block(0.18, LINTEL_Y - TIE_Y, 0.12)
-        .coloured(VERMILION)
-        .at(0.0, TIE_Y, 0.0)
-        + plaque
+    let lozenge = |y: f32| panel(0.075, 0.075).rolled(45.0).coloured(GOLD).at(0.0, y, 0.028);
+    let plaque =
+        (frame + field + steps(-0.12, 0.12, 2).map(lozenge).sum()).pitched(9.0).at(0.0, 2.87, 0.13);
+    block(0.18, LINTEL_Y - TIE_Y, 0.12).coloured(VERMILION).at(0.0, TIE_Y, 0.0) + plaque
 }

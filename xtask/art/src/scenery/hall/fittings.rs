@@ -14,31 +14,18 @@ pub const RED_PAPER: Material = Material::new("red_paper", 0.9)
 
 pub fn offerings() -> Shape {
     let chest = block(0.9, 0.4, 0.38).coloured(PALE_WOOD)
-        + block(0.98, 0.05, 0.44)
-            .coloured(DARK_WOOD)
-            .at(0.0, 0.4, 0.0);
+        + block(0.98, 0.05, 0.44).coloured(DARK_WOOD).at(0.0, 0.4, 0.0);
     let slats = steps(-0.13, 0.13, 2).map(|z| panel(0.84, 0.06).pitched(-90.0).at(0.0, 0.455, z));
     let straps = panel(0.07, 0.4).at(0.38, 0.2, 0.195).paired();
-    let crest = lathe(8, &[(0.1, 0.0), (0.0, 0.02)])
-        .pitched(90.0)
-        .coloured(GOLD)
-        .at(0.0, 0.2, 0.19);
+    let crest =
+        lathe(8, &[(0.1, 0.0), (0.0, 0.02)]).pitched(90.0).coloured(GOLD).at(0.0, 0.2, 0.19);
     let coin_box = chest + (slats.sum::<Shape>() + straps).coloured(INK) + crest;
     coin_box.at(0.0, FLOOR_Y, WALL_Z + 0.38)
         + shimenawa(1.55, 0.2, 0.14, 4).at(0.0, 2.84, WALL_Z + 0.28)
 }
 
 pub fn lanterns() -> Shape {
-    hung(lathe(
-        10,
-        &[
-            (0.11, -0.28),
-            (0.2, -0.19),
-            (0.225, 0.0),
-            (0.2, 0.19),
-            (0.11, 0.28),
-        ],
-    ))
+    hung(lathe(10, &[(0.11, -0.28), (0.2, -0.19), (0.225, 0.0), (0.2, 0.19), (0.11, 0.28)]))
 }
 
 pub fn lantern_caps() -> Shape {

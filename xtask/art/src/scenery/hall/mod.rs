@@ -15,10 +15,7 @@ const WALL_X: f32 = 2.25;
 
 pub fn model() -> Model {
     Model::new("hall")
-        .with(
-            Material::MATT,
-            veranda::deck() + walls::infill() + fittings::offerings(),
-        )
+        .with(Material::MATT, veranda::deck() + walls::infill() + fittings::offerings())
         .with(
             Material::LACQUER,
             roof::roof() + veranda::railings() + walls::frame() + fittings::lantern_caps(),

@@ -47,32 +47,20 @@ fn slope(half_width: f32, eave: f32, run: f32) -> Shape {
         strip((0.03, -0.11), (0.0, 0.0), SEAMS) + strip((0.1, -0.19), (0.03, -0.11), IVORY);
     let soffit = strip((1.4, 0.1), (0.1, -0.19), DARK_WOOD);
 
-    let stations = steps(
-        0.3 - half_width,
-        half_width - 0.3,
-        (half_width * 3.6) as usize,
-    );
+    let stations = steps(0.3 - half_width, half_width - 0.3, (half_width * 3.6) as usize);
     let seams = stations.clone().map(|x| {
-        let length = if x.abs() < half_width - HIP_RUN {
-            run
-        } else {
-            half_width - x.abs()
-        };
-        sheet(
-            steps(0.0, length, (length / 0.5).ceil() as usize).map(|inset| {
-                [(-0.06, -0.02), (0.0, 0.07), (0.06, -0.02)]
-                    .map(|(aside, up)| vec3(x + aside, height(inset) + up, eave - inset))
-            }),
-        )
+        let length = if x.abs() < half_width - HIP_RUN { run } else { half_width - x.abs() };
+        sheet(steps(0.0, length, (length / 0.5).ceil() as usize).map(|inset| {
+            [(-0.06, -0.02), (0.0, 0.07), (0.06, -0.02)]
+                .map(|(aside, up)| vec3(x + aside, height(inset) + up, eave - inset))
+        }))
     });
     let rafters = stations.map(|x| {
         let length = (half_width - x.abs()).min(1.4);
-        sheet(
-            [(length, 0.1 - 0.223 * (1.4 - length)), (0.13, -0.18)].map(|(inset, y)| {
-                [(-0.06, 0.02), (0.0, -0.09), (0.06, 0.02)]
-                    .map(|(aside, up)| vec3(x + aside, EAVE_Y + y + up, eave - inset))
-            }),
-        )
+        sheet([(length, 0.1 - 0.223 * (1.4 - length)), (0.13, -0.18)].map(|(inset, y)| {
+            [(-0.06, 0.02), (0.0, -0.09), (0.06, 0.02)]
+                .map(|(aside, up)| vec3(x + aside, EAVE_Y + y + up, eave - inset))
+        }))
     });
     sheets
         + fascia
@@ -104,18 +92,12 @@ fn gable(half_width: f32, inset: f32) -> Shape {
         Vec::from_iter(verge(0.0, -0.1)),
     ]);
     let bargeboard = sheet([verge(-0.26, -0.1), verge(-0.26, 0.0), verge(0.0, 0.0)]).creased(40.0);
-    let capping: Vec<_> = verge(0.03, -0.02)
-        .map(|point| point.extend(0.085))
-        .collect();
-    let crest = lathe(8, &[(0.17, 0.0), (0.13, 0.04), (0.0, 0.06)])
-        .pitched(90.0)
-        .coloured(GOLD);
+    let capping: Vec<_> = verge(0.03, -0.02).map(|point| point.extend(0.085)).collect();
+    let crest = lathe(8, &[(0.17, 0.0), (0.13, 0.04), (0.0, 0.06)]).pitched(90.0).coloured(GOLD);
     let apex = height(inset + half_width);
     (wall.coloured(IVORY) + bargeboard.coloured(VERMILION) + tube(5, &capping).coloured(SEAMS))
         .paired()
-        + block(0.12, apex - foot - 0.2, 0.06)
-            .coloured(VERMILION)
-            .at(0.0, foot, -0.1)
+        + block(0.12, apex - foot - 0.2, 0.06).coloured(VERMILION).at(0.0, foot, -0.1)
         + crest.at(0.0, apex - 0.36, 0.0)
 }
 
@@ -127,10 +109,7 @@ fn dormer() -> Shape {
     let rake =
         |z: f32| steps(0.0, HALF, 4).map(move |climb| vec3(climb - HALF, height(INSET + climb), z));
     let apex = height(INSET + HALF);
-    let ridge = tube(
-        5,
-        &[0.4, FACE_Z + 0.1].map(|z| vec3(0.0, apex + 0.05, z).extend(0.1)),
-    );
+    let ridge = tube(5, &[0.4, FACE_Z + 0.1].map(|z| vec3(0.0, apex + 0.05, z).extend(0.1)));
     sheet([rake(FACE_Z), rake(0.4)]).coloured(COPPER).paired()
         + ridge.coloured(SEAMS)
         + gable(HALF, INSET).at(0.0, 0.0, FACE_Z)
@@ -138,34 +117,18 @@ fn dormer() -> Shape {
 
 /// With the billets and forked finials that mark a shrine out from a temple.
 fn ridge() -> Shape {
-    let beam = block(2.0 * GABLE_X + 0.3, 0.3, 0.26)
-        .coloured(INK)
-        .at(0.0, -0.14, 0.0);
+    let beam = block(2.0 * GABLE_X + 0.3, 0.3, 0.26).coloured(INK).at(0.0, -0.14, 0.0);
     let half_billet = lathe(6, &[(0.11, 0.0), (0.095, 0.3)]).coloured(INK)
-        + lathe(6, &[(0.1, 0.3), (0.095, 0.38), (0.0, 0.38)])
-            .creased(60.0)
-            .coloured(GOLD);
+        + lathe(6, &[(0.1, 0.3), (0.095, 0.38), (0.0, 0.38)]).creased(60.0).coloured(GOLD);
     let billet = half_billet.pitched(90.0).ringed(2);
-    let blade = plank(
-        &[(-0.07, -0.3), (0.07, -0.3), (0.07, 0.75), (-0.07, 0.75)],
-        0.06,
+    let blade = plank(&[(-0.07, -0.3), (0.07, -0.3), (0.07, 0.75), (-0.07, 0.75)], 0.06)
+        .coloured(INK)
+        + plank(&[(-0.07, 0.75), (0.07, 0.75), (0.07, 1.02), (-0.07, 0.88)], 0.06).coloured(GOLD);
+    let fork =
+        blade.rolled(35.0).at(0.0, 0.0, 0.03).ringed(2).yawed(90.0).at(GABLE_X - 0.05, 0.1, 0.0);
+    (beam + steps(-1.2, 1.2, 2).map(|x| billet.clone().at(x, 0.25, 0.0)).sum() + fork.paired()).at(
+        0.0,
+        height(HALF_DEPTH),
+        0.0,
     )
-    .coloured(INK)
-        + plank(
-            &[(-0.07, 0.75), (0.07, 0.75), (0.07, 1.02), (-0.07, 0.88)],
-            0.06,
-        )
-        .coloured(GOLD);
-    let fork = blade
-        .rolled(35.0)
-        .at(0.0, 0.0, 0.03)
-        .ringed(2)
-        .yawed(90.0)
-        .at(GABLE_X - 0.05, 0.1, 0.0);
-    (beam
-        + steps(-1.2, 1.2, 2)
-            .map(|x| billet.clone().at(x, 0.25, 0.0))
-            .sum()
-        + fork.paired())
-    .at(0.0, height(HALF_DEPTH), 0.0)
 }

@@ -13,37 +13,24 @@ const PLINTH_HEIGHT: f32 = 0.14;
 
 pub fn deck() -> Shape {
     const BOARDS: usize = 14;
-    let plinth = block(
-        2.0 * HALF_WIDTH + 0.3,
-        PLINTH_HEIGHT,
-        2.0 * HALF_DEPTH + 0.3,
-    )
-    .coloured(STONE);
-    let undercroft = block(
-        2.0 * HALF_WIDTH - 0.8,
-        FLOOR_Y - 0.1,
-        2.0 * HALF_DEPTH - 0.8,
-    )
-    .coloured(CHARCOAL);
+    let plinth =
+        block(2.0 * HALF_WIDTH + 0.3, PLINTH_HEIGHT, 2.0 * HALF_DEPTH + 0.3).coloured(STONE);
+    let undercroft =
+        block(2.0 * HALF_WIDTH - 0.8, FLOOR_Y - 0.1, 2.0 * HALF_DEPTH - 0.8).coloured(CHARCOAL);
     let joists = block(2.0 * HALF_WIDTH - 0.1, 0.12, 2.0 * HALF_DEPTH - 0.1)
         .coloured(DARK_WOOD)
         .at(0.0, FLOOR_Y - 0.18, 0.0);
     let width = 2.0 * HALF_WIDTH / BOARDS as f32;
-    let boards = (0..BOARDS).map(|index| {
-        block(width - 0.015, 0.07, 2.0 * HALF_DEPTH)
-            .coloured([PALE_WOOD, WORN_WOOD][index % 2])
-            .at(
-                (index as f32 + 0.5) * width - HALF_WIDTH,
-                FLOOR_Y - 0.07,
-                0.0,
-            )
-    });
+    let boards =
+        (0..BOARDS).map(|index| {
+            block(width - 0.015, 0.07, 2.0 * HALF_DEPTH)
+                .coloured([PALE_WOOD, WORN_WOOD][index % 2])
+                .at((index as f32 + 0.5) * width - HALF_WIDTH, FLOOR_Y - 0.07, 0.0)
+        });
     let stairs = steps(0.25, 0.75, 2).map(|rise| {
         let riser = block(2.0 * STAIR_X - 0.1, FLOOR_Y * rise - 0.05, 0.25).coloured(DARK_WOOD);
         let tread =
-            block(2.0 * STAIR_X, 0.05, 0.3)
-                .coloured(PALE_WOOD)
-                .at(0.0, FLOOR_Y * rise - 0.05, 0.0);
+            block(2.0 * STAIR_X, 0.05, 0.3).coloured(PALE_WOOD).at(0.0, FLOOR_Y * rise - 0.05, 0.0);
         (riser + tread).at(0.0, 0.0, HALF_DEPTH + 0.87 - rise)
     });
     plinth + undercroft + joists + boards.sum() + stairs.sum()
@@ -61,28 +48,18 @@ pub fn railings() -> Shape {
     ];
     let rails = route.windows(2).map(|span| {
         let rail = |lift: f32, radius: f32| {
-            tube(
-                5,
-                &[span[0], span[1]].map(|end| (end + Vec3::Y * lift).extend(radius)),
-            )
+            tube(5, &[span[0], span[1]].map(|end| (end + Vec3::Y * lift).extend(radius)))
         };
         let baluster = |along| block(0.06, 0.5, 0.06).moved(span[0].lerp(span[1], along));
         let bays = (span[0].distance(span[1]) / 0.8) as usize;
         rail(0.52, 0.04)
             + rail(0.27, 0.03)
-            + steps(0.0, 1.0, bays)
-                .skip(1)
-                .take(bays - 1)
-                .map(baluster)
-                .sum()
+            + steps(0.0, 1.0, bays).skip(1).take(bays - 1).map(baluster).sum()
     });
     let newels = route[..4].iter().map(|foot| {
         let top = foot.y + 0.62;
-        let finial = lathe(
-            6,
-            &[(0.075, 0.0), (0.035, 0.04), (0.078, 0.11), (0.0, 0.22)],
-        )
-        .coloured(GOLD);
+        let finial =
+            lathe(6, &[(0.075, 0.0), (0.035, 0.04), (0.078, 0.11), (0.0, 0.22)]).coloured(GOLD);
         (lathe(6, &[(0.07, 0.0), (0.07, top)]).coloured(VERMILION) + finial.at(0.0, top, 0.0))
             .moved(foot.with_y(0.0))
     });
