@@ -1,0 +1,118 @@
+//! Reads TOML as people really save it, and points at the cause when it is wrong.
+//!
+//! A reader asks a [`Table`] for the keys that it knows. Whatever it did not ask for is reported
+//! as unknown, with the nearest key that it did ask for as the suggestion.
+#![forbid(unsafe_code)]
+
+mod encoding;
+mod error;
+mod table;
+mod value;
+
+pub use error::{Error, Fault};
+pub use table::Table;
+pub use value::{Value, suggest};
+
+use toml::de::DeTable;
+
+/// The largest file that is read.
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// Decodes and parses `bytes`, and hands the top-level table to `reader`.
+/// `name` is what errors call the file.
+pub fn read<T>(
+    name: &str,
+    bytes: &[u8],
+    reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
+) -> Result<T, Error> {
+    if bytes.len() > MAX_BYTES {
+        let fault = Fault::new(0..0, "the file is larger than the limit of 16 MiB");
+        return Err(Error::about_file(name, fault));
+    }
+    let text = encoding::decode(bytes).map_err(|(read, fault)| Error::at(name, &read, fault))?;
+    let root = DeTable::parse(&text).map_err(|error| Error::at(name, &text, not_toml(&error)))?;
+    Table::read(root.get_ref(), 0..0, reader).map_err(|fault| Error::at(name, &text, fault))
+}
+
+fn not_toml(error: &toml::de::Error) -> Fault {
+    let span = error.span().unwrap_or(0..0);
+    Fault::new(span, format!("this is not valid TOML: {}", error.message())).help(
+        "write `key = value`, with text in straight quotes, a point in decimals, and lists in [ ]",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn speed(bytes: &[u8]) -> Result<f32, String> {
+        let reader = |table: &mut Table<'_>| {
+            table.version(1)?;
+            table.require("top_speed")?.number(0.0..=100.0)
+        };
+        read("a.toml", bytes, reader).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn ordinary_spellings_read_the_same() {
+        let clean = "version = 1\n# 鬼\ntop_speed = 2.0\n";
+        let utf16 = |mark: &[u8], bytes: fn(u16) -> [u8; 2]| {
+            [mark, &clean.encode_utf16().flat_map(bytes).collect::<Vec<_>>()].concat()
+        };
+        for variant in [
+            clean.into(),
+            clean.replace('\n', "\r\n").into(),
+            clean.replace('\n', "\r").into(),
+            format!("\u{feff}{clean}").into(),
+            clean.replace("2.0", "2").into(),
+            clean.replace("= 1", "= 1.0").into(),
+            clean.replace("top_speed", "Top-Speed").into(),
+            utf16(&[0xff, 0xfe], u16::to_le_bytes),
+            utf16(&[0xfe, 0xff], u16::to_be_bytes),
+            utf16(&[], u16::to_le_bytes),
+        ] {
+            assert_eq!(speed(&variant), Ok(2.0), "{variant:?}");
+        }
+    }
+
+    #[test]
+    fn an_error_shows_the_file_the_line_and_the_text() {
+        let expected = "a.toml:2:1: unknown key `top_sped`
+  2 | top_sped = 3
+    | ^^^^^^^^
+  help: did you mean `top_speed`?";
+        assert_eq!(speed(b"top_speed = 1\ntop_sped = 3"), Err(expected.into()));
+    }
+
+    #[test]
+    fn each_fault_names_its_cause() {
+        let cases: [(&[u8], &str); 9] = [
+            (b"top_speed = nan", "a.toml:1:13: `top_speed` must be a finite number"),
+            (b"top_speed = -1", "from 0 to 100"),
+            (b"top_speed = \"2\"", "remove the quotes"),
+            (b"top_sped = 2", "did you mean `top_speed`?"),
+            (b"", "`top_speed` is missing"),
+            (b"version = 2", "newer than this program"),
+            (b"top_speed = 1\nTOP_SPEED = 2", "given twice"),
+            (b"top_speed = 1,5", "a.toml:1:14: this is not valid TOML"),
+            (b"top_speed = 1\n# \x8b\x53", "a.toml:2:3: this is not UTF-8 or UTF-16"),
+        ];
+        for (text, cause) in cases {
+            let message = speed(text).unwrap_err();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_huge_file_is_refused_unread() {
+        assert!(speed(&vec![b'['; MAX_BYTES + 1]).unwrap_err().contains("16 MiB"));
+    }
+
+    #[test]
+    fn a_file_cannot_drive_the_terminal_or_flood_it() {
+        let message = speed(b"top_speed = 1\n\"\\u001b[2J\" = 1 # \x7f").unwrap_err();
+        assert!(!message.contains(['\u{1b}', '\u{7f}']), "{message:?}");
+        let long = format!("top_speed = 1\n{} = 1", "k".repeat(10_000));
+        assert!(speed(long.as_bytes()).unwrap_err().len() < 1000);
+    }
+}
