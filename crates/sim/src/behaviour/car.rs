@@ -1,0 +1,116 @@
+//! A dynamic body that the `drive` control moves while its wheels are on something.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::fall;
+use crate::activity::{Activity, State};
+use crate::math::approach;
+use crate::player::Intent;
+use crate::scene::{Knob, Tune, Unit};
+use crate::space::Body;
+use crate::{DT, Event, GRAVITY, World, ticks};
+
+/// The cosine of the steepest lean at which the wheels still grip, about 35°.
+const UPRIGHT: f32 = 0.82;
+/// Seconds for the front wheels to swing from straight to full lock.
+const STEERING_SECONDS: f32 = 0.12;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Car {
+    pub speed: f32,
+    turn_rate: f32,
+    longest_drop: f32,
+    return_after: f32,
+    /// The front wheels' angle, from −1 to 1, right positive.
+    pub steering: f32,
+    last_grip_height: Option<f32>,
+    ticks_without_grip: u32,
+    /// Ticks since it fell off something.
+    lost: Option<u32>,
+}
+
+impl Default for Car {
+    fn default() -> Self {
+        Self {
+            speed: 0.3,
+            turn_rate: 1.0,
+            longest_drop: 0.3,
+            return_after: 1.5,
+            steering: 0.0,
+            last_grip_height: None,
+            ticks_without_grip: 0,
+            lost: None,
+        }
+    }
+}
+
+impl Tune for Car {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("speed", Unit::Speed, &mut self.speed),
+            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
+            ("longest_drop", Unit::Range, &mut self.longest_drop),
+            ("return_after", Unit::Seconds, &mut self.return_after),
+        ]
+    }
+}
+
+impl Car {
+    pub(super) fn forget_fall(&mut self) {
+        (self.last_grip_height, self.ticks_without_grip, self.lost) = (None, 0, None);
+    }
+
+    /// Notes one tick's footing, and says whether it is time to go back to the start.
+    fn is_lost(&mut self, grips: bool, height: f32) -> bool {
+        let fell =
+            self.last_grip_height.is_some_and(|gripped| gripped - height > self.longest_drop);
+        self.lost = self.lost.map(|ticks| ticks + 1).or(fell.then_some(0));
+        self.ticks_without_grip = if grips { 0 } else { self.ticks_without_grip + 1 };
+        if grips {
+            self.last_grip_height = Some(height);
+        }
+        self.lost.unwrap_or(0).max(self.ticks_without_grip) > ticks(self.return_after)
+    }
+}
+
+pub(crate) fn drive(world: &mut World, intent: &Intent, events: &mut Vec<Event>) {
+    let [steer, throttle] = intent.controls.drive.into();
+    for (id, mut car) in world.all::<Car>() {
+        let Some(body) = world.get::<Body>(id) else { continue };
+        let pose = world.pose(id);
+        let up = pose.up();
+        let grips = up.y > UPRIGHT && world.physics.is_supported(body, pose);
+        let is_lost = car.is_lost(grips, pose.pos.y);
+        car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
+        world.set(id, car);
+        if is_lost || intent.pressed.recall {
+            fall::respawn(world, id, events);
+            continue;
+        }
+
+        world.physics.set_slippery(body, grips);
+        let rigid = world.physics.rigid(body);
+        rigid.reset_forces(true);
+        if grips {
+            let spin = -steer * car.turn_rate;
+            // The heading halfway through the tick makes the path a true circle.
+            let forward = Quat::from_axis_angle(up, spin * DT / 2.0) * pose.forward();
+            rigid.set_linvel(
+                forward * throttle * car.speed + rigid.linvel().project_onto_normalized(up),
+                true,
+            );
+            rigid.set_angvel(up * spin + rigid.angvel().reject_from_normalized(up), true);
+            // Tyres hold it on a slope.
+            rigid.add_force((Vec3::Y * GRAVITY * rigid.mass()).reject_from_normalized(up), true);
+        }
+        world.update(id, |activity: &mut Activity| {
+            activity.enter(match (grips, steer != 0.0 || throttle != 0.0) {
+                (false, _) => State::Falling,
+                (true, true) => State::Drive,
+                (true, false) => State::Idle,
+            });
+            activity.travel(if grips { throttle * car.speed * DT } else { 0.0 });
+        });
+    }
+}

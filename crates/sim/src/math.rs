@@ -1,0 +1,121 @@
+//! Poses and headings. Trigonometry goes through libm, which gives the same bits everywhere.
+
+use std::f32::consts::{PI, TAU};
+use std::ops::Mul;
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+/// A position and a rotation. With no rotation it faces −Z.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Pose {
+    pub pos: Vec3,
+    pub rot: Quat,
+}
+
+impl Pose {
+    pub const IDENTITY: Self = Self { pos: Vec3::ZERO, rot: Quat::IDENTITY };
+
+    /// Yaw grows to the left and pitch upward.
+    pub fn new(pos: Vec3, yaw: f32, pitch: f32) -> Self {
+        Self { pos, rot: Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) }
+    }
+
+    pub fn forward(self) -> Vec3 {
+        self.rot * Vec3::NEG_Z
+    }
+
+    pub fn up(self) -> Vec3 {
+        self.rot * Vec3::Y
+    }
+
+    /// The heading along the floor. It stays steady through looking straight up or down.
+    pub fn yaw(self) -> f32 {
+        let forward = self.forward();
+        // As the gaze nears the vertical, the top of the head takes over as the heading.
+        let crown = self.up().xz() * -forward.y * smoothstep(0.85, 1.0, forward.y.abs());
+        yaw_of(forward.xz() + crown)
+    }
+
+    /// The position as seen from above.
+    pub fn spot(self) -> Vec2 {
+        self.pos.xz()
+    }
+
+    pub fn transform(self, point: Vec3) -> Vec3 {
+        self.pos + self.rot * point
+    }
+
+    pub fn inverse(self) -> Self {
+        let rot = self.rot.conjugate();
+        Self { pos: rot * -self.pos, rot }
+    }
+
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        if self == other {
+            return self;
+        }
+        Self { pos: self.pos.lerp(other.pos, amount), rot: self.rot.slerp(other.rot, amount) }
+    }
+}
+
+impl Mul for Pose {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        Self { pos: self.transform(inner.pos), rot: self.rot * inner.rot }
+    }
+}
+
+/// The point at height `y` above a spot on the floor.
+pub fn lift(spot: Vec2, y: f32) -> Vec3 {
+    Vec3::new(spot.x, y, spot.y)
+}
+
+/// The direction along the floor that `yaw` faces.
+pub fn heading(yaw: f32) -> Vec2 {
+    Vec2::new(-libm::sinf(yaw), -libm::cosf(yaw))
+}
+
+pub fn yaw_of(direction: Vec2) -> f32 {
+    libm::atan2f(-direction.x, -direction.y)
+}
+
+/// The shortest turn from one yaw to another, within ±π.
+pub fn turn_between(from: f32, to: f32) -> f32 {
+    (to - from + PI).rem_euclid(TAU) - PI
+}
+
+/// Turns the short way round, by at most `limit`.
+pub fn turn_toward(from: f32, to: f32, limit: f32) -> f32 {
+    from + turn_between(from, to).clamp(-limit, limit)
+}
+
+pub fn approach(from: f32, to: f32, limit: f32) -> f32 {
+    from + (to - from).clamp(-limit, limit)
+}
+
+pub fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
+    let t = ((value - low) / (high - low)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaw_grows_to_the_left() {
+        let left = Pose::new(Vec3::ZERO, PI / 2.0, 0.0);
+        assert!(left.forward().abs_diff_eq(Vec3::NEG_X, 1e-6));
+        assert!(heading(PI / 2.0).abs_diff_eq(Vec2::NEG_X, 1e-6));
+    }
+
+    #[test]
+    fn yaw_survives_looking_at_the_feet_or_the_sky() {
+        for pitch in [-95.0_f32, -90.0, -60.0, 0.0, 60.0, 90.0, 95.0] {
+            let yaw = Pose::new(Vec3::ZERO, 1.0, pitch.to_radians()).yaw();
+            assert!((yaw - 1.0).abs() < 1e-4, "{yaw} at {pitch}");
+        }
+    }
+}

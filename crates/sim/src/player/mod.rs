@@ -1,0 +1,149 @@
+//! The player: where the play space lies in the world, and what their hands and buttons do.
+
+pub mod bell;
+pub mod on_foot;
+pub mod panel;
+pub mod teleport;
+pub mod thrower;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::control::{Buttons, Controls};
+use crate::math::{approach, lift};
+use crate::{Comfort, DT, Event, Hand, Id, Input, Pose, TICKS_PER_SECOND, World};
+
+/// Seconds for the view to clear after a fade.
+const FADE_IN: f32 = 0.3;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Player {
+    pub world_from_play: Pose,
+    /// One tick ago; equal to the present across a snap turn, a teleport or a respawn.
+    pub previous_world_from_play: Pose,
+    /// The last tracked pose.
+    pub play_from_head: Pose,
+    pub tracked: bool,
+    pub comfort: Comfort,
+    /// How black the view is, from 0 to 1.
+    pub fade: f32,
+    /// How far the view is narrowed, from 0 to 1.
+    pub vignette: f32,
+    pub ticks_since_hurt: u32,
+    held: Buttons,
+}
+
+/// One tick's input as the systems read it: in the world, with the panels' keys merged in.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Intent {
+    pub controls: Controls,
+    pub pressed: Buttons,
+    /// The throwing hand, or else the head.
+    pub aim: Pose,
+    /// The throwing hand's velocity relative to the play space; `None` when the head aims.
+    pub swing: Option<Vec3>,
+    pub left: Option<Pose>,
+    pub pointing: bool,
+    pub interrupted: bool,
+}
+
+impl Player {
+    pub(crate) fn new(start: Pose) -> Self {
+        Self {
+            world_from_play: start,
+            previous_world_from_play: start,
+            play_from_head: Input::STANDING_HEAD,
+            tracked: true,
+            comfort: Comfort::default(),
+            fade: 0.0,
+            vignette: 0.0,
+            ticks_since_hurt: u32::MAX,
+            held: Buttons::default(),
+        }
+    }
+
+    pub fn world_from_head(&self) -> Pose {
+        self.world_from_play * self.play_from_head
+    }
+
+    /// Where the body would be if nothing held it back: on the floor under the head.
+    fn under_head(&self) -> Pose {
+        let head = self.world_from_head();
+        Pose::new(lift(head.spot(), self.world_from_play.pos.y), head.yaw(), 0.0)
+    }
+
+    fn turn_about_head(&mut self, yaw: f32) {
+        let (pivot, turn) = (self.under_head().pos, Quat::from_rotation_y(yaw));
+        let Pose { pos, rot } = self.world_from_play;
+        self.world_from_play =
+            Pose { pos: pivot + turn * (pos - pivot), rot: (turn * rot).normalize() };
+    }
+
+    fn cut(&mut self) {
+        self.previous_world_from_play = self.world_from_play;
+    }
+}
+
+impl World {
+    pub fn player(&self) -> Player {
+        self.get(Id::PLAYER).expect("every scene has a player")
+    }
+}
+
+/// Takes in the head pose, and puts the rest of `input` into the world's terms.
+pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
+    let mut player = world.player();
+    player.cut();
+    player.tracked = input.tracked;
+    if input.tracked {
+        player.play_from_head = input.head;
+    }
+    player.fade = approach(player.fade, 0.0, DT / FADE_IN);
+    player.ticks_since_hurt = player.ticks_since_hurt.saturating_add(1);
+    let pressed = input.controls.buttons.pressed_since(player.held);
+    player.held = input.controls.buttons;
+    world.set(Id::PLAYER, player);
+    if world.get::<on_foot::OnFoot>(Id::PLAYER).is_none() {
+        world.set(Id::PLAYER, player.under_head());
+    }
+
+    let in_world = |hand: Hand| player.world_from_play * hand.pose;
+    let aiming_hand = input.right.filter(|_| !input.aim_with_head);
+    Intent {
+        controls: input.controls,
+        pressed,
+        aim: aiming_hand.map_or(player.world_from_head(), in_world),
+        swing: aiming_hand.map(|hand| player.world_from_play.rot * hand.velocity),
+        left: input.left.map(in_world),
+        pointing: input.pointing,
+        interrupted: input.interrupted,
+    }
+}
+
+impl Intent {
+    /// Keeps a button from the systems that come later, because a panel or a teleport has used it.
+    fn swallow(&mut self, button: fn(&mut Buttons) -> &mut bool) {
+        *button(&mut self.controls.buttons) = false;
+        *button(&mut self.pressed) = false;
+    }
+}
+
+/// Carries the play space, unseen, so that the head is over `pose` and faces as it does.
+pub(crate) fn carry_to(world: &mut World, pose: Pose) {
+    let mut player = world.player();
+    player.turn_about_head(pose.yaw() - player.world_from_head().yaw());
+    player.world_from_play.pos += pose.pos - player.under_head().pos;
+    player.cut();
+    world.set(Id::PLAYER, player);
+    world.place(Id::PLAYER, pose);
+}
+
+/// Hurts the player, unless something has in the last second.
+pub(crate) fn hurt(world: &mut World, by: Id, events: &mut Vec<Event>) {
+    world.update(Id::PLAYER, |player: &mut Player| {
+        if player.ticks_since_hurt >= TICKS_PER_SECOND {
+            player.ticks_since_hurt = 0;
+            events.push(Event::Hurt { id: Id::PLAYER, by });
+        }
+    });
+}

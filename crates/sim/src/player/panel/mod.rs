@@ -1,0 +1,220 @@
+//! Panels of keys, pressed by ray or fingertip. They are hit-tested here, so scripts can press them.
+
+mod keys;
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+pub use keys::{Action, Key, Layout};
+use serde::{Deserialize, Serialize};
+
+use super::Intent;
+use crate::control::Controls;
+use crate::scene::{Knob, Tune, Unit};
+use crate::{Event, Id, Pose, World};
+
+const LONGEST_RAY: f32 = 5.0;
+/// Depths before the face at which a fingertip hovers, presses, lets go, and has gone through.
+const HOVER_DEPTH: f32 = 0.06;
+const PRESS_DEPTH: f32 = 0.01;
+const RELEASE_DEPTH: f32 = 0.02;
+const THROUGH_DEPTH: f32 = -0.08;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Panel {
+    pub layout: Layout,
+    /// Width and height in metres.
+    pub size: Vec2,
+    tilt: f32,
+    /// The aiming ray, then the left hand.
+    pub pointers: [Pointer; 2],
+}
+
+/// The wrist panel, on the player while their device has too few buttons.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Wrist(pub Panel);
+
+/// What one hand is doing to one panel.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Pointer {
+    /// On the face, from (0, 0) at the top left to (1, 1).
+    pub at: Option<Vec2>,
+    pub key: Option<usize>,
+    touching: bool,
+    /// Its button went down on this panel, and is the panel's until it comes up.
+    captured: bool,
+}
+
+impl Pointer {
+    pub fn held_key(self) -> Option<usize> {
+        self.key.filter(|_| self.touching || self.captured)
+    }
+}
+
+impl Default for Panel {
+    fn default() -> Self {
+        Self {
+            layout: Layout::Car,
+            size: Vec2::new(0.26, 0.22),
+            tilt: 35_f32.to_radians(),
+            pointers: Default::default(),
+        }
+    }
+}
+
+impl Tune for Panel {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("width", Unit::Range, &mut self.size.x),
+            ("height", Unit::Range, &mut self.size.y),
+            ("tilt", Unit::Degrees, &mut self.tilt),
+        ]
+    }
+}
+
+impl Wrist {
+    /// Above the left hand, or at the belt of a player who has only one hand to point with.
+    pub fn world_from_face(left: Option<Pose>, head: Pose) -> Pose {
+        match left {
+            Some(hand) => hand * Pose::new(Vec3::new(0.0, 0.09, 0.12), 0.0, -0.9),
+            None => {
+                Pose::new(head.pos, head.yaw(), 0.0)
+                    * Pose::new(Vec3::new(0.0, -0.5, -0.3), 0.0, -1.0)
+            }
+        }
+    }
+}
+
+/// A ray or a finger, and the button that goes with it.
+#[derive(Clone, Copy)]
+struct Probe {
+    pose: Pose,
+    is_finger: bool,
+    down: bool,
+    pressed: bool,
+}
+
+impl Panel {
+    /// The middle of the face, with +X to its reader's right, +Y up and +Z toward them.
+    pub fn world_from_face(&self, world_from_entity: Pose) -> Pose {
+        let middle = Pose { pos: Vec3::Y * self.size.y / 2.0, ..Pose::IDENTITY };
+        world_from_entity * Pose::new(Vec3::ZERO, PI, -self.tilt) * middle
+    }
+
+    /// The inverse of [`Pointer::at`], in the face's own space.
+    pub fn point_on_face(&self, at: Vec2) -> Vec3 {
+        ((at - 0.5) * self.size * Vec2::new(1.0, -1.0)).extend(0.0)
+    }
+
+    /// The key that `pointer` is on after meeting `probe`, which is in the face's own space.
+    fn probe(&self, pointer: Pointer, probe: Probe) -> Pointer {
+        let (tip, direction) = (probe.pose.pos, probe.pose.forward());
+        let on_face = |point: Vec3| {
+            let at = point.xy() / self.size * Vec2::new(1.0, -1.0) + 0.5;
+            (at.cmpge(Vec2::ZERO).all() && at.cmple(Vec2::ONE).all()).then_some(at)
+        };
+        let by_finger = on_face(tip)
+            .filter(|_| probe.is_finger && (THROUGH_DEPTH..HOVER_DEPTH).contains(&tip.z));
+        let distance = -tip.z / direction.z;
+        let by_ray = on_face(tip + direction * distance)
+            .filter(|_| tip.z > 0.0 && (0.0..LONGEST_RAY).contains(&distance));
+
+        let at = by_finger.or(by_ray);
+        let holds =
+            |key: &Key| at.is_some_and(|at| at.cmpge(key.min).all() && at.cmple(key.max).all());
+        Pointer {
+            at,
+            key: self.layout.keys().iter().position(holds),
+            touching: by_finger.is_some()
+                && tip.z < if pointer.touching { RELEASE_DEPTH } else { PRESS_DEPTH },
+            captured: probe.down && (pointer.captured || probe.pressed && at.is_some()),
+        }
+    }
+
+    /// The keys that are held, each with whether it has just gone down.
+    fn feel(&mut self, world_from_face: Pose, probes: [Option<Probe>; 2]) -> Vec<(Key, bool)> {
+        let mut held = Vec::new();
+        for (index, probe) in probes.into_iter().enumerate() {
+            let before = self.pointers[index];
+            let local =
+                probe.map(|probe| Probe { pose: world_from_face.inverse() * probe.pose, ..probe });
+            let after = local.map(|probe| self.probe(before, probe)).unwrap_or_default();
+            self.pointers[index] = after;
+            let Some(key) = after.held_key().map(|key| self.layout.keys()[key]) else { continue };
+            // Sliding from key to key steers, but must not trip the switch.
+            let is_fresh = match key.action {
+                Action::Switch => !before.touching && !before.captured,
+                _ => before.held_key() != after.held_key(),
+            };
+            held.push((key, is_fresh));
+        }
+        held
+    }
+}
+
+/// Merges the held keys into `intent`, and says whether the switch was pressed.
+pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Event>) -> bool {
+    let (down, pressed) = (intent.controls.buttons, intent.pressed);
+    let aim = Probe {
+        pose: intent.aim,
+        is_finger: intent.swing.is_some(),
+        down: down.throw,
+        pressed: pressed.throw,
+    };
+    let left = intent.left.map(|pose| Probe {
+        pose,
+        is_finger: true,
+        down: down.attack,
+        pressed: pressed.attack,
+    });
+    let mut held = Vec::new();
+    let mut pointers = Vec::new();
+
+    for (id, mut panel) in world.all::<Panel>() {
+        held.extend(panel.feel(panel.world_from_face(world.pose(id)), [Some(aim), left]));
+        pointers.push(panel.pointers);
+        world.set(id, panel);
+    }
+    if intent.pointing {
+        let fresh =
+            Panel { layout: Layout::Wrist, size: Vec2::new(0.17, 0.14), ..Panel::default() };
+        let mut panel = world.get(Id::PLAYER).map_or(fresh, |Wrist(panel)| panel);
+        held.extend(panel.feel(
+            Wrist::world_from_face(intent.left, world.player().world_from_head()),
+            [Some(aim), None],
+        ));
+        pointers.push(panel.pointers);
+        world.set(Id::PLAYER, Wrist(panel));
+    } else {
+        world.remove::<Wrist>(Id::PLAYER);
+    }
+
+    if pointers.iter().any(|[aim, _]| aim.captured) {
+        intent.swallow(|buttons| &mut buttons.throw);
+    }
+    if pointers.iter().any(|[_, left]| left.captured) {
+        intent.swallow(|buttons| &mut buttons.attack);
+    }
+    intent.controls =
+        Controls::merge(held.iter().map(|(key, _)| controls(key.action)).chain([intent.controls]));
+    let mut switched = false;
+    for (key, _) in held.into_iter().filter(|&(_, is_fresh)| is_fresh) {
+        intent.pressed = intent.pressed.combine(controls(key.action).buttons, |a, b| a || b);
+        switched |= key.action == Action::Switch;
+        events.push(Event::Pressed { key: key.name });
+    }
+    switched
+}
+
+fn controls(action: Action) -> Controls {
+    let mut controls = Controls::default();
+    match action {
+        Action::Drive(drive) => controls.drive = drive,
+        Action::Turn(turn) => controls.turn = turn,
+        Action::Jump => controls.buttons.jump = true,
+        Action::Attack => controls.buttons.attack = true,
+        Action::Recall => controls.buttons.recall = true,
+        Action::Switch => {}
+    }
+    controls
+}

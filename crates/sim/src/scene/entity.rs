@@ -1,0 +1,222 @@
+//! Reads one `[[entity]]` over its kind's preset.
+
+use glam::{Vec2, Vec3};
+use onigokko_document::{Fault, Table, Value};
+
+use super::kinds::{Fit, KINDS, Preset};
+use super::models::Models;
+use super::tune::tuned;
+use super::{
+    Blueprint, Color, FARTHEST, FittedModel, Look, MAX_ENTITIES, Mover, Surface, Tune, Unit,
+};
+use crate::Pose;
+use crate::space::{Category, Mask, Motion, Shape};
+
+/// A size of zero, as for a sheet of water, becomes this.
+const THINNEST: f32 = 0.001;
+/// The share of a spawner's area that random placing can fill.
+const DENSEST: f32 = 0.6;
+
+const SHAPES: [(&str, Shape); 5] = [
+    ("box", Shape::Box),
+    ("ramp", Shape::Ramp),
+    ("cylinder", Shape::Cylinder),
+    ("capsule", Shape::Capsule),
+    ("ball", Shape::Ball),
+];
+const BODIES: [(&str, Option<Motion>); 3] =
+    [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
+const FITS: [(&str, Fit); 4] = [
+    ("height", Fit::Height),
+    ("length", Fit::Length),
+    ("inside", Fit::Inside),
+    ("none", Fit::None),
+];
+
+pub(super) fn read(table: &mut Table<'_>, models: &mut Models<'_>) -> Result<Blueprint, Fault> {
+    let (kind, make) = table.require("kind")?.choice(&KINDS.map(|kind| (kind.0, kind)))?;
+    read_over(kind, make(), table, models)
+}
+
+pub(super) fn read_over(
+    kind: &str,
+    preset: Preset,
+    table: &mut Table<'_>,
+    models: &mut Models<'_>,
+) -> Result<Blueprint, Fault> {
+    let mut it = preset.blueprint.clone();
+    it.kind = kind.to_owned();
+    it.name = table.optional("name", Value::text)?.unwrap_or(kind).to_owned();
+    let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
+    let yaw = table.optional("yaw", |value| value.number(-3600.0..=3600.0))?;
+    it.pose = Pose::new(pos.unwrap_or_default(), yaw.unwrap_or(0.0).to_radians(), 0.0);
+    let scale = table.optional("scale", |value| value.number(0.01..=100.0))?.unwrap_or(1.0);
+    table.update("stays", &mut it.stays, Value::flag)?;
+    it.returns_after = table.optional("returns_after", |value| Unit::Seconds.read(value))?;
+
+    read_mover(&mut it, scale, table)?;
+    component("health", &mut it.health, scale, table)?;
+    component("thrower", &mut it.thrower, scale, table)?;
+    component("bell", &mut it.bell, scale, table)?;
+    component("panel", &mut it.panel, scale, table)?;
+    read_body(&mut it, &preset, table)?;
+    read_extent(&mut it, &preset, scale, table, models)?;
+    read_look(&mut it.look, scale, table)?;
+    read_spawner(&mut it, table)?;
+    Ok(it)
+}
+
+fn component<T: Tune + Copy>(
+    key: &'static str,
+    slot: &mut Option<T>,
+    scale: f32,
+    table: &mut Table<'_>,
+) -> Result<(), Fault> {
+    let preset = *slot;
+    table.update(key, slot, |value| tuned(preset, value))?;
+    slot.iter_mut().for_each(|component| component.scale(scale));
+    Ok(())
+}
+
+fn read_mover(it: &mut Blueprint, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
+    let (preset, mut named) = (it.mover.take(), None);
+    macro_rules! movers {
+        ($($key:literal => $variant:ident),*) => {$(
+            let mut slot = if let Some(Mover::$variant(own)) = preset { Some(own) } else { None };
+            component($key, &mut slot, scale, table)?;
+            match (slot.map(Mover::$variant), table.get($key)) {
+                (None, _) => {}
+                (Some(_), Some(value)) if it.kind == "player" && $key != "on_foot" => {
+                    return Err(value.fault(concat!("the player cannot have `", $key, "`")).help("put it on another entity"));
+                }
+                (mover, Some(value)) => {
+                    if let Some(other) = named.replace($key) {
+                        let message = format!("`{other}` and `{}` would both move this entity", $key);
+                        return Err(value.fault(message).help("keep one of them"));
+                    }
+                    it.mover = mover;
+                }
+                (mover, None) => it.mover = it.mover.or(mover),
+            }
+        )*};
+    }
+    movers!("on_foot" => OnFoot, "drive" => Drive, "follow" => Follow, "spirit" => Spirit, "wander" => Wander);
+
+    if let Some(value) = table.get("speed") {
+        let Some(mover) = &mut it.mover else {
+            let fault =
+                value.fault(format!("this {} does not move, so it has no `speed`", it.kind));
+            return Err(fault.help("add `follow = true` or `wander = true`, or remove `speed`"));
+        };
+        mover.set_speed(Unit::Speed.read(value)?);
+    }
+    Ok(())
+}
+
+fn read_body(it: &mut Blueprint, preset: &Preset, table: &mut Table<'_>) -> Result<(), Fault> {
+    table.update("shape", &mut it.shape, |value| value.choice(&SHAPES))?;
+    table.update("category", &mut it.category, |value| value.choice(&Category::NAMED))?;
+    match (table.get("body"), it.mover) {
+        (Some(value), mover) if mover.is_some() || it.kind == "player" => {
+            return Err(value
+                .fault("what moves this entity also decides its `body`")
+                .help("remove `body`"));
+        }
+        (Some(value), _) => it.motion = value.choice(&BODIES)?,
+        (None, Some(mover)) => it.motion = Some(mover.motion()),
+        (None, None) => {}
+    }
+
+    let loose = Mover::Drive(Default::default());
+    let default = it.mover.or((it.motion == Some(Motion::Dynamic)).then_some(loose));
+    it.blocked_by =
+        default.map_or(Mask::NONE, |mover| mover.blocked_by(it.category)).without(preset.passes);
+    table.update("blocked_by", &mut it.blocked_by, mask)?;
+    if matches!(it.mover, Some(Mover::Wander(_))) {
+        it.told_of = it.blocked_by;
+    }
+    table.update("told_of", &mut it.told_of, mask)
+}
+
+fn mask(value: Value<'_>) -> Result<Mask, Fault> {
+    value
+        .items()
+        .try_fold(Mask::NONE, |mask, item| Ok(mask.with(&[item.choice(&Category::NAMED)?])))
+}
+
+/// Settles the body's size and the model's scale, each of which can follow from the other.
+fn read_extent(
+    it: &mut Blueprint,
+    preset: &Preset,
+    scale: f32,
+    table: &mut Table<'_>,
+    models: &mut Models<'_>,
+) -> Result<(), Fault> {
+    let size = table.optional("size", |value| value.vec3(0.0..=FARTHEST))?;
+    let fit = table.optional("fit", |value| value.choice(&FITS))?.unwrap_or(preset.fit);
+    it.size = size.unwrap_or(it.size).max(Vec3::splat(THINNEST));
+
+    if let Some((index, [min, max])) = models.resolve(&it.kind, preset.model, table)? {
+        let extent = (max - min).max(Vec3::splat(1e-6));
+        let fitted = match fit {
+            Fit::Height => it.size.y / extent.y,
+            Fit::Length => it.size.z / extent.z,
+            Fit::Inside => (it.size / extent).min_element(),
+            Fit::None => 1.0,
+        };
+        if size.is_none() && (preset.sized_by_model || preset.model.is_none() && fit == Fit::None) {
+            it.size = (extent * fitted).clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
+        }
+        // A character stands about its own origin, however far its club or tail sticks out.
+        let stands_on_origin =
+            fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
+        let middle = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };
+        let base = if fit == Fit::None { Vec3::ZERO } else { middle.with_y(min.y) };
+        it.look.model = Some(FittedModel { index, scale: fitted * scale, base });
+    }
+    match it.shape {
+        Shape::Box | Shape::Ramp => {}
+        Shape::Cylinder | Shape::Capsule => it.size.z = it.size.x,
+        Shape::Ball => it.size = Vec3::splat(it.size.x),
+    }
+    it.size *= scale;
+    Ok(())
+}
+
+fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
+    for spelling in ["color", "colour"] {
+        table.update(spelling, &mut look.color, |value| Color::read(value).map(Some))?;
+    }
+    table.update("surface", &mut look.surface, |value| value.choice(&Surface::NAMED))?;
+    table.update("visible", &mut look.visible, Value::flag)?;
+    table.update("shadow", &mut look.shadow, Value::flag)?;
+    look.text = table.optional("text", Value::text)?.map(str::to_owned);
+    component("light", &mut look.light, scale, table)
+}
+
+fn read_spawner(it: &mut Blueprint, table: &mut Table<'_>) -> Result<(), Fault> {
+    let (count, spread) = (table.get("count"), table.get("spread"));
+    if let Some(value) = count.or(spread).filter(|_| it.kind == "player") {
+        return Err(value
+            .fault("there is one player, at its `pos`")
+            .help("remove `count` and `spread`"));
+    }
+    if let Some(value) = count {
+        it.count = value.whole(0..=MAX_ENTITIES as u64)? as u32;
+    }
+    let footprint = it.size.x.max(it.size.z);
+    let side = footprint * (it.count as f32 / DENSEST).sqrt();
+    it.spread = match spread {
+        None => (it.count > 1).then(|| Vec2::splat(side * 1.5)),
+        Some(value) => {
+            let spread = value.vec2(0.0..=FARTHEST)?;
+            if it.count > 1 && (spread + footprint).element_product() < side * side {
+                let fault =
+                    value.fault(format!("{} of these do not fit in this `spread`", it.count));
+                return Err(fault.help(format!("use at least [{0}, {0}]", side.ceil())));
+            }
+            Some(spread)
+        }
+    };
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! Scenes: from the text of a scene file to checked blueprints.
+
+mod blueprint;
+mod entity;
+mod kinds;
+mod look;
+mod models;
+mod tune;
+
+pub use blueprint::{Blueprint, Mover};
+pub use look::{Color, FittedModel, Light, Look, Sky, Surface};
+use models::Models;
+pub use models::{Measure, Measurements, ModelFailure, ModelRequest};
+use onigokko_document::{Error, Fault, Table};
+use serde::{Deserialize, Serialize};
+pub use tune::{Knob, Tune, Unit};
+
+/// The newest version of the scene format.
+pub const VERSION: u64 = 1;
+pub const MAX_ENTITIES: usize = 100_000;
+/// The greatest coordinate or size in metres. Beyond it an `f32` is coarser than a millimetre.
+pub const FARTHEST: f32 = 10_000.0;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Scene {
+    pub sky: Sky,
+    /// The player first, then the file's entities in order, and the ball last.
+    pub blueprints: Vec<Blueprint>,
+    pub models: Vec<Measurements>,
+    /// A hash of all in it that can affect the simulation.
+    pub(crate) digest: u64,
+}
+
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+/// Every kind that a scene can list.
+pub fn kinds() -> impl Iterator<Item = &'static str> {
+    kinds::KINDS.iter().map(|&(name, _)| name)
+}
+
+impl Scene {
+    /// Reads a scene file's bytes. `name` is what errors call it.
+    pub fn parse(name: &str, bytes: &[u8], measure: Measure<'_>) -> Result<Self, Error> {
+        onigokko_document::read(name, bytes, |table| {
+            Self::read(table, Models { measure, measured: Vec::new() })
+        })
+    }
+
+    /// Whether the walk stick has anyone to move. If not, it drives.
+    pub fn has_walking(&self) -> bool {
+        self.blueprints.iter().any(|blueprint| matches!(blueprint.mover, Some(Mover::OnFoot(_))))
+    }
+
+    /// The blueprint of an entity that the scene lists, whether or not it is in the world now.
+    pub fn listed(&self, id: crate::Id) -> Option<&Blueprint> {
+        crate::spawn::roster(self)
+            .find(|&(listed, _)| listed == id)
+            .map(|(_, source)| &self.blueprints[source.0])
+    }
+
+    fn read(table: &mut Table<'_>, mut models: Models<'_>) -> Result<Self, Fault> {
+        table.version(VERSION)?;
+        let sky = table.optional("sky", |value| value.choice(&Sky::NAMED))?.unwrap_or(Sky::Dusk);
+        let entities: Vec<_> =
+            table.get("entity").into_iter().flat_map(|list| list.items()).collect();
+        let too_many = |fault: Fault| fault.help(format!("a scene holds at most {MAX_ENTITIES}"));
+        if let Some(extra) = entities.get(MAX_ENTITIES) {
+            return Err(too_many(extra.fault("too many entities")));
+        }
+
+        let (mut player, mut blueprints, mut total) = (None, Vec::new(), 0);
+        for value in entities {
+            let blueprint = value.table(|table| entity::read(table, &mut models))?;
+            total += blueprint.count as usize;
+            if total > MAX_ENTITIES {
+                return Err(too_many(value.fault("too many entities")));
+            }
+            if blueprint.kind != "player" {
+                blueprints.push(blueprint);
+            } else if player.replace(blueprint).is_some() {
+                return Err(value.fault("a second player").help("keep one of them"));
+            }
+        }
+        let mut unlisted = |kind, preset| {
+            Table::empty(|table| entity::read_over(kind, preset, table, &mut models))
+        };
+        blueprints.insert(0, player.map_or_else(|| unlisted("player", kinds::player()), Ok)?);
+        blueprints.push(unlisted("ball", kinds::ball())?);
+
+        let unseen = blueprints
+            .iter()
+            .map(|blueprint| Blueprint { look: Look::default(), ..blueprint.clone() });
+        let digest = crate::snapshot::hash(&unseen.collect::<Vec<_>>());
+        Ok(Self { sky, blueprints, models: models.measured, digest })
+    }
+}

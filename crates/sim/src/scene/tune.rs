@@ -1,0 +1,59 @@
+//! The numbers of a component that a scene can set.
+
+use onigokko_document::{Fault, Table, Value};
+
+/// How a number is checked, converted and scaled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// Metres, multiplied by the entity's `scale`.
+    Range,
+    /// Metres a second.
+    Speed,
+    Seconds,
+    /// Degrees, or degrees a second, in the file; radians in the component.
+    Degrees,
+    Plain,
+}
+
+impl Unit {
+    pub(super) fn read(self, value: Value<'_>) -> Result<f32, Fault> {
+        match self {
+            Self::Speed => value.number(0.0..=100.0),
+            Self::Degrees => value.number(0.0..=36_000.0).map(f32::to_radians),
+            Self::Range | Self::Seconds | Self::Plain => value.number(0.0..=10_000.0),
+        }
+    }
+}
+
+/// A key, its unit, and the field that it sets.
+pub type Knob<'a> = (&'static str, Unit, &'a mut f32);
+
+/// A component that a scene can switch on, switch off and tune.
+pub trait Tune: Default {
+    fn knobs(&mut self) -> Vec<Knob<'_>>;
+
+    /// Reads the keys that are not single numbers. It runs before the knobs are set.
+    fn read_words(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn scale(&mut self, scale: f32) {
+        for (_, _, field) in self.knobs().into_iter().filter(|&(_, unit, _)| unit == Unit::Range) {
+            *field *= scale;
+        }
+    }
+}
+
+/// Applies `true`, `false` or a table of changes to the component that the entity's kind gave it.
+pub(super) fn tuned<T: Tune>(preset: Option<T>, value: Value<'_>) -> Result<Option<T>, Fault> {
+    let mut component = preset.unwrap_or_default();
+    if let Some(on) = value.as_flag() {
+        return Ok(on.then_some(component));
+    }
+    value.table(|table| {
+        component.read_words(table)?;
+        let mut knobs = component.knobs().into_iter();
+        knobs.try_for_each(|(key, unit, field)| table.update(key, field, |value| unit.read(value)))
+    })?;
+    Ok(Some(component))
+}

@@ -1,0 +1,194 @@
+//! The simulation, and the one list of its systems.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::activity::{Activity, State};
+use crate::behaviour::{ball, car, fall, follow, health, spirit, wander};
+use crate::player::{self, Intent, Player, bell, on_foot, panel, teleport, thrower};
+use crate::random::Random;
+use crate::scene::Blueprint;
+use crate::space::route::Routes;
+use crate::space::{Physics, contact, step_physics};
+use crate::spawn::{self, Source};
+use crate::{Command, Event, Id, Input, Pose, Previous, Scene, World, ticks};
+
+pub struct Sim {
+    pub(crate) scene: Arc<Scene>,
+    pub(crate) world: World,
+    pub(crate) ledger: Ledger,
+    pub(crate) events: Vec<Event>,
+    pub(crate) routes: Routes,
+}
+
+/// The state that belongs to no entity.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    tick: u64,
+    seed: u64,
+    random: Random,
+    next_id: u32,
+    put_away: bool,
+    /// Entities that have burst, each with the tick at which it comes back.
+    returning: Vec<(u64, Id, Source)>,
+}
+
+impl Sim {
+    pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
+        let (mut world, mut random) = (World::new(Physics::new()), Random::new(seed));
+        spawn::populate(&mut world, &scene, &mut random);
+        let next_id = Id::PLAYER.0 + spawn::roster(&scene).count() as u32;
+        let ledger =
+            Ledger { tick: 0, seed, random, next_id, put_away: false, returning: Vec::new() };
+        Self { scene, world, ledger, events: Vec::new(), routes: Routes::default() }
+    }
+
+    /// Advances the world by one tick.
+    pub fn step(&mut self, input: &Input) {
+        self.events.clear();
+        self.ledger.tick += 1;
+        input.commands.iter().for_each(|command| self.obey(command));
+        self.world.begin_tick();
+
+        let mut intent = player::track(&mut self.world, input);
+        if panel::press(&mut self.world, &mut intent, &mut self.events) {
+            self.switch();
+        }
+        // With the scene put away there may be no floor to stand on.
+        if self.ledger.put_away {
+            return;
+        }
+
+        let Self { world, events, routes, ledger: Ledger { random, .. }, .. } = self;
+        teleport::step(world, &mut intent, events);
+        on_foot::step(world, &intent, events);
+        follow::step(world, routes);
+        spirit::step(world, random);
+        bell::ring(world, &intent, events);
+        spirit::hurt_player(world, events);
+        car::drive(world, &intent, events);
+        step_physics(world);
+        wander::advance(world, random);
+        contact::detect(world, events);
+        wander::correct(world, random);
+        ball::fly(world, events);
+        fall::recover(world, events);
+        self.throw(&intent);
+        self.burst_the_spent();
+        self.bring_back_the_due();
+    }
+
+    /// The number of ticks that have run.
+    pub fn tick(&self) -> u64 {
+        self.ledger.tick
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Whether a panel's switch has put the scene away.
+    pub fn is_put_away(&self) -> bool {
+        self.ledger.put_away
+    }
+
+    /// Every entity and the blueprint that it was made from, in id order.
+    pub fn entities(&self) -> impl Iterator<Item = (Id, &Blueprint)> {
+        self.world.ids().filter_map(|id| Some((id, self.blueprint(id)?)))
+    }
+
+    pub fn blueprint(&self, id: Id) -> Option<&Blueprint> {
+        self.scene.blueprints.get(self.blueprint_index(id)?)
+    }
+
+    pub fn blueprint_index(&self, id: Id) -> Option<usize> {
+        self.world.get(id).map(|Source(index)| index)
+    }
+
+    fn obey(&mut self, command: &Command) {
+        match command {
+            Command::Comfort(comfort) => {
+                self.world.update(Id::PLAYER, |player: &mut Player| player.comfort = *comfort)
+            }
+            Command::Recentre => fall::respawn(&mut self.world, Id::PLAYER, &mut self.events),
+            Command::Load(scene) => {
+                let (player, standing, tick) =
+                    (self.world.player(), self.world.pose(Id::PLAYER), self.tick());
+                let same_start = scene.blueprints[0].pose == self.scene.blueprints[0].pose;
+                *self = Self::new(Arc::clone(scene), self.ledger.seed);
+                self.ledger.tick = tick;
+                let start = self.world.pose(Id::PLAYER);
+                self.world.set(Id::PLAYER, player);
+                if same_start {
+                    self.world.place(Id::PLAYER, standing);
+                } else {
+                    player::carry_to(&mut self.world, start);
+                }
+            }
+        }
+    }
+
+    fn switch(&mut self) {
+        self.ledger.put_away = !self.ledger.put_away;
+        self.ledger.returning.clear();
+        if self.ledger.put_away {
+            let leaving =
+                self.entities().filter(|&(id, blueprint)| id != Id::PLAYER && !blueprint.stays);
+            for id in leaving.map(|(id, _)| id).collect::<Vec<_>>() {
+                self.world.despawn(id);
+            }
+        } else {
+            spawn::populate(&mut self.world, &self.scene, &mut self.ledger.random);
+        }
+    }
+
+    fn throw(&mut self, intent: &Intent) {
+        for (centre, ball) in thrower::release(&mut self.world, intent) {
+            let id = Id(self.ledger.next_id);
+            self.ledger.next_id += 1;
+            let pose = Pose { pos: centre - Vec3::Y * ball::RADIUS, ..Pose::IDENTITY };
+            let source = Source(self.scene.blueprints.len() - 1);
+            self.world
+                .spawn(id, (source, pose, Previous(pose), Activity::new(State::Flying), ball));
+            self.events.push(Event::Thrown { id });
+        }
+    }
+
+    fn burst_the_spent(&mut self) {
+        for id in health::spent(&self.world).chain(spirit::spent(&self.world)).collect::<Vec<_>>() {
+            let Some(source) = self.world.get::<Source>(id).filter(|_| id != Id::PLAYER) else {
+                continue;
+            };
+            let blueprint = &self.scene.blueprints[source.0];
+            let pos = self.world.pose(id).pos + Vec3::Y * blueprint.size.y / 2.0;
+            if let Some(seconds) = blueprint.returns_after {
+                self.ledger.returning.push((
+                    self.ledger.tick + u64::from(ticks(seconds)),
+                    id,
+                    source,
+                ));
+            }
+            self.events.push(Event::Burst { id, pos });
+            self.world.despawn(id);
+        }
+    }
+
+    fn bring_back_the_due(&mut self) {
+        let Ledger { tick, random, returning, .. } = &mut self.ledger;
+        for (_, id, source) in returning.extract_if(.., |&mut (due, ..)| due <= *tick) {
+            spawn::listed(&mut self.world, &self.scene, id, source, random);
+            self.events.push(Event::Respawned { id });
+        }
+    }
+}

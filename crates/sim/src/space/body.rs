@@ -1,0 +1,120 @@
+//! The body component, and the upright solid that walkers take it for.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
+
+use super::{Category, Mask, Outline};
+use crate::math::{heading, lift};
+use crate::{Id, Pose, World};
+
+/// Water blocks by its outline, so it counts as this much higher than its surface.
+const WATER_REACH: f32 = 0.3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shape {
+    Box,
+    /// A wedge that rises in the direction it faces.
+    Ramp,
+    Cylinder,
+    Capsule,
+    Ball,
+}
+
+impl Shape {
+    /// The radius of the circle that holds it at any yaw.
+    pub(crate) fn reach(self, size: Vec3) -> f32 {
+        if matches!(self, Self::Box | Self::Ramp) { size.xz().length() / 2.0 } else { size.x / 2.0 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Motion {
+    Fixed,
+    /// Moved by its behaviour.
+    Kinematic,
+    /// Moved by rapier.
+    Dynamic,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Body {
+    pub shape: Shape,
+    /// The full extent. Round shapes take their diameter from X.
+    pub size: Vec3,
+    pub motion: Motion,
+    pub category: Category,
+    pub blocked_by: Mask,
+    pub(super) rigid: RigidBodyHandle,
+    pub(super) collider: ColliderHandle,
+}
+
+/// A body in its place: an outline between two heights.
+#[derive(Debug, Clone, Copy)]
+pub struct Solid {
+    pub id: Id,
+    pub body: Body,
+    pub outline: Outline,
+    pub bottom: f32,
+    pub top: f32,
+}
+
+impl Solid {
+    pub fn new(id: Id, body: Body, pose: Pose) -> Self {
+        let half = body.size / 2.0;
+        let middle = pose.transform(Vec3::Y * half.y);
+        let outline = match body.shape {
+            Shape::Box | Shape::Ramp => Outline {
+                centre: middle.xz(),
+                axis: heading(pose.yaw()).perp(),
+                half: half.xz(),
+                radius: 0.0,
+            },
+            Shape::Cylinder | Shape::Capsule | Shape::Ball => Outline::circle(middle.xz(), half.x),
+        };
+        let (bottom, mut top) = if body.motion == Motion::Dynamic {
+            let half_height = (pose.rot.conjugate() * Vec3::Y).abs().dot(half);
+            (middle.y - half_height, middle.y + half_height)
+        } else {
+            (pose.pos.y, pose.pos.y + body.size.y)
+        };
+        if body.category == Category::Water {
+            top += WATER_REACH;
+        }
+        Self { id, body, outline, bottom, top }
+    }
+
+    /// The height of the upper surface where it is nearest to `spot`.
+    pub(crate) fn top_near(&self, spot: Vec2) -> f32 {
+        if self.body.shape != Shape::Ramp {
+            return self.top;
+        }
+        let risen = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
+        self.bottom + (self.top - self.bottom) * risen.clamp(0.0, 1.0)
+    }
+}
+
+impl World {
+    pub fn solid(&self, id: Id) -> Option<Solid> {
+        Some(Solid::new(id, self.get(id)?, self.pose(id)))
+    }
+
+    /// At least the solids of `mask` that come within `reach` of `spot` between two heights, in id
+    /// order.
+    pub(crate) fn solids_near(
+        &self,
+        spot: Vec2,
+        reach: f32,
+        heights: [f32; 2],
+        mask: Mask,
+    ) -> Vec<Solid> {
+        // The broad phase is up to a tick behind whatever moves.
+        const STALE: f32 = 0.1;
+        let reach = Vec2::splat(reach + STALE);
+        let low = lift(spot - reach, heights[0] - WATER_REACH);
+        let ids = self.physics.within(low, lift(spot + reach, heights[1]), mask);
+        let mut solids: Vec<_> = ids.filter_map(|id| self.solid(id)).collect();
+        solids.sort_unstable_by_key(|solid| solid.id);
+        solids
+    }
+}

@@ -1,0 +1,98 @@
+//! Finds what each listening body touches, and reports contacts as they begin, continue and end.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::{Mask, Solid};
+use crate::math::lift;
+use crate::{ContactPhase, DT, Event, Id, Previous, World};
+
+/// Shares of a body's own size. What stays below its soles is floor, which raises no contact; and
+/// a contact that has been corrected to exactly touching still continues.
+pub(crate) const SOLE: f32 = 0.05;
+const SKIN: f32 = 0.01;
+/// Every body weighs the same in a contact's impulse.
+const KILOGRAMS: f32 = 1.0;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Contacts {
+    pub told_of: Mask,
+    /// With what it is told of or blocked by, in id order.
+    pub touching: Vec<Contact>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Contact {
+    pub other: Id,
+    pub point: Vec3,
+    /// From the other body toward this one.
+    pub normal: Vec3,
+    pub depth: f32,
+    pub impulse: f32,
+    pub blocks: bool,
+    told: bool,
+}
+
+pub(crate) fn detect(world: &mut World, events: &mut Vec<Event>) {
+    for (id, Contacts { told_of, touching: before }) in world.all::<Contacts>() {
+        let touching =
+            world.solid(id).map(|own| find(world, &own, told_of, &before)).unwrap_or_default();
+        for contact in touching.iter().filter(|contact| contact.told) {
+            let continues = involves(&before, contact.other);
+            events.push(
+                contact.event(
+                    id,
+                    if continues { ContactPhase::Continue } else { ContactPhase::Begin },
+                ),
+            );
+        }
+        for contact in
+            before.iter().filter(|contact| contact.told && !involves(&touching, contact.other))
+        {
+            events.push(
+                Contact { depth: 0.0, impulse: 0.0, ..*contact }.event(id, ContactPhase::End),
+            );
+        }
+        world.set(id, Contacts { told_of, touching });
+    }
+}
+
+fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Vec<Contact> {
+    let Solid { id, body, outline, .. } = *own;
+    let heights = [own.bottom + body.size.y * SOLE, own.top];
+    let velocity = |id| {
+        let moved = world
+            .get(id)
+            .map_or(Vec3::ZERO, |Previous(previous)| world.pose(id).pos - previous.pos);
+        moved.xz() / DT
+    };
+    let near =
+        world.solids_near(outline.centre, outline.reach(), heights, told_of.union(body.blocked_by));
+    let contact = |other: Solid| {
+        let gap = other.outline.gap_to(&outline);
+        let (low, high) =
+            (heights[0].max(other.bottom), heights[1].min(other.top_near(outline.centre)));
+        let skin = if involves(before, other.id) { body.size.x * SKIN } else { 0.0 };
+        (other.id != id && low < high && gap.distance < skin).then(|| Contact {
+            other: other.id,
+            point: lift(gap.point, low.midpoint(high)),
+            normal: lift(gap.normal, 0.0),
+            depth: (-gap.distance).max(0.0),
+            impulse: (velocity(other.id) - velocity(id)).dot(gap.normal).max(0.0) * KILOGRAMS,
+            blocks: body.blocked_by.has(other.body.category),
+            told: told_of.has(other.body.category),
+        })
+    };
+    near.into_iter().filter_map(contact).collect()
+}
+
+fn involves(contacts: &[Contact], other: Id) -> bool {
+    contacts.iter().any(|contact| contact.other == other)
+}
+
+impl Contact {
+    fn event(&self, id: Id, phase: ContactPhase) -> Event {
+        let Self { other, point, normal, depth, impulse, .. } = *self;
+        Event::Contact { phase, id, other, point, normal, depth, impulse }
+    }
+}

@@ -1,0 +1,116 @@
+//! An upright circle that steps, stands and slides among solids.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Mask, Motion, Outline, Solid};
+use crate::World;
+
+/// The share of its radius by which a walker may overlap an obstacle.
+const SLOP: f32 = 0.01;
+const MOST_SUBSTEPS: f32 = 256.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Walker {
+    pub radius: f32,
+    pub height: f32,
+    /// The highest ledge that it walks onto.
+    pub step: f32,
+    pub blocked_by: Mask,
+}
+
+impl Walker {
+    pub fn new(size: Vec3, step: f32, blocked_by: Mask) -> Self {
+        Self { radius: size.x / 2.0, height: size.y, step, blocked_by }
+    }
+
+    /// The solids that matter to a move of up to `travel` in any direction.
+    pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Vec<Solid> {
+        let heights = [feet.y - self.step - travel, feet.y + self.height + travel];
+        world.solids_near(feet.xz(), self.radius + travel, heights, self.blocked_by)
+    }
+
+    /// Those of its surroundings that never move.
+    pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Vec<Solid> {
+        let mut solids = self.surroundings(world, feet, travel);
+        solids.retain(|solid| solid.body.motion == Motion::Fixed);
+        solids
+    }
+
+    /// Whether the solid is too high to step onto and too low to pass under.
+    fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
+        solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < feet.y + self.height
+    }
+
+    pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Vec<Outline> {
+        let stopping = solids.iter().filter(|solid| self.is_stopped_by(solid, feet));
+        stopping.map(|solid| solid.outline).collect()
+    }
+
+    /// Casts a disc of radius `sole` down from a step above the feet; gives what it meets, and the
+    /// height of that.
+    pub fn ground(self, solids: &[Solid], feet: Vec3, sole: f32) -> Option<(&Solid, f32)> {
+        solids
+            .iter()
+            .filter(|solid| solid.outline.gap_to_point(feet.xz()).distance <= sole)
+            .map(|solid| (solid, solid.top_near(feet.xz())))
+            .filter(|&(_, top)| top <= feet.y + self.step)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The lowest underside above the walker's head.
+    pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<f32> {
+        solids
+            .iter()
+            .filter(|solid| {
+                solid.outline.gap_to_point(feet.xz()).distance < self.radius * (1.0 - 2.0 * SLOP)
+            })
+            .map(|solid| solid.bottom)
+            .filter(|&bottom| bottom >= feet.y + self.height)
+            .min_by(f32::total_cmp)
+    }
+}
+
+/// Moves a circle by `motion`, sliding along `obstacles`.
+///
+/// It cannot cross one, however thin: each substep is shorter than the radius, and is kept only if
+/// it ends as clear of every obstacle as it began.
+pub(crate) fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
+    if obstacles.is_empty() {
+        return from + motion;
+    }
+    let clearance = |obstacle: &Outline, at| obstacle.gap_to_point(at).distance;
+    if obstacles.iter().any(|obstacle| clearance(obstacle, from) < radius / 2.0) {
+        return from + (push_out(from, radius, obstacles) - from).clamp_length_max(radius / 4.0);
+    }
+
+    let longest = radius * 0.4;
+    let substeps = (motion.length() / longest).ceil().clamp(1.0, MOST_SUBSTEPS);
+    let substep = (motion / substeps).clamp_length_max(longest);
+    let mut at = from;
+    for _ in 0..substeps as u32 {
+        let next = push_out(at + substep, radius, obstacles);
+        let stays_clear = |obstacle| {
+            clearance(obstacle, next) >= clearance(obstacle, at).min(radius * (1.0 - SLOP))
+        };
+        if next.distance(at) >= radius || !obstacles.iter().all(stays_clear) {
+            break;
+        }
+        at = next;
+    }
+    at
+}
+
+/// The place near `spot` where a circle touches no obstacle, as far as a few pushes can find it.
+pub(crate) fn push_out(mut spot: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
+    for _ in 0..4 {
+        let before = spot;
+        for obstacle in obstacles {
+            let gap = obstacle.gap_to_point(spot);
+            spot += gap.normal * (radius - gap.distance).max(0.0);
+        }
+        if spot == before {
+            break;
+        }
+    }
+    spot
+}

@@ -1,0 +1,142 @@
+//! From blueprints to entities.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::activity::{Activity, State};
+use crate::behaviour::fall::Start;
+use crate::math::{lift, yaw_of};
+use crate::player::Player;
+use crate::random::Random;
+use crate::scene::{Blueprint, Mover};
+use crate::space::contact::SOLE;
+use crate::space::{Category, Contacts, Mask, Motion, Solid};
+use crate::{Id, Pose, Previous, Scene, World};
+
+/// Nothing spawns at random nearer than this to the player.
+const BREATHING_ROOM: f32 = 1.0;
+/// After this many taken places in a row, a spawner looks a little farther afield.
+const TRIES_BEFORE_WIDENING: u32 = 200;
+
+/// The index of the blueprint that an entity was made from.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Source(pub usize);
+
+/// The id of each entity that the scene lists. They stay the same when one is put away and back.
+pub(crate) fn roster(scene: &Scene) -> impl Iterator<Item = (Id, Source)> {
+    let copies = scene.blueprints.iter().enumerate();
+    let sources =
+        copies.flat_map(|(index, blueprint)| (0..blueprint.count).map(move |_| Source(index)));
+    (Id::PLAYER.0..).map(Id).zip(sources)
+}
+
+/// Spawns each listed entity that is missing.
+pub(crate) fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
+    let mut missing: Vec<_> =
+        roster(scene).filter(|&(id, _)| world.get::<Source>(id).is_none()).collect();
+    // Scenery comes first and scattered things last, so that each finds the others in place.
+    missing.sort_by_key(|&(id, Source(index))| {
+        let blueprint = &scene.blueprints[index];
+        (id != Id::PLAYER, blueprint.mover.is_some(), blueprint.spread.is_some())
+    });
+    for (id, source) in missing {
+        listed(world, scene, id, source, random);
+    }
+}
+
+pub(crate) fn listed(
+    world: &mut World,
+    scene: &Scene,
+    id: Id,
+    source: Source,
+    random: &mut Random,
+) {
+    let blueprint = &scene.blueprints[source.0];
+    let mut pose = match blueprint.spread {
+        Some(spread) => scatter(world, blueprint, spread, random),
+        None => blueprint.pose,
+    };
+    world.spawn(id, (source,));
+    let state = match blueprint.mover {
+        Some(Mover::OnFoot(on_foot)) => {
+            world.set(id, on_foot);
+            Some(State::Grounded)
+        }
+        Some(Mover::Drive(car)) => {
+            world.set(id, car);
+            Some(State::Idle)
+        }
+        Some(Mover::Follow(follow)) => {
+            world.set(id, follow);
+            Some(State::Idle)
+        }
+        Some(Mover::Spirit(mut spirit)) => {
+            pose = spirit.place(world, blueprint.pose.spot(), pose, random);
+            world.set(id, spirit);
+            Some(State::Wander)
+        }
+        Some(Mover::Wander(mut wander)) => {
+            pose = wander.place(world, pose, blueprint.size, random);
+            world.set(id, wander);
+            Some(State::Hop)
+        }
+        None if id == Id::PLAYER => Some(State::Grounded),
+        None => (blueprint.health.is_some() || blueprint.motion == Some(Motion::Dynamic))
+            .then_some(State::Idle),
+    };
+
+    world.set(id, pose);
+    if let Some(state) = state {
+        world.set(id, Activity::new(state));
+        world.set(id, Previous(pose));
+        world.set(id, Start(pose));
+    }
+    if id == Id::PLAYER {
+        world.set(id, Player::new(pose));
+    }
+    if blueprint.told_of != Mask::NONE || state == Some(State::Hop) {
+        world.set(id, Contacts { told_of: blueprint.told_of, touching: Vec::new() });
+    }
+    blueprint.health.into_iter().for_each(|health| world.set(id, health));
+    blueprint.thrower.into_iter().for_each(|thrower| world.set(id, thrower));
+    blueprint.bell.into_iter().for_each(|bell| world.set(id, bell));
+    blueprint.panel.into_iter().for_each(|panel| world.set(id, panel));
+    if let Some(motion) = blueprint.motion {
+        world.add_body(id, blueprint, motion);
+    }
+}
+
+/// A random free place in the spawner's rectangle.
+fn scatter(world: &World, blueprint: &Blueprint, spread: Vec2, random: &mut Random) -> Pose {
+    let mut half = spread / 2.0;
+    let player = world.pose(Id::PLAYER).spot();
+    for attempt in 1.. {
+        let offset = Vec3::new(random.within(half.x), 0.0, random.within(half.y));
+        let spot = (blueprint.pose * Pose { pos: offset, ..Pose::IDENTITY }).spot();
+        if is_free(world, blueprint, spot) {
+            let follows = matches!(blueprint.mover, Some(Mover::Follow(_)));
+            let yaw = if follows { yaw_of(player - spot) } else { random.within(PI) };
+            return Pose::new(lift(spot, blueprint.pose.pos.y), yaw, 0.0);
+        }
+        if attempt % TRIES_BEFORE_WIDENING == 0 {
+            half = half * 1.1 + blueprint.size.x / 2.0;
+        }
+    }
+    unreachable!("the rectangle grows until it has room")
+}
+
+fn is_free(world: &World, blueprint: &Blueprint, spot: Vec2) -> bool {
+    let (size, y) = (blueprint.size, blueprint.pose.pos.y);
+    let radius = blueprint.shape.reach(size);
+    let heights = [y + size.y * SOLE, y + size.y];
+    let everything = Mask::NONE.with(&Category::NAMED.map(|(_, category)| category));
+    let is_in_the_way = |solid: &Solid| {
+        let room = if solid.id == Id::PLAYER { BREATHING_ROOM } else { 0.0 };
+        solid.top > heights[0]
+            && solid.bottom < heights[1]
+            && solid.outline.gap_to_point(spot).distance < radius + room
+    };
+    !world.solids_near(spot, radius + BREATHING_ROOM, heights, everything).iter().any(is_in_the_way)
+}
