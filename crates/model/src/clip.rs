@@ -1,0 +1,105 @@
+//! Keyframed animation.
+
+use glam::{Quat, Vec4};
+
+use crate::skeleton::Transform;
+
+#[derive(Debug, Clone)]
+pub struct Clip {
+    pub name: String,
+    pub seconds: f32,
+    pub(crate) channels: Vec<Channel>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// At least one.
+    pub times: Vec<f32>,
+    /// One for each time; for a cubic, three: in-tangent, value, out-tangent.
+    pub values: Vec<Vec4>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+impl Clip {
+    pub(crate) fn apply(&self, seconds: f32, locals: &mut [Transform]) {
+        for channel in &self.channels {
+            let (value, local) = (channel.sample(seconds), &mut locals[channel.node]);
+            match channel.property {
+                Property::Translation => local.translation = value.truncate(),
+                Property::Rotation => local.rotation = rotation(value),
+                Property::Scale => local.scale = value.truncate(),
+            }
+        }
+    }
+}
+
+pub(crate) fn rotation(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
+}
+
+impl Channel {
+    fn sample(&self, seconds: f32) -> Vec4 {
+        let after = self.times.partition_point(|&time| time <= seconds);
+        let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
+        let values = &self.values;
+        match self.interpolation {
+            Interpolation::Step => values[from],
+            Interpolation::Linear if self.property == Property::Rotation => {
+                rotation(values[from]).slerp(rotation(values[to]), t).into()
+            }
+            Interpolation::Linear => values[from].lerp(values[to], t),
+            Interpolation::Cubic => {
+                let tangents = values[3 * from + 2] * (1.0 - t) - values[3 * to] * t;
+                values[3 * from + 1].lerp(values[3 * to + 1], t * t * (3.0 - 2.0 * t))
+                    + tangents * span * t * (1.0 - t)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn samples(interpolation: Interpolation, values: &[f32]) -> [f32; 3] {
+        let values = values.iter().copied().map(Vec4::splat).collect();
+        let channel = Channel {
+            node: 0,
+            property: Property::Scale,
+            interpolation,
+            times: vec![1.0, 3.0],
+            values,
+        };
+        [0.0, 1.5, 9.0].map(|seconds| channel.sample(seconds).x)
+    }
+
+    #[test]
+    fn each_interpolation_holds_its_ends_and_fills_between_them() {
+        assert_eq!(samples(Interpolation::Step, &[2.0, 6.0]), [2.0, 2.0, 6.0]);
+        assert_eq!(samples(Interpolation::Linear, &[2.0, 6.0]), [2.0, 3.0, 6.0]);
+        // Tangents equal to the slope make a cubic a straight line; flat ones ease it.
+        assert_eq!(samples(Interpolation::Cubic, &[0.0, 2.0, 2.0, 2.0, 6.0, 0.0]), [2.0, 3.0, 6.0]);
+        assert_eq!(
+            samples(Interpolation::Cubic, &[0.0, 2.0, 0.0, 0.0, 6.0, 0.0]),
+            [2.0, 2.625, 6.0]
+        );
+    }
+}
