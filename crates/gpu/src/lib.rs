@@ -1,0 +1,31 @@
+//! Vulkan as safe owning types: one device, its one queue, and the objects made from them.
+//!
+//! Nothing has a `destroy` to forget. Each object holds its device, and a dropped object is freed
+//! only once the GPU has finished all the work that was recorded before the drop.
+#![allow(unsafe_code)]
+
+mod binding;
+mod buffer;
+mod commands;
+mod device;
+mod error;
+mod image;
+mod owned;
+mod pass;
+mod pipeline;
+mod queue;
+mod setup;
+mod window;
+
+pub use ash::{self, vk};
+pub use binding::{BindGroup, BindLayout, Binding};
+pub use buffer::Buffer;
+pub use commands::Commands;
+pub use device::Gpu;
+pub use error::{Error, Result};
+pub use image::{Image, ImageSpec, Sampler, View};
+pub use pass::{Framebuffer, Pass, PassSpec};
+pub use pipeline::{Blend, Depth, DrawSpec, Pipeline, PipelineLayout, Shader};
+pub use queue::Submission;
+pub use setup::Provider;
+pub use window::{WindowFrame, WindowSurface};

@@ -1,0 +1,133 @@
+//! Recording.
+//!
+//! Each call is sound for the same reasons: the command buffer is recording and is ours alone;
+//! what it is given is borrowed, so alive now, and is freed only after this submission; and robust
+//! buffer access bounds what a shader can reach.
+
+use std::ops::Range;
+
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use bytemuck::Pod;
+
+use crate::pipeline::PUSH_BYTES;
+use crate::{BindGroup, Buffer, Framebuffer, Pass, Pipeline};
+
+pub struct Commands<'a> {
+    pub(crate) device: &'a ash::Device,
+    pub(crate) raw: vk::CommandBuffer,
+}
+
+impl Commands<'_> {
+    /// Records `draw` inside `pass`, over the whole of `framebuffer`.
+    pub fn pass(&mut self, pass: &Pass, framebuffer: &Framebuffer, draw: impl FnOnce(&mut Self)) {
+        let [width, height] = framebuffer.size;
+        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let viewport =
+            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        let zeros = [vk::ClearValue::default(); 2];
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(*pass.raw)
+            .framebuffer(*framebuffer.raw)
+            .render_area(area)
+            .clear_values(&zeros);
+        // SAFETY: see the module.
+        unsafe {
+            self.device.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
+            self.device.cmd_set_viewport(self.raw, 0, &[viewport]);
+            self.device.cmd_set_scissor(self.raw, 0, &[area]);
+        }
+        draw(self);
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_end_render_pass(self.raw) };
+    }
+
+    /// Binds a pipeline, and its groups from 0.
+    pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
+        for (number, group) in (0..).zip(groups) {
+            // SAFETY: see the module.
+            unsafe {
+                self.device.cmd_bind_descriptor_sets(
+                    self.raw,
+                    pipeline.point,
+                    **pipeline.layout.0,
+                    number,
+                    &[group.raw],
+                    &[],
+                )
+            };
+        }
+    }
+
+    pub fn push<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
+        const { assert!(size_of::<T>() <= PUSH_BYTES as usize && size_of::<T>().is_multiple_of(4)) };
+        let bytes = bytemuck::bytes_of(constants);
+        // SAFETY: see the module; every layout has this much room for every stage.
+        unsafe {
+            self.device.cmd_push_constants(
+                self.raw,
+                **pipeline.layout.0,
+                vk::ShaderStageFlags::ALL,
+                0,
+                bytes,
+            )
+        };
+    }
+
+    pub fn vertices(&mut self, buffer: &Buffer) {
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_bind_vertex_buffers(self.raw, 0, &[**buffer.raw], &[0]) };
+    }
+
+    pub fn draw(&mut self, vertices: Range<u32>) {
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_draw(self.raw, vertices.len() as u32, 1, vertices.start, 0) };
+    }
+
+    /// # Panics
+    /// If `range` runs past the `u32` indices in `indices`.
+    pub fn draw_indexed(&mut self, indices: &Buffer, range: Range<u32>, instances: Range<u32>) {
+        assert!(range.end as usize * size_of::<u32>() <= indices.size());
+        // SAFETY: see the module; robust access does not cover indices, which were checked above.
+        unsafe {
+            self.device.cmd_bind_index_buffer(self.raw, **indices.raw, 0, vk::IndexType::UINT32);
+            self.device.cmd_draw_indexed(
+                self.raw,
+                range.len() as u32,
+                instances.len() as u32,
+                range.start,
+                0,
+                instances.start,
+            );
+        }
+    }
+
+    pub fn dispatch(&mut self, groups: [u32; 2]) {
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_dispatch(self.raw, groups[0], groups[1], 1) };
+    }
+
+    /// Lets later commands read what compute shaders have written.
+    pub fn publish_compute(&mut self) {
+        self.publish(Stage::COMPUTE_SHADER, Access::SHADER_WRITE);
+    }
+
+    pub(crate) fn publish(&mut self, stage: Stage, writes: Access) {
+        let barrier = vk::MemoryBarrier::default()
+            .src_access_mask(writes)
+            .dst_access_mask(Access::MEMORY_READ | Access::HOST_READ);
+        // SAFETY: see the module.
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                self.raw,
+                stage,
+                Stage::ALL_COMMANDS | Stage::HOST,
+                Default::default(),
+                &[barrier],
+                &[],
+                &[],
+            )
+        };
+    }
+}

@@ -1,0 +1,291 @@
+//! Images, views of them, and samplers.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
+use gpu_allocator::MemoryLocation;
+
+use crate::owned::Owned;
+use crate::{Buffer, Commands, Gpu, Result};
+
+#[derive(Debug, Clone, Copy)]
+pub struct ImageSpec {
+    pub size: [u32; 2],
+    pub format: vk::Format,
+    pub usage: Usage,
+    pub layers: u32,
+    pub mips: u32,
+    pub samples: vk::SampleCountFlags,
+}
+
+impl ImageSpec {
+    pub fn new(size: [u32; 2], format: vk::Format, usage: Usage) -> Self {
+        Self { size, format, usage, layers: 1, mips: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    }
+
+    fn mip_size(self, mip: u32) -> [u32; 2] {
+        self.size.map(|side| (side >> mip).max(1))
+    }
+
+    fn range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
+        let is_depth = self.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT);
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(if is_depth {
+                vk::ImageAspectFlags::DEPTH
+            } else {
+                vk::ImageAspectFlags::COLOR
+            })
+            .base_mip_level(mips.start)
+            .level_count(mips.len() as u32)
+            .layer_count(self.layers)
+    }
+
+    fn mip(self, mip: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .mip_level(mip)
+            .layer_count(self.layers)
+    }
+
+    fn whole_copy(self) -> vk::BufferImageCopy {
+        let [width, height] = self.size;
+        vk::BufferImageCopy::default().image_subresource(self.mip(0)).image_extent(vk::Extent3D {
+            width,
+            height,
+            depth: 1,
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Image {
+    gpu: Gpu,
+    raw: vk::Image,
+    spec: ImageSpec,
+    /// `None` for a swapchain's image.
+    _owner: Option<Arc<Owned<vk::Image>>>,
+}
+
+impl Image {
+    pub fn new(gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
+        let [width, height] = spec.size;
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(spec.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(spec.mips)
+            .array_layers(spec.layers)
+            .samples(spec.samples)
+            .usage(spec.usage);
+        let device = gpu.device();
+        // SAFETY: the image is new, and is bound once, to memory that meets its requirements.
+        unsafe {
+            let mut raw = Owned::new(gpu, device.create_image(&info, None)?);
+            let memory = gpu.allocate(
+                device.get_image_memory_requirements(*raw),
+                MemoryLocation::GpuOnly,
+                false,
+            )?;
+            let bound = device.bind_image_memory(*raw, memory.memory(), memory.offset());
+            raw.memory = Some(memory);
+            bound?;
+            Ok(Self { gpu: gpu.clone(), raw: *raw, spec, _owner: Some(Arc::new(raw)) })
+        }
+    }
+
+    /// An image that a swapchain owns.
+    ///
+    /// # Safety
+    /// `raw` must be of this device and match `spec`. No view of it may be drawn to after its owner
+    /// has destroyed it, and the owner must first call [`Gpu::finish`].
+    pub unsafe fn borrowed(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Self {
+        Self { gpu: gpu.clone(), raw, spec, _owner: None }
+    }
+
+    /// A texture with a full chain of mipmaps, from rows of RGBA bytes.
+    ///
+    /// # Panics
+    /// If `pixels` is not four bytes for each pixel of `size`.
+    pub fn texture(gpu: &Gpu, size: [u32; 2], srgb: bool, pixels: &[u8]) -> Result<Self> {
+        assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
+        let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+        let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let spec = ImageSpec {
+            mips: size[0].max(size[1]).ilog2() + 1,
+            ..ImageSpec::new(size, format, usage)
+        };
+        let (image, staging) = (Self::new(gpu, spec)?, Buffer::staging(gpu, pixels)?);
+        let (source, target) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        let corners = |mip| {
+            let [x, y] = spec.mip_size(mip).map(|side| side as i32);
+            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
+        };
+        gpu.submit(|commands| {
+            image.transition(commands, 0..spec.mips, Layout::UNDEFINED, target);
+            // SAFETY: the buffer holds the whole first level, which is in the target layout.
+            unsafe {
+                commands.device.cmd_copy_buffer_to_image(
+                    commands.raw,
+                    **staging.raw,
+                    image.raw,
+                    target,
+                    &[spec.whole_copy()],
+                )
+            };
+            image.transition(commands, 0..1, target, source);
+            for mip in 1..spec.mips {
+                let halve = vk::ImageBlit::default()
+                    .src_subresource(spec.mip(mip - 1))
+                    .src_offsets(corners(mip - 1))
+                    .dst_subresource(spec.mip(mip))
+                    .dst_offsets(corners(mip));
+                // SAFETY: both levels exist and are in these layouts; every device can blit RGBA8.
+                unsafe {
+                    commands.device.cmd_blit_image(
+                        commands.raw,
+                        image.raw,
+                        source,
+                        image.raw,
+                        target,
+                        &[halve],
+                        vk::Filter::LINEAR,
+                    )
+                };
+                image.transition(commands, mip..mip + 1, target, source);
+            }
+            image.transition(commands, 0..spec.mips, source, Layout::SHADER_READ_ONLY_OPTIMAL);
+        })?;
+        Ok(image)
+    }
+
+    /// Waits for and returns the bytes of each layer in turn. A pass must have left it in
+    /// `TRANSFER_SRC_OPTIMAL`.
+    ///
+    /// # Panics
+    /// If the format is not RGBA8.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let ImageSpec { size: [width, height], layers, format, .. } = self.spec;
+        assert!(matches!(format, vk::Format::R8G8B8A8_SRGB | vk::Format::R8G8B8A8_UNORM));
+        let size = 4 * width as usize * height as usize * layers as usize;
+        let buffer = Buffer::new(
+            &self.gpu,
+            size,
+            vk::BufferUsageFlags::TRANSFER_DST,
+            MemoryLocation::GpuToCpu,
+        )?;
+        self.gpu.wait_for(self.gpu.submit(|commands| {
+            let layout = Layout::TRANSFER_SRC_OPTIMAL;
+            // SAFETY: the buffer has room for every layer.
+            unsafe {
+                commands.device.cmd_copy_image_to_buffer(
+                    commands.raw,
+                    self.raw,
+                    layout,
+                    **buffer.raw,
+                    &[self.spec.whole_copy()],
+                )
+            };
+            commands.publish(vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+        })?)?;
+        Ok(buffer.read())
+    }
+
+    /// All of it; as an array if it has several layers.
+    pub fn view(&self) -> Result<View> {
+        self.view_of_mips(0..self.spec.mips)
+    }
+
+    pub fn view_of_mips(&self, mips: Range<u32>) -> Result<View> {
+        assert!(!mips.is_empty() && mips.end <= self.spec.mips, "the levels must exist");
+        let size = self.spec.mip_size(mips.start);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(if self.spec.layers > 1 {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            } else {
+                vk::ImageViewType::TYPE_2D
+            })
+            .format(self.spec.format)
+            .subresource_range(self.spec.range(mips));
+        // SAFETY: the range lies within the image, which the view keeps alive.
+        let raw =
+            Owned::new(&self.gpu, unsafe { self.gpu.device().create_image_view(&info, None) }?);
+        Ok(View { raw: Arc::new(raw), size, _image: self.clone() })
+    }
+
+    fn transition(&self, commands: &mut Commands<'_>, mips: Range<u32>, from: Layout, to: Layout) {
+        let barrier = vk::ImageMemoryBarrier::default()
+            .image(self.raw)
+            .subresource_range(self.spec.range(mips))
+            .old_layout(from)
+            .new_layout(to)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+        let (after, before) =
+            (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::ALL_COMMANDS);
+        // SAFETY: outside a pass, on levels that the caller has left in `from`.
+        unsafe {
+            commands.device.cmd_pipeline_barrier(
+                commands.raw,
+                after,
+                before,
+                Default::default(),
+                &[],
+                &[],
+                &[barrier],
+            )
+        };
+    }
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub(crate) raw: Arc<Owned<vk::ImageView>>,
+    size: [u32; 2],
+    _image: Image,
+}
+
+impl View {
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+}
+
+impl PartialEq for View {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.raw, &other.raw)
+    }
+}
+
+#[derive(Clone)]
+pub struct Sampler(pub(crate) Arc<Owned<vk::Sampler>>);
+
+impl Sampler {
+    /// Trilinear and anisotropic, repeating.
+    pub fn for_textures(gpu: &Gpu) -> Result<Self> {
+        // A software driver pays dearly for anisotropy, and gains little.
+        let device = &gpu.0.device.0;
+        let anisotropic =
+            device.anisotropy && device.properties.device_type != vk::PhysicalDeviceType::CPU;
+        let info = vk::SamplerCreateInfo::default().mipmap_mode(vk::SamplerMipmapMode::LINEAR);
+        Self::new(gpu, info.anisotropy_enable(anisotropic).max_anisotropy(8.0))
+    }
+
+    /// Bilinear within one level, clamped at the edges.
+    pub fn clamped(gpu: &Gpu) -> Result<Self> {
+        let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+        Self::new(gpu, vk::SamplerCreateInfo::default().address_mode_u(clamp).address_mode_v(clamp))
+    }
+
+    fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
+        let info = info
+            .min_filter(vk::Filter::LINEAR)
+            .mag_filter(vk::Filter::LINEAR)
+            .max_lod(vk::LOD_CLAMP_NONE);
+        // SAFETY: anisotropy is asked for only where it was enabled, and within the least limit.
+        Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
+    }
+}

@@ -1,0 +1,135 @@
+//! Multiview render passes, and their framebuffers.
+
+use ash::vk::{self, AccessFlags as Access, AttachmentLoadOp as Load, AttachmentStoreOp as Store};
+use ash::vk::{ImageLayout as Layout, PipelineStageFlags as Stage, SampleCountFlags as Samples};
+
+use crate::owned::Owned;
+use crate::{Gpu, Result, View};
+
+/// A pass that draws every view at once, each into its own layer.
+///
+/// Its attachments are the output alone; or, with `depth`, a 4x multisampled colour and depth and
+/// then the output that they resolve to. Cleared attachments start at zero, which for reversed
+/// depth is infinitely far.
+#[derive(Debug, Clone, Copy)]
+pub struct PassSpec {
+    pub views: u32,
+    pub format: vk::Format,
+    pub depth: Option<vk::Format>,
+    pub clear: bool,
+    /// The layout that the output is left in.
+    pub afterwards: Layout,
+}
+
+impl PassSpec {
+    pub fn samples(self) -> Samples {
+        if self.depth.is_some() { Samples::TYPE_4 } else { Samples::TYPE_1 }
+    }
+}
+
+pub struct Pass {
+    pub(crate) raw: Owned<vk::RenderPass>,
+    pub spec: PassSpec,
+}
+
+pub struct Framebuffer {
+    pub(crate) raw: Owned<vk::Framebuffer>,
+    pub(crate) size: [u32; 2],
+    _attachments: Vec<View>,
+}
+
+impl Pass {
+    pub fn new(gpu: &Gpu, spec: PassSpec) -> Result<Self> {
+        let attachment = |format, samples, load, store, layout| {
+            let description = vk::AttachmentDescription::default()
+                .format(format)
+                .samples(samples)
+                .final_layout(layout);
+            description
+                .load_op(load)
+                .store_op(store)
+                .stencil_load_op(Load::DONT_CARE)
+                .stencil_store_op(Store::DONT_CARE)
+        };
+        let (color, depth) =
+            (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+        let references = [(0, color), (1, depth), (2, color)]
+            .map(|(attachment, layout)| vk::AttachmentReference { attachment, layout });
+        let load = if spec.clear { Load::CLEAR } else { Load::DONT_CARE };
+        let mut subpass = vk::SubpassDescription::default().color_attachments(&references[..1]);
+        let attachments = match spec.depth {
+            None => {
+                vec![attachment(spec.format, Samples::TYPE_1, load, Store::STORE, spec.afterwards)]
+            }
+            Some(depth_format) => {
+                subpass = subpass
+                    .depth_stencil_attachment(&references[1])
+                    .resolve_attachments(&references[2..]);
+                vec![
+                    attachment(spec.format, spec.samples(), load, Store::DONT_CARE, color),
+                    attachment(depth_format, spec.samples(), Load::CLEAR, Store::DONT_CARE, depth),
+                    attachment(
+                        spec.format,
+                        Samples::TYPE_1,
+                        Load::DONT_CARE,
+                        Store::STORE,
+                        spec.afterwards,
+                    ),
+                ]
+            }
+        };
+
+        // Frames in flight share attachments, so each pass waits for earlier ones to be done with them.
+        let drawing = Stage::EARLY_FRAGMENT_TESTS
+            | Stage::LATE_FRAGMENT_TESTS
+            | Stage::COLOR_ATTACHMENT_OUTPUT;
+        let reading = Stage::FRAGMENT_SHADER | Stage::TRANSFER;
+        let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
+        let dependency = vk::SubpassDependency::default().src_access_mask(writes);
+        let dependencies = [
+            (dependency.src_subpass(vk::SUBPASS_EXTERNAL).src_stage_mask(drawing | reading))
+                .dst_stage_mask(drawing)
+                .dst_access_mask(
+                    writes | Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ,
+                ),
+            (dependency.dst_subpass(vk::SUBPASS_EXTERNAL).src_stage_mask(drawing))
+                .dst_stage_mask(reading)
+                .dst_access_mask(Access::SHADER_READ | Access::TRANSFER_READ),
+        ];
+        let (masks, subpasses) = ([(1 << spec.views) - 1], [subpass]);
+        let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&masks);
+        let info = vk::RenderPassCreateInfo::default()
+            .attachments(&attachments)
+            .subpasses(&subpasses)
+            .dependencies(&dependencies)
+            .push_next(&mut multiview);
+        // SAFETY: the references match the attachments, and multiview is enabled on the device.
+        Ok(Self {
+            raw: Owned::new(gpu, unsafe { gpu.device().create_render_pass(&info, None) }?),
+            spec,
+        })
+    }
+
+    /// # Panics
+    /// If `attachments` are not as many as [`PassSpec`] says, and all one size.
+    pub fn framebuffer(&self, attachments: &[&View]) -> Result<Framebuffer> {
+        assert_eq!(attachments.len(), if self.spec.depth.is_some() { 3 } else { 1 });
+        let size = attachments[0].size();
+        assert!(attachments.iter().all(|view| view.size() == size));
+        let (gpu, views): (_, Vec<_>) =
+            (&self.raw.gpu, attachments.iter().map(|view| **view.raw).collect());
+        let info = vk::FramebufferCreateInfo::default()
+            .render_pass(*self.raw)
+            .attachments(&views)
+            .width(size[0])
+            .height(size[1])
+            .layers(1);
+        // SAFETY: the views are alive, and the framebuffer keeps them so.
+        let raw = Owned::new(gpu, unsafe { gpu.device().create_framebuffer(&info, None) }?);
+        Ok(Framebuffer {
+            raw,
+            size,
+            _attachments: attachments.iter().map(|&view| view.clone()).collect(),
+        })
+    }
+}

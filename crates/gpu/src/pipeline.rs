@@ -1,0 +1,168 @@
+//! Shaders and pipelines.
+
+use std::ffi::CStr;
+use std::sync::Arc;
+
+use ash::vk::{self, BlendFactor, ShaderStageFlags as Stage};
+
+use crate::owned::Owned;
+use crate::{BindLayout, Gpu, Pass, Result};
+
+/// The room for push constants that every device has.
+pub(crate) const PUSH_BYTES: u32 = 128;
+
+pub struct Shader(Owned<vk::ShaderModule>);
+
+impl Shader {
+    /// # Safety
+    /// `spirv` must be a valid module for Vulkan 1.1, and may be used only in pipelines whose
+    /// layout, pass and vertex attributes match what its entry points declare.
+    pub unsafe fn new(gpu: &Gpu, spirv: &[u32]) -> Result<Self> {
+        // SAFETY: as the caller promises.
+        let raw = unsafe {
+            gpu.device()
+                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None)
+        }?;
+        Ok(Self(Owned::new(gpu, raw)))
+    }
+
+    fn stage<'a>(&self, stage: Stage, entry: &'a CStr) -> vk::PipelineShaderStageCreateInfo<'a> {
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*self.0).name(entry)
+    }
+}
+
+#[derive(Clone)]
+pub struct PipelineLayout(pub(crate) Arc<Owned<vk::PipelineLayout>>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blend {
+    Replace,
+    /// Over what is there, with premultiplied alpha.
+    Over,
+    /// Keeps the greater of each channel.
+    Max,
+}
+
+/// Depth is reversed: nearer is greater.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Ignore,
+    Test,
+    TestAndWrite,
+}
+
+#[derive(Clone, Copy)]
+pub struct DrawSpec<'a> {
+    pub shader: &'a Shader,
+    pub vertex: &'a CStr,
+    pub fragment: &'a CStr,
+    /// The format and size in bytes of each attribute, packed in this order in one buffer.
+    pub attributes: &'a [(vk::Format, u32)],
+    pub cull_back: bool,
+    pub depth: Depth,
+    pub blend: Blend,
+}
+
+pub struct Pipeline {
+    pub(crate) raw: Owned<vk::Pipeline>,
+    pub(crate) layout: PipelineLayout,
+    pub(crate) point: vk::PipelineBindPoint,
+}
+
+impl PipelineLayout {
+    pub fn new(gpu: &Gpu, groups: &[&BindLayout]) -> Result<Self> {
+        let sets: Vec<_> = groups.iter().map(|group| *group.raw).collect();
+        let push = [vk::PushConstantRange::default().stage_flags(Stage::ALL).size(PUSH_BYTES)];
+        let info =
+            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+        // SAFETY: the set layouts are alive for the call, which is all that Vulkan asks.
+        Ok(Self(Arc::new(Owned::new(gpu, unsafe {
+            gpu.device().create_pipeline_layout(&info, None)
+        }?))))
+    }
+
+    pub fn compute(&self, shader: &Shader, entry: &CStr) -> Result<Pipeline> {
+        let info = vk::ComputePipelineCreateInfo::default()
+            .stage(shader.stage(Stage::COMPUTE, entry))
+            .layout(**self.0);
+        // SAFETY: `Shader::new`'s caller promised that the shader matches.
+        let made = unsafe {
+            self.0.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE))
+    }
+
+    pub fn draw(&self, pass: &Pass, spec: DrawSpec<'_>) -> Result<Pipeline> {
+        let stages = [
+            spec.shader.stage(Stage::VERTEX, spec.vertex),
+            spec.shader.stage(Stage::FRAGMENT, spec.fragment),
+        ];
+        let (mut attributes, mut stride) = (Vec::new(), 0);
+        for (location, &(format, size)) in (0..).zip(spec.attributes) {
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding: 0,
+                format,
+                offset: stride,
+            });
+            stride += size;
+        }
+        let buffers =
+            (stride > 0).then(|| vk::VertexInputBindingDescription::default().stride(stride));
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(buffers.as_slice())
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .cull_mode(if spec.cull_back {
+                vk::CullModeFlags::BACK
+            } else {
+                vk::CullModeFlags::NONE
+            })
+            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+            .line_width(1.0);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(pass.spec.samples());
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(spec.depth != Depth::Ignore)
+            .depth_write_enable(spec.depth == Depth::TestAndWrite)
+            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        let operation = if spec.blend == Blend::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
+        let blends = [vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(spec.blend != Blend::Replace)
+            .color_blend_op(operation)
+            .src_color_blend_factor(BlendFactor::ONE)
+            .dst_color_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .alpha_blend_op(operation)
+            .src_alpha_blend_factor(BlendFactor::ONE)
+            .dst_alpha_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(**self.0)
+            .render_pass(*pass.raw);
+        // SAFETY: `Shader::new`'s caller promised that the shader matches; `info` borrows the rest.
+        let made = unsafe {
+            self.0.gpu.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
+    }
+
+    fn own(&self, raw: vk::Pipeline, point: vk::PipelineBindPoint) -> Pipeline {
+        Pipeline { raw: Owned::new(&self.0.gpu, raw), layout: self.clone(), point }
+    }
+}

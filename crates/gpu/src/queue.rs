@@ -1,0 +1,159 @@
+//! The one queue: recording, submitting, and knowing what has finished.
+
+use std::collections::VecDeque;
+
+use ash::vk;
+
+use crate::device::lock;
+use crate::setup::NewDevice;
+use crate::{Commands, Gpu, Result};
+
+/// Work that was handed to the GPU. The default is none, and has always finished.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Submission(u64);
+
+pub(crate) struct Queue {
+    pub raw: vk::Queue,
+    family: u32,
+    running: VecDeque<(u64, Slot)>,
+    spare: Vec<Slot>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    pool: vk::CommandPool,
+    commands: vk::CommandBuffer,
+    fence: vk::Fence,
+}
+
+/// A semaphore to wait on before writing colour, and one to signal at the end.
+pub(crate) type Semaphores = Option<[vk::Semaphore; 2]>;
+
+impl Gpu {
+    /// Records commands and submits them. `record` must not itself submit or wait.
+    pub fn submit(&self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
+        self.submit_between(None, record)
+    }
+
+    pub(crate) fn submit_between(
+        &self,
+        semaphores: Semaphores,
+        record: impl FnOnce(&mut Commands<'_>),
+    ) -> Result<Submission> {
+        let (device, mut queue) = (self.device(), lock(&self.0.queue));
+        self.retire(&mut queue, Submission::default())?;
+        let slot = queue.spare_slot(device)?;
+        let number = {
+            let mut graveyard = lock(&self.0.graveyard);
+            graveyard.newest_submission += 1;
+            graveyard.newest_submission
+        };
+
+        let begin = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: a spare slot's work has finished, and the lock gives us the slot and the queue.
+        unsafe {
+            device.reset_fences(&[slot.fence])?;
+            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty())?;
+            device.begin_command_buffer(slot.commands, &begin)?;
+        }
+        record(&mut Commands { device, raw: slot.commands });
+
+        let (commands, stages) =
+            ([slot.commands], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);
+        let mut info = vk::SubmitInfo::default().command_buffers(&commands);
+        if let Some(both) = &semaphores {
+            info = info
+                .wait_semaphores(&both[..1])
+                .wait_dst_stage_mask(&stages)
+                .signal_semaphores(&both[1..]);
+        }
+        // SAFETY: as above; and all that the commands refer to is kept until the fence signals.
+        unsafe {
+            device.end_command_buffer(slot.commands)?;
+            device.queue_submit(queue.raw, &[info], slot.fence)?;
+        }
+        queue.spare.pop();
+        queue.running.push_back((number, slot));
+        Ok(Submission(number))
+    }
+
+    pub fn wait_for(&self, submission: Submission) -> Result<()> {
+        self.retire(&mut lock(&self.0.queue), submission)
+    }
+
+    /// Waits for all that has been submitted, and frees all that has been dropped.
+    pub fn finish(&self) -> Result<()> {
+        let mut queue = lock(&self.0.queue);
+        // SAFETY: the lock gives us the queue.
+        unsafe { self.device().queue_wait_idle(queue.raw) }?;
+        self.retire(&mut queue, Submission(u64::MAX))
+    }
+
+    /// Runs `call` with the queue to itself, for OpenXR calls that use it behind our back.
+    pub fn with_queue<T>(&self, call: impl FnOnce() -> T) -> T {
+        let _queue = lock(&self.0.queue);
+        call()
+    }
+
+    /// Takes back what has finished, waiting as far as `needed`.
+    fn retire(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
+        while let Some(&(number, slot)) = queue.running.front() {
+            let patience = if number <= needed { u64::MAX } else { 0 };
+            // SAFETY: the fence was submitted, and is ours under the lock.
+            match unsafe { self.device().wait_for_fences(&[slot.fence], true, patience) } {
+                Err(vk::Result::TIMEOUT) => break,
+                waited => waited?,
+            }
+            queue.running.pop_front();
+            queue.spare.push(slot);
+        }
+        let finished = queue.running.front().map_or(u64::MAX, |&(number, _)| number - 1);
+        // SAFETY: submissions finish in order, and none is being recorded while we hold the queue.
+        unsafe { lock(&self.0.graveyard).free(finished, self.device(), &self.0.allocator) };
+        Ok(())
+    }
+}
+
+impl Queue {
+    pub fn new(device: &NewDevice) -> Self {
+        // SAFETY: the device was made with one queue of this family.
+        let raw = unsafe { device.raw.get_device_queue(device.queue_family, 0) };
+        Self { raw, family: device.queue_family, running: VecDeque::new(), spare: Vec::new() }
+    }
+
+    /// It stays in `spare`, so that a failure before it is submitted does not lose it.
+    fn spare_slot(&mut self, device: &ash::Device) -> Result<Slot> {
+        if let Some(&slot) = self.spare.last() {
+            return Ok(slot);
+        }
+        // SAFETY: plain creation calls on a live device.
+        let slot = unsafe {
+            let pool = device.create_command_pool(
+                &vk::CommandPoolCreateInfo::default().queue_family_index(self.family),
+                None,
+            )?;
+            let one =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            Slot {
+                pool,
+                commands: device.allocate_command_buffers(&one)?[0],
+                fence: device.create_fence(&Default::default(), None)?,
+            }
+        };
+        self.spare.push(slot);
+        Ok(slot)
+    }
+
+    /// # Safety
+    /// The device must be idle, and the queue never used again.
+    pub unsafe fn destroy(&mut self, device: &ash::Device) {
+        for slot in self.running.drain(..).map(|(_, slot)| slot).chain(self.spare.drain(..)) {
+            // SAFETY: as the caller promises.
+            unsafe {
+                device.destroy_fence(slot.fence, None);
+                device.destroy_command_pool(slot.pool, None);
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Groups a draw list's instances into runs that one call each can pose and draw.
+
+use std::ops::Range;
+
+use crate::layout::{self, Rows, rows};
+use crate::model::GpuModel;
+use crate::{DrawList, ModelId, Posture, Shadow};
+
+/// All the instances of one model.
+pub(crate) struct Batch {
+    pub model: ModelId,
+    pub instances: Range<u32>,
+    /// The tail of `instances` that casts shadows.
+    pub casters: Range<u32>,
+}
+
+/// Kept from frame to frame for its memory.
+#[derive(Default)]
+pub(crate) struct Batches {
+    pub runs: Vec<Batch>,
+    pub instances: Vec<layout::Instance>,
+    pub live_joints: Vec<Rows>,
+    /// How many joints all the instances have.
+    pub joint_count: u32,
+    order: Vec<(ModelId, Shadow, usize)>,
+}
+
+impl Batches {
+    pub fn fill(&mut self, list: &DrawList, models: &[Option<GpuModel>]) {
+        self.order.clear();
+        self.order.extend(
+            list.instances
+                .iter()
+                .enumerate()
+                .map(|(index, instance)| (instance.model, instance.shadow, index)),
+        );
+        self.order.sort_unstable();
+        self.live_joints.clear();
+        self.live_joints.extend(list.live_joints.iter().copied().map(rows));
+        self.runs.clear();
+        self.instances.clear();
+        self.joint_count = 0;
+
+        for run in self.order.chunk_by(|a, b| a.0 == b.0) {
+            let (id, start) = (run[0].0, self.instances.len() as u32);
+            let Some(Some(model)) = models.get(id.0) else { continue };
+            for &(_, _, index) in run {
+                self.instances.push(pack(&list.instances[index], model, self.joint_count));
+                self.joint_count += model.joint_count;
+            }
+            let (end, shadowless) =
+                (self.instances.len() as u32, run.partition_point(|entry| entry.1 == Shadow::None));
+            self.runs.push(Batch {
+                model: id,
+                instances: start..end,
+                casters: start + shadowless as u32..end,
+            });
+        }
+    }
+}
+
+fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32) -> layout::Instance {
+    let (poses, blends, live) = match instance.posture {
+        Posture::Rest => ([0; 4], [0.0; 3], 0),
+        Posture::Live(first) => ([first; 4], [0.0; 3], layout::Instance::LIVE),
+        Posture::Clips { from, to, amount } => {
+            // The shader skips the second clip when it has no weight, so the usual one goes first.
+            let (([a, b], along_to), ([c, d], along_from)) = (model.frames(to), model.frames(from));
+            ([a, b, c, d], [along_to, along_from, 1.0 - amount], 0)
+        }
+    };
+    layout::Instance {
+        world_from_model: rows(instance.world_from_model),
+        tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
+        poses,
+        blends,
+        glow: instance.glow,
+        first_joint,
+        flags: live
+            | if instance.shadow == Shadow::Moving { layout::Instance::MOVING_CASTER } else { 0 },
+        padding: [0; 2],
+    }
+}

@@ -1,0 +1,171 @@
+//! Data as the shaders read it. Plain arrays, because glam's alignment changes with its features.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3};
+use onigokko_gpu::vk::Format;
+use onigokko_model::{self as model, Alpha};
+
+use crate::DrawList;
+
+pub const MAX_LIGHTS: usize = 12;
+
+/// An affine transform as three rows.
+pub type Rows = [[f32; 4]; 3];
+
+pub fn rows(transform: Affine3A) -> Rows {
+    [0, 1, 2].map(|row| Mat4::from(transform).row(row).into())
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct View {
+    clip_from_world: [f32; 16],
+    ray_from_clip: [f32; 16],
+    position: [f32; 4],
+    forward: [f32; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Frame {
+    views: [View; 2],
+    to_sun_and_disc: [f32; 4],
+    sunlight_and_stars: [f32; 4],
+    zenith_and_fog: [f32; 4],
+    horizon: [f32; 3],
+    light_count: u32,
+    sky_ambient_and_fade: [f32; 4],
+    ground_ambient_and_vignette: [f32; 4],
+    tint: [f32; 4],
+    cascades: [[f32; 4]; 2],
+    lights: [[[f32; 4]; 2]; MAX_LIGHTS],
+}
+
+impl Frame {
+    pub fn new(
+        list: &DrawList,
+        lights: &[crate::Light],
+        views: &[crate::View],
+        gaze: Vec3,
+        cascades: [[f32; 4]; 2],
+    ) -> Self {
+        let air = list.atmosphere;
+        let mut frame = Self {
+            to_sun_and_disc: air.to_sun.extend(air.sun_disc).into(),
+            sunlight_and_stars: air.sunlight.extend(air.stars).into(),
+            zenith_and_fog: air.zenith.extend(air.fog_density).into(),
+            horizon: air.horizon.into(),
+            light_count: lights.len().min(MAX_LIGHTS) as u32,
+            sky_ambient_and_fade: air.sky_ambient.extend(list.veil.fade).into(),
+            ground_ambient_and_vignette: air.ground_ambient.extend(list.veil.vignette).into(),
+            tint: list.veil.tint.into(),
+            cascades,
+            ..Self::zeroed()
+        };
+        for (slot, view) in frame.views.iter_mut().zip(views) {
+            *slot = View {
+                clip_from_world: view.clip_from_world().to_cols_array(),
+                ray_from_clip: view.ray_from_clip().to_cols_array(),
+                position: view.position.extend(1.0).into(),
+                forward: gaze.extend(0.0).into(),
+            };
+        }
+        for (slot, light) in frame.lights.iter_mut().zip(lights) {
+            *slot = [light.position.extend(light.range).into(), light.color.extend(0.0).into()];
+        }
+        frame
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    pub world_from_model: Rows,
+    pub tint: [f32; 4],
+    pub poses: [u32; 4],
+    pub blends: [f32; 3],
+    pub glow: f32,
+    pub first_joint: u32,
+    pub flags: u32,
+    pub padding: [u32; 2],
+}
+
+impl Instance {
+    pub const LIVE: u32 = 1;
+    pub const MOVING_CASTER: u32 = 2;
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    position: [f32; 3],
+    normal: [i16; 4],
+    uv: [f32; 2],
+    color: [u16; 4],
+    joints: [u16; 4],
+    weights: [u8; 4],
+}
+
+impl Vertex {
+    pub const ATTRIBUTES: &[(Format, u32)] = &[
+        (Format::R32G32B32_SFLOAT, 12),
+        (Format::R16G16B16A16_SNORM, 8),
+        (Format::R32G32_SFLOAT, 8),
+        (Format::R16G16B16A16_UNORM, 8),
+        (Format::R16G16B16A16_UINT, 8),
+        (Format::R8G8B8A8_UNORM, 4),
+    ];
+}
+
+impl From<&model::Vertex> for Vertex {
+    fn from(vertex: &model::Vertex) -> Self {
+        // Joints are in the world, so weights that missed 1 would drag a vertex toward the origin.
+        let [_, lesser @ ..] = vertex.weights.map(|weight| (weight * 255.0).round() as u8);
+        let heaviest = lesser.into_iter().fold(u8::MAX, u8::saturating_sub);
+        Self {
+            position: vertex.position.into(),
+            normal: vertex
+                .normal
+                .extend(0.0)
+                .to_array()
+                .map(|part| (part * f32::from(i16::MAX)) as i16),
+            uv: vertex.uv.into(),
+            color: vertex.color.to_array().map(|part| (part * f32::from(u16::MAX)).round() as u16),
+            joints: vertex.joints,
+            weights: [heaviest, lesser[0], lesser[1], lesser[2]],
+        }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Material {
+    color: [f32; 4],
+    emissive_and_cutoff: [f32; 4],
+    metallic: f32,
+    roughness: f32,
+    world_tiling: f32,
+    flags: u32,
+}
+
+impl From<&model::Material> for Material {
+    fn from(material: &model::Material) -> Self {
+        let flags = [
+            material.color_map.is_some(),
+            material.metal_rough_map.is_some(),
+            material.emissive_map.is_some(),
+            material.unlit,
+            material.takes_tint,
+            material.alpha == Alpha::Blend,
+        ];
+        let cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
+        Self {
+            color: material.color.into(),
+            emissive_and_cutoff: material.emissive.extend(cutoff).into(),
+            metallic: material.metallic,
+            roughness: material.roughness,
+            world_tiling: material.world_tile.map_or(0.0, f32::recip),
+            flags: (0..).zip(flags).map(|(bit, on)| u32::from(on) << bit).sum(),
+        }
+    }
+}

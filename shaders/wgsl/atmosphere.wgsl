@@ -1,0 +1,15 @@
+// The colour of the air in a direction, which the sky shows and distant things fade into.
+fn air(direction: vec3f) -> vec3f {
+    let lowness = 1.0 - saturate(direction.y);
+    let toward_sun = saturate(dot(direction, frame.to_sun));
+    let halo = toward_sun * toward_sun * toward_sun * toward_sun;
+    return mix(frame.zenith, frame.horizon, lowness * lowness * lowness * lowness) + frame.sunlight * 0.035 * halo * halo;
+}
+
+// Leaves colours alone up to a knee, then rolls highlights off toward white without shifting hue.
+fn tone_map(color: vec3f) -> vec3f {
+    const KNEE: f32 = 0.7;
+    let peak = max(max(color.r, color.g), max(color.b, KNEE));
+    let mapped = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    return mix(vec3f(mapped), color * mapped / peak, 1.0 / (1.0 + 0.15 * (peak - mapped)));
+}

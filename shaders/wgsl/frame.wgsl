@@ -1,0 +1,62 @@
+// What every pass knows of the frame. The layouts mirror crates/render/src/layout.rs.
+
+struct View {
+    clip_from_world: mat4x4f,
+    // From a point on the screen to the direction, in the world, that it looks along.
+    ray_from_clip: mat4x4f,
+    position: vec4f,
+    forward: vec4f,
+}
+
+struct Light {
+    position: vec3f,
+    range: f32,
+    color: vec4f,
+}
+
+struct Frame {
+    views: array<View, 2>,
+    to_sun: vec3f,
+    sun_disc: f32,
+    sunlight: vec3f,
+    stars: f32,
+    zenith: vec3f,
+    fog_density: f32,
+    horizon: vec3f,
+    light_count: u32,
+    sky_ambient: vec3f,
+    fade: f32,
+    ground_ambient: vec3f,
+    vignette: f32,
+    // Premultiplied.
+    tint: vec4f,
+    // For each cascade: its centre's x and z, 2 over its side, and the height at its middle.
+    cascades: array<vec4f, 2>,
+    lights: array<Light, 12>,
+}
+
+// An affine transform as three rows, so that `vec4f(point, 1.0) * rows` applies it.
+alias Rows = mat3x4f;
+
+struct Instance {
+    world_from_model: Rows,
+    // Alpha is 1 where the colour replaces that of materials which take a tint.
+    tint: vec4f,
+    // The first joint of four poses: two frames of one clip, then two of another.
+    poses: vec4u,
+    // How far between the first two, between the last two, and from the first clip to the second.
+    blends: vec3f,
+    glow: f32,
+    first_joint: u32,
+    flags: u32,
+}
+
+// Its pose is in this frame's `live` joints, not the model's baked ones.
+const LIVE: u32 = 1u;
+const MOVING_CASTER: u32 = 2u;
+
+// The shadow map holds heights this far above and below a cascade's middle.
+const SHADOW_HALF_HEIGHT: f32 = 16.0;
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> instances: array<Instance>;

@@ -1,0 +1,145 @@
+// Metal-rough materials under the sun or moon, the sky, and a few point lights.
+
+struct Material {
+    color: vec4f,
+    emissive: vec3f,
+    cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    // Above zero, the maps are laid over the world at this many repeats a metre.
+    world_tiling: f32,
+    flags: u32,
+}
+
+const COLOR_MAP: u32 = 1u;
+const METAL_ROUGH_MAP: u32 = 2u;
+const EMISSIVE_MAP: u32 = 4u;
+const UNLIT: u32 = 8u;
+const TAKES_TINT: u32 = 16u;
+const BLENDED: u32 = 32u;
+
+var<immediate> material: Material;
+@group(1) @binding(0) var color_map: texture_2d<f32>;
+@group(1) @binding(1) var metal_rough_map: texture_2d<f32>;
+@group(1) @binding(2) var emissive_map: texture_2d<f32>;
+@group(1) @binding(3) var map_sampler: sampler;
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    // Multisampling would otherwise extrapolate past an edge, and make thin parts sparkle.
+    @location(3) @interpolate(perspective, centroid) color: vec4f,
+    @location(4) @interpolate(flat) glow: f32,
+    @location(5) @interpolate(flat) flags: u32,
+}
+
+fn has(flag: u32) -> bool {
+    return (material.flags & flag) != 0u;
+}
+
+@vertex
+fn vertex(vertex: Vertex, @builtin(instance_index) index: u32, @builtin(view_index) view: u32) -> Surface {
+    let instance = &instances[index];
+    let rows = world_from_mesh(vertex, index);
+    let world = vec4f(vertex.position, 1.0) * rows;
+    // The cofactors carry normals through any scale, even or not.
+    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    let normal = normalize(vertex.normal.xyz * cofactors) * sign(dot(rows[0].xyz, cofactors[0]));
+
+    var uv = vertex.uv;
+    if material.world_tiling > 0.0 {
+        let along_wall = dot(world.xz, normalize(vec2f(normal.z, -normal.x) + 1e-6));
+        uv = select(vec2f(along_wall, -world.y), world.xz, abs(normal.y) > 0.6) * material.world_tiling;
+    }
+    let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has(TAKES_TINT)));
+    let clip = frame.views[view].clip_from_world * vec4f(world, 1.0);
+    return Surface(clip, world, normal, uv, vec4f(color, material.color.a) * vertex.color, instance.glow, instance.flags);
+}
+
+struct Finish {
+    diffuse: vec3f,
+    specular: vec3f,
+    roughness: f32,
+}
+
+// The light sent toward the eye for each unit that arrives: Lambert and GGX, both times pi.
+fn reflected(finish: Finish, normal: vec3f, to_eye: vec3f, to_light: vec3f) -> vec3f {
+    let half = normalize(to_eye + to_light);
+    let alpha = finish.roughness * finish.roughness;
+    let aligned = saturate(dot(normal, half));
+    let grazing = saturate(dot(to_light, half));
+    let spread = aligned * aligned * (alpha * alpha - 1.0) + 1.0;
+    let highlight = alpha * alpha / (spread * spread * max(grazing * grazing, 0.1) * (finish.roughness * 4.0 + 2.0));
+    return (finish.diffuse + finish.specular * highlight) * saturate(dot(normal, to_light));
+}
+
+fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> vec3f {
+    let edge = 1.0 - saturate(dot(normal, to_eye));
+    let gloss = 1.0 - finish.roughness;
+    let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * pow(edge, 5.0);
+    let ambient = mix(frame.ground_ambient, frame.sky_ambient, normal.y * 0.5 + 0.5);
+    var light = finish.diffuse * ambient + fresnel * mix(ambient, air(reflect(-to_eye, normal)), gloss);
+    light += frame.sunlight * reflected(finish, normal, to_eye, frame.to_sun);
+
+    for (var index = 0u; index < frame.light_count; index++) {
+        let offset = frame.lights[index].position - in.world;
+        let squared = dot(offset, offset);
+        let window = 1.0 - squared / (frame.lights[index].range * frame.lights[index].range);
+        if window > 0.0 {
+            let arriving = frame.lights[index].color.rgb * window * window / (squared + 0.5);
+            light += arriving * reflected(finish, normal, to_eye, offset * inverseSqrt(squared + 1e-6));
+        }
+    }
+    let moving = (in.flags & MOVING_CASTER) != 0u;
+    // A rim of skylight lifts characters off a dark background.
+    light += f32(moving) * frame.sky_ambient * (finish.diffuse + 0.15) * edge * edge * edge;
+    return light * grounding(in.world, normal, !moving);
+}
+
+fn base_color(in: Surface) -> vec4f {
+    if has(COLOR_MAP) {
+        return in.color * textureSample(color_map, map_sampler, in.uv);
+    }
+    return in.color;
+}
+
+fn shade(in: Surface, base: vec4f, front: bool, view: u32) -> vec4f {
+    var metal_rough = vec2f(material.metallic, material.roughness);
+    if has(METAL_ROUGH_MAP) {
+        metal_rough *= textureSample(metal_rough_map, map_sampler, in.uv).bg;
+    }
+    var emissive = material.emissive;
+    if has(EMISSIVE_MAP) {
+        emissive *= textureSample(emissive_map, map_sampler, in.uv).rgb;
+    }
+
+    var color = base.rgb;
+    if !has(UNLIT) {
+        let offset = frame.views[view].position.xyz - in.world;
+        let to_eye = normalize(offset);
+        let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0));
+        let light = lit(in, finish, normalize(select(-in.normal, in.normal, front)), to_eye) + emissive + in.glow;
+        let depth = length(offset) * frame.fog_density;
+        color = tone_map(mix(air(-to_eye), light, exp2(-depth * depth)));
+    }
+    let alpha = select(1.0, base.a, has(BLENDED));
+    return vec4f(color * alpha, alpha);
+}
+
+@fragment
+fn fragment(in: Surface, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
+    return shade(in, base_color(in), front, view);
+}
+
+// Apart from `fragment`, because a shader that can discard loses the early depth test.
+@fragment
+fn masked(in: Surface, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
+    let base = base_color(in);
+    let color = shade(in, base, front, view);
+    if base.a < material.cutoff {
+        discard;
+    }
+    return color;
+}

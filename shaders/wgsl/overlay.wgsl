@@ -1,0 +1,33 @@
+// Unlit triangles in the world, with premultiplied colour.
+
+@group(1) @binding(0) var atlas: texture_2d<f32>;
+@group(1) @binding(1) var atlas_sampler: sampler;
+
+const ATLAS: u32 = 1u;
+const GLOW: u32 = 2u;
+
+struct Ink {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(perspective, centroid) color: vec4f,
+    @location(2) @interpolate(flat) fill: u32,
+}
+
+@vertex
+fn vertex(
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) color: vec4f,
+    @location(3) fill: u32,
+    @builtin(view_index) view: u32,
+) -> Ink {
+    return Ink(frame.views[view].clip_from_world * vec4f(position, 1.0), uv, color, fill);
+}
+
+@fragment
+fn fragment(in: Ink) -> @location(0) vec4f {
+    // A sharper mipmap than the default keeps small text crisp.
+    let coverage = textureSampleBias(atlas, atlas_sampler, in.uv, -0.6).a;
+    let falloff = saturate(1.0 - dot(in.uv, in.uv));
+    return in.color * select(select(1.0, coverage, in.fill == ATLAS), falloff * falloff, in.fill == GLOW);
+}

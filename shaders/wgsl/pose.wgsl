@@ -1,0 +1,40 @@
+// Blends each joint of each instance once, so that a vertex needs only its own four matrices.
+
+struct Batch {
+    first_instance: u32,
+    instance_count: u32,
+    joint_count: u32,
+}
+
+var<immediate> batch: Batch;
+@group(0) @binding(2) var<storage, read_write> joints: array<Rows>;
+@group(0) @binding(3) var<storage> live: array<Rows>;
+@group(1) @binding(0) var<storage> baked: array<Rows>;
+
+fn blend(a: Rows, b: Rows, amount: f32) -> Rows {
+    return a * (1.0 - amount) + b * amount;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let thread = id.y * groups.x * 64u + id.x;
+    if thread >= batch.instance_count * batch.joint_count {
+        return;
+    }
+    let joint = thread % batch.joint_count;
+    let instance = &instances[batch.first_instance + thread / batch.joint_count];
+    let poses = instance.poses + joint;
+
+    var local: Rows;
+    if (instance.flags & LIVE) != 0u {
+        local = live[poses.x];
+    } else {
+        local = blend(baked[poses.x], baked[poses.y], instance.blends.x);
+        if instance.blends.z > 0.0 {
+            local = blend(local, blend(baked[poses.z], baked[poses.w], instance.blends.y), instance.blends.z);
+        }
+    }
+    // Rows are transposed matrices, so the product is in the reverse order.
+    let square = mat4x4f(local[0], local[1], local[2], vec4f(0.0, 0.0, 0.0, 1.0));
+    joints[instance.first_joint + joint] = square * instance.world_from_model;
+}

@@ -1,0 +1,19 @@
+@group(0) @binding(0) var finer: texture_2d_array<f32>;
+@group(0) @binding(1) var bilinear: sampler;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(index << 1u, index) & vec2u(2u)) * 2.0 - 1.0, 0.0, 1.0);
+}
+
+// Four bilinear taps make the kernel 1 3 3 1 each way, whose repeats converge on a smooth bell.
+@fragment
+fn fragment(@builtin(position) position: vec4f, @builtin(view_index) cascade: u32) -> @location(0) vec4f {
+    let texel = 1.0 / vec2f(textureDimensions(finer));
+    let centre = position.xy * 2.0 * texel;
+    let reach = 0.75 * texel;
+    return 0.25 * (textureSampleLevel(finer, bilinear, centre - reach, cascade, 0.0)
+        + textureSampleLevel(finer, bilinear, centre + reach, cascade, 0.0)
+        + textureSampleLevel(finer, bilinear, centre + reach * vec2f(1.0, -1.0), cascade, 0.0)
+        + textureSampleLevel(finer, bilinear, centre + reach * vec2f(-1.0, 1.0), cascade, 0.0));
+}
