@@ -1,0 +1,34 @@
+use openxr::sys;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the OpenXR loader is not installed (the package is libopenxr-loader1 or openxr)")]
+    NoLoader,
+    #[error(
+        "no OpenXR runtime is running (start Monado or SteamVR, and make it the active runtime)"
+    )]
+    NoRuntime,
+    #[error("the OpenXR runtime has no headset (connect one and switch it on)")]
+    NoHeadset,
+    #[error("the OpenXR runtime does not offer {0}")]
+    Unsupported(&'static str),
+    #[error("the OpenXR runtime has stopped or lost the headset")]
+    Lost,
+    #[error("an OpenXR call failed: {0}")]
+    Call(sys::Result),
+    #[error(transparent)]
+    Gpu(#[from] onigokko_gpu::Error),
+}
+
+impl From<sys::Result> for Error {
+    fn from(result: sys::Result) -> Self {
+        match result {
+            sys::Result::ERROR_INSTANCE_LOST | sys::Result::ERROR_SESSION_LOST => Self::Lost,
+            sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE
+            | sys::Result::ERROR_FORM_FACTOR_UNSUPPORTED => Self::NoHeadset,
+            other => Self::Call(other),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The play space.
+
+use openxr::{self as xr, ReferenceSpaceType as Type};
+
+use crate::Result;
+
+/// Where the floor is taken to be, below the head's first place, when the runtime does not know.
+const ASSUMED_EYE_HEIGHT: f32 = 1.6;
+
+/// The best space with its origin on the floor: LOCAL_FLOOR, else STAGE, else LOCAL lowered.
+pub(crate) fn create(session: &xr::Session<xr::Vulkan>) -> Result<xr::Space> {
+    let (kind, origin) = choose(&session.enumerate_reference_spaces()?);
+    Ok(session.create_reference_space(kind, origin)?)
+}
+
+fn choose(offered: &[Type]) -> (Type, xr::Posef) {
+    let lowered = xr::Posef {
+        position: xr::Vector3f { x: 0.0, y: -ASSUMED_EYE_HEIGHT, z: 0.0 },
+        ..xr::Posef::IDENTITY
+    };
+    let floored = [Type::LOCAL_FLOOR, Type::STAGE].into_iter().find(|kind| offered.contains(kind));
+    floored.map_or((Type::LOCAL, lowered), |kind| (kind, xr::Posef::IDENTITY))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_missing_space_falls_back_to_the_next() {
+        let chosen = |offered| {
+            let (kind, origin) = choose(offered);
+            (kind, origin.position.y)
+        };
+        assert_eq!(
+            chosen(&[Type::LOCAL, Type::STAGE, Type::LOCAL_FLOOR]),
+            (Type::LOCAL_FLOOR, 0.0)
+        );
+        assert_eq!(chosen(&[Type::LOCAL, Type::STAGE]), (Type::STAGE, 0.0));
+        assert_eq!(chosen(&[Type::VIEW, Type::LOCAL]), (Type::LOCAL, -1.6));
+    }
+}
