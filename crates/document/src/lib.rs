@@ -25,13 +25,18 @@ pub fn read<T>(
     bytes: &[u8],
     reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
 ) -> Result<T, Error> {
+    let text = text(name, bytes)?;
+    let root = DeTable::parse(&text).map_err(|error| Error::at(name, &text, not_toml(&error)))?;
+    Table::read(root.get_ref(), 0..0, reader).map_err(|fault| Error::at(name, &text, fault))
+}
+
+/// Decodes `bytes` to text with plain line ends.
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > MAX_BYTES {
         let fault = Fault::new(0..0, "the file is larger than the limit of 16 MiB");
         return Err(Error::about_file(name, fault));
     }
-    let text = encoding::decode(bytes).map_err(|(read, fault)| Error::at(name, &read, fault))?;
-    let root = DeTable::parse(&text).map_err(|error| Error::at(name, &text, not_toml(&error)))?;
-    Table::read(root.get_ref(), 0..0, reader).map_err(|fault| Error::at(name, &text, fault))
+    encoding::decode(bytes).map_err(|(read, fault)| Error::at(name, &read, fault))
 }
 
 fn not_toml(error: &toml::de::Error) -> Fault {

@@ -104,10 +104,8 @@ impl Pass {
             .dependencies(&dependencies)
             .push_next(&mut multiview);
         // SAFETY: the references match the attachments, and multiview is enabled on the device.
-        Ok(Self {
-            raw: Owned::new(gpu, unsafe { gpu.device().create_render_pass(&info, None) }?),
-            spec,
-        })
+        let raw = Owned::new(gpu, unsafe { gpu.device().create_render_pass(&info, None) }?);
+        Ok(Self { raw, spec })
     }
 
     /// # Panics

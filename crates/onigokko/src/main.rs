@@ -1,1 +1,50 @@
-fn main() {}
+//! The program: its commands, frame loops and devices, and how the world is shown.
+#![forbid(unsafe_code)]
+
+mod cli;
+mod failure;
+mod game;
+mod input;
+mod load;
+mod new;
+mod play;
+mod present;
+mod shot;
+mod simulate;
+mod sound;
+mod stop;
+mod watch;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use cli::{Cli, Command};
+use failure::Failure;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+    stop::listen();
+
+    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(play) => play::run(&play),
+        Command::Sim(sim) => simulate::run(&sim),
+        Command::New(new) => new::run(&new),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+        Err(failure) => {
+            // With standard error closed too, the exit status is all that can be said.
+            writeln!(io::stderr(), "error: {failure}").ok();
+            failure.exit_code()
+        }
+    }
+}

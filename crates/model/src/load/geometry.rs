@@ -144,13 +144,13 @@ fn read_triangles(
     if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
         return fail(format!("index {index} is past its {vertex_count} vertices"));
     }
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     Ok(match valid("mode", &primitive.mode)? {
         Mode::Triangles => indices.as_chunks().0.to_vec(),
         Mode::TriangleStrip => {
-            runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+            runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
         }
-        Mode::TriangleFan => runs.map(|(_, run)| [indices[0], run[1], run[2]]).collect(),
+        Mode::TriangleFan => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     })
 }

@@ -1,0 +1,154 @@
+//! The command line.
+
+use std::num::NonZeroU64;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use onigokko_replay::LONGEST_RUN_SECONDS;
+
+pub const DEFAULT_SCENE: &str = "shrine";
+const LARGEST_PICTURE_SIDE: u32 = 8192;
+
+/// A game of tag with oni, for OpenXR headsets. With no command, it plays.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Exit status: 0 fine; 2 bad arguments or a bad file; 3 a device that was insisted on is missing."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+    /// Say more about what is happening
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play in the headset; else in a window; else save a picture of a short demo
+    Play(Play),
+    /// Simulate as fast as possible with no headset, window or GPU, and print a summary
+    Sim(Simulate),
+    /// Write a commented copy of a scene to start from
+    New(New),
+}
+
+/// What `play` and `sim` share.
+#[derive(Args)]
+pub struct Run {
+    /// shrine (the default), oni, car, spirits, course, garden, or the path of a scene file
+    pub scene: Option<String>,
+    /// The seed of all chance in the world [default: the script's, or 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Use this glTF model for every entity of a kind
+    #[arg(long = "model", value_name = "KIND=FILE", value_parser = model)]
+    pub models: Vec<(String, PathBuf)>,
+    /// Write the world's state as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Trace only every so many ticks, and the last
+    #[arg(long, value_name = "TICKS", default_value = "1")]
+    pub trace_every: NonZeroU64,
+    /// Show colliders, contacts, steering goals and frame times (F3 in the window)
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub run: Run,
+    /// Insist on the headset
+    #[arg(long, conflicts_with = "desktop")]
+    pub xr: bool,
+    /// Insist on a window
+    #[arg(long)]
+    pub desktop: bool,
+    /// Quit after this many frames
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Turn smoothly, not in steps of 30°
+    #[arg(long, help_heading = "Comfort")]
+    pub smooth_turn: bool,
+    /// Teleport with the walk stick: push it forward, aim, and let go
+    #[arg(long, help_heading = "Comfort")]
+    pub teleport: bool,
+    /// Do not narrow the view while moving
+    #[arg(long, help_heading = "Comfort")]
+    pub no_vignette: bool,
+    /// Make each stick axis on or off
+    #[arg(long, help_heading = "Comfort")]
+    pub digital: bool,
+    /// The share of a stick's travel that counts as rest
+    #[arg(long, value_name = "SHARE", default_value = "0.15", value_parser = within(0.0..=0.9), help_heading = "Comfort")]
+    pub dead_zone: f64,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub run: Run,
+    /// Take the inputs from this script
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    /// How long to simulate [default: the script's, or 10]
+    #[arg(long, value_name = "S", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
+    pub seconds: Option<f64>,
+    /// The display rate to imitate
+    #[arg(long, value_name = "HZ", default_value = "90", value_parser = within(0.1..=10_000.0))]
+    pub fps: f64,
+    /// Draw the last frame to a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    pub shot: Option<PathBuf>,
+    /// The size of the whole picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Draw both eyes, side by side
+    #[arg(long)]
+    pub stereo: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The file to write. It must not exist
+    pub file: PathBuf,
+    /// A built-in scene, or the path of a scene file
+    #[arg(long, value_name = "SCENE", default_value = DEFAULT_SCENE)]
+    pub from: String,
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| {
+        text.trim().parse().ok().filter(|side| (2..=LARGEST_PICTURE_SIDE).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it as 1280x720, each from 2 to {LARGEST_PICTURE_SIDE}"))
+}
+
+fn model(text: &str) -> Result<(String, PathBuf), String> {
+    let (kind, file) = text.split_once('=').ok_or("write it as KIND=FILE, such as oni=mine.glb")?;
+    let (kind, kinds): (_, Vec<_>) =
+        (kind.trim().to_lowercase(), onigokko_sim::scene::kinds().chain(["ball"]).collect());
+    if !kinds.contains(&kind.as_str()) {
+        return Err(format!(
+            "unknown kind `{kind}`; {}",
+            onigokko_document::suggest(&kind, &kinds)
+        ));
+    }
+    Ok((kind, file.into()))
+}

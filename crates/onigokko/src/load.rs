@@ -1,0 +1,192 @@
+//! Finds scenes and their models, built in or on disk.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use onigokko_assets::{MODELS, SCENES};
+use onigokko_document::suggest;
+use onigokko_model::Model;
+use onigokko_sim::Scene;
+use onigokko_sim::scene::{Measurements, ModelFailure, ModelRequest};
+
+use crate::failure::{Failure, Result};
+
+const LARGEST_MODEL_FILE: u64 = 1 << 30;
+
+/// A scene, and the model behind each of its measurements.
+pub struct Stage {
+    pub scene: Arc<Scene>,
+    pub models: Vec<Arc<Model>>,
+}
+
+/// Where a scene comes from, and so how to load it again.
+#[derive(Clone)]
+pub struct Source {
+    /// `None` for a built-in scene.
+    pub file: Option<PathBuf>,
+    pub name: String,
+    /// The models that the command line gives to whole kinds.
+    overrides: Vec<(String, PathBuf)>,
+}
+
+impl Source {
+    /// `scene` is a built-in name, or else a path from `folder`.
+    pub fn new(scene: &str, folder: &Path, overrides: &[(String, PathBuf)]) -> Self {
+        let file = SCENES.get(scene).is_none().then(|| relative_to(folder, scene));
+        let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
+        Self { file, name, overrides: overrides.to_vec() }
+    }
+
+    pub fn text(&self) -> Result<Cow<'static, [u8]>> {
+        let Some(file) = &self.file else {
+            return Ok(SCENES.get(&self.name).unwrap_or_default().into());
+        };
+        read_document(file).map(Cow::Owned).map_err(|failure| match file.extension() {
+            None => Failure::Input(format!(
+                "{failure}\n  help: for a built-in scene, {}",
+                suggest(&self.name, &SCENES.names())
+            )),
+            Some(_) => failure,
+        })
+    }
+
+    /// Loads it. `files` gains each file that was asked for, found or not.
+    pub fn load(&self, files: &mut Vec<PathBuf>) -> Result<Stage> {
+        files.extend(self.file.clone());
+        let mut library = Library { source: self, files, loaded: HashMap::new() };
+        for (kind, file) in &self.overrides {
+            library
+                .file(file)
+                .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
+        }
+        let scene =
+            Scene::parse(&self.name, &self.text()?, &mut |request| library.measure(request))?;
+        let models = scene
+            .models
+            .iter()
+            .map(|measured| Arc::clone(&library.loaded[&measured.name].0))
+            .collect();
+        Ok(Stage { scene: Arc::new(scene), models })
+    }
+}
+
+/// The models of one load, each read once however many entities use it.
+struct Library<'a> {
+    source: &'a Source,
+    files: &'a mut Vec<PathBuf>,
+    loaded: HashMap<String, (Arc<Model>, Measurements)>,
+}
+
+type Measured = std::result::Result<Measurements, ModelFailure>;
+
+impl Library<'_> {
+    fn measure(
+        &mut self,
+        ModelRequest { kind, model }: ModelRequest<'_>,
+    ) -> std::result::Result<Option<Measurements>, ModelFailure> {
+        let source = self.source;
+        if let Some((_, file)) = source.overrides.iter().rfind(|(overridden, _)| overridden == kind)
+        {
+            return self.file(file).map(Some);
+        }
+        let Some(model) = model else { return Ok(None) };
+        if MODELS.get(model).is_some() {
+            return self
+                .cached(format!("built-in {model}"), |_| Ok(built_in_model(model)))
+                .map(Some);
+        }
+        let folder = source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.file(&relative_to(folder, model)).map(Some).map_err(|failure| {
+            match model.contains('.') {
+                true => failure,
+                false => ModelFailure {
+                    help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
+                    ..failure
+                },
+            }
+        })
+    }
+
+    fn file(&mut self, path: &Path) -> Measured {
+        self.cached(path.display().to_string(), |files| {
+            let failure = |cause: String, help: &str| ModelFailure {
+                cause: format!("the model {}: {cause}", path.display()),
+                help: help.to_owned(),
+            };
+            files.push(path.to_owned());
+            let bytes = read(path, LARGEST_MODEL_FILE).map_err(|error| {
+                failure(error.to_string(), "give its path from the scene file's folder")
+            })?;
+            let model = onigokko_model::load(&bytes, &mut |uri| read_beside(path, uri, files));
+            model.map_err(|error| {
+                failure(error.to_string(), "export it again as plain, uncompressed glTF 2.0")
+            })
+        })
+    }
+
+    fn cached(
+        &mut self,
+        name: String,
+        load: impl FnOnce(&mut Vec<PathBuf>) -> std::result::Result<Model, ModelFailure>,
+    ) -> Measured {
+        if !self.loaded.contains_key(&name) {
+            let model = load(self.files)?;
+            model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {warning}"));
+            let measurements = Measurements { name: name.clone(), bounds: model.bounds() };
+            self.loaded.insert(name.clone(), (Arc::new(model), measurements));
+        }
+        Ok(self.loaded[&name].1.clone())
+    }
+}
+
+/// # Panics
+/// If there is no built-in model of that name.
+pub fn built_in_model(name: &str) -> Model {
+    let bytes = MODELS.get(name).expect("the name is of a built-in model");
+    onigokko_model::load(bytes, &mut |_| Err("a built-in model is one file".into()))
+        .expect("the tests load every built-in model")
+}
+
+/// Reads a scene or a script, up to a byte past the limit so that its parser can refuse it.
+pub fn read_document(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| {
+        file.take(onigokko_document::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)
+    });
+    read.map(|_| bytes)
+        .map_err(|error| Failure::Input(format!("cannot read {}: {error}", path.display())))
+}
+
+/// A path as a file gives it, with either kind of slash.
+fn relative_to(folder: &Path, written: &str) -> PathBuf {
+    let literal = folder.join(written);
+    if literal.exists() { literal } else { folder.join(written.replace('\\', "/")) }
+}
+
+fn read_beside(
+    model: &Path,
+    uri: &str,
+    files: &mut Vec<PathBuf>,
+) -> std::result::Result<Vec<u8>, String> {
+    let relative = PathBuf::from(uri.replace('\\', "/"));
+    if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(format!("{uri:?} is outside the model's own folder"));
+    }
+    let path = model.with_file_name(relative);
+    files.push(path.clone());
+    read(&path, LARGEST_MODEL_FILE).map_err(|error| format!("cannot read {uri:?}: {error}"))
+}
+
+fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    match path.metadata()? {
+        about if !about.is_file() => Err(io::Error::other("it is not a file")),
+        about if about.len() > limit => {
+            Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)))
+        }
+        _ => std::fs::read(path),
+    }
+}

@@ -1,0 +1,47 @@
+//! `onigokko new`.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use crate::cli::New;
+use crate::failure::{Failure, Result};
+use crate::load::Source;
+
+pub fn run(New { file, from }: &New) -> Result<()> {
+    let source = Source::new(from, Path::new(""), &[]);
+    source.load(&mut Vec::new())?;
+    let scene = onigokko_document::text(&source.name, &source.text()?)?;
+
+    let mut out = File::create_new(file).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            Failure::Input(format!("{} already exists; choose another name", file.display()))
+        }
+        _ => Failure::writing(file, error),
+    })?;
+    write!(out, "{}\n{scene}", guide()).map_err(|error| Failure::writing(file, error))?;
+    tracing::info!("wrote {0}; try `onigokko play {0}`, and edit it while it runs", file.display());
+    if source.file.is_some_and(|original| original.parent() != file.parent()) {
+        tracing::info!("any `model` paths in it are now read from its own folder");
+    }
+    Ok(())
+}
+
+fn guide() -> String {
+    let kinds: Vec<_> = onigokko_sim::scene::kinds().collect();
+    let kinds: Vec<_> = kinds.chunks(8).map(|line| line.join(", ")).collect();
+    format!(
+        "\
+# An Onigokko scene. Save it while it is playing, and the game reloads it.
+#
+# Units are metres, seconds and degrees. +Y is up, the player starts facing -Z, and yaw grows to the
+# left. An entity needs only a `kind`, which is a preset for all its other keys:
+#   {}
+# Any entity can have: name, pos, yaw, scale, size, speed, model, color, text, count, spread.
+# Any can take a behaviour, as `follow = true` or tuned as `follow = {{ speed = 1 }}`:
+#   follow, drive, spirit, wander, on_foot, health, thrower, bell, panel, light
+# The project's docs/scenes.md lists every key and default.
+",
+        kinds.join(",\n#   ")
+    )
+}

@@ -1,0 +1,202 @@
+//! What is written in the world: panels of keys, the text on signs, and notices.
+
+use std::f32::consts::PI;
+
+use egui::{Align, Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use glam::Vec3;
+use onigokko_sim::player::panel::{Action, Key, Panel, Wrist};
+use onigokko_sim::{Id, Pose};
+
+use super::ui::{Sheet, Ui};
+use super::{Moment, Viewer};
+
+pub const LACQUER: Color32 = Color32::from_rgb(28, 24, 34);
+pub const PAPER: Color32 = Color32::from_rgb(250, 242, 224);
+const VERMILION: Color32 = Color32::from_rgb(204, 62, 36);
+const GOLD: Color32 = Color32::from_rgb(255, 204, 92);
+const KEY: Color32 = Color32::from_rgb(62, 56, 76);
+const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);
+
+/// Every panel is this many points wide, whatever its size, so that its text is always as sharp.
+const PANEL_POINTS: f32 = 640.0;
+const NOTICE_DISTANCE: f32 = 1.3;
+/// At that distance a 40-point letter is 1.6° high.
+const NOTICE_METRES_A_POINT: f32 = 0.0009;
+
+#[derive(Clone, Copy)]
+pub struct Notice<'a> {
+    pub title: &'a str,
+    pub body: &'a str,
+    pub is_error: bool,
+}
+
+pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
+    for (id, blueprint) in moment.sim.entities() {
+        if let Some(text) = &blueprint.look.text {
+            sign(
+                moment.pose(id),
+                blueprint.size,
+                blueprint.look.model.is_some(),
+                text,
+                moment.head,
+                ui,
+            );
+        }
+    }
+    for (panel, world_from_face) in panels(moment, viewer) {
+        let metres_a_point = panel.size.x / PANEL_POINTS;
+        let plate =
+            Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_a_point));
+        let mut shapes = vec![framed(plate, VERMILION)];
+        if faces(world_from_face, moment.head) {
+            let place = |at: glam::Vec2| plate.lerp_inside(vec2(at.x, at.y));
+            for (index, key) in panel.layout.keys().iter().enumerate() {
+                let held = panel.pointers.iter().any(|pointer| pointer.held_key() == Some(index));
+                let hovered = panel.pointers.iter().any(|pointer| pointer.key == Some(index));
+                let (swell, fill, ink) = match (held, hovered) {
+                    (true, _) => (-5.0, GOLD, LACQUER),
+                    (false, true) => (4.0, HOVERED_KEY, Color32::WHITE),
+                    (false, false) => (0.0, KEY, PAPER),
+                };
+                let rect = Rect::from_min_max(place(key.min), place(key.max)).expand(swell);
+                shapes.extend([
+                    Shape::rect_filled(rect, 20, fill),
+                    legend(key, rect, ink, moment.sim.is_put_away(), ui),
+                ]);
+            }
+            for at in panel.pointers.iter().filter_map(|pointer| pointer.at) {
+                shapes.extend([
+                    Shape::circle_filled(place(at), 11.0, LACQUER),
+                    Shape::circle_filled(place(at), 7.0, Color32::WHITE),
+                ]);
+            }
+        }
+        ui.add(Sheet { world_from_face, metres_a_point, on_top: false, shapes });
+    }
+}
+
+/// The point on a panel that the aiming ray is on, and that the left hand is on.
+pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 2] {
+    let on = |hand: usize| {
+        panels(moment, viewer).find_map(|(panel, face)| {
+            Some(face.transform(panel.point_on_face(panel.pointers[hand].at?)))
+        })
+    };
+    [on(0), on(1)]
+}
+
+/// Shows a notice, and gives its place. In a headset it stays fixed in the world until it is out of
+/// sight.
+pub(super) fn notice(
+    notice: Notice<'_>,
+    head: Pose,
+    placed: Option<Pose>,
+    viewer: &Viewer,
+    ui: &mut Ui,
+) -> Pose {
+    let in_sight = |pose: &Pose| {
+        let (direction, distance) = (pose.pos - head.pos).normalize_and_length();
+        viewer.immersed
+            && direction.dot(head.forward()) > 0.5
+            && (distance / NOTICE_DISTANCE - 1.0).abs() < 0.5
+    };
+    let level = if viewer.immersed {
+        Pose::new(head.pos, head.yaw(), head.forward().y.asin())
+    } else {
+        head
+    };
+    let world_from_face = placed
+        .filter(in_sight)
+        .unwrap_or(level * Pose { pos: Vec3::NEG_Z * NOTICE_DISTANCE, ..Pose::IDENTITY });
+
+    let font = if notice.is_error { FontId::monospace(40.0) } else { FontId::proportional(44.0) };
+    let body = ui.text(Pos2::ZERO, notice.body, font, PAPER, 1500.0, Align::LEFT);
+    let above = pos2(0.0, body.visual_bounding_rect().top() - 70.0);
+    let title =
+        ui.text(above, notice.title, FontId::proportional(64.0), GOLD, 1500.0, Align::Center);
+    let plate = body.visual_bounding_rect().union(title.visual_bounding_rect()).expand(50.0);
+    let shapes = vec![framed(plate, if notice.is_error { VERMILION } else { GOLD }), title, body];
+    ui.add(Sheet { world_from_face, metres_a_point: NOTICE_METRES_A_POINT, on_top: true, shapes });
+    world_from_face
+}
+
+fn panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
+    let world = moment.sim.world();
+    let left = viewer.hands[1].and(viewer.hands[0]).map(|hand| moment.world_from_play * hand.aim);
+    let wrist = world
+        .get(Id::PLAYER)
+        .map(|Wrist(panel)| (panel, Wrist::world_from_face(left, moment.head)));
+    world
+        .all::<Panel>()
+        .into_iter()
+        .map(move |(id, panel)| (panel, panel.world_from_face(moment.pose(id))))
+        .chain(wrist)
+}
+
+fn faces(world_from_face: Pose, head: Pose) -> bool {
+    world_from_face.inverse().transform(head.pos).z > 0.0
+}
+
+fn framed(plate: Rect, rim: Color32) -> Shape {
+    Shape::Vec(vec![
+        Shape::rect_filled(plate.expand(8.0), 38, rim),
+        Shape::rect_filled(plate, 30, LACQUER),
+    ])
+}
+
+fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui) -> Shape {
+    let words = match key.action {
+        Action::Drive(drive) => {
+            return arrow(
+                rect.center(),
+                vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32,
+                ink,
+            );
+        }
+        Action::Turn(turn) if turn < 0.0 => "Turn\nleft",
+        Action::Turn(_) => "Turn\nright",
+        Action::Jump => "Jump",
+        Action::Attack => "Bell",
+        Action::Recall => "Recall",
+        Action::Switch if put_away => "Bring it back",
+        Action::Switch => "Put it away",
+    };
+    ui.text(rect.center(), words, FontId::proportional(56.0), ink, rect.width(), Align::Center)
+}
+
+fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> Shape {
+    let at = |along: f32, across: f32| centre + to_tip * along + to_tip.rot90() * across;
+    let part = |points| Shape::convex_polygon(points, ink, Stroke::NONE);
+    Shape::Vec(vec![
+        part(vec![at(1.0, 0.0), at(0.05, 0.75), at(0.05, -0.75)]),
+        part(vec![at(0.1, 0.27), at(-0.95, 0.27), at(-0.95, -0.27), at(0.1, -0.27)]),
+    ])
+}
+
+/// Letters the front of an entity: a sign's board, or the whole face of a plain shape.
+fn sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mut Ui) {
+    let (middle, room) = if has_model {
+        (Vec3::new(0.0, 0.7, -0.23), vec2(0.84, 0.28))
+    } else {
+        (Vec3::new(0.0, 0.5, -0.5), vec2(0.9, 0.8))
+    };
+    let world_from_face = pose * Pose::new(middle * size + Vec3::NEG_Z * 0.002, PI, 0.0);
+    if faces(world_from_face, head) {
+        // Struck twice, a little apart, the light typeface is bold enough to read at a distance.
+        let shapes: Vec<_> = [-1.0, 1.0]
+            .map(|x| {
+                ui.text(
+                    pos2(x, 0.0),
+                    text,
+                    FontId::proportional(56.0),
+                    LACQUER,
+                    900.0,
+                    Align::Center,
+                )
+            })
+            .into();
+        let written = shapes[0].visual_bounding_rect().size().max(Vec2::splat(56.0));
+        let metres_a_point = (room * vec2(size.x, size.y) / written).min_elem();
+        ui.add(Sheet { world_from_face, metres_a_point, on_top: false, shapes });
+    }
+}

@@ -1,0 +1,15 @@
+//! Ctrl-C and SIGTERM, as a flag that every loop checks.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+pub fn listen() {
+    if let Err(error) = ctrlc::set_handler(|| REQUESTED.store(true, Ordering::Relaxed)) {
+        tracing::warn!("Ctrl-C will not end the program cleanly: {error}");
+    }
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
