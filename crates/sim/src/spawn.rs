@@ -12,13 +12,13 @@ use crate::player::Player;
 use crate::random::Random;
 use crate::scene::{Blueprint, Mover};
 use crate::space::contact::SOLE;
-use crate::space::{Category, Contacts, Mask, Motion, Solid};
+use crate::space::{Category, Contacts, Mask, Motion, Outline, Solid};
 use crate::{Id, Pose, Previous, Scene, World};
 
 /// Nothing spawns at random nearer than this to the player.
-const BREATHING_ROOM: f32 = 1.0;
-/// After this many taken places in a row, a spawner looks a little farther afield.
-const TRIES_BEFORE_WIDENING: u32 = 200;
+const BREATHING_ROOM: f32 = 1.2;
+/// A spawner tries this many places with ground under them, and then any, ever farther afield.
+const CHOOSY_TRIES: u32 = 150;
 
 /// The index of the blueprint that an entity was made from.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -112,31 +112,55 @@ pub(crate) fn listed(
 fn scatter(world: &World, blueprint: &Blueprint, spread: Vec2, random: &mut Random) -> Pose {
     let mut half = spread / 2.0;
     let player = world.pose(Id::PLAYER).spot();
+    let wants_ground = has_ground(
+        &nearby(world, blueprint, blueprint.pose.spot()),
+        blueprint,
+        blueprint.pose.spot(),
+    );
     for attempt in 1.. {
         let offset = Vec3::new(random.within(half.x), 0.0, random.within(half.y));
         let spot = (blueprint.pose * Pose { pos: offset, ..Pose::IDENTITY }).spot();
-        if is_free(world, blueprint, spot) {
+        let choosy = attempt <= CHOOSY_TRIES;
+        if is_free(world, blueprint, spot, choosy && wants_ground) {
             let follows = matches!(blueprint.mover, Some(Mover::Follow(_)));
             let yaw = if follows { yaw_of(player - spot) } else { random.within(PI) };
             return Pose::new(lift(spot, blueprint.pose.pos.y), yaw, 0.0);
         }
-        if attempt % TRIES_BEFORE_WIDENING == 0 {
-            half = half * 1.1 + blueprint.size.x / 2.0;
+        if !choosy {
+            half = half * 1.005 + 0.005;
         }
     }
     unreachable!("the rectangle grows until it has room")
 }
 
-fn is_free(world: &World, blueprint: &Blueprint, spot: Vec2) -> bool {
-    let (size, y) = (blueprint.size, blueprint.pose.pos.y);
-    let radius = blueprint.shape.reach(size);
-    let heights = [y + size.y * SOLE, y + size.y];
-    let everything = Mask::NONE.with(&Category::NAMED.map(|(_, category)| category));
+fn is_free(world: &World, blueprint: &Blueprint, spot: Vec2, needs_ground: bool) -> bool {
+    let (size, y, solids) = (blueprint.size, blueprint.pose.pos.y, nearby(world, blueprint, spot));
     let is_in_the_way = |solid: &Solid| {
-        let room = if solid.id == Id::PLAYER { BREATHING_ROOM } else { 0.0 };
-        solid.top > heights[0]
-            && solid.bottom < heights[1]
-            && solid.outline.gap_to_point(spot).distance < radius + room
+        solid.top > y + size.y * SOLE
+            && solid.bottom < y + size.y
+            && solid.outline.distance_to(spot) < blueprint.shape.reach(size)
     };
-    !world.solids_near(spot, radius + BREATHING_ROOM, heights, everything).iter().any(is_in_the_way)
+    let crowds_player = world.solid(Id::PLAYER).is_some_and(|player| {
+        is_in_the_way(&Solid {
+            outline: Outline { radius: BREATHING_ROOM, ..player.outline },
+            ..player
+        })
+    });
+    !crowds_player
+        && !solids.iter().any(is_in_the_way)
+        && (!needs_ground || has_ground(&solids, blueprint, spot))
+}
+
+fn nearby(world: &World, blueprint: &Blueprint, spot: Vec2) -> Vec<Solid> {
+    let (size, y) = (blueprint.size, blueprint.pose.pos.y);
+    let everything = Mask::NONE.with(&Category::NAMED.map(|(_, category)| category));
+    world.solids_near(spot, blueprint.shape.reach(size), [y, y + size.y], everything)
+}
+
+/// Whether something that reaches up to the spawner's height lies under the whole body.
+fn has_ground(solids: &[Solid], blueprint: &Blueprint, spot: Vec2) -> bool {
+    let (size, y) = (blueprint.size, blueprint.pose.pos.y);
+    solids.iter().any(|solid| {
+        (solid.top - y).abs() <= size.y * SOLE && solid.outline.distance_to(spot) <= -size.x / 2.0
+    })
 }

@@ -9,15 +9,22 @@ use crate::player::on_foot::OnFoot;
 use crate::player::{self, Player};
 use crate::{Event, Id, Pose, World};
 
-pub(crate) const BOTTOM_OF_THE_WORLD: f32 = -10.0;
+const BOTTOM_OF_THE_WORLD: f32 = -10.0;
 
 /// Where an entity that can move began.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Start(pub Pose);
 
+/// The height below which an entity is lost. It lies deeper for one that starts near it.
+pub(crate) fn bottom(world: &World, id: Id) -> f32 {
+    let start = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
+    BOTTOM_OF_THE_WORLD + if start > BOTTOM_OF_THE_WORLD / 2.0 { 0.0 } else { start }
+}
+
 pub(crate) fn recover(world: &mut World, events: &mut Vec<Event>) {
-    for (id, Start(start)) in world.all::<Start>() {
-        if world.pose(id).pos.y < BOTTOM_OF_THE_WORLD && start.pos.y > BOTTOM_OF_THE_WORLD {
+    for (id, _) in world.all::<Start>() {
+        let y = world.pose(id).pos.y;
+        if y < BOTTOM_OF_THE_WORLD && y < bottom(world, id) {
             respawn(world, id, events);
         }
     }

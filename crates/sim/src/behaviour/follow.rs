@@ -122,9 +122,9 @@ fn plan(
     let (distance, stop) = (pose.spot().distance(head), walker.radius + follow.gap);
     let sets_off = distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
 
-    follow.waypoint = target
-        .filter(|_| sets_off && !is_staggering(activity))
-        .map(|head| routes.waypoint(world, walker, pose.pos, head));
+    follow.waypoint = target.filter(|_| sets_off && !is_staggering(activity)).map(|head| {
+        routes.waypoint(world, walker, pose.pos, lift(head, world.pose(Id::PLAYER).pos.y))
+    });
     let pace = (follow.speed * DT).min(distance - stop);
     let motion = follow
         .waypoint

@@ -17,10 +17,10 @@ use crate::{DT, Event, Id, Pose, World, player, ticks};
 const DEATH_SECONDS: f32 = 0.4;
 const DEATH_TURNS: f32 = 2.0;
 /// The widest veer that wandering asks for, and how far it drifts in a tick, in radians.
-const WIDEST_WHIM: f32 = 0.35;
-const WHIM_DRIFT: f32 = 0.06;
+const WIDEST_WHIM: f32 = 0.13;
+const WHIM_DRIFT: f32 = 0.03;
 /// Seconds in which a wandering spirit comes round to its goals. A reacting one tries at once.
-const LEISURE: f32 = 0.22;
+const LEISURE: f32 = 0.12;
 /// Metres a second at which it rises over what comes below it.
 const LIFT_SPEED: f32 = 2.0;
 
@@ -177,7 +177,7 @@ impl Spirit {
             (self.pen(), self.speed * self.speed / self.acceleration.max(1e-3));
         let ahead = pose.spot()
             + heading(pose.yaw()) * (2.0 * tightest_turn + 0.02 * pen.half.min_element());
-        if pen.gap_to_point(ahead).distance < 0.0 {
+        if pen.distance_to(ahead) < 0.0 {
             return 0.0;
         }
         let rate = (self.acceleration / self.speed.max(1e-3)).min(TAU) * 0.7;

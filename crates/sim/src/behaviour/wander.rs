@@ -162,7 +162,8 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
         world.set(id, Pose { pos: lift(spot, height), ..pose });
 
         let mut activity = world.activity(id);
-        if activity.state == State::Hop {
+        // One that has only just finished turning has not tried its new course yet.
+        if activity.state == State::Hop && activity.age > 0 {
             activity.travel(spot.distance(before.spot()));
             if bumped || activity.last_step < wander.speed * DT * 0.1 {
                 wander.course = yaw_of(away.normalize_or(-facing)) + random.within(WIDEST_REBOUND);

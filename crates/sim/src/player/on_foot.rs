@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Intent, Player};
 use crate::activity::{Activity, State};
-use crate::behaviour::fall::BOTTOM_OF_THE_WORLD;
+use crate::behaviour::fall;
 use crate::control::PUSHED;
 use crate::math::{approach, heading, lift, smoothstep};
 use crate::scene::{Knob, Tune, Unit};
@@ -20,6 +20,8 @@ const TERMINAL_SPEED: f32 = 50.0;
 const LONGEST_LEAN: f32 = 1.0;
 /// The view is clear with the head this far from a wall, and black at half of it.
 const HEAD_ROOM: f32 = 0.12;
+/// The view fades over the last metres of a fall out of the world.
+const FADING_FALL: f32 = 5.0;
 const VIGNETTE_SECONDS: f32 = 0.2;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -110,8 +112,7 @@ pub(crate) fn step(world: &mut World, intent: &Intent, events: &mut Vec<Event>) 
             let motion = if turns_smoothly { 1.0 } else { (stride / DT).min(1.0) };
             let narrowing = if player.comfort.vignette { motion } else { 0.0 };
             player.vignette = approach(player.vignette, narrowing, DT / VIGNETTE_SECONDS);
-            let falling_out =
-                smoothstep(BOTTOM_OF_THE_WORLD / 2.0, BOTTOM_OF_THE_WORLD, moved_to.y);
+            let falling_out = smoothstep(FADING_FALL, 0.0, moved_to.y - fall::bottom(world, id));
             let in_wall = blindness(world, walker, moved_to, player.world_from_head().pos);
             player.fade = player.fade.max(falling_out).max(in_wall);
             world.set(id, player);
@@ -150,9 +151,7 @@ fn follow_real_steps(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> V
     let obstacles = walker.obstacles(&solids, feet);
     let spot = slide(feet.xz(), lean, walker.radius, &obstacles);
     let has_walked_through_furniture = spot.distance(head.xz()) > LONGEST_LEAN
-        && obstacles
-            .iter()
-            .all(|obstacle| obstacle.gap_to_point(head.xz()).distance >= walker.radius)
+        && obstacles.iter().all(|obstacle| obstacle.distance_to(head.xz()) >= walker.radius)
         && blindness(world, walker, lift(spot, feet.y), head) == 0.0;
     lift(if has_walked_through_furniture { head.xz() } else { spot }, feet.y)
 }
@@ -198,7 +197,8 @@ fn advance(
     }
 
     // Walking down a slope keeps its footing; walking off a ledge does not.
-    let cling = if was_grounded { on_foot.velocity.xz().length() * DT } else { 0.0 };
+    let cling =
+        if was_grounded { on_foot.velocity.xz().length() * DT + walker.radius / 2.0 } else { 0.0 };
     let ground = walker.ground(&solids, feet, walker.radius * 0.9).map(|(_, top)| top);
     let landing = ground.filter(|&top| !rising && top >= y - cling);
     if let Some(top) = landing {
@@ -228,9 +228,7 @@ fn blindness(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> f32 {
     };
     let darkness = |wall: &Solid| match wall.outline.blocks(feet.xz(), head.xz(), 0.0) {
         true => 1.0,
-        false => {
-            smoothstep(HEAD_ROOM, HEAD_ROOM / 2.0, wall.outline.gap_to_point(head.xz()).distance)
-        }
+        false => smoothstep(HEAD_ROOM, HEAD_ROOM / 2.0, wall.outline.distance_to(head.xz())),
     };
     walls.iter().filter(at_eye_level).map(darkness).fold(0.0, f32::max)
 }

@@ -107,9 +107,7 @@ fn standing_place(world: &World, on_foot: OnFoot, body: Body, point: Vec3) -> Op
     let obstacles = walker.obstacles(&solids, point);
     let spot = push_out(point.xz(), walker.radius, &obstacles);
     let is_free = spot.distance(point.xz()) <= walker.radius
-        && obstacles
-            .iter()
-            .all(|obstacle| obstacle.gap_to_point(spot).distance > walker.radius * 0.9);
+        && obstacles.iter().all(|obstacle| obstacle.distance_to(spot) > walker.radius * 0.9);
     let (_, top) = walker.ground(&solids, lift(spot, point.y), walker.radius / 2.0)?;
     is_free.then(|| lift(spot, top))
 }

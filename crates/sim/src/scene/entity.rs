@@ -59,6 +59,8 @@ pub(super) fn read_over(
     component("thrower", &mut it.thrower, scale, table)?;
     component("bell", &mut it.bell, scale, table)?;
     component("panel", &mut it.panel, scale, table)?;
+    // A panel that put itself away could never bring anything back.
+    it.stays |= it.panel.is_some();
     read_body(&mut it, &preset, table)?;
     read_extent(&mut it, &preset, scale, table, models)?;
     read_look(&mut it.look, scale, table)?;

@@ -158,7 +158,6 @@ fn panel() -> Preset {
     solid(Category::Sign, vec3(0.26, 0.22, 0.01)).with(|it| {
         it.motion = None;
         it.panel = Some(Panel::default());
-        it.stays = true;
         it.look.visible = false;
     })
 }

@@ -76,7 +76,8 @@ impl Tune for Light {
     }
 
     fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("color", &mut self.color, Color::read)
+        table.update("color", &mut self.color, Color::read)?;
+        table.update("colour", &mut self.color, Color::read)
     }
 }
 

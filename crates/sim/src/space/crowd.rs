@@ -54,7 +54,6 @@ impl Crowd {
     /// Turns each member's motion aside from those that it touches, or stops it where both sides are
     /// taken. A crowd that does not push needs little pulling apart.
     pub fn yield_to_neighbours(&mut self) {
-        let wanted: Vec<_> = self.members.iter().map(|member| member.motion).collect();
         let mut ahead = Vec::new();
         for &(a, b) in &self.pairs {
             let (direction, distance) =
@@ -64,17 +63,19 @@ impl Crowd {
             }
         }
         ahead.retain(|&(index, _)| self.members[index].gives_way);
-        for &(index, direction) in &ahead {
-            let motion = &mut self.members[index].motion;
-            if motion.dot(direction) > 0.0 && *motion == wanted[index] {
-                let side = direction.perp() * direction.perp_dot(*motion).signum();
-                *motion = side * side.dot(*motion).max(motion.length() * SIDLE);
-            }
-        }
-        for &(index, direction) in &ahead {
-            let motion = &mut self.members[index].motion;
-            if motion.normalize_or_zero().dot(direction) > 0.05 {
-                *motion = Vec2::ZERO;
+        ahead.sort_by_key(|&(index, _)| index);
+        for touching in ahead.chunk_by(|a, b| a.0 == b.0) {
+            let motion = &mut self.members[touching[0].0].motion;
+            let (wanted, pace) = motion.normalize_and_length();
+            let is_open =
+                |way: &Vec2| touching.iter().all(|&(_, neighbour)| way.dot(neighbour) < 0.05);
+            if pace > 0.0 && !is_open(&wanted) {
+                let sides = touching
+                    .iter()
+                    .map(|&(_, neighbour)| neighbour.perp() * neighbour.perp_dot(wanted).signum());
+                let best =
+                    sides.filter(is_open).max_by(|a, b| a.dot(wanted).total_cmp(&b.dot(wanted)));
+                *motion = best.map_or(Vec2::ZERO, |side| side * pace * side.dot(wanted).max(SIDLE));
             }
         }
     }

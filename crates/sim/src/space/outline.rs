@@ -44,6 +44,11 @@ impl Outline {
             .map(|sign| self.centre + self.axis.rotate(sign * (self.half + self.radius + margin)))
     }
 
+    /// Negative inside it.
+    pub fn distance_to(&self, point: Vec2) -> f32 {
+        self.gap_to_point(point).distance
+    }
+
     pub(crate) fn gap_to_point(&self, point: Vec2) -> Gap {
         let local = self.to_local(point);
         let beyond = local.abs() - self.half;
@@ -152,8 +157,7 @@ mod tests {
             };
             let (from, to) = (point(3.0), point(3.0));
             let along = (0..=500).map(|step| from.lerp(to, step as f32 / 500.0));
-            let nearest =
-                along.map(|at| outline.gap_to_point(at).distance).fold(f32::MAX, f32::min);
+            let nearest = along.map(|at| outline.distance_to(at)).fold(f32::MAX, f32::min);
             if (nearest - 0.3).abs() > 0.01 {
                 assert_eq!(outline.blocks(from, to, 0.3), nearest < 0.3, "case {case}");
             }

@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::walk::{Walker, push_out};
 use super::{Body, Motion, Outline, Solid};
 use crate::World;
+use crate::math::lift;
 
 /// Routes consider this many obstacles, the first in the scene. The rest still block.
 const MOST_OBSTACLES: usize = 1024;
@@ -29,7 +30,7 @@ pub(crate) struct Routes {
 
 impl Routes {
     /// The next place to head for on the way to `goal`: the goal itself where there is no way round.
-    pub fn waypoint(&mut self, world: &World, walker: Walker, feet: Vec3, goal: Vec2) -> Vec2 {
+    pub fn waypoint(&mut self, world: &World, walker: Walker, feet: Vec3, goal: Vec3) -> Vec2 {
         if self.revision.replace(world.fixed_revision) != Some(world.fixed_revision) {
             let fixed =
                 world.all::<Body>().into_iter().filter(|(_, body)| body.motion == Motion::Fixed);
@@ -43,7 +44,7 @@ impl Routes {
             self.maps.push(Map::new(&self.fixed, walker, level));
             self.maps.len() - 1
         });
-        self.maps[index].waypoint(feet.xz(), goal).unwrap_or(goal)
+        self.maps[index].waypoint(feet.xz(), goal).unwrap_or(goal.xz())
     }
 }
 
@@ -52,6 +53,7 @@ struct Map {
     /// The height of the feet, in half steps.
     level: f32,
     obstacles: Vec<Outline>,
+    tops: Vec<f32>,
     corners: Vec<Corner>,
     /// The goal that the corners' costs lead to.
     goal: Option<Vec2>,
@@ -83,15 +85,18 @@ impl Map {
                 && lowest_top.into_iter().all(|top| top > feet + walker.step)
                 && solid.bottom < feet + walker.height
         };
-        let obstacles =
-            fixed.iter().filter(in_the_way).take(MOST_OBSTACLES).map(|solid| solid.outline);
-        let mut map =
-            Self { walker, level, obstacles: obstacles.collect(), corners: Vec::new(), goal: None };
+        let in_the_way = fixed.iter().filter(in_the_way).take(MOST_OBSTACLES);
+        let (obstacles, tops) = in_the_way.map(|solid| (solid.outline, solid.top)).unzip();
+        let mut map = Self { walker, level, obstacles, tops, corners: Vec::new(), goal: None };
+        let has_ground = |spot| {
+            let ground = walker.ground(fixed, lift(spot, feet), walker.radius / 2.0);
+            ground.is_some_and(|(_, top)| top >= feet - walker.step)
+        };
 
         for obstacle in &map.obstacles {
             let spots = obstacle.corners(walker.radius * CORNER_CLEARANCE);
             for (index, &spot) in spots.iter().enumerate() {
-                if map.sees(spot, spot) {
+                if map.sees(spot, spot) && has_ground(spot) {
                     let edges = [1, 3].map(|turn| (spots[(index + turn) % 4] - spot).normalize());
                     map.corners.push(Corner {
                         spot,
@@ -123,8 +128,16 @@ impl Map {
         !self.obstacles.iter().any(|obstacle| obstacle.blocks(from, to, clearance))
     }
 
-    fn waypoint(&mut self, from: Vec2, goal: Vec2) -> Option<Vec2> {
-        if self.sees(from, goal) {
+    fn waypoint(&mut self, from: Vec2, standing: Vec3) -> Option<Vec2> {
+        // What the goal stands on is to be climbed, by a ramp or steps, and not walked round.
+        let (goal, clearance) = (standing.xz(), self.walker.radius * SIGHT_CLEARANCE);
+        let is_underfoot = |obstacle: &Outline, top: f32| {
+            top <= standing.y + self.walker.step && obstacle.distance_to(goal) < clearance
+        };
+        let mut obstacles = self.obstacles.iter().zip(&self.tops);
+        if !obstacles.any(|(obstacle, &top)| {
+            obstacle.blocks(from, goal, clearance) && !is_underfoot(obstacle, top)
+        }) {
             return None;
         }
         // The head sways all the time; a coarse goal lets the costs stand for many ticks.

@@ -51,7 +51,7 @@ impl Walker {
     pub fn ground(self, solids: &[Solid], feet: Vec3, sole: f32) -> Option<(&Solid, f32)> {
         solids
             .iter()
-            .filter(|solid| solid.outline.gap_to_point(feet.xz()).distance <= sole)
+            .filter(|solid| solid.outline.distance_to(feet.xz()) <= sole)
             .map(|solid| (solid, solid.top_near(feet.xz())))
             .filter(|&(_, top)| top <= feet.y + self.step)
             .max_by(|a, b| a.1.total_cmp(&b.1))
@@ -61,9 +61,7 @@ impl Walker {
     pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<f32> {
         solids
             .iter()
-            .filter(|solid| {
-                solid.outline.gap_to_point(feet.xz()).distance < self.radius * (1.0 - 2.0 * SLOP)
-            })
+            .filter(|solid| solid.outline.distance_to(feet.xz()) < self.radius * (1.0 - 2.0 * SLOP))
             .map(|solid| solid.bottom)
             .filter(|&bottom| bottom >= feet.y + self.height)
             .min_by(f32::total_cmp)
@@ -78,7 +76,7 @@ pub(crate) fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]
     if obstacles.is_empty() {
         return from + motion;
     }
-    let clearance = |obstacle: &Outline, at| obstacle.gap_to_point(at).distance;
+    let clearance = |obstacle: &Outline, at| obstacle.distance_to(at);
     if obstacles.iter().any(|obstacle| clearance(obstacle, from) < radius / 2.0) {
         return from + (push_out(from, radius, obstacles) - from).clamp_length_max(radius / 4.0);
     }

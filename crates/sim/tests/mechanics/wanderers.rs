@@ -1,0 +1,126 @@
+use glam::Vec3;
+use onigokko_sim::activity::State;
+use onigokko_sim::{ContactPhase, Event, Id};
+
+use crate::run::*;
+
+/// A wanderer that heads along −Z at `obstacle`, 2 m off, and takes no turns of its own.
+fn heading_for(kind: &str, more: &str, obstacle: &str) -> Run {
+    let wanderer = format!(
+        "{{ kind = '{kind}', name = 'it', pos = [5, 0, 0], wander = {{ whim_time = 999 }}, {more} }}"
+    );
+    Run::on_floor(&[&wanderer, &format!("{{ pos = [5, 0, -2], {obstacle} }}")])
+}
+
+fn contacts(run: &Run) -> Vec<Event> {
+    run.events
+        .iter()
+        .copied()
+        .filter(|event| matches!(event, Event::Contact { id: Id(3), .. }))
+        .collect()
+}
+
+#[test]
+fn they_hop_along_their_facing_and_turn_at_random_and_the_floor_raises_no_contact() {
+    let scene = scene_of(&[FLOOR, "{ kind = 'walker', pos = [20, 0, 0] }"]);
+    let yaws = [1, 2].map(|seed| {
+        let mut run = Run::new(scene.clone(), seed);
+        for _ in 0..900 {
+            let before = run.pos("walker");
+            at(
+                (run.tick().pos("walker") - before) * 90.0,
+                (run.pose("walker").forward() * 0.6).into(),
+                0.001,
+            );
+        }
+        assert!(run.events.is_empty());
+        run.yaw("walker")
+    });
+    assert!(yaws[0] != yaws[1] && yaws[0] != 0.0);
+}
+
+#[test]
+fn each_kind_is_blocked_by_its_own_mask() {
+    let (wall, water) =
+        ("kind = 'wall', size = [9, 1, 0.002]", "kind = 'water', size = [9, 0, 0.002]");
+    for (kind, blocked) in
+        [("walker", [true, true]), ("flyer", [true, false]), ("ghost", [false, false])]
+    {
+        for (obstacle, blocked) in [wall, water].into_iter().zip(blocked) {
+            let mut farthest = 0.0_f32;
+            heading_for(kind, "", obstacle)
+                .watch(5.0, |run| farthest = farthest.min(run.pos("it").z));
+            near(farthest, if blocked { -1.799 } else { -3.0 }, 0.002);
+        }
+    }
+}
+
+#[test]
+fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
+    let mut run = heading_for("walker", "", "kind = 'wall'");
+    let mut states = Vec::new();
+    run.watch(4.5, |run| states.push(run.state("it")));
+    states.dedup();
+    assert_eq!(states, [State::Hop, State::Stop, State::Turn, State::Hop]);
+    assert!(run.pose("it").forward().z > 0.4);
+
+    let contacts = contacts(&run);
+    let Event::Contact { other, point, normal, depth, impulse, .. } = contacts[0] else {
+        unreachable!()
+    };
+    assert_eq!(other, run.id("wall"));
+    at(point.with_y(0.0), [5.0, 0.0, -1.95], 1e-4);
+    at(normal, Vec3::Z.into(), 1e-5);
+    assert!(depth > 0.0 && depth <= 0.6 / 90.0);
+    near(impulse, 0.6, 0.001);
+    let mut phases: Vec<_> = contacts
+        .iter()
+        .filter_map(
+            |event| if let Event::Contact { phase, .. } = event { Some(*phase) } else { None },
+        )
+        .collect();
+    phases.dedup();
+    assert_eq!(phases, [ContactPhase::Begin, ContactPhase::Continue, ContactPhase::End]);
+}
+
+#[test]
+fn being_told_and_being_blocked_are_separate() {
+    let mut told = heading_for("ghost", "told_of = ['wall']", "kind = 'wall'");
+    assert!(told.wait(5.0).pos("it").z < -2.9 && !contacts(&told).is_empty());
+    let mut blocked = heading_for("walker", "told_of = []", "kind = 'wall'");
+    assert!(blocked.wait(5.0).pos("it").z > -1.8 && contacts(&blocked).is_empty());
+}
+
+#[test]
+fn they_bump_each_other_the_player_the_car_and_signs() {
+    for obstacle in
+        ["kind = 'ghost', speed = 0", "kind = 'player'", "kind = 'car'", "kind = 'sign'"]
+    {
+        let mut run = heading_for("ghost", "", obstacle);
+        run.until(4.0, |run| run.state("it") == State::Stop);
+        assert!(run.pos("it").z > -1.8 && !run.events.is_empty(), "{obstacle}");
+    }
+}
+
+#[test]
+fn none_escapes_from_the_garden_in_an_hour() {
+    let mut run = Run::built_in("garden");
+    let [lawn, pond] = ["lawn", "pond"].map(|name| run.sim.world().solid(run.id(name)).unwrap());
+    let walls: Vec<_> =
+        run.all("wall").into_iter().filter_map(|id| run.sim.world().solid(id)).collect();
+    let kinds = ["walker", "flyer", "ghost"].map(|name| run.all(name));
+    for _ in 0..90 * 3600 {
+        run.tick().events.clear();
+        for (kind, id) in
+            kinds.iter().enumerate().flat_map(|(kind, ids)| ids.iter().map(move |&id| (kind, id)))
+        {
+            let pose = run.sim.world().pose(id);
+            assert!(lawn.outline.distance_to(pose.spot()) < -0.19 && pose.pos.y == lawn.top);
+            assert!(kind > 0 || pond.outline.distance_to(pose.spot()) > 0.19);
+            assert!(
+                kind > 1 || walls.iter().all(|wall| wall.outline.distance_to(pose.spot()) > 0.19)
+            );
+        }
+    }
+    assert!(kinds.concat().iter().all(|&id| run.sim.world().activity(id).travelled > 1000.0));
+}
