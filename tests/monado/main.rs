@@ -1,1 +1,6 @@
+//! The real binary on real Monado, with both validation layers on. `cargo xtask test` runs these.
 
+mod game;
+mod headset;
+mod input;
+mod window;

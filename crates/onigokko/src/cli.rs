@@ -23,9 +23,6 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: Play,
-    /// Say more about what is happening
-    #[arg(long, short, global = true)]
-    pub verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -58,6 +55,9 @@ pub struct Run {
     /// Show colliders, contacts, steering goals and frame times (F3 in the window)
     #[arg(long)]
     pub debug: bool,
+    /// Say more about what is happening
+    #[arg(long, short)]
+    pub verbose: bool,
 }
 
 #[derive(Args)]

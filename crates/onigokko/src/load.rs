@@ -161,6 +161,25 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>> {
         .map_err(|error| Failure::Input(format!("cannot read {}: {error}", path.display())))
 }
 
+/// Refuses to write over a file that the run reads.
+pub fn protect<'a>(
+    inputs: &[PathBuf],
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let is_input = |output: &&PathBuf| {
+        output.canonicalize().is_ok_and(|real| {
+            inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real))
+        })
+    };
+    match outputs.into_iter().find(is_input) {
+        Some(output) => Err(Failure::Input(format!(
+            "writing {} would destroy a file that this run reads",
+            output.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// A path as a file gives it, with either kind of slash.
 fn relative_to(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);

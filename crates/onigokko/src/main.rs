@@ -19,12 +19,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use cli::{Cli, Command};
+use cli::{Cli, Command, Play, Simulate};
 use failure::Failure;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+    let command = cli.command.unwrap_or(Command::Play(cli.play));
+    let verbose = matches!(&command, Command::Play(Play { run, .. }) | Command::Sim(Simulate { run, .. }) if run.verbose);
+    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .with_max_level(level)
@@ -34,7 +36,7 @@ fn main() -> ExitCode {
         .init();
     stop::listen();
 
-    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+    let outcome = match command {
         Command::Play(play) => play::run(&play),
         Command::Sim(sim) => simulate::run(&sim),
         Command::New(new) => new::run(&new),

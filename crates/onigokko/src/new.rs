@@ -19,7 +19,9 @@ pub fn run(New { file, from }: &New) -> Result<()> {
         }
         _ => Failure::writing(file, error),
     })?;
-    write!(out, "{}\n{scene}", guide()).map_err(|error| Failure::writing(file, error))?;
+    let guide = guide();
+    write!(out, "{guide}\n{}", scene.trim_start_matches(&guide).trim_start())
+        .map_err(|error| Failure::writing(file, error))?;
     tracing::info!("wrote {0}; try `onigokko play {0}`, and edit it while it runs", file.display());
     if source.file.is_some_and(|original| original.parent() != file.parent()) {
         tracing::info!("any `model` paths in it are now read from its own folder");

@@ -10,7 +10,7 @@ use onigokko_sim::{Input, Pacer, Sim, TICKS_PER_SECOND};
 use crate::cli::{DEFAULT_SCENE, Simulate};
 use crate::failure::{Failure, Result};
 use crate::game::{Game, is_standard_output};
-use crate::load::{Source, read_document};
+use crate::load::{Source, protect, read_document};
 use crate::shot::Shot;
 use crate::stop;
 
@@ -30,7 +30,9 @@ pub fn run(options: &Simulate) -> Result<()> {
             Source::new(scene.as_deref().unwrap_or(DEFAULT_SCENE), Path::new(""), &run.models)
         }
     };
-    let stage = source.load(&mut Vec::new())?;
+    let mut files = Vec::from_iter(options.script.clone());
+    let stage = source.load(&mut files)?;
+    protect(&files, run.trace.iter().chain(&options.shot))?;
     let seed = run.seed.or(script.seed).unwrap_or(0);
     let asked = options.seconds.map(|seconds| (seconds * SECOND as f64).round() as u64);
     let ticks = asked

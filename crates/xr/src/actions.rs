@@ -5,9 +5,8 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use openxr as xr;
 
-use crate::pose::vector;
 use crate::profiles::{PROFILES, Profile};
-use crate::{Pose, Result};
+use crate::{Pose, Result, locate};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
@@ -139,18 +138,15 @@ impl Actions {
         if !inputs.aim.is_active(session, hand.path)? {
             return Ok(None);
         }
-        let (grip, motion) = hand.grip.relate(play_space, time)?;
-        let velocity = vector(motion.linear_velocity);
-        let has_velocity = motion.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID)
-            && velocity.is_finite();
+        let (grip, velocity) = locate::space(&hand.grip, play_space, time)?;
         let stick = inputs.stick.state(session, hand.path)?.current_state;
         let current = session.current_interaction_profile(hand.path)?;
         let profile =
             self.profiles.iter().position(|&path| path == current).map(|index| &PROFILES[index]);
         Ok(Some(Controller {
-            aim: Pose::located(hand.aim.locate(play_space, time)?),
-            grip: Pose::located(grip),
-            velocity: if has_velocity { velocity } else { Vec3::ZERO },
+            aim: locate::space(&hand.aim, play_space, time)?.0,
+            grip,
+            velocity,
             stick: Vec2::new(stick.x, stick.y),
             trigger: inputs.trigger.state(session, hand.path)?.current_state,
             squeeze: inputs.squeeze.state(session, hand.path)?.current_state,

@@ -5,8 +5,7 @@ use std::time::Duration;
 use onigokko_gpu::View;
 use openxr as xr;
 
-use crate::runtime::STEREO;
-use crate::{Controller, Error, Headset, Pose, Result};
+use crate::{Controller, Error, Headset, Pose, Result, locate};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Eye {
@@ -40,19 +39,13 @@ impl<'a> Frame<'a> {
     /// The eyes at the display time, or `None` while the head is not tracked. A later call in the
     /// same frame gives a better prediction.
     pub fn eyes(&self) -> Result<Option<[Eye; 2]>> {
-        let (flags, views) = self.headset.session.locate_views(
-            STEREO,
-            self.state.predicted_display_time,
-            &self.headset.play_space,
-        )?;
-        let valid = flags
-            .contains(xr::ViewStateFlags::POSITION_VALID | xr::ViewStateFlags::ORIENTATION_VALID);
-        let eye = |index: usize| {
-            let &xr::View { pose, fov } = views.get(index).filter(|_| valid)?;
+        let Headset { session, play_space, .. } = &*self.headset;
+        let eye = |(pose, fov): (xr::Posef, xr::Fovf)| {
             let angles = [fov.angle_left, fov.angle_right, fov.angle_up, fov.angle_down];
             Some(Eye { pose: Pose::checked(pose)?, fov: angles, located: (pose, fov) })
         };
-        Ok(eye(0).zip(eye(1)).map(Into::into))
+        let located = locate::eyes(session, play_space, self.state.predicted_display_time)?;
+        Ok(located.and_then(|[left, right]| Some([eye(left)?, eye(right)?])))
     }
 
     /// Left and right; `None` for one that is absent or asleep.

@@ -6,6 +6,7 @@
 mod actions;
 mod error;
 mod frame;
+mod locate;
 mod pose;
 mod profiles;
 mod runtime;

@@ -58,6 +58,7 @@ fn absent(result: sys::Result) -> Error {
     match result {
         sys::Result::ERROR_RUNTIME_UNAVAILABLE
         | sys::Result::ERROR_RUNTIME_FAILURE
+        | sys::Result::ERROR_INITIALIZATION_FAILED
         | sys::Result::ERROR_INSTANCE_LOST => Error::NoRuntime,
         other => other.into(),
     }

@@ -14,7 +14,7 @@ use winit::event_loop::EventLoop;
 use crate::cli::{DEFAULT_SCENE, Play};
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{Source, Stage};
+use crate::load::{Source, Stage, protect};
 use crate::shot::Shot;
 use crate::{simulate, watch};
 
@@ -28,6 +28,7 @@ pub fn run(options: &Play) -> Result<()> {
         Source::new(run.scene.as_deref().unwrap_or(DEFAULT_SCENE), Path::new(""), &run.models);
     let mut files = Vec::new();
     let stage = source.load(&mut files)?;
+    protect(&files, &run.trace)?;
     let game = Game::new(&stage.scene, run.seed.unwrap_or(0), run)?;
     let live =
         |stage, game| Live::new(options, stage, game, watch::watch(source.clone(), files.clone()));

@@ -1,0 +1,6 @@
+//! The real binary, with no headset: its commands, files and pictures.
+
+mod commands;
+mod docs;
+mod pictures;
+mod program;

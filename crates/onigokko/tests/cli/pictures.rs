@@ -1,0 +1,219 @@
+//! What the renderer draws, under the Vulkan validation layer.
+//!
+//! A shadow is measured as the share of light that the same picture loses with `shadow = true`, so
+//! the tests need no reference images and fail outright if it is missing.
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use image::RgbImage;
+use onigokko_sim::Pose;
+
+use crate::program::{Folder, checked};
+
+const SIDE: u32 = 400;
+const FLOOR: &str =
+    "{ kind = 'block', pos = [0, -0.1, 0], size = [60, 0.1, 60], color = 'white', shadow = false }";
+
+/// A head's position, and its yaw and pitch in degrees.
+#[derive(Clone, Copy)]
+struct Camera(Vec3, f32, f32);
+
+impl Camera {
+    fn pose(self) -> Pose {
+        Pose::new(self.0, self.1.to_radians(), self.2.to_radians())
+    }
+
+    fn pixel(self, point: Vec3) -> Vec2 {
+        let seen = self.pose().inverse().transform(point);
+        (vec2(seen.x, -seen.y) / -seen.z / 35_f32.to_radians().tan() + 1.0) * SIDE as f32 / 2.0
+    }
+}
+
+fn draw(
+    entities: &[&str],
+    Camera(pos, yaw, pitch): Camera,
+    seconds: f32,
+    more: &[&str],
+) -> RgbImage {
+    let scene = format!(
+        "sky = 'day'\nentity = [{{ kind = 'player', on_foot = false }}, {}]",
+        entities.join(", ")
+    );
+    // The head only takes its place for the picture, so that it does not change what an oni does.
+    let script = format!(
+        "seconds = {seconds}\ninput = [{{ at = {}, head = {{ pos = {pos}, yaw = {yaw}, pitch = {pitch} }} }}]",
+        seconds - 1.0 / 90.0
+    );
+    let folder =
+        Folder::with(&[("scene.toml", scene.as_bytes()), ("script.toml", script.as_bytes())]);
+    let size = format!("{}x{SIDE}", if more.contains(&"--stereo") { 2 * SIDE } else { SIDE });
+    let mut command = folder.command(&[
+        "sim",
+        "scene.toml",
+        "--script",
+        "script.toml",
+        "--shot",
+        "it.png",
+        "--size",
+        &size,
+    ]);
+    command
+        .args(more)
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
+        .env("VK_LOADER_DEBUG", "layer");
+    command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT");
+
+    let output = checked(command.output().unwrap(), 0);
+    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(
+        said.contains("Insert instance layer \"VK_LAYER_KHRONOS_validation\""),
+        "the Vulkan validation layer is not installed"
+    );
+    assert!(
+        !["VUID-", "SYNC-", "Validation Error"].iter().any(|sign| said.contains(sign)),
+        "{said}"
+    );
+    image::open(folder.path("it.png")).unwrap().into_rgb8()
+}
+
+/// Linear green, between pixels.
+fn light(picture: &RgbImage, at: Vec2) -> f32 {
+    let [_, green, _] = image::imageops::interpolate_bilinear(picture, at.x - 0.5, at.y - 0.5)
+        .expect("the point is in view")
+        .0;
+    (f32::from(green) / 255.0).powf(2.2)
+}
+
+/// The darkness that `caster` casts at any point.
+fn shadow(
+    scenery: &[&str],
+    caster: &str,
+    camera: Camera,
+    seconds: f32,
+) -> impl Fn(Vec3) -> f32 + use<> {
+    let [with, without] = [true, false].map(|casts| {
+        draw(
+            &[scenery, &[&format!("{{ {caster}, shadow = {casts} }}")]].concat(),
+            camera,
+            seconds,
+            &[],
+        )
+    });
+    move |point| {
+        1.0 - light(&with, camera.pixel(point)) / light(&without, camera.pixel(point)).max(1e-4)
+    }
+}
+
+fn patch(centre: Vec3, reach: f32) -> impl Iterator<Item = Vec3> {
+    (-10..=10).flat_map(move |x| {
+        (-10..=10).map(move |z| centre + vec3(x as f32, 0.0, z as f32) * reach / 10.0)
+    })
+}
+
+#[test]
+fn the_table_catches_the_cars_shadow_and_the_floor_does_not() {
+    let table = "{ kind = 'block', pos = [0, 0.895, -2], size = [3, 0.01, 2], color = 'white' }";
+    let car = "kind = 'car', pos = [0, 0.905, -2]";
+    let from_above = shadow(&[FLOOR, table], car, Camera(vec3(0.0, 1.05, -1.4), 0.0, -14.0), 0.1);
+    assert!(from_above(vec3(0.0, 0.905, -1.88)) > 0.4, "{}", from_above(vec3(0.0, 0.905, -1.88)));
+    assert!(from_above(vec3(0.5, 0.905, -2.3)).abs() < 0.01);
+    let from_below = shadow(&[FLOOR, table], car, Camera(vec3(0.0, 0.6, -0.5), 0.0, -20.0), 0.1);
+    assert!(patch(vec3(0.0, 0.0, -2.0), 0.4).all(|point| from_below(point).abs() < 0.02));
+}
+
+#[test]
+fn a_shadow_is_dark_and_tight_at_contact_and_wider_and_fainter_but_plain_from_two_metres() {
+    let camera = Camera(vec3(0.0, 0.5, -0.8), 0.0, -22.0);
+    let [low, high] = [0.002, 2.0].map(|hover| {
+        let plate = format!("kind = 'block', pos = [0, 0, -2], size = [0.4, 0.001, 0.4], spirit = {{ hover = {hover}, bob = 0, acceleration = 0 }}");
+        let shadow = shadow(&[FLOOR], &plate, camera, 0.1);
+        [0.21, 0.33].map(|x| shadow(vec3(x, 0.0, -2.0))).into_iter().chain([shadow(vec3(0.0, 0.0, -2.0))]).collect::<Vec<_>>()
+    });
+    let ([low_edge, low_beside, _], [high_edge, high_beside, high_middle]) =
+        (<[f32; 3]>::try_from(low).unwrap(), <[f32; 3]>::try_from(high).unwrap());
+    assert!(low_edge > 0.35 && high_middle > 0.3 && high_middle < 0.6, "{low_edge} {high_middle}");
+    assert!(
+        high_beside > 0.05 && high_beside / high_edge > 2.0 * low_beside / low_edge,
+        "{low_edge} {low_beside} {high_edge} {high_beside}"
+    );
+}
+
+#[test]
+fn the_onis_shadow_is_under_it_and_follows_its_stride() {
+    // Half a stride apart, the other foot is ahead. The camera keeps pace.
+    let lopsidedness = [0.9_f32, 1.5].map(|seconds| {
+        let feet = vec3(0.0, 0.0, -6.0 + seconds * 0.5);
+        let shadow = shadow(
+            &[FLOOR],
+            "kind = 'oni', pos = [0, 0, -6], yaw = 180",
+            Camera(feet + vec3(0.0, 1.0, 1.6), 0.0, -32.0),
+            seconds,
+        );
+        assert!(patch(feet, 0.3).map(&shadow).fold(0.0, f32::max) > 0.5);
+        assert!(shadow(feet + vec3(1.0, 0.0, -0.5)).abs() < 0.01);
+        let before = |x| patch(feet + vec3(x, 0.0, 0.3), 0.1).map(&shadow).sum::<f32>() / 441.0;
+        before(-0.15) - before(0.15)
+    });
+    assert!((lopsidedness[0] - lopsidedness[1]).abs() > 0.05, "{lopsidedness:?}");
+}
+
+#[test]
+fn a_shadow_is_steady_while_the_head_moves() {
+    // A sliver about a texel wide, whose shadow would change wholly if the texels slid under it.
+    let sliver = "kind = 'block', pos = [0.002, 0, -2], size = [0.011, 0.001, 0.3], spirit = { hover = 0.03, bob = 0, acceleration = 0 }";
+    let [first, others @ ..] =
+        [(0.0, 0.0), (0.003, 0.0), (0.006, 0.4), (0.05, 14.0)].map(|(x, yaw)| {
+            let shadow = shadow(&[FLOOR], sliver, Camera(vec3(x, 0.12, -1.7), yaw, -25.0), 0.1);
+            (-10..=10).map(|x| shadow(vec3(x as f32 * 0.004, 0.0, -1.86))).collect::<Vec<_>>()
+        });
+    assert!(first.iter().any(|&darkness| darkness > 0.2), "{first:?}");
+    for other in others {
+        assert!(
+            first.iter().zip(&other).all(|(a, b)| (a - b).abs() < 0.04),
+            "{first:?}\n{other:?}"
+        );
+    }
+}
+
+#[test]
+fn grey_is_encoded_once_edges_are_multisampled_and_the_eyes_see_with_parallax() {
+    let camera = Camera(vec3(0.0, 1.6, 0.0), 0.0, 0.0);
+    let card = "{ kind = 'block', pos = [0, 1.7, -1], size = [0.2, 0.2, 0], surface = 'glow', color = '#808080' }";
+    let behind = "{ kind = 'block', pos = [0, 0, -3], size = [9, 9, 0], surface = 'glow', color = '#000000' }";
+    let picture = draw(&[card, behind], camera, 0.1, &["--stereo"]);
+    let middle = camera.pixel(vec3(0.0, 1.8, -1.0));
+    for (eye, offset) in [(0, 0.0315), (1, -0.0315)] {
+        let row: Vec<_> =
+            (0..SIDE).map(|x| picture.get_pixel(eye * SIDE + x, middle.y as u32).0).collect();
+        assert!(
+            row[middle.x as usize].iter().all(|&channel| channel.abs_diff(128) <= 1),
+            "{:?}",
+            row[middle.x as usize]
+        );
+        assert!(row.iter().any(|pixel| (20..120).contains(&pixel[0])));
+        let lit: Vec<_> = (0..SIDE).filter(|&x| row[x as usize][0] > 90).collect();
+        let centre = lit.iter().sum::<u32>() as f32 / lit.len() as f32 + 0.5;
+        assert!(
+            (centre - camera.pixel(vec3(offset, 1.8, -1.0)).x).abs() < 1.0,
+            "eye {eye}: {centre}"
+        );
+    }
+}
+
+#[test]
+fn the_debug_overlay_outlines_what_moves() {
+    let green = |more| {
+        let picture = draw(
+            &[FLOOR, "{ kind = 'oni', pos = [0, 0, -3] }"],
+            Camera(vec3(0.0, 1.6, 0.0), 0.0, -15.0),
+            0.1,
+            more,
+        );
+        picture
+            .pixels()
+            .filter(|pixel| {
+                pixel[1] > pixel[0].saturating_add(60) && pixel[1] > pixel[2].saturating_add(60)
+            })
+            .count()
+    };
+    assert!(green(&[]) == 0 && green(&["--debug"]) > 100);
+}
