@@ -52,7 +52,7 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
     }
 
     let medium = smooth_shadow_tap(uv, cascade, wide_level - 2.0);
-    let tight = shadow_tap(uv, cascade, 0.0);
+    let tight = smooth_shadow_tap(uv, cascade, 0.0);
     let gap = vec3f(gaps(tight, height).x, gaps(medium, height).x, wide_gaps.x);
     let above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
     let near = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);

@@ -101,7 +101,7 @@ pub(super) fn notice(
             && (distance / NOTICE_DISTANCE - 1.0).abs() < 0.5
     };
     let level = if viewer.immersed {
-        Pose::new(head.pos, head.yaw(), head.forward().y.asin())
+        Pose::new(head.pos, head.yaw(), head.forward().y.clamp(-1.0, 1.0).asin())
     } else {
         head
     };
