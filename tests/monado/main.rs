@@ -3,4 +3,5 @@
 mod game;
 mod headset;
 mod input;
+mod replay;
 mod window;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod assets;
+mod bench_replay;
 mod inside;
 mod monado;
 mod packages;
@@ -24,6 +25,8 @@ enum Task {
     Play(play::Play),
     Test(test::Test),
     Assets(assets::Assets),
+    /// Times the verifying of ten recorded minutes, and holds a release build to a debug one's hashes
+    BenchReplay,
     #[command(hide = true)]
     Inside(inside::Inside),
 }
@@ -34,6 +37,9 @@ impl Task {
             Self::Play(play) => play.run(&Workspace::locate()?),
             Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::Assets(assets) => assets.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::BenchReplay => {
+                bench_replay::run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
+            }
             Self::Inside(inside) => inside.run(),
         }
     }

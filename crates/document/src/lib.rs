@@ -15,8 +15,8 @@ pub use value::{Value, suggest};
 
 use toml::de::DeTable;
 
-/// The largest file that is read.
-pub const MAX_BYTES: usize = 16 << 20;
+/// The largest file that is read: a script written from an hour of headset play is about this long.
+pub const MAX_BYTES: usize = 256 << 20;
 
 /// Decodes and parses `bytes`, and hands the top-level table to `reader`.
 /// `name` is what errors call the file.
@@ -32,11 +32,25 @@ pub fn read<T>(
 
 /// Decodes `bytes` to text with plain line ends.
 pub fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
-    if bytes.len() > MAX_BYTES {
-        let fault = Fault::new(0..0, "the file is larger than the limit of 16 MiB");
-        return Err(Error::about_file(name, fault));
-    }
+    limit(name, bytes, MAX_BYTES)?;
     encoding::decode(bytes).map_err(|(read, fault)| Error::at(name, &read, fault))
+}
+
+/// Refuses a file of more than `most` bytes.
+pub fn limit(name: &str, bytes: &[u8], most: usize) -> Result<(), Error> {
+    let fault =
+        || Fault::new(0..0, format!("the file is larger than the limit of {} MiB", most >> 20));
+    if bytes.len() > most { Err(Error::about_file(name, fault())) } else { Ok(()) }
+}
+
+/// Whether `bytes` are TOML with `key` at the top level.
+pub fn has_key(bytes: &[u8], key: &str) -> bool {
+    let has = |text: String| {
+        DeTable::parse(&text).is_ok_and(|root| {
+            root.get_ref().keys().any(|name| value::same_word(name.get_ref(), key))
+        })
+    };
+    text("", bytes).is_ok_and(has)
 }
 
 fn not_toml(error: &toml::de::Error) -> Fault {
@@ -110,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_huge_file_is_refused_unread() {
-        assert!(speed(&vec![b'['; MAX_BYTES + 1]).unwrap_err().contains("16 MiB"));
+        assert!(speed(&vec![b'['; MAX_BYTES + 1]).unwrap_err().contains("256 MiB"));
     }
 
     #[test]

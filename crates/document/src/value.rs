@@ -69,6 +69,15 @@ impl<'a> Value<'a> {
         self.numbers(range).map(Vec3::from)
     }
 
+    /// Where it starts in the decoded text, in bytes.
+    pub fn offset(self) -> usize {
+        self.value.span().start
+    }
+
+    pub fn is_table(self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
     pub fn as_flag(self) -> Option<bool> {
         self.value.get_ref().as_bool()
     }

@@ -1,10 +1,10 @@
 //! The command line.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser, Subcommand};
 use onigokko_replay::LONGEST_RUN_SECONDS;
 
 pub const DEFAULT_SCENE: &str = "shrine";
@@ -16,7 +16,7 @@ const LARGEST_PICTURE_SIDE: u32 = 8192;
     version,
     args_conflicts_with_subcommands = true,
     after_help = "\
-Exit status: 0 fine; 2 bad arguments or a bad file; 3 a device that was insisted on is missing."
+Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -31,13 +31,17 @@ pub enum Command {
     Play(Play),
     /// Simulate as fast as possible with no headset, window or GPU, and print a summary
     Sim(Simulate),
+    /// Run scripts and check their expectations
+    Test(Test),
+    /// Verify a recording, watch it, or turn it into a script
+    Replay(Replay),
     /// Write a commented copy of a scene to start from
     New(New),
 }
 
-/// What `play` and `sim` share.
-#[derive(Args)]
-pub struct Run {
+/// Which world `play` and `sim` run.
+#[derive(Args, Default)]
+pub struct World {
     /// shrine (the default), oni, car, spirits, course, garden, or the path of a scene file
     pub scene: Option<String>,
     /// The seed of all chance in the world [default: the script's, or 0]
@@ -46,12 +50,20 @@ pub struct Run {
     /// Use this glTF model for every entity of a kind
     #[arg(long = "model", value_name = "KIND=FILE", value_parser = model)]
     pub models: Vec<(String, PathBuf)>,
+}
+
+/// What a run writes and shows of itself.
+#[derive(Args)]
+pub struct Outputs {
     /// Write the world's state as JSON Lines; - is standard output
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Trace only every so many ticks, and the last
     #[arg(long, value_name = "TICKS", default_value = "1")]
     pub trace_every: NonZeroU64,
+    /// Record the run, for `onigokko replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
     /// Show colliders, contacts, steering goals and frame times (F3 in the window)
     #[arg(long)]
     pub debug: bool,
@@ -60,10 +72,18 @@ pub struct Run {
     pub verbose: bool,
 }
 
+impl Outputs {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.trace.iter().chain(&self.record)
+    }
+
+    pub fn traces_to_standard_output(&self) -> bool {
+        self.trace.as_ref().is_some_and(|path| path.as_os_str() == "-")
+    }
+}
+
 #[derive(Args)]
-pub struct Play {
-    #[command(flatten)]
-    pub run: Run,
+pub struct Screen {
     /// Insist on the headset
     #[arg(long, conflicts_with = "desktop")]
     pub xr: bool,
@@ -73,6 +93,29 @@ pub struct Play {
     /// Quit after this many frames
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Picture {
+    /// Draw the last frame to a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    pub shot: Option<PathBuf>,
+    /// The size of the whole picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Draw both eyes, side by side
+    #[arg(long)]
+    pub stereo: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub world: World,
+    #[command(flatten)]
+    pub screen: Screen,
+    #[command(flatten)]
+    pub outputs: Outputs,
     /// Turn smoothly, not in steps of 30°
     #[arg(long, help_heading = "Comfort")]
     pub smooth_turn: bool,
@@ -93,7 +136,7 @@ pub struct Play {
 #[derive(Args)]
 pub struct Simulate {
     #[command(flatten)]
-    pub run: Run,
+    pub world: World,
     /// Take the inputs from this script
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
@@ -103,15 +146,52 @@ pub struct Simulate {
     /// The display rate to imitate
     #[arg(long, value_name = "HZ", default_value = "90", value_parser = within(0.1..=10_000.0))]
     pub fps: f64,
-    /// Draw the last frame to a PNG file
-    #[arg(long, value_name = "FILE.png")]
-    pub shot: Option<PathBuf>,
-    /// The size of the whole picture
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: [u32; 2],
-    /// Draw both eyes, side by side
+    /// Draw the paths of all entities from above
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Scripts, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// How many scripts run at once [default: one a core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Write each expected picture that is missing or differs
     #[arg(long)]
-    pub stereo: bool,
+    pub update_pictures: bool,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("written").multiple(true).args(["trace", "record", "shot", "to_script"]).conflicts_with_all(["xr", "desktop"]))]
+#[command(
+    after_help = "While watching: space or A pauses, R or B steps, the left and right arrows seek, up and down set the speed, \
+and a right click or the left trigger frees the camera."
+)]
+pub struct Replay {
+    /// A recording, or a script
+    pub file: PathBuf,
+    /// Go only as far as this moment; in a window or headset, start there, paused
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS), conflicts_with = "to_script")]
+    pub at: Option<f64>,
+    /// Write the recording as a script that gives the same run
+    #[arg(long, value_name = "FILE")]
+    pub to_script: Option<PathBuf>,
+    #[command(flatten)]
+    pub screen: Screen,
+    #[command(flatten)]
+    pub picture: Picture,
+    #[command(flatten)]
+    pub outputs: Outputs,
 }
 
 #[derive(Args)]

@@ -8,6 +8,9 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    /// An expectation was missed, or a recording diverged.
+    #[error("{0}")]
+    Check(String),
     /// Bad arguments or a bad file.
     #[error("{0}")]
     Input(String),
@@ -28,7 +31,12 @@ impl Failure {
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::Device(_)) { 3 } else { 2 })
+        ExitCode::from(match self {
+            Self::ReaderLeft => 0,
+            Self::Check(_) => 1,
+            Self::Input(_) => 2,
+            Self::Device(_) => 3,
+        })
     }
 }
 

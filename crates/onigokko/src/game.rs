@@ -3,43 +3,63 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use onigokko_replay::Trace;
-use onigokko_sim::{Input, Scene, Sim};
+use onigokko_sim::{Input, Sim};
 
-use crate::cli::Run;
+use crate::cli::Outputs;
 use crate::failure::{Failure, Result};
 use crate::present::Effects;
+use crate::record::Tape;
 
 pub struct Game {
     pub sim: Sim,
     pub effects: Effects,
+    /// What the last tick was given.
+    pub input: Input,
+    pub tapes: Vec<Tape>,
     trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
 }
 
 impl Game {
-    pub fn new(scene: &Arc<Scene>, seed: u64, run: &Run) -> Result<Self> {
-        let open = |path: &PathBuf| -> Result<_> {
-            let out: Box<dyn Write> = match is_standard_output(path) {
-                true => Box::new(BufWriter::new(io::stdout())),
-                false => Box::new(BufWriter::with_capacity(
-                    1 << 16,
-                    File::create(path).map_err(|error| Failure::writing(path, error))?,
-                )),
-            };
-            Ok((Trace::new(out, run.trace_every), path.clone()))
-        };
-        Ok(Self {
-            trace: run.trace.as_ref().map(open).transpose()?,
-            sim: Sim::new(Arc::clone(scene), seed),
+    /// A run that writes nothing.
+    pub fn quiet(sim: Sim) -> Self {
+        Self {
+            sim,
             effects: Effects::default(),
-        })
+            input: Input::default(),
+            tapes: Vec::new(),
+            trace: None,
+        }
     }
 
-    pub fn step(&mut self, input: &Input) -> Result<()> {
-        self.sim.step(input);
+    pub fn new(sim: Sim, outputs: &Outputs) -> Result<Self> {
+        let mut game = Self::quiet(sim);
+        if let Some(path) = &outputs.trace {
+            let out: Box<dyn Write> = match outputs.traces_to_standard_output() {
+                true => Box::new(io::stdout()),
+                false => {
+                    Box::new(File::create(path).map_err(|error| Failure::writing(path, error))?)
+                }
+            };
+            game.trace = Some((
+                Trace::new(Box::new(BufWriter::with_capacity(1 << 16, out)), outputs.trace_every),
+                path.clone(),
+            ));
+        }
+        if let Some(path) = &outputs.record {
+            game.tapes
+                .push(Tape::whole(path, &game.sim).map_err(|error| Failure::writing(path, error))?);
+        }
+        Ok(game)
+    }
+
+    pub fn step(&mut self, input: Input) -> Result<()> {
+        self.tapes.iter_mut().for_each(|tape| tape.before_step(&input));
+        self.sim.step(&input);
+        self.tapes.iter_mut().for_each(|tape| tape.after_step(&self.sim));
         self.effects.observe(&self.sim);
+        self.input = input;
         self.trace.iter_mut().try_for_each(|(trace, path)| {
             trace.tick(&self.sim).map_err(|error| Failure::writing(path, error))
         })
@@ -51,13 +71,19 @@ impl Game {
         })
     }
 
-    /// Ends the trace with the last tick.
+    /// Ends the recordings, and the trace with the last tick.
     pub fn finish(&mut self) -> Result<()> {
+        self.tapes.clear();
         let Some((trace, path)) = self.trace.take() else { return Ok(()) };
         trace.finish(&self.sim).map_err(|error| Failure::writing(&path, error))
     }
 }
 
-pub fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-")
+/// Prints a run's result where it cannot mix with the trace.
+pub fn report(outputs: &Outputs, text: &str) -> Result<()> {
+    let printed = match outputs.traces_to_standard_output() {
+        true => io::stderr().write_all(text.as_bytes()),
+        false => io::stdout().write_all(text.as_bytes()),
+    };
+    printed.map_err(|error| Failure::writing(Path::new("the result"), error))
 }

@@ -11,16 +11,38 @@ use onigokko_assets::{MODELS, SCENES};
 use onigokko_document::suggest;
 use onigokko_model::Model;
 use onigokko_sim::Scene;
-use onigokko_sim::scene::{Measurements, ModelFailure, ModelRequest};
+use onigokko_sim::scene::{Measured, Measurements, ModelFailure, ModelRequest};
 
 use crate::failure::{Failure, Result};
 
+const BUILT_IN: &str = "built-in ";
 const LARGEST_MODEL_FILE: u64 = 1 << 30;
 
 /// A scene, and the model behind each of its measurements.
 pub struct Stage {
     pub scene: Arc<Scene>,
     pub models: Vec<Arc<Model>>,
+}
+
+impl Stage {
+    /// Finds the models of a scene that was not read from its files, as a recorded one is not.
+    pub fn of(scene: &Arc<Scene>) -> Self {
+        Self { scene: Arc::clone(scene), models: scene.models.iter().map(find_again).collect() }
+    }
+}
+
+/// A model that is not here, or has changed size, is shown as a box of the size that it had.
+fn find_again(measured: &Measurements) -> Arc<Model> {
+    let model = match measured.name.strip_prefix(BUILT_IN) {
+        Some(name) => MODELS.get(name).map(|_| built_in_model(name)),
+        None => read_model(Path::new(&measured.name), &mut Vec::new())
+            .ok()
+            .filter(|model| model.bounds() == measured.bounds),
+    };
+    Arc::new(model.unwrap_or_else(|| {
+        tracing::warn!("the model {:?} is not here, and is shown as a box", measured.name);
+        crate::present::stand_in(measured.bounds)
+    }))
 }
 
 /// Where a scene comes from, and so how to load it again.
@@ -31,6 +53,8 @@ pub struct Source {
     pub name: String,
     /// The models that the command line gives to whole kinds.
     overrides: Vec<(String, PathBuf)>,
+    /// Measurements that stand in for model files.
+    measured: Vec<Measured>,
 }
 
 impl Source {
@@ -38,19 +62,25 @@ impl Source {
     pub fn new(scene: &str, folder: &Path, overrides: &[(String, PathBuf)]) -> Self {
         let file = SCENES.get(scene).is_none().then(|| relative_to(folder, scene));
         let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
-        Self { file, name, overrides: overrides.to_vec() }
+        Self { file, name, overrides: overrides.to_vec(), measured: Vec::new() }
+    }
+
+    pub fn measured_as(self, measured: &[Measured]) -> Self {
+        Self { measured: measured.to_vec(), ..self }
     }
 
     pub fn text(&self) -> Result<Cow<'static, [u8]>> {
         let Some(file) = &self.file else {
             return Ok(SCENES.get(&self.name).unwrap_or_default().into());
         };
-        read_document(file).map(Cow::Owned).map_err(|failure| match file.extension() {
-            None => Failure::Input(format!(
-                "{failure}\n  help: for a built-in scene, {}",
-                suggest(&self.name, &SCENES.names())
-            )),
-            Some(_) => failure,
+        read_up_to(file, onigokko_sim::scene::MAX_BYTES).map(Cow::Owned).map_err(|failure| {
+            match file.extension() {
+                None => Failure::Input(format!(
+                    "{failure}\n  help: for a built-in scene, {}",
+                    suggest(&self.name, &SCENES.names())
+                )),
+                Some(_) => failure,
+            }
         })
     }
 
@@ -65,11 +95,13 @@ impl Source {
         }
         let scene =
             Scene::parse(&self.name, &self.text()?, &mut |request| library.measure(request))?;
-        let models = scene
-            .models
-            .iter()
-            .map(|measured| Arc::clone(&library.loaded[&measured.name].0))
-            .collect();
+        let model = |measured: &Measurements| {
+            library
+                .loaded
+                .get(&measured.name)
+                .map_or_else(|| find_again(measured), |(model, _)| Arc::clone(model))
+        };
+        let models = scene.models.iter().map(model).collect();
         Ok(Stage { scene: Arc::new(scene), models })
     }
 }
@@ -81,22 +113,25 @@ struct Library<'a> {
     loaded: HashMap<String, (Arc<Model>, Measurements)>,
 }
 
-type Measured = std::result::Result<Measurements, ModelFailure>;
+type Answer = std::result::Result<Measurements, ModelFailure>;
 
 impl Library<'_> {
     fn measure(
         &mut self,
-        ModelRequest { kind, model }: ModelRequest<'_>,
+        request @ ModelRequest { kind, model }: ModelRequest<'_>,
     ) -> std::result::Result<Option<Measurements>, ModelFailure> {
         let source = self.source;
         if let Some((_, file)) = source.overrides.iter().rfind(|(overridden, _)| overridden == kind)
         {
             return self.file(file).map(Some);
         }
+        if let Some(known) = request.answer_in(&source.measured) {
+            return Ok(Some(known));
+        }
         let Some(model) = model else { return Ok(None) };
         if MODELS.get(model).is_some() {
             return self
-                .cached(format!("built-in {model}"), |_| Ok(built_in_model(model)))
+                .cached(format!("{BUILT_IN}{model}"), |_| Ok(built_in_model(model)))
                 .map(Some);
         }
         let folder = source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
@@ -111,28 +146,15 @@ impl Library<'_> {
         })
     }
 
-    fn file(&mut self, path: &Path) -> Measured {
-        self.cached(path.display().to_string(), |files| {
-            let failure = |cause: String, help: &str| ModelFailure {
-                cause: format!("the model {}: {cause}", path.display()),
-                help: help.to_owned(),
-            };
-            files.push(path.to_owned());
-            let bytes = read(path, LARGEST_MODEL_FILE).map_err(|error| {
-                failure(error.to_string(), "give its path from the scene file's folder")
-            })?;
-            let model = onigokko_model::load(&bytes, &mut |uri| read_beside(path, uri, files));
-            model.map_err(|error| {
-                failure(error.to_string(), "export it again as plain, uncompressed glTF 2.0")
-            })
-        })
+    fn file(&mut self, path: &Path) -> Answer {
+        self.cached(path.display().to_string(), |files| read_model(path, files))
     }
 
     fn cached(
         &mut self,
         name: String,
         load: impl FnOnce(&mut Vec<PathBuf>) -> std::result::Result<Model, ModelFailure>,
-    ) -> Measured {
+    ) -> Answer {
         if !self.loaded.contains_key(&name) {
             let model = load(self.files)?;
             model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {warning}"));
@@ -143,6 +165,21 @@ impl Library<'_> {
     }
 }
 
+fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> std::result::Result<Model, ModelFailure> {
+    let failure = |cause: String, help: &str| ModelFailure {
+        cause: format!("the model {}: {cause}", path.display()),
+        help: help.to_owned(),
+    };
+    files.push(path.to_owned());
+    let bytes = read(path, LARGEST_MODEL_FILE).map_err(|error| {
+        failure(error.to_string(), "give its path from the scene file's folder")
+    })?;
+    let model = onigokko_model::load(&bytes, &mut |uri| read_beside(path, uri, files));
+    model.map_err(|error| {
+        failure(error.to_string(), "export it again as plain, uncompressed glTF 2.0")
+    })
+}
+
 /// # Panics
 /// If there is no built-in model of that name.
 pub fn built_in_model(name: &str) -> Model {
@@ -151,12 +188,16 @@ pub fn built_in_model(name: &str) -> Model {
         .expect("the tests load every built-in model")
 }
 
-/// Reads a scene or a script, up to a byte past the limit so that its parser can refuse it.
-pub fn read_document(path: &Path) -> Result<Vec<u8>> {
+/// Reads a script or a recording.
+pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(path, onigokko_document::MAX_BYTES)
+}
+
+/// Reads to a byte past the limit, so that the file's parser can refuse it.
+fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| {
-        file.take(onigokko_document::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)
-    });
+    let read =
+        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes)
         .map_err(|error| Failure::Input(format!("cannot read {}: {error}", path.display())))
 }

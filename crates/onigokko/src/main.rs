@@ -1,6 +1,7 @@
 //! The program: its commands, frame loops and devices, and how the world is shown.
 #![forbid(unsafe_code)]
 
+mod check;
 mod cli;
 mod failure;
 mod game;
@@ -9,6 +10,9 @@ mod load;
 mod new;
 mod play;
 mod present;
+mod record;
+mod replay;
+mod scripted;
 mod shot;
 mod simulate;
 mod sound;
@@ -19,13 +23,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use cli::{Cli, Command, Play, Simulate};
+use cli::{Cli, Command, Play, Replay, Simulate};
 use failure::Failure;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let command = cli.command.unwrap_or(Command::Play(cli.play));
-    let verbose = matches!(&command, Command::Play(Play { run, .. }) | Command::Sim(Simulate { run, .. }) if run.verbose);
+    let verbose = matches!(&command, Command::Play(Play { outputs, .. }) | Command::Sim(Simulate { outputs, .. }) | Command::Replay(Replay { outputs, .. }) if outputs.verbose);
     let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
@@ -39,6 +43,8 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Play(play) => play::run(&play),
         Command::Sim(sim) => simulate::run(&sim),
+        Command::Test(test) => check::run(&test),
+        Command::Replay(replay) => replay::run(&replay),
         Command::New(new) => new::run(&new),
     };
     match outcome {

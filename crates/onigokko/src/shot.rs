@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use glam::Vec3;
-use image::{ColorType, ImageError, ImageFormat};
+use image::{ImageFormat, RgbImage};
 use onigokko_gpu::Gpu;
 use onigokko_render::Picture;
-use onigokko_sim::{Input, Pose};
+use onigokko_sim::Pose;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -23,39 +23,35 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn save(&self, path: &Path, stage: &Stage, game: &Game, input: &Input) -> Result<()> {
+    pub fn take(&self, game: &Game) -> Result<RgbImage> {
         let offsets: &[f32] =
             if self.stereo { &[-BETWEEN_THE_EYES / 2.0, BETWEEN_THE_EYES / 2.0] } else { &[0.0] };
         let eyes = offsets.len() as u32;
         let size = [self.size[0] / eyes, self.size[1]];
         let mut picture = Picture::new(&Gpu::headless()?, size, eyes)?;
-        let mut presenter = Presenter::new(&mut picture.renderer, stage, self.debug)?;
+        let mut presenter =
+            Presenter::new(&mut picture.renderer, &Stage::of(game.sim.scene()), self.debug)?;
 
-        let player = game.sim.world().player();
-        let hands =
-            [input.left, input.right].map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
-        let viewer =
-            Viewer { head: player.play_from_head, hands, immersed: self.stereo, reticle: false };
-        let list = presenter.compose(&mut picture.renderer, game, 1.0, &viewer, None)?;
+        let hands = [game.input.left, game.input.right]
+            .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
+        let viewer = Viewer { hands, immersed: self.stereo, ..Viewer::player(&game.sim) };
+        let list = presenter.compose(&mut picture.renderer, game, &viewer, None)?;
         let eye = |&offset: &f32| {
             flat_view(
-                player.world_from_head() * Pose { pos: Vec3::X * offset, ..Pose::IDENTITY },
+                viewer.world_from_play
+                    * viewer.head
+                    * Pose { pos: Vec3::X * offset, ..Pose::IDENTITY },
                 size,
             )
         };
         let pixels = picture.take(list, &offsets.iter().map(eye).collect::<Vec<_>>())?;
-
-        image::save_buffer_with_format(
-            path,
-            &pixels,
-            size[0] * eyes,
-            size[1],
-            ColorType::Rgb8,
-            ImageFormat::Png,
-        )
-        .map_err(|error| match error {
-            ImageError::IoError(error) => Failure::writing(path, error),
-            other => Failure::writing(path, std::io::Error::other(other)),
-        })
+        Ok(RgbImage::from_raw(size[0] * eyes, size[1], pixels)
+            .expect("a picture has three bytes a pixel"))
     }
+}
+
+pub fn save(picture: &RgbImage, path: &Path) -> Result<()> {
+    picture
+        .save_with_format(path, ImageFormat::Png)
+        .map_err(|error| Failure::writing(path, std::io::Error::other(error)))
 }

@@ -1,88 +1,81 @@
 //! `onigokko sim`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs;
 use std::time::Duration;
 
-use onigokko_replay::{Line, Script};
+use onigokko_replay::{Inputs, Line, Plot};
 use onigokko_sim::{Input, Pacer, Sim, TICKS_PER_SECOND};
 
-use crate::cli::{DEFAULT_SCENE, Simulate};
+use crate::cli::{Picture, Simulate};
 use crate::failure::{Failure, Result};
-use crate::game::{Game, is_standard_output};
-use crate::load::{Source, protect, read_document};
-use crate::shot::Shot;
+use crate::game::{Game, report};
+use crate::load::protect;
+use crate::scripted::Scripted;
+use crate::shot::{Shot, save};
 use crate::stop;
 
-const SECOND: u64 = TICKS_PER_SECOND as u64;
 const MOST_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(options: &Simulate) -> Result<()> {
-    let run = &options.run;
-    let script = match &options.script {
-        Some(path) => Script::parse(&path.display().to_string(), &read_document(path)?)?,
-        None => Script::default(),
-    };
-    let source = match (&run.scene, &script.scene, options.script.as_deref().and_then(Path::parent))
-    {
-        (None, Some(scene), Some(folder)) => Source::new(scene, folder, &run.models),
-        (scene, ..) => {
-            Source::new(scene.as_deref().unwrap_or(DEFAULT_SCENE), Path::new(""), &run.models)
-        }
-    };
-    let mut files = Vec::from_iter(options.script.clone());
-    let stage = source.load(&mut files)?;
-    protect(&files, run.trace.iter().chain(&options.shot))?;
-    let seed = run.seed.or(script.seed).unwrap_or(0);
-    let asked = options.seconds.map(|seconds| (seconds * SECOND as f64).round() as u64);
-    let ticks = asked
-        .or(script.ticks)
-        .unwrap_or(script.last_change().map_or(0, |last| last + SECOND).max(10 * SECOND));
+    let outputs = &options.outputs;
+    let Scripted { script, start, files } =
+        Scripted::load(options.script.as_deref(), &options.world)?;
+    protect(&files, outputs.files().chain(&options.picture.shot).chain(&options.plot))?;
+    let last_tick = options.seconds.map_or(script.last_tick(), tick_at);
 
-    let mut game = Game::new(&stage.scene, seed, run)?;
-    let last_input = play(&mut game, script, ticks, options.fps)?;
-    if let Some(path) = &options.shot {
-        Shot { size: options.size, stereo: options.stereo, debug: run.debug }.save(
-            path,
-            &stage,
-            &game,
-            &last_input,
-        )?;
+    let mut game = Game::new(start, outputs)?;
+    let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
+    play(&mut game, &script.inputs, last_tick, options.fps, |sim| {
+        plot.iter_mut().for_each(|(plot, _)| plot.observe(sim))
+    })?;
+    if let Some((plot, path)) = plot {
+        fs::write(path, plot.svg(&game.sim)).map_err(|error| Failure::writing(path, error))?;
     }
-
-    let summary = summary(&source.name, seed, &game.sim);
-    let printed = match run.trace.as_deref().is_some_and(is_standard_output) {
-        true => io::stderr().write_all(summary.as_bytes()),
-        false => io::stdout().write_all(summary.as_bytes()),
-    };
-    printed.map_err(|error| Failure::writing(Path::new("the summary"), error))
+    save_picture(&options.picture, outputs.debug, &game)?;
+    report(outputs, &summary(&game.sim))
 }
 
-/// Runs `script` through frames of an imitated display, and gives its last input.
-pub fn play(game: &mut Game, script: Script, ticks: u64, fps: f64) -> Result<Input> {
-    let (mut playback, mut pacer) = (script.play(), Pacer::default());
-    let mut last = Input::default();
-    while game.sim.tick() < ticks && !stop::requested() {
+pub fn tick_at(seconds: f64) -> u64 {
+    (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
+}
+
+/// Runs `inputs` through the frames of an imitated display. `observe` sees the start and each tick.
+pub fn play(
+    game: &mut Game,
+    inputs: &Inputs,
+    last_tick: u64,
+    fps: f64,
+    mut observe: impl FnMut(&Sim),
+) -> Result<()> {
+    let mut pacer = Pacer::default();
+    observe(&game.sim);
+    while game.sim.tick() < last_tick && !stop::requested() {
         let mut due = 0;
         pacer.frame(Duration::from_secs_f64(1.0 / fps), Input::default(), |_| due += 1);
-        for tick in game.sim.tick()..ticks.min(game.sim.tick() + due) {
-            last.clone_from(playback.input(tick));
-            game.step(&last)?;
+        for tick in game.sim.tick()..last_tick.min(game.sim.tick() + due) {
+            game.step(inputs.at(tick))?;
+            observe(&game.sim);
         }
     }
-    game.finish()?;
-    Ok(last)
+    game.finish()
 }
 
-fn summary(scene: &str, seed: u64, sim: &Sim) -> String {
-    let line = Line::new(sim, &[]);
+pub fn save_picture(
+    &Picture { ref shot, size, stereo }: &Picture,
+    debug: bool,
+    game: &Game,
+) -> Result<()> {
+    shot.iter().try_for_each(|path| save(&Shot { size, stereo, debug }.take(game)?, path))
+}
+
+fn summary(sim: &Sim) -> String {
+    let (line, scene, seed) = (Line::new(sim, &[]), &sim.scene().origin.name, sim.seed());
     let mut text = format!(
         "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
         line.tick, line.t, line.hash
     );
     for entity in line.entities.iter().take(MOST_ENTITIES_IN_SUMMARY) {
-        let ([x, y, z], state) =
-            (entity.pos.to_array(), format!("{:?}", entity.state).to_lowercase());
+        let ([x, y, z], state) = (entity.pos.to_array(), entity.state.name());
         let name = entity.name.escape_debug().to_string();
         text += &format!(
             "{:>5} {name:<10} pos [{x:7.3}, {y:7.3}, {z:7.3}]  yaw {:6.1}  {state}\n",

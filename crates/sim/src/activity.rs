@@ -24,6 +24,31 @@ pub enum State {
     Flying,
 }
 
+impl State {
+    pub const NAMED: [(&str, Self); 16] = [
+        ("idle", Self::Idle),
+        ("walk", Self::Walk),
+        ("stagger", Self::Stagger),
+        ("defeated", Self::Defeated),
+        ("drive", Self::Drive),
+        ("falling", Self::Falling),
+        ("grounded", Self::Grounded),
+        ("airborne", Self::Airborne),
+        ("wander", Self::Wander),
+        ("chase", Self::Chase),
+        ("flee", Self::Flee),
+        ("dying", Self::Dying),
+        ("hop", Self::Hop),
+        ("stop", Self::Stop),
+        ("turn", Self::Turn),
+        ("flying", Self::Flying),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
 /// Entities that can move or change carry this; scenery does not.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Activity {

@@ -67,3 +67,36 @@ pub enum ContactPhase {
     Continue,
     End,
 }
+
+impl Event {
+    pub const KINDS: [&str; 11] = [
+        "thrown",
+        "hit",
+        "defeated",
+        "burst",
+        "attack",
+        "hurt",
+        "jumped",
+        "teleported",
+        "respawned",
+        "pressed",
+        "contact",
+    ];
+
+    /// Its `type` in a trace, and the entity that it is about.
+    pub fn describe(&self) -> (&'static str, Option<Id>) {
+        match *self {
+            Self::Thrown { id } => ("thrown", Some(id)),
+            Self::Hit { id, .. } => ("hit", Some(id)),
+            Self::Defeated { id } => ("defeated", Some(id)),
+            Self::Burst { id, .. } => ("burst", Some(id)),
+            Self::Attack { id } => ("attack", Some(id)),
+            Self::Hurt { id, .. } => ("hurt", Some(id)),
+            Self::Jumped { id } => ("jumped", Some(id)),
+            Self::Teleported { id } => ("teleported", Some(id)),
+            Self::Respawned { id } => ("respawned", Some(id)),
+            Self::Pressed { .. } => ("pressed", None),
+            Self::Contact { id, .. } => ("contact", Some(id)),
+        }
+    }
+}

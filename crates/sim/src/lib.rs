@@ -29,6 +29,9 @@ pub use sim::Sim;
 pub use snapshot::SnapshotError;
 pub use world::{Id, Previous, World};
 
+/// Goes up whenever the same inputs would give another state hash, so that an older recording is
+/// played and not blamed. A test with a stored recording fails if this is forgotten.
+pub const RULES: u32 = 1;
 pub const TICKS_PER_SECOND: u32 = 90;
 /// The length of a tick in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;

@@ -85,6 +85,10 @@ impl Sim {
         self.ledger.tick
     }
 
+    pub fn seed(&self) -> u64 {
+        self.ledger.seed
+    }
+
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }

@@ -89,6 +89,17 @@ impl Sim {
         })
     }
 
+    /// A hash of only the player and what moves: cheap enough to take every tick.
+    pub fn glance(&self) -> u32 {
+        let world = &self.world;
+        let moving: Vec<_> = world
+            .all::<Activity>()
+            .into_iter()
+            .map(|(id, activity)| (id, activity, world.pose(id)))
+            .collect();
+        hash(&(&self.ledger, world.player(), moving)) as u32
+    }
+
     /// A hash of all that [`Sim::save`] keeps, bar how things look.
     pub fn hash(&self) -> u64 {
         hash(&(self.scene.digest, &self.ledger, Components::of(&self.world), &self.world.physics))

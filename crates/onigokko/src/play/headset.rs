@@ -11,21 +11,21 @@ use onigokko_xr::{Controller, Eye, Frame, Headset, Side, Status};
 use super::Live;
 use crate::failure::{Failure, Result};
 use crate::input::controllers::{Controllers, pose};
-use crate::present::{HandPose, Presenter, Viewer, world_from_play};
+use crate::present::{HandPose, Presenter, Viewer};
 
 const IDLE_POLL: Duration = Duration::from_millis(20);
 /// How long a runtime may take to wind the session down before we leave without it.
 const EXIT_PATIENCE: Duration = Duration::from_secs(10);
 
-struct Loop<'a> {
-    live: Live<'a>,
+struct Loop {
+    live: Live,
     renderer: Renderer,
     presenter: Presenter,
     controllers: Controllers,
     last_display_time: Option<Duration>,
 }
 
-pub fn play(mut headset: Headset, live: Live<'_>) -> Result<()> {
+pub fn play(mut headset: Headset, live: Live) -> Result<()> {
     tracing::info!("playing in {}, drawn by {}", headset.describe()?, headset.gpu().name());
     let output = Output {
         format: headset.format(),
@@ -49,7 +49,7 @@ pub fn play(mut headset: Headset, live: Live<'_>) -> Result<()> {
     outcome.and(finished)
 }
 
-impl Loop<'_> {
+impl Loop {
     fn run(&mut self, headset: &mut Headset) -> Result<()> {
         let mut leaving: Option<Instant> = None;
         while leaving.is_none_or(|since| since.elapsed() < EXIT_PATIENCE) {
@@ -97,12 +97,13 @@ impl Loop<'_> {
         let hand = |controller: Option<Controller>| {
             Some(HandPose { aim: pose(controller?.aim?), grip: pose(controller?.grip?) })
         };
-        let viewer = Viewer {
+        let own = Viewer {
             head: head(eyes),
             hands: controllers.map(hand),
             immersed: true,
-            reticle: false,
+            ..Viewer::player(&self.live.game.sim)
         };
+        let viewer = self.live.viewer(own);
         let list = self.live.compose(
             &mut self.presenter,
             &mut self.renderer,
@@ -110,10 +111,9 @@ impl Loop<'_> {
             "Press the menu button to go on.",
         )?;
 
-        let world_from_play = world_from_play(&self.live.game.sim, self.live.blend());
         let views = eyes.map(|eye| {
             let (Pose { pos, rot }, [left, right, up, down]) =
-                (world_from_play * pose(eye.pose), eye.fov);
+                (viewer.world_from_play * pose(eye.pose), eye.fov);
             View { position: pos, rotation: rot, fov: Fov { left, right, up, down } }
         });
         frame.draw(eyes, |image| {

@@ -6,83 +6,83 @@ use std::time::{Duration, Instant};
 
 use onigokko_render::{DrawList, Renderer};
 use onigokko_sim::control::StickResponse;
-use onigokko_sim::{Comfort, Command, Event, Input, Movement, Pacer, Turning};
+use onigokko_sim::{Command, Event, Input, Pacer};
 
-use crate::cli::Play;
+use super::Transport;
 use crate::failure::Result;
 use crate::game::Game;
 use crate::input::gamepad::Gamepads;
 use crate::input::{Mixer, Sticks, Wishes};
 use crate::load::Stage;
-use crate::present::{Notice, Presenter, Viewer};
+use crate::present::{Notice, Presenter, Viewer, world_from_play};
+use crate::record::Tape;
 use crate::sound::Sound;
 use crate::stop;
 
-pub struct Live<'a> {
+/// Where the ticks' inputs come from.
+pub enum Driver {
+    Player { pacer: Pacer, commands: Vec<Command>, reloads: Receiver<Result<Stage>> },
+    Replay(Transport),
+}
+
+pub struct Live {
     pub game: Game,
     /// A pause is outside the simulation: no ticks run.
     pub paused: bool,
     /// Those of this frame's ticks.
     pub events: Vec<Event>,
-    options: &'a Play,
+    driver: Driver,
+    /// After a reload it is ahead of the simulation until the next tick.
     stage: Stage,
-    reloads: Receiver<Result<Stage>>,
     /// Why the last save could not be loaded.
     broken_save: Option<String>,
-    pacer: Pacer,
+    response: StickResponse,
     mixer: Mixer,
     gamepads: Gamepads,
     sound: Sound,
-    commands: Vec<Command>,
-    frames: u64,
+    frames_left: Option<u64>,
+    debug: bool,
     /// This frame's length, and the part of it that went to simulating.
     times: [Duration; 2],
 }
 
-impl<'a> Live<'a> {
+impl Live {
     pub fn new(
-        options: &'a Play,
         stage: Stage,
         game: Game,
-        reloads: Receiver<Result<Stage>>,
+        driver: Driver,
+        response: StickResponse,
+        frames: Option<u64>,
+        debug: bool,
     ) -> Self {
-        let comfort = Comfort {
-            turning: if options.smooth_turn { Turning::Smooth } else { Turning::Snap },
-            movement: if options.teleport { Movement::Teleport } else { Movement::Walk },
-            vignette: !options.no_vignette,
-        };
         Self {
             game,
             paused: false,
             events: Vec::new(),
-            options,
+            driver,
             stage,
-            reloads,
             broken_save: None,
-            pacer: Pacer::default(),
+            response,
             mixer: Mixer::default(),
             gamepads: Gamepads::open(),
             sound: Sound::open(),
-            commands: vec![Command::Comfort(comfort)],
-            frames: 0,
+            frames_left: frames,
+            debug,
             times: Default::default(),
         }
     }
 
     pub fn presenter(&self, renderer: &mut Renderer) -> Result<Presenter> {
-        Presenter::new(renderer, &self.stage, self.options.run.debug)
+        Presenter::new(renderer, &self.stage, self.debug)
     }
 
     pub fn sticks(&self) -> Sticks {
-        let response = StickResponse {
-            dead_zone: self.options.dead_zone as f32,
-            digital: self.options.digital,
-        };
-        Sticks { response, walking: self.game.sim.scene().has_walking() }
+        let flying = matches!(self.driver, Driver::Replay(_));
+        Sticks { response: self.response, walking: flying || self.game.sim.scene().has_walking() }
     }
 
     pub fn wants_to_quit(&self) -> bool {
-        stop::requested() || self.options.frames.is_some_and(|most| self.frames >= most)
+        stop::requested() || self.frames_left == Some(0)
     }
 
     /// Runs the ticks that are due. `sample` has the poses, and `own` is what the frame loop's own
@@ -95,7 +95,7 @@ impl<'a> Live<'a> {
         focused: bool,
     ) -> Result<()> {
         let started = Instant::now();
-        self.frames += 1;
+        self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
         self.events.clear();
         self.take_reloads();
 
@@ -103,26 +103,41 @@ impl<'a> Live<'a> {
         self.paused ^= focused && self.mixer.menu_pressed(sources);
         let halted = self.paused || !focused;
         self.mixer.mix(sources, halted, &mut sample);
-        if !halted {
-            sample.commands = std::mem::take(&mut self.commands);
-            let mut outcome = Ok(());
-            self.pacer.frame(elapsed, sample, |input| {
-                if outcome.is_ok() {
-                    outcome = self.game.step(&input);
-                    self.events.extend(self.game.sim.events());
+        match &mut self.driver {
+            _ if halted => self.game.tapes.iter_mut().for_each(Tape::flush),
+            Driver::Player { pacer, commands, .. } => {
+                sample.commands = std::mem::take(commands);
+                let mut outcome = Ok(());
+                pacer.frame(elapsed, sample, |input| {
+                    if outcome.is_ok() {
+                        outcome = self.game.step(input);
+                        self.events.extend(self.game.sim.events());
+                    }
+                });
+                outcome.and_then(|()| self.game.flush())?;
+            }
+            Driver::Replay(transport) => {
+                transport.advance(&mut self.game, elapsed, &sample, &mut self.events)?;
+                if !self.is_staged() {
+                    self.stage = Stage::of(self.game.sim.scene());
                 }
-            });
-            outcome?;
-            self.game.flush()?;
+            }
         }
         self.events.iter().for_each(|event| self.sound.answer(event));
         self.times = [elapsed, started.elapsed()];
         Ok(())
     }
 
-    /// The fraction of a tick to interpolate by.
-    pub fn blend(&self) -> f32 {
-        self.pacer.blend()
+    /// Places in the world whoever has `own` head and hands.
+    pub fn viewer(&self, own: Viewer) -> Viewer {
+        match &self.driver {
+            Driver::Player { pacer, .. } => Viewer {
+                blend: pacer.blend(),
+                world_from_play: world_from_play(&self.game.sim, pacer.blend()),
+                ..own
+            },
+            Driver::Replay(transport) => transport.view(&self.game, own),
+        }
     }
 
     /// `resume` tells a paused player how to go on.
@@ -133,7 +148,7 @@ impl<'a> Live<'a> {
         viewer: &Viewer,
         resume: &str,
     ) -> Result<&'p DrawList> {
-        if Arc::ptr_eq(self.game.sim.scene(), &self.stage.scene) {
+        if self.is_staged() {
             presenter.change_stage(renderer, &self.stage)?;
         }
         presenter.note_frame(self.times);
@@ -145,18 +160,22 @@ impl<'a> Live<'a> {
                 self.paused.then_some(Notice { title: "Paused", body: resume, is_error: false })
             }
         };
-        presenter.compose(renderer, &self.game, self.blend(), viewer, notice)
+        presenter.compose(renderer, &self.game, viewer, notice)
+    }
+
+    fn is_staged(&self) -> bool {
+        let scene = self.game.sim.scene();
+        Arc::ptr_eq(scene, &self.stage.scene) || scene.origin == self.stage.scene.origin
     }
 
     fn take_reloads(&mut self) {
-        // A stage waits here until a tick has taken its scene, so that the two never disagree.
-        if !Arc::ptr_eq(self.game.sim.scene(), &self.stage.scene) {
-            return;
-        }
-        match self.reloads.try_iter().last() {
+        // A second reload waits until a tick has taken the first, so that no stage is skipped.
+        let is_staged = self.is_staged();
+        let Driver::Player { commands, reloads, .. } = &mut self.driver else { return };
+        match is_staged.then(|| reloads.try_iter().last()).flatten() {
             Some(Ok(stage)) => {
                 tracing::info!("reloaded the scene");
-                self.commands.push(Command::Load(Arc::clone(&stage.scene)));
+                commands.push(Command::Load(Arc::clone(&stage.scene)));
                 (self.stage, self.broken_save) = (stage, None);
             }
             Some(Err(failure)) => {

@@ -18,14 +18,14 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 use super::Live;
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::{Control, Keyboard};
-use crate::present::{Presenter, Viewer, flat_view, world_from_play};
+use crate::present::{Presenter, Viewer, flat_view};
 
 const HELP: &str =
     "Click to look around. WASD walks, the arrows drive, a click throws, and Escape pauses.";
 const HIDDEN_POLL: Duration = Duration::from_millis(10);
 
-struct App<'a> {
-    live: Live<'a>,
+struct App {
+    live: Live,
     screen: Option<Screen>,
     keyboard: Keyboard,
     locked: bool,
@@ -41,7 +41,7 @@ struct Screen {
     window: Arc<Window>,
 }
 
-pub fn play(events: EventLoop<()>, live: Live<'_>) -> Result<()> {
+pub fn play(events: EventLoop<()>, live: Live) -> Result<()> {
     let mut app = App {
         live,
         screen: None,
@@ -57,7 +57,7 @@ pub fn play(events: EventLoop<()>, live: Live<'_>) -> Result<()> {
     app.outcome.and(app.live.game.finish())
 }
 
-impl App<'_> {
+impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let attributes = Window::default_attributes()
             .with_title("Onigokko")
@@ -100,12 +100,10 @@ impl App<'_> {
             std::thread::sleep(HIDDEN_POLL);
             return Ok(());
         };
-        let viewer = Viewer { head, hands: [None; 2], immersed: false, reticle: true };
+        let viewer =
+            self.live.viewer(Viewer { head, reticle: true, ..Viewer::player(&self.live.game.sim) });
         let list = self.live.compose(presenter, renderer, &viewer, "Click to go on.")?;
-        let view = flat_view(
-            world_from_play(&self.live.game.sim, self.live.blend()) * head,
-            frame.view().size(),
-        );
+        let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
         Ok(renderer.draw(list, &[view], Target::Window(frame))?)
     }
 
@@ -135,7 +133,7 @@ impl App<'_> {
     }
 }
 
-impl ApplicationHandler for App<'_> {
+impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
             let outcome = self.open(events);

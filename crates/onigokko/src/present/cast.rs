@@ -1,6 +1,6 @@
 //! A scene's models and shapes on the GPU, and how each blueprint wears one.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -78,15 +78,10 @@ impl Cast {
                 }
                 None => {
                     let key = (blueprint.shape, look.surface);
-                    if !plain.contains_key(&key) {
+                    if let Entry::Vacant(slot) = plain.entry(key) {
                         let (material, images) = surfaces::material(look.surface);
-                        plain.insert(
-                            key,
-                            renderer.add_model(
-                                &Model::rigid(shapes::mesh(blueprint.shape, material), images),
-                                &[],
-                            )?,
-                        );
+                        let model = Model::rigid(shapes::mesh(blueprint.shape, material), images);
+                        slot.insert(renderer.add_model(&model, &[])?);
                     }
                     Some(Costume {
                         model: plain[&key],

@@ -25,6 +25,7 @@ use onigokko_render::{DrawList, Fov, Renderer, Veil, View};
 use onigokko_sim::scene::Color;
 use onigokko_sim::{DT, Id, Pose, Previous, Sim};
 pub use panels::Notice;
+pub use shapes::stand_in;
 use ui::Ui;
 
 use crate::failure::Result;
@@ -43,6 +44,29 @@ pub struct Viewer {
     /// The picture fills the player's view, so it needs the comfort vignette.
     pub immersed: bool,
     pub reticle: bool,
+    /// How far the frame is from the tick before the last to the last.
+    pub blend: f32,
+    pub world_from_play: Pose,
+    /// False for a free camera, which is not blinded or hurt when the player is.
+    pub is_the_player: bool,
+    pub caption: Option<String>,
+}
+
+impl Viewer {
+    /// The player at the last tick, in a flat picture with no hands.
+    pub fn player(sim: &Sim) -> Self {
+        let player = sim.world().player();
+        Self {
+            head: player.play_from_head,
+            hands: [None; 2],
+            immersed: false,
+            reticle: false,
+            blend: 1.0,
+            world_from_play: player.world_from_play,
+            is_the_player: true,
+            caption: None,
+        }
+    }
 }
 
 pub struct Presenter {
@@ -107,16 +131,17 @@ impl Presenter {
         &mut self,
         renderer: &mut Renderer,
         game: &Game,
-        blend: f32,
         viewer: &Viewer,
         notice: Option<Notice<'_>>,
     ) -> Result<&DrawList> {
         let (sim, list) = (&game.sim, &mut self.list);
-        let world_from_play = world_from_play(sim, blend);
+        let &Viewer { blend, world_from_play, .. } = viewer;
         let moment = Moment { sim, blend, world_from_play, head: world_from_play * viewer.head };
         list.clear();
         list.atmosphere = sky::atmosphere(sim.scene().sky);
-        list.veil = veil(moment, viewer);
+        if viewer.is_the_player {
+            list.veil = veil(moment, viewer);
+        }
         figures::draw(moment, &self.cast, list);
         self.hands.draw(moment, viewer, list);
         game.effects.draw(moment, &mut Ink::new(&mut list.overlay, moment.head));
@@ -126,6 +151,10 @@ impl Presenter {
         self.notice_pose = notice.map(|notice| {
             panels::notice(notice, moment.head, self.notice_pose, viewer, &mut self.ui)
         });
+        viewer
+            .caption
+            .iter()
+            .for_each(|caption| panels::caption(caption, moment.head, &mut self.ui));
         if self.debug {
             debug::draw_world(moment, &mut Ink::new(&mut list.on_top, moment.head));
             self.frame_times.draw(moment, list.instances.len(), &mut self.ui);

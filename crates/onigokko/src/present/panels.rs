@@ -120,6 +120,17 @@ pub(super) fn notice(
     world_from_face
 }
 
+/// A line of text low in the view.
+pub(super) fn caption(text: &str, head: Pose, ui: &mut Ui) {
+    let text =
+        ui.text(Pos2::ZERO, text, FontId::monospace(40.0), PAPER, f32::INFINITY, Align::Center);
+    let shapes =
+        vec![Shape::rect_filled(text.visual_bounding_rect().expand(20.0), 20, LACQUER), text];
+    let world_from_face =
+        head * Pose { pos: Vec3::new(0.0, -0.7, -NOTICE_DISTANCE), ..Pose::IDENTITY };
+    ui.add(Sheet { world_from_face, metres_a_point: NOTICE_METRES_A_POINT, on_top: true, shapes });
+}
+
 fn panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
     let world = moment.sim.world();
     let left = viewer.hands[1].and(viewer.hands[0]).map(|hand| moment.world_from_play * hand.aim);

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use onigokko_model::{Material, Mesh, Part, Vertex};
+use onigokko_model::{Material, Mesh, Model, Part, Vertex};
 use onigokko_sim::space::Shape;
 
 const SEGMENTS: u32 = 40;
@@ -36,6 +36,18 @@ pub fn mesh(shape: Shape, material: Material) -> Mesh {
     }
     mesh.parts.push(Part { indices: 0..mesh.indices.len() as u32, material });
     mesh
+}
+
+/// A grey box in place of a model.
+pub fn stand_in([min, max]: [Vec3; 2]) -> Model {
+    let mut mesh = mesh(
+        Shape::Box,
+        Material { color: Vec3::splat(0.4).extend(1.0), takes_tint: true, ..Material::default() },
+    );
+    mesh.vertices.iter_mut().for_each(|vertex| {
+        vertex.position = min + (vertex.position + vec3(0.5, 0.0, 0.5)) * (max - min)
+    });
+    Model::rigid(mesh, Vec::new())
 }
 
 /// Sweeps a convex outline of (z, y) points, counter-clockwise, along X.

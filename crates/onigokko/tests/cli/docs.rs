@@ -16,9 +16,11 @@ fn page(name: &str) -> String {
 
 #[test]
 fn every_example_runs() {
-    for (name, arguments) in
-        [("scenes.md", &["sim", "it.toml"][..]), ("scripts.md", &["sim", "--script", "it.toml"])]
-    {
+    for (name, arguments) in [
+        ("scenes.md", &["sim", "it.toml"][..]),
+        ("scripts.md", &["sim", "--script", "it.toml"]),
+        ("testing.md", &["test", "it.toml"]),
+    ] {
         let page = page(name);
         let examples: Vec<_> =
             page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();

@@ -4,3 +4,5 @@ mod commands;
 mod docs;
 mod pictures;
 mod program;
+mod recordings;
+mod scenarios;

@@ -10,25 +10,44 @@ mod tune;
 pub use blueprint::{Blueprint, Mover};
 pub use look::{Color, FittedModel, Light, Look, Sky, Surface};
 use models::Models;
-pub use models::{Measure, Measurements, ModelFailure, ModelRequest};
+pub use models::{Measure, Measured, Measurements, ModelFailure, ModelRequest};
 use onigokko_document::{Error, Fault, Table};
 use serde::{Deserialize, Serialize};
 pub use tune::{Knob, Tune, Unit};
 
 /// The newest version of the scene format.
 pub const VERSION: u64 = 1;
+pub const MAX_BYTES: usize = 16 << 20;
 pub const MAX_ENTITIES: usize = 100_000;
 /// The greatest coordinate or size in metres. Beyond it an `f32` is coarser than a millimetre.
 pub const FARTHEST: f32 = 10_000.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scene {
+    pub origin: Origin,
     pub sky: Sky,
     /// The player first, then the file's entities in order, and the ball last.
     pub blueprints: Vec<Blueprint>,
     pub models: Vec<Measurements>,
     /// A hash of all in it that can affect the simulation.
     pub(crate) digest: u64,
+}
+
+/// All that a scene was made from. Recordings keep this, since it outlasts changes to the game.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub text: String,
+    pub models: Vec<Measured>,
+}
+
+impl Origin {
+    /// Makes the scene again, with no file.
+    pub fn build(&self) -> Result<Scene, Error> {
+        Scene::parse(&self.name, self.text.as_bytes(), &mut |request| {
+            Ok(request.answer_in(&self.models))
+        })
+    }
 }
 
 impl PartialEq for Scene {
@@ -45,9 +64,29 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 impl Scene {
     /// Reads a scene file's bytes. `name` is what errors call it.
     pub fn parse(name: &str, bytes: &[u8], measure: Measure<'_>) -> Result<Self, Error> {
-        onigokko_document::read(name, bytes, |table| {
-            Self::read(table, Models { measure, measured: Vec::new() })
-        })
+        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        let mut origin = Origin {
+            name: name.to_owned(),
+            text: onigokko_document::text(name, bytes)?,
+            models: Vec::new(),
+        };
+        let mut remembered = |request: ModelRequest<'_>| {
+            let answer = measure(request)?;
+            if let Some(measurements) =
+                answer.clone().filter(|_| request.answer_in(&origin.models).is_none())
+            {
+                origin.models.push(Measured {
+                    kind: request.kind.to_owned(),
+                    model: request.model.map(str::to_owned),
+                    measurements,
+                });
+            }
+            Ok(answer)
+        };
+        let scene = onigokko_document::read(name, bytes, |table| {
+            Self::read(table, Models { measure: &mut remembered, measured: Vec::new() })
+        })?;
+        Ok(Self { origin, ..scene })
     }
 
     /// Whether the walk stick has anyone to move. If not, it drives.
@@ -95,6 +134,6 @@ impl Scene {
             .iter()
             .map(|blueprint| Blueprint { look: Look::default(), ..blueprint.clone() });
         let digest = crate::snapshot::hash(&unseen.collect::<Vec<_>>());
-        Ok(Self { sky, blueprints, models: models.measured, digest })
+        Ok(Self { origin: Origin::default(), sky, blueprints, models: models.measured, digest })
     }
 }

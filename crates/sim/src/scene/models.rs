@@ -20,6 +20,22 @@ pub struct Measurements {
     pub bounds: [Vec3; 2],
 }
 
+/// A request, and the answer that it got.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Measured {
+    pub kind: String,
+    pub model: Option<String>,
+    pub measurements: Measurements,
+}
+
+impl ModelRequest<'_> {
+    pub fn answer_in(self, known: &[Measured]) -> Option<Measurements> {
+        let answers =
+            |known: &&Measured| known.kind == self.kind && known.model.as_deref() == self.model;
+        known.iter().find(answers).map(|known| known.measurements.clone())
+    }
+}
+
 /// Why a model cannot be had.
 #[derive(Debug, Clone)]
 pub struct ModelFailure {

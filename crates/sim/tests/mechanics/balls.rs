@@ -67,12 +67,3 @@ fn the_device_that_throws_supplies_the_aim() {
         assert_eq!(hits(run.throw().wait(1.0)), hit);
     }
 }
-
-#[test]
-fn a_far_target_that_is_pointed_at_bursts_and_comes_back() {
-    let mut run = Run::built_in("course");
-    let target = run.all("target")[1];
-    run.input.head = looking(run.input.head.pos, run.sim.world().pose(target).pos + Vec3::Y * 1.05);
-    assert_eq!(run.throw().wait(1.0).all("target").len(), 3);
-    assert!(run.wait(4.0).all("target").contains(&target));
-}

@@ -42,15 +42,6 @@ fn throttle_is_three_tenths_of_a_metre_a_second_either_way_wherever_the_player_l
 }
 
 #[test]
-fn it_does_not_coast() {
-    let mut run = driving(Vec2::ONE);
-    let (pos, yaw) = (run.wait(1.0).pos("car"), run.yaw("car"));
-    run.input.controls.drive = Vec2::ZERO;
-    at(run.wait(1.0).pos("car"), pos.into(), 0.0005);
-    facing(run.yaw("car"), yaw, 0.05);
-}
-
-#[test]
 fn steering_is_a_radian_a_second_on_the_spot_and_turns_the_front_wheels() {
     let mut run = driving(Vec2::X);
     facing(run.wait(1.0).yaw("car"), -57.3, 0.1);
@@ -102,14 +93,6 @@ fn it_never_tunnels_through_the_thin_table() {
         // It may bounce onto its roof, so its middle is what must rest on the table.
         near(run.wait(7.0).pose("car").transform(vec3(0.0, 0.065, 0.0)).y, 0.97, 0.005);
     }
-}
-
-#[test]
-fn recall_brings_it_back() {
-    let mut run = driving(Vec2::ONE);
-    run.wait(1.0).input.controls.drive = Vec2::ZERO;
-    at(run.tap(|input| &mut input.controls.buttons.recall).pos("car"), START, 0.001);
-    facing(run.yaw("car"), 0.0, 0.05);
 }
 
 #[test]

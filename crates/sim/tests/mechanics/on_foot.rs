@@ -1,6 +1,6 @@
 use glam::{Vec2, vec2, vec3};
 use onigokko_sim::activity::State;
-use onigokko_sim::{Comfort, Command, Event, Movement, Pose, Turning};
+use onigokko_sim::{Comfort, Command, Event, Movement, Pose};
 
 use crate::run::*;
 
@@ -123,16 +123,6 @@ fn a_snap_turn_is_thirty_degrees_about_the_head_once_a_push_and_is_not_interpola
     run.input.controls.turn = 0.0;
     run.tick().input.controls.turn = 1.0;
     facing(run.tick().head().yaw().to_degrees(), -60.0, 0.01);
-}
-
-#[test]
-fn smooth_turning_is_a_setting() {
-    let mut run = Run::on_floor(&[]);
-    run.input
-        .commands
-        .push(Command::Comfort(Comfort { turning: Turning::Smooth, ..Comfort::default() }));
-    run.input.controls.turn = -0.5;
-    facing(run.wait(1.0).head().yaw().to_degrees(), 60.0, 0.05);
 }
 
 #[test]

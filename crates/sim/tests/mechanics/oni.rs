@@ -72,16 +72,6 @@ fn it_gives_way_to_a_head_that_comes_at_it_and_does_not_flip() {
     }
 }
 
-#[test]
-fn it_holds_still_without_tracking() {
-    let mut run = Run::built_in("oni");
-    let pose = run.wait(0.5).pose("oni");
-    (run.input.tracked, run.input.head.pos.x) = (false, 5.0);
-    assert_eq!((run.wait(2.0).pose("oni"), run.state("oni")), (pose, State::Idle));
-    run.input.tracked = true;
-    assert!(run.wait(1.0).pos("oni").x > 0.4);
-}
-
 fn closest_pair(run: &Run) -> f32 {
     let spots: Vec<Vec2> =
         run.all("oni").into_iter().map(|id| run.sim.world().pose(id).spot()).collect();
@@ -135,15 +125,6 @@ fn it_finds_its_way_round_walls_and_the_table() {
             }
         });
         near(run.distance("oni"), 1.0, 0.01);
-    }
-}
-
-#[test]
-fn the_shrines_oni_all_come_through_the_gate() {
-    let mut run = Run::built_in("shrine");
-    run.wait(45.0);
-    for name in ["aka", "ao", "midori"] {
-        assert!(run.distance(name) < 2.1, "{name} is at {}", run.pos(name));
     }
 }
 

@@ -1,13 +1,21 @@
-//! Scripts: timed inputs, each of which holds until it is set again.
+//! Scripts: timed inputs, each of which holds until it is set again, and what is expected of them.
 
-use std::iter::Peekable;
+mod expect;
+mod write;
+
 use std::mem;
-use std::vec;
+use std::sync::Arc;
 
+pub use expect::{Bounds, Check, Expectation, When};
 use glam::{Quat, Vec3};
 use onigokko_document::{Error, Fault, Table, Value};
-use onigokko_sim::scene::FARTHEST;
-use onigokko_sim::{Comfort, Command, Hand, Input, Movement, Pose, TICKS_PER_SECOND, Turning};
+use onigokko_sim::scene::{FARTHEST, Measured, Measurements};
+use onigokko_sim::{
+    Comfort, Command, Hand, Input, Movement, Pose, Scene, TICKS_PER_SECOND, Turning,
+};
+pub use write::from_recording;
+
+use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// A day.
@@ -16,66 +24,98 @@ const FASTEST_HAND: f32 = 10_000.0;
 
 #[derive(Debug, Clone, Default)]
 pub struct Script {
-    /// A built-in name, or a path relative to the script.
-    pub scene: Option<String>,
+    pub scene: Option<SceneChoice>,
+    /// A recording, relative to the script, whose beginning stands in for the scene and the seed.
+    pub start: Option<String>,
     pub seed: Option<u64>,
-    /// The length of the run.
-    pub ticks: Option<u64>,
-    /// The whole input from each tick at which it changes, in order.
-    changes: Vec<(u64, Input)>,
+    pub inputs: Inputs,
+    /// The checks of each `[[expect]]`, never none.
+    pub expectations: Vec<Vec<Expectation>>,
+    ticks: Option<u64>,
 }
+
+#[derive(Debug, Clone)]
+pub struct SceneChoice {
+    /// A built-in name, or a path relative to the script.
+    pub scene: String,
+    /// These stand in for model files.
+    pub measurements: Vec<Measured>,
+}
+
+/// Loads a scene that an input switches to.
+pub type Reload<'a> = &'a mut dyn FnMut(&SceneChoice) -> Result<Arc<Scene>, String>;
 
 impl Script {
     /// Reads a script file's bytes. `name` is what errors call it.
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+    pub fn parse(name: &str, bytes: &[u8], reload: Reload<'_>) -> Result<Self, Error> {
+        let line_ends: Vec<_> =
+            onigokko_document::text(name, bytes)?.match_indices('\n').map(|(at, _)| at).collect();
         onigokko_document::read(name, bytes, |table| {
             table.version(VERSION)?;
-            // Expectations belong to whoever judges the run; they do not change it.
-            table.get("expect");
+            let ticks = table.optional("seconds", tick_of)?;
+            let expectation = |value: Value<'_>| {
+                expect::read(
+                    value,
+                    line_ends.partition_point(|&end| end < value.offset()) + 1,
+                    ticks,
+                )
+            };
             Ok(Self {
-                scene: table.optional("scene", Value::text)?.map(str::to_owned),
+                scene: scene_choice(table)?,
+                start: table.optional("start", Value::text)?.map(str::to_owned),
                 seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
-                ticks: table.optional("seconds", tick_of)?,
-                changes: table.optional("input", read_changes)?.unwrap_or_default(),
+                inputs: table
+                    .optional("input", |list| read_inputs(list, reload))?
+                    .unwrap_or_default(),
+                expectations: table
+                    .optional("expect", |list| list.items().map(expectation).collect())?
+                    .unwrap_or_default(),
+                ticks,
             })
         })
     }
 
-    /// The tick of the last input.
-    pub fn last_change(&self) -> Option<u64> {
-        self.changes.last().map(|&(tick, _)| tick)
-    }
-
-    pub fn play(self) -> Playback {
-        Playback { changes: self.changes.into_iter().peekable(), current: Input::default() }
+    /// Its `seconds`; else 10 s, or as long as its inputs and expectations need.
+    pub fn last_tick(&self) -> u64 {
+        let second = u64::from(TICKS_PER_SECOND);
+        let expected = self
+            .expectations
+            .iter()
+            .flatten()
+            .map(|expectation| *expectation.when.ticks(0..=0).end());
+        self.ticks.unwrap_or_else(|| {
+            expected
+                .chain(self.inputs.last_change().map(|last| last + second))
+                .fold(10 * second, u64::max)
+        })
     }
 }
 
-/// A script being played.
-pub struct Playback {
-    changes: Peekable<vec::IntoIter<(u64, Input)>>,
-    current: Input,
-}
-
-impl Playback {
-    /// The input for the step that starts at `tick`. Ticks must be asked for in order.
-    pub fn input(&mut self, tick: u64) -> &Input {
-        let (mut commands, mut interrupted) = (Vec::new(), false);
-        while let Some((_, mut change)) = self.changes.next_if(|&(at, _)| at <= tick) {
-            commands.append(&mut change.commands);
-            interrupted |= change.interrupted;
-            self.current = change;
-        }
-        (self.current.commands, self.current.interrupted) = (commands, interrupted);
-        &self.current
-    }
+fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>, Fault> {
+    let measured = |table: &mut Table<'_>| {
+        let mut corner = |key| table.require(key)?.vec3(-1e12..=1e12);
+        let (bounds, name) =
+            ([corner("min")?, corner("max")?], table.require("name")?.text()?.to_owned());
+        let model = table.optional("model", Value::text)?.map(str::to_owned);
+        Ok(Measured {
+            kind: table.require("kind")?.text()?.to_lowercase(),
+            model,
+            measurements: Measurements { name, bounds },
+        })
+    };
+    let measurements = table
+        .optional("measurements", |list| list.items().map(|item| item.table(measured)).collect())?
+        .unwrap_or_default();
+    Ok(table
+        .optional("scene", Value::text)?
+        .map(|scene| SceneChoice { scene: scene.to_owned(), measurements }))
 }
 
 fn tick_of(value: Value<'_>) -> Result<u64, Fault> {
     Ok((value.precise(0.0..=LONGEST_RUN_SECONDS)? * f64::from(TICKS_PER_SECOND)).round() as u64)
 }
 
-fn read_changes(list: Value<'_>) -> Result<Vec<(u64, Input)>, Fault> {
+fn read_inputs(list: Value<'_>, reload: Reload<'_>) -> Result<Inputs, Fault> {
     let mut timed = Vec::new();
     for value in list.items() {
         timed.push((value.field("at").map_or(Ok(0), tick_of)?, value));
@@ -83,13 +123,20 @@ fn read_changes(list: Value<'_>) -> Result<Vec<(u64, Input)>, Fault> {
     timed.sort_by_key(|&(tick, _)| tick);
 
     let (mut input, mut comfort) = (Input::default(), Comfort::default());
-    let mut changes = Vec::with_capacity(timed.len());
+    let mut inputs = Inputs::default();
     for (tick, value) in timed {
-        value.table(|table| apply(table, &mut input, &mut comfort))?;
+        value.table(|table| {
+            if let Some(choice) = scene_choice(table)? {
+                input
+                    .commands
+                    .push(Command::Load(reload(&choice).map_err(|cause| table.fault(cause))?));
+            }
+            apply(table, &mut input, &mut comfort)
+        })?;
         let commands = mem::take(&mut input.commands);
-        changes.push((tick, Input { commands, ..input.clone() }));
+        inputs.push(tick, Input { commands, ..input.clone() });
     }
-    Ok(changes)
+    Ok(inputs)
 }
 
 fn apply(table: &mut Table<'_>, input: &mut Input, comfort: &mut Comfort) -> Result<(), Fault> {
@@ -160,7 +207,7 @@ fn pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
     }
     match Quat::from_array(value.numbers(-2.0..=2.0)?) {
         // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
-        rot if (rot.length() - 1.0).abs() < 1e-6 => Ok(Pose { pos, rot }),
+        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(Pose { pos, rot }),
         rot if rot.length() > 0.1 => Ok(Pose { pos, rot: rot.normalize() }),
         _ => Err(value
             .fault("`quat` is not a rotation")
@@ -174,9 +221,13 @@ mod tests {
 
     use super::*;
 
+    fn parse(text: &str) -> Result<Script, Error> {
+        Script::parse("a.toml", text.as_bytes(), &mut |_| Err("no such scene".into()))
+    }
+
     fn inputs(text: &str, ticks: u64) -> Vec<Input> {
-        let mut playback = Script::parse("a.toml", text.as_bytes()).unwrap().play();
-        (0..ticks).map(|tick| playback.input(tick).clone()).collect()
+        let script = parse(text).unwrap();
+        (0..ticks).map(|tick| script.inputs.at(tick)).collect()
     }
 
     #[test]
@@ -217,8 +268,15 @@ mod tests {
             ("[[input]]\nhead = { quat = [0, 0, 0, 1], yaw = 3 }", "keep one"),
             ("seconds = inf", "finite"),
             ("version = 2", "newer"),
+            ("[[input]]\nscene = 'gone'", "a.toml:1:1: no such scene"),
+            ("[[expect]]\nentity = 'car'", "checks nothing"),
+            ("[[expect]]\nentity = 'car'\npso = [0, 0, 0]", "did you mean `pos`?"),
+            ("[[expect]]\nstate = 'walk'", "add `entity`"),
+            ("[[expect]]\nevent = 'hits'", "did you mean `hit`?"),
+            ("seconds = 1\n[[expect]]\nevent = 'hit'\nat = 2", "after the end of the run"),
+            ("[[expect]]\nevent = 'hit'\nbetween = [2, 1]", "not a span"),
         ] {
-            let message = Script::parse("a.toml", text.as_bytes()).unwrap_err().to_string();
+            let message = parse(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }
     }

@@ -1,0 +1,40 @@
+//! Results as JUnit XML, which CI systems show.
+
+use onigokko_replay::xml;
+
+use super::Outcome;
+use crate::failure::Failure;
+
+pub(super) fn report(outcomes: &[Outcome]) -> String {
+    let element =
+        |outcome: &Outcome| {
+            outcome.result.as_ref().err().map(|failure| {
+                if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
+            })
+        };
+    let count = |kind| outcomes.iter().filter(|outcome| element(outcome) == Some(kind)).count();
+    let case = |outcome: &Outcome| {
+        let detail = element(outcome).zip(outcome.result.as_ref().err()).map_or(
+            String::new(),
+            |(element, failure)| {
+                let text = failure.to_string();
+                format!(
+                    "<{element} message=\"{}\">{}</{element}>",
+                    xml(text.lines().next().unwrap_or_default()),
+                    xml(&text)
+                )
+            },
+        );
+        let (name, time) = (xml(&outcome.script.display().to_string()), outcome.time.as_secs_f32());
+        format!(
+            "    <testcase classname=\"onigokko\" name=\"{name}\" time=\"{time:.3}\">{detail}</testcase>\n"
+        )
+    };
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"onigokko\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n</testsuites>\n",
+        outcomes.len(),
+        count("failure"),
+        count("error"),
+        outcomes.iter().map(case).collect::<String>(),
+    )
+}

@@ -1,0 +1,115 @@
+//! `onigokko replay`.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use onigokko_replay::recording::is_recording;
+use onigokko_replay::{Recording, script};
+use onigokko_sim::{Sim, TICKS_PER_SECOND};
+
+use crate::cli::{Replay, World};
+use crate::failure::{Failure, Result};
+use crate::game::{Game, report};
+use crate::load::{protect, read_whole};
+use crate::play::{self, Transport};
+use crate::scripted::{Scripted, read_recording};
+use crate::{simulate, stop};
+
+pub fn run(options: &Replay) -> Result<()> {
+    let (path, outputs) = (&options.file, &options.outputs);
+    protect(std::slice::from_ref(path), outputs.files().chain(&options.picture.shot))?;
+    let is_recorded = path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("toml"))
+        || is_recording(&read_whole(path)?);
+    let recording = is_recorded.then(|| read_recording(path)).transpose()?;
+    let (start, inputs, last_tick) = match &recording {
+        Some(recording) => (recording.start(), recording.inputs.clone(), recording.last_tick),
+        None => {
+            let Scripted { script, start, .. } = Scripted::load(Some(path), &World::default())?;
+            (start, script.inputs.clone(), script.last_tick())
+        }
+    };
+    let at = options.at.map(simulate::tick_at);
+    if options.screen.xr || options.screen.desktop {
+        let mut game = Game::quiet(start);
+        let transport = Transport::new(&mut game, inputs, last_tick, at)?;
+        return play::watch(&options.screen, outputs.debug, game, transport);
+    }
+
+    let (mut game, mut divergence) = (Game::new(start, outputs)?, None);
+    let first_tick = game.sim.tick();
+    while game.sim.tick() < at.unwrap_or(last_tick).min(last_tick) && !stop::requested() {
+        game.step(inputs.at(game.sim.tick()))?;
+        if divergence.is_none()
+            && recording.as_ref().is_some_and(|recording| recording.disagrees_with(&game.sim))
+        {
+            divergence = Some(game.sim.tick());
+        }
+    }
+    game.finish()?;
+    simulate::save_picture(&options.picture, outputs.debug, &game)?;
+    match (&options.to_script, &recording) {
+        (Some(script), Some(recording)) => write_script(script, recording, &game.sim)?,
+        (Some(_), None) => {
+            return Err(Failure::Input(format!("{} is a script already", path.display())));
+        }
+        (None, _) => {}
+    }
+
+    if let Some(tick) = divergence {
+        let watch = watch_command(path, tick);
+        return Err(Failure::Check(format!(
+            "{} diverges at tick {tick}\n  watch: {watch}",
+            path.display()
+        )));
+    }
+    let verdict = if recording.is_some_and(|recording| recording.is_comparable()) {
+        "verified"
+    } else {
+        "played, with no hashes compared"
+    };
+    report(
+        outputs,
+        &format!(
+            "{}: ticks {first_tick} to {} {verdict}; hash {:016x}\n",
+            path.display(),
+            game.sim.tick(),
+            game.sim.hash()
+        ),
+    )
+}
+
+/// The command that shows a script or recording, paused at `tick`.
+pub fn watch_command(path: &Path, tick: u64) -> String {
+    let path = path.display().to_string();
+    let is_plain =
+        path.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
+    let path = if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) };
+    format!(
+        "onigokko replay {path} --desktop --at {:.3}",
+        tick as f64 / f64::from(TICKS_PER_SECOND)
+    )
+}
+
+fn write_script(path: &Path, recording: &Recording, end: &Sim) -> Result<()> {
+    let (text, beside) = script::from_recording(
+        recording,
+        end,
+        &path.file_stem().unwrap_or_default().to_string_lossy(),
+    );
+    let beside = beside.into_iter().map(|(name, bytes)| (path.with_file_name(name), bytes));
+    let files: Vec<_> = beside.chain([(path.to_owned(), text.into_bytes())]).collect();
+    if let Some((taken, _)) = files.iter().rfind(|(path, _)| path.exists()) {
+        return Err(Failure::Input(format!(
+            "{} already exists; choose another name",
+            taken.display()
+        )));
+    }
+    for (path, bytes) in files {
+        File::create_new(&path)
+            .and_then(|mut file| file.write_all(&bytes))
+            .map_err(|error| Failure::writing(&path, error))?;
+        tracing::info!("wrote {}", path.display());
+    }
+    Ok(())
+}

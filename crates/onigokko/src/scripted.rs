@@ -1,0 +1,58 @@
+//! A script with its files found: where its run starts, what it is given, and when it ends.
+
+use std::path::{Path, PathBuf};
+
+use onigokko_replay::script::SceneChoice;
+use onigokko_replay::{Recording, Script};
+use onigokko_sim::Sim;
+
+use crate::cli::{DEFAULT_SCENE, World};
+use crate::failure::{Failure, Result};
+use crate::load::{Source, read_whole};
+
+pub struct Scripted {
+    pub script: Script,
+    pub start: Sim,
+    /// All that was read.
+    pub files: Vec<PathBuf>,
+}
+
+impl Scripted {
+    /// `world` is the command line's say, which comes before the script's.
+    pub fn load(path: Option<&Path>, world: &World) -> Result<Self> {
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let mut files = Vec::from_iter(path.map(Path::to_owned));
+        let mut scene = |choice: &SceneChoice, folder: &Path| {
+            let source =
+                Source::new(&choice.scene, folder, &world.models).measured_as(&choice.measurements);
+            source.load(&mut files).map(|stage| stage.scene)
+        };
+        let script = match path {
+            Some(path) => {
+                let mut reload = |choice: &SceneChoice| {
+                    scene(choice, folder).map_err(|failure| failure.to_string())
+                };
+                Script::parse(&path.display().to_string(), &read_whole(path)?, &mut reload)?
+            }
+            None => Script::default(),
+        };
+        let seed = world.seed.or(script.seed).unwrap_or(0);
+        let named = |name: &str| SceneChoice { scene: name.to_owned(), measurements: Vec::new() };
+        let start = match (&world.scene, &script.start, &script.scene) {
+            (None, Some(start), _) => read_recording(&folder.join(start))?.start(),
+            (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
+            (name, ..) => Sim::new(
+                scene(&named(name.as_deref().unwrap_or(DEFAULT_SCENE)), Path::new(""))?,
+                seed,
+            ),
+        };
+        Ok(Self { script, start, files })
+    }
+}
+
+pub fn read_recording(path: &Path) -> Result<Recording> {
+    let recording = Recording::parse(&read_whole(path)?)
+        .map_err(|cause| Failure::Input(format!("{}: {cause}", path.display())))?;
+    recording.notes.iter().for_each(|note| tracing::warn!("{}: {note}", path.display()));
+    Ok(recording)
+}

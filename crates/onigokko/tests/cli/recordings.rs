@@ -1,0 +1,157 @@
+//! `--record` and `onigokko replay`, and the stored files of each format.
+
+use std::fs;
+
+use onigokko_assets::MODELS;
+use onigokko_replay::Recording;
+use onigokko_replay::recording::{Recorder, beginning};
+use serde_json::Value;
+
+use crate::program::{Folder, checked};
+
+const RECORDING: &[u8] = include_bytes!("../version1/recording.onirec");
+const SCRIPT: &[u8] = include_bytes!("../version1/script.toml");
+const SCENE: &str = include_str!("../version1/scene.toml");
+
+fn stored() -> Folder {
+    Folder::with(&[
+        ("it.onirec", RECORDING),
+        ("script.toml", SCRIPT),
+        ("scene.toml", SCENE.as_bytes()),
+    ])
+}
+
+/// If this diverges, the simulation has changed: raise `RULES`, and keep this file as it is.
+#[test]
+fn the_stored_recording_of_version_1_plays_to_its_end() {
+    assert_eq!(stored().trace(&["replay", "it.onirec"]).len(), 270);
+}
+
+#[test]
+fn the_stored_scene_and_script_of_version_1_run_and_traces_keep_their_fields() {
+    fn assert_has_fields(now: &Value, then: &Value) {
+        match then {
+            Value::Object(fields) => {
+                fields.iter().for_each(|(key, then)| assert_has_fields(&now[key], then))
+            }
+            Value::Array(items) => {
+                items.iter().take(1).for_each(|then| assert_has_fields(&now[0], then))
+            }
+            _ => assert_eq!(
+                std::mem::discriminant(now),
+                std::mem::discriminant(then),
+                "{now} was {then}"
+            ),
+        }
+    }
+    let folder = stored();
+    folder.ends_with(0, &["test", "script.toml"]);
+    let now = folder.trace(&["sim", "--script", "script.toml", "--trace-every", "270"]);
+    assert_has_fields(
+        &now[0],
+        &serde_json::from_str(include_str!("../version1/trace.jsonl")).unwrap(),
+    );
+}
+
+#[test]
+fn a_recording_and_the_script_made_from_it_give_the_same_run_with_none_of_the_users_files() {
+    let scene = SCENE.replace("name = \"aka\"", "name = \"赤 \\\"鬼\\\"\", model = \"mine.glb\"");
+    let home = Folder::with(&[
+        ("script.toml", SCRIPT),
+        ("scene.toml", scene.as_bytes()),
+        ("mine.glb", MODELS.get("tanuki").unwrap()),
+    ]);
+    let played = home.trace(&[
+        "sim",
+        "--script",
+        "script.toml",
+        "--seed",
+        "18446744073709551615",
+        "--model",
+        "car=mine.glb",
+        "--record",
+        "it.onirec",
+    ]);
+
+    let elsewhere = Folder::with(&[("it.onirec", &fs::read(home.path("it.onirec")).unwrap())]);
+    assert_eq!(elsewhere.trace(&["replay", "it.onirec", "--to-script", "bug.toml"]), played);
+    assert_eq!(elsewhere.trace(&["sim", "--script", "bug.toml"]), played);
+    elsewhere.ends_with(0, &["test", "."]);
+    assert!(
+        elsewhere
+            .ends_with(0, &["replay", "it.onirec", "--shot", "it.png", "--size", "64x64"])
+            .contains("shown as a box")
+    );
+    assert!(
+        elsewhere
+            .ends_with(2, &["replay", "it.onirec", "--to-script", "bug.toml"])
+            .contains("already exists")
+    );
+}
+
+/// Records the stored run again from `first_tick`, with the throttle misreported at `lie`.
+fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
+    let original = Recording::parse(RECORDING).unwrap();
+    let (mut sim, mut recorder) = (original.start(), Recorder::default());
+    (0..first_tick).for_each(|tick| sim.step(&original.inputs.at(tick)));
+    let start = beginning(&sim);
+    for tick in first_tick..original.last_tick {
+        let mut told = original.inputs.at(tick);
+        told.controls.drive.y *= if lie == Some(tick) { 0.99 } else { 1.0 };
+        recorder.input(&told);
+        sim.step(&original.inputs.at(tick));
+        recorder.outcome(&sim);
+    }
+    [start, recorder.take()].concat()
+}
+
+#[test]
+fn an_altered_input_exits_with_1_and_names_the_first_tick_that_diverges() {
+    let said = Folder::with(&[("it.onirec", &rerecorded(0, Some(40)))])
+        .ends_with(1, &["replay", "it.onirec"]);
+    assert!(said.contains("diverges at tick 41") && said.contains("--at 0.456"), "{said}");
+}
+
+#[test]
+fn a_recording_that_starts_from_a_snapshot_verifies_and_becomes_a_script_too() {
+    let folder = Folder::with(&[
+        ("whole.onirec", &rerecorded(0, None)),
+        ("tail.onirec", &rerecorded(100, None)),
+    ]);
+    let whole = folder.trace(&["replay", "whole.onirec"]);
+    assert_eq!(folder.trace(&["replay", "tail.onirec", "--to-script", "tail.toml"]), whole[100..]);
+    assert_eq!(folder.trace(&["sim", "--script", "tail.toml"]), whole[100..]);
+}
+
+#[test]
+fn a_damaged_recording_is_an_error_or_a_shorter_run() {
+    let newer = [&RECORDING[..6], &[2, 0], &RECORDING[8..]].concat();
+    let folder = Folder::with(&[
+        ("cut", &RECORDING[..RECORDING.len() - 9]),
+        ("stub", &RECORDING[..99]),
+        ("newer", &newer),
+        ("other", b"hello"),
+    ]);
+    assert!(folder.ends_with(0, &["replay", "cut"]).contains("damaged after tick 225"));
+    for (file, cause) in [
+        ("stub", "stub: its beginning is damaged"),
+        ("newer", "update Onigokko"),
+        ("other", "not a recording"),
+    ] {
+        assert!(folder.ends_with(2, &["replay", file]).contains(cause), "{file}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_stops_the_recording_and_not_the_game() {
+    let output = checked(
+        Folder::with(&[])
+            .command(&["sim", "oni", "--seconds", "2", "--record", "/dev/full"])
+            .output()
+            .unwrap(),
+        0,
+    );
+    assert!(String::from_utf8_lossy(&output.stderr).contains("stops here, and the game goes on"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("180 ticks"));
+}

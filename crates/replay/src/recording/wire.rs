@@ -1,0 +1,207 @@
+//! Version 1 of a recording's bytes. These types are the format, so they never change: they copy the
+//! simulation's types and do not use them. docs/testing.md describes the layout.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec2, Vec3};
+use onigokko_sim::control::{Buttons, Controls};
+use onigokko_sim::scene::{Measured, Measurements, Origin};
+use onigokko_sim::{self as sim, Comfort, Hand, Input, Movement, Pose, Turning};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+pub const MAGIC: &[u8; 6] = b"ONIREC";
+pub const VERSION: u16 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub enum Chunk {
+    Start { rules: u32, seed: u64, scene: Scene, tick: u64, snapshot: Option<Vec<u8>> },
+    Ticks(Vec<Tick>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Scene {
+    name: String,
+    text: String,
+    models: Vec<Model>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Model {
+    kind: String,
+    model: Option<String>,
+    name: String,
+    bounds: [[f32; 3]; 2],
+}
+
+/// A group of numbers is left out while it stays as in the tick before.
+#[derive(Serialize, Deserialize)]
+pub struct Tick {
+    /// The head, the left hand, the right hand and the axes. A hand that is not there is empty.
+    groups: [Option<Vec<f32>>; 4],
+    flags: u8,
+    commands: Vec<Command>,
+    /// Neither is there for a tick that never finished.
+    pub glance: Option<u32>,
+    pub hash: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Command {
+    Comfort { smooth: bool, teleport: bool, vignette: bool },
+    Load(Scene),
+    Recentre,
+}
+
+/// The numbers of the tick before.
+pub type Groups = [Vec<f32>; 4];
+
+impl Chunk {
+    pub fn encode(&self) -> Vec<u8> {
+        let body = postcard::to_stdvec(self).expect("a chunk is plain data");
+        [&(body.len() as u32).to_le_bytes()[..], &xxh3_64(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// The first chunk and the bytes after it, if it is whole.
+    pub fn decode(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (&length, bytes) = bytes.split_first_chunk()?;
+        let (&checksum, bytes) = bytes.split_first_chunk()?;
+        let (body, rest) = bytes.split_at_checked(u32::from_le_bytes(length) as usize)?;
+        (xxh3_64(body) == u64::from_le_bytes(checksum))
+            .then(|| Some((postcard::from_bytes(body).ok()?, rest)))?
+    }
+}
+
+impl Scene {
+    pub fn new(Origin { name, text, models }: &Origin) -> Self {
+        let model = |Measured { kind, model, measurements }: &Measured| Model {
+            kind: kind.clone(),
+            model: model.clone(),
+            name: measurements.name.clone(),
+            bounds: measurements.bounds.map(Into::into),
+        };
+        Self { name: name.clone(), text: text.clone(), models: models.iter().map(model).collect() }
+    }
+
+    pub fn build(self) -> Result<Arc<sim::Scene>, String> {
+        if !self
+            .models
+            .iter()
+            .all(|model| model.bounds.as_flattened().iter().all(|number| number.is_finite()))
+        {
+            return Err("a model's size is not a number".into());
+        }
+        let measured = |Model { kind, model, name, bounds }| Measured {
+            kind,
+            model,
+            measurements: Measurements { name, bounds: bounds.map(Vec3::from) },
+        };
+        let origin = Origin {
+            name: self.name,
+            text: self.text,
+            models: self.models.into_iter().map(measured).collect(),
+        };
+        origin.build().map(Arc::new).map_err(|error| error.to_string())
+    }
+}
+
+impl Tick {
+    pub fn new(input: &Input, before: &mut Groups) -> Self {
+        let pose = |Pose { pos, rot }: Pose| [&pos.to_array()[..], &rot.to_array()].concat();
+        let hand = |hand: Option<Hand>| {
+            hand.map_or(Vec::new(), |hand| {
+                [pose(hand.pose), hand.velocity.to_array().into()].concat()
+            })
+        };
+        let Controls { drive, walk, turn, buttons: Buttons { jump, attack, throw, recall } } =
+            input.controls;
+        let now = [
+            pose(input.head),
+            hand(input.left),
+            hand(input.right),
+            vec![drive.x, drive.y, walk.x, walk.y, turn],
+        ];
+        let bits =
+            |numbers: &[f32]| numbers.iter().map(|number| number.to_bits()).collect::<Vec<_>>();
+        let groups = std::array::from_fn(|group| {
+            (bits(&now[group]) != bits(&before[group])).then(|| now[group].clone())
+        });
+        *before = now;
+
+        let flags = [
+            jump,
+            attack,
+            throw,
+            recall,
+            input.tracked,
+            input.aim_with_head,
+            input.pointing,
+            input.interrupted,
+        ];
+        let command = |command: &sim::Command| match command {
+            &sim::Command::Comfort(Comfort { turning, movement, vignette }) => Command::Comfort {
+                smooth: turning == Turning::Smooth,
+                teleport: movement == Movement::Teleport,
+                vignette,
+            },
+            sim::Command::Load(scene) => Command::Load(Scene::new(&scene.origin)),
+            sim::Command::Recentre => Command::Recentre,
+        };
+        let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
+        Self {
+            groups,
+            flags,
+            commands: input.commands.iter().map(command).collect(),
+            glance: None,
+            hash: None,
+        }
+    }
+
+    pub fn input(self, before: &mut Groups) -> Result<Input, String> {
+        for (group, known) in self.groups.into_iter().zip(before.iter_mut()) {
+            group.into_iter().for_each(|numbers| *known = numbers);
+        }
+        let [head, left, right, axes] = &*before;
+        let is_hand = |hand: &Vec<f32>| matches!(hand.len(), 0 | 10);
+        let is_sane = before.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST);
+        if !(is_sane && head.len() == 7 && is_hand(left) && is_hand(right) && axes.len() == 5) {
+            return Err("an input is impossible".into());
+        }
+        let pose = |numbers: &[f32]| Pose {
+            pos: Vec3::from_slice(numbers),
+            rot: Quat::from_slice(&numbers[3..]),
+        };
+        let hand = |numbers: &[f32]| {
+            (!numbers.is_empty())
+                .then(|| Hand { pose: pose(numbers), velocity: Vec3::from_slice(&numbers[7..]) })
+        };
+        let [jump, attack, throw, recall, tracked, aim_with_head, pointing, interrupted] =
+            std::array::from_fn(|bit| self.flags >> bit & 1 == 1);
+        let command = |command| match command {
+            Command::Comfort { smooth, teleport, vignette } => Ok(sim::Command::Comfort(Comfort {
+                turning: if smooth { Turning::Smooth } else { Turning::Snap },
+                movement: if teleport { Movement::Teleport } else { Movement::Walk },
+                vignette,
+            })),
+            Command::Load(scene) => scene.build().map(sim::Command::Load),
+            Command::Recentre => Ok(sim::Command::Recentre),
+        };
+        let buttons = Buttons { jump, attack, throw, recall };
+        Ok(Input {
+            head: pose(head),
+            tracked,
+            left: hand(left),
+            right: hand(right),
+            controls: Controls {
+                drive: Vec2::from_slice(axes),
+                walk: Vec2::from_slice(&axes[2..]),
+                turn: axes[4],
+                buttons,
+            },
+            aim_with_head,
+            pointing,
+            interrupted,
+            commands: self.commands.into_iter().map(command).collect::<Result<_, _>>()?,
+        })
+    }
+}

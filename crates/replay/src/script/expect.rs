@@ -1,0 +1,204 @@
+//! What a script expects of its run.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+use onigokko_document::{Fault, Table, Value};
+use onigokko_sim::Event;
+use onigokko_sim::activity::State;
+use onigokko_sim::scene::FARTHEST;
+
+use super::tick_of;
+
+const METRES: f32 = 0.01;
+const DEGREES: f32 = 1.0;
+const SHARE_OF_PIXELS: f32 = 0.005;
+
+/// One check of one `[[expect]]`.
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    pub line: usize,
+    pub when: When,
+    /// A name, a kind, or `head`.
+    pub entity: Option<String>,
+    pub check: Check,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum When {
+    End,
+    At(u64),
+    /// At some tick.
+    Between(RangeInclusive<u64>),
+    /// At every tick; `None` is the whole run.
+    Throughout(Option<RangeInclusive<u64>>),
+}
+
+#[derive(Debug, Clone)]
+pub enum Check {
+    Pos {
+        pos: Vec3,
+        within: f32,
+    },
+    Yaw {
+        degrees: f32,
+        within: f32,
+    },
+    /// Along the floor.
+    Distance {
+        to: String,
+        metres: Bounds,
+    },
+    State(State),
+    Count(Bounds),
+    Events {
+        kind: &'static str,
+        count: Bounds,
+    },
+    /// `within` is the share of pixels that may plainly differ.
+    Picture {
+        file: String,
+        within: f32,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Bounds {
+    min: f32,
+    max: f32,
+}
+
+impl Bounds {
+    pub fn hold(self, value: f32) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+
+    /// A number, give or take `within`, or `{ min, max }` with either left out.
+    fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
+        let number = |value: Value<'_>| value.number(0.0..=1e9);
+        if !value.is_table() {
+            return number(value).map(|middle| Self { min: middle - within, max: middle + within });
+        }
+        match value
+            .table(|table| Ok((table.optional("min", number)?, table.optional("max", number)?)))?
+        {
+            (None, None) => {
+                Err(value.fault("this range allows anything").help("give `min`, `max` or both"))
+            }
+            (min, max) => Ok(Self { min: min.unwrap_or(0.0), max: max.unwrap_or(f32::INFINITY) }),
+        }
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [min, max] = [self.min, self.max].map(|bound| (bound * 1e4).round() / 1e4);
+        match () {
+            () if min == max => write!(formatter, "{min}"),
+            () if max.is_infinite() => write!(formatter, "at least {min}"),
+            () => write!(formatter, "{min} to {max}"),
+        }
+    }
+}
+
+impl When {
+    pub fn ticks(&self, run: RangeInclusive<u64>) -> RangeInclusive<u64> {
+        match self {
+            Self::End => *run.end()..=*run.end(),
+            &Self::At(tick) => tick..=tick,
+            Self::Between(span) | Self::Throughout(Some(span)) => span.clone(),
+            Self::Throughout(None) => run,
+        }
+    }
+
+    fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
+        let span =
+            |value: Value<'_>| match value.items().map(tick_of).collect::<Result<Vec<_>, _>>()?[..]
+            {
+                [from, to] if from <= to => Ok(from..=to),
+                _ => Err(value
+                    .fault("this is not a span of time")
+                    .help("write [from, to], in seconds")),
+            };
+        let whole_or_span = |value: Value<'_>| {
+            if value.as_flag() == Some(true) { Ok(None) } else { span(value).map(Some) }
+        };
+        let given = [
+            table.optional("at", tick_of)?.map(Self::At),
+            table.optional("between", span)?.map(Self::Between),
+            table.optional("throughout", whole_or_span)?.map(Self::Throughout),
+        ];
+        let mut given = given.into_iter().flatten();
+        match (given.next(), given.next()) {
+            (when, None) => Ok(when.unwrap_or(Self::End)),
+            _ => Err(table
+                .fault("this expectation has two times")
+                .help("keep one of `at`, `between` and `throughout`")),
+        }
+    }
+}
+
+pub(super) fn read(
+    value: Value<'_>,
+    line: usize,
+    run_ticks: Option<u64>,
+) -> Result<Vec<Expectation>, Fault> {
+    let (when, entity, checks) = value.table(|table| {
+        Ok((
+            When::read(table)?,
+            table.optional("entity", Value::text)?.map(str::to_owned),
+            read_checks(table)?,
+        ))
+    })?;
+    let fault = |message: &str, help: &str| Err(value.fault(message).help(help));
+    let is_picture = |check: &Check| matches!(check, Check::Picture { .. });
+    if checks.is_empty() {
+        fault(
+            "this expectation checks nothing",
+            "add `pos`, `yaw`, `distance`, `state`, `count`, `event` or `picture`",
+        )
+    } else if entity.is_none()
+        && !checks.iter().all(|check| is_picture(check) || matches!(check, Check::Events { .. }))
+    {
+        fault("this expectation does not say of what", "add `entity`: a name, a kind, or \"head\"")
+    } else if checks.iter().any(is_picture) && !matches!(when, When::At(_) | When::End) {
+        fault("a picture is of one moment", "use `at`")
+    } else if run_ticks.is_some_and(|last| *when.ticks(0..=last).end() > last) {
+        fault("this is after the end of the run", "raise `seconds`")
+    } else {
+        Ok(checks
+            .into_iter()
+            .map(|check| Expectation { line, when: when.clone(), entity: entity.clone(), check })
+            .collect())
+    }
+}
+
+fn read_checks(table: &mut Table<'_>) -> Result<Vec<Check>, Fault> {
+    let within = table.optional("within", |value| value.number(0.0..=FARTHEST))?;
+    let to = table.optional("to", Value::text)?.unwrap_or("head").to_owned();
+    let count = table.optional("count", |value| Bounds::read(value, 0.0))?;
+    let event =
+        table.optional("event", |value| value.choice(&Event::KINDS.map(|kind| (kind, kind))))?;
+    let some = Bounds { min: 1.0, max: f32::INFINITY };
+    let checks = [
+        table
+            .optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?
+            .map(|pos| Check::Pos { pos, within: within.unwrap_or(METRES) }),
+        table
+            .optional("yaw", |value| value.number(-3600.0..=3600.0))?
+            .map(|degrees| Check::Yaw { degrees, within: within.unwrap_or(DEGREES) }),
+        table
+            .optional("distance", |value| Bounds::read(value, within.unwrap_or(METRES)))?
+            .map(|metres| Check::Distance { to, metres }),
+        table.optional("state", |value| value.choice(&State::NAMED))?.map(Check::State),
+        event
+            .map(|kind| Check::Events { kind, count: count.unwrap_or(some) })
+            .or(count.map(Check::Count)),
+        table.optional("picture", Value::text)?.map(|file| Check::Picture {
+            file: file.to_owned(),
+            within: within.unwrap_or(SHARE_OF_PIXELS),
+        }),
+    ];
+    Ok(checks.into_iter().flatten().collect())
+}

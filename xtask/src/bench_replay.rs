@@ -1,0 +1,79 @@
+//! `cargo xtask bench-replay`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::packages::{self, GAME};
+use crate::shell::{self, as_text, step};
+use crate::workspace::{Workspace, cargo};
+
+const RUNS: usize = 3;
+
+pub fn run(workspace: &Workspace) -> Result<()> {
+    packages::ensure(&[GAME])?;
+    for build in ["build --workspace --locked", "build --release --locked -p onigokko"] {
+        step(build, || shell::run(&mut cargo(build)))?;
+    }
+    let [debug, release] =
+        ["debug", "release"].map(|profile| workspace.target.join(profile).join("onigokko"));
+    let (script, recording) =
+        (workspace.target.join("busy.toml"), workspace.target.join("busy.onirec"));
+    let record = |game: &Path, scene: &str, seconds: u32| {
+        fs::write(&script, busy_player(seconds))?;
+        shell::output(Command::new(game).args([
+            "sim",
+            scene,
+            "--script",
+            as_text(&script)?,
+            "--record",
+            as_text(&recording)?,
+        ]))
+    };
+    let verify = || shell::output(Command::new(&release).arg("replay").arg(&recording));
+
+    for scene in fs::read_dir(workspace.root.join("assets/scenes"))? {
+        let name = scene?.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        record(&debug, &name, 30)?;
+        verify()?;
+        println!("{name}: the release build verifies the debug build's recording");
+    }
+
+    record(&release, "shrine", 600)?;
+    println!(
+        "ten minutes of shrine: {:.2} MB a minute",
+        fs::metadata(&recording)?.len() as f64 / 1e7
+    );
+    for _ in 0..RUNS {
+        let started = Instant::now();
+        verify()?;
+        println!("verified in {:.2} s", started.elapsed().as_secs_f32());
+    }
+    Ok(())
+}
+
+/// A script whose head, hands and sticks move at every tick, and who throws each second.
+fn busy_player(seconds: u32) -> String {
+    let input = |tick: u32| {
+        let time = f64::from(tick) / 90.0;
+        let (sway, yaw) = ((time * 0.9).sin(), (time * 0.31).sin() * 90.0);
+        let hand = |side: f64| {
+            format!(
+                "{{ pos = [{:.4}, 1.3, -0.3], yaw = {yaw:.3}, velocity = [{sway:.3}, 0, 0] }}",
+                side + sway / 9.0
+            )
+        };
+        format!(
+            "[[input]]\nat = {time:.4}\nhead = {{ pos = [{:.4}, 1.6, 0], yaw = {yaw:.3} }}\nleft = {}\nright = {}\n\
+             walk = [{sway:.3}, 0]\ndrive = [{sway:.3}, 1]\nthrow = {}\n",
+            sway / 5.0,
+            hand(-0.2),
+            hand(0.2),
+            tick % 90 < 20,
+        )
+    };
+    format!("seconds = {seconds}\n{}", (0..seconds * 90).map(input).collect::<String>())
+}
