@@ -77,13 +77,18 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Vec<Co
             other: other.id,
             point: lift(gap.point, low.midpoint(high)),
             normal: lift(gap.normal, 0.0),
-            depth: (-gap.distance).max(0.0),
-            impulse: (velocity(other.id) - velocity(id)).dot(gap.normal).max(0.0) * KILOGRAMS,
+            depth: positive_part(-gap.distance),
+            impulse: positive_part((velocity(other.id) - velocity(id)).dot(gap.normal)) * KILOGRAMS,
             blocks: body.blocked_by.has(other.body.category),
             told: told_of.has(other.body.category),
         })
     };
     near.into_iter().filter_map(contact).collect()
+}
+
+/// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and the hash sees the sign.
+fn positive_part(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
 }
 
 fn involves(contacts: &[Contact], other: Id) -> bool {
