@@ -22,10 +22,16 @@ pub enum State {
     Stop,
     Turn,
     Flying,
+    /// Raising the club, and then bringing it down.
+    WindUp,
+    Strike,
+    /// Raising a foot, and then bringing it down.
+    Raise,
+    Stomp,
 }
 
 impl State {
-    pub const NAMED: [(&str, Self); 16] = [
+    pub const NAMED: [(&str, Self); 20] = [
         ("idle", Self::Idle),
         ("walk", Self::Walk),
         ("stagger", Self::Stagger),
@@ -42,6 +48,10 @@ impl State {
         ("stop", Self::Stop),
         ("turn", Self::Turn),
         ("flying", Self::Flying),
+        ("wind_up", Self::WindUp),
+        ("strike", Self::Strike),
+        ("raise", Self::Raise),
+        ("stomp", Self::Stomp),
     ];
 
     pub fn name(self) -> &'static str {

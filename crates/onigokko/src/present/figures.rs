@@ -1,19 +1,18 @@
 //! Each entity as an instance, in the pose that its state calls for.
 
 use glam::{Affine3A, Vec3};
-use onigokko_model::Role;
-use onigokko_render::{ClipTime, DrawList, Instance, Light, Posture, Shadow};
-use onigokko_sim::Id;
+
+use onigokko_render::{DrawList, Instance, Light, Posture, Shadow};
+
 use onigokko_sim::activity::{Activity, State};
-use onigokko_sim::behaviour::car::Car;
+
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::space::Motion;
 
-use super::cast::{Cast, Costume};
+use super::cast::Cast;
+use super::posture::posture;
 use super::{Moment, linear};
 
-const CROSS_FADE_SECONDS: f32 = 0.15;
-const FULL_LOCK_RADIANS: f32 = 0.45;
 const STRUCK_GLOW_SECONDS: f32 = 0.25;
 
 pub fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) {
@@ -55,64 +54,5 @@ pub fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) {
                 Affine3A::from_rotation_translation(pose.rot, pose.pos) * costume.entity_from_model,
             )
         });
-    }
-}
-
-fn posture(
-    moment: Moment<'_>,
-    id: Id,
-    activity: Activity,
-    costume: &Costume,
-    list: &mut DrawList,
-) -> Posture {
-    let rig = &costume.rig;
-    let travelled = (activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend)))
-        / f64::from(costume.scale);
-    if let Some(wheels) = &rig.wheels {
-        let steering = moment.sim.world().get::<Car>(id).map_or(0.0, |car| car.steering);
-        let first = list.live_joints.len() as u32;
-        list.live_joints.extend(wheels.pose(travelled, -steering * FULL_LOCK_RADIANS));
-        return Posture::Live(first);
-    }
-
-    // A crowd does not breathe or march in step.
-    let own_beat = f64::from(id.0) * 0.618;
-    let clip_time = |state, seconds: f32| {
-        let role = role(state);
-        let walk = |(clip, length): (usize, f32), seconds: f32| {
-            let loops = rig.stride.map_or(f64::from(seconds / length), |stride| {
-                travelled / f64::from(stride) + own_beat
-            });
-            ClipTime { clip, phase: loops.rem_euclid(1.0) as f32 }
-        };
-        let idle = |(clip, length): (usize, f32)| ClipTime {
-            clip,
-            phase: (f64::from(seconds / length) + own_beat).fract() as f32,
-        };
-        let own = rig.clips[role as usize].map(|(clip, length)| match role {
-            Role::Walk => walk((clip, length), seconds),
-            Role::Idle => idle((clip, length)),
-            Role::Stagger | Role::Fall => ClipTime { clip, phase: seconds / length },
-        });
-        // A stopped walk is a better stance than the T of a rest pose.
-        own.or(rig.clips[Role::Idle as usize].map(idle))
-            .or(rig.clips[Role::Walk as usize].map(|clip| walk(clip, 0.0)))
-    };
-    let (age, (before, age_before)) = (moment.seconds(activity.age), activity.before);
-    Posture::Clips {
-        from: clip_time(before, moment.seconds(age_before) + age),
-        to: clip_time(activity.state, age),
-        amount: smoothstep(0.0, CROSS_FADE_SECONDS, age),
-    }
-}
-
-fn role(state: State) -> Role {
-    match state {
-        State::Walk | State::Hop | State::Drive | State::Wander | State::Chase | State::Flee => {
-            Role::Walk
-        }
-        State::Stagger => Role::Stagger,
-        State::Defeated => Role::Fall,
-        _ => Role::Idle,
     }
 }

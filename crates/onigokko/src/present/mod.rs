@@ -7,6 +7,7 @@ mod figures;
 mod hands;
 mod ink;
 mod panels;
+mod posture;
 mod shapes;
 mod sky;
 mod surfaces;

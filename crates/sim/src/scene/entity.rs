@@ -1,19 +1,16 @@
 //! Reads one `[[entity]]` over its kind's preset.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use onigokko_document::{Fault, Table, Value};
 
-use super::kinds::{Fit, KINDS, Preset};
+use super::fit::read_extent;
+use super::kinds::{KINDS, Preset};
 use super::models::Models;
 use super::tune::tuned;
-use super::{
-    Blueprint, Color, FARTHEST, FittedModel, Look, MAX_ENTITIES, Mover, Surface, Tune, Unit,
-};
+use super::{Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Tune, Unit};
 use crate::Pose;
 use crate::space::{Category, Mask, Motion, Shape};
 
-/// A size of zero, as for a sheet of water, becomes this.
-const THINNEST: f32 = 0.001;
 /// The share of a spawner's area that random placing can fill.
 const DENSEST: f32 = 0.6;
 
@@ -26,12 +23,6 @@ const SHAPES: [(&str, Shape); 5] = [
 ];
 const BODIES: [(&str, Option<Motion>); 3] =
     [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
-const FITS: [(&str, Fit); 4] = [
-    ("height", Fit::Height),
-    ("length", Fit::Length),
-    ("inside", Fit::Inside),
-    ("none", Fit::None),
-];
 
 pub(super) fn read(table: &mut Table<'_>, models: &mut Models<'_>) -> Result<Blueprint, Fault> {
     let (kind, make) = table.require("kind")?.choice(&KINDS.map(|kind| (kind.0, kind)))?;
@@ -144,45 +135,6 @@ fn mask(value: Value<'_>) -> Result<Mask, Fault> {
     value
         .items()
         .try_fold(Mask::NONE, |mask, item| Ok(mask.with(&[item.choice(&Category::NAMED)?])))
-}
-
-/// Settles the body's size and the model's scale, each of which can follow from the other.
-fn read_extent(
-    it: &mut Blueprint,
-    preset: &Preset,
-    scale: f32,
-    table: &mut Table<'_>,
-    models: &mut Models<'_>,
-) -> Result<(), Fault> {
-    let size = table.optional("size", |value| value.vec3(0.0..=FARTHEST))?;
-    let fit = table.optional("fit", |value| value.choice(&FITS))?.unwrap_or(preset.fit);
-    it.size = size.unwrap_or(it.size).max(Vec3::splat(THINNEST));
-
-    if let Some((index, [min, max])) = models.resolve(&it.kind, preset.model, table)? {
-        let extent = (max - min).max(Vec3::splat(1e-6));
-        let fitted = match fit {
-            Fit::Height => it.size.y / extent.y,
-            Fit::Length => it.size.z / extent.z,
-            Fit::Inside => (it.size / extent).min_element(),
-            Fit::None => 1.0,
-        };
-        if size.is_none() && (preset.sized_by_model || preset.model.is_none() && fit == Fit::None) {
-            it.size = (extent * fitted).clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
-        }
-        // A character stands about its own origin, however far its club or tail sticks out.
-        let stands_on_origin =
-            fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
-        let middle = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };
-        let base = if fit == Fit::None { Vec3::ZERO } else { middle.with_y(min.y) };
-        it.look.model = Some(FittedModel { index, scale: fitted * scale, base });
-    }
-    match it.shape {
-        Shape::Box | Shape::Ramp => {}
-        Shape::Cylinder | Shape::Capsule => it.size.z = it.size.x,
-        Shape::Ball => it.size = Vec3::splat(it.size.x),
-    }
-    it.size *= scale;
-    Ok(())
 }
 
 fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {

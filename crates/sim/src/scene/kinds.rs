@@ -2,6 +2,7 @@
 
 use glam::{Vec3, vec3};
 
+use super::fit::Fit;
 use super::{Blueprint, Color, Light, Look, Mover, Surface};
 use crate::Pose;
 use crate::behaviour::ball;
@@ -10,17 +11,6 @@ use crate::behaviour::spirit::{Reaction, Spirit};
 use crate::player::panel::Panel;
 use crate::space::Category::{self, Wall, Water};
 use crate::space::{Mask, Motion, Shape};
-
-/// How a model is scaled to its entity.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fit {
-    Height,
-    Length,
-    /// As large as fits inside `size`.
-    Inside,
-    /// In its own units, about its own origin.
-    None,
-}
 
 #[derive(Clone)]
 pub(super) struct Preset {

@@ -1,10 +1,9 @@
 //! How a scene asks to be drawn. The simulation carries this and never reads it.
 
-use glam::Vec3;
 use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
-use super::{Knob, Tune, Unit};
+use super::{FittedModel, Knob, Tune, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sky {
@@ -40,15 +39,6 @@ pub struct Look {
     pub shadow: bool,
     pub text: Option<String>,
     pub light: Option<Light>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct FittedModel {
-    /// Into [`Scene::models`](super::Scene::models).
-    pub index: usize,
-    pub scale: f32,
-    /// The point of the model, in its own units, that stands at the entity's `pos`.
-    pub base: Vec3,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

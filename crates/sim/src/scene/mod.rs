@@ -2,13 +2,15 @@
 
 mod blueprint;
 mod entity;
+mod fit;
 mod kinds;
 mod look;
 mod models;
 mod tune;
 
 pub use blueprint::{Blueprint, Mover};
-pub use look::{Color, FittedModel, Light, Look, Sky, Surface};
+pub use fit::FittedModel;
+pub use look::{Color, Light, Look, Sky, Surface};
 use models::Models;
 pub use models::{Measure, Measured, Measurements, ModelFailure, ModelRequest};
 use onigokko_document::{Error, Fault, Table};
