@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 const MODULES: [(&str, &[&str]); 6] = [
     ("pose", &["frame"]),
-    ("mesh", &["frame", "skinning", "atmosphere", "grounding"]),
+    ("mesh", &["frame", "skinning", "atmosphere", "mist", "grounding"]),
     ("caster", &["frame", "skinning"]),
     ("soften", &[]),
     ("backdrop", &["frame", "atmosphere"]),

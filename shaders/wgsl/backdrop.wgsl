@@ -37,6 +37,9 @@ fn ridge(bearing: f32, seed: f32) -> f32 {
 
 @fragment
 fn sky(in: Ray) -> @location(0) vec4f {
+    if frame.sky_alpha == 0.0 {
+        return vec4f(0.0);
+    }
     let direction = normalize(in.direction);
     let pixel = length(dpdy(direction));
     let haze = air(direction);

@@ -30,6 +30,10 @@ struct Frame {
     vignette: f32,
     // Premultiplied.
     tint: vec4f,
+    mist: f32,
+    seconds: f32,
+    // 0 in passthrough, else 1.
+    sky_alpha: f32,
     // For each cascade: its centre's x and z, 2 over its side, and the height at its middle.
     cascades: array<vec4f, 2>,
     lights: array<Light, 12>,
@@ -49,11 +53,14 @@ struct Instance {
     glow: f32,
     first_joint: u32,
     flags: u32,
+    emission: f32,
 }
 
 // Its pose is in this frame's `live` joints, not the model's baked ones.
 const LIVE: u32 = 1u;
 const MOVING_CASTER: u32 = 2u;
+// Only the shadows on it are drawn.
+const SHADOW_CATCHER: u32 = 4u;
 
 // The shadow map holds heights this far above and below a cascade's middle.
 const SHADOW_HALF_HEIGHT: f32 = 16.0;

@@ -31,7 +31,8 @@ struct Surface {
     @location(2) uv: vec2f,
     // Multisampling would otherwise extrapolate past an edge, and make thin parts sparkle.
     @location(3) @interpolate(perspective, centroid) color: vec4f,
-    @location(4) @interpolate(flat) glow: f32,
+    // The instance's glow and emission.
+    @location(4) @interpolate(flat) shine: vec2f,
     @location(5) @interpolate(flat) flags: u32,
 }
 
@@ -55,7 +56,7 @@ fn vertex(vertex: Vertex, @builtin(instance_index) index: u32, @builtin(view_ind
     }
     let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has(TAKES_TINT)));
     let clip = frame.views[view].clip_from_world * vec4f(world, 1.0);
-    return Surface(clip, world, normal, uv, vec4f(color, material.color.a) * vertex.color, instance.glow, instance.flags);
+    return Surface(clip, world, normal, uv, vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags);
 }
 
 struct Finish {
@@ -75,7 +76,13 @@ fn reflected(finish: Finish, normal: vec3f, to_eye: vec3f, to_light: vec3f) -> v
     return (finish.diffuse + finish.specular * highlight) * saturate(dot(normal, to_light));
 }
 
-fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> vec3f {
+struct Lit {
+    // What the surface sends to the eye, and what lamps shed on the air before it.
+    surface: vec3f,
+    air: vec3f,
+}
+
+fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> Lit {
     let edge = 1.0 - saturate(dot(normal, to_eye));
     let gloss = 1.0 - finish.roughness;
     let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * pow(edge, 5.0);
@@ -83,19 +90,21 @@ fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> vec3f {
     var light = finish.diffuse * ambient + fresnel * mix(ambient, air(reflect(-to_eye, normal)), gloss);
     light += frame.sunlight * reflected(finish, normal, to_eye, frame.to_sun);
 
+    var shed = vec3f(0.0);
     for (var index = 0u; index < frame.light_count; index++) {
         let offset = frame.lights[index].position - in.world;
         let squared = dot(offset, offset);
         let window = 1.0 - squared / (frame.lights[index].range * frame.lights[index].range);
         if window > 0.0 {
             let arriving = frame.lights[index].color.rgb * window * window / (squared + 0.5);
+            shed += arriving;
             light += arriving * reflected(finish, normal, to_eye, offset * inverseSqrt(squared + 1e-6));
         }
     }
     let moving = (in.flags & MOVING_CASTER) != 0u;
     // A rim of skylight lifts characters off a dark background.
     light += f32(moving) * frame.sky_ambient * (finish.diffuse + 0.15) * edge * edge * edge;
-    return light * grounding(in.world, normal, !moving);
+    return Lit(light, shed);
 }
 
 fn base_color(in: Surface) -> vec4f {
@@ -110,17 +119,28 @@ fn shade(in: Surface, base: vec4f, front: bool, view: u32) -> vec4f {
     if has(METAL_ROUGH_MAP) {
         metal_rough *= textureSample(metal_rough_map, map_sampler, in.uv).bg;
     }
-    var emissive = material.emissive;
+    var emissive = material.emissive * in.shine.y;
     if has(EMISSIVE_MAP) {
         emissive *= textureSample(emissive_map, map_sampler, in.uv).rgb;
     }
 
     var color = base.rgb;
-    if !has(UNLIT) {
+    let catches_shadows = (in.flags & SHADOW_CATCHER) != 0u;
+    if !has(UNLIT) || catches_shadows {
+        let normal = normalize(select(-in.normal, in.normal, front));
+        let unshaded = grounding(in.world, normal, (in.flags & MOVING_CASTER) == 0u);
+        if catches_shadows {
+            return vec4f(0.0, 0.0, 0.0, 1.0 - unshaded);
+        }
         let offset = frame.views[view].position.xyz - in.world;
         let to_eye = normalize(offset);
         let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0));
-        let light = lit(in, finish, normalize(select(-in.normal, in.normal, front)), to_eye) + emissive + in.glow;
+        let lighting = lit(in, finish, normal, to_eye);
+        var light = lighting.surface * unshaded + emissive + in.shine.x;
+        if frame.mist > 0.0 {
+            let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.air;
+            light = mix(light, mist, mist_cover(frame.views[view].position.xyz, in.world, length(offset)));
+        }
         let depth = length(offset) * frame.fog_density;
         color = tone_map(mix(air(-to_eye), light, exp2(-depth * depth)));
     }

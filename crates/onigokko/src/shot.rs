@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::Vec3;
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, RgbaImage};
 use onigokko_gpu::Gpu;
 use onigokko_render::Picture;
 use onigokko_sim::Pose;
@@ -23,7 +23,7 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn take(&self, game: &Game) -> Result<RgbImage> {
+    pub fn take(&self, game: &Game) -> Result<RgbaImage> {
         let offsets: &[f32] =
             if self.stereo { &[-BETWEEN_THE_EYES / 2.0, BETWEEN_THE_EYES / 2.0] } else { &[0.0] };
         let eyes = offsets.len() as u32;
@@ -45,12 +45,12 @@ impl Shot {
             )
         };
         let pixels = picture.take(list, &offsets.iter().map(eye).collect::<Vec<_>>())?;
-        Ok(RgbImage::from_raw(size[0] * eyes, size[1], pixels)
-            .expect("a picture has three bytes a pixel"))
+        Ok(RgbaImage::from_raw(size[0] * eyes, size[1], pixels)
+            .expect("a picture has four bytes a pixel"))
     }
 }
 
-pub fn save(picture: &RgbImage, path: &Path) -> Result<()> {
+pub fn save(picture: &RgbaImage, path: &Path) -> Result<()> {
     picture
         .save_with_format(path, ImageFormat::Png)
         .map_err(|error| Failure::writing(path, std::io::Error::other(error)))

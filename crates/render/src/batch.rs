@@ -45,7 +45,8 @@ impl Batches {
             let (id, start) = (run[0].0, self.instances.len() as u32);
             let Some(Some(model)) = models.get(id.0) else { continue };
             for &(_, _, index) in run {
-                self.instances.push(pack(&list.instances[index], model, self.joint_count));
+                let instance = &list.instances[index];
+                self.instances.push(pack(instance, model, self.joint_count, list.passthrough));
                 self.joint_count += model.joint_count;
             }
             let (end, shadowless) =
@@ -59,7 +60,7 @@ impl Batches {
     }
 }
 
-fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32) -> layout::Instance {
+fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32, passthrough: bool) -> layout::Instance {
     let (poses, blends, live) = match instance.posture {
         Posture::Rest => ([0; 4], [0.0; 3], 0),
         Posture::Live(first) => ([first; 4], [0.0; 3], layout::Instance::LIVE),
@@ -69,6 +70,7 @@ fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32) -> layou
             ([a, b, c, d], [along_to, along_from, 1.0 - amount], 0)
         }
     };
+    let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
     layout::Instance {
         world_from_model: rows(instance.world_from_model),
         tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
@@ -77,7 +79,9 @@ fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32) -> layou
         glow: instance.glow,
         first_joint,
         flags: live
-            | if instance.shadow == Shadow::Moving { layout::Instance::MOVING_CASTER } else { 0 },
-        padding: [0; 2],
+            | flag(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
+            | flag(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
+        emission: instance.emission,
+        padding: 0,
     }
 }

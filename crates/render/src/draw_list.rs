@@ -17,6 +17,11 @@ pub struct DrawList {
     /// Triangles that show through everything, the veil included.
     pub on_top: Vec<OverlayVertex>,
     pub veil: Veil,
+    /// The room shows behind it: there is no sky, fog or mist, and the picture's alpha, by which its
+    /// colour is premultiplied, is 0 where nothing is drawn.
+    pub passthrough: bool,
+    /// The time that mist drifts by.
+    pub seconds: f32,
 }
 
 impl DrawList {
@@ -28,6 +33,7 @@ impl DrawList {
         self.overlay.clear();
         self.on_top.clear();
         self.veil = Veil::default();
+        self.passthrough = false;
     }
 }
 
@@ -40,7 +46,11 @@ pub struct Instance {
     pub tint: Option<Vec3>,
     /// White light that it gives off, as when struck.
     pub glow: f32,
+    /// Multiplies what its materials emit, so that a lantern can go out.
+    pub emission: f32,
     pub shadow: Shadow,
+    /// In passthrough it stands for the real floor: only the shadows on it are drawn.
+    pub catches_shadows: bool,
 }
 
 impl Instance {
@@ -51,7 +61,9 @@ impl Instance {
             posture: Posture::Rest,
             tint: None,
             glow: 0.0,
+            emission: 1.0,
             shadow: Shadow::None,
+            catches_shadows: false,
         }
     }
 }
@@ -106,8 +118,10 @@ pub struct Atmosphere {
     pub horizon: Vec3,
     pub sky_ambient: Vec3,
     pub ground_ambient: Vec3,
-    /// One over the distance at which half is lost in mist.
+    /// One over the distance at which half is lost in haze.
     pub fog_density: f32,
+    /// How much mist drifts over the ground, which is taken to be at a height of 0; from 0 to 1.
+    pub mist: f32,
 }
 
 /// What lies over the whole view.

@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat4, Vec3};
 use onigokko_gpu::vk::Format;
 use onigokko_model::{self as model, Alpha};
 
-use crate::DrawList;
+use crate::{Atmosphere, DrawList};
 
 pub const MAX_LIGHTS: usize = 12;
 
@@ -37,6 +37,10 @@ pub struct Frame {
     sky_ambient_and_fade: [f32; 4],
     ground_ambient_and_vignette: [f32; 4],
     tint: [f32; 4],
+    mist: f32,
+    seconds: f32,
+    sky_alpha: f32,
+    padding: f32,
     cascades: [[f32; 4]; 2],
     lights: [[[f32; 4]; 2]; MAX_LIGHTS],
 }
@@ -49,7 +53,10 @@ impl Frame {
         gaze: Vec3,
         cascades: [[f32; 4]; 2],
     ) -> Self {
-        let air = list.atmosphere;
+        let air = match list.passthrough {
+            true => Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere },
+            false => list.atmosphere,
+        };
         let mut frame = Self {
             to_sun_and_disc: air.to_sun.extend(air.sun_disc).into(),
             sunlight_and_stars: air.sunlight.extend(air.stars).into(),
@@ -59,6 +66,9 @@ impl Frame {
             sky_ambient_and_fade: air.sky_ambient.extend(list.veil.fade).into(),
             ground_ambient_and_vignette: air.ground_ambient.extend(list.veil.vignette).into(),
             tint: list.veil.tint.into(),
+            mist: air.mist,
+            seconds: list.seconds,
+            sky_alpha: f32::from(!list.passthrough),
             cascades,
             ..Self::zeroed()
         };
@@ -87,12 +97,14 @@ pub struct Instance {
     pub glow: f32,
     pub first_joint: u32,
     pub flags: u32,
-    pub padding: [u32; 2],
+    pub emission: f32,
+    pub padding: u32,
 }
 
 impl Instance {
     pub const LIVE: u32 = 1;
     pub const MOVING_CASTER: u32 = 2;
+    pub const SHADOW_CATCHER: u32 = 4;
 }
 
 #[repr(C)]

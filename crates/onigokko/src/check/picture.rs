@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use image::Rgb;
+use image::Rgba;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -25,11 +25,11 @@ pub(super) fn compare(
         .exists()
         .then(|| image::open(reference).map_err(unreadable))
         .transpose()?
-        .map(|image| image.into_rgb8());
+        .map(|image| image.into_rgba8());
     let size = expected.as_ref().map_or(NEW_SIZE, |image| image.dimensions().into());
     let actual = Shot { size, stereo: false, debug: false }.take(game)?;
 
-    let differs = |(a, b): &(&Rgb<u8>, &Rgb<u8>)| {
+    let differs = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| {
         a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > PLAIN_DIFFERENCE)
     };
     let share = expected.map(|expected| {

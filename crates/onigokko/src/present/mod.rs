@@ -140,6 +140,7 @@ impl Presenter {
         let moment = Moment { sim, blend, world_from_play, head: world_from_play * viewer.head };
         list.clear();
         list.atmosphere = sky::atmosphere(sim.scene().sky);
+        list.seconds = moment.seconds(sim.tick() as u32);
         if viewer.is_the_player {
             list.veil = veil(moment, viewer);
         }

@@ -16,6 +16,7 @@ pub fn atmosphere(sky: Sky) -> Atmosphere {
             sky_ambient: vec3(0.36, 0.41, 0.5),
             ground_ambient: vec3(0.24, 0.23, 0.19),
             fog_density: 1.0 / 32.0,
+            mist: 0.0,
         },
         Sky::Dusk => Atmosphere {
             to_sun: vec3(-0.72, 0.3, 0.62).normalize(),
@@ -27,6 +28,7 @@ pub fn atmosphere(sky: Sky) -> Atmosphere {
             sky_ambient: vec3(0.27, 0.28, 0.42),
             ground_ambient: vec3(0.16, 0.12, 0.11),
             fog_density: 1.0 / 30.0,
+            mist: 0.0,
         },
         Sky::Night => Atmosphere {
             to_sun: vec3(-0.5, 0.45, -0.74).normalize(),
@@ -38,6 +40,7 @@ pub fn atmosphere(sky: Sky) -> Atmosphere {
             sky_ambient: vec3(0.17, 0.2, 0.34),
             ground_ambient: vec3(0.1, 0.085, 0.1),
             fog_density: 1.0 / 26.0,
+            mist: 0.6,
         },
     }
 }
