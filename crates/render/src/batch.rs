@@ -60,7 +60,12 @@ impl Batches {
     }
 }
 
-fn pack(instance: &crate::Instance, model: &GpuModel, first_joint: u32, passthrough: bool) -> layout::Instance {
+fn pack(
+    instance: &crate::Instance,
+    model: &GpuModel,
+    first_joint: u32,
+    passthrough: bool,
+) -> layout::Instance {
     let (poses, blends, live) = match instance.posture {
         Posture::Rest => ([0; 4], [0.0; 3], 0),
         Posture::Live(first) => ([first; 4], [0.0; 3], layout::Instance::LIVE),

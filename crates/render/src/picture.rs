@@ -52,7 +52,8 @@ fn straighten(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
     // A glow adds light and covers nothing, which straight alpha cannot say, so it gets some cover.
     let brightest = f32::from(r.max(g).max(b)) / 255.0;
     let alpha = (f32::from(alpha) / 255.0).max(brightest.powf(GAMMA)).max(f32::EPSILON);
-    let [r, g, b] = [r, g, b].map(|part| (f32::from(part) / alpha.powf(GAMMA.recip())).round() as u8);
+    let [r, g, b] =
+        [r, g, b].map(|part| (f32::from(part) / alpha.powf(GAMMA.recip())).round() as u8);
     [r, g, b, (alpha * 255.0).round() as u8]
 }
 
