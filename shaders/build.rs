@@ -1,4 +1,4 @@
-//! Compiles each WGSL module, after the files that it builds on, to SPIR-V.
+//! Compiles each module of WGSL files to SPIR-V.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -7,23 +7,24 @@ use std::{env, fs};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-const MODULES: [(&str, &[&str]); 6] = [
-    ("pose", &["frame"]),
-    ("mesh", &["frame", "skinning", "atmosphere", "mist", "grounding"]),
-    ("caster", &["frame", "skinning"]),
-    ("soften", &[]),
-    ("backdrop", &["frame", "atmosphere"]),
-    ("overlay", &["frame"]),
+/// Each module's name, and its files. A software driver pays even for branches that it does not
+/// take, so what few meshes need is in modules of its own.
+const MODULES: [(&str, &str); 8] = [
+    ("pose", "frame pose"),
+    ("mesh", "frame skinning atmosphere mist grounding mesh unmorphed plain"),
+    ("rich_mesh", "frame skinning atmosphere mist grounding mesh morph rich"),
+    ("caster", "frame skinning caster unmorphed"),
+    ("morphed_caster", "frame skinning caster morph"),
+    ("soften", "soften"),
+    ("backdrop", "frame atmosphere backdrop"),
+    ("overlay", "frame overlay"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=wgsl");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, prelude) in MODULES {
-        let files = prelude
-            .iter()
-            .chain([&name])
-            .map(|file| fs::read_to_string(format!("wgsl/{file}.wgsl")));
+    for (name, files) in MODULES {
+        let files = files.split(' ').map(|file| fs::read_to_string(format!("wgsl/{file}.wgsl")));
         let words = compile(name, &files.collect::<Result<String, _>>()?)
             .inspect_err(|report| eprintln!("{report}"));
         fs::write(

@@ -9,8 +9,8 @@ struct Cast {
 }
 
 @vertex
-fn vertex(vertex: Vertex, @builtin(instance_index) instance: u32, @builtin(view_index) view: u32) -> Cast {
-    let world = vec4f(vertex.position, 1.0) * world_from_mesh(vertex, instance);
+fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, @builtin(view_index) view: u32) -> Cast {
+    let world = vec4f(morphed(vertex, index, instance).position, 1.0) * world_from_mesh(vertex, instance);
     let cascade = frame.cascades[view];
     let height = 0.5 + (world.y - cascade.w) / (2.0 * SHADOW_HALF_HEIGHT);
     let moving = (instances[instance].flags & MOVING_CASTER) != 0u;

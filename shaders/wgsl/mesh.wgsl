@@ -9,26 +9,39 @@ struct Material {
     // Above zero, the maps are laid over the world at this many repeats a metre.
     world_tiling: f32,
     flags: u32,
+    normal_scale: f32,
+    occlusion_strength: f32,
 }
 
 const COLOR_MAP: u32 = 1u;
 const METAL_ROUGH_MAP: u32 = 2u;
 const EMISSIVE_MAP: u32 = 4u;
-const UNLIT: u32 = 8u;
-const TAKES_TINT: u32 = 16u;
-const BLENDED: u32 = 32u;
+const NORMAL_MAP: u32 = 8u;
+const OCCLUSION_MAP: u32 = 16u;
+const UNLIT: u32 = 32u;
+const TAKES_TINT: u32 = 64u;
+const BLENDED: u32 = 128u;
+const FACETED: u32 = 256u;
 
 var<immediate> material: Material;
-@group(1) @binding(0) var color_map: texture_2d<f32>;
-@group(1) @binding(1) var metal_rough_map: texture_2d<f32>;
-@group(1) @binding(2) var emissive_map: texture_2d<f32>;
-@group(1) @binding(3) var map_sampler: sampler;
+
+// What a material's maps say at one point. Each number multiplies the material's own.
+struct Texel {
+    color: vec4f,
+    metal_rough: vec2f,
+    emissive: vec3f,
+    // In the world.
+    normal: vec3f,
+    // The share of ambient light that reaches it.
+    openness: f32,
+}
 
 struct Surface {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    // Both sets.
+    @location(2) uv: vec4f,
     // Multisampling would otherwise extrapolate past an edge, and make thin parts sparkle.
     @location(3) @interpolate(perspective, centroid) color: vec4f,
     // The instance's glow and emission.
@@ -40,14 +53,20 @@ fn has(flag: u32) -> bool {
     return (material.flags & flag) != 0u;
 }
 
+// As `normalize`, but nothing stays nothing.
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
+
 @vertex
-fn vertex(vertex: Vertex, @builtin(instance_index) index: u32, @builtin(view_index) view: u32) -> Surface {
+fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance_index) index: u32, @builtin(view_index) view: u32) -> Surface {
+    let vertex = morphed(at_rest, number, index);
     let instance = &instances[index];
     let rows = world_from_mesh(vertex, index);
     let world = vec4f(vertex.position, 1.0) * rows;
     // The cofactors carry normals through any scale, even or not.
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-    let normal = normalize(vertex.normal.xyz * cofactors) * sign(dot(rows[0].xyz, cofactors[0]));
+    let normal = unit(vertex.normal.xyz * cofactors) * sign(dot(rows[0].xyz, cofactors[0]));
 
     var uv = vertex.uv;
     if material.world_tiling > 0.0 {
@@ -56,13 +75,14 @@ fn vertex(vertex: Vertex, @builtin(instance_index) index: u32, @builtin(view_ind
     }
     let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has(TAKES_TINT)));
     let clip = frame.views[view].clip_from_world * vec4f(world, 1.0);
-    return Surface(clip, world, normal, uv, vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags);
+    return Surface(clip, world, normal, vec4f(uv, second_uv(number)), vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags);
 }
 
 struct Finish {
     diffuse: vec3f,
     specular: vec3f,
     roughness: f32,
+    openness: f32,
 }
 
 // The light sent toward the eye for each unit that arrives: Lambert and GGX, both times pi.
@@ -87,7 +107,9 @@ fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> Lit {
     let gloss = 1.0 - finish.roughness;
     let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * pow(edge, 5.0);
     let ambient = mix(frame.ground_ambient, frame.sky_ambient, normal.y * 0.5 + 0.5);
-    var light = finish.diffuse * ambient + fresnel * mix(ambient, air(reflect(-to_eye, normal)), gloss);
+    let mirrored = reflect(-to_eye, normal);
+    let surroundings = mix(air(mirrored), frame.ground_ambient, saturate(-3.0 * mirrored.y));
+    var light = (finish.diffuse * ambient + fresnel * mix(ambient, surroundings, gloss)) * finish.openness;
     light += frame.sunlight * reflected(finish, normal, to_eye, frame.to_sun);
 
     var shed = vec3f(0.0);
@@ -107,35 +129,35 @@ fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> Lit {
     return Lit(light, shed);
 }
 
-fn base_color(in: Surface) -> vec4f {
-    if has(COLOR_MAP) {
-        return in.color * textureSample(color_map, map_sampler, in.uv);
-    }
-    return in.color;
+struct Shade {
+    // Premultiplied.
+    color: vec4f,
+    // The material's own alpha, whether it blends or not.
+    cover: f32,
 }
 
-fn shade(in: Surface, base: vec4f, front: bool, view: u32) -> vec4f {
-    var metal_rough = vec2f(material.metallic, material.roughness);
-    if has(METAL_ROUGH_MAP) {
-        metal_rough *= textureSample(metal_rough_map, map_sampler, in.uv).bg;
+fn shade(in: Surface, front: bool, view: u32) -> Shade {
+    var normal = select(-in.normal, in.normal, front);
+    if has(FACETED) {
+        normal = cross(dpdy(in.world), dpdx(in.world));
     }
-    var emissive = material.emissive * in.shine.y;
-    if has(EMISSIVE_MAP) {
-        emissive *= textureSample(emissive_map, map_sampler, in.uv).rgb;
-    }
+    normal = unit(normal);
+    let texel = read_maps(in, normal, front);
+    let base = in.color * texel.color;
+    let metal_rough = vec2f(material.metallic, material.roughness) * texel.metal_rough;
+    let emissive = material.emissive * texel.emissive * in.shine.y;
 
     var color = base.rgb;
     let catches_shadows = (in.flags & SHADOW_CATCHER) != 0u;
     if !has(UNLIT) || catches_shadows {
-        let normal = normalize(select(-in.normal, in.normal, front));
         let unshaded = grounding(in.world, normal, (in.flags & MOVING_CASTER) == 0u);
         if catches_shadows {
-            return vec4f(0.0, 0.0, 0.0, 1.0 - unshaded);
+            return Shade(vec4f(0.0, 0.0, 0.0, 1.0 - unshaded), base.a);
         }
         let offset = frame.views[view].position.xyz - in.world;
         let to_eye = normalize(offset);
-        let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0));
-        let lighting = lit(in, finish, normal, to_eye);
+        let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0), texel.openness);
+        let lighting = lit(in, finish, texel.normal, to_eye);
         var light = lighting.surface * unshaded + emissive + in.shine.x;
         if frame.mist > 0.0 {
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.air;
@@ -145,21 +167,20 @@ fn shade(in: Surface, base: vec4f, front: bool, view: u32) -> vec4f {
         color = tone_map(mix(air(-to_eye), light, exp2(-depth * depth)));
     }
     let alpha = select(1.0, base.a, has(BLENDED));
-    return vec4f(color * alpha, alpha);
+    return Shade(vec4f(color * alpha, alpha), base.a);
 }
 
 @fragment
 fn fragment(in: Surface, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
-    return shade(in, base_color(in), front, view);
+    return shade(in, front, view).color;
 }
 
 // Apart from `fragment`, because a shader that can discard loses the early depth test.
 @fragment
 fn masked(in: Surface, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
-    let base = base_color(in);
-    let color = shade(in, base, front, view);
-    if base.a < material.cutoff {
+    let shaded = shade(in, front, view);
+    if shaded.cover < material.cutoff {
         discard;
     }
-    return color;
+    return shaded.color;
 }

@@ -3,7 +3,9 @@
 struct Batch {
     first_instance: u32,
     instance_count: u32,
+    // Of an instance. Those from `first_weights` on are not transforms, but twelve morph weights.
     joint_count: u32,
+    first_weights: u32,
 }
 
 var<immediate> batch: Batch;
@@ -24,17 +26,22 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let joint = thread % batch.joint_count;
     let instance = &instances[batch.first_instance + thread / batch.joint_count];
     let poses = instance.poses + joint;
+    let is_weights = joint >= batch.first_weights;
 
-    var local: Rows;
+    var local = Rows();
     if (instance.flags & LIVE) != 0u {
-        local = live[poses.x];
+        if !is_weights {
+            local = live[poses.x];
+        }
     } else {
         local = blend(baked[poses.x], baked[poses.y], instance.blends.x);
         if instance.blends.z > 0.0 {
             local = blend(local, blend(baked[poses.z], baked[poses.w], instance.blends.y), instance.blends.z);
         }
     }
-    // Rows are transposed matrices, so the product is in the reverse order.
-    let square = mat4x4f(local[0], local[1], local[2], vec4f(0.0, 0.0, 0.0, 1.0));
-    joints[instance.first_joint + joint] = square * instance.world_from_model;
+    if !is_weights {
+        // Rows are transposed matrices, so the product is in the reverse order.
+        local = mat4x4f(local[0], local[1], local[2], vec4f(0.0, 0.0, 0.0, 1.0)) * instance.world_from_model;
+    }
+    joints[instance.first_joint + joint] = local;
 }

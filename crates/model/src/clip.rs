@@ -1,5 +1,7 @@
 //! Keyframed animation.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec4};
 
 use crate::skeleton::Transform;
@@ -8,6 +10,8 @@ use crate::skeleton::Transform;
 pub struct Clip {
     pub name: String,
     pub seconds: f32,
+    /// The time of its first key. Blender starts at frame 1, which would be a hitch in each loop.
+    pub(crate) start: f32,
     pub(crate) channels: Vec<Channel>,
 }
 
@@ -17,7 +21,7 @@ pub(crate) struct Channel {
     pub property: Property,
     pub interpolation: Interpolation,
     /// At least one.
-    pub times: Vec<f32>,
+    pub times: Arc<[f32]>,
     /// One for each time; for a cubic, three: in-tangent, value, out-tangent.
     pub values: Vec<Vec4>,
 }
@@ -27,6 +31,8 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
+    /// One of the model's morph weights, in X, less its weight at rest.
+    Weight(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,13 +45,29 @@ pub(crate) enum Interpolation {
 impl Clip {
     pub(crate) fn apply(&self, seconds: f32, locals: &mut [Transform]) {
         for channel in &self.channels {
-            let (value, local) = (channel.sample(seconds), &mut locals[channel.node]);
+            let (value, local) = (channel.sample(self.start + seconds), &mut locals[channel.node]);
             match channel.property {
                 Property::Translation => local.translation = value.truncate(),
                 Property::Rotation => local.rotation = rotation(value),
                 Property::Scale => local.scale = value.truncate(),
+                Property::Weight(_) => {}
             }
         }
+    }
+
+    pub(crate) fn apply_weights(&self, seconds: f32, weights: &mut [f32]) {
+        for channel in &self.channels {
+            if let Property::Weight(weight) = channel.property {
+                weights[weight] = channel.sample(self.start + seconds).x;
+            }
+        }
+    }
+
+    /// Channels that hold its first frame for ever.
+    pub(crate) fn first_frame(&self) -> impl Iterator<Item = Channel> {
+        self.channels.iter().map(|channel| {
+            Channel::linear(channel.node, channel.property, [(0.0, channel.sample(self.start))])
+        })
     }
 }
 
@@ -54,6 +76,15 @@ pub(crate) fn rotation(value: Vec4) -> Quat {
 }
 
 impl Channel {
+    pub fn linear(
+        node: usize,
+        property: Property,
+        keys: impl IntoIterator<Item = (f32, Vec4)>,
+    ) -> Self {
+        let (times, values): (Vec<_>, _) = keys.into_iter().unzip();
+        Self { node, property, interpolation: Interpolation::Linear, times: times.into(), values }
+    }
+
     fn sample(&self, seconds: f32) -> Vec4 {
         let after = self.times.partition_point(|&time| time <= seconds);
         let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
@@ -85,7 +116,7 @@ mod tests {
             node: 0,
             property: Property::Scale,
             interpolation,
-            times: vec![1.0, 3.0],
+            times: [1.0, 3.0].into(),
             values,
         };
         [0.0, 1.5, 9.0].map(|seconds| channel.sample(seconds).x)

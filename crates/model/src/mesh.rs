@@ -1,8 +1,10 @@
-//! Triangles and what they are made of.
+//! Triangles, and how their corners can move.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+use crate::Material;
 
 #[derive(Debug, Clone, Default)]
 pub struct Mesh {
@@ -10,6 +12,20 @@ pub struct Mesh {
     /// Counter-clockwise triangles.
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
+    /// One for each vertex, or none if no map reads them.
+    pub second_uvs: Vec<Vec2>,
+    /// In the order of their vertices. Only the targets that a clip moves are kept.
+    pub morphs: Vec<Morph>,
+}
+
+/// What one morph target adds to one vertex at a weight of 1.
+#[derive(Debug, Clone, Copy)]
+pub struct Morph {
+    pub vertex: u32,
+    /// Into [`Model::morph_weights`](crate::Model::morph_weights).
+    pub weight: u32,
+    pub position: Vec3,
+    pub normal: Vec3,
 }
 
 /// The indices that share a material.
@@ -50,59 +66,4 @@ impl Vertex {
         };
         self.joints.iter().zip(self.weights).map(by_joint).sum()
     }
-}
-
-/// A glTF metal-rough material. Colours are linear; maps index the model's images.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Material {
-    pub color: Vec4,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub emissive: Vec3,
-    pub color_map: Option<usize>,
-    pub metal_rough_map: Option<usize>,
-    pub emissive_map: Option<usize>,
-    pub alpha: Alpha,
-    pub double_sided: bool,
-    pub unlit: bool,
-    /// An instance's own colour replaces `color`.
-    pub takes_tint: bool,
-    /// Lays the maps over the world, repeating every so many metres, in place of using `uv`.
-    pub world_tile: Option<f32>,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            color: Vec4::ONE,
-            metallic: 0.0,
-            roughness: 1.0,
-            emissive: Vec3::ZERO,
-            color_map: None,
-            metal_rough_map: None,
-            emissive_map: None,
-            alpha: Alpha::Opaque,
-            double_sided: false,
-            unlit: false,
-            takes_tint: false,
-            world_tile: None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Alpha {
-    Opaque,
-    /// Cut away below this alpha.
-    Mask(f32),
-    Blend,
-}
-
-/// Rows of RGBA bytes.
-#[derive(Debug, Clone)]
-pub struct Image {
-    pub size: [u32; 2],
-    pub pixels: Vec<u8>,
-    /// The colour channels are sRGB, not plain numbers.
-    pub srgb: bool,
 }

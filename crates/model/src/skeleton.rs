@@ -9,6 +9,7 @@ pub struct Skeleton {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node>,
     pub(crate) joints: Vec<Joint>,
+    pub(crate) weight_count: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -16,12 +17,16 @@ pub(crate) struct Node {
     pub name: String,
     pub parent: Option<usize>,
     pub rest: Transform,
+    /// Takes the place of `rest` in a node that no clip moves. It may shear or flatten.
+    pub matrix: Option<Affine3A>,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Joint {
     pub node: usize,
     pub node_from_mesh: Affine3A,
+    /// Of a skin, and not a rigid mesh.
+    pub is_bone: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -32,13 +37,38 @@ pub(crate) struct Transform {
 }
 
 impl Skeleton {
-    pub(crate) fn single() -> Self {
+    /// The topmost node. No clip of a file moves it, so ours can move the model as a whole.
+    pub(crate) const CARRIER: usize = 0;
+    /// Its one child, which turns the file's nodes to face +Z.
+    pub(crate) const TURNTABLE: usize = 1;
+
+    pub(crate) fn empty() -> Self {
         let rest =
             Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
-        Self {
-            nodes: vec![Node { name: String::new(), parent: None, rest }],
-            joints: vec![Joint { node: 0, node_from_mesh: Affine3A::IDENTITY }],
-        }
+        let node = |parent| Node { name: String::new(), parent, rest, matrix: None };
+        let nodes = vec![node(None), node(Some(Self::CARRIER))];
+        Self { nodes, joints: Vec::new(), weight_count: 0 }
+    }
+
+    pub(crate) fn single() -> Self {
+        let joint =
+            Joint { node: Self::TURNTABLE, node_from_mesh: Affine3A::IDENTITY, is_bone: false };
+        Self { joints: vec![joint], ..Self::empty() }
+    }
+
+    /// The names of the nodes that have one.
+    pub fn node_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.nodes.iter().map(|node| node.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The full name of the node that a person means by `name`.
+    pub fn node_called(&self, name: &str) -> Option<&str> {
+        self.node_names().nth(crate::rig::words::find(self.node_names(), name)?)
+    }
+
+    /// The node, its parent, and so on up.
+    pub(crate) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
     pub fn joint_count(&self) -> usize {
@@ -58,7 +88,9 @@ impl Skeleton {
         }
         let mut globals: Vec<Affine3A> = Vec::with_capacity(locals.len());
         for (node, Transform { translation, rotation, scale }) in self.nodes.iter().zip(locals) {
-            let local = Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+            let local = node.matrix.unwrap_or_else(|| {
+                Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+            });
             globals.push(node.parent.map_or(local, |parent| globals[parent] * local));
         }
         globals

@@ -35,6 +35,8 @@ pub enum Command {
     Test(Test),
     /// Verify a recording, watch it, or turn it into a script
     Replay(Replay),
+    /// Describe a glTF model and what the game guesses of it, and draw it
+    Inspect(crate::inspect::Inspect),
     /// Write a commented copy of a scene to start from
     New(New),
 }
@@ -210,7 +212,7 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| {
         text.trim().parse().ok().filter(|side| (2..=LARGEST_PICTURE_SIDE).contains(side))
     };

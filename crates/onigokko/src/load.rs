@@ -3,20 +3,20 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_assets::{MODELS, SCENES};
 use onigokko_document::suggest;
 use onigokko_model::Model;
 use onigokko_sim::Scene;
-use onigokko_sim::scene::{Measured, Measurements, ModelFailure, ModelRequest};
+use onigokko_sim::scene::{
+    BUILT_IN, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
+};
 
 use crate::failure::{Failure, Result};
-
-const BUILT_IN: &str = "built-in ";
-const LARGEST_MODEL_FILE: u64 = 1 << 30;
+use crate::model_file::read_model;
 
 /// A scene, and the model behind each of its measurements.
 pub struct Stage {
@@ -35,7 +35,7 @@ impl Stage {
 fn find_again(measured: &Measurements) -> Arc<Model> {
     let model = match measured.name.strip_prefix(BUILT_IN) {
         Some(name) => MODELS.get(name).map(|_| built_in_model(name)),
-        None => read_model(Path::new(&measured.name), &mut Vec::new())
+        None => read_settled(Path::new(&measured.name), &mut Vec::new())
             .ok()
             .filter(|model| model.bounds() == measured.bounds),
     };
@@ -118,36 +118,60 @@ type Answer = std::result::Result<Measurements, ModelFailure>;
 impl Library<'_> {
     fn measure(
         &mut self,
-        request @ ModelRequest { kind, model }: ModelRequest<'_>,
+        request: ModelRequest<'_>,
     ) -> std::result::Result<Option<Measurements>, ModelFailure> {
         let source = self.source;
-        if let Some((_, file)) = source.overrides.iter().rfind(|(overridden, _)| overridden == kind)
+        if let Some((kind, file)) = source.overrides.iter().rfind(|(kind, _)| kind == request.kind)
         {
-            return self.file(file).map(Some);
+            let measured = self.file(file)?;
+            // The scene may have been written for another model.
+            if let Err(failure) = self.check(&measured, request.part) {
+                tracing::warn!("--model {kind}: {}, so the guess stands", failure.cause);
+            }
+            return Ok(Some(measured));
         }
         if let Some(known) = request.answer_in(&source.measured) {
             return Ok(Some(known));
         }
-        let Some(model) = model else { return Ok(None) };
-        if MODELS.get(model).is_some() {
-            return self
-                .cached(format!("{BUILT_IN}{model}"), |_| Ok(built_in_model(model)))
-                .map(Some);
-        }
-        let folder = source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.file(&relative_to(folder, model)).map(Some).map_err(|failure| {
-            match model.contains('.') {
-                true => failure,
-                false => ModelFailure {
-                    help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
-                    ..failure
-                },
+        let Some(model) = request.model else { return Ok(None) };
+        let measured = self.named(model)?;
+        self.check(&measured, request.part)?;
+        Ok(Some(measured))
+    }
+
+    fn check(
+        &self,
+        measured: &Measurements,
+        part: Option<ModelPart<'_>>,
+    ) -> std::result::Result<(), ModelFailure> {
+        let (model, _) = &self.loaded[&measured.name];
+        match part {
+            Some(ModelPart::Clip(name)) if model.clip_called(name).is_none() => {
+                Err(no_such_clip(model, name))
             }
+            Some(ModelPart::Node(name)) if model.skeleton.node_called(name).is_none() => {
+                Err(no_such("node", name, model.skeleton.node_names()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn named(&mut self, model: &str) -> Answer {
+        if MODELS.get(model).is_some() {
+            return self.cached(format!("{BUILT_IN}{model}"), |_| Ok(built_in_model(model)));
+        }
+        let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.file(&relative_to(folder, model)).map_err(|failure| match model.contains('.') {
+            true => failure,
+            false => ModelFailure {
+                help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
+                ..failure
+            },
         })
     }
 
     fn file(&mut self, path: &Path) -> Answer {
-        self.cached(path.display().to_string(), |files| read_model(path, files))
+        self.cached(path.display().to_string(), |files| read_settled(path, files))
     }
 
     fn cached(
@@ -165,19 +189,25 @@ impl Library<'_> {
     }
 }
 
-fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> std::result::Result<Model, ModelFailure> {
-    let failure = |cause: String, help: &str| ModelFailure {
-        cause: format!("the model {}: {cause}", path.display()),
-        help: help.to_owned(),
+/// The model in a file, standing and facing +Z as the built-in ones do.
+fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> std::result::Result<Model, ModelFailure> {
+    let mut model = read_model(path, files)?;
+    model.settle();
+    Ok(model)
+}
+
+pub fn no_such_clip(model: &Model, name: &str) -> ModelFailure {
+    no_such("clip", name, model.clips.iter().map(|clip| clip.name.as_str()))
+}
+
+fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelFailure {
+    const MOST_SUGGESTED: usize = 200;
+    let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MOST_SUGGESTED).collect();
+    let help = match known.is_empty() {
+        true => format!("it has no {what} with a name; `onigokko inspect` describes it"),
+        false => suggest(name, &known),
     };
-    files.push(path.to_owned());
-    let bytes = read(path, LARGEST_MODEL_FILE).map_err(|error| {
-        failure(error.to_string(), "give its path from the scene file's folder")
-    })?;
-    let model = onigokko_model::load(&bytes, &mut |uri| read_beside(path, uri, files));
-    model.map_err(|error| {
-        failure(error.to_string(), "export it again as plain, uncompressed glTF 2.0")
-    })
+    ModelFailure { cause: format!("the model has no {what} `{name}`"), help }
 }
 
 /// # Panics
@@ -225,28 +255,4 @@ pub fn protect<'a>(
 fn relative_to(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);
     if literal.exists() { literal } else { folder.join(written.replace('\\', "/")) }
-}
-
-fn read_beside(
-    model: &Path,
-    uri: &str,
-    files: &mut Vec<PathBuf>,
-) -> std::result::Result<Vec<u8>, String> {
-    let relative = PathBuf::from(uri.replace('\\', "/"));
-    if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Err(format!("{uri:?} is outside the model's own folder"));
-    }
-    let path = model.with_file_name(relative);
-    files.push(path.clone());
-    read(&path, LARGEST_MODEL_FILE).map_err(|error| format!("cannot read {uri:?}: {error}"))
-}
-
-fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    match path.metadata()? {
-        about if !about.is_file() => Err(io::Error::other("it is not a file")),
-        about if about.len() > limit => {
-            Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)))
-        }
-        _ => std::fs::read(path),
-    }
 }

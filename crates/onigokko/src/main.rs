@@ -6,7 +6,9 @@ mod cli;
 mod failure;
 mod game;
 mod input;
+mod inspect;
 mod load;
+mod model_file;
 mod new;
 mod play;
 mod present;
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Sim(sim) => simulate::run(&sim),
         Command::Test(test) => check::run(&test),
         Command::Replay(replay) => replay::run(&replay),
+        Command::Inspect(inspect) => inspect::run(&inspect),
         Command::New(new) => new::run(&new),
     };
     match outcome {

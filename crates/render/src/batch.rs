@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use crate::layout::{self, Rows, rows};
 use crate::model::GpuModel;
 use crate::{DrawList, ModelId, Posture, Shadow};
+
+/// As many as fit the smallest storage buffer that a device may offer. Further instances are not drawn.
+const MOST_JOINTS: u32 = (128 << 20) / size_of::<Rows>() as u32;
 
 /// All the instances of one model.
 pub(crate) struct Batch {
@@ -12,27 +17,35 @@ pub(crate) struct Batch {
     pub instances: Range<u32>,
     /// The tail of `instances` that casts shadows.
     pub casters: Range<u32>,
+    /// Of its nearest instance, where the model blends.
+    nearness: u32,
 }
 
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
 pub(crate) struct Batches {
     pub runs: Vec<Batch>,
+    /// The places in `runs` of the models that blend, the farthest first.
+    pub blended: Vec<usize>,
     pub instances: Vec<layout::Instance>,
     pub live_joints: Vec<Rows>,
     /// How many joints all the instances have.
     pub joint_count: u32,
-    order: Vec<(ModelId, Shadow, usize)>,
+    order: Vec<(ModelId, Shadow, u32, usize)>,
 }
 
 impl Batches {
-    pub fn fill(&mut self, list: &DrawList, models: &[Option<GpuModel>]) {
+    pub fn fill(&mut self, list: &DrawList, models: &[Option<GpuModel>], head: Vec3) {
+        let blends = |id: ModelId| matches!(models.get(id.0), Some(Some(it)) if it.has_blending);
+        // The bits of positive numbers are in the numbers' own order.
+        let nearness = |instance: &crate::Instance| match blends(instance.model) {
+            true => !head.distance_squared(instance.world_from_model.translation.into()).to_bits(),
+            false => 0,
+        };
         self.order.clear();
         self.order.extend(
-            list.instances
-                .iter()
-                .enumerate()
-                .map(|(index, instance)| (instance.model, instance.shadow, index)),
+            (list.instances.iter().enumerate())
+                .map(|(index, it)| (it.model, it.shadow, nearness(it), index)),
         );
         self.order.sort_unstable();
         self.live_joints.clear();
@@ -44,7 +57,9 @@ impl Batches {
         for run in self.order.chunk_by(|a, b| a.0 == b.0) {
             let (id, start) = (run[0].0, self.instances.len() as u32);
             let Some(Some(model)) = models.get(id.0) else { continue };
-            for &(_, _, index) in run {
+            let room = (MOST_JOINTS - self.joint_count) / model.joint_count;
+            let run = &run[..run.len().min(room as usize)];
+            for &(.., index) in run {
                 let instance = &list.instances[index];
                 self.instances.push(pack(instance, model, self.joint_count, list.passthrough));
                 self.joint_count += model.joint_count;
@@ -55,8 +70,12 @@ impl Batches {
                 model: id,
                 instances: start..end,
                 casters: start + shadowless as u32..end,
+                nearness: run.iter().map(|entry| entry.2).max().unwrap_or(0),
             });
         }
+        self.blended.clear();
+        self.blended.extend((0..self.runs.len()).filter(|&run| blends(self.runs[run].model)));
+        self.blended.sort_by_key(|&run| self.runs[run].nearness);
     }
 }
 

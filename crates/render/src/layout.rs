@@ -158,18 +158,15 @@ pub struct Material {
     roughness: f32,
     world_tiling: f32,
     flags: u32,
+    normal_scale: f32,
+    occlusion_strength: f32,
 }
 
 impl From<&model::Material> for Material {
     fn from(material: &model::Material) -> Self {
-        let flags = [
-            material.color_map.is_some(),
-            material.metal_rough_map.is_some(),
-            material.emissive_map.is_some(),
-            material.unlit,
-            material.takes_tint,
-            material.alpha == Alpha::Blend,
-        ];
+        let flags =
+            [material.unlit, material.takes_tint, material.alpha == Alpha::Blend, material.faceted];
+        let flags = material.maps().map(|map| map.is_some()).into_iter().chain(flags);
         let cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
         Self {
             color: material.color.into(),
@@ -178,6 +175,54 @@ impl From<&model::Material> for Material {
             roughness: material.roughness,
             world_tiling: material.world_tile.map_or(0.0, f32::recip),
             flags: (0..).zip(flags).map(|(bit, on)| u32::from(on) << bit).sum(),
+            normal_scale: material.normal_scale,
+            occlusion_strength: material.occlusion_strength,
+        }
+    }
+}
+
+/// From both sets of UVs to a place in one image.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Placement {
+    u: [f32; 4],
+    v: [f32; 4],
+    offset: [f32; 4],
+}
+
+impl From<model::Map> for Placement {
+    fn from(map: model::Map) -> Self {
+        let [u, v] = [0, 1].map(|row| {
+            let [a, b] = map.image_from_uv.matrix2.row(row).into();
+            if map.reads_second_uvs { [0.0, 0.0, a, b] } else { [a, b, 0.0, 0.0] }
+        });
+        Self { u, v, offset: map.image_from_uv.translation.extend(0.0).extend(0.0).into() }
+    }
+}
+
+/// Morph weights are blended with the joints, so many in the place of one.
+pub const WEIGHTS_A_JOINT: usize = 12;
+
+pub fn weight_rows(weights: &[f32]) -> Rows {
+    let weight = |at: usize| weights.get(at).copied().unwrap_or(0.0);
+    std::array::from_fn(|row| std::array::from_fn(|column| weight(row * 4 + column)))
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Morph {
+    position: [f32; 3],
+    weight: u32,
+    normal: [f32; 4],
+}
+
+impl Morph {
+    /// The weights follow so many `joints`.
+    pub fn new(morph: &model::Morph, joints: usize) -> Self {
+        Self {
+            position: morph.position.into(),
+            weight: (joints * WEIGHTS_A_JOINT) as u32 + morph.weight,
+            normal: morph.normal.extend(0.0).into(),
         }
     }
 }

@@ -7,6 +7,7 @@ mod batch;
 mod draw_list;
 mod frame;
 mod layout;
+mod material;
 mod model;
 mod overlay;
 mod picture;

@@ -1,5 +1,6 @@
-//! Every layout and pipeline, made once so that no frame compiles anything.
+//! Every layout and pipeline, made at the start or with a model, so that no frame compiles anything.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::CStr;
 
 use onigokko_gpu::vk::DescriptorType as Type;
@@ -7,7 +8,6 @@ use onigokko_gpu::{
     BindLayout, Blend, Depth, DrawSpec, Gpu, Image, Pass, Pipeline, PipelineLayout, Result,
     Sampler, Shader, View,
 };
-use onigokko_model::{Alpha, Material};
 use onigokko_shaders as spirv;
 
 use crate::OverlayVertex;
@@ -19,6 +19,9 @@ pub(crate) struct Layouts {
     /// The first four of those, for the passes that run before the shadow map is ready.
     pub early_frame: BindLayout,
     pub baked: BindLayout,
+    /// Where each vertex's morphs start, the morphs, and the second UVs.
+    pub extras: BindLayout,
+    /// How a rich material's maps lie, then each map and its sampler.
     pub maps: BindLayout,
     pub one_texture: BindLayout,
     pub texture_sampler: Sampler,
@@ -30,11 +33,13 @@ impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (storage, image) = (Type::STORAGE_BUFFER, Type::SAMPLED_IMAGE);
         let frame = [Type::UNIFORM_BUFFER, storage, storage, storage, image, Type::SAMPLER];
+        let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
             early_frame: BindLayout::new(gpu, &frame[..4])?,
             baked: BindLayout::new(gpu, &[storage])?,
-            maps: BindLayout::new(gpu, &[image, image, image, Type::SAMPLER])?,
+            extras: BindLayout::new(gpu, &[storage; 3])?,
+            maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,
             one_texture: BindLayout::new(gpu, &[image, Type::SAMPLER])?,
             texture_sampler: Sampler::for_textures(gpu)?,
             white: Image::texture(gpu, [1, 1], false, &[u8::MAX; 4])?.view()?,
@@ -42,56 +47,40 @@ impl Layouts {
     }
 }
 
-/// What about a material needs a pipeline of its own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum MeshStyle {
+/// Which of the two mesh shaders draws a part.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Detail {
+    Plain,
+    Rich,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Cover {
     Opaque,
-    DoubleSided,
-    Masked { double_sided: bool },
-    Blended { double_sided: bool },
+    Masked,
+    Blended,
+}
+
+/// What about a material needs a pipeline of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct MeshStyle {
+    pub detail: Detail,
+    pub cover: Cover,
+    pub double_sided: bool,
 }
 
 impl MeshStyle {
-    const ALL: [Self; 6] = [
-        Self::Opaque,
-        Self::DoubleSided,
-        Self::Masked { double_sided: false },
-        Self::Masked { double_sided: true },
-        Self::Blended { double_sided: false },
-        Self::Blended { double_sided: true },
-    ];
-
-    pub fn of(&Material { alpha, double_sided, .. }: &Material) -> Self {
-        match alpha {
-            Alpha::Opaque if double_sided => Self::DoubleSided,
-            Alpha::Opaque => Self::Opaque,
-            Alpha::Mask(_) => Self::Masked { double_sided },
-            Alpha::Blend => Self::Blended { double_sided },
-        }
-    }
-
-    pub fn is_blended(self) -> bool {
-        matches!(self, Self::Blended { .. })
-    }
-
     fn spec(self, shader: &Shader) -> DrawSpec<'_> {
         let opaque = DrawSpec {
             attributes: Vertex::ATTRIBUTES,
             depth: Depth::TestAndWrite,
+            cull_back: !self.double_sided,
             ..plain(shader, c"fragment")
         };
-        match self {
-            Self::Opaque => DrawSpec { cull_back: true, ..opaque },
-            Self::DoubleSided => opaque,
-            Self::Masked { double_sided } => {
-                DrawSpec { fragment: c"masked", cull_back: !double_sided, ..opaque }
-            }
-            Self::Blended { double_sided } => DrawSpec {
-                depth: Depth::Test,
-                blend: Blend::Over,
-                cull_back: !double_sided,
-                ..opaque
-            },
+        match self.cover {
+            Cover::Opaque => opaque,
+            Cover::Masked => DrawSpec { fragment: c"masked", ..opaque },
+            Cover::Blended => DrawSpec { depth: Depth::Test, blend: Blend::Over, ..opaque },
         }
     }
 }
@@ -99,8 +88,11 @@ impl MeshStyle {
 pub(crate) struct Pipelines {
     pub pose: Pipeline,
     pub caster: Pipeline,
+    pub morphed_caster: Pipeline,
     pub soften: Pipeline,
-    meshes: Vec<Pipeline>,
+    /// For each [`Detail`].
+    mesh_shaders: [(Shader, PipelineLayout); 2],
+    meshes: HashMap<MeshStyle, Pipeline>,
     pub sky: Pipeline,
     pub veil: Pipeline,
     pub overlay: Pipeline,
@@ -119,15 +111,15 @@ impl Pipelines {
         // the ones that it declares. The picture tests check that under the validation layer.
         let load = |words| unsafe { Shader::new(gpu, words) };
         let layout = |groups: &[&BindLayout]| PipelineLayout::new(gpu, groups);
-        let (mesh, mesh_layout) = (load(spirv::MESH)?, layout(&[&layouts.frame, &layouts.maps])?);
         let (backdrop, backdrop_layout) = (load(spirv::BACKDROP)?, layout(&[&layouts.frame])?);
         let (overlay, overlay_layout) =
             (load(spirv::OVERLAY)?, layout(&[&layouts.frame, &layouts.one_texture])?);
-        let (caster, soften) = (load(spirv::CASTER)?, load(spirv::SOFTEN)?);
-        let caster = DrawSpec {
-            attributes: Vertex::ATTRIBUTES,
-            blend: Blend::Max,
-            ..plain(&caster, c"fragment")
+        let soften = load(spirv::SOFTEN)?;
+        let caster = |words, groups: &[&BindLayout]| {
+            let shader = load(words)?;
+            let spec = plain(&shader, c"fragment");
+            let spec = DrawSpec { attributes: Vertex::ATTRIBUTES, blend: Blend::Max, ..spec };
+            layout(groups)?.draw(shadow_pass, spec)
         };
         let overlay = DrawSpec {
             attributes: OverlayVertex::ATTRIBUTES,
@@ -137,13 +129,21 @@ impl Pipelines {
         Ok(Self {
             pose: layout(&[&layouts.early_frame, &layouts.baked])?
                 .compute(&load(spirv::POSE)?, c"main")?,
-            caster: layout(&[&layouts.early_frame])?.draw(shadow_pass, caster)?,
+            caster: caster(spirv::CASTER, &[&layouts.early_frame])?,
+            morphed_caster: caster(
+                spirv::MORPHED_CASTER,
+                &[&layouts.early_frame, &layouts.extras],
+            )?,
             soften: layout(&[&layouts.one_texture])?
                 .draw(shadow_pass, plain(&soften, c"fragment"))?,
-            meshes: MeshStyle::ALL
-                .iter()
-                .map(|style| mesh_layout.draw(color_pass, style.spec(&mesh)))
-                .collect::<Result<_>>()?,
+            mesh_shaders: [
+                (load(spirv::MESH)?, layout(&[&layouts.frame, &layouts.one_texture])?),
+                (
+                    load(spirv::RICH_MESH)?,
+                    layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
+                ),
+            ],
+            meshes: HashMap::new(),
             sky: backdrop_layout
                 .draw(color_pass, DrawSpec { depth: Depth::Test, ..plain(&backdrop, c"sky") })?,
             veil: backdrop_layout
@@ -153,11 +153,18 @@ impl Pipelines {
         })
     }
 
+    pub fn prepare(&mut self, style: MeshStyle, color_pass: &Pass) -> Result<()> {
+        if let Entry::Vacant(slot) = self.meshes.entry(style) {
+            let (shader, layout) = &self.mesh_shaders[style.detail as usize];
+            slot.insert(layout.draw(color_pass, style.spec(shader))?);
+        }
+        Ok(())
+    }
+
+    /// # Panics
+    /// If the style was not prepared.
     pub fn mesh(&self, style: MeshStyle) -> &Pipeline {
-        &self.meshes[MeshStyle::ALL
-            .iter()
-            .position(|&known| known == style)
-            .expect("`ALL` lists every style")]
+        &self.meshes[&style]
     }
 }
 

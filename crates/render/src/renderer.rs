@@ -11,7 +11,7 @@ use onigokko_model::Model;
 use crate::batch::{Batch, Batches};
 use crate::frame::{FrameBuffers, Room};
 use crate::model::GpuModel;
-use crate::pipelines::{Layouts, Pipelines};
+use crate::pipelines::{Cover, Detail, Layouts, Pipelines};
 use crate::shadow::{self, ShadowMap};
 use crate::{DrawList, Light, ModelId, Veil, View, layout};
 
@@ -83,10 +83,12 @@ impl Renderer {
         })
     }
 
-    /// Uploads a model, and bakes the clips that instances of it will play. Models are drawn in the
-    /// order that they were added.
+    /// Uploads a model, and bakes the clips that instances of it will play. What is opaque is drawn
+    /// in the order that it was added, and what blends from far to near.
     pub fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
-        self.models.push(Some(GpuModel::new(&self.gpu, &self.layouts, model, clips)?));
+        let model = GpuModel::new(&self.gpu, &self.layouts, model, clips)?;
+        model.parts.iter().try_for_each(|part| self.pipelines.prepare(part.style, &self.pass))?;
+        self.models.push(Some(model));
         Ok(ModelId(self.models.len() - 1))
     }
 
@@ -176,7 +178,7 @@ impl Renderer {
             .map(|view| view.rotation * Vec3::NEG_Z)
             .sum::<Vec3>()
             .normalize_or(Vec3::NEG_Z);
-        self.batches.fill(list, &self.models);
+        self.batches.fill(list, &self.models, head);
         self.nearest_lights.clone_from(&list.lights);
         self.nearest_lights.sort_unstable_by(|a, b| {
             a.position.distance(head).total_cmp(&b.position.distance(head))
@@ -204,14 +206,22 @@ impl Renderer {
             let count = batch.instances.len() as u32;
             let groups = (count * model.joint_count).div_ceil(POSE_THREADS);
             commands.bind(&pipelines.pose, &[&frame.early_group, &model.baked]);
-            commands.push(&pipelines.pose, &[batch.instances.start, count, model.joint_count]);
+            commands.push(
+                &pipelines.pose,
+                &[batch.instances.start, count, model.joint_count, model.first_weights],
+            );
             commands.dispatch([groups.min(WIDEST_DISPATCH), groups.div_ceil(WIDEST_DISPATCH)]);
         }
         commands.publish_compute();
 
         self.shadow.record(commands, &pipelines.soften, |commands| {
-            commands.bind(&pipelines.caster, &[&frame.early_group]);
             for (batch, model) in self.runs().filter(|(batch, _)| !batch.casters.is_empty()) {
+                match model.extras.as_ref().filter(|_| model.has_morphs) {
+                    Some(extras) => {
+                        commands.bind(&pipelines.morphed_caster, &[&frame.early_group, extras])
+                    }
+                    None => commands.bind(&pipelines.caster, &[&frame.early_group]),
+                }
                 commands.vertices(&model.vertices);
                 commands.draw_indexed(&model.indices, 0..model.index_count, batch.casters.clone());
             }
@@ -229,9 +239,10 @@ impl Renderer {
                     commands.draw(0..count as u32);
                 }
             };
-            self.draw_meshes(commands, false);
+            self.draw_meshes(commands, self.runs(), false);
             backdrop(commands, &pipelines.sky);
-            self.draw_meshes(commands, true);
+            let blended = self.batches.blended.iter().map(|&run| &self.batches.runs[run]);
+            self.draw_meshes(commands, blended.filter_map(|it| self.with_model(it)), true);
             overlay(commands, &pipelines.overlay, &frame.overlays[0], list.overlay.len());
             if list.veil != Veil::default() {
                 backdrop(commands, &pipelines.veil);
@@ -240,11 +251,22 @@ impl Renderer {
         });
     }
 
-    fn draw_meshes(&self, commands: &mut Commands<'_>, blended: bool) {
-        for (batch, model) in self.runs() {
-            for part in model.parts.iter().filter(|part| part.style.is_blended() == blended) {
+    fn draw_meshes<'a>(
+        &self,
+        commands: &mut Commands<'_>,
+        runs: impl Iterator<Item = (&'a Batch, &'a GpuModel)>,
+        blended: bool,
+    ) {
+        let frame = &self.frames[0].group;
+        for (batch, model) in runs {
+            for part in
+                model.parts.iter().filter(|it| (it.style.cover == Cover::Blended) == blended)
+            {
                 let pipeline = self.pipelines.mesh(part.style);
-                commands.bind(pipeline, &[&self.frames[0].group, &part.maps]);
+                match model.extras.as_ref().filter(|_| part.style.detail == Detail::Rich) {
+                    Some(extras) => commands.bind(pipeline, &[frame, extras, &part.maps]),
+                    None => commands.bind(pipeline, &[frame, &part.maps]),
+                }
                 commands.push(pipeline, &part.material);
                 commands.vertices(&model.vertices);
                 commands.draw_indexed(
@@ -257,9 +279,10 @@ impl Renderer {
     }
 
     fn runs(&self) -> impl Iterator<Item = (&Batch, &GpuModel)> {
-        self.batches
-            .runs
-            .iter()
-            .filter_map(|batch| Some((batch, self.models[batch.model.0].as_ref()?)))
+        self.batches.runs.iter().filter_map(|batch| self.with_model(batch))
+    }
+
+    fn with_model<'a>(&'a self, batch: &'a Batch) -> Option<(&'a Batch, &'a GpuModel)> {
+        Some((batch, self.models[batch.model.0].as_ref()?))
     }
 }

@@ -3,10 +3,10 @@
 use gltf::json::accessor::ComponentType;
 use gltf::json::{Accessor, Index};
 
-use super::{Error, File, Result, Within, fail, valid};
+use super::{Error, File, Result, Within, fail, limits, valid};
 
-/// Far above any real mesh or clip; it keeps a false count from exhausting memory.
-pub(super) const MOST_ELEMENTS: usize = 1 << 24;
+/// An accessor of zeros has no bytes to bear its count out, but is as long as another that has.
+const ZEROS_WITHOUT_PROOF: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -29,8 +29,10 @@ impl File<'_> {
         }
     }
 
-    pub(super) fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>> {
-        self.read(index, [0; N], |number| number as u32)
+    pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
+        let whole =
+            |number: f64| if number.fract() == 0.0 { number as i64 as u32 } else { u32::MAX };
+        Ok(self.read(index, [0], whole)?.into_flattened())
     }
 
     fn read<T: Copy, const N: usize>(
@@ -54,10 +56,18 @@ impl File<'_> {
             components: valid("type", &accessor.type_)?.multiplicity(),
             normalized: accessor.normalized,
         };
-        let count = accessor.count.0 as usize;
-        if count > MOST_ELEMENTS {
-            return fail(format!("its count of {count} is above the limit of {MOST_ELEMENTS}"));
+        if layout.components != N && (layout.components, N) != (3, 4) {
+            return fail(format!("it has {} components where {N} are needed", layout.components));
         }
+        let count = accessor.count.0 as usize;
+        let limit = match accessor.buffer_view {
+            Some(_) => limits::ELEMENTS,
+            None => self.stored_bytes.clamp(ZEROS_WITHOUT_PROOF, limits::ELEMENTS),
+        };
+        if count > limit {
+            return fail(format!("its count of {count} is above the limit of {limit}"));
+        }
+        self.spend(count * size_of::<[T; N]>())?;
         let decode = |bytes: &[u8]| {
             let mut element = fill;
             element
@@ -78,6 +88,9 @@ impl File<'_> {
         if let Some(sparse) = &accessor.sparse {
             let (count, indices, values) =
                 (sparse.count.0 as usize, &sparse.indices, &sparse.values);
+            if count > elements.len() {
+                return fail(format!("its sparse count of {count} is above its own count"));
+            }
             let component = valid("sparse index type", &indices.component_type)?.0;
             let places = Layout { component, components: 1, normalized: false };
             let targets = places.elements(

@@ -1,181 +1,194 @@
 //! Every shown primitive, gathered into one mesh with a part for each material.
 
-use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
-use glam::Vec3;
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
+use glam::{Affine3A, Vec2, Vec3};
+use gltf::json::{self, Index, Node};
 
-use super::accessor::MOST_ELEMENTS;
+use super::instancing::copies;
 use super::material::Materials;
-use super::nodes::{Hierarchy, Joints};
-use super::{File, Result, Within, fail, valid};
-use crate::{Mesh, Part, Vertex};
+use super::nodes::{Hierarchy, Joints, default_weights};
+use super::primitive::Primitive;
+use super::{File, Result, Within, fail, limits};
+use crate::{Alpha, Material, Mesh, Morph, Part};
 
-type Triangle = [u32; 3];
+/// The primitives of a mesh that have triangles, each with its number.
+type Primitives = Vec<(usize, Primitive)>;
 
-pub(super) fn read(
-    file: &File<'_>,
-    hierarchy: &mut Hierarchy<'_>,
+struct Gatherer<'f, 'a> {
+    file: &'f File<'a>,
+    hierarchy: &'f mut Hierarchy<'a>,
+    model_from_nodes: Vec<Affine3A>,
+    mesh: Mesh,
+    /// The indices of each material, smooth and faceted.
+    parts: BTreeMap<(Option<Index<json::Material>>, bool), Vec<u32>>,
+}
+
+pub(super) fn read<'a>(
+    file: &File<'a>,
+    hierarchy: &mut Hierarchy<'a>,
     materials: &mut Materials<'_, '_>,
 ) -> Result<Mesh> {
-    let model_from_nodes = hierarchy.skeleton.model_from_nodes(None);
-    let mut mesh = Mesh::default();
-    let mut by_material = BTreeMap::<_, Vec<u32>>::new();
-    let mut triangle_count = 0;
-    for (place, (node, shown)) in hierarchy.sources.clone().into_iter().enumerate() {
-        let Some(index) = node.mesh.filter(|_| shown) else { continue };
-        let skin = node.skin.map(|skin| hierarchy.skin(file, skin)).transpose()?;
-        let own = hierarchy.rigid_joint(place)?;
-        let mirrored = skin.is_none() && model_from_nodes[place].matrix3.determinant() < 0.0;
+    // All is counted before anything is copied, since instances can multiply a small file.
+    let (mut meshes, mut uses, mut totals) = (HashMap::new(), Vec::new(), [0_usize; 3]);
+    for &(node, number, place) in &hierarchy.shown {
+        let Some(index) = node.mesh else { continue };
+        let primitives = match meshes.entry(index.value()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(read_mesh(file, index, materials)?),
+        };
+        let copies = copies(file, node).within("node", number)?;
+        for (_, primitive) in primitives {
+            totals[0] += primitive.vertices.len() * copies.len();
+            totals[1] += primitive.triangles.len() * copies.len();
+        }
+        totals[2] += copies.len();
+        if totals.iter().any(|&total| total > limits::ELEMENTS) {
+            let limit = limits::ELEMENTS;
+            return fail(format!("node {number}: there are over {limit} vertices or triangles"));
+        }
+        uses.push((node, number, place, index, copies));
+    }
 
-        for (number, primitive) in file.get("mesh", index)?.primitives.iter().enumerate() {
-            let (vertices, triangles) = read_primitive(file, primitive, skin, own)
-                .within("primitive", number)
+    let mut all = Gatherer {
+        file,
+        model_from_nodes: hierarchy.skeleton.model_from_nodes(None),
+        hierarchy,
+        mesh: Mesh { vertices: Vec::with_capacity(totals[0]), ..Mesh::default() },
+        parts: BTreeMap::new(),
+    };
+    for (node, number, place, index, copies) in uses {
+        for copy in copies {
+            all.add(node, place, copy, (index, &meshes[&index.value()])).within("node", number)?;
+        }
+    }
+    all.finish(materials)
+}
+
+fn read_mesh(
+    file: &File<'_>,
+    index: Index<json::Mesh>,
+    materials: &mut Materials<'_, '_>,
+) -> Result<Primitives> {
+    let mut primitives = Vec::new();
+    for (number, source) in file.get("mesh", index)?.primitives.iter().enumerate() {
+        let primitive = (materials.read(source.material))
+            .and_then(|(_, second_set)| Primitive::read(file, source, second_set))
+            .within("primitive", number)
+            .within("mesh", index.value())?;
+        primitives.extend((!primitive.triangles.is_empty()).then_some((number, primitive)));
+    }
+    Ok(primitives)
+}
+
+impl Gatherer<'_, '_> {
+    fn add(
+        &mut self,
+        node: &Node,
+        place: usize,
+        node_from_mesh: Affine3A,
+        (index, primitives): (Index<json::Mesh>, &Primitives),
+    ) -> Result<()> {
+        let skin = node.skin.map(|skin| self.hierarchy.skin(self.file, skin)).transpose()?;
+        let (weights, mut own) = (default_weights(self.file, node)?, None);
+        for (number, primitive) in primitives {
+            let source = &self.file.get("mesh", index)?.primitives[*number];
+            let first = self.mesh.vertices.len();
+            let (joints, is_skin) = match (skin.filter(|_| primitive.has_joints), own) {
+                (Some(skin), _) => (skin, true),
+                (None, Some(own)) => (own, false),
+                (None, None) => {
+                    (*own.insert(self.hierarchy.rigid_joint(place, node_from_mesh)?), false)
+                }
+            };
+            (self.add_vertices(primitive, joints, is_skin))
+                .and_then(|()| self.add_morphs(primitive, source, place, &weights))
+                .within("primitive", *number)
                 .within("mesh", index.value())?;
-            triangle_count += triangles.len();
-            if triangle_count.max(mesh.vertices.len() + vertices.len()) > MOST_ELEMENTS {
-                return fail(format!("it has more than {MOST_ELEMENTS} vertices or triangles"));
+
+            let joint = self.mesh.vertices[first].joints[0];
+            let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
+            let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
+            let mirrored = model_from_mesh.matrix3.determinant() < 0.0;
+            let wound = (primitive.triangles.iter())
+                .flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
+            let part = self.parts.entry((source.material, !primitive.has_normals)).or_default();
+            part.extend(wound.map(|index| first as u32 + index));
+        }
+        Ok(())
+    }
+
+    fn add_vertices(&mut self, primitive: &Primitive, joints: Joints, is_skin: bool) -> Result<()> {
+        if !primitive.second_uvs.is_empty() {
+            self.mesh.second_uvs.resize(self.mesh.vertices.len(), Vec2::ZERO);
+            self.mesh.second_uvs.extend(&primitive.second_uvs);
+        }
+        for mut vertex in primitive.vertices.iter().copied() {
+            if !is_skin {
+                (vertex.joints, vertex.weights) = ([0; 4], [1.0, 0.0, 0.0, 0.0]);
             }
-            let first = mesh.vertices.len() as u32;
-            let wound = triangles
-                .into_iter()
-                .flat_map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-            by_material
-                .entry(primitive.material)
-                .or_default()
-                .extend(wound.map(|index| first + index));
-            mesh.vertices.extend(vertices);
+            if let Some(joint) = vertex.joints.into_iter().find(|&joint| joint >= joints.count) {
+                return fail(format!("joint {joint} is past the {} of its skin", joints.count));
+            }
+            vertex.joints = vertex.joints.map(|joint| joints.first + joint);
+            self.mesh.vertices.push(vertex);
         }
-    }
-    for (material, indices) in by_material {
-        let start = mesh.indices.len() as u32;
-        mesh.indices.extend(indices);
-        mesh.parts.push(Part {
-            indices: start..mesh.indices.len() as u32,
-            material: materials.read(material)?,
-        });
-    }
-    Ok(mesh)
-}
-
-fn read_primitive(
-    file: &File<'_>,
-    primitive: &Primitive,
-    skin: Option<Joints>,
-    own: Joints,
-) -> Result<(Vec<Vertex>, Vec<Triangle>)> {
-    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
-    let Some(positions) = attribute(Semantic::Positions) else { return Ok(Default::default()) };
-    let at_rest = |position: [f32; 3]| Vertex {
-        joints: [own.first; 4],
-        ..Vertex::new(position.into(), Vec3::ZERO)
-    };
-    let mut vertices: Vec<_> = file.floats(positions, [0.0; 3])?.into_iter().map(at_rest).collect();
-    let triangles = read_triangles(file, primitive, vertices.len())?;
-    if triangles.is_empty() {
-        return Ok(Default::default());
+        Ok(())
     }
 
-    if let Some(uvs) = attribute(Semantic::TexCoords(0)) {
-        fill(&mut vertices, file.floats(uvs, [0.0; 2])?, |vertex, uv| vertex.uv = uv.into())?;
-    }
-    if let Some(colors) = attribute(Semantic::Colors(0)) {
-        fill(&mut vertices, file.floats(colors, [1.0; 4])?, |vertex, color| {
-            vertex.color = color.into()
-        })?;
-    }
-    if let Some(skin) = skin {
-        let mut influences = vec![Vec::new(); vertices.len()];
-        for (joints, weights) in (0..).map_while(|set| {
-            attribute(Semantic::Joints(set)).zip(attribute(Semantic::Weights(set)))
-        }) {
-            fill(
-                &mut influences,
-                file.integers::<4>(joints)?.into_iter().zip(file.floats(weights, [0.0; 4])?),
-                |all, (joints, weights)| {
-                    all.extend(joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0));
-                },
-            )?;
+    /// Applies the default weights to the vertices just added, and keeps the targets that clips move.
+    fn add_morphs(
+        &mut self,
+        primitive: &Primitive,
+        source: &json::mesh::Primitive,
+        place: usize,
+        weights: &[f32],
+    ) -> Result<()> {
+        let first = self.mesh.vertices.len() - primitive.vertices.len();
+        for (number, (target, &at_rest)) in source.targets.iter().flatten().zip(weights).enumerate()
+        {
+            let animated = self.hierarchy.weights.get(&(place, number));
+            if at_rest == 0.0 && animated.is_none() {
+                continue;
+            }
+            let offsets = primitive.morph(self.file, target).within("morph target", number)?;
+            for (index, [position, normal]) in (first..).zip(offsets) {
+                let vertex = &mut self.mesh.vertices[index];
+                vertex.position += position * at_rest;
+                vertex.normal += normal * at_rest;
+                if let Some(&weight) = animated.filter(|_| [position, normal] != [Vec3::ZERO; 2]) {
+                    let (vertex, weight) = (index as u32, weight as u32);
+                    self.mesh.morphs.push(Morph { vertex, weight, position, normal });
+                }
+            }
+            if self.mesh.morphs.len() > limits::MORPHS {
+                return fail(format!("morph targets move over {} vertices", limits::MORPHS));
+            }
         }
-        vertices
-            .iter_mut()
-            .zip(influences)
-            .try_for_each(|(vertex, influences)| bind(vertex, influences, skin))?;
+        Ok(())
     }
-    match attribute(Semantic::Normals) {
-        Some(normals) => {
-            fill(&mut vertices, file.floats(normals, [0.0; 3])?, |vertex, normal| {
-                vertex.normal = Vec3::from(normal).normalize_or(Vec3::Y)
-            })?;
-            Ok((vertices, triangles))
+
+    fn finish(self, materials: &mut Materials<'_, '_>) -> Result<Mesh> {
+        let mut mesh = self.mesh;
+        if !mesh.second_uvs.is_empty() {
+            mesh.second_uvs.resize(mesh.vertices.len(), Vec2::ZERO);
         }
-        None => Ok(faceted(&vertices, &triangles)),
-    }
-}
-
-fn fill<V, T>(
-    vertices: &mut [V],
-    values: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
-    set: impl Fn(&mut V, T),
-) -> Result<()> {
-    let values = values.into_iter();
-    if values.len() < vertices.len() {
-        return fail(format!(
-            "an attribute has {} values for {} vertices",
-            values.len(),
-            vertices.len()
-        ));
-    }
-    vertices.iter_mut().zip(values).for_each(|(vertex, value)| set(vertex, value));
-    Ok(())
-}
-
-/// Points and lines give none.
-fn read_triangles(
-    file: &File<'_>,
-    primitive: &Primitive,
-    vertex_count: usize,
-) -> Result<Vec<Triangle>> {
-    let indices: Vec<u32> = match primitive.indices {
-        Some(accessor) => file.integers::<1>(accessor)?.into_flattened(),
-        None => (0..vertex_count as u32).collect(),
-    };
-    if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
-        return fail(format!("index {index} is past its {vertex_count} vertices"));
-    }
-    let runs = indices.windows(3);
-    Ok(match valid("mode", &primitive.mode)? {
-        Mode::Triangles => indices.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => {
-            runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect()
+        mesh.morphs.sort_by_key(|morph| morph.vertex);
+        for ((material, faceted), indices) in self.parts {
+            let mut material = Material { faceted, ..materials.read(material)?.0 };
+            // Converters from FBX mark whole characters as blended, which would show their insides.
+            let is_solid = |index: &u32| mesh.vertices[*index as usize].color.w >= 1.0;
+            if material.alpha == Alpha::Blend
+                && materials.is_solid(&material)
+                && indices.iter().all(is_solid)
+            {
+                material.alpha = Alpha::Opaque;
+            }
+            let start = mesh.indices.len() as u32;
+            mesh.indices.extend(indices);
+            mesh.parts.push(Part { indices: start..mesh.indices.len() as u32, material });
         }
-        Mode::TriangleFan => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
-        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
-    })
-}
-
-/// Keeps the four heaviest influences and makes them sum to 1. With none, the vertex stays rigid.
-fn bind(vertex: &mut Vertex, mut influences: Vec<(u32, f32)>, skin: Joints) -> Result<()> {
-    influences.sort_by(|a, b| b.1.total_cmp(&a.1));
-    influences.truncate(4);
-    let total: f32 = influences.iter().map(|&(_, weight)| weight).sum();
-    for (slot, (joint, weight)) in influences.into_iter().enumerate() {
-        if joint >= skin.count.into() {
-            return fail(format!("joint {joint} is past the {} of its skin", skin.count));
-        }
-        (vertex.joints[slot], vertex.weights[slot]) = (skin.first + joint as u16, weight / total);
+        Ok(mesh)
     }
-    Ok(())
-}
-
-/// Flat normals, as glTF asks where a file gives none.
-fn faceted(vertices: &[Vertex], triangles: &[Triangle]) -> (Vec<Vertex>, Vec<Triangle>) {
-    let facet = |triangle: &Triangle| {
-        let [a, b, c] = triangle.map(|index| vertices[index as usize]);
-        let normal = (b.position - a.position).cross(c.position - a.position).normalize_or(Vec3::Y);
-        [a, b, c].map(|vertex| Vertex { normal, ..vertex })
-    };
-    let numbered = (0..triangles.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
-    (triangles.iter().flat_map(facet).collect(), numbered.collect())
 }

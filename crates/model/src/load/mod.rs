@@ -1,24 +1,37 @@
-//! Reads glTF 2.0. The `gltf` crate parses it; every index and length is checked here, because that
-//! crate's own readers panic on bad ones.
+//! Reads glTF 2.0. The `gltf` crate gives the JSON its types; every index and length is checked
+//! here, because that crate's own readers panic on bad ones.
 
 mod accessor;
 mod animation;
+mod container;
+mod draco;
+mod file;
 mod geometry;
+mod instancing;
+mod limits;
 mod material;
+mod meshopt;
 mod nodes;
+mod primitive;
+mod texture;
 
-use std::borrow::Cow;
-
-use base64::Engine;
-use gltf::json::root::Get;
+use file::File;
 use gltf::json::validation::Checked;
-use gltf::json::{self, Index, Root};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 use crate::Model;
 
 /// Extensions that a file may require. Quantization needs nothing: every accessor type is read.
-const UNDERSTOOD: [&str; 3] =
-    ["KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_mesh_quantization"];
+const UNDERSTOOD: [&str; 5] = [
+    "KHR_mesh_quantization",
+    draco::EXTENSION,
+    instancing::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+];
+/// So may any whose name holds one of these. Without them a model is plainer, but whole.
+const ONLY_LOOKS: [&str; 5] = ["_materials_", "_texture_", "_lights_", "_animation_", "VRM"];
 
 /// The part of the file that is wrong, and how.
 #[derive(Debug, thiserror::Error)]
@@ -30,86 +43,47 @@ type Result<T> = std::result::Result<T, Error>;
 /// Reads a file that the model refers to, by its path relative to the model.
 pub type Resources<'a> = &'a mut dyn FnMut(&str) -> std::result::Result<Vec<u8>, String>;
 
-/// Loads a `.glb` or `.gltf`.
+/// Loads a `.glb`, `.gltf` or `.vrm`.
 pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model, Error> {
-    // The `gltf` crate subtracts the header from the stated length without looking.
-    if let [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] = bytes {
-        return fail("the .glb header gives an impossible length");
-    }
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let gltf = gltf::Gltf::from_slice_without_validation(bytes)
-        .map_err(|error| Error(format!("not glTF 2.0: {error}")))?;
-    let root = gltf.document.into_json();
-    if let Some(extension) =
-        root.extensions_required.iter().find(|name| !UNDERSTOOD.contains(&name.as_str()))
-    {
+    let (root, blob) = container::open(bytes)?;
+    let is_unknown = |name: &&String| {
+        !UNDERSTOOD.contains(&name.as_str()) && !ONLY_LOOKS.iter().any(|part| name.contains(part))
+    };
+    if let Some(extension) = root.extensions_required.iter().find(is_unknown) {
         return fail(format!("it needs the extension {extension:?}, which is not supported"));
     }
 
-    let mut buffers = Vec::new();
-    for (index, buffer) in root.buffers.iter().enumerate() {
-        buffers.push(match (&buffer.uri, &gltf.blob) {
-            (Some(uri), _) => Cow::Owned(fetch(uri, resources).within("buffer", index)?),
-            (None, Some(blob)) => Cow::Borrowed(blob.as_slice()),
-            (None, None) => return fail(format!("buffer {index}: it has no data")),
-        });
-    }
-    let file = File { root: &root, buffers };
-
+    let file = File::open(&root, blob, resources)?;
     let mut hierarchy = nodes::Hierarchy::read(&file)?;
-    let mut materials = material::Materials::new(&file, resources);
+    let clips = animation::read(&file, &mut hierarchy)?;
+    let mut materials = material::Materials::new(&file, texture::Textures::new(&file, resources));
     let mesh = geometry::read(&file, &mut hierarchy, &mut materials)?;
-    let clips = animation::read(&file, &hierarchy)?;
-    let model = Model {
-        mesh,
-        images: materials.images,
+    if mesh.indices.is_empty() {
+        return fail("its scene has no triangles");
+    }
+    let joints = hierarchy.skeleton.pose(None);
+    // Lengths are squared on the way to the screen.
+    if !mesh.vertices.iter().all(|vertex| vertex.posed(&joints).length_squared().is_finite()) {
+        return fail("its nodes put vertices at no finite place");
+    }
+    Ok(Model {
+        mesh: mesh.into(),
+        images: materials.textures.images.into(),
         skeleton: hierarchy.skeleton,
         clips,
-        warnings: materials.warnings,
-    };
-    match model.bounds() {
-        _ if model.mesh.indices.is_empty() => fail("it has no triangles"),
-        [min, max] if (max - min).is_finite() => Ok(model),
-        _ => fail("its nodes put vertices at no finite place"),
-    }
+        largest_skin: root.skins.iter().map(|skin| skin.joints.len()).max().unwrap_or(0),
+        warnings: materials.textures.warnings,
+        is_old_vrm: root.extensions.as_ref().is_some_and(|all| all.others.contains_key("VRM")),
+    })
 }
 
-struct File<'a> {
-    root: &'a Root,
-    buffers: Vec<Cow<'a, [u8]>>,
-}
-
-impl<'a> File<'a> {
-    fn get<T>(&self, what: &str, index: Index<T>) -> Result<&'a T>
-    where
-        Root: Get<T>,
-    {
-        self.root.get(index).ok_or_else(|| Error(format!("there is no {what} {index}")))
-    }
-
-    fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
-        let view = self.get("buffer view", index)?;
-        self.get("buffer", view.buffer)?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
-        let bytes = self.buffers[view.buffer.value()]
-            .get(start..)
-            .and_then(|rest| rest.get(..view.byte_length.0 as usize));
-        bytes.ok_or_else(|| {
-            Error(format!("buffer view {index} runs past the end of buffer {}", view.buffer))
-        })
-    }
-}
-
-fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
-    match uri.strip_prefix("data:").map(|data| data.split_once(";base64,")) {
-        Some(Some((_, text))) => base64::prelude::BASE64_STANDARD
-            .decode(text)
-            .or_else(|_| fail("its data URI is not base64")),
-        Some(None) => fail("its data URI is not base64"),
-        None => {
-            resources(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()).map_err(Error)
-        }
-    }
+/// One of an object's extensions that the `gltf` crate has no type for.
+fn extension<T: DeserializeOwned>(
+    all: Option<&Map<String, Value>>,
+    name: &str,
+) -> Result<Option<T>> {
+    let read = all.and_then(|all| all.get(name)).map(serde_path_to_error::deserialize);
+    read.transpose().map_err(|error| Error(format!("{name}: {error}")))
 }
 
 fn fail<T>(cause: impl Into<String>) -> Result<T> {

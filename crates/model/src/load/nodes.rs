@@ -5,15 +5,17 @@ use std::collections::HashMap;
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use gltf::json::{self, Index};
 
-use super::{Error, File, Result, Within, fail};
+use super::{Error, File, Result, Within, fail, limits};
 use crate::Skeleton;
 use crate::clip::rotation;
 use crate::skeleton::{Joint, Node, Transform};
 
 pub(super) struct Hierarchy<'a> {
     pub skeleton: Skeleton,
-    /// The file's nodes in the skeleton's order, and whether each is in the scene that is shown.
-    pub sources: Vec<(&'a json::Node, bool)>,
+    /// The nodes of the scene that is shown, each with its index in the file and in the skeleton.
+    pub shown: Vec<(&'a json::Node, usize, usize)>,
+    /// Which of the model's morph weights drives each animated target of each node's place.
+    pub weights: HashMap<(usize, usize), usize>,
     /// Where each of the file's nodes is in the skeleton.
     places: Vec<Option<usize>>,
     skins: HashMap<usize, Joints>,
@@ -29,6 +31,9 @@ pub(super) struct Joints {
 impl<'a> Hierarchy<'a> {
     pub fn read(file: &File<'a>) -> Result<Self> {
         let nodes = &file.root.nodes;
+        if nodes.len() > limits::NODES {
+            return fail(format!("it has more than {} nodes", limits::NODES));
+        }
         let mut has_parent = vec![false; nodes.len()];
         for (index, node) in nodes.iter().enumerate() {
             for &child in node.children.iter().flatten() {
@@ -50,33 +55,26 @@ impl<'a> Hierarchy<'a> {
             shown[node.value()] = true;
         }
 
-        let skeleton = Skeleton { nodes: Vec::new(), joints: Vec::new() };
         let mut it = Self {
-            skeleton,
-            sources: Vec::new(),
+            skeleton: Skeleton::empty(),
+            shown: Vec::new(),
+            weights: HashMap::new(),
             places: vec![None; nodes.len()],
             skins: HashMap::new(),
         };
         let mut pending: Vec<_> = (0..nodes.len())
             .rev()
             .filter(|&index| !has_parent[index])
-            .map(|index| (index, None))
+            .map(|index| (index, Skeleton::TURNTABLE, false))
             .collect();
-        while let Some((index, parent)) = pending.pop() {
-            let (node, place) = (&nodes[index], it.sources.len());
+        while let Some((index, parent, is_parent_shown)) = pending.pop() {
+            let (node, place) = (&nodes[index], it.skeleton.nodes.len());
+            let is_shown = shown[index] || is_parent_shown;
             it.places[index] = Some(place);
-            it.sources.push((
-                node,
-                shown[index] || parent.is_some_and(|parent: usize| it.sources[parent].1),
-            ));
-            it.skeleton.nodes.push(Node {
-                name: node.name.clone().unwrap_or_default(),
-                parent,
-                rest: rest(node),
-            });
-            pending.extend(
-                node.children.iter().flatten().rev().map(|child| (child.value(), Some(place))),
-            );
+            it.shown.extend(is_shown.then_some((node, index, place)));
+            it.skeleton.nodes.push(convert(file, node, parent).within("node", index)?);
+            let children = node.children.iter().flatten().rev();
+            pending.extend(children.map(|child| (child.value(), place, is_shown)));
         }
         match it.places.iter().position(Option::is_none) {
             Some(index) => {
@@ -95,8 +93,8 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// A new joint that moves with the node at `place`.
-    pub fn rigid_joint(&mut self, place: usize) -> Result<Joints> {
-        self.add_joints(vec![Joint { node: place, node_from_mesh: Affine3A::IDENTITY }])
+    pub fn rigid_joint(&mut self, place: usize, node_from_mesh: Affine3A) -> Result<Joints> {
+        self.add_joints(vec![Joint { node: place, node_from_mesh, is_bone: false }])
     }
 
     pub fn skin(&mut self, file: &File<'_>, index: Index<json::Skin>) -> Result<Joints> {
@@ -126,6 +124,7 @@ impl<'a> Hierarchy<'a> {
             Ok(Joint {
                 node: self.place(node)?,
                 node_from_mesh: Affine3A::from_mat4(Mat4::from_cols_array(bind)),
+                is_bone: true,
             })
         };
         self.add_joints(skin.joints.iter().zip(&binds).map(joint).collect::<Result<_>>()?)
@@ -133,23 +132,49 @@ impl<'a> Hierarchy<'a> {
 
     fn add_joints(&mut self, joints: Vec<Joint>) -> Result<Joints> {
         let (first, count) = (self.skeleton.joints.len(), joints.len());
-        if first + count > u16::MAX.into() {
-            return fail(format!("the model has more than {} joints and rigid meshes", u16::MAX));
+        if first + count > limits::JOINTS {
+            return fail(format!(
+                "the model has more than {} joints and rigid meshes",
+                limits::JOINTS
+            ));
         }
         self.skeleton.joints.extend(joints);
         Ok(Joints { first: first as u16, count: count as u16 })
     }
 }
 
-fn rest(node: &json::Node) -> Transform {
-    if let Some(matrix) = node.matrix {
-        let (scale, turn, translation) =
-            Affine3A::from_mat4(Mat4::from_cols_array(&matrix)).to_scale_rotation_translation();
-        return Transform { translation, rotation: rotation(turn.into()), scale };
-    }
-    Transform {
+/// The morph weights of a node's mesh at rest, one for each target.
+pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<f32>> {
+    let Some(mesh) = node.mesh else { return Ok(Vec::new()) };
+    let mesh = file.get("mesh", mesh)?;
+    let counts = mesh.primitives.iter().map(|it| it.targets.as_ref().map_or(0, Vec::len));
+    let count = counts.max().unwrap_or(0);
+    file.spend(size_of::<f32>() * (count + mesh.primitives.len()))?;
+    let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
+    Ok(given.copied().chain(std::iter::repeat(0.0)).take(count).collect())
+}
+
+fn convert(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
+    let mesh = node.mesh.map(|mesh| file.get("mesh", mesh)).transpose()?;
+    let name = node.name.as_ref().or(mesh.and_then(|mesh| mesh.name.as_ref()));
+    let mut rest = Transform {
         translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
         rotation: rotation(node.rotation.map_or(Vec4::W, |quaternion| quaternion.0.into())),
         scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    };
+    let matrix = node.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
+    if let Some(matrix) = matrix {
+        let (scale, turn, translation) = matrix.to_scale_rotation_translation();
+        rest = Transform { translation, rotation: rotation(turn.into()), scale };
     }
+    if !(rest.translation.is_finite() && rest.scale.is_finite()) {
+        return fail("its transform is not finite");
+    }
+    let name = name.map(|name| short_name(name)).unwrap_or_default();
+    Ok(Node { name, parent: Some(parent), rest, matrix })
+}
+
+/// Names are searched, copied and printed, so each is kept to one short line.
+pub(super) fn short_name(name: &str) -> String {
+    name.chars().filter(|letter| !letter.is_control()).take(200).collect()
 }

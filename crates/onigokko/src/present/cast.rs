@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use onigokko_model::{Model, Role, Wheels};
+use onigokko_model::{Choices, Model, Purpose, Rig, Role};
 use onigokko_render::{ModelId, Renderer};
 use onigokko_sim::Scene;
-use onigokko_sim::scene::FittedModel;
+use onigokko_sim::scene::{Blueprint, FittedModel, Mover};
 
 use super::{shapes, surfaces};
 use crate::failure::Result;
@@ -27,31 +27,57 @@ pub struct Costume {
     /// Metres in one of the model's units.
     pub scale: f32,
     pub rig: Arc<Rig>,
+    /// The ground that one loop of its walk covers, in the model's units. With none, the walk
+    /// plays at its own pace.
+    pub stride: Option<f32>,
 }
 
-/// What a model can do.
-#[derive(Default)]
-pub struct Rig {
-    /// For each [`Role`], its clip and that clip's length in seconds.
-    pub clips: [Option<(usize, f32)>; Role::ALL.len()],
-    /// In the model's units.
-    pub stride: Option<f32>,
-    pub wheels: Option<Wheels>,
+/// A model as some blueprints want it. Most want one the same way, and share it.
+#[derive(PartialEq)]
+struct Order {
+    index: usize,
+    yaw: f32,
+    choices: Choices,
+}
+
+impl Order {
+    fn new(
+        blueprint: &Blueprint,
+        &FittedModel { index, yaw, ref rigging, .. }: &FittedModel,
+    ) -> Self {
+        let clips = rigging.clips.iter();
+        let choices = Choices {
+            purpose: match blueprint.mover {
+                Some(Mover::Follow(_) | Mover::Wander(_)) => Purpose::Character,
+                Some(Mover::Drive(_)) => Purpose::Vehicle,
+                _ => Purpose::Other,
+            },
+            clips: clips
+                .filter_map(|(role, clip)| Some((Role::named(role)?, clip.clone())))
+                .collect(),
+            wheels: rigging.wheels.clone(),
+            keeps_root_motion: rigging.keeps_root_motion,
+        };
+        Self { index, yaw, choices }
+    }
+
+    fn fill(&self, renderer: &mut Renderer, stage: &Stage) -> Result<(ModelId, Arc<Rig>)> {
+        let mut model = Model::clone(&stage.models[self.index]);
+        model.turn(self.yaw);
+        let (rig, model) = Rig::new(&model, &self.choices);
+        Ok((renderer.add_model(&model, &Vec::from_iter(0..model.clips.len()))?, Arc::new(rig)))
+    }
 }
 
 impl Cast {
     pub fn new(renderer: &mut Renderer, stage: &Stage) -> Result<Self> {
-        let mut models = Vec::new();
-        for model in &stage.models {
-            let clips = Role::ALL.map(|role| {
-                model.clip_for(role).map(|clip| (clip, model.clips[clip].seconds.max(1e-3)))
-            });
-            let stride = model.clip_for(Role::Walk).and_then(|walk| model.stride(walk));
-            let id = renderer.add_model(
-                model,
-                &clips.iter().flatten().map(|&(clip, _)| clip).collect::<Vec<_>>(),
-            )?;
-            models.push((id, Arc::new(Rig { clips, stride, wheels: Wheels::find(model) })));
+        let (mut orders, mut models) = (Vec::new(), Vec::new());
+        for blueprint in stage.scene.blueprints.iter().filter(|it| it.look.visible) {
+            let order = blueprint.look.model.as_ref().map(|fitted| Order::new(blueprint, fitted));
+            if let Some(order) = order.filter(|order| !orders.contains(order)) {
+                models.push(order.fill(renderer, stage)?);
+                orders.push(order);
+            }
         }
 
         // Shapes are added last and from the end, so that the ground is drawn behind what hides it.
@@ -61,18 +87,21 @@ impl Cast {
             let look = &blueprint.look;
             costumes.push(match look.model {
                 _ if !look.visible => None,
-                Some(FittedModel { index, scale, base }) => {
+                Some(ref fitted @ FittedModel { scale, base, stride, .. }) => {
                     // glTF models face +Z, and entities face −Z.
                     let turned = Affine3A::from_scale_rotation_translation(
                         Vec3::splat(scale),
                         Quat::from_rotation_y(PI),
                         Vec3::ZERO,
                     );
-                    let (model, rig) = models[index].clone();
+                    let order = Order::new(blueprint, fitted);
+                    let place = orders.iter().position(|filled| *filled == order);
+                    let (model, rig) = models[place.expect("every order was filled")].clone();
                     Some(Costume {
                         model,
                         entity_from_model: turned * Affine3A::from_translation(-base),
                         scale,
+                        stride: stride.or(rig.stride).filter(|&stride| stride > 0.0),
                         rig,
                     })
                 }
@@ -88,6 +117,7 @@ impl Cast {
                         entity_from_model: Affine3A::from_scale(blueprint.size),
                         scale: 1.0,
                         rig: Arc::default(),
+                        stride: None,
                     })
                 }
             });
@@ -99,5 +129,13 @@ impl Cast {
 
     pub fn dismiss(self, renderer: &mut Renderer) {
         self.uploaded.into_iter().for_each(|model| renderer.remove_model(model));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_scene_can_name_a_clip_for_every_role() {
+        assert_eq!(onigokko_sim::scene::ROLES, super::Role::ALL.map(super::Role::name));
     }
 }

@@ -1,6 +1,6 @@
 //! The clips or wheel angles that an entity's state calls for.
 
-use onigokko_model::Role;
+use onigokko_model::{Act, Role};
 use onigokko_render::{ClipTime, DrawList, Posture};
 use onigokko_sim::Id;
 use onigokko_sim::activity::{Activity, State};
@@ -11,6 +11,7 @@ use super::Moment;
 use super::cast::Costume;
 
 const CROSS_FADE_SECONDS: f32 = 0.15;
+const JOIN_SECONDS: f32 = 0.04;
 const FULL_LOCK_RADIANS: f32 = 0.45;
 
 pub(super) fn posture(
@@ -34,30 +35,31 @@ pub(super) fn posture(
     let own_beat = f64::from(id.0) * 0.618;
     let clip_time = |state, seconds: f32| {
         let role = role(state);
-        let walk = |(clip, length): (usize, f32), seconds: f32| {
-            let loops = rig.stride.map_or(f64::from(seconds / length), |stride| {
+        let walk = |Act { clip, seconds: length, .. }, seconds: f32| {
+            let loops = costume.stride.map_or(f64::from(seconds / length), |stride| {
                 travelled / f64::from(stride) + own_beat
             });
             ClipTime { clip, phase: loops.rem_euclid(1.0) as f32 }
         };
-        let idle = |(clip, length): (usize, f32)| ClipTime {
+        let idle = |Act { clip, seconds: length, .. }| ClipTime {
             clip,
             phase: (f64::from(seconds / length) + own_beat).fract() as f32,
         };
-        let own = rig.clips[role as usize].map(|(clip, length)| match role {
-            Role::Walk => walk((clip, length), seconds),
-            Role::Idle => idle((clip, length)),
-            Role::Stagger | Role::Fall => ClipTime { clip, phase: seconds / length },
+        let own = rig.act(role).map(|act| match role {
+            Role::Walk => walk(act, seconds),
+            Role::Idle => idle(act),
+            _ => ClipTime { clip: act.clip, phase: seconds / act.seconds },
         });
         // A stopped walk is a better stance than the T of a rest pose.
-        own.or(rig.clips[Role::Idle as usize].map(idle))
-            .or(rig.clips[Role::Walk as usize].map(|clip| walk(clip, 0.0)))
+        own.or(rig.act(Role::Idle).map(idle)).or(rig.act(Role::Walk).map(|act| walk(act, 0.0)))
     };
     let (age, (before, age_before)) = (moment.seconds(activity.age), activity.before);
+    // A blow starts in the pose that its lead-in ends in, and a fade would only make it late.
+    let follows_on = role(activity.state).lead_in() == Some(role(before));
     Posture::Clips {
         from: clip_time(before, moment.seconds(age_before) + age),
         to: clip_time(activity.state, age),
-        amount: smoothstep(0.0, CROSS_FADE_SECONDS, age),
+        amount: smoothstep(0.0, if follows_on { JOIN_SECONDS } else { CROSS_FADE_SECONDS }, age),
     }
 }
 
@@ -68,6 +70,10 @@ fn role(state: State) -> Role {
         }
         State::Stagger => Role::Stagger,
         State::Defeated => Role::Fall,
+        State::WindUp => Role::WindUp,
+        State::Strike => Role::Strike,
+        State::Raise => Role::Raise,
+        State::Stomp => Role::Stomp,
         _ => Role::Idle,
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, Vec3, vec2};
-use onigokko_model::{Image, Material};
+use onigokko_model::{Image, Map, Material};
 use onigokko_sim::scene::{Color, Surface};
 
 const TEXELS: u32 = 256;
@@ -25,7 +25,7 @@ pub fn material(surface: Surface) -> (Material, Vec<Image>) {
         roughness,
         unlit: surface == Surface::Glow,
         takes_tint: true,
-        color_map: pattern.map(|_| 0),
+        color_map: pattern.map(|_| Map::new(0)),
         world_tile: pattern.map(|(_, metres)| metres),
         ..Material::default()
     };

@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod models;
 mod pictures;
 mod program;
 mod recordings;

@@ -3,6 +3,8 @@
 //! A shadow is measured as the share of light that the same picture loses with `shadow = true`, so
 //! the tests need no reference images and fail outright if it is missing.
 
+use std::process::Command;
+
 use glam::{Vec2, Vec3, vec2, vec3};
 use image::RgbImage;
 use onigokko_sim::Pose;
@@ -56,8 +58,12 @@ fn draw(
         "--size",
         &size,
     ]);
+    run_validated(command.args(more));
+    image::open(folder.path("it.png")).unwrap().into_rgb8()
+}
+
+pub fn run_validated(command: &mut Command) {
     command
-        .args(more)
         .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")
         .env("VK_LOADER_DEBUG", "layer");
     command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT");
@@ -72,7 +78,6 @@ fn draw(
         !["VUID-", "SYNC-", "Validation Error"].iter().any(|sign| said.contains(sign)),
         "{said}"
     );
-    image::open(folder.path("it.png")).unwrap().into_rgb8()
 }
 
 /// Linear green, between pixels.

@@ -12,7 +12,10 @@ pub use blueprint::{Blueprint, Mover};
 pub use fit::FittedModel;
 pub use look::{Color, Light, Look, Sky, Surface};
 use models::Models;
-pub use models::{Measure, Measured, Measurements, ModelFailure, ModelRequest};
+pub use models::{
+    BUILT_IN, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
+    Rigging,
+};
 use onigokko_document::{Error, Fault, Table};
 use serde::{Deserialize, Serialize};
 pub use tune::{Knob, Tune, Unit};

@@ -3,6 +3,7 @@
 mod balls;
 mod car;
 mod determinism;
+mod fitting;
 mod on_foot;
 mod oni;
 mod panel;

@@ -1,0 +1,7 @@
+//! Whole files, made here: what loads, what is refused, and what is guessed.
+
+mod damage;
+mod file;
+mod geometry;
+mod materials;
+mod rig;

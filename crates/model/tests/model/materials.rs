@@ -1,0 +1,119 @@
+//! Materials and their images.
+
+use std::f32::consts::FRAC_PI_2;
+use std::io::Cursor;
+
+use glam::{Vec2, vec2};
+use image::{ImageFormat, Rgb, RgbImage};
+use onigokko_model::{Alpha, Material, Model, Wrap};
+use serde_json::{Value, json};
+
+use crate::file::{File, data_uri};
+
+fn image(format: ImageFormat, width: u32) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    RgbImage::from_pixel(width, 2, Rgb([200, 100, 50])).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn file(image: &[u8], material: Value) -> File {
+    let mut it = File::triangle();
+    it.add("images", json!({ "uri": data_uri(image) }));
+    it.add("samplers", json!({ "wrapS": 33071, "wrapT": 33648, "magFilter": 9728 }));
+    it.add("textures", json!({ "source": 0, "sampler": 0 }));
+    it.primitive()["material"] = json!(it.add("materials", material));
+    it
+}
+
+pub fn every_map() -> File {
+    let transform = json!({ "KHR_texture_transform": { "offset": [0.5, 0], "rotation": FRAC_PI_2, "scale": [2, 2] } });
+    let material = json!({
+        "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicRoughnessTexture": { "index": 0 } },
+        "normalTexture": { "index": 0, "scale": 0.5, "extensions": transform },
+        "occlusionTexture": { "index": 0, "texCoord": 1 },
+        "emissiveTexture": { "index": 0 },
+        "emissiveFactor": [1, 1, 1],
+    });
+    let mut it = file(&image(ImageFormat::Png, 2), material);
+    it.primitive()["attributes"]["TEXCOORD_1"] = json!(it.floats(&[[0.25, 0.75]; 3]));
+    it
+}
+
+fn material(model: &Model) -> &Material {
+    &model.mesh.parts[0].material
+}
+
+fn colored(image: &[u8]) -> File {
+    file(image, json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }))
+}
+
+#[test]
+fn each_map_has_its_own_encoding_sampler_uvs_and_transform() {
+    let model = every_map().load();
+    let maps @ [color, _, _, normal, occlusion] = material(&model).maps().map(Option::unwrap);
+    assert_eq!(maps.map(|map| model.images[map.image].srgb), [true, false, true, false, false]);
+    assert_eq!((color.sampling.wrap, color.sampling.blocky), ([Wrap::Clamp, Wrap::Mirror], true));
+    assert!(normal.image_from_uv.transform_point2(Vec2::X).abs_diff_eq(vec2(0.5, -2.0), 1e-5));
+    assert!(occlusion.reads_second_uvs && !color.reads_second_uvs);
+    assert_eq!(model.mesh.second_uvs, [vec2(0.25, 0.75); 3]);
+}
+
+#[test]
+fn png_jpeg_and_webp_are_decoded() {
+    let mut webp = colored(&image(ImageFormat::WebP, 2));
+    webp.json["textures"][0] = json!({ "extensions": { "EXT_texture_webp": { "source": 0 } } });
+    webp.json["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    let others = [ImageFormat::Png, ImageFormat::Jpeg].map(|format| colored(&image(format, 2)));
+    for file in others.into_iter().chain([webp]) {
+        let pixels = file.load().images[0].pixels.clone();
+        assert!(
+            pixels.iter().zip([200, 100, 50, 255]).all(|(a, b)| a.abs_diff(b) < 4),
+            "{pixels:?}"
+        );
+    }
+}
+
+#[test]
+fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
+    let (mut basis, mut lost) = (colored(b""), colored(b""));
+    basis.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
+    basis.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    lost.json["images"][0]["uri"] = json!("gone.png");
+    for (file, cause) in [
+        (basis, "texture 0 is drawn as a plain colour"),
+        (lost, "no such file"),
+        (colored(b"\xabKTX 20\xbb\r\n\x1a\n"), "it is not PNG, JPEG or WebP"),
+        (colored(&image(ImageFormat::Png, 2)[..45]), "image 0 is drawn as a plain colour"),
+        (colored(&image(ImageFormat::Png, 8193)), "the limit is 8192"),
+    ] {
+        let model = file.load();
+        assert!(model.warnings[0].contains(cause), "{:?}", model.warnings);
+        assert_eq!(material(&model).color_map, None);
+    }
+}
+
+#[test]
+fn only_what_can_be_seen_through_is_blended() {
+    let alpha = |source: Value| material(&file(&image(ImageFormat::Png, 2), source).load()).alpha;
+    let solid = json!({ "baseColorTexture": { "index": 0 } });
+    assert_eq!(
+        alpha(json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": solid })),
+        Alpha::Opaque
+    );
+    let faint = json!({ "baseColorFactor": [1, 1, 1, 0.5] });
+    assert_eq!(alpha(json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": faint })), Alpha::Blend);
+    assert_eq!(alpha(json!({ "alphaMode": "MASK", "alphaCutoff": 0.25 })), Alpha::Mask(0.25));
+    let glass = json!({ "KHR_materials_transmission": { "transmissionFactor": 1 } });
+    assert_eq!(
+        alpha(json!({ "extensions": glass, "pbrMetallicRoughness": { "metallicFactor": 0 } })),
+        Alpha::Blend
+    );
+}
+
+#[test]
+fn specular_glossiness_keeps_its_colour() {
+    let old =
+        json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseTexture": { "index": 0 } } });
+    let model = file(&image(ImageFormat::Png, 2), json!({ "extensions": old })).load();
+    assert!(material(&model).color_map.is_some() && material(&model).metallic == 0.0);
+}

@@ -1,0 +1,4 @@
+// In place of morph.wgsl, where no morph target moves the mesh.
+fn morphed(vertex: Vertex, index: u32, instance: u32) -> Vertex {
+    return vertex;
+}
