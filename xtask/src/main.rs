@@ -4,6 +4,7 @@ mod admin;
 mod assets;
 mod bench_replay;
 mod inside;
+mod models;
 mod monado;
 mod packages;
 mod play;
@@ -25,6 +26,7 @@ enum Task {
     Play(play::Play),
     Test(test::Test),
     Assets(assets::Assets),
+    Models(models::Models),
     /// Times the verifying of ten recorded minutes, and holds a release build to a debug one's hashes
     BenchReplay,
     #[command(hide = true)]
@@ -37,6 +39,7 @@ impl Task {
             Self::Play(play) => play.run(&Workspace::locate()?),
             Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::Assets(assets) => assets.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::Models(models) => models.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::BenchReplay => {
                 bench_replay::run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
             }
