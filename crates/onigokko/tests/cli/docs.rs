@@ -18,6 +18,7 @@ fn page(name: &str) -> String {
 fn every_example_runs() {
     for (name, arguments) in [
         ("scenes.md", &["sim", "it.toml"][..]),
+        ("models.md", &["sim", "it.toml"]),
         ("scripts.md", &["sim", "--script", "it.toml"]),
         ("testing.md", &["test", "it.toml"]),
     ] {
