@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for folder in ["scenes", "models"] {
+    for folder in ["scenes", "models", "sounds"] {
         println!("cargo::rerun-if-changed={folder}");
         fs::write(out.join(format!("{folder}.rs")), table(Path::new(folder))?)?;
     }

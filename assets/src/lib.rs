@@ -1,4 +1,4 @@
-//! The built-in scenes and models, embedded so that the binary needs no files beside it.
+//! The built-in scenes, models and sounds, embedded so that the binary needs no files beside it.
 #![forbid(unsafe_code)]
 
 /// Files by their name without its ending.
@@ -6,6 +6,7 @@ pub struct Folder(&'static [(&'static str, &'static [u8])]);
 
 pub static SCENES: Folder = Folder(include!(concat!(env!("OUT_DIR"), "/scenes.rs")));
 pub static MODELS: Folder = Folder(include!(concat!(env!("OUT_DIR"), "/models.rs")));
+pub static SOUNDS: Folder = Folder(include!(concat!(env!("OUT_DIR"), "/sounds.rs")));
 
 impl Folder {
     /// The file called `name`, in any letter case.

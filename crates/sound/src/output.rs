@@ -1,0 +1,47 @@
+//! The end of kira's graph, from which a device or a test draws frames.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use kira::backend::{Backend, Renderer};
+
+/// Frames a second, offline and until a device asks for another rate.
+pub const RATE: u32 = 48_000;
+
+#[derive(Clone, Default)]
+pub struct Output(Arc<OnceLock<Mutex<Renderer>>>);
+
+impl Backend for Output {
+    type Settings = Self;
+    type Error = Infallible;
+
+    fn setup(output: Self, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((output, RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0.get_or_init(|| Mutex::new(renderer));
+        Ok(())
+    }
+}
+
+impl Output {
+    pub fn set_rate(&self, rate: u32) {
+        self.with_renderer(|renderer| renderer.on_change_sample_rate(rate));
+    }
+
+    /// Mixes the next frames, interleaved.
+    pub fn fill(&self, samples: &mut [f32], channels: u16) {
+        self.with_renderer(|renderer| {
+            renderer.on_start_processing();
+            renderer.process(samples, channels);
+        });
+    }
+
+    /// The lock only passes the renderer from one stream to the next, so nothing waits on it.
+    fn with_renderer(&self, act: impl FnOnce(&mut Renderer)) {
+        if let Some(Ok(mut renderer)) = self.0.get().map(Mutex::lock) {
+            act(&mut renderer);
+        }
+    }
+}

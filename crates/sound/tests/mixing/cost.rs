@@ -1,0 +1,25 @@
+//! What a frame costs.
+
+use glam::{Quat, Vec3};
+use onigokko_sound::{Cue, Hum, Mixer, Volumes};
+
+use crate::measure::*;
+
+#[test]
+fn neither_a_frame_nor_its_mixing_allocates() {
+    const FRAMES: u32 = 180;
+    let mut mixer = Mixer::offline();
+    mixer.render(0.01);
+    let allocations = allocation_counter::measure(|| {
+        for frame in 0..FRAMES {
+            mixer.listen(Vec3::Y, Quat::from_rotation_y(frame as f32));
+            Cue::ALL.iter().for_each(|&cue| mixer.play(cue, Some(Vec3::X), 1.0));
+            mixer.hums(&[humming(frame, Hum::Wail, Vec3::Z), humming(0, Hum::Motor, Vec3::X)]);
+            mixer.music(1.0);
+            mixer.set_volumes(Volumes { master: 1.0 / frame as f32, ..Volumes::default() });
+            mixer.set_paused(frame % 50 > 45);
+            mixer.render(1.0 / 90.0);
+        }
+    });
+    assert_eq!(allocations.count_total, u64::from(FRAMES), "only the frames that `render` returns");
+}

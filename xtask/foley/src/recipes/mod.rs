@@ -1,0 +1,23 @@
+//! Every sound, as layers of instruments. The mixer treats `name-1`, `name-2` as takes of one cue.
+
+mod ceremony;
+mod garden;
+mod keeper;
+mod night;
+mod oni;
+mod spirits;
+
+use crate::master::Recipe;
+
+pub fn all() -> impl Iterator<Item = &'static Recipe> {
+    [
+        ceremony::RECIPES,
+        garden::RECIPES,
+        keeper::RECIPES,
+        night::RECIPES,
+        oni::RECIPES,
+        spirits::RECIPES,
+    ]
+    .into_iter()
+    .flatten()
+}
