@@ -1,12 +1,13 @@
 //! The game's models, built from code in the manner of painted wooden festival toys.
 //!
-//! Models are in metres with +Y up. Bar the controllers, they stand on the origin and face +Z.
+//! Models are in metres with +Y up. Bar those that are held, they stand on the origin and face +Z.
 //! Colour comes from vertices and material factors, and every machine writes the same bytes.
 
 mod car;
-mod controller;
 mod creatures;
+mod emblem;
 mod glb;
+mod hand;
 mod kit;
 mod model;
 mod oni;
@@ -23,9 +24,13 @@ pub struct ModelFile {
 
 const CATALOGUE: &[fn() -> Model] = &[
     oni::model,
+    oni::chief::model,
+    oni::shield::model,
+    oni::mask::model,
     car::model,
-    controller::left,
-    controller::right,
+    hand::left,
+    hand::right,
+    hand::bell::model,
     scenery::torii::model,
     scenery::lantern::model,
     scenery::hall::model,
@@ -36,6 +41,16 @@ const CATALOGUE: &[fn() -> Model] = &[
     scenery::fence::model,
     scenery::target::model,
     scenery::sign::model,
+    scenery::board::model,
+    scenery::offering_box::model,
+    scenery::table::model,
+    scenery::pond::model,
+    scenery::cedar::model,
+    scenery::bamboo::model,
+    scenery::komainu::model,
+    scenery::chochin::model,
+    scenery::nobori::model,
+    scenery::taiko::model,
     creatures::spirit::model,
     creatures::tanuki::model,
     creatures::crow::model,

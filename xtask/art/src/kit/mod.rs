@@ -3,6 +3,7 @@
 //! Lengths are in metres and angles in degrees, except where a wave is measured in turns.
 
 mod curve;
+mod decal;
 mod occlusion;
 mod paint;
 mod rig;
@@ -10,11 +11,13 @@ mod shape;
 mod solids;
 
 pub use curve::{around, cos, ease, keyed, scatter, sin, spline, steps, wave};
+pub use decal::{brush, decal, disc};
 pub use glam::{Quat, Vec3, vec3, vec4};
 pub use occlusion::Occluders;
 pub use paint::Colour;
 pub use rig::{Clip, Joint, Local, Pose, Weights, joint, pitch, roll, root, yaw};
 pub use shape::{Shape, Vertex};
 pub use solids::{
-    ball, blob, block, ellipsoid, hoop, lathe, loft, panel, plank, rounded_box, sheet, tube,
+    ball, blob, block, density, ellipsoid, hoop, lathe, loft, panel, plank, rod, rounded_box,
+    sheet, tube,
 };

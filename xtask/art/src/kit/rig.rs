@@ -80,7 +80,7 @@ pub struct Local {
 }
 
 /// The joints that have left their rest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pose(BTreeMap<&'static str, Local>);
 
 impl Pose {
@@ -135,6 +135,18 @@ impl Pose {
         self.turn(hip, hip_turn)
             .turn(knee, knee_turn)
             .turn(ankle, shin_attitude.inverse() * attitude)
+    }
+
+    /// The pose `share` of the way to `other`. A share beyond 0 to 1 overshoots.
+    pub fn toward(self, other: &Self, share: f32, skeleton: &[&Joint]) -> Self {
+        skeleton.iter().fold(self, |pose, joint| {
+            let goal = other.local(joint);
+            pose.change(joint, |local| {
+                local.translation += (goal.translation - local.translation) * share;
+                local.rotation = local.rotation.slerp(goal.rotation, share).normalize();
+                local.scale += (goal.scale - local.scale) * share;
+            })
+        })
     }
 
     pub fn model_from(&self, joint: &Joint) -> Affine3A {

@@ -66,6 +66,10 @@ impl Shape {
         self.transformed(Mat3::from_diagonal(vec3(x, y, z)))
     }
 
+    pub fn sized(self, factor: f32) -> Self {
+        self.scaled(factor, factor, factor)
+    }
+
     pub fn pitched(self, degrees: f32) -> Self {
         self.rotated(pitch(degrees))
     }
@@ -96,6 +100,11 @@ impl Shape {
     pub fn inside_out(mut self) -> Self {
         self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         self.each_vertex(|vertex| vertex.normal = -vertex.normal)
+    }
+
+    /// For cloth, paper and leaves, since the back of a triangle is not drawn.
+    pub fn two_sided(self) -> Self {
+        self.clone().inside_out() + self
     }
 
     /// Bends space, taking the normals along so that creases stay as they were.

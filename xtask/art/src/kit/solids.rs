@@ -69,6 +69,11 @@ pub fn tube(sides: usize, path: &[Vec4]) -> Shape {
     }))
 }
 
+/// A straight round bar with flat ends.
+pub fn rod(sides: usize, from: Vec3, to: Vec3, radius: f32) -> Shape {
+    tube(sides, &[from.extend(radius), to.extend(radius)])
+}
+
 /// A box about the origin, its edges rounded to `radius` in `facets` strips.
 pub fn rounded_box(size: Vec3, radius: f32, facets: usize) -> Shape {
     let core = size / 2.0 - radius;
@@ -93,13 +98,7 @@ pub fn rounded_box(size: Vec3, radius: f32, facets: usize) -> Shape {
 /// A ball is blown up from the first centre until it meets the surface, so all of the surface must
 /// be in sight from there.
 pub fn blob(sides: usize, blend: f32, lumps: &[(Vec3, Vec3)]) -> Shape {
-    let is_inside = |point: Vec3| {
-        let density = lumps.iter().map(|&(centre, radii)| {
-            let distance = (((point - centre) / radii).length() - 1.0) * radii.min_element();
-            libm::expf(-distance / blend)
-        });
-        density.sum::<f32>() > 1.0
-    };
+    let is_inside = |point: Vec3| density(blend, lumps, point) > 1.0;
     let heart = lumps[0].0;
     let reach = lumps
         .iter()
@@ -111,6 +110,15 @@ pub fn blob(sides: usize, blend: f32, lumps: &[(Vec3, Vec3)]) -> Shape {
             vertex.position = heart.lerp(outside, border(heart, outside, is_inside));
         })
         .smoothed()
+}
+
+/// Above 1 inside the lumps of a `blob`, and fading away outside them.
+pub fn density(blend: f32, lumps: &[(Vec3, Vec3)], point: Vec3) -> f32 {
+    let each = lumps.iter().map(|&(centre, radii)| {
+        let distance = (((point - centre) / radii).length() - 1.0) * radii.min_element();
+        libm::expf(-distance / blend)
+    });
+    each.sum()
 }
 
 /// The fraction of the way from `inside` to `outside` at which a region ends.

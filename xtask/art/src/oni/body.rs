@@ -24,8 +24,13 @@ fn torso() -> Shape {
     let navel = ellipsoid(6, 0.02, 0.02, 0.012)
         .coloured(Colour(0xa0a0a0))
         .moved(trunk.front(0.0, 0.635, 0.0));
+    on_spine(trunk + navel)
+}
+
+/// Bends a shape as the trunk bends.
+pub fn on_spine(shape: Shape) -> Shape {
     let stops = [(0.54, &HIPS), (0.66, &SPINE), (0.8, &CHEST), (0.92, &CHEST), (1.0, &NECK)];
-    (trunk + navel).weighted(|point| Weights::along(&stops, point.y))
+    shape.weighted(|point| Weights::along(&stops, point.y))
 }
 
 fn arm(limb: Limb) -> Shape {

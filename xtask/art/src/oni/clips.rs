@@ -1,5 +1,6 @@
 //! How the oni moves. Every clip stays in place, and the game carries it over the ground.
 
+use super::blows;
 use super::skeleton::{
     CHEST, HEAD, HIPS, LEFT_ARM, LEFT_LEG, Limb, NECK, RIGHT_ARM, RIGHT_LEG, SPINE, side,
 };
@@ -11,7 +12,7 @@ const WALK_METRES_PER_SECOND: f32 = 0.5;
 const STANCE: f32 = 0.55;
 const STEP_HEIGHT: f32 = 0.085;
 /// How far the hips sit below their rest when standing, which keeps the knees soft.
-const CROUCH: f32 = 0.012;
+pub const CROUCH: f32 = 0.012;
 
 pub fn all() -> Vec<Clip> {
     vec![
@@ -19,6 +20,10 @@ pub fn all() -> Vec<Clip> {
         Clip::looping("walk", WALK_SECONDS, walk),
         Clip::once("stagger", 0.4, stagger),
         Clip::once("fall", 0.8, fall),
+        Clip::once("windup", 1.0, blows::windup),
+        Clip::once("strike", blows::SECONDS, blows::strike),
+        Clip::once("raise", 1.0, blows::raise),
+        Clip::once("stomp", blows::SECONDS, blows::stomp),
     ]
 }
 
@@ -112,17 +117,17 @@ fn fall(time: f32) -> Pose {
 }
 
 /// Swings an arm `forward` and `outward` at the shoulder, and bends the elbow further by `bend`.
-fn swing(pose: Pose, arm: Limb, forward: f32, outward: f32, bend: f32) -> Pose {
+pub fn swing(pose: Pose, arm: Limb, forward: f32, outward: f32, bend: f32) -> Pose {
     pose.turn(arm[0], roll(outward * side(arm)) * pitch(-forward)).turn(arm[1], pitch(-bend))
 }
 
-fn stand(pose: Pose) -> Pose {
+pub fn stand(pose: Pose) -> Pose {
     [LEFT_LEG, RIGHT_LEG]
         .into_iter()
         .fold(pose, |pose, leg| plant(pose, leg, Vec3::ZERO, Quat::IDENTITY))
 }
 
-fn plant(pose: Pose, leg: Limb, offset: Vec3, attitude: Quat) -> Pose {
+pub fn plant(pose: Pose, leg: Limb, offset: Vec3, attitude: Quat) -> Pose {
     pose.reach(leg, leg[2].origin + offset, attitude, knee_direction(leg))
 }
 

@@ -53,7 +53,7 @@ pub fn brows(head: &Shape) -> Shape {
         vec4(0.175, 0.152, 0.152, 0.023),
         vec4(0.215, 0.2, 0.135, 0.0),
     ];
-    tube(6, &spline(&arch, 7)).coloured(INK).paired()
+    tube(6, &spline(&arch, 7)).paired()
 }
 
 fn eyes(head: &Shape) -> Shape {

@@ -5,30 +5,36 @@ use super::skeleton::{HIPS, LEFT_ARM, LEFT_LEG, Limb, RIGHT_ARM, RIGHT_LEG};
 use crate::kit::{
     Colour, Shape, Weights, around, ball, ease, hoop, lathe, sheet, steps, tube, vec3, vec4,
 };
-use crate::palette::{GOLD, INK, IVORY};
+use crate::palette::{GOLD, INK, IRON, IVORY, STEEL};
 
 const TIGER: Colour = Colour(0xffbe26);
-const IRON: Colour = Colour(0x565a6c);
-const STEEL: Colour = Colour(0xd0d4e0);
 const STRIPES: usize = 11;
 const WAIST: f32 = 0.555;
 
 pub fn loincloth() -> Shape {
+    pelt() + belt().bound_to(&HIPS)
+}
+
+pub fn pelt() -> Shape {
     let seat = lathe(STRIPES, &[(0.0, 0.37), (0.235, 0.44)]).coloured(INK).scaled(1.0, 1.0, 0.88);
     let pelt = (0..STRIPES).map(stripe_and_gap).sum::<Shape>().smoothed();
     let lining = lathe(STRIPES, &[(0.265, 0.35), (0.235, 0.44)])
         .inside_out()
         .coloured(INK)
         .scaled(1.0, 1.0, 0.88);
-    let skirt = (pelt + seat + lining).at(0.0, 0.0, 0.025).weighted(|point| {
+    hung_from_waist((pelt + seat + lining).at(0.0, 0.0, 0.025))
+}
+
+/// Lets the thighs push the hem about.
+pub fn hung_from_waist(skirt: Shape) -> Shape {
+    skirt.weighted(|point| {
         let thigh = if point.x > 0.0 { LEFT_LEG[0] } else { RIGHT_LEG[0] };
         Weights::blend(
             &HIPS,
             thigh,
-            0.55 * ease(0.54, 0.3, point.y) * ease(0.0, 0.2, point.x.abs()),
+            0.62 * ease(0.54, 0.32, point.y) * ease(0.0, 0.18, point.x.abs()),
         )
-    });
-    skirt + belt().bound_to(&HIPS)
+    })
 }
 
 /// The grid's columns are the stripes' own edges, which costs far less than painting them on.
@@ -102,8 +108,13 @@ pub fn club() -> Shape {
     });
     let pommel = hoop(7, 0.028, 0.01).pitched(90.0).at(0.0, -0.135, 0.0);
     let collar = lathe(8, &[(0.024, 0.115), (0.054, 0.15), (0.046, 0.19)]);
+    shaft + studs.sum::<Shape>().coloured(STEEL) + (pommel + collar).coloured(GOLD)
+}
+
+/// Takes a weapon that points up from a grip at the origin.
+pub fn in_right_fist(weapon: Shape) -> Shape {
     let [_, elbow, wrist] = RIGHT_ARM.map(|joint| joint.origin);
-    (shaft + studs.sum::<Shape>().coloured(STEEL) + (pommel + collar).coloured(GOLD))
+    weapon
         .pointing(vec3(-0.03, 1.0, 0.06))
         .moved(wrist + (wrist - elbow).normalize() * (FIST_REACH + 0.01))
         .bound_to(RIGHT_ARM[2])

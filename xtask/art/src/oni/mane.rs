@@ -43,20 +43,26 @@ pub fn hair() -> Shape {
             let flick = vec3(0.0, 0.035 * outward.y + 0.02, -0.02) + scatter(seed) * 0.028;
             lock(root, outward * vec3(0.115, 0.095, 0.12), flick, 0.078)
         });
+    scalp() + mane.sum() + forelocks()
+}
+
+fn scalp() -> Shape {
+    ellipsoid(10, SCALP_RADII.x, SCALP_RADII.y, SCALP_RADII.z).moved(SCALP_CENTRE)
+}
+
+pub fn forelocks() -> Shape {
     let forelock = |x: f32, z: f32, lean: f32| {
         lock(vec3(x, 0.18, z), vec3(lean, 0.085, 0.075), vec3(lean, 0.04, -0.035), 0.05)
     };
-    let scalp = ellipsoid(10, SCALP_RADII.x, SCALP_RADII.y, SCALP_RADII.z).moved(SCALP_CENTRE);
-    (scalp
-        + mane.sum()
-        + forelock(0.0, 0.095, 0.012)
-        + forelock(-0.045, 0.06, -0.012)
-        + forelock(0.05, 0.05, 0.012))
-    .coloured(ROOTS)
-    .blushed(TIPS, |point| ease(0.24, 0.37, point.distance(SCALP_CENTRE)))
+    forelock(0.0, 0.095, 0.012) + forelock(-0.045, 0.06, -0.012) + forelock(0.05, 0.05, 0.012)
 }
 
-fn lock(root: Vec3, growth: Vec3, flick: Vec3, radius: f32) -> Shape {
+/// Dark at the roots and violet at the tips.
+pub fn dyed(hair: Shape) -> Shape {
+    hair.coloured(ROOTS).blushed(TIPS, |point| ease(0.24, 0.37, point.distance(SCALP_CENTRE)))
+}
+
+pub fn lock(root: Vec3, growth: Vec3, flick: Vec3, radius: f32) -> Shape {
     let path = [
         root.extend(radius),
         (root + growth * 0.5).extend(radius * 0.85),

@@ -1,5 +1,10 @@
 //! The oni: 1.5 m to the tips of its horns, and more bluster than menace.
 
+pub mod chief;
+pub mod mask;
+pub mod shield;
+
+mod blows;
 mod body;
 mod clips;
 mod face;
@@ -9,20 +14,28 @@ mod skeleton;
 
 use crate::kit::{Colour, Shape, Vec3, vec3};
 use crate::model::{Material, Model};
+use crate::palette::INK;
 
 const SKIN: Material = Material::new("tint_skin", 0.55).coloured(Colour(0xe8402e));
 /// The face and the mane are modelled about this point.
 const HEAD_CENTRE: Vec3 = vec3(0.0, 1.11, 0.04);
 
 pub fn model() -> Model {
-    let on_neck = |shape: Shape| shape.moved(HEAD_CENTRE).bound_to(&skeleton::HEAD);
     let head = face::head();
     Model::new("oni")
         .with(SKIN, body::skin() + on_neck(face::flesh(&head)))
         .with(Material::LACQUER, on_neck(face::features(&head) + mane::horns()))
-        .with(Material::MATT, on_neck(mane::hair() + face::brows(&head)) + gear::loincloth())
-        .with(Material::METAL, gear::club() + gear::bangles())
+        .with(
+            Material::MATT,
+            on_neck(mane::dyed(mane::hair()) + face::brows(&head).coloured(INK))
+                + gear::loincloth(),
+        )
+        .with(Material::METAL, gear::in_right_fist(gear::club()) + gear::bangles())
         .with(SKIN, on_neck(head))
         .shaded(0.14)
         .rigged(skeleton::JOINTS, clips::all())
+}
+
+fn on_neck(shape: Shape) -> Shape {
+    shape.moved(HEAD_CENTRE).bound_to(&skeleton::HEAD)
 }

@@ -1,6 +1,6 @@
 //! A section of shrine fence, 2 m long and 1 m high, that tiles along X.
 
-use crate::kit::{Shape, block, ease, plank, steps};
+use crate::kit::{Shape, block, ease, lathe, plank, steps};
 use crate::model::{Material, Model};
 use crate::palette::{CRIMSON, GOLD, INK, STONE, VERMILION};
 
@@ -21,17 +21,19 @@ pub fn model() -> Model {
         kerb + rail(0.24)
             + rail(0.62)
             + pickets.sum()
-            + half_post().at(-LENGTH / 2.0, 0.0, 0.0).paired(),
+            + post().at(-LENGTH / 2.0, 0.0, 0.0).paired(),
     )
 }
 
-/// Two neighbouring sections make a whole post between them.
-fn half_post() -> Shape {
-    let shaft = weathered(block(0.065, 0.78, 0.12).at(0.0325, 0.1, 0.0));
-    let band = block(0.07, 0.03, 0.13).coloured(GOLD).at(0.035, 0.88, 0.0);
-    shaft
+/// Neighbouring sections put their posts in the very same place, where they look like one.
+fn post() -> Shape {
+    let shaft = weathered(block(0.12, 0.78, 0.12).at(0.0, 0.1, 0.0));
+    let band = block(0.13, 0.03, 0.13).coloured(GOLD).at(0.0, 0.88, 0.0);
+    let cap = lathe(4, &[(0.0, 0.91), (0.115, 0.91), (0.115, 0.94), (0.0, 1.0)]);
+    block(0.2, 0.11, 0.2).coloured(STONE)
+        + shaft
         + band
-        + plank(&[(0.0, 0.91), (0.085, 0.91), (0.085, 0.94), (0.0, 1.0)], 0.16).coloured(INK)
+        + cap.creased(30.0).yawed(45.0).coloured(INK)
 }
 
 fn weathered(shape: Shape) -> Shape {

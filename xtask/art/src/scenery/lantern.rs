@@ -1,11 +1,20 @@
 //! A six-sided stone toro, 1.5 m high.
 
-use crate::kit::{Shape, Vec3, around, block, cos, ease, lathe, panel, sheet, steps, tube, vec4};
-use crate::model::{Material, Model};
-use crate::palette::{DARK_WOOD, MOSS, STONE};
+use crate::kit::{
+    Colour, Shape, Vec3, around, block, brush, cos, ease, lathe, panel, sheet, steps, tube, vec3,
+    vec4,
+};
+use crate::model::{Finish, Material, Model};
+use crate::palette::{DARK_WOOD, INK, MOSS, STONE};
 
 const LIGHT_Y: f32 = 1.05;
 const BOX_RADIUS: f32 = 0.165;
+/// The game puts a lantern out by dimming what it emits, so nothing else may make these bright.
+const PAPER: Material = Material::new("fire_paper", 1.0)
+    .coloured(INK)
+    .finished(Finish::Glowing(Colour(0xff7c1c), 0.95));
+const FLAME: Material =
+    Material::new("fire", 1.0).coloured(INK).finished(Finish::Glowing(Colour(0xffdc96), 3.0));
 
 pub fn model() -> Model {
     let base = hexagonal(&[
@@ -57,12 +66,15 @@ pub fn model() -> Model {
             damp * (0.25 + 0.55 * ease(0.15, -0.15, point.x + point.z))
         });
 
-    let lattice = panel(0.01, 0.22).at(0.024, 0.0, 0.0).paired()
-        + panel(0.16, 0.01).at(0.0, 0.035, 0.0)
-        + panel(0.16, 0.01).at(0.0, -0.035, 0.0);
+    let lattice = panel(0.006, 0.22).at(0.048, 0.0, 0.0).paired()
+        + panel(0.16, 0.006).at(0.0, 0.075, 0.0)
+        + panel(0.16, 0.006).at(0.0, -0.075, 0.0);
+    let flame =
+        brush(&[vec3(0.0, -0.032, 0.029), vec3(0.005, 0.008, 0.02), vec3(-0.005, 0.062, 0.0)]);
     Model::new("lantern")
         .with(Material::MATT, stone + on_each_side(lattice.coloured(DARK_WOOD), 0.004))
-        .with(Material::LIT_PAPER, on_each_side(panel(BOX_RADIUS, 0.24), 0.0))
+        .with(PAPER, on_each_side(panel(BOX_RADIUS, 0.24), 0.0))
+        .with(FLAME, on_each_side(flame, 0.003))
         .shaded(0.15)
 }
 

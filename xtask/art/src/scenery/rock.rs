@@ -1,13 +1,12 @@
-//! A mossy boulder, 0.8 m across.
+//! Mossy boulders, 0.8 m across.
 
-use crate::kit::{Colour, Shape, Vec3, around, ease, lathe, scatter, vec3};
+use crate::kit::{Shape, Vec3, around, ease, lathe, scatter, vec3};
 use crate::model::{Material, Model};
-use crate::palette::{MOSS, STONE};
-
-const DAMP_STONE: Colour = Colour(0x585a60);
+use crate::palette::{DAMP_STONE, MOSS, STONE, STRAW};
 
 pub fn model() -> Model {
-    let rock = boulder(10, 3).scaled(0.43, 0.56, 0.36).at(-0.03, 0.0, 0.0);
+    let rock = boulder(9, 3).scaled(0.3, 0.56, 0.33).at(-0.13, 0.0, -0.02)
+        + boulder(7, 31).scaled(0.27, 0.37, 0.28).at(0.17, 0.0, -0.05);
     let pebble = boulder(6, 17).scaled(0.17, 0.17, 0.15).at(0.27, 0.0, 0.23);
     let rocks = (rock + pebble)
         .creased(24.0)
@@ -18,15 +17,32 @@ pub fn model() -> Model {
                 * ease(0.2, 0.8, vertex.normal.y);
             vertex.colour = vertex.colour.lerp(MOSS.linear(), cover);
         });
-    Model::new("rock").with(Material::MATT, rocks)
+    let grass = [(-0.3, 0.27), (0.4, -0.1), (0.07, 0.35), (-0.2, -0.3)]
+        .into_iter()
+        .enumerate()
+        .map(|(seed, (x, z))| tuft(seed).at(x, 0.0, z));
+    Model::new("rock").with(Material::MATT, rocks + grass.sum())
+}
+
+fn tuft(seed: usize) -> Shape {
+    let blade = |index: usize| {
+        let jitter = scatter(seed * 7 + index + 80);
+        let tip = vec3(0.0, 0.19 + 0.07 * jitter.y, 0.08 + 0.04 * jitter.z);
+        Shape::from_corners([[vec3(-0.016, 0.0, 0.015), vec3(0.016, 0.0, 0.015), tip]])
+            .two_sided()
+            .yawed(137.5 * index as f32)
+    };
+    (0..7)
+        .map(blade)
+        .sum::<Shape>()
+        .coloured(MOSS)
+        .blushed(STRAW, |point| 0.35 * ease(0.0, 0.25, point.y))
 }
 
 /// A unit dome, with flakes struck off all round.
-fn boulder(sides: usize, seed: usize) -> Shape {
-    let dome = lathe(
-        sides,
-        &[(0.9, 0.0), (1.0, 0.25), (0.92, 0.55), (0.76, 0.76), (0.42, 0.87), (0.0, 0.9)],
-    );
+pub fn boulder(sides: usize, seed: usize) -> Shape {
+    let dome =
+        lathe(sides, &[(0.9, 0.0), (1.0, 0.25), (1.0, 0.58), (0.86, 0.8), (0.5, 0.88), (0.0, 0.9)]);
     (0..8).fold(dome, |dome, flake| {
         let jitter = scatter(seed + flake);
         let facing = (around(flake as f32 * 137.0) + Vec3::Y * (0.75 + 0.7 * jitter.y)).normalize();

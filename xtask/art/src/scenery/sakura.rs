@@ -1,75 +1,95 @@
-//! A cherry tree in blossom, 4 m high.
+//! A cherry tree in blossom, 4 m high: a wide, low crown on dark limbs that show through it.
 
 use crate::kit::{
     Colour, Shape, Vec3, around, ball, ease, scatter, spline, steps, tube, vec3, vec4,
 };
 use crate::model::{Finish, Material, Model};
-use crate::palette::{MOSS, WHITE};
+use crate::palette::MOSS;
 
-const BARK: Colour = Colour(0x54382f);
-const DEEP_PINK: Colour = Colour(0xcf5c8a);
-const PINK: Colour = Colour(0xf7a6c2);
-const PALE_PINK: Colour = Colour(0xffd3e0);
+const BARK: Colour = Colour(0x4a3030);
+const DEEP_PINK: Colour = Colour(0xd8709c);
+const PINK: Colour = Colour(0xf8b0c8);
+const PALE_PINK: Colour = Colour(0xffdce6);
 /// A faint glow keeps the blossom pink under blue moonlight.
-const BLOSSOM: Material = Material::new("blossom", 0.95).finished(Finish::Glowing(DEEP_PINK, 0.1));
-const FORK: Vec3 = vec3(0.14, 1.25, 0.0);
-const FLOWERS_PER_CLOUD: usize = 16;
+const BLOSSOM: Material = Material::new("blossom", 0.95).finished(Finish::Glowing(DEEP_PINK, 0.14));
+const FORK: Vec3 = vec3(0.14, 1.2, 0.0);
+const CROWN_CENTRE: Vec3 = vec3(0.0, 2.2, 0.0);
+/// For a cloud of that radius; smaller ones have fewer, by their area.
+const PETALS_AT_ONE_METRE: f32 = 135.0;
 
 pub fn model() -> Model {
     let trunk = [
-        vec4(0.0, 0.0, 0.0, 0.33),
-        vec4(0.0, 0.3, 0.0, 0.21),
-        vec4(-0.08, 0.75, 0.04, 0.18),
+        vec4(0.0, 0.0, 0.0, 0.34),
+        vec4(0.0, 0.28, 0.0, 0.22),
+        vec4(-0.09, 0.72, 0.04, 0.18),
         FORK.extend(0.19),
-        vec4(-0.08, 2.1, -0.06, 0.1),
-        vec4(0.05, 3.2, 0.0, 0.05),
+        vec4(-0.12, 2.1, -0.08, 0.1),
+        vec4(0.08, 3.4, 0.0, 0.04),
     ];
-    let mut wood = tube(7, &spline(&trunk, 5))
+    let mut wood = tube(7, &spline(&trunk, 7))
         .each_vertex(|vertex| vertex.position.y *= ease(0.1, 0.2, vertex.position.y));
-    let mut blossom = cloud(0.8, 0).at(0.0, 3.42, 0.0);
+    let mut clouds = vec![(vec3(0.05, 3.6, 0.0), 0.66)];
     for (limb, bearing) in steps(20.0, 308.0, 4).enumerate() {
         let jitter = scatter(limb + 40);
-        let tip = around(bearing) * (1.5 + 0.15 * jitter.x) + Vec3::Y * (2.35 + 0.25 * jitter.y);
-        let elbow = (around(bearing - 18.0) * 0.85).with_y(1.65);
-        wood = wood
-            + tube(
-                5,
-                &[(FORK - Vec3::Y * 0.15).extend(0.12), elbow.extend(0.085), tip.extend(0.04)],
-            );
-        let inner = (around(bearing + 36.0) * 0.88).with_y(2.9 + 0.18 * jitter.z);
-        blossom = blossom + cloud(0.62, 1 + limb).moved(tip) + cloud(0.72, 6 + limb).moved(inner);
+        let toward = |turn: f32, reach: f32, y: f32| {
+            (around(bearing + turn) * reach).with_y(y + 0.2 * jitter.y)
+        };
+        let (elbow, tip) = (toward(-16.0, 0.8, 1.8), toward(0.0, 1.75 + 0.15 * jitter.x, 2.4));
+        let upper = toward(-28.0, 0.95, 3.2);
+        let limb = [(FORK - Vec3::Y * 0.15).extend(0.12), elbow.extend(0.08), tip.extend(0.03)];
+        wood =
+            wood + tube(4, &spline(&limb, 3)) + tube(3, &[elbow.extend(0.06), upper.extend(0.025)]);
+        clouds.extend([
+            (tip, 0.56),
+            (upper, 0.62),
+            (toward(24.0, 1.4, 2.8), 0.54),
+            (toward(-21.0, 1.95, 2.15), 0.34),
+        ]);
     }
+    let crown =
+        clouds.into_iter().enumerate().map(|(seed, (centre, radius))| cloud(centre, radius, seed));
     Model::new("sakura")
         .with(
             Material::MATT,
             wood.coloured(BARK).blushed(MOSS, |point| 0.5 * ease(0.5, 0.0, point.y)),
         )
-        .with(BLOSSOM, blossom)
+        .with(BLOSSOM, crown.sum())
 }
 
-/// A dark heart under pale flowers, which break up its outline.
-fn cloud(radius: f32, seed: usize) -> Shape {
-    let heart = ball(6, 1.0).coloured(DEEP_PINK).blushed(PINK, |point| ease(-1.5, 0.3, point.y));
-    let flowers = steps(-0.9, 0.75, FLOWERS_PER_CLOUD - 1).enumerate().map(|(index, height)| {
+/// Loose petals round a small, dark heart that keeps the sky from showing through.
+fn cloud(centre: Vec3, radius: f32, seed: usize) -> Shape {
+    let radii = vec3(radius, radius * 0.66, radius);
+    let heart = ball(5, 0.74)
+        .yawed(seed as f32 * 50.0)
+        .scaled(radii.x, radii.y, radii.z)
+        .coloured(DEEP_PINK)
+        .blushed(PINK, |point| ease(-0.6, 0.4, point.y));
+    let count = (PETALS_AT_ONE_METRE * radius * radius) as usize;
+    let petals = steps(-0.95, 0.95, count).enumerate().map(|(index, height)| {
         let outward =
             (around(index as f32 * 137.5) * (1.0 - height * height).sqrt()).with_y(height);
-        let jitter = scatter(seed * FLOWERS_PER_CLOUD + index);
-        let size = 0.25 + 0.08 * jitter.z;
-        flower([PALE_PINK, WHITE][index % 2])
-            .scaled(size, size, size)
+        let jitter = scatter(seed * 100 + index);
+        petal(0.17 + 0.04 * jitter.z)
+            .coloured(PINK)
+            .blushed(DEEP_PINK, |_| 0.6 * ease(0.0, -1.4, height + 0.5 * jitter.x))
+            .blushed(PALE_PINK, |_| ease(-0.5, 1.0, height + jitter.x))
             .yawed(jitter.y * 180.0)
-            .pointing(outward + jitter * 0.35)
-            .moved(outward * 0.95)
-            // Lit as part of the cloud, so that the tree looks soft and not faceted.
-            .each_vertex(|vertex| vertex.normal = vertex.position.normalize())
+            .pointing(outward + jitter * 0.6)
+            .moved(outward * radii * (0.92 + 0.16 * jitter.y))
     });
-    (heart + flowers.sum()).yawed(seed as f32 * 50.0).scaled(radius, radius * 0.74, radius)
+    let from_crown = (centre - CROWN_CENTRE).normalize();
+    (heart + petals.sum())
+        // Lit as one soft mass, and not petal by petal.
+        .each_vertex(|vertex| {
+            vertex.normal =
+                (vertex.position.normalize() + 0.4 * (from_crown + vertex.normal)).normalize()
+        })
+        .moved(centre)
 }
 
-/// Five petals that face up, one triangle each.
-fn flower(colour: Colour) -> Shape {
-    Shape::from_corners([[Vec3::NEG_Y * 0.15, around(-27.0), around(27.0)]])
-        .coloured(colour)
-        .blushed(DEEP_PINK, |point| 0.6 * ease(0.0, -0.15, point.y))
-        .ringed(5)
+/// Faces up.
+fn petal(length: f32) -> Shape {
+    let [stalk, left, tip, right] =
+        [vec3(0.0, 0.0, -1.0), vec3(-0.68, 0.0, 0.2), vec3(0.0, -0.2, 0.9), vec3(0.68, 0.0, 0.2)];
+    Shape::from_corners([[stalk, left, right], [left, tip, right]]).sized(length)
 }

@@ -21,17 +21,17 @@ pub fn shimenawa(half_span: f32, sag: f32, radius: f32, twists: usize) -> Shape 
         .coloured(STRAW);
     let hangings = steps(-0.66, 0.66, 6).enumerate().map(|(index, along)| {
         let hanging = if index % 2 == 0 { streamer() } else { tassel.clone() };
-        hanging.scaled(radius, radius, radius).moved(centre(along))
+        hanging.sized(radius).moved(centre(along))
     });
     strand(0.0).coloured(STRAW) + strand(180.0).coloured(OLD_STRAW) + hangings.sum()
 }
 
 /// A zigzag of folded paper, in units of the rope's radius.
-fn streamer() -> Shape {
+pub fn streamer() -> Shape {
     let fold = |step: f32| {
         let top = vec3(0.25 * step - 0.55, -0.4 - 1.05 * step, 0.04 * step);
         sheet([top + vec3(-0.35, -1.25, 0.0), top].map(|left| [left, left + Vec3::X * 0.85]))
     };
     let front: Shape = steps(0.0, 3.0, 3).map(fold).sum();
-    (front.clone().inside_out() + front).coloured(WHITE)
+    front.two_sided().coloured(WHITE)
 }

@@ -21,5 +21,5 @@ pub fn model() -> Model {
             roof::roof() + veranda::railings() + walls::frame() + fittings::lantern_caps(),
         )
         .with(Material::LIT_PAPER, walls::paper())
-        .with(fittings::RED_PAPER, fittings::lanterns())
+        .with(super::paper_lantern::PAPER, fittings::lanterns())
 }

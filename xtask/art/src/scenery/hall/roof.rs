@@ -1,10 +1,8 @@
 //! A hipped and gabled roof of green copper, swept up at its corners.
 
-use crate::kit::{Colour, Shape, Vec3, block, ease, lathe, plank, sheet, steps, tube, vec3};
-use crate::palette::{DARK_WOOD, GOLD, INK, IVORY, VERMILION};
+use crate::kit::{Shape, Vec3, block, ease, lathe, plank, sheet, steps, tube, vec3};
+use crate::palette::{DARK_VERDIGRIS, DARK_WOOD, GOLD, INK, IVORY, VERDIGRIS, VERMILION};
 
-const COPPER: Colour = Colour(0x3f8577);
-const SEAMS: Colour = Colour(0x2a5c58);
 const HALF_WIDTH: f32 = 3.45;
 const HALF_DEPTH: f32 = 2.45;
 const EAVE_Y: f32 = 3.05;
@@ -38,13 +36,13 @@ fn slope(half_width: f32, eave: f32, run: f32) -> Shape {
     };
     let sheets =
         sheet(steps(0.0, run, (run / 0.4) as usize).map(|inset| row(inset, height(inset))))
-            .coloured(COPPER)
-            .blushed(SEAMS, |point| 0.7 * ease(3.2, 5.2, point.y));
+            .coloured(VERDIGRIS)
+            .blushed(DARK_VERDIGRIS, |point| 0.7 * ease(3.2, 5.2, point.y));
     let strip = |(low_inset, low): (f32, f32), (high_inset, high): (f32, f32), colour| {
         sheet([row(low_inset, EAVE_Y + low), row(high_inset, EAVE_Y + high)]).coloured(colour)
     };
-    let fascia =
-        strip((0.03, -0.11), (0.0, 0.0), SEAMS) + strip((0.1, -0.19), (0.03, -0.11), IVORY);
+    let fascia = strip((0.03, -0.11), (0.0, 0.0), DARK_VERDIGRIS)
+        + strip((0.1, -0.19), (0.03, -0.11), IVORY);
     let soffit = strip((1.4, 0.1), (0.1, -0.19), DARK_WOOD);
 
     let stations = steps(0.3 - half_width, half_width - 0.3, (half_width * 3.6) as usize);
@@ -65,7 +63,7 @@ fn slope(half_width: f32, eave: f32, run: f32) -> Shape {
     sheets
         + fascia
         + soffit
-        + seams.sum::<Shape>().coloured(SEAMS)
+        + seams.sum::<Shape>().coloured(DARK_VERDIGRIS)
         + rafters.sum::<Shape>().coloured(VERMILION)
 }
 
@@ -76,7 +74,7 @@ fn hip() -> Shape {
     let tip = lathe(5, &[(0.0, -0.05), (0.11, 0.0), (0.0, 0.2)])
         .pointing(vec3(1.0, 0.5, 1.0))
         .coloured(GOLD);
-    tube(5, &path.collect::<Vec<_>>()).coloured(SEAMS)
+    tube(5, &path.collect::<Vec<_>>()).coloured(DARK_VERDIGRIS)
         + tip.at(HALF_WIDTH - 0.03, EAVE_Y + 0.03, HALF_DEPTH - 0.03)
 }
 
@@ -95,8 +93,10 @@ fn gable(half_width: f32, inset: f32) -> Shape {
     let capping: Vec<_> = verge(0.03, -0.02).map(|point| point.extend(0.085)).collect();
     let crest = lathe(8, &[(0.17, 0.0), (0.13, 0.04), (0.0, 0.06)]).pitched(90.0).coloured(GOLD);
     let apex = height(inset + half_width);
-    (wall.coloured(IVORY) + bargeboard.coloured(VERMILION) + tube(5, &capping).coloured(SEAMS))
-        .paired()
+    (wall.coloured(IVORY)
+        + bargeboard.coloured(VERMILION)
+        + tube(5, &capping).coloured(DARK_VERDIGRIS))
+    .paired()
         + block(0.12, apex - foot - 0.2, 0.06).coloured(VERMILION).at(0.0, foot, -0.1)
         + crest.at(0.0, apex - 0.36, 0.0)
 }
@@ -110,8 +110,8 @@ fn dormer() -> Shape {
         |z: f32| steps(0.0, HALF, 4).map(move |climb| vec3(climb - HALF, height(INSET + climb), z));
     let apex = height(INSET + HALF);
     let ridge = tube(5, &[0.4, FACE_Z + 0.1].map(|z| vec3(0.0, apex + 0.05, z).extend(0.1)));
-    sheet([rake(FACE_Z), rake(0.4)]).coloured(COPPER).paired()
-        + ridge.coloured(SEAMS)
+    sheet([rake(FACE_Z), rake(0.4)]).coloured(VERDIGRIS).paired()
+        + ridge.coloured(DARK_VERDIGRIS)
         + gable(HALF, INSET).at(0.0, 0.0, FACE_Z)
 }
 

@@ -1,0 +1,82 @@
+//! The keeper's hands, true to size, in OpenXR's grip space: the origin is inside the fist, the
+//! thumb is toward -Z, and the open fingers point along -Y.
+//!
+//! Everything is measured on the right hand, whose palm faces -X, and mirrored for the left.
+
+pub mod bell;
+
+mod digits;
+mod sleeve;
+
+use crate::kit::{Clip, Colour, Joint, Pose, Shape, Vec3, blob, density, ease, root, tube, vec3};
+use crate::model::{Material, Model};
+use digits::Digit;
+
+const SKIN: Colour = Colour(0xf0c29c);
+const FLUSH: Colour = Colour(0xe8967c);
+const ROOT: Joint = root();
+const WRIST: Vec3 = vec3(0.028, 0.066, 0.02);
+/// A held controller leans forward, so the forearm is not square to the grip.
+const TO_ELBOW: Vec3 = vec3(0.05, 0.88, 0.47);
+
+/// Its middle, the knuckles, the pad of the thumb and the heel.
+const PALM: [(Vec3, Vec3); 4] = [
+    (vec3(0.03, 0.018, 0.004), vec3(0.014, 0.04, 0.038)),
+    (vec3(0.03, -0.008, 0.002), vec3(0.012, 0.017, 0.042)),
+    (vec3(0.019, 0.034, -0.01), vec3(0.015, 0.023, 0.02)),
+    (vec3(0.027, 0.046, 0.016), vec3(0.015, 0.028, 0.022)),
+];
+const BLEND: f32 = 0.004;
+/// The middle of the palm's face.
+const HOLLOW: Vec3 = vec3(0.004, 0.015, 0.006);
+
+pub fn left() -> Model {
+    hand("hand_left", -1.0)
+}
+
+pub fn right() -> Model {
+    hand("hand_right", 1.0)
+}
+
+fn hand(name: &'static str, side: f32) -> Model {
+    let digits = digits::all(side);
+    let skeleton =
+        Vec::from_iter([&ROOT].into_iter().chain(digits.iter().flat_map(|digit| digit.joints)));
+    let grip = Clip::once("grip", 1.0, |closed| {
+        digits.iter().fold(Pose::default(), |pose, digit| digit.curl(pose, closed))
+    });
+    let flesh = fused(palm().bound_to(&ROOT) + digits.iter().map(Digit::shape).sum(), &digits)
+        .coloured(SKIN)
+        .blushed(FLUSH, |point| {
+            let tips = digits.iter().map(|digit| ease(0.035, 0.005, point.distance(digit.tip())));
+            0.6 * tips.fold(0.4 * ease(0.045, 0.01, point.distance(HOLLOW)), f32::max)
+        });
+    let sleeve = sleeve::sleeve().pointing(TO_ELBOW).moved(WRIST).bound_to(&ROOT);
+    Model::new(name)
+        .with(Material::PAINTED_WOOD, flesh.scaled(side, 1.0, 1.0))
+        .with(Material::MATT, sleeve.scaled(side, 1.0, 1.0))
+        .rigged(skeleton.leak(), vec![grip])
+}
+
+fn palm() -> Shape {
+    let forearm = [(-0.025, 0.016), (0.0, 0.022), (0.03, 0.025)]
+        .map(|(along, radius)| (TO_ELBOW * along).extend(radius));
+    blob(22, BLEND, &PALM) + tube(14, &forearm).scaled(0.84, 1.0, 1.0).moved(WRIST)
+}
+
+/// Shades the palm, the wrist and the roots of the digits as one skin, which hides where they meet.
+fn fused(flesh: Shape, digits: &[Digit]) -> Shape {
+    const NUDGE: f32 = 1e-3;
+    let wrist = [0.0, 0.015, 0.03].map(|along| (WRIST + TO_ELBOW * along, vec3(0.017, 0.02, 0.02)));
+    let lumps =
+        Vec::from_iter(PALM.into_iter().chain(wrist).chain(digits.iter().flat_map(Digit::root)));
+    flesh.each_vertex(|vertex| {
+        let at = |offset: Vec3| density(BLEND, &lumps, vertex.position + offset);
+        let outward = Vec3::from(Vec3::AXES.map(|axis| at(-axis * NUDGE) - at(axis * NUDGE)))
+            .normalize_or(vertex.normal);
+        let near_palm = ease(0.01, 0.3, density(BLEND, &PALM, vertex.position));
+        // Where the field disagrees with a vertex altogether, the vertex is buried.
+        let share = near_palm * ease(-0.1, 0.3, outward.dot(vertex.normal));
+        vertex.normal = vertex.normal.lerp(outward, share).normalize();
+    })
+}

@@ -1,0 +1,54 @@
+//! The chief of the oni: the same body, bones and height, dressed as a general.
+
+mod armour;
+mod head;
+
+use super::{SKIN, body, clips, face, gear, on_neck, skeleton};
+use crate::kit::{Colour, Shape, hoop, lathe, steps};
+use crate::model::{Material, Model};
+use crate::palette::{CRIMSON, GOLD, INK};
+
+const OLD_SKIN: Material = SKIN.coloured(Colour(0xc4222e));
+
+/// Outward, in degrees, to clear the horns.
+const CLUB_LEAN: f32 = 13.0;
+
+pub fn model() -> Model {
+    let skull = face::head();
+    Model::new("chief")
+        .with(OLD_SKIN, body::skin() + on_neck(face::flesh(&skull)))
+        .with(Material::LACQUER, on_neck(face::features(&skull) + head::horns()) + armour::plates())
+        .with(
+            Material::MATT,
+            on_neck(head::mane() + head::whiskers(&skull)) + armour::rope() + gear::pelt(),
+        )
+        .with(
+            Material::METAL,
+            gear::in_right_fist(club().rolled(CLUB_LEAN))
+                + gear::bangles()
+                + on_neck(head::crown(&skull))
+                + armour::crest(),
+        )
+        .with(OLD_SKIN, on_neck(skull))
+        .shaded(0.12)
+        .rigged(skeleton::JOINTS, clips::all())
+}
+
+/// No longer than the common club, so that the same clip brings it to the ground.
+fn club() -> Shape {
+    let radius_at = |height: f32| 0.055 + (height - 0.17) * 0.075;
+    let grip = lathe(8, &[(0.0, -0.12), (0.026, -0.12), (0.026, 0.13)]).coloured(CRIMSON);
+    let shaft =
+        lathe(8, &[(radius_at(0.17), 0.17), (radius_at(0.66), 0.66)]).creased(30.0).coloured(INK);
+    let spikes = steps(0.26, 0.58, 3).enumerate().map(|(row, height)| {
+        lathe(5, &[(0.024, -0.004), (0.0, 0.05)])
+            .pitched(90.0)
+            .at(0.0, height, radius_at(height) * 0.92)
+            .ringed(4)
+            .yawed(22.5 + 45.0 * row as f32)
+    });
+    let collar = lathe(8, &[(0.026, 0.11), (0.068, 0.14), (0.068, 0.175), (0.05, 0.19)]);
+    let cap = lathe(8, &[(0.085, 0.63), (0.103, 0.64), (0.103, 0.68), (0.045, 0.71), (0.0, 0.76)]);
+    let pommel = hoop(8, 0.036, 0.012).pitched(90.0).at(0.0, -0.15, 0.0);
+    grip + shaft + (spikes.sum::<Shape>() + (collar + cap).creased(30.0) + pommel).coloured(GOLD)
+}

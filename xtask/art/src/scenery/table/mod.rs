@@ -1,0 +1,72 @@
+//! A lacquered table, 3 m by 2 m, whose top at y = 0.9 is a dry garden flat enough to drive on.
+
+mod garden;
+
+use crate::emblem::tomoe;
+use crate::kit::{Shape, block, disc, lathe, loft, plank, steps, vec3};
+use crate::model::{Material, Model};
+use crate::palette::{CRIMSON, GOLD, INK, VERMILION};
+
+const TOP_Y: f32 = 0.9;
+const HALF_WIDTH: f32 = 1.5;
+const HALF_DEPTH: f32 = 1.0;
+/// The width of the frame round the garden, which is flush with it.
+const FRAME: f32 = 0.04;
+const LEG_INSET: f32 = 0.17;
+
+pub fn model() -> Model {
+    let legs = leg().at(HALF_WIDTH - LEG_INSET, 0.0, HALF_DEPTH - LEG_INSET).paired().ringed(2);
+    let sides = side(HALF_WIDTH, HALF_DEPTH) + side(HALF_DEPTH, HALF_WIDTH).yawed(90.0);
+    Model::new("table")
+        .with(Material::LACQUER, legs + (sides + crest()).ringed(2))
+        .with(Material::MATT, garden::garden())
+}
+
+/// The side that faces +Z, `half_length` to each corner and `out` from the centre.
+fn side(half_length: f32, out: f32) -> Shape {
+    let moulding = |section: &[(f32, f32)]| {
+        let ends = [-1.0, 1.0].map(|end| {
+            section.iter().map(move |&(inset, y)| vec3(end * (half_length - inset), y, out - inset))
+        });
+        loft(ends).creased(20.0)
+    };
+    let frame = moulding(&[
+        (0.0, TOP_Y - 0.05),
+        (FRAME, TOP_Y - 0.05),
+        (FRAME, TOP_Y),
+        (0.006, TOP_Y),
+        (0.0, TOP_Y - 0.006),
+    ]);
+    let bead = moulding(&[(0.012, 0.835), (0.06, 0.835), (0.06, 0.85), (0.012, 0.85)]);
+    let underside = moulding(&[(0.05, 0.83), (HALF_DEPTH, 0.83), (HALF_DEPTH, 0.84), (0.05, 0.84)]);
+    let span = half_length - LEG_INSET;
+    let apron = block(2.0 * span, 0.16, 0.04).coloured(VERMILION).at(0.0, 0.675, 0.0);
+    let brackets = [(0.4, 0.62), (0.26, 0.56), (0.15, 0.48)].map(|(reach, y)| {
+        plank(
+            &[(span - reach + 0.05, y), (span, y), (span, y + 0.085), (span - reach, y + 0.085)],
+            0.03,
+        )
+    });
+    let stretcher = block(2.0 * span, 0.05, 0.04).at(0.0, 0.2, 0.0);
+    let studs = steps(0.3, span - 0.2, 1)
+        .map(|x| lathe(4, &[(0.028, 0.0), (0.0, 0.012)]).pitched(90.0).at(x, 0.745, 0.02));
+    let timber = apron
+        + (brackets.into_iter().sum::<Shape>().paired() + stretcher).coloured(CRIMSON)
+        + studs.sum::<Shape>().paired().coloured(GOLD);
+    (frame + underside).coloured(INK) + bead.coloured(GOLD) + timber.at(0.0, 0.0, out - LEG_INSET)
+}
+
+fn crest() -> Shape {
+    (disc(12, 0.062).coloured(INK) + tomoe(0.052).coloured(GOLD).at(0.0, 0.0, 0.002)).at(
+        0.0,
+        0.745,
+        HALF_DEPTH - LEG_INSET + 0.022,
+    )
+}
+
+fn leg() -> Shape {
+    let square = |profile: &[(f32, f32)]| lathe(4, profile).creased(30.0).yawed(45.0);
+    square(&[(0.11, 0.0), (0.11, 0.05), (0.085, 0.12)]).coloured(INK)
+        + square(&[(0.085, 0.12), (0.085, 0.145), (0.07, 0.15)]).coloured(GOLD)
+        + square(&[(0.072, 0.14), (0.09, 0.835)]).coloured(VERMILION)
+}
