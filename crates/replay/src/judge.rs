@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use onigokko_sim::math::turn_between;
-use onigokko_sim::{Id, Pose, Sim};
+use onigokko_sim::{Event, Id, Pose, Sim};
 
 use crate::script::{Check, Expectation, When};
-use crate::seconds;
+use crate::{Standing, seconds};
 
 /// An expectation that was not met.
 #[derive(Debug, Clone)]
@@ -22,6 +22,8 @@ struct Case<'a> {
     checks: &'a [Expectation],
     ticks: RangeInclusive<u64>,
     events: u32,
+    /// A `between` has had a tick at which all held but its counts of events.
+    has_held: bool,
     decided: bool,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Judge<'a> {
             checks,
             ticks: checks[0].when.ticks(run.clone()),
             events: 0,
+            has_held: false,
             decided: false,
         };
         Self { cases: expectations.iter().map(case).collect(), misses: Vec::new() }
@@ -59,15 +62,15 @@ impl<'a> Judge<'a> {
             // Events are counted over the whole span, so they can be judged only at its end.
             let counts_events =
                 |expectation: &&Expectation| matches!(expectation.check, Check::Events { .. });
-            let due = case.checks.iter().filter(|check| is_last || !counts_events(check));
-            let miss = due.filter_map(|check| judge(check, sim, case.events, camera).err()).next();
-            case.decided = is_last
-                || match when {
-                    When::Between(_) => {
-                        miss.is_none() && !case.checks.iter().any(|check| counts_events(&check))
-                    }
-                    _ => miss.is_some(),
-                };
+            let mut first_miss = |of_events| {
+                let due = case.checks.iter().filter(|check| counts_events(check) == of_events);
+                due.filter_map(|check| judge(check, sim, case.events, camera).err()).next()
+            };
+            let is_between = matches!(when, When::Between(_));
+            let miss = if case.has_held { None } else { first_miss(false) };
+            case.has_held = is_between && miss.is_none();
+            let miss = miss.or_else(|| is_last.then(|| first_miss(true)).flatten());
+            case.decided = is_last || !is_between && miss.is_some();
             if let Some((expected, actual)) = miss.filter(|_| case.decided) {
                 let [from, to] = [*case.ticks.start(), *case.ticks.end()].map(seconds);
                 let expected = match when {
@@ -97,13 +100,17 @@ fn find(sim: &Sim, wanted: &str) -> Vec<(Id, Pose)> {
 
 fn events_now(Expectation { entity, check, .. }: &Expectation, sim: &Sim) -> u32 {
     let &Check::Events { kind, .. } = check else { return 0 };
-    let is_of = |id: Option<Id>, wanted: &str| {
-        let blueprint = id.and_then(|id| sim.blueprint(id).or_else(|| sim.scene().listed(id)));
+    let is_of = |event: &Event, wanted: &str| {
+        let blueprint = match *event {
+            Event::Burst { blueprint, .. } => sim.scene().blueprints.get(blueprint),
+            _ => {
+                event.subject().and_then(|id| sim.blueprint(id).or_else(|| sim.scene().listed(id)))
+            }
+        };
         blueprint.is_some_and(|it| answers_to(&it.name, &it.kind, wanted))
     };
-    let of_kind =
-        sim.events().iter().map(|event| event.describe()).filter(|&(name, _)| name == kind);
-    of_kind.filter(|&(_, id)| entity.as_deref().is_none_or(|wanted| is_of(id, wanted))).count()
+    let of_kind = sim.events().iter().filter(|event| event.kind() == kind);
+    of_kind.filter(|event| entity.as_deref().is_none_or(|wanted| is_of(event, wanted))).count()
         as u32
 }
 
@@ -182,6 +189,7 @@ fn judge(
             format!("{count} `{kind}` events of {name:?}"),
             require(count.hold(events as f32), events.to_string()),
         ),
+        Check::Game(check) => check.judge(Standing::of(sim)),
         Check::Picture { file, within } => (
             format!("the picture {file:?}, but for {}% of its pixels", within * 100.0),
             camera(file, *within),

@@ -7,6 +7,7 @@ mod judge;
 mod plot;
 pub mod recording;
 pub mod script;
+mod standing;
 mod trace;
 
 pub use inputs::Inputs;
@@ -14,6 +15,7 @@ pub use judge::{Judge, Miss};
 pub use plot::Plot;
 pub use recording::Recording;
 pub use script::{LONGEST_RUN_SECONDS, Script};
+pub use standing::Standing;
 pub use trace::{Entity, Line, Trace};
 
 /// Text as XML can hold it, in an attribute or an element.

@@ -8,6 +8,8 @@ use onigokko_sim::activity::{Activity, State};
 use onigokko_sim::{Event, Id, Pose, Sim, TICKS_PER_SECOND};
 use serde::Serialize;
 
+use crate::Standing;
+
 /// Writes a line for every `every`th tick, and one for the last.
 pub struct Trace<W> {
     out: W,
@@ -56,6 +58,8 @@ pub struct Line<'a> {
     view: View,
     pub entities: Vec<Entity<'a>>,
     events: &'a [Event],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<Standing>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +110,7 @@ impl<'a> Line<'a> {
             view: View { fade: player.fade, vignette: player.vignette },
             entities: entities.collect(),
             events,
+            game: Standing::of(sim),
         }
     }
 }

@@ -4,60 +4,77 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::Id;
+use crate::behaviour::ball::Nature;
+use crate::night::{Lesson, Stage};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
+/// Declares `Event`, and with each variant its `type` in traces and scripts.
+macro_rules! events {
+    ($($(#[$doc:meta])* $kind:literal $variant:ident { $($fields:tt)* })*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+        #[serde(tag = "type")]
+        pub enum Event {
+            $($(#[$doc])* #[serde(rename = $kind)] $variant { $($fields)* },)*
+        }
+
+        impl Event {
+            pub const KINDS: &[&str] = &[$($kind),*];
+
+            pub fn kind(&self) -> &'static str {
+                match self { $(Self::$variant { .. } => $kind,)* }
+            }
+        }
+    };
+}
+
+events! {
     /// The ball `id` left the player's hand.
-    Thrown {
-        id: Id,
-    },
+    "thrown" Thrown { id: Id }
+    /// `id` let go with no ball ready.
+    "empty" Empty { id: Id }
     /// A ball struck `id`.
-    Hit {
-        id: Id,
-        pos: Vec3,
-    },
+    "hit" Hit { id: Id, pos: Vec3 }
+    /// `id`'s shield took a ball, and held.
+    "blocked" Blocked { id: Id, pos: Vec3 }
+    "shattered" Shattered { id: Id, pos: Vec3 }
     /// `id` took its last hit, or was caught by the bell.
-    Defeated {
-        id: Id,
-    },
+    "defeated" Defeated { id: Id }
     /// `id` is gone, in a burst of particles.
-    Burst {
-        id: Id,
-        pos: Vec3,
-    },
-    Attack {
-        id: Id,
-    },
+    "burst" Burst { id: Id, pos: Vec3, #[serde(skip)] blueprint: usize }
+    /// A spirit that the bell caught has exploded.
+    "blast" Blast { pos: Vec3, radius: f32 }
+    "attack" Attack { id: Id }
+    /// `id` began to raise its club or its foot.
+    "wound_up" WoundUp { id: Id }
+    /// `id`'s club came down.
+    "smashed" Smashed { id: Id, pos: Vec3 }
+    "stomped" Stomped { id: Id, pos: Vec3 }
     /// The player `id` was hurt by the entity `by`.
-    Hurt {
-        id: Id,
-        by: Id,
-    },
-    Jumped {
-        id: Id,
-    },
-    Teleported {
-        id: Id,
-    },
+    "hurt" Hurt { id: Id, by: Id }
+    /// A spirit made off with charged balls of the player `id`.
+    "stolen" Stolen { id: Id, balls: u32 }
+    "lantern_out" LanternOut { id: Id }
+    "lantern_lit" LanternLit { id: Id }
+    /// The car `id` took a spirit aboard.
+    "caught" Caught { id: Id, pos: Vec3 }
+    /// `id` lent its nature to a car's load.
+    "lent" Lent { id: Id, nature: Nature }
+    /// The offering box `id` took a load.
+    "delivered" Delivered { id: Id, spirits: u32, balls: u32, nature: Nature }
+    /// The car `id` lost its load.
+    "spilled" Spilled { id: Id, pos: Vec3 }
+    /// The night sent `id` in.
+    "arrived" Arrived { id: Id }
+    /// A stage of the night began.
+    "stage" Began { stage: Stage }
+    "lesson" Taught { lesson: Lesson }
+    "jumped" Jumped { id: Id }
+    "teleported" Teleported { id: Id }
     /// `id` is back at its start.
-    Respawned {
-        id: Id,
-    },
+    "respawned" Respawned { id: Id }
     /// A panel's key went down.
-    Pressed {
-        key: &'static str,
-    },
+    "pressed" Pressed { key: &'static str }
     /// `normal` points from `other` toward `id`; `impulse` is in newton-seconds.
-    Contact {
-        phase: ContactPhase,
-        id: Id,
-        other: Id,
-        point: Vec3,
-        normal: Vec3,
-        depth: f32,
-        impulse: f32,
-    },
+    "contact" Contact { phase: ContactPhase, id: Id, other: Id, point: Vec3, normal: Vec3, depth: f32, impulse: f32 }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -69,34 +86,35 @@ pub enum ContactPhase {
 }
 
 impl Event {
-    pub const KINDS: [&str; 11] = [
-        "thrown",
-        "hit",
-        "defeated",
-        "burst",
-        "attack",
-        "hurt",
-        "jumped",
-        "teleported",
-        "respawned",
-        "pressed",
-        "contact",
-    ];
-
-    /// Its `type` in a trace, and the entity that it is about.
-    pub fn describe(&self) -> (&'static str, Option<Id>) {
+    /// The entity that it is about.
+    pub fn subject(&self) -> Option<Id> {
+        use Event::*;
         match *self {
-            Self::Thrown { id } => ("thrown", Some(id)),
-            Self::Hit { id, .. } => ("hit", Some(id)),
-            Self::Defeated { id } => ("defeated", Some(id)),
-            Self::Burst { id, .. } => ("burst", Some(id)),
-            Self::Attack { id } => ("attack", Some(id)),
-            Self::Hurt { id, .. } => ("hurt", Some(id)),
-            Self::Jumped { id } => ("jumped", Some(id)),
-            Self::Teleported { id } => ("teleported", Some(id)),
-            Self::Respawned { id } => ("respawned", Some(id)),
-            Self::Pressed { .. } => ("pressed", None),
-            Self::Contact { id, .. } => ("contact", Some(id)),
+            Blast { .. } | Began { .. } | Taught { .. } | Pressed { .. } => None,
+            Thrown { id }
+            | Empty { id }
+            | Hit { id, .. }
+            | Blocked { id, .. }
+            | Shattered { id, .. }
+            | Defeated { id }
+            | Burst { id, .. }
+            | Attack { id }
+            | WoundUp { id }
+            | Smashed { id, .. }
+            | Stomped { id, .. }
+            | Hurt { id, .. }
+            | Stolen { id, .. }
+            | LanternOut { id }
+            | LanternLit { id }
+            | Caught { id, .. }
+            | Lent { id, .. }
+            | Delivered { id, .. }
+            | Spilled { id, .. }
+            | Arrived { id }
+            | Jumped { id }
+            | Teleported { id }
+            | Respawned { id }
+            | Contact { id, .. } => Some(id),
         }
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Controls;
+use crate::night::Difficulty;
 use crate::{Pose, Scene};
 
 /// One tick's input. Poses and velocities are in the play space.
@@ -62,6 +63,16 @@ pub enum Command {
     Load(Arc<Scene>),
     /// Moves the play space so that the head is over the start, facing as the player started.
     Recentre,
+    /// Starts the scene afresh, with the player at its start.
+    Begin(Fresh),
+    AimHelp(bool),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct Fresh {
+    pub seed: u64,
+    pub difficulty: Difficulty,
+    pub endless: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ pub mod control;
 mod event;
 mod input;
 pub mod math;
+pub mod night;
 mod pacing;
 pub mod player;
 mod random;
@@ -21,9 +22,10 @@ mod spawn;
 mod world;
 
 pub use event::{ContactPhase, Event};
-pub use input::{Comfort, Command, Hand, Input, Movement, Turning};
+pub use input::{Comfort, Command, Fresh, Hand, Input, Movement, Turning};
 pub use math::Pose;
 pub use pacing::Pacer;
+pub use random::Random;
 pub use scene::Scene;
 pub use sim::Sim;
 pub use snapshot::SnapshotError;
@@ -31,7 +33,7 @@ pub use world::{Id, Previous, World};
 
 /// Goes up whenever the same inputs would give another state hash, so that an older recording is
 /// played and not blamed. A test with a stored recording fails if this is forgotten.
-pub const RULES: u32 = 1;
+pub const RULES: u32 = 2;
 pub const TICKS_PER_SECOND: u32 = 90;
 /// The length of a tick in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;

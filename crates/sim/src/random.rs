@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// PCG's output is fixed by its definition, so a seed means the same in every build.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Random(Pcg32);
+pub struct Random(Pcg32);
 
 impl Random {
     pub fn new(seed: u64) -> Self {

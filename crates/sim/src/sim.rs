@@ -6,14 +6,15 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
-use crate::behaviour::{ball, car, fall, follow, health, spirit, wander};
+use crate::behaviour::{ball, blows, car, cargo, fall, follow, health, spirit, stomp, wander};
+use crate::night::{Night, Rules, Yard};
 use crate::player::{self, Intent, Player, bell, on_foot, panel, teleport, thrower};
 use crate::random::Random;
 use crate::scene::Blueprint;
 use crate::space::route::Routes;
 use crate::space::{Physics, contact, step_physics};
 use crate::spawn::{self, Source};
-use crate::{Command, Event, Id, Input, Pose, Previous, Scene, World, ticks};
+use crate::{Command, Event, Fresh, Id, Input, Pose, Previous, Scene, World, ticks};
 
 pub struct Sim {
     pub(crate) scene: Arc<Scene>,
@@ -33,15 +34,28 @@ pub(crate) struct Ledger {
     put_away: bool,
     /// Entities that have burst, each with the tick at which it comes back.
     returning: Vec<(u64, Id, Source)>,
+    night: Option<Night>,
 }
 
 impl Sim {
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
+        Self::fresh(scene, Fresh { seed, ..Fresh::default() })
+    }
+
+    fn fresh(scene: Arc<Scene>, Fresh { seed, difficulty, endless }: Fresh) -> Self {
+        let night = scene.rules.as_ref().map(|rules| Night::new(rules, difficulty, endless));
         let (mut world, mut random) = (World::new(Physics::new()), Random::new(seed));
         spawn::populate(&mut world, &scene, &mut random);
         let next_id = Id::PLAYER.0 + spawn::roster(&scene).count() as u32;
-        let ledger =
-            Ledger { tick: 0, seed, random, next_id, put_away: false, returning: Vec::new() };
+        let ledger = Ledger {
+            tick: 0,
+            seed,
+            random,
+            next_id,
+            put_away: false,
+            returning: Vec::new(),
+            night,
+        };
         Self { scene, world, ledger, events: Vec::new(), routes: Routes::default() }
     }
 
@@ -49,7 +63,7 @@ impl Sim {
     pub fn step(&mut self, input: &Input) {
         self.events.clear();
         self.ledger.tick += 1;
-        input.commands.iter().for_each(|command| self.obey(command));
+        input.commands.iter().for_each(|command| self.obey(command, input));
         self.world.begin_tick();
 
         let mut intent = player::track(&mut self.world, input);
@@ -65,7 +79,9 @@ impl Sim {
         teleport::step(world, &mut intent, events);
         on_foot::step(world, &intent, events);
         follow::step(world, routes);
-        spirit::step(world, random);
+        blows::step(world, events);
+        stomp::step(world, events);
+        spirit::step(world, &intent, random);
         bell::ring(world, &intent, events);
         spirit::hurt_player(world, events);
         car::drive(world, &intent, events);
@@ -75,9 +91,11 @@ impl Sim {
         wander::correct(world, random);
         ball::fly(world, events);
         fall::recover(world, events);
+        cargo::step(world, events);
         self.throw(&intent);
         self.burst_the_spent();
         self.bring_back_the_due();
+        self.keep_the_night(&intent);
     }
 
     /// The number of ticks that have run.
@@ -95,6 +113,11 @@ impl Sim {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The game's state and its rules, in a scene that has watches.
+    pub fn night(&self) -> Option<(&Night, &Rules)> {
+        self.ledger.night.as_ref().zip(self.scene.rules.as_ref())
     }
 
     /// What happened in the last tick.
@@ -120,27 +143,47 @@ impl Sim {
         self.world.get(id).map(|Source(index)| index)
     }
 
-    fn obey(&mut self, command: &Command) {
+    fn obey(&mut self, command: &Command, input: &Input) {
+        // The head may have moved far since the last tick, in a menu.
+        if input.tracked {
+            self.world.update(Id::PLAYER, |player: &mut Player| player.play_from_head = input.head);
+        }
         match command {
             Command::Comfort(comfort) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.comfort = *comfort)
             }
             Command::Recentre => fall::respawn(&mut self.world, Id::PLAYER, &mut self.events),
+            Command::AimHelp(on) => {
+                self.world.update(Id::PLAYER, |player: &mut Player| player.aim_help = *on)
+            }
+            Command::Begin(fresh) => {
+                self.restart(Arc::clone(&self.scene), *fresh);
+                fall::respawn(&mut self.world, Id::PLAYER, &mut self.events);
+            }
             Command::Load(scene) => {
-                let (player, standing, tick) =
-                    (self.world.player(), self.world.pose(Id::PLAYER), self.tick());
+                let standing = self.world.pose(Id::PLAYER);
                 let same_start = scene.blueprints[0].pose == self.scene.blueprints[0].pose;
-                *self = Self::new(Arc::clone(scene), self.ledger.seed);
-                self.ledger.tick = tick;
-                let start = self.world.pose(Id::PLAYER);
-                self.world.set(Id::PLAYER, player);
+                let difficulty =
+                    self.night().map(|(night, _)| night.difficulty).unwrap_or_default();
+                self.restart(
+                    Arc::clone(scene),
+                    Fresh { seed: self.seed(), difficulty, endless: false },
+                );
                 if same_start {
                     self.world.place(Id::PLAYER, standing);
                 } else {
-                    player::carry_to(&mut self.world, start);
+                    player::carry_to(&mut self.world, scene.blueprints[0].pose);
                 }
             }
         }
+    }
+
+    /// Only the count of ticks, the play space and the player's settings carry over.
+    fn restart(&mut self, scene: Arc<Scene>, fresh: Fresh) {
+        let (player, tick) = (self.world.player(), self.tick());
+        *self = Self::fresh(scene, fresh);
+        self.ledger.tick = tick;
+        self.world.set(Id::PLAYER, player);
     }
 
     fn switch(&mut self) {
@@ -158,7 +201,7 @@ impl Sim {
     }
 
     fn throw(&mut self, intent: &Intent) {
-        for (centre, ball) in thrower::release(&mut self.world, intent) {
+        for (centre, ball) in thrower::release(&mut self.world, intent, &mut self.events) {
             let id = Id(self.ledger.next_id);
             self.ledger.next_id += 1;
             let pose = Pose { pos: centre - Vec3::Y * ball::RADIUS, ..Pose::IDENTITY };
@@ -174,17 +217,26 @@ impl Sim {
             let Some(source) = self.world.get::<Source>(id).filter(|_| id != Id::PLAYER) else {
                 continue;
             };
-            let blueprint = &self.scene.blueprints[source.0];
-            let pos = self.world.pose(id).pos + Vec3::Y * blueprint.size.y / 2.0;
-            if let Some(seconds) = blueprint.returns_after {
+            if let Some(seconds) = self.scene.blueprints[source.0].returns_after {
                 self.ledger.returning.push((
                     self.ledger.tick + u64::from(ticks(seconds)),
                     id,
                     source,
                 ));
             }
-            self.events.push(Event::Burst { id, pos });
-            self.world.despawn(id);
+            spirit::blast(&mut self.world, id, &mut self.events);
+            spawn::burst(&mut self.world, &self.scene, id, &mut self.events);
+        }
+    }
+
+    fn keep_the_night(&mut self, intent: &Intent) {
+        let Self { scene, world, events, ledger: Ledger { random, next_id, night, .. }, .. } = self;
+        if let Some((night, rules)) = night.as_mut().zip(scene.rules.as_ref()) {
+            night.step(
+                rules,
+                &mut Yard { scene, world, random, next_id, events },
+                intent.throw_pressed,
+            );
         }
     }
 

@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::activity::Activity;
-use crate::behaviour::{ball, car, fall, follow, health, spirit, wander};
-use crate::player::{Player, bell, on_foot, panel, teleport, thrower};
+use crate::behaviour::{
+    ball, blows, car, cargo, fall, flame, follow, health, shield, spirit, stomp, wander,
+};
+use crate::night::Sent;
+use crate::player::{Player, bell, on_foot, panel, quiver, teleport, thrower};
 use crate::sim::Ledger;
 use crate::space::route::Routes;
 use crate::space::{Body, Contacts, Physics};
@@ -63,6 +66,15 @@ components! {
     wanderers: wander::Wander,
     health: health::Health,
     balls: ball::Ball,
+    quivers: quiver::Quiver,
+    blows: blows::Blows,
+    stomps: stomp::Stomp,
+    shields: shield::Shield,
+    flames: flame::Flame,
+    cargoes: cargo::Cargo,
+    lenders: cargo::Lends,
+    offerings: cargo::Offering,
+    sent: Sent,
 }
 
 impl Sim {

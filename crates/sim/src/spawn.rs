@@ -13,7 +13,7 @@ use crate::random::Random;
 use crate::scene::{Blueprint, Mover};
 use crate::space::contact::SOLE;
 use crate::space::{Category, Contacts, Mask, Motion, Outline, Solid};
-use crate::{Id, Pose, Previous, Scene, World};
+use crate::{Event, Id, Pose, Previous, Scene, World};
 
 /// Nothing spawns at random nearer than this to the player.
 const BREATHING_ROOM: f32 = 1.2;
@@ -54,10 +54,22 @@ pub(crate) fn listed(
     random: &mut Random,
 ) {
     let blueprint = &scene.blueprints[source.0];
-    let mut pose = match blueprint.spread {
+    let pose = match blueprint.spread {
         Some(spread) => scatter(world, blueprint, spread, random),
         None => blueprint.pose,
     };
+    at(world, scene, id, source, pose, random);
+}
+
+pub(crate) fn at(
+    world: &mut World,
+    scene: &Scene,
+    id: Id,
+    source: Source,
+    mut pose: Pose,
+    random: &mut Random,
+) {
+    let blueprint = &scene.blueprints[source.0];
     world.spawn(id, (source,));
     let state = match blueprint.mover {
         Some(Mover::OnFoot(on_foot)) => {
@@ -99,13 +111,25 @@ pub(crate) fn listed(
     if blueprint.told_of != Mask::NONE || state == Some(State::Hop) {
         world.set(id, Contacts { told_of: blueprint.told_of, touching: Vec::new() });
     }
-    blueprint.health.into_iter().for_each(|health| world.set(id, health));
-    blueprint.thrower.into_iter().for_each(|thrower| world.set(id, thrower));
-    blueprint.bell.into_iter().for_each(|bell| world.set(id, bell));
-    blueprint.panel.into_iter().for_each(|panel| world.set(id, panel));
+    macro_rules! copy {
+        ($($component:ident),*) => {$(
+            blueprint.$component.iter().cloned().for_each(|component| world.set(id, component));
+        )*};
+    }
+    copy!(
+        health, thrower, quiver, bell, panel, blows, stomp, shield, flame, cargo, lends, offering
+    );
     if let Some(motion) = blueprint.motion {
         world.add_body(id, blueprint, motion);
     }
+}
+
+/// Takes an entity out of the world, in a burst of particles.
+pub(crate) fn burst(world: &mut World, scene: &Scene, id: Id, events: &mut Vec<Event>) {
+    let Some(Source(blueprint)) = world.get(id) else { return };
+    let pos = world.pose(id).pos + Vec3::Y * scene.blueprints[blueprint].size.y / 2.0;
+    events.push(Event::Burst { id, pos, blueprint });
+    world.despawn(id);
 }
 
 /// A random free place in the spawner's rectangle.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 use onigokko_sim::control::{Buttons, Controls};
+use onigokko_sim::night::Difficulty;
 use onigokko_sim::scene::{Measured, Measurements, Origin};
-use onigokko_sim::{self as sim, Comfort, Hand, Input, Movement, Pose, Turning};
+use onigokko_sim::{self as sim, Comfort, Fresh, Hand, Input, Movement, Pose, Turning};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -51,6 +52,8 @@ enum Command {
     Comfort { smooth: bool, teleport: bool, vignette: bool },
     Load(Scene),
     Recentre,
+    Begin { seed: u64, difficulty: u8, endless: bool },
+    AimHelp(bool),
 }
 
 /// The numbers of the tick before.
@@ -146,6 +149,10 @@ impl Tick {
             },
             sim::Command::Load(scene) => Command::Load(Scene::new(&scene.origin)),
             sim::Command::Recentre => Command::Recentre,
+            &sim::Command::Begin(Fresh { seed, difficulty, endless }) => {
+                Command::Begin { seed, difficulty: difficulty as u8, endless }
+            }
+            &sim::Command::AimHelp(on) => Command::AimHelp(on),
         };
         let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
         Self {
@@ -185,6 +192,13 @@ impl Tick {
             })),
             Command::Load(scene) => scene.build().map(sim::Command::Load),
             Command::Recentre => Ok(sim::Command::Recentre),
+            Command::Begin { seed, difficulty, endless } => {
+                let &(_, difficulty) = Difficulty::NAMED
+                    .get(usize::from(difficulty))
+                    .ok_or("a difficulty is unknown")?;
+                Ok(sim::Command::Begin(Fresh { seed, difficulty, endless }))
+            }
+            Command::AimHelp(on) => Ok(sim::Command::AimHelp(on)),
         };
         let buttons = Buttons { jump, attack, throw, recall };
         Ok(Input {

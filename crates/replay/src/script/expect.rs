@@ -9,7 +9,7 @@ use onigokko_sim::Event;
 use onigokko_sim::activity::State;
 use onigokko_sim::scene::FARTHEST;
 
-use super::tick_of;
+use super::{GameCheck, tick_of};
 
 const METRES: f32 = 0.01;
 const DEGREES: f32 = 1.0;
@@ -52,6 +52,7 @@ pub enum Check {
     },
     State(State),
     Count(Bounds),
+    Game(GameCheck),
     Events {
         kind: &'static str,
         count: Bounds,
@@ -75,7 +76,7 @@ impl Bounds {
     }
 
     /// A number, give or take `within`, or `{ min, max }` with either left out.
-    fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
+    pub(super) fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
         let number = |value: Value<'_>| value.number(0.0..=1e9);
         if !value.is_table() {
             return number(value).map(|middle| Self { min: middle - within, max: middle + within });
@@ -156,10 +157,12 @@ pub(super) fn read(
     if checks.is_empty() {
         fault(
             "this expectation checks nothing",
-            "add `pos`, `yaw`, `distance`, `state`, `count`, `event` or `picture`",
+            "add `pos`, `yaw`, `distance`, `state`, `count`, `event`, `game` or `picture`",
         )
     } else if entity.is_none()
-        && !checks.iter().all(|check| is_picture(check) || matches!(check, Check::Events { .. }))
+        && !checks.iter().all(|check| {
+            is_picture(check) || matches!(check, Check::Events { .. } | Check::Game(_))
+        })
     {
         fault("this expectation does not say of what", "add `entity`: a name, a kind, or \"head\"")
     } else if checks.iter().any(is_picture) && !matches!(when, When::At(_) | When::End) {
@@ -178,8 +181,20 @@ fn read_checks(table: &mut Table<'_>) -> Result<Vec<Check>, Fault> {
     let within = table.optional("within", |value| value.number(0.0..=FARTHEST))?;
     let to = table.optional("to", Value::text)?.unwrap_or("head").to_owned();
     let count = table.optional("count", |value| Bounds::read(value, 0.0))?;
-    let event =
-        table.optional("event", |value| value.choice(&Event::KINDS.map(|kind| (kind, kind))))?;
+    let kinds: Vec<_> = Event::KINDS.iter().map(|&kind| (kind, kind)).collect();
+    let event = table.optional("event", |value| value.choice(&kinds))?;
+    let distance = table.get("distance");
+    if let Some(to) = table.get("to").filter(|_| distance.is_none()) {
+        return Err(to.fault("`to` does nothing here").help("add `distance`"));
+    }
+    let takes_within =
+        ["pos", "yaw", "picture"].map(|key| table.get(key)).iter().any(Option::is_some)
+            || distance.is_some_and(|it| !it.is_table());
+    if let Some(within) = table.get("within").filter(|_| !takes_within) {
+        return Err(within
+            .fault("`within` does nothing here")
+            .help("it serves `pos`, `yaw`, `picture` and a `distance` that is one number"));
+    }
     let some = Bounds { min: 1.0, max: f32::INFINITY };
     let checks = [
         table
@@ -200,5 +215,6 @@ fn read_checks(table: &mut Table<'_>) -> Result<Vec<Check>, Fault> {
             within: within.unwrap_or(SHARE_OF_PIXELS),
         }),
     ];
-    Ok(checks.into_iter().flatten().collect())
+    let game = table.optional("game", |value| value.table(GameCheck::read_all))?;
+    Ok(checks.into_iter().flatten().chain(game.into_iter().flatten().map(Check::Game)).collect())
 }

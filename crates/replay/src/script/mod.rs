@@ -1,17 +1,20 @@
 //! Scripts: timed inputs, each of which holds until it is set again, and what is expected of them.
 
 mod expect;
+mod game;
 mod write;
 
 use std::mem;
 use std::sync::Arc;
 
 pub use expect::{Bounds, Check, Expectation, When};
+pub use game::GameCheck;
 use glam::{Quat, Vec3};
 use onigokko_document::{Error, Fault, Table, Value};
+use onigokko_sim::night::Difficulty;
 use onigokko_sim::scene::{FARTHEST, Measured, Measurements};
 use onigokko_sim::{
-    Comfort, Command, Hand, Input, Movement, Pose, Scene, TICKS_PER_SECOND, Turning,
+    Comfort, Command, Fresh, Hand, Input, Movement, Pose, Scene, TICKS_PER_SECOND, Turning,
 };
 pub use write::from_recording;
 
@@ -171,10 +174,20 @@ fn apply(table: &mut Table<'_>, input: &mut Input, comfort: &mut Comfort) -> Res
     if *comfort != before {
         input.commands.push(Command::Comfort(*comfort));
     }
+    input.commands.extend(table.optional("aim_help", Value::flag)?.map(Command::AimHelp));
+    input.commands.extend(table.optional("begin", |value| value.table(fresh))?.map(Command::Begin));
     if table.optional("recentre", Value::flag)? == Some(true) {
         input.commands.push(Command::Recentre);
     }
     Ok(())
+}
+
+fn fresh(table: &mut Table<'_>) -> Result<Fresh, Fault> {
+    let mut fresh = Fresh::default();
+    table.update("seed", &mut fresh.seed, |value| value.whole(0..=u64::MAX))?;
+    table.update("difficulty", &mut fresh.difficulty, |value| value.choice(&Difficulty::NAMED))?;
+    table.update("endless", &mut fresh.endless, Value::flag)?;
+    Ok(fresh)
 }
 
 fn hand(value: Value<'_>, side: f32) -> Result<Option<Hand>, Fault> {

@@ -1,7 +1,7 @@
 //! Writes a recording as a script that gives the same run.
 
 use onigokko_sim::scene::{Measured, Origin};
-use onigokko_sim::{Command, Hand, Input, Movement, Pose, Sim, Turning};
+use onigokko_sim::{Command, Fresh, Hand, Input, Movement, Pose, Sim, Turning};
 
 use crate::{Line, Recording, recording, seconds};
 
@@ -102,6 +102,11 @@ fn command(command: &Command, scene: &mut impl FnMut(&Origin) -> String) -> Stri
             comfort.vignette,
         ),
         Command::Load(loaded) => scene(&loaded.origin),
+        Command::AimHelp(on) => format!("aim_help = {on}\n"),
+        Command::Begin(Fresh { seed, difficulty, endless }) => format!(
+            "begin = {{ seed = {seed}, difficulty = \"{}\", endless = {endless} }}\n",
+            difficulty.name()
+        ),
         Command::Recentre => "recentre = true\n".into(),
     }
 }

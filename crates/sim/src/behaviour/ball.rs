@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::spirit::{self, Spirit};
-use super::{follow, health};
+use super::{follow, health, shield};
 use crate::space::{Body, Category, Mask, Motion};
 use crate::{DT, Event, GRAVITY, Id, Pose, World, ticks};
 
@@ -18,46 +18,99 @@ const RESTITUTION: f32 = 0.5;
 const MOST_BOUNCES_A_TICK: usize = 3;
 const KILOGRAMS: f32 = 0.05;
 
+/// A tanuki ball is this wide to what it can strike.
+const BOWLING_RADIUS: f32 = 0.3;
+const CROW_HASTE: f32 = 1.7;
+
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Ball {
     pub velocity: Vec3,
+    pub charge: Charge,
 }
 
-impl Ball {
-    pub(crate) fn new(velocity: Vec3) -> Self {
-        Self { velocity }
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Charge {
+    /// `None` for a weak ball.
+    pub nature: Option<Nature>,
+    pub damage: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nature {
+    Plain,
+    /// Wide, and goes on through all that it fells.
+    Tanuki,
+    /// Fast, and does not drop.
+    Crow,
+    /// Passes shields.
+    Ghost,
+}
+
+impl Nature {
+    pub const NAMED: [(&str, Self); 4] = [
+        ("plain", Self::Plain),
+        ("tanuki", Self::Tanuki),
+        ("crow", Self::Crow),
+        ("ghost", Self::Ghost),
+    ];
+}
+
+impl Charge {
+    pub(crate) const WEAK: Self = Self { nature: None, damage: 1.0 };
+
+    pub(crate) fn gravity(self) -> f32 {
+        if self.nature == Some(Nature::Crow) { 0.0 } else { GRAVITY }
+    }
+
+    pub(crate) fn haste(self) -> f32 {
+        if self.nature == Some(Nature::Crow) { CROW_HASTE } else { 1.0 }
     }
 }
 
 pub(crate) fn fly(world: &mut World, events: &mut Vec<Event>) {
     for (id, mut ball) in world.all::<Ball>() {
         let mut centre = world.pose(id).pos + Vec3::Y * RADIUS;
-        ball.velocity.y -= GRAVITY * DT / 2.0;
-        let victim = sweep(world, &mut centre, &mut ball.velocity);
-        ball.velocity.y -= GRAVITY * DT / 2.0;
+        let bowls = ball.charge.nature == Some(Nature::Tanuki);
+        let half_a_drop = ball.charge.gravity() * DT / 2.0;
+        ball.velocity.y -= half_a_drop;
+        let girth = if bowls { BOWLING_RADIUS } else { RADIUS };
+        let victim = sweep(world, &mut centre, &mut ball.velocity, girth);
+        ball.velocity.y -= half_a_drop;
         world.set(id, Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, ball);
 
-        if let Some(victim) = victim {
-            events.push(Event::Hit { id: victim, pos: centre });
-            follow::repel(world, victim, ball.velocity.xz());
-            match world.get::<Spirit>(victim) {
-                Some(_) => spirit::slay(world, victim, ball.velocity.xz(), events),
-                None => health::wound(world, victim, events),
-            }
-        }
-        if victim.is_some() || world.activity(id).age >= ticks(LIFE_SECONDS) {
+        victim.into_iter().for_each(|victim| ball.strike(world, victim, centre, events));
+        let is_stopped = victim.is_some_and(|victim| !bowls || world.get::<Body>(victim).is_some());
+        if is_stopped || world.activity(id).age >= ticks(LIFE_SECONDS) {
             world.despawn(id);
         }
     }
 }
 
+impl Ball {
+    fn strike(self, world: &mut World, victim: Id, pos: Vec3, events: &mut Vec<Event>) {
+        let (flight, Charge { nature, damage }) = (self.velocity.xz(), self.charge);
+        if nature != Some(Nature::Ghost)
+            && shield::blocks(world, victim, flight, damage, pos, events)
+        {
+            return;
+        }
+        events.push(Event::Hit { id: victim, pos });
+        follow::repel(world, victim, flight);
+        match world.get::<Spirit>(victim) {
+            Some(_) => spirit::slay(world, victim, flight, events),
+            None => health::wound(world, victim, damage, events),
+        }
+    }
+}
+
 /// Moves a ball through one tick, and gives the entity that it ended on.
-fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3) -> Option<Id> {
+fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3, girth: f32) -> Option<Id> {
     let mut time = DT;
     for _ in 0..MOST_BOUNCES_A_TICK {
         let end = *centre + *velocity * time;
-        let strike = world.physics.cast_ball(*centre, end, RADIUS, STRIKES, true);
+        let strike = world.physics.cast_ball(*centre, end, girth, STRIKES, true);
         let bounce = world.physics.cast_ball(*centre, end, RADIUS, BOUNCES_OFF, false);
         let Some(hit) =
             strike.into_iter().chain(bounce).min_by(|a, b| a.distance.total_cmp(&b.distance))

@@ -17,6 +17,8 @@ const SLACK: f32 = 0.05;
 /// A head that comes nearer than this to a follower's side makes it back away.
 const ELBOW_ROOM: f32 = 0.2;
 const STAGGER_SECONDS: f32 = 0.4;
+/// It goes on turning for this long into a wind-up.
+const AIMING_SECONDS: f32 = 0.25;
 /// How fast a knock dies away, per second.
 const KNOCK_DAMPING: f32 = 5.0;
 /// Below this share of its pace it is standing in a queue, not walking.
@@ -33,6 +35,53 @@ pub struct Follow {
     pub(super) thrown: Vec3,
     /// Where it is heading, if anywhere.
     pub waypoint: Option<Vec2>,
+    pub(super) errand: Option<Errand>,
+    headway: Headway,
+}
+
+/// Notices when a follower gets nowhere.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+struct Headway {
+    from: Vec2,
+    ticks: u32,
+    is_stuck: bool,
+}
+
+impl Headway {
+    const SECONDS: f32 = 1.5;
+
+    fn note(&mut self, spot: Vec2, speed: f32) {
+        if self.ticks.is_multiple_of(ticks(Self::SECONDS)) {
+            let is_stuck =
+                self.ticks > 0 && spot.distance(self.from) < speed * Self::SECONDS * SHUFFLING;
+            (self.from, self.is_stuck) = (spot, is_stuck);
+        }
+        self.ticks = self.ticks.wrapping_add(1);
+    }
+}
+
+/// Something that a follower walks at in place of the head.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Errand {
+    spot: Vec2,
+    radius: f32,
+}
+
+impl Errand {
+    pub fn to(world: &World, id: Id) -> Self {
+        let radius = world.solid(id).map_or(0.0, |solid| solid.outline.reach());
+        Self { spot: world.pose(id).spot(), radius }
+    }
+}
+
+impl Follow {
+    /// What a follower of this radius walks at, and how far from it it stops.
+    pub(super) fn goal(&self, radius: f32, head: Vec2) -> (Vec2, f32) {
+        match self.errand {
+            Some(errand) => (errand.spot, radius + errand.radius + ELBOW_ROOM),
+            None => (head, radius + self.gap),
+        }
+    }
 }
 
 impl Default for Follow {
@@ -45,6 +94,8 @@ impl Default for Follow {
             knock_speed: 3.0,
             thrown: Vec3::ZERO,
             waypoint: None,
+            errand: None,
+            headway: Headway::default(),
         }
     }
 }
@@ -61,9 +112,11 @@ impl Tune for Follow {
     }
 }
 
-/// Knocks a follower back along `direction`.
+/// Knocks a follower back along `direction`. One that cannot be knocked does not stagger either.
 pub(super) fn repel(world: &mut World, id: Id, direction: Vec2) {
-    let Some(mut follow) = world.get::<Follow>(id) else { return };
+    let Some(mut follow) = world.get::<Follow>(id).filter(|it| it.knock_speed > 0.0) else {
+        return;
+    };
     follow.thrown = lift(direction.normalize_or_zero() * follow.knock_speed, follow.thrown.y);
     world.set(id, follow);
     world.update(id, |activity: &mut Activity| activity.restart(State::Stagger));
@@ -81,15 +134,17 @@ struct Mover {
     scenery: Vec<Solid>,
     /// The nearest to the head that it may end up.
     nearest: f32,
+    /// What it turns to when it is not walking.
+    faces: Option<Vec2>,
 }
 
 pub(crate) fn step(world: &mut World, routes: &mut Routes) {
     let player = world.player();
     let head = player.world_from_head().spot();
-    let target = player.tracked.then_some(head);
+
     let (mut movers, members): (Vec<_>, Vec<_>) = (world.all::<Follow>().into_iter())
         .filter_map(|(id, follow)| {
-            Some(plan(world, routes, id, follow, world.get(id)?, head, target))
+            Some(plan(world, routes, id, follow, world.get(id)?, head, player.tracked))
         })
         .unzip();
 
@@ -101,7 +156,7 @@ pub(crate) fn step(world: &mut World, routes: &mut Routes) {
     crowd.separate(|index, spot| movers[index].confine(spot, head));
 
     for (mover, member) in movers.iter_mut().zip(&crowd.members) {
-        mover.arrive(member, target);
+        mover.arrive(member);
         world.set(mover.id, mover.follow);
         world.set(mover.id, mover.pose);
         world.set(mover.id, mover.activity);
@@ -115,16 +170,27 @@ fn plan(
     mut follow: Follow,
     body: Body,
     head: Vec2,
-    target: Option<Vec2>,
+    tracked: bool,
 ) -> (Mover, Member) {
     let (pose, activity) = (world.pose(id), world.activity(id));
     let walker = Walker::new(body.size, follow.step, body.blocked_by);
-    let (distance, stop) = (pose.spot().distance(head), walker.radius + follow.gap);
+    let (goal, stop) = follow.goal(walker.radius, head);
+    let distance = pose.spot().distance(goal);
     let sets_off = distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
 
-    follow.waypoint = target.filter(|_| sets_off && !is_staggering(activity)).map(|head| {
-        routes.waypoint(world, walker, pose.pos, lift(head, world.pose(Id::PLAYER).pos.y))
+    follow.waypoint = (tracked && sets_off && !is_busy(activity)).then(|| {
+        let end = match follow.errand {
+            // No route ends inside an obstacle.
+            Some(_) => lift(goal.move_towards(pose.spot(), stop - SLACK), pose.pos.y),
+            None => lift(head, world.pose(Id::PLAYER).pos.y),
+        };
+        routes.waypoint(world, walker, pose.pos, end)
     });
+    // With a clear line to its goal it is only waiting its turn.
+    match follow.waypoint.is_some_and(|waypoint| waypoint != goal) {
+        true => follow.headway.note(pose.spot(), follow.speed),
+        false => follow.headway = Headway::default(),
+    }
     let pace = (follow.speed * DT).min(distance - stop);
     let motion = follow
         .waypoint
@@ -132,19 +198,31 @@ fn plan(
 
     let travel = (follow.speed + follow.thrown.length()) * DT + walker.radius / 2.0;
     let scenery = walker.scenery(world, pose.pos, travel);
-    let nearest = distance.clamp(stop.min(walker.radius + ELBOW_ROOM), stop);
+    let nearest = (pose.spot().distance(head))
+        .clamp(walker.radius + follow.gap.min(ELBOW_ROOM), walker.radius + follow.gap);
+    let has_taken_aim = is_attacking(activity)
+        && (activity.state != State::WindUp || activity.age > ticks(AIMING_SECONDS));
+    let faces = (tracked && !has_taken_aim).then_some(goal);
     let member = Member {
         spot: pose.spot(),
         radius: walker.radius,
         heights: [pose.pos.y, pose.pos.y + walker.height],
         motion,
         gives_way: body.blocked_by.has(body.category),
+        insists: follow.headway.is_stuck,
+        to_goal: distance,
     };
-    (Mover { id, follow, pose, walker, activity, travel, scenery, nearest }, member)
+    (Mover { id, follow, pose, walker, activity, travel, scenery, nearest, faces }, member)
 }
 
-fn is_staggering(activity: Activity) -> bool {
-    activity.state == State::Stagger && activity.age < ticks(STAGGER_SECONDS)
+fn is_attacking(activity: Activity) -> bool {
+    matches!(activity.state, State::WindUp | State::Strike | State::Raise | State::Stomp)
+}
+
+/// Whether it is in the middle of something, and can neither walk nor begin an attack.
+pub(super) fn is_busy(activity: Activity) -> bool {
+    is_attacking(activity)
+        || activity.state == State::Stagger && activity.age < ticks(STAGGER_SECONDS)
 }
 
 impl Mover {
@@ -171,12 +249,12 @@ impl Mover {
         self.walker.ground(&self.scenery, feet, self.walker.radius / 2.0).map(|(_, top)| top)
     }
 
-    fn arrive(&mut self, member: &Member, target: Option<Vec2>) {
+    fn arrive(&mut self, member: &Member) {
         let moved = member.spot - self.pose.spot();
         let walks = self.follow.waypoint.is_some()
             && moved.dot(member.motion.normalize_or_zero()) > self.follow.speed * DT * SHUFFLING;
 
-        let looks_at = self.follow.waypoint.filter(|_| walks).or(target);
+        let looks_at = self.follow.waypoint.filter(|_| walks).or(self.faces);
         let facing =
             looks_at.map(|spot| spot - self.pose.spot()).filter(|toward| toward.length() > 0.01);
         let yaw = self.pose.yaw();
@@ -199,7 +277,7 @@ impl Mover {
         if walks {
             self.activity.enter(State::Walk);
             self.activity.travel(moved.length());
-        } else if !is_staggering(self.activity) && has_settled {
+        } else if !is_busy(self.activity) && has_settled {
             self.activity.enter(State::Idle);
         }
     }

@@ -25,9 +25,10 @@ impl Tune for Health {
     }
 }
 
-pub(super) fn wound(world: &mut World, id: Id, events: &mut Vec<Event>) {
-    let Some(mut health) = world.get::<Health>(id) else { return };
-    health.hits -= 1.0;
+pub(super) fn wound(world: &mut World, id: Id, damage: f32, events: &mut Vec<Event>) {
+    let stands = world.activity(id).state != State::Defeated;
+    let Some(mut health) = world.get::<Health>(id).filter(|_| stands) else { return };
+    health.hits -= damage;
     world.set(id, health);
     if health.hits <= 0.0 {
         // With no body, its behaviour stops and nothing more can hit it.

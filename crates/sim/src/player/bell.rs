@@ -41,9 +41,10 @@ pub(crate) fn ring(world: &mut World, intent: &Intent, events: &mut Vec<Event>) 
         if bell.ticks_left == 0 {
             continue;
         }
-        for (victim, _) in world.all::<Spirit>() {
+        for (victim, spirit) in world.all::<Spirit>() {
             let away = world.pose(victim).spot() - world.pose(id).spot();
-            if victim != id && away.length() <= bell.reach {
+            if victim != id && !spirit.shy && spirit.is_alive() && away.length() <= bell.reach {
+                world.set(victim, spirit.rung());
                 spirit::slay(world, victim, away, events);
             }
         }

@@ -1,8 +1,10 @@
 //! The player: where the play space lies in the world, and what their hands and buttons do.
 
+mod aim;
 pub mod bell;
 pub mod on_foot;
 pub mod panel;
+pub mod quiver;
 pub mod teleport;
 pub mod thrower;
 
@@ -25,6 +27,7 @@ pub struct Player {
     pub play_from_head: Pose,
     pub tracked: bool,
     pub comfort: Comfort,
+    pub aim_help: bool,
     /// How black the view is, from 0 to 1.
     pub fade: f32,
     /// How far the view is narrowed, from 0 to 1.
@@ -38,11 +41,14 @@ pub struct Player {
 pub(crate) struct Intent {
     pub controls: Controls,
     pub pressed: Buttons,
+    /// As `pressed.throw`, but true even if a teleport has used the press.
+    pub throw_pressed: bool,
     /// The throwing hand, or else the head.
     pub aim: Pose,
     /// The throwing hand's velocity relative to the play space; `None` when the head aims.
     pub swing: Option<Vec3>,
     pub left: Option<Pose>,
+    pub right: Option<Pose>,
     pub pointing: bool,
     pub interrupted: bool,
 }
@@ -55,6 +61,7 @@ impl Player {
             play_from_head: Input::STANDING_HEAD,
             tracked: true,
             comfort: Comfort::default(),
+            aim_help: true,
             fade: 0.0,
             vignette: 0.0,
             ticks_since_hurt: u32::MAX,
@@ -112,9 +119,11 @@ pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
     Intent {
         controls: input.controls,
         pressed,
+        throw_pressed: pressed.throw,
         aim: aiming_hand.map_or(player.world_from_head(), in_world),
         swing: aiming_hand.map(|hand| player.world_from_play.rot * hand.velocity),
         left: input.left.map(in_world),
+        right: input.right.map(in_world),
         pointing: input.pointing,
         interrupted: input.interrupted,
     }

@@ -5,14 +5,20 @@ use serde::{Deserialize, Serialize};
 
 use super::Look;
 use crate::Pose;
+use crate::behaviour::blows::Blows;
 use crate::behaviour::car::Car;
+use crate::behaviour::cargo::{Cargo, Lends, Offering};
+use crate::behaviour::flame::Flame;
 use crate::behaviour::follow::Follow;
 use crate::behaviour::health::Health;
+use crate::behaviour::shield::Shield;
 use crate::behaviour::spirit::Spirit;
+use crate::behaviour::stomp::Stomp;
 use crate::behaviour::wander::Wander;
 use crate::player::bell::Bell;
 use crate::player::on_foot::OnFoot;
 use crate::player::panel::Panel;
+use crate::player::quiver::Quiver;
 use crate::player::thrower::Thrower;
 use crate::space::{Category, Mask, Motion, Shape};
 
@@ -42,6 +48,14 @@ pub struct Blueprint {
     pub thrower: Option<Thrower>,
     pub bell: Option<Bell>,
     pub panel: Option<Panel>,
+    pub quiver: Option<Quiver>,
+    pub blows: Option<Blows>,
+    pub stomp: Option<Stomp>,
+    pub shield: Option<Shield>,
+    pub flame: Option<Flame>,
+    pub cargo: Option<Cargo>,
+    pub lends: Option<Lends>,
+    pub offering: Option<Offering>,
     pub look: Look,
 }
 

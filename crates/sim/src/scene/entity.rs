@@ -9,6 +9,8 @@ use super::models::Models;
 use super::tune::tuned;
 use super::{Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Tune, Unit};
 use crate::Pose;
+use crate::behaviour::ball::Nature;
+use crate::behaviour::cargo::Lends;
 use crate::space::{Category, Mask, Motion, Shape};
 
 /// The share of a spawner's area that random placing can fill.
@@ -50,6 +52,14 @@ pub(super) fn read_over(
     component("thrower", &mut it.thrower, scale, table)?;
     component("bell", &mut it.bell, scale, table)?;
     component("panel", &mut it.panel, scale, table)?;
+    component("quiver", &mut it.quiver, scale, table)?;
+    component("blows", &mut it.blows, scale, table)?;
+    component("stomp", &mut it.stomp, scale, table)?;
+    component("shield", &mut it.shield, scale, table)?;
+    component("flame", &mut it.flame, scale, table)?;
+    component("cargo", &mut it.cargo, scale, table)?;
+    component("offering", &mut it.offering, scale, table)?;
+    table.update("lends", &mut it.lends, |value| Ok(Some(Lends(value.choice(&Nature::NAMED)?))))?;
     // A panel that put itself away could never bring anything back.
     it.stays |= it.panel.is_some();
     read_body(&mut it, &preset, table)?;
@@ -59,13 +69,13 @@ pub(super) fn read_over(
     Ok(it)
 }
 
-fn component<T: Tune + Copy>(
+fn component<T: Tune + Clone>(
     key: &'static str,
     slot: &mut Option<T>,
     scale: f32,
     table: &mut Table<'_>,
 ) -> Result<(), Fault> {
-    let preset = *slot;
+    let preset = slot.clone();
     table.update(key, slot, |value| tuned(preset, value))?;
     slot.iter_mut().for_each(|component| component.scale(scale));
     Ok(())

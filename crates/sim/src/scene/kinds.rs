@@ -5,7 +5,8 @@ use glam::{Vec3, vec3};
 use super::fit::Fit;
 use super::{Blueprint, Color, Light, Look, Mover, Surface};
 use crate::Pose;
-use crate::behaviour::ball;
+use crate::behaviour::ball::{self, Nature};
+use crate::behaviour::cargo::Lends;
 use crate::behaviour::health::Health;
 use crate::behaviour::spirit::{Reaction, Spirit};
 use crate::player::panel::Panel;
@@ -25,7 +26,7 @@ pub(super) struct Preset {
 
 type Make = fn() -> Preset;
 
-pub(super) const KINDS: [(&str, Make); 23] = [
+pub(super) const KINDS: [(&str, Make); 27] = [
     ("player", player),
     ("block", || solid(Category::Block, Vec3::ONE)),
     ("ramp", || solid(Category::Block, vec3(1.0, 0.5, 2.0)).shaped(Shape::Ramp)),
@@ -38,9 +39,18 @@ pub(super) const KINDS: [(&str, Make); 23] = [
     ("oni", oni),
     ("chaser", || spirit(Reaction::Chase, Color::RED)),
     ("scared", || spirit(Reaction::Flee, Color::BLUE)),
-    ("walker", || wanderer("tanuki", &[])),
-    ("flyer", || wanderer("crow", &[Water])),
-    ("ghost", || wanderer("ghost", &[Water, Wall])),
+    ("walker", || wanderer("tanuki", Nature::Tanuki, &[])),
+    ("flyer", || wanderer("crow", Nature::Crow, &[Water])),
+    ("ghost", || wanderer("ghost", Nature::Ghost, &[Water, Wall])),
+    ("table", || {
+        scenery("table", Some(vec3(3.0, 0.9, 2.0))).with(|it| it.category = Category::Block)
+    }),
+    ("offering_box", || {
+        scenery("offering_box", Some(vec3(1.0, 0.65, 0.6)))
+            .with(|it| it.offering = Some(Default::default()))
+    }),
+    ("board", || scenery("board", Some(vec3(2.6, 2.6, 0.2))).with(|it| it.look.tally = true)),
+    ("prop", || Preset { model: None, ..scenery("", None) }),
     ("torii", || scenery("torii", None)),
     ("path", || scenery("path", None)),
     ("hall", || scenery("hall", Some(vec3(6.0, 3.0, 4.0)))),
@@ -93,6 +103,14 @@ fn solid(category: Category, size: Vec3) -> Preset {
         thrower: None,
         bell: None,
         panel: None,
+        quiver: None,
+        blows: None,
+        stomp: None,
+        shield: None,
+        flame: None,
+        cargo: None,
+        lends: None,
+        offering: None,
         look: Look { visible: true, shadow: true, ..Look::default() },
     };
     Preset { blueprint, model: None, fit: Fit::Inside, sized_by_model: false, passes: &[] }
@@ -173,13 +191,17 @@ fn spirit(reaction: Reaction, color: Color) -> Preset {
     })
 }
 
-fn wanderer(model: &'static str, passes: &'static [Category]) -> Preset {
+fn wanderer(model: &'static str, nature: Nature, passes: &'static [Category]) -> Preset {
     let preset = Preset { passes, ..figure(model, Category::Wanderer, Vec3::splat(0.4)) };
-    preset.shaped(Shape::Cylinder).moved_by(Mover::Wander(Default::default()))
+    preset
+        .shaped(Shape::Cylinder)
+        .moved_by(Mover::Wander(Default::default()))
+        .with(|it| it.lends = Some(Lends(nature)))
 }
 
 fn lantern() -> Preset {
     scenery("lantern", Some(vec3(0.5, 1.5, 0.5)))
         .shaped(Shape::Cylinder)
         .with(|it| it.look.light = Some(Light::default()))
+        .with(|it| it.flame = Some(Default::default()))
 }

@@ -38,6 +38,8 @@ pub struct Look {
     pub visible: bool,
     pub shadow: bool,
     pub text: Option<String>,
+    /// Its face shows how the night stands.
+    pub tally: bool,
     pub light: Option<Light>,
 }
 

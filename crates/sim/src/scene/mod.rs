@@ -18,7 +18,10 @@ pub use models::{
 };
 use onigokko_document::{Error, Fault, Table};
 use serde::{Deserialize, Serialize};
+pub(crate) use tune::tuned;
 pub use tune::{Knob, Tune, Unit};
+
+use crate::night::Rules;
 
 /// The newest version of the scene format.
 pub const VERSION: u64 = 1;
@@ -34,6 +37,7 @@ pub struct Scene {
     /// The player first, then the file's entities in order, and the ball last.
     pub blueprints: Vec<Blueprint>,
     pub models: Vec<Measurements>,
+    pub rules: Option<Rules>,
     /// A hash of all in it that can affect the simulation.
     pub(crate) digest: u64,
 }
@@ -135,10 +139,18 @@ impl Scene {
         blueprints.insert(0, player.map_or_else(|| unlisted("player", kinds::player()), Ok)?);
         blueprints.push(unlisted("ball", kinds::ball())?);
 
+        let rules = Rules::read(table, &blueprints)?;
         let unseen = blueprints
             .iter()
             .map(|blueprint| Blueprint { look: Look::default(), ..blueprint.clone() });
-        let digest = crate::snapshot::hash(&unseen.collect::<Vec<_>>());
-        Ok(Self { origin: Origin::default(), sky, blueprints, models: models.measured, digest })
+        let digest = crate::snapshot::hash(&(unseen.collect::<Vec<_>>(), &rules));
+        Ok(Self {
+            origin: Origin::default(),
+            sky,
+            blueprints,
+            models: models.measured,
+            rules,
+            digest,
+        })
     }
 }

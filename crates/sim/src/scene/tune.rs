@@ -12,13 +12,15 @@ pub enum Unit {
     Seconds,
     /// Degrees, or degrees a second, in the file; radians in the component.
     Degrees,
+    /// What something is multiplied by.
+    Factor,
     Plain,
 }
 
 impl Unit {
-    pub(super) fn read(self, value: Value<'_>) -> Result<f32, Fault> {
+    pub(crate) fn read(self, value: Value<'_>) -> Result<f32, Fault> {
         match self {
-            Self::Speed => value.number(0.0..=100.0),
+            Self::Speed | Self::Factor => value.number(0.0..=100.0),
             Self::Degrees => value.number(0.0..=36_000.0).map(f32::to_radians),
             Self::Range | Self::Seconds | Self::Plain => value.number(0.0..=10_000.0),
         }
@@ -37,6 +39,12 @@ pub trait Tune: Default {
         Ok(())
     }
 
+    fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        self.read_words(table)?;
+        let mut knobs = self.knobs().into_iter();
+        knobs.try_for_each(|(key, unit, field)| table.update(key, field, |value| unit.read(value)))
+    }
+
     fn scale(&mut self, scale: f32) {
         for (_, _, field) in self.knobs().into_iter().filter(|&(_, unit, _)| unit == Unit::Range) {
             *field *= scale;
@@ -45,15 +53,11 @@ pub trait Tune: Default {
 }
 
 /// Applies `true`, `false` or a table of changes to the component that the entity's kind gave it.
-pub(super) fn tuned<T: Tune>(preset: Option<T>, value: Value<'_>) -> Result<Option<T>, Fault> {
+pub(crate) fn tuned<T: Tune>(preset: Option<T>, value: Value<'_>) -> Result<Option<T>, Fault> {
     let mut component = preset.unwrap_or_default();
     if let Some(on) = value.as_flag() {
         return Ok(on.then_some(component));
     }
-    value.table(|table| {
-        component.read_words(table)?;
-        let mut knobs = component.knobs().into_iter();
-        knobs.try_for_each(|(key, unit, field)| table.update(key, field, |value| unit.read(value)))
-    })?;
+    value.table(|table| component.read(table))?;
     Ok(Some(component))
 }

@@ -15,6 +15,16 @@ pub(crate) struct Member {
     pub motion: Vec2,
     /// False for one that other members do not block.
     pub gives_way: bool,
+    /// It is stuck, and shoulders past those that are farther from their goals. Some order is
+    /// needed, or three at a gate form an arch that holds for ever.
+    pub insists: bool,
+    pub to_goal: f32,
+}
+
+impl Member {
+    fn yields_to(&self, other: &Self) -> bool {
+        self.gives_way && !(self.insists && other.gives_way && self.to_goal < other.to_goal)
+    }
 }
 
 pub(crate) struct Crowd {
@@ -59,10 +69,13 @@ impl Crowd {
             let (direction, distance) =
                 (self.members[b].spot - self.members[a].spot).normalize_and_length();
             if distance < (self.members[a].radius + self.members[b].radius) * 1.02 {
-                ahead.extend([(a, direction), (b, -direction)]);
+                let both = [(a, b, direction), (b, a, -direction)].into_iter();
+                let yielding = both
+                    .filter(|&(own, other, _)| self.members[own].yields_to(&self.members[other]));
+                ahead.extend(yielding.map(|(own, _, direction)| (own, direction)));
             }
         }
-        ahead.retain(|&(index, _)| self.members[index].gives_way);
+
         ahead.sort_by_key(|&(index, _)| index);
         for touching in ahead.chunk_by(|a, b| a.0 == b.0) {
             let motion = &mut self.members[touching[0].0].motion;
@@ -88,7 +101,7 @@ impl Crowd {
                     self.members.get_disjoint_mut([a, b]).expect("a pair is two members");
                 let (direction, distance) = (second.spot - first.spot).normalize_and_length();
                 let overlap = (first.radius + second.radius - distance).max(0.0);
-                let shares = [first.gives_way, second.gives_way].map(f32::from);
+                let shares = [first.yields_to(second), second.yields_to(first)].map(f32::from);
                 let push = direction * overlap / (shares[0] + shares[1]);
                 first.spot -= push * shares[0];
                 second.spot += push * shares[1];

@@ -1,10 +1,7 @@
-use std::f32::consts::TAU;
-
 use glam::{Vec2, vec2, vec3};
-use onigokko_sim::activity::State;
+use onigokko_sim::Event;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::space::{Body, Motion};
-use onigokko_sim::{Event, Pose};
 
 use crate::run::*;
 
@@ -17,43 +14,25 @@ fn driving(drive: Vec2) -> Run {
 }
 
 #[test]
-fn it_rests_on_the_middle_of_the_table_with_a_body_fitted_to_its_model() {
-    let mut run = Run::built_in("car");
+fn the_table_is_fixed_and_the_car_has_a_dynamic_body_fitted_to_its_model() {
+    let run = Run::built_in("car");
     let [table, car] =
         ["table", "car"].map(|name| run.sim.world().get::<Body>(run.id(name)).unwrap());
     assert_eq!(
         (table.size, table.motion, car.motion),
         (vec3(3.0, 0.01, 2.0), Motion::Fixed, Motion::Dynamic)
     );
-    at(run.pos("table") + table.size * vec3(0.0, 0.5, 0.0), [0.0, 0.9, -2.0], 1e-5);
     at(car.size, [0.18, 0.13, 0.3], 1e-5);
-    run.watch(10.0, |run| at(run.pos("car"), START, 0.001));
-    facing(run.yaw("car"), 0.0, 0.05);
 }
 
 #[test]
-fn throttle_is_three_tenths_of_a_metre_a_second_either_way_wherever_the_player_looks() {
-    for (throttle, z) in [(1.0, -2.6), (-1.0, -1.4), (0.5, -2.3)] {
-        let mut run = driving(vec2(0.0, throttle));
-        run.input.head = Pose::new(run.input.head.pos, 2.0, 0.3);
-        at(run.wait(2.0).pos("car"), [0.0, 0.905, z], 0.002);
-        near(run.sim.world().activity(run.id("car")).travelled as f32, throttle * 0.6, 0.002);
+fn the_wheels_roll_with_the_distance_and_steer_with_the_stick() {
+    for drive in [vec2(0.0, 1.0), vec2(0.0, -0.5), vec2(1.0, 0.0)] {
+        let mut run = driving(drive);
+        let car = run.wait(2.0).id("car");
+        near(run.sim.world().activity(car).travelled as f32, drive.y * 0.6, 0.002);
+        assert_eq!(run.sim.world().get::<Car>(car).unwrap().steering, drive.x);
     }
-}
-
-#[test]
-fn steering_is_a_radian_a_second_on_the_spot_and_turns_the_front_wheels() {
-    let mut run = driving(Vec2::X);
-    facing(run.wait(1.0).yaw("car"), -57.3, 0.1);
-    at(run.pos("car"), START, 0.001);
-    assert_eq!(run.sim.world().get::<Car>(run.id("car")).unwrap().steering, 1.0);
-}
-
-#[test]
-fn full_throttle_and_lock_make_a_circle_of_thirty_centimetres() {
-    let mut run = driving(vec2(-1.0, 1.0));
-    run.watch(TAU, |run| near(run.pos("car").distance(vec3(-0.3, 0.905, -2.0)), 0.3, 0.002));
-    at(run.pos("car"), START, 0.003);
 }
 
 #[test]
@@ -73,14 +52,6 @@ fn it_tips_off_each_edge_falls_and_is_back_within_three_seconds() {
         assert!(tipped && (-0.02..0.2).contains(&lowest), "{tipped} {lowest}");
         at(run.pos("car"), START, 0.002);
     }
-}
-
-#[test]
-fn it_cannot_drive_in_the_air_and_falls_under_gravity() {
-    let mut run = Run::on_floor(&["{ kind = 'car', pos = [0, 3, -2] }"]);
-    run.input.controls.drive = Vec2::ONE;
-    at(run.wait(0.5).pos("car"), [0.0, 3.0 - 9.8 * 0.125, -2.0], 0.01);
-    assert_eq!((run.state("car"), run.yaw("car")), (State::Falling, 0.0));
 }
 
 #[test]

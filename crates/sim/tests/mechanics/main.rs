@@ -1,6 +1,6 @@
-//! Holds the simulation to each rule and number of the game's mechanics, through its public API.
+//! Holds the simulation, through its public API, to what a script cannot say: properties,
+//! determinism, geometry and state that is in no trace. The plain rules are in `tests/scenarios`.
 
-mod balls;
 mod car;
 mod determinism;
 mod fitting;

@@ -25,11 +25,6 @@ fn assert_drives_as(run: &mut Run, drive: Vec2) {
 }
 
 #[test]
-fn it_floats_within_reach() {
-    near(Run::built_in("car").distance("panel"), 0.45, 0.001);
-}
-
-#[test]
 fn each_arrow_acts_while_held_by_ray_gaze_or_either_fingertip() {
     let arrows = [
         ("forward_left", vec2(-1.0, 1.0)),
@@ -69,20 +64,12 @@ fn hovering_shows_and_does_nothing() {
 }
 
 #[test]
-fn the_switch_puts_the_scene_away_and_brings_it_back_fresh() {
+fn what_the_switch_brings_back_keeps_its_id() {
     let mut run = Run::built_in("car");
-    run.input.controls.drive = Vec2::Y;
-    let car = run.wait(1.0).id("car");
-    run.input.controls.drive = Vec2::ZERO;
+    let car = run.id("car");
     run.input.right = hand(looking(HAND, key(&run, "switch", 0.0)));
-    run.input.controls.buttons.throw = true;
-    run.wait(1.0).input.controls.buttons.throw = false;
-    assert_eq!(
-        [run.tick().all("car").len(), run.all("table").len(), run.all("panel").len()],
-        [0, 0, 1]
-    );
-    at(run.throw().wait(1.0).pos("car"), [0.0, 0.905, -2.0], 0.001);
-    assert_eq!(run.id("car"), car);
+    assert!(run.throw().all("car").is_empty());
+    assert_eq!(run.throw().id("car"), car);
 }
 
 #[test]

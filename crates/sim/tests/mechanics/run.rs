@@ -23,6 +23,10 @@ pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
         Some("missing.glb") => {
             Err(ModelFailure { cause: "no such model".into(), help: "find it".into() })
         }
+        Some("cedar") => Ok(Some(Measurements {
+            name: "cedar".into(),
+            bounds: [vec3(-2.0, 0.0, -2.0), vec3(2.0, 12.0, 2.0)],
+        })),
         model => Ok(model.map(|name| Measurements {
             name: name.into(),
             bounds: [vec3(-90.0, 5.0, -150.0), vec3(90.0, 135.0, 150.0)],

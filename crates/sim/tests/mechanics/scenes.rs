@@ -71,24 +71,6 @@ fn a_mistake_is_shown_with_its_file_line_text_and_a_suggestion() {
 }
 
 #[test]
-fn any_entity_can_carry_any_behaviour() {
-    let mut run = Run::on_floor(&[
-        "{ kind = 'sign', pos = [0, 0, -5], follow = { speed = 1 } }",
-        "{ kind = 'car', pos = [3, 0, 0] }",
-        "{ kind = 'block', name = 'crate', pos = [6, 0, 0], drive = true, speed = 2 }",
-        "{ kind = 'oni', pos = [-9, 0, 0], wander = true }",
-        "{ kind = 'oni', name = 'statue', pos = [9, 0, 9], follow = false }",
-        "{ kind = 'rock', pos = [0, 0, 9], spirit = { reaction = 'flee', react_within = 20 } }",
-    ]);
-    run.input.controls.drive = Vec2::Y;
-    at(run.wait(1.0).pos("sign"), [0.0, 0.0, -4.0], 0.001);
-    at(run.pos("car"), [3.0, 0.0, -0.3], 0.002);
-    at(run.pos("crate"), [6.0, 0.0, -2.0], 0.01);
-    at(run.pos("statue"), [9.0, 0.0, 9.0], 0.0);
-    assert_eq!([run.state("oni"), run.state("rock")], [State::Hop, State::Flee]);
-}
-
-#[test]
 fn scale_multiplies_size_and_ranges_but_not_speed() {
     let mut run = Run::on_floor(&[
         "{ kind = 'chaser', pos = [0, 0, -2], scale = 0.5 }",

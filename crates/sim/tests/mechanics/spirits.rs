@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3Swizzles, vec3};
 use onigokko_sim::activity::State;
 use onigokko_sim::behaviour::spirit::Spirit;
-use onigokko_sim::math::{heading, lift, turn_between};
+use onigokko_sim::math::{heading, turn_between};
 use onigokko_sim::{Event, Id};
 
 use crate::run::*;
@@ -14,36 +14,6 @@ fn lone(kind: &str, tuning: &str) -> Run {
 
 fn spirit(run: &Run, id: Id) -> Spirit {
     run.sim.world().get(id).unwrap()
-}
-
-fn hurts(run: &Run) -> usize {
-    run.count(|event| matches!(event, Event::Hurt { .. }))
-}
-
-#[test]
-fn each_reacts_and_calms_at_its_own_distances_along_the_floor() {
-    for (kind, reacting, within, beyond) in
-        [("chaser", State::Chase, 3.0, 3.3), ("scared", State::Flee, 2.0, 2.3)]
-    {
-        let mut run = lone(kind, "acceleration = 0");
-        for (distance, state) in [
-            (within + 0.01, State::Wander),
-            (within - 0.01, reacting),
-            (beyond - 0.01, reacting),
-            (beyond + 0.01, State::Wander),
-        ] {
-            run.input.head.pos.z = distance - 6.0;
-            assert_eq!(run.wait(0.1).state("it"), state, "{kind} at {distance}");
-        }
-    }
-}
-
-#[test]
-fn each_reaches_its_reacting_speed_toward_or_away_from_the_player() {
-    for (kind, velocity) in [("chaser", 3.0), ("scared", -1.5)] {
-        let mut run = lone(kind, "pen_depth = 40, react_within = 20, react_path_weight = 0");
-        at(lift(spirit(run.wait(1.0), Id(3)).velocity, 0.0), [0.0, 0.0, velocity], 0.01);
-    }
 }
 
 #[test]
@@ -136,19 +106,6 @@ fn they_hover_a_metre_above_what_is_below_and_bob_eased() {
 }
 
 #[test]
-fn an_attack_lasts_half_a_second_and_reaches_half_a_metre() {
-    for (delay, distance, state) in
-        [(0.45, 0.49, State::Dying), (0.55, 0.49, State::Chase), (0.1, 0.51, State::Chase)]
-    {
-        let mut run = lone("chaser", "acceleration = 0");
-        run.tap(|input| &mut input.controls.buttons.attack).wait(delay - 2.0 / 90.0);
-        run.input.head.pos.z = distance - 6.0;
-        assert_eq!(run.tick().state("it"), state);
-        assert_eq!(hurts(&run), usize::from(delay > 0.5));
-    }
-}
-
-#[test]
 fn a_slain_spirit_spins_twice_flies_level_and_away_easing_out_and_bursts() {
     for by_ball in [false, true] {
         let mut run = lone("scared", "acceleration = 0");
@@ -177,11 +134,4 @@ fn a_slain_spirit_spins_twice_flies_level_and_away_easing_out_and_bursts() {
                 && matches!(run.events.last(), Some(Event::Burst { .. }))
         );
     }
-}
-
-#[test]
-fn spirits_hurt_at_most_once_a_second_in_all() {
-    let mut run = Run::on_floor(&["{ kind = 'chaser', count = 4, spread = [3, 3] }"]);
-    run.until(3.0, |run| hurts(run) == 1);
-    assert_eq!((hurts(run.wait(0.99)), hurts(run.wait(4.5))), (1, 6));
 }

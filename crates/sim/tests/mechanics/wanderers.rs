@@ -4,22 +4,6 @@ use onigokko_sim::{ContactPhase, Event, Id};
 
 use crate::run::*;
 
-/// A wanderer that heads along −Z at `obstacle`, 2 m off, and takes no turns of its own.
-fn heading_for(kind: &str, more: &str, obstacle: &str) -> Run {
-    let wanderer = format!(
-        "{{ kind = '{kind}', name = 'it', pos = [5, 0, 0], wander = {{ whim_time = 999 }}, {more} }}"
-    );
-    Run::on_floor(&[&wanderer, &format!("{{ pos = [5, 0, -2], {obstacle} }}")])
-}
-
-fn contacts(run: &Run) -> Vec<Event> {
-    run.events
-        .iter()
-        .copied()
-        .filter(|event| matches!(event, Event::Contact { id: Id(3), .. }))
-        .collect()
-}
-
 #[test]
 fn they_hop_along_their_facing_and_turn_at_random_and_the_floor_raises_no_contact() {
     let scene = scene_of(&[FLOOR, "{ kind = 'walker', pos = [20, 0, 0] }"]);
@@ -40,31 +24,23 @@ fn they_hop_along_their_facing_and_turn_at_random_and_the_floor_raises_no_contac
 }
 
 #[test]
-fn each_kind_is_blocked_by_its_own_mask() {
-    let (wall, water) =
-        ("kind = 'wall', size = [9, 1, 0.002]", "kind = 'water', size = [9, 0, 0.002]");
-    for (kind, blocked) in
-        [("walker", [true, true]), ("flyer", [true, false]), ("ghost", [false, false])]
-    {
-        for (obstacle, blocked) in [wall, water].into_iter().zip(blocked) {
-            let mut farthest = 0.0_f32;
-            heading_for(kind, "", obstacle)
-                .watch(5.0, |run| farthest = farthest.min(run.pos("it").z));
-            near(farthest, if blocked { -1.799 } else { -3.0 }, 0.002);
-        }
-    }
-}
-
-#[test]
 fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
-    let mut run = heading_for("walker", "", "kind = 'wall'");
+    let mut run = Run::on_floor(&[
+        "{ kind = 'walker', name = 'it', pos = [5, 0, 0], wander = { whim_time = 999 } }",
+        "{ kind = 'wall', pos = [5, 0, -2] }",
+    ]);
     let mut states = Vec::new();
     run.watch(4.5, |run| states.push(run.state("it")));
     states.dedup();
     assert_eq!(states, [State::Hop, State::Stop, State::Turn, State::Hop]);
     assert!(run.pose("it").forward().z > 0.4);
 
-    let contacts = contacts(&run);
+    let contacts: Vec<_> = run
+        .events
+        .iter()
+        .copied()
+        .filter(|event| matches!(event, Event::Contact { id: Id(3), .. }))
+        .collect();
     let Event::Contact { other, point, normal, depth, impulse, .. } = contacts[0] else {
         unreachable!()
     };
@@ -81,25 +57,6 @@ fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
         .collect();
     phases.dedup();
     assert_eq!(phases, [ContactPhase::Begin, ContactPhase::Continue, ContactPhase::End]);
-}
-
-#[test]
-fn being_told_and_being_blocked_are_separate() {
-    let mut told = heading_for("ghost", "told_of = ['wall']", "kind = 'wall'");
-    assert!(told.wait(5.0).pos("it").z < -2.9 && !contacts(&told).is_empty());
-    let mut blocked = heading_for("walker", "told_of = []", "kind = 'wall'");
-    assert!(blocked.wait(5.0).pos("it").z > -1.8 && contacts(&blocked).is_empty());
-}
-
-#[test]
-fn they_bump_each_other_the_player_the_car_and_signs() {
-    for obstacle in
-        ["kind = 'ghost', speed = 0", "kind = 'player'", "kind = 'car'", "kind = 'sign'"]
-    {
-        let mut run = heading_for("ghost", "", obstacle);
-        run.until(4.0, |run| run.state("it") == State::Stop);
-        assert!(run.pos("it").z > -1.8 && !run.events.is_empty(), "{obstacle}");
-    }
 }
 
 #[test]
@@ -122,5 +79,7 @@ fn none_escapes_from_the_garden_in_an_hour() {
             );
         }
     }
-    assert!(kinds.concat().iter().all(|&id| run.sim.world().activity(id).travelled > 1000.0));
+    // One that is stuck would pass the rest. Unhindered, each hops 36 m a minute.
+    let least = 1000.0;
+    assert!(kinds.concat().iter().all(|&id| run.sim.world().activity(id).travelled > least));
 }

@@ -5,7 +5,7 @@ mod keys;
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use keys::{Action, Key, Layout};
+pub use keys::{Action, Key, Layout, MENU_KEY};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -41,6 +41,8 @@ pub struct Pointer {
     pub at: Option<Vec2>,
     pub key: Option<usize>,
     touching: bool,
+    /// A fingertip is just in front of the face, or has come from there.
+    from_the_front: bool,
     /// Its button went down on this panel, and is the panel's until it comes up.
     captured: bool,
 }
@@ -122,11 +124,16 @@ impl Panel {
         let at = by_finger.or(by_ray);
         let holds =
             |key: &Key| at.is_some_and(|at| at.cmpge(key.min).all() && at.cmple(key.max).all());
+        let is_deep = tip.z < if pointer.touching { RELEASE_DEPTH } else { PRESS_DEPTH };
+        let from_the_front = by_finger.is_some() && (pointer.from_the_front || !is_deep);
         Pointer {
             at,
+            from_the_front,
             key: self.layout.keys().iter().position(holds),
+            // The wrist panel moves with the body, and so can sweep sideways into a resting hand.
             touching: by_finger.is_some()
-                && tip.z < if pointer.touching { RELEASE_DEPTH } else { PRESS_DEPTH },
+                && is_deep
+                && (from_the_front || self.layout != Layout::Wrist),
             captured: probe.down && (pointer.captured || probe.pressed && at.is_some()),
         }
     }
@@ -143,7 +150,7 @@ impl Panel {
             let Some(key) = after.held_key().map(|key| self.layout.keys()[key]) else { continue };
             // Sliding from key to key steers, but must not trip the switch.
             let is_fresh = match key.action {
-                Action::Switch => !before.touching && !before.captured,
+                Action::Switch | Action::Menu => !before.touching && !before.captured,
                 _ => before.held_key() != after.held_key(),
             };
             held.push((key, is_fresh));
@@ -191,6 +198,7 @@ pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Eve
 
     if pointers.iter().any(|[aim, _]| aim.captured) {
         intent.swallow(|buttons| &mut buttons.throw);
+        intent.throw_pressed = false;
     }
     if pointers.iter().any(|[_, left]| left.captured) {
         intent.swallow(|buttons| &mut buttons.attack);
@@ -214,7 +222,7 @@ fn controls(action: Action) -> Controls {
         Action::Jump => controls.buttons.jump = true,
         Action::Attack => controls.buttons.attack = true,
         Action::Recall => controls.buttons.recall = true,
-        Action::Switch => {}
+        Action::Switch | Action::Menu => {}
     }
     controls
 }

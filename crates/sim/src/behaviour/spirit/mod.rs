@@ -1,28 +1,26 @@
 //! A hovering agent that wanders a pen, and chases or flees the player.
 
-use std::f32::consts::{PI, TAU};
+mod life;
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use onigokko_document::{Fault, Table};
+pub(crate) use life::{blast, hurt_player, slay, spent, step};
+use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use super::steering::{self, Goals};
-use crate::activity::{Activity, State};
-use crate::math::{approach, heading, lift, turn_between, yaw_of};
+use crate::math::{heading, lift, turn_between, yaw_of};
 use crate::random::Random;
 use crate::scene::{FARTHEST, Knob, Tune, Unit};
 use crate::space::{Mask, Outline};
-use crate::{DT, Event, Id, Pose, World, player, ticks};
+use crate::{DT, Pose, World};
 
-const DEATH_SECONDS: f32 = 0.4;
-const DEATH_TURNS: f32 = 2.0;
 /// The widest veer that wandering asks for, and how far it drifts in a tick, in radians.
 const WIDEST_WHIM: f32 = 0.13;
 const WHIM_DRIFT: f32 = 0.03;
 /// Seconds in which a wandering spirit comes round to its goals. A reacting one tries at once.
 const LEISURE: f32 = 0.12;
-/// Metres a second at which it rises over what comes below it.
-const LIFT_SPEED: f32 = 2.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reaction {
@@ -53,6 +51,10 @@ pub struct Spirit {
     bob_time: f32,
     hurt_within: f32,
     death_flight: f32,
+    /// It reacts to hands and gaze and not to the body, does no harm, and a car can catch it.
+    pub shy: bool,
+    blast: f32,
+    blast_hits: f32,
 
     pub velocity: Vec2,
     pub goals: Goals,
@@ -62,6 +64,7 @@ pub struct Spirit {
     floor: f32,
     /// Where it was slain, and the way that it flies from there.
     death: Option<(Pose, Vec2)>,
+    was_rung: bool,
 }
 
 impl Spirit {
@@ -88,13 +91,25 @@ impl Spirit {
             bob_time: 1.2,
             hurt_within: 0.5,
             death_flight: 1.5,
+            shy: false,
+            blast: 0.0,
+            blast_hits: 6.0,
             velocity: Vec2::ZERO,
             goals: Goals::default(),
             whim: 0.0,
             bob_phase: 0.0,
             floor: 0.0,
             death: None,
+            was_rung: false,
         }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.death.is_none()
+    }
+
+    pub(crate) fn rung(self) -> Self {
+        Self { was_rung: true, ..self }
     }
 
     pub fn pen(&self) -> Outline {
@@ -129,7 +144,8 @@ impl Spirit {
         self.floor + self.hover + self.bob * libm::sinf(self.bob_phase)
     }
 
-    fn steer(&mut self, pose: Pose, player: Vec2, reacting: bool, random: &mut Random) {
+    /// `player` is what it is reacting to, if anything.
+    fn steer(&mut self, pose: Pose, player: Option<Vec2>, random: &mut Random) {
         let (spot, yaw) = (pose.spot(), pose.yaw());
         let path = steering::keep_to_path(
             spot + self.velocity * self.prediction,
@@ -138,7 +154,7 @@ impl Spirit {
         );
         self.whim = (self.whim + random.within(WHIM_DRIFT)).clamp(-WIDEST_WHIM, WIDEST_WHIM);
 
-        let wanted = if reacting {
+        let wanted = if let Some(player) = player {
             let (react, speed) = match self.reaction {
                 // It brakes as it arrives, or it would swing to and fro through the player's head.
                 Reaction::Chase => {
@@ -214,6 +230,8 @@ impl Tune for Spirit {
             ("bob_time", Unit::Seconds, &mut self.bob_time),
             ("hurt_within", Unit::Range, &mut self.hurt_within),
             ("death_flight", Unit::Range, &mut self.death_flight),
+            ("blast", Unit::Range, &mut self.blast),
+            ("blast_hits", Unit::Plain, &mut self.blast_hits),
         ]
     }
 
@@ -222,80 +240,9 @@ impl Tune for Spirit {
         if let Some(reaction) = table.optional("reaction", |value| value.choice(&reactions))? {
             *self = Self::new(reaction);
         }
+        table.update("shy", &mut self.shy, Value::flag)?;
         table.update("centre", &mut self.centre, |value| value.vec2(-FARTHEST..=FARTHEST).map(Some))
     }
-}
-
-/// Sends a spirit spinning off along `away`.
-pub(crate) fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Vec<Event>) {
-    let Some(mut spirit) = world.get::<Spirit>(id).filter(|spirit| spirit.death.is_none()) else {
-        return;
-    };
-    let pose = world.pose(id);
-    spirit.death = Some((pose, away.normalize_or(-heading(pose.yaw()))));
-    spirit.goals = Goals::default();
-    world.set(id, spirit);
-    world.remove_body(id);
-    world.update(id, |activity: &mut Activity| activity.enter(State::Dying));
-    events.push(Event::Defeated { id });
-}
-
-pub(crate) fn step(world: &mut World, random: &mut Random) {
-    let player = world.pose(Id::PLAYER).spot();
-    for (id, mut spirit) in world.all::<Spirit>() {
-        let (pose, mut activity) = (world.pose(id), world.activity(id));
-        if let Some((slain, away)) = spirit.death {
-            let remaining = 1.0 - (activity.age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
-            let eased = 1.0 - remaining * remaining;
-            let pos = slain.pos + lift(away, 0.0) * spirit.death_flight * eased;
-            world.set(id, Pose::new(pos, slain.yaw() + DEATH_TURNS * TAU * eased, 0.0));
-            continue;
-        }
-
-        let alert = if activity.state == State::Wander {
-            spirit.react_within
-        } else {
-            spirit.calm_beyond.max(spirit.react_within)
-        };
-        let reacting = pose.spot().distance(player) <= alert;
-        activity.enter(match spirit.reaction {
-            _ if !reacting => State::Wander,
-            Reaction::Chase => State::Chase,
-            Reaction::Flee => State::Flee,
-        });
-        spirit.steer(pose, player, reacting, random);
-
-        let spot = spirit.pen().confine(pose.spot() + spirit.velocity * DT, 0.0);
-        let below = floor_under(world, lift(spot, pose.pos.y)).unwrap_or(spirit.floor);
-        spirit.floor = approach(spirit.floor, below, LIFT_SPEED * DT);
-        spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
-        let yaw = match spirit.velocity.length() > 0.02 * spirit.speed {
-            true => yaw_of(spirit.velocity),
-            false if reacting => pose.yaw(),
-            false => pose.yaw() + spirit.turn_from_sides(pose),
-        };
-        activity.travel(spot.distance(pose.spot()));
-        world.set(id, Pose::new(lift(spot, spirit.height()), yaw, 0.0));
-        world.set(id, spirit);
-        world.set(id, activity);
-    }
-}
-
-/// Runs after the bell, so that a spirit which the bell has caught does no harm.
-pub(crate) fn hurt_player(world: &mut World, events: &mut Vec<Event>) {
-    let player = world.pose(Id::PLAYER).spot();
-    for (id, spirit) in world.all::<Spirit>() {
-        if spirit.death.is_none() && world.pose(id).spot().distance(player) <= spirit.hurt_within {
-            player::hurt(world, id, events);
-        }
-    }
-}
-
-/// The spirits whose death has run its course.
-pub(crate) fn spent(world: &World) -> impl Iterator<Item = Id> {
-    world.all::<Spirit>().into_iter().filter_map(|(id, spirit)| {
-        (spirit.death.is_some() && world.activity(id).age > ticks(DEATH_SECONDS)).then_some(id)
-    })
 }
 
 fn floor_under(world: &World, from: Vec3) -> Option<f32> {

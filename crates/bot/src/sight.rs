@@ -1,0 +1,111 @@
+//! What the bot has seen or heard: the world as it was a reaction time ago.
+
+use std::collections::VecDeque;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use onigokko_sim::behaviour::blows::Blows;
+use onigokko_sim::behaviour::cargo::Lends;
+use onigokko_sim::behaviour::follow::Follow;
+use onigokko_sim::behaviour::spirit::Spirit;
+use onigokko_sim::behaviour::stomp::Stomp;
+use onigokko_sim::space::Body;
+use onigokko_sim::{DT, Id, Previous, Sim, World, ticks};
+
+const REACTION_SECONDS: f32 = 0.25;
+
+#[derive(Default)]
+pub struct Sight(VecDeque<Seen>);
+
+#[derive(Default)]
+pub struct Seen {
+    pub foes: Vec<Thing>,
+    pub thieves: Vec<Thing>,
+    pub wisps: Vec<Thing>,
+    pub lenders: Vec<Thing>,
+    /// Where clubs will land, and how widely.
+    pub marks: Vec<(Vec2, f32)>,
+    pub rings: Vec<Ring>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Thing {
+    /// Where it should be by now, if it has kept going as it was.
+    pub middle: Vec3,
+    pub radius: f32,
+    /// The lantern that it is going for.
+    pub quarry: Option<Vec2>,
+}
+
+pub struct Ring {
+    pub centre: Vec2,
+    pub radius: f32,
+    pub speed: f32,
+}
+
+impl Thing {
+    pub fn spot(self) -> Vec2 {
+        self.middle.xz()
+    }
+
+    fn of(world: &World, id: Id) -> Option<Self> {
+        let (body, pos) = (world.get::<Body>(id)?, world.pose(id).pos);
+        let velocity = world.get(id).map_or(Vec3::ZERO, |Previous(before)| (pos - before.pos) / DT);
+        Some(Self {
+            middle: pos + velocity.with_y(0.0) * REACTION_SECONDS + Vec3::Y * body.size.y * 0.6,
+            radius: body.size.x / 2.0,
+            quarry: world.get::<Blows>(id).and_then(|it| it.quarry).map(|id| world.pose(id).spot()),
+        })
+    }
+}
+
+impl Sight {
+    pub fn glance(&mut self, sim: &Sim) -> &Seen {
+        self.0.push_back(Seen::now(sim.world()));
+        if self.0.len() > ticks(REACTION_SECONDS) as usize + 1 {
+            self.0.pop_front();
+        }
+        &self.0[0]
+    }
+}
+
+impl Seen {
+    fn now(world: &World) -> Self {
+        let spirits = |shy| {
+            let of_that_sort =
+                world.all::<Spirit>().into_iter().filter(move |(_, it)| it.shy == shy);
+            of_that_sort.filter_map(|(id, _)| Thing::of(world, id)).collect()
+        };
+        let ring = |(_, stomp): (Id, Stomp)| {
+            let (wave, speed) = (stomp.wave?, stomp.speed);
+            Some(Ring {
+                centre: wave.centre.xz(),
+                radius: wave.radius + speed * REACTION_SECONDS,
+                speed,
+            })
+        };
+        Self {
+            foes: world
+                .all::<Follow>()
+                .into_iter()
+                .filter_map(|(id, _)| Thing::of(world, id))
+                .collect(),
+            thieves: spirits(false),
+            wisps: spirits(true),
+            lenders: world
+                .all::<Lends>()
+                .into_iter()
+                .filter_map(|(id, _)| Thing::of(world, id))
+                .collect(),
+            marks: world
+                .all::<Blows>()
+                .into_iter()
+                .filter_map(|(_, it)| Some((it.mark?.xz(), it.radius)))
+                .collect(),
+            rings: world.all().into_iter().filter_map(ring).collect(),
+        }
+    }
+}
+
+pub fn nearest(things: &[Thing], to: Vec2) -> Option<Thing> {
+    things.iter().copied().min_by(|a, b| a.spot().distance(to).total_cmp(&b.spot().distance(to)))
+}

@@ -1,0 +1,33 @@
+//! Getting round what is in the way, on foot or by car.
+
+use glam::Vec2;
+use onigokko_sim::space::{Body, Motion, Solid};
+use onigokko_sim::{Id, World};
+
+/// Radians off the wanted way that are tried, nearest first.
+const VEERS: [f32; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.7, -1.7];
+
+/// The direction nearest to `wanted` in which `id` has `ahead` metres clear, at the same length.
+pub fn veer(world: &World, id: Id, wanted: Vec2, ahead: f32) -> Vec2 {
+    let (Some(own), Some(way)) = (world.solid(id), wanted.try_normalize()) else { return wanted };
+    let (from, girth) = (own.outline.centre, own.body.size.x * 0.7);
+    let is_in_the_way = |solid: &Solid| {
+        own.body.blocked_by.has(solid.body.category)
+            && solid.top > own.bottom + own.body.size.y * 0.15
+            && solid.bottom < own.top
+            && solid.outline.distance_to(from) < ahead + girth
+    };
+    let fixed = world.all::<Body>().into_iter().filter(|(_, body)| body.motion == Motion::Fixed);
+    let solids: Vec<_> =
+        fixed.filter_map(|(id, _)| world.solid(id)).filter(is_in_the_way).collect();
+    let is_clear = |way: &Vec2| {
+        solids.iter().all(|solid| {
+            let room = girth.min(solid.outline.distance_to(from));
+            [0.3, 0.6, 1.0]
+                .into_iter()
+                .all(|share| solid.outline.distance_to(from + *way * ahead * share) >= room)
+        })
+    };
+    let turned = VEERS.map(|angle| Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(way));
+    turned.into_iter().find(is_clear).map_or(wanted, |way| way * wanted.length())
+}

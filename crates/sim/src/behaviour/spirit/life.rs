@@ -1,0 +1,125 @@
+//! A spirit's tick, the harm that it does, and its death.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Reaction, Spirit, floor_under};
+use crate::activity::{Activity, State};
+use crate::behaviour::follow::{self, Follow};
+use crate::behaviour::health;
+use crate::behaviour::steering::Goals;
+use crate::math::{approach, heading, lift, yaw_of};
+use crate::player::{self, Intent};
+use crate::random::Random;
+use crate::{DT, Event, Id, Pose, World, ticks};
+
+const DEATH_SECONDS: f32 = 0.4;
+const DEATH_TURNS: f32 = 2.0;
+/// Metres a second at which it rises over what comes below it.
+const LIFT_SPEED: f32 = 2.0;
+/// A shy spirit minds a hand this near to its own height, and a gaze from this far.
+const LOOMING: f32 = 0.5;
+const FARTHEST_GAZE: f32 = 6.0;
+
+/// Sends a spirit spinning off along `away`.
+pub(crate) fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Vec<Event>) {
+    let Some(mut spirit) = world.get::<Spirit>(id).filter(|spirit| spirit.death.is_none()) else {
+        return;
+    };
+    let pose = world.pose(id);
+    spirit.death = Some((pose, away.normalize_or(-heading(pose.yaw()))));
+    spirit.goals = Goals::default();
+    world.set(id, spirit);
+    world.remove_body(id);
+    world.update(id, |activity: &mut Activity| activity.enter(State::Dying));
+    events.push(Event::Defeated { id });
+}
+
+pub(crate) fn step(world: &mut World, intent: &Intent, random: &mut Random) {
+    let (player, head) = (world.pose(Id::PLAYER).spot(), world.player().world_from_head());
+    for (id, mut spirit) in world.all::<Spirit>() {
+        let (pose, mut activity) = (world.pose(id), world.activity(id));
+        if let Some((slain, away)) = spirit.death {
+            let remaining = 1.0 - (activity.age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
+            let eased = 1.0 - remaining * remaining;
+            let pos = slain.pos + lift(away, 0.0) * spirit.death_flight * eased;
+            world.set(id, Pose::new(pos, slain.yaw() + DEATH_TURNS * TAU * eased, 0.0));
+            continue;
+        }
+
+        let alert = if activity.state == State::Wander {
+            spirit.react_within
+        } else {
+            spirit.calm_beyond.max(spirit.react_within)
+        };
+        let other = if spirit.shy { scare(pose.pos, head, intent) } else { Some(player) };
+        let other = other.filter(|&other| pose.spot().distance(other) <= alert);
+        let reacting = other.is_some();
+        activity.enter(match spirit.reaction {
+            _ if !reacting => State::Wander,
+            Reaction::Chase => State::Chase,
+            Reaction::Flee => State::Flee,
+        });
+        spirit.steer(pose, other, random);
+
+        let spot = spirit.pen().confine(pose.spot() + spirit.velocity * DT, 0.0);
+        let below = floor_under(world, lift(spot, pose.pos.y)).unwrap_or(spirit.floor);
+        spirit.floor = approach(spirit.floor, below, LIFT_SPEED * DT);
+        spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
+        let yaw = match spirit.velocity.length() > 0.02 * spirit.speed {
+            true => yaw_of(spirit.velocity),
+            false if reacting => pose.yaw(),
+            false => pose.yaw() + spirit.turn_from_sides(pose),
+        };
+        activity.travel(spot.distance(pose.spot()));
+        world.set(id, Pose::new(lift(spot, spirit.height()), yaw, 0.0));
+        world.set(id, spirit);
+        world.set(id, activity);
+    }
+}
+
+/// Runs after the bell, so that a spirit which the bell has caught does no harm.
+pub(crate) fn hurt_player(world: &mut World, events: &mut Vec<Event>) {
+    let player = world.pose(Id::PLAYER).spot();
+    for (id, spirit) in world.all::<Spirit>() {
+        if spirit.is_alive()
+            && !spirit.shy
+            && world.pose(id).spot().distance(player) <= spirit.hurt_within
+        {
+            player::hurt(world, id, events);
+        }
+    }
+}
+
+/// The spirits whose death has run its course.
+pub(crate) fn spent(world: &World) -> impl Iterator<Item = Id> {
+    world.all::<Spirit>().into_iter().filter_map(|(id, spirit)| {
+        (spirit.death.is_some() && world.activity(id).age > ticks(DEATH_SECONDS)).then_some(id)
+    })
+}
+
+/// The explosion of a spirit that the bell caught, which wounds the followers around it.
+pub(crate) fn blast(world: &mut World, id: Id, events: &mut Vec<Event>) {
+    let Some(spirit) = world.get::<Spirit>(id).filter(|it| it.was_rung && it.blast > 0.0) else {
+        return;
+    };
+    let pos = world.pose(id).pos;
+    events.push(Event::Blast { pos, radius: spirit.blast });
+    for (victim, _) in world.all::<Follow>() {
+        if world.solid(victim).is_some_and(|it| it.outline.distance_to(pos.xz()) <= spirit.blast) {
+            follow::repel(world, victim, world.pose(victim).spot() - pos.xz());
+            health::wound(world, victim, spirit.blast_hits, events);
+        }
+    }
+}
+
+/// The nearest of the hands, and of the place where the gaze comes down to its height.
+fn scare(pos: Vec3, head: Pose, intent: &Intent) -> Option<Vec2> {
+    let along = (pos.y - head.pos.y) / head.forward().y;
+    let gaze = (0.0..FARTHEST_GAZE).contains(&along).then(|| head.pos + head.forward() * along);
+    let hands = [intent.left, intent.right].into_iter().flatten().map(|hand| hand.pos);
+    (hands.filter(|hand| (hand.y - pos.y).abs() < LOOMING).chain(gaze))
+        .map(|point| point.xz())
+        .min_by(|a, b| a.distance(pos.xz()).total_cmp(&b.distance(pos.xz())))
+}

@@ -1,0 +1,222 @@
+//! A scene's `[night]` and `[[watch]]` tables.
+
+use onigokko_document::{Fault, Table, Value, suggest};
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Blueprint, Knob, Tune, Unit, tuned};
+
+const MOST_IN_A_WAVE: u64 = 10_000;
+const MOST_SPIRITS: u64 = 100;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rules {
+    pub tuning: Tuning,
+    /// By [`Difficulty`].
+    pub(super) odds: [Odds; 3],
+    /// The blueprint of what is gathered.
+    pub(super) spirit: Option<usize>,
+    /// Never none.
+    pub watches: Vec<Watch>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Tuning {
+    pub(super) grace: f32,
+    pub(super) theft: f32,
+    pub(super) relit: f32,
+    pub(super) spirit_every: f32,
+    pub(super) retry_gather: f32,
+    pub(super) growth: f32,
+    pub(super) spirit_worth: f32,
+    pub(super) lantern_worth: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Difficulty {
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+}
+
+/// What a difficulty multiplies the size of waves, their speed and their wind-ups by.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Odds {
+    pub(super) crowd: f32,
+    pub(super) pace: f32,
+    pub(super) warning: f32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Watch {
+    /// Seconds of gathering before it.
+    pub gather: f32,
+    pub(super) spirits: u32,
+    /// For a practice, in which no lantern is lost: the seconds after which it ends by itself.
+    pub practice: Option<f32>,
+    pub(super) waves: Vec<Wave>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Wave {
+    pub at: f32,
+    /// Blueprints.
+    pub send: usize,
+    pub gate: Option<usize>,
+    pub count: u32,
+    pub every: f32,
+}
+
+impl Difficulty {
+    pub const NAMED: [(&str, Self); 3] =
+        [("easy", Self::Easy), ("normal", Self::Normal), ("hard", Self::Hard)];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            grace: 2.5,
+            theft: 3.0,
+            relit: 1.0,
+            spirit_every: 2.0,
+            retry_gather: 30.0,
+            growth: 0.35,
+            spirit_worth: 50.0,
+            lantern_worth: 200.0,
+        }
+    }
+}
+
+impl Tune for Tuning {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("grace", Unit::Seconds, &mut self.grace),
+            ("theft", Unit::Plain, &mut self.theft),
+            ("relit", Unit::Plain, &mut self.relit),
+            ("spirit_every", Unit::Seconds, &mut self.spirit_every),
+            ("retry_gather", Unit::Seconds, &mut self.retry_gather),
+            ("growth", Unit::Factor, &mut self.growth),
+            ("spirit_worth", Unit::Plain, &mut self.spirit_worth),
+            ("lantern_worth", Unit::Plain, &mut self.lantern_worth),
+        ]
+    }
+}
+
+impl Default for Odds {
+    fn default() -> Self {
+        Self { crowd: 1.0, pace: 1.0, warning: 1.0 }
+    }
+}
+
+impl Tune for Odds {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("crowd", Unit::Factor, &mut self.crowd),
+            ("pace", Unit::Factor, &mut self.pace),
+            ("warning", Unit::Factor, &mut self.warning),
+        ]
+    }
+}
+
+impl Rules {
+    /// The endless night repeats the last watch.
+    pub fn watch(&self, index: usize) -> &Watch {
+        &self.watches[index.min(self.watches.len() - 1)]
+    }
+
+    /// `None` for a scene with no watch.
+    pub(crate) fn read(
+        scene: &mut Table<'_>,
+        blueprints: &[Blueprint],
+    ) -> Result<Option<Self>, Fault> {
+        let (night, list) = (scene.get("night"), scene.get("watch"));
+        let watch = |value: Value<'_>| value.table(|table| Watch::read(table, blueprints));
+        let watches =
+            list.into_iter().flat_map(Value::items).map(watch).collect::<Result<Vec<_>, _>>()?;
+        let Some(first) = list.and_then(|list| list.items().next()) else {
+            return night.map_or(Ok(None), |night| {
+                Err(night.fault("this night has no watch").help("add a `[[watch]]`"))
+            });
+        };
+        if !blueprints.iter().any(|it| it.flame.is_some() && it.count > 0) {
+            return Err(first
+                .fault("there is no lantern to keep in this watch")
+                .help("add an entity with `kind = \"lantern\"`"));
+        }
+
+        let easy = Odds { crowd: 0.6, pace: 0.85, warning: 1.4 };
+        let hard = Odds { crowd: 1.35, pace: 1.15, warning: 0.85 };
+        let mut rules = Self {
+            tuning: Tuning::default(),
+            odds: [easy, Odds::default(), hard],
+            spirit: None,
+            watches,
+        };
+        if let Some(night) = night {
+            night.table(|table| {
+                rules.spirit = table.optional("spirit", |name| template(name, blueprints))?;
+                for ((key, _), odds) in Difficulty::NAMED.into_iter().zip(&mut rules.odds) {
+                    let preset = *odds;
+                    table.update(key, odds, |value| {
+                        Ok(tuned(Some(preset), value)?.unwrap_or_default())
+                    })?;
+                }
+                rules.tuning.read(table)
+            })?;
+        }
+        Ok(Some(rules))
+    }
+}
+
+impl Watch {
+    fn read(table: &mut Table<'_>, blueprints: &[Blueprint]) -> Result<Self, Fault> {
+        let seconds = |value: Value<'_>| Unit::Seconds.read(value);
+        let wave = |table: &mut Table<'_>| {
+            Ok(Wave {
+                at: table.optional("at", seconds)?.unwrap_or(0.0),
+                send: template(table.require("send")?, blueprints)?,
+                gate: table.optional("gate", |name| named(name, blueprints))?,
+                count: table
+                    .optional("count", |value| value.whole(1..=MOST_IN_A_WAVE))?
+                    .unwrap_or(1) as u32,
+                every: table.optional("every", seconds)?.unwrap_or(2.0),
+            })
+        };
+        Ok(Self {
+            gather: table.optional("gather", seconds)?.unwrap_or(0.0),
+            spirits: table.optional("spirits", |value| value.whole(0..=MOST_SPIRITS))?.unwrap_or(4)
+                as u32,
+            practice: table.optional("practice", seconds)?,
+            waves: table
+                .require("waves")?
+                .items()
+                .map(|value| value.table(wave))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+fn named(value: Value<'_>, blueprints: &[Blueprint]) -> Result<usize, Fault> {
+    let name = value.text()?;
+    blueprints.iter().position(|it| it.name == name).ok_or_else(|| {
+        let mut names: Vec<_> = blueprints.iter().map(|it| it.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        value.fault(format!("no entity is named `{name}`")).help(suggest(name, &names))
+    })
+}
+
+fn template(value: Value<'_>, blueprints: &[Blueprint]) -> Result<usize, Fault> {
+    let index = named(value, blueprints)?;
+    match blueprints[index].kind.as_str() {
+        "player" | "ball" => {
+            Err(value.fault("the night cannot send this").help("name an oni or a spirit"))
+        }
+        _ => Ok(index),
+    }
+}
