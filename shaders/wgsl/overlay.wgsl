@@ -31,3 +31,16 @@ fn fragment(in: Ink) -> @location(0) vec4f {
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
     return in.color * select(select(1.0, coverage, in.fill == ATLAS), falloff * falloff, in.fill == GLOW);
 }
+
+// What a lens hides is filled at the near plane, so that nothing behind it is shaded. The other view's
+// triangles collapse to a point.
+@vertex
+fn hidden(
+    @location(0) clip: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) color: vec4f,
+    @location(3) own_view: u32,
+    @builtin(view_index) view: u32,
+) -> Ink {
+    return Ink(vec4f(clip.xy * f32(own_view == view), 1.0, 1.0), uv, color, 0u);
+}

@@ -83,6 +83,15 @@ impl Gpu {
             .min(limits.max_framebuffer_height)
     }
 
+    /// Whether a [`PassSpec`](crate::PassSpec) can keep its depth.
+    pub fn resolves_depth(&self) -> bool {
+        self.0.device.0.resolves_depth
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.0.device.0.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         // SAFETY: the physical device is of this instance.
         let offered = unsafe {

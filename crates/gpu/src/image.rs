@@ -28,7 +28,7 @@ impl ImageSpec {
         self.size.map(|side| (side >> mip).max(1))
     }
 
-    fn range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
+    pub(crate) fn range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
         let is_depth = self.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT);
         vk::ImageSubresourceRange::default()
             .aspect_mask(if is_depth {
@@ -41,14 +41,14 @@ impl ImageSpec {
             .layer_count(self.layers)
     }
 
-    fn mip(self, mip: u32) -> vk::ImageSubresourceLayers {
+    pub(crate) fn mip(self, mip: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .aspect_mask(self.range(0..1).aspect_mask)
             .mip_level(mip)
             .layer_count(self.layers)
     }
 
-    fn whole_copy(self) -> vk::BufferImageCopy {
+    pub(crate) fn whole_copy(self) -> vk::BufferImageCopy {
         let [width, height] = self.size;
         vk::BufferImageCopy::default().image_subresource(self.mip(0)).image_extent(vk::Extent3D {
             width,
@@ -60,9 +60,9 @@ impl ImageSpec {
 
 #[derive(Clone)]
 pub struct Image {
-    gpu: Gpu,
-    raw: vk::Image,
-    spec: ImageSpec,
+    pub(crate) gpu: Gpu,
+    pub(crate) raw: vk::Image,
+    pub(crate) spec: ImageSpec,
     /// `None` for a swapchain's image.
     _owner: Option<Arc<Owned<vk::Image>>>,
 }
@@ -211,10 +211,16 @@ impl Image {
         // SAFETY: the range lies within the image, which the view keeps alive.
         let raw =
             Owned::new(&self.gpu, unsafe { self.gpu.device().create_image_view(&info, None) }?);
-        Ok(View { raw: Arc::new(raw), size, _image: self.clone() })
+        Ok(View { raw: Arc::new(raw), size, image: self.clone() })
     }
 
-    fn transition(&self, commands: &mut Commands<'_>, mips: Range<u32>, from: Layout, to: Layout) {
+    pub(crate) fn transition(
+        &self,
+        commands: &mut Commands<'_>,
+        mips: Range<u32>,
+        from: Layout,
+        to: Layout,
+    ) {
         let barrier = vk::ImageMemoryBarrier::default()
             .image(self.raw)
             .subresource_range(self.spec.range(mips))
@@ -222,10 +228,10 @@ impl Image {
             .new_layout(to)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
         let (after, before) =
-            (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::ALL_COMMANDS);
+            (vk::PipelineStageFlags::ALL_COMMANDS, vk::PipelineStageFlags::ALL_COMMANDS);
         // SAFETY: outside a pass, on levels that the caller has left in `from`.
         unsafe {
             commands.device.cmd_pipeline_barrier(
@@ -245,7 +251,7 @@ impl Image {
 pub struct View {
     pub(crate) raw: Arc<Owned<vk::ImageView>>,
     size: [u32; 2],
-    _image: Image,
+    pub(crate) image: Image,
 }
 
 impl View {

@@ -7,6 +7,7 @@
 mod binding;
 mod buffer;
 mod commands;
+mod copy;
 mod device;
 mod error;
 mod image;
@@ -21,6 +22,7 @@ pub use ash::{self, vk};
 pub use binding::{BindGroup, BindLayout, Binding};
 pub use buffer::Buffer;
 pub use commands::Commands;
+pub use copy::Thumbnail;
 pub use device::Gpu;
 pub use error::{Error, Result};
 pub use image::{Image, ImageSpec, Sampler, View};

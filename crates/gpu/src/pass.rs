@@ -9,13 +9,15 @@ use crate::{Gpu, Result, View};
 /// A pass that draws every view at once, each into its own layer.
 ///
 /// Its attachments are the output alone; or, with `depth`, a 4x multisampled colour and depth and
-/// then the output that they resolve to. Cleared attachments start at zero, which for reversed
-/// depth is infinitely far.
+/// then the output that they resolve to, and with `keeps_depth` a second output for the depth.
+/// Cleared attachments start at zero, which for reversed depth is infinitely far.
 #[derive(Debug, Clone, Copy)]
 pub struct PassSpec {
     pub views: u32,
     pub format: vk::Format,
     pub depth: Option<vk::Format>,
+    /// Only where [`Gpu::resolves_depth`].
+    pub keeps_depth: bool,
     pub clear: bool,
     /// The layout that the output is left in.
     pub afterwards: Layout,
@@ -41,7 +43,7 @@ pub struct Framebuffer {
 impl Pass {
     pub fn new(gpu: &Gpu, spec: PassSpec) -> Result<Self> {
         let attachment = |format, samples, load, store, layout| {
-            let description = vk::AttachmentDescription::default()
+            let description = vk::AttachmentDescription2::default()
                 .format(format)
                 .samples(samples)
                 .final_layout(layout);
@@ -53,18 +55,25 @@ impl Pass {
         };
         let (color, depth) =
             (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-        let references = [(0, color), (1, depth), (2, color)]
-            .map(|(attachment, layout)| vk::AttachmentReference { attachment, layout });
+        let references =
+            [(0, color), (1, depth), (2, color), (3, depth)].map(|(attachment, layout)| {
+                vk::AttachmentReference2::default().attachment(attachment).layout(layout)
+            });
         let load = if spec.clear { Load::CLEAR } else { Load::DONT_CARE };
-        let mut subpass = vk::SubpassDescription::default().color_attachments(&references[..1]);
-        let attachments = match spec.depth {
+        let mut depth_resolve = vk::SubpassDescriptionDepthStencilResolve::default()
+            .depth_resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
+            .depth_stencil_resolve_attachment(&references[3]);
+        let mut subpass = vk::SubpassDescription2::default()
+            .view_mask((1 << spec.views) - 1)
+            .color_attachments(&references[..1]);
+        let mut attachments = match spec.depth {
             None => {
                 vec![attachment(spec.format, Samples::TYPE_1, load, Store::STORE, spec.afterwards)]
             }
             Some(depth_format) => {
                 subpass = subpass
                     .depth_stencil_attachment(&references[1])
-                    .resolve_attachments(&references[2..]);
+                    .resolve_attachments(&references[2..3]);
                 vec![
                     attachment(spec.format, spec.samples(), load, Store::DONT_CARE, color),
                     attachment(depth_format, spec.samples(), Load::CLEAR, Store::DONT_CARE, depth),
@@ -79,13 +88,25 @@ impl Pass {
             }
         };
 
+        if let Some(format) = spec.depth.filter(|_| spec.keeps_depth) {
+            assert!(gpu.resolves_depth(), "the device must be able to");
+            attachments.push(attachment(
+                format,
+                Samples::TYPE_1,
+                Load::DONT_CARE,
+                Store::STORE,
+                depth,
+            ));
+            subpass = subpass.push_next(&mut depth_resolve);
+        }
+
         // Frames in flight share attachments, so each pass waits for earlier ones to be done with them.
         let drawing = Stage::EARLY_FRAGMENT_TESTS
             | Stage::LATE_FRAGMENT_TESTS
             | Stage::COLOR_ATTACHMENT_OUTPUT;
         let reading = Stage::FRAGMENT_SHADER | Stage::TRANSFER;
         let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
-        let dependency = vk::SubpassDependency::default().src_access_mask(writes);
+        let dependency = vk::SubpassDependency2::default().src_access_mask(writes);
         let dependencies = [
             (dependency.src_subpass(vk::SUBPASS_EXTERNAL).src_stage_mask(drawing | reading))
                 .dst_stage_mask(drawing)
@@ -96,22 +117,24 @@ impl Pass {
                 .dst_stage_mask(reading)
                 .dst_access_mask(Access::SHADER_READ | Access::TRANSFER_READ),
         ];
-        let (masks, subpasses) = ([(1 << spec.views) - 1], [subpass]);
-        let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&masks);
-        let info = vk::RenderPassCreateInfo::default()
+        let subpasses = [subpass];
+        let info = vk::RenderPassCreateInfo2::default()
             .attachments(&attachments)
             .subpasses(&subpasses)
-            .dependencies(&dependencies)
-            .push_next(&mut multiview);
-        // SAFETY: the references match the attachments, and multiview is enabled on the device.
-        let raw = Owned::new(gpu, unsafe { gpu.device().create_render_pass(&info, None) }?);
+            .dependencies(&dependencies);
+        let passes = ash::khr::create_renderpass2::Device::new(&gpu.0.instance.raw, gpu.device());
+        // SAFETY: the references match the attachments, and the device has multiview and this extension.
+        let raw = Owned::new(gpu, unsafe { passes.create_render_pass2(&info, None) }?);
         Ok(Self { raw, spec })
     }
 
     /// # Panics
     /// If `attachments` are not as many as [`PassSpec`] says, and all one size.
     pub fn framebuffer(&self, attachments: &[&View]) -> Result<Framebuffer> {
-        assert_eq!(attachments.len(), if self.spec.depth.is_some() { 3 } else { 1 });
+        assert_eq!(
+            attachments.len(),
+            if self.spec.depth.is_some() { 3 + usize::from(self.spec.keeps_depth) } else { 1 }
+        );
         let size = attachments[0].size();
         assert!(attachments.iter().all(|view| view.size() == size));
         let (gpu, views): (_, Vec<_>) =

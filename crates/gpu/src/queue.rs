@@ -96,6 +96,13 @@ impl Gpu {
         call()
     }
 
+    /// It never waits.
+    pub fn has_finished(&self, submission: Submission) -> Result<bool> {
+        let mut queue = lock(&self.0.queue);
+        self.retire(&mut queue, Submission::default())?;
+        Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
+    }
+
     /// Takes back what has finished, waiting as far as `needed`.
     fn retire(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {

@@ -84,6 +84,7 @@ pub(crate) struct NewDevice {
     pub properties: vk::PhysicalDeviceProperties,
     pub queue_family: u32,
     pub anisotropy: bool,
+    pub resolves_depth: bool,
 }
 
 impl Instance {
@@ -130,16 +131,22 @@ impl Instance {
         let mut timeline =
             vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
         let mut names: Vec<_> = required.iter().map(|name| name.as_ptr()).collect();
+        let offers = |name| {
+            extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+        };
+        if !offers(ash::khr::create_renderpass2::NAME) {
+            return Err(Error::Unsupported("VK_KHR_create_renderpass2"));
+        }
+        let resolves_depth = offers(ash::khr::depth_stencil_resolve::NAME);
+        names.push(ash::khr::create_renderpass2::NAME.as_ptr());
+        names.extend(resolves_depth.then_some(ash::khr::depth_stencil_resolve::NAME.as_ptr()));
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_features(&features)
             .push_next(&mut multiview);
         // Some OpenXR runtimes use timeline semaphores on our device without asking for them.
         let timeline_name = ash::khr::timeline_semaphore::NAME;
-        if extensions
-            .iter()
-            .any(|extension| extension.extension_name_as_c_str() == Ok(timeline_name))
-        {
+        if offers(timeline_name) {
             names.push(timeline_name.as_ptr());
             info = info.push_next(&mut timeline);
         }
@@ -152,7 +159,7 @@ impl Instance {
         )?;
         // SAFETY: `Provider` promises a valid device of this instance.
         let raw = unsafe { ash::Device::load(self.raw.fp_v1_0(), handle) };
-        Ok(NewDevice { raw, physical, properties, queue_family, anisotropy })
+        Ok(NewDevice { raw, physical, properties, queue_family, anisotropy, resolves_depth })
     }
 }
 

@@ -21,5 +21,5 @@ pub use model::ModelId;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
-pub use renderer::{Output, Renderer, Target};
-pub use view::{Fov, View};
+pub use renderer::{DEPTH_FORMAT, Output, Renderer, Target};
+pub use view::{Fov, NEAR, View};

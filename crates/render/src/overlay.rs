@@ -30,6 +30,11 @@ impl OverlayVertex {
         (Format::R32_UINT, 4),
     ];
 
+    /// A corner, in clip space, of an area that one view's lens hides.
+    pub(crate) fn hidden(clip: Vec2, view: u32) -> Self {
+        Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
+    }
+
     /// `color` is premultiplied, so with no alpha it adds light.
     pub fn new(position: Vec3, color: Vec4, fill: Fill) -> Self {
         let (fill, uv) = match fill {

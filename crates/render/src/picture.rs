@@ -23,7 +23,12 @@ impl Picture {
         Ok(Self {
             renderer: Renderer::new(
                 gpu,
-                Output { format, views, afterwards: ImageLayout::TRANSFER_SRC_OPTIMAL },
+                Output {
+                    format,
+                    views,
+                    keeps_depth: false,
+                    afterwards: ImageLayout::TRANSFER_SRC_OPTIMAL,
+                },
             )?,
             image: Image::new(gpu, ImageSpec { layers: views, ..spec })?,
             size,

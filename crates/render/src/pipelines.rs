@@ -97,6 +97,7 @@ pub(crate) struct Pipelines {
     pub veil: Pipeline,
     pub overlay: Pipeline,
     pub on_top: Pipeline,
+    pub hidden: Pipeline,
 }
 
 impl Pipelines {
@@ -149,6 +150,15 @@ impl Pipelines {
             veil: backdrop_layout
                 .draw(color_pass, DrawSpec { blend: Blend::Over, ..plain(&backdrop, c"veil") })?,
             overlay: overlay_layout.draw(color_pass, DrawSpec { depth: Depth::Test, ..overlay })?,
+            hidden: overlay_layout.draw(
+                color_pass,
+                DrawSpec {
+                    vertex: c"hidden",
+                    depth: Depth::TestAndWrite,
+                    blend: Blend::Replace,
+                    ..overlay
+                },
+            )?,
             on_top: overlay_layout.draw(color_pass, overlay)?,
         })
     }

@@ -1,6 +1,6 @@
 //! The renderer, and the order of a frame's passes.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use onigokko_gpu::vk::{self, ImageUsageFlags as Usage};
 use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Framebuffer, Gpu, Image, ImageSpec, Pass, PassSpec,
@@ -13,10 +13,10 @@ use crate::frame::{FrameBuffers, Room};
 use crate::model::GpuModel;
 use crate::pipelines::{Cover, Detail, Layouts, Pipelines};
 use crate::shadow::{self, ShadowMap};
-use crate::{DrawList, Light, ModelId, Veil, View, layout};
+use crate::{DrawList, Fov, Light, ModelId, OverlayVertex, Veil, View, layout};
 
 const FRAMES_IN_FLIGHT: usize = 2;
-const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 /// The workgroup size of pose.wgsl, and the widest dispatch that every device allows.
 const POSE_THREADS: u32 = 64;
 const WIDEST_DISPATCH: u32 = 65_535;
@@ -28,12 +28,15 @@ pub struct Output {
     pub format: vk::Format,
     /// One or two, each a layer of the image.
     pub views: u32,
+    /// The target is a [`Target::WithDepth`], whose second image is of [`DEPTH_FORMAT`].
+    pub keeps_depth: bool,
     /// The layout that its owner wants it back in.
     pub afterwards: vk::ImageLayout,
 }
 
 pub enum Target<'a> {
     Image(&'a gpu::View),
+    WithDepth(&'a gpu::View, &'a gpu::View),
     Window(WindowFrame<'a>),
 }
 
@@ -47,7 +50,9 @@ pub struct Renderer {
     atlas: BindGroup,
     /// The multisampled colour and depth, and a framebuffer for each image lately drawn to.
     attachments: Option<[gpu::View; 2]>,
-    framebuffers: Vec<(gpu::View, Framebuffer)>,
+    framebuffers: Vec<(gpu::View, Option<gpu::View>, Framebuffer)>,
+    /// Triangles over what the lenses hide, and how many vertices they have.
+    hidden: Option<(gpu::Buffer, usize)>,
     /// The oldest first.
     frames: Vec<FrameBuffers>,
     batches: Batches,
@@ -55,10 +60,20 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, Output { format, views, afterwards }: Output) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        Output { format, views, keeps_depth, afterwards }: Output,
+    ) -> Result<Self> {
         let pass = Pass::new(
             gpu,
-            PassSpec { views, format, depth: Some(DEPTH_FORMAT), clear: false, afterwards },
+            PassSpec {
+                views,
+                format,
+                depth: Some(DEPTH_FORMAT),
+                keeps_depth,
+                clear: false,
+                afterwards,
+            },
         )?;
         let layouts = Layouts::new(gpu)?;
         let shadow = ShadowMap::new(gpu, &layouts)?;
@@ -78,6 +93,7 @@ impl Renderer {
             models: Vec::new(),
             attachments: None,
             framebuffers: Vec::new(),
+            hidden: None,
             batches: Batches::default(),
             nearest_lights: Vec::new(),
         })
@@ -107,6 +123,21 @@ impl Renderer {
         Ok(())
     }
 
+    /// From now on nothing is shaded under these triangles: for each view, on a plane 1 m ahead.
+    pub fn hide(&mut self, areas: [(Fov, &[Vec2]); 2]) -> Result<()> {
+        let corners = (0..).zip(areas).flat_map(|(view, (fov, corners))| {
+            corners
+                .iter()
+                .map(move |&corner| OverlayVertex::hidden(fov.clip_from_plane(corner), view))
+        });
+        let vertices: Vec<_> = corners.collect();
+        self.hidden = Some((
+            gpu::Buffer::with_data(&self.gpu, &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?,
+            vertices.len(),
+        ));
+        Ok(())
+    }
+
     /// Waits until another frame may be in flight. [`Renderer::draw`] does so too; calling this
     /// first lets the caller sample the head after the wait and not before it.
     pub fn wait_for_room(&self) -> Result<()> {
@@ -119,16 +150,17 @@ impl Renderer {
     /// If `views` are not as many as the [`Output`] said.
     pub fn draw(&mut self, list: &DrawList, views: &[View], target: Target<'_>) -> Result<()> {
         assert_eq!(views.len(), self.pass.spec.views as usize);
-        let framebuffer = self.framebuffer_for(match &target {
-            Target::Image(view) => view,
-            Target::Window(frame) => frame.view(),
-        })?;
+        let framebuffer = match &target {
+            Target::Image(view) => self.framebuffer_for(view, None)?,
+            Target::WithDepth(view, depth) => self.framebuffer_for(view, Some(depth))?,
+            Target::Window(frame) => self.framebuffer_for(frame.view(), None)?,
+        };
         self.upload(list, views)?;
         let record = |commands: &mut Commands<'_>| {
-            self.record(commands, list, &self.framebuffers[framebuffer].1)
+            self.record(commands, list, &self.framebuffers[framebuffer].2)
         };
         let submission = match target {
-            Target::Image(_) => self.gpu.submit(record)?,
+            Target::Image(_) | Target::WithDepth(..) => self.gpu.submit(record)?,
             Target::Window(frame) => frame.submit(record)?,
         };
         self.frames[0].submission = submission;
@@ -136,10 +168,23 @@ impl Renderer {
         Ok(())
     }
 
-    fn framebuffer_for(&mut self, target: &gpu::View) -> Result<usize> {
-        /// More than any swapchain has images; beyond it, some are of swapchains that are gone.
-        const MOST_TARGETS: usize = 8;
-        if let Some(known) = self.framebuffers.iter().position(|(view, _)| view == target) {
+    /// Lets go of every image that it has drawn to, so that their owner can destroy them.
+    pub fn forget_targets(&mut self) {
+        self.framebuffers.clear();
+    }
+
+    fn framebuffer_for(
+        &mut self,
+        target: &gpu::View,
+        kept_depth: Option<&gpu::View>,
+    ) -> Result<usize> {
+        /// More than any two swapchains have pairs of images; beyond it, some are of swapchains that are gone.
+        const MOST_TARGETS: usize = 32;
+        if let Some(known) = self
+            .framebuffers
+            .iter()
+            .position(|(view, depth, _)| view == target && depth.as_ref() == kept_depth)
+        {
             return Ok(known);
         }
         let [color, depth] = match self
@@ -166,7 +211,8 @@ impl Renderer {
                 ]
             }
         };
-        self.framebuffers.push((target.clone(), self.pass.framebuffer(&[&color, &depth, target])?));
+        let all: Vec<_> = [&color, &depth, target].into_iter().chain(kept_depth).collect();
+        self.framebuffers.push((target.clone(), kept_depth.cloned(), self.pass.framebuffer(&all)?));
         self.attachments = Some([color, depth]);
         Ok(self.framebuffers.len() - 1)
     }
@@ -239,6 +285,9 @@ impl Renderer {
                     commands.draw(0..count as u32);
                 }
             };
+            if let Some((buffer, count)) = &self.hidden {
+                overlay(commands, &pipelines.hidden, buffer, *count);
+            }
             self.draw_meshes(commands, self.runs(), false);
             backdrop(commands, &pipelines.sky);
             let blended = self.batches.blended.iter().map(|&run| &self.batches.runs[run]);

@@ -54,6 +54,7 @@ impl ShadowMap {
             views,
             format,
             depth: None,
+            keeps_depth: false,
             clear: true,
             afterwards: ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         };

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// Nearer than this, in metres, is clipped. Nothing is too far.
-const NEAR: f32 = 0.03;
+pub const NEAR: f32 = 0.03;
 
 /// The angles in radians from the view's axis to its four sides; left and down are negative.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,6 +15,18 @@ pub struct Fov {
 }
 
 impl Fov {
+    /// The middle and half extent of the view on a plane 1 m ahead, from its top left.
+    fn window(self) -> (Vec2, Vec2) {
+        let Self { left, right, up, down } = self;
+        let (first, last) = (Vec2::new(left.tan(), up.tan()), Vec2::new(right.tan(), down.tan()));
+        (first.midpoint(last), (last - first) / 2.0)
+    }
+
+    pub(crate) fn clip_from_plane(self, point: Vec2) -> Vec2 {
+        let (middle, half) = self.window();
+        (point - middle) / half
+    }
+
     /// Square pixels, with `vertical` radians from top to bottom.
     pub fn symmetric(vertical: f32, [width, height]: [u32; 2]) -> Self {
         let right = ((vertical / 2.0).tan() * width as f32 / height as f32).atan();
@@ -33,7 +45,7 @@ pub struct View {
 impl View {
     /// To Vulkan's clip space, where Y points down, with depth 1 at the near plane and 0 at infinity.
     pub fn clip_from_world(&self) -> Mat4 {
-        let (middle, half) = self.window();
+        let (middle, half) = self.fov.window();
         let clip_from_eye = Mat4::from_cols(
             Vec4::X / half.x,
             Vec4::Y / half.y,
@@ -45,7 +57,7 @@ impl View {
 
     /// From `(x, y, 0, 1)` in clip space to the direction that the point looks along.
     pub(crate) fn ray_from_clip(&self) -> Mat4 {
-        let (middle, half) = self.window();
+        let (middle, half) = self.fov.window();
         Mat4::from_quat(self.rotation)
             * Mat4::from_cols(
                 Vec4::X * half.x,
@@ -53,13 +65,6 @@ impl View {
                 Vec4::ZERO,
                 middle.extend(-1.0).extend(0.0),
             )
-    }
-
-    /// The middle and half extent of the view on a plane 1 m ahead, from its top left.
-    fn window(&self) -> (Vec2, Vec2) {
-        let Fov { left, right, up, down } = self.fov;
-        let (first, last) = (Vec2::new(left.tan(), up.tan()), Vec2::new(right.tan(), down.tan()));
-        (first.midpoint(last), (last - first) / 2.0)
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use openxr as xr;
 
-use crate::profiles::{PROFILES, Profile};
-use crate::{Pose, Result, locate};
+use crate::profiles::{PROFILES, Profile, TOUCH};
+use crate::{Pose, Result, Skeleton, locate};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
@@ -31,6 +31,18 @@ pub struct Controller {
     pub secondary: bool,
     pub menu: bool,
     pub has_enough_buttons: bool,
+    pub labels: Labels,
+    /// It is a hand with nothing in it, whose trigger is a pinch.
+    pub is_bare: bool,
+    pub skeleton: Option<Skeleton>,
+}
+
+/// What a player would call its controls; empty for one that it lacks.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Labels {
+    pub select: &'static str,
+    pub primary: &'static str,
+    pub secondary: &'static str,
 }
 
 pub(crate) struct Actions {
@@ -61,7 +73,10 @@ struct Hand {
 }
 
 impl Actions {
-    pub fn attach(session: &xr::Session<xr::Vulkan>) -> Result<Self> {
+    pub fn attach(
+        session: &xr::Session<xr::Vulkan>,
+        mut enabled: xr::ExtensionSet,
+    ) -> Result<Self> {
         let instance = session.instance();
         let paths = [instance.string_to_path(HANDS[0])?, instance.string_to_path(HANDS[1])?];
         let set = instance.create_action_set("play", "Play", 0)?;
@@ -81,9 +96,14 @@ impl Actions {
             haptic: set.create_action("haptic", "Pulse", &paths)?,
         };
         // One call a profile, since some runtimes refuse valid bindings and the rest must still work.
-        for profile in &PROFILES {
-            if let Err(error) = inputs.suggest(instance, profile) {
-                tracing::warn!("the runtime refused the bindings for {}: {error}", profile.path);
+        for profile in
+            PROFILES.iter().filter(|it| it.extension.is_none_or(|flag| *flag(&mut enabled)))
+        {
+            match inputs.suggest(instance, profile) {
+                Ok(()) => tracing::debug!("the runtime took the bindings for {}", profile.name),
+                Err(error) => {
+                    tracing::warn!("the runtime refused the bindings for {}: {error}", profile.name)
+                }
             }
         }
         session.attach_action_sets(&[&set])?;
@@ -96,7 +116,7 @@ impl Actions {
         };
         let profiles = PROFILES
             .iter()
-            .map(|profile| instance.string_to_path(profile.path))
+            .map(|profile| instance.string_to_path(&profile.path()))
             .collect::<xr::Result<_>>()?;
         Ok(Self {
             session: session.clone(),
@@ -153,7 +173,10 @@ impl Actions {
             primary: inputs.primary.state(session, hand.path)?.current_state,
             secondary: inputs.secondary.state(session, hand.path)?.current_state,
             menu: inputs.menu.state(session, hand.path)?.current_state,
+            is_bare: profile.is_some_and(|profile| profile.is_bare),
+            skeleton: None,
             has_enough_buttons: profile.is_none_or(Profile::has_enough_buttons),
+            labels: profile.unwrap_or(&TOUCH).labels(usize::from(hand.path == self.hands[1].path)),
         }))
     }
 }
@@ -179,12 +202,16 @@ impl Inputs {
                 secondary: profile.secondary[side],
                 menu: profile.menu[side],
             }
-            bindings.push(xr::Binding::new(
-                &self.haptic,
-                instance.string_to_path(&format!("{hand}/output/haptic"))?,
-            ));
+            if !profile.is_bare {
+                bindings.push(xr::Binding::new(
+                    &self.haptic,
+                    instance.string_to_path(&format!("{hand}/output/haptic"))?,
+                ));
+            }
         }
-        instance
-            .suggest_interaction_profile_bindings(instance.string_to_path(profile.path)?, &bindings)
+        instance.suggest_interaction_profile_bindings(
+            instance.string_to_path(&profile.path())?,
+            &bindings,
+        )
     }
 }

@@ -4,13 +4,13 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the OpenXR loader is not installed (the package is libopenxr-loader1 or openxr)")]
+    #[error("the OpenXR loader is not installed")]
     NoLoader,
-    #[error(
-        "no OpenXR runtime is running (start Monado or SteamVR, and make it the active runtime)"
-    )]
+    #[error("no OpenXR runtime is active")]
     NoRuntime,
-    #[error("the OpenXR runtime has no headset (connect one and switch it on)")]
+    #[error("no OpenXR runtime is running, though one is active")]
+    RuntimeStopped,
+    #[error("the OpenXR runtime has no headset")]
     NoHeadset,
     #[error("the OpenXR runtime does not offer {0}")]
     Unsupported(&'static str),

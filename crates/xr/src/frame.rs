@@ -1,11 +1,13 @@
 //! One frame, from begin to end, all at one display time.
 
+use std::ptr::{from_ref, null};
 use std::time::Duration;
 
 use onigokko_gpu::View;
-use openxr as xr;
+use openxr::{self as xr, sys};
 
-use crate::{Controller, Error, Headset, Pose, Result, locate};
+use crate::swapchain::{Swapchain, Swapchains};
+use crate::{Controller, Depth, Error, Headset, Pose, Result, Side, locate};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Eye {
@@ -48,27 +50,84 @@ impl<'a> Frame<'a> {
         Ok(located.and_then(|[left, right]| Some([eye(left)?, eye(right)?])))
     }
 
-    /// Left and right; `None` for one that is absent or asleep.
-    pub fn controllers(&self) -> Result<[Option<Controller>; 2]> {
-        self.headset.actions.read(&self.headset.play_space, self.state.predicted_display_time)
+    /// True in the first frame after the user has had the runtime recentre them.
+    pub fn take_recentring(&mut self) -> bool {
+        let now = self.state.predicted_display_time.as_nanos();
+        self.headset.recentring.take_if(|time| time.as_nanos() <= now).is_some()
     }
 
-    /// Has `draw` fill a two-layer image as seen from `eyes`, and shows it.
+    /// Left and right; `None` for one that is absent or asleep. A bare hand needs the `head`.
+    pub fn controllers(&self, head: Option<Pose>) -> Result<[Option<Controller>; 2]> {
+        let (Headset { actions, hands, play_space, .. }, time) =
+            (&*self.headset, self.state.predicted_display_time);
+        let mut controllers = actions.read(play_space, time)?;
+        for (side, controller) in [Side::Left, Side::Right].into_iter().zip(&mut controllers) {
+            // Some runtimes guess at the fingers around a controller, and that is no bare hand.
+            if let Some((hands, head)) =
+                hands.as_ref().zip(head).filter(|_| controller.is_none_or(|it| it.is_bare))
+            {
+                *controller = hands.read(side, *controller, head, play_space, time)?;
+            }
+        }
+        Ok(controllers)
+    }
+
+    /// Has `draw` fill a two-layer image as seen from `eyes`, and one of depth if the headset takes
+    /// it, and shows them.
     pub fn draw<E: From<Error>>(
         self,
         eyes: [Eye; 2],
-        draw: impl FnOnce(&View) -> std::result::Result<(), E>,
+        draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let Headset { swapchain, play_space, stream, blend_mode, gpu, .. } = self.headset;
-        swapchain.draw(draw)?;
-        let views = [0, 1].map(|layer| {
-            let (pose, fov) = eyes[layer as usize].located;
-            xr::CompositionLayerProjectionView::new()
+        let Headset {
+            swapchains: Swapchains { color, depth },
+            play_space,
+            stream,
+            blend_mode,
+            gpu,
+            wants,
+            ..
+        } = self.headset;
+        draw(color.acquire()?, depth.as_mut().map(Swapchain::acquire).transpose()?)?;
+        depth.iter_mut().chain([&mut *color]).try_for_each(Swapchain::release)?;
+
+        let depths = [0, 1].map(|eye| {
+            let (depth, Depth { near, .. }) = depth.as_ref().zip(wants.depth)?;
+            Some(sys::CompositionLayerDepthInfoKHR {
+                ty: sys::CompositionLayerDepthInfoKHR::TYPE,
+                next: null(),
+                sub_image: depth.eye(eye).into_raw(),
+                min_depth: 0.0,
+                max_depth: 1.0,
+                near_z: f32::INFINITY,
+                far_z: near,
+            })
+        });
+        let views = [0, 1].map(|eye| {
+            let (pose, fov) = eyes[eye].located;
+            let view = xr::CompositionLayerProjectionView::new()
                 .pose(pose)
                 .fov(fov)
-                .sub_image(swapchain.eye(layer))
+                .sub_image(color.eye(eye));
+            let next = depths[eye].as_ref().map_or(null(), |depth| from_ref(depth).cast());
+            // SAFETY: `depths` and the swapchains that it names outlive the views.
+            unsafe {
+                xr::CompositionLayerProjectionView::from_raw(sys::CompositionLayerProjectionView {
+                    next,
+                    ..view.into_raw()
+                })
+            }
         });
-        let layer = xr::CompositionLayerProjection::new().space(play_space).views(&views);
+        let flags = match *blend_mode {
+            xr::EnvironmentBlendMode::ALPHA_BLEND => {
+                xr::CompositionLayerFlags::BLEND_TEXTURE_SOURCE_ALPHA
+            }
+            _ => xr::CompositionLayerFlags::EMPTY,
+        };
+        let layer = xr::CompositionLayerProjection::new()
+            .layer_flags(flags)
+            .space(play_space)
+            .views(&views);
         Ok(gpu
             .with_queue(|| stream.end(self.state.predicted_display_time, *blend_mode, &[&layer]))
             .map_err(Error::from)?)

@@ -4,8 +4,10 @@
 #![allow(unsafe_code)]
 
 mod actions;
+mod display;
 mod error;
 mod frame;
+mod hands;
 mod locate;
 mod pose;
 mod profiles;
@@ -13,9 +15,12 @@ mod runtime;
 mod session;
 mod space;
 mod swapchain;
+mod vulkan;
 
-pub use actions::{Controller, Side};
+pub use actions::{Controller, Labels, Side};
 pub use error::{Error, Result};
 pub use frame::{Eye, Frame};
+pub use hands::{Joint, Skeleton};
 pub use pose::Pose;
-pub use session::{Headset, Status};
+pub use runtime::{Loader, Runtime, System};
+pub use session::{Depth, Headset, Status, Wants};

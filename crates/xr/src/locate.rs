@@ -43,7 +43,7 @@ pub(crate) fn space(
         location_flags: location.location_flags,
         pose: location.pose,
     });
-    Ok((pose, if has_velocity { velocity } else { Vec3::ZERO }))
+    Ok((pose, if has_velocity && pose.is_some() { velocity } else { Vec3::ZERO }))
 }
 
 /// Both eyes, if their positions and orientations are valid.
@@ -81,6 +81,59 @@ pub(crate) fn eyes(
         .then(|| views.map(|view| (view.pose, view.fov))))
 }
 
-fn check(result: sys::Result) -> Result<()> {
+/// A hand's joints and the velocity of its palm, if all of it is tracked.
+pub(crate) fn joints(
+    hand: &xr::HandTracker,
+    base: &xr::Space,
+    time: xr::Time,
+) -> Result<Option<(xr::HandJointLocations, Vec3)>> {
+    let Some(extension) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
+    // The validation layer wants a bit in each of these, so they start with one that is never read.
+    let unlocated = xr::HandJointLocation {
+        location_flags: xr::SpaceLocationFlags::POSITION_TRACKED,
+        ..Default::default()
+    };
+    let still = xr::HandJointVelocity {
+        velocity_flags: xr::SpaceVelocityFlags::ANGULAR_VALID,
+        ..Default::default()
+    };
+    let (mut joints, mut motions) =
+        ([unlocated; xr::HAND_JOINT_COUNT], [still; xr::HAND_JOINT_COUNT]);
+    let joint_count = xr::HAND_JOINT_COUNT as u32;
+    let mut velocities = sys::HandJointVelocitiesEXT {
+        ty: sys::HandJointVelocitiesEXT::TYPE,
+        next: null_mut(),
+        joint_count,
+        joint_velocities: motions.as_mut_ptr(),
+    };
+    let mut locations = sys::HandJointLocationsEXT {
+        ty: sys::HandJointLocationsEXT::TYPE,
+        next: from_mut(&mut velocities).cast(),
+        is_active: false.into(),
+        joint_count,
+        joint_locations: joints.as_mut_ptr(),
+    };
+    let info = sys::HandJointsLocateInfoEXT {
+        ty: sys::HandJointsLocateInfoEXT::TYPE,
+        next: null(),
+        base_space: base.as_raw(),
+        time,
+    };
+    // SAFETY: both handles are alive and of our one session, and the arrays are as long as is said.
+    check(unsafe { (extension.locate_hand_joints)(hand.as_raw(), &info, &mut locations) })?;
+
+    let is_located = |joint: &xr::HandJointLocation| {
+        Pose::located(xr::SpaceLocation { location_flags: joint.location_flags, pose: joint.pose })
+            .is_some()
+    };
+    let [palm, ..] = motions;
+    let velocity = Some(vector(palm.linear_velocity)).filter(|it| {
+        it.is_finite() && palm.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID)
+    });
+    Ok((locations.is_active.into() && joints.iter().all(is_located))
+        .then_some((joints, velocity.unwrap_or_default())))
+}
+
+pub(crate) fn check(result: sys::Result) -> Result<()> {
     if result.into_raw() < 0 { Err(result.into()) } else { Ok(()) }
 }

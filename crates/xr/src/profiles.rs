@@ -1,59 +1,186 @@
 //! The interaction profiles, as one table.
 
-/// Paths under `/user/hand/<side>/input/`. Pairs are left, then right.
+use openxr::ExtensionSet;
+
+use crate::Labels;
+
+/// Paths are under `/user/hand/<side>/input/`. Pairs are left, then right.
 pub(crate) struct Profile {
-    pub path: &'static str,
+    /// Under `/interaction_profiles/`.
+    pub name: &'static str,
+    pub extension: Option<fn(&mut ExtensionSet) -> &mut bool>,
     pub trigger: &'static str,
     pub squeeze: Option<&'static str>,
     pub stick: Option<&'static str>,
     pub primary: [Option<&'static str>; 2],
     pub secondary: [Option<&'static str>; 2],
     pub menu: [Option<&'static str>; 2],
+    /// It is a hand, and has nothing to vibrate.
+    pub is_bare: bool,
 }
 
 impl Profile {
+    pub fn path(&self) -> String {
+        format!("/interaction_profiles/{}", self.name)
+    }
+
     /// Whether a pair has a control for every action. If not, pointing stands in for the rest.
     pub fn has_enough_buttons(&self) -> bool {
         self.stick.is_some() && self.primary[1].is_some() && self.secondary[1].is_some()
     }
+
+    pub fn labels(&self, side: usize) -> Labels {
+        let label = |path: Option<&'static str>| match path
+            .and_then(|path| path.split('/').next())
+            .unwrap_or_default()
+        {
+            "a" => "A",
+            "b" => "B",
+            "x" => "X",
+            "y" => "Y",
+            "primary" => "main button",
+            "secondary" => "second button",
+            "thumbstick" => "stick click",
+            "select" => "trigger",
+            "aim_activate_ext" => "pinch",
+            other => other,
+        };
+        Labels {
+            select: label(Some(self.trigger)),
+            primary: label(self.primary[side]),
+            secondary: label(self.secondary[side]),
+        }
+    }
 }
 
-pub(crate) const PROFILES: [Profile; 4] = [
+const MENU_ON_BOTH: [Option<&str>; 2] = [Some("menu/click"); 2];
+
+pub(crate) const TOUCH: Profile = Profile {
+    name: "oculus/touch_controller",
+    extension: None,
+    trigger: "trigger/value",
+    squeeze: Some("squeeze/value"),
+    stick: Some("thumbstick"),
+    primary: [Some("x/click"), Some("a/click")],
+    secondary: [Some("y/click"), Some("b/click")],
+    menu: [Some("menu/click"), None],
+    is_bare: false,
+};
+
+const MIXED_REALITY: Profile = Profile {
+    name: "microsoft/motion_controller",
+    squeeze: Some("squeeze/click"),
+    primary: [Some("trackpad/click"); 2],
+    secondary: [Some("thumbstick/click"); 2],
+    menu: MENU_ON_BOTH,
+    ..TOUCH
+};
+
+const SIMPLE: Profile = Profile {
+    name: "khr/simple_controller",
+    trigger: "select/click",
+    squeeze: None,
+    stick: None,
+    primary: [None; 2],
+    secondary: [None; 2],
+    menu: MENU_ON_BOTH,
+    ..TOUCH
+};
+
+pub(crate) const HAND: Profile = Profile {
+    name: "ext/hand_interaction_ext",
+    extension: Some(|set| &mut set.ext_hand_interaction),
+    trigger: "aim_activate_ext/value",
+    squeeze: Some("grasp_ext/value"),
+    menu: [None; 2],
+    is_bare: true,
+    ..SIMPLE
+};
+
+pub(crate) const PROFILES: [Profile; 12] = [
+    TOUCH,
+    // This and the next have no menu button, so the left secondary one serves.
     Profile {
-        path: "/interaction_profiles/valve/index_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/value"),
-        stick: Some("thumbstick"),
+        name: "valve/index_controller",
         primary: [Some("a/click"); 2],
-        // It has no menu button, so the left B serves.
         secondary: [None, Some("b/click")],
         menu: [Some("b/click"), None],
+        ..TOUCH
     },
     Profile {
-        path: "/interaction_profiles/oculus/touch_controller",
-        trigger: "trigger/value",
-        squeeze: Some("squeeze/value"),
-        stick: Some("thumbstick"),
-        primary: [Some("x/click"), Some("a/click")],
-        secondary: [Some("y/click"), Some("b/click")],
-        menu: [Some("menu/click"), None],
+        name: "khr/generic_controller",
+        extension: Some(|set| &mut set.khr_generic_controller),
+        primary: [Some("primary/click"); 2],
+        secondary: [None, Some("secondary/click")],
+        menu: [Some("secondary/click"), None],
+        ..TOUCH
     },
     Profile {
-        path: "/interaction_profiles/htc/vive_controller",
-        trigger: "trigger/value",
+        name: "hp/mixed_reality_controller",
+        extension: Some(|set| &mut set.ext_hp_mixed_reality_controller),
+        menu: MENU_ON_BOTH,
+        ..TOUCH
+    },
+    Profile {
+        name: "htc/vive_cosmos_controller",
+        extension: Some(|set| &mut set.htc_vive_cosmos_controller_interaction),
         squeeze: Some("squeeze/click"),
-        stick: Some("trackpad"),
-        primary: [Some("trackpad/click"); 2],
-        secondary: [None; 2],
-        menu: [Some("menu/click"); 2],
+        ..TOUCH
     },
     Profile {
-        path: "/interaction_profiles/khr/simple_controller",
-        trigger: "select/click",
-        squeeze: None,
-        stick: None,
-        primary: [None; 2],
-        secondary: [None; 2],
-        menu: [Some("menu/click"); 2],
+        name: "bytedance/pico4_controller",
+        extension: Some(|set| &mut set.bd_controller_interaction),
+        ..TOUCH
     },
+    Profile {
+        name: "bytedance/pico_neo3_controller",
+        extension: Some(|set| &mut set.bd_controller_interaction),
+        menu: MENU_ON_BOTH,
+        ..TOUCH
+    },
+    MIXED_REALITY,
+    Profile {
+        name: "samsung/odyssey_controller",
+        extension: Some(|set| &mut set.ext_samsung_odyssey_controller),
+        ..MIXED_REALITY
+    },
+    Profile {
+        name: "htc/vive_controller",
+        stick: Some("trackpad"),
+        secondary: [None; 2],
+        ..MIXED_REALITY
+    },
+    SIMPLE,
+    HAND,
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_control_has_two_jobs_and_a_profile_that_does_not_point_has_every_button() {
+        for profile in PROFILES {
+            for side in [0, 1] {
+                let all = [
+                    Some(profile.trigger),
+                    profile.squeeze,
+                    profile.stick,
+                    profile.primary[side],
+                    profile.secondary[side],
+                    profile.menu[side],
+                ];
+                let bound: Vec<_> = all.into_iter().flatten().collect();
+                assert!(
+                    bound.iter().enumerate().all(|(index, path)| !bound[..index].contains(path)),
+                    "{}",
+                    profile.name
+                );
+            }
+            let has_the_rest = profile.squeeze.is_some()
+                && profile.menu[0].is_some()
+                && profile.primary[0].is_some();
+            assert!(!profile.has_enough_buttons() || has_the_rest, "{}", profile.name);
+        }
+    }
+}

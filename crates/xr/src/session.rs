@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use glam::Vec2;
 use onigokko_gpu::Gpu;
 use onigokko_gpu::vk::{self, Handle};
-use openxr::{self as xr, SessionState as State, sys};
+use openxr::{self as xr, EnvironmentBlendMode as Blend, SessionState as State, sys};
 
 use crate::actions::Actions;
-use crate::runtime::{Runtime, STEREO};
-use crate::swapchain::Swapchain;
-use crate::{Error, Frame, Result, Side, space};
+use crate::hands::Hands;
+use crate::runtime::{Loader, STEREO, System};
+use crate::swapchain::Swapchains;
+use crate::{Error, Frame, Result, Side, display, space};
 
 /// What the program should do next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,25 +25,51 @@ pub enum Status {
     Over,
 }
 
+/// What to ask of the runtime. Whatever it does not offer is done without.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Wants {
+    /// The real room behind the picture.
+    pub passthrough: bool,
+    /// Times the width and height that the runtime recommends.
+    pub render_scale: f32,
+    pub refresh_rate: f32,
+    pub depth: Option<Depth>,
+    pub visibility_mask: bool,
+    /// For a runtime that mishandles the second layer of an array.
+    pub swapchain_an_eye: bool,
+}
+
+/// How depth is drawn: 1 at `near` metres, and 0 at infinity.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Depth {
+    pub format: vk::Format,
+    pub near: f32,
+}
+
 pub struct Headset {
-    pub(crate) swapchain: Swapchain,
+    pub(crate) swapchains: Swapchains,
     pub(crate) actions: Actions,
+    pub(crate) hands: Option<Hands>,
     pub(crate) play_space: xr::Space,
     pub(crate) stream: xr::FrameStream<xr::Vulkan>,
-    pub(crate) blend_mode: xr::EnvironmentBlendMode,
+    pub(crate) blend_mode: Blend,
     pub(crate) session: xr::Session<xr::Vulkan>,
     pub(crate) gpu: Gpu,
+    pub(crate) wants: Wants,
+    /// When the runtime's next recentring takes effect.
+    pub(crate) recentring: Option<xr::Time>,
+    mask_is_new: bool,
     waiter: xr::FrameWaiter,
     events: xr::EventDataBuffer,
     status: Status,
     exit_requested: bool,
-    runtime: Runtime,
+    system: System,
 }
 
 impl Headset {
-    pub fn connect() -> Result<Self> {
-        let runtime = Runtime::find()?;
-        let gpu = runtime.create_gpu()?;
+    pub fn connect(wants: Wants) -> Result<Self> {
+        let system = Loader::find()?.runtime()?.headset()?;
+        let gpu = system.create_gpu()?;
         let (instance, physical, device, queue_family_index) = gpu.raw_handles();
         let info = xr::vulkan::SessionCreateInfo {
             instance: instance.as_raw() as _,
@@ -53,24 +81,54 @@ impl Headset {
         // SAFETY: the handles were made through this runtime, and the guard keeps them alive for as
         // long as the session.
         let (session, waiter, stream) = unsafe {
-            runtime.instance.create_session_with_guard(runtime.system, &info, Box::new(gpu.clone()))
+            system.instance.create_session_with_guard(system.id, &info, Box::new(gpu.clone()))
         }?;
 
-        let modes = runtime.instance.enumerate_environment_blend_modes(runtime.system, STEREO)?;
-        let opaque = modes.iter().find(|&&mode| mode == xr::EnvironmentBlendMode::OPAQUE);
+        let modes = system.instance.enumerate_environment_blend_modes(system.id, STEREO)?;
+        let wanted =
+            [Blend::ALPHA_BLEND, Blend::OPAQUE].into_iter().skip(usize::from(!wants.passthrough));
+        let blend_mode = wanted.chain(modes.first().copied()).find(|mode| modes.contains(mode));
+        display::request_rate(&session, wants.refresh_rate);
+        let tracks_hands = system.enabled.ext_hand_tracking
+            && system.instance.supports_hand_tracking(system.id)?;
+        let hands = tracks_hands.then(|| {
+            Hands::track(&session)
+                .inspect_err(|error| tracing::info!("hands are not tracked: {error}"))
+        });
         Ok(Self {
-            swapchain: Swapchain::new(&runtime, &session, &gpu)?,
-            actions: Actions::attach(&session)?,
+            swapchains: Swapchains::new(&system, &session, &gpu, wants)?,
+            actions: Actions::attach(&session, system.enabled.clone())?,
+            hands: hands.and_then(|hands| hands.ok()),
             play_space: space::create(&session)?,
             stream,
-            blend_mode: *opaque.or(modes.first()).ok_or(Error::Unsupported("any blend mode"))?,
+            blend_mode: blend_mode.ok_or(Error::Unsupported("any blend mode"))?,
             session,
             gpu,
+            wants,
+            recentring: None,
+            mask_is_new: true,
             waiter,
             events: xr::EventDataBuffer::new(),
             status: Status::Idle,
             exit_requested: false,
-            runtime,
+            system,
+        })
+    }
+
+    pub fn wants(&self) -> Wants {
+        self.wants
+    }
+
+    pub fn takes_depth(&self) -> bool {
+        self.swapchains.depth.is_some()
+    }
+
+    /// What the lenses hide, the first time and whenever it has changed: for each eye, the corners of
+    /// triangles on a plane 1 m ahead.
+    pub fn new_hidden_areas(&mut self) -> Option<[Vec<Vec2>; 2]> {
+        let is_wanted = self.wants.visibility_mask && self.system.enabled.khr_visibility_mask;
+        std::mem::take(&mut self.mask_is_new).then(|| {
+            if is_wanted { display::hidden_areas(&self.session) } else { Default::default() }
         })
     }
 
@@ -79,25 +137,44 @@ impl Headset {
     }
 
     pub fn format(&self) -> vk::Format {
-        self.swapchain.format
+        self.swapchains.color.spec.format
+    }
+
+    pub fn shows_the_room(&self) -> bool {
+        self.blend_mode == Blend::ALPHA_BLEND
+    }
+
+    /// Takes all of `wants` but `passthrough`. Nothing may still hold a view of the old images.
+    pub fn change(&mut self, wants: Wants) -> Result<()> {
+        (self.wants, self.mask_is_new) = (wants, true);
+        display::request_rate(&self.session, wants.refresh_rate);
+        self.swapchains = Swapchains::new(&self.system, &self.session, &self.gpu, wants)?;
+        Ok(())
     }
 
     /// The headset's name and the runtime's.
     pub fn describe(&self) -> Result<String> {
-        let Runtime { instance, system } = &self.runtime;
         Ok(format!(
             "{} on {}",
-            instance.system_properties(*system)?.system_name,
-            instance.properties()?.runtime_name
+            self.system.name()?,
+            self.system.instance.properties()?.runtime_name
         ))
     }
 
     /// Handles the runtime's events. Call it before each frame.
     pub fn poll(&mut self) -> Result<Status> {
-        while let Some(event) = self.runtime.instance.poll_event(&mut self.events)? {
+        while let Some(event) = self.system.instance.poll_event(&mut self.events)? {
             let state = match event {
                 xr::Event::SessionStateChanged(change) => change.state(),
                 xr::Event::InstanceLossPending(_) => State::LOSS_PENDING,
+                xr::Event::ReferenceSpaceChangePending(change) => {
+                    self.recentring = Some(change.change_time());
+                    continue;
+                }
+                xr::Event::VisibilityMaskChangedKHR(_) => {
+                    self.mask_is_new = true;
+                    continue;
+                }
                 _ => continue,
             };
             tracing::debug!("the session is {state:?}");

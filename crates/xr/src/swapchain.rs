@@ -1,84 +1,186 @@
-//! The images that the runtime shows: one array with a layer for each eye.
+//! The images that the runtime shows. To whoever draws, they are one image with a layer for each eye.
 
-use onigokko_gpu::vk::{self, Handle};
+use onigokko_gpu::vk::{
+    self, Format, FormatFeatureFlags as Features, Handle, ImageUsageFlags as Usage,
+};
 use onigokko_gpu::{Gpu, Image, ImageSpec, View};
-use openxr as xr;
+use openxr::{self as xr, SwapchainUsageFlags as Wanted};
 
-use crate::runtime::{Runtime, STEREO};
-use crate::{Error, Result};
+use crate::runtime::{STEREO, System};
+use crate::{Error, Result, Wants};
 
-const SRGB_FORMATS: [vk::Format; 2] = [vk::Format::R8G8B8A8_SRGB, vk::Format::B8G8R8A8_SRGB];
+/// The best first. A runtime takes a format that is not sRGB to hold linear light, as shaders give it,
+/// so in each of these the colour is encoded exactly once.
+const COLOR_FORMATS: [Format; 9] = [
+    Format::R8G8B8A8_SRGB,
+    Format::B8G8R8A8_SRGB,
+    Format::A8B8G8R8_SRGB_PACK32,
+    Format::R16G16B16A16_SFLOAT,
+    Format::R16G16B16A16_UNORM,
+    Format::A2B10G10R10_UNORM_PACK32,
+    Format::B10G11R11_UFLOAT_PACK32,
+    Format::R8G8B8A8_UNORM,
+    Format::B8G8R8A8_UNORM,
+];
+
+pub(crate) struct Swapchains {
+    pub color: Swapchain,
+    pub depth: Option<Swapchain>,
+}
 
 pub(crate) struct Swapchain {
-    pub format: vk::Format,
-    size: [u32; 2],
+    pub spec: ImageSpec,
+    /// One with two layers, or one for each eye.
+    chains: Vec<Chain>,
+    /// With a chain for each eye, both are drawn here and then copied.
+    both_eyes: Option<View>,
+}
+
+struct Chain {
     views: Vec<View>,
+    acquired: usize,
     raw: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
 }
 
-impl Swapchain {
-    pub fn new(runtime: &Runtime, session: &xr::Session<xr::Vulkan>, gpu: &Gpu) -> Result<Self> {
-        let mut offered = session
-            .enumerate_swapchain_formats()?
+impl Swapchains {
+    pub fn new(
+        system: &System,
+        session: &xr::Session<xr::Vulkan>,
+        gpu: &Gpu,
+        wants: Wants,
+    ) -> Result<Self> {
+        let offered = session.enumerate_swapchain_formats()?;
+        let is_offered = |format: &Format| offered.contains(&(format.as_raw() as u32));
+        let mut usable = COLOR_FORMATS
             .into_iter()
-            .map(|format| vk::Format::from_raw(format as i32));
-        let format = offered
-            .find(|format| SRGB_FORMATS.contains(format))
-            .ok_or(Error::Unsupported("an 8-bit sRGB swapchain"))?;
-        let eyes = runtime.instance.enumerate_view_configuration_views(runtime.system, STEREO)?;
-        let [width, height] = eyes.iter().fold([1, 1], |[width, height], eye| {
+            .filter(|&it| is_offered(&it) && gpu.supports(it, Features::COLOR_ATTACHMENT_BLEND));
+        let format =
+            usable.next().ok_or(Error::Unsupported("a swapchain format that can be drawn to"))?;
+        let scaled = |side: u32, most: u32| {
+            ((side as f32 * wants.render_scale) as u32).min(most).min(gpu.largest_image())
+        };
+        let eyes = system.instance.enumerate_view_configuration_views(system.id, STEREO)?;
+        let size = eyes.iter().fold([1, 1], |[width, height], eye| {
             [
-                eye.recommended_image_rect_width.max(width),
-                eye.recommended_image_rect_height.max(height),
+                scaled(eye.recommended_image_rect_width, eye.max_image_rect_width).max(width),
+                scaled(eye.recommended_image_rect_height, eye.max_image_rect_height).max(height),
             ]
         });
+
+        let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+        let color = match Swapchain::new(session, gpu, spec, wants.swapchain_an_eye) {
+            Err(error) if !wants.swapchain_an_eye => {
+                tracing::info!(
+                    "using a swapchain for each eye, since one for both was refused: {error}"
+                );
+                Swapchain::new(session, gpu, spec, true)?
+            }
+            made => made?,
+        };
+        let can_show_depth = system.enabled.khr_composition_layer_depth && gpu.resolves_depth();
+        let depth = wants
+            .depth
+            .filter(|depth| can_show_depth && is_offered(&depth.format))
+            .and_then(|depth| {
+                let spec = ImageSpec::new(size, depth.format, Usage::DEPTH_STENCIL_ATTACHMENT);
+                let made = Swapchain::new(session, gpu, spec, color.both_eyes.is_some());
+                made.inspect_err(|error| tracing::info!("the runtime gets no depth: {error}")).ok()
+            });
+        Ok(Self { color, depth })
+    }
+}
+
+impl Swapchain {
+    fn new(
+        session: &xr::Session<xr::Vulkan>,
+        gpu: &Gpu,
+        spec: ImageSpec,
+        one_an_eye: bool,
+    ) -> Result<Self> {
+        let both = ImageSpec { layers: 2, ..spec };
+        if !one_an_eye {
+            return Ok(Self {
+                spec,
+                chains: vec![Chain::new(session, gpu, both)?],
+                both_eyes: None,
+            });
+        }
+        let eye = || {
+            Chain::new(session, gpu, ImageSpec { usage: spec.usage | Usage::TRANSFER_DST, ..spec })
+        };
+        let both_eyes =
+            Image::new(gpu, ImageSpec { usage: spec.usage | Usage::TRANSFER_SRC, ..both })?
+                .view()?;
+        Ok(Self { spec, chains: vec![eye()?, eye()?], both_eyes: Some(both_eyes) })
+    }
+
+    /// The image to draw to, and to leave in its attachment layout before [`Self::release`].
+    pub fn acquire(&mut self) -> Result<&View> {
+        self.chains.iter_mut().try_for_each(Chain::acquire)?;
+        Ok(self.both_eyes.as_ref().unwrap_or(self.chains[0].view()))
+    }
+
+    pub fn release(&mut self) -> Result<()> {
+        for (layer, chain) in (0..).zip(&mut self.chains) {
+            self.both_eyes.iter().try_for_each(|both| both.copy_layer(layer, chain.view()))?;
+            chain.gpu.with_queue(|| chain.raw.release_image())?;
+        }
+        Ok(())
+    }
+
+    pub fn eye(&self, eye: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+        let (chain, layer) = if self.both_eyes.is_some() { (eye, 0) } else { (0, eye as u32) };
+        let extent =
+            xr::Extent2Di { width: self.spec.size[0] as i32, height: self.spec.size[1] as i32 };
+        let whole = xr::Rect2Di { offset: xr::Offset2Di::default(), extent };
+        xr::SwapchainSubImage::new()
+            .swapchain(&self.chains[chain].raw)
+            .image_array_index(layer)
+            .image_rect(whole)
+    }
+}
+
+impl Chain {
+    fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
+        let usages = [
+            (Usage::COLOR_ATTACHMENT, Wanted::COLOR_ATTACHMENT),
+            (Usage::DEPTH_STENCIL_ATTACHMENT, Wanted::DEPTH_STENCIL_ATTACHMENT),
+            (Usage::TRANSFER_SRC, Wanted::TRANSFER_SRC),
+            (Usage::TRANSFER_DST, Wanted::TRANSFER_DST),
+        ];
+        let wanted = usages.into_iter().filter(|&(usage, _)| spec.usage.contains(usage));
         let raw = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
-                | xr::SwapchainUsageFlags::SAMPLED,
-            format: format.as_raw() as u32,
+            usage_flags: wanted.fold(Wanted::SAMPLED, |all, (_, wanted)| all | wanted),
+            format: spec.format.as_raw() as u32,
             sample_count: 1,
-            width,
-            height,
+            width: spec.size[0],
+            height: spec.size[1],
             face_count: 1,
-            array_size: 2,
+            array_size: spec.layers,
             mip_count: 1,
         })?;
-
-        let spec = ImageSpec {
-            layers: 2,
-            ..ImageSpec::new([width, height], format, vk::ImageUsageFlags::COLOR_ATTACHMENT)
-        };
         // SAFETY: the runtime made the images to this description. A view is lent only while its
         // image is acquired, and `drop` waits for the GPU before the images go.
         let view = |image| unsafe { Image::borrowed(gpu, vk::Image::from_raw(image), spec) }.view();
         let views =
             raw.enumerate_images()?.into_iter().map(view).collect::<onigokko_gpu::Result<_>>()?;
-        Ok(Self { format, size: spec.size, views, raw, gpu: gpu.clone() })
+        Ok(Self { views, acquired: 0, raw, gpu: gpu.clone() })
     }
 
-    /// Lends the next image to `draw`, which must leave it in `COLOR_ATTACHMENT_OPTIMAL`.
-    pub fn draw<E: From<Error>>(
-        &mut self,
-        draw: impl FnOnce(&View) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        let index = self.gpu.with_queue(|| self.raw.acquire_image()).map_err(Error::from)?;
+    fn acquire(&mut self) -> Result<()> {
+        self.acquired = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
         // With no time-out, success means that the image is ready.
-        self.raw.wait_image(xr::Duration::INFINITE).map_err(Error::from)?;
-        let drawn = draw(&self.views[index as usize]);
-        self.gpu.with_queue(|| self.raw.release_image()).map_err(Error::from)?;
-        drawn
+        Ok(self.raw.wait_image(xr::Duration::INFINITE)?)
     }
 
-    pub fn eye(&self, layer: u32) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
-        let extent = xr::Extent2Di { width: self.size[0] as i32, height: self.size[1] as i32 };
-        let whole = xr::Rect2Di { offset: xr::Offset2Di::default(), extent };
-        xr::SwapchainSubImage::new().swapchain(&self.raw).image_array_index(layer).image_rect(whole)
+    fn view(&self) -> &View {
+        &self.views[self.acquired]
     }
 }
 
-impl Drop for Swapchain {
+impl Drop for Chain {
     fn drop(&mut self) {
         self.views.clear();
         if let Err(error) = self.gpu.finish() {
