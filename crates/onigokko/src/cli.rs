@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
+use onigokko_bot::Handicap;
 use onigokko_replay::LONGEST_RUN_SECONDS;
+use onigokko_sim::night::Difficulty;
 
 pub const DEFAULT_SCENE: &str = "shrine";
 const LARGEST_PICTURE_SIDE: u32 = 8192;
@@ -37,6 +39,8 @@ pub enum Command {
     Replay(Replay),
     /// Describe a glTF model and what the game guesses of it, and draw it
     Inspect(crate::inspect::Inspect),
+    /// Check the loader, runtime, headset, Vulkan, gamepads and sound, and say how to mend each
+    Doctor(Doctor),
     /// Write a commented copy of a scene to start from
     New(New),
 }
@@ -44,11 +48,14 @@ pub enum Command {
 /// Which world `play` and `sim` run.
 #[derive(Args, Default)]
 pub struct World {
-    /// shrine (the default), oni, car, spirits, course, garden, or the path of a scene file
+    /// shrine, oni, car, spirits, course, garden, or the path of a scene file [default: shrine; `play` opens its title]
     pub scene: Option<String>,
     /// The seed of all chance in the world [default: the script's, or 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// easy, normal or hard
+    #[arg(long, value_name = "LEVEL", value_parser = one_of(&Difficulty::NAMED))]
+    pub difficulty: Option<Difficulty>,
     /// Use this glTF model for every entity of a kind
     #[arg(long = "model", value_name = "KIND=FILE", value_parser = model)]
     pub models: Vec<(String, PathBuf)>,
@@ -92,6 +99,9 @@ pub struct Screen {
     /// Insist on a window
     #[arg(long)]
     pub desktop: bool,
+    /// Show the real room in place of the sky and the ground, if the headset can
+    #[arg(long)]
+    pub passthrough: bool,
     /// Quit after this many frames
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
@@ -118,6 +128,9 @@ pub struct Play {
     pub screen: Screen,
     #[command(flatten)]
     pub outputs: Outputs,
+    /// While in the headset, show the left eye in a window
+    #[arg(long)]
+    pub mirror: bool,
     /// Turn smoothly, not in steps of 30°
     #[arg(long, help_heading = "Comfort")]
     pub smooth_turn: bool,
@@ -131,8 +144,8 @@ pub struct Play {
     #[arg(long, help_heading = "Comfort")]
     pub digital: bool,
     /// The share of a stick's travel that counts as rest
-    #[arg(long, value_name = "SHARE", default_value = "0.15", value_parser = within(0.0..=0.9), help_heading = "Comfort")]
-    pub dead_zone: f64,
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0..=0.9), help_heading = "Comfort")]
+    pub dead_zone: Option<f64>,
 }
 
 #[derive(Args)]
@@ -142,12 +155,21 @@ pub struct Simulate {
     /// Take the inputs from this script
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
-    /// How long to simulate [default: the script's, or 10]
+    /// Let the bot play
+    #[arg(long, conflicts_with = "script")]
+    pub bot: bool,
+    /// The bot never `drives`, or never `moves`
+    #[arg(long, value_name = "WHAT", requires = "bot", value_parser = one_of(&[("drives", Handicap::NeverDrives), ("moves", Handicap::NeverMoves)]))]
+    pub never: Option<Handicap>,
+    /// How long to simulate at most [default: the script's; with the bot, a whole night; else 10]
     #[arg(long, value_name = "S", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
     pub seconds: Option<f64>,
     /// The display rate to imitate
     #[arg(long, value_name = "HZ", default_value = "90", value_parser = within(0.1..=10_000.0))]
     pub fps: f64,
+    /// Leave the sky and ground of the picture transparent, but for shadows
+    #[arg(long, requires = "shot")]
+    pub passthrough: bool,
     /// Draw the paths of all entities from above
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
@@ -197,6 +219,13 @@ pub struct Replay {
 }
 
 #[derive(Args)]
+pub struct Doctor {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct New {
     /// The file to write. It must not exist
     pub file: PathBuf,
@@ -209,6 +238,20 @@ fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + 
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn one_of<T: Copy>(
+    options: &'static [(&'static str, T)],
+) -> impl Fn(&str) -> Result<T, String> + Clone {
+    move |text| {
+        let found = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|&(_, option)| option).ok_or_else(|| {
+            onigokko_document::suggest(
+                text,
+                &options.iter().map(|&(name, _)| name).collect::<Vec<_>>(),
+            )
+        })
     }
 }
 

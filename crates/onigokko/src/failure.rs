@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::Path;
-use std::process::ExitCode;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -30,13 +29,15 @@ impl Failure {
         }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(match self {
+    pub const DEVICE_STATUS: u8 = 3;
+
+    pub fn status(&self) -> u8 {
+        match self {
             Self::ReaderLeft => 0,
             Self::Check(_) => 1,
             Self::Input(_) => 2,
-            Self::Device(_) => 3,
-        })
+            Self::Device(_) => Self::DEVICE_STATUS,
+        }
     }
 }
 

@@ -3,11 +3,14 @@
 
 mod check;
 mod cli;
+mod doctor;
 mod failure;
+mod feedback;
 mod game;
 mod input;
 mod inspect;
 mod load;
+mod menu;
 mod model_file;
 mod new;
 mod play;
@@ -17,8 +20,8 @@ mod replay;
 mod scripted;
 mod shot;
 mod simulate;
-mod sound;
 mod stop;
+mod store;
 mod watch;
 
 use std::io::{self, Write};
@@ -27,6 +30,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use cli::{Cli, Command, Play, Replay, Simulate};
 use failure::Failure;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -39,6 +44,9 @@ fn main() -> ExitCode {
         .without_time()
         .with_target(false)
         .log_internal_errors(false)
+        .finish()
+        // What libraries note about their own workings is no help to a player.
+        .with(Targets::new().with_default(tracing::Level::ERROR).with_target("onigokko", level))
         .init();
     stop::listen();
 
@@ -48,6 +56,7 @@ fn main() -> ExitCode {
         Command::Test(test) => check::run(&test),
         Command::Replay(replay) => replay::run(&replay),
         Command::Inspect(inspect) => inspect::run(&inspect),
+        Command::Doctor(doctor) => doctor::run(&doctor),
         Command::New(new) => new::run(&new),
     };
     match outcome {
@@ -55,7 +64,7 @@ fn main() -> ExitCode {
         Err(failure) => {
             // With standard error closed too, the exit status is all that can be said.
             writeln!(io::stderr(), "error: {failure}").ok();
-            failure.exit_code()
+            failure.status().into()
         }
     }
 }

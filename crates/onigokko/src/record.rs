@@ -9,6 +9,8 @@ use std::thread::{self, JoinHandle};
 use onigokko_replay::recording::{Recorder, beginning};
 use onigokko_sim::{Input, Sim, TICKS_PER_SECOND};
 
+use crate::store::replace;
+
 /// Half a second is the most that a kill can lose.
 const TICKS_A_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
 /// The flight recorder keeps between one and two of these: five to ten minutes.
@@ -134,20 +136,40 @@ impl Drop for Tape {
     }
 }
 
-/// Swaps in a new file at once, so that neither a kill nor a second game leaves a mixture.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let file = fs::write(&draft, bytes).and_then(|()| File::options().append(true).open(&draft));
-    file.and_then(|file| fs::rename(&draft, path).map(|()| file))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
 #[cfg(test)]
 mod tests {
     use onigokko_replay::Recording;
 
     use super::*;
     use crate::load::Source;
+
+    /// It runs itself again, since the hook and the state folder belong to a whole process.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_crash_says_where_its_run_is_kept() {
+        const CRASH: &str = "ONIGOKKO_TEST_CRASH";
+        if std::env::var_os(CRASH).is_some() {
+            let sim = Sim::new(
+                Source::new("oni", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene,
+                0,
+            );
+            let mut tape = Tape::flight_recorder(&sim).unwrap();
+            tape.before_step(&Input::default());
+            panic!("in the first step");
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        again
+            .args(["a_crash_says_where", "--nocapture"])
+            .env(CRASH, "")
+            .env("XDG_STATE_HOME", folder.path());
+        let (said, path) =
+            (again.output().unwrap().stderr, folder.path().join("onigokko/latest.onirec"));
+        assert!(
+            String::from_utf8_lossy(&said).contains(&format!("onigokko replay {}", path.display()))
+        );
+        assert_eq!(Recording::parse(&fs::read(path).unwrap()).unwrap().last_tick, 1);
+    }
 
     #[test]
     fn the_flight_recorder_keeps_the_last_legs_from_a_snapshot_and_the_input_of_a_crash() {

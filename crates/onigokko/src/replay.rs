@@ -47,7 +47,7 @@ pub fn run(options: &Replay) -> Result<()> {
         }
     }
     game.finish()?;
-    simulate::save_picture(&options.picture, outputs.debug, &game)?;
+    simulate::save_picture(&options.picture, outputs.debug, options.screen.passthrough, &game)?;
     match (&options.to_script, &recording) {
         (Some(script), Some(recording)) => write_script(script, recording, &game.sim)?,
         (Some(_), None) => {
@@ -106,7 +106,9 @@ fn write_script(path: &Path, recording: &Recording, end: &Sim) -> Result<()> {
         )));
     }
     for (path, bytes) in files {
-        File::create_new(&path)
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| File::create_new(&path))
             .and_then(|mut file| file.write_all(&bytes))
             .map_err(|error| Failure::writing(&path, error))?;
         tracing::info!("wrote {}", path.display());

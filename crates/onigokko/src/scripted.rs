@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Recording, Script};
 use onigokko_sim::Sim;
@@ -32,7 +33,13 @@ impl Scripted {
                 let mut reload = |choice: &SceneChoice| {
                     scene(choice, folder).map_err(|failure| failure.to_string())
                 };
-                Script::parse(&path.display().to_string(), &read_whole(path)?, &mut reload)?
+                let (name, bytes) = (path.display().to_string(), read_whole(path)?);
+                if is_recording(&bytes) {
+                    return Err(Failure::Input(format!(
+                        "{name} is a recording, not a script\n  help: use `onigokko replay`"
+                    )));
+                }
+                Script::parse(&name, &bytes, &mut reload)?
             }
             None => Script::default(),
         };

@@ -11,7 +11,7 @@ use onigokko_sim::Pose;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::Stage;
-use crate::present::{HandPose, Presenter, Viewer, flat_view};
+use crate::present::{Front, HandPose, Presenter, Viewer, flat_view};
 
 const BETWEEN_THE_EYES: f32 = 0.063;
 
@@ -20,6 +20,7 @@ pub struct Shot {
     pub size: [u32; 2],
     pub stereo: bool,
     pub debug: bool,
+    pub passthrough: bool,
 }
 
 impl Shot {
@@ -34,8 +35,13 @@ impl Shot {
 
         let hands = [game.input.left, game.input.right]
             .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
-        let viewer = Viewer { hands, immersed: self.stereo, ..Viewer::player(&game.sim) };
-        let list = presenter.compose(&mut picture.renderer, game, &viewer, None)?;
+        let viewer = Viewer {
+            hands,
+            immersed: self.stereo,
+            passthrough: self.passthrough,
+            ..Viewer::player(&game.sim)
+        };
+        let list = presenter.compose(&mut picture.renderer, game, &viewer, Front::default())?;
         let eye = |&offset: &f32| {
             flat_view(
                 viewer.world_from_play

@@ -3,8 +3,9 @@
 use std::fs;
 use std::time::Duration;
 
-use onigokko_replay::{Inputs, Line, Plot};
-use onigokko_sim::{Input, Pacer, Sim, TICKS_PER_SECOND};
+use onigokko_bot::Bot;
+use onigokko_replay::{Line, Plot, Standing};
+use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, TICKS_PER_SECOND};
 
 use crate::cli::{Picture, Simulate};
 use crate::failure::{Failure, Result};
@@ -14,6 +15,8 @@ use crate::scripted::Scripted;
 use crate::shot::{Shot, save};
 use crate::stop;
 
+/// A night that the bot has neither won nor lost by then never will end.
+const LONGEST_NIGHT_SECONDS: f64 = 3600.0;
 const MOST_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(options: &Simulate) -> Result<()> {
@@ -21,17 +24,29 @@ pub fn run(options: &Simulate) -> Result<()> {
     let Scripted { script, start, files } =
         Scripted::load(options.script.as_deref(), &options.world)?;
     protect(&files, outputs.files().chain(&options.picture.shot).chain(&options.plot))?;
-    let last_tick = options.seconds.map_or(script.last_tick(), tick_at);
+    let whole_night = (options.bot && start.night().is_some()).then_some(LONGEST_NIGHT_SECONDS);
+    let last_tick = options.seconds.or(whole_night).map_or(script.last_tick(), tick_at);
+    let mut bot = options.bot.then(|| Bot::new(start.seed(), options.never));
+    let mut begin = options
+        .world
+        .difficulty
+        .map(|difficulty| Command::Begin(Fresh { seed: start.seed(), difficulty, endless: false }));
+    let input = |sim: &Sim| {
+        let mut input =
+            bot.as_mut().map_or_else(|| script.inputs.at(sim.tick()), |bot| bot.input(sim));
+        input.commands.splice(..0, begin.take());
+        input
+    };
 
     let mut game = Game::new(start, outputs)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
-    play(&mut game, &script.inputs, last_tick, options.fps, |sim| {
+    play(&mut game, input, last_tick, options.fps, |sim| {
         plot.iter_mut().for_each(|(plot, _)| plot.observe(sim))
     })?;
     if let Some((plot, path)) = plot {
         fs::write(path, plot.svg(&game.sim)).map_err(|error| Failure::writing(path, error))?;
     }
-    save_picture(&options.picture, outputs.debug, &game)?;
+    save_picture(&options.picture, outputs.debug, options.passthrough, &game)?;
     report(outputs, &summary(&game.sim))
 }
 
@@ -39,21 +54,29 @@ pub fn tick_at(seconds: f64) -> u64 {
     (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
 }
 
-/// Runs `inputs` through the frames of an imitated display. `observe` sees the start and each tick.
+/// Runs the frames of an imitated display, until `last_tick` or the end of the night. `observe` sees
+/// the start and each tick.
 pub fn play(
     game: &mut Game,
-    inputs: &Inputs,
+    mut input: impl FnMut(&Sim) -> Input,
     last_tick: u64,
     fps: f64,
     mut observe: impl FnMut(&Sim),
 ) -> Result<()> {
     let mut pacer = Pacer::default();
     observe(&game.sim);
-    while game.sim.tick() < last_tick && !stop::requested() {
+    let has_ended = |sim: &Sim| {
+        sim.events().iter().any(|event| matches!(event, Event::Began { stage } if stage.is_over()))
+    };
+    while game.sim.tick() < last_tick && !has_ended(&game.sim) && !stop::requested() {
         let mut due = 0;
         pacer.frame(Duration::from_secs_f64(1.0 / fps), Input::default(), |_| due += 1);
-        for tick in game.sim.tick()..last_tick.min(game.sim.tick() + due) {
-            game.step(inputs.at(tick))?;
+        for _ in (game.sim.tick()..last_tick).take(due) {
+            if has_ended(&game.sim) {
+                break;
+            }
+            let input = input(&game.sim);
+            game.step(input)?;
             observe(&game.sim);
         }
     }
@@ -63,9 +86,11 @@ pub fn play(
 pub fn save_picture(
     &Picture { ref shot, size, stereo }: &Picture,
     debug: bool,
+    passthrough: bool,
     game: &Game,
 ) -> Result<()> {
-    shot.iter().try_for_each(|path| save(&Shot { size, stereo, debug }.take(game)?, path))
+    shot.iter()
+        .try_for_each(|path| save(&Shot { size, stereo, debug, passthrough }.take(game)?, path))
 }
 
 fn summary(sim: &Sim) -> String {
@@ -74,6 +99,9 @@ fn summary(sim: &Sim) -> String {
         "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
         line.tick, line.t, line.hash
     );
+    if let Some(Standing { phase, lanterns, score, watch, .. }) = Standing::of(sim) {
+        text += &format!("{phase}: watch {watch}, {lanterns} lanterns lit, score {score}\n");
+    }
     for entity in line.entities.iter().take(MOST_ENTITIES_IN_SUMMARY) {
         let ([x, y, z], state) = (entity.pos.to_array(), entity.state.name());
         let name = entity.name.escape_debug().to_string();

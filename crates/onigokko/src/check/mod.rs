@@ -72,16 +72,19 @@ pub fn run(options: &Test) -> Result<()> {
         }
     });
     outcomes.sort_by(|a, b| a.script.cmp(&b.script));
-    if let Some(path) = &options.junit {
-        fs::write(path, junit::report(&outcomes)).map_err(|error| Failure::writing(path, error))?;
-    }
-
     let failures: Vec<_> =
         outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
     let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
     write!(io::stderr(), "{details}").ok();
     writeln!(io::stdout(), "{} passed, {} failed", outcomes.len() - failures.len(), failures.len())
         .ok();
+    if let Some(path) = &options.junit {
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(path, junit::report(&outcomes)));
+        written.map_err(|error| Failure::writing(path, error))?;
+    }
     match failures.iter().find(|failure| !matches!(failure, Failure::Check(_))) {
         Some(Failure::Device(_)) => {
             Err(Failure::Device("a script needs a device that is missing".into()))

@@ -27,7 +27,7 @@ pub(super) fn compare(
         .transpose()?
         .map(|image| image.into_rgba8());
     let size = expected.as_ref().map_or(NEW_SIZE, |image| image.dimensions().into());
-    let actual = Shot { size, stereo: false, debug: false }.take(game)?;
+    let actual = Shot { size, stereo: false, debug: false, passthrough: false }.take(game)?;
 
     let differs = |(a, b): &(&Rgba<u8>, &Rgba<u8>)| {
         a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > PLAIN_DIFFERENCE)

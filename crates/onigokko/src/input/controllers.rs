@@ -5,63 +5,146 @@ use onigokko_sim::control::{Buttons, Controls};
 use onigokko_sim::{Hand, Input, Pose};
 use onigokko_xr::Controller;
 
-use super::{Latch, Sticks, Wishes};
+use super::prompts::Device;
+use super::{Latch, MenuButtons, Sticks, Wishes};
+use crate::store::Settings;
 
-/// The left hand's speed, in metres a second, at which it rings the bell.
+/// A hand's speed, in metres a second, at which it rings the bell.
 const BELL_SWING: f32 = 2.0;
 
+/// The main hand throws: the right one, unless the player is left-handed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Other,
+    Main,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HandControl {
+    Trigger,
+    Grip,
+    Primary,
+    Secondary,
+}
+
+impl Role {
+    pub fn other(self) -> Self {
+        if self == Self::Main { Self::Other } else { Self::Main }
+    }
+}
+
+/// Puts a left and a right thing in the order of [`Role`], and the reverse.
+pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
+    if settings.left_handed { [right, left] } else { [left, right] }
+}
+
+/// By [`Role`].
 #[derive(Default)]
 pub struct Controllers {
     triggers: [Latch; 2],
-    squeeze: Latch,
+    grips: [Latch; 2],
     swing: Latch,
+    /// A lone hand is still in the swing of a throw, which is no shake of the bell.
+    follows_through: bool,
 }
 
 impl Controllers {
-    /// Puts the hands into `input`, and gives what the left and the right one want.
+    /// Takes the left and right controllers, puts the hands into `input`, and gives what each wants,
+    /// by [`Role`]. Each keeps its own place, so that the mixer sees which one has gone.
     pub fn read(
         &mut self,
         controllers: [Option<Controller>; 2],
         sticks: Sticks,
+        settings: &Settings,
         input: &mut Input,
     ) -> [Option<Wishes>; 2] {
-        // A lone hand is the one that points, whichever it is.
-        let [left, right] = match controllers {
-            [lone @ Some(_), None] => [None, lone],
-            both => both,
+        let present = by_role(controllers, settings);
+        let hands = present.map(Option::unwrap_or_default);
+        let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
+        let grips = [0, 1].map(|role| self.grips[role].update(hands[role].squeeze));
+        let is_down = |(role, control): (Role, HandControl)| match control {
+            HandControl::Trigger => triggers[role as usize],
+            HandControl::Grip => grips[role as usize],
+            HandControl::Primary => hands[role as usize].primary,
+            // The left B of an Index is its menu button, so the right one stands in.
+            HandControl::Secondary if hands[role as usize].labels.secondary.is_empty() => {
+                hands[role.other() as usize].secondary
+            }
+            HandControl::Secondary => hands[role as usize].secondary,
         };
-        let hand = |controller: Controller| {
+
+        // A lone hand is the one that points, whichever it is.
+        let is_alone = settings.one_handed || present.iter().any(Option::is_none);
+        let pointer = if present[Role::Main as usize].is_some() { Role::Main } else { Role::Other };
+        let hand = |role: Role| {
+            let controller = present[role as usize]?;
             Some(Hand { pose: pose(controller.aim?), velocity: controller.velocity })
         };
-        (input.left, input.right) = (left.and_then(hand), right.and_then(hand));
-        input.pointing = right.is_some_and(|right| !right.has_enough_buttons || left.is_none());
+        (input.left, input.right) = (hand(Role::Other).filter(|_| !is_alone), hand(pointer));
+        input.pointing =
+            present[pointer as usize].is_some_and(|it| is_alone || !it.has_enough_buttons);
 
-        let (l, r) = (left.unwrap_or_default(), right.unwrap_or_default());
-        let swung = self.swing.update(l.velocity.length() / BELL_SWING * 0.7);
-        let attack = self.triggers[0].update(l.trigger) || swung;
-        let of_left = Controls {
-            buttons: Buttons { attack, ..Buttons::default() },
-            ..sticks.controls(l.stick, Vec2::ZERO, self.squeeze.update(l.squeeze))
+        let [other, main] = hands;
+        let device = match input.pointing {
+            true => Device::Pointer(hands[pointer as usize].labels.select),
+            false => Device::Controllers(
+                [other, main].map(|it| [it.labels.primary, it.labels.secondary]),
+            ),
         };
-        let buttons = Buttons {
-            throw: self.triggers[1].update(r.trigger),
-            jump: r.primary,
-            recall: r.secondary,
-            attack: false,
+        let wishes = |role: Role, controls: Controls| {
+            let own = present[role as usize]?;
+            // One hand may have no menu button, and its Recall is on the panel.
+            let toggle = own.menu || settings.one_handed && own.secondary;
+            let menu = MenuButtons {
+                toggle,
+                confirm: own.primary,
+                back: own.secondary && !toggle,
+                click: role == pointer && triggers[role as usize],
+            };
+            let turns = role == Role::Main && controls.drive == Vec2::ZERO;
+            let look = if turns { sticks.response.apply(own.stick) } else { Vec2::ZERO };
+            Some(Wishes { controls, look, menu, device })
         };
-        // When the right one sleeps, the left one's stick must go on walking and not start to turn.
-        let of_right = match controllers {
-            [Some(_), None] => {
-                Controls { buttons, ..sticks.controls(r.stick, Vec2::ZERO, r.squeeze > 0.5) }
-            }
-            _ => Controls { buttons, ..sticks.controls(Vec2::ZERO, r.stick, false) },
-        };
-        let wishes = |controls, menu| Wishes { controls, menu, aims_with_head: false };
-        // Each keeps its own place, so that the mixer sees which one has gone.
-        match controllers {
-            [Some(_), None] => [Some(wishes(of_right, r.menu)), None],
-            _ => [left.map(|_| wishes(of_left, l.menu)), right.map(|_| wishes(of_right, r.menu))],
+        let (actions, drive) = (settings.bindings.controllers, settings.bindings.controller_drive);
+        let ringer = if is_alone { hands[pointer as usize] } else { other };
+        let swung = self.swing.update(ringer.velocity.length() / BELL_SWING * Latch::PRESS);
+        if is_alone {
+            let mut buttons = actions
+                .buttons(|(role, control)| role == Role::Main && is_down((pointer, control)));
+            self.follows_through = buttons.throw || self.follows_through && swung;
+            buttons.attack |= swung && !self.follows_through;
+            buttons.recall &= !settings.one_handed;
+            // When the main one sleeps, the other's stick must go on walking and not start to turn.
+            let (stick, drives) = (hands[pointer as usize].stick, is_down((pointer, drive.1)));
+            let [walk, turn] = if drives || pointer == Role::Other {
+                [stick, Vec2::ZERO]
+            } else {
+                [Vec2::ZERO, stick]
+            };
+            let controls = Controls { buttons, ..sticks.controls(walk, turn, drives) };
+            return [Role::Other, Role::Main].map(|role| {
+                wishes(role, if role == pointer { controls } else { Controls::default() })
+            });
         }
+        let own =
+            |own: Role| actions.buttons(|(role, control)| role == own && is_down((role, control)));
+        let of_other = Buttons { attack: own(Role::Other).attack || swung, ..own(Role::Other) };
+        [
+            wishes(
+                Role::Other,
+                Controls {
+                    buttons: of_other,
+                    ..sticks.controls(other.stick, Vec2::ZERO, is_down(drive))
+                },
+            ),
+            wishes(
+                Role::Main,
+                Controls {
+                    buttons: own(Role::Main),
+                    ..sticks.controls(Vec2::ZERO, main.stick, false)
+                },
+            ),
+        ]
     }
 }
 
@@ -72,20 +155,33 @@ pub fn pose(tracked: onigokko_xr::Pose) -> Pose {
 #[cfg(test)]
 mod tests {
     use glam::{Quat, Vec3};
-    use onigokko_sim::control::StickResponse;
+    use onigokko_xr::Labels;
 
     use super::*;
 
     fn read(left: Option<Controller>, right: Option<Controller>) -> (Controls, Input) {
-        let (mut input, sticks) =
-            (Input::default(), Sticks { response: StickResponse::default(), walking: true });
-        let wishes = Controllers::default().read([left, right], sticks, &mut input);
+        read_with(&Settings::default(), left, right)
+    }
+
+    fn read_with(
+        settings: &Settings,
+        left: Option<Controller>,
+        right: Option<Controller>,
+    ) -> (Controls, Input) {
+        let mut input = Input::default();
+        let wishes = Controllers::default().read(
+            [left, right],
+            Sticks::new(settings, true),
+            settings,
+            &mut input,
+        );
         (Controls::merge(wishes.into_iter().flatten().map(|wish| wish.controls)), input)
     }
 
     fn held() -> Controller {
         let aim = Some(onigokko_xr::Pose { position: Vec3::ONE, rotation: Quat::IDENTITY });
-        Controller { aim, has_enough_buttons: true, ..Controller::default() }
+        let labels = Labels { select: "trigger", primary: "A", secondary: "B" };
+        Controller { aim, labels, has_enough_buttons: true, ..Controller::default() }
     }
 
     #[test]
@@ -107,6 +203,27 @@ mod tests {
             read(Some(Controller { trigger: 1.0, stick: Vec2::Y, ..held() }), None);
         assert!(input.pointing && input.right.is_some() && controls.buttons.throw);
         assert_eq!(controls.walk, Vec2::Y);
+    }
+
+    #[test]
+    fn a_left_handed_player_has_it_all_mirrored() {
+        let (main, other) = (
+            Controller { trigger: 1.0, stick: Vec2::X, velocity: Vec3::Z, ..held() },
+            Controller { stick: Vec2::Y, ..held() },
+        );
+        let settings = Settings { left_handed: true, ..Settings::default() };
+        assert_eq!(read_with(&settings, Some(main), Some(other)), read(Some(other), Some(main)));
+    }
+
+    #[test]
+    fn one_hand_drives_with_its_grip_and_rings_by_shaking_while_the_other_is_ignored() {
+        let settings = Settings { one_handed: true, ..Settings::default() };
+        let main = Controller { squeeze: 1.0, stick: Vec2::Y, velocity: Vec3::X * 2.5, ..held() };
+        let (controls, input) =
+            read_with(&settings, Some(Controller { stick: Vec2::X, ..held() }), Some(main));
+        let buttons = Buttons { attack: true, ..Buttons::default() };
+        assert_eq!(controls, Controls { drive: Vec2::Y, buttons, ..Controls::default() });
+        assert!(input.pointing && input.left.is_none());
     }
 
     #[test]

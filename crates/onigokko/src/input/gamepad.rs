@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
-use onigokko_sim::control::{Buttons, Controls};
+use onigokko_sim::control::Controls;
 
-use super::{Latch, Sticks, Wishes};
+use super::bindings::Bindings;
+use super::prompts::Device;
+use super::{Latch, MenuButtons, Sticks, Wishes};
+use crate::feedback::Pulse;
 
 /// A control must move this far to make its pad the active one; drift does not.
 const DELIBERATE: f32 = 0.3;
@@ -16,42 +20,43 @@ pub struct Gamepads {
     /// Kept from events, because gilrs goes on reporting a lost pad's last values.
     pads: HashMap<GamepadId, Pad>,
     active: Option<GamepadId>,
-    trigger: Latch,
+    put_off: Option<gilrs::Event>,
+    /// It plays only while it is kept.
+    rumble: Option<Effect>,
 }
 
 #[derive(Default)]
 struct Pad {
     axes: HashMap<Axis, f32>,
-    buttons: HashMap<Button, f32>,
+    buttons: HashMap<Button, Latch>,
 }
 
 impl Gamepads {
     pub fn open() -> Self {
         // Its default filters would add a second dead zone.
-        let gilrs =
-            GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).build();
+        let gilrs = GilrsBuilder::new().with_default_filters(false).build();
         let gilrs =
             gilrs.inspect_err(|error| tracing::warn!("gamepads will not work: {error}")).ok();
-        Self { gilrs, pads: HashMap::new(), active: None, trigger: Latch::default() }
+        Self { gilrs, pads: HashMap::new(), active: None, put_off: None, rumble: None }
     }
 
-    pub fn read(&mut self, sticks: Sticks) -> Option<Wishes> {
+    /// `None` if gamepads cannot be read at all.
+    pub fn names(&self) -> Option<Vec<String>> {
+        Some(self.gilrs.as_ref()?.gamepads().map(|(_, pad)| pad.name().to_owned()).collect())
+    }
+
+    pub fn read(&mut self, sticks: Sticks, bindings: &Bindings) -> Option<Wishes> {
         self.take_events();
         let pad = self.pads.get(&self.active?)?;
         let axis = |axis| pad.axes.get(&axis).copied().unwrap_or(0.0);
-        let value = |button| pad.buttons.get(&button).copied().unwrap_or(0.0);
-        let down = |button| value(button) > 0.5;
+        let down = |button| pad.buttons.get(&button).is_some_and(|latch| latch.0);
+        let value = |button| f32::from(down(button));
 
         let (left, right) = (
             Vec2::new(axis(Axis::LeftStickX), axis(Axis::LeftStickY)),
             Vec2::new(axis(Axis::RightStickX), axis(Axis::RightStickY)),
         );
-        let buttons = Buttons {
-            jump: down(Button::South),
-            attack: down(Button::West),
-            throw: self.trigger.update(value(Button::RightTrigger2)),
-            recall: down(Button::North),
-        };
+        let buttons = bindings.gamepad.buttons(down);
         // A d-pad is axes on some pads and buttons on others.
         let hat = Vec2::new(axis(Axis::DPadX), axis(Axis::DPadY));
         let cross = Vec2::new(
@@ -60,28 +65,88 @@ impl Gamepads {
         );
         let drive = |drive: Vec2| Controls { drive: drive.round(), buttons, ..Controls::default() };
         let controls = Controls::merge([
-            sticks.controls(left, right, down(Button::LeftTrigger)),
+            sticks.controls(left, right, down(bindings.gamepad_drive)),
             drive(hat),
             drive(cross),
         ]);
-        Some(Wishes { controls, menu: down(Button::Start), aims_with_head: true })
+        let menu = MenuButtons {
+            toggle: down(Button::Start),
+            confirm: down(Button::South) || buttons.throw,
+            back: down(Button::East),
+            click: false,
+        };
+        Some(Wishes { controls, menu, look: sticks.response.apply(right), device: Device::Gamepad })
+    }
+
+    /// Skips to the present, so that presses made at a black screen are not played out later.
+    pub fn catch_up(&mut self) {
+        while {
+            self.take_events();
+            self.put_off.is_some()
+        } {}
+    }
+
+    pub fn rumble(&mut self, Pulse { strength, length, .. }: Pulse) {
+        let Some((gilrs, id)) = self.gilrs.as_mut().zip(self.active) else { return };
+        if !gilrs.connected_gamepad(id).is_some_and(|pad| pad.is_ff_supported()) {
+            return;
+        }
+        let (magnitude, play_for) =
+            ((strength * f32::from(u16::MAX)) as u16, Ticks::from_ms(length.as_millis() as u32));
+        let kind = if strength > 0.5 {
+            BaseEffectType::Strong { magnitude }
+        } else {
+            BaseEffectType::Weak { magnitude }
+        };
+        let effect = EffectBuilder::new()
+            .add_effect(BaseEffect {
+                kind,
+                scheduling: Replay { play_for, ..Replay::default() },
+                ..BaseEffect::default()
+            })
+            .repeat(Repeat::For(play_for))
+            .gamepads(&[id])
+            .finish(gilrs)
+            .and_then(|effect| effect.play().map(|()| effect));
+        self.rumble =
+            effect.inspect_err(|error| tracing::debug!("a rumble was dropped: {error}")).ok();
     }
 
     fn take_events(&mut self) {
         let Some(gilrs) = &mut self.gilrs else { return };
-        while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
+        let mut has_flipped = Vec::new();
+        while let Some(next @ gilrs::Event { id, event, .. }) =
+            self.put_off.take().or_else(|| gilrs.next_event())
+        {
+            // A tap within one slow frame would go unseen, so its second half waits for the next.
+            let pad = self.pads.get(&id);
+            let flip = match event {
+                EventType::ButtonChanged(button, value, code) => {
+                    let mut latch =
+                        pad.and_then(|pad| pad.buttons.get(&button).copied()).unwrap_or_default();
+                    (latch.0 != latch.update(value)).then_some(code)
+                }
+                EventType::AxisChanged(Axis::DPadX | Axis::DPadY, _, code) => Some(code),
+                _ => None,
+            };
+            if flip.is_some_and(|code| has_flipped.contains(&code)) {
+                return self.put_off = Some(next);
+            }
+            has_flipped.extend(flip);
             let value = match event {
                 EventType::AxisChanged(axis, value, _) => {
                     *self.pads.entry(id).or_default().axes.entry(axis).insert_entry(value).get()
                 }
-                EventType::ButtonChanged(button, value, _) => *self
-                    .pads
-                    .entry(id)
-                    .or_default()
-                    .buttons
-                    .entry(button)
-                    .insert_entry(value)
-                    .get(),
+                EventType::ButtonChanged(button, value, _) => {
+                    self.pads
+                        .entry(id)
+                        .or_default()
+                        .buttons
+                        .entry(button)
+                        .or_default()
+                        .update(value);
+                    value
+                }
                 EventType::Connected => {
                     tracing::info!("gamepad connected: {}", gilrs.gamepad(id).name());
                     continue;

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 
 use glam::Vec2;
-use onigokko_sim::control::{Buttons, Controls, axis};
+use onigokko_sim::control::{Controls, axis};
 use onigokko_sim::{Input, Pose};
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use super::Wishes;
+use super::bindings::Bindings;
+use super::prompts::Device;
+use super::{MenuButtons, Sticks, Wishes};
 
 const RADIANS_A_COUNT: f32 = 0.0022;
 const STEEPEST_PITCH: f32 = 1.5;
@@ -44,41 +46,41 @@ impl Keyboard {
     }
 
     pub fn look(&mut self, counts: Vec2) {
-        self.yaw = (self.yaw - counts.x * RADIANS_A_COUNT) % std::f32::consts::TAU;
-        self.pitch =
-            (self.pitch - counts.y * RADIANS_A_COUNT).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        self.turn(counts * Vec2::new(1.0, -1.0) * RADIANS_A_COUNT);
+    }
+
+    /// To the right and up.
+    pub fn turn(&mut self, radians: Vec2) {
+        self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
+        self.pitch = (self.pitch + radians.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     }
 
     pub fn head(&self) -> Pose {
         Pose::new(Input::STANDING_HEAD.pos, self.yaw, self.pitch)
     }
 
-    /// Where nobody is `walking`, WASD drives as the arrows do.
-    pub fn read(&mut self, walking: bool) -> Wishes {
-        use KeyCode::*;
+    /// Where nobody walks, the keys for walking drive too.
+    pub fn read(&mut self, sticks: Sticks, bindings: &Bindings) -> Wishes {
         let down = |control| self.held.contains(&control) || self.tapped.contains(&control);
         let key = |key| down(Control::Key(key));
-        let cross = |[left, right, back, forward]: [KeyCode; 4]| {
-            Vec2::new(axis(key(left), key(right)), axis(key(back), key(forward)))
+        let cross = |keys: [Control; 4]| {
+            let [left, right, back, forward] = keys.map(down);
+            Vec2::new(axis(left, right), axis(back, forward))
         };
-        let (letters, arrows) =
-            (cross([KeyA, KeyD, KeyS, KeyW]), cross([ArrowLeft, ArrowRight, ArrowDown, ArrowUp]));
-        let buttons = Buttons {
-            jump: key(Space),
-            attack: down(Control::Mouse(MouseButton::Right)),
-            throw: down(Control::Mouse(MouseButton::Left)),
-            recall: key(KeyR),
+        let (letters, arrows) = (cross(bindings.walk_keys), cross(bindings.drive_keys));
+        let (walk, drive) = match sticks.walking {
+            true => (sticks.paced(letters), arrows),
+            false => (Vec2::ZERO, (letters + arrows).clamp(Vec2::NEG_ONE, Vec2::ONE)),
         };
-        let (walk, drive) = if walking {
-            (letters, arrows)
-        } else {
-            (Vec2::ZERO, (letters + arrows).clamp(Vec2::NEG_ONE, Vec2::ONE))
+        let controls =
+            Controls { walk, drive, turn: 0.0, buttons: bindings.keyboard.buttons(down) };
+        let menu = MenuButtons {
+            toggle: key(KeyCode::Escape),
+            confirm: key(KeyCode::Enter) || key(KeyCode::Space),
+            back: key(KeyCode::Backspace),
+            click: down(Control::Mouse(MouseButton::Left)),
         };
         self.tapped.clear();
-        Wishes {
-            controls: Controls { walk, drive, turn: 0.0, buttons },
-            menu: false,
-            aims_with_head: true,
-        }
+        Wishes { controls, menu, look: Vec2::ZERO, device: Device::Keyboard }
     }
 }

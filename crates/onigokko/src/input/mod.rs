@@ -1,27 +1,50 @@
 //! Devices into the control model. Each source is read afresh every frame, and then they are merged.
 
+pub mod bindings;
 pub mod controllers;
 pub mod gamepad;
 pub mod keyboard;
+mod names;
+pub mod prompts;
 
 use glam::Vec2;
 use onigokko_sim::Input;
 use onigokko_sim::control::{Buttons, Controls, StickResponse};
 
+use prompts::Device;
+
+use crate::store::Settings;
+
 /// How sticks are read, for every device.
 #[derive(Clone, Copy)]
 pub struct Sticks {
-    pub response: StickResponse,
+    response: StickResponse,
+    /// The share of the scene's walking speed that a full push gives.
+    pace: f32,
     /// False in a scene where nobody walks.
-    pub walking: bool,
+    walking: bool,
 }
 
 impl Sticks {
+    pub fn new(settings: &Settings, walking: bool) -> Self {
+        // A teleport is aimed by a firm push, whatever the speed.
+        let pace = if settings.teleport { 1.0 } else { settings.speed };
+        Self {
+            response: StickResponse { dead_zone: settings.dead_zone, digital: settings.digital },
+            pace,
+            walking,
+        }
+    }
+
+    fn paced(self, walk: Vec2) -> Vec2 {
+        if self.pace < 1.0 { walk.clamp_length_max(1.0) * self.pace } else { walk }
+    }
+
     /// The left stick walks, unless it is needed to drive.
     fn controls(self, left: Vec2, right: Vec2, drive_held: bool) -> Controls {
         let (left, turn) = (self.response.apply(left), self.response.apply(right).x);
         match self.walking && !drive_held {
-            true => Controls { walk: left, turn, ..Controls::default() },
+            true => Controls { walk: self.paced(left), turn, ..Controls::default() },
             false => Controls { drive: left, turn, ..Controls::default() },
         }
     }
@@ -31,9 +54,40 @@ impl Sticks {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Wishes {
     pub controls: Controls,
-    pub menu: bool,
-    /// It has no pose of its own to aim with.
-    pub aims_with_head: bool,
+    /// Both axes of the stick that turns, for menus and for looking about in a window.
+    pub look: Vec2,
+    pub menu: MenuButtons,
+    pub device: Device,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct MenuButtons {
+    /// Opens and closes the pause menu.
+    pub toggle: bool,
+    /// Picks the row that has the focus.
+    pub confirm: bool,
+    pub back: bool,
+    /// Picks the row that the ray is on.
+    pub click: bool,
+}
+
+impl MenuButtons {
+    fn held(sources: Sources) -> Self {
+        let any =
+            |button: fn(Self) -> bool| sources.iter().flatten().any(|source| button(source.menu));
+        Self {
+            toggle: any(|it| it.toggle),
+            confirm: any(|it| it.confirm),
+            back: any(|it| it.back),
+            click: any(|it| it.click),
+        }
+    }
+}
+
+impl Wishes {
+    fn is_at_rest(&self) -> bool {
+        self.controls == Controls::default() && self.menu == MenuButtons::default()
+    }
 }
 
 /// An analogue control as a button. The two thresholds keep a resting finger from chattering.
@@ -41,14 +95,18 @@ pub struct Wishes {
 struct Latch(bool);
 
 impl Latch {
+    const PRESS: f32 = 0.7;
+    const RELEASE: f32 = 0.45;
+
     fn update(&mut self, value: f32) -> bool {
-        self.0 = value >= if self.0 { 0.45 } else { 0.7 };
+        self.0 = value >= if self.0 { Self::RELEASE } else { Self::PRESS };
         self.0
     }
 }
 
 /// Two hands or a keyboard, and a gamepad. `None` is a source that is not there.
 pub type Sources = [Option<Wishes>; 3];
+const GAMEPAD: usize = 2;
 
 #[derive(Default)]
 pub struct Mixer {
@@ -57,13 +115,32 @@ pub struct Mixer {
     stale: Buttons,
     was_paused: bool,
     aim_with_head: bool,
+    /// The source that was last used.
+    latest: usize,
 }
 
 impl Mixer {
-    /// Whether a menu button has gone down since the last [`Mixer::mix`].
-    pub fn menu_pressed(&self, sources: Sources) -> bool {
-        let held = |sources: Sources| sources.iter().flatten().any(|source| source.menu);
-        held(sources) && !held(self.before)
+    /// The menu buttons that have gone down since the last [`Mixer::mix`].
+    pub fn menu_pressed(&self, sources: Sources) -> MenuButtons {
+        // A hand that has just come back may have been pressing all along, as to close a dashboard.
+        let returning = std::array::from_fn(|index| {
+            self.before[index].or(sources[index].filter(|_| index != GAMEPAD))
+        });
+        let (now, before) = (MenuButtons::held(sources), MenuButtons::held(returning));
+        MenuButtons {
+            toggle: now.toggle && !before.toggle,
+            confirm: now.confirm && !before.confirm,
+            back: now.back && !before.back,
+            click: now.click && !before.click,
+        }
+    }
+
+    /// The device in use.
+    pub fn device(&self) -> Device {
+        self.before[self.latest]
+            .or(self.before.into_iter().flatten().next())
+            .unwrap_or_default()
+            .device
     }
 
     /// Fills in the controls of `input`.
@@ -85,13 +162,20 @@ impl Mixer {
         // The choice outlasts the press, because the ball flies on release.
         if let Some(thrower) = sources.iter().flatten().find(|source| source.controls.buttons.throw)
         {
-            self.aim_with_head = thrower.aims_with_head;
+            self.aim_with_head = matches!(thrower.device, Device::Gamepad | Device::Keyboard);
         } else if !self.before.iter().flatten().any(|source| source.controls.buttons.throw)
-            && sources[1].is_some_and(|hand| hand != Wishes::default())
+            && sources[1].is_some_and(|hand| !hand.is_at_rest())
         {
             self.aim_with_head = false;
         }
         input.aim_with_head = self.aim_with_head;
+        let used =
+            sources.iter().position(|source| source.is_some_and(|source| !source.is_at_rest()));
+        self.latest = used.unwrap_or(self.latest);
+        // Hands that are only holding the pad must not turn its throws into teleports, or aim those.
+        if self.latest == GAMEPAD && sources[GAMEPAD].is_some() {
+            (input.pointing, input.left, input.aim_with_head) = (false, None, true);
+        }
         (self.before, self.was_paused) = (sources, paused);
     }
 }
@@ -103,11 +187,7 @@ mod tests {
     fn pad(throw: bool) -> Sources {
         let controls =
             Controls { buttons: Buttons { throw, ..Buttons::default() }, ..Controls::default() };
-        [
-            None,
-            Some(Wishes::default()),
-            Some(Wishes { controls, menu: false, aims_with_head: true }),
-        ]
+        [None, Some(Wishes::default()), Some(Wishes { controls, ..Wishes::default() })]
     }
 
     /// For each frame: throw, interrupted, aim with head.
@@ -127,6 +207,35 @@ mod tests {
             mixed(&[(pad(true), false), (pad(false), false)]),
             [[true, false, true], [false, false, true]]
         );
+    }
+
+    #[test]
+    fn a_gamepad_throws_whatever_hands_are_seen() {
+        let mut input =
+            Input { pointing: true, left: Some(Default::default()), ..Input::default() };
+        Mixer::default().mix(pad(true), false, &mut input);
+        assert_eq!((input.pointing, input.left), (false, None));
+    }
+
+    #[test]
+    fn a_trigger_that_was_held_through_a_loss_of_focus_clicks_nothing() {
+        let hand = |click| {
+            [
+                None,
+                Some(Wishes {
+                    menu: MenuButtons { click, ..MenuButtons::default() },
+                    ..Wishes::default()
+                }),
+                None,
+            ]
+        };
+        let mut mixer = Mixer::default();
+        let clicks = [[None; 3], hand(true), hand(false), hand(true)].map(|sources| {
+            let clicked = mixer.menu_pressed(sources).click;
+            mixer.mix(sources, true, &mut Input::default());
+            clicked
+        });
+        assert_eq!(clicks, [false, false, false, true]);
     }
 
     #[test]
@@ -159,11 +268,7 @@ mod tests {
     #[test]
     fn the_left_stick_drives_while_the_grip_is_held_or_nobody_walks() {
         let controls = |walking, held| {
-            Sticks { response: StickResponse::default(), walking }.controls(
-                Vec2::Y,
-                Vec2::ZERO,
-                held,
-            )
+            Sticks::new(&Settings::default(), walking).controls(Vec2::Y, Vec2::ZERO, held)
         };
         assert_eq!(
             (controls(true, false).walk, controls(true, false).drive),

@@ -2,29 +2,35 @@
 
 mod headset;
 mod live;
+mod player;
+mod title;
 mod transport;
 mod window;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use live::{Driver, Live};
-use onigokko_replay::Script;
-use onigokko_sim::control::StickResponse;
-use onigokko_sim::{Comfort, Command, Movement, Pacer, Sim, Turning};
+use live::{Driver, Live, Sample};
+use onigokko_bot::Bot;
+use onigokko_sim::night::Difficulty;
+use onigokko_sim::{Command, Fresh, Sim};
 use onigokko_xr::Headset;
+use player::Player;
 pub use transport::Transport;
 use winit::event_loop::EventLoop;
 
 use crate::cli::{DEFAULT_SCENE, Play, Screen};
+use crate::doctor;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::{Source, Stage, protect};
+use crate::menu::Request;
 use crate::record::Tape;
 use crate::shot::{Shot, save};
 use crate::simulate;
+use crate::store::{Settings, Store};
 
 const DEMO_PICTURE: &str = "onigokko-demo.png";
-const DEMO: &str = "input = [{ at = 0, drive = [0.6, 1], head = { yaw = -8, pitch = -8 } }]";
 const DEMO_TICKS: u64 = 150;
 
 enum Display {
@@ -37,41 +43,59 @@ pub fn run(options: &Play) -> Result<()> {
     let source =
         Source::new(world.scene.as_deref().unwrap_or(DEFAULT_SCENE), Path::new(""), &world.models);
     let mut files = Vec::new();
-    let stage = source.load(&mut files)?;
+    let stage = Arc::new(source.load(&mut files)?);
     protect(&files, outputs.files())?;
-    let mut game = Game::new(Sim::new(stage.scene.clone(), world.seed.unwrap_or(0)), outputs)?;
-    let Some(display) = Display::find(screen)? else { return demo(game, outputs.debug) };
+    let seed = world.seed.unwrap_or(0);
+    let mut game = Game::new(Sim::new(stage.scene.clone(), seed), outputs)?;
+    let mut store = Store::open();
+    overrule(&mut store.settings, options);
+    let Some(display) = Display::find(screen, &mut store)? else {
+        return demo(game, outputs.debug);
+    };
 
     game.tapes.extend(Tape::flight_recorder(&game.sim));
-    let comfort = Comfort {
-        turning: if options.smooth_turn { Turning::Smooth } else { Turning::Snap },
-        movement: if options.teleport { Movement::Teleport } else { Movement::Walk },
-        vignette: !options.no_vignette,
-    };
-    let driver = Driver::Player {
-        pacer: Pacer::default(),
-        commands: vec![Command::Comfort(comfort)],
-        reloads: crate::watch::watch(source, files),
-    };
-    let response = StickResponse { dead_zone: options.dead_zone as f32, digital: options.digital };
-    display.show(Live::new(stage, game, driver, response, screen.frames, outputs.debug))
+    let (mut player, difficulty) =
+        (Player::new(world, source, Arc::clone(&stage), files), store.settings.difficulty);
+    if world.scene.is_some() && game.sim.night().is_some() && difficulty != Difficulty::default() {
+        player.commands.push(Command::Begin(Fresh { seed, difficulty, endless: false }));
+    }
+    let mut live = Live::new(stage, game, Driver::Player(player), store, screen, outputs.debug);
+    if world.scene.is_none() {
+        live.grant(Request::Title)?;
+    }
+    display.show(live)
+}
+
+fn overrule(settings: &mut Settings, options: &Play) {
+    settings.smooth_turn |= options.smooth_turn;
+    settings.mirror |= options.mirror;
+    settings.teleport |= options.teleport;
+    settings.vignette &= !options.no_vignette;
+    settings.digital |= options.digital;
+    settings.dead_zone = options.dead_zone.map_or(settings.dead_zone, |share| share as f32);
+    settings.difficulty = options.world.difficulty.unwrap_or(settings.difficulty);
 }
 
 /// Shows a run that has been played already.
 pub fn watch(screen: &Screen, debug: bool, game: Game, transport: Transport) -> Result<()> {
-    let display = Display::find(screen)?
+    let mut store = Store::default();
+    let display = Display::find(screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
-    let (stage, driver) = (Stage::of(game.sim.scene()), Driver::Replay(transport));
-    display.show(Live::new(stage, game, driver, StickResponse::default(), screen.frames, debug))
+    let stage = Arc::new(Stage::of(game.sim.scene()));
+    display.show(Live::new(stage, game, Driver::Replay(transport), store, screen, debug))
 }
 
 impl Display {
-    fn find(screen: &Screen) -> Result<Option<Self>> {
+    fn find(screen: &Screen, store: &mut Store) -> Result<Option<Self>> {
         if !screen.desktop {
-            match Headset::connect() {
+            match headset::connect(store, screen.passthrough) {
                 Ok(headset) => return Ok(Some(Self::Headset(Box::new(headset)))),
-                Err(error) if screen.xr => return Err(error.into()),
-                Err(error) => tracing::info!("not playing in a headset: {error}"),
+                Err(error) if screen.xr => {
+                    return Err(Failure::Device(format!("{error}\n{}", doctor::help(&error))));
+                }
+                Err(error) => tracing::info!(
+                    "not playing in a headset: {error}. `onigokko doctor` says how to mend that"
+                ),
             }
         }
         match EventLoop::new().inspect_err(|error| tracing::debug!("{error}")) {
@@ -92,10 +116,12 @@ impl Display {
 
 fn demo(mut game: Game, debug: bool) -> Result<()> {
     tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
-    let script =
-        Script::parse("the demo", DEMO.as_bytes(), &mut |_| Err("it loads no scene".into()))?;
-    simulate::play(&mut game, &script.inputs, DEMO_TICKS, 90.0, |_| {})?;
-    save(&Shot { size: [1600, 800], stereo: true, debug }.take(&game)?, Path::new(DEMO_PICTURE))?;
+    let mut bot = Bot::new(0, None);
+    simulate::play(&mut game, |sim| bot.input(sim), DEMO_TICKS, 90.0, |_| {})?;
+    save(
+        &Shot { size: [1600, 800], stereo: true, debug, passthrough: false }.take(&game)?,
+        Path::new(DEMO_PICTURE),
+    )?;
     tracing::info!("saved {DEMO_PICTURE}");
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use onigokko_replay::Inputs;
 use onigokko_sim::control::{Controls, PUSHED};
-use onigokko_sim::{Event, Input, Pacer, Pose, Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Input, Pacer, Pose, Sim, TICKS_PER_SECOND};
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -57,7 +57,7 @@ impl Transport {
         game: &mut Game,
         elapsed: Duration,
         watcher: &Input,
-        events: &mut Vec<Event>,
+        mut on_tick: impl FnMut(&Sim),
     ) -> Result<()> {
         let (now, before) =
             (watcher.controls, std::mem::replace(&mut self.before, watcher.controls));
@@ -94,7 +94,7 @@ impl Transport {
         }
         for _ in 0..due.min(self.last_tick - game.sim.tick()) {
             self.step(game)?;
-            events.extend(game.sim.events());
+            on_tick(&game.sim);
         }
         Ok(())
     }
@@ -168,9 +168,7 @@ mod tests {
         let mut press = |change: fn(&mut Controls)| {
             let mut watcher = Input::default();
             change(&mut watcher.controls);
-            transport
-                .advance(&mut game, Duration::from_millis(100), &watcher, &mut Vec::new())
-                .unwrap();
+            transport.advance(&mut game, Duration::from_millis(100), &watcher, |_| {}).unwrap();
             (game.sim.tick(), game.sim.hash(), transport.free.map(|camera| camera.pos.z))
         };
         assert_eq!(press(|controls| controls.drive.x = 1.0).0, 1150);

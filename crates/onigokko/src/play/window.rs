@@ -3,25 +3,27 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
+use glam::{Quat, Vec2, Vec3};
 use onigokko_gpu::WindowSurface;
 use onigokko_gpu::vk::ImageLayout;
 use onigokko_render::{Output, Renderer, Target};
-use onigokko_sim::Input;
+use onigokko_sim::{Input, Pose};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use super::Live;
+use super::{Live, Sample};
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::{Control, Keyboard};
 use crate::present::{Presenter, Viewer, flat_view};
 
 const HELP: &str =
     "Click to look around. WASD walks, the arrows drive, a click throws, and Escape pauses.";
+const REPLAY_HELP: &str = "Click, and then space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
+const STICK_RADIANS_A_SECOND: f32 = 2.5;
 const HIDDEN_POLL: Duration = Duration::from_millis(10);
 
 struct App {
@@ -29,6 +31,8 @@ struct App {
     screen: Option<Screen>,
     keyboard: Keyboard,
     locked: bool,
+    /// In pixels.
+    cursor: Option<Vec2>,
     last_frame: Option<Instant>,
     outcome: Result<()>,
 }
@@ -47,6 +51,7 @@ pub fn play(events: EventLoop<()>, live: Live) -> Result<()> {
         screen: None,
         keyboard: Keyboard::default(),
         locked: false,
+        cursor: None,
         last_frame: None,
         outcome: Ok(()),
     };
@@ -54,7 +59,7 @@ pub fn play(events: EventLoop<()>, live: Live) -> Result<()> {
     events
         .run_app(&mut app)
         .map_err(|error| Failure::Device(format!("the window failed: {error}")))?;
-    app.outcome.and(app.live.game.finish())
+    app.outcome.and(app.live.finish())
 }
 
 impl App {
@@ -70,9 +75,15 @@ impl App {
         let surface = WindowSurface::new(Arc::clone(&window))?;
         let mut renderer = Renderer::new(
             surface.gpu(),
-            Output { format: surface.format(), views: 1, afterwards: ImageLayout::PRESENT_SRC_KHR },
+            Output {
+                format: surface.format(),
+                views: 1,
+                keeps_depth: false,
+                afterwards: ImageLayout::PRESENT_SRC_KHR,
+            },
         )?;
-        tracing::info!("playing in a window, drawn by {}. {HELP}", surface.gpu().name());
+        let help = if self.live.is_a_replay() { REPLAY_HELP } else { HELP };
+        tracing::info!("playing in a window, drawn by {}. {help}", surface.gpu().name());
         self.screen = Some(Screen {
             presenter: self.live.presenter(&mut renderer)?,
             renderer,
@@ -88,26 +99,34 @@ impl App {
         };
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
-        let (head, wishes) = (self.keyboard.head(), self.keyboard.read(self.live.sticks().walking));
-        self.live.advance(
+        let (head, size) = (self.keyboard.head(), window.inner_size().into());
+        let wishes = self.keyboard.read(self.live.sticks(), &self.live.store.settings.bindings);
+        self.live.advance(Sample {
             elapsed,
-            Input { head, ..Input::default() },
-            [Some(wishes), None],
-            true,
-        )?;
+            input: Input { head, ..Input::default() },
+            wishes: [Some(wishes), None],
+            ray: self.cursor.map(|cursor| through(cursor, head, size)),
+            immersed: false,
+            focused: true,
+        })?;
 
-        let Some(frame) = surface.acquire(window.inner_size().into())? else {
+        if self.live.menu.is_none() {
+            // Squared, so that a light push aims finely.
+            let stick = self.live.look * self.live.look.length();
+            self.keyboard.turn(stick * STICK_RADIANS_A_SECOND * elapsed.as_secs_f32().min(0.25));
+        }
+
+        let Some(frame) = surface.acquire(size)? else {
             std::thread::sleep(HIDDEN_POLL);
             return Ok(());
         };
         let viewer =
             self.live.viewer(Viewer { head, reticle: true, ..Viewer::player(&self.live.game.sim) });
-        let list = self.live.compose(presenter, renderer, &viewer, "Click to go on.")?;
+        let list = self.live.compose(presenter, renderer, &viewer)?;
         let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
         Ok(renderer.draw(list, &[view], Target::Window(frame))?)
     }
 
-    /// Losing the lock pauses, and taking it goes on.
     fn set_locked(&mut self, locked: bool) {
         let Some(Screen { window, .. }) = &self.screen else { return };
         let grabbed = match locked {
@@ -121,8 +140,12 @@ impl App {
             tracing::warn!("the pointer is not held in the window: {error}");
         }
         window.set_cursor_visible(!locked);
-        self.keyboard.release_all();
-        (self.locked, self.live.paused) = (locked, !locked);
+        if !locked {
+            // The middle is where a menu has its first row. Wayland does not allow this, and that is no harm.
+            let size = window.inner_size();
+            window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2)).ok();
+        }
+        (self.locked, self.cursor) = (locked, self.cursor.filter(|_| !locked));
     }
 
     fn attempt(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
@@ -144,10 +167,17 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Focused(false) if self.locked => self.set_locked(false),
+            WindowEvent::Focused(false) if self.locked => {
+                self.keyboard.release_all();
+                self.set_locked(false);
+                self.live.pause();
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
+            }
             WindowEvent::Focused(false) => self.keyboard.release_all(),
             WindowEvent::MouseInput { state, .. }
-                if state.is_pressed() && (!self.locked || self.live.paused) =>
+                if state.is_pressed() && !self.locked && self.live.menu.is_none() =>
             {
                 self.set_locked(true)
             }
@@ -158,7 +188,6 @@ impl ApplicationHandler for App {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 ..
             } => match (key, state.is_pressed(), &mut self.screen) {
-                (KeyCode::Escape, true, _) => self.set_locked(false),
                 (KeyCode::F3, true, Some(screen)) => screen.presenter.debug ^= true,
                 (_, down, _) => self.keyboard.set(Control::Key(key), down),
             },
@@ -178,7 +207,12 @@ impl ApplicationHandler for App {
         if self.live.wants_to_quit() || events.exiting() {
             return events.exit();
         }
-        let outcome = self.frame();
+        let (was_in_a_menu, outcome) = (self.live.menu.is_some(), self.frame());
+        match self.live.menu.is_some() {
+            true if self.locked => self.set_locked(false),
+            false if was_in_a_menu => self.set_locked(true),
+            _ => {}
+        }
         self.attempt(events, outcome);
     }
 
@@ -186,4 +220,14 @@ impl ApplicationHandler for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.screen = None;
     }
+}
+
+/// The ray from the head through a pixel of the window.
+fn through(pixel: Vec2, head: Pose, size: [u32; 2]) -> Pose {
+    let (fov, at) = (
+        flat_view(head, size).fov,
+        pixel / Vec2::from(size.map(|side| side.max(1) as f32)) * 2.0 - 1.0,
+    );
+    let way = Vec3::new(at.x * fov.right.tan(), -at.y * fov.up.tan(), -1.0).normalize();
+    head * Pose { pos: Vec3::ZERO, rot: Quat::from_rotation_arc(Vec3::NEG_Z, way) }
 }

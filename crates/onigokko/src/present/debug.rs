@@ -14,7 +14,7 @@ use onigokko_sim::{DT, Id, Pose};
 
 use super::Moment;
 use super::ink::Ink;
-use super::panels::{LACQUER, PAPER};
+use super::palette::{LACQUER, PAPER};
 use super::ui::{Sheet, Ui};
 
 const WIDTH: f32 = 0.003;

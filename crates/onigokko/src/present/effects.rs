@@ -1,119 +1,173 @@
-//! Particles and glows. They follow from events and ticks, so a run always looks the same.
+//! Sparks, rings and rising words. They follow from events and ticks, so a run always looks the same.
 
+use egui::Pos2;
 use glam::{IVec2, Vec3};
-use onigokko_sim::behaviour::ball::{self, Ball};
-use onigokko_sim::behaviour::spirit::Spirit;
-use onigokko_sim::player::bell::Bell;
+use onigokko_sim::behaviour::ball::Nature;
+use onigokko_sim::behaviour::blows::Blows;
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Event, Id, Sim, ticks};
 
+use super::Moment;
 use super::ink::Ink;
+use super::palette::{DANGER, ink_of, linear, name_of_nature, of_nature};
 use super::surfaces::chance;
-use super::{Moment, linear};
+use super::ui::{Sheet, Ui};
 
 const BURST_SECONDS: f32 = 0.9;
+const WORDS_SECONDS: f32 = 2.0;
+const STRUCK_SECONDS: f32 = 0.25;
+/// The oldest go first, when a horde is dismissed at once.
+const MOST_AT_ONCE: usize = 256;
+const DUST: Color = Color([150, 132, 112]);
+const IRON: Color = Color([210, 220, 236]);
 
 #[derive(Default)]
-pub struct Effects {
-    bursts: Vec<Burst>,
-}
+pub struct Effects(Vec<(u64, Effect)>);
 
-struct Burst {
-    tick: u64,
-    centre: Vec3,
-    color: Color,
-    radius: f32,
-    particles: i32,
+enum Effect {
+    Sparks { centre: Vec3, color: Color, radius: f32, count: i32 },
+    Ring { centre: Vec3, color: Color, radius: f32 },
+    Words { at: Vec3, color: Color, text: String },
+    Struck(Id),
+    LanternLost,
 }
 
 impl Effects {
     /// Call it after each tick.
     pub fn observe(&mut self, sim: &Sim) {
         let tick = sim.tick();
-        self.bursts.retain(|burst| tick - burst.tick <= ticks(BURST_SECONDS).into());
-        self.bursts.extend(sim.events().iter().filter_map(|&event| match event {
-            Event::Hit { pos, .. } => {
-                Some(Burst { tick, centre: pos, color: Color::GOLD, radius: 0.35, particles: 16 })
-            }
-            Event::Burst { id, pos } => {
-                let blueprint = sim.scene().listed(id)?;
-                let (color, radius) =
-                    (blueprint.look.color.unwrap_or(Color::GOLD), 0.5 + blueprint.size.y / 2.0);
-                Some(Burst { tick, centre: pos, color, radius, particles: 64 })
-            }
-            _ => None,
-        }));
+        self.0.retain(|(born, _)| tick - born <= ticks(WORDS_SECONDS).into());
+        for &event in sim.events() {
+            answer(event, sim, &mut |effect| self.0.push((tick, effect)));
+        }
+        self.0.drain(..self.0.len().saturating_sub(MOST_AT_ONCE));
     }
 
-    pub(super) fn draw(&self, moment: Moment<'_>, ink: &mut Ink<'_>) {
-        let (sim, world) = (moment.sim, moment.sim.world());
-        let color_of = |id| {
-            linear(
-                sim.blueprint(id).and_then(|blueprint| blueprint.look.color).unwrap_or(Color::GOLD),
-            )
-        };
-        for burst in &self.bursts {
-            burst.draw(moment.seconds((sim.tick() - burst.tick) as u32 + 1) / BURST_SECONDS, ink);
-        }
-        for (id, _) in world.all::<Spirit>() {
-            let height = sim.blueprint(id).map_or(0.0, |blueprint| blueprint.size.y);
-            ink.glow(
-                moment.pose(id).pos + Vec3::Y * height * 0.4,
-                height * 1.1,
-                (color_of(id) * 0.35).extend(0.0),
-            );
-        }
-        for (id, Ball { velocity }) in world.all::<Ball>() {
-            let (centre, flown) = (
-                moment.pose(id).pos + Vec3::Y * ball::RADIUS,
-                moment.seconds(world.activity(id).age),
-            );
-            for step in 0..8 {
-                let fading = 1.0 - step as f32 / 8.0;
-                let behind = velocity * (step as f32 * 0.006).min(flown);
-                ink.glow(
-                    centre - behind,
-                    ball::RADIUS * 2.6 * fading,
-                    (color_of(id) * 0.5 * fading).extend(0.0),
-                );
-            }
-        }
-        for (id, bell) in world.all::<Bell>().into_iter().filter(|(_, bell)| bell.ticks_left > 0) {
-            let left = bell.ticks_left as f32 / ticks(bell.duration) as f32;
-            let middle = if id == Id::PLAYER {
-                moment.head.pos - Vec3::Y * 0.35
-            } else {
-                moment.pose(id).pos
-            };
-            for share in [1.0, 0.85] {
-                ink.ring(
-                    middle,
-                    bell.reach * (1.0 - left * left * 0.6) * share,
-                    0.012,
-                    (linear(Color::GOLD) * left).extend(0.0),
-                );
+    fn aged(&self, moment: Moment<'_>) -> impl DoubleEndedIterator<Item = (f32, u64, &Effect)> {
+        self.0.iter().map(move |(born, effect)| {
+            (moment.seconds((moment.sim.tick() - born) as u32 + 1), *born, effect)
+        })
+    }
+
+    /// From 1 as a ball strikes `id` down to 0.
+    pub(super) fn struck(&self, moment: Moment<'_>, id: Id) -> f32 {
+        let latest = self
+            .aged(moment)
+            .rfind(|(.., effect)| matches!(effect, Effect::Struck(it) if *it == id));
+        latest.map_or(0.0, |(age, ..)| (1.0 - age / STRUCK_SECONDS).max(0.0))
+    }
+
+    pub(super) fn has_just_lost_a_lantern(&self) -> bool {
+        self.0.iter().any(|(_, effect)| matches!(effect, Effect::LanternLost))
+    }
+
+    /// With no `ui` there are no words.
+    pub(super) fn draw(&self, moment: Moment<'_>, ink: &mut Ink<'_>, mut ui: Option<&mut Ui>) {
+        for (seconds, born, effect) in self.aged(moment) {
+            let (age, left) = (seconds / BURST_SECONDS, 1.0 - seconds / BURST_SECONDS);
+            match *effect {
+                Effect::Sparks { centre, color, radius, count } if left > 0.0 => {
+                    let color = linear(color).lerp(Vec3::ONE, left.powi(4) * 0.6);
+                    ink.glow(centre, radius * 0.6, (color * left.powi(6)).extend(0.0));
+                    for spark in 0..count {
+                        let luck =
+                            |draw| chance(IVec2::new(spark * 2 + draw, born as i32), IVec2::MAX);
+                        let flight = (luck(0) - 0.5).normalize_or(Vec3::Y)
+                            * (0.4 + 0.6 * luck(1).x)
+                            * (1.0 - left.powi(3));
+                        let place = centre + (flight - Vec3::Y * age * age * 0.4) * radius;
+                        let size = radius * (0.03 + 0.04 * luck(1).y) * left.sqrt();
+                        ink.glow(place, size, (color * 1.5 * left).extend(0.5 * left));
+                    }
+                }
+                Effect::Ring { centre, color, radius } if left > 0.0 => {
+                    let (reach, edge) =
+                        (radius * (1.0 - left.powi(4)), (linear(color) * left * left).extend(0.0));
+                    ink.band(centre, [(reach * 0.6, 0.0, edge * 0.0), (reach, 0.0, edge)]);
+                }
+                Effect::Words { at, color, ref text } => {
+                    let Some(ui) = &mut ui else { continue };
+                    let color = ink_of(color)
+                        .gamma_multiply(((WORDS_SECONDS - seconds) * 3.0).clamp(0.0, 1.0));
+                    let words = ui.tag(Pos2::new(0.0, -50.0 - 60.0 * seconds), text, color);
+                    ui.add(Sheet::facing(moment, at, vec![words]));
+                }
+                _ => {}
             }
         }
     }
 }
 
-impl Burst {
-    /// `age` runs from 0 to 1.
-    fn draw(&self, age: f32, ink: &mut Ink<'_>) {
-        let left = (1.0 - age).max(0.0);
-        let color = linear(self.color).lerp(Vec3::ONE, left.powi(4) * 0.6);
-        ink.glow(self.centre, self.radius * 0.6, (color * left.powi(6)).extend(0.0));
-        for particle in 0..self.particles {
-            let luck = |draw| chance(IVec2::new(particle * 2 + draw, self.tick as i32), IVec2::MAX);
-            let flight = (luck(0) - 0.5).normalize_or(Vec3::Y)
-                * (0.4 + 0.6 * luck(1).x)
-                * (1.0 - left.powi(3));
-            let centre = self.centre + (flight - Vec3::Y * age * age * 0.4) * self.radius;
-            ink.glow(
-                centre,
-                self.radius * (0.03 + 0.04 * luck(1).y) * left.sqrt(),
-                (color * 1.5 * left).extend(0.5 * left),
-            );
+fn answer(event: Event, sim: &Sim, show: &mut impl FnMut(Effect)) {
+    let world = sim.world();
+    let sparks = |centre, color, radius, count| Effect::Sparks { centre, color, radius, count };
+    let words = |at, color, text| Effect::Words { at, color, text };
+    let up = |id, share: f32| {
+        world.pose(id).pos + Vec3::Y * share * sim.blueprint(id).map_or(0.0, |it| it.size.y)
+    };
+    let spirit = of_nature(Some(Nature::Plain));
+    match event {
+        Event::Hit { id, pos } => {
+            [sparks(pos, Color::GOLD, 0.35, 16), Effect::Struck(id)].into_iter().for_each(show)
         }
+        Event::Blocked { pos, .. } => show(sparks(pos, IRON, 0.25, 10)),
+        Event::Shattered { pos, .. } => show(sparks(pos, IRON, 0.9, 48)),
+        Event::Defeated { id } if sim.night().is_some() => {
+            let worth = world.get::<Blows>(id).map(|blows| format!("+{}", blows.worth));
+            worth.into_iter().for_each(|worth| show(words(up(id, 1.0), Color::GOLD, worth)));
+        }
+        Event::Burst { pos, blueprint, .. } => {
+            let blueprint = &sim.scene().blueprints[blueprint];
+            let radius = (0.5 + blueprint.size.y / 2.0).min(blueprint.size.y * 2.5);
+            show(sparks(pos, blueprint.look.color.unwrap_or(Color::GOLD), radius, 64));
+        }
+        Event::Blast { pos, radius } => {
+            show(Effect::Ring { centre: pos, color: Color::GOLD, radius })
+        }
+        Event::Smashed { pos, .. } | Event::Stomped { pos, .. } => {
+            show(sparks(pos, DUST, 0.7, 28));
+            show(Effect::Ring { centre: pos + Vec3::Y * 0.06, color: DANGER, radius: 0.9 });
+        }
+        Event::Stolen { balls: balls @ 1.., .. } => {
+            let ahead = world.player().world_from_head().transform(Vec3::new(0.0, -0.4, -1.3));
+            show(words(ahead, DANGER, format!("{balls} stolen")));
+        }
+        Event::LanternOut { id } => [
+            sparks(up(id, 0.7), DANGER, 1.0, 40),
+            words(up(id, 1.0), DANGER, "Out".into()),
+            Effect::LanternLost,
+        ]
+        .into_iter()
+        .for_each(show),
+        Event::LanternLit { id } => show(sparks(up(id, 0.7), Color::GOLD, 1.0, 40)),
+        Event::Caught { pos, .. } => show(sparks(pos, spirit, 0.16, 20)),
+        Event::Lent { id, nature } => {
+            let gift = match nature {
+                Nature::Plain => "No nature",
+                Nature::Tanuki => "Tanuki: bowls through a line",
+                Nature::Crow => "Crow: flies straight",
+                Nature::Ghost => "Ghost: passes shields",
+            };
+            show(sparks(up(id, 0.5), of_nature(Some(nature)), 0.2, 24));
+            show(words(up(id, 1.5), of_nature(Some(nature)), gift.into()));
+        }
+        Event::Delivered { id, balls, nature, .. } => {
+            show(sparks(up(id, 1.0), of_nature(Some(nature)), 0.4, 48));
+            show(words(
+                up(id, 1.5),
+                of_nature(Some(nature)),
+                format!("+{balls} {} balls", name_of_nature(nature)),
+            ));
+        }
+        Event::Spilled { pos, .. } => {
+            [sparks(pos, spirit, 0.4, 32), words(pos, DANGER, "They escaped".into())]
+                .into_iter()
+                .for_each(show)
+        }
+        Event::Arrived { id } => {
+            let Some(blueprint) = sim.blueprint(id) else { return };
+            show(sparks(up(id, 0.5), blueprint.look.color.unwrap_or(DANGER), blueprint.size.y, 24));
+        }
+        _ => {}
     }
 }

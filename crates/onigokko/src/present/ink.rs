@@ -61,4 +61,28 @@ impl<'a> Ink<'a> {
         });
         self.path(&points, radians, color);
     }
+
+    /// A band around `centre` between two circles, each a radius, a height and a colour.
+    pub fn band(&mut self, centre: Vec3, edges: [(f32, f32, Vec4); 2]) {
+        const SEGMENTS: u8 = 48;
+        for segment in 0..SEGMENTS {
+            self.vertices.extend(QUAD.map(|at| {
+                let (radius, height, color) = edges[usize::from(at.y > 0.0)];
+                let turn = (f32::from(segment) + at.x.max(0.0)) / f32::from(SEGMENTS);
+                let around = Vec2::from_angle(TAU * turn) * radius;
+                OverlayVertex::new(
+                    centre + Vec3::new(around.x, height, around.y),
+                    color,
+                    Fill::Solid,
+                )
+            }));
+        }
+    }
+
+    /// A bright bead in a halo of its colour.
+    pub fn orb(&mut self, centre: Vec3, radius: f32, color: Vec3) {
+        self.glow(centre, radius * 2.4, (color * 0.5).extend(0.0));
+        self.glow(centre, radius * 1.3, (color * 1.3).extend(1.0));
+        self.glow(centre, radius * 0.7, Vec3::splat(0.8).extend(0.0));
+    }
 }

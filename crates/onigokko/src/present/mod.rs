@@ -1,37 +1,50 @@
 //! From the world to a draw list. It reads the simulation and never writes it.
 
+mod anchor;
 mod cast;
 mod debug;
 mod effects;
 mod figures;
+mod front;
+mod glows;
 mod hands;
 mod ink;
+mod lessons;
+mod palette;
 mod panels;
 mod posture;
+mod props;
 mod shapes;
 mod sky;
 mod surfaces;
+mod tally;
 mod ui;
+mod warnings;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use anchor::Anchor;
 use cast::Cast;
 pub use effects::Effects;
-use glam::{Vec3, Vec4};
+pub use front::{Front, Notice};
+use glam::Vec4;
 pub use hands::HandPose;
-use hands::Hands;
 use ink::Ink;
-use onigokko_render::{DrawList, Fov, Renderer, Veil, View};
-use onigokko_sim::scene::Color;
+pub use lessons::capitalised;
+use onigokko_render::{DrawList, Fov, OverlayVertex, Renderer, Veil, View};
 use onigokko_sim::{DT, Id, Pose, Previous, Sim};
-pub use panels::Notice;
+use palette::linear;
+use props::Props;
 pub use shapes::stand_in;
 use ui::Ui;
 
 use crate::failure::Result;
 use crate::game::Game;
+use crate::input::prompts::{Device, Prompts};
 use crate::load::Stage;
+use crate::menu::Page;
+use crate::store::Settings;
 
 const FLAT_FIELD_OF_VIEW_DEGREES: f32 = 70.0;
 /// The tint of being hurt swells and fades once in this time, so it never flashes.
@@ -41,7 +54,12 @@ const HURT_TINT: Vec4 = Vec4::new(0.2, 0.004, 0.004, 0.4);
 /// The player's head and hands as late as they are known, in the play space. Never interpolated.
 pub struct Viewer {
     pub head: Pose,
+    /// The hand that rings, and the hand that throws.
     pub hands: [Option<HandPose>; 2],
+    pub is_left_handed: bool,
+    pub is_one_handed: bool,
+    /// The real room shows in place of the sky and the ground.
+    pub passthrough: bool,
     /// The picture fills the player's view, so it needs the comfort vignette.
     pub immersed: bool,
     pub reticle: bool,
@@ -51,6 +69,9 @@ pub struct Viewer {
     /// False for a free camera, which is not blinded or hurt when the player is.
     pub is_the_player: bool,
     pub caption: Option<String>,
+    pub prompts: Prompts,
+    /// The score to beat, where scores are kept.
+    pub best: Option<u32>,
 }
 
 impl Viewer {
@@ -66,6 +87,11 @@ impl Viewer {
             world_from_play: player.world_from_play,
             is_the_player: true,
             caption: None,
+            is_left_handed: false,
+            is_one_handed: false,
+            passthrough: false,
+            prompts: Prompts::new(Device::Gamepad, &Settings::default()),
+            best: None,
         }
     }
 }
@@ -73,11 +99,13 @@ impl Viewer {
 pub struct Presenter {
     pub debug: bool,
     cast: Cast,
-    hands: Hands,
+    props: Props,
     ui: Ui,
     frame_times: debug::FrameTimes,
-    /// Where the notice that is showing was put.
-    notice_pose: Option<Pose>,
+    notice_anchor: Anchor,
+    herald: tally::Herald,
+    /// Glows wait here, to be drawn over the panels and boards.
+    inked: Vec<OverlayVertex>,
     list: DrawList,
 }
 
@@ -85,16 +113,28 @@ pub struct Presenter {
 #[derive(Clone, Copy)]
 struct Moment<'a> {
     sim: &'a Sim,
+    effects: &'a Effects,
     /// How far it is from the tick before the last to the last.
     blend: f32,
     world_from_play: Pose,
     head: Pose,
+    immersed: bool,
 }
 
 impl Moment<'_> {
     fn pose(&self, id: Id) -> Pose {
         let (world, pose) = (self.sim.world(), self.sim.world().pose(id));
         world.get(id).map_or(pose, |Previous(previous)| previous.lerp(pose, self.blend))
+    }
+
+    /// Unlike `head`, it is not the watcher's when the camera is free.
+    fn player_head(&self) -> Pose {
+        world_from_play(self.sim, self.blend) * self.sim.world().player().play_from_head
+    }
+
+    /// Seconds since the run began.
+    fn clock(&self) -> f32 {
+        self.seconds(self.sim.tick() as u32)
     }
 
     /// The seconds since something that is `ticks` old at the last tick.
@@ -107,11 +147,13 @@ impl Presenter {
     pub fn new(renderer: &mut Renderer, stage: &Stage, debug: bool) -> Result<Self> {
         Ok(Self {
             debug,
-            hands: Hands::new(renderer)?,
+            props: Props::new(renderer)?,
             cast: Cast::new(renderer, stage)?,
             ui: Ui::new(),
             frame_times: debug::FrameTimes::default(),
-            notice_pose: None,
+            notice_anchor: Anchor::default(),
+            herald: tally::Herald::default(),
+            inked: Vec::new(),
             list: DrawList::default(),
         })
     }
@@ -133,36 +175,69 @@ impl Presenter {
         renderer: &mut Renderer,
         game: &Game,
         viewer: &Viewer,
-        notice: Option<Notice<'_>>,
+        front: Front<'_>,
     ) -> Result<&DrawList> {
-        let (sim, list) = (&game.sim, &mut self.list);
+        let (list, ui) = (&mut self.list, &mut self.ui);
         let &Viewer { blend, world_from_play, .. } = viewer;
-        let moment = Moment { sim, blend, world_from_play, head: world_from_play * viewer.head };
+        let head = world_from_play * viewer.head;
+        let moment = Moment {
+            sim: &game.sim,
+            effects: &game.effects,
+            blend,
+            world_from_play,
+            head,
+            immersed: viewer.immersed,
+        };
         list.clear();
-        list.atmosphere = sky::atmosphere(sim.scene().sky);
-        list.seconds = moment.seconds(sim.tick() as u32);
+        (list.atmosphere, list.seconds, list.passthrough) =
+            (sky::atmosphere(moment), moment.clock(), viewer.passthrough);
+        figures::draw(moment, &self.cast, list);
+        self.props.draw(moment, viewer, list);
+
+        let mut ink = Ink::new(&mut self.inked, head);
+        ui.begin();
+        tally::draw_boards(moment, ui);
+        panels::draw(moment, viewer, ui);
+        warnings::draw(moment, &mut ink);
+        glows::draw(moment, &mut ink);
+        game.effects.draw(moment, &mut ink, front.menu.is_none().then_some(ui));
         if viewer.is_the_player {
             list.veil = veil(moment, viewer);
         }
-        figures::draw(moment, &self.cast, list);
-        self.hands.draw(moment, viewer, list);
-        game.effects.draw(moment, &mut Ink::new(&mut list.overlay, moment.head));
-
-        self.ui.begin();
-        panels::draw(moment, viewer, &mut self.ui);
-        self.notice_pose = notice.map(|notice| {
-            panels::notice(notice, moment.head, self.notice_pose, viewer, &mut self.ui)
-        });
-        viewer
-            .caption
-            .iter()
-            .for_each(|caption| panels::caption(caption, moment.head, &mut self.ui));
-        if self.debug {
-            debug::draw_world(moment, &mut Ink::new(&mut list.on_top, moment.head));
-            self.frame_times.draw(moment, list.instances.len(), &mut self.ui);
+        if viewer.is_the_player && front.menu.is_none() {
+            hands::draw_ball(moment, viewer, &mut ink, ui);
+            warnings::point_beyond_the_view(moment, ui);
+            self.herald.draw(moment, viewer, ui);
+            if self.herald.is_silent() {
+                lessons::draw(moment, &viewer.prompts, ui);
+            }
         }
-        self.ui.finish(renderer, list)?;
-        hands::draw_pointers(moment, viewer, list);
+
+        let menu = front.menu.map(|(menu, _)| menu);
+        if let Some((menu, footer)) = front.menu {
+            front::menu(menu, footer, world_from_play, ui);
+            if menu.open().0 == Page::Title {
+                self.props.draw_mask(world_from_play * menu.play_from_face, moment.clock(), list);
+            }
+        }
+        match front.notice {
+            Some(notice) => {
+                let place = menu
+                    .map_or(self.notice_anchor.place(viewer.head, viewer.immersed), |menu| {
+                        menu.play_from_face
+                    });
+                front::notice(notice, world_from_play * place, menu.is_some(), ui);
+            }
+            None => self.notice_anchor = Anchor::default(),
+        }
+        viewer.caption.iter().for_each(|caption| front::caption(caption, head, ui));
+        if self.debug {
+            debug::draw_world(moment, &mut Ink::new(&mut list.on_top, head));
+            self.frame_times.draw(moment, list.instances.len(), ui);
+        }
+        ui.finish(renderer, list)?;
+        list.overlay.append(&mut self.inked);
+        hands::draw_pointers(moment, viewer, menu, list);
         Ok(list)
     }
 }
@@ -191,8 +266,4 @@ fn veil(moment: Moment<'_>, viewer: &Viewer) -> Veil {
         vignette: if viewer.immersed { player.vignette } else { 0.0 },
         tint: HURT_TINT * hurt,
     }
-}
-
-fn linear(Color(srgb): Color) -> Vec3 {
-    Vec3::from(srgb.map(egui::ecolor::linear_f32_from_gamma_u8))
 }

@@ -1,34 +1,20 @@
-//! What is written in the world: panels of keys, the text on signs, and notices.
+//! What is written in the world: panels of keys, and the text on signs.
 
 use std::f32::consts::PI;
 
-use egui::{Align, Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use egui::{Align, Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
 use onigokko_sim::player::panel::{Action, Key, Panel, Wrist};
 use onigokko_sim::{Id, Pose};
 
-use super::ui::{Sheet, Ui};
+use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
+use super::ui::{Sheet, Ui, framed};
 use super::{Moment, Viewer};
 
-pub const LACQUER: Color32 = Color32::from_rgb(28, 24, 34);
-pub const PAPER: Color32 = Color32::from_rgb(250, 242, 224);
-const VERMILION: Color32 = Color32::from_rgb(204, 62, 36);
-const GOLD: Color32 = Color32::from_rgb(255, 204, 92);
-const KEY: Color32 = Color32::from_rgb(62, 56, 76);
 const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);
 
 /// Every panel is this many points wide, whatever its size, so that its text is always as sharp.
 const PANEL_POINTS: f32 = 640.0;
-const NOTICE_DISTANCE: f32 = 1.3;
-/// At that distance a 40-point letter is 1.6° high.
-const NOTICE_METRES_A_POINT: f32 = 0.0009;
-
-#[derive(Clone, Copy)]
-pub struct Notice<'a> {
-    pub title: &'a str,
-    pub body: &'a str,
-    pub is_error: bool,
-}
 
 pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
     for (id, blueprint) in moment.sim.entities() {
@@ -56,7 +42,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
                 let (swell, fill, ink) = match (held, hovered) {
                     (true, _) => (-5.0, GOLD, LACQUER),
                     (false, true) => (4.0, HOVERED_KEY, Color32::WHITE),
-                    (false, false) => (0.0, KEY, PAPER),
+                    (false, false) => (0.0, ASH, PAPER),
                 };
                 let rect = Rect::from_min_max(place(key.min), place(key.max)).expand(swell);
                 shapes.extend([
@@ -85,55 +71,12 @@ pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 
     [on(0), on(1)]
 }
 
-/// Shows a notice, and gives its place. In a headset it stays fixed in the world until it is out of
-/// sight.
-pub(super) fn notice(
-    notice: Notice<'_>,
-    head: Pose,
-    placed: Option<Pose>,
-    viewer: &Viewer,
-    ui: &mut Ui,
-) -> Pose {
-    let in_sight = |pose: &Pose| {
-        let (direction, distance) = (pose.pos - head.pos).normalize_and_length();
-        viewer.immersed
-            && direction.dot(head.forward()) > 0.5
-            && (distance / NOTICE_DISTANCE - 1.0).abs() < 0.5
-    };
-    let level = if viewer.immersed {
-        Pose::new(head.pos, head.yaw(), head.forward().y.clamp(-1.0, 1.0).asin())
-    } else {
-        head
-    };
-    let world_from_face = placed
-        .filter(in_sight)
-        .unwrap_or(level * Pose { pos: Vec3::NEG_Z * NOTICE_DISTANCE, ..Pose::IDENTITY });
-
-    let font = if notice.is_error { FontId::monospace(40.0) } else { FontId::proportional(44.0) };
-    let body = ui.text(Pos2::ZERO, notice.body, font, PAPER, 1500.0, Align::LEFT);
-    let above = pos2(0.0, body.visual_bounding_rect().top() - 70.0);
-    let title =
-        ui.text(above, notice.title, FontId::proportional(64.0), GOLD, 1500.0, Align::Center);
-    let plate = body.visual_bounding_rect().union(title.visual_bounding_rect()).expand(50.0);
-    let shapes = vec![framed(plate, if notice.is_error { VERMILION } else { GOLD }), title, body];
-    ui.add(Sheet { world_from_face, metres_a_point: NOTICE_METRES_A_POINT, on_top: true, shapes });
-    world_from_face
-}
-
-/// A line of text low in the view.
-pub(super) fn caption(text: &str, head: Pose, ui: &mut Ui) {
-    let text =
-        ui.text(Pos2::ZERO, text, FontId::monospace(40.0), PAPER, f32::INFINITY, Align::Center);
-    let shapes =
-        vec![Shape::rect_filled(text.visual_bounding_rect().expand(20.0), 20, LACQUER), text];
-    let world_from_face =
-        head * Pose { pos: Vec3::new(0.0, -0.7, -NOTICE_DISTANCE), ..Pose::IDENTITY };
-    ui.add(Sheet { world_from_face, metres_a_point: NOTICE_METRES_A_POINT, on_top: true, shapes });
-}
-
 fn panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
     let world = moment.sim.world();
-    let left = viewer.hands[1].and(viewer.hands[0]).map(|hand| moment.world_from_play * hand.aim);
+    let left = viewer.hands[1]
+        .and(viewer.hands[0])
+        .filter(|_| !viewer.is_one_handed)
+        .map(|hand| moment.world_from_play * hand.aim);
     let wrist = world
         .get(Id::PLAYER)
         .map(|Wrist(panel)| (panel, Wrist::world_from_face(left, moment.head)));
@@ -144,15 +87,8 @@ fn panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, P
         .chain(wrist)
 }
 
-fn faces(world_from_face: Pose, head: Pose) -> bool {
+pub(super) fn faces(world_from_face: Pose, head: Pose) -> bool {
     world_from_face.inverse().transform(head.pos).z > 0.0
-}
-
-fn framed(plate: Rect, rim: Color32) -> Shape {
-    Shape::Vec(vec![
-        Shape::rect_filled(plate.expand(8.0), 38, rim),
-        Shape::rect_filled(plate, 30, LACQUER),
-    ])
 }
 
 fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui) -> Shape {
@@ -169,10 +105,18 @@ fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui) -> Shape
         Action::Jump => "Jump",
         Action::Attack => "Bell",
         Action::Recall => "Recall",
+        Action::Menu => "Menu",
         Action::Switch if put_away => "Bring it back",
         Action::Switch => "Put it away",
     };
-    ui.text(rect.center(), words, FontId::proportional(56.0), ink, rect.width(), Align::Center)
+    ui.text(
+        rect.center(),
+        words,
+        FontId::proportional(if rect.width() < 150.0 { 44.0 } else { 56.0 }),
+        ink,
+        rect.width(),
+        Align::Center,
+    )
 }
 
 fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> Shape {
@@ -193,19 +137,7 @@ fn sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mu
     };
     let world_from_face = pose * Pose::new(middle * size + Vec3::NEG_Z * 0.002, PI, 0.0);
     if faces(world_from_face, head) {
-        // Struck twice, a little apart, the light typeface is bold enough to read at a distance.
-        let shapes: Vec<_> = [-1.0, 1.0]
-            .map(|x| {
-                ui.text(
-                    pos2(x, 0.0),
-                    text,
-                    FontId::proportional(56.0),
-                    LACQUER,
-                    900.0,
-                    Align::Center,
-                )
-            })
-            .into();
+        let shapes = vec![ui.bold(Pos2::ZERO, text, 56.0, LACQUER, 900.0)];
         let written = shapes[0].visual_bounding_rect().size().max(Vec2::splat(56.0));
         let metres_a_point = (room * vec2(size.x, size.y) / written).min_elem();
         ui.add(Sheet { world_from_face, metres_a_point, on_top: false, shapes });

@@ -8,7 +8,10 @@ use egui::{Align, Color32, Context, FontId, Pos2, Rect, Rgba, Shape, text::Layou
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_render::{DrawList, Fill, OverlayVertex, Renderer};
 use onigokko_sim::Pose;
+use onigokko_sim::math::yaw_of;
 
+use super::palette::LACQUER;
+use super::{Anchor, Moment};
 use crate::failure::Result;
 
 /// A flat drawing in the world. Its points run right and down from its middle.
@@ -19,6 +22,36 @@ pub struct Sheet {
     /// It shows through the world.
     pub on_top: bool,
     pub shapes: Vec<Shape>,
+}
+
+impl Sheet {
+    /// It faces the head from `at`, and looks as large as a menu does however far off it is.
+    pub(super) fn facing(moment: Moment<'_>, at: Vec3, shapes: Vec<Shape>) -> Self {
+        let (head, (way, distance)) = (moment.head, (at - moment.head.pos).normalize_and_length());
+        // A flat picture would skew anything that did not lie flat in it.
+        let (world_from_face, distance) = match moment.immersed {
+            true => (
+                Pose::new(at, yaw_of(Vec2::new(way.x, way.z)), way.y.clamp(-1.0, 1.0).asin()),
+                distance,
+            ),
+            false => (Pose { pos: at, ..head }, distance * way.dot(head.forward()).max(0.0)),
+        };
+        Self {
+            metres_a_point: Anchor::METRES_A_POINT * distance / Anchor::DISTANCE,
+            ..Self::anchored(world_from_face, shapes)
+        }
+    }
+
+    pub fn anchored(world_from_face: Pose, shapes: Vec<Shape>) -> Self {
+        Self { world_from_face, metres_a_point: Anchor::METRES_A_POINT, on_top: true, shapes }
+    }
+}
+
+pub fn framed(plate: Rect, rim: Color32) -> Shape {
+    Shape::Vec(vec![
+        Shape::rect_filled(plate.expand(8.0), 38, rim),
+        Shape::rect_filled(plate, 30, LACQUER),
+    ])
 }
 
 pub struct Ui {
@@ -56,6 +89,44 @@ impl Ui {
             LayoutJob { halign: align, ..LayoutJob::simple(text.to_owned(), font, color, width) };
         let galley = self.context.fonts_mut(|fonts| fonts.layout_job(job));
         Shape::galley(centre - galley.rect.center().to_vec2(), galley, color)
+    }
+
+    /// Struck twice, a little apart, the light typeface is bold enough to read at a distance.
+    pub fn bold(&self, centre: Pos2, text: &str, size: f32, color: Color32, width: f32) -> Shape {
+        let strike = |side: f32| {
+            self.text(
+                centre + egui::Vec2::X * side * size / 56.0,
+                text,
+                FontId::proportional(size),
+                color,
+                width,
+                Align::Center,
+            )
+        };
+        Shape::Vec([-1.0, 1.0].map(strike).into())
+    }
+
+    /// One line with a dark edge, for where there is no plate behind it.
+    pub fn outlined(&self, centre: Pos2, text: &str, size: f32, color: Color32) -> Shape {
+        let (edge, width) = (LACQUER.gamma_multiply(f32::from(color.a()) / 255.0), size / 18.0);
+        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
+            .map(|(x, y)| (egui::vec2(x, y) * width, edge));
+        let layers = corners.into_iter().chain([(egui::Vec2::ZERO, color)]);
+        Shape::Vec(
+            layers
+                .map(|(offset, color)| self.bold(centre + offset, text, size, color, f32::INFINITY))
+                .collect(),
+        )
+    }
+
+    /// One line on a small plate of its own.
+    pub fn tag(&self, centre: Pos2, text: &str, color: Color32) -> Shape {
+        let words = self.bold(centre, text, 56.0, color, f32::INFINITY);
+        let plate = words.visual_bounding_rect().expand2(egui::vec2(20.0, 12.0));
+        Shape::Vec(vec![
+            Shape::rect_filled(plate, 24, LACQUER.gamma_multiply(f32::from(color.a()) / 255.0)),
+            words,
+        ])
     }
 
     pub fn add(&mut self, sheet: Sheet) {

@@ -152,6 +152,48 @@ fn a_device_that_was_insisted_on_exits_with_3() {
 }
 
 #[test]
+fn doctor_and_a_failed_start_tell_no_runtime_from_no_vulkan_and_say_how_to_mend_each() {
+    let folder = Folder::with(&[]);
+    let said = folder.ends_with(3, &["--xr"]);
+    for text in [
+        "no OpenXR runtime is active",
+        "Monado:",
+        "WiVRn:",
+        "SteamVR:",
+        "PRESSURE_VESSEL_IMPORT_OPENXR_1_RUNTIMES=1",
+    ] {
+        assert!(said.contains(text), "{said}");
+    }
+    let examine = |command: &mut std::process::Command| {
+        let report: Value =
+            serde_json::from_slice(&checked(command.output().unwrap(), 1).stdout).unwrap();
+        [0, 1, 3].map(|check| report["checks"][check]["ok"] == true)
+    };
+    let mut doctor = folder.command(&["doctor", "--json"]);
+    assert_eq!(examine(&mut doctor), [true, false, true]);
+    assert_eq!(
+        examine(
+            doctor.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, "none.json")))
+        ),
+        [true, false, false]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_loader_that_cannot_be_opened_is_told_from_a_missing_runtime() {
+    let folder = Folder::with(&[
+        ("libopenxr_loader.so.1", b"not a library"),
+        ("libopenxr_loader.so", b"not a library"),
+    ]);
+    let output = checked(
+        folder.command(&["--xr"]).env("LD_LIBRARY_PATH", folder.path("")).output().unwrap(),
+        3,
+    );
+    assert!(String::from_utf8_lossy(&output.stderr).contains("install libopenxr-loader1"));
+}
+
+#[test]
 fn with_no_headset_and_no_display_it_says_so_and_saves_a_stereo_picture() {
     let folder = Folder::with(&[]);
     let said = folder.ends_with(0, &[]);

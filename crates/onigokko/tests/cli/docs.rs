@@ -3,8 +3,13 @@
 use std::fs;
 
 use onigokko_sim::behaviour::{
+    blows::Blows, cargo::Cargo, cargo::Offering, shield::Shield, stomp::Stomp,
+};
+use onigokko_sim::behaviour::{
     car::Car, follow::Follow, health::Health, spirit::Spirit, wander::Wander,
 };
+use onigokko_sim::night::Tuning;
+use onigokko_sim::player::quiver::Quiver;
 use onigokko_sim::player::{bell::Bell, on_foot::OnFoot, panel::Panel, thrower::Thrower};
 use onigokko_sim::scene::{Light, Tune, Unit, kinds};
 
@@ -18,6 +23,7 @@ fn page(name: &str) -> String {
 fn every_example_runs() {
     for (name, arguments) in [
         ("scenes.md", &["sim", "it.toml"][..]),
+        ("nights.md", &["sim", "it.toml", "--bot"]),
         ("models.md", &["sim", "it.toml"]),
         ("scripts.md", &["sim", "--script", "it.toml"]),
         ("testing.md", &["test", "it.toml"]),
@@ -65,4 +71,12 @@ fn the_scene_reference_has_every_kind_and_every_default() {
     check::<Bell>(&page, "bell");
     check::<Panel>(&page, "panel");
     check::<Light>(&page, "light");
+    let page = self::page("nights.md");
+    check::<Tuning>(&page, "night");
+    check::<Quiver>(&page, "quiver");
+    check::<Blows>(&page, "blows");
+    check::<Stomp>(&page, "stomp");
+    check::<Shield>(&page, "shield");
+    check::<Cargo>(&page, "cargo");
+    check::<Offering>(&page, "offering");
 }

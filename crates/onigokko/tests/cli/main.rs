@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod models;
+mod night;
 mod pictures;
 mod program;
 mod recordings;

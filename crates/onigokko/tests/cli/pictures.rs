@@ -222,3 +222,28 @@ fn the_debug_overlay_outlines_what_moves() {
     };
     assert!(green(&[]) == 0 && green(&["--debug"]) > 100);
 }
+
+#[test]
+fn passthrough_leaves_out_the_sky_and_ground_and_keeps_things_and_their_shadows() {
+    let scene =
+        format!("entity = [{FLOOR}, {{ kind = 'block', pos = [0, 0.5, -4], size = [1, 0.3, 1] }}]");
+    let folder = Folder::with(&[("it.toml", scene.as_bytes())]);
+    run_validated(&mut folder.command(&[
+        "sim",
+        "it.toml",
+        "--seconds",
+        "0.1",
+        "--passthrough",
+        "--shot",
+        "it.png",
+        "--size",
+        "400x400",
+    ]));
+    let picture = image::open(folder.path("it.png")).unwrap().into_rgba8();
+    let [sky, ground, block, shadow] =
+        [vec3(0.0, 3.0, -4.0), vec3(-2.0, 0.0, -4.0), vec3(0.0, 0.65, -3.5), vec3(0.0, 0.0, -4.0)]
+            .map(|point| Camera(Vec3::Y * 1.6, 0.0, 0.0).pixel(point))
+            .map(|pixel| picture.get_pixel(pixel.x as u32, pixel.y as u32).0);
+    assert_eq!((sky[3], ground[3], block[3]), (0, 0, 255));
+    assert!((30..230).contains(&shadow[3]) && shadow[0] < 10, "{shadow:?}");
+}

@@ -29,6 +29,10 @@ impl Folder {
             .args(arguments)
             .current_dir(self.0.path())
             .env("XR_RUNTIME_JSON", self.path("no-runtime.json"));
+        command.envs(
+            ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]
+                .map(|name| (name, self.path("home"))),
+        );
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

@@ -21,10 +21,18 @@ fn stored() -> Folder {
     ])
 }
 
-/// If this diverges, the simulation has changed: raise `RULES`, and keep this file as it is.
+/// If this diverges, the simulation has changed: raise `RULES`, and record the script again.
+#[test]
+fn a_recording_under_the_present_rules_still_verifies() {
+    let recording = include_bytes!("../present-rules.onirec");
+    assert!(Recording::parse(recording).unwrap().is_comparable(), "record it again");
+    Folder::with(&[("it.onirec", recording)]).ends_with(0, &["replay", "it.onirec"]);
+}
+
 #[test]
 fn the_stored_recording_of_version_1_plays_to_its_end() {
     assert_eq!(stored().trace(&["replay", "it.onirec"]).len(), 270);
+    assert!(stored().ends_with(0, &["replay", "it.onirec"]).contains("rules"));
 }
 
 #[test]

@@ -6,9 +6,17 @@ use crate::program::Folder;
 
 #[test]
 fn the_projects_scenarios_pass() {
-    let said = Folder::with(&[])
-        .ends_with(0, &["test", concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/scenarios")]);
-    assert!(said.contains("[8/"), "{said}");
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/scenarios");
+    let said = Folder::with(&[]).ends_with(0, &["test", root]);
+
+    // A script that was taken for a scene would be passed over in silence.
+    let topics = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
+    for topic in topics.filter(|path| path.is_dir() && !path.ends_with("scenes")) {
+        let files = fs::read_dir(topic).unwrap().map(|entry| entry.unwrap().path());
+        for script in files.filter(|path| path.extension() == Some("toml".as_ref())) {
+            assert!(said.contains(script.to_str().unwrap()), "{script:?} did not run");
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,46 @@
+//! How to mend each thing that can be missing.
+
+use onigokko_xr::Error;
+
+pub const VULKAN: &[&str] = &[
+    "Linux: install libvulkan1 (or vulkan-loader) and your GPU's driver, such as mesa-vulkan-drivers",
+    "Windows: install the latest driver for your GPU",
+    "Monado, WiVRn and SteamVR all need Vulkan 1.1 on the GPU that drives the headset; `vulkaninfo --summary` lists what there is",
+];
+pub const GAMEPADS: &[&str] =
+    &["plug one in, at any time. On Linux you must be allowed to read its /dev/input/event node"];
+pub const SOUND: &[&str] = &[
+    "choose a default output device. On Linux, PipeWire needs pipewire-alsa. The game plays without, and finds one that comes later",
+];
+
+const STEAM_CONTAINER: &str = "started from Steam with Monado or WiVRn: add `PRESSURE_VESSEL_IMPORT_OPENXR_1_RUNTIMES=1 %command%` to the launch options";
+
+pub fn of(error: &Error) -> &'static [&'static str] {
+    match error {
+        Error::NoLoader => &[
+            "Linux, for Monado, WiVRn and SteamVR alike: install libopenxr-loader1 (Debian, Ubuntu) or openxr (Fedora, Arch)",
+            "Windows: put openxr_loader.dll beside the game, or build it with `--features static-loader`",
+        ],
+        Error::NoRuntime => &[
+            "Monado: install it, and link ~/.config/openxr/1/active_runtime.json to its openxr_monado.json, or name that file in XR_RUNTIME_JSON",
+            "WiVRn: start its server and connect the headset; it then makes itself the active runtime",
+            "SteamVR: in Settings, OpenXR, choose Set SteamVR as OpenXR Runtime",
+            STEAM_CONTAINER,
+        ],
+        Error::RuntimeStopped | Error::Lost => &[
+            "Monado: start `monado-service`",
+            "WiVRn: start its server, and connect from the headset",
+            "SteamVR: start it from Steam",
+            STEAM_CONTAINER,
+        ],
+        Error::NoHeadset => &[
+            "Monado: plug the headset in before starting the service; `monado-cli probe` shows what it finds, and the xr-hardware package has the udev rules",
+            "WiVRn: open the app in the headset and connect",
+            "SteamVR: switch the headset on, and wait until its icon is lit",
+        ],
+        Error::Gpu(_) => VULKAN,
+        Error::Unsupported(_) | Error::Call(_) => &[
+            "update Monado, WiVRn or SteamVR and the GPU's driver, and read the runtime's own log",
+        ],
+    }
+}

@@ -1,0 +1,68 @@
+//! The controls that can be bound, by the names that the settings file and prompts give them.
+
+use gilrs::Button;
+use winit::event::MouseButton;
+use winit::keyboard::KeyCode;
+
+use super::controllers::{HandControl, Role};
+use super::keyboard::Control;
+
+pub trait Named: Copy + PartialEq + 'static {
+    const NAMED: &[(&str, Self)];
+
+    fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, it)| *it == self).map_or("", |&(name, _)| name)
+    }
+}
+
+impl Named for (Role, HandControl) {
+    const NAMED: &[(&str, Self)] = &[
+        ("main_trigger", (Role::Main, HandControl::Trigger)),
+        ("main_grip", (Role::Main, HandControl::Grip)),
+        ("main_a", (Role::Main, HandControl::Primary)),
+        ("main_b", (Role::Main, HandControl::Secondary)),
+        ("other_trigger", (Role::Other, HandControl::Trigger)),
+        ("other_grip", (Role::Other, HandControl::Grip)),
+        ("other_a", (Role::Other, HandControl::Primary)),
+        ("other_b", (Role::Other, HandControl::Secondary)),
+    ];
+}
+
+impl Named for Button {
+    const NAMED: &[(&str, Self)] = &[
+        ("A", Self::South),
+        ("B", Self::East),
+        ("X", Self::West),
+        ("Y", Self::North),
+        ("LB", Self::LeftTrigger),
+        ("RB", Self::RightTrigger),
+        ("LT", Self::LeftTrigger2),
+        ("RT", Self::RightTrigger2),
+        ("LS", Self::LeftThumb),
+        ("RS", Self::RightThumb),
+        ("Back", Self::Select),
+    ];
+}
+
+macro_rules! keys_and_clicks {
+    ($($name:literal $key:ident)*) => {&[
+        ("Left_click", Control::Mouse(MouseButton::Left)),
+        ("Right_click", Control::Mouse(MouseButton::Right)),
+        ("Middle_click", Control::Mouse(MouseButton::Middle)),
+        $(($name, Control::Key(KeyCode::$key)),)*
+    ]};
+}
+
+impl Named for Control {
+    const NAMED: &[(&str, Self)] = keys_and_clicks! {
+        "A" KeyA "B" KeyB "C" KeyC "D" KeyD "E" KeyE
+        "F" KeyF "G" KeyG "H" KeyH "I" KeyI "J" KeyJ
+        "K" KeyK "L" KeyL "M" KeyM "N" KeyN "O" KeyO
+        "P" KeyP "Q" KeyQ "R" KeyR "S" KeyS "T" KeyT
+        "U" KeyU "V" KeyV "W" KeyW "X" KeyX "Y" KeyY
+        "Z" KeyZ "0" Digit0 "1" Digit1 "2" Digit2 "3" Digit3
+        "4" Digit4 "5" Digit5 "6" Digit6 "7" Digit7 "8" Digit8
+        "9" Digit9 "Space" Space "Tab" Tab "Shift" ShiftLeft "Ctrl" ControlLeft
+        "Alt" AltLeft "Left" ArrowLeft "Right" ArrowRight "Up" ArrowUp "Down" ArrowDown
+    };
+}

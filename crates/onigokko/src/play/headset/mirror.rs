@@ -1,0 +1,143 @@
+//! A window for onlookers, on a thread of its own. The headset only ever leaves it a picture.
+
+use std::error::Error;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError, TrySendError};
+use std::thread;
+use std::time::Duration;
+
+use softbuffer::{Context, Surface};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+pub const SIZE: [u32; 2] = [960, 540];
+const LOOK_EVERY: Duration = Duration::from_millis(30);
+
+/// The window opens with the first picture. Once it is closed it stays so.
+#[derive(Default)]
+pub enum Mirror {
+    #[default]
+    Unopened,
+    Open(SyncSender<Vec<u8>>),
+    Closed,
+}
+
+impl Mirror {
+    pub fn is_closed(&self) -> bool {
+        matches!(self, Self::Closed)
+    }
+
+    /// An empty picture hides the window. It cannot be closed, since winit has only one life.
+    pub fn hide(&self) {
+        if let Self::Open(sender) = self {
+            sender.try_send(Vec::new()).ok();
+        }
+    }
+
+    /// Takes blue, green, red and alpha bytes at [`SIZE`]. They are dropped if the window is behind.
+    pub fn show(&mut self, picture: Vec<u8>) {
+        if matches!(self, Self::Unopened) {
+            let (sender, pictures) = mpsc::sync_channel(1);
+            let run = move || {
+                run(pictures)
+                    .unwrap_or_else(|error| tracing::warn!("there is no mirror window: {error}"))
+            };
+            *self = thread::Builder::new()
+                .name("mirror".into())
+                .spawn(run)
+                .map_or(Self::Closed, |_| Self::Open(sender));
+        }
+        if matches!(self, Self::Open(sender) if matches!(sender.try_send(picture), Err(TrySendError::Disconnected(_))))
+        {
+            *self = Self::Closed;
+        }
+    }
+}
+
+struct Pane {
+    pictures: Receiver<Vec<u8>>,
+    surface: Option<Surface<Rc<Window>, Rc<Window>>>,
+    is_hidden: bool,
+    outcome: Result<(), Box<dyn Error>>,
+}
+
+fn run(pictures: Receiver<Vec<u8>>) -> Result<(), Box<dyn Error>> {
+    #[cfg(windows)]
+    use winit::platform::windows::EventLoopBuilderExtWindows;
+    // On Linux this one setting serves X11 and Wayland alike.
+    #[cfg(not(windows))]
+    use winit::platform::x11::EventLoopBuilderExtX11;
+
+    let mut pane = Pane { pictures, surface: None, is_hidden: false, outcome: Ok(()) };
+    EventLoop::builder().with_any_thread(true).build()?.run_app(&mut pane)?;
+    pane.outcome
+}
+
+impl Pane {
+    fn paint(&mut self, events: &ActiveEventLoop, picture: &[u8]) -> Result<(), Box<dyn Error>> {
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            empty => {
+                let attributes = Window::default_attributes()
+                    .with_title("Onigokko mirror")
+                    .with_inner_size(LogicalSize::<u32>::from(SIZE));
+                let window = Rc::new(events.create_window(attributes.with_active(false))?);
+                empty.insert(Surface::new(&Context::new(Rc::clone(&window))?, window)?)
+            }
+        };
+        if std::mem::replace(&mut self.is_hidden, picture.is_empty()) != self.is_hidden {
+            surface.window().set_visible(!self.is_hidden);
+        }
+        if self.is_hidden {
+            return Ok(());
+        }
+        let size = surface.window().inner_size();
+        let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
+        else {
+            return Ok(());
+        };
+        surface.resize(width, height)?;
+
+        // The picture covers the window, and keeps its shape.
+        let step = (SIZE[0] as f32 / size.width as f32).min(SIZE[1] as f32 / size.height as f32);
+        let source = |at: usize, side: u32, own: u32| {
+            (((at as f32 - side as f32 / 2.0) * step + own as f32 / 2.0) as usize)
+                .min(own as usize - 1)
+        };
+        let (mut buffer, pixels) = (surface.buffer_mut()?, picture.as_chunks::<4>().0);
+        for (y, row) in buffer.chunks_mut(size.width as usize).enumerate() {
+            let from = &pixels[source(y, size.height, SIZE[1]) * SIZE[0] as usize..];
+            for (x, pixel) in row.iter_mut().enumerate() {
+                *pixel = u32::from_le_bytes(from[source(x, size.width, SIZE[0])]) & 0xff_ffff;
+            }
+        }
+        Ok(buffer.present()?)
+    }
+}
+
+impl ApplicationHandler for Pane {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if event == WindowEvent::CloseRequested {
+            events.exit();
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(ControlFlow::wait_duration(LOOK_EVERY));
+        match self.pictures.try_recv() {
+            Ok(picture) if self.outcome.is_ok() => self.outcome = self.paint(events, &picture),
+            Err(TryRecvError::Empty) if self.outcome.is_ok() => {}
+            _ => events.exit(),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.surface = None;
+    }
+}

@@ -1,0 +1,199 @@
+//! What the player keeps between runs, in the platform's usual folders. Only `play` opens it.
+
+mod file;
+mod scores;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+pub use file::replace;
+use file::{Kept, Stored};
+pub use scores::Scores;
+pub use settings::{Group, Settings};
+
+const FOLDER: &str = "onigokko";
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// The default keeps nothing on disk.
+#[derive(Default)]
+pub struct Store {
+    pub settings: Settings,
+    pub scores: Scores,
+    /// What went wrong in reading them, for the player to see.
+    pub complaints: Vec<String>,
+    settings_file: Option<PathBuf>,
+    scores_file: Option<PathBuf>,
+    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+}
+
+impl Store {
+    pub fn open() -> Self {
+        let inside = |folder: Option<PathBuf>, name| Some(folder?.join(FOLDER).join(name));
+        Self::at(
+            inside(dirs::config_dir(), "settings.toml"),
+            inside(dirs::data_dir(), "scores.toml"),
+        )
+    }
+
+    fn at(settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
+        let (settings, scores) = (Kept::<Settings>::open(settings), Kept::<Scores>::open(scores));
+        let (sender, jobs) = mpsc::channel::<Job>();
+        let writer = thread::Builder::new()
+            .name("store".into())
+            .spawn(|| jobs.into_iter().for_each(|job| job()));
+        Self {
+            settings: settings.value,
+            scores: scores.value,
+            complaints: settings.complaint.into_iter().chain(scores.complaint).collect(),
+            settings_file: settings.path,
+            scores_file: scores.path,
+            writer: writer.ok().map(|thread| (sender, thread)),
+        }
+    }
+
+    /// Changes the settings, and saves only those that it changed: a flag lasts for one run.
+    pub fn change(&mut self, change: impl FnOnce(&mut Settings)) {
+        let before = self.settings.clone();
+        change(&mut self.settings);
+        let after = self.settings.clone();
+
+        self.update(self.settings_file.clone(), move |saved: &mut Settings| {
+            saved.take_changes(&before, &after)
+        });
+    }
+
+    pub fn record(&mut self, scores: Scores) {
+        let before = self.scores;
+        self.scores.merge(&scores);
+        if self.scores != before {
+            self.update(self.scores_file.clone(), move |saved: &mut Scores| saved.merge(&scores));
+        }
+    }
+
+    /// The file is read afresh, since the player or another copy of the game may have written it.
+    fn update<T: Stored>(
+        &self,
+        path: Option<PathBuf>,
+        change: impl FnOnce(&mut T) + Send + 'static,
+    ) {
+        if let Some((path, (writer, _))) = path.zip(self.writer.as_ref()) {
+            writer.send(Box::new(move || file::update(path, change))).ok();
+        }
+    }
+
+    /// Waits until all is written. Later changes are not saved.
+    pub fn close(&mut self) {
+        if let Some((sender, thread)) = self.writer.take() {
+            drop(sender);
+            thread.join().ok();
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use onigokko_sim::night::Difficulty;
+
+    use super::*;
+
+    fn open(folder: &Path) -> Store {
+        Store::at(Some(folder.join("new/settings.toml")), Some(folder.join("new/scores.toml")))
+    }
+
+    fn with_settings(text: &[u8]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("new")).unwrap();
+        fs::write(folder.path().join("new/settings.toml"), text).unwrap();
+        folder
+    }
+
+    #[test]
+    fn every_setting_comes_back_and_a_flag_is_not_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = open(folder.path());
+        store.settings.digital = true;
+        store.change(|settings| {
+            settings.difficulty = Difficulty::Hard;
+            settings
+                .dials()
+                .into_iter()
+                .filter(|it| it.key != "digital")
+                .for_each(|mut it| it.dial.turn(-1));
+        });
+        let expected = Settings { digital: false, ..store.settings.clone() };
+        drop(store);
+        assert_ne!(expected, Settings::default());
+        assert_eq!(open(folder.path()).settings, expected);
+    }
+
+    #[test]
+    fn two_copies_at_once_lose_neither_a_setting_nor_a_score() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut first, mut second) = (open(folder.path()), open(folder.path()));
+        first.change(|settings| settings.teleport = true);
+        second.change(|settings| settings.left_handed = true);
+        first.record(Scores { night: [0, 900, 0], endless: [5, 0, 0] });
+        second.record(Scores { night: [0, 400, 70], endless: [0; 3] });
+        drop((first, second));
+        let store = open(folder.path());
+        assert!(store.settings.teleport && store.settings.left_handed);
+        assert_eq!(store.scores, Scores { night: [0, 900, 70], endless: [5, 0, 0] });
+    }
+
+    #[test]
+    fn each_damaged_file_is_set_aside_whole_and_reported() {
+        let folder = with_settings(b"");
+        for (number, damage) in [(1, &b"speed = 9"[..]), (2, b"\xff\x00")] {
+            fs::write(folder.path().join("new/settings.toml"), damage).unwrap();
+            let mut store = open(folder.path());
+            let aside = format!("settings.damaged-{number}.toml");
+            assert!(
+                store.complaints[0].contains("settings.toml:1")
+                    && store.complaints[0].contains(&aside)
+            );
+            store.change(|settings| settings.teleport = true);
+            drop(store);
+            assert_eq!(fs::read(folder.path().join("new").join(aside)).unwrap(), damage);
+            assert!(open(folder.path()).settings.teleport);
+        }
+    }
+
+    #[test]
+    fn a_newer_games_file_is_left_alone() {
+        let folder = with_settings(b"version = 2");
+        let mut store = open(folder.path());
+        assert!(store.complaints[0].contains("newer"));
+        store.change(|settings| settings.teleport = true);
+        drop(store);
+        assert_eq!(fs::read(folder.path().join("new/settings.toml")).unwrap(), b"version = 2");
+    }
+
+    #[test]
+    fn the_stored_files_of_version_1_open_whole() {
+        let folder = with_settings(include_bytes!("../../tests/version1/settings.toml"));
+        fs::write(
+            folder.path().join("new/scores.toml"),
+            include_bytes!("../../tests/version1/scores.toml"),
+        )
+        .unwrap();
+        let store = open(folder.path());
+        assert_eq!(store.complaints, [""; 0]);
+        assert_eq!(store.scores, Scores { night: [1, 2, 3], endless: [4, 5, 6] });
+        let written = store.settings.text();
+        for line in include_str!("../../tests/version1/settings.toml").lines() {
+            assert!(written.lines().any(|it| it == line), "{line} was lost");
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The settings. One table of dials serves the file and the menus.
+
+use std::fmt::Write;
+
+use onigokko_document::{Fault, Table, Value};
+use onigokko_sim::control::StickResponse;
+use onigokko_sim::night::Difficulty;
+use onigokko_sim::{Comfort, Command, Movement, Turning};
+use onigokko_sound::Volumes;
+
+use super::file::Stored;
+use crate::input::bindings::Bindings;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    pub difficulty: Difficulty,
+    pub smooth_turn: bool,
+    pub teleport: bool,
+    pub speed: f32,
+    pub vignette: bool,
+    /// Metres that are added to the height of the head and hands.
+    pub seated_height: f32,
+    pub left_handed: bool,
+    pub one_handed: bool,
+    pub aim_help: bool,
+    pub dead_zone: f32,
+    pub digital: bool,
+    pub volumes: Volumes,
+    pub render_scale: f32,
+    pub fastest_refresh: bool,
+    pub depth_layer: bool,
+    pub visibility_mask: bool,
+    pub swapchain_an_eye: bool,
+    pub mirror: bool,
+    pub bindings: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            difficulty: Difficulty::Normal,
+            smooth_turn: false,
+            teleport: false,
+            speed: 1.0,
+            vignette: true,
+            seated_height: 0.0,
+            left_handed: false,
+            one_handed: false,
+            aim_help: true,
+            dead_zone: StickResponse::default().dead_zone,
+            digital: false,
+            volumes: Volumes::default(),
+            render_scale: 1.0,
+            fastest_refresh: false,
+            depth_layer: true,
+            visibility_mask: true,
+            swapchain_an_eye: false,
+            mirror: false,
+            bindings: Bindings::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    Comfort,
+    Controls,
+    Sound,
+    Headset,
+}
+
+pub struct Setting<'a> {
+    pub group: Group,
+    pub key: &'static str,
+    pub label: &'static str,
+    pub dial: Dial<'a>,
+}
+
+#[derive(PartialEq)]
+pub enum Dial<'a> {
+    /// With its words for false and true.
+    Switch(&'a mut bool, [&'static str; 2]),
+    /// With its least, its most, its step, and the unit of its hundredths.
+    Number(&'a mut f32, [f32; 3], &'static str),
+}
+
+impl Dial<'_> {
+    pub fn turn(&mut self, steps: i8) {
+        match self {
+            Self::Switch(on, _) => **on ^= true,
+            Self::Number(number, [least, most, step], _) => {
+                let turned = (**number / *step).round() * *step + f32::from(steps) * *step;
+                **number = ((turned * 100.0).round() / 100.0).clamp(*least, *most).abs();
+            }
+        }
+    }
+
+    pub fn shown(&self) -> String {
+        match self {
+            Self::Switch(on, words) => words[usize::from(**on)].into(),
+            Self::Number(number, _, unit) => format!("{:.0}{unit}", **number * 100.0),
+        }
+    }
+}
+
+impl Settings {
+    pub fn dials(&mut self) -> Vec<Setting<'_>> {
+        use Dial::{Number, Switch};
+        use Group::{Comfort, Controls, Headset, Sound};
+        const OFF_ON: [&str; 2] = ["Off", "On"];
+        const VOLUME: [f32; 3] = [0.0, 1.0, 0.1];
+        let table = [
+            (Comfort, "smooth_turn", "Turning", Switch(&mut self.smooth_turn, ["Snap", "Smooth"])),
+            (Comfort, "teleport", "Moving", Switch(&mut self.teleport, ["Walk", "Teleport"])),
+            (Comfort, "speed", "Walking speed", Number(&mut self.speed, [0.4, 1.0, 0.1], "%")),
+            (Comfort, "vignette", "Vignette", Switch(&mut self.vignette, OFF_ON)),
+            (
+                Comfort,
+                "seated_height",
+                "Seated height",
+                Number(&mut self.seated_height, [0.0, 1.0, 0.1], " cm"),
+            ),
+            (
+                Controls,
+                "left_handed",
+                "Throwing hand",
+                Switch(&mut self.left_handed, ["Right", "Left"]),
+            ),
+            (Controls, "one_handed", "One-handed play", Switch(&mut self.one_handed, OFF_ON)),
+            (Controls, "aim_help", "Aim help", Switch(&mut self.aim_help, OFF_ON)),
+            (
+                Controls,
+                "dead_zone",
+                "Dead zone",
+                Number(&mut self.dead_zone, [0.0, 0.9, 0.05], "%"),
+            ),
+            (Controls, "digital", "Sticks", Switch(&mut self.digital, ["Analogue", "Digital"])),
+            (Sound, "volume", "Volume", Number(&mut self.volumes.master, VOLUME, "%")),
+            (Sound, "effects_volume", "Effects", Number(&mut self.volumes.effects, VOLUME, "%")),
+            (Sound, "music_volume", "Music", Number(&mut self.volumes.music, VOLUME, "%")),
+            (
+                Headset,
+                "render_scale",
+                "Render scale",
+                Number(&mut self.render_scale, [0.5, 2.0, 0.1], "%"),
+            ),
+            (
+                Headset,
+                "fastest_refresh",
+                "Refresh rate",
+                Switch(&mut self.fastest_refresh, ["90 Hz", "Fastest"]),
+            ),
+            (Headset, "mirror", "Mirror window", Switch(&mut self.mirror, OFF_ON)),
+            (Headset, "depth_layer", "Depth layer", Switch(&mut self.depth_layer, OFF_ON)),
+            (
+                Headset,
+                "visibility_mask",
+                "Visibility mask",
+                Switch(&mut self.visibility_mask, OFF_ON),
+            ),
+            (
+                Headset,
+                "swapchain_an_eye",
+                "Swapchains",
+                Switch(&mut self.swapchain_an_eye, ["One", "Per eye"]),
+            ),
+        ];
+        table
+            .into_iter()
+            .map(|(group, key, label, dial)| Setting { group, key, label, dial })
+            .collect()
+    }
+
+    /// What the simulation must be told of them.
+    pub fn commands(&self) -> [Command; 2] {
+        let comfort = Comfort {
+            turning: if self.smooth_turn { Turning::Smooth } else { Turning::Snap },
+            movement: if self.teleport { Movement::Teleport } else { Movement::Walk },
+            vignette: self.vignette,
+        };
+        [Command::Comfort(comfort), Command::AimHelp(self.aim_help)]
+    }
+
+    /// Takes from `after` whatever differs in it from `before`.
+    pub(super) fn take_changes(&mut self, before: &Self, after: &Self) {
+        if before.difficulty != after.difficulty {
+            self.difficulty = after.difficulty;
+        }
+        let (mut before, mut after) = (before.clone(), after.clone());
+        for (own, (before, after)) in
+            self.dials().into_iter().zip(before.dials().into_iter().zip(after.dials()))
+        {
+            match (before.dial != after.dial, own.dial, after.dial) {
+                (true, Dial::Switch(own, _), Dial::Switch(new, _)) => *own = *new,
+                (true, Dial::Number(own, ..), Dial::Number(new, ..)) => *own = *new,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Stored for Settings {
+    const VERSION: u64 = 1;
+
+    fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
+        let mut settings = Self::default();
+        table.update("difficulty", &mut settings.difficulty, |value| {
+            value.choice(&Difficulty::NAMED)
+        })?;
+        for Setting { key, dial, .. } in settings.dials() {
+            match dial {
+                Dial::Switch(on, _) => table.update(key, on, Value::flag)?,
+                Dial::Number(number, [least, most, _], _) => {
+                    table.update(key, number, |value| value.number(least..=most))?
+                }
+            }
+        }
+        settings.bindings.read(table).map(|()| settings)
+    }
+
+    fn text(&self) -> String {
+        let mut text =
+            format!("version = {}\ndifficulty = \"{}\"\n", Self::VERSION, self.difficulty.name());
+        for Setting { key, dial, .. } in self.clone().dials() {
+            match dial {
+                Dial::Switch(on, _) => writeln!(text, "{key} = {on}").ok(),
+                Dial::Number(number, ..) => writeln!(text, "{key} = {number:?}").ok(),
+            };
+        }
+        text + &self.bindings.text()
+    }
+}
