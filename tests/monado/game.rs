@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
-use onigokko_rig::{Layer, Options, Process, Rig, ensure_validated, game_binary, wait_for};
+use onigokko_rig::{Faults, Layer, Options, Process, Rig, ensure_validated, game_binary, wait_for};
 use serde_json::Value;
 
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -28,14 +29,47 @@ pub struct Tick(pub Value);
 impl Game {
     /// Starts `onigokko play` and waits for its first tick.
     pub fn play(rig: &Rig, arguments: &[&str]) -> Result<Self> {
-        let trace = rig.folder().join("trace.jsonl");
-        let mut command = rig.command(game_binary()?);
-        let mut game = Self {
-            process: rig.spawn(command.arg("play").args(arguments).arg("--trace").arg(&trace))?,
-            trace,
-        };
+        let mut game = Self::start(rig, &mut rig.command(game_binary()?), arguments)?;
         game.until("a first tick", |_| true)?;
         Ok(game)
+    }
+
+    /// As [`Self::play`], with the fault layer and `--xr --verbose`.
+    pub fn afflicted(rig: &Rig, faults: &Faults, arguments: &[&str]) -> Result<Self> {
+        let arguments = [arguments, &["--xr", "--verbose"]].concat();
+        let mut game =
+            Self::start(rig, faults.afflict(&mut rig.command(game_binary()?)), &arguments)?;
+        game.until("a first tick", |_| true)?;
+        Ok(game)
+    }
+
+    pub fn times_said(&self, text: &str) -> Result<usize> {
+        Ok(self.process.output()?.matches(text).count())
+    }
+
+    /// Does `deed`, and waits until the game has printed `text` once more.
+    pub fn hear_after(&mut self, text: &str, deed: impl FnOnce() -> Result<()>) -> Result<()> {
+        let before = self.times_said(text)?;
+        deed()?;
+        self.until_said(text, before + 1)
+    }
+
+    /// Starts `onigokko play` through `command`, and does not wait.
+    pub fn start(rig: &Rig, command: &mut Command, arguments: &[&str]) -> Result<Self> {
+        let trace = rig.folder().join("trace.jsonl");
+        _ = fs::remove_file(&trace);
+        Ok(Self {
+            process: rig.spawn(command.arg("play").args(arguments).arg("--trace").arg(&trace))?,
+            trace,
+        })
+    }
+
+    /// Waits until the game has printed `text` so many times.
+    pub fn until_said(&mut self, text: &str, times: usize) -> Result<()> {
+        wait_for(text, PATIENCE, || {
+            self.process.ensure_running()?;
+            Ok((self.times_said(text)? >= times).then_some(()))
+        })
     }
 
     pub fn ticks(&self) -> Vec<Tick> {

@@ -3,11 +3,11 @@
 use std::fs;
 
 use anyhow::Result;
-use glam::{Vec2, Vec3, vec3};
-use image::RgbImage;
+use glam::{Vec2, vec3};
 use onigokko_rig::{Layer, Options, Pose, Rig, ensure_validated, game_binary, wait_for};
 
 use crate::game::{Game, PATIENCE, small_rig};
+use crate::screen::{cards, find, skin};
 
 #[test]
 fn the_oni_turns_to_the_head_and_comes() -> Result<()> {
@@ -64,47 +64,7 @@ fn losing_focus_stops_the_ticks_and_throws_nothing() -> Result<()> {
 }
 
 #[test]
-fn a_runtime_that_dies_is_reported_and_is_no_crash() -> Result<()> {
-    let mut rig = small_rig()?;
-    let mut game = Game::play(&rig, &["car", "--xr"])?;
-    rig.kill_runtime();
-    assert_eq!(game.process.wait(PATIENCE)?.code(), Some(3));
-    assert!(game.process.output()?.contains("error: "));
-    Ok(())
-}
-
-/// The middle, in each eye, of the pixels that are within a few steps of `color`.
-fn find(picture: &RgbImage, color: [u8; 3]) -> Option<[Vec2; 2]> {
-    let eye_width = picture.width() / 2;
-    let in_eye = |eye| {
-        let matching = picture.enumerate_pixels().filter(|(x, _, pixel)| {
-            x / eye_width == eye
-                && pixel.0.iter().zip(color).all(|(&seen, wanted)| seen.abs_diff(wanted) <= 3)
-        });
-        let spots: Vec<_> =
-            matching.map(|(x, y, _)| Vec2::new((x % eye_width) as f32, y as f32)).collect();
-        (spots.len() > 60).then(|| spots.iter().sum::<Vec2>() / spots.len() as f32)
-    };
-    Some([in_eye(0)?, in_eye(1)?])
-}
-
-fn cards(cards: &[(Vec3, &str)]) -> String {
-    let card = |(pos, color): &(Vec3, &str)| {
-        let side = -pos.z * 0.15;
-        format!(
-            "{{ kind = 'block', pos = {pos}, size = [{side}, {side}, 0], surface = 'glow', color = '{color}' }},"
-        )
-    };
-    format!(
-        "sky = 'night'\nentity = [{{ kind = 'player', on_foot = false }}, {}]",
-        cards.iter().map(card).collect::<String>()
-    )
-}
-
-#[test]
 fn monado_shows_both_eyes_upright_with_parallax_true_colour_and_the_controllers() -> Result<()> {
-    const GOLD_RING: fn(&image::Rgb<u8>) -> bool =
-        |pixel| pixel[0] > 80 && pixel[0] > pixel[2].saturating_add(15);
     let mut rig = Rig::start(Options::default())?;
     let scene = rig.folder().join("cards.toml");
     fs::write(
@@ -130,9 +90,7 @@ fn monado_shows_both_eyes_upright_with_parallax_true_colour_and_the_controllers(
     rig.send()?;
     for shown in [true, false] {
         wait_for("the controller to come or go", PATIENCE, || {
-            Ok(((rig.screenshot()?.pixels().filter(|pixel| GOLD_RING(pixel)).count() > 100)
-                == shown)
-                .then_some(()))
+            Ok(((skin(&rig.screenshot()?) > 100) == shown).then_some(()))
         })?;
         rig.right.active = false;
         rig.send()?;

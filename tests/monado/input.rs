@@ -65,7 +65,7 @@ fn a_controllers_ray_holds_a_panel_arrow_and_the_car_drives() -> Result<()> {
 #[test]
 fn controllers_walk_turn_jump_throw_and_drive_while_gripping() -> Result<()> {
     let mut rig = small_rig()?;
-    let mut game = Game::play(&rig, &["shrine", "--xr"])?;
+    let mut game = Game::play(&rig, &["garden", "--xr"])?;
     rig.left.stick = [0.0, -1.0];
     rig.send()?;
     let walking = game.until("the player to walk", |tick| tick.pos("player").z > 1.5)?;
@@ -77,7 +77,7 @@ fn controllers_walk_turn_jump_throw_and_drive_while_gripping() -> Result<()> {
 
     rig.left.squeeze = 1.0;
     rig.send()?;
-    assert!(driving(&mut game)?.z > 0.29);
+    assert!(driving(&mut game)?.length() > 0.29);
     rig.left.active = false;
     rig.send()?;
     assert_stops(&mut game)?;

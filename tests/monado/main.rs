@@ -1,7 +1,12 @@
 //! The real binary on real Monado, with both validation layers on. `cargo xtask test` runs these.
 
+mod bad_days;
 mod game;
+mod hands;
 mod headset;
 mod input;
+mod night;
 mod replay;
+mod runtimes;
+mod screen;
 mod window;

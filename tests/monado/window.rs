@@ -24,7 +24,7 @@ fn with_no_headset_a_window_opens_and_the_keyboard_and_mouse_play() -> Result<()
     game.until_event("thrown")?;
 
     xdotool("key Escape")?;
-    wait_for("the pause notice", PATIENCE, || {
+    wait_for("the pause menu", PATIENCE, || {
         Ok((rig.screenshot()?.pixels().filter(|pixel| pixel.0 == [28, 24, 34]).count() > 1000)
             .then_some(()))
     })?;

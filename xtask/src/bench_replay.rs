@@ -15,7 +15,7 @@ const RUNS: usize = 3;
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     packages::ensure(&[GAME])?;
-    for build in ["build --workspace --locked", "build --release --locked -p onigokko"] {
+    for build in [crate::test::BUILD, "build --release --locked -p onigokko"] {
         step(build, || shell::run(&mut cargo(build)))?;
     }
     let [debug, release] =
@@ -42,11 +42,15 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         println!("{name}: the release build verifies the debug build's recording");
     }
 
-    record(&release, "shrine", 600)?;
+    record(&release, "garden", 60)?;
     println!(
-        "ten minutes of shrine: {:.2} MB a minute",
-        fs::metadata(&recording)?.len() as f64 / 1e7
+        "head and both hands moving: {:.2} MB a minute",
+        fs::metadata(&recording)?.len() as f64 / 1e6
     );
+    // A script would lose in the first watch, so the bot plays.
+    let whole_night = ["sim", "shrine", "--bot", "--seed", "1", "--record", as_text(&recording)?];
+    shell::output(Command::new(&release).args(whole_night))?;
+    print!("{}", verify()?);
     for _ in 0..RUNS {
         let started = Instant::now();
         verify()?;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod assets;
+mod balance;
 mod bench_replay;
 mod inside;
 mod models;
@@ -10,6 +11,7 @@ mod packages;
 mod play;
 mod shell;
 mod test;
+mod windows;
 mod workspace;
 
 use std::process::ExitCode;
@@ -25,7 +27,11 @@ use crate::workspace::Workspace;
 enum Task {
     Play(play::Play),
     Test(test::Test),
+    Soak(test::Soak),
+    /// Type-checks the game for Windows
+    CheckWindows,
     Assets(assets::Assets),
+    Balance(balance::Balance),
     Models(models::Models),
     /// Times the verifying of ten recorded minutes, and holds a release build to a debug one's hashes
     BenchReplay,
@@ -39,7 +45,12 @@ impl Task {
             Self::Play(play) => play.run(&Workspace::locate()?),
             Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::Assets(assets) => assets.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::Balance(balance) => {
+                balance.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
+            }
             Self::Models(models) => models.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::Soak(soak) => soak.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
+            Self::CheckWindows => windows::check(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
             Self::BenchReplay => {
                 bench_replay::run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
             }

@@ -37,7 +37,7 @@ impl Models {
             .with_context(|| format!("cannot read {}", table.display()))?;
         let all = parse(&text).with_context(|| table.display().to_string())?;
         packages::ensure(&[GAME])?;
-        let build = "build --workspace --locked";
+        let build = crate::test::BUILD;
         step(build, || shell::run(&mut cargo(build)))?;
 
         let (game, mut failed) = (workspace.target.join("debug/onigokko"), 0);

@@ -17,9 +17,13 @@ const CHECKS: [&str; 4] = [
     "fmt --all --check",
     "clippy --workspace --all-targets --locked -- -D warnings",
     // The Monado tests have `test = false`, which hides them from `--all-targets`.
-    "clippy --workspace --test monado --locked -- -D warnings",
+    "clippy --workspace --test monado --test soak --locked -- -D warnings",
     "test --workspace --locked",
 ];
+
+/// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
+/// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
+pub const BUILD: &str = "build --workspace --all-targets --locked";
 
 /// Installs what is missing and runs every check, the tests on Monado among them.
 #[derive(clap::Args)]
@@ -38,11 +42,14 @@ impl Test {
             CHECKS.into_iter().try_for_each(cargo_step)?;
         }
 
-        // The rig runs the game and preloads the pad, and `cargo test` promises to build neither.
-        cargo_step("build --workspace --locked")?;
+        cargo_step(BUILD)?;
         let find = || Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig");
         match step("find Monado", find) {
-            Ok(monado) => step("tests on Monado", || self.run_on(&monado)),
+            Ok(monado) => step("tests on Monado", || {
+                let status = shell::status(on_monado(&monado, "monado")?.args(&self.only_monado))?;
+                ensure!(status.success(), "the tests on Monado failed");
+                Ok(())
+            }),
             Err(error) => {
                 eprintln!(
                     "\n{0}\nTHE TESTS ON MONADO DID NOT RUN\n{error:#}\n{0}\n",
@@ -53,17 +60,31 @@ impl Test {
             }
         }
     }
+}
 
-    fn run_on(&self, monado: &Monado) -> Result<()> {
-        // A list of strings reads the same in JSON and TOML.
-        let runner = serde_json::to_string(&monado.sandboxed("run")?)?;
-        let mut tests = cargo("test --workspace --test monado --locked --config");
-        tests.arg(format!("target.'cfg(unix)'.runner = {runner}"));
-        tests.args(["--", "--test-threads=1"]).args(&self.only_monado);
-        let status = shell::status(&mut tests)?;
-        ensure!(status.success(), "the tests on Monado failed");
-        Ok(())
+/// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
+#[derive(clap::Args)]
+pub struct Soak {
+    #[arg(long, default_value = "30")]
+    minutes: f64,
+}
+
+impl Soak {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        packages::ensure(&[GAME, VULKAN_VALIDATION])?;
+        cargo_step(BUILD)?;
+        let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
+        let mut soak = on_monado(&monado, "soak")?;
+        shell::run(soak.arg("--nocapture").env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
     }
+}
+
+fn on_monado(monado: &Monado, test: &str) -> Result<Command> {
+    // A list of strings reads the same in JSON and TOML.
+    let runner = serde_json::to_string(&monado.sandboxed("run")?)?;
+    let mut tests = cargo(&format!("test --workspace --test {test} --locked --config"));
+    tests.arg(format!("target.'cfg(unix)'.runner = {runner}")).args(["--", "--test-threads=1"]);
+    Ok(tests)
 }
 
 fn cargo_step(arguments: &str) -> Result<()> {

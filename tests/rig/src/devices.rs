@@ -41,6 +41,8 @@ pub struct Controller {
     pub b: bool,
     /// False for a controller that is off or asleep.
     pub active: bool,
+    /// The hand itself is tracked, with or without the controller.
+    pub hand_tracked: bool,
 }
 
 impl Controller {

@@ -41,6 +41,8 @@ impl Home {
         command
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
+            // Compiling shaders is most of a short test, so every rig in a sandbox shares the results.
+            .env("MESA_SHADER_CACHE_DIR", Path::new(sandbox::SCRATCH).join("shaders"))
             .env("XDG_RUNTIME_DIR", self.path())
             .env("XR_RUNTIME_JSON", &self.runtime_manifest)
             .stdin(Stdio::null());

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod devices;
+mod faults;
 mod gamepad;
 mod home;
 mod log;
@@ -21,6 +22,7 @@ mod validation;
 mod wait;
 
 pub use devices::{Controller, Eye, Fov, Pose};
+pub use faults::{Fault, Faults};
 pub use gamepad::{Axis, Button, Gamepad};
 pub use process::{Process, terminate};
 pub use rig::{FocusThief, Options, Rig, game_binary};

@@ -59,7 +59,7 @@ impl Packet {
         self.floats(hand.stick);
         self.floats(trackpad);
 
-        let (hand_tracking, trackpad_touch) = (false, false);
+        let (hand_tracking, trackpad_touch) = (hand.hand_tracked, false);
         let clicks_and_touches = [
             [false, false], // The system button belongs to the runtime.
             [hand.a, hand.a],

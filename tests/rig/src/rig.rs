@@ -13,7 +13,7 @@ use crate::remote::Remote;
 use crate::screen::{self, Screen};
 use crate::service::{self, Driver};
 use crate::wait::PATIENCE;
-use crate::{Controller, Eye, Gamepad, Pose, Process, packet, sandbox, validation};
+use crate::{Controller, Eye, Faults, Gamepad, Pose, Process, packet, sandbox, validation};
 
 /// The size of Monado's window: half that of the remote headset's display.
 const WINDOW_SIZE: [u32; 2] = [960, 540];
@@ -137,6 +137,10 @@ impl Rig {
     /// The whole X screen, which Monado's window fills with the left and the right eye.
     pub fn screenshot(&self) -> Result<RgbImage> {
         self.screen.capture()
+    }
+
+    pub fn faults(&self) -> Result<Faults> {
+        Faults::install(&self.home, &built("libonigokko_faults.so")?)
     }
 
     pub fn plug_gamepad(&self) -> Result<Gamepad> {

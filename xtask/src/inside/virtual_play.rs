@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +15,8 @@ use signal_hook::consts::SIGINT;
 use crate::play;
 
 /// Enough for the session to be focused, and for Monado to have shown what was drawn.
+/// The title has no ticks to count, so there a frame is taken to last this long.
+const MENU_FRAME: Duration = Duration::from_secs(1);
 const FRAMES_BEFORE_PICTURE: usize = 30;
 
 /// Longer than any frame, even the first on a software driver.
@@ -105,12 +107,14 @@ impl Frames {
 
     /// False if the game ends instead.
     fn wait_for_next(&mut self, game: &mut Child) -> Result<bool> {
+        let started = Instant::now();
         wait_for("the game to draw a frame", FRAME_TIMEOUT, || {
             if game.try_wait()?.is_some() {
                 return Ok(Some(false));
             }
             let before = mem::replace(&mut self.length, length_of(&self.trace));
-            Ok((self.length > before).then_some(true))
+            let is_in_a_menu = self.trace.exists() && started.elapsed() > MENU_FRAME;
+            Ok((self.length > before || is_in_a_menu).then_some(true))
         })
     }
 }

@@ -1,0 +1,92 @@
+//! What goes wrong from frame to frame, and what the program submits.
+
+use std::slice;
+
+use openxr_sys as xr;
+
+use crate::{is_on, life, report, wrappers};
+
+wrappers! {
+    c"xrWaitFrame" fn wait_frame(session: xr::Session, info: *const xr::FrameWaitInfo, state: *mut xr::FrameState) |real| {
+        if life::is_stopped() {
+            return xr::Result::ERROR_SESSION_NOT_RUNNING;
+        }
+        let result = real(session, info, state);
+        if is_on("should-not-render") {
+            (*state).should_render = false.into();
+        }
+        result
+    }
+
+    c"xrLocateViews" fn locate_views(
+        session: xr::Session,
+        info: *const xr::ViewLocateInfo,
+        state: *mut xr::ViewState,
+        capacity: u32,
+        count: *mut u32,
+        views: *mut xr::View,
+    ) |real| {
+        let result = real(session, info, state, capacity, count, views);
+        if is_on("head-lost") {
+            (*state).view_state_flags = xr::ViewStateFlags::ORIENTATION_VALID;
+        }
+        if is_on("head-zeroed") {
+            slice::from_raw_parts_mut(views, capacity as usize).iter_mut().for_each(|view| view.pose = xr::Posef::default());
+        }
+        result
+    }
+
+    c"xrLocateSpace" fn locate_space(space: xr::Space, base: xr::Space, time: xr::Time, out: *mut xr::SpaceLocation) |real| {
+        let result = real(space, base, time, out);
+        if is_on("controllers-lost") {
+            ((*out).location_flags, (*out).pose) = (xr::SpaceLocationFlags::EMPTY, xr::Posef::IDENTITY);
+        }
+        result
+    }
+
+    /// Monado's hands curl their fingers, but never far enough to pinch.
+    c"xrLocateHandJointsEXT" fn locate_joints(
+        hand: xr::HandTrackerEXT,
+        info: *const xr::HandJointsLocateInfoEXT,
+        out: *mut xr::HandJointLocationsEXT,
+    ) |real| {
+        let result = real(hand, info, out);
+        if is_on("pinch") {
+            let joint = |name: xr::HandJointEXT| (*out).joint_locations.add(name.into_raw() as usize);
+            (*joint(xr::HandJointEXT::THUMB_TIP)).pose = (*joint(xr::HandJointEXT::INDEX_TIP)).pose;
+        }
+        result
+    }
+
+    c"xrApplyHapticFeedback" fn vibrate(
+        session: xr::Session,
+        info: *const xr::HapticActionInfo,
+        feedback: *const xr::HapticBaseHeader,
+    ) |real| {
+        report("pulse", (*feedback.cast::<xr::HapticVibration>()).amplitude.to_string());
+        real(session, info, feedback)
+    }
+
+    c"xrEndFrame" fn end_frame(session: xr::Session, info: *const xr::FrameEndInfo) |real| {
+        let info = *info;
+        report("frame", if info.layer_count == 0 { "empty".into() } else { describe(&info) });
+        real(session, &xr::FrameEndInfo { environment_blend_mode: xr::EnvironmentBlendMode::OPAQUE, ..info })
+    }
+}
+
+unsafe fn describe(info: &xr::FrameEndInfo) -> String {
+    let layer = *(*info.layers).cast::<xr::CompositionLayerProjection>();
+    let [left, right] = *layer.views.cast::<[xr::CompositionLayerProjectionView; 2]>();
+    let is_blended = info.environment_blend_mode == xr::EnvironmentBlendMode::ALPHA_BLEND
+        && layer.layer_flags.contains(xr::CompositionLayerFlags::BLEND_TEXTURE_SOURCE_ALPHA);
+    format!(
+        "{}, {}, {}",
+        if left.sub_image.swapchain == right.sub_image.swapchain {
+            "one swapchain"
+        } else {
+            "two swapchains"
+        },
+        if left.next.is_null() { "no depth" } else { "depth" },
+        if is_blended { "blended" } else { "opaque" },
+    )
+}

@@ -1,0 +1,116 @@
+//! The session's life cycle: the headset taken off, a loss, a recentring, and a destroy that hangs.
+
+use std::collections::VecDeque;
+use std::ptr::null;
+use std::sync::Mutex;
+use std::thread;
+
+use openxr_sys::{self as xr, SessionState as State};
+
+use crate::{is_on, take, wrappers};
+
+/// The real session runs on all the while, and is not told of the stop and the new beginning.
+struct Life {
+    session: Option<xr::Session>,
+    is_focused: bool,
+    phase: Phase,
+    queued: VecDeque<State>,
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    Worn,
+    Stopping,
+    Idle,
+    Ready,
+}
+
+const NEW: Life =
+    Life { session: None, is_focused: false, phase: Phase::Worn, queued: VecDeque::new() };
+static LIFE: Mutex<Life> = Mutex::new(NEW);
+
+pub fn is_stopped() -> bool {
+    matches!(LIFE.lock().unwrap().phase, Phase::Idle | Phase::Ready)
+}
+
+impl Life {
+    fn next_state(&mut self) -> Option<State> {
+        match self.phase {
+            Phase::Worn if self.is_focused && is_on("off-the-head") => {
+                self.phase = Phase::Stopping;
+                self.queued.extend([State::VISIBLE, State::SYNCHRONIZED, State::STOPPING]);
+            }
+            Phase::Idle if !is_on("off-the-head") => {
+                self.phase = Phase::Ready;
+                self.queued.push_back(State::READY);
+            }
+            _ if self.is_focused && take("loss-pending") => return Some(State::LOSS_PENDING),
+            _ => {}
+        }
+        self.queued.pop_front()
+    }
+}
+
+wrappers! {
+    c"xrPollEvent" fn poll_event(instance: xr::Instance, event: *mut xr::EventDataBuffer) |real| {
+        let (mut life, time) = (LIFE.lock().unwrap(), xr::Time::from_nanos(1));
+        if let Some((session, state)) = life.session.and_then(|session| Some((session, life.next_state()?))) {
+            let ty = xr::EventDataSessionStateChanged::TYPE;
+            *event.cast() = xr::EventDataSessionStateChanged { ty, next: null(), session, state, time };
+            return xr::Result::SUCCESS;
+        }
+        if life.phase != Phase::Worn {
+            return xr::Result::EVENT_UNAVAILABLE;
+        }
+        if let Some(session) = life.session.filter(|_| take("recentre")) {
+            *event.cast() = xr::EventDataReferenceSpaceChangePending {
+                ty: xr::EventDataReferenceSpaceChangePending::TYPE,
+                next: null(),
+                session,
+                reference_space_type: xr::ReferenceSpaceType::LOCAL,
+                change_time: time,
+                pose_valid: false.into(),
+                pose_in_previous_space: xr::Posef::IDENTITY,
+            };
+            return xr::Result::SUCCESS;
+        }
+        let result = real(instance, event);
+        if result == xr::Result::SUCCESS && (*event).ty == xr::EventDataSessionStateChanged::TYPE {
+            let change = *event.cast::<xr::EventDataSessionStateChanged>();
+            (life.session, life.is_focused) = (Some(change.session), change.state == State::FOCUSED);
+        }
+        result
+    }
+
+    c"xrEndSession" fn end_session(session: xr::Session) |real| {
+        let mut life = LIFE.lock().unwrap();
+        if life.phase != Phase::Stopping {
+            return real(session);
+        }
+        life.phase = Phase::Idle;
+        life.queued.push_back(State::IDLE);
+        xr::Result::SUCCESS
+    }
+
+    c"xrBeginSession" fn begin_session(session: xr::Session, info: *const xr::SessionBeginInfo) |real| {
+        let mut life = LIFE.lock().unwrap();
+        if life.phase != Phase::Ready {
+            return real(session, info);
+        }
+        life.phase = Phase::Worn;
+        life.queued.extend([State::SYNCHRONIZED, State::VISIBLE, State::FOCUSED]);
+        xr::Result::SUCCESS
+    }
+
+    c"xrRequestExitSession" fn request_exit(session: xr::Session) |real| {
+        if is_stopped() { xr::Result::ERROR_SESSION_NOT_RUNNING } else { real(session) }
+    }
+
+    c"xrDestroySession" fn destroy_session(session: xr::Session) |real| {
+        while is_on("destroy-hangs") {
+            thread::park();
+        }
+        *LIFE.lock().unwrap() = NEW;
+        real(session)
+    }
+}

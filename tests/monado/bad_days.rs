@@ -1,0 +1,127 @@
+//! What goes wrong in the middle of a game.
+
+use anyhow::Result;
+use glam::{Vec3, vec3};
+use onigokko_rig::{Fault, Pose};
+
+use crate::game::{Game, PATIENCE, Tick, small_rig};
+
+const CONNECTED: &str = "playing in ";
+
+fn assert_unbroken(game: &Game) {
+    assert!(game.ticks().iter().zip(1..).all(|(tick, number)| tick.number() == number));
+}
+
+#[test]
+fn a_runtime_that_is_killed_or_lost_comes_back_to_the_same_world() -> Result<()> {
+    let mut rig = small_rig()?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
+    let arrived =
+        game.until("the oni to arrive", |tick| tick.number() > 90 && tick.is("oni", "idle"))?;
+    rig.right.trigger = 1.0;
+    rig.send()?;
+    game.after(30)?;
+
+    rig.kill_runtime();
+    game.until_said("waiting for the headset: no OpenXR runtime is running", 1)?;
+    rig.right.trigger = 0.0;
+    rig.start_runtime()?;
+    game.until_said(CONNECTED, 2)?;
+    game.after(30)?;
+    game.hear_after(CONNECTED, || faults.start(Fault::LossPending))?;
+    assert_eq!(game.after(30)?.pos("oni"), arrived.pos("oni"));
+    assert!(!game.has_seen("thrown"));
+    assert_unbroken(&game);
+
+    game.hear_after("waiting for the headset", || {
+        rig.kill_runtime();
+        Ok(())
+    })?;
+    game.leave_headset()
+}
+
+#[test]
+fn taking_the_headset_off_pauses_and_the_night_counts_in_again() -> Result<()> {
+    let rig = small_rig()?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["shrine"])?;
+    game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
+    let paused_at = game.ticks().len();
+    game.hear_after("counting in: 3", || {
+        faults.end(Fault::OffTheHead);
+        Ok(())
+    })?;
+    assert_eq!(game.ticks().len(), paused_at);
+    game.after(10)?;
+    assert_eq!(game.times_said(CONNECTED)?, 1);
+    assert_unbroken(&game);
+    game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
+    game.leave_headset()
+}
+
+#[test]
+fn bad_poses_and_unwanted_frames_submit_nothing_and_a_recentring_recentres_the_game() -> Result<()>
+{
+    let mut rig = small_rig()?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
+    for (fault, is_tracked) in
+        [(Fault::ShouldNotRender, true), (Fault::HeadLost, false), (Fault::HeadZeroed, false)]
+    {
+        game.hear_after("faults: frame empty", || faults.start(fault))?;
+        let tick = game.after(20)?;
+        assert_eq!(
+            (&tick.0["head"]["tracked"], tick.pos("head")),
+            (&is_tracked.into(), vec3(0.0, 1.6, 0.0)),
+            "{fault:?}"
+        );
+        game.hear_after("faults: frame one swapchain", || {
+            faults.end(fault);
+            Ok(())
+        })?;
+    }
+
+    // A hand that had jumped to the origin would throw from the floor, and at its last speed.
+    (rig.right.trigger, rig.right.velocity) = (1.0, [0.0, 9.0, 0.0]);
+    rig.send()?;
+    game.after(20)?;
+    faults.start(Fault::ControllersLost)?;
+    game.after(30)?;
+    rig.right.trigger = 0.0;
+    rig.send()?;
+    game.until_event("hit")?;
+    let first_sight = game.ticks().into_iter().find(|tick| tick.is("ball", "flying")).unwrap();
+    assert!(first_sight.pos("ball").y > 1.2);
+    game.until_said("faults: pulse", 1)?;
+
+    rig.head = Pose { position: [1.0, 1.6, 0.5], yaw: 70.0, pitch: 0.0 };
+    rig.send()?;
+    game.until("the head to move", |tick| tick.yaw("head") > 69.0)?;
+    faults.start(Fault::Recentre)?;
+    let is_at_the_start = |tick: &Tick| {
+        tick.yaw("head").abs() < 0.5 && tick.pos("head").abs_diff_eq(Vec3::Y * 1.6, 0.01)
+    };
+    game.until("the recentring", is_at_the_start)?;
+    game.leave_headset()
+}
+
+#[test]
+fn a_shutdown_that_hangs_has_saved_first_and_still_ends() -> Result<()> {
+    let rig = small_rig()?;
+    let (faults, recording) = (rig.faults()?, rig.folder().join("run.onirec"));
+    faults.start(Fault::DestroyHangs)?;
+    let mut game = Game::afflicted(
+        &rig,
+        &faults,
+        &["car", "--frames", "12", "--record", recording.to_str().unwrap()],
+    )?;
+    assert!(game.process.wait(PATIENCE)?.success());
+    assert_eq!(game.times_said("the OpenXR runtime has hung")?, 1);
+    let verdict = rig.tool(
+        onigokko_rig::game_binary()?.to_str().unwrap(),
+        &["replay", recording.to_str().unwrap()],
+    )?;
+    assert!(verdict.contains(&format!("ticks 0 to {} verified", game.ticks().len())), "{verdict}");
+    Ok(())
+}
