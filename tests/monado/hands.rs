@@ -43,7 +43,7 @@ fn simple_controllers_teleport_throw_and_open_the_menu_from_the_wrist() -> Resul
 }
 
 #[test]
-fn a_bare_hand_is_drawn_pokes_the_panel_and_pinches_to_throw() -> Result<()> {
+fn a_bare_hand_is_drawn_only_in_focus_pokes_the_panel_and_pinches_to_throw() -> Result<()> {
     let mut rig = Rig::start(Options { scale_percent: 25, ..Options::default() })?;
     let (faults, scene) = (rig.faults()?, rig.folder().join("panel.toml"));
     // A panel so large and level that a hand which sinks through it must cross a key.
@@ -60,11 +60,16 @@ fn a_bare_hand_is_drawn_pokes_the_panel_and_pinches_to_throw() -> Result<()> {
     let without = skin(&rig.screenshot()?);
     (rig.right.hand_tracked, rig.right.pose) = (true, Pose::at([0.05, 1.45, -0.35]));
     rig.send()?;
-    wait_for(
-        "the hand",
-        PATIENCE,
-        || Ok((skin(&rig.screenshot()?) > without + 100).then_some(())),
-    )?;
+    let hand_is = |shown| {
+        wait_for("the hand to come or go", PATIENCE, || {
+            Ok(((skin(&rig.screenshot()?) > without + 100) == shown).then_some(()))
+        })
+    };
+    hand_is(true)?;
+    faults.start(Fault::Unfocused)?;
+    hand_is(false)?;
+    faults.end(Fault::Unfocused);
+    hand_is(true)?;
 
     faults.start(Fault::Pinch)?;
     game.after(25)?;

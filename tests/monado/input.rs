@@ -42,6 +42,14 @@ fn a_controllers_stick_and_then_a_hot_plugged_gamepad_drive_the_car() -> Result<
         pad.unplug();
         assert_stops(&mut game)?;
     }
+
+    // Steam Input shows one pad as two.
+    let mut pads = Vec::new();
+    for _ in 0..2 {
+        game.hear_after("gamepad connected", || rig.plug_gamepad().map(|pad| pads.push(pad)))?;
+    }
+    pads.iter_mut().try_for_each(|pad| pad.set(Axis::LeftY, -0.575))?;
+    assert!(driving(&mut game)?.abs_diff_eq(vec3(0.0, 0.0, 0.15), 0.005));
     game.leave_headset()
 }
 

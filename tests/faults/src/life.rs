@@ -20,6 +20,7 @@ struct Life {
 #[derive(PartialEq)]
 enum Phase {
     Worn,
+    Unfocused,
     Stopping,
     Idle,
     Ready,
@@ -39,6 +40,14 @@ impl Life {
             Phase::Worn if self.is_focused && is_on("off-the-head") => {
                 self.phase = Phase::Stopping;
                 self.queued.extend([State::VISIBLE, State::SYNCHRONIZED, State::STOPPING]);
+            }
+            Phase::Worn if self.is_focused && is_on("unfocused") => {
+                self.phase = Phase::Unfocused;
+                self.queued.push_back(State::VISIBLE);
+            }
+            Phase::Unfocused if !is_on("unfocused") => {
+                self.phase = Phase::Worn;
+                self.queued.push_back(State::FOCUSED);
             }
             Phase::Idle if !is_on("off-the-head") => {
                 self.phase = Phase::Ready;

@@ -26,6 +26,8 @@ pub enum Fault<'a> {
     AlphaBlending,
     /// Hides the lower half of the left eye.
     WideMask,
+    /// As under a dashboard, but with nothing drawn over the game.
+    Unfocused,
     /// STOPPING while it is on, and then READY.
     OffTheHead,
     /// This and the next happen once.
@@ -54,6 +56,7 @@ impl Fault<'_> {
             Self::NoArrays => ("no-arrays", ""),
             Self::AlphaBlending => ("alpha-blending", ""),
             Self::WideMask => ("wide-mask", ""),
+            Self::Unfocused => ("unfocused", ""),
             Self::OffTheHead => ("off-the-head", ""),
             Self::LossPending => ("loss-pending", ""),
             Self::Recentre => ("recentre", ""),
