@@ -1,11 +1,12 @@
 //! From the title into the game.
 
 use std::fs;
+use std::time::Instant;
 
 use anyhow::Result;
-use onigokko_rig::{Axis, Button, Gamepad, Pose, Rig, game_binary};
+use onigokko_rig::{Axis, Button, Gamepad, Pose, Rig, game_binary, wait_for};
 
-use crate::game::{Game, small_rig};
+use crate::game::{Game, PATIENCE, small_rig};
 
 const RECHARGE_TICKS: u64 = 120;
 const MENU: &str = "the menu is at";
@@ -28,10 +29,16 @@ fn assert_a_first_defeat(game: &mut Game) -> Result<()> {
 fn controllers_go_from_the_title_to_a_first_defeat_by_really_throwing() -> Result<()> {
     let mut rig = small_rig()?;
     let mut game = open_the_title(&rig)?;
-    for (height, row) in [(1.52, "Difficulty"), (1.6, "Keep the shrine")] {
-        rig.right.pose = Pose::at([0.1, height, -0.3]);
-        game.hear_after(&format!("{MENU} Onigokko: {row}"), || rig.send())?;
-    }
+    // The hand sways until the menu has seen it move, and then rises to the first row.
+    let started = Instant::now();
+    wait_for("the ray to take the focus", PATIENCE, || {
+        rig.right.pose =
+            Pose::at([0.1, 1.48 + 0.04 * (started.elapsed().as_secs_f32() * 3.0).sin(), -0.3]);
+        rig.send()?;
+        Ok((game.times_said("Onigokko: Difficulty")? > 0).then_some(()))
+    })?;
+    rig.right.pose = Pose::at([0.1, 1.6, -0.3]);
+    game.hear_after("Onigokko: Keep the shrine", || rig.send())?;
     rig.right.trigger = 1.0;
     rig.send()?;
     game.until("the oni", |tick| tick.is("novice", "walk"))?;
@@ -64,7 +71,8 @@ fn pick(game: &mut Game, pad: &mut Gamepad, button: Button, place: &str) -> Resu
 #[test]
 fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -> Result<()> {
     let mut rig = small_rig()?;
-    (rig.left.active, rig.right.active, rig.head.pitch) = (false, false, -8.0);
+    // The controllers stay on, unused, as they would on a desk.
+    rig.head.pitch = -8.0;
     rig.send()?;
     let mut game = open_the_title(&rig)?;
     let mut pad = rig.plug_gamepad()?;

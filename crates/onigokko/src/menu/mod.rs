@@ -27,6 +27,7 @@ pub struct Menu {
     pub pointer: Option<Vec2>,
     pub play_from_face: Pose,
     anchor: Anchor,
+    had_a_ray: bool,
     /// The way that the stick is held, or zero; `None` until it has first been let go.
     held: Option<Vec2>,
 }
@@ -57,6 +58,7 @@ impl Menu {
             pointer: None,
             play_from_face: Pose::IDENTITY,
             anchor: Anchor::default(),
+            had_a_ray: false,
             held: None,
         }
     }
@@ -77,8 +79,12 @@ impl Menu {
         self.rows = page.rows(store);
         let (flick, was_on) = (self.flick(stick), self.pointer.map(row_at));
         self.pointer = ray.and_then(|ray| self.meet(ray));
-        // A resting ray must not take the focus back from a stick.
-        let pointed = self.pointer.map(row_at).filter(|&row| Some(row) != was_on || pressed.click);
+        // Only a ray that moves takes the focus: a controller that was put down may be pointing at Quit.
+        let had_a_ray = std::mem::replace(&mut self.had_a_ray, ray.is_some());
+        let pointed = self
+            .pointer
+            .map(row_at)
+            .filter(|&row| had_a_ray && Some(row) != was_on || pressed.click);
         let focus = pointed.unwrap_or(
             (before as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
         );
@@ -222,6 +228,15 @@ mod tests {
             Some(Request::Resume)
         );
         assert_eq!((store.settings.speed, store.settings.seated_height), (0.8, 0.1));
+    }
+
+    #[test]
+    fn a_controller_that_lies_pointing_at_quit_does_not_take_the_focus() {
+        let (mut menu, mut store) = (Menu::new(Page::Title), Store::default());
+        let lying = Handling { pressed: MenuButtons::default(), ..click(4.0, 0.0) };
+        let frames = [Handling::default(), lying, lying, Handling { pressed: CONFIRM, ..lying }];
+        let requests = frames.map(|frame| menu.handle(frame, &mut store).request);
+        assert_eq!(requests[3], Some(Request::Play { scene: "shrine", endless: false }));
     }
 
     #[test]
