@@ -1,6 +1,6 @@
 //! A long game on Monado under random faults. `cargo xtask soak` runs it.
 
-#[allow(dead_code)]
+#[expect(dead_code, reason = "the Monado tests use the rest of it")]
 #[path = "../monado/game.rs"]
 mod game;
 

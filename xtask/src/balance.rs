@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::packages::{self, GAME};
-use crate::shell::{self, step};
-use crate::workspace::{Workspace, cargo};
+use crate::shell;
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
 
 /// Each row's name, and the arguments that `onigokko sim` takes for it.
 const PLAYERS: [(&str, &str); 6] = [
@@ -39,8 +39,7 @@ struct Night {
 impl Balance {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         packages::ensure(&[GAME])?;
-        let build = "build --release --locked -p onigokko";
-        step(build, || shell::run(&mut cargo(build)))?;
+        cargo_step(RELEASE_BUILD)?;
         println!(
             "| player | nights won | minutes | mean lanterns lost | mean score |\n| --- | --- | --- | --- | --- |"
         );

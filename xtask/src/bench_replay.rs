@@ -8,16 +8,14 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::packages::{self, GAME};
-use crate::shell::{self, as_text, step};
-use crate::workspace::{Workspace, cargo};
+use crate::shell::{self, as_text};
+use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo_step};
 
 const RUNS: usize = 3;
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     packages::ensure(&[GAME])?;
-    for build in [crate::test::BUILD, "build --release --locked -p onigokko"] {
-        step(build, || shell::run(&mut cargo(build)))?;
-    }
+    [BUILD, RELEASE_BUILD].into_iter().try_for_each(cargo_step)?;
     let [debug, release] =
         ["debug", "release"].map(|profile| workspace.target.join(profile).join("onigokko"));
     let (script, recording) =

@@ -33,7 +33,7 @@ enum Task {
     Assets(assets::Assets),
     Balance(balance::Balance),
     Models(models::Models),
-    /// Times the verifying of ten recorded minutes, and holds a release build to a debug one's hashes
+    /// Times the verifying of a whole recorded night, and holds a release build to a debug one's hashes
     BenchReplay,
     #[command(hide = true)]
     Inside(inside::Inside),
@@ -41,21 +41,18 @@ enum Task {
 
 impl Task {
     fn run(self) -> Result<ExitCode> {
-        match self {
-            Self::Play(play) => play.run(&Workspace::locate()?),
-            Self::Test(test) => test.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
-            Self::Assets(assets) => assets.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
-            Self::Balance(balance) => {
-                balance.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
-            }
-            Self::Models(models) => models.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
-            Self::Soak(soak) => soak.run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
-            Self::CheckWindows => windows::check(&Workspace::locate()?).map(|()| ExitCode::SUCCESS),
-            Self::BenchReplay => {
-                bench_replay::run(&Workspace::locate()?).map(|()| ExitCode::SUCCESS)
-            }
-            Self::Inside(inside) => inside.run(),
-        }
+        let done = match self {
+            Self::Play(play) => return play.run(&Workspace::locate()?),
+            Self::Inside(inside) => return inside.run(),
+            Self::Test(test) => test.run(&Workspace::locate()?),
+            Self::Assets(assets) => assets.run(&Workspace::locate()?),
+            Self::Balance(balance) => balance.run(&Workspace::locate()?),
+            Self::Models(models) => models.run(&Workspace::locate()?),
+            Self::Soak(soak) => soak.run(&Workspace::locate()?),
+            Self::CheckWindows => windows::check(&Workspace::locate()?),
+            Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
+        };
+        done.map(|()| ExitCode::SUCCESS)
     }
 }
 

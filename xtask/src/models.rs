@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::packages::{self, GAME};
-use crate::shell::{self, step};
-use crate::workspace::{Workspace, cargo};
+use crate::shell;
+use crate::workspace::{BUILD, Workspace, cargo_step};
 
 /// Of a box, as a share of its longest side.
 const TOLERANCE: f64 = 0.001;
@@ -37,8 +37,7 @@ impl Models {
             .with_context(|| format!("cannot read {}", table.display()))?;
         let all = parse(&text).with_context(|| table.display().to_string())?;
         packages::ensure(&[GAME])?;
-        let build = crate::test::BUILD;
-        step(build, || shell::run(&mut cargo(build)))?;
+        cargo_step(BUILD)?;
 
         let (game, mut failed) = (workspace.target.join("debug/onigokko"), 0);
         for expected in &all {

@@ -9,7 +9,7 @@ use crate::assets::Assets;
 use crate::monado::Monado;
 use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
 use crate::shell::{self, step};
-use crate::workspace::{Workspace, cargo};
+use crate::workspace::{BUILD, Workspace, cargo, cargo_step};
 
 /// Every cargo command here names the whole workspace. Naming less would unify fewer features, and
 /// so build the dependencies again.
@@ -20,10 +20,6 @@ const CHECKS: [&str; 4] = [
     "clippy --workspace --test monado --test soak --locked -- -D warnings",
     "test --workspace --locked",
 ];
-
-/// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
-/// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
-pub const BUILD: &str = "build --workspace --all-targets --locked";
 
 /// Installs what is missing and runs every check, the tests on Monado among them.
 #[derive(clap::Args)]
@@ -85,10 +81,6 @@ fn on_monado(monado: &Monado, test: &str) -> Result<Command> {
     let mut tests = cargo(&format!("test --workspace --test {test} --locked --config"));
     tests.arg(format!("target.'cfg(unix)'.runner = {runner}")).args(["--", "--test-threads=1"]);
     Ok(tests)
-}
-
-fn cargo_step(arguments: &str) -> Result<()> {
-    step(&format!("cargo {arguments}"), || shell::run(&mut cargo(arguments)))
 }
 
 fn ensure_components() -> Result<()> {

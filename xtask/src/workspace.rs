@@ -9,6 +9,12 @@ use serde_json::Value;
 
 use crate::shell;
 
+/// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
+/// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
+pub const BUILD: &str = "build --workspace --all-targets --locked";
+
+pub const RELEASE_BUILD: &str = "build --release --locked -p onigokko";
+
 pub struct Workspace {
     pub root: PathBuf,
     /// Cargo's target folder, wherever its settings have put it.
@@ -39,4 +45,8 @@ pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments.split(' '));
     command
+}
+
+pub fn cargo_step(arguments: &str) -> Result<()> {
+    shell::step(&format!("cargo {arguments}"), || shell::run(&mut cargo(arguments)))
 }

@@ -69,9 +69,8 @@ pub fn play(
         sim.events().iter().any(|event| matches!(event, Event::Began { stage } if stage.is_over()))
     };
     while game.sim.tick() < last_tick && !has_ended(&game.sim) && !stop::requested() {
-        let mut due = 0;
-        pacer.frame(Duration::from_secs_f64(1.0 / fps), Input::default(), |_| due += 1);
-        for _ in (game.sim.tick()..last_tick).take(due) {
+        let due = pacer.ticks_due(Duration::from_secs_f64(1.0 / fps));
+        for _ in 0..due.min(last_tick - game.sim.tick()) {
             if has_ended(&game.sim) {
                 break;
             }

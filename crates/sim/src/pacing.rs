@@ -51,6 +51,13 @@ impl Pacer {
         self.previous = Some(sample);
     }
 
+    /// As [`Self::frame`], for a run whose inputs come from elsewhere: how many ticks are due.
+    pub fn ticks_due(&mut self, elapsed: Duration) -> u64 {
+        let mut due = 0;
+        self.frame(elapsed, Input::default(), |_| due += 1);
+        due
+    }
+
     /// How far the last frame lies past the last tick, from 0 to 1: the amount to interpolate by.
     pub fn blend(&self) -> f32 {
         self.since_tick as f32 / TICK as f32

@@ -139,6 +139,11 @@ impl Sim {
         self.scene.blueprints.get(self.blueprint_index(id)?)
     }
 
+    /// Zero for an entity that is gone.
+    pub fn height(&self, id: Id) -> f32 {
+        self.blueprint(id).map_or(0.0, |blueprint| blueprint.size.y)
+    }
+
     pub fn blueprint_index(&self, id: Id) -> Option<usize> {
         self.world.get(id).map(|Source(index)| index)
     }

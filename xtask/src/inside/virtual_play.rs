@@ -14,9 +14,9 @@ use signal_hook::consts::SIGINT;
 
 use crate::play;
 
-/// Enough for the session to be focused, and for Monado to have shown what was drawn.
 /// The title has no ticks to count, so there a frame is taken to last this long.
 const MENU_FRAME: Duration = Duration::from_secs(1);
+/// Enough for the session to be focused, and for Monado to have shown what was drawn.
 const FRAMES_BEFORE_PICTURE: usize = 30;
 
 /// Longer than any frame, even the first on a software driver.

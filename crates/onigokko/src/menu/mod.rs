@@ -104,7 +104,9 @@ impl Menu {
             None => (flick.x != 0.0 && row.value.is_some()).then_some((row.act, flick.x as i8)),
         };
         let request = act.and_then(|(act, steps)| self.act(act, steps, store));
-        self.rows = self.open().0.rows(store);
+        if act.is_some() {
+            self.rows = self.open().0.rows(store);
+        }
         let (clicked, (page, focus)) = (act.is_some() || focus != before, self.open());
         if clicked || is_new {
             let Row { label, value, .. } = &self.rows[focus];

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 use onigokko_bot::Bot;
-use onigokko_sim::{Input, Pacer, Pose, Scene, Sim};
+use onigokko_sim::{Pacer, Pose, Scene, Sim};
 
 use crate::failure::Result;
 use crate::game::Game;
@@ -43,9 +43,7 @@ impl Title {
     }
 
     pub fn advance(&mut self, elapsed: Duration, mut on_tick: impl FnMut(&Sim)) -> Result<()> {
-        let mut due = 0;
-        self.pacer.frame(elapsed, Input::default(), |_| due += 1);
-        for _ in 0..due {
+        for _ in 0..self.pacer.ticks_due(elapsed) {
             self.step()?;
             on_tick(&self.game.sim);
         }

@@ -88,10 +88,11 @@ impl Transport {
                 head.rot * Vec3::new(x, 0.0, -y) * FLYING_SPEED * elapsed.as_secs_f32().min(0.25);
         }
 
-        let mut due = 0;
-        if self.playing {
-            self.pacer.frame(elapsed.mul_f32(SPEEDS[self.speed]), Input::default(), |_| due += 1);
-        }
+        let due = if self.playing {
+            self.pacer.ticks_due(elapsed.mul_f32(SPEEDS[self.speed]))
+        } else {
+            0
+        };
         for _ in 0..due.min(self.last_tick - game.sim.tick()) {
             self.step(game)?;
             on_tick(&game.sim);

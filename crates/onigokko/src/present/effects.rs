@@ -102,9 +102,7 @@ fn answer(event: Event, sim: &Sim, show: &mut impl FnMut(Effect)) {
     let world = sim.world();
     let sparks = |centre, color, radius, count| Effect::Sparks { centre, color, radius, count };
     let words = |at, color, text| Effect::Words { at, color, text };
-    let up = |id, share: f32| {
-        world.pose(id).pos + Vec3::Y * share * sim.blueprint(id).map_or(0.0, |it| it.size.y)
-    };
+    let up = |id, share: f32| world.pose(id).pos + Vec3::Y * share * sim.height(id);
     let spirit = of_nature(Some(Nature::Plain));
     match event {
         Event::Hit { id, pos } => {

@@ -29,7 +29,7 @@ pub(super) fn color_of(sim: &Sim, id: Id) -> Option<Color> {
 pub(super) fn draw(moment: Moment<'_>, ink: &mut Ink<'_>) {
     let (sim, world) = (moment.sim, moment.sim.world());
     let color = |id| linear(color_of(sim, id).unwrap_or(Color::GOLD));
-    let height = |id| sim.blueprint(id).map_or(0.0, |blueprint| blueprint.size.y);
+    let height = |id| sim.height(id);
     for (id, _) in world.all::<Spirit>() {
         ink.glow(
             moment.pose(id).pos + Vec3::Y * height(id) * 0.4,

@@ -39,7 +39,7 @@ pub(super) fn draw(moment: Moment<'_>, prompts: &Prompts, ui: &mut Ui) {
     else {
         return;
     };
-    let height = moment.sim.blueprint(subject).map_or(0.0, |blueprint| blueprint.size.y);
+    let height = moment.sim.height(subject);
     let mut way = moment.pose(subject).pos + Vec3::Y * (height + 0.1) - moment.head.pos;
     way.y = way.y.min(way.with_y(0.0).length() * STEEPEST);
 

@@ -53,7 +53,8 @@ impl Live {
         presenter.change_stage(renderer, stage)?;
         presenter.note_frame(self.times);
 
-        let (count, footer) = (self.count_in.as_secs_f32().ceil().to_string(), self.footer());
+        let (count, footer) =
+            (self.count_in.as_secs_f32().ceil().to_string(), self.footer(&viewer.prompts));
         let error = |title, body| Notice { title, body, is_error: true };
         let notice =
             match (&self.driver, self.store.complaints.first().filter(|_| self.menu.is_some())) {
@@ -75,7 +76,7 @@ impl Live {
         )
     }
 
-    fn footer(&self) -> String {
+    fn footer(&self, prompts: &Prompts) -> String {
         let best = |endless| self.store.scores.best(self.store.settings.difficulty, endless);
         match (self.menu.as_ref().map(|menu| menu.open().0), best(false), best(true)) {
             (Some(Page::Title), night @ 1.., 0) => format!("Best night {night}"),
@@ -83,7 +84,7 @@ impl Live {
                 format!("Best night {night}, endless {endless}")
             }
             (None, ..) => String::new(),
-            (Some(_), ..) => Prompts::new(self.mixer.device(), &self.store.settings).choose,
+            (Some(_), ..) => prompts.choose.clone(),
         }
     }
 
