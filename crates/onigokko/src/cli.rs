@@ -43,6 +43,10 @@ pub enum Command {
     Doctor(Doctor),
     /// Write a commented copy of a scene to start from
     New(New),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Manual,
 }
 
 /// Which world `play` and `sim` run.

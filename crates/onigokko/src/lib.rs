@@ -1,0 +1,75 @@
+//! The program: its commands, frame loops and devices, and how the world is shown.
+#![forbid(unsafe_code)]
+
+mod check;
+mod cli;
+mod doctor;
+mod failure;
+mod feedback;
+mod game;
+mod input;
+mod inspect;
+mod load;
+mod manual;
+mod menu;
+mod model_file;
+mod new;
+mod play;
+mod present;
+mod record;
+mod replay;
+mod scripted;
+mod shot;
+mod simulate;
+mod stop;
+mod store;
+mod watch;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use cli::{Cli, Command, Play, Replay, Simulate};
+use failure::Failure;
+pub use store::Settings;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Does what the command line says.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Play(cli.play));
+    let verbose = matches!(&command, Command::Play(Play { outputs, .. }) | Command::Sim(Simulate { outputs, .. }) | Command::Replay(Replay { outputs, .. }) if outputs.verbose);
+    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false)
+        .finish()
+        // What libraries note about their own workings is no help to a player.
+        .with(Targets::new().with_default(tracing::Level::ERROR).with_target("onigokko", level))
+        .init();
+    stop::listen();
+
+    let outcome = match command {
+        Command::Play(play) => play::run(&play),
+        Command::Sim(sim) => simulate::run(&sim),
+        Command::Test(test) => check::run(&test),
+        Command::Replay(replay) => replay::run(&replay),
+        Command::Inspect(inspect) => inspect::run(&inspect),
+        Command::Doctor(doctor) => doctor::run(&doctor),
+        Command::New(new) => new::run(&new),
+        Command::Completions { shell } => manual::print_completions(shell),
+        Command::Manual => manual::print_page(),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+        Err(failure) => {
+            // With standard error closed too, the exit status is all that can be said.
+            writeln!(io::stderr(), "error: {failure}").ok();
+            failure.status().into()
+        }
+    }
+}
