@@ -5,7 +5,7 @@ use std::time::Duration;
 use kira::command::CommandWriter;
 use kira::effect::reverb::ReverbBuilder;
 use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
-use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
+use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Mix, Tween};
 
 use crate::cue::Cue;
 use crate::hum::share;
@@ -16,6 +16,16 @@ use crate::sources::drums::Drums;
 use crate::sources::hums::Hums;
 use crate::sources::night::Night;
 use crate::sources::{Controls, Endless, InPause, Source};
+
+/// Room for just what is used. kira sets it all aside at once, and its defaults come to 2 MB.
+const CAPACITIES: Capacities = Capacities {
+    sub_track_capacity: 3,
+    send_track_capacity: 0,
+    clock_capacity: 0,
+    modulator_capacity: 0,
+    listener_capacity: 0,
+};
+const SOURCES_A_TRACK: usize = 2;
 
 /// Each from 0 to 1, as a slider shows it: a half sounds about half as loud.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +57,13 @@ impl Graph {
         let Ok(mut manager) = AudioManager::new(AudioManagerSettings {
             main_track_builder: MainTrackBuilder::new().with_built_effect(Box::new(Limiter::new())),
             backend_settings: output,
+            capacities: CAPACITIES,
             ..Default::default()
         });
-        let mut track = |builder| manager.add_sub_track(builder).expect("a new mixer has room");
+        let mut track = |builder: TrackBuilder| {
+            let builder = builder.sound_capacity(SOURCES_A_TRACK).sub_track_capacity(0);
+            manager.add_sub_track(builder).expect("a new mixer has room")
+        };
         // A faint, dark echo off the hall and the trees. More would blur directions.
         let yard = |feedback, mix| {
             let reverb = ReverbBuilder::new().feedback(feedback).damping(0.6).mix(Mix(mix));
@@ -57,8 +71,8 @@ impl Graph {
         };
         let (mut world, mut music) = (track(yard(0.75, 0.015)), track(yard(0.82, 0.06)));
         let mut menu = track(TrackBuilder::new());
-        let (world_pool, world_cues) = Pool::new(|cue| !is_of_menu(cue));
-        let (menu_pool, menu_cues) = Pool::new(is_of_menu);
+        let (world_pool, world_cues) = Pool::new();
+        let (menu_pool, menu_cues) = Pool::new();
         let sources = [
             start(&mut world, world_pool, InPause::Waits),
             start(&mut world, Hums::new(), InPause::Waits),

@@ -30,9 +30,9 @@ fn playable(pitch: f32) -> f32 {
 }
 
 impl Voice {
-    pub fn new(clip: &Clip, pitch: f32, hearing: Hearing) -> Self {
+    pub fn new(clip: Clip, pitch: f32, hearing: Hearing) -> Self {
         let pitch = playable(pitch);
-        Self { clip: clip.clone(), position: 0.0, pitch, hearing, bass: [[0.0; 2]; 2] }
+        Self { clip, position: 0.0, pitch, hearing, bass: [[0.0; 2]; 2] }
     }
 
     pub fn delayed(self, seconds: f64) -> Self {

@@ -5,7 +5,7 @@ use kira::Frame;
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::{Controls, Source};
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::cue::{Cue, Rank};
 use crate::head::{Head, Hearing};
 use crate::voice::{INAUDIBLE, Voice};
@@ -29,8 +29,9 @@ pub struct Requests(Producer<Request>);
 
 pub struct Pool {
     requests: Consumer<Request>,
-    /// The takes of each cue, in the order of `Cue::ALL`, with the next to play first.
-    takes: Vec<Vec<Clip>>,
+    /// The takes of each cue, in the order of `Cue::ALL`, with the next to play first. They go by
+    /// name, so that a sound is not paged in until it is played.
+    takes: Vec<Vec<&'static str>>,
     playing: Vec<(Request, Voice)>,
     fading: Vec<Voice>,
 }
@@ -58,13 +59,11 @@ impl Requests {
 }
 
 impl Pool {
-    /// A pool for the cues that it `plays`.
-    pub fn new(plays: impl Fn(Cue) -> bool) -> (Self, Requests) {
+    pub fn new() -> (Self, Requests) {
         let (sender, requests) = RingBuffer::new(QUEUE);
-        let load = |&cue: &Cue| if plays(cue) { Clip::takes(cue.part().file) } else { Vec::new() };
         let pool = Self {
             requests,
-            takes: Cue::ALL.iter().map(load).collect(),
+            takes: Cue::ALL.iter().map(|cue| clip::takes(cue.part().file)).collect(),
             playing: Vec::with_capacity(VOICES),
             fading: Vec::with_capacity(FADING),
         };
@@ -77,8 +76,8 @@ impl Pool {
             return;
         }
         let takes = &mut self.takes[request.cue as usize];
-        if let Some(clip) = takes.first() {
-            self.playing.push((request, Voice::new(clip, request.pitch, hearing)));
+        if let Some(take) = takes.first() {
+            self.playing.push((request, Voice::new(Clip::once(take), request.pitch, hearing)));
             takes.rotate_left(1);
         }
     }

@@ -99,7 +99,7 @@ impl Drums {
     }
 
     fn strike(&mut self) {
-        for (player, clip) in PLAYERS.iter().zip(&self.clips) {
+        for (player, &clip) in PLAYERS.iter().zip(&self.clips) {
             let force = match player.pattern.as_bytes()[self.step % player.pattern.len()] {
                 b'X' => 1.0,
                 b'x' => 0.62,

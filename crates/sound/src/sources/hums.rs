@@ -37,8 +37,8 @@ impl Source for Hums {
         for &humming in wanted() {
             if self.loops.len() < VOICES && !self.loops.iter().any(|old| old.humming.is(&humming)) {
                 let clip = match humming.hum {
-                    Hum::Motor => &self.motor,
-                    Hum::Wail => &self.wail,
+                    Hum::Motor => self.motor,
+                    Hum::Wail => self.wail,
                 };
                 // Steps of the golden ratio keep makers with neighbouring ids out of unison.
                 let start = (f64::from(humming.id) * 0.618_034).fract();

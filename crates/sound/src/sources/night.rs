@@ -44,7 +44,7 @@ impl Night {
     pub fn new() -> Self {
         let wind = Clip::looped("wind");
         let breeze = |pitch, start, bearing, gusts| Breeze {
-            voice: Voice::new(&wind, pitch, Hearing::CENTRED.scaled(0.0)).skipping(start),
+            voice: Voice::new(wind, pitch, Hearing::CENTRED.scaled(0.0)).skipping(start),
             bearing,
             gusts,
         };
@@ -86,7 +86,7 @@ impl Source for Night {
             let hearing = from(call.bearing, call.level);
             if self.time >= call.due {
                 call.due += call.every;
-                call.voice = (intensity < CALM).then(|| Voice::new(&call.clip, 1.0, hearing));
+                call.voice = (intensity < CALM).then(|| Voice::new(call.clip, 1.0, hearing));
             }
             if let Some(voice) = call.voice.as_mut().filter(|voice| voice.left() > 0.0) {
                 voice.add_to(out, dt, hearing);

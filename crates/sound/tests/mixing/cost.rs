@@ -1,9 +1,15 @@
-//! What a frame costs.
+//! What a mixer and a frame cost.
 
 use glam::{Quat, Vec3};
 use onigokko_sound::{Cue, Hum, Mixer, Volumes};
 
 use crate::measure::*;
+
+#[test]
+fn a_mixer_holds_little_memory() {
+    let bytes = allocation_counter::measure(|| drop(Mixer::offline())).bytes_max;
+    assert!(bytes < 512 << 10, "{bytes} bytes");
+}
 
 #[test]
 fn neither_a_frame_nor_its_mixing_allocates() {
