@@ -10,8 +10,9 @@ mod head;
 mod sight;
 mod steer;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use onigokko_sim::control::Controls;
+use onigokko_sim::math::heading;
 use onigokko_sim::night::Stage;
 use onigokko_sim::{Input, Random, Sim};
 
@@ -38,7 +39,7 @@ pub struct Bot {
 /// What the bot wants in one tick, in the world's terms.
 #[derive(Default)]
 struct Plan {
-    look_at: Option<glam::Vec3>,
+    look_at: Option<Vec3>,
     /// Along the floor, at most 1 long.
     go: Vec2,
     controls: Controls,
@@ -71,7 +72,7 @@ impl Bot {
         }
 
         let head = self.head.turn(&player, plan.look_at, &mut self.random);
-        let forward = onigokko_sim::math::heading((player.world_from_play * head).yaw());
+        let forward = heading((player.world_from_play * head).yaw());
         // One stick serves for both walking and driving.
         if plan.controls.drive == Vec2::ZERO {
             plan.controls.walk = Vec2::new(plan.go.dot(forward.perp()), plan.go.dot(forward));

@@ -60,21 +60,23 @@ impl Thing {
 
 impl Sight {
     pub fn glance(&mut self, sim: &Sim) -> &Seen {
-        self.0.push_back(Seen::now(sim.world()));
-        if self.0.len() > ticks(REACTION_SECONDS) as usize + 1 {
-            self.0.pop_front();
-        }
+        // The oldest is written over, so that a tick does not allocate.
+        let is_full = self.0.len() > ticks(REACTION_SECONDS) as usize;
+        let mut seen = self.0.pop_front_if(|_| is_full).unwrap_or_default();
+        seen.look_at(sim.world());
+        self.0.push_back(seen);
         &self.0[0]
     }
 }
 
 impl Seen {
-    fn now(world: &World) -> Self {
+    fn look_at(&mut self, world: &World) {
         let spirits = |shy| {
             let of_that_sort =
                 world.all::<Spirit>().into_iter().filter(move |(_, it)| it.shy == shy);
-            of_that_sort.filter_map(|(id, _)| Thing::of(world, id)).collect()
+            of_that_sort.map(|(id, _)| Thing::of(world, id))
         };
+        let mark = |(_, blows): (Id, Blows)| Some((blows.mark?.xz(), blows.radius));
         let ring = |(_, stomp): (Id, Stomp)| {
             let (wave, speed) = (stomp.wave?, stomp.speed);
             Some(Ring {
@@ -83,27 +85,19 @@ impl Seen {
                 speed,
             })
         };
-        Self {
-            foes: world
-                .all::<Follow>()
-                .into_iter()
-                .filter_map(|(id, _)| Thing::of(world, id))
-                .collect(),
-            thieves: spirits(false),
-            wisps: spirits(true),
-            lenders: world
-                .all::<Lends>()
-                .into_iter()
-                .filter_map(|(id, _)| Thing::of(world, id))
-                .collect(),
-            marks: world
-                .all::<Blows>()
-                .into_iter()
-                .filter_map(|(_, it)| Some((it.mark?.xz(), it.radius)))
-                .collect(),
-            rings: world.all().into_iter().filter_map(ring).collect(),
-        }
+        let Self { foes, thieves, wisps, lenders, marks, rings } = self;
+        refill(foes, world.all::<Follow>().into_iter().map(|(id, _)| Thing::of(world, id)));
+        refill(thieves, spirits(false));
+        refill(wisps, spirits(true));
+        refill(lenders, world.all::<Lends>().into_iter().map(|(id, _)| Thing::of(world, id)));
+        refill(marks, world.all().into_iter().map(mark));
+        refill(rings, world.all().into_iter().map(ring));
     }
+}
+
+fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = Option<T>>) {
+    list.clear();
+    list.extend(items.flatten());
 }
 
 pub fn nearest(things: &[Thing], to: Vec2) -> Option<Thing> {

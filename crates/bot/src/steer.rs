@@ -18,16 +18,16 @@ pub fn veer(world: &World, id: Id, wanted: Vec2, ahead: f32) -> Vec2 {
             && solid.outline.distance_to(from) < ahead + girth
     };
     let fixed = world.all::<Body>().into_iter().filter(|(_, body)| body.motion == Motion::Fixed);
-    let solids: Vec<_> =
-        fixed.filter_map(|(id, _)| world.solid(id)).filter(is_in_the_way).collect();
-    let is_clear = |way: &Vec2| {
-        solids.iter().all(|solid| {
-            let room = girth.min(solid.outline.distance_to(from));
+    let mut clear =
+        VEERS.map(|angle| Some(Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(way)));
+    for solid in fixed.filter_map(|(id, _)| world.solid(id)).filter(is_in_the_way) {
+        let room = girth.min(solid.outline.distance_to(from));
+        let misses_it = |way: &Vec2| {
             [0.3, 0.6, 1.0]
                 .into_iter()
                 .all(|share| solid.outline.distance_to(from + *way * ahead * share) >= room)
-        })
-    };
-    let turned = VEERS.map(|angle| Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(way));
-    turned.into_iter().find(is_clear).map_or(wanted, |way| way * wanted.length())
+        };
+        clear = clear.map(|way| way.filter(misses_it));
+    }
+    clear.into_iter().flatten().next().map_or(wanted, |way| way * wanted.length())
 }
