@@ -2,18 +2,21 @@
 
 use std::collections::HashMap;
 
-use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::ev::Code;
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
 use onigokko_sim::control::Controls;
 
 use super::bindings::Bindings;
 use super::prompts::Device;
+use super::rumble::Rumbles;
 use super::{Latch, MenuButtons, Sticks, Wishes};
 use crate::feedback::Pulse;
 
 /// A control must move this far to make its pad the active one; drift does not.
 const DELIBERATE: f32 = 0.3;
+/// Room for every button or axis that gilrs knows, so that no press allocates.
+const MOST_CONTROLS: usize = 24;
 
 pub struct Gamepads {
     gilrs: Option<Gilrs>,
@@ -21,14 +24,23 @@ pub struct Gamepads {
     pads: HashMap<GamepadId, Pad>,
     active: Option<GamepadId>,
     put_off: Option<gilrs::Event>,
-    /// It plays only while it is kept.
-    rumble: Option<Effect>,
+    /// The buttons that have gone down or up in this frame.
+    flipped: Vec<Code>,
+    rumbles: Rumbles,
 }
 
-#[derive(Default)]
 struct Pad {
     axes: HashMap<Axis, f32>,
     buttons: HashMap<Button, Latch>,
+}
+
+impl Default for Pad {
+    fn default() -> Self {
+        Self {
+            axes: HashMap::with_capacity(MOST_CONTROLS),
+            buttons: HashMap::with_capacity(MOST_CONTROLS),
+        }
+    }
 }
 
 impl Gamepads {
@@ -37,7 +49,14 @@ impl Gamepads {
         let gilrs = GilrsBuilder::new().with_default_filters(false).build();
         let gilrs =
             gilrs.inspect_err(|error| tracing::warn!("gamepads will not work: {error}")).ok();
-        Self { gilrs, pads: HashMap::new(), active: None, put_off: None, rumble: None }
+        Self {
+            gilrs,
+            pads: HashMap::new(),
+            active: None,
+            put_off: None,
+            flipped: Vec::with_capacity(MOST_CONTROLS),
+            rumbles: Rumbles::default(),
+        }
     }
 
     /// `None` if gamepads cannot be read at all.
@@ -86,35 +105,18 @@ impl Gamepads {
         } {}
     }
 
-    pub fn rumble(&mut self, Pulse { strength, length, .. }: Pulse) {
-        let Some((gilrs, id)) = self.gilrs.as_mut().zip(self.active) else { return };
-        if !gilrs.connected_gamepad(id).is_some_and(|pad| pad.is_ff_supported()) {
-            return;
+    pub fn rumble(&mut self, pulse: Pulse) {
+        if let Some((gilrs, id)) = self.gilrs.as_mut().zip(self.active)
+            && gilrs.connected_gamepad(id).is_some_and(|pad| pad.is_ff_supported())
+            && let Err(error) = self.rumbles.play(gilrs, id, pulse)
+        {
+            tracing::debug!("a rumble was dropped: {error}");
         }
-        let (magnitude, play_for) =
-            ((strength * f32::from(u16::MAX)) as u16, Ticks::from_ms(length.as_millis() as u32));
-        let kind = if strength > 0.5 {
-            BaseEffectType::Strong { magnitude }
-        } else {
-            BaseEffectType::Weak { magnitude }
-        };
-        let effect = EffectBuilder::new()
-            .add_effect(BaseEffect {
-                kind,
-                scheduling: Replay { play_for, ..Replay::default() },
-                ..BaseEffect::default()
-            })
-            .repeat(Repeat::For(play_for))
-            .gamepads(&[id])
-            .finish(gilrs)
-            .and_then(|effect| effect.play().map(|()| effect));
-        self.rumble =
-            effect.inspect_err(|error| tracing::debug!("a rumble was dropped: {error}")).ok();
     }
 
     fn take_events(&mut self) {
         let Some(gilrs) = &mut self.gilrs else { return };
-        let mut has_flipped = Vec::new();
+        self.flipped.clear();
         while let Some(next @ gilrs::Event { id, event, .. }) =
             self.put_off.take().or_else(|| gilrs.next_event())
         {
@@ -129,10 +131,10 @@ impl Gamepads {
                 EventType::AxisChanged(Axis::DPadX | Axis::DPadY, _, code) => Some(code),
                 _ => None,
             };
-            if flip.is_some_and(|code| has_flipped.contains(&code)) {
+            if flip.is_some_and(|code| self.flipped.contains(&code)) {
                 return self.put_off = Some(next);
             }
-            has_flipped.extend(flip);
+            self.flipped.extend(flip);
             let value = match event {
                 EventType::AxisChanged(axis, value, _) => {
                     *self.pads.entry(id).or_default().axes.entry(axis).insert_entry(value).get()
