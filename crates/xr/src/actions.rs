@@ -67,6 +67,7 @@ struct Inputs {
 }
 
 struct Hand {
+    side: Side,
     path: xr::Path,
     aim: xr::Space,
     grip: xr::Space,
@@ -108,11 +109,12 @@ impl Actions {
         }
         session.attach_action_sets(&[&set])?;
 
-        let hand = |path| -> Result<_> {
+        let hand = |side: Side| -> Result<_> {
+            let path = paths[side as usize];
             let space = |action: &xr::Action<xr::Posef>| {
                 action.create_space(session, path, xr::Posef::IDENTITY)
             };
-            Ok(Hand { path, aim: space(&inputs.aim)?, grip: space(&inputs.grip)? })
+            Ok(Hand { side, path, aim: space(&inputs.aim)?, grip: space(&inputs.grip)? })
         };
         let profiles = PROFILES
             .iter()
@@ -121,7 +123,7 @@ impl Actions {
         Ok(Self {
             session: session.clone(),
             set,
-            hands: [hand(paths[0])?, hand(paths[1])?],
+            hands: [hand(Side::Left)?, hand(Side::Right)?],
             inputs,
             profiles,
         })
@@ -176,7 +178,7 @@ impl Actions {
             is_bare: profile.is_some_and(|profile| profile.is_bare),
             skeleton: None,
             has_enough_buttons: profile.is_none_or(Profile::has_enough_buttons),
-            labels: profile.unwrap_or(&TOUCH).labels(usize::from(hand.path == self.hands[1].path)),
+            labels: profile.unwrap_or(&TOUCH).labels(hand.side),
         }))
     }
 }

@@ -82,7 +82,7 @@ impl Hands {
         let own = Controller {
             velocity,
             trigger: skeleton.pinch(),
-            labels: HAND.labels(side as usize),
+            labels: HAND.labels(side),
             is_bare: true,
             ..Controller::default()
         };

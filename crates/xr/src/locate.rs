@@ -1,4 +1,4 @@
-//! Locating spaces and eyes.
+//! Locating spaces, eyes and the joints of hands.
 //!
 //! The openxr crate's own calls pass their output flags uninitialised, and the validation layer
 //! rejects whatever bits happen to be there. These pass zeros.
@@ -36,14 +36,12 @@ pub(crate) fn space(
         (space.instance().fp().locate_space)(space.as_raw(), base.as_raw(), time, &mut location)
     })?;
 
-    let velocity = vector(motion.linear_velocity);
-    let has_velocity = motion.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID)
-        && velocity.is_finite();
+    let velocity = known_velocity(motion.velocity_flags, motion.linear_velocity);
     let pose = Pose::located(xr::SpaceLocation {
         location_flags: location.location_flags,
         pose: location.pose,
     });
-    Ok((pose, if has_velocity && pose.is_some() { velocity } else { Vec3::ZERO }))
+    Ok((pose, if pose.is_some() { velocity } else { Vec3::ZERO }))
 }
 
 /// Both eyes, if their positions and orientations are valid.
@@ -127,11 +125,15 @@ pub(crate) fn joints(
             .is_some()
     };
     let [palm, ..] = motions;
-    let velocity = Some(vector(palm.linear_velocity)).filter(|it| {
-        it.is_finite() && palm.velocity_flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID)
-    });
-    Ok((locations.is_active.into() && joints.iter().all(is_located))
-        .then_some((joints, velocity.unwrap_or_default())))
+    let velocity = known_velocity(palm.velocity_flags, palm.linear_velocity);
+    Ok((locations.is_active.into() && joints.iter().all(is_located)).then_some((joints, velocity)))
+}
+
+/// Zero unless the runtime vouches for it.
+fn known_velocity(flags: xr::SpaceVelocityFlags, linear: xr::Vector3f) -> Vec3 {
+    let velocity = vector(linear);
+    let is_known = flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID) && velocity.is_finite();
+    if is_known { velocity } else { Vec3::ZERO }
 }
 
 pub(crate) fn check(result: sys::Result) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use openxr::ExtensionSet;
 
-use crate::Labels;
+use crate::{Labels, Side};
 
 /// Paths are under `/user/hand/<side>/input/`. Pairs are left, then right.
 pub(crate) struct Profile {
@@ -29,7 +29,7 @@ impl Profile {
         self.stick.is_some() && self.primary[1].is_some() && self.secondary[1].is_some()
     }
 
-    pub fn labels(&self, side: usize) -> Labels {
+    pub fn labels(&self, side: Side) -> Labels {
         let label = |path: Option<&'static str>| match path
             .and_then(|path| path.split('/').next())
             .unwrap_or_default()
@@ -47,8 +47,8 @@ impl Profile {
         };
         Labels {
             select: label(Some(self.trigger)),
-            primary: label(self.primary[side]),
-            secondary: label(self.secondary[side]),
+            primary: label(self.primary[side as usize]),
+            secondary: label(self.secondary[side as usize]),
         }
     }
 }
