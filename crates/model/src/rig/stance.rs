@@ -4,9 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::extent::Extent;
 use super::probe::{Frame, Probe};
 use super::roles::{Names, Role, SHORTEST_MOVE_SECONDS};
-use super::wheels::{Extent, Wheels};
+use super::wheels::Wheels;
 use super::words::Words;
 use crate::{Model, bounds};
 

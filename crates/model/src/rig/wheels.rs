@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
+use super::extent::Extent;
 use super::words::Words;
 use crate::Model;
 
@@ -25,47 +26,13 @@ pub struct Wheel {
     radius: f32,
 }
 
-/// The box of some vertices.
-#[derive(Clone, Copy)]
-pub(super) struct Extent([Vec3; 2]);
-
-impl Extent {
-    const EMPTY: Self = Self([Vec3::INFINITY, Vec3::NEG_INFINITY]);
-
-    /// Of the vertices that hang mostly from each joint.
-    pub fn of_joints(model: &Model, rest: &[Affine3A]) -> Vec<Self> {
-        let mut all = vec![Self::EMPTY; rest.len()];
-        for vertex in &model.mesh.vertices {
-            let slot = &mut all[usize::from(vertex.joints[0])];
-            *slot = slot.with(Self([vertex.posed(rest); 2]));
-        }
-        all
-    }
-
-    fn with(self, Self([min, max]): Self) -> Self {
-        Self([self.0[0].min(min), self.0[1].max(max)])
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0[0].x > self.0[1].x
-    }
-
-    pub fn centre(self) -> Vec3 {
-        self.0[0].midpoint(self.0[1])
-    }
-
-    fn size(self) -> Vec3 {
-        self.0[1] - self.0[0]
-    }
-}
-
 impl Wheels {
     /// A wheel is a part that is round from the side and stands on the ground, with all that shares
     /// its hub. Names are often `Cylinder.003`, so they only settle doubts.
     pub fn find(model: &Model) -> Option<Self> {
         let (skeleton, rest) = (&model.skeleton, model.skeleton.pose(None));
         let parts = Extent::of_joints(model, &rest);
-        let whole = parts.iter().fold(Extent::EMPTY, |whole, &part| whole.with(part));
+        let whole = Extent::around(&parts);
         let mut reach = vec![0.0_f32; rest.len()];
         for vertex in &model.mesh.vertices {
             let joint = usize::from(vertex.joints[0]);
@@ -86,7 +53,7 @@ impl Wheels {
             !part.is_empty()
                 && (size.y - size.z).abs() < diameter * OUT_OF_ROUND
                 && reach[joint] < diameter / 2.0 * (1.0 + OUT_OF_ROUND)
-                && part.0[0].y - whole.0[0].y < diameter / 4.0
+                && part.bottom() - whole.bottom() < diameter / 4.0
                 && (named(joint).is_some()
                     || !skeleton.joints[joint].is_bone && diameter < whole.size().z / 2.0)
         };
@@ -118,7 +85,7 @@ impl Wheels {
     pub fn named(model: &Model, names: &[String]) -> Option<Self> {
         let (skeleton, rest) = (&model.skeleton, model.skeleton.pose(None));
         let parts = Extent::of_joints(model, &rest);
-        let whole = parts.iter().fold(Extent::EMPTY, |whole, &part| whole.with(part));
+        let whole = Extent::around(&parts);
         let names: Vec<_> = names.iter().filter_map(|name| skeleton.node_called(name)).collect();
         let (mut wheel_of_node, mut extents) = (Vec::<Option<usize>>::new(), Vec::new());
         for node in &skeleton.nodes {
