@@ -1,8 +1,8 @@
 //! A festival toy car, 0.3 m long: a lacquered roadster that carries a taiko drum.
 
 use crate::kit::{
-    Colour, Shape, Vec3, ball, cos, ellipsoid, hoop, lathe, loft, rounded_box, sin, spline, steps,
-    tube, vec3, vec4,
+    Colour, Shape, Vec3, ball, chord, cos, ellipsoid, hoop, lathe, loft, rounded_box, sin, spline,
+    steps, tube, vec3, vec4,
 };
 use crate::model::{Finish, Material, Model};
 use crate::palette::{CHARCOAL, DARK_WOOD, GOLD, INDIGO, INK, IVORY, PALE_WOOD, VERMILION};
@@ -60,7 +60,7 @@ fn mudguards() -> Shape {
     let section =
         [(0.018, -0.003), (0.016, 0.003), (0.003, 0.006), (-0.022, 0.003), (-0.022, -0.003)];
     let rings = (0..path.len()).map(|index| {
-        let along = path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)];
+        let along = chord(&path, index);
         let (centre, up) = (path[index], along.cross(Vec3::X).normalize());
         section.map(|(x, height)| centre + Vec3::X * (HUB.x + x) + up * height)
     });

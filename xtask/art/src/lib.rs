@@ -2,6 +2,7 @@
 //!
 //! Models are in metres with +Y up. Bar those that are held, they stand on the origin and face +Z.
 //! Colour comes from vertices and material factors, and every machine writes the same bytes.
+#![forbid(unsafe_code)]
 
 mod car;
 mod creatures;

@@ -62,6 +62,11 @@ where
         .collect()
 }
 
+/// The way that `path` runs at `index`: from the point before to the point after.
+pub fn chord<T: Copy + Sub<Output = T>>(path: &[T], index: usize) -> T {
+    path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)]
+}
+
 /// Three numbers in -1..1 that look random and depend only on `seed`.
 pub fn scatter(seed: usize) -> Vec3 {
     Vec3::from_array([1, 2, 3].map(|axis| {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::{Shape, cos, sin, spline, steps};
+use super::{Shape, chord, cos, sin, spline, steps};
 
 /// Fills the strip between pairs of points, whichever way it runs.
 pub fn decal(rungs: impl IntoIterator<Item = [Vec3; 2]>) -> Shape {
@@ -27,8 +27,8 @@ pub fn disc(sides: usize, radius: f32) -> Shape {
 pub fn brush(points: &[Vec3]) -> Shape {
     let path = spline(points, 2 * (points.len() - 1));
     let rungs = path.iter().enumerate().map(|(index, point)| {
-        let chord = path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)];
-        let across = vec3(chord.y, -chord.x, 0.0).normalize() * point.z;
+        let along = chord(&path, index);
+        let across = vec3(along.y, -along.x, 0.0).normalize() * point.z;
         [point.with_z(0.0) - across, point.with_z(0.0) + across]
     });
     decal(rungs) + disc(8, points[0].z).moved(points[0].with_z(0.0))

@@ -10,7 +10,7 @@ mod rig;
 mod shape;
 mod solids;
 
-pub use curve::{around, cos, ease, keyed, scatter, sin, spline, steps, wave};
+pub use curve::{around, chord, cos, ease, keyed, scatter, sin, spline, steps, wave};
 pub use decal::{brush, decal, disc};
 pub use glam::{Quat, Vec3, vec3, vec4};
 pub use occlusion::Occluders;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4, vec3};
 
-use super::{Shape, around, cos, sin, steps};
+use super::{Shape, around, chord, cos, sin, steps};
 
 /// A smooth surface through a grid. From the front, rows run left to right and stack upward.
 pub fn sheet<Row>(rows: impl IntoIterator<Item = Row>) -> Shape
@@ -58,10 +58,9 @@ pub fn ellipsoid(sides: usize, x: f32, y: f32, z: f32) -> Shape {
 pub fn tube(sides: usize, path: &[Vec4]) -> Shape {
     let mut frame = Quat::IDENTITY;
     loft(path.iter().enumerate().map(|(index, point)| {
-        let chord = path[(index + 1).min(path.len() - 1)] - path[index.saturating_sub(1)];
+        let along = chord(path, index).truncate();
         // Carrying the frame along, rather than finding it afresh, keeps the bar from twisting.
-        let bend =
-            Quat::from_rotation_arc((frame * Vec3::Y).normalize(), chord.truncate().normalize());
+        let bend = Quat::from_rotation_arc((frame * Vec3::Y).normalize(), along.normalize());
         frame = (bend * frame).normalize();
         steps(0.0, 360.0, sides)
             .take(sides)

@@ -87,6 +87,19 @@ fn belt() -> Shape {
     (rope + (ball(7, 0.038) + end.paired()).at(0.0, WAIST, 0.272)).coloured(IVORY)
 }
 
+/// Staggered rows of four round a club's shaft.
+pub fn studs(
+    stud: &Shape,
+    heights: impl Iterator<Item = f32>,
+    radius_at: impl Fn(f32) -> f32,
+) -> Shape {
+    let rows = heights.enumerate().map(|(row, height)| {
+        let stud = stud.clone().pitched(90.0).at(0.0, height, radius_at(height) * 0.92);
+        stud.ringed(4).yawed(22.5 + 45.0 * row as f32)
+    });
+    rows.sum()
+}
+
 pub fn club() -> Shape {
     let radius_at = |height: f32| 0.045 + (height - 0.17) * 0.072;
     let profile = [
@@ -99,16 +112,11 @@ pub fn club() -> Shape {
         (0.0, 0.715),
     ];
     let shaft = lathe(8, &profile).creased(50.0).coloured(IRON);
-    let studs = steps(0.27, 0.61, 4).enumerate().map(|(row, height)| {
-        lathe(5, &[(0.02, -0.004), (0.0, 0.028)])
-            .pitched(90.0)
-            .at(0.0, height, radius_at(height) * 0.92)
-            .ringed(4)
-            .yawed(22.5 + 45.0 * row as f32)
-    });
+    let stud = lathe(5, &[(0.02, -0.004), (0.0, 0.028)]);
+    let studs = studs(&stud, steps(0.27, 0.61, 4), radius_at);
     let pommel = hoop(7, 0.028, 0.01).pitched(90.0).at(0.0, -0.135, 0.0);
     let collar = lathe(8, &[(0.024, 0.115), (0.054, 0.15), (0.046, 0.19)]);
-    shaft + studs.sum::<Shape>().coloured(STEEL) + (pommel + collar).coloured(GOLD)
+    shaft + studs.coloured(STEEL) + (pommel + collar).coloured(GOLD)
 }
 
 /// Takes a weapon that points up from a grip at the origin.

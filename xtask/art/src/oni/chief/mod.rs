@@ -40,15 +40,10 @@ fn club() -> Shape {
     let grip = lathe(8, &[(0.0, -0.12), (0.026, -0.12), (0.026, 0.13)]).coloured(CRIMSON);
     let shaft =
         lathe(8, &[(radius_at(0.17), 0.17), (radius_at(0.66), 0.66)]).creased(30.0).coloured(INK);
-    let spikes = steps(0.26, 0.58, 3).enumerate().map(|(row, height)| {
-        lathe(5, &[(0.024, -0.004), (0.0, 0.05)])
-            .pitched(90.0)
-            .at(0.0, height, radius_at(height) * 0.92)
-            .ringed(4)
-            .yawed(22.5 + 45.0 * row as f32)
-    });
+    let spike = lathe(5, &[(0.024, -0.004), (0.0, 0.05)]);
+    let spikes = gear::studs(&spike, steps(0.26, 0.58, 3), radius_at);
     let collar = lathe(8, &[(0.026, 0.11), (0.068, 0.14), (0.068, 0.175), (0.05, 0.19)]);
     let cap = lathe(8, &[(0.085, 0.63), (0.103, 0.64), (0.103, 0.68), (0.045, 0.71), (0.0, 0.76)]);
     let pommel = hoop(8, 0.036, 0.012).pitched(90.0).at(0.0, -0.15, 0.0);
-    grip + shaft + (spikes.sum::<Shape>() + (collar + cap).creased(30.0) + pommel).coloured(GOLD)
+    grip + shaft + (spikes + (collar + cap).creased(30.0) + pommel).coloured(GOLD)
 }
