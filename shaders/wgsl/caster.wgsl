@@ -9,7 +9,8 @@ struct Cast {
 }
 
 @vertex
-fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, @builtin(view_index) view: u32) -> Cast {
+fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_index) pick: u32, @builtin(view_index) view: u32) -> Cast {
+    let instance = picks[pick];
     let world = vec4f(morphed(vertex, index, instance).position, 1.0) * world_from_mesh(vertex, instance);
     let cascade = frame.cascades[view];
     let height = 0.5 + (world.y - cascade.w) / (2.0 * SHADOW_HALF_HEIGHT);

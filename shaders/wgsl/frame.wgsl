@@ -67,3 +67,5 @@ const SHADOW_HALF_HEIGHT: f32 = 16.0;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<storage> instances: array<Instance>;
+// A draw or a dispatch covers a run of these, each the number of an instance.
+@group(0) @binding(4) var<storage> picks: array<u32>;

@@ -1,8 +1,8 @@
 // Reads grounding shadows from the map that caster.wgsl draws. Three of its levels give three
 // widths of shadow, and the gap up to the caster decides how much each counts.
 
-@group(0) @binding(4) var shadow_map: texture_2d_array<f32>;
-@group(0) @binding(5) var shadow_sampler: sampler;
+@group(0) @binding(5) var shadow_map: texture_2d_array<f32>;
+@group(0) @binding(6) var shadow_sampler: sampler;
 
 const SHADOW_TEXELS: f32 = 1024.0;
 

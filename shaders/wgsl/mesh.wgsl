@@ -59,7 +59,8 @@ fn unit(vector: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance_index) index: u32, @builtin(view_index) view: u32) -> Surface {
+fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance_index) pick: u32, @builtin(view_index) view: u32) -> Surface {
+    let index = picks[pick];
     let vertex = morphed(at_rest, number, index);
     let instance = &instances[index];
     let rows = world_from_mesh(vertex, index);

@@ -27,7 +27,7 @@ fn vertex(
 @fragment
 fn fragment(in: Ink) -> @location(0) vec4f {
     // A sharper mipmap than the default keeps small text crisp.
-    let coverage = textureSampleBias(atlas, atlas_sampler, in.uv, -0.6).a;
+    let coverage = textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).a;
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
     return in.color * select(select(1.0, coverage, in.fill == ATLAS), falloff * falloff, in.fill == GLOW);
 }

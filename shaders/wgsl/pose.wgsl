@@ -1,7 +1,7 @@
 // Blends each joint of each instance once, so that a vertex needs only its own four matrices.
 
 struct Batch {
-    first_instance: u32,
+    first_pick: u32,
     instance_count: u32,
     // Of an instance. Those from `first_weights` on are not transforms, but twelve morph weights.
     joint_count: u32,
@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         return;
     }
     let joint = thread % batch.joint_count;
-    let instance = &instances[batch.first_instance + thread / batch.joint_count];
+    let instance = &instances[picks[batch.first_pick + thread / batch.joint_count]];
     let poses = instance.poses + joint;
     let is_weights = joint >= batch.first_weights;
 

@@ -4,6 +4,7 @@ mod bad_days;
 mod game;
 mod hands;
 mod headset;
+mod horde;
 mod input;
 mod night;
 mod replay;

@@ -15,20 +15,21 @@ use serde_json::Value;
 const LAYERS: &[(&str, &str, &str)] = &[
     ("assets", "", ""),
     ("shaders", "", ""),
+    ("tests/allocations", "", ""),
     ("crates/document", "", ""),
     ("crates/sim", "crates/document", "assets"),
     ("crates/replay", "crates/document crates/sim", "assets"),
     ("crates/bot", "crates/sim", "assets"),
     ("crates/model", "", "assets"),
     ("crates/gpu", "", ""),
-    ("crates/render", "crates/gpu crates/model shaders", ""),
+    ("crates/render", "crates/gpu crates/model shaders", "assets"),
     ("crates/xr", "crates/gpu", ""),
     ("crates/sound", "assets", ""),
     (
         "crates/onigokko",
         "assets crates/bot crates/document crates/gpu crates/model crates/render crates/replay \
          crates/sim crates/sound crates/xr",
-        "",
+        "tests/allocations",
     ),
     (EXAMPLES, "crates/document crates/replay crates/sim", ""),
     ("tests/faults", "", ""),
@@ -258,6 +259,10 @@ fn relative(path: &Path, folder: &Path) -> Result<String> {
 /// The code without its comments: what is always built, and what is under `#[cfg(test)]`. rustfmt
 /// ends an item on a line that is indented as its attribute is.
 fn split_off_tests(code: &str) -> (String, String) {
+    if code.lines().any(|line| line == "#![cfg(test)]") {
+        let (own, tests) = split_off_tests(&code.replace("#![cfg(test)]", ""));
+        return (String::new(), own + &tests);
+    }
     let (mut own, mut tests, mut test_indent) = (String::new(), String::new(), None);
     for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
         let line = line.split_once(" // ").map_or(line, |(code, _)| code);

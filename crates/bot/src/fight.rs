@@ -45,7 +45,7 @@ impl Fighter {
             let way = foe.middle - head.pos;
             way.length() < THROWING_RANGE && head.forward().angle_between(way) < ON_TARGET
         });
-        let has_a_ball = world.get::<Quiver>(Id::PLAYER).is_none_or(|it| it.readiness() >= 1.0);
+        let has_a_ball = world.read::<Quiver>(Id::PLAYER).is_none_or(|it| it.readiness() >= 1.0);
         let buttons = &mut plan.controls.buttons;
         buttons.throw = has_a_shot && has_a_ball && self.ticks_to_throw == 0;
         if buttons.throw {

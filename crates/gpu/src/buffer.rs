@@ -93,12 +93,12 @@ impl Buffer {
         };
     }
 
-    pub(crate) fn read(&self) -> Vec<u8> {
-        self.raw
+    pub(crate) fn read(&self) -> &[u8] {
+        &self
+            .raw
             .memory
             .as_ref()
             .and_then(|memory| memory.mapped_slice())
             .expect("the buffer must be readable")[..self.size]
-            .to_vec()
     }
 }

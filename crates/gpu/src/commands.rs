@@ -20,7 +20,18 @@ pub struct Commands<'a> {
 impl Commands<'_> {
     /// Records `draw` inside `pass`, over the whole of `framebuffer`.
     pub fn pass(&mut self, pass: &Pass, framebuffer: &Framebuffer, draw: impl FnOnce(&mut Self)) {
-        let [width, height] = framebuffer.size;
+        self.pass_within(pass, framebuffer, framebuffer.size, draw);
+    }
+
+    /// As [`Self::pass`], over only so much of it from the top left. The rest is left undefined.
+    pub fn pass_within(
+        &mut self,
+        pass: &Pass,
+        framebuffer: &Framebuffer,
+        area: [u32; 2],
+        draw: impl FnOnce(&mut Self),
+    ) {
+        let [width, height] = [0, 1].map(|axis| area[axis].clamp(1, framebuffer.size[axis]));
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);

@@ -71,19 +71,21 @@ impl Thumbnail {
         Ok(Self { image: Image::new(gpu, spec)?, buffer, on_its_way: None })
     }
 
-    /// Starts to copy the middle of the first layer, unless a copy is on its way. `view` must be in
+    /// Starts to copy the middle of the first layer's top left `area`, unless a copy is on its way. `view` must be in
     /// `COLOR_ATTACHMENT_OPTIMAL`, and is left in it.
     ///
     /// # Panics
     /// If `view` is not a transfer source.
-    pub fn take(&mut self, view: &View) -> Result<()> {
+    pub fn take(&mut self, view: &View, area: [u32; 2]) -> Result<()> {
         let (from, to) = (&view.image, &self.image);
         assert!(from.spec.usage.contains(Usage::TRANSFER_SRC));
         if self.on_its_way.is_some() {
             return Ok(());
         }
-        let ([wide, high], [width, height]) =
-            (from.spec.size.map(|it| it as i32), to.spec.size.map(|it| it as i32));
+        let ([wide, high], [width, height]) = (
+            [0, 1].map(|axis| area[axis].min(from.spec.size[axis]) as i32),
+            to.spec.size.map(|it| it as i32),
+        );
         let [x, y] =
             [(wide - high * width / height).max(0) / 2, (high - wide * height / width).max(0) / 2];
         let region = vk::ImageBlit::default()
@@ -129,7 +131,7 @@ impl Thumbnail {
     }
 
     /// Rows of blue, green, red and alpha bytes, once a copy has arrived.
-    pub fn collect(&mut self) -> Result<Option<Vec<u8>>> {
+    pub fn collect(&mut self) -> Result<Option<&[u8]>> {
         let has_arrived =
             self.on_its_way.map_or(Ok(false), |it| self.image.gpu.has_finished(it))?;
         Ok(self.on_its_way.take_if(|_| has_arrived).map(|_| self.buffer.read()))

@@ -188,7 +188,7 @@ impl Image {
             };
             commands.publish(vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
         })?)?;
-        Ok(buffer.read())
+        Ok(buffer.read().to_vec())
     }
 
     /// All of it; as an array if it has several layers.

@@ -16,6 +16,7 @@ mod pass;
 mod pipeline;
 mod queue;
 mod setup;
+mod stopwatch;
 mod window;
 
 pub use ash::{self, vk};
@@ -30,4 +31,5 @@ pub use pass::{Framebuffer, Pass, PassSpec};
 pub use pipeline::{Blend, Depth, DrawSpec, Pipeline, PipelineLayout, Shader};
 pub use queue::Submission;
 pub use setup::Provider;
+pub use stopwatch::Stopwatch;
 pub use window::{WindowFrame, WindowSurface};

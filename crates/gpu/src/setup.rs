@@ -83,6 +83,8 @@ pub(crate) struct NewDevice {
     pub physical: vk::PhysicalDevice,
     pub properties: vk::PhysicalDeviceProperties,
     pub queue_family: u32,
+    /// None where the queue cannot tell the time.
+    pub timestamp_bits: u32,
     pub anisotropy: bool,
     pub resolves_depth: bool,
 }
@@ -159,7 +161,16 @@ impl Instance {
         )?;
         // SAFETY: `Provider` promises a valid device of this instance.
         let raw = unsafe { ash::Device::load(self.raw.fp_v1_0(), handle) };
-        Ok(NewDevice { raw, physical, properties, queue_family, anisotropy, resolves_depth })
+        let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
+        Ok(NewDevice {
+            raw,
+            physical,
+            properties,
+            queue_family,
+            timestamp_bits,
+            anisotropy,
+            resolves_depth,
+        })
     }
 }
 

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod clip;
+mod levels;
 mod load;
 mod material;
 mod mesh;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use clip::Clip;
 use glam::{Affine3A, Quat, Vec3};
+pub use levels::{Level, Levels, MOST_LEVELS};
 pub use load::{Error, Resources, load};
 pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};

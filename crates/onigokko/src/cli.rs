@@ -12,13 +12,42 @@ use onigokko_sim::night::Difficulty;
 pub const DEFAULT_SCENE: &str = "shrine";
 const LARGEST_PICTURE_SIDE: u32 = 8192;
 
-/// A game of tag with oni, for OpenXR headsets. With no command, it plays.
+const GUIDE: &str = "\
+Examples:
+  onigokko                              the title, in the headset or else in a window
+  onigokko doctor                       if the headset is not found
+  onigokko oni --model oni=mine.glb     your own glTF model
+  onigokko new mine.toml                a scene to edit; `onigokko mine.toml` reloads it on each save
+  onigokko sim --bot                    the bot plays a whole night, with no headset or window
+  onigokko play --record bug.onirec     then: onigokko replay bug.onirec --to-script bug.toml
+  onigokko test bug.toml                the same run, checked headless
+
+Controls:
+                controllers              gamepad                desktop
+  walk, turn    left stick, right stick  the same               WASD, mouse
+  throw, bell   right, left trigger      RT, X                  left, right click
+  jump          right A                  A                      space
+  drive         left grip + left stick   d-pad                  arrow keys
+  menu          menu (left B on Index)   Start                  Escape
+
+Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing.";
+
+const SCRIPT_GUIDE: &str = "\
+A script is a TOML file of inputs, and of what must come of them:
+
+  scene = \"car\"
+  seconds = 2
+  input = [{ at = 0, drive = [0, 1] }, { at = 1, drive = [0, 0] }]
+  expect = [{ at = 2, entity = \"car\", pos = [0, 0.905, -2.3], within = 0.02 }]
+
+`onigokko replay FILE --to-script OUT.toml` writes one from a recording.";
+
+/// A game of tag with oni, for OpenXR headsets: keep five lanterns lit until sunrise. With no command, it plays.
 #[derive(Parser)]
 #[command(
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "\
-Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing."
+    after_help = GUIDE
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -43,6 +72,10 @@ pub enum Command {
     Doctor(Doctor),
     /// Write a commented copy of a scene to start from
     New(New),
+    /// Measure frames with a horde of oni, or through a whole night, and print one JSON line
+    Bench(crate::bench::Bench),
+    /// Turn a stretch of a recording into an animated GIF
+    Film(crate::film::Film),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -54,7 +87,7 @@ pub enum Command {
 pub struct World {
     /// shrine, oni, car, spirits, course, garden, or the path of a scene file [default: shrine; `play` opens its title]
     pub scene: Option<String>,
-    /// The seed of all chance in the world [default: the script's, or 0]
+    /// The seed of all chance in the world [default: a script's, if there is one; else 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// easy, normal or hard
@@ -66,7 +99,7 @@ pub struct World {
 }
 
 /// What a run writes and shows of itself.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Outputs {
     /// Write the world's state as JSON Lines; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -95,7 +128,7 @@ impl Outputs {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Screen {
     /// Insist on the headset
     #[arg(long, conflicts_with = "desktop")]
@@ -109,9 +142,15 @@ pub struct Screen {
     /// Quit after this many frames
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
+    /// Run one tick a frame, however long the frame takes
+    #[arg(long)]
+    pub lockstep: bool,
+    /// In a headset, let the picture shrink to this share of its size before frames are missed [default: the setting; on a software driver, 1]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.5..=1.0))]
+    pub least_scale: Option<f64>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Picture {
     /// Draw the last frame to a PNG file
     #[arg(long, value_name = "FILE.png")]
@@ -184,6 +223,7 @@ pub struct Simulate {
 }
 
 #[derive(Args)]
+#[command(after_help = SCRIPT_GUIDE)]
 pub struct Test {
     /// Scripts, or folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -238,7 +278,7 @@ pub struct New {
     pub from: String,
 }
 
-fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))

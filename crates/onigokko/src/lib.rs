@@ -1,11 +1,14 @@
 //! The program: its commands, frame loops and devices, and how the world is shown.
 #![forbid(unsafe_code)]
 
+mod anchor;
+mod bench;
 mod check;
 mod cli;
 mod doctor;
 mod failure;
 mod feedback;
+mod film;
 mod game;
 mod input;
 mod inspect;
@@ -19,11 +22,13 @@ mod present;
 mod record;
 mod replay;
 mod scripted;
+mod shapes;
 mod shot;
 mod simulate;
 mod stop;
 mod store;
 mod watch;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -61,6 +66,8 @@ pub fn run() -> ExitCode {
         Command::Inspect(inspect) => inspect::run(&inspect),
         Command::Doctor(doctor) => doctor::run(&doctor),
         Command::New(new) => new::run(&new),
+        Command::Bench(bench) => bench::run(&bench),
+        Command::Film(film) => film::run(&film),
         Command::Completions { shell } => manual::print_completions(shell),
         Command::Manual => manual::print_page(),
     };

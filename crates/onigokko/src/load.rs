@@ -41,7 +41,7 @@ fn find_again(measured: &Measurements) -> Arc<Model> {
     };
     Arc::new(model.unwrap_or_else(|| {
         tracing::warn!("the model {:?} is not here, and is shown as a box", measured.name);
-        crate::present::stand_in(measured.bounds)
+        crate::shapes::stand_in(measured.bounds)
     }))
 }
 
@@ -51,6 +51,8 @@ pub struct Source {
     /// `None` for a built-in scene.
     pub file: Option<PathBuf>,
     pub name: String,
+    /// For a scene that the program has written itself.
+    written: Option<String>,
     /// The models that the command line gives to whole kinds.
     overrides: Vec<(String, PathBuf)>,
     /// Measurements that stand in for model files.
@@ -62,16 +64,21 @@ impl Source {
     pub fn new(scene: &str, folder: &Path, overrides: &[(String, PathBuf)]) -> Self {
         let file = SCENES.get(scene).is_none().then(|| relative_to(folder, scene));
         let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
-        Self { file, name, overrides: overrides.to_vec(), measured: Vec::new() }
+        Self { file, name, written: None, overrides: overrides.to_vec(), measured: Vec::new() }
+    }
+
+    pub fn written(name: &str, text: String, overrides: &[(String, PathBuf)]) -> Self {
+        Self { file: None, written: Some(text), ..Self::new(name, Path::new(""), overrides) }
     }
 
     pub fn measured_as(self, measured: &[Measured]) -> Self {
         Self { measured: measured.to_vec(), ..self }
     }
 
-    pub fn text(&self) -> Result<Cow<'static, [u8]>> {
+    pub fn text(&self) -> Result<Cow<'_, [u8]>> {
         let Some(file) = &self.file else {
-            return Ok(SCENES.get(&self.name).unwrap_or_default().into());
+            let written = self.written.as_deref().map(str::as_bytes);
+            return Ok(written.or(SCENES.get(&self.name)).unwrap_or_default().into());
         };
         read_up_to(file, onigokko_sim::scene::MAX_BYTES).map(Cow::Owned).map_err(|failure| {
             match file.extension() {

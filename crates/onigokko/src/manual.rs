@@ -14,7 +14,9 @@ pub fn print_completions(shell: Shell) -> Result<()> {
     // The generators panic if they cannot write, so they write to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "onigokko", &mut script);
-    io::stdout().write_all(&script).map_err(|error| Failure::writing(Path::new("the script"), error))
+    io::stdout()
+        .write_all(&script)
+        .map_err(|error| Failure::writing(Path::new("the script"), error))
 }
 
 pub fn print_page() -> Result<()> {

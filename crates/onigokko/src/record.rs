@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 
 use onigokko_replay::recording::{Recorder, beginning};
@@ -16,6 +16,12 @@ const TICKS_A_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
 /// The flight recorder keeps between one and two of these: five to ten minutes.
 const TICKS_A_LEG: u64 = 300 * TICKS_PER_SECOND as u64;
 
+/// Chunks that may wait for a stalled disk before the game does: half an hour.
+const LONGEST_BACKLOG: usize = 3600;
+/// Buffers that go to the writer and come back, so that a frame allocates none.
+const SPARE_BUFFERS: usize = 4;
+const BYTES_A_BUFFER: usize = 16 << 10;
+
 enum Message {
     Ticks(Vec<u8>),
     /// A beginning for the ticks that follow. What came before the last one may now be forgotten.
@@ -26,15 +32,24 @@ enum Message {
 pub struct Tape {
     recorder: Recorder,
     ticks_a_leg: Option<u64>,
-    writer: Option<(Sender<Message>, JoinHandle<()>)>,
+    writer: Option<(SyncSender<Message>, JoinHandle<()>)>,
+    spare: Receiver<Vec<u8>>,
 }
 
 impl Tape {
     pub fn whole(path: &Path, sim: &Sim) -> io::Result<Self> {
-        let mut file = File::create(path)?;
+        Self::writing(File::create(path)?, path, sim)
+    }
+
+    /// `path` is what a warning calls it.
+    pub fn writing(
+        mut out: impl Write + Send + 'static,
+        path: &Path,
+        sim: &Sim,
+    ) -> io::Result<Self> {
         let tape =
             Self::spawn(path, None, move |(Message::Ticks(bytes) | Message::Leg(bytes))| {
-                file.write_all(&bytes)
+                out.write_all(bytes)
             })?;
         tape.send(Message::Leg(beginning(sim)));
         Ok(tape)
@@ -70,11 +85,12 @@ impl Tape {
         let (mut file, shown) = (replace(&path, &leg)?, path.clone());
         Self::spawn(&shown, Some(ticks_a_leg), move |message| match message {
             Message::Ticks(bytes) => {
-                leg.extend(&bytes);
-                file.write_all(&bytes)
+                leg.extend_from_slice(bytes);
+                file.write_all(bytes)
             }
             Message::Leg(next) => {
-                replace(&path, &std::mem::replace(&mut leg, next)).map(|shorter| file = shorter)
+                replace(&path, &std::mem::replace(&mut leg, std::mem::take(next)))
+                    .map(|shorter| file = shorter)
             }
         })
     }
@@ -82,9 +98,18 @@ impl Tape {
     fn spawn(
         path: &Path,
         ticks_a_leg: Option<u64>,
-        write: impl FnMut(Message) -> io::Result<()> + Send + 'static,
+        mut write: impl FnMut(&mut Message) -> io::Result<()> + Send + 'static,
     ) -> io::Result<Self> {
-        let ((sender, messages), path) = (mpsc::channel(), path.to_owned());
+        let ((sender, messages), path) = (mpsc::sync_channel(LONGEST_BACKLOG), path.to_owned());
+        let (returns, spare) = mpsc::sync_channel(SPARE_BUFFERS);
+        while returns.try_send(Vec::with_capacity(BYTES_A_BUFFER)).is_ok() {}
+        let write = move |mut message| {
+            write(&mut message)?;
+            if let Message::Ticks(buffer) = message {
+                returns.try_send(buffer).ok();
+            }
+            io::Result::Ok(())
+        };
         let thread = thread::Builder::new().name("recorder".into()).spawn(move || {
             if let Err(error) = messages.into_iter().try_for_each(write) {
                 tracing::warn!(
@@ -93,7 +118,12 @@ impl Tape {
                 );
             }
         })?;
-        Ok(Self { recorder: Recorder::default(), ticks_a_leg, writer: Some((sender, thread)) })
+        Ok(Self {
+            recorder: Recorder::default(),
+            ticks_a_leg,
+            writer: Some((sender, thread)),
+            spare,
+        })
     }
 
     pub fn before_step(&mut self, input: &Input) {
@@ -113,7 +143,9 @@ impl Tape {
 
     pub fn flush(&mut self) {
         if self.recorder.waiting_ticks() > 0 {
-            let chunk = self.recorder.take();
+            let mut chunk = self.spare.try_recv().unwrap_or_default();
+            chunk.clear();
+            self.recorder.drain_into(&mut chunk);
             self.send(Message::Ticks(chunk));
         }
     }

@@ -13,8 +13,9 @@ use crate::game::Game;
 use crate::load::Stage;
 use crate::present::{Front, HandPose, Presenter, Viewer, flat_view};
 
-const BETWEEN_THE_EYES: f32 = 0.063;
+pub const BETWEEN_THE_EYES: f32 = 0.063;
 
+#[derive(Clone, Copy)]
 pub struct Shot {
     /// Of the whole picture.
     pub size: [u32; 2],
@@ -23,25 +24,58 @@ pub struct Shot {
     pub passthrough: bool,
 }
 
+/// Takes pictures of one run, each as its [`Shot`] says.
+pub struct Camera {
+    shot: Shot,
+    picture: Picture,
+    presenter: Presenter,
+}
+
 impl Shot {
     pub fn take(&self, game: &Game) -> Result<RgbaImage> {
+        Camera::new(*self, &Stage::of(game.sim.scene()))?.take(game)
+    }
+
+    /// Where each eye is, to the right of the head, and the size of what it sees.
+    fn eyes(self) -> (&'static [f32], [u32; 2]) {
         let offsets: &[f32] =
             if self.stereo { &[-BETWEEN_THE_EYES / 2.0, BETWEEN_THE_EYES / 2.0] } else { &[0.0] };
-        let eyes = offsets.len() as u32;
-        let size = [self.size[0] / eyes, self.size[1]];
-        let mut picture = Picture::new(&Gpu::headless()?, size, eyes)?;
-        let mut presenter =
-            Presenter::new(&mut picture.renderer, &Stage::of(game.sim.scene()), self.debug)?;
+        (offsets, [self.size[0] / offsets.len() as u32, self.size[1]])
+    }
+}
 
+impl Camera {
+    pub fn new(shot: Shot, stage: &Stage) -> Result<Self> {
+        let (offsets, size) = shot.eyes();
+        let mut picture = Picture::new(&Gpu::headless()?, size, offsets.len() as u32)?;
+        Ok(Self {
+            presenter: Presenter::new(&mut picture.renderer, stage, shot.debug)?,
+            picture,
+            shot,
+        })
+    }
+
+    pub fn take(&mut self, game: &Game) -> Result<RgbaImage> {
+        let Self { shot, picture, presenter } = self;
+        if !presenter.shows(game.sim.scene()) {
+            presenter.change_stage(&mut picture.renderer, &Stage::of(game.sim.scene()))?;
+        }
+        let (offsets, size) = shot.eyes();
         let hands = [game.input.left, game.input.right]
             .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
         let viewer = Viewer {
             hands,
-            immersed: self.stereo,
-            passthrough: self.passthrough,
+            immersed: shot.stereo,
+            passthrough: shot.passthrough,
             ..Viewer::player(&game.sim)
         };
-        let list = presenter.compose(&mut picture.renderer, game, &viewer, Front::default())?;
+        let list = presenter.compose(
+            &mut picture.renderer,
+            &game.sim,
+            &game.effects,
+            &viewer,
+            Front::default(),
+        )?;
         let eye = |&offset: &f32| {
             flat_view(
                 viewer.world_from_play
@@ -51,7 +85,7 @@ impl Shot {
             )
         };
         let pixels = picture.take(list, &offsets.iter().map(eye).collect::<Vec<_>>())?;
-        Ok(RgbaImage::from_raw(size[0] * eyes, size[1], pixels)
+        Ok(RgbaImage::from_raw(size[0] * offsets.len() as u32, size[1], pixels)
             .expect("a picture has four bytes a pixel"))
     }
 }

@@ -1,24 +1,27 @@
 //! The buffers of one frame in flight, beside the submission that reads them.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
-use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Submission};
+use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission};
 
-use crate::OverlayVertex;
-use crate::batch::Batches;
 use crate::layout::{self, Rows};
 use crate::pipelines::Layouts;
 use crate::shadow::ShadowMap;
+use crate::{OverlayVertex, Planner};
 
-/// The bytes needed for instances, joints, live joints and the two overlays.
+/// Enough that the game's own scenes seldom make a frame wait for new buffers.
+const LEAST_BYTES: usize = 1 << 20;
+
+/// The bytes needed for instances, joints, live joints, picks and the two overlays.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Room([usize; 5]);
+pub(crate) struct Room([usize; 6]);
 
 impl Room {
-    pub fn needed(batches: &Batches, overlays: [&[OverlayVertex]; 2]) -> Self {
+    pub fn needed(plan: &Planner, overlays: [&[OverlayVertex]; 2]) -> Self {
         Self([
-            size_of_val(batches.instances.as_slice()),
-            batches.joint_count as usize * size_of::<Rows>(),
-            size_of_val(batches.live_joints.as_slice()),
+            plan.most_instances * size_of::<layout::Instance>(),
+            plan.most_joints * size_of::<Rows>(),
+            size_of_val(plan.live_joints.as_slice()),
+            plan.most_instances * size_of::<[u32; 3]>(),
             size_of_val(overlays[0]),
             size_of_val(overlays[1]),
         ])
@@ -37,9 +40,11 @@ pub(crate) struct FrameBuffers {
     pub group: BindGroup,
     pub early_group: BindGroup,
     pub overlays: [Buffer; 2],
+    pub stopwatch: Option<Stopwatch<3>>,
     frame: Buffer,
     instances: Buffer,
     live_joints: Buffer,
+    picks: Buffer,
 }
 
 impl FrameBuffers {
@@ -50,17 +55,19 @@ impl FrameBuffers {
         Room(needed): Room,
     ) -> Result<Self> {
         // Doubling keeps regrowth rare.
-        let room = needed.map(|bytes| bytes.max(1 << 16).next_power_of_two());
+        let room = needed.map(|bytes| bytes.max(LEAST_BYTES).next_power_of_two());
         let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
         let instances = Buffer::writable(gpu, room[0], Usage::STORAGE_BUFFER)?;
         let joints = Buffer::on_gpu(gpu, room[1], Usage::STORAGE_BUFFER)?;
         let live_joints = Buffer::writable(gpu, room[2], Usage::STORAGE_BUFFER)?;
+        let picks = Buffer::writable(gpu, room[3], Usage::STORAGE_BUFFER)?;
         let overlay = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
         let bindings = [
             Binding::Uniform(&frame),
             Binding::Storage(&instances),
             Binding::Storage(&joints),
             Binding::Storage(&live_joints),
+            Binding::Storage(&picks),
             Binding::Texture(&shadow.view),
             Binding::Sampler(&shadow.sampler),
         ];
@@ -68,23 +75,21 @@ impl FrameBuffers {
             submission: Submission::default(),
             room: Room(room),
             group: layouts.frame.bind(&bindings)?,
-            early_group: layouts.early_frame.bind(&bindings[..4])?,
-            overlays: [overlay(room[3])?, overlay(room[4])?],
+            early_group: layouts.early_frame.bind(&bindings[..5])?,
+            overlays: [overlay(room[4])?, overlay(room[5])?],
+            stopwatch: Stopwatch::new(gpu)?,
             frame,
             instances,
             live_joints,
+            picks,
         })
     }
 
-    pub fn write(
-        &mut self,
-        frame: layout::Frame,
-        batches: &Batches,
-        overlays: [&[OverlayVertex]; 2],
-    ) {
-        self.frame.write(&[frame]);
-        self.instances.write(&batches.instances);
-        self.live_joints.write(&batches.live_joints);
+    pub fn write(&mut self, plan: &Planner, overlays: [&[OverlayVertex]; 2]) {
+        self.frame.write(plan.frame.as_slice());
+        self.instances.write(&plan.instances);
+        self.live_joints.write(&plan.live_joints);
+        self.picks.write(&plan.picks);
         self.overlays
             .iter_mut()
             .zip(overlays)

@@ -1,25 +1,31 @@
 //! Draws a list of instances into one or two views, in one multiview pass.
 //!
-//! A frame is a compute pass that poses every joint, a top-down pass for grounding shadows, and the
-//! colour pass. The number of draw calls depends on the models in use and not on their instances.
+//! A frame is planned with no GPU: what is seen, what casts a shadow, and in how much detail. Then
+//! come a compute pass that poses every joint, a top-down pass for grounding shadows, and the colour
+//! pass. The number of draw calls depends on the models in use and not on their instances.
 
-mod batch;
+mod cull;
 mod draw_list;
+mod form;
 mod frame;
 mod layout;
 mod material;
 mod model;
 mod overlay;
+mod passes;
 mod picture;
 mod pipelines;
+mod plan;
 mod renderer;
 mod shadow;
+mod targets;
 mod view;
 
 pub use draw_list::{Atmosphere, ClipTime, DrawList, Instance, Light, Posture, Shadow, Veil};
-pub use model::ModelId;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
-pub use renderer::{DEPTH_FORMAT, Output, Renderer, Target};
+pub use plan::{Assets, Load, ModelId, Planner};
+pub use renderer::{GpuTimes, Output, Renderer, Target};
+pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};

@@ -5,10 +5,13 @@ use std::collections::hash_map::{Entry, HashMap};
 use glam::Affine2;
 use onigokko_gpu::vk::{BufferUsageFlags as Usage, SamplerAddressMode as Address};
 use onigokko_gpu::{BindGroup, Binding, Buffer, Error, Gpu, Image, Result, Sampler, View};
-use onigokko_model::{Map, Material, Model, Sampling, Wrap};
+use onigokko_model::{Alpha, Map, Material, Model, Sampling, Wrap};
 
 use crate::layout::Placement;
 use crate::pipelines::{Detail, Layouts};
+
+/// Where a blended map has this much alpha, it hides what is behind it.
+const SOLID_ALPHA: f32 = 0.98;
 
 pub(crate) struct Maps<'a> {
     gpu: &'a Gpu,
@@ -25,6 +28,17 @@ pub(crate) fn detail(material: &Material) -> Detail {
         true => Detail::Plain,
         false => Detail::Rich,
     }
+}
+
+/// What a material is drawn as. Blended triangles are not sorted, and exporters blend a whole body
+/// for the sake of its eyelashes; so what is solid in a blended map is drawn first, with depth.
+pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + use<> {
+    let is_partly_solid = material.alpha == Alpha::Blend
+        && material.color_map.is_some()
+        && material.color.w >= SOLID_ALPHA;
+    let solid =
+        is_partly_solid.then_some(Material { alpha: Alpha::Mask(SOLID_ALPHA), ..*material });
+    solid.into_iter().chain([material.clone()])
 }
 
 impl<'a> Maps<'a> {

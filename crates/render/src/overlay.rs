@@ -7,7 +7,7 @@ use onigokko_gpu::vk::Format;
 #[derive(Debug, Clone, Copy)]
 pub enum Fill {
     Solid,
-    /// Covers as much as the atlas's alpha does at this place.
+    /// Covers as much as the atlas's alpha does at this place, in texels.
     Atlas(Vec2),
     /// A soft spot, full at the origin and gone at a distance of 1.
     Glow(Vec2),

@@ -9,6 +9,7 @@ use crate::{DrawList, Output, Renderer, Target, View};
 pub struct Picture {
     pub renderer: Renderer,
     image: Image,
+    target: onigokko_gpu::View,
     size: [u32; 2],
 }
 
@@ -20,6 +21,7 @@ impl Picture {
         }
         let format = Format::R8G8B8A8_SRGB;
         let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+        let image = Image::new(gpu, ImageSpec { layers: views, ..spec })?;
         Ok(Self {
             renderer: Renderer::new(
                 gpu,
@@ -30,14 +32,20 @@ impl Picture {
                     afterwards: ImageLayout::TRANSFER_SRC_OPTIMAL,
                 },
             )?,
-            image: Image::new(gpu, ImageSpec { layers: views, ..spec })?,
+            target: image.view()?,
+            image,
             size,
         })
     }
 
+    /// Draws, and does not wait.
+    pub fn draw(&mut self, list: &DrawList, views: &[View]) -> Result<()> {
+        self.renderer.draw(list, views, Target::Image(&self.target)).map(drop)
+    }
+
     /// Draws, waits, and gives rows of sRGB bytes with straight alpha, the views side by side.
     pub fn take(&mut self, list: &DrawList, views: &[View]) -> Result<Vec<u8>> {
-        self.renderer.draw(list, views, Target::Image(&self.image.view()?))?;
+        self.draw(list, views)?;
         let layers = self.image.read()?;
         let [width, height] = self.size.map(|side| side as usize);
         let pixels = layers.as_chunks::<4>().0;
@@ -68,7 +76,7 @@ mod tests {
     use onigokko_model::{Material, Mesh, Model, Part, Vertex};
 
     use super::*;
-    use crate::{Atmosphere, Fov, Instance, Shadow};
+    use crate::{Assets, Atmosphere, Fov, Instance, Shadow};
 
     /// A black square of side 2 that faces up and glows red.
     fn square() -> Model {

@@ -14,9 +14,9 @@ use crate::OverlayVertex;
 use crate::layout::Vertex;
 
 pub(crate) struct Layouts {
-    /// Frame, instances, joints, live joints, shadow map and its sampler.
+    /// Frame, instances, joints, live joints, picks, shadow map and its sampler.
     pub frame: BindLayout,
-    /// The first four of those, for the passes that run before the shadow map is ready.
+    /// The first five of those, for the passes that run before the shadow map is ready.
     pub early_frame: BindLayout,
     pub baked: BindLayout,
     /// Where each vertex's morphs start, the morphs, and the second UVs.
@@ -32,11 +32,12 @@ pub(crate) struct Layouts {
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (storage, image) = (Type::STORAGE_BUFFER, Type::SAMPLED_IMAGE);
-        let frame = [Type::UNIFORM_BUFFER, storage, storage, storage, image, Type::SAMPLER];
+        let frame =
+            [Type::UNIFORM_BUFFER, storage, storage, storage, storage, image, Type::SAMPLER];
         let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
-            early_frame: BindLayout::new(gpu, &frame[..4])?,
+            early_frame: BindLayout::new(gpu, &frame[..5])?,
             baked: BindLayout::new(gpu, &[storage])?,
             extras: BindLayout::new(gpu, &[storage; 3])?,
             maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,

@@ -14,7 +14,7 @@ use onigokko_gpu::{
 use crate::pipelines::Layouts;
 
 /// These three are also in grounding.wgsl.
-const TEXELS: u32 = 1024;
+pub(crate) const TEXELS: u32 = 1024;
 const LEVELS: u32 = 5;
 const CASCADE_METRES: [f32; 2] = [8.0, 32.0];
 /// The share of its side by which a cascade's centre lies ahead of a level gaze.

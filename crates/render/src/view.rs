@@ -16,7 +16,7 @@ pub struct Fov {
 
 impl Fov {
     /// The middle and half extent of the view on a plane 1 m ahead, from its top left.
-    fn window(self) -> (Vec2, Vec2) {
+    pub(crate) fn window(self) -> (Vec2, Vec2) {
         let Self { left, right, up, down } = self;
         let (first, last) = (Vec2::new(left.tan(), up.tan()), Vec2::new(right.tan(), down.tan()));
         (first.midpoint(last), (last - first) / 2.0)

@@ -37,7 +37,7 @@ impl Standing {
             stage: night.stage,
             watch: night.watch_number(rules),
             endless: night.is_endless(rules),
-            charge: world.get::<Quiver>(Id::PLAYER).map_or(0, |quiver| quiver.charged.len()),
+            charge: world.read::<Quiver>(Id::PLAYER).map_or(0, |quiver| quiver.charged.len()),
             lesson: night.lesson().map(|showing| showing.lesson),
             fortune: night.fortune(),
         })

@@ -91,6 +91,26 @@ pub fn turn_toward(from: f32, to: f32, limit: f32) -> f32 {
     from + turn_between(from, to).clamp(-limit, limit)
 }
 
+/// Turns an upright rotation to face along `direction`, by at most `limit`.
+pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
+    // A horde is nearly always facing the right way, which needs no trigonometry. These are the
+    // cosine and sine of half of each yaw.
+    let (now, [sin, cos]) = (Vec2::new(rotation.w, rotation.y), (-direction).to_array());
+    let length = direction.length();
+    let wanted =
+        if cos < 0.0 { Vec2::new(sin, length - cos) } else { Vec2::new(length + cos, sin) };
+    let wanted = wanted.normalize() * now.dot(wanted).signum();
+    let (miss, half) = (now.perp_dot(wanted).abs(), limit / 2.0);
+    if miss < 5e-6 {
+        rotation
+    } else if miss <= half * (1.0 - half * half / 6.0) {
+        Quat::from_xyzw(0.0, wanted.y, 0.0, wanted.x)
+    } else {
+        let yaw = Pose { pos: Vec3::ZERO, rot: rotation }.yaw();
+        Quat::from_rotation_y(turn_toward(yaw, yaw_of(direction), limit))
+    }
+}
+
 pub fn approach(from: f32, to: f32, limit: f32) -> f32 {
     from + (to - from).clamp(-limit, limit)
 }
@@ -109,6 +129,19 @@ mod tests {
         let left = Pose::new(Vec3::ZERO, PI / 2.0, 0.0);
         assert!(left.forward().abs_diff_eq(Vec3::NEG_X, 1e-6));
         assert!(heading(PI / 2.0).abs_diff_eq(Vec2::NEG_X, 1e-6));
+    }
+
+    #[test]
+    fn facing_agrees_with_turning_the_yaw() {
+        let mut random = crate::Random::new(1);
+        for case in 0..2000 {
+            let (from, limit) = (random.within(2.0 * PI), random.range(0.0..1.0).powi(3) * 9.0);
+            let to = from + random.within(1.0).powi(5) * 3.1;
+            let rot = face_toward(Quat::from_rotation_y(from), heading(to) * 7.0, limit);
+            let miss =
+                turn_between(Pose { rot, ..Pose::IDENTITY }.yaw(), turn_toward(from, to, limit));
+            assert!(miss.abs() < 1e-4, "case {case}: {miss}");
+        }
     }
 
     #[test]

@@ -23,6 +23,9 @@ pub struct Pacer {
 }
 
 impl Pacer {
+    /// The shortest frame that is sure to have a tick.
+    pub const ONE_TICK: Duration = Duration::from_nanos(TICK.div_ceil(TICKS_PER_SECOND as u64));
+
     /// Takes a frame that is shown `elapsed` after the one before, and calls `tick` for each tick
     /// that is due. A longer gap than 0.25 s is cut short, so a stall never becomes a leap.
     pub fn frame(&mut self, elapsed: Duration, mut sample: Input, mut tick: impl FnMut(Input)) {

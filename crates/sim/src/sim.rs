@@ -6,22 +6,22 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
-use crate::behaviour::{ball, blows, car, cargo, fall, follow, health, spirit, stomp, wander};
+use crate::behaviour::follow::March;
+use crate::behaviour::{ball, blows, car, cargo, fall, health, spirit, stomp, wander};
 use crate::night::{Night, Rules, Yard};
 use crate::player::{self, Intent, Player, bell, on_foot, panel, teleport, thrower};
 use crate::random::Random;
 use crate::scene::Blueprint;
-use crate::space::route::Routes;
 use crate::space::{Physics, contact, step_physics};
 use crate::spawn::{self, Source};
-use crate::{Command, Event, Fresh, Id, Input, Pose, Previous, Scene, World, ticks};
+use crate::{Command, Event, Fresh, Id, Input, Pose, Previous, Scene, Tick, World, ticks};
 
 pub struct Sim {
     pub(crate) scene: Arc<Scene>,
     pub(crate) world: World,
     pub(crate) ledger: Ledger,
     pub(crate) events: Vec<Event>,
-    pub(crate) routes: Routes,
+    pub(crate) march: March,
 }
 
 /// The state that belongs to no entity.
@@ -56,7 +56,7 @@ impl Sim {
             returning: Vec::new(),
             night,
         };
-        Self { scene, world, ledger, events: Vec::new(), routes: Routes::default() }
+        Self { scene, world, ledger, events: Vec::new(), march: March::default() }
     }
 
     /// Advances the world by one tick.
@@ -75,10 +75,10 @@ impl Sim {
             return;
         }
 
-        let Self { world, events, routes, ledger: Ledger { random, .. }, .. } = self;
+        let Self { world, events, march, ledger: Ledger { random, tick, .. }, .. } = self;
         teleport::step(world, &mut intent, events);
         on_foot::step(world, &intent, events);
-        follow::step(world, routes);
+        march.step(world, *tick);
         blows::step(world, events);
         stomp::step(world, events);
         spirit::step(world, &intent, random);
@@ -93,6 +93,7 @@ impl Sim {
         fall::recover(world, events);
         cargo::step(world, events);
         self.throw(&intent);
+        self.run_extensions(input);
         self.burst_the_spent();
         self.bring_back_the_due();
         self.keep_the_night(&intent);
@@ -217,8 +218,16 @@ impl Sim {
         }
     }
 
+    fn run_extensions(&mut self, input: &Input) {
+        let Self { scene, world, events, ledger: Ledger { random, .. }, .. } = self;
+        for behaviour in &scene.behaviours.0 {
+            (behaviour.step)(Tick { world, input, random, events });
+            world.reindex_throng();
+        }
+    }
+
     fn burst_the_spent(&mut self) {
-        for id in health::spent(&self.world).chain(spirit::spent(&self.world)).collect::<Vec<_>>() {
+        for id in health::spent(&self.world).into_iter().chain(spirit::spent(&self.world)) {
             let Some(source) = self.world.get::<Source>(id).filter(|_| id != Id::PLAYER) else {
                 continue;
             };
@@ -229,6 +238,7 @@ impl Sim {
                     source,
                 ));
             }
+            health::pass_on(&mut self.world, id, &mut self.events);
             spirit::blast(&mut self.world, id, &mut self.events);
             spawn::burst(&mut self.world, &self.scene, id, &mut self.events);
         }

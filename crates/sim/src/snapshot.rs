@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hecs::Component;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -9,13 +10,13 @@ use crate::activity::Activity;
 use crate::behaviour::{
     ball, blows, car, cargo, fall, flame, follow, health, shield, spirit, stomp, wander,
 };
+use crate::extension::Packed;
 use crate::night::Sent;
 use crate::player::{Player, bell, on_foot, panel, quiver, teleport, thrower};
 use crate::sim::Ledger;
-use crate::space::route::Routes;
 use crate::space::{Body, Contacts, Physics};
 use crate::spawn::Source;
-use crate::{Id, Pose, Previous, Scene, Sim, World};
+use crate::{Behaviours, Id, Pose, Previous, Scene, Scratch, Sim, World};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the saved simulation is damaged, or from another version")]
@@ -25,21 +26,30 @@ pub struct SnapshotError;
 macro_rules! components {
     ($($column:ident: $type:ty,)*) => {
         #[derive(Serialize, Deserialize)]
-        struct Components { $($column: Vec<(Id, $type)>,)* }
+        struct Components { $($column: Vec<(Id, $type)>,)* extensions: Vec<Vec<(Id, Packed)>> }
 
         impl Components {
-            fn of(world: &World) -> Self {
-                let components = Self { $($column: world.all(),)* };
-                let listed = 0 $(+ components.$column.len())*;
-                debug_assert_eq!(listed, world.component_count(), "a component type is not listed here");
-                components
+            fn of(world: &World, behaviours: &Behaviours) -> Self {
+                let extensions = behaviours.0.iter().map(|it| (it.pack)(world)).collect();
+                let all = Self { $($column: world.all().to_vec(),)* extensions };
+                let listed = all.extensions.iter().map(Vec::len).sum::<usize>() $(+ all.$column.len())*;
+                debug_assert_eq!(listed, world.component_count(), "a component is neither listed here nor a `Behaviour`");
+                all
             }
 
-            fn into_world(self, physics: Physics) -> World {
+            fn hash(world: &World) -> impl Iterator<Item = u64> {
+                [$(hash_column::<$type>(world),)*].into_iter()
+            }
+
+            fn into_world(self, physics: Physics, behaviours: &Behaviours) -> Option<World> {
                 let mut world = World::new(physics);
                 self.sources.iter().for_each(|&(id, _)| world.spawn(id, ()));
                 $(self.$column.into_iter().for_each(|(id, component)| world.set(id, component));)*
-                world
+                for (behaviour, column) in behaviours.0.iter().zip(&self.extensions) {
+                    column.iter().try_for_each(|(id, bytes)| (behaviour.attach)(&mut world, *id, bytes))?;
+                }
+                world.index_bodies();
+                (behaviours.0.len() == self.extensions.len()).then_some(world)
             }
         }
     };
@@ -80,48 +90,76 @@ components! {
 impl Sim {
     /// The whole state, scene included. Only the same version of this crate can restore it.
     pub fn save(&self) -> Vec<u8> {
-        let state = (&self.scene, &self.ledger, Components::of(&self.world), &self.world.physics);
+        let state = (
+            &self.scene,
+            &self.ledger,
+            Components::of(&self.world, &self.scene.behaviours),
+            &self.world.space.physics,
+        );
         let mut bytes = encode(&state);
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
 
     pub fn restore(bytes: &[u8]) -> Result<Self, SnapshotError> {
+        Self::restore_with(bytes, &Behaviours::default())
+    }
+
+    /// `behaviours` must be those that its scene was parsed with.
+    pub fn restore_with(bytes: &[u8], behaviours: &Behaviours) -> Result<Self, SnapshotError> {
         let (state, _) = (bytes.split_last_chunk())
             .filter(|&(state, &checksum)| xxh3_64(state) == u64::from_le_bytes(checksum))
             .ok_or(SnapshotError)?;
-        let (scene, ledger, components, physics): (Arc<Scene>, Ledger, Components, Physics) =
+        let (scene, ledger, components, physics): (Scene, Ledger, Components, Physics) =
             postcard::from_bytes(state).map_err(|_| SnapshotError)?;
         Ok(Self {
-            scene,
+            scene: Arc::new(Scene { behaviours: behaviours.clone(), ..scene }),
             ledger,
-            world: components.into_world(physics),
+            world: components.into_world(physics, behaviours).ok_or(SnapshotError)?,
             events: Vec::new(),
-            routes: Routes::default(),
+            march: follow::March::default(),
         })
     }
 
     /// A hash of only the player and what moves: cheap enough to take every tick.
     pub fn glance(&self) -> u32 {
-        let world = &self.world;
-        let moving: Vec<_> = world
-            .all::<Activity>()
-            .into_iter()
-            .map(|(id, activity)| (id, activity, world.pose(id)))
-            .collect();
-        hash(&(&self.ledger, world.player(), moving)) as u32
+        let row = |(id, activity, pose): (&Id, &Activity, &Pose)| {
+            let ([x, y, z], [i, j, k, w]) = (pose.pos.to_array(), pose.rot.to_array());
+            let numbers = [x, y, z, i, j, k, w, activity.last_step].map(f32::to_bits);
+            let words = [numbers, [id.0, activity.state as u32, activity.age, 0, 0, 0, 0, 0]];
+            xxh3_64(words.map(|it| it.map(u32::to_le_bytes)).as_flattened().as_flattened())
+        };
+        let moving = unordered(self.world.query::<(&Id, &Activity, &Pose)>().iter().map(row));
+        hash(&(&self.ledger, self.world.player(), moving)) as u32
     }
 
     /// A hash of all that [`Sim::save`] keeps, bar how things look.
     pub fn hash(&self) -> u64 {
-        hash(&(self.scene.digest, &self.ledger, Components::of(&self.world), &self.world.physics))
+        let extensions = self.scene.behaviours.0.iter().map(|it| (it.hash)(&self.world));
+        let columns: Scratch<_> = Components::hash(&self.world).chain(extensions).collect();
+        hash(&(self.scene.digest, &self.ledger, &columns[..], &self.world.space.physics))
     }
 }
 
-pub(crate) fn hash(value: &impl Serialize) -> u64 {
-    xxh3_64(&encode(value))
+pub(crate) fn hash_column<C: Component + Serialize>(world: &World) -> u64 {
+    let mut bytes = Scratch::default();
+    unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_in(&mut bytes, &row)))
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
+/// Joins the hashes of rows that each hold their id, so that they need no sorting.
+fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
+    hashes.fold(0, u64::wrapping_add)
+}
+
+pub(crate) fn hash(value: &impl Serialize) -> u64 {
+    hash_in(&mut Scratch::default(), value)
+}
+
+fn hash_in(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
+    bytes.clear();
+    xxh3_64(postcard::to_io(value, &mut **bytes).expect("the state is plain data"))
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the state is plain data")
 }

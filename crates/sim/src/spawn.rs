@@ -12,8 +12,8 @@ use crate::player::Player;
 use crate::random::Random;
 use crate::scene::{Blueprint, Mover};
 use crate::space::contact::SOLE;
-use crate::space::{Category, Contacts, Mask, Motion, Outline, Solid};
-use crate::{Event, Id, Pose, Previous, Scene, World};
+use crate::space::{Contacts, Mask, Motion, Outline, Solid};
+use crate::{Event, Id, Pose, Previous, Scene, Scratch, World};
 
 /// Nothing spawns at random nearer than this to the player.
 const BREATHING_ROOM: f32 = 1.2;
@@ -22,7 +22,7 @@ const CHOOSY_TRIES: u32 = 150;
 
 /// The index of the blueprint that an entity was made from.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Source(pub usize);
+pub struct Source(pub usize);
 
 /// The id of each entity that the scene lists. They stay the same when one is put away and back.
 pub(crate) fn roster(scene: &Scene) -> impl Iterator<Item = (Id, Source)> {
@@ -109,7 +109,7 @@ pub(crate) fn at(
         world.set(id, Player::new(pose));
     }
     if blueprint.told_of != Mask::NONE || state == Some(State::Hop) {
-        world.set(id, Contacts { told_of: blueprint.told_of, touching: Vec::new() });
+        world.set(id, Contacts { told_of: blueprint.told_of, touching: Vec::with_capacity(4) });
     }
     macro_rules! copy {
         ($($component:ident),*) => {$(
@@ -119,6 +119,9 @@ pub(crate) fn at(
     copy!(
         health, thrower, quiver, bell, panel, blows, stomp, shield, flame, cargo, lends, offering
     );
+    for (behaviour, component) in scene.behaviours.0.iter().zip(&blueprint.extensions) {
+        component.iter().for_each(|bytes| _ = (behaviour.attach)(world, id, bytes));
+    }
     if let Some(motion) = blueprint.motion {
         world.add_body(id, blueprint, motion);
     }
@@ -175,10 +178,9 @@ fn is_free(world: &World, blueprint: &Blueprint, spot: Vec2, needs_ground: bool)
         && (!needs_ground || has_ground(&solids, blueprint, spot))
 }
 
-fn nearby(world: &World, blueprint: &Blueprint, spot: Vec2) -> Vec<Solid> {
+fn nearby(world: &World, blueprint: &Blueprint, spot: Vec2) -> Scratch<Solid> {
     let (size, y) = (blueprint.size, blueprint.pose.pos.y);
-    let everything = Mask::NONE.with(&Category::NAMED.map(|(_, category)| category));
-    world.solids_near(spot, blueprint.shape.reach(size), [y, y + size.y], everything)
+    world.solids_near(spot, blueprint.shape.reach(size), [y, y + size.y], Mask::ALL)
 }
 
 /// Whether something that reaches up to the spawner's height lies under the whole body.

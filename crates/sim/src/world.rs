@@ -1,12 +1,11 @@
 //! Entities and their physical bodies, kept in step and addressed by stable ids.
 
-use hecs::{Component, DynamicBundle, Entity};
+use hecs::{Component, DynamicBundle, Entity, Query, QueryBorrow, Ref};
 use serde::{Deserialize, Serialize};
 
-use crate::Pose;
 use crate::activity::Activity;
-use crate::scene::Blueprint;
-use crate::space::{Body, Motion, Physics};
+use crate::space::{Physics, Space};
+use crate::{Pose, Scratch};
 
 /// An entity's number in traces and events. Unlike a hecs handle, it survives a save.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -22,16 +21,14 @@ pub struct Previous(pub Pose);
 
 /// Components are small values: a system copies one out, changes it and puts it back.
 pub struct World {
-    pub(crate) physics: Physics,
-    /// Counts the comings and goings of fixed bodies, so that caches of them know when to rebuild.
-    pub(crate) fixed_revision: u64,
-    entities: hecs::World,
+    pub(crate) space: Space,
+    pub(crate) entities: hecs::World,
     by_id: Vec<Option<Entity>>,
 }
 
 impl World {
     pub(crate) fn new(physics: Physics) -> Self {
-        Self { physics, fixed_revision: 0, entities: hecs::World::new(), by_id: Vec::new() }
+        Self { space: Space::new(physics), entities: hecs::World::new(), by_id: Vec::new() }
     }
 
     /// Every entity, in id order.
@@ -40,17 +37,36 @@ impl World {
     }
 
     pub fn get<C: Component + Clone>(&self, id: Id) -> Option<C> {
-        let component = self.entities.get::<&C>(self.entity(id)?).ok()?;
-        Some(C::clone(&component))
+        self.read::<C>(id).as_deref().cloned()
+    }
+
+    /// As [`Self::get`], for a component that is costly to copy.
+    pub fn read<C: Component>(&self, id: Id) -> Option<Ref<'_, C>> {
+        self.entities.get::<&C>(self.entity(id)?).ok()
     }
 
     /// Every entity with a `C`, in id order: hecs's own order is arbitrary, and results must not be.
-    pub fn all<C: Component + Clone>(&self) -> Vec<(Id, C)> {
-        let mut query = self.entities.query::<(&Id, &C)>();
-        let mut found: Vec<_> =
+    pub fn all<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
+        let mut query = self.query::<(&Id, &C)>();
+        let mut found: Scratch<_> =
             query.iter().map(|(&id, component)| (id, component.clone())).collect();
         found.sort_unstable_by_key(|&(id, _)| id);
         found
+    }
+
+    /// The entities whose components `suit`, in id order. It is cheap where few of many do.
+    pub fn those<Q: Query>(&self, mut suit: impl FnMut(Q::Item<'_>) -> bool) -> Scratch<Id> {
+        let mut query = self.query::<(&Id, Q)>();
+        let mut found: Scratch<_> =
+            query.iter().filter_map(|(&id, components)| suit(components).then_some(id)).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// The fastest way to read a horde. Its order is arbitrary, and differs after a restore, so
+    /// nothing in the simulation may depend on that.
+    pub fn query<Q: Query>(&self) -> QueryBorrow<'_, Q> {
+        self.entities.query()
     }
 
     pub fn pose(&self, id: Id) -> Pose {
@@ -69,29 +85,19 @@ impl World {
         self.by_id[slot] = Some(entity);
     }
 
-    pub(crate) fn despawn(&mut self, id: Id) {
+    /// The player cannot be despawned.
+    pub fn despawn(&mut self, id: Id) {
+        if id == Id::PLAYER {
+            return;
+        }
         self.remove_body(id);
         if let Some(entity) = self.by_id.get_mut(id.0 as usize).and_then(Option::take) {
             self.entities.despawn(entity).expect("`by_id` lists only live entities");
         }
     }
 
-    pub(crate) fn add_body(&mut self, id: Id, blueprint: &Blueprint, motion: Motion) {
-        let body = self.physics.insert(id, blueprint, motion, self.pose(id));
-        self.fixed_revision += u64::from(motion == Motion::Fixed);
-        self.set(id, body);
-    }
-
-    /// Leaves the entity in the world, but with nothing to touch.
-    pub(crate) fn remove_body(&mut self, id: Id) {
-        if let Some(body) = self.remove::<Body>(id) {
-            self.physics.remove(body);
-            self.fixed_revision += u64::from(body.motion == Motion::Fixed);
-        }
-    }
-
     /// Adds or replaces a component. An entity that is gone stays gone.
-    pub(crate) fn set<C: Component>(&mut self, id: Id, component: C) {
+    pub fn set<C: Component>(&mut self, id: Id, component: C) {
         let Some(entity) = self.entity(id) else { return };
         match self.entities.query_one_mut::<&mut C>(entity) {
             Ok(existing) => *existing = component,
@@ -102,7 +108,7 @@ impl World {
         }
     }
 
-    pub(crate) fn update<C: Component>(&mut self, id: Id, change: impl FnOnce(&mut C)) {
+    pub fn update<C: Component>(&mut self, id: Id, change: impl FnOnce(&mut C)) {
         let entity = self.entity(id);
         if let Some(component) =
             entity.and_then(|entity| self.entities.query_one_mut::<&mut C>(entity).ok())
@@ -111,17 +117,15 @@ impl World {
         }
     }
 
-    pub(crate) fn remove<C: Component>(&mut self, id: Id) -> Option<C> {
+    pub fn remove<C: Component>(&mut self, id: Id) -> Option<C> {
         self.entities.remove_one(self.entity(id)?).ok()
     }
 
     /// Moves an entity at once: it is not interpolated across the gap, and arrives at rest.
-    pub(crate) fn place(&mut self, id: Id, pose: Pose) {
+    pub fn place(&mut self, id: Id, pose: Pose) {
         self.set(id, pose);
         self.set(id, Previous(pose));
-        if let Some(body) = self.get(id) {
-            self.physics.place(body, pose);
-        }
+        self.place_body(id);
     }
 
     pub(crate) fn begin_tick(&mut self) {

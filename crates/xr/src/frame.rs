@@ -34,6 +34,11 @@ impl<'a> Frame<'a> {
         Duration::from_nanos(self.state.predicted_display_time.as_nanos().max(0) as u64)
     }
 
+    /// The time from one frame to the next. A runtime may double it for a program that is late.
+    pub fn period(&self) -> Duration {
+        Duration::from_nanos(self.state.predicted_display_period.as_nanos().max(0) as u64)
+    }
+
     pub fn should_draw(&self) -> bool {
         self.state.should_render
     }
@@ -73,11 +78,11 @@ impl<'a> Frame<'a> {
     }
 
     /// Has `draw` fill a two-layer image as seen from `eyes`, and one of depth if the headset takes
-    /// it, and shows them.
+    /// it, and shows as much of them, from the top left, as `draw` says that it has filled.
     pub fn draw<E: From<Error>>(
         self,
         eyes: [Eye; 2],
-        draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<(), E>,
+        draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<[u32; 2], E>,
     ) -> std::result::Result<(), E> {
         let Headset {
             swapchains: Swapchains { color, depth },
@@ -88,7 +93,7 @@ impl<'a> Frame<'a> {
             wants,
             ..
         } = self.headset;
-        draw(color.acquire()?, depth.as_mut().map(Swapchain::acquire).transpose()?)?;
+        let area = draw(color.acquire()?, depth.as_mut().map(Swapchain::acquire).transpose()?)?;
         depth.iter_mut().chain([&mut *color]).try_for_each(Swapchain::release)?;
 
         let depths = [0, 1].map(|eye| {
@@ -96,7 +101,7 @@ impl<'a> Frame<'a> {
             Some(sys::CompositionLayerDepthInfoKHR {
                 ty: sys::CompositionLayerDepthInfoKHR::TYPE,
                 next: null(),
-                sub_image: depth.eye(eye).into_raw(),
+                sub_image: depth.eye(eye, area).into_raw(),
                 min_depth: 0.0,
                 max_depth: 1.0,
                 near_z: f32::INFINITY,
@@ -108,7 +113,7 @@ impl<'a> Frame<'a> {
             let view = xr::CompositionLayerProjectionView::new()
                 .pose(pose)
                 .fov(fov)
-                .sub_image(color.eye(eye));
+                .sub_image(color.eye(eye, area));
             let next = depths[eye].as_ref().map_or(null(), |depth| from_ref(depth).cast());
             // SAFETY: `depths` and the swapchains that it names outlive the views.
             unsafe {

@@ -129,15 +129,17 @@ impl Swapchain {
         Ok(())
     }
 
-    pub fn eye(&self, eye: usize) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+    pub fn eye(&self, eye: usize, area: [u32; 2]) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
         let (chain, layer) = if self.both_eyes.is_some() { (eye, 0) } else { (0, eye as u32) };
-        let extent =
-            xr::Extent2Di { width: self.spec.size[0] as i32, height: self.spec.size[1] as i32 };
-        let whole = xr::Rect2Di { offset: xr::Offset2Di::default(), extent };
+        let [width, height] = [0, 1].map(|axis| area[axis].min(self.spec.size[axis]) as i32);
+        let rect = xr::Rect2Di {
+            offset: xr::Offset2Di::default(),
+            extent: xr::Extent2Di { width, height },
+        };
         xr::SwapchainSubImage::new()
             .swapchain(&self.chains[chain].raw)
             .image_array_index(layer)
-            .image_rect(whole)
+            .image_rect(rect)
     }
 }
 

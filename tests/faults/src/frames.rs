@@ -79,6 +79,7 @@ unsafe fn describe(info: &xr::FrameEndInfo) -> String {
     let [left, right] = *layer.views.cast::<[xr::CompositionLayerProjectionView; 2]>();
     let is_blended = info.environment_blend_mode == xr::EnvironmentBlendMode::ALPHA_BLEND
         && layer.layer_flags.contains(xr::CompositionLayerFlags::BLEND_TEXTURE_SOURCE_ALPHA);
+    report("width", left.sub_image.image_rect.extent.width.to_string());
     format!(
         "{}, {}, {}",
         if left.sub_image.swapchain == right.sub_image.swapchain {

@@ -115,6 +115,11 @@ impl Rig {
         command
     }
 
+    /// As [`Self::command`], with no layer or library that would slow the program down.
+    pub fn unchecked_command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.home.isolated_command(program)
+    }
+
     /// Starts a command with its output kept, and shown among the logs.
     pub fn spawn(&self, command: &mut Command) -> Result<Process> {
         self.home.spawn(command)

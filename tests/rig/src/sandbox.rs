@@ -19,7 +19,7 @@ use rustix::mount::{MountFlags, mount, mount_bind_recursive};
 pub const SCRATCH: &str = "/dev/shm";
 
 /// A link to cargo's target folder. It exists only inside, and so is the sign of being there.
-pub(crate) const TARGET: &str = "/.onigokko-target";
+pub const TARGET: &str = "/.onigokko-target";
 
 /// Names the namespaces that [`launcher`] was called in, which we must never mount in.
 const OUTER_NAMESPACES: &str = "ONIGOKKO_OUTER_NAMESPACES";

@@ -1,7 +1,7 @@
 //! Which sound each thing in the world makes.
 
 use glam::Vec3;
-use onigokko_sim::activity::State;
+use onigokko_sim::activity::{Activity, State};
 use onigokko_sim::behaviour::ball::Ball;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::follow::Follow;
@@ -36,12 +36,14 @@ impl Soundscape {
             self.mixer.play(cue, at, pitch);
         }
         let (world, player) = (sim.world(), sim.world().pose(Id::PLAYER).pos);
-        for (id, _) in world.all::<Follow>() {
-            let (activity, feet) = (world.activity(id), world.pose(id).pos);
-            let steps = |metres: f64| (metres / f64::from(USUAL_STEP * bulk(sim, id))).floor();
-            let has_stepped = steps(activity.travelled)
-                != steps(activity.travelled - f64::from(activity.last_step));
-            if has_stepped && feet.distance(player) < EARSHOT {
+        let mut walkers = world.query::<(&Id, &Pose, &Activity, &Follow)>();
+        let near = walkers.iter().filter(|(_, pose, activity, _)| {
+            activity.last_step != 0.0 && pose.pos.distance_squared(player) < EARSHOT * EARSHOT
+        });
+        for (&id, &Pose { pos: feet, .. }, activity, _) in near {
+            let step = f64::from(USUAL_STEP * bulk(sim, id));
+            let before = activity.travelled - f64::from(activity.last_step);
+            if (activity.travelled / step) as i64 != (before / step) as i64 {
                 self.mixer.play(Cue::Footstep, Some(feet), voice(sim, id));
             }
         }

@@ -4,7 +4,9 @@ use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use image::{Rgba, RgbaImage, imageops};
 use onigokko_gpu::Gpu;
 use onigokko_model::Model;
-use onigokko_render::{Atmosphere, ClipTime, DrawList, Fov, Instance, Picture, Posture, View};
+use onigokko_render::{
+    Assets, Atmosphere, ClipTime, DrawList, Fov, Instance, Picture, Posture, View,
+};
 
 use crate::failure::Result;
 

@@ -8,9 +8,9 @@ use onigokko_sim::night::Difficulty;
 use pages::Act;
 pub use pages::{Page, Request, Row};
 
+use crate::anchor::Anchor;
 use crate::input::MenuButtons;
-use crate::present::Anchor;
-use crate::store::Store;
+use crate::store::{Settings, Store};
 
 /// The size of a row in metres. The first row's middle is the origin of the menu's face.
 pub const ROW: Vec2 = Vec2::new(0.8, 0.082);
@@ -23,6 +23,7 @@ pub struct Menu {
     /// The open page is last. Each has the row with the focus.
     pages: Vec<(Page, usize)>,
     pub rows: Vec<Row>,
+    listed_for: Option<Settings>,
     /// Where the ray is on the face.
     pub pointer: Option<Vec2>,
     pub play_from_face: Pose,
@@ -55,6 +56,7 @@ impl Menu {
         Self {
             pages: vec![(page, 0)],
             rows: Vec::new(),
+            listed_for: None,
             pointer: None,
             play_from_face: Pose::IDENTITY,
             anchor: Anchor::default(),
@@ -76,7 +78,9 @@ impl Menu {
         let Handling { head, immersed, ray, stick, pressed } = handling;
         self.play_from_face = self.anchor.place(head, immersed);
         let ((page, before), is_new) = (self.open(), self.rows.is_empty());
-        self.rows = page.rows(store);
+        if self.listed_for.as_ref() != Some(&store.settings) {
+            (self.rows, self.listed_for) = (page.rows(store), Some(store.settings.clone()));
+        }
         let (flick, was_on) = (self.flick(stick), self.pointer.map(row_at));
         self.pointer = ray.and_then(|ray| self.meet(ray));
         // Only a ray that moves takes the focus: a controller that was put down may be pointing at Quit.

@@ -1,7 +1,7 @@
 //! What each page of the menus offers.
 
-use crate::present::capitalised;
 use crate::store::{Group, Store};
+use crate::words::capitalised;
 
 pub const SCENES: [(&str, &str); 6] = [
     ("shrine", "The shrine"),
@@ -72,7 +72,7 @@ impl Page {
         let shrine = |endless| Request::Play { scene: SCENES[0].0, endless };
         let mut rows = match self {
             Self::Title => {
-                let difficulty = capitalised(store.settings.difficulty.name());
+                let difficulty = capitalised(store.settings.difficulty.name()).to_string();
                 let mut rows = vec![ask("Keep the shrine", shrine(false))];
                 rows.extend(store.scores.has_a_win().then(|| ask("Endless night", shrine(true))));
                 rows.push(Row { value: Some(difficulty), ..row("Difficulty", Act::Difficulty) });

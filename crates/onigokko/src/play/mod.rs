@@ -1,5 +1,6 @@
 //! `onigokko play`: in the headset, else in a window, else as a picture.
 
+mod headless;
 mod headset;
 mod live;
 mod player;
@@ -10,7 +11,9 @@ mod window;
 use std::path::Path;
 use std::sync::Arc;
 
-use live::{Driver, Live, Sample};
+pub use headless::Headless;
+pub use live::Live;
+use live::{Driver, Sample};
 use onigokko_bot::Bot;
 use onigokko_sim::night::Difficulty;
 use onigokko_sim::{Command, Fresh, Sim};
@@ -19,7 +22,7 @@ use player::Player;
 pub use transport::Transport;
 use winit::event_loop::EventLoop;
 
-use crate::cli::{DEFAULT_SCENE, Play, Screen};
+use crate::cli::{DEFAULT_SCENE, Play, Screen, World};
 use crate::doctor;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -64,6 +67,28 @@ pub fn run(options: &Play) -> Result<()> {
         live.grant(Request::Title)?;
     }
     display.show(live)
+}
+
+/// A run with the default settings, which saves nothing but does all the work of recording.
+pub fn unsaved(
+    source: Source,
+    mut game: Game,
+    stage: Arc<Stage>,
+    screen: &Screen,
+    debug: bool,
+) -> Result<Live> {
+    if game.tapes.is_empty() {
+        let nowhere = Path::new("the recording");
+        let tape = Tape::writing(std::io::sink(), nowhere, &game.sim);
+        game.tapes.push(tape.map_err(|error| Failure::writing(nowhere, error))?);
+    }
+    let player = Player::new(&World::default(), source, Arc::clone(&stage), Vec::new());
+    Ok(Live::new(stage, game, Driver::Player(player), Store::default(), screen, debug))
+}
+
+pub fn in_the_headset(mut live: Live) -> Result<()> {
+    let screen = Screen { xr: true, ..Screen::default() };
+    Display::find(&screen, &mut live.store)?.map_or(Ok(()), |headset| headset.show(live))
 }
 
 fn overrule(settings: &mut Settings, options: &Play) {

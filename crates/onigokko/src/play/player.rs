@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, SystemTime};
 
-use onigokko_sim::{Command, DT, Fresh, Input, Pacer, Sim};
+use onigokko_sim::{Command, Fresh, Input, Pacer, Sim};
 
 use crate::cli::{DEFAULT_SCENE, World};
 use crate::failure::Result;
@@ -25,8 +25,8 @@ pub struct Player {
     reloads: Receiver<Result<Stage>>,
     models: Vec<(String, PathBuf)>,
     seed: Option<u64>,
-    /// The settings as the simulation last heard them.
-    told: Option<[Command; 2]>,
+    /// The settings as the simulation last heard them. It starts with the defaults.
+    told: [Command; 2],
 }
 
 impl Player {
@@ -40,7 +40,7 @@ impl Player {
             stage,
             models: world.models.clone(),
             seed: world.seed,
-            told: None,
+            told: Settings::default().commands(),
         }
     }
 
@@ -102,13 +102,13 @@ impl Player {
             *staged = Arc::clone(&self.stage);
             sample.commands.push(Command::Load(Arc::clone(&staged.scene)));
         }
-        if self.told.replace(settings.commands()) != self.told {
+        if std::mem::replace(&mut self.told, settings.commands()) != self.told {
             sample.commands.extend(settings.commands());
         }
         sample.commands.append(&mut self.commands);
         // A tick must take them now, or this frame would show the old world in the new one's models.
         if !sample.commands.is_empty() {
-            elapsed = elapsed.max(Duration::from_secs_f32(DT * 1.001));
+            elapsed = elapsed.max(Pacer::ONE_TICK);
         }
         let mut outcome = Ok(());
         self.pacer.frame(elapsed, sample, |input| {

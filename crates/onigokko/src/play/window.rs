@@ -124,7 +124,8 @@ impl App {
             self.live.viewer(Viewer { head, reticle: true, ..Viewer::player(&self.live.game.sim) });
         let list = self.live.compose(presenter, renderer, &viewer)?;
         let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
-        Ok(renderer.draw(list, &[view], Target::Window(frame))?)
+        renderer.draw(list, &[view], Target::Window(frame))?;
+        self.live.note_shown(Some(renderer))
     }
 
     fn set_locked(&mut self, locked: bool) {

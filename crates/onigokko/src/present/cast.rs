@@ -6,19 +6,53 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Choices, Model, Purpose, Rig, Role};
-use onigokko_render::{ModelId, Renderer};
+use onigokko_render::{Assets, ModelId};
 use onigokko_sim::Scene;
-use onigokko_sim::scene::{Blueprint, FittedModel, Mover};
+use onigokko_sim::scene::{Blueprint, Color, FittedModel, Light, Mover};
+use onigokko_sim::space::{Category, Motion};
 
-use super::{shapes, surfaces};
+use super::surfaces;
 use crate::failure::Result;
 use crate::load::Stage;
+use crate::shapes;
+
+/// What is fixed, and whose top is this near to a height of 0, is the ground.
+const GROUND_LEVEL: f32 = 0.1;
 
 pub struct Cast {
     pub scene: Arc<Scene>,
-    /// One for each blueprint; `None` where it is not drawn.
-    pub costumes: Vec<Option<Costume>>,
+    /// One for each blueprint.
+    pub parts: Vec<Part>,
     uploaded: Vec<ModelId>,
+}
+
+/// All that a frame needs of a blueprint, close together.
+pub struct Part {
+    /// `None` where it is not drawn.
+    pub costume: Option<Costume>,
+    pub color: Option<Color>,
+    pub light: Option<Light>,
+    pub casts_a_shadow: bool,
+    pub is_fixed: bool,
+    pub is_ground: bool,
+    /// It has words on it.
+    pub is_lettered: bool,
+}
+
+impl Part {
+    fn new((blueprint, costume): (&Blueprint, Option<Costume>)) -> Self {
+        let look = &blueprint.look;
+        Self {
+            costume,
+            color: look.color,
+            light: look.light,
+            casts_a_shadow: look.shadow,
+            is_fixed: blueprint.motion == Some(Motion::Fixed),
+            is_ground: blueprint.category != Category::Water
+                && (blueprint.pose.pos.y + blueprint.size.y).abs() < GROUND_LEVEL,
+            is_lettered: look.tally || look.text.is_some(),
+        }
+    }
 }
 
 pub struct Costume {
@@ -61,21 +95,21 @@ impl Order {
         Self { index, yaw, choices }
     }
 
-    fn fill(&self, renderer: &mut Renderer, stage: &Stage) -> Result<(ModelId, Arc<Rig>)> {
+    fn fill(&self, assets: &mut dyn Assets, stage: &Stage) -> Result<(ModelId, Arc<Rig>)> {
         let mut model = Model::clone(&stage.models[self.index]);
         model.turn(self.yaw);
         let (rig, model) = Rig::new(&model, &self.choices);
-        Ok((renderer.add_model(&model, &Vec::from_iter(0..model.clips.len()))?, Arc::new(rig)))
+        Ok((assets.add_model(&model, &Vec::from_iter(0..model.clips.len()))?, Arc::new(rig)))
     }
 }
 
 impl Cast {
-    pub fn new(renderer: &mut Renderer, stage: &Stage) -> Result<Self> {
+    pub fn new(assets: &mut dyn Assets, stage: &Stage) -> Result<Self> {
         let (mut orders, mut models) = (Vec::new(), Vec::new());
         for blueprint in stage.scene.blueprints.iter().filter(|it| it.look.visible) {
             let order = blueprint.look.model.as_ref().map(|fitted| Order::new(blueprint, fitted));
             if let Some(order) = order.filter(|order| !orders.contains(order)) {
-                models.push(order.fill(renderer, stage)?);
+                models.push(order.fill(assets, stage)?);
                 orders.push(order);
             }
         }
@@ -110,7 +144,7 @@ impl Cast {
                     if let Entry::Vacant(slot) = plain.entry(key) {
                         let (material, images) = surfaces::material(look.surface);
                         let model = Model::rigid(shapes::mesh(blueprint.shape, material), images);
-                        slot.insert(renderer.add_model(&model, &[])?);
+                        slot.insert(assets.add_model(&model, &[])?);
                     }
                     Some(Costume {
                         model: plain[&key],
@@ -122,13 +156,14 @@ impl Cast {
                 }
             });
         }
-        costumes.reverse();
+        let parts =
+            stage.scene.blueprints.iter().zip(costumes.into_iter().rev()).map(Part::new).collect();
         let uploaded = models.into_iter().map(|(id, _)| id).chain(plain.into_values()).collect();
-        Ok(Self { scene: Arc::clone(&stage.scene), costumes, uploaded })
+        Ok(Self { scene: Arc::clone(&stage.scene), parts, uploaded })
     }
 
-    pub fn dismiss(self, renderer: &mut Renderer) {
-        self.uploaded.into_iter().for_each(|model| renderer.remove_model(model));
+    pub fn dismiss(self, assets: &mut dyn Assets) {
+        self.uploaded.into_iter().for_each(|model| assets.remove_model(model));
     }
 }
 

@@ -1,21 +1,15 @@
-//! The debug overlay: colliders, contacts, steering goals and frame times.
+//! The debug overlay in the world: colliders, contacts and steering goals.
 
-use std::collections::VecDeque;
-use std::time::Duration;
-
-use egui::{Align, Color32, FontId, Rect, Shape, pos2};
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::wander::Wander;
 use onigokko_sim::math::{heading, lift};
-use onigokko_sim::space::{Body, Contacts, Motion, Outline, Shape as BodyShape};
-use onigokko_sim::{DT, Id, Pose};
+use onigokko_sim::space::{Body, Contacts, Motion, Outline, Shape};
+use onigokko_sim::{Id, Pose};
 
 use super::Moment;
 use super::ink::Ink;
-use super::palette::{LACQUER, PAPER};
-use super::ui::{Sheet, Ui};
 
 const WIDTH: f32 = 0.003;
 const FIXED: Vec4 = Vec4::new(0.3, 0.35, 0.4, 0.6);
@@ -24,7 +18,6 @@ const CONTACT: Vec4 = Vec4::new(1.0, 0.0, 1.0, 1.0);
 const WANDERING: Vec4 = Vec4::new(1.0, 1.0, 1.0, 1.0);
 const PURSUING: Vec4 = Vec4::new(1.0, 0.3, 0.0, 1.0);
 const PATH: Vec4 = Vec4::new(0.0, 0.7, 1.0, 1.0);
-const FRAMES_SHOWN: usize = 120;
 
 pub(super) fn draw_world(moment: Moment<'_>, ink: &mut Ink<'_>) {
     let world = moment.sim.world();
@@ -50,7 +43,7 @@ pub(super) fn draw_world(moment: Moment<'_>, ink: &mut Ink<'_>) {
         goal(id, heading(wander.course) * 0.5, WANDERING);
     }
     let spirits = world.all::<Spirit>();
-    for &(id, Spirit { goals, .. }) in &spirits {
+    for &(id, Spirit { goals, .. }) in spirits.iter() {
         goal(id, goals.wander, WANDERING);
         goal(id, goals.react, PURSUING);
         goal(id, goals.keep_to_path, PATH);
@@ -69,16 +62,16 @@ fn collider(body: Body, pose: Pose, ink: &mut Ink<'_>) {
     let color = if body.motion == Motion::Fixed { FIXED } else { MOVING };
     let at = |x: f32, y: f32, z: f32| pose.transform(Vec3::new(x / 2.0, y, z / 2.0) * body.size);
     let (bottom, top) = match body.shape {
-        BodyShape::Box | BodyShape::Ramp => {
+        Shape::Box | Shape::Ramp => {
             let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
-            let height = |z: f32| if body.shape == BodyShape::Ramp && z > 0.0 { 0.0 } else { 1.0 };
+            let height = |z: f32| if body.shape == Shape::Ramp && z > 0.0 { 0.0 } else { 1.0 };
             let levels =
                 (corners.map(|(x, z)| at(x, 0.0, z)), corners.map(|(x, z)| at(x, height(z), z)));
             ink.path(&closed(levels.0), WIDTH, color);
             ink.path(&closed(levels.1), WIDTH, color);
             levels
         }
-        BodyShape::Cylinder | BodyShape::Capsule | BodyShape::Ball => {
+        Shape::Cylinder | Shape::Capsule | Shape::Ball => {
             [0.0, 1.0]
                 .into_iter()
                 .for_each(|y| ink.ring(at(0.0, y, 0.0), body.size.x / 2.0, WIDTH, color));
@@ -91,48 +84,4 @@ fn collider(body: Body, pose: Pose, ink: &mut Ink<'_>) {
 
 fn closed([a, b, c, d]: [Vec3; 4]) -> [Vec3; 5] {
     [a, b, c, d, a]
-}
-
-/// The latest frames' lengths and simulation times, in milliseconds.
-#[derive(Default)]
-pub(super) struct FrameTimes(VecDeque<[f32; 2]>);
-
-impl FrameTimes {
-    pub fn push(&mut self, times: [Duration; 2]) {
-        self.0.truncate(FRAMES_SHOWN - 1);
-        self.0.push_front(times.map(|time| time.as_secs_f32() * 1000.0));
-    }
-
-    pub fn draw(&self, moment: Moment<'_>, instances: usize, ui: &mut Ui) {
-        let [frame, simulation] = self.0.front().copied().unwrap_or_default();
-        let worst = self.0.iter().map(|times| times[0]).fold(0.0, f32::max);
-        let text = format!(
-            "frame {frame:6.1} ms  worst {worst:6.1}\nsim   {simulation:6.2} ms\ntick {}  instances {instances}",
-            moment.sim.tick()
-        );
-        let plate = Rect::from_min_max(pos2(-380.0, -100.0), pos2(380.0, 170.0));
-        let mut shapes = vec![
-            Shape::rect_filled(plate, 20, LACQUER),
-            ui.text(
-                pos2(0.0, -15.0),
-                &text,
-                FontId::monospace(40.0),
-                PAPER,
-                f32::INFINITY,
-                Align::LEFT,
-            ),
-        ];
-        for (age, &[frame, _]) in self.0.iter().enumerate() {
-            let (x, ticks) = (354.0 - age as f32 * 6.0, frame / 1000.0 / DT);
-            let color = if ticks > 1.5 { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
-            shapes.push(Shape::rect_filled(
-                Rect::from_min_max(pos2(x, 155.0 - (ticks * 25.0).min(85.0)), pos2(x + 5.0, 155.0)),
-                0,
-                color,
-            ));
-        }
-        let world_from_face =
-            moment.head * Pose { pos: Vec3::new(-0.25, 0.5, -1.2), ..Pose::IDENTITY };
-        ui.add(Sheet { world_from_face, metres_a_point: 0.0008, on_top: true, shapes });
-    }
 }

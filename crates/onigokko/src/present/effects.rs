@@ -1,11 +1,11 @@
 //! Sparks, rings and rising words. They follow from events and ticks, so a run always looks the same.
 
-use egui::Pos2;
+use epaint::Pos2;
 use glam::{IVec2, Vec3};
 use onigokko_sim::behaviour::ball::Nature;
 use onigokko_sim::behaviour::blows::Blows;
 use onigokko_sim::scene::Color;
-use onigokko_sim::{Event, Id, Sim, ticks};
+use onigokko_sim::{Event, Id, Scratch, Sim, ticks};
 
 use super::Moment;
 use super::ink::Ink;
@@ -18,6 +18,10 @@ const WORDS_SECONDS: f32 = 2.0;
 const STRUCK_SECONDS: f32 = 0.25;
 /// The oldest go first, when a horde is dismissed at once.
 const MOST_AT_ONCE: usize = 256;
+/// A chain of bursts would otherwise be a wall of numbers.
+const MOST_WORDS: usize = 6;
+/// When more than this burst in one tick, each is modest, or together they would flash the view.
+const MOST_BRIGHT_BURSTS: usize = 2;
 const DUST: Color = Color([150, 132, 112]);
 const IRON: Color = Color([210, 220, 236]);
 
@@ -25,7 +29,7 @@ const IRON: Color = Color([210, 220, 236]);
 pub struct Effects(Vec<(u64, Effect)>);
 
 enum Effect {
-    Sparks { centre: Vec3, color: Color, radius: f32, count: i32 },
+    Sparks { centre: Vec3, color: Color, radius: f32, count: i32, flashes: bool },
     Ring { centre: Vec3, color: Color, radius: f32 },
     Words { at: Vec3, color: Color, text: String },
     Struck(Id),
@@ -37,8 +41,11 @@ impl Effects {
     pub fn observe(&mut self, sim: &Sim) {
         let tick = sim.tick();
         self.0.retain(|(born, _)| tick - born <= ticks(WORDS_SECONDS).into());
+        let bursts = sim.events().iter().filter(|it| matches!(it, Event::Burst { .. })).count();
         for &event in sim.events() {
-            answer(event, sim, &mut |effect| self.0.push((tick, effect)));
+            answer(event, sim, bursts > MOST_BRIGHT_BURSTS, &mut |effect| {
+                self.0.push((tick, effect))
+            });
         }
         self.0.drain(..self.0.len().saturating_sub(MOST_AT_ONCE));
     }
@@ -49,12 +56,13 @@ impl Effects {
         })
     }
 
-    /// From 1 as a ball strikes `id` down to 0.
-    pub(super) fn struck(&self, moment: Moment<'_>, id: Id) -> f32 {
-        let latest = self
-            .aged(moment)
-            .rfind(|(.., effect)| matches!(effect, Effect::Struck(it) if *it == id));
-        latest.map_or(0.0, |(age, ..)| (1.0 - age / STRUCK_SECONDS).max(0.0))
+    /// Whatever a ball has just struck, the latest first, each with a glow that dies from 1 to 0.
+    pub(super) fn struck(&self, moment: Moment<'_>) -> Scratch<(Id, f32)> {
+        let struck = |(age, _, effect): (f32, u64, &Effect)| match *effect {
+            Effect::Struck(id) if age < STRUCK_SECONDS => Some((id, 1.0 - age / STRUCK_SECONDS)),
+            _ => None,
+        };
+        self.aged(moment).rev().filter_map(struck).collect()
     }
 
     pub(super) fn has_just_lost_a_lantern(&self) -> bool {
@@ -63,15 +71,18 @@ impl Effects {
 
     /// With no `ui` there are no words.
     pub(super) fn draw(&self, moment: Moment<'_>, ink: &mut Ink<'_>, mut ui: Option<&mut Ui>) {
+        let mut words_left =
+            self.0.iter().filter(|it| matches!(it.1, Effect::Words { .. })).count();
         for (seconds, born, effect) in self.aged(moment) {
             let (age, left) = (seconds / BURST_SECONDS, 1.0 - seconds / BURST_SECONDS);
             match *effect {
-                Effect::Sparks { centre, color, radius, count } if left > 0.0 => {
-                    let color = linear(color).lerp(Vec3::ONE, left.powi(4) * 0.6);
-                    ink.glow(centre, radius * 0.6, (color * left.powi(6)).extend(0.0));
+                Effect::Sparks { centre, color, radius, count, flashes } if left > 0.0 => {
+                    let flash = f32::from(flashes);
+                    let color = linear(color).lerp(Vec3::ONE, left.powi(4) * 0.6 * flash);
+                    ink.glow(centre, radius * 0.6 * flash, (color * left.powi(6)).extend(0.0));
+                    let seed = (born as i32) ^ centre.x.to_bits() as i32;
                     for spark in 0..count {
-                        let luck =
-                            |draw| chance(IVec2::new(spark * 2 + draw, born as i32), IVec2::MAX);
+                        let luck = |draw| chance(IVec2::new(spark * 2 + draw, seed), IVec2::MAX);
                         let flight = (luck(0) - 0.5).normalize_or(Vec3::Y)
                             * (0.4 + 0.6 * luck(1).x)
                             * (1.0 - left.powi(3));
@@ -86,11 +97,14 @@ impl Effects {
                     ink.band(centre, [(reach * 0.6, 0.0, edge * 0.0), (reach, 0.0, edge)]);
                 }
                 Effect::Words { at, color, ref text } => {
-                    let Some(ui) = &mut ui else { continue };
+                    words_left -= 1;
+                    let Some(ui) = ui.as_mut().filter(|_| words_left < MOST_WORDS) else {
+                        continue;
+                    };
                     let color = ink_of(color)
                         .gamma_multiply(((WORDS_SECONDS - seconds) * 3.0).clamp(0.0, 1.0));
                     let words = ui.tag(Pos2::new(0.0, -50.0 - 60.0 * seconds), text, color);
-                    ui.add(Sheet::facing(moment, at, vec![words]));
+                    ui.add(Sheet::facing(moment, at), &[words]);
                 }
                 _ => {}
             }
@@ -98,9 +112,15 @@ impl Effects {
     }
 }
 
-fn answer(event: Event, sim: &Sim, show: &mut impl FnMut(Effect)) {
+fn answer(event: Event, sim: &Sim, many_burst: bool, show: &mut impl FnMut(Effect)) {
     let world = sim.world();
-    let sparks = |centre, color, radius, count| Effect::Sparks { centre, color, radius, count };
+    let sparks = |centre, color, radius, count| Effect::Sparks {
+        centre,
+        color,
+        radius,
+        count,
+        flashes: true,
+    };
     let words = |at, color, text| Effect::Words { at, color, text };
     let up = |id, share: f32| world.pose(id).pos + Vec3::Y * share * sim.height(id);
     let spirit = of_nature(Some(Nature::Plain));
@@ -117,7 +137,9 @@ fn answer(event: Event, sim: &Sim, show: &mut impl FnMut(Effect)) {
         Event::Burst { pos, blueprint, .. } => {
             let blueprint = &sim.scene().blueprints[blueprint];
             let radius = (0.5 + blueprint.size.y / 2.0).min(blueprint.size.y * 2.5);
-            show(sparks(pos, blueprint.look.color.unwrap_or(Color::GOLD), radius, 64));
+            let color = blueprint.look.color.unwrap_or(Color::GOLD);
+            let count = if many_burst { 8 } else { 64 };
+            show(Effect::Sparks { centre: pos, color, radius, count, flashes: !many_burst });
         }
         Event::Blast { pos, radius } => {
             show(Effect::Ring { centre: pos, color: Color::GOLD, radius })

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 use onigokko_render::{DrawList, Instance, Light, Posture, Shadow};
 use onigokko_sim::activity::Activity;
+use onigokko_sim::behaviour::ball::Ball;
 use onigokko_sim::behaviour::flame::Flame;
-use onigokko_sim::scene::Blueprint;
-use onigokko_sim::space::{Category, Motion};
+use onigokko_sim::{Id, Pose, Previous, Scratch, Source};
 
 use super::Moment;
 use super::cast::Cast;
@@ -13,56 +13,50 @@ use super::glows::color_of;
 use super::palette::linear;
 use super::posture::posture;
 
-/// What is fixed, and whose top is this near to a height of 0, is the ground.
-const GROUND_LEVEL: f32 = 0.1;
+type Figure<'a> = (
+    (&'a Id, &'a Source, &'a Pose),
+    (Option<&'a Previous>, Option<&'a Activity>, Option<&'a Flame>, Option<&'a Ball>),
+);
 
-pub(super) fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) {
-    let (sim, world) = (moment.sim, moment.sim.world());
-    for (id, blueprint) in sim.entities() {
-        let (look, pose, color) = (&blueprint.look, moment.pose(id), color_of(sim, id));
-        let emission = world
-            .get::<Flame>(id)
-            .map_or(1.0, |flame| f32::from(flame.lit) * flicker(moment.clock() + id.0 as f32));
-        if let Some(light) = look.light.filter(|_| emission > 0.0) {
-            let own = color.filter(|_| color != look.color).unwrap_or(light.color);
-            let position = pose.transform(Vec3::Y * light.height);
+/// Gives the entities that have words on them.
+pub(super) fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) -> Scratch<Id> {
+    let (struck, mut lettered) = (moment.effects.struck(moment), Scratch::default());
+    for figure in moment.sim.world().query::<Figure<'_>>().iter() {
+        let ((&id, &Source(blueprint), &pose), (previous, activity, flame, ball)) = figure;
+        let Some(part) = cast.parts.get(blueprint) else { continue };
+        lettered.extend(part.is_lettered.then_some(id));
+        let pose = moment.between(previous, pose);
+        let color = if ball.is_some() { color_of(moment.sim, id) } else { part.color };
+        let emission =
+            flame.map_or(1.0, |flame| f32::from(flame.lit) * flicker(moment.clock() + id.0 as f32));
+        if let Some(light) = part.light.filter(|_| emission > 0.0) {
+            let own = color.filter(|_| color != part.color).unwrap_or(light.color);
             list.lights.push(Light {
-                position,
+                position: pose.transform(Vec3::Y * light.height),
                 color: linear(own) * light.strength * emission,
                 range: light.range,
             });
         }
-        let Some(Some(costume)) =
-            sim.blueprint_index(id).and_then(|index| cast.costumes.get(index))
-        else {
-            continue;
-        };
-        let activity = world.get::<Activity>(id);
-        let moves = activity.is_some() && blueprint.motion != Some(Motion::Fixed);
-        let posture =
-            activity.map_or(Posture::Rest, |activity| posture(moment, id, activity, costume, list));
+        let Some(costume) = &part.costume else { continue };
+        let posture = activity
+            .map_or(Posture::Rest, |&activity| posture(moment, id, activity, costume, list));
         list.instances.push(Instance {
+            model: costume.model,
+            world_from_model: Affine3A::from_rotation_translation(pose.rot, pose.pos)
+                * costume.entity_from_model,
             posture,
             emission,
             tint: color.map(linear),
-            glow: if activity.is_some() { 0.4 * moment.effects.struck(moment, id) } else { 0.0 },
-            catches_shadows: activity.is_none() && is_ground(blueprint),
-            shadow: match (look.shadow, moves) {
+            glow: struck.iter().find(|&&(it, _)| it == id).map_or(0.0, |(_, glow)| 0.4 * glow),
+            catches_shadows: activity.is_none() && part.is_ground,
+            shadow: match (part.casts_a_shadow, activity.is_some() && !part.is_fixed) {
                 (false, _) => Shadow::None,
                 (true, false) => Shadow::Fixed,
                 (true, true) => Shadow::Moving,
             },
-            ..Instance::new(
-                costume.model,
-                Affine3A::from_rotation_translation(pose.rot, pose.pos) * costume.entity_from_model,
-            )
         });
     }
-}
-
-fn is_ground(blueprint: &Blueprint) -> bool {
-    blueprint.category != Category::Water
-        && (blueprint.pose.pos.y + blueprint.size.y).abs() < GROUND_LEVEL
+    lettered
 }
 
 /// Slow and shallow, so that it never reads as a flash.

@@ -1,13 +1,18 @@
 //! What stands in front of the game: menus, notices and captions.
 
-use egui::{Align, FontId, Pos2, Rect, Shape, Stroke, pos2, vec2};
+use epaint::emath::Align;
+use epaint::{Pos2, Rect, pos2, vec2};
 use glam::Vec3;
-use onigokko_sim::Pose;
+use onigokko_sim::{Pose, Scratch};
 
 use super::Anchor;
+use super::letters::Type;
+use super::marks::Mark;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
-use super::ui::{Sheet, Ui, framed};
+use super::ui::{BODY, CODE, Sheet, Ui};
 use crate::menu::{LESS, Menu, Page, ROW, Row};
+
+const HEADING: Type = Type::sized(72.0);
 
 #[derive(Clone, Copy, Default)]
 pub struct Front<'a> {
@@ -30,77 +35,74 @@ pub(super) fn notice(
     is_above_a_menu: bool,
     ui: &mut Ui,
 ) {
-    let font = if notice.is_error { FontId::monospace(40.0) } else { FontId::proportional(56.0) };
-    let body = ui.text(Pos2::ZERO, notice.body, font, PAPER, 1500.0, Align::LEFT);
-    let above = pos2(0.0, body.visual_bounding_rect().top() - 70.0);
-    let title = ui.bold(above, notice.title, 72.0, GOLD, 1500.0);
-    let plate = body.visual_bounding_rect().union(title.visual_bounding_rect()).expand(50.0);
-    let mut all = Shape::Vec(vec![
-        framed(plate, if notice.is_error { VERMILION } else { GOLD }),
-        title,
-        body,
-    ]);
-    all.translate(vec2(0.0, if is_above_a_menu { -plate.bottom() - 90.0 } else { 0.0 }));
-    ui.add(Sheet::anchored(world_from_face, vec![all]));
+    const WIDEST: f32 = 1500.0;
+    let (set, rim) = if notice.is_error { (CODE, VERMILION) } else { (BODY, GOLD) };
+    let body = ui.text(
+        Pos2::ZERO,
+        notice.body,
+        Type { align: Align::LEFT, ..set.wrapped_at(WIDEST) },
+        PAPER,
+    );
+    let above = pos2(0.0, body.inked().top() - 70.0);
+    let title = ui.bold(above, notice.title, HEADING.wrapped_at(WIDEST), GOLD);
+    let plate = body.inked().union(title.inked()).expand(50.0);
+    let rise = vec2(0.0, if is_above_a_menu { -plate.bottom() - 90.0 } else { 0.0 });
+    ui.add(
+        Sheet::anchored(world_from_face).shifted(rise),
+        &[Mark::Framed(plate, rim), title.into(), body.into()],
+    );
 }
 
 /// A line of text low in the view.
 pub(super) fn caption(text: &str, head: Pose, ui: &mut Ui) {
-    let text =
-        ui.text(Pos2::ZERO, text, FontId::monospace(40.0), PAPER, f32::INFINITY, Align::Center);
-    let shapes =
-        vec![Shape::rect_filled(text.visual_bounding_rect().expand(20.0), 20, LACQUER), text];
+    let text = ui.text(Pos2::ZERO, text, CODE, PAPER);
     let low = Pose { pos: Vec3::new(0.0, -0.7, -Anchor::DISTANCE), ..Pose::IDENTITY };
-    ui.add(Sheet::anchored(head * low, shapes));
+    ui.add(
+        Sheet::anchored(head * low),
+        &[Mark::Rect(text.inked().expand(20.0), 20, LACQUER), text.into()],
+    );
 }
 
 pub(super) fn menu(menu: &Menu, footer: &str, world_from_play: Pose, ui: &mut Ui) {
     let ((page, focus), size) = (menu.open(), vec2(ROW.x, ROW.y) / Anchor::METRES_A_POINT);
     let row_at = |index: usize| Rect::from_center_size(pos2(0.0, size.y * index as f32), size);
     let rows = row_at(0).union(row_at(menu.rows.len().saturating_sub(1))).expand(22.0);
-    let mut shapes = match page {
-        Page::Title => vec![
-            framed(rows, VERMILION),
+    let mut marks = Scratch::default();
+    match page {
+        Page::Title => marks.extend([
+            Mark::Framed(rows, VERMILION),
             ui.outlined(pos2(0.0, -305.0), page.heading(), 200.0, GOLD),
             ui.tag(pos2(0.0, -130.0), "Keep five lanterns lit until sunrise", PAPER),
-        ],
-        _ => vec![
-            framed(rows.with_min_y(rows.top() - 110.0), VERMILION),
-            ui.bold(pos2(0.0, rows.top() - 45.0), page.heading(), 72.0, GOLD, size.x),
-        ],
-    };
-    shapes.push(Shape::rect_filled(row_at(focus), 22, GOLD));
-    shapes.extend(
-        menu.rows
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| row(it, row_at(index), index == focus, ui)),
-    );
-    shapes.push(ui.tag(pos2(0.0, rows.bottom() + 66.0), footer, PAPER));
-    if let Some(at) = menu.pointer.map(|at| pos2(at.x, -at.y) / Anchor::METRES_A_POINT) {
-        shapes.extend([
-            Shape::circle_filled(at, 12.0, LACQUER),
-            Shape::circle_filled(at, 7.0, PAPER),
-        ]);
+        ]),
+        _ => marks.extend([
+            Mark::Framed(rows.with_min_y(rows.top() - 110.0), VERMILION),
+            ui.bold(pos2(0.0, rows.top() - 45.0), page.heading(), HEADING, GOLD).into(),
+        ]),
     }
-    ui.add(Sheet::anchored(world_from_play * menu.play_from_face, shapes));
+    marks.push(Mark::Rect(row_at(focus), 22, GOLD));
+    for (index, it) in menu.rows.iter().enumerate() {
+        row(it, row_at(index), index == focus, ui, &mut marks);
+    }
+    marks.push(ui.tag(pos2(0.0, rows.bottom() + 66.0), footer, PAPER));
+    if let Some(at) = menu.pointer.map(|at| pos2(at.x, -at.y) / Anchor::METRES_A_POINT) {
+        marks.extend([Mark::Disc(at, 12.0, LACQUER), Mark::Disc(at, 7.0, PAPER)]);
+    }
+    ui.add(Sheet::anchored(world_from_play * menu.play_from_face), &marks);
 }
 
-fn row(row: &Row, rect: Rect, has_focus: bool, ui: &Ui) -> Vec<Shape> {
+fn row(row: &Row, rect: Rect, has_focus: bool, ui: &Ui, marks: &mut Vec<Mark>) {
     let (ink, y) = (if has_focus { LACQUER } else { PAPER }, rect.center().y);
-    let words = |x, text| ui.bold(pos2(x, y), text, 56.0, ink, f32::INFINITY);
-    let Some(value) = &row.value else { return vec![words(0.0, row.label)] };
+    let words = |x, text: &str| ui.bold(pos2(x, y), text, BODY, ink);
     let mut label = words(0.0, row.label);
-    label.translate(vec2(rect.left() + 24.0 - label.visual_bounding_rect().left(), 0.0));
+    let Some(value) = &row.value else { return marks.push(label.into()) };
+    label.centre.x += rect.left() + 24.0 - label.inked().left();
     let [less, more] = [LESS[0] / Anchor::METRES_A_POINT + 45.0, rect.right() - 22.0];
     let arrow = |tip: f32, back: f32| {
-        let corners =
-            vec![pos2(tip, y), pos2(tip + back, y - back * 0.7), pos2(tip + back, y + back * 0.7)];
-        Shape::convex_polygon(
-            corners,
+        Mark::Triangle(
+            [pos2(tip, y), pos2(tip + back, y - back * 0.7), pos2(tip + back, y + back * 0.7)],
             if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) },
-            Stroke::NONE,
         )
     };
-    vec![label, arrow(less, 26.0), words(less.midpoint(more), value), arrow(more, -26.0)]
+    let value = words(less.midpoint(more), value);
+    marks.extend([label.into(), arrow(less, 26.0), value.into(), arrow(more, -26.0)]);
 }

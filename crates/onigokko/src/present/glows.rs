@@ -22,7 +22,7 @@ const TRAIL_SECONDS: f32 = 0.08;
 /// A ball has the colour of its nature, where there is more than one kind of ball.
 pub(super) fn color_of(sim: &Sim, id: Id) -> Option<Color> {
     let ball =
-        sim.world().get::<Ball>(id).filter(|_| sim.world().get::<Quiver>(Id::PLAYER).is_some());
+        sim.world().get::<Ball>(id).filter(|_| sim.world().read::<Quiver>(Id::PLAYER).is_some());
     ball.map(|ball| of_nature(ball.charge.nature)).or_else(|| sim.blueprint(id)?.look.color)
 }
 

@@ -1,6 +1,6 @@
 //! Where the hands point, and the ball that is ready to throw.
 
-use egui::pos2;
+use epaint::pos2;
 use glam::{Vec3, Vec4};
 use onigokko_render::DrawList;
 use onigokko_sim::player::quiver::Quiver;
@@ -57,7 +57,7 @@ pub(super) fn draw_ball(moment: Moment<'_>, viewer: &Viewer, ink: &mut Ink<'_>, 
         viewer.hands[1].or(viewer.hands[0]).map(|hand| (moment.world_from_play * hand.aim).pos);
     let (place, swell) =
         (hand.unwrap_or(body.transform(carried)), if is_holding { 0.04 } else { 0.022 });
-    let Some(quiver) = world.get::<Quiver>(Id::PLAYER) else {
+    let Some(quiver) = world.read::<Quiver>(Id::PLAYER) else {
         if is_holding {
             ink.orb(place, swell, linear(Color::GOLD));
         }
@@ -66,13 +66,9 @@ pub(super) fn draw_ball(moment: Moment<'_>, viewer: &Viewer, ink: &mut Ink<'_>, 
     let next = quiver.charged.front().copied();
     ink.orb(place, swell * quiver.readiness().powi(3), linear(of_nature(next)));
     if let Some(nature) = next {
-        let count = format!("{} {}", quiver.charged.len(), name_of_nature(nature));
-        let above = -70.0 / place.distance(head.pos).max(0.2);
-        ui.add(Sheet::facing(
-            moment,
-            place,
-            vec![ui.tag(pos2(0.0, above), &count, ink_of(of_nature(next)))],
-        ));
+        let above = pos2(0.0, -70.0 / place.distance(head.pos).max(0.2));
+        let count = format_args!("{} {}", quiver.charged.len(), name_of_nature(nature));
+        ui.add(Sheet::facing(moment, place), &[ui.tag(above, count, ink_of(of_nature(next)))]);
     }
 }
 

@@ -1,35 +1,35 @@
 //! The words of each lesson, over the thing that it is about.
 
-use egui::{Pos2, Shape, Stroke, pos2, vec2};
+use std::fmt::{self, Display};
+
+use epaint::{Pos2, pos2, vec2};
 use glam::Vec3;
 use onigokko_sim::night::{Lesson, Showing};
 
+use super::letters::Type;
+use super::marks::Mark;
 use super::palette::{GOLD, PAPER};
-use super::ui::{Sheet, Ui, framed};
+use super::ui::{BODY, Sheet, Ui};
 use super::{Anchor, Moment};
 use crate::input::prompts::Prompts;
+use crate::words::capitalised;
 
 /// However tall or near its subject, a lesson is at most this far up for each metre off.
 const STEEPEST: f32 = 0.2;
 const WIDEST_POINTS: f32 = 900.0;
 
-fn words(lesson: Lesson, prompts: &Prompts) -> (&'static str, String) {
+fn words(lesson: Lesson, prompts: &Prompts) -> (&'static str, &str) {
     match lesson {
-        Lesson::Throw => ("Throw at the oni", prompts.throw.clone()),
-        Lesson::Dodge => ("Step aside when it raises its club", prompts.step.clone()),
-        Lesson::Jump => ("Jump its shockwave", prompts.jump.clone()),
-        Lesson::Bell => ("Ring the bell when it is close", prompts.bell.clone()),
-        Lesson::Guard => ("It is after a lantern", "stop it before it strikes".into()),
-        Lesson::Shield => ("Break the shield", "or use ghost balls, which pass it".into()),
-        Lesson::Drive => (
-            "Drive the toy car",
-            format!("{}\nTo bring it back: {}", prompts.drive, prompts.recall),
-        ),
-        Lesson::Catch => {
-            ("Catch blue spirits with the car", "they shy from your hands and gaze".into())
-        }
-        Lesson::Deliver => ("Bring them here", "each becomes charged balls".into()),
-        Lesson::Lend => ("Bump a creature", "it lends its nature to the load".into()),
+        Lesson::Throw => ("Throw at the oni", &prompts.throw),
+        Lesson::Dodge => ("Step aside when it raises its club", &prompts.step),
+        Lesson::Jump => ("Jump its shockwave", &prompts.jump),
+        Lesson::Bell => ("Ring the bell when it is close", &prompts.bell),
+        Lesson::Guard => ("It is after a lantern", "stop it before it strikes"),
+        Lesson::Shield => ("Break the shield", "or use ghost balls, which pass it"),
+        Lesson::Drive => ("Drive the toy car", &prompts.drive),
+        Lesson::Catch => ("Catch blue spirits with the car", "they shy from your hands and gaze"),
+        Lesson::Deliver => ("Bring them here", "each becomes charged balls"),
+        Lesson::Lend => ("Bump a creature", "it lends its nature to the load"),
     }
 }
 
@@ -44,31 +44,18 @@ pub(super) fn draw(moment: Moment<'_>, prompts: &Prompts, ui: &mut Ui) {
     way.y = way.y.min(way.with_y(0.0).length() * STEEPEST);
 
     let (heading, body) = words(lesson, prompts);
-    let body = ui.bold(Pos2::ZERO, &capitalised(&body), 56.0, PAPER, WIDEST_POINTS);
-    let heading = ui.bold(
-        pos2(0.0, body.visual_bounding_rect().top() - 48.0),
-        heading,
-        64.0,
-        GOLD,
-        f32::INFINITY,
-    );
-    let plate = body.visual_bounding_rect().union(heading.visual_bounding_rect()).expand(26.0);
+    let body = fmt::from_fn(|out| match lesson {
+        Lesson::Drive => write!(out, "{}\nTo bring it back: {}", capitalised(body), prompts.recall),
+        _ => capitalised(body).fmt(out),
+    });
+    let body = ui.bold(Pos2::ZERO, body, BODY.wrapped_at(WIDEST_POINTS), PAPER);
+    let heading = ui.bold(pos2(0.0, body.inked().top() - 48.0), heading, Type::sized(64.0), GOLD);
+    let plate = body.inked().union(heading.inked()).expand(26.0);
     let tip = plate.center_bottom() + vec2(0.0, 60.0);
-    let tail = Shape::convex_polygon(
-        vec![tip, tip + vec2(-24.0, -56.0), tip + vec2(24.0, -56.0)],
-        GOLD,
-        Stroke::NONE,
+    let tail = Mark::Triangle([tip, tip + vec2(-24.0, -56.0), tip + vec2(24.0, -56.0)], GOLD);
+    let sheet = Sheet::facing(moment, moment.head.pos + way.clamp_length_min(Anchor::DISTANCE));
+    ui.add(
+        sheet.shifted(-tip.to_vec2()),
+        &[tail, Mark::Framed(plate, GOLD), heading.into(), body.into()],
     );
-    let mut all = Shape::Vec(vec![tail, framed(plate, GOLD), heading, body]);
-    all.translate(-tip.to_vec2());
-    ui.add(Sheet::facing(
-        moment,
-        moment.head.pos + way.clamp_length_min(Anchor::DISTANCE),
-        vec![all],
-    ));
-}
-
-pub fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,6 +1,5 @@
 //! From the world to a draw list. It reads the simulation and never writes it.
 
-mod anchor;
 mod cast;
 mod debug;
 mod effects;
@@ -10,37 +9,37 @@ mod glows;
 mod hands;
 mod ink;
 mod lessons;
+mod letters;
+mod marks;
 mod palette;
 mod panels;
 mod posture;
 mod props;
-mod shapes;
 mod sky;
 mod surfaces;
 mod tally;
+mod timings;
 mod ui;
 mod warnings;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, LazyLock};
 
-pub use anchor::Anchor;
 use cast::Cast;
 pub use effects::Effects;
 pub use front::{Front, Notice};
 use glam::Vec4;
 pub use hands::HandPose;
 use ink::Ink;
-pub use lessons::capitalised;
-use onigokko_render::{DrawList, Fov, OverlayVertex, Renderer, Veil, View};
-use onigokko_sim::{DT, Id, Pose, Previous, Sim};
+use onigokko_render::{Assets, DrawList, Fov, OverlayVertex, Veil, View};
+use onigokko_sim::scene::Blueprint;
+use onigokko_sim::{DT, Id, Pose, Previous, Scene, Sim};
 use palette::linear;
 use props::Props;
-pub use shapes::stand_in;
+pub use timings::Cost;
 use ui::Ui;
 
+use crate::anchor::Anchor;
 use crate::failure::Result;
-use crate::game::Game;
 use crate::input::prompts::{Device, Prompts};
 use crate::load::Stage;
 use crate::menu::Page;
@@ -69,7 +68,7 @@ pub struct Viewer {
     /// False for a free camera, which is not blinded or hurt when the player is.
     pub is_the_player: bool,
     pub caption: Option<String>,
-    pub prompts: Prompts,
+    pub prompts: Arc<Prompts>,
     /// The score to beat, where scores are kept.
     pub best: Option<u32>,
 }
@@ -77,6 +76,8 @@ pub struct Viewer {
 impl Viewer {
     /// The player at the last tick, in a flat picture with no hands.
     pub fn player(sim: &Sim) -> Self {
+        static PROMPTS: LazyLock<Arc<Prompts>> =
+            LazyLock::new(|| Prompts::new(Device::Gamepad, &Settings::default()).into());
         let player = sim.world().player();
         Self {
             head: player.play_from_head,
@@ -90,7 +91,7 @@ impl Viewer {
             is_left_handed: false,
             is_one_handed: false,
             passthrough: false,
-            prompts: Prompts::new(Device::Gamepad, &Settings::default()),
+            prompts: Arc::clone(&PROMPTS),
             best: None,
         }
     }
@@ -101,7 +102,7 @@ pub struct Presenter {
     cast: Cast,
     props: Props,
     ui: Ui,
-    frame_times: debug::FrameTimes,
+    timings: timings::Timings,
     notice_anchor: Anchor,
     herald: tally::Herald,
     /// Glows wait here, to be drawn over the panels and boards.
@@ -121,10 +122,21 @@ struct Moment<'a> {
     immersed: bool,
 }
 
-impl Moment<'_> {
+impl<'a> Moment<'a> {
     fn pose(&self, id: Id) -> Pose {
-        let (world, pose) = (self.sim.world(), self.sim.world().pose(id));
-        world.get(id).map_or(pose, |Previous(previous)| previous.lerp(pose, self.blend))
+        self.between(self.sim.world().get(id).as_ref(), self.sim.world().pose(id))
+    }
+
+    /// A tick's turn is too small to need a true arc.
+    fn between(&self, previous: Option<&Previous>, now: Pose) -> Pose {
+        previous.map_or(now, |Previous(before)| Pose {
+            pos: before.pos.lerp(now.pos, self.blend),
+            rot: before.rot.lerp(now.rot, self.blend),
+        })
+    }
+
+    fn blueprints(self, ids: &[Id]) -> impl Iterator<Item = (Id, &'a Blueprint)> {
+        ids.iter().filter_map(move |&id| Some((id, self.sim.blueprint(id)?)))
     }
 
     /// Unlike `head`, it is not the watcher's when the camera is free.
@@ -144,63 +156,65 @@ impl Moment<'_> {
 }
 
 impl Presenter {
-    pub fn new(renderer: &mut Renderer, stage: &Stage, debug: bool) -> Result<Self> {
+    pub fn new(assets: &mut dyn Assets, stage: &Stage, debug: bool) -> Result<Self> {
         Ok(Self {
             debug,
-            props: Props::new(renderer)?,
-            cast: Cast::new(renderer, stage)?,
+            props: Props::new(assets)?,
+            cast: Cast::new(assets, stage)?,
             ui: Ui::new(),
-            frame_times: debug::FrameTimes::default(),
+            timings: timings::Timings::default(),
             notice_anchor: Anchor::default(),
             herald: tally::Herald::default(),
-            inked: Vec::new(),
-            list: DrawList::default(),
+            inked: room_for_ink(),
+            list: DrawList {
+                overlay: room_for_ink(),
+                on_top: room_for_ink(),
+                ..DrawList::default()
+            },
         })
     }
 
-    pub fn change_stage(&mut self, renderer: &mut Renderer, stage: &Stage) -> Result<()> {
-        if !Arc::ptr_eq(&self.cast.scene, &stage.scene) {
-            std::mem::replace(&mut self.cast, Cast::new(renderer, stage)?).dismiss(renderer);
+    pub fn shows(&self, scene: &Arc<Scene>) -> bool {
+        Arc::ptr_eq(&self.cast.scene, scene)
+    }
+
+    pub fn change_stage(&mut self, assets: &mut dyn Assets, stage: &Stage) -> Result<()> {
+        if !self.shows(&stage.scene) {
+            std::mem::replace(&mut self.cast, Cast::new(assets, stage)?).dismiss(assets);
         }
         Ok(())
     }
 
-    /// A frame's length, and the part of it that went to simulating.
-    pub fn note_frame(&mut self, times: [Duration; 2]) {
-        self.frame_times.push(times);
+    pub fn note_frame(&mut self, cost: Cost) {
+        self.timings.push(cost);
     }
 
     pub fn compose(
         &mut self,
-        renderer: &mut Renderer,
-        game: &Game,
+        assets: &mut dyn Assets,
+        sim: &Sim,
+        effects: &Effects,
         viewer: &Viewer,
         front: Front<'_>,
     ) -> Result<&DrawList> {
         let (list, ui) = (&mut self.list, &mut self.ui);
         let &Viewer { blend, world_from_play, .. } = viewer;
         let head = world_from_play * viewer.head;
-        let moment = Moment {
-            sim: &game.sim,
-            effects: &game.effects,
-            blend,
-            world_from_play,
-            head,
-            immersed: viewer.immersed,
-        };
+        let moment =
+            Moment { sim, effects, blend, world_from_play, head, immersed: viewer.immersed };
         list.clear();
         (list.atmosphere, list.seconds, list.passthrough) =
             (sky::atmosphere(moment), moment.clock(), viewer.passthrough);
-        figures::draw(moment, &self.cast, list);
+        let lettered = figures::draw(moment, &self.cast, list);
         self.props.draw(moment, viewer, list);
 
         let mut ink = Ink::new(&mut self.inked, head);
         ui.begin();
-        tally::draw_boards(moment, ui);
-        panels::draw(moment, viewer, ui);
+        tally::draw_boards(moment, &lettered, ui);
+        panels::draw(moment, viewer, &lettered, ui);
         warnings::draw(moment, &mut ink);
         glows::draw(moment, &mut ink);
-        game.effects.draw(moment, &mut ink, front.menu.is_none().then_some(ui));
+        effects.draw(moment, &mut ink, front.menu.is_none().then_some(ui));
         if viewer.is_the_player {
             list.veil = veil(moment, viewer);
         }
@@ -233,13 +247,18 @@ impl Presenter {
         viewer.caption.iter().for_each(|caption| front::caption(caption, head, ui));
         if self.debug {
             debug::draw_world(moment, &mut Ink::new(&mut list.on_top, head));
-            self.frame_times.draw(moment, list.instances.len(), ui);
+            self.timings.draw(moment, ui);
         }
-        ui.finish(renderer, list)?;
+        ui.finish(assets, list)?;
         list.overlay.append(&mut self.inked);
         hands::draw_pointers(moment, viewer, menu, list);
         Ok(list)
     }
+}
+
+/// More than the busiest night takes. Pages that are never written cost nothing.
+fn room_for_ink() -> Vec<OverlayVertex> {
+    Vec::with_capacity(1 << 16)
 }
 
 /// The play space's place in the world, between the last two ticks.

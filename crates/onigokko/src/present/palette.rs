@@ -1,6 +1,9 @@
 //! The colours of all that is written or signalled.
 
-use egui::Color32;
+use std::sync::LazyLock;
+
+use epaint::Color32;
+use epaint::ecolor::linear_f32_from_gamma_u8;
 use glam::Vec3;
 use onigokko_sim::behaviour::ball::Nature;
 use onigokko_sim::scene::Color;
@@ -14,7 +17,10 @@ pub const DANGER: Color = Color([255, 84, 48]);
 const WEAK: Color = Color([226, 218, 196]);
 
 pub fn linear(Color(srgb): Color) -> Vec3 {
-    Vec3::from(srgb.map(egui::ecolor::linear_f32_from_gamma_u8))
+    // A horde would otherwise take three powers for each oni in each frame.
+    static TABLE: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| linear_f32_from_gamma_u8(byte as u8)));
+    Vec3::from(srgb.map(|byte| TABLE[usize::from(byte)]))
 }
 
 pub fn ink_of(Color([red, green, blue]): Color) -> Color32 {

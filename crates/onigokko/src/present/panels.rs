@@ -2,13 +2,15 @@
 
 use std::f32::consts::PI;
 
-use egui::{Align, Color32, FontId, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use epaint::{Color32, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
 use onigokko_sim::player::panel::{Action, Key, Panel, Wrist};
-use onigokko_sim::{Id, Pose};
+use onigokko_sim::{Id, Pose, Scratch};
 
+use super::letters::Type;
+use super::marks::Mark;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
-use super::ui::{Sheet, Ui, framed};
+use super::ui::{BODY, Sheet, Ui};
 use super::{Moment, Viewer};
 
 const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);
@@ -16,8 +18,8 @@ const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);
 /// Every panel is this many points wide, whatever its size, so that its text is always as sharp.
 const PANEL_POINTS: f32 = 640.0;
 
-pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
-    for (id, blueprint) in moment.sim.entities() {
+pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, lettered: &[Id], ui: &mut Ui) {
+    for (id, blueprint) in moment.blueprints(lettered) {
         if let Some(text) = &blueprint.look.text {
             sign(
                 moment.pose(id),
@@ -33,7 +35,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
         let metres_a_point = panel.size.x / PANEL_POINTS;
         let plate =
             Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_a_point));
-        let mut shapes = vec![framed(plate, VERMILION)];
+        let mut marks = Scratch::from_iter([Mark::Framed(plate, VERMILION)]);
         if faces(world_from_face, moment.head) {
             let place = |at: glam::Vec2| plate.lerp_inside(vec2(at.x, at.y));
             for (index, key) in panel.layout.keys().iter().enumerate() {
@@ -45,19 +47,14 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, ui: &mut Ui) {
                     (false, false) => (0.0, ASH, PAPER),
                 };
                 let rect = Rect::from_min_max(place(key.min), place(key.max)).expand(swell);
-                shapes.extend([
-                    Shape::rect_filled(rect, 20, fill),
-                    legend(key, rect, ink, moment.sim.is_put_away(), ui),
-                ]);
+                marks.push(Mark::Rect(rect, 20, fill));
+                legend(key, rect, ink, moment.sim.is_put_away(), ui, &mut marks);
             }
-            for at in panel.pointers.iter().filter_map(|pointer| pointer.at) {
-                shapes.extend([
-                    Shape::circle_filled(place(at), 11.0, LACQUER),
-                    Shape::circle_filled(place(at), 7.0, Color32::WHITE),
-                ]);
+            for at in panel.pointers.iter().filter_map(|pointer| pointer.at).map(place) {
+                marks.extend([Mark::Disc(at, 11.0, LACQUER), Mark::Disc(at, 7.0, Color32::WHITE)]);
             }
         }
-        ui.add(Sheet { world_from_face, metres_a_point, on_top: false, shapes });
+        ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &marks);
     }
 }
 
@@ -91,14 +88,11 @@ pub(super) fn faces(world_from_face: Pose, head: Pose) -> bool {
     world_from_face.inverse().transform(head.pos).z > 0.0
 }
 
-fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui) -> Shape {
+fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui, marks: &mut Vec<Mark>) {
     let words = match key.action {
         Action::Drive(drive) => {
-            return arrow(
-                rect.center(),
-                vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32,
-                ink,
-            );
+            let to_tip = vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32;
+            return marks.extend(arrow(rect.center(), to_tip, ink));
         }
         Action::Turn(turn) if turn < 0.0 => "Turn\nleft",
         Action::Turn(_) => "Turn\nright",
@@ -109,23 +103,18 @@ fn legend(key: &Key, rect: Rect, ink: Color32, put_away: bool, ui: &Ui) -> Shape
         Action::Switch if put_away => "Bring it back",
         Action::Switch => "Put it away",
     };
-    ui.text(
-        rect.center(),
-        words,
-        FontId::proportional(if rect.width() < 150.0 { 44.0 } else { 56.0 }),
-        ink,
-        rect.width(),
-        Align::Center,
-    )
+    let set = if rect.width() < 150.0 { Type::sized(44.0) } else { BODY };
+    marks.push(ui.text(rect.center(), words, set.wrapped_at(rect.width()), ink).into());
 }
 
-fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> Shape {
-    let at = |along: f32, across: f32| centre + to_tip * along + to_tip.rot90() * across;
-    let part = |points| Shape::convex_polygon(points, ink, Stroke::NONE);
-    Shape::Vec(vec![
-        part(vec![at(1.0, 0.0), at(0.05, 0.75), at(0.05, -0.75)]),
-        part(vec![at(0.1, 0.27), at(-0.95, 0.27), at(-0.95, -0.27), at(0.1, -0.27)]),
-    ])
+fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> [Mark; 3] {
+    let at = |(along, across): (f32, f32)| centre + to_tip * along + to_tip.rot90() * across;
+    [
+        [(1.0, 0.0), (0.05, 0.75), (0.05, -0.75)],
+        [(0.1, 0.27), (-0.95, 0.27), (-0.95, -0.27)],
+        [(0.1, 0.27), (-0.95, -0.27), (0.1, -0.27)],
+    ]
+    .map(|corners| Mark::Triangle(corners.map(at), ink))
 }
 
 /// Letters the front of an entity: a sign's board, or the whole face of a plain shape.
@@ -137,9 +126,9 @@ fn sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mu
     };
     let world_from_face = pose * Pose::new(middle * size + Vec3::NEG_Z * 0.002, PI, 0.0);
     if faces(world_from_face, head) {
-        let shapes = vec![ui.bold(Pos2::ZERO, text, 56.0, LACQUER, 900.0)];
-        let written = shapes[0].visual_bounding_rect().size().max(Vec2::splat(56.0));
+        let words = ui.bold(Pos2::ZERO, text, BODY.wrapped_at(900.0), LACQUER);
+        let written = words.inked().size().max(Vec2::splat(BODY.size));
         let metres_a_point = (room * vec2(size.x, size.y) / written).min_elem();
-        ui.add(Sheet { world_from_face, metres_a_point, on_top: false, shapes });
+        ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &[words.into()]);
     }
 }

@@ -39,11 +39,11 @@ pub(super) fn posture(
             let loops = costume.stride.map_or(f64::from(seconds / length), |stride| {
                 travelled / f64::from(stride) + own_beat
             });
-            ClipTime { clip, phase: loops.rem_euclid(1.0) as f32 }
+            ClipTime { clip, phase: phase(loops) }
         };
         let idle = |Act { clip, seconds: length, .. }| ClipTime {
             clip,
-            phase: (f64::from(seconds / length) + own_beat).fract() as f32,
+            phase: phase(f64::from(seconds / length) + own_beat),
         };
         let own = rig.act(role).map(|act| match role {
             Role::Walk => walk(act, seconds),
@@ -51,16 +51,22 @@ pub(super) fn posture(
             _ => ClipTime { clip: act.clip, phase: seconds / act.seconds },
         });
         // A stopped walk is a better stance than the T of a rest pose.
-        own.or(rig.act(Role::Idle).map(idle)).or(rig.act(Role::Walk).map(|act| walk(act, 0.0)))
+        own.or_else(|| rig.act(Role::Idle).map(idle))
+            .or_else(|| rig.act(Role::Walk).map(|act| walk(act, 0.0)))
     };
     let (age, (before, age_before)) = (moment.seconds(activity.age), activity.before);
     // A blow starts in the pose that its lead-in ends in, and a fade would only make it late.
     let follows_on = role(activity.state).lead_in() == Some(role(before));
-    Posture::Clips {
-        from: clip_time(before, moment.seconds(age_before) + age),
-        to: clip_time(activity.state, age),
-        amount: smoothstep(0.0, if follows_on { JOIN_SECONDS } else { CROSS_FADE_SECONDS }, age),
-    }
+    let amount = smoothstep(0.0, if follows_on { JOIN_SECONDS } else { CROSS_FADE_SECONDS }, age);
+    let from =
+        (amount < 1.0).then(|| clip_time(before, moment.seconds(age_before) + age)).flatten();
+    Posture::Clips { from, to: clip_time(activity.state, age), amount }
+}
+
+/// How far into its loop something is. `rem_euclid` would be a slow call for each oni.
+fn phase(loops: f64) -> f32 {
+    let part = (loops - loops as i64 as f64) as f32;
+    part + f32::from(part < 0.0)
 }
 
 fn role(state: State) -> Role {

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Material, Model};
-use onigokko_render::{ClipTime, DrawList, Instance, Light, ModelId, Posture, Renderer, Shadow};
+use onigokko_render::{Assets, ClipTime, DrawList, Instance, Light, ModelId, Posture, Shadow};
 use onigokko_sim::behaviour::shield::{self, Shield};
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::player::bell::Bell;
@@ -14,9 +14,10 @@ use onigokko_sim::{Id, Pose};
 use onigokko_xr::Skeleton;
 
 use super::palette::linear;
-use super::{Moment, Viewer, shapes};
+use super::{Moment, Viewer};
 use crate::failure::Result;
 use crate::load::built_in_model;
+use crate::shapes;
 
 /// A little light of their own keeps the hands easy to find at night.
 const HAND_GLOW: f32 = 0.03;
@@ -38,9 +39,9 @@ pub struct Props {
 }
 
 impl Props {
-    pub fn new(renderer: &mut Renderer) -> Result<Self> {
+    pub fn new(assets: &mut dyn Assets) -> Result<Self> {
         let tanuki = built_in_model("tanuki");
-        let keeper = (renderer.add_model(&tanuki, &[])?, KEEPER_HEIGHT / tanuki.bounds()[1].y);
+        let keeper = (assets.add_model(&tanuki, &[])?, KEEPER_HEIGHT / tanuki.bounds()[1].y);
         let skin = || Material {
             color: linear(SKIN).extend(1.0),
             emissive: linear(SKIN) * 0.15,
@@ -48,9 +49,9 @@ impl Props {
             ..Material::default()
         };
         let mut shape =
-            |shape| renderer.add_model(&Model::rigid(shapes::mesh(shape, skin()), Vec::new()), &[]);
+            |shape| assets.add_model(&Model::rigid(shapes::mesh(shape, skin()), Vec::new()), &[]);
         let flesh = [shape(Shape::Ball)?, shape(Shape::Cylinder)?];
-        let mut add = |name, clips| renderer.add_model(&built_in_model(name), clips);
+        let mut add = |name, clips| assets.add_model(&built_in_model(name), clips);
         Ok(Self {
             hands: [add("hand_left", &[0])?, add("hand_right", &[0])?],
             bell: add("bell", &[])?,

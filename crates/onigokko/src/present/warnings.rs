@@ -1,15 +1,16 @@
 //! What is about to hurt: marked ground, shockwaves, and arrows to whatever is heard but out of view.
 
-use egui::{Shape, Stroke, pos2};
-use glam::{Vec3, Vec3Swizzles, Vec4};
+use epaint::pos2;
+use glam::{Vec3, Vec4};
 use onigokko_sim::Pose;
-use onigokko_sim::activity::State;
+use onigokko_sim::activity::{Activity, State};
 use onigokko_sim::behaviour::blows::Blows;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::stomp::Stomp;
-use onigokko_sim::math::{turn_between, yaw_of};
+use onigokko_sim::math::heading;
 
 use super::ink::Ink;
+use super::marks::Mark;
 use super::palette::{DANGER, GOLD, LACQUER, ink_of, linear};
 use super::ui::{Sheet, Ui};
 use super::{Anchor, Moment};
@@ -23,8 +24,8 @@ const ARROW_ASIDE: f32 = 0.55;
 pub(super) fn draw(moment: Moment<'_>, ink: &mut Ink<'_>) {
     let (world, danger) =
         (moment.sim.world(), |strength: f32| (linear(DANGER) * strength).extend(strength * 0.6));
-    for (id, blows) in world.all::<Blows>() {
-        let (Some(mark), activity) = (blows.mark, world.activity(id)) else { continue };
+    for (blows, activity) in world.query::<(&Blows, &Activity)>().iter() {
+        let Some(mark) = blows.mark else { continue };
         let due = if activity.state == State::WindUp {
             (moment.seconds(activity.age) / blows.wind_up).min(1.0)
         } else {
@@ -56,40 +57,38 @@ pub(super) fn point_beyond_the_view(moment: Moment<'_>, ui: &mut Ui) {
     else {
         return;
     };
-    let oni = world
-        .all::<Blows>()
-        .into_iter()
-        .map(|(id, _)| id)
-        .filter(|&id| world.activity(id).state != State::Defeated);
-    let thieves = world
-        .all::<Spirit>()
-        .into_iter()
-        .filter(|(_, it)| !it.shy && it.is_alive())
-        .map(|(id, _)| id);
-    let threats = oni.chain(thieves).map(|id| (id, ink_of(DANGER)));
-    let mut sides = [None::<(f32, _)>; 2];
-    for (id, color) in threats.chain(night.lesson().map(|showing| (showing.subject, GOLD))) {
-        let way = moment.pose(id).pos.xz() - head.spot();
-        let (turn, size) =
-            (turn_between(head.yaw(), yaw_of(way)), (1.5 - way.length() / 8.0).max(0.5));
-        let side = &mut sides[usize::from(turn < 0.0)];
-        if turn.abs() > OUT_OF_VIEW && side.is_none_or(|(largest, _)| size >= largest) {
+    let (ahead, edge, mut sides) = (heading(head.yaw()), OUT_OF_VIEW.cos(), [None::<(f32, _)>; 2]);
+    let mut note = |pose: &Pose, color| {
+        let way = pose.spot() - head.spot();
+        let (distance, side) = (way.length(), &mut sides[usize::from(ahead.perp_dot(way) > 0.0)]);
+        let size = (1.5 - distance / 8.0).max(0.5);
+        if way.dot(ahead) < edge * distance && side.is_none_or(|(largest, _)| size >= largest) {
             *side = Some((size, color));
         }
+    };
+    for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
+        if activity.state != State::Defeated {
+            note(pose, ink_of(DANGER));
+        }
     }
+    for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
+        if !spirit.shy && spirit.is_alive() {
+            note(pose, ink_of(DANGER));
+        }
+    }
+    night.lesson().into_iter().for_each(|showing| note(&world.pose(showing.subject), GOLD));
     for (side, rightward) in sides.into_iter().zip([-1.0, 1.0]) {
         let Some((size, color)) = side else { continue };
         let arrow = |size: f32, color| {
             let corners =
                 [(1.0, 0.0), (-0.5, 1.1), (-0.5, -1.1)].map(|(x, y)| pos2(x, y) * size * rightward);
-            Shape::convex_polygon(corners.into(), color, Stroke::NONE)
+            Mark::Triangle(corners, color)
         };
         let at = Pose::new(head.pos, head.yaw() - rightward * ARROW_ASIDE, -0.15)
             .transform(Vec3::NEG_Z * Anchor::DISTANCE);
-        ui.add(Sheet::facing(
-            moment,
-            at,
-            vec![arrow(40.0 * size + 9.0, LACQUER), arrow(40.0 * size, color)],
-        ));
+        ui.add(
+            Sheet::facing(moment, at),
+            &[arrow(40.0 * size + 9.0, LACQUER), arrow(40.0 * size, color)],
+        );
     }
 }

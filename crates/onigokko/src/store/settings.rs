@@ -27,6 +27,8 @@ pub struct Settings {
     pub digital: bool,
     pub volumes: Volumes,
     pub render_scale: f32,
+    /// How far the picture may shrink while the GPU is hard pressed, as a share of `render_scale`.
+    pub least_scale: f32,
     pub fastest_refresh: bool,
     pub depth_layer: bool,
     pub visibility_mask: bool,
@@ -51,6 +53,7 @@ impl Default for Settings {
             digital: false,
             volumes: Volumes::default(),
             render_scale: 1.0,
+            least_scale: 0.6,
             fastest_refresh: false,
             depth_layer: true,
             visibility_mask: true,
@@ -143,6 +146,12 @@ impl Settings {
                 "render_scale",
                 "Render scale",
                 Number(&mut self.render_scale, [0.5, 2.0, 0.1], "%"),
+            ),
+            (
+                Headset,
+                "least_scale",
+                "Least scale",
+                Number(&mut self.least_scale, [0.5, 1.0, 0.1], "%"),
             ),
             (
                 Headset,

@@ -102,7 +102,7 @@ fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
     let original = Recording::parse(RECORDING).unwrap();
     let (mut sim, mut recorder) = (original.start(), Recorder::default());
     (0..first_tick).for_each(|tick| sim.step(&original.inputs.at(tick)));
-    let start = beginning(&sim);
+    let mut bytes = beginning(&sim);
     for tick in first_tick..original.last_tick {
         let mut told = original.inputs.at(tick);
         told.controls.drive.y *= if lie == Some(tick) { 0.99 } else { 1.0 };
@@ -110,7 +110,8 @@ fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
         sim.step(&original.inputs.at(tick));
         recorder.outcome(&sim);
     }
-    [start, recorder.take()].concat()
+    recorder.drain_into(&mut bytes);
+    bytes
 }
 
 #[test]

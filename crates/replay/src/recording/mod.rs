@@ -4,12 +4,12 @@ mod wire;
 
 use std::sync::Arc;
 
-use onigokko_sim::{Input, RULES, Scene, Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Behaviours, Input, RULES, Scene, Sim, TICKS_PER_SECOND};
 use wire::{Chunk, Groups, MAGIC, Tick, VERSION};
 
 use crate::Inputs;
 
-/// Turns a run into bytes: first [`beginning`], then each [`Recorder::take`] in turn.
+/// Turns a run into bytes: first [`beginning`], then each [`Recorder::drain_into`] in turn.
 #[derive(Default)]
 pub struct Recorder {
     ticks: Vec<Tick>,
@@ -21,7 +21,9 @@ pub fn beginning(sim: &Sim) -> Vec<u8> {
     let (scene, snapshot) =
         (wire::Scene::new(&sim.scene().origin), (sim.tick() > 0).then(|| sim.save()));
     let start = Chunk::Start { rules: RULES, seed: sim.seed(), scene, tick: sim.tick(), snapshot };
-    [&MAGIC[..], &VERSION.to_le_bytes(), &start.encode()].concat()
+    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    start.append_to(&mut bytes);
+    bytes
 }
 
 pub fn is_recording(bytes: &[u8]) -> bool {
@@ -46,9 +48,14 @@ impl Recorder {
         self.ticks.len()
     }
 
-    /// The ticks so far, as a chunk that needs no earlier one.
-    pub fn take(&mut self) -> Vec<u8> {
-        Chunk::Ticks(std::mem::take(self).ticks).encode()
+    /// Appends the ticks so far, as a chunk that needs no earlier one.
+    pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
+        let chunk = Chunk::Ticks(std::mem::take(self).ticks);
+        chunk.append_to(bytes);
+        if let Chunk::Ticks(mut spent) = chunk {
+            spent.clear();
+            self.ticks = spent;
+        }
     }
 }
 
@@ -64,12 +71,18 @@ pub struct Recording {
     /// What the user should be told of it.
     pub notes: Vec<String>,
     snapshot: Option<Vec<u8>>,
+    behaviours: Behaviours,
     outcomes: Vec<(Option<u32>, Option<u64>)>,
 }
 
 impl Recording {
     /// Damage after the beginning gives a shorter run and a note.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        Self::parse_with(bytes, &Behaviours::default())
+    }
+
+    /// As [`Self::parse`], for a run whose scenes have behaviours of your own.
+    pub fn parse_with(bytes: &[u8], behaviours: &Behaviours) -> Result<Self, String> {
         let (&version, bytes) = bytes
             .strip_prefix(MAGIC)
             .and_then(<[u8]>::split_first_chunk)
@@ -96,7 +109,7 @@ impl Recording {
         }
         let snapshot = snapshot.filter(|_| rules == RULES);
         let first_tick = match &snapshot {
-            Some(snapshot) => Sim::restore(snapshot)
+            Some(snapshot) => Sim::restore_with(snapshot, behaviours)
                 .ok()
                 .map(|sim| sim.tick())
                 .filter(|&saved| saved == tick)
@@ -112,7 +125,7 @@ impl Recording {
                 outcomes.push((tick.glance, tick.hash));
                 inputs.push(
                     number,
-                    tick.input(&mut before)
+                    tick.input(&mut before, behaviours)
                         .map_err(|cause| format!("at tick {number}: {cause}"))?,
                 );
             }
@@ -126,18 +139,22 @@ impl Recording {
         Ok(Self {
             rules,
             seed,
-            scene: scene.build()?,
+            scene: scene.build(behaviours)?,
             inputs,
             first_tick,
             last_tick,
             notes,
             snapshot,
+            behaviours: behaviours.clone(),
             outcomes,
         })
     }
 
     pub fn start(&self) -> Sim {
-        let restored = self.snapshot.as_deref().and_then(|snapshot| Sim::restore(snapshot).ok());
+        let restored = self
+            .snapshot
+            .as_deref()
+            .and_then(|snapshot| Sim::restore_with(snapshot, &self.behaviours).ok());
         restored.unwrap_or_else(|| Sim::new(Arc::clone(&self.scene), self.seed))
     }
 
@@ -185,7 +202,7 @@ mod tests {
             sim.step(&input);
             recorder.outcome(&sim);
             if recorder.waiting_ticks() == 45 {
-                bytes.extend(recorder.take());
+                recorder.drain_into(&mut bytes);
             }
         }
         bytes
@@ -238,7 +255,8 @@ mod tests {
         else {
             unreachable!()
         };
-        let start = Chunk::Start { rules: RULES + 1, seed, scene, tick, snapshot }.encode();
+        let mut start = Vec::new();
+        Chunk::Start { rules: RULES + 1, seed, scene, tick, snapshot }.append_to(&mut start);
         let recording = Recording::parse(&[&bytes[..8], &start, rest].concat()).unwrap();
         assert_eq!((recording.last_tick, divergence(&recording)), (90, None));
         assert!(recording.notes[0].contains("hashes are not compared"));

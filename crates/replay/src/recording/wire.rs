@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use glam::{Quat, Vec2, Vec3};
 use onigokko_sim::control::{Buttons, Controls};
 use onigokko_sim::night::Difficulty;
 use onigokko_sim::scene::{Measured, Measurements, Origin};
-use onigokko_sim::{self as sim, Comfort, Fresh, Hand, Input, Movement, Pose, Turning};
+use onigokko_sim::{self as sim, Behaviours, Comfort, Fresh, Hand, Input, Movement, Pose, Turning};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -39,7 +40,7 @@ struct Model {
 #[derive(Serialize, Deserialize)]
 pub struct Tick {
     /// The head, the left hand, the right hand and the axes. A hand that is not there is empty.
-    groups: [Option<Vec<f32>>; 4],
+    groups: [Option<Numbers>; 4],
     flags: u8,
     commands: Vec<Command>,
     /// Neither is there for a tick that never finished.
@@ -56,13 +57,20 @@ enum Command {
     AimHelp(bool),
 }
 
+/// Written as a `Vec` is.
+type Numbers = ArrayVec<f32, 10>;
 /// The numbers of the tick before.
-pub type Groups = [Vec<f32>; 4];
+pub type Groups = [Numbers; 4];
 
 impl Chunk {
-    pub fn encode(&self) -> Vec<u8> {
-        let body = postcard::to_stdvec(self).expect("a chunk is plain data");
-        [&(body.len() as u32).to_le_bytes()[..], &xxh3_64(&body).to_le_bytes(), &body].concat()
+    pub fn append_to(&self, bytes: &mut Vec<u8>) {
+        const HEADER: usize = size_of::<u32>() + size_of::<u64>();
+        let start = bytes.len();
+        bytes.extend([0; HEADER]);
+        postcard::to_io(self, &mut *bytes).expect("a chunk is plain data");
+        let (header, body) = bytes[start..].split_at_mut(HEADER);
+        header[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
+        header[4..].copy_from_slice(&xxh3_64(body).to_le_bytes());
     }
 
     /// The first chunk and the bytes after it, if it is whole.
@@ -86,7 +94,7 @@ impl Scene {
         Self { name: name.clone(), text: text.clone(), models: models.iter().map(model).collect() }
     }
 
-    pub fn build(self) -> Result<Arc<sim::Scene>, String> {
+    pub fn build(self, behaviours: &Behaviours) -> Result<Arc<sim::Scene>, String> {
         if !self
             .models
             .iter()
@@ -104,30 +112,27 @@ impl Scene {
             text: self.text,
             models: self.models.into_iter().map(measured).collect(),
         };
-        origin.build().map(Arc::new).map_err(|error| error.to_string())
+        origin.build(behaviours).map(Arc::new).map_err(|error| error.to_string())
     }
 }
 
 impl Tick {
     pub fn new(input: &Input, before: &mut Groups) -> Self {
-        let pose = |Pose { pos, rot }: Pose| [&pos.to_array()[..], &rot.to_array()].concat();
+        let pose = |Pose { pos, rot }: Pose| pos.to_array().into_iter().chain(rot.to_array());
         let hand = |hand: Option<Hand>| {
-            hand.map_or(Vec::new(), |hand| {
-                [pose(hand.pose), hand.velocity.to_array().into()].concat()
-            })
+            hand.into_iter().flat_map(|it| pose(it.pose).chain(it.velocity.to_array())).collect()
         };
         let Controls { drive, walk, turn, buttons: Buttons { jump, attack, throw, recall } } =
             input.controls;
-        let now = [
-            pose(input.head),
+        let now: Groups = [
+            pose(input.head).collect(),
             hand(input.left),
             hand(input.right),
-            vec![drive.x, drive.y, walk.x, walk.y, turn],
+            Numbers::from_iter([drive.x, drive.y, walk.x, walk.y, turn]),
         ];
-        let bits =
-            |numbers: &[f32]| numbers.iter().map(|number| number.to_bits()).collect::<Vec<_>>();
         let groups = std::array::from_fn(|group| {
-            (bits(&now[group]) != bits(&before[group])).then(|| now[group].clone())
+            let [new, old] = [&now[group], &before[group]].map(|it| it.iter().map(|x| x.to_bits()));
+            new.ne(old).then(|| now[group].clone())
         });
         *before = now;
 
@@ -164,12 +169,12 @@ impl Tick {
         }
     }
 
-    pub fn input(self, before: &mut Groups) -> Result<Input, String> {
+    pub fn input(self, before: &mut Groups, behaviours: &Behaviours) -> Result<Input, String> {
         for (group, known) in self.groups.into_iter().zip(before.iter_mut()) {
             group.into_iter().for_each(|numbers| *known = numbers);
         }
         let [head, left, right, axes] = &*before;
-        let is_hand = |hand: &Vec<f32>| matches!(hand.len(), 0 | 10);
+        let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | 10);
         let is_sane = before.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST);
         if !(is_sane && head.len() == 7 && is_hand(left) && is_hand(right) && axes.len() == 5) {
             return Err("an input is impossible".into());
@@ -190,7 +195,7 @@ impl Tick {
                 movement: if teleport { Movement::Teleport } else { Movement::Walk },
                 vignette,
             })),
-            Command::Load(scene) => scene.build().map(sim::Command::Load),
+            Command::Load(scene) => scene.build(behaviours).map(sim::Command::Load),
             Command::Recentre => Ok(sim::Command::Recentre),
             Command::Begin { seed, difficulty, endless } => {
                 let &(_, difficulty) = Difficulty::NAMED

@@ -110,8 +110,8 @@ fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3, girth: f32) 
     let mut time = DT;
     for _ in 0..MOST_BOUNCES_A_TICK {
         let end = *centre + *velocity * time;
-        let strike = world.physics.cast_ball(*centre, end, girth, STRIKES, true);
-        let bounce = world.physics.cast_ball(*centre, end, RADIUS, BOUNCES_OFF, false);
+        let strike = world.cast_ball(*centre, end, girth, STRIKES, true);
+        let bounce = world.cast_ball(*centre, end, RADIUS, BOUNCES_OFF, false);
         let Some(hit) =
             strike.into_iter().chain(bounce).min_by(|a, b| a.distance.total_cmp(&b.distance))
         else {
@@ -124,7 +124,11 @@ fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3, girth: f32) 
         let body = world.get::<Body>(hit.id)?;
         let change = -hit.normal * velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
         if body.motion == Motion::Dynamic {
-            world.physics.rigid(body).apply_impulse_at_point(-change * KILOGRAMS, *centre, true);
+            world.space.physics.rigid(body).apply_impulse_at_point(
+                -change * KILOGRAMS,
+                *centre,
+                true,
+            );
         }
         let can_be_hurt =
             world.get::<health::Health>(hit.id).is_some() || world.get::<Spirit>(hit.id).is_some();

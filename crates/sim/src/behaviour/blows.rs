@@ -1,15 +1,15 @@
 //! A follower's club. It marks the ground and then strikes the mark, so a step aside dodges it.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::flame::{self, Flame};
+use super::flame;
 use super::follow::{self, Errand, Follow};
-use crate::activity::State;
+use crate::activity::{Activity, State};
 use crate::math::lift;
 use crate::scene::{Knob, Tune, Unit};
 use crate::space::Body;
-use crate::{Event, Id, World, player, ticks};
+use crate::{Event, Id, Pose, Scratch, World, player, ticks};
 
 /// Seconds from the start of a club's or a foot's fall until it lands, and until it is lifted again.
 pub(super) const IMPACT: f32 = 0.12;
@@ -56,47 +56,82 @@ impl Tune for Blows {
     }
 }
 
+/// A lit lantern, as something to go for.
+type Lantern = (Id, Vec3, Errand);
+
+/// What a club does that others must hear of, and so in the order of ids.
+#[derive(Clone, Copy)]
+enum Deed {
+    WindsUp,
+    Lands,
+}
+
 pub(crate) fn step(world: &mut World, events: &mut Vec<Event>) {
-    for (id, mut blows) in world.all::<Blows>() {
-        let (Some(body), Some(mut follow)) = (world.get::<Body>(id), world.get::<Follow>(id))
-        else {
-            world.set(id, Blows { mark: None, quarry: None, ..blows });
-            continue;
-        };
-        let mut activity = world.activity(id);
-        blows.waited = blows.waited.saturating_add(1);
-        match activity.state {
-            State::WindUp if activity.age >= ticks(blows.wind_up) => activity.enter(State::Strike),
-            State::Strike if activity.age == ticks(IMPACT) => blows.land(world, id, body, events),
-            State::Strike if activity.age >= ticks(RECOVERY) => activity.enter(State::Idle),
-            State::WindUp | State::Strike => {}
-            _ if follow::is_busy(activity) => blows.mark = None,
-            _ => {
-                blows.choose_quarry(world, id);
-                follow.errand = blows.quarry.map(|lantern| Errand::to(world, lantern));
-                blows.mark = within_reach(world, id, body, &follow);
-                if blows.mark.is_some() {
-                    activity.enter(State::WindUp);
-                    events.push(Event::WoundUp { id });
-                }
-            }
+    let lantern = |id| (id, world.pose(id).pos, Errand::to(world, id));
+    let (lanterns, player) =
+        (flame::that_are(world, true).map(lantern).collect::<Scratch<_>>(), world.player());
+    let (head, mut deeds) = (player.world_from_head().spot(), Scratch::default());
+    let bearers = world.entities.query_mut::<(&Id, &mut Blows, Option<Bearer<'_>>)>();
+    for (&id, blows, bearer) in bearers {
+        match bearer {
+            Some(bearer) => deeds.extend(
+                blows.wield(bearer, &lanterns, head, player.tracked).map(|deed| (id, deed)),
+            ),
+            None => (blows.mark, blows.quarry) = (None, None),
         }
-        world.set(id, blows);
-        world.set(id, follow);
-        world.set(id, activity);
+    }
+
+    deeds.sort_unstable_by_key(|&(id, _)| id);
+    for (id, deed) in deeds {
+        match (deed, world.get::<Blows>(id).zip(world.get(id))) {
+            (Deed::Lands, Some((mut blows, body))) => {
+                blows.land(world, id, body, events);
+                world.set(id, blows);
+            }
+            _ => events.push(Event::WoundUp { id }),
+        }
     }
 }
 
+type Bearer<'a> = (&'a Body, &'a Pose, &'a mut Follow, &'a mut Activity);
+
 impl Blows {
-    fn choose_quarry(&mut self, world: &World, id: Id) {
-        let still_burns =
-            |&lantern: &Id| world.get::<Flame>(lantern).is_some_and(|flame| flame.lit);
-        self.quarry = self.quarry.filter(still_burns);
-        if self.quarry.is_none() && self.waited >= ticks(self.patience) {
-            let distance = |&lantern: &Id| world.pose(lantern).pos.distance(world.pose(id).pos);
-            self.quarry =
-                flame::that_are(world, true).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    fn wield(
+        &mut self,
+        (body, pose, follow, activity): Bearer<'_>,
+        lanterns: &[Lantern],
+        head: Vec2,
+        is_tracked: bool,
+    ) -> Option<Deed> {
+        self.waited = self.waited.saturating_add(1);
+        match activity.state {
+            State::WindUp if activity.age >= ticks(self.wind_up) => activity.enter(State::Strike),
+            State::Strike if activity.age == ticks(IMPACT) => return Some(Deed::Lands),
+            State::Strike if activity.age >= ticks(RECOVERY) => activity.enter(State::Idle),
+            State::WindUp | State::Strike => {}
+            _ if follow::is_busy(*activity) => self.mark = None,
+            _ => {
+                (self.quarry, follow.errand) =
+                    self.choose(lanterns, pose.pos).map(|&(id, _, errand)| (id, errand)).unzip();
+                let (goal, stop) = follow.goal(body.size.x / 2.0, head);
+                let is_in_reach = is_tracked && pose.spot().distance(goal) <= stop + LUNGE;
+                self.mark = is_in_reach.then(|| lift(goal, pose.pos.y));
+                if is_in_reach {
+                    activity.enter(State::WindUp);
+                    return Some(Deed::WindsUp);
+                }
+            }
         }
+        None
+    }
+
+    /// The lantern that it is after, while that burns; else, once it is out of patience, the nearest.
+    fn choose<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
+        let own = self.quarry.and_then(|quarry| lanterns.iter().find(|&&(id, ..)| id == quarry));
+        if own.is_some() || self.waited < ticks(self.patience) {
+            return own;
+        }
+        lanterns.iter().min_by(|a, b| a.1.distance(feet).total_cmp(&b.1.distance(feet)))
     }
 
     fn land(&mut self, world: &mut World, id: Id, body: Body, events: &mut Vec<Event>) {
@@ -111,11 +146,4 @@ impl Blows {
             player::hurt(world, id, events);
         }
     }
-}
-
-/// The spot on the ground under what it is after, if the club can get there.
-fn within_reach(world: &World, id: Id, body: Body, follow: &Follow) -> Option<Vec3> {
-    let (player, feet) = (world.player(), world.pose(id).pos);
-    let (goal, stop) = follow.goal(body.size.x / 2.0, player.world_from_head().spot());
-    (player.tracked && feet.xz().distance(goal) <= stop + LUNGE).then(|| lift(goal, feet.y))
 }

@@ -80,7 +80,7 @@ pub(crate) fn drive(world: &mut World, intent: &Intent, events: &mut Vec<Event>)
         let Some(body) = world.get::<Body>(id) else { continue };
         let pose = world.pose(id);
         let up = pose.up();
-        let grips = up.y > UPRIGHT && world.physics.is_supported(body, pose);
+        let grips = up.y > UPRIGHT && world.space.physics.is_supported(body, pose);
         let is_lost = car.is_lost(grips, pose.pos.y);
         car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
         world.set(id, car);
@@ -89,8 +89,8 @@ pub(crate) fn drive(world: &mut World, intent: &Intent, events: &mut Vec<Event>)
             continue;
         }
 
-        world.physics.set_slippery(body, grips);
-        let rigid = world.physics.rigid(body);
+        world.space.physics.set_slippery(body, grips);
+        let rigid = world.space.physics.rigid(body);
         rigid.reset_forces(true);
         if grips {
             let spin = -steer * car.turn_rate;

@@ -22,9 +22,8 @@ pub(crate) fn bottom(world: &World, id: Id) -> f32 {
 }
 
 pub(crate) fn recover(world: &mut World, events: &mut Vec<Event>) {
-    for (id, _) in world.all::<Start>() {
-        let y = world.pose(id).pos.y;
-        if y < BOTTOM_OF_THE_WORLD && y < bottom(world, id) {
+    for id in world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < BOTTOM_OF_THE_WORLD) {
+        if world.pose(id).pos.y < bottom(world, id) {
             respawn(world, id, events);
         }
     }

@@ -4,28 +4,41 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
 use crate::scene::{Knob, Tune, Unit};
-use crate::{Event, Id, World, ticks};
+use crate::space::Mask;
+use crate::{Event, Id, Scratch, World, ticks};
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Health {
     /// How many more it can take.
     pub hits: f32,
     pub(crate) linger: f32,
+    /// As it bursts, it wounds all within this range that have a `chain` too.
+    chain: f32,
 }
 
 impl Default for Health {
     fn default() -> Self {
-        Self { hits: 3.0, linger: 1.2 }
+        Self { hits: 3.0, linger: 1.2, chain: 0.0 }
     }
+}
+
+impl Health {
+    /// One hit, and it is gone at once.
+    pub(crate) const BRITTLE: Self = Self { hits: 1.0, linger: 0.0, chain: 0.0 };
 }
 
 impl Tune for Health {
     fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("hits", Unit::Plain, &mut self.hits), ("linger", Unit::Seconds, &mut self.linger)]
+        vec![
+            ("hits", Unit::Plain, &mut self.hits),
+            ("linger", Unit::Seconds, &mut self.linger),
+            ("chain", Unit::Range, &mut self.chain),
+        ]
     }
 }
 
-pub(super) fn wound(world: &mut World, id: Id, damage: f32, events: &mut Vec<Event>) {
+/// Takes `damage` hits from an entity that has [`Health`].
+pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Vec<Event>) {
     let stands = world.activity(id).state != State::Defeated;
     let Some(mut health) = world.get::<Health>(id).filter(|_| stands) else { return };
     health.hits -= damage;
@@ -39,9 +52,23 @@ pub(super) fn wound(world: &mut World, id: Id, damage: f32, events: &mut Vec<Eve
 }
 
 /// The defeated that have lain long enough.
-pub(crate) fn spent(world: &World) -> impl Iterator<Item = Id> {
-    world.all::<Health>().into_iter().filter_map(|(id, health)| {
-        let activity = world.activity(id);
-        (activity.state == State::Defeated && activity.age >= ticks(health.linger)).then_some(id)
+pub(crate) fn spent(world: &World) -> Scratch<Id> {
+    world.those::<(&Health, &Activity)>(|(health, activity)| {
+        activity.state == State::Defeated && activity.age >= ticks(health.linger)
     })
+}
+
+/// Passes a burst on to the neighbours, so that one ball can ripple through a horde.
+pub(crate) fn pass_on(world: &mut World, id: Id, events: &mut Vec<Event>) {
+    let chain = |world: &World, id| world.get::<Health>(id).map_or(0.0, |health| health.chain);
+    let (range, pose) = (chain(world, id), world.pose(id));
+    if range == 0.0 {
+        return;
+    }
+    let heights = [pose.pos.y - range, pose.pos.y + range];
+    for other in world.solids_near(pose.spot(), range, heights, Mask::ALL) {
+        if chain(world, other.id) > 0.0 && other.outline.distance_to(pose.spot()) <= range {
+            wound(world, other.id, 1.0, events);
+        }
+    }
 }

@@ -12,7 +12,7 @@ use crate::scene::{Knob, Tune, Unit};
 use crate::space::contact::SOLE;
 use crate::space::walk::{Walker, slide};
 use crate::space::{Body, Category, Contacts, Mask, Outline};
-use crate::{DT, Id, Pose, Previous, World, ticks};
+use crate::{DT, Id, Pose, Previous, Scratch, World, ticks};
 
 /// The widest random change of course, and the widest miss of "straight away", in radians.
 const WIDEST_WHIM: f32 = 1.5;
@@ -133,12 +133,8 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
             bumped |= normal.dot(facing) < -0.01;
         };
 
-        for contact in world
-            .get::<Contacts>(id)
-            .unwrap_or_default()
-            .touching
-            .iter()
-            .filter(|contact| contact.blocks)
+        let contacts = world.read::<Contacts>(id);
+        for contact in contacts.iter().flat_map(|it| &it.touching).filter(|contact| contact.blocks)
         {
             let other_gives_way = world.get::<Wander>(contact.other).is_some()
                 && world
@@ -147,6 +143,7 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
             wanted += contact.normal.xz() * contact.depth * if other_gives_way { 0.5 } else { 1.0 };
             note(contact.normal.xz());
         }
+        drop(contacts);
         let home = wander.home.and_then(|home| world.solid(home));
         let confine = |spot| home.map_or(spot, |home| home.outline.confine(spot, radius));
         if let Some(inward) = (confine(wanted) - wanted).try_normalize() {
@@ -175,7 +172,7 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
     }
 }
 
-fn obstacles(world: &World, body: Body, pose: Pose, travel: f32) -> Vec<Outline> {
+fn obstacles(world: &World, body: Body, pose: Pose, travel: f32) -> Scratch<Outline> {
     let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
     walker.obstacles(&walker.scenery(world, pose.pos, travel), pose.pos)
 }

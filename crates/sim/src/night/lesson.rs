@@ -129,7 +129,8 @@ impl Lesson {
     }
 }
 
-fn first<C: Component + Clone>(world: &World, suits: impl Fn(Id, &C) -> bool) -> Option<Id> {
+fn first<C: Component>(world: &World, suits: impl Fn(Id, &C) -> bool) -> Option<Id> {
     let stands = |id| world.activity(id).state != State::Defeated;
-    world.all().into_iter().find(|(id, it)| stands(*id) && suits(*id, it)).map(|(id, _)| id)
+    let mut all = world.query::<(&Id, &C)>();
+    all.iter().filter(|&(&id, it)| suits(id, it) && stands(id)).map(|(&id, _)| id).min()
 }

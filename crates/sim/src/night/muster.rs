@@ -3,9 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::rules::Wave;
+use super::rules::{Gate, Wave};
 use super::{Night, Rules, Stage};
-use crate::activity::State;
+use crate::activity::{Activity, State};
 use crate::behaviour::blows::Blows;
 use crate::behaviour::follow::Follow;
 use crate::behaviour::health::Health;
@@ -14,9 +14,10 @@ use crate::random::Random;
 use crate::spawn::{self, Source};
 use crate::{Event, Id, Pose, Scene, World, ticks};
 
-/// A wave appears this far behind its gate, and up to this far to either side.
+/// A wave appears this far behind its gate.
 const BEHIND_THE_GATE: f32 = 1.5;
-const ABREAST: f32 = 0.5;
+/// Of one wave. More would make the tick long.
+const MOST_A_TICK: usize = 8;
 /// The rest of a wave waits while this many of the night's own are about.
 const MOST_AT_ONCE: usize = 10_000;
 
@@ -47,12 +48,12 @@ impl Yard<'_> {
         }
     }
 
-    fn send(&mut self, blueprint: usize, gate: Option<usize>) -> Id {
+    fn send(&mut self, blueprint: usize, gate: Option<Gate>) -> Id {
         let id = Id(*self.next_id);
         *self.next_id += 1;
         match gate {
-            Some(gate) => {
-                let pos = Vec3::new(self.random.within(ABREAST), 0.0, BEHIND_THE_GATE);
+            Some(Gate { blueprint: gate, width }) => {
+                let pos = Vec3::new(self.random.within(width / 2.0), 0.0, BEHIND_THE_GATE);
                 let pose = self.scene.blueprints[gate].pose * Pose { pos, ..Pose::IDENTITY };
                 spawn::at(self.world, self.scene, id, Source(blueprint), pose, self.random);
             }
@@ -72,16 +73,15 @@ impl Night {
         }
         let waves = rules.watch(self.watch).waves.iter().zip(&self.sent);
         let coming = waves.map(|(wave, sent)| self.size_of(wave, rules).saturating_sub(*sent));
-        let stands = |&(id, _): &(Id, Sent)| {
-            world.get::<Health>(id).is_some() && world.activity(id).state != State::Defeated
-        };
-        coming.fold(world.all().into_iter().filter(stands).count() as u32, u32::saturating_add)
+        let mut sent = world.query::<(&Sent, &Health, &Activity)>();
+        let standing = sent.iter().filter(|(.., activity)| activity.state != State::Defeated);
+        coming.fold(standing.count() as u32, u32::saturating_add)
     }
 
     pub(super) fn summon_spirits(&self, rules: &Rules, yard: &mut Yard<'_>) {
         let Some(spirit) = rules.spirit else { return };
-        let about = yard.world.all::<Source>().into_iter().filter(|(_, source)| source.0 == spirit);
-        let missing = (rules.watch(self.watch).spirits as usize).saturating_sub(about.count());
+        let about = yard.world.those::<&Source>(|source| source.0 == spirit).len();
+        let missing = (rules.watch(self.watch).spirits as usize).saturating_sub(about);
         let due = match self.age {
             1 => missing,
             age => missing.min(age.is_multiple_of(ticks(rules.tuning.spirit_every).max(1)).into()),
@@ -94,13 +94,14 @@ impl Night {
     pub(super) fn send_waves(&mut self, rules: &Rules, yard: &mut Yard<'_>) {
         let odds = rules.odds[self.difficulty as usize];
         for (index, wave) in rules.watch(self.watch).waves.iter().enumerate() {
-            // A larger wave comes thicker, and takes no longer.
-            let (size, sent) = (self.size_of(wave, rules), self.sent[index]);
-            let due = wave.at + wave.every * wave.count as f32 * sent as f32 / size as f32;
-            if sent < size
-                && self.age >= ticks(due)
-                && yard.world.all::<Sent>().len() < MOST_AT_ONCE
-            {
+            let size = self.size_of(wave, rules);
+            for sent in (self.sent[index]..size).take(MOST_A_TICK) {
+                // A larger wave comes thicker, and takes no longer.
+                let due = wave.at + wave.every * wave.count as f32 * sent as f32 / size as f32;
+                if self.age < ticks(due) || yard.world.query::<&Sent>().iter().len() >= MOST_AT_ONCE
+                {
+                    break;
+                }
                 self.sent[index] += 1;
                 let id = yard.send(wave.send, wave.gate);
                 yard.world.update(id, |follow: &mut Follow| follow.speed *= odds.pace);
@@ -111,9 +112,12 @@ impl Night {
     }
 
     fn size_of(&self, wave: &Wave, rules: &Rules) -> u32 {
+        if wave.only_when_endless && !self.is_endless(rules) {
+            return 0;
+        }
         let rounds = self.watch.saturating_sub(rules.watches.len()) as f32;
         let crowd = rules.odds[self.difficulty as usize].crowd
-            * libm::powf(1.0 + rules.tuning.growth, rounds);
+            * libm::powf(1.0 + wave.growth.unwrap_or(rules.tuning.growth), rounds);
         ((wave.count as f32 * crowd).round() as u32).max(1)
     }
 }

@@ -61,11 +61,21 @@ pub struct Watch {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Wave {
     pub at: f32,
-    /// Blueprints.
+    /// A blueprint.
     pub send: usize,
-    pub gate: Option<usize>,
+    pub gate: Option<Gate>,
     pub count: u32,
     pub every: f32,
+    pub only_when_endless: bool,
+    /// In place of the night's own.
+    pub growth: Option<f32>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Gate {
+    pub blueprint: usize,
+    /// Of the line behind it along which a wave appears.
+    pub width: f32,
 }
 
 impl Difficulty {
@@ -177,14 +187,19 @@ impl Watch {
     fn read(table: &mut Table<'_>, blueprints: &[Blueprint]) -> Result<Self, Fault> {
         let seconds = |value: Value<'_>| Unit::Seconds.read(value);
         let wave = |table: &mut Table<'_>| {
+            let width = table.optional("width", |value| Unit::Range.read(value))?.unwrap_or(1.0);
             Ok(Wave {
                 at: table.optional("at", seconds)?.unwrap_or(0.0),
                 send: template(table.require("send")?, blueprints)?,
-                gate: table.optional("gate", |name| named(name, blueprints))?,
+                gate: table
+                    .optional("gate", |name| named(name, blueprints))?
+                    .map(|blueprint| Gate { blueprint, width }),
                 count: table
                     .optional("count", |value| value.whole(1..=MOST_IN_A_WAVE))?
                     .unwrap_or(1) as u32,
                 every: table.optional("every", seconds)?.unwrap_or(2.0),
+                only_when_endless: table.optional("endless", Value::flag)?.unwrap_or(false),
+                growth: table.optional("growth", |value| Unit::Factor.read(value))?,
             })
         };
         Ok(Self {

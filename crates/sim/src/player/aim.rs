@@ -26,17 +26,10 @@ impl Launch {
     /// The velocity whose arc comes down on what `aim` points at.
     pub fn shot(self, world: &World, aim: Pose, speed: f32) -> Vec3 {
         let along = |distance| aim.pos + aim.forward() * distance;
-        let scenery = world
-            .physics
-            .cast_ray(aim.pos, along(FARTHEST_AIM), Mask::SCENERY)
-            .map(|hit| hit.distance);
-        let victim = world.physics.cast_ball(
-            aim.pos,
-            along(scenery.unwrap_or(FARTHEST_AIM)),
-            SLACK,
-            STRIKES,
-            false,
-        );
+        let scenery =
+            world.cast_ray(aim.pos, along(FARTHEST_AIM), Mask::SCENERY).map(|hit| hit.distance);
+        let victim =
+            world.cast_ball(aim.pos, along(scenery.unwrap_or(FARTHEST_AIM)), SLACK, STRIKES, false);
         let on_victim = victim.map(|hit| along(hit.distance) - hit.normal * SLACK * 1.5);
         // Pointing is steadier than throwing, and gets half the help.
         let helped = || {
@@ -76,10 +69,7 @@ impl Launch {
             |(id, body): (Id, Body)| (id, world.pose(id).pos + Vec3::Y * body.size.y * 0.55);
         let is_in_sight = |id, target| {
             self.from.distance(target) < FARTHEST_AIM
-                && world
-                    .physics
-                    .cast_ray(self.from, target, Mask::SCENERY)
-                    .is_none_or(|hit| hit.id == id)
+                && world.cast_ray(self.from, target, Mask::SCENERY).is_none_or(|hit| hit.id == id)
         };
         let (id, target) = victims
             .map(middle)

@@ -11,7 +11,7 @@ use crate::math::{approach, heading, lift, smoothstep};
 use crate::scene::{Knob, Tune, Unit};
 use crate::space::walk::{Walker, slide};
 use crate::space::{Body, Mask, Motion, Solid};
-use crate::{DT, Event, GRAVITY, Id, Movement, Pose, Turning, World, ticks};
+use crate::{DT, Event, GRAVITY, Id, Movement, Pose, Scratch, Turning, World, ticks};
 
 /// Metres a second at which the feet rise onto a step, so that the view never jumps.
 const CLIMB_SPEED: f32 = 4.0;
@@ -211,7 +211,7 @@ fn advance(
     (lift(spot, y), landing.is_some())
 }
 
-fn others(world: &World, id: Id, walker: Walker, feet: Vec3, travel: f32) -> Vec<Solid> {
+fn others(world: &World, id: Id, walker: Walker, feet: Vec3, travel: f32) -> Scratch<Solid> {
     let mut solids = walker.surroundings(world, feet, travel);
     solids.retain(|solid| solid.id != id);
     solids

@@ -1,5 +1,6 @@
 //! Teleporting: aim an arc at the ground, and let go.
 
+use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ const POINTING_REACH: f32 = 8.0;
 /// On the player while they aim a teleport.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Teleport {
-    pub arc: Vec<Vec3>,
+    pub arc: ArrayVec<Vec3, { MOST_SEGMENTS + 1 }>,
     /// Where the feet would land, if the player can stand there.
     pub landing: Option<Vec3>,
     by_pointing: bool,
@@ -82,10 +83,10 @@ fn trace(
     by_pointing: bool,
 ) -> Teleport {
     let in_the_way = body.blocked_by.with(&[Category::Oni, Category::Spirit]);
-    let mut arc: Vec<Vec3> = Vec::new();
+    let mut arc = ArrayVec::new();
     for to in path {
         let from = arc.last().copied().unwrap_or(to);
-        if let Some(hit) = world.physics.cast_ray(from, to, in_the_way) {
+        if let Some(hit) = world.cast_ray(from, to, in_the_way) {
             let point = from.move_towards(to, hit.distance);
             let is_ground = hit.normal.y >= FLAT_ENOUGH
                 && world

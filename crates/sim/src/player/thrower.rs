@@ -9,7 +9,7 @@ use super::quiver::Quiver;
 use crate::behaviour::ball::{Ball, Charge};
 use crate::scene::{Knob, Tune, Unit};
 use crate::space::Body;
-use crate::{Event, Id, Pose, World};
+use crate::{Event, Id, Pose, Scratch, World};
 
 /// The ticks in 100 ms.
 const SWING_TICKS: usize = 9;
@@ -55,8 +55,8 @@ pub(crate) fn release(
     world: &mut World,
     intent: &Intent,
     events: &mut Vec<Event>,
-) -> Vec<(Vec3, Ball)> {
-    let mut thrown = Vec::new();
+) -> Scratch<(Vec3, Ball)> {
+    let mut thrown = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
         match intent.swing.filter(|_| id == Id::PLAYER) {
             Some(velocity) => {

@@ -15,6 +15,7 @@ use crate::behaviour::shield::Shield;
 use crate::behaviour::spirit::Spirit;
 use crate::behaviour::stomp::Stomp;
 use crate::behaviour::wander::Wander;
+use crate::extension::Packed;
 use crate::player::bell::Bell;
 use crate::player::on_foot::OnFoot;
 use crate::player::panel::Panel;
@@ -56,6 +57,8 @@ pub struct Blueprint {
     pub cargo: Option<Cargo>,
     pub lends: Option<Lends>,
     pub offering: Option<Offering>,
+    /// For each of the scene's [`Behaviours`](crate::Behaviours).
+    pub(crate) extensions: Vec<Option<Packed>>,
     pub look: Look,
 }
 

@@ -6,12 +6,12 @@ use onigokko_document::{Fault, Table, Value};
 use super::fit::read_extent;
 use super::kinds::{KINDS, Preset};
 use super::models::Models;
-use super::tune::tuned;
-use super::{Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Tune, Unit};
-use crate::Pose;
+use super::tune::read_component;
+use super::{Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Unit};
 use crate::behaviour::ball::Nature;
 use crate::behaviour::cargo::Lends;
 use crate::space::{Category, Mask, Motion, Shape};
+use crate::{Behaviours, Pose};
 
 /// The share of a spawner's area that random placing can fill.
 const DENSEST: f32 = 0.6;
@@ -26,9 +26,13 @@ const SHAPES: [(&str, Shape); 5] = [
 const BODIES: [(&str, Option<Motion>); 3] =
     [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
 
-pub(super) fn read(table: &mut Table<'_>, models: &mut Models<'_>) -> Result<Blueprint, Fault> {
+pub(super) fn read(
+    table: &mut Table<'_>,
+    models: &mut Models<'_>,
+    behaviours: &Behaviours,
+) -> Result<Blueprint, Fault> {
     let (kind, make) = table.require("kind")?.choice(&KINDS.map(|kind| (kind.0, kind)))?;
-    read_over(kind, make(), table, models)
+    read_over(kind, make(), table, models, behaviours)
 }
 
 pub(super) fn read_over(
@@ -36,6 +40,7 @@ pub(super) fn read_over(
     preset: Preset,
     table: &mut Table<'_>,
     models: &mut Models<'_>,
+    behaviours: &Behaviours,
 ) -> Result<Blueprint, Fault> {
     let mut it = preset.blueprint.clone();
     it.kind = kind.to_owned();
@@ -48,18 +53,23 @@ pub(super) fn read_over(
     it.returns_after = table.optional("returns_after", |value| Unit::Seconds.read(value))?;
 
     read_mover(&mut it, scale, table)?;
-    component("health", &mut it.health, scale, table)?;
-    component("thrower", &mut it.thrower, scale, table)?;
-    component("bell", &mut it.bell, scale, table)?;
-    component("panel", &mut it.panel, scale, table)?;
-    component("quiver", &mut it.quiver, scale, table)?;
-    component("blows", &mut it.blows, scale, table)?;
-    component("stomp", &mut it.stomp, scale, table)?;
-    component("shield", &mut it.shield, scale, table)?;
-    component("flame", &mut it.flame, scale, table)?;
-    component("cargo", &mut it.cargo, scale, table)?;
-    component("offering", &mut it.offering, scale, table)?;
-    table.update("lends", &mut it.lends, |value| Ok(Some(Lends(value.choice(&Nature::NAMED)?))))?;
+    read_component("health", &mut it.health, scale, table)?;
+    read_component("thrower", &mut it.thrower, scale, table)?;
+    read_component("bell", &mut it.bell, scale, table)?;
+    read_component("panel", &mut it.panel, scale, table)?;
+    read_component("quiver", &mut it.quiver, scale, table)?;
+    read_component("blows", &mut it.blows, scale, table)?;
+    read_component("stomp", &mut it.stomp, scale, table)?;
+    read_component("shield", &mut it.shield, scale, table)?;
+    read_component("flame", &mut it.flame, scale, table)?;
+    read_component("cargo", &mut it.cargo, scale, table)?;
+    read_component("offering", &mut it.offering, scale, table)?;
+    table.update("lends", &mut it.lends, |value| match value.as_flag() {
+        Some(false) => Ok(None),
+        _ => Ok(Some(Lends(value.choice(&Nature::NAMED)?))),
+    })?;
+    let extensions = behaviours.0.iter().map(|behaviour| (behaviour.read)(scale, table));
+    it.extensions = extensions.collect::<Result<_, _>>()?;
     // A panel that put itself away could never bring anything back.
     it.stays |= it.panel.is_some();
     read_body(&mut it, &preset, table)?;
@@ -69,24 +79,12 @@ pub(super) fn read_over(
     Ok(it)
 }
 
-fn component<T: Tune + Clone>(
-    key: &'static str,
-    slot: &mut Option<T>,
-    scale: f32,
-    table: &mut Table<'_>,
-) -> Result<(), Fault> {
-    let preset = slot.clone();
-    table.update(key, slot, |value| tuned(preset, value))?;
-    slot.iter_mut().for_each(|component| component.scale(scale));
-    Ok(())
-}
-
 fn read_mover(it: &mut Blueprint, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
     let (preset, mut named) = (it.mover.take(), None);
     macro_rules! movers {
         ($($key:literal => $variant:ident),*) => {$(
             let mut slot = if let Some(Mover::$variant(own)) = preset { Some(own) } else { None };
-            component($key, &mut slot, scale, table)?;
+            read_component($key, &mut slot, scale, table)?;
             match (slot.map(Mover::$variant), table.get($key)) {
                 (None, _) => {}
                 (Some(_), Some(value)) if it.kind == "player" && $key != "on_foot" => {
@@ -155,7 +153,7 @@ fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), F
     table.update("visible", &mut look.visible, Value::flag)?;
     table.update("shadow", &mut look.shadow, Value::flag)?;
     look.text = table.optional("text", Value::text)?.map(str::to_owned);
-    component("light", &mut look.light, scale, table)
+    read_component("light", &mut look.light, scale, table)
 }
 
 fn read_spawner(it: &mut Blueprint, table: &mut Table<'_>) -> Result<(), Fault> {

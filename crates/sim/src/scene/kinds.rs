@@ -111,6 +111,7 @@ fn solid(category: Category, size: Vec3) -> Preset {
         cargo: None,
         lends: None,
         offering: None,
+        extensions: Vec::new(),
         look: Look { visible: true, shadow: true, ..Look::default() },
     };
     Preset { blueprint, model: None, fit: Fit::Inside, sized_by_model: false, passes: &[] }
@@ -159,7 +160,7 @@ fn water() -> Preset {
 
 fn target() -> Preset {
     figure("target", Category::Target, vec3(0.5, 1.3, 0.12))
-        .with(|it| it.health = Some(Health { hits: 1.0, linger: 0.0 }))
+        .with(|it| it.health = Some(Health::BRITTLE))
 }
 
 fn panel() -> Preset {

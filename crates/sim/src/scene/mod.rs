@@ -18,10 +18,12 @@ pub use models::{
 };
 use onigokko_document::{Error, Fault, Table};
 use serde::{Deserialize, Serialize};
-pub(crate) use tune::tuned;
 pub use tune::{Knob, Tune, Unit};
+pub(crate) use tune::{read_component, tuned};
 
+use crate::Behaviours;
 use crate::night::Rules;
+use crate::snapshot::hash;
 
 /// The newest version of the scene format.
 pub const VERSION: u64 = 1;
@@ -38,6 +40,8 @@ pub struct Scene {
     pub blueprints: Vec<Blueprint>,
     pub models: Vec<Measurements>,
     pub rules: Option<Rules>,
+    #[serde(skip)]
+    pub(crate) behaviours: Behaviours,
     /// A hash of all in it that can affect the simulation.
     pub(crate) digest: u64,
 }
@@ -52,10 +56,9 @@ pub struct Origin {
 
 impl Origin {
     /// Makes the scene again, with no file.
-    pub fn build(&self) -> Result<Scene, Error> {
-        Scene::parse(&self.name, self.text.as_bytes(), &mut |request| {
-            Ok(request.answer_in(&self.models))
-        })
+    pub fn build(&self, behaviours: &Behaviours) -> Result<Scene, Error> {
+        let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
+        Scene::parse_with(&self.name, self.text.as_bytes(), measure, behaviours)
     }
 }
 
@@ -73,6 +76,16 @@ pub fn kinds() -> impl Iterator<Item = &'static str> {
 impl Scene {
     /// Reads a scene file's bytes. `name` is what errors call it.
     pub fn parse(name: &str, bytes: &[u8], measure: Measure<'_>) -> Result<Self, Error> {
+        Self::parse_with(name, bytes, measure, &Behaviours::default())
+    }
+
+    /// As [`Self::parse`], for a scene whose entities may carry behaviours of your own.
+    pub fn parse_with(
+        name: &str,
+        bytes: &[u8],
+        measure: Measure<'_>,
+        behaviours: &Behaviours,
+    ) -> Result<Self, Error> {
         onigokko_document::limit(name, bytes, MAX_BYTES)?;
         let mut origin = Origin {
             name: name.to_owned(),
@@ -93,7 +106,7 @@ impl Scene {
             Ok(answer)
         };
         let scene = onigokko_document::read(name, bytes, |table| {
-            Self::read(table, Models { measure: &mut remembered, measured: Vec::new() })
+            Self::read(table, Models { measure: &mut remembered, measured: Vec::new() }, behaviours)
         })?;
         Ok(Self { origin, ..scene })
     }
@@ -110,7 +123,11 @@ impl Scene {
             .map(|(_, source)| &self.blueprints[source.0])
     }
 
-    fn read(table: &mut Table<'_>, mut models: Models<'_>) -> Result<Self, Fault> {
+    fn read(
+        table: &mut Table<'_>,
+        mut models: Models<'_>,
+        behaviours: &Behaviours,
+    ) -> Result<Self, Fault> {
         table.version(VERSION)?;
         let sky = table.optional("sky", |value| value.choice(&Sky::NAMED))?.unwrap_or(Sky::Dusk);
         let entities: Vec<_> =
@@ -122,7 +139,7 @@ impl Scene {
 
         let (mut player, mut blueprints, mut total) = (None, Vec::new(), 0);
         for value in entities {
-            let blueprint = value.table(|table| entity::read(table, &mut models))?;
+            let blueprint = value.table(|table| entity::read(table, &mut models, behaviours))?;
             total += blueprint.count as usize;
             if total > MAX_ENTITIES {
                 return Err(too_many(value.fault("too many entities")));
@@ -134,22 +151,22 @@ impl Scene {
             }
         }
         let mut unlisted = |kind, preset| {
-            Table::empty(|table| entity::read_over(kind, preset, table, &mut models))
+            Table::empty(|table| entity::read_over(kind, preset, table, &mut models, behaviours))
         };
         blueprints.insert(0, player.map_or_else(|| unlisted("player", kinds::player()), Ok)?);
         blueprints.push(unlisted("ball", kinds::ball())?);
 
         let rules = Rules::read(table, &blueprints)?;
-        let unseen = blueprints
-            .iter()
-            .map(|blueprint| Blueprint { look: Look::default(), ..blueprint.clone() });
-        let digest = crate::snapshot::hash(&(unseen.collect::<Vec<_>>(), &rules));
+        let digest = blueprints.iter().fold(hash(&rules), |before, blueprint| {
+            hash(&(before, Blueprint { look: Look::default(), ..blueprint.clone() }))
+        });
         Ok(Self {
             origin: Origin::default(),
             sky,
             blueprints,
             models: models.measured,
             rules,
+            behaviours: behaviours.clone(),
             digest,
         })
     }

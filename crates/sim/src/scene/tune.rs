@@ -61,3 +61,16 @@ pub(crate) fn tuned<T: Tune>(preset: Option<T>, value: Value<'_>) -> Result<Opti
     value.table(|table| component.read(table))?;
     Ok(Some(component))
 }
+
+/// Reads the entity's `key` over what is in `slot`, and scales the outcome.
+pub(crate) fn read_component<T: Tune + Clone>(
+    key: &'static str,
+    slot: &mut Option<T>,
+    scale: f32,
+    table: &mut Table<'_>,
+) -> Result<(), Fault> {
+    let preset = slot.clone();
+    table.update(key, slot, |value| tuned(preset, value))?;
+    slot.iter_mut().for_each(|component| component.scale(scale));
+    Ok(())
+}

@@ -1,15 +1,15 @@
 //! The body component, and the upright solid that walkers take it for.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use rapier3d::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 
 use super::{Category, Mask, Outline};
-use crate::math::{heading, lift};
-use crate::{Id, Pose, World};
+use crate::math::heading;
+use crate::{Id, Pose};
 
 /// Water blocks by its outline, so it counts as this much higher than its surface.
-const WATER_REACH: f32 = 0.3;
+pub(super) const WATER_REACH: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
@@ -45,8 +45,8 @@ pub struct Body {
     pub motion: Motion,
     pub category: Category,
     pub blocked_by: Mask,
-    pub(super) rigid: RigidBodyHandle,
-    pub(super) collider: ColliderHandle,
+    /// `None` for one of the throng.
+    pub(super) rigid: Option<RigidBodyHandle>,
 }
 
 /// A body in its place: an outline between two heights.
@@ -91,30 +91,5 @@ impl Solid {
         }
         let risen = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
         self.bottom + (self.top - self.bottom) * risen.clamp(0.0, 1.0)
-    }
-}
-
-impl World {
-    pub fn solid(&self, id: Id) -> Option<Solid> {
-        Some(Solid::new(id, self.get(id)?, self.pose(id)))
-    }
-
-    /// At least the solids of `mask` that come within `reach` of `spot` between two heights, in id
-    /// order.
-    pub(crate) fn solids_near(
-        &self,
-        spot: Vec2,
-        reach: f32,
-        heights: [f32; 2],
-        mask: Mask,
-    ) -> Vec<Solid> {
-        // The broad phase is up to a tick behind whatever moves.
-        const STALE: f32 = 0.1;
-        let reach = Vec2::splat(reach + STALE);
-        let low = lift(spot - reach, heights[0] - WATER_REACH);
-        let ids = self.physics.within(low, lift(spot + reach, heights[1]), mask);
-        let mut solids: Vec<_> = ids.filter_map(|id| self.solid(id)).collect();
-        solids.sort_unstable_by_key(|solid| solid.id);
-        solids
     }
 }

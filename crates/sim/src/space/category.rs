@@ -37,6 +37,7 @@ pub struct Mask(pub(crate) u32);
 
 impl Mask {
     pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self((1 << Category::NAMED.len()) - 1);
     /// What stops nearly everything.
     pub const SCENERY: Self =
         Self::NONE.with(&[Category::Block, Category::Wall, Category::Sign, Category::Target]);
@@ -57,6 +58,10 @@ impl Mask {
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub const fn has(self, category: Category) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mask, Solid};
 use crate::math::lift;
-use crate::{ContactPhase, DT, Event, Id, Previous, World};
+use crate::{ContactPhase, DT, Event, Id, Previous, Scratch, World};
 
 /// Shares of a body's own size. What stays below its soles is floor, which raises no contact; and
 /// a contact that has been corrected to exactly touching still continues.
@@ -34,7 +34,12 @@ pub struct Contact {
 }
 
 pub(crate) fn detect(world: &mut World, events: &mut Vec<Event>) {
-    for (id, Contacts { told_of, touching: before }) in world.all::<Contacts>() {
+    for id in world.those::<&Contacts>(|_| true) {
+        let (mut told_of, mut before) = (Mask::NONE, Scratch::default());
+        world.update(id, |contacts: &mut Contacts| {
+            told_of = contacts.told_of;
+            before.append(&mut contacts.touching);
+        });
         let touching =
             world.solid(id).map(|own| find(world, &own, told_of, &before)).unwrap_or_default();
         for contact in touching.iter().filter(|contact| contact.told) {
@@ -53,11 +58,11 @@ pub(crate) fn detect(world: &mut World, events: &mut Vec<Event>) {
                 Contact { depth: 0.0, impulse: 0.0, ..*contact }.event(id, ContactPhase::End),
             );
         }
-        world.set(id, Contacts { told_of, touching });
+        world.update(id, |contacts: &mut Contacts| contacts.touching.extend(touching));
     }
 }
 
-fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Vec<Contact> {
+fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Scratch<Contact> {
     let Solid { id, body, outline, .. } = *own;
     let heights = [own.bottom + body.size.y * SOLE, own.top];
     let velocity = |id| {

@@ -2,18 +2,28 @@
 //!
 //! Rapier owns the dynamic bodies, the broad phase and casts in three dimensions. Whatever walks is
 //! an upright circle among [`Outline`]s, where exact geometry can promise that nothing tunnels.
+//! Followers come in hordes, so they are kept in a grid, and rapier learns of one only while it is
+//! near something that it could push.
 
 mod body;
 mod category;
 pub(crate) mod contact;
 pub(crate) mod crowd;
+mod dynamics;
+mod grid;
 mod outline;
 mod physics;
+mod query;
+mod register;
 pub(crate) mod route;
+mod throng;
 pub(crate) mod walk;
 
 pub use body::{Body, Motion, Shape, Solid};
 pub use category::{Category, Mask};
 pub use contact::{Contact, Contacts};
+pub(crate) use dynamics::step as step_physics;
 pub use outline::Outline;
-pub(crate) use physics::{Physics, step as step_physics};
+pub use physics::Hit;
+pub(crate) use physics::Physics;
+pub(crate) use register::Space;

@@ -46,7 +46,11 @@ impl Outline {
 
     /// Negative inside it.
     pub fn distance_to(&self, point: Vec2) -> f32 {
-        self.gap_to_point(point).distance
+        let beyond = self.to_local(point).abs() - self.half;
+        match beyond.max_element() {
+            inside @ ..=0.0 => inside - self.radius,
+            _ => beyond.max(Vec2::ZERO).length() - self.radius,
+        }
     }
 
     pub(crate) fn gap_to_point(&self, point: Vec2) -> Gap {

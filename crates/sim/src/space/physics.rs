@@ -2,50 +2,46 @@
 
 use glam::{Quat, Vec3};
 use rapier3d::math::Pose as Isometry;
-use rapier3d::parry::query::ShapeCastOptions;
-use rapier3d::parry::shape::{Ball, Cuboid};
+use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
+use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Geometry};
 use rapier3d::prelude::{
-    Aabb, CoefficientCombineRule, Collider, ColliderBuilder, Group, InteractionGroups,
-    InteractionTestMode, PhysicsWorld, QueryFilter, Ray, RigidBody, RigidBodyBuilder,
+    Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group,
+    InteractionGroups, InteractionTestMode, PhysicsWorld, QueryFilter, Ray, RigidBody,
+    RigidBodyBuilder, RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Category, Mask, Motion, Shape};
-use crate::scene::Blueprint;
-use crate::{DT, GRAVITY, Id, Pose, World};
+use super::{Body, Mask, Motion, Shape};
+use crate::{DT, GRAVITY, Id, Pose};
 
+/// The group that queries belong to. Stand-ins shun it, since the throng answers for them.
+const QUERIES: Group = Group::GROUP_32;
 const FRICTION: f32 = 0.7;
 /// Light wood, in kilograms a cubic metre.
 const DENSITY: f32 = 400.0;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Physics(PhysicsWorld);
+pub(crate) struct Physics {
+    rapier: PhysicsWorld,
+    /// For those of the throng that are near a dynamic body, in id order.
+    stand_ins: Vec<(Id, RigidBodyHandle)>,
+}
 
 /// Where a cast met a body.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Hit {
+pub struct Hit {
     pub id: Id,
     pub distance: f32,
     pub normal: Vec3,
 }
 
-/// Carries behaviours' moves into rapier, steps it, and carries its moves back.
-pub(crate) fn step(world: &mut World) {
-    let mut bodies = world.all::<Body>();
-    bodies.retain(|(_, body)| body.motion != Motion::Fixed);
-    for &(id, body) in &bodies {
-        if body.motion == Motion::Kinematic {
-            let pose = world.pose(id);
-            world.physics.rigid(body).set_next_kinematic_position(isometry(pose));
-        }
-    }
-    world.physics.0.step();
-    for (id, body) in bodies {
-        if body.motion == Motion::Dynamic {
-            let rigid = &world.physics.0.bodies[body.rigid];
-            world.set(id, Pose { pos: rigid.translation(), rot: *rigid.rotation() });
-        }
-    }
+/// A ball that is swept; with no radius, a ray.
+#[derive(Clone, Copy)]
+pub(super) struct Cast {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub radius: f32,
+    pub overlap_counts: bool,
 }
 
 impl Physics {
@@ -56,51 +52,91 @@ impl Physics {
         // The defaults suit things the size of people; the toy car is smaller than a shoe.
         physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
         physics.integration_parameters.contact_recycling = false;
-        Self(physics)
+        Self { rapier: physics, stand_ins: Vec::new() }
     }
 
-    pub fn insert(&mut self, id: Id, blueprint: &Blueprint, motion: Motion, pose: Pose) -> Body {
-        let &Blueprint { shape, size, category, blocked_by, .. } = blueprint;
-        let (rigid, filter) = match motion {
-            Motion::Fixed => (RigidBodyBuilder::fixed(), Group::ALL),
-            Motion::Kinematic => (RigidBodyBuilder::kinematic_position_based(), Group::ALL),
-            Motion::Dynamic => (RigidBodyBuilder::dynamic().ccd_enabled(true), group(blocked_by)),
+    pub(super) fn insert(&mut self, id: Id, body: Body, pose: Pose) -> RigidBodyHandle {
+        let meets = match body.motion {
+            Motion::Fixed | Motion::Kinematic => Group::ALL,
+            Motion::Dynamic => group(body.blocked_by) | QUERIES,
         };
-        let collider = collider(shape, size)
-            .translation(Vec3::Y * size.y / 2.0)
-            .collision_groups(InteractionGroups::new(
-                member(category),
-                filter,
-                InteractionTestMode::And,
-            ))
+        self.insert_meeting(meets, id, body, pose)
+    }
+
+    fn insert_meeting(&mut self, meets: Group, id: Id, body: Body, pose: Pose) -> RigidBodyHandle {
+        let rigid = match body.motion {
+            Motion::Fixed => RigidBodyBuilder::fixed(),
+            Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
+            Motion::Dynamic => RigidBodyBuilder::dynamic().ccd_enabled(true),
+        };
+        let collider = collider(body.shape, body.size)
+            .translation(Vec3::Y * body.size.y / 2.0)
+            .collision_groups(groups(group(Mask::NONE.with(&[body.category])), meets))
             .friction(FRICTION)
             .friction_combine_rule(CoefficientCombineRule::Min)
             .density(DENSITY)
             .user_data(id.0.into());
-        let (rigid, collider) = self.0.insert(rigid.pose(isometry(pose)), collider);
-        let body = Body { shape, size, motion, category, blocked_by, rigid, collider };
-        self.refresh_bounds(body);
-        body
+        let (rigid, collider) = self.rapier.insert(rigid.pose(isometry(pose)), collider);
+        // Queries see a new body at once, not only after the next step.
+        let bounds = self.rapier.colliders[collider].compute_aabb();
+        self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
+        rigid
     }
 
-    pub fn remove(&mut self, body: Body) {
-        self.0.remove_body(body.rigid);
+    pub(super) fn remove(&mut self, rigid: RigidBodyHandle) {
+        self.rapier.remove_body(rigid);
     }
 
-    pub fn place(&mut self, body: Body, pose: Pose) {
-        let rigid = self.rigid(body);
+    pub(super) fn place(&mut self, id: Id, body: Body, pose: Pose) {
+        let stand_in = self.stand_ins.iter().find(|&&(own, _)| own == id).map(|&(_, rigid)| rigid);
+        let Some(rigid) = body.rigid.or(stand_in) else { return };
+        let rigid = &mut self.rapier.bodies[rigid];
         rigid.set_position(isometry(pose), true);
         rigid.set_linvel(Vec3::ZERO, true);
         rigid.set_angvel(Vec3::ZERO, true);
     }
 
+    /// Has a kinematic body go to `pose` in the next step.
+    pub(super) fn lead(&mut self, body: Body, pose: Pose) {
+        self.rigid(body).set_next_kinematic_position(isometry(pose));
+    }
+
+    /// `bystanders` are those of the throng that take part in this step, in id order.
+    pub(super) fn step(&mut self, bystanders: &[(Id, Body, Pose)]) {
+        let has_left = |&mut (id, _): &mut (Id, RigidBodyHandle)| {
+            bystanders.binary_search_by_key(&id, |&(id, ..)| id).is_err()
+        };
+        for (_, rigid) in self.stand_ins.extract_if(.., has_left) {
+            self.rapier.remove_body(rigid);
+        }
+        for (index, &(id, body, pose)) in bystanders.iter().enumerate() {
+            match self.stand_ins.get(index) {
+                Some(&(own, rigid)) if own == id => {
+                    self.rapier.bodies[rigid].set_next_kinematic_position(isometry(pose))
+                }
+                _ => {
+                    let rigid = self.insert_meeting(Group::ALL - QUERIES, id, body, pose);
+                    self.stand_ins.insert(index, (id, rigid));
+                }
+            }
+        }
+        self.rapier.step();
+    }
+
+    /// # Panics
+    /// For one of the throng, as do the other methods that take only a body.
     pub fn rigid(&mut self, body: Body) -> &mut RigidBody {
-        &mut self.0.bodies[body.rigid]
+        &mut self.rapier.bodies[handle(body)]
+    }
+
+    fn collider_of(&self, body: Body) -> ColliderHandle {
+        self.rapier.bodies[handle(body)].colliders()[0]
     }
 
     /// A slippery body keeps exactly the speed that it is given.
     pub fn set_slippery(&mut self, body: Body, slippery: bool) {
-        self.0.colliders[body.collider].set_friction(if slippery { 0.0 } else { FRICTION });
+        let collider = self.collider_of(body);
+        self.rapier.colliders[collider].set_friction(if slippery { 0.0 } else { FRICTION });
     }
 
     /// Whether something lies just under the body, or part of it, taking its own up as up.
@@ -112,59 +148,71 @@ impl Physics {
         let start = Isometry::from_parts(pose.transform(Vec3::Y * half.y), pose.rot);
         let options =
             ShapeCastOptions::with_max_time_of_impact(half.y / 2.0 + TOUCHING + half.z * 0.02);
-        let others = filter(body.blocked_by).exclude_collider(body.collider);
-        self.0.cast_shape(&start, -pose.up(), &probe, options, others).is_some()
+        let others = QueryFilter::new()
+            .groups(groups(Group::ALL, group(body.blocked_by)))
+            .exclude_collider(self.collider_of(body));
+        self.rapier.cast_shape(&start, -pose.up(), &probe, options, others).is_some()
     }
 
-    pub fn within(&self, low: Vec3, high: Vec3, mask: Mask) -> impl Iterator<Item = Id> {
-        let found = self.0.intersect_aabb_conservative(Aabb::new(low, high), filter(mask));
+    pub(super) fn within(&self, low: Vec3, high: Vec3, mask: Mask) -> impl Iterator<Item = Id> {
+        let found = self.rapier.intersect_aabb_conservative(Aabb::new(low, high), filter(mask));
         found.map(|(_, collider)| id_of(collider))
     }
 
-    pub fn cast_ray(&self, from: Vec3, to: Vec3, mask: Mask) -> Option<Hit> {
-        let (direction, length) = (to - from).normalize_and_length();
-        let (handle, hit) = self.0.cast_ray_and_get_normal(
-            &Ray::new(from, direction),
-            length,
-            true,
-            filter(mask),
-        )?;
-        Some(Hit {
-            id: id_of(&self.0.colliders[handle]),
-            distance: hit.time_of_impact,
-            normal: hit.normal,
-        })
+    pub(super) fn cast(&self, cast: Cast, mask: Mask) -> Option<Hit> {
+        let (ray, length) = cast.ray();
+        let (collider, distance, normal) = if cast.radius == 0.0 {
+            let (collider, hit) =
+                self.rapier.cast_ray_and_get_normal(&ray, length, true, filter(mask))?;
+            (collider, hit.time_of_impact, hit.normal)
+        } else {
+            let (start, ball, options) = cast.ball(length);
+            let (collider, hit) =
+                self.rapier.cast_shape(&start, ray.dir, &ball, options, filter(mask))?;
+            (collider, hit.time_of_impact, hit.normal1)
+        };
+        Some(Hit { id: id_of(&self.rapier.colliders[collider]), distance, normal })
+    }
+}
+
+impl Cast {
+    /// Against one body, which rapier need not hold.
+    pub fn against(self, id: Id, body: Body, pose: Pose) -> Option<Hit> {
+        let (half, (ray, length)) = (body.size / 2.0, self.ray());
+        let middle = Isometry::from_parts(pose.transform(Vec3::Y * half.y), pose.rot);
+        let against = |shape: &dyn Geometry| {
+            if self.radius == 0.0 {
+                let hit = shape.cast_ray_and_get_normal(&middle, &ray, length, true)?;
+                return Some(Hit { id, distance: hit.time_of_impact, normal: hit.normal });
+            }
+            let (start, ball, options) = self.ball(length);
+            let hit = cast_shapes(&middle, Vec3::ZERO, shape, &start, ray.dir, &ball, options);
+            let hit = hit.ok()??;
+            Some(Hit { id, distance: hit.time_of_impact, normal: pose.rot * hit.normal1 })
+        };
+        match body.shape {
+            // What hordes are made of, without the allocation of a collider's shape.
+            Shape::Capsule if half.y >= half.x => against(&Capsule::new_y(half.y - half.x, half.x)),
+            shape => against(&*collider(shape, body.size).shape),
+        }
     }
 
-    /// Sweeps a ball. With `overlap_counts`, a body that it starts in is hit even as it leaves.
-    pub fn cast_ball(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        radius: f32,
-        mask: Mask,
-        overlap_counts: bool,
-    ) -> Option<Hit> {
-        let (direction, length) = (to - from).normalize_and_length();
+    fn ray(self) -> (Ray, f32) {
+        let (direction, length) = (self.to - self.from).normalize_and_length();
+        (Ray::new(self.from, direction), length)
+    }
+
+    fn ball(self, length: f32) -> (Isometry, Ball, ShapeCastOptions) {
         let options = ShapeCastOptions {
-            stop_at_penetration: overlap_counts,
+            stop_at_penetration: self.overlap_counts,
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
-        let start = Isometry::from_parts(from, Quat::IDENTITY);
-        let (handle, hit) =
-            self.0.cast_shape(&start, direction, &Ball::new(radius), options, filter(mask))?;
-        Some(Hit {
-            id: id_of(&self.0.colliders[handle]),
-            distance: hit.time_of_impact,
-            normal: hit.normal1,
-        })
+        (Isometry::from_parts(self.from, Quat::IDENTITY), Ball::new(self.radius), options)
     }
+}
 
-    /// Queries see a new body at once, not only after the next step.
-    fn refresh_bounds(&mut self, body: Body) {
-        let bounds = self.0.colliders[body.collider].compute_aabb();
-        self.0.broad_phase.set_aabb(&self.0.integration_parameters, body.collider, bounds);
-    }
+fn handle(body: Body) -> RigidBodyHandle {
+    body.rigid.expect("rapier holds every body but those of followers")
 }
 
 fn collider(shape: Shape, size: Vec3) -> ColliderBuilder {
@@ -195,14 +243,10 @@ fn group(mask: Mask) -> Group {
     Group::from_bits_retain(mask.0)
 }
 
-fn member(category: Category) -> Group {
-    group(Mask::NONE.with(&[category]))
+fn groups(own: Group, meets: Group) -> InteractionGroups {
+    InteractionGroups::new(own, meets, InteractionTestMode::And)
 }
 
 fn filter(mask: Mask) -> QueryFilter<'static> {
-    QueryFilter::new().groups(InteractionGroups::new(
-        Group::ALL,
-        group(mask),
-        InteractionTestMode::And,
-    ))
+    QueryFilter::new().groups(groups(QUERIES, group(mask)))
 }

@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::walk::{Walker, push_out};
-use super::{Body, Motion, Outline, Solid};
-use crate::World;
+use super::{Outline, Solid, Space};
+use crate::Scratch;
 use crate::math::lift;
 
 /// Routes consider this many obstacles, the first in the scene. The rest still block.
@@ -29,12 +29,17 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
-    /// The next place to head for on the way to `goal`: the goal itself where there is no way round.
-    pub fn waypoint(&mut self, world: &World, walker: Walker, feet: Vec3, goal: Vec3) -> Vec2 {
-        if self.revision.replace(world.fixed_revision) != Some(world.fixed_revision) {
-            let fixed =
-                world.all::<Body>().into_iter().filter(|(_, body)| body.motion == Motion::Fixed);
-            self.fixed = fixed.filter_map(|(id, _)| world.solid(id)).collect();
+    /// The next place to head for on the way to `goal`. `None` is straight at it: the way is clear,
+    /// or there is none.
+    pub fn detour(
+        &mut self,
+        space: &Space,
+        walker: Walker,
+        feet: Vec3,
+        goal: Vec3,
+    ) -> Option<Vec2> {
+        if self.revision.replace(space.fixed_revision) != Some(space.fixed_revision) {
+            self.fixed = space.fixed.iter().flatten().copied().collect();
             self.maps.clear();
         }
         let level = (feet.y / walker.step.max(0.01) * 2.0).round();
@@ -44,7 +49,7 @@ impl Routes {
             self.maps.push(Map::new(&self.fixed, walker, level));
             self.maps.len() - 1
         });
-        self.maps[index].waypoint(feet.xz(), goal).unwrap_or(goal.xz())
+        self.maps[index].waypoint(feet.xz(), goal)
     }
 }
 
@@ -57,6 +62,8 @@ struct Map {
     corners: Vec<Corner>,
     /// The goal that the corners' costs lead to.
     goal: Option<Vec2>,
+    /// Empty between searches, and kept for its memory.
+    queue: BinaryHeap<Reverse<(u32, usize)>>,
 }
 
 struct Corner {
@@ -87,7 +94,15 @@ impl Map {
         };
         let in_the_way = fixed.iter().filter(in_the_way).take(MOST_OBSTACLES);
         let (obstacles, tops) = in_the_way.map(|solid| (solid.outline, solid.top)).unzip();
-        let mut map = Self { walker, level, obstacles, tops, corners: Vec::new(), goal: None };
+        let mut map = Self {
+            walker,
+            level,
+            obstacles,
+            tops,
+            corners: Vec::new(),
+            goal: None,
+            queue: BinaryHeap::new(),
+        };
         let has_ground = |spot| {
             let ground = walker.ground(fixed, lift(spot, feet), walker.radius / 2.0);
             ground.is_some_and(|(_, top)| top >= feet - walker.step)
@@ -120,6 +135,7 @@ impl Map {
                 }
             }
         }
+        map.queue.reserve(map.corners.iter().map(|corner| corner.neighbours.len() + 1).sum());
         map
     }
 
@@ -149,21 +165,23 @@ impl Map {
             self.spread_costs(goal);
         }
         let arrived = self.walker.radius * 0.02;
-        let mut ways: Vec<_> = (self.corners.iter())
+        let mut ways: Scratch<_> = (self.corners.iter())
             .filter(|corner| corner.cost.is_finite() && from.distance(corner.spot) > arrived)
-            .map(|corner| (from.distance(corner.spot) + corner.cost, corner))
+            // Of two corners in line, the farther one saves a needless stop.
+            .map(|corner| (from.distance(corner.spot) + corner.cost * 1.001, corner.spot))
             .collect();
-        // Of two corners in line, the farther one saves a needless stop.
-        ways.sort_by(|a, b| (a.0 + a.1.cost * 1e-3).total_cmp(&(b.0 + b.1.cost * 1e-3)));
-        ways.into_iter().map(|(_, corner)| corner.spot).find(|&spot| self.sees(from, spot))
+        ways.sort_unstable_by_key(|&(cost, spot)| [cost, spot.x, spot.y].map(f32::to_bits));
+        ways.into_iter().map(|(_, spot)| spot).find(|&spot| self.sees(from, spot))
     }
 
     /// Dijkstra's search, outward from the goal. Positive floats order as their bits do.
     fn spread_costs(&mut self, goal: Vec2) {
-        let mut queue: BinaryHeap<_> = (self.corners.iter().enumerate())
-            .filter(|(_, corner)| self.sees(corner.spot, goal))
-            .map(|(index, corner)| Reverse((corner.spot.distance(goal).to_bits(), index)))
-            .collect();
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.extend(
+            (self.corners.iter().enumerate())
+                .filter(|(_, corner)| self.sees(corner.spot, goal))
+                .map(|(index, corner)| Reverse((corner.spot.distance(goal).to_bits(), index))),
+        );
         self.corners.iter_mut().for_each(|corner| corner.cost = f32::INFINITY);
         while let Some(Reverse((cost, index))) = queue.pop() {
             if self.corners[index].cost.is_finite() {
@@ -178,5 +196,6 @@ impl Map {
                 )));
             }
         }
+        self.queue = queue;
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Mask, Motion, Outline, Solid};
-use crate::World;
+use super::{Mask, Outline, Solid, Space};
+use crate::{Scratch, World};
 
 /// The share of its radius by which a walker may overlap an obstacle.
 const SLOP: f32 = 0.01;
@@ -24,16 +24,31 @@ impl Walker {
     }
 
     /// The solids that matter to a move of up to `travel` in any direction.
-    pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Vec<Solid> {
-        let heights = [feet.y - self.step - travel, feet.y + self.height + travel];
+    pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
+        let heights = self.heights(feet, travel);
         world.solids_near(feet.xz(), self.radius + travel, heights, self.blocked_by)
     }
 
-    /// Those of its surroundings that never move.
-    pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Vec<Solid> {
-        let mut solids = self.surroundings(world, feet, travel);
-        solids.retain(|solid| solid.body.motion == Motion::Fixed);
+    /// Those of its surroundings that never move, in id order.
+    pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
+        let mut solids: Scratch<_> =
+            self.unsorted_scenery(&world.space, feet, travel).copied().collect();
+        solids.sort_unstable_by_key(|solid| solid.id);
         solids
+    }
+
+    pub fn unsorted_scenery(
+        self,
+        space: &Space,
+        feet: Vec3,
+        travel: f32,
+    ) -> impl Iterator<Item = &Solid> {
+        let heights = self.heights(feet, travel);
+        space.scenery_near(feet.xz(), self.radius + travel, heights, self.blocked_by)
+    }
+
+    fn heights(self, feet: Vec3, travel: f32) -> [f32; 2] {
+        [feet.y - self.step - travel, feet.y + self.height + travel]
     }
 
     /// Whether the solid is too high to step onto and too low to pass under.
@@ -41,7 +56,7 @@ impl Walker {
         solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < feet.y + self.height
     }
 
-    pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Vec<Outline> {
+    pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Scratch<Outline> {
         let stopping = solids.iter().filter(|solid| self.is_stopped_by(solid, feet));
         stopping.map(|solid| solid.outline).collect()
     }

@@ -1,6 +1,7 @@
 use glam::{Vec2, vec3};
 use onigokko_sim::math::turn_between;
 use onigokko_sim::space::{Body, Shape};
+use onigokko_sim::{Pose, Sim};
 
 use crate::run::*;
 
@@ -100,4 +101,48 @@ fn a_spawner_keeps_to_the_ground_that_it_stands_on() {
         1,
     );
     assert!(run.wait(0.5).all("oni").into_iter().all(|id| run.sim.world().pose(id).pos.y == 0.0));
+}
+
+const IMP: &str = "kind = 'oni', scale = 0.6, speed = 1";
+
+#[test]
+fn a_horde_packs_round_the_player_with_no_overlap_of_five_centimetres() {
+    let mut run = Run::on_floor(&[&format!("{{ {IMP}, count = 600, spread = [30, 30] }}")]);
+    for _ in 0..40 {
+        assert!(closest_pair(run.wait(0.5)) > 0.55, "{}", closest_pair(&run));
+    }
+    let farthest = run.all("oni").into_iter().map(|id| run.sim.world().pose(id).pos.length());
+    assert!(farthest.fold(0.0, f32::max) < 11.0);
+}
+
+#[test]
+fn one_ball_ripples_through_a_horde_as_far_as_its_chain_reaches_and_the_same_after_a_restore() {
+    let chained = format!("{IMP}, health = {{ hits = 1, linger = 0.1, chain = 2 }}");
+    let mut run = Run::on_floor(&[
+        &format!("{{ {chained}, count = 200, spread = [16, 16] }}"),
+        &format!("{{ {chained}, name = 'straggler', pos = [0, 0, -19], follow = {{ gap = 30 }} }}"),
+        "{ kind = 'oni', name = 'unchained', pos = [0, 0, 9] }",
+    ]);
+    run.input.head = Pose::new(run.input.head.pos, 0.0, -0.7);
+    run.wait(8.0).input.controls.buttons.throw = true;
+    run.tick().input.controls.buttons.throw = false;
+    let mut restored = Sim::restore(&run.sim.save()).unwrap();
+    for tick in 0..270 {
+        restored.step(&run.input);
+        assert_eq!(restored.hash(), run.tick().sim.hash());
+        if tick % 7 == 0 {
+            restored = Sim::restore(&restored.save()).unwrap();
+        }
+    }
+    assert_eq!(["oni", "straggler", "unchained"].map(|name| run.all(name).len()), [0, 1, 1]);
+}
+
+#[test]
+fn it_shoves_a_loose_block_out_of_its_way() {
+    let mut run = Run::on_floor(&[
+        "{ kind = 'oni', pos = [0, 0, -8], speed = 1 }",
+        "{ kind = 'block', name = 'crate', pos = [0, 0, -5], size = [0.8, 0.8, 0.8], body = 'dynamic' }",
+    ]);
+    assert!(run.wait(4.0).pos("crate").distance(vec3(0.0, 0.0, -5.0)) > 0.5);
+    assert!(run.pos("crate").distance(run.pos("oni")) > 0.8);
 }

@@ -10,9 +10,10 @@ use onigokko_render::{Fov, Output, Renderer, Target, View};
 use onigokko_sim::{Input, Pose};
 use onigokko_xr::{Controller, Eye, Frame, Headset, Side, Status};
 
+use super::governor::Governor;
 use super::mirror::{self, Mirror};
 use super::wants;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::feedback::Pulse;
 use crate::input::controllers::{Controllers, by_role, pose};
 use crate::play::{Live, Sample};
@@ -32,6 +33,9 @@ pub struct Link {
 struct Eyes {
     renderer: Renderer,
     presenter: Presenter,
+    governor: Governor,
+    /// A software driver is late at any size, so shrinking would only blur.
+    is_software: bool,
     thumbnail: Option<Thumbnail>,
     controllers: Controllers,
     hidden_areas: Option<[Vec<glam::Vec2>; 2]>,
@@ -88,7 +92,7 @@ impl Link {
             if wanted != headset.wants() {
                 let took_depth = headset.takes_depth();
                 eyes.renderer.forget_targets();
-                eyes.has_shown_a_frame = false;
+                (eyes.has_shown_a_frame, eyes.governor) = (false, Governor::default());
                 headset.change(wanted)?;
                 if headset.takes_depth() != took_depth {
                     *eyes = Eyes::new(headset, live)?;
@@ -111,6 +115,8 @@ impl Eyes {
         Ok(Self {
             presenter: live.presenter(&mut renderer)?,
             renderer,
+            governor: Governor::default(),
+            is_software: headset.gpu().is_software(),
             thumbnail: None,
             controllers: Controllers::default(),
             hidden_areas: None,
@@ -127,6 +133,8 @@ impl Eyes {
                 self.thumbnail = None;
                 mirror.hide();
             }
+            // Until it is collected, the thumbnail takes no other.
+            Some(_) if !mirror.wants_a_picture() => {}
             Some(thumbnail) => {
                 thumbnail.collect()?.into_iter().for_each(|picture| mirror.show(picture))
             }
@@ -200,18 +208,22 @@ impl Eyes {
             self.renderer.hide([0, 1].map(|eye| (views[eye].fov, &areas[eye][..])))?;
             self.masked_for = fovs;
         }
+        let period = frame.period();
         frame.draw(eyes, |color, depth| {
-            self.renderer.draw(
-                list,
-                &views,
-                depth.map_or(Target::Image(color), |depth| Target::WithDepth(color, depth)),
-            )?;
-            self.thumbnail
-                .iter_mut()
-                .try_for_each(|thumbnail| thumbnail.take(color))
-                .map_err(Failure::from)
+            let target =
+                depth.map_or(Target::Image(color), |depth| Target::WithDepth(color, depth));
+            let area = self.renderer.draw(list, &views, target)?;
+            self.thumbnail.iter_mut().try_for_each(|thumbnail| thumbnail.take(color, area))?;
+            Result::Ok(area)
         })?;
         self.has_shown_a_frame = true;
+        live.note_shown(Some(&self.renderer))?;
+
+        if let Some(times) = self.renderer.gpu_times() {
+            let setting = if self.is_software { 1.0 } else { live.store.settings.least_scale };
+            let least = live.least_scale.unwrap_or(setting);
+            self.renderer.scale = self.governor.next_scale(times.total(), period, least);
+        }
         Ok(())
     }
 }

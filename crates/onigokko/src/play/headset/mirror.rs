@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::num::NonZeroU32;
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError, TrySendError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -22,57 +22,78 @@ const LOOK_EVERY: Duration = Duration::from_millis(30);
 pub enum Mirror {
     #[default]
     Unopened,
-    Open(SyncSender<Vec<u8>>),
+    Open(Arc<Mutex<Tray>>),
     Closed,
+}
+
+/// Where the headset leaves a picture. The window locks it while it paints.
+#[derive(Default)]
+pub struct Tray {
+    picture: Vec<u8>,
+    is_new: bool,
 }
 
 impl Mirror {
     pub fn is_closed(&self) -> bool {
-        matches!(self, Self::Closed)
+        match self {
+            Self::Unopened => false,
+            Self::Open(tray) => Arc::strong_count(tray) == 1,
+            Self::Closed => true,
+        }
+    }
+
+    /// Whether the window has painted the last one.
+    pub fn wants_a_picture(&self) -> bool {
+        !matches!(self, Self::Open(tray) if !tray.try_lock().is_ok_and(|tray| !tray.is_new))
     }
 
     /// An empty picture hides the window. It cannot be closed, since winit has only one life.
     pub fn hide(&self) {
-        if let Self::Open(sender) = self {
-            sender.try_send(Vec::new()).ok();
-        }
+        self.leave(&[]);
     }
 
-    /// Takes blue, green, red and alpha bytes at [`SIZE`]. They are dropped if the window is behind.
-    pub fn show(&mut self, picture: Vec<u8>) {
+    /// Takes blue, green, red and alpha bytes at [`SIZE`]. They are dropped if the window is busy.
+    pub fn show(&mut self, picture: &[u8]) {
         if matches!(self, Self::Unopened) {
-            let (sender, pictures) = mpsc::sync_channel(1);
+            let tray = Arc::default();
+            let shared = Arc::clone(&tray);
             let run = move || {
-                run(pictures)
+                run(shared)
                     .unwrap_or_else(|error| tracing::warn!("there is no mirror window: {error}"))
             };
             *self = thread::Builder::new()
                 .name("mirror".into())
                 .spawn(run)
-                .map_or(Self::Closed, |_| Self::Open(sender));
+                .map_or(Self::Closed, |_| Self::Open(tray));
         }
-        if matches!(self, Self::Open(sender) if matches!(sender.try_send(picture), Err(TrySendError::Disconnected(_))))
+        self.leave(picture);
+    }
+
+    fn leave(&self, picture: &[u8]) {
+        if let Self::Open(tray) = self
+            && let Ok(mut tray) = tray.try_lock()
         {
-            *self = Self::Closed;
+            picture.clone_into(&mut tray.picture);
+            tray.is_new = true;
         }
     }
 }
 
 struct Pane {
-    pictures: Receiver<Vec<u8>>,
+    tray: Arc<Mutex<Tray>>,
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     is_hidden: bool,
     outcome: Result<(), Box<dyn Error>>,
 }
 
-fn run(pictures: Receiver<Vec<u8>>) -> Result<(), Box<dyn Error>> {
+fn run(tray: Arc<Mutex<Tray>>) -> Result<(), Box<dyn Error>> {
     #[cfg(windows)]
     use winit::platform::windows::EventLoopBuilderExtWindows;
     // On Linux this one setting serves X11 and Wayland alike.
     #[cfg(not(windows))]
     use winit::platform::x11::EventLoopBuilderExtX11;
 
-    let mut pane = Pane { pictures, surface: None, is_hidden: false, outcome: Ok(()) };
+    let mut pane = Pane { tray, surface: None, is_hidden: false, outcome: Ok(()) };
     EventLoop::builder().with_any_thread(true).build()?.run_app(&mut pane)?;
     pane.outcome
 }
@@ -130,10 +151,13 @@ impl ApplicationHandler for Pane {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         events.set_control_flow(ControlFlow::wait_duration(LOOK_EVERY));
-        match self.pictures.try_recv() {
-            Ok(picture) if self.outcome.is_ok() => self.outcome = self.paint(events, &picture),
-            Err(TryRecvError::Empty) if self.outcome.is_ok() => {}
-            _ => events.exit(),
+        let tray = Arc::clone(&self.tray);
+        if let Ok(mut tray) = tray.lock()
+            && std::mem::take(&mut tray.is_new)
+            && let Err(error) = self.paint(events, &tray.picture)
+        {
+            self.outcome = Err(error);
+            events.exit();
         }
     }
 

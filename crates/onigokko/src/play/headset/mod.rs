@@ -1,5 +1,6 @@
 //! Playing in a headset. The world outlasts any one connection to the runtime.
 
+mod governor;
 mod link;
 mod mirror;
 mod watchdog;

@@ -9,7 +9,7 @@ use crate::stop;
 const TEARDOWN_PATIENCE: Duration = Duration::from_secs(5);
 /// From Ctrl-C or SIGTERM. It allows for a slow frame, the saving, and the runtime's own goodbye.
 const SIGNAL_PATIENCE: Duration = Duration::from_secs(20);
-const CHECK_EVERY: Duration = Duration::from_millis(100);
+const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 /// Each message is the exit status to leave with if it is not followed by a `None` in time.
 pub struct Watchdog(Sender<Option<u8>>);

@@ -3,12 +3,14 @@
 mod requests;
 mod showing;
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
+use onigokko_render::Renderer;
 use onigokko_sim::player::panel::MENU_KEY;
-use onigokko_sim::{Command, Event, Input, Pose, Sim};
+use onigokko_sim::{Command, Event, Input, Pacer, Pose, Sim};
 use onigokko_sound::Mixer as Speakers;
 
 use super::Transport;
@@ -19,13 +21,14 @@ use crate::failure::Result;
 use crate::feedback::{Pulse, Soundscape};
 use crate::game::Game;
 use crate::input::gamepad::Gamepads;
-use crate::input::prompts::Device;
+use crate::input::prompts::{Device, Prompts};
 use crate::input::{Mixer, Sticks, Wishes};
 use crate::load::Stage;
 use crate::menu::{Handling, Menu, Page};
+use crate::present::Cost;
 use crate::record::Tape;
 use crate::stop;
-use crate::store::{Scores, Store};
+use crate::store::{Scores, Settings, Store};
 
 /// A night waits this long for a player who has been away.
 const COUNT_IN: Duration = Duration::from_secs(3);
@@ -49,6 +52,9 @@ pub struct Sample {
     pub focused: bool,
 }
 
+/// Hears of each frame that was shown, and says whether to go on.
+pub type Onlooker = Box<dyn FnMut(&Game) -> Result<ControlFlow<()>>>;
+
 pub struct Live {
     pub game: Game,
     pub store: Store,
@@ -58,6 +64,9 @@ pub struct Live {
     pub look: Vec2,
     /// A menu is outside the simulation: no ticks run while one is open.
     pub menu: Option<Menu>,
+    pub onlooker: Option<Onlooker>,
+    /// What the command line says in place of the setting.
+    pub least_scale: Option<f32>,
     title: Option<Title>,
     driver: Driver,
     stage: Arc<Stage>,
@@ -67,8 +76,11 @@ pub struct Live {
     count_in: Duration,
     frames_left: Option<u64>,
     debug: bool,
-    /// This frame's length, and the part of it that went to simulating.
-    times: [Duration; 2],
+    lockstep: bool,
+    cost: Cost,
+    /// With the device and the settings that they were written for.
+    prompts: Option<(Device, Settings, Arc<Prompts>)>,
+    footer: String,
 }
 
 impl Live {
@@ -86,6 +98,8 @@ impl Live {
             pulse: None,
             look: Vec2::ZERO,
             menu: None,
+            onlooker: None,
+            least_scale: screen.least_scale.map(|share| share as f32),
             title: None,
             driver,
             stage,
@@ -95,7 +109,10 @@ impl Live {
             count_in: Duration::ZERO,
             frames_left: screen.frames,
             debug,
-            times: Default::default(),
+            lockstep: screen.lockstep,
+            cost: Cost::default(),
+            prompts: None,
+            footer: String::new(),
         }
     }
 
@@ -144,6 +161,20 @@ impl Live {
         self.menu.iter_mut().for_each(Menu::recentre);
     }
 
+    /// Call it when a frame has been handed over, with what drew it.
+    pub fn note_shown(&mut self, renderer: Option<&Renderer>) -> Result<()> {
+        if let Some(renderer) = renderer {
+            (self.cost.load, self.cost.gpu) = (renderer.load(), renderer.gpu_times());
+            self.cost.scale = renderer.scale;
+        }
+        if let Some(onlooker) = &mut self.onlooker
+            && onlooker(&self.game)?.is_break()
+        {
+            self.frames_left = Some(0);
+        }
+        Ok(())
+    }
+
     /// Writes all that is still to be saved.
     pub fn finish(&mut self) -> Result<()> {
         self.keep_score();
@@ -157,7 +188,8 @@ impl Live {
             (Instant::now(), sample);
         (self.frames_left, self.pulse) =
             (self.frames_left.map(|left| left.saturating_sub(1)), None);
-        self.look = Vec2::ZERO;
+        (self.look, self.cost.frame) = (Vec2::ZERO, elapsed);
+        let elapsed = if self.lockstep && !elapsed.is_zero() { Pacer::ONE_TICK } else { elapsed };
         if let Driver::Player(player) = &mut self.driver {
             player.take_reloads();
         }
@@ -202,7 +234,7 @@ impl Live {
         if self.mixer.device() == Device::Gamepad {
             self.pulse.take().into_iter().for_each(|pulse| self.gamepads.rumble(pulse));
         }
-        self.times = [elapsed, started.elapsed()];
+        self.cost.simulation = started.elapsed();
         Ok(())
     }
 

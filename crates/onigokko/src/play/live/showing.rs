@@ -1,6 +1,9 @@
 //! What a frame shows: the game or the title's demo, and whatever stands in front of it.
 
-use onigokko_render::{DrawList, Renderer};
+use std::fmt::Write;
+use std::sync::Arc;
+
+use onigokko_render::{Assets, DrawList};
 
 use super::{Driver, Live};
 use crate::failure::Result;
@@ -12,17 +15,18 @@ use crate::play::player::Player;
 use crate::present::{Front, Notice, Presenter, Viewer, world_from_play};
 
 impl Live {
-    pub fn presenter(&self, renderer: &mut Renderer) -> Result<Presenter> {
-        Presenter::new(renderer, self.shown().1, self.debug)
+    pub fn presenter(&self, assets: &mut dyn Assets) -> Result<Presenter> {
+        Presenter::new(assets, self.shown().1, self.debug)
     }
 
     /// Places in the world whoever has `own` head and hands.
-    pub fn viewer(&self, own: Viewer) -> Viewer {
+    pub fn viewer(&mut self, own: Viewer) -> Viewer {
+        let prompts = self.prompts();
         let (sim, settings) = (&self.game.sim, &self.store.settings);
         let own = Viewer {
             is_left_handed: settings.left_handed,
             is_one_handed: settings.one_handed,
-            prompts: Prompts::new(self.mixer.device(), settings),
+            prompts,
             ..own
         };
         match (&self.title, &self.driver) {
@@ -44,17 +48,17 @@ impl Live {
     pub fn compose<'p>(
         &mut self,
         presenter: &'p mut Presenter,
-        renderer: &mut Renderer,
+        assets: &mut dyn Assets,
         viewer: &Viewer,
     ) -> Result<&'p DrawList> {
         let heard = self.title.as_ref().map_or(&self.game, |title| &title.game);
         self.sound.listen(&heard.sim, viewer.world_from_play * viewer.head);
+        self.write_footer(&viewer.prompts);
         let (game, stage) = self.shown();
-        presenter.change_stage(renderer, stage)?;
-        presenter.note_frame(self.times);
+        presenter.change_stage(assets, stage)?;
+        presenter.note_frame(self.cost);
 
-        let (count, footer) =
-            (self.count_in.as_secs_f32().ceil().to_string(), self.footer(&viewer.prompts));
+        let count = ["1", "2", "3"][self.count_in.as_secs().min(2) as usize];
         let error = |title, body| Notice { title, body, is_error: true };
         let notice =
             match (&self.driver, self.store.complaints.first().filter(|_| self.menu.is_some())) {
@@ -63,29 +67,40 @@ impl Live {
                 }
                 (_, Some(complaint)) => Some(error("A saved file did not load", complaint)),
                 _ => (!self.count_in.is_zero()).then_some(Notice {
-                    title: &count,
+                    title: count,
                     body: "Get ready",
                     is_error: false,
                 }),
             };
         presenter.compose(
-            renderer,
-            game,
+            assets,
+            &game.sim,
+            &game.effects,
             viewer,
-            Front { menu: self.menu.as_ref().map(|menu| (menu, &*footer)), notice },
+            Front { menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)), notice },
         )
     }
 
-    fn footer(&self, prompts: &Prompts) -> String {
+    fn prompts(&mut self) -> Arc<Prompts> {
+        let (device, settings) = (self.mixer.device(), &self.store.settings);
+        self.prompts.take_if(|(for_device, for_settings, _)| {
+            (*for_device, &*for_settings) != (device, settings)
+        });
+        let write = || (device, settings.clone(), Prompts::new(device, settings).into());
+        Arc::clone(&self.prompts.get_or_insert_with(write).2)
+    }
+
+    fn write_footer(&mut self, prompts: &Prompts) {
         let best = |endless| self.store.scores.best(self.store.settings.difficulty, endless);
+        self.footer.clear();
         match (self.menu.as_ref().map(|menu| menu.open().0), best(false), best(true)) {
-            (Some(Page::Title), night @ 1.., 0) => format!("Best night {night}"),
+            (Some(Page::Title), night @ 1.., 0) => write!(self.footer, "Best night {night}"),
             (Some(Page::Title), night, endless @ 1..) => {
-                format!("Best night {night}, endless {endless}")
+                write!(self.footer, "Best night {night}, endless {endless}")
             }
-            (None, ..) => String::new(),
-            (Some(_), ..) => prompts.choose.clone(),
+            _ => self.footer.write_str(&prompts.choose),
         }
+        .ok();
     }
 
     fn shown(&self) -> (&Game, &Stage) {

@@ -12,7 +12,7 @@ use crate::behaviour::steering::Goals;
 use crate::math::{approach, heading, lift, yaw_of};
 use crate::player::{self, Intent};
 use crate::random::Random;
-use crate::{DT, Event, Id, Pose, World, ticks};
+use crate::{DT, Event, Id, Pose, Scratch, World, ticks};
 
 const DEATH_SECONDS: f32 = 0.4;
 const DEATH_TURNS: f32 = 2.0;
@@ -93,9 +93,9 @@ pub(crate) fn hurt_player(world: &mut World, events: &mut Vec<Event>) {
 }
 
 /// The spirits whose death has run its course.
-pub(crate) fn spent(world: &World) -> impl Iterator<Item = Id> {
-    world.all::<Spirit>().into_iter().filter_map(|(id, spirit)| {
-        (spirit.death.is_some() && world.activity(id).age > ticks(DEATH_SECONDS)).then_some(id)
+pub(crate) fn spent(world: &World) -> Scratch<Id> {
+    world.those::<(&Spirit, &Activity)>(|(spirit, activity)| {
+        spirit.death.is_some() && activity.age > ticks(DEATH_SECONDS)
     })
 }
 

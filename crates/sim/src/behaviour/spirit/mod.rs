@@ -247,6 +247,6 @@ impl Tune for Spirit {
 
 fn floor_under(world: &World, from: Vec3) -> Option<f32> {
     const DEEPEST: f32 = 20.0;
-    let hit = world.physics.cast_ray(from, from - Vec3::Y * DEEPEST, Mask::SCENERY)?;
+    let hit = world.cast_ray(from, from - Vec3::Y * DEEPEST, Mask::SCENERY)?;
     Some(from.y - hit.distance)
 }

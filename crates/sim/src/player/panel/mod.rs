@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Intent;
 use crate::control::Controls;
 use crate::scene::{Knob, Tune, Unit};
-use crate::{Event, Id, Pose, World};
+use crate::{Event, Id, Pose, Scratch, World};
 
 const LONGEST_RAY: f32 = 5.0;
 /// Depths before the face at which a fingertip hovers, presses, lets go, and has gone through.
@@ -139,8 +139,8 @@ impl Panel {
     }
 
     /// The keys that are held, each with whether it has just gone down.
-    fn feel(&mut self, world_from_face: Pose, probes: [Option<Probe>; 2]) -> Vec<(Key, bool)> {
-        let mut held = Vec::new();
+    fn feel(&mut self, world_from_face: Pose, probes: [Option<Probe>; 2]) -> Scratch<(Key, bool)> {
+        let mut held = Scratch::default();
         for (index, probe) in probes.into_iter().enumerate() {
             let before = self.pointers[index];
             let local =
@@ -174,8 +174,8 @@ pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Eve
         down: down.attack,
         pressed: pressed.attack,
     });
-    let mut held = Vec::new();
-    let mut pointers = Vec::new();
+    let mut held = Scratch::default();
+    let mut pointers = Scratch::default();
 
     for (id, mut panel) in world.all::<Panel>() {
         held.extend(panel.feel(panel.world_from_face(world.pose(id)), [Some(aim), left]));

@@ -1,0 +1,133 @@
+//! What can be drawn on a sheet, and the triangles that each comes to.
+
+use std::rc::Rc;
+
+use epaint::{
+    CircleShape, Color32, Mesh, Pos2, Rect, RectShape, TessellationOptions, Tessellator, Vec2, vec2,
+};
+
+use super::letters::Words;
+use super::palette::LACQUER;
+
+#[derive(Clone)]
+pub enum Mark {
+    /// With the radius of its corners.
+    Rect(Rect, u8, Color32),
+    /// A dark plate with a rim of this colour.
+    Framed(Rect, Color32),
+    Disc(Pos2, f32, Color32),
+    Triangle([Pos2; 3], Color32),
+    Text(Text),
+}
+
+#[derive(Clone)]
+pub struct Text {
+    pub words: Rc<Words>,
+    pub centre: Pos2,
+    pub color: Color32,
+    pub size: f32,
+    pub stroke: Stroke,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stroke {
+    Light,
+    /// Struck twice, a little apart, the light typeface can be read at a distance.
+    Bold,
+    /// Bold with a dark edge, for where there is no plate behind it.
+    Outlined,
+    /// Bold on a small plate of its own.
+    Tagged,
+}
+
+impl Text {
+    pub fn inked(&self) -> Rect {
+        let spread = if self.stroke == Stroke::Light { Vec2::ZERO } else { self.spread() };
+        self.words.inked.translate(self.centre.to_vec2()).expand2(spread)
+    }
+
+    fn spread(&self) -> Vec2 {
+        Vec2::X * self.size / 56.0
+    }
+}
+
+impl From<Text> for Mark {
+    fn from(text: Text) -> Self {
+        Self::Text(text)
+    }
+}
+
+/// Takes triangles of one colour. A corner of a glyph comes with its place in the atlas.
+pub trait Paper {
+    fn fill(&mut self, color: Color32, corners: impl Iterator<Item = (Pos2, Option<Pos2>)>);
+}
+
+pub struct Pen {
+    tessellator: Tessellator,
+    mesh: Mesh,
+}
+
+impl Pen {
+    pub fn new() -> Self {
+        // Edges get the frame's multisampling.
+        let options = TessellationOptions {
+            feathering: false,
+            prerasterized_discs: false,
+            ..Default::default()
+        };
+        Self {
+            tessellator: Tessellator::new(1.0, options, [1; 2], Vec::new()),
+            mesh: Mesh::default(),
+        }
+    }
+
+    pub fn draw(&mut self, mark: &Mark, paper: &mut impl Paper) {
+        match *mark {
+            Mark::Rect(rect, rounding, color) => {
+                let shape = RectShape::filled(rect, rounding, color);
+                self.tessellator.tessellate_rect(&shape, &mut self.mesh);
+                self.empty_onto(paper, color);
+            }
+            Mark::Framed(plate, rim) => {
+                self.draw(&Mark::Rect(plate.expand(8.0), 38, rim), paper);
+                self.draw(&Mark::Rect(plate, 30, LACQUER), paper);
+            }
+            Mark::Disc(centre, radius, color) => {
+                let shape = CircleShape::filled(centre, radius, color);
+                self.tessellator.tessellate_circle(shape, &mut self.mesh);
+                self.empty_onto(paper, color);
+            }
+            Mark::Triangle(corners, color) => {
+                paper.fill(color, corners.into_iter().map(|at| (at, None)))
+            }
+            Mark::Text(ref text) => self.write(text, paper),
+        }
+    }
+
+    fn write(&mut self, text: &Text, paper: &mut impl Paper) {
+        let dark = LACQUER.gamma_multiply(f32::from(text.color.a()) / 255.0);
+        if text.stroke == Stroke::Tagged {
+            self.draw(&Mark::Rect(text.inked().expand2(vec2(20.0, 12.0)), 24, dark), paper);
+        }
+        let mut strike = |offset: Vec2, color| {
+            let offset = text.centre.to_vec2() + offset;
+            paper.fill(color, text.words.corners.iter().map(|&(at, uv)| (at + offset, Some(uv))));
+        };
+        if text.stroke == Stroke::Light {
+            return strike(Vec2::ZERO, text.color);
+        }
+        let edges = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)]
+            .map(|corner| (corner * text.size / 18.0, dark));
+        let edges = edges.into_iter().filter(|_| text.stroke == Stroke::Outlined);
+        for (offset, color) in edges.chain([(Vec2::ZERO, text.color)]) {
+            strike(offset - text.spread(), color);
+            strike(offset + text.spread(), color);
+        }
+    }
+
+    fn empty_onto(&mut self, paper: &mut impl Paper, color: Color32) {
+        let Mesh { indices, vertices, .. } = &mut self.mesh;
+        paper.fill(color, indices.drain(..).map(|index| (vertices[index as usize].pos, None)));
+        vertices.clear();
+    }
+}

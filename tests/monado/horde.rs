@@ -1,0 +1,31 @@
+//! The benchmark, and what a headset does when the GPU cannot keep up.
+
+use anyhow::{Context, Result};
+use onigokko_rig::{Layer, Options, Rig, ensure_validated, game_binary};
+use serde_json::Value;
+
+use crate::game::{Game, PATIENCE, small_rig};
+
+#[test]
+fn the_benchmark_runs_one_tick_a_frame_and_tells_our_threads_from_the_drivers() -> Result<()> {
+    let rig = small_rig()?;
+    let arguments = ["bench", "--count", "20", "--warmup", "2", "--frames", "6"];
+    let mut bench = rig.spawn(rig.command(game_binary()?).args(arguments))?;
+    assert!(bench.wait(PATIENCE)?.success());
+    let output = bench.output()?;
+    let line = output.lines().find(|line| line.starts_with('{')).context("no figures")?;
+    let figures: Value = serde_json::from_str(line)?;
+    assert!(figures["frames"] == 6 && output.contains("end state: 8 steps"), "{output}");
+    assert!(figures["app_cpu_ms"].as_f64() < figures["process_cpu_ms"].as_f64(), "{figures}");
+    ensure_validated(&output, &[Layer::Vulkan, Layer::OpenXr])
+}
+
+#[test]
+fn a_late_gpu_shrinks_the_picture_that_the_runtime_is_given() -> Result<()> {
+    let rig = Rig::start(Options::default())?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni", "--least-scale", "0.5", "--debug"])?;
+    game.until_said("faults: width 480", 1)?;
+    game.until_said("faults: width 240", 1)?;
+    game.leave_headset()
+}
