@@ -1,0 +1,46 @@
+//! "Daruma-san ga koronda", or statues: an oni that moves only while nobody is looking.
+
+use onigokko_sim::behaviour::follow::Follow;
+use onigokko_sim::math::{turn_between, yaw_of};
+use onigokko_sim::scene::{Knob, Tune, Unit};
+use onigokko_sim::{Behaviour, Tick};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Statue {
+    /// How far to each side of the gaze it counts as seen.
+    seen_within: f32,
+    /// The speed that it had, while it is frozen.
+    frozen_from: Option<f32>,
+}
+
+impl Default for Statue {
+    fn default() -> Self {
+        Self { seen_within: 45_f32.to_radians(), frozen_from: None }
+    }
+}
+
+/// What a scene can set, as in `statue = { seen_within = 20 }`.
+impl Tune for Statue {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![("seen_within", Unit::Degrees, &mut self.seen_within)]
+    }
+}
+
+impl Behaviour for Statue {
+    const KEY: &str = "statue";
+
+    fn step(Tick { world, .. }: Tick<'_>) {
+        let head = world.player().world_from_head();
+        for (id, mut statue) in world.all::<Self>() {
+            let bearing = yaw_of(world.pose(id).spot() - head.spot());
+            let is_seen = turn_between(head.yaw(), bearing).abs() <= statue.seen_within;
+            world.update(id, |follow: &mut Follow| {
+                let speed = statue.frozen_from.unwrap_or(follow.speed);
+                statue.frozen_from = is_seen.then_some(speed);
+                follow.speed = if is_seen { 0.0 } else { speed };
+            });
+            world.set(id, statue);
+        }
+    }
+}
