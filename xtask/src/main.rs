@@ -3,7 +3,9 @@
 mod admin;
 mod assets;
 mod balance;
+mod bench;
 mod bench_replay;
+mod film;
 mod inside;
 mod models;
 mod monado;
@@ -33,6 +35,9 @@ enum Task {
     Assets(assets::Assets),
     Balance(balance::Balance),
     Models(models::Models),
+    Bench(bench::Bench),
+    /// Films the bot at play, for the README
+    Film,
     /// Times the verifying of a whole recorded night, and holds a release build to a debug one's hashes
     BenchReplay,
     #[command(hide = true)]
@@ -50,6 +55,8 @@ impl Task {
             Self::Models(models) => models.run(&Workspace::locate()?),
             Self::Soak(soak) => soak.run(&Workspace::locate()?),
             Self::CheckWindows => windows::check(&Workspace::locate()?),
+            Self::Bench(bench) => bench.run(),
+            Self::Film => film::run(&Workspace::locate()?),
             Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
         };
         done.map(|()| ExitCode::SUCCESS)

@@ -1,0 +1,24 @@
+//! `cargo xtask film`.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::packages::{self, GAME};
+use crate::play::game_binary;
+use crate::shell;
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
+
+const NIGHT: &str = "sim shrine --bot --seed 1 --record";
+/// A stretch of the last watch.
+const STRETCH: &str = "--at 496 --seconds 6 --size 640x360";
+
+pub fn run(workspace: &Workspace) -> Result<()> {
+    packages::ensure(&[GAME])?;
+    cargo_step(RELEASE_BUILD)?;
+    let game = || Command::new(game_binary(&workspace.target));
+    let recording = workspace.target.join("film.onirec");
+    shell::output(game().args(NIGHT.split(' ')).arg(&recording))?;
+    let film = workspace.root.join("docs/images/shrine.gif");
+    shell::run(game().arg("film").args([&recording, &film]).args(STRETCH.split(' ')))
+}
