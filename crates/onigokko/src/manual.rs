@@ -3,17 +3,41 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::cli::Cli;
 use crate::failure::{Failure, Result};
 
+const PROGRAM: &str = "onigokko";
+
+const ENVIRONMENT: &[(&str, &str)] = &[
+    ("XR_RUNTIME_JSON", "The manifest of the OpenXR runtime to use in place of the active one"),
+    (
+        "XDG_CONFIG_HOME, XDG_DATA_HOME, XDG_STATE_HOME",
+        "Take the places of ~/.config, ~/.local/share and ~/.local/state",
+    ),
+];
+
+const FILES: &[(&str, &str)] = &[
+    ("~/.config/onigokko/settings.toml", "The settings and controls"),
+    ("~/.local/share/onigokko/scores.toml", "The best scores"),
+    ("~/.local/state/onigokko/latest.onirec", "A recording of the last minutes of the latest run"),
+];
+
+const EXAMPLES: &[(&str, &str)] = &[
+    ("onigokko doctor", "Find out why the headset is not used"),
+    ("onigokko oni --model oni=mine.glb", "Be followed by your own glTF model"),
+    ("onigokko new mine.toml --from garden", "Start a scene of your own"),
+    ("onigokko replay bug.onirec --to-script bug.toml", "Turn a recording into a test"),
+];
+
 pub fn print_completions(shell: Shell) -> Result<()> {
     // The generators panic if they cannot write, so they write to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "onigokko", &mut script);
+    clap_complete::generate(shell, &mut Cli::command(), PROGRAM, &mut script);
     io::stdout()
         .write_all(&script)
         .map_err(|error| Failure::writing(Path::new("the script"), error))
@@ -25,26 +49,98 @@ pub fn print_page() -> Result<()> {
 
 /// One page for all the commands, so that it can be searched.
 fn write_page(out: &mut dyn Write) -> io::Result<()> {
-    let mut program = Cli::command().disable_help_subcommand(true);
+    let mut program = Cli::command().disable_help_subcommand(true).disable_help_flag(true);
     program.build();
-    let page = Man::new(program.clone());
-    page.render_title(out)?;
-    page.render_name_section(out)?;
-    page.render_synopsis_section(out)?;
-    page.render_description_section(out)?;
+    introduction(&program).to_writer(out)?;
+    program.get_subcommands().try_for_each(|command| write_command(out, command))?;
+
+    let mut end = Roff::new();
+    if let Some(statuses) = program.get_after_help() {
+        let statuses = statuses.to_string();
+        end.control("SH", ["EXIT STATUS"]);
+        end.text([roman(statuses.trim_start_matches("Exit status: "))]);
+    }
+    for (heading, rows) in [("ENVIRONMENT", ENVIRONMENT), ("FILES", FILES), ("EXAMPLES", EXAMPLES)]
+    {
+        end.control("SH", [heading]);
+        for &(term, meaning) in rows {
+            end.control("TP", []).text([bold(term)]).text([roman(meaning)]);
+        }
+    }
+    end.to_writer(out)
+}
+
+fn introduction(program: &Command) -> Roff {
+    let source = format!("{PROGRAM} {}", program.get_version().unwrap_or_default());
+    let mut page = Roff::new();
+    // A date would have to be the build's, and two builds would then differ.
+    page.control("TH", ["ONIGOKKO", "1", "\"\"", &source]);
+    // Neither hyphenated nor stretched, since many lines hold something to type. groff 1.23 goes by AD.
+    page.control("nh", []).control("ad", ["l"]).control("ds", ["AD", "l"]);
+    page.control("SH", ["NAME"]);
+    page.text([roman(format!("{PROGRAM} - {}", env!("CARGO_PKG_DESCRIPTION")))]);
+    page.control("SH", ["SYNOPSIS"]);
+    page.text([bold(PROGRAM), roman(" "), italic("[COMMAND] [ARGUMENTS]")]);
+    page.control("SH", ["DESCRIPTION"]).text([roman(format!("{}.", about(program)))]);
+    page.text([roman("Every command takes "), bold("--help"), roman(".")]);
     for command in program.get_subcommands() {
-        let (part, mut roff) = (Man::new(command.clone()), Vec::new());
-        part.render_synopsis_section(&mut roff)?;
-        part.render_description_section(&mut roff)?;
-        part.render_options_section(&mut roff)?;
-        writeln!(out, ".SH \"ONIGOKKO {}\"", command.get_name().to_uppercase())?;
-        for line in String::from_utf8_lossy(&roff).lines() {
-            match line.strip_prefix(".SH ") {
-                Some("SYNOPSIS" | "DESCRIPTION" | "OPTIONS") => writeln!(out, ".PP")?,
-                Some(heading) => writeln!(out, ".SS {heading}")?,
-                None => writeln!(out, "{line}")?,
+        page.control("TP", ["13"]).text([bold(command.get_name())]).text([roman(about(command))]);
+    }
+    page
+}
+
+fn write_command(out: &mut dyn Write, command: &Command) -> io::Result<()> {
+    let (part, mut roff) = (Man::new(command.clone()), Vec::new());
+    let usage = command.clone().render_usage().to_string();
+    let mut head = Roff::new();
+    head.control("SH", [format!("ONIGOKKO {}", command.get_name().to_uppercase()).as_str()]);
+    head.text([bold(usage.trim_start_matches("Usage: "))]);
+    head.control("PP", []).text([roman(about(command))]).to_writer(out)?;
+
+    part.render_options_section(&mut roff)?;
+    if command.get_after_help().is_some() {
+        part.render_extra_section(&mut roff)?;
+    }
+    // clap_mangen gives each command a page, so here its sections are demoted.
+    for line in String::from_utf8_lossy(&roff).lines() {
+        match line.strip_prefix(".SH ") {
+            Some("OPTIONS") => {}
+            Some("EXTRA") => writeln!(out, ".PP")?,
+            Some(heading) => writeln!(out, ".SS {heading}")?,
+            None => writeln!(out, "{line}")?,
+        }
+    }
+    Ok(())
+}
+
+fn about(command: &Command) -> String {
+    command.get_about().map(ToString::to_string).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn the_page_has_every_command_and_option() {
+        let mut page = Vec::new();
+        write_page(&mut page).unwrap();
+        let page = String::from_utf8(page).unwrap().replace(r"\-", "-");
+        for command in Cli::command().get_subcommands() {
+            let heading = format!("ONIGOKKO {}\"\n", command.get_name().to_uppercase());
+            let section = page.split(&heading).nth(1).unwrap().split("\n.SH").next().unwrap();
+            for option in command.get_arguments().filter_map(clap::Arg::get_long) {
+                assert!(section.contains(&format!(r"\fB--{option}\fR")), "{heading} {option}");
             }
         }
     }
-    page.render_extra_section(out)
+
+    #[test]
+    fn every_example_is_a_command() {
+        for (example, _) in EXAMPLES {
+            assert!(Cli::try_parse_from(example.split(' ')).is_ok(), "{example}");
+        }
+    }
 }
