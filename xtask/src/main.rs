@@ -6,6 +6,7 @@ mod balance;
 mod bench;
 mod bench_replay;
 mod film;
+mod dist;
 mod inside;
 mod models;
 mod monado;
@@ -34,6 +35,7 @@ enum Task {
     CheckWindows,
     Assets(assets::Assets),
     Balance(balance::Balance),
+    Dist(dist::Dist),
     Models(models::Models),
     Bench(bench::Bench),
     /// Films the bot at play, for the README
@@ -52,6 +54,7 @@ impl Task {
             Self::Test(test) => test.run(&Workspace::locate()?),
             Self::Assets(assets) => assets.run(&Workspace::locate()?),
             Self::Balance(balance) => balance.run(&Workspace::locate()?),
+            Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Models(models) => models.run(&Workspace::locate()?),
             Self::Soak(soak) => soak.run(&Workspace::locate()?),
             Self::CheckWindows => windows::check(&Workspace::locate()?),

@@ -5,30 +5,47 @@ pub struct Package {
     pub apt: &'static str,
     pub dnf: &'static str,
     pub pacman: &'static str,
+    /// The library in it that the game opens at run time. No linker or packaging tool sees those.
+    pub opened: Option<&'static str>,
 }
 
 const fn package(apt: &'static str, dnf: &'static str, pacman: &'static str) -> Package {
-    Package { apt, dnf, pacman }
+    Package { apt, dnf, pacman, opened: None }
 }
 
-/// To link the game, and to run it. All that follow libudev are opened at run time, so no build
-/// would miss them.
+const fn opened(library: &'static str, [apt, dnf, pacman]: [&'static str; 3]) -> Package {
+    Package { apt, dnf, pacman, opened: Some(library) }
+}
+
+/// To link the game, and to run it.
 pub const GAME: &[Package] = &[
     package("gcc", "gcc", "gcc"),
     package("libc6-dev", "glibc-devel", "glibc"),
     package("pkg-config", "pkgconf-pkg-config", "pkgconf"),
     package("libasound2-dev", "alsa-lib-devel", "alsa-lib"),
     package("libudev-dev", "systemd-devel", "systemd-libs"),
-    package("libvulkan1", "vulkan-loader", "vulkan-icd-loader"),
     package("mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast"),
-    package("libopenxr-loader1", "openxr-libs", "openxr"),
-    package("libwayland-client0", "libwayland-client", "wayland"),
-    package("libx11-xcb1", "libX11-xcb", "libx11"),
-    package("libxcursor1", "libXcursor", "libxcursor"),
-    package("libxi6", "libXi", "libxi"),
-    package("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
-    package("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    opened("libvulkan.so.1", ["libvulkan1", "vulkan-loader", "vulkan-icd-loader"]),
+    opened("libopenxr_loader.so.1", ["libopenxr-loader1", "openxr-libs", "openxr"]),
+    opened("libwayland-client.so.0", ["libwayland-client0", "libwayland-client", "wayland"]),
+    opened("libX11.so.6", ["libx11-6", "libX11", "libx11"]),
+    opened("libX11-xcb.so.1", ["libx11-xcb1", "libX11-xcb", "libx11"]),
+    opened("libxcb.so.1", ["libxcb1", "libxcb", "libxcb"]),
+    opened("libXcursor.so.1", ["libxcursor1", "libXcursor", "libxcursor"]),
+    opened("libXi.so.6", ["libxi6", "libXi", "libxi"]),
+    opened("libxkbcommon.so.0", ["libxkbcommon0", "libxkbcommon", "libxkbcommon"]),
+    opened("libxkbcommon-x11.so.0", ["libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"]),
 ];
+
+/// `strip`, `readelf` and the tarball's makers.
+pub const ARCHIVERS: &[Package] = &[
+    package("binutils", "binutils", "binutils"),
+    package("gzip", "gzip", "gzip"),
+    package("tar", "tar", "tar"),
+];
+
+/// `dpkg-shlibdeps`.
+pub const DPKG_DEV: &[Package] = &[package("dpkg-dev", "dpkg-dev", "dpkg")];
 
 pub const VULKAN_VALIDATION: &[Package] =
     &[package("vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers")];

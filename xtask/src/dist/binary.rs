@@ -1,0 +1,67 @@
+//! Building a binary that says nothing of the machine that built it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::crates::{self, Crate};
+use super::tree;
+use crate::play::game_binary;
+use crate::shell::{self, as_text};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
+
+pub struct Build {
+    /// A target folder of its own: with other flags, it and `play` would each undo the other's work.
+    pub folder: PathBuf,
+    /// The folders that panic messages would name, and what they are to say. The last match counts.
+    renamed: Vec<(PathBuf, String)>,
+}
+
+impl Build {
+    pub fn new(workspace: &Workspace, crates: &[Crate]) -> Result<Self> {
+        let folder = workspace.target.join("dist-build");
+        let mut renamed = vec![(folder.clone(), "target".to_owned())];
+        let registries: BTreeSet<_> = crates.iter().filter_map(|it| it.folder.parent()).collect();
+        renamed.extend(registries.into_iter().map(|folder| (folder.into(), "deps".to_owned())));
+
+        // Where rust-src is installed, rustc names it in place of the paths that Rust was built with.
+        let about = shell::output(Command::new("rustc").arg("-vV"))?;
+        let commit = about.lines().find_map(|line| line.strip_prefix("commit-hash: "));
+        let usual = format!("/rustc/{}", commit.context("rustc did not name its commit")?);
+        renamed.push((crates::sysroot()?.join("lib/rustlib/src/rust"), usual));
+        Ok(Self { folder, renamed })
+    }
+
+    pub fn run(&self) -> Result<PathBuf> {
+        let flag = |(from, to): &(PathBuf, String)| {
+            Ok(format!("--remap-path-prefix={}={to}", as_text(from)?))
+        };
+        let flags = self.renamed.iter().map(flag).collect::<Result<Vec<_>>>()?;
+        let mut build = cargo(RELEASE_BUILD);
+        // This also overrides the user's flags, such as a `target-cpu` that other machines lack.
+        build.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+        shell::run(build.arg("--target-dir").arg(&self.folder))?;
+        Ok(game_binary(&self.folder))
+    }
+
+    pub fn warn_of_local_paths(&self, binary: &Path) -> Result<()> {
+        let bytes = tree::read(binary)?;
+        let text = String::from_utf8_lossy(&bytes);
+        for (folder, _) in &self.renamed {
+            if text.contains(as_text(folder)?) {
+                eprintln!("warning: the binary names {}", folder.display());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A copy in `folder`, without its symbols.
+pub fn stripped(binary: &Path, folder: &Path) -> Result<PathBuf> {
+    let copy = folder.join("onigokko");
+    let mut strip = shell::command(["strip", "--remove-section=.comment", "-o"]);
+    shell::output(strip.arg(&copy).arg(binary))?;
+    Ok(copy)
+}

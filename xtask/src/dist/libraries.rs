@@ -1,0 +1,68 @@
+//! Holding the catalog of packages to the libraries that the binary names.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::tree;
+use crate::packages::GAME;
+use crate::shell;
+
+/// As long as a library's name might be.
+const CONTEXT: usize = 32;
+
+/// Each library that the game opens at run time, with its Debian package.
+pub fn opened() -> impl Iterator<Item = (&'static str, &'static str)> {
+    GAME.iter().filter_map(|package| Some((package.opened?, package.apt)))
+}
+
+/// Fails if a new dependency opens a library that no package would bring.
+pub fn ensure_known(binary: &Path) -> Result<()> {
+    let section = shell::output(Command::new("readelf").arg("--dynamic").arg(binary))?;
+    let linked = section.lines().filter(|line| line.contains("(NEEDED)"));
+    let mut known: Vec<_> = linked.filter_map(|line| line.split(['[', ']']).nth(1)).collect();
+    known.extend(opened().map(|(library, _)| -> &str { library }));
+
+    let bytes = tree::read(binary)?;
+    let unknown = unknown(&bytes, &known).join(", ");
+    ensure!(
+        unknown.is_empty(),
+        "xtask/src/packages/catalog.rs lacks what the game opens: {unknown}"
+    );
+    Ok(())
+}
+
+/// The text before each `.so.N` that ends none of `known`. Rust's strings have nothing between them,
+/// so where a name begins cannot be told.
+fn unknown(binary: &[u8], known: &[&str]) -> Vec<String> {
+    let is_version = |five: &[u8]| matches!(five, [b'.', b's', b'o', b'.', b'0'..=b'9']);
+    let is_known = |at: usize, name: &str| {
+        let start = name.find(".so.").and_then(|stem| at.checked_sub(stem));
+        start.is_some_and(|start| binary[start..].starts_with(name.as_bytes()))
+    };
+    (binary.windows(5).enumerate())
+        .filter(|&(at, five)| is_version(five) && !known.iter().any(|name| is_known(at, name)))
+        .map(|(at, five)| {
+            let text = &binary[at.saturating_sub(CONTEXT)..at + five.len()];
+            let word = text.rsplit(|byte| !byte.is_ascii_graphic()).next().unwrap_or(text);
+            word.escape_ascii().to_string()
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_is_found_among_strings_that_run_together() {
+        let binary = b"libc.so.6\0XOpenDisplaylibX11.so.6libX11.so\0libEGL.so.1 is missing";
+        assert_eq!(unknown(binary, &["libc.so.6", "libX11.so.6"]), ["libEGL.so.1"]);
+    }
+
+    #[test]
+    fn another_version_is_another_library() {
+        assert_eq!(unknown(b"libXi.so.7", &["libXi.so.6", "libxkbcommon.so.0"]), ["libXi.so.7"]);
+    }
+}

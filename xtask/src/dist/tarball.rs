@@ -1,0 +1,62 @@
+//! The tarball: one folder, laid out to be copied over `~/.local` or `/usr/local`.
+
+use std::env::consts::ARCH;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::release::Release;
+use super::{prefix, tree};
+use crate::shell;
+
+/// Returns the name of the file that it has made in `out`.
+pub fn pack(release: &Release, stage: &Path, out: &Path) -> Result<String> {
+    let name = format!("onigokko-{}-{ARCH}-linux", release.version);
+    let folder = stage.join(&name);
+    prefix::fill(&folder, release, "site-functions")?;
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        let text = tree::read(&release.sources.join(licence))?;
+        tree::write(&folder.join(prefix::DOCS).join(licence), text)?;
+    }
+    tree::finish(&folder)?;
+
+    let file = format!("{name}.tar.gz");
+    archive(stage, &name, release.date, &out.join(&file))?;
+    Ok(file)
+}
+
+/// Keeps out the order, owners and times that the files happen to have.
+fn archive(parent: &Path, name: &str, date: u64, file: &Path) -> Result<()> {
+    let mut tar = Command::new("tar");
+    tar.args(["--create", "--format=gnu", "--sort=name", &format!("--mtime=@{date}")])
+        .args(["--owner=0", "--group=0", "--numeric-owner"])
+        .arg("--use-compress-program=gzip --best --no-name");
+    shell::run(tar.arg("--file").arg(file).arg(name).current_dir(parent))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::File;
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn the_same_files_give_the_same_bytes_however_they_were_written() -> Result<()> {
+        let packed = |names: [&str; 3], seconds| {
+            let stage = tempfile::tempdir()?;
+            for name in names {
+                let file = stage.path().join("game").join(name);
+                tree::write(&file, name)?;
+                File::open(file)?
+                    .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds))?;
+            }
+            let file = stage.path().join("game.tar.gz");
+            archive(stage.path(), "game", 1000, &file)?;
+            tree::read(&file)
+        };
+        assert_eq!(packed(["a", "b", "c"], 5)?, packed(["c", "a", "b"], 5000)?);
+        Ok(())
+    }
+}
