@@ -14,19 +14,51 @@ pub enum Outcome {
     Declined,
 }
 
-/// Shows the commands and runs them: at once for root, otherwise through sudo after asking.
+/// How this user becomes root.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Already,
+    Sudo,
+    /// Debian installs no sudo where root has a password.
+    Su,
+}
+
+impl Way {
+    fn detect() -> Self {
+        if rustix::process::geteuid().is_root() {
+            Self::Already
+        } else if shell::has_program("sudo") {
+            Self::Sudo
+        } else {
+            Self::Su
+        }
+    }
+
+    fn as_root(self, commands: &[Vec<&str>]) -> Vec<Command> {
+        let each = commands.iter();
+        match self {
+            Self::Already => each.map(shell::command).collect(),
+            Self::Sudo => each.map(|words| shell::command(["sudo"].iter().chain(words))).collect(),
+            // All in one, since su asks for the password each time. Only a login has root's PATH.
+            Self::Su => {
+                let lines: Vec<_> = each.map(|words| shell::show(&shell::command(words))).collect();
+                vec![shell::command(["su", "--login", "--command", &lines.join(" && ")])]
+            }
+        }
+    }
+}
+
+/// Shows the commands and runs them: at once for root, otherwise through sudo or su after asking.
 /// `purpose` completes the phrase "To ...".
 pub fn run(purpose: &str, commands: &[Vec<&str>]) -> Result<Outcome> {
-    let is_root = rustix::process::geteuid().is_root();
-    let sudo: &[&str] = if is_root { &[] } else { &["sudo"] };
-    let mut commands: Vec<Command> =
-        commands.iter().map(|words| shell::command(sudo.iter().chain(words))).collect();
+    let way = Way::detect();
+    let mut commands = way.as_root(commands);
 
     eprintln!("To {purpose}:");
     for command in &commands {
         eprintln!("    {}", shell::show(command));
     }
-    if !is_root && !user_agrees()? {
+    if way != Way::Already && !user_agrees()? {
         return Ok(Outcome::Declined);
     }
     for command in &mut commands {
@@ -45,4 +77,22 @@ fn user_agrees() -> Result<bool> {
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(way: Way, expected: &[&str]) {
+        let commands = way.as_root(&[vec!["sync"], vec!["rm", "/my cache"]]);
+        assert_eq!(commands.iter().map(shell::show).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn each_way_to_root_keeps_the_words_apart() {
+        check(Way::Already, &["sync", "rm '/my cache'"]);
+        check(Way::Sudo, &["sudo sync", "sudo rm '/my cache'"]);
+        check(Way::Su, &[r"su --login --command 'sync && rm '\''/my cache'\'''"]);
+    }
 }

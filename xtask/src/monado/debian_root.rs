@@ -12,27 +12,31 @@ use crate::shell::{self, as_text};
 
 /// Returns the root, having made it or brought it up to date if need be.
 ///
-/// Every stage can be interrupted: the root gets its name only once debootstrap has finished, and
-/// packages are listed beside it only once they are installed.
+/// Every stage can be interrupted, or run by hand from the commands that are shown: the root gets its
+/// name only once debootstrap has finished, and its own dpkg says what it holds.
 pub fn ensure() -> Result<PathBuf> {
     let cache = cache_folder()?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
     let root = cache.join("debian-13");
     let _lock = lock(&root.with_extension("lock"))?;
 
-    let list = root.with_extension("packages");
     if !root.exists() {
-        fs::write(&list, "")?;
         bootstrap(&root)?;
     }
-    let installed = fs::read_to_string(&list).unwrap_or_default();
-    let mut missing = DEBIAN_ROOT.to_vec();
-    missing.retain(|name| !installed.lines().any(|line| line == *name));
-    if !missing.is_empty() {
-        install(&root, &missing)?;
-        fs::write(&list, installed + &missing.join("\n") + "\n")?;
+    let file = root.join("var/lib/dpkg/status");
+    let status =
+        fs::read_to_string(&file).with_context(|| format!("cannot read {}", file.display()))?;
+    if !is_complete(&status, DEBIAN_ROOT) {
+        install(&root)?;
     }
     Ok(root)
+}
+
+/// Whether dpkg's status file has all of `names`, and nothing half done. This system may have no dpkg.
+fn is_complete(status: &str, names: &[&str]) -> bool {
+    let mut states = status.lines().filter_map(|line| line.strip_prefix("Status: install "));
+    let has = |name| status.contains(&format!("Package: {name}\nStatus: install "));
+    states.all(|state| state == "ok installed") && names.iter().all(has)
 }
 
 fn cache_folder() -> Result<PathBuf> {
@@ -60,7 +64,7 @@ fn lock(path: &Path) -> Result<File> {
 
 fn bootstrap(root: &Path) -> Result<()> {
     packages::ensure(&[DEBOOTSTRAP])?;
-    ensure!(shell::has_program("debootstrap"), "debootstrap is not installed");
+    ensure!(shell::has_program("debootstrap"), "neither Monado nor debootstrap is installed");
 
     let partial = root.with_extension("partial");
     let folder = as_text(&partial)?;
@@ -71,16 +75,16 @@ fn bootstrap(root: &Path) -> Result<()> {
     // debootstrap mounts /proc and /sys. In a namespace of its own it cannot leave them behind.
     let options = "unshare --mount debootstrap --force-check-gpg --variant=minbase trixie";
     commands.push(options.split(' ').chain([folder]).collect());
-    run_as_root("make a Debian 13 root for Monado", &commands)?;
-    fs::rename(&partial, root).with_context(|| format!("cannot rename {folder}"))
+    commands.push(vec!["mv", "-T", folder, as_text(root)?]);
+    run_as_root("make a Debian 13 root for Monado", &commands)
 }
 
-fn install(root: &Path, names: &[&str]) -> Result<()> {
+fn install(root: &Path) -> Result<()> {
     let chroot = ["chroot", as_text(root)?];
     let finish_interrupted = vec!["dpkg", "--configure", "--pending"];
     let drop_downloads = vec!["apt-get", "clean"];
     let commands: Vec<_> =
-        [vec![finish_interrupted], Manager::Apt.plan(names), vec![drop_downloads]]
+        [vec![finish_interrupted], Manager::Apt.plan(DEBIAN_ROOT), vec![drop_downloads]]
             .concat()
             .iter()
             .map(|words| [&chroot, words.as_slice()].concat())
@@ -91,4 +95,22 @@ fn install(root: &Path, names: &[&str]) -> Result<()> {
 fn run_as_root(purpose: &str, commands: &[Vec<&str>]) -> Result<()> {
     ensure!(admin::run(purpose, commands)? == Outcome::Done, "it takes root to {purpose}");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_root_is_complete_with_every_package_and_none_half_done() {
+        let status = |xvfb: &str, libc: &str| {
+            format!("Package: libc-bin\nStatus: {libc}\n\nPackage: xvfb\nStatus: {xvfb}\n")
+        };
+        let done = "install ok installed";
+        assert!(is_complete(&status(done, done), &["xvfb"]));
+        assert!(!is_complete(&status(done, done), &["xvfb", "libc"]));
+        assert!(!is_complete(&status("install ok unpacked", done), &["xvfb"]));
+        assert!(!is_complete(&status("deinstall ok config-files", done), &["xvfb"]));
+        assert!(!is_complete(&status(done, "install ok triggers-pending"), &["xvfb"]));
+    }
 }
