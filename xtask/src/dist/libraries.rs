@@ -1,7 +1,6 @@
 //! Holding the catalog of packages to the libraries that the binary names.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -19,9 +18,11 @@ pub fn opened() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// Fails if a new dependency opens a library that no package would bring.
 pub fn ensure_known(binary: &Path) -> Result<()> {
-    let section = shell::output(Command::new("readelf").arg("--dynamic").arg(binary))?;
-    let linked = section.lines().filter(|line| line.contains("(NEEDED)"));
-    let mut known: Vec<_> = linked.filter_map(|line| line.split(['[', ']']).nth(1)).collect();
+    // These name the linked libraries, and the dynamic linker itself.
+    let headers =
+        shell::output(shell::command(["readelf", "--dynamic", "--segments"]).arg(binary))?;
+    let mut known: Vec<_> =
+        headers.split([' ', '[', ']']).filter(|word| word.contains(".so.")).collect();
     known.extend(opened().map(|(library, _)| -> &str { library }));
 
     let bytes = tree::read(binary)?;
@@ -64,5 +65,13 @@ mod tests {
     #[test]
     fn another_version_is_another_library() {
         assert_eq!(unknown(b"libXi.so.7", &["libXi.so.6", "libxkbcommon.so.0"]), ["libXi.so.7"]);
+    }
+
+    #[test]
+    fn the_manual_names_every_package_that_the_tarball_needs() {
+        let page = include_str!("../../../docs/installing.md");
+        for (_, package) in opened() {
+            assert!(page.split_whitespace().any(|word| word == package), "{package}");
+        }
     }
 }
