@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::{is_control, plain};
+
 const SHOWN_BEFORE: usize = 60;
 const SHOWN_FROM: usize = 60;
 const LONGEST_MESSAGE: usize = 400;
@@ -33,7 +35,7 @@ pub struct Error(String);
 
 impl Error {
     pub(crate) fn about_file(name: &str, fault: Fault) -> Self {
-        Self(format!("{name}: {}", fault.message))
+        Self(format!("{}: {}", plain(name), fault.message))
     }
 
     pub(crate) fn at(name: &str, text: &str, fault: Fault) -> Self {
@@ -48,7 +50,8 @@ impl Error {
         let marked = from[..from.floor_char_boundary(fault.span.len())].chars().count();
         let gutter = " ".repeat(line.to_string().len());
         let mut shown = format!(
-            "{name}:{line}:{}: {}\n  {line} | {lead}{rest}\n  {gutter} | {}{}",
+            "{}:{line}:{}: {}\n  {line} | {lead}{rest}\n  {gutter} | {}{}",
+            plain(name),
             column + 1,
             printable(fault.message.chars().take(LONGEST_MESSAGE)),
             " ".repeat(lead.chars().count()),
@@ -62,7 +65,7 @@ impl Error {
 }
 
 fn printable(text: impl Iterator<Item = char>) -> String {
-    text.map(|character| if character.is_control() { ' ' } else { character }).collect()
+    text.map(|character| if is_control(character) { ' ' } else { character }).collect()
 }
 
 impl fmt::Display for Error {

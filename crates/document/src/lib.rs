@@ -6,10 +6,13 @@
 
 mod encoding;
 mod error;
+mod plain;
+mod syntax;
 mod table;
 mod value;
 
 pub use error::{Error, Fault};
+pub use plain::{is_control, plain, plain_lines};
 pub use table::Table;
 pub use value::{Value, suggest};
 
@@ -26,7 +29,8 @@ pub fn read<T>(
     reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
 ) -> Result<T, Error> {
     let text = text(name, bytes)?;
-    let root = DeTable::parse(&text).map_err(|error| Error::at(name, &text, not_toml(&error)))?;
+    let root = DeTable::parse(&text)
+        .map_err(|error| Error::at(name, &text, syntax::fault(&text, &error)))?;
     Table::read(root.get_ref(), 0..0, reader).map_err(|fault| Error::at(name, &text, fault))
 }
 
@@ -51,13 +55,6 @@ pub fn has_key(bytes: &[u8], key: &str) -> bool {
         })
     };
     text("", bytes).is_ok_and(has)
-}
-
-fn not_toml(error: &toml::de::Error) -> Fault {
-    let span = error.span().unwrap_or(0..0);
-    Fault::new(span, format!("this is not valid TOML: {}", error.message())).help(
-        "write `key = value`, with text in straight quotes, a point in decimals, and lists in [ ]",
-    )
 }
 
 #[cfg(test)]
@@ -123,6 +120,16 @@ mod tests {
     }
 
     #[test]
+    fn a_whole_number_is_never_rounded_to_fit() {
+        let seed = |number: &str| {
+            let text = format!("seed = {number}");
+            read("a.toml", text.as_bytes(), |table| table.require("seed")?.whole(0..=u64::MAX)).ok()
+        };
+        assert_eq!(["1e3", "18446744073709551615"].map(seed), [Some(1000), Some(u64::MAX)]);
+        assert_eq!(["1e30", "18446744073709551616", "9007199254740993.0"].map(seed), [None; 3]);
+    }
+
+    #[test]
     fn a_huge_file_is_refused_unread() {
         assert!(speed(&vec![b'['; MAX_BYTES + 1]).unwrap_err().contains("256 MiB"));
     }
@@ -131,6 +138,11 @@ mod tests {
     fn a_file_cannot_drive_the_terminal_or_flood_it() {
         let message = speed(b"top_speed = 1\n\"\\u001b[2J\" = 1 # \x7f").unwrap_err();
         assert!(!message.contains(['\u{1b}', '\u{7f}']), "{message:?}");
+        let message =
+            read("a\n\u{1b}.toml", "\"\u{202e}\" = 1".as_bytes(), |_| Ok(())).unwrap_err();
+        let message = message.to_string();
+        assert!(message.starts_with(r"a\n\u{1b}.toml:1:1") && !message.contains('\u{202e}'));
+        assert!(suggest("x", &["a long name"; 100_000]).len() < 2000);
         let long = format!("top_speed = 1\n{} = 1", "k".repeat(10_000));
         assert!(speed(long.as_bytes()).unwrap_err().len() < 1000);
     }

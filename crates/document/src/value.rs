@@ -8,7 +8,12 @@ use glam::{Vec2, Vec3};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::{Fault, Table};
+use crate::{Fault, Table, plain};
+
+/// From here up, an `f64` may not be the whole number that was written.
+const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+/// In bytes. The names may be a file's own, of any number and length.
+const LONGEST_SUGGESTION: usize = 1000;
 
 /// A value and the key that it stands under.
 #[derive(Clone, Copy)]
@@ -38,7 +43,7 @@ impl<'a> Value<'a> {
         let help = format!("use a whole number from {} to {}", range.start(), range.end());
         let written_with_a_point = || {
             let number = self.parse::<f64>()?;
-            (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+            ((0.0..EXACT_BELOW).contains(&number) && number.fract() == 0.0).then_some(number as u64)
         };
         match self.parse::<u64>().or_else(written_with_a_point) {
             Some(number) if range.contains(&number) => Ok(number),
@@ -182,8 +187,12 @@ pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) 
 
 /// Help for an unknown `word`: the nearest of `known`, or else all of them.
 pub fn suggest(word: &str, known: &[&str]) -> String {
-    match nearest(word, known.iter().copied()) {
+    let help = plain(match nearest(word, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", known.join(", ")),
+    });
+    match help.len() > LONGEST_SUGGESTION {
+        true => format!("{}…", &help[..help.floor_char_boundary(LONGEST_SUGGESTION)]),
+        false => help,
     }
 }
