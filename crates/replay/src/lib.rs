@@ -2,6 +2,7 @@
 //! expectations, traces and plots say what came of it. All of it is bytes; files are the caller's.
 #![forbid(unsafe_code)]
 
+mod escape;
 mod inputs;
 mod judge;
 mod plot;
@@ -10,6 +11,7 @@ pub mod script;
 mod standing;
 mod trace;
 
+pub use escape::{json, xml};
 pub use inputs::Inputs;
 pub use judge::{Judge, Miss};
 pub use plot::Plot;
@@ -17,16 +19,6 @@ pub use recording::Recording;
 pub use script::{LONGEST_RUN_SECONDS, Script};
 pub use standing::Standing;
 pub use trace::{Entity, Line, Trace};
-
-/// Text as XML can hold it, in an attribute or an element.
-pub fn xml(text: &str) -> String {
-    let escape = |character: char| match character {
-        '&' | '<' | '>' | '"' | '\'' | '\n' => format!("&#{};", u32::from(character)),
-        _ if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') => " ".into(),
-        _ => character.into(),
-    };
-    text.chars().map(escape).collect()
-}
 
 fn seconds(tick: u64) -> f64 {
     tick as f64 / f64::from(onigokko_sim::TICKS_PER_SECOND)

@@ -8,7 +8,7 @@ use onigokko_sim::activity::{Activity, State};
 use onigokko_sim::{Event, Id, Pose, Sim, TICKS_PER_SECOND};
 use serde::Serialize;
 
-use crate::Standing;
+use crate::{Standing, json};
 
 /// Writes a line for every `every`th tick, and one for the last.
 pub struct Trace<W> {
@@ -41,10 +41,10 @@ impl<W: Write> Trace<W> {
     }
 
     fn write(&mut self, sim: &Sim) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, &Line::new(sim, &self.unwritten_events))?;
+        let line = json(&Line::new(sim, &self.unwritten_events));
         self.unwritten_events.clear();
         self.written_tick = Some(sim.tick());
-        self.out.write_all(b"\n")
+        writeln!(self.out, "{line}")
     }
 }
 

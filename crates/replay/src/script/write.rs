@@ -3,7 +3,7 @@
 use onigokko_sim::scene::{Measured, Origin};
 use onigokko_sim::{Command, Fresh, Hand, Input, Movement, Pose, Sim, Turning};
 
-use crate::{Line, Recording, recording, seconds};
+use crate::{Line, Recording, json, recording, seconds};
 
 /// Gives the script, and the files that it needs beside it, each named after `stem`. `end` is the
 /// run's last state, which the script expects.
@@ -122,7 +122,7 @@ fn measurement(Measured { kind, model, measurements }: &Measured) -> String {
     )
 }
 
-/// JSON's escapes are all TOML's too, but JSON leaves DEL bare.
+/// JSON's escapes are all TOML's too.
 fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    json(&text)
 }
