@@ -3,18 +3,21 @@
 use std::io;
 use std::path::Path;
 
+use onigokko_document::{plain, plain_lines};
+
 pub type Result<T> = std::result::Result<T, Failure>;
 
+/// Whatever names a message holds, it is shown without their controls.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// An expectation was missed, or a recording diverged.
-    #[error("{0}")]
+    #[error("{}", plain_lines(.0))]
     Check(String),
     /// Bad arguments or a bad file.
-    #[error("{0}")]
+    #[error("{}", plain_lines(.0))]
     Input(String),
     /// A device is missing or has failed.
-    #[error("{0}")]
+    #[error("{}", plain_lines(.0))]
     Device(String),
     /// Whatever was reading our output has seen enough, as `head` does. That is no error.
     #[error("the output was closed")]
@@ -25,8 +28,13 @@ impl Failure {
     pub fn writing(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ReaderLeft,
-            _ => Self::Input(format!("cannot write {}: {error}", path.display())),
+            _ => Self::Input(format!("cannot write {}: {error}", plain(path.display()))),
         }
+    }
+
+    /// For a command whose status is a verdict: a closed pipe must not turn a failure into 0.
+    pub fn unless_reader_left(self) -> Result<()> {
+        if matches!(self, Self::ReaderLeft) { Ok(()) } else { Err(self) }
     }
 
     pub const DEVICE_STATUS: u8 = 3;

@@ -17,6 +17,7 @@ mod manual;
 mod menu;
 mod model_file;
 mod new;
+mod output;
 mod play;
 mod present;
 mod record;
@@ -36,7 +37,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use cli::{Cli, Command, Play, Replay, Simulate};
 use failure::Failure;
-pub use store::Settings;
+pub use store::{Scores, Settings, Stored};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use onigokko_document::plain;
 use onigokko_model::Model;
 use onigokko_sim::scene::ModelFailure;
 
@@ -11,7 +12,7 @@ const LARGEST_FILE: u64 = 1 << 30;
 /// The model as its file has it. `files` gains each file that was asked for, found or not.
 pub fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
     let failure = |cause: String, help: &str| ModelFailure {
-        cause: format!("the model {}: {cause}", path.display()),
+        cause: plain(format_args!("the model {}: {cause}", path.display())),
         help: help.to_owned(),
     };
     files.push(path.to_owned());

@@ -1,28 +1,24 @@
 //! `onigokko new`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use onigokko_document::plain;
+
 use crate::cli::New;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::load::Source;
+use crate::output;
 
 pub fn run(New { file, from }: &New) -> Result<()> {
     let source = Source::new(from, Path::new(""), &[]);
     source.load(&mut Vec::new())?;
     let scene = onigokko_document::text(&source.name, &source.text()?)?;
 
-    let mut out = File::create_new(file).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Failure::Input(format!("{} already exists; choose another name", file.display()))
-        }
-        _ => Failure::writing(file, error),
-    })?;
     let guide = guide();
-    write!(out, "{guide}\n{}", scene.trim_start_matches(&guide).trim_start())
-        .map_err(|error| Failure::writing(file, error))?;
-    tracing::info!("wrote {0}; try `onigokko play {0}`, and edit it while it runs", file.display());
+    let text = format!("{guide}\n{}", scene.trim_start_matches(&guide).trim_start());
+    output::create_all(&[(file.clone(), text.into_bytes())])?;
+    let name = plain(file.display());
+    tracing::info!("wrote {name}; try `onigokko play {name}`, and edit it while it runs");
     if source.file.is_some_and(|original| original.parent() != file.parent()) {
         tracing::info!("any `model` paths in it are now read from its own folder");
     }

@@ -1,9 +1,8 @@
 //! `onigokko replay`.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
+use onigokko_document::plain;
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::{Recording, script};
 use onigokko_sim::{Sim, TICKS_PER_SECOND};
@@ -14,21 +13,23 @@ use crate::game::{Game, report};
 use crate::load::{protect, read_whole};
 use crate::play::{self, Transport};
 use crate::scripted::{Scripted, read_recording};
-use crate::{simulate, stop};
+use crate::{output, simulate, stop};
 
 pub fn run(options: &Replay) -> Result<()> {
     let (path, outputs) = (&options.file, &options.outputs);
-    protect(std::slice::from_ref(path), outputs.files().chain(&options.picture.shot))?;
+    let (name, mut read) = (plain(path.display()), vec![path.clone()]);
     let is_recorded = path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("toml"))
         || is_recording(&read_whole(path)?);
     let recording = is_recorded.then(|| read_recording(path)).transpose()?;
     let (start, inputs, last_tick) = match &recording {
         Some(recording) => (recording.start(), recording.inputs.clone(), recording.last_tick),
         None => {
-            let Scripted { script, start, .. } = Scripted::load(Some(path), &World::default())?;
+            let Scripted { script, start, files } = Scripted::load(Some(path), &World::default())?;
+            read = files;
             (start, script.inputs.clone(), script.last_tick())
         }
     };
+    protect(&read, outputs.files().chain(&options.picture.shot))?;
     let at = options.at.map(simulate::tick_at);
     if options.screen.xr || options.screen.desktop {
         let mut game = Game::quiet(start);
@@ -51,17 +52,14 @@ pub fn run(options: &Replay) -> Result<()> {
     match (&options.to_script, &recording) {
         (Some(script), Some(recording)) => write_script(script, recording, &game.sim)?,
         (Some(_), None) => {
-            return Err(Failure::Input(format!("{} is a script already", path.display())));
+            return Err(Failure::Input(format!("{name} is a script already")));
         }
         (None, _) => {}
     }
 
     if let Some(tick) = divergence {
         let watch = watch_command(path, tick);
-        return Err(Failure::Check(format!(
-            "{} diverges at tick {tick}\n  watch: {watch}",
-            path.display()
-        )));
+        return Err(Failure::Check(format!("{name} diverges at tick {tick}\n  watch: {watch}")));
     }
     let verdict = if recording.is_some_and(|recording| recording.is_comparable()) {
         "verified"
@@ -71,8 +69,7 @@ pub fn run(options: &Replay) -> Result<()> {
     report(
         outputs,
         &format!(
-            "{}: ticks {first_tick} to {} {verdict}; hash {:016x}\n",
-            path.display(),
+            "{name}: ticks {first_tick} to {} {verdict}; hash {:016x}\n",
             game.sim.tick(),
             game.sim.hash()
         ),
@@ -81,7 +78,7 @@ pub fn run(options: &Replay) -> Result<()> {
 
 /// The command that shows a script or recording, paused at `tick`.
 pub fn watch_command(path: &Path, tick: u64) -> String {
-    let path = path.display().to_string();
+    let path = plain(path.display());
     let is_plain =
         path.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
     let path = if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) };
@@ -92,26 +89,11 @@ pub fn watch_command(path: &Path, tick: u64) -> String {
 }
 
 fn write_script(path: &Path, recording: &Recording, end: &Sim) -> Result<()> {
-    let (text, beside) = script::from_recording(
-        recording,
-        end,
-        &path.file_stem().unwrap_or_default().to_string_lossy(),
-    );
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let (text, beside) = script::from_recording(recording, end, &stem);
     let beside = beside.into_iter().map(|(name, bytes)| (path.with_file_name(name), bytes));
     let files: Vec<_> = beside.chain([(path.to_owned(), text.into_bytes())]).collect();
-    if let Some((taken, _)) = files.iter().rfind(|(path, _)| path.exists()) {
-        return Err(Failure::Input(format!(
-            "{} already exists; choose another name",
-            taken.display()
-        )));
-    }
-    for (path, bytes) in files {
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| File::create_new(&path))
-            .and_then(|mut file| file.write_all(&bytes))
-            .map_err(|error| Failure::writing(&path, error))?;
-        tracing::info!("wrote {}", path.display());
-    }
+    output::create_all(&files)?;
+    files.iter().for_each(|(path, _)| tracing::info!("wrote {}", plain(path.display())));
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! A script with its files found: where its run starts, what it is given, and when it ends.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use onigokko_document::plain;
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Recording, Script};
-use onigokko_sim::Sim;
+use onigokko_sim::{Scene, Sim};
 
 use crate::cli::{DEFAULT_SCENE, World};
 use crate::failure::{Failure, Result};
@@ -30,10 +32,17 @@ impl Scripted {
         };
         let script = match path {
             Some(path) => {
+                // A load reads every model, and a script may switch to one scene many times.
+                let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
                 let mut reload = |choice: &SceneChoice| {
-                    scene(choice, folder).map_err(|failure| failure.to_string())
+                    if let Some((_, known)) = loaded.iter().find(|(it, _)| it == choice) {
+                        return Ok(Arc::clone(known));
+                    }
+                    let scene = scene(choice, folder).map_err(|failure| failure.to_string())?;
+                    loaded.push((choice.clone(), Arc::clone(&scene)));
+                    Ok(scene)
                 };
-                let (name, bytes) = (path.display().to_string(), read_whole(path)?);
+                let (name, bytes) = (plain(path.display()), read_whole(path)?);
                 if is_recording(&bytes) {
                     return Err(Failure::Input(format!(
                         "{name} is a recording, not a script\n  help: use `onigokko replay`"
@@ -53,13 +62,37 @@ impl Scripted {
                 seed,
             ),
         };
+        files.extend(script.start.as_ref().map(|start| folder.join(start)));
         Ok(Self { script, start, files })
     }
 }
 
 pub fn read_recording(path: &Path) -> Result<Recording> {
+    let name = plain(path.display());
     let recording = Recording::parse(&read_whole(path)?)
-        .map_err(|cause| Failure::Input(format!("{}: {cause}", path.display())))?;
-    recording.notes.iter().for_each(|note| tracing::warn!("{}: {note}", path.display()));
+        .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
+    recording.notes.iter().for_each(|note| tracing::warn!("{name}: {note}"));
     Ok(recording)
+}
+
+#[cfg(test)]
+mod tests {
+    use onigokko_sim::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_scene_that_a_script_switches_to_again_is_loaded_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = "input = [{ scene = 'oni' }, { scene = 'car' }, { scene = 'oni' }]";
+        std::fs::write(&file, text).unwrap();
+        let input =
+            Scripted::load(Some(file.path()), &World::default()).unwrap().script.inputs.at(0);
+        let [Command::Load(first), Command::Load(other), Command::Load(again)] =
+            &input.commands[..]
+        else {
+            panic!("{:?}", input.commands)
+        };
+        assert!(Arc::ptr_eq(first, again) && first != other);
+    }
 }

@@ -1,19 +1,19 @@
 //! `onigokko sim`.
 
-use std::fs;
 use std::time::Duration;
 
 use onigokko_bot::Bot;
+use onigokko_document::plain;
 use onigokko_replay::{Line, Plot, Standing};
 use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, TICKS_PER_SECOND};
 
 use crate::cli::{Picture, Simulate};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::game::{Game, report};
 use crate::load::protect;
 use crate::scripted::Scripted;
 use crate::shot::{Shot, save};
-use crate::stop;
+use crate::{output, stop};
 
 /// A night that the bot has neither won nor lost by then never will end.
 const LONGEST_NIGHT_SECONDS: f64 = 3600.0;
@@ -44,7 +44,7 @@ pub fn run(options: &Simulate) -> Result<()> {
         plot.iter_mut().for_each(|(plot, _)| plot.observe(sim))
     })?;
     if let Some((plot, path)) = plot {
-        fs::write(path, plot.svg(&game.sim)).map_err(|error| Failure::writing(path, error))?;
+        output::write(path, plot.svg(&game.sim).as_bytes())?;
     }
     save_picture(&options.picture, outputs.debug, options.passthrough, &game)?;
     report(outputs, &summary(&game.sim))
@@ -93,7 +93,7 @@ pub fn save_picture(
 }
 
 fn summary(sim: &Sim) -> String {
-    let (line, scene, seed) = (Line::new(sim, &[]), &sim.scene().origin.name, sim.seed());
+    let (line, scene, seed) = (Line::new(sim, &[]), plain(&sim.scene().origin.name), sim.seed());
     let mut text = format!(
         "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
         line.tick, line.t, line.hash
@@ -103,7 +103,7 @@ fn summary(sim: &Sim) -> String {
     }
     for entity in line.entities.iter().take(MOST_ENTITIES_IN_SUMMARY) {
         let ([x, y, z], state) = (entity.pos.to_array(), entity.state.name());
-        let name = entity.name.escape_debug().to_string();
+        let name = plain(entity.name);
         text += &format!(
             "{:>5} {name:<10} pos [{x:7.3}, {y:7.3}, {z:7.3}]  yaw {:6.1}  {state}\n",
             entity.id.0, entity.yaw

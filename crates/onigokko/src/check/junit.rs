@@ -1,5 +1,6 @@
 //! Results as JUnit XML, which CI systems show.
 
+use onigokko_document::plain;
 use onigokko_replay::xml;
 
 use super::Outcome;
@@ -25,7 +26,7 @@ pub(super) fn report(outcomes: &[Outcome]) -> String {
                 )
             },
         );
-        let (name, time) = (xml(&outcome.script.display().to_string()), outcome.time.as_secs_f32());
+        let (name, time) = (xml(&plain(outcome.script.display())), outcome.time.as_secs_f32());
         format!(
             "    <testcase classname=\"onigokko\" name=\"{name}\" time=\"{time:.3}\">{detail}</testcase>\n"
         )

@@ -7,18 +7,19 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
+use onigokko_document::plain;
 use onigokko_replay::{Judge, Miss};
 
 use crate::cli::{Test, World};
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::read_whole;
+use crate::load::{protect, read_whole};
 use crate::replay::watch_command;
 use crate::scripted::Scripted;
-use crate::stop;
+use crate::{output, stop};
 
 struct Outcome {
     script: PathBuf,
@@ -29,6 +30,7 @@ struct Outcome {
 
 pub fn run(options: &Test) -> Result<()> {
     let scripts = find(&options.paths)?;
+    protect(&scripts, &options.junit)?;
     let (next, (sender, finished)) = (AtomicUsize::new(0), mpsc::channel());
     let mut outcomes = Vec::new();
     thread::scope(|scope| {
@@ -65,7 +67,7 @@ pub fn run(options: &Test) -> Result<()> {
                 "[{}/{}] {word} {}",
                 outcomes.len() + 1,
                 scripts.len(),
-                outcome.script.display()
+                plain(outcome.script.display())
             )
             .ok();
             outcomes.push(outcome);
@@ -76,15 +78,13 @@ pub fn run(options: &Test) -> Result<()> {
         outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
     let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
     write!(io::stderr(), "{details}").ok();
-    writeln!(io::stdout(), "{} passed, {} failed", outcomes.len() - failures.len(), failures.len())
-        .ok();
     if let Some(path) = &options.junit {
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(path, junit::report(&outcomes)));
-        written.map_err(|error| Failure::writing(path, error))?;
+        output::write(path, junit::report(&outcomes).as_bytes())
+            .or_else(Failure::unless_reader_left)?;
     }
+    writeln!(io::stdout(), "{} passed, {} failed", outcomes.len() - failures.len(), failures.len())
+        .map_err(|error| Failure::writing(Path::new("the result"), error))
+        .or_else(Failure::unless_reader_left)?;
     match failures.iter().find(|failure| !matches!(failure, Failure::Check(_))) {
         Some(Failure::Device(_)) => {
             Err(Failure::Device("a script needs a device that is missing".into()))
@@ -101,7 +101,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     for path in paths {
         let before = scripts.len();
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|error| Failure::Input(error.to_string()))?;
+            let entry = entry.map_err(|error| Failure::Input(plain(error)))?;
             let is_toml =
                 entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
             if !entry.file_type().is_dir()
@@ -112,7 +112,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             }
         }
         if scripts.len() == before {
-            return Err(Failure::Input(format!("there is no script in {}", path.display())));
+            return Err(Failure::Input(format!("there is no script in {}", plain(path.display()))));
         }
     }
     Ok(scripts)
@@ -127,7 +127,7 @@ fn judge(path: &Path, update_pictures: bool) -> Result<()> {
         if is_missing {
             return Err(Failure::Input(format!(
                 "{}: it has no {what}, which a test needs",
-                path.display()
+                plain(path.display())
             )));
         }
     }
@@ -152,7 +152,7 @@ fn judge(path: &Path, update_pictures: bool) -> Result<()> {
     let shown = |Miss { line, tick, expected, actual }: &Miss| {
         format!(
             "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
-            path.display(),
+            plain(path.display()),
             watch_command(path, *tick)
         )
     };

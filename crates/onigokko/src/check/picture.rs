@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use image::Rgba;
+use onigokko_document::plain;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -20,7 +21,7 @@ pub(super) fn compare(
     update: bool,
 ) -> Result<std::result::Result<(), String>> {
     let unreadable =
-        |error| Failure::Input(format!("cannot read {}: {error}", reference.display()));
+        |error| Failure::Input(format!("cannot read {}: {error}", plain(reference.display())));
     let expected = reference
         .exists()
         .then(|| image::open(reference).map_err(unreadable))
@@ -43,7 +44,7 @@ pub(super) fn compare(
         Some(share) => {
             let beside = reference.with_extension("actual.png");
             save(&actual, &beside)?;
-            Err(format!("{:.2}% differ; see {}", share * 100.0, beside.display()))
+            Err(format!("{:.2}% differ; see {}", share * 100.0, plain(beside.display())))
         }
     })
 }

@@ -5,6 +5,7 @@ mod advice;
 use std::io::{self, Write};
 use std::path::Path;
 
+use onigokko_document::is_control;
 use onigokko_gpu::Gpu;
 use onigokko_xr::{Error, Loader};
 use serde_json::json;
@@ -45,16 +46,16 @@ pub fn run(options: &Doctor) -> Result<()> {
             }
             Finding::Unreached => ("-", "not checked, until what is above is mended", &[][..]),
         };
-        text += &format!("{name:<9}{word:<7}{}\n", detail.replace(char::is_control, " "));
+        text += &format!("{name:<9}{word:<7}{}\n", detail.replace(is_control, " "));
         text.extend(advice.iter().map(|line| format!("{:16}{line}\n", "")));
         objects.push(json!({ "name": name, "ok": is_fine(check), "required": is_required, "detail": detail, "advice": advice }));
     }
     if options.json {
-        text = format!("{}\n", json!({ "ok": is_ready, "checks": objects }));
+        text = onigokko_replay::json(&json!({ "ok": is_ready, "checks": objects })) + "\n";
     }
-    io::stdout()
-        .write_all(text.as_bytes())
-        .map_err(|error| Failure::writing(Path::new("the result"), error))?;
+    (io::stdout().write_all(text.as_bytes()))
+        .map_err(|error| Failure::writing(Path::new("the result"), error))
+        .or_else(Failure::unless_reader_left)?;
     if is_ready { Ok(()) } else { Err(Failure::Check("a headset cannot be played in yet".into())) }
 }
 

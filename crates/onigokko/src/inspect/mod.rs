@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use onigokko_assets::MODELS;
+use onigokko_document::plain;
 use onigokko_model::{Model, Purpose, Role};
 use onigokko_sim::scene::ModelFailure;
 use report::Report;
@@ -49,7 +50,8 @@ pub fn run(it: &Inspect) -> Result<()> {
         None => read_model(&it.model, &mut files).map_err(refuse)?,
     };
     protect(&files, &it.shot)?;
-    model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", it.model.display()));
+    let name = plain(it.model.display());
+    model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {}", plain(warning)));
     let mut settled = model.clone();
     let stance = settled.settle();
 
@@ -62,8 +64,8 @@ pub fn run(it: &Inspect) -> Result<()> {
     }
     let report = Report::new(&model, &settled, stance);
     let text = match it.json {
-        true => serde_json::to_string(&report).expect("a report has only plain values"),
-        false => format!("{}\n{report}", it.model.display()),
+        true => onigokko_replay::json(&report),
+        false => format!("{name}\n{report}"),
     };
     writeln!(io::stdout(), "{}", text.trim_end())
         .map_err(|error| Failure::writing(Path::new("standard output"), error))
@@ -81,7 +83,7 @@ fn in_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
 }
 
 fn refuse(ModelFailure { cause, help }: ModelFailure) -> Failure {
-    Failure::Input(format!("{cause}\n  help: {help}"))
+    Failure::Input(format!("{}\n  help: {help}", plain(cause)))
 }
 
 fn finite(text: &str) -> std::result::Result<f32, &'static str> {

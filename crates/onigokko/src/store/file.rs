@@ -1,19 +1,30 @@
 //! One small file of the player's: read with care, and replaced at once or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use onigokko_document::{Fault, Table};
+use onigokko_document::{Error, Fault, Table, plain};
+
+use crate::output::replace;
 
 const MOST_BYTES: usize = 1 << 20;
 
+/// The contents of such a file.
 pub trait Stored: Default {
     const VERSION: u64;
 
     fn read(table: &mut Table<'_>) -> Result<Self, Fault>;
 
     fn text(&self) -> String;
+
+    /// Reads a file's bytes. `name` is what errors call it.
+    fn parse(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        onigokko_document::limit(name, bytes, MOST_BYTES)?;
+        onigokko_document::read(name, bytes, |table| {
+            table.version(Self::VERSION).and_then(|_| Self::read(table))
+        })
+    }
 }
 
 pub struct Kept<T> {
@@ -25,6 +36,12 @@ pub struct Kept<T> {
 
 impl<T: Stored> Kept<T> {
     pub fn open(path: Option<PathBuf>) -> Self {
+        // Reading may set the file aside. Where no turn can be had, as in a read-only home, it cannot.
+        let _turn = path.as_deref().filter(|path| path.exists()).map(take_a_turn);
+        Self::open_in_turn(path)
+    }
+
+    fn open_in_turn(path: Option<PathBuf>) -> Self {
         let (value, is_writable, complaint) = match path.as_deref().map(read) {
             None => (T::default(), false, None),
             Some(Ok(value)) => (value, true, None),
@@ -36,7 +53,7 @@ impl<T: Stored> Kept<T> {
             Some(Err(Unread::SetAside(cause, aside))) => (
                 T::default(),
                 true,
-                Some(format!("{cause}\nIt is set aside as {}", aside.display())),
+                Some(format!("{cause}\nIt is set aside as {}", plain(aside.display()))),
             ),
         };
         complaint.iter().for_each(|complaint| tracing::warn!("{complaint}"));
@@ -50,24 +67,26 @@ enum Unread {
 }
 
 fn read<T: Stored>(path: &Path) -> Result<T, Unread> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let (name, mut bytes) = (plain(path.display()), Vec::new());
     match File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
     {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(T::default()),
         Err(error) => return Err(Unread::Kept(format!("cannot read {name}: {error}"))),
         Ok(_) => {}
     }
-    let mut is_newer = false;
-    let reader = |table: &mut Table<'_>| {
-        is_newer = table.version(u64::MAX)? > T::VERSION;
-        table.version(T::VERSION).and_then(|_| T::read(table))
-    };
-    let outcome = onigokko_document::limit(&name, &bytes, MOST_BYTES)
-        .and_then(|()| onigokko_document::read(&name, &bytes, reader));
-    outcome.map_err(|error| match (!is_newer).then(|| set_aside(path)) {
-        Some(Ok(aside)) => Unread::SetAside(error.to_string(), aside),
-        _ => Unread::Kept(error.to_string()),
+    T::parse(&name, &bytes).map_err(|error| {
+        match (version(&bytes) <= T::VERSION).then(|| set_aside(path)) {
+            Some(Ok(aside)) => Unread::SetAside(error.to_string(), aside),
+            _ => Unread::Kept(error.to_string()),
+        }
     })
+}
+
+/// The version that a file states, whatever else is wrong with it; else 0.
+fn version(bytes: &[u8]) -> u64 {
+    let mut stated = 0;
+    onigokko_document::read("", bytes, |table| table.version(u64::MAX).map(|it| stated = it)).ok();
+    stated
 }
 
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
@@ -80,27 +99,21 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
 pub fn update<T: Stored>(path: PathBuf, change: impl FnOnce(&mut T)) {
     let attempt = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        // Held from the read to the write, so that two games take turns.
-        let turn = File::create(path.with_extension("lock"))?;
-        turn.lock()?;
-        let Kept { mut value, path: Some(path), .. } = Kept::<T>::open(Some(path.clone())) else {
+        let _turn = take_a_turn(&path)?;
+        let Kept { mut value, path: Some(path), .. } = Kept::<T>::open_in_turn(Some(path.clone()))
+        else {
             return Ok(());
         };
         change(&mut value);
-        // A settings file is often a link into a folder of dotfiles, and must stay one.
-        replace(&path.canonicalize().unwrap_or(path), value.text().as_bytes()).map(drop)
+        replace(&path, value.text().as_bytes()).map(drop)
     };
-    attempt().unwrap_or_else(|error| tracing::warn!("cannot save {}: {error}", path.display()));
+    attempt().unwrap_or_else(|error| {
+        tracing::warn!("cannot save {}: {error}", plain(path.display()));
+    });
 }
 
-/// Swaps in a new file at once, so that neither a kill nor a second game leaves a mixture. Gives it
-/// open for appending.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let attempt = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(bytes).and_then(|()| file.sync_data())?;
-        fs::rename(&draft, path).map(|()| file)
-    };
-    attempt().inspect_err(|_| drop(fs::remove_file(&draft)))
+/// Held from a read to the write that follows it, so that two games take turns.
+fn take_a_turn(path: &Path) -> io::Result<File> {
+    let turn = File::create(path.with_extension("lock"))?;
+    turn.lock().map(|()| turn)
 }

@@ -8,10 +8,12 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-pub use file::replace;
-use file::{Kept, Stored};
+use file::Kept;
+pub use file::Stored;
 pub use scores::Scores;
 pub use settings::{Group, Settings};
+
+pub use crate::output::replace;
 
 const FOLDER: &str = "onigokko";
 
@@ -150,6 +152,28 @@ mod tests {
         let store = open(folder.path());
         assert!(store.settings.teleport && store.settings.left_handed);
         assert_eq!(store.scores, Scores { night: [0, 900, 70], endless: [5, 0, 0] });
+    }
+
+    #[test]
+    fn copies_that_start_together_on_a_damaged_file_set_it_aside_once_and_all_save() {
+        const COPIES: usize = 8;
+        for _ in 0..20 {
+            let (folder, start) = (with_settings(b"speed = 9"), std::sync::Barrier::new(COPIES));
+            let flip = |settings: &mut Settings, copy: usize| settings.dials()[copy].dial.turn(-1);
+            thread::scope(|scope| {
+                for copy in 0..COPIES {
+                    let (folder, start) = (folder.path(), &start);
+                    scope.spawn(move || {
+                        start.wait();
+                        open(folder).change(|settings| flip(settings, copy));
+                    });
+                }
+            });
+            let mut expected = Settings::default();
+            (0..COPIES).for_each(|copy| flip(&mut expected, copy));
+            assert_eq!(open(folder.path()).settings, expected);
+            assert!(!folder.path().join("new/settings.damaged-2.toml").exists());
+        }
     }
 
     #[test]

@@ -2,7 +2,9 @@
 
 mod commands;
 mod docs;
+mod hardship;
 mod models;
+mod names;
 mod night;
 mod pictures;
 mod program;

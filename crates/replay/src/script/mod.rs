@@ -37,7 +37,7 @@ pub struct Script {
     ticks: Option<u64>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SceneChoice {
     /// A built-in name, or a path relative to the script.
     pub scene: String,

@@ -1,0 +1,71 @@
+//! Writes a file whole or not at all, so that a full disk or a kill never costs the one that was there.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::failure::{Failure, Result};
+
+/// Writes a file that the command line asked for.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = match is_stream(path) {
+        true => File::options().append(true).open(path).and_then(|mut it| it.write_all(bytes)),
+        false => replace(path, bytes).map(drop),
+    };
+    written.map_err(|error| Failure::writing(path, error))
+}
+
+/// Writes files that must not exist: all of them, or none.
+pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let taken = |path: &Path| {
+        let path = onigokko_document::plain(path.display());
+        Failure::Input(format!("{path} already exists; choose another name"))
+    };
+    if let Some((path, _)) = files.iter().rfind(|(path, _)| path.exists()) {
+        return Err(taken(path));
+    }
+    for (done, (path, bytes)) in files.iter().enumerate() {
+        if let Err(error) = draft(path, bytes).and_then(|it| Ok(it.persist_noclobber(path)?)) {
+            files[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+            return Err(match error.kind() {
+                ErrorKind::AlreadyExists => taken(path),
+                _ => Failure::writing(path, error),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Swaps in a new file at once, and gives it open for appending. A link stays a link.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = draft(&path, bytes)?;
+    // A rename would pass over a file that its owner has made read-only.
+    match File::options().append(true).open(&path) {
+        // Some file systems have no permissions to set.
+        Ok(old) => drop(draft.as_file().set_permissions(old.metadata()?.permissions())),
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    Ok(draft.persist(path)?)
+}
+
+/// A hidden file beside `path`, which is removed unless it is persisted.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Made in the plain way, since tempfile's own can be read only by their owner.
+    let mut draft =
+        tempfile::Builder::new().prefix(".onigokko-").make_in(folder, |it| File::create_new(it))?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_data().map(|()| draft)
+}
+
+/// A pipe or a device, or a name such as `/dev/stdout` for what the shell has opened.
+fn is_stream(path: &Path) -> bool {
+    let is_named_by_the_system =
+        path.parent().is_some_and(|it| ["/dev", "/dev/fd"].map(Path::new).contains(&it));
+    is_named_by_the_system || path.metadata().is_ok_and(|it| !it.is_file())
+}
