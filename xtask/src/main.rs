@@ -7,6 +7,7 @@ mod bench;
 mod bench_replay;
 mod film;
 mod dist;
+mod fuzz;
 mod inside;
 mod models;
 mod monado;
@@ -30,6 +31,7 @@ use crate::workspace::Workspace;
 enum Task {
     Play(play::Play),
     Test(test::Test),
+    Fuzz(fuzz::Fuzz),
     Soak(test::Soak),
     /// Type-checks the game for Windows
     CheckWindows,
@@ -56,6 +58,7 @@ impl Task {
             Self::Balance(balance) => balance.run(&Workspace::locate()?),
             Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Models(models) => models.run(&Workspace::locate()?),
+            Self::Fuzz(task) => task.run(&Workspace::locate()?),
             Self::Soak(soak) => soak.run(&Workspace::locate()?),
             Self::CheckWindows => windows::check(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),

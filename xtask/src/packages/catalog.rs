@@ -50,6 +50,9 @@ pub const DPKG_DEV: &[Package] = &[package("dpkg-dev", "dpkg-dev", "dpkg")];
 pub const VULKAN_VALIDATION: &[Package] =
     &[package("vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers")];
 
+/// libFuzzer is C++.
+pub const FUZZING: &[Package] = &[package("g++", "gcc-c++", "gcc")];
+
 /// `unshare`, `setpriv` and `ip`.
 pub const SANDBOX: &[Package] = &[
     package("util-linux", "util-linux", "util-linux"),

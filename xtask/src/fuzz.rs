@@ -1,0 +1,68 @@
+//! `cargo xtask fuzz`.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use crate::packages::{self, FUZZING, GAME};
+use crate::shell::{self, step};
+use crate::workspace::{Workspace, cargo, cargo_step};
+
+const TARGETS: [&str; 5] = ["models", "scenes", "scripts", "recordings", "settings"];
+/// The sanitizers need nightly Rust, and the readers forbid `unsafe`. Overflow checks are on in
+/// fuzz/Cargo.toml.
+const BUILD_FLAGS: &str = "--release --sanitizer none --codegen-units 16";
+/// An input that passes any of these is a finding.
+const CAPS: [&str; 3] = ["-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-timeout=20"];
+/// Longer seeds are cut. Short inputs run faster and reach the same code.
+const LONGEST_INPUT: u32 = 100_000;
+
+/// Fuzzes the readers of users' files, one after another
+#[derive(Args)]
+pub struct Fuzz {
+    /// Only this one
+    #[arg(value_parser = TARGETS)]
+    target: Option<String>,
+    /// How long each runs
+    #[arg(long, value_name = "N", default_value = "10", value_parser = clap::value_parser!(u16).range(1..))]
+    minutes: u16,
+}
+
+impl Fuzz {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        packages::ensure(&[GAME, FUZZING])?;
+        if shell::output(&mut cargo("fuzz --version")).is_err() {
+            cargo_step("install --locked cargo-fuzz")?;
+        }
+        // So that the libraries which are fuzzed are of the versions that ship.
+        fs::copy(workspace.root.join("Cargo.lock"), workspace.root.join("fuzz/Cargo.lock"))
+            .context("cannot copy Cargo.lock to fuzz/")?;
+        step("build the targets", || shell::run(&mut cargo_fuzz(workspace, "build")))?;
+
+        let chosen = self.target.as_deref().map_or(TARGETS.to_vec(), |target| vec![target]);
+        let fails = |target: &&str| {
+            step(target, || shell::run(&mut self.fuzzer(workspace, target))).is_err()
+        };
+        let failed: Vec<_> = chosen.into_iter().filter(fails).collect();
+        ensure!(failed.is_empty(), "{} failed; fuzz/artifacts has the inputs", failed.join(", "));
+        Ok(())
+    }
+
+    fn fuzzer(&self, workspace: &Workspace, target: &str) -> Command {
+        let mut command = cargo_fuzz(workspace, "run");
+        command.args([target, "--", "-print_final_stats=1"]).args(CAPS).args([
+            format!("-dict=fuzz/dictionaries/{target}.dict"),
+            format!("-max_len={LONGEST_INPUT}"),
+            format!("-max_total_time={}", u32::from(self.minutes) * 60),
+        ]);
+        command
+    }
+}
+
+fn cargo_fuzz(workspace: &Workspace, verb: &str) -> Command {
+    let mut command = cargo(&format!("fuzz {verb} {BUILD_FLAGS}"));
+    command.current_dir(&workspace.root);
+    command
+}
