@@ -20,13 +20,14 @@ fn recordings() -> impl Iterator<Item = Vec<u8>> {
 }
 
 fn record(sim: &mut Sim) -> Vec<u8> {
-    let (start, mut recorder) = (beginning(sim), Recorder::default());
+    let (mut bytes, mut recorder) = (beginning(sim), Recorder::default());
     for input in (0..TICKS).map(world::busy) {
         recorder.input(&input);
         sim.step(&input);
         recorder.outcome(sim);
     }
-    [start, recorder.take()].concat()
+    recorder.drain_into(&mut bytes);
+    bytes
 }
 
 mutate_with!(recording::mutate);

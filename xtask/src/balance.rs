@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::packages::{self, GAME};
+use crate::play::game_binary;
 use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
 
@@ -92,7 +93,7 @@ impl Balance {
 }
 
 fn play(workspace: &Workspace, arguments: &str, seed: u64) -> Result<Night> {
-    let mut sim = Command::new(workspace.target.join("release/onigokko"));
+    let mut sim = Command::new(game_binary(&workspace.target));
     sim.args(
         format!("sim shrine {arguments} --seed {seed} --trace - --trace-every 999999999")
             .split(' '),

@@ -13,7 +13,7 @@ use signal_hook::consts::SIGINT;
 use crate::monado::Monado;
 use crate::packages::{self, GAME, XVFB};
 use crate::shell;
-use crate::workspace::{Workspace, cargo};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
 
 /// Installs what is missing, builds the game and plays it.
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl Play {
         packages::ensure(&[GAME])?;
         // Any questions come before the long build.
         let monado = self.simulated.then(|| find_monado(workspace)).transpose()?;
-        shell::run(&mut cargo("build --release --locked --package onigokko"))?;
+        shell::run(&mut cargo(RELEASE_BUILD))?;
 
         let Some(monado) = monado else {
             let mut game = Command::new(game_binary(&workspace.target));

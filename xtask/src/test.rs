@@ -61,6 +61,7 @@ impl Test {
 /// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
 #[derive(clap::Args)]
 pub struct Soak {
+    /// How long it plays
     #[arg(long, default_value = "30")]
     minutes: f64,
 }

@@ -13,8 +13,7 @@ use crate::load::{Stage, protect};
 use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
 use crate::simulate::tick_at;
-use crate::stop;
-use crate::store::replace;
+use crate::{output, stop};
 
 /// A GIF counts in hundredths of a second, so this is 12.5 pictures a second.
 const HUNDREDTHS_A_PICTURE: u16 = 8;
@@ -62,6 +61,5 @@ pub fn run(options: &Film) -> Result<()> {
         let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&game)?, PALETTE_HASTE);
         encoder.write_frame(&Frame { delay: HUNDREDTHS_A_PICTURE, ..frame }).map_err(unwritten)?;
     }
-    let bytes = encoder.into_inner().map_err(unwritten)?;
-    replace(&options.film, &bytes).map(drop).map_err(|error| Failure::writing(&options.film, error))
+    output::write(&options.film, &encoder.into_inner().map_err(unwritten)?)
 }

@@ -15,7 +15,6 @@ mod inspect;
 mod load;
 mod manual;
 mod menu;
-mod model_file;
 mod new;
 mod output;
 mod play;
@@ -37,8 +36,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use cli::{Cli, Command, Play, Replay, Simulate};
 use failure::Failure;
+use onigokko_document::plain_lines;
 pub use store::{Scores, Settings, Stored};
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::debug_fn;
 use tracing_subscriber::prelude::*;
 
 /// Does what the command line says.
@@ -49,6 +50,7 @@ pub fn run() -> ExitCode {
     let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
+        .fmt_fields(debug_fn(|out, _, value| out.write_str(&plain_lines(format!("{value:?}")))))
         .with_max_level(level)
         .without_time()
         .with_target(false)

@@ -37,8 +37,9 @@ fn guide() -> String {
 #   {}
 # Any entity can have: name, pos, yaw, scale, size, speed, model, color, text, count, spread.
 # Any can take a behaviour, as `follow = true` or tuned as `follow = {{ speed = 1 }}`:
-#   follow, drive, spirit, wander, on_foot, health, thrower, bell, panel, light
-# The project's docs/scenes.md lists every key and default.
+#   follow, drive, spirit, wander, on_foot, health, thrower, bell, panel, light,
+#   quiver, blows, stomp, shield, flame, cargo, offering
+# A misspelt key is answered with the keys that there are. The manual's scenes.md has every default.
 ",
         kinds.join(",\n#   ")
     )

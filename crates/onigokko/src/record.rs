@@ -1,6 +1,6 @@
 //! Recordings on disk, written off the frame thread: `--record`, and the flight recorder.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use onigokko_replay::recording::{Recorder, beginning};
 use onigokko_sim::{Input, Sim, TICKS_PER_SECOND};
 
-use crate::store::replace;
+use crate::output::replace;
 
 /// Half a second is the most that a kill can lose.
 const TICKS_A_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
@@ -34,6 +34,8 @@ pub struct Tape {
     ticks_a_leg: Option<u64>,
     writer: Option<(SyncSender<Message>, JoinHandle<()>)>,
     spare: Receiver<Vec<u8>>,
+    /// The lock that keeps another game's flight recorder off this one's file.
+    claim: Option<File>,
 }
 
 impl Tape {
@@ -58,12 +60,14 @@ impl Tape {
     /// Keeps the latest run in the user's state folder, and has a crash say so.
     pub fn flight_recorder(sim: &Sim) -> Option<Self> {
         let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("onigokko");
-        let path = folder.join("latest.onirec");
-        let tape = fs::create_dir_all(&folder)
-            .and_then(|()| Self::bounded(path.clone(), sim, TICKS_A_LEG));
-        let tape = tape
+        let kept = free_name(&folder).and_then(|(path, claim)| {
+            let mut tape = Self::bounded(path.clone(), sim, TICKS_A_LEG)?;
+            tape.claim = Some(claim);
+            Ok((path, tape))
+        });
+        let (path, tape) = kept
             .inspect_err(|error| {
-                tracing::warn!("this run is not kept in {}: {error}", path.display())
+                tracing::warn!("this run is not kept in {}: {error}", folder.display())
             })
             .ok()?;
         tracing::info!("this run is kept in {}", path.display());
@@ -123,6 +127,7 @@ impl Tape {
             ticks_a_leg,
             writer: Some((sender, thread)),
             spare,
+            claim: None,
         })
     }
 
@@ -155,6 +160,20 @@ impl Tape {
         if let Some((sender, _)) = &self.writer {
             sender.send(message).ok();
         }
+    }
+}
+
+/// `latest.onirec`, or while other games have that, `latest-2.onirec` and so on.
+fn free_name(folder: &Path) -> io::Result<(PathBuf, File)> {
+    fs::create_dir_all(folder)?;
+    let (mut path, mut number) = (folder.join("latest.onirec"), 1);
+    loop {
+        let claim = File::create(path.with_extension("lock"))?;
+        if !matches!(claim.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Ok((path, claim));
+        }
+        number += 1;
+        path = folder.join(format!("latest-{number}.onirec"));
     }
 }
 
@@ -201,6 +220,13 @@ mod tests {
             String::from_utf8_lossy(&said).contains(&format!("onigokko replay {}", path.display()))
         );
         assert_eq!(Recording::parse(&fs::read(path).unwrap()).unwrap().last_tick, 1);
+    }
+
+    #[test]
+    fn two_games_at_once_keep_their_runs_in_two_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let [(first, _), (second, _)] = &[(); 2].map(|()| free_name(folder.path()).unwrap());
+        assert!(first.ends_with("latest.onirec") && second.ends_with("latest-2.onirec"));
     }
 
     #[test]

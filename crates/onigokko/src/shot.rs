@@ -1,5 +1,6 @@
 //! Draws the world's last tick to a PNG file.
 
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use glam::Vec3;
@@ -11,6 +12,7 @@ use onigokko_sim::Pose;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::Stage;
+use crate::output;
 use crate::present::{Front, HandPose, Presenter, Viewer, flat_view};
 
 pub const BETWEEN_THE_EYES: f32 = 0.063;
@@ -91,7 +93,8 @@ impl Camera {
 }
 
 pub fn save(picture: &RgbaImage, path: &Path) -> Result<()> {
-    picture
-        .save_with_format(path, ImageFormat::Png)
-        .map_err(|error| Failure::writing(path, std::io::Error::other(error)))
+    let mut png = Cursor::new(Vec::new());
+    (picture.write_to(&mut png, ImageFormat::Png))
+        .map_err(|error| Failure::writing(path, io::Error::other(error)))?;
+    output::write(path, png.get_ref())
 }

@@ -14,8 +14,8 @@ use report::Report;
 
 use crate::cli::size;
 use crate::failure::{Failure, Result};
+use crate::load::read_model;
 use crate::load::{built_in_model, no_such_clip, protect};
-use crate::model_file::read_model;
 use crate::shot::save;
 
 #[derive(clap::Args)]

@@ -13,8 +13,6 @@ pub use file::Stored;
 pub use scores::Scores;
 pub use settings::{Group, Settings};
 
-pub use crate::output::replace;
-
 const FOLDER: &str = "onigokko";
 
 type Job = Box<dyn FnOnce() + Send>;

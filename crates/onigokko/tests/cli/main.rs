@@ -1,5 +1,6 @@
 //! The real binary, with no headset: its commands, files and pictures.
 
+mod bench;
 mod commands;
 mod docs;
 mod hardship;

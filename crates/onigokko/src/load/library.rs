@@ -1,0 +1,147 @@
+//! The models that a scene asks for: built in, in files, or gone.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use onigokko_assets::MODELS;
+use onigokko_document::{plain, suggest};
+use onigokko_model::Model;
+use onigokko_sim::scene::{BUILT_IN, Measurements, ModelFailure, ModelPart, ModelRequest};
+
+use super::{Source, read_model, relative_to};
+
+/// The models of one load, each read once however many entities use it.
+pub struct Library<'a> {
+    source: &'a Source,
+    files: &'a mut Vec<PathBuf>,
+    loaded: HashMap<String, (Arc<Model>, Measurements)>,
+}
+
+type Answer = Result<Measurements, ModelFailure>;
+
+impl<'a> Library<'a> {
+    pub fn new(source: &'a Source, files: &'a mut Vec<PathBuf>) -> Self {
+        Self { source, files, loaded: HashMap::new() }
+    }
+
+    pub fn model(&self, measured: &Measurements) -> Arc<Model> {
+        let loaded = self.loaded.get(&measured.name);
+        loaded.map_or_else(|| find_again(measured), |(model, _)| Arc::clone(model))
+    }
+
+    pub fn measure(
+        &mut self,
+        request: ModelRequest<'_>,
+    ) -> Result<Option<Measurements>, ModelFailure> {
+        let source = self.source;
+        if let Some((kind, file)) = source.overrides.iter().rfind(|(kind, _)| kind == request.kind)
+        {
+            let measured = self.file(file)?;
+            // The scene may have been written for another model.
+            if let Err(failure) = self.check(&measured, request.part) {
+                tracing::warn!("--model {kind}: {}, so the guess stands", failure.cause);
+            }
+            return Ok(Some(measured));
+        }
+        if let Some(known) = request.answer_in(&source.measured) {
+            return Ok(Some(known));
+        }
+        let Some(model) = request.model else { return Ok(None) };
+        let measured = self.named(model)?;
+        self.check(&measured, request.part)?;
+        Ok(Some(measured))
+    }
+
+    fn check(
+        &self,
+        measured: &Measurements,
+        part: Option<ModelPart<'_>>,
+    ) -> Result<(), ModelFailure> {
+        let (model, _) = &self.loaded[&measured.name];
+        match part {
+            Some(ModelPart::Clip(name)) if model.clip_called(name).is_none() => {
+                Err(no_such_clip(model, name))
+            }
+            Some(ModelPart::Node(name)) if model.skeleton.node_called(name).is_none() => {
+                Err(no_such("node", name, model.skeleton.node_names()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn named(&mut self, model: &str) -> Answer {
+        if MODELS.get(model).is_some() {
+            return self.cached(format!("{BUILT_IN}{model}"), |_| Ok(built_in_model(model)));
+        }
+        let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.file(&relative_to(folder, model)).map_err(|failure| match model.contains('.') {
+            true => failure,
+            false => ModelFailure {
+                help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
+                ..failure
+            },
+        })
+    }
+
+    pub fn file(&mut self, path: &Path) -> Answer {
+        self.cached(path.display().to_string(), |files| read_settled(path, files))
+    }
+
+    fn cached(
+        &mut self,
+        name: String,
+        load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, ModelFailure>,
+    ) -> Answer {
+        if !self.loaded.contains_key(&name) {
+            let model = load(self.files)?;
+            model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", plain(&name)));
+            let measurements = Measurements { name: name.clone(), bounds: model.bounds() };
+            self.loaded.insert(name.clone(), (Arc::new(model), measurements));
+        }
+        Ok(self.loaded[&name].1.clone())
+    }
+}
+
+/// The model in a file, standing and facing +Z as the built-in ones do.
+fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
+    let mut model = read_model(path, files)?;
+    model.settle();
+    Ok(model)
+}
+
+pub fn no_such_clip(model: &Model, name: &str) -> ModelFailure {
+    no_such("clip", name, model.clips.iter().map(|clip| clip.name.as_str()))
+}
+
+fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelFailure {
+    const MOST_SUGGESTED: usize = 200;
+    let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MOST_SUGGESTED).collect();
+    let help = match known.is_empty() {
+        true => format!("it has no {what} with a name; `onigokko inspect` describes it"),
+        false => suggest(name, &known),
+    };
+    ModelFailure { cause: format!("the model has no {what} `{name}`"), help }
+}
+
+/// # Panics
+/// If there is no built-in model of that name.
+pub fn built_in_model(name: &str) -> Model {
+    let bytes = MODELS.get(name).expect("the name is of a built-in model");
+    onigokko_model::load(bytes, &mut |_| Err("a built-in model is one file".into()))
+        .expect("the tests load every built-in model")
+}
+
+/// A model that is not here, or has changed size, is shown as a box of the size that it had.
+pub fn find_again(measured: &Measurements) -> Arc<Model> {
+    let model = match measured.name.strip_prefix(BUILT_IN) {
+        Some(name) => MODELS.get(name).map(|_| built_in_model(name)),
+        None => read_settled(Path::new(&measured.name), &mut Vec::new())
+            .ok()
+            .filter(|model| model.bounds() == measured.bounds),
+    };
+    Arc::new(model.unwrap_or_else(|| {
+        tracing::warn!("the model {:?} is not here, and is shown as a box", measured.name);
+        crate::shapes::stand_in(measured.bounds)
+    }))
+}

@@ -1,0 +1,40 @@
+//! `onigokko bench` and `onigokko film`.
+
+use serde_json::Value;
+
+use crate::program::Folder;
+
+#[test]
+fn the_horde_ends_where_the_peers_does_and_its_run_replays() {
+    let folder = Folder::with(&[]);
+    let arguments = ["bench", "--headless", "--count", "100", "--record", "it.onirec"];
+    let output = folder.command(&arguments).output().unwrap();
+    let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(figures["count"] == 100 && figures["frames"] == 300, "{figures}");
+    let keys = "frame_ms_p50 frame_ms_p99 app_cpu_ms process_cpu_ms peak_rss_mb first_frame_ms";
+    assert!(keys.split(' ').all(|key| figures[key].as_f64() > Some(0.0)), "{figures}");
+    // The peer prints 5.5675.
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(log.contains("330 steps, mean distance to head 5.567"), "{log}");
+    folder.ends_with(0, &["replay", "it.onirec"]);
+}
+
+#[test]
+fn a_film_has_a_moving_picture_for_each_eight_hundredths_of_a_second() {
+    let folder = Folder::with(&[]);
+    folder.ends_with(0, &["sim", "oni", "--seconds", "1", "--record", "it.onirec"]);
+    folder.ends_with(0, &["film", "it.onirec", "it.gif", "--at", "0.7", "--size", "96x54"]);
+    let mut film = gif::Decoder::new(std::fs::File::open(folder.path("it.gif")).unwrap()).unwrap();
+    let mut pictures = Vec::new();
+    while let Some(frame) = film.read_next_frame().unwrap() {
+        pictures.push(frame.buffer.to_vec());
+    }
+    assert!(pictures.len() == 4 && pictures[0] != pictures[3], "{}", pictures.len());
+    assert!(folder.ends_with(2, &["film", "it.onirec", "it.gif", "--at", "9"]).contains("ends"));
+}
+
+#[test]
+fn two_outputs_cannot_share_a_file() {
+    let said = Folder::with(&[]).ends_with(2, &["sim", "--trace", "it", "--record", "./it"]);
+    assert!(said.contains("another of this run's outputs"), "{said}");
+}
