@@ -86,7 +86,7 @@ impl ShadowMap {
         for ((_, finer), (coarser, _)) in self.levels.iter().zip(&self.levels[1..]) {
             commands.pass(&self.soften_pass, coarser, |commands| {
                 commands.bind(soften, &[finer]);
-                commands.draw(0..3);
+                commands.draw(0..6);
             });
         }
     }
