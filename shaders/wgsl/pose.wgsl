@@ -13,10 +13,6 @@ var<immediate> batch: Batch;
 @group(0) @binding(3) var<storage> live: array<Rows>;
 @group(1) @binding(0) var<storage> baked: array<Rows>;
 
-fn blend(a: Rows, b: Rows, amount: f32) -> Rows {
-    return a * (1.0 - amount) + b * amount;
-}
-
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let thread = id.y * groups.x * 64u + id.x;
@@ -25,7 +21,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
     let joint = thread % batch.joint_count;
     let instance = &instances[picks[batch.first_pick + thread / batch.joint_count]];
-    let poses = instance.poses + joint;
+    var poses = instance.poses + joint;
     let is_weights = joint >= batch.first_weights;
 
     var local = Rows();
@@ -34,9 +30,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
             local = live[poses.x];
         }
     } else {
-        local = blend(baked[poses.x], baked[poses.y], instance.blends.x);
-        if instance.blends.z > 0.0 {
-            local = blend(local, blend(baked[poses.z], baked[poses.w], instance.blends.y), instance.blends.z);
+        // A loop with no counter, for the reason in skinning.wgsl.
+        let blends = instance.blends;
+        var shares = vec4f(vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z), vec2f(1.0 - blends.y, blends.y) * blends.z);
+        while any(shares > vec4f(0.0)) {
+            local += baked[poses.x] * shares.x;
+            poses = poses.yzwx;
+            shares = vec4f(shares.yzw, 0.0);
         }
     }
     if !is_weights {

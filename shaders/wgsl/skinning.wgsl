@@ -10,14 +10,15 @@ struct Vertex {
 }
 
 fn world_from_mesh(vertex: Vertex, instance: u32) -> Rows {
-    let at = vertex.joints + instances[instance].first_joint;
-    var rows = joints[at.x] * vertex.weights.x;
-    // The weights come heaviest first, and most vertices have one or two.
-    if vertex.weights.y > 0.0 {
-        rows += joints[at.y] * vertex.weights.y;
-        if vertex.weights.z > 0.0 {
-            rows += joints[at.z] * vertex.weights.z + joints[at.w] * vertex.weights.w;
-        }
+    var at = vertex.joints + instances[instance].first_joint;
+    var weights = vertex.weights;
+    var rows = Rows();
+    // The weights come heaviest first, and most vertices have one or two. A loop with no counter is not
+    // unrolled, and a software driver takes long to compile each place that reads a matrix.
+    while weights.x > 0.0 {
+        rows += joints[at.x] * weights.x;
+        at = at.yzwx;
+        weights = vec4f(weights.yzw, 0.0);
     }
     return rows;
 }

@@ -1,4 +1,4 @@
-//! Images, views of them, and samplers.
+//! Images, and views of them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ impl ImageSpec {
         Self { size, format, usage, layers: 1, mips: 1, samples: vk::SampleCountFlags::TYPE_1 }
     }
 
-    fn mip_size(self, mip: u32) -> [u32; 2] {
+    pub(crate) fn mip_size(self, mip: u32) -> [u32; 2] {
         self.size.map(|side| (side >> mip).max(1))
     }
 
@@ -101,62 +101,6 @@ impl Image {
     /// has destroyed it, and the owner must first call [`Gpu::finish`].
     pub unsafe fn borrowed(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Self {
         Self { gpu: gpu.clone(), raw, spec, _owner: None }
-    }
-
-    /// A texture with a full chain of mipmaps, from rows of RGBA bytes.
-    ///
-    /// # Panics
-    /// If `pixels` is not four bytes for each pixel of `size`.
-    pub fn texture(gpu: &Gpu, size: [u32; 2], srgb: bool, pixels: &[u8]) -> Result<Self> {
-        assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
-        let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-        let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let spec = ImageSpec {
-            mips: size[0].max(size[1]).ilog2() + 1,
-            ..ImageSpec::new(size, format, usage)
-        };
-        let (image, staging) = (Self::new(gpu, spec)?, Buffer::staging(gpu, pixels)?);
-        let (source, target) = (Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
-        let corners = |mip| {
-            let [x, y] = spec.mip_size(mip).map(|side| side as i32);
-            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
-        };
-        gpu.submit(|commands| {
-            image.transition(commands, 0..spec.mips, Layout::UNDEFINED, target);
-            // SAFETY: the buffer holds the whole first level, which is in the target layout.
-            unsafe {
-                commands.device.cmd_copy_buffer_to_image(
-                    commands.raw,
-                    **staging.raw,
-                    image.raw,
-                    target,
-                    &[spec.whole_copy()],
-                )
-            };
-            image.transition(commands, 0..1, target, source);
-            for mip in 1..spec.mips {
-                let halve = vk::ImageBlit::default()
-                    .src_subresource(spec.mip(mip - 1))
-                    .src_offsets(corners(mip - 1))
-                    .dst_subresource(spec.mip(mip))
-                    .dst_offsets(corners(mip));
-                // SAFETY: both levels exist and are in these layouts; every device can blit RGBA8.
-                unsafe {
-                    commands.device.cmd_blit_image(
-                        commands.raw,
-                        image.raw,
-                        source,
-                        image.raw,
-                        target,
-                        &[halve],
-                        vk::Filter::LINEAR,
-                    )
-                };
-                image.transition(commands, mip..mip + 1, target, source);
-            }
-            image.transition(commands, 0..spec.mips, source, Layout::SHADER_READ_ONLY_OPTIMAL);
-        })?;
-        Ok(image)
     }
 
     /// Waits for and returns the bytes of each layer in turn. A pass must have left it in
@@ -263,42 +207,5 @@ impl View {
 impl PartialEq for View {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.raw, &other.raw)
-    }
-}
-
-#[derive(Clone)]
-pub struct Sampler(pub(crate) Arc<Owned<vk::Sampler>>);
-
-impl Sampler {
-    /// Trilinear and anisotropic, repeating.
-    pub fn for_textures(gpu: &Gpu) -> Result<Self> {
-        Self::wrapping(gpu, [vk::SamplerAddressMode::REPEAT; 2], false)
-    }
-
-    /// Trilinear; and anisotropic, unless texels are to be `blocky` from close by.
-    pub fn wrapping(gpu: &Gpu, [u, v]: [vk::SamplerAddressMode; 2], blocky: bool) -> Result<Self> {
-        // A software driver pays dearly for anisotropy, and gains little.
-        let device = &gpu.0.device.0;
-        let anisotropic =
-            device.anisotropy && device.properties.device_type != vk::PhysicalDeviceType::CPU;
-        let info = vk::SamplerCreateInfo::default()
-            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
-            .mag_filter(if blocky { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
-            .address_mode_u(u)
-            .address_mode_v(v);
-        Self::new(gpu, info.anisotropy_enable(anisotropic && !blocky).max_anisotropy(8.0))
-    }
-
-    /// Bilinear within one level, clamped at the edges.
-    pub fn clamped(gpu: &Gpu) -> Result<Self> {
-        let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
-        let info = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR);
-        Self::new(gpu, info.address_mode_u(clamp).address_mode_v(clamp))
-    }
-
-    fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
-        let info = info.min_filter(vk::Filter::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: anisotropy is asked for only where it was enabled, and within the least limit.
-        Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
     }
 }

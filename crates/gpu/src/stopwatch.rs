@@ -63,9 +63,10 @@ impl<const STRETCHES: usize> Stopwatch<STRETCHES> {
             };
             read.ok().map(|()| count[0])
         };
-        let mut times = [Duration::ZERO; STRETCHES];
+        let (mut times, mut start) = ([Duration::ZERO; STRETCHES], stamp(0)?);
         for (stretch, time) in (0..).zip(&mut times) {
-            let counts = stamp(stretch + 1)?.wrapping_sub(stamp(stretch)?)
+            let end = stamp(stretch + 1)?;
+            let counts = end.wrapping_sub(std::mem::replace(&mut start, end))
                 & u64::MAX >> (u64::BITS - device.timestamp_bits);
             let nanoseconds = counts as f64 * f64::from(device.properties.limits.timestamp_period);
             *time = Duration::from_nanos(nanoseconds as u64);

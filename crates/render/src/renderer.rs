@@ -56,6 +56,8 @@ impl GpuTimes {
 pub struct Renderer {
     /// The share of a target's width and height that is drawn to, from its top left.
     pub scale: f32,
+    /// Whether there are [`Renderer::gpu_times`], which cost a few calls a frame.
+    pub is_timed: bool,
     gpu: Gpu,
     pass: Pass,
     layouts: Layouts,
@@ -118,6 +120,7 @@ impl Renderer {
             .map(|_| FrameBuffers::new(gpu, &layouts, &shadow, Room::default()));
         Ok(Self {
             scale: 1.0,
+            is_timed: true,
             gpu: gpu.clone(),
             pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?,
             atlas: layouts.one_texture.bind(&[
@@ -190,7 +193,7 @@ impl Renderer {
         };
         let record = |commands: &mut Commands<'_>| {
             Stopwatch::time(
-                passes.frame.stopwatch.as_ref(),
+                passes.frame.stopwatch.as_ref().filter(|_| self.is_timed),
                 commands,
                 [
                     &|it| passes.pose(it),
@@ -225,7 +228,7 @@ impl Renderer {
     fn upload(&mut self, list: &DrawList) -> Result<()> {
         self.wait_for_room()?;
         let (frame, overlays) = (&mut self.frames[0], [list.overlay.as_slice(), &list.on_top]);
-        let times = frame.stopwatch.as_ref().and_then(Stopwatch::read);
+        let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
         self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });
         if let Some(room) = frame.room.grown_for(Room::needed(&self.planner, overlays)) {
             *frame = FrameBuffers::new(&self.gpu, &self.layouts, &self.shadow, room)?;

@@ -16,6 +16,8 @@ use crate::output::Output;
 
 /// How often a stream is checked, and a missing device looked for.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// A search for a device costs as much as several frames, so one that never comes is sought less often.
+const LONGEST_WAIT_IN_PATIENCES: u32 = 5;
 
 /// A thread that owns the stream, since opening or closing one can block for seconds.
 pub struct Device {
@@ -60,7 +62,7 @@ fn keep<Stream>(
     patience: Duration,
     mut open: impl FnMut() -> Result<Stream, cpal::Error>,
 ) {
-    let (mut stream, mut told) = (None, false);
+    let (mut stream, mut told, mut waits) = (None, false, 1);
     loop {
         if !health.fed.swap(false, Relaxed) || health.lost.load(Relaxed) {
             // The old stream goes first, as it may hold the only way into the device.
@@ -75,7 +77,8 @@ fn keep<Stream>(
             told = stream.is_none();
             health.playing.store(stream.is_some(), Relaxed);
         }
-        if stop.recv_timeout(patience) != Err(RecvTimeoutError::Timeout) {
+        waits = if told { (waits + 1).min(LONGEST_WAIT_IN_PATIENCES) } else { 1 };
+        if stop.recv_timeout(patience * waits) != Err(RecvTimeoutError::Timeout) {
             return;
         }
     }

@@ -62,7 +62,7 @@ impl Bench {
             let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
             let mut inside = shell::command(monado.sandboxed("run")?);
             step("on Monado", || {
-                shell::run(inside.arg(&workspace.xtask).args(["bench", "--inside"]))
+                shell::output(inside.arg(&workspace.xtask).args(["bench", "--inside"]))
             })?;
             monado::compare(target, &mut table)?;
         }

@@ -32,6 +32,10 @@ pub fn run_all() -> Result<()> {
         rig.folder().join("libopenxr_loader.so"),
     )?;
 
+    // Monado compiles its own shaders for its first client, which must not count against anyone.
+    let mut first = rig.unchecked_command(Contender::Game.program(target));
+    rig.spawn(Contender::Game.instruct(&mut first, target, COLD.1))?.wait(PATIENCE)?;
+
     for (name, work) in [COLD, WARM] {
         for who in Contender::ALL {
             let mut command = rig.unchecked_command(who.program(target));

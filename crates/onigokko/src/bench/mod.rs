@@ -91,7 +91,10 @@ fn start(source: Source, options: &Bench) -> Result<Live> {
     let game = Game::new(Sim::new(Arc::clone(&stage.scene), 0), &options.outputs)?;
     // The peer draws at full size, however late it is.
     let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
-    play::unsaved(source, game, stage, &screen, options.outputs.debug)
+    let mut live = play::unsaved(source, game, stage, &screen, options.outputs.debug)?;
+    // It also gives the runtime only colour, and shades the corners that the lenses hide.
+    live.store.change(|settings| (settings.depth_layer, settings.visibility_mask) = (false, false));
+    Ok(live)
 }
 
 fn finish(options: &Bench, game: &Game, line: &str) -> Result<()> {

@@ -67,6 +67,11 @@ impl App {
         let attributes = Window::default_attributes()
             .with_title("Onigokko")
             .with_inner_size(LogicalSize::new(960, 540));
+        // The desktop entry's name, by which X11 and Wayland alike find the icon.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
+            attributes, "onigokko", "onigokko",
+        );
         let window = Arc::new(
             events
                 .create_window(attributes)

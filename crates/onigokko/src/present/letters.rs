@@ -105,7 +105,7 @@ impl Letters {
     }
 
     pub fn upload_new_glyphs(&mut self, assets: &mut dyn Assets) -> Result<()> {
-        if self.fonts.font_image_delta().is_some() {
+        if !self.kept.is_empty() && self.fonts.font_image_delta().is_some() {
             let atlas = self.fonts.texture_atlas().image();
             assets.set_atlas(atlas.resolution().map(|side| side as u32), atlas.as_raw())?;
         }

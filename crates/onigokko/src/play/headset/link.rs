@@ -219,11 +219,13 @@ impl Eyes {
         self.has_shown_a_frame = true;
         live.note_shown(Some(&self.renderer))?;
 
-        if let Some(times) = self.renderer.gpu_times() {
-            let setting = if self.is_software { 1.0 } else { live.store.settings.least_scale };
-            let least = live.least_scale.unwrap_or(setting);
-            self.renderer.scale = self.governor.next_scale(times.total(), period, least);
-        }
+        let setting = if self.is_software { 1.0 } else { live.store.settings.least_scale };
+        let least = live.least_scale.unwrap_or(setting);
+        let times = self.renderer.gpu_times();
+        self.renderer.scale = times.map_or(self.renderer.scale.max(least), |times| {
+            self.governor.next_scale(times.total(), period, least)
+        });
+        self.renderer.is_timed = least < 1.0 || self.presenter.debug;
         Ok(())
     }
 }
