@@ -16,7 +16,7 @@ const TARGETS: [&str; 5] = ["models", "scenes", "scripts", "recordings", "settin
 const BUILD_FLAGS: &str = "--release --sanitizer none --codegen-units 16";
 /// An input that passes any of these is a finding.
 const CAPS: [&str; 3] = ["-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-timeout=20"];
-/// Longer seeds are cut. Short inputs run faster and reach the same code.
+/// Longer seeds are cut. Short inputs run many times faster.
 const LONGEST_INPUT: u32 = 100_000;
 
 /// Fuzzes the readers of users' files, one after another
