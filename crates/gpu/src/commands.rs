@@ -15,6 +15,21 @@ use crate::{BindGroup, Buffer, Framebuffer, Pass, Pipeline};
 pub struct Commands<'a> {
     pub(crate) device: &'a ash::Device,
     pub(crate) raw: vk::CommandBuffer,
+    pub(crate) bound: Bound,
+}
+
+/// What need not be bound again.
+#[derive(Default)]
+pub(crate) struct Bound {
+    pipeline: vk::Pipeline,
+    /// Under that pipeline. Every device has four.
+    groups: [vk::DescriptorSet; 4],
+    vertices: vk::Buffer,
+    indices: vk::Buffer,
+}
+
+fn changes<T: PartialEq + Copy>(bound: &mut T, wanted: T) -> bool {
+    std::mem::replace(bound, wanted) != wanted
 }
 
 impl Commands<'_> {
@@ -35,6 +50,8 @@ impl Commands<'_> {
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        // A multiview pass begins with nothing bound.
+        self.bound = Bound::default();
         let zeros = [vk::ClearValue::default(); 2];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(*pass.raw)
@@ -54,9 +71,15 @@ impl Commands<'_> {
 
     /// Binds a pipeline, and its groups from 0.
     pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
-        // SAFETY: see the module.
-        unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
+        if changes(&mut self.bound.pipeline, *pipeline.raw) {
+            self.bound.groups = Default::default();
+            // SAFETY: see the module.
+            unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
+        }
         for (number, group) in (0..).zip(groups) {
+            if !changes(&mut self.bound.groups[number as usize], group.raw) {
+                continue;
+            }
             // SAFETY: see the module.
             unsafe {
                 self.device.cmd_bind_descriptor_sets(
@@ -87,8 +110,10 @@ impl Commands<'_> {
     }
 
     pub fn vertices(&mut self, buffer: &Buffer) {
-        // SAFETY: see the module.
-        unsafe { self.device.cmd_bind_vertex_buffers(self.raw, 0, &[**buffer.raw], &[0]) };
+        if changes(&mut self.bound.vertices, **buffer.raw) {
+            // SAFETY: see the module.
+            unsafe { self.device.cmd_bind_vertex_buffers(self.raw, 0, &[**buffer.raw], &[0]) };
+        }
     }
 
     pub fn draw(&mut self, vertices: Range<u32>) {
@@ -102,7 +127,14 @@ impl Commands<'_> {
         assert!(range.end as usize * size_of::<u32>() <= indices.size());
         // SAFETY: see the module; robust access does not cover indices, which were checked above.
         unsafe {
-            self.device.cmd_bind_index_buffer(self.raw, **indices.raw, 0, vk::IndexType::UINT32);
+            if changes(&mut self.bound.indices, **indices.raw) {
+                self.device.cmd_bind_index_buffer(
+                    self.raw,
+                    **indices.raw,
+                    0,
+                    vk::IndexType::UINT32,
+                );
+            }
             self.device.cmd_draw_indexed(
                 self.raw,
                 range.len() as u32,

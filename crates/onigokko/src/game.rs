@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use onigokko_replay::Trace;
@@ -19,12 +20,15 @@ pub struct Game {
     pub input: Input,
     pub tapes: Vec<Tape>,
     trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
+    /// It began from a snapshot, which a file gave and which nothing can check whole.
+    is_restored: bool,
 }
 
 impl Game {
     /// A run that writes nothing.
     pub fn quiet(sim: Sim) -> Self {
         Self {
+            is_restored: sim.tick() > 0,
             sim,
             effects: Effects::default(),
             input: Input::default(),
@@ -56,7 +60,14 @@ impl Game {
 
     pub fn step(&mut self, input: Input) -> Result<()> {
         self.tapes.iter_mut().for_each(|tape| tape.before_step(&input));
-        self.sim.step(&input);
+        if !self.is_restored {
+            self.sim.step(&input);
+        } else if catch_unwind(AssertUnwindSafe(|| self.sim.step(&input))).is_err() {
+            return Err(Failure::Input(format!(
+                "the run breaks down at tick {}: the snapshot that it starts from is inconsistent, or it records a crash",
+                self.sim.tick()
+            )));
+        }
         self.tapes.iter_mut().for_each(|tape| tape.after_step(&self.sim));
         self.effects.observe(&self.sim);
         self.input = input;
@@ -86,4 +97,39 @@ pub fn report(outputs: &Outputs, text: &str) -> Result<()> {
         false => io::stdout().write_all(text.as_bytes()),
     };
     printed.map_err(|error| Failure::writing(Path::new("the result"), error))
+}
+
+#[cfg(test)]
+mod tests {
+    use onigokko_sim::scene::{Knob, Tune};
+    use onigokko_sim::{Behaviour, Behaviours, Scene, Tick};
+
+    use super::*;
+
+    #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+    struct Fragile;
+
+    impl Tune for Fragile {
+        fn knobs(&mut self) -> Vec<Knob<'_>> {
+            Vec::new()
+        }
+    }
+
+    impl Behaviour for Fragile {
+        const KEY: &str = "fragile";
+
+        fn step(tick: Tick<'_>) {
+            assert!(tick.input.tracked);
+        }
+    }
+
+    #[test]
+    fn a_run_from_a_snapshot_that_breaks_down_is_a_bad_file() {
+        let behaviours = Behaviours::default().with::<Fragile>();
+        let scene = Scene::parse_with("it", b"", &mut |_| Ok(None), &behaviours).unwrap();
+        let mut sim = Sim::new(scene.into(), 0);
+        sim.step(&Input::default());
+        let failure = Game::quiet(sim).step(Input { tracked: false, ..Input::default() });
+        assert!(matches!(failure, Err(Failure::Input(cause)) if cause.contains("at tick 2")));
+    }
 }

@@ -18,6 +18,9 @@ use crate::space::{Body, Contacts, Physics};
 use crate::spawn::Source;
 use crate::{Behaviours, Id, Pose, Previous, Scene, Scratch, Sim, World};
 
+/// A world keeps a slot for each id. A run gives out a few a second, so this is weeks of play.
+const LARGEST_ID: u32 = 1 << 24;
+
 #[derive(Debug, thiserror::Error)]
 #[error("the saved simulation is damaged, or from another version")]
 pub struct SnapshotError;
@@ -43,7 +46,7 @@ macro_rules! components {
 
             fn into_world(self, physics: Physics, behaviours: &Behaviours) -> Option<World> {
                 let mut world = World::new(physics);
-                self.sources.iter().for_each(|&(id, _)| world.spawn(id, ()));
+                self.sources.iter().try_for_each(|&(id, _)| (id.0 <= LARGEST_ID).then(|| world.spawn(id, ())))?;
                 $(self.$column.into_iter().for_each(|(id, component)| world.set(id, component));)*
                 for (behaviour, column) in behaviours.0.iter().zip(&self.extensions) {
                     column.iter().try_for_each(|(id, bytes)| (behaviour.attach)(&mut world, *id, bytes))?;

@@ -49,12 +49,12 @@ pub fn run(options: &Play) -> Result<()> {
     let stage = Arc::new(source.load(&mut files)?);
     protect(&files, outputs.files())?;
     let seed = world.seed.unwrap_or(0);
-    let mut game = Game::new(Sim::new(stage.scene.clone(), seed), outputs)?;
     let mut store = Store::open();
     overrule(&mut store.settings, options);
-    let Some(display) = Display::find(screen, &mut store)? else {
-        return demo(game, outputs.debug);
-    };
+    // This comes first, so that a missing headset does not cost the last recording.
+    let display = Display::find(screen, &mut store)?;
+    let mut game = Game::new(Sim::new(stage.scene.clone(), seed), outputs)?;
+    let Some(display) = display else { return demo(game, outputs.debug) };
 
     game.tapes.extend(Tape::flight_recorder(&game.sim));
     let (mut player, difficulty) =

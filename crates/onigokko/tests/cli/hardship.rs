@@ -91,6 +91,7 @@ fn a_disk_that_fills_leaves_every_file_as_it_was_and_no_half_of_one() {
         (1, "test fails.toml fails.toml --junit old"),
         (1, "sim garden --seconds 1 --plot old"),
         (1, "sim garden --seconds 1 --plot new.svg"),
+        (1, "sim oni --seconds 0 --size 64x64 --shot old"),
         // The scenes beside it fit, and the script does not.
         (3, "replay run.onirec --to-script bug.toml"),
     ] {

@@ -89,6 +89,8 @@ fn a_models_names_reach_its_report_and_its_errors() {
         ("node.toml", b"entity = { kind = 'car', model = 'it.gltf', wheels = 'x' }"),
     ]);
     assert!(run(&folder, 0, &["inspect", NAME]).iter().all(|text| text.contains("FORGED")));
+    run(&folder, 0, &["sim", "oni", "--seconds", "0", "--model", &format!("oni={NAME}")]);
+    run(&folder, 2, &["sim", &format!("{NAME}.toml")]);
     let [report, _] = run(&folder, 0, &["inspect", NAME, "--json"]);
     let report: Value = serde_json::from_str(&report).unwrap();
     assert_eq!(report["clips"][0]["name"], NAME.replace(char::is_control, ""));

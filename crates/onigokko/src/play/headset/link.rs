@@ -20,6 +20,8 @@ use crate::play::{Live, Sample};
 use crate::present::{HandPose, Presenter, Viewer};
 use crate::store::Settings;
 
+/// A pose that is no older than this is not worth another call to the runtime.
+const STILL_FRESH: Duration = Duration::from_millis(1);
 const IDLE_POLL: Duration = Duration::from_millis(20);
 /// How long a runtime may take to wind the session down before we leave without it.
 const EXIT_PATIENCE: Duration = Duration::from_secs(5);
@@ -152,7 +154,7 @@ impl Eyes {
         if frame.take_recentring() {
             live.recentre();
         }
-        let (eyes, settings) = (frame.eyes()?, &live.store.settings);
+        let (located, eyes, settings) = (Instant::now(), frame.eyes()?, &live.store.settings);
         let controllers =
             if focused { frame.controllers(eyes.map(|[left, _]| left.pose))? } else { [None; 2] };
         let seat = Pose { pos: Vec3::Y * settings.seated_height, ..Pose::IDENTITY };
@@ -171,7 +173,8 @@ impl Eyes {
 
         // The eyes are located again after all the waiting, when the prediction is shortest.
         self.renderer.wait_for_room()?;
-        let Some(eyes) = frame.eyes()?.filter(|_| frame.should_draw()) else {
+        let eyes = if located.elapsed() < STILL_FRESH { eyes } else { frame.eyes()? };
+        let Some(eyes) = eyes.filter(|_| frame.should_draw()) else {
             return Ok(frame.skip()?);
         };
         let hand = |controller: Option<Controller>| {
