@@ -10,8 +10,8 @@ use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
 
 const NIGHT: &str = "sim shrine --bot --seed 1 --record";
-/// A stretch of the last watch.
-const STRETCH: &str = "--at 496 --seconds 6 --size 640x360";
+/// The chief closes in.
+const STRETCH: &str = "--at 530 --seconds 4.5 --size 560x315";
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     packages::ensure(&[GAME])?;

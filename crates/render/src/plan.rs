@@ -12,6 +12,8 @@ use crate::{DrawList, Instance, Light, Posture, Result, Shadow, View};
 
 /// As many as fit the smallest storage buffer that a device may offer. Further instances are not drawn.
 const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
+/// What stands still is looked at for long, and has thin bars and slats that would be missed.
+const STILL_LENIENCY: f32 = 0.35;
 /// A model has a run of picks to pose, then one for each level seen, then one for each level cast.
 const RUNS: usize = 1 + 2 * MOST_LEVELS;
 
@@ -225,8 +227,12 @@ fn levels(instance: &Instance, form: &Form, sight: &Sight) -> [Option<u8>; 2] {
         radius: squares.dot(form.half * form.half).sqrt(),
     };
     let casts = instance.shadow != Shadow::None;
-    [sight.sees(sphere), casts.then(|| sight.sees_shadow_of(sphere)).flatten()]
-        .map(|metres| Some(form.level_within(metres? / squares.max_element().sqrt())))
+    let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
+    [
+        sight.sees(sphere).map(|metres| metres * leniency),
+        casts.then(|| sight.sees_shadow_of(sphere)).flatten(),
+    ]
+    .map(|metres| Some(form.level_within(metres? / squares.max_element().sqrt())))
 }
 
 fn packed(
