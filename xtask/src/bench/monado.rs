@@ -1,24 +1,27 @@
 //! The runs on Monado. They are made inside its sandbox, and leave what they printed in files.
 
+use std::fmt::Display;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use onigokko_rig::{Options, Rig, sandbox, wait_for};
+use onigokko_rig::{Options, Process, Rig, sandbox, wait_for};
 
-use super::FOLDER;
 use super::run::{Contender, Run, Work, json_line};
 use super::table::Table;
+use super::{FOLDER, ROUNDS};
 use crate::shell;
 
 const PATIENCE: Duration = Duration::from_secs(900);
-/// A short run with an empty shader cache, which also gives the picture, and then the measured one.
-const COLD: (&str, Work) = ("cold", Work { count: 100, warmup: 0, frames: 4 });
-const WARM: (&str, Work) = ("warm", Work { count: 100, warmup: 3, frames: 20 });
+/// Each round starts with an empty shader cache.
+const MEASURED: Work = Work { count: 100, warmup: 3, frames: 20 };
+/// A last run with the cache that is then full, which also gives the picture.
+const SHORT: Work = Work { count: 100, warmup: 0, frames: 6 };
+const CACHED: &str = "cached";
 
-fn file(target: &Path, who: Contender, ending: &str) -> PathBuf {
+fn file(target: &Path, who: Contender, ending: impl Display) -> PathBuf {
     target.join(FOLDER).join(format!("{who:?}.{ending}"))
 }
 
@@ -32,46 +35,54 @@ pub fn run_all() -> Result<()> {
         rig.folder().join("libopenxr_loader.so"),
     )?;
 
-    // Monado compiles its own shaders for its first client, which must not count against anyone.
-    let mut first = rig.unchecked_command(Contender::Game.program(target));
-    rig.spawn(Contender::Game.instruct(&mut first, target, COLD.1))?.wait(PATIENCE)?;
+    let start = |who: Contender, work, round: usize| {
+        let mut command = rig.unchecked_command(who.program(target));
+        command.env("LD_LIBRARY_PATH", rig.folder());
+        command.env("MESA_SHADER_CACHE_DIR", rig.folder().join(format!("{who:?}-{round}")));
+        rig.spawn(who.instruct(&mut command, target, work))
+    };
+    let keep = |mut process: Process, file: PathBuf| -> Result<()> {
+        process.wait(PATIENCE)?;
+        Ok(fs::write(file, process.output()?)?)
+    };
 
-    for (name, work) in [COLD, WARM] {
-        for who in Contender::ALL {
-            let mut command = rig.unchecked_command(who.program(target));
-            command.env("LD_LIBRARY_PATH", rig.folder());
-            command.env("MESA_SHADER_CACHE_DIR", rig.folder().join(format!("{who:?}")));
-            let mut process = rig.spawn(who.instruct(&mut command, target, work))?;
-            if name == COLD.0 {
-                let mut last = rig.screenshot()?;
-                wait_for("the figures", PATIENCE, || {
-                    std::thread::sleep(Duration::from_millis(200));
-                    let (picture, is_running) = (rig.screenshot()?, process.ensure_running());
-                    if json_line(&process.output()?).is_some() {
-                        return Ok(Some(()));
-                    }
-                    last = picture;
-                    is_running.map(|()| None)
-                })?;
-                last.save(file(target, who, "png"))?;
+    // Monado compiles its own shaders for its first client, which must not count against anyone.
+    start(Contender::Game, SHORT, ROUNDS)?.wait(PATIENCE)?;
+    for (round, who) in (0..ROUNDS).flat_map(|round| Contender::ALL.map(|who| (round, who))) {
+        keep(start(who, MEASURED, round)?, file(target, who, round))?;
+    }
+    for who in Contender::ALL {
+        let (mut process, mut last) = (start(who, SHORT, 0)?, None);
+        wait_for("the figures", PATIENCE, || {
+            std::thread::sleep(Duration::from_millis(200));
+            let (picture, is_running) = (rig.screenshot()?, process.ensure_running());
+            if json_line(&process.output()?).is_some() {
+                return Ok(Some(()));
             }
-            process.wait(PATIENCE)?;
-            fs::write(file(target, who, name), process.output()?)?;
-        }
+            last = Some(picture);
+            is_running.map(|()| None)
+        })?;
+        last.context("it ended before its picture")?.save(file(target, who, "png"))?;
+        keep(process, file(target, who, CACHED))?;
     }
     Ok(())
 }
 
 pub fn compare(target: &Path, table: &mut Table) -> Result<()> {
-    let read = |name| {
-        let run = |who| Run::parse(who, &fs::read_to_string(file(target, who, name))?);
-        Contender::ALL.into_iter().map(run).collect::<Result<Vec<_>>>()
+    let read = |ending: &dyn Display| {
+        Contender::ALL.map(|who| Run::parse(who, &fs::read_to_string(file(target, who, ending))?))
     };
-    let (cold, warm) = (read(COLD.0)?, read(WARM.0)?);
-    table.ratio("100 oni on Monado: app CPU a frame, ms", &warm, "app_cpu_ms", 10.0)?;
-    table.ratio("100 oni on Monado: whole frame, ms", &warm, "frame_ms_p50", 3.0)?;
-    table.ratio("100 oni on Monado: first frame, ms", &warm, "first_frame_ms", 3.0)?;
-    table.ratio("the same with an empty shader cache", &cold, "first_frame_ms", 3.0)?;
+    let rounds: Vec<_> = (0..ROUNDS).flat_map(|round| read(&round)).collect::<Result<_>>()?;
+    let cached: Vec<_> = read(&CACHED).into_iter().collect::<Result<_>>()?;
+    table.ratio("100 oni on Monado: app CPU a frame, ms", &rounds, "app_cpu_ms", 10.0)?;
+    table.ratio("100 oni on Monado: whole frame, ms", &rounds, "frame_ms_p50", 3.0)?;
+    table.ratio("100 oni on Monado: first frame, ms", &rounds, "first_frame_ms", 3.0)?;
+    table.ratio(
+        "the same, once the driver has cached its shaders",
+        &cached,
+        "first_frame_ms",
+        3.0,
+    )?;
     eprintln!("What each drew is in {}.", target.join(FOLDER).display());
     Ok(())
 }
