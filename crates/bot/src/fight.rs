@@ -32,8 +32,7 @@ pub struct Fighter {
 impl Fighter {
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, random: &mut Random) -> Plan {
         let world = sim.world();
-        let (head, home) =
-            (world.player().world_from_head(), sim.scene().blueprints[0].pose.spot());
+        let (head, home) = (world.player().world_from_head(), sim.scene().start().spot());
         let here = head.spot();
         let slack = |foe: &Thing| foe.spot().distance(foe.quarry.unwrap_or(here)) - foe.radius;
         let target = seen.foes.iter().copied().min_by(|a, b| slack(a).total_cmp(&slack(b)));

@@ -9,7 +9,7 @@ use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::stomp::Stomp;
 use onigokko_sim::space::Body;
-use onigokko_sim::{DT, Id, Previous, Sim, World, ticks};
+use onigokko_sim::{Id, Sim, World, ticks};
 
 const REACTION_SECONDS: f32 = 0.25;
 
@@ -49,7 +49,7 @@ impl Thing {
 
     fn of(world: &World, id: Id) -> Option<Self> {
         let (body, pos) = (world.get::<Body>(id)?, world.pose(id).pos);
-        let velocity = world.get(id).map_or(Vec3::ZERO, |Previous(before)| (pos - before.pos) / DT);
+        let velocity = world.velocity(id);
         Some(Self {
             middle: pos + velocity.with_y(0.0) * REACTION_SECONDS + Vec3::Y * body.size.y * 0.6,
             radius: body.size.x / 2.0,

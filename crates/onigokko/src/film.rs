@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gif::{Encoder, Frame, Repeat};
 use onigokko_replay::LONGEST_RUN_SECONDS;
+use onigokko_sim::tick_at;
 
 use crate::cli::{size, within};
 use crate::failure::{Failure, Result};
@@ -12,7 +13,6 @@ use crate::game::Game;
 use crate::load::{Stage, protect};
 use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
-use crate::simulate::tick_at;
 use crate::{output, stop};
 
 /// A GIF counts in hundredths of a second, so this is 12.5 pictures a second.

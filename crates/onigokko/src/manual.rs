@@ -27,13 +27,6 @@ const FILES: &[(&str, &str)] = &[
     ("~/.local/state/onigokko/latest.onirec", "A recording of the last minutes of the latest run"),
 ];
 
-const EXAMPLES: &[(&str, &str)] = &[
-    ("onigokko doctor", "Find out why the headset is not used"),
-    ("onigokko oni --model oni=mine.glb", "Be followed by your own glTF model"),
-    ("onigokko new mine.toml --from garden", "Start a scene of your own"),
-    ("onigokko replay bug.onirec --to-script bug.toml", "Turn a recording into a test"),
-];
-
 pub fn print_completions(shell: Shell) -> Result<()> {
     // The generators panic if they cannot write, so they write to memory.
     let mut script = Vec::new();
@@ -55,13 +48,15 @@ fn write_page(out: &mut dyn Write) -> io::Result<()> {
     program.get_subcommands().try_for_each(|command| write_command(out, command))?;
 
     let mut end = Roff::new();
-    if let Some(statuses) = program.get_after_help() {
-        let statuses = statuses.to_string();
-        end.control("SH", ["EXIT STATUS"]);
-        end.text([roman(statuses.trim_start_matches("Exit status: "))]);
+    let guide = program.get_after_help().map(ToString::to_string).unwrap_or_default();
+    for (heading, body) in guide.split("\n\n").filter_map(|section| section.split_once(':')) {
+        end.control("SH", [heading.to_uppercase().as_str()]);
+        match body.strip_prefix('\n') {
+            Some(table) => end.control("nf", []).text([roman(table)]).control("fi", []),
+            None => end.text([roman(body.trim_start())]),
+        };
     }
-    for (heading, rows) in [("ENVIRONMENT", ENVIRONMENT), ("FILES", FILES), ("EXAMPLES", EXAMPLES)]
-    {
+    for (heading, rows) in [("ENVIRONMENT", ENVIRONMENT), ("FILES", FILES)] {
         end.control("SH", [heading]);
         for &(term, meaning) in rows {
             end.control("TP", []).text([bold(term)]).text([roman(meaning)]);
@@ -139,8 +134,12 @@ mod tests {
 
     #[test]
     fn every_example_is_a_command() {
-        for (example, _) in EXAMPLES {
-            assert!(Cli::try_parse_from(example.split(' ')).is_ok(), "{example}");
+        let guide = Cli::command().get_after_help().unwrap().to_string();
+        let examples: Vec<_> = guide.lines().filter(|it| it.starts_with("  onigokko")).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let command = example.trim_start().split("  ").next().unwrap();
+            assert!(Cli::try_parse_from(command.split(' ')).is_ok(), "{command}");
         }
     }
 }

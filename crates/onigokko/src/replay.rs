@@ -5,7 +5,7 @@ use std::path::Path;
 use onigokko_document::plain;
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::{Recording, script};
-use onigokko_sim::{Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Sim, seconds_at, tick_at};
 
 use crate::cli::{Replay, World};
 use crate::failure::{Failure, Result};
@@ -30,7 +30,7 @@ pub fn run(options: &Replay) -> Result<()> {
         }
     };
     protect(&read, outputs.files().chain(&options.picture.shot))?;
-    let at = options.at.map(simulate::tick_at);
+    let at = options.at.map(tick_at);
     if options.screen.xr || options.screen.desktop {
         let mut game = Game::quiet(start);
         let transport = Transport::new(&mut game, inputs, last_tick, at)?;
@@ -82,10 +82,7 @@ pub fn watch_command(path: &Path, tick: u64) -> String {
     let is_plain =
         path.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
     let path = if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) };
-    format!(
-        "onigokko replay {path} --desktop --at {:.3}",
-        tick as f64 / f64::from(TICKS_PER_SECOND)
-    )
+    format!("onigokko replay {path} --desktop --at {:.3}", seconds_at(tick))
 }
 
 fn write_script(path: &Path, recording: &Recording, end: &Sim) -> Result<()> {

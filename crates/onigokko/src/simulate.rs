@@ -5,7 +5,7 @@ use std::time::Duration;
 use onigokko_bot::Bot;
 use onigokko_document::plain;
 use onigokko_replay::{Line, Plot, Standing};
-use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, tick_at};
 
 use crate::cli::{Picture, Simulate};
 use crate::failure::Result;
@@ -48,10 +48,6 @@ pub fn run(options: &Simulate) -> Result<()> {
     }
     save_picture(&options.picture, outputs.debug, options.passthrough, &game)?;
     report(outputs, &summary(&game.sim))
-}
-
-pub fn tick_at(seconds: f64) -> u64 {
-    (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
 }
 
 /// Runs the frames of an imitated display, until `last_tick` or the end of the night. `observe` sees

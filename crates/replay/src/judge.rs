@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use onigokko_sim::math::turn_between;
 use onigokko_sim::{Event, Id, Pose, Sim};
 
+use crate::Standing;
 use crate::script::{Check, Expectation, When};
-use crate::{Standing, seconds};
 
 /// An expectation that was not met.
 #[derive(Debug, Clone)]
@@ -72,7 +72,8 @@ impl<'a> Judge<'a> {
             let miss = miss.or_else(|| is_last.then(|| first_miss(true)).flatten());
             case.decided = is_last || !is_between && miss.is_some();
             if let Some((expected, actual)) = miss.filter(|_| case.decided) {
-                let [from, to] = [*case.ticks.start(), *case.ticks.end()].map(seconds);
+                let [from, to] =
+                    [*case.ticks.start(), *case.ticks.end()].map(onigokko_sim::seconds_at);
                 let expected = match when {
                     When::Between(_) => format!("{expected}, between {from:.2} s and {to:.2} s"),
                     When::Throughout(_) => {

@@ -19,7 +19,3 @@ pub use recording::Recording;
 pub use script::{LONGEST_RUN_SECONDS, Script};
 pub use standing::Standing;
 pub use trace::{Entity, Line, Trace};
-
-fn seconds(tick: u64) -> f64 {
-    tick as f64 / f64::from(onigokko_sim::TICKS_PER_SECOND)
-}

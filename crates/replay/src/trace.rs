@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 
 use glam::Vec3;
 use onigokko_sim::activity::{Activity, State};
-use onigokko_sim::{Event, Id, Pose, Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Event, Id, Pose, Sim, seconds_at};
 use serde::Serialize;
 
 use crate::{Standing, json};
@@ -104,7 +104,7 @@ impl<'a> Line<'a> {
             });
         Self {
             tick: sim.tick(),
-            t: sim.tick() as f64 / f64::from(TICKS_PER_SECOND),
+            t: seconds_at(sim.tick()),
             hash: format!("{:016x}", sim.hash()),
             head: Head { pos: head.pos, yaw: degrees(head), tracked: player.tracked },
             view: View { fade: player.fade, vignette: player.vignette },

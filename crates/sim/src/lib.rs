@@ -52,3 +52,13 @@ pub const fn ticks(seconds: f32) -> u32 {
     // The cast rounds down. `round` would be a call into libm, for each oni in each tick.
     (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32
 }
+
+/// The tick that is nearest to a moment of a run.
+pub fn tick_at(seconds: f64) -> u64 {
+    (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
+}
+
+/// The moment of a tick, in seconds.
+pub fn seconds_at(tick: u64) -> f64 {
+    tick as f64 / f64::from(TICKS_PER_SECOND)
+}

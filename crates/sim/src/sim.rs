@@ -168,7 +168,7 @@ impl Sim {
             }
             Command::Load(scene) => {
                 let standing = self.world.pose(Id::PLAYER);
-                let same_start = scene.blueprints[0].pose == self.scene.blueprints[0].pose;
+                let same_start = scene.start() == self.scene.start();
                 let difficulty =
                     self.night().map(|(night, _)| night.difficulty).unwrap_or_default();
                 self.restart(
@@ -178,7 +178,7 @@ impl Sim {
                 if same_start {
                     self.world.place(Id::PLAYER, standing);
                 } else {
-                    player::carry_to(&mut self.world, scene.blueprints[0].pose);
+                    player::carry_to(&mut self.world, scene.start());
                 }
             }
         }
@@ -211,7 +211,7 @@ impl Sim {
             let id = Id(self.ledger.next_id);
             self.ledger.next_id += 1;
             let pose = Pose { pos: centre - Vec3::Y * ball::RADIUS, ..Pose::IDENTITY };
-            let source = Source(self.scene.blueprints.len() - 1);
+            let source = self.scene.ball();
             self.world
                 .spawn(id, (source, pose, Previous(pose), Activity::new(State::Flying), ball));
             self.events.push(Event::Thrown { id });

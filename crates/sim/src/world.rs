@@ -1,11 +1,12 @@
 //! Entities and their physical bodies, kept in step and addressed by stable ids.
 
+use glam::Vec3;
 use hecs::{Component, DynamicBundle, Entity, Query, QueryBorrow, Ref};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
 use crate::space::{Physics, Space};
-use crate::{Pose, Scratch};
+use crate::{DT, Pose, Scratch};
 
 /// An entity's number in traces and events. Unlike a hecs handle, it survives a save.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -71,6 +72,11 @@ impl World {
 
     pub fn pose(&self, id: Id) -> Pose {
         self.get(id).unwrap_or_default()
+    }
+
+    /// Over the last tick.
+    pub fn velocity(&self, id: Id) -> Vec3 {
+        self.get(id).map_or(Vec3::ZERO, |Previous(before)| (self.pose(id).pos - before.pos) / DT)
     }
 
     pub fn activity(&self, id: Id) -> Activity {

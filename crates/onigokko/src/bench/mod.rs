@@ -47,7 +47,7 @@ pub struct Bench {
     #[arg(long, requires = "night")]
     endless: bool,
     /// The peer's choice of thread pools, which changes nothing here
-    #[arg(long, hide = true)]
+    #[arg(long)]
     stock_pools: bool,
     #[command(flatten)]
     picture: Picture,

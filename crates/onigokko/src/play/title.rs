@@ -54,8 +54,7 @@ impl Title {
     }
 
     pub fn view(&self, own: Viewer) -> Viewer {
-        let world_from_play =
-            self.stage.scene.blueprints[0].pose * Pose { pos: VANTAGE, ..Pose::IDENTITY };
+        let world_from_play = self.stage.scene.start() * Pose { pos: VANTAGE, ..Pose::IDENTITY };
         Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..own }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use onigokko_replay::Inputs;
 use onigokko_sim::control::{Controls, PUSHED};
-use onigokko_sim::{Input, Pacer, Pose, Sim, TICKS_PER_SECOND};
+use onigokko_sim::{Input, Pacer, Pose, Sim, TICKS_PER_SECOND, seconds_at};
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
@@ -117,8 +117,8 @@ impl Transport {
         };
         let caption = format!(
             "{:.2} of {:.2} s   tick {tick}   {} ×{}{}",
-            tick as f32 / TICKS_PER_SECOND as f32,
-            self.last_tick as f32 / TICKS_PER_SECOND as f32,
+            seconds_at(tick),
+            seconds_at(self.last_tick),
             if self.playing { "playing" } else { "paused" },
             SPEEDS[self.speed],
             if self.free.is_some() { "   free camera" } else { "" },

@@ -57,12 +57,15 @@ fn only_play_touches_the_players_files() {
             if arguments[0] == "play" { 3 } else { 0 },
         )
         .stderr;
-        let files = fs::read_dir(folder.path("home/onigokko"))
-            .unwrap()
-            .map(|file| file.unwrap().file_name());
-        (String::from_utf8(said).unwrap().contains("set aside"), files.collect::<Vec<_>>())
+        let files = fs::read_dir(folder.path("home/onigokko")).unwrap();
+        let mut files: Vec<_> = files.map(|file| file.unwrap().file_name()).collect();
+        files.sort();
+        (String::from_utf8(said).unwrap().contains("set aside"), files)
     };
     assert_eq!(run(&["sim", "--seconds", "1"]), (false, vec!["settings.toml".into()]));
     assert_eq!(run(&["test", "it.toml"]), (false, vec!["settings.toml".into()]));
-    assert_eq!(run(&["play", "--desktop"]), (true, vec!["settings.damaged-1.toml".into()]));
+    assert_eq!(
+        run(&["play", "--desktop"]),
+        (true, vec!["settings.damaged-1.toml".into(), "settings.lock".into()])
+    );
 }

@@ -115,7 +115,7 @@ fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>, Fault> {
 }
 
 fn tick_of(value: Value<'_>) -> Result<u64, Fault> {
-    Ok((value.precise(0.0..=LONGEST_RUN_SECONDS)? * f64::from(TICKS_PER_SECOND)).round() as u64)
+    value.precise(0.0..=LONGEST_RUN_SECONDS).map(onigokko_sim::tick_at)
 }
 
 fn read_inputs(list: Value<'_>, reload: Reload<'_>) -> Result<Inputs, Fault> {

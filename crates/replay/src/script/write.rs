@@ -1,9 +1,9 @@
 //! Writes a recording as a script that gives the same run.
 
 use onigokko_sim::scene::{Measured, Origin};
-use onigokko_sim::{Command, Fresh, Hand, Input, Movement, Pose, Sim, Turning};
+use onigokko_sim::{Command, Fresh, Hand, Input, Movement, Pose, Sim, Turning, seconds_at};
 
-use crate::{Line, Recording, json, recording, seconds};
+use crate::{Line, Recording, json, recording};
 
 /// Gives the script, and the files that it needs beside it, each named after `stem`. `end` is the
 /// run's last state, which the script expects.
@@ -13,7 +13,7 @@ pub fn from_recording(
     stem: &str,
 ) -> (String, Vec<(String, Vec<u8>)>) {
     let mut files = Vec::new();
-    let mut script = format!("version = 1\nseconds = {:?}\n", seconds(recording.last_tick));
+    let mut script = format!("version = 1\nseconds = {:?}\n", seconds_at(recording.last_tick));
     if recording.first_tick > 0 {
         let name = format!("{stem}.start.onirec");
         script += &format!("start = {}\n", quoted(&name));
@@ -44,7 +44,7 @@ pub fn from_recording(
             .map(|(line, _)| line.as_str());
         entries.push(changed.chain(input.interrupted.then_some("interrupted = true\n")).collect());
         for entry in entries.iter().filter(|entry| !entry.is_empty()) {
-            script += &format!("\n[[input]]\nat = {:.4}\n{entry}", seconds(*tick));
+            script += &format!("\n[[input]]\nat = {:.4}\n{entry}", seconds_at(*tick));
         }
         before = now;
     }

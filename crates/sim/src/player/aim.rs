@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::behaviour::ball::STRIKES;
 use crate::math::{turn_between, yaw_of};
 use crate::space::{Body, Mask};
-use crate::{DT, Id, Pose, Previous, World};
+use crate::{Id, Pose, World};
 
 const FARTHEST_AIM: f32 = 20.0;
 /// A shot that would pass this near to something that it can strike is aimed at it.
@@ -75,8 +75,6 @@ impl Launch {
             .map(middle)
             .filter(|&(id, target)| miss(target) < self.help && is_in_sight(id, target))
             .min_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
-        let step =
-            world.get(id).map_or(Vec3::ZERO, |Previous(before)| world.pose(id).pos - before.pos);
-        Some(target + step / DT * self.from.distance(target) / speed.max(1.0))
+        Some(target + world.velocity(id) * self.from.distance(target) / speed.max(1.0))
     }
 }

@@ -21,9 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use tune::{Knob, Tune, Unit};
 pub(crate) use tune::{read_component, tuned};
 
-use crate::Behaviours;
 use crate::night::Rules;
 use crate::snapshot::hash;
+use crate::{Behaviours, Pose, Source};
 
 /// The newest version of the scene format.
 pub const VERSION: u64 = 1;
@@ -109,6 +109,15 @@ impl Scene {
             Self::read(table, Models { measure: &mut remembered, measured: Vec::new() }, behaviours)
         })?;
         Ok(Self { origin, ..scene })
+    }
+
+    /// Where the player starts.
+    pub fn start(&self) -> Pose {
+        self.blueprints[0].pose
+    }
+
+    pub(crate) fn ball(&self) -> Source {
+        Source(self.blueprints.len() - 1)
     }
 
     /// Whether the walk stick has anyone to move. If not, it drives.

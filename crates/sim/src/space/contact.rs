@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Mask, Solid};
 use crate::math::lift;
-use crate::{ContactPhase, DT, Event, Id, Previous, Scratch, World};
+use crate::{ContactPhase, Event, Id, Scratch, World};
 
 /// Shares of a body's own size. What stays below its soles is floor, which raises no contact; and
 /// a contact that has been corrected to exactly touching still continues.
@@ -65,12 +65,7 @@ pub(crate) fn detect(world: &mut World, events: &mut Vec<Event>) {
 fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Scratch<Contact> {
     let Solid { id, body, outline, .. } = *own;
     let heights = [own.bottom + body.size.y * SOLE, own.top];
-    let velocity = |id| {
-        let moved = world
-            .get(id)
-            .map_or(Vec3::ZERO, |Previous(previous)| world.pose(id).pos - previous.pos);
-        moved.xz() / DT
-    };
+    let velocity = |id| world.velocity(id).xz();
     let near =
         world.solids_near(outline.centre, outline.reach(), heights, told_of.union(body.blocked_by));
     let contact = |other: Solid| {
