@@ -107,7 +107,7 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
     step(&mut game, &mut pad, Axis::DpadY, 1.0, "Settings: Headset")?;
     pick(&mut game, &mut pad, Button::A, "Headset: Render scale")?;
     step(&mut game, &mut pad, Axis::DpadX, -1.0, "Render scale 90%")?;
-    for row in ["Refresh rate", "Mirror window", "Depth layer On"] {
+    for row in ["Least scale", "Refresh rate", "Mirror window", "Depth layer On"] {
         step(&mut game, &mut pad, Axis::DpadY, -1.0, row)?;
     }
     pick(&mut game, &mut pad, Button::A, "Headset: Depth layer Off")?;
