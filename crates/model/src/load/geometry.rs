@@ -11,7 +11,7 @@ use super::material::Materials;
 use super::nodes::{Hierarchy, Joints, default_weights};
 use super::primitive::Primitive;
 use super::{File, Result, Within, fail, limits};
-use crate::{Alpha, Material, Mesh, Morph, Part};
+use crate::{Alpha, Material, Mesh, Morph, Part, Vertex};
 
 /// The primitives of a mesh that have triangles, each with its number.
 type Primitives = Vec<(usize, Primitive)>;
@@ -51,6 +51,7 @@ pub(super) fn read<'a>(
         uses.push((node, number, place, index, copies));
     }
 
+    file.spend(totals[0] * size_of::<Vertex>() + totals[1] * size_of::<[u32; 3]>())?;
     let mut all = Gatherer {
         file,
         model_from_nodes: hierarchy.skeleton.model_from_nodes(None),

@@ -98,6 +98,7 @@ impl Primitive {
                 it.origins.len() as u32 - 1
             });
         }
+        file.spend(it.origins.len() * size_of::<Vertex>())?;
         let at_rest = |&origin: &usize| Vertex::new(positions[origin].into(), Vec3::Y);
         it.vertices = it.origins.iter().map(at_rest).collect();
 

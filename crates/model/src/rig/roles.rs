@@ -165,6 +165,8 @@ mod tests {
         check("Soldier, White", Role::Fall, None);
         check("Soldier, White", Role::Stagger, None);
         check("Standard Walk, Standing React Death", Role::Idle, None);
+        check("Undead_Walk, Blade_Advance", Role::Fall, None);
+        check("Walk_Undead, Idle_Undead", Role::Walk, Some("Walk_Undead"));
         check("Jump_Fall", Role::Fall, None);
         check("Walker_Idle, Walker_Run", Role::Walk, Some("Walker_Run"));
         check("Walker_Idle, Walker_Run", Role::Idle, Some("Walker_Idle"));

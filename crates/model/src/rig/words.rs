@@ -18,12 +18,14 @@ impl Words {
         self.0.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
-    /// A short stem must start a word, so that a soldier does not die. A longer one may be anywhere.
+    /// A short stem must start a word, so that a soldier does not die, and nor do the undead. A longer
+    /// one may be anywhere in a word, or be written as two.
     pub fn has_stem(&self, stem: &str) -> bool {
-        match stem.len() {
-            ..4 => self.0.iter().any(|word| word.starts_with(stem)),
-            _ => self.0.concat().contains(stem),
+        if stem.len() < 4 || stem == "dead" {
+            return self.0.iter().any(|word| word.starts_with(stem));
         }
+        let spans = |pair: &[String]| pair.concat().starts_with(stem);
+        self.0.iter().any(|word| word.contains(stem)) || self.0.windows(2).any(spans)
     }
 
     pub fn has_any_stem(&self, stems: &[&str]) -> bool {

@@ -105,6 +105,15 @@ fn a_small_file_cannot_ask_for_a_huge_mesh() {
     file.mesh(&vec![[0.0; 3]; 30_000]);
     file.json["nodes"] = json!(vec![json!({ "mesh": 0 }); 1000]);
     assert!(load(&file.glb()).unwrap_err().contains("over 16777216 vertices or triangles"));
+    file.json["nodes"] = json!(vec![json!({ "mesh": 0 }); 500]);
+    assert!(load(&file.glb()).unwrap_err().contains("unpacks to more than its limit"));
+
+    let mut file = File::new();
+    let zeros = json!({ "componentType": 5126, "count": 999_999, "type": "VEC3" });
+    let primitive = json!({ "attributes": { "POSITION": file.add("accessors", zeros) } });
+    file.add("meshes", json!({ "primitives": vec![primitive; 16] }));
+    file.json["nodes"] = json!([{ "mesh": 0 }]);
+    assert!(load(&file.glb()).unwrap_err().contains("primitive 3: the file unpacks to more"));
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Vec3, vec3};
-use meshopt_rs::index::{IndexEncodingVersion, buffer::encode_index_buffer, sequence};
-use meshopt_rs::vertex::{VertexEncodingVersion, buffer::encode_vertex_buffer};
 use onigokko_assets::MODELS;
 use onigokko_model::Model;
+use optimesh::indexcodec::{encode_index_buffer, encode_index_sequence};
+use optimesh::vertexcodec::encode_vertex_buffer_level;
 use serde_json::json;
 
 use crate::file::{File, TRIANGLE, assert_bounds, data_uri, load};
@@ -46,7 +46,7 @@ pub fn draco() -> File {
 pub fn meshopt(mode: &str) -> File {
     let corners: [[u16; 4]; 4] = [[0; 4], [3, 0, 0, 0], [0, 3, 0, 0], [3, 3, 0, 0]];
     let (indices, mut room) = ([0, 1, 2, 2, 1, 3], [0; 999]);
-    let length = encode_vertex_buffer(&mut room, &corners, VertexEncodingVersion::V0).unwrap();
+    let length = encode_vertex_buffer_level(&mut room, bytemuck::cast_slice(&corners), 4, 8, 2, 0);
     let mut it = File::new();
     let mut pack = |stream: &[u8], mode: &str, count: usize, stride: usize| {
         let packed = json!({ "buffer": 0, "byteOffset": it.bytes.len(), "byteLength": stream.len(), "mode": mode, "count": count, "byteStride": stride });
@@ -56,8 +56,8 @@ pub fn meshopt(mode: &str) -> File {
     };
     pack(&room[..length], "ATTRIBUTES", 4, 8);
     let length = match mode {
-        "TRIANGLES" => encode_index_buffer(&mut room, &indices, IndexEncodingVersion::V1).unwrap(),
-        _ => sequence::encode_index_sequence(&mut room, &indices, IndexEncodingVersion::V1),
+        "TRIANGLES" => encode_index_buffer(&mut room, &indices),
+        _ => encode_index_sequence(&mut room, &indices),
     };
     pack(&room[..length], mode, 6, 2);
     let fallback = json!({ "byteLength": 44, "extensions": { "EXT_meshopt_compression": { "fallback": true } } });
