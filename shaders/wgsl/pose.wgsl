@@ -9,39 +9,44 @@ struct Batch {
 }
 
 var<immediate> batch: Batch;
-@group(0) @binding(2) var<storage, read_write> joints: array<Rows>;
-@group(0) @binding(3) var<storage> live: array<Rows>;
-@group(1) @binding(0) var<storage> baked: array<Rows>;
+// Each holds `Rows`, as three vectors a joint.
+@group(0) @binding(2) var<storage, read_write> joints: array<vec4f>;
+@group(0) @binding(3) var<storage> live: array<vec4f>;
+@group(1) @binding(0) var<storage> baked: array<vec4f>;
 
+// A thread makes one row of one joint, as a weighted sum of rows. So `live`, `baked` and `joints` are
+// each touched in one place, for the reason in skinning.wgsl.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let thread = id.y * groups.x * 64u + id.x;
-    if thread >= batch.instance_count * batch.joint_count {
+    let row = thread % 3u;
+    let joint = thread / 3u % batch.joint_count;
+    let number = thread / 3u / batch.joint_count;
+    if number >= batch.instance_count {
         return;
     }
-    let joint = thread % batch.joint_count;
-    let instance = &instances[picks[batch.first_pick + thread / batch.joint_count]];
-    var poses = instance.poses + joint;
+    let instance = &instances[picks[batch.first_pick + number]];
     let is_weights = joint >= batch.first_weights;
+    let is_live = (instance.flags & LIVE) != 0u;
+    // Morph weights are not carried into the world.
+    let factors = select(instance.world_from_model[row], vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(row)), is_weights);
 
-    var local = Rows();
-    if (instance.flags & LIVE) != 0u {
-        if !is_weights {
-            local = live[poses.x];
+    var sum = vec4f(0.0, 0.0, 0.0, factors.w);
+    var poses = (instance.poses + joint) * 3u;
+    let blends = instance.blends;
+    var shares = vec4f(vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z), vec2f(1.0 - blends.y, blends.y) * blends.z);
+    var term = 0u;
+    while any(shares > vec4f(0.0)) && !(is_live && is_weights) {
+        if is_live {
+            sum += live[poses.x + term] * factors[term];
+        } else {
+            sum += baked[poses.x + term] * (factors[term] * shares.x);
         }
-    } else {
-        // A loop with no counter, for the reason in skinning.wgsl.
-        let blends = instance.blends;
-        var shares = vec4f(vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z), vec2f(1.0 - blends.y, blends.y) * blends.z);
-        while any(shares > vec4f(0.0)) {
-            local += baked[poses.x] * shares.x;
+        term = (term + 1u) % 3u;
+        if term == 0u {
             poses = poses.yzwx;
             shares = vec4f(shares.yzw, 0.0);
         }
     }
-    if !is_weights {
-        // Rows are transposed matrices, so the product is in the reverse order.
-        local = mat4x4f(local[0], local[1], local[2], vec4f(0.0, 0.0, 0.0, 1.0)) * instance.world_from_model;
-    }
-    joints[instance.first_joint + joint] = local;
+    joints[(instance.first_joint + joint) * 3u + row] = sum;
 }

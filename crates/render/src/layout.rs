@@ -10,7 +10,8 @@ use crate::{Atmosphere, DrawList};
 pub const MAX_LIGHTS: usize = 12;
 
 /// An affine transform as three rows.
-pub type Rows = [[f32; 4]; 3];
+pub type Rows = [[f32; 4]; ROWS_A_JOINT as usize];
+pub const ROWS_A_JOINT: u32 = 3;
 
 pub fn rows(transform: Affine3A) -> Rows {
     [0, 1, 2].map(|row| Mat4::from(transform).row(row).into())

@@ -3,6 +3,7 @@
 use onigokko_gpu::{BindGroup, Buffer, Commands};
 
 use crate::frame::FrameBuffers;
+use crate::layout::ROWS_A_JOINT;
 use crate::model::GpuModel;
 use crate::pipelines::{Cover, Detail, Pipelines};
 use crate::plan::Batch;
@@ -29,7 +30,7 @@ impl Passes<'_> {
         for (batch, model) in self.with_models(self.plan.batches()) {
             let (picks, form) = (batch.posed(), batch.form);
             let count = picks.len() as u32;
-            let groups = (count * form.joint_count).div_ceil(POSE_THREADS);
+            let groups = (count * form.joint_count * ROWS_A_JOINT).div_ceil(POSE_THREADS);
             commands.bind(pipeline, &[&self.frame.early_group, &model.baked]);
             commands.push(pipeline, &[picks.start, count, form.joint_count, form.first_weights]);
             commands.dispatch([groups.min(WIDEST_DISPATCH), groups.div_ceil(WIDEST_DISPATCH)]);

@@ -11,14 +11,22 @@ use crate::program::{Folder, checked};
 
 /// The accessors of [`squares`]: corners, UVs, UVs at the image's far corner, a morph that makes a
 /// square 3 wide, two times or weights, and green.
-const FLOATS: [(&str, usize, &[f32]); 6] = [
+const FLOATS: [(&str, usize, &[f32]); 8] = [
     ("VEC3", 4, &[0., 0., 0., 1., 0., 0., 0., 1., 0., 1., 1., 0.]),
     ("VEC2", 4, &[0., 0.4, 0.4, 0.4, 0., 0., 0.4, 0.]),
     ("VEC2", 4, &[0.75; 8]),
     ("VEC3", 4, &[0., 0., 0., 2., 0., 0., 0., 0., 0., 2., 0., 0.]),
     ("SCALAR", 2, &[0., 1.]),
     ("VEC3", 4, &[0., 1., 0., 0., 1., 0., 0., 1., 0., 0., 1., 0.]),
+    ("VEC3", 4, &[0.001; 12]),
+    ("SCALAR", 36, &WEIGHTS),
 ];
+/// Two keys for 18 morphs, of which only the last is at its full.
+const WEIGHTS: [f32; 36] = {
+    let mut weights = [0.1; 36];
+    (weights[17], weights[35]) = (1.0, 1.0);
+    weights
+};
 /// The textures of [`squares`]: the texel that the UVs cover, and the other three.
 const IMAGES: [[[u8; 4]; 2]; 4] = [
     [[255, 0, 0, 255], [0, 0, 255, 255]],
@@ -161,11 +169,11 @@ fn each_part_of_a_material_shows() {
 fn a_morph_that_a_scene_names_as_the_idle_moves_the_model_and_its_shadow() {
     let red = json!({ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] }, "extensions": { "KHR_materials_unlit": {} } });
     let mut model = squares(&[red]);
-    model["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": 3 }]);
+    let targets = [6; 17].into_iter().chain([3]).map(|offsets| json!({ "POSITION": offsets }));
+    model["meshes"][0]["primitives"][0]["targets"] = targets.collect();
     model["nodes"][0]["rotation"] = json!([-0.5, 0, 0, 0.866]);
-    model["accessors"].as_array_mut().unwrap().push(json!({ "bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR" }));
     let channel = json!({ "sampler": 0, "target": { "node": 0, "path": "weights" } });
-    model["animations"] = json!([{ "name": "wide", "samplers": [{ "input": 4, "output": 6 }], "channels": [channel] }]);
+    model["animations"] = json!([{ "name": "wide", "samplers": [{ "input": 4, "output": 7 }], "channels": [channel] }]);
     let folder = folder_with(&model);
     let [narrow, wide] = ["clips = { walk = false }", "clips = { idle = 'wide' }"].map(|clips| {
         let scene = format!(
