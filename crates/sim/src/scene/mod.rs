@@ -3,6 +3,7 @@
 mod blueprint;
 mod entity;
 mod fit;
+mod heaps;
 mod kinds;
 mod look;
 mod models;
@@ -10,6 +11,7 @@ mod tune;
 
 pub use blueprint::{Blueprint, Mover};
 pub use fit::FittedModel;
+use heaps::Heaps;
 pub use look::{Color, Light, Look, Sky, Surface};
 use models::Models;
 pub use models::{
@@ -147,12 +149,14 @@ impl Scene {
         }
 
         let (mut player, mut blueprints, mut total) = (None, Vec::new(), 0);
+        let mut heaps = Heaps::default();
         for value in entities {
             let blueprint = value.table(|table| entity::read(table, &mut models, behaviours))?;
             total += blueprint.count as usize;
             if total > MAX_ENTITIES {
                 return Err(too_many(value.fault("too many entities")));
             }
+            heaps.add(&blueprint, value)?;
             if blueprint.kind != "player" {
                 blueprints.push(blueprint);
             } else if player.replace(blueprint).is_some() {

@@ -64,6 +64,7 @@ fn a_mistake_is_shown_with_its_file_line_text_and_a_suggestion() {
             "at most 100000",
         ),
         (&"[[entity]]\n".repeat(100_001), "at most 100000"),
+        (&"[[entity]]\nkind = 'oni'\n".repeat(600), ":1001:1: more than 500 solid entities"),
     ] {
         let message = parse(text.as_bytes()).unwrap_err();
         assert!(message.contains(cause), "{message}");
