@@ -8,10 +8,6 @@ use crate::game::{Game, PATIENCE, Tick, small_rig};
 
 const CONNECTED: &str = "playing in ";
 
-fn assert_unbroken(game: &Game) {
-    assert!(game.ticks().iter().zip(1..).all(|(tick, number)| tick.number() == number));
-}
-
 #[test]
 fn a_runtime_that_is_killed_or_lost_comes_back_to_the_same_world() -> Result<()> {
     let mut rig = small_rig()?;
@@ -32,7 +28,7 @@ fn a_runtime_that_is_killed_or_lost_comes_back_to_the_same_world() -> Result<()>
     game.hear_after(CONNECTED, || faults.start(Fault::LossPending))?;
     assert_eq!(game.after(30)?.pos("oni"), arrived.pos("oni"));
     assert!(!game.has_seen("thrown"));
-    assert_unbroken(&game);
+    game.assert_unbroken();
 
     game.hear_after("waiting for the headset", || {
         rig.kill_runtime();
@@ -55,7 +51,7 @@ fn taking_the_headset_off_pauses_and_the_night_counts_in_again() -> Result<()> {
     assert_eq!(game.ticks().len(), paused_at);
     game.after(10)?;
     assert_eq!(game.times_said(CONNECTED)?, 1);
-    assert_unbroken(&game);
+    game.assert_unbroken();
     game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
     game.leave_headset()
 }

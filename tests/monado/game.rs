@@ -76,6 +76,11 @@ impl Game {
         self.lines().lines().filter_map(|line| serde_json::from_str(line).ok().map(Tick)).collect()
     }
 
+    #[track_caller]
+    pub fn assert_unbroken(&self) {
+        assert!(self.ticks().iter().zip(1..).all(|(tick, number)| tick.number() == number));
+    }
+
     /// The newest tick, once `is_so` of it.
     pub fn until(&mut self, what: &str, is_so: impl Fn(&Tick) -> bool) -> Result<Tick> {
         wait_for(what, PATIENCE, || {

@@ -54,12 +54,13 @@ fn losing_focus_stops_the_ticks_and_throws_nothing() -> Result<()> {
     let paused_at = game.ticks().len();
     rig.right.trigger = 0.0;
     rig.send()?;
-    rig.screenshot()?;
+    // There is no tick to wait for, so it waits as long as several frames take.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     assert_eq!(game.ticks().len(), paused_at);
     thief.give_back();
     game.after(45)?;
     assert!(!game.has_seen("thrown"));
-    assert!(game.ticks().iter().zip(1..).all(|(tick, number)| tick.number() == number));
+    game.assert_unbroken();
     game.leave_headset()
 }
 

@@ -16,7 +16,8 @@ fn the_benchmark_runs_one_tick_a_frame_and_tells_our_threads_from_the_drivers() 
     let line = output.lines().find(|line| line.starts_with('{')).context("no figures")?;
     let figures: Value = serde_json::from_str(line)?;
     assert!(figures["frames"] == 6 && output.contains("end state: 8 steps"), "{output}");
-    assert!(figures["app_cpu_ms"].as_f64() < figures["process_cpu_ms"].as_f64(), "{figures}");
+    let [app, all] = ["app_cpu_ms", "process_cpu_ms"].map(|key| figures[key].as_f64().unwrap());
+    assert!(0.0 < app && app < all, "{figures}");
     ensure_validated(&output, &[Layer::Vulkan, Layer::OpenXr])
 }
 

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use glam::{Vec3, vec3};
-use onigokko_rig::{Axis, Button, Pose, wait_for};
+use onigokko_rig::{Axis, Button, Pose};
 
-use crate::game::{Game, PATIENCE, small_rig};
+use crate::game::{Game, small_rig};
 
 /// Waits for the car to be driven, and gives its velocity from then on.
 fn driving(game: &mut Game) -> Result<Vec3> {
@@ -31,10 +31,7 @@ fn a_controllers_stick_and_then_a_hot_plugged_gamepad_drive_the_car() -> Result<
 
     for (plugged, axis, throttle) in [(1, Axis::LeftY, -1.0), (2, Axis::DpadY, 1.0)] {
         let mut pad = rig.plug_gamepad()?;
-        wait_for("the gamepad", PATIENCE, || {
-            Ok((game.process.output()?.matches("gamepad connected").count() == plugged)
-                .then_some(()))
-        })?;
+        game.until_said("gamepad connected", plugged)?;
         // A pad that comes back must not remember how it was held.
         assert_stops(&mut game)?;
         pad.set(axis, throttle)?;
@@ -104,7 +101,7 @@ fn controllers_walk_turn_jump_throw_and_drive_while_gripping() -> Result<()> {
 }
 
 #[test]
-fn a_gamepads_buttons_act() -> Result<()> {
+fn a_gamepads_buttons_act_and_its_motors_answer() -> Result<()> {
     let rig = small_rig()?;
     let mut game = Game::play(&rig, &["garden", "--xr"])?;
     let mut pad = rig.plug_gamepad()?;
@@ -118,6 +115,7 @@ fn a_gamepads_buttons_act() -> Result<()> {
     }
     pad.set(Axis::RightTrigger, 0.0)?;
     game.until_event("thrown")?;
+    game.until_said("heavy motor 0.00, light motor 0.40", 1)?;
     pad.press(Button::LeftBumper)?;
     pad.set(Axis::LeftX, 1.0)?;
     game.until("the car to steer", |tick| tick.yaw("car") < -20.0)?;

@@ -7,10 +7,10 @@ use gif::{Encoder, Frame, Repeat};
 use onigokko_replay::LONGEST_RUN_SECONDS;
 use onigokko_sim::tick_at;
 
-use crate::cli::{size, within};
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::{Stage, protect};
+use crate::options::{size, within};
 use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
 use crate::{output, stop};

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use onigokko_replay::Trace;
 use onigokko_sim::{Input, Sim};
 
-use crate::cli::Outputs;
 use crate::failure::{Failure, Result};
+use crate::options::Outputs;
 use crate::present::Effects;
 use crate::record::Tape;
 
@@ -84,9 +84,9 @@ impl Game {
 
     /// Ends the recordings, and the trace with the last tick.
     pub fn finish(&mut self) -> Result<()> {
-        self.tapes.clear();
-        let Some((trace, path)) = self.trace.take() else { return Ok(()) };
-        trace.finish(&self.sim).map_err(|error| Failure::writing(&path, error))
+        let recorded = self.tapes.drain(..).try_for_each(|mut tape| tape.finish());
+        let Some((trace, path)) = self.trace.take() else { return recorded };
+        recorded.and(trace.finish(&self.sim).map_err(|error| Failure::writing(&path, error)))
     }
 }
 

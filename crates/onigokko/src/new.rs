@@ -4,9 +4,9 @@ use std::path::Path;
 
 use onigokko_document::plain;
 
-use crate::cli::New;
 use crate::failure::Result;
 use crate::load::Source;
+use crate::options::New;
 use crate::output;
 
 pub fn run(New { file, from }: &New) -> Result<()> {

@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 use onigokko_replay::recording::{Recorder, beginning};
 use onigokko_sim::{Input, Sim, TICKS_PER_SECOND};
 
+use crate::failure::{Failure, Result};
 use crate::output::replace;
 
 /// Half a second is the most that a kill can lose.
@@ -32,7 +33,7 @@ enum Message {
 pub struct Tape {
     recorder: Recorder,
     ticks_a_leg: Option<u64>,
-    writer: Option<(SyncSender<Message>, JoinHandle<()>)>,
+    writer: Option<(SyncSender<Message>, JoinHandle<Result<()>>)>,
     spare: Receiver<Vec<u8>>,
     /// The lock that keeps another game's flight recorder off this one's file.
     claim: Option<File>,
@@ -115,12 +116,13 @@ impl Tape {
             io::Result::Ok(())
         };
         let thread = thread::Builder::new().name("recorder".into()).spawn(move || {
-            if let Err(error) = messages.into_iter().try_for_each(write) {
+            messages.into_iter().try_for_each(write).map_err(|error| {
                 tracing::warn!(
                     "the recording {} stops here, and the game goes on: {error}",
                     path.display()
                 );
-            }
+                Failure::writing(&path, error)
+            })
         })?;
         Ok(Self {
             recorder: Recorder::default(),
@@ -155,6 +157,16 @@ impl Tape {
         }
     }
 
+    /// Writes the rest. It fails if a recording that was asked for is not whole.
+    pub fn finish(&mut self) -> Result<()> {
+        self.flush();
+        let Some((sender, thread)) = self.writer.take() else { return Ok(()) };
+        drop(sender);
+        let was_asked_for = self.ticks_a_leg.is_none();
+        let outcome = thread.join().ok().filter(|_| was_asked_for).unwrap_or(Ok(()));
+        outcome.or_else(Failure::unless_reader_left)
+    }
+
     /// A writer that has stopped has already said why.
     fn send(&self, message: Message) {
         if let Some((sender, _)) = &self.writer {
@@ -179,11 +191,7 @@ fn free_name(folder: &Path) -> io::Result<(PathBuf, File)> {
 
 impl Drop for Tape {
     fn drop(&mut self) {
-        self.flush();
-        if let Some((sender, thread)) = self.writer.take() {
-            drop(sender);
-            thread.join().ok();
-        }
+        self.finish().ok();
     }
 }
 

@@ -7,10 +7,10 @@ use onigokko_replay::recording::is_recording;
 use onigokko_replay::{Recording, script};
 use onigokko_sim::{Sim, seconds_at, tick_at};
 
-use crate::cli::{Replay, World};
 use crate::failure::{Failure, Result};
 use crate::game::{Game, report};
 use crate::load::{protect, read_whole};
+use crate::options::{Replay, World};
 use crate::play::{self, Transport};
 use crate::scripted::{Scripted, read_recording};
 use crate::{output, simulate, stop};

@@ -9,9 +9,9 @@ use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Recording, Script};
 use onigokko_sim::{Scene, Sim};
 
-use crate::cli::{DEFAULT_SCENE, World};
 use crate::failure::{Failure, Result};
 use crate::load::{Source, read_whole};
+use crate::options::{DEFAULT_SCENE, World};
 
 pub struct Scripted {
     pub script: Script,

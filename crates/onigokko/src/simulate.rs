@@ -7,10 +7,10 @@ use onigokko_document::plain;
 use onigokko_replay::{Line, Plot, Standing};
 use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, tick_at};
 
-use crate::cli::{Picture, Simulate};
 use crate::failure::Result;
 use crate::game::{Game, report};
 use crate::load::protect;
+use crate::options::{Picture, Simulate};
 use crate::scripted::Scripted;
 use crate::shot::{Shot, save};
 use crate::{output, stop};

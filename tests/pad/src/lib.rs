@@ -2,6 +2,7 @@
 //!
 //! Containers and CI machines have no uinput. An evdev client reads its events with plain `read`,
 //! which a FIFO serves as it is; only the ioctls that describe the device need an answer.
+//! What its motors are told to do is printed on standard error.
 
 #![cfg(target_os = "linux")]
 #![expect(unsafe_code, reason = "replaces a function of the C library")]
@@ -10,6 +11,9 @@ mod xbox;
 
 use std::ffi::{c_int, c_ulong, c_void};
 use std::mem::MaybeUninit;
+
+const EVIOCSFF: u32 = libc::_IOW::<libc::ff_effect>(b'E' as u32, 0x80) as u32;
+const EVIOCRMFF: u32 = libc::_IOW::<c_int>(b'E' as u32, 0x81) as u32;
 
 /// An ioctl that asks an evdev device for up to `size` bytes.
 #[derive(Debug, PartialEq)]
@@ -50,6 +54,18 @@ pub unsafe extern "C" fn ioctl(fd: c_int, request: c_ulong, argument: *mut c_voi
             };
             0
         }
+        None if request as u32 == EVIOCSFF && !argument.is_null() && is_fifo(fd) => {
+            // SAFETY: the caller promises an effect, whose union begins with a rumble's two strengths.
+            let [heavy, light] = unsafe {
+                (&raw const (*argument.cast::<libc::ff_effect>()).u).cast::<[u16; 2]>().read()
+            }
+            .map(|strength| f32::from(strength) / f32::from(u16::MAX));
+            if heavy + light > 0.0 {
+                eprintln!("the pad rumbles: heavy motor {heavy:.2}, light motor {light:.2}");
+            }
+            0
+        }
+        None if request as u32 == EVIOCRMFF && is_fifo(fd) => 0,
         // SAFETY: this is the system call that the caller meant to make, with its own arguments.
         _ => unsafe { libc::syscall(libc::SYS_ioctl, fd, request, argument) as c_int },
     }

@@ -8,6 +8,7 @@ const EVIOCGABS: u8 = 0x40;
 const EV_SYN: u8 = 0;
 const EV_KEY: u8 = 1;
 const EV_ABS: u8 = 3;
+const EV_FF: u8 = 0x15;
 
 const NAME: &[u8] = b"Microsoft X-Box 360 pad";
 /// Bus (USB), vendor, product and version, by which clients look up the layout.
@@ -16,6 +17,9 @@ const ID: [u16; 4] = [0x03, 0x045e, 0x028e, 0x0114];
 /// A, B, X, Y, the bumpers, back, start, guide and the stick clicks.
 const BUTTONS: [u16; 11] =
     [0x130, 0x131, 0x133, 0x134, 0x136, 0x137, 0x13a, 0x13b, 0x13c, 0x13d, 0x13e];
+
+/// Rumble, periodic, its three waves, and gain.
+const EFFECTS: [u16; 6] = [0x50, 0x51, 0x58, 0x59, 0x5a, 0x60];
 
 /// An `input_absinfo`: value, minimum, maximum, fuzz, flat and resolution.
 type AbsInfo = [i32; 6];
@@ -35,7 +39,7 @@ const AXES: [(u8, AbsInfo); 8] = [
 ];
 
 /// The answer to the query with this number, less any trailing zeros. To most, such as which keys
-/// are down or which rumble effects there are, all zeros is the right answer.
+/// are down, all zeros is the right answer.
 pub fn answer(number: u8) -> Vec<u8> {
     match number {
         EVIOCGID => ID.map(u16::to_ne_bytes).concat(),
@@ -48,9 +52,10 @@ pub fn answer(number: u8) -> Vec<u8> {
 
 fn capabilities(event_type: u8) -> Vec<u8> {
     match event_type {
-        EV_SYN => bit_set(&[EV_SYN, EV_KEY, EV_ABS].map(u16::from)),
+        EV_SYN => bit_set(&[EV_SYN, EV_KEY, EV_ABS, EV_FF].map(u16::from)),
         EV_KEY => bit_set(&BUTTONS),
         EV_ABS => bit_set(&AXES.map(|(code, _)| code.into())),
+        EV_FF => bit_set(&EFFECTS),
         _ => Vec::new(),
     }
 }

@@ -16,10 +16,10 @@ use std::time::{Duration, Instant};
 use meter::Meter;
 use onigokko_sim::{Input, Pacer, Sim};
 
-use crate::cli::{DEFAULT_SCENE, Outputs, Picture, Screen};
 use crate::failure::Result;
 use crate::game::{Game, report};
 use crate::load::{Source, protect};
+use crate::options::{DEFAULT_SCENE, Outputs, Picture, Screen};
 use crate::play::{self, Headless, Live};
 use crate::simulate::save_picture;
 

@@ -11,9 +11,9 @@ use onigokko_sim::night::Stage;
 use onigokko_sim::{Input, Pacer, Pose, Sim, ticks};
 
 use super::horde;
-use crate::cli::Screen;
 use crate::game::Game;
 use crate::load::Source;
+use crate::options::Screen;
 use crate::play::{Headless, unsaved};
 
 fn start(source: Source) -> Headless {

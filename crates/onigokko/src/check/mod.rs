@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 use onigokko_document::plain;
 use onigokko_replay::{Judge, Miss};
 
-use crate::cli::{Test, World};
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::{protect, read_whole};
+use crate::options::{Test, World};
 use crate::replay::watch_command;
 use crate::scripted::Scripted;
 use crate::{output, stop};

@@ -10,9 +10,9 @@ use onigokko_gpu::Gpu;
 use onigokko_xr::{Error, Loader};
 use serde_json::json;
 
-use crate::cli::Doctor;
 use crate::failure::{Failure, Result};
 use crate::input::gamepad::Gamepads;
+use crate::options::Doctor;
 
 struct Check {
     name: &'static str,

@@ -7,31 +7,10 @@ use onigokko_xr::Controller;
 
 use super::prompts::Device;
 use super::{Latch, MenuButtons, Sticks, Wishes};
-use crate::store::Settings;
+use crate::store::{HandControl, Role, Settings};
 
 /// A hand's speed, in metres a second, at which it rings the bell.
 const BELL_SWING: f32 = 2.0;
-
-/// The main hand throws: the right one, unless the player is left-handed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Other,
-    Main,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum HandControl {
-    Trigger,
-    Grip,
-    Primary,
-    Secondary,
-}
-
-impl Role {
-    pub fn other(self) -> Self {
-        if self == Self::Main { Self::Other } else { Self::Main }
-    }
-}
 
 /// Puts a left and a right thing in the order of [`Role`], and the reverse.
 pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {

@@ -7,11 +7,11 @@ use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
 use glam::Vec2;
 use onigokko_sim::control::Controls;
 
-use super::bindings::Bindings;
 use super::prompts::Device;
 use super::rumble::Rumbles;
 use super::{Latch, MenuButtons, Sticks, Wishes};
 use crate::feedback::Pulse;
+use crate::store::Bindings;
 
 /// A control must move this far to make its pad the active one; drift does not.
 const DELIBERATE: f32 = 0.3;
@@ -26,7 +26,8 @@ pub struct Gamepads {
     put_off: Option<gilrs::Event>,
     /// The buttons that have gone down or up in this frame.
     flipped: Vec<Code>,
-    rumbles: Rumbles,
+    /// `None` until there has been a pad with motors.
+    rumbles: Option<Rumbles>,
 }
 
 struct Pad {
@@ -43,19 +44,38 @@ impl Default for Pad {
     }
 }
 
+fn connect(rumbles: bool) -> Option<Gilrs> {
+    // Its default filters would add a second dead zone.
+    let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(rumbles);
+    gilrs.build().inspect_err(|error| tracing::warn!("gamepads will not work: {error}")).ok()
+}
+
 impl Gamepads {
     pub fn open() -> Self {
-        // Its default filters would add a second dead zone.
-        let gilrs = GilrsBuilder::new().with_default_filters(false).build();
-        let gilrs =
-            gilrs.inspect_err(|error| tracing::warn!("gamepads will not work: {error}")).ok();
-        Self {
-            gilrs,
+        // On Windows a gilrs that is dropped goes on polling, so there it is started only once.
+        let rumbles = cfg!(windows);
+        let mut gamepads = Self {
+            gilrs: connect(rumbles),
             pads: HashMap::new(),
             active: None,
             put_off: None,
             flipped: Vec::with_capacity(MOST_CONTROLS),
-            rumbles: Rumbles::default(),
+            rumbles: rumbles.then(Rumbles::default),
+        };
+        gamepads.prepare_to_rumble();
+        gamepads
+    }
+
+    /// The thread that gilrs rumbles with wakes twenty times a second for ever, and can be asked for
+    /// only at the start. So gilrs is started anew when the first pad with motors shows up.
+    fn prepare_to_rumble(&mut self) {
+        let has_motors = |gilrs: &Gilrs| gilrs.gamepads().any(|(_, pad)| pad.is_ff_supported());
+        if self.rumbles.is_none()
+            && self.gilrs.as_ref().is_some_and(has_motors)
+            && let Some(gilrs) = connect(true)
+        {
+            (self.gilrs, self.rumbles) = (Some(gilrs), Some(Rumbles::default()));
+            (self.pads, self.active) = Default::default();
         }
     }
 
@@ -108,17 +128,18 @@ impl Gamepads {
     pub fn rumble(&mut self, pulse: Pulse) {
         if let Some((gilrs, id)) = self.gilrs.as_mut().zip(self.active)
             && gilrs.connected_gamepad(id).is_some_and(|pad| pad.is_ff_supported())
-            && let Err(error) = self.rumbles.play(gilrs, id, pulse)
+            && let Some(rumbles) = &mut self.rumbles
+            && let Err(error) = rumbles.play(gilrs, id, pulse)
         {
             tracing::debug!("a rumble was dropped: {error}");
         }
     }
 
     fn take_events(&mut self) {
-        let Some(gilrs) = &mut self.gilrs else { return };
         self.flipped.clear();
-        while let Some(next @ gilrs::Event { id, event, .. }) =
-            self.put_off.take().or_else(|| gilrs.next_event())
+        while let Some(gilrs) = &mut self.gilrs
+            && let Some(next @ gilrs::Event { id, event, .. }) =
+                self.put_off.take().or_else(|| gilrs.next_event())
         {
             // A tap within one slow frame would go unseen, so its second half waits for the next.
             let pad = self.pads.get(&id);
@@ -151,6 +172,7 @@ impl Gamepads {
                 }
                 EventType::Connected => {
                     tracing::info!("gamepad connected: {}", gilrs.gamepad(id).name());
+                    self.prepare_to_rumble();
                     continue;
                 }
                 EventType::Disconnected => {

@@ -8,18 +8,12 @@ use onigokko_sim::{Input, Pose};
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use super::bindings::Bindings;
 use super::prompts::Device;
 use super::{MenuButtons, Sticks, Wishes};
+use crate::store::{Bindings, Control};
 
 const RADIANS_A_COUNT: f32 = 0.0022;
 const STEEPEST_PITCH: f32 = 1.5;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Control {
-    Key(KeyCode),
-    Mouse(MouseButton),
-}
 
 #[derive(Default)]
 pub struct Keyboard {

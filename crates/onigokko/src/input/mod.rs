@@ -1,11 +1,9 @@
 //! Devices into the control model. Each source is read afresh every frame, and then they are merged.
 
-pub mod bindings;
 pub mod controllers;
 pub mod gamepad;
 pub mod keyboard;
 mod mixer;
-mod names;
 pub mod prompts;
 mod rumble;
 

@@ -1,8 +1,6 @@
 //! What prompts call the controls of the device in use.
 
-use super::controllers::{HandControl, Role};
-use super::names::Named;
-use crate::store::Settings;
+use crate::store::{Control, HandControl, Named, Role, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Device {
@@ -95,7 +93,7 @@ impl Prompts {
                 }
             }
             Device::Keyboard => {
-                let name = |control: super::keyboard::Control| control.name().replace('_', " ");
+                let name = |control: Control| control.name().replace('_', " ");
                 let cross =
                     |[left, right, back, forward]: [_; 4]| match [forward, left, back, right]
                         .map(name)

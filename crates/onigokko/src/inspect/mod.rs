@@ -12,10 +12,10 @@ use onigokko_model::{Model, Purpose, Role};
 use onigokko_sim::scene::ModelFailure;
 use report::Report;
 
-use crate::cli::size;
 use crate::failure::{Failure, Result};
 use crate::load::read_model;
 use crate::load::{built_in_model, no_such_clip, protect};
+use crate::options::size;
 use crate::shot::save;
 
 #[derive(clap::Args)]

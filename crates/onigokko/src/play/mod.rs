@@ -22,12 +22,12 @@ use player::Player;
 pub use transport::Transport;
 use winit::event_loop::EventLoop;
 
-use crate::cli::{DEFAULT_SCENE, Play, Screen, World};
 use crate::doctor;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::{Source, Stage, protect};
 use crate::menu::Request;
+use crate::options::{DEFAULT_SCENE, Play, Screen, World};
 use crate::record::Tape;
 use crate::shot::{Shot, save};
 use crate::simulate;

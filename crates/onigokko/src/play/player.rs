@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 
 use onigokko_sim::{Command, Fresh, Input, Pacer, Sim};
 
-use crate::cli::{DEFAULT_SCENE, World};
 use crate::failure::Result;
 use crate::game::Game;
 use crate::load::{Source, Stage};
+use crate::options::{DEFAULT_SCENE, World};
 use crate::store::Settings;
 use crate::watch::watch;
 

@@ -17,8 +17,9 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 
 use super::{Live, Sample};
 use crate::failure::{Failure, Result};
-use crate::input::keyboard::{Control, Keyboard};
+use crate::input::keyboard::Keyboard;
 use crate::present::{Presenter, Viewer, flat_view};
+use crate::store::Control;
 
 const HELP: &str =
     "Click to look around. WASD walks, the arrows drive, a click throws, and Escape pauses.";

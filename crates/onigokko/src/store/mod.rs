@@ -1,5 +1,7 @@
 //! What the player keeps between runs, in the platform's usual folders. Only `play` opens it.
 
+mod bindings;
+mod controls;
 mod file;
 mod scores;
 mod settings;
@@ -8,6 +10,8 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
+pub use bindings::Bindings;
+pub use controls::{Control, HandControl, Named, Role};
 use file::Kept;
 pub use file::Stored;
 pub use scores::Scores;

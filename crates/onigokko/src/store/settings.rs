@@ -8,8 +8,8 @@ use onigokko_sim::night::Difficulty;
 use onigokko_sim::{Comfort, Command, Movement, Turning};
 use onigokko_sound::Volumes;
 
+use super::bindings::Bindings;
 use super::file::Stored;
-use crate::input::bindings::Bindings;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {

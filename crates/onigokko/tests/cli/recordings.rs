@@ -153,14 +153,10 @@ fn a_damaged_recording_is_an_error_or_a_shorter_run() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_stops_the_recording_and_not_the_game() {
-    let output = checked(
-        Folder::with(&[])
-            .command(&["sim", "oni", "--seconds", "2", "--record", "/dev/full"])
-            .output()
-            .unwrap(),
-        0,
-    );
-    assert!(String::from_utf8_lossy(&output.stderr).contains("stops here, and the game goes on"));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("180 ticks"));
+fn a_full_disk_stops_the_recording_and_not_the_game_which_then_fails() {
+    let arguments = ["sim", "oni", "--seconds", "2", "--record", "/dev/full", "--trace", "-"];
+    let output = checked(Folder::with(&[]).command(&arguments).output().unwrap(), 2);
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("the game goes on") && said.contains("error: cannot write /dev/full"));
+    assert_eq!(String::from_utf8_lossy(&output.stdout).lines().count(), 180);
 }

@@ -3,10 +3,10 @@
 use onigokko_sound::Cue;
 
 use super::{Driver, Live};
-use crate::cli::DEFAULT_SCENE;
 use crate::failure::Result;
 use crate::feedback::Pulse;
 use crate::menu::{Handling, Menu, Page, Request};
+use crate::options::DEFAULT_SCENE;
 use crate::play::title::Title;
 
 impl Live {

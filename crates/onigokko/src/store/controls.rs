@@ -4,8 +4,32 @@ use gilrs::Button;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use super::controllers::{HandControl, Role};
-use super::keyboard::Control;
+/// The main hand throws: the right one, unless the player is left-handed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Other,
+    Main,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HandControl {
+    Trigger,
+    Grip,
+    Primary,
+    Secondary,
+}
+
+impl Role {
+    pub fn other(self) -> Self {
+        if self == Self::Main { Self::Other } else { Self::Main }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Control {
+    Key(KeyCode),
+    Mouse(MouseButton),
+}
 
 pub trait Named: Copy + PartialEq + 'static {
     const NAMED: &[(&str, Self)];

@@ -6,9 +6,7 @@ use onigokko_sim::control::Buttons;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use super::controllers::{HandControl, Role};
-use super::keyboard::Control;
-use super::names::Named;
+use super::controls::{Control, HandControl, Named, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bindings {
