@@ -26,10 +26,13 @@ fn vertex(
 
 @fragment
 fn fragment(in: Ink) -> @location(0) vec4f {
-    // A sharper mipmap than the default keeps small text crisp.
-    let coverage = textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).a;
+    // A whole triangle takes one way here, so the derivatives hold.
+    if in.fill == ATLAS {
+        // A sharper mipmap than the default keeps small text crisp.
+        return in.color * textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).a;
+    }
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
-    return in.color * select(select(1.0, coverage, in.fill == ATLAS), falloff * falloff, in.fill == GLOW);
+    return in.color * select(1.0, falloff * falloff, in.fill == GLOW);
 }
 
 // What a lens hides is filled at the near plane, so that nothing behind it is shaded. The other view's
