@@ -30,9 +30,24 @@ fn stars(direction: vec3f, pixel: f32) -> f32 {
     return brightness * (1.0 - smoothstep(0.0, radius, distance(direction, normalize(star))));
 }
 
-// The height of a far range of hills, as the sine of its elevation.
-fn ridge(bearing: f32, seed: f32) -> f32 {
-    return 0.5 + 0.28 * sin(3.0 * bearing + seed) + 0.15 * sin(7.0 * bearing + 3.1 * seed) + 0.06 * abs(sin(13.0 * bearing - seed));
+// The product of two complex numbers, which adds their angles.
+fn turned(a: vec2f, b: vec2f) -> vec2f {
+    return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+// The heights of two far ranges of hills, as the sines of their elevations. Each is a sum of sines of 3,
+// 7 and 13 times the bearing, which powers of the direction give at less cost.
+fn ridges(direction: vec3f) -> vec2f {
+    const SEEDS = vec2f(1.0, 4.3);
+    let once = normalize(direction.zx + 1e-9);
+    let three = turned(turned(once, once), once);
+    let six = turned(three, three);
+    let seven = turned(six, once);
+    let thirteen = turned(seven, six);
+    let broad = three.y * cos(SEEDS) + three.x * sin(SEEDS);
+    let middle = seven.y * cos(3.1 * SEEDS) + seven.x * sin(3.1 * SEEDS);
+    let fine = thirteen.y * cos(SEEDS) - thirteen.x * sin(SEEDS);
+    return vec2f(0.16, 0.085) * (0.5 + 0.28 * broad + 0.15 * middle + 0.06 * abs(fine));
 }
 
 @fragment
@@ -53,8 +68,7 @@ fn sky(in: Ray) -> @location(0) vec4f {
 
     // Two ranges, each rising out of the haze that the ground fades into.
     if direction.y < 0.17 {
-        let bearing = atan2(direction.x, direction.z);
-        let tops = vec2f(0.16 * ridge(bearing, 1.0), 0.085 * ridge(bearing, 4.3));
+        let tops = ridges(direction);
         let covered = 1.0 - smoothstep(tops - pixel, tops + pixel, vec2f(direction.y));
         let clear = saturate(direction.y / tops);
         color = mix(color, mix(haze, frame.zenith * 0.9, 0.3 * clear.x), covered.x);

@@ -15,6 +15,27 @@ const MOST_BAKED_JOINTS_A_CLIP: usize = 1 << 18;
 /// For joints that are posed live, as wheels are, and so in no baked frame.
 const LEEWAY: f32 = 1.1;
 
+/// A model with its clips baked and its levels made. That is the slow part of adding one, and it needs
+/// no GPU, so any thread can do it.
+pub struct Prepared {
+    pub(crate) model: Model,
+    pub(crate) form: Form,
+    pub(crate) baked: Baked,
+}
+
+impl Prepared {
+    /// `clips` are those that instances of it will play.
+    pub fn new(model: Model, clips: &[usize]) -> Self {
+        let (form, baked) = Form::new(&model, clips);
+        Self { model, form, baked }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Form {
     /// Of an instance, with the rows from `first_weights` on that hold its morph weights.
     pub joint_count: u32,
@@ -38,7 +59,7 @@ pub(crate) struct Baked {
 }
 
 impl Form {
-    pub fn new(model: &Model, clips_to_bake: &[usize]) -> (Self, Baked) {
+    fn new(model: &Model, clips_to_bake: &[usize]) -> (Self, Baked) {
         let mut oven = Oven::new(model);
         oven.bake(None);
         let joint_count = oven.joints.len();

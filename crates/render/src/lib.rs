@@ -22,6 +22,7 @@ mod targets;
 mod view;
 
 pub use draw_list::{Atmosphere, ClipTime, DrawList, Instance, Light, Posture, Shadow, Veil};
+pub use form::Prepared;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;

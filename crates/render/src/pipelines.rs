@@ -43,7 +43,8 @@ impl Layouts {
             maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,
             one_texture: BindLayout::new(gpu, &[image, Type::SAMPLER])?,
             texture_sampler: Sampler::for_textures(gpu)?,
-            white: Image::texture(gpu, [1, 1], false, &[u8::MAX; 4])?.view()?,
+            // In sRGB and with mipmaps, like a colour map: a software driver compiles for each kind.
+            white: Image::texture(gpu, [2, 2], true, &[u8::MAX; 16])?.view()?,
         })
     }
 }

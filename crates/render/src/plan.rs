@@ -6,7 +6,7 @@ use glam::Vec3;
 use onigokko_model::{Level, MOST_LEVELS, Model};
 
 use crate::cull::{Sight, Sphere};
-use crate::form::Form;
+use crate::form::{Form, Prepared};
 use crate::layout::{self, Rows, rows};
 use crate::{DrawList, Instance, Light, Posture, Result, Shadow, View};
 
@@ -22,9 +22,12 @@ pub struct ModelId(pub(crate) usize);
 
 /// Whatever keeps the models and the atlas that draw lists refer to.
 pub trait Assets {
-    /// Bakes the clips that instances of it will play, and its levels of detail. What is opaque is
-    /// drawn in the order that it was added, and what blends from far to near.
-    fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId>;
+    /// What is opaque is drawn in the order that it was added, and what blends from far to near.
+    fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId>;
+
+    fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
+        self.add_prepared(&Prepared::new(model.clone(), clips))
+    }
 
     /// Instances of it are then not drawn.
     fn remove_model(&mut self, model: ModelId);
@@ -93,8 +96,10 @@ impl<'a> Batch<'a> {
 }
 
 impl Assets for Planner {
-    fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
-        Ok(self.add(Form::new(model, clips).0))
+    fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId> {
+        self.forms.push(Some(model.form.clone()));
+        self.runs.push(Default::default());
+        Ok(ModelId(self.forms.len() - 1))
     }
 
     fn remove_model(&mut self, ModelId(index): ModelId) {
@@ -107,12 +112,6 @@ impl Assets for Planner {
 }
 
 impl Planner {
-    pub(crate) fn add(&mut self, form: Form) -> ModelId {
-        self.forms.push(Some(form));
-        self.runs.push(Default::default());
-        ModelId(self.forms.len() - 1)
-    }
-
     /// `size` is that of each view's picture.
     pub fn plan(&mut self, list: &DrawList, views: &[View], size: [u32; 2]) {
         let sight = Sight::new(views, size);

@@ -7,9 +7,8 @@ use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Gpu, Image, Pass, PassSpec, Result, Stopwatch,
     WindowFrame, vk,
 };
-use onigokko_model::Model;
 
-use crate::form::Form;
+use crate::form::Prepared;
 use crate::frame::{FrameBuffers, Room};
 use crate::model::GpuModel;
 use crate::passes::Passes;
@@ -75,12 +74,11 @@ pub struct Renderer {
 }
 
 impl Assets for Renderer {
-    fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
-        let (form, baked) = Form::new(model, clips);
-        let model = GpuModel::new(&self.gpu, &self.layouts, model, &baked)?;
+    fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
+        let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
         model.parts.iter().try_for_each(|part| self.pipelines.prepare(part.style, &self.pass))?;
         self.models.push(Some(model));
-        Ok(self.planner.add(form))
+        self.planner.add_prepared(prepared)
     }
 
     fn remove_model(&mut self, model: ModelId) {

@@ -28,6 +28,7 @@ use crate::game::Game;
 use crate::load::{Source, Stage, protect};
 use crate::menu::Request;
 use crate::options::{DEFAULT_SCENE, Play, Screen, World};
+use crate::present::prepare_props;
 use crate::record::Tape;
 use crate::shot::{Shot, save};
 use crate::simulate;
@@ -112,6 +113,7 @@ pub fn watch(screen: &Screen, debug: bool, game: Game, transport: Transport) -> 
 
 impl Display {
     fn find(screen: &Screen, store: &mut Store) -> Result<Option<Self>> {
+        prepare_props();
         if !screen.desktop {
             match headset::connect(store, screen.passthrough) {
                 Ok(headset) => return Ok(Some(Self::Headset(Box::new(headset)))),

@@ -35,6 +35,7 @@ use onigokko_sim::scene::Blueprint;
 use onigokko_sim::{DT, Id, Pose, Previous, Scene, Sim};
 use palette::linear;
 use props::Props;
+pub use props::prepare_props;
 pub use timings::Cost;
 use ui::Ui;
 

@@ -1,10 +1,14 @@
 //! The models that no scene lists: hands, the bell, shields, and the figure of a watched player.
 
 use std::f32::consts::PI;
+use std::sync::LazyLock;
+use std::thread;
 
 use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Material, Model};
-use onigokko_render::{Assets, ClipTime, DrawList, Instance, Light, ModelId, Posture, Shadow};
+use onigokko_render::{
+    Assets, ClipTime, DrawList, Instance, Light, ModelId, Posture, Prepared, Shadow,
+};
 use onigokko_sim::behaviour::shield::{self, Shield};
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::player::bell::Bell;
@@ -26,39 +30,57 @@ const KEEPER_HEIGHT: f32 = 1.15;
 /// The height of the oni that the shield was made for.
 const BEARER_HEIGHT: f32 = 1.5;
 
-pub struct Props {
+static MODELS: LazyLock<Props<Prepared>> = LazyLock::new(|| {
+    let skin = || Material {
+        color: linear(SKIN).extend(1.0),
+        emissive: linear(SKIN) * 0.15,
+        roughness: 0.8,
+        ..Material::default()
+    };
+    let flesh = |shape| Prepared::new(Model::rigid(shapes::mesh(shape, skin()), Vec::new()), &[]);
+    let built_in = |name, clips| Prepared::new(built_in_model(name), clips);
+    let keeper = built_in("tanuki", &[]);
+    Props {
+        hands: ["hand_left", "hand_right"].map(|name| built_in(name, &[0])),
+        flesh: [Shape::Ball, Shape::Cylinder].map(flesh),
+        bell: built_in("bell", &[]),
+        shield: built_in("shield", &[]),
+        mask: built_in("mask", &[]),
+        keeper_scale: KEEPER_HEIGHT / keeper.model().bounds()[1].y,
+        keeper,
+    }
+});
+
+pub struct Props<M = ModelId> {
     /// Left and right. Each has one clip, from open to a fist.
-    hands: [ModelId; 2],
+    hands: [M; 2],
     /// A joint and a bone of a bare hand.
-    flesh: [ModelId; 2],
-    bell: ModelId,
-    shield: ModelId,
-    mask: ModelId,
-    /// With its scale.
-    keeper: (ModelId, f32),
+    flesh: [M; 2],
+    bell: M,
+    shield: M,
+    mask: M,
+    keeper: M,
+    keeper_scale: f32,
+}
+
+/// Has another thread get the props ready, for a caller that is about to wait for a device.
+pub fn prepare_props() {
+    let prepare = || _ = LazyLock::force(&MODELS);
+    // With no thread, their first use prepares them.
+    thread::Builder::new().name("props".into()).spawn(prepare).ok();
 }
 
 impl Props {
     pub fn new(assets: &mut dyn Assets) -> Result<Self> {
-        let tanuki = built_in_model("tanuki");
-        let keeper = (assets.add_model(&tanuki, &[])?, KEEPER_HEIGHT / tanuki.bounds()[1].y);
-        let skin = || Material {
-            color: linear(SKIN).extend(1.0),
-            emissive: linear(SKIN) * 0.15,
-            roughness: 0.8,
-            ..Material::default()
-        };
-        let mut shape =
-            |shape| assets.add_model(&Model::rigid(shapes::mesh(shape, skin()), Vec::new()), &[]);
-        let flesh = [shape(Shape::Ball)?, shape(Shape::Cylinder)?];
-        let mut add = |name, clips| assets.add_model(&built_in_model(name), clips);
+        let (it, mut add) = (&*MODELS, |model| assets.add_prepared(model));
         Ok(Self {
-            hands: [add("hand_left", &[0])?, add("hand_right", &[0])?],
-            bell: add("bell", &[])?,
-            shield: add("shield", &[])?,
-            mask: add("mask", &[])?,
-            keeper,
-            flesh,
+            keeper: add(&it.keeper)?,
+            flesh: [add(&it.flesh[0])?, add(&it.flesh[1])?],
+            hands: [add(&it.hands[0])?, add(&it.hands[1])?],
+            bell: add(&it.bell)?,
+            shield: add(&it.shield)?,
+            mask: add(&it.mask)?,
+            keeper_scale: it.keeper_scale,
         })
     }
 
@@ -111,7 +133,7 @@ impl Props {
             let rot = feet.rot * Quat::from_rotation_y(PI) * Quat::from_rotation_z(waddle * 0.1);
             list.instances.push(Instance {
                 shadow: Shadow::Moving,
-                ..placed(self.keeper.0, Pose { rot, ..feet }, self.keeper.1)
+                ..placed(self.keeper, Pose { rot, ..feet }, self.keeper_scale)
             });
         }
     }
