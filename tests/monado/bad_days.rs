@@ -1,12 +1,15 @@
 //! What goes wrong in the middle of a game.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use glam::{Vec3, vec3};
-use onigokko_rig::{Fault, Pose};
+use onigokko_rig::{Fault, Pose, Rig, game_binary};
 
 use crate::game::{Game, PATIENCE, Tick, small_rig};
 
 const CONNECTED: &str = "playing in ";
+const HALF_A_SECOND: usize = 45;
 
 #[test]
 fn a_runtime_that_is_killed_or_lost_comes_back_to_the_same_world() -> Result<()> {
@@ -114,10 +117,40 @@ fn a_shutdown_that_hangs_has_saved_first_and_still_ends() -> Result<()> {
     )?;
     assert!(game.process.wait(PATIENCE)?.success());
     assert_eq!(game.times_said("the OpenXR runtime has hung")?, 1);
-    let verdict = rig.tool(
-        onigokko_rig::game_binary()?.to_str().unwrap(),
-        &["replay", recording.to_str().unwrap()],
-    )?;
-    assert!(verdict.contains(&format!("ticks 0 to {} verified", game.ticks().len())), "{verdict}");
+    assert_eq!(ticks_verified(&rig, &recording)?, game.ticks().len());
     Ok(())
+}
+
+#[test]
+fn a_runtime_that_hangs_in_play_cannot_keep_the_game_or_its_recording() -> Result<()> {
+    let rig = small_rig()?;
+    let (faults, recording) = (rig.faults()?, rig.folder().join("run.onirec"));
+    let mut game =
+        Game::afflicted(&rig, &faults, &["car", "--record", recording.to_str().unwrap()])?;
+    game.after(200)?;
+    game.hear_after("faults: wait hangs", || faults.start(Fault::WaitHangs))?;
+    assert!(game.process.terminate()?.success());
+    assert_eq!(game.times_said("the OpenXR runtime has hung")?, 1);
+    assert!(ticks_verified(&rig, &recording)? + HALF_A_SECOND >= game.ticks().len());
+    Ok(())
+}
+
+#[test]
+fn five_sessions_that_never_begin_end_the_game_with_the_cause() -> Result<()> {
+    let rig = small_rig()?;
+    let faults = rig.faults()?;
+    faults.start(Fault::BeginFails)?;
+    let mut command = rig.command(game_binary()?);
+    let mut game = Game::start(&rig, faults.afflict(&mut command), &["car", "--xr"])?;
+    assert_eq!(game.process.wait(PATIENCE)?.code(), Some(3));
+    assert_eq!(game.times_said(CONNECTED)?, 5);
+    assert_eq!(game.times_said("the game is paused until the headset is back")?, 4);
+    Ok(())
+}
+
+fn ticks_verified(rig: &Rig, recording: &Path) -> Result<usize> {
+    let verdict =
+        rig.tool(game_binary()?.to_str().unwrap(), &["replay", recording.to_str().unwrap()])?;
+    let span = verdict.split_once("ticks 0 to ").and_then(|(_, rest)| rest.split_once(" verified"));
+    Ok(span.with_context(|| verdict.clone())?.0.parse()?)
 }

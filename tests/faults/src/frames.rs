@@ -1,6 +1,6 @@
 //! What goes wrong from frame to frame, and what the program submits.
 
-use std::slice;
+use std::{slice, thread};
 
 use openxr_sys as xr;
 
@@ -10,6 +10,10 @@ wrappers! {
     c"xrWaitFrame" fn wait_frame(session: xr::Session, info: *const xr::FrameWaitInfo, state: *mut xr::FrameState) |real| {
         if life::is_stopped() {
             return xr::Result::ERROR_SESSION_NOT_RUNNING;
+        }
+        while is_on("wait-hangs") {
+            report("wait", "hangs".into());
+            thread::park();
         }
         let result = real(session, info, state);
         if is_on("should-not-render") {

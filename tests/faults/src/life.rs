@@ -1,4 +1,5 @@
-//! The session's life cycle: the headset taken off, a loss, a recentring, and a destroy that hangs.
+//! The session's life cycle: the headset taken off, a loss, a recentring, a beginning that fails and
+//! a destroy that hangs.
 
 use std::collections::VecDeque;
 use std::ptr::null;
@@ -102,6 +103,9 @@ wrappers! {
     }
 
     c"xrBeginSession" fn begin_session(session: xr::Session, info: *const xr::SessionBeginInfo) |real| {
+        if is_on("begin-fails") {
+            return xr::Result::ERROR_RUNTIME_FAILURE;
+        }
         let mut life = LIFE.lock().unwrap();
         if life.phase != Phase::Ready {
             return real(session, info);

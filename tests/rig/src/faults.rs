@@ -33,6 +33,8 @@ pub enum Fault<'a> {
     /// This and the next happen once.
     LossPending,
     Recentre,
+    BeginFails,
+    WaitHangs,
     DestroyHangs,
     ShouldNotRender,
     /// The position's flag is off.
@@ -60,6 +62,8 @@ impl Fault<'_> {
             Self::OffTheHead => ("off-the-head", ""),
             Self::LossPending => ("loss-pending", ""),
             Self::Recentre => ("recentre", ""),
+            Self::BeginFails => ("begin-fails", ""),
+            Self::WaitHangs => ("wait-hangs", ""),
             Self::DestroyHangs => ("destroy-hangs", ""),
             Self::ShouldNotRender => ("should-not-render", ""),
             Self::HeadLost => ("head-lost", ""),
