@@ -9,7 +9,7 @@ use onigokko_sim::tick_at;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{Stage, protect};
+use crate::load::{StagedScene, protect};
 use crate::options::{size, within};
 use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
@@ -49,7 +49,7 @@ pub fn run(options: &Film) -> Result<()> {
 
     let mut game = Game::quiet(recording.start());
     let shot = Shot { size: options.size, stereo: false, debug: false, passthrough: false };
-    let mut camera = Camera::new(shot, &Stage::of(game.sim.scene()))?;
+    let mut camera = Camera::new(shot, &StagedScene::of(game.sim.scene()))?;
     let unwritten = |error| Failure::writing(&options.film, io::Error::other(error));
     let [width, height] = options.size.map(|side| side as u16);
     let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(unwritten)?;

@@ -5,12 +5,12 @@ use std::path::Path;
 use onigokko_document::plain;
 
 use crate::failure::Result;
-use crate::load::Source;
+use crate::load::SceneSource;
 use crate::options::New;
 use crate::output;
 
 pub fn run(New { file, from }: &New) -> Result<()> {
-    let source = Source::new(from, Path::new(""), &[]);
+    let source = SceneSource::new(from, Path::new(""), &[]);
     source.load(&mut Vec::new())?;
     let scene = onigokko_document::text(&source.name, &source.text()?)?;
 

@@ -24,7 +24,7 @@ A script is a TOML file of inputs, and of what must come of them:
 
 /// Which world `play` and `sim` run.
 #[derive(Args, Default)]
-pub struct World {
+pub struct WorldChoice {
     /// shrine, oni, car, spirits, course, garden, or the path of a scene file [default: shrine; `play` opens its title]
     pub scene: Option<String>,
     /// The seed of all chance in the world [default: a script's, if there is one; else 0]
@@ -91,7 +91,7 @@ pub struct Screen {
 }
 
 #[derive(Args, Clone)]
-pub struct Picture {
+pub struct ShotOptions {
     /// Draw the last frame to a PNG file
     #[arg(long, value_name = "FILE.png")]
     pub shot: Option<PathBuf>,
@@ -106,7 +106,7 @@ pub struct Picture {
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
-    pub world: World,
+    pub world: WorldChoice,
     #[command(flatten)]
     pub screen: Screen,
     #[command(flatten)]
@@ -134,7 +134,7 @@ pub struct Play {
 #[derive(Args)]
 pub struct Simulate {
     #[command(flatten)]
-    pub world: World,
+    pub world: WorldChoice,
     /// Take the inputs from this script
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
@@ -157,7 +157,7 @@ pub struct Simulate {
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: ShotOptions,
     #[command(flatten)]
     pub outputs: Outputs,
 }
@@ -197,7 +197,7 @@ pub struct Replay {
     #[command(flatten)]
     pub screen: Screen,
     #[command(flatten)]
-    pub picture: Picture,
+    pub picture: ShotOptions,
     #[command(flatten)]
     pub outputs: Outputs,
 }

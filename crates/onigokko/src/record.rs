@@ -200,7 +200,7 @@ mod tests {
     use onigokko_replay::Recording;
 
     use super::*;
-    use crate::load::Source;
+    use crate::load::SceneSource;
 
     /// It runs itself again, since the hook and the state folder belong to a whole process.
     #[cfg(target_os = "linux")]
@@ -209,7 +209,7 @@ mod tests {
         const CRASH: &str = "ONIGOKKO_TEST_CRASH";
         if std::env::var_os(CRASH).is_some() {
             let sim = Sim::new(
-                Source::new("oni", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene,
+                SceneSource::new("oni", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene,
                 0,
             );
             let mut tape = Tape::flight_recorder(&sim).unwrap();
@@ -242,7 +242,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("latest.onirec");
         let mut sim = Sim::new(
-            Source::new("garden", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene,
+            SceneSource::new("garden", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene,
             3,
         );
         let mut tape = Tape::bounded(path.clone(), &sim, 100).unwrap();

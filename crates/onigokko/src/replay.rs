@@ -10,7 +10,7 @@ use onigokko_sim::{Sim, seconds_at, tick_at};
 use crate::failure::{Failure, Result};
 use crate::game::{Game, report};
 use crate::load::{protect, read_whole};
-use crate::options::{Replay, World};
+use crate::options::{Replay, WorldChoice};
 use crate::play::{self, Transport};
 use crate::scripted::{Scripted, read_recording};
 use crate::{output, simulate, stop};
@@ -24,7 +24,8 @@ pub fn run(options: &Replay) -> Result<()> {
     let (start, inputs, last_tick) = match &recording {
         Some(recording) => (recording.start(), recording.inputs.clone(), recording.last_tick),
         None => {
-            let Scripted { script, start, files } = Scripted::load(Some(path), &World::default())?;
+            let Scripted { script, start, files } =
+                Scripted::load(Some(path), &WorldChoice::default())?;
             read = files;
             (start, script.inputs.clone(), script.last_tick())
         }

@@ -10,8 +10,8 @@ use onigokko_replay::{Recording, Script};
 use onigokko_sim::{Scene, Sim};
 
 use crate::failure::{Failure, Result};
-use crate::load::{Source, read_whole};
-use crate::options::{DEFAULT_SCENE, World};
+use crate::load::{SceneSource, read_whole};
+use crate::options::{DEFAULT_SCENE, WorldChoice};
 
 pub struct Scripted {
     pub script: Script,
@@ -22,12 +22,12 @@ pub struct Scripted {
 
 impl Scripted {
     /// `world` is the command line's say, which comes before the script's.
-    pub fn load(path: Option<&Path>, world: &World) -> Result<Self> {
+    pub fn load(path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let mut files = Vec::from_iter(path.map(Path::to_owned));
         let mut scene = |choice: &SceneChoice, folder: &Path| {
-            let source =
-                Source::new(&choice.scene, folder, &world.models).measured_as(&choice.measurements);
+            let source = SceneSource::new(&choice.scene, folder, &world.models)
+                .measured_as(&choice.measurements);
             source.load(&mut files).map(|stage| stage.scene)
         };
         let script = match path {
@@ -87,7 +87,7 @@ mod tests {
         let text = "input = [{ scene = 'oni' }, { scene = 'car' }, { scene = 'oni' }]";
         std::fs::write(&file, text).unwrap();
         let input =
-            Scripted::load(Some(file.path()), &World::default()).unwrap().script.inputs.at(0);
+            Scripted::load(Some(file.path()), &WorldChoice::default()).unwrap().script.inputs.at(0);
         let [Command::Load(first), Command::Load(other), Command::Load(again)] =
             &input.commands[..]
         else {

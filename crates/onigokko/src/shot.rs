@@ -11,7 +11,7 @@ use onigokko_sim::Pose;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::Stage;
+use crate::load::StagedScene;
 use crate::output;
 use crate::present::{Front, HandPose, Presenter, Viewer, flat_view};
 
@@ -35,7 +35,7 @@ pub struct Camera {
 
 impl Shot {
     pub fn take(&self, game: &Game) -> Result<RgbaImage> {
-        Camera::new(*self, &Stage::of(game.sim.scene()))?.take(game)
+        Camera::new(*self, &StagedScene::of(game.sim.scene()))?.take(game)
     }
 
     /// Where each eye is, to the right of the head, and the size of what it sees.
@@ -47,7 +47,7 @@ impl Shot {
 }
 
 impl Camera {
-    pub fn new(shot: Shot, stage: &Stage) -> Result<Self> {
+    pub fn new(shot: Shot, stage: &StagedScene) -> Result<Self> {
         let (offsets, size) = shot.eyes();
         let mut picture = Picture::new(&Gpu::headless()?, size, offsets.len() as u32)?;
         Ok(Self {
@@ -60,7 +60,7 @@ impl Camera {
     pub fn take(&mut self, game: &Game) -> Result<RgbaImage> {
         let Self { shot, picture, presenter } = self;
         if !presenter.shows(game.sim.scene()) {
-            presenter.change_stage(&mut picture.renderer, &Stage::of(game.sim.scene()))?;
+            presenter.change_stage(&mut picture.renderer, &StagedScene::of(game.sim.scene()))?;
         }
         let (offsets, size) = shot.eyes();
         let hands = [game.input.left, game.input.right]

@@ -10,7 +10,7 @@ use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, tick_at};
 use crate::failure::Result;
 use crate::game::{Game, report};
 use crate::load::protect;
-use crate::options::{Picture, Simulate};
+use crate::options::{ShotOptions, Simulate};
 use crate::scripted::Scripted;
 use crate::shot::{Shot, save};
 use crate::{output, stop};
@@ -79,7 +79,7 @@ pub fn play(
 }
 
 pub fn save_picture(
-    &Picture { ref shot, size, stereo }: &Picture,
+    &ShotOptions { ref shot, size, stereo }: &ShotOptions,
     debug: bool,
     passthrough: bool,
     game: &Game,

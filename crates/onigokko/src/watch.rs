@@ -8,13 +8,13 @@ use std::time::Duration;
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use crate::failure::Result;
-use crate::load::{Source, Stage};
+use crate::load::{SceneSource, StagedScene};
 
 /// Editors save in several steps; a load waits until the files have been still this long.
 const SETTLE: Duration = Duration::from_millis(120);
 
 /// Gives the outcome of each reload. `files` are those that the first load read.
-pub fn watch(source: Source, files: Vec<PathBuf>) -> Receiver<Result<Stage>> {
+pub fn watch(source: SceneSource, files: Vec<PathBuf>) -> Receiver<Result<StagedScene>> {
     let (sender, reloads) = mpsc::channel();
     if !files.is_empty()
         && let Err(error) = start(source, files, sender)
@@ -25,9 +25,9 @@ pub fn watch(source: Source, files: Vec<PathBuf>) -> Receiver<Result<Stage>> {
 }
 
 fn start(
-    source: Source,
+    source: SceneSource,
     files: Vec<PathBuf>,
-    reloads: Sender<Result<Stage>>,
+    reloads: Sender<Result<StagedScene>>,
 ) -> notify::Result<()> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {

@@ -18,8 +18,8 @@ use onigokko_sim::{Input, Pacer, Sim};
 
 use crate::failure::Result;
 use crate::game::{Game, report};
-use crate::load::{Source, protect};
-use crate::options::{DEFAULT_SCENE, Outputs, Picture, Screen};
+use crate::load::{SceneSource, protect};
+use crate::options::{DEFAULT_SCENE, Outputs, Screen, ShotOptions};
 use crate::play::{self, Headless, Live};
 use crate::simulate::save_picture;
 
@@ -50,7 +50,7 @@ pub struct Bench {
     #[arg(long)]
     stock_pools: bool,
     #[command(flatten)]
-    picture: Picture,
+    picture: ShotOptions,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -59,13 +59,16 @@ pub fn run(options: &Bench) -> Result<()> {
     let started = Instant::now();
     let models = Vec::from_iter(options.model.clone().map(|file| ("oni".to_owned(), file)));
     if options.night {
-        let mut headless =
-            Headless::new(start(Source::new(DEFAULT_SCENE, Path::new(""), &models), options)?)?;
+        let mut headless = Headless::new(start(
+            SceneSource::new(DEFAULT_SCENE, Path::new(""), &models),
+            options,
+        )?)?;
         let line = night::time(&mut headless, options.endless)?;
         return finish(options, &headless.live.game, &line).and(headless.live.finish());
     }
 
-    let mut live = start(Source::written("horde", horde::scene(options.count), &models), options)?;
+    let mut live =
+        start(SceneSource::written("horde", horde::scene(options.count), &models), options)?;
     let (mut meter, own) = (Meter::new(started, options.warmup, options.frames)?, options.clone());
     live.onlooker = Some(Box::new(move |game| {
         let Some(figures) = meter.note_frame(game.sim.tick())? else {
@@ -84,7 +87,7 @@ pub fn run(options: &Bench) -> Result<()> {
     headless.live.finish()
 }
 
-fn start(source: Source, options: &Bench) -> Result<Live> {
+fn start(source: SceneSource, options: &Bench) -> Result<Live> {
     let mut files = Vec::new();
     let stage = Arc::new(source.load(&mut files)?);
     protect(&files, options.outputs.files().chain(&options.picture.shot))?;

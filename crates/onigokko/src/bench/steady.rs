@@ -12,18 +12,18 @@ use onigokko_sim::{Input, Pacer, Pose, Sim, ticks};
 
 use super::horde;
 use crate::game::Game;
-use crate::load::Source;
+use crate::load::SceneSource;
 use crate::options::Screen;
 use crate::play::{Headless, unsaved};
 
-fn start(source: Source) -> Headless {
+fn start(source: SceneSource) -> Headless {
     let stage = Arc::new(source.load(&mut Vec::new()).unwrap());
     let game = Game::quiet(Sim::new(Arc::clone(&stage.scene), 0));
     Headless::new(unsaved(source, game, stage, &Screen::default(), false).unwrap()).unwrap()
 }
 
 fn built_in(name: &str) -> Headless {
-    start(Source::new(name, Path::new(""), &[]))
+    start(SceneSource::new(name, Path::new(""), &[]))
 }
 
 fn allocations(headless: &mut Headless, input: Input) -> Vec<String> {
@@ -56,7 +56,7 @@ fn check(mut headless: Headless) {
 
 #[test]
 fn a_horde_marches_without_allocating() {
-    check(start(Source::written("horde", horde::scene(500), &[])));
+    check(start(SceneSource::written("horde", horde::scene(500), &[])));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use onigokko_replay::{Judge, Miss};
 use crate::failure::{Failure, Result};
 use crate::game::Game;
 use crate::load::{protect, read_whole};
-use crate::options::{Test, World};
+use crate::options::{Test, WorldChoice};
 use crate::replay::watch_command;
 use crate::scripted::Scripted;
 use crate::{output, stop};
@@ -119,7 +119,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 fn judge(path: &Path, update_pictures: bool) -> Result<()> {
-    let Scripted { script, start, .. } = Scripted::load(Some(path), &World::default())?;
+    let Scripted { script, start, .. } = Scripted::load(Some(path), &WorldChoice::default())?;
     for (is_missing, what) in [
         (script.expectations.is_empty(), "`[[expect]]`"),
         (script.scene.is_none() && script.start.is_none(), "`scene`"),

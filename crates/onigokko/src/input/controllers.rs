@@ -29,7 +29,7 @@ pub struct Controllers {
 
 impl Controllers {
     /// Takes the left and right controllers, puts the hands into `input`, and gives what each wants,
-    /// by [`Role`]. Each keeps its own place, so that the mixer sees which one has gone.
+    /// by [`Role`]. Each keeps its own place, so that the merger sees which one has gone.
     pub fn read(
         &mut self,
         controllers: [Option<Controller>; 2],

@@ -3,12 +3,12 @@
 pub mod controllers;
 pub mod gamepad;
 pub mod keyboard;
-mod mixer;
+mod merger;
 pub mod prompts;
 mod rumble;
 
 use glam::Vec2;
-pub use mixer::Mixer;
+pub use merger::Merger;
 use onigokko_sim::control::{Controls, StickResponse};
 use prompts::Device;
 

@@ -9,11 +9,11 @@ use onigokko_document::{plain, suggest};
 use onigokko_model::Model;
 use onigokko_sim::scene::{BUILT_IN, Measurements, ModelFailure, ModelPart, ModelRequest};
 
-use super::{Source, read_model, relative_to};
+use super::{SceneSource, read_model, relative_to};
 
 /// The models of one load, each read once however many entities use it.
 pub struct Library<'a> {
-    source: &'a Source,
+    source: &'a SceneSource,
     files: &'a mut Vec<PathBuf>,
     loaded: HashMap<String, (Arc<Model>, Measurements)>,
 }
@@ -21,7 +21,7 @@ pub struct Library<'a> {
 type Answer = Result<Measurements, ModelFailure>;
 
 impl<'a> Library<'a> {
-    pub fn new(source: &'a Source, files: &'a mut Vec<PathBuf>) -> Self {
+    pub fn new(source: &'a SceneSource, files: &'a mut Vec<PathBuf>) -> Self {
         Self { source, files, loaded: HashMap::new() }
     }
 

@@ -22,12 +22,12 @@ use onigokko_sim::scene::Measured;
 use crate::failure::{Failure, Result};
 
 /// A scene, and the model behind each of its measurements.
-pub struct Stage {
+pub struct StagedScene {
     pub scene: Arc<Scene>,
     pub models: Vec<Arc<Model>>,
 }
 
-impl Stage {
+impl StagedScene {
     /// Finds the models of a scene that was not read from its files, as a recorded one is not.
     pub fn of(scene: &Arc<Scene>) -> Self {
         Self { scene: Arc::clone(scene), models: scene.models.iter().map(find_again).collect() }
@@ -36,7 +36,7 @@ impl Stage {
 
 /// Where a scene comes from, and so how to load it again.
 #[derive(Clone)]
-pub struct Source {
+pub struct SceneSource {
     /// `None` for a built-in scene.
     pub file: Option<PathBuf>,
     pub name: String,
@@ -48,7 +48,7 @@ pub struct Source {
     measured: Vec<Measured>,
 }
 
-impl Source {
+impl SceneSource {
     /// `scene` is a built-in name, or else a path from `folder`.
     pub fn new(scene: &str, folder: &Path, overrides: &[(String, PathBuf)]) -> Self {
         let file = SCENES.get(scene).is_none().then(|| relative_to(folder, scene));
@@ -81,7 +81,7 @@ impl Source {
     }
 
     /// Loads it. `files` gains each file that was asked for, found or not.
-    pub fn load(&self, files: &mut Vec<PathBuf>) -> Result<Stage> {
+    pub fn load(&self, files: &mut Vec<PathBuf>) -> Result<StagedScene> {
         files.extend(self.file.clone());
         let mut library = Library::new(self, files);
         for (kind, file) in &self.overrides {
@@ -92,6 +92,6 @@ impl Source {
         let scene =
             Scene::parse(&self.name, &self.text()?, &mut |request| library.measure(request))?;
         let models = scene.models.iter().map(|measured| library.model(measured)).collect();
-        Ok(Stage { scene: Arc::new(scene), models })
+        Ok(StagedScene { scene: Arc::new(scene), models })
     }
 }

@@ -25,9 +25,9 @@ use winit::event_loop::EventLoop;
 use crate::doctor;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{Source, Stage, protect};
+use crate::load::{SceneSource, StagedScene, protect};
 use crate::menu::Request;
-use crate::options::{DEFAULT_SCENE, Play, Screen, World};
+use crate::options::{DEFAULT_SCENE, Play, Screen, WorldChoice};
 use crate::present::prepare_props;
 use crate::record::Tape;
 use crate::shot::{Shot, save};
@@ -44,8 +44,11 @@ enum Display {
 
 pub fn run(options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
-    let source =
-        Source::new(world.scene.as_deref().unwrap_or(DEFAULT_SCENE), Path::new(""), &world.models);
+    let source = SceneSource::new(
+        world.scene.as_deref().unwrap_or(DEFAULT_SCENE),
+        Path::new(""),
+        &world.models,
+    );
     let mut files = Vec::new();
     let stage = Arc::new(source.load(&mut files)?);
     protect(&files, outputs.files())?;
@@ -72,9 +75,9 @@ pub fn run(options: &Play) -> Result<()> {
 
 /// A run with the default settings, which saves nothing but does all the work of recording.
 pub fn unsaved(
-    source: Source,
+    source: SceneSource,
     mut game: Game,
-    stage: Arc<Stage>,
+    stage: Arc<StagedScene>,
     screen: &Screen,
     debug: bool,
 ) -> Result<Live> {
@@ -83,7 +86,7 @@ pub fn unsaved(
         let tape = Tape::writing(std::io::sink(), nowhere, &game.sim);
         game.tapes.push(tape.map_err(|error| Failure::writing(nowhere, error))?);
     }
-    let player = Player::new(&World::default(), source, Arc::clone(&stage), Vec::new());
+    let player = Player::new(&WorldChoice::default(), source, Arc::clone(&stage), Vec::new());
     Ok(Live::new(stage, game, Driver::Player(player), Store::default(), screen, debug))
 }
 
@@ -107,7 +110,7 @@ pub fn watch(screen: &Screen, debug: bool, game: Game, transport: Transport) -> 
     let mut store = Store::default();
     let display = Display::find(screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
-    let stage = Arc::new(Stage::of(game.sim.scene()));
+    let stage = Arc::new(StagedScene::of(game.sim.scene()));
     display.show(Live::new(stage, game, Driver::Replay(transport), store, screen, debug))
 }
 

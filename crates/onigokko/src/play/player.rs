@@ -9,8 +9,8 @@ use onigokko_sim::{Command, Fresh, Input, Pacer, Sim};
 
 use crate::failure::Result;
 use crate::game::Game;
-use crate::load::{Source, Stage};
-use crate::options::{DEFAULT_SCENE, World};
+use crate::load::{SceneSource, StagedScene};
+use crate::options::{DEFAULT_SCENE, WorldChoice};
 use crate::store::Settings;
 use crate::watch::watch;
 
@@ -19,10 +19,10 @@ pub struct Player {
     pub commands: Vec<Command>,
     /// Why the last save could not be loaded.
     pub broken_save: Option<String>,
-    source: Source,
+    source: SceneSource,
     /// What the simulation runs, or will from its next tick.
-    stage: Arc<Stage>,
-    reloads: Receiver<Result<Stage>>,
+    stage: Arc<StagedScene>,
+    reloads: Receiver<Result<StagedScene>>,
     models: Vec<(String, PathBuf)>,
     seed: Option<u64>,
     /// The settings as the simulation last heard them. It starts with the defaults.
@@ -30,7 +30,12 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(world: &World, source: Source, stage: Arc<Stage>, files: Vec<PathBuf>) -> Self {
+    pub fn new(
+        world: &WorldChoice,
+        source: SceneSource,
+        stage: Arc<StagedScene>,
+        files: Vec<PathBuf>,
+    ) -> Self {
         Self {
             pacer: Pacer::default(),
             commands: Vec::new(),
@@ -45,16 +50,17 @@ impl Player {
     }
 
     /// A scene of the player's own has no place among the high scores.
-    pub fn is_at_the_shrine(&self, running: &Arc<Stage>) -> bool {
+    pub fn is_at_the_shrine(&self, running: &Arc<StagedScene>) -> bool {
         Arc::ptr_eq(running, &self.stage)
             && self.source.file.is_none()
             && self.source.name == DEFAULT_SCENE
     }
 
     /// Goes to a built-in scene, and gives its stage.
-    pub fn choose(&mut self, scene: &str) -> Result<Arc<Stage>> {
+    pub fn choose(&mut self, scene: &str) -> Result<Arc<StagedScene>> {
         if self.source.file.is_some() || self.source.name != scene {
-            let (source, mut files) = (Source::new(scene, Path::new(""), &self.models), Vec::new());
+            let (source, mut files) =
+                (SceneSource::new(scene, Path::new(""), &self.models), Vec::new());
             self.stage = Arc::new(source.load(&mut files)?);
             (self.reloads, self.source, self.broken_save) =
                 (watch(source.clone(), files), source, None);
@@ -92,7 +98,7 @@ impl Player {
     /// Runs the ticks that are due, and leaves in `staged` the stage that the last of them ran.
     pub fn advance(
         &mut self,
-        (game, staged): (&mut Game, &mut Arc<Stage>),
+        (game, staged): (&mut Game, &mut Arc<StagedScene>),
         settings: &Settings,
         mut elapsed: Duration,
         mut sample: Input,

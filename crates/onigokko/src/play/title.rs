@@ -9,7 +9,7 @@ use onigokko_sim::{Pacer, Pose, Scene, Sim};
 
 use crate::failure::Result;
 use crate::game::Game;
-use crate::load::Stage;
+use crate::load::StagedScene;
 use crate::present::Viewer;
 
 /// Where the watcher stands, from the player's start: behind it, so that the menu does not hide it.
@@ -19,14 +19,14 @@ const HEAD_START_SECONDS: f32 = 6.0;
 const LONGEST_GATHERING: f32 = 25.0;
 
 pub struct Title {
-    pub stage: Arc<Stage>,
+    pub stage: Arc<StagedScene>,
     pub game: Game,
     bot: Bot,
     pacer: Pacer,
 }
 
 impl Title {
-    pub fn new(stage: Arc<Stage>, seed: u64) -> Result<Self> {
+    pub fn new(stage: Arc<StagedScene>, seed: u64) -> Result<Self> {
         let mut scene = Scene::clone(&stage.scene);
         if let Some(rules) = &mut scene.rules {
             rules.watches.retain(|watch| watch.practice.is_none());

@@ -158,11 +158,12 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::load::Source;
+    use crate::load::SceneSource;
 
     #[test]
     fn it_pauses_steps_speeds_up_flies_and_seeks_back_to_the_same_world() {
-        let scene = Source::new("garden", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene;
+        let scene =
+            SceneSource::new("garden", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene;
         let mut game = Game::quiet(Sim::new(scene, 1));
         let mut transport = Transport::new(&mut game, Inputs::default(), 2000, Some(700)).unwrap();
         let hash = game.sim.hash();

@@ -13,7 +13,7 @@ use onigokko_sim::space::{Category, Motion};
 
 use super::surfaces;
 use crate::failure::Result;
-use crate::load::Stage;
+use crate::load::StagedScene;
 use crate::shapes;
 
 /// What is fixed, and whose top is this near to a height of 0, is the ground.
@@ -95,7 +95,7 @@ impl Order {
         Self { index, yaw, choices }
     }
 
-    fn fill(&self, assets: &mut dyn Assets, stage: &Stage) -> Result<(ModelId, Arc<Rig>)> {
+    fn fill(&self, assets: &mut dyn Assets, stage: &StagedScene) -> Result<(ModelId, Arc<Rig>)> {
         let mut model = Model::clone(&stage.models[self.index]);
         model.turn(self.yaw);
         let (rig, model) = Rig::new(&model, &self.choices);
@@ -104,7 +104,7 @@ impl Order {
 }
 
 impl Cast {
-    pub fn new(assets: &mut dyn Assets, stage: &Stage) -> Result<Self> {
+    pub fn new(assets: &mut dyn Assets, stage: &StagedScene) -> Result<Self> {
         let (mut orders, mut models) = (Vec::new(), Vec::new());
         for blueprint in stage.scene.blueprints.iter().filter(|it| it.look.visible) {
             let order = blueprint.look.model.as_ref().map(|fitted| Order::new(blueprint, fitted));

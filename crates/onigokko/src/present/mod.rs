@@ -42,7 +42,7 @@ use ui::Ui;
 use crate::anchor::Anchor;
 use crate::failure::Result;
 use crate::input::prompts::{Device, Prompts};
-use crate::load::Stage;
+use crate::load::StagedScene;
 use crate::menu::Page;
 use crate::store::Settings;
 
@@ -157,7 +157,7 @@ impl<'a> Moment<'a> {
 }
 
 impl Presenter {
-    pub fn new(assets: &mut dyn Assets, stage: &Stage, debug: bool) -> Result<Self> {
+    pub fn new(assets: &mut dyn Assets, stage: &StagedScene, debug: bool) -> Result<Self> {
         Ok(Self {
             debug,
             props: Props::new(assets)?,
@@ -179,7 +179,7 @@ impl Presenter {
         Arc::ptr_eq(&self.cast.scene, scene)
     }
 
-    pub fn change_stage(&mut self, assets: &mut dyn Assets, stage: &Stage) -> Result<()> {
+    pub fn change_stage(&mut self, assets: &mut dyn Assets, stage: &StagedScene) -> Result<()> {
         if !self.shows(&stage.scene) {
             std::mem::replace(&mut self.cast, Cast::new(assets, stage)?).dismiss(assets);
         }

@@ -11,7 +11,7 @@ use glam::Vec2;
 use onigokko_render::Renderer;
 use onigokko_sim::player::panel::MENU_KEY;
 use onigokko_sim::{Command, Event, Input, Pacer, Pose, Sim};
-use onigokko_sound::Mixer as Speakers;
+use onigokko_sound::Mixer;
 
 use super::Transport;
 use super::player::Player;
@@ -21,8 +21,8 @@ use crate::feedback::{Pulse, Soundscape};
 use crate::game::Game;
 use crate::input::gamepad::Gamepads;
 use crate::input::prompts::{Device, Prompts};
-use crate::input::{Mixer, Sticks, Wishes};
-use crate::load::Stage;
+use crate::input::{Merger, Sticks, Wishes};
+use crate::load::StagedScene;
 use crate::menu::{Handling, Menu, Page};
 use crate::options::Screen;
 use crate::present::Cost;
@@ -69,8 +69,8 @@ pub struct Live {
     pub least_scale: Option<f32>,
     title: Option<Title>,
     driver: Driver,
-    stage: Arc<Stage>,
-    mixer: Mixer,
+    stage: Arc<StagedScene>,
+    merger: Merger,
     gamepads: Gamepads,
     sound: Soundscape,
     count_in: Duration,
@@ -85,7 +85,7 @@ pub struct Live {
 
 impl Live {
     pub fn new(
-        stage: Arc<Stage>,
+        stage: Arc<StagedScene>,
         game: Game,
         driver: Driver,
         store: Store,
@@ -103,9 +103,9 @@ impl Live {
             title: None,
             driver,
             stage,
-            mixer: Mixer::default(),
+            merger: Merger::default(),
             gamepads: Gamepads::open(),
-            sound: Soundscape::new(Speakers::open()),
+            sound: Soundscape::new(Mixer::open()),
             count_in: Duration::ZERO,
             frames_left: screen.frames,
             debug,
@@ -137,7 +137,7 @@ impl Live {
     pub fn stand_by(&mut self) {
         self.gamepads.catch_up();
         let pad = self.read_gamepad();
-        self.mixer.mix([None, None, pad], true, &mut Input::default());
+        self.merger.merge([None, None, pad], true, &mut Input::default());
         self.keep_score();
         self.sound.mixer.set_paused(true);
         self.game.tapes.iter_mut().for_each(Tape::flush);
@@ -199,7 +199,7 @@ impl Live {
             (self.look, pad.controls.turn) = (pad.look, 0.0);
         }
         let sources = [wishes[0], wishes[1], pad];
-        let pressed = if focused { self.mixer.menu_pressed(sources) } else { Default::default() };
+        let pressed = if focused { self.merger.menu_pressed(sources) } else { Default::default() };
         let stick =
             sources.iter().flatten().map(|it| it.controls.walk + it.controls.drive + it.look).sum();
         let handling = Handling { head: input.head, immersed, ray, stick, pressed };
@@ -223,7 +223,7 @@ impl Live {
             (true, true) => self.count_in.saturating_sub(elapsed),
         };
         let halted = self.menu.is_some() || !focused || !self.count_in.is_zero();
-        self.mixer.mix(sources, halted, &mut input);
+        self.merger.merge(sources, halted, &mut input);
         self.sound.mixer.set_volumes(self.store.settings.volumes);
         self.sound.mixer.set_paused(halted && self.title.is_none() || !focused);
         match &mut self.title {
@@ -231,7 +231,7 @@ impl Live {
             _ if halted => self.game.tapes.iter_mut().for_each(Tape::flush),
             _ => self.run_ticks(elapsed, input)?,
         }
-        if self.mixer.device() == Device::Gamepad {
+        if self.merger.device() == Device::Gamepad {
             self.pulse.take().into_iter().for_each(|pulse| self.gamepads.rumble(pulse));
         }
         self.cost.simulation = started.elapsed();
@@ -268,7 +268,7 @@ impl Live {
                 let scene = self.game.sim.scene();
                 if !Arc::ptr_eq(scene, &self.stage.scene) && scene.origin != self.stage.scene.origin
                 {
-                    self.stage = Arc::new(Stage::of(scene));
+                    self.stage = Arc::new(StagedScene::of(scene));
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::{Driver, Live};
 use crate::failure::Result;
 use crate::game::Game;
 use crate::input::prompts::Prompts;
-use crate::load::Stage;
+use crate::load::StagedScene;
 use crate::menu::Page;
 use crate::play::player::Player;
 use crate::present::{Front, Notice, Presenter, Viewer, world_from_play};
@@ -82,7 +82,7 @@ impl Live {
     }
 
     fn prompts(&mut self) -> Arc<Prompts> {
-        let (device, settings) = (self.mixer.device(), &self.store.settings);
+        let (device, settings) = (self.merger.device(), &self.store.settings);
         self.prompts.take_if(|(for_device, for_settings, _)| {
             (*for_device, &*for_settings) != (device, settings)
         });
@@ -103,7 +103,7 @@ impl Live {
         .ok();
     }
 
-    fn shown(&self) -> (&Game, &Stage) {
+    fn shown(&self) -> (&Game, &StagedScene) {
         self.title.as_ref().map_or((&self.game, &self.stage), |title| (&title.game, &title.stage))
     }
 }

@@ -12,7 +12,7 @@ const MAIN_HAND: usize = 1;
 const GAMEPAD: usize = 2;
 
 #[derive(Default)]
-pub struct Mixer {
+pub struct Merger {
     before: Sources,
     /// Held since before a pause ended, and so ignored until released.
     stale: Buttons,
@@ -22,8 +22,8 @@ pub struct Mixer {
     latest: usize,
 }
 
-impl Mixer {
-    /// The menu buttons that have gone down since the last [`Mixer::mix`].
+impl Merger {
+    /// The menu buttons that have gone down since the last [`Merger::merge`].
     pub fn menu_pressed(&self, sources: Sources) -> MenuButtons {
         // A hand that has just come back may have been pressing all along, as to close a dashboard.
         let returning = std::array::from_fn(|index| {
@@ -47,7 +47,7 @@ impl Mixer {
     }
 
     /// Fills in the controls of `input`.
-    pub fn mix(&mut self, sources: Sources, paused: bool, input: &mut Input) {
+    pub fn merge(&mut self, sources: Sources, paused: bool, input: &mut Input) {
         let left_mid_gesture = |(before, now): (&Option<Wishes>, &Option<Wishes>)| {
             now.is_none() && before.is_some_and(|before| before.controls != Controls::default())
         };
@@ -114,13 +114,13 @@ mod tests {
 
     /// For each frame: throw, interrupted, aim with head.
     fn mixed(frames: &[(Sources, bool)]) -> Vec<[bool; 3]> {
-        let mut mixer = Mixer::default();
-        let mix = |&(sources, paused): &(Sources, bool)| {
+        let mut merger = Merger::default();
+        let merge = |&(sources, paused): &(Sources, bool)| {
             let mut input = Input::default();
-            mixer.mix(sources, paused, &mut input);
+            merger.merge(sources, paused, &mut input);
             [input.controls.buttons.throw, input.interrupted, input.aim_with_head]
         };
-        frames.iter().map(mix).collect()
+        frames.iter().map(merge).collect()
     }
 
     #[test]
@@ -135,7 +135,7 @@ mod tests {
     fn a_gamepad_throws_whatever_hands_are_seen() {
         let mut input =
             Input { pointing: true, left: Some(Default::default()), ..Input::default() };
-        Mixer::default().mix(pad(true), false, &mut input);
+        Merger::default().merge(pad(true), false, &mut input);
         assert_eq!((input.pointing, input.left), (false, None));
     }
 
@@ -151,10 +151,10 @@ mod tests {
                 None,
             ]
         };
-        let mut mixer = Mixer::default();
+        let mut merger = Merger::default();
         let clicks = [[None; 3], hand(true), hand(false), hand(true)].map(|sources| {
-            let clicked = mixer.menu_pressed(sources).click;
-            mixer.mix(sources, true, &mut Input::default());
+            let clicked = merger.menu_pressed(sources).click;
+            merger.merge(sources, true, &mut Input::default());
             clicked
         });
         assert_eq!(clicks, [false, false, false, true]);
