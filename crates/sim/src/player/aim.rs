@@ -12,6 +12,8 @@ const FARTHEST_AIM: f32 = 20.0;
 pub(super) const SLACK: f32 = 0.2;
 /// A helped throw is at least this fast, so that a gentle arm reaches as far as a strong one.
 const SLOWEST_HELPED: f32 = 9.0;
+/// A slower shot is only let go, since its arc would have no bound on its height.
+const SLOWEST_AIMED: f32 = 0.1;
 
 /// A ball about to leave.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl Launch {
             })
         };
         match on_victim.or_else(helped).or(scenery.map(along)) {
-            Some(target) if speed > 0.0 => self.arc(target, speed),
+            Some(target) if speed >= SLOWEST_AIMED => self.arc(target, speed),
             _ => aim.forward() * speed,
         }
     }

@@ -3,6 +3,7 @@
 
 mod car;
 mod determinism;
+mod extremes;
 mod fitting;
 mod on_foot;
 mod oni;
