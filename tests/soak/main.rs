@@ -4,6 +4,7 @@
 #[path = "../monado/game.rs"]
 mod game;
 
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
@@ -33,7 +34,9 @@ fn a_long_game_under_random_faults_leaks_nothing() -> Result<()> {
     let (ticks, sessions) = (game.after(1)?.number(), game.times_said(CONNECTED)?);
     game.leave_headset()?;
 
-    println!("soak: {} faults, {sessions} sessions, {ticks} ticks", samples.len());
+    // Unlike `println!`, this gets past the capture that keeps the rig's logs for a failure.
+    let mut out = io::stdout();
+    writeln!(out, "soak: {} faults, {sessions} sessions, {ticks} ticks", samples.len())?;
     let settled = &samples[(samples.len() as f64 * WARM_UP) as usize..];
     let (early, late) = (&settled[..settled.len() / 3], &settled[settled.len() * 2 / 3..]);
     for (index, (name, most_growth)) in
@@ -46,7 +49,7 @@ fn a_long_game_under_random_faults_leaks_nothing() -> Result<()> {
             values.sort_unstable();
             values[values.len() / 2]
         });
-        println!("soak: {name}: {early} early, {late} late");
+        writeln!(out, "soak: {name}: {early} early, {late} late")?;
         assert!(late as f64 <= early as f64 * most_growth, "{name} grew");
     }
     Ok(())

@@ -72,7 +72,7 @@ impl Soak {
         cargo_step(BUILD)?;
         let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
         let mut soak = on_monado(&monado, "soak")?;
-        shell::run(soak.arg("--nocapture").env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
+        shell::run(soak.env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
     }
 }
 
