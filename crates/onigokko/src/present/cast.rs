@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Choices, Model, Purpose, Rig, Role};
-use onigokko_render::{Assets, ModelId};
+use onigokko_render::{Assets, ModelId, Prepared};
 use onigokko_sim::Scene;
 use onigokko_sim::scene::{Blueprint, Color, FittedModel, Light, Mover};
 use onigokko_sim::space::{Category, Motion};
@@ -99,7 +99,8 @@ impl Order {
         let mut model = Model::clone(&stage.models[self.index]);
         model.turn(self.yaw);
         let (rig, model) = Rig::new(&model, &self.choices);
-        Ok((assets.add_model(&model, &Vec::from_iter(0..model.clips.len()))?, Arc::new(rig)))
+        let clips = Vec::from_iter(0..model.clips.len());
+        Ok((assets.add_prepared(&Prepared::new(model, &clips))?, Arc::new(rig)))
     }
 }
 
@@ -144,7 +145,7 @@ impl Cast {
                     if let Entry::Vacant(slot) = plain.entry(key) {
                         let (material, images) = surfaces::material(look.surface);
                         let model = Model::rigid(shapes::mesh(blueprint.shape, material), images);
-                        slot.insert(assets.add_model(&model, &[])?);
+                        slot.insert(assets.add_prepared(&Prepared::new(model, &[]))?);
                     }
                     Some(Costume {
                         model: plain[&key],
