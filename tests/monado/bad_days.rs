@@ -136,7 +136,7 @@ fn a_runtime_that_hangs_in_play_cannot_keep_the_game_or_its_recording() -> Resul
 }
 
 #[test]
-fn five_sessions_that_never_begin_end_the_game_with_the_cause() -> Result<()> {
+fn five_sessions_that_never_begin_end_the_game_with_status_3() -> Result<()> {
     let rig = small_rig()?;
     let faults = rig.faults()?;
     faults.start(Fault::BeginFails)?;

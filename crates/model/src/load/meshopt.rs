@@ -133,6 +133,8 @@ mod tests {
         assert_eq!(undo::<i16, i16>(Filter::Octahedral, &[99, -99, 99, 0]), [0, 0, -32767, 0]);
         let turn = undo::<i16, i16>(Filter::Quaternion, &[-2047, 0, 0, 2047]);
         assert_eq!(turn, [-23170, 0, 0, 23170]);
+        assert_eq!(undo::<i16, i16>(Filter::Quaternion, &[0, 0, 0, 2044 + 1]), [0, 32767, 0, 0]);
+        assert_eq!(undo::<i8, u8>(Filter::Color, &[16, -32, -16, 127]), [0, 0, 129, 255]);
         assert_eq!(undo::<i8, u8>(Filter::Color, &[48, -32, -16, 127]), [64, 64, 193, 255]);
         assert_eq!(undo::<i32, f32>(Filter::Exponential, &[-3]), [-1.5]);
         assert!(unfilter(Filter::Quaternion, 4, vec![0; 4]).is_err());
