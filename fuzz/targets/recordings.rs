@@ -4,7 +4,8 @@
 use libfuzzer_sys::fuzz_target;
 use onigokko_fuzz::{mutate_with, recording, seeds, world};
 use onigokko_replay::recording::{Recorder, beginning};
-use onigokko_replay::{Recording, script};
+use onigokko_replay::Recording;
+use onigokko_replay::script::{Layout, ScriptWriter};
 use onigokko_sim::Sim;
 
 const TICKS: u64 = 6;
@@ -42,9 +43,11 @@ fuzz_target!(init: seeds::plant("recordings", recordings()), |bytes: &[u8]| {
     if recording.first_tick > 0 {
         return;
     }
-    for tick in 0..recording.last_tick.min(TICKS) {
-        world::step(&mut sim, &recording.inputs.at(tick));
+    let mut script = ScriptWriter::new(&sim, Layout::Beside("it"), &|model| model.name.clone());
+    for input in (0..recording.last_tick.min(TICKS)).map(|tick| recording.inputs.at(tick)) {
+        world::step(&mut sim, &input);
+        script.tick(&input, &sim);
         recording.disagrees_with(&sim);
     }
-    script::from_recording(&recording, &sim, "it");
+    script.finish(&sim).ok();
 });

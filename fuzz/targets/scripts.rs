@@ -29,8 +29,9 @@ fuzz_target!(init: seeds::plant("scripts", seeds::files("toml")), |bytes: &[u8]|
     let parsed = Script::parse(NAME, bytes, &mut |_| Ok(Arc::clone(&SCENE)));
     let Ok(script) = parsed.map_err(check_error) else { return };
     let mut sim = Sim::new(Arc::clone(&SCENE), script.seed.unwrap_or(0));
-    let last_tick = script.last_tick().min(TICKS);
-    let (mut judge, mut plot) = (Judge::new(&script.expectations, 0..=last_tick), Plot::default());
+    let last_tick = script.last_tick(0).min(TICKS);
+    let Ok(mut judge) = Judge::new(&script, &sim) else { return };
+    let mut plot = Plot::default();
     loop {
         judge.observe(&sim, &mut |_, _| Ok(()));
         plot.observe(&sim);

@@ -98,10 +98,10 @@ fn bad_poses_and_unwanted_frames_submit_nothing_and_a_recentring_recentres_the_g
     rig.send()?;
     game.until("the head to move", |tick| tick.yaw("head") > 69.0)?;
     faults.start(Fault::Recentre)?;
-    let is_at_the_start = |tick: &Tick| {
-        tick.yaw("head").abs() < 0.5 && tick.pos("head").abs_diff_eq(Vec3::Y * 1.6, 0.01)
+    let is_turned_on_the_spot = |tick: &Tick| {
+        tick.yaw("head").abs() < 0.5 && tick.pos("head").abs_diff_eq(vec3(1.0, 1.6, 0.5), 0.01)
     };
-    game.until("the recentring", is_at_the_start)?;
+    game.until("the recentring", is_turned_on_the_spot)?;
     game.leave_headset()
 }
 

@@ -52,8 +52,8 @@ const PURE_MAY_NOT_KNOW: &str = "files, clocks, threads, the environment, device
 /// What each phrase of the column rules out: crates, however indirectly they are reached, and names
 /// in code other than tests.
 const SUBJECTS: &[(&str, &str, &str)] = &[
-    ("the game", "crates/sim hecs rapier3d", ""),
-    ("the simulation", "crates/sim hecs rapier3d", ""),
+    ("the game", "crates/sim hecs rapier3d-f64", ""),
+    ("the simulation", "crates/sim hecs rapier3d-f64", ""),
     ("hecs", "hecs", ""),
     ("the renderer", "crates/render shaders", ""),
     ("what is drawn", "crates/model crates/render crates/sim shaders egui gltf", ""),
@@ -351,7 +351,13 @@ fn a_dependency_must_be_allowed_and_named() {
         ("crates/bot", "assets", Tests, TESTED, None),
         ("crates/bot", "assets", Product, USED, Some("crates/bot may not use assets")),
         ("crates/sim", "ash", Product, USED, Some("crates/sim may not know Vulkan, but depends")),
-        ("rapier3d", "gilrs", Product, "", Some("crates/sim may not know devices, but depends")),
+        (
+            "rapier3d-f64",
+            "gilrs",
+            Product,
+            "",
+            Some("crates/sim may not know devices, but depends"),
+        ),
         ("tests/rig", "gilrs", Product, USED, Some("xtask may not know any system library")),
         ("examples/new", "crates/replay", Product, USED, None),
         ("examples/new", "crates/bot", Product, USED, Some("examples/new may not use crates/bot")),

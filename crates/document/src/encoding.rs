@@ -1,40 +1,26 @@
 //! From the bytes that editors save to plain text.
 
-use crate::Fault;
+use std::borrow::Cow;
 
-/// Decodes UTF-8 or UTF-16 and unifies line ends. A failure carries the text that came before it.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, (String, Fault)> {
-    let decoded = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // TOML starts with an ASCII character, whose other half in UTF-16 is zero.
-        [1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    };
-    let unify = |text: String| text.replace("\r\n", "\n").replace('\r', "\n");
-    decoded.map(unify).map_err(unify).map_err(|before| {
-        let fault = Fault::new(before.len()..before.len(), "this is not UTF-8 or UTF-16 text");
-        (before, fault.help("save the file as UTF-8"))
-    })
-}
+use crate::{Error, Fault};
 
-fn utf8(bytes: &[u8]) -> Result<String, String> {
-    match str::from_utf8(bytes) {
-        Ok(text) => Ok(text.to_owned()),
-        Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()),
+pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
+    let (text, is_malformed) = decode_lossily(bytes);
+    if is_malformed {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let fault = Fault::new(at..at, "this is not UTF-8 or UTF-16 text");
+        return Err(Error::at(name, &text[..at], fault.help("save the file as UTF-8")));
     }
+    Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
+/// UTF-8, or what a byte order mark says, with plain line ends; and whether any of it was malformed.
+pub(crate) fn decode_lossily(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    for line_end in ["\r\n", "\r"] {
+        if text.contains(line_end) {
+            text = text.replace(line_end, "\n").into();
         }
     }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+    (text, is_malformed)
 }

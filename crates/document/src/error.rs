@@ -22,6 +22,15 @@ impl Fault {
         Self { span, message: message.into(), help: None }
     }
 
+    /// The same fault, in a text where what was read starts at `start`.
+    pub(crate) fn moved_to(self, start: usize) -> Self {
+        Self { span: start..start + self.span.len(), ..self }
+    }
+
+    pub(crate) fn start(&self) -> usize {
+        self.span.start
+    }
+
     /// Adds the way to mend it.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {

@@ -6,20 +6,27 @@
 
 mod encoding;
 mod error;
+mod long_list;
+mod outline;
 mod plain;
 mod syntax;
 mod table;
 mod value;
 
 pub use error::{Error, Fault};
+pub use long_list::LongList;
 pub use plain::{is_control, plain, plain_lines};
 pub use table::Table;
-pub use value::{Value, suggest};
+pub use value::{Value, same_word, suggest};
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use outline::Part;
 use toml::de::DeTable;
 
-/// The largest file that is read: a script written from an hour of headset play is about this long.
-pub const MAX_BYTES: usize = 256 << 20;
+/// The largest file that is read: a script written from seven hours of headset play is about this long.
+pub const MAX_BYTES: usize = 1 << 30;
 
 /// Decodes and parses `bytes`, and hands the top-level table to `reader`.
 /// `name` is what errors call the file.
@@ -35,9 +42,9 @@ pub fn read<T>(
 }
 
 /// Decodes `bytes` to text with plain line ends.
-pub fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
+pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
     limit(name, bytes, MAX_BYTES)?;
-    encoding::decode(bytes).map_err(|(read, fault)| Error::at(name, &read, fault))
+    encoding::decode(name, bytes)
 }
 
 /// Refuses a file of more than `most` bytes.
@@ -47,14 +54,22 @@ pub fn limit(name: &str, bytes: &[u8], most: usize) -> Result<(), Error> {
     if bytes.len() > most { Err(Error::about_file(name, fault())) } else { Ok(()) }
 }
 
-/// Whether `bytes` are TOML with `key` at the top level.
-pub fn has_key(bytes: &[u8], key: &str) -> bool {
-    let has = |text: String| {
-        DeTable::parse(&text).is_ok_and(|root| {
-            root.get_ref().keys().any(|name| value::same_word(name.get_ref(), key))
-        })
-    };
-    text("", bytes).is_ok_and(has)
+/// The keys at the top level, in lower case, each with whether it holds a table or a list. It takes
+/// no memory for the rest, and finds what it can in a broken file.
+pub fn top_level_keys(bytes: &[u8]) -> BTreeMap<String, bool> {
+    const MOST_KEYS: usize = 1000;
+    let mut keys = BTreeMap::new();
+    outline::visit(&encoding::decode_lossily(bytes).0, |part| {
+        let (key, holds_tables) = match part {
+            Part::Header { key, .. } => (key, true),
+            Part::Pair { key, holds_tables } => (key, holds_tables),
+            Part::Item { .. } => return,
+        };
+        if keys.len() < MOST_KEYS {
+            keys.insert(key.to_ascii_lowercase(), holds_tables);
+        }
+    });
+    keys
 }
 
 #[cfg(test)]
@@ -85,7 +100,6 @@ mod tests {
             clean.replace("top_speed", "Top-Speed").into(),
             utf16(&[0xff, 0xfe], u16::to_le_bytes),
             utf16(&[0xfe, 0xff], u16::to_be_bytes),
-            utf16(&[], u16::to_le_bytes),
         ] {
             assert_eq!(speed(&variant), Ok(2.0), "{variant:?}");
         }
@@ -102,7 +116,7 @@ mod tests {
 
     #[test]
     fn each_fault_names_its_cause() {
-        let cases: [(&[u8], &str); 9] = [
+        let cases: [(&[u8], &str); 10] = [
             (b"top_speed = nan", "a.toml:1:13: `top_speed` must be a finite number"),
             (b"top_speed = -1", "from 0 to 100"),
             (b"top_speed = \"2\"", "remove the quotes"),
@@ -110,6 +124,7 @@ mod tests {
             (b"", "`top_speed` is missing"),
             (b"version = 2", "newer than this program"),
             (b"top_speed = 1\nTOP_SPEED = 2", "given twice"),
+            (b"t\0o\0p\0", "save the file as UTF-8"),
             (b"top_speed = 1,5", "a.toml:1:14: this is not valid TOML"),
             (b"top_speed = 1\n# \x8b\x53", "a.toml:2:3: this is not UTF-8 or UTF-16"),
         ];
@@ -131,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_huge_file_is_refused_unread() {
-        assert!(speed(&vec![b'['; MAX_BYTES + 1]).unwrap_err().contains("256 MiB"));
+        assert!(speed(&vec![0; MAX_BYTES + 1]).unwrap_err().contains("1024 MiB"));
     }
 
     #[test]

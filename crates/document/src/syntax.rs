@@ -20,7 +20,9 @@ pub(crate) fn fault(text: &str, error: &toml::de::Error) -> Fault {
 /// `before` and `from` are the line, either side of the fault.
 fn help(before: &str, from: &str) -> String {
     let line = [before, from].concat();
-    if line.trim_start().starts_with("```") {
+    if line.contains('\0') {
+        "text holds no zero bytes; save the file as UTF-8".into()
+    } else if line.trim_start().starts_with("```") {
         "remove this line, which is a Markdown code fence".into()
     } else if before.matches('"').count() % 2 == 1 && before.contains('\\') {
         r"in double quotes `\` starts an escape; write a path with `/`, or in single quotes".into()

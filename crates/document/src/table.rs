@@ -35,6 +35,11 @@ impl<'a> Table<'a> {
         if !self.known.contains(&key) {
             self.known.push(key);
         }
+        self.peek(key)
+    }
+
+    /// Looks for a key without making it a known one.
+    pub fn peek(&self, key: &'static str) -> Option<Value<'a>> {
         let mut entries = self.entries.iter();
         let (_, value) = entries.find(|(name, _)| same_word(name.get_ref(), key))?;
         Some(Value::new(key, value))
@@ -80,6 +85,14 @@ impl<'a> Table<'a> {
             version => Err(value
                 .fault(format!("version {version} is newer than this program"))
                 .help(format!("update Onigokko, which reads up to version {newest}"))),
+        }
+    }
+
+    /// Refuses a file with no keys at all, as a failed save leaves one.
+    pub fn refuse_empty(&self) -> Result<(), Fault> {
+        match self.entries.is_empty() {
+            true => Err(self.fault("this file is empty").help("save it again")),
+            false => Ok(()),
         }
     }
 

@@ -173,7 +173,8 @@ impl<'a> Value<'a> {
     }
 }
 
-pub(crate) fn same_word(written: &str, known: &str) -> bool {
+/// Whether a key or a fixed word is `known`, in any letter case and with `-` for `_`.
+pub fn same_word(written: &str, known: &str) -> bool {
     let fold = |byte: u8| if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() };
     written.len() == known.len() && written.bytes().map(fold).eq(known.bytes().map(fold))
 }

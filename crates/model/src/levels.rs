@@ -20,6 +20,8 @@ const WORTHWHILE: f32 = 0.75;
 const FEWEST_TRIANGLES: usize = 64;
 /// How much a change of each counts beside a change of shape: the normal, the colour and the UV.
 const WEIGHTS: [f32; 8] = [0.1, 0.1, 0.1, 0.4, 0.4, 0.4, 1.0, 1.0];
+/// A smaller change of a linear colour is shading, such as baked occlusion, and no seam.
+const PLAIN_COLOR_STEP: f32 = 0.1;
 
 pub struct Levels {
     /// Those of every level, one after another.
@@ -140,13 +142,18 @@ impl Simplifier {
     }
 }
 
-/// Marks where a texture is cut. A triangle across the cut would show a stripe of the whole image.
+/// Marks where a texture is cut, or a colour ends. A triangle across the cut would show a stripe of
+/// the whole image, or smear the two colours.
 fn seams(mesh: &Mesh, points: &[Vec3]) -> Vec<u8> {
     let place = |&vertex: &usize| points[vertex].to_array().map(f32::to_bits);
     let (mut order, mut locks) = (Vec::from_iter(0..points.len()), vec![0; points.len()]);
     order.sort_unstable_by_key(place);
     for together in order.chunk_by(|a, b| place(a) == place(b)) {
-        if together.iter().any(|&it| mesh.vertices[it].uv != mesh.vertices[together[0]].uv) {
+        let (first, mut others) =
+            (mesh.vertices[together[0]], together.iter().map(|&it| mesh.vertices[it]));
+        if others
+            .any(|it| it.uv != first.uv || !it.color.abs_diff_eq(first.color, PLAIN_COLOR_STEP))
+        {
             together.iter().for_each(|&vertex| locks[vertex] = SIMPLIFY_VERTEX_PROTECT);
         }
     }
@@ -156,6 +163,36 @@ fn seams(mesh: &Mesh, points: &[Vec3]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_targets_rings_stay_round_and_keep_their_colors() {
+        let bytes = onigokko_assets::MODELS.get("target").unwrap();
+        let model = crate::load(bytes, &mut |_| unreachable!()).unwrap();
+        let (Levels { indices, levels }, points) = (Levels::new(&model), model.points(None));
+        let nearest_the_centre = |&a: &usize, &b: &usize| {
+            let distance = |it: usize| points[it].distance(Vec3::new(0.0, 1.05, 0.035));
+            distance(a).total_cmp(&distance(b))
+        };
+        let gold = model.mesh.vertices[(0..points.len()).min_by(nearest_the_centre).unwrap()].color;
+        let gold_area = |level: &Level| {
+            let corners = &indices[level.indices.start as usize..level.indices.end as usize];
+            let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(|at| at as usize));
+            let golden =
+                triangles.filter(|it| it.iter().all(|&at| model.mesh.vertices[at].color == gold));
+            golden
+                .map(|[a, b, c]| {
+                    (points[b] - points[a]).cross(points[c] - points[a]).length() / 2.0
+                })
+                .sum::<f32>()
+        };
+        // The centre's radius is 6 cm, and its rim may stray as far as anything else.
+        let finer: Vec<_> = levels.iter().filter(|level| level.error < 0.02).collect();
+        assert!(finer.len() > 1);
+        for level in finer {
+            let radius = (gold_area(level) / std::f32::consts::PI).sqrt();
+            assert!((radius - 0.06).abs() <= level.error + 0.001, "{radius} at {level:?}");
+        }
+    }
 
     #[test]
     fn an_oni_gets_ever_fewer_triangles_and_keeps_its_outline() {

@@ -19,6 +19,9 @@ pub enum Failure {
     /// A device is missing or has failed.
     #[error("{}", plain_lines(.0))]
     Device(String),
+    /// Ctrl-C or SIGTERM came before a verdict.
+    #[error("interrupted: {}", plain_lines(.0))]
+    Interrupted(String),
     /// Whatever was reading our output has seen enough, as `head` does. That is no error.
     #[error("the output was closed")]
     ReaderLeft,
@@ -45,6 +48,8 @@ impl Failure {
             Self::Check(_) => 1,
             Self::Input(_) => 2,
             Self::Device(_) => Self::DEVICE_STATUS,
+            // As a shell reports Ctrl-C.
+            Self::Interrupted(_) => 130,
         }
     }
 }

@@ -9,8 +9,9 @@ use onigokko_sim::tick_at;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{StagedScene, protect};
+use crate::load::ModelSearch;
 use crate::options::{size, within};
+use crate::output::{Content, protect};
 use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
 use crate::{output, stop};
@@ -37,9 +38,11 @@ pub struct Film {
 }
 
 pub fn run(options: &Film) -> Result<()> {
-    protect(std::slice::from_ref(&options.recording), [&options.film])?;
+    protect(std::slice::from_ref(&options.recording), &[(&options.film, Content::Report)])?;
     let recording = read_recording(&options.recording)?;
     let start = options.at.map_or(0, tick_at).max(recording.first_tick);
+    (recording.check_up_to(start + tick_at(options.seconds)))
+        .map_err(|cause| Failure::Input(format!("{}: {cause}", options.recording.display())))?;
     if start > recording.last_tick {
         return Err(Failure::Input(format!("{} ends before `--at`", options.recording.display())));
     }
@@ -47,15 +50,17 @@ pub fn run(options: &Film) -> Result<()> {
     let ticks =
         (0..(options.seconds / step) as u32).map(|it| start + tick_at(f64::from(it) * step));
 
-    let mut game = Game::quiet(recording.start());
+    let mut game =
+        Game::quiet(recording.start()).finding(ModelSearch::near(Some(&options.recording), &[]));
     let shot = Shot { size: options.size, stereo: false, debug: false, passthrough: false };
-    let mut camera = Camera::new(shot, &StagedScene::of(game.sim.scene()))?;
+    let mut camera = Camera::new(shot, &game)?;
     let unwritten = |error| Failure::writing(&options.film, io::Error::other(error));
     let [width, height] = options.size.map(|side| side as u16);
     let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(unwritten)?;
     encoder.set_repeat(Repeat::Infinite).map_err(unwritten)?;
-    for tick in ticks.take_while(|&tick| tick <= recording.last_tick && !stop::requested()) {
+    for tick in ticks.take_while(|&tick| tick <= recording.last_tick) {
         while game.sim.tick() < tick {
+            stop::check(|| "the film is not written".into())?;
             game.step(recording.inputs.at(game.sim.tick()))?;
         }
         let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&game)?, PALETTE_HASTE);

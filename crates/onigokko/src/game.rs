@@ -1,17 +1,18 @@
 //! A run in progress: the simulation, and who hears of each tick.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use onigokko_replay::Trace;
 use onigokko_sim::{Input, Sim};
 
 use crate::failure::{Failure, Result};
+use crate::load::{ModelSearch, StagedScene};
 use crate::options::Outputs;
+use crate::output::{self, Deferred};
 use crate::present::Effects;
-use crate::record::Tape;
+use crate::record::{EarlierRecording, Tape};
 
 pub struct Game {
     pub sim: Sim,
@@ -19,6 +20,7 @@ pub struct Game {
     /// What the last tick was given.
     pub input: Input,
     pub tapes: Vec<Tape>,
+    pub models: ModelSearch,
     trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
     /// It began from a snapshot, which a file gave and which nothing can check whole.
     is_restored: bool,
@@ -33,29 +35,33 @@ impl Game {
             effects: Effects::default(),
             input: Input::default(),
             tapes: Vec::new(),
+            models: ModelSearch::default(),
             trace: None,
         }
     }
 
-    pub fn new(sim: Sim, outputs: &Outputs) -> Result<Self> {
+    /// No output is touched until there is something to write to it.
+    pub fn new(sim: Sim, outputs: &Outputs, earlier: EarlierRecording) -> Result<Self> {
         let mut game = Self::quiet(sim);
-        if let Some(path) = &outputs.trace {
-            let out: Box<dyn Write> = match outputs.traces_to_standard_output() {
-                true => Box::new(io::stdout()),
-                false => {
-                    Box::new(File::create(path).map_err(|error| Failure::writing(path, error))?)
-                }
-            };
-            game.trace = Some((
-                Trace::new(Box::new(BufWriter::with_capacity(1 << 16, out)), outputs.trace_every),
-                path.clone(),
-            ));
+        if let Some(path) = outputs.trace.clone() {
+            let own = path.clone();
+            let out = BufWriter::with_capacity(1 << 16, Deferred::new(move || output::open(&own)));
+            game.trace = Some((Trace::new(Box::new(out), outputs.trace_every), path));
         }
         if let Some(path) = &outputs.record {
-            game.tapes
-                .push(Tape::whole(path, &game.sim).map_err(|error| Failure::writing(path, error))?);
+            let tape = Tape::to_file(path, earlier, &game.sim);
+            game.tapes.push(tape.map_err(|error| Failure::writing(path, error))?);
         }
         Ok(game)
+    }
+
+    pub fn finding(self, models: ModelSearch) -> Self {
+        Self { models, ..self }
+    }
+
+    /// Its present scene, with the models found.
+    pub fn stage(&self) -> Result<StagedScene> {
+        self.models.stage(self.sim.scene())
     }
 
     pub fn step(&mut self, input: Input) -> Result<()> {
@@ -71,9 +77,10 @@ impl Game {
         self.tapes.iter_mut().for_each(|tape| tape.after_step(&self.sim));
         self.effects.observe(&self.sim);
         self.input = input;
-        self.trace.iter_mut().try_for_each(|(trace, path)| {
-            trace.tick(&self.sim).map_err(|error| Failure::writing(path, error))
-        })
+        let Some((trace, path)) = &mut self.trace else { return Ok(()) };
+        let traced = trace.tick(&self.sim).map_err(|error| Failure::writing(path, error));
+        // A run that is being verified goes on without it.
+        traced.inspect_err(|_| self.trace = None)
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -88,15 +95,6 @@ impl Game {
         let Some((trace, path)) = self.trace.take() else { return recorded };
         recorded.and(trace.finish(&self.sim).map_err(|error| Failure::writing(&path, error)))
     }
-}
-
-/// Prints a run's result where it cannot mix with the trace.
-pub fn report(outputs: &Outputs, text: &str) -> Result<()> {
-    let printed = match outputs.traces_to_standard_output() {
-        true => io::stderr().write_all(text.as_bytes()),
-        false => io::stdout().write_all(text.as_bytes()),
-    };
-    printed.map_err(|error| Failure::writing(Path::new("the result"), error))
 }
 
 #[cfg(test)]
@@ -126,7 +124,8 @@ mod tests {
     #[test]
     fn a_run_from_a_snapshot_that_breaks_down_is_a_bad_file() {
         let behaviours = Behaviours::default().with::<Fragile>();
-        let scene = Scene::parse_with("it", b"", &mut |_| Ok(None), &behaviours).unwrap();
+        let scene =
+            Scene::parse_with("it", b"version = 1", &mut |_| Ok(None), &behaviours).unwrap();
         let mut sim = Sim::new(scene.into(), 0);
         sim.step(&Input::default());
         let failure = Game::quiet(sim).step(Input { tracked: false, ..Input::default() });

@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod cli;
 mod doctor;
+mod edit;
 mod failure;
 mod feedback;
 mod film;

@@ -9,6 +9,8 @@ use onigokko_bot::Handicap;
 use onigokko_replay::LONGEST_RUN_SECONDS;
 use onigokko_sim::night::Difficulty;
 
+use crate::output::Content;
+
 pub const DEFAULT_SCENE: &str = "shrine";
 const LARGEST_PICTURE_SIDE: u32 = 8192;
 
@@ -59,12 +61,11 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.trace.iter().chain(&self.record)
-    }
-
-    pub fn traces_to_standard_output(&self) -> bool {
-        self.trace.as_ref().is_some_and(|path| path.as_os_str() == "-")
+    /// Its own files, and a command's other `reports`.
+    pub fn files<'a>(&'a self, reports: &[&'a Option<PathBuf>]) -> Vec<(&'a PathBuf, Content)> {
+        let reports = reports.iter().copied().flatten().chain(&self.trace);
+        let recording = self.record.iter().map(|path| (path, Content::Recording));
+        reports.map(|path| (path, Content::Report)).chain(recording).collect()
     }
 }
 
@@ -168,7 +169,7 @@ pub struct Test {
     /// Scripts, or folders of them
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Write the results as JUnit XML
+    /// Write the results as JUnit XML; - is standard output
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
     /// How many scripts run at once [default: one a core]
@@ -189,9 +190,12 @@ pub struct Replay {
     /// A recording, or a script
     pub file: PathBuf,
     /// Go only as far as this moment; in a window or headset, start there, paused
-    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS), conflicts_with = "to_script")]
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
     pub at: Option<f64>,
-    /// Write the recording as a script that gives the same run
+    /// Start the trace, the recording and the script that are written at this moment
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS), conflicts_with_all = ["xr", "desktop"])]
+    pub from: Option<f64>,
+    /// Write the recording as a script that gives the same run; - is standard output
     #[arg(long, value_name = "FILE")]
     pub to_script: Option<PathBuf>,
     #[command(flatten)]
@@ -211,7 +215,7 @@ pub struct Doctor {
 
 #[derive(Args)]
 pub struct New {
-    /// The file to write. It must not exist
+    /// The file to write. It must not exist; - is standard output
     pub file: PathBuf,
     /// A built-in scene, or the path of a scene file
     #[arg(long, value_name = "SCENE", default_value = DEFAULT_SCENE)]

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_document::plain;
-use onigokko_replay::recording::is_recording;
+use onigokko_replay::recording::{MAX_BYTES, is_recording};
 use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Recording, Script};
-use onigokko_sim::{Scene, Sim};
+use onigokko_sim::{Behaviours, Scene, Sim, seconds_at};
 
 use crate::failure::{Failure, Result};
-use crate::load::{SceneSource, read_whole};
+use crate::load::{ModelSearch, SceneSource, read_script, read_up_to, relative_to};
 use crate::options::{DEFAULT_SCENE, WorldChoice};
 
 pub struct Scripted {
@@ -18,6 +18,7 @@ pub struct Scripted {
     pub start: Sim,
     /// All that was read.
     pub files: Vec<PathBuf>,
+    pub models: ModelSearch,
 }
 
 impl Scripted {
@@ -26,9 +27,15 @@ impl Scripted {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let mut files = Vec::from_iter(path.map(Path::to_owned));
         let mut scene = |choice: &SceneChoice, folder: &Path| {
-            let source = SceneSource::new(&choice.scene, folder, &world.models)
-                .measured_as(&choice.measurements);
-            source.load(&mut files).map(|stage| stage.scene)
+            let source = match &choice.text {
+                Some(text) => SceneSource::written(&choice.scene, text.clone(), &world.models),
+                None => SceneSource::new(&choice.scene, folder, &world.models),
+            };
+            source
+                .in_folder(folder)
+                .measured_as(&choice.measurements)
+                .load(&mut files)
+                .map(|stage| stage.scene)
         };
         let script = match path {
             Some(path) => {
@@ -42,7 +49,7 @@ impl Scripted {
                     loaded.push((choice.clone(), Arc::clone(&scene)));
                     Ok(scene)
                 };
-                let (name, bytes) = (plain(path.display()), read_whole(path)?);
+                let (name, bytes) = (plain(path.display()), read_script(path)?);
                 if is_recording(&bytes) {
                     return Err(Failure::Input(format!(
                         "{name} is a recording, not a script\n  help: use `onigokko replay`"
@@ -53,24 +60,40 @@ impl Scripted {
             None => Script::default(),
         };
         let seed = world.seed.or(script.seed).unwrap_or(0);
-        let named = |name: &str| SceneChoice { scene: name.to_owned(), measurements: Vec::new() };
+        let named = |name: &str| SceneChoice {
+            scene: name.to_owned(),
+            text: None,
+            measurements: Vec::new(),
+        };
         let start = match (&world.scene, &script.start, &script.scene) {
-            (None, Some(start), _) => read_recording(&folder.join(start))?.start(),
+            (None, Some(start), _) => read_recording(&relative_to(folder, start))?.start(),
             (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
             (name, ..) => Sim::new(
                 scene(&named(name.as_deref().unwrap_or(DEFAULT_SCENE)), Path::new(""))?,
                 seed,
             ),
         };
-        files.extend(script.start.as_ref().map(|start| folder.join(start)));
-        Ok(Self { script, start, files })
+        files.extend(script.start.as_ref().map(|start| relative_to(folder, start)));
+        if let Some((path, tick)) =
+            path.zip(script.inputs.first_command().filter(|&it| it < start.tick()))
+        {
+            return Err(Failure::Input(format!(
+                "{}: the `[[input]]` at {:.3} s would never happen, since `start` is at {:.3} s\n  help: times count from tick 0, not from `start`",
+                plain(path.display()),
+                seconds_at(tick),
+                seconds_at(start.tick())
+            )));
+        }
+        Ok(Self { models: ModelSearch::near(path, &files), script, start, files })
     }
 }
 
+/// As far as any damage, which whoever plays it must check for.
 pub fn read_recording(path: &Path) -> Result<Recording> {
     let name = plain(path.display());
-    let recording = Recording::parse(&read_whole(path)?)
-        .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
+    let recording =
+        Recording::parse_up_to_damage(&read_up_to(path, MAX_BYTES)?, &Behaviours::default())
+            .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
     recording.notes.iter().for_each(|note| tracing::warn!("{name}: {note}"));
     Ok(recording)
 }

@@ -11,7 +11,6 @@ use onigokko_sim::Pose;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::StagedScene;
 use crate::output;
 use crate::present::{Front, HandPose, Presenter, Viewer, flat_view};
 
@@ -35,7 +34,7 @@ pub struct Camera {
 
 impl Shot {
     pub fn take(&self, game: &Game) -> Result<RgbaImage> {
-        Camera::new(*self, &StagedScene::of(game.sim.scene()))?.take(game)
+        Camera::new(*self, game)?.take(game)
     }
 
     /// Where each eye is, to the right of the head, and the size of what it sees.
@@ -47,11 +46,11 @@ impl Shot {
 }
 
 impl Camera {
-    pub fn new(shot: Shot, stage: &StagedScene) -> Result<Self> {
+    pub fn new(shot: Shot, game: &Game) -> Result<Self> {
         let (offsets, size) = shot.eyes();
         let mut picture = Picture::new(&Gpu::headless()?, size, offsets.len() as u32)?;
         Ok(Self {
-            presenter: Presenter::new(&mut picture.renderer, stage, shot.debug)?,
+            presenter: Presenter::new(&mut picture.renderer, &game.stage()?, shot.debug)?,
             picture,
             shot,
         })
@@ -60,7 +59,7 @@ impl Camera {
     pub fn take(&mut self, game: &Game) -> Result<RgbaImage> {
         let Self { shot, picture, presenter } = self;
         if !presenter.shows(game.sim.scene()) {
-            presenter.change_stage(&mut picture.renderer, &StagedScene::of(game.sim.scene()))?;
+            presenter.change_stage(&mut picture.renderer, &game.stage()?)?;
         }
         let (offsets, size) = shot.eyes();
         let hands = [game.input.left, game.input.right]

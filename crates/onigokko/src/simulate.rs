@@ -1,5 +1,6 @@
 //! `onigokko sim`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use onigokko_bot::Bot;
@@ -8,11 +9,12 @@ use onigokko_replay::{Line, Plot, Standing};
 use onigokko_sim::{Command, Event, Fresh, Input, Pacer, Sim, tick_at};
 
 use crate::failure::Result;
-use crate::game::{Game, report};
-use crate::load::protect;
+use crate::game::Game;
 use crate::options::{ShotOptions, Simulate};
+use crate::output::{protect, report};
+use crate::record::EarlierRecording;
 use crate::scripted::Scripted;
-use crate::shot::{Shot, save};
+use crate::shot::{Camera, Shot, save};
 use crate::{output, stop};
 
 /// A night that the bot has neither won nor lost by then never will end.
@@ -21,11 +23,12 @@ const MOST_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
-    let Scripted { script, start, files } =
+    let Scripted { script, start, files, models } =
         Scripted::load(options.script.as_deref(), &options.world)?;
-    protect(&files, outputs.files().chain(&options.picture.shot).chain(&options.plot))?;
+    let written = outputs.files(&[&options.picture.shot, &options.plot]);
+    protect(&files, &written)?;
     let whole_night = (options.bot && start.night().is_some()).then_some(LONGEST_NIGHT_SECONDS);
-    let last_tick = options.seconds.or(whole_night).map_or(script.last_tick(), tick_at);
+    let last_tick = options.seconds.or(whole_night).map_or(script.last_tick(start.tick()), tick_at);
     let mut bot = options.bot.then(|| Bot::new(start.seed(), options.never));
     let mut begin = options
         .world
@@ -38,7 +41,8 @@ pub fn run(options: &Simulate) -> Result<()> {
         input
     };
 
-    let mut game = Game::new(start, outputs)?;
+    let mut game = Game::new(start, outputs, EarlierRecording::Replaced)?.finding(models);
+    let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &game)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
     play(&mut game, input, last_tick, options.fps, |sim| {
         plot.iter_mut().for_each(|(plot, _)| plot.observe(sim))
@@ -46,8 +50,8 @@ pub fn run(options: &Simulate) -> Result<()> {
     if let Some((plot, path)) = plot {
         output::write(path, plot.svg(&game.sim).as_bytes())?;
     }
-    save_picture(&options.picture, outputs.debug, options.passthrough, &game)?;
-    report(outputs, &summary(&game.sim))
+    picture.save(&game)?;
+    report(&written, &summary(&game.sim))
 }
 
 /// Runs the frames of an imitated display, until `last_tick` or the end of the night. `observe` sees
@@ -78,14 +82,24 @@ pub fn play(
     game.finish()
 }
 
-pub fn save_picture(
-    &ShotOptions { ref shot, size, stereo }: &ShotOptions,
-    debug: bool,
-    passthrough: bool,
-    game: &Game,
-) -> Result<()> {
-    shot.iter()
-        .try_for_each(|path| save(&Shot { size, stereo, debug, passthrough }.take(game)?, path))
+/// A run's `--shot`. It is made ready first, so that a run with no Vulkan driver writes nothing.
+pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
+
+impl<'a> LastPicture<'a> {
+    pub fn new(
+        &ShotOptions { ref shot, size, stereo }: &'a ShotOptions,
+        debug: bool,
+        passthrough: bool,
+        game: &Game,
+    ) -> Result<Self> {
+        let ready =
+            |path| Ok((Camera::new(Shot { size, stereo, debug, passthrough }, game)?, path));
+        shot.as_deref().map(ready).transpose().map(Self)
+    }
+
+    pub fn save(self, game: &Game) -> Result<()> {
+        self.0.map_or(Ok(()), |(mut camera, path)| save(&camera.take(game)?, path))
+    }
 }
 
 fn summary(sim: &Sim) -> String {

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::failure::{Failure, Result};
+
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() {
@@ -12,4 +14,9 @@ pub fn listen() {
 
 pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
+}
+
+/// For a command that must not pass off part of its work as the whole. `cause` says what is undone.
+pub fn check(cause: impl FnOnce() -> String) -> Result<()> {
+    if requested() { Err(Failure::Interrupted(cause())) } else { Ok(()) }
 }

@@ -1,6 +1,8 @@
 //! A run's inputs, by tick.
 
-use onigokko_sim::Input;
+use std::sync::Arc;
+
+use onigokko_sim::{Command, Input, Scene};
 
 /// The whole input from each tick at which it changes, in order.
 #[derive(Debug, Clone, Default)]
@@ -24,6 +26,19 @@ impl Inputs {
             input.interrupted |= earlier.interrupted;
         }
         self.0.push((tick, input));
+    }
+
+    /// The scenes that it switches to.
+    pub(crate) fn scenes(&self) -> impl Iterator<Item = &Arc<Scene>> {
+        self.0.iter().flat_map(|(_, input)| &input.commands).filter_map(|command| match command {
+            Command::Load(scene) => Some(scene),
+            _ => None,
+        })
+    }
+
+    /// The first tick with something that happens once.
+    pub fn first_command(&self) -> Option<u64> {
+        self.0.iter().find(|(_, input)| !input.commands.is_empty()).map(|&(tick, _)| tick)
     }
 
     pub(crate) fn last_change(&self) -> Option<u64> {

@@ -1,12 +1,25 @@
 //! Holds a run to a script's expectations, tick by tick.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use onigokko_sim::math::turn_between;
-use onigokko_sim::{Event, Id, Pose, Sim};
+use onigokko_sim::scene::Blueprint;
+use onigokko_sim::space::Mask;
+use onigokko_sim::{Event, Id, Pose, Scene, Sim, seconds_at};
 
-use crate::Standing;
 use crate::script::{Check, Expectation, When};
+use crate::selector::Selector;
+use crate::{Script, Standing};
+
+/// An expectation that no run of its script could miss, or that lies outside the run.
+#[derive(Debug, Clone)]
+pub struct Refusal {
+    pub line: usize,
+    pub cause: String,
+    pub help: String,
+}
 
 /// An expectation that was not met.
 #[derive(Debug, Clone)]
@@ -29,14 +42,32 @@ struct Case<'a> {
 
 pub struct Judge<'a> {
     cases: Vec<Case<'a>>,
+    /// Those that the run has, each once.
+    scenes: Vec<Arc<Scene>>,
+    /// The blueprints of entities that may be gone by the time an event names them.
+    departed: HashMap<Id, usize>,
     pub misses: Vec<Miss>,
 }
 
-/// Compares the world's picture with a file, within a share of pixels. An error says how it differs.
-type Camera<'a> = &'a mut dyn FnMut(&str, f32) -> Result<(), String>;
+/// Compares the world's picture with a file, within a share of pixels if one is given. An error says
+/// how it differs.
+type Camera<'a> = &'a mut dyn FnMut(&str, Option<f32>) -> Result<(), String>;
 
 impl<'a> Judge<'a> {
-    pub fn new(expectations: &'a [Vec<Expectation>], run: RangeInclusive<u64>) -> Self {
+    /// For the run of `script` from `start`.
+    pub fn new(script: &'a Script, start: &Sim) -> Result<Self, Refusal> {
+        let run = start.tick()..=script.last_tick(start.tick());
+        let mut scenes = vec![Arc::clone(start.scene())];
+        for scene in script.inputs.scenes() {
+            if !scenes.iter().any(|known| Arc::ptr_eq(known, scene)) {
+                scenes.push(Arc::clone(scene));
+            }
+        }
+        script
+            .expectations
+            .iter()
+            .flatten()
+            .try_for_each(|it| refuse_vacuous(it, &run, &scenes))?;
         let case = |checks: &'a Vec<Expectation>| Case {
             checks,
             ticks: checks[0].when.ticks(run.clone()),
@@ -44,17 +75,27 @@ impl<'a> Judge<'a> {
             has_held: false,
             decided: false,
         };
-        Self { cases: expectations.iter().map(case).collect(), misses: Vec::new() }
+        let cases = script.expectations.iter().map(case).collect();
+        Ok(Self { cases, scenes, departed: HashMap::new(), misses: Vec::new() })
     }
 
     /// Call it before the first step and after each.
     pub fn observe(&mut self, sim: &Sim, camera: Camera<'_>) {
+        self.departed.extend(sim.events().iter().filter_map(|event| match *event {
+            Event::Burst { id, blueprint, .. } => Some((id, blueprint)),
+            Event::Arrived { id } => Some((id, sim.blueprint_index(id)?)),
+            _ => None,
+        }));
         let tick = sim.tick();
         for case in self.cases.iter_mut().filter(|case| !case.decided) {
             let (when, in_span, is_last) =
                 (&case.checks[0].when, case.ticks.contains(&tick), tick >= *case.ticks.end());
             if in_span || matches!(when, When::At(_) | When::End) {
-                case.events += case.checks.iter().map(|check| events_now(check, sim)).sum::<u32>();
+                case.events += case
+                    .checks
+                    .iter()
+                    .map(|check| events_now(check, sim, &self.departed))
+                    .sum::<u32>();
             }
             if !in_span && !is_last {
                 continue;
@@ -64,7 +105,8 @@ impl<'a> Judge<'a> {
                 |expectation: &&Expectation| matches!(expectation.check, Check::Events { .. });
             let mut first_miss = |of_events| {
                 let due = case.checks.iter().filter(|check| counts_events(check) == of_events);
-                due.filter_map(|check| judge(check, sim, case.events, camera).err()).next()
+                due.filter_map(|check| judge(check, sim, &self.scenes, case.events, camera).err())
+                    .next()
             };
             let is_between = matches!(when, When::Between(_));
             let miss = if case.has_held { None } else { first_miss(false) };
@@ -72,8 +114,7 @@ impl<'a> Judge<'a> {
             let miss = miss.or_else(|| is_last.then(|| first_miss(true)).flatten());
             case.decided = is_last || !is_between && miss.is_some();
             if let Some((expected, actual)) = miss.filter(|_| case.decided) {
-                let [from, to] =
-                    [*case.ticks.start(), *case.ticks.end()].map(onigokko_sim::seconds_at);
+                let [from, to] = [*case.ticks.start(), *case.ticks.end()].map(seconds_at);
                 let expected = match when {
                     When::Between(_) => format!("{expected}, between {from:.2} s and {to:.2} s"),
                     When::Throughout(_) => {
@@ -87,45 +128,90 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn answers_to(name: &str, kind: &str, wanted: &str) -> bool {
-    name == wanted || kind.eq_ignore_ascii_case(wanted)
+/// Each blueprint that `word` means in any of `scenes`.
+fn meant<'a>(
+    word: &'a str,
+    scenes: &'a [Arc<Scene>],
+) -> impl Iterator<Item = (&'a Blueprint, &'a Scene)> {
+    scenes.iter().flat_map(move |scene| {
+        let selector = Selector::new(word, scene);
+        scene.blueprints.iter().filter(move |it| selector.matches(it)).map(|it| (it, &**scene))
+    })
 }
 
-fn find(sim: &Sim, wanted: &str) -> Vec<(Id, Pose)> {
-    if wanted.eq_ignore_ascii_case("head") {
-        return vec![(Id::PLAYER, sim.world().player().world_from_head())];
+fn refuse_vacuous(
+    Expectation { line, when, entity, check }: &Expectation,
+    run: &RangeInclusive<u64>,
+    scenes: &[Arc<Scene>],
+) -> Result<(), Refusal> {
+    let refuse = |cause: String, help: &str| Err(Refusal { line: *line, cause, help: help.into() });
+    let (ticks, first) = (when.ticks(run.clone()), *run.start());
+    if *ticks.start().min(ticks.end()) < first {
+        let cause =
+            format!("this is before the run, whose `start` is at {:.3} s", seconds_at(first));
+        return refuse(cause, "times count from tick 0, not from `start`");
     }
-    let matching = sim.entities().filter(|(_, it)| answers_to(&it.name, &it.kind, wanted));
-    matching.map(|(id, _)| (id, sim.world().pose(id))).collect()
+    let is_a_span = matches!(when, When::Between(_) | When::Throughout(_));
+    if *ticks.end() == first && (is_a_span || matches!(check, Check::Events { .. })) {
+        return refuse(
+            "no tick has run by then, so nothing can happen".into(),
+            "give it a later time, or raise `seconds`",
+        );
+    }
+    let (Some(word), &Check::Events { kind, .. }) = (entity, check) else { return Ok(()) };
+    let mut parties = meant(word, scenes).peekable();
+    // A name that nothing has is missed, and not refused.
+    if parties.peek().is_none() || parties.any(|(it, scene)| it.can_take_part_in(kind, scene)) {
+        return Ok(());
+    }
+    let scene = &scenes[0];
+    let able = scene.blueprints.iter().find(|it| it.can_take_part_in(kind, scene));
+    refuse(
+        format!("no `{kind}` event can be of {word:?}"),
+        &able.map_or("remove `entity`".into(), |it| {
+            format!("name one that it can be of, such as {:?}, or remove `entity`", it.name)
+        }),
+    )
 }
 
-fn events_now(Expectation { entity, check, .. }: &Expectation, sim: &Sim) -> u32 {
+fn events_now(
+    Expectation { entity, check, .. }: &Expectation,
+    sim: &Sim,
+    departed: &HashMap<Id, usize>,
+) -> u32 {
     let &Check::Events { kind, .. } = check else { return 0 };
-    let is_of = |event: &Event, wanted: &str| {
-        let blueprint = match *event {
-            Event::Burst { blueprint, .. } => sim.scene().blueprints.get(blueprint),
-            _ => {
-                event.subject().and_then(|id| sim.blueprint(id).or_else(|| sim.scene().listed(id)))
+    let scene = sim.scene();
+    let blueprint = |id| {
+        let gone = || scene.blueprints.get(*departed.get(&id)?);
+        sim.blueprint(id).or_else(|| scene.listed(id)).or_else(gone)
+    };
+    let is_of = |event: &Event, word: &str| {
+        let parties = match *event {
+            Event::Thrown { by, .. } => [scene.blueprints.last(), blueprint(by)],
+            Event::Hurt { id, by } | Event::Stolen { id, by, .. } => [id, by].map(blueprint),
+            // One that listens has events of its own for the same contact.
+            Event::Contact { id, other, .. } => {
+                [blueprint(id), blueprint(other).filter(|it| it.told_of == Mask::NONE)]
             }
+            _ => [event.subject().and_then(blueprint), None],
         };
-        blueprint.is_some_and(|it| answers_to(&it.name, &it.kind, wanted))
+        let selector = Selector::new(word, scene);
+        parties.into_iter().flatten().any(|it| selector.matches(it))
     };
     let of_kind = sim.events().iter().filter(|event| event.kind() == kind);
-    of_kind.filter(|event| entity.as_deref().is_none_or(|wanted| is_of(event, wanted))).count()
-        as u32
+    of_kind.filter(|event| entity.as_deref().is_none_or(|word| is_of(event, word))).count() as u32
 }
 
 /// An error is what was expected, and what was found.
 fn judge(
     Expectation { entity, check, .. }: &Expectation,
     sim: &Sim,
+    scenes: &[Arc<Scene>],
     events: u32,
     camera: Camera<'_>,
 ) -> Result<(), (String, String)> {
     let name = entity.as_deref().unwrap_or("anything");
-    let known = sim.scene().blueprints.iter().any(|it| answers_to(&it.name, &it.kind, name))
-        || name.eq_ignore_ascii_case("head");
-    if entity.is_some() && !known {
+    if entity.is_some() && meant(name, scenes).next().is_none() {
         let mut names: Vec<_> = sim.scene().blueprints.iter().map(|it| it.name.as_str()).collect();
         names.sort_unstable();
         names.dedup();
@@ -134,7 +220,7 @@ fn judge(
             format!("no such name or kind; {}", onigokko_document::suggest(name, &names)),
         ));
     }
-    let found = find(sim, name);
+    let found = Selector::new(name, sim.scene()).find(sim);
     let require = |holds: bool, actual: String| if holds { Ok(()) } else { Err(actual) };
     let each = |check: &dyn Fn(Id, Pose) -> Result<(), String>| {
         require(!found.is_empty(), "there is none".into())?;
@@ -164,7 +250,10 @@ fn judge(
         Check::Distance { to, metres } => (
             format!("{name:?} to be {metres} m from {to:?}"),
             each(&|id, pose| {
-                let others = find(sim, to).into_iter().filter(|&other| other != (id, pose));
+                let others = Selector::new(to, sim.scene())
+                    .find(sim)
+                    .into_iter()
+                    .filter(|&other| other != (id, pose));
                 let nearest = others
                     .map(|(_, other)| other.spot().distance(pose.spot()))
                     .min_by(f32::total_cmp);
@@ -192,7 +281,9 @@ fn judge(
         ),
         Check::Game(check) => check.judge(Standing::of(sim)),
         Check::Picture { file, within } => (
-            format!("the picture {file:?}, but for {}% of its pixels", within * 100.0),
+            within.map_or(format!("the picture {file:?}"), |share| {
+                format!("the picture {file:?}, but for {}% of its pixels", share * 100.0)
+            }),
             camera(file, *within),
         ),
     };

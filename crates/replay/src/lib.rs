@@ -8,12 +8,13 @@ mod judge;
 mod plot;
 pub mod recording;
 pub mod script;
+mod selector;
 mod standing;
 mod trace;
 
 pub use escape::{json, xml};
 pub use inputs::Inputs;
-pub use judge::{Judge, Miss};
+pub use judge::{Judge, Miss, Refusal};
 pub use plot::Plot;
 pub use recording::Recording;
 pub use script::{LONGEST_RUN_SECONDS, Script};

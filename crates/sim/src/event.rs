@@ -3,9 +3,10 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::Id;
-use crate::behaviour::ball::Nature;
+use crate::behaviour::ball::{Nature, STRIKES};
 use crate::night::{Lesson, Stage};
+use crate::scene::{Blueprint, Mover};
+use crate::{Id, Scene};
 
 /// Declares `Event`, and with each variant its `type` in traces and scripts.
 macro_rules! events {
@@ -27,8 +28,8 @@ macro_rules! events {
 }
 
 events! {
-    /// The ball `id` left the player's hand.
-    "thrown" Thrown { id: Id }
+    /// `by` let go of the ball `id`.
+    "thrown" Thrown { id: Id, by: Id }
     /// `id` let go with no ball ready.
     "empty" Empty { id: Id }
     /// A ball struck `id`.
@@ -50,8 +51,8 @@ events! {
     "stomped" Stomped { id: Id, pos: Vec3 }
     /// The player `id` was hurt by the entity `by`.
     "hurt" Hurt { id: Id, by: Id }
-    /// A spirit made off with charged balls of the player `id`.
-    "stolen" Stolen { id: Id, balls: u32 }
+    /// The spirit `by` made off with charged balls of the player `id`.
+    "stolen" Stolen { id: Id, by: Id, balls: u32 }
     "lantern_out" LanternOut { id: Id }
     "lantern_lit" LanternLit { id: Id }
     /// The car `id` took a spirit aboard.
@@ -86,12 +87,12 @@ pub enum ContactPhase {
 }
 
 impl Event {
-    /// The entity that it is about.
+    /// The entity that it is about, which is its `id`.
     pub fn subject(&self) -> Option<Id> {
         use Event::*;
         match *self {
             Blast { .. } | Began { .. } | Taught { .. } | Pressed { .. } => None,
-            Thrown { id }
+            Thrown { id, .. }
             | Empty { id }
             | Hit { id, .. }
             | Blocked { id, .. }
@@ -115,6 +116,42 @@ impl Event {
             | Teleported { id }
             | Respawned { id }
             | Contact { id, .. } => Some(id),
+        }
+    }
+}
+
+impl Blueprint {
+    /// Whether an entity of this sort can be the `id`, `by` or `other` of an event of that kind. An
+    /// oni with no shield counts for `blocked`, since a test may be there to show just that.
+    pub fn can_take_part_in(&self, kind: &str, scene: &Scene) -> bool {
+        // A behaviour from outside can raise any event of any entity.
+        if !scene.behaviours.0.is_empty() {
+            return true;
+        }
+        let (is_player, is_ball) = (self.kind == "player", self.kind == "ball");
+        let is_a_car = matches!(self.mover, Some(Mover::Drive(_)));
+        let is_a_creature =
+            !is_player && !is_a_car && (self.mover.is_some() || self.health.is_some());
+        match kind {
+            "thrown" => is_player || is_ball || self.thrower.is_some(),
+            "empty" => is_player || self.thrower.is_some(),
+            "attack" => is_player || self.bell.is_some(),
+            "jumped" => is_player || matches!(self.mover, Some(Mover::OnFoot(_))),
+            "teleported" => is_player,
+            "hurt" | "stolen" => is_player || is_a_creature || self.stomp.is_some(),
+            "hit" | "blocked" | "shattered" => {
+                is_a_creature || self.health.is_some() || STRIKES.has(self.category)
+            }
+            "defeated" => is_a_creature || self.health.is_some(),
+            "wound_up" | "smashed" | "stomped" => is_a_creature || self.stomp.is_some(),
+            "lantern_out" | "lantern_lit" => self.flame.is_some(),
+            "caught" | "spilled" => is_a_car || self.cargo.is_some(),
+            "lent" => self.lends.is_some() || matches!(self.mover, Some(Mover::Wander(_))),
+            "delivered" => self.offering.is_some(),
+            "burst" | "arrived" => !is_player && !is_ball,
+            "respawned" => !is_ball,
+            "contact" => self.motion.is_some(),
+            _ => false,
         }
     }
 }

@@ -46,6 +46,7 @@ pub(crate) struct Erased {
     pub read: fn(f32, &mut Table<'_>) -> Result<Option<Packed>, Fault>,
     /// `None` if the bytes are not of this component.
     pub attach: fn(&mut World, Id, &[u8]) -> Option<()>,
+    pub detach_all: fn(&mut World),
     pub pack: fn(&World) -> Vec<(Id, Packed)>,
     pub hash: fn(&World) -> u64,
     pub step: fn(Tick<'_>),
@@ -63,6 +64,9 @@ impl Behaviours {
             },
             attach: |world, id, bytes| {
                 postcard::from_bytes::<B>(bytes).ok().map(|component| world.set(id, component))
+            },
+            detach_all: |world| {
+                world.those::<&B>(|_| true).into_iter().for_each(|id| drop(world.remove::<B>(id)));
             },
             pack: |world| world.all::<B>().iter().map(|(id, it)| (*id, encode(it))).collect(),
             hash: hash_column::<B>,

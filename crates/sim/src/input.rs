@@ -66,6 +66,9 @@ pub enum Command {
     /// Starts the scene afresh, with the player at its start.
     Begin(Fresh),
     AimHelp(bool),
+    /// The runtime has recentred, so poses are in a new space from this tick on. The player stays
+    /// where they stand, and faces as they started.
+    RuntimeRecentre,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]

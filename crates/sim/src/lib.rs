@@ -34,13 +34,13 @@ pub use random::Random;
 pub use scene::Scene;
 pub use scratch::Scratch;
 pub use sim::Sim;
-pub use snapshot::SnapshotError;
+pub use snapshot::{SnapshotError, describe_rules_3};
 pub use spawn::Source;
 pub use world::{Id, Previous, World};
 
 /// Goes up whenever the same inputs would give another state hash, so that an older recording is
 /// played and not blamed. A test with a stored recording fails if this is forgotten.
-pub const RULES: u32 = 3;
+pub const RULES: u32 = 4;
 pub const TICKS_PER_SECOND: u32 = 90;
 /// The length of a tick in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;

@@ -67,6 +67,25 @@ impl Mul for Pose {
     }
 }
 
+/// What rounding has taken from an entity's steps. Kilometres from the origin a position is exact only
+/// to a millimetre, which is much of a step, so each step makes up for the ones before.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Rounding(Vec3);
+
+impl Rounding {
+    /// The step nearest to `motion` that can be added to `from` exactly.
+    pub fn step(&mut self, from: Vec3, motion: Vec3) -> Vec3 {
+        let owed = Vec3::select(motion.cmpeq(Vec3::ZERO), Vec3::ZERO, self.0);
+        let step = (from + (motion + owed)) - from;
+        self.0 += motion - step;
+        step
+    }
+
+    pub fn level_step(&mut self, from: Vec2, motion: Vec2) -> Vec2 {
+        self.step(lift(from, 0.0), lift(motion, 0.0)).xz()
+    }
+}
+
 /// The point at height `y` above a spot on the floor.
 pub fn lift(spot: Vec2, y: f32) -> Vec3 {
     Vec3::new(spot.x, y, spot.y)

@@ -32,6 +32,10 @@ impl Pacer {
         let differs = sample.controls.buttons.combine(self.seen, |a, b| a != b);
         self.changed = self.changed.combine(differs, |a, b| a || b);
         self.interrupted |= sample.interrupted;
+        // Poses on either side of a recentring are in different spaces, with nothing between them.
+        if sample.commands.contains(&Command::RuntimeRecentre) {
+            self.previous = None;
+        }
         self.commands.append(&mut sample.commands);
 
         let length = elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(TICKS_PER_SECOND);
@@ -142,6 +146,14 @@ mod tests {
         for (tick, input) in (1..).zip(ticks) {
             assert!((input.head.pos.x - tick as f32).abs() < 1e-4);
         }
+    }
+
+    #[test]
+    fn no_pose_is_made_up_across_a_recentring() {
+        let mut moved = Input { commands: vec![Command::RuntimeRecentre], ..Input::default() };
+        moved.head.pos.x = 2.0;
+        let ticks = run([(0, Input::default()), (50, moved)]);
+        assert_eq!(ticks.iter().map(|input| input.head.pos.x).collect::<Vec<_>>(), [2.0; 4]);
     }
 
     #[test]

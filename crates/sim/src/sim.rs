@@ -5,16 +5,15 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::activity::{Activity, State};
 use crate::behaviour::follow::March;
 use crate::behaviour::{ball, blows, car, cargo, fall, health, spirit, stomp, wander};
-use crate::night::{Night, Rules, Yard};
-use crate::player::{self, Intent, Player, bell, on_foot, panel, teleport, thrower};
+use crate::night::{Night, Rules, Sent, Yard};
+use crate::player::{self, Intent, Player, bell, on_foot, panel, ride, teleport, thrower};
 use crate::random::Random;
 use crate::scene::Blueprint;
 use crate::space::{Physics, contact, step_physics};
 use crate::spawn::{self, Source};
-use crate::{Command, Event, Fresh, Id, Input, Pose, Previous, Scene, Tick, World, ticks};
+use crate::{Command, Event, Fresh, Id, Input, Pose, Scene, Tick, World, ticks};
 
 pub struct Sim {
     pub(crate) scene: Arc<Scene>,
@@ -32,9 +31,18 @@ pub(crate) struct Ledger {
     random: Random,
     next_id: u32,
     put_away: bool,
-    /// Entities that have burst, each with the tick at which it comes back.
-    returning: Vec<(u64, Id, Source)>,
+    returning: Vec<Returning>,
     night: Option<Night>,
+}
+
+/// An entity that has burst, and will come back.
+#[derive(Serialize, Deserialize)]
+struct Returning {
+    tick: u64,
+    id: Id,
+    source: Source,
+    /// Where it came in, if the night sent it. It then comes back there, and only in that stage.
+    entrance: Option<Pose>,
 }
 
 impl Sim {
@@ -89,6 +97,7 @@ impl Sim {
         wander::advance(world, random);
         contact::detect(world, events);
         wander::correct(world, random);
+        ride::carry(world);
         ball::fly(world, events);
         fall::recover(world, events);
         cargo::step(world, events);
@@ -159,6 +168,10 @@ impl Sim {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.comfort = *comfort)
             }
             Command::Recentre => fall::respawn(&mut self.world, Id::PLAYER, &mut self.events),
+            Command::RuntimeRecentre => {
+                let standing = Pose { pos: self.world.pose(Id::PLAYER).pos, ..self.scene.start() };
+                player::carry_to(&mut self.world, standing);
+            }
             Command::AimHelp(on) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.aim_help = *on)
             }
@@ -196,25 +209,36 @@ impl Sim {
         self.ledger.put_away = !self.ledger.put_away;
         self.ledger.returning.clear();
         if self.ledger.put_away {
-            let leaving =
-                self.entities().filter(|&(id, blueprint)| id != Id::PLAYER && !blueprint.stays);
+            let leaving = self.entities().filter(|&(id, blueprint)| {
+                id != Id::PLAYER && (!blueprint.stays || self.world.get::<Sent>(id).is_some())
+            });
             for id in leaving.map(|(id, _)| id).collect::<Vec<_>>() {
                 self.world.despawn(id);
             }
         } else {
             spawn::populate(&mut self.world, &self.scene, &mut self.ledger.random);
+            self.restart_the_night();
+        }
+    }
+
+    /// A night that went on without the oni that were put away would count them as defeated.
+    fn restart_the_night(&mut self) {
+        let Some((night, rules)) = self.night() else { return };
+        self.ledger.night = Some(Night::new(rules, night.difficulty, night.is_endless(rules)));
+        for (id, Source(index)) in self.world.all::<Source>() {
+            let Blueprint { flame, quiver, .. } = self.scene.blueprints[index].clone();
+            flame.into_iter().for_each(|flame| self.world.set(id, flame));
+            quiver.into_iter().for_each(|quiver| self.world.set(id, quiver));
         }
     }
 
     fn throw(&mut self, intent: &Intent) {
-        for (centre, ball) in thrower::release(&mut self.world, intent, &mut self.events) {
+        for (by, centre, ball) in thrower::release(&mut self.world, intent, &mut self.events) {
             let id = Id(self.ledger.next_id);
             self.ledger.next_id += 1;
             let pose = Pose { pos: centre - Vec3::Y * ball::RADIUS, ..Pose::IDENTITY };
-            let source = self.scene.ball();
-            self.world
-                .spawn(id, (source, pose, Previous(pose), Activity::new(State::Flying), ball));
-            self.events.push(Event::Thrown { id });
+            spawn::ball(&mut self.world, &self.scene, id, pose, ball);
+            self.events.push(Event::Thrown { id, by });
         }
     }
 
@@ -232,11 +256,12 @@ impl Sim {
                 continue;
             };
             if let Some(seconds) = self.scene.blueprints[source.0].returns_after {
-                self.ledger.returning.push((
-                    self.ledger.tick + u64::from(ticks(seconds)),
-                    id,
-                    source,
-                ));
+                let tick = self.ledger.tick + u64::from(ticks(seconds));
+                let start = self.world.get(id).map(|fall::Start(start)| start);
+                let entrance = start.filter(|_| self.world.get::<Sent>(id).is_some());
+                if entrance.is_some() || self.scene.listed(id).is_some() {
+                    self.ledger.returning.push(Returning { tick, id, source, entrance });
+                }
             }
             health::pass_on(&mut self.world, id, &mut self.events);
             spirit::blast(&mut self.world, id, &mut self.events);
@@ -253,13 +278,25 @@ impl Sim {
                 intent.throw_pressed,
             );
         }
+        if events.iter().any(|event| matches!(event, Event::Began { .. })) {
+            self.ledger.returning.retain(|it| it.entrance.is_none());
+        }
     }
 
     fn bring_back_the_due(&mut self) {
-        let Ledger { tick, random, returning, .. } = &mut self.ledger;
-        for (_, id, source) in returning.extract_if(.., |&mut (due, ..)| due <= *tick) {
-            spawn::listed(&mut self.world, &self.scene, id, source, random);
-            self.events.push(Event::Respawned { id });
+        let Self { scene, world, events, ledger, .. } = self;
+        let Ledger { tick, random, returning, night, .. } = ledger;
+        for Returning { id, source, entrance, .. } in
+            returning.extract_if(.., |it| it.tick <= *tick)
+        {
+            match entrance.zip(night.as_ref().zip(scene.rules.as_ref())) {
+                Some((pose, (night, rules))) => {
+                    spawn::at(world, scene, id, source, pose, random);
+                    night.enlist(rules, world, id);
+                }
+                None => spawn::listed(world, scene, id, source, random),
+            }
+            events.push(Event::Respawned { id });
         }
     }
 }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
+use crate::behaviour::ball::Ball;
 use crate::behaviour::fall::Start;
 use crate::math::{lift, yaw_of};
 use crate::player::Player;
@@ -72,7 +73,8 @@ pub(crate) fn at(
     let blueprint = &scene.blueprints[source.0];
     world.spawn(id, (source,));
     let state = match blueprint.mover {
-        Some(Mover::OnFoot(on_foot)) => {
+        Some(Mover::OnFoot(mut on_foot)) => {
+            on_foot.standing_height = blueprint.size.y;
             world.set(id, on_foot);
             Some(State::Grounded)
         }
@@ -95,8 +97,10 @@ pub(crate) fn at(
             Some(State::Hop)
         }
         None if id == Id::PLAYER => Some(State::Grounded),
-        None => (blueprint.health.is_some() || blueprint.motion == Some(Motion::Dynamic))
-            .then_some(State::Idle),
+        None => (blueprint.health.is_some()
+            || blueprint.stomp.is_some()
+            || blueprint.motion == Some(Motion::Dynamic))
+        .then_some(State::Idle),
     };
 
     world.set(id, pose);
@@ -125,6 +129,10 @@ pub(crate) fn at(
     if let Some(motion) = blueprint.motion {
         world.add_body(id, blueprint, motion);
     }
+}
+
+pub(crate) fn ball(world: &mut World, scene: &Scene, id: Id, pose: Pose, ball: Ball) {
+    world.spawn(id, (scene.ball(), pose, Previous(pose), Activity::new(State::Flying), ball));
 }
 
 /// Takes an entity out of the world, in a burst of particles.

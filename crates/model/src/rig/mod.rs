@@ -76,7 +76,9 @@ impl Rig {
         let acts_by_name = Role::ALL.into_iter().any(|role| names.clip_for(role).is_some());
         let wheels = match (&choices.wheels, choices.purpose) {
             (Some(nodes), _) => Wheels::named(model, nodes),
-            (None, Purpose::Vehicle) => Wheels::find(model),
+            (None, Purpose::Vehicle) if choices.clips.iter().all(|it| it.1.is_none()) => {
+                Wheels::find(model)
+            }
             (None, _) if acts_by_name || !choices.clips.is_empty() || model.largest_skin > 0 => {
                 None
             }

@@ -17,11 +17,13 @@ use meter::Meter;
 use onigokko_sim::{Input, Pacer, Sim};
 
 use crate::failure::Result;
-use crate::game::{Game, report};
-use crate::load::{SceneSource, protect};
+use crate::game::Game;
+use crate::load::SceneSource;
 use crate::options::{DEFAULT_SCENE, Outputs, Screen, ShotOptions};
+use crate::output::{protect, report};
 use crate::play::{self, Headless, Live};
-use crate::simulate::save_picture;
+use crate::record::EarlierRecording;
+use crate::simulate::LastPicture;
 
 #[derive(clap::Args, Clone)]
 pub struct Bench {
@@ -90,8 +92,12 @@ pub fn run(options: &Bench) -> Result<()> {
 fn start(source: SceneSource, options: &Bench) -> Result<Live> {
     let mut files = Vec::new();
     let stage = Arc::new(source.load(&mut files)?);
-    protect(&files, options.outputs.files().chain(&options.picture.shot))?;
-    let game = Game::new(Sim::new(Arc::clone(&stage.scene), 0), &options.outputs)?;
+    protect(&files, &options.outputs.files(&[&options.picture.shot]))?;
+    let game = Game::new(
+        Sim::new(Arc::clone(&stage.scene), 0),
+        &options.outputs,
+        EarlierRecording::Replaced,
+    )?;
     // The peer draws at full size, however late it is.
     let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
     let mut live = play::unsaved(source, game, stage, &screen, options.outputs.debug)?;
@@ -101,8 +107,8 @@ fn start(source: SceneSource, options: &Bench) -> Result<Live> {
 }
 
 fn finish(options: &Bench, game: &Game, line: &str) -> Result<()> {
-    report(&options.outputs, &format!("{line}\n"))?;
-    save_picture(&options.picture, options.outputs.debug, false, game)
+    report(&options.outputs.files(&[&options.picture.shot]), &format!("{line}\n"))?;
+    LastPicture::new(&options.picture, options.outputs.debug, false, game)?.save(game)
 }
 
 /// By nearest rank, in milliseconds.

@@ -1,5 +1,6 @@
 //! `onigokko test`.
 
+mod expectations;
 mod junit;
 mod picture;
 
@@ -10,14 +11,16 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use expectations::{Expectations, watch_command};
 use onigokko_document::plain;
-use onigokko_replay::{Judge, Miss};
+use onigokko_replay::script::OWN_KEYS;
+pub use picture::Pictures;
 
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{protect, read_whole};
+use crate::load::read_script;
 use crate::options::{Test, WorldChoice};
-use crate::replay::watch_command;
+use crate::output::{Content, protect};
 use crate::scripted::Scripted;
 use crate::{output, stop};
 
@@ -28,9 +31,17 @@ struct Outcome {
     result: Result<()>,
 }
 
+impl Outcome {
+    fn was_interrupted(&self) -> bool {
+        matches!(self.result, Err(Failure::Interrupted(_)))
+    }
+}
+
 pub fn run(options: &Test) -> Result<()> {
     let scripts = find(&options.paths)?;
-    protect(&scripts, &options.junit)?;
+    let written = Vec::from_iter(options.junit.iter().map(|path| (path, Content::Report)));
+    protect(&scripts, &written)?;
+    let pictures = &Pictures::new(options.update_pictures);
     let (next, (sender, finished)) = (AtomicUsize::new(0), mpsc::channel());
     let mut outcomes = Vec::new();
     thread::scope(|scope| {
@@ -44,47 +55,40 @@ pub fn run(options: &Test) -> Result<()> {
             scope.spawn(move || {
                 while let Some(script) = scripts.get(next.fetch_add(1, Ordering::Relaxed)) {
                     let started = Instant::now();
-                    let result = judge(script, options.update_pictures);
-                    if stop::requested()
-                        || sender
-                            .send(Outcome {
-                                script: script.clone(),
-                                time: started.elapsed(),
-                                result,
-                            })
-                            .is_err()
-                    {
-                        break;
-                    }
+                    let result =
+                        stop::check(|| unfinished(script)).and_then(|()| judge(script, pictures));
+                    sender
+                        .send(Outcome { script: script.clone(), time: started.elapsed(), result })
+                        .ok();
                 }
             });
         }
         drop(sender);
         for outcome in finished {
-            let word = if outcome.result.is_ok() { "ok    " } else { "FAILED" };
-            writeln!(
-                io::stderr(),
-                "[{}/{}] {word} {}",
-                outcomes.len() + 1,
-                scripts.len(),
-                plain(outcome.script.display())
-            )
-            .ok();
+            if !outcome.was_interrupted() {
+                let word = if outcome.result.is_ok() { "ok    " } else { "FAILED" };
+                let (number, name) = (outcomes.len() + 1, plain(outcome.script.display()));
+                writeln!(io::stderr(), "[{number}/{}] {word} {name}", scripts.len()).ok();
+            }
             outcomes.push(outcome);
         }
     });
     outcomes.sort_by(|a, b| a.script.cmp(&b.script));
+    let (stopped, ended): (Vec<_>, Vec<_>) = outcomes.iter().partition(|it| it.was_interrupted());
     let failures: Vec<_> =
-        outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
+        ended.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
     let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
     write!(io::stderr(), "{details}").ok();
     if let Some(path) = &options.junit {
         output::write(path, junit::report(&outcomes).as_bytes())
             .or_else(Failure::unless_reader_left)?;
     }
-    writeln!(io::stdout(), "{} passed, {} failed", outcomes.len() - failures.len(), failures.len())
-        .map_err(|error| Failure::writing(Path::new("the result"), error))
-        .or_else(Failure::unless_reader_left)?;
+    let mut summary = format!("{} passed, {} failed", ended.len() - failures.len(), failures.len());
+    summary.extend((!stopped.is_empty()).then(|| format!(", {} did not finish", stopped.len())));
+    output::report(&written, &(summary + "\n")).or_else(Failure::unless_reader_left)?;
+    if !stopped.is_empty() {
+        return Err(Failure::Interrupted("not every script was run".into()));
+    }
     match failures.iter().find(|failure| !matches!(failure, Failure::Check(_))) {
         Some(Failure::Device(_)) => {
             Err(Failure::Device("a script needs a device that is missing".into()))
@@ -105,8 +109,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             let is_toml =
                 entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
             if !entry.file_type().is_dir()
-                && (entry.depth() == 0
-                    || is_toml && !onigokko_document::has_key(&read_whole(entry.path())?, "entity"))
+                && (entry.depth() == 0 || is_toml && !is_a_scene(entry.path())?)
             {
                 scripts.push(entry.into_path());
             }
@@ -118,8 +121,15 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-fn judge(path: &Path, update_pictures: bool) -> Result<()> {
-    let Scripted { script, start, .. } = Scripted::load(Some(path), &WorldChoice::default())?;
+/// Whatever is in doubt is taken for a script, and so is reported if it is a bad one.
+fn is_a_scene(path: &Path) -> Result<bool> {
+    let keys = onigokko_document::top_level_keys(&read_script(path)?);
+    Ok(keys.get("entity") == Some(&true) && !OWN_KEYS.iter().any(|&key| keys.contains_key(key)))
+}
+
+fn judge(path: &Path, pictures: &Pictures) -> Result<()> {
+    let Scripted { script, start, models, .. } =
+        Scripted::load(Some(path), &WorldChoice::default())?;
     for (is_missing, what) in [
         (script.expectations.is_empty(), "`[[expect]]`"),
         (script.scene.is_none() && script.start.is_none(), "`scene`"),
@@ -131,34 +141,18 @@ fn judge(path: &Path, update_pictures: bool) -> Result<()> {
             )));
         }
     }
-    let last_tick = script.last_tick().max(start.tick());
-    let (mut judge, mut game) =
-        (Judge::new(&script.expectations, start.tick()..=last_tick), Game::quiet(start));
-    let mut trouble = None;
-    loop {
-        judge.observe(&game.sim, &mut |file, within| {
-            picture::compare(&game, &path.with_file_name(file), within, update_pictures)
-                .unwrap_or_else(|failure| {
-                    trouble = Some(failure);
-                    Ok(())
-                })
-        });
-        if game.sim.tick() >= last_tick || stop::requested() {
-            break;
-        }
+    let last_tick = script.last_tick(start.tick());
+    let mut expectations = Expectations::new(path, &script, &start, pictures)?;
+    let mut game = Game::quiet(start).finding(models.strict());
+    expectations.observe(&game)?;
+    while game.sim.tick() < last_tick {
+        stop::check(|| unfinished(path))?;
         game.step(script.inputs.at(game.sim.tick()))?;
+        expectations.observe(&game)?;
     }
+    expectations.verdict()
+}
 
-    let shown = |Miss { line, tick, expected, actual }: &Miss| {
-        format!(
-            "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
-            plain(path.display()),
-            watch_command(path, *tick)
-        )
-    };
-    match trouble {
-        Some(failure) => Err(failure),
-        None if judge.misses.is_empty() => Ok(()),
-        None => Err(Failure::Check(judge.misses.iter().map(shown).collect::<Vec<_>>().join("\n"))),
-    }
+fn unfinished(script: &Path) -> String {
+    format!("{} did not run to its end", plain(script.display()))
 }

@@ -117,10 +117,10 @@ fn cue(event: Event, sim: &Sim) -> Option<(Cue, Option<Vec3>, f32)> {
         |cue, id| (cue, Some(world.pose(id).pos + Vec3::Y * bulk(sim, id)), voice(sim, id));
     let near = |cue| (cue, None, 1.0);
     Some(match event {
-        Event::Thrown { id } if world.get::<Ball>(id)?.charge.nature.is_some() => {
+        Event::Thrown { id, .. } if world.get::<Ball>(id)?.charge.nature.is_some() => {
             from(Cue::ThrowCharged, id)
         }
-        Event::Thrown { id } => from(Cue::Throw, id),
+        Event::Thrown { id, .. } => from(Cue::Throw, id),
         Event::Empty { .. } => near(Cue::Empty),
         Event::Hit { pos, .. } => at(Cue::Hit, pos),
         Event::Blocked { pos, .. } => at(Cue::Clang, pos),

@@ -1,6 +1,8 @@
 //! Headset controllers.
 
-use glam::Vec2;
+use std::time::Duration;
+
+use glam::{Vec2, Vec3};
 use onigokko_sim::control::{Buttons, Controls};
 use onigokko_sim::{Hand, Input, Pose};
 use onigokko_xr::Controller;
@@ -23,6 +25,8 @@ pub struct Controllers {
     triggers: [Latch; 2],
     grips: [Latch; 2],
     swing: Latch,
+    /// Where each hand was in the frame before, and its speed then.
+    before: [Option<(Vec3, f32)>; 2],
     /// A lone hand is still in the swing of a throw, which is no shake of the bell.
     follows_through: bool,
 }
@@ -35,6 +39,7 @@ impl Controllers {
         controllers: [Option<Controller>; 2],
         sticks: Sticks,
         settings: &Settings,
+        elapsed: Duration,
         input: &mut Input,
     ) -> [Option<Wishes>; 2] {
         let present = by_role(controllers, settings);
@@ -85,8 +90,9 @@ impl Controllers {
             Some(Wishes { controls, look, menu, device })
         };
         let (actions, drive) = (settings.bindings.controllers, settings.bindings.controller_drive);
-        let ringer = if is_alone { hands[pointer as usize] } else { other };
-        let swung = self.swing.update(ringer.velocity.length() / BELL_SWING * Latch::PRESS);
+        let speeds = [0, 1].map(|role| speed(&hands[role], &mut self.before[role], elapsed));
+        let ringer = if is_alone { pointer } else { Role::Other };
+        let swung = self.swing.update(speeds[ringer as usize] / BELL_SWING * Latch::PRESS);
         if is_alone {
             let mut buttons = actions
                 .buttons(|(role, control)| role == Role::Main && is_down((pointer, control)));
@@ -127,13 +133,26 @@ impl Controllers {
     }
 }
 
+/// From the poses where the runtime gives no velocity. It must then last for two frames, so that a
+/// jump in tracking is no swing.
+fn speed(hand: &Controller, before: &mut Option<(Vec3, f32)>, elapsed: Duration) -> f32 {
+    let (now, last) = (hand.aim.map(|it| it.position), before.filter(|_| !elapsed.is_zero()));
+    let measured =
+        now.zip(last).map_or(0.0, |(now, (then, _))| now.distance(then) / elapsed.as_secs_f32());
+    *before = now.map(|now| (now, measured));
+    match hand.velocity {
+        Vec3::ZERO => measured.min(last.map_or(0.0, |(_, speed)| speed)),
+        velocity => velocity.length(),
+    }
+}
+
 pub fn pose(tracked: onigokko_xr::Pose) -> Pose {
     Pose { pos: tracked.position, rot: tracked.rotation }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::{Quat, Vec3};
+    use glam::Quat;
     use onigokko_xr::Labels;
 
     use super::*;
@@ -152,6 +171,7 @@ mod tests {
             [left, right],
             Sticks::new(settings, true),
             settings,
+            Duration::ZERO,
             &mut input,
         );
         (Controls::merge(wishes.into_iter().flatten().map(|wish| wish.controls)), input)
@@ -161,6 +181,25 @@ mod tests {
         let aim = Some(onigokko_xr::Pose { position: Vec3::ONE, rotation: Quat::IDENTITY });
         let labels = Labels { select: "trigger", primary: "A", secondary: "B" };
         Controller { aim, labels, has_enough_buttons: true, ..Controller::default() }
+    }
+
+    #[test]
+    fn with_no_velocity_a_swing_rings_the_bell_and_a_jump_in_tracking_does_not() {
+        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let rings = [0.0, 0.5, 0.5, 0.53, 0.56].map(|x| {
+            let aim = Some(onigokko_xr::Pose { position: Vec3::X * x, rotation: Quat::IDENTITY });
+            let (hands, frame) =
+                ([Some(Controller { aim, ..held() }), Some(held())], Duration::from_millis(11));
+            let wishes = controllers.read(
+                hands,
+                Sticks::new(&settings, true),
+                &settings,
+                frame,
+                &mut Input::default(),
+            );
+            wishes[0].unwrap().controls.buttons.attack
+        });
+        assert_eq!(rings, [false, false, false, false, true]);
     }
 
     #[test]

@@ -3,8 +3,7 @@
 mod portrait;
 mod report;
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use onigokko_assets::MODELS;
 use onigokko_document::plain;
@@ -14,8 +13,9 @@ use report::Report;
 
 use crate::failure::{Failure, Result};
 use crate::load::read_model;
-use crate::load::{built_in_model, no_such_clip, protect};
+use crate::load::{built_in_model, no_such_clip};
 use crate::options::size;
+use crate::output::{self, Content, protect};
 use crate::shot::save;
 
 #[derive(clap::Args)]
@@ -49,7 +49,8 @@ pub fn run(it: &Inspect) -> Result<()> {
         Some(name) => built_in_model(name),
         None => read_model(&it.model, &mut files).map_err(refuse)?,
     };
-    protect(&files, &it.shot)?;
+    let written = Vec::from_iter(it.shot.iter().map(|path| (path, Content::Report)));
+    protect(&files, &written)?;
     let name = plain(it.model.display());
     model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {}", plain(warning)));
     let mut settled = model.clone();
@@ -67,8 +68,7 @@ pub fn run(it: &Inspect) -> Result<()> {
         true => onigokko_replay::json(&report),
         false => format!("{name}\n{report}"),
     };
-    writeln!(io::stdout(), "{}", text.trim_end())
-        .map_err(|error| Failure::writing(Path::new("standard output"), error))
+    output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
 /// The model with only the clip that `name` means.

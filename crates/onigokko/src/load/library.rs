@@ -25,9 +25,10 @@ impl<'a> Library<'a> {
         Self { source, files, loaded: HashMap::new() }
     }
 
+    /// A box stands in for one whose measurements were given.
     pub fn model(&self, measured: &Measurements) -> Arc<Model> {
-        let loaded = self.loaded.get(&measured.name);
-        loaded.map_or_else(|| find_again(measured), |(model, _)| Arc::clone(model))
+        let stand_in = || Arc::new(crate::shapes::stand_in(measured.bounds));
+        self.loaded.get(&measured.name).map_or_else(stand_in, |(model, _)| Arc::clone(model))
     }
 
     pub fn measure(
@@ -74,13 +75,14 @@ impl<'a> Library<'a> {
         if MODELS.get(model).is_some() {
             return self.cached(format!("{BUILT_IN}{model}"), |_| Ok(built_in_model(model)));
         }
-        let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.file(&relative_to(folder, model)).map_err(|failure| match model.contains('.') {
-            true => failure,
-            false => ModelFailure {
-                help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
-                ..failure
-            },
+        self.file(&relative_to(&self.source.folder, model)).map_err(|failure| {
+            match model.contains('.') {
+                true => failure,
+                false => ModelFailure {
+                    help: format!("for a built-in model, {}", suggest(model, &MODELS.names())),
+                    ..failure
+                },
+            }
         })
     }
 
@@ -104,7 +106,7 @@ impl<'a> Library<'a> {
 }
 
 /// The model in a file, standing and facing +Z as the built-in ones do.
-fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
+pub(super) fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
     let mut model = read_model(path, files)?;
     model.settle();
     Ok(model)
@@ -130,18 +132,4 @@ pub fn built_in_model(name: &str) -> Model {
     let bytes = MODELS.get(name).expect("the name is of a built-in model");
     onigokko_model::load(bytes, &mut |_| Err("a built-in model is one file".into()))
         .expect("the tests load every built-in model")
-}
-
-/// A model that is not here, or has changed size, is shown as a box of the size that it had.
-pub fn find_again(measured: &Measurements) -> Arc<Model> {
-    let model = match measured.name.strip_prefix(BUILT_IN) {
-        Some(name) => MODELS.get(name).map(|_| built_in_model(name)),
-        None => read_settled(Path::new(&measured.name), &mut Vec::new())
-            .ok()
-            .filter(|model| model.bounds() == measured.bounds),
-    };
-    Arc::new(model.unwrap_or_else(|| {
-        tracing::warn!("the model {:?} is not here, and is shown as a box", measured.name);
-        crate::shapes::stand_in(measured.bounds)
-    }))
 }

@@ -3,14 +3,14 @@
 mod files;
 mod library;
 mod model_file;
+mod search;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use files::{protect, read_whole};
-use files::{read_up_to, relative_to};
-use library::{Library, find_again};
+pub use files::{path_from, read_script, read_up_to, relative_to};
+use library::Library;
 pub use library::{built_in_model, no_such_clip};
 pub use model_file::read_model;
 use onigokko_assets::SCENES;
@@ -18,6 +18,7 @@ use onigokko_document::suggest;
 use onigokko_model::Model;
 use onigokko_sim::Scene;
 use onigokko_sim::scene::Measured;
+pub use search::ModelSearch;
 
 use crate::failure::{Failure, Result};
 
@@ -27,20 +28,15 @@ pub struct StagedScene {
     pub models: Vec<Arc<Model>>,
 }
 
-impl StagedScene {
-    /// Finds the models of a scene that was not read from its files, as a recorded one is not.
-    pub fn of(scene: &Arc<Scene>) -> Self {
-        Self { scene: Arc::clone(scene), models: scene.models.iter().map(find_again).collect() }
-    }
-}
-
 /// Where a scene comes from, and so how to load it again.
 #[derive(Clone)]
 pub struct SceneSource {
     /// `None` for a built-in scene.
     pub file: Option<PathBuf>,
     pub name: String,
-    /// For a scene that the program has written itself.
+    /// What the paths of its models start from.
+    folder: PathBuf,
+    /// For a scene that has no file of its own.
     written: Option<String>,
     /// The models that the command line gives to whole kinds.
     overrides: Vec<(String, PathBuf)>,
@@ -53,11 +49,24 @@ impl SceneSource {
     pub fn new(scene: &str, folder: &Path, overrides: &[(String, PathBuf)]) -> Self {
         let file = SCENES.get(scene).is_none().then(|| relative_to(folder, scene));
         let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
-        Self { file, name, written: None, overrides: overrides.to_vec(), measured: Vec::new() }
+        let folder = file.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        Self {
+            file,
+            name,
+            folder,
+            written: None,
+            overrides: overrides.to_vec(),
+            measured: Vec::new(),
+        }
     }
 
     pub fn written(name: &str, text: String, overrides: &[(String, PathBuf)]) -> Self {
         Self { file: None, written: Some(text), ..Self::new(name, Path::new(""), overrides) }
+    }
+
+    /// The folder of its models, if it has no file to give one.
+    pub fn in_folder(self, folder: &Path) -> Self {
+        if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
     }
 
     pub fn measured_as(self, measured: &[Measured]) -> Self {
@@ -69,7 +78,7 @@ impl SceneSource {
             let written = self.written.as_deref().map(str::as_bytes);
             return Ok(written.or(SCENES.get(&self.name)).unwrap_or_default().into());
         };
-        read_up_to(file, onigokko_sim::scene::MAX_BYTES).map(Cow::Owned).map_err(|failure| {
+        read_up_to(file, onigokko_sim::scene::MAX_BYTES as u64).map(Cow::Owned).map_err(|failure| {
             match file.extension() {
                 None => Failure::Input(format!(
                     "{failure}\n  help: for a built-in scene, {}; for the commands, see `onigokko --help`",

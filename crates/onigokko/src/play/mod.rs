@@ -25,12 +25,13 @@ use winit::event_loop::EventLoop;
 use crate::doctor;
 use crate::failure::{Failure, Result};
 use crate::game::Game;
-use crate::load::{SceneSource, StagedScene, protect};
+use crate::load::{SceneSource, StagedScene};
 use crate::menu::Request;
 use crate::options::{DEFAULT_SCENE, Play, Screen, WorldChoice};
+use crate::output::protect;
 use crate::present::prepare_props;
-use crate::record::Tape;
-use crate::shot::{Shot, save};
+use crate::record::{EarlierRecording, Tape};
+use crate::shot::{Camera, Shot, save};
 use crate::simulate;
 use crate::store::{Settings, Store};
 
@@ -51,13 +52,13 @@ pub fn run(options: &Play) -> Result<()> {
     );
     let mut files = Vec::new();
     let stage = Arc::new(source.load(&mut files)?);
-    protect(&files, outputs.files())?;
+    protect(&files, &outputs.files(&[]))?;
     let seed = world.seed.unwrap_or(0);
     let mut store = Store::open();
     overrule(&mut store.settings, options);
-    // This comes first, so that a missing headset does not cost the last recording.
     let display = Display::find(screen, &mut store)?;
-    let mut game = Game::new(Sim::new(stage.scene.clone(), seed), outputs)?;
+    let mut game =
+        Game::new(Sim::new(stage.scene.clone(), seed), outputs, EarlierRecording::MovedAside)?;
     let Some(display) = display else { return demo(game, outputs.debug) };
 
     game.tapes.extend(Tape::flight_recorder(&game.sim));
@@ -110,7 +111,7 @@ pub fn watch(screen: &Screen, debug: bool, game: Game, transport: Transport) -> 
     let mut store = Store::default();
     let display = Display::find(screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
-    let stage = Arc::new(StagedScene::of(game.sim.scene()));
+    let stage = Arc::new(game.stage()?);
     display.show(Live::new(stage, game, Driver::Replay(transport), store, screen, debug))
 }
 
@@ -146,12 +147,10 @@ impl Display {
 
 fn demo(mut game: Game, debug: bool) -> Result<()> {
     tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
-    let mut bot = Bot::new(0, None);
+    let shot = Shot { size: [1600, 800], stereo: true, debug, passthrough: false };
+    let (mut camera, mut bot) = (Camera::new(shot, &game)?, Bot::new(0, None));
     simulate::play(&mut game, |sim| bot.input(sim), DEMO_TICKS, 90.0, |_| {})?;
-    save(
-        &Shot { size: [1600, 800], stereo: true, debug, passthrough: false }.take(&game)?,
-        Path::new(DEMO_PICTURE),
-    )?;
+    save(&camera.take(&game)?, Path::new(DEMO_PICTURE))?;
     tracing::info!("saved {DEMO_PICTURE}");
     Ok(())
 }

@@ -138,8 +138,8 @@ impl Transport {
         let target = target.clamp(self.first_tick, self.last_tick);
         if target < game.sim.tick() {
             let save = &self.saves[((target - self.first_tick) / SEEK_TICKS) as usize];
-            *game =
-                Game::quiet(Sim::restore(save).map_err(|error| Failure::Input(error.to_string()))?);
+            let sim = Sim::restore(save).map_err(|error| Failure::Input(error.to_string()))?;
+            *game = Game::quiet(sim).finding(std::mem::take(&mut game.models));
         }
         (game.sim.tick()..target).try_for_each(|_| self.step(game))
     }

@@ -37,6 +37,8 @@ pub struct Part {
     pub is_ground: bool,
     /// It has words on it.
     pub is_lettered: bool,
+    /// The scene names its `idle` clip, so it plays even on a prop.
+    pub idles: bool,
 }
 
 impl Part {
@@ -51,6 +53,8 @@ impl Part {
             is_ground: blueprint.category != Category::Water
                 && (blueprint.pose.pos.y + blueprint.size.y).abs() < GROUND_LEVEL,
             is_lettered: look.tally || look.text.is_some(),
+            idles: (look.model.iter().flat_map(|it| &it.rigging.clips))
+                .any(|(role, clip)| role == Role::Idle.name() && clip.is_some()),
         }
     }
 }
@@ -72,6 +76,8 @@ struct Order {
     index: usize,
     yaw: f32,
     choices: Choices,
+    /// The scene gives it a `color`.
+    is_colored: bool,
 }
 
 impl Order {
@@ -92,12 +98,18 @@ impl Order {
             wheels: rigging.wheels.clone(),
             keeps_root_motion: rigging.keeps_root_motion,
         };
-        Self { index, yaw, choices }
+        Self { index, yaw, choices, is_colored: blueprint.look.is_color_written }
     }
 
     fn fill(&self, assets: &mut dyn Assets, stage: &StagedScene) -> Result<(ModelId, Arc<Rig>)> {
         let mut model = Model::clone(&stage.models[self.index]);
         model.turn(self.yaw);
+        if self.is_colored && !model.mesh.parts.iter().any(|part| part.material.takes_tint) {
+            Arc::make_mut(&mut model.mesh)
+                .parts
+                .iter_mut()
+                .for_each(|part| part.material.takes_tint = true);
+        }
         let (rig, model) = Rig::new(&model, &self.choices);
         let clips = Vec::from_iter(0..model.clips.len());
         Ok((assets.add_prepared(&Prepared::new(model, &clips))?, Arc::new(rig)))

@@ -11,7 +11,7 @@ use super::Moment;
 use super::cast::Cast;
 use super::glows::color_of;
 use super::palette::linear;
-use super::posture::posture;
+use super::posture::{idling, posture};
 
 type Figure<'a> = (
     (&'a Id, &'a Source, &'a Pose),
@@ -38,8 +38,11 @@ pub(super) fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) -> Scra
             });
         }
         let Some(costume) = &part.costume else { continue };
-        let posture = activity
-            .map_or(Posture::Rest, |&activity| posture(moment, id, activity, costume, list));
+        let posture = match activity {
+            Some(&activity) => posture(moment, id, activity, costume, list),
+            None if part.idles => idling(moment, costume),
+            None => Posture::Rest,
+        };
         list.instances.push(Instance {
             model: costume.model,
             world_from_model: Affine3A::from_rotation_translation(pose.rot, pose.pos)
@@ -49,7 +52,8 @@ pub(super) fn draw(moment: Moment<'_>, cast: &Cast, list: &mut DrawList) -> Scra
             tint: color.map(linear),
             glow: struck.iter().find(|&&(it, _)| it == id).map_or(0.0, |(_, glow)| 0.4 * glow),
             catches_shadows: activity.is_none() && part.is_ground,
-            shadow: match (part.casts_a_shadow, activity.is_some() && !part.is_fixed) {
+            shadow: match (part.casts_a_shadow, part.idles || activity.is_some() && !part.is_fixed)
+            {
                 (false, _) => Shadow::None,
                 (true, false) => Shadow::Fixed,
                 (true, true) => Shadow::Moving,

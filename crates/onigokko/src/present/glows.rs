@@ -43,7 +43,7 @@ pub(super) fn draw(moment: Moment<'_>, ink: &mut Ink<'_>) {
         let outside = flame.move_towards(moment.head.pos, height(id) * 0.25);
         ink.glow(outside, height(id) * 0.4, (linear(light.color) * 0.22).extend(0.0));
     }
-    for (id, Ball { velocity, charge }) in world.all::<Ball>() {
+    for (id, Ball { velocity, charge, .. }) in world.all::<Ball>() {
         let (centre, flown) =
             (moment.pose(id).pos + Vec3::Y * ball::RADIUS, moment.seconds(world.activity(id).age));
         let girth = ball::RADIUS * if charge.nature.is_some() { 3.6 } else { 2.6 };

@@ -34,7 +34,10 @@ pub(super) fn posture(
     // A crowd does not breathe or march in step.
     let own_beat = f64::from(id.0) * 0.618;
     let clip_time = |state, seconds: f32| {
-        let role = role(state);
+        let role = match state {
+            State::Grounded if activity.last_step > 0.0 => Role::Walk,
+            _ => role(state),
+        };
         let walk = |Act { clip, seconds: length, .. }, seconds: f32| {
             let loops = costume.stride.map_or(f64::from(seconds / length), |stride| {
                 travelled / f64::from(stride) + own_beat
@@ -61,6 +64,15 @@ pub(super) fn posture(
     let from =
         (amount < 1.0).then(|| clip_time(before, moment.seconds(age_before) + age)).flatten();
     Posture::Clips { from, to: clip_time(activity.state, age), amount }
+}
+
+/// For a prop, which has no state.
+pub(super) fn idling(moment: Moment<'_>, costume: &Costume) -> Posture {
+    let to = costume.rig.act(Role::Idle).map(|Act { clip, seconds, .. }| ClipTime {
+        clip,
+        phase: phase(f64::from(moment.clock() / seconds)),
+    });
+    Posture::Clips { from: None, to, amount: 1.0 }
 }
 
 /// How far into its loop something is. `rem_euclid` would be a slow call for each oni.

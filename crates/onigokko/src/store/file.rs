@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use onigokko_document::{Error, Fault, Table, plain};
 
+use crate::edit::apply_changes;
 use crate::output::replace;
 
 const MOST_BYTES: usize = 1 << 20;
@@ -104,8 +105,17 @@ pub fn update<T: Stored>(path: PathBuf, change: impl FnOnce(&mut T)) {
         else {
             return Ok(());
         };
+        let before = value.text();
         change(&mut value);
-        replace(&path, value.text().as_bytes()).map(drop)
+        let text = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => value.text(),
+            bytes => {
+                let bytes = bytes?;
+                let text = onigokko_document::text("it", &bytes).map_err(io::Error::other)?;
+                apply_changes(&text, &before, &value.text()).map_err(io::Error::other)?
+            }
+        };
+        replace(&path, text.as_bytes()).map(drop)
     };
     attempt().unwrap_or_else(|error| {
         tracing::warn!("cannot save {}: {error}", plain(path.display()));

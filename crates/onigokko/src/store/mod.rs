@@ -143,6 +143,25 @@ mod tests {
     }
 
     #[test]
+    fn a_change_keeps_the_users_comments_order_and_spellings() {
+        let typed = "# Mine\nSmooth-Turn = false  # or I feel ill\n\n[keyboard] # on the laptop\njump = 'space'\n# The end\n";
+        let changed =
+            typed.replace("false  # or I feel ill\n", "true  # or I feel ill\nteleport = true\n");
+        for (text, expected) in [
+            (typed, &*changed),
+            (&format!("\u{feff}{}", typed.replace('\n', "\r\n")), &changed),
+            ("# Nothing yet", "# Nothing yet\nsmooth_turn = true\nteleport = true\n"),
+        ] {
+            let folder = with_settings(text.as_bytes());
+            open(folder.path()).change(|it| (it.smooth_turn, it.teleport) = (true, true));
+            assert_eq!(
+                fs::read_to_string(folder.path().join("new/settings.toml")).unwrap(),
+                expected
+            );
+        }
+    }
+
+    #[test]
     fn two_copies_at_once_lose_neither_a_setting_nor_a_score() {
         let folder = tempfile::tempdir().unwrap();
         let (mut first, mut second) = (open(folder.path()), open(folder.path()));

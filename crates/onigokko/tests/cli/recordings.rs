@@ -36,6 +36,56 @@ fn the_stored_recording_of_version_1_plays_to_its_end() {
 }
 
 #[test]
+fn a_stored_recording_that_starts_from_a_snapshot_starts_where_it_was() {
+    for (recording, first_tick) in [
+        (
+            &include_bytes!("../version1/mid-night.onirec")[..],
+            include_str!("../version1/mid-night.first-tick.json"),
+        ),
+        (
+            include_bytes!("../version2/mid-night.onirec"),
+            include_str!("../version2/mid-night.first-tick.json"),
+        ),
+    ] {
+        let folder = Folder::with(&[("it.onirec", recording)]);
+        let now = folder.trace(&["replay", "it.onirec", "--to-script", "it.toml"]);
+        let then: Value = serde_json::from_str(first_tick).unwrap();
+        assert_eq!(
+            (now.len(), &now[0]["tick"], &now[0]["game"]),
+            (90, &then["tick"], &then["game"])
+        );
+        let [now, then] = [&now[0], &then].map(|line| line["entities"].as_array().unwrap());
+        assert_eq!(now.len(), then.len());
+        for (now, then) in now.iter().zip(then) {
+            let [here, there] = [now, then]
+                .map(|it| serde_json::from_value::<glam::Vec3>(it["pos"].clone()).unwrap());
+            assert!(
+                here.distance(there) < 0.02
+                    && ["id", "name", "state"].iter().all(|key| now[key] == then[key]),
+                "{now} was {then}"
+            );
+        }
+        folder.ends_with(0, &["test", "it.toml"]);
+    }
+}
+
+#[test]
+fn from_and_at_take_a_part_of_a_run() {
+    let folder = Folder::with(&[("whole.onirec", &rerecorded(0, None))]);
+    let whole = folder.trace(&["replay", "whole.onirec"]);
+    let part = ["--from", "1", "--at", "2", "--record", "part.onirec", "--to-script", "part.toml"];
+    assert_eq!(folder.trace(&[&["replay", "whole.onirec"], &part[..]].concat()), whole[90..180]);
+    for file in ["part.onirec", "part.toml"] {
+        assert_eq!(folder.trace(&["replay", file]), whole[90..180]);
+    }
+    assert!(
+        folder
+            .ends_with(2, &["replay", "part.onirec", "--at", "0.5"])
+            .contains("only from 1.000 s")
+    );
+}
+
+#[test]
 fn the_stored_scene_and_script_of_version_1_run_and_traces_keep_their_fields() {
     fn assert_has_fields(now: &Value, then: &Value) {
         match then {
@@ -134,14 +184,14 @@ fn a_recording_that_starts_from_a_snapshot_verifies_and_becomes_a_script_too() {
 
 #[test]
 fn a_damaged_recording_is_an_error_or_a_shorter_run() {
-    let newer = [&RECORDING[..6], &[2, 0], &RECORDING[8..]].concat();
+    let newer = [&RECORDING[..6], &[3, 0], &RECORDING[8..]].concat();
     let folder = Folder::with(&[
         ("cut", &RECORDING[..RECORDING.len() - 9]),
         ("stub", &RECORDING[..99]),
         ("newer", &newer),
         ("other", b"hello"),
     ]);
-    assert!(folder.ends_with(0, &["replay", "cut"]).contains("damaged after tick 225"));
+    assert!(folder.ends_with(0, &["replay", "cut"]).contains("ends at tick 225"));
     for (file, cause) in [
         ("stub", "stub: its beginning is damaged"),
         ("newer", "update Onigokko"),

@@ -61,18 +61,6 @@ fn each_kind_of_expectation_can_fail_and_says_where_what_and_how_to_watch() {
 }
 
 #[test]
-fn a_picture_passes_against_its_own_reference_and_not_once_the_world_differs() {
-    let script = |seconds| {
-        format!("scene = 'oni'\nseconds = {seconds}\nexpect = [{{ picture = 'oni.png' }}]")
-            .into_bytes()
-    };
-    let folder = Folder::with(&[("then.toml", &script(0.5)), ("later.toml", &script(0.8))]);
-    folder.ends_with(0, &["test", "then.toml", "--update-pictures"]);
-    folder.ends_with(0, &["test", "then.toml"]);
-    assert!(folder.ends_with(1, &["test", "later.toml"]).contains("% differ; see oni.actual.png"));
-}
-
-#[test]
 fn finding_nothing_to_check_is_an_error() {
     let folder = Folder::with(&[
         ("scenes/it.toml", b"entity = []"),

@@ -1,5 +1,5 @@
-//! Version 1 of a recording's bytes. These types are the format, so they never change: they copy the
-//! simulation's types and do not use them. docs/testing.md describes the layout.
+//! A recording's bytes. These types are the format, so they only ever gain variants at their ends: they
+//! copy the simulation's types and do not use them. docs/testing.md describes the layout.
 
 use std::sync::Arc;
 
@@ -13,13 +13,32 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub const MAGIC: &[u8; 6] = b"ONIREC";
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub enum Chunk {
-    Start { rules: u32, seed: u64, scene: Scene, tick: u64, snapshot: Option<Vec<u8>> },
+    /// Only version 1 has a snapshot here.
+    Start {
+        rules: u32,
+        seed: u64,
+        scene: Scene,
+        tick: u64,
+        snapshot: Option<Vec<u8>>,
+    },
     Ticks(Vec<Tick>),
+    /// A start past tick 0. The snapshot is exact under its own rules, and the description opens
+    /// under any.
+    Midway {
+        rules: u32,
+        seed: u64,
+        scene: Scene,
+        tick: u64,
+        description: String,
+        snapshot: Option<Vec<u8>>,
+    },
 }
+
+const CHUNK_HEADER: usize = size_of::<u32>() + size_of::<u64>();
 
 #[derive(Serialize, Deserialize)]
 pub struct Scene {
@@ -55,6 +74,7 @@ enum Command {
     Recentre,
     Begin { seed: u64, difficulty: u8, endless: bool },
     AimHelp(bool),
+    RuntimeRecentre,
 }
 
 /// Written as a `Vec` is.
@@ -64,11 +84,10 @@ pub type Groups = [Numbers; 4];
 
 impl Chunk {
     pub fn append_to(&self, bytes: &mut Vec<u8>) {
-        const HEADER: usize = size_of::<u32>() + size_of::<u64>();
         let start = bytes.len();
-        bytes.extend([0; HEADER]);
+        bytes.extend([0; CHUNK_HEADER]);
         postcard::to_io(self, &mut *bytes).expect("a chunk is plain data");
-        let (header, body) = bytes[start..].split_at_mut(HEADER);
+        let (header, body) = bytes[start..].split_at_mut(CHUNK_HEADER);
         header[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
         header[4..].copy_from_slice(&xxh3_64(body).to_le_bytes());
     }
@@ -80,6 +99,19 @@ impl Chunk {
         let (body, rest) = bytes.split_at_checked(u32::from_le_bytes(length) as usize)?;
         (xxh3_64(body) == u64::from_le_bytes(checksum))
             .then(|| Some((postcard::from_bytes(body).ok()?, rest)))?
+    }
+
+    /// Whether `bytes` are what a kill leaves of a chunk: right so far, and too few.
+    pub fn is_cut_short(bytes: &[u8]) -> bool {
+        let Some((&[a, b, c, d, ..], body)) = bytes.split_first_chunk::<CHUNK_HEADER>() else {
+            return true;
+        };
+        // A damaged length may reach past the end too, but the body behind it is whole.
+        body.len() < u32::from_le_bytes([a, b, c, d]) as usize
+            && matches!(
+                postcard::from_bytes::<Self>(body),
+                Err(postcard::Error::DeserializeUnexpectedEnd)
+            )
     }
 }
 
@@ -158,6 +190,7 @@ impl Tick {
                 Command::Begin { seed, difficulty: difficulty as u8, endless }
             }
             &sim::Command::AimHelp(on) => Command::AimHelp(on),
+            sim::Command::RuntimeRecentre => Command::RuntimeRecentre,
         };
         let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
         Self {
@@ -204,6 +237,7 @@ impl Tick {
                 Ok(sim::Command::Begin(Fresh { seed, difficulty, endless }))
             }
             Command::AimHelp(on) => Ok(sim::Command::AimHelp(on)),
+            Command::RuntimeRecentre => Ok(sim::Command::RuntimeRecentre),
         };
         let buttons = Buttons { jump, attack, throw, recall };
         Ok(Input {

@@ -13,7 +13,6 @@ use super::{GameCheck, tick_of};
 
 const METRES: f32 = 0.01;
 const DEGREES: f32 = 1.0;
-const SHARE_OF_PIXELS: f32 = 0.005;
 
 /// One check of one `[[expect]]`.
 #[derive(Debug, Clone)]
@@ -57,10 +56,10 @@ pub enum Check {
         kind: &'static str,
         count: Bounds,
     },
-    /// `within` is the share of pixels that may plainly differ.
+    /// `within` is the share of pixels that may plainly differ, if the script says.
     Picture {
         file: String,
-        within: f32,
+        within: Option<f32>,
     },
 }
 
@@ -84,8 +83,11 @@ impl Bounds {
         match value
             .table(|table| Ok((table.optional("min", number)?, table.optional("max", number)?)))?
         {
-            (None, None) => {
-                Err(value.fault("this range allows anything").help("give `min`, `max` or both"))
+            (None | Some(0.0), None) => Err(value
+                .fault("this range allows anything")
+                .help("give a `max`, or a `min` above 0")),
+            (Some(min), Some(max)) if min > max => {
+                Err(value.fault("this range allows nothing").help("swap `min` and `max`"))
             }
             (min, max) => Ok(Self { min: min.unwrap_or(0.0), max: max.unwrap_or(f32::INFINITY) }),
         }
@@ -165,6 +167,10 @@ pub(super) fn read(
         })
     {
         fault("this expectation does not say of what", "add `entity`: a name, a kind, or \"head\"")
+    } else if entity.is_some()
+        && checks.iter().all(|it| is_picture(it) || matches!(it, Check::Game(_)))
+    {
+        fault("`entity` does nothing here", "remove it, or add a check of it")
     } else if checks.iter().any(is_picture) && !matches!(when, When::At(_) | When::End) {
         fault("a picture is of one moment", "use `at`")
     } else if run_ticks.is_some_and(|last| *when.ticks(0..=last).end() > last) {
@@ -187,13 +193,8 @@ fn read_checks(table: &mut Table<'_>) -> Result<Vec<Check>, Fault> {
     if let Some(to) = table.get("to").filter(|_| distance.is_none()) {
         return Err(to.fault("`to` does nothing here").help("add `distance`"));
     }
-    let takes_within =
-        ["pos", "yaw", "picture"].map(|key| table.get(key)).iter().any(Option::is_some)
-            || distance.is_some_and(|it| !it.is_table());
-    if let Some(within) = table.get("within").filter(|_| !takes_within) {
-        return Err(within
-            .fault("`within` does nothing here")
-            .help("it serves `pos`, `yaw`, `picture` and a `distance` that is one number"));
+    if let Some((value, within)) = table.get("within").zip(within) {
+        check_within(table, value, within)?;
     }
     let some = Bounds { min: 1.0, max: f32::INFINITY };
     let checks = [
@@ -210,11 +211,33 @@ fn read_checks(table: &mut Table<'_>) -> Result<Vec<Check>, Fault> {
         event
             .map(|kind| Check::Events { kind, count: count.unwrap_or(some) })
             .or(count.map(Check::Count)),
-        table.optional("picture", Value::text)?.map(|file| Check::Picture {
-            file: file.to_owned(),
-            within: within.unwrap_or(SHARE_OF_PIXELS),
-        }),
+        table
+            .optional("picture", Value::text)?
+            .map(|file| Check::Picture { file: file.to_owned(), within }),
     ];
     let game = table.optional("game", |value| value.table(GameCheck::read_all))?;
     Ok(checks.into_iter().flatten().chain(game.into_iter().flatten().map(Check::Game)).collect())
+}
+
+fn check_within(table: &mut Table<'_>, value: Value<'_>, within: f32) -> Result<(), Fault> {
+    let [pos, yaw, picture] = ["pos", "yaw", "picture"].map(|key| table.get(key).is_some());
+    let in_metres = pos || table.get("distance").is_some_and(|it| !it.is_table());
+    let (message, help) = if !(in_metres || yaw || picture) {
+        (
+            "`within` does nothing here",
+            "it serves `pos`, `yaw`, `picture` and a `distance` that is one number",
+        )
+    } else if picture && (in_metres || yaw) {
+        (
+            "`within` would also be the picture's share of pixels",
+            "give the picture an `[[expect]]` of its own",
+        )
+    } else if picture && within >= 1.0 {
+        ("this allows any picture", "give a share of the pixels, such as 0.01")
+    } else if yaw && within >= 180.0 {
+        ("this allows any yaw", "give fewer than 180 degrees")
+    } else {
+        return Ok(());
+    };
+    Err(value.fault(message).help(help))
 }

@@ -2,28 +2,26 @@
 
 mod expect;
 mod game;
+mod input;
 mod write;
 
-use std::mem;
 use std::sync::Arc;
 
 pub use expect::{Bounds, Check, Expectation, When};
 pub use game::GameCheck;
-use glam::{Quat, Vec3};
-use onigokko_document::{Error, Fault, Table, Value};
-use onigokko_sim::night::Difficulty;
-use onigokko_sim::scene::{FARTHEST, Measured, Measurements};
-use onigokko_sim::{
-    Comfort, Command, Fresh, Hand, Input, Movement, Pose, Scene, TICKS_PER_SECOND, Turning,
-};
-pub use write::from_recording;
+use onigokko_document::{Error, Fault, LongList, Table, Value};
+use onigokko_sim::scene::{Measured, Measurements};
+use onigokko_sim::{Scene, TICKS_PER_SECOND};
+pub use write::{Layout, ScriptWriter};
 
 use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// A day.
 pub const LONGEST_RUN_SECONDS: f64 = 86_400.0;
-const FASTEST_HAND: f32 = 10_000.0;
+/// Those of its top level that no scene has.
+pub const OWN_KEYS: [&str; 8] =
+    ["scene", "scene_text", "start", "seconds", "seed", "measurements", "input", "expect"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Script {
@@ -41,6 +39,8 @@ pub struct Script {
 pub struct SceneChoice {
     /// A built-in name, or a path relative to the script.
     pub scene: String,
+    /// The scene itself, where the script holds it.
+    pub text: Option<String>,
     /// These stand in for model files.
     pub measurements: Vec<Measured>,
 }
@@ -51,35 +51,39 @@ pub type Reload<'a> = &'a mut dyn FnMut(&SceneChoice) -> Result<Arc<Scene>, Stri
 impl Script {
     /// Reads a script file's bytes. `name` is what errors call it.
     pub fn parse(name: &str, bytes: &[u8], reload: Reload<'_>) -> Result<Self, Error> {
-        let line_ends: Vec<_> =
-            onigokko_document::text(name, bytes)?.match_indices('\n').map(|(at, _)| at).collect();
-        onigokko_document::read(name, bytes, |table| {
+        let file = LongList::open(name, bytes, "input")?;
+        let script = file.read(|table| {
+            table.refuse_empty()?;
             table.version(VERSION)?;
+            if let Some(entity) = table.peek("entity") {
+                return Err(entity.fault("`entity` is at the top level of a script").help(
+                    "put `[[expect]]` above an expectation; a scene goes in a file of its own",
+                ));
+            }
             let ticks = table.optional("seconds", tick_of)?;
-            let expectation = |value: Value<'_>| {
-                expect::read(
-                    value,
-                    line_ends.partition_point(|&end| end < value.offset()) + 1,
-                    ticks,
-                )
-            };
-            Ok(Self {
+            let expectation = |value: Value<'_>| expect::read(value, file.line(value), ticks);
+            let script = Self {
                 scene: scene_choice(table)?,
                 start: table.optional("start", Value::text)?.map(str::to_owned),
                 seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
-                inputs: table
-                    .optional("input", |list| read_inputs(list, reload))?
-                    .unwrap_or_default(),
+                inputs: Inputs::default(),
                 expectations: table
                     .optional("expect", |list| list.items().map(expectation).collect())?
                     .unwrap_or_default(),
                 ticks,
-            })
-        })
+            };
+            match table.get("start").filter(|_| script.scene.is_some() || script.seed.is_some()) {
+                Some(start) => Err(start
+                    .fault("`start` gives both the scene and the seed")
+                    .help("remove `scene` and `seed`, or else `start`")),
+                None => Ok(script),
+            }
+        })?;
+        Ok(Self { inputs: input::read_all(&file, reload)?, ..script })
     }
 
-    /// Its `seconds`; else 10 s, or as long as its inputs and expectations need.
-    pub fn last_tick(&self) -> u64 {
+    /// Its `seconds`; else 10 s after `first_tick`, or as long as its inputs and expectations need.
+    pub fn last_tick(&self, first_tick: u64) -> u64 {
         let second = u64::from(TICKS_PER_SECOND);
         let expected = self
             .expectations
@@ -89,7 +93,7 @@ impl Script {
         self.ticks.unwrap_or_else(|| {
             expected
                 .chain(self.inputs.last_change().map(|last| last + second))
-                .fold(10 * second, u64::max)
+                .fold(first_tick + 10 * second, u64::max)
         })
     }
 }
@@ -109,128 +113,30 @@ fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>, Fault> {
     let measurements = table
         .optional("measurements", |list| list.items().map(|item| item.table(measured)).collect())?
         .unwrap_or_default();
-    Ok(table
-        .optional("scene", Value::text)?
-        .map(|scene| SceneChoice { scene: scene.to_owned(), measurements }))
+    let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
+    match (table.optional("scene", Value::text)?, text) {
+        (None, None) => table.get("measurements").map_or(Ok(None), |value| {
+            Err(value.fault("`measurements` does nothing here").help("add `scene`"))
+        }),
+        (Some(_), Some(_)) => Err(table
+            .fault("`scene` and `scene_text` both give the scene")
+            .help("keep one of them")),
+        (scene, text) => Ok(Some(SceneChoice {
+            scene: scene.unwrap_or("scene_text").to_owned(),
+            text,
+            measurements,
+        })),
+    }
 }
 
 fn tick_of(value: Value<'_>) -> Result<u64, Fault> {
     value.precise(0.0..=LONGEST_RUN_SECONDS).map(onigokko_sim::tick_at)
 }
 
-fn read_inputs(list: Value<'_>, reload: Reload<'_>) -> Result<Inputs, Fault> {
-    let mut timed = Vec::new();
-    for value in list.items() {
-        timed.push((value.field("at").map_or(Ok(0), tick_of)?, value));
-    }
-    timed.sort_by_key(|&(tick, _)| tick);
-
-    let (mut input, mut comfort) = (Input::default(), Comfort::default());
-    let mut inputs = Inputs::default();
-    for (tick, value) in timed {
-        value.table(|table| {
-            if let Some(choice) = scene_choice(table)? {
-                input
-                    .commands
-                    .push(Command::Load(reload(&choice).map_err(|cause| table.fault(cause))?));
-            }
-            apply(table, &mut input, &mut comfort)
-        })?;
-        let commands = mem::take(&mut input.commands);
-        inputs.push(tick, Input { commands, ..input.clone() });
-    }
-    Ok(inputs)
-}
-
-fn apply(table: &mut Table<'_>, input: &mut Input, comfort: &mut Comfort) -> Result<(), Fault> {
-    table.get("at");
-    table.update("head", &mut input.head, |value| {
-        value.table(|table| pose(table, Input::STANDING_HEAD.pos))
-    })?;
-    table.update("tracked", &mut input.tracked, Value::flag)?;
-    table.update("left", &mut input.left, |value| hand(value, -0.2))?;
-    table.update("right", &mut input.right, |value| hand(value, 0.2))?;
-
-    let controls = &mut input.controls;
-    table.update("drive", &mut controls.drive, |value| value.vec2(-1.0..=1.0))?;
-    table.update("walk", &mut controls.walk, |value| value.vec2(-1.0..=1.0))?;
-    table.update("turn", &mut controls.turn, |value| value.number(-1.0..=1.0))?;
-    table.update("jump", &mut controls.buttons.jump, Value::flag)?;
-    table.update("attack", &mut controls.buttons.attack, Value::flag)?;
-    table.update("throw", &mut controls.buttons.throw, Value::flag)?;
-    table.update("recall", &mut controls.buttons.recall, Value::flag)?;
-    table.update("aim", &mut input.aim_with_head, |value| {
-        value.choice(&[("head", true), ("hand", false)])
-    })?;
-    table.update("pointing", &mut input.pointing, Value::flag)?;
-    input.interrupted = table.optional("interrupted", Value::flag)?.unwrap_or(false);
-
-    let before = *comfort;
-    let turnings = [("snap", Turning::Snap), ("smooth", Turning::Smooth)];
-    let movements = [("walk", Movement::Walk), ("teleport", Movement::Teleport)];
-    table.update("turning", &mut comfort.turning, |value| value.choice(&turnings))?;
-    table.update("movement", &mut comfort.movement, |value| value.choice(&movements))?;
-    table.update("vignette", &mut comfort.vignette, Value::flag)?;
-    if *comfort != before {
-        input.commands.push(Command::Comfort(*comfort));
-    }
-    input.commands.extend(table.optional("aim_help", Value::flag)?.map(Command::AimHelp));
-    input.commands.extend(table.optional("begin", |value| value.table(fresh))?.map(Command::Begin));
-    if table.optional("recentre", Value::flag)? == Some(true) {
-        input.commands.push(Command::Recentre);
-    }
-    Ok(())
-}
-
-fn fresh(table: &mut Table<'_>) -> Result<Fresh, Fault> {
-    let mut fresh = Fresh::default();
-    table.update("seed", &mut fresh.seed, |value| value.whole(0..=u64::MAX))?;
-    table.update("difficulty", &mut fresh.difficulty, |value| value.choice(&Difficulty::NAMED))?;
-    table.update("endless", &mut fresh.endless, Value::flag)?;
-    Ok(fresh)
-}
-
-fn hand(value: Value<'_>, side: f32) -> Result<Option<Hand>, Fault> {
-    if value.as_flag() == Some(false) {
-        return Ok(None);
-    }
-    value.table(|table| {
-        let velocity =
-            table.optional("velocity", |value| value.vec3(-FASTEST_HAND..=FASTEST_HAND))?;
-        Ok(Some(Hand {
-            pose: pose(table, Vec3::new(side, 1.3, -0.3))?,
-            velocity: velocity.unwrap_or_default(),
-        }))
-    })
-}
-
-fn pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
-    let pos =
-        table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?.unwrap_or(default_pos);
-    let mut angle = |key| table.optional(key, |value| value.number(-3600.0..=3600.0));
-    let angles = [angle("yaw")?, angle("pitch")?, angle("roll")?];
-    let Some(value) = table.get("quat") else {
-        let [yaw, pitch, roll] = angles.map(|degrees| degrees.unwrap_or(0.0).to_radians());
-        return Ok(Pose { pos, rot: Pose::new(pos, yaw, pitch).rot * Quat::from_rotation_z(roll) });
-    };
-    if angles.iter().any(Option::is_some) {
-        return Err(value
-            .fault("`quat` and angles both give the rotation")
-            .help("keep one of them"));
-    }
-    match Quat::from_array(value.numbers(-2.0..=2.0)?) {
-        // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
-        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(Pose { pos, rot }),
-        rot if rot.length() > 0.1 => Ok(Pose { pos, rot: rot.normalize() }),
-        _ => Err(value
-            .fault("`quat` is not a rotation")
-            .help("write [x, y, z, w]; no rotation is [0, 0, 0, 1]")),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use glam::{Vec2, vec2};
+    use glam::{Vec2, Vec3, vec2};
+    use onigokko_sim::Input;
 
     use super::*;
 
@@ -288,6 +194,16 @@ mod tests {
             ("[[expect]]\nevent = 'hits'", "did you mean `hit`?"),
             ("seconds = 1\n[[expect]]\nevent = 'hit'\nat = 2", "after the end of the run"),
             ("[[expect]]\nevent = 'hit'\nbetween = [2, 1]", "not a span"),
+            ("", "this file is empty"),
+            ("scene = 'oni'\nentity = 'oni'\ncount = 7", "put `[[expect]]` above"),
+            ("scene = 'oni'\nstart = 'a.onirec'", "gives both"),
+            ("measurements = []", "does nothing here"),
+            ("expect = [{ event = 'hit', count = { min = 0 } }]", "allows anything"),
+            ("expect = [{ event = 'hit', count = { min = 3, max = 2 } }]", "allows nothing"),
+            ("expect = [{ entity = 'a', yaw = 0, within = 180 }]", "allows any"),
+            ("expect = [{ picture = 'a.png', within = 1 }]", "allows any"),
+            ("expect = [{ picture = 'a.png', entity = 'a', yaw = 0, within = 0.5 }]", "of its own"),
+            ("expect = [{ entity = 'a', game = { score = 0 } }]", "`entity` does nothing"),
         ] {
             let message = parse(text).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");

@@ -1,68 +1,154 @@
-//! Writes a recording as a script that gives the same run.
+//! Writes a run as a script that gives the same run, and that expects what came of it.
 
-use onigokko_sim::scene::{Measured, Origin};
-use onigokko_sim::{Command, Fresh, Hand, Input, Movement, Pose, Sim, Turning, seconds_at};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Line, Recording, json, recording};
+use onigokko_sim::scene::{FARTHEST, Measured, Measurements, Origin};
+use onigokko_sim::{Command, Event, Fresh, Hand, Input, Movement, Pose, Sim, Turning, seconds_at};
 
-/// Gives the script, and the files that it needs beside it, each named after `stem`. `end` is the
-/// run's last state, which the script expects.
-pub fn from_recording(
-    recording: &Recording,
-    end: &Sim,
-    stem: &str,
-) -> (String, Vec<(String, Vec<u8>)>) {
-    let mut files = Vec::new();
-    let mut script = format!("version = 1\nseconds = {:?}\n", seconds_at(recording.last_tick));
-    if recording.first_tick > 0 {
-        let name = format!("{stem}.start.onirec");
-        script += &format!("start = {}\n", quoted(&name));
-        files.push((name, recording::beginning(&recording.start())));
+use super::LONGEST_RUN_SECONDS;
+use crate::selector::Selector;
+use crate::{Line, Standing, json, recording};
+
+/// Where the scenes and the snapshot that a script needs are put.
+#[derive(Clone, Copy)]
+pub enum Layout<'a> {
+    /// In files beside it, each named after this stem.
+    Beside(&'a str),
+    /// Its scenes are in its text, and a snapshot is the beginning of this recording.
+    OneFile(&'a str),
+}
+
+/// The name by which a script finds a model again.
+type ModelName<'a> = &'a dyn Fn(&Measurements) -> String;
+
+pub struct ScriptWriter<'a> {
+    layout: Layout<'a>,
+    model_name: ModelName<'a>,
+    /// All that follows `seconds`, so far.
+    text: String,
+    files: Vec<(String, Vec<u8>)>,
+    first_tick: u64,
+    before: [String; 13],
+    events: BTreeMap<&'static str, u64>,
+    /// An expectation for each night that has ended.
+    endings: String,
+}
+
+impl<'a> ScriptWriter<'a> {
+    pub fn new(start: &Sim, layout: Layout<'a>, model_name: ModelName<'a>) -> Self {
+        let mut writer = Self {
+            layout,
+            model_name,
+            text: String::new(),
+            files: Vec::new(),
+            first_tick: start.tick(),
+            before: keys(&Input::default()),
+            events: Event::KINDS.iter().map(|&kind| (kind, 0)).collect(),
+            endings: String::new(),
+        };
+        writer.text = match (start.tick(), layout) {
+            (0, _) => format!("seed = {}\n{}", start.seed(), writer.scene(&start.scene().origin)),
+            (_, Layout::OneFile(recording)) => format!("start = {}\n", quoted(recording)),
+            (_, Layout::Beside(stem)) => {
+                writer.files.push((format!("{stem}.start.onirec"), recording::beginning(start)));
+                format!("start = {}\n", quoted(&writer.files[0].0))
+            }
+        };
+        writer
     }
-    let mut scene = |Origin { text, models, .. }: &Origin| {
-        let name = format!("{stem}.scene{}.toml", files.len() + 1);
-        let keys = format!(
-            "scene = {}\nmeasurements = [\n{}]\n",
-            quoted(&name),
-            models.iter().map(measurement).collect::<String>()
-        );
-        files.push((name, text.clone().into_bytes()));
-        keys
-    };
-    if recording.first_tick == 0 {
-        script += &format!("seed = {}\n{}", recording.seed, scene(&recording.scene.origin));
-    }
 
-    let mut before = keys(&Input::default());
-    for (tick, input) in &recording.inputs.0 {
+    /// Call it after each step, with that step's input.
+    pub fn tick(&mut self, input: &Input, sim: &Sim) {
         let now = keys(input);
-        let mut entries: Vec<_> = input.commands.iter().map(|it| command(it, &mut scene)).collect();
+        let mut entries: Vec<_> =
+            input.commands.iter().map(|it| command(it, &mut |it| self.scene(it))).collect();
         let changed = now
             .iter()
-            .zip(&before)
+            .zip(&self.before)
             .filter(|(now, before)| now != before)
             .map(|(line, _)| line.as_str());
         entries.push(changed.chain(input.interrupted.then_some("interrupted = true\n")).collect());
         for entry in entries.iter().filter(|entry| !entry.is_empty()) {
-            script += &format!("\n[[input]]\nat = {:.4}\n{entry}", seconds_at(*tick));
+            self.text += &format!("\n[[input]]\nat = {:.4}\n{entry}", seconds_at(sim.tick() - 1));
         }
-        before = now;
+        self.before = now;
+
+        for event in sim.events() {
+            *self.events.entry(event.kind()).or_default() += 1;
+            if matches!(event, Event::Began { stage } if stage.is_over()) {
+                let at = seconds_at(sim.tick());
+                self.endings.extend(
+                    Standing::of(sim).map(|it| format!("\n[[expect]]\nat = {at:.4}\n{}", game(it))),
+                );
+            }
+        }
     }
 
-    script += "\n# Where the recorded run ended. Change these to what should have happened.\n";
-    let line = Line::new(end, &[]);
-    let is_unique = |name: &str| {
-        end.entities().filter(|(_, it)| it.name == name || it.kind == name).count() == 1
-    };
-    for entity in line.entities.iter().filter(|entity| is_unique(entity.name)) {
-        script += &format!(
-            "\n[[expect]]\nentity = {}\npos = {:.3}\nstate = \"{}\"\n",
-            quoted(entity.name),
-            entity.pos,
-            entity.state.name()
-        );
+    /// Gives the script, and the files to put beside it. An error says why no test could hold the run.
+    pub fn finish(mut self, end: &Sim) -> Result<(String, Vec<(String, Vec<u8>)>), String> {
+        let seconds = seconds_at(end.tick());
+        if end.tick() == self.first_tick {
+            return Err("the run has no ticks".into());
+        }
+        if seconds > LONGEST_RUN_SECONDS {
+            return Err(format!(
+                "a script ends by {LONGEST_RUN_SECONDS} s; choose an earlier `--at`"
+            ));
+        }
+        self.text.insert_str(0, &format!("version = 1\nseconds = {seconds:?}\n"));
+        self.text +=
+            "\n# What came of the recorded run. Change these to what should have happened.\n";
+        self.text += &self.endings;
+        self.text.extend(Standing::of(end).map(|it| format!("\n[[expect]]\n{}", game(it))));
+        self.text += &entities(end);
+        for (kind, count) in self.events {
+            self.text += &format!("\n[[expect]]\nevent = \"{kind}\"\ncount = {count}\n");
+        }
+        if self.text.len() > onigokko_document::MAX_BYTES {
+            let limit = onigokko_document::MAX_BYTES >> 20;
+            return Err(format!(
+                "a script holds at most {limit} MiB; take a part, with `--from` and `--at`"
+            ));
+        }
+        Ok((self.text, self.files))
     }
-    (script, files)
+
+    fn scene(&mut self, Origin { text, models, .. }: &Origin) -> String {
+        let scene = match self.layout {
+            Layout::OneFile(_) => format!("scene_text = {}", quoted(text)),
+            Layout::Beside(stem) => {
+                let name = format!("{stem}.scene{}.toml", self.files.len() + 1);
+                self.files.push((name.clone(), text.clone().into_bytes()));
+                format!("scene = {}", quoted(&name))
+            }
+        };
+        let models: String = models.iter().map(|it| measurement(it, self.model_name)).collect();
+        format!("{scene}\nmeasurements = [\n{models}]\n")
+    }
+}
+
+fn game(standing: Standing) -> String {
+    let Standing { phase, lanterns, score, watch, charge, .. } = standing;
+    format!(
+        "game = {{ phase = \"{phase}\", watch = {watch}, lanterns = {lanterns}, score = {score}, charge = {charge} }}\n"
+    )
+}
+
+/// How many have each name, and where each is that is alone with its name.
+fn entities(end: &Sim) -> String {
+    let traced = Line::new(end, &[]).entities;
+    let names: BTreeSet<_> = traced.iter().map(|entity| entity.name).collect();
+    let expectation = |name: &str| {
+        let found = Selector::new(name, end.scene()).find(end);
+        let check = match found[..] {
+            [(id, Pose { pos, .. })] if pos.abs().max_element() < FARTHEST => {
+                format!("pos = {pos:.3}\nstate = \"{}\"", end.world().activity(id).state.name())
+            }
+            _ => format!("count = {}", found.len()),
+        };
+        format!("\n[[expect]]\nentity = {}\n{check}\n", quoted(name))
+    };
+    names.into_iter().map(expectation).collect()
 }
 
 /// `{:?}` writes the shortest digits that read back to the same bits.
@@ -108,17 +194,18 @@ fn command(command: &Command, scene: &mut impl FnMut(&Origin) -> String) -> Stri
             difficulty.name()
         ),
         Command::Recentre => "recentre = true\n".into(),
+        Command::RuntimeRecentre => "runtime_recentre = true\n".into(),
     }
 }
 
-fn measurement(Measured { kind, model, measurements }: &Measured) -> String {
+fn measurement(Measured { kind, model, measurements }: &Measured, name: ModelName<'_>) -> String {
     let model =
         model.as_deref().map_or(String::new(), |model| format!("model = {}, ", quoted(model)));
     let [min, max] = measurements.bounds.map(|corner| corner.to_array());
     format!(
         "    {{ kind = {}, {model}name = {}, min = {min:?}, max = {max:?} }},\n",
         quoted(kind),
-        quoted(&measurements.name)
+        quoted(&name(measurements))
     )
 }
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spirit::{self, Spirit};
 use super::{follow, health, shield};
-use crate::space::{Body, Category, Mask, Motion};
+use crate::math::Rounding;
+use crate::space::{Body, Category, Hit, Mask, Motion, Reach};
 use crate::{DT, Event, GRAVITY, Id, Pose, World, ticks};
 
 pub const RADIUS: f32 = 0.06;
@@ -26,6 +27,8 @@ const CROW_HASTE: f32 = 1.7;
 pub struct Ball {
     pub velocity: Vec3,
     pub charge: Charge,
+    #[serde(default)]
+    rounding: Rounding,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -75,7 +78,7 @@ pub(crate) fn fly(world: &mut World, events: &mut Vec<Event>) {
         let half_a_drop = ball.charge.gravity() * DT / 2.0;
         ball.velocity.y -= half_a_drop;
         let girth = if bowls { BOWLING_RADIUS } else { RADIUS };
-        let victim = sweep(world, &mut centre, &mut ball.velocity, girth);
+        let victim = sweep(world, &mut centre, &mut ball, girth);
         ball.velocity.y -= half_a_drop;
         world.set(id, Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, ball);
@@ -89,6 +92,10 @@ pub(crate) fn fly(world: &mut World, events: &mut Vec<Event>) {
 }
 
 impl Ball {
+    pub(crate) fn new(velocity: Vec3, charge: Charge) -> Self {
+        Self { velocity, charge, rounding: Rounding::default() }
+    }
+
     fn strike(self, world: &mut World, victim: Id, pos: Vec3, events: &mut Vec<Event>) {
         let (flight, Charge { nature, damage }) = (self.velocity.xz(), self.charge);
         if nature != Some(Nature::Ghost)
@@ -106,11 +113,17 @@ impl Ball {
 }
 
 /// Moves a ball through one tick, and gives the entity that it ended on.
-fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3, girth: f32) -> Option<Id> {
-    let mut time = DT;
+fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, girth: f32) -> Option<Id> {
+    let (Ball { velocity, rounding, .. }, mut time) = (ball, DT);
     for _ in 0..MOST_BOUNCES_A_TICK {
-        let end = *centre + *velocity * time;
-        let strike = world.cast_ball(*centre, end, girth, STRIKES, true);
+        let end = *centre + rounding.step(*centre, *velocity * time);
+        // A wide ball bulges through a wall that it rolls along.
+        let is_on_this_side = |hit: &Hit| {
+            let reach =
+                Reach::around(hit.id, centre.move_towards(end, hit.distance), f32::INFINITY);
+            girth == RADIUS || world.solid(hit.id).is_some_and(|it| world.space.reaches(reach, &it))
+        };
+        let strike = world.cast_ball(*centre, end, girth, STRIKES, true).filter(is_on_this_side);
         let bounce = world.cast_ball(*centre, end, RADIUS, BOUNCES_OFF, false);
         let Some(hit) =
             strike.into_iter().chain(bounce).min_by(|a, b| a.distance.total_cmp(&b.distance))
@@ -124,11 +137,7 @@ fn sweep(world: &mut World, centre: &mut Vec3, velocity: &mut Vec3, girth: f32) 
         let body = world.get::<Body>(hit.id)?;
         let change = -hit.normal * velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
         if body.motion == Motion::Dynamic {
-            world.space.physics.rigid(body).apply_impulse_at_point(
-                -change * KILOGRAMS,
-                *centre,
-                true,
-            );
+            world.space.physics.apply_impulse(body, -change * KILOGRAMS, *centre);
         }
         let can_be_hurt =
             world.get::<health::Health>(hit.id).is_some() || world.get::<Spirit>(hit.id).is_some();

@@ -89,20 +89,17 @@ pub(crate) fn drive(world: &mut World, intent: &Intent, events: &mut Vec<Event>)
             continue;
         }
 
-        world.space.physics.set_slippery(body, grips);
-        let rigid = world.space.physics.rigid(body);
-        rigid.reset_forces(true);
+        let physics = &mut world.space.physics;
+        physics.set_slippery(body, grips);
+        // Tyres hold it on a slope.
+        let hold = if grips { (Vec3::Y * GRAVITY).reject_from_normalized(up) } else { Vec3::ZERO };
+        physics.set_acceleration(body, hold);
         if grips {
-            let spin = -steer * car.turn_rate;
+            let (spin, [linear, angular]) = (-steer * car.turn_rate, physics.velocity(body));
             // The heading halfway through the tick makes the path a true circle.
             let forward = Quat::from_axis_angle(up, spin * DT / 2.0) * pose.forward();
-            rigid.set_linvel(
-                forward * throttle * car.speed + rigid.linvel().project_onto_normalized(up),
-                true,
-            );
-            rigid.set_angvel(up * spin + rigid.angvel().reject_from_normalized(up), true);
-            // Tyres hold it on a slope.
-            rigid.add_force((Vec3::Y * GRAVITY * rigid.mass()).reject_from_normalized(up), true);
+            let linear = forward * throttle * car.speed + linear.project_onto_normalized(up);
+            physics.set_velocity(body, [linear, up * spin + angular.reject_from_normalized(up)]);
         }
         world.update(id, |activity: &mut Activity| {
             activity.enter(match (grips, steer != 0.0 || throttle != 0.0) {

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::ball::Nature;
 use super::fall::Start;
 use super::spirit::Spirit;
+use crate::math::lift;
 use crate::player::quiver::Quiver;
 use crate::scene::{Knob, Tune, Unit};
-use crate::space::Solid;
+use crate::space::{Reach, Solid};
 use crate::{Event, Id, World};
 
 /// Bodies that rest against each other are still a little apart.
@@ -90,7 +91,12 @@ impl Cargo {
             let pose = world.pose(id);
             let is_near = car.outline.distance_to(pose.spot()) <= self.reach
                 && (car.bottom - self.reach..car.top + self.reach).contains(&pose.pos.y);
-            if spirit.shy && spirit.is_alive() && is_near && !self.is_full() {
+            if spirit.shy
+                && spirit.is_alive()
+                && is_near
+                && !self.is_full()
+                && is_in_sight(world, id, car)
+            {
                 self.spirits += 1;
                 world.despawn(id);
                 events.push(Event::Caught { id: car.id, pos: pose.pos });
@@ -126,5 +132,12 @@ fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
         other.bottom < car.top
             && car.bottom < other.top
             && other.outline.gap_to(&car.outline).distance <= reach
+            && is_in_sight(world, id, car)
     })
+}
+
+fn is_in_sight(world: &World, id: Id, car: &Solid) -> bool {
+    let middle = lift(car.outline.centre, car.bottom.midpoint(car.top));
+    let reach = Reach::around(car.id, middle, f32::INFINITY);
+    world.solid(id).is_some_and(|other| world.space.reaches(reach, &other))
 }

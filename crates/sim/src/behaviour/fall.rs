@@ -38,7 +38,7 @@ pub(crate) fn respawn(world: &mut World, id: Id, events: &mut Vec<Event>) {
     } else {
         world.place(id, start);
     }
-    world.update(id, |on_foot: &mut OnFoot| on_foot.velocity = Vec3::ZERO);
+    world.update(id, OnFoot::stop);
     world.update(id, |follow: &mut Follow| follow.thrown = Vec3::ZERO);
     world.update(id, Car::forget_fall);
     events.push(Event::Respawned { id });

@@ -1,10 +1,11 @@
 //! Enough hits defeat an entity: it lies a moment, then bursts.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
 use crate::scene::{Knob, Tune, Unit};
-use crate::space::Mask;
+use crate::space::{Mask, Reach};
 use crate::{Event, Id, Scratch, World, ticks};
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -39,7 +40,8 @@ impl Tune for Health {
 
 /// Takes `damage` hits from an entity that has [`Health`].
 pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Vec<Event>) {
-    let stands = world.activity(id).state != State::Defeated;
+    // The player is hurt, and never defeated.
+    let stands = id != Id::PLAYER && world.activity(id).state != State::Defeated;
     let Some(mut health) = world.get::<Health>(id).filter(|_| stands) else { return };
     health.hits -= damage;
     world.set(id, health);
@@ -67,7 +69,11 @@ pub(crate) fn pass_on(world: &mut World, id: Id, events: &mut Vec<Event>) {
     }
     let heights = [pose.pos.y - range, pose.pos.y + range];
     for other in world.solids_near(pose.spot(), range, heights, Mask::ALL) {
-        if chain(world, other.id) > 0.0 && other.outline.distance_to(pose.spot()) <= range {
+        let from = pose.pos + Vec3::Y * other.body.size.y / 2.0;
+        if chain(world, other.id) > 0.0
+            && other.outline.distance_to(pose.spot()) <= range
+            && world.space.reaches(Reach { id, from, heights }, &other)
+        {
             wound(world, other.id, 1.0, events);
         }
     }

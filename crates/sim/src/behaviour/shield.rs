@@ -29,7 +29,8 @@ impl Tune for Shield {
 }
 
 pub fn is_raised(state: State) -> bool {
-    matches!(state, State::Idle | State::Walk)
+    use State::{Defeated, Dying, Raise, Stagger, Stomp, Strike, WindUp};
+    !matches!(state, WindUp | Strike | Raise | Stomp | Stagger | Defeated | Dying)
 }
 
 /// Takes a ball that flies along `flight` on `id`'s shield, if it is in the way.

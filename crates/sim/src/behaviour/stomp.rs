@@ -12,6 +12,8 @@ use crate::{DT, Event, Id, World, player, ticks};
 
 /// Feet this far above the ring's own ground are over it.
 const CREST: f32 = 0.1;
+/// What is higher than this stops the ring, and shelters the player behind it.
+const SHELTER: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Stomp {
@@ -97,8 +99,10 @@ impl Stomp {
         wave.radius += self.speed * DT;
         if !wave.passed && feet.xz().distance(wave.centre.xz()) <= wave.radius {
             wave.passed = true;
+            let knee = Vec3::Y * SHELTER;
             let is_clear = world.activity(Id::PLAYER).state == State::Airborne
                 || (feet.y - wave.centre.y).abs() > CREST
+                || !world.space.is_in_sight(wave.centre + knee, feet + knee, &[id])
                 || events.contains(&Event::Teleported { id: Id::PLAYER });
             if !is_clear {
                 player::hurt(world, id, events);

@@ -6,11 +6,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
-use crate::math::{heading, lift, turn_between, turn_toward, yaw_of};
+use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::random::Random;
 use crate::scene::{Knob, Tune, Unit};
-use crate::space::contact::SOLE;
-use crate::space::walk::{Walker, slide};
+use crate::space::contact::{KILOGRAMS, SOLE};
+use crate::space::walk::{SEPARATION_SPEED, Walker, slide};
 use crate::space::{Body, Category, Contacts, Mask, Outline};
 use crate::{DT, Id, Pose, Previous, Scratch, World, ticks};
 
@@ -31,6 +31,7 @@ pub struct Wander {
     ticks_to_whim: u32,
     /// The block that it lives on.
     home: Option<Id>,
+    rounding: Rounding,
 }
 
 impl Default for Wander {
@@ -43,6 +44,7 @@ impl Default for Wander {
             course: 0.0,
             ticks_to_whim: 0,
             home: None,
+            rounding: Rounding::default(),
         }
     }
 }
@@ -105,7 +107,7 @@ pub(crate) fn advance(world: &mut World, random: &mut Random) {
                 wander.ticks_to_whim = wander.ticks_to_whim.saturating_sub(1);
                 yaw = turn_toward(yaw, wander.course, wander.turn_rate * VEERING * DT);
                 // It may sink into an obstacle, for detection to measure, but never get past one.
-                let motion = heading(yaw) * wander.speed * DT;
+                let motion = wander.rounding.level_step(spot, heading(yaw) * wander.speed * DT);
                 spot = slide(
                     spot,
                     motion,
@@ -127,7 +129,8 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
         };
         let (pose, radius) = (world.pose(id), body.size.x / 2.0);
         let facing = heading(pose.yaw());
-        let (mut wanted, mut away, mut bumped) = (pose.spot(), Vec2::ZERO, false);
+        let (mut push, mut away, mut bumped) = (Vec2::ZERO, Vec2::ZERO, false);
+        let mut fastest_approach = 0.0_f32;
         let mut note = |normal: Vec2| {
             away += normal;
             bumped |= normal.dot(facing) < -0.01;
@@ -140,10 +143,14 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
                 && world
                     .get::<Body>(contact.other)
                     .is_some_and(|other| other.blocked_by.has(body.category));
-            wanted += contact.normal.xz() * contact.depth * if other_gives_way { 0.5 } else { 1.0 };
+            push += contact.normal.xz() * contact.depth * if other_gives_way { 0.5 } else { 1.0 };
+            fastest_approach = fastest_approach.max(contact.impulse / KILOGRAMS);
             note(contact.normal.xz());
         }
         drop(contacts);
+        // What this tick's moves made of an overlap is undone at once, and the rest gently.
+        let wanted =
+            pose.spot() + push.clamp_length_max((fastest_approach + SEPARATION_SPEED) * DT);
         let home = wander.home.and_then(|home| world.solid(home));
         let confine = |spot| home.map_or(spot, |home| home.outline.confine(spot, radius));
         if let Some(inward) = (confine(wanted) - wanted).try_normalize() {
@@ -162,7 +169,9 @@ pub(crate) fn correct(world: &mut World, random: &mut Random) {
         // One that has only just finished turning has not tried its new course yet.
         if activity.state == State::Hop && activity.age > 0 {
             activity.travel(spot.distance(before.spot()));
-            if bumped || activity.last_step < wander.speed * DT * 0.1 {
+            // A slow hop far from the origin can round to nothing, which is no bump.
+            let hop = wander.speed * DT - spot.abs().max_element() * f32::EPSILON * 2.0;
+            if bumped || activity.last_step < hop * 0.1 {
                 wander.course = yaw_of(away.normalize_or(-facing)) + random.within(WIDEST_REBOUND);
                 activity.enter(State::Stop);
             }

@@ -150,7 +150,7 @@ impl Night {
                     balls = quiver.charged.len().min(rules.tuning.theft as usize);
                     quiver.charged.drain(..balls);
                 });
-                yard.events.push(Event::Stolen { id, balls: balls as u32 });
+                yard.events.push(Event::Stolen { id, by, balls: balls as u32 });
                 yard.burst(by);
             }
             Event::Hurt { .. } if at_stake && self.ticks_of_grace == 0 => {

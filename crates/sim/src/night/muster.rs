@@ -39,12 +39,13 @@ impl Yard<'_> {
         spawn::burst(self.world, self.scene, id, self.events);
     }
 
-    /// The defeated are left to finish their fall.
+    /// The defeated are left to finish their fall, and are the night's no longer.
     pub(super) fn dismiss(&mut self) {
         for (id, _) in self.world.all::<Sent>() {
             if self.world.activity(id).state != State::Defeated {
                 self.burst(id);
             }
+            self.world.remove::<Sent>(id);
         }
     }
 
@@ -92,7 +93,6 @@ impl Night {
     }
 
     pub(super) fn send_waves(&mut self, rules: &Rules, yard: &mut Yard<'_>) {
-        let odds = rules.odds[self.difficulty as usize];
         for (index, wave) in rules.watch(self.watch).waves.iter().enumerate() {
             let size = self.size_of(wave, rules);
             for sent in (self.sent[index]..size).take(MOST_A_TICK) {
@@ -104,11 +104,18 @@ impl Night {
                 }
                 self.sent[index] += 1;
                 let id = yard.send(wave.send, wave.gate);
-                yard.world.update(id, |follow: &mut Follow| follow.speed *= odds.pace);
-                yard.world.update(id, |blows: &mut Blows| blows.wind_up *= odds.warning);
-                yard.world.update(id, |stomp: &mut Stomp| stomp.raise *= odds.warning);
+                self.enlist(rules, yard.world, id);
             }
         }
+    }
+
+    /// Makes an entity one of the watch's, at this difficulty.
+    pub(crate) fn enlist(&self, rules: &Rules, world: &mut World, id: Id) {
+        let odds = rules.odds[self.difficulty as usize];
+        world.set(id, Sent);
+        world.update(id, |follow: &mut Follow| follow.speed *= odds.pace);
+        world.update(id, |blows: &mut Blows| blows.wind_up *= odds.warning);
+        world.update(id, |stomp: &mut Stomp| stomp.raise *= odds.warning);
     }
 
     fn size_of(&self, wave: &Wave, rules: &Rules) -> u32 {

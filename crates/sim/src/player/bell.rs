@@ -43,7 +43,11 @@ pub(crate) fn ring(world: &mut World, intent: &Intent, events: &mut Vec<Event>) 
         }
         for (victim, spirit) in world.all::<Spirit>() {
             let away = world.pose(victim).spot() - world.pose(id).spot();
-            if victim != id && !spirit.shy && spirit.is_alive() && away.length() <= bell.reach {
+            if victim != id
+                && !spirit.shy
+                && spirit.is_alive()
+                && spirit.meets(world, victim, id, bell.reach)
+            {
                 world.set(victim, spirit.rung());
                 spirit::slay(world, victim, away, events);
             }

@@ -5,14 +5,18 @@ pub mod bell;
 pub mod on_foot;
 pub mod panel;
 pub mod quiver;
+pub(crate) mod ride;
+mod swing;
 pub mod teleport;
 pub mod thrower;
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 use crate::control::{Buttons, Controls};
 use crate::math::{approach, lift};
+use crate::space::Solid;
+use crate::space::contact::SOLE;
 use crate::{Comfort, DT, Event, Hand, Id, Input, Pose, TICKS_PER_SECOND, World};
 
 /// Seconds for the view to clear after a fade.
@@ -33,10 +37,13 @@ pub struct Player {
     /// How far the view is narrowed, from 0 to 1.
     pub vignette: f32,
     pub ticks_since_hurt: u32,
+    /// How fast real steps moved the head along the floor in this tick.
+    pub(crate) head_speed: f32,
     held: Buttons,
 }
 
-/// One tick's input as the systems read it: in the world, with the panels' keys merged in.
+/// One tick's input as the systems read it: in the world, with the panels' keys merged in. A real
+/// head or hand can pass through scenery, so here each stops on the body's side of it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Intent {
     pub controls: Controls,
@@ -45,8 +52,9 @@ pub(crate) struct Intent {
     pub throw_pressed: bool,
     /// The throwing hand, or else the head.
     pub aim: Pose,
-    /// The throwing hand's velocity relative to the play space; `None` when the head aims.
-    pub swing: Option<Vec3>,
+    /// The throwing hand, in the play space; `None` when the head aims.
+    pub aiming_hand: Option<Hand>,
+    pub head: Pose,
     pub left: Option<Pose>,
     pub right: Option<Pose>,
     pub pointing: bool,
@@ -65,6 +73,7 @@ impl Player {
             fade: 0.0,
             vignette: 0.0,
             ticks_since_hurt: u32::MAX,
+            head_speed: 0.0,
             held: Buttons::default(),
         }
     }
@@ -95,6 +104,10 @@ impl World {
     pub fn player(&self) -> Player {
         self.get(Id::PLAYER).expect("every scene has a player")
     }
+
+    pub(crate) fn player_body(&self) -> Solid {
+        self.solid(Id::PLAYER).expect("the player has a body")
+    }
 }
 
 /// Takes in the head pose, and puts the rest of `input` into the world's terms.
@@ -102,7 +115,9 @@ pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
     let mut player = world.player();
     player.cut();
     player.tracked = input.tracked;
+    player.head_speed = 0.0;
     if input.tracked {
+        player.head_speed = player.play_from_head.spot().distance(input.head.spot()) / DT;
         player.play_from_head = input.head;
     }
     player.fade = approach(player.fade, 0.0, DT / FADE_IN);
@@ -114,14 +129,26 @@ pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
         world.set(Id::PLAYER, player.under_head());
     }
 
-    let in_world = |hand: Hand| player.world_from_play * hand.pose;
+    let body = world.player_body();
+    let on_the_spine = |y: f32| {
+        let inset = body.body.size.y * SOLE;
+        lift(body.outline.centre, y.min(body.top - inset).max(body.bottom + inset))
+    };
+    let mut head = player.world_from_head();
+    head.pos = world.stop_short(on_the_spine(head.pos.y), head.pos);
+    // An arm goes under a table as well as over it.
+    let in_world = |hand: Hand| match player.world_from_play * hand.pose {
+        hand if world.space.is_in_sight(on_the_spine(hand.pos.y), hand.pos, &[]) => hand,
+        hand => Pose { pos: world.stop_short(head.pos, hand.pos), ..hand },
+    };
     let aiming_hand = input.right.filter(|_| !input.aim_with_head);
     Intent {
         controls: input.controls,
         pressed,
         throw_pressed: pressed.throw,
-        aim: aiming_hand.map_or(player.world_from_head(), in_world),
-        swing: aiming_hand.map(|hand| player.world_from_play.rot * hand.velocity),
+        aim: aiming_hand.map_or(head, in_world),
+        aiming_hand,
+        head,
         left: input.left.map(in_world),
         right: input.right.map(in_world),
         pointing: input.pointing,

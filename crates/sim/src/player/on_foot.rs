@@ -3,18 +3,20 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Intent, Player};
+use super::{Intent, Player, ride};
 use crate::activity::{Activity, State};
 use crate::behaviour::fall;
 use crate::control::PUSHED;
-use crate::math::{approach, heading, lift, smoothstep};
+use crate::math::{Rounding, approach, heading, lift, smoothstep};
 use crate::scene::{Knob, Tune, Unit};
-use crate::space::walk::{Walker, slide};
+use crate::space::walk::{Walker, push_out, slide, slide_separating};
 use crate::space::{Body, Mask, Motion, Solid};
-use crate::{DT, Event, GRAVITY, Id, Movement, Pose, Scratch, Turning, World, ticks};
+use crate::{DT, Event, GRAVITY, Id, Input, Movement, Pose, Scratch, Turning, World, ticks};
 
 /// Metres a second at which the feet rise onto a step, so that the view never jumps.
 const CLIMB_SPEED: f32 = 4.0;
+/// Metres kept from a ceiling, which must outlast rounding at any allowed height.
+const CLEARANCE: f32 = 0.002;
 const TERMINAL_SPEED: f32 = 50.0;
 /// The body lets go of what it is caught on once the head is this far off, in plain sight.
 const LONGEST_LEAN: f32 = 1.0;
@@ -23,6 +25,13 @@ const HEAD_ROOM: f32 = 0.12;
 /// The view fades over the last metres of a fall out of the world.
 const FADING_FALL: f32 = 5.0;
 const VIGNETTE_SECONDS: f32 = 0.2;
+/// Metres from the eyes to the top of the head, and the lowest that the eyes count as.
+const CROWN: f32 = 0.1;
+const LOWEST_EYES: f32 = 0.3;
+/// Metres a second down a slope that is too steep to stand on.
+const SLIDING_SPEED: f32 = 4.0;
+/// A loose thing that fits in a circle of this radius is kicked along, and not stepped onto.
+const KICKABLE: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct OnFoot {
@@ -38,6 +47,13 @@ pub struct OnFoot {
     /// Ticks left in which a jump is still allowed.
     footing: u32,
     turning: bool,
+    /// The body's height with the head at [`Input::STANDING_HEAD`].
+    pub(crate) standing_height: f32,
+    /// What it stands on.
+    pub(super) ground: Option<Id>,
+    /// The velocity that it has from what it stands on, or has jumped off.
+    pub(super) carried: Vec2,
+    rounding: Rounding,
 }
 
 impl Default for OnFoot {
@@ -54,6 +70,10 @@ impl Default for OnFoot {
             velocity: Vec3::ZERO,
             footing: 1,
             turning: false,
+            standing_height: 0.0,
+            ground: None,
+            carried: Vec2::ZERO,
+            rounding: Rounding::default(),
         }
     }
 }
@@ -77,15 +97,23 @@ impl OnFoot {
     pub(super) fn walker(&self, body: Body) -> Walker {
         Walker::new(body.size, self.step, body.blocked_by)
     }
+
+    pub(crate) fn stop(&mut self) {
+        (self.velocity, self.carried, self.ground) = (Vec3::ZERO, Vec2::ZERO, None);
+    }
 }
 
 pub(crate) fn step(world: &mut World, intent: &Intent, events: &mut Vec<Event>) {
     for (id, mut on_foot) in world.all::<OnFoot>() {
-        let Some(body) = world.get::<Body>(id) else { continue };
-        let walker = on_foot.walker(body);
+        let Some(mut body) = world.get::<Body>(id) else { continue };
         let mut player = world.player();
         let mut feet = world.pose(id).pos;
         let is_player = id == Id::PLAYER;
+        if is_player {
+            body.size.y = height(world, &on_foot, body, feet);
+            world.set(id, body);
+        }
+        let walker = on_foot.walker(body);
         let turns_smoothly = is_player && turn(&mut on_foot, &mut player, intent.controls.turn);
         if is_player {
             feet = follow_real_steps(world, walker, feet, player.world_from_head().pos);
@@ -106,6 +134,8 @@ pub(crate) fn step(world: &mut World, intent: &Intent, events: &mut Vec<Event>) 
         let was_grounded = world.activity(id).state == State::Grounded;
         let (moved_to, grounded) = advance(world, id, &mut on_foot, walker, feet, was_grounded);
         let stride = feet.xz().distance(moved_to.xz());
+        let lean = if is_player { player.world_from_head().spot() - feet.xz() } else { Vec2::ZERO };
+        ride::push(world, id, walker, moved_to, on_foot.velocity.xz(), lean);
 
         if is_player {
             player.world_from_play.pos += moved_to - feet;
@@ -124,6 +154,19 @@ pub(crate) fn step(world: &mut World, intent: &Intent, events: &mut Vec<Event>) 
             activity.travel(stride);
         });
     }
+}
+
+/// As tall as the real head is high. Under a beam it grows only as far as the beam.
+fn height(world: &World, on_foot: &OnFoot, body: Body, feet: Vec3) -> f32 {
+    let eyes = world.player().play_from_head.pos.y.max(LOWEST_EYES);
+    let wanted = on_foot.standing_height * ((eyes + CROWN) / (Input::STANDING_HEAD.pos.y + CROWN));
+    if wanted <= body.size.y {
+        return wanted;
+    }
+    let walker = on_foot.walker(body);
+    let solids = others(world, Id::PLAYER, Walker { height: wanted, ..walker }, feet, 0.0);
+    let room = walker.ceiling(&solids, feet).map_or(wanted, |ceiling| ceiling - feet.y - CLEARANCE);
+    wanted.min(room).max(body.size.y)
 }
 
 /// Turns the play space about the head, and says whether it is turning smoothly.
@@ -149,7 +192,8 @@ fn follow_real_steps(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> V
     let lean = head.xz() - feet.xz();
     let solids = others(world, Id::PLAYER, walker, feet, lean.length());
     let obstacles = walker.obstacles(&solids, feet);
-    let spot = slide(feet.xz(), lean, walker.radius, &obstacles);
+    // Being pushed out of something is left to `advance`, which takes the head along.
+    let spot = slide_separating(feet.xz(), lean, walker.radius, &obstacles, 0.0);
     let has_walked_through_furniture = spot.distance(head.xz()) > LONGEST_LEAN
         && obstacles.iter().all(|obstacle| obstacle.distance_to(head.xz()) >= walker.radius)
         && blindness(world, walker, lift(spot, feet.y), head) == 0.0;
@@ -177,20 +221,17 @@ fn advance(
     was_grounded: bool,
 ) -> (Vec3, bool) {
     let solids = others(world, id, walker, feet, on_foot.velocity.length() * DT + 0.01);
-    let spot = slide(
-        feet.xz(),
-        on_foot.velocity.xz() * DT,
-        walker.radius,
-        &walker.obstacles(&solids, feet),
-    );
+    // The exact parabola, so that the jump's height does not depend on the tick length.
+    let motion = (on_foot.velocity - Vec3::Y * GRAVITY * DT / 2.0) * DT;
+    let motion = on_foot.rounding.step(feet, motion);
+    let mut spot = slide(feet.xz(), motion.xz(), walker.radius, &walker.obstacles(&solids, feet));
     let feet = lift(spot, feet.y);
 
-    // The exact parabola, so that the jump's height does not depend on the tick length.
-    let mut y = feet.y + (on_foot.velocity.y - GRAVITY * DT / 2.0) * DT;
+    let mut y = feet.y + motion.y;
     let rising = on_foot.velocity.y > 0.0;
     on_foot.velocity.y = (on_foot.velocity.y - GRAVITY * DT).max(-TERMINAL_SPEED);
     if let Some(highest) =
-        walker.ceiling(&solids, feet).map(|ceiling| ceiling - walker.height - 1e-4)
+        walker.ceiling(&solids, feet).map(|ceiling| ceiling - walker.height - CLEARANCE)
         && y > highest
     {
         (y, on_foot.velocity.y) = (highest, on_foot.velocity.y.min(0.0));
@@ -199,26 +240,55 @@ fn advance(
     // Walking down a slope keeps its footing; walking off a ledge does not.
     let cling =
         if was_grounded { on_foot.velocity.xz().length() * DT + walker.radius / 2.0 } else { 0.0 };
-    let ground = walker.ground(&solids, feet, walker.radius * 0.9).map(|(_, top)| top);
-    let landing = ground.filter(|&top| !rising && top >= y - cling);
-    if let Some(top) = landing {
+    let ground = walker.ground(&solids, feet, walker.radius * 0.9);
+    let landing = ground.filter(|&(_, top)| !rising && top >= y - cling);
+    on_foot.ground = landing.map(|(solid, _)| solid.id);
+    if let Some((_, top)) = landing {
         y = top.min(feet.y + CLIMB_SPEED * DT);
         on_foot.velocity.y = 0.0;
         on_foot.footing = ticks(on_foot.grace) + 1;
     } else {
         on_foot.footing = on_foot.footing.saturating_sub(1);
+        // A steep slope widens toward its foot, and so pushes aside whoever falls along it.
+        let steep: Scratch<_> = solids.iter().copied().filter(Solid::is_steep).collect();
+        let aside = push_out(spot, walker.radius, &walker.obstacles(&steep, lift(spot, y))) - spot;
+        if !rising && aside != Vec2::ZERO {
+            let aside = aside.clamp_length_max(SLIDING_SPEED * DT);
+            spot =
+                slide_separating(spot, aside, walker.radius, &walker.obstacles(&solids, feet), 0.0);
+            on_foot.velocity.y = on_foot.velocity.y.max(-SLIDING_SPEED);
+        }
     }
     (lift(spot, y), landing.is_some())
 }
 
-fn others(world: &World, id: Id, walker: Walker, feet: Vec3, travel: f32) -> Scratch<Solid> {
+/// The solids around a walker, as it meets them.
+pub(super) fn others(
+    world: &World,
+    id: Id,
+    walker: Walker,
+    feet: Vec3,
+    travel: f32,
+) -> Scratch<Solid> {
     let mut solids = walker.surroundings(world, feet, travel);
     solids.retain(|solid| solid.id != id);
+    for solid in solids.iter_mut().filter(|solid| solid.body.motion == Motion::Dynamic) {
+        if solid.outline.reach() < KICKABLE && solid.top > feet.y + walker.radius / 10.0 {
+            solid.top += walker.step;
+        }
+    }
     solids
 }
 
-/// From 0 to 1 as the head nears a wall; 1 inside it, or beyond it from the body.
+/// From 0 to 1 as the head nears a wall; 1 inside it, or beyond it or a ceiling from the body.
 fn blindness(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> f32 {
+    let crown = feet + Vec3::Y * walker.height * 0.95;
+    let ceiling = || {
+        world.cast_ray(crown, crown.with_y(head.y), walker.blocked_by.intersection(Mask::SCENERY))
+    };
+    if head.y > feet.y + walker.height && ceiling().is_some() {
+        return 1.0;
+    }
     let reach = feet.xz().distance(head.xz()) + HEAD_ROOM;
     let walls = world.solids_near(head.xz(), reach, [head.y, head.y], Mask::SCENERY);
     let at_eye_level = |wall: &&Solid| {

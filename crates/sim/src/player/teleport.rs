@@ -9,13 +9,11 @@ use super::{Intent, carry_to};
 use crate::control::PUSHED;
 use crate::math::lift;
 use crate::space::walk::push_out;
-use crate::space::{Body, Category, Mask};
+use crate::space::{Body, Category, Mask, STEEPEST};
 use crate::{Event, GRAVITY, Id, Movement, Pose, World};
 
 const SEGMENT_SECONDS: f32 = 0.04;
 const MOST_SEGMENTS: usize = 50;
-/// The least upward part of the normal of something to stand on.
-const FLAT_ENOUGH: f32 = 0.7;
 /// How far off a pointing ray may meet the ground and still mean "go there".
 const POINTING_REACH: f32 = 8.0;
 
@@ -69,7 +67,7 @@ pub(crate) fn step(world: &mut World, intent: &mut Intent, events: &mut Vec<Even
         aiming.and_then(|aiming| aiming.landing).filter(|_| !intent.interrupted)
     {
         carry_to(world, Pose::new(landing, player.world_from_head().yaw(), 0.0));
-        world.update(Id::PLAYER, |on_foot: &mut OnFoot| on_foot.velocity = Vec3::ZERO);
+        world.update(Id::PLAYER, OnFoot::stop);
         events.push(Event::Teleported { id: Id::PLAYER });
     }
 }
@@ -88,7 +86,8 @@ fn trace(
         let from = arc.last().copied().unwrap_or(to);
         if let Some(hit) = world.cast_ray(from, to, in_the_way) {
             let point = from.move_towards(to, hit.distance);
-            let is_ground = hit.normal.y >= FLAT_ENOUGH
+            let is_ground = hit.normal.xz().length() <= hit.normal.y * STEEPEST
+                && hit.distance > 0.0
                 && world
                     .get::<Body>(hit.id)
                     .is_some_and(|ground| Mask::SCENERY.has(ground.category));

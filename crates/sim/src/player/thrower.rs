@@ -3,29 +3,26 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Intent;
 use super::aim::{self, Launch};
 use super::quiver::Quiver;
+use super::swing::Swing;
+use super::{Intent, Player};
 use crate::behaviour::ball::{Ball, Charge};
+use crate::math::{heading, lift};
 use crate::scene::{Knob, Tune, Unit};
 use crate::space::Body;
 use crate::{Event, Id, Pose, Scratch, World};
 
-/// The ticks in 100 ms.
-const SWING_TICKS: usize = 9;
-/// A hand slower than this, in metres a second, is pointing and not throwing.
-const SLOWEST_SWING: f32 = 1.5;
 /// A ball never starts in the player's eyes.
 const FROM_THE_HEAD: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Thrower {
     shot_speed: f32,
     swing_gain: f32,
     aim_help: f32,
     pub holding: bool,
-    /// The hand's latest velocities, newest first.
-    swing: [Vec3; SWING_TICKS],
+    recent: Swing,
 }
 
 impl Default for Thrower {
@@ -35,7 +32,7 @@ impl Default for Thrower {
             swing_gain: 1.5,
             aim_help: 0.0,
             holding: false,
-            swing: [Vec3::ZERO; SWING_TICKS],
+            recent: Swing::default(),
         }
     }
 }
@@ -50,21 +47,15 @@ impl Tune for Thrower {
     }
 }
 
-/// The balls that are let go in this tick, each with its centre.
+/// The balls that are let go in this tick, each with its thrower and its centre.
 pub(crate) fn release(
     world: &mut World,
     intent: &Intent,
     events: &mut Vec<Event>,
-) -> Scratch<(Vec3, Ball)> {
+) -> Scratch<(Id, Vec3, Ball)> {
     let mut thrown = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
-        match intent.swing.filter(|_| id == Id::PLAYER) {
-            Some(velocity) => {
-                thrower.swing.rotate_right(1);
-                thrower.swing[0] = velocity;
-            }
-            None => thrower.swing.fill(Vec3::ZERO),
-        }
+        thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, Quiver::recharge);
         if thrower.holding && !intent.controls.buttons.throw && !intent.interrupted {
             let mut charge = Some(Charge::WEAK);
@@ -81,31 +72,34 @@ pub(crate) fn release(
 }
 
 impl Thrower {
-    fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> (Vec3, Ball) {
+    fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> (Id, Vec3, Ball) {
         let (aim, from) = muzzle(world, id, intent);
         let help = if world.player().aim_help { self.aim_help } else { 0.0 };
         let launch = Launch { from, gravity: charge.gravity(), help };
-        let peak = self.swing.into_iter().max_by(|a, b| a.length().total_cmp(&b.length()));
-        let velocity = match peak.filter(|peak| peak.length() >= SLOWEST_SWING) {
-            Some(peak) => launch.swing(world, peak * self.swing_gain * charge.haste()),
+        let Player { world_from_play, play_from_head, .. } = world.player();
+        let velocity = match self.recent.release(lift(heading(play_from_head.yaw()), 0.0)) {
+            Some(swing) => {
+                launch.swing(world, world_from_play.rot * swing * self.swing_gain * charge.haste())
+            }
             None => launch.shot(world, aim, self.shot_speed * charge.haste()),
         };
-        (from, Ball { velocity, charge })
+        (id, from, Ball::new(velocity, charge))
     }
 }
 
 /// The ray that aims, and where the ball starts.
 fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
     if id == Id::PLAYER {
-        let from = if intent.swing.is_some() {
+        let from = if intent.aiming_hand.is_some() {
             intent.aim.pos
         } else {
-            intent.aim.transform(FROM_THE_HEAD)
+            world.stop_short(intent.aim.pos, intent.aim.transform(FROM_THE_HEAD))
         };
         return (intent.aim, from);
     }
     let size = world.get::<Body>(id).map_or(Vec3::ZERO, |body| body.size);
     let ahead = Vec3::new(0.0, size.y, -size.z / 2.0 - 2.0 * aim::SLACK);
-    let aim = world.pose(id) * Pose { pos: ahead, ..Pose::IDENTITY };
-    (aim, aim.pos)
+    let pose = world.pose(id);
+    let from = world.stop_short(pose.transform(Vec3::Y * (size.y + 0.01)), pose.transform(ahead));
+    (Pose { pos: from, ..pose }, from)
 }

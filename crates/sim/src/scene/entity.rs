@@ -7,7 +7,9 @@ use super::fit::read_extent;
 use super::kinds::{KINDS, Preset};
 use super::models::Models;
 use super::tune::read_component;
-use super::{Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Unit};
+use super::{
+    Blueprint, Color, FARTHEST, Look, MAX_ENTITIES, Mover, Surface, Unit, Written, unused_keys,
+};
 use crate::behaviour::ball::Nature;
 use crate::behaviour::cargo::Lends;
 use crate::space::{Category, Mask, Motion, Shape};
@@ -30,9 +32,18 @@ pub(super) fn read(
     table: &mut Table<'_>,
     models: &mut Models<'_>,
     behaviours: &Behaviours,
+    source: Written,
 ) -> Result<Blueprint, Fault> {
     let (kind, make) = table.require("kind")?.choice(&KINDS.map(|kind| (kind.0, kind)))?;
-    read_over(kind, make(), table, models, behaviours)
+    let preset = make();
+    let names_a_model =
+        table.get("model").map_or(preset.model.is_some(), |it| it.as_text().is_some());
+    let mut it = read_over(kind, preset, table, models, behaviours)?;
+    if source == Written::InAFile {
+        unused_keys::refuse(&it, names_a_model || it.look.model.is_some(), table)?;
+    }
+    it.stomp = it.stomp.filter(|_| unused_keys::can_stomp(&it));
+    Ok(it)
 }
 
 pub(super) fn read_over(
@@ -148,6 +159,7 @@ fn mask(value: Value<'_>) -> Result<Mask, Fault> {
 fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
     for spelling in ["color", "colour"] {
         table.update(spelling, &mut look.color, |value| Color::read(value).map(Some))?;
+        look.is_color_written |= table.get(spelling).is_some();
     }
     table.update("surface", &mut look.surface, |value| value.choice(&Surface::NAMED))?;
     table.update("visible", &mut look.visible, Value::flag)?;

@@ -34,6 +34,8 @@ pub struct Look {
     /// With none, the entity's shape is drawn.
     pub model: Option<FittedModel>,
     pub color: Option<Color>,
+    /// The scene gave `color`, and not the kind.
+    pub is_color_written: bool,
     pub surface: Surface,
     pub visible: bool,
     pub shadow: bool,

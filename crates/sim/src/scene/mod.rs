@@ -8,6 +8,7 @@ mod kinds;
 mod look;
 mod models;
 mod tune;
+mod unused_keys;
 
 pub use blueprint::{Blueprint, Mover};
 pub use fit::FittedModel;
@@ -56,11 +57,24 @@ pub struct Origin {
     pub models: Vec<Measured>,
 }
 
+/// Where a scene's text is. Keys that do nothing are refused only where they can be mended.
+#[derive(Clone, Copy, PartialEq)]
+enum Written {
+    InAFile,
+    InARecording,
+}
+
 impl Origin {
     /// Makes the scene again, with no file.
     pub fn build(&self, behaviours: &Behaviours) -> Result<Scene, Error> {
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
-        Scene::parse_with(&self.name, self.text.as_bytes(), measure, behaviours)
+        Scene::parse_from(
+            Written::InARecording,
+            &self.name,
+            self.text.as_bytes(),
+            measure,
+            behaviours,
+        )
     }
 }
 
@@ -88,10 +102,20 @@ impl Scene {
         measure: Measure<'_>,
         behaviours: &Behaviours,
     ) -> Result<Self, Error> {
+        Self::parse_from(Written::InAFile, name, bytes, measure, behaviours)
+    }
+
+    fn parse_from(
+        source: Written,
+        name: &str,
+        bytes: &[u8],
+        measure: Measure<'_>,
+        behaviours: &Behaviours,
+    ) -> Result<Self, Error> {
         onigokko_document::limit(name, bytes, MAX_BYTES)?;
         let mut origin = Origin {
             name: name.to_owned(),
-            text: onigokko_document::text(name, bytes)?,
+            text: onigokko_document::text(name, bytes)?.into_owned(),
             models: Vec::new(),
         };
         let mut remembered = |request: ModelRequest<'_>| {
@@ -108,7 +132,11 @@ impl Scene {
             Ok(answer)
         };
         let scene = onigokko_document::read(name, bytes, |table| {
-            Self::read(table, Models { measure: &mut remembered, measured: Vec::new() }, behaviours)
+            if source == Written::InAFile {
+                table.refuse_empty()?;
+            }
+            let models = Models { measure: &mut remembered, measured: Vec::new() };
+            Self::read(table, models, behaviours, source)
         })?;
         Ok(Self { origin, ..scene })
     }
@@ -138,6 +166,7 @@ impl Scene {
         table: &mut Table<'_>,
         mut models: Models<'_>,
         behaviours: &Behaviours,
+        source: Written,
     ) -> Result<Self, Fault> {
         table.version(VERSION)?;
         let sky = table.optional("sky", |value| value.choice(&Sky::NAMED))?.unwrap_or(Sky::Dusk);
@@ -151,7 +180,8 @@ impl Scene {
         let (mut player, mut blueprints, mut total) = (None, Vec::new(), 0);
         let mut heaps = Heaps::default();
         for value in entities {
-            let blueprint = value.table(|table| entity::read(table, &mut models, behaviours))?;
+            let blueprint =
+                value.table(|table| entity::read(table, &mut models, behaviours, source))?;
             total += blueprint.count as usize;
             if total > MAX_ENTITIES {
                 return Err(too_many(value.fault("too many entities")));

@@ -1,7 +1,7 @@
 //! The body component, and the upright solid that walkers take it for.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rapier3d::prelude::RigidBodyHandle;
+use rapier3d_f64::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 
 use super::{Category, Mask, Outline};
@@ -10,6 +10,9 @@ use crate::{Id, Pose};
 
 /// Water blocks by its outline, so it counts as this much higher than its surface.
 pub(super) const WATER_REACH: f32 = 0.3;
+
+/// The rise in a metre of the steepest slope that can be stood on, 50°.
+pub(crate) const STEEPEST: f32 = 1.192;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
@@ -82,6 +85,22 @@ impl Solid {
             top += WATER_REACH;
         }
         Self { id, body, outline, bottom, top }
+    }
+
+    pub(crate) fn is_steep(&self) -> bool {
+        self.body.shape == Shape::Ramp && self.body.size.y > self.body.size.z * STEEPEST
+    }
+
+    /// What feet at this height meet. To them a steep ramp is a wall: the part of it that is higher.
+    pub(crate) fn met_at(&self, height: f32) -> Self {
+        if !self.is_steep() {
+            return *self;
+        }
+        let below = ((height - self.bottom) / (self.top - self.bottom)).clamp(0.0, 1.0);
+        let (mut outline, cut) = (self.outline, self.outline.half.y * below);
+        outline.centre -= outline.axis.perp() * cut;
+        outline.half.y -= cut;
+        Self { outline, body: Body { shape: Shape::Box, ..self.body }, ..*self }
     }
 
     /// The height of the upper surface where it is nearest to `spot`.

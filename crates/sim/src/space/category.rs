@@ -60,6 +60,11 @@ impl Mask {
         Self(self.0 | other.0)
     }
 
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

@@ -3,7 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Mask, Solid};
+use super::crowd::way_apart;
+use super::{Mask, Motion, Solid};
 use crate::math::lift;
 use crate::{ContactPhase, Event, Id, Scratch, World};
 
@@ -12,7 +13,7 @@ use crate::{ContactPhase, Event, Id, Scratch, World};
 pub(crate) const SOLE: f32 = 0.05;
 const SKIN: f32 = 0.01;
 /// Every body weighs the same in a contact's impulse.
-const KILOGRAMS: f32 = 1.0;
+pub(crate) const KILOGRAMS: f32 = 1.0;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Contacts {
@@ -69,7 +70,10 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Scratc
     let near =
         world.solids_near(outline.centre, outline.reach(), heights, told_of.union(body.blocked_by));
     let contact = |other: Solid| {
-        let gap = other.outline.gap_to(&outline);
+        let mut gap = other.outline.gap_to(&outline);
+        if other.outline.centre == outline.centre && other.body.motion != Motion::Fixed {
+            gap.normal = way_apart(other.id, id);
+        }
         let (low, high) =
             (heights[0].max(other.bottom), heights[1].min(other.top_near(outline.centre)));
         let skin = if involves(before, other.id) { body.size.x * SKIN } else { 0.0 };

@@ -3,13 +3,23 @@
 use glam::Vec2;
 
 use super::grid::Grid;
-use crate::Id;
+use super::walk::SEPARATION_SPEED;
+use crate::math::heading;
+use crate::{DT, Id};
 
 /// Enough for overlaps to stay within a few centimetres in a crowd of a thousand.
 const PASSES: usize = 4;
 const NEIGHBOURS: usize = 6;
 /// The share of its pace at which a blocked member sidles round the one ahead.
 const SIDLE: f32 = 0.8;
+
+/// The direction from one body to another that is on the very same spot. Each pair has its own, so
+/// that a heap opens into a ring and not a line.
+pub(super) fn way_apart(from: Id, to: Id) -> Vec2 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let [from, to] = [from, to].map(|id| heading((id.0 % 4096) as f32 * GOLDEN_ANGLE));
+    (to - from).normalize_or(Vec2::X)
+}
 
 pub(crate) struct Member {
     pub id: Id,
@@ -62,6 +72,8 @@ pub(crate) struct Crowd {
 struct Pair {
     ids: u64,
     places: [u32; 2],
+    /// How far apart they must end this tick. Two that start inside each other take several.
+    distance: f32,
 }
 
 impl Crowd {
@@ -91,6 +103,8 @@ impl Crowd {
                     pairs.push(Pair {
                         ids: first << 32 | second,
                         places: places.map(|it| it as u32),
+                        distance: (members[a].radius + members[b].radius)
+                            .min(spot.distance(other) + 2.0 * SEPARATION_SPEED * DT),
                     });
                 }
             });
@@ -140,11 +154,14 @@ impl Crowd {
                 let [a, b] = pair.places.map(|place| place as usize);
                 let [first, second] =
                     members.get_disjoint_mut([a, b]).expect("a pair is two members");
-                let (apart, together) = (second.spot - first.spot, first.radius + second.radius);
+                let (apart, together) = (second.spot - first.spot, pair.distance);
                 if apart.length_squared() >= together * together {
                     continue;
                 }
-                let (direction, distance) = apart.normalize_and_length();
+                let (direction, distance) = match apart.normalize_and_length() {
+                    (_, 0.0) => (way_apart(first.id, second.id), 0.0),
+                    apart => apart,
+                };
                 let shares = [first.yields_to(second), second.yields_to(first)].map(f32::from);
                 let push = direction * (together - distance) / (shares[0] + shares[1]);
                 first.spot -= push * shares[0];

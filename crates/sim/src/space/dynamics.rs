@@ -19,7 +19,7 @@ pub(crate) fn step(world: &mut World) {
         }
         let (middle, speed) = (
             pose.transform(Vec3::Y * body.size.y / 2.0),
-            world.space.physics.rigid(body).linvel().length(),
+            world.space.physics.velocity(body)[0].length(),
         );
         let reach = body.size.length() / 2.0 + speed * 2.0 * DT + NOTICE;
         let heights = [middle.y - reach, middle.y + reach];
@@ -32,9 +32,7 @@ pub(crate) fn step(world: &mut World) {
 
     for id in moving {
         if let Some(body) = world.get::<Body>(id).filter(|body| body.motion == Motion::Dynamic) {
-            let rigid = world.space.physics.rigid(body);
-            let pose = Pose { pos: rigid.translation(), rot: *rigid.rotation() };
-            world.set(id, pose);
+            world.set(id, world.space.physics.pose(body));
         }
     }
 }

@@ -16,9 +16,11 @@ mod physics;
 mod query;
 mod register;
 pub(crate) mod route;
+mod sight;
 mod throng;
 pub(crate) mod walk;
 
+pub(crate) use body::STEEPEST;
 pub use body::{Body, Motion, Shape, Solid};
 pub use category::{Category, Mask};
 pub use contact::{Contact, Contacts};
@@ -27,3 +29,4 @@ pub use outline::Outline;
 pub use physics::Hit;
 pub(crate) use physics::Physics;
 pub(crate) use register::Space;
+pub(crate) use sight::Reach;

@@ -1,24 +1,25 @@
-//! The one place that speaks to rapier.
+//! The one place that speaks to rapier, which works in double precision.
 
-use glam::{Quat, Vec3};
-use rapier3d::math::Pose as Isometry;
-use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
-use rapier3d::parry::shape::{Ball, Capsule, Cuboid, Shape as Geometry};
-use rapier3d::prelude::{
+use glam::{DQuat, DVec3, Vec3};
+use rapier3d_f64::math::Pose as Isometry;
+use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
+use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as Geometry};
+use rapier3d_f64::prelude::{
     Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group,
     InteractionGroups, InteractionTestMode, PhysicsWorld, QueryFilter, Ray, RigidBody,
     RigidBodyBuilder, RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
+use super::walk::SEPARATION_SPEED;
 use super::{Body, Mask, Motion, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
 
 /// The group that queries belong to. Stand-ins shun it, since the throng answers for them.
 const QUERIES: Group = Group::GROUP_32;
-const FRICTION: f32 = 0.7;
+const FRICTION: f64 = 0.7;
 /// Light wood, in kilograms a cubic metre.
-const DENSITY: f32 = 400.0;
+const DENSITY: f64 = 400.0;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Physics {
@@ -47,11 +48,12 @@ pub(super) struct Cast {
 impl Physics {
     pub fn new() -> Self {
         let mut physics = PhysicsWorld::new();
-        physics.gravity = Vec3::NEG_Y * GRAVITY;
-        physics.integration_parameters.dt = DT;
+        physics.gravity = DVec3::NEG_Y * f64::from(GRAVITY);
+        physics.integration_parameters.dt = DT.into();
         // The defaults suit things the size of people; the toy car is smaller than a shoe.
         physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
         physics.integration_parameters.contact_recycling = false;
+        physics.integration_parameters.normalized_max_corrective_velocity = SEPARATION_SPEED.into();
         Self { rapier: physics, stand_ins: Vec::new() }
     }
 
@@ -70,7 +72,7 @@ impl Physics {
             Motion::Dynamic => RigidBodyBuilder::dynamic().ccd_enabled(true),
         };
         let collider = collider(body.shape, body.size)
-            .translation(Vec3::Y * body.size.y / 2.0)
+            .translation((Vec3::Y * body.size.y / 2.0).into())
             .collision_groups(groups(group(Mask::NONE.with(&[body.category])), meets))
             .friction(FRICTION)
             .friction_combine_rule(CoefficientCombineRule::Min)
@@ -92,8 +94,8 @@ impl Physics {
         let Some(rigid) = body.rigid.or(stand_in) else { return };
         let rigid = &mut self.rapier.bodies[rigid];
         rigid.set_position(isometry(pose), true);
-        rigid.set_linvel(Vec3::ZERO, true);
-        rigid.set_angvel(Vec3::ZERO, true);
+        rigid.set_linvel(DVec3::ZERO, true);
+        rigid.set_angvel(DVec3::ZERO, true);
     }
 
     /// Has a kinematic body go to `pose` in the next step.
@@ -125,8 +127,41 @@ impl Physics {
 
     /// # Panics
     /// For one of the throng, as do the other methods that take only a body.
-    pub fn rigid(&mut self, body: Body) -> &mut RigidBody {
+    fn rigid(&mut self, body: Body) -> &mut RigidBody {
         &mut self.rapier.bodies[handle(body)]
+    }
+
+    pub(super) fn pose(&self, body: Body) -> Pose {
+        let rigid = &self.rapier.bodies[handle(body)];
+        Pose { pos: rigid.translation().as_vec3(), rot: rigid.rotation().as_quat() }
+    }
+
+    /// Linear, then angular.
+    pub fn velocity(&self, body: Body) -> [Vec3; 2] {
+        let rigid = &self.rapier.bodies[handle(body)];
+        [rigid.linvel().as_vec3(), rigid.angvel().as_vec3()]
+    }
+
+    pub fn set_velocity(&mut self, body: Body, [linear, angular]: [Vec3; 2]) {
+        let rigid = self.rigid(body);
+        rigid.set_linvel(linear.into(), true);
+        rigid.set_angvel(angular.into(), true);
+    }
+
+    /// What acts on it besides gravity, until it is set again.
+    pub fn set_acceleration(&mut self, body: Body, acceleration: Vec3) {
+        let rigid = self.rigid(body);
+        rigid.reset_forces(true);
+        rigid.add_force(acceleration.as_dvec3() * rigid.mass(), true);
+    }
+
+    pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Vec3) {
+        self.rigid(body).apply_impulse_at_point(impulse.into(), point.into(), true);
+    }
+
+    /// The force, in newtons, that keeps it sliding over level ground.
+    pub fn friction(&self, body: Body) -> f32 {
+        (self.rapier.bodies[handle(body)].mass() * FRICTION) as f32 * GRAVITY
     }
 
     fn collider_of(&self, body: Body) -> ColliderHandle {
@@ -141,21 +176,22 @@ impl Physics {
 
     /// Whether something lies just under the body, or part of it, taking its own up as up.
     pub fn is_supported(&self, body: Body, pose: Pose) -> bool {
-        const TOUCHING: f32 = 0.004;
+        const TOUCHING: f64 = 0.004;
         // A slimmer box, raised a little, does not catch on the walls that the body touches.
-        let half = body.size / 2.0;
-        let probe = Cuboid::new(half * Vec3::new(0.98, 0.5, 0.98));
-        let start = Isometry::from_parts(pose.transform(Vec3::Y * half.y), pose.rot);
+        let (half, start) = (body.size.as_dvec3() / 2.0, middle(body, pose));
+        let probe = Cuboid::new(half * DVec3::new(0.98, 0.5, 0.98));
         let options =
             ShapeCastOptions::with_max_time_of_impact(half.y / 2.0 + TOUCHING + half.z * 0.02);
         let others = QueryFilter::new()
             .groups(groups(Group::ALL, group(body.blocked_by)))
             .exclude_collider(self.collider_of(body));
-        self.rapier.cast_shape(&start, -pose.up(), &probe, options, others).is_some()
+        self.rapier.cast_shape(&start, -pose.up().as_dvec3(), &probe, options, others).is_some()
     }
 
     pub(super) fn within(&self, low: Vec3, high: Vec3, mask: Mask) -> impl Iterator<Item = Id> {
-        let found = self.rapier.intersect_aabb_conservative(Aabb::new(low, high), filter(mask));
+        let found = self
+            .rapier
+            .intersect_aabb_conservative(Aabb::new(low.into(), high.into()), filter(mask));
         found.map(|(_, collider)| id_of(collider))
     }
 
@@ -171,24 +207,37 @@ impl Physics {
                 self.rapier.cast_shape(&start, ray.dir, &ball, options, filter(mask))?;
             (collider, hit.time_of_impact, hit.normal1)
         };
-        Some(Hit { id: id_of(&self.rapier.colliders[collider]), distance, normal })
+        Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
+    }
+
+    /// Whether a segment meets no body of `mask` other than those that are `ignored`.
+    pub(super) fn is_clear(&self, from: Vec3, to: Vec3, mask: Mask, ignored: &[Id]) -> bool {
+        let (ray, length) = Cast { from, to, radius: 0.0, overlap_counts: true }.ray();
+        let counts = |_, collider: &Collider| !ignored.contains(&id_of(collider));
+        self.rapier.cast_ray(&ray, length, true, filter(mask).predicate(&counts)).is_none()
+    }
+}
+
+impl Hit {
+    fn new(id: Id, distance: f64, normal: DVec3) -> Self {
+        Self { id, distance: distance as f32, normal: normal.as_vec3() }
     }
 }
 
 impl Cast {
     /// Against one body, which rapier need not hold.
     pub fn against(self, id: Id, body: Body, pose: Pose) -> Option<Hit> {
-        let (half, (ray, length)) = (body.size / 2.0, self.ray());
-        let middle = Isometry::from_parts(pose.transform(Vec3::Y * half.y), pose.rot);
+        let (half, (ray, length)) = (body.size.as_dvec3() / 2.0, self.ray());
+        let middle = middle(body, pose);
         let against = |shape: &dyn Geometry| {
             if self.radius == 0.0 {
                 let hit = shape.cast_ray_and_get_normal(&middle, &ray, length, true)?;
-                return Some(Hit { id, distance: hit.time_of_impact, normal: hit.normal });
+                return Some(Hit::new(id, hit.time_of_impact, hit.normal));
             }
             let (start, ball, options) = self.ball(length);
-            let hit = cast_shapes(&middle, Vec3::ZERO, shape, &start, ray.dir, &ball, options);
+            let hit = cast_shapes(&middle, DVec3::ZERO, shape, &start, ray.dir, &ball, options);
             let hit = hit.ok()??;
-            Some(Hit { id, distance: hit.time_of_impact, normal: pose.rot * hit.normal1 })
+            Some(Hit::new(id, hit.time_of_impact, middle.rotation * hit.normal1))
         };
         match body.shape {
             // What hordes are made of, without the allocation of a collider's shape.
@@ -197,17 +246,21 @@ impl Cast {
         }
     }
 
-    fn ray(self) -> (Ray, f32) {
-        let (direction, length) = (self.to - self.from).normalize_and_length();
-        (Ray::new(self.from, direction), length)
+    fn ray(self) -> (Ray, f64) {
+        let (direction, length) = (self.to - self.from).as_dvec3().normalize_and_length();
+        (Ray::new(self.from.into(), direction), length)
     }
 
-    fn ball(self, length: f32) -> (Isometry, Ball, ShapeCastOptions) {
+    fn ball(self, length: f64) -> (Isometry, Ball, ShapeCastOptions) {
         let options = ShapeCastOptions {
             stop_at_penetration: self.overlap_counts,
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
-        (Isometry::from_parts(self.from, Quat::IDENTITY), Ball::new(self.radius), options)
+        (
+            Isometry::from_parts(self.from.into(), DQuat::IDENTITY),
+            Ball::new(self.radius.into()),
+            options,
+        )
     }
 }
 
@@ -216,12 +269,12 @@ fn handle(body: Body) -> RigidBodyHandle {
 }
 
 fn collider(shape: Shape, size: Vec3) -> ColliderBuilder {
-    let Vec3 { x, y, z } = size / 2.0;
+    let DVec3 { x, y, z } = size.as_dvec3() / 2.0;
     let cuboid = || ColliderBuilder::cuboid(x, y, z);
     match shape {
         Shape::Box => cuboid(),
         Shape::Ramp => {
-            let side = |x| [Vec3::new(x, -y, z), Vec3::new(x, -y, -z), Vec3::new(x, y, -z)];
+            let side = |x| [DVec3::new(x, -y, z), DVec3::new(x, -y, -z), DVec3::new(x, y, -z)];
             // A wedge too flat to have a hull is as good as a box.
             ColliderBuilder::convex_hull([side(-x), side(x)].as_flattened()).unwrap_or_else(cuboid)
         }
@@ -232,7 +285,11 @@ fn collider(shape: Shape, size: Vec3) -> ColliderBuilder {
 }
 
 fn isometry(pose: Pose) -> Isometry {
-    Isometry::from_parts(pose.pos, pose.rot)
+    Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
+}
+
+fn middle(body: Body, pose: Pose) -> Isometry {
+    isometry(pose) * Isometry::from_translation((Vec3::Y * body.size.y / 2.0).into())
 }
 
 fn id_of(collider: &Collider) -> Id {

@@ -86,7 +86,8 @@ impl Map {
     fn new(fixed: &[Solid], walker: Walker, level: f32) -> Self {
         let feet = level * walker.step.max(0.01) / 2.0;
         let in_the_way = |solid: &&Solid| {
-            // A ramp is a way up, so its low end decides.
+            // A ramp that can be climbed is a way up, so its low end decides.
+            let solid = solid.met_at(feet);
             let lowest_top = solid.outline.corners(0.0).map(|corner| solid.top_near(corner));
             walker.blocked_by.has(solid.body.category)
                 && lowest_top.into_iter().all(|top| top > feet + walker.step)

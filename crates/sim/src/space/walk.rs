@@ -3,11 +3,13 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Mask, Outline, Solid, Space};
-use crate::{Scratch, World};
+use crate::{DT, Scratch, World};
 
 /// The share of its radius by which a walker may overlap an obstacle.
 const SLOP: f32 = 0.01;
 const MOST_SUBSTEPS: f32 = 256.0;
+/// Metres a second at which a body leaves one that it finds itself inside.
+pub(crate) const SEPARATION_SPEED: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Walker {
@@ -52,13 +54,13 @@ impl Walker {
     }
 
     /// Whether the solid is too high to step onto and too low to pass under.
-    fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
+    pub fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
         solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < feet.y + self.height
     }
 
     pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Scratch<Outline> {
-        let stopping = solids.iter().filter(|solid| self.is_stopped_by(solid, feet));
-        stopping.map(|solid| solid.outline).collect()
+        let met = solids.iter().map(|solid| solid.met_at(feet.y));
+        met.filter(|solid| self.is_stopped_by(solid, feet)).map(|solid| solid.outline).collect()
     }
 
     /// Casts a disc of radius `sole` down from a step above the feet; gives what it meets, and the
@@ -66,8 +68,9 @@ impl Walker {
     pub fn ground(self, solids: &[Solid], feet: Vec3, sole: f32) -> Option<(&Solid, f32)> {
         solids
             .iter()
-            .filter(|solid| solid.outline.distance_to(feet.xz()) <= sole)
-            .map(|solid| (solid, solid.top_near(feet.xz())))
+            .map(|solid| (solid, solid.met_at(feet.y)))
+            .filter(|(_, met)| met.outline.distance_to(feet.xz()) <= sole)
+            .map(|(solid, met)| (solid, met.top_near(feet.xz())))
             .filter(|&(_, top)| top <= feet.y + self.step)
             .max_by(|a, b| a.1.total_cmp(&b.1))
     }
@@ -83,25 +86,43 @@ impl Walker {
     }
 }
 
-/// Moves a circle by `motion`, sliding along `obstacles`.
+/// Moves a circle by `motion`, sliding along `obstacles`, and gently out of any that it starts in.
+pub(crate) fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
+    slide_separating(from, motion, radius, obstacles, SEPARATION_SPEED * DT)
+}
+
+/// As [`slide`], with the farthest that an obstacle which it starts in may push it.
 ///
 /// It cannot cross one, however thin: each substep is shorter than the radius, and is kept only if
 /// it ends as clear of every obstacle as it began.
-pub(crate) fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
+pub(crate) fn slide_separating(
+    from: Vec2,
+    motion: Vec2,
+    radius: f32,
+    obstacles: &[Outline],
+    separation: f32,
+) -> Vec2 {
     if obstacles.is_empty() {
         return from + motion;
     }
+    // Measured from the start, substeps are as exact far from the origin as near it.
+    let mut obstacles: Scratch<_> =
+        obstacles.iter().map(|it| Outline { centre: it.centre - from, ..*it }).collect();
     let clearance = |obstacle: &Outline, at| obstacle.distance_to(at);
-    if obstacles.iter().any(|obstacle| clearance(obstacle, from) < radius / 2.0) {
-        return from + (push_out(from, radius, obstacles) - from).clamp_length_max(radius / 4.0);
+    if obstacles.iter().any(|obstacle| clearance(obstacle, Vec2::ZERO) < radius / 2.0) {
+        let way_out = push_out(Vec2::ZERO, radius, &obstacles);
+        return from + way_out.clamp_length_max(separation.min(radius / 4.0));
+    }
+    for obstacle in obstacles.iter_mut() {
+        obstacle.radius -= (radius - clearance(obstacle, Vec2::ZERO) - separation).max(0.0);
     }
 
     let longest = radius * 0.4;
     let substeps = (motion.length() / longest).ceil().clamp(1.0, MOST_SUBSTEPS);
     let substep = (motion / substeps).clamp_length_max(longest);
-    let mut at = from;
+    let mut at = Vec2::ZERO;
     for _ in 0..substeps as u32 {
-        let next = push_out(at + substep, radius, obstacles);
+        let next = push_out(at + substep, radius, &obstacles);
         let stays_clear = |obstacle| {
             clearance(obstacle, next) >= clearance(obstacle, at).min(radius * (1.0 - SLOP))
         };
@@ -110,7 +131,7 @@ pub(crate) fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]
         }
         at = next;
     }
-    at
+    from + at
 }
 
 /// The place near `spot` where a circle touches no obstacle, as far as a few pushes can find it.

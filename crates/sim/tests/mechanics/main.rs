@@ -4,12 +4,17 @@
 mod car;
 mod determinism;
 mod extremes;
+mod fair_night;
+mod far_away;
 mod fitting;
 mod on_foot;
 mod oni;
 mod panel;
 mod properties;
+mod reach;
 mod run;
 mod scenes;
+mod solids;
 mod spirits;
+mod swings;
 mod wanderers;

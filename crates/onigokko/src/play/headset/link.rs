@@ -152,7 +152,7 @@ impl Eyes {
             .replace(now)
             .map_or(Duration::ZERO, |last| now.saturating_sub(last));
         if frame.take_recentring() {
-            live.recentre();
+            live.recentre(onigokko_sim::Command::RuntimeRecentre);
         }
         let (located, eyes, settings) = (Instant::now(), frame.eyes()?, &live.store.settings);
         let controllers =
@@ -163,7 +163,8 @@ impl Eyes {
             tracked: eyes.is_some(),
             ..Input::default()
         };
-        let wishes = self.controllers.read(controllers, live.sticks(), settings, &mut input);
+        let wishes =
+            self.controllers.read(controllers, live.sticks(), settings, elapsed, &mut input);
         [&mut input.left, &mut input.right]
             .into_iter()
             .flatten()

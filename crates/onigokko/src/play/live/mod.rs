@@ -77,6 +77,7 @@ pub struct Live {
     frames_left: Option<u64>,
     debug: bool,
     lockstep: bool,
+    has_started: bool,
     cost: Cost,
     /// With the device and the settings that they were written for.
     prompts: Option<(Device, Settings, Arc<Prompts>)>,
@@ -110,6 +111,7 @@ impl Live {
             frames_left: screen.frames,
             debug,
             lockstep: screen.lockstep,
+            has_started: false,
             cost: Cost::default(),
             prompts: None,
             footer: String::new(),
@@ -154,9 +156,10 @@ impl Live {
         }
     }
 
-    pub fn recentre(&mut self) {
+    /// `command` is one of the two that recentre.
+    pub fn recentre(&mut self, command: Command) {
         if let Driver::Player(player) = &mut self.driver {
-            player.commands.push(Command::Recentre);
+            player.commands.push(command);
         }
         self.menu.iter_mut().for_each(Menu::recentre);
     }
@@ -179,7 +182,8 @@ impl Live {
     pub fn finish(&mut self) -> Result<()> {
         self.keep_score();
         self.store.close();
-        self.game.finish()
+        // A run that fails to start leaves its outputs as they were.
+        if self.has_started { self.game.finish() } else { Ok(()) }
     }
 
     /// Handles the menu, and runs the ticks that are due.
@@ -188,7 +192,7 @@ impl Live {
             (Instant::now(), sample);
         (self.frames_left, self.pulse) =
             (self.frames_left.map(|left| left.saturating_sub(1)), None);
-        (self.look, self.cost.frame) = (Vec2::ZERO, elapsed);
+        (self.look, self.cost.frame, self.has_started) = (Vec2::ZERO, elapsed, true);
         let elapsed = if self.lockstep && !elapsed.is_zero() { Pacer::ONE_TICK } else { elapsed };
         if let Driver::Player(player) = &mut self.driver {
             player.take_reloads();
@@ -268,7 +272,7 @@ impl Live {
                 let scene = self.game.sim.scene();
                 if !Arc::ptr_eq(scene, &self.stage.scene) && scene.origin != self.stage.scene.origin
                 {
-                    self.stage = Arc::new(StagedScene::of(scene));
+                    self.stage = Arc::new(self.game.stage()?);
                 }
             }
         }

@@ -2,6 +2,8 @@
 
 use onigokko_sound::Cue;
 
+use onigokko_sim::Command;
+
 use super::{Driver, Live};
 use crate::failure::Result;
 use crate::feedback::Pulse;
@@ -49,7 +51,7 @@ impl Live {
                     self.game.sim.night().is_some_and(|(night, rules)| night.is_endless(rules));
                 player.begin(&self.store.settings, endless);
             }
-            (Request::Recentre, _) => self.recentre(),
+            (Request::Recentre, _) => self.recentre(Command::Recentre),
             (Request::Resume, _) | (_, Driver::Replay(_)) => {}
         }
         (self.menu, self.title) = (None, None);

@@ -20,8 +20,10 @@ pub(super) struct Footing {
 }
 
 impl Footing {
+    /// `moving` are the bodies, other than scenery and followers, that may block a follower.
     pub fn new(
         space: &Space,
+        moving: &[Solid],
         walker: Walker,
         feet: Vec3,
         travel: f32,
@@ -37,6 +39,13 @@ impl Footing {
                 false => shared.push(*solid),
             }
         }
+        let is_in_the_way = |solid: &&Solid| {
+            walker.blocked_by.has(solid.body.category)
+                && solid.outline.distance_to(feet.xz()) <= walker.radius + travel
+        };
+        // It does not step onto what moves, however low that is.
+        let met = moving.iter().filter(is_in_the_way).filter(|solid| solid.top > feet.y);
+        shared.extend(met.map(|solid| Solid { top: solid.top + walker.step, ..*solid }));
         shared[first..].sort_unstable_by_key(|solid| solid.id);
         Self { walker, feet, travel, floor, solids: first as u32..shared.len() as u32 }
     }

@@ -8,11 +8,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::footing::Footing;
 use super::{ELBOW_ROOM, Follow, Headway, SHUFFLING, is_attacking, is_busy};
 use crate::activity::{Activity, State};
-use crate::math::{face_toward, lift};
+use crate::math::{Rounding, face_toward, lift};
 use crate::space::crowd::{Crowd, Member};
 use crate::space::route::Routes;
-use crate::space::walk::Walker;
-use crate::space::{Body, Solid, Space};
+use crate::space::walk::{SEPARATION_SPEED, Walker};
+use crate::space::{Body, Category, Mask, Motion, Reach, Solid, Space};
 use crate::{DT, GRAVITY, Id, Pose, Scratch, World, ticks};
 
 /// A follower at rest lets the head drift this much farther before it sets off, or it would shuffle.
@@ -33,6 +33,7 @@ pub(crate) struct March {
     crowd: Crowd,
     movers: Vec<Mover>,
     scenery: Scratch<Solid>,
+    moving: Vec<Solid>,
 }
 
 /// What every follower is after.
@@ -41,12 +42,16 @@ struct Quarry {
     /// The floor under the head.
     feet: Vec3,
     is_tracked: bool,
+    body: Solid,
+    /// The head's speed along the floor.
+    speed: f32,
 }
 
 /// One follower's tick in progress.
 struct Mover {
     footing: Footing,
     knock: Vec2,
+    rounding: Rounding,
     /// The nearest to the head that it may end up.
     nearest: f32,
     /// What it turns to when it is not walking.
@@ -57,8 +62,13 @@ impl March {
     pub fn step(&mut self, world: &mut World, tick: u64) {
         let player = world.player();
         let head = player.world_from_head().spot();
-        let quarry =
-            Quarry { feet: lift(head, world.pose(Id::PLAYER).pos.y), is_tracked: player.tracked };
+        let quarry = Quarry {
+            feet: lift(head, world.pose(Id::PLAYER).pos.y),
+            is_tracked: player.tracked,
+            body: world.player_body(),
+            speed: player.head_speed + world.velocity(Id::PLAYER).xz().length(),
+        };
+        self.list_what_moves(world);
         self.movers.clear();
         self.scenery.clear();
         self.crowd.members.clear();
@@ -69,8 +79,8 @@ impl March {
         let Self { crowd, movers, scenery, .. } = self;
         crowd.find_pairs();
         crowd.yield_to_neighbours();
-        for (mover, member) in movers.iter().zip(&mut crowd.members) {
-            member.spot += member.motion + mover.knock * DT;
+        for (mover, member) in movers.iter_mut().zip(&mut crowd.members) {
+            member.spot += mover.rounding.level_step(member.spot, member.motion + mover.knock * DT);
         }
         crowd.separate(|index, spot| movers[index].confine(scenery, spot, head));
 
@@ -81,13 +91,32 @@ impl March {
         world.reindex_throng();
     }
 
+    /// Loose scenery is left out, since a follower shoves it aside.
+    fn list_what_moves(&mut self, world: &World) {
+        let can_block = |body: &Body| {
+            let is_loose = body.motion == Motion::Dynamic && Mask::SCENERY.has(body.category);
+            body.motion != Motion::Fixed && body.category != Category::Player && !is_loose
+        };
+        let mut bodies = world.query::<hecs::Without<(&Id, &Body, &Pose), &Follow>>();
+        let bodies = bodies.iter().filter(|(_, body, _)| can_block(body));
+        self.moving.clear();
+        self.moving.extend(bodies.map(|(&id, &body, &pose)| Solid::new(id, body, pose)));
+    }
+
     fn plan(&mut self, space: &Space, follower: Follower<'_>, quarry: Quarry, tick: u64) {
         let (&id, body, follow, &mut Pose { pos: feet, .. }, &mut activity) = follower;
         let (spot, head) = (feet.xz(), quarry.feet.xz());
         let walker = Walker::new(body.size, follow.step, body.blocked_by);
         let (goal, stop) = follow.goal(walker.radius, head);
         let distance = spot.distance(goal);
-        let sets_off = distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
+        let is_on_its_level =
+            feet.y < quarry.body.top && quarry.body.bottom <= feet.y + walker.height;
+        let is_walled_off = follow.errand.is_none()
+            && distance <= stop + SLACK
+            && is_on_its_level
+            && !space.reaches(Reach::of_arm(id, feet, walker.height), &quarry.body);
+        let sets_off =
+            is_walled_off || distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
 
         follow.waypoint = (quarry.is_tracked && sets_off && !is_busy(activity)).then(|| {
             let end = match follow.errand {
@@ -110,7 +139,9 @@ impl March {
             false => follow.headway = Headway::default(),
         }
 
-        let pace = (follow.speed * DT).min(distance - stop);
+        let goes_round = follow.is_on_a_detour && is_walled_off;
+        let to_go = if goes_round { f32::INFINITY } else { (distance - stop).max(0.0) };
+        let pace = (follow.speed * DT).min(to_go);
         self.crowd.members.push(Member {
             id,
             spot,
@@ -124,11 +155,15 @@ impl March {
         let travel = (follow.speed + follow.thrown.length()) * DT + walker.radius / 2.0;
         let has_taken_aim = is_attacking(activity)
             && (activity.state != State::WindUp || activity.age > ticks(AIMING_SECONDS));
+        let elbow_room = walker.radius + follow.gap.min(ELBOW_ROOM);
+        // It backs away as fast as the head comes, and no faster than it must.
+        let backed_off = spot.distance(head) + (quarry.speed + SEPARATION_SPEED) * DT;
+        let nearest = spot.distance(head).clamp(elbow_room, walker.radius + follow.gap);
         self.movers.push(Mover {
-            footing: Footing::new(space, walker, feet, travel, &mut self.scenery),
+            footing: Footing::new(space, &self.moving, walker, feet, travel, &mut self.scenery),
             knock: follow.thrown.xz(),
-            nearest: (spot.distance(head))
-                .clamp(walker.radius + follow.gap.min(ELBOW_ROOM), walker.radius + follow.gap),
+            rounding: follow.rounding,
+            nearest: if is_on_its_level && !is_walled_off { nearest.min(backed_off) } else { 0.0 },
             faces: (quarry.is_tracked && !has_taken_aim).then_some(goal),
         });
     }
@@ -137,10 +172,14 @@ impl March {
 impl Mover {
     /// The place nearest to `spot` that it can get to: outside the head, the scenery and thin air.
     fn confine(&self, scenery: &[Solid], mut spot: Vec2, head: Vec2) -> Vec2 {
-        let Footing { feet, walker, .. } = self.footing;
         if spot.distance_squared(head) < self.nearest * self.nearest {
             spot = head + (spot - head).normalize_or(Vec2::NEG_Y) * self.nearest;
         }
+        self.confine_to_scenery(scenery, spot)
+    }
+
+    fn confine_to_scenery(&self, scenery: &[Solid], spot: Vec2) -> Vec2 {
+        let Footing { feet, walker, .. } = self.footing;
         if spot == feet.xz() {
             return spot;
         }
@@ -158,6 +197,12 @@ impl Mover {
         let stride = moved.length();
         let walks = follow.waypoint.is_some()
             && moved.dot(member.motion.normalize_or_zero()) > follow.speed * DT * SHUFFLING;
+        follow.is_barred = follow.waypoint.filter(|_| !walks).is_some_and(|waypoint| {
+            let step = (waypoint - pose.spot()).clamp_length_max(follow.speed * DT);
+            let got = self.confine_to_scenery(scenery, pose.spot() + step) - pose.spot();
+            got.dot(step) < step.length_squared() * SHUFFLING
+        });
+        follow.rounding = self.rounding;
 
         let looks_at = follow.waypoint.filter(|_| walks).or(self.faces);
         let facing = looks_at.map(|spot| spot - pose.spot());

@@ -8,7 +8,7 @@ pub(crate) use march::March;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
-use crate::math::lift;
+use crate::math::{Rounding, lift};
 use crate::scene::{Knob, Tune, Unit};
 use crate::{Id, World, ticks};
 
@@ -33,6 +33,9 @@ pub struct Follow {
     is_on_a_detour: bool,
     pub(super) errand: Option<Errand>,
     headway: Headway,
+    /// Scenery or a ledge, and not the crowd, kept it from walking in this tick.
+    pub(super) is_barred: bool,
+    rounding: Rounding,
 }
 
 /// Notices when a follower gets nowhere.
@@ -93,6 +96,8 @@ impl Default for Follow {
             is_on_a_detour: false,
             errand: None,
             headway: Headway::default(),
+            is_barred: false,
+            rounding: Rounding::default(),
         }
     }
 }

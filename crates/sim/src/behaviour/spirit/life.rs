@@ -12,6 +12,8 @@ use crate::behaviour::steering::Goals;
 use crate::math::{approach, heading, lift, yaw_of};
 use crate::player::{self, Intent};
 use crate::random::Random;
+use crate::space::walk::{Walker, slide};
+use crate::space::{Body, Mask, Reach};
 use crate::{DT, Event, Id, Pose, Scratch, World, ticks};
 
 const DEATH_SECONDS: f32 = 0.4;
@@ -28,7 +30,15 @@ pub(crate) fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Vec<Event
         return;
     };
     let pose = world.pose(id);
-    spirit.death = Some((pose, away.normalize_or(-heading(pose.yaw()))));
+    let away = away.normalize_or(-heading(pose.yaw()));
+    let wall = world.get::<Body>(id).and_then(|body| {
+        let from = pose.pos + Vec3::Y * body.size.y / 2.0;
+        let to = from + lift(away, 0.0) * spirit.death_flight;
+        let hit = world.cast_ray(from, to, body.blocked_by).filter(|hit| hit.id != id)?;
+        Some((hit.distance - body.size.x / 2.0).max(0.0))
+    });
+    spirit.death_flight = wall.unwrap_or(spirit.death_flight);
+    spirit.death = Some((pose, away));
     spirit.goals = Goals::default();
     world.set(id, spirit);
     world.remove_body(id);
@@ -37,7 +47,7 @@ pub(crate) fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Vec<Event
 }
 
 pub(crate) fn step(world: &mut World, intent: &Intent, random: &mut Random) {
-    let (player, head) = (world.pose(Id::PLAYER).spot(), world.player().world_from_head());
+    let player = world.pose(Id::PLAYER).spot();
     for (id, mut spirit) in world.all::<Spirit>() {
         let (pose, mut activity) = (world.pose(id), world.activity(id));
         if let Some((slain, away)) = spirit.death {
@@ -53,7 +63,7 @@ pub(crate) fn step(world: &mut World, intent: &Intent, random: &mut Random) {
         } else {
             spirit.calm_beyond.max(spirit.react_within)
         };
-        let other = if spirit.shy { scare(pose.pos, head, intent) } else { Some(player) };
+        let other = if spirit.shy { scare(world, pose.pos, alert, intent) } else { Some(player) };
         let other = other.filter(|&other| pose.spot().distance(other) <= alert);
         let reacting = other.is_some();
         activity.enter(match spirit.reaction {
@@ -63,8 +73,10 @@ pub(crate) fn step(world: &mut World, intent: &Intent, random: &mut Random) {
         });
         spirit.steer(pose, other, random);
 
-        let spot = spirit.pen().confine(pose.spot() + spirit.velocity * DT, 0.0);
-        let below = floor_under(world, lift(spot, pose.pos.y)).unwrap_or(spirit.floor);
+        let step = spirit.rounding.level_step(pose.spot(), spirit.velocity * DT);
+        let wanted = spirit.pen().confine(pose.spot() + step, 0.0);
+        let (spot, highest) = spirit.keep_out_of_solids(world, id, wanted);
+        let below = floor_under(world, lift(spot, pose.pos.y), Some(id)).unwrap_or(spirit.floor);
         spirit.floor = approach(spirit.floor, below, LIFT_SPEED * DT);
         spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
         let yaw = match spirit.velocity.length() > 0.02 * spirit.speed {
@@ -73,19 +85,38 @@ pub(crate) fn step(world: &mut World, intent: &Intent, random: &mut Random) {
             false => pose.yaw() + spirit.turn_from_sides(pose),
         };
         activity.travel(spot.distance(pose.spot()));
-        world.set(id, Pose::new(lift(spot, spirit.height()), yaw, 0.0));
+        world.set(id, Pose::new(lift(spot, spirit.height().min(highest)), yaw, 0.0));
         world.set(id, spirit);
         world.set(id, activity);
     }
 }
 
+impl Spirit {
+    /// As far toward `wanted` as what blocks it allows, and the greatest height that it has room for.
+    fn keep_out_of_solids(&mut self, world: &World, id: Id, wanted: Vec2) -> (Vec2, f32) {
+        let Some(body) = world.get::<Body>(id).filter(|body| body.blocked_by != Mask::NONE) else {
+            return (wanted, f32::INFINITY);
+        };
+        let (walker, pos) = (Walker::new(body.size, 0.0, body.blocked_by), world.pose(id).pos);
+        let motion = wanted - pos.xz();
+        let mut solids =
+            walker.surroundings(world, pos, motion.length() + LIFT_SPEED * DT + self.bob);
+        solids.retain(|solid| solid.id != id);
+        let spot = slide(pos.xz(), motion, walker.radius, &walker.obstacles(&solids, pos));
+        if let Some(outward) = (spot - wanted).try_normalize() {
+            self.velocity -= outward * self.velocity.dot(outward).min(0.0);
+        }
+        let ceiling = walker.ceiling(&solids, lift(spot, pos.y)).unwrap_or(f32::INFINITY);
+        (self.pen().confine(spot, 0.0), ceiling - walker.height - 1e-3)
+    }
+}
+
 /// Runs after the bell, so that a spirit which the bell has caught does no harm.
 pub(crate) fn hurt_player(world: &mut World, events: &mut Vec<Event>) {
-    let player = world.pose(Id::PLAYER).spot();
     for (id, spirit) in world.all::<Spirit>() {
         if spirit.is_alive()
             && !spirit.shy
-            && world.pose(id).spot().distance(player) <= spirit.hurt_within
+            && spirit.meets(world, id, Id::PLAYER, spirit.hurt_within)
         {
             player::hurt(world, id, events);
         }
@@ -105,9 +136,14 @@ pub(crate) fn blast(world: &mut World, id: Id, events: &mut Vec<Event>) {
         return;
     };
     let pos = world.pose(id).pos;
+    let heights = [spirit.floor.min(pos.y - spirit.blast), pos.y + spirit.blast];
     events.push(Event::Blast { pos, radius: spirit.blast });
     for (victim, _) in world.all::<Follow>() {
-        if world.solid(victim).is_some_and(|it| it.outline.distance_to(pos.xz()) <= spirit.blast) {
+        let is_caught = world.solid(victim).is_some_and(|it| {
+            it.outline.distance_to(pos.xz()) <= spirit.blast
+                && world.space.reaches(Reach { id, from: pos, heights }, &it)
+        });
+        if is_caught {
             follow::repel(world, victim, world.pose(victim).spot() - pos.xz());
             health::wound(world, victim, spirit.blast_hits, events);
         }
@@ -115,11 +151,14 @@ pub(crate) fn blast(world: &mut World, id: Id, events: &mut Vec<Event>) {
 }
 
 /// The nearest of the hands, and of the place where the gaze comes down to its height.
-fn scare(pos: Vec3, head: Pose, intent: &Intent) -> Option<Vec2> {
+fn scare(world: &World, pos: Vec3, range: f32, intent: &Intent) -> Option<Vec2> {
+    let (head, is_in_sight) = (intent.head, |from| world.space.is_in_sight(from, pos, &[]));
     let along = (pos.y - head.pos.y) / head.forward().y;
     let gaze = (0.0..FARTHEST_GAZE).contains(&along).then(|| head.pos + head.forward() * along);
     let hands = [intent.left, intent.right].into_iter().flatten().map(|hand| hand.pos);
-    (hands.filter(|hand| (hand.y - pos.y).abs() < LOOMING).chain(gaze))
-        .map(|point| point.xz())
+    let hands = hands.filter(|hand| (hand.y - pos.y).abs() < LOOMING).map(|hand| (hand, hand));
+    (hands.chain(gaze.map(|point| (point, head.pos))))
+        .filter(|&(point, from)| point.xz().distance(pos.xz()) <= range && is_in_sight(from))
+        .map(|(point, _)| point.xz())
         .min_by(|a, b| a.distance(pos.xz()).total_cmp(&b.distance(pos.xz())))
 }

@@ -10,11 +10,11 @@ use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use super::steering::{self, Goals};
-use crate::math::{heading, lift, turn_between, yaw_of};
+use crate::math::{Rounding, heading, lift, turn_between, yaw_of};
 use crate::random::Random;
 use crate::scene::{FARTHEST, Knob, Tune, Unit};
-use crate::space::{Mask, Outline};
-use crate::{DT, Pose, World};
+use crate::space::{Mask, Outline, Reach};
+use crate::{DT, Id, Pose, World};
 
 /// The widest veer that wandering asks for, and how far it drifts in a tick, in radians.
 const WIDEST_WHIM: f32 = 0.13;
@@ -65,6 +65,7 @@ pub struct Spirit {
     /// Where it was slain, and the way that it flies from there.
     death: Option<(Pose, Vec2)>,
     was_rung: bool,
+    rounding: Rounding,
 }
 
 impl Spirit {
@@ -101,6 +102,7 @@ impl Spirit {
             floor: 0.0,
             death: None,
             was_rung: false,
+            rounding: Rounding::default(),
         }
     }
 
@@ -110,6 +112,17 @@ impl Spirit {
 
     pub(crate) fn rung(self) -> Self {
         Self { was_rung: true, ..self }
+    }
+
+    /// Whether it and `other` can act on each other, where they are within `range` along the floor.
+    /// It counts as coming down to the ground, so that crouching is no escape from it.
+    pub(crate) fn meets(&self, world: &World, id: Id, other: Id, range: f32) -> bool {
+        let (Some(own), Some(other)) = (world.solid(id), world.solid(other)) else { return false };
+        let from = lift(own.outline.centre, own.bottom.midpoint(own.top));
+        own.outline.centre.distance(other.outline.centre) <= range
+            && world
+                .space
+                .reaches(Reach { id, from, heights: [self.floor, own.top + range] }, &other)
     }
 
     pub fn pen(&self) -> Outline {
@@ -135,8 +148,8 @@ impl Spirit {
         self.centre.get_or_insert(anchor);
         self.bob_phase = random.range(0.0..TAU);
         let spot = self.pen().confine(start.spot(), 0.0);
-        self.floor =
-            floor_under(world, lift(spot, start.pos.y + self.hover / 2.0)).unwrap_or(start.pos.y);
+        self.floor = floor_under(world, lift(spot, start.pos.y + self.hover / 2.0), None)
+            .unwrap_or(start.pos.y);
         Pose { pos: lift(spot, self.height()), ..start }
     }
 
@@ -245,8 +258,14 @@ impl Tune for Spirit {
     }
 }
 
-fn floor_under(world: &World, from: Vec3) -> Option<f32> {
+fn floor_under(world: &World, from: Vec3, own: Option<Id>) -> Option<f32> {
     const DEEPEST: f32 = 20.0;
-    let hit = world.cast_ray(from, from - Vec3::Y * DEEPEST, Mask::SCENERY)?;
-    Some(from.y - hit.distance)
+    /// A spirit of a scenery category would find itself, so it looks again from this far below its base.
+    const CLEAR: f32 = 1e-3;
+    let below =
+        |drop: f32| world.cast_ray(from - Vec3::Y * drop, from - Vec3::Y * DEEPEST, Mask::SCENERY);
+    match below(0.0)? {
+        hit if Some(hit.id) != own => Some(from.y - hit.distance),
+        _ => below(CLEAR).map(|hit| from.y - hit.distance - CLEAR.min(hit.distance)),
+    }
 }

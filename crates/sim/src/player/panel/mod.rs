@@ -164,7 +164,7 @@ pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Eve
     let (down, pressed) = (intent.controls.buttons, intent.pressed);
     let aim = Probe {
         pose: intent.aim,
-        is_finger: intent.swing.is_some(),
+        is_finger: intent.aiming_hand.is_some(),
         down: down.throw,
         pressed: pressed.throw,
     };
@@ -178,7 +178,10 @@ pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Eve
     let mut pointers = Scratch::default();
 
     for (id, mut panel) in world.all::<Panel>() {
-        held.extend(panel.feel(panel.world_from_face(world.pose(id)), [Some(aim), left]));
+        let face = panel.world_from_face(world.pose(id));
+        let probes =
+            [Some(aim), left].map(|it| it.filter(|it| is_in_sight(world, id, face, it.pose)));
+        held.extend(panel.feel(face, probes));
         pointers.push(panel.pointers);
         world.set(id, panel);
     }
@@ -212,6 +215,23 @@ pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Vec<Eve
         events.push(Event::Pressed { key: key.name });
     }
     switched
+}
+
+/// False where scenery stands between a ray or a fingertip and the plane of the panel `id`.
+fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
+    // It stops short of the face, which may be flush with a wall.
+    let local = face.inverse() * ray;
+    let distance = (RELEASE_DEPTH - local.pos.z) / local.forward().z;
+    match local.pos.z {
+        HOVER_DEPTH.. if (0.0..LONGEST_RAY).contains(&distance) => {
+            world.space.is_in_sight(ray.pos, ray.pos + ray.forward() * distance, &[id])
+        }
+        // A fingertip behind the face may be on the far side of the wall that the panel hangs on.
+        ..0.0 => {
+            world.space.is_in_sight(ray.pos, face.transform(local.pos.with_z(PRESS_DEPTH)), &[id])
+        }
+        _ => true,
+    }
 }
 
 fn controls(action: Action) -> Controls {

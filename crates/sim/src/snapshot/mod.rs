@@ -1,8 +1,12 @@
 //! Saving, restoring and hashing the whole simulation.
 
+mod description;
+mod rules_3;
+
 use std::sync::Arc;
 
 use hecs::Component;
+pub use rules_3::describe_rules_3;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -42,6 +46,12 @@ macro_rules! components {
 
             fn hash(world: &World) -> impl Iterator<Item = u64> {
                 [$(hash_column::<$type>(world),)*].into_iter()
+            }
+
+            /// Lays each of a description's columns over the entities, which are already there.
+            fn overlay(world: &mut World, columns: &serde_json::Value) -> Option<()> {
+                $(description::overlay_column::<$type>(world, &columns[stringify!($column)])?;)*
+                Some(())
             }
 
             fn into_world(self, physics: Physics, behaviours: &Behaviours) -> Option<World> {
@@ -91,7 +101,8 @@ components! {
 }
 
 impl Sim {
-    /// The whole state, scene included. Only the same version of this crate can restore it.
+    /// The whole state, scene included. Only the same version of this crate can restore it; a
+    /// [description](Self::describe) is for all later ones.
     pub fn save(&self) -> Vec<u8> {
         let state = (
             &self.scene,

@@ -1,0 +1,30 @@
+//! An output that is not opened until there is something to write.
+
+use std::io::{self, Write};
+
+type Out = Box<dyn Write + Send>;
+
+/// So a run that fails to start leaves the file as it was.
+pub struct Deferred<F> {
+    open: F,
+    out: Option<Out>,
+}
+
+impl<F: FnMut() -> io::Result<Out>> Deferred<F> {
+    pub fn new(open: F) -> Self {
+        Self { open, out: None }
+    }
+}
+
+impl<F: FnMut() -> io::Result<Out>> Write for Deferred<F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.out {
+            Some(out) => out.write(bytes),
+            None => self.out.insert((self.open)()?).write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.as_mut().map_or(Ok(()), Write::flush)
+    }
+}

@@ -1,0 +1,72 @@
+//! A throw follows the swing as the ball is let go, whatever the runtime reports.
+
+use glam::{Vec3, vec3};
+use onigokko_sim::behaviour::ball::Ball;
+use onigokko_sim::{DT, Hand, Pose};
+
+use crate::run::Run;
+
+const SWING: Vec3 = vec3(1.0, 2.0, -4.0);
+const GAIN: f32 = 1.5;
+
+/// The ball's velocity, from a hand that moves at each of `swing` for a tick. `report` may alter what
+/// the runtime says of the hand so many ticks before the release.
+fn thrown(swing: &[Vec3], report: impl Fn(usize, &mut Hand)) -> Vec3 {
+    let (mut run, mut pos) = (Run::on_floor(&[]), vec3(0.2, 1.3, 0.0));
+    let all: Vec<_> = [Vec3::ZERO; 20].iter().chain(swing).collect();
+    for (left, &&velocity) in (0..all.len()).rev().zip(&all) {
+        pos += velocity * DT;
+        let mut hand = Hand { pose: Pose { pos, ..Pose::IDENTITY }, velocity };
+        report(left, &mut hand);
+        (run.input.right, run.input.controls.buttons.throw) = (Some(hand), left > 0);
+        run.tick();
+    }
+    run.sim.world().get::<Ball>(run.id("ball")).unwrap().velocity
+}
+
+#[track_caller]
+fn assert_follows(ball: Vec3, swing: Vec3) {
+    assert!(ball.distance(swing * GAIN) < 0.1, "{ball} for a swing of {swing}");
+}
+
+#[test]
+fn one_wild_velocity_or_pose_at_any_moment_does_not_steer_it() {
+    for moment in 0..10 {
+        for wild in [Vec3::X * 25.0, Vec3::Z * 6.0, SWING * 5.0] {
+            let report = |left, hand: &mut Hand| {
+                hand.velocity = if left == moment { wild } else { hand.velocity }
+            };
+            assert_follows(thrown(&[SWING; 12], report), SWING);
+        }
+        let report = |left, hand: &mut Hand| {
+            hand.velocity = Vec3::ZERO;
+            hand.pose.pos.x += if left == moment { 0.3 } else { 0.0 };
+        };
+        assert_follows(thrown(&[SWING; 12], report), SWING);
+    }
+}
+
+#[test]
+fn a_faster_wind_up_does_not_steer_it() {
+    for ticks in 3..9 {
+        let swing = [vec![Vec3::Z * 8.0; 8], vec![SWING; ticks]].concat();
+        assert_follows(thrown(&swing, |_, _| {}), SWING);
+        assert_follows(thrown(&swing, |_, hand| hand.velocity = Vec3::ZERO), SWING);
+    }
+}
+
+#[test]
+fn with_no_velocity_it_comes_from_the_poses_even_at_half_the_rate() {
+    let halting = [SWING * 2.0, Vec3::ZERO].repeat(8);
+    for swing in [&[SWING; 12][..], &halting, &halting[..15]] {
+        assert_follows(thrown(swing, |_, hand| hand.velocity = Vec3::ZERO), SWING);
+    }
+}
+
+#[test]
+fn a_still_hand_with_one_wild_sample_still_shoots_where_it_points() {
+    let report =
+        |left, hand: &mut Hand| hand.velocity = Vec3::X * if left == 2 { 25.0 } else { 0.01 };
+    let ball = thrown(&[], report);
+    assert!(ball.z < -13.0 && ball.x.abs() < 0.1, "{ball}");
+}
