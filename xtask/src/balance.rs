@@ -1,5 +1,6 @@
 //! `cargo xtask balance`.
 
+use std::fs;
 use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
@@ -13,10 +14,11 @@ use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
 
 /// Each row's name, and the arguments that `onigokko sim` takes for it.
-const PLAYERS: [(&str, &str); 6] = [
+const PLAYERS: [(&str, &str); 7] = [
     ("the bot", "--bot"),
     ("it never drives", "--bot --never drives"),
     ("it never moves", "--bot --never moves"),
+    ("it never moves, on the table", "--bot --never moves"),
     ("nobody plays", "--seconds 3600"),
     ("the bot, on easy", "--bot --difficulty easy"),
     ("the bot, on hard", "--bot --difficulty hard"),
@@ -44,9 +46,11 @@ impl Balance {
         println!(
             "| player | nights won | minutes | mean lanterns lost | mean score |\n| --- | --- | --- | --- | --- |"
         );
+        let perched = on_the_table(workspace)?;
         let mut wins = Vec::new();
         for (name, arguments) in PLAYERS {
-            let nights = self.play_all(workspace, arguments)?;
+            let scene = if name.ends_with("on the table") { &perched } else { "shrine" };
+            let nights = self.play_all(workspace, scene, arguments)?;
             let mean =
                 |of: fn(&Night) -> f64| nights.iter().map(of).sum::<f64>() / nights.len() as f64;
             let minutes = || nights.iter().map(|night| night.minutes);
@@ -68,17 +72,18 @@ impl Balance {
         }
         ensure!(wins[0].0 >= 0.9, "the bot must win nine nights in ten, each in 8 to 12 minutes");
         ensure!(wins[1].1 <= 0.6 && wins[2].1 <= 0.6, "driving and moving must both matter");
-        ensure!(wins[3].1 == 0.0, "doing nothing must lose");
+        ensure!(wins[3].1 <= 0.6, "the table must be no refuge");
+        ensure!(wins[4].1 == 0.0, "doing nothing must lose");
         Ok(())
     }
 
-    fn play_all(&self, workspace: &Workspace, arguments: &str) -> Result<Vec<Night>> {
+    fn play_all(&self, workspace: &Workspace, scene: &str, arguments: &str) -> Result<Vec<Night>> {
         let next = AtomicU64::new(1);
         let work = || {
             let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             seeds
                 .take_while(|&seed| seed <= self.seeds)
-                .map(|seed| play(workspace, arguments, seed))
+                .map(|seed| play(workspace, scene, arguments, seed))
                 .collect::<Vec<_>>()
         };
         thread::scope(|scope| {
@@ -92,12 +97,20 @@ impl Balance {
     }
 }
 
-fn play(workspace: &Workspace, arguments: &str, seed: u64) -> Result<Night> {
+/// Writes the shrine with the player starting on its table, and gives the path.
+fn on_the_table(workspace: &Workspace) -> Result<String> {
+    const PLAYER: &str = "kind = \"player\"\n";
+    let shrine = fs::read_to_string(workspace.root.join("assets/scenes/shrine.toml"))?;
+    ensure!(shrine.contains(PLAYER), "the shrine lists no player");
+    let file = workspace.target.join("on-the-table.toml");
+    fs::write(&file, shrine.replace(PLAYER, &format!("{PLAYER}pos = [3.4, 0.91, 0.6]\n")))?;
+    Ok(shell::as_text(&file)?.to_owned())
+}
+
+fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: u64) -> Result<Night> {
     let mut sim = Command::new(game_binary(&workspace.target));
-    sim.args(
-        format!("sim shrine {arguments} --seed {seed} --trace - --trace-every 999999999")
-            .split(' '),
-    );
+    sim.args(["sim", scene])
+        .args(format!("{arguments} --seed {seed} --trace - --trace-every 999999999").split(' '));
     let last: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
     let (game, events) =
         (&last["game"], last["events"].as_array().context("the trace has no events")?);

@@ -1,11 +1,11 @@
 //! `cargo xtask bench-replay`.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::packages::{self, GAME};
 use crate::shell::{self, as_text};
@@ -54,7 +54,35 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         verify()?;
         println!("verified in {:.2} s", started.elapsed().as_secs_f32());
     }
+
+    record(&release, "garden", 3600)?;
+    let folder = workspace.target.join("hour");
+    _ = fs::remove_dir_all(&folder);
+    shell::output(
+        Command::new(&release)
+            .arg("replay")
+            .arg(&recording)
+            .arg("--to-script")
+            .arg(folder.join("hour.toml")),
+    )?;
+    let size = fs::metadata(folder.join("hour.toml"))?.len() as f64 / 1e6;
+    let peak = peak_megabytes(Command::new(&release).arg("test").arg(folder.join("hour.toml")))?;
+    println!("an hour's script is {size:.0} MB, and `test` runs it in {peak:.0} MB");
     Ok(())
+}
+
+/// Runs a command, which must succeed, and gives the most memory that it held.
+fn peak_megabytes(command: &mut Command) -> Result<f64> {
+    let (mut child, mut peak) = (command.spawn()?, 0.0);
+    while child.try_wait()?.is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
+        let kibibytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+        peak = kibibytes.map_or(Ok(peak), |it| it.parse::<f64>().map(|it| it * 1024.0 / 1e6))?;
+        thread::sleep(Duration::from_millis(100));
+    }
+    ensure!(child.wait()?.success(), "`{}` failed", shell::show(command));
+    Ok(peak)
 }
 
 /// A script whose head, hands and sticks move at every tick, and who throws each second.

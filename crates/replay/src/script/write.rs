@@ -18,6 +18,9 @@ pub enum Layout<'a> {
     OneFile(&'a str),
 }
 
+/// Each one's name and bytes.
+type Files = Vec<(String, Vec<u8>)>;
+
 /// The name by which a script finds a model again.
 type ModelName<'a> = &'a dyn Fn(&Measurements) -> String;
 
@@ -26,7 +29,7 @@ pub struct ScriptWriter<'a> {
     model_name: ModelName<'a>,
     /// All that follows `seconds`, so far.
     text: String,
-    files: Vec<(String, Vec<u8>)>,
+    files: Files,
     first_tick: u64,
     before: [String; 13],
     events: BTreeMap<&'static str, u64>,
@@ -85,7 +88,7 @@ impl<'a> ScriptWriter<'a> {
     }
 
     /// Gives the script, and the files to put beside it. An error says why no test could hold the run.
-    pub fn finish(mut self, end: &Sim) -> Result<(String, Vec<(String, Vec<u8>)>), String> {
+    pub fn finish(mut self, end: &Sim) -> Result<(String, Files), String> {
         let seconds = seconds_at(end.tick());
         if end.tick() == self.first_tick {
             return Err("the run has no ticks".into());

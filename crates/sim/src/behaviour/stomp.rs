@@ -4,16 +4,11 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::blows::{IMPACT, RECOVERY};
-use super::follow;
+use super::{flame, follow};
 use crate::activity::State;
 use crate::scene::{Knob, Tune, Unit};
-use crate::space::Body;
+use crate::space::{Body, Reach};
 use crate::{DT, Event, Id, World, player, ticks};
-
-/// Feet this far above the ring's own ground are over it.
-const CREST: f32 = 0.1;
-/// What is higher than this stops the ring, and shelters the player behind it.
-const SHELTER: f32 = 0.3;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Stomp {
@@ -99,15 +94,29 @@ impl Stomp {
         wave.radius += self.speed * DT;
         if !wave.passed && feet.xz().distance(wave.centre.xz()) <= wave.radius {
             wave.passed = true;
-            let knee = Vec3::Y * SHELTER;
-            let is_clear = world.activity(Id::PLAYER).state == State::Airborne
-                || (feet.y - wave.centre.y).abs() > CREST
-                || !world.space.is_in_sight(wave.centre + knee, feet + knee, &[id])
+            // It runs up whatever is no higher than its maker, so a table is no refuge.
+            let height = world.get::<Body>(id).map_or(0.0, |body| body.size.y);
+            let reach = Reach::of_arm(id, wave.centre, height);
+            let has_dodged = world.activity(Id::PLAYER).state == State::Airborne
                 || events.contains(&Event::Teleported { id: Id::PLAYER });
-            if !is_clear {
+            if (feet.y - wave.centre.y).abs() > height {
+                blow_out_a_lantern(world, reach, self.range, events);
+            } else if !has_dodged && world.space.reaches(reach, &world.player_body()) {
                 player::hurt(world, id, events);
             }
         }
         self.wave = self.wave.filter(|wave| wave.radius < self.range);
     }
+}
+
+/// What a shockwave does in place of hurting a player who has left the lanterns for a rooftop.
+fn blow_out_a_lantern(world: &mut World, reach: Reach, range: f32, events: &mut Vec<Event>) {
+    let distance = |&id: &Id| world.pose(id).spot().distance(reach.from.xz());
+    let is_in_reach = |id: &Id| {
+        distance(id) <= range && world.solid(*id).is_some_and(|it| world.space.reaches(reach, &it))
+    };
+    let nearest = flame::that_are(world, true)
+        .filter(is_in_reach)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest.into_iter().for_each(|lantern| flame::set(world, lantern, false, events));
 }

@@ -69,3 +69,15 @@ fn an_oni_that_returns_is_still_of_its_watch() {
         (0, 0)
     );
 }
+
+#[test]
+fn a_shockwave_runs_up_a_table_and_costs_a_player_on_a_tower_a_lantern() {
+    for (height, hurts) in [(0.9, 1), (3.0, 0)] {
+        let perch = format!(
+            "{{ kind = 'block', size = [2, {height}, 2] }}, {{ kind = 'player', pos = [0, {height}, 0] }}"
+        );
+        let mut run = night("speed = 0, stomp = true", &perch);
+        run.until(10.0, |run| run.count(|event| event.kind() == "lantern_out") > 0);
+        assert_eq!(run.count(|event| event.kind() == "hurt"), hurts);
+    }
+}
