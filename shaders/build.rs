@@ -1,4 +1,6 @@
-//! Compiles each module of WGSL files to SPIR-V.
+//! Compiles each entry point of each set of WGSL files to a SPIR-V module of its own.
+//!
+//! Adreno's driver and AMD's for Windows have failed on modules with several.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -25,23 +27,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     for (name, files) in MODULES {
         let files = files.split(' ').map(|file| fs::read_to_string(format!("wgsl/{file}.wgsl")));
-        let words = compile(name, &files.collect::<Result<String, _>>()?)
+        let modules = compile(name, &files.collect::<Result<String, _>>()?)
             .inspect_err(|report| eprintln!("{report}"));
-        fs::write(
-            out.join(format!("{name}.rs")),
-            format!("&{:?}", words.map_err(|_| "a shader is invalid")?),
-        )?;
+        let modules = modules.map_err(|_| "a shader is invalid")?;
+        let listed = modules.iter().map(|(entry, words)| format!("(c{entry:?}, &{words:?}),"));
+        fs::write(out.join(format!("{name}.rs")), format!("&[{}]", listed.collect::<String>()))?;
     }
     Ok(())
 }
 
-fn compile(name: &str, source: &str) -> Result<Vec<u32>, String> {
+fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> {
     let module = naga::front::wgsl::parse_str(source)
         .map_err(|error| error.emit_to_string_with_path(source, name))?;
-    let info =
+    let validate = |module: &naga::Module| {
         Validator::new(ValidationFlags::all(), Capabilities::MULTIVIEW | Capabilities::IMMEDIATES)
-            .validate(&module)
-            .map_err(|error| error.emit_to_string_with_path(source, name))?;
+            .validate(module)
+            .map_err(|error| error.emit_to_string_with_path(source, name))
+    };
+    validate(&module)?;
     // The default flags would flip Y, which the projection already does.
     let options = spv::Options {
         lang_version: (1, 3),
@@ -49,5 +52,11 @@ fn compile(name: &str, source: &str) -> Result<Vec<u32>, String> {
         force_loop_bounding: false,
         ..Default::default()
     };
-    spv::write_vec(&module, &info, &options, None).map_err(|error| error.to_string())
+    let alone = |entry: &naga::EntryPoint| {
+        let mut module = naga::Module { entry_points: vec![entry.clone()], ..module.clone() };
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        let words = spv::write_vec(&module, &validate(&module)?, &options, None);
+        Ok((entry.name.clone(), words.map_err(|error| error.to_string())?))
+    };
+    module.entry_points.iter().map(alone).collect()
 }

@@ -1,6 +1,9 @@
 //! The shaders in `wgsl/`, as validated SPIR-V for Vulkan 1.1.
 #![forbid(unsafe_code)]
 
+/// The name of each, and a module that holds it alone.
+pub type EntryPoints = &'static [(&'static std::ffi::CStr, &'static [u32])];
+
 macro_rules! spirv {
     ($name:literal) => {
         include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"))
@@ -8,18 +11,40 @@ macro_rules! spirv {
 }
 
 /// Works out every instance's joints in the world.
-pub const POSE: &[u32] = spirv!("pose");
+pub const POSE: EntryPoints = spirv!("pose");
 /// Lit, skinned meshes with a colour map at most.
-pub const MESH: &[u32] = spirv!("mesh");
+pub const MESH: EntryPoints = spirv!("mesh");
 /// The same with every map, and morph targets.
-pub const RICH_MESH: &[u32] = spirv!("rich_mesh");
+pub const RICH_MESH: EntryPoints = spirv!("rich_mesh");
 /// Meshes seen from above, for grounding shadows.
-pub const CASTER: &[u32] = spirv!("caster");
+pub const CASTER: EntryPoints = spirv!("caster");
 /// The same with morph targets.
-pub const MORPHED_CASTER: &[u32] = spirv!("morphed_caster");
+pub const MORPHED_CASTER: EntryPoints = spirv!("morphed_caster");
 /// Halves and blurs one level of the shadow map into the next.
-pub const SOFTEN: &[u32] = spirv!("soften");
+pub const SOFTEN: EntryPoints = spirv!("soften");
 /// The sky behind everything, and the veil before it.
-pub const BACKDROP: &[u32] = spirv!("backdrop");
+pub const BACKDROP: EntryPoints = spirv!("backdrop");
 /// Unlit triangles: panels, rays and particles.
-pub const OVERLAY: &[u32] = spirv!("overlay");
+pub const OVERLAY: EntryPoints = spirv!("overlay");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_module_has_one_entry_point() {
+        const HEADER_WORDS: usize = 5;
+        const OP_ENTRY_POINT: u32 = 15;
+        let all = [POSE, MESH, RICH_MESH, CASTER, MORPHED_CASTER, SOFTEN, BACKDROP, OVERLAY];
+        for (name, words) in all.concat() {
+            let next =
+                |&at: &usize| Some(at + (words[at] >> 16) as usize).filter(|&it| it < words.len());
+            let instructions = std::iter::successors(Some(HEADER_WORDS), next);
+            assert_eq!(
+                instructions.filter(|&at| words[at] & 0xffff == OP_ENTRY_POINT).count(),
+                1,
+                "{name:?}"
+            );
+        }
+    }
+}

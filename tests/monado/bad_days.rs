@@ -97,11 +97,31 @@ fn bad_poses_and_unwanted_frames_submit_nothing_and_a_recentring_recentres_the_g
     rig.head = Pose { position: [1.0, 1.6, 0.5], yaw: 70.0, pitch: 0.0 };
     rig.send()?;
     game.until("the head to move", |tick| tick.yaw("head") > 69.0)?;
-    faults.start(Fault::Recentre)?;
+    // STAGE is not the space in use, and LOCAL_FLOOR moves only two seconds after it says so.
+    for space_and_delay in ["3 0", "1000426000 2"] {
+        game.hear_after("faults: recentres", || faults.start(Fault::Recentre(space_and_delay)))?;
+        assert!(game.after(10)?.yaw("head") > 69.0, "{space_and_delay}");
+    }
     let is_turned_on_the_spot = |tick: &Tick| {
         tick.yaw("head").abs() < 0.5 && tick.pos("head").abs_diff_eq(vec3(1.0, 1.6, 0.5), 0.01)
     };
     game.until("the recentring", is_turned_on_the_spot)?;
+    game.leave_headset()
+}
+
+#[test]
+fn a_refused_time_costs_a_frame_and_not_the_session() -> Result<()> {
+    let rig = small_rig()?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
+    for call in ["xrLocateViews", "xrLocateSpace", "xrEndFrame"] {
+        let fault = Fault::TimeInvalid(call);
+        game.hear_after(&format!("refused the time of {call}"), || faults.start(fault))?;
+        faults.end(fault);
+        game.after(20)?;
+    }
+    assert_eq!(game.times_said("playing in ")?, 1);
+    assert!(game.ticks().iter().all(|tick| tick.0["head"]["tracked"] == true));
     game.leave_headset()
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Vec3, vec3};
-use onigokko_rig::{Axis, Button, Pose};
+use onigokko_rig::{Axis, Button, Fault, Pose};
 
 use crate::game::{Game, small_rig};
 
@@ -40,13 +40,13 @@ fn a_controllers_stick_and_then_a_hot_plugged_gamepad_drive_the_car() -> Result<
         assert_stops(&mut game)?;
     }
 
-    // Steam Input shows one pad as two.
-    let mut pads = Vec::new();
-    for _ in 0..2 {
-        game.hear_after("gamepad connected", || rig.plug_gamepad().map(|pad| pads.push(pad)))?;
-    }
+    // Steam Input shows one pad as two, and both come at once.
+    let mut pads = [rig.plug_gamepad()?, rig.plug_gamepad()?];
+    game.until_said("gamepad connected", 4)?;
     pads.iter_mut().try_for_each(|pad| pad.set(Axis::LeftY, -0.575))?;
     assert!(driving(&mut game)?.abs_diff_eq(vec3(0.0, 0.0, 0.15), 0.005));
+    drop(pads);
+    assert_stops(&mut game)?;
     game.leave_headset()
 }
 
@@ -80,7 +80,7 @@ fn controllers_walk_turn_jump_throw_and_drive_while_gripping() -> Result<()> {
             && later.is("car", "idle")
     );
 
-    rig.left.squeeze = 1.0;
+    rig.left.squeeze = 0.45;
     rig.send()?;
     assert!(driving(&mut game)?.length() > 0.29);
     rig.left.active = false;
@@ -97,6 +97,18 @@ fn controllers_walk_turn_jump_throw_and_drive_while_gripping() -> Result<()> {
     rig.right.trigger = 0.0;
     rig.send()?;
     game.until_event("thrown")?;
+    game.leave_headset()
+}
+
+#[test]
+fn touchs_y_pauses() -> Result<()> {
+    let mut rig = small_rig()?;
+    let faults = rig.faults()?;
+    faults.start(Fault::OnlyProfiles("touch_controller"))?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
+    game.after(10)?;
+    rig.left.b = true;
+    game.hear_after("Paused", || rig.send())?;
     game.leave_headset()
 }
 

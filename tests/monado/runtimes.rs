@@ -53,13 +53,9 @@ fn all_that_is_offered_is_used_and_every_profile_that_monado_knows_is_accepted()
     let (game, [left, right]) =
         show_the_card(&rig, &[Fault::WideMask, Fault::AlphaBlending], "", &["--passthrough"])?;
     assert!(left.y < right.y - 8.0, "the mask must hide the card's lower half: {left} {right}");
-    let reports = [
-        "frame one swapchain, depth, blended",
-        "refresh rate 90",
-        "timeline semaphores true",
-        "space LOCAL_FLOOR",
-    ];
-    assert_said(&game, &reports, &["refused"]);
+    let reports =
+        ["frame one swapchain, depth, blended", "timeline semaphores true", "space LOCAL_FLOOR"];
+    assert_said(&game, &reports, &["refused", "refresh rate"]);
     assert!(game.times_said("took the bindings")? >= 11);
     game.leave_headset()
 }
@@ -80,6 +76,16 @@ fn settings_turn_each_extra_off_and_give_each_eye_a_swapchain() -> Result<()> {
         &["frame two swapchains, no depth, opaque", "refresh rate 120", "width 192", "space STAGE"],
         &[],
     );
+    game.leave_headset()
+}
+
+#[test]
+fn steam_vr_gets_a_swapchain_for_each_eye_with_no_setting() -> Result<()> {
+    let rig = plain_rig()?;
+    let (game, [left, right]) =
+        show_the_card(&rig, &[Fault::RuntimeName("SteamVR/OpenXR")], "", &[])?;
+    assert!(left.x > right.x + 10.0, "{left} {right}");
+    assert_said(&game, &["frame two swapchains, depth"], &["one swapchain"]);
     game.leave_headset()
 }
 
@@ -175,6 +181,9 @@ fn doctor_tells_a_ready_machine_from_no_headset_and_from_a_stopped_runtime() -> 
     faults.start(Fault::NoHeadset)?;
     let (status, checks) = examine(&rig)?;
     assert_eq!((status, passed(&checks).join(" ")), (Some(1), "loader runtime vulkan".into()));
+    faults.start(Fault::SystemHangs)?;
+    let (status, checks) = examine(&rig)?;
+    assert_eq!((status, &checks[2]["detail"]), (Some(1), &"no answer in 20s".into()));
     rig.kill_runtime();
     let (_, checks) = examine(&rig)?;
     assert!(

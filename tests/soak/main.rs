@@ -77,7 +77,7 @@ fn afflict(rig: &mut Rig, faults: &Faults, game: &mut Game, random: &mut Random)
         Fault::HeadLost,
         Fault::HeadZeroed,
         Fault::ControllersLost,
-        Fault::Recentre,
+        Fault::Recentre("1000426000 0"),
         Fault::Pinch,
     ];
     match random.range(0.0..11.0) as usize {

@@ -11,23 +11,25 @@ use crate::{BindLayout, Gpu, Pass, Result};
 /// The room for push constants that every device has.
 pub(crate) const PUSH_BYTES: u32 = 128;
 
-pub struct Shader(Owned<vk::ShaderModule>);
+/// Entry points that belong together, each in a module of its own.
+pub struct Shader(Vec<(&'static CStr, Owned<vk::ShaderModule>)>);
 
 impl Shader {
     /// # Safety
-    /// `spirv` must be a valid module for Vulkan 1.1, and may be used only in pipelines whose
-    /// layout, pass and vertex attributes match what its entry points declare.
-    pub unsafe fn new(gpu: &Gpu, spirv: &[u32]) -> Result<Self> {
-        // SAFETY: as the caller promises.
-        let raw = unsafe {
-            gpu.device()
-                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(spirv), None)
-        }?;
-        Ok(Self(Owned::new(gpu, raw)))
+    /// Each must be a valid module for Vulkan 1.1 with that entry point, and may be used only in
+    /// pipelines whose layout, pass and vertex attributes match what it declares.
+    pub unsafe fn new(gpu: &Gpu, entry_points: &[(&'static CStr, &[u32])]) -> Result<Self> {
+        let module = |&(name, spirv): &(_, &[u32])| {
+            let info = vk::ShaderModuleCreateInfo::default().code(spirv);
+            // SAFETY: as the caller promises.
+            Ok((name, Owned::new(gpu, unsafe { gpu.device().create_shader_module(&info, None) }?)))
+        };
+        entry_points.iter().map(module).collect::<Result<_>>().map(Self)
     }
 
     fn stage<'a>(&self, stage: Stage, entry: &'a CStr) -> vk::PipelineShaderStageCreateInfo<'a> {
-        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(*self.0).name(entry)
+        let (_, module) = self.0.iter().find(|it| it.0 == entry).expect("the entry point exists");
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(**module).name(entry)
     }
 }
 
@@ -83,6 +85,7 @@ impl PipelineLayout {
 
     pub fn compute(&self, shader: &Shader, entry: &CStr) -> Result<Pipeline> {
         let info = vk::ComputePipelineCreateInfo::default()
+            .flags(self.0.gpu.pipeline_flags())
             .stage(shader.stage(Stage::COMPUTE, entry))
             .layout(**self.0);
         // SAFETY: `Shader::new`'s caller promised that the shader matches.
@@ -144,6 +147,7 @@ impl PipelineLayout {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let info = vk::GraphicsPipelineCreateInfo::default()
+            .flags(self.0.gpu.pipeline_flags())
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)

@@ -87,6 +87,7 @@ pub(crate) struct NewDevice {
     pub timestamp_bits: u32,
     pub anisotropy: bool,
     pub resolves_depth: bool,
+    pub has_statistics: bool,
 }
 
 impl Instance {
@@ -152,6 +153,15 @@ impl Instance {
             names.push(timeline_name.as_ptr());
             info = info.push_next(&mut timeline);
         }
+        let statistics_name = ash::khr::pipeline_executable_properties::NAME;
+        let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+        let has_statistics = required.contains(&statistics_name);
+        if has_statistics && !offers(statistics_name) {
+            return Err(Error::Unsupported("VK_KHR_pipeline_executable_properties"));
+        } else if has_statistics {
+            info = info.push_next(&mut statistics);
+        }
 
         let handle = provider.create_device(
             &self.entry,
@@ -170,6 +180,7 @@ impl Instance {
             timestamp_bits,
             anisotropy,
             resolves_depth,
+            has_statistics,
         })
     }
 }

@@ -23,9 +23,10 @@ Controls:
   throw, bell   right, left trigger      RT, X                  left, right click
   jump          right A                  A                      space
   drive         left grip + left stick   d-pad                  arrow keys
-  menu          menu (left B on Index)   Start                  Escape
+  menu          menu, or left Y or B     Start                  Escape
 
-Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing.";
+Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
+130 a check was interrupted.";
 
 /// A game of tag with oni, for OpenXR headsets: keep five lanterns lit until sunrise. With no command, it plays.
 #[derive(Parser)]

@@ -211,6 +211,9 @@ pub struct Doctor {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Instead, build every shader pipeline, and print what the driver's compiler made of each
+    #[arg(long)]
+    pub shaders: bool,
 }
 
 #[derive(Args)]

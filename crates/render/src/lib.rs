@@ -18,6 +18,7 @@ mod pipelines;
 mod plan;
 mod renderer;
 mod shadow;
+mod statistics;
 mod targets;
 mod view;
 
@@ -28,5 +29,6 @@ pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
 pub use plan::{Assets, Load, ModelId, Planner};
 pub use renderer::{GpuTimes, Output, Renderer, Target};
+pub use statistics::pipeline_statistics;
 pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};

@@ -173,6 +173,43 @@ impl Pipelines {
         Ok(())
     }
 
+    /// Prepares every style, and gives every pipeline with its name.
+    pub fn all(&mut self, color_pass: &Pass) -> Result<Vec<(String, &Pipeline)>> {
+        let mut styles = Vec::new();
+        for detail in [Detail::Plain, Detail::Rich] {
+            for cover in [Cover::Opaque, Cover::Masked, Cover::Blended] {
+                styles.extend([false, true].map(|double_sided| MeshStyle {
+                    detail,
+                    cover,
+                    double_sided,
+                }));
+            }
+        }
+        styles.iter().try_for_each(|&style| self.prepare(style, color_pass))?;
+        let Self {
+            pose,
+            caster,
+            morphed_caster,
+            soften,
+            mesh_shaders: _,
+            meshes,
+            sky,
+            veil,
+            overlay,
+            on_top,
+            hidden,
+        } = &*self;
+        macro_rules! named {
+            ($($it:ident)*) => { [$((stringify!($it).to_owned(), $it)),*] };
+        }
+        let meshes = styles.into_iter().map(|style @ MeshStyle { detail, cover, double_sided }| {
+            let sides = if double_sided { " double-sided" } else { "" };
+            (format!("{detail:?} {cover:?}{sides} mesh").to_lowercase(), &meshes[&style])
+        });
+        let others = named!(pose caster morphed_caster soften sky veil overlay on_top hidden);
+        Ok(others.into_iter().chain(meshes).collect())
+    }
+
     /// # Panics
     /// If the style was not prepared.
     pub fn mesh(&self, style: MeshStyle) -> &Pipeline {

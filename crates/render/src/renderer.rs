@@ -18,6 +18,8 @@ use crate::targets::Targets;
 use crate::{Assets, DEPTH_FORMAT, DrawList, Fov, Load, ModelId, OverlayVertex, Planner, View};
 
 const FRAMES_IN_FLIGHT: usize = 2;
+/// Pixels that are drawn past the edges of a shrunken picture, where a compositor's filter reads too.
+const BORDER: u32 = 4;
 
 /// The kind of image that a renderer draws to.
 #[derive(Debug, Clone, Copy)]
@@ -30,6 +32,14 @@ pub struct Output {
     pub keeps_depth: bool,
     /// The layout that its owner wants it back in.
     pub afterwards: vk::ImageLayout,
+}
+
+impl Output {
+    pub(crate) fn pass(self, gpu: &Gpu) -> Result<Pass> {
+        let Self { format, views, keeps_depth, afterwards } = self;
+        let depth = Some(DEPTH_FORMAT);
+        Pass::new(gpu, PassSpec { views, format, depth, keeps_depth, clear: false, afterwards })
+    }
 }
 
 pub enum Target<'a> {
@@ -97,21 +107,8 @@ impl Assets for Renderer {
 }
 
 impl Renderer {
-    pub fn new(
-        gpu: &Gpu,
-        Output { format, views, keeps_depth, afterwards }: Output,
-    ) -> Result<Self> {
-        let pass = Pass::new(
-            gpu,
-            PassSpec {
-                views,
-                format,
-                depth: Some(DEPTH_FORMAT),
-                keeps_depth,
-                clear: false,
-                afterwards,
-            },
-        )?;
+    pub fn new(gpu: &Gpu, output: Output) -> Result<Self> {
+        let pass = output.pass(gpu)?;
         let layouts = Layouts::new(gpu)?;
         let shadow = ShadowMap::new(gpu, &layouts)?;
         let frames = (0..FRAMES_IN_FLIGHT)
@@ -158,7 +155,7 @@ impl Renderer {
         self.gpu.wait_for(self.frames[0].submission)
     }
 
-    /// Submits a frame, and does not wait for it. Gives the size of the part that it draws to.
+    /// Submits a frame, and does not wait for it. Gives the size of the part that shows `views`.
     ///
     /// # Panics
     /// If `views` are not as many as the [`Output`] said.
@@ -176,7 +173,10 @@ impl Renderer {
         };
         let area =
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
-        self.planner.plan(list, views, area);
+        let drawn = [0, 1].map(|axis| (area[axis] + BORDER).min(color.size()[axis]));
+        let widened = [views[0], views[views.len() - 1]]
+            .map(|view| View { fov: view.fov.extended(area, drawn), ..view });
+        self.planner.plan(list, if drawn == area { views } else { &widened[..views.len()] }, drawn);
         self.upload(list)?;
 
         let framebuffer = self.targets.framebuffer(&self.gpu, &self.pass, color, depth)?;
@@ -196,7 +196,7 @@ impl Renderer {
                 [
                     &|it| passes.pose(it),
                     &|it| self.shadow.record(it, &self.pipelines.soften, |it| passes.casters(it)),
-                    &|it| it.pass_within(&self.pass, framebuffer, area, |it| passes.color(it)),
+                    &|it| it.pass_within(&self.pass, framebuffer, drawn, |it| passes.color(it)),
                 ],
             )
         };

@@ -27,6 +27,18 @@ impl Fov {
         (point - middle) / half
     }
 
+    /// The same pixels as at the size `from`, and more to the right and below, up to the size `to`.
+    pub(crate) fn extended(self, from: [u32; 2], to: [u32; 2]) -> Self {
+        let further = |first: f32, last: f32, axis: usize| {
+            (first.tan() + (last.tan() - first.tan()) * to[axis] as f32 / from[axis] as f32).atan()
+        };
+        Self {
+            right: further(self.left, self.right, 0),
+            down: further(self.up, self.down, 1),
+            ..self
+        }
+    }
+
     /// Square pixels, with `vertical` radians from top to bottom.
     pub fn symmetric(vertical: f32, [width, height]: [u32; 2]) -> Self {
         let right = ((vertical / 2.0).tan() * width as f32 / height as f32).atan();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use openxr as xr;
 
-use crate::profiles::{PROFILES, Profile, TOUCH};
+use crate::profiles::{PROFILES, Profile, SQUEEZE_FORCE, TOUCH};
 use crate::{Pose, Result, Skeleton, locate};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
@@ -27,9 +27,13 @@ pub struct Controller {
     pub stick: Vec2,
     pub trigger: f32,
     pub squeeze: f32,
+    /// `squeeze` is a force, of which a firm grip gives under a half.
+    pub squeezes_by_force: bool,
     pub primary: bool,
     pub secondary: bool,
     pub menu: bool,
+    /// The runtime may keep the pair's one menu button for itself.
+    pub may_lose_its_menu: bool,
     pub has_enough_buttons: bool,
     pub labels: Labels,
     /// It is a hand with nothing in it, whose trigger is a pinch.
@@ -92,7 +96,11 @@ impl Actions {
             )?,
             squeeze: set.create_action("squeeze", "Hold to drive (left)", &paths)?,
             primary: set.create_action("primary", "Jump (right)", &paths)?,
-            secondary: set.create_action("secondary", "Recall the car (right)", &paths)?,
+            secondary: set.create_action(
+                "secondary",
+                "Pause (left), recall the car (right)",
+                &paths,
+            )?,
             menu: set.create_action("menu", "Pause", &paths)?,
             haptic: set.create_action("haptic", "Pulse", &paths)?,
         };
@@ -175,6 +183,8 @@ impl Actions {
             primary: inputs.primary.state(session, hand.path)?.current_state,
             secondary: inputs.secondary.state(session, hand.path)?.current_state,
             menu: inputs.menu.state(session, hand.path)?.current_state,
+            squeezes_by_force: profile.is_some_and(|it| it.squeeze == Some(SQUEEZE_FORCE)),
+            may_lose_its_menu: profile.is_some_and(Profile::may_lose_its_menu),
             is_bare: profile.is_some_and(|profile| profile.is_bare),
             skeleton: None,
             has_enough_buttons: profile.is_none_or(Profile::has_enough_buttons),

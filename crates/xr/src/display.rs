@@ -9,13 +9,16 @@ use crate::Result;
 use crate::locate::check;
 use crate::runtime::STEREO;
 
-/// Asks for the rate that is nearest to `hertz`.
-pub(crate) fn request_rate(session: &xr::Session<xr::Vulkan>, hertz: f32) {
-    try_rate(session, hertz)
+/// What a request gives for the runtime's own choice.
+const NO_PREFERENCE: f32 = 0.0;
+
+/// Asks for the fastest rate, or takes that back.
+pub(crate) fn request_rate(session: &xr::Session<xr::Vulkan>, fastest: bool) {
+    try_rate(session, fastest)
         .unwrap_or_else(|error| tracing::debug!("the refresh rate stays as it is: {error}"));
 }
 
-fn try_rate(session: &xr::Session<xr::Vulkan>, hertz: f32) -> Result<()> {
+fn try_rate(session: &xr::Session<xr::Vulkan>, fastest: bool) -> Result<()> {
     let Some(extension) = session.instance().exts().fb_display_refresh_rate else { return Ok(()) };
     let (enumerate, mut count) = (extension.enumerate_display_refresh_rates, 0);
     // SAFETY: the session is alive, and with no room nothing is written but the count.
@@ -23,11 +26,7 @@ fn try_rate(session: &xr::Session<xr::Vulkan>, hertz: f32) -> Result<()> {
     let mut rates = vec![0.0; count as usize];
     // SAFETY: as above, and `rates` has the room that the call is told of.
     check(unsafe { enumerate(session.as_raw(), count, &mut count, rates.as_mut_ptr()) })?;
-    let Some(rate) =
-        rates.into_iter().min_by(|a, b| (a - hertz).abs().total_cmp(&(b - hertz).abs()))
-    else {
-        return Ok(());
-    };
+    let rate = rates.into_iter().filter(|_| fastest).fold(NO_PREFERENCE, f32::max);
     tracing::debug!("asking for {rate} Hz");
     // SAFETY: the session is alive.
     check(unsafe { (extension.request_display_refresh_rate)(session.as_raw(), rate) })

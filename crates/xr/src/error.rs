@@ -16,6 +16,9 @@ pub enum Error {
     Unsupported(&'static str),
     #[error("the OpenXR runtime has stopped or lost the headset")]
     Lost,
+    /// It concerns one call, so the next frame may well be fine.
+    #[error("the OpenXR runtime refused the frame's time")]
+    TimeInvalid,
     #[error("an OpenXR call failed: {0}")]
     Call(sys::Result),
     #[error(transparent)]
@@ -28,6 +31,7 @@ impl From<sys::Result> for Error {
             sys::Result::ERROR_INSTANCE_LOST | sys::Result::ERROR_SESSION_LOST => Self::Lost,
             sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE
             | sys::Result::ERROR_FORM_FACTOR_UNSUPPORTED => Self::NoHeadset,
+            sys::Result::ERROR_TIME_INVALID => Self::TimeInvalid,
             other => Self::Call(other),
         }
     }

@@ -9,6 +9,9 @@ use openxr::{self as xr, sys};
 use crate::swapchain::{Swapchain, Swapchains};
 use crate::{Controller, Depth, Error, Headset, Pose, Result, Side, locate};
 
+/// The metres that a depth of 0 is said to be. It is infinity, which Virtual Desktop may not take.
+const FARTHEST: f32 = 100_000.0;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Eye {
     pub pose: Pose,
@@ -58,7 +61,7 @@ impl<'a> Frame<'a> {
     /// True in the first frame after the user has had the runtime recentre them.
     pub fn take_recentring(&mut self) -> bool {
         let now = self.state.predicted_display_time.as_nanos();
-        self.headset.recentring.take_if(|time| time.as_nanos() <= now).is_some()
+        self.headset.recentrings.extract_if(.., |time| time.as_nanos() <= now).count() > 0
     }
 
     /// Left and right; `None` for one that is absent or asleep. A bare hand needs the `head`.
@@ -104,7 +107,7 @@ impl<'a> Frame<'a> {
                 sub_image: depth.eye(eye, area).into_raw(),
                 min_depth: 0.0,
                 max_depth: 1.0,
-                near_z: f32::INFINITY,
+                near_z: FARTHEST,
                 far_z: near,
             })
         });
@@ -133,14 +136,21 @@ impl<'a> Frame<'a> {
             .layer_flags(flags)
             .space(play_space)
             .views(&views);
-        Ok(gpu
-            .with_queue(|| stream.end(self.state.predicted_display_time, *blend_mode, &[&layer]))
-            .map_err(Error::from)?)
+        let time = self.state.predicted_display_time;
+        Ok(ended(gpu.with_queue(|| stream.end(time, *blend_mode, &[&layer])))?)
     }
 
     /// Ends the frame with nothing to show.
     pub fn skip(self) -> Result<()> {
         let Headset { stream, blend_mode, gpu, .. } = self.headset;
-        Ok(gpu.with_queue(|| stream.end(self.state.predicted_display_time, *blend_mode, &[]))?)
+        ended(gpu.with_queue(|| stream.end(self.state.predicted_display_time, *blend_mode, &[])))
+    }
+}
+
+/// A frame whose time is refused is dropped when the next one begins.
+fn ended(result: xr::Result<()>) -> Result<()> {
+    match result {
+        Err(sys::Result::ERROR_TIME_INVALID) => Ok(()),
+        result => Ok(result?),
     }
 }

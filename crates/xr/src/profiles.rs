@@ -29,6 +29,11 @@ impl Profile {
         self.stick.is_some() && self.primary[1].is_some() && self.secondary[1].is_some()
     }
 
+    /// Whether its only menu button is one that SteamVR keeps for its dashboard.
+    pub fn may_lose_its_menu(&self) -> bool {
+        self.menu == TOUCH.menu
+    }
+
     pub fn labels(&self, side: Side) -> Labels {
         let label = |path: Option<&'static str>| match path
             .and_then(|path| path.split('/').next())
@@ -53,6 +58,7 @@ impl Profile {
     }
 }
 
+pub(crate) const SQUEEZE_FORCE: &str = "squeeze/force";
 const MENU_ON_BOTH: [Option<&str>; 2] = [Some("menu/click"); 2];
 
 pub(crate) const TOUCH: Profile = Profile {
@@ -102,6 +108,8 @@ pub(crate) const PROFILES: [Profile; 12] = [
     // This and the next have no menu button, so the left secondary one serves.
     Profile {
         name: "valve/index_controller",
+        // Its `value` is a touch sensor, which a hand that merely holds it turns full on.
+        squeeze: Some(SQUEEZE_FORCE),
         primary: [Some("a/click"); 2],
         secondary: [None, Some("b/click")],
         menu: [Some("b/click"), None],

@@ -32,10 +32,11 @@ pub struct Wants {
     pub passthrough: bool,
     /// Times the width and height that the runtime recommends.
     pub render_scale: f32,
-    pub refresh_rate: f32,
+    /// Otherwise the rate is the one that the user chose in the runtime.
+    pub fastest_refresh: bool,
     pub depth: Option<Depth>,
     pub visibility_mask: bool,
-    /// For a runtime that mishandles the second layer of an array.
+    /// Even on a runtime that is not known to mishandle the second layer of an array.
     pub swapchain_an_eye: bool,
 }
 
@@ -56,8 +57,9 @@ pub struct Headset {
     pub(crate) session: xr::Session<xr::Vulkan>,
     pub(crate) gpu: Gpu,
     pub(crate) wants: Wants,
-    /// When the runtime's next recentring takes effect.
-    pub(crate) recentring: Option<xr::Time>,
+    /// When each recentring that the runtime has announced takes effect.
+    pub(crate) recentrings: Vec<xr::Time>,
+    play_space_type: xr::ReferenceSpaceType,
     mask_is_new: bool,
     waiter: xr::FrameWaiter,
     events: xr::EventDataBuffer,
@@ -88,7 +90,10 @@ impl Headset {
         let wanted =
             [Blend::ALPHA_BLEND, Blend::OPAQUE].into_iter().skip(usize::from(!wants.passthrough));
         let blend_mode = wanted.chain(modes.first().copied()).find(|mode| modes.contains(mode));
-        display::request_rate(&session, wants.refresh_rate);
+        if wants.fastest_refresh {
+            display::request_rate(&session, true);
+        }
+        let (play_space, play_space_type) = space::create(&session)?;
         let tracks_hands = system.enabled.ext_hand_tracking
             && system.instance.supports_hand_tracking(system.id)?;
         let hands = tracks_hands.then(|| {
@@ -99,13 +104,14 @@ impl Headset {
             swapchains: Swapchains::new(&system, &session, &gpu, wants)?,
             actions: Actions::attach(&session, system.enabled.clone())?,
             hands: hands.and_then(|hands| hands.ok()),
-            play_space: space::create(&session)?,
+            play_space,
+            play_space_type,
             stream,
             blend_mode: blend_mode.ok_or(Error::Unsupported("any blend mode"))?,
             session,
             gpu,
             wants,
-            recentring: None,
+            recentrings: Vec::new(),
             mask_is_new: true,
             waiter,
             events: xr::EventDataBuffer::new(),
@@ -146,8 +152,10 @@ impl Headset {
 
     /// Takes all of `wants` but `passthrough`. Nothing may still hold a view of the old images.
     pub fn change(&mut self, wants: Wants) -> Result<()> {
+        if wants.fastest_refresh != self.wants.fastest_refresh {
+            display::request_rate(&self.session, wants.fastest_refresh);
+        }
         (self.wants, self.mask_is_new) = (wants, true);
-        display::request_rate(&self.session, wants.refresh_rate);
         self.swapchains = Swapchains::new(&self.system, &self.session, &self.gpu, wants)?;
         Ok(())
     }
@@ -168,7 +176,9 @@ impl Headset {
                 xr::Event::SessionStateChanged(change) => change.state(),
                 xr::Event::InstanceLossPending(_) => State::LOSS_PENDING,
                 xr::Event::ReferenceSpaceChangePending(change) => {
-                    self.recentring = Some(change.change_time());
+                    if change.reference_space_type() == self.play_space_type {
+                        self.recentrings.push(change.change_time());
+                    }
                     continue;
                 }
                 xr::Event::VisibilityMaskChangedKHR(_) => {

@@ -8,9 +8,9 @@ use crate::Result;
 const ASSUMED_EYE_HEIGHT: f32 = 1.6;
 
 /// The best space with its origin on the floor: LOCAL_FLOOR, else STAGE, else LOCAL lowered.
-pub(crate) fn create(session: &xr::Session<xr::Vulkan>) -> Result<xr::Space> {
+pub(crate) fn create(session: &xr::Session<xr::Vulkan>) -> Result<(xr::Space, Type)> {
     let (kind, origin) = choose(&session.enumerate_reference_spaces()?);
-    Ok(session.create_reference_space(kind, origin)?)
+    Ok((session.create_reference_space(kind, origin)?, kind))
 }
 
 fn choose(offered: &[Type]) -> (Type, xr::Posef) {

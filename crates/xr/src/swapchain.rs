@@ -69,8 +69,11 @@ impl Swapchains {
         });
 
         let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
-        let color = match Swapchain::new(session, gpu, spec, wants.swapchain_an_eye) {
-            Err(error) if !wants.swapchain_an_eye => {
+        // SteamVR reads an array's second layer in the wrong layout: ValveSoftware/openvr#1822.
+        let is_steam_vr = system.instance.properties()?.runtime_name.starts_with("SteamVR");
+        let one_an_eye = wants.swapchain_an_eye || is_steam_vr;
+        let color = match Swapchain::new(session, gpu, spec, one_an_eye) {
+            Err(error) if !one_an_eye => {
                 tracing::info!(
                     "using a swapchain for each eye, since one for both was refused: {error}"
                 );

@@ -1,10 +1,23 @@
 //! What goes wrong from frame to frame, and what the program submits.
 
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::{slice, thread};
 
 use openxr_sys as xr;
 
-use crate::{is_on, life, report, wrappers};
+use crate::{is_on, life, report, words, wrappers};
+
+/// Of the latest frame, in nanoseconds.
+pub static DISPLAY_TIME: AtomicI64 = AtomicI64::new(1);
+
+/// `result`, unless the fault names this call.
+fn unless_time_is_refused(call: &str, result: xr::Result) -> xr::Result {
+    if !words("time-invalid").is_some_and(|calls| calls.iter().any(|it| it == call)) {
+        return result;
+    }
+    report("refused the time of", call.into());
+    xr::Result::ERROR_TIME_INVALID
+}
 
 wrappers! {
     c"xrWaitFrame" fn wait_frame(session: xr::Session, info: *const xr::FrameWaitInfo, state: *mut xr::FrameState) |real| {
@@ -16,6 +29,7 @@ wrappers! {
             thread::park();
         }
         let result = real(session, info, state);
+        DISPLAY_TIME.store((*state).predicted_display_time.as_nanos(), Ordering::Relaxed);
         if is_on("should-not-render") {
             (*state).should_render = false.into();
         }
@@ -37,7 +51,7 @@ wrappers! {
         if is_on("head-zeroed") {
             slice::from_raw_parts_mut(views, capacity as usize).iter_mut().for_each(|view| view.pose = xr::Posef::default());
         }
-        result
+        unless_time_is_refused("xrLocateViews", result)
     }
 
     c"xrLocateSpace" fn locate_space(space: xr::Space, base: xr::Space, time: xr::Time, out: *mut xr::SpaceLocation) |real| {
@@ -45,7 +59,7 @@ wrappers! {
         if is_on("controllers-lost") {
             ((*out).location_flags, (*out).pose) = (xr::SpaceLocationFlags::EMPTY, xr::Posef::IDENTITY);
         }
-        result
+        unless_time_is_refused("xrLocateSpace", result)
     }
 
     /// Monado's hands curl their fingers, but never far enough to pinch.
@@ -74,7 +88,8 @@ wrappers! {
     c"xrEndFrame" fn end_frame(session: xr::Session, info: *const xr::FrameEndInfo) |real| {
         let info = *info;
         report("frame", if info.layer_count == 0 { "empty".into() } else { describe(&info) });
-        real(session, &xr::FrameEndInfo { environment_blend_mode: xr::EnvironmentBlendMode::OPAQUE, ..info })
+        let result = real(session, &xr::FrameEndInfo { environment_blend_mode: xr::EnvironmentBlendMode::OPAQUE, ..info });
+        unless_time_is_refused("xrEndFrame", result)
     }
 }
 
@@ -91,7 +106,11 @@ unsafe fn describe(info: &xr::FrameEndInfo) -> String {
         } else {
             "two swapchains"
         },
-        if left.next.is_null() { "no depth" } else { "depth" },
+        match left.next.cast::<xr::CompositionLayerDepthInfoKHR>().as_ref() {
+            None => "no depth",
+            Some(depth) if depth.near_z.is_finite() && depth.far_z.is_finite() => "depth",
+            Some(_) => "infinite depth",
+        },
         if is_blended { "blended" } else { "opaque" },
     )
 }

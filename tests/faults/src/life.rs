@@ -8,7 +8,7 @@ use std::thread;
 
 use openxr_sys::{self as xr, SessionState as State};
 
-use crate::{is_on, take, wrappers};
+use crate::{is_on, report, take, words, wrappers};
 
 /// The real session runs on all the while, and is not told of the stop and the new beginning.
 struct Life {
@@ -72,13 +72,16 @@ wrappers! {
         if life.phase != Phase::Worn {
             return xr::Result::EVENT_UNAVAILABLE;
         }
-        if let Some(session) = life.session.filter(|_| take("recentre")) {
+        if let Some((session, [space, seconds])) = life.session.zip(words("recentre").and_then(|it| <[String; 2]>::try_from(it).ok())) {
+            take("recentre");
+            report("recentres", space.clone());
+            let now = crate::frames::DISPLAY_TIME.load(std::sync::atomic::Ordering::Relaxed);
             *event.cast() = xr::EventDataReferenceSpaceChangePending {
                 ty: xr::EventDataReferenceSpaceChangePending::TYPE,
                 next: null(),
                 session,
-                reference_space_type: xr::ReferenceSpaceType::LOCAL,
-                change_time: time,
+                reference_space_type: xr::ReferenceSpaceType::from_raw(space.parse().unwrap()),
+                change_time: xr::Time::from_nanos(now + seconds.parse::<i64>().unwrap() * 1_000_000_000),
                 pose_valid: false.into(),
                 pose_in_previous_space: xr::Posef::IDENTITY,
             };

@@ -32,7 +32,19 @@ unsafe fn path_text(instance: xr::Instance, path: xr::Path) -> String {
 
 wrappers! {
     c"xrGetSystem" fn get_system(instance: xr::Instance, info: *const xr::SystemGetInfo, system: *mut xr::SystemId) |real| {
+        while is_on("system-hangs") {
+            std::thread::park();
+        }
         if is_on("no-headset") { xr::Result::ERROR_FORM_FACTOR_UNAVAILABLE } else { real(instance, info, system) }
+    }
+
+    c"xrGetInstanceProperties" fn properties(instance: xr::Instance, out: *mut xr::InstanceProperties) |real| {
+        let result = real(instance, out);
+        if let Some(name) = words("runtime-name") {
+            (*out).runtime_name.fill(0);
+            (*out).runtime_name.iter_mut().zip(name.join(" ").bytes()).for_each(|(to, byte)| *to = byte as _);
+        }
+        result
     }
 
     /// It always understates the newest Vulkan that it works with.

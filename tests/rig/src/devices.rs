@@ -32,7 +32,7 @@ pub struct Controller {
     pub velocity: [f32; 3],
     /// From 0 to 1.
     pub trigger: f32,
-    /// From 0 to 1.
+    /// The force of the grip, from 0 to 1.
     pub squeeze: f32,
     /// Right and up, each from −1 to 1.
     pub stick: [f32; 2],

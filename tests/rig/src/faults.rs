@@ -13,7 +13,7 @@ const LAYER: &str = "XR_APILAYER_ONIGOKKO_faults";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault<'a> {
-    /// Names, with spaces between them; as are the next three lists.
+    /// Names, with spaces between them; as are the next four lists.
     HideExtensions(&'a str),
     /// The bindings of all others are refused.
     OnlyProfiles(&'a str),
@@ -21,7 +21,11 @@ pub enum Fault<'a> {
     OnlySpaces(&'a str),
     /// `VkFormat` numbers.
     OnlyFormats(&'a str),
+    /// The calls that answer `XR_ERROR_TIME_INVALID`.
+    TimeInvalid(&'a str),
+    RuntimeName(&'a str),
     NoHeadset,
+    SystemHangs,
     NoArrays,
     AlphaBlending,
     /// Hides the lower half of the left eye.
@@ -32,7 +36,8 @@ pub enum Fault<'a> {
     OffTheHead,
     /// This and the next happen once.
     LossPending,
-    Recentre,
+    /// An `XrReferenceSpaceType` number, and the whole seconds until it moves.
+    Recentre(&'a str),
     BeginFails,
     WaitHangs,
     DestroyHangs,
@@ -54,6 +59,9 @@ impl Fault<'_> {
             Self::OnlyProfiles(names) => ("only-profiles", names),
             Self::OnlySpaces(numbers) => ("only-spaces", numbers),
             Self::OnlyFormats(numbers) => ("only-formats", numbers),
+            Self::TimeInvalid(calls) => ("time-invalid", calls),
+            Self::RuntimeName(name) => ("runtime-name", name),
+            Self::SystemHangs => ("system-hangs", ""),
             Self::NoHeadset => ("no-headset", ""),
             Self::NoArrays => ("no-arrays", ""),
             Self::AlphaBlending => ("alpha-blending", ""),
@@ -61,7 +69,7 @@ impl Fault<'_> {
             Self::Unfocused => ("unfocused", ""),
             Self::OffTheHead => ("off-the-head", ""),
             Self::LossPending => ("loss-pending", ""),
-            Self::Recentre => ("recentre", ""),
+            Self::Recentre(space_and_delay) => ("recentre", space_and_delay),
             Self::BeginFails => ("begin-fails", ""),
             Self::WaitHangs => ("wait-hangs", ""),
             Self::DestroyHangs => ("destroy-hangs", ""),

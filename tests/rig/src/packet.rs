@@ -50,7 +50,8 @@ impl Packet {
 
     fn controller(&mut self, hand: &Controller) {
         let (angular_velocity, finger_curls, trackpad) = ([0.0; 3], [0.0; 5], [0.0; 3]);
-        let (squeeze_value, squeeze_force) = (hand.squeeze, hand.squeeze);
+        // The touch sensor is full on in any hand that holds the controller.
+        let (squeeze_value, squeeze_force) = (1.0, hand.squeeze);
         self.pose(&hand.pose);
         self.floats(hand.velocity);
         self.floats(angular_velocity);
@@ -132,7 +133,7 @@ mod tests {
 
         let packet = encode(&Pose::default(), None, [&left, &right]);
         assert_floats(&packet, LEFT_OFFSET + 16, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
-        assert_floats(&packet, LEFT_OFFSET + 72, &[0.5, 0.25, 0.25, -1.0, 0.75]);
+        assert_floats(&packet, LEFT_OFFSET + 72, &[0.5, 1.0, 0.25, -1.0, 0.75]);
         let flags = |hand: usize| &packet[hand + 104..][..13];
         assert_eq!(flags(LEFT_OFFSET), [0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 1, 0]);
         assert_eq!(flags(RIGHT_OFFSET), [0, 0, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 0]);

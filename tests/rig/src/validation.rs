@@ -6,8 +6,9 @@
 use anyhow::{Result, ensure};
 
 pub(crate) const OPENXR_LAYER: &str = "XR_APILAYER_LUNARG_core_validation";
-pub(crate) const ENVIRONMENT: [(&str, &str); 5] = [
+pub(crate) const ENVIRONMENT: [(&str, &str); 6] = [
     ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+    ("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true"),
     // Unless told to print, the layer stops as soon as a program has a debug messenger.
     ("VK_KHRONOS_VALIDATION_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG"),
     // Its announcement is an `info`.
@@ -30,7 +31,9 @@ impl Layer {
     /// Whether a program's output shows that this layer was watching it.
     pub fn was_loaded(self, output: &str) -> bool {
         output.contains(match self {
-            Self::Vulkan => "Khronos Validation Layer Active",
+            Self::Vulkan => {
+                "Current Enables: VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION"
+            }
             Self::OpenXr => "Core Validation Layer is initialized",
         })
     }
@@ -75,7 +78,7 @@ mod tests {
     const VULKAN_LOADED: &str = "\
 Validation Information: [ WARNING-CreateInstance-status-message ] | MessageID = 0x23dfd876
 vkCreateInstance(): Khronos Validation Layer Active:
-    Current Enables: None.
+    Current Enables: VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION.
 ";
     const OPENXR_LOADED: &str = "\
 [2026-12-25 05:52:04][VALID_DEBUG|VUID-CoreValidation-Initialize|xrCreateApiLayerInstance]: \

@@ -177,6 +177,9 @@ impl Gatherer<'_, '_> {
         }
         mesh.morphs.sort_by_key(|morph| morph.vertex);
         for ((material, faceted), indices) in self.parts {
+            if material.is_some_and(|index| materials.is_mtoon(index)) {
+                indices.iter().for_each(|&it| mesh.vertices[it as usize].color = glam::Vec4::ONE);
+            }
             let mut material = Material { faceted, ..materials.read(material)?.0 };
             // Converters from FBX mark whole characters as blended, which would show their insides.
             let is_solid = |index: &u32| mesh.vertices[*index as usize].color.w >= 1.0;

@@ -77,6 +77,15 @@ impl<'f, 'r> Materials<'f, 'r> {
         Ok(self.known[&index.value()].clone())
     }
 
+    /// Whether it is VRM's toon shader, which ignores vertex colours. VRM 0.x says so at the root.
+    pub fn is_mtoon(&self, index: Index<json::Material>) -> bool {
+        let (root, index) = (&self.file.root, index.value());
+        let own = root.materials.get(index).and_then(|it| it.extensions.as_ref());
+        let old = root.extensions.as_ref().and_then(|all| all.others.get("VRM"));
+        own.is_some_and(|all| all.others.contains_key("VRMC_materials_mtoon"))
+            || old.is_some_and(|vrm| vrm["materialProperties"][index]["shader"] == "VRM/MToon")
+    }
+
     /// Whether its colour has full alpha everywhere.
     pub fn is_solid(&self, material: &Material) -> bool {
         material.color.w >= 1.0

@@ -117,3 +117,19 @@ fn specular_glossiness_keeps_its_colour() {
     let model = file(&image(ImageFormat::Png, 2), json!({ "extensions": old })).load();
     assert!(material(&model).color_map.is_some() && material(&model).metallic == 0.0);
 }
+
+#[test]
+fn mtoon_of_either_vrm_version_ignores_vertex_colors() {
+    let old = json!({ "VRM": { "materialProperties": [{ "shader": "VRM/MToon" }] } });
+    for (own, root, green) in [
+        (json!({}), json!({}), 0.0),
+        (json!({ "VRMC_materials_mtoon": {} }), json!({}), 1.0),
+        (json!({}), old, 1.0),
+    ] {
+        let mut it = File::triangle();
+        it.primitive()["material"] = json!(it.add("materials", json!({ "extensions": own })));
+        it.primitive()["attributes"]["COLOR_0"] = json!(it.floats(&[[1.0, 0.0, 0.0]; 3]));
+        it.json["extensions"] = root;
+        assert!(it.load().mesh.vertices.iter().all(|vertex| vertex.color.y == green));
+    }
+}

@@ -1,9 +1,13 @@
 //! `onigokko doctor`.
 
 mod advice;
+mod shaders;
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use onigokko_document::is_control;
 use onigokko_gpu::Gpu;
@@ -13,6 +17,12 @@ use serde_json::json;
 use crate::failure::{Failure, Result};
 use crate::input::gamepad::Gamepads;
 use crate::options::Doctor;
+
+/// For each answer. SteamVR starts itself when it is first asked, which takes a while.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// Reports each of its findings. It runs on a thread of its own, since any driver can hang.
+type Examination = fn(&dyn Fn(Finding));
 
 struct Check {
     name: &'static str,
@@ -34,7 +44,10 @@ pub fn help(error: &Error) -> String {
 }
 
 pub fn run(options: &Doctor) -> Result<()> {
-    let checks = examine();
+    if options.shaders {
+        return shaders::run(options.json);
+    }
+    let (checks, has_hung) = examine();
     let is_fine = |check: &Check| matches!(check.finding, Finding::Fine(_));
     let is_ready = checks.iter().all(|check| is_fine(check) || !check.is_required);
     let (mut text, mut objects) = (String::new(), Vec::new());
@@ -56,44 +69,61 @@ pub fn run(options: &Doctor) -> Result<()> {
     (io::stdout().write_all(text.as_bytes()))
         .map_err(|error| Failure::writing(Path::new("the result"), error))
         .or_else(Failure::unless_reader_left)?;
+    if has_hung {
+        // What has hung would hang in its exit handlers too.
+        signal_hook::low_level::exit((!is_ready).into());
+    }
     if is_ready { Ok(()) } else { Err(Failure::Check("a headset cannot be played in yet".into())) }
 }
 
-fn examine() -> [Check; 6] {
-    let mut chain = Vec::new();
-    let mut follow_the_chain = || -> std::result::Result<(), Error> {
-        let loader = Loader::find()?;
-        chain.push(Finding::Fine("found".into()));
-        let runtime = loader.runtime()?;
-        chain.push(Finding::Fine(format!(
-            "{}, with {}",
-            runtime.name()?,
-            runtime.extensions().join(" ")
-        )));
-        let headset = runtime.headset()?;
-        chain.push(Finding::Fine(headset.name()?));
-        chain.push(describe(&headset.create_gpu()?));
-        Ok(())
+/// Also says whether anything hung.
+fn examine() -> ([Check; 6], bool) {
+    let mut has_hung = false;
+    let mut ask = |examination: Examination| {
+        let (found, findings) = mpsc::channel();
+        thread::spawn(move || examination(&|finding| drop(found.send(finding))));
+        let mut all = Vec::new();
+        loop {
+            match findings.recv_timeout(PATIENCE) {
+                Ok(finding) => all.push(finding),
+                Err(RecvTimeoutError::Disconnected) => return all.into_iter(),
+                Err(RecvTimeoutError::Timeout) => {
+                    has_hung = true;
+                    all.push(Finding::Missing(format!("no answer in {PATIENCE:?}"), advice::HUNG));
+                    return all.into_iter();
+                }
+            }
+        }
     };
-    let broken_link = follow_the_chain()
-        .err()
-        .map(|error| Finding::Missing(error.to_string(), advice::of(&error)));
-    let mut chain = chain.into_iter().chain(broken_link);
-    let [loader, runtime, headset] = [(); 3].map(|()| chain.next().unwrap_or(Finding::Unreached));
-    let vulkan = chain.next().unwrap_or_else(|| match Gpu::headless() {
-        Ok(gpu) => describe(&gpu),
-        Err(error) => Finding::Missing(error.to_string(), advice::VULKAN),
+    let mut chain = ask(|found| {
+        if let Err(error) = follow_the_chain(found) {
+            found(Finding::Missing(error.to_string(), advice::of(&error)));
+        }
     });
-    let gamepads = match Gamepads::open().names() {
-        Some(names) if !names.is_empty() => Finding::Fine(names.join(", ")),
-        Some(_) => Finding::Missing("no gamepad is plugged in".into(), advice::GAMEPADS),
-        None => Finding::Missing("gamepads cannot be read".into(), advice::GAMEPADS),
-    };
-    let sound = match onigokko_sound::check_device() {
-        Ok(()) => Finding::Fine("the default output plays".into()),
-        Err(cause) => Finding::Missing(cause, advice::SOUND),
-    };
-    [
+    let mut one = |examination| ask(examination).next().unwrap_or(Finding::Unreached);
+    let [loader, runtime, headset] = [(); 3].map(|()| chain.next().unwrap_or(Finding::Unreached));
+    let vulkan = chain.next().unwrap_or_else(|| {
+        one(|found| {
+            found(match Gpu::headless() {
+                Ok(gpu) => describe(&gpu),
+                Err(error) => Finding::Missing(error.to_string(), advice::VULKAN),
+            })
+        })
+    });
+    let gamepads = one(|found| {
+        found(match Gamepads::open().names() {
+            Some(names) if !names.is_empty() => Finding::Fine(names.join(", ")),
+            Some(_) => Finding::Missing("no gamepad is plugged in".into(), advice::GAMEPADS),
+            None => Finding::Missing("gamepads cannot be read".into(), advice::GAMEPADS),
+        })
+    });
+    let sound = one(|found| {
+        found(match onigokko_sound::check_device() {
+            Ok(()) => Finding::Fine("the default output plays".into()),
+            Err(cause) => Finding::Missing(cause, advice::SOUND),
+        })
+    });
+    let checks = [
         ("loader", true, loader),
         ("runtime", true, runtime),
         ("headset", true, headset),
@@ -101,7 +131,20 @@ fn examine() -> [Check; 6] {
         ("gamepads", false, gamepads),
         ("sound", false, sound),
     ]
-    .map(|(name, is_required, finding)| Check { name, is_required, finding })
+    .map(|(name, is_required, finding)| Check { name, is_required, finding });
+    (checks, has_hung)
+}
+
+/// The loader, the runtime, the headset and its GPU, each of which needs the one before.
+fn follow_the_chain(found: &dyn Fn(Finding)) -> std::result::Result<(), Error> {
+    let loader = Loader::find()?;
+    found(Finding::Fine("found".into()));
+    let runtime = loader.runtime()?;
+    found(Finding::Fine(format!("{}, with {}", runtime.name()?, runtime.extensions().join(" "))));
+    let headset = runtime.headset()?;
+    found(Finding::Fine(headset.name()?));
+    found(describe(&headset.create_gpu()?));
+    Ok(())
 }
 
 fn describe(gpu: &Gpu) -> Finding {

@@ -13,6 +13,8 @@ use crate::store::{HandControl, Role, Settings};
 
 /// A hand's speed, in metres a second, at which it rings the bell.
 const BELL_SWING: f32 = 2.0;
+/// The share of a force sensor's range below which a grip lets go, and that at which it takes hold.
+const GRIP_FORCES: [f32; 2] = [0.1, 0.4];
 
 /// Puts a left and a right thing in the order of [`Role`], and the reverse.
 pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
@@ -45,7 +47,10 @@ impl Controllers {
         let present = by_role(controllers, settings);
         let hands = present.map(Option::unwrap_or_default);
         let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
-        let grips = [0, 1].map(|role| self.grips[role].update(hands[role].squeeze));
+        let grips = [0, 1].map(|role| match hands[role].squeezes_by_force {
+            true => self.grips[role].update_between(hands[role].squeeze, GRIP_FORCES),
+            false => self.grips[role].update(hands[role].squeeze),
+        });
         let is_down = |(role, control): (Role, HandControl)| match control {
             HandControl::Trigger => triggers[role as usize],
             HandControl::Grip => grips[role as usize],
@@ -78,7 +83,11 @@ impl Controllers {
         let wishes = |role: Role, controls: Controls| {
             let own = present[role as usize]?;
             // One hand may have no menu button, and its Recall is on the panel.
-            let toggle = own.menu || settings.one_handed && own.secondary;
+            // Otherwise a button that has no job stands in for one that the runtime may keep.
+            let is_spare = !is_alone
+                && own.may_lose_its_menu
+                && !settings.bindings.uses((role, HandControl::Secondary));
+            let toggle = own.menu || own.secondary && (settings.one_handed || is_spare);
             let menu = MenuButtons {
                 toggle,
                 confirm: own.primary,
@@ -200,6 +209,45 @@ mod tests {
             wishes[0].unwrap().controls.buttons.attack
         });
         assert_eq!(rings, [false, false, false, false, true]);
+    }
+
+    #[test]
+    fn a_force_grip_takes_hold_at_a_firm_squeeze_and_lets_go_only_when_relaxed() {
+        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let drives = [0.3, 0.45, 0.15, 0.05].map(|squeeze| {
+            let left = Controller { squeeze, squeezes_by_force: true, stick: Vec2::Y, ..held() };
+            let sticks = Sticks::new(&settings, true);
+            let wishes = controllers.read(
+                [Some(left), Some(held())],
+                sticks,
+                &settings,
+                Duration::ZERO,
+                &mut Input::default(),
+            );
+            wishes[0].unwrap().controls.drive.y > 0.0
+        });
+        assert_eq!(drives, [false, true, true, false]);
+    }
+
+    #[test]
+    fn touchs_spare_button_pauses_unless_it_has_been_given_a_job() {
+        let pauses = |settings: &Settings| {
+            let both = [Some(Controller { secondary: true, may_lose_its_menu: true, ..held() }); 2];
+            let sticks = Sticks::new(settings, true);
+            let wishes = Controllers::default().read(
+                both,
+                sticks,
+                settings,
+                Duration::ZERO,
+                &mut Input::default(),
+            );
+            by_role(wishes, settings).map(|it| it.unwrap().menu.toggle)
+        };
+        let mut settings = Settings::default();
+        assert_eq!(pauses(&settings), [true, false]);
+        assert_eq!(pauses(&Settings { left_handed: true, ..settings.clone() }), [false, true]);
+        settings.bindings.controllers.bell = (Role::Other, HandControl::Secondary);
+        assert_eq!(pauses(&settings), [false; 2]);
     }
 
     #[test]

@@ -79,6 +79,25 @@ impl Gamepads {
         }
     }
 
+    /// On Linux gilrs takes only one of the plugs and unplugs that come together. So a new one is
+    /// asked how many pads there are, and gilrs is started anew if it has missed any.
+    fn catch_missed_pads(&mut self) {
+        let count = |gilrs: &Gilrs| gilrs.gamepads().count();
+        let probe = GilrsBuilder::new().with_force_feedback(false).add_included_mappings(false);
+        if cfg!(target_os = "linux")
+            && let Some(known) = self.gilrs.as_ref().map(count)
+            && probe.build().is_ok_and(|probe| count(&probe) != known)
+            && let Some(gilrs) = connect(self.rumbles.is_some())
+        {
+            for (_, pad) in gilrs.gamepads().skip(known) {
+                tracing::info!("gamepad connected: {}", pad.name());
+            }
+            self.gilrs = Some(gilrs);
+            self.rumbles = self.rumbles.take().map(|_| Rumbles::default());
+            (self.pads, self.active) = Default::default();
+        }
+    }
+
     /// `None` if gamepads cannot be read at all.
     pub fn names(&self) -> Option<Vec<String>> {
         Some(self.gilrs.as_ref()?.gamepads().map(|(_, pad)| pad.name().to_owned()).collect())
@@ -172,12 +191,14 @@ impl Gamepads {
                 }
                 EventType::Connected => {
                     tracing::info!("gamepad connected: {}", gilrs.gamepad(id).name());
+                    self.catch_missed_pads();
                     self.prepare_to_rumble();
                     continue;
                 }
                 EventType::Disconnected => {
                     tracing::info!("gamepad disconnected");
                     self.pads.remove(&id);
+                    self.catch_missed_pads();
                     continue;
                 }
                 _ => continue,

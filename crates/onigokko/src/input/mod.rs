@@ -79,7 +79,11 @@ impl Latch {
     const RELEASE: f32 = 0.45;
 
     fn update(&mut self, value: f32) -> bool {
-        self.0 = value >= if self.0 { Self::RELEASE } else { Self::PRESS };
+        self.update_between(value, [Self::RELEASE, Self::PRESS])
+    }
+
+    fn update_between(&mut self, value: f32, [release, press]: [f32; 2]) -> bool {
+        self.0 = value >= if self.0 { release } else { press };
         self.0
     }
 }

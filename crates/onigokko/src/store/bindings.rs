@@ -91,6 +91,12 @@ impl<C: Named> Actions<C> {
 }
 
 impl Bindings {
+    /// Whether a controller's control has a job.
+    pub fn uses(&self, control: (Role, HandControl)) -> bool {
+        let Actions { throw, bell, jump, recall } = self.controllers;
+        [throw, bell, jump, recall, self.controller_drive].contains(&control)
+    }
+
     pub fn read(&mut self, settings: &mut Table<'_>) -> Result<(), Fault> {
         let mut device = |key, read: &mut dyn FnMut(&mut Table<'_>) -> Result<(), Fault>| {
             settings.optional(key, |value| value.table(|table| read(table))).map(drop)

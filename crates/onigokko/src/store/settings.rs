@@ -157,7 +157,7 @@ impl Settings {
                 Headset,
                 "fastest_refresh",
                 "Refresh rate",
-                Switch(&mut self.fastest_refresh, ["90 Hz", "Fastest"]),
+                Switch(&mut self.fastest_refresh, ["As set", "Fastest"]),
             ),
             (Headset, "mirror", "Mirror window", Switch(&mut self.mirror, OFF_ON)),
             (Headset, "depth_layer", "Depth layer", Switch(&mut self.depth_layer, OFF_ON)),
@@ -171,7 +171,7 @@ impl Settings {
                 Headset,
                 "swapchain_an_eye",
                 "Swapchains",
-                Switch(&mut self.swapchain_an_eye, ["One", "Per eye"]),
+                Switch(&mut self.swapchain_an_eye, ["Automatic", "Per eye"]),
             ),
         ];
         table

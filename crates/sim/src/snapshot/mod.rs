@@ -139,7 +139,7 @@ impl Sim {
     pub fn glance(&self) -> u32 {
         let row = |(id, activity, pose): (&Id, &Activity, &Pose)| {
             let ([x, y, z], [i, j, k, w]) = (pose.pos.to_array(), pose.rot.to_array());
-            let numbers = [x, y, z, i, j, k, w, activity.last_step].map(f32::to_bits);
+            let numbers = [x, y, z, i, j, k, w, activity.last_step].map(|it| (it + 0.0).to_bits());
             let words = [numbers, [id.0, activity.state as u32, activity.age, 0, 0, 0, 0, 0]];
             xxh3_64(words.map(|it| it.map(u32::to_le_bytes)).as_flattened().as_flattened())
         };
@@ -171,9 +171,49 @@ pub(crate) fn hash(value: &impl Serialize) -> u64 {
 
 fn hash_in(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
     bytes.clear();
-    xxh3_64(postcard::to_io(value, &mut **bytes).expect("the state is plain data"))
+    postcard::serialize_with_flavor(value, OneZero(bytes)).expect("the state is plain data");
+    xxh3_64(bytes)
+}
+
+/// Writes −0 as 0, since `min` and `max` give either, by processor. No varint or text has its bytes.
+struct OneZero<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for OneZero<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            [0, 0, 0, 0x80] | [0, 0, 0, 0, 0, 0, 0, 0x80] => {
+                self.0.resize(self.0.len() + bytes.len(), 0)
+            }
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the state is plain data")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hash;
+
+    #[test]
+    fn a_zeros_sign_is_not_hashed_and_any_other_numbers_is() {
+        assert_eq!(hash(&(-0.0_f32, -0.0_f64)), hash(&(0.0_f32, 0.0_f64)));
+        assert_ne!(hash(&-1e-45_f32), hash(&1e-45_f32));
+    }
 }

@@ -90,7 +90,7 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Contact]) -> Scratc
     near.into_iter().filter_map(contact).collect()
 }
 
-/// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and the hash sees the sign.
+/// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and a trace shows the sign.
 fn positive_part(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }

@@ -14,8 +14,10 @@ const PATIENCE: u32 = 180;
 
 pub struct Governor {
     tenths: u8,
-    /// The shortest period yet. A runtime lengthens it once frames are late, which is too late.
+    /// The display's own period.
     budget: Duration,
+    /// Frames in a row that were given a multiple of the budget, though they fitted in it.
+    frames_held_back: u32,
     /// The share of it that the frame before took. One slow frame alone is no trend.
     last_load: f32,
     frames_at_this_scale: u32,
@@ -27,6 +29,7 @@ impl Default for Governor {
         Self {
             tenths: FULL,
             budget: Duration::MAX,
+            frames_held_back: 0,
             last_load: 0.0,
             frames_at_this_scale: 0,
             calm_frames: 0,
@@ -38,7 +41,7 @@ impl Governor {
     /// The share of the width and height to draw the next frame at, from `least` to 1.
     pub fn next_scale(&mut self, gpu: Duration, period: Duration, least: f32) -> f32 {
         if !period.is_zero() {
-            self.budget = self.budget.min(period);
+            self.follow(period, gpu);
         }
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
         let load =
@@ -59,6 +62,18 @@ impl Governor {
             *self = Self { tenths: wanted, budget: self.budget, ..Self::default() };
         }
         f32::from(self.tenths) / f32::from(FULL)
+    }
+
+    /// A runtime multiplies the period once frames are late, and that is no room to grow into. Any
+    /// other change is the display's, and so is a multiple that lasts while frames are on time.
+    fn follow(&mut self, period: Duration, gpu: Duration) {
+        let times = period.div_duration_f32(self.budget);
+        let is_a_multiple = times > 1.5 && (times - times.round()).abs() < 0.05;
+        let is_held_back = is_a_multiple && gpu.div_duration_f32(self.budget) < TOO_BUSY;
+        self.frames_held_back = if is_held_back { self.frames_held_back + 1 } else { 0 };
+        if !is_a_multiple || self.frames_held_back >= PATIENCE {
+            self.budget = period;
+        }
     }
 }
 
@@ -94,6 +109,22 @@ mod tests {
     fn a_sudden_load_is_met_in_four_frames_and_the_scale_then_holds_still() {
         let frames = play([7.0; 10].into_iter().chain([14.0; 2000]));
         assert!(frames[14..].iter().all(|&(scale, time)| scale == 0.7 && time < PERIOD));
+    }
+
+    #[test]
+    fn a_slower_refresh_rate_gives_the_picture_its_size_back() {
+        for (fast, slow) in [(120.0, 72.0), (144.0, 72.0)] {
+            let (mut governor, mut scale) = (Governor::default(), 1.0);
+            let scales = [fast, slow].map(|hertz| {
+                for _ in 0..2000 {
+                    let [gpu, period] =
+                        [0.009 * scale * scale, 1.0 / hertz].map(Duration::from_secs_f32);
+                    scale = governor.next_scale(gpu, period, 0.6);
+                }
+                scale
+            });
+            assert!(scales[0] < 0.9 && scales[1] == 1.0, "{scales:?}");
+        }
     }
 
     #[test]

@@ -7,8 +7,8 @@ use glam::Vec3;
 use onigokko_gpu::Thumbnail;
 use onigokko_gpu::vk::ImageLayout;
 use onigokko_render::{Fov, Output, Renderer, Target, View};
-use onigokko_sim::{Input, Pose};
-use onigokko_xr::{Controller, Eye, Frame, Headset, Side, Status};
+use onigokko_sim::{Command, Input, Pose};
+use onigokko_xr::{Controller, Error, Eye, Frame, Headset, Side, Status};
 
 use super::governor::Governor;
 use super::mirror::{self, Mirror};
@@ -146,17 +146,21 @@ impl Eyes {
     }
 
     fn frame(&mut self, mut frame: Frame<'_>, focused: bool, live: &mut Live) -> Result<()> {
-        let now = frame.display_time();
-        let elapsed = self
-            .last_display_time
-            .replace(now)
-            .map_or(Duration::ZERO, |last| now.saturating_sub(last));
+        let (located, now) = (Instant::now(), frame.display_time());
+        let devices = frame.eyes().and_then(|eyes| {
+            let head = eyes.map(|[left, _]| left.pose);
+            Ok((eyes, if focused { frame.controllers(head)? } else { [None; 2] }))
+        });
+        let (eyes, controllers) = match devices {
+            Err(Error::TimeInvalid) => return Ok(frame.skip()?),
+            devices => devices?,
+        };
+        let last = self.last_display_time.replace(now);
+        let elapsed = last.map_or(Duration::ZERO, |last| now.saturating_sub(last));
         if frame.take_recentring() {
-            live.recentre(onigokko_sim::Command::RuntimeRecentre);
+            live.recentre(Command::RuntimeRecentre);
         }
-        let (located, eyes, settings) = (Instant::now(), frame.eyes()?, &live.store.settings);
-        let controllers =
-            if focused { frame.controllers(eyes.map(|[left, _]| left.pose))? } else { [None; 2] };
+        let settings = &live.store.settings;
         let seat = Pose { pos: Vec3::Y * settings.seated_height, ..Pose::IDENTITY };
         let mut input = Input {
             head: eyes.map_or(Input::STANDING_HEAD, |eyes| seat * head(eyes)),
@@ -174,7 +178,10 @@ impl Eyes {
 
         // The eyes are located again after all the waiting, when the prediction is shortest.
         self.renderer.wait_for_room()?;
-        let eyes = if located.elapsed() < STILL_FRESH { eyes } else { frame.eyes()? };
+        let eyes = match (located.elapsed() >= STILL_FRESH).then(|| frame.eyes()) {
+            None | Some(Err(Error::TimeInvalid)) => eyes,
+            Some(fresher) => fresher?,
+        };
         let Some(eyes) = eyes.filter(|_| frame.should_draw()) else {
             return Ok(frame.skip()?);
         };

@@ -11,7 +11,6 @@ use std::time::Duration;
 use link::Link;
 use mirror::Mirror;
 use onigokko_render::{DEPTH_FORMAT, NEAR};
-use onigokko_sim::TICKS_PER_SECOND;
 use onigokko_xr::{Depth, Error, Headset, Wants};
 use watchdog::Watchdog;
 
@@ -22,14 +21,12 @@ use crate::store::{Settings, Store};
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 /// So many sessions in a row that fail before their first frame will not come right by waiting.
 const MOST_FALSE_STARTS: u32 = 5;
-/// Above the rate of any display.
-const FASTEST: f32 = 1000.0;
 
 fn wants(settings: &Settings, passthrough: bool) -> Wants {
     Wants {
         passthrough,
         render_scale: settings.render_scale,
-        refresh_rate: if settings.fastest_refresh { FASTEST } else { TICKS_PER_SECOND as f32 },
+        fastest_refresh: settings.fastest_refresh,
         depth: settings.depth_layer.then_some(Depth { format: DEPTH_FORMAT, near: NEAR }),
         visibility_mask: settings.visibility_mask,
         swapchain_an_eye: settings.swapchain_an_eye,
