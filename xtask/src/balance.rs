@@ -8,10 +8,9 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::packages::{self, GAME};
 use crate::play::game_binary;
 use crate::shell;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages};
 
 /// Each row's name, and the arguments that `onigokko sim` takes for it.
 const PLAYERS: [(&str, &str); 7] = [
@@ -41,7 +40,7 @@ struct Night {
 
 impl Balance {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
-        packages::ensure(&[GAME])?;
+        ensure_game_packages()?;
         cargo_step(RELEASE_BUILD)?;
         println!(
             "| player | nights won | minutes | mean lanterns lost | mean score |\n| --- | --- | --- | --- | --- |"

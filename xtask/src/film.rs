@@ -4,17 +4,16 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::packages::{self, GAME};
 use crate::play::game_binary;
 use crate::shell;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages};
 
 const NIGHT: &str = "sim shrine --bot --seed 1 --record";
 /// The chief closes in.
 const STRETCH: &str = "--at 530 --seconds 4.5 --size 560x315";
 
 pub fn run(workspace: &Workspace) -> Result<()> {
-    packages::ensure(&[GAME])?;
+    ensure_game_packages()?;
     cargo_step(RELEASE_BUILD)?;
     let game = || Command::new(game_binary(&workspace.target));
     let recording = workspace.target.join("film.onirec");

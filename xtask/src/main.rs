@@ -1,21 +1,33 @@
 //! The project's own commands: `cargo xtask --help`.
 
+#[cfg(target_os = "linux")]
 mod admin;
 mod assets;
 mod balance;
+#[cfg(target_os = "linux")]
 mod bench;
+#[cfg(target_os = "linux")]
 mod bench_replay;
+#[cfg(target_os = "linux")]
+mod cross;
+#[cfg(target_os = "linux")]
 mod dist;
 mod film;
+#[cfg(target_os = "linux")]
 mod fuzz;
+#[cfg(target_os = "linux")]
 mod inside;
 mod models;
+#[cfg(target_os = "linux")]
 mod monado;
+#[cfg(target_os = "linux")]
 mod packages;
 mod play;
 mod shell;
+#[cfg(target_os = "linux")]
+mod soak;
+mod target;
 mod test;
-mod windows;
 mod workspace;
 
 use std::process::ExitCode;
@@ -31,17 +43,26 @@ use crate::workspace::Workspace;
 enum Task {
     Play(play::Play),
     Test(test::Test),
-    Fuzz(fuzz::Fuzz),
-    Soak(test::Soak),
-    /// Type-checks the game for Windows
-    CheckWindows,
     Assets(assets::Assets),
     Balance(balance::Balance),
-    Dist(dist::Dist),
     Models(models::Models),
-    Bench(bench::Bench),
     /// Films the bot at play, for the README
     Film,
+    /// Type-checks the workspace for Windows
+    CheckWindows,
+    #[cfg(target_os = "linux")]
+    #[command(flatten)]
+    Linux(LinuxTask),
+}
+
+#[cfg(target_os = "linux")]
+#[derive(clap::Subcommand)]
+enum LinuxTask {
+    Fuzz(fuzz::Fuzz),
+    Soak(soak::Soak),
+    Cross(cross::Cross),
+    Dist(dist::Dist),
+    Bench(bench::Bench),
     /// Times the verifying of a whole recorded night, and holds a release build to a debug one's hashes
     BenchReplay,
     #[command(hide = true)]
@@ -52,17 +73,29 @@ impl Task {
     fn run(self) -> Result<ExitCode> {
         let done = match self {
             Self::Play(play) => return play.run(&Workspace::locate()?),
-            Self::Inside(inside) => return inside.run(),
-            Self::Test(test) => test.run(&Workspace::locate()?),
-            Self::Assets(assets) => assets.run(&Workspace::locate()?),
+            Self::Test(test) => test.run(),
+            Self::Assets(assets) => assets.run(),
             Self::Balance(balance) => balance.run(&Workspace::locate()?),
-            Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Models(models) => models.run(&Workspace::locate()?),
+            Self::Film => film::run(&Workspace::locate()?),
+            Self::CheckWindows => target::check_windows(&Workspace::locate()?),
+            #[cfg(target_os = "linux")]
+            Self::Linux(task) => return task.run(),
+        };
+        done.map(|()| ExitCode::SUCCESS)
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl LinuxTask {
+    fn run(self) -> Result<ExitCode> {
+        let done = match self {
+            Self::Inside(inside) => return inside.run(),
             Self::Fuzz(task) => task.run(&Workspace::locate()?),
             Self::Soak(soak) => soak.run(&Workspace::locate()?),
-            Self::CheckWindows => windows::check(&Workspace::locate()?),
+            Self::Cross(cross) => cross.run(&Workspace::locate()?),
+            Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),
-            Self::Film => film::run(&Workspace::locate()?),
             Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
         };
         done.map(|()| ExitCode::SUCCESS)

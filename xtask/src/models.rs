@@ -7,9 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::packages::{self, GAME};
 use crate::shell;
-use crate::workspace::{BUILD, Workspace, cargo_step};
+use crate::workspace::{BUILD, Workspace, cargo_step, ensure_game_packages};
 
 /// Of a box, as a share of its longest side.
 const TOLERANCE: f64 = 0.001;
@@ -36,7 +35,7 @@ impl Models {
         let text = fs::read_to_string(&table)
             .with_context(|| format!("cannot read {}", table.display()))?;
         let all = parse(&text).with_context(|| table.display().to_string())?;
-        packages::ensure(&[GAME])?;
+        ensure_game_packages()?;
         cargo_step(BUILD)?;
 
         let (game, mut failed) = (workspace.target.join("debug/onigokko"), 0);

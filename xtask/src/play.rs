@@ -1,19 +1,14 @@
 //! `cargo xtask play`.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use onigokko_rig::Display;
-use signal_hook::consts::SIGINT;
+use anyhow::Result;
 
-use crate::monado::Monado;
-use crate::packages::{self, GAME, XVFB};
 use crate::shell;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo, ensure_game_packages};
 
 /// Installs what is missing, builds the game and plays it.
 #[derive(clap::Args)]
@@ -30,20 +25,12 @@ pub struct Play {
 impl Play {
     pub fn run(mut self, workspace: &Workspace) -> Result<ExitCode> {
         self.claim_own_flags();
-        packages::ensure(&[GAME])?;
-        // Any questions come before the long build.
-        let monado = self.simulated.then(|| find_monado(workspace)).transpose()?;
-        shell::run(&mut cargo(RELEASE_BUILD))?;
-
-        let Some(monado) = monado else {
-            let mut game = Command::new(game_binary(&workspace.target));
-            return Err(game.arg("play").args(self.arguments).exec())
-                .context("cannot start the game");
-        };
-        // The sandbox dies with us, so we must sit out Ctrl-C while the game ends its session.
-        signal_hook::flag::register(SIGINT, Arc::default())?;
-        let mut sandbox = shell::command(monado.sandboxed("play")?);
-        shell::status(sandbox.arg("--").args(self.arguments)).map(shell::exit_code)
+        ensure_game_packages()?;
+        if self.simulated {
+            return on_simulated_headset(workspace, &self.arguments);
+        }
+        build()?;
+        hand_over(Command::new(game_binary(&workspace.target)).arg("play").args(self.arguments))
     }
 
     /// clap leaves all that follows the game's first argument to the game, as in `car --virtual`.
@@ -54,12 +41,54 @@ impl Play {
 }
 
 pub fn game_binary(target: &Path) -> PathBuf {
-    target.join("release/onigokko")
+    target.join("release").join(format!("onigokko{EXE_SUFFIX}"))
 }
 
-fn find_monado(workspace: &Workspace) -> Result<Monado<'_>> {
-    let companions = if Display::detect() == Display::Hidden { XVFB } else { &[] };
-    Monado::find(workspace, &[companions], "try-simulated").context("there is no Monado to play on")
+fn build() -> Result<()> {
+    let mut build = cargo(RELEASE_BUILD);
+    // Nothing on Windows supplies an OpenXR loader.
+    if cfg!(windows) && shell::has_program("cmake") {
+        build.args(["--features", "static-loader"]);
+    } else if cfg!(windows) {
+        eprintln!(
+            "warning: this build will find no headset, since the OpenXR loader is built with cmake: \
+             winget install Kitware.CMake"
+        );
+    }
+    shell::run(&mut build)
+}
+
+/// The game takes this process's place, so that signals reach it.
+#[cfg(unix)]
+fn hand_over(game: &mut Command) -> Result<ExitCode> {
+    Err(anyhow::Error::new(std::os::unix::process::CommandExt::exec(game))
+        .context("cannot start the game"))
+}
+
+#[cfg(not(unix))]
+fn hand_over(game: &mut Command) -> Result<ExitCode> {
+    shell::status(game).map(shell::exit_code)
+}
+
+#[cfg(target_os = "linux")]
+fn on_simulated_headset(workspace: &Workspace, arguments: &[OsString]) -> Result<ExitCode> {
+    use anyhow::Context;
+    use onigokko_rig::Display;
+
+    // Any questions come before the long build.
+    let companions = if Display::detect() == Display::Hidden { crate::packages::XVFB } else { &[] };
+    let monado = crate::monado::Monado::find(workspace, &[companions], "try-simulated")
+        .context("there is no Monado to play on")?;
+    build()?;
+    // The sandbox dies with us, so we must sit out Ctrl-C while the game ends its session.
+    signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())?;
+    let mut sandbox = shell::command(monado.sandboxed("play")?);
+    shell::status(sandbox.arg("--").args(arguments)).map(shell::exit_code)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_simulated_headset(_: &Workspace, _: &[OsString]) -> Result<ExitCode> {
+    anyhow::bail!("--virtual needs Monado, which is set up only on Linux: try --desktop")
 }
 
 #[cfg(test)]

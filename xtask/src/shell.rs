@@ -3,7 +3,6 @@
 use std::env;
 use std::ffi::OsStr;
 use std::iter;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::time::Instant;
@@ -42,7 +41,9 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// A child's status as our own, with a signal reported as shells do.
 pub fn exit_code(status: ExitStatus) -> ExitCode {
-    let code = status.code().or(status.signal().map(|signal| 128 + signal));
+    let code = status.code();
+    #[cfg(unix)]
+    let code = code.or(std::os::unix::process::ExitStatusExt::signal(&status).map(|it| 128 + it));
     code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
@@ -54,6 +55,7 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     command
 }
 
+#[cfg(target_os = "linux")]
 pub fn as_text(path: &Path) -> Result<&str> {
     path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))
 }
@@ -79,7 +81,7 @@ fn quote(word: &OsStr) -> String {
 pub fn has_program(name: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default())
         .chain([PathBuf::from("/usr/sbin")])
-        .any(|folder| folder.join(name).is_file())
+        .any(|folder| folder.join(format!("{name}{}", env::consts::EXE_SUFFIX)).is_file())
 }
 
 #[cfg(test)]
@@ -92,8 +94,11 @@ mod tests {
         assert_eq!(show(&command), r"rm -r '/home/o'\''neil/my cache' ''");
     }
 
+    #[cfg(unix)]
     #[test]
     fn exit_codes_and_signals_are_passed_on() {
+        use std::os::unix::process::ExitStatusExt;
+
         assert_eq!(exit_code(ExitStatus::from_raw(3 << 8)), ExitCode::from(3));
         assert_eq!(exit_code(ExitStatus::from_raw(9)), ExitCode::from(137));
     }

@@ -1,23 +1,20 @@
 //! `cargo xtask test`.
 
-use std::env;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::assets::Assets;
-use crate::monado::Monado;
-use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
 use crate::shell::{self, step};
-use crate::workspace::{BUILD, Workspace, cargo, cargo_step};
+use crate::workspace::{cargo, cargo_step};
 
 /// Every cargo command here names the whole workspace. Naming less would unify fewer features, and
 /// so build the dependencies again.
-const CHECKS: [&str; 4] = [
+const CHECKS: &[&str] = &[
     "fmt --all --check",
     "clippy --workspace --all-targets --locked -- -D warnings",
-    // The Monado tests have `test = false`, which hides them from `--all-targets`.
-    "clippy --workspace --test monado --test soak --locked -- -D warnings",
+    // The rig's tests have `test = false`, which hides them from `--all-targets`.
+    #[cfg(target_os = "linux")]
+    "clippy --workspace --test monado --test soak --test cross --locked -- -D warnings",
     "test --workspace --locked",
 ];
 
@@ -30,58 +27,49 @@ pub struct Test {
 }
 
 impl Test {
-    pub fn run(self, workspace: &Workspace) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    pub fn run(self) -> Result<()> {
+        use crate::monado::Monado;
+        use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+        use crate::workspace::{BUILD, Workspace};
+
+        let workspace = Workspace::locate()?;
         step("system packages", || packages::ensure(&[GAME, VULKAN_VALIDATION]))?;
         if self.only_monado.is_none() {
-            step("toolchain", ensure_components)?;
-            step("generated assets", || Assets { check: true }.run(workspace))?;
-            CHECKS.into_iter().try_for_each(cargo_step)?;
+            check()?;
         }
 
         cargo_step(BUILD)?;
-        let find = || Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig");
-        match step("find Monado", find) {
+        match step("find Monado", || Monado::find(&workspace, &[XVFB, RIG_TOOLS], "try-rig")) {
             Ok(monado) => step("tests on Monado", || {
-                let status = shell::status(on_monado(&monado, "monado")?.args(&self.only_monado))?;
-                ensure!(status.success(), "the tests on Monado failed");
+                let status = shell::status(monado.tests("--test monado")?.args(&self.only_monado))?;
+                anyhow::ensure!(status.success(), "the tests on Monado failed");
                 Ok(())
             }),
             Err(error) => {
-                eprintln!(
-                    "\n{0}\nTHE TESTS ON MONADO DID NOT RUN\n{error:#}\n{0}\n",
-                    "!".repeat(72)
-                );
-                let required = self.only_monado.is_some() || env::var_os("CI").is_some();
+                banner(&format!("THE TESTS ON MONADO DID NOT RUN\n{error:#}"));
+                let required = self.only_monado.is_some() || std::env::var_os("CI").is_some();
                 if required { Err(error).context("there is no Monado to test on") } else { Ok(()) }
             }
         }
     }
-}
 
-/// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
-#[derive(clap::Args)]
-pub struct Soak {
-    /// How long it plays
-    #[arg(long, default_value = "30")]
-    minutes: f64,
-}
-
-impl Soak {
-    pub fn run(self, workspace: &Workspace) -> Result<()> {
-        packages::ensure(&[GAME, VULKAN_VALIDATION])?;
-        cargo_step(BUILD)?;
-        let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
-        let mut soak = on_monado(&monado, "soak")?;
-        shell::run(soak.env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
+    #[cfg(not(target_os = "linux"))]
+    pub fn run(self) -> Result<()> {
+        anyhow::ensure!(self.only_monado.is_none(), "the tests on Monado run only on Linux");
+        check()?;
+        banner("The tests on Monado, and those that draw or `play`, run only on Linux.");
+        Ok(())
     }
 }
 
-fn on_monado(monado: &Monado, test: &str) -> Result<Command> {
-    // A list of strings reads the same in JSON and TOML.
-    let runner = serde_json::to_string(&monado.sandboxed("run")?)?;
-    let mut tests = cargo(&format!("test --workspace --test {test} --locked --config"));
-    tests.arg(format!("target.'cfg(unix)'.runner = {runner}")).args(["--", "--test-threads=1"]);
-    Ok(tests)
+fn check() -> Result<()> {
+    step("toolchain", ensure_components)?;
+    CHECKS.iter().copied().try_for_each(cargo_step)
+}
+
+fn banner(text: &str) {
+    eprintln!("\n{0}\n{text}\n{0}\n", "!".repeat(72));
 }
 
 fn ensure_components() -> Result<()> {

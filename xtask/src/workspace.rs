@@ -11,6 +11,7 @@ use crate::shell;
 
 /// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
 /// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
+#[cfg(target_os = "linux")]
 pub const BUILD: &str = "build --workspace --all-targets --locked";
 
 pub const RELEASE_BUILD: &str = "build --release --locked -p onigokko";
@@ -21,6 +22,7 @@ pub struct Workspace {
     pub target: PathBuf,
     /// This program. Noted at the start, since a build may replace the file and the kernel then
     /// reports it as deleted.
+    #[cfg(target_os = "linux")]
     pub xtask: PathBuf,
 }
 
@@ -35,9 +37,17 @@ impl Workspace {
         Ok(Self {
             root: folder("workspace_root")?,
             target: folder("target_directory")?,
+            #[cfg(target_os = "linux")]
             xtask: env::current_exe()?,
         })
     }
+}
+
+/// Installs what is missing to build the game and to run it. Windows has it all.
+pub fn ensure_game_packages() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    crate::packages::ensure(&[crate::packages::GAME])?;
+    Ok(())
 }
 
 /// The cargo that started us, with the words of `arguments`.

@@ -16,6 +16,7 @@ const LAYERS: &[(&str, &str, &str)] = &[
     ("assets", "", ""),
     ("shaders", "", ""),
     ("tests/allocations", "", ""),
+    ("crates/console", "", ""),
     ("crates/document", "", ""),
     ("crates/sim", "crates/document", "assets"),
     ("crates/replay", "crates/document crates/sim", "assets"),
@@ -27,8 +28,8 @@ const LAYERS: &[(&str, &str, &str)] = &[
     ("crates/sound", "assets", ""),
     (
         "crates/onigokko",
-        "assets crates/bot crates/document crates/gpu crates/model crates/render crates/replay \
-         crates/sim crates/sound crates/xr",
+        "assets crates/bot crates/console crates/document crates/gpu crates/model crates/render \
+         crates/replay crates/sim crates/sound crates/xr",
         "tests/allocations",
     ),
     (EXAMPLES, "crates/document crates/replay crates/sim", ""),
@@ -38,7 +39,8 @@ const LAYERS: &[(&str, &str, &str)] = &[
     ("tests", "", "assets crates/sim tests/rig"),
     ("xtask/art", "", ""),
     ("xtask/foley", "", ""),
-    ("xtask", "tests/rig xtask/art xtask/foley", ""),
+    ("xtask/generate", "xtask/art xtask/foley", ""),
+    ("xtask", "tests/rig", ""),
 ];
 
 /// Stands for every crate in that folder. None needs a row in the column.

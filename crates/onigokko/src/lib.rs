@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod cli;
 mod doctor;
+mod double_click;
 mod edit;
 mod failure;
 mod feedback;
@@ -37,6 +38,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
+use double_click::ErrorBox;
 use failure::Failure;
 use onigokko_document::plain_lines;
 use options::{Play, Replay, Simulate};
@@ -47,8 +49,16 @@ use tracing_subscriber::prelude::*;
 
 /// Does what the command line says.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // A shortcut, or Steam's launch options, can hold a wrong flag.
+        if error.use_stderr() {
+            ErrorBox::for_play().show(&error.to_string());
+        }
+        error.exit()
+    });
     let command = cli.command.unwrap_or(Command::Play(cli.play));
+    let error_box =
+        if matches!(command, Command::Play(_)) { ErrorBox::for_play() } else { ErrorBox::NONE };
     let verbose = matches!(&command, Command::Play(Play { outputs, .. }) | Command::Sim(Simulate { outputs, .. }) | Command::Replay(Replay { outputs, .. }) if outputs.verbose);
     let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
     tracing_subscriber::fmt()
@@ -82,6 +92,7 @@ pub fn run() -> ExitCode {
         Err(failure) => {
             // With standard error closed too, the exit status is all that can be said.
             writeln!(io::stderr(), "error: {failure}").ok();
+            error_box.show(&failure.to_string());
             failure.status().into()
         }
     }

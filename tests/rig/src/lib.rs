@@ -3,6 +3,7 @@
 //! `cargo xtask test` starts the test binary in a [`sandbox`], where a test makes a [`Rig`], runs the
 //! game under it and moves its devices. `docs/development.md` has an example.
 
+#![cfg(target_os = "linux")]
 #![forbid(unsafe_code)]
 
 mod devices;

@@ -7,9 +7,11 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::crates::{self, Crate};
+use super::system::System;
 use super::tree;
 use crate::play::game_binary;
 use crate::shell::{self, as_text};
+use crate::target::cargo_for;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
 
 pub struct Build {
@@ -34,16 +36,22 @@ impl Build {
         Ok(Self { folder, renamed })
     }
 
-    pub fn run(&self) -> Result<PathBuf> {
+    pub fn run(&self, workspace: &Workspace, system: System) -> Result<PathBuf> {
         let flag = |(from, to): &(PathBuf, String)| {
             Ok(format!("--remap-path-prefix={}={to}", as_text(from)?))
         };
         let flags = self.renamed.iter().map(flag).collect::<Result<Vec<_>>>()?;
-        let mut build = cargo(RELEASE_BUILD);
+        let (mut build, binary) = match system {
+            System::Linux => (cargo(RELEASE_BUILD), game_binary(&self.folder)),
+            System::Windows => (
+                cargo_for(workspace, system.triple(), RELEASE_BUILD)?,
+                self.folder.join(system.triple()).join("release/onigokko.exe"),
+            ),
+        };
         // This also overrides the user's flags, such as a `target-cpu` that other machines lack.
         build.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-        shell::run(build.arg("--target-dir").arg(&self.folder))?;
-        Ok(game_binary(&self.folder))
+        shell::run(build.args([system.features(), "--target-dir"]).arg(&self.folder))?;
+        Ok(binary)
     }
 
     pub fn warn_of_local_paths(&self, binary: &Path) -> Result<()> {

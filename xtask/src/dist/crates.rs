@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::system::System;
 use crate::shell;
 use crate::workspace::cargo;
 
@@ -21,12 +22,13 @@ pub struct Crate {
 }
 
 /// In order of name. Macros and build scripts leave none of their own code in the binary.
-pub fn in_the_game() -> Result<Vec<Crate>> {
+pub fn in_the_game(system: System) -> Result<Vec<Crate>> {
     // Only `tree` resolves features for one package, and only `metadata` says where sources are.
     let tree = "tree --locked -p onigokko --edges normal,no-proc-macro --prefix none --color never";
-    let metadata = "metadata --locked --format-version 1 --filter-platform host-tuple";
-    let tree = shell::output(&mut cargo(tree))?;
-    select(&tree, &serde_json::from_str(&shell::output(&mut cargo(metadata))?)?)
+    let metadata = "metadata --locked --format-version 1 --filter-platform";
+    let (triple, features) = (system.triple(), system.features());
+    let tree = shell::output(cargo(tree).args(["--target", triple, features]))?;
+    select(&tree, &serde_json::from_str(&shell::output(cargo(metadata).args([triple, features]))?)?)
 }
 
 /// The folder of the Rust whose standard library is compiled in.

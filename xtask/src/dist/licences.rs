@@ -17,7 +17,7 @@ It also holds Rust's standard library (MIT OR Apache-2.0): see rust-standard-lib
 
 const NAMES: [&str; 6] = ["copying", "copyright", "licence", "license", "notice", "unlicense"];
 
-/// Folders that are not compiled. The OpenXR loader's sources are only for `static-loader`.
+/// Folders that are not compiled. The OpenXR loader is named where it is.
 const UNUSED: [&str; 4] = ["benches", "examples", "tests", "OpenXR-SDK"];
 
 pub fn document(crates: &[Crate], sources: &Path) -> Result<String> {

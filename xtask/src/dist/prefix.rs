@@ -1,4 +1,4 @@
-//! The `bin` and `share` folders that both archives hold.
+//! The `bin` and `share` folders that Linux's archives hold.
 
 use std::path::Path;
 
@@ -13,7 +13,6 @@ pub const DOCS: &str = "share/doc/onigokko";
 /// `zsh_folder` is the one place on which `/usr` and other prefixes disagree.
 pub fn fill(prefix: &Path, release: &Release, zsh_folder: &str) -> Result<()> {
     let (share, docs) = (prefix.join("share"), prefix.join(DOCS));
-    let copy = |from: &Path, to: &Path| tree::write(to, tree::read(from)?);
 
     copy(&release.binary, &prefix.join("bin/onigokko"))?;
     for (folder, name) in
@@ -31,20 +30,25 @@ pub fn fill(prefix: &Path, release: &Release, zsh_folder: &str) -> Result<()> {
         tree::write(&share.join(file), release.printed(&["completions", shell])?)?;
     }
 
+    fill_docs(&docs, &release.sources, &release.licences)
+}
+
+/// The manual, and other people's licences.
+pub fn fill_docs(docs: &Path, sources: &Path, licences: &str) -> Result<()> {
     // In the same layout as in the sources, so that the links between pages hold.
-    for name in ["README.md", "docs"] {
-        let pages = WalkDir::new(release.sources.join(name)).into_iter();
+    for name in ["README.md", "CHANGELOG.md", "docs"] {
+        let pages = WalkDir::new(sources.join(name)).into_iter();
         for entry in
             pages.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
         {
             let entry = entry?;
             if entry.file_type().is_file() {
-                copy(entry.path(), &docs.join(entry.path().strip_prefix(&release.sources)?))?;
+                copy(entry.path(), &docs.join(entry.path().strip_prefix(sources)?))?;
             }
         }
     }
 
-    tree::write(&docs.join("third-party-licences.txt"), &release.licences)?;
+    tree::write(&docs.join("third-party-licences.txt"), licences)?;
     let notices = crates::sysroot()?.join("share/doc/rust/COPYRIGHT-library.html");
     if notices.exists() {
         copy(&notices, &docs.join("rust-standard-library.html"))
@@ -52,4 +56,14 @@ pub fn fill(prefix: &Path, release: &Release, zsh_folder: &str) -> Result<()> {
         eprintln!("warning: packed without the notices of Rust's library: this Rust has none");
         Ok(())
     }
+}
+
+pub fn copy_own_licences(sources: &Path, folder: &Path) -> Result<()> {
+    ["LICENSE-APACHE", "LICENSE-MIT"]
+        .iter()
+        .try_for_each(|it| copy(&sources.join(it), &folder.join(it)))
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    tree::write(to, tree::read(from)?)
 }

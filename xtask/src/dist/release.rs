@@ -1,4 +1,4 @@
-//! What both archives are made from.
+//! What Linux's archives are made from.
 
 use std::env;
 use std::path::{Path, PathBuf};

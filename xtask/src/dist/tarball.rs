@@ -15,10 +15,7 @@ pub fn pack(release: &Release, stage: &Path, out: &Path) -> Result<String> {
     let name = format!("onigokko-{}-{ARCH}-linux", release.version);
     let folder = stage.join(&name);
     prefix::fill(&folder, release, "site-functions")?;
-    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
-        let text = tree::read(&release.sources.join(licence))?;
-        tree::write(&folder.join(prefix::DOCS).join(licence), text)?;
-    }
+    prefix::copy_own_licences(&release.sources, &folder.join(prefix::DOCS))?;
     tree::finish(&folder)?;
 
     let file = format!("{name}.tar.gz");

@@ -1,5 +1,6 @@
 //! A Debian 13 root with Monado in it, in the user's cache folder, for systems that have none.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::fs::{self, File, TryLockError};
 use std::path::{self, Path, PathBuf};
@@ -7,17 +8,17 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::admin::{self, Outcome};
-use crate::packages::{self, DEBIAN_ROOT, DEBOOTSTRAP, Manager};
+use crate::packages::{self, DEBOOTSTRAP, Manager};
 use crate::shell::{self, as_text};
 
 /// Returns the root, having made it or brought it up to date if need be.
 ///
 /// Every stage can be interrupted, or run by hand from the commands that are shown: the root gets its
 /// name only once debootstrap has finished, and its own dpkg says what it holds.
-pub fn ensure() -> Result<PathBuf> {
+pub fn ensure(name: &str, packages: &[&str]) -> Result<PathBuf> {
     let cache = cache_folder()?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
-    let root = cache.join("debian-13");
+    let root = cache.join(name);
     let _lock = lock(&root.with_extension("lock"))?;
 
     if !root.exists() {
@@ -26,8 +27,8 @@ pub fn ensure() -> Result<PathBuf> {
     let file = root.join("var/lib/dpkg/status");
     let status =
         fs::read_to_string(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    if !is_complete(&status, DEBIAN_ROOT) {
-        install(&root)?;
+    if !is_complete(&status, packages) {
+        install(&root, packages)?;
     }
     Ok(root)
 }
@@ -35,7 +36,12 @@ pub fn ensure() -> Result<PathBuf> {
 /// Whether dpkg's status file has all of `names`, and nothing half done. This system may have no dpkg.
 fn is_complete(status: &str, names: &[&str]) -> bool {
     let mut states = status.lines().filter_map(|line| line.strip_prefix("Status: install "));
-    let has = |name| status.contains(&format!("Package: {name}\nStatus: install "));
+    let has = |name: &&str| {
+        let (name, architecture) = name.split_once(':').unwrap_or((name, ""));
+        let heading = format!("Package: {name}\nStatus: install ");
+        let field = format!("Architecture: {architecture}");
+        status.split("\n\n").any(|it| it.starts_with(&heading) && it.contains(&field))
+    };
     states.all(|state| state == "ok installed") && names.iter().all(has)
 }
 
@@ -79,17 +85,25 @@ fn bootstrap(root: &Path) -> Result<()> {
     run_as_root("make a Debian 13 root for Monado", &commands)
 }
 
-fn install(root: &Path) -> Result<()> {
+fn install(root: &Path, packages: &[&str]) -> Result<()> {
     let chroot = ["chroot", as_text(root)?];
     let finish_interrupted = vec!["dpkg", "--configure", "--pending"];
     let drop_downloads = vec!["apt-get", "clean"];
-    let commands: Vec<_> =
-        [vec![finish_interrupted], Manager::Apt.plan(DEBIAN_ROOT), vec![drop_downloads]]
-            .concat()
-            .iter()
-            .map(|words| [&chroot, words.as_slice()].concat())
-            .collect();
-    run_as_root("install Monado in the Debian 13 root", &commands)
+    let foreign: BTreeSet<_> =
+        packages.iter().filter_map(|it| Some(it.split_once(':')?.1)).collect();
+    let allow_foreign =
+        foreign.into_iter().map(|it| vec!["dpkg", "--add-architecture", it]).collect();
+    let commands: Vec<_> = [
+        vec![finish_interrupted],
+        allow_foreign,
+        Manager::Apt.plan(packages),
+        vec![drop_downloads],
+    ]
+    .concat()
+    .iter()
+    .map(|words| [&chroot, words.as_slice()].concat())
+    .collect();
+    run_as_root("install packages in the Debian 13 root", &commands)
 }
 
 fn run_as_root(purpose: &str, commands: &[Vec<&str>]) -> Result<()> {
@@ -105,10 +119,13 @@ mod tests {
     fn a_root_is_complete_with_every_package_and_none_half_done() {
         let status = |xvfb: &str, libc: &str| {
             format!("Package: libc-bin\nStatus: {libc}\n\nPackage: xvfb\nStatus: {xvfb}\n")
+                + "Architecture: amd64\n"
         };
         let done = "install ok installed";
         assert!(is_complete(&status(done, done), &["xvfb"]));
         assert!(!is_complete(&status(done, done), &["xvfb", "libc"]));
+        assert!(is_complete(&status(done, done), &["xvfb:amd64"]));
+        assert!(!is_complete(&status(done, done), &["xvfb:arm64"]));
         assert!(!is_complete(&status("install ok unpacked", done), &["xvfb"]));
         assert!(!is_complete(&status("deinstall ok config-files", done), &["xvfb"]));
         assert!(!is_complete(&status(done, "install ok triggers-pending"), &["xvfb"]));

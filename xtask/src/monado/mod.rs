@@ -3,17 +3,18 @@
 mod debian_root;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use onigokko_rig::{installed_monado, sandbox};
 
-use crate::packages::{self, Package, SANDBOX};
+use crate::packages::{self, DEBIAN_ROOT, Package, SANDBOX};
 use crate::shell::{self, as_text};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, cargo};
 
 pub struct Monado<'a> {
     /// The root of the system that it is installed in.
-    system: PathBuf,
+    pub system: PathBuf,
     workspace: &'a Workspace,
 }
 
@@ -21,11 +22,7 @@ impl<'a> Monado<'a> {
     /// The system's Monado, with `companions` installed beside it, if it then passes `trial`, which
     /// is a job of [`crate::inside`]. Otherwise that of the Debian 13 root.
     pub fn find(workspace: &'a Workspace, companions: &[&[Package]], trial: &str) -> Result<Self> {
-        packages::ensure(&[SANDBOX])?;
-        shell::output(shell::command(sandbox::launcher()?).arg("true")).context(
-            "this user cannot make namespaces (docs/development.md says how to allow it)",
-        )?;
-
+        ensure_namespaces()?;
         if installed_monado().is_some() {
             let monado = Self { system: "/".into(), workspace };
             let tried = packages::ensure(companions)
@@ -38,9 +35,24 @@ impl<'a> Monado<'a> {
                 Err(error) => eprintln!("{error:#}\nwarning: the system's Monado will not do"),
             }
         }
-        let system = debian_root::ensure()?;
+        let system = debian_root::ensure("debian-13", DEBIAN_ROOT)?;
         eprintln!("Using the Monado in {}.", system.display());
         Ok(Self { system, workspace })
+    }
+
+    /// That of a Debian 13 root of its own, which also holds `more` packages.
+    pub fn in_root(workspace: &'a Workspace, name: &str, more: &[&str]) -> Result<Self> {
+        ensure_namespaces()?;
+        Ok(Self { system: debian_root::ensure(name, &[DEBIAN_ROOT, more].concat())?, workspace })
+    }
+
+    /// Runs the test binaries that `selection` names, each in a sandbox. Filters may follow.
+    pub fn tests(&self, selection: &str) -> Result<Command> {
+        // A list of strings reads the same in JSON and TOML.
+        let runner = serde_json::to_string(&self.sandboxed("run")?)?;
+        let mut tests = cargo(&format!("test --workspace {selection} --locked --config"));
+        tests.arg(format!("target.'cfg(unix)'.runner = {runner}")).args(["--", "--test-threads=1"]);
+        Ok(tests)
     }
 
     /// The words of a command that does a job of [`crate::inside`] in a sandbox with this Monado.
@@ -58,4 +70,11 @@ impl<'a> Monado<'a> {
         words.push(job.to_owned());
         Ok(words)
     }
+}
+
+fn ensure_namespaces() -> Result<()> {
+    packages::ensure(&[SANDBOX])?;
+    shell::output(shell::command(sandbox::launcher()?).arg("true"))
+        .map(drop)
+        .context("this user cannot make namespaces (docs/development.md says how to allow it)")
 }

@@ -44,6 +44,17 @@ pub const ARCHIVERS: &[Package] = &[
     package("tar", "tar", "tar"),
 ];
 
+/// To build the game and the OpenXR loader for Windows, and to pack them.
+pub const WINDOWS_TOOLS: &[Package] = &[
+    package("g++-mingw-w64-x86-64-posix", "mingw64-gcc-c++", "mingw-w64-gcc"),
+    package("cmake", "cmake", "cmake"),
+    package("make", "make", "make"),
+    package("zip", "zip", "zip"),
+];
+
+pub const ARM_LINKER: &[Package] =
+    &[package("gcc-aarch64-linux-gnu", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc")];
+
 /// `dpkg-shlibdeps`.
 pub const DPKG_DEV: &[Package] = &[package("dpkg-dev", "dpkg-dev", "dpkg")];
 
@@ -91,4 +102,24 @@ pub const DEBIAN_ROOT: &[&str] = &[
     "vulkan-validationlayers",
     "xdotool",
     "xvfb",
+];
+
+/// What the root of `cargo xtask cross` holds besides.
+pub const CROSS_ROOT: &[&str] = &[
+    // SwiftShader.
+    "chromium-common",
+    "libasound2-dev:arm64",
+    "libasound2-plugins",
+    "libudev-dev:arm64",
+    "libvulkan1:arm64",
+    "mesa-drm-shim:amd64",
+    // Only ARM's Mesa has Turnip.
+    "mesa-drm-shim:arm64",
+    "mesa-vulkan-drivers:arm64",
+    "pulseaudio",
+    "pulseaudio-utils",
+    "qemu-user",
+    "weston",
+    "wine",
+    "wine64",
 ];

@@ -69,9 +69,22 @@ impl<'a> Expectations<'a> {
 
 /// The command that shows a script or recording, paused at `tick`.
 pub fn watch_command(path: &Path, tick: u64) -> String {
-    let path = plain(path.display());
-    let is_plain =
-        path.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
-    let path = if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) };
+    let path = quoted(plain(path.display()));
     format!("onigokko replay {path} --desktop --at {:.3}", seconds_at(tick))
+}
+
+/// As one word of this system's shells.
+fn quoted(path: String) -> String {
+    let marks = if cfg!(windows) { r"-_./\:" } else { "-_./" };
+    if path.chars().all(|character| character.is_alphanumeric() || marks.contains(character)) {
+        path
+    } else if !cfg!(windows) {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    } else if path.contains(['$', '`', '%', '“', '”', '„']) {
+        // cmd knows only double quotes, within which these act. So such a name is written for PowerShell.
+        let doubled = |it| std::iter::repeat_n(it, 1 + usize::from("'‘’‚‛".contains(it)));
+        format!("'{}'", String::from_iter(path.chars().flat_map(doubled)))
+    } else {
+        format!("\"{path}\"")
+    }
 }

@@ -17,7 +17,7 @@ use crate::failure::{Failure, Result};
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = match is_stream(path) {
         true => open(path).and_then(|mut it| it.write_all(bytes).and_then(|()| it.flush())),
-        false => replace(path, bytes).map(drop),
+        false => replace(path, bytes),
     };
     written.map_err(|error| Failure::writing(path, error))
 }
@@ -89,8 +89,8 @@ pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     Ok(())
 }
 
-/// Swaps in a new file at once, and gives it open for appending. A link stays a link.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
+/// Swaps in a new file at once. A link stays a link.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let draft = draft(&path, bytes)?;
     // A rename would pass over a file that its owner has made read-only.
@@ -100,7 +100,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
-    Ok(draft.persist(path)?)
+    Ok(draft.into_temp_path().persist(path)?)
 }
 
 /// A hidden file beside `path`, which is removed unless it is persisted.

@@ -2,6 +2,7 @@
 
 mod headless;
 mod headset;
+mod identity;
 mod live;
 mod player;
 mod title;

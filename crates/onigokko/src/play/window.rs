@@ -9,13 +9,13 @@ use onigokko_gpu::vk::ImageLayout;
 use onigokko_render::{Output, Renderer, Target};
 use onigokko_sim::{Input, Pose};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalPosition};
+use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
-use super::{Live, Sample};
+use super::{Live, Sample, identity};
 use crate::failure::{Failure, Result};
 use crate::input::keyboard::Keyboard;
 use crate::present::{Presenter, Viewer, flat_view};
@@ -65,17 +65,9 @@ pub fn play(events: EventLoop<()>, live: Live) -> Result<()> {
 
 impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let attributes = Window::default_attributes()
-            .with_title("Onigokko")
-            .with_inner_size(LogicalSize::new(960, 540));
-        // The desktop entry's name, by which X11 and Wayland alike find the icon.
-        #[cfg(target_os = "linux")]
-        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
-            attributes, "onigokko", "onigokko",
-        );
         let window = Arc::new(
             events
-                .create_window(attributes)
+                .create_window(identity::window("Onigokko", [960, 540]))
                 .map_err(|error| Failure::Device(format!("cannot open a window: {error}")))?,
         );
         let surface = WindowSurface::new(Arc::clone(&window))?;

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use softbuffer::{Context, Surface};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
@@ -47,7 +46,7 @@ impl Mirror {
         !matches!(self, Self::Open(tray) if !tray.try_lock().is_ok_and(|tray| !tray.is_new))
     }
 
-    /// An empty picture hides the window. It cannot be closed, since winit has only one life.
+    /// An empty picture takes the window away. Its thread stays, since winit has only one life.
     pub fn hide(&self) {
         self.leave(&[]);
     }
@@ -82,7 +81,6 @@ impl Mirror {
 struct Pane {
     tray: Arc<Mutex<Tray>>,
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
-    is_hidden: bool,
     outcome: Result<(), Box<dyn Error>>,
 }
 
@@ -93,29 +91,26 @@ fn run(tray: Arc<Mutex<Tray>>) -> Result<(), Box<dyn Error>> {
     #[cfg(not(windows))]
     use winit::platform::x11::EventLoopBuilderExtX11;
 
-    let mut pane = Pane { tray, surface: None, is_hidden: false, outcome: Ok(()) };
+    let mut pane = Pane { tray, surface: None, outcome: Ok(()) };
     EventLoop::builder().with_any_thread(true).build()?.run_app(&mut pane)?;
     pane.outcome
 }
 
 impl Pane {
     fn paint(&mut self, events: &ActiveEventLoop, picture: &[u8]) -> Result<(), Box<dyn Error>> {
+        // Wayland cannot hide a window, so it is closed, and another is opened later.
+        if picture.is_empty() {
+            self.surface = None;
+            return Ok(());
+        }
         let surface = match &mut self.surface {
             Some(surface) => surface,
             empty => {
-                let attributes = Window::default_attributes()
-                    .with_title("Onigokko mirror")
-                    .with_inner_size(LogicalSize::<u32>::from(SIZE));
+                let attributes = crate::play::identity::window("Onigokko mirror", SIZE);
                 let window = Rc::new(events.create_window(attributes.with_active(false))?);
                 empty.insert(Surface::new(&Context::new(Rc::clone(&window))?, window)?)
             }
         };
-        if std::mem::replace(&mut self.is_hidden, picture.is_empty()) != self.is_hidden {
-            surface.window().set_visible(!self.is_hidden);
-        }
-        if self.is_hidden {
-            return Ok(());
-        }
         let size = surface.window().inner_size();
         let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
         else {

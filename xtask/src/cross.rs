@@ -1,0 +1,110 @@
+//! `cargo xtask cross`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::monado::Monado;
+use crate::packages::{self, ARM_LINKER, CROSS_ROOT, GAME};
+use crate::shell::{self, as_text, step};
+use crate::target::cargo_for;
+use crate::workspace::{BUILD, Workspace, cargo_step};
+
+const ARM: &str = "aarch64-unknown-linux-gnu";
+const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
+
+/// Runs the game on other systems, drivers and desktop servers.
+#[derive(clap::Args)]
+pub struct Cross {
+    /// All of them, if none is named
+    parts: Vec<Part>,
+}
+
+/// All but SwiftShader are modules of `tests/cross`.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Part {
+    /// The program that `dist --windows` packs, under Wine
+    Windows,
+    /// The scenarios on 64-bit ARM, under qemu
+    Arm,
+    /// A night that each of the three systems records, verified on the other two
+    Nights,
+    /// Every pipeline through the compilers of AMD's, NVIDIA's and Qualcomm's open drivers
+    Drivers,
+    /// The picture tests on a second driver that draws
+    Swiftshader,
+    /// The window and the mirror on Weston
+    Wayland,
+    /// Sound through a server, which is restarted
+    Pulseaudio,
+}
+
+impl Cross {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        let parts = if self.parts.is_empty() { Part::value_variants() } else { &self.parts };
+        let needs = |users: &[Part]| parts.iter().any(|part| users.contains(part));
+
+        packages::ensure(&[GAME])?;
+        let root = || Monado::in_root(workspace, "debian-13-cross", CROSS_ROOT);
+        let monado = step("Debian 13 root", root)?;
+        cargo_step(BUILD)?;
+        let mut builds = Vec::new();
+        if needs(&[Part::Windows, Part::Nights]) {
+            let binary = step("build for Windows", || crate::dist::windows_binary(workspace))?;
+            builds.push(("ONIGOKKO_FOR_WINDOWS", binary));
+        }
+        if needs(&[Part::Arm, Part::Nights, Part::Drivers]) {
+            let binary = step("build for ARM", || arm_binary(workspace, &monado.system))?;
+            builds.push(("ONIGOKKO_FOR_ARM", binary));
+        }
+
+        // Each part runs whatever became of the others, since the builds took so long.
+        let mut failed = Vec::new();
+        for &part in parts {
+            let name = format!("{part:?}").to_lowercase();
+            let mut tests = if part == Part::Swiftshader {
+                let mut tests = monado.tests("--test cli --test border --test horde")?;
+                tests.env("VK_DRIVER_FILES", SWIFTSHADER);
+                tests
+            } else {
+                let mut tests = monado.tests("--test cross")?;
+                tests.arg(format!("{name}::")).envs(builds.clone());
+                tests
+            };
+            if step(&name, || shell::run(&mut tests)).is_err() {
+                failed.push(name);
+            }
+        }
+        ensure!(failed.is_empty(), "these parts failed: {}", failed.join(", "));
+        Ok(())
+    }
+}
+
+/// Links against the ARM libraries in `root`, where it is to run.
+fn arm_binary(workspace: &Workspace, root: &Path) -> Result<PathBuf> {
+    packages::ensure(&[ARM_LINKER])?;
+    // A folder with only these two in it, or the linker would mix the root's C library with its own.
+    let libraries = workspace.target.join(ARM).join("libraries");
+    std::fs::create_dir_all(&libraries)?;
+    for (package, name) in [("alsa", "asound"), ("libudev", "udev")] {
+        let file = format!("lib{name}.so");
+        std::fs::copy(root.join("usr/lib/aarch64-linux-gnu").join(&file), libraries.join(&file))?;
+        let about = format!("Name: {package}\nDescription:\nVersion: 999\n");
+        let about = about + &format!("Libs: -L${{pcfiledir}} -l{name}\n");
+        let description = libraries.join(format!("{package}.pc"));
+        // Cargo would build again for a newer file.
+        if !description.exists() {
+            std::fs::write(description, about)?;
+        }
+    }
+    let mut build = cargo_for(workspace, ARM, "build --locked -p onigokko")?;
+    build
+        .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
+        // Those libraries want the root's newer C library, which is there when the game runs.
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Clink-arg=-Wl,--allow-shlib-undefined")
+        .env(format!("PKG_CONFIG_LIBDIR_{ARM}"), as_text(&libraries)?)
+        .env(format!("PKG_CONFIG_ALLOW_CROSS_{ARM}"), "1");
+    shell::run(&mut build)?;
+    Ok(workspace.target.join(ARM).join("debug/onigokko"))
+}

@@ -1,0 +1,26 @@
+//! `cargo xtask soak`.
+
+use anyhow::Result;
+
+use crate::monado::Monado;
+use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+use crate::shell;
+use crate::workspace::{BUILD, Workspace, cargo_step};
+
+/// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
+#[derive(clap::Args)]
+pub struct Soak {
+    /// How long it plays
+    #[arg(long, default_value = "30")]
+    minutes: f64,
+}
+
+impl Soak {
+    pub fn run(self, workspace: &Workspace) -> Result<()> {
+        packages::ensure(&[GAME, VULKAN_VALIDATION])?;
+        cargo_step(BUILD)?;
+        let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
+        let mut soak = monado.tests("--test soak")?;
+        shell::run(soak.env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
+    }
+}
