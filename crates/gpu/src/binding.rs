@@ -88,6 +88,7 @@ impl BindLayout {
                     write.buffer_info(&buffers)
                 }
                 Binding::Texture(view) => {
+                    assert!(view.image.is_ours(), "a swapchain's image cannot be kept in a group");
                     resources.push(Box::new(view.clone()));
                     images[0] = images[0]
                         .image_view(**view.raw)

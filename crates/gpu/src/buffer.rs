@@ -35,7 +35,7 @@ impl Buffer {
             unsafe {
                 commands.device.cmd_copy_buffer(commands.raw, **staging.raw, **buffer.raw, &[whole])
             };
-            commands.publish(vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+            commands.publish_copies();
         })?;
         Ok(buffer)
     }

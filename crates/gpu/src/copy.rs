@@ -125,7 +125,7 @@ impl Thumbnail {
                     &[to.spec.whole_copy()],
                 )
             };
-            commands.publish(vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+            commands.publish_copies();
         })?);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
@@ -63,8 +64,51 @@ pub struct Image {
     pub(crate) gpu: Gpu,
     pub(crate) raw: vk::Image,
     pub(crate) spec: ImageSpec,
-    /// `None` for a swapchain's image.
-    _owner: Option<Arc<Owned<vk::Image>>>,
+    owner: Owner,
+}
+
+#[derive(Clone)]
+enum Owner {
+    Ourselves { _image: Arc<Owned<vk::Image>> },
+    Swapchain { is_acquired: Arc<AtomicBool> },
+}
+
+/// An image that a swapchain owns. Its view can be cloned and kept, but any use of it panics unless
+/// the image is acquired.
+pub struct SwapchainImage {
+    view: View,
+    is_acquired: Arc<AtomicBool>,
+}
+
+impl SwapchainImage {
+    /// # Safety
+    /// `raw` must be of this device and match `spec`. Before its owner destroys it, the owner must
+    /// drop this and then call [`Gpu::finish`].
+    pub unsafe fn new(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Result<Self> {
+        let is_acquired = Arc::default();
+        let owner = Owner::Swapchain { is_acquired: Arc::clone(&is_acquired) };
+        Ok(Self { view: Image { gpu: gpu.clone(), raw, spec, owner }.view()?, is_acquired })
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// # Safety
+    /// The swapchain must have given the image out, and may have it back only after [`Self::release`].
+    pub unsafe fn acquire(&self) {
+        self.is_acquired.store(true, Ordering::SeqCst);
+    }
+
+    pub fn release(&self) {
+        self.is_acquired.store(false, Ordering::SeqCst);
+    }
+}
+
+impl Drop for SwapchainImage {
+    fn drop(&mut self) {
+        self.release();
+    }
 }
 
 impl Image {
@@ -90,17 +134,23 @@ impl Image {
             let bound = device.bind_image_memory(*raw, memory.memory(), memory.offset());
             raw.memory = Some(memory);
             bound?;
-            Ok(Self { gpu: gpu.clone(), raw: *raw, spec, _owner: Some(Arc::new(raw)) })
+            Ok(Self {
+                gpu: gpu.clone(),
+                raw: *raw,
+                spec,
+                owner: Owner::Ourselves { _image: Arc::new(raw) },
+            })
         }
     }
 
-    /// An image that a swapchain owns.
-    ///
-    /// # Safety
-    /// `raw` must be of this device and match `spec`. No view of it may be drawn to after its owner
-    /// has destroyed it, and the owner must first call [`Gpu::finish`].
-    pub unsafe fn borrowed(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Self {
-        Self { gpu: gpu.clone(), raw, spec, _owner: None }
+    pub(crate) fn is_ours(&self) -> bool {
+        matches!(self.owner, Owner::Ourselves { .. })
+    }
+
+    pub(crate) fn expect_available(&self) {
+        if let Owner::Swapchain { is_acquired } = &self.owner {
+            assert!(is_acquired.load(Ordering::SeqCst), "the swapchain's image is not acquired");
+        }
     }
 
     /// Waits for and returns the bytes of each layer in turn. A pass must have left it in
@@ -130,7 +180,7 @@ impl Image {
                     &[self.spec.whole_copy()],
                 )
             };
-            commands.publish(vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+            commands.publish_copies();
         })?)?;
         Ok(buffer.read().to_vec())
     }
@@ -165,6 +215,7 @@ impl Image {
         from: Layout,
         to: Layout,
     ) {
+        self.expect_available();
         let barrier = vk::ImageMemoryBarrier::default()
             .image(self.raw)
             .subresource_range(self.spec.range(mips))
@@ -207,5 +258,31 @@ impl View {
 impl PartialEq for View {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.raw, &other.raw)
+    }
+}
+
+#[cfg(test)]
+#[cfg(target_os = "linux")]
+mod tests {
+    use super::*;
+    use crate::{Pass, PassSpec};
+
+    #[test]
+    #[should_panic = "is not acquired"]
+    fn a_view_that_is_kept_past_its_release_cannot_be_drawn_to() {
+        let (gpu, format) = (Gpu::headless().unwrap(), vk::Format::R8G8B8A8_SRGB);
+        let owned =
+            Image::new(&gpu, ImageSpec::new([4, 4], format, Usage::COLOR_ATTACHMENT)).unwrap();
+        // SAFETY: `owned` stands in for a swapchain, and is dropped last.
+        let image = unsafe { SwapchainImage::new(&gpu, owned.raw, owned.spec) }.unwrap();
+        // SAFETY: nothing else uses the image.
+        unsafe { image.acquire() };
+        let afterwards = Layout::COLOR_ATTACHMENT_OPTIMAL;
+        let spec =
+            PassSpec { views: 1, format, depth: None, keeps_depth: false, clear: true, afterwards };
+        let pass = Pass::new(&gpu, spec).unwrap();
+        let Ok(kept) = pass.framebuffer(&[image.view()]) else { return };
+        image.release();
+        gpu.submit(|commands| commands.pass(&pass, &kept, |_| {})).ok();
     }
 }

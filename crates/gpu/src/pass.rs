@@ -37,7 +37,7 @@ pub struct Pass {
 pub struct Framebuffer {
     pub(crate) raw: Owned<vk::Framebuffer>,
     pub(crate) size: [u32; 2],
-    _attachments: Vec<View>,
+    pub(crate) attachments: Vec<View>,
 }
 
 impl Pass {
@@ -129,12 +129,14 @@ impl Pass {
     }
 
     /// # Panics
-    /// If `attachments` are not as many as [`PassSpec`] says, and all one size.
+    /// If `attachments` are not as many as [`PassSpec`] says, and all one size; or if one is a swapchain's
+    /// image that is not acquired.
     pub fn framebuffer(&self, attachments: &[&View]) -> Result<Framebuffer> {
         assert_eq!(
             attachments.len(),
             if self.spec.depth.is_some() { 3 + usize::from(self.spec.keeps_depth) } else { 1 }
         );
+        attachments.iter().for_each(|view| view.image.expect_available());
         let size = attachments[0].size();
         assert!(attachments.iter().all(|view| view.size() == size));
         let (gpu, views): (_, Vec<_>) =
@@ -150,7 +152,7 @@ impl Pass {
         Ok(Framebuffer {
             raw,
             size,
-            _attachments: attachments.iter().map(|&view| view.clone()).collect(),
+            attachments: attachments.iter().map(|&view| view.clone()).collect(),
         })
     }
 }

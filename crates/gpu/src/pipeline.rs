@@ -9,7 +9,7 @@ use crate::owned::Owned;
 use crate::{BindLayout, Gpu, Pass, Result};
 
 /// The room for push constants that every device has.
-pub(crate) const PUSH_BYTES: u32 = 128;
+const PUSH_BYTES: usize = 128;
 
 /// Entry points that belong together, each in a module of its own.
 pub struct Shader(Vec<(&'static CStr, Owned<vk::ShaderModule>)>);
@@ -34,7 +34,10 @@ impl Shader {
 }
 
 #[derive(Clone)]
-pub struct PipelineLayout(pub(crate) Arc<Owned<vk::PipelineLayout>>);
+pub struct PipelineLayout {
+    pub(crate) raw: Arc<Owned<vk::PipelineLayout>>,
+    pub(crate) push_bytes: usize,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blend {
@@ -72,25 +75,29 @@ pub struct Pipeline {
 }
 
 impl PipelineLayout {
-    pub fn new(gpu: &Gpu, groups: &[&BindLayout]) -> Result<Self> {
+    /// With room for a `Push` of push constants and no more, since that takes registers on AMD.
+    pub fn new<Push>(gpu: &Gpu, groups: &[&BindLayout]) -> Result<Self> {
+        const { assert!(size_of::<Push>() <= PUSH_BYTES && size_of::<Push>().is_multiple_of(4)) };
+        let push_bytes = size_of::<Push>();
         let sets: Vec<_> = groups.iter().map(|group| *group.raw).collect();
-        let push = [vk::PushConstantRange::default().stage_flags(Stage::ALL).size(PUSH_BYTES)];
-        let info =
-            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+        let push = vk::PushConstantRange::default().stage_flags(Stage::ALL).size(push_bytes as u32);
+        let push = (push_bytes > 0).then_some(push);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&sets)
+            .push_constant_ranges(push.as_slice());
         // SAFETY: the set layouts are alive for the call, which is all that Vulkan asks.
-        Ok(Self(Arc::new(Owned::new(gpu, unsafe {
-            gpu.device().create_pipeline_layout(&info, None)
-        }?))))
+        let raw = unsafe { gpu.device().create_pipeline_layout(&info, None) }?;
+        Ok(Self { raw: Arc::new(Owned::new(gpu, raw)), push_bytes })
     }
 
     pub fn compute(&self, shader: &Shader, entry: &CStr) -> Result<Pipeline> {
         let info = vk::ComputePipelineCreateInfo::default()
-            .flags(self.0.gpu.pipeline_flags())
+            .flags(self.raw.gpu.pipeline_flags())
             .stage(shader.stage(Stage::COMPUTE, entry))
-            .layout(**self.0);
+            .layout(**self.raw);
         // SAFETY: `Shader::new`'s caller promised that the shader matches.
         let made = unsafe {
-            self.0.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+            self.raw.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
         };
         Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE))
     }
@@ -147,7 +154,7 @@ impl PipelineLayout {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let info = vk::GraphicsPipelineCreateInfo::default()
-            .flags(self.0.gpu.pipeline_flags())
+            .flags(self.raw.gpu.pipeline_flags())
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
@@ -157,16 +164,20 @@ impl PipelineLayout {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(**self.0)
+            .layout(**self.raw)
             .render_pass(*pass.raw);
         // SAFETY: `Shader::new`'s caller promised that the shader matches; `info` borrows the rest.
         let made = unsafe {
-            self.0.gpu.device().create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+            self.raw.gpu.device().create_graphics_pipelines(
+                vk::PipelineCache::null(),
+                &[info],
+                None,
+            )
         };
         Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
     }
 
     fn own(&self, raw: vk::Pipeline, point: vk::PipelineBindPoint) -> Pipeline {
-        Pipeline { raw: Owned::new(&self.0.gpu, raw), layout: self.clone(), point }
+        Pipeline { raw: Owned::new(&self.raw.gpu, raw), layout: self.clone(), point }
     }
 }

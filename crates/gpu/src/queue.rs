@@ -57,7 +57,7 @@ impl Gpu {
             device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty())?;
             device.begin_command_buffer(slot.commands, &begin)?;
         }
-        record(&mut Commands { device, raw: slot.commands, bound: Default::default() });
+        record(&mut Commands::new(device, slot.commands));
 
         let (commands, stages) =
             ([slot.commands], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);

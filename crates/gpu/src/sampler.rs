@@ -38,7 +38,11 @@ impl Sampler {
     }
 
     fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
-        let info = info.min_filter(vk::Filter::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
+        // No image has a third axis, but Mali is slower where the modes differ.
+        let info = info
+            .address_mode_w(info.address_mode_u)
+            .min_filter(vk::Filter::LINEAR)
+            .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: anisotropy is asked for only where it was enabled, and within the least limit.
         Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
     }

@@ -8,7 +8,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 use crate::owned::Owned;
 use crate::queue::Semaphores;
 use crate::setup::Direct;
-use crate::{Commands, Error, Gpu, Image, ImageSpec, Result, Submission, View};
+use crate::{Commands, Error, Gpu, ImageSpec, Result, Submission, SwapchainImage, View};
 
 /// A hidden window may never give an image back, and must not hang the program.
 const ACQUIRE_PATIENCE_NS: u64 = 1_000_000_000;
@@ -27,7 +27,7 @@ pub struct WindowSurface {
     /// The window size that the swapchain was made for; `None` when it must be made again.
     made_for: Option<[u32; 2]>,
     /// Each image, and the semaphore that says when it is drawn.
-    images: Vec<(View, Owned<vk::Semaphore>)>,
+    images: Vec<(SwapchainImage, Owned<vk::Semaphore>)>,
     _window: Arc<dyn Window>,
 }
 
@@ -108,7 +108,11 @@ impl WindowSurface {
                 vk::Fence::null(),
             )
         } {
-            Ok((index, _)) => Ok(Some(WindowFrame { surface: self, index, acquired })),
+            Ok((index, _)) => {
+                // SAFETY: it has just been given out, and `WindowFrame::submit` releases it.
+                unsafe { self.images[index as usize].0.acquire() };
+                Ok(Some(WindowFrame { surface: self, index, acquired }))
+            }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
                 self.made_for = None;
@@ -150,12 +154,11 @@ impl WindowSurface {
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
         // SAFETY: `info` keeps within what the surface offers, and the surface has no other
-        // swapchain. A view is handed out only in a frame, which borrows `self`.
+        // swapchain. `destroy_swapchain` drops the images and waits before it destroys them.
         unsafe {
             self.swapchain = self.swapchains.create_swapchain(&info, None)?;
             for image in self.swapchains.get_swapchain_images(self.swapchain)? {
-                self.images
-                    .push((Image::borrowed(&self.gpu, image, spec).view()?, self.semaphore()?));
+                self.images.push((SwapchainImage::new(&self.gpu, image, spec)?, self.semaphore()?));
             }
         }
         self.made_for = Some(window_size);
@@ -170,10 +173,10 @@ impl WindowSurface {
     }
 
     fn destroy_swapchain(&mut self) {
+        self.images.clear();
         if let Err(error) = self.gpu.finish() {
             tracing::warn!("the GPU did not finish drawing the window: {error}");
         }
-        self.images.clear();
         // SAFETY: the queue is idle or lost. A null swapchain is allowed.
         unsafe { self.swapchains.destroy_swapchain(std::mem::take(&mut self.swapchain), None) };
     }
@@ -181,7 +184,7 @@ impl WindowSurface {
 
 impl WindowFrame<'_> {
     pub fn view(&self) -> &View {
-        &self.surface.images[self.index as usize].0
+        self.surface.images[self.index as usize].0.view()
     }
 
     /// Submits commands that leave the image in `PRESENT_SRC_KHR`, and shows it.
@@ -190,6 +193,7 @@ impl WindowFrame<'_> {
         let drawn = *surface.images[index as usize].1;
         let semaphores: Semaphores = Some([*acquired, drawn]);
         let submission = surface.gpu.submit_between(semaphores, record)?;
+        surface.images[index as usize].0.release();
 
         let (wait, swapchains, indices) = ([drawn], [surface.swapchain], [index]);
         let info = vk::PresentInfoKHR::default()

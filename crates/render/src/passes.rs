@@ -1,6 +1,6 @@
 //! What each of a frame's passes records.
 
-use onigokko_gpu::{BindGroup, Buffer, Commands};
+use onigokko_gpu::{BindGroup, Buffer, Commands, InPass};
 
 use crate::frame::FrameBuffers;
 use crate::layout::ROWS_A_JOINT;
@@ -38,7 +38,7 @@ impl Passes<'_> {
         commands.publish_compute();
     }
 
-    pub fn casters(&self, commands: &mut Commands<'_>) {
+    pub fn casters(&self, commands: &mut Commands<'_, InPass>) {
         let (frame, pipelines) = (&self.frame.early_group, self.pipelines);
         let casting = self.plan.batches().filter(|batch| batch.casting().next().is_some());
         for (batch, model) in self.with_models(casting) {
@@ -53,13 +53,13 @@ impl Passes<'_> {
         }
     }
 
-    pub fn color(&self, commands: &mut Commands<'_>) {
+    pub fn color(&self, commands: &mut Commands<'_, InPass>) {
         let Self { list, plan, frame, pipelines, .. } = *self;
-        let backdrop = |commands: &mut Commands<'_>, pipeline| {
+        let backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
             commands.bind(pipeline, &[&frame.group]);
             commands.draw(0..3);
         };
-        let overlay = |commands: &mut Commands<'_>, pipeline, buffer, count: usize| {
+        let overlay = |commands: &mut Commands<'_, InPass>, pipeline, buffer, count: usize| {
             if count > 0 {
                 commands.bind(pipeline, &[&frame.group, self.atlas]);
                 commands.vertices(buffer);
@@ -81,7 +81,7 @@ impl Passes<'_> {
 
     fn meshes<'b>(
         &self,
-        commands: &mut Commands<'_>,
+        commands: &mut Commands<'_, InPass>,
         batches: impl Iterator<Item = Batch<'b>>,
         blended: bool,
     ) {

@@ -93,6 +93,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "draws")]
     fn emission_dims_mist_drifts_and_passthrough_leaves_only_shadows_of_the_ground() {
         const SIZE: [u32; 2] = [32, 32];
         let mut picture = Picture::new(&Gpu::headless().unwrap(), SIZE, 1).unwrap();

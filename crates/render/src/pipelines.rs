@@ -113,7 +113,9 @@ impl Pipelines {
         // SAFETY: naga validated each module at build time, and the layouts and attributes below are
         // the ones that it declares. The picture tests check that under the validation layer.
         let load = |words| unsafe { Shader::new(gpu, words) };
-        let layout = |groups: &[&BindLayout]| PipelineLayout::new(gpu, groups);
+        let layout = |groups: &[&BindLayout]| PipelineLayout::new::<()>(gpu, groups);
+        let mesh_layout =
+            |groups: &[&BindLayout]| PipelineLayout::new::<crate::layout::Material>(gpu, groups);
         let (backdrop, backdrop_layout) = (load(spirv::BACKDROP)?, layout(&[&layouts.frame])?);
         let (overlay, overlay_layout) =
             (load(spirv::OVERLAY)?, layout(&[&layouts.frame, &layouts.one_texture])?);
@@ -130,7 +132,7 @@ impl Pipelines {
             ..plain(&overlay, c"fragment")
         };
         Ok(Self {
-            pose: layout(&[&layouts.early_frame, &layouts.baked])?
+            pose: PipelineLayout::new::<[u32; 4]>(gpu, &[&layouts.early_frame, &layouts.baked])?
                 .compute(&load(spirv::POSE)?, c"main")?,
             caster: caster(spirv::CASTER, &[&layouts.early_frame])?,
             morphed_caster: caster(
@@ -140,10 +142,10 @@ impl Pipelines {
             soften: layout(&[&layouts.one_texture])?
                 .draw(shadow_pass, plain(&soften, c"fragment"))?,
             mesh_shaders: [
-                (load(spirv::MESH)?, layout(&[&layouts.frame, &layouts.one_texture])?),
+                (load(spirv::MESH)?, mesh_layout(&[&layouts.frame, &layouts.one_texture])?),
                 (
                     load(spirv::RICH_MESH)?,
-                    layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
+                    mesh_layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
                 ),
             ],
             meshes: HashMap::new(),

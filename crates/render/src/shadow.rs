@@ -7,8 +7,8 @@ use onigokko_gpu::vk::{
     Format, FormatFeatureFlags as Feature, ImageLayout, ImageUsageFlags as Usage,
 };
 use onigokko_gpu::{
-    BindGroup, Binding, Commands, Framebuffer, Gpu, Image, ImageSpec, Pass, PassSpec, Pipeline,
-    Result, Sampler, View,
+    BindGroup, Binding, Commands, Framebuffer, Gpu, Image, ImageSpec, InPass, Pass, PassSpec,
+    Pipeline, Result, Sampler, View,
 };
 
 use crate::pipelines::Layouts;
@@ -76,11 +76,11 @@ impl ShadowMap {
         })
     }
 
-    pub fn record<'a>(
+    pub fn record(
         &self,
-        commands: &mut Commands<'a>,
+        commands: &mut Commands<'_>,
         soften: &Pipeline,
-        draw_casters: impl FnOnce(&mut Commands<'a>),
+        draw_casters: impl FnOnce(&mut Commands<'_, InPass>),
     ) {
         commands.pass(&self.pass, &self.levels[0].0, draw_casters);
         for ((_, finer), (coarser, _)) in self.levels.iter().zip(&self.levels[1..]) {

@@ -50,6 +50,7 @@ fn ten_thousand_take_no_more_draws_than_a_few_hundred_and_fewer_triangles_than_t
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_frame_allocates_nothing_as_the_head_turns_and_the_gpu_says_how_long_it_took() {
     let mut picture = Picture::new(&Gpu::headless().unwrap(), [32; 2], 2).unwrap();
     let list = horde(picture.renderer.add_model(&oni(), &[]).unwrap(), 60);

@@ -3,7 +3,7 @@
 use onigokko_gpu::vk::{
     self, Format, FormatFeatureFlags as Features, Handle, ImageUsageFlags as Usage,
 };
-use onigokko_gpu::{Gpu, Image, ImageSpec, View};
+use onigokko_gpu::{Gpu, Image, ImageSpec, SwapchainImage, View};
 use openxr::{self as xr, SwapchainUsageFlags as Wanted};
 
 use crate::runtime::{STEREO, System};
@@ -37,7 +37,7 @@ pub(crate) struct Swapchain {
 }
 
 struct Chain {
-    views: Vec<View>,
+    images: Vec<SwapchainImage>,
     acquired: usize,
     raw: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
@@ -127,6 +127,7 @@ impl Swapchain {
     pub fn release(&mut self) -> Result<()> {
         for (layer, chain) in (0..).zip(&mut self.chains) {
             self.both_eyes.iter().try_for_each(|both| both.copy_layer(layer, chain.view()))?;
+            chain.images[chain.acquired].release();
             chain.gpu.with_queue(|| chain.raw.release_image())?;
         }
         Ok(())
@@ -166,28 +167,31 @@ impl Chain {
             array_size: spec.layers,
             mip_count: 1,
         })?;
-        // SAFETY: the runtime made the images to this description. A view is lent only while its
-        // image is acquired, and `drop` waits for the GPU before the images go.
-        let view = |image| unsafe { Image::borrowed(gpu, vk::Image::from_raw(image), spec) }.view();
-        let views =
-            raw.enumerate_images()?.into_iter().map(view).collect::<onigokko_gpu::Result<_>>()?;
-        Ok(Self { views, acquired: 0, raw, gpu: gpu.clone() })
+        // SAFETY: the runtime made the images to this description. `drop` drops these and waits for
+        // the GPU before the images go.
+        let image = |raw| unsafe { SwapchainImage::new(gpu, vk::Image::from_raw(raw), spec) };
+        let images =
+            raw.enumerate_images()?.into_iter().map(image).collect::<onigokko_gpu::Result<_>>()?;
+        Ok(Self { images, acquired: 0, raw, gpu: gpu.clone() })
     }
 
     fn acquire(&mut self) -> Result<()> {
         self.acquired = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
         // With no time-out, success means that the image is ready.
-        Ok(self.raw.wait_image(xr::Duration::INFINITE)?)
+        self.raw.wait_image(xr::Duration::INFINITE)?;
+        // SAFETY: it is ours until `Swapchain::release`.
+        unsafe { self.images[self.acquired].acquire() };
+        Ok(())
     }
 
     fn view(&self) -> &View {
-        &self.views[self.acquired]
+        self.images[self.acquired].view()
     }
 }
 
 impl Drop for Chain {
     fn drop(&mut self) {
-        self.views.clear();
+        self.images.clear();
         if let Err(error) = self.gpu.finish() {
             tracing::warn!("the GPU did not finish drawing to the headset: {error}");
         }
