@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -51,5 +52,82 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: pictures
-          path: tests/**/*.actual.png
+          path: |
+            tests/**/*.actual.png
+            tests/**/*.diff.png
           if-no-files-found: ignore
+
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 90
+    env:
+      CARGO_INCREMENTAL: 0
+      CARGO_TERM_COLOR: always
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+
+      - uses: Swatinem/rust-cache@v2
+        with:
+          cache-on-failure: true
+
+      - run: cargo xtask test
+
+  archives:
+    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    # The oldest system that the Linux archives are to run on.
+    container: rust:1.95-bookworm
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      # The archives take their date from git, which distrusts a folder that another user owns.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: cargo xtask dist
+      - run: cargo xtask dist --windows
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archives
+          path: target/dist
+
+  zip-on-windows:
+    needs: archives
+    runs-on: windows-2025
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - uses: actions/download-artifact@v4
+        with:
+          name: archives
+
+      - run: Expand-Archive (Get-Item onigokko-*-windows.zip) unpacked
+      # Recorded on Linux.
+      - run: unpacked/onigokko.exe replay crates/onigokko/tests/present-rules.onirec
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, windows, zip-on-windows]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: archives
+
+      - name: Attach the archives to the tag
+        run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --notes "See CHANGELOG.md."
+          gh release upload "$GITHUB_REF_NAME" --clobber ./*
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

@@ -1,9 +1,10 @@
 //! The program that the zip holds, under Wine.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
-use onigokko_rig::{Process, wait_for};
+use onigokko_rig::{Process, sandbox, wait_for};
 use serde_json::Value;
 
 use crate::machine::System::{Linux, Windows};
@@ -20,11 +21,11 @@ fn doctor_finds_the_loader_inside_and_vulkan_and_says_how_to_get_a_runtime() -> 
     let machine = Machine::with_windows()?;
     let mut doctor = machine.game(Windows, &["doctor", "--json"])?;
     let said = machine.finish(doctor.env_remove("XR_RUNTIME_JSON"), 1)?;
-    let report: Value = serde_json::from_str(said.lines().last().unwrap())?;
+    let report: Value = serde_json::from_str(said.lines().find(|it| it.starts_with('{')).unwrap())?;
     let check = |name: &str| {
         report["checks"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
     };
-    let found = ["loader", "runtime", "Vulkan"].map(|name| check(name)["ok"] == true);
+    let found = ["loader", "runtime", "vulkan"].map(|name| check(name)["ok"] == true);
     assert_eq!(found, [true, false, true], "{said}");
     assert!(check("runtime")["advice"].to_string().contains("SteamVR"), "{said}");
     Ok(())
@@ -42,7 +43,8 @@ fn the_window_shows_what_it_shows_on_linux() -> Result<()> {
 fn press(machine: &Machine, game: &mut Process, key: &str, place: &str) -> Result<()> {
     machine.rig.tool("xdotool", &["keydown", key])?;
     game.wait_for_output(&format!("the menu is at Onigokko: {place}"))?;
-    machine.rig.tool("xdotool", &["keyup", key]).map(drop)
+    // The menu must have a frame in which the key is up.
+    machine.rig.tool("xdotool", &["keyup", key, "sleep", "2"]).map(drop)
 }
 
 #[test]
@@ -97,15 +99,17 @@ fn a_scene_at_a_path_with_spaces_and_japanese_plays_reloads_and_records() -> Res
 #[test]
 fn the_flight_recorder_keeps_the_last_ten_runs() -> Result<()> {
     let machine = Machine::with_windows()?;
-    for frames in 1..=12 {
-        let frames = frames.to_string();
-        machine.run(Windows, &["car", "--desktop", "--lockstep", "--frames", &frames])?;
+    for run in 1..=12 {
+        let seed = run.to_string();
+        machine.run(Windows, &["garden", "--desktop", "--frames", "3", "--seed", &seed])?;
     }
     let kept = |name: &str| app_data("Local").join(name).with_extension("onirec");
     assert!(!kept("run-2").exists());
-    for (name, ticks) in [("run-3", 3), ("run-11", 11), ("latest", 12)] {
-        let said = machine.run(Linux, &["replay", kept(name).to_str().unwrap()])?;
-        assert!(said.contains("verified") && said.contains(&format!(" {ticks} ticks")), "{said}");
+    for (name, seed) in [("run-3", 3), ("run-11", 11), ("latest", 12)] {
+        let file = kept(name).display().to_string();
+        assert!(machine.run(Linux, &["replay", &file])?.contains("verified"));
+        let script = machine.run(Linux, &["replay", &file, "--to-script", "-"])?;
+        assert!(script.contains(&format!("seed = {seed}\n")), "{script}");
     }
     Ok(())
 }
@@ -139,7 +143,9 @@ fn a_fatal_error_is_in_a_box_after_a_double_click_and_only_then() -> Result<()> 
     let machine = Machine::with_windows()?;
     for argument in ["missing.toml", "--misspelt"] {
         let mut game = double_click(&machine, &[argument])?;
-        machine.on_window("Onigokko has stopped", "windowfocus --sync sleep 1 key Return")?;
+        machine.on_window("Onigokko has stopped", "windowfocus --sync sleep 1")?;
+        machine.rig.screenshot()?.save(Path::new(sandbox::TARGET).join("cross-error.png"))?;
+        machine.rig.tool("xdotool", &["key", "Return"])?;
         assert_eq!(game.wait(PATIENCE)?.code(), Some(2));
         assert!(machine.finish(&mut machine.game(Windows, &[argument])?, 2)?.contains(argument));
     }

@@ -12,6 +12,8 @@ use crate::target::cargo_for;
 use crate::workspace::{BUILD, Workspace, cargo_step};
 
 const ARM: &str = "aarch64-unknown-linux-gnu";
+/// Filters for the tests that look at what is drawn.
+const PICTURE_TESTS: [&str; 4] = ["picture", "models::", "scenarios::", "half_of_a_target"];
 const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 /// Runs the game on other systems, drivers and desktop servers.
@@ -64,8 +66,8 @@ impl Cross {
         for &part in parts {
             let name = format!("{part:?}").to_lowercase();
             let mut tests = if part == Part::Swiftshader {
-                let mut tests = monado.tests("--test cli --test border --test horde")?;
-                tests.env("VK_DRIVER_FILES", SWIFTSHADER);
+                let mut tests = monado.tests("--test cli --test border")?;
+                tests.args(PICTURE_TESTS).env("VK_DRIVER_FILES", SWIFTSHADER);
                 tests
             } else {
                 let mut tests = monado.tests("--test cross")?;

@@ -38,7 +38,7 @@ impl Models {
         ensure_game_packages()?;
         cargo_step(BUILD)?;
 
-        let (game, mut failed) = (workspace.target.join("debug/onigokko"), 0);
+        let (game, mut failed) = (workspace.target.join("debug").join("onigokko"), 0);
         for expected in &all {
             match inspect(&game, &self.folder.join(expected.file))
                 .and_then(|it| expected.check(&it))

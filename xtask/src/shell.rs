@@ -47,6 +47,7 @@ pub fn exit_code(status: ExitStatus) -> ExitCode {
     code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
+#[cfg(any(target_os = "linux", test))]
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut words = words.into_iter();
     let program = words.next().map(|word| word.as_ref().to_owned());
@@ -55,7 +56,6 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     command
 }
 
-#[cfg(target_os = "linux")]
 pub fn as_text(path: &Path) -> Result<&str> {
     path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))
 }

@@ -11,7 +11,6 @@ use crate::shell;
 
 /// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
 /// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
-#[cfg(target_os = "linux")]
 pub const BUILD: &str = "build --workspace --all-targets --locked";
 
 pub const RELEASE_BUILD: &str = "build --release --locked -p onigokko";

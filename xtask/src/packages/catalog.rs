@@ -52,8 +52,10 @@ pub const WINDOWS_TOOLS: &[Package] = &[
     package("zip", "zip", "zip"),
 ];
 
-pub const ARM_LINKER: &[Package] =
-    &[package("gcc-aarch64-linux-gnu", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc")];
+pub const ARM_LINKER: &[Package] = &[
+    package("gcc-aarch64-linux-gnu", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"),
+    package("libc6-dev-arm64-cross", "gcc-aarch64-linux-gnu", "aarch64-linux-gnu-glibc"),
+];
 
 /// `dpkg-shlibdeps`.
 pub const DPKG_DEV: &[Package] = &[package("dpkg-dev", "dpkg-dev", "dpkg")];

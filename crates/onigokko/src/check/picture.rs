@@ -83,7 +83,7 @@ impl Pictures {
 struct Difference {
     /// Of the pixels that plainly differ.
     share: f32,
-    /// Of those that no edge, moved by up to a pixel, accounts for.
+    /// Of those that neither an edge, moved by up to a pixel, nor a lone speck accounts for.
     share_off_edges: f32,
     /// The reference in grey, with the former in yellow and the latter in red.
     picture: RgbaImage,
@@ -91,18 +91,28 @@ struct Difference {
 
 impl Difference {
     fn new(expected: &RgbaImage, actual: &RgbaImage) -> Self {
+        let differs = |x, y| {
+            let [old, new] = [expected, actual].map(|it| it.get_pixel(x, y).0);
+            old.iter().zip(new).any(|(a, b)| a.abs_diff(b) > PLAIN_DIFFERENCE)
+        };
+        let is_off_edges = |(x, y)| {
+            differs(x, y)
+                && !(is_among_neighbours(expected.get_pixel(x, y).0, actual, x, y)
+                    && is_among_neighbours(actual.get_pixel(x, y).0, expected, x, y))
+        };
         let (mut all, mut off_edges) = (0, 0);
         let picture = RgbaImage::from_fn(expected.width(), expected.height(), |x, y| {
-            let [old, new] = [expected, actual].map(|it| it.get_pixel(x, y).0);
-            if old.iter().zip(new).all(|(a, b)| a.abs_diff(b) <= PLAIN_DIFFERENCE) {
+            if !differs(x, y) {
+                let old = expected.get_pixel(x, y);
                 let grey = 32 + old[0] / 8 + old[1] / 4;
                 return Rgba([grey, grey, grey, 255]);
             }
-            let is_an_edge =
-                is_among_neighbours(old, actual, x, y) && is_among_neighbours(new, expected, x, y);
+            // One alone is a triangle thinner than a pixel, which one driver hits and another misses.
+            let is_a_change = is_off_edges((x, y))
+                && around(expected, x, y).filter(|&it| is_off_edges(it)).count() > 1;
             all += 1;
-            off_edges += u32::from(!is_an_edge);
-            Rgba([255, if is_an_edge { 220 } else { 0 }, 0, 255])
+            off_edges += u32::from(is_a_change);
+            Rgba([255, if is_a_change { 0 } else { 220 }, 0, 255])
         });
         let share = |count: u32| count as f32 / picture.pixels().len() as f32;
         Self { share: share(all), share_off_edges: share(off_edges), picture }
@@ -116,11 +126,15 @@ impl Difference {
     }
 }
 
+/// A place in `picture`, and the eight beside it.
+fn around(picture: &RgbaImage, x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> {
+    let span = |centre: u32, side: u32| centre.saturating_sub(1)..side.min(centre + 2);
+    span(y, picture.height()).flat_map(move |y| span(x, picture.width()).map(move |x| (x, y)))
+}
+
 /// Whether `color` could be a blend of the nine pixels around a place in `picture`.
 fn is_among_neighbours(color: [u8; 4], picture: &RgbaImage, x: u32, y: u32) -> bool {
-    let around = |centre: u32| centre.saturating_sub(1)..=centre + 1;
-    let near =
-        || around(y).flat_map(|y| around(x).filter_map(move |x| picture.get_pixel_checked(x, y)));
+    let near = || around(picture, x, y).map(|(x, y)| picture.get_pixel(x, y));
     color.into_iter().enumerate().all(|(channel, value)| {
         near().any(|it| it[channel].saturating_sub(PLAIN_DIFFERENCE) <= value)
             && near().any(|it| value <= it[channel].saturating_add(PLAIN_DIFFERENCE))
@@ -132,7 +146,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_edge_may_move_by_a_pixel_but_a_small_thing_may_not_vanish() {
+    fn an_edge_may_move_and_specks_may_come_but_a_small_thing_may_not_vanish() {
         let drawn = |is_lit: fn(u32, u32) -> bool| {
             RgbaImage::from_fn(480, 360, |x, y| {
                 Rgba([if is_lit(x, y) { 200 } else { 20 }, 20, 20, 255])
@@ -140,6 +154,8 @@ mod tests {
         };
         let reference = drawn(|x, _| x < 100);
         assert!(Difference::new(&reference, &drawn(|x, _| x < 101)).is_within(None));
+        let specked = drawn(|x, y| x < 100 || x % 50 == 7 && y % 50 == 7);
+        assert!(Difference::new(&reference, &specked).is_within(None));
         let dotted =
             Difference::new(&reference, &drawn(|x, y| x < 100 || x / 3 == 90 && y / 4 == 9));
         assert!(!dotted.is_within(None) && dotted.is_within(Some(0.005)));

@@ -30,10 +30,12 @@ pub enum EarlierRecording {
     MovedAside,
 }
 
+type Writer = JoinHandle<Result<()>>;
+
 /// A recording in progress. Dropping it, as a panic does too, writes the rest.
 pub struct Tape {
     recorder: Recorder,
-    writer: Option<(SyncSender<Vec<u8>>, JoinHandle<Result<()>>)>,
+    writer: Option<(SyncSender<Vec<u8>>, Writer)>,
     spare: Receiver<Vec<u8>>,
     /// A flight recorder's lock, which keeps other games off its file.
     claim: Option<File>,

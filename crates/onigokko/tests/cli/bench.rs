@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::program::Folder;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /proc")]
 fn the_horde_ends_where_the_peers_does_and_its_run_replays() {
     let folder = Folder::with(&[]);
     let arguments = ["bench", "--headless", "--count", "100", "--record", "it.onirec"];
@@ -20,6 +21,7 @@ fn the_horde_ends_where_the_peers_does_and_its_run_replays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_film_has_a_moving_picture_for_each_eight_hundredths_of_a_second() {
     let folder = Folder::with(&[]);
     folder.ends_with(0, &["sim", "oni", "--seconds", "1", "--record", "it.onirec"]);

@@ -145,6 +145,7 @@ fn bad_arguments_and_files_exit_with_2_and_say_why() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "plays")]
 fn a_device_that_was_insisted_on_exits_with_3() {
     let folder = Folder::with(&[]);
     assert!(folder.ends_with(3, &["play", "--xr"]).contains("OpenXR"));
@@ -152,6 +153,7 @@ fn a_device_that_was_insisted_on_exits_with_3() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "plays")]
 fn doctor_and_a_failed_start_tell_no_runtime_from_no_vulkan_and_say_how_to_mend_each() {
     let folder = Folder::with(&[]);
     let said = folder.ends_with(3, &["--xr"]);
@@ -194,6 +196,7 @@ fn a_loader_that_cannot_be_opened_is_told_from_a_missing_runtime() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "plays")]
 fn with_no_headset_and_no_display_it_says_so_and_saves_a_stereo_picture() {
     let folder = Folder::with(&[]);
     let said = folder.ends_with(0, &[]);

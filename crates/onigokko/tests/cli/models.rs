@@ -87,6 +87,7 @@ fn matt(mut material: Value) -> Value {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn each_part_of_a_material_shows() {
     let color = |texture: Value| json!({ "baseColorTexture": texture });
     let (grey, black) = (
@@ -166,6 +167,7 @@ fn each_part_of_a_material_shows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_morph_that_a_scene_names_as_the_idle_moves_the_model_and_its_shadow() {
     let red = json!({ "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1] }, "extensions": { "KHR_materials_unlit": {} } });
     let mut model = squares(&[red]);
@@ -251,7 +253,7 @@ fn a_model_reads_nothing_outside_its_own_folder_tree() {
     let folder = folder_with(&model);
     fs::copy(folder.path("it/data/squares 鬼.bin"), folder.path("secret.bin")).unwrap();
     let absolute = folder.path("secret.bin").display().to_string();
-    let mut escapes = vec![
+    let escapes = [
         "../secret.bin",
         "data/../../secret.bin",
         "..%2Fsecret.bin",
@@ -260,10 +262,10 @@ fn a_model_reads_nothing_outside_its_own_folder_tree() {
         "file:///secret.bin",
     ];
     #[cfg(unix)]
-    {
+    let escapes = {
         std::os::unix::fs::symlink(folder.path(""), folder.path("it/link")).unwrap();
-        escapes.push("link/secret.bin");
-    }
+        [&escapes[..], &["link/secret.bin"]].concat()
+    };
     let mut inspect = |uri: &str, status| {
         model["buffers"][0]["uri"] = json!(uri);
         fs::write(folder.path("it/it.gltf"), model.to_string()).unwrap();

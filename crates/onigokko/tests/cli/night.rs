@@ -6,7 +6,7 @@ use onigokko_replay::Recording;
 use onigokko_sim::Sim;
 use serde_json::Value;
 
-use crate::program::{Folder, checked};
+use crate::program::Folder;
 
 fn ending(folder: &Folder, arguments: &[&str]) -> Value {
     folder.trace(&[arguments, &["--trace-every", "9999999"]].concat()).remove(0)
@@ -52,7 +52,7 @@ fn only_play_touches_the_players_files() {
         ("it.toml", b"scene = 'shrine'\nexpect = [{ game = { lanterns = 5 } }]"),
     ]);
     let run = |arguments: &[&str]| {
-        let said = checked(
+        let said = crate::program::checked(
             folder.command(arguments).output().unwrap(),
             if arguments[0] == "play" { 3 } else { 0 },
         )

@@ -48,6 +48,7 @@ fn no_output_replaces_a_scene_script_model_or_recording_with_something_else() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_dash_is_standard_output_and_holds_just_what_the_file_would() {
     let folder = Folder::with(&[("it.toml", SCRIPT), ("it.onirec", RECORDING)]);
     for (number, line) in WRITERS.into_iter().enumerate() {
@@ -89,6 +90,7 @@ fn a_run_that_fails_to_start_leaves_its_outputs_as_they_were() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "plays")]
 fn play_moves_an_earlier_recording_aside() {
     let folder = Folder::with(&[("run.onirec", RECORDING), ("run.1.onirec", b"older")]);
     folder.ends_with(0, &["play", "oni", "--record", "run.onirec"]);

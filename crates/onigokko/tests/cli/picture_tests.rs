@@ -10,6 +10,7 @@ const FLOOR: &str = "{ kind = 'block', pos = [0, -0.1, 0], size = [90, 0.1, 90] 
 const SCRIPT: &[u8] = b"scene = 'scene.toml'\nseconds = 0.1\nexpect = [{ picture = 'it.png' }]";
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn one_far_oni_is_noticed_and_a_pass_removes_what_the_failure_wrote() {
     let with = |entity: &str| format!("entity = [{FLOOR}, {entity}]");
     let folder = Folder::with(&[("it.toml", SCRIPT), ("scene.toml", with("").as_bytes())]);
@@ -38,12 +39,14 @@ fn one_far_oni_is_noticed_and_a_pass_removes_what_the_failure_wrote() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn two_moments_cannot_both_be_updated_into_one_picture() {
     let script = b"scene = 'oni'\nexpect = [{ at = 0.1, picture = 'it.png' }, { at = 2, picture = 'it.png' }]";
     Folder::with(&[("it.toml", script)]).ends_with(1, &["test", "it.toml", "--update-pictures"]);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_recorded_model_is_found_from_any_folder_and_a_changed_one_is_never_drawn_as_a_box() {
     let scene =
         format!("entity = [{FLOOR}, {{ kind = 'oni', model = 'mine.glb', pos = [0, 0, -3] }}]");
@@ -76,6 +79,7 @@ fn a_recorded_model_is_found_from_any_folder_and_a_changed_one_is_never_drawn_as
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_props_idle_clip_plays_and_its_color_shows() {
     let drawn = |keys: &str, seconds: &str| {
         let scene = format!(

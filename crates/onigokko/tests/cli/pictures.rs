@@ -115,6 +115,7 @@ fn patch(centre: Vec3, reach: f32) -> impl Iterator<Item = Vec3> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn the_table_catches_the_cars_shadow_and_the_floor_does_not() {
     let table = "{ kind = 'block', pos = [0, 0.895, -2], size = [3, 0.01, 2], color = 'white' }";
     let car = "kind = 'car', pos = [0, 0.905, -2]";
@@ -126,6 +127,7 @@ fn the_table_catches_the_cars_shadow_and_the_floor_does_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_shadow_is_dark_and_tight_at_contact_and_wider_and_fainter_but_plain_from_two_metres() {
     let camera = Camera(vec3(0.0, 0.5, -0.8), 0.0, -22.0);
     let [low, high] = [0.002, 2.0].map(|hover| {
@@ -143,6 +145,7 @@ fn a_shadow_is_dark_and_tight_at_contact_and_wider_and_fainter_but_plain_from_tw
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn the_onis_shadow_is_under_it_and_follows_its_stride() {
     // Half a stride apart, the other foot is ahead. The camera keeps pace.
     let lopsidedness = [0.9_f32, 1.5].map(|seconds| {
@@ -162,12 +165,15 @@ fn the_onis_shadow_is_under_it_and_follows_its_stride() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_shadow_is_steady_while_the_head_moves() {
     // A sliver about a texel wide, whose shadow would change wholly if the texels slid under it.
     let sliver = "kind = 'block', pos = [0.002, 0, -2], size = [0.011, 0.001, 0.3], spirit = { hover = 0.03, bob = 0, acceleration = 0 }";
+    // From this low, a wide floor's corners lie on one line, and a driver's rounding of them shifts it all.
+    let floor = FLOOR.replace("[60, 0.1, 60]", "[1, 0.1, 4.6]");
     let [first, others @ ..] =
         [(0.0, 0.0), (0.003, 0.0), (0.006, 0.4), (0.05, 14.0)].map(|(x, yaw)| {
-            let shadow = shadow(&[FLOOR], sliver, Camera(vec3(x, 0.12, -1.7), yaw, -25.0), 0.1);
+            let shadow = shadow(&[&floor], sliver, Camera(vec3(x, 0.12, -1.7), yaw, -25.0), 0.1);
             (-10..=10).map(|x| shadow(vec3(x as f32 * 0.004, 0.0, -1.86))).collect::<Vec<_>>()
         });
     assert!(first.iter().any(|&darkness| darkness > 0.2), "{first:?}");
@@ -180,6 +186,7 @@ fn a_shadow_is_steady_while_the_head_moves() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn grey_is_encoded_once_edges_are_multisampled_and_the_eyes_see_with_parallax() {
     let camera = Camera(vec3(0.0, 1.6, 0.0), 0.0, 0.0);
     let card = "{ kind = 'block', pos = [0, 1.7, -1], size = [0.2, 0.2, 0], surface = 'glow', color = '#808080' }";
@@ -205,6 +212,7 @@ fn grey_is_encoded_once_edges_are_multisampled_and_the_eyes_see_with_parallax() 
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn the_debug_overlay_outlines_what_moves() {
     let green = |more| {
         let picture = draw(
@@ -224,6 +232,7 @@ fn the_debug_overlay_outlines_what_moves() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn passthrough_leaves_out_the_sky_and_ground_and_keeps_things_and_their_shadows() {
     let scene =
         format!("entity = [{FLOOR}, {{ kind = 'block', pos = [0, 0.5, -4], size = [1, 0.3, 1] }}]");

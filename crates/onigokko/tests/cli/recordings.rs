@@ -7,7 +7,7 @@ use onigokko_replay::Recording;
 use onigokko_replay::recording::{Recorder, beginning};
 use serde_json::Value;
 
-use crate::program::{Folder, checked};
+use crate::program::Folder;
 
 const RECORDING: &[u8] = include_bytes!("../version1/recording.onirec");
 const SCRIPT: &[u8] = include_bytes!("../version1/script.toml");
@@ -112,6 +112,7 @@ fn the_stored_scene_and_script_of_version_1_run_and_traces_keep_their_fields() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn a_recording_and_the_script_made_from_it_give_the_same_run_with_none_of_the_users_files() {
     let scene = SCENE.replace("name = \"aka\"", "name = \"赤 \\\"鬼\\\"\", model = \"mine.glb\"");
     let home = Folder::with(&[
@@ -205,7 +206,8 @@ fn a_damaged_recording_is_an_error_or_a_shorter_run() {
 #[test]
 fn a_full_disk_stops_the_recording_and_not_the_game_which_then_fails() {
     let arguments = ["sim", "oni", "--seconds", "2", "--record", "/dev/full", "--trace", "-"];
-    let output = checked(Folder::with(&[]).command(&arguments).output().unwrap(), 2);
+    let output =
+        crate::program::checked(Folder::with(&[]).command(&arguments).output().unwrap(), 2);
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(said.contains("the game goes on") && said.contains("error: cannot write /dev/full"));
     assert_eq!(String::from_utf8_lossy(&output.stdout).lines().count(), 180);

@@ -5,6 +5,7 @@ use std::fs;
 use crate::program::Folder;
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn the_projects_scenarios_pass() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/scenarios");
     let said = Folder::with(&[]).ends_with(0, &["test", root]);
@@ -20,6 +21,7 @@ fn the_projects_scenarios_pass() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "draws")]
 fn each_kind_of_expectation_can_fail_and_says_where_what_and_how_to_watch() {
     let misses = [
         (

@@ -1,10 +1,11 @@
 //! Status 0 from `test` or `replay` means that everything was run and checked.
 
 use std::fs;
+use std::path::MAIN_SEPARATOR;
 
 use onigokko_sim::{Event, Random};
 
-use crate::program::{Folder, checked};
+use crate::program::Folder;
 
 /// An oni that a wave sends is shot and is gone at once, while a spirit hurts the player.
 const NIGHT: &[u8] = b"entity = [
@@ -84,7 +85,7 @@ fn no_expectation_passes_together_with_its_negation() {
     }
     let folder =
         Folder::with(&files.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>());
-    let said = folder.ends_with(2, &["test", "."]);
+    let said = folder.ends_with(2, &["test", "."]).replace(MAIN_SEPARATOR, "/");
     let passes = |number, side| said.contains(&format!("ok     ./{number}{side}.toml"));
     let passed: Vec<_> =
         (0..150).map(|number| [passes(number, "a"), passes(number, "b")]).collect();
@@ -118,7 +119,7 @@ fn what_cannot_be_checked_is_a_bad_script_even_beside_a_good_one() {
             ("bad.toml", script.as_bytes()),
             ("night.onirec", include_bytes!("../version1/mid-night.onirec")),
         ]);
-        let said = folder.ends_with(2, &["test", "."]);
+        let said = folder.ends_with(2, &["test", "."]).replace(MAIN_SEPARATOR, "/");
         assert!(said.contains("ok     ./good.toml") && said.contains(cause), "{script}: {said}");
     }
     assert!(Folder::with(&[("it.toml", b"")]).ends_with(2, &["sim", "it.toml"]).contains("empty"));
@@ -185,7 +186,7 @@ fn a_signal_is_no_pass() {
         stderr.read_line(&mut said).unwrap();
         Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
         stderr.read_to_string(&mut said).unwrap();
-        let output = checked(child.wait_with_output().unwrap(), 130);
+        let output = crate::program::checked(child.wait_with_output().unwrap(), 130);
         assert!(
             said.contains("interrupted")
                 && !String::from_utf8_lossy(&output.stdout).contains("verified")
