@@ -111,7 +111,7 @@ jobs:
 
       - run: Expand-Archive (Get-Item onigokko-*-windows.zip) unpacked
       # Recorded on Linux.
-      - run: unpacked/onigokko.exe replay crates/onigokko/tests/present-rules.onirec
+      - run: unpacked/onigokko.exe replay crates/game/onigokko/tests/present-rules.onirec
 
   release:
     if: github.ref_type == 'tag'

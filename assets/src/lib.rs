@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 /// Files by their name without its ending.
-pub struct Folder(&'static [(&'static str, &'static [u8])]);
+pub struct Folder(pub &'static [(&'static str, &'static [u8])]);
 
 pub static SCENES: Folder = Folder(include!(concat!(env!("OUT_DIR"), "/scenes.rs")));
 pub static MODELS: Folder = Folder(include!(concat!(env!("OUT_DIR"), "/models.rs")));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-const FOLDERS: [&str; 3] = ["assets", "tests/scenarios", "crates/onigokko/tests"];
+const FOLDERS: [&str; 3] = ["assets", "tests/scenarios", "crates/game/onigokko/tests"];
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The bytes of every file that ends in `.{ending}`.

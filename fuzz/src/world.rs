@@ -1,13 +1,14 @@
 //! Scenes with no files behind them, and a few ticks of each.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use onigokko_replay::Line;
 use onigokko_sim::scene::{Measurements, ModelRequest};
-use onigokko_sim::{Command, Input, Scene, Sim};
+use onigokko_sim::{Behaviours, Command, Input, Scene, Sim};
 
 use crate::{NAME, check_error};
 
+pub static RULES: LazyLock<Behaviours> = LazyLock::new(Behaviours::default);
 /// A larger scene is only parsed: stepping it is slow, and no different.
 const MOST_ENTITIES: u64 = 60;
 
@@ -22,12 +23,12 @@ pub fn scene(bytes: &[u8]) -> Option<Arc<Scene>> {
         let bounds = [[0.0; 3].into(), corner.into()];
         Some(Measurements { name: request.model?.to_owned(), bounds })
     };
-    let parsed = Scene::parse(NAME, bytes, &mut |request| Ok(measure(request)));
+    let parsed = Scene::parse_with(NAME, bytes, &mut |request| Ok(measure(request)), &RULES);
     parsed.map(Arc::new).map_err(check_error).ok()
 }
 
 pub fn is_small(scene: &Scene) -> bool {
-    scene.blueprints.iter().map(|it| u64::from(it.count)).sum::<u64>() <= MOST_ENTITIES
+    scene.prefabs.iter().map(|it| u64::from(it.count)).sum::<u64>() <= MOST_ENTITIES
 }
 
 /// A player who walks, drives, and presses every button on and off.
@@ -49,7 +50,7 @@ pub fn step(sim: &mut Sim, input: &Input) {
 
 /// A trace has no way to write a place that is not a number.
 pub fn check_places(sim: &Sim) {
-    for entity in Line::new(sim, sim.events()).entities {
+    for entity in Line::new(sim).entities {
         assert!(entity.pos.is_finite() && entity.yaw.is_finite(), "{} is nowhere", entity.kind);
     }
 }

@@ -34,7 +34,7 @@ fn record(sim: &mut Sim) -> Vec<u8> {
 mutate_with!(recording::mutate);
 
 fuzz_target!(init: seeds::plant("recordings", recordings()), |bytes: &[u8]| {
-    let Some(recording) = Recording::parse(bytes).ok().filter(|it| world::is_small(&it.scene))
+    let Some(recording) = Recording::parse_with(bytes, &world::RULES).ok().filter(|it| world::is_small(&it.scene))
     else {
         return;
     };

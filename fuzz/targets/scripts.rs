@@ -1,11 +1,11 @@
-//! Parses a script, plays a tick for each of its first half seconds, and judges that run.
+//! Parses a script, plays a tick for each of its first half seconds, and checks that run.
 #![no_main]
 
 use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::fuzz_target;
 use onigokko_fuzz::{NAME, check_error, mutate_with, seeds, text, world};
-use onigokko_replay::{Judge, Plot, Script};
+use onigokko_replay::{Checker, Plot, Script};
 use onigokko_sim::{Scene, Sim, TICKS_PER_SECOND};
 
 const TICKS: u64 = 8;
@@ -26,14 +26,14 @@ static SCENE: LazyLock<Arc<Scene>> = LazyLock::new(|| {
 mutate_with!(|bytes, rng| text::mutate(bytes, include_str!("../dictionaries/scripts.dict"), rng));
 
 fuzz_target!(init: seeds::plant("scripts", seeds::files("toml")), |bytes: &[u8]| {
-    let parsed = Script::parse(NAME, bytes, &mut |_| Ok(Arc::clone(&SCENE)));
+    let parsed = Script::parse_with(NAME, bytes, &mut |_| Ok(Arc::clone(&SCENE)), &world::RULES);
     let Ok(script) = parsed.map_err(check_error) else { return };
     let mut sim = Sim::new(Arc::clone(&SCENE), script.seed.unwrap_or(0));
     let last_tick = script.last_tick(0).min(TICKS);
-    let Ok(mut judge) = Judge::new(&script, &sim) else { return };
+    let Ok(mut checker) = Checker::new(&script, &sim) else { return };
     let mut plot = Plot::default();
     loop {
-        judge.observe(&sim, &mut |_, _| Ok(()));
+        checker.observe(&sim, &mut |_, _| Ok(()));
         plot.observe(&sim);
         if sim.tick() == last_tick {
             break;

@@ -128,7 +128,7 @@ fn saving_a_scene_or_its_model_reloads_it_and_a_broken_save_is_shown_and_survive
     assert!(game.after(10)?.is("second", "idle"));
 
     fs::write(&scene, with("third"))?;
-    game.until("the mended scene", |tick| tick.is("third", "idle"))?;
+    game.until("the fixed scene", |tick| tick.is("third", "idle"))?;
     error_is(false)?;
     fs::write(&model, &torii[..100])?;
     error_is(true)?;

@@ -1,6 +1,7 @@
 //! The real binary on real Monado, with both validation layers on. `cargo xtask test` runs these.
 
 mod bad_days;
+mod examples;
 mod game;
 mod hands;
 mod headset;

@@ -9,11 +9,15 @@ use serde_json::Value;
 
 use crate::game::{Game, PATIENCE, small_rig};
 
-fn headless(arguments: &[&str], file: &Path) -> Result<Vec<Value>> {
-    let output =
-        Command::new(game_binary()?).args(arguments).arg(file).args(["--trace", "-"]).output()?;
+/// The trace of a command that needs no headset.
+pub fn trace_of(program: &Path, arguments: &[&str], file: &Path) -> Result<Vec<Value>> {
+    let output = Command::new(program).args(arguments).arg(file).args(["--trace", "-"]).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout)?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+}
+
+fn headless(arguments: &[&str], file: &Path) -> Result<Vec<Value>> {
+    trace_of(&game_binary()?, arguments, file)
 }
 
 fn flight_recording(game: &Game) -> Result<PathBuf> {

@@ -9,7 +9,7 @@ use crate::monado::Monado;
 use crate::packages::{self, ARM_LINKER, CROSS_ROOT, GAME};
 use crate::shell::{self, as_text, step};
 use crate::target::cargo_for;
-use crate::workspace::{BUILD, Workspace, cargo_step};
+use crate::workspace::{BUILD, Workspace, cache_folder, cargo, cargo_step};
 
 const ARM: &str = "aarch64-unknown-linux-gnu";
 /// Filters for the tests that look at what is drawn.
@@ -23,7 +23,7 @@ pub struct Cross {
     parts: Vec<Part>,
 }
 
-/// All but SwiftShader are modules of `tests/cross`.
+/// All but `Swiftshader` and `Outside` are modules of `tests/cross`.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
     /// The program that `dist --windows` packs, under Wine
@@ -40,6 +40,8 @@ enum Part {
     Wayland,
     /// Sound through a server, which is restarted
     Pulseaudio,
+    /// A copy of examples/daruma that takes the last commit's engine by a git URL, on Monado
+    Outside,
 }
 
 impl Cross {
@@ -66,8 +68,13 @@ impl Cross {
         for &part in parts {
             let name = format!("{part:?}").to_lowercase();
             let mut tests = if part == Part::Swiftshader {
-                let mut tests = monado.tests("--test cli --test border")?;
+                let mut tests = monado.tests("--test cli --test drawing")?;
                 tests.args(PICTURE_TESTS).env("VK_DRIVER_FILES", SWIFTSHADER);
+                tests
+            } else if part == Part::Outside {
+                step("build outside", || build_outside(workspace))?;
+                let mut tests = monado.tests("--test monado")?;
+                tests.arg("daruma").env("ONIGOKKO_DARUMA", "outside");
                 tests
             } else {
                 let mut tests = monado.tests("--test cross")?;
@@ -81,6 +88,27 @@ impl Cross {
         ensure!(failed.is_empty(), "these parts failed: {}", failed.join(", "));
         Ok(())
     }
+}
+
+/// Builds `outside`, beside the workspace's own programs, so that it shares their dependencies.
+fn build_outside(workspace: &Workspace) -> Result<()> {
+    let copy = cache_folder()?.join("outside");
+    std::fs::create_dir_all(&copy)?;
+    let files = ["examples/daruma/src", "examples/daruma/statues.toml", "Cargo.lock"];
+    shell::run(shell::command(["cp", "-r"]).args(files).arg(&copy).current_dir(&workspace.root))?;
+    let from = format!("{{ git = {:?} }}", format!("file://{}", as_text(&workspace.root)?));
+    let manifest = format!(
+        "package = {{ name = 'outside', edition = '2024' }}
+lib.name = 'daruma'
+profile.dev.package.'*' = {{ opt-level = 2, debug = false, debug-assertions = false, overflow-checks = false }}
+[dependencies]
+onigokko = {from}
+onigokko-engine = {from}
+onigokko-sim = {from}
+serde = {{ version = '1', features = ['derive'] }}"
+    );
+    std::fs::write(copy.join("Cargo.toml"), manifest)?;
+    shell::run(cargo("build --target-dir").arg(&workspace.target).current_dir(copy))
 }
 
 /// Links against the ARM libraries in `root`, where it is to run.

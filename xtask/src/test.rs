@@ -15,6 +15,7 @@ const CHECKS: &[&str] = &[
     // The rig's tests have `test = false`, which hides them from `--all-targets`.
     #[cfg(target_os = "linux")]
     "clippy --workspace --test monado --test soak --test cross --locked -- -D warnings",
+    "doc --workspace --no-deps --lib --locked",
     "test --workspace --locked",
 ];
 

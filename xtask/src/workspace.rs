@@ -1,11 +1,12 @@
 //! Where things are, as cargo sees it.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use cargo_metadata::MetadataCommand;
+use cargo_metadata::camino::Utf8Path;
 
 use crate::shell;
 
@@ -27,15 +28,12 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn locate() -> Result<Self> {
-        let json = shell::output(&mut cargo("metadata --no-deps --format-version 1"))?;
-        let metadata: Value = serde_json::from_str(&json)?;
-        let folder = |key: &str| -> Result<PathBuf> {
-            let path = metadata[key].as_str().with_context(|| format!("cargo gave no {key}"))?;
-            fs::canonicalize(path).with_context(|| format!("cannot find {path}"))
-        };
+        let metadata = MetadataCommand::new().no_deps().exec()?;
+        let folder =
+            |path: &Utf8Path| path.canonicalize().with_context(|| format!("cannot find {path}"));
         Ok(Self {
-            root: folder("workspace_root")?,
-            target: folder("target_directory")?,
+            root: folder(&metadata.workspace_root)?,
+            target: folder(&metadata.target_directory)?,
             #[cfg(target_os = "linux")]
             xtask: env::current_exe()?,
         })
@@ -58,4 +56,14 @@ pub fn cargo(arguments: &str) -> Command {
 
 pub fn cargo_step(arguments: &str) -> Result<()> {
     shell::step(&format!("cargo {arguments}"), || shell::run(&mut cargo(arguments)))
+}
+
+#[cfg(target_os = "linux")]
+pub fn cache_folder() -> Result<PathBuf> {
+    let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = folder("ONIGOKKO_CACHE")
+        .or_else(|| Some(folder("XDG_CACHE_HOME")?.join("onigokko")))
+        .or_else(|| Some(env::home_dir()?.join(".cache/onigokko")))
+        .context("there is no home folder: set ONIGOKKO_CACHE")?;
+    Ok(std::path::absolute(cache)?)
 }

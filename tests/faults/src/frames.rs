@@ -1,14 +1,13 @@
 //! What goes wrong from frame to frame, and what the program submits.
 
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::Ordering;
 use std::{slice, thread};
 
 use openxr_sys as xr;
 
-use crate::{is_on, life, report, words, wrappers};
-
-/// Of the latest frame, in nanoseconds.
-pub static DISPLAY_TIME: AtomicI64 = AtomicI64::new(1);
+use crate::chain::wrappers;
+use crate::control::{is_on, report, words};
+use crate::life;
 
 /// `result`, unless the fault names this call.
 fn unless_time_is_refused(call: &str, result: xr::Result) -> xr::Result {
@@ -29,7 +28,7 @@ wrappers! {
             thread::park();
         }
         let result = real(session, info, state);
-        DISPLAY_TIME.store((*state).predicted_display_time.as_nanos(), Ordering::Relaxed);
+        life::DISPLAY_TIME.store((*state).predicted_display_time.as_nanos(), Ordering::Relaxed);
         if is_on("should-not-render") {
             (*state).should_render = false.into();
         }

@@ -9,7 +9,8 @@ use std::sync::{Mutex, OnceLock};
 use libloading::Library;
 use openxr_sys::{self as xr, pfn};
 
-use crate::{list, listed, words};
+use crate::chain::{list, listed};
+use crate::control::words;
 
 const ENUMERATE: &CStr = c"xrEnumerateInstanceExtensionProperties";
 

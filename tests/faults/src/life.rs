@@ -8,7 +8,9 @@ use std::thread;
 
 use openxr_sys::{self as xr, SessionState as State};
 
-use crate::{is_on, report, take, words, wrappers};
+use crate::chain::wrappers;
+use crate::control::{is_on, report, take, words};
+use std::sync::atomic::{AtomicI64, Ordering};
 
 /// The real session runs on all the while, and is not told of the stop and the new beginning.
 struct Life {
@@ -29,6 +31,8 @@ enum Phase {
 
 const NEW: Life =
     Life { session: None, is_focused: false, phase: Phase::Worn, queued: VecDeque::new() };
+/// Of the latest frame, in nanoseconds.
+pub static DISPLAY_TIME: AtomicI64 = AtomicI64::new(1);
 static LIFE: Mutex<Life> = Mutex::new(NEW);
 
 pub fn is_stopped() -> bool {
@@ -75,7 +79,7 @@ wrappers! {
         if let Some((session, [space, seconds])) = life.session.zip(words("recentre").and_then(|it| <[String; 2]>::try_from(it).ok())) {
             take("recentre");
             report("recentres", space.clone());
-            let now = crate::frames::DISPLAY_TIME.load(std::sync::atomic::Ordering::Relaxed);
+            let now = DISPLAY_TIME.load(Ordering::Relaxed);
             *event.cast() = xr::EventDataReferenceSpaceChangePending {
                 ty: xr::EventDataReferenceSpaceChangePending::TYPE,
                 next: null(),

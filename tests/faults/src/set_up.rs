@@ -5,7 +5,8 @@ use std::{mem, slice};
 
 use openxr_sys::{self as xr, pfn};
 
-use crate::{NEXT_LOOKUP, is_on, list, listed, report, words, wrappers};
+use crate::chain::{NEXT_LOOKUP, list, listed, wrappers};
+use crate::control::{is_on, report, words};
 
 /// The start of `VkDeviceCreateInfo`, as far as its extensions.
 #[repr(C)]

@@ -10,7 +10,9 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::process::{LINE_BUFFERED, Process, program_name};
-use crate::{installed_monado, log, sandbox};
+use crate::{log, sandbox};
+
+pub const PROGRAM: &str = "monado-service";
 
 pub struct Home {
     folder: TempDir,
@@ -86,4 +88,11 @@ impl Home {
         };
         self.logs.borrow().iter().map(section).collect()
     }
+}
+
+/// The runtime manifest of the Monado on `PATH`, if there is one.
+pub fn installed_monado() -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?)
+        .filter(|folder| folder.join(PROGRAM).is_file())
+        .find_map(|folder| folder.join("../share/openxr/1/openxr_monado.json").canonicalize().ok())
 }

@@ -183,7 +183,8 @@ pub fn game_binary() -> Result<PathBuf> {
     built("onigokko")
 }
 
-fn built(name: &str) -> Result<PathBuf> {
+/// A file of the workspace's debug build.
+pub fn built(name: &str) -> Result<PathBuf> {
     sandbox::ensure_inside()?;
     let file = Path::new(sandbox::TARGET).join("debug").join(name);
     ensure!(file.is_file(), "{name} is not built: run `cargo build --workspace`");

@@ -1,14 +1,11 @@
-//! Finding and starting `monado-service`.
+//! Starting `monado-service`.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use anyhow::Result;
 
-use crate::home::Home;
+use crate::home::{Home, PROGRAM};
 use crate::{Process, remote};
-
-const PROGRAM: &str = "monado-service";
 
 /// Where Monado's devices come from.
 #[derive(Clone, Copy)]
@@ -17,13 +14,6 @@ pub enum Driver {
     Remote { scale_percent: u32 },
     /// Monado's own imagination.
     Simulated,
-}
-
-/// The runtime manifest of the Monado on `PATH`, if there is one.
-pub fn installed_monado() -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?)
-        .filter(|folder| folder.join(PROGRAM).is_file())
-        .find_map(|folder| folder.join("../share/openxr/1/openxr_monado.json").canonicalize().ok())
 }
 
 /// Starts Monado with its compositor in an X window, and waits until it takes clients.

@@ -11,17 +11,19 @@ fn main() -> Result<()> {
 
 /// With `check`, writes nothing, and fails if a file is not what the code gives.
 fn generate(check: bool) -> Result<()> {
-    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let models = onigokko_art::models().into_iter();
     let models = models.map(|it| (format!("models/{}.glb", it.name), it.glb));
     let sounds = onigokko_foley::sounds().into_iter();
     for (name, bytes) in models.chain(sounds.map(|it| (format!("sounds/{}.wav", it.name), it.wav)))
     {
-        let path = assets.join(&name);
+        let engines = format!("crates/engine/app/assets/{name}");
+        let name = if root.join(&engines).exists() { engines } else { format!("assets/{name}") };
+        let path = root.join(&name);
         if !fs::read(&path).is_ok_and(|old| old == bytes) {
-            ensure!(!check, "assets/{name} is out of date: run `cargo xtask assets`");
-            fs::write(&path, bytes).with_context(|| format!("cannot write assets/{name}"))?;
-            eprintln!("wrote assets/{name}");
+            ensure!(!check, "{name} is out of date: run `cargo xtask assets`");
+            fs::write(&path, bytes).with_context(|| format!("cannot write {name}"))?;
+            eprintln!("wrote {name}");
         }
     }
     Ok(())

@@ -12,15 +12,12 @@ use anyhow::{Context, Result, ensure};
 use run::{Contender, Run, Work};
 use table::Table;
 
+use self::run::{FOLDER, MODEL, ROUNDS};
 use crate::monado::Monado;
 use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
 use crate::shell::{self, step};
 use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo, cargo_step};
 
-/// Under the target folder, which a sandbox shares.
-const FOLDER: &str = "bench";
-const MODEL: &str = "bench/model.glb";
-const ROUNDS: usize = 3;
 /// The peer's warm-up and frames make the 330 steps after which the two crowds are compared.
 const HEADLESS: Work = Work { count: 1000, warmup: 30, frames: 300 };
 

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 use onigokko_rig::{Options, Process, Rig, sandbox, wait_for};
 
 use super::run::{Contender, Run, Work, json_line};
+use super::run::{FOLDER, ROUNDS};
 use super::table::Table;
-use super::{FOLDER, ROUNDS};
 use crate::shell;
 
 const PATIENCE: Duration = Duration::from_secs(900);

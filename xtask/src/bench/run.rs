@@ -6,8 +6,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::MODEL;
 use crate::play::game_binary;
+
+/// Under the target folder, which a sandbox shares.
+pub const FOLDER: &str = "bench";
+
+pub const MODEL: &str = "bench/model.glb";
+
+pub const ROUNDS: usize = 3;
 
 /// The words before two figures of the end state, which is prose on standard error.
 pub const DISTANCE: &str = "mean distance to head ";

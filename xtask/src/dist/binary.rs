@@ -1,12 +1,11 @@
 //! Building a binary that says nothing of the machine that built it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use cargo_metadata::MetadataCommand;
 
-use super::crates::{self, Crate};
 use super::system::System;
 use super::tree;
 use crate::play::game_binary;
@@ -17,23 +16,29 @@ use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
 pub struct Build {
     /// A target folder of its own: with other flags, it and `play` would each undo the other's work.
     pub folder: PathBuf,
+    /// The sources of that crate, which hold the OpenXR loader's.
+    pub openxr_sys: PathBuf,
     /// The folders that panic messages would name, and what they are to say. The last match counts.
     renamed: Vec<(PathBuf, String)>,
 }
 
 impl Build {
-    pub fn new(workspace: &Workspace, crates: &[Crate]) -> Result<Self> {
+    pub fn new(workspace: &Workspace) -> Result<Self> {
         let folder = workspace.target.join("dist-build");
-        let mut renamed = vec![(folder.clone(), "target".to_owned())];
-        let registries: BTreeSet<_> = crates.iter().filter_map(|it| it.folder.parent()).collect();
-        renamed.extend(registries.into_iter().map(|folder| (folder.into(), "deps".to_owned())));
+        let packages = MetadataCommand::new().exec()?.packages;
+        let package =
+            packages.iter().find(|it| it.name == "openxr-sys").context("no openxr-sys")?;
+        let openxr_sys = PathBuf::from(package.manifest_path.with_file_name(""));
+        let registry = openxr_sys.parent().context("a crate is in no folder")?.to_owned();
+        let mut renamed =
+            vec![(folder.clone(), "target".to_owned()), (registry, "deps".to_owned())];
 
         // Where rust-src is installed, rustc names it in place of the paths that Rust was built with.
         let about = shell::output(Command::new("rustc").arg("-vV"))?;
         let commit = about.lines().find_map(|line| line.strip_prefix("commit-hash: "));
         let usual = format!("/rustc/{}", commit.context("rustc did not name its commit")?);
-        renamed.push((crates::sysroot()?.join("lib/rustlib/src/rust"), usual));
-        Ok(Self { folder, renamed })
+        renamed.push((sysroot()?.join("lib/rustlib/src/rust"), usual));
+        Ok(Self { folder, openxr_sys, renamed })
     }
 
     pub fn run(&self, workspace: &Workspace, system: System) -> Result<PathBuf> {
@@ -44,7 +49,7 @@ impl Build {
         let (mut build, binary) = match system {
             System::Linux => (cargo(RELEASE_BUILD), game_binary(&self.folder)),
             System::Windows => (
-                cargo_for(workspace, system.triple(), RELEASE_BUILD)?,
+                cargo_for(workspace, &system.triple(), RELEASE_BUILD)?,
                 self.folder.join(system.triple()).join("release/onigokko.exe"),
             ),
         };
@@ -72,4 +77,9 @@ pub fn stripped(binary: &Path, folder: &Path) -> Result<PathBuf> {
     let mut strip = shell::command(["strip", "--remove-section=.comment", "-o"]);
     shell::output(strip.arg(&copy).arg(binary))?;
     Ok(copy)
+}
+
+/// The folder of the Rust whose standard library is compiled in.
+pub fn sysroot() -> Result<PathBuf> {
+    Ok(shell::output(Command::new("rustc").args(["--print", "sysroot"]))?.trim_end().into())
 }

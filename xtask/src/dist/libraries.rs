@@ -12,7 +12,7 @@ use crate::shell;
 const CONTEXT: usize = 32;
 
 /// Each library that the game opens at run time, with its Debian package.
-pub fn opened() -> impl Iterator<Item = (&'static str, &'static str)> {
+fn opened() -> impl Iterator<Item = (&'static str, &'static str)> {
     GAME.iter().filter_map(|package| Some((package.opened?, package.apt)))
 }
 
@@ -68,9 +68,11 @@ mod tests {
     }
 
     #[test]
-    fn the_manual_names_every_package_that_the_tarball_needs() {
+    fn the_manual_and_the_deb_name_every_package_that_is_opened() {
         let page = include_str!("../../../docs/installing.md");
+        let manifest = include_str!("../../../crates/game/onigokko/Cargo.toml");
         for (_, package) in opened() {
+            assert!(manifest.split([' ', ',', '"']).any(|word| word == package), "{package}");
             assert!(page.split_whitespace().any(|word| word == package), "{package}");
         }
     }

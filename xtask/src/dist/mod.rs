@@ -1,7 +1,6 @@
 //! `cargo xtask dist`.
 
 mod binary;
-mod crates;
 mod deb;
 mod libraries;
 mod licences;
@@ -9,6 +8,7 @@ mod prefix;
 mod release;
 mod system;
 mod tarball;
+mod tools;
 mod tree;
 mod windows;
 
@@ -51,13 +51,12 @@ impl Dist {
 
         // Whatever can fail without the binary does so before the long build.
         let date = release::date(&workspace.root)?;
-        let crates = crates::in_the_game(system)?;
-        let mut licences = licences::document(&crates, &workspace.root)?;
+        let mut licences = step("licences", || licences::document(workspace, system))?;
+        let build = binary::Build::new(workspace)?;
         if system == System::Windows {
-            licences += &windows::licences(&crates)?;
+            licences += &windows::licences(&build.openxr_sys)?;
         }
 
-        let build = binary::Build::new(workspace, &crates)?;
         let built = match self.binary {
             Some(file) => path::absolute(file)?,
             None => step("release build", || build.run(workspace, system))?,
@@ -80,7 +79,7 @@ impl Dist {
             let release = Release::new(&workspace.root, binary, date, licences)?;
             names.push(step("tarball", || tarball::pack(&release, &stage, &out))?);
             if makes_deb {
-                names.push(step(".deb", || deb::pack(&release, &stage, &out))?);
+                names.push(step(".deb", || deb::pack(&release, &build.folder, &out))?);
             } else {
                 eprintln!("warning: made no .deb, which takes Debian or one of its family");
             }
@@ -94,7 +93,7 @@ impl Dist {
 /// Builds the program that the zip for Windows holds.
 pub fn windows_binary(workspace: &Workspace) -> Result<PathBuf> {
     packages::ensure(&[WINDOWS_TOOLS])?;
-    let build = binary::Build::new(workspace, &crates::in_the_game(System::Windows)?)?;
+    let build = binary::Build::new(workspace)?;
     let (built, folder) = (build.run(workspace, System::Windows)?, build.folder.join("cross"));
     tree::make_empty(&folder)?;
     windows::finished(&built, &folder)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::release::Release;
-use super::{crates, tree};
+use super::{binary, tree};
 
 pub const DOCS: &str = "share/doc/onigokko";
 
@@ -49,7 +49,7 @@ pub fn fill_docs(docs: &Path, sources: &Path, licences: &str) -> Result<()> {
     }
 
     tree::write(&docs.join("third-party-licences.txt"), licences)?;
-    let notices = crates::sysroot()?.join("share/doc/rust/COPYRIGHT-library.html");
+    let notices = binary::sysroot()?.join("share/doc/rust/COPYRIGHT-library.html");
     if notices.exists() {
         copy(&notices, &docs.join("rust-standard-library.html"))
     } else {

@@ -8,10 +8,10 @@ pub enum System {
 }
 
 impl System {
-    pub fn triple(self) -> &'static str {
+    pub fn triple(self) -> String {
         match self {
-            Self::Linux => "host-tuple",
-            Self::Windows => "x86_64-pc-windows-gnu",
+            Self::Linux => format!("{}-unknown-linux-gnu", std::env::consts::ARCH),
+            Self::Windows => "x86_64-pc-windows-gnu".into(),
         }
     }
 

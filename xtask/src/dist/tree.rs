@@ -34,36 +34,13 @@ pub fn write_compressed(file: &Path, contents: &str) -> Result<()> {
     shell::run(Command::new("gzip").args(["--best", "--no-name"]).arg(file))
 }
 
-/// Lets everyone read the tree and run what is in `bin`, whatever the umask was. Returns its size as
-/// dpkg counts it: in KiB, rounded up for each file, and one for each folder.
-pub fn finish(root: &Path) -> Result<u64> {
-    let mut size = 0;
+/// Lets everyone read the tree and run what is in `bin`, whatever the umask was.
+pub fn finish(root: &Path) -> Result<()> {
     for entry in WalkDir::new(root) {
         let entry = entry?;
-        let is_folder = entry.file_type().is_dir();
         let is_program = entry.path().parent().is_some_and(|folder| folder.ends_with("bin"));
-        let mode = if is_folder || is_program { 0o755 } else { 0o644 };
+        let mode = if entry.file_type().is_dir() || is_program { 0o755 } else { 0o644 };
         fs::set_permissions(entry.path(), Permissions::from_mode(mode))?;
-        size += if is_folder { 1 } else { entry.metadata()?.len().div_ceil(1024) };
     }
-    Ok(size)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_finished_tree_has_plain_modes_and_a_size() -> Result<()> {
-        let folder = tempfile::tempdir()?;
-        let path = |name| folder.path().join(name);
-        write(&path("bin/game"), [0; 1025])?;
-        write(&path("notes"), "a")?;
-        fs::set_permissions(path("notes"), Permissions::from_mode(0o700))?;
-
-        assert_eq!(finish(folder.path())?, 5);
-        let mode = |name| path(name).metadata().unwrap().permissions().mode() & 0o7777;
-        assert_eq!(["", "bin", "bin/game", "notes"].map(mode), [0o755, 0o755, 0o755, 0o644]);
-        Ok(())
-    }
+    Ok(())
 }

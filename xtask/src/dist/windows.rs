@@ -8,7 +8,6 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::crates::Crate;
 use super::{prefix, tree};
 use crate::shell;
 
@@ -24,9 +23,8 @@ const MINGW_NOTICES: [&str; 3] = [
 ];
 
 /// The licences of what is compiled in and is no crate. GCC's runtime asks for no notice.
-pub fn licences(crates: &[Crate]) -> Result<String> {
-    let bindings = crates.iter().find(|it| it.name == "openxr-sys");
-    let loader = bindings.context("the game has no openxr-sys")?.folder.join("OpenXR-SDK");
+pub fn licences(openxr_sys: &Path) -> Result<String> {
+    let loader = openxr_sys.join("OpenXR-SDK");
     let mingw = MINGW_NOTICES.iter().map(PathBuf::from).find(|it| it.exists());
     let mut document = String::new();
     for (name, file) in [

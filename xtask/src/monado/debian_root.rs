@@ -1,15 +1,15 @@
 //! A Debian 13 root with Monado in it, in the user's cache folder, for systems that have none.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::fs::{self, File, TryLockError};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::admin::{self, Outcome};
 use crate::packages::{self, DEBOOTSTRAP, Manager};
 use crate::shell::{self, as_text};
+use crate::workspace::cache_folder;
 
 /// Returns the root, having made it or brought it up to date if need be.
 ///
@@ -43,15 +43,6 @@ fn is_complete(status: &str, names: &[&str]) -> bool {
         status.split("\n\n").any(|it| it.starts_with(&heading) && it.contains(&field))
     };
     states.all(|state| state == "ok installed") && names.iter().all(has)
-}
-
-fn cache_folder() -> Result<PathBuf> {
-    let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let cache = folder("ONIGOKKO_CACHE")
-        .or_else(|| Some(folder("XDG_CACHE_HOME")?.join("onigokko")))
-        .or_else(|| Some(env::home_dir()?.join(".cache/onigokko")))
-        .context("there is no home folder: set ONIGOKKO_CACHE")?;
-    Ok(path::absolute(cache)?)
 }
 
 /// The lock is held until the file is closed.

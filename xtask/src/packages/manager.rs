@@ -1,6 +1,6 @@
 //! The three package managers, and how to ask each for something.
 
-use super::Package;
+use super::catalog::Package;
 use crate::shell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,9 @@
 //! Four fingers and a thumb, each a chain of three bones that curls from open to a fist.
 
-use super::ROOT;
+use crate::kit::root;
 use crate::kit::{Joint, Pose, Quat, Shape, Vec3, Weights, ease, joint, pitch, roll, tube, vec3};
+
+pub const ROOT: Joint = root();
 
 /// The bend at each knuckle, in degrees.
 const RELAXED: [f32; 3] = [8.0, 14.0, 10.0];

@@ -8,13 +8,12 @@ pub mod bell;
 mod digits;
 mod sleeve;
 
-use crate::kit::{Clip, Colour, Joint, Pose, Shape, Vec3, blob, density, ease, root, tube, vec3};
+use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, ease, tube, vec3};
 use crate::model::{Material, Model};
-use digits::Digit;
+use digits::{Digit, ROOT};
 
 const SKIN: Colour = Colour(0xf0c29c);
 const FLUSH: Colour = Colour(0xe8967c);
-const ROOT: Joint = root();
 const WRIST: Vec3 = vec3(0.028, 0.066, 0.02);
 /// A held controller leans forward, so the forearm is not square to the grip.
 const TO_ELBOW: Vec3 = vec3(0.05, 0.88, 0.47);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Shape, ease, steps};
+use super::{ease, steps};
 
 /// A joint at rest. None is rotated there, so every pose is written in the model's own axes.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,16 +58,6 @@ impl Weights {
         let next = stops.partition_point(|stop| stop.0 < value).clamp(1, stops.len() - 1);
         let ((from, first), (to, second)) = (stops[next - 1], stops[next]);
         Self::blend(first, second, ease(from, to, value))
-    }
-}
-
-impl Shape {
-    pub fn bound_to(self, joint: &'static Joint) -> Self {
-        self.weighted(|_| Weights::blend(joint, joint, 0.0))
-    }
-
-    pub fn weighted(self, weights_at: impl Fn(Vec3) -> Weights) -> Self {
-        self.each_vertex(|vertex| vertex.weights = Some(weights_at(vertex.position)))
     }
 }
 

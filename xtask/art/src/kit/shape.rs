@@ -6,6 +6,7 @@ use std::ops::Add;
 
 use glam::{Mat3, Quat, Vec3, Vec4, vec3};
 
+use super::Joint;
 use super::{Weights, cos, pitch, roll, yaw};
 
 /// Points this close together are the same point.
@@ -216,4 +217,14 @@ pub fn hit_distance([a, b, c]: [Vec3; 3], origin: Vec3, direction: Vec3) -> Opti
 /// The normal, as long as twice the triangle's area.
 fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
+}
+
+impl Shape {
+    pub fn bound_to(self, joint: &'static Joint) -> Self {
+        self.weighted(|_| Weights::blend(joint, joint, 0.0))
+    }
+
+    pub fn weighted(self, weights_at: impl Fn(Vec3) -> Weights) -> Self {
+        self.each_vertex(|vertex| vertex.weights = Some(weights_at(vertex.position)))
+    }
 }

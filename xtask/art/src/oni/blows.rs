@@ -1,6 +1,6 @@
 //! The oni's two attacks. Each is a warning that ends in a held pose, and a blow that starts there.
 
-use super::clips::{CROUCH, plant, stand, swing};
+use super::limbs::{CROUCH, plant, stand, swing};
 use super::skeleton::{CHEST, HEAD, HIPS, JOINTS, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG, SPINE};
 use crate::kit::{Pose, Quat, Vec3, ease, keyed, pitch, roll, vec3, wave, yaw};
 

@@ -1,18 +1,17 @@
 //! How the oni moves. Every clip stays in place, and the game carries it over the ground.
 
 use super::blows;
+use super::limbs::{CROUCH, knee_direction, plant, stand, swing};
 use super::skeleton::{
     CHEST, HEAD, HIPS, LEFT_ARM, LEFT_LEG, Limb, NECK, RIGHT_ARM, RIGHT_LEG, SPINE, side,
 };
-use crate::kit::{Clip, Pose, Quat, Vec3, ease, keyed, pitch, roll, vec3, wave, yaw};
+use crate::kit::{Clip, Pose, ease, keyed, pitch, roll, vec3, wave, yaw};
 
 const WALK_SECONDS: f32 = 1.2;
 const WALK_METRES_PER_SECOND: f32 = 0.5;
 /// The share of a cycle for which a foot is planted. It ends on a key, so the slide stays even.
 const STANCE: f32 = 0.55;
 const STEP_HEIGHT: f32 = 0.085;
-/// How far the hips sit below their rest when standing, which keeps the knees soft.
-pub const CROUCH: f32 = 0.012;
 
 pub fn all() -> Vec<Clip> {
     vec![
@@ -114,23 +113,4 @@ fn fall(time: f32) -> Pose {
         let attitude = pitch(-72.0 * tipped);
         pose.reach(leg, leg[2].origin + offset, attitude, attitude * knee_direction(leg))
     })
-}
-
-/// Swings an arm `forward` and `outward` at the shoulder, and bends the elbow further by `bend`.
-pub fn swing(pose: Pose, arm: Limb, forward: f32, outward: f32, bend: f32) -> Pose {
-    pose.turn(arm[0], roll(outward * side(arm)) * pitch(-forward)).turn(arm[1], pitch(-bend))
-}
-
-pub fn stand(pose: Pose) -> Pose {
-    [LEFT_LEG, RIGHT_LEG]
-        .into_iter()
-        .fold(pose, |pose, leg| plant(pose, leg, Vec3::ZERO, Quat::IDENTITY))
-}
-
-pub fn plant(pose: Pose, leg: Limb, offset: Vec3, attitude: Quat) -> Pose {
-    pose.reach(leg, leg[2].origin + offset, attitude, knee_direction(leg))
-}
-
-fn knee_direction(leg: Limb) -> Vec3 {
-    vec3(0.3 * side(leg), 0.0, 1.0)
 }

@@ -1,6 +1,7 @@
 //! The oni: 1.5 m to the tips of its horns, and more bluster than menace.
 
 pub mod chief;
+mod limbs;
 pub mod mask;
 pub mod shield;
 

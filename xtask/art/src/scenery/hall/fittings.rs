@@ -1,6 +1,6 @@
 //! What hangs and stands before the doors.
 
-use super::{CEILING_Y, FLOOR_Y, WALL_Z};
+use super::size::{CEILING_Y, FLOOR_Y, WALL_Z};
 use crate::emblem::tomoe;
 use crate::kit::{Shape, block, lathe, panel, steps};
 use crate::palette::{DARK_WOOD, GOLD, INK, PALE_WOOD};

@@ -1,6 +1,6 @@
 //! The raised floor round the hall, with its steps and railings.
 
-use super::FLOOR_Y;
+use super::size::FLOOR_Y;
 use crate::kit::{Colour, Shape, Vec3, block, lathe, steps, tube, vec3};
 use crate::palette::{CHARCOAL, DARK_WOOD, GOLD, PALE_WOOD, STONE, VERMILION};
 

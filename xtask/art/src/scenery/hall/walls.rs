@@ -1,6 +1,6 @@
 //! Vermilion posts and beams, with plaster and paper between them.
 
-use super::{CEILING_Y, FLOOR_Y, WALL_X, WALL_Z};
+use super::size::{CEILING_Y, FLOOR_Y, WALL_X, WALL_Z};
 use crate::kit::{Shape, block, ease, lathe, panel, steps};
 use crate::palette::{CRIMSON, DARK_WOOD, GOLD, IVORY, VERMILION};
 

@@ -1,10 +1,15 @@
 //! Raked sand, islands of moss and stepping stones, all within millimetres of the table's top.
 
-use super::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
 use crate::kit::{
     Colour, Shape, Vec3, around, disc, ease, lathe, scatter, sheet, sin, spline, steps, vec3,
 };
 use crate::palette::{DAMP_STONE, MOSS, PINK, STONE};
+
+pub const TOP_Y: f32 = 0.9;
+pub const HALF_WIDTH: f32 = 1.5;
+pub const HALF_DEPTH: f32 = 1.0;
+/// The width of the frame round the garden, which is flush with it.
+pub const FRAME: f32 = 0.04;
 
 /// Darker than real sand, so that pale spirits and the ghost stand out against it.
 const CREST: Colour = Colour(0xc4b99e);

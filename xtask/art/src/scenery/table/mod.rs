@@ -6,12 +6,8 @@ use crate::emblem::tomoe;
 use crate::kit::{Shape, block, disc, lathe, loft, plank, steps, vec3};
 use crate::model::{Material, Model};
 use crate::palette::{CRIMSON, GOLD, INK, VERMILION};
+use garden::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
 
-const TOP_Y: f32 = 0.9;
-const HALF_WIDTH: f32 = 1.5;
-const HALF_DEPTH: f32 = 1.0;
-/// The width of the frame round the garden, which is flush with it.
-const FRAME: f32 = 0.04;
 const LEG_INSET: f32 = 0.17;
 
 pub fn model() -> Model {

@@ -1,0 +1,80 @@
+//! Why the program stops early, and with which exit status.
+
+use std::io;
+use std::path::Path;
+
+use onigokko_document::{plain, plain_lines};
+
+/// What a command gives.
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// Why a command fails. Whatever names a message holds, it is shown without their controls.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// An expectation was missed, or a recording diverged.
+    #[error("{}", plain_lines(.0))]
+    Check(String),
+    /// Bad arguments or a bad file.
+    #[error("{}", plain_lines(.0))]
+    Input(String),
+    /// A device is missing or has failed.
+    #[error("{}", plain_lines(.0))]
+    Device(String),
+    /// Ctrl-C or SIGTERM came before a verdict.
+    #[error("interrupted: {}", plain_lines(.0))]
+    Interrupted(String),
+    /// Whatever was reading our output has seen enough, as `head` does. That is no error.
+    #[error("the output was closed")]
+    ReaderLeft,
+}
+
+impl Failure {
+    pub(crate) fn writing(path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            _ => Self::Input(format!("cannot write {}: {error}", plain(path.display()))),
+        }
+    }
+
+    /// For a command whose status is a verdict: a closed pipe must not turn a failure into 0.
+    pub(crate) fn unless_reader_left(self) -> Result<()> {
+        if matches!(self, Self::ReaderLeft) { Ok(()) } else { Err(self) }
+    }
+
+    pub(crate) const DEVICE_STATUS: u8 = 3;
+
+    pub(crate) fn status(&self) -> u8 {
+        match self {
+            Self::ReaderLeft => 0,
+            Self::Check(_) => 1,
+            Self::Input(_) => 2,
+            Self::Device(_) => Self::DEVICE_STATUS,
+            // As a shell reports Ctrl-C.
+            Self::Interrupted(_) => 130,
+        }
+    }
+}
+
+impl From<onigokko_document::Error> for Failure {
+    fn from(error: onigokko_document::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<onigokko_gpu::Error> for Failure {
+    fn from(error: onigokko_gpu::Error) -> Self {
+        Self::Device(error.to_string())
+    }
+}
+
+impl From<onigokko_xr::Error> for Failure {
+    fn from(error: onigokko_xr::Error) -> Self {
+        Self::Device(error.to_string())
+    }
+}
+
+impl From<onigokko_world::scene::ModelFailure> for Failure {
+    fn from(failure: onigokko_world::scene::ModelFailure) -> Self {
+        Self::Input(format!("{}\n  help: {}", plain(failure.cause), failure.help))
+    }
+}

@@ -1,0 +1,88 @@
+//! Real frames for a game's own benchmarks.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use onigokko_world::Sim;
+
+use crate::app::App;
+use crate::failure::Result;
+use crate::load::SceneSource;
+use crate::options::{Outputs, Screen, ShotOptions};
+use crate::output::{protect, report};
+use crate::play::{self, Headless, Live};
+use crate::record::EarlierRecording;
+use crate::run::Run;
+use crate::simulate::LastPicture;
+
+/// Runs what `play` runs, with a tick a frame, the default settings, and nothing saved.
+///
+/// It draws at full size however late it is, gives the runtime only colour, and shades the corners
+/// that the lenses hide, as other engines do by default.
+pub struct Harness {
+    live: Live,
+    outputs: Outputs,
+    picture: ShotOptions,
+}
+
+impl Harness {
+    /// For a scene, with the outputs that a command's options ask for.
+    pub fn new(
+        app: &'static App,
+        source: SceneSource,
+        outputs: Outputs,
+        picture: ShotOptions,
+    ) -> Result<Self> {
+        let mut files = Vec::new();
+        let loaded = Arc::new(source.load(&mut files)?);
+        protect(&files, &outputs.files(&[&picture.shot]))?;
+        let run = Run::new(
+            app,
+            Sim::new(Arc::clone(&loaded.scene), 0),
+            &outputs,
+            EarlierRecording::Replaced,
+        )?;
+        let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
+        let mut live = play::unsaved(source, run, loaded, &screen, outputs.debug)?;
+        live.store
+            .change(|settings| (settings.depth_layer, settings.visibility_mask) = (false, false));
+        Ok(Self { live, outputs, picture })
+    }
+
+    /// Calls `measure` after each frame that is shown. When it gives a line, that is printed, any
+    /// picture is saved, and the run ends.
+    #[must_use]
+    pub fn on_frame(
+        mut self,
+        mut measure: impl FnMut(&Sim) -> Result<Option<String>> + 'static,
+    ) -> Self {
+        let (outputs, picture) = (self.outputs.clone(), self.picture.clone());
+        self.live.on_frame = Some(Box::new(move |run| {
+            let Some(line) = measure(&run.sim)? else { return Ok(ControlFlow::Continue(())) };
+            finish(&outputs, &picture, run, &line).map(ControlFlow::Break)
+        }));
+        self
+    }
+
+    /// Plays until the run ends.
+    pub fn play_in_the_headset(self) -> Result<()> {
+        play::in_the_headset(self.live)
+    }
+
+    /// Has `drive` run the frames. Any line that it gives is printed, and any picture saved.
+    pub fn play_headless(
+        self,
+        drive: impl FnOnce(&mut Headless) -> Result<Option<String>>,
+    ) -> Result<()> {
+        let mut headless = Headless::new(self.live)?;
+        let line = drive(&mut headless)?;
+        let reported = line
+            .map_or(Ok(()), |line| finish(&self.outputs, &self.picture, &headless.live.run, &line));
+        reported.and(headless.live.finish())
+    }
+}
+
+fn finish(outputs: &Outputs, picture: &ShotOptions, run: &Run, line: &str) -> Result<()> {
+    report(&outputs.files(&[&picture.shot]), &format!("{line}\n"))?;
+    LastPicture::new(picture, outputs.debug, false, run)?.save(run)
+}

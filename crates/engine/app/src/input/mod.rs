@@ -1,0 +1,12 @@
+//! Devices into the control model. Each source is read afresh every frame, and then they are merged.
+
+pub mod controllers;
+mod device;
+pub mod gamepad;
+pub mod keyboard;
+mod merger;
+pub mod prompts;
+mod rumble;
+
+pub use device::{DeviceInput, MenuButtons, Sticks};
+pub use merger::InputMerger;

@@ -1,0 +1,134 @@
+//! What was found in a model and what was guessed of it, for people and as JSON.
+
+use std::fmt;
+
+use glam::Vec3;
+use onigokko_model::{Model, Purpose, Rig, Role, Stance, Wheels};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Report {
+    triangles: usize,
+    vertices: usize,
+    /// Of the largest skin.
+    joints: usize,
+    animations: usize,
+    /// Of the rest pose, as the file has it.
+    min: [f32; 3],
+    max: [f32; 3],
+    materials: usize,
+    images: Vec<[u32; 2]>,
+    animated_morph_targets: usize,
+    clips: Vec<Clip>,
+    facing: &'static str,
+    facing_clue: &'static str,
+    /// The clip that it is measured in, where that is not the rest pose.
+    stance: Option<usize>,
+    /// Its width, height and length once it stands and faces forward.
+    size: [f32; 3],
+    roles: Vec<RoleReport>,
+    stride: Option<f32>,
+    wheels: Vec<Wheel>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Clip {
+    name: String,
+    seconds: f32,
+}
+
+#[derive(Serialize)]
+struct RoleReport {
+    role: &'static str,
+    /// `None` where it is made up.
+    clip: Option<usize>,
+    root_motion: f32,
+}
+
+#[derive(Serialize)]
+struct Wheel {
+    name: String,
+    steers: bool,
+}
+
+impl Report {
+    pub fn new(model: &Model, settled: &Model, stance: Stance) -> Self {
+        let ([min, max], [low, high]) = (model.bounds(), settled.bounds());
+        let (rig, _) = Rig::new(settled, &Purpose::Character.into());
+        let casting = |role: Role| {
+            let act = rig.act(role)?;
+            Some(RoleReport { role: role.name(), clip: act.source, root_motion: act.travel })
+        };
+        let wheels = Wheels::find(settled);
+        Self {
+            triangles: model.mesh.indices.len() / 3,
+            vertices: model.mesh.vertices.len(),
+            joints: model.largest_skin,
+            animations: model.clips.len(),
+            min: min.into(),
+            max: max.into(),
+            materials: model.mesh.parts.len(),
+            images: model.images.iter().map(|image| image.size).collect(),
+            animated_morph_targets: model.morph_weights(None).len(),
+            clips: (model.clips.iter())
+                .map(|clip| Clip { name: clip.name.clone(), seconds: clip.seconds })
+                .collect(),
+            facing: stance.facing.name(),
+            facing_clue: stance.clue,
+            stance: stance.clip,
+            size: (high - low).into(),
+            roles: Role::ALL.into_iter().filter_map(casting).collect(),
+            stride: rig.stride,
+            wheels: (wheels.iter().flat_map(Wheels::all))
+                .map(|wheel| Wheel { name: wheel.name.clone(), steers: wheel.steers })
+                .collect(),
+            warnings: model.warnings.clone(),
+        }
+    }
+
+    fn clip(&self, clip: usize) -> String {
+        format!("clip {clip} {:?}", self.clips[clip].name)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "found")?;
+        row(out, "triangles", format!("{}, on {} vertices", self.triangles, self.vertices))?;
+        row(out, "box", format!("{:.3} to {:.3}", Vec3::from(self.min), Vec3::from(self.max)))?;
+        row(out, "materials", self.materials)?;
+        row(out, "images", list(self.images.iter().map(|[x, y]| format!("{x}x{y}"))))?;
+        row(out, "joints", self.joints)?;
+        row(out, "morphs", format!("{} animated", self.animated_morph_targets))?;
+        row(out, "clips", self.animations)?;
+        for (number, Clip { name, seconds }) in self.clips.iter().enumerate() {
+            writeln!(out, "    {number:>3} {seconds:>6.2} s  {name:?}")?;
+        }
+
+        writeln!(out, "guessed")?;
+        row(out, "facing", format!("{}, from {}", self.facing, self.facing_clue))?;
+        let pose = self.stance.map_or("the rest pose".into(), |clip| self.clip(clip));
+        let [wide, high, long] = self.size;
+        row(out, "size", format!("{wide:.3} wide, {high:.3} high, {long:.3} long, in {pose}"))?;
+        for &RoleReport { role, clip, root_motion } in &self.roles {
+            let clip = clip.map_or("made up".into(), |clip| self.clip(clip));
+            let removed = format!(", less {root_motion:.3} of root motion");
+            row(out, role, clip + if root_motion > 0.0 { &removed } else { "" })?;
+        }
+        let stride = self.stride.map(|stride| format!("{stride:.3} a loop of the walk"));
+        row(out, "stride", list(stride))?;
+        let wheel = |Wheel { name, steers }: &Wheel| {
+            format!("{name:?}{}", if *steers { " (steers)" } else { "" })
+        };
+        row(out, "wheels", list(self.wheels.iter().map(wheel)))
+    }
+}
+
+fn row(out: &mut fmt::Formatter<'_>, name: &str, value: impl fmt::Display) -> fmt::Result {
+    writeln!(out, "  {name:<10} {value}")
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().reduce(|all, item| format!("{all}, {item}")).unwrap_or("none".into())
+}

@@ -1,0 +1,137 @@
+//! The models that a scene asks for: built in, in files, or gone.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use onigokko_document::{plain, suggest};
+use onigokko_model::Model;
+use onigokko_world::scene::{
+    BUILT_IN, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
+};
+
+use super::files::relative_to;
+use super::model_file::read_model;
+use crate::embedded::Embedded;
+
+/// The models of one load, each read once however many entities use it.
+pub struct Library<'a> {
+    built_in: &'a Embedded,
+    /// These three are the [`SceneSource`](super::SceneSource)'s.
+    folder: &'a Path,
+    overrides: &'a [(String, PathBuf)],
+    measured: &'a [Measured],
+    files: &'a mut Vec<PathBuf>,
+    loaded: HashMap<String, (Arc<Model>, Measurements)>,
+}
+
+type Answer = Result<Measurements, ModelFailure>;
+
+impl<'a> Library<'a> {
+    pub fn new(
+        built_in: &'a Embedded,
+        folder: &'a Path,
+        overrides: &'a [(String, PathBuf)],
+        measured: &'a [Measured],
+        files: &'a mut Vec<PathBuf>,
+    ) -> Self {
+        Self { built_in, folder, overrides, measured, files, loaded: HashMap::new() }
+    }
+
+    /// A box stands in for one whose measurements were given.
+    pub fn model(&self, measured: &Measurements) -> Arc<Model> {
+        let stand_in = || Arc::new(crate::shapes::stand_in(measured.bounds));
+        self.loaded.get(&measured.name).map_or_else(stand_in, |(model, _)| Arc::clone(model))
+    }
+
+    pub fn measure(
+        &mut self,
+        request: ModelRequest<'_>,
+    ) -> Result<Option<Measurements>, ModelFailure> {
+        if let Some((kind, file)) = self.overrides.iter().rfind(|(kind, _)| kind == request.kind) {
+            let measured = self.file(file)?;
+            // The scene may have been written for another model.
+            if let Err(failure) = self.check(&measured, request.part) {
+                tracing::warn!("--model {kind}: {}, so the guess stands", failure.cause);
+            }
+            return Ok(Some(measured));
+        }
+        if let Some(known) = request.answer_in(self.measured) {
+            return Ok(Some(known));
+        }
+        let Some(model) = request.model else { return Ok(None) };
+        let measured = self.named(model)?;
+        self.check(&measured, request.part)?;
+        Ok(Some(measured))
+    }
+
+    fn check(
+        &self,
+        measured: &Measurements,
+        part: Option<ModelPart<'_>>,
+    ) -> Result<(), ModelFailure> {
+        let (model, _) = &self.loaded[&measured.name];
+        match part {
+            Some(ModelPart::Clip(name)) if model.clip_called(name).is_none() => {
+                Err(no_such_clip(model, name))
+            }
+            Some(ModelPart::Node(name)) if model.skeleton.node_called(name).is_none() => {
+                Err(no_such("node", name, model.skeleton.node_names()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn named(&mut self, model: &str) -> Answer {
+        let built_in = self.built_in;
+        if built_in.get(model).is_some() {
+            return self.cached(format!("{BUILT_IN}{model}"), |_| built_in.model(model));
+        }
+        self.file(&relative_to(self.folder, model)).map_err(|failure| match model.contains('.') {
+            true => failure,
+            false => ModelFailure {
+                help: format!("for a built-in model, {}", suggest(model, &built_in.names())),
+                ..failure
+            },
+        })
+    }
+
+    pub fn file(&mut self, path: &Path) -> Answer {
+        self.cached(path.display().to_string(), |files| read_settled(path, files))
+    }
+
+    fn cached(
+        &mut self,
+        name: String,
+        load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, ModelFailure>,
+    ) -> Answer {
+        if !self.loaded.contains_key(&name) {
+            let model = load(self.files)?;
+            model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", plain(&name)));
+            let measurements = Measurements { name: name.clone(), bounds: model.bounds() };
+            self.loaded.insert(name.clone(), (Arc::new(model), measurements));
+        }
+        Ok(self.loaded[&name].1.clone())
+    }
+}
+
+/// The model in a file, standing and facing +Z as the built-in ones do.
+pub(super) fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
+    let mut model = read_model(path, files)?;
+    model.settle();
+    Ok(model)
+}
+
+pub fn no_such_clip(model: &Model, name: &str) -> ModelFailure {
+    no_such("clip", name, model.clips.iter().map(|clip| clip.name.as_str()))
+}
+
+fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelFailure {
+    const MOST_SUGGESTED: usize = 200;
+    let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MOST_SUGGESTED).collect();
+    let help = match known.is_empty() {
+        true => format!("it has no {what} with a name; the `inspect` command describes it"),
+        false => suggest(name, &known),
+    };
+    ModelFailure { cause: format!("the model has no {what} `{name}`"), help }
+}

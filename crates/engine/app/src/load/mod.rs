@@ -1,0 +1,13 @@
+//! Finds scenes and their models, built in or on disk.
+
+mod files;
+mod library;
+mod model_file;
+mod search;
+mod source;
+
+pub use files::{path_from, read_script, read_up_to, relative_to};
+pub use library::no_such_clip;
+pub use model_file::read_model;
+pub use search::ModelSearch;
+pub use source::SceneSource;

@@ -1,0 +1,123 @@
+//! Where a scene comes from.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use onigokko_document::suggest;
+use onigokko_world::Scene;
+use onigokko_world::scene::Measured;
+
+use super::files::{read_up_to, relative_to};
+use super::library::Library;
+use crate::app::App;
+use crate::failure::{Failure, Result};
+use crate::loaded::LoadedScene;
+
+/// Where a scene comes from, and so how to load it again.
+#[derive(Clone)]
+pub struct SceneSource {
+    app: &'static App,
+    /// `None` for a built-in scene.
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) name: String,
+    /// What the paths of its models start from.
+    folder: PathBuf,
+    /// For a scene that has no file of its own.
+    written: Option<String>,
+    /// The models that the command line gives to whole kinds.
+    overrides: Vec<(String, PathBuf)>,
+    /// Measurements that stand in for model files.
+    measured: Vec<Measured>,
+}
+
+impl SceneSource {
+    /// `scene` is a built-in name, or else a path from `folder`. `overrides` give models to whole kinds.
+    pub fn new(
+        app: &'static App,
+        scene: &str,
+        folder: &Path,
+        overrides: &[(String, PathBuf)],
+    ) -> Self {
+        let file = app.scenes.get(scene).is_none().then(|| relative_to(folder, scene));
+        let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
+        let folder = file.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        Self {
+            app,
+            file,
+            name,
+            folder,
+            written: None,
+            overrides: overrides.to_vec(),
+            measured: Vec::new(),
+        }
+    }
+
+    /// A scene that is given as its text. `name` is what errors call it.
+    pub fn written(
+        app: &'static App,
+        name: &str,
+        text: String,
+        overrides: &[(String, PathBuf)],
+    ) -> Self {
+        Self { file: None, written: Some(text), ..Self::new(app, name, Path::new(""), overrides) }
+    }
+
+    /// The folder of its models, if it has no file to give one.
+    pub(crate) fn in_folder(self, folder: &Path) -> Self {
+        if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
+    }
+
+    pub(crate) fn measured_as(self, measured: &[Measured]) -> Self {
+        Self { measured: measured.to_vec(), ..self }
+    }
+
+    fn text(&self) -> Result<Cow<'_, [u8]>> {
+        let Some(file) = &self.file else {
+            let written = self.written.as_deref().map(str::as_bytes);
+            return Ok(written.or(self.app.scenes.get(&self.name)).unwrap_or_default().into());
+        };
+        read_up_to(file, onigokko_world::scene::MAX_BYTES as u64).map(Cow::Owned).map_err(|failure| {
+            match file.extension() {
+                None => Failure::Input(format!(
+                    "{failure}\n  help: for a built-in scene, {}; for the commands, see `{} --help`",
+                    suggest(&self.name, &self.app.scenes.names()),
+ self.app.id()
+                )),
+                Some(_) => failure,
+            }
+        })
+    }
+
+    /// Loads it. `files` gains each file that was asked for, found or not.
+    pub(crate) fn load(&self, files: &mut Vec<PathBuf>) -> Result<LoadedScene> {
+        files.extend(self.file.clone());
+        let mut library = Library::new(
+            &self.app.looks.models,
+            &self.folder,
+            &self.overrides,
+            &self.measured,
+            files,
+        );
+        let kinds = Vec::from_iter(self.app.registry.all_kinds());
+        for (kind, file) in &self.overrides {
+            if !kinds.contains(&kind.as_str()) {
+                return Err(Failure::Input(format!(
+                    "--model: unknown kind `{kind}`; {}",
+                    suggest(kind, &kinds)
+                )));
+            }
+            library
+                .file(file)
+                .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
+        }
+        let scene = Scene::parse_with(
+            &self.name,
+            &self.text()?,
+            &mut |request| library.measure(request),
+            &self.app.registry,
+        )?;
+        let models = scene.models.iter().map(|measured| library.model(measured)).collect();
+        Ok(LoadedScene { scene: Arc::new(scene), models })
+    }
+}

@@ -1,0 +1,276 @@
+//! The options of the commands, and the groups of them that several share.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use onigokko_replay::LONGEST_RUN_SECONDS;
+use onigokko_world::Difficulty;
+use strum::VariantArray;
+
+use crate::output::Content;
+
+const LARGEST_PICTURE_SIDE: u32 = 8192;
+
+const SCRIPT_GUIDE: &str = "\
+A script is a TOML file of inputs, and of what must come of them:
+
+  scene = \"{scene}\"
+  seconds = 2
+  input = [{ at = 0.5, jump = true }, { at = 0.6, jump = false }]
+  expect = [{ event = \"jumped\", count = 1 }, { at = 2, entity = \"player\", state = \"grounded\" }]
+
+`{program} replay FILE --to-script OUT.toml` writes one from a recording.";
+
+/// Which world `play` and `sim` run.
+#[derive(Args, Default)]
+pub struct WorldChoice {
+    /// {scenes}, or the path of a scene file [default: {scene}; `play` opens any title screen]
+    pub scene: Option<String>,
+    /// The seed of all chance in the world [default: a script's, if there is one; else 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// easy, normal or hard
+    #[arg(long, value_name = "LEVEL", value_parser = difficulty)]
+    pub difficulty: Option<Difficulty>,
+    /// Use this glTF model for every entity of a kind
+    #[arg(long = "model", value_name = "KIND=FILE", value_parser = model)]
+    pub models: Vec<(String, PathBuf)>,
+}
+
+/// What a run writes and shows of itself.
+#[derive(Args, Clone)]
+pub struct Outputs {
+    /// Write the world's state as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Trace only every so many ticks, and the last
+    #[arg(long, value_name = "TICKS", default_value = "1")]
+    pub trace_every: NonZeroU64,
+    /// Record the run, for `{program} replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Show colliders, contacts, steering goals and frame times (F3 in the window)
+    #[arg(long)]
+    pub debug: bool,
+    /// Say more about what is happening
+    #[arg(long, short)]
+    pub verbose: bool,
+}
+
+impl Default for Outputs {
+    fn default() -> Self {
+        Self {
+            trace: None,
+            trace_every: NonZeroU64::MIN,
+            record: None,
+            debug: false,
+            verbose: false,
+        }
+    }
+}
+
+impl Outputs {
+    /// Its own files, and a command's other `reports`.
+    pub(crate) fn files<'a>(
+        &'a self,
+        reports: &[&'a Option<PathBuf>],
+    ) -> Vec<(&'a PathBuf, Content)> {
+        let reports = reports.iter().copied().flatten().chain(&self.trace);
+        let recording = self.record.iter().map(|path| (path, Content::Recording));
+        reports.map(|path| (path, Content::Report)).chain(recording).collect()
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Screen {
+    /// Insist on the headset
+    #[arg(long, conflicts_with = "desktop")]
+    pub xr: bool,
+    /// Insist on a window
+    #[arg(long)]
+    pub desktop: bool,
+    /// Show the real room in place of the sky and the ground, if the headset can
+    #[arg(long)]
+    pub passthrough: bool,
+    /// Quit after this many frames
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Run one tick a frame, however long the frame takes
+    #[arg(long)]
+    pub lockstep: bool,
+    /// In a headset, let the picture shrink to this share of its size before frames are missed [default: the setting; on a software driver, 1]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.5..=1.0))]
+    pub least_scale: Option<f64>,
+}
+
+/// A picture of a run's last frame.
+#[derive(Args, Clone, Default)]
+#[command(about = None, long_about = None)]
+pub struct ShotOptions {
+    /// Draw the last frame to a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    pub shot: Option<PathBuf>,
+    /// The size of the whole picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Draw both eyes, side by side
+    #[arg(long)]
+    pub stereo: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    #[command(flatten)]
+    pub screen: Screen,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    /// While in the headset, show the left eye in a window
+    #[arg(long)]
+    pub mirror: bool,
+    /// Turn smoothly, not in steps of 30°
+    #[arg(long, help_heading = "Comfort")]
+    pub smooth_turn: bool,
+    /// Teleport with the walk stick: push it forward, aim, and let go
+    #[arg(long, help_heading = "Comfort")]
+    pub teleport: bool,
+    /// Do not narrow the view while moving
+    #[arg(long, help_heading = "Comfort")]
+    pub no_vignette: bool,
+    /// Make each stick axis on or off
+    #[arg(long, help_heading = "Comfort")]
+    pub digital: bool,
+    /// The share of a stick's travel that counts as rest
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0..=0.9), help_heading = "Comfort")]
+    pub dead_zone: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// Take the inputs from this script
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    /// Let the bot play
+    #[arg(long, conflicts_with = "script")]
+    pub bot: bool,
+    /// What the bot never does: {handicaps}
+    #[arg(long, value_name = "WHAT", requires = "bot")]
+    pub never: Option<String>,
+    /// How long to simulate at most [default: the script's; with the bot, a whole game; else 10]
+    #[arg(long, value_name = "S", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
+    pub seconds: Option<f64>,
+    /// The display rate to imitate
+    #[arg(long, value_name = "HZ", default_value = "90", value_parser = within(0.1..=10_000.0))]
+    pub fps: f64,
+    /// Leave the sky and ground of the picture transparent, but for shadows
+    #[arg(long, requires = "shot")]
+    pub passthrough: bool,
+    /// Draw the paths of all entities from above
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub picture: ShotOptions,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+#[command(after_help = SCRIPT_GUIDE)]
+pub struct Test {
+    /// Scripts, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Write the results as JUnit XML; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// How many scripts run at once [default: one a core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Write each expected picture that is missing or differs
+    #[arg(long)]
+    pub update_pictures: bool,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("written").multiple(true).args(["trace", "record", "shot", "to_script"]).conflicts_with_all(["xr", "desktop"]))]
+#[command(
+    after_help = "While watching: space or A pauses, R or B steps, the left and right arrows seek, up and down set the speed, \
+and a right click or the left trigger frees the camera."
+)]
+pub struct Replay {
+    /// A recording, or a script
+    pub file: PathBuf,
+    /// Go only as far as this moment; in a window or headset, start there, paused
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
+    pub at: Option<f64>,
+    /// Start the trace, the recording and the script that are written at this moment
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS), conflicts_with_all = ["xr", "desktop"])]
+    pub from: Option<f64>,
+    /// Write the recording as a script that gives the same run; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub to_script: Option<PathBuf>,
+    #[command(flatten)]
+    pub screen: Screen,
+    #[command(flatten)]
+    pub picture: ShotOptions,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Instead, build every shader pipeline, and print what the driver's compiler made of each
+    #[arg(long)]
+    pub shaders: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The file to write. It must not exist; - is standard output
+    pub file: PathBuf,
+    /// A built-in scene, or the path of a scene file [default: {scene}]
+    #[arg(long, value_name = "SCENE")]
+    pub from: Option<String>,
+}
+
+pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// One of `names`, in any letter case.
+pub fn one_of(text: &str, names: &[&str]) -> Result<usize, String> {
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    found.ok_or_else(|| onigokko_document::suggest(text, names))
+}
+
+fn difficulty(text: &str) -> Result<Difficulty, String> {
+    let names = Vec::from_iter(Difficulty::VARIANTS.iter().map(|it| it.name()));
+    one_of(text, &names).map(|index| Difficulty::VARIANTS[index])
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| {
+        text.trim().parse().ok().filter(|side| (2..=LARGEST_PICTURE_SIDE).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write it as 1280x720, each from 2 to {LARGEST_PICTURE_SIDE}"))
+}
+
+fn model(text: &str) -> Result<(String, PathBuf), String> {
+    let (kind, file) =
+        text.split_once('=').ok_or("write it as KIND=FILE, such as sign=mine.glb")?;
+    Ok((kind.trim().to_lowercase(), file.into()))
+}

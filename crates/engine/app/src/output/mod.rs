@@ -1,0 +1,11 @@
+//! What commands write.
+
+mod deferred;
+mod protect;
+mod write;
+
+pub use deferred::Deferred;
+pub use protect::protect;
+pub use write::{
+    Content, create_all, is_standard_output, move_aside, open, replace, report, write,
+};

@@ -1,0 +1,94 @@
+//! Checks a command's outputs before it starts, so that none destroys the user's work.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{self, Path, PathBuf};
+
+use onigokko_document::{plain, top_level_keys};
+use onigokko_replay::recording::is_recording;
+use onigokko_replay::script::OWN_KEYS;
+
+use super::write::{Content, is_standard_output, is_stream};
+use crate::failure::{Failure, Result};
+
+/// Enough of a file to tell what it is.
+const SAMPLE_BYTES: u64 = 1 << 20;
+/// How a trace, a JUnit file, a plot, a picture and a film begin.
+const REPORTS: [&[u8]; 5] = [b"{\"tick\"", b"<?xml", b"<svg", b"\x89PNG", b"GIF8"];
+
+/// Refuses an output that cannot be written, or that would replace a file that the run reads, another
+/// output, or any scene, script, model or recording. A recording may replace a recording.
+pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()> {
+    let read: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let mut written = Vec::new();
+    for &(output, content) in outputs {
+        let name = plain(output.display());
+        let destroys = |victim| Failure::Input(format!("writing {name} would destroy {victim}"));
+        let unwritable = |error| Failure::writing(output, error);
+        let real = match is_standard_output(output) {
+            true => output.clone(),
+            false => {
+                output.canonicalize().or_else(|_| path::absolute(output)).map_err(unwritable)?
+            }
+        };
+        if is_standard_output(output) && written.contains(&real) {
+            return Err(Failure::Input("only one output can be `-`".into()));
+        } else if real.is_dir() {
+            return Err(unwritable(ErrorKind::IsADirectory.into()));
+        } else if read.contains(&real) {
+            return Err(destroys("a file that this run reads"));
+        } else if !is_stream(output) {
+            if written.contains(&real) {
+                return Err(destroys("another of this run's outputs"));
+            }
+            match users_work(&real) {
+                Some(RECORDING) if content == Content::Recording => {}
+                Some(victim) => return Err(destroys(victim)),
+                None => {}
+            }
+            check_writable(&real).map_err(unwritable)?;
+        }
+        written.push(real);
+    }
+    Ok(())
+}
+
+const RECORDING: &str = "a recording";
+
+/// Goes by the file's name too, since a broken scene is still the user's work.
+fn users_work(path: &Path) -> Option<&'static str> {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut start)).ok()?;
+    let ends_in = |ending: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    let is_gltf_json = || {
+        let text = String::from_utf8_lossy(&start);
+        text.contains("\"asset\"")
+            && text.contains("\"version\"")
+            && text.trim_start().starts_with('{')
+    };
+    let has_our_keys = || {
+        top_level_keys(&start).keys().any(|key| key == "entity" || OWN_KEYS.contains(&key.as_str()))
+    };
+    if start.is_empty() || REPORTS.iter().any(|report| start.starts_with(report)) {
+        None
+    } else if is_recording(&start) || ends_in("onirec") {
+        Some(RECORDING)
+    } else if start.starts_with(b"glTF")
+        || ["glb", "gltf", "vrm", "bin"].into_iter().any(ends_in)
+        || is_gltf_json()
+    {
+        Some("a model")
+    } else {
+        (ends_in("toml") || has_our_keys()).then_some("a scene or script")
+    }
+}
+
+/// Leaves nothing behind. `path` is absolute.
+fn check_writable(path: &Path) -> io::Result<()> {
+    match File::options().append(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        opened => return opened.map(drop),
+    }
+    let folder = path.ancestors().skip(1).find(|it| it.exists()).ok_or(ErrorKind::NotFound)?;
+    tempfile::tempfile_in(folder).map(drop)
+}

@@ -1,0 +1,76 @@
+//! A headset's frames with no headset: all that one does, short of calling OpenXR and Vulkan.
+
+use std::time::Duration;
+
+use glam::Vec3;
+use onigokko_render::{Fov, Planner, View};
+use onigokko_world::{Input, Pose, Sim};
+
+use super::live::{Live, Sample};
+use crate::failure::Result;
+use crate::input::DeviceInput;
+use crate::input::prompts::Device;
+use crate::present::{Composer, Viewer};
+use crate::shot::BETWEEN_THE_EYES;
+
+/// The pixels and the field of view of each eye of a common headset.
+const EYE: [u32; 2] = [2016, 2240];
+const DEGREES: f32 = 105.0;
+
+/// Runs frames with no device: each does all that a headset's does, short of calling OpenXR and Vulkan.
+pub struct Headless {
+    pub(crate) live: Live,
+    planner: Planner,
+    composer: Composer,
+}
+
+impl Headless {
+    pub(crate) fn new(live: Live) -> Result<Self> {
+        let mut planner = Planner::default();
+        Ok(Self { composer: live.composer(&mut planner)?, planner, live })
+    }
+
+    /// As the last frame left it.
+    pub fn sim(&self) -> &Sim {
+        &self.live.run.sim
+    }
+
+    /// Whether the frame callback, Ctrl-C or a menu has asked for the end.
+    pub fn wants_to_quit(&self) -> bool {
+        self.live.wants_to_quit()
+    }
+
+    /// Opens the pause menu.
+    pub fn pause(&mut self) {
+        self.live.pause();
+    }
+
+    /// One frame, `elapsed` after the last. Of `input`, it takes the head, the controls and the commands.
+    pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
+        let Self { live, planner, composer } = self;
+        let device_input = DeviceInput {
+            controls: input.controls,
+            device: Device::Keyboard,
+            ..DeviceInput::default()
+        };
+        let (head, device_input) = (input.head, [Some(device_input), None]);
+        live.advance(Sample {
+            elapsed,
+            input,
+            device_input,
+            ray: None,
+            immersed: true,
+            focused: true,
+        })?;
+
+        let viewer = live.viewer(|player| Viewer { head, immersed: true, ..player });
+        let list = live.compose(composer, planner, &viewer)?;
+        let views = [-0.5, 0.5].map(|side| {
+            let eye = Pose { pos: Vec3::X * side * BETWEEN_THE_EYES, ..Pose::IDENTITY };
+            let Pose { pos, rot } = viewer.world_from_play * head * eye;
+            View { position: pos, rotation: rot, fov: Fov::symmetric(DEGREES.to_radians(), EYE) }
+        });
+        planner.plan(list, &views, EYE);
+        live.note_shown(None)
+    }
+}

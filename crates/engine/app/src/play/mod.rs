@@ -1,0 +1,163 @@
+//! The command `play`: in the headset, else in a window, else as a picture.
+
+mod headless;
+mod headset;
+mod identity;
+mod live;
+mod playback;
+mod player;
+mod title;
+mod window;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use headless::Headless;
+use live::Driver;
+pub use live::Live;
+use onigokko_world::Difficulty;
+use onigokko_world::{Command, NewGame, Sim};
+use onigokko_xr::Headset;
+pub use playback::Playback;
+use player::Player;
+use winit::event_loop::EventLoop;
+
+use crate::app::App;
+use crate::doctor;
+use crate::failure::{Failure, Result};
+use crate::load::SceneSource;
+use crate::loaded::LoadedScene;
+use crate::menu::Request;
+use crate::options::{Play, Screen, WorldChoice};
+use crate::output::protect;
+use crate::record::{EarlierRecording, RecordingFile};
+use crate::run::Run;
+use crate::shot::{Camera, Shot, save};
+use crate::simulate;
+use crate::store::{Settings, Store};
+
+const DEMO_TICKS: u64 = 150;
+
+enum Display {
+    Headset(Box<Headset>),
+    Window(Box<EventLoop<()>>),
+}
+
+pub fn run(app: &'static App, options: &Play) -> Result<()> {
+    let Play { world, screen, outputs, .. } = options;
+    let source = SceneSource::new(
+        app,
+        world.scene.as_deref().unwrap_or(app.default_scene()),
+        Path::new(""),
+        &world.models,
+    );
+    let mut files = Vec::new();
+    let loaded = Arc::new(source.load(&mut files)?);
+    protect(&files, &outputs.files(&[]))?;
+    let seed = world.seed.unwrap_or(0);
+    let mut store = app.unsaved_store().open(app.id());
+    overrule(&mut store.settings, options);
+    let display = Display::find(app, screen, &mut store)?;
+    let mut run =
+        Run::new(app, Sim::new(loaded.scene.clone(), seed), outputs, EarlierRecording::MovedAside)?;
+    let Some(display) = display else { return demo(run, outputs.debug) };
+
+    run.tapes.extend(RecordingFile::flight_recorder(&run.sim));
+    let (mut player, difficulty) =
+        (Player::new(app, world, source, Arc::clone(&loaded), files), store.settings.difficulty);
+    let has_a_title = world.scene.is_none() && app.title_screen.is_some();
+    let is_chosen = world.difficulty.is_some() || app.score(&run.sim).is_some();
+    if !has_a_title && is_chosen && difficulty != Difficulty::default() {
+        player.commands.push(Command::Begin(NewGame { seed, difficulty, endless: false }));
+    }
+    let mut live = Live::new(loaded, run, Driver::Player(player), store, screen, outputs.debug);
+    if has_a_title {
+        live.grant(Request::Title)?;
+    }
+    display.show(live)
+}
+
+/// A run with the default settings, which saves nothing but does all the work of recording.
+pub fn unsaved(
+    source: SceneSource,
+    mut run: Run,
+    loaded: Arc<LoadedScene>,
+    screen: &Screen,
+    debug: bool,
+) -> Result<Live> {
+    if run.tapes.is_empty() {
+        let nowhere = Path::new("the recording");
+        let recording_file = RecordingFile::writing(std::io::sink(), nowhere, &run.sim);
+        run.tapes.push(recording_file.map_err(|error| Failure::writing(nowhere, error))?);
+    }
+    let (app, store) = (run.app, run.app.unsaved_store());
+    let player = Player::new(app, &WorldChoice::default(), source, Arc::clone(&loaded), Vec::new());
+    Ok(Live::new(loaded, run, Driver::Player(player), store, screen, debug))
+}
+
+pub fn in_the_headset(mut live: Live) -> Result<()> {
+    let screen = Screen { xr: true, ..Screen::default() };
+    Display::find(live.run.app, &screen, &mut live.store)?
+        .map_or(Ok(()), |headset| headset.show(live))
+}
+
+fn overrule(settings: &mut Settings, options: &Play) {
+    settings.smooth_turn |= options.smooth_turn;
+    settings.mirror |= options.mirror;
+    settings.teleport |= options.teleport;
+    settings.vignette &= !options.no_vignette;
+    settings.digital |= options.digital;
+    settings.dead_zone = options.dead_zone.map_or(settings.dead_zone, |share| share as f32);
+    settings.difficulty = options.world.difficulty.unwrap_or(settings.difficulty);
+}
+
+/// Shows a run that has been played already.
+pub fn watch(screen: &Screen, debug: bool, run: Run, playback: Playback) -> Result<()> {
+    let mut store = run.app.unsaved_store();
+    let display = Display::find(run.app, screen, &mut store)?
+        .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
+    let loaded = Arc::new(run.loaded_scene()?);
+    display.show(Live::new(loaded, run, Driver::Replay(playback), store, screen, debug))
+}
+
+impl Display {
+    fn find(app: &'static App, screen: &Screen, store: &mut Store) -> Result<Option<Self>> {
+        app.looks.prepare_props();
+        if !screen.desktop {
+            match headset::connect(app.menus.title, store, screen.passthrough) {
+                Ok(headset) => return Ok(Some(Self::Headset(Box::new(headset)))),
+                Err(error) if screen.xr => {
+                    return Err(Failure::Device(format!("{error}\n{}", doctor::help(&error))));
+                }
+                Err(error) => tracing::info!(
+                    "not playing in a headset: {error}. `{} doctor` says how to fix that",
+                    app.id()
+                ),
+            }
+        }
+        match EventLoop::new().inspect_err(|error| tracing::debug!("{error}")) {
+            Err(_) if screen.desktop => {
+                Err(Failure::Device("there is no display to open a window on".into()))
+            }
+            events => Ok(events.ok().map(|events| Self::Window(Box::new(events)))),
+        }
+    }
+
+    fn show(self, live: Live) -> Result<()> {
+        match self {
+            Self::Headset(headset) => headset::play(*headset, live),
+            Self::Window(events) => window::play(*events, live),
+        }
+    }
+}
+
+fn demo(mut run: Run, debug: bool) -> Result<()> {
+    tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
+    let shot = Shot { size: [1600, 800], stereo: true, debug, passthrough: false };
+    let (mut camera, bot) = (Camera::new(shot, &run)?, run.app.demo_player(0));
+    let file = format!("{}-demo.png", run.app.id());
+    simulate::play(&mut run, bot, DEMO_TICKS, 90.0, |_| {})?;
+    save(&camera.take(&run)?, Path::new(&file))?;
+    tracing::info!("saved {file}");
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! A person's run: their input, and the commands that their settings, menus and saves give.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, SystemTime};
+
+use onigokko_world::{Action, Command, Input, NewGame, Pacer, Sim};
+
+use crate::app::App;
+use crate::failure::Result;
+use crate::load::SceneSource;
+use crate::loaded::LoadedScene;
+use crate::options::WorldChoice;
+use crate::run::Run;
+use crate::store::Settings;
+use crate::watch::watch;
+
+pub struct Player {
+    pub pacer: Pacer,
+    pub commands: Vec<Command>,
+    /// What a menu has pressed.
+    pub pressed: Option<Action>,
+    app: &'static App,
+    /// Why the last save could not be loaded.
+    pub broken_save: Option<String>,
+    source: SceneSource,
+    /// What the simulation runs, or will from its next tick.
+    loaded: Arc<LoadedScene>,
+    reloads: Receiver<Result<LoadedScene>>,
+    models: Vec<(String, PathBuf)>,
+    seed: Option<u64>,
+    /// The settings as the simulation last heard them. It starts with the defaults.
+    told: [Command; 2],
+}
+
+impl Player {
+    pub fn new(
+        app: &'static App,
+        world: &WorldChoice,
+        source: SceneSource,
+        loaded: Arc<LoadedScene>,
+        files: Vec<PathBuf>,
+    ) -> Self {
+        Self {
+            pacer: Pacer::default(),
+            commands: Vec::new(),
+            pressed: None,
+            app,
+            broken_save: None,
+            reloads: watch(source.clone(), files),
+            source,
+            loaded,
+            models: world.models.clone(),
+            seed: world.seed,
+            told: Settings::default().commands(),
+        }
+    }
+
+    /// A scene of the player's own has no place among the high scores.
+    pub fn is_in_the_first_scene(&self, running: &Arc<LoadedScene>) -> bool {
+        Arc::ptr_eq(running, &self.loaded)
+            && self.source.file.is_none()
+            && self.source.name == self.app.default_scene()
+    }
+
+    /// Goes to a built-in scene, and gives it.
+    pub fn choose(&mut self, scene: &str) -> Result<Arc<LoadedScene>> {
+        if self.source.file.is_some() || self.source.name != scene {
+            let (source, mut files) =
+                (SceneSource::new(self.app, scene, Path::new(""), &self.models), Vec::new());
+            self.loaded = Arc::new(source.load(&mut files)?);
+            (self.reloads, self.source, self.broken_save) =
+                (watch(source.clone(), files), source, None);
+        }
+        Ok(Arc::clone(&self.loaded))
+    }
+
+    /// Each game from a menu is a new one, unless the command line gave a seed.
+    pub fn begin(&mut self, settings: &Settings, endless: bool) {
+        let by_the_clock =
+            || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_nanos().into());
+        let fresh = NewGame {
+            seed: self.seed.unwrap_or_else(by_the_clock),
+            difficulty: settings.difficulty,
+            endless,
+        };
+        self.commands.push(Command::Begin(fresh));
+    }
+
+    pub fn take_reloads(&mut self) {
+        for reload in self.reloads.try_iter() {
+            match reload {
+                Ok(loaded) => {
+                    tracing::info!("reloaded the scene");
+                    (self.loaded, self.broken_save) = (Arc::new(loaded), None);
+                }
+                Err(failure) => {
+                    tracing::error!("keeping the last good scene: {failure}");
+                    self.broken_save = Some(failure.to_string());
+                }
+            }
+        }
+    }
+
+    /// Runs the ticks that are due, and leaves in `running` the scene that the last of them ran.
+    pub fn advance(
+        &mut self,
+        (run, running): (&mut Run, &mut Arc<LoadedScene>),
+        settings: &Settings,
+        mut elapsed: Duration,
+        mut sample: Input,
+        mut on_tick: impl FnMut(&Sim),
+    ) -> Result<()> {
+        if !Arc::ptr_eq(running, &self.loaded) {
+            *running = Arc::clone(&self.loaded);
+            sample.commands.push(Command::Load(Arc::clone(&running.scene)));
+        }
+        if std::mem::replace(&mut self.told, settings.commands()) != self.told {
+            sample.commands.extend(settings.commands());
+        }
+        sample.commands.append(&mut self.commands);
+        self.pressed
+            .take()
+            .into_iter()
+            .for_each(|it| sample.controls.buttons.actions.set(it, true));
+        // A tick must take them now, or this frame would show the old world in the new one's models.
+        if !sample.commands.is_empty() {
+            elapsed = elapsed.max(Pacer::ONE_TICK);
+        }
+        let mut outcome = Ok(());
+        self.pacer.frame(elapsed, sample, |input| {
+            if outcome.is_ok() {
+                outcome = run.step(input);
+                on_tick(&run.sim);
+            }
+        });
+        outcome.and_then(|()| run.flush())
+    }
+}

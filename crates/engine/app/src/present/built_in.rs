@@ -1,0 +1,41 @@
+//! How the engine's own events sound and feel.
+
+use onigokko_audio::{Cue, Rank};
+use onigokko_world::physics::{Contact, ContactPhase};
+use onigokko_world::player::Hurt;
+use onigokko_world::player::on_foot::Jumped;
+use onigokko_world::player::panel::Pressed;
+use onigokko_world::player::teleport::Teleported;
+use onigokko_world::{Events, Sim};
+
+use super::presenter::Presenter;
+use crate::feedback::{Pulse, Soundscape};
+
+pub const CLICK: Cue = Cue::new("click", -9.0, 3.0, Rank::Menu);
+const JUMP: Cue = Cue::new("jump", -18.0, 2.0, Rank::Answer);
+const TELEPORT: Cue = Cue::new("teleport", -17.0, 2.0, Rank::Answer);
+const HURT: Cue = Cue::new("hurt", -3.0, 4.0, Rank::Signal);
+const BUMP: Cue = Cue::new("bump", -15.0, 2.0, Rank::Texture);
+
+pub struct BuiltIn;
+
+impl Presenter for BuiltIn {
+    fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
+        let events = sim.events();
+        let near = [
+            (events.any::<Pressed>(), CLICK),
+            (events.any::<Jumped>(), JUMP),
+            (events.any::<Teleported>(), TELEPORT),
+            (events.any::<Hurt>(), HURT),
+        ];
+        near.into_iter().filter(|it| it.0).for_each(|(_, cue)| sound.play(cue, None, 1.0));
+        for contact in events.of::<Contact>().filter(|it| it.phase == ContactPhase::Begin) {
+            sound.play(BUMP, Some(contact.point), 1.0);
+        }
+    }
+
+    fn pulse(&self, events: &Events) -> Option<Pulse> {
+        let hurt = events.any::<Hurt>().then_some(Pulse::new(Pulse::BOTH, 0.8, 180));
+        hurt.or(events.any::<Pressed>().then_some(Pulse::CLICK))
+    }
+}

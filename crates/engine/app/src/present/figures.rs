@@ -1,0 +1,66 @@
+//! Each entity as an instance, in the pose that its state calls for.
+
+use glam::{Affine3A, Vec3};
+use onigokko_render::{DrawList, Instance, Light, Posture, Shadow};
+use onigokko_world::activity::Activity;
+use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
+
+use super::moment::Moment;
+use super::palette::linear;
+use super::posture::{idling, posture};
+use super::scene_models::SceneModels;
+use super::styles::{Style, Styles};
+
+type Figure<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Option<&'a Activity>);
+
+/// Gives the entities that have words on them.
+pub(super) fn draw(
+    moment: Moment<'_>,
+    models: &SceneModels,
+    styles: &Styles,
+    list: &mut DrawList,
+) -> Scratch<Id> {
+    let mut lettered = Scratch::default();
+    for (&id, &PrefabId(prefab), &pose, previous, activity) in
+        moment.sim.world().query::<Figure<'_>>().iter()
+    {
+        let Some(part) = models.parts.get(prefab) else { continue };
+        lettered.extend(part.is_lettered.then_some(id));
+        let pose = moment.between(previous, pose);
+        let &Style { color, emission, glow, steering } = styles.get(id);
+        let color = color.or(part.color);
+        if let Some(light) = part.light.filter(|_| emission > 0.0) {
+            let own = color.filter(|_| color != part.color).unwrap_or(light.color);
+            list.lights.push(Light {
+                position: pose.transform(Vec3::Y * light.height),
+                color: linear(own) * light.strength * emission,
+                range: light.range,
+            });
+        }
+        let Some(variant) = &part.variant else { continue };
+        let posture = match activity {
+            Some(&activity) => {
+                posture(moment, id, activity, steering, variant, &models.roles, list)
+            }
+            None if part.idles => idling(moment, variant),
+            None => Posture::Rest,
+        };
+        list.instances.push(Instance {
+            model: variant.model,
+            world_from_model: Affine3A::from_rotation_translation(pose.rot, pose.pos)
+                * variant.entity_from_model,
+            posture,
+            emission,
+            tint: color.map(linear),
+            glow,
+            catches_shadows: activity.is_none() && part.is_ground,
+            shadow: match (part.casts_a_shadow, part.idles || activity.is_some() && !part.is_fixed)
+            {
+                (false, _) => Shadow::None,
+                (true, false) => Shadow::Fixed,
+                (true, true) => Shadow::Moving,
+            },
+        });
+    }
+    lettered
+}

@@ -1,0 +1,6 @@
+//! Recordings on disk.
+
+mod flight;
+mod recording_file;
+
+pub use recording_file::{EarlierRecording, RecordingFile};

@@ -1,0 +1,126 @@
+//! A script with its files found: where its run starts, what it is given, and when it ends.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use onigokko_document::plain;
+use onigokko_replay::recording::{MAX_BYTES, is_recording};
+use onigokko_replay::script::SceneChoice;
+use onigokko_replay::{Recording, Script};
+use onigokko_world::{Scene, Sim, seconds_at};
+
+use crate::app::App;
+use crate::failure::{Failure, Result};
+use crate::load::{ModelSearch, SceneSource, read_script, read_up_to, relative_to};
+use crate::options::WorldChoice;
+
+pub struct Scripted {
+    pub script: Script,
+    pub start: Sim,
+    /// All that was read.
+    pub files: Vec<PathBuf>,
+    pub models: ModelSearch,
+}
+
+impl Scripted {
+    /// `world` is the command line's say, which comes before the script's.
+    pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let mut files = Vec::from_iter(path.map(Path::to_owned));
+        let mut scene = |choice: &SceneChoice, folder: &Path| {
+            let source = match &choice.text {
+                Some(text) => SceneSource::written(app, &choice.scene, text.clone(), &world.models),
+                None => SceneSource::new(app, &choice.scene, folder, &world.models),
+            };
+            source
+                .in_folder(folder)
+                .measured_as(&choice.measurements)
+                .load(&mut files)
+                .map(|loaded| loaded.scene)
+        };
+        let script = match path {
+            Some(path) => {
+                // A load reads every model, and a script may switch to one scene many times.
+                let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
+                let mut reload = |choice: &SceneChoice| {
+                    if let Some((_, known)) = loaded.iter().find(|(it, _)| it == choice) {
+                        return Ok(Arc::clone(known));
+                    }
+                    let scene = scene(choice, folder).map_err(|failure| failure.to_string())?;
+                    loaded.push((choice.clone(), Arc::clone(&scene)));
+                    Ok(scene)
+                };
+                let (name, bytes) = (plain(path.display()), read_script(path)?);
+                if is_recording(&bytes) {
+                    return Err(Failure::Input(format!(
+                        "{name} is a recording, not a script\n  help: use `{} replay`",
+                        app.id()
+                    )));
+                }
+                Script::parse_with(&name, &bytes, &mut reload, &app.registry)?
+            }
+            None => Script::default(),
+        };
+        let seed = world.seed.or(script.seed).unwrap_or(0);
+        let named = |name: &str| SceneChoice {
+            scene: name.to_owned(),
+            text: None,
+            measurements: Vec::new(),
+        };
+        let start = match (&world.scene, &script.start, &script.scene) {
+            (None, Some(start), _) => read_recording(app, &relative_to(folder, start))?.start(),
+            (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
+            (name, ..) => Sim::new(
+                scene(&named(name.as_deref().unwrap_or(app.default_scene())), Path::new(""))?,
+                seed,
+            ),
+        };
+        files.extend(script.start.as_ref().map(|start| relative_to(folder, start)));
+        if let Some((path, tick)) =
+            path.zip(script.inputs.first_command().filter(|&it| it < start.tick()))
+        {
+            return Err(Failure::Input(format!(
+                "{}: the `[[input]]` at {:.3} s would never happen, since `start` is at {:.3} s\n  help: times count from tick 0, not from `start`",
+                plain(path.display()),
+                seconds_at(tick),
+                seconds_at(start.tick())
+            )));
+        }
+        Ok(Self { models: ModelSearch::near(path, &files), script, start, files })
+    }
+}
+
+/// As far as any damage, which whoever plays it must check for.
+pub fn read_recording(app: &App, path: &Path) -> Result<Recording> {
+    let name = plain(path.display());
+    let recording = Recording::parse_up_to_damage(&read_up_to(path, MAX_BYTES)?, &app.registry)
+        .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
+    recording.notes.iter().for_each(|note| tracing::warn!("{name}: {note}"));
+    Ok(recording)
+}
+
+#[cfg(test)]
+mod tests {
+    use onigokko_world::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_scene_that_a_script_switches_to_again_is_loaded_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let text = "input = [{ scene = 'yard' }, { scene = 'void' }, { scene = 'yard' }]";
+        std::fs::write(&file, text).unwrap();
+        let input =
+            Scripted::load(crate::app::for_tests(), Some(file.path()), &WorldChoice::default())
+                .unwrap()
+                .script
+                .inputs
+                .at(0);
+        let [Command::Load(first), Command::Load(other), Command::Load(again)] =
+            &input.commands[..]
+        else {
+            panic!("{:?}", input.commands)
+        };
+        assert!(Arc::ptr_eq(first, again) && first != other);
+    }
+}

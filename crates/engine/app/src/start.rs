@@ -1,0 +1,85 @@
+//! From the command line to an exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{ArgMatches, FromArgMatches};
+use onigokko_document::plain_lines;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::debug_fn;
+use tracing_subscriber::prelude::*;
+
+use crate::app::App;
+use crate::cli::{self, Cli, Command};
+use crate::double_click::ErrorBox;
+use crate::failure::{Failure, Result};
+use crate::{check, doctor, film, inspect, manual, new, play, simulate, stop, verify};
+
+impl App {
+    /// Does what the command line says.
+    pub fn run(mut self) -> ExitCode {
+        self.menus.title_page = self.title_screen.as_ref().map(|it| (it.tagline, it.items));
+        let app = &*Box::leak(Box::new(self));
+        let error_box = || ErrorBox::for_play(app.menus.title, app.id());
+        let matches = cli::command(app).try_get_matches().unwrap_or_else(|error| {
+            // A shortcut, or Steam's launch options, can hold a wrong flag.
+            if error.use_stderr() {
+                error_box().show(&error.to_string());
+            }
+            error.exit()
+        });
+        let (name, options) = matches.subcommand().unwrap_or(("play", &matches));
+        let error_box = if name == "play" { error_box() } else { ErrorBox::NONE };
+        start_logging(app, matches!(options.try_get_one("verbose"), Ok(Some(true))));
+        stop::listen();
+
+        let outcome = match app.commands.iter().find(|it| it.command.get_name() == name) {
+            Some(own) => (own.run)(app, options),
+            None => run_built_in(app, &matches),
+        };
+        match outcome {
+            Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+            Err(failure) => {
+                // With standard error closed too, the exit status is all that can be said.
+                writeln!(io::stderr(), "error: {failure}").ok();
+                error_box.show(&failure.to_string());
+                failure.status().into()
+            }
+        }
+    }
+}
+
+fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
+    let cli = Cli::from_arg_matches(matches).map_err(|error| Failure::Input(error.to_string()))?;
+    match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(options) => play::run(app, &options),
+        Command::Sim(options) => simulate::run(app, &options),
+        Command::Test(options) => check::run(app, &options),
+        Command::Replay(options) => verify::run(app, &options),
+        Command::Inspect(options) => inspect::run(app, &options),
+        Command::Doctor(options) => doctor::run(app.menus.title, &options),
+        Command::New(options) => new::run(app, &options),
+        Command::Film(options) => film::run(app, &options),
+        Command::Completions { shell } => manual::print_completions(app, shell),
+        Command::Manual => manual::print_page(app),
+    }
+}
+
+fn start_logging(app: &App, verbose: bool) {
+    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .fmt_fields(debug_fn(|out, _, value| out.write_str(&plain_lines(format!("{value:?}")))))
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false)
+        .finish()
+        // What libraries note about their own workings is no help to a player.
+        .with(
+            Targets::new()
+                .with_default(tracing::Level::ERROR)
+                .with_targets([("onigokko", level), (&app.id().replace('-', "_"), level)]),
+        )
+        .init();
+}

@@ -1,0 +1,239 @@
+//! What the player keeps between runs, in the platform's usual folders. Only `play` opens it.
+
+mod bindings;
+mod controls;
+mod file;
+mod scores;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+pub use bindings::Bindings;
+pub use controls::{Control, HandControl, Named, Role};
+pub use file::Stored;
+use file::StoredFile;
+pub use scores::{Score, Scores};
+pub use settings::{Group, Settings};
+
+type Job = Box<dyn FnOnce() + Send>;
+
+pub struct Store {
+    pub settings: Settings,
+    pub scores: Scores,
+    /// What went wrong in reading them, for the player to see.
+    pub complaints: Vec<String>,
+    /// Each with the defaults that it is read over.
+    settings_file: Option<(PathBuf, Settings)>,
+    scores_file: Option<(PathBuf, Scores)>,
+    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+}
+
+impl Store {
+    /// One that keeps nothing on disk.
+    pub fn new(settings: Settings, scores: Scores) -> Self {
+        Self {
+            settings,
+            scores,
+            complaints: Vec::new(),
+            settings_file: None,
+            scores_file: None,
+            writer: None,
+        }
+    }
+
+    /// The game's files, read over what this holds.
+    pub fn open(&self, game: &str) -> Self {
+        let inside = |folder: Option<PathBuf>, name| Some(folder?.join(game).join(name));
+        self.at(
+            inside(dirs::config_dir(), "settings.toml"),
+            inside(dirs::data_dir(), "scores.toml").filter(|_| !self.scores.name.is_empty()),
+        )
+    }
+
+    fn at(&self, settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
+        let (settings, scores) =
+            (StoredFile::open(settings, &self.settings), StoredFile::open(scores, &self.scores));
+        let (sender, jobs) = mpsc::channel::<Job>();
+        let writer = thread::Builder::new()
+            .name("store".into())
+            .spawn(|| jobs.into_iter().for_each(|job| job()));
+        Self {
+            settings: settings.value,
+            scores: scores.value,
+            complaints: settings.complaint.into_iter().chain(scores.complaint).collect(),
+            settings_file: settings.path.zip(Some(self.settings.clone())),
+            scores_file: scores.path.zip(Some(self.scores)),
+            writer: writer.ok().map(|thread| (sender, thread)),
+        }
+    }
+
+    /// Changes the settings, and saves only those that it changed: a flag lasts for one run.
+    pub fn change(&mut self, change: impl FnOnce(&mut Settings)) {
+        let before = self.settings.clone();
+        change(&mut self.settings);
+        let after = self.settings.clone();
+
+        self.update(self.settings_file.clone(), move |saved: &mut Settings| {
+            saved.take_changes(&before, &after)
+        });
+    }
+
+    pub fn record(&mut self, scores: Scores) {
+        let before = self.scores;
+        self.scores.merge(&scores);
+        if self.scores != before {
+            self.update(self.scores_file.clone(), move |saved: &mut Scores| saved.merge(&scores));
+        }
+    }
+
+    /// The file is read afresh, since the player or another copy of the game may have written it.
+    fn update<T: Stored>(
+        &self,
+        file: Option<(PathBuf, T)>,
+        change: impl FnOnce(&mut T) + Send + 'static,
+    ) {
+        if let Some(((path, defaults), (writer, _))) = file.zip(self.writer.as_ref()) {
+            writer.send(Box::new(move || file::update(path, &defaults, change))).ok();
+        }
+    }
+
+    /// Waits until all is written. Later changes are not saved.
+    pub fn close(&mut self) {
+        if let Some((sender, thread)) = self.writer.take() {
+            drop(sender);
+            thread.join().ok();
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use onigokko_world::Difficulty;
+
+    use super::*;
+
+    fn open(folder: &Path) -> Store {
+        Store::new(Settings::default(), Scores::new("round"))
+            .at(Some(folder.join("new/settings.toml")), Some(folder.join("new/scores.toml")))
+    }
+
+    fn with_settings(text: &[u8]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("new")).unwrap();
+        fs::write(folder.path().join("new/settings.toml"), text).unwrap();
+        folder
+    }
+
+    #[test]
+    fn every_setting_comes_back_and_a_flag_is_not_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = open(folder.path());
+        store.settings.digital = true;
+        store.change(|settings| {
+            settings.difficulty = Difficulty::Hard;
+            settings
+                .dials()
+                .into_iter()
+                .filter(|it| it.key != "digital")
+                .for_each(|mut it| it.dial.turn(-1));
+        });
+        let expected = Settings { digital: false, ..store.settings.clone() };
+        drop(store);
+        assert_ne!(expected, Settings::default());
+        assert_eq!(open(folder.path()).settings, expected);
+    }
+
+    #[test]
+    fn a_change_keeps_the_users_comments_order_and_spellings() {
+        let typed = "# Mine\nSmooth-Turn = false  # or I feel ill\n\n[keyboard] # on the laptop\njump = 'space'\n# The end\n";
+        let changed =
+            typed.replace("false  # or I feel ill\n", "true  # or I feel ill\nteleport = true\n");
+        for (text, expected) in [
+            (typed, &*changed),
+            (&format!("\u{feff}{}", typed.replace('\n', "\r\n")), &changed),
+            ("# Nothing yet", "# Nothing yet\nsmooth_turn = true\nteleport = true\n"),
+        ] {
+            let folder = with_settings(text.as_bytes());
+            open(folder.path()).change(|it| (it.smooth_turn, it.teleport) = (true, true));
+            assert_eq!(
+                fs::read_to_string(folder.path().join("new/settings.toml")).unwrap(),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn two_copies_at_once_lose_neither_a_setting_nor_a_score() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut first, mut second) = (open(folder.path()), open(folder.path()));
+        first.change(|settings| settings.teleport = true);
+        second.change(|settings| settings.left_handed = true);
+        first.record(Scores { name: "round", won: [0, 900, 0], endless: [5, 0, 0] });
+        second.record(Scores { name: "round", won: [0, 400, 70], endless: [0; 3] });
+        drop((first, second));
+        let store = open(folder.path());
+        assert!(store.settings.teleport && store.settings.left_handed);
+        assert_eq!(store.scores, Scores { name: "round", won: [0, 900, 70], endless: [5, 0, 0] });
+    }
+
+    #[test]
+    fn copies_that_start_together_on_a_damaged_file_set_it_aside_once_and_all_save() {
+        const COPIES: usize = 8;
+        for _ in 0..20 {
+            let (folder, start) = (with_settings(b"speed = 9"), std::sync::Barrier::new(COPIES));
+            let flip = |settings: &mut Settings, copy: usize| settings.dials()[copy].dial.turn(-1);
+            thread::scope(|scope| {
+                for copy in 0..COPIES {
+                    let (folder, start) = (folder.path(), &start);
+                    scope.spawn(move || {
+                        start.wait();
+                        open(folder).change(|settings| flip(settings, copy));
+                    });
+                }
+            });
+            let mut expected = Settings::default();
+            (0..COPIES).for_each(|copy| flip(&mut expected, copy));
+            assert_eq!(open(folder.path()).settings, expected);
+            assert!(!folder.path().join("new/settings.damaged-2.toml").exists());
+        }
+    }
+
+    #[test]
+    fn each_damaged_file_is_set_aside_whole_and_reported() {
+        let folder = with_settings(b"");
+        for (number, damage) in [(1, &b"speed = 9"[..]), (2, b"\xff\x00")] {
+            fs::write(folder.path().join("new/settings.toml"), damage).unwrap();
+            let mut store = open(folder.path());
+            let aside = format!("settings.damaged-{number}.toml");
+            assert!(
+                store.complaints[0].contains("settings.toml:1")
+                    && store.complaints[0].contains(&aside)
+            );
+            store.change(|settings| settings.teleport = true);
+            drop(store);
+            assert_eq!(fs::read(folder.path().join("new").join(aside)).unwrap(), damage);
+            assert!(open(folder.path()).settings.teleport);
+        }
+    }
+
+    #[test]
+    fn a_newer_games_file_is_left_alone() {
+        let folder = with_settings(b"version = 2");
+        let mut store = open(folder.path());
+        assert!(store.complaints[0].contains("newer"));
+        store.change(|settings| settings.teleport = true);
+        drop(store);
+        assert_eq!(fs::read(folder.path().join("new/settings.toml")).unwrap(), b"version = 2");
+    }
+}

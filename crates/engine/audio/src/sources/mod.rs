@@ -1,0 +1,7 @@
+//! What plays on the audio thread.
+
+pub mod ambience;
+pub mod cues;
+pub mod drums;
+pub mod endless;
+pub mod loops;

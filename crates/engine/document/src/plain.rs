@@ -1,0 +1,40 @@
+//! Names from files, made safe to show.
+
+use std::fmt::Display;
+
+/// Whether a character acts on the text around it: a control, a line break, or a change of direction.
+pub fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with each control spelt out as `\n` or `\u{1b}`.
+pub fn plain(text: impl Display) -> String {
+    let mut line = String::new();
+    for character in text.to_string().chars() {
+        match is_control(character) {
+            true => line.extend(character.escape_default()),
+            false => line.push(character),
+        }
+    }
+    line
+}
+
+/// As [`plain`], for a message that has lines of its own.
+pub fn plain_lines(text: impl Display) -> String {
+    text.to_string().split('\n').map(plain).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_are_spelt_out_and_every_script_is_left_alone() {
+        assert_eq!(plain("a\u{1b}[2J\r\n\u{9b}\u{202e}"), r"a\u{1b}[2J\r\n\u{9b}\u{202e}");
+        assert_eq!(plain_lines("a\r\nb\n"), "a\\r\nb\n");
+        let name = "C:\\狐 \"é\" שד 👩\u{200d}🚀";
+        assert_eq!(plain(name), name);
+    }
+}

@@ -1,0 +1,106 @@
+//! Buffers.
+
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use crate::owned::Owned;
+use crate::{Gpu, Result};
+
+/// A buffer and its memory.
+pub struct Buffer {
+    pub(crate) raw: Arc<Owned<vk::Buffer>>,
+    size: usize,
+}
+
+impl Buffer {
+    /// For the GPU alone to write and read.
+    pub fn on_gpu(gpu: &Gpu, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
+        Self::new(gpu, size, usage, MemoryLocation::GpuOnly)
+    }
+
+    /// For [`Buffer::write`] to fill each frame.
+    pub fn writable(gpu: &Gpu, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
+        Self::new(gpu, size, usage, MemoryLocation::CpuToGpu)
+    }
+
+    /// Filled once, in the GPU's own memory.
+    pub fn with_data<T: Pod>(gpu: &Gpu, data: &[T], usage: vk::BufferUsageFlags) -> Result<Self> {
+        let staging = Self::staging(gpu, data)?;
+        let buffer = Self::on_gpu(gpu, staging.size, usage | vk::BufferUsageFlags::TRANSFER_DST)?;
+        gpu.submit(|commands| {
+            let whole = vk::BufferCopy::default().size(staging.size as u64);
+            // SAFETY: both buffers are this size, and have the transfer usages.
+            unsafe {
+                commands.device.cmd_copy_buffer(commands.raw, **staging.raw, **buffer.raw, &[whole])
+            };
+            commands.publish_copies();
+        })?;
+        Ok(buffer)
+    }
+
+    pub(crate) fn staging<T: Pod>(gpu: &Gpu, data: &[T]) -> Result<Self> {
+        let mut staging =
+            Self::writable(gpu, size_of_val(data), vk::BufferUsageFlags::TRANSFER_SRC)?;
+        staging.write(data);
+        Ok(staging)
+    }
+
+    pub(crate) fn new(
+        gpu: &Gpu,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Self> {
+        // Vulkan has no empty buffers.
+        let size = size.max(4);
+        let (device, info) =
+            (gpu.device(), vk::BufferCreateInfo::default().size(size as u64).usage(usage));
+        // SAFETY: the buffer is new, and is bound once, to memory that meets its requirements.
+        unsafe {
+            let mut raw = Owned::new(gpu, device.create_buffer(&info, None)?);
+            let memory =
+                gpu.allocate(device.get_buffer_memory_requirements(*raw), location, true)?;
+            let bound = device.bind_buffer_memory(*raw, memory.memory(), memory.offset());
+            raw.memory = Some(memory);
+            bound?;
+            Ok(Self { raw: Arc::new(raw), size })
+        }
+    }
+
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Overwrites the start. Wait first for any submission that reads it, or it may read a mixture.
+    ///
+    /// # Panics
+    /// If the buffer is not [`Buffer::writable`], or `data` does not fit.
+    pub fn write<T: Pod>(&mut self, data: &[T]) {
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        assert!(bytes.len() <= self.size, "the data must fit the buffer");
+        let mapped = self
+            .raw
+            .memory
+            .as_ref()
+            .and_then(|memory| memory.mapped_ptr())
+            .expect("the buffer must be writable");
+        // SAFETY: the mapping is at least `size` long and coherent, and `&mut self` is the host's
+        // only way to it.
+        unsafe {
+            mapped.cast::<u8>().as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
+        };
+    }
+
+    pub(crate) fn read(&self) -> &[u8] {
+        &self
+            .raw
+            .memory
+            .as_ref()
+            .and_then(|memory| memory.mapped_slice())
+            .expect("the buffer must be readable")[..self.size]
+    }
+}

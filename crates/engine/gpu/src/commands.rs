@@ -1,0 +1,233 @@
+//! Recording.
+//!
+//! Each call is sound for the same reasons: the command buffer is recording and is ours alone;
+//! what it is given is borrowed, so alive now, and is freed only after this submission; and robust
+//! buffer access bounds what a shader can reach.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use bytemuck::Pod;
+
+use crate::{BindGroup, Buffer, Framebuffer, Pass, Pipeline};
+
+/// A command buffer that is recording. Its second parameter says which commands it takes, so a draw
+/// with no pass open does not compile:
+///
+/// ```compile_fail,E0599
+/// fn record(commands: &mut onigokko_gpu::Commands<'_>) {
+///     commands.draw(0..3);
+/// }
+/// ```
+pub struct Commands<'a, Place = BetweenPasses> {
+    pub(crate) device: &'a ash::Device,
+    pub(crate) raw: vk::CommandBuffer,
+    bound: Bound,
+    place: PhantomData<Place>,
+}
+
+/// Where copies, dispatches and passes are recorded.
+pub enum BetweenPasses {}
+
+/// Where draws are recorded.
+pub enum InPass {}
+
+/// What need not be bound again.
+#[derive(Default)]
+struct Bound {
+    point: Option<vk::PipelineBindPoint>,
+    pipeline: vk::Pipeline,
+    /// Under that pipeline. Every device has four.
+    groups: [vk::DescriptorSet; 4],
+    vertices: vk::Buffer,
+    indices: vk::Buffer,
+}
+
+fn changes<T: PartialEq + Copy>(bound: &mut T, wanted: T) -> bool {
+    std::mem::replace(bound, wanted) != wanted
+}
+
+impl Commands<'_> {
+    /// Records `draw` inside `pass`, over the whole of `framebuffer`.
+    pub fn pass(
+        &mut self,
+        pass: &Pass,
+        framebuffer: &Framebuffer,
+        draw: impl FnOnce(&mut Commands<'_, InPass>),
+    ) {
+        self.pass_within(pass, framebuffer, framebuffer.size, draw);
+    }
+
+    /// As [`Self::pass`], over only so much of it from the top left. The rest is left undefined.
+    ///
+    /// # Panics
+    /// If an attachment is a swapchain's image that is not acquired.
+    pub fn pass_within(
+        &mut self,
+        pass: &Pass,
+        framebuffer: &Framebuffer,
+        area: [u32; 2],
+        draw: impl FnOnce(&mut Commands<'_, InPass>),
+    ) {
+        framebuffer.attachments.iter().for_each(|view| view.image.expect_available());
+        let [width, height] = [0, 1].map(|axis| area[axis].clamp(1, framebuffer.size[axis]));
+        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let viewport =
+            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        // A multiview pass leaves nothing bound.
+        self.bound = Bound::default();
+        let zeros = [vk::ClearValue::default(); 2];
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(*pass.raw)
+            .framebuffer(*framebuffer.raw)
+            .render_area(area)
+            .clear_values(&zeros);
+        // SAFETY: see the module.
+        unsafe {
+            self.device.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
+            self.device.cmd_set_viewport(self.raw, 0, &[viewport]);
+            self.device.cmd_set_scissor(self.raw, 0, &[area]);
+        }
+        draw(&mut Commands::new(self.device, self.raw));
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_end_render_pass(self.raw) };
+    }
+
+    /// Runs the bound compute pipeline over so many workgroups.
+    pub fn dispatch(&mut self, groups: [u32; 2]) {
+        self.expect_bound(vk::PipelineBindPoint::COMPUTE);
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_dispatch(self.raw, groups[0], groups[1], 1) };
+    }
+
+    /// Lets later vertex shaders read what compute shaders have written. Nothing else waits for them.
+    pub fn publish_compute(&mut self) {
+        self.barrier(
+            [Stage::COMPUTE_SHADER, Stage::VERTEX_SHADER],
+            [Access::SHADER_WRITE, Access::SHADER_READ],
+        );
+    }
+
+    /// Lets later commands and the host read what copies have written.
+    pub(crate) fn publish_copies(&mut self) {
+        let reads = Access::MEMORY_READ | Access::HOST_READ;
+        self.barrier(
+            [Stage::TRANSFER, Stage::ALL_COMMANDS | Stage::HOST],
+            [Access::TRANSFER_WRITE, reads],
+        );
+    }
+
+    fn barrier(&mut self, [writer, reader]: [Stage; 2], [writes, reads]: [Access; 2]) {
+        let barrier = vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(reads);
+        // SAFETY: see the module.
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                self.raw,
+                writer,
+                reader,
+                Default::default(),
+                &[barrier],
+                &[],
+                &[],
+            )
+        };
+    }
+}
+
+impl<'a, Place> Commands<'a, Place> {
+    pub(crate) fn new(device: &'a ash::Device, raw: vk::CommandBuffer) -> Self {
+        Self { device, raw, bound: Bound::default(), place: PhantomData }
+    }
+
+    /// Binds a pipeline, and its groups from 0.
+    pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
+        if changes(&mut self.bound.pipeline, *pipeline.raw) {
+            (self.bound.point, self.bound.groups) = (Some(pipeline.point), Default::default());
+            // SAFETY: see the module.
+            unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
+        }
+        for (number, group) in (0..).zip(groups) {
+            if !changes(&mut self.bound.groups[number as usize], group.raw) {
+                continue;
+            }
+            // SAFETY: see the module.
+            unsafe {
+                self.device.cmd_bind_descriptor_sets(
+                    self.raw,
+                    pipeline.point,
+                    **pipeline.layout.raw,
+                    number,
+                    &[group.raw],
+                    &[],
+                )
+            };
+        }
+    }
+
+    /// # Panics
+    /// If the pipeline's layout was made for constants of another size.
+    pub fn push<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
+        assert_eq!(size_of::<T>(), pipeline.layout.push_bytes);
+        let bytes = bytemuck::bytes_of(constants);
+        // SAFETY: see the module; the layout has this much room for every stage.
+        unsafe {
+            self.device.cmd_push_constants(
+                self.raw,
+                **pipeline.layout.raw,
+                vk::ShaderStageFlags::ALL,
+                0,
+                bytes,
+            )
+        };
+    }
+
+    /// # Panics
+    /// If the pipeline that is bound is not of that kind.
+    fn expect_bound(&self, point: vk::PipelineBindPoint) {
+        assert!(self.bound.point == Some(point), "a pipeline of that kind must be bound");
+    }
+}
+
+impl Commands<'_, InPass> {
+    /// Binds the vertex buffer.
+    pub fn vertices(&mut self, buffer: &Buffer) {
+        if changes(&mut self.bound.vertices, **buffer.raw) {
+            // SAFETY: see the module.
+            unsafe { self.device.cmd_bind_vertex_buffers(self.raw, 0, &[**buffer.raw], &[0]) };
+        }
+    }
+
+    /// Draws one instance, with no indices.
+    pub fn draw(&mut self, vertices: Range<u32>) {
+        self.expect_bound(vk::PipelineBindPoint::GRAPHICS);
+        // SAFETY: see the module.
+        unsafe { self.device.cmd_draw(self.raw, vertices.len() as u32, 1, vertices.start, 0) };
+    }
+
+    /// # Panics
+    /// If `range` runs past the `u32` indices in `indices`.
+    pub fn draw_indexed(&mut self, indices: &Buffer, range: Range<u32>, instances: Range<u32>) {
+        self.expect_bound(vk::PipelineBindPoint::GRAPHICS);
+        assert!(range.end as usize * size_of::<u32>() <= indices.size());
+        // SAFETY: see the module; robust access does not cover indices, which were checked above.
+        unsafe {
+            if changes(&mut self.bound.indices, **indices.raw) {
+                self.device.cmd_bind_index_buffer(
+                    self.raw,
+                    **indices.raw,
+                    0,
+                    vk::IndexType::UINT32,
+                );
+            }
+            self.device.cmd_draw_indexed(
+                self.raw,
+                range.len() as u32,
+                instances.len() as u32,
+                range.start,
+                0,
+                instances.start,
+            );
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Handles that have been dropped, kept until the GPU has passed them.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+use gpu_allocator::vulkan::{Allocation, Allocator};
+
+/// A panic elsewhere leaves nothing half-changed under these locks, and teardown must still run.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub(crate) struct DeletionQueue {
+    /// The number of the submission that is being recorded, or else of the last one.
+    pub newest_submission: u64,
+    pub waiting: VecDeque<(u64, Handle, Option<Allocation>)>,
+}
+
+impl DeletionQueue {
+    /// # Safety
+    /// Every submission up to `finished` must have completed.
+    pub unsafe fn free(
+        &mut self,
+        finished: u64,
+        device: &ash::Device,
+        allocator: &Mutex<Allocator>,
+    ) {
+        while let Some((_, handle, memory)) =
+            self.waiting.pop_front_if(|(last_use, ..)| *last_use <= finished)
+        {
+            // SAFETY: its one owner is gone, and no submission that could use it is running.
+            unsafe { handle.destroy(device) };
+            if let Some(Err(error)) = memory.map(|memory| lock(allocator).free(memory)) {
+                tracing::warn!("GPU memory was not freed: {error}");
+            }
+        }
+    }
+}
+
+macro_rules! handles {
+    ($($type:ident => $destroy:ident,)*) => {
+        pub(crate) enum Handle { $($type(vk::$type),)* }
+
+        $(impl From<vk::$type> for Handle {
+            fn from(handle: vk::$type) -> Self {
+                Self::$type(handle)
+            }
+        })*
+
+        impl Handle {
+            /// # Safety
+            /// The handle must be of `device`, and not in use.
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: as the caller promises.
+                unsafe { match self { $(Self::$type(handle) => device.$destroy(handle, None),)* } }
+            }
+        }
+    };
+}
+
+handles! {
+    Buffer => destroy_buffer,
+    DescriptorPool => destroy_descriptor_pool,
+    DescriptorSetLayout => destroy_descriptor_set_layout,
+    Framebuffer => destroy_framebuffer,
+    Image => destroy_image,
+    ImageView => destroy_image_view,
+    Pipeline => destroy_pipeline,
+    PipelineLayout => destroy_pipeline_layout,
+    QueryPool => destroy_query_pool,
+    RenderPass => destroy_render_pass,
+    Sampler => destroy_sampler,
+    Semaphore => destroy_semaphore,
+    ShaderModule => destroy_shader_module,
+}

@@ -1,0 +1,158 @@
+//! The device, shared by all that is made from it.
+
+use std::ffi::{CStr, c_char};
+use std::sync::{Arc, Mutex};
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{
+    Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
+};
+
+use crate::Result;
+use crate::deletion_queue::{DeletionQueue, lock};
+use crate::queue::Queue;
+use crate::setup::{Direct, Instance, NewDevice, Provider};
+
+/// A cheap handle to a Vulkan device.
+#[derive(Clone)]
+pub struct Gpu(pub(crate) Arc<Shared>);
+
+/// Fields drop in order: memory before the device, and the device before the instance.
+pub(crate) struct Shared {
+    pub queue: Mutex<Queue>,
+    pub deletion_queue: Mutex<DeletionQueue>,
+    pub allocator: Mutex<Allocator>,
+    pub device: Device,
+    pub instance: Instance,
+}
+
+pub(crate) struct Device(pub NewDevice);
+
+impl Gpu {
+    /// A device for drawing to images.
+    pub fn headless() -> Result<Self> {
+        Self::through(&Direct)
+    }
+
+    /// A device that `provider` chooses and makes.
+    pub fn through(provider: &dyn Provider) -> Result<Self> {
+        Self::with_extensions(provider, &[], &[])
+    }
+
+    pub(crate) fn with_extensions(
+        provider: &dyn Provider,
+        instance: &[*const c_char],
+        device: &[&CStr],
+    ) -> Result<Self> {
+        let instance = Instance::new(provider, instance)?;
+        let device = Device(instance.create_device(provider, device)?);
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.0.raw.clone(),
+            physical_device: device.0.physical,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: gpu_allocator::AllocationSizes::new(32 << 20, 16 << 20),
+        })?;
+        Ok(Self(Arc::new(Shared {
+            queue: Mutex::new(Queue::new(&device.0)),
+            deletion_queue: Mutex::default(),
+            allocator: Mutex::new(allocator),
+            device,
+            instance,
+        })))
+    }
+
+    /// What the driver calls the device.
+    pub fn name(&self) -> String {
+        self.0
+            .device
+            .0
+            .properties
+            .device_name_as_c_str()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    /// The greatest width or height of an image to draw to.
+    pub fn largest_image(&self) -> u32 {
+        let limits = self.0.device.0.properties.limits;
+        limits
+            .max_image_dimension2_d
+            .min(limits.max_framebuffer_width)
+            .min(limits.max_framebuffer_height)
+    }
+
+    /// Whether a [`PassSpec`](crate::PassSpec) can keep its depth.
+    pub fn resolves_depth(&self) -> bool {
+        self.0.device.0.resolves_depth
+    }
+
+    /// Whether the CPU does the drawing.
+    pub fn is_software(&self) -> bool {
+        self.0.device.0.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// Whether an optimally tiled image of `format` has all of `features`.
+    pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: the physical device is of this instance.
+        let offered = unsafe {
+            self.0
+                .instance
+                .raw
+                .get_physical_device_format_properties(self.0.device.0.physical, format)
+        };
+        offered.optimal_tiling_features.contains(features)
+    }
+
+    /// The handles and the queue family, for an OpenXR session. It must not outlive this `Gpu`,
+    /// and may use queue 0 only inside [`Gpu::with_queue`].
+    pub fn raw_handles(&self) -> (vk::Instance, vk::PhysicalDevice, vk::Device, u32) {
+        let device = &self.0.device.0;
+        (self.0.instance.raw.handle(), device.physical, device.raw.handle(), device.queue_family)
+    }
+
+    pub(crate) fn device(&self) -> &ash::Device {
+        &self.0.device.0.raw
+    }
+
+    pub(crate) fn allocate(
+        &self,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        Ok(lock(&self.0.allocator).allocate(&AllocationCreateDesc {
+            name: "",
+            requirements,
+            location,
+            linear,
+            allocation_scheme,
+        })?)
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        let device = &self.device.0.raw;
+        // SAFETY: this is the last handle, so nothing else uses the queue. Once the device is idle
+        // or lost, nothing that it ran is in use.
+        unsafe {
+            if let Err(error) = device.device_wait_idle() {
+                tracing::warn!("the GPU did not finish its work: {error}");
+            }
+            lock(&self.deletion_queue).free(u64::MAX, device, &self.allocator);
+            lock(&self.queue).destroy(device);
+        }
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: every child holds the `Gpu`, so all have been dropped, and `Shared` has freed them.
+        unsafe { self.0.raw.destroy_device(None) };
+    }
+}

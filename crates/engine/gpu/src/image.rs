@@ -1,0 +1,238 @@
+//! Images, and views of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ash::vk::{self, ImageUsageFlags as Usage};
+use gpu_allocator::MemoryLocation;
+
+use crate::owned::Owned;
+use crate::{Gpu, Result};
+
+/// How a 2D image is made.
+#[derive(Debug, Clone, Copy)]
+pub struct ImageSpec {
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Of each pixel.
+    pub format: vk::Format,
+    /// All that it will be used for.
+    pub usage: Usage,
+    /// The number of array layers.
+    pub layers: u32,
+    /// The number of mipmap levels.
+    pub mips: u32,
+    /// For each pixel.
+    pub samples: vk::SampleCountFlags,
+}
+
+impl ImageSpec {
+    /// With one layer, one level and one sample.
+    pub fn new(size: [u32; 2], format: vk::Format, usage: Usage) -> Self {
+        Self { size, format, usage, layers: 1, mips: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    }
+
+    pub(crate) fn mip_size(self, mip: u32) -> [u32; 2] {
+        self.size.map(|side| (side >> mip).max(1))
+    }
+
+    pub(crate) fn range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
+        let is_depth = self.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT);
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(if is_depth {
+                vk::ImageAspectFlags::DEPTH
+            } else {
+                vk::ImageAspectFlags::COLOR
+            })
+            .base_mip_level(mips.start)
+            .level_count(mips.len() as u32)
+            .layer_count(self.layers)
+    }
+
+    pub(crate) fn mip(self, mip: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(self.range(0..1).aspect_mask)
+            .mip_level(mip)
+            .layer_count(self.layers)
+    }
+
+    pub(crate) fn whole_copy(self) -> vk::BufferImageCopy {
+        let [width, height] = self.size;
+        vk::BufferImageCopy::default().image_subresource(self.mip(0)).image_extent(vk::Extent3D {
+            width,
+            height,
+            depth: 1,
+        })
+    }
+}
+
+/// A cheap handle to an image.
+#[derive(Clone)]
+pub struct Image {
+    pub(crate) gpu: Gpu,
+    pub(crate) raw: vk::Image,
+    pub(crate) spec: ImageSpec,
+    owner: Owner,
+}
+
+#[derive(Clone)]
+enum Owner {
+    Ourselves { _image: Arc<Owned<vk::Image>> },
+    Swapchain { is_acquired: Arc<AtomicBool> },
+}
+
+/// An image that a swapchain owns. Its view can be cloned and kept, but any use of it panics unless
+/// the image is acquired.
+pub struct SwapchainImage {
+    view: View,
+    is_acquired: Arc<AtomicBool>,
+}
+
+impl SwapchainImage {
+    /// # Safety
+    /// `raw` must be of this device and match `spec`. Before its owner destroys it, the owner must
+    /// drop this and then call [`Gpu::finish`].
+    pub unsafe fn new(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Result<Self> {
+        let is_acquired = Arc::default();
+        let owner = Owner::Swapchain { is_acquired: Arc::clone(&is_acquired) };
+        Ok(Self { view: Image { gpu: gpu.clone(), raw, spec, owner }.view()?, is_acquired })
+    }
+
+    /// Of all its layers. Drawing to it panics unless the image is acquired.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// # Safety
+    /// The swapchain must have given the image out, and may have it back only after [`Self::release`].
+    pub unsafe fn acquire(&self) {
+        self.is_acquired.store(true, Ordering::SeqCst);
+    }
+
+    /// Notes that the image has gone back to its swapchain.
+    pub fn release(&self) {
+        self.is_acquired.store(false, Ordering::SeqCst);
+    }
+}
+
+impl Drop for SwapchainImage {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+impl Image {
+    /// Its pixels are undefined.
+    pub fn new(gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
+        let [width, height] = spec.size;
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(spec.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(spec.mips)
+            .array_layers(spec.layers)
+            .samples(spec.samples)
+            .usage(spec.usage);
+        let device = gpu.device();
+        // SAFETY: the image is new, and is bound once, to memory that meets its requirements.
+        unsafe {
+            let mut raw = Owned::new(gpu, device.create_image(&info, None)?);
+            let memory = gpu.allocate(
+                device.get_image_memory_requirements(*raw),
+                MemoryLocation::GpuOnly,
+                false,
+            )?;
+            let bound = device.bind_image_memory(*raw, memory.memory(), memory.offset());
+            raw.memory = Some(memory);
+            bound?;
+            Ok(Self {
+                gpu: gpu.clone(),
+                raw: *raw,
+                spec,
+                owner: Owner::Ourselves { _image: Arc::new(raw) },
+            })
+        }
+    }
+
+    pub(crate) fn is_ours(&self) -> bool {
+        matches!(self.owner, Owner::Ourselves { .. })
+    }
+
+    pub(crate) fn expect_available(&self) {
+        if let Owner::Swapchain { is_acquired } = &self.owner {
+            assert!(is_acquired.load(Ordering::SeqCst), "the swapchain's image is not acquired");
+        }
+    }
+
+    /// All of it; as an array if it has several layers.
+    pub fn view(&self) -> Result<View> {
+        self.view_of_mips(0..self.spec.mips)
+    }
+
+    /// A view of some levels of every layer.
+    pub fn view_of_mips(&self, mips: Range<u32>) -> Result<View> {
+        assert!(!mips.is_empty() && mips.end <= self.spec.mips, "the levels must exist");
+        let size = self.spec.mip_size(mips.start);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(if self.spec.layers > 1 {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            } else {
+                vk::ImageViewType::TYPE_2D
+            })
+            .format(self.spec.format)
+            .subresource_range(self.spec.range(mips));
+        // SAFETY: the range lies within the image, which the view keeps alive.
+        let raw =
+            Owned::new(&self.gpu, unsafe { self.gpu.device().create_image_view(&info, None) }?);
+        Ok(View { raw: Arc::new(raw), size, image: self.clone() })
+    }
+}
+
+/// An image view, which keeps its image alive.
+#[derive(Clone)]
+pub struct View {
+    pub(crate) raw: Arc<Owned<vk::ImageView>>,
+    size: [u32; 2],
+    pub(crate) image: Image,
+}
+
+impl View {
+    /// Of its first level, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+}
+
+impl PartialEq for View {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.raw, &other.raw)
+    }
+}
+
+#[cfg(test)]
+#[cfg(target_os = "linux")]
+mod tests {
+    use super::*;
+    use crate::{Pass, PassSpec};
+
+    #[test]
+    #[should_panic = "is not acquired"]
+    fn a_view_that_is_kept_past_its_release_cannot_be_drawn_to() {
+        let (gpu, format) = (Gpu::headless().unwrap(), vk::Format::R8G8B8A8_SRGB);
+        let owned =
+            Image::new(&gpu, ImageSpec::new([4, 4], format, Usage::COLOR_ATTACHMENT)).unwrap();
+        // SAFETY: `owned` stands in for a swapchain, and is dropped last.
+        let image = unsafe { SwapchainImage::new(&gpu, owned.raw, owned.spec) }.unwrap();
+        // SAFETY: nothing else uses the image.
+        unsafe { image.acquire() };
+        let afterwards = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
+        let spec =
+            PassSpec { views: 1, format, depth: None, keeps_depth: false, clear: true, afterwards };
+        let pass = Pass::new(&gpu, spec).unwrap();
+        let Ok(kept) = pass.framebuffer(&[image.view()]) else { return };
+        image.release();
+        gpu.submit(|commands| commands.pass(&pass, &kept, |_| {})).ok();
+    }
+}

@@ -1,0 +1,43 @@
+//! Vulkan as safe owning types: one device, its one queue, and the objects made from them.
+//!
+//! Nothing has a `destroy` to forget. Each object holds its device, and a dropped object is freed
+//! only once the GPU has finished all the work that was recorded before the drop.
+#![warn(missing_docs)]
+#![allow(unsafe_code)]
+
+mod binding;
+mod buffer;
+mod commands;
+mod copy;
+mod deletion_queue;
+mod device;
+mod error;
+mod image;
+mod owned;
+mod pass;
+mod pipeline;
+mod queue;
+mod sampler;
+mod setup;
+mod statistics;
+mod stopwatch;
+mod submit;
+mod texture;
+mod window;
+
+pub use ash::{self, vk};
+pub use binding::{BindGroup, BindLayout, Binding};
+pub use buffer::Buffer;
+pub use commands::{BetweenPasses, Commands, InPass};
+pub use copy::Thumbnail;
+pub use device::Gpu;
+pub use error::{Error, Result};
+pub use image::{Image, ImageSpec, SwapchainImage, View};
+pub use pass::{Framebuffer, Pass, PassSpec};
+pub use pipeline::{Blend, Depth, DrawSpec, Pipeline, PipelineLayout, Shader};
+pub use sampler::Sampler;
+pub use setup::Provider;
+pub use statistics::Executable;
+pub use stopwatch::Stopwatch;
+pub use submit::Submission;
+pub use window::{WindowFrame, WindowSurface};

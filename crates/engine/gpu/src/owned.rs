@@ -1,0 +1,38 @@
+//! Ownership of Vulkan handles, with destruction put off until the GPU has passed them.
+
+use std::ops::Deref;
+
+use gpu_allocator::vulkan::Allocation;
+
+use crate::Gpu;
+use crate::deletion_queue::{Handle, lock};
+
+/// A handle, and the memory behind it if it has any.
+pub(crate) struct Owned<H: Copy + Into<Handle>> {
+    pub gpu: Gpu,
+    handle: H,
+    pub memory: Option<Allocation>,
+}
+
+impl<H: Copy + Into<Handle>> Owned<H> {
+    /// `handle` must be newly made from `gpu`, and given to no other owner.
+    pub fn new(gpu: &Gpu, handle: H) -> Self {
+        Self { gpu: gpu.clone(), handle, memory: None }
+    }
+}
+
+impl<H: Copy + Into<Handle>> Deref for Owned<H> {
+    type Target = H;
+
+    fn deref(&self) -> &H {
+        &self.handle
+    }
+}
+
+impl<H: Copy + Into<Handle>> Drop for Owned<H> {
+    fn drop(&mut self) {
+        let mut deletion_queue = lock(&self.gpu.0.deletion_queue);
+        let last_use = deletion_queue.newest_submission;
+        deletion_queue.waiting.push_back((last_use, self.handle.into(), self.memory.take()));
+    }
+}

@@ -1,0 +1,50 @@
+//! Samplers.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::owned::Owned;
+use crate::{Gpu, Result};
+
+/// How a texture is filtered and wrapped.
+#[derive(Clone)]
+pub struct Sampler(pub(crate) Arc<Owned<vk::Sampler>>);
+
+impl Sampler {
+    /// Trilinear and anisotropic, repeating.
+    pub fn for_textures(gpu: &Gpu) -> Result<Self> {
+        Self::wrapping(gpu, [vk::SamplerAddressMode::REPEAT; 2], false)
+    }
+
+    /// Trilinear; and anisotropic, unless texels are to be `blocky` from close by.
+    pub fn wrapping(gpu: &Gpu, [u, v]: [vk::SamplerAddressMode; 2], blocky: bool) -> Result<Self> {
+        // A software driver pays dearly for anisotropy, and gains little.
+        let device = &gpu.0.device.0;
+        let anisotropic =
+            device.anisotropy && device.properties.device_type != vk::PhysicalDeviceType::CPU;
+        let info = vk::SamplerCreateInfo::default()
+            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+            .mag_filter(if blocky { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
+            .address_mode_u(u)
+            .address_mode_v(v);
+        Self::new(gpu, info.anisotropy_enable(anisotropic && !blocky).max_anisotropy(8.0))
+    }
+
+    /// Bilinear within one level, clamped at the edges.
+    pub fn clamped(gpu: &Gpu) -> Result<Self> {
+        let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+        let info = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR);
+        Self::new(gpu, info.address_mode_u(clamp).address_mode_v(clamp))
+    }
+
+    fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
+        // No image has a third axis, but Mali is slower where the modes differ.
+        let info = info
+            .address_mode_w(info.address_mode_u)
+            .min_filter(vk::Filter::LINEAR)
+            .max_lod(vk::LOD_CLAMP_NONE);
+        // SAFETY: anisotropy is asked for only where it was enabled, and within the least limit.
+        Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
+    }
+}

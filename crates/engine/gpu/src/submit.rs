@@ -1,0 +1,108 @@
+//! Recording, submitting, and knowing what has finished.
+
+use ash::vk;
+
+use crate::deletion_queue::lock;
+use crate::queue::Queue;
+use crate::{Commands, Gpu, Result};
+
+/// Work that was handed to the GPU. The default is none, and has always finished.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Submission(u64);
+
+/// A semaphore to wait on before writing colour, and one to signal at the end.
+pub(crate) type Semaphores = Option<[vk::Semaphore; 2]>;
+
+impl Gpu {
+    /// Records commands and submits them. `record` must not itself submit or wait.
+    pub fn submit(&self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
+        self.submit_between(None, record)
+    }
+
+    pub(crate) fn submit_between(
+        &self,
+        semaphores: Semaphores,
+        record: impl FnOnce(&mut Commands<'_>),
+    ) -> Result<Submission> {
+        let (device, mut queue) = (self.device(), lock(&self.0.queue));
+        self.retire(&mut queue, Submission::default())?;
+        let slot = queue.spare_slot(device)?;
+        let number = {
+            let mut deletion_queue = lock(&self.0.deletion_queue);
+            deletion_queue.newest_submission += 1;
+            deletion_queue.newest_submission
+        };
+
+        let begin = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: a spare slot's work has finished, and the lock gives us the slot and the queue.
+        unsafe {
+            device.reset_fences(&[slot.fence])?;
+            device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty())?;
+            device.begin_command_buffer(slot.commands, &begin)?;
+        }
+        record(&mut Commands::new(device, slot.commands));
+
+        let (commands, stages) =
+            ([slot.commands], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);
+        let mut info = vk::SubmitInfo::default().command_buffers(&commands);
+        if let Some(both) = &semaphores {
+            info = info
+                .wait_semaphores(&both[..1])
+                .wait_dst_stage_mask(&stages)
+                .signal_semaphores(&both[1..]);
+        }
+        // SAFETY: as above; and all that the commands refer to is kept until the fence signals.
+        unsafe {
+            device.end_command_buffer(slot.commands)?;
+            device.queue_submit(queue.raw, &[info], slot.fence)?;
+        }
+        queue.spare.pop();
+        queue.running.push_back((number, slot));
+        Ok(Submission(number))
+    }
+
+    /// Blocks until the GPU has done `submission`.
+    pub fn wait_for(&self, submission: Submission) -> Result<()> {
+        self.retire(&mut lock(&self.0.queue), submission)
+    }
+
+    /// Waits for all that has been submitted, and frees all that has been dropped.
+    pub fn finish(&self) -> Result<()> {
+        let mut queue = lock(&self.0.queue);
+        // SAFETY: the lock gives us the queue.
+        unsafe { self.device().queue_wait_idle(queue.raw) }?;
+        self.retire(&mut queue, Submission(u64::MAX))
+    }
+
+    /// Runs `call` with the queue to itself, for OpenXR calls that use it behind our back.
+    pub fn with_queue<T>(&self, call: impl FnOnce() -> T) -> T {
+        let _queue = lock(&self.0.queue);
+        call()
+    }
+
+    /// It never waits.
+    pub fn has_finished(&self, submission: Submission) -> Result<bool> {
+        let mut queue = lock(&self.0.queue);
+        self.retire(&mut queue, Submission::default())?;
+        Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
+    }
+
+    /// Takes back what has finished, waiting as far as `needed`.
+    fn retire(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
+        while let Some(&(number, slot)) = queue.running.front() {
+            let patience = if number <= needed { u64::MAX } else { 0 };
+            // SAFETY: the fence was submitted, and is ours under the lock.
+            match unsafe { self.device().wait_for_fences(&[slot.fence], true, patience) } {
+                Err(vk::Result::TIMEOUT) => break,
+                waited => waited?,
+            }
+            queue.running.pop_front();
+            queue.spare.push(slot);
+        }
+        let finished = queue.running.front().map_or(u64::MAX, |&(number, _)| number - 1);
+        // SAFETY: submissions finish in order, and none is being recorded while we hold the queue.
+        unsafe { lock(&self.0.deletion_queue).free(finished, self.device(), &self.0.allocator) };
+        Ok(())
+    }
+}

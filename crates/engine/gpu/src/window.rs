@@ -1,0 +1,224 @@
+//! Presenting to a window.
+
+use std::sync::Arc;
+
+use ash::{khr, vk};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use crate::owned::Owned;
+use crate::setup::Direct;
+use crate::submit::Semaphores;
+use crate::{Commands, Error, Gpu, ImageSpec, Result, Submission, SwapchainImage, View};
+
+/// A hidden window may never give an image back, and must not hang the program.
+const ACQUIRE_PATIENCE_NS: u64 = 1_000_000_000;
+
+pub trait Window: HasDisplayHandle + HasWindowHandle {}
+impl<W: HasDisplayHandle + HasWindowHandle> Window for W {}
+
+/// A window's swapchain, and a device that can draw to it.
+pub struct WindowSurface {
+    gpu: Gpu,
+    surfaces: khr::surface::Instance,
+    swapchains: khr::swapchain::Device,
+    surface: vk::SurfaceKHR,
+    swapchain: vk::SwapchainKHR,
+    format: vk::Format,
+    /// The window size that the swapchain was made for; `None` when it must be made again.
+    made_for: Option<[u32; 2]>,
+    /// Each image, and the semaphore that says when it is drawn.
+    images: Vec<(SwapchainImage, Owned<vk::Semaphore>)>,
+    _window: Arc<dyn Window>,
+}
+
+/// An image to draw to, which [`WindowFrame::submit`] then shows.
+pub struct WindowFrame<'a> {
+    surface: &'a mut WindowSurface,
+    index: u32,
+    acquired: Owned<vk::Semaphore>,
+}
+
+impl WindowSurface {
+    /// Makes a device that can present to `window`.
+    pub fn new(window: Arc<impl Window + 'static>) -> Result<Self> {
+        let no_handle = |error: raw_window_handle::HandleError| Error::Provider(error.to_string());
+        let (display, handle) = (
+            window.display_handle().map_err(no_handle)?.as_raw(),
+            window.window_handle().map_err(no_handle)?.as_raw(),
+        );
+        let gpu = Gpu::with_extensions(
+            &Direct,
+            ash_window::enumerate_required_extensions(display)?,
+            &[khr::swapchain::NAME],
+        )?;
+        let instance = &gpu.0.instance;
+        let mut it = Self {
+            surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
+            swapchains: khr::swapchain::Device::new(&instance.raw, gpu.device()),
+            // SAFETY: the extensions are enabled, and `_window` outlives the surface.
+            surface: unsafe {
+                ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
+            }?,
+            swapchain: vk::SwapchainKHR::null(),
+            format: vk::Format::UNDEFINED,
+            made_for: None,
+            images: Vec::new(),
+            gpu: gpu.clone(),
+            _window: window,
+        };
+
+        let (_, physical, _, family) = gpu.raw_handles();
+        // SAFETY: the surface and the physical device are of the same instance.
+        let formats = unsafe {
+            if !it.surfaces.get_physical_device_surface_support(physical, family, it.surface)? {
+                return Err(Error::Unsupported("drawing to this window"));
+            }
+            it.surfaces.get_physical_device_surface_formats(physical, it.surface)?
+        };
+        let is_srgb = |format: &vk::Format| {
+            matches!(*format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB)
+        };
+        it.format = formats
+            .iter()
+            .map(|offered| offered.format)
+            .find(is_srgb)
+            .ok_or(Error::Unsupported("an sRGB window"))?;
+        Ok(it)
+    }
+
+    /// The device that presents.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Of its images.
+    pub fn format(&self) -> vk::Format {
+        self.format
+    }
+
+    /// The next image, or `None` while the window cannot take one.
+    pub fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<WindowFrame<'_>>> {
+        if self.made_for != Some(window_size) && !self.remake(window_size)? {
+            return Ok(None);
+        }
+        let acquired = self.semaphore()?;
+        // SAFETY: the swapchain is current, and the semaphore is new.
+        match unsafe {
+            self.swapchains.acquire_next_image(
+                self.swapchain,
+                ACQUIRE_PATIENCE_NS,
+                *acquired,
+                vk::Fence::null(),
+            )
+        } {
+            Ok((index, _)) => {
+                // SAFETY: it has just been given out, and `WindowFrame::submit` releases it.
+                unsafe { self.images[index as usize].0.acquire() };
+                Ok(Some(WindowFrame { surface: self, index, acquired }))
+            }
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
+            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
+                self.made_for = None;
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Says false for a window with no area.
+    fn remake(&mut self, window_size: [u32; 2]) -> Result<bool> {
+        // SAFETY: the surface and the physical device are of the same instance.
+        let offered = unsafe {
+            self.surfaces
+                .get_physical_device_surface_capabilities(self.gpu.raw_handles().1, self.surface)
+        }?;
+        let (least, most) = (offered.min_image_extent, offered.max_image_extent);
+        let size = [
+            window_size[0].min(most.width).max(least.width),
+            window_size[1].min(most.height).max(least.height),
+        ];
+        if size.contains(&0) || window_size.contains(&0) {
+            return Ok(false);
+        }
+        self.destroy_swapchain();
+
+        let spec = ImageSpec::new(size, self.format, vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        let most_images =
+            if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(self.surface)
+            .min_image_count((offered.min_image_count + 1).min(most_images))
+            .image_format(spec.format)
+            .image_extent(vk::Extent2D { width: size[0], height: size[1] })
+            .image_array_layers(1)
+            .image_usage(spec.usage)
+            .pre_transform(offered.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
+            .present_mode(vk::PresentModeKHR::FIFO)
+            .clipped(true);
+        // SAFETY: `info` keeps within what the surface offers, and the surface has no other
+        // swapchain. `destroy_swapchain` drops the images and waits before it destroys them.
+        unsafe {
+            self.swapchain = self.swapchains.create_swapchain(&info, None)?;
+            for image in self.swapchains.get_swapchain_images(self.swapchain)? {
+                self.images.push((SwapchainImage::new(&self.gpu, image, spec)?, self.semaphore()?));
+            }
+        }
+        self.made_for = Some(window_size);
+        Ok(true)
+    }
+
+    fn semaphore(&self) -> Result<Owned<vk::Semaphore>> {
+        // SAFETY: a plain creation call on a live device.
+        Ok(Owned::new(&self.gpu, unsafe {
+            self.gpu.device().create_semaphore(&Default::default(), None)
+        }?))
+    }
+
+    fn destroy_swapchain(&mut self) {
+        self.images.clear();
+        if let Err(error) = self.gpu.finish() {
+            tracing::warn!("the GPU did not finish drawing the window: {error}");
+        }
+        // SAFETY: the queue is idle or lost. A null swapchain is allowed.
+        unsafe { self.swapchains.destroy_swapchain(std::mem::take(&mut self.swapchain), None) };
+    }
+}
+
+impl WindowFrame<'_> {
+    /// What to draw to.
+    pub fn view(&self) -> &View {
+        self.surface.images[self.index as usize].0.view()
+    }
+
+    /// Submits commands that leave the image in `PRESENT_SRC_KHR`, and shows it.
+    pub fn submit(self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
+        let Self { surface, index, acquired } = self;
+        let drawn = *surface.images[index as usize].1;
+        let semaphores: Semaphores = Some([*acquired, drawn]);
+        let submission = surface.gpu.submit_between(semaphores, record)?;
+        surface.images[index as usize].0.release();
+
+        let (wait, swapchains, indices) = ([drawn], [surface.swapchain], [index]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&wait)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        let queue = crate::deletion_queue::lock(&surface.gpu.0.queue);
+        // SAFETY: the image was acquired, and the lock gives us the queue.
+        match unsafe { surface.swapchains.queue_present(queue.raw, &info) } {
+            Ok(false) => {}
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.made_for = None,
+            Err(error) => return Err(error.into()),
+        }
+        Ok(submission)
+    }
+}
+
+impl Drop for WindowSurface {
+    fn drop(&mut self) {
+        self.destroy_swapchain();
+        // SAFETY: its swapchain is gone, and `gpu` keeps the instance alive.
+        unsafe { self.surfaces.destroy_surface(self.surface, None) };
+    }
+}

@@ -1,0 +1,144 @@
+//! Keyframed animation.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3, Vec4};
+
+/// One animation.
+#[derive(Debug, Clone)]
+pub struct Clip {
+    /// As the file gives it.
+    pub name: String,
+    /// Its length.
+    pub seconds: f32,
+    /// The time of its first key. Blender starts at frame 1, which would be a hitch in each loop.
+    pub(crate) start: f32,
+    pub(crate) channels: Vec<Channel>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// At least one.
+    pub times: Arc<[f32]>,
+    /// One for each time; for a cubic, three: in-tangent, value, out-tangent.
+    pub values: Vec<Vec4>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    /// One of the model's morph weights, in X, less its weight at rest.
+    Weight(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    Step,
+    Linear,
+    Cubic,
+}
+
+impl Clip {
+    pub(crate) fn apply(&self, seconds: f32, locals: &mut [Transform]) {
+        for channel in &self.channels {
+            let (value, local) = (channel.sample(self.start + seconds), &mut locals[channel.node]);
+            match channel.property {
+                Property::Translation => local.translation = value.truncate(),
+                Property::Rotation => local.rotation = rotation(value),
+                Property::Scale => local.scale = value.truncate(),
+                Property::Weight(_) => {}
+            }
+        }
+    }
+
+    pub(crate) fn apply_weights(&self, seconds: f32, weights: &mut [f32]) {
+        for channel in &self.channels {
+            if let Property::Weight(weight) = channel.property {
+                weights[weight] = channel.sample(self.start + seconds).x;
+            }
+        }
+    }
+
+    /// Channels that hold its first frame for ever.
+    pub(crate) fn first_frame(&self) -> impl Iterator<Item = Channel> {
+        self.channels.iter().map(|channel| {
+            Channel::linear(channel.node, channel.property, [(0.0, channel.sample(self.start))])
+        })
+    }
+}
+
+pub(crate) fn rotation(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
+}
+
+impl Channel {
+    pub fn linear(
+        node: usize,
+        property: Property,
+        keys: impl IntoIterator<Item = (f32, Vec4)>,
+    ) -> Self {
+        let (times, values): (Vec<_>, _) = keys.into_iter().unzip();
+        Self { node, property, interpolation: Interpolation::Linear, times: times.into(), values }
+    }
+
+    fn sample(&self, seconds: f32) -> Vec4 {
+        let after = self.times.partition_point(|&time| time <= seconds);
+        let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
+        let span = self.times[to] - self.times[from];
+        let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
+        let values = &self.values;
+        match self.interpolation {
+            Interpolation::Step => values[from],
+            Interpolation::Linear if self.property == Property::Rotation => {
+                rotation(values[from]).slerp(rotation(values[to]), t).into()
+            }
+            Interpolation::Linear => values[from].lerp(values[to], t),
+            Interpolation::Cubic => {
+                let tangents = values[3 * from + 2] * (1.0 - t) - values[3 * to] * t;
+                values[3 * from + 1].lerp(values[3 * to + 1], t * t * (3.0 - 2.0 * t))
+                    + tangents * span * t * (1.0 - t)
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn samples(interpolation: Interpolation, values: &[f32]) -> [f32; 3] {
+        let values = values.iter().copied().map(Vec4::splat).collect();
+        let channel = Channel {
+            node: 0,
+            property: Property::Scale,
+            interpolation,
+            times: [1.0, 3.0].into(),
+            values,
+        };
+        [0.0, 1.5, 9.0].map(|seconds| channel.sample(seconds).x)
+    }
+
+    #[test]
+    fn each_interpolation_holds_its_ends_and_fills_between_them() {
+        assert_eq!(samples(Interpolation::Step, &[2.0, 6.0]), [2.0, 2.0, 6.0]);
+        assert_eq!(samples(Interpolation::Linear, &[2.0, 6.0]), [2.0, 3.0, 6.0]);
+        // Tangents equal to the slope make a cubic a straight line; flat ones ease it.
+        assert_eq!(samples(Interpolation::Cubic, &[0.0, 2.0, 2.0, 2.0, 6.0, 0.0]), [2.0, 3.0, 6.0]);
+        assert_eq!(
+            samples(Interpolation::Cubic, &[0.0, 2.0, 0.0, 0.0, 6.0, 0.0]),
+            [2.0, 2.625, 6.0]
+        );
+    }
+}

@@ -1,0 +1,25 @@
+//! glTF as plain meshes, materials, a skeleton and clips, and how to pose them.
+//!
+//! Every vertex is skinned: a rigid mesh hangs from one joint of its own. So one vertex format
+//! draws anything, and all that shares a material is one draw.
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod clip;
+mod levels;
+mod load;
+mod material;
+mod mesh;
+mod model;
+mod rig;
+mod skeleton;
+mod words;
+
+pub use clip::Clip;
+pub use levels::{Level, Levels, MOST_LEVELS};
+pub use load::{Error, Resources, load};
+pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
+pub use mesh::{Mesh, Morph, Part, Vertex};
+pub use model::{Model, bounds};
+pub use rig::{Act, Choices, Facing, Purpose, Rig, Role, Stance, Wheel, Wheels};
+pub use skeleton::Skeleton;

@@ -1,0 +1,156 @@
+//! The one bounds-checked reader of accessors: interleaved, quantized or sparse.
+
+use gltf::json::accessor::ComponentType;
+use gltf::json::{Accessor, Index};
+
+use super::error::{Error, Result, Within, fail, valid};
+use super::file::File;
+use super::limits;
+
+/// An accessor of zeros has no bytes to bear its count out, but is as long as another that has.
+const ZEROS_WITHOUT_PROOF: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+struct Layout {
+    component: ComponentType,
+    components: usize,
+    normalized: bool,
+}
+
+impl File<'_> {
+    /// Reads each element into a copy of `fill`, whose values stand for missing components.
+    pub(super) fn floats<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        fill: [f32; N],
+    ) -> Result<Vec<[f32; N]>> {
+        let elements = self.read(index, fill, |number| number as f32)?;
+        match elements.iter().position(|element| element.iter().any(|number| !number.is_finite())) {
+            Some(bad) => fail(format!("accessor {index}: element {bad} is not a finite number")),
+            None => Ok(elements),
+        }
+    }
+
+    pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
+        let whole =
+            |number: f64| if number.fract() == 0.0 { number as i64 as u32 } else { u32::MAX };
+        Ok(self.read(index, [0], whole)?.into_flattened())
+    }
+
+    fn read<T: Copy, const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        fill: [T; N],
+        convert: fn(f64) -> T,
+    ) -> Result<Vec<[T; N]>> {
+        let accessor = self.get("accessor", index)?;
+        self.read_elements(accessor, fill, convert).within("accessor", index.value())
+    }
+
+    fn read_elements<T: Copy, const N: usize>(
+        &self,
+        accessor: &Accessor,
+        fill: [T; N],
+        convert: fn(f64) -> T,
+    ) -> Result<Vec<[T; N]>> {
+        let layout = Layout {
+            component: valid("component type", &accessor.component_type)?.0,
+            components: valid("type", &accessor.type_)?.multiplicity(),
+            normalized: accessor.normalized,
+        };
+        if layout.components != N && (layout.components, N) != (3, 4) {
+            return fail(format!("it has {} components where {N} are needed", layout.components));
+        }
+        let count = accessor.count.0 as usize;
+        let limit = match accessor.buffer_view {
+            Some(_) => limits::ELEMENTS,
+            None => self.stored_bytes.clamp(ZEROS_WITHOUT_PROOF, limits::ELEMENTS),
+        };
+        if count > limit {
+            return fail(format!("its count of {count} is above the limit of {limit}"));
+        }
+        self.spend(count * size_of::<[T; N]>())?;
+        let decode = |bytes: &[u8]| {
+            let mut element = fill;
+            element
+                .iter_mut()
+                .zip(layout.numbers(bytes))
+                .for_each(|(slot, number)| *slot = convert(number));
+            element
+        };
+
+        let mut elements: Vec<_> = match accessor.buffer_view {
+            Some(view) => {
+                let stride = self.get("buffer view", view)?.byte_stride.map(|stride| stride.0);
+                let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+                layout.elements(self.view(view)?, offset, stride, count)?.map(decode).collect()
+            }
+            None => vec![decode(&[0; 64][..layout.size()]); count],
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let (count, indices, values) =
+                (sparse.count.0 as usize, &sparse.indices, &sparse.values);
+            if count > elements.len() {
+                return fail(format!("its sparse count of {count} is above its own count"));
+            }
+            let component = valid("sparse index type", &indices.component_type)?.0;
+            let places = Layout { component, components: 1, normalized: false };
+            let targets = places.elements(
+                self.view(indices.buffer_view)?,
+                indices.byte_offset.0,
+                None,
+                count,
+            )?;
+            let values = layout.elements(
+                self.view(values.buffer_view)?,
+                values.byte_offset.0,
+                None,
+                count,
+            )?;
+            for (target, value) in targets.flat_map(|bytes| places.numbers(bytes)).zip(values) {
+                let slot = elements.get_mut(target as usize);
+                *slot.ok_or_else(|| Error(format!("sparse index {target} is past its end")))? =
+                    decode(value);
+            }
+        }
+        Ok(elements)
+    }
+}
+
+impl Layout {
+    fn size(self) -> usize {
+        self.component.size() * self.components
+    }
+
+    fn elements(
+        self,
+        view: &[u8],
+        offset: u64,
+        stride: Option<usize>,
+        count: usize,
+    ) -> Result<impl Iterator<Item = &[u8]>> {
+        let (size, stride) = (self.size(), stride.unwrap_or(0).max(self.size()));
+        let bytes = view.get(offset as usize..).unwrap_or_default();
+        if count > 0 && (count - 1).saturating_mul(stride).saturating_add(size) > bytes.len() {
+            return fail("it runs past the end of its buffer view");
+        }
+        Ok(bytes.chunks(stride).take(count).map(move |element| &element[..size]))
+    }
+
+    fn numbers(self, element: &[u8]) -> impl Iterator<Item = f64> {
+        element.chunks_exact(self.component.size()).map(move |bytes| {
+            let mut word = [0; 4];
+            word[..bytes.len()].copy_from_slice(bytes);
+            let raw = u32::from_le_bytes(word);
+            let (number, full) = match self.component {
+                ComponentType::I8 => (f64::from(raw as i8), f64::from(i8::MAX)),
+                ComponentType::U8 => (f64::from(raw), f64::from(u8::MAX)),
+                ComponentType::I16 => (f64::from(raw as i16), f64::from(i16::MAX)),
+                ComponentType::U16 => (f64::from(raw), f64::from(u16::MAX)),
+                ComponentType::U32 => (f64::from(raw), f64::from(u32::MAX)),
+                ComponentType::F32 => return f64::from(f32::from_bits(raw)),
+            };
+            if self.normalized { (number / full).max(-1.0) } else { number }
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! A parsed file with its buffers, and checked access to its parts.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::root::Get;
+use gltf::json::{self, Index, Root};
+
+use super::error::{Error, Result, Within, fail};
+use super::{limits, meshopt};
+
+/// Reads a file that the model refers to, by its path relative to the model.
+pub type Resources<'a> = &'a mut dyn FnMut(&str) -> std::result::Result<Vec<u8>, String>;
+
+pub(super) struct File<'a> {
+    pub root: &'a Root,
+    /// Of all the buffers.
+    pub stored_bytes: usize,
+    buffers: Vec<Cow<'a, [u8]>>,
+    /// The buffer views that were compressed.
+    unpacked: HashMap<usize, Vec<u8>>,
+    bytes_left: Cell<usize>,
+}
+
+impl<'a> File<'a> {
+    pub fn open(root: &'a Root, blob: Option<&'a [u8]>, resources: Resources<'_>) -> Result<Self> {
+        let (mut buffers, mut stored_bytes) = (Vec::new(), 0);
+        for (index, buffer) in root.buffers.iter().enumerate() {
+            let bytes = match (&buffer.uri, blob) {
+                _ if meshopt::is_fallback(buffer) => Cow::Borrowed(&[][..]),
+                (Some(uri), _) => Cow::Owned(fetch(uri, resources).within("buffer", index)?),
+                (None, Some(blob)) if index == 0 => Cow::Borrowed(blob),
+                // Only a view that reads it makes this an error.
+                (None, _) => Cow::Borrowed(&[][..]),
+            };
+            stored_bytes += bytes.len();
+            if stored_bytes > limits::BUFFER_BYTES {
+                let limit = limits::BUFFER_BYTES >> 20;
+                return fail(format!("buffer {index}: the buffers hold more than {limit} MiB"));
+            }
+            buffers.push(bytes);
+        }
+        let bytes_left = Cell::new(limits::unpacked_bytes(stored_bytes));
+        let mut file = Self { root, stored_bytes, buffers, unpacked: HashMap::new(), bytes_left };
+        for (index, view) in root.buffer_views.iter().enumerate() {
+            let stream = |buffer, start, length| file.bytes(buffer, start, length);
+            let unpacked = meshopt::unpack(view, stream, |bytes| file.spend(bytes));
+            if let Some(bytes) = unpacked.within("buffer view", index)? {
+                file.unpacked.insert(index, bytes);
+            }
+        }
+        Ok(file)
+    }
+
+    pub fn get<T>(&self, what: &str, index: Index<T>) -> Result<&'a T>
+    where
+        Root: Get<T>,
+    {
+        self.root.get(index).ok_or_else(|| Error(format!("there is no {what} {index}")))
+    }
+
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
+        let view = self.get("buffer view", index)?;
+        if let Some(bytes) = self.unpacked.get(&index.value()) {
+            return Ok(bytes);
+        }
+        let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
+        self.bytes(view.buffer, start, view.byte_length.0 as usize)
+            .within("buffer view", index.value())
+    }
+
+    pub fn bytes(&self, buffer: Index<json::Buffer>, start: usize, length: usize) -> Result<&[u8]> {
+        self.get("buffer", buffer)?;
+        let all = &self.buffers[buffer.value()];
+        all.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+            Error(format!("it runs past the end of buffer {buffer}, which has {} bytes", all.len()))
+        })
+    }
+
+    /// Asks for room to unpack so many bytes, before they are allocated.
+    pub fn spend(&self, bytes: usize) -> Result<()> {
+        let Some(left) = self.bytes_left.get().checked_sub(bytes) else {
+            let limit = limits::unpacked_bytes(self.stored_bytes) >> 20;
+            return fail(format!("the file unpacks to more than its limit of {limit} MiB"));
+        };
+        self.bytes_left.set(left);
+        Ok(())
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.bytes_left.get()
+    }
+}
+
+pub(super) fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let unescape = percent_encoding::percent_decode_str;
+    match uri.strip_prefix("data:").map(|data| data.split_once(',')) {
+        Some(Some((kind, text))) if kind.ends_with(";base64") => {
+            let digits: Vec<_> = unescape(text).filter(|it| !it.is_ascii_whitespace()).collect();
+            BASE64.decode(digits).or_else(|_| fail("its data URI is not base64"))
+        }
+        Some(Some((_, text))) => Ok(unescape(text).collect()),
+        Some(None) => fail("its data URI has no data"),
+        None => {
+            let name = unescape(uri).decode_utf8_lossy();
+            // Not every exporter escapes, so "100%25.png" may be a file's very name.
+            resources(&name)
+                .or_else(
+                    |cause| if name == uri { Err(cause) } else { resources(uri).or(Err(cause)) },
+                )
+                .map_err(Error)
+        }
+    }
+}

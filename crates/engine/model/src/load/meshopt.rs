@@ -1,0 +1,167 @@
+//! Buffer views that are compressed with meshopt, as gltfpack writes them.
+
+use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
+use gltf::json::{self, Index};
+use optimesh::indexcodec::{decode_index_buffer, decode_index_sequence};
+use optimesh::vertexcodec::decode_vertex_buffer;
+use optimesh::vertexfilter as filters;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::error::{Error, Result, extension, fail};
+
+pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// No stream unpacks to more than this many times its own size.
+const BEST_RATIO: usize = 1024;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Packed {
+    buffer: Index<json::Buffer>,
+    #[serde(default)]
+    byte_offset: usize,
+    byte_length: usize,
+    byte_stride: usize,
+    count: usize,
+    mode: Mode,
+    #[serde(default)]
+    filter: Filter,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Mode {
+    Attributes,
+    Triangles,
+    Indices,
+}
+
+/// A way to pack normals, rotations, numbers or colours more tightly.
+#[derive(Deserialize, Default, Clone, Copy, Debug)]
+#[serde(rename_all = "UPPERCASE")]
+enum Filter {
+    #[default]
+    None,
+    Octahedral,
+    Quaternion,
+    Exponential,
+    Color,
+}
+
+fn name_in(extensions: &Map<String, Value>) -> Option<&'static str> {
+    EXTENSIONS.into_iter().find(|&name| extensions.contains_key(name))
+}
+
+/// Whether the buffer is only a plain copy of compressed views.
+pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
+    buffer.extensions.as_ref().is_some_and(|all| {
+        name_in(&all.others).is_some_and(|name| all.others[name]["fallback"] == true)
+    })
+}
+
+/// `stream` finds bytes in a buffer, and `spend` takes from the file's allowance of memory.
+pub(super) fn unpack<'a>(
+    view: &json::buffer::View,
+    stream: impl FnOnce(Index<json::Buffer>, usize, usize) -> Result<&'a [u8]>,
+    spend: impl FnOnce(usize) -> Result<()>,
+) -> Result<Option<Vec<u8>>> {
+    let all = view.extensions.as_ref().map(|all| &all.others);
+    let Some(name) = all.and_then(name_in) else { return Ok(None) };
+    let Some(packed) = extension::<Packed>(all, name)? else { return Ok(None) };
+    let Packed { byte_stride: stride, count, .. } = packed;
+    let stream = stream(packed.buffer, packed.byte_offset, packed.byte_length)?;
+    let size = count.saturating_mul(stride);
+    if size / BEST_RATIO > stream.len() {
+        return fail(format!("its meshopt data is too short for a count of {count}"));
+    }
+    spend(size)?;
+    let bytes = match packed.mode {
+        Mode::Attributes if !(4..=256).contains(&stride) || stride % 4 != 0 => {
+            return fail(format!("vertices cannot be {stride} bytes"));
+        }
+        Mode::Attributes => {
+            let mut vertices = vec![0; size];
+            decode_vertex_buffer(&mut vertices, count, stride, stream).map_err(|_| damaged())?;
+            vertices
+        }
+        _ if !matches!(stride, 2 | 4) => return fail(format!("indices cannot be {stride} bytes")),
+        Mode::Triangles if count % 3 != 0 => return fail("its count is not of whole triangles"),
+        mode => {
+            let mut indices = vec![0_u32; count];
+            match mode {
+                Mode::Triangles => decode_index_buffer(&mut indices, stream),
+                _ => decode_index_sequence(&mut indices, stream),
+            }
+            .map_err(|_| damaged())?;
+            indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect()
+        }
+    };
+    unfilter(packed.filter, stride, bytes).map(Some)
+}
+
+fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    /// It copies, since bytes need not be aligned as numbers.
+    fn through<Number: Pod>(bytes: &[u8], decode: fn(&mut [Number])) -> Vec<u8> {
+        let mut numbers = pod_collect_to_vec(bytes);
+        decode(&mut numbers);
+        cast_slice(&numbers).to_vec()
+    }
+    Ok(match (filter, stride) {
+        (Filter::None, _) => bytes,
+        (Filter::Octahedral, 4) => through(&bytes, filters::decode_filter_oct8),
+        (Filter::Octahedral, 8) => through(&bytes, filters::decode_filter_oct16),
+        (Filter::Quaternion, 8) => through(&bytes, filters::decode_filter_quat),
+        (Filter::Exponential, 4..) => through(&bytes, filters::decode_filter_exp),
+        (Filter::Color, 4) => through(&bytes, filters::decode_filter_color8),
+        (Filter::Color, 8) => through(&bytes, filters::decode_filter_color16),
+        _ => return fail(format!("the {filter:?} filter cannot have a stride of {stride}")),
+    })
+}
+
+fn damaged() -> Error {
+    Error("its meshopt data is damaged".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    use super::*;
+
+    #[test]
+    fn each_filter_has_its_own_decoder_and_keeps_signs() {
+        fn undo<In: Pod, Out: Pod>(filter: Filter, element: &[In]) -> Vec<Out> {
+            let bytes = cast_slice(element).to_vec();
+            pod_collect_to_vec(&unfilter(filter, bytes.len(), bytes).unwrap())
+        }
+        assert_eq!(undo::<i8, i8>(Filter::Octahedral, &[-127, 0, 127, 5]), [-127, 0, 0, 5]);
+        assert_eq!(undo::<i16, i16>(Filter::Octahedral, &[99, -99, 99, 0]), [0, 0, -32767, 0]);
+        let turn = undo::<i16, i16>(Filter::Quaternion, &[-2047, 0, 0, 2047]);
+        assert_eq!(turn, [-23170, 0, 0, 23170]);
+        assert_eq!(undo::<i16, i16>(Filter::Quaternion, &[0, 0, 0, 2044 + 1]), [0, 32767, 0, 0]);
+        assert_eq!(undo::<i8, u8>(Filter::Color, &[16, -32, -16, 127]), [0, 0, 129, 255]);
+        assert_eq!(undo::<i8, u8>(Filter::Color, &[48, -32, -16, 127]), [64, 64, 193, 255]);
+        assert_eq!(undo::<i32, f32>(Filter::Exponential, &[-3]), [-1.5]);
+        assert!(unfilter(Filter::Quaternion, 4, vec![0; 4]).is_err());
+    }
+
+    #[test]
+    fn a_version_1_stream_from_the_reference_encoder_is_read_and_no_part_of_it_is() {
+        const STREAM: &str = "obVXrqkAYIwKCRQTHgEAHQUqqqqqqgAAAADCRjWx0lYloeJmFZHydgWB/YYKANDQ0NDQ0NDQ0NDQ0NDQ0NDQ\
+            0NACB3d3d3d3d3cPAAcHBwcCAzMzMzMzMzMPAAMDAwMFFVVVVVUAAAAAJbHZHc2pIVX1wQmtvTnRhcUR+QAA\
+            AQIBAAIAAAAAAAAAAAAAYOp4VjQSBwAAAAABUgA=";
+        let stream = BASE64_STANDARD.decode(STREAM).unwrap();
+        let vertex = |i: u32| {
+            let noise = |factor: u32| i * i * factor % 256;
+            let bytes = (if i.is_multiple_of(5) { i } else { 0 }) | i << 8 | noise(97) << 16;
+            [bytes, (i * 1000) | (60_000 - i * 130) << 16, noise(37) << 3 ^ 0x1234_5678, 7 + i / 8]
+        };
+        let expected = (0..20).flat_map(vertex).flat_map(u32::to_le_bytes).collect();
+        let decode = |stream| {
+            let mut vertices = vec![0; 20 * 16];
+            decode_vertex_buffer(&mut vertices, 20, 16, stream).ok().map(|()| vertices)
+        };
+        assert_eq!(decode(&stream), Some(expected));
+        assert!((0..stream.len()).all(|end| decode(&stream[..end]).is_none()));
+    }
+}

@@ -1,0 +1,69 @@
+//! Reads glTF 2.0. The `gltf` crate gives the JSON its types; every index and length is checked
+//! here, because that crate's own readers panic on bad ones.
+
+mod accessor;
+mod animation;
+mod container;
+mod draco;
+mod error;
+mod file;
+mod geometry;
+mod instancing;
+mod limits;
+mod material;
+mod meshopt;
+mod nodes;
+mod primitive;
+mod texture;
+
+pub use error::Error;
+use error::fail;
+use file::File;
+pub use file::Resources;
+
+use crate::Model;
+
+/// Extensions that a file may require. Quantization needs nothing: every accessor type is read.
+const UNDERSTOOD: [&str; 5] = [
+    "KHR_mesh_quantization",
+    draco::EXTENSION,
+    instancing::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+];
+/// So may any whose name holds one of these. Without them a model is plainer, but whole.
+const ONLY_LOOKS: [&str; 5] = ["_materials_", "_texture_", "_lights_", "_animation_", "VRM"];
+
+/// Loads a `.glb`, `.gltf` or `.vrm`.
+pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model, Error> {
+    let (root, blob) = container::open(bytes)?;
+    let is_unknown = |name: &&String| {
+        !UNDERSTOOD.contains(&name.as_str()) && !ONLY_LOOKS.iter().any(|part| name.contains(part))
+    };
+    if let Some(extension) = root.extensions_required.iter().find(is_unknown) {
+        return fail(format!("it needs the extension {extension:?}, which is not supported"));
+    }
+
+    let file = File::open(&root, blob, resources)?;
+    let mut hierarchy = nodes::Hierarchy::read(&file)?;
+    let clips = animation::read(&file, &mut hierarchy)?;
+    let mut materials = material::Materials::new(&file, texture::Textures::new(&file, resources));
+    let mesh = geometry::read(&file, &mut hierarchy, &mut materials)?;
+    if mesh.indices.is_empty() {
+        return fail("its scene has no triangles");
+    }
+    let joints = hierarchy.skeleton.pose(None);
+    // Lengths are squared on the way to the screen.
+    if !mesh.vertices.iter().all(|vertex| vertex.posed(&joints).length_squared().is_finite()) {
+        return fail("its nodes put vertices at no finite place");
+    }
+    Ok(Model {
+        mesh: mesh.into(),
+        images: materials.textures.images.into(),
+        skeleton: hierarchy.skeleton,
+        clips,
+        largest_skin: root.skins.iter().map(|skin| skin.joints.len()).max().unwrap_or(0),
+        warnings: materials.textures.warnings,
+        is_old_vrm: root.extensions.as_ref().is_some_and(|all| all.others.contains_key("VRM")),
+    })
+}

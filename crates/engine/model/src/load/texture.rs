@@ -1,0 +1,136 @@
+//! Textures, and the images behind them.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use gltf::json::texture::{MagFilter, WrappingMode};
+use gltf::json::validation::Checked;
+use gltf::json::{self, Index};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use serde::Deserialize;
+
+use super::error::{Error, Result, Within, extension, fail};
+use super::file::fetch;
+use super::file::{File, Resources};
+use super::limits;
+use crate::{Image, Sampling, Wrap};
+
+/// What the `gltf` crate gives a texture with no `source`.
+const NO_SOURCE: usize = u32::MAX as usize;
+
+pub(super) struct Textures<'f, 'r> {
+    file: &'f File<'f>,
+    resources: Resources<'r>,
+    /// Where each of the file's images went, as sRGB or not.
+    decoded: HashMap<(usize, bool), Option<usize>>,
+    pixels_left: u64,
+    pub images: Vec<Image>,
+    /// Whether each of `images` has full alpha everywhere.
+    pub is_solid: Vec<bool>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Alternative {
+    source: Index<json::Image>,
+}
+
+impl<'f, 'r> Textures<'f, 'r> {
+    pub fn new(file: &'f File<'f>, resources: Resources<'r>) -> Self {
+        Self {
+            file,
+            resources,
+            decoded: HashMap::new(),
+            pixels_left: limits::IMAGE_PIXELS,
+            images: Vec::new(),
+            is_solid: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// An image that cannot be had leaves a warning and a plain colour.
+    pub fn read(
+        &mut self,
+        index: Index<json::Texture>,
+        srgb: bool,
+    ) -> Result<Option<(usize, Sampling)>> {
+        let texture = self.file.get("texture", index)?;
+        let others = texture.extensions.as_ref().map(|all| &all.others);
+        let mut read = || {
+            let webp = extension(others, "EXT_texture_webp")?.map(|Alternative { source }| source);
+            let plain = Some(texture.source).filter(|source| source.value() != NO_SOURCE);
+            let Some(source) = plain.or(webp) else {
+                let cause = "it has no PNG, JPEG or WebP image";
+                self.warn(format!("texture {index} is drawn as a plain colour: {cause}"));
+                return Ok(None);
+            };
+            let sampler = texture.sampler.map(|it| self.file.get("sampler", it)).transpose()?;
+            Ok(self.image(source, srgb)?.zip(Some(sampler.map(sampling).unwrap_or_default())))
+        };
+        read().within("texture", index.value())
+    }
+
+    fn image(&mut self, index: Index<json::Image>, srgb: bool) -> Result<Option<usize>> {
+        if let Some(&known) = self.decoded.get(&(index.value(), srgb)) {
+            return Ok(known);
+        }
+        let (file, source) = (self.file, self.file.get("image", index)?);
+        let bytes = match (source.buffer_view, &source.uri) {
+            (Some(view), _) => Ok(Cow::Borrowed(file.view(view).within("image", index.value())?)),
+            (None, Some(uri)) => fetch(uri, self.resources).map(Cow::Owned),
+            (None, None) => fail("it has no data"),
+        };
+        let place = match bytes.and_then(|bytes| self.decode(&bytes, srgb)) {
+            Ok(image) => {
+                self.is_solid.push(image.pixels.as_chunks().0.iter().all(|&[_, _, _, a]| a == 255));
+                self.images.push(image);
+                Some(self.images.len() - 1)
+            }
+            Err(cause) => {
+                self.warn(format!("image {index} is drawn as a plain colour: {cause}"));
+                None
+            }
+        };
+        self.decoded.insert((index.value(), srgb), place);
+        Ok(place)
+    }
+
+    fn decode(&mut self, bytes: &[u8], srgb: bool) -> Result<Image> {
+        let explain = |error| match error {
+            ImageError::Unsupported(_) => Error("it is not PNG, JPEG or WebP".into()),
+            error => Error(error.to_string().trim().to_owned()),
+        };
+        let format = image::guess_format(bytes).map_err(explain)?;
+        let decoder =
+            ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
+        let ((width, height), side) = (decoder.dimensions(), limits::IMAGE_SIDE);
+        if !(1..=side).contains(&width) || !(1..=side).contains(&height) {
+            return fail(format!("it is {width} by {height} pixels, and the limit is {side}"));
+        }
+        let Some(left) = self.pixels_left.checked_sub(u64::from(width * height)) else {
+            return fail(format!("the images have over {} pixels in all", limits::IMAGE_PIXELS));
+        };
+        self.pixels_left = left;
+        let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
+        Ok(Image { size: [width, height], pixels, srgb })
+    }
+}
+
+fn sampling(sampler: &json::texture::Sampler) -> Sampling {
+    let wrap = |mode| match mode {
+        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    };
+    Sampling {
+        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
+        blocky: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
+    }
+}

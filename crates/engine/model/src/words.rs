@@ -1,0 +1,48 @@
+//! The words in the name of a clip or a node, however it is spelt.
+
+/// In lower case. Numbers and signs only part them: `mixamorig:LeftUpLeg.001` has four.
+#[derive(Debug, Clone)]
+pub(crate) struct Words(pub Vec<String>);
+
+impl Words {
+    pub fn of(name: &str) -> Self {
+        let letters: Vec<_> = name.chars().collect();
+        let words = letters.chunk_by(|&a, &b| {
+            a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+        });
+        let words = words.filter(|word| word[0].is_alphabetic());
+        Self(words.map(|word| String::from_iter(word).to_lowercase()).collect())
+    }
+
+    pub fn has_any(&self, wanted: &[&str]) -> bool {
+        self.0.iter().any(|word| wanted.contains(&word.as_str()))
+    }
+
+    /// A short stem must start a word, so that a soldier does not die, and nor do the undead. A longer
+    /// one may be anywhere in a word, or be written as two.
+    pub fn has_stem(&self, stem: &str) -> bool {
+        if stem.len() < 4 || stem == "dead" {
+            return self.0.iter().any(|word| word.starts_with(stem));
+        }
+        let spans = |pair: &[String]| pair.concat().starts_with(stem);
+        self.0.iter().any(|word| word.contains(stem)) || self.0.windows(2).any(spans)
+    }
+
+    pub fn has_any_stem(&self, stems: &[&str]) -> bool {
+        stems.iter().any(|stem| self.has_stem(stem))
+    }
+}
+
+/// The place of the name that a scene means: one spelt just so, else one in another letter case,
+/// or with a prefix such as Blender's `Armature|`.
+pub(crate) fn find<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    wanted: &str,
+) -> Option<usize> {
+    let loosely = |name: &str| {
+        std::iter::once(name)
+            .chain(name.split('|'))
+            .any(|it| it.to_lowercase() == wanted.to_lowercase())
+    };
+    names.clone().position(|name| name == wanted).or_else(|| names.clone().position(loosely))
+}

@@ -1,0 +1,98 @@
+//! The buffers of one frame in flight, beside the submission that reads them.
+
+use onigokko_gpu::vk::BufferUsageFlags as Usage;
+use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission};
+
+use crate::layout::{self, Rows};
+use crate::pipelines::Layouts;
+use crate::shadow::ShadowMap;
+use crate::{OverlayVertex, Planner};
+
+/// Enough that the game's own scenes seldom make a frame wait for new buffers.
+const LEAST_BYTES: usize = 1 << 20;
+
+/// The bytes needed for instances, joints, live joints, picks and the two overlays.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BufferSizes([usize; 6]);
+
+impl BufferSizes {
+    pub fn needed(plan: &Planner, overlays: [&[OverlayVertex]; 2]) -> Self {
+        Self([
+            plan.most_instances * size_of::<layout::Instance>(),
+            plan.most_joints * size_of::<Rows>(),
+            size_of_val(plan.live_joints.as_slice()),
+            plan.most_instances * size_of::<[u32; 3]>(),
+            size_of_val(overlays[0]),
+            size_of_val(overlays[1]),
+        ])
+    }
+
+    /// Room for both, if `self` is not enough already.
+    pub fn grown_for(self, needed: Self) -> Option<Self> {
+        let grown = std::array::from_fn(|index| self.0[index].max(needed.0[index]));
+        (grown != self.0).then_some(Self(grown))
+    }
+}
+
+pub(crate) struct FrameBuffers {
+    pub submission: Submission,
+    pub room: BufferSizes,
+    pub group: BindGroup,
+    pub early_group: BindGroup,
+    pub overlays: [Buffer; 2],
+    pub stopwatch: Option<Stopwatch<3>>,
+    frame: Buffer,
+    instances: Buffer,
+    live_joints: Buffer,
+    picks: Buffer,
+}
+
+impl FrameBuffers {
+    pub fn new(
+        gpu: &Gpu,
+        layouts: &Layouts,
+        shadow: &ShadowMap,
+        BufferSizes(needed): BufferSizes,
+    ) -> Result<Self> {
+        // Doubling keeps regrowth rare.
+        let room = needed.map(|bytes| bytes.max(LEAST_BYTES).next_power_of_two());
+        let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
+        let instances = Buffer::writable(gpu, room[0], Usage::STORAGE_BUFFER)?;
+        let joints = Buffer::on_gpu(gpu, room[1], Usage::STORAGE_BUFFER)?;
+        let live_joints = Buffer::writable(gpu, room[2], Usage::STORAGE_BUFFER)?;
+        let picks = Buffer::writable(gpu, room[3], Usage::STORAGE_BUFFER)?;
+        let overlay = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
+        let bindings = [
+            Binding::Uniform(&frame),
+            Binding::Storage(&instances),
+            Binding::Storage(&joints),
+            Binding::Storage(&live_joints),
+            Binding::Storage(&picks),
+            Binding::Texture(&shadow.view),
+            Binding::Sampler(&shadow.sampler),
+        ];
+        Ok(Self {
+            submission: Submission::default(),
+            room: BufferSizes(room),
+            group: layouts.frame.bind(&bindings)?,
+            early_group: layouts.early_frame.bind(&bindings[..5])?,
+            overlays: [overlay(room[4])?, overlay(room[5])?],
+            stopwatch: Stopwatch::new(gpu)?,
+            frame,
+            instances,
+            live_joints,
+            picks,
+        })
+    }
+
+    pub fn write(&mut self, plan: &Planner, overlays: [&[OverlayVertex]; 2]) {
+        self.frame.write(plan.frame.as_slice());
+        self.instances.write(&plan.instances);
+        self.live_joints.write(&plan.live_joints);
+        self.picks.write(&plan.picks);
+        self.overlays
+            .iter_mut()
+            .zip(overlays)
+            .for_each(|(buffer, vertices)| buffer.write(vertices));
+    }
+}

@@ -1,0 +1,37 @@
+//! Draws a list of instances into one or two views, in one multiview pass.
+//!
+//! A frame is planned with no GPU: what is seen, what casts a shadow, and in how much detail. Then
+//! come a compute pass that poses every joint, a top-down pass for grounding shadows, and the colour
+//! pass. The number of draw calls depends on the models in use and not on their instances.
+#![warn(missing_docs)]
+
+mod cull;
+mod draw_list;
+mod frame;
+mod layout;
+mod material;
+mod model;
+mod model_data;
+mod overlay;
+mod passes;
+mod picture;
+mod pipelines;
+mod plan;
+mod renderer;
+mod shadow;
+mod statistics;
+mod targets;
+mod view;
+
+pub use draw_list::{
+    Atmosphere, ClipTime, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
+};
+pub use model_data::Prepared;
+pub use onigokko_gpu::{Error, Result};
+pub use overlay::{Fill, OverlayVertex};
+pub use picture::Picture;
+pub use plan::{Assets, Load, Planner};
+pub use renderer::{GpuTimes, Output, Renderer, Target};
+pub use statistics::pipeline_statistics;
+pub use targets::DEPTH_FORMAT;
+pub use view::{Fov, NEAR, View};

@@ -1,0 +1,50 @@
+//! The vertex of unlit triangles: panels, rays and particles.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+use onigokko_gpu::vk::Format;
+
+/// What covers an overlay's triangle.
+#[derive(Debug, Clone, Copy)]
+pub enum Fill {
+    /// Its colour alone.
+    Solid,
+    /// Covers as much as the atlas's alpha does at this place, in texels.
+    Atlas(Vec2),
+    /// A soft spot, full at the origin and gone at a distance of 1.
+    Glow(Vec2),
+}
+
+/// A corner of a flat, unlit triangle, such as text has.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+pub struct OverlayVertex {
+    position: [f32; 3],
+    uv: [f32; 2],
+    color: [f32; 4],
+    fill: u32,
+}
+
+impl OverlayVertex {
+    pub(crate) const ATTRIBUTES: &[(Format, u32)] = &[
+        (Format::R32G32B32_SFLOAT, 12),
+        (Format::R32G32_SFLOAT, 8),
+        (Format::R32G32B32A32_SFLOAT, 16),
+        (Format::R32_UINT, 4),
+    ];
+
+    /// A corner, in clip space, of an area that one view's lens hides.
+    pub(crate) fn hidden(clip: Vec2, view: u32) -> Self {
+        Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
+    }
+
+    /// `color` is premultiplied, so with no alpha it adds light.
+    pub fn new(position: Vec3, color: Vec4, fill: Fill) -> Self {
+        let (fill, uv) = match fill {
+            Fill::Solid => (0, Vec2::ZERO),
+            Fill::Atlas(uv) => (1, uv),
+            Fill::Glow(uv) => (2, uv),
+        };
+        Self { position: position.into(), uv: uv.into(), color: color.into(), fill }
+    }
+}

@@ -1,0 +1,149 @@
+//! Drawing to memory.
+
+use onigokko_gpu::vk::{Format, ImageLayout, ImageUsageFlags as Usage};
+use onigokko_gpu::{Error, Gpu, Image, ImageSpec, Result};
+
+use crate::{DrawList, Output, Renderer, Target, View};
+
+/// A renderer with an image of its own to draw to.
+pub struct Picture {
+    /// What draws the picture.
+    pub renderer: Renderer,
+    image: Image,
+    target: onigokko_gpu::View,
+    size: [u32; 2],
+}
+
+impl Picture {
+    /// `size` is that of each view.
+    pub fn new(gpu: &Gpu, size: [u32; 2], views: u32) -> Result<Self> {
+        if size.iter().any(|side| !(1..=gpu.largest_image()).contains(side)) {
+            return Err(Error::Unsupported("a picture of that size"));
+        }
+        let format = Format::R8G8B8A8_SRGB;
+        let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+        let image = Image::new(gpu, ImageSpec { layers: views, ..spec })?;
+        Ok(Self {
+            renderer: Renderer::new(
+                gpu,
+                Output {
+                    format,
+                    views,
+                    keeps_depth: false,
+                    afterwards: ImageLayout::TRANSFER_SRC_OPTIMAL,
+                },
+            )?,
+            target: image.view()?,
+            image,
+            size,
+        })
+    }
+
+    /// Draws, and does not wait.
+    pub fn draw(&mut self, list: &DrawList, views: &[View]) -> Result<()> {
+        self.renderer.draw(list, views, Target::Image(&self.target)).map(drop)
+    }
+
+    /// Draws, waits, and gives rows of sRGB bytes with straight alpha, the views side by side.
+    pub fn take(&mut self, list: &DrawList, views: &[View]) -> Result<Vec<u8>> {
+        self.draw(list, views)?;
+        let layers = self.image.read()?;
+        let [width, height] = self.size.map(|side| side as usize);
+        let pixels = layers.as_chunks::<4>().0;
+        let rows = (0..height).flat_map(|y| {
+            (0..views.len()).map(move |view| &pixels[(view * height + y) * width..][..width])
+        });
+        Ok(rows.flatten().flat_map(|&pixel| straighten(pixel)).collect())
+    }
+}
+
+/// Undoes premultiplying, which was done in linear light.
+fn straighten(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+    const GAMMA: f32 = 2.2;
+    if alpha == u8::MAX {
+        return pixel;
+    }
+    // A glow adds light and covers nothing, which straight alpha cannot say, so it gets some cover.
+    let brightest = f32::from(r.max(g).max(b)) / 255.0;
+    let alpha = (f32::from(alpha) / 255.0).max(brightest.powf(GAMMA)).max(f32::EPSILON);
+    let [r, g, b] =
+        [r, g, b].map(|part| (f32::from(part) / alpha.powf(GAMMA.recip())).round() as u8);
+    [r, g, b, (alpha * 255.0).round() as u8]
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Affine3A, Quat, Vec3, vec3};
+    use onigokko_model::{Material, Mesh, Model, Part, Vertex};
+
+    use super::*;
+    use crate::{Assets, Atmosphere, Fov, Instance, Shadow};
+
+    /// A black square of side 2 that faces up and glows red.
+    fn square() -> Model {
+        let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
+        let material =
+            Material { color: glam::Vec4::W, emissive: Vec3::X * 0.5, ..Material::default() };
+        let mesh = Mesh {
+            vertices: corners.map(|[x, z]| Vertex::new(vec3(x, 0.0, z), Vec3::Y)).into(),
+            indices: vec![0, 1, 2, 2, 1, 3],
+            parts: vec![Part { indices: 0..6, material }],
+            ..Mesh::default()
+        };
+        Model::rigid(mesh, Vec::new())
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "draws")]
+    fn emission_dims_mist_drifts_and_passthrough_leaves_only_shadows_of_the_ground() {
+        const SIZE: [u32; 2] = [32, 32];
+        let mut picture = Picture::new(&Gpu::headless().unwrap(), SIZE, 1).unwrap();
+        let square = picture.renderer.add_model(&square(), &[]).unwrap();
+        let ground = Instance::new(square, Affine3A::from_scale(Vec3::splat(30.0)));
+        let above = Affine3A::from_translation(vec3(0.0, 0.3, -2.0))
+            * Affine3A::from_scale(Vec3::splat(0.6));
+        let mut list = DrawList {
+            atmosphere: Atmosphere {
+                to_sun: Vec3::Y,
+                sunlight: Vec3::splat(0.1),
+                sky_ambient: Vec3::ONE,
+                ..Atmosphere::default()
+            },
+            instances: vec![
+                Instance { catches_shadows: true, ..ground },
+                Instance { shadow: Shadow::Moving, ..Instance::new(square, above) },
+            ],
+            ..DrawList::default()
+        };
+        let view =
+            View { position: Vec3::Y, rotation: Quat::IDENTITY, fov: Fov::symmetric(1.57, SIZE) };
+        // The sky, far ground, the lifted square, and the ground under its near edge.
+        let mut see = |list: &DrawList| {
+            let pixels = picture.take(list, &[view]).unwrap();
+            [[16, 4], [3, 18], [16, 21], [16, 25]]
+                .map(|[x, y]| pixels.as_chunks::<4>().0[y * 32 + x])
+        };
+
+        let plain = see(&list);
+        assert!(plain.iter().all(|pixel| pixel[3] == 255), "{plain:?}");
+        list.instances[1].emission = 0.0;
+        let dimmed = see(&list);
+        assert!(dimmed[1] == plain[1] && dimmed[2][0] + 60 < plain[2][0], "{dimmed:?} {plain:?}");
+        list.atmosphere.mist = 1.0;
+        let misty = see(&list);
+        list.seconds = 10.0;
+        assert!(misty[1][1] > plain[1][1] + 20 && see(&list) != misty, "{misty:?} {plain:?}");
+        list.passthrough = true;
+        let [sky, ground, square, shadow] = see(&list);
+        assert_eq!([sky, ground, square], [[0; 4], [0; 4], dimmed[2]]);
+        assert!(shadow[..3] == [0; 3] && (40..220).contains(&shadow[3]), "{shadow:?}");
+    }
+
+    #[test]
+    fn straight_alpha_keeps_colours_shadows_and_glows() {
+        assert_eq!(straighten([10, 20, 30, 255]), [10, 20, 30, 255]);
+        assert_eq!(straighten([0, 0, 0, 90]), [0, 0, 0, 90]);
+        assert_eq!(straighten([186, 0, 0, 128]), [254, 0, 0, 128]);
+        assert_eq!(straighten([186, 92, 0, 0]), [255, 126, 0, 127]);
+    }
+}

@@ -1,0 +1,40 @@
+//! A run outside the program: scripts and recordings say what goes into the simulation, and
+//! expectations, traces and plots say what came of it. All of it is bytes; files are the caller's.
+//!
+//! ```
+//! use onigokko_replay::{Checker, Script};
+//! use onigokko_world::{Registry, Sandbox, Scene, Sim};
+//!
+//! let game = Registry::of::<Sandbox>();
+//! let floor = b"entity = [{ kind = 'block', pos = [0, -1, 0], size = [9, 1, 9] }]";
+//! let mut sim = Sim::new(Scene::parse_with("floor", floor, &mut |_| Ok(None), &game)?.into(), 0);
+//! let text = b"seconds = 1\ninput = [{ jump = true }]\nexpect = [{ event = 'jumped', count = 1 }]";
+//! let script = Script::parse_with("jump", text, &mut |_| Err("one scene".into()), &game)?;
+//!
+//! let mut checker = Checker::new(&script, &sim).unwrap();
+//! while sim.tick() < script.last_tick(0) {
+//!     sim.step(&script.inputs.at(sim.tick()));
+//!     checker.observe(&sim, &mut |_, _| Ok(()));
+//! }
+//! assert!(checker.failures.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod checker;
+mod escape;
+mod inputs;
+mod plot;
+pub mod recording;
+pub mod script;
+mod selector;
+mod trace;
+
+pub use checker::{Checker, Failure, Refusal};
+pub use escape::{json, xml};
+pub use inputs::Inputs;
+pub use plot::Plot;
+pub use recording::Recording;
+pub use script::{LONGEST_RUN_SECONDS, Script};
+pub use trace::{Entity, Line, Trace};

@@ -1,0 +1,298 @@
+//! A recording's bytes. These types are the format, so they only ever gain variants at their ends: they
+//! copy the simulation's types and do not use them. docs/testing.md describes the layout.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use glam::{Quat, Vec2, Vec3};
+use onigokko_world::control::{Buttons, Controls};
+use onigokko_world::scene::{Measured, Measurements, Origin};
+use onigokko_world::{
+    self as sim, Actions, Comfort, Difficulty, Hand, Input, Movement, NewGame, Pose, Registry,
+    Turning,
+};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub const MAGIC: &[u8; 6] = b"ONIREC";
+pub const VERSION: u16 = 2;
+/// The largest that is read: three days of a head and two hands that never rest.
+pub const MAX_BYTES: u64 = 4 << 30;
+
+#[derive(Serialize, Deserialize)]
+pub enum Chunk {
+    /// The beginning of version 1.
+    Start {
+        rules: u32,
+        seed: u64,
+        scene: Scene,
+        tick: u64,
+        snapshot: Option<Vec<u8>>,
+    },
+    Ticks(Vec<Tick>),
+    Header(Header),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub game: String,
+    pub rules: u32,
+    pub engine_rules: u32,
+    pub seed: u64,
+    pub scene: Scene,
+    pub tick: u64,
+    /// Past tick 0. The snapshot is exact under its own rules, and the description opens under any.
+    pub description: Option<String>,
+    pub snapshot: Option<Vec<u8>>,
+}
+
+const CHUNK_HEADER: usize = size_of::<u32>() + size_of::<u64>();
+
+#[derive(Serialize, Deserialize)]
+pub struct Scene {
+    name: String,
+    text: String,
+    models: Vec<Model>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Model {
+    kind: String,
+    model: Option<String>,
+    name: String,
+    bounds: [[f32; 3]; 2],
+}
+
+/// A group of numbers is left out while it stays as in the tick before.
+#[derive(Serialize, Deserialize)]
+pub struct Tick {
+    /// The head, the left hand, the right hand and the axes. A hand that is not there is empty.
+    groups: [Option<Numbers>; 4],
+    flags: u8,
+    commands: Vec<Command>,
+    /// Neither is there for a tick that never finished.
+    pub quick_hash: Option<u32>,
+    pub hash: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Command {
+    Comfort {
+        smooth: bool,
+        teleport: bool,
+        vignette: bool,
+    },
+    Load(Scene),
+    Recentre,
+    Begin {
+        seed: u64,
+        difficulty: u8,
+        endless: bool,
+    },
+    AimHelp(bool),
+    RuntimeRecentre,
+    /// The game's own actions that are held from this tick on, by the hashes of their names.
+    Actions([u32; 8]),
+}
+
+/// Written as a `Vec` is.
+type Numbers = ArrayVec<f32, 10>;
+
+/// What the tick before held.
+#[derive(Default)]
+pub struct PreviousInput {
+    groups: [Numbers; 4],
+    actions: Actions,
+}
+
+impl Chunk {
+    pub fn append_to(&self, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.extend([0; CHUNK_HEADER]);
+        postcard::to_io(self, &mut *bytes).expect("a chunk is plain data");
+        let (header, body) = bytes[start..].split_at_mut(CHUNK_HEADER);
+        header[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
+        header[4..].copy_from_slice(&xxh3_64(body).to_le_bytes());
+    }
+
+    /// The first chunk and the bytes after it, if it is whole.
+    pub fn decode(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (&length, bytes) = bytes.split_first_chunk()?;
+        let (&checksum, bytes) = bytes.split_first_chunk()?;
+        let (body, rest) = bytes.split_at_checked(u32::from_le_bytes(length) as usize)?;
+        (xxh3_64(body) == u64::from_le_bytes(checksum))
+            .then(|| Some((postcard::from_bytes(body).ok()?, rest)))?
+    }
+
+    /// Whether `bytes` are what a kill leaves of a chunk: right so far, and too few.
+    pub fn is_cut_short(bytes: &[u8]) -> bool {
+        let Some((&[a, b, c, d, ..], body)) = bytes.split_first_chunk::<CHUNK_HEADER>() else {
+            return true;
+        };
+        // A damaged length may reach past the end too, but the body behind it is whole.
+        body.len() < u32::from_le_bytes([a, b, c, d]) as usize
+            && matches!(
+                postcard::from_bytes::<Self>(body),
+                Err(postcard::Error::DeserializeUnexpectedEnd)
+            )
+    }
+}
+
+impl Scene {
+    pub fn new(Origin { name, text, models }: &Origin) -> Self {
+        let model = |Measured { kind, model, measurements }: &Measured| Model {
+            kind: kind.clone(),
+            model: model.clone(),
+            name: measurements.name.clone(),
+            bounds: measurements.bounds.map(Into::into),
+        };
+        Self { name: name.clone(), text: text.clone(), models: models.iter().map(model).collect() }
+    }
+
+    pub fn build(self, registry: &Registry) -> Result<Arc<sim::Scene>, String> {
+        if !self
+            .models
+            .iter()
+            .all(|model| model.bounds.as_flattened().iter().all(|number| number.is_finite()))
+        {
+            return Err("a model's size is not a number".into());
+        }
+        let measured = |Model { kind, model, name, bounds }| Measured {
+            kind,
+            model,
+            measurements: Measurements { name, bounds: bounds.map(Vec3::from) },
+        };
+        let origin = Origin {
+            name: self.name,
+            text: self.text,
+            models: self.models.into_iter().map(measured).collect(),
+        };
+        origin.build(registry).map(Arc::new).map_err(|error| error.to_string())
+    }
+}
+
+impl Tick {
+    pub fn new(input: &Input, before: &mut PreviousInput) -> Self {
+        let pose = |Pose { pos, rot }: Pose| pos.to_array().into_iter().chain(rot.to_array());
+        let hand = |hand: Option<Hand>| {
+            hand.into_iter().flat_map(|it| pose(it.pose).chain(it.velocity.to_array())).collect()
+        };
+        let Controls {
+            drive,
+            walk,
+            turn,
+            buttons: Buttons { jump, attack, throw, recall, actions },
+        } = input.controls;
+        let now: [Numbers; 4] = [
+            pose(input.head).collect(),
+            hand(input.left),
+            hand(input.right),
+            Numbers::from_iter([drive.x, drive.y, walk.x, walk.y, turn]),
+        ];
+        let groups = std::array::from_fn(|group| {
+            let [new, old] =
+                [&now[group], &before.groups[group]].map(|it| it.iter().map(|x| x.to_bits()));
+            new.ne(old).then(|| now[group].clone())
+        });
+        before.groups = now;
+        let held = (std::mem::replace(&mut before.actions, actions) != actions)
+            .then_some(Command::Actions(actions.0));
+
+        let flags = [
+            jump,
+            attack,
+            throw,
+            recall,
+            input.tracked,
+            input.aim_with_head,
+            input.pointing,
+            input.interrupted,
+        ];
+        let command = |command: &sim::Command| match command {
+            &sim::Command::Comfort(Comfort { turning, movement, vignette }) => Command::Comfort {
+                smooth: turning == Turning::Smooth,
+                teleport: movement == Movement::Teleport,
+                vignette,
+            },
+            sim::Command::Load(scene) => Command::Load(Scene::new(&scene.origin)),
+            sim::Command::Recentre => Command::Recentre,
+            &sim::Command::Begin(NewGame { seed, difficulty, endless }) => {
+                Command::Begin { seed, difficulty: difficulty as u8, endless }
+            }
+            &sim::Command::AimHelp(on) => Command::AimHelp(on),
+            sim::Command::RuntimeRecentre => Command::RuntimeRecentre,
+        };
+        let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
+        Self {
+            groups,
+            flags,
+            commands: input.commands.iter().map(command).chain(held).collect(),
+            quick_hash: None,
+            hash: None,
+        }
+    }
+
+    pub fn input(self, before: &mut PreviousInput, registry: &Registry) -> Result<Input, String> {
+        for (group, known) in self.groups.into_iter().zip(&mut before.groups) {
+            group.into_iter().for_each(|numbers| *known = numbers);
+        }
+        let [head, left, right, axes] = &before.groups;
+        let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | 10);
+        let is_sane =
+            before.groups.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST);
+        if !(is_sane && head.len() == 7 && is_hand(left) && is_hand(right) && axes.len() == 5) {
+            return Err("an input is impossible".into());
+        }
+        let pose = |numbers: &[f32]| Pose {
+            pos: Vec3::from_slice(numbers),
+            rot: Quat::from_slice(&numbers[3..]),
+        };
+        let hand = |numbers: &[f32]| {
+            (!numbers.is_empty())
+                .then(|| Hand { pose: pose(numbers), velocity: Vec3::from_slice(&numbers[7..]) })
+        };
+        let [jump, attack, throw, recall, tracked, aim_with_head, pointing, interrupted] =
+            std::array::from_fn(|bit| self.flags >> bit & 1 == 1);
+        let mut commands = Vec::new();
+        for command in self.commands {
+            commands.push(match command {
+                Command::Comfort { smooth, teleport, vignette } => sim::Command::Comfort(Comfort {
+                    turning: if smooth { Turning::Smooth } else { Turning::Snap },
+                    movement: if teleport { Movement::Teleport } else { Movement::Walk },
+                    vignette,
+                }),
+                Command::Load(scene) => sim::Command::Load(scene.build(registry)?),
+                Command::Recentre => sim::Command::Recentre,
+                Command::Begin { seed, difficulty, endless } => {
+                    let known = Difficulty::VARIANTS.get(usize::from(difficulty));
+                    let &difficulty = known.ok_or("a difficulty is unknown")?;
+                    sim::Command::Begin(NewGame { seed, difficulty, endless })
+                }
+                Command::AimHelp(on) => sim::Command::AimHelp(on),
+                Command::RuntimeRecentre => sim::Command::RuntimeRecentre,
+                Command::Actions(codes) => {
+                    before.actions = Actions(codes);
+                    continue;
+                }
+            });
+        }
+        let buttons = Buttons { jump, attack, throw, recall, actions: before.actions };
+        Ok(Input {
+            head: pose(head),
+            tracked,
+            left: hand(left),
+            right: hand(right),
+            controls: Controls {
+                drive: Vec2::from_slice(axes),
+                walk: Vec2::from_slice(&axes[2..]),
+                turn: axes[4],
+                buttons,
+            },
+            aim_with_head,
+            pointing,
+            interrupted,
+            commands,
+        })
+    }
+}

@@ -1,0 +1,200 @@
+//! Scripts: timed inputs, each of which holds until it is set again, and what is expected of them.
+
+mod bounds;
+mod expect;
+mod field;
+mod input;
+mod scene;
+mod time;
+mod write;
+
+pub(crate) use expect::{Check, Expectation, When};
+use onigokko_document::{Error, LongList, Value};
+use onigokko_world::{Registry, TICKS_PER_SECOND};
+use scene::scene_choice;
+pub use scene::{Reload, SceneChoice};
+pub use time::LONGEST_RUN_SECONDS;
+use time::tick_of;
+pub use write::{Layout, ScriptWriter};
+
+use crate::Inputs;
+
+const VERSION: u64 = 1;
+/// The keys of its top level that no scene has.
+pub const OWN_KEYS: [&str; 8] =
+    ["scene", "scene_text", "start", "seconds", "seed", "measurements", "input", "expect"];
+
+/// A script file, read and checked.
+#[derive(Debug, Clone, Default)]
+pub struct Script {
+    /// What it starts in.
+    pub scene: Option<SceneChoice>,
+    /// A recording, relative to the script, whose beginning stands in for the scene and the seed.
+    pub start: Option<String>,
+    /// Of all chance in the world.
+    pub seed: Option<u64>,
+    /// What it gives each tick.
+    pub inputs: Inputs,
+    /// The checks of each `[[expect]]`, never none.
+    pub(crate) expectations: Vec<Vec<Expectation>>,
+    /// The line of its expectations, if there was no game to read them for.
+    pub(crate) unread: Option<usize>,
+    ticks: Option<u64>,
+}
+
+impl Script {
+    /// Reads the inputs of any game's script, apart from that game's own actions. Its expectations
+    /// are not read, and a [`Checker`](crate::Checker) refuses it if it has any.
+    pub fn parse(name: &str, bytes: &[u8], reload: Reload<'_>) -> Result<Self, Error> {
+        Self::read(name, bytes, reload, None)
+    }
+
+    /// Reads a script file's bytes for a game. `name` is what errors call it.
+    pub fn parse_with(
+        name: &str,
+        bytes: &[u8],
+        reload: Reload<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        Self::read(name, bytes, reload, Some(registry))
+    }
+
+    /// Whether it has any `[[expect]]`.
+    pub fn expects_anything(&self) -> bool {
+        !self.expectations.is_empty() || self.unread.is_some()
+    }
+
+    fn read(
+        name: &str,
+        bytes: &[u8],
+        reload: Reload<'_>,
+        game: Option<&Registry>,
+    ) -> Result<Self, Error> {
+        let file = LongList::open(name, bytes, "input")?;
+        let script = file.read(|table| {
+            table.refuse_empty()?;
+            table.version(VERSION)?;
+            if let Some(entity) = table.peek("entity") {
+                return Err(entity.fault("`entity` is at the top level of a script").help(
+                    "put `[[expect]]` above an expectation; a scene goes in a file of its own",
+                ));
+            }
+            let ticks = table.optional("seconds", tick_of)?;
+            let expected = table.get("expect").into_iter().flat_map(Value::items);
+            let read = |value| Some(expect::read(value, file.line(value), ticks, game?));
+            let script = Self {
+                scene: scene_choice(table)?,
+                start: table.optional("start", Value::text)?.map(str::to_owned),
+                seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
+                inputs: Inputs::default(),
+                expectations: expected.filter_map(read).collect::<Result<_, _>>()?,
+                unread: table.get("expect").filter(|_| game.is_none()).map(|it| file.line(it)),
+                ticks,
+            };
+            match table.get("start").filter(|_| script.scene.is_some() || script.seed.is_some()) {
+                Some(start) => Err(start
+                    .fault("`start` gives both the scene and the seed")
+                    .help("remove `scene` and `seed`, or else `start`")),
+                None => Ok(script),
+            }
+        })?;
+        Ok(Self {
+            inputs: input::read_all(&file, reload, game.map_or(&[], Registry::actions))?,
+            ..script
+        })
+    }
+
+    /// Its `seconds`; else 10 s after `first_tick`, or as long as its inputs and expectations need.
+    pub fn last_tick(&self, first_tick: u64) -> u64 {
+        let second = u64::from(TICKS_PER_SECOND);
+        let expected = self
+            .expectations
+            .iter()
+            .flatten()
+            .map(|expectation| *expectation.when.ticks(0..=0).end());
+        self.ticks.unwrap_or_else(|| {
+            expected
+                .chain(self.inputs.last_change().map(|last| last + second))
+                .fold(first_tick + 10 * second, u64::max)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Vec2, Vec3, vec2};
+    use onigokko_world::Input;
+
+    use super::*;
+
+    fn parse(text: &str) -> Result<Script, Error> {
+        let game = Registry::of::<onigokko_world::Sandbox>();
+        Script::parse_with("a.toml", text.as_bytes(), &mut |_| Err("no such scene".into()), &game)
+    }
+
+    fn inputs(text: &str, ticks: u64) -> Vec<Input> {
+        let script = parse(text).unwrap();
+        (0..ticks).map(|tick| script.inputs.at(tick)).collect()
+    }
+
+    #[test]
+    fn a_value_holds_from_its_tick_until_it_is_set_again_whatever_the_file_order() {
+        let text = "input = [{ at = 1, drive = [0, 0] }, { at = 0.35, drive = [-1, 1] }, { at = 0.5, jump = true }]";
+        let drives: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.drive).collect();
+        // 0.35 × 90 is just under 31.5 in doubles, which is how other programs will work it out.
+        assert_eq!(drives[..31], [Vec2::ZERO; 31]);
+        assert_eq!(drives[31..90], [vec2(-1.0, 1.0); 59]);
+        assert_eq!(drives[90..], [Vec2::ZERO; 10]);
+    }
+
+    #[test]
+    fn commands_and_interruptions_happen_once() {
+        let played =
+            inputs("input = [{ turning = 'smooth', interrupted = true }, { recentre = true }]", 2);
+        assert_eq!((played[0].commands.len(), played[0].interrupted), (2, true));
+        assert_eq!(played[1], Input::default());
+    }
+
+    #[test]
+    fn a_quaternion_says_the_same_as_angles_and_a_hand_can_be_taken_away() {
+        let text = "input = [{ right = { yaw = 90 } }, { at = 0.01, right = { quat = [0, 1, 0, 1] } }, { at = 0.02, right = false }]";
+        let played = inputs(text, 3);
+        for input in &played[..2] {
+            assert!(input.right.unwrap().pose.forward().abs_diff_eq(Vec3::NEG_X, 1e-6));
+        }
+        assert_eq!(played[2].right, None);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, cause) in [
+            ("[[input]]\ndriv = [0, 1]", "a.toml:2:1: unknown key `driv`"),
+            ("[[input]]\ndrive = [0, 2]", "from -1 to 1"),
+            ("[[input]]\nat = -1", "`at` cannot be -1"),
+            ("[[input]]\nhead = { quat = [0, 0, 0, 0] }", "not a rotation"),
+            ("[[input]]\nhead = { quat = [0, 0, 0, 1], yaw = 3 }", "keep one"),
+            ("seconds = inf", "finite"),
+            ("version = 2", "newer"),
+            ("[[input]]\nscene = 'gone'", "a.toml:1:1: no such scene"),
+            ("[[expect]]\nentity = 'car'", "checks nothing"),
+            ("[[expect]]\nentity = 'car'\npso = [0, 0, 0]", "did you mean `pos`?"),
+            ("[[expect]]\nstate = 'walk'", "add `entity`"),
+            ("[[expect]]\nevent = 'hurts'", "did you mean `hurt`?"),
+            ("seconds = 1\n[[expect]]\nevent = 'hurt'\nat = 2", "after the end of the run"),
+            ("[[expect]]\nevent = 'hurt'\nbetween = [2, 1]", "not a span"),
+            ("", "this file is empty"),
+            ("scene = 'yard'\nentity = 'yard'\ncount = 7", "put `[[expect]]` above"),
+            ("scene = 'yard'\nstart = 'a.onirec'", "gives both"),
+            ("measurements = []", "does nothing here"),
+            ("expect = [{ event = 'hurt', count = { min = 0 } }]", "allows anything"),
+            ("expect = [{ event = 'hurt', count = { min = 3, max = 2 } }]", "allows nothing"),
+            ("expect = [{ entity = 'a', yaw = 0, within = 180 }]", "allows any"),
+            ("expect = [{ picture = 'a.png', within = 1 }]", "allows any"),
+            ("expect = [{ picture = 'a.png', entity = 'a', yaw = 0, within = 0.5 }]", "of its own"),
+            ("expect = [{ entity = 'a', picture = 'a.png' }]", "`entity` does nothing"),
+        ] {
+            let message = parse(text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The scene that a script starts in, or switches to.
+
+use std::sync::Arc;
+
+use onigokko_document::{Fault, Table, Value};
+use onigokko_world::Scene;
+use onigokko_world::scene::{Measured, Measurements};
+
+/// A scene, as a script names it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SceneChoice {
+    /// A built-in name, or a path relative to the script.
+    pub scene: String,
+    /// The scene itself, where the script holds it.
+    pub text: Option<String>,
+    /// These stand in for model files.
+    pub measurements: Vec<Measured>,
+}
+
+/// Loads a scene that an input switches to.
+pub type Reload<'a> = &'a mut dyn FnMut(&SceneChoice) -> Result<Arc<Scene>, String>;
+
+pub(super) fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>, Fault> {
+    let measured = |table: &mut Table<'_>| {
+        let mut corner = |key| table.require(key)?.vec3(-1e12..=1e12);
+        let (bounds, name) =
+            ([corner("min")?, corner("max")?], table.require("name")?.text()?.to_owned());
+        let model = table.optional("model", Value::text)?.map(str::to_owned);
+        Ok(Measured {
+            kind: table.require("kind")?.text()?.to_lowercase(),
+            model,
+            measurements: Measurements { name, bounds },
+        })
+    };
+    let measurements = table
+        .optional("measurements", |list| list.items().map(|item| item.table(measured)).collect())?
+        .unwrap_or_default();
+    let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
+    match (table.optional("scene", Value::text)?, text) {
+        (None, None) => table.get("measurements").map_or(Ok(None), |value| {
+            Err(value.fault("`measurements` does nothing here").help("add `scene`"))
+        }),
+        (Some(_), Some(_)) => Err(table
+            .fault("`scene` and `scene_text` both give the scene")
+            .help("keep one of them")),
+        (scene, text) => Ok(Some(SceneChoice {
+            scene: scene.unwrap_or("scene_text").to_owned(),
+            text,
+            measurements,
+        })),
+    }
+}

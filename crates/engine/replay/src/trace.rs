@@ -1,0 +1,150 @@
+//! Traces: the state of the world as JSON Lines.
+
+use std::io::{self, Write};
+use std::num::NonZeroU64;
+
+use glam::Vec3;
+use onigokko_world::activity::{Activity, State};
+use onigokko_world::{Id, Pose, Sim, seconds_at};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::json;
+
+/// Writes a line for every `every`th tick, and one for the last.
+pub struct Trace<W> {
+    out: W,
+    every: NonZeroU64,
+    unwritten_events: Vec<Box<RawValue>>,
+    written_tick: Option<u64>,
+}
+
+impl<W: Write> Trace<W> {
+    /// Writes to `out`.
+    pub fn new(out: W, every: NonZeroU64) -> Self {
+        Self { out, every, unwritten_events: Vec::new(), written_tick: None }
+    }
+
+    /// Call it after each step.
+    pub fn tick(&mut self, sim: &Sim) -> io::Result<()> {
+        self.unwritten_events.extend(sim.events().iter().map(|event| raw(&event)));
+        if sim.tick() % self.every == 0 { self.write(sim) } else { Ok(()) }
+    }
+
+    /// Flushes what it writes to.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    /// Writes the last tick, unless that is written.
+    pub fn finish(mut self, sim: &Sim) -> io::Result<()> {
+        if self.written_tick != Some(sim.tick()) {
+            self.write(sim)?;
+        }
+        self.flush()
+    }
+
+    fn write(&mut self, sim: &Sim) -> io::Result<()> {
+        let line = json(&Line { events: &self.unwritten_events, ..Line::new(sim) });
+        self.unwritten_events.clear();
+        self.written_tick = Some(sim.tick());
+        writeln!(self.out, "{line}")
+    }
+}
+
+/// The world at one tick, in the trace's units.
+#[derive(Serialize)]
+pub struct Line<'a> {
+    /// The number of ticks that have run.
+    pub tick: u64,
+    /// The same in seconds.
+    pub t: f64,
+    /// [`Sim::hash`], in hex.
+    pub hash: String,
+    head: Head,
+    view: View,
+    /// All that have a state, in id order.
+    pub entities: Vec<Entity<'a>>,
+    events: &'a [Box<RawValue>],
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
+    game: Vec<(&'static str, serde_json::Value)>,
+}
+
+#[derive(Serialize)]
+struct Head {
+    pos: Vec3,
+    yaw: f32,
+    tracked: bool,
+}
+
+#[derive(Serialize)]
+struct View {
+    fade: f32,
+    vignette: f32,
+}
+
+/// One entity of a [`Line`].
+#[derive(Serialize)]
+#[expect(missing_docs, reason = "docs/scripts.md describes the format")]
+pub struct Entity<'a> {
+    pub id: Id,
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub pos: Vec3,
+    pub yaw: f32,
+    pub state: State,
+    #[serde(flatten, serialize_with = "in_order")]
+    components: Vec<(&'static str, Box<RawValue>)>,
+}
+
+impl<'a> Line<'a> {
+    /// With no events.
+    pub fn new(sim: &'a Sim) -> Self {
+        let (world, registry) = (sim.world(), &sim.scene().registry);
+        let traced = Vec::from_iter(registry.traced_components());
+        let player = world.player();
+        let head = player.world_from_head();
+        let entities =
+            world.all::<Activity>().into_iter().filter_map(|(id, Activity { state, .. })| {
+                let (prefab, pose) = (sim.prefab(id)?, world.pose(id));
+                Some(Entity {
+                    id,
+                    kind: &prefab.kind,
+                    name: &prefab.name,
+                    pos: pose.pos,
+                    yaw: degrees(pose),
+                    state,
+                    components: traced
+                        .iter()
+                        .filter_map(|&key| {
+                            Some((key, raw(&registry.component_of(world, id, key)?)))
+                        })
+                        .collect(),
+                })
+            });
+        Self {
+            tick: sim.tick(),
+            t: seconds_at(sim.tick()),
+            hash: format!("{:016x}", sim.hash()),
+            head: Head { pos: head.pos, yaw: degrees(head), tracked: player.tracked },
+            view: View { fade: player.fade, vignette: player.vignette },
+            entities: entities.collect(),
+            events: &[],
+            game: sim.status().collect(),
+        }
+    }
+}
+
+fn raw(value: &impl Serialize) -> Box<RawValue> {
+    RawValue::from_string(json(value)).expect("it is JSON")
+}
+
+fn in_order<S: Serializer>(fields: &[(&str, impl Serialize)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(fields.iter().map(|(key, value)| (key, value)))
+}
+
+/// Yaw above −180 and up to 180, rounded so that facing +Z does not flip between the two.
+fn degrees(pose: Pose) -> f32 {
+    let degrees = (pose.yaw().to_degrees() * 1000.0).round() / 1000.0;
+    if degrees <= -180.0 { 180.0 } else { degrees + 0.0 }
+}

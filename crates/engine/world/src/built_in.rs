@@ -1,0 +1,90 @@
+//! What every game has.
+
+use crate::activity::{Activity, State};
+use crate::physics::{self, Contact, Respawned};
+use crate::player::on_foot::{Jumped, OnFoot};
+use crate::player::panel::{Panel, Pressed, Wrist};
+use crate::player::teleport::{Teleport, Teleported};
+use crate::player::{self, Hurt, Player};
+use crate::scene::{Kind, Prefab, Surface};
+use crate::space::{Body, Category, Contacts, Shape};
+use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick};
+
+/// The engine with nothing added: a player who walks among solids and pushes loose ones.
+pub struct Sandbox;
+
+impl Game for Sandbox {
+    const ID: &str = "sandbox";
+    const RULES: u32 = 1;
+
+    fn register(_: &mut Registry) {}
+
+    fn step(tick: &mut Tick<'_>) {
+        player::step(tick);
+        physics::step(tick);
+        tick.run_behaviours();
+    }
+}
+
+impl Registry {
+    /// All that the engine has, and all that `G` adds.
+    pub fn of<G: Game>() -> Self {
+        let mut game = Self::for_game::<G>();
+        components(&mut game);
+        events(&mut game);
+        kinds(&mut game);
+        game.state(State::WALK, "walk").state(State::IDLE, "idle");
+        game.state(State::GROUNDED, "idle").state(State::AIRBORNE, "idle");
+        game.category("block", Category::BLOCK).category("wall", Category::WALL);
+        game.category("water", Category::WATER).category("sign", Category::SIGN);
+        game.category("player", Category::PLAYER).category("target", Category::TARGET);
+        G::register(&mut game);
+        game
+    }
+}
+
+fn components(game: &mut Registry) {
+    game.runtime_component::<PrefabId>("prefab");
+    game.runtime_component::<Pose>("pose");
+    game.runtime_component::<Previous>("previous");
+    game.runtime_component::<Start>("start");
+    game.runtime_component::<Activity>("activity");
+    game.runtime_component::<Body>("body");
+    game.runtime_component::<Contacts>("contacts");
+    game.runtime_component::<Player>("player");
+    game.runtime_component::<Teleport>("teleport");
+    game.runtime_component::<Wrist>("wrist");
+    game.mover::<OnFoot>("on_foot");
+    // A panel that put itself away could never bring anything back.
+    game.component::<Panel>("panel").always_stays = true;
+}
+
+fn events(game: &mut Registry) {
+    fn is_player(prefab: &Prefab) -> bool {
+        prefab.kind == "player"
+    }
+    game.event_of::<Jumped>("jumped", |it| is_player(it) || it.has::<OnFoot>())
+        .event_of::<Teleported>("teleported", is_player)
+        .event::<Hurt>("hurt")
+        .event::<Respawned>("respawned")
+        .event_of::<Pressed>("pressed", |_| false)
+        .event_of::<Contact>("contact", |it| it.motion.is_some());
+}
+
+fn kinds(game: &mut Registry) {
+    // A scene that lists no player takes the first kind for one.
+    game.kind("player", player::kind)
+        .kind("block", || Kind::solid(Category::BLOCK, [1.0; 3]))
+        .kind("ramp", || Kind::solid(Category::BLOCK, [1.0, 0.5, 2.0]).shaped(Shape::Ramp))
+        .kind("wall", || Kind::solid(Category::WALL, [2.0, 1.0, 0.1]).made_of(Surface::Stone))
+        .kind("water", || {
+            let water = Kind::solid(Category::WATER, [2.0, 0.01, 2.0]).made_of(Surface::Water);
+            water.changed(|it| it.look.shadow = false)
+        })
+        .kind("sign", || Kind::figure("sign", Category::SIGN, [0.7, 1.2, 0.12]))
+        .kind("panel", || {
+            let panel = Kind::solid(Category::SIGN, [0.26, 0.22, 0.01]).with(Panel::default());
+            panel.changed(|it| (it.motion, it.look.visible) = (None, false))
+        })
+        .kind("prop", || Kind { model: None, ..Kind::scenery("", None) });
+}

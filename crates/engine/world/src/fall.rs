@@ -1,0 +1,45 @@
+//! Whatever falls out of the world comes back to its start.
+
+use serde::Serialize;
+
+use crate::play_space::{Player, carry_to};
+use crate::{Id, Pose, Start, Tick, World};
+
+const BOTTOM_OF_THE_WORLD: f32 = -10.0;
+
+/// The event of an entity being back at its start.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Respawned {
+    /// Which entity.
+    pub id: Id,
+}
+
+/// The height below which an entity is lost. It lies deeper for one that starts near it.
+pub(crate) fn bottom(world: &World, id: Id) -> f32 {
+    let start = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
+    BOTTOM_OF_THE_WORLD + if start > BOTTOM_OF_THE_WORLD / 2.0 { 0.0 } else { start }
+}
+
+/// Respawns whatever has fallen out of the world.
+pub fn respawn_the_fallen(tick: &mut Tick<'_>) {
+    for id in tick.world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < BOTTOM_OF_THE_WORLD) {
+        if tick.world.pose(id).pos.y < bottom(tick.world, id) {
+            respawn(tick, id);
+        }
+    }
+}
+
+/// Puts an entity that can move back at its start, at rest.
+pub fn respawn(tick: &mut Tick<'_>, id: Id) {
+    let Some(Start(start)) = tick.world.get(id) else { return };
+    if id == Id::PLAYER {
+        carry_to(tick.world, start);
+        tick.world.update(id, |player: &mut Player| player.fade = 1.0);
+    } else {
+        tick.world.place(id, start);
+    }
+    if let Some(mover) = tick.prefab(id).and_then(|prefab| prefab.mover) {
+        (mover.stop)(tick.world, id);
+    }
+    tick.events.push(Respawned { id });
+}

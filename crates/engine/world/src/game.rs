@@ -1,0 +1,222 @@
+//! What a game is to the simulation: what it registers, and its list of systems.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::tune::Tune;
+use crate::{ComponentOptions, Data, Events, Registry, Scene, Tick, World};
+
+/// Goes up whenever a change to the engine gives the same inputs another state hash, so that an older
+/// recording is played and not blamed.
+pub const ENGINE_RULES: u32 = 1;
+
+/// A game's rules.
+///
+/// ```
+/// use onigokko_world::scene::{Knob, Tune, Unit};
+/// use onigokko_world::*;
+/// use serde::{Deserialize, Serialize};
+///
+/// /// `coin = { worth = 5 }` in a scene.
+/// #[derive(Clone, Default, Serialize, Deserialize)]
+/// struct Coin { worth: f32 }
+///
+/// impl Tune for Coin {
+///     fn knobs(&mut self) -> Vec<Knob<'_>> {
+///         vec![("worth", Unit::Plain, &mut self.worth)]
+///     }
+/// }
+///
+/// #[derive(Clone, Default, Serialize, Deserialize)]
+/// struct Score(f32);
+///
+/// #[derive(Debug, Clone, Copy, Serialize)]
+/// struct Collected { id: Id }
+///
+/// struct Coins;
+///
+/// impl Game for Coins {
+///     const ID: &str = "coins";
+///     const RULES: u32 = 1;
+///
+///     fn register(game: &mut Registry) {
+///         game.component::<Coin>("coin");
+///         game.resource::<Score>("score").event::<Collected>("collected");
+///     }
+///
+///     fn step(tick: &mut Tick<'_>) {
+///         player::step(tick);
+///         physics::step(tick);
+///         for (id, coin) in tick.world.all::<Coin>() {
+///             if tick.world.pose(id).pos.distance(tick.world.pose(Id::PLAYER).pos) < 1.0 {
+///                 tick.world.resource_mut::<Score>().0 += coin.worth;
+///                 tick.world.despawn(id);
+///                 tick.events.push(Collected { id });
+///             }
+///         }
+///     }
+/// }
+///
+/// let text = b"entity = [{ kind = 'prop', coin = { worth = 5 } }]";
+/// let scene = Scene::parse_with("coins", text, &mut |_| Ok(None), &Registry::of::<Coins>())?;
+/// let mut sim = Sim::new(scene.into(), 0);
+/// sim.step(&Input::default());
+/// assert!(sim.events().any::<Collected>() && sim.world().resource::<Score>().0 == 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Game {
+    /// Its name in recordings, on the command line and among the player's folders.
+    const ID: &str;
+
+    /// Raise it whenever the same inputs would give another state hash, so that an older recording
+    /// is played and not blamed. A game that builds on another adds that one's to its own.
+    const RULES: u32;
+
+    /// Adds all that it has to what the engine has.
+    fn register(game: &mut Registry);
+
+    /// One tick: its systems, in order. The head, the hands and the panels have been read.
+    fn step(tick: &mut Tick<'_>);
+}
+
+/// A component with a system, which can be added to a game without changing that game's step.
+pub trait Behaviour: Tune + Data {
+    /// Its key in an `[[entity]]`, which is `true`, `false` or a table of its [`Tune::knobs`].
+    const KEY: &'static str;
+
+    /// Runs once a tick, where the game calls [`Tick::run_behaviours`].
+    fn step(tick: Tick<'_>);
+}
+
+/// One field of a trace's `game`, which a script's `game` can expect.
+#[derive(Clone, Copy)]
+pub struct Status {
+    /// Its key.
+    pub name: &'static str,
+    /// What it can be.
+    pub values: StatusValues,
+    /// Its value, or `None` in a scene that has no such thing.
+    pub read: fn(&World, &Scene) -> Option<Value>,
+}
+
+/// What a [`Status`] can be, so that a script which expects anything else is refused.
+#[derive(Clone, Copy)]
+pub enum StatusValues {
+    /// A number from 0 up.
+    Count,
+    /// Any number.
+    Number,
+    /// True or false.
+    Flag,
+    /// One of these, or null.
+    Words(&'static [&'static str]),
+}
+
+type System = fn(&mut Tick<'_>);
+/// From the number of some rules and a snapshot of theirs to a description.
+type Upgrade = fn(u32, &[u8], &Registry) -> Option<String>;
+
+#[derive(Clone)]
+pub(crate) struct Systems {
+    pub step: System,
+    behaviours: Vec<fn(Tick<'_>)>,
+    pub on_start: Vec<System>,
+    pub on_switch: Vec<System>,
+    pub has_ended: fn(&Events) -> bool,
+    statuses: Vec<Status>,
+    upgrade: Upgrade,
+}
+
+impl Registry {
+    pub(crate) fn for_game<G: Game>() -> Self {
+        let systems = Systems {
+            step: G::step,
+            behaviours: Vec::new(),
+            on_start: Vec::new(),
+            on_switch: Vec::new(),
+            has_ended: |_| false,
+            statuses: Vec::new(),
+            upgrade: |_, _, _| None,
+        };
+        Self::empty(G::ID, G::RULES, Arc::new(systems))
+    }
+
+    /// A component and its system. Behaviours run in the order that they are registered in.
+    pub fn behaviour<B: Behaviour>(&mut self) -> &mut ComponentOptions {
+        let options = self.change_systems(|it| it.behaviours.push(B::step)).component::<B>(B::KEY);
+        options.is_a_behaviour = true;
+        options
+    }
+
+    /// Runs `system` when a game starts, once the scene's entities are there.
+    pub fn on_start(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
+        self.change_systems(|it| it.on_start.push(system))
+    }
+
+    /// Runs `system` when a panel's switch has put the scene away, or brought it back.
+    pub fn on_switch(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
+        self.change_systems(|it| it.on_switch.push(system))
+    }
+
+    /// Says which tick's events mean that a game has been won or lost. `sim` stops there.
+    pub fn ends_when(&mut self, has_ended: fn(&Events) -> bool) -> &mut Self {
+        self.change_systems(|it| it.has_ended = has_ended)
+    }
+
+    /// Adds a field to the `game` of traces and scripts, such as a score.
+    pub fn status(
+        &mut self,
+        name: &'static str,
+        values: StatusValues,
+        read: fn(&World, &Scene) -> Option<Value>,
+    ) -> &mut Self {
+        self.change_systems(|it| it.statuses.push(Status { name, values, read }))
+    }
+
+    /// The fields of a trace's `game`, in order.
+    pub fn statuses(&self) -> &[Status] {
+        &self.systems().statuses
+    }
+
+    /// For a game with recordings of version 1, whose snapshots came with no description. `upgrade`
+    /// turns one of the given rules into what [`Sim::resume`](crate::Sim::resume) takes.
+    pub fn upgrades_snapshots(
+        &mut self,
+        upgrade: fn(u32, &[u8], &Self) -> Option<String>,
+    ) -> &mut Self {
+        self.change_systems(|it| it.upgrade = upgrade)
+    }
+
+    /// The description of a snapshot of earlier rules, if the game can give one.
+    pub fn upgrade_snapshot(&self, rules: u32, snapshot: &[u8]) -> Option<String> {
+        (self.systems().upgrade)(rules, snapshot, self)
+    }
+
+    /// The key of the behaviour at `index`, and the fields of one that postcard has encoded.
+    pub fn describe_behaviour(&self, index: usize, bytes: &[u8]) -> Option<(&'static str, Value)> {
+        let behaviour = self.components.iter().filter(|it| it.is_a_behaviour).nth(index)?;
+        Some((behaviour.name, (behaviour.describe_bytes)(bytes)?))
+    }
+
+    pub(crate) fn systems(&self) -> &Systems {
+        self.systems.downcast_ref().expect("`for_game` gave it systems")
+    }
+
+    fn change_systems(&mut self, change: impl FnOnce(&mut Systems)) -> &mut Self {
+        let mut systems = self.systems().clone();
+        change(&mut systems);
+        self.systems = Arc::new(systems);
+        self
+    }
+}
+
+impl Tick<'_> {
+    /// Runs the system of each [`Behaviour`].
+    pub fn run_behaviours(&mut self) {
+        for step in &self.scene.registry.systems().behaviours {
+            step(self.reborrow());
+            self.world.reindex_crowd();
+        }
+    }
+}

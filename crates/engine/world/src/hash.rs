@@ -1,0 +1,64 @@
+//! Hashes of state, which are the same on every processor.
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Scratch;
+
+/// Joins the hashes of rows that each hold their id, so that they need no sorting.
+pub fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
+    hashes.fold(0, u64::wrapping_add)
+}
+
+pub fn hash(value: &impl Serialize) -> u64 {
+    hash_in(&mut Scratch::default(), value)
+}
+
+pub fn hash_in(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
+    bytes.clear();
+    postcard::serialize_with_flavor(value, OneZero(bytes)).expect("the state is plain data");
+    xxh3_64(bytes)
+}
+
+/// Writes −0 as 0, since `min` and `max` give either, by processor. No varint or text has its bytes.
+struct OneZero<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for OneZero<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            [0, 0, 0, 0x80] | [0, 0, 0, 0, 0, 0, 0, 0x80] => {
+                self.0.resize(self.0.len() + bytes.len(), 0)
+            }
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("the state is plain data")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hash;
+
+    #[test]
+    fn a_zeros_sign_is_not_hashed_and_any_other_numbers_is() {
+        assert_eq!(hash(&(-0.0_f32, -0.0_f64)), hash(&(0.0_f32, 0.0_f64)));
+        assert_ne!(hash(&-1e-45_f32), hash(&1e-45_f32));
+    }
+}

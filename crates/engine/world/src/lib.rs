@@ -1,0 +1,68 @@
+//! The engine's simulation: a world that is a pure function of a scene, a seed and a list of inputs.
+//!
+//! Implement [`Game`], parse a [`Scene`] with its [`Registry`], make a [`Sim`], and call
+//! [`Sim::step`] with one [`Input`] a tick. Nothing here knows of devices, files or clocks. Units are
+//! metres, seconds and radians; only files use degrees.
+//!
+//! ```
+//! use onigokko_world::{Id, Input, Registry, Sandbox, Scene, Sim};
+//!
+//! let text = b"entity = [
+//!     { kind = 'block', pos = [0, -1, 0], size = [9, 1, 9] },
+//!     { kind = 'block', pos = [0, 2, -3], body = 'dynamic' },
+//! ]";
+//! let scene = Scene::parse_with("drop", text, &mut |_| Ok(None), &Registry::of::<Sandbox>())?;
+//! let mut sim = Sim::new(scene.into(), 0);
+//! (0..180).for_each(|_| sim.step(&Input::default()));
+//! assert!(sim.world().pose(Id(3)).pos.y.abs() < 0.01);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod action;
+pub mod activity;
+mod built_in;
+pub mod control;
+mod events;
+mod fall;
+mod game;
+mod hash;
+mod id;
+mod input;
+pub mod math;
+mod pacing;
+pub mod physics;
+mod play_space;
+pub mod player;
+mod prefab;
+mod random;
+mod registry;
+pub mod scene;
+mod scratch;
+mod sim;
+pub mod space;
+mod spawn;
+mod tick;
+mod time;
+mod tune;
+mod type_map;
+mod world;
+
+pub use action::{Action, Actions};
+pub use built_in::Sandbox;
+pub use events::{AnyEvent, Event, Events};
+pub use game::{Behaviour, ENGINE_RULES, Game, Status, StatusValues};
+pub use glam;
+pub use id::{Id, PrefabId};
+pub use input::{Comfort, Command, Difficulty, Hand, Input, Movement, NewGame, Turning};
+pub use math::{GRAVITY, Pose};
+pub use pacing::Pacer;
+pub use random::Random;
+pub use registry::{ComponentOptions, Data, Registry};
+pub use scene::Scene;
+pub use scratch::Scratch;
+pub use sim::{Sim, SnapshotError};
+pub use tick::Tick;
+pub use time::{DT, TICKS_PER_SECOND, seconds_at, tick_at, ticks};
+pub use world::{Previous, Start, World};

@@ -1,0 +1,18 @@
+//! The systems that move bodies and report what they touch.
+
+mod contact;
+mod dynamics;
+
+pub use contact::{Contact, ContactPhase, detect_contacts};
+pub use dynamics::step_bodies;
+
+pub use crate::fall::{Respawned, respawn, respawn_the_fallen};
+use crate::{Tick, player};
+
+/// All of physics, in order. A game that needs to act in between calls the parts itself.
+pub fn step(tick: &mut Tick<'_>) {
+    step_bodies(tick);
+    detect_contacts(tick);
+    player::ride(tick);
+    respawn_the_fallen(tick);
+}

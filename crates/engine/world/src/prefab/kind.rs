@@ -1,0 +1,114 @@
+//! Kinds. Each is only a preset: a scene can change all that one sets.
+
+use glam::Vec3;
+use hecs::Component;
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
+
+use super::{Locomotion, Look, Mover, Prefab, Surface};
+use crate::Pose;
+use crate::space::{Category, Mask, Motion, Shape};
+
+/// How a model is scaled to its entity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Fit {
+    /// As tall as the body.
+    Height,
+    /// As long as the body.
+    Length,
+    /// As large as fits inside the body.
+    Inside,
+    /// In its own units, about its own origin.
+    None,
+}
+
+/// The defaults that an entity's `kind` stands for.
+///
+/// ```
+/// # use onigokko_world::scene::Kind;
+/// # use onigokko_world::space::{Category, Motion, Shape};
+/// # fn register(game: &mut onigokko_world::Registry) {
+/// game.kind("barrel", || {
+///     Kind::solid(Category::BLOCK, [0.6, 0.9, 0.6])
+///         .shaped(Shape::Cylinder)
+///         .changed(|it| it.motion = Some(Motion::Dynamic))
+/// });
+/// # }
+/// ```
+#[derive(Clone)]
+pub struct Kind {
+    /// What the entity is with no keys but `kind`.
+    pub prefab: Prefab,
+    /// The name of a built-in model.
+    pub model: Option<&'static str>,
+    /// How that, or a model that the scene names, is scaled.
+    pub fit: Fit,
+    /// The body takes its extent from the fitted model, unless the scene gives a `size`.
+    pub sized_by_model: bool,
+    /// What does not block it, though its mover's default says so.
+    pub passes: &'static [Category],
+}
+
+impl Kind {
+    /// A fixed box with no model.
+    pub fn solid(category: Category, size: impl Into<Vec3>) -> Self {
+        let prefab = Prefab {
+            kind: String::new(),
+            name: String::new(),
+            pose: Pose::IDENTITY,
+            count: 1,
+            spread: None,
+            stays: false,
+            shape: Shape::Box,
+            size: size.into(),
+            motion: Some(Motion::Fixed),
+            category,
+            blocked_by: Mask::NONE,
+            told_of: Mask::NONE,
+            mover: None,
+            look: Look { visible: true, shadow: true, ..Look::default() },
+            has_state: false,
+            components: Vec::new(),
+        };
+        Self { prefab, model: None, fit: Fit::Inside, sized_by_model: false, passes: &[] }
+    }
+
+    /// A fixed box, with a model that is as tall as it is.
+    pub fn figure(model: &'static str, category: Category, size: impl Into<Vec3>) -> Self {
+        Self { model: Some(model), fit: Fit::Height, ..Self::solid(category, size) }
+    }
+
+    /// A model at its own size, around a wall of `size` or no body.
+    pub fn scenery(model: &'static str, size: Option<[f32; 3]>) -> Self {
+        let figure = Self::figure(model, Category::WALL, size.unwrap_or([1.0; 3]));
+        Self { fit: Fit::None, sized_by_model: size.is_none(), ..figure }
+            .changed(|it| it.motion = size.map(|_| Motion::Fixed))
+    }
+
+    /// With a body of another shape.
+    pub fn shaped(self, shape: Shape) -> Self {
+        self.changed(|it| it.shape = shape)
+    }
+
+    /// With a pattern on its plain shape.
+    pub fn made_of(self, surface: Surface) -> Self {
+        self.changed(|it| it.look.surface = surface)
+    }
+
+    /// With a component.
+    pub fn with<C: Component + Clone + Serialize>(self, component: C) -> Self {
+        self.changed(|it| it.set(Some(component)))
+    }
+
+    /// With the component that moves it.
+    pub fn moved_by<M: Mover>(self, mover: M) -> Self {
+        self.with(mover).changed(|it| it.mover = Some(Locomotion::of::<M>()))
+    }
+
+    /// With any other change.
+    pub fn changed(mut self, change: impl FnOnce(&mut Prefab)) -> Self {
+        change(&mut self.prefab);
+        self
+    }
+}

@@ -1,0 +1,9 @@
+//! What entities are made from.
+
+mod entity;
+mod kind;
+mod look;
+
+pub use entity::{Gait, Locomotion, Mover, Prefab};
+pub use kind::{Fit, Kind};
+pub use look::{Color, FittedModel, Light, Look, Rigging, Sky, Surface};

@@ -1,0 +1,92 @@
+//! What is known of one type of component.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use onigokko_document::{Fault, Table, Value};
+
+use super::storage::{Components, Data, Storage};
+use crate::prefab::{Locomotion, Prefab};
+use crate::tune::{Tune, read_component};
+use crate::{Id, World};
+
+/// Reads a key over a prefab, at a scale.
+type Read = fn(&'static str, &mut Prefab, f32, &mut Table<'_>) -> Result<(), Fault>;
+/// Whether a prefab, with this value for the component's key, has what the component needs.
+type IsMet = fn(&Prefab, Value<'_>) -> bool;
+
+/// A registered type of component. Its methods say more about it.
+#[derive(Clone)]
+pub struct ComponentOptions {
+    pub(crate) name: &'static str,
+    pub(crate) id: TypeId,
+    pub(crate) storage: Arc<dyn Storage>,
+    pub(crate) get: fn(&World, Id) -> Option<Box<dyn erased_serde::Serialize>>,
+    pub(crate) describe_bytes: fn(&[u8]) -> Option<serde_json::Value>,
+    /// `None` if it has no key in scenes.
+    pub(crate) read: Option<Read>,
+    pub(crate) mover: Option<Locomotion>,
+    pub(crate) needs: Vec<(IsMet, &'static str)>,
+    pub(crate) gives_state: bool,
+    pub(crate) is_traced: bool,
+    pub(crate) always_stays: bool,
+    pub(crate) is_a_behaviour: bool,
+}
+
+impl ComponentOptions {
+    pub(super) fn new<C: Data>(name: &'static str) -> Self {
+        Self {
+            name,
+            id: TypeId::of::<C>(),
+            storage: Arc::new(Components::<C>(PhantomData)),
+            get: |world, id| Some(Box::new(world.get::<C>(id)?)),
+            describe_bytes: |bytes| {
+                serde_json::to_value(postcard::from_bytes::<C>(bytes).ok()?).ok()
+            },
+            read: None,
+            mover: None,
+            needs: Vec::new(),
+            gives_state: false,
+            is_traced: false,
+            always_stays: false,
+            is_a_behaviour: false,
+        }
+    }
+
+    pub(super) fn read_from_scenes<C: Data + Tune>(&mut self) -> &mut Self {
+        self.read = Some(|key, prefab, scale, table| {
+            let mut slot = prefab.get::<C>().cloned();
+            read_component(key, &mut slot, scale, table).map(|()| prefab.set(slot))
+        });
+        self
+    }
+
+    /// Its entity has a state, and so is in traces and is drawn smoothly, even with no mover.
+    pub fn gives_state(&mut self) -> &mut Self {
+        self.gives_state = true;
+        self
+    }
+
+    /// Its entity's line in a trace has its fields, under its name.
+    pub fn traced(&mut self) -> &mut Self {
+        self.is_traced = true;
+        self.gives_state()
+    }
+
+    /// Refuses its key on an entity for which `is_met` is false, as it would do nothing there. The
+    /// error ends with "it needs" and `what`.
+    pub fn needs(
+        &mut self,
+        what: &'static str,
+        is_met: fn(&Prefab, Value<'_>) -> bool,
+    ) -> &mut Self {
+        self.needs.push((is_met, what));
+        self
+    }
+
+    /// Refuses its key on an entity that nothing can touch.
+    pub fn needs_a_body(&mut self) -> &mut Self {
+        self.needs("a body; give it `body = \"fixed\"`", |it, _| it.motion.is_some())
+    }
+}

@@ -1,0 +1,8 @@
+//! How large a scene may be.
+
+/// Of a scene file.
+pub const MAX_BYTES: usize = 16 << 20;
+/// In a scene, counting each `count`.
+pub const MAX_ENTITIES: usize = 100_000;
+/// The greatest coordinate or size in metres. Beyond it an `f32` is coarser than a millimetre.
+pub const FARTHEST: f32 = 10_000.0;

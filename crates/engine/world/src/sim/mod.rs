@@ -1,0 +1,8 @@
+//! A running world, and its saves and hashes.
+
+mod description;
+mod snapshot;
+mod step;
+
+pub use snapshot::SnapshotError;
+pub use step::Sim;

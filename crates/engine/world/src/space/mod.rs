@@ -1,0 +1,30 @@
+//! What takes up room, and how things move among it.
+//!
+//! Rapier owns the dynamic bodies, the broad phase and casts in three dimensions. Whatever walks is
+//! an upright circle among [`Outline`]s, where exact geometry can promise that nothing tunnels.
+//! Crowd members come in thousands, so they are kept in a grid, and rapier learns of one only while
+//! it is near something that it could push.
+
+mod body;
+mod category;
+mod contacts;
+pub mod crowd;
+mod crowd_index;
+mod grid;
+mod index;
+mod outline;
+mod rapier;
+pub mod route;
+mod sight;
+pub mod walk;
+
+pub(crate) use body::STEEPEST;
+pub use body::{Body, Motion, Shape, Solid};
+pub use category::{Category, DefaultMasks, Mask};
+pub use contacts::{Contacts, KILOGRAMS, SOLE, Touch};
+pub(crate) use index::STALE;
+pub use index::Space;
+pub use outline::{Gap, Outline};
+pub(crate) use rapier::Cast;
+pub use rapier::{Hit, Physics};
+pub use sight::Reach;

@@ -1,0 +1,85 @@
+//! The numbers of a component that a scene can set.
+
+use onigokko_document::{Fault, Table, Value};
+
+/// How a number is checked, converted and scaled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// Metres, multiplied by the entity's `scale`.
+    Range,
+    /// Metres a second.
+    Speed,
+    /// A length of time.
+    Seconds,
+    /// Degrees, or degrees a second, in the file; radians in the component.
+    Degrees,
+    /// What something is multiplied by.
+    Factor,
+    /// Any other number from 0 up.
+    Plain,
+}
+
+impl Unit {
+    /// Checks a number of this unit, and converts it.
+    pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
+        match self {
+            Self::Speed | Self::Factor => value.number(0.0..=100.0),
+            Self::Degrees => value.number(0.0..=36_000.0).map(f32::to_radians),
+            Self::Range | Self::Seconds | Self::Plain => value.number(0.0..=10_000.0),
+        }
+    }
+}
+
+/// A key, its unit, and the field that it sets.
+pub type Knob<'a> = (&'static str, Unit, &'a mut f32);
+
+/// A component that a scene can switch on, switch off and tune.
+pub trait Tune: Default {
+    /// The numbers that a scene can set.
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        Vec::new()
+    }
+
+    /// Reads the keys that are not single numbers. It runs before the knobs are set.
+    fn read_words(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Reads all its keys.
+    fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        self.read_words(table)?;
+        let mut knobs = self.knobs().into_iter();
+        knobs.try_for_each(|(key, unit, field)| table.update(key, field, |value| unit.read(value)))
+    }
+
+    /// Applies its key's value to what the entity's kind gave it: `true`, `false` or a table of
+    /// changes. Override it for a key that takes a word or a number.
+    fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
+        let mut component = preset.unwrap_or_default();
+        if let Some(on) = value.as_flag() {
+            return Ok(on.then_some(component));
+        }
+        value.table(|table| component.read(table))?;
+        Ok(Some(component))
+    }
+
+    /// Multiplies its ranges by the entity's `scale`.
+    fn scale(&mut self, scale: f32) {
+        for (_, _, field) in self.knobs().into_iter().filter(|&(_, unit, _)| unit == Unit::Range) {
+            *field *= scale;
+        }
+    }
+}
+
+/// Reads the entity's `key` over what is in `slot`, and scales the outcome.
+pub(crate) fn read_component<T: Tune + Clone>(
+    key: &'static str,
+    slot: &mut Option<T>,
+    scale: f32,
+    table: &mut Table<'_>,
+) -> Result<(), Fault> {
+    let preset = slot.clone();
+    table.update(key, slot, |value| T::from_value(preset, value))?;
+    slot.iter_mut().for_each(|component| component.scale(scale));
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Keeps rapier, the scenery and the crowd index in step with the entities that have bodies.
+
+use glam::Vec3;
+
+use super::World;
+use crate::space::{Body, Motion};
+use crate::{Id, Pose};
+
+impl World {
+    /// Gives `body` a place in rapier, unless it is `in_crowd`.
+    pub(crate) fn add_body(&mut self, id: Id, mut body: Body, in_crowd: bool) {
+        let pose = self.pose(id);
+        if !in_crowd {
+            body.rigid = Some(self.space.physics.insert(id, body, pose));
+        }
+        self.space.note(id, body, pose);
+        self.set(id, body);
+    }
+
+    /// Leaves the entity in the world, but with nothing to touch.
+    pub fn remove_body(&mut self, id: Id) {
+        let Some(body) = self.remove::<Body>(id) else { return };
+        body.rigid.into_iter().for_each(|rigid| self.space.physics.remove(rigid));
+        if body.motion == Motion::Fixed {
+            self.space.set_fixed(id, None);
+        }
+    }
+
+    /// Brings the body to where its entity has been put, at rest.
+    pub(crate) fn place_body(&mut self, id: Id) {
+        let (Some(body), pose) = (self.get::<Body>(id), self.pose(id)) else { return };
+        self.space.physics.place(id, body, pose);
+        self.space.note(id, body, pose);
+    }
+
+    /// Call it after moving crowd members other than by [`Self::place`].
+    pub fn reindex_crowd(&mut self) {
+        let bodies = self.entities.query_mut::<(&Id, &Body, &Pose)>().into_iter();
+        let loose = bodies.filter(|(_, body, _)| body.rigid.is_none());
+        self.space.crowd.refill(loose.map(|(&id, body, pose)| (id, body, pose.spot())));
+    }
+
+    /// Pushes a dynamic body with `impulse`, in newton-seconds, at a point of the world. It does
+    /// nothing to any other entity.
+    pub fn push(&mut self, id: Id, impulse: Vec3, point: Vec3) {
+        if let Some(body) = self.get::<Body>(id).filter(|body| body.motion == Motion::Dynamic) {
+            self.space.physics.apply_impulse(body, impulse, point);
+        }
+    }
+
+    /// Call it on a world that has been restored.
+    pub(crate) fn index_bodies(&mut self) {
+        for (id, body) in self.all::<Body>() {
+            self.space.note(id, body, self.pose(id));
+        }
+    }
+}

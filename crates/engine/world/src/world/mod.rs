@@ -1,0 +1,228 @@
+//! Entities and their physical bodies, kept in step and addressed by stable ids.
+
+mod bodies;
+mod query;
+
+use std::any::{TypeId, type_name};
+
+use glam::Vec3;
+use hecs::{Component, Entity, EntityBuilder, Query, QueryBorrow, QueryMut, QueryShared, Ref};
+use serde::{Deserialize, Serialize};
+
+use crate::activity::Activity;
+use crate::space::{Physics, Space};
+use crate::type_map::TypeMap;
+use crate::{DT, Id, Pose, PrefabId, Scratch};
+
+/// An entity's pose one tick ago, to interpolate from.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Previous(pub Pose);
+
+/// Where an entity that can move began, and comes back to.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Start(pub Pose);
+
+/// Every entity, component and resource. Components are small values: a system copies one out,
+/// changes it and puts it back.
+///
+/// Nothing can be changed through a `&World`, which is all that a presenter is given:
+///
+/// ```compile_fail
+/// fn cheat(world: &onigokko_world::World) {
+///     world.query::<&mut onigokko_world::Pose>();
+/// }
+/// ```
+pub struct World {
+    /// Its bodies, for lines of sight and for rapier's own controls.
+    pub space: Space,
+    entities: hecs::World,
+    by_id: Vec<Option<Entity>>,
+    registered: Vec<TypeId>,
+    pub(crate) resources: TypeMap,
+    caches: TypeMap,
+    despawned: Vec<(Id, PrefabId)>,
+}
+
+impl World {
+    /// `registered` are the types of component that it takes.
+    pub(crate) fn new(physics: Physics, registered: Vec<TypeId>) -> Self {
+        Self {
+            space: Space::new(physics),
+            entities: hecs::World::new(),
+            by_id: Vec::new(),
+            registered,
+            resources: TypeMap::default(),
+            caches: TypeMap::default(),
+            despawned: Vec::with_capacity(64),
+        }
+    }
+
+    /// Every entity, in id order.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        (0..).zip(&self.by_id).filter_map(|(id, entity)| entity.map(|_| Id(id)))
+    }
+
+    /// A copy of an entity's `C`, if it has one.
+    pub fn get<C: Component + Clone>(&self, id: Id) -> Option<C> {
+        self.read::<C>(id).as_deref().cloned()
+    }
+
+    /// As [`Self::get`], for a component that is costly to copy.
+    pub fn read<C: Component>(&self, id: Id) -> Option<Ref<'_, C>> {
+        self.entities.get::<&C>(self.entity(id)?).ok()
+    }
+
+    /// Every entity with a `C`, in id order: hecs's own order is arbitrary, and results must not be.
+    pub fn all<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
+        let mut query = self.query::<(&Id, &C)>();
+        let mut found: Scratch<_> =
+            query.iter().map(|(&id, component)| (id, component.clone())).collect();
+        found.sort_unstable_by_key(|&(id, _)| id);
+        found
+    }
+
+    /// The entities whose components `suit`, in id order. It is cheap where few of many do.
+    pub fn those<Q: Query + QueryShared>(
+        &self,
+        mut suit: impl FnMut(Q::Item<'_>) -> bool,
+    ) -> Scratch<Id> {
+        let mut query = self.query::<(&Id, Q)>();
+        let mut found: Scratch<_> =
+            query.iter().filter_map(|(&id, components)| suit(components).then_some(id)).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// The fastest way to read a horde. Its order is arbitrary, and differs after a restore, so
+    /// nothing in the simulation may depend on that.
+    pub fn query<Q: Query + QueryShared>(&self) -> QueryBorrow<'_, Q> {
+        self.entities.query()
+    }
+
+    /// As [`Self::query`], to change a horde. The space comes too, since the world is borrowed.
+    pub fn query_mut<Q: Query>(&mut self) -> (QueryMut<'_, Q>, &Space) {
+        (self.entities.query_mut(), &self.space)
+    }
+
+    /// The world's one `R`.
+    ///
+    /// # Panics
+    /// If its type is not registered.
+    #[track_caller]
+    pub fn resource<R: Component>(&self) -> &R {
+        let Some(resource) = self.resources.get() else { unregistered::<R>("resource") };
+        resource
+    }
+
+    /// As [`Self::resource`], to change it.
+    #[track_caller]
+    pub fn resource_mut<R: Component>(&mut self) -> &mut R {
+        let Some(resource) = self.resources.get_mut() else { unregistered::<R>("resource") };
+        resource
+    }
+
+    /// A system's spare memory, or what it has derived from the world. A cache is neither saved nor
+    /// hashed, so a result must be the same with a new one.
+    pub fn cache<T: Component + Default>(&mut self) -> &mut T {
+        self.caches.get_or_default()
+    }
+
+    /// Where an entity is. One that is gone is at the origin.
+    pub fn pose(&self, id: Id) -> Pose {
+        self.get(id).unwrap_or_default()
+    }
+
+    /// In metres a second, over the last tick.
+    pub fn velocity(&self, id: Id) -> Vec3 {
+        self.get(id).map_or(Vec3::ZERO, |Previous(before)| (self.pose(id).pos - before.pos) / DT)
+    }
+
+    /// What an entity is doing. Scenery is idle.
+    pub fn activity(&self, id: Id) -> Activity {
+        self.get(id).unwrap_or_default()
+    }
+
+    /// The entities that the last tick removed, each with what it was made from.
+    pub fn despawned(&self) -> &[(Id, PrefabId)] {
+        &self.despawned
+    }
+
+    pub(crate) fn spawn(&mut self, id: Id, components: &mut EntityBuilder) {
+        let entity = self.entities.spawn(components.add(id).build());
+        let slot = id.0 as usize;
+        self.by_id.resize(self.by_id.len().max(slot + 1), None);
+        self.by_id[slot] = Some(entity);
+    }
+
+    /// Removes an entity and its body. The player cannot be despawned.
+    pub fn despawn(&mut self, id: Id) {
+        if id == Id::PLAYER {
+            return;
+        }
+        self.remove_body(id);
+        self.despawned.extend(self.get(id).map(|prefab| (id, prefab)));
+        if let Some(entity) = self.by_id.get_mut(id.0 as usize).and_then(Option::take) {
+            self.entities.despawn(entity).expect("`by_id` lists only live entities");
+        }
+    }
+
+    /// Adds or replaces a component. An entity that is gone stays gone.
+    ///
+    /// # Panics
+    /// If its type is not registered, since saves and hashes would leave it out.
+    #[track_caller]
+    pub fn set<C: Component>(&mut self, id: Id, component: C) {
+        let Some(entity) = self.entity(id) else { return };
+        match self.entities.query_one_mut::<&mut C>(entity) {
+            Ok(existing) => *existing = component,
+            Err(_) if !self.registered.contains(&TypeId::of::<C>()) => {
+                unregistered::<C>("component")
+            }
+            Err(_) => self
+                .entities
+                .insert_one(entity, component)
+                .expect("`by_id` lists only live entities"),
+        }
+    }
+
+    /// Changes an entity's `C`, if it has one.
+    pub fn update<C: Component>(&mut self, id: Id, change: impl FnOnce(&mut C)) {
+        let entity = self.entity(id);
+        if let Some(component) =
+            entity.and_then(|entity| self.entities.query_one_mut::<&mut C>(entity).ok())
+        {
+            change(component);
+        }
+    }
+
+    /// Takes an entity's `C` away, and gives it.
+    pub fn remove<C: Component>(&mut self, id: Id) -> Option<C> {
+        self.entities.remove_one(self.entity(id)?).ok()
+    }
+
+    /// Moves an entity at once: it is not interpolated across the gap, and arrives at rest.
+    pub fn place(&mut self, id: Id, pose: Pose) {
+        self.set(id, pose);
+        self.set(id, Previous(pose));
+        self.place_body(id);
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        self.despawned.clear();
+        for (pose, previous, activity) in
+            self.entities.query_mut::<(&Pose, &mut Previous, &mut Activity)>()
+        {
+            previous.0 = *pose;
+            activity.begin_tick();
+        }
+    }
+
+    fn entity(&self, id: Id) -> Option<Entity> {
+        *self.by_id.get(id.0 as usize)?
+    }
+}
+
+#[track_caller]
+fn unregistered<T>(what: &str) -> ! {
+    panic!("the {what} {} is not registered; add it in `Game::register`", type_name::<T>())
+}

@@ -1,0 +1,28 @@
+//! OpenXR: finding a headset, the session's life cycle, its spaces, actions and swapchain.
+//!
+//! Poses are in the play space, whose origin is on the floor.
+#![warn(missing_docs)]
+#![allow(unsafe_code)]
+
+mod actions;
+mod controller;
+mod display;
+mod error;
+mod frame;
+mod hands;
+mod locate;
+mod pose;
+mod profiles;
+mod runtime;
+mod session;
+mod space;
+mod swapchain;
+mod vulkan;
+
+pub use controller::{Controller, Joint, Labels, Side, Skeleton};
+pub use error::{Error, Result};
+pub use frame::{Eye, Frame};
+pub use pose::Pose;
+pub use runtime::{Loader, Runtime, System};
+pub use session::{Headset, Status};
+pub use swapchain::{Depth, SessionOptions};

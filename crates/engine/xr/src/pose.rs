@@ -1,0 +1,50 @@
+//! Poses that are known to be valid.
+
+use glam::{Quat, Vec3};
+use openxr as xr;
+
+/// A place and an attitude in the play space.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pose {
+    /// In metres.
+    pub position: Vec3,
+    /// With none, it faces -Z.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// `None` for the zeros and NaNs that runtimes give in place of a pose.
+    pub(crate) fn checked(xr::Posef { orientation: turn, position }: xr::Posef) -> Option<Self> {
+        let (position, rotation) =
+            (vector(position), Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w));
+        (position.is_finite() && (rotation.length() - 1.0).abs() < 0.01)
+            .then(|| Self { position, rotation: rotation.normalize() })
+    }
+
+    pub(crate) fn located(location: xr::SpaceLocation) -> Option<Self> {
+        let valid =
+            xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
+        Self::checked(location.pose).filter(|_| location.location_flags.contains(valid))
+    }
+}
+
+pub(crate) fn vector(xr::Vector3f { x, y, z }: xr::Vector3f) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_needs_both_flags_and_a_real_rotation() {
+        let both =
+            xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
+        let located = |location_flags, pose| {
+            Pose::located(xr::SpaceLocation { location_flags, pose }).is_some()
+        };
+        assert!(located(both, xr::Posef::IDENTITY));
+        assert!(!located(xr::SpaceLocationFlags::ORIENTATION_VALID, xr::Posef::IDENTITY));
+        assert!(!located(both, xr::Posef::default()));
+    }
+}

@@ -1,0 +1,109 @@
+//! Finding the loader, the runtime and its headset, each a step of its own.
+
+use openxr::{self as xr, sys};
+
+use crate::profiles::PROFILES;
+use crate::{Error, Result};
+
+pub(crate) const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+
+/// The OpenXR loader.
+pub struct Loader(xr::Entry);
+
+/// An instance of the active runtime.
+pub struct Runtime {
+    instance: xr::Instance,
+    enabled: xr::ExtensionSet,
+}
+
+/// A runtime's headset, before there is a session with it.
+pub struct System {
+    pub(crate) instance: xr::Instance,
+    pub(crate) enabled: xr::ExtensionSet,
+    pub(crate) id: xr::SystemId,
+}
+
+impl Loader {
+    /// Opens the loader.
+    pub fn find() -> Result<Self> {
+        #[cfg(feature = "static-loader")]
+        let entry = xr::Entry::linked(&());
+        #[cfg(not(feature = "static-loader"))]
+        // SAFETY: the system's OpenXR loader is trusted, and `entry` keeps it loaded.
+        let entry = unsafe { xr::Entry::load(&()) };
+        entry.map(Self).map_err(|_| Error::NoLoader)
+    }
+
+    /// Starts the active runtime, for an application called `name`.
+    pub fn runtime(&self, name: &str) -> Result<Runtime> {
+        let offered =
+            self.0.enumerate_extensions().map_err(|result| absent(result, Error::NoRuntime))?;
+        let mut wanted = xr::ExtensionSet::default();
+        wanted.khr_vulkan_enable2 = true;
+        wanted.khr_vulkan_enable = !offered.khr_vulkan_enable2;
+        wanted.ext_local_floor = true;
+        wanted.khr_composition_layer_depth = true;
+        wanted.khr_visibility_mask = true;
+        wanted.fb_display_refresh_rate = true;
+        wanted.ext_hand_tracking = true;
+        PROFILES
+            .iter()
+            .filter_map(|profile| profile.extension)
+            .for_each(|flag| *flag(&mut wanted) = true);
+        let enabled = wanted.intersection(&offered);
+        if !enabled.khr_vulkan_enable2 && !enabled.khr_vulkan_enable {
+            return Err(Error::Unsupported("Vulkan"));
+        }
+
+        // SteamVR refuses 1.1.
+        let api_version = xr::Version::new(1, 0, 0);
+        let application = xr::ApplicationInfo {
+            application_name: &name[..name.floor_char_boundary(127)],
+            engine_name: "Onigokko",
+            api_version,
+            ..Default::default()
+        };
+        let instance = self.0.create_instance(&application, &enabled, &[], &());
+        Ok(Runtime {
+            instance: instance.map_err(|result| absent(result, Error::RuntimeStopped))?,
+            enabled,
+        })
+    }
+}
+
+impl Runtime {
+    /// With its version.
+    pub fn name(&self) -> Result<String> {
+        let properties = self.instance.properties()?;
+        Ok(format!("{} {}", properties.runtime_name, properties.runtime_version))
+    }
+
+    /// Those that it offers of the ones that we use.
+    pub fn extensions(&self) -> Vec<String> {
+        let text = |name: &[u8]| String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
+        self.enabled.names().into_iter().map(text).collect()
+    }
+
+    /// Its headset.
+    pub fn headset(self) -> Result<System> {
+        let Self { instance, enabled } = self;
+        Ok(System { id: instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY)?, instance, enabled })
+    }
+}
+
+impl System {
+    /// What the runtime calls the headset.
+    pub fn name(&self) -> Result<String> {
+        Ok(self.instance.system_properties(self.id)?.system_name)
+    }
+}
+
+fn absent(result: sys::Result, cause: Error) -> Error {
+    match result {
+        sys::Result::ERROR_RUNTIME_UNAVAILABLE
+        | sys::Result::ERROR_RUNTIME_FAILURE
+        | sys::Result::ERROR_INITIALIZATION_FAILED
+        | sys::Result::ERROR_INSTANCE_LOST => cause,
+        other => other.into(),
+    }
+}

@@ -1,0 +1,143 @@
+//! Making the Vulkan device through the runtime: with XR_KHR_vulkan_enable2, or else XR_KHR_vulkan_enable.
+
+use std::ffi::{CStr, CString, c_char};
+use std::mem::transmute;
+use std::ptr::from_ref;
+
+use onigokko_gpu::vk::{self, Handle};
+use onigokko_gpu::{self as gpu, Gpu, Provider, ash};
+use openxr::{self as xr, sys};
+
+use crate::runtime::System;
+use crate::{Error, Result};
+
+impl System {
+    /// Makes the device that the runtime asks for.
+    pub fn create_gpu(&self) -> Result<Gpu> {
+        // Runtimes understate the newest Vulkan that they work with, so only the oldest is checked.
+        let oldest =
+            self.instance.graphics_requirements::<xr::Vulkan>(self.id)?.min_api_version_supported;
+        if (oldest.major(), oldest.minor()) > (1, 1) {
+            return Err(Error::Unsupported("Vulkan 1.1"));
+        }
+        Ok(Gpu::through(self)?)
+    }
+}
+
+fn refused(result: sys::Result) -> gpu::Error {
+    gpu::Error::Provider(format!("the OpenXR runtime could not set Vulkan up: {result}"))
+}
+
+fn get_instance_proc_addr(entry: &ash::Entry) -> sys::platform::VkGetInstanceProcAddr {
+    // SAFETY: the two crates declare the same C function with their own handle types.
+    unsafe {
+        transmute::<vk::PFN_vkGetInstanceProcAddr, sys::platform::VkGetInstanceProcAddr>(
+            entry.static_fn().get_instance_proc_addr,
+        )
+    }
+}
+
+// SAFETY: XR_KHR_vulkan_enable2 defines each call as its Vulkan namesake with the runtime's needs added.
+// Without it, each is the Vulkan call itself.
+unsafe impl Provider for System {
+    fn create_instance(
+        &self,
+        entry: &ash::Entry,
+        info: &vk::InstanceCreateInfo<'_>,
+    ) -> gpu::Result<vk::Instance> {
+        if self.instance.exts().khr_vulkan_enable2.is_none() {
+            let wanted =
+                self.instance.vulkan_legacy_instance_extensions(self.id).map_err(refused)?;
+            // SAFETY: `info` is valid, and stays so with a longer list of extensions.
+            let made = unsafe {
+                with_both(
+                    info.pp_enabled_extension_names,
+                    info.enabled_extension_count,
+                    &wanted,
+                    |names| entry.create_instance(&info.enabled_extension_names(names), None),
+                )
+            };
+            return Ok(made?.handle());
+        }
+        // SAFETY: `info` is a valid VkInstanceCreateInfo for the length of the call.
+        let made = unsafe {
+            self.instance.create_vulkan_instance(
+                self.id,
+                get_instance_proc_addr(entry),
+                from_ref(info).cast(),
+            )
+        };
+        Ok(vk::Instance::from_raw(made.map_err(refused)?.map_err(vk::Result::from_raw)? as u64))
+    }
+
+    fn physical_device(&self, instance: &ash::Instance) -> gpu::Result<vk::PhysicalDevice> {
+        // SAFETY: the instance is alive, and was made through this runtime.
+        let found = unsafe {
+            self.instance.vulkan_graphics_device(self.id, instance.handle().as_raw() as _)
+        };
+        Ok(vk::PhysicalDevice::from_raw(found.map_err(refused)? as u64))
+    }
+
+    fn create_device(
+        &self,
+        entry: &ash::Entry,
+        instance: &ash::Instance,
+        physical: vk::PhysicalDevice,
+        info: &vk::DeviceCreateInfo<'_>,
+    ) -> gpu::Result<vk::Device> {
+        if self.instance.exts().khr_vulkan_enable2.is_none() {
+            let wanted = self.instance.vulkan_legacy_device_extensions(self.id).map_err(refused)?;
+            // Monado names all that it could use, whether this device has it or not.
+            // SAFETY: `physical` is of this instance.
+            let offered = unsafe { instance.enumerate_device_extension_properties(physical) }?;
+            let is_offered = |name: &&str| {
+                offered.iter().any(|it| {
+                    it.extension_name_as_c_str().is_ok_and(|it| it.to_bytes() == name.as_bytes())
+                })
+            };
+            let wanted = wanted.split_whitespace().filter(is_offered).collect::<Vec<_>>().join(" ");
+            // SAFETY: `physical` is of this instance; `info` is valid, and stays so with more extensions.
+            let made = unsafe {
+                with_both(
+                    info.pp_enabled_extension_names,
+                    info.enabled_extension_count,
+                    &wanted,
+                    |names| {
+                        instance.create_device(physical, &info.enabled_extension_names(names), None)
+                    },
+                )
+            };
+            return Ok(made?.handle());
+        }
+        // SAFETY: `physical` is the one that the runtime named, and `info` is valid for the call.
+        let made = unsafe {
+            self.instance.create_vulkan_device(
+                self.id,
+                get_instance_proc_addr(entry),
+                physical.as_raw() as _,
+                from_ref(info).cast(),
+            )
+        };
+        Ok(vk::Device::from_raw(made.map_err(refused)?.map_err(vk::Result::from_raw)? as u64))
+    }
+}
+
+/// Calls `create` with our own extensions and the runtime's `wanted` ones, each once.
+///
+/// # Safety
+/// `own` must point to `count` C strings.
+unsafe fn with_both<T>(
+    own: *const *const c_char,
+    count: u32,
+    wanted: &str,
+    create: impl FnOnce(&[*const c_char]) -> T,
+) -> T {
+    // SAFETY: as the caller promises.
+    let own =
+        (0..count as usize).map(|index| unsafe { CStr::from_ptr(*own.add(index)) }.to_owned());
+    let mut names: Vec<_> =
+        own.chain(wanted.split_whitespace().filter_map(|name| CString::new(name).ok())).collect();
+    names.sort_unstable();
+    names.dedup();
+    create(&names.iter().map(|name| name.as_ptr()).collect::<Vec<_>>())
+}

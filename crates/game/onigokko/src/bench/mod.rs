@@ -1,0 +1,94 @@
+//! `onigokko bench`. It runs what `play` runs, with a scene and a stopwatch of its own.
+//! docs/performance.md has the method.
+
+mod horde;
+mod meter;
+mod night;
+mod steady;
+mod time;
+mod usage;
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Args, FromArgMatches};
+use meter::Meter;
+use onigokko_engine::{
+    App, Failure, Harness, Outputs, Result, SceneSource, ShotOptions, Subcommand,
+};
+use onigokko_sim::{Input, Pacer};
+
+#[derive(Args)]
+struct Bench {
+    /// The glTF model of each oni [default: the game's own]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// How many oni there are
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..=horde::LARGEST))]
+    count: u32,
+    /// How many frames are measured
+    #[arg(long, value_name = "N", default_value = "300")]
+    frames: NonZeroU64,
+    /// How many frames come between the first and those
+    #[arg(long, value_name = "N", default_value = "30")]
+    warmup: u32,
+    /// Use no headset, and do all that a frame does short of calling Vulkan
+    #[arg(long)]
+    headless: bool,
+    /// In place of the horde, time the bot's whole night at the shrine, headless
+    #[arg(long, conflicts_with_all = ["count", "frames", "warmup"])]
+    night: bool,
+    /// Make that the endless night
+    #[arg(long, requires = "night")]
+    endless: bool,
+    /// The peer's choice of thread pools, which changes nothing here
+    #[arg(long)]
+    stock_pools: bool,
+    #[command(flatten)]
+    picture: ShotOptions,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub fn command() -> Subcommand {
+    let about =
+        "Measure frames with a horde of oni, or through a whole night, and print one JSON line";
+    Subcommand {
+        command: Bench::augment_args(clap::Command::new("bench")).about(about),
+        run: |app, matches| {
+            run(app, Bench::from_arg_matches(matches).map_err(|it| Failure::Input(it.to_string()))?)
+        },
+    }
+}
+
+fn run(app: &'static App, options: Bench) -> Result<()> {
+    let started = Instant::now();
+    let Bench { count, model, outputs, picture, .. } = options;
+    let models = Vec::from_iter(model.map(|file| ("oni".to_owned(), file)));
+    if options.night {
+        let shrine = SceneSource::new(app, "shrine", Path::new(""), &models);
+        let harness = Harness::new(app, shrine, outputs, picture)?;
+        return harness.play_headless(|headless| night::time(headless, options.endless).map(Some));
+    }
+
+    let horde = SceneSource::written(app, "horde", horde::scene(count), &models);
+    let harness = Harness::new(app, horde, outputs, picture)?;
+    let mut meter = Meter::new(started, options.warmup, options.frames)?;
+    let harness = harness.on_frame(move |sim| {
+        Ok(meter.note_frame(sim.tick())?.map(|figures| {
+            tracing::info!("{}", horde::end_state(sim));
+            figures.line(count)
+        }))
+    });
+    if !options.headless {
+        return harness.play_in_the_headset();
+    }
+    harness.play_headless(|headless| {
+        let mut elapsed = Duration::ZERO;
+        while !headless.wants_to_quit() {
+            headless.frame(std::mem::replace(&mut elapsed, Pacer::ONE_TICK), Input::default())?;
+        }
+        Ok(None)
+    })
+}

@@ -1,0 +1,46 @@
+//! The bot's whole night, with each frame timed.
+
+use std::time::{Duration, Instant};
+
+use onigokko_bot::Bot;
+use onigokko_engine::{Headless, Result};
+use onigokko_sim::behaviour::follow::Follow;
+use onigokko_sim::{Command, NewGame, Pacer, TICKS_PER_SECOND, night};
+
+use super::time::percentile;
+
+const MINUTE: usize = 60 * TICKS_PER_SECOND as usize;
+const LONGEST: usize = 30 * MINUTE;
+
+/// Gives the JSON line. The bot's own thinking is not timed.
+pub fn time(headless: &mut Headless, endless: bool) -> Result<String> {
+    let (mut bot, mut frames, mut most_oni) = (Bot::new(0, None), Vec::with_capacity(LONGEST), 0);
+    let mut begin = endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
+    while frames.len() < LONGEST && !headless.wants_to_quit() {
+        let sim = headless.sim();
+        if night::of(sim).is_none_or(|(night, _)| night.stage.is_over()) {
+            break;
+        }
+        most_oni = most_oni.max(sim.world().query::<&Follow>().iter().len());
+        let mut input = bot.input(sim);
+        input.commands.extend(begin.take());
+        let started = Instant::now();
+        headless.frame(Pacer::ONE_TICK, input)?;
+        frames.push(started.elapsed());
+    }
+
+    let minute = |first: usize| &frames[first..frames.len().min(first + MINUTE)];
+    let seconds = (0..=frames.len().saturating_sub(MINUTE)).step_by(TICKS_PER_SECOND as usize);
+    let first = seconds.max_by_key(|&first| minute(first).iter().sum::<Duration>()).unwrap_or(0);
+    let mut busiest = minute(first).to_vec();
+    busiest.sort_unstable();
+    Ok(format!(
+        "{{\"frames\":{},\"most_oni\":{most_oni},\"busiest_minute_from_s\":{},\
+         \"frame_ms_p50\":{:.3},\"frame_ms_p99\":{:.3},\"frame_ms_max\":{:.3}}}",
+        frames.len(),
+        first / TICKS_PER_SECOND as usize,
+        percentile(&busiest, 50),
+        percentile(&busiest, 99),
+        percentile(&busiest, 100),
+    ))
+}

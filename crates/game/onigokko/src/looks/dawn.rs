@@ -1,0 +1,60 @@
+//! The sunrise that ends a night.
+
+use glam::vec3;
+use onigokko_engine::present::{Frame, Presenter};
+use onigokko_engine::render::Atmosphere;
+use onigokko_sim::math::smoothstep;
+use onigokko_sim::night::{self, Stage};
+
+const SUNRISE_SECONDS: f32 = 9.0;
+/// The share of the dawn that has come by the end of the last watch, and the seconds that it takes.
+const FIRST_LIGHT: (f32, f32) = (0.08, 120.0);
+
+const DAWN: Atmosphere = Atmosphere {
+    to_sun: vec3(0.42, 0.26, -0.869),
+    sunlight: vec3(1.3, 0.85, 0.5),
+    sun_disc: 6.0,
+    stars: 0.0,
+    zenith: vec3(0.13, 0.25, 0.58),
+    horizon: vec3(0.95, 0.56, 0.36),
+    sky_ambient: vec3(0.52, 0.48, 0.56),
+    ground_ambient: vec3(0.3, 0.23, 0.19),
+    fog_density: 1.0 / 45.0,
+    mist: 0.3,
+};
+
+pub struct Dawn;
+
+impl Presenter for Dawn {
+    fn draw(&self, Frame { moment, list, .. }: &mut Frame<'_>) {
+        let Some((night, rules)) = night::of(moment.sim) else { return };
+        let (age, (first_light, seconds)) = (moment.seconds(night.age), FIRST_LIGHT);
+        let amount = match night.stage {
+            Stage::Won => first_light + (1.0 - first_light) * smoothstep(0.0, SUNRISE_SECONDS, age),
+            Stage::Watch if night.watch + 1 == rules.watches.len() => {
+                first_light * smoothstep(0.0, seconds, age)
+            }
+            _ => return,
+        };
+        list.atmosphere = toward_dawn(list.atmosphere, amount);
+    }
+}
+
+fn toward_dawn(night: Atmosphere, amount: f32) -> Atmosphere {
+    // The moon fades out before the sun comes up, so that neither crosses the sky.
+    let (source, presence) =
+        if amount < 0.3 { (night, 1.0 - amount / 0.3) } else { (DAWN, (amount - 0.3) / 0.7) };
+    let climb = if amount < 0.3 { 1.0 } else { presence };
+    Atmosphere {
+        to_sun: (source.to_sun * vec3(1.0, climb, 1.0)).normalize(),
+        sunlight: source.sunlight * presence,
+        sun_disc: source.sun_disc * presence,
+        stars: night.stars * (1.0 - amount).powi(3),
+        zenith: night.zenith.lerp(DAWN.zenith, amount * amount),
+        horizon: night.horizon.lerp(DAWN.horizon, amount),
+        sky_ambient: night.sky_ambient.lerp(DAWN.sky_ambient, amount),
+        ground_ambient: night.ground_ambient.lerp(DAWN.ground_ambient, amount),
+        fog_density: night.fog_density + (DAWN.fog_density - night.fog_density) * amount,
+        mist: night.mist + (DAWN.mist - night.mist) * amount,
+    }
+}

@@ -1,0 +1,5 @@
+//! The game's own models, through the engine's loader and renderer.
+
+mod border;
+mod horde;
+mod models;

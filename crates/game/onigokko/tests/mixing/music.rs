@@ -1,0 +1,42 @@
+//! The night and the drums.
+
+use onigokko_engine::audio::Mixer;
+
+use crate::measure::*;
+
+fn playing(intensity: f32) -> Mixer {
+    let mut mixer = APP.offline_mixer();
+    mixer.music(intensity);
+    mixer.render(1.5);
+    mixer
+}
+
+#[test]
+fn music_grows_from_a_quiet_night_with_intensity() {
+    let levels = [0.0, 0.15, 0.5, 1.0].map(|level| loudness(&playing(level).render(4.0)));
+    assert!(levels[0] > 0.002, "{levels:?}");
+    assert!(levels.is_sorted_by(|less, more| 1.25 * less < *more), "{levels:?}");
+}
+
+#[test]
+fn the_drums_leave_and_the_night_stays() {
+    let mut mixer = playing(1.0);
+    let drums = loudness(&mixer.render(1.0));
+    mixer.music(0.0);
+    mixer.render(1.0);
+    let night = loudness(&settled(&mut mixer));
+    assert!((0.002..0.2 * drums).contains(&night), "{night} after {drums}");
+}
+
+#[test]
+fn the_players_keep_time_with_each_other() {
+    // At 126 beats a minute, all of them repeat their parts after sixteen beats.
+    let mut mixer = playing(1.0);
+    mixer.render(2.0);
+    let first = mixer.render(2.0);
+    mixer.render(16.0 * 60.0 / 126.0 - 2.0);
+    let second = mixer.render(2.0);
+    let change: Vec<_> =
+        first.iter().zip(&second).map(|(a, b)| [a[0] - b[0], a[1] - b[1]]).collect();
+    assert!(loudness(&change) < 0.25 * loudness(&first));
+}

@@ -1,0 +1,29 @@
+//! What is heard of a running world.
+
+use onigokko_sim::{Input, Scene, Sim};
+
+use crate::measure::*;
+
+/// Each ear's energy and the highest peak, in three seconds among `oni`.
+fn heard(oni: &str) -> ([f32; 2], f32) {
+    let text = format!(
+        "entity = [{{ kind = 'block', pos = [0, -1, 0], size = [40, 1, 40] }}, {{ kind = 'oni', blows = true, {oni} }}]"
+    );
+    let scene =
+        Scene::parse_with("it", text.as_bytes(), &mut |_| Ok(None), APP.registry()).unwrap();
+    let frames = APP.listen_to(&mut Sim::new(scene.into(), 0), 270, |_| Input::default());
+    (ears(&frames).map(|ear| ear * ear), peak(&frames))
+}
+
+#[test]
+fn an_oni_is_louder_in_the_ear_on_its_side() {
+    let (([left, right], _), ([far, near], _)) =
+        (heard("pos = [-4, 0, 0]"), heard("pos = [4, 0, 0]"));
+    assert!(left > 2.0 * right && near > 2.0 * far && right > 0.0, "{left} {right}, {far} {near}");
+}
+
+#[test]
+fn a_mob_that_strikes_all_at_once_does_not_clip() {
+    let (_, peak) = heard("count = 40, spread = [9, 9], speed = 3");
+    assert!((0.3..1.0).contains(&peak), "{peak}");
+}

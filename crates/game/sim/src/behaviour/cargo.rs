@@ -1,0 +1,192 @@
+//! What a car carries: it catches shy spirits, borrows a nature, and trades them for charged balls.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::car::Car;
+use super::nature::Nature;
+use super::quiver::Quiver;
+use super::spirit::Spirit;
+use super::wander::Wander;
+use crate::math::lift;
+use crate::physics::Respawned;
+use crate::scene::{Fault, Knob, Prefab, Tune, Unit, Value};
+use crate::space::{Reach, Solid};
+use crate::{Events, Id, Registry, Start, Tick, World};
+
+/// Bodies that rest against each other are still a little apart.
+const TOUCHING: f32 = 0.01;
+/// The load escapes once the car is this far below its start.
+const SPILLING_DROP: f32 = 0.2;
+
+/// The car `id` took a spirit aboard.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Caught {
+    pub id: Id,
+    pub pos: Vec3,
+}
+
+/// `id` lent its nature to a car's load.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Lent {
+    pub id: Id,
+    pub nature: Nature,
+}
+
+/// The offering box `id` took a load.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Delivered {
+    pub id: Id,
+    pub spirits: u32,
+    pub balls: u32,
+    pub nature: Nature,
+}
+
+/// The car `id` lost its load.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Spilled {
+    pub id: Id,
+    pub pos: Vec3,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Cargo {
+    pub room: f32,
+    reach: f32,
+    pub spirits: u32,
+    pub nature: Nature,
+}
+
+/// It lends this to the load of a car that bumps it.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Lends(pub Nature);
+
+/// Where a load is delivered.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Offering {
+    reach: f32,
+    balls: f32,
+}
+
+impl Default for Cargo {
+    fn default() -> Self {
+        Self { room: 3.0, reach: 0.07, spirits: 0, nature: Nature::Plain }
+    }
+}
+
+impl Tune for Cargo {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![("room", Unit::Plain, &mut self.room), ("reach", Unit::Range, &mut self.reach)]
+    }
+}
+
+impl Default for Offering {
+    fn default() -> Self {
+        Self { reach: 0.4, balls: 4.0 }
+    }
+}
+
+impl Tune for Offering {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![("reach", Unit::Range, &mut self.reach), ("balls", Unit::Plain, &mut self.balls)]
+    }
+}
+
+impl Tune for Lends {
+    fn from_value(_: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
+        (value.as_flag() != Some(false)).then(|| value.variant().map(Self)).transpose()
+    }
+}
+
+pub(crate) fn register(game: &mut Registry) {
+    game.component::<Cargo>("cargo").needs_a_body();
+    game.component::<Offering>("offering").needs_a_body();
+    game.component::<Lends>("lends").needs_a_body();
+    let carries = |it: &Prefab| it.has::<Car>() || it.has::<Cargo>();
+    game.event_of::<Caught>("caught", carries).event_of::<Spilled>("spilled", carries);
+    game.event_of::<Lent>("lent", |it| it.has::<Lends>() || it.has::<Wander>());
+    game.event_of::<Delivered>("delivered", Prefab::has::<Offering>);
+}
+
+pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
+    for (id, mut cargo) in world.all::<Cargo>() {
+        let Some(car) = world.solid(id) else { continue };
+        let pos = world.pose(id).pos;
+        let has_fallen =
+            world.get(id).is_some_and(|Start(start)| pos.y < start.pos.y - SPILLING_DROP);
+        if has_fallen || events.contains(&Respawned { id }) {
+            events.extend((cargo.spirits > 0).then_some(Spilled { id, pos }));
+            cargo.empty();
+        } else {
+            cargo.catch(world, &car, events);
+            cargo.borrow(world, &car, events);
+            cargo.deliver(world, &car, events);
+        }
+        world.set(id, cargo);
+    }
+}
+
+impl Cargo {
+    pub fn is_full(&self) -> bool {
+        self.spirits as f32 + 1.0 > self.room
+    }
+
+    fn empty(&mut self) {
+        (self.spirits, self.nature) = (0, Nature::Plain);
+    }
+
+    fn catch(&mut self, world: &mut World, car: &Solid, events: &mut Events) {
+        for (id, spirit) in world.all::<Spirit>() {
+            let pose = world.pose(id);
+            let is_near = car.outline.distance_to(pose.spot()) <= self.reach
+                && (car.bottom - self.reach..car.top + self.reach).contains(&pose.pos.y);
+            if spirit.shy
+                && spirit.is_alive()
+                && is_near
+                && !self.is_full()
+                && is_in_sight(world, id, car)
+            {
+                self.spirits += 1;
+                world.despawn(id);
+                events.push(Caught { id: car.id, pos: pose.pos });
+            }
+        }
+    }
+
+    fn borrow(&mut self, world: &World, car: &Solid, events: &mut Events) {
+        let bumped =
+            world.all::<Lends>().into_iter().find(|&(id, _)| touches(world, id, car, TOUCHING));
+        if let Some((id, Lends(nature))) = bumped.filter(|&(_, Lends(lent))| lent != self.nature) {
+            self.nature = nature;
+            events.push(Lent { id, nature });
+        }
+    }
+
+    fn deliver(&mut self, world: &mut World, car: &Solid, events: &mut Events) {
+        let reached = |&(id, offering): &(Id, Offering)| touches(world, id, car, offering.reach);
+        let Some((id, offering)) =
+            world.all().into_iter().find(reached).filter(|_| self.spirits > 0)
+        else {
+            return;
+        };
+        let (balls, nature) = (self.spirits * offering.balls as u32, self.nature);
+        world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, balls));
+        events.push(Delivered { id, spirits: self.spirits, balls, nature });
+        self.empty();
+    }
+}
+
+fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
+    world.solid(id).is_some_and(|other| {
+        other.bottom < car.top
+            && car.bottom < other.top
+            && other.outline.gap_to(&car.outline).distance <= reach
+            && is_in_sight(world, id, car)
+    })
+}
+
+fn is_in_sight(world: &World, id: Id, car: &Solid) -> bool {
+    let middle = lift(car.outline.centre, car.bottom.midpoint(car.top));
+    let reach = Reach::around(car.id, middle, f32::INFINITY);
+    world.solid(id).is_some_and(|other| world.space.reaches(reach, &other))
+}

@@ -1,0 +1,49 @@
+//! A lantern's flame: what the player keeps, and what oni put out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Prefab, Tune};
+use crate::{Events, Id, Registry, World};
+
+/// `id`'s flame went out.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct LanternOut {
+    pub id: Id,
+}
+
+/// `id`'s flame was lit again.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct LanternLit {
+    pub id: Id,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Flame {
+    pub lit: bool,
+}
+
+impl Default for Flame {
+    fn default() -> Self {
+        Self { lit: true }
+    }
+}
+
+impl Tune for Flame {}
+
+pub(crate) fn register(game: &mut Registry) {
+    game.component::<Flame>("flame");
+    game.event_of::<LanternOut>("lantern_out", Prefab::has::<Flame>);
+    game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);
+}
+
+/// The flames that are lit, or those that are out, in id order.
+pub fn that_are(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + use<> {
+    world.all::<Flame>().into_iter().filter(move |(_, flame)| flame.lit == lit).map(|(id, _)| id)
+}
+
+pub fn set(world: &mut World, id: Id, lit: bool, events: &mut Events) {
+    if world.get::<Flame>(id).is_some_and(|flame| flame.lit != lit) {
+        world.set(id, Flame { lit });
+        if lit { events.push(LanternLit { id }) } else { events.push(LanternOut { id }) }
+    }
+}

@@ -1,0 +1,13 @@
+//! Turns to the player's head and walks at it: round obstacles, and never into another follower.
+
+mod component;
+mod footing;
+mod march;
+
+pub(crate) use component::{Destination, is_busy};
+pub use component::{Follow, repel};
+pub use march::step;
+
+pub(crate) fn register(game: &mut crate::Registry) {
+    game.mover::<Follow>("follow");
+}

@@ -1,0 +1,20 @@
+//! What entities do. Each module holds one component, with its events, its registration and its system.
+
+mod aim;
+pub mod ball;
+pub mod bell;
+pub mod blows;
+pub mod burst;
+pub mod car;
+pub mod cargo;
+pub mod flame;
+pub mod follow;
+pub mod health;
+pub mod nature;
+pub mod quiver;
+pub mod shield;
+pub mod spirit;
+pub mod steering;
+pub mod stomp;
+pub mod thrower;
+pub mod wander;

@@ -1,0 +1,127 @@
+//! Throwing: a swing of the hand, or point and shoot.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::aim::{self, Launch};
+use super::ball::{self, Ball};
+use super::nature::Charge;
+use super::quiver::Quiver;
+use crate::math::{heading, lift};
+use crate::player::{Intent, Player, Swing};
+use crate::scene::{Knob, Prefab, Tune, Unit};
+use crate::space::Body;
+use crate::{Id, Pose, Registry, Scratch, Tick, World};
+
+/// A ball never starts in the player's eyes.
+const FROM_THE_HEAD: Vec3 = Vec3::new(0.0, -0.2, -0.1);
+
+/// `by` let go of the ball `id`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Thrown {
+    pub id: Id,
+    pub by: Id,
+}
+
+/// `id` let go with no ball ready.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Empty {
+    pub id: Id,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Thrower {
+    shot_speed: f32,
+    swing_gain: f32,
+    aim_help: f32,
+    pub holding: bool,
+    recent: Swing,
+}
+
+impl Default for Thrower {
+    fn default() -> Self {
+        Self {
+            shot_speed: 14.0,
+            swing_gain: 1.5,
+            aim_help: 0.0,
+            holding: false,
+            recent: Swing::default(),
+        }
+    }
+}
+
+impl Tune for Thrower {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("shot_speed", Unit::Speed, &mut self.shot_speed),
+            ("swing_gain", Unit::Plain, &mut self.swing_gain),
+            ("aim_help", Unit::Degrees, &mut self.aim_help),
+        ]
+    }
+}
+
+pub(crate) fn register(game: &mut Registry) {
+    fn throws(it: &Prefab) -> bool {
+        it.kind == "player" || it.has::<Thrower>()
+    }
+    game.component::<Thrower>("thrower");
+    game.component::<Quiver>("quiver").needs("`thrower = true`", |it, _| it.has::<Thrower>());
+    game.event_of::<Thrown>("thrown", |it| throws(it) || it.kind == "ball")
+        .event_of::<Empty>("empty", throws);
+}
+
+pub fn step(tick: &mut Tick<'_>) {
+    let Tick { world, intent, events, .. } = tick;
+    let mut thrown = Scratch::default();
+    for (id, mut thrower) in world.all::<Thrower>() {
+        thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
+        world.update(id, Quiver::recharge);
+        if thrower.holding && !intent.controls.buttons.throw && !intent.interrupted {
+            let mut charge = Some(Charge::WEAK);
+            world.update(id, |quiver: &mut Quiver| charge = quiver.draw());
+            match charge {
+                Some(charge) => thrown.push(thrower.launch(world, id, intent, charge)),
+                None => events.push(Empty { id }),
+            }
+        }
+        thrower.holding = intent.controls.buttons.throw;
+        world.set(id, thrower);
+    }
+    for (by, centre, ball) in thrown {
+        let id = ball::spawn(tick, centre, ball);
+        tick.events.push(Thrown { id, by });
+    }
+}
+
+impl Thrower {
+    fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> (Id, Vec3, Ball) {
+        let (aim, from) = muzzle(world, id, intent);
+        let help = if world.player().aim_help { self.aim_help } else { 0.0 };
+        let launch = Launch { from, gravity: charge.gravity(), help };
+        let Player { world_from_play, play_from_head, .. } = world.player();
+        let velocity = match self.recent.release(lift(heading(play_from_head.yaw()), 0.0)) {
+            Some(swing) => {
+                launch.swing(world, world_from_play.rot * swing * self.swing_gain * charge.haste())
+            }
+            None => launch.shot(world, aim, self.shot_speed * charge.haste()),
+        };
+        (id, from, Ball::new(velocity, charge))
+    }
+}
+
+/// The ray that aims, and where the ball starts.
+fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
+    if id == Id::PLAYER {
+        let from = if intent.aiming_hand.is_some() {
+            intent.aim.pos
+        } else {
+            world.stop_short(intent.aim.pos, intent.aim.transform(FROM_THE_HEAD))
+        };
+        return (intent.aim, from);
+    }
+    let size = world.get::<Body>(id).map_or(Vec3::ZERO, |body| body.size);
+    let ahead = Vec3::new(0.0, size.y, -size.z / 2.0 - 2.0 * aim::SLACK);
+    let pose = world.pose(id);
+    let from = world.stop_short(pose.transform(Vec3::Y * (size.y + 0.01)), pose.transform(ahead));
+    (Pose { pos: from, ..pose }, from)
+}

@@ -1,0 +1,21 @@
+//! The game's collision categories.
+
+use crate::Registry;
+use crate::space::{Category, Mask};
+
+pub const CAR: Category = Category::custom(0);
+pub const ONI: Category = Category::custom(1);
+pub const SPIRIT: Category = Category::custom(2);
+pub const WANDERER: Category = Category::custom(3);
+
+/// What a ball bursts on. It bounces off the rest, unless that has `health`.
+pub const STRUCK_BY_BALLS: Mask = Mask::NONE.with(&[ONI, SPIRIT, Category::TARGET]);
+
+pub(crate) fn register(game: &mut Registry) {
+    game.category("car", CAR).category("oni", ONI);
+    game.category("spirit", SPIRIT).category("wanderer", WANDERER);
+    let masks = &mut game.masks;
+    masks.on_foot = masks.on_foot.with(&[ONI]);
+    masks.dynamic = masks.dynamic.with(&[CAR, ONI, WANDERER]);
+    masks.teleport = masks.teleport.with(&[ONI, SPIRIT]);
+}

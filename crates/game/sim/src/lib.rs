@@ -1,0 +1,16 @@
+//! Onigokko's rules, on the engine's world.
+//!
+//! It also gives all of `onigokko-world`, so a game that builds on these rules needs only this crate.
+#![forbid(unsafe_code)]
+
+pub mod behaviour;
+pub mod category;
+mod game;
+pub mod kinds;
+pub mod night;
+mod returning;
+mod rules_3;
+pub mod state;
+
+pub use game::{Behaviours, Onigokko};
+pub use onigokko_world::*;

@@ -1,0 +1,77 @@
+//! Every number that a scene can tune, at the ends of its range and just above zero.
+
+use onigokko_sim::behaviour::{
+    bell::Bell, blows::Blows, car::Car, cargo::Cargo, cargo::Offering, follow::Follow,
+    health::Health, quiver::Quiver, shield::Shield, spirit::Spirit, stomp::Stomp, thrower::Thrower,
+    wander::Wander,
+};
+use onigokko_sim::player::{on_foot::OnFoot, panel::Panel};
+use onigokko_sim::scene::{Tune, Unit};
+
+use crate::run::*;
+
+const COMPANY: [&str; 3] = [
+    "{ kind = 'oni', pos = [0, 0, -3], health = { hits = 1 } }",
+    "{ kind = 'chaser', pos = [1, 0, -2] }",
+    "{ kind = 'walker', pos = [-1, 0, -2] }",
+];
+
+fn extremes(unit: Unit) -> [&'static str; 4] {
+    let most = match unit {
+        Unit::Speed | Unit::Factor => "100",
+        Unit::Degrees => "36000",
+        Unit::Range | Unit::Seconds | Unit::Plain => "10000",
+    };
+    // The least that an `f32` holds, and one whose square it does not hold.
+    ["0", "1e-45", "1e-25", most]
+}
+
+fn stays_somewhere(entity: &str) -> bool {
+    let mut run = Run::on_floor(&[&COMPANY[..], &[entity]].concat());
+    (0..180).all(|tick| {
+        let (controls, is_down) = (&mut run.input.controls, tick % 30 < 2);
+        (controls.walk, controls.drive) = ([0.0, 0.1].into(), [0.5, 1.0].into());
+        controls.turn = if tick > 120 { 1.0 } else { 0.0 };
+        let buttons = &mut controls.buttons;
+        (buttons.throw, buttons.attack) = (is_down, is_down);
+        buttons.jump = is_down && tick > 60;
+        let sim = &run.tick().sim;
+        let mut poses = sim.entities().map(|(id, _)| sim.world().pose(id));
+        poses.all(|pose| pose.pos.is_finite() && pose.rot.is_finite())
+    })
+}
+
+/// The entities of this kind with which something ends up nowhere.
+fn failures<T: Tune>(kind: &str, component: &str) -> Vec<String> {
+    let pos = if kind == "player" { "[0, 0, 0]" } else { "[0, 0, -1.5]" };
+    let mut defaults = T::default();
+    let settings = defaults.knobs().into_iter().flat_map(|(key, unit, _)| {
+        extremes(unit).map(|number| format!("{component} = {{ {key} = {number} }}"))
+    });
+    let entities = settings.map(|it| format!("{{ kind = '{kind}', pos = {pos}, {it} }}"));
+    entities.filter(|entity| !stays_somewhere(entity)).collect()
+}
+
+#[test]
+fn no_tuning_sends_anything_to_a_place_that_is_not_a_number() {
+    let failures = [
+        failures::<OnFoot>("player", "on_foot"),
+        failures::<Thrower>("player", "thrower"),
+        failures::<Thrower>("oni", "thrower"),
+        failures::<Bell>("player", "bell"),
+        failures::<Quiver>("player", "quiver"),
+        failures::<Panel>("sign", "panel"),
+        failures::<Car>("car", "drive"),
+        failures::<Cargo>("car", "cargo"),
+        failures::<Offering>("walker", "offering"),
+        failures::<Follow>("oni", "follow"),
+        failures::<Health>("oni", "health"),
+        failures::<Blows>("oni", "blows"),
+        failures::<Stomp>("oni", "stomp"),
+        failures::<Shield>("oni", "shield"),
+        failures::<Spirit>("chaser", "spirit"),
+        failures::<Spirit>("scared", "spirit"),
+        failures::<Wander>("walker", "wander"),
+    ];
+    assert_eq!(failures.concat(), [""; 0]);
+}

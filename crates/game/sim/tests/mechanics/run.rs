@@ -1,0 +1,162 @@
+//! A simulation with an input that holds until it is changed.
+
+use std::sync::Arc;
+
+use glam::{Vec3, vec3};
+use onigokko_sim::activity::State;
+use onigokko_sim::math::{turn_between, yaw_of};
+use onigokko_sim::scene::{Measurements, ModelFailure, ModelRequest};
+use onigokko_sim::{Behaviours, Hand, Id, Input, Pose, Scene, Sim, ticks};
+
+pub const FLOOR: &str =
+    "{ kind = 'block', name = 'floor', pos = [0, -0.1, 0], size = [100, 0.1, 100] }";
+
+pub struct Run {
+    pub sim: Sim,
+    pub input: Input,
+    /// All so far, as a trace writes them.
+    pub events: Vec<serde_json::Value>,
+}
+
+/// Every model measures as a van in centimetres, so that nothing fits without being fitted.
+pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
+    let mut measure = |request: ModelRequest<'_>| match request.model {
+        Some("missing.glb") => {
+            Err(ModelFailure { cause: "no such model".into(), help: "find it".into() })
+        }
+        Some("cedar") => Ok(Some(Measurements {
+            name: "cedar".into(),
+            bounds: [vec3(-2.0, 0.0, -2.0), vec3(2.0, 12.0, 2.0)],
+        })),
+        model => Ok(model.map(|name| Measurements {
+            name: name.into(),
+            bounds: [vec3(-90.0, 5.0, -150.0), vec3(90.0, 135.0, 150.0)],
+        })),
+    };
+    Scene::parse_with("test.toml", bytes, &mut measure, &Behaviours::default())
+        .map_err(|error| error.to_string())
+}
+
+pub fn scene_of(entities: &[&str]) -> Arc<Scene> {
+    Arc::new(parse(format!("entity = [{}]", entities.join(",\n")).as_bytes()).unwrap())
+}
+
+impl Run {
+    pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
+        Self { sim: Sim::new(scene, seed), input: Input::default(), events: Vec::new() }
+    }
+
+    pub fn built_in(name: &str) -> Self {
+        Self::new(Arc::new(parse(onigokko_assets::SCENES.get(name).unwrap()).unwrap()), 1)
+    }
+
+    pub fn on_floor(entities: &[&str]) -> Self {
+        Self::new(scene_of(&[&[FLOOR], entities].concat()), 1)
+    }
+
+    pub fn tick(&mut self) -> &mut Self {
+        self.sim.step(&self.input);
+        self.input.commands.clear();
+        self.events.extend(self.sim.events().iter().map(|event| serde_json::json!(event)));
+        self
+    }
+
+    pub fn wait(&mut self, seconds: f32) -> &mut Self {
+        self.watch(seconds, |_| {})
+    }
+
+    /// Calls `check` after every tick.
+    pub fn watch(&mut self, seconds: f32, mut check: impl FnMut(&Self)) -> &mut Self {
+        (0..ticks(seconds)).for_each(|_| check(self.tick()));
+        self
+    }
+
+    /// The seconds until `happened`, which must be within `limit`.
+    #[track_caller]
+    pub fn until(&mut self, limit: f32, mut happened: impl FnMut(&Self) -> bool) -> f32 {
+        let tick = (1..=ticks(limit)).find(|_| happened(self.tick()));
+        tick.expect("it did not happen in time") as f32 / 90.0
+    }
+
+    /// Presses a button for a tick, and lets go for a tick.
+    pub fn tap(&mut self, button: fn(&mut Input) -> &mut bool) -> &mut Self {
+        *button(&mut self.input) = true;
+        *button(&mut self.tick().input) = false;
+        self.tick()
+    }
+
+    pub fn throw(&mut self) -> &mut Self {
+        self.tap(|input| &mut input.controls.buttons.throw)
+    }
+
+    pub fn all(&self, name: &str) -> Vec<Id> {
+        self.sim.entities().filter(|(_, prefab)| prefab.name == name).map(|(id, _)| id).collect()
+    }
+
+    #[track_caller]
+    pub fn id(&self, name: &str) -> Id {
+        *self.all(name).first().expect("no entity has that name")
+    }
+
+    pub fn pose(&self, name: &str) -> Pose {
+        self.sim.world().pose(self.id(name))
+    }
+
+    pub fn pos(&self, name: &str) -> Vec3 {
+        self.pose(name).pos
+    }
+
+    pub fn yaw(&self, name: &str) -> f32 {
+        self.pose(name).yaw().to_degrees()
+    }
+
+    pub fn state(&self, name: &str) -> State {
+        self.sim.world().activity(self.id(name)).state
+    }
+
+    pub fn head(&self) -> Pose {
+        self.sim.world().player().world_from_head()
+    }
+
+    /// Along the floor.
+    pub fn distance(&self, name: &str) -> f32 {
+        self.pose(name).spot().distance(self.head().spot())
+    }
+
+    /// Of the events of a type so far.
+    pub fn count(&self, name: &str) -> usize {
+        assert!(self.sim.scene().registry.event_names().any(|it| it == name));
+        self.events.iter().filter(|event| event["type"] == name).count()
+    }
+}
+
+pub fn looking(from: Vec3, at: Vec3) -> Pose {
+    let toward = (at - from).normalize();
+    Pose::new(from, yaw_of(glam::vec2(toward.x, toward.z)), toward.y.asin())
+}
+
+pub fn hand(pose: Pose) -> Option<Hand> {
+    Some(Hand { pose, velocity: Vec3::ZERO })
+}
+
+#[track_caller]
+pub fn near(actual: f32, expected: f32, within: f32) {
+    assert!((actual - expected).abs() <= within, "{actual} is not {expected} ± {within}");
+}
+
+#[track_caller]
+pub fn at(actual: Vec3, expected: [f32; 3], within: f32) {
+    assert!(
+        actual.distance(expected.into()) <= within,
+        "{actual} is not within {within} of {expected:?}"
+    );
+}
+
+#[track_caller]
+pub fn facing(actual: f32, expected: f32, within: f32) {
+    near(
+        turn_between(expected.to_radians(), actual.to_radians()).to_degrees() + expected,
+        expected,
+        within,
+    );
+}

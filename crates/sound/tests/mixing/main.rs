@@ -1,9 +1,0 @@
-//! Mixes offline, through the graph that a device hears, and measures the result.
-
-mod cost;
-#[cfg(target_os = "linux")]
-mod device;
-mod levels;
-mod measure;
-mod music;
-mod space;
