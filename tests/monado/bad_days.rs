@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use glam::{Vec3, vec3};
+use glam::vec3;
 use onigokko_rig::{Fault, Pose, Rig, game_binary};
 
 use crate::game::{Game, PATIENCE, Tick, small_rig};

@@ -35,10 +35,10 @@ fn controllers_go_from_the_title_to_a_first_defeat_by_really_throwing() -> Resul
         rig.right.pose =
             Pose::at([0.1, 1.48 + 0.04 * (started.elapsed().as_secs_f32() * 3.0).sin(), -0.3]);
         rig.send()?;
-        Ok((game.times_said("Onigokko: Difficulty")? > 0).then_some(()))
+        Ok((game.times_said("Title: Difficulty")? > 0).then_some(()))
     })?;
     rig.right.pose = Pose::at([0.1, 1.6, -0.3]);
-    game.hear_after("Onigokko: Keep the shrine", || rig.send())?;
+    game.hear_after("Title: Keep the shrine", || rig.send())?;
     rig.right.trigger = 1.0;
     rig.send()?;
     game.until("the oni", |tick| tick.is("novice", "walk"))?;
