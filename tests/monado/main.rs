@@ -3,6 +3,7 @@
 mod bad_days;
 mod examples;
 mod game;
+mod grabbing;
 mod hands;
 mod headset;
 mod horde;

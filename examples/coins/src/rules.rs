@@ -6,7 +6,7 @@ use onigokko_engine::space::{Category, Shape};
 use onigokko_engine::{Action, Game, Id, Pose, Registry, StatusValues, Tick, physics, player};
 use serde::{Deserialize, Serialize};
 
-const LAY: Action = Action { name: "lay", controllers: "other_a", gamepad: "B", keyboard: "E" };
+const LAY: Action = Action { name: "lay", controllers: "other_a", gamepad: "B", keyboard: "Q" };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Coin {

@@ -43,6 +43,8 @@ pub struct Controller {
     pub active: bool,
     /// The hand itself is tracked, with or without the controller.
     pub hand_tracked: bool,
+    /// Of a tracked hand's fingers, from 0, straight, to 1.
+    pub curl: f32,
 }
 
 impl Controller {

@@ -49,7 +49,7 @@ impl Packet {
     }
 
     fn controller(&mut self, hand: &Controller) {
-        let (angular_velocity, finger_curls, trackpad) = ([0.0; 3], [0.0; 5], [0.0; 3]);
+        let (angular_velocity, finger_curls, trackpad) = ([0.0; 3], [hand.curl; 5], [0.0; 3]);
         // The touch sensor is full on in any hand that holds the controller.
         let (squeeze_value, squeeze_force) = (1.0, hand.squeeze);
         self.pose(&hand.pose);

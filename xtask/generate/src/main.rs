@@ -17,13 +17,21 @@ fn generate(check: bool) -> Result<()> {
     let sounds = onigokko_foley::sounds().into_iter();
     for (name, bytes) in models.chain(sounds.map(|it| (format!("sounds/{}.wav", it.name), it.wav)))
     {
-        let engines = format!("crates/engine/app/assets/{name}");
-        let name = if root.join(&engines).exists() { engines } else { format!("assets/{name}") };
-        let path = root.join(&name);
-        if !fs::read(&path).is_ok_and(|old| old == bytes) {
-            ensure!(!check, "{name} is out of date: run `cargo xtask assets`");
-            fs::write(&path, bytes).with_context(|| format!("cannot write {name}"))?;
-            eprintln!("wrote {name}");
+        // The game has all but the engine's own, and an example has copies of a few.
+        let [engine, game, example] =
+            ["crates/engine/app/", "", "examples/wanage/"].map(|it| format!("{it}assets/{name}"));
+        let exists = |name: &String| root.join(name).exists();
+        for name in
+            [Some(if exists(&engine) { engine } else { game }), Some(example).filter(exists)]
+                .into_iter()
+                .flatten()
+        {
+            let path = root.join(&name);
+            if !fs::read(&path).is_ok_and(|old| old == bytes) {
+                ensure!(!check, "{name} is out of date: run `cargo xtask assets`");
+                fs::write(&path, &bytes).with_context(|| format!("cannot write {name}"))?;
+                eprintln!("wrote {name}");
+            }
         }
     }
     Ok(())

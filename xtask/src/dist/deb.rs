@@ -16,9 +16,7 @@ pub fn pack(release: &Release, target: &Path, out: &Path) -> Result<String> {
     tree::make_empty(&usr)?;
     prefix::fill(&usr, release, "vendor-completions")?;
 
-    let (docs, read) = (usr.join(prefix::DOCS), |name| tree::read(&release.sources.join(name)));
-    let copyright = [read("packaging/debian/copyright")?, read("LICENSE-MIT")?];
-    tree::write(&docs.join("copyright"), copyright.join(&b'\n'))?;
+    let docs = usr.join(prefix::DOCS);
     let date = shell::output(Command::new("date").args(["-uR", &format!("-d@{}", release.date)]))?;
     // To dpkg, `1.0.0-rc.1` is later than `1.0.0`, and `1.0.0~rc.1` earlier.
     let version = release.version.replace('-', "~");

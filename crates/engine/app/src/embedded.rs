@@ -19,7 +19,7 @@ impl Embedded {
     }
 
     pub fn engine_sounds() -> Self {
-        own!("sounds", ".wav": "bump" "click" "hurt" "jump" "teleport")
+        own!("sounds", ".wav": "bump" "click" "hurt" "jump" "knock" "latch" "take" "teleport")
     }
 
     /// It replaces any earlier one of that name.

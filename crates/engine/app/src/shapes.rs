@@ -4,12 +4,48 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use onigokko_model::{Material, Mesh, Model, Part, Vertex};
-use onigokko_world::space::Shape;
+use onigokko_world::space::{self, Shape};
 
 const SEGMENTS: u32 = 40;
 const RINGS: u32 = 16;
 
 pub fn mesh(shape: Shape, material: Material) -> Mesh {
+    of_proportions(shape, Vec3::ONE, material)
+}
+
+/// The parts of a body, in metres. `paint` gives the material for a part's own colour.
+pub fn compound(parts: &[space::Part], paint: impl Fn(Option<[u8; 3]>) -> Material) -> Mesh {
+    let (mut whole, mut parts) = (Mesh::default(), Vec::from_iter(parts));
+    parts.sort_by_key(|it| it.color);
+    for alike in parts.chunk_by(|a, b| a.color == b.color) {
+        let start = whole.indices.len() as u32;
+        for part in alike {
+            let (mut own, mut size) = (Mesh::default(), Vec3::ONE);
+            part.hull.iter().for_each(|corners| face(&mut own, corners.to_vec()));
+            if part.hull.is_empty() {
+                (own, size) =
+                    (of_proportions(part.shape, part.size, Material::default()), part.size);
+            }
+            whole
+                .indices
+                .extend(own.indices.iter().map(|index| index + whole.vertices.len() as u32));
+            whole.vertices.extend(own.vertices.iter().map(|it| {
+                Vertex::new(
+                    part.pose.transform(it.position * size),
+                    part.pose.rot * (it.normal / size).normalize(),
+                )
+            }));
+        }
+        whole.parts.push(Part {
+            indices: start..whole.indices.len() as u32,
+            material: paint(alike[0].color),
+        });
+    }
+    whole
+}
+
+/// It fills the unit cube, and looks right once it is stretched to `size`.
+fn of_proportions(shape: Shape, size: Vec3, material: Material) -> Mesh {
     let mut mesh = Mesh::default();
     match shape {
         Shape::Box => {
@@ -21,8 +57,24 @@ pub fn mesh(shape: Shape, material: Material) -> Mesh {
             lathe(&mut mesh, [(vec2(0.5, 0.0), Vec2::X), (vec2(0.5, 1.0), Vec2::X)]);
             lathe(&mut mesh, [(vec2(0.5, 1.0), Vec2::Y), (vec2(0.0, 1.0), Vec2::Y)]);
         }
+        Shape::Ring => {
+            let tube = vec2((size.y / size.x / 2.0).min(0.25), 0.5);
+            lathe(
+                &mut mesh,
+                (0..=RINGS).map(|ring| {
+                    let way = Vec2::from_angle(TAU * ring as f32 / RINGS as f32);
+                    (vec2(0.5 - tube.x, 0.5) + way * tube, (way / tube).normalize())
+                }),
+            );
+        }
         Shape::Ball | Shape::Capsule => {
-            let cap = if shape == Shape::Ball { 0.5 } else { 0.25 };
+            let cap = if shape == Shape::Ball {
+                0.5
+            } else if size == Vec3::ONE {
+                0.25
+            } else {
+                (size.x / size.y / 2.0).min(0.5)
+            };
             let ring = |ring: u32| {
                 let normal = Vec2::from_angle(PI * (ring as f32 / RINGS as f32 - 0.5));
                 (

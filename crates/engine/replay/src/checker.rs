@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use onigokko_world::math::turn_between;
+use onigokko_world::math::{rotation_between, turn_between};
 use onigokko_world::scene::Prefab;
 use onigokko_world::space::Mask;
 use onigokko_world::{AnyEvent, Id, Pose, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
+use crate::script::{ANGLES, MATERIAL};
 use crate::script::{Check, Expectation, When};
 use crate::selector::Selector;
 
@@ -242,13 +243,31 @@ fn run_check(
                 )
             }),
         ),
-        Check::Yaw { degrees, within } => (
-            format!("{name:?} to have yaw {degrees} ± {within}"),
+        &Check::Angle { index, degrees, within } => (
+            format!("{name:?} to have {} {degrees} ± {within}", ANGLES[index]),
             each(&|_, pose| {
-                require(
-                    turn_between(degrees.to_radians(), pose.yaw()).abs().to_degrees() <= *within,
-                    format!("{:.2}", pose.yaw().to_degrees()),
-                )
+                let (_, pitch, roll) = pose.rot.to_euler(glam::EulerRot::YXZ);
+                let found = [pose.yaw(), pitch, roll][index];
+                let off = turn_between(degrees.to_radians(), found).abs().to_degrees();
+                require(off <= within, format!("{:.2}", found.to_degrees()))
+            }),
+        ),
+        Check::Rotation { quat, within } => (
+            format!("{name:?} within {within}° of {quat}"),
+            each(&|_, pose| {
+                let off = rotation_between(*quat, pose.rot).length().to_degrees();
+                require(off <= *within, format!("{:.3}, {off:.2}° off", pose.rot))
+            }),
+        ),
+        &Check::Material { index, bounds } => (
+            format!("{name:?} to have a {} of {bounds}", MATERIAL[index]),
+            each(&|id, _| {
+                let found = sim
+                    .material(id)
+                    .and_then(|it| [it.mass, Some(it.friction), Some(it.bounce)][index]);
+                found.map_or(Err("it has none".into()), |it| {
+                    require(bounds.hold(it), it.to_string())
+                })
             }),
         ),
         Check::Distance { to, metres } => (

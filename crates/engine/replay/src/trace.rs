@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use onigokko_world::activity::{Activity, State};
+use onigokko_world::space::{Material, Motion};
 use onigokko_world::{Id, Pose, Sim, seconds_at};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -92,7 +93,11 @@ pub struct Entity<'a> {
     pub name: &'a str,
     pub pos: Vec3,
     pub yaw: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quat: Option<Quat>,
     pub state: State,
+    #[serde(flatten)]
+    material: Option<Material>,
     #[serde(flatten, serialize_with = "in_order")]
     components: Vec<(&'static str, Box<RawValue>)>,
 }
@@ -113,7 +118,10 @@ impl<'a> Line<'a> {
                     name: &prefab.name,
                     pos: pose.pos,
                     yaw: degrees(pose),
+                    quat: (prefab.motion == Some(Motion::Dynamic) || prefab.is_tilted())
+                        .then_some(pose.rot),
                     state,
+                    material: sim.material(id).filter(|_| prefab.motion == Some(Motion::Dynamic)),
                     components: traced
                         .iter()
                         .filter_map(|&key| {

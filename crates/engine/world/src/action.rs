@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// ```
 /// # use onigokko_world::{Action, Tick};
-/// const RESET: Action = Action { name: "reset", controllers: "other_a", gamepad: "B", keyboard: "E" };
+/// const RESET: Action = Action { name: "reset", controllers: "other_a", gamepad: "B", keyboard: "Q" };
 ///
 /// fn reset(tick: &mut Tick<'_>) {
 ///     if tick.intent.pressed.actions.has(RESET) {

@@ -30,6 +30,9 @@ impl State {
     /// On foot, and jumping or falling.
     pub const AIRBORNE: Self = Self::new("airborne");
 
+    /// In a hand.
+    pub const HELD: Self = Self::new("held");
+
     /// # Panics
     /// Unless `name` is 1 to 12 of `a` to `z` and `_`. In a `const`, that is a compile error.
     pub const fn new(name: &str) -> Self {

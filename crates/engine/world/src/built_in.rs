@@ -7,8 +7,8 @@ use crate::player::panel::{Panel, Pressed, Wrist};
 use crate::player::teleport::{Teleport, Teleported};
 use crate::player::{self, Hurt, Player};
 use crate::scene::{Kind, Prefab, Surface};
-use crate::space::{Body, Category, Contacts, Shape};
-use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick};
+use crate::space::{Body, Category, Contacts, Parts, Shape};
+use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick, joint};
 
 /// The engine with nothing added: a player who walks among solids and pushes loose ones.
 pub struct Sandbox;
@@ -33,6 +33,8 @@ impl Registry {
         components(&mut game);
         events(&mut game);
         kinds(&mut game);
+        joint::register(&mut game);
+        player::hands::register(&mut game);
         game.state(State::WALK, "walk").state(State::IDLE, "idle");
         game.state(State::GROUNDED, "idle").state(State::AIRBORNE, "idle");
         game.category("block", Category::BLOCK).category("wall", Category::WALL);
@@ -50,6 +52,7 @@ fn components(game: &mut Registry) {
     game.runtime_component::<Start>("start");
     game.runtime_component::<Activity>("activity");
     game.runtime_component::<Body>("body");
+    game.runtime_component::<Parts>("parts");
     game.runtime_component::<Contacts>("contacts");
     game.runtime_component::<Player>("player");
     game.runtime_component::<Teleport>("teleport");

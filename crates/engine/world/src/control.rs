@@ -44,7 +44,7 @@ impl Controls {
     }
 }
 
-/// The four buttons that every game has, and those of its own.
+/// The buttons that every game has, and those of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Buttons {
     /// Jumps, for whatever is on foot.
@@ -55,6 +55,9 @@ pub struct Buttons {
     pub throw: bool,
     /// Asks for something to be brought back.
     pub recall: bool,
+    /// The grips of the other hand and of the main hand.
+    #[serde(default)]
+    pub grab: [bool; 2],
     /// The game's own.
     #[serde(default)]
     pub actions: Actions,
@@ -68,6 +71,7 @@ impl Buttons {
             attack: button(self.attack, other.attack),
             throw: button(self.throw, other.throw),
             recall: button(self.recall, other.recall),
+            grab: [0, 1].map(|hand| button(self.grab[hand], other.grab[hand])),
             actions: self.actions.combine(other.actions, button),
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::activity::{Activity, State};
 use crate::play_space::{Player, carry_to};
 use crate::{Id, Pose, Start, Tick, World};
 
@@ -37,6 +38,11 @@ pub fn respawn(tick: &mut Tick<'_>, id: Id) {
         tick.world.update(id, |player: &mut Player| player.fade = 1.0);
     } else {
         tick.world.place(id, start);
+        tick.world.update(id, |it: &mut Activity| {
+            if it.state == State::HELD {
+                it.enter(State::IDLE);
+            }
+        });
     }
     if let Some(mover) = tick.prefab(id).and_then(|prefab| prefab.mover) {
         (mover.stop)(tick.world, id);

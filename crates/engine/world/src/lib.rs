@@ -30,6 +30,8 @@ mod game;
 mod hash;
 mod id;
 mod input;
+pub mod joint;
+mod limits;
 pub mod math;
 mod pacing;
 pub mod physics;

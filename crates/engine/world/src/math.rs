@@ -27,6 +27,12 @@ impl Pose {
         Self { pos, rot: Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) }
     }
 
+    /// The same, rolled about the way that it faces. Roll grows as its right side rises.
+    #[must_use]
+    pub fn rolled(self, roll: f32) -> Self {
+        Self { rot: self.rot * Quat::from_rotation_z(roll), ..self }
+    }
+
     /// The direction that it faces.
     pub fn forward(self) -> Vec3 {
         self.rot * Vec3::NEG_Z
@@ -96,6 +102,13 @@ impl Rounding {
     pub fn level_step(&mut self, from: Vec2, motion: Vec2) -> Vec2 {
         self.step(lift(from, 0.0), lift(motion, 0.0)).xz()
     }
+}
+
+/// The shortest turn from one rotation to another: its axis, times its angle in radians.
+pub fn rotation_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.conjugate();
+    let (axis, sine) = turn.xyz().normalize_and_length();
+    axis * 2.0 * libm::atan2f(sine, turn.w.abs()) * turn.w.signum()
 }
 
 /// The point at height `y` above a spot on the floor.

@@ -69,7 +69,7 @@ pub fn at(
     }
     if let Some(motion) = motion {
         let body = Body { shape, size, motion, category, blocked_by, rigid: None };
-        world.add_body(id, body, mover.is_some_and(|mover| mover.in_crowd));
+        world.add_body(id, body, prefab.material, mover.is_some_and(|mover| mover.in_crowd));
     }
 }
 
@@ -79,14 +79,20 @@ fn scatter(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) ->
     let player = world.pose(Id::PLAYER).spot();
     let wants_ground =
         has_ground(&nearby(world, prefab, prefab.pose.spot()), prefab, prefab.pose.spot());
+    let level = if prefab.is_tilted() {
+        Pose::new(prefab.pose.pos, prefab.pose.yaw(), 0.0)
+    } else {
+        prefab.pose
+    };
     for attempt in 1.. {
         let offset = Vec3::new(random.within(half.x), 0.0, random.within(half.y));
-        let spot = (prefab.pose * Pose { pos: offset, ..Pose::IDENTITY }).spot();
+        let spot = (level * Pose { pos: offset, ..Pose::IDENTITY }).spot();
         let choosy = attempt <= CHOOSY_TRIES;
         if is_free(world, prefab, spot, choosy && wants_ground) {
             let in_crowd = prefab.mover.is_some_and(|mover| mover.in_crowd);
             let yaw = if in_crowd { yaw_of(player - spot) } else { random.within(PI) };
-            return Pose::new(lift(spot, prefab.pose.pos.y), yaw, 0.0);
+            let pose = Pose::new(lift(spot, prefab.pose.pos.y), yaw, 0.0);
+            return if prefab.is_tilted() { pose * (level.inverse() * prefab.pose) } else { pose };
         }
         if !choosy {
             half = half * 1.005 + 0.005;

@@ -1,6 +1,10 @@
 //! The numbers of a component that a scene can set.
 
+use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
+
+use crate::Pose;
+use crate::limits::FARTHEST;
 
 /// How a number is checked, converted and scaled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,4 +86,14 @@ pub(crate) fn read_component<T: Tune + Clone>(
     table.update(key, slot, |value| T::from_value(preset, value))?;
     slot.iter_mut().for_each(|component| component.scale(scale));
     Ok(())
+}
+
+/// Reads `pos`, `yaw`, `pitch` and `roll`.
+pub fn read_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
+    let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
+    let mut angle =
+        |key| table.optional(key, |it| it.number(-3600.0..=3600.0).map(f32::to_radians));
+    let [yaw, pitch, roll] = [angle("yaw")?, angle("pitch")?, angle("roll")?];
+    let pose = Pose::new(pos.unwrap_or(default_pos), yaw.unwrap_or(0.0), pitch.unwrap_or(0.0));
+    Ok(roll.map_or(pose, |roll| pose.rolled(roll)))
 }

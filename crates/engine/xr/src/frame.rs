@@ -30,7 +30,7 @@ pub struct Frame<'a> {
 }
 
 impl Headset {
-    /// Waits until the runtime wants a frame, and begins it. Only while [`Status::Running`].
+    /// Waits until the runtime wants a frame, and begins it. Only while [`Status::Running`](crate::Status::Running).
     pub fn next_frame(&mut self) -> Result<Frame<'_>> {
         let state = self.waiter.wait()?;
         self.gpu.with_queue(|| self.stream.begin())?;

@@ -1,4 +1,4 @@
-//! Bare hands, through XR_EXT_hand_tracking: each stands in for a controller with one trigger.
+//! Bare hands, through XR_EXT_hand_tracking: each stands in for a controller with a trigger and a grip.
 
 use glam::{Quat, Vec3};
 use openxr::{self as xr, HandJointEXT as Name};
@@ -11,6 +11,9 @@ use crate::{Joint, Skeleton};
 /// Metres between the tips of the thumb and the index finger that are a full pinch, and none.
 const PINCHED: f32 = 0.015;
 const OPEN: f32 = 0.05;
+/// The share of a finger's length that lies between its knuckle and its tip.
+const STRAIGHT: f32 = 0.95;
+const CURLED: f32 = 0.7;
 /// The right shoulder, from the head. A ray from there is not jolted by a pinch, as the finger's own is.
 const SHOULDER: Vec3 = Vec3::new(0.15, -0.2, 0.05);
 
@@ -27,6 +30,18 @@ impl Skeleton {
 
     fn joint(&self, name: Name) -> Joint {
         self.0[name.into_raw() as usize]
+    }
+
+    /// From 0 for a flat hand to 1 for a fist. The straightest finger counts, so pointing is no fist.
+    fn grasp(&self) -> f32 {
+        let curl = |knuckle: usize| {
+            let finger = &self.0[knuckle..knuckle + 4];
+            let length: f32 =
+                finger.windows(2).map(|it| it[0].position.distance(it[1].position)).sum();
+            let span = finger[0].position.distance(finger[3].position) / length.max(1e-6);
+            ((STRAIGHT - span) / (STRAIGHT - CURLED)).clamp(0.0, 1.0)
+        };
+        [7, 12, 17].map(curl).into_iter().fold(1.0, f32::min)
     }
 
     fn pinch(&self) -> f32 {
@@ -73,6 +88,7 @@ impl Hands {
         let own = Controller {
             velocity,
             trigger: skeleton.pinch(),
+            squeeze: skeleton.grasp(),
             labels: HAND.labels(side),
             is_bare: true,
             ..Controller::default()
@@ -83,9 +99,21 @@ impl Hands {
             position: skeleton.joint(Name::INDEX_TIP).position,
             rotation: controller.aim.map_or(level, |aim| aim.rotation),
         };
+        let palm = joints[Name::PALM.into_raw() as usize].pose;
+        let palm = Pose {
+            position: vector(palm.position),
+            rotation: Quat::from_xyzw(
+                palm.orientation.x,
+                palm.orientation.y,
+                palm.orientation.z,
+                palm.orientation.w,
+            )
+            .normalize(),
+        };
         Ok(Some(Controller {
             aim: Some(aim),
-            grip: controller.grip.or(Some(aim)),
+            grip: Some(palm),
+            squeeze: controller.squeeze.max(own.squeeze),
             skeleton: Some(skeleton),
             ..controller
         }))

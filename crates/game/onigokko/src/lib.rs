@@ -29,17 +29,19 @@ Controls:
                 controllers              gamepad                desktop
   walk, turn    left stick, right stick  the same               WASD, mouse
   throw, bell   right, left trigger      RT, X                  left, right click
+  take, hold    either grip              RB                     E
   jump          right A                  A                      space
   drive         left grip + left stick   d-pad                  arrow keys
   menu          menu, or left Y or B     Start                  Escape";
 
-const SCENE_LABELS: [(&str, &str); 6] = [
+const SCENE_LABELS: [(&str, &str); 7] = [
     ("shrine", "The shrine"),
     ("oni", "One oni"),
     ("car", "The toy car"),
     ("spirits", "Spirits"),
     ("course", "The course"),
     ("garden", "The garden"),
+    ("workshop", "The workshop"),
 ];
 const LONGEST_DEMO_GATHERING: f32 = 25.0;
 

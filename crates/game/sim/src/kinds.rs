@@ -12,6 +12,7 @@ use crate::behaviour::nature::Nature;
 use crate::behaviour::spirit::{Reaction, Spirit};
 use crate::behaviour::thrower::Thrower;
 use crate::behaviour::wander::Wander;
+use crate::player::hands::Grab;
 use crate::scene::{Color, Fit, Kind, Light};
 use crate::space::{Category, Shape};
 use crate::{Registry, category, player};
@@ -56,7 +57,9 @@ fn scenery(model: &'static str, size: [f32; 3]) -> Kind {
 
 fn car() -> Kind {
     let figure = Kind::figure("car", category::CAR, [0.16, 0.14, 0.3]);
-    Kind { fit: Fit::Length, sized_by_model: true, ..figure }.moved_by(Car::default())
+    Kind { fit: Fit::Length, sized_by_model: true, ..figure }
+        .moved_by(Car::default())
+        .with(Grab::default())
 }
 
 fn oni() -> Kind {

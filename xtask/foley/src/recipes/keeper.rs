@@ -1,4 +1,4 @@
-//! The player: throwing, ringing, moving, being hurt and using menus.
+//! The player: throwing, ringing, moving, handling things, being hurt and using menus.
 
 use crate::instruments::air::{flame, whoosh};
 use crate::instruments::grains::{gravel, suzu};
@@ -16,6 +16,16 @@ pub const RECIPES: &[Recipe] = &[
     Recipe::once("jump", 0.25, jump),
     Recipe::once("teleport", 0.4, teleport),
     Recipe::once("click", 0.08, || wood(1320.0, 0.08)),
+    Recipe::once("take", 0.09, || {
+        mix([(0.0, 0.5, gravel(0.04, 40)), (0.005, 1.0, wood(420.0, 0.06))]).below(2200.0)
+    })
+    .dark(),
+    Recipe::once("knock", 0.16, || {
+        mix([(0.0, 1.0, wood(520.0, 0.13)), (0.0, 0.5, thud(170.0, 0.08))])
+    }),
+    Recipe::once("latch", 0.2, || {
+        mix([(0.0, 0.6, wood(1500.0, 0.04)), (0.045, 1.0, wood(760.0, 0.12))])
+    }),
 ];
 
 fn throw_charged() -> Wave {

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use onigokko_world::control::{Buttons, Controls};
-use onigokko_world::{Hand, Input, Pose};
+use onigokko_world::{Hand, Input};
 use onigokko_xr::Controller;
 
-use super::device::{DeviceInput, Latch, MenuButtons, Sticks};
+use super::bare_hand::BareHand;
+use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose};
 use super::prompts::Device;
 use crate::store::{HandControl, Role, Settings};
 
@@ -26,25 +27,34 @@ pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
 pub struct Controllers {
     triggers: [Latch; 2],
     grips: [Latch; 2],
+    bare: [BareHand; 2],
     swing: Latch,
     /// Where each hand was in the frame before, and its speed then.
     before: [Option<(Vec3, f32)>; 2],
     /// A lone hand is still in the swing of a throw, which is no shake.
     follows_through: bool,
+    /// Whether one hand does it all, and which hand points.
+    parts: Option<(bool, Role)>,
 }
 
 impl Controllers {
-    /// Takes the left and right controllers, puts the hands into `input`, and gives what each wants,
+    /// Takes the left and right controllers, steadies a bare hand's aim, puts the hands into `input`, and gives what each wants,
     /// by [`Role`]. Each keeps its own place, so that the merger sees which one has gone.
     pub fn read(
         &mut self,
-        controllers: [Option<Controller>; 2],
+        controllers: &mut [Option<Controller>; 2],
         sticks: Sticks,
         settings: &Settings,
         elapsed: Duration,
         input: &mut Input,
     ) -> [Option<DeviceInput>; 2] {
-        let present = by_role(controllers, settings);
+        let (in_use, mut present) = (sticks.hands, by_role(*controllers, settings));
+        for (role, hand) in present.iter_mut().enumerate() {
+            if let Some(hand) = hand.as_mut().filter(|it| it.is_bare) {
+                self.bare[role].adapt(hand, in_use.near[role], in_use.holding[role]);
+            }
+        }
+        *controllers = by_role(present, settings);
         let hands = present.map(Option::unwrap_or_default);
         let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
         let grips = [0, 1].map(|role| match hands[role].squeezes_by_force {
@@ -63,8 +73,22 @@ impl Controllers {
         };
 
         // A lone hand is the one that points, whichever it is.
-        let is_alone = settings.one_handed || present.iter().any(Option::is_none);
-        let pointer = if present[Role::Main as usize].is_some() { Role::Main } else { Role::Other };
+        // While anything is held they keep their parts, or it would jump to the other hand.
+        if !in_use.holding.contains(&true) || self.parts.is_none() {
+            let is_alone = settings.one_handed || present.iter().any(Option::is_none);
+            self.parts = Some((
+                is_alone,
+                if present[Role::Main as usize].is_some() { Role::Main } else { Role::Other },
+            ));
+        }
+        let (is_alone, pointer) = self.parts.unwrap_or((false, Role::Main));
+        let takes = |role: Role| {
+            grips[role as usize] && !settings.bindings.has_a_button_on((role, HandControl::Grip))
+        };
+        let drives_with = |(role, control): (Role, HandControl), side: Role| {
+            is_down((role, control))
+                && !(control == HandControl::Grip && in_use.holding[side as usize])
+        };
         let hand = |role: Role| {
             let controller = present[role as usize]?;
             Some(Hand { pose: pose(controller.aim?), velocity: controller.velocity })
@@ -108,8 +132,10 @@ impl Controllers {
             self.follows_through = buttons.throw || self.follows_through && swung;
             buttons.attack |= swung && !self.follows_through;
             buttons.recall &= !settings.one_handed;
+            buttons.grab = [false, takes(pointer)];
             // When the main one sleeps, the other's stick must go on walking and not start to turn.
-            let (stick, drives) = (hands[pointer as usize].stick, is_down((pointer, drive.1)));
+            let (stick, drives) =
+                (hands[pointer as usize].stick, drives_with((pointer, drive.1), Role::Main));
             let [walk, turn] = if drives || pointer == Role::Other {
                 [stick, Vec2::ZERO]
             } else {
@@ -120,15 +146,17 @@ impl Controllers {
                 device_input(role, if role == pointer { controls } else { Controls::default() })
             });
         }
-        let own =
-            |own: Role| actions.buttons(|(role, control)| role == own && is_down((role, control)));
+        let own = |own: Role| Buttons {
+            grab: [Role::Other, Role::Main].map(|role| role == own && takes(role)),
+            ..actions.buttons(|(role, control)| role == own && is_down((role, control)))
+        };
         let of_other = Buttons { attack: own(Role::Other).attack || swung, ..own(Role::Other) };
         [
             device_input(
                 Role::Other,
                 Controls {
                     buttons: of_other,
-                    ..sticks.controls(other.stick, Vec2::ZERO, is_down(drive))
+                    ..sticks.controls(other.stick, Vec2::ZERO, drives_with(drive, drive.0))
                 },
             ),
             device_input(
@@ -155,10 +183,6 @@ fn speed(hand: &Controller, before: &mut Option<(Vec3, f32)>, elapsed: Duration)
     }
 }
 
-pub fn pose(tracked: onigokko_xr::Pose) -> Pose {
-    Pose { pos: tracked.position, rot: tracked.rotation }
-}
-
 #[cfg(test)]
 mod tests {
     use glam::Quat;
@@ -177,7 +201,7 @@ mod tests {
     ) -> (Controls, Input) {
         let mut input = Input::default();
         let device_input = Controllers::default().read(
-            [left, right],
+            &mut [left, right],
             Sticks::new(settings, true),
             settings,
             Duration::ZERO,
@@ -200,7 +224,7 @@ mod tests {
             let (hands, frame) =
                 ([Some(Controller { aim, ..held() }), Some(held())], Duration::from_millis(11));
             let device_input = controllers.read(
-                hands,
+                &mut { hands },
                 Sticks::new(&settings, true),
                 &settings,
                 frame,
@@ -218,7 +242,7 @@ mod tests {
             let left = Controller { squeeze, squeezes_by_force: true, stick: Vec2::Y, ..held() };
             let sticks = Sticks::new(&settings, true);
             let device_input = controllers.read(
-                [Some(left), Some(held())],
+                &mut [Some(left), Some(held())],
                 sticks,
                 &settings,
                 Duration::ZERO,
@@ -235,7 +259,7 @@ mod tests {
             let both = [Some(Controller { secondary: true, may_lose_its_menu: true, ..held() }); 2];
             let sticks = Sticks::new(settings, true);
             let device_input = Controllers::default().read(
-                both,
+                &mut { both },
                 sticks,
                 settings,
                 Duration::ZERO,
@@ -288,9 +312,31 @@ mod tests {
         let main = Controller { squeeze: 1.0, stick: Vec2::Y, velocity: Vec3::X * 2.5, ..held() };
         let (controls, input) =
             read_with(&settings, Some(Controller { stick: Vec2::X, ..held() }), Some(main));
-        let buttons = Buttons { attack: true, ..Buttons::default() };
+        let buttons = Buttons { attack: true, grab: [false, true], ..Buttons::default() };
         assert_eq!(controls, Controls { drive: Vec2::Y, buttons, ..Controls::default() });
         assert!(input.pointing && input.left.is_none());
+    }
+
+    #[test]
+    fn a_left_grip_drives_only_while_it_is_empty_and_a_sleeping_hand_keeps_its_part() {
+        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let left = Controller { squeeze: 1.0, stick: Vec2::Y, ..held() };
+        let seen =
+            [(false, Some(held())), (true, Some(held())), (true, None)].map(|(holds, right)| {
+                let (mut sticks, mut input) = (Sticks::new(&settings, true), Input::default());
+                sticks.hands.holding[0] = holds;
+                let [own, _] = controllers.read(
+                    &mut [Some(left), right],
+                    sticks,
+                    &settings,
+                    Duration::ZERO,
+                    &mut input,
+                );
+                let Controls { drive, walk, buttons, .. } = own.unwrap().controls;
+                assert!(buttons.grab == [true, false] && input.left.is_some());
+                [drive.y, walk.y]
+            });
+        assert_eq!(seen, [[1.0, 0.0], [0.0, 1.0], [0.0, 1.0]]);
     }
 
     #[test]

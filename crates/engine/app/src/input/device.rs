@@ -5,6 +5,9 @@ use onigokko_world::control::{Controls, StickResponse};
 
 use super::prompts::Device;
 use crate::store::Settings;
+use onigokko_world::Pose;
+use onigokko_world::player::hands::{Hands, Side};
+use onigokko_world::{Id, World};
 
 /// How sticks are read, for every device.
 #[derive(Clone, Copy)]
@@ -14,6 +17,27 @@ pub struct Sticks {
     pace: f32,
     /// False in a scene where nobody walks.
     pub(super) walking: bool,
+    pub hands: HandsInUse,
+}
+
+/// What the last tick says of each hand, by [`Role`](crate::store::Role).
+#[derive(Clone, Copy, Default)]
+pub struct HandsInUse {
+    pub holding: [bool; 2],
+    /// Something that it could take is within its reach.
+    pub near: [bool; 2],
+}
+
+impl HandsInUse {
+    pub fn of(world: &World) -> Self {
+        let hands = world.read::<Hands>(Id::PLAYER);
+        let target = |side: Side| hands.as_ref().and_then(|it| it.0[side as usize].target);
+        Self {
+            holding: [Side::Left, Side::Right].map(|side| world.hold(side).is_some()),
+            near: [Side::Left, Side::Right]
+                .map(|side| target(side).is_some_and(|it| !it.is_remote)),
+        }
+    }
 }
 
 impl Sticks {
@@ -24,6 +48,7 @@ impl Sticks {
             response: StickResponse { dead_zone: settings.dead_zone, digital: settings.digital },
             pace,
             walking,
+            hands: HandsInUse::default(),
         }
     }
 
@@ -68,7 +93,7 @@ pub(super) struct Latch(pub bool);
 
 impl Latch {
     pub const PRESS: f32 = 0.7;
-    const RELEASE: f32 = 0.45;
+    pub const RELEASE: f32 = 0.45;
 
     pub fn update(&mut self, value: f32) -> bool {
         self.update_between(value, [Self::RELEASE, Self::PRESS])
@@ -78,6 +103,10 @@ impl Latch {
         self.0 = value >= if self.0 { release } else { press };
         self.0
     }
+}
+
+pub fn pose(tracked: onigokko_xr::Pose) -> Pose {
+    Pose { pos: tracked.position, rot: tracked.rotation }
 }
 
 #[cfg(test)]

@@ -17,6 +17,8 @@ pub struct InputMerger {
     /// Held since before a pause ended, and so ignored until released.
     stale: Buttons,
     was_paused: bool,
+    /// The hands that held something through a pause, and whose grips have not closed since.
+    kept: [bool; 2],
     aim_with_head: bool,
     /// The source that was last used.
     latest: usize,
@@ -79,7 +81,18 @@ impl InputMerger {
         if self.latest == GAMEPAD && sources[GAMEPAD].is_some() {
             (input.pointing, input.left, input.aim_with_head) = (false, None, true);
         }
+        self.kept = self.kept.map(|kept| kept || paused || self.was_paused);
         (self.before, self.was_paused) = (sources, paused);
+    }
+
+    /// Call it after [`Self::merge`]. People open their hands in a menu, so what was held before a
+    /// pause stays held until the grip has closed again, and opened.
+    pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {
+        for (side, holds) in holding.into_iter().enumerate() {
+            let is_closed = sources.iter().flatten().any(|it| it.controls.buttons.grab[side]);
+            input.controls.buttons.grab[side] |= holds && (self.kept[side] || is_closed);
+            self.kept[side] &= holds && !is_closed;
+        }
     }
 }
 
@@ -167,6 +180,27 @@ mod tests {
     #[test]
     fn a_source_that_goes_away_lets_go_without_throwing() {
         assert_eq!(mixed(&[(pad(true), false), ([None; 3], false)])[1][..2], [false, true]);
+    }
+
+    #[test]
+    fn what_is_held_through_a_pause_stays_until_the_grip_is_closed_and_opened() {
+        let mut merger = InputMerger::default();
+        let frames = [
+            (true, false),
+            (false, true),
+            (false, false),
+            (false, false),
+            (true, false),
+            (false, false),
+        ];
+        let holds = frames.map(|(is_closed, paused)| {
+            let (mut hand, mut input) = (DeviceInput::default(), Input::default());
+            hand.controls.buttons.grab[1] = is_closed;
+            merger.merge([None, Some(hand), None], paused, &mut input);
+            merger.keep_holds([None, Some(hand), None], [false, true], &mut input);
+            input.controls.buttons.grab[1]
+        });
+        assert_eq!(holds, [true, true, true, true, true, false]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Devices into the control model. Each source is read afresh every frame, and then they are merged.
 
+mod bare_hand;
 pub mod controllers;
 mod device;
 pub mod gamepad;
@@ -9,4 +10,5 @@ pub mod prompts;
 mod rumble;
 
 pub use device::{DeviceInput, MenuButtons, Sticks};
+pub use device::{HandsInUse, pose};
 pub use merger::InputMerger;

@@ -29,6 +29,8 @@ pub struct Prompts {
     pub step: String,
     /// How to drive.
     pub drive: String,
+    /// How to take something, and keep hold of it.
+    pub grab: String,
     /// The control that recalls.
     pub recall: String,
     /// The bare name of the control that throws.
@@ -77,6 +79,7 @@ impl Prompts {
                         "hold the {}, steer with the {other} stick",
                         name(bindings.controller_drive)
                     ),
+                    grab: "reach or point, and hold a grip".into(),
                     recall: name(actions.recall),
                     press: name(actions.throw),
                     choose: format!("Point, and pull the {} trigger", side(Role::Main)),
@@ -90,6 +93,7 @@ impl Prompts {
                 jump: "Jump on your panel, or teleport across".into(),
                 step: format!("point at the ground, {select}, let go"),
                 drive: "the arrows on the panel below you".into(),
+                grab: "reach or point, and close your hand".into(),
                 recall: "Recall on your panel".into(),
                 press: select.into(),
                 choose: format!("Point, then {select}"),
@@ -107,6 +111,7 @@ impl Prompts {
                         "d-pad, or left stick with {} held",
                         bindings.gamepad_drive.name()
                     ),
+                    grab: format!("look at it and hold {}", actions.grab.map_or("", Named::name)),
                     recall: actions.recall.name().into(),
                     press: actions.throw.name().into(),
                     choose: "A chooses, B goes back".into(),
@@ -135,6 +140,10 @@ impl Prompts {
                     jump: format!("press {}", name(actions.jump)),
                     step: step(&cross(bindings.walk_keys)),
                     drive: cross(bindings.drive_keys),
+                    grab: format!(
+                        "look at it and hold {}",
+                        actions.grab.map_or(String::new(), name)
+                    ),
                     recall: name(actions.recall),
                     press: name(actions.throw),
                     choose: "Click, or use the arrow keys and Enter".into(),

@@ -93,9 +93,7 @@ impl Composer {
         front: Overlays<'_>,
     ) -> Result<&DrawList> {
         let (list, ui) = (&mut self.list, &mut self.ui);
-        let &Viewer { blend, world_from_play, .. } = viewer;
-        let head = world_from_play * viewer.head;
-        let moment = Moment { sim, blend, world_from_play, head, immersed: viewer.immersed };
+        let moment @ Moment { head, world_from_play, .. } = Moment::new(sim, viewer);
         let (presenters, menu) = (&self.looks.presenters, front.menu.map(|(menu, _)| menu));
         list.clear();
         (list.atmosphere, list.seconds, list.passthrough) =

@@ -36,7 +36,7 @@ fn collider(body: Body, pose: Pose, lines: &mut LineBatch<'_>) {
             lines.path(&closed(levels.1), WIDTH, color);
             levels
         }
-        Shape::Cylinder | Shape::Capsule | Shape::Ball => {
+        Shape::Cylinder | Shape::Capsule | Shape::Ball | Shape::Ring => {
             [0.0, 1.0]
                 .into_iter()
                 .for_each(|y| lines.ring(at(0.0, y, 0.0), body.size.x / 2.0, WIDTH, color));

@@ -26,7 +26,7 @@ pub(super) fn draw(
     {
         let Some(part) = models.parts.get(prefab) else { continue };
         lettered.extend(part.is_lettered.then_some(id));
-        let pose = moment.between(previous, pose);
+        let pose = moment.between(id, previous, pose);
         let &Style { color, emission, glow, steering } = styles.get(id);
         let color = color.or(part.color);
         if let Some(light) = part.light.filter(|_| emission > 0.0) {

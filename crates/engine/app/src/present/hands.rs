@@ -10,6 +10,7 @@ use super::moment::Moment;
 use super::panels;
 use super::viewer::Viewer;
 use crate::menu::Menu;
+use onigokko_world::player::hands::Side;
 
 const RAY: Vec4 = Vec4::new(0.75, 0.7, 0.55, 0.75);
 const RAY_RADIANS: f32 = 0.004;
@@ -30,7 +31,9 @@ pub(super) fn draw_pointers(
         Some(menu) => [menu.pointed_at().map(|at| moment.world_from_play.transform(at)), None],
         None => panels::pointed_at(moment, viewer),
     };
-    for (hand, target, always) in [(right.or(left), aimed, true), (right.and(left), by_left, false)]
+    let is_empty = menu.is_some() || world.hold(Side::Right).is_none();
+    for (hand, target, always) in
+        [(right.or(left), aimed, is_empty), (right.and(left), by_left, false)]
     {
         let Some(aim) = hand.filter(|_| always || target.is_some()) else { continue };
         let length = target.map_or(STUB, |target| target.distance(aim.pos));

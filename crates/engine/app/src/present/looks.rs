@@ -21,7 +21,7 @@ impl Looks {
         Self {
             models: Embedded::engine_models(),
             props: PropModels::default(),
-            presenters: vec![first],
+            presenters: vec![first, &super::handling::Handling],
         }
     }
 

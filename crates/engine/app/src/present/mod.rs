@@ -6,6 +6,7 @@ mod debug;
 mod effects;
 mod figures;
 mod front;
+mod handling;
 mod hands;
 mod line_batch;
 mod looks;

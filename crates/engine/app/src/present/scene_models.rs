@@ -12,10 +12,14 @@ use onigokko_world::activity::State;
 use onigokko_world::scene::{Color, FittedModel, Gait, Light, Prefab};
 use onigokko_world::space::{Category, Motion};
 
+use super::palette::linear;
 use super::surfaces;
 use crate::failure::Result;
 use crate::loaded::LoadedScene;
 use crate::shapes;
+use onigokko_model::Material;
+use onigokko_world::Pose;
+use onigokko_world::space::{Part, Parts, Shape};
 
 /// What is fixed, and whose top is this near to a height of 0, is the ground.
 const GROUND_LEVEL: f32 = 0.1;
@@ -73,6 +77,18 @@ pub struct ModelVariant {
     pub stride: Option<f32>,
 }
 
+impl ModelVariant {
+    fn plain(model: ModelId, size: Vec3) -> Self {
+        Self {
+            model,
+            entity_from_model: Affine3A::from_scale(size),
+            scale: 1.0,
+            rig: Arc::default(),
+            stride: None,
+        }
+    }
+}
+
 /// A model as some prefabs want it. Most want one the same way, and share it.
 #[derive(PartialEq)]
 struct VariantRequest {
@@ -118,19 +134,19 @@ impl VariantRequest {
 
 impl SceneModels {
     pub fn new(assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<Self> {
-        let (mut orders, mut models) = (Vec::new(), Vec::new());
+        let (mut requests, mut models) = (Vec::new(), Vec::new());
         for prefab in loaded.scene.prefabs.iter().filter(|it| it.look.visible) {
-            let order =
+            let request =
                 prefab.look.model.as_ref().map(|fitted| VariantRequest::new(prefab, fitted));
-            if let Some(order) = order.filter(|order| !orders.contains(order)) {
-                models.push(order.fill(assets, loaded)?);
-                orders.push(order);
+            if let Some(request) = request.filter(|request| !requests.contains(request)) {
+                models.push(request.fill(assets, loaded)?);
+                requests.push(request);
             }
         }
 
         // Shapes are added last and from the end, so that the ground is drawn behind what hides it.
         let mut plain = HashMap::new();
-        let mut variants = Vec::new();
+        let (mut variants, mut compounds) = (Vec::new(), Vec::new());
         for prefab in loaded.scene.prefabs.iter().rev() {
             let look = &prefab.look;
             variants.push(match look.model {
@@ -142,9 +158,9 @@ impl SceneModels {
                         Quat::from_rotation_y(PI),
                         Vec3::ZERO,
                     );
-                    let order = VariantRequest::new(prefab, fitted);
-                    let place = orders.iter().position(|filled| *filled == order);
-                    let (model, rig) = models[place.expect("every order was filled")].clone();
+                    let request = VariantRequest::new(prefab, fitted);
+                    let place = requests.iter().position(|filled| *filled == request);
+                    let (model, rig) = models[place.expect("every request was filled")].clone();
                     Some(ModelVariant {
                         model,
                         entity_from_model: turned * Affine3A::from_translation(-base),
@@ -153,6 +169,24 @@ impl SceneModels {
                         rig,
                     })
                 }
+                None if prefab.has::<Parts>() || prefab.shape == Shape::Ring => {
+                    let (plain, images) = surfaces::material(look.surface);
+                    let paint = |color: Option<[u8; 3]>| match color {
+                        Some(own) => Material {
+                            color: linear(Color(own)).extend(1.0),
+                            takes_tint: false,
+                            ..plain.clone()
+                        },
+                        None => plain.clone(),
+                    };
+                    let whole = [Part::new(prefab.shape, prefab.size, Pose::IDENTITY)];
+                    let mesh =
+                        shapes::compound(prefab.get::<Parts>().map_or(&whole, |it| &it.0), paint);
+                    let model =
+                        assets.add_prepared(&Prepared::new(Model::rigid(mesh, images), &[]))?;
+                    compounds.push(model);
+                    Some(ModelVariant::plain(model, Vec3::ONE))
+                }
                 None => {
                     let key = (prefab.shape, look.surface);
                     if let Entry::Vacant(slot) = plain.entry(key) {
@@ -160,13 +194,7 @@ impl SceneModels {
                         let model = Model::rigid(shapes::mesh(prefab.shape, material), images);
                         slot.insert(assets.add_prepared(&Prepared::new(model, &[]))?);
                     }
-                    Some(ModelVariant {
-                        model: plain[&key],
-                        entity_from_model: Affine3A::from_scale(prefab.size),
-                        scale: 1.0,
-                        rig: Arc::default(),
-                        stride: None,
-                    })
+                    Some(ModelVariant::plain(plain[&key], prefab.size))
                 }
             });
         }
@@ -177,7 +205,12 @@ impl SceneModels {
             .zip(variants.into_iter().rev())
             .map(PrefabLook::new)
             .collect();
-        let uploaded = models.into_iter().map(|(id, _)| id).chain(plain.into_values()).collect();
+        let uploaded = models
+            .into_iter()
+            .map(|(id, _)| id)
+            .chain(plain.into_values())
+            .chain(compounds)
+            .collect();
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, Role::named(role)?)));
         let roles = roles.filter(|it| it.1 != Role::Idle).collect();

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use onigokko_render::{Fov, View};
 use onigokko_world::{Pose, Sim};
 use onigokko_xr::Skeleton;
 
 use crate::input::prompts::Prompts;
+use onigokko_world::player::hands::PALM;
 
 const FLAT_FIELD_OF_VIEW_DEGREES: f32 = 70.0;
 
@@ -17,6 +17,8 @@ pub struct Viewer {
     pub head: Pose,
     /// The other hand, and the main hand.
     pub hands: [Option<HandPose>; 2],
+    /// This frame's [`Input::left`](onigokko_world::Input) and `right`, while the game runs on them.
+    pub(crate) live_hands: Option<[Option<Pose>; 2]>,
     /// The main hand is the left one.
     pub is_left_handed: bool,
     /// The player has asked for the other hand to be ignored.
@@ -46,6 +48,7 @@ impl Viewer {
         Self {
             head: player.play_from_head,
             hands: [None; 2],
+            live_hands: None,
             immersed: false,
             reticle: false,
             blend: 1.0,
@@ -82,12 +85,7 @@ impl HandPose {
 
     /// With the grip where a controller usually has it, for a script, which gives only the aim.
     pub(crate) fn from_aim(aim: Pose) -> Self {
-        Self {
-            aim,
-            grip: aim * Pose::new(Vec3::new(0.0, -0.035, 0.07), 0.0, 0.9),
-            closed: 0.0,
-            skeleton: None,
-        }
+        Self { aim, grip: aim * Pose::new(PALM, 0.0, 0.9), closed: 0.0, skeleton: None }
     }
 }
 

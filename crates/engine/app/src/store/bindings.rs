@@ -30,6 +30,8 @@ pub struct Actions<C> {
     pub attack: C,
     pub jump: C,
     pub recall: C,
+    /// Controllers have none, since they take things with their grips.
+    pub grab: Option<C>,
     pub own: Vec<(Action, C)>,
 }
 
@@ -45,6 +47,7 @@ impl Bindings {
                 attack: (Other, Trigger),
                 jump: (Main, Primary),
                 recall: (Main, Secondary),
+                grab: None,
                 own: defaults(actions, |it| it.controllers),
             },
             controller_drive: (Other, Grip),
@@ -53,6 +56,7 @@ impl Bindings {
                 attack: Button::West,
                 jump: Button::South,
                 recall: Button::North,
+                grab: Some(Button::RightTrigger),
                 own: defaults(actions, |it| it.gamepad),
             },
             gamepad_drive: Button::LeftTrigger,
@@ -61,6 +65,7 @@ impl Bindings {
                 attack: Control::Mouse(MouseButton::Right),
                 jump: Control::Key(Space),
                 recall: Control::Key(KeyR),
+                grab: Some(Control::Key(KeyE)),
                 own: defaults(actions, |it| it.keyboard),
             },
             walk_keys: [KeyA, KeyD, KeyS, KeyW].map(Control::Key),
@@ -90,15 +95,21 @@ impl<C: Named> Actions<C> {
         let [throw, attack, jump, recall] =
             [self.throw, self.attack, self.jump, self.recall].map(&is_down);
         let mut buttons = Buttons { throw, attack, jump, recall, ..Buttons::default() };
+        // A control that the player has given another job keeps only that.
+        let is_free = |it: &C| ![self.throw, self.attack, self.jump, self.recall].contains(it);
+        buttons.grab[1] = self.grab.filter(is_free).is_some_and(&is_down);
         self.own.iter().filter(|it| is_down(it.1)).for_each(|it| buttons.actions.set(it.0, true));
         buttons
     }
 
     fn slots(&mut self, attack_name: &'static str) -> impl Iterator<Item = (&'static str, &mut C)> {
-        let Self { throw, attack, jump, recall, own } = self;
+        let Self { throw, attack, jump, recall, grab, own } = self;
         let built_in =
             [("throw", throw), (attack_name, attack), ("jump", jump), ("recall", recall)];
-        built_in.into_iter().chain(own.iter_mut().map(|(action, control)| (action.name, control)))
+        built_in
+            .into_iter()
+            .chain(grab.as_mut().map(|it| ("grab", it)))
+            .chain(own.iter_mut().map(|(action, control)| (action.name, control)))
     }
 
     fn read(&mut self, attack_name: &'static str, table: &mut Table<'_>) -> Result<(), Fault> {
@@ -114,8 +125,11 @@ impl<C: Named> Actions<C> {
 impl Bindings {
     /// Whether a controller's control has a job.
     pub fn uses(&self, control: (Role, HandControl)) -> bool {
-        self.controller_drive == control
-            || self.controllers.buttons(|it| it == control) != Buttons::default()
+        self.controller_drive == control || self.has_a_button_on(control)
+    }
+
+    pub fn has_a_button_on(&self, control: (Role, HandControl)) -> bool {
+        self.controllers.buttons(|it| it == control) != Buttons::default()
     }
 
     pub fn read(&mut self, settings: &mut Table<'_>) -> Result<(), Fault> {

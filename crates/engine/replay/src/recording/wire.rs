@@ -94,6 +94,8 @@ enum Command {
     RuntimeRecentre,
     /// The game's own actions that are held from this tick on, by the hashes of their names.
     Actions([u32; 8]),
+    /// The grips that are closed from this tick on.
+    Grips([bool; 2]),
 }
 
 /// Written as a `Vec` is.
@@ -104,6 +106,7 @@ type Numbers = ArrayVec<f32, 10>;
 pub struct PreviousInput {
     groups: [Numbers; 4],
     actions: Actions,
+    grips: [bool; 2],
 }
 
 impl Chunk {
@@ -182,7 +185,7 @@ impl Tick {
             drive,
             walk,
             turn,
-            buttons: Buttons { jump, attack, throw, recall, actions },
+            buttons: Buttons { jump, attack, throw, recall, grab, actions },
         } = input.controls;
         let now: [Numbers; 4] = [
             pose(input.head).collect(),
@@ -198,6 +201,8 @@ impl Tick {
         before.groups = now;
         let held = (std::mem::replace(&mut before.actions, actions) != actions)
             .then_some(Command::Actions(actions.0));
+        let grips =
+            (std::mem::replace(&mut before.grips, grab) != grab).then_some(Command::Grips(grab));
 
         let flags = [
             jump,
@@ -227,7 +232,7 @@ impl Tick {
         Self {
             groups,
             flags,
-            commands: input.commands.iter().map(command).chain(held).collect(),
+            commands: input.commands.iter().map(command).chain(held).chain(grips).collect(),
             quick_hash: None,
             hash: None,
         }
@@ -271,13 +276,18 @@ impl Tick {
                 }
                 Command::AimHelp(on) => sim::Command::AimHelp(on),
                 Command::RuntimeRecentre => sim::Command::RuntimeRecentre,
+                Command::Grips(grips) => {
+                    before.grips = grips;
+                    continue;
+                }
                 Command::Actions(codes) => {
                     before.actions = Actions(codes);
                     continue;
                 }
             });
         }
-        let buttons = Buttons { jump, attack, throw, recall, actions: before.actions };
+        let buttons =
+            Buttons { jump, attack, throw, recall, grab: before.grips, actions: before.actions };
         Ok(Input {
             head: pose(head),
             tracked,

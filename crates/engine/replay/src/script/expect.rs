@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 use onigokko_world::Registry;
 use onigokko_world::activity::State;
@@ -10,8 +10,11 @@ use onigokko_world::scene::FARTHEST;
 
 use super::bounds::Bounds;
 use super::field::Field;
+use super::input::rotation;
 use super::time::tick_of;
 
+pub const ANGLES: [&str; 3] = ["yaw", "pitch", "roll"];
+pub const MATERIAL: [&str; 3] = ["mass", "friction", "bounce"];
 const METRES: f32 = 0.01;
 const DEGREES: f32 = 1.0;
 
@@ -41,9 +44,20 @@ pub enum Check {
         pos: Vec3,
         within: f32,
     },
-    Yaw {
+    /// One of [`ANGLES`].
+    Angle {
+        index: usize,
         degrees: f32,
         within: f32,
+    },
+    Rotation {
+        quat: Quat,
+        within: f32,
+    },
+    /// One of [`MATERIAL`].
+    Material {
+        index: usize,
+        bounds: Bounds,
     },
     /// Along the floor.
     Distance {
@@ -162,8 +176,8 @@ fn read_checks(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>,
             .optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?
             .map(|pos| Check::Pos { pos, within: within.unwrap_or(METRES) }),
         table
-            .optional("yaw", |value| value.number(-3600.0..=3600.0))?
-            .map(|degrees| Check::Yaw { degrees, within: within.unwrap_or(DEGREES) }),
+            .optional("quat", rotation)?
+            .map(|quat| Check::Rotation { quat, within: within.unwrap_or(DEGREES) }),
         table
             .optional("distance", |value| Bounds::read(value, within.unwrap_or(METRES)))?
             .map(|metres| Check::Distance { to, metres }),
@@ -179,6 +193,16 @@ fn read_checks(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>,
             .map(|file| Check::Picture { file: file.to_owned(), within }),
     ];
     let mut checks = Vec::from_iter(checks.into_iter().flatten());
+    for index in 0..3 {
+        let degrees = table.optional(ANGLES[index], |value| value.number(-3600.0..=3600.0))?;
+        checks.extend(degrees.map(|degrees| Check::Angle {
+            index,
+            degrees,
+            within: within.unwrap_or(DEGREES),
+        }));
+        let bounds = table.optional(MATERIAL[index], |value| Bounds::read(value, 0.001))?;
+        checks.extend(bounds.map(|bounds| Check::Material { index, bounds }));
+    }
     let game = table.optional("game", |value| Field::read_game(value, registry.statuses()))?;
     checks.extend(game.into_iter().flatten().map(Check::Game));
     for key in registry.component_keys() {
@@ -189,22 +213,23 @@ fn read_checks(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>,
 }
 
 fn check_within(table: &mut Table<'_>, value: Value<'_>, within: f32) -> Result<(), Fault> {
-    let [pos, yaw, picture] = ["pos", "yaw", "picture"].map(|key| table.get(key).is_some());
+    let [pos, quat, picture] = ["pos", "quat", "picture"].map(|key| table.get(key).is_some());
+    let angle = quat || ANGLES.into_iter().any(|key| table.get(key).is_some());
     let in_metres = pos || table.get("distance").is_some_and(|it| !it.is_table());
-    let (message, help) = if !(in_metres || yaw || picture) {
+    let (message, help) = if !(in_metres || angle || picture) {
         (
             "`within` does nothing here",
-            "it serves `pos`, `yaw`, `picture` and a `distance` that is one number",
+            "it serves `pos`, an angle, `picture` and a `distance` that is one number",
         )
-    } else if picture && (in_metres || yaw) {
+    } else if picture && (in_metres || angle) {
         (
             "`within` would also be the picture's share of pixels",
             "give the picture an `[[expect]]` of its own",
         )
     } else if picture && within >= 1.0 {
         ("this allows any picture", "give a share of the pixels, such as 0.01")
-    } else if yaw && within >= 180.0 {
-        ("this allows any yaw", "give fewer than 180 degrees")
+    } else if angle && within >= 180.0 {
+        ("this allows any angle", "give fewer than 180 degrees")
     } else {
         return Ok(());
     };

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
-use onigokko_world::scene::FARTHEST;
+use onigokko_world::scene::read_pose;
 use onigokko_world::{Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Turning};
 
 use super::scene::{Reload, scene_choice};
@@ -25,6 +25,7 @@ struct Change {
     attack: Option<bool>,
     throw: Option<bool>,
     recall: Option<bool>,
+    grab: [Option<bool>; 2],
     actions: Vec<(Action, bool)>,
     aim_with_head: Option<bool>,
     pointing: Option<bool>,
@@ -73,6 +74,10 @@ impl Change {
             attack: table.optional("attack", Value::flag)?,
             throw: table.optional("throw", Value::flag)?,
             recall: table.optional("recall", Value::flag)?,
+            grab: [
+                table.optional("grab_left", Value::flag)?,
+                table.optional("grab_right", Value::flag)?,
+            ],
             actions: (actions.iter())
                 .filter_map(|&action| {
                     Some(table.get(action.name)?.flag().map(|down| (action, down)))
@@ -97,6 +102,8 @@ impl Change {
         set!(held; head, tracked, left, right, aim_with_head, pointing);
         set!(held.controls; drive, walk, turn);
         set!(held.controls.buttons; jump, attack, throw, recall);
+        held.controls.buttons.grab =
+            [0, 1].map(|it| self.grab[it].unwrap_or(held.controls.buttons.grab[it]));
         self.actions
             .iter()
             .for_each(|&(action, down)| held.controls.buttons.actions.set(action, down));
@@ -148,23 +155,21 @@ fn hand(value: Value<'_>, side: f32) -> Result<Option<Hand>, Fault> {
 }
 
 fn pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
-    let pos =
-        table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?.unwrap_or(default_pos);
-    let mut angle = |key| table.optional(key, |value| value.number(-3600.0..=3600.0));
-    let angles = [angle("yaw")?, angle("pitch")?, angle("roll")?];
-    let Some(value) = table.get("quat") else {
-        let [yaw, pitch, roll] = angles.map(|degrees| degrees.unwrap_or(0.0).to_radians());
-        return Ok(Pose { pos, rot: Pose::new(pos, yaw, pitch).rot * Quat::from_rotation_z(roll) });
-    };
-    if angles.iter().any(Option::is_some) {
+    let pose = read_pose(table, default_pos)?;
+    let Some(value) = table.get("quat") else { return Ok(pose) };
+    if ["yaw", "pitch", "roll"].into_iter().any(|key| table.get(key).is_some()) {
         return Err(value
             .fault("`quat` and angles both give the rotation")
             .help("keep one of them"));
     }
+    Ok(Pose { rot: rotation(value)?, ..pose })
+}
+
+pub(super) fn rotation(value: Value<'_>) -> Result<Quat, Fault> {
     match Quat::from_array(value.numbers(-2.0..=2.0)?) {
         // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
-        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(Pose { pos, rot }),
-        rot if rot.length() > 0.1 => Ok(Pose { pos, rot: rot.normalize() }),
+        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
+        rot if rot.length() > 0.1 => Ok(rot.normalize()),
         _ => Err(value
             .fault("`quat` is not a rotation")
             .help("write [x, y, z, w]; no rotation is [0, 0, 0, 1]")),

@@ -8,7 +8,7 @@ mod scene;
 mod time;
 mod write;
 
-pub(crate) use expect::{Check, Expectation, When};
+pub(crate) use expect::{ANGLES, Check, Expectation, MATERIAL, When};
 use onigokko_document::{Error, LongList, Value};
 use onigokko_world::{Registry, TICKS_PER_SECOND};
 use scene::scene_choice;

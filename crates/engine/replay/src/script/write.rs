@@ -178,6 +178,8 @@ fn keys(input: &Input, actions: &[Action]) -> Vec<String> {
         format!("attack = {}\n", buttons.attack),
         format!("throw = {}\n", buttons.throw),
         format!("recall = {}\n", buttons.recall),
+        format!("grab_left = {}\n", buttons.grab[0]),
+        format!("grab_right = {}\n", buttons.grab[1]),
         format!("aim = \"{}\"\n", if input.aim_with_head { "head" } else { "hand" }),
         format!("pointing = {}\n", input.pointing),
     ];

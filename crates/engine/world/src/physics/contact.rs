@@ -95,7 +95,9 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Touch]) -> Scratch<
             told: told_of.has(other.body.category),
         })
     };
-    near.into_iter().filter_map(contact).collect()
+    let mut touches: Scratch<_> = near.into_iter().filter_map(contact).collect();
+    touches.dedup_by_key(|it| it.other);
+    touches
 }
 
 /// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and a trace shows the sign.

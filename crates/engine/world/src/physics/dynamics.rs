@@ -2,14 +2,17 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::player::hands;
 use crate::space::{Body, Motion};
-use crate::{DT, Id, Pose, Scratch, Tick};
+use crate::{DT, Id, Pose, Scratch, Tick, joint};
 
 /// Metres from a dynamic body, beyond what it covers in two ticks, at which rapier learns of a crowd member.
 const NOTICE: f32 = 0.3;
 
 /// Moves the dynamic bodies through one tick.
-pub fn step_bodies(Tick { world, .. }: &mut Tick<'_>) {
+pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
+    joint::prepare(world);
+    hands::before_physics(world);
     let moving = world.those::<&Body>(|body| body.motion != Motion::Fixed && body.rigid.is_some());
     let mut bystanders = Scratch::<(Id, Body, Pose)>::default();
     for &id in moving.iter() {
@@ -36,4 +39,6 @@ pub fn step_bodies(Tick { world, .. }: &mut Tick<'_>) {
             world.set(id, world.space.physics.pose(body));
         }
     }
+    joint::report(world, events);
+    hands::after_physics(world, events);
 }

@@ -1,5 +1,6 @@
-//! The player: walking, turning, teleporting, and panels of keys.
+//! The player: walking, turning, teleporting, hands, and panels of keys.
 
+pub mod hands;
 pub mod on_foot;
 pub mod panel;
 mod push;
@@ -27,10 +28,11 @@ pub struct Hurt {
     pub by: Id,
 }
 
-/// Teleports, turns and walks the player, and all else that is on foot.
+/// Teleports, turns and walks the player and all else that is on foot, and works the hands.
 pub fn step(tick: &mut Tick<'_>) {
     teleport::step(tick);
     on_foot::step(tick);
+    hands::step(tick);
 }
 
 /// The engine's kind `player`, for a game to add to.

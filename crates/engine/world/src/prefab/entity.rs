@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Look;
 use crate::activity::State;
 use crate::hash::hash;
-use crate::space::{Category, DefaultMasks, Mask, Motion, Shape};
+use crate::space::{Category, DefaultMasks, Mask, Material, Motion, Shape};
 use crate::{Id, Pose, Random, World};
 
 /// What entities are spawned from: one `[[entity]]` of a scene, with every default filled in.
@@ -32,6 +32,8 @@ pub struct Prefab {
     pub shape: Shape,
     /// Of its body, in metres.
     pub size: Vec3,
+    /// Of its body.
+    pub material: Material,
     /// `None` for something that nothing can touch.
     pub motion: Option<Motion>,
     /// What it counts as in masks.
@@ -83,6 +85,11 @@ impl Prefab {
     /// Whether its entities start with a `C`.
     pub fn has<C: Component>(&self) -> bool {
         self.has_type(TypeId::of::<C>())
+    }
+
+    /// Whether it starts with a pitch or a roll.
+    pub fn is_tilted(&self) -> bool {
+        self.pose.rot.x != 0.0 || self.pose.rot.z != 0.0
     }
 
     /// Adds, replaces or removes a component.

@@ -7,7 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::{Locomotion, Look, Mover, Prefab, Surface};
 use crate::Pose;
-use crate::space::{Category, Mask, Motion, Shape};
+use crate::space::{Category, Mask, Material, Motion, Shape};
 
 /// How a model is scaled to its entity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -62,6 +62,7 @@ impl Kind {
             stays: false,
             shape: Shape::Box,
             size: size.into(),
+            material: Material::default(),
             motion: Some(Motion::Fixed),
             category,
             blocked_by: Mask::NONE,

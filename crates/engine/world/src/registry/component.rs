@@ -8,6 +8,7 @@ use onigokko_document::{Fault, Table, Value};
 
 use super::storage::{Components, Data, Storage};
 use crate::prefab::{Locomotion, Prefab};
+use crate::space::Mask;
 use crate::tune::{Tune, read_component};
 use crate::{Id, World};
 
@@ -32,6 +33,9 @@ pub struct ComponentOptions {
     pub(crate) is_traced: bool,
     pub(crate) always_stays: bool,
     pub(crate) is_a_behaviour: bool,
+    /// Its key makes a body dynamic. A kind's is dropped from a body that is not.
+    pub(crate) makes_dynamic: bool,
+    pub(crate) also_blocked_by: Mask,
 }
 
 impl ComponentOptions {
@@ -51,6 +55,8 @@ impl ComponentOptions {
             is_traced: false,
             always_stays: false,
             is_a_behaviour: false,
+            makes_dynamic: false,
+            also_blocked_by: Mask::NONE,
         }
     }
 

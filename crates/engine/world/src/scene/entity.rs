@@ -1,16 +1,16 @@
 //! Reads one `[[entity]]` over its kind's preset.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
 use super::fit::read_extent;
-use super::limits::{FARTHEST, MAX_ENTITIES};
 use super::models::Models;
-use super::unused_keys;
+use super::{parts, unused_keys};
+use crate::Registry;
+use crate::limits::{FARTHEST, MAX_ENTITIES};
 use crate::prefab::{Color, Kind, Look, Prefab};
 use crate::space::{Mask, Motion};
-use crate::tune::{Unit, read_component};
-use crate::{Pose, Registry};
+use crate::tune::{Unit, read_component, read_pose};
 
 /// The share of a spawner's area that random placing can fill.
 const DENSEST: f32 = 0.6;
@@ -46,9 +46,7 @@ pub(super) fn read_over(
     let mut it = preset.prefab.clone();
     it.kind = kind.to_owned();
     it.name = table.optional("name", Value::text)?.unwrap_or(kind).to_owned();
-    let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
-    let yaw = table.optional("yaw", |value| value.number(-3600.0..=3600.0))?;
-    it.pose = Pose::new(pos.unwrap_or_default(), yaw.unwrap_or(0.0).to_radians(), 0.0);
+    it.pose = read_pose(table, Vec3::ZERO)?;
     let scale = table.optional("scale", |value| value.number(0.01..=100.0))?.unwrap_or(1.0);
     table.update("stays", &mut it.stays, Value::flag)?;
 
@@ -69,6 +67,7 @@ pub(super) fn read_over(
     }
     read_body(&mut it, &preset, table, registry)?;
     read_extent(&mut it, &preset, scale, table, models)?;
+    parts::read(&mut it, scale, table)?;
     read_look(&mut it.look, scale, table)?;
     read_spawner(&mut it, table)?;
     Ok(it)
@@ -136,6 +135,23 @@ fn read_body(
         (None, Some(mover)) => it.motion = Some(mover.motion),
         (None, None) => {}
     }
+    for known in registry.components.iter().filter(|known| known.makes_dynamic) {
+        let is_free = it.mover.is_none() && it.kind != "player" && table.get("body").is_none();
+        match table.get(known.name).filter(|_| it.has_type(known.id)) {
+            _ if it.motion == Some(Motion::Dynamic) => {}
+            Some(_) if is_free => it.motion = Some(Motion::Dynamic),
+            Some(value) => {
+                let fault = value.fault(format!("`{}` needs a dynamic body", known.name));
+                return Err(
+                    fault.help(format!("remove it, or what moves or fixes this {}", it.kind))
+                );
+            }
+            None => it.remove_type(known.id),
+        }
+    }
+    table.update("mass", &mut it.material.mass, |value| value.number(0.001..=1e6).map(Some))?;
+    table.update("friction", &mut it.material.friction, |value| value.number(0.0..=10.0))?;
+    table.update("bounce", &mut it.material.bounce, |value| value.number(0.0..=1.0))?;
 
     let default = match it.mover {
         Some(mover) => (mover.blocked_by)(it.category, registry.masks),
@@ -147,6 +163,8 @@ fn read_body(
             |mask: Mask, item: Value<'_>| Ok(mask.with(&[item.choice(&registry.categories)?]));
         value.items().try_fold(Mask::NONE, add)
     };
+    let own = registry.components.iter().filter(|known| it.has_type(known.id));
+    let default = own.fold(default, |mask, known| mask.union(known.also_blocked_by));
     it.blocked_by = default.union(it.blocked_by).without(preset.passes);
     table.update("blocked_by", &mut it.blocked_by, mask)?;
     if it.mover.is_some_and(|mover| mover.listens) {

@@ -5,13 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use onigokko_document::{Fault, Table};
 
-use super::limits::FARTHEST;
 use super::models::Models;
+use crate::limits::{FARTHEST, THINNEST};
 use crate::prefab::{Fit, FittedModel, Kind, Prefab};
 use crate::space::Shape;
 
-/// A size of zero, as for a sheet of water, becomes this.
-const THINNEST: f32 = 0.001;
 /// A vehicle this much wider than it is long is taken to lie sideways.
 const SIDEWAYS: f32 = 1.25;
 
@@ -63,12 +61,7 @@ pub(super) fn read_extent(
         it.look.model =
             Some(FittedModel { index, yaw, scale: fitted * scale, base, stride, rigging });
     }
-    match it.shape {
-        Shape::Box | Shape::Ramp => {}
-        Shape::Cylinder | Shape::Capsule => it.size.z = it.size.x,
-        Shape::Ball => it.size = Vec3::splat(it.size.x),
-    }
-    it.size *= scale;
+    it.size = it.shape.fitted(it.size) * scale;
     Ok(())
 }
 

@@ -3,16 +3,16 @@
 mod entity;
 mod fit;
 mod heaps;
-mod limits;
 mod models;
+mod parts;
 mod unused_keys;
 
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 use heaps::Heaps;
-pub use limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 use models::Models;
 pub use models::{
     BUILT_IN, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
@@ -26,7 +26,7 @@ pub use crate::prefab::{
 };
 use crate::registry::Shared;
 use crate::space::Mask;
-pub use crate::tune::{Knob, Tune, Unit};
+pub use crate::tune::{Knob, Tune, Unit, read_pose};
 use crate::{Id, Pose, PrefabId, Registry};
 
 /// The newest version of the scene format.
@@ -244,6 +244,6 @@ fn digest(it: &Prefab, registry: &Registry) -> u64 {
         let known = registry.components.iter().find(|known| known.id == component.id());
         hash(&(known.map(|known| known.name), component.hash()))
     });
-    let body = (it.shape, it.size, it.motion, it.category, it.blocked_by, it.told_of);
+    let body = (it.shape, it.size, it.motion, it.category, it.blocked_by, it.told_of, it.material);
     hash(&(&it.kind, &it.name, it.pose, it.count, it.spread, it.stays, body, unordered(components)))
 }

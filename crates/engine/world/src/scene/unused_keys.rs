@@ -5,7 +5,7 @@ use onigokko_document::{Fault, Table, Value};
 use super::models::ROLES;
 use crate::Registry;
 use crate::prefab::Prefab;
-use crate::space::Motion;
+use crate::space::{Motion, Parts};
 
 /// `has_a_model` is also true of a model that was named and not measured.
 pub(super) fn refuse(
@@ -20,16 +20,30 @@ pub(super) fn refuse(
         return Ok(());
     }
     let moves = it.mover.is_some() || it.motion == Some(Motion::Dynamic);
+    let can_tilt = it.motion != Some(Motion::Kinematic);
     let has_wheels = table.get("wheels").is_some_and(is_on);
     let only_idles = table.get("clips").is_some_and(|clips| {
         ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_on))
     });
 
     const MOVER: &str = "something that moves it";
+    const BODY: &str = "a body; give it `body = \"fixed\"`";
+    const UNDRIVEN: &str = "no mover that keeps it upright";
     const MODEL: &str = "a `model`";
     let mut needs = vec![
         ("blocked_by", moves, "a mover, or `body = \"dynamic\"`"),
-        ("told_of", it.motion.is_some(), "a body; give it `body = \"fixed\"`"),
+        ("mass", it.motion == Some(Motion::Dynamic), "`body = \"dynamic\"`"),
+        ("friction", it.motion.is_some(), BODY),
+        ("bounce", it.motion.is_some(), BODY),
+        ("pitch", can_tilt, UNDRIVEN),
+        ("roll", can_tilt, UNDRIVEN),
+        ("parts", can_tilt, UNDRIVEN),
+        (
+            "size",
+            has_a_model || !it.has::<Parts>(),
+            "a `model` to fit, since its `parts` have their own sizes",
+        ),
+        ("told_of", it.motion.is_some(), BODY),
         ("surface", !has_a_model, "`model = false`, since only a plain shape has one"),
         ("fit", has_a_model, MODEL),
         ("model_yaw", has_a_model, MODEL),

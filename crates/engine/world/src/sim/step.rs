@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::player::{self, Intent, Player, panel};
 use crate::scene::Prefab;
-use crate::space::Physics;
+use crate::space::{Body, Material, Motion, Physics};
 use crate::{
     Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, fall, spawn,
 };
@@ -117,6 +117,13 @@ impl Sim {
     /// What an entity was made from.
     pub fn prefab(&self, id: Id) -> Option<&Prefab> {
         self.scene.prefabs.get(self.world.get::<PrefabId>(id)?.0)
+    }
+
+    /// What an entity's body is made of, with its mass if it is dynamic.
+    pub fn material(&self, id: Id) -> Option<Material> {
+        let body = self.world.get::<Body>(id)?;
+        let mass = (body.motion == Motion::Dynamic).then(|| self.world.space.physics.mass(body));
+        Some(Material { mass, ..self.prefab(id)?.material })
     }
 
     /// An entity's height in metres; zero for one that is gone.

@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{Category, Mask, Outline};
-use crate::math::heading;
+use crate::math::{heading, lift};
 use crate::{Id, Pose};
 
 /// Metres a second at which a body leaves one that it finds itself inside.
 pub const SEPARATION_SPEED: f32 = 1.0;
+
+/// The cosine of 2°. What leans less counts as upright.
+const UPRIGHT: f32 = 0.9994;
 
 /// Water blocks by its outline, so it counts as this much higher than its surface.
 pub(super) const WATER_REACH: f32 = 0.3;
@@ -31,12 +34,40 @@ pub enum Shape {
     Cylinder,
     Capsule,
     Ball,
+    /// It lies flat, and is as thick as it is high.
+    Ring,
 }
 
 impl Shape {
+    /// `size`, with a round shape's diameter taken from X.
+    pub(crate) fn fitted(self, size: Vec3) -> Vec3 {
+        match self {
+            Self::Box | Self::Ramp => size,
+            Self::Cylinder | Self::Capsule | Self::Ring => size.with_z(size.x),
+            Self::Ball => Vec3::splat(size.x),
+        }
+    }
+
     /// The radius of the circle that holds it at any yaw.
     pub(crate) fn reach(self, size: Vec3) -> f32 {
         if matches!(self, Self::Box | Self::Ramp) { size.xz().length() / 2.0 } else { size.x / 2.0 }
+    }
+}
+
+/// What a body is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Material {
+    /// In kilograms. With none it is of light wood.
+    pub mass: Option<f32>,
+    /// Of two that touch, the lesser counts.
+    pub friction: f32,
+    /// The share of its speed that it keeps in a bounce. Of two that touch, the greater counts.
+    pub bounce: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { mass: None, friction: 0.7, bounce: 0.0 }
     }
 }
 
@@ -81,6 +112,8 @@ pub struct Solid {
     pub bottom: f32,
     /// The height of its highest point.
     pub top: f32,
+    /// Of a tilted box, the upward face: its height over the centre, and its rise along X and Z.
+    pub slope: Option<(f32, Vec2)>,
 }
 
 impl Solid {
@@ -88,6 +121,9 @@ impl Solid {
     pub fn new(id: Id, body: Body, pose: Pose) -> Self {
         let half = body.size / 2.0;
         let middle = pose.transform(Vec3::Y * half.y);
+        if pose.up().y < UPRIGHT && body.shape != Shape::Ball {
+            return Self::tilted(id, body, Pose { pos: middle, ..pose });
+        }
         let outline = match body.shape {
             Shape::Box | Shape::Ramp => Outline {
                 centre: middle.xz(),
@@ -95,9 +131,11 @@ impl Solid {
                 half: half.xz(),
                 radius: 0.0,
             },
-            Shape::Cylinder | Shape::Capsule | Shape::Ball => Outline::circle(middle.xz(), half.x),
+            _ => Outline::circle(middle.xz(), half.x),
         };
-        let (bottom, mut top) = if body.motion == Motion::Dynamic {
+        let (bottom, mut top) = if body.shape == Shape::Ball && pose.up().y < UPRIGHT {
+            (middle.y - half.y, middle.y + half.y)
+        } else if body.motion == Motion::Dynamic {
             let half_height = (pose.rot.conjugate() * Vec3::Y).abs().dot(half);
             (middle.y - half_height, middle.y + half_height)
         } else {
@@ -106,7 +144,28 @@ impl Solid {
         if body.category == Category::WATER {
             top += WATER_REACH;
         }
-        Self { id, body, outline, bottom, top }
+        Self { id, body, outline, bottom, top, slope: None }
+    }
+
+    /// The upright box around a body whose middle is at `pose`.
+    fn tilted(id: Id, body: Body, Pose { pos, rot }: Pose) -> Self {
+        let arms = Vec3::AXES.map(|axis| rot * (axis * body.size / 2.0));
+        let most = |measure: fn(&Vec3) -> f32| {
+            arms.into_iter().max_by(|a, b| measure(a).total_cmp(&measure(b))).unwrap_or_default()
+        };
+        let extent = |along: Vec3| arms.iter().map(|arm| arm.dot(along).abs()).sum::<f32>();
+        let axis = most(|arm| arm.xz().length()).xz().normalize_or(Vec2::X);
+        let half = Vec2::new(extent(lift(axis, 0.0)), extent(lift(axis.perp(), 0.0)));
+        let up = most(|arm| arm.normalize().y.abs());
+        let up = up * up.y.signum();
+        Self {
+            id,
+            body: Body { shape: Shape::Box, ..body },
+            outline: Outline { centre: pos.xz(), axis, half, radius: 0.0 },
+            bottom: pos.y - extent(Vec3::Y),
+            top: pos.y + extent(Vec3::Y),
+            slope: Some((pos.y + up.length_squared() / up.y, -up.xz() / up.y)),
+        }
     }
 
     pub(crate) fn is_steep(&self) -> bool {
@@ -127,6 +186,10 @@ impl Solid {
 
     /// The height of the upper surface where it is nearest to `spot`.
     pub fn top_near(&self, spot: Vec2) -> f32 {
+        if let Some((middle, rise)) = self.slope {
+            let offset = self.outline.confine(spot, 0.0) - self.outline.centre;
+            return (middle + rise.dot(offset)).min(self.top).max(self.bottom);
+        }
         if self.body.shape != Shape::Ramp {
             return self.top;
         }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::body::WATER_REACH;
 use super::crowd_index::CrowdIndex;
-use super::{Body, Mask, Motion, Physics, Solid};
+use super::{Body, Mask, Motion, Parts, Physics, Solid};
 use crate::math::lift;
 use crate::{Id, Pose};
 
@@ -16,8 +16,8 @@ pub struct Space {
     /// The dynamic bodies.
     pub physics: Physics,
     pub(crate) crowd: CrowdIndex,
-    /// By id.
-    pub(super) fixed: Vec<Option<Solid>>,
+    /// By id: one for each part of a body that never moves.
+    pub(super) fixed: Vec<Box<[Solid]>>,
     /// Counts the changes to `fixed`, so that caches of it know when to rebuild.
     pub(super) fixed_revision: u64,
 }
@@ -27,19 +27,20 @@ impl Space {
         Self { physics, crowd: CrowdIndex::default(), fixed: Vec::new(), fixed_revision: 0 }
     }
 
-    pub(crate) fn fixed(&self, id: Id) -> Option<&Solid> {
-        self.fixed.get(id.0 as usize)?.as_ref()
+    pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
+        self.fixed.get(id.0 as usize).map_or(&[], |it| it)
     }
 
-    pub(crate) fn set_fixed(&mut self, id: Id, solid: Option<Solid>) {
-        self.fixed.resize(self.fixed.len().max(id.0 as usize + 1), None);
-        self.fixed[id.0 as usize] = solid;
+    pub(crate) fn set_fixed(&mut self, id: Id, solids: Box<[Solid]>) {
+        self.fixed.resize(self.fixed.len().max(id.0 as usize + 1), Box::default());
+        self.fixed[id.0 as usize] = solids;
         self.fixed_revision += 1;
     }
 
-    pub(crate) fn note(&mut self, id: Id, body: Body, pose: Pose) {
+    pub(crate) fn note(&mut self, id: Id, body: Body, pose: Pose, parts: Option<&Parts>) {
         if body.motion == Motion::Fixed {
-            self.set_fixed(id, Some(Solid::new(id, body, pose)));
+            let solids = parts.map(|it| it.solids(id, body, pose).collect());
+            self.set_fixed(id, solids.unwrap_or_else(|| [Solid::new(id, body, pose)].into()));
         } else if body.rigid.is_none() {
             self.crowd.add(id, &body, pose.spot());
         }
@@ -53,10 +54,10 @@ impl Space {
         heights: [f32; 2],
         mask: Mask,
     ) -> impl Iterator<Item = &Solid> {
-        self.held_near(spot, reach, heights, mask).filter_map(|id| self.fixed(id))
+        self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed(id))
     }
 
-    pub(crate) fn held_near(
+    pub(crate) fn ids_near(
         &self,
         spot: Vec2,
         reach: f32,

@@ -7,24 +7,29 @@
 
 mod body;
 mod category;
+mod collider;
 mod contacts;
 pub mod crowd;
 mod crowd_index;
 mod grid;
+mod handling;
 mod index;
 mod outline;
+mod parts;
 mod rapier;
 pub mod route;
 mod sight;
 pub mod walk;
 
 pub(crate) use body::STEEPEST;
-pub use body::{Body, Motion, Shape, Solid};
+pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
 pub use contacts::{Contacts, KILOGRAMS, SOLE, Touch};
+pub(crate) use handling::Mounting;
 pub(crate) use index::STALE;
 pub use index::Space;
 pub use outline::{Gap, Outline};
+pub use parts::{Part, Parts};
 pub(crate) use rapier::Cast;
 pub use rapier::{Hit, Physics};
 pub use sight::Reach;

@@ -1,33 +1,35 @@
-//! The one place that speaks to rapier, which works in double precision.
+//! Rapier's world, which works in double precision: its bodies, and casts among them.
 
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as Geometry};
 use rapier3d_f64::prelude::{
-    Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group,
-    InteractionGroups, InteractionTestMode, PhysicsWorld, QueryFilter, Ray, RigidBody,
-    RigidBodyBuilder, RigidBodyHandle,
+    Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, PhysicsWorld,
+    QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
 use super::body::SEPARATION_SPEED;
-use super::{Body, Mask, Motion, Shape};
+use super::collider::{QUERIES, filter, geometry, group, groups, handle, id_of, isometry, middle};
+use super::{Body, Mask, Material, Motion, Parts, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
 
-/// The group that queries belong to. Stand-ins shun it, since the crowd index answers for them.
-const QUERIES: Group = Group::GROUP_32;
-const FRICTION: f64 = 0.7;
+/// Metres. It is more than the fastest hand goes in a tick.
+const LOOK_AHEAD: f64 = 0.3;
 /// Light wood, in kilograms a cubic metre.
 const DENSITY: f64 = 400.0;
 
 /// Rapier's world. Its methods that take a [`Body`] panic for a crowd member, which rapier does not hold.
 #[derive(Serialize, Deserialize)]
 pub struct Physics {
-    rapier: PhysicsWorld,
+    pub(super) rapier: PhysicsWorld,
     /// For those of the crowd that are near a dynamic body, in id order.
     stand_ins: Vec<(Id, RigidBodyHandle)>,
 }
+
+/// What a body is made of, and its parts if it has any.
+pub(crate) type MadeOf<'a> = (Material, Option<&'a Parts>);
 
 /// Where a cast met a body.
 #[derive(Debug, Clone, Copy)]
@@ -61,27 +63,45 @@ impl Physics {
         Self { rapier: physics, stand_ins: Vec::new() }
     }
 
-    pub(crate) fn insert(&mut self, id: Id, body: Body, pose: Pose) -> RigidBodyHandle {
+    pub(crate) fn insert(
+        &mut self,
+        id: Id,
+        body: Body,
+        pose: Pose,
+        made_of: MadeOf<'_>,
+    ) -> RigidBodyHandle {
         let meets = match body.motion {
             Motion::Fixed | Motion::Kinematic => Group::ALL,
             Motion::Dynamic => group(body.blocked_by) | QUERIES,
         };
-        self.insert_meeting(meets, id, body, pose)
+        self.insert_meeting(meets, id, body, pose, made_of)
     }
 
-    fn insert_meeting(&mut self, meets: Group, id: Id, body: Body, pose: Pose) -> RigidBodyHandle {
+    fn insert_meeting(
+        &mut self,
+        meets: Group,
+        id: Id,
+        body: Body,
+        pose: Pose,
+        (material, parts): MadeOf<'_>,
+    ) -> RigidBodyHandle {
         let rigid = match body.motion {
             Motion::Fixed => RigidBodyBuilder::fixed(),
             Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
-            Motion::Dynamic => RigidBodyBuilder::dynamic().ccd_enabled(true),
+            // Rapier sweeps a fast body against scenery. Sweeping it against what moves would stop a key
+            // dead in a drawer that is being pulled, so there it looks ahead instead.
+            Motion::Dynamic => RigidBodyBuilder::dynamic().soft_ccd_prediction(LOOK_AHEAD),
         };
-        let collider = collider(body.shape, body.size)
+        let collider = ColliderBuilder::new(geometry(body.shape, body.size, parts))
             .translation((Vec3::Y * body.size.y / 2.0).into())
             .collision_groups(groups(group(Mask::NONE.with(&[body.category])), meets))
-            .friction(FRICTION)
+            .friction(material.friction.into())
+            .restitution(material.bounce.into())
+            .restitution_combine_rule(CoefficientCombineRule::Max)
             .friction_combine_rule(CoefficientCombineRule::Min)
             .density(DENSITY)
             .user_data(id.0.into());
+        let collider = material.mass.into_iter().fold(collider, |it, mass| it.mass(mass.into()));
         let (rigid, collider) = self.rapier.insert(rigid.pose(isometry(pose)), collider);
         // Queries see a new body at once, not only after the next step.
         let bounds = self.rapier.colliders[collider].compute_aabb();
@@ -90,7 +110,10 @@ impl Physics {
     }
 
     pub(crate) fn remove(&mut self, rigid: RigidBodyHandle) {
-        self.rapier.remove_body(rigid);
+        // A joint's other end is a body of its own, with nothing to touch.
+        let ends = self.rapier.impulse_joints.attached_joints(rigid).map(|(end, ..)| end);
+        let anchor = ends.filter(|&end| self.rapier.bodies[end].colliders().is_empty()).last();
+        anchor.into_iter().chain([rigid]).for_each(|it| drop(self.rapier.remove_body(it)));
     }
 
     pub(crate) fn place(&mut self, id: Id, body: Body, pose: Pose) {
@@ -121,7 +144,13 @@ impl Physics {
                     self.rapier.bodies[rigid].set_next_kinematic_position(isometry(pose))
                 }
                 _ => {
-                    let rigid = self.insert_meeting(Group::ALL - QUERIES, id, body, pose);
+                    let rigid = self.insert_meeting(
+                        Group::ALL - QUERIES,
+                        id,
+                        body,
+                        pose,
+                        (Material::default(), None),
+                    );
                     self.stand_ins.insert(index, (id, rigid));
                 }
             }
@@ -129,7 +158,7 @@ impl Physics {
         self.rapier.step();
     }
 
-    fn rigid(&mut self, body: Body) -> &mut RigidBody {
+    pub(super) fn rigid(&mut self, body: Body) -> &mut RigidBody {
         &mut self.rapier.bodies[handle(body)]
     }
 
@@ -165,17 +194,22 @@ impl Physics {
 
     /// The force, in newtons, that keeps it sliding over level ground.
     pub(crate) fn friction(&self, body: Body) -> f32 {
-        (self.rapier.bodies[handle(body)].mass() * FRICTION) as f32 * GRAVITY
+        self.mass(body) * self.rapier.colliders[self.collider_of(body)].friction() as f32 * GRAVITY
     }
 
-    fn collider_of(&self, body: Body) -> ColliderHandle {
+    /// In kilograms.
+    pub fn mass(&self, body: Body) -> f32 {
+        self.rapier.colliders[self.collider_of(body)].mass() as f32
+    }
+
+    pub(super) fn collider_of(&self, body: Body) -> ColliderHandle {
         self.rapier.bodies[handle(body)].colliders()[0]
     }
 
-    /// A slippery body keeps exactly the speed that it is given.
-    pub fn set_slippery(&mut self, body: Body, slippery: bool) {
+    /// With none, a body keeps exactly the speed that it is given.
+    pub fn set_friction(&mut self, body: Body, friction: f32) {
         let collider = self.collider_of(body);
-        self.rapier.colliders[collider].set_friction(if slippery { 0.0 } else { FRICTION });
+        self.rapier.colliders[collider].set_friction(friction.into());
     }
 
     /// Whether something lies just under the body, or part of it, taking its own up as up.
@@ -214,16 +248,22 @@ impl Physics {
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
     }
 
-    /// Whether a segment meets no body of `mask` other than those that are `ignored`.
-    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3, mask: Mask, ignored: &[Id]) -> bool {
+    /// Whether a segment meets no body of `mask` other than those that `is_ignored`.
+    pub(crate) fn is_clear(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        mask: Mask,
+        is_ignored: impl Fn(Id) -> bool,
+    ) -> bool {
         let (ray, length) = Cast { from, to, radius: 0.0, overlap_counts: true }.ray();
-        let counts = |_, collider: &Collider| !ignored.contains(&id_of(collider));
+        let counts = |_, collider: &Collider| !is_ignored(id_of(collider));
         self.rapier.cast_ray(&ray, length, true, filter(mask).predicate(&counts)).is_none()
     }
 }
 
 impl Hit {
-    fn new(id: Id, distance: f64, normal: DVec3) -> Self {
+    pub(super) fn new(id: Id, distance: f64, normal: DVec3) -> Self {
         Self { id, distance: distance as f32, normal: normal.as_vec3() }
     }
 }
@@ -246,7 +286,7 @@ impl Cast {
         match body.shape {
             // What hordes are made of, without the allocation of a collider's shape.
             Shape::Capsule if half.y >= half.x => against(&Capsule::new_y(half.y - half.x, half.x)),
-            shape => against(&*collider(shape, body.size).shape),
+            shape => against(&*geometry(shape, body.size, None)),
         }
     }
 
@@ -266,48 +306,4 @@ impl Cast {
             options,
         )
     }
-}
-
-fn handle(body: Body) -> RigidBodyHandle {
-    body.rigid.expect("rapier holds every body but those of crowd members")
-}
-
-fn collider(shape: Shape, size: Vec3) -> ColliderBuilder {
-    let DVec3 { x, y, z } = size.as_dvec3() / 2.0;
-    let cuboid = || ColliderBuilder::cuboid(x, y, z);
-    match shape {
-        Shape::Box => cuboid(),
-        Shape::Ramp => {
-            let side = |x| [DVec3::new(x, -y, z), DVec3::new(x, -y, -z), DVec3::new(x, y, -z)];
-            // A wedge too flat to have a hull is as good as a box.
-            ColliderBuilder::convex_hull([side(-x), side(x)].as_flattened()).unwrap_or_else(cuboid)
-        }
-        Shape::Capsule if y >= x => ColliderBuilder::capsule_y(y - x, x),
-        Shape::Capsule | Shape::Cylinder => ColliderBuilder::cylinder(y, x),
-        Shape::Ball => ColliderBuilder::ball(x),
-    }
-}
-
-fn isometry(pose: Pose) -> Isometry {
-    Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
-}
-
-fn middle(body: Body, pose: Pose) -> Isometry {
-    isometry(pose) * Isometry::from_translation((Vec3::Y * body.size.y / 2.0).into())
-}
-
-fn id_of(collider: &Collider) -> Id {
-    Id(collider.user_data as u32)
-}
-
-fn group(mask: Mask) -> Group {
-    Group::from_bits_retain(mask.0)
-}
-
-fn groups(own: Group, meets: Group) -> InteractionGroups {
-    InteractionGroups::new(own, meets, InteractionTestMode::And)
-}
-
-fn filter(mask: Mask) -> QueryFilter<'static> {
-    QueryFilter::new().groups(groups(QUERIES, group(mask)))
 }

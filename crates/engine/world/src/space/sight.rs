@@ -36,7 +36,7 @@ impl Reach {
 impl Space {
     /// Whether no scenery but the `ignored` lies between two points.
     pub fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[Id]) -> bool {
-        self.physics.is_clear(from, to, Mask::SCENERY, ignored)
+        self.physics.is_clear(from, to, Mask::SCENERY, |id| ignored.contains(&id))
     }
 
     /// Whether `target` is within the heights of `reach`, and in sight of it either level or at its

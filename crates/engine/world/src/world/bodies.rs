@@ -3,17 +3,18 @@
 use glam::Vec3;
 
 use super::World;
-use crate::space::{Body, Motion};
+use crate::space::{Body, Material, Motion};
 use crate::{Id, Pose};
 
 impl World {
     /// Gives `body` a place in rapier, unless it is `in_crowd`.
-    pub(crate) fn add_body(&mut self, id: Id, mut body: Body, in_crowd: bool) {
-        let pose = self.pose(id);
+    pub(crate) fn add_body(&mut self, id: Id, mut body: Body, material: Material, in_crowd: bool) {
+        let (pose, parts) = (self.pose(id), self.get(id));
         if !in_crowd {
-            body.rigid = Some(self.space.physics.insert(id, body, pose));
+            body.rigid =
+                Some(self.space.physics.insert(id, body, pose, (material, parts.as_ref())));
         }
-        self.space.note(id, body, pose);
+        self.space.note(id, body, pose, parts.as_ref());
         self.set(id, body);
     }
 
@@ -22,7 +23,7 @@ impl World {
         let Some(body) = self.remove::<Body>(id) else { return };
         body.rigid.into_iter().for_each(|rigid| self.space.physics.remove(rigid));
         if body.motion == Motion::Fixed {
-            self.space.set_fixed(id, None);
+            self.space.set_fixed(id, Box::default());
         }
     }
 
@@ -30,7 +31,7 @@ impl World {
     pub(crate) fn place_body(&mut self, id: Id) {
         let (Some(body), pose) = (self.get::<Body>(id), self.pose(id)) else { return };
         self.space.physics.place(id, body, pose);
-        self.space.note(id, body, pose);
+        self.space.note(id, body, pose, self.get(id).as_ref());
     }
 
     /// Call it after moving crowd members other than by [`Self::place`].
@@ -51,7 +52,7 @@ impl World {
     /// Call it on a world that has been restored.
     pub(crate) fn index_bodies(&mut self) {
         for (id, body) in self.all::<Body>() {
-            self.space.note(id, body, self.pose(id));
+            self.space.note(id, body, self.pose(id), self.get(id).as_ref());
         }
     }
 }

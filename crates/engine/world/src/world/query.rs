@@ -13,12 +13,14 @@ const STAND_OFF: f32 = 0.005;
 impl World {
     /// An entity's body in its place, if it has one.
     pub fn solid(&self, id: Id) -> Option<Solid> {
-        (self.space.fixed(id).copied())
-            .or_else(|| Some(Solid::new(id, self.get(id)?, self.pose(id))))
+        match self.space.fixed(id) {
+            &[only] => Some(only),
+            _ => Some(Solid::new(id, self.get(id)?, self.pose(id))),
+        }
     }
 
     /// At least the solids of `mask` that come within `reach` of `spot` between two heights, in id
-    /// order.
+    /// order. A fixed body has one for each of its parts.
     pub fn solids_near(
         &self,
         spot: Vec2,
@@ -27,8 +29,12 @@ impl World {
         mask: Mask,
     ) -> Scratch<Solid> {
         let mut solids = self.crowd_near(spot, reach + STALE, heights, mask);
-        let held = self.space.held_near(spot, reach, heights, mask);
-        solids.extend(held.filter_map(|id| self.solid(id)));
+        for id in self.space.ids_near(spot, reach, heights, mask) {
+            match self.space.fixed(id) {
+                [] => solids.extend(self.solid(id)),
+                parts => solids.extend_from_slice(parts),
+            }
+        }
         solids.sort_unstable_by_key(|solid| solid.id);
         solids
     }

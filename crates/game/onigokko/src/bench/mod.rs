@@ -1,6 +1,7 @@
 //! `onigokko bench`. It runs what `play` runs, with a scene and a stopwatch of its own.
 //! docs/performance.md has the method.
 
+mod bodies;
 mod horde;
 mod meter;
 mod night;
@@ -39,7 +40,10 @@ struct Bench {
     /// In place of the horde, time the bot's whole night at the shrine, headless
     #[arg(long, conflicts_with_all = ["count", "frames", "warmup"])]
     night: bool,
-    /// Make that the endless night
+    /// In place of the horde, time the ticks of N loose bodies that two held ones stir
+    #[arg(long, value_name = "N", conflicts_with_all = ["count", "night"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    bodies: Option<u32>,
+    /// Make the night the endless one
     #[arg(long, requires = "night")]
     endless: bool,
     /// The peer's choice of thread pools, which changes nothing here
@@ -66,6 +70,10 @@ fn run(app: &'static App, options: Bench) -> Result<()> {
     let started = Instant::now();
     let Bench { count, model, outputs, picture, .. } = options;
     let models = Vec::from_iter(model.map(|file| ("oni".to_owned(), file)));
+    if let Some(count) = options.bodies {
+        println!("{}", bodies::time(app, count, options.warmup, options.frames.get())?);
+        return Ok(());
+    }
     if options.night {
         let shrine = SceneSource::new(app, "shrine", Path::new(""), &models);
         let harness = Harness::new(app, shrine, outputs, picture)?;

@@ -24,6 +24,7 @@ fn every_example_runs() {
     for (name, arguments) in [
         ("scenes.md", &["sim", "it.toml"][..]),
         ("nights.md", &["sim", "it.toml", "--bot"]),
+        ("hands.md", &["sim", "it.toml"]),
         ("models.md", &["sim", "it.toml"]),
         ("scripts.md", &["sim", "--script", "it.toml"]),
         ("testing.md", &["test", "it.toml"]),

@@ -92,11 +92,17 @@ pub(crate) fn register(game: &mut Registry) {
 pub fn drive(tick: &mut Tick<'_>) {
     let [steer, throttle] = tick.intent.controls.drive.into();
     for (id, mut car) in tick.world.all::<Car>() {
+        let friction = tick.prefab(id).map_or(0.0, |it| it.material.friction);
         let world = &mut *tick.world;
         let Some(body) = world.get::<Body>(id) else { continue };
+        let is_held = world.activity(id).state == State::HELD;
+        // Wherever it is set down, it has not fallen there.
+        if is_held {
+            car.stop();
+        }
         let pose = world.pose(id);
         let up = pose.up();
-        let grips = up.y > UPRIGHT && world.space.physics.is_supported(body, pose);
+        let grips = !is_held && up.y > UPRIGHT && world.space.physics.is_supported(body, pose);
         let is_lost = car.is_lost(grips, pose.pos.y);
         car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
         world.set(id, car);
@@ -106,7 +112,7 @@ pub fn drive(tick: &mut Tick<'_>) {
         }
 
         let physics = &mut world.space.physics;
-        physics.set_slippery(body, grips);
+        physics.set_friction(body, if grips { 0.0 } else { friction });
         // Tyres hold it on a slope.
         let hold = if grips { (Vec3::Y * GRAVITY).reject_from_normalized(up) } else { Vec3::ZERO };
         physics.set_acceleration(body, hold);
@@ -119,6 +125,7 @@ pub fn drive(tick: &mut Tick<'_>) {
         }
         world.update(id, |activity: &mut Activity| {
             activity.enter(match (grips, steer != 0.0 || throttle != 0.0) {
+                _ if is_held => State::HELD,
                 (false, _) => state::FALLING,
                 (true, true) => state::DRIVE,
                 (true, false) => State::IDLE,

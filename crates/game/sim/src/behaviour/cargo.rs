@@ -8,6 +8,7 @@ use super::nature::Nature;
 use super::quiver::Quiver;
 use super::spirit::Spirit;
 use super::wander::Wander;
+use crate::activity::State;
 use crate::math::lift;
 use crate::physics::Respawned;
 use crate::scene::{Fault, Knob, Prefab, Tune, Unit, Value};
@@ -114,7 +115,8 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
         let pos = world.pose(id).pos;
         let has_fallen =
             world.get(id).is_some_and(|Start(start)| pos.y < start.pos.y - SPILLING_DROP);
-        if has_fallen || events.contains(&Respawned { id }) {
+        let is_held = world.activity(id).state == State::HELD;
+        if has_fallen || is_held || events.contains(&Respawned { id }) {
             events.extend((cargo.spirits > 0).then_some(Spilled { id, pos }));
             cargo.empty();
         } else {

@@ -8,6 +8,7 @@ use super::ball::{self, Ball};
 use super::nature::Charge;
 use super::quiver::Quiver;
 use crate::math::{heading, lift};
+use crate::player::hands::{Hands, Side};
 use crate::player::{Intent, Player, Swing};
 use crate::scene::{Knob, Prefab, Tune, Unit};
 use crate::space::Body;
@@ -35,6 +36,9 @@ pub struct Thrower {
     swing_gain: f32,
     aim_help: f32,
     pub holding: bool,
+    /// The ball is in a closed fist, and not on the trigger.
+    #[serde(default)]
+    in_fist: bool,
     recent: Swing,
 }
 
@@ -45,6 +49,7 @@ impl Default for Thrower {
             swing_gain: 1.5,
             aim_help: 0.0,
             holding: false,
+            in_fist: false,
             recent: Swing::default(),
         }
     }
@@ -76,7 +81,15 @@ pub fn step(tick: &mut Tick<'_>) {
     for (id, mut thrower) in world.all::<Thrower>() {
         thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, Quiver::recharge);
-        if thrower.holding && !intent.controls.buttons.throw && !intent.interrupted {
+        let buttons = intent.controls.buttons;
+        // People squeeze the grip as they pull the trigger, and mean one ball.
+        let has_closed = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
+        let is_a_fist = has_closed && id == Id::PLAYER && holds_a_ball(world, intent);
+        let lets_go = match thrower.in_fist {
+            true => !buttons.grab[Side::Right as usize] && intent.aiming_hand.is_some(),
+            false => !buttons.throw,
+        };
+        if thrower.holding && lets_go && !intent.interrupted {
             let mut charge = Some(Charge::WEAK);
             world.update(id, |quiver: &mut Quiver| charge = quiver.draw());
             match charge {
@@ -84,13 +97,21 @@ pub fn step(tick: &mut Tick<'_>) {
                 None => events.push(Empty { id }),
             }
         }
-        thrower.holding = intent.controls.buttons.throw;
+        (thrower.holding, thrower.in_fist) =
+            (buttons.throw || is_a_fist, is_a_fist && !buttons.throw);
         world.set(id, thrower);
     }
     for (by, centre, ball) in thrown {
         let id = ball::spawn(tick, centre, ball);
         tick.events.push(Thrown { id, by });
     }
+}
+
+/// Whether the main hand has closed on nothing. A lone hand's grip is for driving.
+fn holds_a_ball(world: &World, intent: &Intent) -> bool {
+    let is_alone = intent.pointing && intent.left.is_none();
+    !is_alone
+        && world.read::<Hands>(Id::PLAYER).is_some_and(|it| it.0[Side::Right as usize].is_a_fist)
 }
 
 impl Thrower {
@@ -100,6 +121,7 @@ impl Thrower {
         let launch = Launch { from, gravity: charge.gravity(), help };
         let Player { world_from_play, play_from_head, .. } = world.player();
         let velocity = match self.recent.release(lift(heading(play_from_head.yaw()), 0.0)) {
+            _ if self.in_fist => launch.swing(world, world_from_play.rot * self.recent.motion()[0]),
             Some(swing) => {
                 launch.swing(world, world_from_play.rot * swing * self.swing_gain * charge.haste())
             }

@@ -18,3 +18,4 @@ mod solids;
 mod spirits;
 mod swings;
 mod wanderers;
+mod workshop;

@@ -15,7 +15,8 @@ use super::resolution::AdaptiveResolution;
 use super::wants::wants;
 use crate::failure::Result;
 use crate::feedback::Pulse;
-use crate::input::controllers::{Controllers, by_role, pose};
+use crate::input::controllers::{Controllers, by_role};
+use crate::input::pose;
 use crate::play::live::{Live, Sample};
 use crate::present::{Composer, HandPose, Viewer};
 use crate::store::Settings;
@@ -152,7 +153,7 @@ impl Eyes {
             let head = eyes.map(|[left, _]| left.pose);
             Ok((eyes, if focused { frame.controllers(head)? } else { [None; 2] }))
         });
-        let (eyes, controllers) = match devices {
+        let (eyes, mut controllers) = match devices {
             Err(Error::TimeInvalid) => return Ok(frame.skip()?),
             devices => devices?,
         };
@@ -169,7 +170,7 @@ impl Eyes {
             ..Input::default()
         };
         let device_input =
-            self.controllers.read(controllers, live.sticks(), settings, elapsed, &mut input);
+            self.controllers.read(&mut controllers, live.sticks(), settings, elapsed, &mut input);
         [&mut input.left, &mut input.right]
             .into_iter()
             .flatten()

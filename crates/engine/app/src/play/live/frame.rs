@@ -12,6 +12,7 @@ use onigokko_world::{Command, Input, Pacer, Pose, Sim, ticks};
 
 use crate::failure::Result;
 use crate::feedback::{Pulse, Soundscape};
+use crate::input::HandsInUse;
 use crate::input::gamepad::Gamepads;
 use crate::input::prompts::{Device, Prompts};
 use crate::input::{DeviceInput, InputMerger, Sticks};
@@ -82,6 +83,8 @@ pub struct Live {
     /// With the device and the settings that they were written for.
     pub(super) prompts: Option<(Device, Settings, Arc<Prompts>)>,
     pub(super) footer: String,
+    /// The hands of this frame's input, unless the game is halted.
+    pub(super) hands: Option<[Option<Pose>; 2]>,
 }
 
 impl Live {
@@ -115,11 +118,19 @@ impl Live {
             cost: Cost::default(),
             prompts: None,
             footer: String::new(),
+            hands: None,
         }
     }
 
     pub fn sticks(&self) -> Sticks {
-        Sticks::new(&self.store.settings, self.is_a_replay() || self.run.sim.scene().has_walking())
+        let mut sticks = Sticks::new(
+            &self.store.settings,
+            self.is_a_replay() || self.run.sim.scene().has_walking(),
+        );
+        if !self.is_a_replay() {
+            sticks.hands = HandsInUse::of(self.run.sim.world());
+        }
+        sticks
     }
 
     pub fn is_a_replay(&self) -> bool {
@@ -233,6 +244,8 @@ impl Live {
         };
         let halted = self.menu.is_some() || !focused || !self.count_in.is_zero();
         self.merger.merge(sources, halted, &mut input);
+        self.merger.keep_holds(sources, self.sticks().hands.holding, &mut input);
+        self.hands = (!halted).then(|| [input.left, input.right].map(|hand| Some(hand?.pose)));
         self.sound.mixer.set_volumes(self.store.settings.volumes);
         self.sound.mixer.set_paused(halted && self.title.is_none() || !focused);
         match &mut self.title {

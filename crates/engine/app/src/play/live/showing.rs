@@ -33,7 +33,13 @@ impl Live {
             (None, Driver::Player(player)) => {
                 let best = self.score().map(|it| self.store.scores.best(it.difficulty, it.endless));
                 let blend = player.pacer.blend();
-                Viewer { blend, best, world_from_play: world_from_play(sim, blend), ..own }
+                Viewer {
+                    blend,
+                    best,
+                    live_hands: self.hands,
+                    world_from_play: world_from_play(sim, blend),
+                    ..own
+                }
             }
             (None, Driver::Replay(playback)) => playback.view(&self.run, own),
         }

@@ -6,3 +6,7 @@ pub const MAX_BYTES: usize = 16 << 20;
 pub const MAX_ENTITIES: usize = 100_000;
 /// The greatest coordinate or size in metres. Beyond it an `f32` is coarser than a millimetre.
 pub const FARTHEST: f32 = 10_000.0;
+/// The most shapes in one compound body, and so the most work in one of its contacts.
+pub const MAX_PARTS: usize = 1000;
+/// A size of zero, as for a sheet of water, becomes this.
+pub const THINNEST: f32 = 0.001;

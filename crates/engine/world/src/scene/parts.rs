@@ -1,0 +1,61 @@
+//! Reads the shapes that a compound body is made of.
+
+use glam::Vec3;
+use onigokko_document::{Fault, Table, Value};
+
+use crate::limits::{FARTHEST, MAX_PARTS, THINNEST};
+use crate::prefab::{Color, Prefab};
+use crate::space::{Part, Parts, Shape};
+use crate::tune::read_pose;
+
+/// Reads `parts` over the kind's, and has the body's size hold them.
+pub(super) fn read(it: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
+    let mut parts = it.get::<Parts>().map_or(Vec::new(), |it| it.0.to_vec());
+    if let Some(value) = table.get("parts") {
+        if let Some(extra) = value.items().nth(MAX_PARTS) {
+            return Err(extra
+                .fault("too many parts")
+                .help(format!("a body has at most {MAX_PARTS}")));
+        }
+        parts = value.items().map(|item| item.table(read_part)).collect::<Result<_, _>>()?;
+    }
+    for part in &mut parts {
+        (part.size, part.pose.pos) = (part.size * scale, part.pose.pos * scale);
+        part.hull.as_flattened_mut().iter_mut().for_each(|corner| *corner *= scale);
+    }
+    let parts = (!parts.is_empty()).then(|| Parts(parts.into()));
+    if let Some(parts) = &parts {
+        if let Some(value) = table.get("shape") {
+            return Err(value
+                .fault("its `parts` give it its shape")
+                .help("move `shape` into a part"));
+        }
+        (it.shape, it.size) = (Shape::Box, parts.size());
+    }
+    it.set(parts);
+    Ok(())
+}
+
+fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
+    let pose = read_pose(table, Vec3::ZERO)?;
+    let mut part = match table.get("points") {
+        Some(value) => {
+            let point = |item: Value<'_>| item.vec3(-FARTHEST..=FARTHEST);
+            let points = value.items().map(point).collect::<Result<Vec<_>, _>>()?;
+            Part::convex(&points, pose).ok_or_else(|| {
+                value
+                    .fault("these points enclose nothing")
+                    .help("give four or more, not all in one plane")
+            })?
+        }
+        None => {
+            let shape = table.optional("shape", Value::variant)?.unwrap_or(Shape::Box);
+            let size = table.require("size")?.vec3(0.0..=FARTHEST)?;
+            Part::new(shape, shape.fitted(size.max(Vec3::splat(THINNEST))), pose)
+        }
+    };
+    for spelling in ["color", "colour"] {
+        table.update(spelling, &mut part.color, |value| Ok(Some(Color::read(value)?.0)))?;
+    }
+    Ok(part)
+}

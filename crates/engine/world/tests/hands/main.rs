@@ -1,0 +1,9 @@
+//! Hands, bodies and joints, in the engine alone.
+
+mod bodies;
+mod holding;
+mod joints;
+mod moving;
+mod run;
+mod taking;
+mod throwing;

@@ -1,0 +1,127 @@
+//! A ring scores once it lies round a peg. The round is over when all have been thrown.
+
+use onigokko_engine::activity::State;
+use onigokko_engine::glam::Vec3;
+use onigokko_engine::player::hands::{Grab, Released};
+use onigokko_engine::scene::{Kind, Knob, Tune, Unit};
+use onigokko_engine::space::{Category, Motion, Shape};
+use onigokko_engine::*;
+use serde::{Deserialize, Serialize};
+
+pub const AGAIN: Action =
+    Action { name: "again", controllers: "other_a", gamepad: "B", keyboard: "Q" };
+/// Metres: across, and thick.
+const RING: [f32; 2] = [0.22, 0.022];
+const PEG_HEIGHT: f32 = 0.2;
+/// Metres from where it started at which a ring that was let go counts as thrown.
+const THROWN: f32 = 0.6;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Peg {
+    points: f32,
+}
+
+impl Tune for Peg {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![("points", Unit::Plain, &mut self.points)]
+    }
+}
+
+/// On a ring that has been let go, until it comes to rest.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Loose {
+    still_ticks: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Score {
+    pub points: u32,
+    pub best: u32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Ringed {
+    pub id: Id,
+    /// The peg.
+    pub other: Id,
+    pub points: u32,
+}
+
+pub struct Wanage;
+
+impl Game for Wanage {
+    const ID: &str = "wanage";
+    const RULES: u32 = 1;
+
+    fn register(game: &mut Registry) {
+        game.component::<Peg>("peg");
+        game.runtime_component::<Loose>("loose");
+        game.resource::<Score>("score").event::<Ringed>("ringed").action(AGAIN);
+        game.status("score", StatusValues::Count, |world, _| {
+            Some(world.resource::<Score>().points.into())
+        });
+        game.kind("peg", || {
+            let post = Kind::solid(Category::BLOCK, [0.035, PEG_HEIGHT, 0.035]);
+            post.shaped(Shape::Cylinder).with(Peg { points: 10.0 })
+        });
+        game.kind("ring", || {
+            let ring =
+                Kind::solid(Category::BLOCK, [RING[0], RING[1], RING[0]]).shaped(Shape::Ring);
+            ring.with(Grab::default()).changed(|it| it.motion = Some(Motion::Dynamic))
+        });
+    }
+
+    fn step(tick: &mut Tick<'_>) {
+        player::step(tick);
+        physics::step(tick);
+        score_rings(tick);
+        if tick.intent.pressed.actions.has(AGAIN) {
+            start_again(tick);
+        }
+    }
+}
+
+pub fn rings_left(world: &World) -> usize {
+    world.query::<&Grab>().iter().count()
+}
+
+fn score_rings(Tick { world, events, .. }: &mut Tick<'_>) {
+    events.of().for_each(|Released { id, .. }| world.set(id, Loose::default()));
+    for (id, Loose { still_ticks }) in world.all() {
+        let is_still =
+            world.velocity(id).length() < 0.05 && world.activity(id).state != State::HELD;
+        world.set(id, Loose { still_ticks: (still_ticks + 1) * u32::from(is_still) });
+        if still_ticks < ticks(0.15) {
+            continue;
+        }
+        world.remove::<Loose>(id);
+        let pose = world.pose(id);
+        // One that was only put down can be taken again.
+        if world.get(id).is_some_and(|Start(start)| (start.pos.z - pose.pos.z) > THROWN) {
+            world.remove::<Grab>(id);
+        }
+        let middle = pose.transform(Vec3::Y * RING[1] / 2.0);
+        let is_ringed = |&(peg, _): &(Id, Peg)| {
+            let from_its_foot = middle - world.pose(peg).pos;
+            from_its_foot.with_y(0.0).length() < RING[0] / 2.0 - RING[1]
+                && (0.0..PEG_HEIGHT).contains(&from_its_foot.y)
+                && pose.up().y.abs() > 0.7
+        };
+        if let Some((other, peg)) = world.all().into_iter().find(is_ringed) {
+            let (score, points) = (world.resource_mut::<Score>(), peg.points as u32);
+            score.points += points;
+            score.best = score.best.max(score.points);
+            events.push(Ringed { id, other, points });
+        }
+    }
+}
+
+fn start_again(tick: &mut Tick<'_>) {
+    tick.world.resource_mut::<Score>().points = 0;
+    for (id, prefab) in tick.scene.listed() {
+        if tick.scene.prefabs[prefab.0].has::<Grab>() {
+            let pose = tick.starting_pose(prefab);
+            tick.spawn_again(id, prefab, pose);
+        }
+    }
+}
