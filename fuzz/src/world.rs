@@ -21,7 +21,7 @@ pub fn scene(bytes: &[u8]) -> Option<Arc<Scene>> {
             _ => [0.5, 1.0, 0.7],
         };
         let bounds = [[0.0; 3].into(), corner.into()];
-        Some(Measurements { name: request.model?.to_owned(), bounds })
+        Some(Measurements { name: request.model?.to_owned(), bounds, geometry: None })
     };
     let parsed = Scene::parse_with(NAME, bytes, &mut |request| Ok(measure(request)), &RULES);
     parsed.map(Arc::new).map_err(check_error).ok()

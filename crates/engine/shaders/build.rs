@@ -11,11 +11,13 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 /// Each module's name, and its files. A software driver pays even for branches that it does not
 /// take, so what few meshes need is in modules of its own.
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 10] = [
     ("pose", "frame pose"),
-    ("mesh", "frame skinning atmosphere mist grounding mesh unmorphed plain"),
-    ("rich_mesh", "frame skinning atmosphere mist grounding mesh morph rich"),
-    ("caster", "frame skinning caster unmorphed"),
+    ("mesh", "frame skinning atmosphere mist grounding lights no_level mesh unmorphed plain"),
+    ("rich_mesh", "frame skinning atmosphere mist grounding lights no_level mesh morph rich"),
+    ("level_mesh", "frame skinning atmosphere mist grounding lights level mesh unmorphed plain"),
+    ("rich_level_mesh", "frame skinning atmosphere mist grounding lights level mesh morph rich"),
+    ("caster", "frame skinning caster still_caster unmorphed"),
     ("morphed_caster", "frame skinning caster morph"),
     ("soften", "soften"),
     ("backdrop", "frame atmosphere backdrop"),

@@ -35,6 +35,7 @@ impl Harness {
     ) -> Result<Self> {
         let mut files = Vec::new();
         let loaded = Arc::new(source.load(&mut files)?);
+        loaded.prepare();
         protect(&files, &outputs.files(&[&picture.shot]))?;
         let run = Run::new(
             app,

@@ -20,6 +20,7 @@ mod film;
 mod harness;
 mod input;
 mod inspect;
+mod level_looks;
 mod load;
 mod loaded;
 mod manual;

@@ -1,12 +1,42 @@
 //! A scene that is ready to be drawn.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use onigokko_model::Model;
-use onigokko_world::Scene;
+use onigokko_world::{Scene, Sim};
+
+use crate::level_looks::LevelLooks;
 
 /// A scene, and the model behind each of its measurements.
 pub struct LoadedScene {
     pub scene: Arc<Scene>,
     pub models: Vec<Arc<Model>>,
+    levels: OnceLock<Option<LevelLooks>>,
+}
+
+impl LoadedScene {
+    pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>) -> Self {
+        Self { scene, models, levels: OnceLock::new() }
+    }
+
+    /// The first call is slow, and a run that draws nothing never makes it.
+    pub fn levels(&self) -> Option<&LevelLooks> {
+        self.levels.get_or_init(|| LevelLooks::new(&self.scene, &self.models)).as_ref()
+    }
+
+    /// Does now what a frame would otherwise have to wait for.
+    pub fn prepare(&self) {
+        std::thread::scope(|threads| {
+            threads.spawn(|| {
+                self.levels();
+                self.scene
+                    .models
+                    .iter()
+                    .flat_map(|it| &it.geometry)
+                    .for_each(|it| _ = it.compressed());
+            });
+            // A game makes its routes as it starts, and the scene keeps them for the next.
+            Sim::new(Arc::clone(&self.scene), 0);
+        });
+    }
 }

@@ -24,7 +24,7 @@ A script is a TOML file of inputs, and of what must come of them:
 `{program} replay FILE --to-script OUT.toml` writes one from a recording.";
 
 /// Which world `play` and `sim` run.
-#[derive(Args, Default)]
+#[derive(Args, Default, Clone)]
 pub struct WorldChoice {
     /// {scenes}, or the path of a scene file [default: {scene}; `play` opens any title screen]
     pub scene: Option<String>,
@@ -83,7 +83,7 @@ impl Outputs {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Default, Clone)]
 pub struct Screen {
     /// Insist on the headset
     #[arg(long, conflicts_with = "desktop")]
@@ -120,7 +120,7 @@ pub struct ShotOptions {
     pub stereo: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Play {
     #[command(flatten)]
     pub world: WorldChoice,

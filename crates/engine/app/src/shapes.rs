@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use onigokko_model::{Material, Mesh, Model, Part, Vertex};
+use onigokko_world::scene::Measurements;
 use onigokko_world::space::{self, Shape};
 
 const SEGMENTS: u32 = 40;
@@ -48,7 +49,7 @@ pub fn compound(parts: &[space::Part], paint: impl Fn(Option<[u8; 3]>) -> Materi
 fn of_proportions(shape: Shape, size: Vec3, material: Material) -> Mesh {
     let mut mesh = Mesh::default();
     match shape {
-        Shape::Box => {
+        Shape::Box | Shape::Mesh | Shape::Hull => {
             prism(&mut mesh, &[vec2(0.5, 0.0), vec2(0.5, 1.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)])
         }
         Shape::Ramp => prism(&mut mesh, &[vec2(0.5, 0.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)]),
@@ -90,15 +91,23 @@ fn of_proportions(shape: Shape, size: Vec3, material: Material) -> Mesh {
     mesh
 }
 
-/// A grey box in place of a model.
-pub fn stand_in([min, max]: [Vec3; 2]) -> Model {
-    let mut mesh = mesh(
-        Shape::Box,
-        Material { color: Vec3::splat(0.4).extend(1.0), takes_tint: true, ..Material::default() },
-    );
-    mesh.vertices.iter_mut().for_each(|vertex| {
-        vertex.position = min + (vertex.position + vec3(0.5, 0.0, 0.5)) * (max - min)
-    });
+/// A model's solid triangles, or else its box, in grey.
+pub fn stand_in(&Measurements { bounds: [min, max], ref geometry, .. }: &Measurements) -> Model {
+    let grey = Material {
+        color: Vec3::splat(0.4).extend(1.0),
+        takes_tint: true,
+        double_sided: geometry.is_some(),
+        ..Material::default()
+    };
+    let mut mesh = mesh(Shape::Box, grey);
+    mesh.vertices
+        .iter_mut()
+        .for_each(|it| it.position = min + (it.position + vec3(0.5, 0.0, 0.5)) * (max - min));
+    if let Some(geometry) = geometry {
+        (mesh.vertices, mesh.indices) = Default::default();
+        geometry.triangles().for_each(|corners| face(&mut mesh, corners.to_vec()));
+        mesh.parts[0].indices.end = mesh.indices.len() as u32;
+    }
     Model::rigid(mesh, Vec::new())
 }
 

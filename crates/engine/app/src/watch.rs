@@ -44,7 +44,7 @@ fn start(
                 changes.try_iter().filter(|path| watched.contains(path)).count() > 0
             } {}
             let mut files = Vec::new();
-            let outcome = source.load(&mut files);
+            let outcome = source.load(&mut files).inspect(LoadedScene::prepare);
             watched.extend(
                 follow(&mut watcher, &files)
                     .into_iter()

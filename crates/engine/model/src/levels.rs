@@ -44,6 +44,15 @@ pub struct Level {
 }
 
 impl Levels {
+    /// Only the whole mesh.
+    pub fn whole(mesh: &Mesh) -> Self {
+        let parts = mesh.parts.iter().map(|it| it.indices.clone()).collect();
+        Self {
+            indices: mesh.indices.clone(),
+            levels: vec![Level { error: 0.0, indices: 0..mesh.indices.len() as u32, parts }],
+        }
+    }
+
     /// A model that blends has only the one level, since its instances are drawn strictly in order.
     pub fn new(model: &Model) -> Self {
         let mesh = &*model.mesh;

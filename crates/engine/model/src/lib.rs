@@ -5,9 +5,12 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
+mod chunks;
 mod clip;
 mod levels;
+mod light;
 mod load;
+mod marks;
 mod material;
 mod mesh;
 mod model;
@@ -15,8 +18,10 @@ mod rig;
 mod skeleton;
 mod words;
 
+pub use chunks::Chunk;
 pub use clip::Clip;
 pub use levels::{Level, Levels, MOST_LEVELS};
+pub use light::{Beam, Light};
 pub use load::{Error, Resources, load};
 pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};

@@ -17,6 +17,9 @@ pub struct Mesh {
     pub parts: Vec<Part>,
     /// One for each vertex, or none if no map reads them.
     pub second_uvs: Vec<Vec2>,
+    /// One for each vertex, or none if no normal map has any. The last number is the sign of the
+    /// bitangent, and is 0 where the file gave no tangent.
+    pub tangents: Vec<Vec4>,
     /// In the order of their vertices. Only the targets that a clip moves are kept.
     pub morphs: Vec<Morph>,
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use std::sync::Arc;
 
 use crate::Vertex;
-use crate::{Clip, Image, Mesh, Skeleton, words};
+use crate::{Clip, Image, Light, Mesh, Skeleton, words};
 
 /// A model in its own units. Clones share its mesh and images.
 #[derive(Debug, Clone)]
@@ -21,6 +21,8 @@ pub struct Model {
     pub largest_skin: usize,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// Each with its node.
+    pub(crate) lights: Vec<(usize, Light)>,
     /// VRM before 1.0 faces −Z, where glTF faces +Z.
     pub(crate) is_old_vrm: bool,
 }
@@ -35,6 +37,7 @@ impl Model {
             clips: Vec::new(),
             largest_skin: 0,
             warnings: Vec::new(),
+            lights: Vec::new(),
             is_old_vrm: false,
         }
     }
@@ -67,7 +70,8 @@ impl Model {
     /// The same mesh and skeleton with other clips.
     pub fn with_clips(&self, clips: Vec<Clip>) -> Self {
         let (mesh, images) = (Arc::clone(&self.mesh), Arc::clone(&self.images));
-        Self { mesh, images, skeleton: self.skeleton.clone(), clips, warnings: Vec::new(), ..*self }
+        let (skeleton, lights) = (self.skeleton.clone(), self.lights.clone());
+        Self { mesh, images, skeleton, clips, lights, warnings: Vec::new(), ..*self }
     }
 
     /// The joints at `seconds` into a clip.
@@ -89,6 +93,16 @@ impl Model {
             self.clips[clip].apply_weights(seconds, &mut weights);
         }
         weights
+    }
+
+    /// Its lights, at rest.
+    pub fn lights(&self) -> impl Iterator<Item = Light> {
+        let nodes = self.skeleton.model_from_nodes(None);
+        self.lights.iter().map(move |&(node, light)| Light {
+            position: nodes[node].translation.into(),
+            direction: nodes[node].transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y),
+            ..light
+        })
     }
 
     /// Turns it to the left about its origin.

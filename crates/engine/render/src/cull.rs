@@ -1,6 +1,6 @@
 //! Whether a thing is seen or casts a shadow that is, and how much of its detail would show.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::View;
 use crate::shadow::{self, TEXELS};
@@ -53,7 +53,18 @@ impl Frustums {
             .then(|| (centre.distance(self.head) - radius).max(0.0) * self.pixel * PIXELS)
     }
 
-    /// The same for its shadow, which lies somewhere straight below it.
+    /// Whether any of a model's box may be seen.
+    pub fn sees_box(&self, world_from_model: &Affine3A, [min, max]: [Vec3; 2]) -> bool {
+        let (centre, axes) = (
+            world_from_model.transform_point3(min.midpoint(max)),
+            world_from_model.matrix3.transpose(),
+        );
+        self.is_in_view(|side| {
+            side.dot(centre.extend(1.0)) < -(axes * side.truncate()).abs().dot(max - min) / 2.0
+        })
+    }
+
+    /// As [`Self::sees`], for its shadow, which lies somewhere straight below it.
     pub fn sees_shadow_of(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
         let [_, _, two_over_side, _] =
             *self.cascades.iter().find(|&&[x, z, two_over_side, _]| {

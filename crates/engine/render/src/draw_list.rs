@@ -13,7 +13,7 @@ pub struct DrawList {
     pub instances: Vec<Instance>,
     /// The joints that [`Posture::Live`] points into.
     pub live_joints: Vec<Affine3A>,
-    /// The twelve nearest the head are used.
+    /// Of those whose light is in view, the 1,024 nearest the head are used.
     pub lights: Vec<Light>,
     /// Triangles in the world, drawn in order.
     pub overlay: Vec<OverlayVertex>,
@@ -112,11 +112,13 @@ pub enum Shadow {
     None,
     /// Scenery: it shades what is under it, and catches the shadows of what moves above it.
     Fixed,
+    /// A level: it casts only the sun's shadow, as its [`Occlusion`](crate::Occlusion) does the rest.
+    Level,
     /// Casts a shadow that is tight at contact and widens with height.
     Moving,
 }
 
-/// A point light.
+/// A point light, or a spot light.
 #[derive(Debug, Clone, Copy)]
 pub struct Light {
     /// In the world.
@@ -125,6 +127,17 @@ pub struct Light {
     pub color: Vec3,
     /// How far it reaches, in metres.
     pub range: f32,
+    /// With none, it shines every way.
+    pub cone: Option<Cone>,
+}
+
+/// The beam of a spot light.
+#[derive(Debug, Clone, Copy)]
+pub struct Cone {
+    /// The unit direction that it shines in.
+    pub axis: Vec3,
+    /// The radians from the axis at which it starts to fade, and at which it ends.
+    pub angles: [f32; 2],
 }
 
 /// The sky, the sun and the air. Colours are linear.

@@ -1,11 +1,13 @@
 //! The buffers of one frame in flight, beside the submission that reads them.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
-use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission};
+use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, View};
 
 use crate::layout::{self, Rows};
+use crate::lights::{MOST_LIGHTS, MOST_PICKS, PackedLight};
 use crate::pipelines::Layouts;
 use crate::shadow::ShadowMap;
+use crate::sun::SunMap;
 use crate::{OverlayVertex, Planner};
 
 /// Enough that the game's own scenes seldom make a frame wait for new buffers.
@@ -21,7 +23,7 @@ impl BufferSizes {
             plan.most_instances * size_of::<layout::Instance>(),
             plan.most_joints * size_of::<Rows>(),
             size_of_val(plan.live_joints.as_slice()),
-            plan.most_instances * size_of::<[u32; 3]>(),
+            plan.most_instances * size_of::<[u32; 4]>(),
             size_of_val(overlays[0]),
             size_of_val(overlays[1]),
         ])
@@ -32,6 +34,12 @@ impl BufferSizes {
         let grown = std::array::from_fn(|index| self.0[index].max(needed.0[index]));
         (grown != self.0).then_some(Self(grown))
     }
+}
+
+/// What frames read in a scene with a level.
+pub(crate) struct LevelMaps {
+    pub sun: SunMap,
+    pub occlusion: View,
 }
 
 pub(crate) struct FrameBuffers {
@@ -45,6 +53,8 @@ pub(crate) struct FrameBuffers {
     instances: Buffer,
     live_joints: Buffer,
     picks: Buffer,
+    lights: Buffer,
+    light_picks: Buffer,
 }
 
 impl FrameBuffers {
@@ -52,6 +62,7 @@ impl FrameBuffers {
         gpu: &Gpu,
         layouts: &Layouts,
         shadow: &ShadowMap,
+        level: Option<&LevelMaps>,
         BufferSizes(needed): BufferSizes,
     ) -> Result<Self> {
         // Doubling keeps regrowth rare.
@@ -61,6 +72,10 @@ impl FrameBuffers {
         let joints = Buffer::on_gpu(gpu, room[1], Usage::STORAGE_BUFFER)?;
         let live_joints = Buffer::writable(gpu, room[2], Usage::STORAGE_BUFFER)?;
         let picks = Buffer::writable(gpu, room[3], Usage::STORAGE_BUFFER)?;
+        let lights =
+            Buffer::writable(gpu, MOST_LIGHTS * size_of::<PackedLight>(), Usage::STORAGE_BUFFER)?;
+        let light_picks =
+            Buffer::writable(gpu, MOST_PICKS * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
         let overlay = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
         let bindings = [
             Binding::Uniform(&frame),
@@ -70,6 +85,10 @@ impl FrameBuffers {
             Binding::Storage(&picks),
             Binding::Texture(&shadow.view),
             Binding::Sampler(&shadow.sampler),
+            Binding::Storage(&lights),
+            Binding::Storage(&light_picks),
+            Binding::Texture(level.map_or(&shadow.view, |it| &it.sun.view)),
+            Binding::Texture(level.map_or(&layouts.white, |it| &it.occlusion)),
         ];
         Ok(Self {
             submission: Submission::default(),
@@ -82,6 +101,8 @@ impl FrameBuffers {
             instances,
             live_joints,
             picks,
+            lights,
+            light_picks,
         })
     }
 
@@ -90,6 +111,8 @@ impl FrameBuffers {
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
         self.picks.write(&plan.picks);
+        self.lights.write(&plan.lights.lights);
+        self.light_picks.write(&plan.lights.picks);
         self.overlays
             .iter_mut()
             .zip(overlays)

@@ -1,13 +1,12 @@
 //! Data as the shaders read it. Plain arrays, because glam's alignment changes with its features.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use onigokko_gpu::vk::Format;
 use onigokko_model::{self as model, Alpha};
 
+use crate::occlusion::Volume;
 use crate::{Atmosphere, DrawList};
-
-pub const MAX_LIGHTS: usize = 12;
 
 /// An affine transform as three rows.
 pub type Rows = [[f32; 4]; ROWS_A_JOINT as usize];
@@ -33,8 +32,7 @@ pub struct Frame {
     to_sun_and_disc: [f32; 4],
     sunlight_and_stars: [f32; 4],
     zenith_and_fog: [f32; 4],
-    horizon: [f32; 3],
-    light_count: u32,
+    horizon: [f32; 4],
     sky_ambient_and_fade: [f32; 4],
     ground_ambient_and_vignette: [f32; 4],
     tint: [f32; 4],
@@ -43,16 +41,18 @@ pub struct Frame {
     sky_alpha: f32,
     padding: f32,
     cascades: [[f32; 4]; 2],
-    lights: [[[f32; 4]; 2]; MAX_LIGHTS],
+    sun_from_world: [Rows; 2],
+    volume: [[f32; 4]; 2],
+    head: [f32; 4],
 }
 
 impl Frame {
     pub fn new(
         list: &DrawList,
-        lights: &[crate::Light],
         views: &[crate::View],
-        gaze: Vec3,
+        [head, gaze]: [Vec3; 2],
         cascades: [[f32; 4]; 2],
+        level: Option<([Rows; 2], Volume)>,
     ) -> Self {
         let air = match list.passthrough {
             true => Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere },
@@ -62,8 +62,7 @@ impl Frame {
             to_sun_and_disc: air.to_sun.extend(air.sun_disc).into(),
             sunlight_and_stars: air.sunlight.extend(air.stars).into(),
             zenith_and_fog: air.zenith.extend(air.fog_density).into(),
-            horizon: air.horizon.into(),
-            light_count: lights.len().min(MAX_LIGHTS) as u32,
+            horizon: air.horizon.extend(0.0).into(),
             sky_ambient_and_fade: air.sky_ambient.extend(list.screen_fade.fade).into(),
             ground_ambient_and_vignette: air
                 .ground_ambient
@@ -74,6 +73,9 @@ impl Frame {
             seconds: list.seconds,
             sky_alpha: f32::from(!list.passthrough),
             cascades,
+            sun_from_world: level.map(|it| it.0).unwrap_or_default(),
+            volume: level.map(|it| it.1.for_shaders()).unwrap_or_default(),
+            head: head.extend(1.0).into(),
             ..Self::zeroed()
         };
         for (slot, view) in frame.views.iter_mut().zip(views) {
@@ -83,9 +85,6 @@ impl Frame {
                 position: view.position.extend(1.0).into(),
                 forward: gaze.extend(0.0).into(),
             };
-        }
-        for (slot, light) in frame.lights.iter_mut().zip(lights) {
-            *slot = [light.position.extend(light.range).into(), light.color.extend(0.0).into()];
         }
         frame
     }
@@ -201,6 +200,41 @@ impl From<model::Map> for Placement {
             if map.reads_second_uvs { [0.0, 0.0, a, b] } else { [a, b, 0.0, 0.0] }
         });
         Self { u, v, offset: map.image_from_uv.translation.extend(0.0).extend(0.0).into() }
+    }
+}
+
+/// What few vertices have.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Extra {
+    second_uv: [f32; 2],
+    tangent: [i16; 4],
+}
+
+impl Extra {
+    pub fn new(second_uv: Vec2, tangent: Vec4) -> Self {
+        Self {
+            second_uv: second_uv.into(),
+            tangent: tangent.to_array().map(|it| (it * f32::from(i16::MAX)) as i16),
+        }
+    }
+}
+
+/// Which part of a masked material casts a shadow.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Cutout([[f32; 4]; 2]);
+
+impl Cutout {
+    pub fn new(model::Map { image_from_uv, .. }: model::Map, cutoff: f32) -> Self {
+        Self([0, 1].map(|row| {
+            image_from_uv
+                .matrix2
+                .row(row)
+                .extend(image_from_uv.translation[row])
+                .extend(cutoff)
+                .into()
+        }))
     }
 }
 

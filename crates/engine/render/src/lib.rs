@@ -1,17 +1,20 @@
 //! Draws a list of instances into one or two views, in one multiview pass.
 //!
 //! A frame is planned with no GPU: what is seen, what casts a shadow, and in how much detail. Then
-//! come a compute pass that poses every joint, a top-down pass for grounding shadows, and the colour
-//! pass. The number of draw calls depends on the models in use and not on their instances.
+//! come a compute pass that poses every joint, a top-down pass for grounding shadows, in a level a
+//! pass from the sun, and the colour pass.
+//! The number of draw calls depends on the models in use and not on their instances.
 #![warn(missing_docs)]
 
 mod cull;
 mod draw_list;
 mod frame;
 mod layout;
+mod lights;
 mod material;
 mod model;
 mod model_data;
+mod occlusion;
 mod overlay;
 mod passes;
 mod picture;
@@ -20,13 +23,15 @@ mod plan;
 mod renderer;
 mod shadow;
 mod statistics;
+mod sun;
 mod targets;
 mod view;
 
 pub use draw_list::{
-    Atmosphere, ClipTime, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
+    Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
 };
 pub use model_data::Prepared;
+pub use occlusion::Occlusion;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;

@@ -13,7 +13,7 @@ pub(crate) struct GpuModel {
     pub vertices: Buffer,
     pub indices: Buffer,
     pub parts: Vec<GpuPart>,
-    /// Morphs and second UVs, where a part is [`Detail::Rich`].
+    /// Morphs, second UVs and tangents, where a part is [`Detail::Rich`].
     pub extras: Option<BindGroup>,
     pub has_morphs: bool,
     pub baked: BindGroup,
@@ -25,6 +25,10 @@ pub(crate) struct GpuPart {
     pub style: MeshStyle,
     pub material: layout::Material,
     pub maps: BindGroup,
+    /// The holes in its shadow, and its colour map alone.
+    pub cutout: Option<(layout::Cutout, BindGroup)>,
+    /// Glass and a painted sky let the sun in.
+    pub stops_the_sun: bool,
 }
 
 impl GpuModel {
@@ -40,7 +44,18 @@ impl GpuModel {
                     Alpha::Mask(_) => Coverage::Masked,
                     Alpha::Blend => Coverage::Blended,
                 };
+                let cutout = match (material.alpha, material.color_map) {
+                    (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
+                        Some((
+                            layout::Cutout::new(map, cutoff / material.color.w),
+                            maps.bind(&material, Detail::Plain)?,
+                        ))
+                    }
+                    _ => None,
+                };
                 parts.push(GpuPart {
+                    cutout,
+                    stops_the_sun: cover != Coverage::Blended && !material.unlit,
                     index,
                     style: MeshStyle { detail, cover, double_sided: material.double_sided },
                     material: (&material).into(),
@@ -67,13 +82,19 @@ fn extras(gpu: &Gpu, layouts: &Layouts, mesh: &Mesh, joints: usize) -> Result<Bi
     let start = |vertex| mesh.morphs.partition_point(|morph| morph.vertex < vertex) as u32;
     let starts: Vec<_> = (0..=last).map(start).collect();
     let mut morphs: Vec<_> = mesh.morphs.iter().map(|it| layout::Morph::new(it, joints)).collect();
-    let mut uvs: Vec<_> = mesh.second_uvs.iter().map(|uv| uv.to_array()).collect();
+    let extra = |at| {
+        layout::Extra::new(
+            mesh.second_uvs.get(at).copied().unwrap_or_default(),
+            mesh.tangents.get(at).copied().unwrap_or_default(),
+        )
+    };
     // A shader's array cannot be empty.
     morphs.resize(morphs.len().max(1), bytemuck::Zeroable::zeroed());
-    uvs.resize(uvs.len().max(1), [0.0; 2]);
+    let extras =
+        Vec::from_iter((0..mesh.second_uvs.len().max(mesh.tangents.len()).max(1)).map(extra));
     layouts.extras.bind(&[
         Binding::Storage(&Buffer::with_data(gpu, &starts, Usage::STORAGE_BUFFER)?),
         Binding::Storage(&Buffer::with_data(gpu, &morphs, Usage::STORAGE_BUFFER)?),
-        Binding::Storage(&Buffer::with_data(gpu, &uvs, Usage::STORAGE_BUFFER)?),
+        Binding::Storage(&Buffer::with_data(gpu, &extras, Usage::STORAGE_BUFFER)?),
     ])
 }

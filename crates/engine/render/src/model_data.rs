@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec3A};
-use onigokko_model::{Alpha, Level, Levels, Model};
+use onigokko_model::{Alpha, Chunk, Level, Levels, Model};
 
 use crate::ClipTime;
 use crate::layout::{Rows, WEIGHTS_A_JOINT, rows, weight_rows};
@@ -26,8 +26,16 @@ pub struct Prepared {
 impl Prepared {
     /// `clips` are those that instances of it will play.
     pub fn new(model: Model, clips: &[usize]) -> Self {
-        let (model_data, baked) = ModelData::new(&model, clips);
+        let (model_data, baked) = ModelData::new(&model, clips, Levels::new(&model));
         Self { model, model_data, baked }
+    }
+
+    /// For a level: it stands at rest, and has its chunks culled one by one. `None` if all its nodes
+    /// are marked as not drawn.
+    pub fn level(model: &Model) -> Option<Self> {
+        let (model, chunks) = Some(model.chunked()).filter(|it| !it.1.is_empty())?;
+        let (model_data, baked) = ModelData::new(&model, &[], Levels::whole(&model.mesh));
+        Some(Self { model, model_data: ModelData { chunks, ..model_data }, baked })
     }
 
     /// What it was prepared from.
@@ -45,6 +53,8 @@ pub(crate) struct ModelData {
     pub centre: Vec3,
     pub half: Vec3,
     pub levels: Vec<Level>,
+    /// Only a level has any.
+    pub chunks: Vec<Chunk>,
     /// How many draws each level takes.
     pub layers: u32,
     pub has_blending: bool,
@@ -60,7 +70,11 @@ pub(crate) struct Baked {
 }
 
 impl ModelData {
-    fn new(model: &Model, clips_to_bake: &[usize]) -> (Self, Baked) {
+    fn new(
+        model: &Model,
+        clips_to_bake: &[usize],
+        Levels { indices, levels }: Levels,
+    ) -> (Self, Baked) {
         let mut baker = ClipBaker::new(model);
         baker.bake(None);
         let joint_count = baker.joints.len();
@@ -76,7 +90,7 @@ impl ModelData {
             clips[clip] = first..first + steps as u32 + 1;
         }
 
-        let (Levels { indices, levels }, [min, max]) = (Levels::new(model), baker.bounds);
+        let [min, max] = baker.bounds;
         let materials = || model.mesh.parts.iter().map(|part| &part.material);
         let model_data = Self {
             joint_count: joint_count as u32,
@@ -84,6 +98,7 @@ impl ModelData {
             centre: min.midpoint(max).into(),
             half: ((max - min) / 2.0 * LEEWAY).into(),
             levels,
+            chunks: Vec::new(),
             layers: materials().flat_map(layers).count() as u32,
             has_blending: materials().any(|material| material.alpha == Alpha::Blend),
             clips,

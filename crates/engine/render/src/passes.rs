@@ -1,10 +1,13 @@
 //! What each of a frame's passes records.
 
-use onigokko_gpu::{BindGroup, Buffer, Commands, InPass};
+use std::ops::Range;
+
+use onigokko_gpu::{BindGroup, Buffer, Commands, InPass, Pipeline};
+use onigokko_model::Level;
 
 use crate::frame::FrameBuffers;
 use crate::layout::ROWS_A_JOINT;
-use crate::model::GpuModel;
+use crate::model::{GpuModel, GpuPart};
 use crate::pipelines::{Coverage, Detail, Pipelines};
 use crate::plan::Batch;
 use crate::{DrawList, Planner, ScreenFade};
@@ -45,14 +48,54 @@ impl Passes<'_> {
         let (frame, pipelines) = (&self.frame.early_group, self.pipelines);
         let casting = self.plan.batches().filter(|batch| batch.casting().next().is_some());
         for (batch, model) in self.with_models(casting) {
+            if model.parts.iter().any(|it| it.cutout.is_some()) {
+                for (level, picks) in batch.casting() {
+                    self.cast(commands, &pipelines.casters, model, level, picks, |_| true);
+                }
+                continue;
+            }
             match model.extras.as_ref().filter(|_| model.has_morphs) {
                 Some(extras) => commands.bind(&pipelines.morphed_caster, &[frame, extras]),
-                None => commands.bind(&pipelines.caster, &[frame]),
+                None => commands.bind(&pipelines.casters[0], &[frame]),
             }
             commands.vertices(&model.vertices);
             for (level, picks) in batch.casting() {
                 commands.draw_indexed(&model.indices, level.indices.clone(), picks);
             }
+        }
+    }
+
+    pub fn sun_casters(&self, commands: &mut Commands<'_, InPass>) {
+        for (batch, model) in
+            self.with_models(self.plan.batches().filter(|it| !it.in_the_sun().is_empty()))
+        {
+            let (pipelines, level) = (&self.pipelines.sun_casters, &batch.model_data.levels[0]);
+            self.cast(commands, pipelines, model, level, batch.in_the_sun(), |it| it.stops_the_sun);
+        }
+    }
+
+    /// Draws each part that `casts`, with the pipeline for whole ones or that for ones with holes.
+    fn cast(
+        &self,
+        commands: &mut Commands<'_, InPass>,
+        [whole, with_holes]: &[Pipeline; 2],
+        model: &GpuModel,
+        level: &Level,
+        picks: Range<u32>,
+        casts: fn(&&GpuPart) -> bool,
+    ) {
+        // A part that is partly solid has that layer first, and then the one that blends.
+        let parts = model.parts.chunk_by(|a, b| a.index == b.index).map(|layers| &layers[0]);
+        for part in parts.filter(casts) {
+            match &part.cutout {
+                Some((cutout, map)) => {
+                    commands.bind(with_holes, &[&self.frame.early_group, map]);
+                    commands.push(with_holes, cutout);
+                }
+                None => commands.bind(whole, &[&self.frame.early_group]),
+            }
+            commands.vertices(&model.vertices);
+            commands.draw_indexed(&model.indices, level.parts[part.index].clone(), picks.clone());
         }
     }
 
@@ -93,7 +136,7 @@ impl Passes<'_> {
             for part in
                 model.parts.iter().filter(|it| (it.style.cover == Coverage::Blended) == blended)
             {
-                let pipeline = self.pipelines.mesh(part.style);
+                let pipeline = self.pipelines.mesh(part.style, self.plan.is_in_a_level());
                 match model.extras.as_ref().filter(|_| part.style.detail == Detail::Rich) {
                     Some(extras) => commands.bind(pipeline, &[frame, extras, &part.maps]),
                     None => commands.bind(pipeline, &[frame, &part.maps]),
@@ -101,7 +144,9 @@ impl Passes<'_> {
                 commands.push(pipeline, &part.material);
                 commands.vertices(&model.vertices);
                 for (level, picks) in batch.seen() {
-                    commands.draw_indexed(&model.indices, level.parts[part.index].clone(), picks);
+                    for indices in batch.seen_of(level, part.index) {
+                        commands.draw_indexed(&model.indices, indices, picks.clone());
+                    }
                 }
             }
         }

@@ -11,15 +11,16 @@ use onigokko_gpu::{
 use onigokko_shaders as spirv;
 
 use crate::OverlayVertex;
-use crate::layout::Vertex;
+use crate::layout::{Cutout, Vertex};
 
 pub(crate) struct Layouts {
-    /// Frame, instances, joints, live joints, picks, shadow map and its sampler.
+    /// Frame, instances, joints, live joints, picks, shadow map and its sampler, lights and their picks,
+    /// the sun's map and the occlusion volume.
     pub frame: BindLayout,
     /// The first five of those, for the passes that run before the shadow map is ready.
     pub early_frame: BindLayout,
     pub baked: BindLayout,
-    /// Where each vertex's morphs start, the morphs, and the second UVs.
+    /// Where each vertex's morphs start, the morphs, and the second UVs with the tangents.
     pub extras: BindLayout,
     /// How a rich material's maps lie, then each map and its sampler.
     pub maps: BindLayout,
@@ -32,8 +33,19 @@ pub(crate) struct Layouts {
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (storage, image) = (Type::STORAGE_BUFFER, Type::SAMPLED_IMAGE);
-        let frame =
-            [Type::UNIFORM_BUFFER, storage, storage, storage, storage, image, Type::SAMPLER];
+        let frame = [
+            Type::UNIFORM_BUFFER,
+            storage,
+            storage,
+            storage,
+            storage,
+            image,
+            Type::SAMPLER,
+            storage,
+            storage,
+            image,
+            image,
+        ];
         let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
@@ -89,12 +101,15 @@ impl MeshStyle {
 
 pub(crate) struct Pipelines {
     pub pose: Pipeline,
-    pub caster: Pipeline,
+    /// Whole, and with holes; so are the next.
+    pub casters: [Pipeline; 2],
+    pub sun_casters: [Pipeline; 2],
     pub morphed_caster: Pipeline,
     pub soften: Pipeline,
-    /// For each [`Detail`].
-    mesh_shaders: [(Shader, PipelineLayout); 2],
-    meshes: HashMap<MeshStyle, Pipeline>,
+    /// For each [`Detail`]: its shader outside a level and in one, and its layout.
+    mesh_shaders: [([Shader; 2], PipelineLayout); 2],
+    /// With whether each is for a scene with a level.
+    meshes: HashMap<(MeshStyle, bool), Pipeline>,
     pub sky: Pipeline,
     pub screen_fade: Pipeline,
     pub overlay: Pipeline,
@@ -120,11 +135,20 @@ impl Pipelines {
         let (overlay, overlay_layout) =
             (load(spirv::OVERLAY)?, layout(&[&layouts.frame, &layouts.one_texture])?);
         let soften = load(spirv::SOFTEN)?;
-        let caster = |words, groups: &[&BindLayout]| {
-            let shader = load(words)?;
-            let spec = plain(&shader, c"fragment");
-            let spec = DrawSpec { attributes: Vertex::ATTRIBUTES, blend: Blend::Max, ..spec };
-            layout(groups)?.draw(shadow_pass, spec)
+        let (caster, morphed) = (load(spirv::CASTER)?, load(spirv::MORPHED_CASTER)?);
+        let casting = |shader| DrawSpec {
+            attributes: Vertex::ATTRIBUTES,
+            blend: Blend::Max,
+            ..plain(shader, c"fragment")
+        };
+        let casters = |pass: &Pass, vertex| -> Result<_> {
+            let whole = DrawSpec { vertex, ..casting(&caster) };
+            let with_holes =
+                PipelineLayout::new::<Cutout>(gpu, &[&layouts.early_frame, &layouts.one_texture])?;
+            Ok([
+                layout(&[&layouts.early_frame])?.draw(pass, whole)?,
+                with_holes.draw(pass, DrawSpec { fragment: c"cutout", ..whole })?,
+            ])
         };
         let overlay = DrawSpec {
             attributes: OverlayVertex::ATTRIBUTES,
@@ -134,17 +158,19 @@ impl Pipelines {
         Ok(Self {
             pose: PipelineLayout::new::<[u32; 4]>(gpu, &[&layouts.early_frame, &layouts.baked])?
                 .compute(&load(spirv::POSE)?, c"main")?,
-            caster: caster(spirv::CASTER, &[&layouts.early_frame])?,
-            morphed_caster: caster(
-                spirv::MORPHED_CASTER,
-                &[&layouts.early_frame, &layouts.extras],
-            )?,
+            casters: casters(shadow_pass, c"vertex")?,
+            sun_casters: casters(&crate::sun::pass(gpu)?, c"from_the_sun")?,
+            morphed_caster: layout(&[&layouts.early_frame, &layouts.extras])?
+                .draw(shadow_pass, casting(&morphed))?,
             soften: layout(&[&layouts.one_texture])?
                 .draw(shadow_pass, plain(&soften, c"fragment"))?,
             mesh_shaders: [
-                (load(spirv::MESH)?, mesh_layout(&[&layouts.frame, &layouts.one_texture])?),
                 (
-                    load(spirv::RICH_MESH)?,
+                    [load(spirv::MESH)?, load(spirv::LEVEL_MESH)?],
+                    mesh_layout(&[&layouts.frame, &layouts.one_texture])?,
+                ),
+                (
+                    [load(spirv::RICH_MESH)?, load(spirv::RICH_LEVEL_MESH)?],
                     mesh_layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
                 ),
             ],
@@ -169,10 +195,10 @@ impl Pipelines {
         })
     }
 
-    pub fn prepare(&mut self, style: MeshStyle, color_pass: &Pass) -> Result<()> {
-        if let Entry::Vacant(slot) = self.meshes.entry(style) {
-            let (shader, layout) = &self.mesh_shaders[style.detail as usize];
-            slot.insert(layout.draw(color_pass, style.spec(shader))?);
+    pub fn prepare(&mut self, style: MeshStyle, in_a_level: bool, color_pass: &Pass) -> Result<()> {
+        if let Entry::Vacant(slot) = self.meshes.entry((style, in_a_level)) {
+            let (shaders, layout) = &self.mesh_shaders[style.detail as usize];
+            slot.insert(layout.draw(color_pass, style.spec(&shaders[usize::from(in_a_level)]))?);
         }
         Ok(())
     }
@@ -189,10 +215,14 @@ impl Pipelines {
                 }));
             }
         }
-        styles.iter().try_for_each(|&style| self.prepare(style, color_pass))?;
+        let styles = Vec::from_iter(styles.into_iter().flat_map(|it| [(it, false), (it, true)]));
+        styles
+            .iter()
+            .try_for_each(|&(style, in_a_level)| self.prepare(style, in_a_level, color_pass))?;
         let Self {
             pose,
-            caster,
+            casters: [caster, cutout_caster],
+            sun_casters: [sun_caster, cutout_sun_caster],
             morphed_caster,
             soften,
             mesh_shaders: _,
@@ -206,19 +236,21 @@ impl Pipelines {
         macro_rules! named {
             ($($it:ident)*) => { [$((stringify!($it).to_owned(), $it)),*] };
         }
-        let meshes = styles.into_iter().map(|style @ MeshStyle { detail, cover, double_sided }| {
-            let sides = if double_sided { " double-sided" } else { "" };
-            (format!("{detail:?} {cover:?}{sides} mesh").to_lowercase(), &meshes[&style])
-        });
-        let others =
-            named!(pose caster morphed_caster soften sky screen_fade overlay on_top hidden);
+        let meshes = styles.into_iter().map(
+            |key @ (MeshStyle { detail, cover, double_sided }, in_a_level)| {
+                let sides = if double_sided { " double-sided" } else { "" };
+                let place = if in_a_level { " in a level" } else { "" };
+                (format!("{detail:?} {cover:?}{sides} mesh{place}").to_lowercase(), &meshes[&key])
+            },
+        );
+        let others = named!(pose caster cutout_caster sun_caster cutout_sun_caster morphed_caster soften sky screen_fade overlay on_top hidden);
         Ok(others.into_iter().chain(meshes).collect())
     }
 
     /// # Panics
     /// If the style was not prepared.
-    pub fn mesh(&self, style: MeshStyle) -> &Pipeline {
-        &self.meshes[&style]
+    pub fn mesh(&self, style: MeshStyle, in_a_level: bool) -> &Pipeline {
+        &self.meshes[&(style, in_a_level)]
     }
 }
 

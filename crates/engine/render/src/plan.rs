@@ -1,22 +1,25 @@
 //! All of a frame that needs no GPU: culling, levels of detail, and instances as the shaders read them.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use onigokko_model::{Level, MOST_LEVELS, Model};
 
 use crate::ModelId;
 use crate::cull::{Frustums, Sphere};
 use crate::layout::{self, Rows, rows};
+use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
-use crate::{DrawList, Instance, Light, Posture, Result, Shadow, View};
+use crate::occlusion::Volume;
+use crate::{DrawList, Instance, Occlusion, Posture, Result, Shadow, View, sun};
 
 /// As many as fit the smallest storage buffer that a device may offer. Further instances are not drawn.
 const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
 /// What stands still is looked at for long, and has thin bars and slats that would be missed.
 const STILL_LENIENCY: f32 = 0.35;
-/// A model has a run of picks to pose, then one for each level seen, then one for each level cast.
-const RUNS: usize = 1 + 2 * MOST_LEVELS;
+/// A model has a run of picks to pose, then one for each level seen, one for each level cast, and one for the sun.
+const RUNS: usize = 2 + 2 * MOST_LEVELS;
 
 /// Whatever keeps the models and the atlas that draw lists refer to.
 pub trait Assets {
@@ -30,6 +33,9 @@ pub trait Assets {
 
     /// Instances of it are then not drawn.
     fn remove_model(&mut self, model: ModelId);
+
+    /// With one, the scene has a level, and so the sun casts shadows too.
+    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()>;
 
     /// Replaces the image, in RGBA bytes, whose alpha [`Fill::Atlas`](crate::Fill::Atlas) reads.
     fn set_atlas(&mut self, size: [u32; 2], pixels: &[u8]) -> Result<()>;
@@ -61,9 +67,17 @@ pub struct Planner {
     pub(crate) blended: Vec<(u32, ModelId)>,
     /// For each model, its runs of `picks`.
     runs: Vec<[Range<u32>; RUNS]>,
-    /// Each instance's model, and the level at which it is seen and at which it casts.
-    sorting: Vec<(u32, [Option<u8>; 2])>,
-    nearest_lights: Vec<Light>,
+    /// Each instance's model, and the level at which it is seen, casts, and is drawn from the sun.
+    sorting: Vec<(u32, [Option<u8>; 3])>,
+    /// For each model that has chunks: a part and a range of indices, for each run of them that is seen.
+    seen_chunks: Vec<Vec<(usize, Range<u32>)>>,
+    /// Spare memory, for where one such model is.
+    places: Vec<Affine3A>,
+    pub(crate) lights: LightGrid,
+    volume: Option<Volume>,
+    /// A hash of what the sun's map shows.
+    in_the_sun_map: Option<u64>,
+    pub(crate) draws_the_sun_map: bool,
 }
 
 /// The picks of one model.
@@ -72,6 +86,7 @@ pub(crate) struct Batch<'a> {
     pub model: ModelId,
     pub model_data: &'a ModelData,
     runs: &'a [Range<u32>; RUNS],
+    seen_chunks: &'a [(usize, Range<u32>)],
 }
 
 impl<'a> Batch<'a> {
@@ -88,6 +103,17 @@ impl<'a> Batch<'a> {
         self.by_level(1 + MOST_LEVELS)
     }
 
+    pub fn in_the_sun(self) -> Range<u32> {
+        self.runs[RUNS - 1].clone()
+    }
+
+    /// The indices of a part that may be seen.
+    pub fn seen_of(self, level: &Level, part: usize) -> impl Iterator<Item = Range<u32>> + use<'a> {
+        let whole = self.model_data.chunks.is_empty().then(|| level.parts[part].clone());
+        let chunks = self.seen_chunks[self.seen_chunks.partition_point(|it| it.0 < part)..].iter();
+        whole.into_iter().chain(chunks.take_while(move |it| it.0 == part).map(|it| it.1.clone()))
+    }
+
     fn by_level(self, first: usize) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
         self.model_data
             .levels
@@ -101,11 +127,17 @@ impl Assets for Planner {
     fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId> {
         self.models_data.push(Some(model.model_data.clone()));
         self.runs.push(Default::default());
+        self.seen_chunks.push(Vec::with_capacity(model.model_data.chunks.len()));
         Ok(ModelId(self.models_data.len() - 1))
     }
 
     fn remove_model(&mut self, ModelId(index): ModelId) {
         self.models_data[index] = None;
+    }
+
+    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
+        (self.volume, self.in_the_sun_map) = (occlusion.map(|it| it.volume), None);
+        Ok(())
     }
 
     fn set_atlas(&mut self, _: [u32; 2], _: &[u8]) -> Result<()> {
@@ -117,29 +149,42 @@ impl Planner {
     /// `size` is that of each view's picture.
     pub fn plan(&mut self, list: &DrawList, views: &[View], size: [u32; 2]) {
         let frustums = Frustums::new(views, size);
+        let level =
+            self.volume.map(|it| (sun::cascades(frustums.head, list.atmosphere.to_sun), it));
+        let in_the_sun = level.map(|(cascades, _)| sun_map_hash(list, &cascades));
+        self.draws_the_sun_map =
+            std::mem::replace(&mut self.in_the_sun_map, in_the_sun) != in_the_sun;
         self.pack(list, &frustums);
         self.pick();
+        self.cull_chunks(list, &frustums);
         self.order_what_blends(frustums.head);
 
         self.live_joints.clear();
         self.live_joints.extend(list.live_joints.iter().copied().map(rows));
-        self.nearest_lights.clone_from(&list.lights);
-        self.nearest_lights
-            .sort_unstable_by_key(|it| it.position.distance_squared(frustums.head).to_bits());
+        self.lights.fill(&list.lights, &frustums);
         self.frame = Some(layout::Frame::new(
             list,
-            &self.nearest_lights,
             views,
-            frustums.gaze,
+            [frustums.head, frustums.gaze],
             frustums.cascades,
+            level,
         ));
+    }
+
+    pub(crate) fn is_in_a_level(&self) -> bool {
+        self.volume.is_some()
     }
 
     /// Of the last plan.
     pub fn load(&self) -> Load {
         let mut load = Load { instances: self.instances.len(), ..Load::default() };
         for batch in self.batches() {
-            let seen = batch.seen().map(|run| (run, batch.model_data.layers));
+            let copies: usize = batch.seen().map(|it| it.1.len()).sum();
+            load.mesh_draws += batch.seen_chunks.len() as u32;
+            load.triangles +=
+                batch.seen_chunks.iter().map(|it| it.1.len() / 3 * copies).sum::<usize>();
+            let whole = batch.seen().filter(|_| batch.model_data.chunks.is_empty());
+            let seen = whole.map(|run| (run, batch.model_data.layers));
             for ((level, picks), draws) in seen.chain(batch.casting().map(|run| (run, 1))) {
                 load.mesh_draws += draws;
                 load.triangles += level.indices.len() / 3 * picks.len();
@@ -157,6 +202,7 @@ impl Planner {
             model,
             model_data: self.models_data[model.0].as_ref()?,
             runs: &self.runs[model.0],
+            seen_chunks: &self.seen_chunks[model.0],
         };
         (!batch.posed().is_empty()).then_some(batch)
     }
@@ -172,8 +218,10 @@ impl Planner {
             let Some(Some(model_data)) = self.models_data.get(instance.model.0) else { continue };
             self.most_joints =
                 (self.most_joints + model_data.joint_count as usize).min(MOST_JOINTS);
-            let levels = levels(instance, model_data, frustums);
-            if levels != [None; 2] && joints + model_data.joint_count as usize <= MOST_JOINTS {
+            let [seen, cast] = levels(instance, model_data, frustums);
+            let levels =
+                [seen, cast, (self.draws_the_sun_map && stops_the_sun(instance)).then_some(0)];
+            if levels != [None; 3] && joints + model_data.joint_count as usize <= MOST_JOINTS {
                 self.instances.push(packed(instance, model_data, joints as u32, list.passthrough));
                 self.sorting.push((instance.model.0 as u32, levels));
                 joints += model_data.joint_count as usize;
@@ -183,9 +231,14 @@ impl Planner {
 
     /// A counting sort of the instances into their models' runs.
     fn pick(&mut self) {
-        let runs_of = |[seen, cast]: [Option<u8>; 2]| {
+        let runs_of = |[seen, cast, sun]: [Option<u8>; 3]| {
             let (seen, cast) = (seen.map(usize::from), cast.map(usize::from));
-            [Some(0), seen.map(|level| 1 + level), cast.map(|level| 1 + MOST_LEVELS + level)]
+            [
+                Some(0),
+                seen.map(|level| 1 + level),
+                cast.map(|level| 1 + MOST_LEVELS + level),
+                sun.map(|_| RUNS - 1),
+            ]
         };
         self.runs.as_flattened_mut().fill(0..0);
         for &(model, levels) in &self.sorting {
@@ -199,13 +252,44 @@ impl Planner {
             (*run, total) = (total..total, total + run.end);
         }
         self.picks.clear();
-        self.picks.reserve(3 * self.most_instances);
+        self.picks.reserve(4 * self.most_instances);
         self.picks.resize(total as usize, 0);
         for (instance, &(model, levels)) in (0..).zip(&self.sorting) {
             for run in runs_of(levels).into_iter().flatten() {
                 let run = &mut self.runs[model as usize][run];
                 self.picks[run.end as usize] = instance;
                 run.end += 1;
+            }
+        }
+    }
+
+    fn cull_chunks(&mut self, list: &DrawList, frustums: &Frustums) {
+        for (index, (model_data, seen)) in
+            self.models_data.iter().zip(&mut self.seen_chunks).enumerate()
+        {
+            let Some(ModelData { chunks, .. }) =
+                model_data.as_ref().filter(|it| !it.chunks.is_empty())
+            else {
+                continue;
+            };
+            self.places.clear();
+            self.places.extend(
+                list.instances
+                    .iter()
+                    .filter(|it| it.model.0 == index)
+                    .map(|it| it.world_from_model),
+            );
+            seen.clear();
+            for chunk in chunks
+                .iter()
+                .filter(|chunk| self.places.iter().any(|it| frustums.sees_box(it, chunk.bounds)))
+            {
+                match seen.last_mut() {
+                    Some((part, run)) if (*part, run.end) == (chunk.part, chunk.indices.start) => {
+                        run.end = chunk.indices.end
+                    }
+                    _ => seen.push((chunk.part, chunk.indices.clone())),
+                }
             }
         }
     }
@@ -229,6 +313,20 @@ impl Planner {
     }
 }
 
+fn stops_the_sun(instance: &Instance) -> bool {
+    matches!(instance.shadow, Shadow::Fixed | Shadow::Level)
+}
+
+fn sun_map_hash(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytemuck::bytes_of(cascades));
+    for instance in list.instances.iter().filter(|it| stops_the_sun(it)) {
+        hasher.write_usize(instance.model.0);
+        hasher.write(bytemuck::bytes_of(&rows(instance.world_from_model)));
+    }
+    hasher.finish()
+}
+
 /// The level at which it is seen, and that at which its shadow is.
 fn levels(instance: &Instance, model_data: &ModelData, frustums: &Frustums) -> [Option<u8>; 2] {
     let axes = instance.world_from_model.matrix3;
@@ -237,7 +335,7 @@ fn levels(instance: &Instance, model_data: &ModelData, frustums: &Frustums) -> [
         centre: instance.world_from_model.transform_point3(model_data.centre),
         radius: squares.dot(model_data.half * model_data.half).sqrt(),
     };
-    let casts = instance.shadow != Shadow::None;
+    let casts = matches!(instance.shadow, Shadow::Fixed | Shadow::Moving);
     let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
     [
         frustums.sees(sphere).map(|metres| metres * leniency),

@@ -8,14 +8,17 @@ use onigokko_gpu::{
     WindowFrame, vk,
 };
 
-use crate::frame::{BufferSizes, FrameBuffers};
+use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
 use crate::model::GpuModel;
 use crate::model_data::Prepared;
 use crate::passes::Passes;
 use crate::pipelines::{Layouts, Pipelines};
 use crate::shadow::ShadowMap;
+use crate::sun::SunMap;
 use crate::targets::Targets;
-use crate::{Assets, DEPTH_FORMAT, DrawList, Fov, Load, ModelId, OverlayVertex, Planner, View};
+use crate::{
+    Assets, DEPTH_FORMAT, DrawList, Fov, Load, ModelId, Occlusion, OverlayVertex, Planner, View,
+};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 /// Pixels that are drawn past the edges of a shrunken picture, where a compositor's filter reads too.
@@ -57,7 +60,7 @@ pub enum Target<'a> {
 pub struct GpuTimes {
     /// Posing joints.
     pub pose: Duration,
-    /// Drawing and blurring the shadow map.
+    /// Drawing and blurring the shadow maps.
     pub shadow: Duration,
     /// Drawing the views.
     pub color: Duration,
@@ -81,6 +84,7 @@ pub struct Renderer {
     layouts: Layouts,
     pipelines: Pipelines,
     shadow: ShadowMap,
+    level: Option<LevelMaps>,
     models: Vec<Option<GpuModel>>,
     atlas: BindGroup,
     targets: Targets,
@@ -95,7 +99,11 @@ pub struct Renderer {
 impl Assets for Renderer {
     fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
         let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
-        model.parts.iter().try_for_each(|part| self.pipelines.prepare(part.style, &self.pass))?;
+        let in_a_level = self.level.is_some();
+        model
+            .parts
+            .iter()
+            .try_for_each(|part| self.pipelines.prepare(part.style, in_a_level, &self.pass))?;
         self.models.push(Some(model));
         self.planner.add_prepared(prepared)
     }
@@ -103,6 +111,30 @@ impl Assets for Renderer {
     fn remove_model(&mut self, model: ModelId) {
         self.models[model.0] = None;
         self.planner.remove_model(model);
+    }
+
+    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
+        if self.level.is_none() && occlusion.is_none() {
+            return Ok(());
+        }
+        let upload = |it: &Occlusion| -> Result<_> {
+            let occlusion = Image::texture(&self.gpu, it.image_size, false, &it.pixels)?.view()?;
+            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion })
+        };
+        self.level = occlusion.map(upload).transpose()?;
+        for part in self.models.iter().flatten().flat_map(|it| &it.parts) {
+            self.pipelines.prepare(part.style, occlusion.is_some(), &self.pass)?;
+        }
+        for frame in &mut self.frames {
+            *frame = FrameBuffers::new(
+                &self.gpu,
+                &self.layouts,
+                &self.shadow,
+                self.level.as_ref(),
+                frame.room,
+            )?;
+        }
+        self.planner.set_occlusion(occlusion)
     }
 
     fn set_atlas(&mut self, size: [u32; 2], pixels: &[u8]) -> Result<()> {
@@ -122,7 +154,7 @@ impl Renderer {
         let layouts = Layouts::new(gpu)?;
         let shadow = ShadowMap::new(gpu, &layouts)?;
         let frames = (0..FRAMES_IN_FLIGHT)
-            .map(|_| FrameBuffers::new(gpu, &layouts, &shadow, BufferSizes::default()));
+            .map(|_| FrameBuffers::new(gpu, &layouts, &shadow, None, BufferSizes::default()));
         Ok(Self {
             scale: 1.0,
             is_timed: true,
@@ -136,6 +168,7 @@ impl Renderer {
             pass,
             layouts,
             shadow,
+            level: None,
             models: Vec::new(),
             targets: Targets::default(),
             hidden: None,
@@ -205,7 +238,14 @@ impl Renderer {
                 commands,
                 [
                     &|it| passes.pose(it),
-                    &|it| self.shadow.record(it, &self.pipelines.soften, |it| passes.casters(it)),
+                    &|it| {
+                        self.shadow.record(it, &self.pipelines.soften, |it| passes.casters(it));
+                        if let Some(LevelMaps { sun, .. }) =
+                            self.level.as_ref().filter(|_| self.planner.draws_the_sun_map)
+                        {
+                            it.pass(&sun.pass, &sun.framebuffer, |it| passes.sun_casters(it));
+                        }
+                    },
                     &|it| it.pass_within(&self.pass, framebuffer, drawn, |it| passes.color(it)),
                 ],
             )
@@ -239,7 +279,13 @@ impl Renderer {
         let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
         self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });
         if let Some(room) = frame.room.grown_for(BufferSizes::needed(&self.planner, overlays)) {
-            *frame = FrameBuffers::new(&self.gpu, &self.layouts, &self.shadow, room)?;
+            *frame = FrameBuffers::new(
+                &self.gpu,
+                &self.layouts,
+                &self.shadow,
+                self.level.as_ref(),
+                room,
+            )?;
         }
         frame.write(&self.planner, overlays);
         Ok(())

@@ -17,7 +17,11 @@ pub const POSE: EntryPoints = spirv!("pose");
 pub const MESH: EntryPoints = spirv!("mesh");
 /// The same with every map, and morph targets.
 pub const RICH_MESH: EntryPoints = spirv!("rich_mesh");
-/// Meshes seen from above, for grounding shadows.
+/// [`MESH`] in a scene with a level, which adds the sun's shadows and ambient occlusion.
+pub const LEVEL_MESH: EntryPoints = spirv!("level_mesh");
+/// [`RICH_MESH`] in such a scene.
+pub const RICH_LEVEL_MESH: EntryPoints = spirv!("rich_level_mesh");
+/// Meshes seen from above, for grounding shadows, or from the sun.
 pub const CASTER: EntryPoints = spirv!("caster");
 /// The same with morph targets.
 pub const MORPHED_CASTER: EntryPoints = spirv!("morphed_caster");
@@ -36,7 +40,18 @@ mod tests {
     fn each_module_has_one_entry_point() {
         const HEADER_WORDS: usize = 5;
         const OP_ENTRY_POINT: u32 = 15;
-        let all = [POSE, MESH, RICH_MESH, CASTER, MORPHED_CASTER, SOFTEN, BACKDROP, OVERLAY];
+        let all = [
+            POSE,
+            MESH,
+            RICH_MESH,
+            LEVEL_MESH,
+            RICH_LEVEL_MESH,
+            CASTER,
+            MORPHED_CASTER,
+            SOFTEN,
+            BACKDROP,
+            OVERLAY,
+        ];
         for (name, words) in all.concat() {
             let next =
                 |&at: &usize| Some(at + (words[at] >> 16) as usize).filter(|&it| it < words.len());

@@ -6,6 +6,7 @@
 struct Cast {
     @builtin(position) position: vec4f,
     @location(0) texel: vec4f,
+    @location(1) uv: vec2f,
 }
 
 @vertex
@@ -17,7 +18,7 @@ fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_i
     let moving = (instances[instance].flags & MOVING_CASTER) != 0u;
     let texel = select(vec4f(0.0, 0.0, 1.0, height), vec4f(1.0, 1.0 - height, 0.0, 0.0), moving);
     // Height goes into depth as well, so that whatever lies outside the volume is clipped.
-    return Cast(vec4f((world.xz - cascade.xy) * cascade.z, height, 1.0), texel);
+    return Cast(vec4f((world.xz - cascade.xy) * cascade.z, height, 1.0), texel, vertex.uv);
 }
 
 @fragment

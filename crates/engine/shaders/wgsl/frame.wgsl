@@ -1,4 +1,4 @@
-// What every pass knows of the frame. The layouts mirror crates/render/src/layout.rs.
+// What every pass knows of the frame. The layouts mirror the renderer's layout.rs.
 
 struct View {
     clip_from_world: mat4x4f,
@@ -6,12 +6,6 @@ struct View {
     ray_from_clip: mat4x4f,
     position: vec4f,
     forward: vec4f,
-}
-
-struct Light {
-    position: vec3f,
-    range: f32,
-    color: vec4f,
 }
 
 struct Frame {
@@ -23,7 +17,6 @@ struct Frame {
     zenith: vec3f,
     fog_density: f32,
     horizon: vec3f,
-    light_count: u32,
     sky_ambient: vec3f,
     fade: f32,
     ground_ambient: vec3f,
@@ -36,7 +29,14 @@ struct Frame {
     sky_alpha: f32,
     // For each cascade: its centre's x and z, 2 over its side, and the height at its middle.
     cascades: array<vec4f, 2>,
-    lights: array<Light, 12>,
+    // For each of the sun's cascades: to its map, from -1 to 1, and to nearness to the sun, from 0 to 1.
+    sun_from_world: array<Rows, 2>,
+    // The occlusion volume's least corner, its voxels in a metre, its size, and its layers in a row.
+    volume_origin: vec3f,
+    volume_scale: f32,
+    volume_size: vec3f,
+    volume_row: f32,
+    head: vec3f,
 }
 
 // An affine transform as three rows, so that `vec4f(point, 1.0) * rows` applies it.

@@ -60,7 +60,7 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
     // Thin cover is lifted, so that something as small as a ball still shows from high up.
     let cover = vec3f(tight.r, 1.0 - pow(1.0 - vec2f(medium.r, wide.r) * 0.999, vec2f(1.5, 2.5)));
     // A table between the caster and here has caught the shadow already.
-    let caught = roofed * smoothstep(-0.1, -0.03, gap.z - wide_gaps.y);
+    let caught = max(roofed * smoothstep(-0.1, -0.03, gap.z - wide_gaps.y), floor_between(world, gap.z));
     let shade = 1.0 - cover * strength * near * above * (1.0 - caught);
     return light * shade.x * shade.y * shade.z;
 }

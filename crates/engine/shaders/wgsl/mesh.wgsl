@@ -1,4 +1,4 @@
-// Metal-rough materials under the sun or moon, the sky, and a few point lights.
+// Metal-rough materials under the sun or moon, the sky, and lamps.
 
 struct Material {
     color: vec4f,
@@ -36,6 +36,12 @@ struct Texel {
     openness: f32,
 }
 
+// What few vertices have: a second UV and a tangent.
+struct Extra {
+    uv: vec2f,
+    tangent: vec4f,
+}
+
 struct Surface {
     @builtin(position) clip: vec4f,
     @location(0) world: vec3f,
@@ -47,6 +53,15 @@ struct Surface {
     // The instance's glow and emission.
     @location(4) @interpolate(flat) shine: vec2f,
     @location(5) @interpolate(flat) flags: u32,
+    // With the sign of the bitangent, which is 0 where the mesh has none.
+    @location(6) tangent: vec4f,
+}
+
+// The shares of the sun, of the sky, and of the light from all around that reach a point.
+struct Shelter {
+    sun: f32,
+    sky: f32,
+    around: f32,
 }
 
 fn has(flag: u32) -> bool {
@@ -67,7 +82,10 @@ fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance
     let world = vec4f(vertex.position, 1.0) * rows;
     // The cofactors carry normals through any scale, even or not.
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-    let normal = unit(vertex.normal.xyz * cofactors) * sign(dot(rows[0].xyz, cofactors[0]));
+    let handedness = sign(dot(rows[0].xyz, cofactors[0]));
+    let normal = unit(vertex.normal.xyz * cofactors) * handedness;
+    let extra = extra_of(number);
+    let tangent = vec4f(unit(vec4f(extra.tangent.xyz, 0.0) * rows), extra.tangent.w * handedness);
 
     var uv = vertex.uv;
     if material.world_tiling > 0.0 {
@@ -76,7 +94,7 @@ fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance
     }
     let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has(TAKES_TINT)));
     let clip = frame.views[view].clip_from_world * vec4f(world, 1.0);
-    return Surface(clip, world, normal, vec4f(uv, second_uv(number)), vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags);
+    return Surface(clip, world, normal, vec4f(uv, extra.uv), vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags, tangent);
 }
 
 struct Finish {
@@ -103,7 +121,7 @@ struct Lit {
     air: vec3f,
 }
 
-fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> Lit {
+fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f, shelter: Shelter) -> Lit {
     let edge = 1.0 - saturate(dot(normal, to_eye));
     let gloss = 1.0 - finish.roughness;
     let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * pow(edge, 5.0);
@@ -111,18 +129,22 @@ fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f) -> Lit {
     let mirrored = reflect(-to_eye, normal);
     let surroundings = mix(air(mirrored), frame.ground_ambient, saturate(-3.0 * mirrored.y));
     var light = (finish.diffuse * ambient + fresnel * mix(ambient, surroundings, gloss)) * finish.openness;
-    light += frame.sunlight * reflected(finish, normal, to_eye, frame.to_sun);
+    // Indoors the light has bounced, so it is dimmer and warmer, and a little stronger from the sun's side.
+    let bounced = vec3f(0.66, 0.59, 0.53) * (1.0 + 0.22 * dot(normal.xz, frame.to_sun.xz));
+    light *= mix(bounced, vec3f(1.0), shelter.sky) * shelter.around;
+    light += frame.sunlight * shelter.sun * reflected(finish, normal, to_eye, frame.to_sun);
 
     var shed = vec3f(0.0);
-    for (var index = 0u; index < frame.light_count; index++) {
-        let offset = frame.lights[index].position - in.world;
+    let near = lights_near(in.world);
+    for (var pick = near.x; pick < near.y; pick++) {
+        let lamp = lights[light_picks[pick]];
+        let offset = lamp.position - in.world;
         let squared = dot(offset, offset);
-        let window = 1.0 - squared / (frame.lights[index].range * frame.lights[index].range);
-        if window > 0.0 {
-            let arriving = frame.lights[index].color.rgb * window * window / (squared + 0.5);
-            shed += arriving;
-            light += arriving * reflected(finish, normal, to_eye, offset * inverseSqrt(squared + 1e-6));
-        }
+        let to_lamp = offset * inverseSqrt(squared + 1e-6);
+        let window = max(1.0 - squared / (lamp.range * lamp.range), 0.0) * saturate(lamp.spread - dot(lamp.axis, to_lamp));
+        let arriving = lamp.color * window * window / (squared + 0.5);
+        shed += arriving;
+        light += arriving * shelter.around * reflected(finish, normal, to_eye, to_lamp);
     }
     let moving = (in.flags & MOVING_CASTER) != 0u;
     // A rim of skylight lifts characters off a dark background.
@@ -158,7 +180,7 @@ fn shade(in: Surface, front: bool, view: u32) -> Shade {
         let offset = frame.views[view].position.xyz - in.world;
         let to_eye = normalize(offset);
         let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0), texel.openness);
-        let lighting = lit(in, finish, texel.normal, to_eye);
+        let lighting = lit(in, finish, texel.normal, to_eye, shelter(in.world, normal));
         var light = lighting.surface * unshaded + emissive + in.shine.x;
         if frame.mist > 0.0 {
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.air;

@@ -3,8 +3,8 @@
 @group(1) @binding(0) var color_map: texture_2d<f32>;
 @group(1) @binding(1) var color_sampler: sampler;
 
-fn second_uv(index: u32) -> vec2f {
-    return vec2f(0.0);
+fn extra_of(index: u32) -> Extra {
+    return Extra();
 }
 
 fn read_maps(in: Surface, normal: vec3f, front: bool) -> Texel {

@@ -7,7 +7,8 @@ struct Placement {
     offset: vec4f,
 }
 
-@group(1) @binding(2) var<storage> second_uvs: array<vec2f>;
+// The bits of a second UV, and a tangent as four signed 16-bit numbers.
+@group(1) @binding(2) var<storage> extras: array<vec4u>;
 @group(2) @binding(0) var<uniform> placements: array<Placement, 5>;
 @group(2) @binding(1) var color_map: texture_2d<f32>;
 @group(2) @binding(2) var color_sampler: sampler;
@@ -20,23 +21,24 @@ struct Placement {
 @group(2) @binding(9) var occlusion_map: texture_2d<f32>;
 @group(2) @binding(10) var occlusion_sampler: sampler;
 
-fn second_uv(index: u32) -> vec2f {
-    return second_uvs[min(index, arrayLength(&second_uvs) - 1u)];
+fn extra_of(index: u32) -> Extra {
+    let bits = extras[min(index, arrayLength(&extras) - 1u)];
+    return Extra(bitcast<vec2f>(bits.xy), vec4f(unpack2x16snorm(bits.z), unpack2x16snorm(bits.w)));
 }
 
 fn place(map: u32, uvs: vec4f) -> vec2f {
     return vec2f(dot(placements[map].u, uvs), dot(placements[map].v, uvs)) + placements[map].offset.xy;
 }
 
-// The tangents come from how the image lies on the screen, so a mesh needs none of its own, and
-// they follow skinning, morphs and mirrored UVs.
-fn bent(normal: vec3f, world: vec3f, uv: vec2f, bend: vec3f) -> vec3f {
+// Where a mesh has no tangents, they come from how the image lies on the screen.
+fn bent(in: Surface, normal: vec3f, uv: vec2f, bend: vec3f) -> vec3f {
     let across = vec2f(dpdx(uv.x), dpdy(uv.x));
     let down = vec2f(dpdx(uv.y), dpdy(uv.y));
-    let steps = mat2x3f(dpdx(world), dpdy(world));
+    let steps = mat2x3f(dpdx(in.world), dpdy(in.world));
     let handedness = sign(across.x * down.y - across.y * down.x);
-    let right = steps * vec2f(down.y, -down.x) * handedness;
-    let up = steps * vec2f(across.y, -across.x) * handedness;
+    let is_given = in.tangent.w != 0.0;
+    let right = select(steps * vec2f(down.y, -down.x) * handedness, in.tangent.xyz, is_given);
+    let up = select(steps * vec2f(across.y, -across.x) * handedness, cross(in.normal, in.tangent.xyz) * in.tangent.w, is_given);
     return unit(bend.x * unit(right - normal * dot(right, normal)) + bend.y * unit(up - normal * dot(up, normal)) + bend.z * normal);
 }
 
@@ -56,7 +58,7 @@ fn read_maps(in: Surface, normal: vec3f, front: bool) -> Texel {
         let bend = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
         // From behind, a bump is a dent.
         let strength = select(-material.normal_scale, material.normal_scale, front);
-        texel.normal = bent(normal, in.world, uv, vec3f(bend.xy * strength, max(bend.z, 0.01)));
+        texel.normal = bent(in, normal, uv, vec3f(bend.xy * strength, max(bend.z, 0.01)));
     }
     if has(OCCLUSION_MAP) {
         let open = textureSample(occlusion_map, occlusion_sampler, place(4u, in.uv)).r;

@@ -4,10 +4,11 @@ use crate::activity::{Activity, State};
 use crate::physics::{self, Contact, Respawned};
 use crate::player::on_foot::{Jumped, OnFoot};
 use crate::player::panel::{Panel, Pressed, Wrist};
+use crate::player::patrol::Patrol;
 use crate::player::teleport::{Teleport, Teleported};
 use crate::player::{self, Hurt, Player};
-use crate::scene::{Kind, Prefab, Surface};
-use crate::space::{Body, Category, Contacts, Parts, Shape};
+use crate::scene::{Kind, LEVEL, Prefab, Surface};
+use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
 use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick, joint};
 
 /// The engine with nothing added: a player who walks among solids and pushes loose ones.
@@ -58,6 +59,7 @@ fn components(game: &mut Registry) {
     game.runtime_component::<Teleport>("teleport");
     game.runtime_component::<Wrist>("wrist");
     game.mover::<OnFoot>("on_foot");
+    game.mover::<Patrol>("patrol");
     // A panel that put itself away could never bring anything back.
     game.component::<Panel>("panel").always_stays = true;
 }
@@ -88,6 +90,10 @@ fn kinds(game: &mut Registry) {
         .kind("panel", || {
             let panel = Kind::solid(Category::SIGN, [0.26, 0.22, 0.01]).with(Panel::default());
             panel.changed(|it| (it.motion, it.look.visible) = (None, false))
+        })
+        .kind(LEVEL, || {
+            let level = Kind { model: None, ..Kind::scenery("", None) }.shaped(Shape::Mesh);
+            level.changed(|it| (it.motion, it.category) = (Some(Motion::Fixed), Category::BLOCK))
         })
         .kind("prop", || Kind { model: None, ..Kind::scenery("", None) });
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::activity::{Activity, State};
 use crate::play_space::{Player, carry_to};
-use crate::{Id, Pose, Start, Tick, World};
+use crate::{Id, Pose, Scene, Start, Tick, World};
 
 const BOTTOM_OF_THE_WORLD: f32 = -10.0;
 
@@ -15,16 +15,17 @@ pub struct Respawned {
     pub id: Id,
 }
 
-/// The height below which an entity is lost. It lies deeper for one that starts near it.
-pub(crate) fn bottom(world: &World, id: Id) -> f32 {
-    let start = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
-    BOTTOM_OF_THE_WORLD + if start > BOTTOM_OF_THE_WORLD / 2.0 { 0.0 } else { start }
+/// The height below which an entity is lost. It lies deeper under a deep level, and for one that
+/// starts near it.
+pub(crate) fn bottom(world: &World, scene: &Scene, id: Id) -> f32 {
+    let lowest = world.get(id).map_or(0.0, |Start(start)| start.pos.y).min(scene.lowest);
+    BOTTOM_OF_THE_WORLD + if lowest > BOTTOM_OF_THE_WORLD / 2.0 { 0.0 } else { lowest }
 }
 
 /// Respawns whatever has fallen out of the world.
 pub fn respawn_the_fallen(tick: &mut Tick<'_>) {
     for id in tick.world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < BOTTOM_OF_THE_WORLD) {
-        if tick.world.pose(id).pos.y < bottom(tick.world, id) {
+        if tick.world.pose(id).pos.y < bottom(tick.world, tick.scene, id) {
             respawn(tick, id);
         }
     }

@@ -2,16 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::FARTHEST;
 use crate::math::{approach, rotation_between, turn_between};
 use crate::prefab::Prefab;
-use crate::space::{Body, Category, Mask, Mounting};
+use crate::space::{Body, Category, Mask, Mounting, Solid};
 use crate::tune::{Knob, Tune, Unit};
-use crate::{DT, Events, Id, Pose, Registry, Start, World};
+use crate::{DT, Events, Id, Pose, Registry, Scratch, Start, World};
 
 /// Shares of its range. It has reached a place when this near, and has left it when this far.
 const REACHED: f32 = 0.02;
@@ -186,6 +186,14 @@ impl<const TURNS: bool> Joint<TURNS> {
         }
     }
 
+    /// Where it would be at the nearest of a few positions, so that routes are seldom made again.
+    fn rough_pose(&self, start: Pose) -> Pose {
+        let grain = if TURNS { 15.0 } else { 0.15 };
+        let along = self.axis * (self.position / grain).round() * grain * Self::UNIT;
+        let rot = if TURNS { Quat::from_scaled_axis(along) } else { Quat::IDENTITY };
+        start * Pose { pos: if TURNS { self.anchor - rot * self.anchor } else { along }, rot }
+    }
+
     /// Changes its speed, in radians or metres a second, in the one way that it can move.
     fn set_speed(&self, world: &mut World, id: Id, body: Body, change: impl FnOnce(f32) -> f32) {
         let (pose, physics) = (world.pose(id), &mut world.space.physics);
@@ -254,6 +262,16 @@ impl World {
     /// Whether an entity has a hinge or a slider.
     pub fn is_jointed(&self, id: Id) -> bool {
         self.read::<Hinge>(id).is_some() || self.read::<Slider>(id).is_some()
+    }
+
+    /// Each jointed body, about where it is.
+    pub(crate) fn doors(&self) -> Scratch<Solid> {
+        fn rough<const TURNS: bool>(world: &World) -> impl Iterator<Item = Solid> {
+            world.all::<Joint<TURNS>>().into_iter().filter_map(|(id, joint)| {
+                Some(Solid::new(id, world.get(id)?, joint.rough_pose(world.get::<Start>(id)?.0)))
+            })
+        }
+        rough::<true>(self).chain(rough::<false>(self)).collect()
     }
 
     /// Locks or frees an entity's hinge or slider.

@@ -40,6 +40,7 @@ pub mod player;
 mod prefab;
 mod random;
 mod registry;
+mod routing;
 pub mod scene;
 mod scratch;
 mod sim;

@@ -9,7 +9,8 @@ use crate::activity::{Activity, State};
 use crate::math::{lift, yaw_of};
 use crate::play_space::Player;
 use crate::prefab::Prefab;
-use crate::space::{Body, Contacts, Mask, Motion, Outline, SOLE, Solid};
+use crate::space::walk::Walker;
+use crate::space::{Contacts, Mask, Motion, Outline, SOLE, Solid};
 use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, World};
 
 /// Nothing spawns at random nearer than this to the player.
@@ -45,7 +46,7 @@ pub fn at(
     random: &mut Random,
 ) {
     let (prefab, mut components) = (&scene.prefabs[source.0], EntityBuilder::new());
-    let &Prefab { shape, size, motion, category, blocked_by, told_of, mover, .. } = prefab;
+    let &Prefab { motion, told_of, mover, .. } = prefab;
     prefab.components.iter().for_each(|component| component.add_to(&mut components));
     world.spawn(id, components.add(source));
     let pose = mover.map_or(pose, |mover| (mover.place)(world, id, prefab, pose, random));
@@ -68,8 +69,7 @@ pub fn at(
         world.set(id, Contacts { told_of, touching: Vec::with_capacity(4) });
     }
     if let Some(motion) = motion {
-        let body = Body { shape, size, motion, category, blocked_by, rigid: None };
-        world.add_body(id, body, prefab.material, mover.is_some_and(|mover| mover.in_crowd));
+        prefab.add_body(world, id, motion);
     }
 }
 
@@ -104,6 +104,9 @@ fn scatter(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) ->
 fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bool {
     let (size, y, solids) = (prefab.size, prefab.pose.pos.y, nearby(world, prefab, spot));
     let is_in_the_way = |solid: &Solid| {
+        if solid.triangle.is_some() {
+            return !walker(prefab).has_room(&[*solid], lift(spot, y));
+        }
         solid.top > y + size.y * SOLE
             && solid.bottom < y + size.y
             && solid.outline.distance_to(spot) < prefab.shape.reach(size)
@@ -119,15 +122,30 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         && (!needs_ground || has_ground(&solids, prefab, spot))
 }
 
+fn walker(prefab: &Prefab) -> Walker {
+    Walker {
+        radius: prefab.shape.reach(prefab.size),
+        ..Walker::new(prefab.size, prefab.size.y * SOLE, Mask::ALL)
+    }
+}
+
 fn nearby(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
     let (size, y) = (prefab.size, prefab.pose.pos.y);
-    world.solids_near(spot, prefab.shape.reach(size), [y, y + size.y], Mask::ALL)
+    world.solids_near(spot, prefab.shape.reach(size), [y - size.y * SOLE, y + size.y], Mask::ALL)
 }
 
 /// Whether something that reaches up to the spawner's height lies under the whole body.
 fn has_ground(solids: &[Solid], prefab: &Prefab, spot: Vec2) -> bool {
     let (size, y) = (prefab.size, prefab.pose.pos.y);
-    solids.iter().any(|solid| {
-        (solid.top - y).abs() <= size.y * SOLE && solid.outline.distance_to(spot) <= -size.x / 2.0
+    solids.iter().any(|solid| match solid.triangle {
+        Some(it) => {
+            it.is_walkable()
+                && solid.distance_to(spot) == 0.0
+                && (solid.top_near(spot) - y).abs() <= size.y * SOLE
+        }
+        None => {
+            (solid.top - y).abs() <= size.y * SOLE
+                && solid.outline.distance_to(spot) <= -size.x / 2.0
+        }
     })
 }

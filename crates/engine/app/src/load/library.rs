@@ -1,18 +1,18 @@
 //! The models that a scene asks for: built in, in files, or gone.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_document::{plain, suggest};
 use onigokko_model::Model;
 use onigokko_world::scene::{
-    BUILT_IN, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
+    BUILT_IN, LEVEL, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
 };
 
 use super::files::relative_to;
 use super::model_file::read_model;
 use crate::embedded::Embedded;
+use onigokko_world::space::Geometry;
 
 /// The models of one load, each read once however many entities use it.
 pub struct Library<'a> {
@@ -22,7 +22,20 @@ pub struct Library<'a> {
     overrides: &'a [(String, PathBuf)],
     measured: &'a [Measured],
     files: &'a mut Vec<PathBuf>,
-    loaded: HashMap<String, (Arc<Model>, Measurements)>,
+    loaded: Vec<Loaded>,
+}
+
+struct Loaded {
+    model: Arc<Model>,
+    measurements: Measurements,
+    is_a_level: bool,
+    geometry: Option<Arc<Geometry>>,
+}
+
+impl Loaded {
+    fn is(&self, measured: &Measurements) -> bool {
+        (&self.measurements.name, self.measurements.bounds) == (&measured.name, measured.bounds)
+    }
 }
 
 type Answer = Result<Measurements, ModelFailure>;
@@ -35,13 +48,16 @@ impl<'a> Library<'a> {
         measured: &'a [Measured],
         files: &'a mut Vec<PathBuf>,
     ) -> Self {
-        Self { built_in, folder, overrides, measured, files, loaded: HashMap::new() }
+        Self { built_in, folder, overrides, measured, files, loaded: Vec::new() }
     }
 
     /// A box stands in for one whose measurements were given.
     pub fn model(&self, measured: &Measurements) -> Arc<Model> {
-        let stand_in = || Arc::new(crate::shapes::stand_in(measured.bounds));
-        self.loaded.get(&measured.name).map_or_else(stand_in, |(model, _)| Arc::clone(model))
+        let stand_in = || Arc::new(crate::shapes::stand_in(measured));
+        self.loaded
+            .iter()
+            .find(|it| it.is(measured))
+            .map_or_else(stand_in, |it| Arc::clone(&it.model))
     }
 
     pub fn measure(
@@ -49,20 +65,31 @@ impl<'a> Library<'a> {
         request: ModelRequest<'_>,
     ) -> Result<Option<Measurements>, ModelFailure> {
         if let Some((kind, file)) = self.overrides.iter().rfind(|(kind, _)| kind == request.kind) {
-            let measured = self.file(file)?;
+            let measured = self.file(file, request.kind == LEVEL)?;
             // The scene may have been written for another model.
             if let Err(failure) = self.check(&measured, request.part) {
                 tracing::warn!("--model {kind}: {}, so the guess stands", failure.cause);
             }
-            return Ok(Some(measured));
+            return Ok(Some(self.with_geometry(measured, request)));
         }
         if let Some(known) = request.answer_in(self.measured) {
             return Ok(Some(known));
         }
         let Some(model) = request.model else { return Ok(None) };
-        let measured = self.named(model)?;
+        let measured = self.named(model, request.kind == LEVEL)?;
         self.check(&measured, request.part)?;
-        Ok(Some(measured))
+        Ok(Some(self.with_geometry(measured, request)))
+    }
+
+    fn with_geometry(&mut self, measured: Measurements, request: ModelRequest<'_>) -> Measurements {
+        let Some(Loaded { model, geometry, .. }) =
+            self.loaded.iter_mut().find(|it| it.is(&measured)).filter(|_| request.wants_geometry)
+        else {
+            return measured;
+        };
+        let geometry =
+            geometry.get_or_insert_with(|| Geometry::new(model.solid_triangles()).into());
+        Measurements { geometry: Some(Arc::clone(geometry)), ..measured }
     }
 
     fn check(
@@ -70,7 +97,7 @@ impl<'a> Library<'a> {
         measured: &Measurements,
         part: Option<ModelPart<'_>>,
     ) -> Result<(), ModelFailure> {
-        let (model, _) = &self.loaded[&measured.name];
+        let model = &self.model(measured);
         match part {
             Some(ModelPart::Clip(name)) if model.clip_called(name).is_none() => {
                 Err(no_such_clip(model, name))
@@ -82,43 +109,59 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn named(&mut self, model: &str) -> Answer {
+    fn named(&mut self, model: &str, is_a_level: bool) -> Answer {
         let built_in = self.built_in;
         if built_in.get(model).is_some() {
-            return self.cached(format!("{BUILT_IN}{model}"), |_| built_in.model(model));
+            return self.cached(format!("{BUILT_IN}{model}"), false, |_| built_in.model(model));
         }
-        self.file(&relative_to(self.folder, model)).map_err(|failure| match model.contains('.') {
-            true => failure,
-            false => ModelFailure {
-                help: format!("for a built-in model, {}", suggest(model, &built_in.names())),
-                ..failure
-            },
+        self.file(&relative_to(self.folder, model), is_a_level).map_err(|failure| {
+            match model.contains('.') {
+                true => failure,
+                false => ModelFailure {
+                    help: format!("for a built-in model, {}", suggest(model, &built_in.names())),
+                    ..failure
+                },
+            }
         })
     }
 
-    pub fn file(&mut self, path: &Path) -> Answer {
-        self.cached(path.display().to_string(), |files| read_settled(path, files))
+    pub fn file(&mut self, path: &Path, is_a_level: bool) -> Answer {
+        self.cached(path.display().to_string(), is_a_level, |files| read(path, is_a_level, files))
     }
 
     fn cached(
         &mut self,
         name: String,
+        is_a_level: bool,
         load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, ModelFailure>,
     ) -> Answer {
-        if !self.loaded.contains_key(&name) {
-            let model = load(self.files)?;
-            model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", plain(&name)));
-            let measurements = Measurements { name: name.clone(), bounds: model.bounds() };
-            self.loaded.insert(name.clone(), (Arc::new(model), measurements));
+        let is_it = |it: &&Loaded| it.measurements.name == name && it.is_a_level == is_a_level;
+        if let Some(known) = self.loaded.iter().find(is_it) {
+            return Ok(known.measurements.clone());
         }
-        Ok(self.loaded[&name].1.clone())
+        let model = load(self.files)?;
+        model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", plain(&name)));
+        let measurements = Measurements { name, bounds: model.bounds(), geometry: None };
+        self.loaded.push(Loaded {
+            model: model.into(),
+            measurements: measurements.clone(),
+            is_a_level,
+            geometry: None,
+        });
+        Ok(measurements)
     }
 }
 
-/// The model in a file, standing and facing +Z as the built-in ones do.
-pub(super) fn read_settled(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
+/// The model in a file. Any but a level is made to stand and face +Z, as the built-in ones do.
+pub(super) fn read(
+    path: &Path,
+    is_a_level: bool,
+    files: &mut Vec<PathBuf>,
+) -> Result<Model, ModelFailure> {
     let mut model = read_model(path, files)?;
-    model.settle();
+    if !is_a_level {
+        model.settle();
+    }
     Ok(model)
 }
 

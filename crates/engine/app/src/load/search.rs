@@ -9,7 +9,7 @@ use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, Measurements};
 
 use super::files::{path_from, relative_to};
-use super::library::read_settled;
+use super::library::read;
 use crate::embedded::Embedded;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
@@ -45,12 +45,12 @@ impl ModelSearch {
             Ok((_, model)) => Ok(Arc::new(model)),
             Err(cause) if self.is_strict => Err(Failure::Input(cause)),
             Err(cause) => {
-                tracing::warn!("{cause}, so it is shown as a box");
-                Ok(Arc::new(crate::shapes::stand_in(measured.bounds)))
+                tracing::warn!("{cause}, so it is shown as its body");
+                Ok(Arc::new(crate::shapes::stand_in(measured)))
             }
         };
         let models = scene.models.iter().map(model).collect::<Result<_>>()?;
-        Ok(LoadedScene { scene: Arc::clone(scene), models })
+        Ok(LoadedScene::new(Arc::clone(scene), models))
     }
 
     /// The name by which a search from `folder` finds the model.
@@ -79,7 +79,13 @@ impl ModelSearch {
         };
         let mut causes = Vec::new();
         for file in files {
-            match read_settled(&file, &mut Vec::new()) {
+            // Only a level is left as its file has it, and a level has triangles.
+            let as_a_level =
+                measured.geometry.as_ref().and_then(|_| read(&file, true, &mut Vec::new()).ok());
+            match as_a_level
+                .filter(|it| it.bounds() == measured.bounds)
+                .map_or_else(|| read(&file, false, &mut Vec::new()), Ok)
+            {
                 Ok(model) if model.bounds() == measured.bounds => return Ok((Some(file), model)),
                 Ok(model) => {
                     let ([min, max], [old_min, old_max]) = (model.bounds(), measured.bounds);

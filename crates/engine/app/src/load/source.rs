@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use onigokko_document::suggest;
 use onigokko_world::Scene;
@@ -13,6 +12,7 @@ use super::library::Library;
 use crate::app::App;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
+use onigokko_world::scene::LEVEL;
 
 /// Where a scene comes from, and so how to load it again.
 #[derive(Clone)]
@@ -77,6 +77,19 @@ impl SceneSource {
             let written = self.written.as_deref().map(str::as_bytes);
             return Ok(written.or(self.app.scenes.get(&self.name)).unwrap_or_default().into());
         };
+        // A model alone is a level to walk in.
+        if file
+            .extension()
+            .is_some_and(|it| ["glb", "gltf"].iter().any(|own| it.eq_ignore_ascii_case(own)))
+        {
+            let name = toml_edit::Value::from(format!(
+                "./{}",
+                file.file_name().unwrap_or_default().display()
+            ));
+            return Ok(format!("sky = \"day\"\n[[entity]]\nkind = \"{LEVEL}\"\nmodel = {name}\n")
+                .into_bytes()
+                .into());
+        }
         read_up_to(file, onigokko_world::scene::MAX_BYTES as u64).map(Cow::Owned).map_err(|failure| {
             match file.extension() {
                 None => Failure::Input(format!(
@@ -108,7 +121,7 @@ impl SceneSource {
                 )));
             }
             library
-                .file(file)
+                .file(file, kind == LEVEL)
                 .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
         }
         let scene = Scene::parse_with(
@@ -118,6 +131,6 @@ impl SceneSource {
             &self.app.registry,
         )?;
         let models = scene.models.iter().map(|measured| library.model(measured)).collect();
-        Ok(LoadedScene { scene: Arc::new(scene), models })
+        Ok(LoadedScene::new(scene.into(), models))
     }
 }

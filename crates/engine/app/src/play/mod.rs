@@ -4,6 +4,7 @@ mod headless;
 mod headset;
 mod identity;
 mod live;
+mod loading;
 mod playback;
 mod player;
 mod title;
@@ -11,10 +12,13 @@ mod window;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use headless::Headless;
 use live::Driver;
 pub use live::Live;
+use loading::{Loading, Outcome};
+use onigokko_document::plain;
 use onigokko_world::Difficulty;
 use onigokko_world::{Command, NewGame, Sim};
 use onigokko_xr::Headset;
@@ -37,6 +41,10 @@ use crate::simulate;
 use crate::store::{Settings, Store};
 
 const DEMO_TICKS: u64 = 150;
+/// A scene that takes longer to load has its progress shown, over a bare floor.
+const PATIENCE: Duration = Duration::from_millis(500);
+const WHILE_LOADING: &str = "sky = 'dusk'
+entity = [{ kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], surface = 'stone' }]";
 
 enum Display {
     Headset(Box<Headset>),
@@ -51,17 +59,60 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
         Path::new(""),
         &world.models,
     );
-    let mut files = Vec::new();
-    let loaded = Arc::new(source.load(&mut files)?);
-    protect(&files, &outputs.files(&[]))?;
-    let seed = world.seed.unwrap_or(0);
+    let loading = Loading::start(source.clone());
+    let has_files = source.file.is_some() || !world.models.is_empty();
+    let outcome = if has_files { loading.within(PATIENCE)? } else { Some(loading.finish()?) };
+    if let Some((_, files)) = &outcome {
+        protect(files, &outputs.files(&[]))?;
+    }
     let mut store = app.unsaved_store().open(app.id());
     overrule(&mut store.settings, options);
-    let display = Display::find(app, screen, &mut store)?;
-    let mut run =
-        Run::new(app, Sim::new(loaded.scene.clone(), seed), outputs, EarlierRecording::MovedAside)?;
-    let Some(display) = display else { return demo(run, outputs.debug) };
+    let Some(display) = Display::find(app, screen, &mut store)? else {
+        let outcome = outcome.map_or_else(|| loading.finish(), Ok)?;
+        return demo(first_run(app, options, &outcome)?, outputs.debug);
+    };
+    if let Some(outcome) = outcome {
+        return display.show(begin(app, options, source, outcome, store)?);
+    }
 
+    tracing::info!("loading {}", plain(&source.name));
+    let (floor, options) =
+        (SceneSource::written(app, "loading", WHILE_LOADING.into(), &[]), options.clone());
+    let loaded = Arc::new(floor.load(&mut Vec::new())?);
+    let run = Run::quiet(app, Sim::new(Arc::clone(&loaded.scene), 0));
+    let mut live = unsaved(floor, run, loaded, &Screen::default(), false)?;
+    live.store = store;
+    live.next = Some((
+        loading,
+        Box::new(move |outcome, store| begin(app, &options, source, outcome, store)),
+    ));
+    display.show(live)
+}
+
+fn first_run(
+    app: &'static App,
+    Play { world, outputs, .. }: &Play,
+    (loaded, files): &Outcome,
+) -> Result<Run> {
+    protect(files, &outputs.files(&[]))?;
+    Run::new(
+        app,
+        Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)),
+        outputs,
+        EarlierRecording::MovedAside,
+    )
+}
+
+fn begin(
+    app: &'static App,
+    options: &Play,
+    source: SceneSource,
+    outcome: Outcome,
+    store: Store,
+) -> Result<Live> {
+    let Play { world, screen, outputs, .. } = options;
+    let (mut run, (loaded, files), seed) =
+        (first_run(app, options, &outcome)?, outcome, world.seed.unwrap_or(0));
     run.tapes.extend(RecordingFile::flight_recorder(&run.sim));
     let (mut player, difficulty) =
         (Player::new(app, world, source, Arc::clone(&loaded), files), store.settings.difficulty);
@@ -74,7 +125,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     if has_a_title {
         live.grant(Request::Title)?;
     }
-    display.show(live)
+    Ok(live)
 }
 
 /// A run with the default settings, which saves nothing but does all the work of recording.

@@ -96,8 +96,9 @@ impl Composer {
         let moment @ Moment { head, world_from_play, .. } = Moment::new(sim, viewer);
         let (presenters, menu) = (&self.looks.presenters, front.menu.map(|(menu, _)| menu));
         list.clear();
+        let sky = sky::atmosphere(sim.scene().sky);
         (list.atmosphere, list.seconds, list.passthrough) =
-            (sky::atmosphere(sim.scene().sky), moment.clock(), viewer.passthrough);
+            (self.models.air.map_or(sky, |it| it.over(sky)), moment.clock(), viewer.passthrough);
         self.styles.clear();
         effects.style(moment, &mut self.styles);
         presenters.iter().for_each(|it| it.style(moment, &mut self.styles));

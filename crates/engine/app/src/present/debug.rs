@@ -27,6 +27,7 @@ fn collider(body: Body, pose: Pose, lines: &mut LineBatch<'_>) {
     let color = if body.motion == Motion::Fixed { FIXED } else { MOVING };
     let at = |x: f32, y: f32, z: f32| pose.transform(Vec3::new(x / 2.0, y, z / 2.0) * body.size);
     let (bottom, top) = match body.shape {
+        Shape::Mesh | Shape::Hull => return,
         Shape::Box | Shape::Ramp => {
             let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
             let height = |z: f32| if body.shape == Shape::Ramp && z > 0.0 { 0.0 } else { 1.0 };

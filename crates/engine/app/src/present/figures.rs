@@ -10,6 +10,7 @@ use super::palette::linear;
 use super::posture::{idling, posture};
 use super::scene_models::SceneModels;
 use super::styles::{Style, Styles};
+use crate::level_looks::placed;
 
 type Figure<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Option<&'a Activity>);
 
@@ -35,6 +36,7 @@ pub(super) fn draw(
                 position: pose.transform(Vec3::Y * light.height),
                 color: linear(own) * light.strength * emission,
                 range: light.range,
+                cone: None,
             });
         }
         let Some(variant) = &part.variant else { continue };
@@ -45,10 +47,14 @@ pub(super) fn draw(
             None if part.idles => idling(moment, variant),
             None => Posture::Rest,
         };
+        let world_from_model =
+            Affine3A::from_rotation_translation(pose.rot, pose.pos) * variant.entity_from_model;
+        if let Some(lamps) = &part.lamps {
+            list.lights.extend(lamps.iter().map(|it| placed(it, world_from_model, variant.scale)));
+        }
         list.instances.push(Instance {
             model: variant.model,
-            world_from_model: Affine3A::from_rotation_translation(pose.rot, pose.pos)
-                * variant.entity_from_model,
+            world_from_model,
             posture,
             emission,
             tint: color.map(linear),
@@ -57,6 +63,7 @@ pub(super) fn draw(
             shadow: match (part.casts_a_shadow, part.idles || activity.is_some() && !part.is_fixed)
             {
                 (false, _) => Shadow::None,
+                (true, false) if part.lamps.is_some() => Shadow::Level,
                 (true, false) => Shadow::Fixed,
                 (true, true) => Shadow::Moving,
             },

@@ -1,10 +1,9 @@
 //! A scene's models and shapes on the GPU, and how each prefab wears one.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use onigokko_model::{Choices, Model, Purpose, Rig, Role};
 use onigokko_render::{Assets, ModelId, Prepared};
 use onigokko_world::Scene;
@@ -15,6 +14,7 @@ use onigokko_world::space::{Category, Motion};
 use super::palette::linear;
 use super::surfaces;
 use crate::failure::Result;
+use crate::level_looks::{LevelAir, as_worn};
 use crate::loaded::LoadedScene;
 use crate::shapes;
 use onigokko_model::Material;
@@ -30,6 +30,7 @@ pub struct SceneModels {
     pub parts: Vec<PrefabLook>,
     /// The states that are not idle, and what plays in each.
     pub roles: Vec<(State, Role)>,
+    pub air: Option<LevelAir>,
     uploaded: Vec<ModelId>,
 }
 
@@ -39,6 +40,8 @@ pub struct PrefabLook {
     pub variant: Option<ModelVariant>,
     pub color: Option<Color>,
     pub light: Option<Light>,
+    /// Only a level has a list, however short.
+    pub lamps: Option<Arc<[onigokko_render::Light]>>,
     pub casts_a_shadow: bool,
     pub is_fixed: bool,
     pub is_ground: bool,
@@ -55,9 +58,11 @@ impl PrefabLook {
             variant,
             color: look.color,
             light: look.light,
+            lamps: None,
             casts_a_shadow: look.shadow,
             is_fixed: prefab.motion == Some(Motion::Fixed),
             is_ground: prefab.category != Category::WATER
+                && prefab.mesh.is_none()
                 && (prefab.pose.pos.y + prefab.size.y).abs() < GROUND_LEVEL,
             is_lettered: look.text.is_some(),
             idles: (look.model.iter().flat_map(|it| &it.rigging.clips))
@@ -117,16 +122,8 @@ impl VariantRequest {
         Self { index, yaw, choices, is_colored: prefab.look.is_color_written }
     }
 
-    fn fill(&self, assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<(ModelId, Arc<Rig>)> {
-        let mut model = Model::clone(&loaded.models[self.index]);
-        model.turn(self.yaw);
-        if self.is_colored && !model.mesh.parts.iter().any(|part| part.material.takes_tint) {
-            Arc::make_mut(&mut model.mesh)
-                .parts
-                .iter_mut()
-                .for_each(|part| part.material.takes_tint = true);
-        }
-        let (rig, model) = Rig::new(&model, &self.choices);
+    fn fill(&self, assets: &mut dyn Assets, model: &Model) -> Result<(ModelId, Arc<Rig>)> {
+        let (rig, model) = Rig::new(model, &self.choices);
         let clips = Vec::from_iter(0..model.clips.len());
         Ok((assets.add_prepared(&Prepared::new(model, &clips))?, Arc::new(rig)))
     }
@@ -135,11 +132,17 @@ impl VariantRequest {
 impl SceneModels {
     pub fn new(assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<Self> {
         let (mut requests, mut models) = (Vec::new(), Vec::new());
+        let levels = loaded.levels();
+        assets.set_occlusion(levels.map(|it| &it.occlusion))?;
         for prefab in loaded.scene.prefabs.iter().filter(|it| it.look.visible) {
-            let request =
-                prefab.look.model.as_ref().map(|fitted| VariantRequest::new(prefab, fitted));
-            if let Some(request) = request.filter(|request| !requests.contains(request)) {
-                models.push(request.fill(assets, loaded)?);
+            let Some(fitted) = prefab.look.model.as_ref().filter(|it| !it.is_a_level) else {
+                continue;
+            };
+            let request = VariantRequest::new(prefab, fitted);
+            if !requests.contains(&request) {
+                models.push(
+                    request.fill(assets, &as_worn(&loaded.models[fitted.index], prefab, fitted))?,
+                );
                 requests.push(request);
             }
         }
@@ -151,19 +154,14 @@ impl SceneModels {
             let look = &prefab.look;
             variants.push(match look.model {
                 _ if !look.visible => None,
-                Some(ref fitted @ FittedModel { scale, base, stride, .. }) => {
-                    // glTF models face +Z, and entities face −Z.
-                    let turned = Affine3A::from_scale_rotation_translation(
-                        Vec3::splat(scale),
-                        Quat::from_rotation_y(PI),
-                        Vec3::ZERO,
-                    );
+                Some(FittedModel { is_a_level: true, .. }) => None,
+                Some(ref fitted @ FittedModel { scale, stride, .. }) => {
                     let request = VariantRequest::new(prefab, fitted);
                     let place = requests.iter().position(|filled| *filled == request);
                     let (model, rig) = models[place.expect("every request was filled")].clone();
                     Some(ModelVariant {
                         model,
-                        entity_from_model: turned * Affine3A::from_translation(-base),
+                        entity_from_model: fitted.entity_from_model(),
                         scale,
                         stride: stride.or(rig.stride).filter(|&stride| stride > 0.0),
                         rig,
@@ -198,13 +196,26 @@ impl SceneModels {
                 }
             });
         }
-        let parts = loaded
+        let mut parts: Vec<_> = loaded
             .scene
             .prefabs
             .iter()
             .zip(variants.into_iter().rev())
             .map(PrefabLook::new)
             .collect();
+        for level in levels.iter().flat_map(|it| &it.models) {
+            let Some(prepared) = &level.prepared else { continue };
+            let model = *compounds.push_mut(assets.add_prepared(prepared)?);
+            for &number in &level.prefabs {
+                parts[number].lamps = Some(Arc::clone(&level.lamps));
+                parts[number].variant =
+                    loaded.scene.prefabs[number].look.model.as_ref().map(|fitted| ModelVariant {
+                        entity_from_model: fitted.entity_from_model(),
+                        scale: fitted.scale,
+                        ..ModelVariant::plain(model, Vec3::ONE)
+                    });
+            }
+        }
         let uploaded = models
             .into_iter()
             .map(|(id, _)| id)
@@ -214,7 +225,13 @@ impl SceneModels {
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, Role::named(role)?)));
         let roles = roles.filter(|it| it.1 != Role::Idle).collect();
-        Ok(Self { scene: Arc::clone(&loaded.scene), parts, roles, uploaded })
+        Ok(Self {
+            scene: Arc::clone(&loaded.scene),
+            parts,
+            roles,
+            air: levels.map(|it| it.air),
+            uploaded,
+        })
     }
 
     pub fn remove(self, assets: &mut dyn Assets) {

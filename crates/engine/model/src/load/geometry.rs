@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use gltf::json::{self, Index, Node};
 
 use super::error::{Result, Within, fail};
@@ -77,7 +77,9 @@ fn read_mesh(
     let mut primitives = Vec::new();
     for (number, source) in file.get("mesh", index)?.primitives.iter().enumerate() {
         let primitive = (materials.read(source.material))
-            .and_then(|(_, second_set)| Primitive::read(file, source, second_set))
+            .and_then(|(it, second_set)| {
+                Primitive::read(file, source, second_set, it.normal_map.is_some())
+            })
             .within("primitive", number)
             .within("mesh", index.value())?;
         primitives.extend((!primitive.triangles.is_empty()).then_some((number, primitive)));
@@ -126,6 +128,10 @@ impl Gatherer<'_, '_> {
         if !primitive.second_uvs.is_empty() {
             self.mesh.second_uvs.resize(self.mesh.vertices.len(), Vec2::ZERO);
             self.mesh.second_uvs.extend(&primitive.second_uvs);
+        }
+        if !primitive.tangents.is_empty() {
+            self.mesh.tangents.resize(self.mesh.vertices.len(), Vec4::ZERO);
+            self.mesh.tangents.extend(&primitive.tangents);
         }
         for mut vertex in primitive.vertices.iter().copied() {
             if !is_skin {
@@ -177,10 +183,13 @@ impl Gatherer<'_, '_> {
         if !mesh.second_uvs.is_empty() {
             mesh.second_uvs.resize(mesh.vertices.len(), Vec2::ZERO);
         }
+        if !mesh.tangents.is_empty() {
+            mesh.tangents.resize(mesh.vertices.len(), Vec4::ZERO);
+        }
         mesh.morphs.sort_by_key(|morph| morph.vertex);
         for ((material, faceted), indices) in self.parts {
             if material.is_some_and(|index| materials.is_mtoon(index)) {
-                indices.iter().for_each(|&it| mesh.vertices[it as usize].color = glam::Vec4::ONE);
+                indices.iter().for_each(|&it| mesh.vertices[it as usize].color = Vec4::ONE);
             }
             let mut material = Material { faceted, ..materials.read(material)?.0 };
             // Converters from FBX mark whole characters as blended, which would show their insides.

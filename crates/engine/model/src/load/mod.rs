@@ -9,6 +9,7 @@ mod error;
 mod file;
 mod geometry;
 mod instancing;
+mod light;
 mod limits;
 mod material;
 mod meshopt;
@@ -57,7 +58,12 @@ pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model
     if !mesh.vertices.iter().all(|vertex| vertex.posed(&joints).length_squared().is_finite()) {
         return fail("its nodes put vertices at no finite place");
     }
+    let lights = light::read(&file, &hierarchy).unwrap_or_else(|cause| {
+        materials.textures.warn(format!("its lights are left out: {cause}"));
+        Vec::new()
+    });
     Ok(Model {
+        lights,
         mesh: mesh.into(),
         images: materials.textures.images.into(),
         skeleton: hierarchy.skeleton,

@@ -1,6 +1,6 @@
 //! One primitive's triangles, and the vertices that they use.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use gltf::json::mesh::{self, Mode, MorphTarget, Semantic};
 use gltf::json::validation::Checked;
 
@@ -15,6 +15,7 @@ pub(super) struct Primitive {
     pub vertices: Vec<Vertex>,
     /// Empty where there are none.
     pub second_uvs: Vec<Vec2>,
+    pub tangents: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
     pub has_normals: bool,
     pub has_joints: bool,
@@ -83,6 +84,7 @@ impl Primitive {
         file: &File<'_>,
         source: &mesh::Primitive,
         second_set: Option<u32>,
+        has_a_normal_map: bool,
     ) -> Result<Self> {
         let attributes = Attributes { file, source, draco: Draco::decode(file, source)? };
         let Some(positions) = attributes.read(Semantic::Positions, [0.0; 3], 0)? else {
@@ -115,6 +117,19 @@ impl Primitive {
                 Some(uvs) => it.origins.iter().map(|&origin| uvs[origin].into()).collect(),
                 None => it.vertices.iter().map(|vertex| vertex.uv).collect(),
             };
+        }
+        if has_a_normal_map
+            && it.has_normals
+            && let Some(tangents) =
+                attributes.read(Semantic::Tangents, [0.0, 0.0, 0.0, 1.0], count)?
+        {
+            let unit = |tangent: Vec4| {
+                tangent
+                    .truncate()
+                    .try_normalize()
+                    .map_or(Vec4::ZERO, |it| it.extend(tangent.w.signum()))
+            };
+            it.tangents = it.origins.iter().map(|&origin| unit(tangents[origin].into())).collect();
         }
         if let Some(colors) = attributes.read(Semantic::Colors(0), [1.0; 4], count)? {
             it.set(&colors, |vertex, color| vertex.color = color.into());

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Cursor;
 
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
@@ -18,6 +19,8 @@ use crate::{Image, Sampling, Wrap};
 
 /// What the `gltf` crate gives a texture with no `source`.
 const NO_SOURCE: usize = u32::MAX as usize;
+
+const KTX2: &[u8] = b"\xabKTX 20\xbb";
 
 pub(super) struct Textures<'f, 'r> {
     file: &'f File<'f>,
@@ -65,9 +68,11 @@ impl<'f, 'r> Textures<'f, 'r> {
         let others = texture.extensions.as_ref().map(|all| &all.others);
         let mut read = || {
             let webp = extension(others, "EXT_texture_webp")?.map(|Alternative { source }| source);
+            let basis =
+                extension(others, "KHR_texture_basisu")?.map(|Alternative { source }| source);
             let plain = Some(texture.source).filter(|source| source.value() != NO_SOURCE);
-            let Some(source) = plain.or(webp) else {
-                let cause = "it has no PNG, JPEG or WebP image";
+            let Some(source) = plain.or(webp).or(basis) else {
+                let cause = "it has no PNG, JPEG, WebP or KTX2 image";
                 self.warn(format!("texture {index} is drawn as a plain colour: {cause}"));
                 return Ok(None);
             };
@@ -103,14 +108,32 @@ impl<'f, 'r> Textures<'f, 'r> {
     }
 
     fn decode(&mut self, bytes: &[u8], srgb: bool) -> Result<Image> {
+        if bytes.starts_with(KTX2) {
+            let explain =
+                |error| Error(format!("it is not a whole Basis Universal texture ({error:?})"));
+            let texture = Transcoder::new(bytes).map_err(explain)?;
+            let size = self.make_room(texture.base_dimensions())?;
+            let pixels =
+                texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(explain)?;
+            return match pixels.len() == 4 * (size[0] * size[1]) as usize {
+                true => Ok(Image { size, pixels, srgb }),
+                false => fail("its pixels are not as many as its size says"),
+            };
+        }
         let explain = |error| match error {
-            ImageError::Unsupported(_) => Error("it is not PNG, JPEG or WebP".into()),
+            ImageError::Unsupported(_) => Error("it is not PNG, JPEG, WebP or KTX2".into()),
             error => Error(error.to_string().trim().to_owned()),
         };
         let format = image::guess_format(bytes).map_err(explain)?;
         let decoder =
             ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
-        let ((width, height), side) = (decoder.dimensions(), limits::IMAGE_SIDE);
+        let size = self.make_room(decoder.dimensions())?;
+        let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
+        Ok(Image { size, pixels, srgb })
+    }
+
+    fn make_room(&mut self, (width, height): (u32, u32)) -> Result<[u32; 2]> {
+        let side = limits::IMAGE_SIDE;
         if !(1..=side).contains(&width) || !(1..=side).contains(&height) {
             return fail(format!("it is {width} by {height} pixels, and the limit is {side}"));
         }
@@ -118,8 +141,7 @@ impl<'f, 'r> Textures<'f, 'r> {
             return fail(format!("the images have over {} pixels in all", limits::IMAGE_PIXELS));
         };
         self.pixels_left = left;
-        let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
-        Ok(Image { size: [width, height], pixels, srgb })
+        Ok([width, height])
     }
 }
 

@@ -3,5 +3,6 @@
 mod damage;
 mod file;
 mod geometry;
+mod levels;
 mod materials;
 mod rig;

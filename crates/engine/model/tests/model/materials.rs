@@ -80,9 +80,9 @@ fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
     basis.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     lost.json["images"][0]["uri"] = json!("gone.png");
     for (file, cause) in [
-        (basis, "texture 0 is drawn as a plain colour"),
+        (basis, "it is not PNG, JPEG, WebP or KTX2"),
         (lost, "no such file"),
-        (colored(b"\xabKTX 20\xbb\r\n\x1a\n"), "it is not PNG, JPEG or WebP"),
+        (colored(b"\xabKTX 20\xbb\r\n\x1a\n"), "not a whole Basis Universal texture"),
         (colored(&image(ImageFormat::Png, 2)[..45]), "image 0 is drawn as a plain colour"),
         (colored(&image(ImageFormat::Png, 8193)), "the limit is 8192"),
     ] {

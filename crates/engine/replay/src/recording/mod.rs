@@ -8,13 +8,15 @@ mod wire;
 use onigokko_world::{ENGINE_RULES, Input, Sim, TICKS_PER_SECOND};
 pub use read::Recording;
 pub use wire::MAX_BYTES;
-use wire::{Chunk, Header, MAGIC, PreviousInput, Tick, VERSION};
+use wire::{Chunk, Geometry, Header, KnownGeometry, MAGIC, PreviousInput, Tick, VERSION};
 
 /// Turns a run into bytes: first [`beginning`], then each [`Recorder::drain_into`] in turn.
 #[derive(Default)]
 pub struct Recorder {
     ticks: Vec<Tick>,
     before: PreviousInput,
+    /// `None` until the first tick has shown what the beginning has.
+    geometry: Option<KnownGeometry>,
 }
 
 /// The start of a file whose run goes on from `sim`. Past tick 0 that takes a snapshot.
@@ -26,6 +28,7 @@ pub fn beginning(sim: &Sim) -> Vec<u8> {
         engine_rules: ENGINE_RULES,
         seed: sim.seed(),
         scene: wire::Scene::new(&scene.origin),
+        geometry: KnownGeometry::default().note(&scene.origin).map(Geometry::new).collect(),
         tick: sim.tick(),
         description: is_midway.then(|| sim.describe()),
         snapshot: is_midway.then(|| sim.save()),
@@ -43,11 +46,21 @@ pub fn is_recording(bytes: &[u8]) -> bool {
 impl Recorder {
     /// Call it before the step, so that an input which crashes the game is kept.
     pub fn input(&mut self, input: &Input) {
-        self.ticks.push(Tick::new(input, &mut self.before));
+        let nothing = &mut KnownGeometry::default();
+        self.ticks.push(Tick::new(
+            input,
+            &mut self.before,
+            self.geometry.as_mut().unwrap_or(nothing),
+        ));
     }
 
     /// Call it after the step.
     pub fn outcome(&mut self, sim: &Sim) {
+        self.geometry.get_or_insert_with(|| {
+            let mut known = KnownGeometry::default();
+            known.note(&sim.scene().origin).for_each(drop);
+            known
+        });
         if let Some(tick) = self.ticks.last_mut() {
             tick.quick_hash = Some(sim.quick_hash());
             tick.hash = sim.tick().is_multiple_of(TICKS_PER_SECOND.into()).then(|| sim.hash());
@@ -59,9 +72,10 @@ impl Recorder {
         self.ticks.len()
     }
 
-    /// Appends the ticks so far, as a chunk that needs no earlier one.
+    /// Appends the ticks so far, as one chunk.
     pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
-        let chunk = Chunk::Ticks(std::mem::take(self).ticks);
+        self.before = PreviousInput::default();
+        let chunk = Chunk::Ticks(std::mem::take(&mut self.ticks));
         chunk.append_to(bytes);
         if let Chunk::Ticks(mut spent) = chunk {
             spent.clear();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use onigokko_world::{ENGINE_RULES, Registry, Sandbox, Scene, Sim};
 
-use super::wire::{Chunk, Header, MAGIC, MAX_BYTES, PreviousInput, VERSION};
+use super::wire::{Chunk, Header, KnownGeometry, MAGIC, MAX_BYTES, PreviousInput, VERSION};
 use crate::Inputs;
 
 /// A recording file, read and checked.
@@ -65,14 +65,15 @@ impl Recording {
         }
         const DAMAGED: &str = "its beginning is damaged";
         let (first, mut rest) = Chunk::decode(bytes).ok_or(DAMAGED)?;
-        let mut recording = Self::beginning_with(first, registry)?;
+        let mut known = KnownGeometry::default();
+        let mut recording = Self::beginning_with(first, &mut known, registry)?;
 
         while let Some((Chunk::Ticks(ticks), after)) = Chunk::decode(rest) {
             let mut before = PreviousInput::default();
             for tick in ticks {
                 let number = recording.last_tick;
                 recording.outcomes.push((tick.quick_hash, tick.hash));
-                let input = tick.input(&mut before, registry);
+                let input = tick.input(&mut before, &mut known, registry);
                 recording
                     .inputs
                     .push(number, input.map_err(|cause| format!("at tick {number}: {cause}"))?);
@@ -89,30 +90,44 @@ impl Recording {
         Ok(recording)
     }
 
-    fn beginning_with(chunk: Chunk, registry: &Registry) -> Result<Self, String> {
+    fn beginning_with(
+        chunk: Chunk,
+        known: &mut KnownGeometry,
+        registry: &Registry,
+    ) -> Result<Self, String> {
         const BAD_SNAPSHOT: &str = "its snapshot is damaged";
-        let Header { game, rules, engine_rules, seed, scene, tick, description, snapshot } =
-            match chunk {
-                Chunk::Header(header) => header,
-                // Version 1 names no game.
-                Chunk::Start { rules, seed, scene, tick, snapshot } => {
-                    let upgrade =
-                        |it: Vec<u8>| registry.upgrade_snapshot(rules, &it).ok_or(BAD_SNAPSHOT);
-                    let (game, description) =
-                        (registry.game.into(), snapshot.map(upgrade).transpose()?);
-                    Header {
-                        game,
-                        rules,
-                        engine_rules: 0,
-                        seed,
-                        scene,
-                        tick,
-                        description,
-                        snapshot: None,
-                    }
+        let Header {
+            game,
+            rules,
+            engine_rules,
+            seed,
+            scene,
+            geometry,
+            tick,
+            description,
+            snapshot,
+        } = match chunk {
+            Chunk::Header(header) => header,
+            // Version 1 names no game.
+            Chunk::Start { rules, seed, scene, tick, snapshot } => {
+                let upgrade =
+                    |it: Vec<u8>| registry.upgrade_snapshot(rules, &it).ok_or(BAD_SNAPSHOT);
+                let (game, description) =
+                    (registry.game.into(), snapshot.map(upgrade).transpose()?);
+                Header {
+                    geometry: Vec::new(),
+                    game,
+                    rules,
+                    engine_rules: 0,
+                    seed,
+                    scene,
+                    tick,
+                    description,
+                    snapshot: None,
                 }
-                Chunk::Ticks(_) => return Err("its beginning is missing".into()),
-            };
+            }
+            Chunk::Ticks(_) => return Err("its beginning is missing".into()),
+        };
         if game != registry.game {
             let game = onigokko_document::plain(format_args!("{game:.100}"));
             return Err(format!(
@@ -120,7 +135,8 @@ impl Recording {
                 registry.game
             ));
         }
-        let scene = scene.build(registry)?;
+        geometry.into_iter().try_for_each(|it| known.read(it))?;
+        let scene = scene.build(registry, known)?;
         let mut difference =
             [("game", rules, registry.rules), ("engine", engine_rules, ENGINE_RULES)]
                 .into_iter()

@@ -9,7 +9,7 @@ use onigokko_world::control::{Buttons, Controls};
 use onigokko_world::scene::{Measured, Measurements, Origin};
 use onigokko_world::{
     self as sim, Actions, Comfort, Difficulty, Hand, Input, Movement, NewGame, Pose, Registry,
-    Turning,
+    Turning, space,
 };
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -41,6 +41,7 @@ pub struct Header {
     pub engine_rules: u32,
     pub seed: u64,
     pub scene: Scene,
+    pub geometry: Vec<Geometry>,
     pub tick: u64,
     /// Past tick 0. The snapshot is exact under its own rules, and the description opens under any.
     pub description: Option<String>,
@@ -63,6 +64,18 @@ struct Model {
     name: String,
     bounds: [[f32; 3]; 2],
 }
+
+/// The compressed triangles of the model of this name, for every later scene that has it.
+#[derive(Serialize, Deserialize)]
+pub struct Geometry {
+    kind: String,
+    model: Option<String>,
+    bytes: Vec<u8>,
+}
+
+/// The triangles that a recording has given so far, the newest last.
+#[derive(Default)]
+pub struct KnownGeometry(Vec<Measured>);
 
 /// A group of numbers is left out while it stays as in the tick before.
 #[derive(Serialize, Deserialize)]
@@ -96,6 +109,8 @@ enum Command {
     Actions([u32; 8]),
     /// The grips that are closed from this tick on.
     Grips([bool; 2]),
+    /// It comes before a `Load` whose triangles are new.
+    Geometry(Geometry),
 }
 
 /// Written as a `Vec` is.
@@ -142,6 +157,52 @@ impl Chunk {
     }
 }
 
+impl KnownGeometry {
+    fn latest(&self, to: &Measured) -> Option<&Arc<space::Geometry>> {
+        let same = self.0.iter().rfind(|it| (&it.kind, &it.model) == (&to.kind, &to.model));
+        same?.measurements.geometry.as_ref()
+    }
+
+    /// A model without its triangles, and with them if they are known.
+    fn both_ways(&self, plain: Measured) -> impl Iterator<Item = Measured> + use<> {
+        let with = |geometry| Measured {
+            measurements: Measurements { geometry: Some(geometry), ..plain.measurements.clone() },
+            ..plain.clone()
+        };
+        self.latest(&plain).cloned().map(with).into_iter().chain([plain])
+    }
+
+    /// Notes the triangles of a scene, and gives those that are new.
+    pub fn note<'a>(&'a mut self, origin: &'a Origin) -> impl Iterator<Item = &'a Measured> {
+        origin.models.iter().filter(|it| {
+            let is_new =
+                it.measurements.geometry.as_ref().is_some_and(|own| self.latest(it) != Some(own));
+            self.0.extend(is_new.then(|| (*it).clone()));
+            is_new
+        })
+    }
+
+    pub fn read(&mut self, Geometry { kind, model, bytes }: Geometry) -> Result<(), String> {
+        let geometry = Some(
+            space::Geometry::decompress(&bytes).ok_or("a level's triangles are damaged")?.into(),
+        );
+        self.0.push(Measured {
+            kind,
+            model,
+            measurements: Measurements { name: String::new(), bounds: [Vec3::ZERO; 2], geometry },
+        });
+        Ok(())
+    }
+}
+
+impl Geometry {
+    pub fn new(Measured { kind, model, measurements }: &Measured) -> Self {
+        let bytes =
+            measurements.geometry.as_ref().map_or(Vec::new(), |it| it.compressed().to_vec());
+        Self { kind: kind.clone(), model: model.clone(), bytes }
+    }
+}
+
 impl Scene {
     pub fn new(Origin { name, text, models }: &Origin) -> Self {
         let model = |Measured { kind, model, measurements }: &Measured| Model {
@@ -153,7 +214,11 @@ impl Scene {
         Self { name: name.clone(), text: text.clone(), models: models.iter().map(model).collect() }
     }
 
-    pub fn build(self, registry: &Registry) -> Result<Arc<sim::Scene>, String> {
+    pub fn build(
+        self,
+        registry: &Registry,
+        known: &KnownGeometry,
+    ) -> Result<Arc<sim::Scene>, String> {
         if !self
             .models
             .iter()
@@ -164,19 +229,24 @@ impl Scene {
         let measured = |Model { kind, model, name, bounds }| Measured {
             kind,
             model,
-            measurements: Measurements { name, bounds: bounds.map(Vec3::from) },
+            measurements: Measurements { name, bounds: bounds.map(Vec3::from), geometry: None },
         };
         let origin = Origin {
             name: self.name,
             text: self.text,
-            models: self.models.into_iter().map(measured).collect(),
+            models: self
+                .models
+                .into_iter()
+                .map(measured)
+                .flat_map(|it| known.both_ways(it))
+                .collect(),
         };
         origin.build(registry).map(Arc::new).map_err(|error| error.to_string())
     }
 }
 
 impl Tick {
-    pub fn new(input: &Input, before: &mut PreviousInput) -> Self {
+    pub fn new(input: &Input, before: &mut PreviousInput, known: &mut KnownGeometry) -> Self {
         let pose = |Pose { pos, rot }: Pose| pos.to_array().into_iter().chain(rot.to_array());
         let hand = |hand: Option<Hand>| {
             hand.into_iter().flat_map(|it| pose(it.pose).chain(it.velocity.to_array())).collect()
@@ -228,19 +298,27 @@ impl Tick {
             &sim::Command::AimHelp(on) => Command::AimHelp(on),
             sim::Command::RuntimeRecentre => Command::RuntimeRecentre,
         };
-        let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
-        Self {
-            groups,
-            flags,
-            commands: input.commands.iter().map(command).chain(held).chain(grips).collect(),
-            quick_hash: None,
-            hash: None,
+        let mut commands = Vec::new();
+        for it in &input.commands {
+            if let sim::Command::Load(scene) = it {
+                commands
+                    .extend(known.note(&scene.origin).map(Geometry::new).map(Command::Geometry));
+            }
+            commands.push(command(it));
         }
+        commands.extend(held.into_iter().chain(grips));
+        let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
+        Self { groups, flags, commands, quick_hash: None, hash: None }
     }
 
-    pub fn input(self, before: &mut PreviousInput, registry: &Registry) -> Result<Input, String> {
-        for (group, known) in self.groups.into_iter().zip(&mut before.groups) {
-            group.into_iter().for_each(|numbers| *known = numbers);
+    pub fn input(
+        self,
+        before: &mut PreviousInput,
+        known: &mut KnownGeometry,
+        registry: &Registry,
+    ) -> Result<Input, String> {
+        for (group, last) in self.groups.into_iter().zip(&mut before.groups) {
+            group.into_iter().for_each(|numbers| *last = numbers);
         }
         let [head, left, right, axes] = &before.groups;
         let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | 10);
@@ -267,7 +345,7 @@ impl Tick {
                     movement: if teleport { Movement::Teleport } else { Movement::Walk },
                     vignette,
                 }),
-                Command::Load(scene) => sim::Command::Load(scene.build(registry)?),
+                Command::Load(scene) => sim::Command::Load(scene.build(registry, known)?),
                 Command::Recentre => sim::Command::Recentre,
                 Command::Begin { seed, difficulty, endless } => {
                     let known = Difficulty::VARIANTS.get(usize::from(difficulty));
@@ -276,6 +354,10 @@ impl Tick {
                 }
                 Command::AimHelp(on) => sim::Command::AimHelp(on),
                 Command::RuntimeRecentre => sim::Command::RuntimeRecentre,
+                Command::Geometry(geometry) => {
+                    known.read(geometry)?;
+                    continue;
+                }
                 Command::Grips(grips) => {
                     before.grips = grips;
                     continue;

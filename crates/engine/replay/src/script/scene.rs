@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use base64::prelude::*;
 use onigokko_document::{Fault, Table, Value};
 use onigokko_world::Scene;
 use onigokko_world::scene::{Measured, Measurements};
+use onigokko_world::space::Geometry;
 
 /// A scene, as a script names it.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,10 +28,19 @@ pub(super) fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>,
         let (bounds, name) =
             ([corner("min")?, corner("max")?], table.require("name")?.text()?.to_owned());
         let model = table.optional("model", Value::text)?.map(str::to_owned);
+        let geometry = table.optional("triangles", |value| {
+            let geometry =
+                BASE64_STANDARD.decode(value.text()?).ok().and_then(|it| Geometry::decompress(&it));
+            geometry.map(Arc::new).ok_or_else(|| {
+                value
+                    .fault("these triangles are damaged")
+                    .help("remove this measurement, so that the model's file is read")
+            })
+        })?;
         Ok(Measured {
             kind: table.require("kind")?.text()?.to_lowercase(),
             model,
-            measurements: Measurements { name, bounds },
+            measurements: Measurements { name, bounds, geometry },
         })
     };
     let measurements = table

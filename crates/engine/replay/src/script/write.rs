@@ -8,6 +8,7 @@ use onigokko_world::{Action, Command, Hand, Input, NewGame, Pose, Sim, seconds_a
 use super::time::LONGEST_RUN_SECONDS;
 use crate::selector::Selector;
 use crate::{Line, json, recording};
+use base64::prelude::*;
 
 /// Where the scenes and the snapshot that a script needs are put.
 #[derive(Clone, Copy)]
@@ -209,9 +210,12 @@ fn command(command: &Command, scene: &mut impl FnMut(&Origin) -> String) -> Stri
 fn measurement(Measured { kind, model, measurements }: &Measured, name: ModelName<'_>) -> String {
     let model =
         model.as_deref().map_or(String::new(), |model| format!("model = {}, ", quoted(model)));
+    let triangles = measurements.geometry.as_ref().map_or(String::new(), |it| {
+        format!(", triangles = \"{}\"", BASE64_STANDARD.encode(it.compressed()))
+    });
     let [min, max] = measurements.bounds.map(|corner| corner.to_array());
     format!(
-        "    {{ kind = {}, {model}name = {}, min = {min:?}, max = {max:?} }},\n",
+        "    {{ kind = {}, {model}name = {}, min = {min:?}, max = {max:?}{triangles} }},\n",
         quoted(kind),
         quoted(&name(measurements))
     )

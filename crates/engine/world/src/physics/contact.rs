@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::math::lift;
 use crate::space::crowd::way_apart;
+use crate::space::walk::Walker;
 use crate::space::{Contacts, KILOGRAMS, Mask, Motion, SOLE, Solid, Touch};
 use crate::{Id, Scratch, Tick, World};
 
@@ -75,8 +76,12 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Touch]) -> Scratch<
     let Solid { id, body, outline, .. } = *own;
     let heights = [own.bottom + body.size.y * SOLE, own.top];
     let velocity = |id| world.velocity(id).xz();
-    let near =
-        world.solids_near(outline.centre, outline.reach(), heights, told_of.union(body.blocked_by));
+    let near = world.solids_near(
+        outline.centre,
+        outline.reach() + body.size.x * SKIN,
+        heights,
+        told_of.union(body.blocked_by),
+    );
     let contact = |other: Solid| {
         let mut gap = other.outline.gap_to(&outline);
         if other.outline.centre == outline.centre && other.body.motion != Motion::Fixed {
@@ -95,9 +100,32 @@ fn find(world: &World, own: &Solid, told_of: Mask, before: &[Touch]) -> Scratch<
             told: told_of.has(other.body.category),
         })
     };
-    let mut touches: Scratch<_> = near.into_iter().filter_map(contact).collect();
+    let mut touches: Scratch<_> = near
+        .into_iter()
+        .filter_map(|it| {
+            if it.triangle.is_some() { with_triangle(own, &it, told_of) } else { contact(it) }
+        })
+        .collect();
     touches.dedup_by_key(|it| it.other);
     touches
+}
+
+fn with_triangle(own: &Solid, other: &Solid, told_of: Mask) -> Option<Touch> {
+    let size = own.body.size;
+    let walker = Walker::new(size, size.y * SOLE, Mask::ALL);
+    let feet = lift(own.outline.centre, own.bottom);
+    let gap = walker.obstacles(&[*other], feet).first()?.gap_to_point(feet.xz());
+    (told_of.has(other.body.category) && gap.distance < walker.radius + size.x * SKIN).then(|| {
+        Touch {
+            other: other.id,
+            point: lift(gap.point, own.bottom.midpoint(own.top)),
+            normal: lift(gap.normal, 0.0),
+            depth: positive_part(walker.radius - gap.distance),
+            impulse: 0.0,
+            blocks: own.body.blocked_by.has(other.body.category),
+            told: true,
+        }
+    })
 }
 
 /// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and a trace shows the sign.

@@ -3,6 +3,7 @@
 pub mod hands;
 pub mod on_foot;
 pub mod panel;
+pub mod patrol;
 mod push;
 mod ride;
 mod swing;
@@ -28,8 +29,9 @@ pub struct Hurt {
     pub by: Id,
 }
 
-/// Teleports, turns and walks the player and all else that is on foot, and works the hands.
+/// Moves the platforms, then teleports, turns and walks the player and all else that is on foot, and works the hands.
 pub fn step(tick: &mut Tick<'_>) {
+    patrol::step(tick);
     teleport::step(tick);
     on_foot::step(tick);
     hands::step(tick);

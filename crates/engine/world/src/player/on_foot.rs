@@ -10,7 +10,7 @@ use crate::math::{Rounding, approach, heading, lift, smoothstep};
 use crate::play_space::Player;
 use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
 use crate::space::walk::{Walker, push_out, slide, slide_separating};
-use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Solid};
+use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Outline, Solid};
 use crate::{
     DT, GRAVITY, Id, Input, Movement, Pose, Random, Scene, Scratch, Tick, Turning, World, fall,
     ticks,
@@ -138,7 +138,7 @@ impl Scene {
     }
 }
 
-pub(super) fn step(Tick { world, intent, events, .. }: &mut Tick<'_>) {
+pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut on_foot) in world.all::<OnFoot>() {
         let Some(mut body) = world.get::<Body>(id) else { continue };
         let mut player = world.player();
@@ -177,7 +177,8 @@ pub(super) fn step(Tick { world, intent, events, .. }: &mut Tick<'_>) {
             let motion = if turns_smoothly { 1.0 } else { (stride / DT).min(1.0) };
             let narrowing = if player.comfort.vignette { motion } else { 0.0 };
             player.vignette = approach(player.vignette, narrowing, DT / VIGNETTE_SECONDS);
-            let falling_out = smoothstep(FADING_FALL, 0.0, moved_to.y - fall::bottom(world, id));
+            let falling_out =
+                smoothstep(FADING_FALL, 0.0, moved_to.y - fall::bottom(world, scene, id));
             let in_wall = blindness(world, walker, moved_to, player.world_from_head().pos);
             player.fade = player.fade.max(falling_out).max(in_wall);
             world.set(id, player);
@@ -226,6 +227,13 @@ fn turn(on_foot: &mut OnFoot, player: &mut Player, axis: f32) -> bool {
 fn follow_real_steps(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> Vec3 {
     let lean = head.xz() - feet.xz();
     let solids = others(world, Id::PLAYER, walker, feet, lean.length());
+    // Triangles are met as from where the feet are, so a long step could pass under a slope.
+    if solids.iter().any(|it| it.triangle.is_some()) && lean.length() > walker.step / 2.0 {
+        let step = lean.clamp_length_max(walker.step / 2.0);
+        let spot =
+            slide_separating(feet.xz(), step, walker.radius, &walker.obstacles(&solids, feet), 0.0);
+        return lift(spot, feet.y);
+    }
     let obstacles = walker.obstacles(&solids, feet);
     // Being pushed out of something is left to `advance`, which takes the head along.
     let spot = slide_separating(feet.xz(), lean, walker.radius, &obstacles, 0.0);
@@ -260,6 +268,18 @@ fn advance(
     let motion = (on_foot.velocity - Vec3::Y * GRAVITY * DT / 2.0) * DT;
     let motion = on_foot.rounding.step(feet, motion);
     let mut spot = slide(feet.xz(), motion.xz(), walker.radius, &walker.obstacles(&solids, feet));
+    // A slope may lead up under a roof that is too low.
+    let is_cramped = |spot| {
+        let there = lift(spot, feet.y);
+        let floor =
+            walker.ground(&solids, there, walker.radius * 0.9).filter(|it| it.0.triangle.is_some());
+        floor
+            .zip(walker.ceiling(&solids, there))
+            .is_some_and(|((_, top), roof)| top > feet.y && top + walker.height > roof)
+    };
+    if is_cramped(spot) {
+        spot = feet.xz();
+    }
     let feet = lift(spot, feet.y);
 
     let mut y = feet.y + motion.y;
@@ -276,7 +296,21 @@ fn advance(
     let cling =
         if was_grounded { on_foot.velocity.xz().length() * DT + walker.radius / 2.0 } else { 0.0 };
     let ground = walker.ground(&solids, feet, walker.radius * 0.9);
-    let landing = ground.filter(|&(_, top)| !rising && top >= y - cling);
+    let mut landing = ground.filter(|&(_, top)| !rising && top >= y - cling);
+    if let Some((triangle, top)) = ground.and_then(|(solid, top)| Some((solid.triangle?, top))) {
+        y = y.max(top.min(feet.y + CLIMB_SPEED * DT));
+        // It slides down what is too steep, unless that is a gully with no way further down.
+        if landing.is_some() && !triangle.is_walkable() {
+            let down = -triangle.rise
+                * (SLIDING_SPEED * DT / triangle.rise.length_squared().max(triangle.rise.length()));
+            let lower =
+                slide_separating(spot, down, walker.radius, &walker.obstacles(&solids, feet), 0.0);
+            if walker.ground(&solids, lift(lower, y), 0.0).is_none_or(|it| it.1 < top - CLEARANCE) {
+                (spot, landing, on_foot.footing) = (lower, None, 0);
+                on_foot.velocity.y = on_foot.velocity.y.max(-SLIDING_SPEED);
+            }
+        }
+    }
     on_foot.ground = landing.map(|(solid, _)| solid.id);
     if let Some((_, top)) = landing {
         y = top.min(feet.y + CLIMB_SPEED * DT);
@@ -311,11 +345,20 @@ fn blindness(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> f32 {
     let at_eye_level = |wall: &&Solid| {
         wall.body.motion == Motion::Fixed
             && walker.blocked_by.has(wall.body.category)
-            && (wall.bottom..wall.top_near(head.xz())).contains(&head.y)
+            && (wall.triangle.is_some()
+                || (wall.bottom..wall.top_near(head.xz())).contains(&head.y))
     };
-    let darkness = |wall: &Solid| match wall.outline.blocks(feet.xz(), head.xz(), 0.0) {
-        true => 1.0,
-        false => smoothstep(HEAD_ROOM, HEAD_ROOM / 2.0, wall.outline.distance_to(head.xz())),
+    let darkness = |wall: &Solid| {
+        let eyes = Walker { step: 0.0, radius: 0.0, height: 0.01, ..walker };
+        let outlines = match wall.triangle {
+            Some(_) => eyes.obstacles(&[*wall], head),
+            None => Scratch::from_iter([wall.outline]),
+        };
+        let darkness = |outline: &Outline| match outline.blocks(feet.xz(), head.xz(), 0.0) {
+            true => 1.0,
+            false => smoothstep(HEAD_ROOM, HEAD_ROOM / 2.0, outline.distance_to(head.xz())),
+        };
+        outlines.iter().map(darkness).fold(0.0, f32::max)
     };
     walls.iter().filter(at_eye_level).map(darkness).fold(0.0, f32::max)
 }

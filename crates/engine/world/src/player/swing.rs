@@ -23,6 +23,8 @@ const KEPT_TICKS: usize = SWING_TICKS + NEIGHBOURHOOD + LONGEST_POSE_GAP;
 const SLOWEST_SWING: f32 = 1.5;
 /// A lone velocity above this is no arm's.
 const FASTEST_ARM: f32 = 15.0;
+/// A script may throw a thing harder than that.
+const FASTEST_STATED: f32 = 100.0;
 /// The cosine of 45°. Velocities that agree so well belong to one swing.
 const SAME_WAY: f32 = 0.7;
 
@@ -59,7 +61,7 @@ impl Swing {
         let earlier = || believed.iter().copied().find(is_fast).filter(was_a_throw);
         let way = at_release
             .or_else(earlier)
-            .or_else(|| self.stated_at_release().filter(is_fast))?
+            .or_else(|| self.stated_at_release(FASTEST_ARM).filter(is_fast))?
             .normalize();
         let along = believed.iter().filter(|it| it.dot(way) >= it.length() * SAME_WAY);
         let peak = along.map(|it| it.length()).fold(0.0, f32::max);
@@ -71,7 +73,7 @@ impl Swing {
         if self.0.is_empty() {
             return [Vec3::ZERO; 2];
         }
-        let now = self.stated_at_release().unwrap_or_else(|| self.believed(0));
+        let now = self.stated_at_release(FASTEST_STATED).unwrap_or_else(|| self.believed(0));
         // Fingers open a moment after the fastest part of a throw.
         let recent = (1..self.0.len().min(OPENING_TICKS)).map(|age| self.believed(age));
         let along = recent.filter(|it| it.dot(now) > it.length() * now.length() * SAME_WAY);
@@ -85,11 +87,11 @@ impl Swing {
 
     /// A script may give a resting hand its velocity only as it lets go, or a tick before. A real
     /// hand never rests at exactly zero.
-    fn stated_at_release(&self) -> Option<Vec3> {
+    fn stated_at_release(&self, fastest: f32) -> Option<Vec3> {
         let stated = self.0.first()?.velocity;
         let mut before = self.0.iter().take(NEIGHBOURHOOD).skip_while(|it| it.velocity == stated);
         let was_at_rest = before.all(|it| it.velocity == Vec3::ZERO);
-        (was_at_rest && stated != Vec3::ZERO && stated.length() <= FASTEST_ARM).then_some(stated)
+        (was_at_rest && stated != Vec3::ZERO && stated.length() <= fastest).then_some(stated)
     }
 
     /// The newest velocity from `age` back that is no outlier among those before it.

@@ -117,6 +117,9 @@ fn standing_place(world: &World, on_foot: OnFoot, body: Body, point: Vec3) -> Op
     let obstacles = walker.obstacles(&solids, point);
     let spot = push_out(point.xz(), walker.radius, &obstacles);
     let is_free = spot.distance(point.xz()) <= walker.radius
+        && solids
+            .iter()
+            .all(|it| it.triangle.is_none() || walker.has_room(&[*it], lift(spot, point.y)))
         && obstacles.iter().all(|obstacle| obstacle.distance_to(spot) > walker.radius * 0.9);
     let (_, top) = walker.ground(&solids, lift(spot, point.y), walker.radius / 2.0)?;
     is_free.then(|| lift(spot, top))

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Look;
 use crate::activity::State;
 use crate::hash::hash;
-use crate::space::{Category, DefaultMasks, Mask, Material, Motion, Shape};
+use crate::space::{Body, Category, DefaultMasks, Mask, Material, Mesh, Motion, Shape};
 use crate::{Id, Pose, Random, World};
 
 /// What entities are spawned from: one `[[entity]]` of a scene, with every default filled in.
@@ -34,6 +34,8 @@ pub struct Prefab {
     pub size: Vec3,
     /// Of its body.
     pub material: Material,
+    /// The triangles of a body whose shape is a mesh.
+    pub mesh: Option<Mesh>,
     /// `None` for something that nothing can touch.
     pub motion: Option<Motion>,
     /// What it counts as in masks.
@@ -98,6 +100,18 @@ impl Prefab {
         self.components.extend(component.map(|it| Arc::new(it) as Arc<dyn AnyComponent>));
     }
 
+    pub(crate) fn add_body(&self, world: &mut World, id: Id, motion: Motion) {
+        let Self { shape, size, category, blocked_by, .. } = *self;
+        let body = Body { shape, size, motion, category, blocked_by, rigid: None };
+        world.add_body(
+            id,
+            body,
+            self.mover.is_some_and(|it| it.in_crowd),
+            self.material,
+            self.mesh.as_ref(),
+        );
+    }
+
     pub(crate) fn has_type(&self, id: TypeId) -> bool {
         self.components.iter().any(|it| it.id() == id)
     }
@@ -118,6 +132,8 @@ pub trait Mover: Component + Clone + Serialize {
     /// It comes in thousands, so its bodies are kept out of rapier, and start facing the player. Its
     /// system must call [`World::reindex_crowd`].
     const IN_CROWD: bool = false;
+    /// It does not meet scenery as a circle does, so its entity can be tilted and of any shape.
+    const TAKES_ANY_SHAPE: bool = false;
     /// It is told of all that blocks it, unless the scene says otherwise.
     const LISTENS: bool = false;
 
@@ -158,6 +174,7 @@ pub struct Locomotion {
     pub(crate) motion: Motion,
     pub(crate) in_crowd: bool,
     pub(crate) listens: bool,
+    pub(crate) takes_any_shape: bool,
     pub(crate) blocked_by: fn(Category, DefaultMasks) -> Mask,
     pub(crate) set_speed: fn(&mut Prefab, f32),
     pub(crate) place: fn(&mut World, Id, &Prefab, Pose, &mut Random) -> Pose,
@@ -173,6 +190,7 @@ impl Locomotion {
             motion: M::MOTION,
             in_crowd: M::IN_CROWD,
             listens: M::LISTENS,
+            takes_any_shape: M::TAKES_ANY_SHAPE,
             blocked_by: M::blocked_by,
             set_speed: |prefab, speed| {
                 let mut mover = prefab.get::<M>().cloned();

@@ -63,6 +63,7 @@ impl Kind {
             shape: Shape::Box,
             size: size.into(),
             material: Material::default(),
+            mesh: None,
             motion: Some(Motion::Fixed),
             category,
             blocked_by: Mask::NONE,

@@ -1,6 +1,6 @@
 //! How a scene asks to be drawn. The simulation carries this and never reads it.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use onigokko_document::{Fault, Table, Value, suggest};
 use strum::{IntoStaticStr, VariantArray};
 
@@ -42,6 +42,8 @@ pub struct FittedModel {
     pub index: usize,
     /// Radians that it is turned to the left about its origin, before all else.
     pub yaw: f32,
+    /// Its +Z is the entity's +Z. Any other model is turned to face −Z.
+    pub is_a_level: bool,
     /// Metres in one of the model's units.
     pub scale: f32,
     /// The point of the model, in its own units, that stands at the entity's `pos`.
@@ -51,6 +53,14 @@ pub struct FittedModel {
     pub stride: Option<f32>,
     /// What the scene says of its clips and nodes.
     pub rigging: Rigging,
+}
+
+impl FittedModel {
+    /// From the model, once it has been turned by `yaw`, to its entity.
+    pub fn entity_from_model(&self) -> Affine3A {
+        let facing = if self.is_a_level { Vec3::ONE } else { Vec3::new(-1.0, 1.0, -1.0) };
+        Affine3A::from_scale(facing * self.scale) * Affine3A::from_translation(-self.base)
+    }
 }
 
 /// What a scene says in place of the guesses about a model's clips and nodes.

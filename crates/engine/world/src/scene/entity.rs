@@ -5,7 +5,7 @@ use onigokko_document::{Fault, Table, Value};
 
 use super::fit::read_extent;
 use super::models::Models;
-use super::{parts, unused_keys};
+use super::{mesh, parts, unused_keys};
 use crate::Registry;
 use crate::limits::{FARTHEST, MAX_ENTITIES};
 use crate::prefab::{Color, Kind, Look, Prefab};
@@ -68,6 +68,7 @@ pub(super) fn read_over(
     read_body(&mut it, &preset, table, registry)?;
     read_extent(&mut it, &preset, scale, table, models)?;
     parts::read(&mut it, scale, table)?;
+    mesh::read(&mut it, table, models)?;
     read_look(&mut it.look, scale, table)?;
     read_spawner(&mut it, table)?;
     Ok(it)

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use onigokko_document::{Fault, Table};
 
-use super::models::Models;
+use super::models::{LEVEL, Models};
 use crate::limits::{FARTHEST, THINNEST};
 use crate::prefab::{Fit, FittedModel, Kind, Prefab};
 use crate::space::Shape;
@@ -28,7 +28,10 @@ pub(super) fn read_extent(
     let stride = table.optional("stride", |value| value.number(0.0..=FARTHEST))?;
     it.size = size.unwrap_or(it.size).max(Vec3::splat(THINNEST));
 
-    if let Some((index, rigging)) = models.resolve(&it.kind, preset.model, table)? {
+    let is_from_its_model = matches!(it.shape, Shape::Mesh | Shape::Hull) || it.kind == LEVEL;
+    if let Some((index, rigging)) =
+        models.resolve(&it.kind, preset.model, is_from_its_model, table)?
+    {
         let (fit, bounds) = (written_fit.unwrap_or(preset.fit), models.measured[index].bounds);
         let lies_sideways = fit == Fit::Length && extent(bounds).x > extent(bounds).z * SIDEWAYS;
         let yaw = yaw.map_or(if lies_sideways { -FRAC_PI_2 } else { 0.0 }, f32::to_radians);
@@ -45,7 +48,7 @@ pub(super) fn read_extent(
                 replaced.map_or(1.0, |[min, max]| (max - min).max_element() / extent.max_element())
             }
         };
-        let takes_its_box = fit == Fit::None || it.shape == Shape::Box;
+        let takes_its_box = fit == Fit::None || it.shape == Shape::Box || is_from_its_model;
         if size.is_none() && (preset.sized_by_model || preset.model.is_none() && takes_its_box) {
             it.size = ((max - min) * fitted).clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
         }
@@ -58,8 +61,15 @@ pub(super) fn read_extent(
         // The model faces +Z, and the entity −Z.
         let base = base - offset.unwrap_or_default() * vec3(-1.0, 1.0, -1.0) / fitted;
         let stride = stride.map(|metres| metres / fitted);
-        it.look.model =
-            Some(FittedModel { index, yaw, scale: fitted * scale, base, stride, rigging });
+        it.look.model = Some(FittedModel {
+            index,
+            yaw,
+            is_a_level: it.kind == LEVEL,
+            scale: fitted * scale,
+            base,
+            stride,
+            rigging,
+        });
     }
     it.size = it.shape.fitted(it.size) * scale;
     Ok(())

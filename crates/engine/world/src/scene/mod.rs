@@ -3,19 +3,21 @@
 mod entity;
 mod fit;
 mod heaps;
+mod mesh;
 mod models;
 mod parts;
+mod start;
 mod unused_keys;
 
 use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 use heaps::Heaps;
 use models::Models;
 pub use models::{
-    BUILT_IN, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
+    BUILT_IN, LEVEL, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
 
@@ -26,6 +28,7 @@ pub use crate::prefab::{
 };
 use crate::registry::Shared;
 use crate::space::Mask;
+use crate::space::navigation::NavMesh;
 pub use crate::tune::{Knob, Tune, Unit, read_pose};
 use crate::{Id, Pose, PrefabId, Registry};
 
@@ -46,6 +49,12 @@ pub struct Scene {
     /// The game that it was read for.
     pub registry: Registry,
     sections: Vec<Shared>,
+    /// The height of the lowest point of any mesh, if that is below 0.
+    pub(crate) lowest: f32,
+    /// It does not say where the player starts, and a place in its level was found.
+    pub(crate) has_found_its_start: bool,
+    /// Navigation meshes of it as it starts, so that a new game need not make them again.
+    pub(crate) navigation: Arc<Mutex<Vec<NavMesh>>>,
     /// A hash of all in it that can affect the simulation.
     pub(crate) digest: u64,
 }
@@ -196,6 +205,7 @@ impl Scene {
 
         let (mut player, mut prefabs, mut total) = (None, Vec::new(), 0);
         let (mut heaps, is_strict) = (Heaps::default(), source == Written::InAFile);
+        let (mut level, mut has_a_start) = (None, false);
         for value in entities {
             let prefab =
                 value.table(|table| entity::read(table, &mut models, registry, is_strict))?;
@@ -204,6 +214,8 @@ impl Scene {
                 return Err(too_many(value.fault("too many entities")));
             }
             heaps.add(&prefab, value)?;
+            level = level.or((prefab.kind == LEVEL).then_some(value));
+            has_a_start |= prefab.kind == "player" && value.field("pos").is_some();
             if prefab.kind != "player" {
                 prefabs.push(prefab);
             } else if player.replace(prefab).is_some() {
@@ -222,6 +234,16 @@ impl Scene {
         let used = prefabs.iter().fold(Mask::BUILT_IN, |used, it| used.with(&[it.category]));
         prefabs.iter_mut().for_each(|it| it.blocked_by = it.blocked_by.intersection(used));
 
+        let level = level.filter(|_| !has_a_start);
+        if let Some(level) = level {
+            prefabs[0].pose.pos = start::find(&prefabs, registry).ok_or_else(|| {
+                let fault = level.field("model").unwrap_or(level).fault("this level has no floor to stand on");
+                fault.help("it needs a level patch with room for a person; check that it is in metres, with +Y up")
+            })?;
+        }
+        let depth = |it: &Prefab| Some(it.pose.pos.y + it.mesh.as_ref()?.bounds()[0].y);
+        let lowest = prefabs.iter().filter_map(depth).fold(0.0, f32::min);
+
         let sections =
             registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
         let (sections, digests): (_, Vec<_>) = sections.collect::<Result<_, _>>()?;
@@ -234,6 +256,9 @@ impl Scene {
             models: models.measured,
             registry: registry.clone(),
             sections,
+            lowest,
+            has_found_its_start: level.is_some(),
+            navigation: Arc::default(),
         })
     }
 }
@@ -244,6 +269,15 @@ fn digest(it: &Prefab, registry: &Registry) -> u64 {
         let known = registry.components.iter().find(|known| known.id == component.id());
         hash(&(known.map(|known| known.name), component.hash()))
     });
-    let body = (it.shape, it.size, it.motion, it.category, it.blocked_by, it.told_of, it.material);
+    let body = (
+        it.shape,
+        it.size,
+        it.motion,
+        it.category,
+        it.blocked_by,
+        it.told_of,
+        it.material,
+        it.mesh.as_ref().map(|it| it.digest),
+    );
     hash(&(&it.kind, &it.name, it.pose, it.count, it.spread, it.stays, body, unordered(components)))
 }

@@ -1,12 +1,16 @@
-//! All that the simulation learns of a model: a name and a box. It only carries the rest.
+//! All that the simulation learns of a model: a name, a box, and the triangles of one that is solid. It only carries the rest.
 
 use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
 use crate::prefab::Rigging;
+use crate::space::Geometry;
+use std::sync::Arc;
 
 /// How the name of a built-in model's [`Measurements`] starts.
 pub const BUILT_IN: &str = "built-in ";
+/// The kind whose model is taken just as its file has it, and is not stood up, turned or fitted.
+pub const LEVEL: &str = "level";
 /// The keys of `clips`.
 pub const ROLES: [&str; 8] =
     ["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"];
@@ -20,6 +24,8 @@ pub struct ModelRequest<'a> {
     pub model: Option<&'a str>,
     /// What the scene names in it, for the measurer to refuse if it is not there.
     pub part: Option<ModelPart<'a>>,
+    /// Its triangles are wanted as well as its box.
+    pub wants_geometry: bool,
 }
 
 /// Something in a model, by its name.
@@ -38,6 +44,8 @@ pub struct Measurements {
     pub name: String,
     /// The least and greatest corner of it as it stands facing +Z, in the model's own units.
     pub bounds: [Vec3; 2],
+    /// Its solid triangles, where they were asked for.
+    pub geometry: Option<Arc<Geometry>>,
 }
 
 /// A request, and the answer that it got.
@@ -54,8 +62,11 @@ pub struct Measured {
 impl ModelRequest<'_> {
     /// The answer that the same request got among `known`.
     pub fn answer_in(self, known: &[Measured]) -> Option<Measurements> {
-        let answers =
-            |known: &&Measured| known.kind == self.kind && known.model.as_deref() == self.model;
+        let answers = |known: &&Measured| {
+            known.kind == self.kind
+                && known.model.as_deref() == self.model
+                && known.measurements.geometry.is_some() == self.wants_geometry
+        };
         known.iter().find(answers).map(|known| known.measurements.clone())
     }
 }
@@ -84,6 +95,7 @@ impl Models<'_> {
         &mut self,
         kind: &str,
         preset: Option<&str>,
+        wants_geometry: bool,
         table: &mut Table<'_>,
     ) -> Result<Option<(usize, Rigging)>, Fault> {
         let written = table.get("model");
@@ -91,7 +103,7 @@ impl Models<'_> {
             Some(value) if value.as_flag() == Some(false) => None,
             _ => written.map(Value::text).transpose()?.or(preset),
         };
-        let request = ModelRequest { kind, model, part: None };
+        let request = ModelRequest { kind, model, part: None, wants_geometry };
         let measured = (self.measure)(request).map_err(|ModelFailure { cause, help }| {
             match written {
                 Some(value) => value.fault(cause),
@@ -117,8 +129,13 @@ impl Models<'_> {
             return None;
         }
         // No kind has an empty name, so nothing overrides this.
-        let own =
-            (self.measure)(ModelRequest { kind: "", model: Some(own), part: None }).ok()??;
+        let own = (self.measure)(ModelRequest {
+            kind: "",
+            model: Some(own),
+            part: None,
+            wants_geometry: false,
+        })
+        .ok()??;
         (own.name != *name).then_some(own.bounds)
     }
 

@@ -50,6 +50,13 @@ fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
         }
         None => {
             let shape = table.optional("shape", Value::variant)?.unwrap_or(Shape::Box);
+            if let Some(value) =
+                table.get("shape").filter(|_| matches!(shape, Shape::Mesh | Shape::Hull))
+            {
+                return Err(value
+                    .fault("a part has no model")
+                    .help("give it `points` for a convex hull"));
+            }
             let size = table.require("size")?.vec3(0.0..=FARTHEST)?;
             Part::new(shape, shape.fitted(size.max(Vec3::splat(THINNEST))), pose)
         }

@@ -20,7 +20,8 @@ pub(super) fn refuse(
         return Ok(());
     }
     let moves = it.mover.is_some() || it.motion == Some(Motion::Dynamic);
-    let can_tilt = it.motion != Some(Motion::Kinematic);
+    let can_tilt =
+        it.motion != Some(Motion::Kinematic) || it.mover.is_some_and(|it| it.takes_any_shape);
     let has_wheels = table.get("wheels").is_some_and(is_on);
     let only_idles = table.get("clips").is_some_and(|clips| {
         ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_on))

@@ -67,7 +67,7 @@ impl Sim {
         for (name, bytes) in resources {
             restore(registry.resource_stores(), &mut world, name, &bytes)?;
         }
-        world.index_bodies();
+        world.index_bodies(|it| scene.prefabs.get(it.0)?.mesh.clone());
         Ok(Self { events: registry.new_events(), scene, globals, world })
     }
 
@@ -93,7 +93,7 @@ impl Sim {
             hash_all(registry.component_stores(), world),
             hash_all(registry.resource_stores(), world),
         ];
-        hash(&(self.scene.digest, &self.globals, stores, &world.space.physics))
+        hash(&(self.scene.digest, &self.globals, stores, world.space.physics.state()))
     }
 }
 

@@ -173,7 +173,8 @@ impl Sim {
             }
             Command::Load(scene) => {
                 let standing = self.world.pose(Id::PLAYER);
-                let same_start = scene.start() == self.scene.start();
+                let same_start = scene.start() == self.scene.start()
+                    || scene.has_found_its_start && self.scene.has_found_its_start;
                 self.restart(
                     Arc::clone(scene),
                     NewGame { endless: false, ..self.globals.new_game },

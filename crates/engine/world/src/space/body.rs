@@ -5,6 +5,7 @@ use rapier3d_f64::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::triangle::{STEEPEST, Triangle};
 use super::{Category, Mask, Outline};
 use crate::math::{heading, lift};
 use crate::{Id, Pose};
@@ -17,9 +18,6 @@ const UPRIGHT: f32 = 0.9994;
 
 /// Water blocks by its outline, so it counts as this much higher than its surface.
 pub(super) const WATER_REACH: f32 = 0.3;
-
-/// The rise in a metre of the steepest slope that can be stood on, 50°.
-pub(crate) const STEEPEST: f32 = 1.192;
 
 /// A collider's shape. It fills the body's size.
 #[derive(
@@ -36,13 +34,17 @@ pub enum Shape {
     Ball,
     /// It lies flat, and is as thick as it is high.
     Ring,
+    /// The triangles of its model.
+    Mesh,
+    /// The convex hull of those.
+    Hull,
 }
 
 impl Shape {
     /// `size`, with a round shape's diameter taken from X.
     pub(crate) fn fitted(self, size: Vec3) -> Vec3 {
         match self {
-            Self::Box | Self::Ramp => size,
+            Self::Box | Self::Ramp | Self::Mesh | Self::Hull => size,
             Self::Cylinder | Self::Capsule | Self::Ring => size.with_z(size.x),
             Self::Ball => Vec3::splat(size.x),
         }
@@ -50,7 +52,11 @@ impl Shape {
 
     /// The radius of the circle that holds it at any yaw.
     pub(crate) fn reach(self, size: Vec3) -> f32 {
-        if matches!(self, Self::Box | Self::Ramp) { size.xz().length() / 2.0 } else { size.x / 2.0 }
+        if matches!(self, Self::Box | Self::Ramp | Self::Mesh) {
+            size.xz().length() / 2.0
+        } else {
+            size.x / 2.0
+        }
     }
 }
 
@@ -83,7 +89,7 @@ pub enum Motion {
 }
 
 /// The component of an entity that can be touched. Its origin is the middle of its base.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// Its collider.
     pub shape: Shape,
@@ -100,7 +106,7 @@ pub struct Body {
 }
 
 /// A body in its place: an outline between two heights.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Solid {
     /// Its entity.
     pub id: Id,
@@ -114,6 +120,8 @@ pub struct Solid {
     pub top: f32,
     /// Of a tilted box, the upward face: its height over the centre, and its rise along X and Z.
     pub slope: Option<(f32, Vec2)>,
+    /// Of a mesh, the one triangle that this stands for. The outline is then only a circle around it.
+    pub triangle: Option<Triangle>,
 }
 
 impl Solid {
@@ -125,7 +133,7 @@ impl Solid {
             return Self::tilted(id, body, Pose { pos: middle, ..pose });
         }
         let outline = match body.shape {
-            Shape::Box | Shape::Ramp => Outline {
+            Shape::Box | Shape::Ramp | Shape::Mesh => Outline {
                 centre: middle.xz(),
                 axis: heading(pose.yaw()).perp(),
                 half: half.xz(),
@@ -144,7 +152,21 @@ impl Solid {
         if body.category == Category::WATER {
             top += WATER_REACH;
         }
-        Self { id, body, outline, bottom, top, slope: None }
+        Self { id, body, outline, bottom, top, slope: None, triangle: None }
+    }
+
+    pub(crate) fn of_triangle(id: Id, body: Body, corners: [Vec3; 3]) -> Self {
+        let (triangle, [a, b, c]) = (Triangle::new(corners), corners.map(|it| it.xz()));
+        let (low, high, [bottom, top]) = (a.min(b).min(c), a.max(b).max(c), triangle.heights());
+        let outline = Outline::circle(low.midpoint(high), low.distance(high) / 2.0);
+        Self { id, body, outline, bottom, top, slope: None, triangle: Some(triangle) }
+    }
+
+    /// Along the floor; negative inside any but a triangle.
+    pub fn distance_to(&self, spot: Vec2) -> f32 {
+        self.triangle
+            .as_ref()
+            .map_or(self.outline.distance_to(spot), |it| it.nearest(spot).distance(spot))
     }
 
     /// The upright box around a body whose middle is at `pose`.
@@ -160,11 +182,15 @@ impl Solid {
         let up = up * up.y.signum();
         Self {
             id,
-            body: Body { shape: Shape::Box, ..body },
+            body: Body {
+                shape: if body.shape == Shape::Mesh { Shape::Mesh } else { Shape::Box },
+                ..body
+            },
             outline: Outline { centre: pos.xz(), axis, half, radius: 0.0 },
             bottom: pos.y - extent(Vec3::Y),
             top: pos.y + extent(Vec3::Y),
             slope: Some((pos.y + up.length_squared() / up.y, -up.xz() / up.y)),
+            triangle: None,
         }
     }
 
@@ -186,6 +212,9 @@ impl Solid {
 
     /// The height of the upper surface where it is nearest to `spot`.
     pub fn top_near(&self, spot: Vec2) -> f32 {
+        if let Some(triangle) = self.triangle.as_ref().filter(|it| it.rise.is_finite()) {
+            return triangle.height_at(triangle.nearest(spot)).min(self.top).max(self.bottom);
+        }
         if let Some((middle, rise)) = self.slope {
             let offset = self.outline.confine(spot, 0.0) - self.outline.centre;
             return (middle + rise.dot(offset)).min(self.top).max(self.bottom);

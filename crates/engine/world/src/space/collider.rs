@@ -39,6 +39,7 @@ fn convex_pieces(part: &Part) -> Vec<(Isometry, SharedShape)> {
     // What is too flat to have a hull is as good as a box.
     let hull = |points: &[DVec3]| SharedShape::convex_hull(points).unwrap_or_else(cuboid);
     let shape = match part.shape {
+        Shape::Mesh | Shape::Hull => cuboid(),
         Shape::Box if part.hull.is_empty() => cuboid(),
         Shape::Box => {
             let corners = part.hull.as_flattened().iter();

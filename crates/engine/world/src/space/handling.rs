@@ -1,35 +1,17 @@
 //! What hands and joints ask of rapier about one body.
 
-use glam::{DQuat, DVec3, Vec3};
-use rapier3d_f64::math::Pose as Isometry;
-use rapier3d_f64::parry::query::{ShapeCastOptions, distance};
+use glam::Vec3;
+use rapier3d_f64::parry::query::ShapeCastOptions;
 use rapier3d_f64::prelude::{
-    Collider, GenericJointBuilder, JointAxesMask, JointAxis, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType,
+    Collider, GenericJointBuilder, JointAxesMask, RigidBodyHandle, RigidBodyType,
 };
 
-use super::collider::{QUERIES, filter, handle, id_of, isometry, middle};
-use super::{Body, Mask, Physics};
-use crate::{DT, Id, Pose};
-use rapier3d_f64::parry::bounding_volume::BoundingVolume;
-
-/// Metres. Scenery this near to a jointed body at its start is its frame, which it does not rub on.
-const FRAME_GAP: f64 = 0.02;
-
-/// How a body is fixed to the world.
-pub(crate) struct Mounting {
-    /// Where the body is at position 0.
-    pub start: Pose,
-    /// A point of the axis, and its direction, in the body's own frame.
-    pub line: [Vec3; 2],
-    pub turns: bool,
-    /// In radians or metres.
-    pub limits: Option<[f32; 2]>,
-    pub damping: f32,
-}
+use super::collider::{QUERIES, filter, handle, isometry, middle};
+use super::{Body, Physics};
+use crate::{DT, Pose};
 
 impl Physics {
-    fn collider(&self, body: Body) -> &Collider {
+    pub(super) fn collider(&self, body: Body) -> &Collider {
         &self.rapier.colliders[self.collider_of(body)]
     }
 
@@ -48,6 +30,19 @@ impl Physics {
     pub(crate) fn is_touching(&self, body: Body) -> bool {
         let mut pairs = self.rapier.contact_pairs_with(self.collider_of(body));
         pairs.any(|pair| pair.total_impulse_magnitude() > 0.0)
+    }
+
+    /// The way to each dynamic body that it pushed on in the last step, and that body's mass.
+    pub(crate) fn pressing_on(&self, body: Body) -> impl Iterator<Item = (Vec3, f32)> {
+        let own = self.collider_of(body);
+        let pairs =
+            self.rapier.contact_pairs_with(own).filter(|it| it.total_impulse_magnitude() > 0.0);
+        pairs.filter_map(move |pair| {
+            let (other, sign) =
+                if pair.collider1 == own { (pair.collider2, 1.0) } else { (pair.collider1, -1.0) };
+            let other = &self.rapier.bodies[self.rapier.colliders[other].parent()?];
+            other.is_dynamic().then(|| (pair.max_impulse().1.as_vec3() * sign, other.mass() as f32))
+        })
     }
 
     /// How much of the way from `from` to `to` a body can go before it meets anything that blocks it.
@@ -137,45 +132,5 @@ impl Physics {
     pub(crate) fn detach(&mut self, body: Body) {
         let joints = self.rapier.impulse_joints.attached_joints(handle(body)).map(|it| it.2);
         Vec::from_iter(joints).into_iter().for_each(|it| _ = self.rapier.remove_impulse_joint(it));
-    }
-
-    pub(crate) fn mount(&mut self, body: Body, mounting: &Mounting) {
-        let &Mounting { start, line: [point, axis], turns, limits, damping } = mounting;
-        let own = Isometry::from_parts(
-            point.into(),
-            DQuat::from_rotation_arc(DVec3::X, axis.as_dvec3().normalize()),
-        );
-        let (locked, free) = match turns {
-            true => (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX),
-            false => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX),
-        };
-        // Angles wrap at half a turn, so rapier's are counted from the middle of the range.
-        let zero = limits.filter(|_| turns).map_or(0.0, |[min, max]| min.midpoint(max));
-        let outer = own * Isometry::from_parts(DVec3::ZERO, DQuat::from_rotation_x(zero.into()));
-        let joint = GenericJointBuilder::new(locked).local_frame1(outer).local_frame2(own);
-        let joint = limits
-            .into_iter()
-            .fold(joint, |joint, it| joint.limits(free, it.map(|it| f64::from(it - zero))));
-        let anchor = self.rapier.insert_body(RigidBodyBuilder::fixed().pose(isometry(start)));
-        self.rapier.insert_impulse_joint(anchor, handle(body), joint);
-
-        let rigid = self.rigid(body);
-        rigid.set_linear_damping(damping.into());
-        rigid.set_angular_damping(damping.into());
-
-        let (shape, pose) = (self.collider(body).shape(), middle(body, start));
-        let bounds = BoundingVolume::loosened(&shape.compute_aabb(&pose), FRAME_GAP);
-        let near = self.rapier.intersect_aabb_conservative(bounds, filter(Mask::ALL));
-        let mut frame: Vec<(Id, _)> = near
-            .filter(|(_, it)| {
-                distance(&pose, shape, it.position(), it.shape())
-                    .is_ok_and(|gap| gap.distance < FRAME_GAP)
-            })
-            .filter_map(|(_, it)| {
-                Some((id_of(it), it.parent().filter(|&it| self.rapier.bodies[it].is_fixed())?))
-            })
-            .collect();
-        frame.sort_unstable_by_key(|it| it.0);
-        frame.into_iter().for_each(|(_, other)| self.excuse(body, other));
     }
 }

@@ -1,10 +1,12 @@
 //! Where every body is: in rapier, among the scenery, or in the crowd index.
 
-use glam::Vec2;
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3};
 
 use super::body::WATER_REACH;
 use super::crowd_index::CrowdIndex;
-use super::{Body, Mask, Motion, Parts, Physics, Solid};
+use super::{Body, Mask, Mesh, Motion, Parts, Physics, Shape, Solid};
 use crate::math::lift;
 use crate::{Id, Pose};
 
@@ -18,13 +20,21 @@ pub struct Space {
     pub(crate) crowd: CrowdIndex,
     /// By id: one for each part of a body that never moves.
     pub(super) fixed: Vec<Box<[Solid]>>,
+    /// The bodies that are made of triangles.
+    pub(crate) meshes: BTreeMap<Id, Mesh>,
     /// Counts the changes to `fixed`, so that caches of it know when to rebuild.
     pub(super) fixed_revision: u64,
 }
 
 impl Space {
     pub(crate) fn new(physics: Physics) -> Self {
-        Self { physics, crowd: CrowdIndex::default(), fixed: Vec::new(), fixed_revision: 0 }
+        Self {
+            physics,
+            crowd: CrowdIndex::default(),
+            fixed: Vec::new(),
+            meshes: BTreeMap::new(),
+            fixed_revision: 0,
+        }
     }
 
     pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
@@ -46,15 +56,42 @@ impl Space {
         }
     }
 
-    /// At least the fixed solids of `mask` within `reach` of `spot` between two heights, in any order.
-    pub(crate) fn scenery_near(
+    /// Calls `visit` with at least the fixed solids of `mask` within `reach` of `spot` between two
+    /// heights, in any order.
+    pub(crate) fn visit_scenery(
         &self,
         spot: Vec2,
         reach: f32,
         heights: [f32; 2],
         mask: Mask,
-    ) -> impl Iterator<Item = &Solid> {
-        self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed(id))
+        mut visit: impl FnMut(&Solid),
+    ) {
+        for solid in self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed(id)) {
+            match solid.body.shape {
+                Shape::Mesh => {
+                    let pose = self.physics.pose(solid.body);
+                    self.triangles(solid, pose, spot, reach, heights).for_each(|it| visit(&it));
+                }
+                _ => visit(solid),
+            }
+        }
+    }
+
+    /// Those of the triangles of `whole`, a mesh at `pose`, that come within `reach` of `spot`.
+    pub fn triangles(
+        &self,
+        whole: &Solid,
+        pose: Pose,
+        spot: Vec2,
+        reach: f32,
+        [low, high]: [f32; 2],
+    ) -> impl Iterator<Item = Solid> {
+        let (bounds, id, body): ([Vec3; 2], _, _) =
+            ([lift(spot - reach, low), lift(spot + reach, high)], whole.id, whole.body);
+        let found = self.meshes.get(&id).into_iter().flat_map(move |it| it.within(pose, bounds));
+        found
+            .map(move |(corners, _)| Solid::of_triangle(id, body, corners))
+            .filter(move |it| it.distance_to(spot) <= reach)
     }
 
     pub(crate) fn ids_near(

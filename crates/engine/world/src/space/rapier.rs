@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::SEPARATION_SPEED;
 use super::collider::{QUERIES, filter, geometry, group, groups, handle, id_of, isometry, middle};
-use super::{Body, Mask, Material, Motion, Parts, Shape};
+use super::{Body, Mask, Material, Mesh, Motion, Parts, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
 
 /// Metres. It is more than the fastest hand goes in a tick.
@@ -28,8 +28,8 @@ pub struct Physics {
     stand_ins: Vec<(Id, RigidBodyHandle)>,
 }
 
-/// What a body is made of, and its parts if it has any.
-pub(crate) type MadeOf<'a> = (Material, Option<&'a Parts>);
+/// What a body is made of, and its parts or its triangles if it has any.
+pub(crate) type MadeOf<'a> = (Material, Option<&'a Parts>, Option<&'a Mesh>);
 
 /// Where a cast met a body.
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +58,8 @@ impl Physics {
         physics.integration_parameters.dt = DT.into();
         // The defaults suit things the size of people; a toy is smaller than a shoe.
         physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
-        physics.integration_parameters.contact_recycling = false;
+        physics.integration_parameters.normalized_contact_recycle_distance = 0.001;
+        physics.integration_parameters.normalized_prediction_distance = 0.004;
         physics.integration_parameters.normalized_max_corrective_velocity = SEPARATION_SPEED.into();
         Self { rapier: physics, stand_ins: Vec::new() }
     }
@@ -83,7 +84,7 @@ impl Physics {
         id: Id,
         body: Body,
         pose: Pose,
-        (material, parts): MadeOf<'_>,
+        (material, parts, mesh): MadeOf<'_>,
     ) -> RigidBodyHandle {
         let rigid = match body.motion {
             Motion::Fixed => RigidBodyBuilder::fixed(),
@@ -92,8 +93,12 @@ impl Physics {
             // dead in a drawer that is being pulled, so there it looks ahead instead.
             Motion::Dynamic => RigidBodyBuilder::dynamic().soft_ccd_prediction(LOOK_AHEAD),
         };
-        let collider = ColliderBuilder::new(geometry(body.shape, body.size, parts))
-            .translation((Vec3::Y * body.size.y / 2.0).into())
+        let collider = match mesh {
+            Some(mesh) => ColliderBuilder::new(mesh.shape.clone()),
+            None => ColliderBuilder::new(geometry(body.shape, body.size, parts))
+                .translation((Vec3::Y * body.size.y / 2.0).into()),
+        };
+        let collider = collider
             .collision_groups(groups(group(Mask::NONE.with(&[body.category])), meets))
             .friction(material.friction.into())
             .restitution(material.bounce.into())
@@ -107,6 +112,12 @@ impl Physics {
         let bounds = self.rapier.colliders[collider].compute_aabb();
         self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
         rigid
+    }
+
+    /// All of its state but its colliders' shapes, which never change and can be very large.
+    pub(crate) fn state(&self) -> impl Serialize {
+        let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
+        (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
     }
 
     pub(crate) fn remove(&mut self, rigid: RigidBodyHandle) {
@@ -149,7 +160,7 @@ impl Physics {
                         id,
                         body,
                         pose,
-                        (Material::default(), None),
+                        (Material::default(), None, None),
                     );
                     self.stand_ins.insert(index, (id, rigid));
                 }
@@ -248,17 +259,19 @@ impl Physics {
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
     }
 
-    /// Whether a segment meets no body of `mask` other than those that `is_ignored`.
-    pub(crate) fn is_clear(
+    /// The first body of `mask` on a segment, other than those that `is_ignored`.
+    pub(crate) fn first_on_ray(
         &self,
         from: Vec3,
         to: Vec3,
         mask: Mask,
         is_ignored: impl Fn(Id) -> bool,
-    ) -> bool {
+    ) -> Option<Id> {
         let (ray, length) = Cast { from, to, radius: 0.0, overlap_counts: true }.ray();
         let counts = |_, collider: &Collider| !is_ignored(id_of(collider));
-        self.rapier.cast_ray(&ray, length, true, filter(mask).predicate(&counts)).is_none()
+        let (collider, _) =
+            self.rapier.cast_ray(&ray, length, true, filter(mask).predicate(&counts))?;
+        Some(id_of(&self.rapier.colliders[collider]))
     }
 }
 

@@ -36,7 +36,7 @@ impl Reach {
 impl Space {
     /// Whether no scenery but the `ignored` lies between two points.
     pub fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[Id]) -> bool {
-        self.physics.is_clear(from, to, Mask::SCENERY, |id| ignored.contains(&id))
+        self.physics.first_on_ray(from, to, Mask::SCENERY, |id| ignored.contains(&id)).is_none()
     }
 
     /// Whether `target` is within the heights of `reach`, and in sight of it either level or at its

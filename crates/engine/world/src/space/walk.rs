@@ -3,11 +3,18 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use super::body::SEPARATION_SPEED;
+use super::triangle::{Slice, Triangle};
 use super::{Mask, Outline, Solid, Space};
 use crate::{DT, Scratch};
 
 /// The share of its radius by which a walker may overlap an obstacle.
 const SLOP: f32 = 0.01;
+/// Metres by which a model's step may miss the height that it was drawn to have.
+const ROUNDING: f32 = 0.002;
+/// Metres from its middle.
+const WIDEST_SHINS: f32 = 0.2;
+/// The rise in a metre of the sole, which is about that of a flight of stairs.
+const CONE: f32 = 0.7;
 const MOST_SUBSTEPS: f32 = 256.0;
 
 /// The shape of a character, for moving it among solids.
@@ -29,15 +36,15 @@ impl Walker {
         Self { radius: size.x / 2.0, height: size.y, step, blocked_by }
     }
 
-    /// The fixed solids that matter to a move of up to `travel`, in any order.
-    pub fn unsorted_scenery(
-        self,
-        space: &Space,
-        feet: Vec3,
-        travel: f32,
-    ) -> impl Iterator<Item = &Solid> {
+    /// Calls `visit` with the fixed solids that matter to a move of up to `travel`, in any order.
+    pub fn visit_scenery(self, space: &Space, feet: Vec3, travel: f32, visit: impl FnMut(&Solid)) {
         let heights = self.heights(feet, travel);
-        space.scenery_near(feet.xz(), self.radius + travel, heights, self.blocked_by)
+        space.visit_scenery(feet.xz(), self.reach() + travel, heights, self.blocked_by, visit);
+    }
+
+    /// How far from its middle anything can matter to it.
+    pub(crate) fn reach(self) -> f32 {
+        self.radius.max(self.step)
     }
 
     pub(crate) fn heights(self, feet: Vec3, travel: f32) -> [f32; 2] {
@@ -46,35 +53,137 @@ impl Walker {
 
     /// Whether the solid is too high to step onto and too low to pass under.
     pub(crate) fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
-        solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < feet.y + self.height
+        let (knee, crown) = (feet.y + self.step + ROUNDING, feet.y + self.height);
+        match &solid.triangle {
+            None => solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < crown,
+            Some(_) if solid.top <= knee || solid.bottom >= crown => false,
+            // A slope ahead is higher than the feet, but would not be once they were there.
+            Some(it) if it.is_walkable() => {
+                it.height_at(feet.xz()) > knee && solid.top_near(feet.xz()) > knee
+            }
+            Some(_) => true,
+        }
+    }
+
+    /// The parts of a triangle that stop it, each with how much nearer than its radius it may come.
+    /// It is slimmer about the shins, or a wide one could climb no stairs.
+    pub(super) fn slices(
+        self,
+        triangle: &Triangle,
+        feet: Vec3,
+    ) -> impl Iterator<Item = (Slice, f32)> {
+        let (knee, crown) = (feet.y + self.step + ROUNDING, feet.y + self.height);
+        let inset = (self.radius - WIDEST_SHINS).max(0.0);
+        let hip = if inset > 0.0 { (knee + self.step.max(1.5 * inset)).min(crown) } else { knee };
+        let shins = (inset > 0.0).then(|| (triangle.slice([knee, hip]), inset));
+        shins.into_iter().chain([(triangle.slice([hip, crown]), 0.0)])
+    }
+
+    /// Whether it can stand at `feet` and overlap none of `solids`.
+    pub(crate) fn has_room(self, solids: &[Solid], feet: Vec3) -> bool {
+        let room = self.radius * (1.0 - 5.0 * SLOP);
+        solids.iter().all(|solid| match &solid.triangle {
+            None => {
+                let met = solid.met_at(feet.y);
+                met.outline.distance_to(feet.xz()) >= room || !self.is_stopped_by(&met, feet)
+            }
+            Some(it) => {
+                !self.is_stopped_by(solid, feet)
+                    || self
+                        .slices(it, feet)
+                        .all(|(slice, inset)| slice.distance_to(feet.xz()) + inset >= room)
+            }
+        })
     }
 
     /// The outlines of those of `solids` that stop it.
     pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Scratch<Outline> {
-        let met = solids.iter().map(|solid| solid.met_at(feet.y));
-        met.filter(|solid| self.is_stopped_by(solid, feet)).map(|solid| solid.outline).collect()
+        let (mut outlines, mut has_triangles) = (Scratch::default(), false);
+        for solid in solids {
+            match &solid.triangle {
+                None => outlines.extend(
+                    Some(solid.met_at(feet.y))
+                        .filter(|it| self.is_stopped_by(it, feet))
+                        .map(|it| it.outline),
+                ),
+                Some(triangle) if self.is_stopped_by(solid, feet) => {
+                    outlines.extend(
+                        self.slices(triangle, feet).flat_map(|(slice, inset)| slice.edges(inset)),
+                    );
+                    has_triangles = true;
+                }
+                Some(_) => {}
+            }
+        }
+        // A wall's nearest stretch pushes first, or the end of the next would catch what slides along it.
+        if has_triangles {
+            outlines.sort_unstable_by(|a: &Outline, b| {
+                a.distance_to(feet.xz()).total_cmp(&b.distance_to(feet.xz()))
+            });
+        }
+        outlines
     }
 
     /// Casts a disc of radius `sole` down from a step above the feet; gives what it meets, and the
-    /// height of that.
+    /// height of that. To triangles the sole is a shallow cone, so that stairs are a smooth slope.
     pub fn ground(self, solids: &[Solid], feet: Vec3, sole: f32) -> Option<(&Solid, f32)> {
-        solids
-            .iter()
-            .map(|solid| (solid, solid.met_at(feet.y)))
-            .filter(|(_, met)| met.outline.distance_to(feet.xz()) <= sole)
-            .map(|(solid, met)| (solid, met.top_near(feet.xz())))
-            .filter(|&(_, top)| top <= feet.y + self.step)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
+        let (spot, highest) = (feet.xz(), feet.y + self.step);
+        let (mut under, mut beside) = (None, None);
+        for solid in solids {
+            let (distance, top) = match &solid.triangle {
+                None => {
+                    let met = solid.met_at(feet.y);
+                    match (met.outline.distance_to(spot) <= sole).then(|| met.top_near(spot)) {
+                        Some(top) if top <= highest => (0.0, top),
+                        _ => continue,
+                    }
+                }
+                Some(it) if solid.bottom <= highest + ROUNDING && it.rise.is_finite() => {
+                    let nearest = it.nearest(spot);
+                    let distance = nearest.distance(spot);
+                    let top = it
+                        .height_at(nearest)
+                        .min(solid.top)
+                        .max(solid.bottom)
+                        .min(it.height_at(spot));
+                    let reach = if it.is_walkable() { sole.max(self.step) } else { ROUNDING };
+                    if top > highest + ROUNDING || distance > reach {
+                        continue;
+                    }
+                    (distance, top - distance * CONE)
+                }
+                Some(_) => continue,
+            };
+            let best = if distance <= sole + ROUNDING { &mut under } else { &mut beside };
+            if best.is_none_or(|(_, best): (_, f32)| top.total_cmp(&best).is_ge()) {
+                *best = Some((solid, top));
+            }
+        }
+        // The next stair draws it up, but the far side of a gap does not hold it.
+        under.map(|under| {
+            beside.filter(|it| it.1 > under.1 && it.1 <= under.1 + self.step).unwrap_or(under)
+        })
     }
 
     /// The lowest underside above the walker's head.
     pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<f32> {
-        solids
-            .iter()
-            .filter(|solid| solid.outline.distance_to(feet.xz()) < self.radius * (1.0 - 2.0 * SLOP))
-            .map(|solid| solid.bottom)
-            .filter(|&bottom| bottom >= feet.y + self.height)
-            .min_by(f32::total_cmp)
+        let (spot, crown, within) =
+            (feet.xz(), feet.y + self.height, self.radius * (1.0 - 2.0 * SLOP));
+        let underside = |solid: &Solid| match &solid.triangle {
+            None => (solid.outline.distance_to(spot) < within && solid.bottom >= crown)
+                .then_some(solid.bottom),
+            Some(it) => (solid.top >= crown
+                && it.slice([crown, solid.top]).distance_to(spot) < within)
+                .then(|| {
+                    if it.is_walkable() {
+                        it.height_at(spot).max(solid.top_near(spot))
+                    } else {
+                        solid.bottom
+                    }
+                    .max(crown)
+                }),
+        };
+        solids.iter().filter_map(underside).min_by(f32::total_cmp)
     }
 }
 

@@ -3,17 +3,25 @@
 use glam::Vec3;
 
 use super::World;
-use crate::space::{Body, Material, Motion};
-use crate::{Id, Pose};
+use crate::space::{Body, Material, Mesh, Motion};
+use crate::{Id, Pose, PrefabId};
 
 impl World {
-    /// Gives `body` a place in rapier, unless it is `in_crowd`.
-    pub(crate) fn add_body(&mut self, id: Id, mut body: Body, material: Material, in_crowd: bool) {
+    /// Gives `body` a place in rapier, unless it is one of a crowd.
+    pub(crate) fn add_body(
+        &mut self,
+        id: Id,
+        mut body: Body,
+        in_crowd: bool,
+        material: Material,
+        mesh: Option<&Mesh>,
+    ) {
         let (pose, parts) = (self.pose(id), self.get(id));
         if !in_crowd {
             body.rigid =
-                Some(self.space.physics.insert(id, body, pose, (material, parts.as_ref())));
+                Some(self.space.physics.insert(id, body, pose, (material, parts.as_ref(), mesh)));
         }
+        self.space.meshes.extend(mesh.map(|mesh| (id, mesh.clone())));
         self.space.note(id, body, pose, parts.as_ref());
         self.set(id, body);
     }
@@ -22,6 +30,7 @@ impl World {
     pub fn remove_body(&mut self, id: Id) {
         let Some(body) = self.remove::<Body>(id) else { return };
         body.rigid.into_iter().for_each(|rigid| self.space.physics.remove(rigid));
+        self.space.meshes.remove(&id);
         if body.motion == Motion::Fixed {
             self.space.set_fixed(id, Box::default());
         }
@@ -50,8 +59,9 @@ impl World {
     }
 
     /// Call it on a world that has been restored.
-    pub(crate) fn index_bodies(&mut self) {
+    pub(crate) fn index_bodies(&mut self, mesh_of: impl Fn(PrefabId) -> Option<Mesh>) {
         for (id, body) in self.all::<Body>() {
+            self.space.meshes.extend(self.get(id).and_then(&mesh_of).map(|mesh| (id, mesh)));
             self.space.note(id, body, self.pose(id), self.get(id).as_ref());
         }
     }

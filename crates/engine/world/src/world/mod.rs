@@ -127,6 +127,11 @@ impl World {
         self.caches.get_or_default()
     }
 
+    /// The cache of this type, if a system has used it.
+    pub fn cached<T: Component>(&self) -> Option<&T> {
+        self.caches.get()
+    }
+
     /// Where an entity is. One that is gone is at the origin.
     pub fn pose(&self, id: Id) -> Pose {
         self.get(id).unwrap_or_default()

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
 use crate::space::walk::Walker;
-use crate::space::{Body, Cast, Hit, Mask, STALE, Solid};
+use crate::space::{Body, Cast, Hit, Mask, STALE, Shape, Solid};
 use crate::{Id, Scratch};
 
 /// Metres. What is stopped by a surface stays this far off it, which no rounding undoes.
@@ -20,7 +20,7 @@ impl World {
     }
 
     /// At least the solids of `mask` that come within `reach` of `spot` between two heights, in id
-    /// order. A fixed body has one for each of its parts.
+    /// order. A fixed body has one for each of its parts, and a mesh one for each triangle.
     pub fn solids_near(
         &self,
         spot: Vec2,
@@ -30,9 +30,18 @@ impl World {
     ) -> Scratch<Solid> {
         let mut solids = self.crowd_near(spot, reach + STALE, heights, mask);
         for id in self.space.ids_near(spot, reach, heights, mask) {
-            match self.space.fixed(id) {
-                [] => solids.extend(self.solid(id)),
-                parts => solids.extend_from_slice(parts),
+            match (self.solid(id), self.space.fixed(id)) {
+                (Some(whole), _) if whole.body.shape == Shape::Mesh => {
+                    solids.extend(self.space.triangles(
+                        &whole,
+                        self.pose(id),
+                        spot,
+                        reach,
+                        heights,
+                    ));
+                }
+                (whole, []) => solids.extend(whole),
+                (_, parts) => solids.extend_from_slice(parts),
             }
         }
         solids.sort_unstable_by_key(|solid| solid.id);
@@ -105,13 +114,13 @@ impl Walker {
     /// The solids that matter to a move of up to `travel` in any direction.
     pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let heights = self.heights(feet, travel);
-        world.solids_near(feet.xz(), self.radius + travel, heights, self.blocked_by)
+        world.solids_near(feet.xz(), self.reach() + travel, heights, self.blocked_by)
     }
 
     /// Those of its surroundings that never move, in id order.
     pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
-        let mut solids: Scratch<_> =
-            self.unsorted_scenery(&world.space, feet, travel).copied().collect();
+        let mut solids = Scratch::default();
+        self.visit_scenery(&world.space, feet, travel, |it| solids.push(*it));
         solids.sort_unstable_by_key(|solid| solid.id);
         solids
     }

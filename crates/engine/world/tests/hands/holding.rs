@@ -29,7 +29,8 @@ fn a_thrust_of_any_speed_stops_at_a_thin_wall_and_letting_go_there_shoots_nothin
             Quat::from_scaled_axis(vec3(random.within(1.0), random.within(1.0), 0.0));
         let thrust = vec3(random.within(0.3), random.range(0.0..0.3), -0.5);
         run.wait(0.2).slide(RIGHT, thrust, DT * (1 + case % 15) as f32).wait(0.2);
-        assert!(run.is_held("cube") && run.count("bumped") > 0, "case {case}");
+        // The quickest are jumps in tracking, after which it comes up to the wall gently.
+        assert!(run.is_held("cube") && (run.count("bumped") > 0 || case % 15 < 3), "case {case}");
         run.grip(RIGHT, false);
         for _ in 0..15 {
             assert!(run.middle("cube").z > -0.66, "case {case}: {}", run.middle("cube"));
@@ -122,4 +123,12 @@ fn a_description_resumes_with_the_thing_in_hand() {
         run.in_world(RIGHT).pos,
         0.002,
     );
+}
+
+#[test]
+fn a_held_thing_does_not_sink_into_a_far_lighter_one() {
+    let pad = "{ kind = 'block', name = 'pad', pos = [0.2, 1, -0.7], size = [0.2, 0.05, 0.2], grab = true, mass = 0.01 }";
+    let mut run = Run::holding(&[pad]);
+    run.slide(RIGHT, Vec3::NEG_Z * 0.3, 0.3).slide(RIGHT, Vec3::NEG_Y * 0.4, 1.0).wait(0.5);
+    assert!(run.pose("cube").pos.y > 1.043, "{}", run.pose("cube").pos);
 }

@@ -130,3 +130,21 @@ fn a_bad_joint_socket_or_body_is_refused_at_its_line() {
         assert!(error.starts_with("it:4:") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_lid_rests_on_its_chest_and_a_door_stops_at_the_wall_that_it_hangs_on() {
+    let chest = "{ kind = 'block', pos = [0, 0, -1], size = [0.6, 0.5, 0.4] }";
+    let lid =
+        "{ kind = 'block', name = 'lid', pos = [0, 0.5, -1], size = [0.6, 0.03, 0.4], grab = true,
+        hinge = { axis = [1, 0, 0], anchor = [0, 0, -0.2] } }";
+    let mut run = Run::new(&[chest, lid]);
+    assert!(angle(run.wait(2.0), "lid").abs() < 1.0);
+    run.take(RIGHT, vec3(0.0, 0.52, -0.82)).slide(RIGHT, vec3(0.0, 0.3, -0.15), 0.5);
+    assert!(angle(&run, "lid") < -40.0);
+    assert!(angle(run.grip(RIGHT, false).wait(3.0), "lid").abs() < 1.5);
+
+    let wall = "{ kind = 'wall', pos = [-0.45, 0, -1.1], size = [0.1, 2, 2] }";
+    let mut run = Run::new(&[&DOOR.replace("max = 100", "max = 170"), wall]);
+    swing(run.take(RIGHT, KNOB), 0..=110);
+    assert!((85.0..91.0).contains(&angle(&run, "door")), "{}", angle(&run, "door"));
+}

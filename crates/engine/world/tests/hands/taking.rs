@@ -110,3 +110,11 @@ fn an_empty_hand_pushes_a_loose_thing_but_not_by_appearing_in_it() {
     run.slide(RIGHT, Vec3::NEG_X * 0.5, 1.0).wait(0.5);
     assert_near(run.middle("cube"), vec3(-0.18, 1.05, -0.4), 0.05);
 }
+
+#[test]
+fn a_thing_that_a_hand_reaches_into_stays_within_its_grasp() {
+    let mut run = Run::new(&[TABLE, CUBE]);
+    run.hand(RIGHT).pose.pos = IN_THE_CUBE + Vec3::Z * 0.3;
+    run.wait(0.1).slide(RIGHT, Vec3::NEG_Z * 0.3, 0.2).wait(0.3);
+    assert!(run.middle("cube").distance(IN_THE_CUBE) < 0.12, "{}", run.middle("cube"));
+}

@@ -3,6 +3,7 @@
 
 mod bodies;
 mod horde;
+mod level;
 mod meter;
 mod night;
 mod steady;
@@ -43,6 +44,9 @@ struct Bench {
     /// In place of the horde, time the ticks of N loose bodies that two held ones stir
     #[arg(long, value_name = "N", conflicts_with_all = ["count", "night"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
     bodies: Option<u32>,
+    /// Time the loading of a level, and the ticks of a horde that chases a player through it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["bodies", "night", "model"])]
+    level: Option<PathBuf>,
     /// Make the night the endless one
     #[arg(long, requires = "night")]
     endless: bool,
@@ -72,6 +76,11 @@ fn run(app: &'static App, options: Bench) -> Result<()> {
     let models = Vec::from_iter(model.map(|file| ("oni".to_owned(), file)));
     if let Some(count) = options.bodies {
         println!("{}", bodies::time(app, count, options.warmup, options.frames.get())?);
+        return Ok(());
+    }
+    if let Some(file) = options.level {
+        let ticks = [options.warmup.into(), options.frames.get()];
+        println!("{}", level::time(app, &file, count, ticks, &outputs, &picture)?);
         return Ok(());
     }
     if options.night {

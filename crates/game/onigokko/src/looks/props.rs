@@ -78,6 +78,7 @@ impl Presenter for Props {
             position: world_from_menu.transform(Vec3::new(0.2, 0.4, 0.6)),
             color: Vec3::new(1.5, 1.2, 0.9),
             range: 1.5,
+            cone: None,
         });
     }
 }

@@ -67,6 +67,7 @@ fn the_scene_reference_has_every_kind_and_every_default() {
     check::<Follow>(&page, "follow");
     check::<Car>(&page, "drive");
     check::<Spirit>(&page, "spirit");
+    check::<onigokko_sim::player::patrol::Patrol>(&page, "patrol");
     check::<Wander>(&page, "wander");
     check::<OnFoot>(&page, "on_foot");
     check::<Health>(&page, "health");

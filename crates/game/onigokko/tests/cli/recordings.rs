@@ -144,13 +144,26 @@ fn a_recording_and_the_script_made_from_it_give_the_same_run_with_none_of_the_us
     assert!(
         elsewhere
             .ends_with(0, &["replay", "it.onirec", "--shot", "it.png", "--size", "64x64"])
-            .contains("shown as a box")
+            .contains("shown as its body")
     );
     assert!(
         elsewhere
             .ends_with(2, &["replay", "it.onirec", "--to-script", "bug.toml"])
             .contains("already exists")
     );
+}
+
+#[test]
+fn a_run_in_a_level_replays_and_becomes_a_script_without_the_level() {
+    let home = Folder::with(&[
+        ("walk.toml", b"seconds = 3\ninput = [{ at = 0, walk = [0.3, 1], jump = true }]"),
+        ("My Level.GLB", MODELS.get("table").unwrap()),
+    ]);
+    let played =
+        home.trace(&["sim", "My Level.GLB", "--script", "walk.toml", "--record", "it.onirec"]);
+    let elsewhere = Folder::with(&[("it.onirec", &fs::read(home.path("it.onirec")).unwrap())]);
+    assert_eq!(elsewhere.trace(&["replay", "it.onirec", "--to-script", "bug.toml"]), played);
+    assert_eq!(elsewhere.trace(&["sim", "--script", "bug.toml"]), played);
 }
 
 /// Records the stored run again from `first_tick`, with the throttle misreported at `lie`.

@@ -2,4 +2,5 @@
 
 mod border;
 mod horde;
+mod levels;
 mod models;

@@ -26,6 +26,8 @@ pub struct Car {
     ticks_without_grip: u32,
     /// Ticks since it fell off something.
     lost: Option<u32>,
+    /// A hand has had it since it last gripped.
+    was_held: bool,
 }
 
 impl Default for Car {
@@ -39,6 +41,7 @@ impl Default for Car {
             last_grip_height: None,
             ticks_without_grip: 0,
             lost: None,
+            was_held: false,
         }
     }
 }
@@ -67,7 +70,8 @@ impl Mover for Car {
     }
 
     fn stop(&mut self) {
-        (self.last_grip_height, self.ticks_without_grip, self.lost) = (None, 0, None);
+        (self.last_grip_height, self.ticks_without_grip, self.lost, self.was_held) =
+            (None, 0, None, false);
     }
 }
 
@@ -103,7 +107,15 @@ pub fn drive(tick: &mut Tick<'_>) {
         let pose = world.pose(id);
         let up = pose.up();
         let grips = !is_held && up.y > UPRIGHT && world.space.physics.is_supported(body, pose);
-        let is_lost = car.is_lost(grips, pose.pos.y);
+        let mut is_lost = car.is_lost(grips, pose.pos.y);
+        car.was_held = is_held || car.was_held && !grips;
+        // Set down on its side or its roof, it is righted where it lies.
+        if is_lost && car.was_held {
+            let middle = pose.transform(Vec3::Y * body.size.y / 2.0);
+            world.place(id, crate::Pose::new(middle, pose.yaw(), 0.0));
+            car.stop();
+            is_lost = false;
+        }
         car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
         world.set(id, car);
         if is_lost || tick.intent.pressed.recall {

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::activity::State;
 use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::scene::{Gait, Knob, Mover, Prefab, Tune, Unit};
+use crate::space::Shape;
 use crate::space::walk::{SEPARATION_SPEED, Walker, slide};
 use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
+use glam::Vec3;
 
 /// The widest random change of course, and the widest miss of "straight away", in radians.
 const WIDEST_WHIM: f32 = 1.5;
@@ -86,7 +88,12 @@ impl Mover for Wander {
         let solids = seeker.scenery(world, start.pos, DEEPEST);
         let Some((home, top)) = seeker.ground(&solids, start.pos, 0.0) else { return start };
         self.home = Some(home.id);
-        Pose { pos: lift(home.outline.confine(start.spot(), seeker.radius), top), ..start }
+        let spot = if home.triangle.is_some() {
+            start.spot()
+        } else {
+            home.outline.confine(start.spot(), seeker.radius)
+        };
+        Pose { pos: lift(spot, top), ..start }
     }
 }
 
@@ -168,6 +175,10 @@ pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
         let wanted =
             pose.spot() + push.clamp_length_max((fastest_approach + SEPARATION_SPEED) * DT);
         let home = wander.home.and_then(|home| world.solid(home));
+        let (in_a_level, home) = (
+            home.is_some_and(|it| it.body.shape == Shape::Mesh),
+            home.filter(|it| it.body.shape != Shape::Mesh),
+        );
         let confine = |spot| home.map_or(spot, |home| home.outline.confine(spot, radius));
         if let Some(inward) = (confine(wanted) - wanted).try_normalize() {
             note(inward);
@@ -178,8 +189,12 @@ pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
         let slid =
             slide(before.spot(), motion, radius, &obstacles(world, body, before, motion.length()));
         let spot = if confine(slid).distance(slid) > radius * 0.01 { before.spot() } else { slid };
-        let height = home.map_or(pose.pos.y, |home| home.top_near(spot));
-        world.set(id, Pose { pos: lift(spot, height), ..pose });
+        let pos = match in_a_level {
+            true => on_the_ground(world, body, lift(spot, pose.pos.y)).unwrap_or(before.pos),
+            false => lift(spot, home.map_or(pose.pos.y, |home| home.top_near(spot))),
+        };
+        let spot = pos.xz();
+        world.set(id, Pose { pos, ..pose });
 
         let mut activity = world.activity(id);
         // One that has only just finished turning has not tried its new course yet.
@@ -195,6 +210,15 @@ pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
         world.set(id, wander);
         world.set(id, activity);
     }
+}
+
+/// In a level it keeps to what is walkable, and within a hop of where it is.
+fn on_the_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
+    let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
+    let solids = walker.scenery(world, pos, 0.0);
+    let (ground, top) = walker.ground(&solids, pos, 0.0)?;
+    (top >= pos.y - walker.step && ground.triangle.is_none_or(|it| it.is_walkable()))
+        .then(|| pos.with_y(top))
 }
 
 fn obstacles(world: &World, body: Body, pose: Pose, travel: f32) -> Scratch<Outline> {

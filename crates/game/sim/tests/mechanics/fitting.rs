@@ -10,10 +10,12 @@ fn fit(keys: &str) -> (Vec3, FittedModel) {
     let mut measure = |request: ModelRequest<'_>| {
         Ok(request.model.map(|name| match name {
             "van" => Measurements {
+                geometry: None,
                 name: name.into(),
                 bounds: [vec3(100.0, 10.0, -100.0), vec3(500.0, 160.0, 100.0)],
             },
             _ => Measurements {
+                geometry: None,
                 name: format!("built-in {name}"),
                 bounds: [Vec3::NEG_ONE, Vec3::ONE],
             },

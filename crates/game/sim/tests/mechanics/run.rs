@@ -25,10 +25,12 @@ pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
             Err(ModelFailure { cause: "no such model".into(), help: "find it".into() })
         }
         Some("cedar") => Ok(Some(Measurements {
+            geometry: None,
             name: "cedar".into(),
             bounds: [vec3(-2.0, 0.0, -2.0), vec3(2.0, 12.0, 2.0)],
         })),
         model => Ok(model.map(|name| Measurements {
+            geometry: None,
             name: name.into(),
             bounds: [vec3(-90.0, 5.0, -150.0), vec3(90.0, 135.0, 150.0)],
         })),

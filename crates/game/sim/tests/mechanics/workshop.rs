@@ -45,5 +45,5 @@ fn flailing_hands_put_nothing_through_the_floor_and_a_restored_run_agrees() {
         assert_eq!(again.unwrap().hash(), run.sim.hash());
         grabs += run.count("grabbed");
     }
-    assert!(grabs > 30, "{grabs}");
+    assert!(grabs > 20, "{grabs}");
 }

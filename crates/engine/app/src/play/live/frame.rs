@@ -19,6 +19,7 @@ use crate::input::{DeviceInput, InputMerger, Sticks};
 use crate::loaded::LoadedScene;
 use crate::menu::{Menu, MenuInput, Page};
 use crate::options::Screen;
+use crate::play::loading::{Loading, Outcome};
 use crate::play::playback::Playback;
 use crate::play::player::Player;
 use crate::play::title::Title;
@@ -56,7 +57,12 @@ pub struct Sample {
 /// Hears of each frame that was shown, and says whether to go on.
 pub type FrameCallback = Box<dyn FnMut(&Run) -> Result<ControlFlow<()>>>;
 
+/// Starts the game whose scene has been loaded.
+pub type Successor = Box<dyn FnOnce(Outcome, Store) -> Result<Live>>;
+
 pub struct Live {
+    /// While there is one, this only shows its progress, and then gives way to it.
+    pub next: Option<(Loading, Successor)>,
     pub run: Run,
     pub store: Store,
     /// What the hands should feel of this frame.
@@ -98,6 +104,7 @@ impl Live {
     ) -> Self {
         Self {
             sound: Soundscape::new(Mixer::open(run.app.bank(), &run.app.music)),
+            next: None,
             run,
             store,
             pulse: None,
@@ -203,6 +210,17 @@ impl Live {
 
     /// Handles the menu, and runs the ticks that are due.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
+        if let Some((loading, _)) = &self.next {
+            if let Some(outcome) = loading.within(Duration::ZERO)?
+                && let Some((_, begin)) = self.next.take()
+            {
+                *self = begin(
+                    outcome,
+                    std::mem::replace(&mut self.store, self.run.app.unsaved_store()),
+                )?;
+            }
+            return Ok(());
+        }
         let (started, Sample { elapsed, mut input, device_input, ray, immersed, focused }) =
             (Instant::now(), sample);
         (self.frames_left, self.pulse) =

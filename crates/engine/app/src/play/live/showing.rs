@@ -60,6 +60,9 @@ impl Live {
 
         let count = ["1", "2", "3"][self.count_in.as_secs().min(2) as usize];
         let error = |title, body| Notice { title, body, is_error: true };
+        let progress = self.next.as_ref().map(|(loading, _)| loading.progress());
+        let loading =
+            progress.as_deref().map(|body| Notice { title: "Loading", body, is_error: false });
         let notice =
             match (&self.driver, self.store.complaints.first().filter(|_| self.menu.is_some())) {
                 (Driver::Player(Player { broken_save: Some(cause), .. }), _) => {
@@ -77,7 +80,10 @@ impl Live {
             &run.sim,
             &run.effects,
             viewer,
-            Overlays { menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)), notice },
+            Overlays {
+                menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)),
+                notice: loading.or(notice),
+            },
         )
     }
 

@@ -18,6 +18,12 @@ const PRESS: f32 = 30.0;
 const CATCHING_UP: f32 = 8.0;
 /// Metres a second, each second, at which a door or a drawer can be worked, unless it is too heavy.
 const WORKING: f32 = 60.0;
+/// Metres from its place, metres a second each second, and metres a second.
+const FAR_BEHIND: f32 = 0.05;
+const BRAKING: f32 = 30.0;
+const GENTLE: f32 = 0.35;
+/// Newtons for each kilogram of a loose thing, beyond which what presses on it would sink in.
+const CRUSHING: f32 = 100.0;
 
 /// `wanted` has where the hands wanted it in the last tick, and where they do now.
 pub(super) fn drive(world: &mut World, id: Id, body: Body, point: Vec3, wanted: [Pose; 2]) {
@@ -38,14 +44,29 @@ pub(super) fn drive(world: &mut World, id: Id, body: Body, point: Vec3, wanted: 
     };
     let [now, before, next] =
         [pose, wanted[0], wanted[1]].map(|it| it.transform(physics.centre_of_mass(body)));
-    let linear = follow(next - before, before - now, acceleration, CATCHING_UP);
+    // Left behind by a turn or a teleport, it comes gently up to whatever is in the way.
+    let gap = before - now;
+    let share = if gap.length() > FAR_BEHIND {
+        physics.room_to_move(body, pose, pose.pos + gap)
+    } else {
+        1.0
+    };
+    let fastest = if share < 1.0 {
+        (gap.length() * share * BRAKING).sqrt().clamp(GENTLE, CATCHING_UP)
+    } else {
+        CATCHING_UP
+    };
+    let linear = follow(next - before, gap, acceleration, fastest);
     let [turn, gap] =
         [[wanted[0], wanted[1]], [pose, wanted[0]]].map(|[a, b]| rotation_between(a.rot, b.rot));
     let angular = follow(turn, gap, acceleration / reach, CATCHING_UP / reach);
 
     // Rapier gives it no weight while it is held, so that a hand which can bear it holds it exactly.
     let [had, had_spin] = physics.velocity(body);
-    let linear = (had - Vec3::Y * GRAVITY * DT).move_towards(linear, acceleration * DT);
+    let mut linear = (had - Vec3::Y * GRAVITY * DT).move_towards(linear, acceleration * DT);
+    for (way, other) in physics.pressing_on(body) {
+        linear -= way * ((linear - had).dot(way) - CRUSHING * other / mass * DT).max(0.0);
+    }
     physics.set_velocity(body, [linear, had_spin.move_towards(angular, acceleration / reach * DT)]);
 }
 

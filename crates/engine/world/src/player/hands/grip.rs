@@ -58,6 +58,7 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     // After a pause or a recentring the hand is somewhere else, and has not flown there.
     let is_unbroken = !input.interrupted && input.commands.is_empty();
     grip.swing.note(hand.filter(|_| is_unbroken));
+    let touched = grip.touched.take();
     grip.catching = grip.catching.saturating_sub(1);
     grip.following_through = grip.following_through.saturating_sub(1);
     let Some(Hand { pose, .. }) = hand else {
@@ -73,9 +74,7 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
             player.previous_world_from_play.transform(grip.pose.pos),
             player.world_from_play.transform(pose.pos),
         ];
-        if way[0] != way[1] {
-            nudge::nudge(tick.world, tick.intent.head.pos, way);
-        }
+        grip.touched = nudge::nudge(tick.world, tick.intent.head.pos, way, touched);
     }
     (grip.pose, grip.last_step, grip.unseen) =
         (pose, if grip.unseen == Some(0) { step } else { 0.0 }, Some(0));

@@ -18,7 +18,11 @@ const MISS: [f32; 2] = [0.02, 0.07];
 /// Whether only loose things lie between two points.
 fn is_clear(world: &World, from: Vec3, to: Vec3, ignored: Option<Id>) -> bool {
     let is_loose = |id| world.read::<Grab>(id).is_some() && !world.is_jointed(id);
-    world.space.physics.is_clear(from, to, Mask::SCENERY, |id| Some(id) == ignored || is_loose(id))
+    world
+        .space
+        .physics
+        .first_on_ray(from, to, Mask::SCENERY, |id| Some(id) == ignored || is_loose(id))
+        .is_none()
 }
 
 /// Whether the player's arm can get to `point`: from their head, or level from their body.

@@ -66,6 +66,8 @@ pub struct Grip {
     pub(super) following_through: u32,
     /// How far it moved in the last tick.
     pub(super) last_step: f32,
+    /// What it has pushed gently and is still near, and which way.
+    pub(super) touched: Option<(Id, Vec3)>,
 }
 
 /// Something that a hand can take.

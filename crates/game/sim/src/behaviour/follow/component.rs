@@ -61,12 +61,14 @@ impl StuckDetector {
 pub(crate) struct Destination {
     spot: Vec2,
     radius: f32,
+    #[serde(default)]
+    pub(super) height: f32,
 }
 
 impl Destination {
     pub fn to(world: &World, id: Id) -> Self {
         let radius = world.solid(id).map_or(0.0, |solid| solid.outline.reach());
-        Self { spot: world.pose(id).spot(), radius }
+        Self { spot: world.pose(id).spot(), radius, height: world.pose(id).pos.y }
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use crate::Pose;
 use crate::math::lift;
 use crate::space::walk::{Walker, slide};
 use crate::space::{Shape, Solid, Space};
@@ -19,33 +20,70 @@ pub(super) struct GroundCache {
     solids: Range<u32>,
 }
 
+/// A body, other than scenery and followers, that may block a follower.
+pub(super) struct Moving {
+    pub solid: Solid,
+    /// Where a platform is, and how far it has moved in this tick.
+    pub platform: Option<(Pose, Vec3)>,
+}
+
+impl Moving {
+    /// How far it takes along one who stood at `feet` before it moved.
+    pub fn carries(&self, feet: Vec3, sole: f32, step: f32) -> Option<Vec3> {
+        let (_, motion) = self.platform?;
+        let (feet, solid) = (feet + motion, &self.solid);
+        let below = solid.top_near(feet.xz()) - feet.y;
+        let is_on_it = if solid.body.shape == Shape::Mesh {
+            below > -step && feet.y > solid.bottom
+        } else {
+            below.abs() < 0.01
+        };
+        (solid.outline.distance_to(feet.xz()) <= sole && is_on_it).then_some(motion)
+    }
+}
+
 impl GroundCache {
-    /// `moving` are the bodies, other than scenery and followers, that may block a follower.
     pub fn new(
         space: &Space,
-        moving: &[Solid],
+        moving: &[Moving],
         walker: Walker,
         feet: Vec3,
         travel: f32,
         shared: &mut Vec<Solid>,
     ) -> Self {
         let (first, mut floor) = (shared.len(), None);
-        for solid in walker.unsorted_scenery(space, feet, travel) {
+        walker.visit_scenery(space, feet, travel, |solid| {
             let is_a_floor = solid.body.shape != Shape::Ramp
+                && solid.slope.is_none()
+                && solid.triangle.is_none()
                 && solid.top <= feet.y + walker.step
                 && solid.outline.distance_to(feet.xz()) <= -travel;
             match is_a_floor {
                 true => floor = higher(floor, Some(solid.top)),
                 false => shared.push(*solid),
             }
+        });
+        let reach = walker.radius + travel;
+        for &Moving { ref solid, platform } in moving {
+            match platform {
+                _ if !walker.blocked_by.has(solid.body.category)
+                    || solid.outline.distance_to(feet.xz()) > reach => {}
+                Some((pose, _)) if solid.body.shape == Shape::Mesh => {
+                    shared.extend(space.triangles(
+                        solid,
+                        pose,
+                        feet.xz(),
+                        reach,
+                        [feet.y - reach, feet.y + walker.height],
+                    ));
+                }
+                Some(_) => shared.push(*solid),
+                // It steps onto nothing else that moves, however low that is.
+                None => shared.extend(
+                    (solid.top > feet.y).then(|| Solid { top: solid.top + walker.step, ..*solid }),
+                ),
+            }
         }
-        let is_in_the_way = |solid: &&Solid| {
-            walker.blocked_by.has(solid.body.category)
-                && solid.outline.distance_to(feet.xz()) <= walker.radius + travel
-        };
-        // It does not step onto what moves, however low that is.
-        let met = moving.iter().filter(is_in_the_way).filter(|solid| solid.top > feet.y);
-        shared.extend(met.map(|solid| Solid { top: solid.top + walker.step, ..*solid }));
         shared[first..].sort_unstable_by_key(|solid| solid.id);
         Self { walker, feet, travel, floor, solids: first as u32..shared.len() as u32 }
     }

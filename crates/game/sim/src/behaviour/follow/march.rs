@@ -6,11 +6,13 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::component::{ELBOW_ROOM, Follow, SHUFFLING, StuckDetector, is_attacking, is_busy};
-use super::footing::GroundCache;
+use super::footing::{GroundCache, Moving};
 use crate::activity::{Activity, State};
 use crate::math::{Rounding, face_toward, lift};
+use crate::player::patrol::Patrol;
+use crate::scene::Prefab;
 use crate::space::crowd::{Crowd, Member};
-use crate::space::route::Routes;
+use crate::space::navigation::Routes;
 use crate::space::walk::{SEPARATION_SPEED, Walker};
 use crate::space::{Body, Category, Mask, Motion, Reach, Solid, Space};
 use crate::{DT, GRAVITY, Id, Pose, Scratch, Tick, World, state, ticks};
@@ -19,6 +21,8 @@ use crate::{DT, GRAVITY, Id, Pose, Scratch, Tick, World, state, ticks};
 const SLACK: f32 = 0.05;
 /// It goes on turning for this long into a wind-up.
 const AIMING_SECONDS: f32 = 0.25;
+/// It keeps to ground that falls by this much in each metre.
+const STEEPEST_DESCENT: f32 = 1.2;
 /// How fast a knock dies away, per second.
 const KNOCK_DAMPING: f32 = 5.0;
 /// Followers take turns to look for their way, each ten times a second.
@@ -29,11 +33,10 @@ type Follower<'a> = (&'a Id, &'a Body, &'a mut Follow, &'a mut Pose, &'a mut Act
 /// The system's caches and spare memory. None of it is state.
 #[derive(Default)]
 struct FollowCaches {
-    routes: Routes,
     crowd: Crowd,
     movers: Vec<Mover>,
     scenery: Scratch<Solid>,
-    moving: Vec<Solid>,
+    moving: Vec<Moving>,
 }
 
 /// What every follower is after.
@@ -51,6 +54,8 @@ struct ChaseTarget {
 struct Mover {
     footing: GroundCache,
     knock: Vec2,
+    /// The longest drop that it takes. A route may cut across stairs, where its feet ride high.
+    drop: f32,
     rounding: Rounding,
     /// The nearest to the head that it may end up.
     nearest: f32,
@@ -58,14 +63,20 @@ struct Mover {
     faces: Option<Vec2>,
 }
 
+pub(super) fn prepare(tick: &mut Tick<'_>) {
+    let walker = |it: &Prefab| Some(Walker::new(it.size, it.get::<Follow>()?.step, it.blocked_by));
+    let scene = tick.scene;
+    tick.prepare_routes(scene.prefabs.iter().filter_map(walker));
+}
+
 pub fn step(tick: &mut Tick<'_>) {
     let mut march = tick.world.cache::<Option<FollowCaches>>().take().unwrap_or_default();
-    march.step(tick.world, tick.number);
+    tick.world.with_routes(|world, routes| march.step(world, routes, tick.number));
     *tick.world.cache() = Some(march);
 }
 
 impl FollowCaches {
-    fn step(&mut self, world: &mut World, tick: u64) {
+    fn step(&mut self, world: &mut World, routes: &mut Routes, tick: u64) {
         let player = world.player();
         let head = player.world_from_head().spot();
         let chased = ChaseTarget {
@@ -78,9 +89,18 @@ impl FollowCaches {
         self.movers.clear();
         self.scenery.clear();
         self.crowd.members.clear();
+        if self.moving.iter().any(|it| it.platform.is_some()) {
+            for (_, body, follow, pose, _) in world.query_mut::<Follower<'_>>().0 {
+                pose.pos += self
+                    .moving
+                    .iter()
+                    .find_map(|it| it.carries(pose.pos, body.size.x / 4.0, follow.step))
+                    .unwrap_or_default();
+            }
+        }
         let (followers, space) = world.query_mut::<Follower<'_>>();
         for follower in followers {
-            self.plan(space, follower, chased, tick);
+            self.plan(space, routes, follower, chased, tick);
         }
 
         let Self { crowd, movers, scenery, .. } = self;
@@ -100,17 +120,30 @@ impl FollowCaches {
 
     /// Loose scenery is left out, since a follower shoves it aside.
     fn list_what_moves(&mut self, world: &World) {
-        let can_block = |body: &Body| {
-            let is_loose = body.motion == Motion::Dynamic && Mask::SCENERY.has(body.category);
+        let can_block = |id: Id, body: &Body| {
+            let is_loose = body.motion == Motion::Dynamic
+                && Mask::SCENERY.has(body.category)
+                && !world.is_jointed(id);
             body.motion != Motion::Fixed && body.category != Category::PLAYER && !is_loose
         };
         let mut bodies = world.query::<hecs::Without<(&Id, &Body, &Pose), &Follow>>();
-        let bodies = bodies.iter().filter(|(_, body, _)| can_block(body));
+        let bodies = bodies.iter().filter(|&(&id, body, _)| can_block(id, body));
         self.moving.clear();
-        self.moving.extend(bodies.map(|(&id, &body, &pose)| Solid::new(id, body, pose)));
+        self.moving.extend(bodies.map(|(&id, &body, &pose)| Moving {
+            solid: Solid::new(id, body, pose),
+            platform: world.read::<Patrol>(id).map(|_| (pose, world.velocity(id) * DT)),
+        }));
+        self.moving.sort_unstable_by_key(|it| it.solid.id);
     }
 
-    fn plan(&mut self, space: &Space, follower: Follower<'_>, chased: ChaseTarget, tick: u64) {
+    fn plan(
+        &mut self,
+        space: &Space,
+        routes: &mut Routes,
+        follower: Follower<'_>,
+        chased: ChaseTarget,
+        tick: u64,
+    ) {
         let (&id, body, follow, &mut Pose { pos: feet, .. }, &mut activity) = follower;
         let (spot, head) = (feet.xz(), chased.feet.xz());
         let walker = Walker::new(body.size, follow.step, body.blocked_by);
@@ -122,8 +155,11 @@ impl FollowCaches {
             && distance <= stop + SLACK
             && is_on_its_level
             && !space.reaches(Reach::of_arm(id, feet, walker.height), &chased.body);
-        let sets_off =
-            is_walled_off || distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
+        let is_on_another_storey =
+            follow.errand.map_or(!is_on_its_level, |it| (it.height - feet.y).abs() > walker.height);
+        let sets_off = is_walled_off
+            || is_on_another_storey
+            || distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
 
         follow.waypoint = (chased.is_tracked && sets_off && !is_busy(activity)).then(|| {
             let end = match follow.errand {
@@ -135,18 +171,26 @@ impl FollowCaches {
             let detour = match follow.waypoint.filter(|_| !is_its_turn) {
                 Some(_) if !follow.is_on_a_detour => None,
                 Some(corner) if corner.distance(spot) > follow.speed * DT => Some(corner),
-                _ => self.routes.detour(space, walker, feet, end),
+                _ => routes.detour(
+                    walker,
+                    feet,
+                    follow.errand.map_or(end, |it| lift(goal, it.height)),
+                ),
             };
             follow.is_on_a_detour = detour.is_some();
             detour.unwrap_or(end.xz())
         });
+        // Right under a goal that it has no way to, it stands.
+        follow
+            .waypoint
+            .take_if(|_| !follow.is_on_a_detour && !is_walled_off && distance <= stop + 1e-4);
         // With a clear line to its goal it is only waiting its turn.
         match follow.waypoint.is_some_and(|waypoint| waypoint != goal) {
             true => follow.headway.note(spot, follow.speed),
             false => follow.headway = StuckDetector::default(),
         }
 
-        let goes_round = follow.is_on_a_detour && is_walled_off;
+        let goes_round = follow.is_on_a_detour && (is_walled_off || is_on_another_storey);
         let to_go = if goes_round { f32::INFINITY } else { (distance - stop).max(0.0) };
         let pace = (follow.speed * DT).min(to_go);
         self.crowd.members.push(Member {
@@ -169,6 +213,7 @@ impl FollowCaches {
         self.movers.push(Mover {
             footing: GroundCache::new(space, &self.moving, walker, feet, travel, &mut self.scenery),
             knock: follow.thrown.xz(),
+            drop: walker.step * if follow.is_on_a_detour { 2.0 } else { 1.0 },
             rounding: follow.rounding,
             nearest: if is_on_its_level && !is_walled_off { nearest.min(backed_off) } else { 0.0 },
             faces: (chased.is_tracked && !has_taken_aim).then_some(goal),
@@ -186,14 +231,13 @@ impl Mover {
     }
 
     fn confine_to_scenery(&self, scenery: &[Solid], spot: Vec2) -> Vec2 {
-        let GroundCache { feet, walker, .. } = self.footing;
+        let feet = self.footing.feet;
         if spot == feet.xz() {
             return spot;
         }
         let spot = self.footing.slide(scenery, spot);
-        let stands_at = |spot| {
-            self.footing.ground(scenery, spot).is_some_and(|top| top >= feet.y - walker.step)
-        };
+        let stands_at =
+            |spot| self.footing.ground(scenery, spot).is_some_and(|top| top >= feet.y - self.drop);
         let is_knocked = self.knock != Vec2::ZERO;
         if is_knocked || stands_at(spot) || !stands_at(feet.xz()) { spot } else { feet.xz() }
     }
@@ -223,8 +267,10 @@ impl Mover {
         };
         let fall = follow.thrown.y - GRAVITY * DT;
         let dropped = pose.pos.y + fall * DT;
-        let ground =
-            self.footing.ground(scenery, member.spot).filter(|&top| top >= dropped - stride);
+        let ground = self
+            .footing
+            .ground(scenery, member.spot)
+            .filter(|&top| top >= dropped - stride * STEEPEST_DESCENT);
         follow.thrown = lift(knock, if ground.is_some() { 0.0 } else { fall });
         pose.pos = lift(member.spot, ground.unwrap_or(dropped));
 

@@ -10,4 +10,5 @@ pub use march::step;
 
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
+    game.on_start(march::prepare);
 }

@@ -1,0 +1,54 @@
+//! Loads a scene on a thread of its own, so that frames go on meanwhile.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::failure::Result;
+use crate::load::SceneSource;
+use crate::loaded::LoadedScene;
+
+/// The scene, and each file that was read for it.
+pub type Outcome = (Arc<LoadedScene>, Vec<PathBuf>);
+
+pub struct Loading {
+    outcome: Receiver<Result<Outcome>>,
+    is_read: Arc<OnceLock<()>>,
+    started: Instant,
+}
+
+impl Loading {
+    pub fn start(source: SceneSource) -> Self {
+        let ((sender, outcome), is_read) = (mpsc::channel(), Arc::new(OnceLock::new()));
+        let loading = Self { outcome, is_read: Arc::clone(&is_read), started: Instant::now() };
+        thread::spawn(move || {
+            let mut files = Vec::new();
+            let loaded = source.load(&mut files);
+            is_read.get_or_init(|| ());
+            sender.send(loaded.inspect(LoadedScene::prepare).map(|it| (it.into(), files))).ok();
+        });
+        loading
+    }
+
+    pub fn finish(&self) -> Result<Outcome> {
+        self.outcome.recv().expect("the loading thread answers")
+    }
+
+    /// `None` if it has not finished within `patience`.
+    pub fn within(&self, patience: Duration) -> Result<Option<Outcome>> {
+        match self.outcome.recv_timeout(patience) {
+            Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
+            outcome => outcome.expect("the loading thread answers").map(Some),
+        }
+    }
+
+    pub fn progress(&self) -> String {
+        let stage = match self.is_read.get() {
+            None => "1 of 2: models and collision",
+            Some(()) => "2 of 2: routes and light",
+        };
+        format!("{stage} ({} s)", self.started.elapsed().as_secs())
+    }
+}

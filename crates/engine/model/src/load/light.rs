@@ -1,0 +1,83 @@
+//! `KHR_lights_punctual`.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::error::{Result, Within, extension, fail};
+use super::file::File;
+use super::nodes::Hierarchy;
+use crate::{Beam, Light};
+
+const EXTENSION: &str = "KHR_lights_punctual";
+
+#[derive(Deserialize)]
+struct List {
+    lights: Vec<Source>,
+}
+
+#[derive(Deserialize)]
+struct Source {
+    r#type: Type,
+    color: Option<[f32; 3]>,
+    intensity: Option<f32>,
+    range: Option<f32>,
+    #[serde(default)]
+    spot: Spot,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Type {
+    Point,
+    Spot,
+    Directional,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
+struct Spot {
+    inner_cone_angle: Option<f32>,
+    outer_cone_angle: Option<f32>,
+}
+
+#[derive(Deserialize)]
+struct Reference {
+    light: usize,
+}
+
+/// Each light that is on, with its node's place in the skeleton.
+pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(usize, Light)>> {
+    let list = extension(file.root.extensions.as_ref().map(|all| &all.others), EXTENSION)?;
+    let (sources, mut lights) = (list.map_or(Vec::new(), |it: List| it.lights), Vec::new());
+    for &(node, number, place) in &hierarchy.shown {
+        let reference = extension(node.extensions.as_ref().map(|all| &all.others), EXTENSION);
+        let Some(Reference { light }) = reference.within("node", number)? else { continue };
+        let Some(source) = sources.get(light) else {
+            return fail(format!("node {number}: there is no light {light}"));
+        };
+        lights.extend(Some((place, source.light())).filter(|it| it.1.intensity.is_normal()));
+    }
+    Ok(lights)
+}
+
+impl Source {
+    fn light(&self) -> Light {
+        let outer = self.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
+        Light {
+            position: Vec3::ZERO,
+            direction: Vec3::NEG_Z,
+            color: self.color.map_or(Vec3::ONE, Vec3::from).clamp(Vec3::ZERO, Vec3::ONE),
+            intensity: self.intensity.unwrap_or(1.0).max(0.0),
+            range: self.range.filter(|&it| it > 0.0),
+            beam: match self.r#type {
+                Type::Point => Beam::Point,
+                Type::Spot => {
+                    Beam::Spot([self.spot.inner_cone_angle.unwrap_or(0.0).clamp(0.0, outer), outer])
+                }
+                Type::Directional => Beam::Directional,
+            },
+        }
+    }
+}

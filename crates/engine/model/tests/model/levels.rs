@@ -1,0 +1,57 @@
+//! What a level takes from its file: marks, lights and tangents.
+
+use glam::{Vec3, Vec4, vec3};
+use onigokko_model::Beam;
+use serde_json::json;
+
+use crate::file::{File, TRIANGLE};
+
+#[test]
+fn marks_decide_what_is_solid_and_what_is_drawn_and_children_follow_their_parent() {
+    let mut file = File::new();
+    let mesh = file.mesh(&TRIANGLE);
+    for (x, name) in ["Wall", "Fence-colonly", "Grass-nocol", "Guide-noimp", "Sky_Dome.001"]
+        .into_iter()
+        .enumerate()
+    {
+        let child = file.add("nodes", json!({ "mesh": mesh }));
+        file.add("nodes", json!({ "name": name, "translation": [x, 0, 0], "children": [child] }));
+    }
+    let model = file.load();
+    assert_eq!(Vec::from_iter(model.solid_triangles().map(|it| it[0].x)), [0.0, 1.0]);
+    let mesh = model.chunked().0.mesh;
+    assert_eq!(
+        Vec::from_iter(
+            mesh.indices.iter().step_by(3).map(|&it| mesh.vertices[it as usize].position.x)
+        ),
+        [0.0, 2.0, 4.0]
+    );
+    assert_eq!(Vec::from_iter(mesh.parts.iter().map(|it| it.material.unlit)), [false, true]);
+}
+
+#[test]
+fn lights_are_where_their_nodes_are_and_bad_ones_are_a_warning() {
+    let mut file = File::triangle();
+    let spot = json!({ "type": "spot", "intensity": 9, "color": [1, 0, 0], "spot": { "outerConeAngle": 0.5 } });
+    file.json["extensions"] = json!({ "KHR_lights_punctual": { "lights": [spot] } });
+    let at = |light| json!({ "translation": [1, 2, 3], "rotation": [0, 1, 0, 0], "extensions": { "KHR_lights_punctual": { "light": light } } });
+    file.add("nodes", at(0));
+    let light = file.load().lights().next().unwrap();
+    assert_eq!(
+        (light.position, light.direction, light.color),
+        (vec3(1.0, 2.0, 3.0), Vec3::Z, Vec3::X)
+    );
+    assert_eq!((light.intensity, light.beam), (9.0, Beam::Spot([0.0, 0.5])));
+    file.add("nodes", at(7));
+    assert!(file.load().warnings[0].contains("node 2: there is no light 7"));
+}
+
+#[test]
+fn a_supplied_tangent_is_kept_and_mirrors_with_its_node() {
+    let mut file = crate::materials::every_map();
+    file.primitive()["attributes"]["NORMAL"] = json!(file.floats(&[[0.0, 0.0, 1.0]; 3]));
+    file.primitive()["attributes"]["TANGENT"] = json!(file.floats(&[[2.0, 0.0, 0.0, 1.0]; 3]));
+    file.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
+    assert_eq!(file.load().mesh.tangents, [Vec4::X + Vec4::W; 3]);
+    assert_eq!(file.load().chunked().0.mesh.tangents, [-Vec4::X - Vec4::W; 3]);
+}

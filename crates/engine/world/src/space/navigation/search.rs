@@ -1,0 +1,129 @@
+//! Dijkstra's search outward from a goal, which a whole horde shares.
+//!
+//! It goes only as far as someone has asked, and always in the same order, so what it has found does
+//! not depend on who asked first. Distances are those of a taut string: each node keeps the last
+//! corner on its way, and the stretch of its portal that sees that corner.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec2;
+
+use super::graph::Graph;
+use crate::space::outline::nearest_on_segment;
+
+#[derive(Clone, Copy, Default)]
+pub struct Label {
+    /// The search that last reached it, and whether that has finished with it.
+    stamp: u32,
+    is_settled: bool,
+    cost: f32,
+    pub corner: Vec2,
+    /// The node in which the way turns at `corner`, and the length of the way on from there.
+    pub via: u32,
+    beyond: f32,
+    pub parent: u32,
+    pub window: [Vec2; 2],
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub goal: Option<(u32, Vec2)>,
+    stamp: u32,
+    labels: Vec<Label>,
+    /// Positive floats are in the order of their bits.
+    queue: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+impl Search {
+    pub fn reset(&mut self, graph: &Graph) {
+        self.goal = None;
+        self.labels.resize(graph.nodes.len(), Label::default());
+        self.queue.clear();
+        self.queue.reserve(graph.nodes.len());
+    }
+
+    pub fn begin(&mut self, (node, spot): (u32, Vec2)) {
+        (self.goal, self.stamp) = (Some((node, spot)), self.stamp + 1);
+        self.labels[node as usize] = Label {
+            stamp: self.stamp,
+            corner: spot,
+            via: node,
+            parent: node,
+            window: [spot; 2],
+            ..Label::default()
+        };
+        self.queue.clear();
+        self.queue.push(Reverse((0, node)));
+    }
+
+    /// `None` if there is no way from `node` to the goal.
+    pub fn label(&mut self, graph: &Graph, node: u32) -> Option<Label> {
+        while !self.known(node).is_some_and(|it| it.is_settled) {
+            let Reverse((_, next)) = self.queue.pop()?;
+            if !std::mem::replace(&mut self.labels[next as usize].is_settled, true) {
+                self.expand(graph, next);
+            }
+        }
+        self.known(node)
+    }
+
+    fn known(&self, node: u32) -> Option<Label> {
+        Some(self.labels[node as usize]).filter(|it| it.stamp == self.stamp)
+    }
+
+    fn expand(&mut self, graph: &Graph, node: u32) {
+        let from = self.labels[node as usize];
+        for link in graph.links(node) {
+            let known = self.known(link.to);
+            if known.is_some_and(|it| it.is_settled) {
+                continue;
+            }
+            // A way keeps to the middles of cells, which are known to have room.
+            let inward = (link.ends[1] - link.ends[0]).signum()
+                * (link.ends[1] - link.ends[0]).min(Vec2::splat(graph.cell))
+                / 2.0;
+            let portal = [link.ends[0] + inward, link.ends[1] - inward];
+            let mut label = Label { is_settled: false, parent: node, window: portal, ..from };
+            match in_view(from.corner, from.window, portal) {
+                Some(window) => label.window = window,
+                None => {
+                    let length = |turn: Vec2| {
+                        from.corner.distance(turn)
+                            + turn.distance(nearest_on_segment(turn, portal[0], portal[1]))
+                    };
+                    let turn =
+                        from.window[usize::from(length(from.window[1]) < length(from.window[0]))];
+                    (label.corner, label.via, label.beyond) =
+                        (turn, node, from.beyond + from.corner.distance(turn));
+                }
+            }
+            let nearest = nearest_on_segment(label.corner, label.window[0], label.window[1]);
+            label.cost = (label.beyond + label.corner.distance(nearest)).max(from.cost);
+            if known.is_none_or(|it| label.cost < it.cost) {
+                self.labels[link.to as usize] = label;
+                self.queue.push(Reverse((label.cost.to_bits(), link.to)));
+            }
+        }
+    }
+}
+
+/// The part of `portal` that is seen from `eye` through `window`. An eye on the window's line sees all
+/// of it if it is in the window, and none if not.
+fn in_view(eye: Vec2, window: [Vec2; 2], portal @ [from, to]: [Vec2; 2]) -> Option<[Vec2; 2]> {
+    let [a, b] = window.map(|it| it - eye);
+    let turn = a.perp_dot(b);
+    if turn.abs() < 1e-6 {
+        return (a.dot(b) <= 0.0).then_some(portal);
+    }
+    let mut shares = [0.0_f32, 1.0];
+    for side in [a.perp() * turn.signum(), -b.perp() * turn.signum()] {
+        match [from, to].map(|it| side.dot(it - eye)) {
+            [start, end] if start < 0.0 && end < 0.0 => return None,
+            [start, end] if start < 0.0 => shares[0] = shares[0].max(start / (start - end)),
+            [start, end] if end < 0.0 => shares[1] = shares[1].min(start / (start - end)),
+            _ => {}
+        }
+    }
+    (shares[0] <= shares[1]).then(|| shares.map(|share| from.lerp(to, share)))
+}

@@ -1,0 +1,136 @@
+//! What any level is put through. `examples/try_level.rs` runs the same on a file.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use onigokko_sim::math::yaw_of;
+use onigokko_sim::physics::Respawned;
+use onigokko_sim::scene::{Measurements, ModelRequest};
+use onigokko_sim::space::{Body, Geometry, Mask, Motion};
+use onigokko_sim::{Behaviours, DT, Id, Input, Pose, Scene, Sim, World, ticks};
+use rand_core::{RngCore, SeedableRng};
+
+/// The level, and `more` entities.
+pub fn scene(level: &Arc<Geometry>, more: &str) -> Result<Arc<Scene>, String> {
+    let mut measure = |request: ModelRequest<'_>| {
+        let geometry = request.wants_geometry.then(|| Arc::clone(level));
+        Ok(request.model.map(|name| Measurements {
+            name: name.into(),
+            bounds: [Vec3::ZERO, Vec3::ONE],
+            geometry,
+        }))
+    };
+    let text = format!("entity = [{{ kind = 'level', model = 'it.glb' }}, {more}]");
+    let scene = Scene::parse_with("it.toml", text.as_bytes(), &mut measure, &Behaviours::default());
+    scene.map(Arc::new).map_err(|error| error.to_string())
+}
+
+/// An oni 0.5 m wide goes to a player at `to`, and then a player goes the same way. Gives their seconds.
+pub fn route(level: &Arc<Geometry>, from: Vec3, to: Vec3) -> Result<[f32; 2], String> {
+    let oni = format!(
+        "{{ kind = 'oni', pos = {from}, size = [0.5, 1.5, 0.5], speed = 2, follow = {{ step = 0.3 }} }}"
+    );
+    let mut sim = Sim::new(scene(level, &format!("{{ kind = 'player', pos = {to} }}, {oni}"))?, 0);
+    let (oni, mut way) =
+        (sim.entities().find(|it| it.1.kind == "oni").ok_or("no oni")?.0, vec![from]);
+    while way[way.len() - 1].distance(to) > 1.0 {
+        sim.step(&Input::default());
+        way.push(sim.world().pose(oni).pos);
+        if way.len() as u32 > ticks(120.0) {
+            return Err(format!("the oni got to {}, and not to {to}", way[way.len() - 1]));
+        }
+    }
+    let (mut sim, mut input) = (
+        Sim::new(scene(level, &format!("{{ kind = 'player', pos = {from} }}"))?, 0),
+        Input::default(),
+    );
+    input.controls.walk = Vec2::Y * 0.7;
+    for &next in way.iter().chain([&to]) {
+        loop {
+            let feet = sim.world().pose(Id::PLAYER).pos;
+            if feet.xz().distance(next.xz()) < 0.25 && (feet.y - next.y).abs() < 0.7 {
+                break;
+            }
+            input.head = Pose::new(input.head.pos, yaw_of((next - feet).xz()), 0.0);
+            sim.step(&input);
+            if sim.tick() > ticks(200.0).into() {
+                return Err(format!("the player got to {feet}, and not to {next}"));
+            }
+        }
+    }
+    Ok([way.len() as f32 * DT, sim.tick() as f32 * DT])
+}
+
+/// Walks, jumps and throws at random among oni and loose things, and fails if the middle of anything
+/// crosses a triangle. Gives the metres that the player went.
+pub fn soak(
+    level: &Arc<Geometry>,
+    start: Option<Vec3>,
+    seed: u64,
+    seconds: f32,
+) -> Result<f32, String> {
+    let start = start.map_or_else(|| scene(level, "").map(|it| it.prefabs[0].pose.pos), Ok)?;
+    let others = format!(
+        "{{ kind = 'player', pos = {start} }}, {{ kind = 'oni', pos = {start}, size = [0.5, 1.5, 0.5], speed = 1.5, health = false }},
+        {{ kind = 'walker', pos = {start} }}, {{ kind = 'car', pos = {}, speed = 2 }},
+        {{ kind = 'block', pos = {}, size = [0.3, 0.3, 0.3], grab = true }}",
+        start + Vec3::Y * 0.3,
+        start + Vec3::Y * 0.8,
+    );
+    let (mut sim, mut input) = (Sim::new(scene(level, &others)?, seed), Input::default());
+    let mut random = rand_pcg::Pcg32::seed_from_u64(seed);
+    let mut within = |reach: f32| (random.next_u32() as f32 / u32::MAX as f32 * 2.0 - 1.0) * reach;
+    let (mut before, mut walked) = (middles(sim.world()), 0.0);
+    for tick in 0..ticks(seconds) {
+        if tick % 120 == 0 {
+            input.head = Pose::new(
+                vec3(within(0.2), 1.5 + within(0.2), within(0.2)),
+                input.head.yaw() + within(1.5),
+                within(0.8),
+            );
+            (input.controls.walk, input.controls.drive) =
+                (Vec2::new(within(0.5), 1.0), Vec2::new(within(1.0), within(1.0)));
+        }
+        let buttons = &mut input.controls.buttons;
+        (buttons.jump, buttons.throw) = (within(1.0) > 0.98, within(1.0) > 0.9);
+        sim.step(&input);
+        let now = middles(sim.world());
+        for &(id, to) in now.iter().filter(|it| !sim.events().contains(&Respawned { id: it.0 })) {
+            let Some(&(_, from)) = before.iter().find(|it| it.0 == id) else { continue };
+            if crosses(sim.world(), from, to) {
+                let kind = sim.entities().find(|it| it.0 == id).map(|it| it.1.kind.to_string());
+                return Err(format!(
+                    "seed {seed}, tick {tick}: {kind:?} went through, from {from} to {to}"
+                ));
+            }
+            walked += if id == Id::PLAYER { from.xz().distance(to.xz()) } else { 0.0 };
+        }
+        before = now;
+    }
+    Ok(walked)
+}
+
+fn middles(world: &World) -> Vec<(Id, Vec3)> {
+    let moving = world.all::<Body>().into_iter().filter(|it| it.1.motion != Motion::Fixed);
+    let height = |id, body: Body| if id == Id::PLAYER { 0.8 } else { body.size.y / 2.0 };
+    moving.map(|(id, body)| (id, world.pose(id).transform(Vec3::Y * height(id, body)))).collect()
+}
+
+/// By signed volumes, which share nothing with the engine's own collision.
+fn crosses(world: &World, from: Vec3, to: Vec3) -> bool {
+    let near = world.solids_near(
+        from.xz(),
+        from.distance(to),
+        [from.y.min(to.y), from.y.max(to.y)],
+        Mask::ALL,
+    );
+    let side = |[a, b, c, d]: [Vec3; 4]| {
+        (b - a).as_dvec3().cross((c - a).as_dvec3()).dot((d - a).as_dvec3()) > 0.0
+    };
+    near.iter().filter_map(|it| Some(it.triangle?.corners)).any(|[a, b, c]| {
+        side([a, b, c, from]) != side([a, b, c, to])
+            && [[b, c], [c, a]]
+                .iter()
+                .all(|&[p, q]| side([from, to, p, q]) == side([from, to, a, b]))
+    })
+}
