@@ -37,6 +37,11 @@ impl Space {
         }
     }
 
+    /// Whether any body is made of triangles.
+    pub fn has_meshes(&self) -> bool {
+        !self.meshes.is_empty()
+    }
+
     pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
         self.fixed.get(id.0 as usize).map_or(&[], |it| it)
     }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use super::body::SEPARATION_SPEED;
-use super::triangle::{Slice, Triangle};
+use super::triangle::{STEEPEST, Slice, Triangle};
 use super::{Mask, Outline, Solid, Space};
 use crate::{DT, Scratch};
 
@@ -59,7 +59,9 @@ impl Walker {
             Some(_) if solid.top <= knee || solid.bottom >= crown => false,
             // A slope ahead is higher than the feet, but would not be once they were there.
             Some(it) if it.is_walkable() => {
-                it.height_at(feet.xz()) > knee && solid.top_near(feet.xz()) > knee
+                let (near, distance) = (solid.top_near(feet.xz()), solid.distance_to(feet.xz()));
+                let is_out_of_reach = near - feet.y > distance * STEEPEST + self.step / 4.0;
+                near > knee && (it.height_at(feet.xz()) > knee || is_out_of_reach)
             }
             Some(_) => true,
         }

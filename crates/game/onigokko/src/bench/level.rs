@@ -1,19 +1,18 @@
 //! A level: how long it takes to be ready, and a horde's ticks as it chases a player through it.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use glam::Vec2;
-use onigokko_engine::activity::State;
+use glam::{Vec2, Vec3};
+use onigokko_engine::space::navigation::Routes;
 use onigokko_engine::{
-    App, Harness, Id, Input, Outputs, Pose, Result, SceneSource, ShotOptions, Sim,
+    App, Failure, Harness, Id, Input, Outputs, Pose, Result, SceneSource, ShotOptions, Sim,
 };
 
 use super::time::{milliseconds, percentile};
 
-/// The ticks between one oni's place and the next one's, on a walk that finds places for them.
-const APART: u64 = 100;
+/// Metres between the places that the oni may start in.
+const APART: f32 = 0.7;
 
 /// A step of a walk that turns every two seconds, by an angle that never repeats.
 fn stroll(sim: &mut Sim) {
@@ -51,15 +50,19 @@ pub fn time(
     outputs: &Outputs,
     picture: &ShotOptions,
 ) -> Result<String> {
-    let (mut scout, mut horde) = (load(app, level, "", outputs, picture)?, String::new());
-    for _ in 0..count {
-        (0..APART).for_each(|_| stroll(&mut scout));
-        while scout.world().activity(Id::PLAYER).state != State::GROUNDED {
-            stroll(&mut scout);
-        }
-        let pos = scout.world().pose(Id::PLAYER).pos;
-        write!(horde, "{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},").ok();
+    let oni =
+        |pos: Vec3| format!("{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},");
+    let scout = load(app, level, &oni(Vec3::ZERO), outputs, picture)?;
+    let (world, count) = (scout.world(), count as usize);
+    let reachable = |routes: &Routes| routes.reachable(world.pose(Id::PLAYER).pos, APART);
+    let places = world.cached().map(reachable).unwrap_or_default();
+    if places.len() < count {
+        return Err(Failure::Input(format!(
+            "the level has room for only {} oni with a way to the player",
+            places.len()
+        )));
     }
+    let horde = String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])));
 
     let started = Instant::now();
     let mut sim = load(app, level, &horde, outputs, picture)?;

@@ -173,13 +173,17 @@ fn a_reload_keeps_the_player_and_a_restored_run_agrees() {
 
 #[test]
 fn routes_follow_a_door_that_opens_and_go_round_any_number_of_trees() {
-    let others = "{ kind = 'wall', pos = [-2, 0, 2], size = [0.78, 2, 0.04], hinge = { anchor = [-0.39, 0, 0], min = -100 } },
-        { kind = 'player', pos = [-2, 0, 1], yaw = 180 }, { kind = 'oni', pos = [4, 3, -1], size = [0.5, 1.5, 0.5], speed = 2 }";
+    let others = "{ kind = 'wall', pos = [-2, 0, 1.9], size = [1, 2, 0.04], grab = true, slider = { axis = [1, 0, 0], max = 1 } },
+        { kind = 'player', pos = [-2, 0, 1.4] }, { kind = 'oni', pos = [4, 3, -1], size = [0.5, 1.5, 0.5], speed = 2 }";
     let mut run = Run::new(scene(&level(house(17, 0.28, 20.0)), others).unwrap(), 0);
-    assert_eq!(run.wait(10.0).pos("oni").y, 3.0);
-    run.input.controls.walk = Vec2::Y;
-    run.wait(1.2).input.controls.walk = Vec2::NEG_Y;
-    run.wait(3.0).input.controls.walk = Vec2::ZERO;
+    assert!(run.wait(10.0).pos("oni").z > 2.0);
+    for tick in 0..110 {
+        run.input.right =
+            hand(onigokko_sim::Pose::new(vec3(tick as f32 / 100.0, 1.0, 0.5), 0.0, 0.0));
+        run.tick().input.controls.buttons.grab[1] = tick < 100;
+    }
+    run.input.controls.walk = Vec2::new(0.7, 0.7);
+    run.wait(2.0).input.controls.walk = Vec2::ZERO;
     run.until(15.0, |run| run.pos("oni").y == 0.0 && run.distance("oni") < 1.0);
 
     let mut run = Run::on_floor(&[
@@ -197,4 +201,16 @@ fn a_ramp_stops_whoever_walks_in_under_it() {
         Run::new(scene(&level([floor([-20.0; 2], [20.0; 2], 0.0), ramp].concat()), "").unwrap(), 0);
     run.input.controls.walk = Vec2::Y;
     at(run.wait(6.0).pos("player"), [0.0, 0.0, -4.7], 0.05);
+}
+
+#[test]
+fn no_jump_gets_the_player_into_a_leaning_board() {
+    let board = sheet([-1.0, 1.05, -2.0], [2.0, 0.0, 0.0], [0.0, 0.9, -0.9]);
+    let level = level([floor([-20.0; 2], [20.0; 2], 0.0), board].concat());
+    let mut run = Run::new(scene(&level, "").unwrap(), 0);
+    run.input.controls.walk = Vec2::Y;
+    for _ in 0..6 {
+        run.tap(|it| &mut it.controls.buttons.jump)
+            .watch(0.9, |run| assert!(run.pos("player").z > -1.85));
+    }
 }

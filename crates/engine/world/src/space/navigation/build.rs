@@ -38,7 +38,7 @@ pub struct NavMesh {
     leaves: BTreeMap<u64, Arc<Leaf>>,
     /// The portals from one leaf to the next along X or Y.
     seams: BTreeMap<[u64; 2], Arc<[Portal]>>,
-    pub(super) graph: Graph,
+    pub(super) graph: Arc<Graph>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl NavMesh {
             obstacles: Vec::new(),
             leaves: BTreeMap::new(),
             seams: BTreeMap::new(),
-            graph: Graph::default(),
+            graph: Arc::default(),
         }
     }
 
@@ -91,7 +91,7 @@ impl NavMesh {
         self.visit(world, &Vec::from_iter(&now), &changes, &mut made);
         self.obstacles = now;
         self.join(&made);
-        self.graph.fill(self.grid, &self.leaves, &self.seams);
+        Arc::make_mut(&mut self.graph).fill(self.grid, &self.leaves, &self.seams);
     }
 
     /// The circle within which a solid can matter to a square.
@@ -208,6 +208,7 @@ impl NavMesh {
                     min: square.origin,
                     max: square.origin + square.side,
                     heights: top,
+                    relief: None,
                 }),
                 (false, false) => return None,
                 _ => {}

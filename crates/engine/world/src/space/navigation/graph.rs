@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::tile::{Grid, Leaf, Portal};
+use super::tile::{Grid, LEVEL, Leaf, Portal};
 
 /// A cell's place in Z order, in which each square of the quadtree is one range.
 pub fn key(cell: IVec2) -> u64 {
@@ -30,9 +30,13 @@ pub struct Node {
     pub min: Vec2,
     pub max: Vec2,
     pub heights: [f32; 2],
+    relief: Option<Arc<[f32]>>,
     links: Range<u32>,
     /// Nodes with a way between them have the same.
     pub island: u32,
+    /// Its place among those of its island, and how many they are.
+    pub rank: u32,
+    pub island_size: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,6 +80,9 @@ impl Graph {
                 min: metres(it.min),
                 max: metres(it.max),
                 heights: it.heights,
+                relief: it.relief.clone(),
+                rank: 0,
+                island_size: 0,
                 links: 0..0,
                 island: u32::MAX,
             }));
@@ -108,10 +115,12 @@ impl Graph {
 
         let mut open = Vec::new();
         for island in 0..self.nodes.len() as u32 {
+            let mut size = 0;
             open.push(island);
             while let Some(node) = open.pop() {
                 if self.nodes[node as usize].island == u32::MAX {
                     self.nodes[node as usize].island = island;
+                    (self.nodes[node as usize].rank, size) = (size, size + 1);
                     open.extend(
                         self.links(node)
                             .iter()
@@ -120,7 +129,50 @@ impl Graph {
                     );
                 }
             }
+            // An island is called by its first node, so that has been counted by now.
+            let first = self.nodes[island as usize].island as usize;
+            self.nodes[island as usize].island_size = size.max(self.nodes[first].island_size);
         }
+    }
+
+    /// The ground's height in a node, unless that is uneven open ground.
+    pub fn height(&self, node: u32, spot: Vec2) -> Option<f32> {
+        let Node { min, max, heights: [low, high], ref relief, .. } = *self.node(node);
+        let Some(relief) = relief else { return (high - low <= LEVEL).then_some(high) };
+        let (last, at) = (((max - min) / self.cell).as_ivec2() - 1, (spot - min) / self.cell - 0.5);
+        let near = at.as_ivec2().min(last - 1).max(IVec2::ZERO);
+        let (far, along) = ((near + 1).min(last), at - near.as_vec2());
+        let row = |z: i32| {
+            let [a, b] = [near.x, far.x].map(|x| relief[(z * (last.x + 1) + x) as usize]);
+            a + (b - a) * along.x
+        };
+        let height = row(near.y) + (row(far.y) - row(near.y)) * along.y;
+        Some(height.clamp(low - self.cell / 4.0, high + self.cell / 4.0))
+    }
+
+    /// The node that `feet` stand in, give or take `leeway` in height.
+    pub fn node_under(&self, feet: Vec3, leeway: f32) -> Option<u32> {
+        let (spot, cell) = (feet.xz(), (feet.xz() / self.cell).floor().as_ivec2());
+        let leaf = self.leaves.partition_point(|it| it.0 <= key(cell));
+        let end = self.leaves.get(leaf).map_or(self.nodes.len() as u32, |it| it.1);
+        (self.leaves.get(leaf.checked_sub(1)?)?.1..end).find(|&it| {
+            let Node { min, max, .. } = *self.node(it);
+            spot.cmpge(min).all()
+                && spot.cmple(max).all()
+                && self.height(it, spot).is_some_and(|height| (height - feet.y).abs() <= leeway)
+        })
+    }
+
+    /// As [`Self::walk`], but it slides along what stops it.
+    pub fn slide(&self, node: u32, from: Vec2, to: Vec2) -> (u32, Vec2) {
+        let (mut node, mut at) = self.walk(node, from, to);
+        for axis in [Vec2::X, Vec2::Y, Vec2::X] {
+            if at != to {
+                at = self.node(node).nearest(at);
+                (node, at) = self.walk(node, at, at + (to - at) * axis);
+            }
+        }
+        (node, if at == to { at } else { self.node(node).nearest(at) })
     }
 
     pub fn node(&self, number: u32) -> &Node {

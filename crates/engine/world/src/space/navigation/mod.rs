@@ -8,10 +8,11 @@
 //! cache: never saved, and never part of a result.
 
 mod build;
+mod goals;
 mod graph;
 mod routes;
 mod search;
 mod tile;
 
 pub(crate) use build::NavMesh;
-pub use routes::Routes;
+pub use routes::{Foothold, Routes};

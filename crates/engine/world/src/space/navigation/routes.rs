@@ -1,11 +1,13 @@
 //! Where to head next.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::build::{NavMesh, Obstacle};
+use super::goals::{End, Goals, LARGE};
 use super::graph::Graph;
-use super::search::Search;
 use super::tile::Grid;
 use crate::math::lift;
 use crate::space::outline::nearest_on_segment;
@@ -14,12 +16,10 @@ use crate::space::{Solid, Space};
 
 /// Walkers of about one size share a mesh, and so many meshes are kept.
 const MOST_MESHES: usize = 32;
-/// So many goals are searched from at once, on each.
-const MOST_GOALS: usize = 8;
-/// Metres. A goal that is off the mesh is come as near to as can be, if that is this near.
-const GOAL_REACHES: [f32; 3] = [0.5, 3.0, 12.0];
-/// Metres. A search is begun again only when its goal has left a square of this size.
-const GOAL_GRAIN: f32 = 2.0;
+/// Metres of route beyond which a follower heads for where its quarry lately was.
+const FAR: f32 = 6.0;
+/// Nodes a tick by which the search from the next such place is got ready.
+const SEARCHED_AHEAD: u32 = 500;
 /// Of so many corners ahead, it heads for the last that it can see.
 const CORNERS_AHEAD: usize = 6;
 
@@ -31,19 +31,40 @@ pub struct Routes {
     revision: Option<u64>,
     doors: Vec<Solid>,
     obstacles: Vec<Obstacle>,
-    /// The last used comes last, here and in each one's searches.
     maps: Vec<Map>,
 }
 
 struct Map {
     mesh: NavMesh,
     is_stale: bool,
-    searches: Vec<Search>,
+    goals: Goals,
+    has_searched_ahead: bool,
+}
+
+/// A place on a navigation mesh. Moving from it costs far less than meeting the triangles does.
+pub struct Foothold {
+    graph: Arc<Graph>,
+    node: u32,
+    spot: Vec2,
+}
+
+impl Foothold {
+    /// As near to `to` as it can slide.
+    pub fn slide(&self, to: Vec2) -> Vec2 {
+        self.graph.slide(self.node, self.spot, to).1
+    }
+
+    /// The height of the ground at a place that it has slid to, if the mesh knows it.
+    pub fn height(&self, spot: Vec2) -> Option<f32> {
+        let (node, spot) = self.graph.slide(self.node, self.spot, spot);
+        self.graph.height(node, spot)
+    }
 }
 
 impl Routes {
     /// `doors` are what is in the way besides the fixed bodies.
     pub(crate) fn refresh(&mut self, space: &Space, doors: &[Solid]) {
+        self.maps.iter_mut().for_each(|map| map.has_searched_ahead = false);
         if self.revision.replace(space.fixed_revision) == Some(space.fixed_revision)
             && self.doors == doors
         {
@@ -92,22 +113,64 @@ impl Routes {
         let map = &mut self.maps[index];
         if std::mem::take(&mut map.is_stale) {
             map.mesh.update(&self.obstacles);
-            map.searches.iter_mut().for_each(|it| it.reset(&map.mesh.graph));
+            map.goals.reset(&map.mesh.graph);
         }
         map
     }
 
+    /// Where `feet` are on the walker's mesh, if they stand on it or just beside it.
+    pub fn foothold(&mut self, walker: Walker, feet: Vec3) -> Option<Foothold> {
+        let NavMesh { graph, grid, .. } = &self.map(walker).mesh;
+        let beside = || {
+            graph
+                .nearest(feet, graph.cell * 1.5, |_| true)
+                .filter(|it| graph.height(it.0, feet.xz()).is_some())
+        };
+        let node = graph.node_under(feet, grid.climb() * 1.5).or_else(|| Some(beside()?.0))?;
+        let spot = feet.xz().clamp(graph.node(node).min, graph.node(node).max);
+        Some(Foothold { graph: Arc::clone(graph), node, spot })
+    }
+
     /// The next place to head for on the way to `goal`. `None` is straight at it: the way is clear,
     /// or there is none.
-    pub fn detour(&mut self, walker: Walker, feet: Vec3, goal: Vec3) -> Option<Vec2> {
-        let Map { mesh: NavMesh { graph, .. }, searches, .. } = self.map(walker);
-        let (node, _) = [0.2, walker.radius + 0.5]
-            .into_iter()
-            .find_map(|reach| graph.nearest(feet, reach, |_| true))?;
+    ///
+    /// `trail` has two places where a moving goal has lately been, the later of which will next take
+    /// the earlier's place. Those far off go to the earlier, so a large search is seldom begun, and is
+    /// spread over the ticks before it is needed.
+    pub fn detour(
+        &mut self,
+        walker: Walker,
+        feet: Vec3,
+        goal: Vec3,
+        trail: Option<[Vec3; 2]>,
+    ) -> Option<Vec2> {
+        let Map { mesh: NavMesh { graph, .. }, goals, has_searched_ahead, .. } = self.map(walker);
+        let graph = &**graph;
+        let nearest = || {
+            [0.2, walker.radius + 0.5]
+                .into_iter()
+                .find_map(|reach| graph.nearest(feet, reach, |_| true))
+        };
+        let node = graph.node_under(feet, 0.05).or_else(|| Some(nearest()?.0))?;
         let (island, from) = (graph.node(node).island, graph.node(node).nearest(feet.xz()));
-        let (end, off) = GOAL_REACHES
-            .into_iter()
-            .find_map(|reach| graph.nearest(goal, reach, |it| it.island == island))?;
+        let mut far_off = None;
+        if let Some([earlier, later]) = trail.filter(|_| graph.nodes.len() > LARGE as usize) {
+            if graph.node(node).island_size > LARGE
+                && !std::mem::replace(has_searched_ahead, true)
+                && let Some(next) = goals.end(graph, island, later)
+            {
+                let search = goals.search(graph, next);
+                (0..SEARCHED_AHEAD).try_for_each(|_| search.advance(graph));
+            }
+            far_off = match goals.end(graph, island, earlier) {
+                Some(end) => (goals.search(graph, end).label(graph, node)?.cost + end.off > FAR)
+                    .then_some((earlier, end)),
+                None if feet.distance(goal) > FAR => return None,
+                None => None,
+            };
+        }
+        let (goal, last @ End { node: end, spot: target, off }) =
+            far_off.or_else(|| Some((goal, goals.end(graph, island, goal)?)))?;
 
         // What the goal stands on or in is not walked round, unless there is a way onto it.
         let (reached, stop) = graph.walk(node, from, goal.xz());
@@ -120,20 +183,11 @@ impl Routes {
             return None;
         }
 
-        let target = graph.node(end).nearest(goal.xz());
-        let source =
-            (end, graph.node(end).nearest(((target / GOAL_GRAIN).floor() + 0.5) * GOAL_GRAIN));
-        let known = searches.iter().position(|it| it.goal == Some(source));
-        searches[known.unwrap_or(0)..].rotate_left(1);
-        let search = searches.last_mut()?;
-        if known.is_none() {
-            search.begin(source);
-        }
-
+        let (source, search) = (last.source(graph), goals.search(graph, last));
         let own = search.label(graph, node)?;
         let (mut ahead, mut label) = (ArrayVec::<_, CORNERS_AHEAD>::new(), own);
         while !ahead.is_full() {
-            let is_last = label.corner == source.1 && label.via == end;
+            let is_last = label.corner == source && label.via == end;
             ahead.push((label.via, if is_last { target } else { label.corner }));
             if is_last {
                 break;
@@ -154,6 +208,21 @@ impl Routes {
         Some(ahead.into_iter().rfind(sees).map_or_else(through_its_portal, |it| it.1))
     }
 
+    /// The points of a grid, `apart` metres wide, from which there is a way to `feet` on the first mesh.
+    pub fn reachable(&self, feet: Vec3, apart: f32) -> Vec<Vec3> {
+        let Some(graph) = self.maps.first().map(|it| &it.mesh.graph) else { return Vec::new() };
+        let island = graph.nearest(feet, 1.0, |_| true).map(|it| graph.node(it.0).island);
+        let mut places = Vec::new();
+        for (number, node) in (0..).zip(&graph.nodes).filter(|it| Some(it.1.island) == island) {
+            let [low, high] = [node.min, node.max].map(|it| (it / apart - 0.1).ceil().as_ivec2());
+            for (x, z) in (low.x..high.x).flat_map(|x| (low.y..high.y).map(move |z| (x, z))) {
+                let spot = (Vec2::new(x as f32, z as f32) + 0.1) * apart;
+                places.push(lift(spot, graph.height(number, spot).unwrap_or(node.heights[1])));
+            }
+        }
+        places
+    }
+
     /// The corners of each rectangle within `reach` of `spot`, of the first mesh, for drawing. Each is
     /// at the height of its highest point.
     pub fn rectangles(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = [Vec3; 4]> {
@@ -170,11 +239,7 @@ impl Routes {
 
 impl Map {
     fn new(mesh: NavMesh) -> Self {
-        Self {
-            mesh,
-            is_stale: true,
-            searches: (0..MOST_GOALS).map(|_| Search::default()).collect(),
-        }
+        Self { mesh, is_stale: true, goals: Goals::default(), has_searched_ahead: false }
     }
 }
 

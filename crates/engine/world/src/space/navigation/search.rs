@@ -12,12 +12,15 @@ use glam::Vec2;
 use super::graph::Graph;
 use crate::space::outline::nearest_on_segment;
 
+/// Nodes. In a scene with no more, a search allocates nothing.
+const RESERVED: usize = 4096;
+
 #[derive(Clone, Copy, Default)]
 pub struct Label {
     /// The search that last reached it, and whether that has finished with it.
     stamp: u32,
     is_settled: bool,
-    cost: f32,
+    pub cost: f32,
     pub corner: Vec2,
     /// The node in which the way turns at `corner`, and the length of the way on from there.
     pub via: u32,
@@ -30,6 +33,7 @@ pub struct Label {
 pub struct Search {
     pub goal: Option<(u32, Vec2)>,
     stamp: u32,
+    /// By the nodes' ranks in the goal's island.
     labels: Vec<Label>,
     /// Positive floats are in the order of their bits.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
@@ -38,14 +42,17 @@ pub struct Search {
 impl Search {
     pub fn reset(&mut self, graph: &Graph) {
         self.goal = None;
-        self.labels.resize(graph.nodes.len(), Label::default());
+        self.labels.clear();
+        self.labels.reserve(graph.nodes.len().min(RESERVED));
         self.queue.clear();
-        self.queue.reserve(graph.nodes.len());
+        self.queue.reserve(graph.nodes.len().min(RESERVED));
     }
 
-    pub fn begin(&mut self, (node, spot): (u32, Vec2)) {
+    pub fn begin(&mut self, graph: &Graph, (node, spot): (u32, Vec2)) {
         (self.goal, self.stamp) = (Some((node, spot)), self.stamp + 1);
-        self.labels[node as usize] = Label {
+        self.labels
+            .resize(self.labels.len().max(graph.node(node).island_size as usize), Label::default());
+        self.labels[graph.node(node).rank as usize] = Label {
             stamp: self.stamp,
             corner: spot,
             via: node,
@@ -57,25 +64,31 @@ impl Search {
         self.queue.push(Reverse((0, node)));
     }
 
-    /// `None` if there is no way from `node` to the goal.
+    /// `node` must be on the goal's island.
     pub fn label(&mut self, graph: &Graph, node: u32) -> Option<Label> {
-        while !self.known(node).is_some_and(|it| it.is_settled) {
-            let Reverse((_, next)) = self.queue.pop()?;
-            if !std::mem::replace(&mut self.labels[next as usize].is_settled, true) {
-                self.expand(graph, next);
-            }
+        while !self.known(graph, node).is_some_and(|it| it.is_settled) {
+            self.advance(graph)?;
         }
-        self.known(node)
+        self.known(graph, node)
     }
 
-    fn known(&self, node: u32) -> Option<Label> {
-        Some(self.labels[node as usize]).filter(|it| it.stamp == self.stamp)
+    /// Takes one node from the queue, if there is one.
+    pub fn advance(&mut self, graph: &Graph) -> Option<()> {
+        let Reverse((_, next)) = self.queue.pop()?;
+        if !std::mem::replace(&mut self.labels[graph.node(next).rank as usize].is_settled, true) {
+            self.expand(graph, next);
+        }
+        Some(())
+    }
+
+    fn known(&self, graph: &Graph, node: u32) -> Option<Label> {
+        Some(self.labels[graph.node(node).rank as usize]).filter(|it| it.stamp == self.stamp)
     }
 
     fn expand(&mut self, graph: &Graph, node: u32) {
-        let from = self.labels[node as usize];
+        let from = self.labels[graph.node(node).rank as usize];
         for link in graph.links(node) {
-            let known = self.known(link.to);
+            let known = self.known(graph, link.to);
             if known.is_some_and(|it| it.is_settled) {
                 continue;
             }
@@ -101,7 +114,7 @@ impl Search {
             let nearest = nearest_on_segment(label.corner, label.window[0], label.window[1]);
             label.cost = (label.beyond + label.corner.distance(nearest)).max(from.cost);
             if known.is_none_or(|it| label.cost < it.cost) {
-                self.labels[link.to as usize] = label;
+                self.labels[graph.node(link.to).rank as usize] = label;
                 self.queue.push(Reverse((label.cost.to_bits(), link.to)));
             }
         }

@@ -1,5 +1,7 @@
 //! The walkable rectangles of one square of the quadtree.
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use crate::math::lift;
@@ -11,12 +13,17 @@ pub const TILE: i32 = 16;
 /// Metres. A crack in the floor this wide on each side of a cell's middle is no hole.
 const CRACK: f32 = 0.04;
 
+/// Metres by which the heights of a level rectangle may differ.
+pub const LEVEL: f32 = 0.002;
+
 /// Cells from `min` up to `max`, on one storey.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Rect {
     pub min: IVec2,
     pub max: IVec2,
     pub heights: [f32; 2],
+    /// Of each cell, row by row, in a tile's rectangle that is not level.
+    pub relief: Option<Arc<[f32]>>,
 }
 
 /// A stretch of the line between two rectangles, from one corner of cells to another.
@@ -228,10 +235,17 @@ impl Spans {
         };
         let mut row =
             Vec::from_iter(std::iter::successors(Some(first), |&it| step(self, it, IVec2::X)));
-        let mut grown = Rect { min, max: min + IVec2::X * row.len() as i32, heights: [height; 2] };
+        let mut grown = Rect {
+            min,
+            max: min + IVec2::X * row.len() as i32,
+            heights: [height; 2],
+            relief: None,
+        };
+        let mut relief = Vec::new();
         loop {
             for &index in &row {
                 self.all[index].rect = rect;
+                relief.push(self.all[index].height);
                 grown.heights = [
                     grown.heights[0].min(self.all[index].height),
                     grown.heights[1].max(self.all[index].height),
@@ -243,7 +257,13 @@ impl Spans {
                 row.windows(2).all(|it| self.next(grid, it[0], IVec2::X) == Some(it[1]))
             }) {
                 Some(next) => row = next,
-                None => return grown,
+                None => {
+                    return Rect {
+                        relief: (grown.heights[1] - grown.heights[0] > LEVEL)
+                            .then(|| relief.into()),
+                        ..grown
+                    };
+                }
             }
         }
     }

@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::Pose;
-use crate::math::lift;
+use crate::math::{approach, lift};
+use crate::space::navigation::Foothold;
 use crate::space::walk::{Walker, slide};
 use crate::space::{Shape, Solid, Space};
+use crate::{DT, Pose};
+
+/// Metres a second.
+const SETTLING: f32 = 0.5;
 
 pub(super) struct GroundCache {
     pub walker: Walker,
@@ -18,6 +22,8 @@ pub(super) struct GroundCache {
     floor: Option<f32>,
     /// The rest, in a list that all followers share.
     solids: Range<u32>,
+    /// In a level, this takes the place of both, unless it is in the air or near something that moves.
+    pub foothold: Option<Foothold>,
 }
 
 /// A body, other than scenery and followers, that may block a follower.
@@ -49,8 +55,17 @@ impl GroundCache {
         walker: Walker,
         feet: Vec3,
         travel: f32,
+        foothold: Option<Foothold>,
         shared: &mut Vec<Solid>,
     ) -> Self {
+        let is_near = |it: &Moving| {
+            it.solid.outline.distance_to(feet.xz()) <= walker.radius + travel
+                && it.solid.top > feet.y - walker.step
+                && it.solid.bottom < feet.y + walker.height
+        };
+        if foothold.is_some() && !moving.iter().any(is_near) {
+            return Self { walker, feet, travel, floor: None, solids: 0..0, foothold };
+        }
         let (first, mut floor) = (shared.len(), None);
         walker.visit_scenery(space, feet, travel, |solid| {
             let is_a_floor = solid.body.shape != Shape::Ramp
@@ -85,13 +100,24 @@ impl GroundCache {
             }
         }
         shared[first..].sort_unstable_by_key(|solid| solid.id);
-        Self { walker, feet, travel, floor, solids: first as u32..shared.len() as u32 }
+        Self {
+            walker,
+            feet,
+            travel,
+            floor,
+            solids: first as u32..shared.len() as u32,
+            foothold: None,
+        }
     }
 
     /// As far toward `spot` as the scenery lets it go.
     pub fn slide(&self, shared: &[Solid], spot: Vec2) -> Vec2 {
         let from = self.feet.xz();
         let motion = (spot - from).clamp_length_max(self.travel);
+        if let Some(foothold) = &self.foothold {
+            return from
+                .move_towards(foothold.slide(from + motion), motion.length() + SETTLING * DT);
+        }
         match self.own(shared) {
             [] => from + motion,
             solids => {
@@ -102,6 +128,11 @@ impl GroundCache {
 
     /// The height of what it would stand on or fall to at `spot`.
     pub fn ground(&self, shared: &[Solid], spot: Vec2) -> Option<f32> {
+        if let Some(foothold) = &self.foothold {
+            // It rises and sinks no faster than on the steepest slope, so stairs do not jolt it.
+            let most = spot.distance(self.feet.xz()) * 1.2 + SETTLING * DT;
+            return Some(approach(self.feet.y, foothold.height(spot).unwrap_or(self.feet.y), most));
+        }
         let (feet, sole) = (lift(spot, self.feet.y), self.walker.radius / 2.0);
         higher(self.floor, self.walker.ground(self.own(shared), feet, sole).map(|(_, top)| top))
     }

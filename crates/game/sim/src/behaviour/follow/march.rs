@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::component::{ELBOW_ROOM, Follow, SHUFFLING, StuckDetector, is_attacking, is_busy};
 use super::footing::{GroundCache, Moving};
+use super::trail::Trail;
 use crate::activity::{Activity, State};
 use crate::math::{Rounding, face_toward, lift};
 use crate::player::patrol::Patrol;
@@ -44,6 +45,7 @@ struct FollowCaches {
 struct ChaseTarget {
     /// The floor under the head.
     feet: Vec3,
+    trail: Trail,
     is_tracked: bool,
     body: Solid,
     /// The head's speed along the floor.
@@ -79,14 +81,15 @@ impl FollowCaches {
     fn step(&mut self, world: &mut World, routes: &mut Routes, tick: u64) {
         let player = world.player();
         let head = player.world_from_head().spot();
+        let feet = lift(head, world.pose(Id::PLAYER).pos.y);
         let chased = ChaseTarget {
-            feet: lift(head, world.pose(Id::PLAYER).pos.y),
+            feet,
+            trail: Trail::follow(world, tick, feet),
             is_tracked: player.tracked,
             body: world.player_body(),
             speed: player.head_speed + world.velocity(Id::PLAYER).xz().length(),
         };
         self.list_what_moves(world);
-        self.movers.clear();
         self.scenery.clear();
         self.crowd.members.clear();
         if self.moving.iter().any(|it| it.platform.is_some()) {
@@ -115,6 +118,8 @@ impl FollowCaches {
         for (follower, (mover, member)) in followers.zip(movers.iter().zip(&crowd.members)) {
             mover.arrive(scenery, follower, member);
         }
+        // They share the meshes, which must be free to change.
+        movers.clear();
         world.reindex_crowd();
     }
 
@@ -175,6 +180,7 @@ impl FollowCaches {
                     walker,
                     feet,
                     follow.errand.map_or(end, |it| lift(goal, it.height)),
+                    follow.errand.is_none().then_some(chased.trail.0),
                 ),
             };
             follow.is_on_a_detour = detour.is_some();
@@ -210,8 +216,19 @@ impl FollowCaches {
         // It backs away as fast as the head comes, and no faster than it must.
         let backed_off = spot.distance(head) + (chased.speed + SEPARATION_SPEED) * DT;
         let nearest = spot.distance(head).clamp(elbow_room, walker.radius + follow.gap);
+        let foothold = (space.has_meshes() && follow.thrown == Vec3::ZERO)
+            .then(|| routes.foothold(walker, feet))
+            .flatten();
         self.movers.push(Mover {
-            footing: GroundCache::new(space, &self.moving, walker, feet, travel, &mut self.scenery),
+            footing: GroundCache::new(
+                space,
+                &self.moving,
+                walker,
+                feet,
+                travel,
+                foothold,
+                &mut self.scenery,
+            ),
             knock: follow.thrown.xz(),
             drop: walker.step * if follow.is_on_a_detour { 2.0 } else { 1.0 },
             rounding: follow.rounding,
@@ -236,6 +253,9 @@ impl Mover {
             return spot;
         }
         let spot = self.footing.slide(scenery, spot);
+        if self.footing.foothold.is_some() {
+            return spot;
+        }
         let stands_at =
             |spot| self.footing.ground(scenery, spot).is_some_and(|top| top >= feet.y - self.drop);
         let is_knocked = self.knock != Vec2::ZERO;
@@ -267,10 +287,9 @@ impl Mover {
         };
         let fall = follow.thrown.y - GRAVITY * DT;
         let dropped = pose.pos.y + fall * DT;
-        let ground = self
-            .footing
-            .ground(scenery, member.spot)
-            .filter(|&top| top >= dropped - stride * STEEPEST_DESCENT);
+        let ground = self.footing.ground(scenery, member.spot).filter(|&top| {
+            self.footing.foothold.is_some() || top >= dropped - stride * STEEPEST_DESCENT
+        });
         follow.thrown = lift(knock, if ground.is_some() { 0.0 } else { fall });
         pose.pos = lift(member.spot, ground.unwrap_or(dropped));
 

@@ -3,6 +3,7 @@
 mod component;
 mod footing;
 mod march;
+mod trail;
 
 pub(crate) use component::{Destination, is_busy};
 pub use component::{Follow, repel};
@@ -10,5 +11,6 @@ pub use march::step;
 
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
+    game.runtime_component::<trail::Trail>("trail");
     game.on_start(march::prepare);
 }
