@@ -1,11 +1,12 @@
 //! `cargo xtask bench-replay`.
 
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::packages::{self, GAME};
 use crate::shell::{self, as_text};
@@ -55,6 +56,10 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         println!("verified in {:.2} s", started.elapsed().as_secs_f32());
     }
 
+    for _ in 0..RUNS {
+        println!("`sim oni --stdio`: {:.0} round trips a second", round_trips(&release)?);
+    }
+
     record(&release, "garden", 3600)?;
     let folder = workspace.target.join("hour");
     _ = fs::remove_dir_all(&folder);
@@ -69,6 +74,30 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     let peak = peak_megabytes(Command::new(&release).arg("test").arg(folder.join("hour.toml")))?;
     println!("an hour's script is {size:.0} MB, and `test` runs it in {peak:.0} MB");
     Ok(())
+}
+
+/// Each line waits for the answer to the last.
+fn round_trips(game: &Path) -> Result<f64> {
+    const LINES: u32 = 50_000;
+    let mut game = Command::new(game)
+        .args(["sim", "oni", "--stdio"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let (mut input, answers) = game.stdin.take().zip(game.stdout.take()).context("it has pipes")?;
+    let (mut answers, started) = (BufReader::new(answers).lines(), Instant::now());
+    for tick in 1..=LINES {
+        input.write_all(
+            format!("{{\"walk\": [0, 1], \"head\": {{\"yaw\": {}}}}}\n", tick % 360).as_bytes(),
+        )?;
+        let answer = answers.next().context("the game has ended")??;
+        ensure!(answer.starts_with(&format!("{{\"tick\":{tick},")), "it answered {answer}");
+    }
+    let seconds = started.elapsed().as_secs_f64();
+    drop(input);
+    game.wait()?;
+    Ok(f64::from(LINES) / seconds)
 }
 
 /// Runs a command, which must succeed, and gives the most memory that it held.

@@ -31,11 +31,11 @@ impl Test {
     #[cfg(target_os = "linux")]
     pub fn run(self) -> Result<()> {
         use crate::monado::Monado;
-        use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
+        use crate::packages::{self, GAME, PYTHON, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
         use crate::workspace::{BUILD, Workspace};
 
         let workspace = Workspace::locate()?;
-        step("system packages", || packages::ensure(&[GAME, VULKAN_VALIDATION]))?;
+        step("system packages", || packages::ensure(&[GAME, PYTHON, VULKAN_VALIDATION]))?;
         if self.only_monado.is_none() {
             check()?;
         }

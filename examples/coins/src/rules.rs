@@ -23,7 +23,7 @@ impl Tune for Coin {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Score(pub f32);
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Collected {
     pub id: Id,
     pub pos: Vec3,

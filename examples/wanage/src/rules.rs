@@ -39,7 +39,7 @@ pub struct Score {
     pub best: u32,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Ringed {
     pub id: Id,
     /// The peg.

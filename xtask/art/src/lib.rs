@@ -14,6 +14,7 @@ mod model;
 mod oni;
 mod palette;
 mod scenery;
+mod storehouse;
 
 use model::Model;
 
@@ -52,6 +53,11 @@ const CATALOGUE: &[fn() -> Model] = &[
     scenery::chochin::model,
     scenery::nobori::model,
     scenery::taiko::model,
+    storehouse::model,
+    storehouse::fittings::bale,
+    storehouse::fittings::chest,
+    storehouse::fittings::great_door,
+    storehouse::fittings::lamp,
     creatures::spirit::model,
     creatures::tanuki::model,
     creatures::crow::model,

@@ -4,6 +4,7 @@ use crate::kit::Colour;
 
 pub const WHITE: Colour = Colour(0xffffff);
 pub const IVORY: Colour = Colour(0xfbf1d8);
+pub const PLASTER: Colour = Colour(0xece4d2);
 pub const INK: Colour = Colour(0x211b26);
 pub const CHARCOAL: Colour = Colour(0x3a3742);
 pub const INDIGO: Colour = Colour(0x2d3468);

@@ -63,6 +63,9 @@ pub const DPKG_DEV: &[Package] = &[package("dpkg-dev", "dpkg-dev", "dpkg")];
 pub const VULKAN_VALIDATION: &[Package] =
     &[package("vulkan-validationlayers", "vulkan-validation-layers", "vulkan-validation-layers")];
 
+/// For `examples/agent.py`.
+pub const PYTHON: &[Package] = &[package("python3", "python3", "python")];
+
 /// libFuzzer is C++.
 pub const FUZZING: &[Package] = &[package("g++", "gcc-c++", "gcc")];
 

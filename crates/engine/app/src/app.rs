@@ -7,7 +7,7 @@ use onigokko_world::{Game, Input, Registry, Scene, Sim};
 use crate::embedded::Embedded;
 use crate::failure::Result;
 use crate::menu::{MenuItem, Menus};
-use crate::present::{BuiltIn, Looks, Presenter, Soundscape};
+use crate::present::{BuiltIn, Looks, Presenter};
 use crate::store::{Score, Scores, Settings, Store};
 
 /// A game as a program: its rules, scenes, models, sounds, presenters and menus.
@@ -43,6 +43,9 @@ pub struct App {
     pub scoring: Option<Scoring>,
     /// How the game stands, in the summary that `sim` prints. The default lists its status.
     pub summary: fn(&Sim) -> Option<String>,
+    /// Types and help for its own keys in `schema`, in the form of the engine's `assets/keys.toml`.
+    /// The numbers of its components need none.
+    pub keys: &'static str,
     /// Commands of its own.
     pub commands: Vec<Subcommand>,
     pub(crate) registry: Registry,
@@ -109,6 +112,7 @@ impl App {
                 let fields = sim.status().map(|(name, value)| format!("{name} {value}"));
                 fields.reduce(|all, field| format!("{all}, {field}"))
             },
+            keys: "",
             commands: Vec::new(),
             registry: Registry::of::<G>(),
             scenes: Embedded::default(),
@@ -176,25 +180,6 @@ impl App {
     /// A mixer with its sounds, which plays to memory and not to a device.
     pub fn offline_mixer(&self) -> Mixer {
         Mixer::offline(self.bank(), &self.music)
-    }
-
-    /// Plays `ticks` of a run, with the input that `input` gives, and gives what each ear hears of it
-    /// at [`Mixer::OFFLINE_RATE`], without the music.
-    pub fn listen_to(
-        &self,
-        sim: &mut Sim,
-        ticks: u32,
-        mut input: impl FnMut(&Sim) -> Input,
-    ) -> Vec<[f32; 2]> {
-        let (mut sound, mut frames) =
-            (Soundscape::new(Mixer::offline(self.bank(), &Music::default())), Vec::new());
-        for _ in 0..ticks {
-            sim.step(&input(sim));
-            self.looks.listen(sim, sim.world().player().world_from_head(), &mut sound);
-            self.looks.hear(sim, &mut sound);
-            frames.extend(sound.mixer.render(onigokko_world::DT));
-        }
-        frames
     }
 
     pub(crate) fn bank(&self) -> Bank {

@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::app::App;
 use crate::film::Film;
 use crate::inspect::Inspect;
-use crate::options::{Doctor, New, Play, Replay, Simulate, Test};
+use crate::options::{Diff, Doctor, New, Play, Replay, Simulate, Test};
 
 const STATUSES: &str = "\
 Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
@@ -14,10 +14,12 @@ Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device
 
 /// The engine's commands and the game's, with the game's names in their help.
 pub fn command(app: &App) -> clap::Command {
+    let stage = app.registry.stages().map(|it| it.name);
     let names = [
         ("{program}", app.id().to_owned()),
         ("{scenes}", app.scenes.names().join(", ")),
         ("{scene}", app.default_scene().to_owned()),
+        ("{stage}", stage.unwrap_or_default().to_owned()),
         ("{handicaps}", app.bot.as_ref().map_or(String::new(), |bot| bot.handicaps.join(", "))),
     ];
     let fill = |text: &StyledStr| {
@@ -26,13 +28,17 @@ pub fn command(app: &App) -> clap::Command {
     let fill_all = |command: clap::Command| {
         let after = command.get_after_help().map(fill);
         after.into_iter().fold(command, clap::Command::after_help).mut_args(|arg| {
-            let is_idle = app.bot.is_none() && matches!(arg.get_long(), Some("bot" | "never"));
+            let (arg, is_idle) = match arg.get_long() {
+                Some("bot" | "never") => (arg, app.bot.is_none()),
+                Some("stage") => (arg.long(stage.unwrap_or("stage")), stage.is_none()),
+                _ => (arg, false),
+            };
             arg.get_help().map(fill).into_iter().fold(arg, clap::Arg::help).hide(is_idle)
         })
     };
     fill_all(Cli::command())
-        .mut_subcommands(fill_all)
         .subcommands(app.commands.iter().map(|it| it.command.clone()))
+        .mut_subcommands(fill_all)
         .name(app.id())
         .version(app.version)
         .about(format!("{}. With no command, it plays", app.about))
@@ -58,6 +64,8 @@ pub enum Command {
     Test(Test),
     /// Verify a recording, watch it, or turn it into a script
     Replay(Replay),
+    /// Name the first entity and field in which two traces, recordings or scripts differ
+    Diff(Diff),
     /// Describe a glTF model and what the game guesses of it, and draw it
     Inspect(Inspect),
     /// Check the loader, runtime, headset, Vulkan, gamepads and sound, and say how to fix each
@@ -66,6 +74,8 @@ pub enum Command {
     New(New),
     /// Turn a stretch of a recording into an animated GIF
     Film(Film),
+    /// Print the JSON Schema of scenes or of scripts, for an editor's completion and help
+    Schema { of: crate::schema::Format },
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use gif::{Encoder, Frame, Repeat};
-use onigokko_replay::LONGEST_RUN_SECONDS;
+use onigokko_world::LONGEST_RUN_SECONDS;
 use onigokko_world::tick_at;
 
 use crate::app::App;

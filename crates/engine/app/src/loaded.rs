@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use onigokko_audio::Clip;
 use onigokko_model::Model;
 use onigokko_world::{Scene, Sim};
 
@@ -11,12 +12,14 @@ use crate::level_looks::LevelLooks;
 pub struct LoadedScene {
     pub scene: Arc<Scene>,
     pub models: Vec<Arc<Model>>,
+    /// One for each that it names, unless that is missing.
+    pub sounds: Arc<[Option<Clip>]>,
     levels: OnceLock<Option<LevelLooks>>,
 }
 
 impl LoadedScene {
-    pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>) -> Self {
-        Self { scene, models, levels: OnceLock::new() }
+    pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>, sounds: Vec<Option<Clip>>) -> Self {
+        Self { scene, models, sounds: sounds.into(), levels: OnceLock::new() }
     }
 
     /// The first call is slow, and a run that draws nothing never makes it.

@@ -3,22 +3,23 @@
 use std::path::Path;
 
 use onigokko_document::{plain, same_word};
+use onigokko_world::scene::{HELD_FILES, is_a_path};
 use toml_edit::visit_mut::VisitMut;
-use toml_edit::{DocumentMut, Item, KeyMut};
+use toml_edit::{DocumentMut, Formatted, Item, KeyMut};
 
 use crate::app::App;
-use crate::embedded::Embedded;
 use crate::failure::Result;
 use crate::load::{SceneSource, path_from, relative_to};
 use crate::options::New;
-use crate::{edit, output};
+use crate::output;
 
 pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     let source =
         SceneSource::new(app, from.as_deref().unwrap_or(app.default_scene()), Path::new(""), &[]);
-    let mut scene = source.load(&mut Vec::new())?.scene.origin.text.clone();
+    source.load(&mut Vec::new())?;
+    let mut scene = onigokko_document::text(&source.name, &source.text()?)?.into_owned();
     if let Some(original) = source.file.as_deref().filter(|it| it.parent() != file.parent()) {
-        scene = with_models_moved(&app.looks.models, &scene, original, file).unwrap_or(scene);
+        scene = with_paths_moved(&scene, original, file).unwrap_or(scene);
     }
 
     let guide = guide(app);
@@ -31,29 +32,43 @@ pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     Ok(())
 }
 
-/// The scene's text, with each `model` path leading from the copy to the file that it named before.
-fn with_models_moved(
-    built_in: &Embedded,
-    scene: &str,
-    original: &Path,
-    copy: &Path,
-) -> Option<String> {
-    struct Mover<'a>([&'a Path; 2], &'a Embedded);
+/// The keys whose text may be a path.
+const PATHS: [&str; 5] = ["model", "include", "file", "sound", "silence"];
+
+/// The scene's text, with each path leading from the copy to the file that it named before.
+fn with_paths_moved(scene: &str, original: &Path, copy: &Path) -> Option<String> {
+    struct Mover<'a> {
+        folders: [&'a Path; 2],
+        is_under_a_path_key: bool,
+    }
     impl VisitMut for Mover<'_> {
         fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
-            let [from, to] = self.0;
-            let is_a_path = |it: &&str| self.1.get(it).is_none() && Path::new(it).is_relative();
-            match item.as_str().filter(|_| same_word(&key, "model")).filter(is_a_path) {
-                Some(model) => {
-                    let moved = path_from(to, &relative_to(from, model));
-                    moved.into_iter().for_each(|moved| edit::set_value(item, moved.into()));
-                }
-                None => self.visit_item_mut(item),
+            let outer = std::mem::replace(
+                &mut self.is_under_a_path_key,
+                PATHS.iter().any(|it| same_word(&key, it)),
+            );
+            if !same_word(&key, HELD_FILES) {
+                self.visit_item_mut(item);
+            }
+            self.is_under_a_path_key = outer;
+        }
+
+        fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
+            let ([from, to], path) = (self.folders, text.value());
+            if self.is_under_a_path_key
+                && is_a_path(path)
+                && Path::new(path).is_relative()
+                && let Some(moved) = path_from(to, &relative_to(from, path))
+            {
+                let decor = text.decor().clone();
+                *text = Formatted::new(moved);
+                *text.decor_mut() = decor;
             }
         }
     }
     let mut document: DocumentMut = scene.parse().ok()?;
-    Mover([original.parent()?, copy.parent()?], built_in).visit_document_mut(&mut document);
+    Mover { folders: [original.parent()?, copy.parent()?], is_under_a_path_key: false }
+        .visit_document_mut(&mut document);
     Some(document.to_string())
 }
 
@@ -70,10 +85,12 @@ fn guide(app: &App) -> String {
 # Any entity can have: name, pos, yaw, scale, size, speed, model, color, text, count, spread.
 # Any can take a component, as `light = true` or tuned as `light = {{ range = 2 }}`:
 #   {}
-# A misspelt key is answered with the keys that there are. The manual's scenes.md has every default.
+# A misspelt key is answered with the keys that there are. The manual's scenes.md has every default,
+# and rules.md has `[[rule]]`. `{} schema scene` gives an editor completion and help.
 ",
         app.menus.title,
         listed(app.registry.kinds().collect()),
         listed(app.registry.component_keys().chain(["light"]).collect()),
+        app.id(),
     )
 }

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use onigokko_replay::LONGEST_RUN_SECONDS;
-use onigokko_world::Difficulty;
+use onigokko_replay::Extras;
+use onigokko_world::{Difficulty, LONGEST_RUN_SECONDS, Registry, Scene};
 use strum::VariantArray;
 
+use crate::failure::Failure;
 use crate::output::Content;
 
 const LARGEST_PICTURE_SIDE: u32 = 8192;
@@ -34,6 +35,9 @@ pub struct WorldChoice {
     /// easy, normal or hard
     #[arg(long, value_name = "LEVEL", value_parser = difficulty)]
     pub difficulty: Option<Difficulty>,
+    /// Start the game at this {stage}, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub stage: Option<u32>,
     /// Use this glTF model for every entity of a kind
     #[arg(long = "model", value_name = "KIND=FILE", value_parser = model)]
     pub models: Vec<(String, PathBuf)>,
@@ -48,6 +52,9 @@ pub struct Outputs {
     /// Trace only every so many ticks, and the last
     #[arg(long, value_name = "TICKS", default_value = "1")]
     pub trace_every: NonZeroU64,
+    /// Trace these components too, such as `health,pose`; `all` adds the resources as well
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub trace_components: Vec<String>,
     /// Record the run, for `{program} replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -64,6 +71,7 @@ impl Default for Outputs {
         Self {
             trace: None,
             trace_every: NonZeroU64::MIN,
+            trace_components: Vec::new(),
             record: None,
             debug: false,
             verbose: false,
@@ -72,6 +80,18 @@ impl Default for Outputs {
 }
 
 impl Outputs {
+    pub(crate) fn extras(&self, registry: &Registry) -> crate::failure::Result<Extras> {
+        let all = Extras::all(registry);
+        let known = Vec::from_iter(all.components.iter().copied().chain(["all"]));
+        let find = |name: &String| one_of(name, &known).map(|it| known[it]);
+        let components: Result<Vec<_>, _> = self.trace_components.iter().map(find).collect();
+        let mut components =
+            components.map_err(|help| Failure::Input(format!("--trace-components: {help}")))?;
+        components.sort_unstable();
+        components.dedup();
+        Ok(if components.contains(&"all") { all } else { Extras { components, resources: false } })
+    }
+
     /// Its own files, and a command's other `reports`.
     pub(crate) fn files<'a>(
         &'a self,
@@ -158,6 +178,9 @@ pub struct Simulate {
     /// Let the bot play
     #[arg(long, conflicts_with = "script")]
     pub bot: bool,
+    /// Read one JSON object of inputs a line, and answer each with a line of the trace
+    #[arg(long, conflicts_with_all = ["script", "bot", "seconds"])]
+    pub stdio: bool,
     /// What the bot never does: {handicaps}
     #[arg(long, value_name = "WHAT", requires = "bot")]
     pub never: Option<String>,
@@ -194,6 +217,18 @@ pub struct Test {
     /// Write each expected picture that is missing or differs
     #[arg(long)]
     pub update_pictures: bool,
+    /// Cut each failing script down to the few inputs that still fail it, as NAME.shrunk.toml
+    #[arg(long)]
+    pub shrink: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "It exits with 0 if they are the same, and with 1 if they differ.")]
+pub struct Diff {
+    /// A trace, a recording or a script
+    pub a: PathBuf,
+    /// Another, of any of those
+    pub b: PathBuf,
 }
 
 #[derive(Args)]
@@ -239,6 +274,20 @@ pub struct New {
     /// A built-in scene, or the path of a scene file [default: {scene}]
     #[arg(long, value_name = "SCENE")]
     pub from: Option<String>,
+}
+
+/// Refuses a stage that the scene does not have.
+pub fn check_stage(scene: &Scene, stage: Option<u32>) -> crate::failure::Result<()> {
+    let Some(stage) = stage else { return Ok(()) };
+    let (name, count) =
+        scene.registry.stages().map_or(("stage", 0), |it| (it.name, (it.count)(scene)));
+    let help = if count == 0 { "it has none".into() } else { format!("it has 1 to {count}") };
+    match stage <= count {
+        true => Ok(()),
+        false => {
+            Err(Failure::Input(format!("{} has no {name} {stage}: {help}", scene.origin.name)))
+        }
+    }
 }
 
 pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -51,11 +51,14 @@ impl Run {
         outputs: &Outputs,
         earlier: EarlierRecording,
     ) -> Result<Self> {
-        let mut run = Self::quiet(app, sim);
+        let (mut run, extras) = (Self::quiet(app, sim), outputs.extras(&app.registry)?);
         if let Some(path) = outputs.trace.clone() {
             let own = path.clone();
             let out = BufWriter::with_capacity(1 << 16, Deferred::new(move || output::open(&own)));
-            run.trace = Some((Trace::new(Box::new(out), outputs.trace_every), path));
+            run.trace = Some((
+                Trace::new(Box::new(out) as Box<dyn Write>, outputs.trace_every).with(extras),
+                path,
+            ));
         }
         if let Some(path) = &outputs.record {
             let recording_file = RecordingFile::to_file(path, earlier, &run.sim);
@@ -70,7 +73,7 @@ impl Run {
 
     /// Its present scene, with the models found.
     pub fn loaded_scene(&self) -> Result<LoadedScene> {
-        self.models.load(&self.app.looks.models, self.sim.scene())
+        self.models.load(self.app, self.sim.scene())
     }
 
     pub fn step(&mut self, input: Input) -> Result<()> {
@@ -100,8 +103,10 @@ impl Run {
 
     /// Ends the recordings, and the trace with the last tick.
     pub fn finish(&mut self) -> Result<()> {
-        let recorded =
-            self.tapes.drain(..).try_for_each(|mut recording_file| recording_file.finish());
+        let recorded = self
+            .tapes
+            .drain(..)
+            .try_for_each(|mut recording_file| recording_file.finish(&self.sim));
         let Some((trace, path)) = self.trace.take() else { return recorded };
         recorded.and(trace.finish(&self.sim).map_err(|error| Failure::writing(&path, error)))
     }

@@ -9,10 +9,11 @@ use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Recording, Script};
 use onigokko_world::{Scene, Sim, seconds_at};
 
-use crate::app::App;
+use crate::app::{App, InputSource};
 use crate::failure::{Failure, Result};
 use crate::load::{ModelSearch, SceneSource, read_script, read_up_to, relative_to};
-use crate::options::WorldChoice;
+use crate::options::{WorldChoice, check_stage, one_of};
+use crate::stop;
 
 pub struct Scripted {
     pub script: Script,
@@ -25,20 +26,29 @@ pub struct Scripted {
 impl Scripted {
     /// `world` is the command line's say, which comes before the script's.
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
+        let mut it = Self::load_unplayed(app, path, world)?;
+        if let Some(never) = it.script.bot.clone() {
+            let name = plain(path.unwrap_or(Path::new("")).display());
+            let mut bot = start_bot(app, it.start.seed(), never.as_deref())
+                .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
+            it.script.play_with(&it.start, |sim| (!stop::requested()).then(|| bot(sim)));
+            stop::check(|| format!("the bot did not finish {name}"))?;
+        }
+        Ok(it)
+    }
+
+    /// As [`Self::load`], but a bot that the script asks for has not made its inputs.
+    pub fn load_unplayed(
+        app: &'static App,
+        path: Option<&Path>,
+        world: &WorldChoice,
+    ) -> Result<Self> {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let mut files = Vec::from_iter(path.map(Path::to_owned));
         let mut scene = |choice: &SceneChoice, folder: &Path| {
-            let source = match &choice.text {
-                Some(text) => SceneSource::written(app, &choice.scene, text.clone(), &world.models),
-                None => SceneSource::new(app, &choice.scene, folder, &world.models),
-            };
-            source
-                .in_folder(folder)
-                .measured_as(&choice.measurements)
-                .load(&mut files)
-                .map(|loaded| loaded.scene)
+            load_choice(app, choice, folder, world, &mut files)
         };
-        let script = match path {
+        let mut script = match path {
             Some(path) => {
                 // A load reads every model, and a script may switch to one scene many times.
                 let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
@@ -62,11 +72,8 @@ impl Scripted {
             None => Script::default(),
         };
         let seed = world.seed.or(script.seed).unwrap_or(0);
-        let named = |name: &str| SceneChoice {
-            scene: name.to_owned(),
-            text: None,
-            measurements: Vec::new(),
-        };
+        let named =
+            |name: &str| SceneChoice { scene: name.to_owned(), text: None, measurements: None };
         let start = match (&world.scene, &script.start, &script.scene) {
             (None, Some(start), _) => read_recording(app, &relative_to(folder, start))?.start(),
             (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
@@ -86,8 +93,34 @@ impl Scripted {
                 seconds_at(start.tick())
             )));
         }
+        let stage = world.stage.or(script.stage);
+        check_stage(start.scene(), stage)?;
+        script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
         Ok(Self { models: ModelSearch::near(path, &files), script, start, files })
     }
+}
+
+/// A scene as a script in `folder` names it. `files` gains each file that was asked for.
+pub fn load_choice(
+    app: &'static App,
+    choice: &SceneChoice,
+    folder: &Path,
+    world: &WorldChoice,
+    files: &mut Vec<PathBuf>,
+) -> Result<Arc<Scene>> {
+    let source = match &choice.text {
+        Some(text) => SceneSource::written(app, &choice.scene, text.clone(), &world.models),
+        None => SceneSource::new(app, &choice.scene, folder, &world.models),
+    };
+    Ok(source.in_folder(folder).measured_as(choice.measurements.as_deref()).load(files)?.scene)
+}
+
+/// `never` is one of the bot's handicaps.
+pub fn start_bot(app: &App, seed: u64, never: Option<&str>) -> Result<InputSource> {
+    let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
+    let handicap = never.map(|it| one_of(it, bot.handicaps)).transpose();
+    let handicap = handicap.map_err(|help| Failure::Input(format!("--never: {help}")))?;
+    Ok((bot.start)(seed, handicap.map(|index| bot.handicaps[index])))
 }
 
 /// As far as any damage, which whoever plays it must check for.

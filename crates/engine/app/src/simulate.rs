@@ -1,64 +1,66 @@
 //! The command `sim`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use onigokko_document::plain;
 use onigokko_replay::{Line, Plot};
-use onigokko_world::{Command, Input, NewGame, Pacer, Sim, tick_at};
+use onigokko_world::{Input, Pacer, Sim, tick_at};
 
-use crate::app::{App, InputSource};
-use crate::failure::{Failure, Result};
-use crate::options::{ShotOptions, Simulate, one_of};
-use crate::output::{protect, report};
+use crate::app::App;
+use crate::failure::Result;
+use crate::options::{ShotOptions, Simulate};
+use crate::output::{Content, protect, report};
 use crate::record::EarlierRecording;
 use crate::run::Run;
-use crate::scripted::Scripted;
+use crate::scripted::{Scripted, start_bot};
 use crate::shot::{Camera, Shot, save};
-use crate::{output, stop};
+use crate::{lockstep, output, stop};
 
-/// A game that the bot has neither won nor lost by then never will end.
-const LONGEST_GAME_SECONDS: f64 = 3600.0;
 const MOST_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
-    let Scripted { script, start, files, models } =
-        Scripted::load(app, options.script.as_deref(), &options.world)?;
-    let written = outputs.files(&[&options.picture.shot, &options.plot]);
+    let Scripted { script, start, mut files, models } =
+        Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
+    let (mut written, answers) =
+        (outputs.files(&[&options.picture.shot, &options.plot]), PathBuf::from("-"));
+    written.extend(options.stdio.then_some((&answers, Content::Report)));
     protect(&files, &written)?;
-    let whole_game =
-        (options.bot && start.status().next().is_some()).then_some(LONGEST_GAME_SECONDS);
-    let last_tick = options.seconds.or(whole_game).map_or(script.last_tick(start.tick()), tick_at);
-    let mut bot =
-        options.bot.then(|| start_bot(app, start.seed(), options.never.as_deref())).transpose()?;
-    let mut begin = options.world.difficulty.map(|difficulty| {
-        Command::Begin(NewGame { seed: start.seed(), difficulty, endless: false })
-    });
+    let never = if options.bot {
+        Some(options.never.as_deref())
+    } else {
+        script.bot.as_ref().map(Option::as_deref)
+    };
+    let mut bot = never.map(|never| start_bot(app, start.seed(), never)).transpose()?;
+    let own_end = if bot.is_some() {
+        script.last_tick_of_a_game(&start)
+    } else {
+        script.last_tick(start.tick())
+    };
+    let last_tick = options.seconds.map_or(own_end, tick_at);
     let input = |sim: &Sim| {
-        let mut input = bot.as_mut().map_or_else(|| script.inputs.at(sim.tick()), |bot| bot(sim));
-        input.commands.splice(..0, begin.take());
-        input
+        let scripted = script.inputs.at(sim.tick());
+        let Some(played) = bot.as_mut().map(|bot| bot(sim)) else { return scripted };
+        Input { commands: [scripted.commands, played.commands].concat(), ..played }
     };
 
     let mut run = Run::new(app, start, outputs, EarlierRecording::Replaced)?.finding(models);
     let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &run)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
-    play(&mut run, input, last_tick, options.fps, |sim| {
-        plot.iter_mut().for_each(|(plot, _)| plot.observe(sim))
-    })?;
+    let observe = |sim: &Sim| plot.iter_mut().for_each(|(plot, _)| plot.observe(sim));
+    if options.stdio {
+        let first = script.inputs.at(run.sim.tick()).commands;
+        files.extend(written.iter().map(|it| it.0.clone()));
+        lockstep::serve(&mut run, options, first, &files, observe)?;
+    } else {
+        play(&mut run, input, last_tick, options.fps, observe)?;
+    }
     if let Some((plot, path)) = plot {
         output::write(path, plot.svg(&run.sim).as_bytes())?;
     }
     picture.save(&run)?;
     report(&written, &summary(app, &run.sim))
-}
-
-fn start_bot(app: &App, seed: u64, never: Option<&str>) -> Result<InputSource> {
-    let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
-    let handicap = never.map(|it| one_of(it, bot.handicaps)).transpose();
-    let handicap = handicap.map_err(|help| Failure::Input(format!("--never: {help}")))?;
-    Ok((bot.start)(seed, handicap.map(|index| bot.handicaps[index])))
 }
 
 /// Runs the frames of an imitated display, until `last_tick` or the end of the game. `observe` sees

@@ -13,7 +13,9 @@ use crate::app::App;
 use crate::cli::{self, Cli, Command};
 use crate::double_click::ErrorBox;
 use crate::failure::{Failure, Result};
-use crate::{check, doctor, film, inspect, manual, new, play, simulate, stop, verify};
+use crate::{
+    check, diff, doctor, film, inspect, manual, new, play, schema, simulate, stop, verify,
+};
 
 impl App {
     /// Does what the command line says.
@@ -56,6 +58,8 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
         Command::Sim(options) => simulate::run(app, &options),
         Command::Test(options) => check::run(app, &options),
         Command::Replay(options) => verify::run(app, &options),
+        Command::Diff(options) => diff::run(app, &options),
+        Command::Schema { of } => schema::print(app, of),
         Command::Inspect(options) => inspect::run(app, &options),
         Command::Doctor(options) => doctor::run(app.menus.title, &options),
         Command::New(options) => new::run(app, &options),

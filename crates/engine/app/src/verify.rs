@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use onigokko_document::plain;
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::{Layout, ScriptWriter};
-use onigokko_replay::{Inputs, Recording, Script};
+use onigokko_replay::{Difference, Inputs, Recording, Script};
 use onigokko_world::scene::Measurements;
 use onigokko_world::{Sim, seconds_at, tick_at};
 
@@ -110,7 +110,7 @@ fn verify(
         _ => None,
     };
     expectations.iter_mut().try_for_each(|it| it.observe(&run))?;
-    let mut divergence = None;
+    let (mut divergence, mut cause) = (None, None);
     let mut play = |run: &mut Run, until: u64, mut script: Option<&mut ScriptWriter<'_>>| {
         while run.sim.tick() < until {
             stop::check(|| format!("{name} was played only up to tick {}", run.sim.tick()))?;
@@ -119,6 +119,9 @@ fn verify(
                 && source.recording().is_some_and(|it| it.disagrees_with(&run.sim))
             {
                 divergence = Some(run.sim.tick());
+            }
+            if divergence.is_some() && cause.is_none() {
+                cause = source.recording().and_then(|it| explain(it, &run.sim));
             }
             expectations.iter_mut().try_for_each(|it| it.observe(run))?;
             script.iter_mut().for_each(|script| script.tick(&run.input, &run.sim));
@@ -145,7 +148,12 @@ fn verify(
 
     if let Some(tick) = divergence {
         let watch = watch_command(app.id(), path, tick);
-        return Err(Failure::Check(format!("{name} diverges at tick {tick}\n  watch: {watch}")));
+        let cause = cause.unwrap_or(
+            "  the part of its state that it holds is the same, as far as it was played".into(),
+        );
+        return Err(Failure::Check(format!(
+            "{name} diverges at tick {tick}\n{cause}\n  watch: {watch}"
+        )));
     }
     damage.map_err(|cause| {
         let whole = seconds_at(last_tick);
@@ -166,6 +174,16 @@ fn verify(
         &written,
         &format!("{name}: ticks {first_tick} to {tick} {verdict}; hash {hash:016x}\n"),
     )
+}
+
+/// What differs, if the recording holds this tick's state and something does.
+fn explain(recording: &Recording, sim: &Sim) -> Option<String> {
+    let found = recording.differences_from(sim).filter(|it| !it.is_empty())?;
+    let report = Difference::report(&found, ["recorded", "now"]);
+    Some(format!(
+        "  it holds its state once a second, and at tick {} this differs:\n{report}",
+        sim.tick()
+    ))
 }
 
 fn check_script_output(options: &Replay, source: &Source) -> Result<()> {

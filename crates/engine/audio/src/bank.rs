@@ -35,7 +35,7 @@ impl Bank {
             return None;
         };
         let (wav, decoded) = takes.first_mut()?;
-        match decoded.map_or_else(|| Clip::decode(wav), Ok) {
+        match decoded.take().map_or_else(|| Clip::built_in(wav), Ok) {
             Ok(clip) => *decoded = Some(clip),
             Err(error) => {
                 tracing::error!("the sound `{name}` cannot be played: {error}");
@@ -44,6 +44,6 @@ impl Bank {
             }
         }
         takes.rotate_left(1);
-        takes.last()?.1
+        takes.last()?.1.clone()
     }
 }

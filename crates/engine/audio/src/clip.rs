@@ -1,61 +1,91 @@
 //! Recorded sounds, read between their samples.
 
-use hound::{SampleFormat, WavReader};
+use std::io::Cursor;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use hound::WavReader;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
 
 /// How many samples one reading looks at.
 const WINDOW: usize = 4;
+const LONGEST_MINUTES: usize = 30;
 
-#[derive(Clone, Copy)]
+/// A sound that is ready to play, in one channel. A copy shares its samples.
+#[derive(Clone)]
 pub struct Clip {
-    /// Little-endian.
-    samples: &'static [[u8; 2]],
+    samples: Samples,
     /// Samples a second.
-    pub rate: f64,
-    pub looped: bool,
+    pub(crate) rate: f64,
+    pub(crate) looped: bool,
+}
+
+/// Of 16 bits, little-endian.
+#[derive(Clone)]
+enum Samples {
+    BuiltIn(&'static [[u8; 2]]),
+    Decoded(Arc<[[u8; 2]]>),
+}
+
+impl Deref for Samples {
+    type Target = [[u8; 2]];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::BuiltIn(samples) => samples,
+            Self::Decoded(samples) => samples,
+        }
+    }
 }
 
 impl Clip {
-    /// Mono at 16 bits is played where it lies. Any other WAV is converted, and kept for good.
-    pub fn decode(wav: &'static [u8]) -> Result<Self, hound::Error> {
-        let reader = WavReader::new(wav)?;
-        let (format, count) = (reader.spec(), reader.len() as usize);
-        let samples = match (format.channels, format.bits_per_sample) {
-            // The reader has stopped at the first sample.
-            (1, 16) => reader.into_inner().as_chunks().0.get(..count).unwrap_or_default(),
-            (channels, bits) => {
-                let full_scale = 2_f32.powi(i32::from(bits) - 1);
-                let levels: Result<Vec<f32>, _> = match format.sample_format {
-                    SampleFormat::Float => reader.into_samples().collect(),
-                    SampleFormat::Int => reader
-                        .into_samples()
-                        .map(|it| it.map(|it: i32| it as f32 / full_scale))
-                        .collect(),
-                };
-                let mono = |frame: &[f32]| {
-                    (frame.iter().sum::<f32>() / f32::from(channels) * 32768.0) as i16
-                };
-                Vec::from_iter(levels?.chunks(channels.into()).map(|it| mono(it).to_le_bytes()))
-                    .leak()
-            }
+    /// As [`Self::decode`], but a mono WAV of 16 bits is played where it lies.
+    pub fn built_in(file: &'static [u8]) -> Result<Self, String> {
+        let is_plain =
+            |it: &WavReader<_>| (it.spec().channels, it.spec().bits_per_sample) == (1, 16);
+        let Some(reader) = WavReader::new(file).ok().filter(is_plain) else {
+            return Self::decode(file.to_vec());
         };
-        match samples.len() < WINDOW {
-            true => Err(hound::Error::FormatError("it is empty, or cut short")),
-            false => Ok(Self { samples, rate: format.sample_rate.into(), looped: false }),
+        let (rate, count) = (reader.spec().sample_rate, reader.len() as usize);
+        // The reader has stopped at the first sample.
+        Self::new(
+            Samples::BuiltIn(reader.into_inner().as_chunks().0.get(..count).unwrap_or_default()),
+            rate,
+        )
+    }
+
+    /// Reads WAV or Ogg Vorbis, and mixes its channels into one. An error gives the cause.
+    pub fn decode(file: Vec<u8>) -> Result<Self, String> {
+        let (samples, rate) = decode(file).map_err(|error| match error {
+            Error::Unsupported(_) => "it is neither WAV nor Ogg Vorbis".into(),
+            Error::LimitError(_) => format!("it is longer than {LONGEST_MINUTES} minutes"),
+            error => format!("it is damaged: {error}"),
+        })?;
+        Self::new(Samples::Decoded(samples.into()), rate)
+    }
+
+    fn new(samples: Samples, rate: u32) -> Result<Self, String> {
+        match samples.len() < WINDOW || rate == 0 {
+            true => Err("it is empty, or cut short".into()),
+            false => Ok(Self { samples, rate: rate.into(), looped: false }),
         }
     }
 
-    pub fn looped(self) -> Self {
+    pub(crate) fn looped(self) -> Self {
         Self { looped: true, ..self }
     }
 
     /// In samples.
-    pub fn length(&self) -> f64 {
+    pub(crate) fn length(&self) -> f64 {
         (self.samples.len() - if self.looped { 0 } else { WINDOW - 1 }) as f64
     }
 
     /// The level at `position`, in samples, on a Catmull-Rom spline. Beyond the ends is silence.
     #[inline]
-    pub fn at(&self, mut position: f64) -> f32 {
+    pub(crate) fn at(&self, mut position: f64) -> f32 {
         if position < 0.0 && self.looped {
             position += self.length();
         }
@@ -70,14 +100,51 @@ impl Clip {
     /// The samples from `index` on. Those of a loop go round its end.
     #[inline]
     fn window(&self, index: usize) -> Option<[[u8; 2]; WINDOW]> {
-        let (samples, rest) = (self.samples, self.samples.get(index..)?);
+        let (samples, rest) = (&*self.samples, self.samples.get(index..)?);
         let round_the_end = || std::array::from_fn(|step| samples[(index + step) % samples.len()]);
         rest.first_chunk().copied().or_else(|| self.looped.then(round_the_end))
     }
 }
 
+fn decode(file: Vec<u8>) -> Result<(Vec<[u8; 2]>, u32), Error> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+    let mut format = symphonia::default::get_probe().probe(
+        &Default::default(),
+        stream,
+        Default::default(),
+        Default::default(),
+    )?;
+    let track = format.default_track(TrackType::Audio);
+    let (id, codec) = track
+        .and_then(|it| Some((it.id, it.codec_params.as_ref()?.audio()?)))
+        .ok_or(Error::Unsupported(""))?;
+    let mut decoder =
+        symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
+    let (mut samples, mut levels, mut rate) = (Vec::new(), Vec::<f32>::new(), 0);
+    loop {
+        let packet = match format.next_packet() {
+            Ok(Some(packet)) if packet.track_id != id => continue,
+            Ok(Some(packet)) => packet,
+            // A WAV that was written to a pipe does not know its own length.
+            Ok(None) | Err(Error::IoError(_)) => return Ok((samples, rate)),
+            Err(error) => return Err(error),
+        };
+        let decoded = decoder.decode(&packet)?;
+        decoded.copy_to_vec_interleaved(&mut levels);
+        let mono =
+            |frame: &[f32]| (frame.iter().sum::<f32>() / frame.len() as f32 * 32768.0) as i16;
+        samples.extend(levels.chunks(decoded.num_planes().max(1)).map(|it| mono(it).to_le_bytes()));
+        rate = decoded.spec().rate();
+        if samples.len() > LONGEST_MINUTES * 60 * rate.clamp(48_000, 192_000) as usize {
+            return Err(Error::LimitError(""));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use hound::SampleFormat;
+
     use super::*;
 
     #[test]
@@ -98,8 +165,18 @@ mod tests {
                 }
             }
             writer.finalize().unwrap();
-            let clip = Clip::decode(wav.into_inner().leak()).unwrap();
-            assert_eq!(clip.samples, [0, 256, -512, 1024].map(i16::to_le_bytes));
+            let wav = &*wav.into_inner().leak();
+            for clip in [Clip::built_in(wav), Clip::decode(wav.to_vec())] {
+                assert_eq!(*clip.unwrap().samples, [0, 256, -512, 1024].map(i16::to_le_bytes));
+            }
+            // Any damage is an error or another sound, and never a panic.
+            for (place, byte) in
+                (0..wav.len()).flat_map(|it| [0, 1, 0x7f, 0xff].map(|byte| (it, byte)))
+            {
+                let mut damaged = wav.to_vec();
+                damaged[place] = byte;
+                assert!(Clip::decode(damaged).ok().is_none_or(|it| it.rate > 0.0));
+            }
         }
     }
 
@@ -107,7 +184,7 @@ mod tests {
     fn only_a_loop_is_read_round_its_end() {
         let samples = const { &[[0, 1], [0, 2], [0, 3], [0, 4], [0, 5]] };
         let levels = |looped| {
-            let clip = Clip { samples, rate: 1.0, looped };
+            let clip = Clip { samples: Samples::BuiltIn(samples), rate: 1.0, looped };
             [-1.0, 0.0, 1.0, 2.0, 3.0, 4.0].map(|position| clip.at(position) * 128.0)
         };
         assert_eq!(levels(true), [1.0, 2.0, 3.0, 4.0, 5.0, 1.0]);

@@ -24,12 +24,18 @@ pub struct Cue {
     pub reach: f32,
     /// How much it matters.
     pub rank: Rank,
+    /// In place of its name, its place among the [mixer's own clips](crate::Mixer::set_clips).
+    pub clip: Option<u16>,
 }
 
 impl Cue {
-    /// From its fields, in order.
+    /// One of the bank, from its fields in order.
     pub const fn new(name: &'static str, level: f32, reach: f32, rank: Rank) -> Self {
-        Self { name, level, reach, rank }
+        Self { name, level, reach, rank, clip: None }
+    }
+
+    pub(crate) fn is_of_the_sound(self, other: Self) -> bool {
+        (self.name, self.clip) == (other.name, other.clip)
     }
 
     pub(crate) fn gain(self) -> f32 {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use kira::command::CommandWriter;
 use kira::effect::reverb::ReverbBuilder;
 use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Mix, Tween};
@@ -53,7 +52,7 @@ pub struct Graph {
     menu: TrackHandle,
     world_cues: Requests,
     menu_cues: Requests,
-    sources: [CommandWriter<Controls>; 5],
+    sources: [triple_buffer::Input<Controls>; 5],
 }
 
 impl Graph {
@@ -87,8 +86,8 @@ impl Graph {
         Self { manager, world, music, menu, world_cues, menu_cues, sources }
     }
 
-    pub fn steer(&mut self, controls: Controls) {
-        self.sources.iter_mut().for_each(|source| source.write(controls));
+    pub fn steer(&mut self, controls: &Controls) {
+        self.sources.iter_mut().for_each(|source| source.write(controls.clone()));
     }
 
     /// The world's cues are dropped in a pause, or they would all sound at its end.
@@ -109,7 +108,11 @@ impl Graph {
     }
 }
 
-fn start(track: &mut TrackHandle, source: impl Source, pause: InPause) -> CommandWriter<Controls> {
+fn start(
+    track: &mut TrackHandle,
+    source: impl Source,
+    pause: InPause,
+) -> triple_buffer::Input<Controls> {
     track.play(Endless(source, pause)).expect("a new track has room")
 }
 

@@ -26,6 +26,7 @@ mod sources;
 mod voice;
 
 pub use bank::Bank;
+pub use clip::Clip;
 pub use cue::{Cue, Rank};
 pub use device::check_device;
 pub use graph::Volumes;

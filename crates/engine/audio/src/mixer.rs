@@ -1,5 +1,7 @@
 //! The game's side of the sound.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
 use crate::bank::Bank;
@@ -17,6 +19,7 @@ use crate::sources::endless::Controls;
 /// Plays the game's sounds. Once it is made, nothing but `render` blocks or allocates.
 pub struct Mixer {
     bank: Bank,
+    clips: Arc<[Option<Clip>]>,
     graph: Graph,
     controls: Controls,
     volumes: Volumes,
@@ -47,6 +50,7 @@ impl Mixer {
         let graph = Graph::new(output.clone(), music, &mut bank);
         Self {
             bank,
+            clips: Arc::default(),
             graph,
             controls: Controls::default(),
             volumes: Volumes::default(),
@@ -67,7 +71,19 @@ impl Mixer {
         let rotation = rotation.normalize();
         if position.is_finite() && rotation.is_normalized() {
             self.controls.head = Head { position, rotation };
-            self.graph.steer(self.controls);
+            self.graph.steer(&self.controls);
+        }
+    }
+
+    /// The sounds that a [`Cue::clip`] counts among. A missing one is silent.
+    pub fn set_clips(&mut self, clips: &Arc<[Option<Clip>]>) {
+        self.clips = Arc::clone(clips);
+    }
+
+    fn clip(&mut self, cue: Cue) -> Option<Clip> {
+        match cue.clip {
+            Some(index) => self.clips.get(usize::from(index))?.clone(),
+            None => self.bank.next(cue.name),
         }
     }
 
@@ -75,7 +91,7 @@ impl Mixer {
     pub fn play(&mut self, cue: Cue, at: Option<Vec3>, pitch: f32) {
         // With no device they would queue up, and all sound when one is plugged in.
         if !matches!(&self.sink, Sink::Device(device) if !device.is_playing())
-            && let Some(clip) = self.bank.next(cue.name)
+            && let Some(clip) = self.clip(cue)
         {
             self.graph.request(Request { cue, clip, at, pitch }, self.controls.paused);
         }
@@ -84,14 +100,14 @@ impl Mixer {
     /// States all that loops now. What was in the last list and is not in this one fades out.
     pub fn loops(&mut self, loops: &[LoopSound]) {
         self.controls.loops = looping::loudest(loops, &self.controls.head)
-            .map(|it| it.zip(self.bank.next(it?.cue.name).map(Clip::looped)));
-        self.graph.steer(self.controls);
+            .map(|it| it.zip(self.clip(it?.cue).map(Clip::looped)));
+        self.graph.steer(&self.controls);
     }
 
     /// 0 is the ambience alone, and drums join up to 1. Before the first call there is neither.
     pub fn music(&mut self, intensity: f32) {
         self.controls.intensity = Some(looping::share(intensity));
-        self.graph.steer(self.controls);
+        self.graph.steer(&self.controls);
     }
 
     /// Fades to these in 30 ms.
@@ -106,6 +122,6 @@ impl Mixer {
     /// Holds every sound where it is, bar a menu's. Other cues are dropped meanwhile.
     pub fn set_paused(&mut self, paused: bool) {
         self.controls.paused = paused;
-        self.graph.steer(self.controls);
+        self.graph.steer(&self.controls);
     }
 }

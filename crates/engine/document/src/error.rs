@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -17,11 +18,22 @@ pub struct Fault {
     span: Range<usize>,
     message: String,
     help: Option<String>,
+    /// Where the span is, if not in the file that is being read.
+    file: Option<Arc<Source>>,
+}
+
+/// A file that another one names, decoded.
+#[derive(Debug, PartialEq)]
+pub struct Source {
+    /// What errors call it.
+    pub name: String,
+    /// With plain line ends.
+    pub text: String,
 }
 
 impl Fault {
     pub(crate) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: message.into(), help: None, file: None }
     }
 
     /// The same fault, in a text where what was read starts at `start`.
@@ -33,10 +45,30 @@ impl Fault {
         self.span.start
     }
 
+    /// Says which file it is in, unless that has been said.
+    #[must_use]
+    pub fn in_file(self, file: Option<&Arc<Source>>) -> Self {
+        Self { file: self.file.or(file.cloned()), ..self }
+    }
+
+    /// Another fault at the same place.
+    #[must_use]
+    pub fn saying(&self, message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None, ..self.clone() }
+    }
+
     /// Adds the way to fix it.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// What is wrong and how to fix it, without the place.
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(out, "; {help}"))
     }
 }
 
@@ -50,6 +82,7 @@ impl Error {
     }
 
     pub(crate) fn at(name: &str, text: &str, fault: Fault) -> Self {
+        let (name, text) = fault.file.as_deref().map_or((name, text), |it| (&it.name, &it.text));
         let (before, from) = text.split_at(text.floor_char_boundary(fault.span.start));
         let line = before.matches('\n').count() + 1;
         let before = before.rsplit('\n').next().unwrap_or_default();
@@ -72,7 +105,7 @@ impl Error {
         let message = printable(fault.message.chars().take(LONGEST_MESSAGE));
         let mut shown = format!("{}:{line}:{}: {message}", plain(name), column + 1);
         shown.extend(snippet.lines().filter(|it| it.trim() != "|").map(|it| format!("\n  {it}")));
-        if let Some(help) = fault.help {
+        if let Some(help) = &fault.help {
             shown += &format!("\n  help: {}", printable(help.chars()));
         }
         Self(shown)

@@ -14,9 +14,9 @@ mod syntax;
 mod table;
 mod value;
 
-pub use error::{Error, Fault};
+pub use error::{Error, Fault, Source};
 pub use long_list::LongList;
-pub use plain::{is_control, plain, plain_lines};
+pub use plain::{is_control, plain, plain_lines, quoted};
 pub use table::Table;
 pub use value::{Value, same_word, suggest};
 
@@ -37,9 +37,16 @@ pub fn read<T>(
     reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
 ) -> Result<T, Error> {
     let text = text(name, bytes)?;
-    let root = DeTable::parse(&text)
-        .map_err(|error| Error::at(name, &text, syntax::fault(&text, &error)))?;
-    Table::read(root.get_ref(), 0..0, reader).map_err(|fault| Error::at(name, &text, fault))
+    read_text(&text, reader).map_err(|fault| Error::at(name, &text, fault))
+}
+
+/// As [`read`], for text that is decoded already. A fault is not yet placed in any file.
+pub fn read_text<T>(
+    text: &str,
+    reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let root = DeTable::parse(text).map_err(|error| syntax::fault(text, &error))?;
+    Table::read(root.get_ref(), 0..0, reader)
 }
 
 /// Decodes `bytes` to text with plain line ends.

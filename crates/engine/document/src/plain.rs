@@ -21,6 +21,19 @@ pub fn plain(text: impl Display) -> String {
     line
 }
 
+/// As a TOML string on one line.
+pub fn quoted(text: &str) -> String {
+    let mut string = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '\n' | '\t' => string.extend(character.escape_default()),
+            _ if is_control(character) => string += &format!("\\u{:04x}", u32::from(character)),
+            _ => string.push(character),
+        }
+    }
+    string + "\""
+}
+
 /// As [`plain`], for a message that has lines of its own.
 pub fn plain_lines(text: impl Display) -> String {
     text.to_string().split('\n').map(plain).collect::<Vec<_>>().join("\n")

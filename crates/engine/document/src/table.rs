@@ -31,6 +31,13 @@ impl<'a> Table<'a> {
         Table::read(&DeTable::new(), 0..0, reader)
     }
 
+    /// The keys that `reader` asks for when there are none, unless it insists on one.
+    pub fn keys_of<T>(
+        reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
+    ) -> Option<Vec<&'static str>> {
+        Table::empty(|table| reader(table).map(|_| table.known.clone())).ok()
+    }
+
     /// The value of `key`, which then counts as known.
     pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
         if !self.known.contains(&key) {
@@ -49,7 +56,8 @@ impl<'a> Table<'a> {
     /// As [`Self::get`], for a key that must be there.
     pub fn require(&mut self, key: &'static str) -> Result<Value<'a>, Fault> {
         self.get(key).ok_or_else(|| {
-            let mut names = self.entries.keys();
+            let is_known = |name: &str| self.known.iter().any(|key| same_word(name, key));
+            let mut names = self.entries.keys().filter(|name| !is_known(name.get_ref()));
             match names.find(|name| nearest(name.get_ref(), [key]).is_some()) {
                 Some(typo) => unknown_key(typo.get_ref(), typo.span(), &[key]),
                 None => self.fault(format!("`{key}` is missing")).help(format!("add `{key} = …`")),

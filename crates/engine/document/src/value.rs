@@ -9,7 +9,7 @@ use strum::VariantArray;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::{Fault, plain};
+use crate::{Fault, plain, quoted};
 
 /// From here up, an `f64` may not be the whole number that was written.
 const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -92,6 +92,11 @@ impl<'a> Value<'a> {
         self.value.get_ref().is_table()
     }
 
+    /// Whether it is written in square brackets.
+    pub fn is_list(self) -> bool {
+        self.value.get_ref().is_array()
+    }
+
     /// `None` unless it is true or false.
     pub fn as_flag(self) -> Option<bool> {
         self.value.get_ref().as_bool()
@@ -152,6 +157,32 @@ impl<'a> Value<'a> {
         let entries =
             entries.ok_or_else(|| self.expected("a table", "write it as { key = value }"))?;
         Ok(entries.iter().map(move |(name, value)| (&**name.get_ref(), Self::new(self.key, value))))
+    }
+
+    /// As TOML, on one line.
+    pub fn inline(self) -> String {
+        match self.value.get_ref() {
+            DeValue::String(text) => quoted(text),
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.to_string(),
+            DeValue::Boolean(flag) => flag.to_string(),
+            DeValue::Datetime(time) => time.to_string(),
+            DeValue::Array(_) => {
+                format!("[{}]", Vec::from_iter(self.items().map(Self::inline)).join(", "))
+            }
+            DeValue::Table(_) => format!("{{ {} }}", self.pairs(|_| true)),
+        }
+    }
+
+    /// The pairs of a table whose keys `suit`, in the file's order, as they would stand in braces.
+    pub fn pairs(self, suit: impl Fn(&str) -> bool) -> String {
+        let mut pairs = Vec::from_iter(self.fields().into_iter().flatten().filter(|it| suit(it.0)));
+        pairs.sort_by_key(|(_, value)| value.offset());
+        let pair = |(key, value): (&str, Self)| {
+            let is_bare = key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+            format!("{} = {}", if is_bare { key.to_owned() } else { quoted(key) }, value.inline())
+        };
+        Vec::from_iter(pairs.into_iter().map(pair)).join(", ")
     }
 
     /// Looks into a table ahead of reading it.

@@ -4,15 +4,11 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use onigokko_world::math::{rotation_between, turn_between};
-use onigokko_world::scene::Prefab;
-use onigokko_world::space::Mask;
-use onigokko_world::{AnyEvent, Id, Pose, PrefabId, Scene, Sim, seconds_at};
+use onigokko_world::condition::{Condition, EventCount, EventFilter, Selector, When};
+use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
-use crate::script::{ANGLES, MATERIAL};
-use crate::script::{Check, Expectation, When};
-use crate::selector::Selector;
+use crate::script::Expectation;
 
 /// An expectation that no run of its script could fail, or that lies outside the run.
 #[derive(Debug, Clone)]
@@ -28,9 +24,11 @@ pub struct Refusal {
 /// An expectation that was not met.
 #[derive(Debug, Clone)]
 pub struct Failure {
+    /// Its place among the script's expectations.
+    pub index: usize,
     /// Of its `[[expect]]`.
     pub line: usize,
-    /// When it was found to fail.
+    /// When it failed.
     pub tick: u64,
     /// In words.
     pub expected: String,
@@ -38,30 +36,66 @@ pub struct Failure {
     pub actual: String,
 }
 
-/// The checks of one `[[expect]]`, which must hold together.
+/// One `[[expect]]` that is not yet decided.
 struct Case<'a> {
-    checks: &'a [Expectation],
+    index: usize,
+    expectation: &'a Expectation,
+    /// Bound to the present scene.
+    condition: Condition,
     ticks: RangeInclusive<u64>,
-    events: u32,
-    /// A `between` has had a tick at which all held but its counts of events.
+    /// Into [`Checker::counters`].
+    counter: Option<usize>,
+    /// A word in it that no scene of the run has.
+    unknown: Option<Selector>,
+    /// A `between` has had a tick at which all held but its count of events.
     has_held: bool,
-    decided: bool,
+}
+
+/// The tick of each event of one sort. Expectations of the same sort share one.
+struct Counter {
+    filter: EventFilter,
+    ticks: Vec<u64>,
 }
 
 /// Holds a run to a script's expectations.
 pub struct Checker<'a> {
-    cases: Vec<Case<'a>>,
-    /// Those that the run has, each once.
-    scenes: Vec<Arc<Scene>>,
+    /// The next to begin is last.
+    waiting: Vec<Case<'a>>,
+    open: Vec<Case<'a>>,
+    counters: Vec<Counter>,
+    words: Words,
     /// The prefabs of entities that may be gone by the time an event names them.
     departed: HashMap<Id, PrefabId>,
     /// Those that have failed so far.
     pub failures: Vec<Failure>,
 }
 
+/// What each word means in one scene.
+struct Words {
+    scene: Arc<Scene>,
+    known: HashMap<String, Selector>,
+}
+
 /// Compares the world's picture with a file, within a share of pixels if one is given. An error says
 /// how it differs.
 type Camera<'a> = &'a mut dyn FnMut(&str, Option<f32>) -> Result<(), String>;
+
+impl Words {
+    fn new(scene: &Arc<Scene>) -> Self {
+        Self { scene: Arc::clone(scene), known: HashMap::new() }
+    }
+
+    fn bind(&mut self, selector: &mut Selector) {
+        let meaning = |word: &String| Selector::new(word, &self.scene.prefabs, "");
+        *selector = self.known.entry(selector.word.clone()).or_insert_with_key(meaning).clone();
+    }
+
+    fn bound(&mut self, condition: &Condition) -> Condition {
+        let mut condition = condition.clone();
+        condition.selectors().for_each(|(_, it)| self.bind(it));
+        condition
+    }
+}
 
 impl<'a> Checker<'a> {
     /// For the run of `script` from `start`.
@@ -71,90 +105,133 @@ impl<'a> Checker<'a> {
             return Err(Refusal { line, cause, help: "use `Script::parse_with`".into() });
         }
         let run = start.tick()..=script.last_tick(start.tick());
-        let mut scenes = vec![Arc::clone(start.scene())];
+        let mut scenes = vec![Words::new(start.scene())];
         for scene in script.inputs.scenes() {
-            if !scenes.iter().any(|known| Arc::ptr_eq(known, scene)) {
-                scenes.push(Arc::clone(scene));
+            if !scenes.iter().any(|known| Arc::ptr_eq(&known.scene, scene)) {
+                scenes.push(Words::new(scene));
             }
         }
-        script
-            .expectations
-            .iter()
-            .flatten()
-            .try_for_each(|it| refuse_vacuous(it, &run, &scenes))?;
-        let case = |checks: &'a Vec<Expectation>| Case {
-            checks,
-            ticks: checks[0].when.ticks(run.clone()),
-            events: 0,
-            has_held: false,
-            decided: false,
-        };
-        let cases = script.expectations.iter().map(case).collect();
-        Ok(Self { cases, scenes, departed: HashMap::new(), failures: Vec::new() })
+        let (mut waiting, mut counters, mut sorts) = (Vec::new(), Vec::new(), HashMap::new());
+        for (index, expectation) in script.expectations.iter().enumerate() {
+            let mut bound =
+                Vec::from_iter(scenes.iter_mut().map(|it| it.bound(&expectation.condition)));
+            refuse_vacuous(expectation, &run, &bound, &scenes)?;
+            let unknown = unknown_word(&mut bound);
+            let condition = bound.swap_remove(0);
+            let counter = condition.events.as_ref().map(|EventCount { filter, .. }| {
+                *sorts.entry(format!("{filter:?}")).or_insert_with(|| {
+                    counters.push(Counter { filter: filter.clone(), ticks: Vec::new() });
+                    counters.len() - 1
+                })
+            });
+            let ticks = expectation.when.ticks(run.clone());
+            waiting.push(Case {
+                index,
+                expectation,
+                condition,
+                ticks,
+                counter,
+                unknown,
+                has_held: false,
+            });
+        }
+        waiting.sort_by_key(|case| std::cmp::Reverse((*case.ticks.start(), case.index)));
+        let (words, departed) = (scenes.swap_remove(0), HashMap::new());
+        Ok(Self { waiting, open: Vec::new(), counters, words, departed, failures: Vec::new() })
     }
 
     /// Call it before the first step and after each.
     pub fn observe(&mut self, sim: &Sim, camera: Camera<'_>) {
-        self.departed.extend(sim.world().despawned().iter().copied());
-        let tick = sim.tick();
-        for case in self.cases.iter_mut().filter(|case| !case.decided) {
-            let (when, in_span, is_last) =
-                (&case.checks[0].when, case.ticks.contains(&tick), tick >= *case.ticks.end());
-            if in_span || matches!(when, When::At(_) | When::End) {
-                case.events += case
-                    .checks
-                    .iter()
-                    .map(|check| events_now(check, sim, &self.departed))
-                    .sum::<u32>();
-            }
-            if !in_span && !is_last {
-                continue;
-            }
-            // Events are counted over the whole span, so they can be judged only at its end.
-            let counts_events =
-                |expectation: &&Expectation| matches!(expectation.check, Check::Events { .. });
-            let mut first_failure = |of_events| {
-                let due = case.checks.iter().filter(|check| counts_events(check) == of_events);
-                due.filter_map(|check| {
-                    run_check(check, sim, &self.scenes, case.events, camera).err()
-                })
-                .next()
-            };
-            let is_between = matches!(when, When::Between(_));
-            let failure = if case.has_held { None } else { first_failure(false) };
-            case.has_held = is_between && failure.is_none();
-            let failure = failure.or_else(|| is_last.then(|| first_failure(true)).flatten());
-            case.decided = is_last || !is_between && failure.is_some();
-            if let Some((expected, actual)) = failure.filter(|_| case.decided) {
-                let [from, to] = [*case.ticks.start(), *case.ticks.end()].map(seconds_at);
-                let expected = match when {
-                    When::Between(_) => format!("{expected}, between {from:.2} s and {to:.2} s"),
-                    When::Throughout(_) => {
-                        format!("{expected}, throughout {from:.2} s to {to:.2} s")
-                    }
-                    When::At(_) | When::End => expected,
-                };
-                self.failures.push(Failure { line: case.checks[0].line, tick, expected, actual });
-            }
+        if !Arc::ptr_eq(&self.words.scene, sim.scene()) {
+            self.words = Words::new(sim.scene());
+            let cases = self.waiting.iter_mut().chain(&mut self.open);
+            let parties =
+                self.counters.iter_mut().flat_map(|it| &mut it.filter.parties).map(|it| &mut it.1);
+            cases
+                .flat_map(|it| it.condition.selectors().map(|it| it.1))
+                .chain(parties)
+                .for_each(|it| self.words.bind(it));
         }
+        self.departed.extend(sim.world().despawned().iter().copied());
+        let (tick, departed) = (sim.tick(), &|id| self.departed.get(&id).copied());
+        for Counter { filter, ticks } in &mut self.counters {
+            let counts = |&event: &_| {
+                filter.matches(event, (sim.world(), sim.scene()), departed, &mut |_, _| {})
+            };
+            ticks.extend(sim.events().iter().filter(counts).map(|_| tick));
+        }
+        while let Some(case) = self.waiting.pop_if(|it| *it.ticks.start() <= tick) {
+            self.open.push(case);
+        }
+        self.open.retain_mut(|case| {
+            let failure = case.judge(sim, &self.counters, camera);
+            let is_open = failure.is_none() && tick < *case.ticks.end();
+            self.failures.extend(failure);
+            is_open
+        });
     }
 }
 
-/// Each prefab that `word` means in any of `scenes`.
-fn meant<'a>(
-    word: &'a str,
-    scenes: &'a [Arc<Scene>],
-) -> impl Iterator<Item = (&'a Prefab, &'a Scene)> {
-    scenes.iter().flat_map(move |scene| {
-        let selector = Selector::new(word, scene);
-        scene.prefabs.iter().filter(move |it| selector.matches(it)).map(|it| (it, &**scene))
-    })
+impl Case<'_> {
+    fn judge(&mut self, sim: &Sim, counters: &[Counter], camera: Camera<'_>) -> Option<Failure> {
+        let (Expectation { line, when, picture, .. }, mut tick) = (self.expectation, sim.tick());
+        let (world, scene, is_last) = (sim.world(), &**sim.scene(), tick >= *self.ticks.end());
+        let is_between = matches!(when, When::Between(_));
+        self.has_held = is_between && (self.has_held || self.condition.holds(world, scene));
+        let (expected, actual) = if let Some(unknown) = &self.unknown {
+            (
+                format!("the scene to have {:?}", unknown.word),
+                format!("no such name or kind; {}", unknown.help(&scene.prefabs)),
+            )
+        } else if is_between && !is_last {
+            return None;
+        } else if let Some(miss) =
+            (!self.has_held).then(|| self.condition.first_miss(world, scene)).flatten()
+        {
+            miss
+        } else if let Some((file, within, Err(actual))) =
+            picture.as_ref().map(|(file, within)| (file, within, camera(file, *within)))
+        {
+            let allowance = within.map_or(String::new(), |share| {
+                format!(", but for {}% of its pixels", share * 100.0)
+            });
+            (format!("the picture {file:?}{allowance}"), actual)
+        } else {
+            // Events are counted over the whole span, so they can be judged only at its end.
+            let (EventCount { filter, count }, counter) =
+                self.condition.events.as_ref().zip(self.counter).filter(|_| is_last)?;
+            let from =
+                if matches!(when, When::At(_) | When::End) { 0 } else { *self.ticks.start() };
+            let all = &counters[counter].ticks;
+            let counted = &all[all.partition_point(|&it| it < from)..];
+            (!count.hold(counted.len() as f32)).then_some(())?;
+            tick = counted.get(count.max as usize).copied().unwrap_or(tick);
+            (format!("{count} {filter}"), counted.len().to_string())
+        };
+        let [from, to] = [*self.ticks.start(), *self.ticks.end()].map(seconds_at);
+        let expected = match when {
+            When::Between(_) => format!("{expected}, between {from:.2} s and {to:.2} s"),
+            When::Throughout(_) => format!("{expected}, throughout {from:.2} s to {to:.2} s"),
+            When::At(_) | When::End => expected,
+        };
+        Some(Failure { index: self.index, line: *line, tick, expected, actual })
+    }
+}
+
+/// `bound` is one condition, in each scene of the run.
+fn unknown_word(bound: &mut [Condition]) -> Option<Selector> {
+    let words = Vec::from_iter(
+        bound.iter_mut().map(|it| Vec::from_iter(it.selectors().map(|it| it.1.clone()))),
+    );
+    let is_unknown = |&index: &usize| words.iter().all(|it| it[index].prefabs().is_empty());
+    (0..words[0].len()).find(is_unknown).map(|index| words[0][index].clone())
 }
 
 fn refuse_vacuous(
-    Expectation { line, when, entity, check }: &Expectation,
+    Expectation { line, when, condition, .. }: &Expectation,
     run: &RangeInclusive<u64>,
-    scenes: &[Arc<Scene>],
+    bound: &[Condition],
+    scenes: &[Words],
 ) -> Result<(), Refusal> {
     let refuse = |cause: String, help: &str| Err(Refusal { line: *line, cause, help: help.into() });
     let (ticks, first) = (when.ticks(run.clone()), *run.start());
@@ -164,171 +241,20 @@ fn refuse_vacuous(
         return refuse(cause, "times count from tick 0, not from `start`");
     }
     let is_a_span = matches!(when, When::Between(_) | When::Throughout(_));
-    if *ticks.end() == first && (is_a_span || matches!(check, Check::Events { .. })) {
+    if *ticks.end() == first && (is_a_span || condition.events.is_some()) {
         return refuse(
             "no tick has run by then, so nothing can happen".into(),
             "give it a later time, or raise `seconds`",
         );
     }
-    let (Some(word), &Check::Events { kind, .. }) = (entity, check) else { return Ok(()) };
-    let mut parties = meant(word, scenes).peekable();
     // A name that nothing has fails, and is not refused.
-    if parties.peek().is_none()
-        || parties.any(|(it, scene)| scene.registry.can_be_in_event(kind, it))
-    {
-        return Ok(());
+    let has_its_words =
+        |it: &&Condition| Condition::clone(it).selectors().all(|it| !it.1.prefabs().is_empty());
+    let judged = bound.iter().zip(scenes).filter(|it| has_its_words(&it.0));
+    let objections =
+        judged.map(|(it, Words { scene, .. })| it.objection(&scene.prefabs, &scene.registry));
+    match objections.collect::<Option<Vec<_>>>().unwrap_or_default().into_iter().next() {
+        Some((_, cause, help)) => refuse(cause, &help),
+        None => Ok(()),
     }
-    let scene = &scenes[0];
-    let able = scene.prefabs.iter().find(|it| scene.registry.can_be_in_event(kind, it));
-    refuse(
-        format!("no `{kind}` event can be of {word:?}"),
-        &able.map_or("remove `entity`".into(), |it| {
-            format!("name one that it can be of, such as {:?}, or remove `entity`", it.name)
-        }),
-    )
-}
-
-fn events_now(
-    Expectation { entity, check, .. }: &Expectation,
-    sim: &Sim,
-    departed: &HashMap<Id, PrefabId>,
-) -> u32 {
-    let &Check::Events { kind, .. } = check else { return 0 };
-    let scene = sim.scene();
-    let prefab = |id| sim.prefab(id).or_else(|| scene.prefabs.get(departed.get(&id)?.0));
-    let is_of = |event: &AnyEvent<'_>, word: &str| {
-        let (fields, selector) = (serde_json::json!(event), Selector::new(word, scene));
-        let party = |key| prefab(Id(fields[key].as_u64()?.try_into().ok()?));
-        // One that listens has events of its own for the same contact.
-        let other = party("other").filter(|it| kind != "contact" || it.told_of == Mask::NONE);
-        [party("id"), party("by"), other].into_iter().flatten().any(|it| selector.matches(it))
-    };
-    let of_kind = sim.events().iter().filter(|event| event.name == kind);
-    of_kind.filter(|event| entity.as_deref().is_none_or(|word| is_of(event, word))).count() as u32
-}
-
-/// An error is what was expected, and what was found.
-fn run_check(
-    Expectation { entity, check, .. }: &Expectation,
-    sim: &Sim,
-    scenes: &[Arc<Scene>],
-    events: u32,
-    camera: Camera<'_>,
-) -> Result<(), (String, String)> {
-    let (name, scene) = (entity.as_deref().unwrap_or("anything"), sim.scene());
-    if entity.is_some() && meant(name, scenes).next().is_none() {
-        let mut names: Vec<_> = sim.scene().prefabs.iter().map(|it| it.name.as_str()).collect();
-        names.sort_unstable();
-        names.dedup();
-        return Err((
-            format!("the scene to have {name:?}"),
-            format!("no such name or kind; {}", onigokko_document::suggest(name, &names)),
-        ));
-    }
-    let found = Selector::new(name, sim.scene()).find(sim);
-    let require = |holds: bool, actual: String| if holds { Ok(()) } else { Err(actual) };
-    let each = |check: &dyn Fn(Id, Pose) -> Result<(), String>| {
-        require(!found.is_empty(), "there is none".into())?;
-        found.iter().try_for_each(|&(id, pose)| {
-            check(id, pose).map_err(|actual| format!("{actual} (id {})", id.0))
-        })
-    };
-    let (expected, outcome) = match check {
-        Check::Pos { pos, within } => (
-            format!("{name:?} within {within} m of {pos}"),
-            each(&|_, pose| {
-                require(
-                    pose.pos.distance(*pos) <= *within,
-                    format!("{:.3}, {:.3} m off", pose.pos, pose.pos.distance(*pos)),
-                )
-            }),
-        ),
-        &Check::Angle { index, degrees, within } => (
-            format!("{name:?} to have {} {degrees} ± {within}", ANGLES[index]),
-            each(&|_, pose| {
-                let (_, pitch, roll) = pose.rot.to_euler(glam::EulerRot::YXZ);
-                let found = [pose.yaw(), pitch, roll][index];
-                let off = turn_between(degrees.to_radians(), found).abs().to_degrees();
-                require(off <= within, format!("{:.2}", found.to_degrees()))
-            }),
-        ),
-        Check::Rotation { quat, within } => (
-            format!("{name:?} within {within}° of {quat}"),
-            each(&|_, pose| {
-                let off = rotation_between(*quat, pose.rot).length().to_degrees();
-                require(off <= *within, format!("{:.3}, {off:.2}° off", pose.rot))
-            }),
-        ),
-        &Check::Material { index, bounds } => (
-            format!("{name:?} to have a {} of {bounds}", MATERIAL[index]),
-            each(&|id, _| {
-                let found = sim
-                    .material(id)
-                    .and_then(|it| [it.mass, Some(it.friction), Some(it.bounce)][index]);
-                found.map_or(Err("it has none".into()), |it| {
-                    require(bounds.hold(it), it.to_string())
-                })
-            }),
-        ),
-        Check::Distance { to, metres } => (
-            format!("{name:?} to be {metres} m from {to:?}"),
-            each(&|id, pose| {
-                let others = Selector::new(to, sim.scene())
-                    .find(sim)
-                    .into_iter()
-                    .filter(|&other| other != (id, pose));
-                let nearest = others
-                    .map(|(_, other)| other.spot().distance(pose.spot()))
-                    .min_by(f32::total_cmp);
-                nearest.map_or(Err(format!("there is no {to:?}")), |nearest| {
-                    require(metres.hold(nearest), format!("{nearest:.3} m"))
-                })
-            }),
-        ),
-        Check::State(state) => (
-            format!("{name:?} to be in state {}", state.name()),
-            each(&|id, _| {
-                require(
-                    sim.world().activity(id).state == *state,
-                    sim.world().activity(id).state.to_string(),
-                )
-            }),
-        ),
-        Check::Count(count) => (
-            format!("{count} of {name:?}"),
-            require(count.hold(found.len() as f32), found.len().to_string()),
-        ),
-        Check::Events { kind, count } => (
-            format!("{count} `{kind}` events of {name:?}"),
-            require(count.hold(events as f32), events.to_string()),
-        ),
-        Check::Game(field) => {
-            let status = scene.registry.statuses().iter().find(|it| it.name == field.key);
-            let found = status.and_then(|it| (it.read)(sim.world(), scene));
-            (
-                format!("the game's {field}"),
-                found.ok_or("this scene has no such thing".into()).and_then(|it| field.check(&it)),
-            )
-        }
-        Check::Component(key, field) => (
-            format!("{name:?} to have `{key}`, and its {field}"),
-            each(&|id, _| {
-                let component = scene.registry.component_of(sim.world(), id, key);
-                let component = serde_json::json!(component.ok_or("it has none")?);
-                let known = Vec::from_iter(
-                    component.as_object().into_iter().flat_map(|it| it.keys()).map(String::as_str),
-                );
-                let no_such =
-                    || format!("no such field; {}", onigokko_document::suggest(&field.key, &known));
-                field.check(component.get(&field.key).ok_or_else(no_such)?)
-            }),
-        ),
-        Check::Picture { file, within } => (
-            within.map_or(format!("the picture {file:?}"), |share| {
-                format!("the picture {file:?}, but for {}% of its pixels", share * 100.0)
-            }),
-            camera(file, *within),
-        ),
-    };
-    outcome.map_err(|actual| (expected, actual))
 }

@@ -18,12 +18,11 @@ pub fn xml(text: &str) -> String {
 }
 
 /// One line of JSON, with every control escaped. JSON itself allows some that terminals obey, and
-/// some at which other languages split lines.
+/// some at which other languages split lines. What JSON cannot hold is null.
 pub fn json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
-    (value.serialize(&mut Serializer::with_formatter(&mut bytes, Escaping)))
-        .expect("what is written has only plain values");
-    String::from_utf8(bytes).expect("JSON is UTF-8")
+    let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, Escaping)).ok();
+    written.and_then(|()| String::from_utf8(bytes).ok()).unwrap_or("null".into())
 }
 
 struct Escaping;

@@ -28,6 +28,22 @@ impl Inputs {
         self.0.push((tick, input));
     }
 
+    /// Has `command` happen at `tick`, before any other.
+    pub(crate) fn put_first(&mut self, tick: u64, command: Command) {
+        let place = self.0.partition_point(|&(from, _)| from < tick);
+        if self.0.get(place).is_none_or(|it| it.0 != tick) {
+            self.0.insert(place, (tick, self.at(tick)));
+        }
+        self.0[place].1.commands.insert(0, command);
+    }
+
+    /// Whether it ever moves or presses anything.
+    pub(crate) fn has_controls(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(_, it)| Input { commands: Vec::new(), ..it.clone() } != Input::default())
+    }
+
     /// The scenes that it switches to.
     pub(crate) fn scenes(&self) -> impl Iterator<Item = &Arc<Scene>> {
         self.0.iter().flat_map(|(_, input)| &input.commands).filter_map(|command| match command {

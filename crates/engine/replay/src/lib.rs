@@ -23,18 +23,21 @@
 #![warn(missing_docs)]
 
 mod checker;
+mod difference;
 mod escape;
 mod inputs;
 mod plot;
 pub mod recording;
 pub mod script;
-mod selector;
+mod shrink;
 mod trace;
 
 pub use checker::{Checker, Failure, Refusal};
+pub use difference::{Difference, differences};
 pub use escape::{json, xml};
 pub use inputs::Inputs;
 pub use plot::Plot;
 pub use recording::Recording;
-pub use script::{LONGEST_RUN_SECONDS, Script};
-pub use trace::{Entity, Line, Trace};
+pub use script::Script;
+pub use shrink::{Progress, Shrunk, shrink};
+pub use trace::{Entity, Extras, Line, Trace};

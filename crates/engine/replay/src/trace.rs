@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use glam::{Quat, Vec3};
 use onigokko_world::activity::{Activity, State};
 use onigokko_world::space::{Material, Motion};
-use onigokko_world::{Id, Pose, Sim, seconds_at};
+use onigokko_world::{Id, Pose, Registry, Sim, seconds_at};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -16,14 +16,43 @@ use crate::json;
 pub struct Trace<W> {
     out: W,
     every: NonZeroU64,
+    extras: Extras,
     unwritten_events: Vec<Box<RawValue>>,
     written_tick: Option<u64>,
+}
+
+/// What a line has on request.
+#[derive(Debug, Clone, Default)]
+pub struct Extras {
+    /// These components, and every entity that has one.
+    pub components: Vec<&'static str>,
+    /// Every resource.
+    pub resources: bool,
+}
+
+impl Extras {
+    /// Every component and resource of a game.
+    pub fn all(registry: &Registry) -> Self {
+        Self { components: registry.components().map(|it| it.0).collect(), resources: true }
+    }
 }
 
 impl<W: Write> Trace<W> {
     /// Writes to `out`.
     pub fn new(out: W, every: NonZeroU64) -> Self {
-        Self { out, every, unwritten_events: Vec::new(), written_tick: None }
+        Self {
+            out,
+            every,
+            extras: Extras::default(),
+            unwritten_events: Vec::new(),
+            written_tick: None,
+        }
+    }
+
+    /// With more in each line.
+    #[must_use]
+    pub fn with(self, extras: Extras) -> Self {
+        Self { extras, ..self }
     }
 
     /// Call it after each step.
@@ -45,8 +74,9 @@ impl<W: Write> Trace<W> {
         self.flush()
     }
 
-    fn write(&mut self, sim: &Sim) -> io::Result<()> {
-        let line = json(&Line { events: &self.unwritten_events, ..Line::new(sim) });
+    /// Writes a line now, with the events since the last.
+    pub fn write(&mut self, sim: &Sim) -> io::Result<()> {
+        let line = json(&Line { events: &self.unwritten_events, ..Line::with(sim, &self.extras) });
         self.unwritten_events.clear();
         self.written_tick = Some(sim.tick());
         writeln!(self.out, "{line}")
@@ -69,6 +99,8 @@ pub struct Line<'a> {
     events: &'a [Box<RawValue>],
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
     game: Vec<(&'static str, serde_json::Value)>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
+    resources: Vec<(&'static str, Box<RawValue>)>,
 }
 
 #[derive(Serialize)]
@@ -105,31 +137,44 @@ pub struct Entity<'a> {
 impl<'a> Line<'a> {
     /// With no events.
     pub fn new(sim: &'a Sim) -> Self {
+        Self::with(sim, &Extras::default())
+    }
+
+    /// As [`Self::new`], with more in it.
+    pub fn with(sim: &'a Sim, extras: &Extras) -> Self {
         let (world, registry) = (sim.world(), &sim.scene().registry);
-        let traced = Vec::from_iter(registry.traced_components());
+        let mut names = Vec::from_iter(registry.traced_components());
+        names.retain(|it| !extras.components.contains(it));
+        names.extend(&extras.components);
         let player = world.player();
         let head = player.world_from_head();
-        let entities =
-            world.all::<Activity>().into_iter().filter_map(|(id, Activity { state, .. })| {
-                let (prefab, pose) = (sim.prefab(id)?, world.pose(id));
-                Some(Entity {
-                    id,
-                    kind: &prefab.kind,
-                    name: &prefab.name,
-                    pos: pose.pos,
-                    yaw: degrees(pose),
-                    quat: (prefab.motion == Some(Motion::Dynamic) || prefab.is_tilted())
-                        .then_some(pose.rot),
-                    state,
-                    material: sim.material(id).filter(|_| prefab.motion == Some(Motion::Dynamic)),
-                    components: traced
-                        .iter()
-                        .filter_map(|&key| {
-                            Some((key, raw(&registry.component_of(world, id, key)?)))
-                        })
-                        .collect(),
-                })
-            });
+        let ids = if extras.components.is_empty() {
+            world.those::<&Activity>(|_| true)
+        } else {
+            world.ids().collect()
+        };
+        let entities = ids.into_iter().filter_map(|id| {
+            let (prefab, pose, activity) =
+                (sim.prefab(id)?, world.pose(id), world.get::<Activity>(id));
+            let component =
+                |&name| Some((name, registry.read_component(world, id, name, |it| raw(&it))?));
+            let (components, is_dynamic) = (
+                Vec::from_iter(names.iter().filter_map(component)),
+                prefab.motion == Some(Motion::Dynamic),
+            );
+            (activity.is_some() || !components.is_empty()).then(|| Entity {
+                id,
+                kind: &prefab.kind,
+                name: &prefab.name,
+                pos: pose.pos,
+                yaw: degrees(pose),
+                quat: (is_dynamic || prefab.is_tilted()).then_some(pose.rot),
+                state: activity.unwrap_or_default().state,
+                material: sim.material(id).filter(|_| is_dynamic),
+                components,
+            })
+        });
+        let resources = extras.resources.then(|| sim.resources()).into_iter().flatten();
         Self {
             tick: sim.tick(),
             t: seconds_at(sim.tick()),
@@ -139,6 +184,9 @@ impl<'a> Line<'a> {
             entities: entities.collect(),
             events: &[],
             game: sim.status().collect(),
+            resources: resources
+                .filter_map(|(name, it)| Some((name, RawValue::from_string(it).ok()?)))
+                .collect(),
         }
     }
 }

@@ -33,7 +33,7 @@ impl Tune for Kicker {
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Score(u32);
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Kicked {
     id: Id,
     by: Id,

@@ -9,7 +9,7 @@ use crate::player::teleport::{Teleport, Teleported};
 use crate::player::{self, Hurt, Player};
 use crate::scene::{Kind, LEVEL, Prefab, Surface};
 use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
-use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick, joint};
+use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick, joint, rules, zone};
 
 /// The engine with nothing added: a player who walks among solids and pushes loose ones.
 pub struct Sandbox;
@@ -41,7 +41,10 @@ impl Registry {
         game.category("block", Category::BLOCK).category("wall", Category::WALL);
         game.category("water", Category::WATER).category("sign", Category::SIGN);
         game.category("player", Category::PLAYER).category("target", Category::TARGET);
+        zone::register(&mut game);
         G::register(&mut game);
+        // Last, so that a game's own `score` and `phase` come first.
+        rules::register(&mut game);
         game
     }
 }
@@ -94,6 +97,10 @@ fn kinds(game: &mut Registry) {
         .kind(LEVEL, || {
             let level = Kind { model: None, ..Kind::scenery("", None) }.shaped(Shape::Mesh);
             level.changed(|it| (it.motion, it.category) = (Some(Motion::Fixed), Category::BLOCK))
+        })
+        .kind("group", || {
+            Kind::solid(Category::WALL, [0.1; 3])
+                .changed(|it| (it.motion, it.look.visible) = (None, false))
         })
         .kind("prop", || Kind { model: None, ..Kind::scenery("", None) });
 }

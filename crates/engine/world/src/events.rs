@@ -4,13 +4,15 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// Any small struct with named fields, once it is [registered](crate::Registry::event).
 ///
-/// A trace writes its fields. An expectation's `entity` matches those called `id`, `by` and `other`.
-pub trait Event: Copy + Debug + Serialize + Send + Sync + 'static {}
+/// A trace writes its fields, and expectations and rules can check each. Those called `id`, `by` and
+/// `other` are entities, which they can name.
+pub trait Event: Copy + Debug + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
-impl<E: Copy + Debug + Serialize + Send + Sync + 'static> Event for E {}
+impl<E: Copy + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Event for E {}
 
 trait Fields: Any + Debug + erased_serde::Serialize {}
 

@@ -1,6 +1,6 @@
 //! Whatever falls out of the world comes back to its start.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
 use crate::play_space::{Player, carry_to};
@@ -9,7 +9,7 @@ use crate::{Id, Pose, Scene, Start, Tick, World};
 const BOTTOM_OF_THE_WORLD: f32 = -10.0;
 
 /// The event of an entity being back at its start.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Respawned {
     /// Which entity.
     pub id: Id,

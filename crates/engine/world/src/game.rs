@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::tune::Tune;
 use crate::{ComponentOptions, Data, Events, Registry, Scene, Tick, World};
@@ -31,7 +33,7 @@ pub const ENGINE_RULES: u32 = 1;
 /// #[derive(Clone, Default, Serialize, Deserialize)]
 /// struct Score(f32);
 ///
-/// #[derive(Debug, Clone, Copy, Serialize)]
+/// #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 /// struct Collected { id: Id }
 ///
 /// struct Coins;
@@ -111,6 +113,39 @@ pub enum StatusValues {
     Flag,
     /// One of these, or null.
     Words(&'static [&'static str]),
+    /// Any text, or null.
+    Text,
+}
+
+/// How a run ends.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Outcome {
+    Won,
+    Lost,
+}
+
+/// Hands a scene's [rules](crate::rules) the game's own score and ending. Each gives false in a
+/// scene where the game has none, and the engine then keeps it.
+#[derive(Clone, Copy)]
+pub struct Referee {
+    /// Adds points, which may be negative.
+    pub score: fn(&mut Tick<'_>, i32) -> bool,
+    /// Ends the game.
+    pub end: fn(&mut Tick<'_>, Outcome) -> bool,
+}
+
+/// The parts of a game that it can be started at, as [`NewGame::stage`](crate::NewGame::stage).
+#[derive(Clone, Copy)]
+pub struct Stages {
+    /// What one is called. It is a flag of the command line, and a key of scripts.
+    pub name: &'static str,
+    /// How many a scene has.
+    pub count: fn(&Scene) -> u32,
 }
 
 type System = fn(&mut Tick<'_>);
@@ -124,6 +159,8 @@ pub(crate) struct Systems {
     pub on_start: Vec<System>,
     pub on_switch: Vec<System>,
     pub has_ended: fn(&Events) -> bool,
+    pub referee: Referee,
+    stages: Option<Stages>,
     statuses: Vec<Status>,
     upgrade: Upgrade,
 }
@@ -136,6 +173,8 @@ impl Registry {
             on_start: Vec::new(),
             on_switch: Vec::new(),
             has_ended: |_| false,
+            referee: Referee { score: |_, _| false, end: |_, _| false },
+            stages: None,
             statuses: Vec::new(),
             upgrade: |_, _, _| None,
         };
@@ -164,6 +203,21 @@ impl Registry {
         self.change_systems(|it| it.has_ended = has_ended)
     }
 
+    /// Lets a scene's rules add to the game's own score, and end its own game.
+    pub fn referee(&mut self, referee: Referee) -> &mut Self {
+        self.change_systems(|it| it.referee = referee)
+    }
+
+    /// Lets a game be started part of the way through.
+    pub fn has_stages(&mut self, stages: Stages) -> &mut Self {
+        self.change_systems(|it| it.stages = Some(stages))
+    }
+
+    /// What [`Self::has_stages`] was given.
+    pub fn stages(&self) -> Option<Stages> {
+        self.systems().stages
+    }
+
     /// Adds a field to the `game` of traces and scripts, such as a score.
     pub fn status(
         &mut self,
@@ -174,9 +228,19 @@ impl Registry {
         self.change_systems(|it| it.statuses.push(Status { name, values, read }))
     }
 
-    /// The fields of a trace's `game`, in order.
-    pub fn statuses(&self) -> &[Status] {
-        &self.systems().statuses
+    /// The fields of a trace's `game`, in order, each name once.
+    pub fn statuses(&self) -> impl Iterator<Item = &Status> {
+        let all = &self.systems().statuses;
+        let is_first = |&(index, it): &(usize, &Status)| {
+            all[..index].iter().all(|other| other.name != it.name)
+        };
+        all.iter().enumerate().filter(is_first).map(|(_, it)| it)
+    }
+
+    /// The value of a field of `game`, from the first of that name that the scene has.
+    pub fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
+        let named = self.systems().statuses.iter().filter(|it| it.name == name);
+        named.into_iter().find_map(|it| (it.read)(world, scene))
     }
 
     /// For a game with recordings of version 1, whose snapshots came with no description. `upgrade`

@@ -52,6 +52,10 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the state is plain data")
 }
 
+pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    postcard::to_io(value, bytes).expect("the state is plain data");
+}
+
 #[cfg(test)]
 mod tests {
     use super::hash;

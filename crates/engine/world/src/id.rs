@@ -12,5 +12,7 @@ impl Id {
 }
 
 /// An index into a scene's prefabs. As a component, it says what an entity was made from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct PrefabId(pub usize);

@@ -78,6 +78,9 @@ pub enum Command {
     /// The runtime has recentred, so poses are in a new space from this tick on. The player stays
     /// where they stand, and faces as they started.
     RuntimeRecentre,
+    /// Goes on as a new run with this seed would, but for the count of ticks. Unlike `Begin`, it keeps
+    /// nothing of the player.
+    Reset(u64),
 }
 
 /// How a game is started. What the difficulty and endless mode mean is up to the game.
@@ -89,6 +92,8 @@ pub struct NewGame {
     pub difficulty: Difficulty,
     /// The player chose the endless mode.
     pub endless: bool,
+    /// Which of the game's [`Stages`](crate::Stages) to start at, from 1.
+    pub stage: Option<u32>,
 }
 
 /// How hard the player wants the game to be.

@@ -47,14 +47,14 @@ pub struct Joint<const TURNS: bool> {
 }
 
 /// The event of a joint reaching a limit other than its start.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
     /// What has the joint.
     pub id: Id,
 }
 
 /// The event of a joint coming back to its start.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Closed {
     /// What has the joint.
     pub id: Id,

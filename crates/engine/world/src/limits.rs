@@ -1,5 +1,7 @@
 //! How large a scene may be.
 
+/// The newest version of the scene format.
+pub const VERSION: u64 = 1;
 /// Of a scene file.
 pub const MAX_BYTES: usize = 16 << 20;
 /// In a scene, counting each `count`.
@@ -10,3 +12,8 @@ pub const FARTHEST: f32 = 10_000.0;
 pub const MAX_PARTS: usize = 1000;
 /// A size of zero, as for a sheet of water, becomes this.
 pub const THINNEST: f32 = 0.001;
+/// Different sounds in a scene.
+pub const MAX_SOUNDS: usize = 1000;
+/// Uses of included files in a scene, and how many can lie one within another.
+pub const MAX_INCLUDES: usize = 10_000;
+pub const DEEPEST_INCLUDE: usize = 32;

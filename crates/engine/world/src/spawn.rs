@@ -49,6 +49,7 @@ pub fn at(
     let &Prefab { motion, told_of, mover, .. } = prefab;
     prefab.components.iter().for_each(|component| component.add_to(&mut components));
     world.spawn(id, components.add(source));
+    world.note_instance(id, source);
     let pose = mover.map_or(pose, |mover| (mover.place)(world, id, prefab, pose, random));
     world.set(id, pose);
 

@@ -21,7 +21,7 @@ pub struct Tick<'a> {
     pub random: &'a mut Random,
     /// What has happened so far in this tick.
     pub events: &'a mut Events,
-    /// The count of ticks, this one included.
+    /// The count of the present game's ticks, this one included.
     pub number: u64,
     /// How the present game was started.
     pub new_game: NewGame,

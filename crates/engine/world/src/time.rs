@@ -1,5 +1,7 @@
 //! Ticks and seconds.
 
+use onigokko_document::{Fault, Value};
+
 /// The simulation's fixed rate, whatever the display's is.
 pub const TICKS_PER_SECOND: u32 = 90;
 /// The length of a tick in seconds.
@@ -19,4 +21,12 @@ pub fn tick_at(seconds: f64) -> u64 {
 /// The moment of a tick, in seconds.
 pub fn seconds_at(tick: u64) -> f64 {
     tick as f64 / f64::from(TICKS_PER_SECOND)
+}
+
+/// A day.
+pub const LONGEST_RUN_SECONDS: f64 = 86_400.0;
+
+/// Reads seconds as a number of ticks.
+pub fn read_tick(value: Value<'_>) -> Result<u64, Fault> {
+    value.precise(0.0..=LONGEST_RUN_SECONDS).map(tick_at)
 }

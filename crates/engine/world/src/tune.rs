@@ -1,6 +1,6 @@
 //! The numbers of a component that a scene can set.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
 use crate::Pose;
@@ -26,10 +26,16 @@ pub enum Unit {
 impl Unit {
     /// Checks a number of this unit, and converts it.
     pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
+        let number = value.number(0.0..=self.most())?;
+        Ok(if self == Self::Degrees { number.to_radians() } else { number })
+    }
+
+    /// The greatest number that a file can give.
+    pub fn most(self) -> f32 {
         match self {
-            Self::Speed | Self::Factor => value.number(0.0..=100.0),
-            Self::Degrees => value.number(0.0..=36_000.0).map(f32::to_radians),
-            Self::Range | Self::Seconds | Self::Plain => value.number(0.0..=10_000.0),
+            Self::Speed | Self::Factor => 100.0,
+            Self::Degrees => 36_000.0,
+            Self::Range | Self::Seconds | Self::Plain => 10_000.0,
         }
     }
 }
@@ -67,6 +73,9 @@ pub trait Tune: Default {
         Ok(Some(component))
     }
 
+    /// Moves the places that it names from `frame`, that of its entity's parent or file, into the world.
+    fn move_into(&mut self, _frame: Pose) {}
+
     /// Multiplies its ranges by the entity's `scale`.
     fn scale(&mut self, scale: f32) {
         for (_, _, field) in self.knobs().into_iter().filter(|&(_, unit, _)| unit == Unit::Range) {
@@ -96,4 +105,16 @@ pub fn read_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault
     let [yaw, pitch, roll] = [angle("yaw")?, angle("pitch")?, angle("roll")?];
     let pose = Pose::new(pos.unwrap_or(default_pos), yaw.unwrap_or(0.0), pitch.unwrap_or(0.0));
     Ok(roll.map_or(pose, |roll| pose.rolled(roll)))
+}
+
+/// Reads `[x, y, z, w]`.
+pub fn read_rotation(value: Value<'_>) -> Result<Quat, Fault> {
+    match Quat::from_array(value.numbers(-2.0..=2.0)?) {
+        // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
+        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
+        rot if rot.length() > 0.1 => Ok(rot.normalize()),
+        _ => Err(value
+            .fault("`quat` is not a rotation")
+            .help("write [x, y, z, w]; no rotation is [0, 0, 0, 1]")),
+    }
 }

@@ -34,7 +34,7 @@ Controls:
   drive         left grip + left stick   d-pad                  arrow keys
   menu          menu, or left Y or B     Start                  Escape";
 
-const SCENE_LABELS: [(&str, &str); 7] = [
+const SCENE_LABELS: [(&str, &str); 8] = [
     ("shrine", "The shrine"),
     ("oni", "One oni"),
     ("car", "The toy car"),
@@ -42,6 +42,7 @@ const SCENE_LABELS: [(&str, &str); 7] = [
     ("course", "The course"),
     ("garden", "The garden"),
     ("workshop", "The workshop"),
+    ("storehouse", "The storehouse"),
 ];
 const LONGEST_DEMO_GATHERING: f32 = 25.0;
 

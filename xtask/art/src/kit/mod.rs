@@ -19,5 +19,5 @@ pub use rig::{Clip, Joint, Local, Pose, Weights, joint, pitch, roll, root, yaw};
 pub use shape::{Shape, Vertex};
 pub use solids::{
     ball, blob, block, density, ellipsoid, hoop, lathe, loft, panel, plank, rod, rounded_box,
-    sheet, tube,
+    sheet, slab, tube,
 };

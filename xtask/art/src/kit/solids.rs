@@ -137,6 +137,12 @@ pub fn block(width: f32, height: f32, depth: f32) -> Shape {
         .creased(30.0)
 }
 
+/// A sharp-edged box between two opposite corners.
+pub fn slab(from: [f32; 3], to: [f32; 3]) -> Shape {
+    let (low, high) = (Vec3::from(from).min(to.into()), Vec3::from(from).max(to.into()));
+    block(high.x - low.x, high.y - low.y, high.z - low.z).moved(low.midpoint(high).with_y(low.y))
+}
+
 /// A convex outline of `(x, y)`, counter-clockwise from the front, given some thickness along Z.
 pub fn plank(outline: &[(f32, f32)], thickness: f32) -> Shape {
     loft([-0.5, 0.5].map(|side| outline.iter().map(move |&(x, y)| vec3(x, y, side * thickness))))

@@ -21,5 +21,5 @@ pub mod taiko;
 pub mod target;
 pub mod torii;
 
-mod paper_lantern;
-mod shimenawa;
+pub mod paper_lantern;
+pub mod shimenawa;

@@ -53,8 +53,13 @@ impl<'a> Expectations<'a> {
         outcome
     }
 
+    /// The earliest, and of those the first in the file.
+    pub fn first_failure(&self) -> Option<&onigokko_replay::Failure> {
+        self.checker.failures.iter().min_by_key(|it| (it.tick, it.index))
+    }
+
     pub fn verdict(self) -> Result<()> {
-        let shown = |onigokko_replay::Failure { line, tick, expected, actual }: &_| {
+        let shown = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
             format!(
                 "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
                 plain(self.path.display()),

@@ -3,6 +3,7 @@
 mod expectations;
 mod junit;
 mod picture;
+mod shrink;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -45,7 +46,7 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
                 while let Some(script) = scripts.get(next.fetch_add(1, Ordering::Relaxed)) {
                     let started = Instant::now();
                     let result = stop::check(|| unfinished(script))
-                        .and_then(|()| run_script(app, script, pictures));
+                        .and_then(|()| run_script(app, script, pictures, options.shrink));
                     sender
                         .send(Outcome { script: script.clone(), time: started.elapsed(), result })
                         .ok();
@@ -113,10 +114,12 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// Whatever is in doubt is taken for a script, and so is reported if it is a bad one.
 fn is_a_scene(path: &Path) -> Result<bool> {
     let keys = onigokko_document::top_level_keys(&read_script(path)?);
-    Ok(keys.get("entity") == Some(&true) && !OWN_KEYS.iter().any(|&key| keys.contains_key(key)))
+    let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
+    Ok((has_a_list || keys.contains_key("include"))
+        && !OWN_KEYS.iter().any(|&key| keys.contains_key(key)))
 }
 
-fn run_script(app: &'static App, path: &Path, pictures: &Pictures) -> Result<()> {
+fn run_script(app: &'static App, path: &Path, pictures: &Pictures, shrinks: bool) -> Result<()> {
     let Scripted { script, start, models, .. } =
         Scripted::load(app, Some(path), &WorldChoice::default())?;
     for (is_missing, what) in [
@@ -132,6 +135,7 @@ fn run_script(app: &'static App, path: &Path, pictures: &Pictures) -> Result<()>
     }
     let last_tick = script.last_tick(start.tick());
     let mut expectations = Expectations::new(path, &script, &start, pictures)?;
+    let kept = shrinks.then(|| start.fork());
     let mut run = Run::quiet(app, start).finding(models.strict());
     expectations.observe(&run)?;
     while run.sim.tick() < last_tick {
@@ -139,7 +143,15 @@ fn run_script(app: &'static App, path: &Path, pictures: &Pictures) -> Result<()>
         run.step(script.inputs.at(run.sim.tick()))?;
         expectations.observe(&run)?;
     }
-    expectations.verdict()
+    let shrunk = kept
+        .zip(expectations.first_failure())
+        .map(|(start, failure)| shrink::write(app, path, &script, &start, failure));
+    match (expectations.verdict(), shrunk) {
+        (Err(Failure::Check(missed)), Some(note)) => {
+            Err(Failure::Check(format!("{missed}\n  shrunk:   {note}")))
+        }
+        (verdict, _) => verdict,
+    }
 }
 
 fn unfinished(script: &Path) -> String {

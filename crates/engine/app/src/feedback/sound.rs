@@ -9,12 +9,14 @@ pub struct Soundscape {
     pub intensity: f32,
     /// What loops in this frame. Whatever is left out fades away.
     pub loops: Vec<LoopSound>,
+    /// Where the listener is. A loop that is put there has no direction.
+    pub head: Vec3,
     pub(crate) mixer: Mixer,
 }
 
 impl Soundscape {
     pub(crate) fn new(mixer: Mixer) -> Self {
-        Self { intensity: 0.0, loops: Vec::new(), mixer }
+        Self { intensity: 0.0, loops: Vec::new(), head: Vec3::ZERO, mixer }
     }
 
     /// Plays a cue at a place in the world, or else in both ears alike. A pitch of 1 is as made.

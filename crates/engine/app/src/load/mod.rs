@@ -4,6 +4,7 @@ mod files;
 mod library;
 mod model_file;
 mod search;
+mod sounds;
 mod source;
 
 pub use files::{path_from, read_script, read_up_to, relative_to};

@@ -1,5 +1,6 @@
 //! Finds again the models of a scene that holds only their names and measurements.
 
+use onigokko_audio::Clip;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use onigokko_world::scene::{BUILT_IN, Measurements};
 
 use super::files::{path_from, relative_to};
 use super::library::read;
+use super::sounds::read_sound;
+use crate::app::App;
 use crate::embedded::Embedded;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
@@ -40,8 +43,8 @@ impl ModelSearch {
         Self { is_strict: true, ..self }
     }
 
-    pub fn load(&self, built_in: &Embedded, scene: &Arc<Scene>) -> Result<LoadedScene> {
-        let model = |measured: &Measurements| match self.find(built_in, measured) {
+    pub fn load(&self, app: &App, scene: &Arc<Scene>) -> Result<LoadedScene> {
+        let model = |measured: &Measurements| match self.find(&app.looks.models, measured) {
             Ok((_, model)) => Ok(Arc::new(model)),
             Err(cause) if self.is_strict => Err(Failure::Input(cause)),
             Err(cause) => {
@@ -50,7 +53,23 @@ impl ModelSearch {
             }
         };
         let models = scene.models.iter().map(model).collect::<Result<_>>()?;
-        Ok(LoadedScene::new(Arc::clone(scene), models))
+        Ok(LoadedScene::new(Arc::clone(scene), models, self.sounds(app, scene)))
+    }
+
+    pub fn sounds(&self, app: &App, scene: &Scene) -> Vec<Option<Clip>> {
+        let own = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
+        let folders = || {
+            self.folders.iter().flat_map(|it| [it.join(own), it.clone()]).chain([own.to_owned()])
+        };
+        let sound = |name: &String| {
+            let clip =
+                folders().find_map(|it| read_sound(&app.sounds, &it, name, &mut Vec::new()).ok());
+            if clip.is_none() {
+                tracing::debug!("the sound {} is missing, so it is silent", plain(name));
+            }
+            clip
+        };
+        scene.sounds.iter().map(sound).collect()
     }
 
     /// The name by which a search from `folder` finds the model.

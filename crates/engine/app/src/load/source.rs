@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use onigokko_document::suggest;
 use onigokko_world::Scene;
-use onigokko_world::scene::Measured;
+use onigokko_world::scene::{LEVEL, Loaders, Measured, ModelFailure};
 
 use super::files::{read_up_to, relative_to};
 use super::library::Library;
+use super::sounds::read_sound;
 use crate::app::App;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
-use onigokko_world::scene::LEVEL;
 
 /// Where a scene comes from, and so how to load it again.
 #[derive(Clone)]
@@ -27,8 +27,8 @@ pub struct SceneSource {
     written: Option<String>,
     /// The models that the command line gives to whole kinds.
     overrides: Vec<(String, PathBuf)>,
-    /// Measurements that stand in for model files.
-    measured: Vec<Measured>,
+    /// Measurements that stand in for model files. A scene that has them does without its sounds too.
+    measured: Option<Vec<Measured>>,
 }
 
 impl SceneSource {
@@ -49,7 +49,7 @@ impl SceneSource {
             folder,
             written: None,
             overrides: overrides.to_vec(),
-            measured: Vec::new(),
+            measured: None,
         }
     }
 
@@ -68,11 +68,11 @@ impl SceneSource {
         if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
     }
 
-    pub(crate) fn measured_as(self, measured: &[Measured]) -> Self {
-        Self { measured: measured.to_vec(), ..self }
+    pub(crate) fn measured_as(self, measured: Option<&[Measured]>) -> Self {
+        Self { measured: measured.map(Vec::from), ..self }
     }
 
-    fn text(&self) -> Result<Cow<'_, [u8]>> {
+    pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
         let Some(file) = &self.file else {
             let written = self.written.as_deref().map(str::as_bytes);
             return Ok(written.or(self.app.scenes.get(&self.name)).unwrap_or_default().into());
@@ -95,7 +95,7 @@ impl SceneSource {
                 None => Failure::Input(format!(
                     "{failure}\n  help: for a built-in scene, {}; for the commands, see `{} --help`",
                     suggest(&self.name, &self.app.scenes.names()),
- self.app.id()
+                    self.app.id()
                 )),
                 Some(_) => failure,
             }
@@ -109,7 +109,7 @@ impl SceneSource {
             &self.app.looks.models,
             &self.folder,
             &self.overrides,
-            &self.measured,
+            self.measured.as_deref().unwrap_or_default(),
             files,
         );
         let kinds = Vec::from_iter(self.app.registry.all_kinds());
@@ -124,13 +124,43 @@ impl SceneSource {
                 .file(file, kind == LEVEL)
                 .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
         }
-        let scene = Scene::parse_with(
-            &self.name,
-            &self.text()?,
-            &mut |request| library.measure(request),
-            &self.app.registry,
-        )?;
-        let models = scene.models.iter().map(|measured| library.model(measured)).collect();
-        Ok(LoadedScene::new(scene.into(), models))
+        let (mut included, mut heard, mut clips) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sound = |name: &str| {
+            let clip = read_sound(&self.app.sounds, &self.folder, name, &mut heard);
+            clips.push(clip.as_ref().ok().cloned());
+            clip.map(drop).or_else(|failure| self.measured.as_ref().map(drop).ok_or(failure))
+        };
+        let loaders = Loaders {
+            measure: &mut |request| library.measure(request),
+            include: &mut |name| self.include(name, &mut included),
+            sound: &mut sound,
+        };
+        let scene = self
+            .text()
+            .and_then(|text| Ok(Scene::load(&self.name, &text, loaders, &self.app.registry)?));
+        let models = scene
+            .iter()
+            .flat_map(|it| &it.models)
+            .map(|measured| library.model(measured))
+            .collect();
+        files.extend(included.into_iter().chain(heard));
+        Ok(LoadedScene::new(scene?.into(), models, clips))
+    }
+
+    fn include(
+        &self,
+        name: &str,
+        files: &mut Vec<PathBuf>,
+    ) -> std::result::Result<String, ModelFailure> {
+        let source = Self::new(self.app, name, &self.folder, &[]);
+        files.extend(source.file.clone());
+        let text = source.text().and_then(|bytes| {
+            onigokko_document::limit(&source.name, &bytes, onigokko_world::scene::MAX_BYTES)?;
+            Ok(onigokko_document::text(&source.name, &bytes)?.into_owned())
+        });
+        text.map_err(|failure| ModelFailure {
+            cause: failure.to_string().lines().next().unwrap_or_default().to_owned(),
+            help: "give the path of a scene, from this file's folder".into(),
+        })
     }
 }

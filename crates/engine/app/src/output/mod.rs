@@ -7,5 +7,5 @@ mod write;
 pub use deferred::Deferred;
 pub use protect::protect;
 pub use write::{
-    Content, create_all, is_standard_output, move_aside, open, replace, report, write,
+    Content, create_all, is_standard_output, is_stream, move_aside, open, replace, report, write,
 };

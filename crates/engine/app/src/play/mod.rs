@@ -32,7 +32,7 @@ use crate::failure::{Failure, Result};
 use crate::load::SceneSource;
 use crate::loaded::LoadedScene;
 use crate::menu::Request;
-use crate::options::{Play, Screen, WorldChoice};
+use crate::options::{Play, Screen, WorldChoice, check_stage};
 use crate::output::protect;
 use crate::record::{EarlierRecording, RecordingFile};
 use crate::run::Run;
@@ -95,6 +95,7 @@ fn first_run(
     (loaded, files): &Outcome,
 ) -> Result<Run> {
     protect(files, &outputs.files(&[]))?;
+    check_stage(&loaded.scene, world.stage)?;
     Run::new(
         app,
         Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)),
@@ -116,10 +117,15 @@ fn begin(
     run.tapes.extend(RecordingFile::flight_recorder(&run.sim));
     let (mut player, difficulty) =
         (Player::new(app, world, source, Arc::clone(&loaded), files), store.settings.difficulty);
-    let has_a_title = world.scene.is_none() && app.title_screen.is_some();
+    let has_a_title = world.scene.is_none() && world.stage.is_none() && app.title_screen.is_some();
     let is_chosen = world.difficulty.is_some() || app.score(&run.sim).is_some();
-    if !has_a_title && is_chosen && difficulty != Difficulty::default() {
-        player.commands.push(Command::Begin(NewGame { seed, difficulty, endless: false }));
+    if world.stage.is_some() || !has_a_title && is_chosen && difficulty != Difficulty::default() {
+        player.commands.push(Command::Begin(NewGame {
+            seed,
+            difficulty,
+            endless: false,
+            stage: world.stage,
+        }));
     }
     let mut live = Live::new(loaded, run, Driver::Player(player), store, screen, outputs.debug);
     if has_a_title {

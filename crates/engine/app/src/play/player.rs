@@ -30,6 +30,8 @@ pub struct Player {
     reloads: Receiver<Result<LoadedScene>>,
     models: Vec<(String, PathBuf)>,
     seed: Option<u64>,
+    /// Where the command line starts the game, until a menu chooses another.
+    stage: Option<u32>,
     /// The settings as the simulation last heard them. It starts with the defaults.
     told: [Command; 2],
 }
@@ -53,6 +55,7 @@ impl Player {
             loaded,
             models: world.models.clone(),
             seed: world.seed,
+            stage: world.stage,
             told: Settings::default().commands(),
         }
     }
@@ -60,12 +63,14 @@ impl Player {
     /// A scene of the player's own has no place among the high scores.
     pub fn is_in_the_first_scene(&self, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
+            && self.stage.is_none()
             && self.source.file.is_none()
             && self.source.name == self.app.default_scene()
     }
 
     /// Goes to a built-in scene, and gives it.
     pub fn choose(&mut self, scene: &str) -> Result<Arc<LoadedScene>> {
+        self.stage = None;
         if self.source.file.is_some() || self.source.name != scene {
             let (source, mut files) =
                 (SceneSource::new(self.app, scene, Path::new(""), &self.models), Vec::new());
@@ -84,6 +89,7 @@ impl Player {
             seed: self.seed.unwrap_or_else(by_the_clock),
             difficulty: settings.difficulty,
             endless,
+            stage: self.stage,
         };
         self.commands.push(Command::Begin(fresh));
     }

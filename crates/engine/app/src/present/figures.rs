@@ -7,7 +7,7 @@ use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
 
 use super::moment::Moment;
 use super::palette::linear;
-use super::posture::{idling, posture};
+use super::posture::{idling, playing, posture};
 use super::scene_models::SceneModels;
 use super::styles::{Style, Styles};
 use crate::level_looks::placed;
@@ -40,13 +40,14 @@ pub(super) fn draw(
             });
         }
         let Some(variant) = &part.variant else { continue };
-        let posture = match activity {
+        let played = part.is_played.then(|| playing(moment, id, variant)).flatten();
+        let posture = played.unwrap_or_else(|| match activity {
             Some(&activity) => {
                 posture(moment, id, activity, steering, variant, &models.roles, list)
             }
             None if part.idles => idling(moment, variant),
             None => Posture::Rest,
-        };
+        });
         let world_from_model =
             Affine3A::from_rotation_translation(pose.rot, pose.pos) * variant.entity_from_model;
         if let Some(lamps) = &part.lamps {
@@ -60,8 +61,10 @@ pub(super) fn draw(
             tint: color.map(linear),
             glow,
             catches_shadows: activity.is_none() && part.is_ground,
-            shadow: match (part.casts_a_shadow, part.idles || activity.is_some() && !part.is_fixed)
-            {
+            shadow: match (
+                part.casts_a_shadow,
+                part.idles || part.is_played || activity.is_some() && !part.is_fixed,
+            ) {
                 (false, _) => Shadow::None,
                 (true, false) if part.lamps.is_some() => Shadow::Level,
                 (true, false) => Shadow::Fixed,

@@ -21,7 +21,7 @@ impl Looks {
         Self {
             models: Embedded::engine_models(),
             props: PropModels::default(),
-            presenters: vec![first, &super::handling::Handling],
+            presenters: vec![first, &super::handling::Handling, &super::rules::SceneRules],
         }
     }
 
@@ -50,6 +50,7 @@ impl Looks {
     /// Call it in each frame.
     pub fn listen(&self, sim: &Sim, head: Pose, sound: &mut Soundscape) {
         sound.loops.clear();
+        sound.head = head.pos;
         self.presenters.iter().for_each(|it| it.loops(sim, sound));
         sound.mixer.listen(head.pos, head.rot);
         sound.mixer.loops(&sound.loops);

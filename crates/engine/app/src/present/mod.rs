@@ -17,6 +17,7 @@ mod panels;
 mod posture;
 mod presenter;
 mod props;
+mod rules;
 mod scene_models;
 mod sky;
 mod styles;

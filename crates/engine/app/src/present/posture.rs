@@ -5,6 +5,7 @@ use onigokko_render::{ClipTime, DrawList, Posture};
 use onigokko_world::Id;
 use onigokko_world::activity::{Activity, State};
 use onigokko_world::math::smoothstep;
+use onigokko_world::rules::Playing;
 
 use super::moment::Moment;
 use super::scene_models::ModelVariant;
@@ -74,6 +75,15 @@ pub(super) fn idling(moment: Moment<'_>, variant: &ModelVariant) -> Posture {
         phase: phase(f64::from(moment.clock() / seconds)),
     });
     Posture::Clips { from: None, to, amount: 1.0 }
+}
+
+/// For an entity on which a rule plays a clip.
+pub(super) fn playing(moment: Moment<'_>, id: Id, variant: &ModelVariant) -> Option<Posture> {
+    let Playing { clip, age, loops } = moment.sim.world().get(id)?;
+    let Act { clip, seconds, .. } = (*variant.rig.extras.get(usize::from(clip))?)?;
+    let along = moment.seconds(age + 1) / seconds;
+    let to = Some(ClipTime { clip, phase: if loops { phase(along.into()) } else { along } });
+    Some(Posture::Clips { from: None, to, amount: 1.0 })
 }
 
 /// How far into its loop something is. `rem_euclid` would be a slow call for each entity.

@@ -111,7 +111,8 @@ impl Frame<'_> {
     /// Shows `marks` in front of the viewer. They stay where they were put, in the play space, until
     /// they are out of sight or `key` changes.
     pub fn banner(&mut self, key: u32, marks: &[FlatShape]) {
-        self.banner.take_if(|(last, _)| *last != key);
+        // A frame's later banners share the place of its first.
+        self.banner.take_if(|(last, _)| *last != key && !self.has_a_banner);
         let (_, anchor) = self.banner.get_or_insert((key, Anchor::default()));
         let place =
             self.moment.world_from_play * anchor.place(self.viewer.head, self.viewer.immersed);

@@ -49,6 +49,8 @@ pub struct PrefabLook {
     pub is_lettered: bool,
     /// The scene names its `idle` clip, so it plays even on a prop.
     pub idles: bool,
+    /// Rules play clips on it.
+    pub is_played: bool,
 }
 
 impl PrefabLook {
@@ -65,6 +67,7 @@ impl PrefabLook {
                 && prefab.mesh.is_none()
                 && (prefab.pose.pos.y + prefab.size.y).abs() < GROUND_LEVEL,
             is_lettered: look.text.is_some(),
+            is_played: look.model.as_ref().is_some_and(|it| !it.rigging.played.is_empty()),
             idles: (look.model.iter().flat_map(|it| &it.rigging.clips))
                 .any(|(role, clip)| role == Role::Idle.name() && clip.is_some()),
         }
@@ -116,6 +119,7 @@ impl VariantRequest {
             clips: clips
                 .filter_map(|(role, clip)| Some((Role::named(role)?, clip.clone())))
                 .collect(),
+            extras: rigging.played.clone(),
             wheels: rigging.wheels.clone(),
             keeps_root_motion: rigging.keeps_root_motion,
         };

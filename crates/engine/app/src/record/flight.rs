@@ -138,12 +138,12 @@ mod tests {
             .unwrap()
             .scene;
         for seed in 1..=13 {
-            let (_, mut recording_file) =
-                RecordingFile::latest_in(folder.path(), &Sim::new(scene.clone(), seed)).unwrap();
+            let sim = Sim::new(scene.clone(), seed);
+            let (_, mut recording_file) = RecordingFile::latest_in(folder.path(), &sim).unwrap();
             if seed < 13 {
                 recording_file.before_step(&Input::default());
             }
-            recording_file.finish().unwrap();
+            recording_file.finish(&sim).unwrap();
         }
         let seed = |name: &str| {
             Some(Recording::parse(&fs::read(folder.path().join(name)).ok()?).unwrap().seed)

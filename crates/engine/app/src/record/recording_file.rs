@@ -18,7 +18,7 @@ const TICKS_A_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
 const LONGEST_BACKLOG: usize = 3600;
 /// Buffers that go to the writer and come back, so that a frame allocates none.
 const SPARE_BUFFERS: usize = 4;
-const BYTES_A_BUFFER: usize = 16 << 10;
+const BYTES_A_BUFFER: usize = 32 << 10;
 
 /// What becomes of a recording that is already in the file.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +35,7 @@ pub struct RecordingFile {
     recorder: Recorder,
     writer: Option<(SyncSender<Vec<u8>>, Writer)>,
     spare: Receiver<Vec<u8>>,
+    has_ticks: bool,
     /// A flight recorder's lock, which keeps other games off its file.
     pub(super) claim: Option<File>,
 }
@@ -80,6 +81,7 @@ impl RecordingFile {
             recorder: Recorder::default(),
             writer: Some((sender, thread)),
             spare,
+            has_ticks: false,
             claim: None,
         })
     }
@@ -90,6 +92,7 @@ impl RecordingFile {
 
     pub fn after_step(&mut self, sim: &Sim) {
         self.recorder.outcome(sim);
+        self.has_ticks = true;
         if self.recorder.waiting_ticks() >= TICKS_A_CHUNK {
             self.flush();
         }
@@ -105,12 +108,20 @@ impl RecordingFile {
     }
 
     /// Writes the rest. One that was asked for is written even with no ticks, and fails if it is not whole.
-    pub fn finish(&mut self) -> Result<()> {
+    pub fn finish(&mut self, sim: &Sim) -> Result<()> {
+        if self.claim.is_none() || self.has_ticks {
+            let mut chunk = Vec::new();
+            self.flush();
+            if self.has_ticks {
+                self.recorder.sample(sim);
+            }
+            self.recorder.drain_into(&mut chunk);
+            self.send(chunk);
+        }
         if self.claim.is_some() {
             self.close().ok();
             return Ok(());
         }
-        self.send(Vec::new());
         self.close().or_else(Failure::unless_reader_left)
     }
 

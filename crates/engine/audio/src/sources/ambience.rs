@@ -58,7 +58,7 @@ impl Source for Ambience {
             let hearing = from(call.bearing, call.level);
             if self.time >= call.first {
                 call.first += call.every;
-                *voice = (intensity < CALM).then(|| Voice::new(*clip, 1.0, hearing));
+                *voice = (intensity < CALM).then(|| Voice::new(clip.clone(), 1.0, hearing));
             }
             if let Some(voice) = voice.as_mut().filter(|voice| voice.left() > 0.0) {
                 voice.add_to(out, dt, hearing);

@@ -17,7 +17,6 @@ const FADING: usize = 8;
 const MOST_OF_ONE_CUE: usize = 8;
 const QUEUE: usize = 512;
 
-#[derive(Clone, Copy)]
 pub struct Request {
     pub cue: Cue,
     pub clip: Clip,
@@ -49,8 +48,9 @@ impl Requests {
             Rank::Answer => QUEUE / 4,
             Rank::Signal | Rank::Menu => 0,
         };
+        let cue = request.cue;
         if self.0.slots() <= reserved || self.0.push(request).is_err() {
-            tracing::trace!("too many sounds at once: dropped {:?}", request.cue);
+            tracing::trace!("too many sounds at once: dropped {cue:?}");
         }
     }
 }
@@ -69,19 +69,20 @@ impl Pool {
     fn start(&mut self, request: Request, head: &Head) {
         let hearing = request.heard_by(head);
         if hearing.gain() >= INAUDIBLE && self.make_room(request.cue, hearing.gain()) {
-            self.playing.push((request, Voice::new(request.clip, request.pitch, hearing)));
+            let voice = Voice::new(request.clip.clone(), request.pitch, hearing);
+            self.playing.push((request, voice));
         }
     }
 
     /// Frees the voice that will be missed least, unless the newcomer would be missed less.
     fn make_room(&mut self, cue: Cue, gain: f32) -> bool {
-        let alike = self.playing.iter().filter(|(other, _)| other.cue.name == cue.name).count();
+        let alike = self.playing.iter().filter(|(other, _)| other.cue.is_of_the_sound(cue)).count();
         if alike < MOST_OF_ONE_CUE && self.playing.len() < VOICES {
             return true;
         }
         let worths = self.playing.iter().enumerate().filter_map(|(index, (other, voice))| {
             let worth = (other.cue.rank, voice.hearing().gain() * voice.left());
-            (alike < MOST_OF_ONE_CUE || other.cue.name == cue.name).then_some((index, worth))
+            (alike < MOST_OF_ONE_CUE || other.cue.is_of_the_sound(cue)).then_some((index, worth))
         });
         let least = worths.min_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let Some((index, _)) = least.filter(|&(_, worth)| worth < (cue.rank, gain)) else {

@@ -43,7 +43,7 @@ impl Drums {
     }
 
     fn strike(&mut self) {
-        for &(player, clip) in &self.players {
+        for &(player, ref clip) in &self.players {
             let force = match player.pattern.as_bytes()[self.step % player.pattern.len()] {
                 b'X' => 1.0,
                 b'x' => 0.62,
@@ -57,7 +57,7 @@ impl Drums {
                     .scaled(gain * Decibels(player.level).as_amplitude());
                 // A lighter stroke stretches the skin less, so no two kinds sound quite alike.
                 let pitch = player.pitch * (0.97 + 0.03 * force);
-                self.strokes.push(Voice::new(clip, pitch, hearing).delayed(self.wait));
+                self.strokes.push(Voice::new(clip.clone(), pitch, hearing).delayed(self.wait));
             }
         }
     }

@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 
 use kira::Frame;
-use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 
@@ -17,7 +16,7 @@ const PAUSE_FADE: f32 = 0.04;
 const FLOOR: f32 = 1e-18;
 
 /// All that the game says of the present moment. Only the latest matters.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Controls {
     pub head: Head,
     pub loops: [Option<(LoopSound, Clip)>; MOST_LOOPS],
@@ -44,34 +43,33 @@ pub struct Endless<S>(pub S, pub InPause);
 struct Playing<S> {
     source: S,
     in_pause: InPause,
-    news: CommandReader<Controls>,
-    controls: Controls,
+    controls: triple_buffer::Output<Controls>,
     gain: f32,
 }
 
 impl<S: Source> SoundData for Endless<S> {
     type Error = Infallible;
-    type Handle = CommandWriter<Controls>;
+    type Handle = triple_buffer::Input<Controls>;
 
     fn into_sound(self) -> Result<(Box<dyn Sound>, Self::Handle), Infallible> {
-        let (Self(source, in_pause), (writer, news)) = (self, command_writer_and_reader());
-        let playing = Playing { source, in_pause, news, controls: Controls::default(), gain: 1.0 };
+        let (Self(source, in_pause), (writer, controls)) =
+            (self, triple_buffer::triple_buffer(&Controls::default()));
+        let playing = Playing { source, in_pause, controls, gain: 1.0 };
         Ok((Box::new(playing), writer))
     }
 }
 
 impl<S: Source> Sound for Playing<S> {
     fn on_start_processing(&mut self) {
-        if let Some(controls) = self.news.read() {
-            self.controls = controls;
-        }
+        self.controls.update();
     }
 
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
-        let waiting = self.controls.paused && self.in_pause == InPause::Waits;
+        let controls = self.controls.output_buffer();
+        let waiting = controls.paused && self.in_pause == InPause::Waits;
         if !waiting || self.gain > 0.0 {
-            self.source.add_to(out, dt, &self.controls);
+            self.source.add_to(out, dt, controls);
         }
         let step = dt as f32 / if waiting { -PAUSE_FADE } else { PAUSE_FADE };
         for frame in out {

@@ -30,12 +30,12 @@ impl Loops {
 impl Source for Loops {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let wanted = || controls.loops.iter().flatten();
-        for &(playing, clip) in wanted() {
+        for &(playing, ref clip) in wanted() {
             if self.loops.len() < VOICES && !self.loops.iter().any(|old| old.playing.is(&playing)) {
                 // Steps of the golden ratio keep makers with neighbouring ids out of unison.
                 let start = (f64::from(playing.id) * 0.618_034).fract();
                 let silent = playing.heard_by(&controls.head).scaled(0.0);
-                let voice = Voice::new(clip, playing.pitch, silent).skipping(start);
+                let voice = Voice::new(clip.clone(), playing.pitch, silent).skipping(start);
                 self.loops.push(Loop { playing, voice, presence: 0.0 });
             }
         }

@@ -20,6 +20,17 @@ use crate::Model;
 impl Rig {
     /// The rig of a model that faces +Z, and the model with just the clips that the rig plays.
     pub fn new(model: &Model, choices: &Choices) -> (Self, Model) {
+        let (mut rig, mut cast) = Self::for_roles(model, choices);
+        let extra = |name: &String| {
+            let source = model.clip_called(name)?;
+            let seconds = cast.clips.push_mut(model.clips[source].clone()).seconds.max(1e-3);
+            Some(Act { clip: cast.clips.len() - 1, seconds, source: Some(source), travel: 0.0 })
+        };
+        rig.extras = choices.extras.iter().map(extra).collect();
+        (rig, cast)
+    }
+
+    fn for_roles(model: &Model, choices: &Choices) -> (Self, Model) {
         let names = Names::new(&model.clips);
         let acts_by_name = Role::ALL.into_iter().any(|role| names.clip_for(role).is_some());
         let wheels = match (&choices.wheels, choices.purpose) {

@@ -26,6 +26,8 @@ pub struct Choices {
     pub purpose: Purpose,
     /// `None` turns down the clip that was guessed.
     pub clips: Vec<(Role, Option<String>)>,
+    /// Clips that are wanted whole, besides those of its roles.
+    pub extras: Vec<String>,
     /// The nodes that turn as it moves, in place of the guess.
     pub wheels: Option<Vec<String>>,
     /// Its clips move it away from its entity, as they were made to.
@@ -44,6 +46,8 @@ pub struct Rig {
     pub(super) acts: [Option<Act>; Role::ALL.len()],
     /// The ground that one loop of the walk covers, in the model's units.
     pub stride: Option<f32>,
+    /// One for each of [`Choices::extras`] that the model has.
+    pub extras: Vec<Option<Act>>,
     /// A model that rolls has no acts.
     pub wheels: Option<Wheels>,
 }

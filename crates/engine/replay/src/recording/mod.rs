@@ -17,6 +17,9 @@ pub struct Recorder {
     before: PreviousInput,
     /// `None` until the first tick has shown what the beginning has.
     geometry: Option<KnownGeometry>,
+    /// The tick of a sample that has not been drained.
+    sampled: Option<u64>,
+    sample: Vec<u8>,
 }
 
 /// The start of a file whose run goes on from `sim`. Past tick 0 that takes a snapshot.
@@ -64,7 +67,18 @@ impl Recorder {
         if let Some(tick) = self.ticks.last_mut() {
             tick.quick_hash = Some(sim.quick_hash());
             tick.hash = sim.tick().is_multiple_of(TICKS_PER_SECOND.into()).then(|| sim.hash());
+            if tick.hash.is_some() {
+                self.sample(sim);
+            }
         }
+    }
+
+    /// Keeps part of the state, to say what differs if a replay diverges. It does so each second by
+    /// itself, so call it only after the last tick.
+    pub fn sample(&mut self, sim: &Sim) {
+        self.sample.clear();
+        sim.write_sample(&mut self.sample);
+        self.sampled = Some(sim.tick());
     }
 
     /// How many have not been drained.
@@ -72,8 +86,19 @@ impl Recorder {
         self.ticks.len()
     }
 
-    /// Appends the ticks so far, as one chunk.
+    /// Appends the ticks so far, as one chunk, and any sample.
     pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
+        // Before the ticks, so that a file which lacks only a chunk's end lacks ticks too.
+        if let Some(tick) = self.sampled.take() {
+            let chunk = Chunk::Sample(tick, std::mem::take(&mut self.sample));
+            chunk.append_to(bytes);
+            if let Chunk::Sample(_, spent) = chunk {
+                self.sample = spent;
+            }
+        }
+        if self.ticks.is_empty() {
+            return;
+        }
         self.before = PreviousInput::default();
         let chunk = Chunk::Ticks(std::mem::take(&mut self.ticks));
         chunk.append_to(bytes);

@@ -1,11 +1,12 @@
 //! Opens a recording of any version, made under any rules.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use onigokko_world::{ENGINE_RULES, Registry, Sandbox, Scene, Sim};
 
 use super::wire::{Chunk, Header, KnownGeometry, MAGIC, MAX_BYTES, PreviousInput, VERSION};
-use crate::Inputs;
+use crate::{Difference, Inputs, differences};
 
 /// A recording file, read and checked.
 pub struct Recording {
@@ -25,6 +26,8 @@ pub struct Recording {
     start: Start,
     is_comparable: bool,
     outcomes: Vec<(Option<u32>, Option<u64>)>,
+    /// By tick.
+    samples: BTreeMap<u64, Vec<u8>>,
 }
 
 enum Start {
@@ -68,7 +71,15 @@ impl Recording {
         let mut known = KnownGeometry::default();
         let mut recording = Self::beginning_with(first, &mut known, registry)?;
 
-        while let Some((Chunk::Ticks(ticks), after)) = Chunk::decode(rest) {
+        while let Some((chunk, after)) = Chunk::decode(rest) {
+            let ticks = match chunk {
+                Chunk::Ticks(ticks) => ticks,
+                Chunk::Sample(tick, bytes) => {
+                    recording.samples.insert(tick, bytes);
+                    Vec::new()
+                }
+                Chunk::Start { .. } | Chunk::Header(_) => break,
+            };
             let mut before = PreviousInput::default();
             for tick in ticks {
                 let number = recording.last_tick;
@@ -126,7 +137,7 @@ impl Recording {
                     snapshot: None,
                 }
             }
-            Chunk::Ticks(_) => return Err("its beginning is missing".into()),
+            Chunk::Ticks(_) | Chunk::Sample(..) => return Err("its beginning is missing".into()),
         };
         if game != registry.game {
             let game = onigokko_document::plain(format_args!("{game:.100}"));
@@ -162,6 +173,7 @@ impl Recording {
             is_damaged: false,
             start: start.unwrap_or(Start::OfTheScene),
             outcomes: Vec::new(),
+            samples: BTreeMap::new(),
         };
         let starts_at = match recording.start {
             Start::OfTheScene => Some(0),
@@ -198,6 +210,13 @@ impl Recording {
     /// Whether this build can be expected to give its hashes.
     pub fn is_comparable(&self) -> bool {
         self.is_comparable
+    }
+
+    /// How `sim`, just stepped, differs from what was recorded, if part of this tick's state was.
+    pub fn differences_from(&self, sim: &Sim) -> Option<Vec<Difference>> {
+        let (recorded, mut now) = (sim.read_sample(self.samples.get(&sim.tick())?)?, Vec::new());
+        sim.write_sample(&mut now);
+        Some(differences([&recorded, &sim.read_sample(&now)?], false))
     }
 
     /// Whether `sim`, just stepped, is not as it was when this was recorded.

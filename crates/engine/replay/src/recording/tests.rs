@@ -68,6 +68,17 @@ fn one_altered_input_is_caught_at_its_own_tick() {
 }
 
 #[test]
+fn a_sample_gives_the_field_that_differs_and_both_its_values() {
+    let recording = Recording::parse(&record(90, Some(89))).unwrap();
+    let mut sim = recording.start();
+    (0..90).for_each(|tick| sim.step(&recording.inputs.at(tick)));
+    let found = recording.differences_from(&sim).unwrap();
+    let head = found.iter().find(|it| it.field == "player.play_from_head.pos").unwrap();
+    assert_eq!(head.of, "\"player\" (id 1)");
+    assert!(head.values[0].contains(",1.500001,") && head.values[1].contains(",1.5,"), "{head:?}");
+}
+
+#[test]
 fn any_cut_gives_a_shorter_true_run() {
     let whole = record(135, None);
     let start = whole.len() - Chunk::decode(&whole[8..]).unwrap().1.len();

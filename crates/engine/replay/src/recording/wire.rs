@@ -32,6 +32,8 @@ pub enum Chunk {
     },
     Ticks(Vec<Tick>),
     Header(Header),
+    /// Part of the state after a tick, from [`Sim::write_sample`](sim::Sim::write_sample).
+    Sample(u64, Vec<u8>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,6 +113,9 @@ enum Command {
     Grips([bool; 2]),
     /// It comes before a `Load` whose triangles are new.
     Geometry(Geometry),
+    /// It follows a `Begin`, and says where that starts.
+    Stage(u32),
+    Reset(u64),
 }
 
 /// Written as a `Vec` is.
@@ -292,7 +297,8 @@ impl Tick {
             },
             sim::Command::Load(scene) => Command::Load(Scene::new(&scene.origin)),
             sim::Command::Recentre => Command::Recentre,
-            &sim::Command::Begin(NewGame { seed, difficulty, endless }) => {
+            &sim::Command::Reset(seed) => Command::Reset(seed),
+            &sim::Command::Begin(NewGame { seed, difficulty, endless, stage: _ }) => {
                 Command::Begin { seed, difficulty: difficulty as u8, endless }
             }
             &sim::Command::AimHelp(on) => Command::AimHelp(on),
@@ -305,6 +311,9 @@ impl Tick {
                     .extend(known.note(&scene.origin).map(Geometry::new).map(Command::Geometry));
             }
             commands.push(command(it));
+            if let &sim::Command::Begin(NewGame { stage: Some(stage), .. }) = it {
+                commands.push(Command::Stage(stage));
+            }
         }
         commands.extend(held.into_iter().chain(grips));
         let flags = (0..).zip(flags).map(|(bit, on)| u8::from(on) << bit).sum();
@@ -339,7 +348,7 @@ impl Tick {
             std::array::from_fn(|bit| self.flags >> bit & 1 == 1);
         let mut commands = Vec::new();
         for command in self.commands {
-            commands.push(match command {
+            let command = match command {
                 Command::Comfort { smooth, teleport, vignette } => sim::Command::Comfort(Comfort {
                     turning: if smooth { Turning::Smooth } else { Turning::Snap },
                     movement: if teleport { Movement::Teleport } else { Movement::Walk },
@@ -350,8 +359,15 @@ impl Tick {
                 Command::Begin { seed, difficulty, endless } => {
                     let known = Difficulty::VARIANTS.get(usize::from(difficulty));
                     let &difficulty = known.ok_or("a difficulty is unknown")?;
-                    sim::Command::Begin(NewGame { seed, difficulty, endless })
+                    sim::Command::Begin(NewGame { seed, difficulty, endless, stage: None })
                 }
+                Command::Stage(stage) => match commands.pop() {
+                    Some(sim::Command::Begin(it)) => {
+                        sim::Command::Begin(NewGame { stage: Some(stage), ..it })
+                    }
+                    _ => return Err("a stage has no game".into()),
+                },
+                Command::Reset(seed) => sim::Command::Reset(seed),
                 Command::AimHelp(on) => sim::Command::AimHelp(on),
                 Command::RuntimeRecentre => sim::Command::RuntimeRecentre,
                 Command::Geometry(geometry) => {
@@ -366,7 +382,8 @@ impl Tick {
                     before.actions = Actions(codes);
                     continue;
                 }
-            });
+            };
+            commands.push(command);
         }
         let buttons =
             Buttons { jump, attack, throw, recall, grab: before.grips, actions: before.actions };

@@ -1,19 +1,22 @@
 //! A script's `[[input]]` tables.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
-use onigokko_world::scene::read_pose;
-use onigokko_world::{Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Turning};
+use onigokko_world::scene::{read_pose, read_rotation};
+use onigokko_world::{
+    Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry, Turning, read_tick,
+};
 
 use super::scene::{Reload, scene_choice};
-use super::time::tick_of;
 use crate::Inputs;
 
+/// A game may have an action of this name too. That is true or false, and this is a table.
+const RESET: &str = "reset";
 const FASTEST_HAND: f32 = 10_000.0;
 
 /// What one table sets. Tables may be in any order, so none is applied until all are read.
-struct Change {
-    tick: u64,
+pub(super) struct Change {
+    pub tick: u64,
     head: Option<Pose>,
     tracked: Option<bool>,
     left: Option<Option<Hand>>,
@@ -39,11 +42,11 @@ struct Change {
 pub(super) fn read_all(
     file: &LongList<'_>,
     reload: Reload<'_>,
-    actions: &[Action],
+    game: Option<&Registry>,
 ) -> Result<Inputs, Error> {
     let mut changes = Vec::new();
     file.read_items(|item| {
-        item.table(|table| Change::read(table, reload, actions)).map(|it| changes.push(it))
+        item.table(|table| Change::read(table, reload, game)).map(|it| changes.push(it))
     })?;
     if !changes.is_sorted_by_key(|change| change.tick) {
         changes.sort_by_cached_key(|change| change.tick);
@@ -57,16 +60,21 @@ pub(super) fn read_all(
 }
 
 impl Change {
-    fn read(table: &mut Table<'_>, reload: Reload<'_>, actions: &[Action]) -> Result<Self, Fault> {
+    pub fn read(
+        table: &mut Table<'_>,
+        reload: Reload<'_>,
+        game: Option<&Registry>,
+    ) -> Result<Self, Fault> {
+        let actions = game.map_or(&[][..], Registry::actions);
         let axes = |value: Value<'_>| value.vec2(-1.0..=1.0);
         Ok(Self {
-            tick: table.optional("at", tick_of)?.unwrap_or(0),
+            tick: table.optional("at", read_tick)?.unwrap_or(0),
             head: table.optional("head", |value| {
                 value.table(|table| pose(table, Input::STANDING_HEAD.pos))
             })?,
             tracked: table.optional("tracked", Value::flag)?,
-            left: table.optional("left", |value| hand(value, -0.2))?,
-            right: table.optional("right", |value| hand(value, 0.2))?,
+            left: table.optional("left", |value| hand(value, 0))?,
+            right: table.optional("right", |value| hand(value, 1))?,
             drive: table.optional("drive", axes)?,
             walk: table.optional("walk", axes)?,
             turn: table.optional("turn", |value| value.number(-1.0..=1.0))?,
@@ -80,7 +88,10 @@ impl Change {
             ],
             actions: (actions.iter())
                 .filter_map(|&action| {
-                    Some(table.get(action.name)?.flag().map(|down| (action, down)))
+                    let value = table
+                        .get(action.name)
+                        .filter(|it| !(it.is_table() && action.name == RESET))?;
+                    Some(value.flag().map(|down| (action, down)))
                 })
                 .collect::<Result<_, _>>()?,
             aim_with_head: table
@@ -90,12 +101,16 @@ impl Change {
             turning: table.optional("turning", Value::variant)?,
             movement: table.optional("movement", Value::variant)?,
             vignette: table.optional("vignette", Value::flag)?,
-            commands: commands(table, reload)?,
+            commands: commands(table, reload, game)?,
         })
     }
 
     /// Gives the whole input of its tick.
-    fn apply(mut self, held: &mut Input, comfort: &mut Comfort) -> Input {
+    pub fn apply(mut self, held: &mut Input, comfort: &mut Comfort) -> Input {
+        let resets = matches!(self.commands.first(), Some(Command::Reset(_)));
+        if resets {
+            (*held, *comfort) = Default::default();
+        }
         macro_rules! set {
             ($target:expr; $($field:ident),*) => { $($target.$field = self.$field.unwrap_or($target.$field);)* };
         }
@@ -109,19 +124,35 @@ impl Change {
             .for_each(|&(action, down)| held.controls.buttons.actions.set(action, down));
         set!(comfort; turning, movement, vignette);
         if self.turning.is_some() || self.movement.is_some() || self.vignette.is_some() {
-            self.commands.insert(0, Command::Comfort(*comfort));
+            self.commands.insert(resets.into(), Command::Comfort(*comfort));
         }
         Input { interrupted: self.interrupted, commands: self.commands, ..held.clone() }
     }
 }
 
-fn commands(table: &mut Table<'_>, reload: Reload<'_>) -> Result<Vec<Command>, Fault> {
+fn commands(
+    table: &mut Table<'_>,
+    reload: Reload<'_>,
+    game: Option<&Registry>,
+) -> Result<Vec<Command>, Fault> {
     let mut commands = Vec::new();
+    let is_an_action = game.is_some_and(|it| it.actions().iter().any(|it| it.name == RESET));
+    if let Some(value) = table.get(RESET).filter(|it| it.is_table() || !is_an_action) {
+        if !value.is_table() {
+            return Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"));
+        }
+        let seed = value.table(|table| table.optional("seed", |it| it.whole(0..=u64::MAX)))?;
+        commands.push(Command::Reset(seed.unwrap_or(0)));
+    }
     if let Some(choice) = scene_choice(table)? {
         commands.push(Command::Load(reload(&choice).map_err(|cause| table.fault(cause))?));
     }
     commands.extend(table.optional("aim_help", Value::flag)?.map(Command::AimHelp));
-    commands.extend(table.optional("begin", |value| value.table(new_game))?.map(Command::Begin));
+    commands.extend(
+        table
+            .optional("begin", |value| value.table(|table| new_game(table, game)))?
+            .map(Command::Begin),
+    );
     for (key, command) in
         [("recentre", Command::Recentre), ("runtime_recentre", Command::RuntimeRecentre)]
     {
@@ -132,15 +163,25 @@ fn commands(table: &mut Table<'_>, reload: Reload<'_>) -> Result<Vec<Command>, F
     Ok(commands)
 }
 
-fn new_game(table: &mut Table<'_>) -> Result<NewGame, Fault> {
-    let mut new_game = NewGame::default();
+pub(super) fn stage(table: &mut Table<'_>, game: Option<&Registry>) -> Result<Option<u32>, Fault> {
+    let Some(stages) = game.and_then(Registry::stages) else { return Ok(None) };
+    table.optional(stages.name, |value| Ok(value.whole(1..=u32::MAX.into())? as u32))
+}
+
+fn new_game(table: &mut Table<'_>, game: Option<&Registry>) -> Result<NewGame, Fault> {
+    let mut new_game = NewGame { stage: stage(table, game)?, ..NewGame::default() };
     table.update("seed", &mut new_game.seed, |value| value.whole(0..=u64::MAX))?;
     table.update("difficulty", &mut new_game.difficulty, Value::variant)?;
     table.update("endless", &mut new_game.endless, Value::flag)?;
     Ok(new_game)
 }
 
-fn hand(value: Value<'_>, side: f32) -> Result<Option<Hand>, Fault> {
+/// Where a hand is if its pose does not say.
+pub(super) fn resting_hand(side: usize) -> Vec3 {
+    Vec3::new([-0.2, 0.2][side], 1.3, -0.3)
+}
+
+fn hand(value: Value<'_>, side: usize) -> Result<Option<Hand>, Fault> {
     if value.as_flag() == Some(false) {
         return Ok(None);
     }
@@ -148,7 +189,7 @@ fn hand(value: Value<'_>, side: f32) -> Result<Option<Hand>, Fault> {
         let velocity =
             table.optional("velocity", |value| value.vec3(-FASTEST_HAND..=FASTEST_HAND))?;
         Ok(Some(Hand {
-            pose: pose(table, Vec3::new(side, 1.3, -0.3))?,
+            pose: pose(table, resting_hand(side))?,
             velocity: velocity.unwrap_or_default(),
         }))
     })
@@ -162,16 +203,5 @@ fn pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
             .fault("`quat` and angles both give the rotation")
             .help("keep one of them"));
     }
-    Ok(Pose { rot: rotation(value)?, ..pose })
-}
-
-pub(super) fn rotation(value: Value<'_>) -> Result<Quat, Fault> {
-    match Quat::from_array(value.numbers(-2.0..=2.0)?) {
-        // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
-        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
-        rot if rot.length() > 0.1 => Ok(rot.normalize()),
-        _ => Err(value
-            .fault("`quat` is not a rotation")
-            .help("write [x, y, z, w]; no rotation is [0, 0, 0, 1]")),
-    }
+    Ok(Pose { rot: read_rotation(value)?, ..pose })
 }

@@ -1,28 +1,41 @@
 //! Scripts: timed inputs, each of which holds until it is set again, and what is expected of them.
 
-mod bounds;
 mod expect;
-mod field;
 mod input;
+mod lockstep;
 mod scene;
-mod time;
+mod setting;
 mod write;
 
-pub(crate) use expect::{ANGLES, Check, Expectation, MATERIAL, When};
-use onigokko_document::{Error, LongList, Value};
-use onigokko_world::{Registry, TICKS_PER_SECOND};
+pub(crate) use expect::Expectation;
+pub use lockstep::{Lockstep, Request};
+use onigokko_document::{Error, Fault, LongList, Value};
+use onigokko_world::{
+    Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND, read_tick,
+};
 use scene::scene_choice;
 pub use scene::{Reload, SceneChoice};
-pub use time::LONGEST_RUN_SECONDS;
-use time::tick_of;
-pub use write::{Layout, ScriptWriter};
+pub(crate) use setting::{Changes, Setting};
+pub use write::{Layout, ScriptWriter, changed_keys, scene_keys};
 
 use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// The keys of its top level that no scene has.
-pub const OWN_KEYS: [&str; 8] =
-    ["scene", "scene_text", "start", "seconds", "seed", "measurements", "input", "expect"];
+pub const OWN_KEYS: [&str; 10] = [
+    "scene",
+    "scene_text",
+    "start",
+    "seconds",
+    "seed",
+    "measurements",
+    "difficulty",
+    "bot",
+    "input",
+    "expect",
+];
+/// A game that the bot has neither won nor lost by then never will end.
+const LONGEST_GAME_SECONDS: u64 = 3600;
 
 /// A script file, read and checked.
 #[derive(Debug, Clone, Default)]
@@ -33,13 +46,18 @@ pub struct Script {
     pub start: Option<String>,
     /// Of all chance in the world.
     pub seed: Option<u64>,
+    /// That of its game.
+    pub difficulty: Option<Difficulty>,
+    /// Which of the game's stages it starts at.
+    pub stage: Option<u32>,
+    /// The bot plays it, and never does what this may name.
+    pub bot: Option<Option<String>>,
     /// What it gives each tick.
     pub inputs: Inputs,
-    /// The checks of each `[[expect]]`, never none.
-    pub(crate) expectations: Vec<Vec<Expectation>>,
+    pub(crate) expectations: Vec<Expectation>,
     /// The line of its expectations, if there was no game to read them for.
     pub(crate) unread: Option<usize>,
-    ticks: Option<u64>,
+    pub(crate) ticks: Option<u64>,
 }
 
 impl Script {
@@ -79,13 +97,16 @@ impl Script {
                     "put `[[expect]]` above an expectation; a scene goes in a file of its own",
                 ));
             }
-            let ticks = table.optional("seconds", tick_of)?;
+            let ticks = table.optional("seconds", read_tick)?;
             let expected = table.get("expect").into_iter().flat_map(Value::items);
             let read = |value| Some(expect::read(value, file.line(value), ticks, game?));
             let script = Self {
                 scene: scene_choice(table)?,
                 start: table.optional("start", Value::text)?.map(str::to_owned),
                 seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
+                difficulty: table.optional("difficulty", Value::variant)?,
+                stage: input::stage(table, game)?,
+                bot: table.optional("bot", read_bot)?.flatten(),
                 inputs: Inputs::default(),
                 expectations: expected.filter_map(read).collect::<Result<_, _>>()?,
                 unread: table.get("expect").filter(|_| game.is_none()).map(|it| file.line(it)),
@@ -98,32 +119,83 @@ impl Script {
                 None => Ok(script),
             }
         })?;
-        Ok(Self {
-            inputs: input::read_all(&file, reload, game.map_or(&[], Registry::actions))?,
-            ..script
-        })
+        let inputs = input::read_all(&file, reload, game)?;
+        if script.bot.is_some() && inputs.has_controls() {
+            file.read::<()>(|table| {
+                let fault = table.require("bot")?.fault("the bot and `[[input]]` would both play");
+                Err(fault.help("keep one; beside the bot, an input can only do what happens once, such as `begin`"))
+            })?;
+        }
+        Ok(Self { inputs, ..script })
+    }
+
+    /// Has it start a game of this difficulty and stage, if either is given, as its first act.
+    pub fn begin_with(&mut self, start: &Sim, difficulty: Option<Difficulty>, stage: Option<u32>) {
+        if difficulty.is_some() || stage.is_some() {
+            let (seed, difficulty) = (start.seed(), difficulty.unwrap_or_default());
+            self.inputs.put_first(
+                start.tick(),
+                Command::Begin(NewGame { seed, difficulty, stage, endless: false }),
+            );
+        }
+    }
+
+    /// Has `player` play it from `start` until the game ends, and makes those its inputs. The
+    /// player gives `None` to stop.
+    pub fn play_with(&mut self, start: &Sim, mut player: impl FnMut(&Sim) -> Option<Input>) {
+        let mut sim = start.fork();
+        let last = self.last_tick_of_a_game(start);
+        let (mut inputs, mut has_ended, needed) = (Inputs::default(), false, self.last_expected());
+        while sim.tick() < last.max(needed) && !(has_ended && sim.tick() >= needed) {
+            // A bot that went on would start the next game.
+            let Some(input) = (if has_ended { Some(Input::default()) } else { player(&sim) })
+            else {
+                break;
+            };
+            let commands = [self.inputs.at(sim.tick()).commands, input.commands].concat();
+            let input = Input { commands, ..input };
+            inputs.push(sim.tick(), input.clone());
+            sim.step(&input);
+            has_ended |= sim.has_just_ended();
+        }
+        (self.inputs, self.ticks) = (inputs, Some(sim.tick()));
     }
 
     /// Its `seconds`; else 10 s after `first_tick`, or as long as its inputs and expectations need.
     pub fn last_tick(&self, first_tick: u64) -> u64 {
         let second = u64::from(TICKS_PER_SECOND);
-        let expected = self
-            .expectations
-            .iter()
-            .flatten()
-            .map(|expectation| *expectation.when.ticks(0..=0).end());
+        let after_inputs = self.inputs.last_change().map_or(0, |last| last + second);
         self.ticks.unwrap_or_else(|| {
-            expected
-                .chain(self.inputs.last_change().map(|last| last + second))
-                .fold(first_tick + 10 * second, u64::max)
+            (first_tick + 10 * second).max(after_inputs).max(self.last_expected())
         })
+    }
+
+    /// As [`Self::last_tick`], but with no `seconds` it is long enough for any game that can end.
+    pub fn last_tick_of_a_game(&self, start: &Sim) -> u64 {
+        let whole_game = start
+            .status()
+            .next()
+            .map(|_| start.tick() + LONGEST_GAME_SECONDS * u64::from(TICKS_PER_SECOND));
+        self.ticks.or(whole_game).unwrap_or(self.last_tick(start.tick()))
+    }
+
+    fn last_expected(&self) -> u64 {
+        self.expectations.iter().map(|it| *it.when.ticks(0..=0).end()).max().unwrap_or(0)
+    }
+}
+
+fn read_bot(value: Value<'_>) -> Result<Option<Option<String>>, Fault> {
+    match value.is_table() {
+        true => {
+            value.table(|table| Ok(Some(table.optional("never", Value::text)?.map(str::to_owned))))
+        }
+        false => Ok(value.flag()?.then_some(None)),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use glam::{Vec2, Vec3, vec2};
-    use onigokko_world::Input;
 
     use super::*;
 
@@ -183,6 +255,11 @@ mod tests {
             ("seconds = 1\n[[expect]]\nevent = 'hurt'\nat = 2", "after the end of the run"),
             ("[[expect]]\nevent = 'hurt'\nbetween = [2, 1]", "not a span"),
             ("", "this file is empty"),
+            ("bot = true\ninput = [{ jump = true }]", "would both play"),
+            ("expect = [{ event = 'grabbed', hand = 'lft' }]", "expected `left` or `right`"),
+            ("expect = [{ event = 'pressed', key = 'swich' }]", "did you mean `switch`?"),
+            ("expect = [{ event = 'jumped', hand = 'left' }]", "unknown key `hand`"),
+            ("expect = [{ entity = 'a', hinge = { positon = 3 } }]", "did you mean `position`?"),
             ("scene = 'yard'\nentity = 'yard'\ncount = 7", "put `[[expect]]` above"),
             ("scene = 'yard'\nstart = 'a.onirec'", "gives both"),
             ("measurements = []", "does nothing here"),

@@ -15,8 +15,8 @@ pub struct SceneChoice {
     pub scene: String,
     /// The scene itself, where the script holds it.
     pub text: Option<String>,
-    /// These stand in for model files.
-    pub measurements: Vec<Measured>,
+    /// These stand in for model files. With any list of them, the scene needs no file but its own.
+    pub measurements: Option<Vec<Measured>>,
 }
 
 /// Loads a scene that an input switches to.
@@ -44,8 +44,7 @@ pub(super) fn scene_choice(table: &mut Table<'_>) -> Result<Option<SceneChoice>,
         })
     };
     let measurements = table
-        .optional("measurements", |list| list.items().map(|item| item.table(measured)).collect())?
-        .unwrap_or_default();
+        .optional("measurements", |list| list.items().map(|item| item.table(measured)).collect())?;
     let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
     match (table.optional("scene", Value::text)?, text) {
         (None, None) => table.get("measurements").map_or(Ok(None), |value| {

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onigokko_world::scene::{FARTHEST, Measured, Measurements, Origin};
-use onigokko_world::{Action, Command, Hand, Input, NewGame, Pose, Sim, seconds_at};
-
-use super::time::LONGEST_RUN_SECONDS;
-use crate::selector::Selector;
-use crate::{Line, json, recording};
 use base64::prelude::*;
+use onigokko_document::quoted;
+use onigokko_world::condition::Selector;
+use onigokko_world::scene::{FARTHEST, Measured, Measurements, Origin};
+use onigokko_world::{Input, LONGEST_RUN_SECONDS, Pose, Registry, Sim, seconds_at};
+
+use super::setting::{Changes, Setting};
+use crate::{Line, json, recording};
 
 /// Where the scenes and the snapshot that a script needs are put.
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ pub struct ScriptWriter<'a> {
     text: String,
     files: Files,
     first_tick: u64,
-    before: Vec<String>,
+    changes: Changes,
     events: BTreeMap<&'static str, u64>,
     /// An expectation for each game that has ended.
     endings: String,
@@ -49,12 +50,16 @@ impl<'a> ScriptWriter<'a> {
             text: String::new(),
             files: Vec::new(),
             first_tick: start.tick(),
-            before: keys(&Input::default(), start.scene().registry.actions()),
+            changes: Changes::new(&start.scene().registry),
             events: start.scene().registry.event_names().map(|kind| (kind, 0)).collect(),
             endings: String::new(),
         };
         writer.text = match (start.tick(), layout) {
-            (0, _) => format!("seed = {}\n{}", start.seed(), writer.scene(&start.scene().origin)),
+            (0, _) => format!(
+                "seed = {}\n{}\n",
+                start.seed(),
+                writer.scene(&start.scene().origin).join("\n")
+            ),
             (_, Layout::OneFile(recording)) => format!("start = {}\n", quoted(recording)),
             (_, Layout::Beside(stem)) => {
                 writer.files.push((format!("{stem}.start.onirec"), recording::beginning(start)));
@@ -66,19 +71,23 @@ impl<'a> ScriptWriter<'a> {
 
     /// Call it after each step, with that step's input.
     pub fn tick(&mut self, input: &Input, sim: &Sim) {
-        let now = keys(input, sim.scene().registry.actions());
-        let mut entries: Vec<_> =
-            input.commands.iter().map(|it| command(it, &mut |it| self.scene(it))).collect();
-        let changed = now
-            .iter()
-            .zip(&self.before)
-            .filter(|(now, before)| now != before)
-            .map(|(line, _)| line.as_str());
-        entries.push(changed.chain(input.interrupted.then_some("interrupted = true\n")).collect());
-        for entry in entries.iter().filter(|entry| !entry.is_empty()) {
-            self.text += &format!("\n[[input]]\nat = {:.4}\n{entry}", seconds_at(sim.tick() - 1));
+        let mut held = Vec::new();
+        let mut entries = Vec::new();
+        for setting in self.changes.next(input) {
+            let pairs = setting.pairs(&sim.scene().registry, &mut |it| self.scene(it));
+            if matches!(setting, Setting::Command(_)) {
+                entries.push(pairs)
+            } else {
+                held.extend(pairs)
+            }
         }
-        self.before = now;
+        for entry in entries.iter().chain([&held]).filter(|entry| !entry.is_empty()) {
+            self.text += &format!(
+                "\n[[input]]\nat = {:.4}\n{}\n",
+                seconds_at(sim.tick() - 1),
+                entry.join("\n")
+            );
+        }
 
         sim.events().iter().for_each(|event| *self.events.entry(event.name).or_default() += 1);
         if let Some(game) = sim.has_just_ended().then(|| game(sim)).flatten() {
@@ -115,18 +124,43 @@ impl<'a> ScriptWriter<'a> {
         Ok((self.text, self.files))
     }
 
-    fn scene(&mut self, Origin { text, models, .. }: &Origin) -> String {
-        let scene = match self.layout {
-            Layout::OneFile(_) => format!("scene_text = {}", quoted(text)),
+    fn scene(&mut self, origin: &Origin) -> Vec<String> {
+        let file = match self.layout {
+            Layout::OneFile(_) => None,
             Layout::Beside(stem) => {
                 let name = format!("{stem}.scene{}.toml", self.files.len() + 1);
-                self.files.push((name.clone(), text.clone().into_bytes()));
-                format!("scene = {}", quoted(&name))
+                Some(&*self.files.push_mut((name, origin.text.clone().into_bytes())).0)
             }
         };
-        let models: String = models.iter().map(|it| measurement(it, self.model_name)).collect();
-        format!("{scene}\nmeasurements = [\n{models}]\n")
+        scene_keys(file, origin, self.model_name)
     }
+}
+
+/// The pairs that give a script a scene which needs no model: from `file`, or else as its text.
+pub fn scene_keys(
+    file: Option<&str>,
+    Origin { text, models, .. }: &Origin,
+    model_name: ModelName<'_>,
+) -> Vec<String> {
+    let scene = file.map_or_else(
+        || format!("scene_text = {}", quoted(text)),
+        |it| format!("scene = {}", quoted(it)),
+    );
+    let models: String = models.iter().map(|it| measurement(it, model_name)).collect();
+    vec![scene, format!("measurements = [\n{models}]")]
+}
+
+/// The keys in which two inputs differ, as each would be written.
+pub fn changed_keys(inputs: [&Input; 2], registry: &Registry) -> [String; 2] {
+    [[0, 1], [1, 0]].map(|[own, other]| {
+        let mut changes = Changes::new(registry);
+        changes.next(inputs[other]);
+        let pairs = changes.next(inputs[own]).into_iter();
+        let pairs = pairs.flat_map(|it| {
+            it.pairs(registry, &mut |it| vec![format!("scene = {}", quoted(&it.name))])
+        });
+        Vec::from_iter(pairs).join(", ")
+    })
 }
 
 /// The `game` key that holds the run to how it stands, if this scene has any of it.
@@ -144,7 +178,7 @@ fn entities(end: &Sim) -> String {
     let traced = Line::new(end).entities;
     let names: BTreeSet<_> = traced.iter().map(|entity| entity.name).collect();
     let expectation = |name: &str| {
-        let found = Selector::new(name, end.scene()).find(end);
+        let found = Vec::from_iter(Selector::new(name, &end.scene().prefabs, "").find(end.world()));
         let check = match found[..] {
             [(id, Pose { pos, .. })] if pos.abs().max_element() < FARTHEST => {
                 format!("pos = {pos:.3}\nstate = \"{}\"", end.world().activity(id).state.name())
@@ -154,57 +188,6 @@ fn entities(end: &Sim) -> String {
         format!("\n[[expect]]\nentity = {}\n{check}\n", quoted(name))
     };
     names.into_iter().map(expectation).collect()
-}
-
-/// `{:?}` writes the shortest digits that read back to the same bits.
-fn keys(input: &Input, actions: &[Action]) -> Vec<String> {
-    let pose = |Pose { pos, rot }: Pose| {
-        format!("pos = {:?}, quat = {:?}", pos.to_array(), rot.to_array())
-    };
-    let hand = |hand: Option<Hand>| {
-        hand.map_or("false".into(), |hand| {
-            format!("{{ {}, velocity = {:?} }}", pose(hand.pose), hand.velocity.to_array())
-        })
-    };
-    let (controls, buttons) = (input.controls, input.controls.buttons);
-    let mut keys = vec![
-        format!("head = {{ {} }}\n", pose(input.head)),
-        format!("tracked = {}\n", input.tracked),
-        format!("left = {}\n", hand(input.left)),
-        format!("right = {}\n", hand(input.right)),
-        format!("drive = {:?}\n", controls.drive.to_array()),
-        format!("walk = {:?}\n", controls.walk.to_array()),
-        format!("turn = {:?}\n", controls.turn),
-        format!("jump = {}\n", buttons.jump),
-        format!("attack = {}\n", buttons.attack),
-        format!("throw = {}\n", buttons.throw),
-        format!("recall = {}\n", buttons.recall),
-        format!("grab_left = {}\n", buttons.grab[0]),
-        format!("grab_right = {}\n", buttons.grab[1]),
-        format!("aim = \"{}\"\n", if input.aim_with_head { "head" } else { "hand" }),
-        format!("pointing = {}\n", input.pointing),
-    ];
-    keys.extend(actions.iter().map(|&it| format!("{} = {}\n", it.name, buttons.actions.has(it))));
-    keys
-}
-
-fn command(command: &Command, scene: &mut impl FnMut(&Origin) -> String) -> String {
-    match command {
-        Command::Comfort(comfort) => format!(
-            "turning = \"{}\"\nmovement = \"{}\"\nvignette = {}\n",
-            <&str>::from(comfort.turning),
-            <&str>::from(comfort.movement),
-            comfort.vignette,
-        ),
-        Command::Load(loaded) => scene(&loaded.origin),
-        Command::AimHelp(on) => format!("aim_help = {on}\n"),
-        Command::Begin(NewGame { seed, difficulty, endless }) => format!(
-            "begin = {{ seed = {seed}, difficulty = \"{}\", endless = {endless} }}\n",
-            difficulty.name()
-        ),
-        Command::Recentre => "recentre = true\n".into(),
-        Command::RuntimeRecentre => "runtime_recentre = true\n".into(),
-    }
 }
 
 fn measurement(Measured { kind, model, measurements }: &Measured, name: ModelName<'_>) -> String {
@@ -219,9 +202,4 @@ fn measurement(Measured { kind, model, measurements }: &Measured, name: ModelNam
         quoted(kind),
         quoted(&name(measurements))
     )
-}
-
-/// JSON's escapes are all TOML's too.
-fn quoted(text: &str) -> String {
-    json(&text)
 }

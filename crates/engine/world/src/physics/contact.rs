@@ -1,7 +1,7 @@
 //! Finds what each listening body touches, and reports contacts as they begin, continue and end.
 
 use glam::{Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::math::lift;
 use crate::space::crowd::way_apart;
@@ -13,7 +13,7 @@ use crate::{Id, Scratch, Tick, World};
 const SKIN: f32 = 0.01;
 
 /// The event of a body touching one that it is told of.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// Whether it is new, goes on, or is over.
     pub phase: ContactPhase,
@@ -32,7 +32,7 @@ pub struct Contact {
 }
 
 /// Where a contact is in its life.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ContactPhase {
     /// Its first tick.

@@ -11,7 +11,7 @@ pub mod teleport;
 mod tracking;
 
 pub use ride::ride;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub use swing::Swing;
 pub(crate) use tracking::track;
 
@@ -21,7 +21,7 @@ use crate::space::{Category, Motion, Shape};
 use crate::{Events, Id, TICKS_PER_SECOND, Tick, World};
 
 /// The event of the player being hurt.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hurt {
     /// The player.
     pub id: Id,

@@ -35,7 +35,7 @@ const LOWEST_EYES: f32 = 0.3;
 const SLIDING_SPEED: f32 = 4.0;
 
 /// The event of a jump.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Jumped {
     /// Who jumped.
     pub id: Id,

@@ -24,6 +24,9 @@ const DEEPEST_STACK: u32 = 8;
 pub struct Patrol {
     /// While it is false, it stands still.
     pub running: bool,
+    /// It stops running at each end.
+    #[serde(default)]
+    once: bool,
     to: Vec3,
     speed: f32,
     pause: f32,
@@ -37,6 +40,7 @@ impl Default for Patrol {
     fn default() -> Self {
         Self {
             running: true,
+            once: false,
             to: Vec3::ZERO,
             speed: 1.0,
             pause: 0.0,
@@ -54,7 +58,12 @@ impl Tune for Patrol {
 
     fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.to = table.require("to")?.vec3(-FARTHEST..=FARTHEST)?;
+        table.update("once", &mut self.once, Value::flag)?;
         table.update("running", &mut self.running, Value::flag)
+    }
+
+    fn move_into(&mut self, frame: Pose) {
+        self.to = frame.transform(self.to);
     }
 
     fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
@@ -94,8 +103,11 @@ pub(super) fn step(Tick { world, .. }: &mut Tick<'_>) {
         patrol.waiting = patrol.waiting.saturating_sub(1);
         if moves {
             let is_blocked = would_press(world, id, pos - pose.pos);
-            if is_blocked || along == 0.0 || along == length {
+            let has_arrived = !is_blocked && (along == 0.0 || along == length);
+            // One that is to arrive and stay waits for its way to clear.
+            if has_arrived || is_blocked && !patrol.once {
                 (patrol.is_returning, patrol.waiting) = (!patrol.is_returning, ticks(patrol.pause));
+                patrol.running = !patrol.once;
             }
             if !is_blocked {
                 patrol.along = along;

@@ -19,7 +19,7 @@ const MOST_SEGMENTS: usize = 50;
 const POINTING_REACH: f32 = 8.0;
 
 /// The event of a teleport.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Teleported {
     /// The player.
     pub id: Id,

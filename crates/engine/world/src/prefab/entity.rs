@@ -50,7 +50,15 @@ pub struct Prefab {
     pub look: Look,
     /// One of its components gives it a state, and so a place in traces.
     pub(crate) has_state: bool,
+    /// Only the game's systems spawn it.
+    pub(crate) is_unlisted: bool,
     pub(crate) components: Vec<Arc<dyn AnyComponent>>,
+}
+
+/// What the names in an included file start with, such as `house/attic/`, and then the same for each
+/// file around it, down to the scene's own empty one.
+pub(crate) fn scopes(scope: &str) -> impl Iterator<Item = &str> {
+    scope.rmatch_indices('/').map(|(at, _)| &scope[..=at]).chain([""])
 }
 
 pub(crate) trait AnyComponent: Any + Send + Sync {

@@ -71,6 +71,7 @@ impl Kind {
             mover: None,
             look: Look { visible: true, shadow: true, ..Look::default() },
             has_state: false,
+            is_unlisted: false,
             components: Vec::new(),
         };
         Self { prefab, model: None, fit: Fit::Inside, sized_by_model: false, passes: &[] }

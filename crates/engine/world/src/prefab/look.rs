@@ -1,4 +1,4 @@
-//! How a scene asks to be drawn. The simulation carries this and never reads it.
+//! How a scene asks to be drawn and heard. The simulation carries this and never reads it.
 
 use glam::{Affine3A, Vec3};
 use onigokko_document::{Fault, Table, Value, suggest};
@@ -40,6 +40,8 @@ pub struct Color(pub [u8; 3]);
 pub struct FittedModel {
     /// Into [`Scene::models`](crate::Scene::models).
     pub index: usize,
+    /// What it was asked for as.
+    pub requested: Option<String>,
     /// Radians that it is turned to the left about its origin, before all else.
     pub yaw: f32,
     /// Its +Z is the entity's +Z. Any other model is turned to face −Z.
@@ -68,6 +70,8 @@ impl FittedModel {
 pub struct Rigging {
     /// One of [`ROLES`](crate::scene::ROLES), and its clip or none.
     pub clips: Vec<(String, Option<String>)>,
+    /// The clips that rules play on it.
+    pub played: Vec<String>,
     /// The nodes that turn as it moves.
     pub wheels: Option<Vec<String>>,
     /// Its clips move it away from its entity, as they were made to.
@@ -93,6 +97,19 @@ pub struct Look {
     pub text: Option<String>,
     /// A light that it carries.
     pub light: Option<Light>,
+    /// A sound that loops at it.
+    pub sound: Option<SoundUse>,
+}
+
+/// One of a scene's sounds, and how it is played.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SoundUse {
+    /// Into [`Scene::sounds`](crate::Scene::sounds).
+    pub index: u16,
+    /// What its amplitude is multiplied by.
+    pub volume: f32,
+    /// The distance in metres at which it begins to fade.
+    pub reach: f32,
 }
 
 /// A point light.

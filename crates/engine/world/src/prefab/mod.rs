@@ -4,6 +4,7 @@ mod entity;
 mod kind;
 mod look;
 
+pub(crate) use entity::scopes;
 pub use entity::{Gait, Locomotion, Mover, Prefab};
 pub use kind::{Fit, Kind};
-pub use look::{Color, FittedModel, Light, Look, Rigging, Sky, Surface};
+pub use look::{Color, FittedModel, Light, Look, Rigging, Sky, SoundUse, Surface};

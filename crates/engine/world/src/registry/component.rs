@@ -6,16 +6,29 @@ use std::sync::Arc;
 
 use onigokko_document::{Fault, Table, Value};
 
+use super::fields;
 use super::storage::{Components, Data, Storage};
 use crate::prefab::{Locomotion, Prefab};
 use crate::space::Mask;
-use crate::tune::{Tune, read_component};
-use crate::{Id, World};
+use crate::tune::{Tune, Unit, read_component};
+use crate::{Id, Pose, World};
 
 /// Reads a key over a prefab, at a scale.
 type Read = fn(&'static str, &mut Prefab, f32, &mut Table<'_>) -> Result<(), Fault>;
 /// Whether a prefab, with this value for the component's key, has what the component needs.
 type IsMet = fn(&Prefab, Value<'_>) -> bool;
+
+/// Shows a visitor an entity's component, if it has one.
+type Visit = fn(&World, Id, &mut dyn FnMut(&dyn erased_serde::Serialize));
+
+/// What a scene can set in a component's table.
+#[derive(Default)]
+pub struct ComponentKeys {
+    /// Each number's key, unit and default, which is in radians if it is an angle.
+    pub knobs: Vec<(&'static str, Unit, f32)>,
+    /// Its other keys. They cannot be listed if one of them is required.
+    pub words: Option<Vec<&'static str>>,
+}
 
 /// A registered type of component. Its methods say more about it.
 #[derive(Clone)]
@@ -23,10 +36,13 @@ pub struct ComponentOptions {
     pub(crate) name: &'static str,
     pub(crate) id: TypeId,
     pub(crate) storage: Arc<dyn Storage>,
-    pub(crate) get: fn(&World, Id) -> Option<Box<dyn erased_serde::Serialize>>,
+    pub(crate) visit: Visit,
+    pub(crate) fields: fn() -> &'static [&'static str],
     pub(crate) describe_bytes: fn(&[u8]) -> Option<serde_json::Value>,
     /// `None` if it has no key in scenes.
     pub(crate) read: Option<Read>,
+    pub(crate) place: fn(&mut Prefab, Pose),
+    pub(crate) keys: fn() -> ComponentKeys,
     pub(crate) mover: Option<Locomotion>,
     pub(crate) needs: Vec<(IsMet, &'static str)>,
     pub(crate) gives_state: bool,
@@ -44,11 +60,16 @@ impl ComponentOptions {
             name,
             id: TypeId::of::<C>(),
             storage: Arc::new(Components::<C>(PhantomData)),
-            get: |world, id| Some(Box::new(world.get::<C>(id)?)),
+            visit: |world, id, visitor| {
+                world.read::<C>(id).into_iter().for_each(|it| visitor(&*it))
+            },
+            fields: fields::names::<C>,
             describe_bytes: |bytes| {
                 serde_json::to_value(postcard::from_bytes::<C>(bytes).ok()?).ok()
             },
             read: None,
+            place: |_, _| {},
+            keys: ComponentKeys::default,
             mover: None,
             needs: Vec::new(),
             gives_state: false,
@@ -65,6 +86,17 @@ impl ComponentOptions {
             let mut slot = prefab.get::<C>().cloned();
             read_component(key, &mut slot, scale, table).map(|()| prefab.set(slot))
         });
+        self.place = |prefab, frame| {
+            let mut component = prefab.get::<C>().cloned();
+            component.iter_mut().for_each(|it| it.move_into(frame));
+            prefab.set(component);
+        };
+        self.keys = || {
+            let mut default = C::default();
+            let words = Table::keys_of(|table| C::default().read_words(table));
+            let knobs = default.knobs().into_iter().map(|(key, unit, value)| (key, unit, *value));
+            ComponentKeys { knobs: knobs.collect(), words }
+        };
         self
     }
 

@@ -1,13 +1,14 @@
 //! All that a game adds to the engine, by name.
 
 mod component;
+mod fields;
 mod storage;
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub use component::ComponentOptions;
+pub use component::{ComponentKeys, ComponentOptions};
 use onigokko_document::{Fault, Table};
 use serde::Serialize;
 pub use storage::Data;
@@ -51,6 +52,8 @@ pub struct Registry {
     actions: Vec<Action>,
     /// The game's systems. They are given scenes, which hold this, so their type is not named here.
     pub(crate) systems: Shared,
+    /// Readers of every file of a scene, which are not named here for the same reason.
+    pub(crate) links: Vec<Shared>,
 }
 
 #[derive(Clone)]
@@ -65,6 +68,8 @@ struct EventType {
     name: &'static str,
     column: fn(&'static str) -> Column,
     can_be_of: fn(&Prefab) -> bool,
+    fields: &'static [&'static str],
+    objection: fn(&str, serde_json::Value) -> Option<String>,
 }
 
 impl Registry {
@@ -87,6 +92,7 @@ impl Registry {
             states: Vec::new(),
             actions: Vec::new(),
             systems,
+            links: Vec::new(),
         }
     }
 
@@ -136,7 +142,14 @@ impl Registry {
         can_be_of: fn(&Prefab) -> bool,
     ) -> &mut Self {
         assert!(!self.event_names().any(|it| it == name), "the event `{name}` is registered twice");
-        self.events.push(EventType { name, column: Column::new::<E>, can_be_of });
+        let (fields, objection) = (fields::names::<E>(), fields::objection::<E>);
+        self.events.push(EventType {
+            name,
+            column: Column::new::<E>,
+            can_be_of,
+            fields,
+            objection,
+        });
         self
     }
 
@@ -218,14 +231,52 @@ impl Registry {
         self.components.iter().filter(|it| it.is_traced).map(|it| it.name)
     }
 
-    /// A copy of the entity's component that is called `name`.
-    pub fn component_of(
+    /// What a scene can set in the table of each component that has a key.
+    pub fn component_tables(&self) -> impl Iterator<Item = (&'static str, ComponentKeys)> {
+        self.components.iter().filter(|it| it.read.is_some()).map(|it| (it.name, (it.keys)()))
+    }
+
+    /// The name of each type of component, and those of its fields if it is a struct.
+    pub fn components(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        self.components.iter().map(|it| (it.name, (it.fields)()))
+    }
+
+    /// What `read` makes of the entity's component that is called `name`, if it has one.
+    pub fn read_component<T>(
         &self,
         world: &World,
         id: Id,
         name: &str,
-    ) -> Option<impl Serialize + use<>> {
-        (self.components.iter().find(|it| it.name == name)?.get)(world, id)
+        mut read: impl FnMut(&dyn erased_serde::Serialize) -> T,
+    ) -> Option<T> {
+        let (known, mut outcome) = (self.components.iter().find(|it| it.name == name)?, None);
+        (known.visit)(world, id, &mut |component| outcome = Some(read(component)));
+        outcome
+    }
+
+    /// The name of each category.
+    pub fn category_names(&self) -> impl Iterator<Item = &'static str> {
+        self.categories.iter().map(|it| it.0)
+    }
+
+    /// The keys that the game reads at a scene's top level.
+    pub fn section_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.sections.iter().filter_map(|read| Table::keys_of(|table| read(table, &[]))).flatten()
+    }
+
+    /// The fields of the event called `name`.
+    pub fn event_fields(&self, name: &str) -> &'static [&'static str] {
+        self.events.iter().find(|it| it.name == name).map_or(&[], |it| it.fields)
+    }
+
+    /// Why a field of the event called `name` can never hold `value`, if it cannot.
+    pub(crate) fn objection(
+        &self,
+        name: &str,
+        field: &str,
+        value: serde_json::Value,
+    ) -> Option<String> {
+        (self.events.iter().find(|it| it.name == name)?.objection)(field, value)
     }
 
     /// The name of each type of event.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::hash::{encode, hash, hash_in, unordered};
+use crate::hash::{append, encode, hash, hash_in, unordered};
 use crate::space::Body;
 use crate::{Id, Scratch, World};
 
@@ -30,6 +30,14 @@ pub trait Storage: Send + Sync {
     fn describe(&self, world: &World) -> Value;
     /// Lays a description over what the scene gave.
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()>;
+    /// Appends what [`Self::save`] would give, for only the first `most` entities that `suit`.
+    fn sample(&self, world: &World, most: usize, suit: fn(&World, Id) -> bool, out: &mut Vec<u8>);
+    /// What was saved or sampled, as JSON.
+    fn json_of(&self, bytes: &[u8]) -> Option<String>;
+}
+
+fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
+    serde_json::to_string(&postcard::from_bytes::<T>(bytes).ok()?).ok()
 }
 
 pub struct Components<C>(pub PhantomData<C>);
@@ -70,6 +78,21 @@ impl<C: Data> Storage for Components<C> {
         }
         Some(())
     }
+
+    fn sample(&self, world: &World, most: usize, suit: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
+        let all = world.those::<&C>(|_| true);
+        let ids: Scratch<_> = all.into_iter().filter(|&id| suit(world, id)).take(most).collect();
+        if !ids.is_empty() {
+            append(&ids.len(), out);
+            ids.iter().for_each(|&id| {
+                world.read::<C>(id).iter().for_each(|it| append(&(id, &**it), out))
+            });
+        }
+    }
+
+    fn json_of(&self, bytes: &[u8]) -> Option<String> {
+        json_of::<Vec<(Id, C)>>(bytes)
+    }
 }
 
 pub struct Resource<R> {
@@ -96,6 +119,14 @@ impl<R: Data> Storage for Resource<R> {
 
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
         overlay::<R>(world.resource::<R>(), description).map(|it| *world.resource_mut() = it)
+    }
+
+    fn sample(&self, world: &World, _: usize, _: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
+        append(world.resource::<R>(), out);
+    }
+
+    fn json_of(&self, bytes: &[u8]) -> Option<String> {
+        json_of::<R>(bytes)
     }
 }
 

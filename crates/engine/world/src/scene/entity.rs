@@ -5,12 +5,13 @@ use onigokko_document::{Fault, Table, Value};
 
 use super::fit::read_extent;
 use super::models::Models;
+use super::sounds::Sounds;
 use super::{mesh, parts, unused_keys};
-use crate::Registry;
 use crate::limits::{FARTHEST, MAX_ENTITIES};
-use crate::prefab::{Color, Kind, Look, Prefab};
+use crate::prefab::{Color, Kind, Look, Prefab, SoundUse};
 use crate::space::{Mask, Motion};
 use crate::tune::{Unit, read_component, read_pose};
+use crate::{Pose, Registry};
 
 /// The share of a spawner's area that random placing can fill.
 const DENSEST: f32 = 0.6;
@@ -18,20 +19,27 @@ const DENSEST: f32 = 0.6;
 const BODIES: [(&str, Option<Motion>); 3] =
     [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
 
-/// With `is_strict`, a key that would do nothing is refused.
+pub(super) struct Reader<'a, 'm, 's> {
+    pub models: &'a mut Models<'m>,
+    pub sounds: &'a mut Sounds<'s>,
+    pub registry: &'a Registry,
+    /// A key that would do nothing is refused.
+    pub is_strict: bool,
+}
+
+/// `frame` is what its places are given in, if not the world.
 pub(super) fn read(
     table: &mut Table<'_>,
-    models: &mut Models<'_>,
-    registry: &Registry,
-    is_strict: bool,
+    frame: Option<Pose>,
+    reader: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
-    let (kind, make) = table.require("kind")?.entry(&registry.kinds)?;
+    let (kind, make) = table.require("kind")?.entry(&reader.registry.kinds)?;
     let preset = make();
     let names_a_model =
         table.get("model").map_or(preset.model.is_some(), |it| it.as_text().is_some());
-    let it = read_over(kind, preset, table, models, registry)?;
-    if is_strict {
-        unused_keys::refuse(&it, names_a_model || it.look.model.is_some(), table, registry)?;
+    let it = read_over(kind, preset, table, frame, reader)?;
+    if reader.is_strict {
+        unused_keys::refuse(&it, names_a_model || it.look.model.is_some(), table, reader.registry)?;
     }
     Ok(it)
 }
@@ -40,8 +48,8 @@ pub(super) fn read_over(
     kind: &str,
     preset: Kind,
     table: &mut Table<'_>,
-    models: &mut Models<'_>,
-    registry: &Registry,
+    frame: Option<Pose>,
+    Reader { models, sounds, registry, .. }: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
     let mut it = preset.prefab.clone();
     it.kind = kind.to_owned();
@@ -66,12 +74,36 @@ pub(super) fn read_over(
         it.stays |= known.always_stays;
     }
     read_body(&mut it, &preset, table, registry)?;
+    frame.map_or(Ok(()), |frame| move_into(&mut it, frame, table, registry))?;
     read_extent(&mut it, &preset, scale, table, models)?;
     parts::read(&mut it, scale, table)?;
     mesh::read(&mut it, table, models)?;
     read_look(&mut it.look, scale, table)?;
+    let sound = table.optional("sound", |value| sounds.of_an_entity(value, &models.folder))?;
+    it.look.sound = sound.map(|it| SoundUse { reach: it.reach * scale, ..it });
     read_spawner(&mut it, table)?;
     Ok(it)
+}
+
+fn move_into(
+    it: &mut Prefab,
+    frame: Pose,
+    table: &Table<'_>,
+    registry: &Registry,
+) -> Result<(), Fault> {
+    let placed = frame * it.pose;
+    let stays_upright = it.kind == "zone"
+        || it.motion == Some(Motion::Kinematic) && it.mover.is_none_or(|it| !it.takes_any_shape);
+    it.pose = if stays_upright { Pose::new(placed.pos, placed.yaw(), 0.0) } else { placed };
+    for known in registry.components.iter().filter(|known| table.peek(known.name).is_some()) {
+        (known.place)(it, frame);
+    }
+    match it.pose.pos.abs().max_element() <= FARTHEST {
+        true => Ok(()),
+        false => Err(table
+            .fault(format!("with its parent and its file's place, it is at {:.0}", it.pose.pos))
+            .help(format!("a scene reaches {FARTHEST} m each way"))),
+    }
 }
 
 fn read_mover(

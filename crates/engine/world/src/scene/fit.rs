@@ -29,7 +29,7 @@ pub(super) fn read_extent(
     it.size = size.unwrap_or(it.size).max(Vec3::splat(THINNEST));
 
     let is_from_its_model = matches!(it.shape, Shape::Mesh | Shape::Hull) || it.kind == LEVEL;
-    if let Some((index, rigging)) =
+    if let Some((index, requested, rigging)) =
         models.resolve(&it.kind, preset.model, is_from_its_model, table)?
     {
         let (fit, bounds) = (written_fit.unwrap_or(preset.fit), models.measured[index].bounds);
@@ -63,6 +63,7 @@ pub(super) fn read_extent(
         let stride = stride.map(|metres| metres / fitted);
         it.look.model = Some(FittedModel {
             index,
+            requested,
             yaw,
             is_a_level: it.kind == LEVEL,
             scale: fitted * scale,

@@ -1,11 +1,16 @@
 //! Scenes: from the text of a scene file to checked prefabs.
 
 mod entity;
+mod files;
 mod fit;
 mod heaps;
+mod include;
+mod link;
 mod mesh;
 mod models;
 mod parts;
+mod roster;
+mod sounds;
 mod start;
 mod unused_keys;
 
@@ -14,26 +19,31 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
-use heaps::Heaps;
+use entity::Reader;
+pub use files::is_a_path;
+use include::Includes;
+pub(crate) use include::Part;
+pub use include::{HELD_FILES, ReadInclude};
+pub(crate) use link::Linker;
 use models::Models;
 pub use models::{
     BUILT_IN, LEVEL, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
+use roster::{Prefabs, Roster};
+pub use sounds::CheckSound;
+use sounds::Sounds;
 
 use crate::hash::{hash, unordered};
+use crate::limits::VERSION;
 pub use crate::prefab::{
     Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, Prefab, Rigging, Sky,
-    Surface,
+    SoundUse, Surface,
 };
 use crate::registry::Shared;
-use crate::space::Mask;
 use crate::space::navigation::NavMesh;
-pub use crate::tune::{Knob, Tune, Unit, read_pose};
+pub use crate::tune::{Knob, Tune, Unit, read_pose, read_rotation};
 use crate::{Id, Pose, PrefabId, Registry};
-
-/// The newest version of the scene format.
-const VERSION: u64 = 1;
 
 /// A scene file, read and checked.
 #[derive(Clone)]
@@ -46,6 +56,8 @@ pub struct Scene {
     pub prefabs: Vec<Prefab>,
     /// Each model that a prefab uses.
     pub models: Vec<Measurements>,
+    /// Each sound that it names: a path from its folder, or a built-in name.
+    pub sounds: Vec<String>,
     /// The game that it was read for.
     pub registry: Registry,
     sections: Vec<Shared>,
@@ -64,10 +76,20 @@ pub struct Scene {
 pub struct Origin {
     /// What errors call it.
     pub name: String,
-    /// Its TOML.
+    /// Its TOML, which ends with any files that it includes.
     pub text: String,
     /// The bounding box of each model that it asked for.
     pub models: Vec<Measured>,
+}
+
+/// Gets at the files that a scene names.
+pub struct Loaders<'a> {
+    /// For its models.
+    pub measure: Measure<'a>,
+    /// For the scenes that it includes.
+    pub include: ReadInclude<'a>,
+    /// For its sounds.
+    pub sound: CheckSound<'a>,
 }
 
 /// Where a scene's text is. Keys that do nothing are refused only where they can be removed.
@@ -81,14 +103,22 @@ impl Origin {
     /// Makes the scene again, with no file.
     pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
+        let loaders = Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) };
         Scene::parse_from(
             Written::InARecording,
             &self.name,
             self.text.as_bytes(),
-            measure,
+            loaders,
             registry,
         )
     }
+}
+
+fn no_files(path: &str) -> Result<String, ModelFailure> {
+    Err(ModelFailure {
+        cause: format!("{path} cannot be read here"),
+        help: "use `Scene::load`".into(),
+    })
 }
 
 impl PartialEq for Scene {
@@ -112,17 +142,34 @@ impl Scene {
         measure: Measure<'_>,
         registry: &Registry,
     ) -> Result<Self, Error> {
-        Self::parse_from(Written::InAFile, name, bytes, measure, registry)
+        Self::load(
+            name,
+            bytes,
+            Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) },
+            registry,
+        )
+    }
+
+    /// As [`Self::parse_with`], for a scene that may include others, and whose sounds are checked.
+    pub fn load(
+        name: &str,
+        bytes: &[u8],
+        loaders: Loaders<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        Self::parse_from(Written::InAFile, name, bytes, loaders, registry)
     }
 
     fn parse_from(
         source: Written,
         name: &str,
         bytes: &[u8],
-        measure: Measure<'_>,
+        Loaders { measure, include, sound }: Loaders<'_>,
         registry: &Registry,
     ) -> Result<Self, Error> {
-        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        // Room for what it includes.
+        onigokko_document::limit(name, bytes, 2 * MAX_BYTES)?;
         let mut origin = Origin {
             name: name.to_owned(),
             text: onigokko_document::text(name, bytes)?.into_owned(),
@@ -145,8 +192,18 @@ impl Scene {
             if source == Written::InAFile {
                 table.refuse_empty()?;
             }
-            let models = Models { measure: &mut remembered, measured: Vec::new() };
-            Self::read(table, models, registry, source)
+            table.version(VERSION)?;
+            let Includes { parts, appendix, .. } = Includes::find(name, table, &mut *include)?;
+            origin.text += &appendix;
+            let mut models =
+                Models { measure: &mut remembered, measured: Vec::new(), folder: String::new() };
+            let mut sounds = Sounds { check: sound, names: Vec::new() };
+            let is_strict = source == Written::InAFile;
+            Self::read(
+                table,
+                &parts,
+                Reader { models: &mut models, sounds: &mut sounds, registry, is_strict },
+            )
         })?;
         Ok(Self { origin, ..scene })
     }
@@ -190,74 +247,40 @@ impl Scene {
 
     fn read(
         table: &mut Table<'_>,
-        mut models: Models<'_>,
-        registry: &Registry,
-        source: Written,
+        parts: &[Part],
+        mut reader: Reader<'_, '_, '_>,
     ) -> Result<Self, Fault> {
-        table.version(VERSION)?;
         let sky = table.optional("sky", Value::variant)?.unwrap_or(Sky::Dusk);
-        let entities: Vec<_> =
-            table.get("entity").into_iter().flat_map(|list| list.items()).collect();
-        let too_many = |fault: Fault| fault.help(format!("a scene holds at most {MAX_ENTITIES}"));
-        if let Some(extra) = entities.get(MAX_ENTITIES) {
-            return Err(too_many(extra.fault("too many entities")));
+        let mut roster = Roster::default();
+        for part in parts {
+            part.read(table, |table| roster.add(table, part, &mut reader))?;
         }
-
-        let (mut player, mut prefabs, mut total) = (None, Vec::new(), 0);
-        let (mut heaps, is_strict) = (Heaps::default(), source == Written::InAFile);
-        let (mut level, mut has_a_start) = (None, false);
-        for value in entities {
-            let prefab =
-                value.table(|table| entity::read(table, &mut models, registry, is_strict))?;
-            total += prefab.count as usize;
-            if total > MAX_ENTITIES {
-                return Err(too_many(value.fault("too many entities")));
-            }
-            heaps.add(&prefab, value)?;
-            level = level.or((prefab.kind == LEVEL).then_some(value));
-            has_a_start |= prefab.kind == "player" && value.field("pos").is_some();
-            if prefab.kind != "player" {
-                prefabs.push(prefab);
-            } else if player.replace(prefab).is_some() {
-                return Err(value.fault("a second player").help("keep one of them"));
-            }
-        }
-        let mut unlisted = |(name, make): (&str, fn() -> Kind)| {
-            Table::empty(|table| entity::read_over(name, make(), table, &mut models, registry))
-        };
-        prefabs.insert(0, player.map_or_else(|| unlisted(registry.kinds[0]), Ok)?);
-        let listed = prefabs.len();
-        for &kind in &registry.unlisted_kinds {
-            prefabs.push(Prefab { count: 0, ..unlisted(kind)? });
-        }
-        // A category that the game gains must not change the hash of a scene that does not use it.
-        let used = prefabs.iter().fold(Mask::BUILT_IN, |used, it| used.with(&[it.category]));
-        prefabs.iter_mut().for_each(|it| it.blocked_by = it.blocked_by.intersection(used));
-
-        let level = level.filter(|_| !has_a_start);
-        if let Some(level) = level {
-            prefabs[0].pose.pos = start::find(&prefabs, registry).ok_or_else(|| {
-                let fault = level.field("model").unwrap_or(level).fault("this level has no floor to stand on");
-                fault.help("it needs a level patch with room for a person; check that it is in metres, with +Y up")
-            })?;
-        }
+        let Prefabs { all: mut prefabs, listed, has_found_its_start } =
+            roster.finish(&mut reader)?;
         let depth = |it: &Prefab| Some(it.pose.pos.y + it.mesh.as_ref()?.bounds()[0].y);
         let lowest = prefabs.iter().filter_map(depth).fold(0.0, f32::min);
 
+        let Reader { models, sounds, registry, .. } = reader;
+        let mut linker = Linker { prefabs: &mut prefabs, parts, registry, models, sounds };
+        let linked = Vec::from_iter(
+            registry.linkers().filter_map(|link| link(&mut linker, table).transpose()),
+        );
         let sections =
             registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
-        let (sections, digests): (_, Vec<_>) = sections.collect::<Result<_, _>>()?;
+        let (sections, digests): (_, Vec<_>) =
+            linked.into_iter().chain(sections).collect::<Result<_, _>>()?;
         let digests = prefabs.iter().map(|it| digest(it, registry)).take(listed).chain(digests);
         Ok(Self {
             origin: Origin::default(),
             sky,
             digest: digests.fold(0, |before, digest| hash(&(before, digest))),
             prefabs,
-            models: models.measured,
+            models: std::mem::take(&mut models.measured),
+            sounds: std::mem::take(&mut sounds.names),
             registry: registry.clone(),
             sections,
             lowest,
-            has_found_its_start: level.is_some(),
+            has_found_its_start,
             navigation: Arc::default(),
         })
     }

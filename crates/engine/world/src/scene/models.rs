@@ -1,11 +1,13 @@
 //! All that the simulation learns of a model: a name, a box, and the triangles of one that is solid. It only carries the rest.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
+use super::files::path_in;
 use crate::prefab::Rigging;
 use crate::space::Geometry;
-use std::sync::Arc;
 
 /// How the name of a built-in model's [`Measurements`] starts.
 pub const BUILT_IN: &str = "built-in ";
@@ -71,7 +73,7 @@ impl ModelRequest<'_> {
     }
 }
 
-/// Why a model cannot be had.
+/// Why a model, or another file that a scene names, cannot be had.
 #[derive(Debug, Clone)]
 pub struct ModelFailure {
     /// What is wrong.
@@ -80,13 +82,21 @@ pub struct ModelFailure {
     pub help: String,
 }
 
+impl ModelFailure {
+    pub(crate) fn at(self, value: Value<'_>) -> Fault {
+        value.fault(self.cause).help(self.help)
+    }
+}
+
 /// Finds and measures models. `Ok(None)` leaves the entity a plain shape.
 pub type Measure<'a> =
     &'a mut dyn FnMut(ModelRequest<'_>) -> Result<Option<Measurements>, ModelFailure>;
 
-pub(super) struct Models<'a> {
+pub(crate) struct Models<'a> {
     pub measure: Measure<'a>,
     pub measured: Vec<Measurements>,
+    /// Of the file that is being read, from the scene's own.
+    pub folder: String,
 }
 
 impl Models<'_> {
@@ -97,13 +107,14 @@ impl Models<'_> {
         preset: Option<&str>,
         wants_geometry: bool,
         table: &mut Table<'_>,
-    ) -> Result<Option<(usize, Rigging)>, Fault> {
+    ) -> Result<Option<(usize, Option<String>, Rigging)>, Fault> {
         let written = table.get("model");
         let model = match written {
             Some(value) if value.as_flag() == Some(false) => None,
-            _ => written.map(Value::text).transpose()?.or(preset),
+            Some(value) => Some(path_in(&self.folder, value.text()?)),
+            None => preset.map(str::to_owned),
         };
-        let request = ModelRequest { kind, model, part: None, wants_geometry };
+        let request = ModelRequest { kind, model: model.as_deref(), part: None, wants_geometry };
         let measured = (self.measure)(request).map_err(|ModelFailure { cause, help }| {
             match written {
                 Some(value) => value.fault(cause),
@@ -118,7 +129,7 @@ impl Models<'_> {
                     self.measured.push(measured);
                     self.measured.len() - 1
                 });
-            (index, rigging)
+            (index, model, rigging)
         }))
     }
 
@@ -149,7 +160,7 @@ impl Models<'_> {
             let name = value.text()?;
             match (self.measure)(ModelRequest { part: Some(part(name)), ..request }) {
                 Ok(_) => Ok(name.to_owned()),
-                Err(ModelFailure { cause, help }) => Err(value.fault(cause).help(help)),
+                Err(failure) => Err(failure.at(value)),
             }
         };
         let mut clips = Vec::new();
@@ -166,6 +177,6 @@ impl Models<'_> {
             false => value.items().map(|item| name(item, |it| ModelPart::Node(it))).collect(),
         })?;
         let keeps_root_motion = table.optional("root_motion", Value::flag)?.unwrap_or(false);
-        Ok(Rigging { clips, wheels, keeps_root_motion })
+        Ok(Rigging { clips, played: Vec::new(), wheels, keeps_root_motion })
     }
 }

@@ -5,7 +5,7 @@ use onigokko_document::{Fault, Table, Value};
 use super::models::ROLES;
 use crate::Registry;
 use crate::prefab::Prefab;
-use crate::space::{Motion, Parts};
+use crate::space::{Motion, Parts, Shape};
 
 /// `has_a_model` is also true of a model that was named and not measured.
 pub(super) fn refuse(
@@ -18,6 +18,9 @@ pub(super) fn refuse(
     // A behaviour that was added to a game can move, hurt or animate its entity.
     if own().any(|known| known.is_a_behaviour) {
         return Ok(());
+    }
+    if it.kind == "zone" {
+        refuse_for_a_zone(it, table)?;
     }
     let moves = it.mover.is_some() || it.motion == Some(Motion::Dynamic);
     let can_tilt =
@@ -80,6 +83,18 @@ pub(super) fn refuse(
         Some(value) => Err(value.fault("the player and panels always stay").help("remove `stays`")),
         None => Ok(()),
     }
+}
+
+fn refuse_for_a_zone(it: &Prefab, table: &Table<'_>) -> Result<(), Fault> {
+    let (message, help) = match it.shape {
+        _ if it.motion.is_some() => {
+            ("a zone has no body, and does not move", "make the solid an entity of its own")
+        }
+        _ if it.is_tilted() => ("a zone stands upright", "remove `pitch` and `roll`"),
+        Shape::Box | Shape::Cylinder | Shape::Ball if !it.has::<Parts>() => return Ok(()),
+        _ => ("a zone is one box, cylinder or ball", "use several zones of one name"),
+    };
+    Err(table.fault(message).help(help))
 }
 
 /// False for `false` and for an empty list, which ask for nothing.

@@ -1,6 +1,7 @@
 //! A running world, and its saves and hashes.
 
 mod description;
+mod sample;
 mod snapshot;
 mod step;
 

@@ -10,7 +10,7 @@ use crate::activity::Activity;
 use crate::hash::{encode, hash, unordered};
 use crate::registry::Storage;
 use crate::space::Physics;
-use crate::{Id, Pose, Registry, Scene, World};
+use crate::{Id, Pose, PrefabId, Registry, Scene, World};
 
 /// A world keeps a slot for each id. A run gives out a few a second, so this is weeks of play.
 pub(super) const LARGEST_ID: u32 = 1 << 24;
@@ -67,8 +67,22 @@ impl Sim {
         for (name, bytes) in resources {
             restore(registry.resource_stores(), &mut world, name, &bytes)?;
         }
+        for (id, prefab) in world.all::<PrefabId>() {
+            scene.prefabs.get(prefab.0).ok_or(SnapshotError)?;
+            world.note_instance(id, prefab);
+        }
         world.index_bodies(|it| scene.prefabs.get(it.0)?.mesh.clone());
         Ok(Self { events: registry.new_events(), scene, globals, world })
+    }
+
+    /// A copy that goes on just as it would.
+    pub fn fork(&self) -> Self {
+        match self.tick() {
+            // A new game has its routes from the scene, and no level to decode.
+            0 => Self::new(Arc::clone(&self.scene), self.seed()),
+            _ => Self::restore(Arc::clone(&self.scene), &self.save())
+                .expect("it has just been saved"),
+        }
     }
 
     /// A hash of only the resources, the player and what moves: cheap enough to take every tick.

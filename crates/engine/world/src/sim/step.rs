@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::player::{self, Intent, Player, panel};
 use crate::scene::Prefab;
-use crate::space::{Body, Material, Motion, Physics};
+use crate::space::{Material, Physics};
 use crate::{
-    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, fall, spawn,
+    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, fall, rules,
+    spawn, zone,
 };
 
 /// A scene being played.
@@ -23,6 +24,8 @@ pub struct Sim {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Globals {
     tick: u64,
+    /// How many ticks had run before the present game.
+    earlier_ticks: u64,
     new_game: NewGame,
     random: Random,
     next_id: u32,
@@ -40,7 +43,8 @@ impl Sim {
         let mut random = Random::new(new_game.seed);
         spawn::populate(&mut world, &scene, &mut random);
         let next_id = Id::PLAYER.0 + scene.listed().count() as u32;
-        let globals = Globals { tick, new_game, random, next_id, put_away: false };
+        let globals =
+            Globals { tick, earlier_ticks: tick, new_game, random, next_id, put_away: false };
         let mut sim = Self { events: scene.registry.new_events(), scene, world, globals };
         sim.run(&Input::default(), Intent::default(), |tick| {
             tick.scene.registry.systems().on_start.iter().for_each(|system| system(tick));
@@ -51,8 +55,11 @@ impl Sim {
     /// Advances the world by one tick.
     pub fn step(&mut self, input: &Input) {
         self.events.clear();
-        self.globals.tick += 1;
+        if self.world.resource::<rules::Progress>().wants_a_retry() {
+            self.obey(&Command::Begin(self.globals.new_game), input);
+        }
         input.commands.iter().for_each(|command| self.obey(command, input));
+        self.globals.tick += 1;
         self.world.begin_tick();
 
         let mut intent = player::track(&mut self.world, input);
@@ -64,13 +71,22 @@ impl Sim {
         }
         // With the scene put away there may be no floor to stand on.
         if !self.globals.put_away {
-            self.run(input, intent, self.scene.registry.systems().step);
+            self.run(input, intent, |tick| {
+                (tick.scene.registry.systems().step)(tick);
+                zone::step(tick);
+                rules::step(tick);
+            });
         }
     }
 
     /// The number of ticks that have run.
     pub fn tick(&self) -> u64 {
         self.globals.tick
+    }
+
+    /// The number of ticks of the present game, as [`Tick::number`] counts them.
+    pub fn age(&self) -> u64 {
+        self.globals.tick.saturating_sub(self.globals.earlier_ticks)
     }
 
     /// Of the present game.
@@ -95,13 +111,14 @@ impl Sim {
 
     /// Whether a game was won or lost in the last tick.
     pub fn has_just_ended(&self) -> bool {
-        (self.scene.registry.systems().has_ended)(&self.events)
+        self.events.any::<rules::Ended>() || (self.scene.registry.systems().has_ended)(&self.events)
     }
 
     /// How the game stands: each field of a trace's `game` that this scene has.
     pub fn status(&self) -> impl Iterator<Item = (&'static str, serde_json::Value)> {
-        let statuses = self.scene.registry.statuses().iter();
-        statuses.filter_map(|it| Some((it.name, (it.read)(&self.world, &self.scene)?)))
+        let Self { world, scene, .. } = self;
+        let read = |name| Some((name, scene.registry.read_status(name, world, scene)?));
+        scene.registry.statuses().filter_map(move |it| read(it.name))
     }
 
     /// Whether a panel's switch has put the scene away.
@@ -121,9 +138,7 @@ impl Sim {
 
     /// What an entity's body is made of, with its mass if it is dynamic.
     pub fn material(&self, id: Id) -> Option<Material> {
-        let body = self.world.get::<Body>(id)?;
-        let mass = (body.motion == Motion::Dynamic).then(|| self.world.space.physics.mass(body));
-        Some(Material { mass, ..self.prefab(id)?.material })
+        self.world.material(id, self.prefab(id)?.material)
     }
 
     /// An entity's height in metres; zero for one that is gone.
@@ -133,8 +148,16 @@ impl Sim {
 
     fn run(&mut self, input: &Input, mut intent: Intent, system: fn(&mut Tick<'_>)) {
         let Self { scene, world, events, globals } = self;
-        let &mut Globals { tick, new_game, ref mut random, ref mut next_id, put_away } = globals;
-        let (intent, number, is_put_away) = (&mut intent, tick, put_away);
+        let &mut Globals {
+            tick,
+            earlier_ticks,
+            new_game,
+            ref mut random,
+            ref mut next_id,
+            put_away,
+        } = globals;
+        let (intent, number, is_put_away) =
+            (&mut intent, tick.saturating_sub(earlier_ticks), put_away);
         system(&mut Tick {
             world,
             scene,
@@ -170,6 +193,10 @@ impl Sim {
             Command::Begin(new_game) => {
                 self.restart(Arc::clone(&self.scene), *new_game);
                 self.run(input, Intent::default(), to_the_start);
+            }
+            &Command::Reset(seed) => {
+                let new_game = NewGame { seed, ..self.globals.new_game };
+                *self = Self::start(Arc::clone(&self.scene), new_game, self.tick());
             }
             Command::Load(scene) => {
                 let standing = self.world.pose(Id::PLAYER);

@@ -26,6 +26,13 @@ impl World {
         self.set(id, body);
     }
 
+    /// What an entity's body is made of, with its mass if it is dynamic. `made_of` is its prefab's.
+    pub(crate) fn material(&self, id: Id, made_of: Material) -> Option<Material> {
+        let body = self.get::<Body>(id)?;
+        let mass = (body.motion == Motion::Dynamic).then(|| self.space.physics.mass(body));
+        Some(Material { mass, ..made_of })
+    }
+
     /// Leaves the entity in the world, but with nothing to touch.
     pub fn remove_body(&mut self, id: Id) {
         let Some(body) = self.remove::<Body>(id) else { return };

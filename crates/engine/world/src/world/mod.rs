@@ -37,6 +37,8 @@ pub struct World {
     pub space: Space,
     entities: hecs::World,
     by_id: Vec<Option<Entity>>,
+    /// Each prefab's entities, in id order.
+    by_prefab: Vec<Vec<Id>>,
     registered: Vec<TypeId>,
     pub(crate) resources: TypeMap,
     caches: TypeMap,
@@ -50,6 +52,7 @@ impl World {
             space: Space::new(physics),
             entities: hecs::World::new(),
             by_id: Vec::new(),
+            by_prefab: Vec::new(),
             registered,
             resources: TypeMap::default(),
             caches: TypeMap::default(),
@@ -60,6 +63,11 @@ impl World {
     /// Every entity, in id order.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         (0..).zip(&self.by_id).filter_map(|(id, entity)| entity.map(|_| Id(id)))
+    }
+
+    /// The entities that were made from `prefab`, in id order.
+    pub fn instances(&self, prefab: PrefabId) -> &[Id] {
+        self.by_prefab.get(prefab.0).map_or(&[], |ids| ids)
     }
 
     /// A copy of an entity's `C`, if it has one.
@@ -159,13 +167,26 @@ impl World {
         self.by_id[slot] = Some(entity);
     }
 
+    /// Call it once an entity has its [`PrefabId`].
+    pub(crate) fn note_instance(&mut self, id: Id, PrefabId(prefab): PrefabId) {
+        self.by_prefab.resize_with(self.by_prefab.len().max(prefab + 1), Vec::new);
+        let ids = &mut self.by_prefab[prefab];
+        if let Err(place) = ids.binary_search(&id) {
+            ids.insert(place, id);
+        }
+    }
+
     /// Removes an entity and its body. The player cannot be despawned.
     pub fn despawn(&mut self, id: Id) {
         if id == Id::PLAYER {
             return;
         }
         self.remove_body(id);
-        self.despawned.extend(self.get(id).map(|prefab| (id, prefab)));
+        if let Some(prefab) = self.get::<PrefabId>(id) {
+            self.despawned.push((id, prefab));
+            let ids = &mut self.by_prefab[prefab.0];
+            ids.binary_search(&id).into_iter().for_each(|place| _ = ids.remove(place));
+        }
         if let Some(entity) = self.by_id.get_mut(id.0 as usize).and_then(Option::take) {
             self.entities.despawn(entity).expect("`by_id` lists only live entities");
         }

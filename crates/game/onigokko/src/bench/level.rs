@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use glam::{Vec2, Vec3};
+use onigokko_engine::rules::Fired;
 use onigokko_engine::space::navigation::Routes;
 use onigokko_engine::{
     App, Failure, Harness, Id, Input, Outputs, Pose, Result, SceneSource, ShotOptions, Sim,
@@ -13,6 +14,11 @@ use super::time::{milliseconds, percentile};
 
 /// Metres between the places that the oni may start in.
 const APART: f32 = 0.7;
+
+/// Rules by which an obstacle comes or goes each second.
+const COMES_AND_GOES: &str =
+    "{ name = 'comes', when = { after = 2 }, repeat = true, then = { spawn = 'block' } },
+    { waits_for = 'comes', when = { after = 1 }, repeat = true, then = { remove = 'block' } }";
 
 /// A step of a walk that turns every two seconds, by an angle that never repeats.
 fn stroll(sim: &mut Sim) {
@@ -26,11 +32,11 @@ fn stroll(sim: &mut Sim) {
 fn load(
     app: &'static App,
     level: &Path,
-    others: &str,
+    [others, rules]: [&str; 2],
     outputs: &Outputs,
     picture: &ShotOptions,
 ) -> Result<Sim> {
-    let text = format!("entity = [{{ kind = 'level' }}, {others}]");
+    let text = format!("entity = [{{ kind = 'level' }}, {others}]\nrule = [{rules}]");
     let source =
         SceneSource::written(app, "level", text, &[("level".into(), PathBuf::from(level))]);
     let mut scene = None;
@@ -52,7 +58,7 @@ pub fn time(
 ) -> Result<String> {
     let oni =
         |pos: Vec3| format!("{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},");
-    let scout = load(app, level, &oni(Vec3::ZERO), outputs, picture)?;
+    let scout = load(app, level, [&oni(Vec3::ZERO), ""], outputs, picture)?;
     let (world, count) = (scout.world(), count as usize);
     let reachable = |routes: &Routes| routes.reachable(world.pose(Id::PLAYER).pos, APART);
     let places = world.cached().map(reachable).unwrap_or_default();
@@ -64,18 +70,33 @@ pub fn time(
     }
     let horde = String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])));
 
-    let started = Instant::now();
-    let mut sim = load(app, level, &horde, outputs, picture)?;
-    let ready = milliseconds(started.elapsed());
-    let tick = |_| {
-        let started = Instant::now();
-        stroll(&mut sim);
-        started.elapsed()
+    let times = |mut sim: Sim| {
+        let tick = |_| {
+            let started = Instant::now();
+            stroll(&mut sim);
+            (started.elapsed(), sim.events().any::<Fired>())
+        };
+        (0..warmup + ticks).map(tick).collect::<Vec<_>>().split_off(warmup as usize)
     };
-    let mut times = (0..warmup + ticks).map(tick).collect::<Vec<_>>().split_off(warmup as usize);
-    times.sort_unstable();
-    let [median, late, worst] = [50, 99, 100].map(|it| percentile(&times, it));
+    let started = Instant::now();
+    let sim = load(app, level, [&horde, ""], outputs, picture)?;
+    let ready = milliseconds(started.elapsed());
+    let mut steady = Vec::from_iter(times(sim).into_iter().map(|it| it.0));
+    steady.sort_unstable();
+    let [median, late, worst] = [50, 99, 100].map(|it| percentile(&steady, it));
+
+    let pair = format!(
+        "{} {{ kind = 'block', count = 0, pos = {} }}",
+        oni(places[0]),
+        places[places.len() / 2]
+    );
+    let changing = times(load(app, level, [&pair, COMES_AND_GOES], outputs, picture)?);
+    let after_a_change =
+        changing.windows(20).filter(|it| it[0].1).filter_map(|it| it.iter().map(|it| it.0).max());
+    let mut changes = Vec::from_iter(after_a_change);
+    changes.sort_unstable();
+    let change = if changes.is_empty() { 0.0 } else { percentile(&changes, 50) };
     Ok(format!(
-        "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{median:.3},\"tick_ms_p99\":{late:.3},\"tick_ms_max\":{worst:.3}}}"
+        "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{median:.3},\"tick_ms_p99\":{late:.3},\"tick_ms_max\":{worst:.3},\"change_ms\":{change:.3}}}"
     ))
 }

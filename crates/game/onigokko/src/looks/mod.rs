@@ -1,5 +1,6 @@
 //! How the game looks, sounds and feels. Each file is one presenter.
 
+mod captions;
 pub mod cues;
 mod dawn;
 mod debug;
@@ -18,7 +19,7 @@ use onigokko_engine::App;
 
 /// Adds Onigokko's models, sounds, music and presenters to a game that has its rules.
 pub fn with_looks(mut app: App) -> App {
-    (app.attack_name, app.music) = ("bell", cues::MUSIC);
+    (app.attack_name, app.music, app.keys) = ("bell", cues::MUSIC, include_str!("../../keys.toml"));
     let app = MODELS.0.iter().fold(app, |app, &(name, glb)| app.model(name, glb));
     let app = SOUNDS.0.iter().fold(app, |app, &(name, wav)| app.sound(name, wav));
     (props::NAMES.into_iter().fold(app, App::prop))

@@ -9,13 +9,13 @@ use onigokko_engine::present::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use onigokko_engine::present::{
     FlatShape, Frame, Moment, Presenter, Sheet, TextStyle, Ui, Viewer, capitalised,
 };
-use onigokko_sim::behaviour::flame::Flame;
+use onigokko_sim::behaviour::flame::{self, Flame};
 use onigokko_sim::kinds::Scoreboard;
 use onigokko_sim::night::{self, Fortune, Night, Rules, Stage};
 use onigokko_sim::{Pose, Scratch, Sim};
 
 use super::effects::LANTERN_LOST;
-use super::lessons;
+use super::{captions, lessons};
 
 /// A board's face, as shares of its body: the height of its middle, and its width.
 const FACE_HEIGHT: f32 = 1.9 / 2.6;
@@ -66,13 +66,18 @@ fn draw_boards(moment: Moment<'_>, ui: &mut Ui) {
         let mut marks: Scratch<_> = lanterns(moment.sim, Pos2::ZERO).collect();
         marks.push(line(165.0, 112.0, &night.score, GOLD));
         match night.seconds_to_watch() {
-            Some(seconds) if !is_practice(night, rules) => {
-                marks.extend([heading(&"Gather"), detail(&clock(seconds))])
-            }
+            Some(seconds) if !is_practice(night, rules) => marks.extend([
+                heading(&captions::gathering(moment.sim, night, rules).0),
+                detail(&clock(seconds)),
+            ]),
             _ if night.stage == Stage::Won => marks.push(heading(&"Sunrise")),
             _ if night.stage == Stage::Watch => marks.extend([
                 heading(&watch_name(night, rules)),
-                detail(&format_args!("{} oni", night.foes_left(rules, moment.sim.world()))),
+                detail(&format_args!(
+                    "{} {}",
+                    night.foes_left(rules, moment.sim.world()),
+                    if captions::has_oni(moment.sim.scene()) { "oni" } else { "left" }
+                )),
             ]),
             _ => marks.push(heading(&watch_name(night, rules))),
         }
@@ -89,22 +94,33 @@ fn announcement(
     let banner = |heading: &dyn Display, line: &str, left: f32| {
         let faded = |color: Color32| color.gamma_multiply((left * 2.0).min(1.0));
         (left > 0.0).then(|| {
-            Scratch::from_iter([
-                ui.outlined(pos2(0.0, -520.0), heading, 120.0, faded(GOLD)),
-                ui.tag(pos2(0.0, -400.0), line, faded(PAPER)),
-            ])
+            let line = (!line.is_empty()).then(|| ui.tag(pos2(0.0, -400.0), line, faded(PAPER)));
+            line.into_iter()
+                .chain([ui.outlined(pos2(0.0, -520.0), heading, 120.0, faded(GOLD))])
+                .collect()
         })
+    };
+    let own = |key, usual| rules.captions.get(key).unwrap_or(usual);
+    let task = if captions::has_lanterns(moment.sim.scene()) {
+        "Keep the lanterns lit"
+    } else {
+        "Keep the lights burning"
     };
     match night.seconds_to_watch() {
         _ if is_practice(night, rules) => None,
-        Some(seconds) if seconds < COUNT_FROM => banner(&seconds.ceil(), "They are coming", 1.0),
-        Some(_) => banner(&"Gather", "Spirits wait on the table", BANNER_SECONDS - age),
+        Some(seconds) if seconds < COUNT_FROM => {
+            banner(&seconds.ceil(), own("coming", "They are coming"), 1.0)
+        }
+        Some(_) => {
+            let (heading, line) = captions::gathering(moment.sim, night, rules);
+            banner(&heading, line, BANNER_SECONDS - age)
+        }
         None if night.stage != Stage::Watch => None,
         // A lantern may go out behind the player's back, so for a moment they are all shown.
         None if age > BANNER_SECONDS => effects
             .has_marker(LANTERN_LOST)
             .then(|| lanterns(moment.sim, pos2(0.0, -460.0)).collect()),
-        None => banner(&watch_name(night, rules), "Keep the lanterns lit", BANNER_SECONDS - age),
+        None => banner(&watch_name(night, rules), own("watch", task), BANNER_SECONDS - age),
     }
 }
 
@@ -125,6 +141,14 @@ fn slip(
         Fortune::LateBlessing => ("Sue-kichi", "Late blessing", "Who rises again sees the sun."),
         Fortune::Curse => ("Kyo", "Curse", "The last lantern is out."),
     };
+    let is_lit = flame::that_are(moment.sim.world(), true).next().is_some();
+    let saying = match night.stage {
+        Stage::Lost if is_lit || !captions::has_lanterns(moment.sim.scene()) => {
+            "The night is lost."
+        }
+        _ => saying,
+    };
+    let saying = rules.captions.get(night.stage.phase()).unwrap_or(saying);
     let rank = fmt::from_fn(|out| match is_endless {
         true => write!(out, "{rank} {}", night.watch_number(rules)),
         false => out.write_str(rank),

@@ -25,6 +25,7 @@ fn every_example_runs() {
         ("scenes.md", &["sim", "it.toml"][..]),
         ("nights.md", &["sim", "it.toml", "--bot"]),
         ("hands.md", &["sim", "it.toml"]),
+        ("rules.md", &["sim", "it.toml"]),
         ("models.md", &["sim", "it.toml"]),
         ("scripts.md", &["sim", "--script", "it.toml"]),
         ("testing.md", &["test", "it.toml"]),

@@ -2,8 +2,10 @@
 
 mod bench;
 mod commands;
+mod differences;
 mod docs;
 mod hardship;
+mod lockstep;
 mod models;
 mod names;
 mod night;
@@ -13,4 +15,7 @@ mod pictures;
 mod program;
 mod recordings;
 mod scenarios;
+mod scene_files;
+mod schema;
+mod shrinking;
 mod verdicts;

@@ -44,6 +44,13 @@ impl Folder {
             .unwrap()
     }
 
+    /// Standard output, of a run that must end with `status`.
+    #[track_caller]
+    pub fn prints(&self, status: i32, arguments: &[&str]) -> String {
+        String::from_utf8(checked(self.command(arguments).output().unwrap(), status).stdout)
+            .unwrap()
+    }
+
     #[track_caller]
     pub fn trace(&self, arguments: &[&str]) -> Vec<Value> {
         let output = checked(self.command(arguments).args(["--trace", "-"]).output().unwrap(), 0);

@@ -25,7 +25,7 @@ const KILOGRAMS: f32 = 0.05;
 const BOWLING_RADIUS: f32 = 0.3;
 
 /// A ball struck `id`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub id: Id,
     pub pos: Vec3,

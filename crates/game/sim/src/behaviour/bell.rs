@@ -7,7 +7,7 @@ use crate::scene::{Knob, Tune, Unit};
 use crate::{Id, Registry, Tick, ticks};
 
 /// `id`'s bell began to ring.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Attack {
     pub id: Id,
 }

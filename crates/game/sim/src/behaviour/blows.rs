@@ -22,13 +22,13 @@ const THWARTED_SECONDS: f32 = 1.0;
 const HIGHEST_JUMP: f32 = 2.0;
 
 /// `id` began to raise its club or its foot.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct WoundUp {
     pub id: Id,
 }
 
 /// `id`'s club came down.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Smashed {
     pub id: Id,
     pub pos: Vec3,

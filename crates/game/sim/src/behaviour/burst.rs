@@ -1,13 +1,13 @@
 //! How an entity leaves the world.
 
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::Prefab;
 use crate::{Id, PrefabId, Registry, Tick};
 
 /// `id` is gone, in a burst of particles.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
     pub id: Id,
     pub pos: Vec3,

@@ -21,21 +21,21 @@ const TOUCHING: f32 = 0.01;
 const SPILLING_DROP: f32 = 0.2;
 
 /// The car `id` took a spirit aboard.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Caught {
     pub id: Id,
     pub pos: Vec3,
 }
 
 /// `id` lent its nature to a car's load.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Lent {
     pub id: Id,
     pub nature: Nature,
 }
 
 /// The offering box `id` took a load.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Delivered {
     pub id: Id,
     pub spirits: u32,
@@ -44,7 +44,7 @@ pub struct Delivered {
 }
 
 /// The car `id` lost its load.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Spilled {
     pub id: Id,
     pub pos: Vec3,

@@ -6,13 +6,13 @@ use crate::scene::{Prefab, Tune};
 use crate::{Events, Id, Registry, World};
 
 /// `id`'s flame went out.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct LanternOut {
     pub id: Id,
 }
 
 /// `id`'s flame was lit again.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct LanternLit {
     pub id: Id,
 }

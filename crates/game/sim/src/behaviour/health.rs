@@ -11,7 +11,7 @@ use crate::space::{Mask, Reach};
 use crate::{Events, Id, Registry, Scratch, World, state, ticks};
 
 /// `id` took its last hit, or was caught by the bell.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Defeated {
     pub id: Id,
 }

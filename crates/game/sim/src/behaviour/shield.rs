@@ -12,14 +12,14 @@ use crate::scene::{Knob, Tune, Unit};
 use crate::{Events, Id, Registry, World, state};
 
 /// `id`'s shield took a ball, and held.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Blocked {
     pub id: Id,
     pub pos: Vec3,
 }
 
 /// `id`'s shield took a ball, and broke.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shattered {
     pub id: Id,
     pub pos: Vec3,

@@ -13,7 +13,7 @@ use crate::space::{Body, Reach};
 use crate::{DT, Events, Id, Registry, Tick, World, player, state, ticks};
 
 /// `id`'s foot came down.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stomped {
     pub id: Id,
     pub pos: Vec3,

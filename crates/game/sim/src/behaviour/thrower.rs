@@ -18,14 +18,14 @@ use crate::{Id, Pose, Registry, Scratch, Tick, World};
 const FROM_THE_HEAD: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 
 /// `by` let go of the ball `id`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
     pub id: Id,
     pub by: Id,
 }
 
 /// `id` let go with no ball ready.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Empty {
     pub id: Id,
 }

@@ -1,6 +1,6 @@
 //! The course of a night: from stage to stage, with points won and lanterns lost.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::progress::Night;
 use super::rules::Rules;
@@ -17,7 +17,7 @@ use crate::player::Hurt;
 use crate::{Id, Tick, ticks};
 
 /// The spirit `by` made off with charged balls of the player `id`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stolen {
     pub id: Id,
     pub by: Id,
@@ -128,7 +128,7 @@ impl Night {
         self.begin(Stage::Gathering, tick);
     }
 
-    fn begin(&mut self, stage: Stage, tick: &mut Tick<'_>) {
+    pub(super) fn begin(&mut self, stage: Stage, tick: &mut Tick<'_>) {
         (self.stage, self.age) = (stage, 0);
         dismiss(tick);
         tick.events.push(Began { stage });

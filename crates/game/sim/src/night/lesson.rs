@@ -43,7 +43,7 @@ pub enum Lesson {
 }
 
 /// A lesson began.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Taught {
     pub lesson: Lesson,
 }

@@ -54,6 +54,11 @@ impl Night {
         }
     }
 
+    /// To the gathering before a watch.
+    pub(super) fn skip_to(&mut self, rules: &Rules, watch: usize) {
+        (self.watch, self.gather_ticks) = (watch, ticks(rules.watch(watch).gather));
+    }
+
     pub fn is_endless(&self, rules: &Rules) -> bool {
         self.watch >= rules.watches.len()
     }

@@ -4,6 +4,7 @@ use onigokko_document::suggest;
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::captions::Captions;
 use crate::behaviour::flame::Flame;
 use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::{Difficulty, PrefabId};
@@ -17,7 +18,9 @@ pub struct Rules {
     /// By [`Difficulty`].
     pub(super) odds: [DifficultyFactors; 3],
     /// What is gathered.
-    pub(super) spirit: Option<PrefabId>,
+    pub spirit: Option<PrefabId>,
+    #[serde(skip)]
+    pub captions: Captions,
     /// Never none.
     pub watches: Vec<Watch>,
 }
@@ -46,7 +49,7 @@ pub struct DifficultyFactors {
 pub struct Watch {
     /// Seconds of gathering before it.
     pub gather: f32,
-    pub(super) spirits: u32,
+    pub spirits: u32,
     /// For a practice, in which no lantern is lost: the seconds after which it ends by itself.
     pub practice: Option<f32>,
     pub(super) waves: Vec<Wave>,
@@ -123,6 +126,11 @@ impl Rules {
         &self.watches[index.min(self.watches.len() - 1)]
     }
 
+    /// The index of each that is not a practice.
+    pub(super) fn real_watches(&self) -> impl Iterator<Item = usize> {
+        (0..self.watches.len()).filter(|&it| self.watches[it].practice.is_none())
+    }
+
     /// `None` for a scene with no watch.
     pub(crate) fn read(scene: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Option<Self>, Fault> {
         let (night, list) = (scene.get("night"), scene.get("watch"));
@@ -146,6 +154,7 @@ impl Rules {
             tuning: Tuning::default(),
             odds: [easy, DifficultyFactors::default(), hard],
             spirit: None,
+            captions: Captions::default(),
             watches,
         };
         if let Some(night) = night {
@@ -157,6 +166,8 @@ impl Rules {
                         Ok(DifficultyFactors::from_value(Some(preset), value)?.unwrap_or_default())
                     })?;
                 }
+                table
+                    .update("captions", &mut rules.captions, |value| value.table(Captions::read))?;
                 rules.tuning.read(table)
             })?;
         }

@@ -22,7 +22,7 @@ const MOST_A_TICK: usize = 8;
 const MOST_AT_ONCE: usize = 10_000;
 
 /// The night sent `id` in.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Arrived {
     pub id: Id,
 }

@@ -24,6 +24,15 @@ pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
         Some("missing.glb") => {
             Err(ModelFailure { cause: "no such model".into(), help: "find it".into() })
         }
+        Some(name) if request.wants_geometry => {
+            let file = onigokko_assets::MODELS.get(name);
+            Ok(file.map(|file| {
+                let model = onigokko_model::load(file, &mut |_| Err(String::new())).unwrap();
+                let geometry =
+                    Some(onigokko_sim::space::Geometry::new(model.solid_triangles()).into());
+                Measurements { geometry, name: name.into(), bounds: model.bounds() }
+            }))
+        }
         Some("cedar") => Ok(Some(Measurements {
             geometry: None,
             name: "cedar".into(),

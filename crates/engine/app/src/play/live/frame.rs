@@ -36,6 +36,7 @@ const COUNT_IN: Duration = Duration::from_secs(3);
 const SAVE_EVERY: u64 = ticks(30.0) as u64;
 
 /// Where the ticks' inputs come from.
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Driver {
     Player(Player),
     Replay(Playback),
@@ -264,6 +265,7 @@ impl Live {
         self.merger.merge(sources, halted, &mut input);
         self.merger.keep_holds(sources, self.sticks().hands.holding, &mut input);
         self.hands = (!halted).then(|| [input.left, input.right].map(|hand| Some(hand?.pose)));
+        self.sound.mixer.set_clips(&self.loaded.sounds);
         self.sound.mixer.set_volumes(self.store.settings.volumes);
         self.sound.mixer.set_paused(halted && self.title.is_none() || !focused);
         match &mut self.title {

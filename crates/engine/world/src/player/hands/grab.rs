@@ -32,7 +32,7 @@ pub struct Grab {
 }
 
 /// The event of something that can be taken hitting anything.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bumped {
     /// What hit.
     pub id: Id,

@@ -15,6 +15,9 @@ const PULLING_REACH: f32 = 5.0;
 /// How far a ray may miss: so many metres, and so many more for each that it has gone (4°).
 const MISS: [f32; 2] = [0.02, 0.07];
 
+/// Metres that a hand can bend down over a rim.
+const WRIST: f32 = 0.2;
+
 /// Whether only loose things lie between two points.
 fn is_clear(world: &World, from: Vec3, to: Vec3, ignored: Option<Id>) -> bool {
     let is_loose = |id| world.read::<Grab>(id).is_some() && !world.is_jointed(id);
@@ -25,11 +28,16 @@ fn is_clear(world: &World, from: Vec3, to: Vec3, ignored: Option<Id>) -> bool {
         .is_none()
 }
 
-/// Whether the player's arm can get to `point`: from their head, or level from their body.
+/// Whether the player's arm can get to `point`: from their head, level from their body, or down over
+/// the rim of a drawer or a box.
 pub(super) fn is_on_this_side(world: &World, head: Vec3, point: Vec3, ignored: Option<Id>) -> bool {
     let body = world.player_body();
     let spine = lift(body.outline.centre, point.y.min(body.top).max(body.bottom + REACH));
-    is_clear(world, head, point, ignored) || is_clear(world, spine, point, ignored)
+    let (is_clear, wrist) =
+        (|from, to| is_clear(world, from, to, ignored), point + Vec3::Y * WRIST);
+    is_clear(head, point)
+        || is_clear(spine, point)
+        || is_clear(head, wrist) && is_clear(wrist, point)
 }
 
 /// Each thing whose bounding ball `may_suit`, given its middle and its radius.

@@ -7,7 +7,7 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
-use crate::prefab::Prefab;
+use crate::prefab::{Prefab, scopes};
 use crate::space::Body;
 use crate::tune::{Knob, Tune, Unit};
 use crate::{Id, Registry, Tick, World, joint};
@@ -25,7 +25,7 @@ pub struct Socket {
 }
 
 /// The event of something snapping into a socket.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Socketed {
     /// What was let go.
     pub id: Id,
@@ -65,34 +65,52 @@ fn is_called(prefab: &Prefab, word: &str) -> bool {
 pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket");
     game.event_of::<Socketed>("socketed", |it| it.has::<Grab>() || it.has::<Socket>());
-    game.section(|table, prefabs| {
-        let sockets = table
-            .get("entity")
-            .into_iter()
-            .flat_map(Value::items)
-            .filter_map(|it| it.field("socket"));
-        for socket in sockets {
-            let is_loose = |it: &Prefab| it.has::<Grab>() && !joint::is_on(it);
-            check_name(socket.field("takes"), prefabs, is_loose, "`grab = true` and no joint")?;
-            check_name(socket.field("unlocks"), prefabs, joint::is_on, "a `hinge` or a `slider`")?;
+    game.link(|linker, own| {
+        for part in linker.parts {
+            part.read(own, |table| {
+                let entities = table.get("entity").into_iter().flat_map(Value::items);
+                entities.filter_map(|it| it.field("socket")).try_for_each(|socket| {
+                    let is_loose = |it: &Prefab| it.has::<Grab>() && !joint::is_on(it);
+                    let check = |key, suits, what| {
+                        check_name(socket.field(key), linker.prefabs, &part.scope, suits, what)
+                    };
+                    check("takes", is_loose as fn(&Prefab) -> bool, "`grab = true` and no joint")?;
+                    check("unlocks", joint::is_on, "a `hinge` or a `slider`")
+                })
+            })?;
         }
-        Ok(None::<()>)
+        for index in 0..linker.prefabs.len() {
+            let Some(mut socket) = linker.prefabs[index].get::<Socket>().cloned() else { continue };
+            for word in socket.unlocks.iter_mut().chain([&mut socket.takes]) {
+                *word = full_name(word, linker.prefabs, &linker.prefabs[index].name).into();
+            }
+            linker.prefabs[index].set(Some(socket));
+        }
+        Ok(None)
     });
+}
+
+/// An included file's own entity comes before any other of that name.
+fn full_name(word: &str, prefabs: &[Prefab], scope: &str) -> String {
+    let mut names = scopes(scope).map(|scope| format!("{scope}{word}"));
+    names.find(|name| prefabs.iter().any(|it| it.name == *name)).unwrap_or(word.to_owned())
 }
 
 fn check_name(
     value: Option<Value<'_>>,
     prefabs: &[Prefab],
+    scope: &str,
     suits: fn(&Prefab) -> bool,
     what: &str,
 ) -> Result<(), Fault> {
     let Some((value, word)) = value.and_then(|it| Some((it, it.as_text()?))) else { return Ok(()) };
-    let suitable = || prefabs.iter().filter(|it| suits(it));
-    if suitable().any(|it| is_called(it, word)) {
+    let (suitable, name) =
+        (|| prefabs.iter().filter(|it| suits(it)), full_name(word, prefabs, scope));
+    if suitable().any(|it| is_called(it, &name)) {
         return Ok(());
     }
     let names = Vec::from_iter(suitable().map(|it| it.name.as_str()));
-    let help = match names.is_empty() || prefabs.iter().any(|it| is_called(it, word)) {
+    let help = match names.is_empty() || prefabs.iter().any(|it| is_called(it, &name)) {
         true => format!("give that entity {what}"),
         false => suggest(word, &names),
     };

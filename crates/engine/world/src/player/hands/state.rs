@@ -25,7 +25,7 @@ pub enum Side {
 }
 
 /// The event of a hand taking something.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Grabbed {
     /// What it takes.
     pub id: Id,
@@ -34,7 +34,7 @@ pub struct Grabbed {
 }
 
 /// The event of a hand letting go.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Released {
     /// What it held.
     pub id: Id,

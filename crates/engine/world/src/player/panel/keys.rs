@@ -1,7 +1,8 @@
 //! The keys of each panel: where they lie and what they do.
 
 use glam::{Vec2, vec2};
-use serde::{Deserialize, Serialize};
+use onigokko_document::suggest;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// What a key does while it is held.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -52,6 +53,15 @@ impl Layout {
             Self::Wrist => &WRIST,
         }
     }
+}
+
+/// Under this name, serde does not try to borrow it.
+pub type KeyName = &'static str;
+
+pub(super) fn known_name<'de, D: Deserializer<'de>>(from: D) -> Result<KeyName, D::Error> {
+    let (name, names) = (String::deserialize(from)?, DRIVE.iter().chain(&WRIST).map(|it| it.name));
+    let unknown = || de::Error::custom(suggest(&name, &Vec::from_iter(names.clone())));
+    names.clone().find(|it| *it == name).ok_or_else(unknown)
 }
 
 const DRIVE: [Key; 7] = [

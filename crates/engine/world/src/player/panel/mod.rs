@@ -21,10 +21,11 @@ const RELEASE_DEPTH: f32 = 0.02;
 const THROUGH_DEPTH: f32 = -0.08;
 
 /// The event of a panel's key going down.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Pressed {
     /// [`Key::name`].
-    pub key: &'static str,
+    #[serde(deserialize_with = "keys::known_name")]
+    pub key: keys::KeyName,
 }
 
 /// The component of a panel of keys in the scene.

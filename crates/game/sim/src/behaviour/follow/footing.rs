@@ -95,7 +95,8 @@ impl GroundCache {
                 Some(_) => shared.push(*solid),
                 // It steps onto nothing else that moves, however low that is.
                 None => shared.extend(
-                    (solid.top > feet.y).then(|| Solid { top: solid.top + walker.step, ..*solid }),
+                    (solid.top > feet.y)
+                        .then_some(Solid { top: solid.top + walker.step, ..*solid }),
                 ),
             }
         }

@@ -260,6 +260,10 @@ impl Tune for Spirit {
         table.update("shy", &mut self.shy, Value::flag)?;
         table.update("centre", &mut self.centre, |value| value.vec2(-FARTHEST..=FARTHEST).map(Some))
     }
+
+    fn move_into(&mut self, frame: Pose) {
+        self.centre = self.centre.map(|it| (frame * Pose::new(lift(it, 0.0), 0.0, 0.0)).spot());
+    }
 }
 
 pub(super) fn floor_under(world: &World, from: Vec3, own: Option<Id>) -> Option<f32> {

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::component::{Reaction, Spirit, floor_under};
 use crate::activity::Activity;
@@ -25,7 +25,7 @@ const LOOMING: f32 = 0.5;
 const FARTHEST_GAZE: f32 = 6.0;
 
 /// A spirit that the bell caught has exploded.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Blast {
     pub pos: Vec3,
     pub radius: f32,

@@ -1,31 +1,36 @@
-//! The numbers that an expectation allows.
+//! The numbers that a condition allows.
 
 use std::fmt;
 
 use onigokko_document::{Fault, Value};
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy)]
+/// A range of numbers, with both its ends.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Bounds {
-    min: f32,
-    max: f32,
+    /// The least.
+    pub min: f32,
+    /// The greatest, which may be infinite.
+    pub max: f32,
 }
 
-const LARGEST: f32 = 1e9;
+pub(super) const LARGEST: f32 = 1e9;
 
 impl Bounds {
-    pub const SOME: Self = Self { min: 1.0, max: f32::INFINITY };
+    pub(super) const SOME: Self = Self { min: 1.0, max: f32::INFINITY };
 
+    /// Whether `value` is within them.
     pub fn hold(self, value: f32) -> bool {
         (self.min..=self.max).contains(&value)
     }
 
     /// A number from 0 up, give or take `within`, or `{ min, max }` with either left out.
-    pub fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
+    pub(super) fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
         Self::read_from(0.0, value, within)
     }
 
-    pub fn read_signed(value: Value<'_>) -> Result<Self, Fault> {
-        Self::read_from(-LARGEST, value, 0.0)
+    pub(super) fn read_signed(value: Value<'_>, within: f32) -> Result<Self, Fault> {
+        Self::read_from(-LARGEST, value, within)
     }
 
     fn read_from(least: f32, value: Value<'_>, within: f32) -> Result<Self, Fault> {

@@ -1,0 +1,7 @@
+//! Zones, rules and includes, in the engine alone.
+
+mod firing;
+mod includes;
+mod mistakes;
+mod run;
+mod zones;
