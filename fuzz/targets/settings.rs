@@ -15,6 +15,6 @@ fn read<T: Stored + PartialEq + Debug>(defaults: &T, bytes: &[u8]) {
 mutate_with!(|bytes, rng| text::mutate(bytes, include_str!("../dictionaries/settings.dict"), rng));
 
 fuzz_target!(init: seeds::plant("settings", seeds::files("toml")), |bytes: &[u8]| {
-    read(&Scores::new("night"), bytes);
+    read(&Scores::new("night", &["shrine"]), bytes);
     read(&onigokko::app().default_settings(), bytes);
 });

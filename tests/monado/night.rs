@@ -20,8 +20,8 @@ fn open_the_title(rig: &Rig) -> Result<Game> {
 
 fn assert_a_first_defeat(game: &mut Game) -> Result<()> {
     game.until_event("defeated")?;
-    let tick = game.until("the gathering", |tick| tick.0["game"]["stage"] == "gathering")?;
-    assert_eq!((&tick.0["game"]["score"], &tick.0["game"]["lanterns"]), (&50.into(), &5.into()));
+    let tick = game.until("the points", |tick| tick.0["game"]["score"].as_u64() >= Some(50))?;
+    assert_eq!(tick.0["game"]["lanterns"], 5);
     Ok(())
 }
 
@@ -35,7 +35,7 @@ fn controllers_go_from_the_title_to_a_first_defeat_by_really_throwing() -> Resul
         rig.right.pose =
             Pose::at([0.1, 1.48 + 0.04 * (started.elapsed().as_secs_f32() * 3.0).sin(), -0.3]);
         rig.send()?;
-        Ok((game.times_said("Title: Difficulty")? > 0).then_some(()))
+        Ok((game.times_said("Title: Keep the mountain temple")? > 0).then_some(()))
     })?;
     rig.right.pose = Pose::at([0.1, 1.6, -0.3]);
     game.hear_after("Title: Keep the shrine", || rig.send())?;
@@ -124,4 +124,18 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
             .contains("smooth_turn = true")
     );
     Ok(())
+}
+
+#[test]
+fn a_night_in_a_level_plays_in_japanese_and_its_stairs_are_climbed() -> Result<()> {
+    let mut rig = small_rig()?;
+    let mut game = Game::play(&rig, &["terraces", "--xr", "--language", "ja"])?;
+    // To the foot of the western flight, and then up it.
+    (rig.head.yaw, rig.left.stick) = (52.0, [0.0, 1.0]);
+    rig.send()?;
+    game.until("the foot of the stairs", |tick| tick.pos("player").x < -5.3)?;
+    rig.head.yaw = 0.0;
+    rig.send()?;
+    game.until("the climb", |tick| tick.pos("player").y > 0.8)?;
+    game.leave_headset()
 }

@@ -1,8 +1,9 @@
 //! `cargo xtask balance`.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::process::Command;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
@@ -12,15 +13,69 @@ use crate::play::game_binary;
 use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages};
 
-/// Each row's name, and the arguments that `onigokko sim` takes for it.
-const PLAYERS: [(&str, &str); 7] = [
-    ("the bot", "--bot"),
-    ("it never drives", "--bot --never drives"),
-    ("it never moves", "--bot --never moves"),
-    ("it never moves, on the table", "--bot --never moves"),
-    ("nobody plays", "--seconds 3600"),
-    ("the bot, on easy", "--bot --difficulty easy"),
-    ("the bot, on hard", "--bot --difficulty hard"),
+/// Each night, with places where a player who never moves might hope to be safe: the table's top,
+/// far corners, behind what is solid, and other storeys. The first is the start.
+const NIGHTS: [(&str, &[[f32; 3]]); 3] = [
+    (
+        "shrine",
+        &[
+            [0.0, 0.0, 0.0],
+            [3.4, 0.91, 0.0],
+            [5.2, 0.0, 0.6],
+            [2.9, 0.0, 4.5],
+            [0.0, 0.0, -7.5],
+            [-16.5, 0.0, 0.0],
+            [5.0, 0.0, -17.0],
+            [0.0, 0.0, 16.5],
+            [-7.4, 0.56, 1.0],
+            [7.0, 0.0, 0.6],
+        ],
+    ),
+    (
+        "terraces",
+        &[
+            [0.0, 0.0, 0.0],
+            [3.4, 0.91, 0.0],
+            [5.2, 0.0, 0.6],
+            [9.3, 0.0, 8.3],
+            [0.0, 0.0, -9.3],
+            [2.0, 2.0, -11.5],
+            [2.2, 2.0, -23.0],
+            [-6.0, 1.01, -8.0],
+            [-20.0, -2.0, -7.0],
+            [-10.0, -2.0, 2.5],
+        ],
+    ),
+    (
+        "bridge",
+        &[
+            [0.0, 0.0, 0.0],
+            [3.4, 0.91, 1.8],
+            [4.8, 0.0, 3.9],
+            [-5.1, 0.0, -3.0],
+            [0.0, 0.0, -5.0],
+            [8.3, -0.8, -12.8],
+            [0.0, -0.8, -20.0],
+            [-8.3, -0.8, 20.3],
+            [3.0, 0.0, 6.5],
+            [0.0, -0.8, 16.0],
+        ],
+    ),
+];
+const NEVER_MOVES: &str = "--never moves";
+/// Each row's name, the arguments that `onigokko sim --bot` takes for it, and its wins in 20.
+const PLAYERS: [(&str, &str, RangeInclusive<usize>); 11] = [
+    ("easy", "--difficulty easy", 19..=20),
+    ("normal", "--difficulty normal", 14..=19),
+    ("hard", "--difficulty hard", 4..=12),
+    ("never drives", "--never drives", 0..=0),
+    ("never moves", NEVER_MOVES, 0..=0),
+    ("only mashes", "--style mashing", 0..=0),
+    ("seated", "--style seated", 10..=20),
+    ("one-handed", "--style one-handed", 10..=20),
+    ("a gamepad alone", "--style gamepad", 10..=20),
+    ("careless", "--style careless", 1..=20),
+    ("expert", "--style expert", 14..=20),
 ];
 
 /// Has the bot play whole nights, prints how they went, and fails if the game is out of balance.
@@ -28,62 +83,54 @@ const PLAYERS: [(&str, &str); 7] = [
 pub struct Balance {
     /// How many nights each row plays, with seeds from 1
     #[arg(long, default_value = "20")]
-    seeds: u64,
-}
-
-struct Night {
-    is_won: bool,
-    minutes: f64,
-    score: f64,
-    lanterns_lost: f64,
+    seeds: usize,
 }
 
 impl Balance {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         ensure_game_packages()?;
         cargo_step(RELEASE_BUILD)?;
-        println!(
-            "| player | nights won | minutes | mean lanterns lost | mean score |\n| --- | --- | --- | --- | --- |"
-        );
-        let perched = on_the_table(workspace)?;
-        let mut wins = Vec::new();
-        for (name, arguments) in PLAYERS {
-            let scene = if name.ends_with("on the table") { &perched } else { "shrine" };
-            let nights = self.play_all(workspace, scene, arguments)?;
-            let mean =
-                |of: fn(&Night) -> f64| nights.iter().map(of).sum::<f64>() / nights.len() as f64;
-            let minutes = || nights.iter().map(|night| night.minutes);
-            println!(
-                "| {name} | {} of {} | {:.1} to {:.1} | {:.1} | {:.0} |",
-                nights.iter().filter(|night| night.is_won).count(),
-                nights.len(),
-                minutes().fold(f64::MAX, f64::min),
-                minutes().fold(0.0, f64::max),
-                mean(|night| night.lanterns_lost),
-                mean(|night| night.score),
-            );
-            let in_time =
-                nights.iter().filter(|night| night.is_won && (8.0..=12.0).contains(&night.minutes));
-            wins.push((
-                in_time.count() as f64 / nights.len() as f64,
-                mean(|night| f64::from(night.is_won)),
-            ));
+        println!("| player | {} |\n| --- | --- | --- | --- |", NIGHTS.map(|it| it.0).join(" | "));
+        let (mut faults, mut scores) = (Vec::new(), Vec::new());
+        for (player, arguments, wanted) in PLAYERS {
+            print!("| {player} |");
+            for (night, places) in NIGHTS {
+                let scenes = match arguments {
+                    NEVER_MOVES => starting_at(workspace, night, places)?,
+                    _ => vec![night.to_owned()],
+                };
+                let won = self.play_all(workspace, &scenes, arguments)?;
+                let score = won.iter().sum::<u64>().checked_div(won.len() as u64);
+                print!(" {}{} |", won.len(), score.map_or(String::new(), |it| format!(" ({it})")));
+                if !wanted.contains(&(won.len() * 20).div_ceil(self.seeds)) {
+                    faults.push(format!("{player} at {night} must win {wanted:?} in 20"));
+                }
+                scores.push(score.unwrap_or(0));
+            }
+            println!();
         }
-        ensure!(wins[0].0 >= 0.9, "the bot must win nine nights in ten, each in 8 to 12 minutes");
-        ensure!(wins[1].1 <= 0.6 && wins[2].1 <= 0.6, "driving and moving must both matter");
-        ensure!(wins[3].1 <= 0.6, "the table must be no refuge");
-        ensure!(wins[4].1 == 0.0, "doing nothing must lose");
+        let (careless, expert) = scores[scores.len() - 2 * NIGHTS.len()..].split_at(NIGHTS.len());
+        if careless.iter().zip(expert).any(|(careless, expert)| *expert < 2 * careless) {
+            faults.push("an expert must score twice what a careless winner does".into());
+        }
+        ensure!(faults.is_empty(), faults.join("\n"));
         Ok(())
     }
 
-    fn play_all(&self, workspace: &Workspace, scene: &str, arguments: &str) -> Result<Vec<Night>> {
-        let next = AtomicU64::new(1);
+    /// The score of each night that was won. The seeds take the scenes in turn.
+    fn play_all(
+        &self,
+        workspace: &Workspace,
+        scenes: &[String],
+        arguments: &str,
+    ) -> Result<Vec<u64>> {
+        let next = AtomicUsize::new(1);
         let work = || {
             let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            seeds
-                .take_while(|&seed| seed <= self.seeds)
-                .map(|seed| play(workspace, scene, arguments, seed))
-                .collect::<Vec<_>>()
+            let play = |seed: usize| {
+                play(workspace, &scenes[(seed - 1) % scenes.len()], arguments, seed).transpose()
+            };
+            seeds.take_while(|&seed| seed <= self.seeds).filter_map(play).collect::<Vec<_>>()
         };
         thread::scope(|scope| {
             let workers: Vec<_> =
@@ -96,27 +143,28 @@ impl Balance {
     }
 }
 
-/// Writes the shrine with the player starting on its table, and gives the path.
-fn on_the_table(workspace: &Workspace) -> Result<String> {
+/// Writes a night with the player starting at each place, and gives the paths.
+fn starting_at(workspace: &Workspace, night: &str, places: &[[f32; 3]]) -> Result<Vec<String>> {
     const PLAYER: &str = "kind = \"player\"\n";
-    let shrine = fs::read_to_string(workspace.root.join("assets/scenes/shrine.toml"))?;
-    ensure!(shrine.contains(PLAYER), "the shrine lists no player");
-    let file = workspace.target.join("on-the-table.toml");
-    fs::write(&file, shrine.replace(PLAYER, &format!("{PLAYER}pos = [3.4, 0.91, 0.6]\n")))?;
-    Ok(shell::as_text(&file)?.to_owned())
+    let scene = fs::read_to_string(workspace.root.join(format!("assets/scenes/{night}.toml")))?;
+    ensure!(scene.contains(PLAYER), "{night} lists no player");
+    let write = |(index, place): (usize, &[f32; 3])| {
+        let file = workspace.target.join(format!("{night}-from-{index}.toml"));
+        fs::write(&file, scene.replace(PLAYER, &format!("{PLAYER}pos = {place:?}\n")))?;
+        Ok(shell::as_text(&file)?.to_owned())
+    };
+    places.iter().enumerate().map(write).collect()
 }
 
-fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: u64) -> Result<Night> {
+/// The score, if it is won. One who never moves may be out of every fight, and so the time is limited.
+fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: usize) -> Result<Option<u64>> {
     let mut sim = Command::new(game_binary(&workspace.target));
-    sim.args(["sim", scene])
-        .args(format!("{arguments} --seed {seed} --trace - --trace-every 999999999").split(' '));
+    sim.args(["sim", scene, "--bot"]).args(
+        format!("{arguments} --seed {seed} --seconds 900 --trace - --trace-every 999999999")
+            .split(' '),
+    );
     let last: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
-    let (game, events) =
-        (&last["game"], last["events"].as_array().context("the trace has no events")?);
-    Ok(Night {
-        is_won: game["phase"] == "won",
-        minutes: last["t"].as_f64().context("the trace has no time")? / 60.0,
-        score: game["score"].as_f64().context("the trace has no score")?,
-        lanterns_lost: events.iter().filter(|event| event["type"] == "lantern_out").count() as f64,
-    })
+    let game = &last["game"];
+    Ok(Some(game["score"].as_u64().context("the trace has no score")?)
+        .filter(|_| game["phase"] == "won"))
 }

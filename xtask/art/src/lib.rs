@@ -4,6 +4,7 @@
 //! Colour comes from vertices and material factors, and every machine writes the same bytes.
 #![forbid(unsafe_code)]
 
+mod bridge;
 mod car;
 mod creatures;
 mod emblem;
@@ -12,9 +13,11 @@ mod hand;
 mod kit;
 mod model;
 mod oni;
+mod orb;
 mod palette;
 mod scenery;
 mod storehouse;
+mod terraces;
 
 use model::Model;
 
@@ -53,6 +56,20 @@ const CATALOGUE: &[fn() -> Model] = &[
     scenery::chochin::model,
     scenery::nobori::model,
     scenery::taiko::model,
+    scenery::gong::model,
+    scenery::charm_rack::model,
+    scenery::precinct::model,
+    scenery::table::snowy,
+    scenery::table::mossy,
+    oni::dress::mountain,
+    oni::dress::festival,
+    orb::model,
+    terraces::model,
+    terraces::pagoda::model,
+    terraces::peaks::model,
+    bridge::model,
+    bridge::boat::model,
+    bridge::town::model,
     storehouse::model,
     storehouse::fittings::bale,
     storehouse::fittings::chest,

@@ -125,6 +125,6 @@ mod tests {
                 assert!((ends[0] - ends[1]).abs() < 3.0 * usual, "{name} has a seam");
             }
         }
-        assert!(bytes < 3_000_000, "{bytes} bytes");
+        assert!(bytes < 3_500_000, "{bytes} bytes");
     }
 }

@@ -103,6 +103,13 @@ fn compare_headless(target: &Path, table: &mut Table) -> Result<()> {
             format!("{name} oni: mean distance {ours:.4} m, the peer's {theirs:.4} m: % apart");
         table.limit(&name, (ours / theirs - 1.0).abs() * 100.0, 1.0);
     }
-    table.limit("10,000 oni: deepest overlap, m", own(&ten_thousand, run::OVERLAP)?, 0.05);
+    // Only in a packed horde do any two touch.
+    let mut packed = Command::new(Contender::Game.program(target));
+    let packed = packed.args("bench --headless --packed --count 10000".split(' ')).output()?;
+    let packed = [Run::parse(
+        Contender::Game,
+        &String::from_utf8_lossy(&[packed.stderr, packed.stdout].concat()),
+    )?];
+    table.limit("10,000 oni, packed: deepest overlap, m", own(&packed, run::OVERLAP)?, 0.05);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! One document with the licences of all the crates that are in the binary.
+//! One document with the licences of the font and all the crates that are in the binary.
 
 use anyhow::Result;
 
@@ -16,5 +16,8 @@ pub fn document(workspace: &Workspace, system: System) -> Result<String> {
         "--target",
         &system.triple(),
     ]);
-    shell::output(about.arg("packaging/licences.hbs").current_dir(&workspace.root))
+    let crates = shell::output(about.arg("packaging/licences.hbs").current_dir(&workspace.root))?;
+    let font =
+        std::fs::read_to_string(workspace.root.join("crates/engine/app/assets/fonts/OFL.txt"))?;
+    Ok(format!("{crates}\n\nThe font M PLUS 1\n\n{font}"))
 }

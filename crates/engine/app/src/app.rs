@@ -1,5 +1,6 @@
 //! All that a game gives the engine besides its rules.
 
+use crate::language::{Catalogue, Language};
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_world::{Game, Input, Registry, Scene, Sim};
@@ -33,13 +34,13 @@ pub struct App {
     pub guide: &'static str,
     /// What the settings file and prompts call the `attack` button.
     pub attack_name: &'static str,
-    /// What plays behind the game.
-    pub music: Music,
+    /// What plays behind the game: the first piece, unless a presenter chooses another.
+    pub music: &'static [Music],
     /// With one, `play` with no scene opens on it.
     pub title_screen: Option<TitleScreen>,
     /// With one, `sim --bot` plays, and so does the title screen.
     pub bot: Option<Bot>,
-    /// With one, the best scores in the first scene are kept.
+    /// With one, the best scores are kept.
     pub scoring: Option<Scoring>,
     /// How the game stands, in the summary that `sim` prints. The default lists its status.
     pub summary: fn(&Sim) -> Option<String>,
@@ -48,6 +49,7 @@ pub struct App {
     pub keys: &'static str,
     /// Commands of its own.
     pub commands: Vec<Subcommand>,
+    pub(crate) catalogue: Catalogue,
     pub(crate) registry: Registry,
     pub(crate) scenes: Embedded,
     pub(crate) sounds: Embedded,
@@ -76,14 +78,18 @@ pub type InputSource = Box<dyn FnMut(&Sim) -> Input>;
 pub struct Bot {
     /// What `--never` takes: parts of the game that it can leave alone.
     pub handicaps: &'static [&'static str],
-    /// Starts one with a seed, and any of `handicaps`.
+    /// What `--style` takes: other ways in which it can play.
+    pub styles: &'static [&'static str],
+    /// Starts one with a seed, and any one of `handicaps` or `styles`.
     pub start: fn(u64, Option<&str>) -> InputSource,
 }
 
 /// How a game is scored.
 pub struct Scoring {
-    /// What one game is called, in the scores file and under the title.
+    /// The table in which version 1 of the scores file has the first scene's. Those are kept apart.
     pub name: &'static str,
+    /// The built-in scenes whose scores are kept.
+    pub scenes: &'static [&'static str],
     /// What the present game has earned, or `None` in a scene that keeps no score.
     pub score: fn(&Sim) -> Option<Score>,
 }
@@ -104,7 +110,7 @@ impl App {
             about: "A game for OpenXR headsets",
             guide: "",
             attack_name: "attack",
-            music: Music::default(),
+            music: &[],
             title_screen: None,
             bot: None,
             scoring: None,
@@ -114,6 +120,7 @@ impl App {
             },
             keys: "",
             commands: Vec::new(),
+            catalogue: Catalogue::default(),
             registry: Registry::of::<G>(),
             scenes: Embedded::default(),
             sounds: Embedded::engine_sounds(),
@@ -160,6 +167,14 @@ impl App {
         self
     }
 
+    /// Adds a Fluent file of messages. A menu's label is translated as the message whose English it
+    /// is, and so are a scene's words if that message's id starts with `scene-`.
+    #[must_use]
+    pub fn messages(mut self, language: Language, ftl: &'static str) -> Self {
+        self.catalogue.files.push((language, ftl));
+        self
+    }
+
     /// Adds a row to the pause menu.
     #[must_use]
     pub fn menu_item(mut self, item: MenuItem) -> Self {
@@ -179,7 +194,7 @@ impl App {
 
     /// A mixer with its sounds, which plays to memory and not to a device.
     pub fn offline_mixer(&self) -> Mixer {
-        Mixer::offline(self.bank(), &self.music)
+        Mixer::offline(self.bank(), self.music)
     }
 
     pub(crate) fn bank(&self) -> Bank {
@@ -202,7 +217,9 @@ impl App {
     pub(crate) fn unsaved_store(&self) -> Store {
         Store::new(
             self.default_settings(),
-            Scores::new(self.scoring.as_ref().map_or("", |it| it.name)),
+            self.scoring
+                .as_ref()
+                .map_or(Scores::new("", &[]), |it| Scores::new(it.name, it.scenes)),
         )
     }
 

@@ -20,6 +20,7 @@ pub fn command(app: &App) -> clap::Command {
         ("{scenes}", app.scenes.names().join(", ")),
         ("{scene}", app.default_scene().to_owned()),
         ("{stage}", stage.unwrap_or_default().to_owned()),
+        ("{styles}", app.bot.as_ref().map_or(String::new(), |bot| bot.styles.join(", "))),
         ("{handicaps}", app.bot.as_ref().map_or(String::new(), |bot| bot.handicaps.join(", "))),
     ];
     let fill = |text: &StyledStr| {
@@ -29,7 +30,7 @@ pub fn command(app: &App) -> clap::Command {
         let after = command.get_after_help().map(fill);
         after.into_iter().fold(command, clap::Command::after_help).mut_args(|arg| {
             let (arg, is_idle) = match arg.get_long() {
-                Some("bot" | "never") => (arg, app.bot.is_none()),
+                Some("bot" | "never" | "style") => (arg, app.bot.is_none()),
                 Some("stage") => (arg.long(stage.unwrap_or("stage")), stage.is_none()),
                 _ => (arg, false),
             };

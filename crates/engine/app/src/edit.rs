@@ -18,7 +18,7 @@ pub fn apply_changes(text: &str, before: &str, after: &str) -> Result<String, To
 
 fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
     for ((key, old), (_, new)) in before.iter().zip(after.iter()) {
-        if old.to_string() == new.to_string() {
+        if is_the_same(old, new) {
             continue;
         }
         let written =
@@ -34,6 +34,14 @@ fn apply_to_table(table: &mut dyn TableLike, before: &dyn TableLike, after: &dyn
             }
             (None, _) => drop(table.insert(key, new.clone())),
         }
+    }
+}
+
+/// A table's own text leaves out the tables inside it.
+fn is_the_same(old: &Item, new: &Item) -> bool {
+    match old.as_table().zip(new.as_table()) {
+        Some((old, new)) => old.iter().zip(new).all(|(old, new)| is_the_same(old.1, new.1)),
+        None => old.to_string() == new.to_string(),
     }
 }
 

@@ -53,7 +53,13 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
 
     let mut run = Run::quiet(app, recording.start())
         .finding(ModelSearch::near(Some(&options.recording), &[]));
-    let shot = Shot { size: options.size, stereo: false, debug: false, passthrough: false };
+    let shot = Shot {
+        size: options.size,
+        stereo: false,
+        debug: false,
+        passthrough: false,
+        language: Default::default(),
+    };
     let mut camera = Camera::new(shot, &run)?;
     let unwritten = |error| Failure::writing(&options.film, io::Error::other(error));
     let [width, height] = options.size.map(|side| side as u16);

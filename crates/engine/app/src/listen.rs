@@ -1,6 +1,6 @@
 //! A run's sound, in memory, for tests.
 
-use onigokko_audio::{Mixer, Music};
+use onigokko_audio::Mixer;
 use onigokko_world::{Input, Sim};
 
 use crate::app::App;
@@ -17,7 +17,7 @@ impl App {
         mut input: impl FnMut(&Sim) -> Input,
     ) -> Vec<[f32; 2]> {
         let (mut sound, mut frames) =
-            (Soundscape::new(Mixer::offline(self.bank(), &Music::default())), Vec::new());
+            (Soundscape::new(Mixer::offline(self.bank(), &[])), Vec::new());
         sound.mixer.set_clips(&ModelSearch::default().sounds(self, sim.scene()).into());
         for _ in 0..ticks {
             sim.step(&input(sim));

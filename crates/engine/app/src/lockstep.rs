@@ -94,8 +94,13 @@ fn take_shot(
     }
     protect(files, &[(&path, Content::Report)])?;
     let (size, stereo) = (options.picture.size, options.picture.stereo);
-    let shot =
-        Shot { size, stereo, debug: options.outputs.debug, passthrough: options.passthrough };
+    let shot = Shot {
+        size,
+        stereo,
+        debug: options.outputs.debug,
+        passthrough: options.passthrough,
+        language: options.picture.language.unwrap_or_default(),
+    };
     let ready = camera.take().map_or_else(|| Camera::new(shot, run), Ok)?;
     save(&camera.insert(ready).take(run)?, &path)
 }
@@ -114,6 +119,9 @@ fn lines() -> Receiver<std::result::Result<Vec<u8>, String>> {
                         input.skip_until(b'\n').ok();
                     }
                     Err(format!("this line is longer than {} MiB", LONGEST_LINE >> 20))
+                }
+                Ok(_) if line.trim_ascii().is_empty() => {
+                    Err("this line is empty; `{}` runs one tick".into())
                 }
                 Ok(_) => Ok(line),
             };

@@ -1,5 +1,6 @@
 //! The options of the commands, and the groups of them that several share.
 
+use crate::language::Language;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -138,6 +139,9 @@ pub struct ShotOptions {
     /// Draw both eyes, side by side
     #[arg(long)]
     pub stereo: bool,
+    /// Of the words that are drawn: en or ja [default: en]
+    #[arg(long, value_name = "CODE", value_parser = language)]
+    pub language: Option<Language>,
 }
 
 #[derive(Args, Clone)]
@@ -148,6 +152,9 @@ pub struct Play {
     pub screen: Screen,
     #[command(flatten)]
     pub outputs: Outputs,
+    /// en or ja [default: the setting, which follows the system]
+    #[arg(long, value_name = "CODE", value_parser = language)]
+    pub language: Option<Language>,
     /// While in the headset, show the left eye in a window
     #[arg(long)]
     pub mirror: bool,
@@ -184,6 +191,9 @@ pub struct Simulate {
     /// What the bot never does: {handicaps}
     #[arg(long, value_name = "WHAT", requires = "bot")]
     pub never: Option<String>,
+    /// How the bot plays: {styles}
+    #[arg(long, value_name = "STYLE", requires = "bot", conflicts_with = "never")]
+    pub style: Option<String>,
     /// How long to simulate at most [default: the script's; with the bot, a whole game; else 10]
     #[arg(long, value_name = "S", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
     pub seconds: Option<f64>,
@@ -306,6 +316,10 @@ pub fn one_of(text: &str, names: &[&str]) -> Result<usize, String> {
 fn difficulty(text: &str) -> Result<Difficulty, String> {
     let names = Vec::from_iter(Difficulty::VARIANTS.iter().map(|it| it.name()));
     one_of(text, &names).map(|index| Difficulty::VARIANTS[index])
+}
+
+fn language(text: &str) -> Result<Language, String> {
+    Language::from_tag(text).ok_or_else(|| "use en or ja".into())
 }
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {

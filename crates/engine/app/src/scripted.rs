@@ -11,7 +11,9 @@ use onigokko_world::{Scene, Sim, seconds_at};
 
 use crate::app::{App, InputSource};
 use crate::failure::{Failure, Result};
-use crate::load::{ModelSearch, SceneSource, read_script, read_up_to, relative_to};
+use crate::load::{
+    ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, read_up_to, relative_to,
+};
 use crate::options::{WorldChoice, check_stage, one_of};
 use crate::stop;
 
@@ -29,7 +31,7 @@ impl Scripted {
         let mut it = Self::load_unplayed(app, path, world)?;
         if let Some(never) = it.script.bot.clone() {
             let name = plain(path.unwrap_or(Path::new("")).display());
-            let mut bot = start_bot(app, it.start.seed(), never.as_deref())
+            let mut bot = start_bot(app, it.start.seed(), never.as_deref(), None)
                 .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
             it.script.play_with(&it.start, |sim| (!stop::requested()).then(|| bot(sim)));
             stop::check(|| format!("the bot did not finish {name}"))?;
@@ -67,7 +69,15 @@ impl Scripted {
                         app.id()
                     )));
                 }
-                Script::parse_with(&name, &bytes, &mut reload, &app.registry)?
+                Script::parse_with(&name, &bytes, &mut reload, &app.registry).map_err(|error| {
+                    let help = "a script names its scene, as in `scene = \"mine.toml\"`";
+                    match is_a_scene(&bytes) {
+                        true => Failure::Input(format!(
+                            "{name} is a scene, not a script\n  help: {help}"
+                        )),
+                        false => error.into(),
+                    }
+                })?
             }
             None => Script::default(),
         };
@@ -112,15 +122,34 @@ pub fn load_choice(
         Some(text) => SceneSource::written(app, &choice.scene, text.clone(), &world.models),
         None => SceneSource::new(app, &choice.scene, folder, &world.models),
     };
-    Ok(source.in_folder(folder).measured_as(choice.measurements.as_deref()).load(files)?.scene)
+    let file = source.file.clone();
+    let loaded = source.in_folder(folder).measured_as(choice.measurements.as_deref()).load(files);
+    loaded.map(|it| it.scene).map_err(|failure| {
+        match file.is_some_and(|it| read_script(&it).is_ok_and(|it| is_a_script(&it))) {
+            true => Failure::Input(format!(
+                "{failure}\n  note: it looks like a script, which `sim` takes with `--script`"
+            )),
+            false => failure,
+        }
+    })
 }
 
-/// `never` is one of the bot's handicaps.
-pub fn start_bot(app: &App, seed: u64, never: Option<&str>) -> Result<InputSource> {
+/// `never` is one of the bot's handicaps, and `style` one of its styles.
+pub fn start_bot(
+    app: &App,
+    seed: u64,
+    never: Option<&str>,
+    style: Option<&str>,
+) -> Result<InputSource> {
     let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
-    let handicap = never.map(|it| one_of(it, bot.handicaps)).transpose();
-    let handicap = handicap.map_err(|help| Failure::Input(format!("--never: {help}")))?;
-    Ok((bot.start)(seed, handicap.map(|index| bot.handicaps[index])))
+    let known = |flag, word: Option<&str>, words: &[&'static str]| {
+        let found = word.map(|it| one_of(it, words).map(|index| words[index])).transpose();
+        found.map_err(|help| Failure::Input(format!("{flag}: {help}")))
+    };
+    Ok((bot.start)(
+        seed,
+        known("--never", never, bot.handicaps)?.or(known("--style", style, bot.styles)?),
+    ))
 }
 
 /// As far as any damage, which whoever plays it must check for.

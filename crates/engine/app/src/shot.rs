@@ -1,5 +1,6 @@
 //! Draws the world's last tick to a PNG file.
 
+use crate::language::Language;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub struct Shot {
     pub stereo: bool,
     pub debug: bool,
     pub passthrough: bool,
+    pub language: Language,
 }
 
 /// Takes pictures of one run, each as its [`Shot`] says.
@@ -32,7 +34,6 @@ pub struct Camera {
     shot: Shot,
     picture: Picture,
     composer: Composer,
-    prompts: Arc<Prompts>,
 }
 
 impl Shot {
@@ -59,25 +60,36 @@ impl Camera {
                 &run.loaded_scene()?,
                 shot.debug,
             )?,
-            prompts: Prompts::new(Device::Gamepad, &run.app.default_settings()).into(),
+
             picture,
             shot,
         })
     }
 
     pub fn take(&mut self, run: &Run) -> Result<RgbaImage> {
-        let Self { shot, picture, composer, prompts } = self;
+        let Self { shot, picture, composer } = self;
         if !composer.shows(run.sim.scene()) {
             composer.change_scene(&mut picture.renderer, &run.loaded_scene()?)?;
         }
         let (offsets, size) = shot.eyes();
         let hands = [run.input.left, run.input.right]
             .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
+        // A recording does not say what its device was called.
+        let device = match (hands[1].filter(|_| !run.input.aim_with_head), run.input.pointing) {
+            (None, _) => Device::Gamepad,
+            (Some(_), true) => Device::Pointer("trigger"),
+            (Some(_), false) => Device::Controllers([["X", "Y"], ["A", "B"]]),
+        };
+        let prompts = Prompts::new(
+            device,
+            &run.app.default_settings(),
+            run.app.catalogue.messages(shot.language),
+        );
         let viewer = Viewer {
             hands,
             immersed: shot.stereo,
             passthrough: shot.passthrough,
-            ..Viewer::player(&run.sim, Arc::clone(prompts))
+            ..Viewer::player(&run.sim, Arc::new(prompts))
         };
         let list = composer.compose(
             &mut picture.renderer,

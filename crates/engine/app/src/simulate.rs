@@ -32,7 +32,9 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     } else {
         script.bot.as_ref().map(Option::as_deref)
     };
-    let mut bot = never.map(|never| start_bot(app, start.seed(), never)).transpose()?;
+    let mut bot = never
+        .map(|never| start_bot(app, start.seed(), never, options.style.as_deref()))
+        .transpose()?;
     let own_end = if bot.is_some() {
         script.last_tick_of_a_game(&start)
     } else {
@@ -93,12 +95,15 @@ pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
 
 impl<'a> LastPicture<'a> {
     pub fn new(
-        &ShotOptions { ref shot, size, stereo }: &'a ShotOptions,
+        &ShotOptions { ref shot, size, stereo, language }: &'a ShotOptions,
         debug: bool,
         passthrough: bool,
         run: &Run,
     ) -> Result<Self> {
-        let ready = |path| Ok((Camera::new(Shot { size, stereo, debug, passthrough }, run)?, path));
+        let language = language.unwrap_or_default();
+        let ready = |path| {
+            Ok((Camera::new(Shot { size, stereo, debug, passthrough, language }, run)?, path))
+        };
         shot.as_deref().map(ready).transpose().map(Self)
     }
 

@@ -67,7 +67,7 @@ pub fn run(app: &'static App, options: &Replay) -> Result<()> {
     }
     let playback =
         Playback::new(&mut run, source.inputs().clone(), last_tick, options.at.map(tick_at))?;
-    play::watch(&options.screen, options.outputs.debug, run, playback)
+    play::watch(options, run, playback)
 }
 
 fn check_times(options: &Replay, first_tick: u64, last_tick: u64) -> Result<()> {

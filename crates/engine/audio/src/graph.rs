@@ -1,5 +1,6 @@
 //! kira's tracks, and the sources that play on each.
 
+use crate::sources::pieces::Pieces;
 use std::time::Duration;
 
 use kira::effect::reverb::ReverbBuilder;
@@ -56,7 +57,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(output: Output, score: &Music, bank: &mut Bank) -> Self {
+    pub fn new(output: Output, pieces: &[Music], bank: &mut Bank) -> Self {
         let Ok(mut manager) = AudioManager::new(AudioManagerSettings {
             main_track_builder: MainTrackBuilder::new().with_built_effect(Box::new(Limiter::new())),
             backend_settings: output,
@@ -79,8 +80,16 @@ impl Graph {
         let sources = [
             start(&mut world, world_pool, InPause::Waits),
             start(&mut world, Loops::new(), InPause::Waits),
-            start(&mut music, Ambience::new(score, bank), InPause::Waits),
-            start(&mut music, Drums::new(score, bank), InPause::Waits),
+            start(
+                &mut music,
+                Pieces(pieces.iter().map(|it| Ambience::new(it, bank)).collect()),
+                InPause::Waits,
+            ),
+            start(
+                &mut music,
+                Pieces(pieces.iter().map(|it| Drums::new(it, bank)).collect()),
+                InPause::Waits,
+            ),
             start(&mut menu, menu_pool, InPause::Plays),
         ];
         Self { manager, world, music, menu, world_cues, menu_cues, sources }

@@ -36,16 +36,16 @@ impl Mixer {
     pub const OFFLINE_RATE: u32 = output::RATE;
 
     /// Plays on the default device. Without one it is silent, and starts when one appears.
-    pub fn open(bank: Bank, music: &Music) -> Self {
+    pub fn open(bank: Bank, music: &[Music]) -> Self {
         Self::new(bank, music, |output| Sink::Device(Device::play(output)))
     }
 
     /// Plays into [`Self::render`], and stands still between calls to it.
-    pub fn offline(bank: Bank, music: &Music) -> Self {
+    pub fn offline(bank: Bank, music: &[Music]) -> Self {
         Self::new(bank, music, Sink::Memory)
     }
 
-    fn new(mut bank: Bank, music: &Music, sink: impl FnOnce(Output) -> Sink) -> Self {
+    fn new(mut bank: Bank, music: &[Music], sink: impl FnOnce(Output) -> Sink) -> Self {
         let output = Output::default();
         let graph = Graph::new(output.clone(), music, &mut bank);
         Self {
@@ -108,6 +108,11 @@ impl Mixer {
     pub fn music(&mut self, intensity: f32) {
         self.controls.intensity = Some(looping::share(intensity));
         self.graph.steer(&self.controls);
+    }
+
+    /// Which of the pieces that it was made with plays. At first it is the first.
+    pub fn choose_music(&mut self, piece: usize) {
+        self.controls.piece = piece;
     }
 
     /// Fades to these in 30 ms.

@@ -1,5 +1,6 @@
 //! Gathering: catching spirits with the car, borrowing a nature, and delivering.
 
+use crate::style::Style;
 use glam::Vec2;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
@@ -30,7 +31,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn plan(&mut self, sim: &Sim, seen: &Seen, seconds_left: f32) -> Plan {
+    pub fn plan(&mut self, sim: &Sim, seen: &Seen, seconds_left: f32, style: Style) -> Plan {
         let world = sim.world();
         let Some(&(id, cargo)) = world.all::<Cargo>().first() else { return Plan::default() };
         let (Some(car), Some(prefab)) = (world.get::<Car>(id), sim.prefab(id)) else {
@@ -42,7 +43,8 @@ impl Driver {
         let (pose, here) = (world.pose(id), world.pose(Id::PLAYER).spot());
         let mut plan = Plan { look_at: Some(pose.pos), ..Plan::default() };
         // Its way may be barred, or its handicap may hold it back, and then it drives from afar.
-        let has_time_to_walk = night::of(sim).is_some_and(|(night, _)| night.age < ticks(4.0));
+        let has_time_to_walk =
+            night::of(sim).is_some_and(|(night, _)| style.walks() && night.age < ticks(5.0));
         if has_time_to_walk && prefab.pose.spot().distance(here) > WATCHING_DISTANCE {
             plan.go = veer(world, Id::PLAYER, (prefab.pose.spot() - here).normalize_or_zero(), 0.6);
             return plan;

@@ -1,75 +1,82 @@
-//! A keeper who plays the night through the same [`Input`] as a person with a gamepad.
+//! A keeper who plays the night through the same [`Input`] as a person.
 //!
 //! It sees the world a quarter of a second late, turns its head no faster than a neck does, and
 //! aims a few degrees off. The same seed gives the same game.
 #![forbid(unsafe_code)]
 
+mod body;
+mod defend;
 mod drive;
+mod errands;
 mod fight;
-mod head;
 mod plan;
 mod sight;
 mod steer;
+mod style;
 
 use glam::Vec2;
 use onigokko_sim::math::heading;
 use onigokko_sim::night::{self, Stage};
-use onigokko_sim::{Input, Random, Sim};
+use onigokko_sim::{Input, Random, Sim, ticks};
 use plan::Plan;
+pub use style::Style;
 
 /// Keeps the bot's luck apart from that of a world with the same seed.
 const OWN_LUCK: u64 = 0x0b07;
 
-/// A part of the game that the bot leaves alone, to show what that part is worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Handicap {
-    NeverDrives,
-    /// It neither walks nor jumps.
-    NeverMoves,
-}
-
 pub struct Bot {
-    handicap: Option<Handicap>,
+    style: Style,
     random: Random,
-    head: head::Head,
+    body: body::Body,
     sight: sight::Sight,
     fighter: fight::Fighter,
+    defender: defend::Defender,
     driver: drive::Driver,
 }
 
 impl Bot {
-    pub fn new(seed: u64, handicap: Option<Handicap>) -> Self {
+    pub fn new(seed: u64, style: Style) -> Self {
         Self {
-            handicap,
+            style,
             random: Random::new(seed ^ OWN_LUCK),
-            head: Default::default(),
+            body: Default::default(),
             sight: Default::default(),
             fighter: Default::default(),
+            defender: Default::default(),
             driver: Default::default(),
         }
     }
 
     /// The input for the next tick. In a scene with no night it fights whatever comes.
     pub fn input(&mut self, sim: &Sim) -> Input {
-        let (seen, player) = (self.sight.look(sim), sim.world().player());
-        let mut plan =
-            match night::of(sim).map(|(night, _)| (night.stage, night.seconds_to_watch())) {
-                Some((Stage::Won | Stage::Lost, _)) => Plan::default(),
-                Some((_, Some(left))) if self.handicap != Some(Handicap::NeverDrives) => {
-                    self.driver.plan(sim, seen, left)
-                }
-                _ => self.fighter.plan(sim, seen, &mut self.random),
-            };
-        if self.handicap == Some(Handicap::NeverMoves) {
-            (plan.go, plan.controls.buttons.jump) = (Vec2::ZERO, false);
+        let (seen, player, style) = (self.sight.look(sim), sim.world().player(), self.style);
+        let mut plan = match night::of(sim).map(|(night, _)| (night, night.seconds_to_watch())) {
+            Some((night, _)) if night.stage.is_over() => Plan::default(),
+            Some((night, Some(left))) => {
+                errands::plan(sim, night, style).unwrap_or_else(|| match style {
+                    Style::NeverDrives => Plan::default(),
+                    _ => self.driver.plan(sim, seen, left, style),
+                })
+            }
+            _ => {
+                let mut plan = self.fighter.plan(sim, seen, style, &mut self.random);
+                self.defender.amend(&mut plan, sim, seen, style, &mut self.random);
+                plan
+            }
+        };
+        let buttons = &mut plan.controls.buttons;
+        if style == Style::Mashing && night::of(sim).is_none_or(|it| it.0.stage == Stage::Watch) {
+            let beat = |a_second: f32| sim.tick() % u64::from(ticks(1.0 / a_second)) < 6;
+            (buttons.throw, buttons.attack) = (beat(6.0), beat(2.0));
         }
+        buttons.jump &= style != Style::NeverMoves;
 
-        let head = self.head.turn(&player, plan.look_at, &mut self.random);
-        let forward = heading((player.world_from_play * head).yaw());
+        let input = self.body.pose(&player, &plan, style, &mut self.random);
+        let forward = heading((player.world_from_play * input.head).yaw());
         // One stick serves for both walking and driving.
-        if plan.controls.drive == Vec2::ZERO {
+        if plan.controls.drive == Vec2::ZERO && style.walks() {
             plan.controls.walk = Vec2::new(plan.go.dot(forward.perp()), plan.go.dot(forward));
         }
-        Input { head, controls: plan.controls, aim_with_head: true, ..Input::default() }
+        Input { controls: plan.controls, ..input }
     }
 }

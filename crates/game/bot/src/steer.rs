@@ -1,7 +1,7 @@
 //! Getting round what is in the way, on foot or by car.
 
 use glam::Vec2;
-use onigokko_sim::space::{Body, Motion, Solid};
+use onigokko_sim::space::{Motion, Shape, Solid};
 use onigokko_sim::{Id, World};
 
 /// Radians off the wanted way that are tried, nearest first.
@@ -12,15 +12,18 @@ pub fn veer(world: &World, id: Id, wanted: Vec2, ahead: f32) -> Vec2 {
     let (Some(own), Some(way)) = (world.solid(id), wanted.try_normalize()) else { return wanted };
     let (from, girth) = (own.outline.centre, own.body.size.x * 0.7);
     let is_in_the_way = |solid: &Solid| {
-        own.body.blocked_by.has(solid.body.category)
+        solid.body.motion != Motion::Kinematic
+            && solid.id != id
+            && solid.body.shape != Shape::Ramp
+            && solid.triangle.is_none_or(|it| !it.is_walkable())
             && solid.top > own.bottom + own.body.size.y * 0.15
             && solid.bottom < own.top
             && solid.outline.distance_to(from) < ahead + girth
     };
-    let fixed = world.all::<Body>().into_iter().filter(|(_, body)| body.motion == Motion::Fixed);
+    let near = world.solids_near(from, ahead + girth, [own.bottom, own.top], own.body.blocked_by);
     let mut clear =
         VEERS.map(|angle| Some(Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(way)));
-    for solid in fixed.filter_map(|(id, _)| world.solid(id)).filter(is_in_the_way) {
+    for solid in near.into_iter().filter(is_in_the_way) {
         let room = girth.min(solid.outline.distance_to(from));
         let misses_it = |way: &Vec2| {
             [0.3, 0.6, 1.0]

@@ -9,15 +9,16 @@ mod looks;
 use glam::Vec3;
 pub use looks::{cues, with_looks};
 use onigokko_assets::SCENES;
-use onigokko_bot::Handicap;
+use onigokko_bot::Style;
 use onigokko_engine::{App, Bot, MenuItem, Score, Scoring, TitleScreen};
 use onigokko_sim::behaviour::flame;
-use onigokko_sim::night::{self, Rules, Stage};
+use onigokko_sim::night::{self, Stage};
 use onigokko_sim::{Onigokko, Scene, Sim};
 
 const GUIDE: &str = "\
 Examples:
   onigokko                              the title, in the headset or else in a window
+  onigokko terraces --language ja       the second night, in Japanese; the third is `bridge`
   onigokko doctor                       if the headset is not found
   onigokko oni --model oni=mine.glb     your own glTF model
   onigokko new mine.toml                a scene to edit; `onigokko mine.toml` reloads it on each save
@@ -30,12 +31,15 @@ Controls:
   walk, turn    left stick, right stick  the same               WASD, mouse
   throw, bell   right, left trigger      RT, X                  left, right click
   take, hold    either grip              RB                     E
+  next ball     the belt, or left A/X    B                      Q
   jump          right A                  A                      space
   drive         left grip + left stick   d-pad                  arrow keys
   menu          menu, or left Y or B     Start                  Escape";
 
-const SCENE_LABELS: [(&str, &str); 8] = [
+const SCENE_LABELS: [(&str, &str); 10] = [
     ("shrine", "The shrine"),
+    ("terraces", "The mountain temple"),
+    ("bridge", "The bridge"),
     ("oni", "One oni"),
     ("car", "The toy car"),
     ("spirits", "Spirits"),
@@ -44,7 +48,6 @@ const SCENE_LABELS: [(&str, &str); 8] = [
     ("workshop", "The workshop"),
     ("storehouse", "The storehouse"),
 ];
-const LONGEST_DEMO_GATHERING: f32 = 25.0;
 
 /// The whole game.
 pub fn app() -> App {
@@ -55,10 +58,19 @@ pub fn app() -> App {
         tagline: "Keep five lanterns lit until sunrise",
         items: &[
             MenuItem::Play("Keep the shrine", "shrine"),
-            MenuItem::PlayEndless("Endless night", "shrine"),
+            MenuItem::Play("Keep the mountain temple", "terraces"),
+            MenuItem::Play("Keep the bridge", "bridge"),
+            MenuItem::Page(
+                "Endless night",
+                &[
+                    MenuItem::PlayEndless("The shrine", "shrine"),
+                    MenuItem::PlayEndless("The mountain temple", "terraces"),
+                    MenuItem::PlayEndless("The bridge", "bridge"),
+                ],
+            ),
             MenuItem::Difficulty("Difficulty"),
         ],
-        demo,
+        demo: Scene::clone,
         // By then the first watch's oni are well into the yard.
         head_start: 6.0,
         // Behind the bot, so that the menu does not hide it.
@@ -66,31 +78,31 @@ pub fn app() -> App {
     });
     app.bot = Some(Bot {
         handicaps: &["drives", "moves"],
-        start: |seed, never| {
-            let handicap = never.map(|it| {
-                if it == "drives" { Handicap::NeverDrives } else { Handicap::NeverMoves }
-            });
-            let mut bot = onigokko_bot::Bot::new(seed, handicap);
+        styles: &["mashing", "seated", "one-handed", "gamepad", "careless", "expert"],
+        start: |seed, word| {
+            let style = match word {
+                Some("drives") => Style::NeverDrives,
+                Some("moves") => Style::NeverMoves,
+                Some("mashing") => Style::Mashing,
+                Some("seated") => Style::Seated,
+                Some("one-handed") => Style::OneHanded,
+                Some("gamepad") => Style::Gamepad,
+                Some("careless") => Style::Careless,
+                Some("expert") => Style::Expert,
+                _ => Style::Usual,
+            };
+            let mut bot = onigokko_bot::Bot::new(seed, style);
             Box::new(move |sim| bot.input(sim))
         },
     });
-    (app.scoring, app.summary) = (Some(Scoring { name: "night", score }), summary);
+    (app.scoring, app.summary) = (
+        Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score }),
+        summary,
+    );
     app.commands.push(bench::command());
     SCENE_LABELS.into_iter().fold(app, |app, (name, label)| {
         app.scene(name, label, SCENES.get(name).expect("the scene is in assets/scenes"))
     })
-}
-
-/// The night with no practice, and little gathering.
-fn demo(scene: &Scene) -> Scene {
-    let Some(mut rules) = scene.section::<Rules>().cloned() else { return scene.clone() };
-    rules.watches.retain(|watch| watch.practice.is_none());
-    rules
-        .watches
-        .iter_mut()
-        .for_each(|watch| watch.gather = watch.gather.min(LONGEST_DEMO_GATHERING));
-    rules.watches[0].gather = 0.0;
-    scene.clone().with_section(rules)
 }
 
 fn score(sim: &Sim) -> Option<Score> {
@@ -107,6 +119,20 @@ fn summary(sim: &Sim) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn no_message_label_or_letter_is_missing_from_either_language() {
+        use onigokko_engine::Language::{English, Japanese};
+        let app = &*Box::leak(Box::new(super::app()));
+        assert_eq!([English, Japanese].map(|it| app.missing_from(it)), [[""; 0]; 2]);
+
+        let faulty = super::app().messages(English, "new = New").messages(Japanese, "bell = 𠮷𪚲");
+        let missing = Box::leak(Box::new(faulty)).missing_from(Japanese).concat();
+        assert!(
+            missing.contains("the message `new`") && missing.contains("the letter `𪚲`"),
+            "{missing}"
+        );
+    }
+
     #[test]
     fn every_built_in_scene_is_on_offer() {
         let mut offered = super::SCENE_LABELS.map(|(name, _)| name);

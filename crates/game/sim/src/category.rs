@@ -7,15 +7,17 @@ pub const CAR: Category = Category::custom(0);
 pub const ONI: Category = Category::custom(1);
 pub const SPIRIT: Category = Category::custom(2);
 pub const WANDERER: Category = Category::custom(3);
+/// It stops the player and followers, and no ball or line of sight.
+pub const EDGE: Category = Category::custom(4);
 
 /// What a ball bursts on. It bounces off the rest, unless that has `health`.
 pub const STRUCK_BY_BALLS: Mask = Mask::NONE.with(&[ONI, SPIRIT, Category::TARGET]);
 
 pub(crate) fn register(game: &mut Registry) {
     game.category("car", CAR).category("oni", ONI);
-    game.category("spirit", SPIRIT).category("wanderer", WANDERER);
+    game.category("spirit", SPIRIT).category("wanderer", WANDERER).category("edge", EDGE);
     let masks = &mut game.masks;
-    masks.on_foot = masks.on_foot.with(&[ONI]);
+    masks.on_foot = masks.on_foot.with(&[ONI, EDGE]);
     masks.dynamic = masks.dynamic.with(&[CAR, ONI, WANDERER]);
     masks.teleport = masks.teleport.with(&[ONI, SPIRIT]);
 }

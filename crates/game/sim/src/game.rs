@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use crate::behaviour::{
-    ball, bell, blows, burst, car, cargo, flame, follow, health, shield, spirit, stomp, thrower,
-    wander,
+    ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
+    stomp, thrower, wander,
 };
 use crate::{
     Behaviour, Game, Registry, Tick, category, kinds, night, physics, player, returning, rules_3,
@@ -33,6 +33,8 @@ impl Game for Onigokko {
         bell::register(game);
         blows::register(game);
         stomp::register(game);
+        hurl::register(game);
+        stance::register(game);
         shield::register(game);
         flame::register(game);
         cargo::register(game);
@@ -43,9 +45,11 @@ impl Game for Onigokko {
 
     fn step(tick: &mut Tick<'_>) {
         player::step(tick);
+        stance::step(tick);
         follow::step(tick);
         blows::step(tick);
         stomp::step(tick);
+        hurl::step(tick);
         spirit::step(tick);
         bell::ring(tick);
         spirit::hurt_player(tick);
@@ -56,6 +60,7 @@ impl Game for Onigokko {
         wander::correct(tick);
         player::ride(tick);
         ball::fly(tick);
+        hurl::fly(tick);
         physics::respawn_the_fallen(tick);
         cargo::step(tick);
         thrower::step(tick);

@@ -21,7 +21,17 @@ use crate::{Registry, category, player};
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Scoreboard;
 
+/// Striking it ends a gathering early.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Gong;
+
+/// Between watches, three charms hang on it.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct CharmRack;
+
 pub(crate) fn register(game: &mut Registry) {
+    game.runtime_component::<Gong>("gong");
+    game.runtime_component::<CharmRack>("charm_rack");
     game.runtime_component::<Scoreboard>("scoreboard");
     game.kind("player", || player::kind().with(Thrower::default()).with(Bell::default()))
         .kind("target", || {
@@ -41,6 +51,11 @@ pub(crate) fn register(game: &mut Registry) {
             scenery("offering_box", [1.0, 0.65, 0.6]).with(Offering::default())
         })
         .kind("board", || scenery("board", [2.6, 2.6, 0.2]).with(Scoreboard))
+        .kind("gong", || scenery("gong", [1.0, 1.7, 0.2]).with(Gong))
+        .kind("charm_rack", || scenery("charm_rack", [2.4, 2.2, 0.16]).with(CharmRack))
+        .kind("edge", || {
+            Kind::solid(category::EDGE, [2.0, 8.0, 0.3]).changed(|it| it.look.visible = false)
+        })
         .kind("torii", || Kind::scenery("torii", None))
         .kind("path", || Kind::scenery("path", None))
         .kind("hall", || scenery("hall", [6.0, 3.0, 4.0]))

@@ -21,6 +21,9 @@ pub const STRIKE: State = State::new("strike");
 /// Raising a foot, and then bringing it down.
 pub const RAISE: State = State::new("raise");
 pub const STOMP: State = State::new("stomp");
+/// Lifting a fireball, and then hurling it.
+pub const HEAVE: State = State::new("heave");
+pub const HURL: State = State::new("hurl");
 
 pub(crate) fn register(game: &mut Registry) {
     game.state(STAGGER, "stagger").state(DEFEATED, "fall");
@@ -28,6 +31,7 @@ pub(crate) fn register(game: &mut Registry) {
         .state(STRIKE, "strike")
         .state(RAISE, "raise")
         .state(STOMP, "stomp");
+    game.state(HEAVE, "windup").state(HURL, "strike");
     [DRIVE, WANDER, CHASE, FLEE, HOP].into_iter().for_each(|it| _ = game.state(it, "walk"));
     [FALLING, DYING, STOP, TURN, FLYING].into_iter().for_each(|it| _ = game.state(it, "idle"));
 }

@@ -1,4 +1,4 @@
-//! The oni's two attacks. Each is a warning that ends in a held pose, and a blow that starts there.
+//! The oni's attacks. Each is a warning that ends in a held pose, and a blow that starts there.
 
 use super::limbs::{CROUCH, plant, stand, swing};
 use super::skeleton::{CHEST, HEAD, HIPS, JOINTS, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG, SPINE};
@@ -29,6 +29,35 @@ pub fn strike(time: f32) -> Pose {
     let lift = 0.06 * (wave(lunge / 2.0) + wave(recovered / 2.0));
     let foot = LUNGE * (lunge - recovered) + Vec3::Y * lift;
     plant(plant(pose, LEFT_LEG, foot, Quat::IDENTITY), RIGHT_LEG, Vec3::ZERO, Quat::IDENTITY)
+}
+
+/// Winds the club back, level with its head.
+pub fn coil(time: f32) -> Pose {
+    let wound = keyed(&[(0.0, 0.0), (0.45, 0.88), (1.0, 1.0)], time);
+    stand(at_ease().toward(&club_level(-1.0), wound, JOINTS).turn(&CHEST, roll(strain(time))))
+}
+
+pub fn sweep(time: f32) -> Pose {
+    let across = keyed(&[(0.0, -1.0), (IMPACT, 0.0), (0.32, 1.0)], time);
+    stand(club_level(across).toward(&at_ease(), ease(0.5, 1.0, time), JOINTS))
+}
+
+/// From −1, wound back to its right, through straight ahead to 1.
+fn club_level(across: f32) -> Pose {
+    let (twist, bearing) = (48.0 * across, 95.0 * across - 10.0);
+    let pose = Pose::default()
+        .shift(&HIPS, vec3(0.03 * across, -0.05, 0.0))
+        .turn(&HIPS, yaw(0.3 * twist))
+        .turn(&SPINE, yaw(0.3 * twist))
+        .turn(&CHEST, yaw(0.4 * twist) * roll(-8.0))
+        .turn(&HEAD, yaw(-0.8 * twist));
+    let fist = yaw(twist) * vec3(-0.4, 1.02, 0.2);
+    swing(pose, LEFT_ARM, 30.0, 45.0, 30.0).reach(
+        RIGHT_ARM,
+        fist,
+        yaw(bearing) * pitch(62.0),
+        vec3(-1.0, -0.6, -0.3),
+    )
 }
 
 pub fn raise(time: f32) -> Pose {

@@ -23,6 +23,8 @@ pub fn all() -> Vec<Clip> {
         Clip::once("strike", blows::SECONDS, blows::strike),
         Clip::once("raise", 1.0, blows::raise),
         Clip::once("stomp", blows::SECONDS, blows::stomp),
+        Clip::once("coil", 1.0, blows::coil),
+        Clip::once("sweep", blows::SECONDS, blows::sweep),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The oni: 1.5 m to the tips of its horns, and more bluster than menace.
 
 pub mod chief;
+pub mod dress;
 mod limbs;
 pub mod mask;
 pub mod shield;
@@ -22,14 +23,19 @@ const SKIN: Material = Material::new("tint_skin", 0.55).coloured(Colour(0xe8402e
 const HEAD_CENTRE: Vec3 = vec3(0.0, 1.11, 0.04);
 
 pub fn model() -> Model {
+    dressed("oni", Shape::default())
+}
+
+fn dressed(name: &'static str, dress: Shape) -> Model {
     let head = face::head();
-    Model::new("oni")
+    Model::new(name)
         .with(SKIN, body::skin() + on_neck(face::flesh(&head)))
         .with(Material::LACQUER, on_neck(face::features(&head) + mane::horns()))
         .with(
             Material::MATT,
             on_neck(mane::dyed(mane::hair()) + face::brows(&head).coloured(INK))
-                + gear::loincloth(),
+                + gear::loincloth()
+                + dress,
         )
         .with(Material::METAL, gear::in_right_fist(gear::club()) + gear::bangles())
         .with(SKIN, on_neck(head))

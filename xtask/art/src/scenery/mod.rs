@@ -3,8 +3,10 @@
 pub mod bamboo;
 pub mod board;
 pub mod cedar;
+pub mod charm_rack;
 pub mod chochin;
 pub mod fence;
+pub mod gong;
 pub mod hall;
 pub mod komainu;
 pub mod lantern;
@@ -13,6 +15,7 @@ pub mod offering_box;
 pub mod path;
 pub mod pine;
 pub mod pond;
+pub mod precinct;
 pub mod rock;
 pub mod sakura;
 pub mod sign;

@@ -10,7 +10,7 @@ use onigokko_art::models;
 use reading::{FILES, every_model, key_times, model_from_node, open, primitives};
 
 const ONI_CLIPS: &[&str] =
-    &["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"];
+    &["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp", "coil", "sweep"];
 
 /// Each model's name, most triangles, height in metres if it stands on the ground, and clips.
 const EXPECTED: &[(&str, usize, Option<f32>, &[&str])] = &[
@@ -42,6 +42,20 @@ const EXPECTED: &[(&str, usize, Option<f32>, &[&str])] = &[
     ("chochin", 2500, Some(2.9), &[]),
     ("nobori", 2000, Some(3.4), &[]),
     ("taiko", 2000, Some(1.5), &[]),
+    ("gong", 1500, Some(1.7), &[]),
+    ("charm_rack", 2000, Some(2.4), &[]),
+    ("precinct", 2000, Some(2.14), &[]),
+    ("snowy_table", 3000, Some(0.9), &[]),
+    ("mossy_table", 3000, Some(0.9), &[]),
+    ("mountain_oni", 7000, Some(1.5), ONI_CLIPS),
+    ("festival_oni", 7000, Some(1.5), ONI_CLIPS),
+    ("orb", 800, None, &[]),
+    ("terraces", 14000, None, &[]),
+    ("pagoda", 8000, Some(15.5), &[]),
+    ("peaks", 2000, None, &[]),
+    ("bridge", 10000, None, &[]),
+    ("boat", 4500, Some(6.4), &[]),
+    ("town", 12000, None, &[]),
     ("storehouse", 20000, None, &[]),
     ("bale", 1500, Some(0.3), &[]),
     ("chest", 1500, Some(0.52), &["open"]),

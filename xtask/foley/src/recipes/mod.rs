@@ -5,6 +5,7 @@ mod garden;
 mod keeper;
 mod night;
 mod oni;
+mod skill;
 mod spirits;
 
 use crate::master::Recipe;
@@ -16,6 +17,7 @@ pub fn all() -> impl Iterator<Item = &'static Recipe> {
         keeper::RECIPES,
         night::RECIPES,
         oni::RECIPES,
+        skill::RECIPES,
         spirits::RECIPES,
     ]
     .into_iter()

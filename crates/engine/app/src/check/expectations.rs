@@ -53,9 +53,9 @@ impl<'a> Expectations<'a> {
         outcome
     }
 
-    /// The earliest, and of those the first in the file.
+    /// The one that the verdict lists first.
     pub fn first_failure(&self) -> Option<&onigokko_replay::Failure> {
-        self.checker.failures.iter().min_by_key(|it| (it.tick, it.index))
+        self.checker.failures.first()
     }
 
     pub fn verdict(self) -> Result<()> {

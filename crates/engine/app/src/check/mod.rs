@@ -15,12 +15,11 @@ use std::time::Instant;
 pub use expectations::{Expectations, watch_command};
 use junit::Outcome;
 use onigokko_document::plain;
-use onigokko_replay::script::OWN_KEYS;
 pub use picture::Pictures;
 
 use crate::app::App;
 use crate::failure::{Failure, Result};
-use crate::load::read_script;
+use crate::load::{is_a_scene, read_script};
 use crate::options::{Test, WorldChoice};
 use crate::output::{Content, protect};
 use crate::run::Run;
@@ -99,7 +98,7 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             let is_toml =
                 entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
             if !entry.file_type().is_dir()
-                && (entry.depth() == 0 || is_toml && !is_a_scene(entry.path())?)
+                && (entry.depth() == 0 || is_toml && !is_a_scene(&read_script(entry.path())?))
             {
                 scripts.push(entry.into_path());
             }
@@ -109,14 +108,6 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(scripts)
-}
-
-/// Whatever is in doubt is taken for a script, and so is reported if it is a bad one.
-fn is_a_scene(path: &Path) -> Result<bool> {
-    let keys = onigokko_document::top_level_keys(&read_script(path)?);
-    let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
-    Ok((has_a_list || keys.contains_key("include"))
-        && !OWN_KEYS.iter().any(|&key| keys.contains_key(key)))
 }
 
 fn run_script(app: &'static App, path: &Path, pictures: &Pictures, shrinks: bool) -> Result<()> {

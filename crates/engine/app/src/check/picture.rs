@@ -47,7 +47,14 @@ impl Pictures {
         let expected = reference.exists().then(|| image::open(reference).map_err(unreadable));
         let expected = expected.transpose()?.map(|image| image.into_rgba8());
         let size = expected.as_ref().map_or(NEW_SIZE, |image| image.dimensions().into());
-        let actual = Shot { size, stereo: false, debug: false, passthrough: false }.take(run)?;
+        let actual = Shot {
+            size,
+            stereo: false,
+            debug: false,
+            passthrough: false,
+            language: Default::default(),
+        }
+        .take(run)?;
         let difference = expected.map(|expected| Difference::new(&expected, &actual));
 
         let beside = ["actual.png", "diff.png"].map(|ending| reference.with_extension(ending));

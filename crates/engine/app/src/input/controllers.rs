@@ -10,7 +10,7 @@ use onigokko_xr::Controller;
 use super::bare_hand::BareHand;
 use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose};
 use super::prompts::Device;
-use crate::store::{HandControl, Role, Settings};
+use crate::store::{HandControl, Role, Settings, held_controls};
 
 /// A hand's speed, in metres a second, at which it counts as `attack`.
 const SHAKE_SPEED: f32 = 2.0;
@@ -120,7 +120,7 @@ impl Controllers {
             };
             let turns = role == Role::Main && controls.drive == Vec2::ZERO;
             let look = if turns { sticks.response.apply(own.stick) } else { Vec2::ZERO };
-            Some(DeviceInput { controls, look, menu, device })
+            Some(DeviceInput { controls, look, menu, held: held_controls(is_down), device })
         };
         let (actions, drive) = (&settings.bindings.controllers, settings.bindings.controller_drive);
         let speeds = [0, 1].map(|role| speed(&hands[role], &mut self.before[role], elapsed));

@@ -73,6 +73,8 @@ pub struct DeviceInput {
     /// Both axes of the stick that turns, for menus and for looking about in a window.
     pub look: Vec2,
     pub menu: MenuButtons,
+    /// Its [controls that are down](crate::store::held_controls), whatever they are bound to.
+    pub held: u64,
     pub device: Device,
 }
 

@@ -11,7 +11,7 @@ use super::device::{DeviceInput, Latch, MenuButtons, Sticks};
 use super::prompts::Device;
 use super::rumble::Rumbles;
 use crate::feedback::Pulse;
-use crate::store::Bindings;
+use crate::store::{Bindings, held_controls};
 
 /// A control must move this far to make its pad the active one; drift does not.
 const DELIBERATE: f32 = 0.3;
@@ -136,6 +136,7 @@ impl Gamepads {
         Some(DeviceInput {
             controls,
             menu,
+            held: held_controls(down),
             look: sticks.response.apply(right),
             device: Device::Gamepad,
         })

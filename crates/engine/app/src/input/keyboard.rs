@@ -10,7 +10,7 @@ use winit::keyboard::KeyCode;
 
 use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
-use crate::store::{Bindings, Control};
+use crate::store::{Bindings, Control, held_controls};
 
 const RADIANS_A_COUNT: f32 = 0.0022;
 const STEEPEST_PITCH: f32 = 1.5;
@@ -74,7 +74,8 @@ impl Keyboard {
             back: key(KeyCode::Backspace),
             click: down(Control::Mouse(MouseButton::Left)),
         };
+        let held = held_controls(down);
         self.tapped.clear();
-        DeviceInput { controls, menu, look: Vec2::ZERO, device: Device::Keyboard }
+        DeviceInput { controls, menu, held, look: Vec2::ZERO, device: Device::Keyboard }
     }
 }

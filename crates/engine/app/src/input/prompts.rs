@@ -2,6 +2,7 @@
 
 use onigokko_world::Action;
 
+use crate::language::{Argument, Messages};
 use crate::store::{Control, HandControl, Named, Role, Settings};
 use crate::words::capitalised;
 
@@ -17,8 +18,10 @@ pub enum Device {
 }
 
 /// The controls of the device in use, in words. Each completes a sentence such as "Throw: …".
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Prompts {
+    /// All that can be said, in the player's language.
+    pub messages: &'static Messages,
     /// How to throw.
     pub throw: String,
     /// How to attack.
@@ -39,22 +42,34 @@ pub struct Prompts {
     pub choose: String,
     pub(crate) attack_name: &'static str,
     own: Vec<(Action, String)>,
+    /// For an action that the device has no control for.
+    unbound: String,
 }
 
 impl Prompts {
     /// The bare name of the control that is bound to one of the game's own actions.
     pub fn action(&self, action: Action) -> &str {
-        self.own.iter().find(|it| it.0 == action).map_or("the menu", |it| &it.1)
+        self.own.iter().find(|it| it.0 == action).map_or(&self.unbound, |it| &it.1)
     }
 
-    pub(crate) fn new(device: Device, settings: &Settings) -> Self {
+    pub(crate) fn new(device: Device, settings: &Settings, messages: &'static Messages) -> Self {
         let (bindings, attack_name) = (&settings.bindings, settings.bindings.attack_name);
-        let side =
-            |role| if (role == Role::Main) == settings.left_handed { "left" } else { "right" };
-        let step = |stick: &str| match settings.teleport {
-            true => format!("push {stick} forward, and let go"),
-            false => stick.to_owned(),
+        let side = |role| {
+            messages.get(if (role == Role::Main) == settings.left_handed {
+                "side-left"
+            } else {
+                "side-right"
+            })
         };
+        let sided = |id, control: &str, side: &str| {
+            messages
+                .with(id, &[("control", Argument::Text(control)), ("side", side.into())])
+                .to_string()
+        };
+        let (say, unbound) =
+            (|id, control: &str| sided(id, control, ""), messages.get("the-menu").to_string());
+        let step =
+            |stick: String| if settings.teleport { say("how-teleport", &stick) } else { stick };
         match device {
             Device::Controllers(labels) => {
                 let name = |(role, control): (Role, HandControl)| {
@@ -67,88 +82,93 @@ impl Prompts {
                         }
                         HandControl::Secondary => (role, labels[role as usize][1]),
                     };
-                    format!("{} {label}", side(role))
+                    sided("of-a-hand", &messages.label(label), &side(role))
                 };
-                let (actions, other) = (&bindings.controllers, side(Role::Other));
+                let (actions, other) = (&bindings.controllers, &*side(Role::Other));
                 Self {
-                    throw: format!("hold the {}, swing or point, let go", name(actions.throw)),
-                    attack: format!("swing your {other} hand, or {}", name(actions.attack)),
-                    jump: format!("press {}", name(actions.jump)),
-                    step: step(&format!("{other} stick")),
-                    drive: format!(
-                        "hold the {}, steer with the {other} stick",
-                        name(bindings.controller_drive)
-                    ),
-                    grab: "reach or point, and hold a grip".into(),
+                    throw: say("how-throw-hands", &name(actions.throw)),
+                    attack: sided("how-attack-hands", &name(actions.attack), other),
+                    jump: say("how-press", &name(actions.jump)),
+                    step: step(sided("stick", "", other)),
+                    drive: sided("how-drive-hands", &name(bindings.controller_drive), other),
+                    grab: say("how-grab-hands", ""),
                     recall: name(actions.recall),
                     press: name(actions.throw),
-                    choose: format!("Point, and pull the {} trigger", side(Role::Main)),
-                    attack_name,
+                    choose: sided("how-choose-hands", "", &side(Role::Main)),
                     own: actions.own.iter().map(|&(action, it)| (action, name(it))).collect(),
+                    attack_name,
+                    unbound,
+                    messages,
                 }
             }
-            Device::Pointer(select) => Self {
-                throw: format!("{select}, swing or point, let go"),
-                attack: format!("shake your hand, or {} on your panel", capitalised(attack_name)),
-                jump: "Jump on your panel, or teleport across".into(),
-                step: format!("point at the ground, {select}, let go"),
-                drive: "the arrows on the panel below you".into(),
-                grab: "reach or point, and close your hand".into(),
-                recall: "Recall on your panel".into(),
-                press: select.into(),
-                choose: format!("Point, then {select}"),
-                attack_name,
-                own: Vec::new(),
-            },
+            Device::Pointer(select) => {
+                let select = &*messages.label(select);
+                Self {
+                    throw: say("how-throw-pointer", select),
+                    attack: say(
+                        "how-attack-pointer",
+                        &messages.label(&capitalised(attack_name).to_string()),
+                    ),
+                    jump: say("how-jump-pointer", ""),
+                    step: say("how-step-pointer", select),
+                    drive: say("how-drive-pointer", ""),
+                    grab: say("how-grab-pointer", ""),
+                    recall: say("how-recall-pointer", ""),
+                    press: select.into(),
+                    choose: say("how-choose-pointer", select),
+                    own: Vec::new(),
+                    attack_name,
+                    unbound,
+                    messages,
+                }
+            }
             Device::Gamepad => {
                 let actions = &bindings.gamepad;
                 Self {
-                    throw: format!("look at it and press {}", actions.throw.name()),
-                    attack: format!("press {}", actions.attack.name()),
-                    jump: format!("press {}", actions.jump.name()),
-                    step: step("left stick"),
-                    drive: format!(
-                        "d-pad, or left stick with {} held",
-                        bindings.gamepad_drive.name()
-                    ),
-                    grab: format!("look at it and hold {}", actions.grab.map_or("", Named::name)),
+                    throw: say("how-throw-gamepad", actions.throw.name()),
+                    attack: say("how-press", actions.attack.name()),
+                    jump: say("how-press", actions.jump.name()),
+                    step: step(sided("stick", "", &messages.get("side-left"))),
+                    drive: say("how-drive-gamepad", bindings.gamepad_drive.name()),
+                    grab: say("how-grab-looking", actions.grab.map_or("", Named::name)),
                     recall: actions.recall.name().into(),
                     press: actions.throw.name().into(),
-                    choose: "A chooses, B goes back".into(),
-                    attack_name,
+                    choose: say("how-choose-gamepad", ""),
                     own: actions
                         .own
                         .iter()
                         .map(|&(action, it)| (action, it.name().into()))
                         .collect(),
+                    attack_name,
+                    unbound,
+                    messages,
                 }
             }
             Device::Keyboard => {
-                let name = |control: Control| control.name().replace('_', " ");
+                let name = |control: Control| messages.label(&control.label()).to_string();
                 let cross =
-                    |[left, right, back, forward]: [_; 4]| match [forward, left, back, right]
-                        .map(name)
-                        .join(" ")
+                    |[left, right, back, forward]: [Control; 4]| match [forward, left, back, right]
                     {
-                        arrows if arrows == "Up Left Down Right" => "arrow keys".into(),
-                        keys => keys,
+                        keys if keys.map(Named::name) == ["Up", "Left", "Down", "Right"] => {
+                            say("arrow-keys", "")
+                        }
+                        keys => keys.map(name).join(" "),
                     };
                 let actions = &bindings.keyboard;
                 Self {
                     throw: name(actions.throw),
                     attack: name(actions.attack),
-                    jump: format!("press {}", name(actions.jump)),
-                    step: step(&cross(bindings.walk_keys)),
+                    jump: say("how-press", &name(actions.jump)),
+                    step: step(cross(bindings.walk_keys)),
                     drive: cross(bindings.drive_keys),
-                    grab: format!(
-                        "look at it and hold {}",
-                        actions.grab.map_or(String::new(), name)
-                    ),
+                    grab: say("how-grab-looking", &actions.grab.map_or(String::new(), name)),
                     recall: name(actions.recall),
                     press: name(actions.throw),
-                    choose: "Click, or use the arrow keys and Enter".into(),
-                    attack_name,
+                    choose: say("how-choose-keyboard", ""),
                     own: actions.own.iter().map(|&(action, it)| (action, name(it))).collect(),
+                    attack_name,
+                    unbound,
+                    messages,
                 }
             }
         }
@@ -161,19 +181,21 @@ mod tests {
 
     #[test]
     fn prompts_follow_the_device_the_hand_and_the_bindings() {
+        let messages = crate::app::for_tests().catalogue.messages(Default::default());
         let mut settings = Settings { left_handed: true, ..Settings::default() };
         settings.bindings.gamepad.jump = gilrs::Button::RightTrigger;
-        let touch = Prompts::new(Device::Controllers([["A", "B"], ["X", "Y"]]), &settings);
+        let touch =
+            Prompts::new(Device::Controllers([["A", "B"], ["X", "Y"]]), &settings, messages);
         assert_eq!(
             (&*touch.jump, &*touch.recall, &*touch.step),
             ("press left X", "left Y", "right stick")
         );
         assert_eq!(
-            Prompts::new(Device::Controllers([["A", "B"], ["A", ""]]), &settings).recall,
+            Prompts::new(Device::Controllers([["A", "B"], ["A", ""]]), &settings, messages).recall,
             "right B"
         );
-        assert_eq!(Prompts::new(Device::Gamepad, &settings).jump, "press RB");
-        let desktop = Prompts::new(Device::Keyboard, &settings);
+        assert_eq!(Prompts::new(Device::Gamepad, &settings, messages).jump, "press RB");
+        let desktop = Prompts::new(Device::Keyboard, &settings, messages);
         assert_eq!(
             (&*desktop.step, &*desktop.drive, &*desktop.attack),
             ("W A S D", "arrow keys", "Right click")

@@ -1,5 +1,6 @@
 //! Reading the user's files.
 
+use onigokko_replay::script::OWN_KEYS;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
@@ -35,4 +36,16 @@ pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
     // A file that is a link keeps its own name.
     let file = Path::new(".").join(file.parent()?).canonicalize().ok()?.join(file.file_name()?);
     Some(pathdiff::diff_paths(file, real)?.to_str()?.replace(path::MAIN_SEPARATOR, "/"))
+}
+
+/// Whatever is in doubt is taken for a script, and so is reported if it is a bad one.
+pub fn is_a_scene(toml: &[u8]) -> bool {
+    let keys = onigokko_document::top_level_keys(toml);
+    let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
+    (has_a_list || keys.contains_key("include")) && !is_a_script(toml)
+}
+
+pub fn is_a_script(toml: &[u8]) -> bool {
+    let keys = onigokko_document::top_level_keys(toml);
+    OWN_KEYS.iter().any(|&key| keys.contains_key(key))
 }

@@ -20,11 +20,13 @@ pub fn read_sound(
 ) -> Result<Clip, ModelFailure> {
     let failure = |cause: String, help: String| ModelFailure { cause: plain(cause), help };
     if !is_a_path(name) {
-        let help = || {
-            format!(
+        let beside = ["wav", "ogg"].map(|ending| format!("{name}.{ending}"));
+        let help = || match beside.iter().find(|it| relative_to(folder, it).is_file()) {
+            Some(file) => format!("did you mean `{file}`?"),
+            None => format!(
                 "give a file's path; for a built-in sound, {}",
                 suggest(name, &built_in.names())
-            )
+            ),
         };
         let file = built_in
             .get(name)

@@ -8,7 +8,8 @@ use strum::VariantArray;
 use super::pages::{MenuAction, Menus, Page, Request, Row};
 use crate::anchor::Anchor;
 use crate::input::MenuButtons;
-use crate::store::{Settings, Store};
+use crate::language::Language;
+use crate::store::{BoundDevice, Settings, Store};
 
 /// The size of a row in metres. The first row's middle is the origin of the menu's face.
 pub const ROW: Vec2 = Vec2::new(0.8, 0.082);
@@ -16,6 +17,9 @@ pub const ROW: Vec2 = Vec2::new(0.8, 0.082);
 pub const LESS: [f32; 2] = [0.02, 0.2];
 /// A stick moves the focus when it passes the first, and must come back under the second.
 const FLICK: [f32; 2] = [0.35, 0.2];
+
+/// Metres that a ray must move on the face to take the focus back from a stick.
+const DELIBERATE: f32 = 0.03;
 
 pub struct Menu {
     pub menus: &'static Menus,
@@ -28,6 +32,12 @@ pub struct Menu {
     pub play_from_face: Pose,
     anchor: Anchor,
     had_a_ray: bool,
+    /// Where the ray was when it last took the focus, or first came.
+    settled: Option<Vec2>,
+    /// The job that the next press is bound to.
+    listening: Option<(BoundDevice, usize)>,
+    /// The controls that were down in the last frame.
+    down: [u64; 3],
     /// The way that the stick is held, or zero; `None` until it has first been let go.
     held: Option<Vec2>,
 }
@@ -40,6 +50,8 @@ pub struct MenuInput {
     pub ray: Option<Pose>,
     pub stick: Vec2,
     pub pressed: MenuButtons,
+    /// The controls that are down, by [`BoundDevice`].
+    pub held: [u64; 3],
 }
 
 /// What came of a frame.
@@ -61,6 +73,9 @@ impl Menu {
             play_from_face: Pose::IDENTITY,
             anchor: Anchor::default(),
             had_a_ray: false,
+            settled: None,
+            listening: None,
+            down: [0; 3],
             held: None,
         }
     }
@@ -75,7 +90,7 @@ impl Menu {
     }
 
     pub fn handle(&mut self, menu_input: MenuInput, store: &mut Store) -> Outcome {
-        let MenuInput { head, immersed, ray, stick, pressed } = menu_input;
+        let MenuInput { head, immersed, ray, stick, pressed, held } = menu_input;
         self.play_from_face = self.anchor.place(head, immersed);
         let ((page, before), is_new) = (self.open(), self.rows.is_empty());
         if self.listed_for.as_ref() != Some(&store.settings) {
@@ -84,12 +99,34 @@ impl Menu {
         }
         let (flick, was_on) = (self.flick(stick), self.pointer.map(row_at));
         self.pointer = ray.and_then(|ray| self.meet(ray));
+        let was_down = std::mem::replace(&mut self.down, held);
+        if let Some((device, job)) = self.listening {
+            let new = held[device as usize] & !was_down[device as usize];
+            if new != 0 {
+                store.change(|it| it.bindings.bind(device, job, new.trailing_zeros() as usize));
+            }
+            // The controls of the device that is being bound only bind.
+            let clicked =
+                new != 0 || pressed.toggle || pressed.back || pressed.confirm || pressed.click;
+            if clicked {
+                (self.listening, self.held, self.rows) = (None, None, page.rows(self.menus, store));
+            }
+            return Outcome { request: None, clicked };
+        }
+
         // Only a ray that moves takes the focus: a controller that was put down may be pointing at Quit.
-        let had_a_ray = std::mem::replace(&mut self.had_a_ray, ray.is_some());
-        let pointed = self
-            .pointer
-            .map(row_at)
-            .filter(|&row| had_a_ray && Some(row) != was_on || pressed.click);
+        if !std::mem::replace(&mut self.had_a_ray, ray.is_some()) {
+            self.settled = self.pointer;
+        }
+        let has_moved = |at: &Vec2| {
+            self.settled.is_none_or(|it| {
+                it.distance(*at) > DELIBERATE || was_on != Some(row_at(*at)) && was_on.is_some()
+            })
+        };
+        // A mouse clicks where it is, however long it has lain there.
+        let moved = self.pointer.filter(|at| has_moved(at) || pressed.click && !immersed);
+        self.settled = self.pointer.and(moved.or(self.settled));
+        let pointed = moved.map(row_at);
         let focus = pointed.unwrap_or(
             (before as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
         );
@@ -98,19 +135,24 @@ impl Menu {
         let (row, is_root) = (&self.rows[focus], self.pages.len() == 1);
         let is_a_pause = matches!(page, Page::Pause | Page::Intermission);
         let is_leaving = pressed.back || pressed.toggle;
-        let act = match self.pointer.filter(|_| pressed.click) {
+        let act = match self.pointer_on_the_lit_row().filter(|_| pressed.click) {
             _ if is_leaving && !is_root => Some((MenuAction::Back, 1)),
             _ if is_leaving && is_a_pause => Some((MenuAction::Ask(Request::Resume), 1)),
             Some(at) => Some((row.act, if (LESS[0]..LESS[1]).contains(&at.x) { -1 } else { 1 })),
             None if pressed.click && !immersed && is_a_pause => {
                 Some((MenuAction::Ask(Request::Resume), 1))
             }
-            None if pressed.confirm => Some((row.act, 1)),
+            None if pressed.confirm || pressed.click && immersed => Some((row.act, 1)),
             None => (flick.x != 0.0 && row.value.is_some()).then_some((row.act, flick.x as i8)),
         };
-        let request = act.and_then(|(act, steps)| self.act(act, steps, store));
+        let is_picked = pressed.confirm || pressed.click;
+        let request =
+            act.and_then(|(act, steps)| self.act(act, steps, is_picked && steps > 0, store));
         if act.is_some() {
             self.rows = self.open().0.rows(self.menus, store);
+        }
+        if self.listening.is_some() {
+            self.rows[focus].value = Some("Press one…".into());
         }
         let (clicked, (page, focus)) = (act.is_some() || focus != before, self.open());
         if clicked || is_new {
@@ -124,7 +166,13 @@ impl Menu {
         Outcome { request, clicked }
     }
 
-    fn act(&mut self, act: MenuAction, steps: i8, store: &mut Store) -> Option<Request> {
+    fn act(
+        &mut self,
+        act: MenuAction,
+        steps: i8,
+        is_picked: bool,
+        store: &mut Store,
+    ) -> Option<Request> {
         match act {
             MenuAction::Ask(request) => return Some(request),
             MenuAction::Open(page) => self.pages.push((page, 0)),
@@ -135,6 +183,16 @@ impl Menu {
                     .into_iter()
                     .filter(|it| it.key == key)
                     .for_each(|mut it| it.dial.turn(steps))
+            }),
+            MenuAction::Bind(device, job) if is_picked => self.listening = Some((device, job)),
+            MenuAction::Bind(device, job) => {
+                store.change(|it| it.bindings.turn(device, job, steps))
+            }
+            MenuAction::RestoreBindings => store.change(|it| it.bindings.restore_defaults()),
+            MenuAction::Language => store.change(|settings| {
+                let place = settings.language.map_or(0, |it| it as i8 + 1) + steps;
+                let place = place.rem_euclid(Language::VARIANTS.len() as i8 + 1) as usize;
+                settings.language = place.checked_sub(1).map(|it| Language::VARIANTS[it]);
             }),
             MenuAction::Difficulty => store.change(|settings| {
                 let turned = (settings.difficulty as i8 + steps)
@@ -169,6 +227,22 @@ impl Menu {
         .then_some(at)
     }
 
+    pub fn pointer_on_the_lit_row(&self) -> Option<Vec2> {
+        self.pointer.filter(|&at| row_at(at) == self.open().1)
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.listening.is_some()
+    }
+
+    /// The scene that the lit row starts, and whether in its endless mode.
+    pub fn scene_in_focus(&self) -> Option<(&'static str, bool)> {
+        match self.rows.get(self.open().1)?.act {
+            MenuAction::Ask(Request::Play { scene, endless }) => Some((scene, endless)),
+            _ => None,
+        }
+    }
+
     /// Where the ray meets the menu, in the play space.
     pub fn pointed_at(&self) -> Option<Vec3> {
         self.pointer.map(|at| self.play_from_face.transform(at.extend(0.0)))
@@ -185,6 +259,7 @@ mod tests {
 
     use super::*;
     use crate::menu::MenuItem;
+    use crate::store::{Named, Score};
 
     const RESET: onigokko_world::Action =
         onigokko_world::Action { name: "reset", controllers: "", gamepad: "", keyboard: "" };
@@ -205,15 +280,17 @@ mod tests {
     }
 
     fn store() -> Store {
-        Store::new(Settings::default(), crate::store::Scores::new(""))
+        Store::new(Settings::default(), crate::store::Scores::new("", &["yard"]))
     }
 
     const CONFIRM: MenuButtons =
         MenuButtons { confirm: true, toggle: false, back: false, click: false };
 
+    const AWAY: Pose = Pose { pos: Vec3::Y, ..Pose::IDENTITY };
+
     fn run(page: Page, store: &mut Store, frames: &[MenuInput]) -> Option<Request> {
         let mut menu = Menu::new(menus(&[]), page);
-        let at_rest = MenuInput { immersed: true, ..MenuInput::default() };
+        let at_rest = MenuInput { immersed: true, ray: Some(AWAY), ..MenuInput::default() };
         let frames =
             frames.iter().flat_map(|&frame| [at_rest, MenuInput { immersed: true, ..frame }]);
         frames.filter_map(|frame| menu.handle(frame, store).request).last()
@@ -238,11 +315,8 @@ mod tests {
         let (mut store, confirm) =
             (store(), MenuInput { pressed: CONFIRM, ..MenuInput::default() });
         let down = push(Vec2::NEG_Y);
-        let request = run(
-            Page::Title,
-            &mut store,
-            &[down, push(Vec2::NEG_X), down, confirm, down, down, confirm],
-        );
+        let request =
+            run(Page::Title, &mut store, &[down, push(Vec2::NEG_X), down, confirm, down, confirm]);
         assert_eq!(request, Some(Request::Play { scene: "roof", endless: false }));
         assert_eq!(store.settings.difficulty, Difficulty::Easy);
     }
@@ -251,8 +325,8 @@ mod tests {
     fn a_ray_turns_a_dial_both_ways_goes_back_and_resumes() {
         let mut store = store();
         let to_comfort = [click(2.0, 0.0), click(0.0, 0.0)];
-        let dials = [click(2.0, 0.1), click(2.0, 0.1), click(4.0, 0.35), click(9.0, 0.0)];
-        let back = [click(5.0, 0.0), click(4.0, 0.0), click(0.0, 0.0)];
+        let dials = [click(2.0, 0.1), click(2.0, 0.1), click(4.0, 0.35)];
+        let back = [click(5.0, 0.0), click(6.0, 0.0), click(0.0, 0.0)];
         assert_eq!(
             run(Page::Pause, &mut store, &[&to_comfort[..], &dials, &back].concat()),
             Some(Request::Resume)
@@ -270,10 +344,36 @@ mod tests {
     }
 
     #[test]
+    fn the_trigger_picks_the_lit_row_and_not_one_that_a_still_ray_lies_on() {
+        let (mut menu, mut store) = (Menu::new(menus(&[]), Page::Title), store());
+        let on_quit = MenuInput { immersed: true, ..click(4.0, 0.0) };
+        menu.handle(MenuInput { pressed: MenuButtons::default(), ..on_quit }, &mut store);
+        let request = menu.handle(on_quit, &mut store).request;
+        assert_eq!(request, Some(Request::Play { scene: "yard", endless: false }));
+    }
+
+    #[test]
+    fn the_next_press_is_bound_and_its_old_job_takes_the_free_control() {
+        let (mut store, confirm) =
+            (store(), MenuInput { pressed: CONFIRM, ..MenuInput::default() });
+        let a = MenuInput { held: [0, 1, 0], ..confirm };
+        run(
+            Page::Bindings(BoundDevice::Gamepad, 0),
+            &mut store,
+            &[a, a, push(Vec2::NEG_Y), push(Vec2::X)],
+        );
+        let bound = &store.settings.bindings.gamepad;
+        assert_eq!([bound.throw, bound.jump, bound.attack].map(Named::name), ["A", "RT", "LT"]);
+    }
+
+    #[test]
     fn the_endless_mode_opens_after_a_win() {
         let mut store = store();
         assert_eq!(run(Page::Title, &mut store, &[click(1.0, 0.3)]), None);
-        store.scores.won[0] = 1;
+        store.record(
+            "yard",
+            Score { difficulty: Difficulty::Easy, endless: false, is_won: true, points: 1 },
+        );
         assert_eq!(
             run(Page::Title, &mut store, &[click(1.0, 0.3)]),
             Some(Request::Play { scene: "yard", endless: true })
@@ -286,6 +386,7 @@ mod tests {
             menus(&[MenuItem::Page("More", &[MenuItem::Press("Reset", RESET)])]),
             Page::Pause,
         );
+        menu.handle(MenuInput { ray: Some(AWAY), ..MenuInput::default() }, &mut store());
         let requests = [1.0, 0.0].map(|row| {
             menu.handle(MenuInput { immersed: true, ..click(row, 0.0) }, &mut store()).request
         });

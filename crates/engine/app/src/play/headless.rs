@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec3;
-use onigokko_render::{Fov, Planner, View};
+use onigokko_render::{Fov, Load, Planner, View};
 use onigokko_world::{Input, Pose, Sim};
 
 use super::live::{Live, Sample};
@@ -33,6 +33,11 @@ impl Headless {
     /// As the last frame left it.
     pub fn sim(&self) -> &Sim {
         &self.live.run.sim
+    }
+
+    /// What the last frame would have given the GPU.
+    pub fn load(&self) -> Load {
+        self.planner.load()
     }
 
     /// Whether the frame callback, Ctrl-C or a menu has asked for the end.

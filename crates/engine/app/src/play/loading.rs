@@ -1,5 +1,6 @@
 //! Loads a scene on a thread of its own, so that frames go on meanwhile.
 
+use crate::language::Messages;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, OnceLock};
@@ -44,11 +45,8 @@ impl Loading {
         }
     }
 
-    pub fn progress(&self) -> String {
-        let stage = match self.is_read.get() {
-            None => "1 of 2: models and collision",
-            Some(()) => "2 of 2: routes and light",
-        };
-        format!("{stage} ({} s)", self.started.elapsed().as_secs())
+    pub fn progress(&self, messages: &Messages) -> Arc<str> {
+        let stage = if self.is_read.get().is_none() { "loading-models" } else { "loading-routes" };
+        messages.with(stage, &[("seconds", (self.started.elapsed().as_secs() as u32).into())])
     }
 }

@@ -32,7 +32,7 @@ use crate::failure::{Failure, Result};
 use crate::load::SceneSource;
 use crate::loaded::LoadedScene;
 use crate::menu::Request;
-use crate::options::{Play, Screen, WorldChoice, check_stage};
+use crate::options::{Play, Replay, Screen, WorldChoice, check_stage};
 use crate::output::protect;
 use crate::record::{EarlierRecording, RecordingFile};
 use crate::run::Run;
@@ -160,6 +160,7 @@ pub fn in_the_headset(mut live: Live) -> Result<()> {
 
 fn overrule(settings: &mut Settings, options: &Play) {
     settings.smooth_turn |= options.smooth_turn;
+    settings.language = options.language.or(settings.language);
     settings.mirror |= options.mirror;
     settings.teleport |= options.teleport;
     settings.vignette &= !options.no_vignette;
@@ -169,8 +170,10 @@ fn overrule(settings: &mut Settings, options: &Play) {
 }
 
 /// Shows a run that has been played already.
-pub fn watch(screen: &Screen, debug: bool, run: Run, playback: Playback) -> Result<()> {
-    let mut store = run.app.unsaved_store();
+pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
+    let (screen, debug, mut store) =
+        (&options.screen, options.outputs.debug, run.app.unsaved_store());
+    store.settings.language = options.picture.language;
     let display = Display::find(run.app, screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
     let loaded = Arc::new(run.loaded_scene()?);
@@ -210,7 +213,13 @@ impl Display {
 
 fn demo(mut run: Run, debug: bool) -> Result<()> {
     tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
-    let shot = Shot { size: [1600, 800], stereo: true, debug, passthrough: false };
+    let shot = Shot {
+        size: [1600, 800],
+        stereo: true,
+        debug,
+        passthrough: false,
+        language: Default::default(),
+    };
     let (mut camera, bot) = (Camera::new(shot, &run)?, run.app.demo_player(0));
     let file = format!("{}-demo.png", run.app.id());
     simulate::play(&mut run, bot, DEMO_TICKS, 90.0, |_| {})?;

@@ -61,11 +61,11 @@ impl Player {
     }
 
     /// A scene of the player's own has no place among the high scores.
-    pub fn is_in_the_first_scene(&self, running: &Arc<LoadedScene>) -> bool {
+    pub fn plays_all_of(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
             && self.stage.is_none()
             && self.source.file.is_none()
-            && self.source.name == self.app.default_scene()
+            && self.source.name == built_in
     }
 
     /// Goes to a built-in scene, and gives it.

@@ -202,7 +202,8 @@ impl ApplicationHandler for WindowLoop {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
             && self.locked
         {
-            self.keyboard.look(Vec2::new(x as f32, y as f32));
+            self.keyboard
+                .look(Vec2::new(x as f32, y as f32) * self.live.store.settings.mouse_sensitivity);
         }
     }
 

@@ -112,7 +112,12 @@ impl Composer {
             Frame { moment, viewer, effects, list, lines, ui, props, banner, has_a_banner: false };
         presenters.iter().for_each(|it| it.draw(&mut frame));
         panels::draw(moment, viewer, &lettered, frame.ui);
-        effects.draw(moment, &mut frame.lines, menu.is_none().then_some(frame.ui));
+        effects.draw(
+            moment,
+            &mut frame.lines,
+            menu.is_none().then_some(frame.ui),
+            viewer.prompts.messages,
+        );
         if viewer.is_the_player {
             frame.list.screen_fade = screen_fade(moment, viewer);
         }
@@ -121,7 +126,7 @@ impl Composer {
             frame.banner.take_if(|_| !frame.has_a_banner);
         }
         if let Some((menu, footer)) = front.menu {
-            front::menu(menu, footer, world_from_play, frame.ui);
+            front::menu(menu, footer, viewer.prompts.messages, world_from_play, frame.ui);
             for presenter in presenters.iter().filter(|_| menu.open().0 == Page::Title) {
                 presenter.draw_title(&mut frame, world_from_play * menu.play_from_face);
             }

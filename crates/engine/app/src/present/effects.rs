@@ -1,5 +1,6 @@
 //! Sparks, rings and rising words. They follow from events and ticks, so a run always looks the same.
 
+use crate::language::Messages;
 use epaint::Pos2;
 use glam::{IVec2, Vec3};
 use onigokko_world::scene::Color;
@@ -18,7 +19,9 @@ const FLASH_SECONDS: f32 = 0.25;
 /// The oldest go first, when a horde is removed at once.
 const MOST_AT_ONCE: usize = 256;
 /// A chain of bursts would otherwise be a wall of numbers.
-const MOST_WORDS: usize = 6;
+const MOST_WORDS: usize = 4;
+/// Radians from the gaze beyond which words are not shown.
+const WIDEST_WORDS: f32 = 0.6;
 
 /// The effects of the last two seconds.
 #[derive(Default)]
@@ -37,7 +40,9 @@ pub enum Effect {
     Ring { centre: Vec3, color: Color, radius: f32 },
     /// Words that rise and fade.
     Words { at: Vec3, color: Color, text: String },
-    /// An entity lights up for a moment.
+    /// As `Words`, of the message `id` in the viewer's language, which is given `count`.
+    Message { at: Vec3, color: Color, id: &'static str, count: u32 },
+    /// An entity lights up a little, and is squashed for a moment.
     Flash(Id),
     /// Nothing is drawn, but a presenter can ask whether it is [still there](Effects::has_marker).
     Marker(&'static str),
@@ -79,7 +84,9 @@ impl Effects {
     pub(super) fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for (age, _, effect) in self.aged(moment).filter(|it| it.0 < FLASH_SECONDS) {
             if let Effect::Flash(id) = *effect {
-                styles.of(id).glow = 0.4 * (1.0 - age / FLASH_SECONDS);
+                let (style, left) = (styles.of(id), 1.0 - age / FLASH_SECONDS);
+                // It springs back past its own shape once.
+                (style.glow, style.squash) = (0.1 * left * left, 0.16 * left * (age * 26.0).cos());
             }
         }
     }
@@ -90,9 +97,13 @@ impl Effects {
         moment: Moment<'_>,
         lines: &mut LineBatch<'_>,
         mut ui: Option<&mut Ui>,
+        messages: &Messages,
     ) {
-        let mut words_left =
-            self.all.iter().filter(|it| matches!(it.1, Effect::Words { .. })).count();
+        let mut words_left = self
+            .all
+            .iter()
+            .filter(|it| matches!(it.1, Effect::Words { .. } | Effect::Message { .. }))
+            .count();
         for (seconds, born, effect) in self.aged(moment) {
             let (age, left) = (seconds / BURST_SECONDS, 1.0 - seconds / BURST_SECONDS);
             match *effect {
@@ -116,14 +127,26 @@ impl Effects {
                         (radius * (1.0 - left.powi(4)), (linear(color) * left * left).extend(0.0));
                     lines.band(centre, [(reach * 0.6, 0.0, edge * 0.0), (reach, 0.0, edge)]);
                 }
-                Effect::Words { at, color, ref text } => {
+                Effect::Words { at, color, .. } | Effect::Message { at, color, .. } => {
                     words_left -= 1;
                     let Some(ui) = ui.as_mut().filter(|_| words_left < MOST_WORDS) else {
                         continue;
                     };
-                    let color = ink_of(color)
-                        .gamma_multiply(((WORDS_SECONDS - seconds) * 3.0).clamp(0.0, 1.0));
-                    let words = ui.tag(Pos2::new(0.0, -50.0 - 60.0 * seconds), text, color);
+                    // At the edge of the view they would be cut off.
+                    let aside = moment.head.forward().angle_between(at - moment.head.pos);
+                    let shown =
+                        ((WORDS_SECONDS - seconds) * 3.0).min((WIDEST_WORDS - aside) * 12.0);
+                    let (place, color) = (
+                        Pos2::new(0.0, -50.0 - 60.0 * seconds),
+                        ink_of(color).gamma_multiply(shown.clamp(0.0, 1.0)),
+                    );
+                    let words = match *effect {
+                        Effect::Message { id, count, .. } => {
+                            ui.tag(place, messages.with(id, &[("count", count.into())]), color)
+                        }
+                        Effect::Words { ref text, .. } => ui.tag(place, text, color),
+                        _ => continue,
+                    };
                     ui.add(Sheet::facing(moment, at), &[words]);
                 }
                 _ => {}

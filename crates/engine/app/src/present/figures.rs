@@ -28,7 +28,7 @@ pub(super) fn draw(
         let Some(part) = models.parts.get(prefab) else { continue };
         lettered.extend(part.is_lettered.then_some(id));
         let pose = moment.between(id, previous, pose);
-        let &Style { color, emission, glow, steering } = styles.get(id);
+        let &Style { color, emission, glow, squash, steering } = styles.get(id);
         let color = color.or(part.color);
         if let Some(light) = part.light.filter(|_| emission > 0.0) {
             let own = color.filter(|_| color != part.color).unwrap_or(light.color);
@@ -48,8 +48,11 @@ pub(super) fn draw(
             None if part.idles => idling(moment, variant),
             None => Posture::Rest,
         });
-        let world_from_model =
-            Affine3A::from_rotation_translation(pose.rot, pose.pos) * variant.entity_from_model;
+        let world_from_model = Affine3A::from_scale_rotation_translation(
+            1.0 + Vec3::new(0.5, -1.0, 0.5) * squash,
+            pose.rot,
+            pose.pos,
+        ) * variant.entity_from_model;
         if let Some(lamps) = &part.lamps {
             list.lights.extend(lamps.iter().map(|it| placed(it, world_from_model, variant.scale)));
         }

@@ -1,5 +1,6 @@
 //! What stands in front of the game: menus, notices and captions.
 
+use crate::language::Messages;
 use epaint::emath::Align;
 use epaint::{Pos2, Rect, pos2, vec2};
 use glam::Vec3;
@@ -63,39 +64,72 @@ pub(super) fn caption(text: &str, head: Pose, ui: &mut Ui) {
     );
 }
 
-pub(super) fn menu(menu: &Menu, footer: &str, world_from_play: Pose, ui: &mut Ui) {
+pub(super) fn menu(
+    menu: &Menu,
+    footer: &str,
+    messages: &Messages,
+    world_from_play: Pose,
+    ui: &mut Ui,
+) {
     let ((page, focus), size) = (menu.open(), vec2(ROW.x, ROW.y) / Anchor::METRES_A_POINT);
     let row_at = |index: usize| Rect::from_center_size(pos2(0.0, size.y * index as f32), size);
     let rows = row_at(0).union(row_at(menu.rows.len().saturating_sub(1))).expand(22.0);
     let mut marks = Scratch::default();
     match page {
         Page::Title => marks.extend([
-            FlatShape::Framed(rows, VERMILION),
-            ui.outlined(pos2(0.0, -305.0), menu.menus.title, 200.0, GOLD),
-            ui.tag(pos2(0.0, -130.0), menu.menus.title_page.map_or("", |it| it.0), PAPER),
+            FlatShape::Framed(rows.with_min_y(-410.0), VERMILION),
+            ui.bold(
+                pos2(0.0, -280.0),
+                messages.label(menu.menus.title),
+                TextStyle::sized(180.0),
+                GOLD,
+            )
+            .fitted(size.x)
+            .into(),
+            ui.bold(
+                pos2(0.0, -125.0),
+                messages.label(menu.menus.title_page.map_or("", |it| it.0)),
+                BODY,
+                PAPER,
+            )
+            .fitted(size.x - 40.0)
+            .into(),
         ]),
         _ => marks.extend([
             FlatShape::Framed(rows.with_min_y(rows.top() - 110.0), VERMILION),
-            ui.bold(pos2(0.0, rows.top() - 45.0), page.heading(), HEADING, GOLD).into(),
+            ui.bold(pos2(0.0, rows.top() - 45.0), messages.label(page.heading()), HEADING, GOLD)
+                .fitted(size.x)
+                .into(),
         ]),
     }
     marks.push(FlatShape::Rect(row_at(focus), 22, GOLD));
     for (index, it) in menu.rows.iter().enumerate() {
-        row(it, row_at(index), index == focus, ui, &mut marks);
+        row(it, row_at(index), index == focus, messages, ui, &mut marks);
     }
     marks.push(ui.tag(pos2(0.0, rows.bottom() + 66.0), footer, PAPER));
-    if let Some(at) = menu.pointer.map(|at| pos2(at.x, -at.y) / Anchor::METRES_A_POINT) {
+    if let Some(at) =
+        menu.pointer_on_the_lit_row().map(|at| pos2(at.x, -at.y) / Anchor::METRES_A_POINT)
+    {
         marks.extend([FlatShape::Disc(at, 12.0, LACQUER), FlatShape::Disc(at, 7.0, PAPER)]);
     }
     ui.add(Sheet::anchored(world_from_play * menu.play_from_face), &marks);
 }
 
-fn row(row: &Row, rect: Rect, has_focus: bool, ui: &Ui, marks: &mut Vec<FlatShape>) {
+fn row(
+    row: &Row,
+    rect: Rect,
+    has_focus: bool,
+    messages: &Messages,
+    ui: &Ui,
+    marks: &mut Vec<FlatShape>,
+) {
     let (ink, y) = (if has_focus { LACQUER } else { PAPER }, rect.center().y);
-    let words = |x, text: &str| ui.bold(pos2(x, y), text, BODY, ink);
-    let mut label = words(0.0, row.label);
-    let Some(value) = &row.value else { return marks.push(label.into()) };
-    label.centre.x += rect.left() + 24.0 - label.inked().left();
+    let words = |x, text: &str| ui.bold(pos2(x, y), messages.label(text), BODY, ink);
+    let label = words(0.0, &row.label);
+    let Some(value) = &row.value else {
+        return marks.push(label.fitted(rect.width() - 48.0).into());
+    };
+    let label = label.fitted(rect.width() / 2.0 + 20.0).starting_at(rect.left() + 24.0);
     let [less, more] = [LESS[0] / Anchor::METRES_A_POINT + 45.0, rect.right() - 22.0];
     let arrow = |tip: f32, back: f32| {
         FlatShape::Triangle(
@@ -103,6 +137,6 @@ fn row(row: &Row, rect: Rect, has_focus: bool, ui: &Ui, marks: &mut Vec<FlatShap
             if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) },
         )
     };
-    let value = words(less.midpoint(more), value);
+    let value = words(less.midpoint(more), value).fitted(more - less - 72.0);
     marks.extend([label.into(), arrow(less, 26.0), value.into(), arrow(more, -26.0)]);
 }

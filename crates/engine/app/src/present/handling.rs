@@ -16,7 +16,7 @@ const LATCH: Cue = Cue::new("latch", -8.0, 3.0, Rank::Answer);
 const KNOCK: Cue = Cue::new("knock", -6.0, 3.0, Rank::Texture);
 /// Metres a second of the bump that is as loud and as strong as any.
 const HARDEST: f32 = 4.0;
-const HIGHLIGHT: f32 = 0.22;
+const HIGHLIGHT: f32 = 0.12;
 const GUIDE: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
 
 pub struct Handling;

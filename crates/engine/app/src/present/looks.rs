@@ -54,6 +54,7 @@ impl Looks {
         self.presenters.iter().for_each(|it| it.loops(sim, sound));
         sound.mixer.listen(head.pos, head.rot);
         sound.mixer.loops(&sound.loops);
+        sound.mixer.choose_music(sound.piece);
         sound.mixer.music(sound.intensity);
     }
 }

@@ -31,6 +31,8 @@ pub struct Text {
     pub(super) centre: Pos2,
     pub(super) color: Color32,
     pub(super) size: f32,
+    /// Below 1 where it was too wide for its place.
+    pub(super) scale: f32,
     pub(super) stroke: Stroke,
 }
 
@@ -49,11 +51,31 @@ impl Text {
     /// The bounding box of its letters.
     pub fn inked(&self) -> Rect {
         let spread = if self.stroke == Stroke::Light { Vec2::ZERO } else { self.spread() };
-        self.words.inked.translate(self.centre.to_vec2()).expand2(spread)
+        (self.words.inked * self.scale).translate(self.centre.to_vec2()).expand2(spread)
+    }
+
+    /// The same, made smaller if it is wider than this.
+    #[must_use]
+    pub fn fitted(self, width: f32) -> Self {
+        Self { scale: (width / self.words.inked.width()).clamp(0.0, 1.0), ..self }
+    }
+
+    /// The same, with its left end at `x`.
+    #[must_use]
+    pub fn starting_at(mut self, x: f32) -> Self {
+        self.centre.x += x - self.inked().left();
+        self
+    }
+
+    /// The same, with its right end at `x`.
+    #[must_use]
+    pub fn ending_at(mut self, x: f32) -> Self {
+        self.centre.x += x - self.inked().right();
+        self
     }
 
     fn spread(&self) -> Vec2 {
-        Vec2::X * self.size / 56.0
+        Vec2::X * self.size * self.scale / 56.0
     }
 }
 
@@ -117,7 +139,10 @@ impl Pen {
         }
         let mut strike = |offset: Vec2, color| {
             let offset = text.centre.to_vec2() + offset;
-            paper.fill(color, text.words.corners.iter().map(|&(at, uv)| (at + offset, Some(uv))));
+            paper.fill(
+                color,
+                text.words.corners.iter().map(|&(at, uv)| (at * text.scale + offset, Some(uv))),
+            );
         };
         if text.stroke == Stroke::Light {
             return strike(Vec2::ZERO, text.color);

@@ -1,5 +1,6 @@
 //! From the world to pictures, sounds and pulses. It reads the simulation and never writes it.
 
+mod atlas;
 mod built_in;
 mod composer;
 mod debug;
@@ -41,6 +42,7 @@ pub use props::Prop;
 pub use styles::{Style, Styles};
 pub(crate) use timings::Cost;
 pub use typesetter::TextStyle;
+pub(crate) use typesetter::Typesetter;
 pub use ui::{BODY, Sheet, Ui};
 pub(crate) use viewer::flat_view;
 pub use viewer::{HandPose, Viewer};

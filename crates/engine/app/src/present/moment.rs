@@ -117,7 +117,12 @@ mod tests {
                     live_hands: Some([None, Some(pose)]),
                     ..Viewer::player(
                         &sim,
-                        Prompts::new(Device::Gamepad, &Default::default()).into(),
+                        Prompts::new(
+                            Device::Gamepad,
+                            &Default::default(),
+                            crate::app::for_tests().catalogue.messages(Default::default()),
+                        )
+                        .into(),
                     )
                 };
                 let drawn = (viewer.world_from_play * pose).inverse()

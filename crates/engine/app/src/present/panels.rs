@@ -1,5 +1,6 @@
 //! What is written in the world: panels of keys, and the text on signs.
 
+use crate::input::prompts::Prompts;
 use std::f32::consts::PI;
 
 use epaint::{Color32, Pos2, Rect, Vec2, vec2};
@@ -23,7 +24,8 @@ const PANEL_POINTS: f32 = 640.0;
 pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, lettered: &[Id], ui: &mut Ui) {
     for (id, prefab) in lettered.iter().filter_map(|&id| Some((id, moment.sim.prefab(id)?))) {
         if let Some(text) = &prefab.look.text {
-            sign(moment.pose(id), prefab.size, prefab.look.model.is_some(), text, moment.head, ui);
+            let text = viewer.prompts.messages.of_a_scene(text);
+            sign(moment.pose(id), prefab.size, prefab.look.model.is_some(), &text, moment.head, ui);
         }
     }
     for (panel, world_from_face) in panels(moment, viewer) {
@@ -43,14 +45,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, lettered: &[Id], ui: &mu
                 };
                 let rect = Rect::from_min_max(place(key.min), place(key.max)).expand(swell);
                 marks.push(FlatShape::Rect(rect, 20, fill));
-                legend(
-                    key,
-                    rect,
-                    ink,
-                    (moment.sim.is_put_away(), viewer.prompts.attack_name),
-                    ui,
-                    &mut marks,
-                );
+                legend(key, rect, ink, (moment.sim.is_put_away(), &viewer.prompts), ui, &mut marks);
             }
             for at in panel.pointers.iter().filter_map(|pointer| pointer.at).map(place) {
                 marks.extend([
@@ -93,7 +88,7 @@ fn legend(
     key: &Key,
     rect: Rect,
     ink: Color32,
-    (put_away, attack_name): (bool, &str),
+    (put_away, prompts): (bool, &Prompts),
     ui: &Ui,
     marks: &mut Vec<FlatShape>,
 ) {
@@ -102,18 +97,18 @@ fn legend(
             let to_tip = vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32;
             return marks.extend(arrow(rect.center(), to_tip, ink));
         }
-        KeyAction::Turn(turn) if turn < 0.0 => "Turn\nleft",
-        KeyAction::Turn(_) => "Turn\nright",
-        KeyAction::Jump => "Jump",
-        KeyAction::Attack => attack_name,
-        KeyAction::Recall => "Recall",
-        KeyAction::Menu => "Menu",
-        KeyAction::Switch if put_away => "Bring it back",
-        KeyAction::Switch => "Put it away",
+        KeyAction::Turn(turn) if turn < 0.0 => "turn-left",
+        KeyAction::Turn(_) => "turn-right",
+        KeyAction::Jump => "jump",
+        KeyAction::Attack => prompts.attack_name,
+        KeyAction::Recall => "recall",
+        KeyAction::Menu => "menu",
+        KeyAction::Switch if put_away => "bring-back",
+        KeyAction::Switch => "put-away",
     };
     let set = if rect.width() < 150.0 { TextStyle::sized(44.0) } else { BODY };
-    marks
-        .push(ui.text(rect.center(), capitalised(words), set.wrapped_at(rect.width()), ink).into());
+    let words = ui.text(rect.center(), capitalised(&prompts.messages.get(words)), set, ink);
+    marks.push(words.fitted(rect.width() - 8.0).into());
 }
 
 fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> [FlatShape; 3] {

@@ -1,5 +1,6 @@
 //! How a game adds to what is seen, heard and felt.
 
+use crate::language::Messages;
 use epaint::Pos2;
 use glam::Vec3;
 use onigokko_render::DrawList;
@@ -94,6 +95,11 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// All that can be said, in the viewer's language.
+    pub fn messages(&self) -> &'static Messages {
+        self.viewer.prompts.messages
+    }
+
     /// A model that is kept ready.
     ///
     /// # Panics

@@ -97,15 +97,19 @@ impl Presenter for SceneRules {
 fn captions(
     all: &[Caption],
     rules: &Rules,
-    Frame { moment, ui, .. }: &Frame<'_>,
+    Frame { moment, ui, viewer, .. }: &Frame<'_>,
 ) -> Scratch<FlatShape> {
     let (mut marks, mut bottom) = (Scratch::default(), CAPTIONS_BOTTOM);
     for &Caption { words, age, length } in all.iter().rev() {
         let shown =
             (moment.seconds(age + 1).min(moment.seconds(length - age)) / FADE_SECONDS).min(1.0);
         let faded = |color: Color32| color.gamma_multiply(shown);
-        let mut text =
-            ui.bold(pos2(0.0, 0.0), rules.words(words), BODY.wrapped_at(WIDEST), faded(PAPER));
+        let mut text = ui.bold(
+            pos2(0.0, 0.0),
+            viewer.prompts.messages.of_a_scene(rules.words(words)),
+            BODY.wrapped_at(WIDEST),
+            faded(PAPER),
+        );
         text.centre.y += bottom - text.inked().bottom();
         let plate = text.inked().expand2(vec2(34.0, 22.0));
         marks.extend([FlatShape::Rect(plate, 26, faded(LACQUER)), text.into()]);
@@ -121,11 +125,16 @@ fn result(
     Frame { ui, viewer, .. }: &Frame<'_>,
 ) -> Scratch<FlatShape> {
     let (title, rim) =
-        if ending.outcome == Outcome::Won { ("You won", GOLD) } else { ("You lost", VERMILION) };
+        if ending.outcome == Outcome::Won { ("you-won", GOLD) } else { ("you-lost", VERMILION) };
     let seconds = ending.length / u64::from(TICKS_PER_SECOND);
+    let messages = viewer.prompts.messages;
     let figures = fmt::from_fn(|out| {
-        write!(out, "Time {}:{:02}", seconds / 60, seconds % 60)?;
-        if rules.keeps_score { write!(out, "     Score {score}") } else { Ok(()) }
+        write!(out, "{} {}:{:02}", messages.get("time"), seconds / 60, seconds % 60)?;
+        if rules.keeps_score {
+            write!(out, "     {} {score}", messages.get("score"))
+        } else {
+            Ok(())
+        }
     });
     let (mut lines, mut top) = (Scratch::default(), -230.0);
     let mut line = |words: &dyn fmt::Display, style: TextStyle, color| {
@@ -134,11 +143,18 @@ fn result(
         top = text.inked().bottom() + 56.0;
         lines.push(text);
     };
-    line(&title, TextStyle::sized(120.0), GOLD);
-    ending.words.into_iter().for_each(|it| line(&rules.words(it), BODY, PAPER));
+    line(&messages.get(title), TextStyle::sized(120.0), GOLD);
+    ending
+        .words
+        .into_iter()
+        .for_each(|it| line(&messages.of_a_scene(rules.words(it)), BODY, PAPER));
     line(&figures, BODY, PAPER);
     let offer = if ending.age >= Ending::PAUSE { GOLD } else { ASH };
-    line(&format_args!("Hold {} to try again", viewer.prompts.press), BODY, offer);
+    line(
+        &messages.with("hold-to-retry", &[("control", viewer.prompts.press.as_str().into())]),
+        BODY,
+        offer,
+    );
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
     let held = bar.with_max_x(bar.left() + bar.width() * ending.held as f32 / Ending::HOLD as f32);

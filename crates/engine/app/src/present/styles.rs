@@ -12,11 +12,13 @@ pub struct Style {
     pub emission: f32,
     /// From 0 to 1: how far it is lit up in white.
     pub glow: f32,
+    /// The share by which it is made lower and wider.
+    pub squash: f32,
     /// The angle of its front wheels, from −1 to 1, right positive.
     pub steering: f32,
 }
 
-const PLAIN: Style = Style { color: None, emission: 1.0, glow: 0.0, steering: 0.0 };
+const PLAIN: Style = Style { color: None, emission: 1.0, glow: 0.0, squash: 0.0, steering: 0.0 };
 
 /// The styles of one frame.
 #[derive(Default)]

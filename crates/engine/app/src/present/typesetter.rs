@@ -7,15 +7,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use epaint::emath::Align;
-use epaint::text::{FontDefinitions, LayoutJob};
+use epaint::text::{FontData, FontDefinitions, LayoutJob};
 use epaint::{Color32, FontFamily, FontId, Fonts, Pos2, Rect, TextOptions};
 use onigokko_render::Assets;
 
+use super::atlas::Atlas;
 use crate::failure::Result;
 
 /// Clocks and scores never repeat, so now and then all is forgotten.
 const MOST_KEPT: usize = 1024;
-/// epaint empties an atlas that is fuller than this, at its next chance.
+/// epaint overwrites glyphs once its atlas is full.
 const FULLEST_ATLAS: f32 = 0.8;
 
 /// How text is set. A point is one texel of the atlas.
@@ -52,6 +53,7 @@ pub struct Words {
 
 pub struct Typesetter {
     fonts: Fonts,
+    atlas: Atlas,
     /// By a hash of the text and its type.
     kept: HashMap<u64, Rc<Words>>,
     text: String,
@@ -62,17 +64,31 @@ fn options() -> TextOptions {
     TextOptions { subpixel_binning: false, ..TextOptions::default() }
 }
 
+/// M PLUS 1 has the Japanese letters, and comes before the fonts of symbols.
+fn fonts() -> Fonts {
+    let (mut all, name) = (FontDefinitions::default(), "M PLUS 1".to_owned());
+    let font = FontData::from_static(include_bytes!("../../assets/fonts/Mplus1-Regular.otf"));
+    all.font_data.insert(name.clone(), font.into());
+    all.families.values_mut().for_each(|family| family.insert(1, name.clone()));
+    Fonts::new(options(), all)
+}
+
 impl Typesetter {
     pub fn new() -> Self {
-        let fonts = Fonts::new(options(), FontDefinitions::default());
-        Self { fonts, kept: HashMap::with_capacity(MOST_KEPT), text: String::with_capacity(1024) }
+        let (kept, text) = (HashMap::with_capacity(MOST_KEPT), String::with_capacity(1024));
+        Self { fonts: fonts(), atlas: Atlas::default(), kept, text }
     }
 
     pub fn begin_frame(&mut self) {
-        if self.kept.len() > MOST_KEPT || self.fonts.font_atlas_fill_ratio() > FULLEST_ATLAS {
+        if self.fonts.font_atlas_fill_ratio() > FULLEST_ATLAS || self.atlas.is_nearly_full() {
+            *self = Self::new();
+        } else if self.kept.len() > MOST_KEPT {
             self.kept.clear();
-            self.fonts.begin_pass(options(), Default::default());
         }
+    }
+
+    pub fn has_glyph(&mut self, letter: char) -> bool {
+        self.fonts.has_glyph(&FontId::proportional(1.0), letter)
     }
 
     pub fn set(
@@ -95,23 +111,27 @@ impl Typesetter {
             let galley =
                 self.fonts.layout_uncached(1.0, Arc::new(LayoutJob { halign: align, ..job }));
             let middle = galley.rect.center().to_vec2();
-            let corners = galley.rows.iter().flat_map(|row| {
-                let mesh = &row.visuals.mesh;
-                let vertices = mesh.indices.iter().map(|&index| mesh.vertices[index as usize]);
-                vertices.map(move |vertex| (vertex.pos + row.pos.to_vec2() - middle, vertex.uv))
-            });
-            Rc::new(Words {
-                corners: corners.collect(),
-                inked: galley.mesh_bounds.translate(-middle),
-            })
+            let mut corners = Vec::new();
+            for row in &galley.rows {
+                let (mesh, from) = (&row.visuals.mesh, self.fonts.texture_atlas().image());
+                // Each glyph is two triangles.
+                for glyph in mesh.indices.as_chunks::<6>().0 {
+                    let vertices = glyph.map(|index| mesh.vertices[index as usize]);
+                    let moved =
+                        self.atlas.place(Rect::from_points(&vertices.map(|it| it.uv)), from);
+                    corners.extend(
+                        vertices.map(|it| (it.pos + row.pos.to_vec2() - middle, it.uv + moved)),
+                    );
+                }
+            }
+            Rc::new(Words { corners, inked: galley.mesh_bounds.translate(-middle) })
         });
         Rc::clone(words)
     }
 
     pub fn upload_new_glyphs(&mut self, assets: &mut dyn Assets) -> Result<()> {
-        if !self.kept.is_empty() && self.fonts.font_image_delta().is_some() {
-            let atlas = self.fonts.texture_atlas().image();
-            assets.set_atlas(atlas.resolution().map(|side| side as u32), atlas.as_raw())?;
+        if std::mem::take(&mut self.atlas.has_changed) {
+            assets.set_atlas(self.atlas.size(), bytemuck::cast_slice(&self.atlas.texels))?;
         }
         Ok(())
     }

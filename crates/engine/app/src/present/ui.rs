@@ -99,7 +99,7 @@ impl Ui {
     /// Text whose middle is at `centre`.
     pub fn text(&self, centre: Pos2, text: impl Display, set: TextStyle, color: Color32) -> Text {
         let words = self.typesetter.borrow_mut().set(text, set);
-        Text { words, centre, color, size: set.size, stroke: Stroke::Light }
+        Text { words, centre, color, size: set.size, scale: 1.0, stroke: Stroke::Light }
     }
 
     /// As [`Self::text`], and legible from farther off.

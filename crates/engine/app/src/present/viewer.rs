@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use onigokko_render::{Fov, View};
-use onigokko_world::{Pose, Sim};
+use onigokko_world::{Pose, Scratch, Sim};
 use onigokko_xr::Skeleton;
 
 use crate::input::prompts::Prompts;
@@ -39,6 +39,8 @@ pub struct Viewer {
     pub prompts: Arc<Prompts>,
     /// The score to beat, where scores are kept.
     pub best: Option<u32>,
+    /// The same for each of [`Scoring::scenes`](crate::Scoring::scenes), by its name.
+    pub bests: Scratch<(&'static str, u32)>,
 }
 
 impl Viewer {
@@ -60,6 +62,7 @@ impl Viewer {
             passthrough: false,
             prompts,
             best: None,
+            bests: Scratch::default(),
         }
     }
 }

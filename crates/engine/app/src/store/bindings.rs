@@ -98,11 +98,17 @@ impl<C: Named> Actions<C> {
         // A control that the player has given another job keeps only that.
         let is_free = |it: &C| ![self.throw, self.attack, self.jump, self.recall].contains(it);
         buttons.grab[1] = self.grab.filter(is_free).is_some_and(&is_down);
-        self.own.iter().filter(|it| is_down(it.1)).for_each(|it| buttons.actions.set(it.0, true));
+        self.own
+            .iter()
+            .filter(|it| is_free(&it.1) && is_down(it.1))
+            .for_each(|it| buttons.actions.set(it.0, true));
         buttons
     }
 
-    fn slots(&mut self, attack_name: &'static str) -> impl Iterator<Item = (&'static str, &mut C)> {
+    pub(super) fn slots(
+        &mut self,
+        attack_name: &'static str,
+    ) -> impl Iterator<Item = (&'static str, &mut C)> {
         let Self { throw, attack, jump, recall, grab, own } = self;
         let built_in =
             [("throw", throw), (attack_name, attack), ("jump", jump), ("recall", recall)];

@@ -1,5 +1,6 @@
 //! The controls that can be bound, by the names that the settings file and prompts give them.
 
+use crate::words::capitalised;
 use gilrs::Button;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
@@ -36,6 +37,13 @@ pub trait Named: Copy + PartialEq + 'static {
 
     fn name(self) -> &'static str {
         Self::NAMED.iter().find(|(_, it)| *it == self).map_or("", |&(name, _)| name)
+    }
+
+    /// As menus and prompts write it, in English.
+    fn label(self) -> String {
+        let (first, second) = self.name().split_once('_').unwrap_or((self.name(), ""));
+        let second = if second.len() == 1 { second.to_uppercase() } else { second.into() };
+        format!("{} {second}", capitalised(first)).trim_end().into()
     }
 }
 

@@ -3,6 +3,7 @@
 mod bindings;
 mod controls;
 mod file;
+mod rebinding;
 mod scores;
 mod settings;
 
@@ -14,8 +15,9 @@ pub use bindings::Bindings;
 pub use controls::{Control, HandControl, Named, Role};
 pub use file::Stored;
 use file::StoredFile;
+pub use rebinding::{BoundDevice, held_controls};
 pub use scores::{Score, Scores};
-pub use settings::{Group, Settings};
+pub use settings::{Group, Setting, SettingValue, Settings};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -64,7 +66,7 @@ impl Store {
             scores: scores.value,
             complaints: settings.complaint.into_iter().chain(scores.complaint).collect(),
             settings_file: settings.path.zip(Some(self.settings.clone())),
-            scores_file: scores.path.zip(Some(self.scores)),
+            scores_file: scores.path.zip(Some(self.scores.clone())),
             writer: writer.ok().map(|thread| (sender, thread)),
         }
     }
@@ -80,11 +82,11 @@ impl Store {
         });
     }
 
-    pub fn record(&mut self, scores: Scores) {
-        let before = self.scores;
-        self.scores.merge(&scores);
-        if self.scores != before {
-            self.update(self.scores_file.clone(), move |saved: &mut Scores| saved.merge(&scores));
+    pub fn record(&mut self, scene: &'static str, score: Score) {
+        if self.scores.note(scene, score) {
+            self.update(self.scores_file.clone(), move |saved: &mut Scores| {
+                _ = saved.note(scene, score)
+            });
         }
     }
 
@@ -124,7 +126,7 @@ mod tests {
     use super::*;
 
     fn open(folder: &Path) -> Store {
-        Store::new(Settings::default(), Scores::new("round"))
+        Store::new(Settings::default(), Scores::new("round", &["yard", "roof"]))
             .at(Some(folder.join("new/settings.toml")), Some(folder.join("new/scores.toml")))
     }
 
@@ -179,12 +181,52 @@ mod tests {
         let (mut first, mut second) = (open(folder.path()), open(folder.path()));
         first.change(|settings| settings.teleport = true);
         second.change(|settings| settings.left_handed = true);
-        first.record(Scores { name: "round", won: [0, 900, 0], endless: [5, 0, 0] });
-        second.record(Scores { name: "round", won: [0, 400, 70], endless: [0; 3] });
+        first.record("yard", won(900));
+        first.record("roof", Score { endless: true, is_won: false, ..won(5) });
+        second.record("yard", won(400));
+        second.record("roof", won(70));
         drop((first, second));
         let store = open(folder.path());
         assert!(store.settings.teleport && store.settings.left_handed);
-        assert_eq!(store.scores, Scores { name: "round", won: [0, 900, 70], endless: [5, 0, 0] });
+        let bests = [("yard", false), ("roof", false), ("roof", true)];
+        assert_eq!(bests.map(|it| store.scores.best(it.0, Difficulty::Normal, it.1)), [900, 70, 5]);
+    }
+
+    fn won(points: u32) -> Score {
+        Score { difficulty: Difficulty::Normal, endless: false, is_won: true, points }
+    }
+
+    #[test]
+    fn the_scores_of_version_1_stay_apart_from_new_ones() {
+        let folder = with_settings(b"");
+        let path = folder.path().join("new/scores.toml");
+        fs::write(&path, "version = 1\n\n[round]\nnormal = 900 # at last\n\n[endless]\nhard = 7\n")
+            .unwrap();
+        assert!(open(folder.path()).scores.has_a_win("yard"));
+        open(folder.path()).record("yard", won(400));
+        let (scores, text) = (&open(folder.path()).scores, fs::read_to_string(path).unwrap());
+        assert!(text.starts_with("version = 2") && text.contains("900 # at last"), "{text}");
+        let normal = Difficulty::Normal;
+        assert_eq!(
+            (scores.best("yard", normal, false), scores.earlier_best("yard", normal, false)),
+            (400, 900)
+        );
+        assert_eq!(scores.earlier_best("yard", Difficulty::Hard, true), 7);
+    }
+
+    #[test]
+    fn a_new_binding_and_the_language_are_saved() {
+        let folder = with_settings(b"[keyboard]\njump = 'J' # mine\n");
+        open(folder.path()).change(|it| {
+            it.language = Some(crate::Language::Japanese);
+            it.bindings.bind(BoundDevice::Gamepad, 0, 1);
+        });
+        let settings = &open(folder.path()).settings;
+        assert_eq!(
+            (settings.bindings.gamepad.throw.name(), settings.bindings.keyboard.jump.name()),
+            ("B", "J")
+        );
+        assert_eq!(settings.language, Some(crate::Language::Japanese));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The settings. One table of dials serves the file and the menus.
 
+use crate::language::Language;
 use std::fmt::Write;
 
 use onigokko_audio::Volumes;
@@ -15,6 +16,8 @@ use super::file::Stored;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub(crate) difficulty: Difficulty,
+    /// `None` follows the system.
+    pub(crate) language: Option<Language>,
     pub(crate) smooth_turn: bool,
     pub(crate) teleport: bool,
     pub(crate) speed: f32,
@@ -26,6 +29,7 @@ pub struct Settings {
     pub(crate) aim_help: bool,
     pub(crate) dead_zone: f32,
     pub(crate) digital: bool,
+    pub(crate) mouse_sensitivity: f32,
     pub(crate) volumes: Volumes,
     pub(crate) render_scale: f32,
     /// How far the picture may shrink while the GPU is hard pressed, as a share of `render_scale`.
@@ -52,6 +56,8 @@ impl Default for Settings {
             aim_help: true,
             dead_zone: StickResponse::default().dead_zone,
             digital: false,
+            mouse_sensitivity: 1.0,
+            language: None,
             volumes: Volumes::default(),
             render_scale: 1.0,
             least_scale: 0.6,
@@ -143,6 +149,12 @@ impl Settings {
                 Number(&mut self.dead_zone, [0.0, 0.9, 0.05], "%"),
             ),
             (Controls, "digital", "Sticks", Switch(&mut self.digital, ["Analogue", "Digital"])),
+            (
+                Controls,
+                "mouse_sensitivity",
+                "Mouse sensitivity",
+                Number(&mut self.mouse_sensitivity, [0.1, 5.0, 0.1], "%"),
+            ),
             (Sound, "volume", "Volume", Number(&mut self.volumes.master, VOLUME, "%")),
             (Sound, "effects_volume", "Effects", Number(&mut self.volumes.effects, VOLUME, "%")),
             (Sound, "music_volume", "Music", Number(&mut self.volumes.music, VOLUME, "%")),
@@ -200,6 +212,10 @@ impl Settings {
         if before.difficulty != after.difficulty {
             self.difficulty = after.difficulty;
         }
+        if before.language != after.language {
+            self.language = after.language;
+        }
+        self.bindings.take_changes(&before.bindings, &after.bindings);
         let (mut before, mut after) = (before.clone(), after.clone());
         for (own, (before, after)) in
             self.dials().into_iter().zip(before.dials().into_iter().zip(after.dials()))
@@ -219,6 +235,12 @@ impl Stored for Settings {
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
         let mut settings = self.clone();
         table.update("difficulty", &mut settings.difficulty, Value::variant)?;
+        table.update("language", &mut settings.language, |value| {
+            match Language::from_tag(value.text()?) {
+                None => value.word(["auto", "en", "ja"]).map(|_| None),
+                language => Ok(language),
+            }
+        })?;
         for Setting { key, dial, .. } in settings.dials() {
             match dial {
                 SettingValue::Switch(on, _) => table.update(key, on, Value::flag)?,
@@ -233,6 +255,7 @@ impl Stored for Settings {
     fn text(&self) -> String {
         let mut text =
             format!("version = {}\ndifficulty = \"{}\"\n", Self::VERSION, self.difficulty.name());
+        writeln!(text, "language = \"{}\"", self.language.map_or("auto", Language::code)).ok();
         for Setting { key, dial, .. } in self.clone().dials() {
             match dial {
                 SettingValue::Switch(on, _) => writeln!(text, "{key} = {on}").ok(),

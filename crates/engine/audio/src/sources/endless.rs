@@ -22,6 +22,8 @@ pub struct Controls {
     pub loops: [Option<(LoopSound, Clip)>; MOST_LOOPS],
     /// None until the game asks for music.
     pub intensity: Option<f32>,
+    /// Which of the game's pieces of music plays.
+    pub piece: usize,
     pub paused: bool,
 }
 

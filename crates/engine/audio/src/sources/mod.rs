@@ -5,3 +5,4 @@ pub mod cues;
 pub mod drums;
 pub mod endless;
 pub mod loops;
+pub mod pieces;

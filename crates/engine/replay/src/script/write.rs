@@ -112,7 +112,14 @@ impl<'a> ScriptWriter<'a> {
         self.text += &self.endings;
         self.text.extend(game(end).map(|game| format!("\n[[expect]]\n{game}")));
         self.text += &entities(end);
-        for (kind, count) in self.events {
+        let (prefabs, registry) = (&end.scene().prefabs, &end.scene().registry);
+        let can_happen = |kind| {
+            !registry.event_fields(kind).contains(&"id")
+                || prefabs.iter().any(|it| registry.can_be_in_event(kind, it))
+        };
+        for (kind, count) in
+            self.events.into_iter().filter(|&(kind, count)| count > 0 || can_happen(kind))
+        {
             self.text += &format!("\n[[expect]]\nevent = \"{kind}\"\ncount = {count}\n");
         }
         if self.text.len() > onigokko_document::MAX_BYTES {
@@ -181,7 +188,8 @@ fn entities(end: &Sim) -> String {
         let found = Vec::from_iter(Selector::new(name, &end.scene().prefabs, "").find(end.world()));
         let check = match found[..] {
             [(id, Pose { pos, .. })] if pos.abs().max_element() < FARTHEST => {
-                format!("pos = {pos:.3}\nstate = \"{}\"", end.world().activity(id).state.name())
+                let pos = format!("{pos:.3}").replace("-0.000", "0.000");
+                format!("pos = {pos}\nstate = \"{}\"", end.world().activity(id).state.name())
             }
             _ => format!("count = {}", found.len()),
         };

@@ -68,7 +68,7 @@ pub fn shrink(
         ticks: [best.last - first, before.1],
     };
     if idle.as_ref().is_some_and(|it| *it == found) {
-        return Ok(shrunk(&whole.keeping(|_, _| false), start.tick(), None));
+        return Err("it fails in just this way with no inputs at all, so no input is the cause");
     }
 
     let (actual, budget) = (idle.is_some().then_some(&*found), BUDGET + WHOLE_RUNS * before.1);

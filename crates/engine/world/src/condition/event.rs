@@ -77,9 +77,10 @@ impl EventFilter {
 
 impl fmt::Display for EventFilter {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let anyone =
-            self.parties.iter().find(|it| it.0.is_none()).map_or("anything", |it| &it.1.word);
-        write!(out, "`{}` events of {anyone:?}", self.name)?;
+        write!(out, "`{}` events", self.name)?;
+        if let Some((_, anyone)) = self.parties.iter().find(|it| it.0.is_none()) {
+            write!(out, " of {:?}", anyone.word)?;
+        }
         for (field, selector) in self.parties.iter().filter_map(|(field, it)| Some(((*field)?, it)))
         {
             write!(out, ", whose `{field}` is {:?}", selector.word)?;

@@ -101,6 +101,15 @@ impl Condition {
             };
             let key = field.unwrap_or("entity");
             let help = match such_as(&suit) {
+                _ if is_of_a_zone
+                    && key == "other"
+                    && !is_unable(selector, &Prefab::has::<Zone>) =>
+                {
+                    "the zone is the `entity`, and what enters it is the `other`".into()
+                }
+                _ if matches!(*name, "opened" | "closed") => {
+                    "it needs a `hinge` or a `slider`".into()
+                }
                 _ if is_of_a_zone && key == "other" => STILL.into(),
                 Some(able) => {
                     format!("name one that it can be of, such as {able:?}, or remove `{key}`")
@@ -162,6 +171,10 @@ fn read_filter(
     let keys = Vec::from_iter(
         keys.filter(|&key| key != "count" && (entity.is_none() || !is_the_entitys(key))),
     );
+    if let Some(by) = table.peek("by").filter(|_| keys.contains(&"other") && !keys.contains(&"by"))
+    {
+        return Err(by.fault(format!("`{name}` events have no `by`")).help("write `other`"));
+    }
     let mut filter = EventFilter {
         name,
         parties: Vec::from_iter(entity.map(|it| (None, it))),

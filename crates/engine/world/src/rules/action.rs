@@ -47,6 +47,10 @@ impl ActionReader<'_, '_, '_, '_> {
         let mut verbs =
             Vec::from_iter(VERBS.into_iter().filter_map(|verb| Some((verb, table.get(verb)?))));
         verbs.sort_by_key(|(_, value)| value.offset());
+        if let Some(play) = table.peek("play").filter(|_| table.peek("clip").is_none()) {
+            let help = "add `clip` to play a clip of its model; for a sound, write `sound`";
+            return Err(play.fault("this does not say what to play").help(help));
+        }
         for (detail, users) in DETAILS {
             let is_used = verbs.iter().any(|(verb, _)| users.contains(verb));
             if let Some(value) = table.get(detail).filter(|_| !is_used && !verbs.is_empty()) {

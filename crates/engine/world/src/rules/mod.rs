@@ -39,7 +39,8 @@ pub(crate) fn register(game: &mut Registry) {
         Some(progress(world, scene)?.score.into())
     });
     game.status("says", StatusValues::Text, |world, scene| {
-        let (rules, latest) = (scene.section::<Rules>()?, progress(world, scene)?.captions.last());
-        Some(latest.map(|it| rules.words(it.words)).into())
+        let (rules, progress) = (scene.section::<Rules>()?, progress(world, scene)?);
+        let caption = progress.captions.last().map(|it| it.words);
+        Some(progress.ending.map_or(caption, |it| it.words).map(|it| rules.words(it)).into())
     });
 }

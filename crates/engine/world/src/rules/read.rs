@@ -13,7 +13,7 @@ use crate::hash::hash;
 use crate::prefab::scopes;
 use crate::read_tick;
 use crate::registry::Shared;
-use crate::scene::{Linker, Part};
+use crate::scene::{Linker, Part, refuse_a_late_include};
 
 /// Each is looked at in every tick.
 const MOST_RULES: usize = 10_000;
@@ -64,6 +64,7 @@ fn read_rule(
     linker: &mut Linker<'_, '_, '_>,
     rules: &mut Rules,
 ) -> Result<(Rule, Vec<(String, Fault)>), Fault> {
+    refuse_a_late_include(table)?;
     let own_name =
         table.optional("name", Value::text)?.map_or(format!("rule {number}"), str::to_owned);
     let name = format!("{}{own_name}", part.scope);
@@ -114,6 +115,9 @@ fn read_clause(
     part: &Part,
     linker: &Linker<'_, '_, '_>,
 ) -> Result<Clause, Fault> {
+    if let Some(time) = table.peek("time") {
+        return Err(time.fault("unknown key `time`").help("write `after`, in seconds"));
+    }
     let (after, when) = (table.optional("after", read_tick)?, When::read(table)?);
     let mut condition = Condition::read(table, linker.registry)?;
     part.frame.into_iter().for_each(|frame| condition.move_into(frame));

@@ -88,6 +88,11 @@ pub enum Action {
 }
 
 impl Rules {
+    /// All that they can say.
+    pub fn all_words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str)
+    }
+
     /// The text of a [`Caption`](super::Caption) or an [`Ending`](super::Ending).
     pub fn words(&self, index: u32) -> &str {
         self.words.get(index as usize).map_or("", |it| it)

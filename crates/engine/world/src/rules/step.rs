@@ -1,11 +1,12 @@
 //! Fires the rules whose conditions have come to hold, and does what they say.
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use super::progress::{
     Caption, Ended, Ending, Fired, Listening, Looping, Playing, Progress, Removed, Scored, Spawned,
 };
-use super::rule::{Action, Clause, Rule, Rules, Target};
+use super::rule::{Action, Clause, LONGEST_NAME, Rule, Rules, Target};
 use crate::condition::When;
 use crate::player::patrol::Patrol;
 use crate::{Id, Pose, PrefabId, Scratch, Tick, zone};
@@ -23,6 +24,8 @@ pub struct Sounded {
     pub id: Option<Id>,
     /// Where that is.
     pub pos: Option<glam::Vec3>,
+    /// Its built-in name, or that of its file without the folders.
+    pub sound: ArrayString<LONGEST_NAME>,
     /// For [`Rules::sound`].
     #[serde(skip)]
     pub action: [u32; 2],
@@ -244,10 +247,14 @@ impl Runner<'_, '_> {
                     });
                 }
             }
-            Action::Sound { at, loops: false, .. } => {
+            Action::Sound { at, loops: false, sound } => {
+                let path = &scene.sounds[usize::from(sound.index)];
+                let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+                let sound =
+                    name[..name.floor_char_boundary(LONGEST_NAME)].try_into().unwrap_or_default();
                 for id in places(at) {
                     let pos = id.map(|id| self.tick.world.pose(id).pos);
-                    self.tick.events.push(Sounded { id, pos, action: place });
+                    self.tick.events.push(Sounded { id, pos, sound, action: place });
                 }
             }
             Action::Sound { at, .. } => {

@@ -33,6 +33,7 @@ pub(super) fn read(
     frame: Option<Pose>,
     reader: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
+    refuse_a_late_include(table)?;
     let (kind, make) = table.require("kind")?.entry(&reader.registry.kinds)?;
     let preset = make();
     let names_a_model =
@@ -243,4 +244,11 @@ fn read_spawner(it: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault> {
         }
     };
     Ok(())
+}
+
+/// In TOML a key at the end of a file belongs to the last table.
+pub(crate) fn refuse_a_late_include(table: &Table<'_>) -> Result<(), Fault> {
+    table.peek("include").map_or(Ok(()), |it| {
+        Err(it.fault("`include` is inside this table").help("move it above the file's first table"))
+    })
 }

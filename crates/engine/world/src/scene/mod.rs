@@ -14,6 +14,7 @@ mod sounds;
 mod start;
 mod unused_keys;
 
+pub(crate) use entity::refuse_a_late_include;
 use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::space::Mask;
 use onigokko_sim::{Pose, Sim, category};
@@ -15,17 +15,50 @@ const SPEED: f64 = 0.5 - 0.5 * 9.81 / 90.0 * 5.0 / 8.0;
 const STOPS_WITHIN: f32 = 1.0;
 const GOLDEN_ANGLE: f64 = 2.399963;
 
-pub fn scene(count: u32) -> String {
-    let distance = |index: u32| (16.0 + 0.8 * f64::from(index)).sqrt();
-    let side = (2.0 * distance(count) + 2.0).max(200.0).ceil();
+/// How the oni stand at the start.
+#[derive(Clone, Copy)]
+pub enum Start {
+    /// On a spiral, where none touches another for as long as a run lasts.
+    Apart,
+    /// On a lattice of triangles round the head, each touching six others.
+    Packed,
+}
+
+impl Start {
+    /// The X and Z of each, the nearest first.
+    fn places(self, count: u32) -> Vec<DVec2> {
+        let on_the_spiral = |index: u32| {
+            let (sin, cos) = (f64::from(index) * GOLDEN_ANGLE).sin_cos();
+            DVec2::new(sin, -cos) * (16.0 + 0.8 * f64::from(index)).sqrt()
+        };
+        let Self::Packed = self else { return (0..count).map(on_the_spiral).collect() };
+        let (reach, girth) = (count.isqrt() as i32 + 4, f64::from(2.0 * RADIUS));
+        let row = |row: i32| {
+            (-reach..=reach).map(move |it| {
+                DVec2::new(
+                    f64::from(it) + f64::from(row & 1) / 2.0,
+                    f64::from(row) * 0.75_f64.sqrt(),
+                ) * girth
+            })
+        };
+        let mut places = Vec::from_iter(
+            (-reach..=reach).flat_map(row).filter(|it| it.length() >= STOPS_WITHIN.into()),
+        );
+        places.sort_by(|a, b| a.length().total_cmp(&b.length()));
+        places.truncate(count as usize);
+        places
+    }
+}
+
+pub fn scene(count: u32, start: Start) -> String {
+    let places = start.places(count);
+    let side = (2.0 * places.last().map_or(0.0, |it| it.length()) + 2.0).max(200.0).ceil();
     let mut text = format!(
         "sky = 'day'\n[[entity]]\nkind = 'block'\npos = [0, -1, 0]\nsize = [{side}, 1, {side}]\n\
          color = 'grey'\nshadow = false\n"
     );
-    for index in 0..count {
-        let angle = f64::from(index) * GOLDEN_ANGLE;
-        let [x, z] = [angle.sin(), -angle.cos()].map(|share| share * distance(index));
-        let (yaw, girth) = ((180.0 - angle.to_degrees()).rem_euclid(360.0), 2.0 * RADIUS);
+    for DVec2 { x, y: z } in places {
+        let (yaw, girth) = (x.atan2(z).to_degrees().rem_euclid(360.0), 2.0 * RADIUS);
         write!(
             text,
             "[[entity]]\nkind = 'oni'\npos = [{x:.4}, 0, {z:.4}]\nyaw = {yaw:.1}\n\

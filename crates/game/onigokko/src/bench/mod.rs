@@ -38,9 +38,12 @@ struct Bench {
     /// Use no headset, and do all that a frame does short of calling Vulkan
     #[arg(long)]
     headless: bool,
-    /// In place of the horde, time the bot's whole night at the shrine, headless
-    #[arg(long, conflicts_with_all = ["count", "frames", "warmup"])]
-    night: bool,
+    /// Start the horde already pressed together round the head
+    #[arg(long, conflicts_with_all = ["night", "bodies", "level"])]
+    packed: bool,
+    /// In place of the horde, time the bot's whole night, headless: shrine, terraces or bridge
+    #[arg(long, value_name = "SCENE", num_args = 0..=1, default_missing_value = "shrine", conflicts_with_all = ["count", "frames", "warmup"])]
+    night: Option<String>,
     /// In place of the horde, time the ticks of N loose bodies that two held ones stir
     #[arg(long, value_name = "N", conflicts_with_all = ["count", "night"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
     bodies: Option<u32>,
@@ -83,13 +86,21 @@ fn run(app: &'static App, options: Bench) -> Result<()> {
         println!("{}", level::time(app, &file, count, ticks, &outputs, &picture)?);
         return Ok(());
     }
-    if options.night {
-        let shrine = SceneSource::new(app, "shrine", Path::new(""), &models);
-        let harness = Harness::new(app, shrine, outputs, picture)?;
+    if let Some(night) = &options.night {
+        let scene = SceneSource::new(app, night, Path::new(""), &models);
+        let harness = Harness::new(app, scene, outputs, picture)?;
         return harness.play_headless(|headless| night::time(headless, options.endless).map(Some));
     }
 
-    let horde = SceneSource::written(app, "horde", horde::scene(count), &models);
+    let horde = SceneSource::written(
+        app,
+        "horde",
+        horde::scene(
+            count,
+            if options.packed { horde::Start::Packed } else { horde::Start::Apart },
+        ),
+        &models,
+    );
     let harness = Harness::new(app, horde, outputs, picture)?;
     let mut meter = Meter::new(started, options.warmup, options.frames)?;
     let harness = harness.on_frame(move |sim| {

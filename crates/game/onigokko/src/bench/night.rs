@@ -7,14 +7,16 @@ use onigokko_engine::{Headless, Result};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::{Command, NewGame, Pacer, TICKS_PER_SECOND, night};
 
-use super::time::percentile;
+use super::time::{milliseconds, percentile};
 
 const MINUTE: usize = 60 * TICKS_PER_SECOND as usize;
 const LONGEST: usize = 30 * MINUTE;
 
 /// Gives the JSON line. The bot's own thinking is not timed.
 pub fn time(headless: &mut Headless, endless: bool) -> Result<String> {
-    let (mut bot, mut frames, mut most_oni) = (Bot::new(0, None), Vec::with_capacity(LONGEST), 0);
+    let (mut bot, mut frames, mut most_oni) =
+        (Bot::new(0, Default::default()), Vec::with_capacity(LONGEST), 0);
+    let (mut draws, mut triangles) = (0, 0);
     let mut begin = endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
     while frames.len() < LONGEST && !headless.wants_to_quit() {
         let sim = headless.sim();
@@ -27,8 +29,12 @@ pub fn time(headless: &mut Headless, endless: bool) -> Result<String> {
         let started = Instant::now();
         headless.frame(Pacer::ONE_TICK, input)?;
         frames.push(started.elapsed());
+        let load = headless.load();
+        (draws, triangles) = (draws.max(load.mesh_draws), triangles.max(load.triangles));
     }
 
+    let longest =
+        frames.iter().copied().enumerate().skip(1).max_by_key(|it| it.1).unwrap_or_default();
     let minute = |first: usize| &frames[first..frames.len().min(first + MINUTE)];
     let seconds = (0..=frames.len().saturating_sub(MINUTE)).step_by(TICKS_PER_SECOND as usize);
     let first = seconds.max_by_key(|&first| minute(first).iter().sum::<Duration>()).unwrap_or(0);
@@ -36,11 +42,14 @@ pub fn time(headless: &mut Headless, endless: bool) -> Result<String> {
     busiest.sort_unstable();
     Ok(format!(
         "{{\"frames\":{},\"most_oni\":{most_oni},\"busiest_minute_from_s\":{},\
-         \"frame_ms_p50\":{:.3},\"frame_ms_p99\":{:.3},\"frame_ms_max\":{:.3}}}",
+         \"frame_ms_p50\":{:.3},\"frame_ms_p99\":{:.3},\"frame_ms_max\":{:.3},\
+         \"longest_frame_ms\":{:.3},\"longest_frame\":{},\"most_draws\":{draws},\"most_triangles\":{triangles}}}",
         frames.len(),
         first / TICKS_PER_SECOND as usize,
         percentile(&busiest, 50),
         percentile(&busiest, 99),
         percentile(&busiest, 100),
+        milliseconds(longest.1),
+        longest.0,
     ))
 }

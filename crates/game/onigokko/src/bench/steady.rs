@@ -57,7 +57,7 @@ fn check(headless: &mut Headless) {
 
 #[test]
 fn a_horde_marches_without_allocating() {
-    play(SceneSource::written(&APP, "horde", horde::scene(500), &[]), check);
+    play(SceneSource::written(&APP, "horde", horde::scene(500, horde::Start::Apart), &[]), check);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_watch_at_the_shrine_allocates_only_when_something_happens() {
 }
 
 fn keep_a_watch(headless: &mut Headless) {
-    let (mut bot, mut was_quiet) = (Bot::new(0, None), false);
+    let (mut bot, mut was_quiet) = (Bot::new(0, Default::default()), false);
     for frame in 0..ticks(145.0) {
         let input = bot.input(headless.sim());
         if frame < ticks(130.0) {

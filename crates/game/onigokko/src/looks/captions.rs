@@ -6,6 +6,8 @@ use onigokko_sim::night::{Night, Rules};
 use onigokko_sim::scene::{BUILT_IN, Prefab};
 use onigokko_sim::{Scene, Sim};
 
+pub(super) const ONI: &[&str] = &["oni", "mountain_oni", "festival_oni", "chief"];
+
 /// Whether it wears one of these built-in models.
 pub(super) fn looks_like(prefab: &Prefab, scene: &Scene, models: &[&str]) -> bool {
     let worn = prefab
@@ -28,16 +30,16 @@ pub(super) fn has_lanterns(scene: &Scene) -> bool {
 
 pub(super) fn has_oni(scene: &Scene) -> bool {
     let mut foes = scene.prefabs.iter().filter(|it| it.kind == "oni");
-    foes.clone().next().is_some() && foes.all(|it| looks_like(it, scene, &["oni", "chief"]))
+    foes.clone().next().is_some() && foes.all(|it| looks_like(it, scene, ONI))
 }
 
-/// The heading and the line of a gathering.
-pub(super) fn gathering<'a>(sim: &Sim, night: &Night, rules: &'a Rules) -> (&'static str, &'a str) {
+/// The ids of the heading and the line of a gathering.
+pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> (&'static str, &'static str) {
     let scene = sim.scene();
     let has_a_car = scene.prefabs.iter().any(|it| it.has::<Cargo>());
     let spirit = rules.spirit.filter(|_| has_a_car && rules.watch(night.watch).spirits > 0);
     let Some(place) = spirit.map(|it| scene.prefabs[it.0].pose.pos) else {
-        return ("Get ready", rules.captions.get("gather").unwrap_or(""));
+        return ("get-ready", "");
     };
     let is_under_them = |it: &Prefab| {
         let local = it.pose.inverse().transform(place);
@@ -46,9 +48,9 @@ pub(super) fn gathering<'a>(sim: &Sim, night: &Night, rules: &'a Rules) -> (&'st
             && local.y > it.size.y / 2.0
     };
     let line = if scene.prefabs.iter().any(is_under_them) {
-        "Spirits wait on the table"
+        "gather-on-the-table"
     } else {
-        "Catch spirits while you can"
+        "gather-anywhere"
     };
-    ("Gather", rules.captions.get("gather").unwrap_or(line))
+    ("gather", line)
 }

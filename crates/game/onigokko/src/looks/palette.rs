@@ -17,12 +17,7 @@ pub fn of_nature(nature: Option<Nature>) -> Color {
     }
 }
 
-/// Colour is never the only sign of a nature.
-pub fn name_of_nature(nature: Nature) -> &'static str {
-    match nature {
-        Nature::Plain => "charged",
-        Nature::Tanuki => "tanuki",
-        Nature::Crow => "crow",
-        Nature::Ghost => "ghost",
-    }
+/// The id of the message that counts balls of a nature. Colour is never its only sign.
+pub fn count_of(nature: Nature) -> &'static str {
+    ["balls-plain", "balls-tanuki", "balls-crow", "balls-ghost"][nature as usize]
 }

@@ -11,7 +11,7 @@ use onigokko_sim::behaviour::shield::{self, Shield};
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::{Id, Pose};
 
-pub const NAMES: [&str; 4] = ["bell", "shield", "mask", "tanuki"];
+pub const NAMES: [&str; 5] = ["bell", "shield", "mask", "tanuki", "orb"];
 const KEEPER_HEIGHT: f32 = 1.15;
 /// The height of the oni that the shield was made for.
 const BEARER_HEIGHT: f32 = 1.5;
@@ -35,7 +35,11 @@ impl Presenter for Props {
         let hand = viewer.hands[0].filter(|hand| !hand.is_bare());
         list.instances.extend(hand.zip(world.get::<Bell>(Id::PLAYER)).map(|(hand, bell)| {
             Instance {
-                glow: if bell.ticks_left > 0 { 0.15 } else { 0.03 },
+                glow: if bell.ticks_left > 0 {
+                    0.15
+                } else {
+                    0.03 * f32::from(bell.ticks_of_rest == 0)
+                },
                 ..bell_model.at(moment.world_from_play * hand.grip, 1.0)
             }
         }));
@@ -72,7 +76,7 @@ impl Presenter for Props {
     fn draw_title(&self, frame: &mut Frame<'_>, world_from_menu: Pose) {
         let (model, seconds, list) = (frame.prop("mask"), frame.moment.clock(), &mut *frame.list);
         let mask = world_from_menu
-            * Pose::new(Vec3::new(0.0, 0.55, -0.05), 0.2 * (seconds * 0.7).sin(), 0.25);
+            * Pose::new(Vec3::new(0.0, 0.6, -0.05), 0.2 * (seconds * 0.7).sin(), 0.25);
         list.instances.push(model.at(mask, 1.1));
         list.lights.push(Light {
             position: world_from_menu.transform(Vec3::new(0.2, 0.4, 0.6)),

@@ -4,15 +4,16 @@ use onigokko_engine::present::{Presenter, Pulse};
 use onigokko_sim::Events;
 use onigokko_sim::behaviour::ball::Hit;
 use onigokko_sim::behaviour::bell::Attack;
-use onigokko_sim::behaviour::blows::Smashed;
+use onigokko_sim::behaviour::blows::{Parried, Smashed};
 use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
 use onigokko_sim::behaviour::flame::LanternOut;
 use onigokko_sim::behaviour::health::Defeated;
+use onigokko_sim::behaviour::hurl::FireballCaught;
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::Blast;
 use onigokko_sim::behaviour::stomp::Stomped;
-use onigokko_sim::behaviour::thrower::{Empty, Thrown};
-use onigokko_sim::night::Began;
+use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
+use onigokko_sim::night::{Began, CharmTaken};
 
 pub struct Pulses;
 
@@ -25,6 +26,10 @@ impl Presenter for Pulses {
             (events.any::<Blocked>(), Pulse::new(main, 0.3, 20)),
             (events.any::<Hit>(), Pulse::new(main, 0.4, 50)),
             (events.any::<Defeated>() || events.any::<Shattered>(), Pulse::new(main, 0.6, 90)),
+            (events.of().any(|it: Hit| it.head), Pulse::new(main, 0.75, 70)),
+            (events.any::<FireballCaught>(), Pulse::new(main, 0.9, 140)),
+            (events.any::<Parried>(), Pulse::new(other, 1.0, 160)),
+            (events.any::<Swapped>() || events.any::<CharmTaken>(), Pulse::CLICK),
             (events.any::<Attack>(), Pulse::new(other, 0.4, 80)),
             (events.any::<Caught>() || events.any::<Lent>(), Pulse::new(other, 0.3, 40)),
             (events.any::<Spilled>(), Pulse::new(other, 0.5, 150)),

@@ -5,19 +5,22 @@ use onigokko_engine::audio::{Cue, LoopSound};
 use onigokko_engine::present::{Presenter, Soundscape};
 use onigokko_sim::activity::Activity;
 use onigokko_sim::behaviour::ball::{Ball, Hit};
-use onigokko_sim::behaviour::bell::Attack;
-use onigokko_sim::behaviour::blows::{Smashed, WoundUp};
+use onigokko_sim::behaviour::bell::{Attack, Muffled};
+use onigokko_sim::behaviour::blows::{Ducked, Parried, Smashed, WoundUp};
 use onigokko_sim::behaviour::burst::Burst;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
 use onigokko_sim::behaviour::flame::{LanternLit, LanternOut};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::health::Defeated;
+use onigokko_sim::behaviour::hurl::{FireballBurst, FireballCaught, Hurled};
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::{Blast, Reaction, Spirit};
 use onigokko_sim::behaviour::stomp::Stomped;
-use onigokko_sim::behaviour::thrower::{Empty, Thrown};
-use onigokko_sim::night::{self, Arrived, Began, Stage, Stolen, Taught};
+use onigokko_sim::behaviour::thrower::{Empty, Swapped, Thrown};
+use onigokko_sim::night::{
+    self, Arrived, Began, CharmTaken, Enraged, Readied, Stage, Stolen, Taught,
+};
 use onigokko_sim::{DT, Id, Pose, Sim, state};
 
 use super::cues;
@@ -83,6 +86,7 @@ impl Presenter for Sounds {
         });
         sound.loops.extend(motors.chain(wails));
         sound.intensity = intensity(sim);
+        sound.piece = night::of(sim).and_then(|(_, rules)| rules.theme).map_or(0, |it| it as usize);
     }
 }
 
@@ -115,6 +119,13 @@ fn answer_events(sim: &Sim, sound: &mut Soundscape) {
         at(if is_charged { cues::THROW_CHARGED } else { cues::THROW }, pos(id));
     }
     events.of().for_each(|it: Hit| at(cues::HIT, it.pos));
+    events.of::<Hit>().filter(|it| it.head).for_each(|it| at(cues::HEAD_SHOT, it.pos));
+    events.of().for_each(|Parried { id }| at(cues::PARRY, pos(id)));
+    events.of().for_each(|Ducked { id }| at(cues::FIREBALL, pos(id)));
+    events.of().for_each(|it: Hurled| at(cues::FIREBALL, pos(it.id)));
+    events.of().for_each(|it: FireballBurst| at(cues::BURST, it.pos));
+    events.of().for_each(|it: Enraged| at(cues::ROAR, pos(it.id)));
+    events.of().for_each(|Readied { id }| at(cues::READY, pos(id)));
     events.of().for_each(|it: Blocked| at(cues::CLANG, it.pos));
     events.of().for_each(|it: Shattered| at(cues::SHATTER, it.pos));
     events.of().for_each(|it: Burst| at(cues::BURST, it.pos));
@@ -129,6 +140,10 @@ fn answer_events(sim: &Sim, sound: &mut Soundscape) {
 
     let mut near = |cue| sound.play(cue, None, 1.0);
     events.of().for_each(|_: Empty| near(cues::EMPTY));
+    events.of().for_each(|_: Muffled| near(cues::EMPTY));
+    events.of().for_each(|_: Swapped| near(cues::LEND));
+    events.of().for_each(|_: FireballCaught| near(cues::CATCH));
+    events.of().for_each(|_: CharmTaken| near(cues::CHARM));
     events.of().for_each(|_: Attack| near(cues::BELL));
     events.of().for_each(|_: Stolen| near(cues::STEAL));
     events.of().for_each(|_: Taught| near(cues::LESSON));

@@ -6,10 +6,13 @@ use onigokko_engine::present::palette::{GOLD, LACQUER, ink_of, linear};
 use onigokko_engine::present::{FlatShape, Frame, Presenter, Sheet};
 use onigokko_sim::activity::Activity;
 use onigokko_sim::behaviour::blows::Blows;
+use onigokko_sim::behaviour::hurl::Fireball;
 use onigokko_sim::behaviour::spirit::Spirit;
+use onigokko_sim::behaviour::stance::{DUCK, Stance};
 use onigokko_sim::behaviour::stomp::Stomp;
 use onigokko_sim::math::heading;
-use onigokko_sim::{Pose, night, state};
+use onigokko_sim::space::Mask;
+use onigokko_sim::{Id, Pose, night, state};
 
 use super::palette::DANGER;
 
@@ -36,6 +39,19 @@ impl Presenter for Warnings {
             let (centre, radius) = (mark + Vec3::Y * ABOVE_GROUND, blows.radius);
             lines.band(centre, [(0.0, 0.0, danger(0.15)), (radius * due, 0.0, danger(0.5))]);
             lines.band(centre, [(radius - 0.04, 0.0, danger(1.0)), (radius, 0.0, danger(1.0))]);
+            if blows.sweep && blows.chased.is_none() {
+                // What is under this is safe.
+                let (low, gold) = (
+                    moment.world_from_play.pos.y + Stance::of(world).height - DUCK - centre.y,
+                    Vec4::new(1.0, 0.7, 0.15, 0.5),
+                );
+                lines.band(centre, [(radius, low, gold), (radius, low + 0.02, gold)]);
+                lines.band(
+                    centre,
+                    [(radius, low, danger(0.4 * due)), (radius, low + 0.3, Vec4::ZERO)],
+                );
+                continue;
+            }
             // The ground underfoot is out of view, so the edge rises to where it can be seen.
             let height = 0.6 + 0.65 * due;
             lines.band(centre, [(radius, 0.0, danger(0.05)), (radius, height, danger(0.25))]);
@@ -46,8 +62,13 @@ impl Presenter for Warnings {
         }
         for (_, stomp) in world.all::<Stomp>() {
             let Some(wave) = stomp.wave else { continue };
+            // It runs up and down steps, so it is drawn at the height of the player's own ground.
+            let feet = world.pose(Id::PLAYER).pos + Vec3::Y * ABOVE_GROUND;
+            let ground =
+                world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY).map(|it| feet.y - it.distance);
+            let height = ground.filter(|_| world.space.has_meshes()).unwrap_or(wave.centre.y);
             let (centre, radius) = (
-                wave.centre + Vec3::Y * ABOVE_GROUND,
+                wave.centre.with_y(height + ABOVE_GROUND),
                 wave.radius - (1.0 - moment.blend) * stomp.speed * onigokko_sim::DT,
             );
             let crest = Vec4::new(1.0, 0.55, 0.15, 0.7) * (stomp.range - radius).clamp(0.0, 1.0);
@@ -82,12 +103,17 @@ impl Presenter for Warnings {
                 note(pose, ink_of(DANGER));
             }
         }
+        world.query::<(&Pose, &Fireball)>().iter().for_each(|(pose, _)| note(pose, ink_of(DANGER)));
         for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
             if !spirit.shy && spirit.is_alive() {
                 note(pose, ink_of(DANGER));
             }
         }
-        night.lesson().into_iter().for_each(|showing| note(&world.pose(showing.subject), GOLD));
+        night
+            .lesson()
+            .into_iter()
+            .filter(|it| it.subject != Id::PLAYER)
+            .for_each(|showing| note(&world.pose(showing.subject), GOLD));
         for (side, rightward) in sides.into_iter().zip([-1.0, 1.0]) {
             let Some((size, color)) = side else { continue };
             let arrow = |size: f32, color| {

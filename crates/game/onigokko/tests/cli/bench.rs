@@ -21,6 +21,17 @@ fn the_horde_ends_where_the_peers_does_and_its_run_replays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /proc")]
+fn a_packed_horde_stays_close_and_does_not_overlap() {
+    let said =
+        Folder::with(&[]).ends_with(0, &["bench", "--headless", "--packed", "--count", "300"]);
+    let after = |words: &str| {
+        said.split_once(words).unwrap().1.split(' ').next().unwrap().parse::<f32>().unwrap()
+    };
+    assert!(after("mean distance to head ") < 4.0 && after("deepest overlap ") < 0.05, "{said}");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "draws")]
 fn a_film_has_a_moving_picture_for_each_eight_hundredths_of_a_second() {
     let folder = Folder::with(&[]);

@@ -132,7 +132,7 @@ fn bad_arguments_and_files_exit_with_2_and_say_why() {
         (&["sim", "--model", "oni=cut.glb"], "cut.glb: not glTF 2.0"),
         (&["sim", "--model", "oni=nosy.gltf"], "outside the model's own folder"),
         (&["sim", "--model", "onni=cut.glb"], "did you mean `oni`?"),
-        (&["sim", "--script", "lost.toml"], "lost.toml:1:1: `entity` is at the top level"),
+        (&["sim", "--script", "lost.toml"], "lost.toml is a scene, not a script"),
         (&["sim", "--fps", "nan"], "use a number"),
         (&["sim", "--trace", "cut.glb/trace"], "cannot write cut.glb/trace"),
         (&["sim", "--script", "drive.toml", "--trace", "./drive.toml"], "would destroy"),

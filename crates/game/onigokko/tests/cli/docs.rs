@@ -81,6 +81,8 @@ fn the_scene_reference_has_every_kind_and_every_default() {
     check::<Quiver>(&page, "quiver");
     check::<Blows>(&page, "blows");
     check::<Stomp>(&page, "stomp");
+    check::<onigokko_sim::behaviour::hurl::Hurl>(&page, "hurl");
+    check::<onigokko_sim::night::Bonuses>(&page, "bonuses");
     check::<Shield>(&page, "shield");
     check::<Cargo>(&page, "cargo");
     check::<Offering>(&page, "offering");

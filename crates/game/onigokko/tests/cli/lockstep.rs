@@ -47,7 +47,7 @@ fn a_program_gets_what_a_script_would_and_its_run_is_recorded() {
 #[test]
 fn a_bad_line_is_answered_and_changes_nothing() {
     let bad: [(&[u8], &str); 9] = [
-        (b"", "not JSON"),
+        (b"", "is empty"),
         (b"{", "not JSON"),
         (b"[1]", "not an object"),
         (b"\xff\xff", "not UTF-8"),

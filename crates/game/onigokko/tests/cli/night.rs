@@ -13,12 +13,26 @@ fn ending(folder: &Folder, arguments: &[&str]) -> Value {
 }
 
 #[test]
-fn the_bot_wins_in_8_to_12_minutes_with_every_mechanic_and_its_night_replays() {
+fn the_bot_wins_in_6_to_10_minutes_with_every_mechanic_and_its_night_replays() {
     let folder = Folder::with(&[]);
-    let end = ending(&folder, &["sim", "--bot", "--seed", "1", "--record", "night.onirec"]);
+    let end = ending(
+        &folder,
+        &["sim", "--bot", "--seed", "1", "--difficulty", "easy", "--record", "night.onirec"],
+    );
     assert_eq!(end["game"]["phase"], "won");
-    assert!((480.0..=720.0).contains(&end["t"].as_f64().unwrap()), "{}", end["t"]);
-    for kind in ["caught", "lent", "delivered", "blast", "shattered", "stomped", "jumped"] {
+    assert!((360.0..=600.0).contains(&end["t"].as_f64().unwrap()), "{}", end["t"]);
+    for kind in [
+        "caught",
+        "lent",
+        "delivered",
+        "blast",
+        "shattered",
+        "stomped",
+        "jumped",
+        "charm",
+        "enraged",
+        "bonus",
+    ] {
         assert!(
             end["events"].as_array().unwrap().iter().any(|event| event["type"] == kind),
             "{kind}"
@@ -72,4 +86,57 @@ fn only_play_touches_the_players_files() {
         run(&["play", "--desktop"]),
         (true, vec!["settings.damaged-1.toml".into(), "settings.lock".into()])
     );
+}
+
+#[test]
+fn the_other_nights_can_be_won_and_are_mostly_a_fight() {
+    for night in ["terraces", "bridge"] {
+        let arguments = [
+            "sim",
+            night,
+            "--bot",
+            "--style",
+            "expert",
+            "--difficulty",
+            "easy",
+            "--trace-every",
+            "90",
+        ];
+        let seconds = Folder::with(&[]).trace(&arguments);
+        let gathering = seconds.iter().filter(|it| it["game"]["stage"] == "gathering").count();
+        assert_eq!(seconds[seconds.len() - 1]["game"]["phase"], "won", "{night}");
+        assert!(gathering * 4 <= seconds.len(), "{night}: {gathering} of {} s", seconds.len());
+    }
+}
+
+#[test]
+fn no_way_that_the_player_walks_or_jumps_leaves_a_night() {
+    for (night, lowest, farthest) in
+        [("shrine", 0.0, 19.4), ("terraces", -2.0, 27.0), ("bridge", -0.8, 23.0)]
+    {
+        let scene = String::from_utf8_lossy(onigokko_assets::SCENES.get(night).unwrap());
+        let peaceful = &scene[scene.find("[[entity]]").unwrap()..];
+        let leg = |number: u32| {
+            let (at, yaw) = (number * 12, number * 137 % 360);
+            let jumps =
+                (1..12).map(|it| format!("{{ at = {}, jump = {} }},", at + it, it % 2 == 0));
+            format!(
+                "{{ at = {at}, walk = [0, 1], head = {{ yaw = {yaw} }} }}, {}",
+                String::from_iter(jumps)
+            )
+        };
+        let script = format!(
+            "scene = 'night.toml'\nseconds = 192\ninput = [{}]",
+            String::from_iter((0..16).map(leg))
+        );
+        let folder =
+            Folder::with(&[("night.toml", peaceful.as_bytes()), ("it.toml", script.as_bytes())]);
+        let lines = folder.trace(&["sim", "--script", "it.toml", "--trace-every", "20"]);
+        let places = lines
+            .iter()
+            .map(|it| [0, 1, 2].map(|axis| it["entities"][0]["pos"][axis].as_f64().unwrap()));
+        let [low, far] = places
+            .fold([0.0, 0.0], |[low, far]: [f64; 2], [x, y, z]| [low.min(y), far.max(x.hypot(z))]);
+        assert!(low > lowest - 0.05 && (12.0..farthest).contains(&far), "{night}: {low}, {far}");
+    }
 }

@@ -55,10 +55,10 @@ fn a_stored_recording_that_starts_from_a_snapshot_starts_where_it_was() {
         let folder = Folder::with(&[("it.onirec", recording)]);
         let now = folder.trace(&["replay", "it.onirec", "--to-script", "it.toml"]);
         let then: Value = serde_json::from_str(first_tick).unwrap();
-        assert_eq!(
-            (now.len(), &now[0]["tick"], &now[0]["game"]),
-            (90, &then["tick"], &then["game"])
-        );
+        assert_eq!((now.len(), &now[0]["tick"]), (90, &then["tick"]));
+        for (field, value) in then["game"].as_object().unwrap() {
+            assert_eq!(&now[0]["game"][field], value, "{field}");
+        }
         let [now, then] = [&now[0], &then].map(|line| line["entities"].as_array().unwrap());
         assert_eq!(now.len(), then.len());
         for (now, then) in now.iter().zip(then) {
@@ -238,7 +238,7 @@ fn the_settings_and_scores_of_version_1_open_whole() {
         [include_str!("../version1/settings.toml"), include_str!("../version1/scores.toml")];
     let written = [
         onigokko::app().default_settings().parse("it", settings.as_bytes()).unwrap().text(),
-        Scores::new("night").parse("it", scores.as_bytes()).unwrap().text(),
+        Scores::new("night", &["shrine"]).parse("it", scores.as_bytes()).unwrap().text(),
     ];
     for (old, new) in [settings, scores].into_iter().zip(written) {
         old.lines().for_each(|line| assert!(new.lines().any(|it| it == line), "{line} was lost"));

@@ -28,6 +28,14 @@ const SCENES: &[(&str, &str)] = &[
         "captions",
         "entity = { kind = 'lantern' }\nwatch = { waves = [] }\nnight = { captions = { ? } }",
     ),
+    (
+        "bonuses",
+        "entity = { kind = 'lantern' }\nwatch = { waves = [] }\nnight = { bonuses = { ? } }",
+    ),
+    (
+        "phase",
+        "entity = { kind = 'lantern' }\nwatch = { waves = { send = 'lantern', phases = { below = 1, ? } } }",
+    ),
     ("watch", "entity = { kind = 'lantern' }\nwatch = { waves = [], ? }"),
     ("wave", "entity = { kind = 'lantern' }\nwatch = { waves = { send = 'lantern', ? } }"),
 ];

@@ -60,3 +60,13 @@ fn a_script_that_would_also_fail_with_no_inputs_keeps_what_was_found() {
         "{text}{said}"
     );
 }
+
+#[test]
+fn a_failure_that_no_input_causes_is_not_shrunk() {
+    let text = restless(2, 1) + "expect = [{ event = 'hurt' }]";
+    let folder = Folder::with(&[("long.toml", text.as_bytes())]);
+    assert!(
+        folder.ends_with(1, &["test", "long.toml", "--shrink"]).contains("no input is the cause")
+    );
+    assert!(!folder.path("long.shrunk.toml").exists());
+}

@@ -35,7 +35,7 @@ fn with_devices(config: &str, test: impl FnOnce()) {
 }
 
 fn open() -> Mixer {
-    Mixer::open(Bank::new(onigokko_assets::SOUNDS.0.iter().copied()), &MUSIC)
+    Mixer::open(Bank::new(onigokko_assets::SOUNDS.0.iter().copied()), APP.music)
 }
 
 #[test]

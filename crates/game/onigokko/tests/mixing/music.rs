@@ -40,3 +40,16 @@ fn the_players_keep_time_with_each_other() {
         first.iter().zip(&second).map(|(a, b)| [a[0] - b[0], a[1] - b[1]]).collect();
     assert!(loudness(&change) < 0.25 * loudness(&first));
 }
+
+#[test]
+fn each_night_has_its_own_piece_and_none_is_much_louder() {
+    let pieces = [0, 1, 2].map(|piece| {
+        let mut mixer = APP.offline_mixer();
+        mixer.choose_music(piece);
+        mixer.music(1.0);
+        mixer.render(6.0)
+    });
+    let levels = pieces.each_ref().map(|it| loudness(it));
+    assert!(levels.iter().all(|it| (0.5..1.3).contains(&(it / levels[0]))), "{levels:?}");
+    assert!(pieces[0] != pieces[1] && pieces[1] != pieces[2]);
+}

@@ -1,5 +1,6 @@
 //! Where a ball goes: the arc onto what is pointed at, and the help that bends a near miss.
 
+use super::health;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::category::STRUCK_BY_BALLS;
@@ -14,6 +15,9 @@ pub(super) const SLACK: f32 = 0.2;
 const SLOWEST_HELPED: f32 = 9.0;
 /// A slower shot is only let go, since its arc would have no bound on its height.
 const SLOWEST_AIMED: f32 = 0.1;
+
+/// The share of the help within which a throw is bent onto the head, and not the body.
+const HELP_TO_THE_HEAD: f32 = 0.2;
 
 /// A ball about to leave.
 #[derive(Clone, Copy)]
@@ -37,7 +41,21 @@ impl Launch {
             STRUCK_BY_BALLS,
             false,
         );
-        let on_victim = victim.map(|hit| along(hit.distance) - hit.normal * SLACK * 1.5);
+        let on_victim = victim.map(|hit| {
+            let head = health::head_of(world, hit.id);
+            let in_the_head = head.and_then(|(middle, radius)| {
+                Some(along((middle - aim.pos).dot(aim.forward())))
+                    .filter(|it| it.distance(middle) <= radius)
+            });
+            let lead = |it: Vec3| it + world.velocity(hit.id) * hit.distance / speed.max(1.0);
+            // The slack must not turn a near miss into a head shot.
+            let (on_the_body, chin) = (
+                along(hit.distance) - hit.normal * SLACK * 1.5,
+                head.map(|(middle, radius)| middle.y - radius * 1.5),
+            );
+            in_the_head
+                .map_or(on_the_body.with_y(on_the_body.y.min(chin.unwrap_or(f32::MAX))), lead)
+        });
         // Pointing is steadier than throwing, and gets half the help.
         let helped = || {
             self.nearest_miss(world, speed, |target| {
@@ -82,6 +100,10 @@ impl Launch {
             .map(middle)
             .filter(|&(id, target)| miss(target) < self.help && is_in_sight(id, target))
             .min_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
+        let head = health::head_of(world, id).map(|it| it.0);
+        let target = head
+            .filter(|&it| miss(it) < self.help * HELP_TO_THE_HEAD && is_in_sight(id, it))
+            .unwrap_or(target);
         Some(target + world.velocity(id) * self.from.distance(target) / speed.max(1.0))
     }
 }

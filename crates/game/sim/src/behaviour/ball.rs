@@ -1,5 +1,6 @@
 //! Energy balls. Each is swept along its whole step, so none passes through anything at any speed.
 
+use super::shield::Blocked;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,29 @@ const BOWLING_RADIUS: f32 = 0.3;
 pub struct Hit {
     pub id: Id,
     pub pos: Vec3,
+    pub head: bool,
+    pub throw: Throw,
+    /// `None` for a weak ball.
+    pub nature: Option<Nature>,
+    /// From 1, among all that this ball has struck.
+    pub number: u32,
+}
+
+/// The ball `id` met scenery, or ran out, before it struck anything.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Missed {
+    pub id: Id,
+}
+
+/// How a ball left the hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Throw {
+    #[default]
+    Pointed,
+    Swung,
+    /// It is a fireball that was caught.
+    Returned,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -37,6 +61,12 @@ pub struct Ball {
     pub charge: Charge,
     #[serde(default)]
     rounding: Rounding,
+    #[serde(default)]
+    pub throw: Throw,
+    #[serde(default)]
+    struck: u32,
+    #[serde(default)]
+    has_bounced: bool,
 }
 
 pub(crate) fn register(game: &mut Registry) {
@@ -50,6 +80,7 @@ pub(crate) fn register(game: &mut Registry) {
                 Some(Light { color: Color::GOLD, strength: 0.6, range: 2.5, height: RADIUS });
         })
     });
+    game.event_of::<Missed>("missed", |it| it.kind == "ball");
     game.limit_event("respawned", |it| it.kind != "ball");
 }
 
@@ -69,14 +100,21 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
         let half_a_drop = ball.charge.gravity() * DT / 2.0;
         ball.velocity.y -= half_a_drop;
         let girth = if bowls { BOWLING_RADIUS } else { RADIUS };
+        let could_miss = ball.struck == 0 && !ball.has_bounced;
         let victim = sweep(world, &mut centre, &mut ball, girth);
+        ball.struck += u32::from(victim.is_some());
+        let has_run_out = world.activity(id).age >= ticks(LIFE_SECONDS);
+        events.extend(
+            (could_miss && ball.struck == 0 && (ball.has_bounced || has_run_out))
+                .then_some(Missed { id }),
+        );
         ball.velocity.y -= half_a_drop;
         world.set(id, Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, ball);
 
         victim.into_iter().for_each(|victim| ball.strike(world, victim, centre, events));
         let is_stopped = victim.is_some_and(|victim| !bowls || world.get::<Body>(victim).is_some());
-        if is_stopped || world.activity(id).age >= ticks(LIFE_SECONDS) {
+        if is_stopped || has_run_out {
             world.despawn(id);
         }
     }
@@ -84,7 +122,14 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
 
 impl Ball {
     pub fn new(velocity: Vec3, charge: Charge) -> Self {
-        Self { velocity, charge, rounding: Rounding::default() }
+        Self {
+            velocity,
+            charge,
+            rounding: Rounding::default(),
+            throw: Throw::Pointed,
+            struck: 0,
+            has_bounced: false,
+        }
     }
 
     fn strike(self, world: &mut World, victim: Id, pos: Vec3, events: &mut Events) {
@@ -94,7 +139,19 @@ impl Ball {
         {
             return;
         }
-        events.push(Hit { id: victim, pos });
+        let health = world.get::<Health>(victim).unwrap_or_default();
+        if health.is_warded {
+            return events.push(Blocked { id: victim, pos });
+        }
+        // The body is wider than the head, so what counts is where the ball was going.
+        let head = health::head_of(world, victim).is_some_and(|(middle, radius)| {
+            let seconds =
+                (middle - pos).dot(self.velocity) / self.velocity.length_squared().max(1e-3);
+            let drop = Vec3::Y * self.charge.gravity() * seconds * seconds / 2.0;
+            (pos + self.velocity * seconds - drop).distance(middle) <= radius
+        });
+        let damage = if head { damage * health.head } else { damage };
+        events.push(Hit { id: victim, pos, head, throw: self.throw, nature, number: self.struck });
         follow::repel(world, victim, flight);
         match world.get::<Spirit>(victim) {
             Some(_) => spirit::slay(world, victim, flight, events),
@@ -105,7 +162,7 @@ impl Ball {
 
 /// Moves a ball through one tick, and gives the entity that it ended on.
 fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, girth: f32) -> Option<Id> {
-    let (Ball { velocity, rounding, .. }, mut time) = (ball, DT);
+    let (Ball { velocity, rounding, has_bounced, .. }, mut time) = (ball, DT);
     for _ in 0..MOST_BOUNCES_A_TICK {
         let end = *centre + rounding.step(*centre, *velocity * time);
         // A wide ball bulges through a wall that it rolls along.
@@ -134,7 +191,7 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, girth: f32) -> O
         if can_be_hurt || STRUCK_BY_BALLS.has(body.category) {
             return Some(hit.id);
         }
-        *velocity += change;
+        (*velocity, *has_bounced) = (*velocity + change, true);
         *centre += hit.normal * 1e-3;
     }
     None

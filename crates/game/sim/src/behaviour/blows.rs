@@ -1,5 +1,7 @@
 //! A follower's club. It marks the ground and then strikes the mark, so a step aside dodges it.
 
+use super::bell::Bell;
+use super::stance::Stance;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -7,12 +9,12 @@ use super::follow::{self, Destination, Follow};
 use super::{flame, health};
 use crate::activity::{Activity, State};
 use crate::math::lift;
-use crate::scene::{Knob, Tune, Unit};
+use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::space::{Body, Mask, Reach, Solid, Space};
 use crate::{Events, Id, Pose, Registry, Scratch, Tick, World, player, state, ticks};
 
 /// Seconds from the start of a club's or a foot's fall until it lands, and until it is lifted again.
-pub(super) const IMPACT: f32 = 0.12;
+pub const IMPACT: f32 = 0.12;
 pub(super) const RECOVERY: f32 = 0.8;
 /// It swings from this much beyond where it would stop.
 const LUNGE: f32 = 0.15;
@@ -34,6 +36,18 @@ pub struct Smashed {
     pub pos: Vec3,
 }
 
+/// The bell turned `id`'s club aside.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Parried {
+    pub id: Id,
+}
+
+/// `id`'s sweep passed over the player.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Ducked {
+    pub id: Id,
+}
+
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Blows {
     pub wind_up: f32,
@@ -41,6 +55,10 @@ pub struct Blows {
     pub radius: f32,
     patience: f32,
     pub worth: f32,
+    /// It swings level with the head, so that ducking dodges it too.
+    pub sweep: bool,
+    /// Ticks in which it starts no blow.
+    pub(crate) pause: u32,
     /// Where the blow that is on its way will land.
     pub mark: Option<Vec3>,
     /// The lantern that it is going for in place of the player.
@@ -57,6 +75,8 @@ impl Default for Blows {
             radius: 0.6,
             patience: 25.0,
             worth: 100.0,
+            sweep: false,
+            pause: 0,
             mark: None,
             chased: None,
             waited: 0,
@@ -66,6 +86,10 @@ impl Default for Blows {
 }
 
 impl Tune for Blows {
+    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        table.update("sweep", &mut self.sweep, Value::flag)
+    }
+
     fn knobs(&mut self) -> Vec<Knob<'_>> {
         vec![
             ("wind_up", Unit::Seconds, &mut self.wind_up),
@@ -79,9 +103,12 @@ impl Tune for Blows {
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Blows>("blows").needs("`follow = true`", |it, blows| {
         // Anything can be worth points.
-        let swings = ["wind_up", "radius", "patience"].iter().any(|key| blows.field(key).is_some());
+        let swings =
+            ["wind_up", "radius", "patience", "sweep"].iter().any(|key| blows.field(key).is_some());
         it.has::<Follow>() || blows.is_table() && !swings
     });
+    game.event_of::<Parried>("parried", Prefab::has::<Blows>)
+        .event_of::<Ducked>("ducked", Prefab::has::<Blows>);
     game.event::<WoundUp>("wound_up").event_of::<Smashed>("smashed", health::is_a_creature);
 }
 
@@ -164,7 +191,7 @@ impl Blows {
         targets: &Targets<'_>,
     ) -> Option<BlowOutcome> {
         let (body, pose, follow, activity) = bearer;
-        self.waited = self.waited.saturating_add(1);
+        (self.waited, self.pause) = (self.waited.saturating_add(1), self.pause.saturating_sub(1));
         match activity.state {
             state::WIND_UP if activity.age >= ticks(self.wind_up) => activity.enter(state::STRIKE),
             state::STRIKE if activity.age == ticks(IMPACT) => return Some(BlowOutcome::Lands),
@@ -172,7 +199,7 @@ impl Blows {
             state::WIND_UP | state::STRIKE => {}
             _ if follow::is_busy(*activity) => self.mark = None,
             _ => {
-                self.mark = self.aim(id, body, pose, follow, targets);
+                self.mark = self.aim(id, body, pose, follow, targets).filter(|_| self.pause == 0);
                 if self.mark.is_some() {
                     activity.enter(state::WIND_UP);
                     return Some(BlowOutcome::WindsUp);
@@ -237,6 +264,21 @@ impl Blows {
         } else if world.player().world_from_head().spot().distance(pos.xz()) <= self.radius
             && world.space.reaches(club, &world.player_body())
         {
+            self.meet_the_player(world, id, events);
+        }
+    }
+
+    fn meet_the_player(&self, world: &mut World, id: Id, events: &mut Events) {
+        if let Some(bell) =
+            world.get::<Bell>(Id::PLAYER).filter(|it| it.ticks_left > 0 && it.parry > 0.0)
+        {
+            world.set(Id::PLAYER, Bell { ticks_of_rest: 0, ..bell });
+            events.push(Parried { id });
+            follow::repel(world, id, world.pose(id).spot() - world.pose(Id::PLAYER).spot());
+            health::wound(world, id, bell.parry, events);
+        } else if self.sweep && Stance::of(world).is_ducking {
+            events.push(Ducked { id });
+        } else {
             player::hurt(world, id, events);
         }
     }

@@ -66,7 +66,7 @@ pub struct Lends(pub Nature);
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Offering {
     reach: f32,
-    balls: f32,
+    pub(crate) balls: f32,
 }
 
 impl Default for Cargo {

@@ -7,7 +7,7 @@ use super::car::Car;
 use crate::activity::Activity;
 use crate::category::STRUCK_BY_BALLS;
 use crate::scene::{Knob, Prefab, Tune, Unit};
-use crate::space::{Mask, Reach};
+use crate::space::{Body, Mask, Reach};
 use crate::{Events, Id, Registry, Scratch, World, state, ticks};
 
 /// `id` took its last hit, or was caught by the bell.
@@ -23,17 +23,24 @@ pub struct Health {
     pub(crate) linger: f32,
     /// As it bursts, it wounds all within this range that have a `chain` too.
     chain: f32,
+    /// A ball to the head counts this many times.
+    pub head: f32,
+    /// The head's radius, as a share of its height.
+    pub(crate) head_size: f32,
+    /// Nothing harms it for now.
+    pub is_warded: bool,
 }
 
 impl Default for Health {
     fn default() -> Self {
-        Self { hits: 3.0, linger: 1.2, chain: 0.0 }
+        Self { hits: 3.0, linger: 1.2, ..Self::BRITTLE }
     }
 }
 
 impl Health {
     /// One hit, and it is gone at once.
-    pub(crate) const BRITTLE: Self = Self { hits: 1.0, linger: 0.0, chain: 0.0 };
+    pub(crate) const BRITTLE: Self =
+        Self { hits: 1.0, linger: 0.0, chain: 0.0, head: 1.0, head_size: 0.14, is_warded: false };
 }
 
 impl Tune for Health {
@@ -42,6 +49,8 @@ impl Tune for Health {
             ("hits", Unit::Plain, &mut self.hits),
             ("linger", Unit::Seconds, &mut self.linger),
             ("chain", Unit::Range, &mut self.chain),
+            ("head", Unit::Factor, &mut self.head),
+            ("head_size", Unit::Factor, &mut self.head_size),
         ]
     }
 }
@@ -66,11 +75,22 @@ pub(crate) fn can_be_struck(it: &Prefab) -> bool {
     is_a_creature(it) || it.has::<Health>() || STRUCK_BY_BALLS.has(it.category)
 }
 
+/// The middle and the radius of the head of one for which a head shot counts more.
+pub fn head_of(world: &World, id: Id) -> Option<(Vec3, f32)> {
+    /// As a share of its height.
+    const HEAD_HEIGHT: f32 = 0.75;
+    let (health, height) =
+        (world.get::<Health>(id).filter(|it| it.head != 1.0)?, world.get::<Body>(id)?.size.y);
+    Some((world.pose(id).pos + Vec3::Y * height * HEAD_HEIGHT, height * health.head_size))
+}
+
 /// Takes `damage` hits from an entity that has [`Health`].
 pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
     // The player is hurt, and never defeated.
     let stands = id != Id::PLAYER && world.activity(id).state != state::DEFEATED;
-    let Some(mut health) = world.get::<Health>(id).filter(|_| stands) else { return };
+    let Some(mut health) = world.get::<Health>(id).filter(|it| stands && !it.is_warded) else {
+        return;
+    };
     health.hits -= damage;
     world.set(id, health);
     if health.hits <= 0.0 {

@@ -33,7 +33,7 @@ pub enum Nature {
 impl Charge {
     pub(crate) const WEAK: Self = Self { nature: None, damage: 1.0 };
 
-    pub(crate) fn gravity(self) -> f32 {
+    pub fn gravity(self) -> f32 {
         if self.nature == Some(Nature::Crow) { 0.0 } else { GRAVITY }
     }
 

@@ -1,18 +1,40 @@
-//! What there is to throw: charged balls in the order that they came, and one weak ball that returns.
+//! What there is to throw: charged balls, and one weak ball that returns.
 
+use glam::Vec3;
 use std::collections::VecDeque;
+use strum::VariantArray;
 
 use serde::{Deserialize, Serialize};
 
 use super::nature::{Charge, Nature};
+use crate::player::Intent;
+use crate::player::hands::Side;
 use crate::scene::{Fault, Knob, Table, Tune, Unit, Value};
-use crate::ticks;
+use crate::{Action, Pose, ticks};
+
+/// Takes the next nature of ball from the belt, with no hand.
+pub const SWAP: Action =
+    Action { name: "swap", controllers: "other_a", gamepad: "B", keyboard: "Q" };
+/// Metres from a ball on the belt within which a hand takes it.
+pub const BELT_REACH: f32 = 0.1;
+
+/// Where the balls of a nature hang. The middle is left for a one-handed player's panel.
+pub fn on_the_belt(head: Pose, nature: Nature) -> Vec3 {
+    let bearing = [-0.6, -1.15, 0.6, 1.15][nature as usize];
+    Pose::new(head.pos, head.yaw() + bearing, 0.0).transform(Vec3::new(0.0, -0.55, -0.33))
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Quiver {
-    recharge: f32,
-    power: f32,
+    pub(crate) recharge: f32,
+    pub(crate) power: f32,
     room: f32,
+    /// A throw that follows another sooner than this is a weak one.
+    recovery: f32,
+    /// The player picks the nature to throw. With none they come in the order that they were gathered.
+    pub belt: bool,
+    chosen: Nature,
+    ticks_to_rested: u32,
     pub charged: VecDeque<Nature>,
     /// False while there is nothing to spend a charged ball on.
     pub(crate) armed: bool,
@@ -25,6 +47,10 @@ impl Default for Quiver {
             recharge: 1.2,
             power: 3.0,
             room: 99.0,
+            recovery: 0.0,
+            belt: false,
+            chosen: Nature::Plain,
+            ticks_to_rested: 0,
             charged: VecDeque::new(),
             armed: true,
             ticks_to_weak: 0,
@@ -38,10 +64,12 @@ impl Tune for Quiver {
             ("recharge", Unit::Seconds, &mut self.recharge),
             ("power", Unit::Plain, &mut self.power),
             ("room", Unit::Plain, &mut self.room),
+            ("recovery", Unit::Seconds, &mut self.recovery),
         ]
     }
 
     fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        table.update("belt", &mut self.belt, Value::flag)?;
         table
             .update("charged", &mut self.charged, |list| list.items().map(Value::variant).collect())
     }
@@ -50,7 +78,47 @@ impl Tune for Quiver {
 impl Quiver {
     /// The nature of the next throw, if that will be a charged one.
     pub fn next(&self) -> Option<Nature> {
-        self.charged.front().copied().filter(|_| self.armed)
+        self.foremost().filter(|_| self.armed && self.is_rested())
+    }
+
+    /// The charged ball that goes first. A belt gives up a nature that was not chosen only once the
+    /// commoner ones are gone.
+    pub fn foremost(&self) -> Option<Nature> {
+        let mut wanted = [self.chosen].into_iter().chain(Nature::VARIANTS.iter().copied());
+        if self.belt {
+            wanted.find(|it| self.charged.contains(it))
+        } else {
+            self.charged.front().copied()
+        }
+    }
+
+    pub fn count(&self, nature: Nature) -> u32 {
+        self.charged.iter().filter(|&&it| it == nature).count() as u32
+    }
+
+    pub fn is_rested(&self) -> bool {
+        self.ticks_to_rested == 0
+    }
+
+    /// Gives the nature that the player has just picked, by hand or with [`SWAP`].
+    pub(super) fn choose(&mut self, intent: &Intent) -> Option<Nature> {
+        let closes = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];
+        let hands = [
+            intent.right.filter(|_| closes),
+            intent.left.filter(|_| intent.pressed.grab[Side::Left as usize]),
+        ];
+        let is_at = |nature| {
+            hands
+                .iter()
+                .flatten()
+                .any(|it| it.pos.distance(on_the_belt(intent.head, nature)) <= BELT_REACH)
+        };
+        let after = self.foremost().filter(|_| self.belt)? as usize + 1;
+        let in_turn =
+            Nature::VARIANTS.iter().copied().cycle().skip(after).take(Nature::VARIANTS.len());
+        let mut taken = in_turn.filter(|&it| intent.pressed.actions.has(SWAP) || is_at(it));
+        self.chosen = taken.find(|it| self.charged.contains(it))?;
+        Some(self.chosen)
     }
 
     /// How far the next ball is from 0, just thrown, to 1, ready.
@@ -68,11 +136,14 @@ impl Quiver {
 
     pub(super) fn recharge(&mut self) {
         self.ticks_to_weak = self.ticks_to_weak.saturating_sub(1);
+        self.ticks_to_rested = self.ticks_to_rested.saturating_sub(1);
     }
 
     pub(super) fn draw(&mut self) -> Option<Charge> {
-        if let Some(nature) = self.next() {
-            self.charged.pop_front();
+        let next = self.next();
+        self.ticks_to_rested = ticks(self.recovery);
+        if let Some(nature) = next {
+            self.charged.remove(self.charged.iter().position(|&it| it == nature)?);
             return Some(Charge { nature: Some(nature), damage: self.power });
         }
         (self.ticks_to_weak == 0).then(|| {

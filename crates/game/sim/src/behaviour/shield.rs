@@ -55,8 +55,8 @@ pub(crate) fn register(game: &mut Registry) {
 }
 
 pub fn is_raised(state: State) -> bool {
-    use state::{DEFEATED, DYING, RAISE, STAGGER, STOMP, STRIKE, WIND_UP};
-    !matches!(state, WIND_UP | STRIKE | RAISE | STOMP | STAGGER | DEFEATED | DYING)
+    use state::{DEFEATED, DYING, HEAVE, HURL, RAISE, STAGGER, STOMP, STRIKE, WIND_UP};
+    !matches!(state, WIND_UP | STRIKE | RAISE | STOMP | HEAVE | HURL | STAGGER | DEFEATED | DYING)
 }
 
 /// Takes a ball that flies along `flight` on `id`'s shield, if it is in the way.

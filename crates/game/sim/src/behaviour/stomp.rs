@@ -1,5 +1,6 @@
 //! A stomp sends a ring along the ground, which the player jumps or teleports over.
 
+use super::stance::Stance;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ pub struct Stomp {
     pub speed: f32,
     pub range: f32,
     pub wave: Option<Shockwave>,
-    ticks_to_ready: u32,
+    pub(crate) ticks_to_ready: u32,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -36,6 +37,9 @@ pub struct Shockwave {
     pub radius: f32,
     /// The player is inside the ring, and done with it.
     pub passed: bool,
+    /// Its maker's, who may fall before it has passed.
+    #[serde(default)]
+    height: f32,
 }
 
 impl Default for Stomp {
@@ -97,7 +101,8 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
         match activity.state {
             state::RAISE if activity.age >= ticks(stomp.raise) => activity.enter(state::STOMP),
             state::STOMP if activity.age == ticks(IMPACT) => {
-                stomp.wave = Some(Shockwave { centre: feet, radius: 0.0, passed: false });
+                let height = world.get::<Body>(id).map_or(0.0, |body| body.size.y);
+                stomp.wave = Some(Shockwave { centre: feet, radius: 0.0, passed: false, height });
                 stomp.ticks_to_ready = ticks(stomp.every);
                 events.push(Stomped { id, pos: feet });
             }
@@ -124,11 +129,13 @@ impl Stomp {
         if !wave.passed && feet.xz().distance(wave.centre.xz()) <= wave.radius {
             wave.passed = true;
             // It runs up whatever is no higher than its maker, so a table is no refuge.
-            let height = world.get::<Body>(id).map_or(0.0, |body| body.size.y);
+            let height = world.get::<Body>(id).map_or(wave.height, |body| body.size.y);
             let reach = Reach::of_arm(id, wave.centre, height);
             let has_dodged = world.activity(Id::PLAYER).state == State::AIRBORNE
+                || Stance::of(world).is_jumping
                 || events.contains(&Teleported { id: Id::PLAYER });
-            if (feet.y - wave.centre.y).abs() > height {
+            let is_out_of_reach = (feet.y - wave.centre.y).abs() > height;
+            if !has_dodged && is_out_of_reach {
                 blow_out_a_lantern(world, reach, self.range, events);
             } else if !has_dodged && world.space.reaches(reach, &world.player_body()) {
                 player::hurt(world, id, events);

@@ -4,9 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::aim::{self, Launch};
-use super::ball::{self, Ball};
-use super::nature::Charge;
-use super::quiver::Quiver;
+use super::ball::{self, Ball, Throw};
+use super::nature::{Charge, Nature};
+use super::quiver::{Quiver, SWAP};
 use crate::math::{heading, lift};
 use crate::player::hands::{Hands, Side};
 use crate::player::{Intent, Player, Swing};
@@ -30,12 +30,20 @@ pub struct Empty {
     pub id: Id,
 }
 
+/// The player picked a nature from their belt.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Swapped {
+    pub nature: Nature,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Thrower {
     shot_speed: f32,
     swing_gain: f32,
     aim_help: f32,
     pub holding: bool,
+    /// It holds a fireball, which counts as this many hits.
+    pub caught: Option<f32>,
     /// The ball is in a closed fist, and not on the trigger.
     #[serde(default)]
     in_fist: bool,
@@ -49,6 +57,7 @@ impl Default for Thrower {
             swing_gain: 1.5,
             aim_help: 0.0,
             holding: false,
+            caught: None,
             in_fist: false,
             recent: Swing::default(),
         }
@@ -69,6 +78,7 @@ pub(crate) fn register(game: &mut Registry) {
     fn throws(it: &Prefab) -> bool {
         it.kind == "player" || it.has::<Thrower>()
     }
+    game.action(SWAP).event_of::<Swapped>("swapped", |_| false);
     game.component::<Thrower>("thrower");
     game.component::<Quiver>("quiver").needs("`thrower = true`", |it, _| it.has::<Thrower>());
     game.event_of::<Thrown>("thrown", |it| throws(it) || it.kind == "ball")
@@ -80,7 +90,10 @@ pub fn step(tick: &mut Tick<'_>) {
     let mut thrown = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
         thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
-        world.update(id, Quiver::recharge);
+        world.update(id, |quiver: &mut Quiver| {
+            quiver.recharge();
+            events.extend(quiver.choose(intent).map(|nature| Swapped { nature }));
+        });
         let buttons = intent.controls.buttons;
         // People squeeze the grip as they pull the trigger, and mean one ball.
         let has_closed = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
@@ -91,11 +104,16 @@ pub fn step(tick: &mut Tick<'_>) {
         };
         if thrower.holding && lets_go && !intent.interrupted {
             let mut charge = Some(Charge::WEAK);
-            world.update(id, |quiver: &mut Quiver| charge = quiver.draw());
+            match thrower.caught {
+                // It bowls on through all that it fells.
+                Some(damage) => charge = Some(Charge { nature: Some(Nature::Tanuki), damage }),
+                None => world.update(id, |quiver: &mut Quiver| charge = quiver.draw()),
+            }
             match charge {
                 Some(charge) => thrown.push(thrower.launch(world, id, intent, charge)),
                 None => events.push(Empty { id }),
             }
+            thrower.caught = None;
         }
         (thrower.holding, thrower.in_fist) =
             (buttons.throw || is_a_fist, is_a_fist && !buttons.throw);
@@ -120,14 +138,21 @@ impl Thrower {
         let help = if world.player().aim_help { self.aim_help } else { 0.0 };
         let launch = Launch { from, gravity: charge.gravity(), help };
         let Player { world_from_play, play_from_head, .. } = world.player();
-        let velocity = match self.recent.release(lift(heading(play_from_head.yaw()), 0.0)) {
+        let swing = self.recent.release(lift(heading(play_from_head.yaw()), 0.0));
+        let velocity = match swing {
             _ if self.in_fist => launch.swing(world, world_from_play.rot * self.recent.motion()[0]),
             Some(swing) => {
                 launch.swing(world, world_from_play.rot * swing * self.swing_gain * charge.haste())
             }
             None => launch.shot(world, aim, self.shot_speed * charge.haste()),
         };
-        (id, from, Ball::new(velocity, charge))
+        let mut ball = Ball::new(velocity, charge);
+        ball.throw = match (self.caught, swing) {
+            (Some(_), _) => Throw::Returned,
+            (None, Some(_)) => Throw::Swung,
+            (None, None) => Throw::Pointed,
+        };
+        (id, from, ball)
     }
 }
 

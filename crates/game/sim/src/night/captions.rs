@@ -6,7 +6,7 @@ use super::lesson::Lesson;
 use crate::scene::{Fault, Table};
 
 /// Those that are not lessons.
-const BANNERS: [&str; 5] = ["gather", "coming", "watch", "won", "lost"];
+const BANNERS: [&str; 7] = ["gather", "coming", "watch", "won", "lost", "chief", "last_word"];
 
 /// Each key that the scene gives, with its words. Those are empty for `false`.
 #[derive(Debug, Clone, Default)]

@@ -1,27 +1,43 @@
 //! The game: gatherings and watches, until sunrise or the last lantern.
 
+mod bonus;
 mod captions;
+mod charm;
+mod chief;
+mod choosing;
 mod course;
 mod fortune;
+mod gong;
 mod lesson;
+mod phases;
 mod progress;
 mod rules;
+mod score;
 mod stage;
 mod status;
+mod watch;
 mod waves;
 
+pub use bonus::{Bonus, Bonuses, Source, Tally};
 pub use captions::Captions;
+pub use charm::{Charm, CharmTaken, on_the_rack, pointed_charm};
+pub use chief::{Chief, Enraged};
 pub use course::Stolen;
 pub use fortune::Fortune;
+pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
 pub use progress::Night;
-pub use rules::{DifficultyFactors, Rules, Tuning, Watch};
+pub use rules::{DifficultyFactors, Rules, Theme, Tuning};
 pub use stage::{Began, Stage};
+pub use watch::Watch;
 pub use waves::{Arrived, SpawnedByWave};
 
 use crate::behaviour::flame::Flame;
+use crate::behaviour::health::Health;
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::{burst, stomp};
+use crate::kinds::Gong;
+use crate::scene::Prefab;
 use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick};
 
 pub(crate) fn register(game: &mut Registry) {
@@ -30,6 +46,9 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Stolen>("stolen", stomp::can_be_in_a_fight);
     game.event_of::<Arrived>("arrived", burst::can_come_and_go);
     game.event_of::<Began>("stage", |_| false).event_of::<Taught>("lesson", |_| false);
+    game.event_of::<CharmTaken>("charm", |_| false).event_of::<Bonus>("bonus", |_| false);
+    game.event_of::<Readied>("ready", Prefab::has::<Gong>)
+        .event_of::<Enraged>("enraged", Prefab::has::<Health>);
     game.on_start(start).on_switch(switch);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     game.has_stages(Stages {
@@ -73,9 +92,7 @@ fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut 
 
 /// Makes an entity one of the present watch's.
 pub(crate) fn enlist(tick: &mut Tick<'_>, id: Id) {
-    if let Some((night, rules)) = Night::of(tick.world, tick.scene) {
-        waves::enlist(rules.odds[night.difficulty as usize], tick.world, id);
-    }
+    with_night(tick, |night, rules, tick| night.enlist(rules, tick.world, id));
 }
 
 fn start(tick: &mut Tick<'_>) {
@@ -96,6 +113,7 @@ fn switch(Tick { world, scene, is_put_away, .. }: &mut Tick<'_>) {
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));
     *world.resource_mut() = Some(night);
+    choosing::undo_all(world, scene);
     for (id, PrefabId(index)) in world.all() {
         let prefab = &scene.prefabs[index];
         prefab.get::<Flame>().into_iter().for_each(|&flame| world.set(id, flame));

@@ -1,5 +1,9 @@
 //! How far a night has come.
 
+use super::bonus::Tally;
+use super::charm::Charm;
+use super::chief::Chief;
+use super::watch::Draw;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
@@ -19,14 +23,25 @@ pub struct Night {
     /// Into [`Rules::watches`], and past their end in the endless night.
     pub watch: usize,
     pub score: u32,
+    pub tally: Tally,
+    /// Balls in a row that have struck a foe, with the player unhurt.
+    pub streak: u32,
+    pub charms: Vec<Charm>,
+    /// What hangs on the rack.
+    pub offers: Vec<Charm>,
+    pub chief: Option<Chief>,
+    /// Ticks for which `throw` has been held at the result.
+    pub held: u32,
     pub lanterns_lost: u32,
     pub retries: u32,
     pub(super) gather_ticks: u32,
     /// How many of each wave have come.
     pub(super) sent: Vec<u32>,
+    pub(super) draws: Vec<Draw>,
     pub(super) ticks_of_grace: u32,
     /// The score and the charged balls as the watch began, for a retry.
     pub(super) checkpoint: (u32, VecDeque<Nature>),
+    pub(super) tally_at_checkpoint: Tally,
     pub(super) lessons: Lessons,
 }
 
@@ -44,6 +59,14 @@ impl Night {
             age: 0,
             watch,
             score: 0,
+            tally: Tally::default(),
+            tally_at_checkpoint: Tally::default(),
+            streak: 0,
+            charms: Vec::new(),
+            offers: Vec::new(),
+            chief: None,
+            held: 0,
+            draws: Vec::new(),
             lanterns_lost: 0,
             retries: 0,
             gather_ticks: ticks(rules.watch(watch).gather),

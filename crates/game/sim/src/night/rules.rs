@@ -1,16 +1,14 @@
 //! A scene's `[night]` and `[[watch]]` tables.
 
-use onigokko_document::suggest;
+use super::bonus::Bonuses;
+use super::watch::{Watch, template};
 use serde::Serialize;
-use strum::VariantArray;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::captions::Captions;
 use crate::behaviour::flame::Flame;
 use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::{Difficulty, PrefabId};
-
-const MOST_IN_A_WAVE: u64 = 10_000;
-const MOST_SPIRITS: u64 = 100;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Rules {
@@ -21,6 +19,12 @@ pub struct Rules {
     pub spirit: Option<PrefabId>,
     #[serde(skip)]
     pub captions: Captions,
+    #[serde(skip)]
+    /// With none it has the shrine's music, and no weather.
+    pub theme: Option<Theme>,
+    pub bonuses: Option<Bonuses>,
+    /// An attack waits until its lesson has been shown.
+    pub lessons_first: bool,
     /// Never none.
     pub watches: Vec<Watch>,
 }
@@ -35,6 +39,8 @@ pub struct Tuning {
     pub(super) growth: f32,
     pub(super) spirit_worth: f32,
     pub(super) lantern_worth: f32,
+    pub(super) jitter: f32,
+    pub retry_hold: f32,
 }
 
 /// What a difficulty multiplies the size of waves, their speed and their wind-ups by.
@@ -45,33 +51,13 @@ pub struct DifficultyFactors {
     pub(super) warning: f32,
 }
 
-#[derive(Debug, Clone, Serialize)]
-pub struct Watch {
-    /// Seconds of gathering before it.
-    pub gather: f32,
-    pub spirits: u32,
-    /// For a practice, in which no lantern is lost: the seconds after which it ends by itself.
-    pub practice: Option<f32>,
-    pub(super) waves: Vec<Wave>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize)]
-pub(super) struct Wave {
-    pub at: f32,
-    pub send: PrefabId,
-    pub gate: Option<Gate>,
-    pub count: u32,
-    pub every: f32,
-    pub only_when_endless: bool,
-    /// In place of the night's own.
-    pub growth: Option<f32>,
-}
-
-#[derive(Debug, Clone, Copy, Serialize)]
-pub(super) struct Gate {
-    pub prefab: usize,
-    /// Of the line behind it along which a wave appears.
-    pub width: f32,
+/// The music and the weather.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Theme {
+    Shrine,
+    Terraces,
+    Bridge,
 }
 
 impl Default for Tuning {
@@ -85,6 +71,8 @@ impl Default for Tuning {
             growth: 0.35,
             spirit_worth: 50.0,
             lantern_worth: 200.0,
+            jitter: 0.0,
+            retry_hold: 0.0,
         }
     }
 }
@@ -100,6 +88,8 @@ impl Tune for Tuning {
             ("growth", Unit::Factor, &mut self.growth),
             ("spirit_worth", Unit::Plain, &mut self.spirit_worth),
             ("lantern_worth", Unit::Plain, &mut self.lantern_worth),
+            ("jitter", Unit::Seconds, &mut self.jitter),
+            ("retry_hold", Unit::Seconds, &mut self.retry_hold),
         ]
     }
 }
@@ -155,6 +145,9 @@ impl Rules {
             odds: [easy, DifficultyFactors::default(), hard],
             spirit: None,
             captions: Captions::default(),
+            theme: None,
+            bonuses: None,
+            lessons_first: false,
             watches,
         };
         if let Some(night) = night {
@@ -168,62 +161,12 @@ impl Rules {
                 }
                 table
                     .update("captions", &mut rules.captions, |value| value.table(Captions::read))?;
+                table.update("theme", &mut rules.theme, |it| it.variant().map(Some))?;
+                table.update("bonuses", &mut rules.bonuses, |it| Bonuses::from_value(None, it))?;
+                table.update("lessons_first", &mut rules.lessons_first, Value::flag)?;
                 rules.tuning.read(table)
             })?;
         }
         Ok(Some(rules))
-    }
-}
-
-impl Watch {
-    fn read(table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Self, Fault> {
-        let seconds = |value: Value<'_>| Unit::Seconds.read(value);
-        let wave = |table: &mut Table<'_>| {
-            let width = table.optional("width", |value| Unit::Range.read(value))?.unwrap_or(1.0);
-            Ok(Wave {
-                at: table.optional("at", seconds)?.unwrap_or(0.0),
-                send: template(table.require("send")?, prefabs)?,
-                gate: table
-                    .optional("gate", |name| named(name, prefabs))?
-                    .map(|prefab| Gate { prefab, width }),
-                count: table
-                    .optional("count", |value| value.whole(1..=MOST_IN_A_WAVE))?
-                    .unwrap_or(1) as u32,
-                every: table.optional("every", seconds)?.unwrap_or(2.0),
-                only_when_endless: table.optional("endless", Value::flag)?.unwrap_or(false),
-                growth: table.optional("growth", |value| Unit::Factor.read(value))?,
-            })
-        };
-        Ok(Self {
-            gather: table.optional("gather", seconds)?.unwrap_or(0.0),
-            spirits: table.optional("spirits", |value| value.whole(0..=MOST_SPIRITS))?.unwrap_or(4)
-                as u32,
-            practice: table.optional("practice", seconds)?,
-            waves: table
-                .require("waves")?
-                .items()
-                .map(|value| value.table(wave))
-                .collect::<Result<_, _>>()?,
-        })
-    }
-}
-
-fn named(value: Value<'_>, prefabs: &[Prefab]) -> Result<usize, Fault> {
-    let name = value.text()?;
-    prefabs.iter().position(|it| it.name == name).ok_or_else(|| {
-        let mut names: Vec<_> = prefabs.iter().map(|it| it.name.as_str()).collect();
-        names.sort_unstable();
-        names.dedup();
-        value.fault(format!("no entity is named `{name}`")).help(suggest(name, &names))
-    })
-}
-
-fn template(value: Value<'_>, prefabs: &[Prefab]) -> Result<PrefabId, Fault> {
-    let index = named(value, prefabs)?;
-    match prefabs[index].kind.as_str() {
-        "player" | "ball" => {
-            Err(value.fault("the night cannot send this").help("name an oni or a spirit"))
-        }
-        _ => Ok(PrefabId(index)),
     }
 }

@@ -30,6 +30,10 @@ pub(super) fn register(game: &mut Registry) {
     .status("charge", Count, |world, scene| {
         of(world, scene, |_, _| world.read::<Quiver>(Id::PLAYER).map_or(0, |it| it.charged.len()))
     })
+    .status("streak", Count, |world, scene| of(world, scene, |night, _| night.streak))
+    .status("chief", Count, |world, scene| {
+        of(world, scene, |night, _| night.chief.map_or(0, |it| it.phases_begun + 1))
+    })
     .status("lesson", Words(Lesson::VARIANTS), |world, scene| {
         of(world, scene, |night, _| night.lesson().map(|it| it.lesson))
     })

@@ -78,3 +78,12 @@ fn a_shockwave_runs_up_a_table_and_costs_a_player_on_a_tower_a_lantern() {
         assert_eq!(run.count("hurt"), hurts);
     }
 }
+
+#[test]
+fn a_shockwave_that_outlives_its_maker_can_still_be_jumped() {
+    let mut run = night("speed = 0, stomp = true, health = { hits = 1, linger = 9 }", "");
+    run.until(5.0, |run| run.count("stomped") == 1);
+    run.input.head = Pose::new(run.input.head.pos, 0.0, -0.15);
+    run.throw().wait(0.9).tap(|input| &mut input.controls.buttons.jump).wait(1.0);
+    assert_eq!([run.count("defeated"), run.count("hurt"), run.count("lantern_out")], [1, 0, 0]);
+}

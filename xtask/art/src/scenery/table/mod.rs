@@ -3,7 +3,7 @@
 mod garden;
 
 use crate::emblem::tomoe;
-use crate::kit::{Shape, block, disc, lathe, loft, plank, steps, vec3};
+use crate::kit::{Colour, Shape, block, disc, lathe, loft, plank, steps, vec3};
 use crate::model::{Material, Model};
 use crate::palette::{CRIMSON, GOLD, INK, VERMILION};
 use garden::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
@@ -11,11 +11,31 @@ use garden::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
 const LEG_INSET: f32 = 0.17;
 
 pub fn model() -> Model {
+    with_a_garden("table", garden::garden())
+}
+
+/// The same garden under snow.
+pub fn snowy() -> Model {
+    let snow = Colour(0xb8c8e4).linear();
+    with_a_garden(
+        "snowy_table",
+        garden::garden()
+            .each_vertex(|it| it.colour = it.colour.lerp(snow, 0.25 + 1.4 * it.colour.x.min(0.5))),
+    )
+}
+
+/// All moss, for a stream to run through.
+pub fn mossy() -> Model {
+    let moss = Colour(0x9cc078).linear();
+    with_a_garden("mossy_table", garden::garden().each_vertex(|it| it.colour *= moss))
+}
+
+fn with_a_garden(name: &'static str, garden: Shape) -> Model {
     let legs = leg().at(HALF_WIDTH - LEG_INSET, 0.0, HALF_DEPTH - LEG_INSET).paired().ringed(2);
     let sides = side(HALF_WIDTH, HALF_DEPTH) + side(HALF_DEPTH, HALF_WIDTH).yawed(90.0);
-    Model::new("table")
+    Model::new(name)
         .with(Material::LACQUER, legs + (sides + crest()).ringed(2))
-        .with(Material::MATT, garden::garden())
+        .with(Material::MATT, garden)
 }
 
 /// The side that faces +Z, `half_length` to each corner and `out` from the centre.

@@ -27,7 +27,7 @@ use crate::present::Cost;
 use crate::record::RecordingFile;
 use crate::run::Run;
 use crate::stop;
-use crate::store::{Score, Settings, Store};
+use crate::store::{BoundDevice, Score, Settings, Store};
 
 /// A game with a score waits this long for a player who has been away.
 const COUNT_IN: Duration = Duration::from_secs(3);
@@ -104,7 +104,7 @@ impl Live {
         debug: bool,
     ) -> Self {
         Self {
-            sound: Soundscape::new(Mixer::open(run.app.bank(), &run.app.music)),
+            sound: Soundscape::new(Mixer::open(run.app.bank(), run.app.music)),
             next: None,
             run,
             store,
@@ -170,13 +170,14 @@ impl Live {
     }
 
     pub(super) fn keep_score(&mut self) {
-        self.score().into_iter().for_each(|score| self.store.record(self.store.scores.with(score)));
+        self.score().into_iter().for_each(|(scene, score)| self.store.record(scene, score));
     }
 
     /// What the player has earned, where that has a place among the best scores.
-    pub(super) fn score(&self) -> Option<Score> {
-        let counts = matches!(&self.driver, Driver::Player(player) if player.is_in_the_first_scene(&self.loaded));
-        self.run.app.score(&self.run.sim).filter(|_| counts)
+    pub(super) fn score(&self) -> Option<(&'static str, Score)> {
+        let Driver::Player(player) = &self.driver else { return None };
+        let scene = self.store.scores.scenes().find(|it| player.plays_all_of(it, &self.loaded))?;
+        Some((scene, self.run.app.score(&self.run.sim)?))
     }
 
     /// `command` is one of the two that recentre.
@@ -240,7 +241,15 @@ impl Live {
         let pressed = if focused { self.merger.menu_pressed(sources) } else { Default::default() };
         let stick =
             sources.iter().flatten().map(|it| it.controls.walk + it.controls.drive + it.look).sum();
-        let menu_input = MenuInput { head: input.head, immersed, ray, stick, pressed };
+        let mut held = [0; 3];
+        for source in sources.iter().flatten().filter(|_| focused) {
+            held[match source.device {
+                Device::Controllers(_) | Device::Pointer(_) => BoundDevice::Controllers,
+                Device::Gamepad => BoundDevice::Gamepad,
+                Device::Keyboard => BoundDevice::Keyboard,
+            } as usize] |= source.held;
+        }
+        let menu_input = MenuInput { head: input.head, immersed, ray, stick, pressed, held };
         if pressed.toggle && self.menu.is_none() {
             self.pause();
             self.work_the_menu(MenuInput { pressed: Default::default(), ..menu_input })?;

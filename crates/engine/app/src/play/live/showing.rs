@@ -1,5 +1,6 @@
 //! What a frame shows: the game or the title's demo, and whatever stands in front of it.
 
+use crate::language::Language;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -9,7 +10,6 @@ use super::frame::{Driver, Live};
 use crate::failure::Result;
 use crate::input::prompts::Prompts;
 use crate::loaded::LoadedScene;
-use crate::menu::Page;
 use crate::play::player::Player;
 use crate::present::{Composer, Notice, Overlays, Viewer, world_from_play};
 use crate::run::Run;
@@ -31,11 +31,18 @@ impl Live {
         match (&self.title, &self.driver) {
             (Some(title), _) => title.view(own),
             (None, Driver::Player(player)) => {
-                let best = self.score().map(|it| self.store.scores.best(it.difficulty, it.endless));
+                let (score, scores) = (self.score(), &self.store.scores);
+                let best = score.map(|(scene, it)| scores.best(scene, it.difficulty, it.endless));
+                let bests = score.into_iter().flat_map(|(_, it)| {
+                    scores
+                        .scenes()
+                        .map(move |scene| (scene, scores.best(scene, it.difficulty, it.endless)))
+                });
                 let blend = player.pacer.blend();
                 Viewer {
                     blend,
                     best,
+                    bests: bests.collect(),
                     live_hands: self.hands,
                     world_from_play: world_from_play(sim, blend),
                     ..own
@@ -59,19 +66,22 @@ impl Live {
         composer.note_frame(self.cost);
 
         let count = ["1", "2", "3"][self.count_in.as_secs().min(2) as usize];
+        let messages = viewer.prompts.messages;
+        let [waiting, broken_scene, broken_file, get_ready] =
+            ["loading", "broken-scene", "broken-file", "get-ready"].map(|id| messages.get(id));
         let error = |title, body| Notice { title, body, is_error: true };
-        let progress = self.next.as_ref().map(|(loading, _)| loading.progress());
+        let progress = self.next.as_ref().map(|(loading, _)| loading.progress(messages));
         let loading =
-            progress.as_deref().map(|body| Notice { title: "Loading", body, is_error: false });
+            progress.as_deref().map(|body| Notice { title: &waiting, body, is_error: false });
         let notice =
             match (&self.driver, self.store.complaints.first().filter(|_| self.menu.is_some())) {
                 (Driver::Player(Player { broken_save: Some(cause), .. }), _) => {
-                    Some(error("That save did not load", cause))
+                    Some(error(&broken_scene, cause))
                 }
-                (_, Some(complaint)) => Some(error("A saved file did not load", complaint)),
+                (_, Some(complaint)) => Some(error(&broken_file, complaint)),
                 _ => (!self.count_in.is_zero()).then_some(Notice {
                     title: count,
-                    body: "Get ready",
+                    body: &get_ready,
                     is_error: false,
                 }),
             };
@@ -92,22 +102,36 @@ impl Live {
         self.prompts.take_if(|(for_device, for_settings, _)| {
             (*for_device, &*for_settings) != (device, settings)
         });
-        let write = || (device, settings.clone(), Prompts::new(device, settings).into());
+        let write = || {
+            let language = settings.language.unwrap_or_else(Language::of_the_system);
+            let prompts = Prompts::new(device, settings, self.run.app.catalogue.messages(language));
+            (device, settings.clone(), prompts.into())
+        };
         Arc::clone(&self.prompts.get_or_insert_with(write).2)
     }
 
-    fn write_footer(&mut self, prompts: &Prompts) {
-        let best = |endless| self.store.scores.best(self.store.settings.difficulty, endless);
-        let name = self.store.scores.name;
+    /// The best scores in the scene that the lit row would start, or else how to work the menu.
+    fn write_footer(&mut self, Prompts { messages, choose, .. }: &Prompts) {
         self.footer.clear();
-        match (self.menu.as_ref().map(|menu| menu.open().0), best(false), best(true)) {
-            (Some(Page::Title), won @ 1.., 0) => write!(self.footer, "Best {name} {won}"),
-            (Some(Page::Title), won, endless @ 1..) => {
-                write!(self.footer, "Best {name} {won}, endless {endless}")
+        let Some(menu) = &self.menu else { return };
+        let (scores, difficulty) = (&self.store.scores, self.store.settings.difficulty);
+        if let Some((scene, endless)) = menu.scene_in_focus() {
+            let bests = [
+                ("best", scores.best(scene, difficulty, false) * u32::from(!endless)),
+                ("best-endless", scores.best(scene, difficulty, true)),
+                ("best-earlier", scores.earlier_best(scene, difficulty, endless)),
+            ];
+            for (id, points) in bests.into_iter().filter(|it| it.1 > 0) {
+                let gap = if self.footer.is_empty() { "" } else { "    " };
+                write!(self.footer, "{gap}{}", messages.with(id, &[("points", points.into())]))
+                    .ok();
             }
-            _ => self.footer.write_str(&prompts.choose),
         }
-        .ok();
+        if menu.is_listening() {
+            self.footer += &messages.get("listening-help");
+        } else if self.footer.is_empty() {
+            self.footer += choose;
+        }
     }
 
     fn shown(&self) -> (&Run, &LoadedScene) {

@@ -22,6 +22,8 @@ const STUCK: (f32, u32) = (0.35, ticks(0.3));
 const IN_HAND: f32 = 0.15;
 /// Metres by which a hand's step can grow in a tick. More is a jump in tracking, and pushes nothing.
 const QUICKEST_START: f32 = 0.03;
+/// Metres round a car in which a grip that drives pulls nothing.
+const DRIVING_GROUND: f32 = 3.0;
 /// Metres to which the head can toss a thing.
 const LONGEST_TOSS: f32 = 8.0;
 
@@ -97,8 +99,14 @@ fn reach_out(tick: &mut Tick<'_>, hands: &mut Hands, side: Side, is_seen: bool) 
         let drives = !by_head && (side == Side::Left || intent.pointing && intent.left.is_none());
         let rolls =
             |id| tick.prefab(id).and_then(|it| it.mover).is_some_and(|it| it.gait == Gait::Rolls);
+        let is_by_a_car = |id| {
+            let near = world.those::<(&Grab, &Pose)>(|(_, it)| {
+                it.pos.distance(world.pose(id).pos) < DRIVING_GROUND
+            });
+            rolls(id) || !world.is_jointed(id) && near.into_iter().any(rolls)
+        };
         reach::pointed_at(world, ray, by_head, |id| {
-            world.activity(id).state != State::HELD && !(drives && rolls(id))
+            world.activity(id).state != State::HELD && !(drives && is_by_a_car(id))
         })
     };
     grip.target = match (is_seen, is_down && !is_pressed) {

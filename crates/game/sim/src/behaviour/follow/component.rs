@@ -7,7 +7,7 @@ use crate::activity::Activity;
 use crate::math::{Rounding, lift};
 use crate::scene::{Gait, Knob, Mover, Tune, Unit};
 use crate::space::{Category, DefaultMasks, Mask};
-use crate::{Id, World, state, ticks};
+use crate::{Id, World, category, state, ticks};
 
 /// A head that comes nearer than this to a follower's side makes it back away.
 pub(super) const ELBOW_ROOM: f32 = 0.2;
@@ -118,7 +118,7 @@ impl Mover for Follow {
     const IN_CROWD: bool = true;
 
     fn blocked_by(own: Category, _: DefaultMasks) -> Mask {
-        Mask::SCENERY.with(&[Category::WATER, own])
+        Mask::SCENERY.with(&[Category::WATER, category::EDGE, own])
     }
 
     fn set_speed(&mut self, speed: f32) {
@@ -141,7 +141,10 @@ pub fn repel(world: &mut World, id: Id, direction: Vec2) {
 }
 
 pub(super) fn is_attacking(activity: Activity) -> bool {
-    matches!(activity.state, state::WIND_UP | state::STRIKE | state::RAISE | state::STOMP)
+    matches!(
+        activity.state,
+        state::WIND_UP | state::STRIKE | state::RAISE | state::STOMP | state::HEAVE | state::HURL
+    )
 }
 
 /// Whether it is in the middle of something, and can neither walk nor begin an attack.

@@ -1,0 +1,166 @@
+## Menus
+
+title = Title
+paused = Paused
+scenes = Scenes
+settings = Settings
+comfort = Comfort
+controls = Controls
+buttons = Buttons
+sound = Sound
+headset = Headset
+language = Language / 言語
+automatic = Automatic
+resume = Resume
+recentre = Recentre
+start-again = Start again
+quit = Quit
+back = Back
+easy = Easy
+normal = Normal
+hard = Hard
+off = Off
+on = On
+turning = Turning
+snap = Snap
+smooth = Smooth
+moving = Moving
+walk = Walk
+teleport = Teleport
+walking-speed = Walking speed
+vignette = Vignette
+seated-height = Seated height
+main-hand = Main hand
+right = Right
+left = Left
+one-handed = One-handed play
+aim-help = Aim help
+dead-zone = Dead zone
+sticks = Sticks
+analogue = Analogue
+digital = Digital
+mouse-sensitivity = Mouse sensitivity
+volume = Volume
+effects = Effects
+music = Music
+render-scale = Render scale
+least-scale = Least scale
+refresh-rate = Refresh rate
+as-set = As set
+fastest = Fastest
+mirror-window = Mirror window
+depth-layer = Depth layer
+visibility-mask = Visibility mask
+swapchains = Swapchains
+per-eye = Per eye
+best = Best { $points }
+best-endless = Endless { $points }
+best-earlier = By the old scoring { $points }
+
+## Bindings
+
+controllers = Controllers
+gamepad = Gamepad
+keyboard = Keyboard and mouse
+restore = Restore the defaults
+listening = Press one…
+listening-help = The menu button cancels
+throw = Throw
+attack = Attack
+jump = Jump
+recall = Recall
+grab = Grab
+drive = Drive
+walk-left = Walk left
+walk-right = Walk right
+walk-back = Walk back
+walk-forward = Walk forward
+steer-left = Steer left
+steer-right = Steer right
+reverse = Reverse
+accelerate = Accelerate
+main-trigger = Main trigger
+main-grip = Main grip
+main-a = Main A
+main-b = Main B
+other-trigger = Other trigger
+other-grip = Other grip
+other-a = Other A
+other-b = Other B
+left-click = Left click
+right-click = Right click
+middle-click = Middle click
+space = Space
+tab = Tab
+shift = Shift
+ctrl = Ctrl
+alt = Alt
+up = Up
+down = Down
+
+## Notices
+
+loading = Loading
+loading-models = 1 of 2: models and collision ({ $seconds } s)
+loading-routes = 2 of 2: routes and light ({ $seconds } s)
+broken-scene = That save did not load
+broken-file = A saved file did not load
+get-ready = Get ready
+
+## The result of a scene's rules
+
+you-won = You won
+you-lost = You lost
+time = Time
+score = Score
+hold-to-retry = Hold { $control } to try again
+
+## Keys of panels
+
+turn-left =
+    Turn
+    left
+turn-right =
+    Turn
+    right
+menu = Menu
+bring-back = Bring it back
+put-away = Put it away
+
+## Controls, by name
+
+side-left = left
+side-right = right
+trigger = trigger
+grip = grip
+pinch = pinch
+main-button = main button
+second-button = second button
+stick-click = stick click
+of-a-hand = { $side } { $control }
+stick = { $side } stick
+arrow-keys = arrow keys
+the-menu = the menu
+
+## How to do things. Each completes a line such as "Throw: …"
+
+how-press = press { $control }
+how-teleport = push { $control } forward, and let go
+how-throw-hands = hold the { $control }, swing or point, let go
+how-attack-hands = swing your { $side } hand, or { $control }
+how-drive-hands = hold the { $control }, steer with the { $side } stick
+how-grab-hands = reach or point, and hold a grip
+how-choose-hands = Point, and pull the { $side } trigger
+how-throw-pointer = { $control }, swing or point, let go
+how-attack-pointer = shake your hand, or { $control } on your panel
+how-jump-pointer = Jump on your panel, or teleport across
+how-step-pointer = point at the ground, { $control }, let go
+how-drive-pointer = the arrows on the panel below you
+how-grab-pointer = reach or point, and close your hand
+how-recall-pointer = Recall on your panel
+how-choose-pointer = Point, then { $control }
+how-throw-gamepad = look at it and press { $control }
+how-drive-gamepad = d-pad, or left stick with { $control } held
+how-grab-looking = look at it and hold { $control }
+how-choose-gamepad = A chooses, B goes back
+how-choose-keyboard = Click, or use the arrow keys and Enter

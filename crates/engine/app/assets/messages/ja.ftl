@@ -1,0 +1,168 @@
+### A language model wrote this translation. No native speaker has checked it.
+
+## Menus
+
+title = タイトル
+paused = ポーズ
+scenes = シーン
+settings = 設定
+comfort = 快適さ
+controls = 操作
+buttons = ボタン割り当て
+sound = サウンド
+headset = ヘッドセット
+language = 言語 / Language
+automatic = 自動
+resume = 再開
+recentre = 位置をリセット
+start-again = 最初から
+quit = 終了
+back = 戻る
+easy = やさしい
+normal = ふつう
+hard = むずかしい
+off = オフ
+on = オン
+turning = 旋回
+snap = スナップ
+smooth = スムーズ
+moving = 移動
+walk = 歩く
+teleport = テレポート
+walking-speed = 歩く速さ
+vignette = 視野を狭める
+seated-height = 座位の高さ補正
+main-hand = 利き手
+right = 右
+left = 左
+one-handed = 片手プレイ
+aim-help = 照準アシスト
+dead-zone = デッドゾーン
+sticks = スティック
+analogue = アナログ
+digital = デジタル
+mouse-sensitivity = マウス感度
+volume = 音量
+effects = 効果音
+music = 音楽
+render-scale = 描画解像度
+least-scale = 最低解像度
+refresh-rate = リフレッシュレート
+as-set = 設定どおり
+fastest = 最高
+mirror-window = ミラー表示
+depth-layer = 深度レイヤー
+visibility-mask = 可視マスク
+swapchains = スワップチェーン
+per-eye = 片目ずつ
+best = 最高 { $points }
+best-endless = エンドレス { $points }
+best-earlier = 旧採点 { $points }
+
+## Bindings
+
+controllers = コントローラー
+gamepad = ゲームパッド
+keyboard = キーボードとマウス
+restore = 初期設定に戻す
+listening = 押してください
+listening-help = メニューボタンで取り消し
+throw = 投げる
+attack = 攻撃
+jump = ジャンプ
+recall = 呼び戻す
+grab = つかむ
+drive = 運転
+walk-left = 左へ歩く
+walk-right = 右へ歩く
+walk-back = 後ろへ歩く
+walk-forward = 前へ歩く
+steer-left = 左へ曲がる
+steer-right = 右へ曲がる
+reverse = 後退
+accelerate = 前進
+main-trigger = 利き手トリガー
+main-grip = 利き手グリップ
+main-a = 利き手A
+main-b = 利き手B
+other-trigger = 逆手トリガー
+other-grip = 逆手グリップ
+other-a = 逆手A
+other-b = 逆手B
+left-click = 左クリック
+right-click = 右クリック
+middle-click = 中クリック
+space = スペース
+tab = Tabキー
+shift = Shiftキー
+ctrl = Ctrlキー
+alt = Altキー
+up = 上
+down = 下
+
+## Notices
+
+loading = 読み込み中
+loading-models = 1/2：モデルと当たり判定（{ $seconds }秒）
+loading-routes = 2/2：経路と光（{ $seconds }秒）
+broken-scene = 保存したシーンを読み込めません
+broken-file = 保存ファイルを読み込めません
+get-ready = 用意
+
+## The result of a scene's rules
+
+you-won = クリア
+you-lost = 失敗
+time = タイム
+score = 得点
+hold-to-retry = { $control }長押しでもう一度
+
+## Keys of panels
+
+turn-left =
+    左を
+    向く
+turn-right =
+    右を
+    向く
+menu = メニュー
+bring-back = 元に戻す
+put-away = 片づける
+
+## Controls, by name
+
+side-left = 左
+side-right = 右
+trigger = トリガー
+grip = グリップ
+pinch = ピンチ
+main-button = メインボタン
+second-button = サブボタン
+stick-click = スティック押し込み
+of-a-hand = { $side }{ $control }
+stick = { $side }スティック
+arrow-keys = 矢印キー
+the-menu = メニューから
+
+## How to do things. Each completes a line such as "Throw: …"
+
+how-press = { $control }を押す
+how-teleport = { $control }を前に倒して離す
+how-throw-hands = { $control }を引き、振るか狙って離す
+how-attack-hands = { $side }手を振る、または{ $control }
+how-drive-hands = { $control }を握り、{ $side }スティックで操縦
+how-grab-hands = 手を伸ばすか狙って、グリップを握る
+how-choose-hands = 指して{ $side }トリガーを引く
+how-throw-pointer = { $control }を押し、振るか狙って離す
+how-attack-pointer = 手を振る、またはパネルの「{ $control }」
+how-jump-pointer = パネルの「ジャンプ」か、テレポートで越える
+how-step-pointer = 地面を指して{ $control }を押し、離す
+how-drive-pointer = 手元のパネルの矢印
+how-grab-pointer = 手を伸ばすか狙って、手を握る
+how-recall-pointer = パネルの「呼び戻す」
+how-choose-pointer = 指して{ $control }
+how-throw-gamepad = 相手を見て{ $control }を押す
+how-drive-gamepad = 十字キー、または{ $control }を押しながら左スティック
+how-grab-looking = 見ながら{ $control }を押し続ける
+how-choose-gamepad = Aで決定、Bで戻る
+how-choose-keyboard = クリック、または矢印キーとEnter

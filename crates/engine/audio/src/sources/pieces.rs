@@ -1,0 +1,14 @@
+//! Plays whichever piece of music the game has chosen.
+
+use kira::Frame;
+
+use super::endless::{Controls, Source};
+
+/// One source for each piece.
+pub struct Pieces<S>(pub Vec<S>);
+
+impl<S: Source> Source for Pieces<S> {
+    fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
+        self.0.get_mut(controls.piece).into_iter().for_each(|it| it.add_to(out, dt, controls));
+    }
+}

@@ -1,0 +1,224 @@
+//! Each night's music. Even all together its players stay below a growl from behind, which must not be missed.
+
+use glam::vec3;
+use onigokko_engine::audio::{Call, Drummer, Music, Wind};
+
+/// By [`Theme`](onigokko_sim::night::Theme).
+pub const PIECES: [Music; 3] = [SHRINE, TERRACES, BRIDGE];
+
+/// Wind in the pines, an owl, a bamboo pipe by the pond, and a taiko ensemble.
+const SHRINE: Music = Music {
+    winds: &on_both_sides("wind", -29.0, 0.97),
+    calls: &[
+        Call {
+            sound: "owl",
+            level: -31.0,
+            bearing: vec3(-0.64, 0.48, -0.6),
+            first: 6.0,
+            every: 31.0,
+        },
+        Call {
+            sound: "deer-scarer",
+            level: -28.0,
+            bearing: vec3(0.8, 0.0, -0.6),
+            first: 13.0,
+            every: 19.0,
+        },
+    ],
+    drummers: &[
+        drummer(
+            "odaiko",
+            0.0,
+            -12.0,
+            1.0,
+            0.0,
+            "X.......x.......X.......x.....-.X.......x.......X.....x.X...x...",
+        ),
+        drummer(
+            "nagado",
+            0.2,
+            -12.0,
+            1.0,
+            -0.25,
+            "X...x.-.X...x...X...x.-.X.x.X...X...x.-.X...x...X.-.x.-.X.x.X...",
+        ),
+        drummer("rim", 0.38, -20.0, 1.0, 0.35, "..x...........X...x...........Xx"),
+        drummer("shime", 0.52, -18.0, 1.0, 0.2, "X.--x.--x.--x.--"),
+        drummer("kane", 0.7, -24.0, 1.0, -0.4, "X.-xX.-xX...X.-x"),
+        drummer(
+            "nagado",
+            0.85,
+            -13.0,
+            1.26,
+            0.3,
+            "...x..X....x..X....x..X..x.x..X....x..X....x..X.--xx--xxXxXxXXXX",
+        ),
+    ],
+    tempo: [92.0, 126.0],
+};
+
+/// A high wind, a far temple bell, a wooden fish, and a koto in the dark scale. Each note has a player.
+const TERRACES: Music = Music {
+    winds: &on_both_sides("wind", -27.0, 1.35),
+    calls: &[Call {
+        sound: "gong",
+        level: -30.0,
+        bearing: vec3(0.6, 0.3, -0.74),
+        first: 5.0,
+        every: 23.0,
+    }],
+    drummers: &[
+        drummer("odaiko", 0.0, -13.0, 0.89, 0.0, "X...............X.........x....."),
+        drummer("mokugyo", 0.1, -19.0, 1.0, -0.3, "X...x...x...x..."),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            1.0,
+            0.25,
+            "X...............................X.......................X.......",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            1.0595,
+            0.25,
+            "....X...................X...........X.................X.........",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            1.3348,
+            0.25,
+            "......X.............X.................X.............X...........",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            1.4983,
+            0.25,
+            "........X.........X.....................X.........X.............",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            1.5874,
+            0.25,
+            "................X...............................X...............",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            0.7492,
+            0.25,
+            "............................................................X...",
+        ),
+        drummer(
+            "koto",
+            0.25,
+            -19.0,
+            2.0,
+            0.25,
+            "............................................X...................",
+        ),
+        drummer("nagado", 0.55, -14.0, 0.89, -0.2, "......x...X...x."),
+        drummer("mokugyo", 0.75, -21.0, 1.5, 0.4, "..x...x-..x...xx"),
+    ],
+    tempo: [76.0, 108.0],
+};
+
+/// The river, frogs, and a festival band: small drums, a hand gong, and a flute in the bright scale.
+const BRIDGE: Music = Music {
+    winds: &on_both_sides("river", -31.0, 1.0),
+    calls: &[Call {
+        sound: "frog",
+        level: -31.0,
+        bearing: vec3(-0.9, -0.2, -0.4),
+        first: 3.0,
+        every: 11.0,
+    }],
+    drummers: &[
+        drummer("shime", 0.0, -19.0, 1.0, 0.2, "X.xxX.x.X.xxX.x-"),
+        drummer("nagado", 0.1, -13.0, 1.0, -0.25, "X...X...X.x.X...X...X...x.x.X.X."),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            1.0,
+            -0.1,
+            "........................................................X.......",
+        ),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            1.1225,
+            -0.1,
+            "............X.................................X.......X.........",
+        ),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            1.3348,
+            -0.1,
+            "........X.....X.............................X...X...X...........",
+        ),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            1.4983,
+            -0.1,
+            "X.X...X.........X.......X...............X.........X.............",
+        ),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            1.6818,
+            -0.1,
+            "....X.............X...X.........X.X...X.........................",
+        ),
+        drummer(
+            "fue",
+            0.28,
+            -22.0,
+            2.0,
+            -0.1,
+            "....................X...............X...........................",
+        ),
+        drummer("kane", 0.5, -24.0, 1.0, -0.4, "X.-xX.-xX.X.X.-x"),
+        drummer("odaiko", 0.7, -13.0, 1.0, 0.0, "X.......X...x..."),
+    ],
+    tempo: [112.0, 138.0],
+};
+
+const fn drummer(
+    sound: &'static str,
+    joins: f32,
+    level: f32,
+    pitch: f32,
+    side: f32,
+    pattern: &'static str,
+) -> Drummer {
+    Drummer { sound, joins, level, pitch, side, pattern }
+}
+
+const fn on_both_sides(sound: &'static str, level: f32, pitch: f32) -> [Wind; 2] {
+    [
+        Wind {
+            sound,
+            level,
+            pitch: pitch - 0.1,
+            bearing: vec3(-0.8, 0.6, 0.0),
+            gusts: [7.3, 17.9],
+        },
+        Wind { sound, level, pitch: pitch + 0.1, bearing: vec3(0.8, 0.6, 0.0), gusts: [9.7, 23.3] },
+    ]
+}

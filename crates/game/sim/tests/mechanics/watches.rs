@@ -1,0 +1,164 @@
+//! What a night adds to the moves: bonuses, charms, the gong, the chief, and lessons that come first.
+
+use std::sync::Arc;
+
+use glam::{Vec3, vec3};
+use onigokko_sim::Input;
+use onigokko_sim::night::{self, Night, Source, Stage, on_the_rack};
+
+use crate::run::{FLOOR, Run, looking, parse};
+
+fn night(night: &str, watches: &str, entities: &str, seed: u64) -> Run {
+    let text = format!(
+        "night = {{ {night} }}\nwatch = [{watches}]\nentity = [{FLOOR}, {{ kind = 'lantern', pos = [9, 0, 9] }}, {entities}]"
+    );
+    Run::new(Arc::new(parse(text.as_bytes()).unwrap()), seed)
+}
+
+fn state(run: &Run) -> &Night {
+    night::of(&run.sim).unwrap().0
+}
+
+fn shoot(run: &mut Run, at: Vec3) -> &mut Run {
+    run.input.head = looking(Input::STANDING_HEAD.pos, at);
+    run.throw().wait(0.7)
+}
+
+const DUMMY: &str = "kind = 'oni', count = 0, pos = [0, 0, -5], yaw = 180, follow = { speed = 0, knock_speed = 0 }, blows = true";
+const BODY: Vec3 = vec3(0.0, 0.6, -5.0);
+
+#[test]
+fn a_streak_multiplies_until_a_miss_and_the_tally_adds_up_to_the_score() {
+    let oni = format!("{{ {DUMMY}, health = {{ hits = 5, head = 2 }} }}");
+    let scores = [("bonuses = true", false), ("bonuses = true", true), ("", false)].map(
+        |(rules, misses)| {
+            let mut run = night(rules, "{ waves = { send = 'oni' } }", &oni, 1);
+            shoot(shoot(run.wait(0.1), vec3(0.0, 1.125, -5.0)), BODY);
+            if misses {
+                shoot(&mut run, vec3(3.0, 0.0, 0.0));
+            }
+            let night = state(shoot(shoot(&mut run, BODY), BODY));
+            assert_eq!(night.tally.iter().sum::<u32>(), night.score);
+            [Source::Foes, Source::HeadShot, Source::Streak].map(|it| night.tally[it as usize])
+        },
+    );
+    assert_eq!(scores, [[100, 500, 20], [100, 500, 10], [100, 0, 0]]);
+}
+
+#[test]
+fn one_ball_through_a_line_is_a_combo() {
+    let line = "{ kind = 'player', quiver = { charged = ['tanuki'] } }, { kind = 'oni', name = 'next', count = 0, pos = [0, 0, -6.05], speed = 0, blows = true }";
+    let mut run = night(
+        "bonuses = true",
+        "{ waves = [{ send = 'oni' }, { send = 'next' }] }",
+        &format!("{{ {DUMMY} }}, {line}"),
+        1,
+    );
+    assert_eq!(
+        state(shoot(run.wait(0.1), vec3(0.0, 1.0, -5.0))).tally[Source::Combo as usize],
+        300
+    );
+}
+
+fn between_watches(seed: u64) -> Run {
+    let things =
+        "{ kind = 'charm_rack', pos = [0, 0, 3] }, { kind = 'gong', pos = [3, 0, 0], yaw = 90 }";
+    let watches = "{ waves = { send = 'oni' } }, { gather = 60, waves = { send = 'oni' } }";
+    let mut run =
+        night("", watches, &format!("{{ {DUMMY}, health = {{ hits = 1 }} }}, {things}"), seed);
+    shoot(run.wait(0.1), BODY).wait(3.0);
+    run
+}
+
+#[test]
+fn the_charm_that_is_pointed_at_is_taken_and_the_offers_vary_by_seed() {
+    let offers = [1, 2].map(|seed| {
+        let mut run = between_watches(seed);
+        let (offers, place) =
+            (state(&run).offers.clone(), on_the_rack(run.sim.world(), 2).unwrap().0.pos);
+        assert!(state(shoot(&mut run, BODY)).charms.is_empty());
+        assert_eq!(state(shoot(shoot(&mut run, place), place)).charms, offers[2..]);
+        offers
+    });
+    assert_ne!(offers[0], offers[1]);
+}
+
+#[test]
+fn the_gong_leaves_three_seconds_and_one_who_chose_nothing_gets_a_charm() {
+    let mut run = between_watches(1);
+    let seconds =
+        shoot(&mut run, vec3(3.0, 1.0, 0.0)).until(4.0, |run| state(run).stage == Stage::Watch);
+    assert!(seconds > 2.0 && run.count("ready") == 1 && state(&run).charms.len() == 1);
+}
+
+#[test]
+fn waves_vary_by_seed_only_where_the_night_says_so() {
+    let things = format!(
+        "{{ {DUMMY} }}, {{ {DUMMY}, name = 'other' }}, {{ kind = 'group', name = 'a', pos = [9, 0, 0] }}, {{ kind = 'group', name = 'b', pos = [-9, 0, 0] }}"
+    );
+    let ways = |rules, wave| {
+        let arrivals = (1..12).map(|seed| {
+            let mut run = night(rules, wave, &things, seed);
+            let seconds = run.until(9.0, |run| run.count("arrived") == 1);
+            let name = if run.all("oni").is_empty() { "other" } else { "oni" };
+            (seconds.to_bits(), name, run.pos(name).x > 0.0)
+        });
+        let all = Vec::from_iter(arrivals);
+        [
+            all.iter().any(|it| it.0 != all[0].0),
+            all.iter().any(|it| it.1 != all[0].1),
+            all.iter().any(|it| it.2 != all[0].2),
+        ]
+    };
+    assert_eq!(ways("", "{ waves = { at = 4, send = 'oni', gate = 'a' } }"), [false; 3]);
+    assert_eq!(
+        ways("jitter = 2", "{ waves = { at = 4, send = ['oni', 'other'], gate = ['a', 'b'] } }"),
+        [true; 3]
+    );
+}
+
+#[test]
+fn a_chief_is_warded_as_it_changes_and_its_fall_ends_the_watch() {
+    let wave = "{ waves = { send = 'oni', phases = [{ below = 0.5, becomes = 'angry', calls = 'imp', count = 2 }] } }";
+    let things = format!(
+        "{{ {DUMMY}, health = {{ hits = 4 }} }}, {{ {DUMMY}, name = 'angry', stomp = {{ range = 1 }} }},
+        {{ kind = 'oni', name = 'imp', count = 0, pos = [9, 0, -9], speed = 0 }}"
+    );
+    let mut run = night("", wave, &things, 1);
+    shoot(shoot(run.wait(0.1), BODY), BODY);
+    assert_eq!((run.count("enraged"), run.all("imp").len()), (1, 2));
+    assert_eq!(shoot(&mut run, BODY).count("blocked"), 1);
+    assert_eq!(run.wait(2.0).count("stomped"), 1);
+    assert_eq!(state(shoot(shoot(&mut run, BODY), BODY)).stage, Stage::Watch);
+    assert_eq!((state(run.wait(1.5)).stage, run.count("defeated")), (Stage::Won, 1));
+}
+
+#[test]
+fn each_lesson_comes_before_its_first_attack() {
+    let foes = "{ kind = 'oni', name = 'club', count = 0, pos = [0, 0, -1.2], blows = true },
+        { kind = 'oni', name = 'sweep', count = 0, pos = [1.2, 0, 0], blows = { sweep = true } },
+        { kind = 'oni', name = 'foot', count = 0, pos = [0, 0, 4], speed = 0, stomp = true },
+        { kind = 'oni', name = 'fire', count = 0, pos = [-6, 0, 0], speed = 0, hurl = true }";
+    let waves = "{ practice = 60, waves = [{ send = 'club' }, { send = 'sweep' }, { send = 'foot' }, { send = 'fire' }] }";
+    let mut run = night("lessons_first = true", waves, foes, 1);
+    run.wait(20.0);
+    for (name, lesson) in
+        [("club", "dodge"), ("sweep", "duck"), ("foot", "jump"), ("fire", "return")]
+    {
+        let taught = run.events.iter().position(|it| it["lesson"] == lesson);
+        let attacked =
+            run.events.iter().position(|it| it["type"] == "wound_up" && it["id"] == run.id(name).0);
+        assert!(taught.unwrap() < attacked.unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn a_throw_does_not_dismiss_a_result_that_must_be_held() {
+    let oni = "{ kind = 'oni', count = 0, pos = [0, 0, -1], blows = true }";
+    let mut run = night("retry_hold = 1", "{ gather = 1, waves = { send = 'oni' } }", oni, 1);
+    run.until(9.0, |run| state(run).stage == Stage::Lost);
+    (0..20).for_each(|_| _ = run.throw().wait(0.3));
+    assert_eq!(state(&run).stage, Stage::Lost);
+    run.input.controls.buttons.throw = true;
+    assert_eq!(state(run.wait(1.1)).stage, Stage::Gathering);
+}
