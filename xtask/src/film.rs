@@ -10,7 +10,7 @@ use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_package
 
 const NIGHT: &str = "sim shrine --bot --seed 1 --record";
 /// The chief closes in.
-const STRETCH: &str = "--at 530 --seconds 4.5 --size 560x315";
+const STRETCH: &str = "--at 405 --seconds 4.5 --size 560x315";
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     ensure_game_packages()?;

@@ -49,7 +49,9 @@ impl Bench {
         fs::write(target.join(MODEL), bytes)?;
         step("the peer's build, which at first takes about 50 CPU-minutes", || {
             let mut build = cargo("build --release --locked --target-dir");
-            shell::run(build.arg(target.join("peer")).current_dir(workspace.root.join("peer")))
+            shell::run(
+                build.arg(target.join("peer")).current_dir(workspace.root.join("benchmarks/bevy")),
+            )
         })?;
         cargo_step(RELEASE_BUILD)?;
 
