@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use onigokko_replay::script::{Lockstep, Request};
 use onigokko_replay::{Trace, json};
@@ -24,6 +24,8 @@ use crate::stop;
 const LONGEST_LINE: u64 = 256 << 20;
 /// While it waits, it looks this often for Ctrl-C, and writes out its recording.
 const PATIENCE: Duration = Duration::from_millis(100);
+/// It stays awake this long after an answer, since waking a thread takes longer than a small tick.
+const SPIN: Duration = Duration::from_micros(500);
 
 /// Serves until the input ends. `first` happens in the first tick, and no picture replaces any of `files`.
 pub fn serve(
@@ -39,7 +41,7 @@ pub fn serve(
         .with(options.outputs.extras(&app.registry)?);
     observe(&run.sim);
     while !stop::requested() {
-        let line = match lines.recv_timeout(PATIENCE) {
+        let line = match receive(&lines) {
             Ok(line) => line,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
@@ -80,6 +82,17 @@ pub fn serve(
         }
     }
     run.finish()
+}
+
+fn receive<T>(lines: &Receiver<T>) -> std::result::Result<T, RecvTimeoutError> {
+    let started = Instant::now();
+    while started.elapsed() < SPIN {
+        match lines.try_recv() {
+            Ok(line) => return Ok(line),
+            Err(_) => thread::yield_now(),
+        }
+    }
+    lines.recv_timeout(PATIENCE)
 }
 
 fn take_shot(
