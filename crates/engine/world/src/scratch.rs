@@ -1,6 +1,6 @@
 //! Lists that borrow their memory, so that a steady tick allocates nothing.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::mem;
 use std::ops::{Deref, DerefMut, Range};
@@ -8,9 +8,12 @@ use std::ops::{Deref, DerefMut, Range};
 /// Room from the start for what a few more neighbours or contacts would need.
 const LEAST_ROOM: usize = 64;
 
+/// Its type is beside it, since asking each box for that is a call.
+type Shelf = (TypeId, Box<dyn Any>);
+
 thread_local! {
     /// For each type of item, a `Vec<Vec<T>>` of empty lists. Only their capacity outlives a use.
-    static SPARE: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    static SPARE: RefCell<Vec<Shelf>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A `Vec` whose memory goes back to its thread when it is dropped.
@@ -18,13 +21,13 @@ thread_local! {
 pub struct Scratch<T: 'static>(Vec<T>);
 
 fn with_spare<T: 'static, R>(work: impl FnOnce(&mut Vec<Vec<T>>) -> R) -> Option<R> {
-    let find = |shelves: &RefCell<Vec<Box<dyn Any>>>| {
+    let find = |shelves: &RefCell<Vec<Shelf>>| {
         let mut shelves = shelves.borrow_mut();
-        let shelf = shelves.iter().position(|it| it.is::<Vec<Vec<T>>>()).unwrap_or_else(|| {
-            shelves.push(Box::new(Vec::<Vec<T>>::new()));
+        let shelf = shelves.iter().position(|it| it.0 == TypeId::of::<T>()).unwrap_or_else(|| {
+            shelves.push((TypeId::of::<T>(), Box::new(Vec::<Vec<T>>::new())));
             shelves.len() - 1
         });
-        shelves[shelf].downcast_mut().map(work)
+        shelves[shelf].1.downcast_mut().map(work)
     };
     // The shelves are gone while the thread ends.
     SPARE.try_with(find).ok()?

@@ -90,8 +90,8 @@ fn scatter(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) ->
         let spot = (level * Pose { pos: offset, ..Pose::IDENTITY }).spot();
         let choosy = attempt <= CHOOSY_TRIES;
         if is_free(world, prefab, spot, choosy && wants_ground) {
-            let in_crowd = prefab.mover.is_some_and(|mover| mover.in_crowd);
-            let yaw = if in_crowd { yaw_of(player - spot) } else { random.within(PI) };
+            let faces = prefab.mover.is_some_and(|mover| mover.faces_the_player);
+            let yaw = if faces { yaw_of(player - spot) } else { random.within(PI) };
             let pose = Pose::new(lift(spot, prefab.pose.pos.y), yaw, 0.0);
             return if prefab.is_tilted() { pose * (level.inverse() * prefab.pose) } else { pose };
         }

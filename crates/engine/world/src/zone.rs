@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::prefab::{Kind, Prefab};
-use crate::space::{Body, Category, Mask, Motion, Outline, Shape, Solid};
+use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
 use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scratch, Tick, World};
 
 /// Metres that a thing must be in to have entered, and out to have left. So one that rests against
@@ -96,6 +96,9 @@ fn has_crossed(zone: &Solid, other: &Solid, motion: Vec3) -> bool {
     })
 }
 
+#[derive(Default)]
+struct Movers(Nearby);
+
 pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     let zones = world.those::<&Zone>(|_| true);
     if zones.is_empty() {
@@ -113,6 +116,8 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
         }
     }
     movers.sort_unstable_by_key(|it| it.1.id);
+    let mut nearby = std::mem::take(&mut world.cache::<Movers>().0);
+    nearby.refill(movers.iter().map(|it| (it.1.outline.centre, it.0)));
 
     for id in zones {
         let Some(PrefabId(prefab)) = world.get(id) else { continue };
@@ -120,16 +125,12 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
         let (centre, reach) = (zone.outline.centre, zone.outline.reach());
         world.update(id, |Zone { inside }: &mut Zone| {
             let was_in = |other| inside.binary_search(&other).is_ok();
-            let is_in = |(own, other, motion): &&(f32, Solid, Vec3)| {
-                other.outline.centre.distance_squared(centre) <= (own + reach) * (own + reach)
-                    && match was_in(other.id) {
-                        true => gap(&zone, other) < LEEWAY[1],
-                        false => {
-                            gap(&zone, other) < LEEWAY[0] || has_crossed(&zone, other, *motion)
-                        }
-                    }
+            let is_in = |(_, other, motion): &&(f32, Solid, Vec3)| match was_in(other.id) {
+                true => gap(&zone, other) < LEEWAY[1],
+                false => gap(&zone, other) < LEEWAY[0] || has_crossed(&zone, other, *motion),
             };
-            let now: Scratch<_> = movers.iter().filter(is_in).map(|it| it.1.id).collect();
+            let near = nearby.find(centre, reach).into_iter().map(|it| &movers[it]);
+            let now: Scratch<_> = near.filter(is_in).map(|it| it.1.id).collect();
             let left = inside.iter().filter(|it| now.binary_search(it).is_err());
             events.extend(left.map(|&other| Exited { id, other }));
             events
@@ -137,6 +138,7 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
             inside.clone_from(&now);
         });
     }
+    *world.cache() = Movers(nearby);
 }
 
 /// Call it for what is removed after the zones' step, while it is still known what that was.

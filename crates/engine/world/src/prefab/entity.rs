@@ -114,7 +114,7 @@ impl Prefab {
         world.add_body(
             id,
             body,
-            self.mover.is_some_and(|it| it.in_crowd),
+            self.mover.is_some_and(|it| (it.is_in_the_crowd)(category)),
             self.material,
             self.mesh.as_ref(),
         );
@@ -137,13 +137,18 @@ pub trait Mover: Component + Clone + Serialize {
     const MOTION: Motion = Motion::Kinematic;
     /// How its entity's model is animated.
     const GAIT: Gait = Gait::Other;
-    /// It comes in thousands, so its bodies are kept out of rapier, and start facing the player. Its
-    /// system must call [`World::reindex_crowd`].
-    const IN_CROWD: bool = false;
+    /// Those that a spawner scatters start facing the player, and not at random.
+    const FACES_THE_PLAYER: bool = false;
     /// It does not meet scenery as a circle does, so its entity can be tilted and of any shape.
     const TAKES_ANY_SHAPE: bool = false;
     /// It is told of all that blocks it, unless the scene says otherwise.
     const LISTENS: bool = false;
+
+    /// Whether its bodies of this category are kept out of rapier, since they come in thousands or in
+    /// heaps. Its system must then call [`World::reindex_crowd`].
+    fn is_in_the_crowd(_: Category) -> bool {
+        false
+    }
 
     /// What stops an entity of the category `own`, where the scene does not say.
     fn blocked_by(own: Category, defaults: DefaultMasks) -> Mask;
@@ -180,7 +185,8 @@ pub struct Locomotion {
     pub state: State,
     pub(crate) id: TypeId,
     pub(crate) motion: Motion,
-    pub(crate) in_crowd: bool,
+    pub(crate) is_in_the_crowd: fn(Category) -> bool,
+    pub(crate) faces_the_player: bool,
     pub(crate) listens: bool,
     pub(crate) takes_any_shape: bool,
     pub(crate) blocked_by: fn(Category, DefaultMasks) -> Mask,
@@ -196,7 +202,8 @@ impl Locomotion {
             id: TypeId::of::<M>(),
             state: M::STATE,
             motion: M::MOTION,
-            in_crowd: M::IN_CROWD,
+            is_in_the_crowd: M::is_in_the_crowd,
+            faces_the_player: M::FACES_THE_PLAYER,
             listens: M::LISTENS,
             takes_any_shape: M::TAKES_ANY_SHAPE,
             blocked_by: M::blocked_by,

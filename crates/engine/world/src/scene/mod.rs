@@ -17,7 +17,7 @@ mod unused_keys;
 pub(crate) use entity::refuse_a_late_include;
 use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 use entity::Reader;
@@ -42,7 +42,7 @@ pub use crate::prefab::{
     SoundUse, Surface,
 };
 use crate::registry::Shared;
-use crate::space::navigation::NavMesh;
+use crate::space::navigation::StartingMeshes;
 pub use crate::tune::{Knob, Tune, Unit, read_pose, read_rotation};
 use crate::{Id, Pose, PrefabId, Registry};
 
@@ -67,7 +67,7 @@ pub struct Scene {
     /// It does not say where the player starts, and a place in its level was found.
     pub(crate) has_found_its_start: bool,
     /// Navigation meshes of it as it starts, so that a new game need not make them again.
-    pub(crate) navigation: Arc<Mutex<Vec<NavMesh>>>,
+    pub(crate) navigation: Arc<StartingMeshes>,
     /// A hash of all in it that can affect the simulation.
     pub(crate) digest: u64,
 }

@@ -1,5 +1,6 @@
 //! Saving, restoring and hashing the whole simulation.
 
+use crate::space::navigation::Lag;
 use std::sync::Arc;
 
 use hecs::EntityBuilder;
@@ -42,6 +43,7 @@ impl Sim {
             (self.scene.digest, &self.globals, Vec::from_iter(world.ids())),
             [save(registry.component_stores(), world), save(registry.resource_stores(), world)],
             &world.space.physics,
+            world.lag_of_routes(),
         ));
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
@@ -52,8 +54,8 @@ impl Sim {
         let (state, _) = (bytes.split_last_chunk())
             .filter(|&(state, &checksum)| xxh3_64(state) == u64::from_le_bytes(checksum))
             .ok_or(SnapshotError)?;
-        type State<'a> = ((u64, Globals, Vec<Id>), [Saved<'a>; 2], Physics);
-        let ((digest, globals, ids), [components, resources], physics): State<'_> =
+        type State<'a> = ((u64, Globals, Vec<Id>), [Saved<'a>; 2], Physics, Option<Lag>);
+        let ((digest, globals, ids), [components, resources], physics, lag): State<'_> =
             postcard::from_bytes(state).map_err(|_| SnapshotError)?;
         if digest != scene.digest || ids.iter().any(|id| id.0 > LARGEST_ID) {
             return Err(SnapshotError);
@@ -72,6 +74,7 @@ impl Sim {
             world.note_instance(id, prefab);
         }
         world.index_bodies(|it| scene.prefabs.get(it.0)?.mesh.clone());
+        lag.iter().try_for_each(|it| world.restore_routes(it, &scene)).ok_or(SnapshotError)?;
         Ok(Self { events: registry.new_events(), scene, globals, world })
     }
 
@@ -100,7 +103,7 @@ impl Sim {
         hash(&(&self.globals, self.world.player(), moving, resources)) as u32
     }
 
-    /// A hash of all that [`Sim::save`] keeps, and of the scene apart from how it looks.
+    /// A hash of the entities, resources and physics, and of the scene apart from how it looks.
     pub fn hash(&self) -> u64 {
         let (registry, world) = (&self.scene.registry, &self.world);
         let stores = [

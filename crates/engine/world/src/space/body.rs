@@ -106,7 +106,7 @@ pub struct Body {
 }
 
 /// A body in its place: an outline between two heights.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Solid {
     /// Its entity.
     pub id: Id,

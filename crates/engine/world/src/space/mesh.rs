@@ -1,6 +1,6 @@
 //! Bodies that are made of triangles.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use rapier3d_f64::parry::shape::{TriMesh, TriMeshFlags};
 use rapier3d_f64::prelude::{Aabb, SharedShape};
 
@@ -52,11 +52,34 @@ impl Mesh {
         pose: Pose,
         [low, high]: [Vec3; 2],
     ) -> impl Iterator<Item = ([Vec3; 3], u8)> {
+        let bounds = Aabb::new(low.into(), high.into()).transform_by(&isometry(pose).inverse());
+        self.found(pose, move |it| {
+            it.mins.cmple(bounds.maxs).all() && bounds.mins.cmple(it.maxs).all()
+        })
+    }
+
+    /// As [`Self::within`], for a circle as seen from above.
+    pub(crate) fn near(
+        &self,
+        pose: Pose,
+        centre: Vec2,
+        reach: f32,
+    ) -> impl Iterator<Item = ([Vec3; 3], u8)> {
+        // A little wider, for the rounding of whoever measures the triangles themselves.
+        let (place, centre, reach) = (isometry(pose), centre.as_dvec2(), f64::from(reach) * 1.001);
+        self.found(pose, move |bounds| {
+            let Aabb { mins, maxs } = bounds.transform_by(&place);
+            centre.max(mins.xz()).min(maxs.xz()).distance_squared(centre) <= reach * reach
+        })
+    }
+
+    fn found(
+        &self,
+        pose: Pose,
+        may_hold_any: impl Fn(Aabb) -> bool,
+    ) -> impl Iterator<Item = ([Vec3; 3], u8)> {
         let (mesh, place) = (self.mesh(), isometry(pose));
-        let bounds = Aabb::new(low.into(), high.into()).transform_by(&place.inverse());
-        let found = mesh.bvh().leaves(move |node| {
-            node.mins().cmple(bounds.maxs).all() && bounds.mins.cmple(node.maxs()).all()
-        });
+        let found = mesh.bvh().leaves(move |node| may_hold_any(node.aabb()));
         found.map(move |index| {
             let corners = mesh.indices()[index as usize].map(|it| mesh.vertices()[it as usize]);
             (corners.map(|it| (place * it).as_vec3()), self.open_edges[index as usize])

@@ -1,9 +1,10 @@
 //! A body as seen from above.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A rectangle with rounded corners. With no `half` it is a circle; with no `radius`, a box.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     /// Its middle.
     pub centre: Vec2,

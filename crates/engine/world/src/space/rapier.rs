@@ -104,7 +104,8 @@ impl Physics {
             .restitution(material.bounce.into())
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .friction_combine_rule(CoefficientCombineRule::Min)
-            .density(DENSITY)
+            // Rapier would weigh a level, triangle by triangle, whenever a body beside it goes.
+            .density(if mesh.is_some() && body.motion != Motion::Dynamic { 0.0 } else { DENSITY })
             .user_data(id.0.into());
         let collider = material.mass.into_iter().fold(collider, |it, mass| it.mass(mass.into()));
         let (rigid, collider) = self.rapier.insert(rigid.pose(isometry(pose)), collider);

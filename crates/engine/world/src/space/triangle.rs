@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::outline::{Outline, nearest_on_segment};
 
@@ -9,7 +10,7 @@ use super::outline::{Outline, nearest_on_segment};
 pub(crate) const STEEPEST: f32 = 1.192;
 
 /// A triangle in the world. It is solid from both sides.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Triangle {
     /// In the order that its file has them.
     pub corners: [Vec3; 3],

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use glam::{Vec2, Vec3};
-use onigokko_engine::rules::Fired;
 use onigokko_engine::space::navigation::Routes;
 use onigokko_engine::{
     App, Failure, Harness, Id, Input, Outputs, Pose, Result, SceneSource, ShotOptions, Sim,
 };
 
-use super::time::{milliseconds, percentile};
+use super::time::{milliseconds, percentile, timed};
 
 /// Metres between the places that the oni may start in.
 const APART: f32 = 0.7;
@@ -19,6 +18,11 @@ const APART: f32 = 0.7;
 const COMES_AND_GOES: &str =
     "{ name = 'comes', when = { after = 2 }, repeat = true, then = { spawn = 'block' } },
     { waits_for = 'comes', when = { after = 1 }, repeat = true, then = { remove = 'block' } }";
+
+/// Long enough for the obstacle to come and go twice.
+const TICKS_OF_CHANGES: u64 = 720;
+/// So many oni are spread through the level meanwhile. They search as much of it as a horde does.
+const FEW: usize = 20;
 
 /// A step of a walk that turns every two seconds, by an angle that never repeats.
 fn stroll(sim: &mut Sim) {
@@ -61,7 +65,7 @@ pub fn time(
     let scout = load(app, level, [&oni(Vec3::ZERO), ""], outputs, picture)?;
     let (world, count) = (scout.world(), count as usize);
     let reachable = |routes: &Routes| routes.reachable(world.pose(Id::PLAYER).pos, APART);
-    let places = world.cached().map(reachable).unwrap_or_default();
+    let places = world.routes().map(reachable).unwrap_or_default();
     if places.len() < count {
         return Err(Failure::Input(format!(
             "the level has room for only {} oni with a way to the player",
@@ -70,32 +74,21 @@ pub fn time(
     }
     let horde = String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])));
 
-    let times = |mut sim: Sim| {
-        let tick = |_| {
-            let started = Instant::now();
-            stroll(&mut sim);
-            (started.elapsed(), sim.events().any::<Fired>())
-        };
-        (0..warmup + ticks).map(tick).collect::<Vec<_>>().split_off(warmup as usize)
+    let times = |mut sim: Sim, ticks: u64| {
+        let times = (0..warmup + ticks).map(|_| timed(|| stroll(&mut sim)).0);
+        let mut times = Vec::from_iter(times).split_off(warmup as usize);
+        times.sort_unstable();
+        [50, 99, 100].map(|it| percentile(&times, it))
     };
     let started = Instant::now();
     let sim = load(app, level, [&horde, ""], outputs, picture)?;
     let ready = milliseconds(started.elapsed());
-    let mut steady = Vec::from_iter(times(sim).into_iter().map(|it| it.0));
-    steady.sort_unstable();
-    let [median, late, worst] = [50, 99, 100].map(|it| percentile(&steady, it));
+    let [median, late, worst] = times(sim, ticks);
 
-    let pair = format!(
-        "{} {{ kind = 'block', count = 0, pos = {} }}",
-        oni(places[0]),
-        places[places.len() / 2]
-    );
-    let changing = times(load(app, level, [&pair, COMES_AND_GOES], outputs, picture)?);
-    let after_a_change =
-        changing.windows(20).filter(|it| it[0].1).filter_map(|it| it.iter().map(|it| it.0).max());
-    let mut changes = Vec::from_iter(after_a_change);
-    changes.sort_unstable();
-    let change = if changes.is_empty() { 0.0 } else { percentile(&changes, 50) };
+    let few = String::from_iter((0..FEW).map(|it| oni(places[it * places.len() / FEW])));
+    let few = format!("{few} {{ kind = 'block', count = 0, pos = {} }}", places[places.len() / 2]);
+    let changing = load(app, level, [&few, COMES_AND_GOES], outputs, picture)?;
+    let [.., change] = times(changing, ticks.max(TICKS_OF_CHANGES));
     Ok(format!(
         "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{median:.3},\"tick_ms_p99\":{late:.3},\"tick_ms_max\":{worst:.3},\"change_ms\":{change:.3}}}"
     ))

@@ -8,7 +8,6 @@ use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::wander::Wander;
 use onigokko_sim::math::{heading, lift};
 use onigokko_sim::space::Outline;
-use onigokko_sim::space::navigation::Routes;
 
 const WIDTH: f32 = 0.003;
 const WANDERING: Vec4 = Vec4::new(1.0, 1.0, 1.0, 1.0);
@@ -24,10 +23,8 @@ pub struct Goals;
 impl Presenter for Goals {
     fn draw_debug(&self, moment: Moment<'_>, lines: &mut LineBatch<'_>) {
         let world = moment.sim.world();
-        for corners in world
-            .cached::<Routes>()
-            .into_iter()
-            .flat_map(|it| it.rectangles(moment.head.spot(), MESH_REACH))
+        for corners in
+            world.routes().into_iter().flat_map(|it| it.rectangles(moment.head.spot(), MESH_REACH))
         {
             let [a, b, c, d] = corners.map(|it| it + Vec3::Y * 0.02);
             if (a.y - moment.head.pos.y + 1.6).abs() < 2.0 {

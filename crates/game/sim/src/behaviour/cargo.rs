@@ -1,6 +1,6 @@
 //! What a car carries: it catches shy spirits, borrows a nature, and trades them for charged balls.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::car::Car;
@@ -12,8 +12,8 @@ use crate::activity::State;
 use crate::math::lift;
 use crate::physics::Respawned;
 use crate::scene::{Fault, Knob, Prefab, Tune, Unit, Value};
-use crate::space::{Reach, Solid};
-use crate::{Events, Id, Registry, Start, Tick, World};
+use crate::space::{Nearby, Reach, Solid};
+use crate::{Events, Id, Registry, Scratch, Start, Tick, World};
 
 /// Bodies that rest against each other are still a little apart.
 const TOUCHING: f32 = 0.01;
@@ -109,8 +109,44 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Delivered>("delivered", Prefab::has::<Offering>);
 }
 
+/// The entities that a car may meet in one way, in id order.
+#[derive(Default)]
+struct Parties {
+    ids: Vec<Id>,
+    nearby: Nearby,
+}
+
+impl Parties {
+    /// `circle` holds all that a car must touch to meet one.
+    fn refill(&mut self, ids: &[Id], circle: impl Fn(Id) -> (Vec2, f32)) {
+        ids.clone_into(&mut self.ids);
+        self.nearby.refill(ids.iter().map(|&id| circle(id)));
+    }
+
+    fn near(&self, car: &Solid, reach: f32) -> Scratch<Id> {
+        let places = self.nearby.find(car.outline.centre, car.outline.reach() + reach);
+        places.into_iter().map(|it| self.ids[it]).collect()
+    }
+}
+
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
-    for (id, mut cargo) in world.all::<Cargo>() {
+    let cars = world.all::<Cargo>();
+    if cars.is_empty() {
+        return;
+    }
+    let mut parties = std::mem::take(world.cache::<[Parties; 3]>());
+    let [spirits, lenders, boxes] = &mut parties;
+    // The gap between two boxes is measured square to their sides, so it reaches farther at a corner.
+    let around = |id, reach: f32| {
+        let outline = world.solid(id).map(|it| it.outline);
+        outline.map_or((Vec2::ZERO, 0.0), |it| (it.centre, 1.5 * (it.reach() + reach)))
+    };
+    spirits.refill(&world.those::<&Spirit>(|it| it.shy), |id| (world.pose(id).spot(), 0.0));
+    lenders.refill(&world.those::<&Lends>(|_| true), |id| around(id, TOUCHING));
+    boxes.refill(&world.those::<&Offering>(|_| true), |id| {
+        around(id, world.get::<Offering>(id).map_or(0.0, |it| it.reach))
+    });
+    for (id, mut cargo) in cars {
         let Some(car) = world.solid(id) else { continue };
         let pos = world.pose(id).pos;
         let has_fallen =
@@ -120,12 +156,14 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
             events.extend((cargo.spirits > 0).then_some(Spilled { id, pos }));
             cargo.empty();
         } else {
-            cargo.catch(world, &car, events);
-            cargo.borrow(world, &car, events);
-            cargo.deliver(world, &car, events);
+            let corner = car.outline.reach() / 2.0;
+            cargo.catch(world, &car, &spirits.near(&car, cargo.reach), events);
+            cargo.borrow(world, &car, &lenders.near(&car, corner), events);
+            cargo.deliver(world, &car, &boxes.near(&car, corner), events);
         }
         world.set(id, cargo);
     }
+    *world.cache() = parties;
 }
 
 impl Cargo {
@@ -137,17 +175,13 @@ impl Cargo {
         (self.spirits, self.nature) = (0, Nature::Plain);
     }
 
-    fn catch(&mut self, world: &mut World, car: &Solid, events: &mut Events) {
-        for (id, spirit) in world.all::<Spirit>() {
+    fn catch(&mut self, world: &mut World, car: &Solid, near: &[Id], events: &mut Events) {
+        for &id in near {
+            let Some(spirit) = world.get::<Spirit>(id) else { continue };
             let pose = world.pose(id);
             let is_near = car.outline.distance_to(pose.spot()) <= self.reach
                 && (car.bottom - self.reach..car.top + self.reach).contains(&pose.pos.y);
-            if spirit.shy
-                && spirit.is_alive()
-                && is_near
-                && !self.is_full()
-                && is_in_sight(world, id, car)
-            {
+            if spirit.is_alive() && is_near && !self.is_full() && is_in_sight(world, id, car) {
                 self.spirits += 1;
                 world.despawn(id);
                 events.push(Caught { id: car.id, pos: pose.pos });
@@ -155,20 +189,20 @@ impl Cargo {
         }
     }
 
-    fn borrow(&mut self, world: &World, car: &Solid, events: &mut Events) {
-        let bumped =
-            world.all::<Lends>().into_iter().find(|&(id, _)| touches(world, id, car, TOUCHING));
+    fn borrow(&mut self, world: &World, car: &Solid, near: &[Id], events: &mut Events) {
+        let bumped = near.iter().find(|&&id| touches(world, id, car, TOUCHING));
+        let bumped = bumped.and_then(|&id| Some((id, world.get(id)?)));
         if let Some((id, Lends(nature))) = bumped.filter(|&(_, Lends(lent))| lent != self.nature) {
             self.nature = nature;
             events.push(Lent { id, nature });
         }
     }
 
-    fn deliver(&mut self, world: &mut World, car: &Solid, events: &mut Events) {
+    fn deliver(&mut self, world: &mut World, car: &Solid, near: &[Id], events: &mut Events) {
         let reached = |&(id, offering): &(Id, Offering)| touches(world, id, car, offering.reach);
-        let Some((id, offering)) =
-            world.all().into_iter().find(reached).filter(|_| self.spirits > 0)
-        else {
+        let mut boxes =
+            near.iter().filter(|_| self.spirits > 0).filter_map(|&id| Some((id, world.get(id)?)));
+        let Some((id, offering)) = boxes.find(reached) else {
             return;
         };
         let (balls, nature) = (self.spirits * offering.balls as u32, self.nature);

@@ -194,6 +194,51 @@ fn routes_follow_a_door_that_opens_and_go_round_any_number_of_trees() {
     run.until(10.0, |run| run.distance("oni") < 1.1);
 }
 
+/// A gate across the house's door, which rules take away and put back. Far more comes and goes with it
+/// than one tick can make meshes for.
+fn gated_house() -> Run {
+    let others = "{ kind = 'player', pos = [-2, 0, -1] },
+        { kind = 'oni', pos = [4, 3, -1], size = [0.5, 1.5, 0.5], speed = 2 },
+        { kind = 'oni', pos = [9, 0, -9], size = [0.9, 1.9, 0.9] },
+        { kind = 'wall', name = 'gate', pos = [-2, 0, 1.9], size = [1, 2, 0.1] },
+        { kind = 'wall', name = 'gate', pos = [0, 0, 12], size = [36, 2, 0.1] }]
+        rule = [{ when.after = 5, then.remove = 'gate' }, { when.after = 5.05, then = { spawn = 'oni', pos = [0, 0, 15] } },
+            { when.after = 5.1, then.spawn = 'crate' }";
+    let others =
+        format!("{{ kind = 'block', name = 'crate', count = 0, pos = [6, 0, -6] }}, {others}");
+    Run::new(scene(&level(house(17, 0.28, 20.0)), &others).unwrap(), 0)
+}
+
+#[test]
+fn routes_follow_a_change_over_some_ticks_and_a_run_saved_at_any_of_them_goes_on_the_same() {
+    let mut run = gated_house();
+    let rectangles =
+        |run: &Run| run.sim.world().routes().unwrap().rectangles(Vec2::ZERO, 30.0).count();
+    let (before, mut forks) = (rectangles(run.wait(4.95)), Vec::new());
+    let late = run.until(1.0, |run| {
+        forks.iter_mut().for_each(|fork: &mut Sim| fork.step(&run.input));
+        forks.push(run.sim.fork());
+        rectangles(run) != before
+    });
+    assert!(late > 0.1, "{late}");
+    run.watch(3.0, |run| {
+        for fork in &mut forks {
+            fork.step(&run.input);
+            assert_eq!(fork.quick_hash(), run.sim.quick_hash(), "tick {}", run.sim.tick());
+        }
+    });
+    run.until(10.0, |run| run.pos("oni").y == 0.0 && run.distance("oni") < 1.0);
+}
+
+#[test]
+fn an_oni_does_not_walk_into_what_its_routes_do_not_show_yet() {
+    let others = "{ kind = 'player', pos = [-10, 0, -10] }, { kind = 'oni', pos = [-10, 0, -18], speed = 4 },
+        { kind = 'wall', count = 0, pos = [0, 0, -15.3], size = [39, 2, 0.1] }]
+        rule = [{ when.after = 0.5, then.spawn = 'wall' }";
+    let mut run = Run::new(scene(&level(house(17, 0.28, 20.0)), others).unwrap(), 0);
+    run.watch(1.5, |run| assert!(run.pos("oni").z < -15.8, "{}", run.pos("oni")));
+}
+
 #[test]
 fn a_ramp_stops_whoever_walks_in_under_it() {
     let ramp = sheet([-5.0, 3.0, -1.0], [10.0, 0.0, 0.0], [0.0, -3.0, -9.0]);

@@ -65,6 +65,7 @@ fn a_mistake_is_shown_with_its_file_line_text_and_a_suggestion() {
         ),
         (&"[[entity]]\n".repeat(100_001), "at most 100000"),
         (&"[[entity]]\nkind = 'oni'\n".repeat(600), ":1001:1: more than 500 solid entities"),
+        (&loose_cubes(0.1), "pairs of dynamic bodies start inside each other"),
     ] {
         let message = parse(text.as_bytes()).unwrap_err();
         assert!(message.contains(cause), "{message}");
@@ -96,4 +97,26 @@ fn loading_a_scene_keeps_the_player_and_the_clock_and_recentring_returns_to_the_
     );
     run.input.commands.push(Command::Recentre);
     at(run.tick().head().pos, [0.0, 1.6, 0.0], 1e-4);
+}
+
+/// A thousand of 1 m, in a lattice.
+fn loose_cubes(apart: f32) -> String {
+    let cube = |it: u32| {
+        let pos = [it % 10, it / 10 % 10, it / 100].map(|it| (it as f32 - 5.0) * apart);
+        format!("[[entity]]\nkind = 'block'\nbody = 'dynamic'\npos = {pos:?}\n")
+    };
+    (0..1000).map(cube).collect()
+}
+
+#[test]
+fn loose_bodies_that_only_touch_are_no_heap() {
+    assert_eq!(
+        parse(loose_cubes(1.0).as_bytes())
+            .unwrap()
+            .prefabs
+            .iter()
+            .filter(|it| it.kind == "block")
+            .count(),
+        1000
+    );
 }

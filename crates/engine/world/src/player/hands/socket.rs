@@ -176,9 +176,10 @@ pub(super) fn keep(world: &mut World) {
             .for_each(|own| physics.excuse(body, own));
         world.update(id, |grab: &mut Grab| grab.is_in_a_socket = true);
     }
+    filled.sort_unstable_by_key(|it| it.1.holds);
     for id in world.those::<&Grab>(|it| it.is_in_a_socket) {
-        if let Some(body) = world.get(id).filter(|_| filled.iter().all(|it| it.1.holds != Some(id)))
-        {
+        let is_free = filled.binary_search_by_key(&Some(id), |it| it.1.holds).is_err();
+        if let Some(body) = world.get(id).filter(|_| is_free) {
             world.space.physics.set_pinned(body, false);
             world.space.physics.detach(body);
             world.update(id, |grab: &mut Grab| grab.is_in_a_socket = false);

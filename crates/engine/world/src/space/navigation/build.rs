@@ -5,40 +5,31 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use super::graph::{Graph, key};
+use super::effort::Effort;
+use super::graph::{Graph, Seam, key};
+use super::obstacles::{Obstacle, Obstacles};
 use super::tile::{Grid, Leaf, Portal, Rect, TILE};
-use crate::Pose;
-use crate::math::lift;
 use crate::space::outline::nearest_on_segment;
-use crate::space::{Body, Category, Mesh, Shape, Solid};
+use crate::space::{Category, Shape, Solid};
 
 /// The cells along the side of the whole tree, which holds any scene.
 const WORLD: i32 = 1 << 20;
-/// With more changes than this, all is made again.
-const MOST_CHANGES: usize = 64;
+type Leaves = BTreeMap<u64, Arc<Leaf>>;
 
-/// A solid, and if it is a mesh, its triangles and its pose.
-#[derive(Clone)]
-pub struct Obstacle(pub Solid, pub Option<(Mesh, Pose)>);
+/// The [`Effort`] of finding a triangle near a square.
+const A_PIECE: usize = 350;
 
-impl Obstacle {
-    /// Where rapier keeps a body does not change where it is.
-    fn is_as(&self, other: &Self) -> bool {
-        let plain = |it: &Self| Solid { body: Body { rigid: None, ..it.0.body }, ..it.0 };
-        plain(self) == plain(other)
-    }
-}
-
+/// Copies share all their memory.
 #[derive(Clone)]
 pub struct NavMesh {
-    pub(super) grid: Grid,
-    /// What it was made from, in id order.
-    obstacles: Vec<Obstacle>,
+    pub grid: Grid,
+    /// What it was made from.
+    obstacles: Obstacles,
     /// They cover the world, and are in Z order.
-    leaves: BTreeMap<u64, Arc<Leaf>>,
-    /// The portals from one leaf to the next along X or Y.
-    seams: BTreeMap<[u64; 2], Arc<[Portal]>>,
-    pub(super) graph: Arc<Graph>,
+    leaves: Arc<Leaves>,
+    /// In the order of their keys.
+    seams: Arc<Vec<Seam>>,
+    pub graph: Arc<Graph>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,40 +49,33 @@ struct Layer {
 }
 
 impl NavMesh {
-    pub(super) fn new(grid: Grid) -> Self {
-        Self {
-            grid,
-            obstacles: Vec::new(),
-            leaves: BTreeMap::new(),
-            seams: BTreeMap::new(),
-            graph: Arc::default(),
-        }
+    pub fn new(grid: Grid) -> Self {
+        let (obstacles, leaves, seams, graph) = Default::default();
+        Self { grid, obstacles, leaves, seams, graph }
     }
 
-    pub(super) fn update(&mut self, all: &[Obstacle]) {
-        let now = Vec::from_iter(
-            all.iter().filter(|it| self.grid.walker.blocked_by.has(it.0.body.category)).cloned(),
-        );
-        let only_in = |these: &[Obstacle], others: &[Obstacle]| -> Vec<Solid> {
-            let has = |it: &Obstacle| {
-                let same_id = others[others.partition_point(|other| other.0.id < it.0.id)..].iter();
-                same_id.take_while(|other| other.0.id == it.0.id).any(|other| other.is_as(it))
-            };
-            these.iter().filter(|it| !has(it)).map(|it| it.0).collect()
+    pub async fn update(&mut self, obstacles: Obstacles, effort: &mut Effort) {
+        let blocks = {
+            let mask = self.grid.walker.blocked_by;
+            move |it: &Solid| mask.has(it.body.category)
         };
-        let changes = [only_in(&now, &self.obstacles), only_in(&self.obstacles, &now)].concat();
+        let changes = std::mem::replace(&mut self.obstacles, obstacles.clone()).changes(&obstacles);
+        let changes = Vec::from_iter(changes.iter().filter(|it| blocks(it)));
+        let near = Vec::from_iter(obstacles.iter().filter(|it| blocks(&it.0)));
+        effort.spend(near.len() * 60).await;
         if changes.is_empty() && !self.leaves.is_empty() {
             return;
         }
-        if changes.len() > MOST_CHANGES {
-            *self = Self::new(self.grid);
+        let mut leaves = Vec::with_capacity(self.leaves.len());
+        for (&key, leaf) in self.leaves.iter() {
+            leaves.push((key, Arc::clone(leaf)));
+            effort.spend(60).await;
         }
-        let (world, mut made) =
-            (Square { origin: IVec2::splat(-WORLD / 2), side: WORLD }, Vec::new());
-        self.visit(world, &Vec::from_iter(&now), &changes, &mut made);
-        self.obstacles = now;
-        self.join(&made);
-        Arc::make_mut(&mut self.graph).fill(self.grid, &self.leaves, &self.seams);
+        let mut leaves = Leaves::from_iter(leaves);
+        let made = self.remake(&mut leaves, near, changes, effort).await;
+        self.leaves = leaves.into();
+        self.join(&made, effort).await;
+        self.graph = Graph::new(self.grid, &self.leaves, &self.seams, effort).await.into();
     }
 
     /// The circle within which a solid can matter to a square.
@@ -103,52 +87,68 @@ impl NavMesh {
         )
     }
 
-    fn visit(
-        &mut self,
-        square @ Square { origin, side }: Square,
-        near: &[&Obstacle],
-        changes: &[Solid],
-        made: &mut Vec<u64>,
-    ) {
-        let ((centre, reach), first) = (self.circle(square), key(origin));
-        let is_near = |it: &Solid| it.outline.distance_to(centre) <= reach;
-        let old = self.leaves.get(&first).map(|it| it.side).filter(|&it| it <= side);
-        if old.is_some() && !changes.iter().any(is_near) {
-            return;
+    /// Gives the keys of those that it made, in Z order.
+    async fn remake(
+        &self,
+        leaves: &mut Leaves,
+        obstacles: Vec<&Obstacle>,
+        changes: Vec<&Solid>,
+        effort: &mut Effort,
+    ) -> Vec<u64> {
+        let world = Square { origin: IVec2::splat(-WORLD / 2), side: WORLD };
+        let (mut open, mut made) = (vec![(world, Arc::new((obstacles, changes)))], Vec::new());
+        while let Some((square @ Square { origin, side }, around)) = open.pop() {
+            let ((centre, reach), first) = (self.circle(square), key(origin));
+            let is_near = |it: &Solid| it.outline.distance_to(centre) <= reach;
+            let changes = Vec::from_iter(around.1.iter().copied().filter(|it| is_near(it)));
+            effort.spend(200 + around.1.len() * 10).await;
+            let old = leaves.get(&first).map(|it| it.side).filter(|&it| it <= side);
+            if old.is_some() && changes.is_empty() {
+                continue;
+            }
+            let near = Vec::from_iter(around.0.iter().copied().filter(|it| is_near(&it.0)));
+            effort.spend(1000 + around.0.len() * 10).await;
+            let leaf = match self.open_rects(square, &near, effort).await {
+                Some(rects) => Leaf { origin, side, rects, ..Leaf::default() },
+                None if side == TILE => {
+                    let mut solids = Vec::new();
+                    for piece in pieces(&near, centre, reach) {
+                        solids.extend(piece.map(|it| it.0));
+                        effort.spend(A_PIECE).await;
+                    }
+                    self.grid.tile(origin, &solids, effort).await
+                }
+                None => {
+                    if old == Some(side) {
+                        leaves.remove(&first);
+                    }
+                    let (around, side) = (Arc::new((near, changes)), side / 2);
+                    open.extend([IVec2::ONE, IVec2::Y, IVec2::X, IVec2::ZERO].map(|corner| {
+                        (Square { origin: origin + corner * side, side }, Arc::clone(&around))
+                    }));
+                    continue;
+                }
+            };
+            leaves.extract_if(first..first + (side as u64).pow(2), |_, _| true).for_each(drop);
+            leaves.insert(first, leaf.into());
+            made.push(first);
         }
-        let near = Vec::from_iter(near.iter().copied().filter(|it| is_near(&it.0)));
-        let leaf = match self.open_rects(square, &near) {
-            Some(rects) => Leaf { origin, side, rects, ..Leaf::default() },
-            None if side == TILE => {
-                let solids = near.iter().flat_map(|it| pieces(it, centre, reach)).map(|it| it.0);
-                self.grid.tile(origin, &Vec::from_iter(solids))
-            }
-            None => {
-                if old == Some(side) {
-                    self.leaves.remove(&first);
-                }
-                for corner in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-                    self.visit(
-                        Square { origin: origin + corner * side / 2, side: side / 2 },
-                        &near,
-                        changes,
-                        made,
-                    );
-                }
-                return;
-            }
-        };
-        self.leaves.extract_if(first..first + (side as u64).pow(2), |_, _| true).for_each(drop);
-        self.leaves.insert(first, leaf.into());
-        made.push(first);
+        made
     }
 
     /// A rectangle for each storey, if nothing in the square is in anyone's way.
-    fn open_rects(&self, square: Square, near: &[&Obstacle]) -> Option<Vec<Rect>> {
+    async fn open_rects(
+        &self,
+        square: Square,
+        near: &[&Obstacle],
+        effort: &mut Effort,
+    ) -> Option<Vec<Rect>> {
         let ((centre, reach), mut layers) = (self.circle(square), Vec::new());
         // It is on no edge that anyone would draw.
         let probe = centre + Vec2::new(0.0137, 0.0291);
-        for (solid, open_edges) in near.iter().flat_map(|it| pieces(it, centre, reach)) {
+        for piece in pieces(near, centre, reach) {
+            effort.spend(A_PIECE).await;
+            let Some((solid, open_edges)) = piece else { continue };
             let (heights, is_level) = ([solid.bottom, solid.top], solid.bottom == solid.top);
             layers.push(match solid.triangle {
                 None if solid.outline.distance_to(centre) > -reach
@@ -227,16 +227,21 @@ impl NavMesh {
     }
 
     /// Finds the portals around each leaf that has been `made`, which are in Z order.
-    fn join(&mut self, made: &[u64]) {
+    async fn join(&mut self, made: &[u64], effort: &mut Effort) {
         let is_gone = |key: &u64| {
             let before = made[..made.partition_point(|it| it <= key)].last();
             before.is_some_and(|first| *key < first + (self.leaves[first].side as u64).pow(2))
         };
-        let mut seams = std::mem::take(&mut self.seams);
-        seams.retain(|pair, _| !pair.iter().any(is_gone));
-        for (own, leaf) in
-            made.iter().map(|it| (*it, &*self.leaves[it])).filter(|it| !it.1.rects.is_empty())
-        {
+        let (mut seams, mut new) = (Vec::with_capacity(self.seams.len()), BTreeMap::new());
+        for seam in self.seams.iter() {
+            seams.extend(Some(seam).filter(|(pair, _)| !pair.iter().any(is_gone)).cloned());
+            effort.spend(80).await;
+        }
+        for &own in made {
+            let leaf = &*self.leaves[&own];
+            if leaf.rects.is_empty() {
+                continue;
+            }
             for (way, is_after) in
                 IVec2::AXES.into_iter().flat_map(|way| [(way, true), (way, false)])
             {
@@ -251,31 +256,35 @@ impl NavMesh {
                         ([other, own], [next, leaf])
                     };
                     if !next.rects.is_empty() {
-                        seams
-                            .entry(pair)
+                        new.entry(pair)
                             .or_insert_with(|| portals_between(self.grid, leaves, way).into());
                     }
                     cell += along * ((next.origin - cell).dot(along) + next.side);
+                    effort.spend(2000).await;
                 }
             }
         }
-        self.seams = seams;
+        seams.extend(new);
+        seams.sort_by_key(|it| it.0);
+        self.seams = seams.into();
     }
 }
 
-/// The solid itself, or those of its triangles that are in a circle, each with its open edges.
-fn pieces(
-    &Obstacle(solid, ref mesh): &Obstacle,
+/// Each solid itself, or at least those of its triangles that are in a circle, each with its open
+/// edges. One that turns out to be outside is `None`, since finding that is work too.
+fn pieces<'a>(
+    near: &'a [&'a Obstacle],
     centre: Vec2,
     reach: f32,
-) -> impl Iterator<Item = (Solid, u8)> {
-    let bounds = [lift(centre - reach, -1e5), lift(centre + reach, 1e5)];
-    let triangles = mesh.iter().flat_map(move |(mesh, pose)| mesh.within(*pose, bounds));
-    let triangles = triangles
-        .map(move |(corners, open)| (Solid::of_triangle(solid.id, solid.body, corners), open));
-    triangles
-        .filter(move |it| it.0.distance_to(centre) <= reach)
-        .chain(mesh.is_none().then_some((solid, 0)))
+) -> impl Iterator<Item = Option<(Solid, u8)>> + Send + Sync + 'a {
+    near.iter().flat_map(move |&&Obstacle(solid, ref mesh)| {
+        let triangles = mesh.iter().flat_map(move |(mesh, pose)| mesh.near(*pose, centre, reach));
+        let triangles = triangles.map(move |(corners, open)| {
+            let triangle = Solid::of_triangle(solid.id, solid.body, corners);
+            (triangle.distance_to(centre) <= reach).then_some((triangle, open))
+        });
+        triangles.chain(mesh.is_none().then_some(Some((solid, 0))))
+    })
 }
 
 /// `second` is next after `first` along `way`.

@@ -1,5 +1,6 @@
 //! The rectangles and their portals as one list, for searching.
 
+use super::effort::Effort;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,6 +26,9 @@ pub fn key(cell: IVec2) -> u64 {
     spread(cell.x) | spread(cell.y) << 1
 }
 
+/// The portals from one leaf to the next along X or Y, by the keys of both.
+pub type Seam = ([u64; 2], Arc<[Portal]>);
+
 #[derive(Clone)]
 pub struct Node {
     pub min: Vec2,
@@ -46,7 +50,7 @@ pub struct Link {
     pub ends: [Vec2; 2],
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     links: Vec<Link>,
@@ -62,17 +66,28 @@ impl Node {
 }
 
 impl Graph {
-    pub fn fill(
-        &mut self,
+    pub async fn new(
         grid: Grid,
         leaves: &BTreeMap<u64, Arc<Leaf>>,
-        seams: &BTreeMap<[u64; 2], Arc<[Portal]>>,
-    ) {
-        let metres = |corner: IVec2| corner.as_vec2() * grid.cell;
-        self.cell = grid.cell;
-        self.nodes.clear();
-        self.leaves.clear();
-        let mut portals = Vec::with_capacity(self.links.len());
+        seams: &[Seam],
+        effort: &mut Effort,
+    ) -> Self {
+        let mut graph = Self { cell: grid.cell, ..Self::default() };
+        let portals = graph.list_nodes(leaves, seams, effort).await;
+        graph.link(&portals, effort).await;
+        graph.find_islands(effort).await;
+        graph
+    }
+
+    /// Gives the portals, which are then between nodes.
+    async fn list_nodes(
+        &mut self,
+        leaves: &BTreeMap<u64, Arc<Leaf>>,
+        seams: &[Seam],
+        effort: &mut Effort,
+    ) -> Vec<Portal> {
+        let (cell, mut portals) = (self.cell, Vec::new());
+        let metres = |corner: IVec2| corner.as_vec2() * cell;
         for (&key, leaf) in leaves {
             let first = self.nodes.len() as u32;
             self.leaves.push((key, first));
@@ -86,33 +101,47 @@ impl Graph {
                 links: 0..0,
                 island: u32::MAX,
             }));
-            portals.extend(leaf.portals.iter().map(|it| (it.rects.map(|it| first + it), it.ends)));
+            let numbered = |it: &Portal| Portal { rects: it.rects.map(|it| first + it), ..*it };
+            portals.extend(leaf.portals.iter().map(numbered));
+            effort.spend(100 + leaf.rects.len() * 120).await;
         }
         for (pair, seam) in seams {
             let firsts =
                 pair.map(|key| self.leaves[self.leaves.partition_point(|it| it.0 < key)].1);
-            portals.extend(
-                seam.iter().map(|it| ([firsts[0] + it.rects[0], firsts[1] + it.rects[1]], it.ends)),
-            );
+            let numbered = |it: &Portal| Portal {
+                rects: [firsts[0] + it.rects[0], firsts[1] + it.rects[1]],
+                ..*it
+            };
+            portals.extend(seam.iter().map(numbered));
+            effort.spend(100 + seam.len() * 30).await;
         }
-
         portals
-            .iter()
-            .flat_map(|it| it.0)
-            .for_each(|node| self.nodes[node as usize].links.end += 1);
-        let mut total = 0;
-        for node in &mut self.nodes {
-            (node.links, total) = (total..total, total + node.links.end);
+    }
+
+    async fn link(&mut self, portals: &[Portal], effort: &mut Effort) {
+        for portal in portals {
+            portal.rects.iter().for_each(|&node| self.nodes[node as usize].links.end += 1);
+            effort.spend(10).await;
         }
-        self.links.resize(total as usize, Link::default());
-        for ([a, b], ends) in portals {
+        self.links.reserve_exact(2 * portals.len());
+        for node in &mut self.nodes {
+            let first = self.links.len() as u32;
+            self.links.resize((first + node.links.end) as usize, Link::default());
+            node.links = first..first;
+            effort.spend(50).await;
+        }
+        for &Portal { rects: [a, b], ends } in portals {
+            let ends = ends.map(|it| it.as_vec2() * self.cell);
             for (from, to) in [(a, b), (b, a)] {
                 let links = &mut self.nodes[from as usize].links;
-                self.links[links.end as usize] = Link { to, ends: ends.map(metres) };
+                self.links[links.end as usize] = Link { to, ends };
                 links.end += 1;
             }
+            effort.spend(20).await;
         }
+    }
 
+    async fn find_islands(&mut self, effort: &mut Effort) {
         let mut open = Vec::new();
         for island in 0..self.nodes.len() as u32 {
             let mut size = 0;
@@ -121,13 +150,10 @@ impl Graph {
                 if self.nodes[node as usize].island == u32::MAX {
                     self.nodes[node as usize].island = island;
                     (self.nodes[node as usize].rank, size) = (size, size + 1);
-                    open.extend(
-                        self.links(node)
-                            .iter()
-                            .map(|it| it.to)
-                            .filter(|&it| self.nodes[it as usize].island == u32::MAX),
-                    );
+                    let next = self.links(node).iter().map(|it| it.to);
+                    open.extend(next.filter(|&it| self.node(it).island == u32::MAX));
                 }
+                effort.spend(25).await;
             }
             // An island is called by its first node, so that has been counted by now.
             let first = self.nodes[island as usize].island as usize;

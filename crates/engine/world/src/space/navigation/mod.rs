@@ -4,15 +4,18 @@
 //! tile of cells is tested by the rules that walkers move by. So a level 2 km across costs little
 //! more than its buildings, and a change costs only its tiles.
 //!
-//! All of it is derived from the world, and is the same however it came to be made. So it is a
-//! cache: never saved, and never part of a result.
+//! A mesh is derived from the obstacles, and is the same however it came to be made. So it is a
+//! cache, and all that is saved is how far it lags behind them.
 
 mod build;
+mod effort;
 mod goals;
 mod graph;
+mod maps;
+mod obstacles;
 mod routes;
 mod search;
 mod tile;
 
-pub(crate) use build::NavMesh;
+pub(crate) use maps::{Lag, Maps, StartingMeshes};
 pub use routes::{Foothold, Routes};

@@ -5,17 +5,14 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::build::{NavMesh, Obstacle};
-use super::goals::{End, Goals, LARGE};
+use super::build::NavMesh;
+use super::goals::{End, LARGE};
 use super::graph::Graph;
-use super::tile::Grid;
+use super::maps::{Map, Maps};
 use crate::math::lift;
 use crate::space::outline::nearest_on_segment;
 use crate::space::walk::Walker;
-use crate::space::{Solid, Space};
 
-/// Walkers of about one size share a mesh, and so many meshes are kept.
-const MOST_MESHES: usize = 32;
 /// Metres of route beyond which a follower heads for where its quarry lately was.
 const FAR: f32 = 6.0;
 /// Nodes a tick by which the search from the next such place is got ready.
@@ -23,22 +20,10 @@ const SEARCHED_AHEAD: u32 = 500;
 /// Of so many corners ahead, it heads for the last that it can see.
 const CORNERS_AHEAD: usize = 6;
 
-/// Finds ways among all that is fixed. It lives in a world's [cache](crate::World::cache), and
-/// [`World::with_routes`](crate::World::with_routes) gives it up to date.
+/// Finds ways among all that is fixed. [`Tick::with_routes`](crate::Tick::with_routes) lends it.
 #[derive(Default)]
 pub struct Routes {
-    /// The count of fixed-body changes at which `obstacles` was read, and the doors as they then were.
-    revision: Option<u64>,
-    doors: Vec<Solid>,
-    obstacles: Vec<Obstacle>,
-    maps: Vec<Map>,
-}
-
-struct Map {
-    mesh: NavMesh,
-    is_stale: bool,
-    goals: Goals,
-    has_searched_ahead: bool,
+    pub(crate) maps: Maps,
 }
 
 /// A place on a navigation mesh. Moving from it costs far less than meeting the triangles does.
@@ -62,65 +47,13 @@ impl Foothold {
 }
 
 impl Routes {
-    /// `doors` are what is in the way besides the fixed bodies.
-    pub(crate) fn refresh(&mut self, space: &Space, doors: &[Solid]) {
-        self.maps.iter_mut().for_each(|map| map.has_searched_ahead = false);
-        if self.revision.replace(space.fixed_revision) == Some(space.fixed_revision)
-            && self.doors == doors
-        {
-            return;
-        }
-        doors.clone_into(&mut self.doors);
-        let with_mesh = |it: &Solid| {
-            Obstacle(
-                *it,
-                space.meshes.get(&it.id).map(|mesh| (mesh.clone(), space.physics.pose(it.body))),
-            )
-        };
-        self.obstacles = space.fixed.iter().flatten().chain(doors).map(with_mesh).collect();
-        self.obstacles.sort_by_key(|it| it.0.id);
-        self.maps.iter_mut().for_each(|map| map.is_stale = true);
-    }
-
-    /// Makes the meshes for some walkers, or takes them from `made`, and leaves them there too.
-    pub(crate) fn prepare(
-        &mut self,
-        walkers: impl Iterator<Item = Walker>,
-        made: &mut Vec<NavMesh>,
-    ) {
-        self.maps = made.drain(..).map(Map::new).collect();
-        for walker in walkers {
-            if self.maps.len() < MOST_MESHES {
-                self.map(walker);
-            }
-        }
-        made.extend(self.maps.iter().map(|it| it.mesh.clone()));
-    }
-
-    fn map(&mut self, walker: Walker) -> &mut Map {
-        let rounded_up = |metres: f32, grain: f32| (metres / grain - 0.01).ceil() * grain;
-        let grain = if walker.radius > 0.5 { 0.05 } else { 0.025 };
-        let grid = Grid::new(Walker {
-            radius: rounded_up(walker.radius, grain),
-            height: rounded_up(walker.height, 0.1),
-            ..walker
-        });
-        let index = self.maps.iter().position(|it| it.mesh.grid == grid).unwrap_or_else(|| {
-            self.maps.truncate(MOST_MESHES - 1);
-            self.maps.push(Map::new(NavMesh::new(grid)));
-            self.maps.len() - 1
-        });
-        let map = &mut self.maps[index];
-        if std::mem::take(&mut map.is_stale) {
-            map.mesh.update(&self.obstacles);
-            map.goals.reset(&map.mesh.graph);
-        }
-        map
-    }
-
-    /// Where `feet` are on the walker's mesh, if they stand on it or just beside it.
+    /// Where `feet` are on the walker's mesh, if they stand on it or just beside it. Near a change
+    /// that the mesh does not show yet, it is no guide.
     pub fn foothold(&mut self, walker: Walker, feet: Vec3) -> Option<Foothold> {
-        let NavMesh { graph, grid, .. } = &self.map(walker).mesh;
+        if self.maps.are_behind_at(feet.xz(), 2.0 * walker.radius) {
+            return None;
+        }
+        let NavMesh { graph, grid, .. } = &self.maps.of(walker).mesh;
         let beside = || {
             graph
                 .nearest(feet, graph.cell * 1.5, |_| true)
@@ -144,7 +77,7 @@ impl Routes {
         goal: Vec3,
         trail: Option<[Vec3; 2]>,
     ) -> Option<Vec2> {
-        let Map { mesh: NavMesh { graph, .. }, goals, has_searched_ahead, .. } = self.map(walker);
+        let Map { mesh: NavMesh { graph, .. }, goals } = self.maps.of(walker);
         let graph = &**graph;
         let nearest = || {
             [0.2, walker.radius + 0.5]
@@ -156,7 +89,7 @@ impl Routes {
         let mut far_off = None;
         if let Some([earlier, later]) = trail.filter(|_| graph.nodes.len() > LARGE as usize) {
             if graph.node(node).island_size > LARGE
-                && !std::mem::replace(has_searched_ahead, true)
+                && !std::mem::replace(&mut goals.has_searched_ahead, true)
                 && let Some(next) = goals.end(graph, island, later)
             {
                 let search = goals.search(graph, next);
@@ -169,7 +102,7 @@ impl Routes {
                 None => None,
             };
         }
-        let (goal, last @ End { node: end, spot: target, off }) =
+        let (goal, last @ End { node: end, spot: target, off, .. }) =
             far_off.or_else(|| Some((goal, goals.end(graph, island, goal)?)))?;
 
         // What the goal stands on or in is not walked round, unless there is a way onto it.
@@ -210,7 +143,7 @@ impl Routes {
 
     /// The points of a grid, `apart` metres wide, from which there is a way to `feet` on the first mesh.
     pub fn reachable(&self, feet: Vec3, apart: f32) -> Vec<Vec3> {
-        let Some(graph) = self.maps.first().map(|it| &it.mesh.graph) else { return Vec::new() };
+        let Some(graph) = self.maps.first().map(|it| &it.graph) else { return Vec::new() };
         let island = graph.nearest(feet, 1.0, |_| true).map(|it| graph.node(it.0).island);
         let mut places = Vec::new();
         for (number, node) in (0..).zip(&graph.nodes).filter(|it| Some(it.1.island) == island) {
@@ -226,7 +159,7 @@ impl Routes {
     /// The corners of each rectangle within `reach` of `spot`, of the first mesh, for drawing. Each is
     /// at the height of its highest point.
     pub fn rectangles(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = [Vec3; 4]> {
-        self.maps.iter().take(1).flat_map(move |Map { mesh, .. }| {
+        self.maps.first().into_iter().flat_map(move |mesh| {
             let near =
                 mesh.graph.nodes.iter().filter(move |it| it.nearest(spot).distance(spot) <= reach);
             near.map(|it| {
@@ -234,12 +167,6 @@ impl Routes {
                     .map(|corner| lift(corner, it.heights[1]))
             })
         })
-    }
-}
-
-impl Map {
-    fn new(mesh: NavMesh) -> Self {
-        Self { mesh, is_stale: true, goals: Goals::default(), has_searched_ahead: false }
     }
 }
 

@@ -29,9 +29,10 @@ pub struct Label {
     pub window: [Vec2; 2],
 }
 
-#[derive(Default)]
 pub struct Search {
     pub goal: Option<(u32, Vec2)>,
+    /// How many nodes it has taken from its queue.
+    pub taken: u32,
     stamp: u32,
     /// By the nodes' ranks in the goal's island.
     labels: Vec<Label>,
@@ -40,16 +41,14 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn reset(&mut self, graph: &Graph) {
-        self.goal = None;
-        self.labels.clear();
-        self.labels.reserve(graph.nodes.len().min(RESERVED));
-        self.queue.clear();
-        self.queue.reserve(graph.nodes.len().min(RESERVED));
+    pub fn new(graph: &Graph) -> Self {
+        let room = graph.nodes.len().min(RESERVED);
+        let (labels, queue) = (Vec::with_capacity(room), BinaryHeap::with_capacity(room));
+        Self { goal: None, taken: 0, stamp: 0, labels, queue }
     }
 
     pub fn begin(&mut self, graph: &Graph, (node, spot): (u32, Vec2)) {
-        (self.goal, self.stamp) = (Some((node, spot)), self.stamp + 1);
+        (self.goal, self.taken, self.stamp) = (Some((node, spot)), 0, self.stamp + 1);
         self.labels
             .resize(self.labels.len().max(graph.node(node).island_size as usize), Label::default());
         self.labels[graph.node(node).rank as usize] = Label {
@@ -75,6 +74,7 @@ impl Search {
     /// Takes one node from the queue, if there is one.
     pub fn advance(&mut self, graph: &Graph) -> Option<()> {
         let Reverse((_, next)) = self.queue.pop()?;
+        self.taken += 1;
         if !std::mem::replace(&mut self.labels[graph.node(next).rank as usize].is_settled, true) {
             self.expand(graph, next);
         }

@@ -1,5 +1,6 @@
 //! The walkable rectangles of one square of the quadtree.
 
+use super::effort::Effort;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
@@ -60,8 +61,12 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Walkers of about one size have the same.
     pub fn new(walker: Walker) -> Self {
-        Self { walker, cell: if walker.radius < 0.15 { 0.0625 } else { 0.125 } }
+        let rounded_up = |metres: f32, grain: f32| (metres / grain - 0.01).ceil() * grain;
+        let radius = rounded_up(walker.radius, if walker.radius > 0.5 { 0.05 } else { 0.025 });
+        let walker = Walker { radius, height: rounded_up(walker.height, 0.1), ..walker };
+        Self { walker, cell: if radius < 0.15 { 0.0625 } else { 0.125 } }
     }
 
     /// The greatest difference in height between cells that are joined.
@@ -91,8 +96,8 @@ impl Grid {
     }
 
     /// `solids` are all that come near the tile.
-    pub fn tile(self, origin: IVec2, solids: &[Solid]) -> Leaf {
-        let mut spans = self.floors(origin, solids);
+    pub async fn tile(self, origin: IVec2, solids: &[Solid], effort: &mut Effort) -> Leaf {
+        let mut spans = self.floors(origin, solids, effort).await;
         let (low, high) = spans.heights();
         let walker = self.walker;
         let mut is_blocked = vec![false; spans.all.len()];
@@ -100,8 +105,12 @@ impl Grid {
             .iter()
             .filter(|it| it.top > low + walker.step && it.bottom < high + walker.height)
         {
+            let mut tests = 0;
             for cell in self.cells_near(origin, solid, walker.radius) {
                 for index in spans.in_cell(cell) {
+                    if is_blocked[index] {
+                        continue;
+                    }
                     let feet = lift(self.middle(cell), spans.all[index].height);
                     let fits = |feet| walker.has_room(std::slice::from_ref(solid), feet);
                     // On a flight of boxes, its feet are already on the next one.
@@ -113,16 +122,19 @@ impl Grid {
                                 .ground(solids, feet, walker.radius / 2.0)
                                 .is_some_and(|it| fits(feet.with_y(it.1)))
                     };
-                    is_blocked[index] = is_blocked[index] || !(fits(feet) || fits_a_step_up());
+                    is_blocked[index] = !(fits(feet) || fits_a_step_up());
+                    tests += 1;
                 }
             }
+            effort.spend(200 + tests * 50).await;
         }
+        effort.spend(spans.all.len() * 120).await;
         let mut is_blocked = is_blocked.into_iter();
         spans.all.retain(|_| is_blocked.next() == Some(false));
         Spans::new(origin, spans.all).into_leaf(self)
     }
 
-    fn floors(self, origin: IVec2, solids: &[Solid]) -> Spans {
+    async fn floors(self, origin: IVec2, solids: &[Solid], effort: &mut Effort) -> Spans {
         let mut all = Vec::new();
         let is_a_floor = |it: &&Solid| {
             it.body.category != Category::WATER
@@ -130,15 +142,19 @@ impl Grid {
                 && it.triangle.is_none_or(|it| it.is_walkable())
         };
         for solid in solids.iter().filter(is_a_floor) {
+            let mut tests = 0;
             let over = self
                 .cells_near(origin, solid, CRACK)
+                .inspect(|_| tests += 1)
                 .filter(|&cell| solid.distance_to(self.middle(cell)) <= CRACK);
             all.extend(over.map(|cell| Span {
                 cell,
                 height: solid.top_near(self.middle(cell)),
                 rect: u32::MAX,
             }));
+            effort.spend(50 + tests * 40).await;
         }
+        effort.spend(all.len() * 60).await;
         all.sort_unstable_by(|a, b| {
             (a.cell.y, a.cell.x).cmp(&(b.cell.y, b.cell.x)).then(b.height.total_cmp(&a.height))
         });

@@ -115,7 +115,11 @@ impl Tune for Follow {
 
 impl Mover for Follow {
     const GAIT: Gait = Gait::Walks;
-    const IN_CROWD: bool = true;
+    const FACES_THE_PLAYER: bool = true;
+
+    fn is_in_the_crowd(_: Category) -> bool {
+        true
+    }
 
     fn blocked_by(own: Category, _: DefaultMasks) -> Mask {
         Mask::SCENERY.with(&[Category::WATER, category::EDGE, own])

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::math::{approach, lift};
 use crate::space::navigation::Foothold;
 use crate::space::walk::{Walker, slide};
-use crate::space::{Shape, Solid, Space};
+use crate::space::{Nearby, SceneryIndex, Shape, Solid, Space};
 use crate::{DT, Pose};
 
 /// Metres a second.
@@ -33,9 +33,43 @@ pub(super) struct Moving {
     pub platform: Option<(Pose, Vec3)>,
 }
 
+/// All of those, in id order.
+#[derive(Default)]
+pub(super) struct AllMoving {
+    pub list: Vec<Moving>,
+    nearby: Nearby,
+}
+
+impl AllMoving {
+    pub fn refill(&mut self, moving: impl Iterator<Item = Moving>) {
+        self.list.clear();
+        self.list.extend(moving);
+        self.list.sort_unstable_by_key(|it| it.solid.id);
+        let circle = |it: &Moving| {
+            let motion = it.platform.map_or(0.0, |it| it.1.length());
+            (it.solid.outline.centre, it.solid.outline.reach() + motion)
+        };
+        self.nearby.refill(self.list.iter().map(circle));
+    }
+
+    /// How far the first platform that one stood on at `feet` takes them along.
+    pub fn carries(&self, feet: Vec3, sole: f32, step: f32) -> Option<Vec3> {
+        let near = self.nearby.find(feet.xz(), sole);
+        near.iter().find_map(|&it| self.list[it].carries(feet, sole, step))
+    }
+
+    fn visit(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(&Moving)) {
+        self.nearby.visit(spot, reach, |it| {
+            if self.list[it].solid.outline.distance_to(spot) <= reach {
+                visit(&self.list[it]);
+            }
+        });
+    }
+}
+
 impl Moving {
     /// How far it takes along one who stood at `feet` before it moved.
-    pub fn carries(&self, feet: Vec3, sole: f32, step: f32) -> Option<Vec3> {
+    fn carries(&self, feet: Vec3, sole: f32, step: f32) -> Option<Vec3> {
         let (_, motion) = self.platform?;
         let (feet, solid) = (feet + motion, &self.solid);
         let below = solid.top_near(feet.xz()) - feet.y;
@@ -49,25 +83,29 @@ impl Moving {
 }
 
 impl GroundCache {
+    #[inline(always)]
     pub fn new(
-        space: &Space,
-        moving: &[Moving],
+        (space, index): (&Space, &SceneryIndex),
+        moving: &AllMoving,
         walker: Walker,
         feet: Vec3,
         travel: f32,
         foothold: Option<Foothold>,
         shared: &mut Vec<Solid>,
     ) -> Self {
-        let is_near = |it: &Moving| {
-            it.solid.outline.distance_to(feet.xz()) <= walker.radius + travel
-                && it.solid.top > feet.y - walker.step
-                && it.solid.bottom < feet.y + walker.height
-        };
-        if foothold.is_some() && !moving.iter().any(is_near) {
-            return Self { walker, feet, travel, floor: None, solids: 0..0, foothold };
+        let reach = walker.radius + travel;
+        if foothold.is_some() {
+            let mut is_clear = true;
+            moving.visit(feet.xz(), reach, |Moving { solid, .. }| {
+                is_clear &=
+                    solid.top <= feet.y - walker.step || solid.bottom >= feet.y + walker.height;
+            });
+            if is_clear {
+                return Self { walker, feet, travel, floor: None, solids: 0..0, foothold };
+            }
         }
         let (first, mut floor) = (shared.len(), None);
-        walker.visit_scenery(space, feet, travel, |solid| {
+        index.visit(space, walker, feet, travel, |solid| {
             let is_a_floor = solid.body.shape != Shape::Ramp
                 && solid.slope.is_none()
                 && solid.triangle.is_none()
@@ -78,11 +116,9 @@ impl GroundCache {
                 false => shared.push(*solid),
             }
         });
-        let reach = walker.radius + travel;
-        for &Moving { ref solid, platform } in moving {
+        moving.visit(feet.xz(), reach, |&Moving { ref solid, platform }| {
             match platform {
-                _ if !walker.blocked_by.has(solid.body.category)
-                    || solid.outline.distance_to(feet.xz()) > reach => {}
+                _ if !walker.blocked_by.has(solid.body.category) => {}
                 Some((pose, _)) if solid.body.shape == Shape::Mesh => {
                     shared.extend(space.triangles(
                         solid,
@@ -99,8 +135,10 @@ impl GroundCache {
                         .then_some(Solid { top: solid.top + walker.step, ..*solid }),
                 ),
             }
+        });
+        if shared.len() > first + 1 {
+            shared[first..].sort_unstable_by_key(|solid| solid.id);
         }
-        shared[first..].sort_unstable_by_key(|solid| solid.id);
         Self {
             walker,
             feet,
@@ -112,6 +150,7 @@ impl GroundCache {
     }
 
     /// As far toward `spot` as the scenery lets it go.
+    #[inline]
     pub fn slide(&self, shared: &[Solid], spot: Vec2) -> Vec2 {
         let from = self.feet.xz();
         let motion = (spot - from).clamp_length_max(self.travel);
@@ -127,12 +166,26 @@ impl GroundCache {
         }
     }
 
+    /// Whether all within its reach is level floor at its feet.
+    pub fn is_in_the_open(&self) -> bool {
+        self.solids.is_empty() && self.floor == Some(self.feet.y)
+    }
+
+    /// Within its reach.
+    pub fn toward(&self, spot: Vec2) -> Vec2 {
+        self.feet.xz() + (spot - self.feet.xz()).clamp_length_max(self.travel)
+    }
+
     /// The height of what it would stand on or fall to at `spot`.
+    #[inline]
     pub fn ground(&self, shared: &[Solid], spot: Vec2) -> Option<f32> {
         if let Some(foothold) = &self.foothold {
             // It rises and sinks no faster than on the steepest slope, so stairs do not jolt it.
             let most = spot.distance(self.feet.xz()) * 1.2 + SETTLING * DT;
             return Some(approach(self.feet.y, foothold.height(spot).unwrap_or(self.feet.y), most));
+        }
+        if self.solids.is_empty() {
+            return self.floor;
         }
         let (feet, sole) = (lift(spot, self.feet.y), self.walker.radius / 2.0);
         higher(self.floor, self.walker.ground(self.own(shared), feet, sole).map(|(_, top)| top))

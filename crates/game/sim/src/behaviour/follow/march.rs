@@ -1,12 +1,12 @@
 //! A tick of every follower: each plans alone, the crowd settles, and each arrives.
 //!
 //! Followers are visited in hecs's own order, for speed. That is sound because a plan and an arrival
-//! read only their own entity, and the crowd works in the order of ids.
+//! read only their own entity, and the crowd works in an order of its own.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::component::{ELBOW_ROOM, Follow, SHUFFLING, StuckDetector, is_attacking, is_busy};
-use super::footing::{GroundCache, Moving};
+use super::footing::{AllMoving, GroundCache, Moving};
 use super::trail::Trail;
 use crate::activity::{Activity, State};
 use crate::math::{Rounding, face_toward, lift};
@@ -15,8 +15,8 @@ use crate::scene::Prefab;
 use crate::space::crowd::{Crowd, Member};
 use crate::space::navigation::Routes;
 use crate::space::walk::{SEPARATION_SPEED, Walker};
-use crate::space::{Body, Category, Mask, Motion, Reach, Solid, Space};
-use crate::{DT, GRAVITY, Id, Pose, Scratch, Tick, World, state, ticks};
+use crate::space::{Body, Category, Mask, Motion, Reach, SceneryIndex, Solid, Space};
+use crate::{DT, GRAVITY, Id, Pose, Scene, Scratch, Tick, World, state, ticks};
 
 /// A follower at rest lets the head drift this much farther before it sets off, or it would shuffle.
 const SLACK: f32 = 0.05;
@@ -36,8 +36,9 @@ type Follower<'a> = (&'a Id, &'a Body, &'a mut Follow, &'a mut Pose, &'a mut Act
 struct FollowCaches {
     crowd: Crowd,
     movers: Vec<Mover>,
+    index: SceneryIndex,
     scenery: Scratch<Solid>,
-    moving: Vec<Moving>,
+    moving: AllMoving,
 }
 
 /// What every follower is after.
@@ -65,15 +66,19 @@ struct Mover {
     faces: Option<Vec2>,
 }
 
-pub(super) fn prepare(tick: &mut Tick<'_>) {
+fn walkers(scene: &Scene) -> impl Iterator<Item = Walker> {
     let walker = |it: &Prefab| Some(Walker::new(it.size, it.get::<Follow>()?.step, it.blocked_by));
-    let scene = tick.scene;
-    tick.prepare_routes(scene.prefabs.iter().filter_map(walker));
+    scene.prefabs.iter().filter_map(walker)
+}
+
+pub(super) fn prepare(tick: &mut Tick<'_>) {
+    tick.with_routes(walkers(tick.scene), |_, _| {});
 }
 
 pub fn step(tick: &mut Tick<'_>) {
     let mut march = tick.world.cache::<Option<FollowCaches>>().take().unwrap_or_default();
-    tick.world.with_routes(|world, routes| march.step(world, routes, tick.number));
+    let number = tick.number;
+    tick.with_routes(walkers(tick.scene), |world, routes| march.step(world, routes, number));
     *tick.world.cache() = Some(march);
 }
 
@@ -90,14 +95,14 @@ impl FollowCaches {
             speed: player.head_speed + world.velocity(Id::PLAYER).xz().length(),
         };
         self.list_what_moves(world);
+        self.index.refresh(&world.space);
         self.scenery.clear();
         self.crowd.members.clear();
-        if self.moving.iter().any(|it| it.platform.is_some()) {
+        if self.moving.list.iter().any(|it| it.platform.is_some()) {
             for (_, body, follow, pose, _) in world.query_mut::<Follower<'_>>().0 {
                 pose.pos += self
                     .moving
-                    .iter()
-                    .find_map(|it| it.carries(pose.pos, body.size.x / 4.0, follow.step))
+                    .carries(pose.pos, body.size.x / 4.0, follow.step)
                     .unwrap_or_default();
             }
         }
@@ -107,7 +112,6 @@ impl FollowCaches {
         }
 
         let Self { crowd, movers, scenery, .. } = self;
-        crowd.find_pairs();
         crowd.yield_to_neighbours();
         for (mover, member) in movers.iter_mut().zip(&mut crowd.members) {
             member.spot += mover.rounding.level_step(member.spot, member.motion + mover.knock * DT);
@@ -133,12 +137,10 @@ impl FollowCaches {
         };
         let mut bodies = world.query::<hecs::Without<(&Id, &Body, &Pose), &Follow>>();
         let bodies = bodies.iter().filter(|&(&id, body, _)| can_block(id, body));
-        self.moving.clear();
-        self.moving.extend(bodies.map(|(&id, &body, &pose)| Moving {
+        self.moving.refill(bodies.map(|(&id, &body, &pose)| Moving {
             solid: Solid::new(id, body, pose),
             platform: world.read::<Patrol>(id).map(|_| (pose, world.velocity(id) * DT)),
         }));
-        self.moving.sort_unstable_by_key(|it| it.solid.id);
     }
 
     fn plan(
@@ -221,7 +223,7 @@ impl FollowCaches {
             .flatten();
         self.movers.push(Mover {
             footing: GroundCache::new(
-                space,
+                (space, &self.index),
                 &self.moving,
                 walker,
                 feet,
@@ -252,6 +254,16 @@ impl Mover {
         if spot == feet.xz() {
             return spot;
         }
+        if self.footing.is_in_the_open() {
+            return self.footing.toward(spot);
+        }
+        self.confine_to_obstacles(scenery, spot)
+    }
+
+    /// Apart, so that the loops over a horde in the open stay small.
+    #[inline(never)]
+    fn confine_to_obstacles(&self, scenery: &[Solid], spot: Vec2) -> Vec2 {
+        let feet = self.footing.feet;
         let spot = self.footing.slide(scenery, spot);
         if self.footing.foothold.is_some() {
             return spot;
@@ -268,11 +280,14 @@ impl Mover {
         let stride = moved.length();
         let walks = follow.waypoint.is_some()
             && moved.dot(member.motion.normalize_or_zero()) > follow.speed * DT * SHUFFLING;
-        follow.is_barred = follow.waypoint.filter(|_| !walks).is_some_and(|waypoint| {
-            let step = (waypoint - pose.spot()).clamp_length_max(follow.speed * DT);
-            let got = self.confine_to_scenery(scenery, pose.spot() + step) - pose.spot();
-            got.dot(step) < step.length_squared() * SHUFFLING
-        });
+        follow.is_barred = follow
+            .waypoint
+            .filter(|_| !walks && !self.footing.is_in_the_open())
+            .is_some_and(|waypoint| {
+                let step = (waypoint - pose.spot()).clamp_length_max(follow.speed * DT);
+                let got = self.confine_to_scenery(scenery, pose.spot() + step) - pose.spot();
+                got.dot(step) < step.length_squared() * SHUFFLING
+            });
         follow.rounding = self.rounding;
 
         let looks_at = follow.waypoint.filter(|_| walks).or(self.faces);

@@ -204,6 +204,12 @@ impl Default for Spirit {
 impl Mover for Spirit {
     const STATE: State = state::WANDER;
 
+    /// Chasers gather on one spot, where each one's rays would pass through all the rest. One that counts
+    /// as scenery has to be in their way.
+    fn is_in_the_crowd(category: Category) -> bool {
+        !Mask::SCENERY.has(category)
+    }
+
     fn blocked_by(_: Category, _: DefaultMasks) -> Mask {
         Mask::NONE
     }

@@ -55,7 +55,11 @@ pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
 
 pub fn step(Tick { world, intent, random, .. }: &mut Tick<'_>) {
     let player = world.pose(Id::PLAYER).spot();
-    for (id, mut spirit) in world.all::<Spirit>() {
+    let spirits = world.all::<Spirit>();
+    if spirits.is_empty() {
+        return;
+    }
+    for (id, mut spirit) in spirits {
         let (pose, mut activity) = (world.pose(id), world.activity(id));
         if let Some((slain, away)) = spirit.death {
             let remaining = 1.0 - (activity.age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
@@ -96,6 +100,7 @@ pub fn step(Tick { world, intent, random, .. }: &mut Tick<'_>) {
         world.set(id, spirit);
         world.set(id, activity);
     }
+    world.reindex_crowd();
 }
 
 impl Spirit {
