@@ -22,6 +22,18 @@ fn the_benchmark_runs_one_tick_a_frame_and_tells_our_threads_from_the_drivers() 
 }
 
 #[test]
+fn empty_frames_are_measured_and_are_valid() -> Result<()> {
+    let rig = small_rig()?;
+    let mut bench = rig.spawn(
+        rig.command(game_binary()?).args("bench --empty --warmup 2 --frames 6".split(' ')),
+    )?;
+    assert!(bench.wait(PATIENCE)?.success());
+    let output = bench.output()?;
+    assert!(output.contains("{\"count\":0,\"frames\":6,"), "{output}");
+    ensure_validated(&output, &[Layer::Vulkan, Layer::OpenXr])
+}
+
+#[test]
 fn a_late_gpu_shrinks_the_picture_that_the_runtime_is_given() -> Result<()> {
     let rig = Rig::start(Options::default())?;
     let faults = rig.faults()?;

@@ -1,5 +1,6 @@
 //! Real frames for a game's own benchmarks.
 
+use crate::store::Settings;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -45,8 +46,7 @@ impl Harness {
         )?;
         let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
         let mut live = play::unsaved(source, run, loaded, &screen, outputs.debug)?;
-        live.store
-            .change(|settings| (settings.depth_layer, settings.visibility_mask) = (false, false));
+        live.store.change(as_other_engines);
         Ok(Self { live, outputs, picture })
     }
 
@@ -65,6 +65,16 @@ impl Harness {
         self
     }
 
+    /// Submits frames to the headset with no game and nothing drawn, until `on_frame` breaks.
+    pub fn empty_frames(
+        app: &App,
+        on_frame: impl FnMut() -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut store = app.unsaved_store();
+        store.change(as_other_engines);
+        play::empty_frames(app, &mut store, on_frame)
+    }
+
     /// Plays until the run ends.
     pub fn play_in_the_headset(self) -> Result<()> {
         play::in_the_headset(self.live)
@@ -81,6 +91,10 @@ impl Harness {
             .map_or(Ok(()), |line| finish(&self.outputs, &self.picture, &headless.live.run, &line));
         reported.and(headless.live.finish())
     }
+}
+
+fn as_other_engines(settings: &mut Settings) {
+    (settings.depth_layer, settings.visibility_mask) = (false, false);
 }
 
 fn finish(outputs: &Outputs, picture: &ShotOptions, run: &Run, line: &str) -> Result<()> {

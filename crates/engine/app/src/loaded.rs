@@ -1,5 +1,6 @@
 //! A scene that is ready to be drawn.
 
+use crate::prefab_models::PrefabModels;
 use std::sync::{Arc, OnceLock};
 
 use onigokko_audio::Clip;
@@ -15,11 +16,18 @@ pub struct LoadedScene {
     /// One for each that it names, unless that is missing.
     pub sounds: Arc<[Option<Clip>]>,
     levels: OnceLock<Option<LevelLooks>>,
+    prefab_models: OnceLock<PrefabModels>,
 }
 
 impl LoadedScene {
     pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>, sounds: Vec<Option<Clip>>) -> Self {
-        Self { scene, models, sounds: sounds.into(), levels: OnceLock::new() }
+        Self {
+            scene,
+            models,
+            sounds: sounds.into(),
+            levels: OnceLock::new(),
+            prefab_models: OnceLock::new(),
+        }
     }
 
     /// The first call is slow, and a run that draws nothing never makes it.
@@ -27,10 +35,16 @@ impl LoadedScene {
         self.levels.get_or_init(|| LevelLooks::new(&self.scene, &self.models)).as_ref()
     }
 
+    /// As slow at first as [`Self::levels`].
+    pub fn prefab_models(&self) -> &PrefabModels {
+        self.prefab_models.get_or_init(|| PrefabModels::new(&self.scene, &self.models))
+    }
+
     /// Does now what a frame would otherwise have to wait for.
     pub fn prepare(&self) {
         std::thread::scope(|threads| {
             threads.spawn(|| {
+                self.prefab_models();
                 self.levels();
                 self.scene
                     .models

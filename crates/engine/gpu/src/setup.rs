@@ -89,6 +89,7 @@ pub(crate) struct NewDevice {
     /// None where the queue cannot tell the time.
     pub timestamp_bits: u32,
     pub anisotropy: bool,
+    pub counts_samples: bool,
     pub resolves_depth: bool,
     pub has_statistics: bool,
 }
@@ -132,6 +133,7 @@ impl Instance {
         // Robust access is what makes a wrong index in a shader a wrong picture and nothing worse.
         let features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(true)
+            .occlusion_query_precise(offered.occlusion_query_precise == vk::TRUE)
             .sampler_anisotropy(anisotropy);
         let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
         let mut timeline =
@@ -182,6 +184,7 @@ impl Instance {
             queue_family,
             timestamp_bits,
             anisotropy,
+            counts_samples: offered.occlusion_query_precise == vk::TRUE,
             resolves_depth,
             has_statistics,
         })

@@ -33,23 +33,34 @@ impl Image {
             texels.extend(smaller);
         }
 
-        let (image, staging) = (Self::new(gpu, spec)?, Buffer::staging(gpu, &texels)?);
+        let image = Self::new(gpu, spec)?;
+        image.copy_levels(&Buffer::staging(gpu, &texels)?, &copies, Layout::UNDEFINED)?;
+        Ok(image)
+    }
+
+    /// Takes every level from `layout` to where shaders can read it, by way of `copies`.
+    pub(crate) fn copy_levels(
+        &self,
+        staging: &Buffer,
+        copies: &[vk::BufferImageCopy],
+        layout: Layout,
+    ) -> Result<()> {
         let target = Layout::TRANSFER_DST_OPTIMAL;
-        gpu.submit(|commands| {
-            image.transition(commands, 0..spec.mips, Layout::UNDEFINED, target);
+        self.gpu.submit(|commands| {
+            self.transition(commands, 0..self.spec.mips, layout, target);
             // SAFETY: the buffer holds each level where its copy says, and all are in the target layout.
             unsafe {
                 commands.device.cmd_copy_buffer_to_image(
                     commands.raw,
                     **staging.raw,
-                    image.raw,
+                    self.raw,
                     target,
-                    &copies,
+                    copies,
                 )
             };
-            image.transition(commands, 0..spec.mips, target, Layout::SHADER_READ_ONLY_OPTIMAL);
+            self.transition(commands, 0..self.spec.mips, target, Layout::SHADER_READ_ONLY_OPTIMAL);
         })?;
-        Ok(image)
+        Ok(())
     }
 }
 

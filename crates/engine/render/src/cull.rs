@@ -48,6 +48,7 @@ impl Frustums {
     }
 
     /// The error in metres that would not show, if it is seen at all.
+    #[inline(always)]
     pub fn sees(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
         self.is_in_view(|side| side.dot(centre.extend(1.0)) < -radius)
             .then(|| (centre.distance(self.head) - radius).max(0.0) * self.pixel * PIXELS)
@@ -77,7 +78,8 @@ impl Frustums {
     }
 
     fn is_in_view(&self, is_outside: impl Fn(Vec4) -> bool) -> bool {
-        self.eyes.iter().any(|sides| !sides.iter().any(|&side| is_outside(side)))
+        // Which side a thing is beyond cannot be foreseen, so there is no branch on it.
+        self.eyes.iter().any(|sides| !sides.iter().fold(false, |any, &side| any | is_outside(side)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Data as the shaders read it. Plain arrays, because glam's alignment changes with its features.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 use onigokko_gpu::vk::Format;
 use onigokko_model::{self as model, Alpha};
 
@@ -13,7 +13,8 @@ pub type Rows = [[f32; 4]; ROWS_A_JOINT as usize];
 pub const ROWS_A_JOINT: u32 = 3;
 
 pub fn rows(transform: Affine3A) -> Rows {
-    [0, 1, 2].map(|row| Mat4::from(transform).row(row).into())
+    let Affine3A { matrix3: Mat3A { x_axis: x, y_axis: y, z_axis: z }, translation: w } = transform;
+    [[x.x, y.x, z.x, w.x], [x.y, y.y, z.y, w.y], [x.z, y.z, z.z, w.z]]
 }
 
 #[repr(C)]
@@ -39,8 +40,9 @@ pub struct Frame {
     mist: f32,
     seconds: f32,
     sky_alpha: f32,
-    padding: f32,
+    lamp_count: u32,
     cascades: [[f32; 4]; 2],
+    shadow_bounds: [[f32; 4]; 2],
     sun_from_world: [Rows; 2],
     volume: [[f32; 4]; 2],
     head: [f32; 4],
@@ -51,7 +53,7 @@ impl Frame {
         list: &DrawList,
         views: &[crate::View],
         [head, gaze]: [Vec3; 2],
-        cascades: [[f32; 4]; 2],
+        [cascades, shadow_bounds]: [[[f32; 4]; 2]; 2],
         level: Option<([Rows; 2], Volume)>,
     ) -> Self {
         let air = match list.passthrough {
@@ -72,7 +74,9 @@ impl Frame {
             mist: air.mist,
             seconds: list.seconds,
             sky_alpha: f32::from(!list.passthrough),
+            lamp_count: list.lights.len() as u32,
             cascades,
+            shadow_bounds,
             sun_from_world: level.map(|it| it.0).unwrap_or_default(),
             volume: level.map(|it| it.1.for_shaders()).unwrap_or_default(),
             head: head.extend(1.0).into(),

@@ -40,3 +40,8 @@ pub use renderer::{GpuTimes, Output, Renderer, Target};
 pub use statistics::pipeline_statistics;
 pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};
+
+/// The atlas's width and height, in texels.
+pub const ATLAS_SIZE: [u32; 2] = [2048, 4096];
+/// The side of the squares in which the atlas is written, in texels.
+pub const ATLAS_BLOCK: u32 = onigokko_gpu::COVERAGE_BLOCK;

@@ -1,7 +1,7 @@
 //! Drawing to memory.
 
 use onigokko_gpu::vk::{Format, ImageLayout, ImageUsageFlags as Usage};
-use onigokko_gpu::{Error, Gpu, Image, ImageSpec, Result};
+use onigokko_gpu::{Error, Gpu, Image, ImageSpec, Result, SampleCounter};
 
 use crate::{DrawList, Output, Renderer, Target, View};
 
@@ -42,6 +42,15 @@ impl Picture {
     /// Draws, and does not wait.
     pub fn draw(&mut self, list: &DrawList, views: &[View]) -> Result<()> {
         self.renderer.draw(list, views, Target::Image(&self.target)).map(drop)
+    }
+
+    /// Draws, waits, and gives how many times the mean pixel was shaded. What the depth test hides is not.
+    pub fn overdraw(&mut self, list: &DrawList, views: &[View]) -> Result<f64> {
+        self.renderer.sample_counter = Some(SampleCounter::new(&self.renderer.gpu)?);
+        let (drawn, counter) = (self.draw(list, views), self.renderer.sample_counter.take());
+        let shaded = drawn.and_then(|()| counter.map_or(Ok(0), |it| it.read()))?;
+        let samples = self.renderer.pass.spec.samples().as_raw() * views.len() as u32;
+        Ok(shaded as f64 / f64::from(self.size[0] * self.size[1]) / f64::from(samples))
     }
 
     /// Draws, waits, and gives rows of sRGB bytes with straight alpha, the views side by side.
@@ -91,6 +100,24 @@ mod tests {
             ..Mesh::default()
         };
         Model::rigid(mesh, Vec::new())
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "draws")]
+    fn overdraw_counts_each_layer_that_is_shaded_and_none_that_is_hidden() {
+        let mut picture = Picture::new(&Gpu::headless().unwrap(), [32, 32], 2).unwrap();
+        let [first, second] = [(); 2].map(|()| picture.renderer.add_model(&square(), &[]).unwrap());
+        let down = View {
+            position: Vec3::Y * 0.5,
+            rotation: Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2),
+            fov: Fov::symmetric(1.0, [1, 1]),
+        };
+        let overdraw = [0.1, -0.1].map(|height| {
+            let later = Instance::new(second, Affine3A::from_translation(Vec3::Y * height));
+            let instances = vec![Instance::new(first, Affine3A::IDENTITY), later];
+            picture.overdraw(&DrawList { instances, ..DrawList::default() }, &[down; 2]).unwrap()
+        });
+        assert_eq!(overdraw, [2.0, 1.0]);
     }
 
     #[test]

@@ -162,7 +162,7 @@ impl Pipelines {
             sun_casters: casters(&crate::sun::pass(gpu)?, c"from_the_sun")?,
             morphed_caster: layout(&[&layouts.early_frame, &layouts.extras])?
                 .draw(shadow_pass, casting(&morphed))?,
-            soften: layout(&[&layouts.one_texture])?
+            soften: PipelineLayout::new::<[[f32; 4]; 2]>(gpu, &[&layouts.one_texture])?
                 .draw(shadow_pass, plain(&soften, c"fragment"))?,
             mesh_shaders: [
                 (

@@ -1,9 +1,10 @@
 //! All of a frame that needs no GPU: culling, levels of detail, and instances as the shaders read them.
 
+use crate::shadow::Covered;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use onigokko_model::{Level, MOST_LEVELS, Model};
 
 use crate::ModelId;
@@ -37,8 +38,9 @@ pub trait Assets {
     /// With one, the scene has a level, and so the sun casts shadows too.
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()>;
 
-    /// Replaces the image, in RGBA bytes, whose alpha [`Fill::Atlas`](crate::Fill::Atlas) reads.
-    fn set_atlas(&mut self, size: [u32; 2], pixels: &[u8]) -> Result<()>;
+    /// Replaces a part of the image that [`Fill::Atlas`](crate::Fill::Atlas) reads, with a byte for
+    /// each texel. The part is of whole [`ATLAS_BLOCK`](crate::ATLAS_BLOCK)s.
+    fn write_atlas(&mut self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()>;
 }
 
 /// How much of a draw list the GPU is given, shadows included. Both eyes share each draw.
@@ -74,6 +76,7 @@ pub struct Planner {
     /// Spare memory, for where one such model is.
     places: Vec<Affine3A>,
     pub(crate) lights: LightGrid,
+    pub(crate) covered: Covered,
     volume: Option<Volume>,
     /// A hash of what the sun's map shows.
     in_the_sun_map: Option<u64>,
@@ -140,7 +143,7 @@ impl Assets for Planner {
         Ok(())
     }
 
-    fn set_atlas(&mut self, _: [u32; 2], _: &[u8]) -> Result<()> {
+    fn write_atlas(&mut self, _: [u32; 2], _: [u32; 2], _: &[u8]) -> Result<()> {
         Ok(())
     }
 }
@@ -166,7 +169,7 @@ impl Planner {
             list,
             views,
             [frustums.head, frustums.gaze],
-            frustums.cascades,
+            [frustums.cascades, self.covered.bounds()],
             level,
         ));
     }
@@ -213,12 +216,16 @@ impl Planner {
         self.instances.reserve(self.most_instances);
         self.sorting.clear();
         self.sorting.reserve(self.most_instances);
+        self.covered = Covered::default();
         let mut joints = 0;
         for instance in &list.instances {
             let Some(Some(model_data)) = self.models_data.get(instance.model.0) else { continue };
             self.most_joints =
                 (self.most_joints + model_data.joint_count as usize).min(MOST_JOINTS);
-            let [seen, cast] = levels(instance, model_data, frustums);
+            let (sphere, [seen, cast]) = levels(instance, model_data, frustums);
+            if cast.is_some() {
+                self.covered.add(&frustums.cascades, sphere.centre.xz(), sphere.radius);
+            }
             let levels =
                 [seen, cast, (self.draws_the_sun_map && stops_the_sun(instance)).then_some(0)];
             if levels != [None; 3] && joints + model_data.joint_count as usize <= MOST_JOINTS {
@@ -327,8 +334,12 @@ fn sun_map_hash(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
     hasher.finish()
 }
 
-/// The level at which it is seen, and that at which its shadow is.
-fn levels(instance: &Instance, model_data: &ModelData, frustums: &Frustums) -> [Option<u8>; 2] {
+/// What holds it, the level at which it is seen, and that at which its shadow is.
+fn levels(
+    instance: &Instance,
+    model_data: &ModelData,
+    frustums: &Frustums,
+) -> (Sphere, [Option<u8>; 2]) {
     let axes = instance.world_from_model.matrix3;
     let squares = Vec3::from([axes.x_axis, axes.y_axis, axes.z_axis].map(|it| it.length_squared()));
     let sphere = Sphere {
@@ -337,11 +348,9 @@ fn levels(instance: &Instance, model_data: &ModelData, frustums: &Frustums) -> [
     };
     let casts = matches!(instance.shadow, Shadow::Fixed | Shadow::Moving);
     let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
-    [
-        frustums.sees(sphere).map(|metres| metres * leniency),
-        casts.then(|| frustums.sees_shadow_of(sphere)).flatten(),
-    ]
-    .map(|metres| Some(model_data.level_within(metres? / squares.max_element().sqrt())))
+    let level = |metres: f32| model_data.level_within(metres / squares.max_element().sqrt());
+    let seen = frustums.sees(sphere).map(|metres| level(metres * leniency));
+    (sphere, [seen, casts.then(|| frustums.sees_shadow_of(sphere)).flatten().map(level)])
 }
 
 fn packed(

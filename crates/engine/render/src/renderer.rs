@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use glam::Vec2;
 use onigokko_gpu::{
-    self as gpu, BindGroup, Binding, Commands, Gpu, Image, Pass, PassSpec, Result, Stopwatch,
-    WindowFrame, vk,
+    self as gpu, BindGroup, Binding, Commands, Gpu, Image, Pass, PassSpec, Result, SampleCounter,
+    Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
@@ -79,14 +79,18 @@ pub struct Renderer {
     pub scale: f32,
     /// Whether there are [`Renderer::gpu_times`], which cost a few calls a frame.
     pub is_timed: bool,
-    gpu: Gpu,
-    pass: Pass,
+    /// Of the colour pass.
+    pub(crate) sample_counter: Option<SampleCounter>,
+    pub(crate) gpu: Gpu,
+    pub(crate) pass: Pass,
     layouts: Layouts,
     pipelines: Pipelines,
     shadow: ShadowMap,
     level: Option<LevelMaps>,
     models: Vec<Option<GpuModel>>,
     atlas: BindGroup,
+    /// There is none until something is written.
+    atlas_image: Option<Image>,
     targets: Targets,
     /// Triangles over what the lenses hide, and how many vertices they have.
     hidden: Option<(gpu::Buffer, usize)>,
@@ -137,13 +141,18 @@ impl Assets for Renderer {
         self.planner.set_occlusion(occlusion)
     }
 
-    fn set_atlas(&mut self, size: [u32; 2], pixels: &[u8]) -> Result<()> {
-        let view = Image::texture(&self.gpu, size, false, pixels)?.view()?;
-        self.atlas = self
-            .layouts
-            .one_texture
-            .bind(&[Binding::Texture(&view), Binding::Sampler(&self.layouts.texture_sampler)])?;
-        Ok(())
+    fn write_atlas(&mut self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()> {
+        let image = match &self.atlas_image {
+            Some(image) => image,
+            None => {
+                let image = Image::coverage(&self.gpu, crate::ATLAS_SIZE)?;
+                let Layouts { one_texture, texture_sampler, .. } = &self.layouts;
+                self.atlas = one_texture
+                    .bind(&[Binding::Texture(&image.view()?), Binding::Sampler(texture_sampler)])?;
+                self.atlas_image.insert(image)
+            }
+        };
+        image.write_coverage(corner, size, texels)
     }
 }
 
@@ -158,6 +167,7 @@ impl Renderer {
         Ok(Self {
             scale: 1.0,
             is_timed: true,
+            sample_counter: None,
             gpu: gpu.clone(),
             pipelines: Pipelines::new(gpu, &layouts, &pass, &shadow.pass)?,
             atlas: layouts.one_texture.bind(&[
@@ -169,6 +179,7 @@ impl Renderer {
             layouts,
             shadow,
             level: None,
+            atlas_image: None,
             models: Vec::new(),
             targets: Targets::default(),
             hidden: None,
@@ -239,14 +250,23 @@ impl Renderer {
                 [
                     &|it| passes.pose(it),
                     &|it| {
-                        self.shadow.record(it, &self.pipelines.soften, |it| passes.casters(it));
+                        self.shadow.record(
+                            it,
+                            &self.pipelines.soften,
+                            self.planner.covered.bounds(),
+                            |it| passes.casters(it),
+                        );
                         if let Some(LevelMaps { sun, .. }) =
                             self.level.as_ref().filter(|_| self.planner.draws_the_sun_map)
                         {
                             it.pass(&sun.pass, &sun.framebuffer, |it| passes.sun_casters(it));
                         }
                     },
-                    &|it| it.pass_within(&self.pass, framebuffer, drawn, |it| passes.color(it)),
+                    &|it| {
+                        SampleCounter::count(self.sample_counter.as_ref(), it, |it| {
+                            it.pass_within(&self.pass, framebuffer, drawn, |it| passes.color(it))
+                        })
+                    },
                 ],
             )
         };

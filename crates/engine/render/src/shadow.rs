@@ -2,7 +2,7 @@
 //!
 //! The light falls straight down, so one map serves both eyes. The head places it.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_gpu::vk::{
     Format, FormatFeatureFlags as Feature, ImageLayout, ImageUsageFlags as Usage,
 };
@@ -19,10 +19,11 @@ const LEVELS: u32 = 5;
 const CASCADE_METRES: [f32; 2] = [8.0, 32.0];
 /// The share of its side by which a cascade's centre lies ahead of a level gaze.
 const LEAD: f32 = 0.28;
+/// In texels of the coarsest level, with the half that filtering adds.
+const BLUR_REACH: f32 = 2.0;
 
 pub(crate) struct ShadowMap {
     pub pass: Pass,
-    soften_pass: Pass,
     pub view: View,
     pub sampler: Sampler,
     /// Each level as a target, and as the source of the next.
@@ -37,6 +38,39 @@ pub(crate) fn cascades(head: Vec3, gaze: Vec3) -> [[f32; 4]; 2] {
         let centre = ((head.xz() + gaze.xz() * side * LEAD) / texel).round() * texel;
         [centre.x, centre.y, 2.0 / side, (head.y / 4.0).round() * 4.0]
     })
+}
+
+/// What the casters of a frame cover. The rest of the map is neither blurred nor read.
+#[derive(Clone, Copy)]
+pub(crate) struct Covered([[Vec2; 2]; 2]);
+
+impl Default for Covered {
+    fn default() -> Self {
+        Self([[Vec2::MAX, Vec2::MIN]; 2])
+    }
+}
+
+impl Covered {
+    pub fn add(&mut self, cascades: &[[f32; 4]; 2], centre: Vec2, radius: f32) {
+        for ([low, high], &[x, z, two_over_side, _]) in self.0.iter_mut().zip(cascades) {
+            let (centre, radius) =
+                ((centre - Vec2::new(x, z)) * two_over_side, radius * two_over_side);
+            if centre.abs().max_element() - radius < 1.0 {
+                (*low, *high) = (low.min(centre - radius), high.max(centre + radius));
+            }
+        }
+    }
+
+    /// Each cascade's least and greatest corner, from −1 to 1, with room for the blur. They are at
+    /// whole texels of every level, and the same where nothing casts.
+    pub fn bounds(self) -> [[f32; 4]; 2] {
+        let texel = 2.0 / (TEXELS >> (LEVELS - 1)) as f32;
+        self.0.map(|[low, high]| {
+            let corners = [(low / texel).floor() - BLUR_REACH, (high / texel).ceil() + BLUR_REACH];
+            let [least, greatest] = corners.map(|it| (it * texel).clamp(Vec2::NEG_ONE, Vec2::ONE));
+            if low.x > high.x { [1.0; 4] } else { [least.x, least.y, greatest.x, greatest.y] }
+        })
+    }
 }
 
 impl ShadowMap {
@@ -67,25 +101,21 @@ impl ShadowMap {
             ))
         };
         let levels = (0..LEVELS).map(level).collect::<Result<_>>()?;
-        Ok(Self {
-            soften_pass: Pass::new(gpu, PassSpec { clear: false, ..spec })?,
-            pass,
-            view: image.view()?,
-            sampler,
-            levels,
-        })
+        Ok(Self { pass, view: image.view()?, sampler, levels })
     }
 
     pub fn record(
         &self,
         commands: &mut Commands<'_>,
         soften: &Pipeline,
+        bounds: [[f32; 4]; 2],
         draw_casters: impl FnOnce(&mut Commands<'_, InPass>),
     ) {
         commands.pass(&self.pass, &self.levels[0].0, draw_casters);
         for ((_, finer), (coarser, _)) in self.levels.iter().zip(&self.levels[1..]) {
-            commands.pass(&self.soften_pass, coarser, |commands| {
+            commands.pass(&self.pass, coarser, |commands| {
                 commands.bind(soften, &[finer]);
+                commands.push(soften, &bounds);
                 commands.draw(0..6);
             });
         }

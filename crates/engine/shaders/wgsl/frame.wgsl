@@ -27,8 +27,11 @@ struct Frame {
     seconds: f32,
     // 0 in passthrough, else 1.
     sky_alpha: f32,
+    lamp_count: u32,
     // For each cascade: its centre's x and z, 2 over its side, and the height at its middle.
     cascades: array<vec4f, 2>,
+    // For each cascade: the least and the greatest corner of all its shadows, from -1 to 1.
+    shadow_bounds: array<vec4f, 2>,
     // For each of the sun's cascades: to its map, from -1 to 1, and to nearness to the sun, from 0 to 1.
     sun_from_world: array<Rows, 2>,
     // The occlusion volume's least corner, its voxels in a metre, its size, and its layers in a row.

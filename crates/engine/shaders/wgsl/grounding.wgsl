@@ -33,7 +33,7 @@ fn gaps(texel: vec4f, height: f32) -> vec2f {
 }
 
 fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
-    let volume = frame.cascades[cascade];
+    let volume = select(frame.cascades[0], frame.cascades[1], cascade == 1u);
     let uv = (world.xz - volume.xy) * volume.z * 0.5 + 0.5;
     let height = world.y - volume.w;
     // The far cascade's texels are four times the size, which is two levels.
@@ -43,7 +43,21 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
         return 1.0;
     }
 
-    let wide = smooth_shadow_tap(uv, cascade, wide_level);
+    // Each width is two levels finer than the last, and is empty where that is. In a loop there is one
+    // copy of the taps to compile.
+    var wide = vec4f(0.0);
+    var medium = wide;
+    var tight = wide;
+    var level = wide_level;
+    loop {
+        tight = smooth_shadow_tap(uv, cascade, level);
+        wide = select(wide, tight, level == wide_level);
+        medium = select(medium, tight, level == wide_level - 2.0);
+        continuing {
+            level -= 2.0;
+            break if level < 0.0 || !takes_moving || tight.r == 0.0;
+        }
+    }
     let wide_gaps = gaps(wide, height);
     let roofed = wide.b * smoothstep(0.03, 0.3, wide_gaps.y);
     var light = 1.0 - 0.5 * roofed * (1.0 - 0.5 * smoothstep(1.5, 5.0, wide_gaps.y));
@@ -51,8 +65,6 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
         return light;
     }
 
-    let medium = smooth_shadow_tap(uv, cascade, wide_level - 2.0);
-    let tight = smooth_shadow_tap(uv, cascade, 0.0);
     let gap = vec3f(gaps(tight, height).x, gaps(medium, height).x, wide_gaps.x);
     let above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
     let near = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
@@ -65,18 +77,28 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
     return light * shade.x * shade.y * shade.z;
 }
 
+fn is_within(place: vec2f, bounds: vec4f) -> bool {
+    return all(place > bounds.xy) && all(place < bounds.zw);
+}
+
 // The share of light that reaches an upward-facing surface.
 fn grounding(world: vec3f, normal: vec3f, takes_moving: bool) -> f32 {
     let upward = smoothstep(0.2, 0.7, normal.y);
-    let near = abs(world.xz - frame.cascades[0].xy) * frame.cascades[0].z;
-    let far = abs(world.xz - frame.cascades[1].xy) * frame.cascades[1].z;
-    let inside = 1.0 - smoothstep(vec2f(0.85), vec2f(0.95), vec2f(max(near.x, near.y), max(far.x, far.y)));
-    if upward * inside.y == 0.0 {
-        return 1.0;
+    let places = (world.xzxz - vec4f(frame.cascades[0].xy, frame.cascades[1].xy)) * vec4f(frame.cascades[0].zz, frame.cascades[1].zz);
+    let inside = 1.0 - smoothstep(vec2f(0.85), vec2f(0.95), max(abs(places.xz), abs(places.yw)));
+    let reads_near = inside.x > 0.0 && is_within(places.xy, frame.shadow_bounds[0]);
+    let reads_far = inside.x < 1.0 && is_within(places.zw, frame.shadow_bounds[1]);
+    var shade = 0.0;
+    if upward * inside.y > 0.0 && (reads_near || reads_far) {
+        // A loop, so that there is one copy of the lookups to compile.
+        var cascade = u32(!reads_near);
+        loop {
+            shade += select(1.0 - inside.x, inside.x, cascade == 0u) * (1.0 - cascade_light(world, cascade, takes_moving));
+            continuing {
+                cascade++;
+                break if cascade > u32(reads_far);
+            }
+        }
     }
-    var light = 0.0;
-    for (var cascade = select(1u, 0u, inside.x > 0.0); cascade <= select(1u, 0u, inside.x == 1.0); cascade++) {
-        light += select(1.0 - inside.x, inside.x, cascade == 0u) * cascade_light(world, cascade, takes_moving);
-    }
-    return mix(1.0, light, upward * inside.y);
+    return 1.0 - shade * upward * inside.y;
 }

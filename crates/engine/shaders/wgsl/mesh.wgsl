@@ -124,7 +124,7 @@ struct Lit {
 fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f, shelter: Shelter) -> Lit {
     let edge = 1.0 - saturate(dot(normal, to_eye));
     let gloss = 1.0 - finish.roughness;
-    let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * pow(edge, 5.0);
+    let fresnel = finish.specular + (max(vec3f(gloss * gloss), finish.specular) - finish.specular) * (edge * edge) * (edge * edge) * edge;
     let ambient = mix(frame.ground_ambient, frame.sky_ambient, normal.y * 0.5 + 0.5);
     let mirrored = reflect(-to_eye, normal);
     let surroundings = mix(air(mirrored), frame.ground_ambient, saturate(-3.0 * mirrored.y));
@@ -135,16 +135,18 @@ fn lit(in: Surface, finish: Finish, normal: vec3f, to_eye: vec3f, shelter: Shelt
     light += frame.sunlight * shelter.sun * reflected(finish, normal, to_eye, frame.to_sun);
 
     var shed = vec3f(0.0);
-    let near = lights_near(in.world);
-    for (var pick = near.x; pick < near.y; pick++) {
-        let lamp = lights[light_picks[pick]];
-        let offset = lamp.position - in.world;
-        let squared = dot(offset, offset);
-        let to_lamp = offset * inverseSqrt(squared + 1e-6);
-        let window = max(1.0 - squared / (lamp.range * lamp.range), 0.0) * saturate(lamp.spread - dot(lamp.axis, to_lamp));
-        let arriving = lamp.color * window * window / (squared + 0.5);
-        shed += arriving;
-        light += arriving * shelter.around * reflected(finish, normal, to_eye, to_lamp);
+    if frame.lamp_count > 0u {
+        let near = lights_near(in.world);
+        for (var pick = near.x; pick < near.y; pick++) {
+            let lamp = lights[light_picks[pick]];
+            let offset = lamp.position - in.world;
+            let squared = dot(offset, offset);
+            let to_lamp = offset * inverseSqrt(squared + 1e-6);
+            let window = max(1.0 - squared / (lamp.range * lamp.range), 0.0) * saturate(lamp.spread - dot(lamp.axis, to_lamp));
+            let arriving = lamp.color * window * window / (squared + 0.5);
+            shed += arriving;
+            light += arriving * shelter.around * reflected(finish, normal, to_eye, to_lamp);
+        }
     }
     let moving = (in.flags & MOVING_CASTER) != 0u;
     // A rim of skylight lifts characters off a dark background.

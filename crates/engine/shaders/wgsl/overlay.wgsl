@@ -29,7 +29,7 @@ fn fragment(in: Ink) -> @location(0) vec4f {
     // A whole triangle takes one way here, so the derivatives hold.
     if in.fill == ATLAS {
         // A sharper mipmap than the default keeps small text crisp.
-        return in.color * textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).a;
+        return in.color * textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).r;
     }
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
     return in.color * select(1.0, falloff * falloff, in.fill == GLOW);

@@ -1,11 +1,19 @@
 @group(0) @binding(0) var finer: texture_2d_array<f32>;
 @group(0) @binding(1) var bilinear: sampler;
 
-// Two triangles. One large one is clipped, and lavapipe 22 then leaves the far cascade empty.
+// As the frame's `shadow_bounds`.
+struct Bounds {
+    near: vec4f,
+    far: vec4f,
+}
+
+var<immediate> bounds: Bounds;
+
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) cascade: u32) -> @builtin(position) vec4f {
     let corner = index % 3u + index / 3u;
-    return vec4f(vec2f(vec2u(corner, corner >> 1u) & vec2u(1u)) * 2.0 - 1.0, 0.0, 1.0);
+    let own = select(bounds.near, bounds.far, cascade == 1u);
+    return vec4f(select(own.xy, own.zw, (vec2u(corner, corner >> 1u) & vec2u(1u)) == vec2u(1u)), 0.0, 1.0);
 }
 
 // Four bilinear taps make the kernel 1 3 3 1 each way, whose repeats converge on a smooth bell.

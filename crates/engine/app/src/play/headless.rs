@@ -1,9 +1,10 @@
 //! A headset's frames with no headset: all that one does, short of calling OpenXR and Vulkan.
 
+use onigokko_gpu::Gpu;
 use std::time::Duration;
 
 use glam::Vec3;
-use onigokko_render::{Fov, Load, Planner, View};
+use onigokko_render::{Fov, Load, Picture, Planner, View};
 use onigokko_world::{Input, Pose, Sim};
 
 use super::live::{Live, Sample};
@@ -22,12 +23,21 @@ pub struct Headless {
     pub(crate) live: Live,
     planner: Planner,
     composer: Composer,
+    /// The last frame's, in the play space.
+    head: Pose,
+    picture: Option<(Picture, Composer)>,
 }
 
 impl Headless {
     pub(crate) fn new(live: Live) -> Result<Self> {
         let mut planner = Planner::default();
-        Ok(Self { composer: live.composer(&mut planner)?, planner, live })
+        Ok(Self {
+            composer: live.composer(&mut planner)?,
+            planner,
+            live,
+            head: Input::STANDING_HEAD,
+            picture: None,
+        })
     }
 
     /// As the last frame left it.
@@ -50,15 +60,21 @@ impl Headless {
         self.live.pause();
     }
 
+    /// Loads the scene again, as saving its file does on another thread. The next frame takes it up.
+    pub fn reload(&mut self) -> Result<()> {
+        self.live.reload()
+    }
+
     /// One frame, `elapsed` after the last. Of `input`, it takes the head, the controls and the commands.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
-        let Self { live, planner, composer } = self;
+        let Self { live, planner, composer, head, .. } = self;
         let device_input = DeviceInput {
             controls: input.controls,
             device: Device::Keyboard,
             ..DeviceInput::default()
         };
-        let (head, device_input) = (input.head, [Some(device_input), None]);
+        *head = input.head;
+        let device_input = [Some(device_input), None];
         live.advance(Sample {
             elapsed,
             input,
@@ -68,14 +84,35 @@ impl Headless {
             focused: true,
         })?;
 
-        let viewer = live.viewer(|player| Viewer { head, immersed: true, ..player });
+        let (viewer, views) = look(live, *head);
         let list = live.compose(composer, planner, &viewer)?;
-        let views = [-0.5, 0.5].map(|side| {
-            let eye = Pose { pos: Vec3::X * side * BETWEEN_THE_EYES, ..Pose::IDENTITY };
-            let Pose { pos, rot } = viewer.world_from_play * head * eye;
-            View { position: pos, rotation: rot, fov: Fov::symmetric(DEGREES.to_radians(), EYE) }
-        });
         planner.plan(list, &views, EYE);
         live.note_shown(None)
     }
+
+    /// Draws the last frame with Vulkan after all, and gives how many times its mean pixel was shaded.
+    pub fn overdraw(&mut self) -> Result<f64> {
+        let (picture, composer) = match &mut self.picture {
+            Some(made) => made,
+            None => {
+                let mut picture = Picture::new(&Gpu::headless()?, EYE.map(|it| it / 4), 2)?;
+                let mut composer = self.live.composer(&mut picture.renderer)?;
+                composer.is_live = false;
+                self.picture.insert((picture, composer))
+            }
+        };
+        let (viewer, views) = look(&mut self.live, self.head);
+        let list = self.live.compose(composer, &mut picture.renderer, &viewer)?;
+        Ok(picture.overdraw(list, &views)?)
+    }
+}
+
+fn look(live: &mut Live, head: Pose) -> (Viewer, [View; 2]) {
+    let viewer = live.viewer(|player| Viewer { head, immersed: true, ..player });
+    let views = [-0.5, 0.5].map(|side| {
+        let eye = Pose { pos: Vec3::X * side * BETWEEN_THE_EYES, ..Pose::IDENTITY };
+        let Pose { pos, rot } = viewer.world_from_play * head * eye;
+        View { position: pos, rotation: rot, fov: Fov::symmetric(DEGREES.to_radians(), EYE) }
+    });
+    (viewer, views)
 }

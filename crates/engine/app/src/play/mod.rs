@@ -158,6 +158,14 @@ pub fn in_the_headset(mut live: Live) -> Result<()> {
         .map_or(Ok(()), |headset| headset.show(live))
 }
 
+pub fn empty_frames(
+    app: &App,
+    store: &mut Store,
+    on_frame: impl FnMut() -> Result<std::ops::ControlFlow<()>>,
+) -> Result<()> {
+    headset::submit_empty_frames(headset::connect(app.menus.title, store, false)?, on_frame)
+}
+
 fn overrule(settings: &mut Settings, options: &Play) {
     settings.smooth_turn |= options.smooth_turn;
     settings.language = options.language.or(settings.language);

@@ -94,6 +94,11 @@ impl Player {
         self.commands.push(Command::Begin(fresh));
     }
 
+    pub fn reload(&mut self) -> Result<()> {
+        self.loaded = self.source.load(&mut Vec::new()).inspect(LoadedScene::prepare)?.into();
+        Ok(())
+    }
+
     pub fn take_reloads(&mut self) {
         for reload in self.reloads.try_iter() {
             match reload {

@@ -30,6 +30,8 @@ const HURT_TINT: Vec4 = Vec4::new(0.2, 0.004, 0.004, 0.4);
 
 pub struct Composer {
     pub debug: bool,
+    /// Another frame will soon follow each.
+    pub is_live: bool,
     looks: &'static Looks,
     styles: Styles,
     models: SceneModels,
@@ -52,6 +54,7 @@ impl Composer {
     ) -> Result<Self> {
         Ok(Self {
             debug,
+            is_live: false,
             looks,
             styles: Styles::default(),
             props: Props::new(looks.props.prepared(&looks.models)?, assets)?,
@@ -105,7 +108,8 @@ impl Composer {
         let lettered = figures::draw(moment, &self.models, &self.styles, list);
         self.props.draw_hands(viewer, self.styles.hands_closed, list);
 
-        ui.begin();
+        // A picture must be whole, and so must a menu.
+        ui.begin(self.is_live && menu.is_none() && front.notice.is_none());
         let (lines, props, banner) =
             (LineBatch::new(&mut self.glows, head), &self.props, &mut self.banner);
         let mut frame =

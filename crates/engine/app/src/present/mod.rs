@@ -22,7 +22,6 @@ mod rules;
 mod scene_models;
 mod sky;
 mod styles;
-mod surfaces;
 mod timings;
 mod typesetter;
 mod ui;

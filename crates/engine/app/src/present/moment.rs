@@ -50,10 +50,12 @@ impl<'a> Moment<'a> {
     }
 
     /// A tick's turn is too small to need a true arc.
+    #[inline(always)]
     pub(super) fn between(&self, id: Id, previous: Option<&Previous>, now: Pose) -> Pose {
         let pose = previous.map_or(now, |Previous(before)| Pose {
             pos: before.pos.lerp(now.pos, self.blend),
-            rot: before.rot.lerp(now.rot, self.blend),
+            // Most of a horde does not turn in a tick.
+            rot: if before.rot == now.rot { now.rot } else { before.rot.lerp(now.rot, self.blend) },
         });
         match self.held.iter().flatten().find(|it| it.0 == id) {
             Some(&(_, in_hand, freedom)) => in_hand.lerp(pose, 1.0 - freedom),

@@ -14,6 +14,7 @@ const CROSS_FADE_SECONDS: f32 = 0.15;
 const JOIN_SECONDS: f32 = 0.04;
 const FULL_LOCK_RADIANS: f32 = 0.45;
 
+#[inline]
 pub(super) fn posture(
     moment: Moment<'_>,
     id: Id,
@@ -32,7 +33,10 @@ pub(super) fn posture(
         return Posture::Live(first);
     }
 
-    let role = |state| roles.iter().find(|it| it.0 == state).map_or(Role::Idle, |it| it.1);
+    let role = |state| match state {
+        State::IDLE => Role::Idle,
+        _ => roles.iter().find(|it| it.0 == state).map_or(Role::Idle, |it| it.1),
+    };
     // A crowd does not breathe or march in step.
     let own_beat = f64::from(id.0) * 0.618;
     let clip_time = |state, seconds: f32| {
@@ -60,6 +64,9 @@ pub(super) fn posture(
             .or_else(|| rig.act(Role::Walk).map(|act| walk(act, 0.0)))
     };
     let (age, (before, age_before)) = (moment.seconds(activity.age), activity.before);
+    if age >= CROSS_FADE_SECONDS {
+        return Posture::Clips { from: None, to: clip_time(activity.state, age), amount: 1.0 };
+    }
     // A blow starts in the pose that its lead-in ends in, and a fade would only make it late.
     let follows_on = role(activity.state).lead_in() == Some(role(before));
     let amount = smoothstep(0.0, if follows_on { JOIN_SECONDS } else { CROSS_FADE_SECONDS }, age);

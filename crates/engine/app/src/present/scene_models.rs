@@ -1,25 +1,20 @@
 //! A scene's models and shapes on the GPU, and how each prefab wears one.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-use onigokko_model::{Choices, Model, Purpose, Rig, Role};
-use onigokko_render::{Assets, ModelId, Prepared};
+use onigokko_model::Role;
+use onigokko_render::{Assets, ModelId};
 use onigokko_world::Scene;
 use onigokko_world::activity::State;
-use onigokko_world::scene::{Color, FittedModel, Gait, Light, Prefab};
+use onigokko_world::scene::{Color, Light, Prefab};
 use onigokko_world::space::{Category, Motion};
 
-use super::palette::linear;
-use super::surfaces;
 use crate::failure::Result;
-use crate::level_looks::{LevelAir, as_worn};
+use crate::level_looks::LevelAir;
 use crate::loaded::LoadedScene;
-use crate::shapes;
-use onigokko_model::Material;
-use onigokko_world::Pose;
-use onigokko_world::space::{Part, Parts, Shape};
+use crate::prefab_models;
+
+pub type ModelVariant = prefab_models::ModelVariant<ModelId>;
 
 /// What is fixed, and whose top is this near to a height of 0, is the ground.
 const GROUND_LEVEL: f32 = 0.1;
@@ -74,158 +69,26 @@ impl PrefabLook {
     }
 }
 
-pub struct ModelVariant {
-    pub model: ModelId,
-    pub entity_from_model: Affine3A,
-    /// Metres in one of the model's units.
-    pub scale: f32,
-    pub rig: Arc<Rig>,
-    /// The ground that one loop of its walk covers, in the model's units. With none, the walk
-    /// plays at its own pace.
-    pub stride: Option<f32>,
-}
-
-impl ModelVariant {
-    fn plain(model: ModelId, size: Vec3) -> Self {
-        Self {
-            model,
-            entity_from_model: Affine3A::from_scale(size),
-            scale: 1.0,
-            rig: Arc::default(),
-            stride: None,
-        }
-    }
-}
-
-/// A model as some prefabs want it. Most want one the same way, and share it.
-#[derive(PartialEq)]
-struct VariantRequest {
-    index: usize,
-    yaw: f32,
-    choices: Choices,
-    /// The scene gives it a `color`.
-    is_colored: bool,
-}
-
-impl VariantRequest {
-    fn new(prefab: &Prefab, &FittedModel { index, yaw, ref rigging, .. }: &FittedModel) -> Self {
-        let clips = rigging.clips.iter();
-        let choices = Choices {
-            purpose: match prefab.mover.map(|mover| mover.gait) {
-                Some(Gait::Walks) => Purpose::Character,
-                Some(Gait::Rolls) => Purpose::Vehicle,
-                _ => Purpose::Other,
-            },
-            clips: clips
-                .filter_map(|(role, clip)| Some((Role::named(role)?, clip.clone())))
-                .collect(),
-            extras: rigging.played.clone(),
-            wheels: rigging.wheels.clone(),
-            keeps_root_motion: rigging.keeps_root_motion,
-        };
-        Self { index, yaw, choices, is_colored: prefab.look.is_color_written }
-    }
-
-    fn fill(&self, assets: &mut dyn Assets, model: &Model) -> Result<(ModelId, Arc<Rig>)> {
-        let (rig, model) = Rig::new(model, &self.choices);
-        let clips = Vec::from_iter(0..model.clips.len());
-        Ok((assets.add_prepared(&Prepared::new(model, &clips))?, Arc::new(rig)))
-    }
-}
-
 impl SceneModels {
     pub fn new(assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<Self> {
-        let (mut requests, mut models) = (Vec::new(), Vec::new());
-        let levels = loaded.levels();
+        let (prefabs, models, levels) =
+            (&loaded.scene.prefabs, loaded.prefab_models(), loaded.levels());
         assets.set_occlusion(levels.map(|it| &it.occlusion))?;
-        for prefab in loaded.scene.prefabs.iter().filter(|it| it.look.visible) {
-            let Some(fitted) = prefab.look.model.as_ref().filter(|it| !it.is_a_level) else {
-                continue;
-            };
-            let request = VariantRequest::new(prefab, fitted);
-            if !requests.contains(&request) {
-                models.push(
-                    request.fill(assets, &as_worn(&loaded.models[fitted.index], prefab, fitted))?,
-                );
-                requests.push(request);
-            }
-        }
-
-        // Shapes are added last and from the end, so that the ground is drawn behind what hides it.
-        let mut plain = HashMap::new();
-        let (mut variants, mut compounds) = (Vec::new(), Vec::new());
-        for prefab in loaded.scene.prefabs.iter().rev() {
-            let look = &prefab.look;
-            variants.push(match look.model {
-                _ if !look.visible => None,
-                Some(FittedModel { is_a_level: true, .. }) => None,
-                Some(ref fitted @ FittedModel { scale, stride, .. }) => {
-                    let request = VariantRequest::new(prefab, fitted);
-                    let place = requests.iter().position(|filled| *filled == request);
-                    let (model, rig) = models[place.expect("every request was filled")].clone();
-                    Some(ModelVariant {
-                        model,
-                        entity_from_model: fitted.entity_from_model(),
-                        scale,
-                        stride: stride.or(rig.stride).filter(|&stride| stride > 0.0),
-                        rig,
-                    })
-                }
-                None if prefab.has::<Parts>() || prefab.shape == Shape::Ring => {
-                    let (plain, images) = surfaces::material(look.surface);
-                    let paint = |color: Option<[u8; 3]>| match color {
-                        Some(own) => Material {
-                            color: linear(Color(own)).extend(1.0),
-                            takes_tint: false,
-                            ..plain.clone()
-                        },
-                        None => plain.clone(),
-                    };
-                    let whole = [Part::new(prefab.shape, prefab.size, Pose::IDENTITY)];
-                    let mesh =
-                        shapes::compound(prefab.get::<Parts>().map_or(&whole, |it| &it.0), paint);
-                    let model =
-                        assets.add_prepared(&Prepared::new(Model::rigid(mesh, images), &[]))?;
-                    compounds.push(model);
-                    Some(ModelVariant::plain(model, Vec3::ONE))
-                }
-                None => {
-                    let key = (prefab.shape, look.surface);
-                    if let Entry::Vacant(slot) = plain.entry(key) {
-                        let (material, images) = surfaces::material(look.surface);
-                        let model = Model::rigid(shapes::mesh(prefab.shape, material), images);
-                        slot.insert(assets.add_prepared(&Prepared::new(model, &[]))?);
-                    }
-                    Some(ModelVariant::plain(plain[&key], prefab.size))
-                }
-            });
-        }
-        let mut parts: Vec<_> = loaded
-            .scene
-            .prefabs
-            .iter()
-            .zip(variants.into_iter().rev())
-            .map(PrefabLook::new)
-            .collect();
+        let uploaded = models.prepared.iter().map(|it| assets.add_prepared(it));
+        let mut uploaded = uploaded.collect::<std::result::Result<Vec<_>, _>>()?;
+        let variants =
+            models.variants.iter().map(|it| it.as_ref().map(|it| it.with(uploaded[it.model])));
+        let mut parts = Vec::from_iter(prefabs.iter().zip(variants).map(PrefabLook::new));
         for level in levels.iter().flat_map(|it| &it.models) {
             let Some(prepared) = &level.prepared else { continue };
-            let model = *compounds.push_mut(assets.add_prepared(prepared)?);
+            let model = *uploaded.push_mut(assets.add_prepared(prepared)?);
             for &number in &level.prefabs {
+                let fitted = prefabs[number].look.model.as_ref();
                 parts[number].lamps = Some(Arc::clone(&level.lamps));
                 parts[number].variant =
-                    loaded.scene.prefabs[number].look.model.as_ref().map(|fitted| ModelVariant {
-                        entity_from_model: fitted.entity_from_model(),
-                        scale: fitted.scale,
-                        ..ModelVariant::plain(model, Vec3::ONE)
-                    });
+                    fitted.map(|it| ModelVariant::fitted(model, it, Arc::default()));
             }
         }
-        let uploaded = models
-            .into_iter()
-            .map(|(id, _)| id)
-            .chain(plain.into_values())
-            .chain(compounds)
-            .collect();
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, Role::named(role)?)));
         let roles = roles.filter(|it| it.1 != Role::Idle).collect();

@@ -16,8 +16,10 @@ use crate::failure::Result;
 
 /// Clocks and scores never repeat, so now and then all is forgotten.
 const MOST_KEPT: usize = 1024;
-/// epaint overwrites glyphs once its atlas is full.
-const FULLEST_ATLAS: f32 = 0.8;
+/// Rows. Doubling a taller atlas of epaint's would take milliseconds, so another is begun. Ours keeps the glyphs.
+const TALLEST_SOURCE: usize = 64;
+/// Of new glyphs: about half a millisecond's work.
+const TEXELS_A_FRAME: usize = 12_000;
 
 /// How text is set. A point is one texel of the atlas.
 #[derive(Clone, Copy)]
@@ -57,11 +59,14 @@ pub struct Typesetter {
     /// By a hash of the text and its type.
     kept: HashMap<u64, Rc<Words>>,
     text: String,
+    /// Once the atlas is this full, new words wait.
+    waits_at: Option<usize>,
 }
 
 fn options() -> TextOptions {
     // One picture of each glyph is enough at these sizes, and each new one is an upload.
-    TextOptions { subpixel_binning: false, ..TextOptions::default() }
+    // Hinting fits a glyph to a screen's pixels, which a texel in the world never meets.
+    TextOptions { subpixel_binning: false, font_hinting: false, ..TextOptions::default() }
 }
 
 /// M PLUS 1 has the Japanese letters, and comes before the fonts of symbols.
@@ -76,15 +81,17 @@ fn fonts() -> Fonts {
 impl Typesetter {
     pub fn new() -> Self {
         let (kept, text) = (HashMap::with_capacity(MOST_KEPT), String::with_capacity(1024));
-        Self { fonts: fonts(), atlas: Atlas::default(), kept, text }
+        Self { fonts: fonts(), atlas: Atlas::default(), kept, text, waits_at: None }
     }
 
-    pub fn begin_frame(&mut self) {
-        if self.fonts.font_atlas_fill_ratio() > FULLEST_ATLAS || self.atlas.is_nearly_full() {
+    /// With `may_wait`, words whose letters would make the frame long are left for the next.
+    pub fn begin_frame(&mut self, may_wait: bool) {
+        if self.atlas.is_nearly_full() {
             *self = Self::new();
         } else if self.kept.len() > MOST_KEPT {
             self.kept.clear();
         }
+        self.waits_at = may_wait.then_some(self.atlas.filled + TEXELS_A_FRAME);
     }
 
     pub fn has_glyph(&mut self, letter: char) -> bool {
@@ -99,7 +106,15 @@ impl Typesetter {
         self.text.clear();
         write!(self.text, "{text}").ok();
         let key = (&self.text, size.to_bits(), is_monospace, width.to_bits(), align);
-        let words = self.kept.entry(self.kept.hasher().hash_one(key)).or_insert_with(|| {
+        let key = self.kept.hasher().hash_one(key);
+        if self.waits_at.is_some_and(|it| self.atlas.filled >= it) && !self.kept.contains_key(&key)
+        {
+            return Rc::new(Words { corners: Vec::new(), inked: Rect::ZERO });
+        }
+        let words = self.kept.entry(key).or_insert_with(|| {
+            if self.fonts.font_image_resolution()[1] > TALLEST_SOURCE {
+                self.fonts = fonts();
+            }
             let family =
                 if is_monospace { FontFamily::Monospace } else { FontFamily::Proportional };
             let job = LayoutJob::simple(
@@ -130,9 +145,27 @@ impl Typesetter {
     }
 
     pub fn upload_new_glyphs(&mut self, assets: &mut dyn Assets) -> Result<()> {
-        if std::mem::take(&mut self.atlas.has_changed) {
-            assets.set_atlas(self.atlas.size(), bytemuck::cast_slice(&self.atlas.texels))?;
-        }
-        Ok(())
+        self.atlas.upload_changes(assets)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_words_wait_for_a_later_frame_only_if_they_may_and_a_glyph_is_kept_once() {
+        let texts = ["ABCDEFGHIJKLM", "NOPQRSTUVWXYZ", "MLKJ"];
+        let frame = |typesetter: &mut Typesetter, may_wait| {
+            typesetter.begin_frame(may_wait);
+            texts.map(|it| typesetter.set(it, TextStyle::sized(120.0)).corners.len() / 6)
+        };
+        let [mut live, mut still] = [(); 2].map(|()| Typesetter::new());
+        assert_eq!(
+            [(); 3].map(|()| frame(&mut live, true)),
+            [[13, 0, 0], [13, 13, 0], [13, 13, 4]]
+        );
+        assert_eq!(frame(&mut still, false), [13, 13, 4]);
+        assert_eq!(live.atlas.filled, still.atlas.filled);
     }
 }

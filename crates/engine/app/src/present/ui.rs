@@ -92,8 +92,8 @@ impl Ui {
         }
     }
 
-    pub(super) fn begin(&mut self) {
-        self.typesetter.get_mut().begin_frame();
+    pub(super) fn begin(&mut self, may_wait: bool) {
+        self.typesetter.get_mut().begin_frame(may_wait);
     }
 
     /// Text whose middle is at `centre`.

@@ -6,11 +6,13 @@ mod horde;
 mod level;
 mod meter;
 mod night;
+mod scene;
 mod steady;
 mod time;
 mod usage;
 
 use std::num::NonZeroU64;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -50,9 +52,18 @@ struct Bench {
     /// Time the loading of a level, and the ticks of a horde that chases a player through it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bodies", "night", "model"])]
     level: Option<PathBuf>,
+    /// In place of the horde, time the frames of a scene and a hot reload of it, headless
+    #[arg(long, value_name = "SCENE", conflicts_with_all = ["bodies", "night", "level", "count", "packed"])]
+    scene: Option<String>,
+    /// In place of the horde, submit empty frames to the headset: the least that any game could take
+    #[arg(long, conflicts_with_all = ["bodies", "night", "level", "scene", "packed", "headless"])]
+    empty: bool,
     /// Make the night the endless one
     #[arg(long, requires = "night")]
     endless: bool,
+    /// Draw the night's view every ten seconds too, and count how often each pixel is shaded
+    #[arg(long, requires = "night")]
+    overdraw: bool,
     /// The peer's choice of thread pools, which changes nothing here
     #[arg(long)]
     stock_pools: bool,
@@ -89,9 +100,29 @@ fn run(app: &'static App, options: Bench) -> Result<()> {
     if let Some(night) = &options.night {
         let scene = SceneSource::new(app, night, Path::new(""), &models);
         let harness = Harness::new(app, scene, outputs, picture)?;
-        return harness.play_headless(|headless| night::time(headless, options.endless).map(Some));
+        return harness.play_headless(|headless| {
+            night::time(headless, options.endless, options.overdraw).map(Some)
+        });
     }
 
+    if let Some(scene) = &options.scene {
+        let scene = SceneSource::new(app, scene, Path::new(""), &models);
+        return Harness::new(app, scene, outputs, picture)?.play_headless(|headless| {
+            scene::time(headless, options.warmup, options.frames.get()).map(Some)
+        });
+    }
+
+    let mut meter = Meter::new(started, options.warmup, options.frames)?;
+    if options.empty {
+        let mut frames = 0..;
+        return Harness::empty_frames(app, || {
+            let Some(figures) = meter.note_frame(frames.next().unwrap_or_default())? else {
+                return Ok(ControlFlow::Continue(()));
+            };
+            println!("{}", figures.line(0));
+            Ok(ControlFlow::Break(()))
+        });
+    }
     let horde = SceneSource::written(
         app,
         "horde",
@@ -102,7 +133,6 @@ fn run(app: &'static App, options: Bench) -> Result<()> {
         &models,
     );
     let harness = Harness::new(app, horde, outputs, picture)?;
-    let mut meter = Meter::new(started, options.warmup, options.frames)?;
     let harness = harness.on_frame(move |sim| {
         Ok(meter.note_frame(sim.tick())?.map(|figures| {
             tracing::info!("{}", horde::end_state(sim));

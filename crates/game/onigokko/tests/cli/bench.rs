@@ -32,6 +32,18 @@ fn a_packed_horde_stays_close_and_does_not_overlap() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /proc")]
+fn any_scene_can_be_timed_through_a_reload() {
+    let folder = Folder::with(&[]);
+    let arguments = "bench --scene garden --warmup 3 --frames 5 --record it.onirec".split(' ');
+    let output = folder.command(&Vec::from_iter(arguments)).output().unwrap();
+    let figures: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let keys = "frame_ms_mean longest_frame_ms reload_ms draws triangles";
+    assert!(keys.split(' ').all(|key| figures[key].as_f64() > Some(0.0)), "{figures}");
+    folder.ends_with(0, &["replay", "it.onirec"]);
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "draws")]
 fn a_film_has_a_moving_picture_for_each_eight_hundredths_of_a_second() {
     let folder = Folder::with(&[]);

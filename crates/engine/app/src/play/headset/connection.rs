@@ -148,6 +148,8 @@ impl Eyes {
     }
 
     fn frame(&mut self, mut frame: Frame<'_>, focused: bool, live: &mut Live) -> Result<()> {
+        // Devices are read after all the waiting, when they are freshest.
+        self.renderer.wait_for_room()?;
         let (located, now) = (Instant::now(), frame.display_time());
         let devices = frame.eyes().and_then(|eyes| {
             let head = eyes.map(|[left, _]| left.pose);
@@ -178,8 +180,7 @@ impl Eyes {
         let ray = input.right.map(|hand| hand.pose);
         live.advance(Sample { elapsed, input, device_input, ray, immersed: true, focused })?;
 
-        // The eyes are located again after all the waiting, when the prediction is shortest.
-        self.renderer.wait_for_room()?;
+        // After slow ticks the eyes are located again, for a shorter prediction.
         let eyes = match (located.elapsed() >= STILL_FRESH).then(|| frame.eyes()) {
             None | Some(Err(Error::TimeInvalid)) => eyes,
             Some(fresher) => fresher?,

@@ -1,6 +1,7 @@
 //! Playing in a headset. The world outlasts any one connection to the runtime.
 
 mod connection;
+mod empty;
 mod mirror;
 mod resolution;
 mod wants;
@@ -10,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use connection::Connection;
+pub use empty::submit_empty_frames;
 use mirror::Mirror;
 use onigokko_xr::{Error, Headset, SessionOptions};
 use wants::wants;

@@ -145,6 +145,11 @@ impl Live {
         matches!(self.driver, Driver::Replay(_))
     }
 
+    pub fn reload(&mut self) -> Result<()> {
+        let Driver::Player(player) = &mut self.driver else { return Ok(()) };
+        player.reload()
+    }
+
     pub fn wants_to_quit(&self) -> bool {
         stop::requested() || self.frames_left == Some(0)
     }

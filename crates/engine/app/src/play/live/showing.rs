@@ -16,7 +16,9 @@ use crate::run::Run;
 
 impl Live {
     pub fn composer(&self, assets: &mut dyn Assets) -> Result<Composer> {
-        Composer::new(&self.run.app.looks, assets, self.shown().1, self.debug)
+        let mut composer = Composer::new(&self.run.app.looks, assets, self.shown().1, self.debug)?;
+        composer.is_live = true;
+        Ok(composer)
     }
 
     /// Places in the world whoever has the head and hands that `describe` gives the player.

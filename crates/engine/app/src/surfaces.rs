@@ -21,7 +21,7 @@ pub fn material(surface: Surface) -> (Material, Vec<Image>) {
         Surface::Water => ([44, 116, 150], 0.15, Some((ripples, 2.5))),
     };
     let material = Material {
-        color: super::palette::linear(Color(color)).extend(1.0),
+        color: crate::color::linear(Color(color)).extend(1.0),
         roughness,
         unlit: surface == Surface::Glow,
         takes_tint: true,

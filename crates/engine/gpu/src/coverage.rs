@@ -1,0 +1,68 @@
+//! A one-channel texture with mipmaps that is filled a part at a time, as an atlas of glyphs is.
+
+use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
+
+use crate::{Buffer, Gpu, Image, ImageSpec, Result};
+
+const MIPS: u32 = 7;
+/// A part's corners are multiples of this many texels, so that it has whole texels in every mipmap.
+pub const COVERAGE_BLOCK: u32 = 1 << (MIPS - 1);
+
+impl Image {
+    /// It is all zero.
+    pub fn coverage(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let spec = ImageSpec::new(size, vk::Format::R8_UNORM, Usage::SAMPLED | Usage::TRANSFER_DST);
+        let image = Self::new(gpu, ImageSpec { mips: MIPS, ..spec })?;
+        let target = Layout::TRANSFER_DST_OPTIMAL;
+        gpu.submit(|commands| {
+            image.transition(commands, 0..MIPS, Layout::UNDEFINED, target);
+            let (zero, all) = (vk::ClearColorValue::default(), [image.spec.range(0..MIPS)]);
+            // SAFETY: outside a pass, and every level is in the target layout.
+            unsafe {
+                commands.device.cmd_clear_color_image(commands.raw, image.raw, target, &zero, &all)
+            };
+            image.transition(commands, 0..MIPS, target, Layout::SHADER_READ_ONLY_OPTIMAL);
+        })?;
+        Ok(image)
+    }
+
+    /// Replaces a part of an image from [`Self::coverage`] with rows of bytes.
+    ///
+    /// # Panics
+    /// If it is not such an image, or the part is not of whole blocks within it.
+    pub fn write_coverage(&self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()> {
+        assert!(self.spec.format == vk::Format::R8_UNORM && self.spec.mips == MIPS);
+        assert!(
+            [0, 1].iter().all(|&it| size[it] > 0 && corner[it] + size[it] <= self.spec.size[it])
+        );
+        assert!([corner, size].as_flattened().iter().all(|it| it.is_multiple_of(COVERAGE_BLOCK)));
+        assert_eq!(texels.len(), (size[0] * size[1]) as usize);
+        let (mut all, mut start, mut copies) =
+            (Vec::with_capacity(texels.len() * 3 / 2), 0, Vec::new());
+        all.extend_from_slice(texels);
+        for mip in 0..MIPS {
+            let ([x, y], size) = (corner.map(|it| (it >> mip) as i32), size.map(|it| it >> mip));
+            let copy =
+                ImageSpec { size, ..self.spec }.whole_copy().image_subresource(self.spec.mip(mip));
+            copies.push(copy.buffer_offset(start as u64).image_offset(vk::Offset3D { x, y, z: 0 }));
+            let smaller = halved(&all[start..], size[0] as usize);
+            start = all.len();
+            all.extend(smaller);
+        }
+
+        let staging = Buffer::staging(&self.gpu, &all)?;
+        self.copy_levels(&staging, &copies, Layout::SHADER_READ_ONLY_OPTIMAL)
+    }
+}
+
+/// Each texel is the mean of four.
+fn halved(texels: &[u8], width: usize) -> Vec<u8> {
+    let mut smaller = Vec::with_capacity(texels.len() / 4);
+    for (upper, lower) in texels.chunks_exact(2 * width).map(|it| it.split_at(width)) {
+        let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+        smaller.extend(squares.map(|(&[a, b], &[c, d])| {
+            ((u16::from(a) + u16::from(b) + u16::from(c) + u16::from(d) + 2) / 4) as u8
+        }));
+    }
+    smaller
+}
