@@ -11,10 +11,14 @@ mod bench_replay;
 #[cfg(target_os = "linux")]
 mod cross;
 #[cfg(target_os = "linux")]
+mod debian_root;
+#[cfg(target_os = "linux")]
 mod dist;
 mod film;
 #[cfg(target_os = "linux")]
 mod fuzz;
+#[cfg(target_os = "linux")]
+mod growth;
 #[cfg(target_os = "linux")]
 mod inside;
 mod models;
@@ -63,6 +67,7 @@ enum LinuxTask {
     Cross(cross::Cross),
     Dist(dist::Dist),
     Bench(bench::Bench),
+    BenchGrowth(growth::Growth),
     /// Times the verifying of a whole recorded night, and holds a release build to a debug one's hashes
     BenchReplay,
     #[command(hide = true)]
@@ -96,6 +101,7 @@ impl LinuxTask {
             Self::Cross(cross) => cross.run(&Workspace::locate()?),
             Self::Dist(task) => task.run(&Workspace::locate()?),
             Self::Bench(bench) => bench.run(),
+            Self::BenchGrowth(task) => task.run(&Workspace::locate()?),
             Self::BenchReplay => bench_replay::run(&Workspace::locate()?),
         };
         done.map(|()| ExitCode::SUCCESS)

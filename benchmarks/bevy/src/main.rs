@@ -22,6 +22,7 @@ use bevy::{
     },
     log::{Level, LogPlugin},
     material::descriptor::PipelineDescriptor,
+    math::DVec2,
     mesh::{
         MeshPlugin, VertexAttributeValues,
         skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
@@ -57,7 +58,7 @@ const STOP_WITHIN: f32 = 1.0;
 const FLOOR_SIDE: f32 = 200.0;
 const SHADOW_DISTANCE: f32 = 30.0;
 const LOAD_TIMEOUT: Duration = Duration::from_secs(300);
-const USAGE: &str = "usage: peer-bevy --model FILE.glb --count N --frames F [--warmup W] [--headless] [--stock-pools]";
+const USAGE: &str = "usage: peer-bevy --model FILE.glb --count N --frames F [--warmup W] [--headless] [--packed] [--stock-pools]";
 
 type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -67,13 +68,14 @@ struct Args {
     frames: usize,
     warmup: usize,
     headless: bool,
+    packed: bool,
     stock_pools: bool,
 }
 
 impl Args {
     fn parse() -> Fallible<Self> {
         let (mut model, mut count, mut frames, mut warmup) = (None, 0, 0, 30);
-        let (mut headless, mut stock_pools) = (false, false);
+        let (mut headless, mut packed, mut stock_pools) = (false, false, false);
         let mut words = std::env::args().skip(1);
         while let Some(flag) = words.next() {
             let mut value = || words.next().ok_or(format!("{flag} needs a value"));
@@ -84,6 +86,7 @@ impl Args {
                 "--frames" => frames = number(value()?)?,
                 "--warmup" => warmup = number(value()?)?,
                 "--headless" => headless = true,
+                "--packed" => packed = true,
                 "--stock-pools" => stock_pools = true,
                 _ => return Err(USAGE.into()),
             }
@@ -96,6 +99,7 @@ impl Args {
             frames,
             warmup,
             headless,
+            packed,
             stock_pools,
         })
     }
@@ -137,7 +141,7 @@ fn run(args: &Args, started: Instant) -> Fallible<()> {
     if let RecursiveDependencyLoadState::Failed(e) = assets.recursive_dependency_load_state(&gltf) {
         return Err(e.to_string().into());
     }
-    spawn_horde(app.world_mut(), &gltf, args.count)?;
+    spawn_horde(app.world_mut(), &gltf, &places(args.count, args.packed))?;
     update_until(&mut app, "every copy to animate", &|world| {
         world.resource::<Animating>().0 >= args.count
     })?;
@@ -398,7 +402,28 @@ struct Walker {
     model: Entity,
 }
 
-fn spawn_horde(world: &mut World, gltf: &Handle<Gltf>, count: usize) -> Fallible<()> {
+/// The X and Z at which each starts: on a spiral, or on a lattice of triangles round the head.
+fn places(count: usize, packed: bool) -> Vec<DVec2> {
+    if !packed {
+        let on_the_spiral = |i: usize| {
+            let (sin, cos) = (i as f64 * 2.399963).sin_cos();
+            DVec2::new(sin, -cos) * (16.0 + 0.8 * i as f64).sqrt()
+        };
+        return (0..count).map(on_the_spiral).collect();
+    }
+    let reach = count.isqrt() as i32 + 4;
+    let mut places = Vec::new();
+    for (row, column) in (-reach..=reach).flat_map(|z| (-reach..=reach).map(move |x| (z, x))) {
+        let x = f64::from(column) + f64::from(row & 1) / 2.0;
+        places.push(DVec2::new(x, f64::from(row) * 0.75_f64.sqrt()) * f64::from(2.0 * RADIUS));
+    }
+    places.retain(|it| it.length() >= STOP_WITHIN.into());
+    places.sort_by(|a, b| a.length().total_cmp(&b.length()));
+    places.truncate(count);
+    places
+}
+
+fn spawn_horde(world: &mut World, gltf: &Handle<Gltf>, places: &[DVec2]) -> Fallible<()> {
     let gltf = world
         .resource::<Assets<Gltf>>()
         .get(gltf)
@@ -417,8 +442,8 @@ fn spawn_horde(world: &mut World, gltf: &Handle<Gltf>, count: usize) -> Fallible
     let (graph, node) = AnimationGraph::from_clip(clip);
     let graph = world.resource_mut::<Assets<AnimationGraph>>().add(graph);
 
-    for i in 0..count {
-        let phase = duration * i as f32 / count as f32;
+    for (i, place) in places.iter().enumerate() {
+        let phase = duration * i as f32 / places.len() as f32;
         let graph = graph.clone();
         let start_clip = move |ready: On<WorldInstanceReady>,
                                children: Query<&Children>,
@@ -443,8 +468,7 @@ fn spawn_horde(world: &mut World, gltf: &Handle<Gltf>, count: usize) -> Fallible
             .observe(start_clip)
             .id();
 
-        let (r, a) = ((16.0 + 0.8 * i as f64).sqrt(), i as f64 * 2.399963);
-        let at = Transform::from_xyz((r * a.sin()) as f32, HEIGHT / 2.0, (-r * a.cos()) as f32);
+        let at = Transform::from_xyz(place.x as f32, HEIGHT / 2.0, place.y as f32);
         world
             .spawn((
                 Walker { model },

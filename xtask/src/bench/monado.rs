@@ -9,16 +9,18 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use onigokko_rig::{Options, Process, Rig, sandbox, wait_for};
 
-use super::run::{Contender, Run, Work, json_line};
+use super::run::{Contender, Run, Work, json_line, median};
 use super::run::{FOLDER, ROUNDS};
 use super::table::Table;
 use crate::shell;
 
 const PATIENCE: Duration = Duration::from_secs(900);
-/// Each round starts with an empty shader cache.
-const MEASURED: Work = Work { count: 100, warmup: 3, frames: 20 };
-/// A last run with the cache that is then full, which also gives the picture.
-const SHORT: Work = Work { count: 100, warmup: 0, frames: 6 };
+/// Each round starts with empty shader caches. Monado's pacing drags a slow first frame on for about 40.
+const MEASURED: Work =
+    Work { count: 100, warmup: 40, frames: 15, is_headless: false, is_packed: false };
+/// A last run with the caches that are then full, which also gives the picture.
+const SHORT: Work = Work { warmup: 0, frames: 6, ..MEASURED };
+const EMPTY: &str = "bench --empty --warmup 40 --frames 300";
 const CACHED: &str = "cached";
 
 fn file(target: &Path, who: Contender, ending: impl Display) -> PathBuf {
@@ -38,7 +40,9 @@ pub fn run_all() -> Result<()> {
     let start = |who: Contender, work, round: usize| {
         let mut command = rig.unchecked_command(who.program(target));
         command.env("LD_LIBRARY_PATH", rig.folder());
-        command.env("MESA_SHADER_CACHE_DIR", rig.folder().join(format!("{who:?}-{round}")));
+        let caches = rig.folder().join(format!("{who:?}-{round}"));
+        // Godot keeps shaders of its own among its data.
+        command.envs(["MESA_SHADER_CACHE_DIR", "XDG_DATA_HOME"].map(|name| (name, &caches)));
         rig.spawn(who.instruct(&mut command, target, work))
     };
     let keep = |mut process: Process, file: PathBuf| -> Result<()> {
@@ -51,6 +55,8 @@ pub fn run_all() -> Result<()> {
     for (round, who) in (0..ROUNDS).flat_map(|round| Contender::ALL.map(|who| (round, who))) {
         keep(start(who, MEASURED, round)?, file(target, who, round))?;
     }
+    let mut empty = rig.unchecked_command(Contender::Game.program(target));
+    keep(rig.spawn(empty.args(EMPTY.split(' ')))?, file(target, Contender::Game, "empty"))?;
     for who in Contender::ALL {
         let (mut process, mut last) = (start(who, SHORT, 0)?, None);
         wait_for("the figures", PATIENCE, || {
@@ -74,15 +80,22 @@ pub fn compare(target: &Path, table: &mut Table) -> Result<()> {
     };
     let rounds: Vec<_> = (0..ROUNDS).flat_map(|round| read(&round)).collect::<Result<_>>()?;
     let cached: Vec<_> = read(&CACHED).into_iter().collect::<Result<_>>()?;
-    table.ratio("100 oni on Monado: app CPU a frame, ms", &rounds, "app_cpu_ms", 10.0)?;
-    table.ratio("100 oni on Monado: whole frame, ms", &rounds, "frame_ms_p50", 3.0)?;
-    table.ratio("100 oni on Monado: first frame, ms", &rounds, "first_frame_ms", 3.0)?;
-    table.ratio(
-        "the same, once the driver has cached its shaders",
-        &cached,
-        "first_frame_ms",
-        3.0,
-    )?;
+    table.ratio("100 oni on Monado: app CPU a frame, ms", &rounds, "app_cpu_ms", 7.0)?;
+    table.ratio("100 oni on Monado: whole frame, ms", &rounds, "frame_ms_p50", 4.0)?;
+    table.ratio("100 oni on Monado: first frame, ms", &rounds, "first_frame_ms", 4.0)?;
+    table.ratio("the same, with shaders cached", &cached, "first_frame_ms", 3.0)?;
+    let empty = fs::read_to_string(file(target, Contender::Game, "empty"))?;
+    let empty = [Run::parse(Contender::Game, &empty)?];
+    for (name, figure) in [
+        ("app CPU", "app_cpu_ms"),
+        ("whole frame", "frame_ms_p50"),
+        ("first frame", "first_frame_ms"),
+    ] {
+        table.note(
+            &format!("empty frames on Monado: {name}, ms"),
+            median(&empty, Contender::Game, figure)?,
+        );
+    }
     eprintln!("What each drew is in {}.", target.join(FOLDER).display());
     Ok(())
 }

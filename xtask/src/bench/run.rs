@@ -1,5 +1,6 @@
 //! One run of one contender, and the figures that it printed.
 
+use super::godot;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,8 +23,9 @@ pub const OVERLAP: &str = "deepest overlap ";
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Contender {
     Game,
-    Peer,
-    PeerWithStockPools,
+    Bevy,
+    BevyWithStockPools,
+    Godot,
 }
 
 #[derive(Clone, Copy)]
@@ -31,13 +33,19 @@ pub struct Work {
     pub count: u32,
     pub warmup: u32,
     pub frames: u32,
+    pub is_headless: bool,
+    pub is_packed: bool,
 }
 
 impl Contender {
-    pub const ALL: [Self; 3] = [Self::Game, Self::Peer, Self::PeerWithStockPools];
+    pub const ALL: [Self; 4] = [Self::Game, Self::Bevy, Self::BevyWithStockPools, Self::Godot];
 
     pub fn program(self, target: &Path) -> PathBuf {
-        if self == Self::Game { game_binary(target) } else { target.join("peer/release/peer-bevy") }
+        match self {
+            Self::Game => game_binary(target),
+            Self::Bevy | Self::BevyWithStockPools => target.join("peer/release/peer-bevy"),
+            Self::Godot => godot::program(target),
+        }
     }
 
     pub fn instruct<'a>(
@@ -46,10 +54,16 @@ impl Contender {
         target: &Path,
         work: Work,
     ) -> &'a mut Command {
-        let Work { count, warmup, frames } = work;
+        let Work { count, warmup, frames, is_headless, is_packed } = work;
+        match self {
+            Self::Game => _ = command.arg("bench"),
+            Self::Bevy => {}
+            Self::BevyWithStockPools => _ = command.arg("--stock-pools"),
+            Self::Godot => godot::instruct(command, target, is_headless),
+        }
         command
-            .args((self == Self::Game).then_some("bench"))
-            .args((self == Self::PeerWithStockPools).then_some("--stock-pools"))
+            .args(is_headless.then_some("--headless"))
+            .args(is_packed.then_some("--packed"))
             .args(format!("--count {count} --warmup {warmup} --frames {frames} --model").split(' '))
             .arg(target.join(MODEL))
     }
@@ -61,6 +75,11 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(who: Contender, command: &mut Command) -> Result<Self> {
+        let output = command.output()?;
+        Self::parse(who, &String::from_utf8_lossy(&[output.stderr, output.stdout].concat()))
+    }
+
     /// `printed` is both of its outputs.
     pub fn parse(who: Contender, printed: &str) -> Result<Self> {
         let line =

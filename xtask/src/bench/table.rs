@@ -11,18 +11,23 @@ use super::run::{Contender, Run, median};
 pub struct Table(Vec<(String, bool)>);
 
 impl Table {
-    /// The game must take `must` times less than the better of the peer's two settings.
+    /// The game must take `must` times less than the best of the peers.
     pub fn ratio(&mut self, name: &str, runs: &[Run], figure: &str, must: f64) -> Result<()> {
-        let [game, peer, stock] = Contender::ALL.map(|who| median(runs, who, figure));
-        let (game, peer) = (game?, peer?.min(stock?));
-        let row =
-            format!("{name} | {game:.2} | {peer:.2} | {:.1}x less | {must}x less", peer / game);
-        self.0.push((row, peer / game >= must));
+        let [game, bevy, stock, godot] = Contender::ALL.map(|who| median(runs, who, figure));
+        let (game, bevy, godot) = (game?, bevy?.min(stock?), godot?);
+        let lead = bevy.min(godot) / game;
+        let row = format!("{name} | {game:.2} | {bevy:.2} | {godot:.2} | {lead:.1}x | {must}x");
+        self.0.push((row, lead >= must));
         Ok(())
     }
 
     pub fn limit(&mut self, name: &str, figure: f64, most: f64) {
-        self.0.push((format!("{name} | {figure:.3} | | | {most} at most"), figure <= most));
+        self.0.push((format!("{name} | {figure:.3} | | | | {most} at most"), figure <= most));
+    }
+
+    /// A figure that has no target.
+    pub fn note(&mut self, name: &str, figure: f64) {
+        self.0.push((format!("{name} | {figure:.2} | | | |"), true));
     }
 
     pub fn is_met(&self) -> bool {
@@ -34,7 +39,7 @@ impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             out,
-            "| figure | game | peer | ratio | target |\n| --- | --- | --- | --- | --- |"
+            "| figure | game | Bevy | Godot | lead | target |\n| --- | --- | --- | --- | --- | --- |"
         )?;
         self.0.iter().try_for_each(|(row, is_met)| {
             writeln!(out, "| {row}{} |", if *is_met { "" } else { ": MISSED" })
@@ -47,13 +52,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_median_is_held_to_the_better_of_the_peers_settings() {
-        let runs = [(0, 1.0), (0, 2.0), (0, 90.0), (1, 30.0), (2, 18.0)].map(|(who, time)| {
-            Run::parse(Contender::ALL[who], &format!("a log\n{{\"ms\":{time}}}\n")).unwrap()
-        });
+    fn the_median_is_held_to_the_best_peer_at_its_best_settings() {
+        let runs =
+            [(0, 1.0), (0, 2.0), (0, 90.0), (1, 30.0), (2, 20.0), (3, 18.0)].map(|(who, time)| {
+                Run::parse(Contender::ALL[who], &format!("a log\n{{\"ms\":{time}}}\n")).unwrap()
+            });
         let mut table = Table::default();
         table.ratio("time", &runs, "ms", 9.0).unwrap();
-        assert!(table.is_met() && table.to_string().contains("| 2.00 | 18.00 | 9.0x less |"));
+        assert!(table.is_met() && table.to_string().contains("| 2.00 | 20.00 | 18.00 | 9.0x |"));
         table.ratio("time", &runs, "ms", 10.0).unwrap();
         assert!(!table.is_met() && table.to_string().ends_with("MISSED |\n"));
     }

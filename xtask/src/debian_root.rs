@@ -1,4 +1,4 @@
-//! A Debian 13 root with Monado in it, in the user's cache folder, for systems that have none.
+//! A Debian root in the user's cache folder, for programs that the system does not have.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -15,14 +15,15 @@ use crate::workspace::cache_folder;
 ///
 /// Every stage can be interrupted, or run by hand from the commands that are shown: the root gets its
 /// name only once debootstrap has finished, and its own dpkg says what it holds.
-pub fn ensure(name: &str, packages: &[&str]) -> Result<PathBuf> {
+pub fn ensure(suite: &str, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let cache = cache_folder()?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
     let root = cache.join(name);
     let _lock = lock(&root.with_extension("lock"))?;
 
     if !root.exists() {
-        bootstrap(&root)?;
+        // Sid changes daily, so what goes into it comes from the one index that debootstrap reads.
+        bootstrap(suite, &root, if suite == "sid" { packages } else { &[] })?;
     }
     let file = root.join("var/lib/dpkg/status");
     let status =
@@ -51,7 +52,7 @@ fn lock(path: &Path) -> Result<File> {
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
-            eprintln!("Waiting for another run to finish the Debian 13 root.");
+            eprintln!("Waiting for another run to finish the Debian root.");
             file.lock()?;
         }
         Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
@@ -59,9 +60,9 @@ fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-fn bootstrap(root: &Path) -> Result<()> {
+fn bootstrap(suite: &str, root: &Path, included: &[&str]) -> Result<()> {
     packages::ensure(&[DEBOOTSTRAP])?;
-    ensure!(shell::has_program("debootstrap"), "neither Monado nor debootstrap is installed");
+    ensure!(shell::has_program("debootstrap"), "debootstrap is not installed");
 
     let partial = root.with_extension("partial");
     let folder = as_text(&partial)?;
@@ -70,10 +71,11 @@ fn bootstrap(root: &Path) -> Result<()> {
         commands.push(vec!["rm", "-rf", "--one-file-system", folder]);
     }
     // debootstrap mounts /proc and /sys. In a namespace of its own it cannot leave them behind.
-    let options = "unshare --mount debootstrap --force-check-gpg --variant=minbase trixie";
-    commands.push(options.split(' ').chain([folder]).collect());
+    let options = "unshare --mount debootstrap --force-check-gpg --variant=minbase";
+    let included = (!included.is_empty()).then(|| format!("--include={}", included.join(",")));
+    commands.push(options.split(' ').chain(included.as_deref()).chain([suite, folder]).collect());
     commands.push(vec!["mv", "-T", folder, as_text(root)?]);
-    run_as_root("make a Debian 13 root for Monado", &commands)
+    run_as_root(&format!("make a root of Debian {suite}"), &commands)
 }
 
 fn install(root: &Path, packages: &[&str]) -> Result<()> {
@@ -94,7 +96,7 @@ fn install(root: &Path, packages: &[&str]) -> Result<()> {
     .iter()
     .map(|words| [&chroot, words.as_slice()].concat())
     .collect();
-    run_as_root("install packages in the Debian 13 root", &commands)
+    run_as_root("install packages in the Debian root", &commands)
 }
 
 fn run_as_root(purpose: &str, commands: &[Vec<&str>]) -> Result<()> {

@@ -1,7 +1,6 @@
 //! Finding a Monado that works, and getting a job into a sandbox with it.
 
-mod debian_root;
-
+use crate::debian_root;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,6 +10,8 @@ use onigokko_rig::{installed_monado, sandbox};
 use crate::packages::{self, DEBIAN_ROOT, Package, SANDBOX};
 use crate::shell::{self, as_text};
 use crate::workspace::{Workspace, cargo};
+
+const SUITE: &str = "trixie";
 
 pub struct Monado<'a> {
     /// The root of the system that it is installed in.
@@ -35,7 +36,7 @@ impl<'a> Monado<'a> {
                 Err(error) => eprintln!("{error:#}\nwarning: the system's Monado will not do"),
             }
         }
-        let system = debian_root::ensure("debian-13", DEBIAN_ROOT)?;
+        let system = debian_root::ensure(SUITE, "debian-13", DEBIAN_ROOT)?;
         eprintln!("Using the Monado in {}.", system.display());
         Ok(Self { system, workspace })
     }
@@ -43,7 +44,10 @@ impl<'a> Monado<'a> {
     /// That of a Debian 13 root of its own, which also holds `more` packages.
     pub fn in_root(workspace: &'a Workspace, name: &str, more: &[&str]) -> Result<Self> {
         ensure_namespaces()?;
-        Ok(Self { system: debian_root::ensure(name, &[DEBIAN_ROOT, more].concat())?, workspace })
+        Ok(Self {
+            system: debian_root::ensure(SUITE, name, &[DEBIAN_ROOT, more].concat())?,
+            workspace,
+        })
     }
 
     /// Runs the test binaries that `selection` names, each in a sandbox. Filters may follow.

@@ -1,0 +1,54 @@
+//! Builds and starts the peer on Godot, which runs from a Debian sid root without entering it.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::workspace::Workspace;
+use crate::{debian_root, shell};
+
+const FOLDER: &str = "peer/godot";
+const LIBRARIES: &str = "sid/usr/lib/x86_64-linux-gnu";
+
+pub fn build(Workspace { root, target, .. }: &Workspace) -> Result<()> {
+    let sid = debian_root::ensure("sid", "debian-sid", &["godot", "godot-template-release"])?;
+    let folder = target.join(FOLDER);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    // The editor writes into a project, so it gets a copy.
+    fs::create_dir_all(folder.join("project"))?;
+    for file in fs::read_dir(root.join("benchmarks/godot"))? {
+        let file = file?;
+        fs::copy(file.path(), folder.join("project").join(file.file_name()))?;
+    }
+    symlink(sid, folder.join("sid"))?;
+    fs::copy(folder.join(LIBRARIES).join("ld-linux-x86-64.so.2"), program(target))?;
+
+    let mut editor = Command::new(program(target));
+    load(&mut editor, target, "godot").env("HOME", &folder);
+    editor.args("--headless --xr-mode off --path".split(' ')).arg(folder.join("project"));
+    editor.args(["--export-pack", "pack"]).arg(program(target).with_extension("pck"));
+    shell::output(&mut editor).map(drop)
+}
+
+/// A copy of sid's dynamic loader. Godot takes that for itself, and looks for its pack beside it.
+pub fn program(target: &Path) -> PathBuf {
+    target.join(FOLDER).join("peer-godot")
+}
+
+/// Adds all that comes before the benchmark's own flags.
+pub fn instruct(command: &mut Command, target: &Path, is_headless: bool) {
+    let mode = if is_headless { "--headless --xr-mode off" } else { "--xr-mode on" };
+    load(command, target, "godot-template-release");
+    command.args(format!("--no-header --fixed-fps 90 {mode} --").split(' '));
+}
+
+fn load<'a>(loader: &'a mut Command, target: &Path, name: &str) -> &'a mut Command {
+    let folder = target.join(FOLDER);
+    let libraries = format!("{0}:{0}/pulseaudio", folder.join(LIBRARIES).display());
+    loader.args(["--library-path", &libraries]).arg(folder.join("sid/usr/bin").join(name))
+}
