@@ -66,12 +66,11 @@ impl NavMesh {
         if changes.is_empty() && !self.leaves.is_empty() {
             return;
         }
-        let mut leaves = Vec::with_capacity(self.leaves.len());
+        let mut leaves = Leaves::new();
         for (&key, leaf) in self.leaves.iter() {
-            leaves.push((key, Arc::clone(leaf)));
+            leaves.insert(key, Arc::clone(leaf));
             effort.spend(60).await;
         }
-        let mut leaves = Leaves::from_iter(leaves);
         let made = self.remake(&mut leaves, near, changes, effort).await;
         self.leaves = leaves.into();
         self.join(&made, effort).await;

@@ -15,8 +15,9 @@ use crate::space::walk::Walker;
 
 /// Metres of route beyond which a follower heads for where its quarry lately was.
 const FAR: f32 = 6.0;
-/// Nodes a tick by which the search from the next such place is got ready.
-const SEARCHED_AHEAD: u32 = 500;
+/// The search from the next such place is got ready by so many nodes a tick, or on a larger island by
+/// as many as finish it in so many ticks.
+const SEARCHED_AHEAD: [u32; 2] = [500, 35];
 /// Of so many corners ahead, it heads for the last that it can see.
 const CORNERS_AHEAD: usize = 6;
 
@@ -93,7 +94,8 @@ impl Routes {
                 && let Some(next) = goals.end(graph, island, later)
             {
                 let search = goals.search(graph, next);
-                (0..SEARCHED_AHEAD).try_for_each(|_| search.advance(graph));
+                let share = SEARCHED_AHEAD[0].max(graph.node(node).island_size / SEARCHED_AHEAD[1]);
+                (0..share).try_for_each(|_| search.advance(graph));
             }
             far_off = match goals.end(graph, island, earlier) {
                 Some(end) => (goals.search(graph, end).label(graph, node)?.cost + end.off > FAR)
