@@ -5,7 +5,6 @@
 //! simulation's state: it follows from the obstacles and the scene, and is saved as a [`Lag`].
 
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -24,8 +23,6 @@ const MOST_MESHES: usize = 32;
 const CATCHING_UP: usize = 1500;
 /// A horde uses two searches at a time, and takes some nodes from their queues twice.
 const SEARCHES_OF_EACH_NODE: usize = 3;
-/// In nodes.
-const SLOW_TO_FREE: usize = 20_000;
 
 /// The meshes that a scene starts with, which all its games share.
 #[derive(Default)]
@@ -163,7 +160,7 @@ impl Maps {
             self.changes = to.changes(&self.present);
             self.mapped = Some(to);
             let others = self.all.split_off(prepared);
-            discard(std::mem::replace(&mut self.all, maps));
+            self.all = maps;
             // A size that the scene did not foresee must not change when the rest are ready.
             let others = Vec::from_iter(others.into_iter().map(|it| self.made(it.mesh)));
             self.all.extend(others);
@@ -211,12 +208,5 @@ impl Maps {
         };
         let mapped = Some(present.patched(&lag.mapped, &mesh_of)?);
         Some(Self { mapped, update, ..Self::default() })
-    }
-}
-
-/// Freeing the meshes of a large level takes milliseconds, so another thread does it, if there can be one.
-fn discard(maps: Vec<Map>) {
-    if maps.iter().map(|it| it.mesh.graph.nodes.len()).sum::<usize>() > SLOW_TO_FREE {
-        thread::Builder::new().name("old routes".into()).spawn(|| drop(maps)).ok();
     }
 }
