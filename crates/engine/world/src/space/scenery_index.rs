@@ -28,7 +28,7 @@ impl SceneryIndex {
         }
     }
 
-    /// As [`Walker::visit_scenery`].
+    /// Calls `visit` with the fixed solids that matter to a move of up to `travel`, in any order.
     #[inline]
     pub fn visit(
         &self,

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use super::body::SEPARATION_SPEED;
 use super::triangle::{STEEPEST, Slice, Triangle};
-use super::{Mask, Outline, Solid, Space};
+use super::{Mask, Outline, Solid};
 use crate::{DT, Scratch};
 
 /// The share of its radius by which a walker may overlap an obstacle.
@@ -34,12 +34,6 @@ impl Walker {
     /// For a body of `size`.
     pub fn new(size: Vec3, step: f32, blocked_by: Mask) -> Self {
         Self { radius: size.x / 2.0, height: size.y, step, blocked_by }
-    }
-
-    /// Calls `visit` with the fixed solids that matter to a move of up to `travel`, in any order.
-    pub fn visit_scenery(self, space: &Space, feet: Vec3, travel: f32, visit: impl FnMut(&Solid)) {
-        let heights = self.heights(feet, travel);
-        space.visit_scenery(feet.xz(), self.reach() + travel, heights, self.blocked_by, visit);
     }
 
     /// How far from its middle anything can matter to it.

@@ -120,7 +120,10 @@ impl Walker {
     /// Those of its surroundings that never move, in id order.
     pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let mut solids = Scratch::default();
-        self.visit_scenery(&world.space, feet, travel, |it| solids.push(*it));
+        let (reach, heights) = (self.reach() + travel, self.heights(feet, travel));
+        world
+            .space
+            .visit_scenery(feet.xz(), reach, heights, self.blocked_by, |it| solids.push(*it));
         solids.sort_unstable_by_key(|solid| solid.id);
         solids
     }

@@ -72,7 +72,10 @@ pub fn time(
             places.len()
         )));
     }
-    let horde = String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])));
+    let spread = |count: usize| {
+        String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])))
+    };
+    let horde = spread(count);
 
     let times = |mut sim: Sim, ticks: u64| {
         let times = (0..warmup + ticks).map(|_| timed(|| stroll(&mut sim)).0);
@@ -85,8 +88,11 @@ pub fn time(
     let ready = milliseconds(started.elapsed());
     let [median, late, worst] = times(sim, ticks);
 
-    let few = String::from_iter((0..FEW).map(|it| oni(places[it * places.len() / FEW])));
-    let few = format!("{few} {{ kind = 'block', count = 0, pos = {} }}", places[places.len() / 2]);
+    let few = format!(
+        "{} {{ kind = 'block', count = 0, pos = {} }}",
+        spread(FEW),
+        places[places.len() / 2]
+    );
     let changing = load(app, level, [&few, COMES_AND_GOES], outputs, picture)?;
     let [.., change] = times(changing, ticks.max(TICKS_OF_CHANGES));
     Ok(format!(

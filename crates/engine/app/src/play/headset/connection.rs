@@ -23,7 +23,7 @@ use crate::store::Settings;
 
 /// A pose that is no older than this is not worth another call to the runtime.
 const STILL_FRESH: Duration = Duration::from_millis(1);
-const IDLE_POLL: Duration = Duration::from_millis(20);
+pub const IDLE_POLL: Duration = Duration::from_millis(20);
 /// How long a runtime may take to wind the session down before we leave without it.
 const EXIT_PATIENCE: Duration = Duration::from_secs(5);
 

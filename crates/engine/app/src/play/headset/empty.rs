@@ -2,13 +2,11 @@
 
 use std::ops::ControlFlow;
 use std::thread;
-use std::time::Duration;
 
 use onigokko_xr::{Headset, Status};
 
+use super::connection::IDLE_POLL;
 use crate::failure::Result;
-
-const IDLE_POLL: Duration = Duration::from_millis(20);
 
 /// Locates the eyes, and submits an image that it has drawn nothing in, until `on_frame` breaks.
 pub fn submit_empty_frames(
