@@ -1,7 +1,7 @@
 //! The benchmark, and what a headset does when the GPU cannot keep up.
 
 use anyhow::{Context, Result};
-use onigokko_rig::{Layer, Options, Rig, ensure_validated, game_binary};
+use onigokko_rig::{Fault, Layer, Options, Rig, ensure_validated, game_binary};
 use serde_json::Value;
 
 use crate::game::{Game, PATIENCE, small_rig};
@@ -40,5 +40,23 @@ fn a_late_gpu_shrinks_the_picture_that_the_runtime_is_given() -> Result<()> {
     let mut game = Game::afflicted(&rig, &faults, &["oni", "--least-scale", "0.5", "--debug"])?;
     game.until_said("faults: width 480", 1)?;
     game.until_said("faults: width 240", 1)?;
+    game.leave_headset()
+}
+
+#[test]
+fn the_next_frame_is_waited_for_while_a_slow_one_ends_and_a_stop_leaves_none_open() -> Result<()> {
+    let rig = Rig::start(Options::default())?;
+    let faults = rig.faults()?;
+    let mut game = Game::afflicted(&rig, &faults, &["oni"])?;
+    game.until_said("faults: wait overlaps the last frame", 1)?;
+    game.after(30)?;
+    game.hear_after("the session is IDLE", || faults.start(Fault::OffTheHead))?;
+    assert_eq!(game.times_said("faults: stops with frames open: 0")?, 1);
+    game.hear_after("faults: wait follows the last frame", || {
+        faults.end(Fault::OffTheHead);
+        Ok(())
+    })?;
+    game.after(10)?;
+    game.assert_unbroken();
     game.leave_headset()
 }

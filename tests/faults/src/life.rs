@@ -10,6 +10,7 @@ use openxr_sys::{self as xr, SessionState as State};
 
 use crate::chain::wrappers;
 use crate::control::{is_on, report, take, words};
+use crate::frames;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 /// The real session runs on all the while, and is not told of the stop and the new beginning.
@@ -100,6 +101,7 @@ wrappers! {
     }
 
     c"xrEndSession" fn end_session(session: xr::Session) |real| {
+        report("stops with frames open:", frames::OPEN.load(Ordering::SeqCst).to_string());
         let mut life = LIFE.lock().unwrap();
         if life.phase != Phase::Stopping {
             return real(session);
@@ -131,6 +133,7 @@ wrappers! {
             thread::park();
         }
         *LIFE.lock().unwrap() = NEW;
+        frames::OPEN.store(0, Ordering::SeqCst);
         real(session)
     }
 }

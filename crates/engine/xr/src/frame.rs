@@ -99,8 +99,10 @@ impl<'a> Frame<'a> {
         eyes: [Eye; 2],
         draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<[u32; 2], E>,
     ) -> std::result::Result<(), E> {
+        let period = self.period();
         let Headset {
             swapchains: Swapchains { color, depth },
+            waiter,
             play_space,
             stream,
             blend_mode,
@@ -149,7 +151,8 @@ impl<'a> Frame<'a> {
             .space(play_space)
             .views(&views);
         let time = self.state.predicted_display_time;
-        Ok(ended(gpu.with_queue(|| stream.end(time, *blend_mode, &[&layer])))?)
+        let end = || gpu.with_queue(|| stream.end(time, *blend_mode, &[&layer]));
+        Ok(ended(waiter.overlap(period, end))?)
     }
 
     /// Ends the frame with nothing to show.

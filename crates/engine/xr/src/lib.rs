@@ -18,6 +18,7 @@ mod session;
 mod space;
 mod swapchain;
 mod vulkan;
+mod waiter;
 
 pub use controller::{Controller, Joint, Labels, Side, Skeleton};
 pub use error::{Error, Result};

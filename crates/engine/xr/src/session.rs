@@ -1,5 +1,6 @@
 //! The session's life cycle.
 
+use crate::waiter::Waiter;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -29,6 +30,8 @@ pub enum Status {
 
 /// An OpenXR session, with its device, actions and swapchains.
 pub struct Headset {
+    /// First, so that no call is under way as the rest are dropped.
+    pub(crate) waiter: Waiter,
     pub(crate) swapchains: Swapchains,
     pub(crate) actions: Actions,
     pub(crate) hands: Option<Hands>,
@@ -42,7 +45,6 @@ pub struct Headset {
     pub(crate) recentrings: Vec<xr::Time>,
     play_space_type: xr::ReferenceSpaceType,
     mask_is_new: bool,
-    pub(crate) waiter: xr::FrameWaiter,
     events: xr::EventDataBuffer,
     status: Status,
     exit_requested: bool,
@@ -95,7 +97,7 @@ impl Headset {
             wants,
             recentrings: Vec::new(),
             mask_is_new: true,
-            waiter,
+            waiter: Waiter::new(waiter),
             events: xr::EventDataBuffer::new(),
             status: Status::Idle,
             exit_requested: false,
@@ -183,10 +185,13 @@ impl Headset {
                     Status::Running { focused: state == State::FOCUSED }
                 }
                 // Taking the headset off stops the session too, and READY can follow.
-                State::STOPPING => self
-                    .session
-                    .end()
-                    .map(|_| if self.exit_requested { Status::Over } else { Status::Idle })?,
+                State::STOPPING => {
+                    if self.waiter.has_asked() {
+                        self.next_frame()?.skip()?;
+                    }
+                    self.session.end()?;
+                    if self.exit_requested { Status::Over } else { Status::Idle }
+                }
                 State::EXITING => Status::Over,
                 State::LOSS_PENDING => return Err(Error::Lost),
                 _ => self.status,
