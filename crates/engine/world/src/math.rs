@@ -137,10 +137,15 @@ pub fn turn_toward(from: f32, to: f32, limit: f32) -> f32 {
 }
 
 /// Turns an upright rotation to face along `direction`, by at most `limit`.
+#[inline]
 pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
-    // A horde is nearly always facing the right way, which needs no trigonometry. These are the
-    // cosine and sine of half of each yaw.
+    // A horde is nearly always facing the right way or close to it, which needs no trigonometry. `now`
+    // and `wanted` are the cosine and sine of half of each yaw.
     let (now, [sin, cos]) = (Vec2::new(rotation.w, rotation.y), (-direction).to_array());
+    let (whole, asked) = (now.rotate(now), Vec2::new(cos, sin));
+    if whole.perp_dot(asked).abs() < 8e-6 * whole.dot(asked) {
+        return rotation;
+    }
     let length = direction.length();
     let wanted =
         if cos < 0.0 { Vec2::new(sin, length - cos) } else { Vec2::new(length + cos, sin) };
@@ -159,6 +164,12 @@ pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
 /// Moves toward `to` by at most `limit`.
 pub fn approach(from: f32, to: f32, limit: f32) -> f32 {
     from + (to - from).clamp(-limit, limit)
+}
+
+/// Unlike `max`, it tells the two zeros apart, and so gives the same bits on every processor.
+#[inline]
+pub fn higher(a: Option<f32>, b: Option<f32>) -> Option<f32> {
+    a.into_iter().chain(b).max_by(f32::total_cmp)
 }
 
 /// Eases from 0 at `low` to 1 at `high`.

@@ -16,10 +16,12 @@ thread_local! {
     static SPARE: RefCell<Vec<Shelf>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A `Vec` whose memory goes back to its thread when it is dropped.
+/// A `Vec` whose memory goes back to its thread when it is dropped. Most stay empty, so it borrows none
+/// until it is first changed.
 #[derive(Debug)]
 pub struct Scratch<T: 'static>(Vec<T>);
 
+#[inline(never)]
 fn with_spare<T: 'static, R>(work: impl FnOnce(&mut Vec<Vec<T>>) -> R) -> Option<R> {
     let find = |shelves: &RefCell<Vec<Shelf>>| {
         let mut shelves = shelves.borrow_mut();
@@ -35,14 +37,16 @@ fn with_spare<T: 'static, R>(work: impl FnOnce(&mut Vec<Vec<T>>) -> R) -> Option
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self(with_spare(Vec::pop).flatten().unwrap_or_else(|| Vec::with_capacity(LEAST_ROOM)))
+        Self(Vec::new())
     }
 }
 
 impl<T> Drop for Scratch<T> {
     fn drop(&mut self) {
-        self.0.clear();
-        with_spare(|spare| spare.push(mem::take(&mut self.0)));
+        if self.0.capacity() > 0 {
+            self.0.clear();
+            with_spare(|spare| spare.push(mem::take(&mut self.0)));
+        }
     }
 }
 
@@ -56,6 +60,10 @@ impl<T> Deref for Scratch<T> {
 
 impl<T> DerefMut for Scratch<T> {
     fn deref_mut(&mut self) -> &mut Vec<T> {
+        if self.0.capacity() == 0 {
+            self.0 =
+                with_spare(Vec::pop).flatten().unwrap_or_else(|| Vec::with_capacity(LEAST_ROOM));
+        }
         &mut self.0
     }
 }

@@ -8,6 +8,7 @@ pub const TICKS_PER_SECOND: u32 = 90;
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The nearest whole number of ticks.
+#[inline]
 pub const fn ticks(seconds: f32) -> u32 {
     // The cast rounds down. `round` would be a call into libm, for each entity in each tick.
     (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32

@@ -1,8 +1,7 @@
 //! Keeps the circles of a crowd apart.
 
-use std::array;
-
 use glam::Vec2;
+use wide::f32x8;
 
 use super::body::SEPARATION_SPEED;
 use super::pairs::{Circle, Pairs};
@@ -46,7 +45,7 @@ pub struct Member {
     /// It is stuck, and shoulders past those that are farther from their goals. Some order is
     /// needed, or three at a gate form an arch that holds for ever.
     pub insists: bool,
-    /// Metres that it has left to go.
+    /// Metres that it has left to go, which are finite.
     pub to_goal: f32,
 }
 
@@ -55,15 +54,27 @@ impl Member {
     fn reach(&self) -> f32 {
         self.radius * 1.1 + self.motion.length()
     }
+}
 
-    fn can_touch(&self, other: &Self) -> bool {
-        (self.gives_way || other.gives_way)
-            && self.heights[0] < other.heights[1]
-            && other.heights[0] < self.heights[1]
-    }
+/// What its pairs need of a member.
+#[derive(Clone, Copy)]
+struct Brief {
+    spot: Vec2,
+    radius: f32,
+    heights: [f32; 2],
+    /// It yields to those whose `rank` is below this.
+    yields_below: f32,
+    rank: f32,
+}
 
-    fn yields_to(&self, other: &Self) -> bool {
-        self.gives_way && !(self.insists && other.gives_way && self.to_goal < other.to_goal)
+impl Brief {
+    fn of(&Member { spot, radius, heights, gives_way, insists, to_goal, .. }: &Member) -> Self {
+        let (yields_below, rank) = match (gives_way, insists) {
+            (false, _) => (f32::NEG_INFINITY, f32::NEG_INFINITY),
+            (true, false) => (f32::INFINITY, to_goal),
+            (true, true) => (to_goal.next_up(), to_goal),
+        };
+        Self { spot, radius, heights, yields_below, rank }
     }
 }
 
@@ -75,9 +86,7 @@ pub struct Crowd {
     pairs: Pairs,
     /// The pairs that can touch in this tick. These and the rest go by places in the order of `pairs`.
     contacts: Vec<Contact>,
-    sorted: Vec<Member>,
-    /// For each pair: the way from the first to the second, and how far that is.
-    gaps: Vec<(Vec2, f32)>,
+    sorted: Vec<Brief>,
     ahead: Vec<Ahead>,
     spots: Vec<Vec2>,
     is_pushed: Vec<bool>,
@@ -94,7 +103,7 @@ struct Contact {
 
 type Lanes = [f32; NEIGHBOURS];
 
-/// The ways to those that a member touches and must yield to. The rest are zero.
+/// The ways to those that a member touches and must yield to. Lanes past `count` mean nothing.
 #[derive(Clone, Copy, Default)]
 struct Ahead {
     xs: Lanes,
@@ -112,29 +121,31 @@ impl Ahead {
 
     /// Turns `motion` aside, or stops it where both sides are taken.
     fn steer(&self, motion: Vec2) -> Vec2 {
-        let (Self { xs, ys, count }, pace) = (self, motion.length());
-        let toward: Lanes = array::from_fn(|it| xs[it] * motion.x + ys[it] * motion.y);
-        if toward.into_iter().fold(0.0, greater) < SQUARE_ON * pace {
+        let (xs, ys, pace) = (f32x8::from(self.xs), f32x8::from(self.ys), motion.length());
+        let toward = xs * motion.x + ys * motion.y;
+        let used = !(u32::MAX << self.count);
+        if toward.simd_ge(f32x8::splat(SQUARE_ON * pace)).to_bitmask() & used == 0 && pace > 0.0 {
             return motion;
         }
-        // There is a way round each neighbour. All are tried at once, which the compiler does in vectors.
-        let across: Lanes = array::from_fn(|it| xs[it] * motion.y - ys[it] * motion.x);
-        let side_xs: Lanes = array::from_fn(|it| -ys[it] * 1_f32.copysign(across[it]));
-        let side_ys: Lanes = array::from_fn(|it| xs[it] * 1_f32.copysign(across[it]));
-        let mut barred = [0.0; NEIGHBOURS];
-        for (x, y) in xs.iter().zip(ys).take(*count) {
-            barred = array::from_fn(|it| greater(barred[it], side_xs[it] * x + side_ys[it] * y));
+        // There is a way round each neighbour, and all are tried at once.
+        let across = xs * motion.y - ys * motion.x;
+        let (side_xs, side_ys) = ((-ys).flipsign(across), xs.flipsign(across));
+        let mut barred = f32x8::ZERO;
+        for (&x, &y) in self.xs.iter().zip(&self.ys).take(self.count) {
+            barred = barred.fast_max(side_xs * x + side_ys * y);
         }
-        let open = (0..*count).filter(|&it| barred[it] < SQUARE_ON);
-        open.max_by_key(|&it| across[it].abs().to_bits()).map_or(Vec2::ZERO, |it| {
-            Vec2::new(side_xs[it], side_ys[it]) * greater(across[it].abs(), SIDLE * pace)
+        let open = barred.simd_lt(f32x8::splat(SQUARE_ON)).to_bitmask() & used;
+        if open == 0 {
+            return Vec2::ZERO;
+        }
+        let (across, side_xs, side_ys) =
+            (across.abs().to_array(), side_xs.to_array(), side_ys.to_array());
+        let best =
+            (0..self.count).filter(|it| open >> it & 1 == 1).max_by_key(|&it| across[it].to_bits());
+        best.map_or(Vec2::ZERO, |it| {
+            Vec2::new(side_xs[it], side_ys[it]) * across[it].max(SIDLE * pace)
         })
     }
-}
-
-/// Unlike `max` it does not look out for NaN, and so is one instruction.
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }
 
 impl Crowd {
@@ -142,48 +153,51 @@ impl Crowd {
     /// little pulling apart. Call it once the members are in place, and before they move.
     #[inline(never)]
     pub fn yield_to_neighbours(&mut self) {
-        let Self { members, pairs, contacts, sorted, gaps, ahead, .. } = self;
+        let Self { members, pairs, contacts, sorted, ahead, .. } = self;
         pairs.find(members.iter().map(|it| Circle { spot: it.spot, reach: it.reach(), id: it.id }));
-        ahead.clear();
-        ahead.reserve(members.len());
+        ahead.resize(members.len(), Ahead::default());
         contacts.clear();
         contacts.reserve(4 * members.len());
         sorted.clear();
         sorted.reserve(members.len());
-        gaps.clear();
-        gaps.reserve(4 * members.len());
         if pairs.found.is_empty() {
             return;
         }
-        ahead.resize(members.len(), Ahead::default());
-        sorted.extend(pairs.order.iter().map(|&it| members[it as usize]));
-        // In a loop of their own, the square roots need not wait for each other.
-        gaps.extend(pairs.found.iter().map(|&[a, b]| {
-            let apart = sorted[b as usize].spot - sorted[a as usize].spot;
-            let distance = apart.length();
-            (if distance > 0.0 { apart / distance } else { Vec2::X }, distance)
-        }));
-        for (&places, &(way, distance)) in pairs.found.iter().zip(&*gaps) {
-            let [a, b] = places.map(|it| it as usize);
+        sorted.extend(pairs.order.iter().map(|&it| Brief::of(&members[it as usize])));
+        let (sorted, ahead) = (&sorted[..], &mut ahead[..sorted.len()]);
+        for &places in &pairs.found {
+            let (a, b) = (places[0] as usize, places[1] as usize);
             let (first, second) = (&sorted[a], &sorted[b]);
-            if !first.can_touch(second) {
-                continue;
+            let yields = [second.rank < first.yields_below, first.rank < second.yields_below];
+            let are_level =
+                first.heights[0] < second.heights[1] && second.heights[0] < first.heights[1];
+            let share = match yields {
+                _ if !are_level => continue,
+                [true, true] => 0.5,
+                [true, false] => 1.0,
+                [false, true] => 0.0,
+                [false, false] => continue,
+            };
+            let (apart, girth) = (second.spot - first.spot, first.radius + second.radius);
+            let distance = apart.length();
+            if distance < girth * 1.02 {
+                let way = if distance > 0.0 { apart / distance } else { Vec2::X };
+                ahead[a].add_if(yields[0], way);
+                ahead[b].add_if(yields[1], -way);
             }
-            let (girth, yields) =
-                (first.radius + second.radius, [first.yields_to(second), second.yields_to(first)]);
-            let touches = distance < girth * 1.02;
-            ahead[a].add_if(touches && yields[0], way);
-            ahead[b].add_if(touches && yields[1], -way);
+            let parted = distance + 2.0 * SEPARATION_SPEED * DT;
             contacts.push(Contact {
                 places,
-                distance: girth.min(distance + 2.0 * SEPARATION_SPEED * DT),
-                share: if yields[0] == yields[1] { 0.5 } else { f32::from(yields[0]) },
+                distance: if parted < girth { parted } else { girth },
+                share,
             });
         }
-        for ((ahead, member), &place) in ahead.iter().zip(&*sorted).zip(&pairs.order) {
-            if ahead.count > 0 && member.motion != Vec2::ZERO {
-                members[place as usize].motion = ahead.steer(member.motion);
+        for (ahead, &place) in ahead.iter_mut().zip(&pairs.order).filter(|it| it.0.count > 0) {
+            let motion = &mut members[place as usize].motion;
+            if *motion != Vec2::ZERO {
+                *motion = ahead.steer(*motion);
             }
+            ahead.count = 0;
         }
     }
 
@@ -198,7 +212,7 @@ impl Crowd {
         for pass in 0..PASSES {
             let mut has_pushed = pass == 0;
             for &Contact { places, distance: together, share } in &*contacts {
-                let [a, b] = places.map(|it| it as usize);
+                let (a, b) = (places[0] as usize, places[1] as usize);
                 let (apart, nearest) = (spots[b] - spots[a], together - SLOP);
                 if apart.length_squared() >= nearest * nearest {
                     continue;

@@ -41,7 +41,7 @@ pub use outline::{Gap, Outline};
 pub use parts::{Part, Parts};
 pub(crate) use rapier::Cast;
 pub use rapier::{Hit, Physics};
-pub use scenery_index::SceneryIndex;
+pub use scenery_index::{Clearing, SceneryIndex};
 pub use sight::Reach;
 pub(crate) use triangle::STEEPEST;
 pub use triangle::Triangle;

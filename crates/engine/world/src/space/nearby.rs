@@ -42,7 +42,7 @@ impl Nearby {
 
     /// Visits the place of each whose circle is within `reach` of `spot`. The order follows from the
     /// list, but is not the list's.
-    #[inline]
+    #[inline(always)]
     pub fn visit(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(usize)) {
         let mut look = |place: usize| {
             // A millimetre more, for the rounding of whoever measures the things themselves.

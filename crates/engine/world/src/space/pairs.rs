@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use wide::f32x8;
 
 use crate::Id;
 
@@ -48,43 +49,48 @@ impl Pairs {
         found.clear();
         // Room for the closest packing, so that a crowd does not allocate as it closes in.
         found.reserve(4 * self.circles.len());
-        for (a, own) in self.circles.iter().enumerate() {
+        let (cells, starts) = (self.side * self.side, &self.starts[..]);
+        for (a, (own, &place)) in self.circles.iter().zip(&self.order).enumerate() {
             if own.reach > self.cell / 2.0 {
                 self.pair_a_giant(a, &mut found);
                 continue;
             }
             // Each looks only ahead: to the end of the next cell, and at the three cells below.
-            let slot = self.slots[self.order[a] as usize] as usize;
+            let slot = self.slots[place as usize] as usize;
+            let below = slot + self.side - 1;
+            if below + 3 <= cells {
+                self.pair(a, own, a + 1..starts[slot + 2] as usize, &mut found);
+                self.pair(a, own, starts[below] as usize..starts[below + 3] as usize, &mut found);
+                continue;
+            }
             let ([beside, wrapped], [below, wrapped_below]) =
-                (self.runs(slot, 2), self.runs(slot + self.side - 1, 3));
-            let mut look = |others: Range<usize>| {
-                for first in others.clone().step_by(LANES) {
-                    let mut touching =
-                        self.touching(own, first) & !(u32::MAX << (others.end - first).min(LANES));
-                    while touching != 0 {
-                        found.push([a as u32, first as u32 + touching.trailing_zeros()]);
-                        touching &= touching - 1;
-                    }
-                }
-            };
-            look(a + 1..beside.end);
-            look(below);
-            if wrapped.end + wrapped_below.end > 0 {
-                look(wrapped);
-                look(wrapped_below);
+                (self.runs(slot, 2), self.runs(below, 3));
+            for others in [a + 1..beside.end, below, wrapped, wrapped_below] {
+                self.pair(a, own, others, &mut found);
             }
         }
         self.found = found;
     }
 
-    /// A bit for each of the circles from `first` on. The compiler tests them all at once.
-    #[inline]
-    fn touching(&self, own: &Circle, first: usize) -> u32 {
-        let [xs, ys, reaches] = self.columns.each_ref().map(|it| &it[first..first + LANES]);
-        (0..LANES).fold(0, |bits, it| {
-            let (apart, together) = (Vec2::new(xs[it], ys[it]) - own.spot, reaches[it] + own.reach);
-            bits | u32::from(apart.length_squared() < together * together) << it
-        })
+    #[inline(always)]
+    fn pair(&self, a: usize, own: &Circle, others: Range<usize>, found: &mut Vec<[u32; 2]>) {
+        let mut first = others.start;
+        while first < others.end {
+            let lanes = |column: usize| {
+                f32x8::from(
+                    *self.columns[column][first..].first_chunk::<LANES>().expect("it is padded"),
+                )
+            };
+            let (x, y, together) =
+                (lanes(0) - own.spot.x, lanes(1) - own.spot.y, lanes(2) + own.reach);
+            let mut touching = (x * x + y * y).simd_lt(together * together).to_bitmask()
+                & !(u32::MAX << (others.end - first).min(LANES));
+            while touching != 0 {
+                found.push([a as u32, first as u32 + touching.trailing_zeros()]);
+                touching &= touching - 1;
+            }
+            first += LANES;
+        }
     }
 
     /// The larger of two finds the pair, so one giant does not widen everyone's search.

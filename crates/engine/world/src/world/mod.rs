@@ -82,6 +82,16 @@ impl World {
 
     /// Every entity with a `C`, in id order: hecs's own order is arbitrary, and results must not be.
     pub fn all<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
+        if self.has_any(TypeId::of::<C>()) { self.sorted() } else { Scratch::default() }
+    }
+
+    /// Most of a game's kinds are absent from most scenes, and this one function tells so for them all.
+    fn has_any(&self, component: TypeId) -> bool {
+        self.entities.archetypes().any(|it| !it.is_empty() && it.has_dynamic(component))
+    }
+
+    #[inline(never)]
+    fn sorted<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
         let mut query = self.query::<(&Id, &C)>();
         let mut found: Scratch<_> =
             query.iter().map(|(&id, component)| (id, component.clone())).collect();

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::math::{approach, lift};
+use crate::math::{approach, higher, lift};
 use crate::space::navigation::Foothold;
 use crate::space::walk::{Walker, slide};
-use crate::space::{Nearby, SceneryIndex, Shape, Solid, Space};
+use crate::space::{Clearing, Nearby, SceneryIndex, Shape, Solid, Space};
 use crate::{DT, Pose};
 
 /// Metres a second.
@@ -58,6 +58,7 @@ impl AllMoving {
         near.iter().find_map(|&it| self.list[it].carries(feet, sole, step))
     }
 
+    #[inline]
     fn visit(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(&Moving)) {
         self.nearby.visit(spot, reach, |it| {
             if self.list[it].solid.outline.distance_to(spot) <= reach {
@@ -85,7 +86,7 @@ impl Moving {
 impl GroundCache {
     #[inline(always)]
     pub fn new(
-        (space, index): (&Space, &SceneryIndex),
+        (space, index, clearing): (&Space, &SceneryIndex, &mut Clearing),
         moving: &AllMoving,
         walker: Walker,
         feet: Vec3,
@@ -104,18 +105,16 @@ impl GroundCache {
                 return Self { walker, feet, travel, floor: None, solids: 0..0, foothold };
             }
         }
-        let (first, mut floor) = (shared.len(), None);
-        index.visit(space, walker, feet, travel, |solid| {
-            let is_a_floor = solid.body.shape != Shape::Ramp
-                && solid.slope.is_none()
-                && solid.triangle.is_none()
-                && solid.top <= feet.y + walker.step
-                && solid.outline.distance_to(feet.xz()) <= -travel;
-            match is_a_floor {
-                true => floor = higher(floor, Some(solid.top)),
-                false => shared.push(*solid),
-            }
-        });
+        let (first, mut floor) =
+            (shared.len(), index.open_floor(space, walker, feet, travel, clearing));
+        if floor.is_none() {
+            index.visit(space, walker, feet, travel, |solid| {
+                match solid.is_a_floor(walker, feet, travel) {
+                    true => floor = higher(floor, Some(solid.top)),
+                    false => shared.push(*solid),
+                }
+            });
+        }
         moving.visit(feet.xz(), reach, |&Moving { ref solid, platform }| {
             match platform {
                 _ if !walker.blocked_by.has(solid.body.category) => {}
@@ -194,9 +193,4 @@ impl GroundCache {
     fn own<'a>(&self, shared: &'a [Solid]) -> &'a [Solid] {
         &shared[self.solids.start as usize..self.solids.end as usize]
     }
-}
-
-fn higher(a: Option<f32>, b: Option<f32>) -> Option<f32> {
-    // Unlike `max`, it tells the two zeros apart, which the hash does too.
-    a.into_iter().chain(b).max_by(f32::total_cmp)
 }

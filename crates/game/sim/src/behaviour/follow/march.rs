@@ -15,7 +15,7 @@ use crate::scene::Prefab;
 use crate::space::crowd::{Crowd, Member};
 use crate::space::navigation::Routes;
 use crate::space::walk::{SEPARATION_SPEED, Walker};
-use crate::space::{Body, Category, Mask, Motion, Reach, SceneryIndex, Solid, Space};
+use crate::space::{Body, Category, Clearing, Mask, Motion, Reach, SceneryIndex, Solid, Space};
 use crate::{DT, GRAVITY, Id, Pose, Scene, Scratch, Tick, World, state, ticks};
 
 /// A follower at rest lets the head drift this much farther before it sets off, or it would shuffle.
@@ -37,6 +37,8 @@ struct FollowCaches {
     crowd: Crowd,
     movers: Vec<Mover>,
     index: SceneryIndex,
+    /// One for each mover.
+    clearings: Vec<Clearing>,
     scenery: Scratch<Solid>,
     moving: AllMoving,
 }
@@ -64,6 +66,7 @@ struct Mover {
     nearest: f32,
     /// What it turns to when it is not walking.
     faces: Option<Vec2>,
+    is_busy: bool,
 }
 
 fn walkers(scene: &Scene) -> impl Iterator<Item = Walker> {
@@ -107,6 +110,8 @@ impl FollowCaches {
             }
         }
         let (followers, space) = world.query_mut::<Follower<'_>>();
+        let followers = followers.into_iter();
+        self.clearings.resize(followers.len(), Clearing::default());
         for follower in followers {
             self.plan(space, routes, follower, chased, tick);
         }
@@ -168,7 +173,8 @@ impl FollowCaches {
             || is_on_another_storey
             || distance > stop + if follow.waypoint.is_some() { 1e-4 } else { SLACK };
 
-        follow.waypoint = (chased.is_tracked && sets_off && !is_busy(activity)).then(|| {
+        let is_busy = is_busy(activity);
+        follow.waypoint = (chased.is_tracked && sets_off && !is_busy).then(|| {
             let end = match follow.errand {
                 // No route ends inside an obstacle.
                 Some(_) => lift(goal.move_towards(spot, stop - SLACK), feet.y),
@@ -212,7 +218,8 @@ impl FollowCaches {
             to_goal: distance,
         });
         let travel = (follow.speed + follow.thrown.length()) * DT + walker.radius / 2.0;
-        let has_taken_aim = is_attacking(activity)
+        let has_taken_aim = is_busy
+            && is_attacking(activity)
             && (activity.state != state::WIND_UP || activity.age > ticks(AIMING_SECONDS));
         let elbow_room = walker.radius + follow.gap.min(ELBOW_ROOM);
         // It backs away as fast as the head comes, and no faster than it must.
@@ -221,9 +228,10 @@ impl FollowCaches {
         let foothold = (space.has_meshes() && follow.thrown == Vec3::ZERO)
             .then(|| routes.foothold(walker, feet))
             .flatten();
+        let clearing = &mut self.clearings[self.movers.len()];
         self.movers.push(Mover {
             footing: GroundCache::new(
-                (space, &self.index),
+                (space, &self.index, clearing),
                 &self.moving,
                 walker,
                 feet,
@@ -236,6 +244,7 @@ impl FollowCaches {
             rounding: follow.rounding,
             nearest: if is_on_its_level && !is_walled_off { nearest.min(backed_off) } else { 0.0 },
             faces: (chased.is_tracked && !has_taken_aim).then_some(goal),
+            is_busy,
         });
     }
 }
@@ -312,8 +321,7 @@ impl Mover {
             activity.enter(State::WALK);
             activity.travel(stride);
         // A queue that stops and starts must not make the walk flicker.
-        } else if !is_busy(*activity) && (activity.age >= ticks(0.15) || follow.waypoint.is_none())
-        {
+        } else if !self.is_busy && (activity.age >= ticks(0.15) || follow.waypoint.is_none()) {
             activity.enter(State::IDLE);
         }
     }
