@@ -17,15 +17,20 @@ fn table(folder: &Path) -> io::Result<String> {
     let mut files =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.sort();
-    let mut rows = String::new();
+    // The names are parts of one string. Each would otherwise lie beside its file, and a search through
+    // them would bring megabytes of the program into memory.
+    let (mut names, mut rows) = (String::new(), String::new());
     for file in files {
         let (name, path) =
             (file.file_stem().unwrap_or_default().display(), format!("/{}", file.display()));
+        let start = names.len();
+        write!(names, "{name}").map_err(io::Error::other)?;
+        let end = names.len();
         writeln!(
             rows,
-            r#"("{name}", include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), {path:?}))),"#
+            r#"(NAMES.split_at({end}).0.split_at({start}).1, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), {path:?}))),"#
         )
         .map_err(io::Error::other)?;
     }
-    Ok(format!("&[{rows}]"))
+    Ok(format!("{{ const NAMES: &str = {names:?}; &[{rows}] }}"))
 }

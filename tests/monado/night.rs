@@ -127,6 +127,25 @@ fn a_gamepad_alone_goes_from_the_title_to_a_first_defeat_and_saves_a_setting() -
 }
 
 #[test]
+fn a_scene_that_the_menu_chooses_is_loaded_behind_it_and_then_begins() -> Result<()> {
+    let rig = small_rig()?;
+    let mut game = Game::play(&rig, &["car", "--xr", "--verbose"])?;
+    let mut pad = rig.plug_gamepad()?;
+    game.process.wait_for_output("gamepad connected")?;
+    pick(&mut game, &mut pad, Button::Start, "Paused: Resume")?;
+    for row in ["Paused: Quit", "Paused: Title", "Paused: Scenes"] {
+        game.hear_after(row, || pad.set(Axis::DpadY, 1.0))?;
+        pad.set(Axis::DpadY, 0.0)?;
+    }
+    pick(&mut game, &mut pad, Button::A, "Scenes: One oni")?;
+    game.hear_after("loading oni behind the menu", || pad.press(Button::A))?;
+    game.until("the oni to walk", |tick| tick.is("oni", "walk"))?;
+    assert!(game.ticks()[0].of("oni").is_null());
+    game.assert_unbroken();
+    game.leave_headset()
+}
+
+#[test]
 fn a_night_in_a_level_plays_in_japanese_and_its_stairs_are_climbed() -> Result<()> {
     let mut rig = small_rig()?;
     let mut game = Game::play(&rig, &["terraces", "--xr", "--language", "ja"])?;

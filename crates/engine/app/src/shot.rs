@@ -91,13 +91,6 @@ impl Camera {
             passthrough: shot.passthrough,
             ..Viewer::player(&run.sim, Arc::new(prompts))
         };
-        let list = composer.compose(
-            &mut picture.renderer,
-            &run.sim,
-            &run.effects,
-            &viewer,
-            Overlays::default(),
-        )?;
         let eye = |&offset: &f32| {
             flat_view(
                 viewer.world_from_play
@@ -106,7 +99,16 @@ impl Camera {
                 size,
             )
         };
-        let pixels = picture.take(list, &offsets.iter().map(eye).collect::<Vec<_>>())?;
+        let views = Vec::from_iter(offsets.iter().map(eye));
+        let list = composer.compose(
+            &mut picture.renderer,
+            &run.sim,
+            &run.effects,
+            &viewer,
+            &views,
+            Overlays::default(),
+        )?;
+        let pixels = picture.take(list, &views)?;
         Ok(RgbaImage::from_raw(size[0] * offsets.len() as u32, size[1], pixels)
             .expect("a picture has four bytes a pixel"))
     }

@@ -126,7 +126,8 @@ impl Mixer {
 
     /// Holds every sound where it is, bar a menu's. Other cues are dropped meanwhile.
     pub fn set_paused(&mut self, paused: bool) {
-        self.controls.paused = paused;
-        self.graph.steer(&self.controls);
+        if std::mem::replace(&mut self.controls.paused, paused) != paused {
+            self.graph.steer(&self.controls);
+        }
     }
 }

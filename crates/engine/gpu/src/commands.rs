@@ -40,7 +40,8 @@ struct Bound {
     pipeline: vk::Pipeline,
     /// Under that pipeline. Every device has four.
     groups: [vk::DescriptorSet; 4],
-    vertices: vk::Buffer,
+    /// For each vertex, and for each instance.
+    attributes: [vk::Buffer; 2],
     indices: vk::Buffer,
 }
 
@@ -192,9 +193,20 @@ impl<'a, Place> Commands<'a, Place> {
 impl Commands<'_, InPass> {
     /// Binds the vertex buffer.
     pub fn vertices(&mut self, buffer: &Buffer) {
-        if changes(&mut self.bound.vertices, **buffer.raw) {
+        self.attributes(0, buffer);
+    }
+
+    /// Binds the buffer of [`instance_attributes`](crate::DrawSpec::instance_attributes).
+    pub fn instances(&mut self, buffer: &Buffer) {
+        self.attributes(1, buffer);
+    }
+
+    fn attributes(&mut self, binding: u32, buffer: &Buffer) {
+        if changes(&mut self.bound.attributes[binding as usize], **buffer.raw) {
             // SAFETY: see the module.
-            unsafe { self.device.cmd_bind_vertex_buffers(self.raw, 0, &[**buffer.raw], &[0]) };
+            unsafe {
+                self.device.cmd_bind_vertex_buffers(self.raw, binding, &[**buffer.raw], &[0])
+            };
         }
     }
 

@@ -73,6 +73,8 @@ pub struct DrawSpec<'a> {
     pub fragment: &'a CStr,
     /// The format and size in bytes of each attribute, packed in this order in one buffer.
     pub attributes: &'a [(vk::Format, u32)],
+    /// The same for a second buffer, with an entry for each instance. Their locations follow on.
+    pub instance_attributes: &'a [(vk::Format, u32)],
     /// Triangles that face away are not drawn.
     pub cull_back: bool,
     /// What it does with the depth buffer.
@@ -123,20 +125,27 @@ impl PipelineLayout {
             spec.shader.stage(Stage::VERTEX, spec.vertex),
             spec.shader.stage(Stage::FRAGMENT, spec.fragment),
         ];
-        let (mut attributes, mut stride) = (Vec::new(), 0);
-        for (location, &(format, size)) in (0..).zip(spec.attributes) {
-            attributes.push(vk::VertexInputAttributeDescription {
-                location,
-                binding: 0,
-                format,
-                offset: stride,
-            });
-            stride += size;
+        let (mut attributes, mut buffers) = (Vec::new(), Vec::new());
+        for (binding, listed, input_rate) in [
+            (0, spec.attributes, vk::VertexInputRate::VERTEX),
+            (1, spec.instance_attributes, vk::VertexInputRate::INSTANCE),
+        ] {
+            let mut offset = 0;
+            for &(format, size) in listed {
+                let location = attributes.len() as u32;
+                attributes.push(vk::VertexInputAttributeDescription {
+                    location,
+                    binding,
+                    format,
+                    offset,
+                });
+                offset += size;
+            }
+            let buffer = vk::VertexInputBindingDescription { binding, stride: offset, input_rate };
+            buffers.extend((offset > 0).then_some(buffer));
         }
-        let buffers =
-            (stride > 0).then(|| vk::VertexInputBindingDescription::default().stride(stride));
         let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(buffers.as_slice())
+            .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);

@@ -12,23 +12,14 @@ use crate::{Gpu, Result};
 pub struct Sampler(pub(crate) Arc<Owned<vk::Sampler>>);
 
 impl Sampler {
-    /// Trilinear and anisotropic, repeating.
-    pub fn for_textures(gpu: &Gpu) -> Result<Self> {
-        Self::wrapping(gpu, [vk::SamplerAddressMode::REPEAT; 2], false)
+    /// Trilinear and anisotropic, repeating. Below zero, `lod_bias` picks sharper mipmaps.
+    pub fn for_textures(gpu: &Gpu, lod_bias: f32) -> Result<Self> {
+        Self::new(gpu, trilinear(gpu, false).mip_lod_bias(lod_bias.clamp(-2.0, 2.0)))
     }
 
     /// Trilinear; and anisotropic, unless texels are to be `blocky` from close by.
     pub fn wrapping(gpu: &Gpu, [u, v]: [vk::SamplerAddressMode; 2], blocky: bool) -> Result<Self> {
-        // A software driver pays dearly for anisotropy, and gains little.
-        let device = &gpu.0.device.0;
-        let anisotropic =
-            device.anisotropy && device.properties.device_type != vk::PhysicalDeviceType::CPU;
-        let info = vk::SamplerCreateInfo::default()
-            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
-            .mag_filter(if blocky { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
-            .address_mode_u(u)
-            .address_mode_v(v);
-        Self::new(gpu, info.anisotropy_enable(anisotropic && !blocky).max_anisotropy(8.0))
+        Self::new(gpu, trilinear(gpu, blocky).address_mode_u(u).address_mode_v(v))
     }
 
     /// Bilinear within one level, clamped at the edges.
@@ -44,7 +35,17 @@ impl Sampler {
             .address_mode_w(info.address_mode_u)
             .min_filter(vk::Filter::LINEAR)
             .max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: anisotropy is asked for only where it was enabled, and within the least limit.
+        // SAFETY: anisotropy is asked for only where it was enabled, and it and the bias are within the least limits.
         Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
     }
+}
+
+fn trilinear(gpu: &Gpu, blocky: bool) -> vk::SamplerCreateInfo<'static> {
+    // A software driver pays dearly for anisotropy, and gains little.
+    let anisotropic = gpu.0.device.0.anisotropy && !gpu.is_software();
+    vk::SamplerCreateInfo::default()
+        .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+        .mag_filter(if blocky { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
+        .anisotropy_enable(anisotropic && !blocky)
+        .max_anisotropy(8.0)
 }

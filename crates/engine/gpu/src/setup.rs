@@ -122,6 +122,10 @@ impl Instance {
         if properties.api_version < API_VERSION {
             return Err(Error::Unsupported("Vulkan 1.1"));
         }
+        // Vulkan 1.1 promises a quarter of this, but every device that drives a headset has it.
+        if properties.limits.max_uniform_buffer_range < 64 << 10 {
+            return Err(Error::Unsupported("uniform buffers of 64 KiB"));
+        }
         let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let queue_family = families.iter().position(|family| family.queue_flags.contains(needed));
         let queue_family = queue_family.ok_or(Error::Unsupported("a graphics queue"))? as u32;

@@ -1,6 +1,7 @@
 //! Whether a thing is seen or casts a shadow that is, and how much of its detail would show.
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use wide::f32x8;
 
 use crate::View;
 use crate::shadow::{self, TEXELS};
@@ -18,13 +19,46 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
+/// The sides of both eyes' views. Canted eyes share no frustum, so each is tested whole.
+pub struct Sight {
+    /// The X, Y, Z and offset of each eye's four planes, which face in.
+    planes: [f32x8; 4],
+    /// How much farther inside each a shadow may be than what casts it.
+    shadow_slack: f32x8,
+}
+
+impl Sight {
+    /// Of one view, or two.
+    pub fn new(views: &[View]) -> Self {
+        let sides = [&views[0], &views[views.len() - 1]].map(sides);
+        let planes =
+            [0, 1, 2, 3].map(|it| std::array::from_fn(|side| sides[side / 4][side % 4][it]));
+        let shadow_slack = planes[1].map(|y: f32| PENUMBRA - y.min(0.0) * DEEPEST_SHADOW);
+        Self { planes: planes.map(f32x8::from_array), shadow_slack: shadow_slack.into() }
+    }
+
+    /// False only if neither a ball nor its grounding shadow can be seen.
+    #[inline]
+    pub fn may_show(&self, centre: Vec3, radius: f32) -> bool {
+        self.reaches(centre, self.shadow_slack + radius)
+    }
+
+    /// Whether a point is inside all of an eye's sides, give or take a margin for each.
+    #[inline]
+    fn reaches(&self, point: Vec3, margins: f32x8) -> bool {
+        let [x, y, z, offset] = self.planes;
+        let inside = x * point.x + y * point.y + z * point.z + offset + margins;
+        let outside = inside.simd_lt(f32x8::ZERO).to_bitmask();
+        outside & 0x0f == 0 || outside & 0xf0 == 0
+    }
+}
+
 /// Both eyes, and the shadow volume, for one frame.
 pub(crate) struct Frustums {
     pub head: Vec3,
     pub gaze: Vec3,
     pub cascades: [[f32; 4]; 2],
-    /// Each eye's four sides, facing in. Canted eyes share no frustum, so each is tested whole.
-    eyes: [[Vec4; 4]; 2],
+    sight: Sight,
     /// What a pixel covers at 1 m.
     pixel: f32,
 }
@@ -42,7 +76,7 @@ impl Frustums {
             head,
             gaze,
             cascades: shadow::cascades(head, gaze),
-            eyes: [&views[0], &views[views.len() - 1]].map(sides),
+            sight: Sight::new(views),
             pixel: views.iter().map(pixel).fold(f32::INFINITY, f32::min),
         }
     }
@@ -50,36 +84,35 @@ impl Frustums {
     /// The error in metres that would not show, if it is seen at all.
     #[inline(always)]
     pub fn sees(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
-        self.is_in_view(|side| side.dot(centre.extend(1.0)) < -radius)
+        self.sight
+            .reaches(centre, radius.into())
             .then(|| (centre.distance(self.head) - radius).max(0.0) * self.pixel * PIXELS)
     }
 
     /// Whether any of a model's box may be seen.
     pub fn sees_box(&self, world_from_model: &Affine3A, [min, max]: [Vec3; 2]) -> bool {
-        let (centre, axes) = (
-            world_from_model.transform_point3(min.midpoint(max)),
-            world_from_model.matrix3.transpose(),
-        );
-        self.is_in_view(|side| {
-            side.dot(centre.extend(1.0)) < -(axes * side.truncate()).abs().dot(max - min) / 2.0
-        })
-    }
-
-    /// As [`Self::sees`], for its shadow, which lies somewhere straight below it.
-    pub fn sees_shadow_of(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
-        let [_, _, two_over_side, _] =
-            *self.cascades.iter().find(|&&[x, z, two_over_side, _]| {
-                ((centre.xz() - Vec2::new(x, z)).abs().max_element() - radius) * two_over_side < 1.0
-            })?;
-        let is_outside = |side: Vec4| {
-            side.dot(centre.extend(1.0)) - side.y.min(0.0) * DEEPEST_SHADOW < -radius - PENUMBRA
+        let ([x, y, z, _], axes, half) =
+            (self.sight.planes, world_from_model.matrix3, (max - min) / 2.0);
+        let along = |axis: usize| {
+            let edge = axes.col(axis) * half[axis];
+            (x * edge.x + y * edge.y + z * edge.z).abs()
         };
-        self.is_in_view(is_outside).then(|| SHADOW_TEXELS * 2.0 / two_over_side / TEXELS as f32)
+        let centre = world_from_model.transform_point3(min.midpoint(max));
+        self.sight.reaches(centre, along(0) + along(1) + along(2))
     }
 
-    fn is_in_view(&self, is_outside: impl Fn(Vec4) -> bool) -> bool {
-        // Which side a thing is beyond cannot be foreseen, so there is no branch on it.
-        self.eyes.iter().any(|sides| !sides.iter().fold(false, |any, &side| any | is_outside(side)))
+    /// The finest cascade that holds its shadow, which lies somewhere straight below it, if that is seen.
+    #[inline(always)]
+    pub fn sees_shadow_of(&self, Sphere { centre, radius }: Sphere) -> Option<usize> {
+        let holds_it = |&[x, z, two_over_side, _]: &[f32; 4]| {
+            ((centre.xz() - Vec2::new(x, z)).abs().max_element() - radius) * two_over_side < 1.0
+        };
+        self.cascades.iter().position(holds_it).filter(|_| self.sight.may_show(centre, radius))
+    }
+
+    /// The error in metres that would not show in a cascade.
+    pub fn shadow_error(&self, cascade: usize) -> f32 {
+        SHADOW_TEXELS * 2.0 / TEXELS as f32 / self.cascades[cascade][2]
     }
 }
 

@@ -26,12 +26,19 @@ pub struct DrawList {
     pub passthrough: bool,
     /// The time that mist drifts by.
     pub seconds: f32,
+    /// The model of each instance that was not made, since it is out of [`Sight`](crate::Sight). Room is
+    /// kept for them, so that a turn of the head allocates nothing.
+    pub left_out: Vec<ModelId>,
 }
 
 impl DrawList {
     /// Empties it and keeps its memory.
     pub fn clear(&mut self) {
+        let all = self.instances.len() + self.left_out.len();
         self.instances.clear();
+        self.instances.reserve(all);
+        self.left_out.clear();
+        self.left_out.reserve(all);
         self.live_joints.clear();
         self.lights.clear();
         self.overlay.clear();

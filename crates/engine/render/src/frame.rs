@@ -13,19 +13,20 @@ use crate::{OverlayVertex, Planner};
 /// Enough that the game's own scenes seldom make a frame wait for new buffers.
 const LEAST_BYTES: usize = 1 << 20;
 
-/// The bytes needed for instances, joints, live joints, picks and the two overlays.
+/// The bytes needed for posings, joints, live joints, picks, the two overlays and instances.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct BufferSizes([usize; 6]);
+pub(crate) struct BufferSizes([usize; 7]);
 
 impl BufferSizes {
     pub fn needed(plan: &Planner, overlays: [&[OverlayVertex]; 2]) -> Self {
         Self([
-            plan.most_instances * size_of::<layout::Instance>(),
+            plan.most_instances * size_of::<layout::Posing>(),
             plan.most_joints * size_of::<Rows>(),
             size_of_val(plan.live_joints.as_slice()),
-            plan.most_instances * size_of::<[u32; 4]>(),
+            plan.most_instances * size_of::<u32>(),
             size_of_val(overlays[0]),
             size_of_val(overlays[1]),
+            plan.most_instances * size_of::<[layout::Instance; 3]>(),
         ])
     }
 
@@ -47,10 +48,12 @@ pub(crate) struct FrameBuffers {
     pub room: BufferSizes,
     pub group: BindGroup,
     pub early_group: BindGroup,
+    pub live_group: BindGroup,
+    pub instances: Buffer,
     pub overlays: [Buffer; 2],
     pub stopwatch: Option<Stopwatch<3>>,
     frame: Buffer,
-    instances: Buffer,
+    posings: Buffer,
     live_joints: Buffer,
     picks: Buffer,
     lights: Buffer,
@@ -68,24 +71,23 @@ impl FrameBuffers {
         // Doubling keeps regrowth rare.
         let room = needed.map(|bytes| bytes.max(LEAST_BYTES).next_power_of_two());
         let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
-        let instances = Buffer::writable(gpu, room[0], Usage::STORAGE_BUFFER)?;
+        let posings = Buffer::writable(gpu, room[0], Usage::STORAGE_BUFFER)?;
         let joints = Buffer::on_gpu(gpu, room[1], Usage::STORAGE_BUFFER)?;
         let live_joints = Buffer::writable(gpu, room[2], Usage::STORAGE_BUFFER)?;
         let picks = Buffer::writable(gpu, room[3], Usage::STORAGE_BUFFER)?;
         let lights =
-            Buffer::writable(gpu, MOST_LIGHTS * size_of::<PackedLight>(), Usage::STORAGE_BUFFER)?;
+            Buffer::writable(gpu, MOST_LIGHTS * size_of::<PackedLight>(), Usage::UNIFORM_BUFFER)?;
         let light_picks =
             Buffer::writable(gpu, MOST_PICKS * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
-        let overlay = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
+        let attributes = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
         let bindings = [
             Binding::Uniform(&frame),
-            Binding::Storage(&instances),
+            Binding::Storage(&posings),
             Binding::Storage(&joints),
-            Binding::Storage(&live_joints),
             Binding::Storage(&picks),
             Binding::Texture(&shadow.view),
             Binding::Sampler(&shadow.sampler),
-            Binding::Storage(&lights),
+            Binding::Uniform(&lights),
             Binding::Storage(&light_picks),
             Binding::Texture(level.map_or(&shadow.view, |it| &it.sun.view)),
             Binding::Texture(level.map_or(&layouts.white, |it| &it.occlusion)),
@@ -94,11 +96,13 @@ impl FrameBuffers {
             submission: Submission::default(),
             room: BufferSizes(room),
             group: layouts.frame.bind(&bindings)?,
-            early_group: layouts.early_frame.bind(&bindings[..5])?,
-            overlays: [overlay(room[4])?, overlay(room[5])?],
+            early_group: layouts.early_frame.bind(&bindings[..4])?,
+            overlays: [attributes(room[4])?, attributes(room[5])?],
+            instances: attributes(room[6])?,
+            live_group: layouts.stored_joints.bind(&[Binding::Storage(&live_joints)])?,
             stopwatch: Stopwatch::new(gpu)?,
             frame,
-            instances,
+            posings,
             live_joints,
             picks,
             lights,
@@ -108,9 +112,10 @@ impl FrameBuffers {
 
     pub fn write(&mut self, plan: &Planner, overlays: [&[OverlayVertex]; 2]) {
         self.frame.write(plan.frame.as_slice());
+        self.posings.write(&plan.posings);
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
-        self.picks.write(&plan.picks);
+        self.picks.write(&plan.picks[..plan.posings.len()]);
         self.lights.write(&plan.lights.lights);
         self.light_picks.write(&plan.lights.picks);
         self.overlays

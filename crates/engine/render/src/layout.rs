@@ -55,6 +55,7 @@ impl Frame {
         [head, gaze]: [Vec3; 2],
         [cascades, shadow_bounds]: [[[f32; 4]; 2]; 2],
         level: Option<([Rows; 2], Volume)>,
+        lamp_count: u32,
     ) -> Self {
         let air = match list.passthrough {
             true => Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere },
@@ -74,7 +75,7 @@ impl Frame {
             mist: air.mist,
             seconds: list.seconds,
             sky_alpha: f32::from(!list.passthrough),
-            lamp_count: list.lights.len() as u32,
+            lamp_count,
             cascades,
             shadow_bounds,
             sun_from_world: level.map(|it| it.0).unwrap_or_default(),
@@ -96,22 +97,33 @@ impl Frame {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Instance {
+pub struct Posing {
     pub world_from_model: Rows,
-    pub tint: [f32; 4],
     pub poses: [u32; 4],
     pub blends: [f32; 3],
+    pub first_joint: u32,
+}
+
+/// What a vertex shader knows of its instance.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    pub tint: [f32; 4],
     pub glow: f32,
+    pub emission: f32,
     pub first_joint: u32,
     pub flags: u32,
-    pub emission: f32,
-    pub padding: u32,
 }
 
 impl Instance {
-    pub const LIVE: u32 = 1;
-    pub const MOVING_CASTER: u32 = 2;
-    pub const SHADOW_CATCHER: u32 = 4;
+    pub const ATTRIBUTES: &[(Format, u32)] = &[
+        (Format::R32G32B32A32_SFLOAT, 16),
+        (Format::R32G32_SFLOAT, 8),
+        (Format::R32_UINT, 4),
+        (Format::R32_UINT, 4),
+    ];
+    pub const MOVING_CASTER: u32 = 1;
+    pub const SHADOW_CATCHER: u32 = 2;
 }
 
 #[repr(C)]

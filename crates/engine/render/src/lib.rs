@@ -27,6 +27,7 @@ mod sun;
 mod targets;
 mod view;
 
+pub use cull::Sight;
 pub use draw_list::{
     Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
 };

@@ -18,7 +18,7 @@ pub(crate) type PackedLight = [[f32; 4]; 3];
 #[derive(Default)]
 pub(crate) struct LightGrid {
     pub lights: Vec<PackedLight>,
-    /// Where each cell's list starts in this same array, and then the lists.
+    /// Where each cell's list starts in this same array, and then the lists. Empty with no lights.
     pub picks: Vec<u32>,
     in_view: Vec<Light>,
 }
@@ -38,6 +38,12 @@ impl LightGrid {
         self.lights.reserve(lights.len());
         self.lights.extend(self.in_view.iter().map(packed));
 
+        self.picks.clear();
+        self.picks.reserve(MOST_PICKS);
+        if self.lights.is_empty() {
+            return;
+        }
+
         let cells = |light: &Light| {
             let [low, high] = [-light.range, light.range]
                 .map(|it| cell((light.position - frustums.head).xz() + it));
@@ -49,8 +55,6 @@ impl LightGrid {
             .iter()
             .flat_map(cells)
             .for_each(|cell| room[cell] = MOST_IN_A_CELL.min(room[cell] + 1));
-        self.picks.clear();
-        self.picks.reserve(MOST_PICKS);
         self.picks.push(CELLS as u32 + 1);
         (0..CELLS).for_each(|cell| self.picks.push(self.picks[cell] + room[cell]));
         self.picks.resize(self.picks[CELLS] as usize, 0);

@@ -72,7 +72,7 @@ impl GpuModel {
             extras: is_rich.then(|| extras(gpu, layouts, mesh, first_weights)).transpose()?,
             has_morphs,
             parts,
-            baked: layouts.baked.bind(&[Binding::Storage(&joints)])?,
+            baked: layouts.stored_joints.bind(&[Binding::Storage(&joints)])?,
         })
     }
 }

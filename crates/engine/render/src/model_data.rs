@@ -38,6 +38,12 @@ impl Prepared {
         Some(Self { model, model_data: ModelData { chunks, ..model_data }, baked })
     }
 
+    /// How far from the origin any part of it gets, in any pose, once it is transformed.
+    pub fn reach(&self, transform: Affine3A) -> f32 {
+        let ModelData { centre, half, .. } = self.model_data;
+        transform.transform_point3(centre).length() + (transform.matrix3.abs() * half).length()
+    }
+
     /// What it was prepared from.
     pub fn model(&self) -> &Model {
         &self.model

@@ -1,5 +1,6 @@
 //! What each of a frame's passes records.
 
+use crate::model_data::ModelData;
 use std::ops::Range;
 
 use onigokko_gpu::{BindGroup, Buffer, Commands, InPass, Pipeline};
@@ -31,20 +32,27 @@ impl Passes<'_> {
     pub fn pose(&self, commands: &mut Commands<'_>) {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
-            let (picks, model_data) = (batch.posed(), batch.model_data);
-            let count = picks.len() as u32;
-            let groups = (count * model_data.joint_count * ROWS_A_JOINT).div_ceil(POSE_THREADS);
-            commands.bind(pipeline, &[&self.frame.early_group, &model.baked]);
-            commands.push(
-                pipeline,
-                &[picks.start, count, model_data.joint_count, model_data.first_weights],
-            );
-            commands.dispatch([groups.min(WIDEST_DISPATCH), groups.div_ceil(WIDEST_DISPATCH)]);
+            let ([baked, live], &ModelData { joint_count, first_weights, .. }) =
+                (batch.posed(), batch.model_data);
+            // Live joints come with no morph weights.
+            for (picks, joints, stored) in
+                [(baked, &model.baked, joint_count), (live, &self.frame.live_group, first_weights)]
+            {
+                if picks.is_empty() {
+                    continue;
+                }
+                let count = picks.len() as u32;
+                let groups = (count * joint_count * ROWS_A_JOINT).div_ceil(POSE_THREADS);
+                commands.bind(pipeline, &[&self.frame.early_group, joints]);
+                commands.push(pipeline, &[picks.start, count, joint_count, first_weights, stored]);
+                commands.dispatch([groups.min(WIDEST_DISPATCH), groups.div_ceil(WIDEST_DISPATCH)]);
+            }
         }
         commands.publish_compute();
     }
 
     pub fn casters(&self, commands: &mut Commands<'_, InPass>) {
+        commands.instances(&self.frame.instances);
         let (frame, pipelines) = (&self.frame.early_group, self.pipelines);
         let casting = self.plan.batches().filter(|batch| batch.casting().next().is_some());
         for (batch, model) in self.with_models(casting) {
@@ -66,6 +74,7 @@ impl Passes<'_> {
     }
 
     pub fn sun_casters(&self, commands: &mut Commands<'_, InPass>) {
+        commands.instances(&self.frame.instances);
         for (batch, model) in
             self.with_models(self.plan.batches().filter(|it| !it.in_the_sun().is_empty()))
         {
@@ -100,6 +109,7 @@ impl Passes<'_> {
     }
 
     pub fn color(&self, commands: &mut Commands<'_, InPass>) {
+        commands.instances(&self.frame.instances);
         let Self { list, plan, frame, pipelines, .. } = *self;
         let backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
             commands.bind(pipeline, &[&frame.group]);

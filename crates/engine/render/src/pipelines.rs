@@ -11,15 +11,16 @@ use onigokko_gpu::{
 use onigokko_shaders as spirv;
 
 use crate::OverlayVertex;
-use crate::layout::{Cutout, Vertex};
+use crate::layout::{Cutout, Instance, Vertex};
 
 pub(crate) struct Layouts {
-    /// Frame, instances, joints, live joints, picks, shadow map and its sampler, lights and their picks,
+    /// Frame, how each instance is posed, joints, picks, shadow map and its sampler, lights and their picks,
     /// the sun's map and the occlusion volume.
     pub frame: BindLayout,
-    /// The first five of those, for the passes that run before the shadow map is ready.
+    /// The first four of those, for the passes that run before the shadow map is ready.
     pub early_frame: BindLayout,
-    pub baked: BindLayout,
+    /// A model's baked joints, or a frame's live ones.
+    pub stored_joints: BindLayout,
     /// Where each vertex's morphs start, the morphs, and the second UVs with the tangents.
     pub extras: BindLayout,
     /// How a rich material's maps lie, then each map and its sampler.
@@ -38,10 +39,9 @@ impl Layouts {
             storage,
             storage,
             storage,
-            storage,
             image,
             Type::SAMPLER,
-            storage,
+            Type::UNIFORM_BUFFER,
             storage,
             image,
             image,
@@ -49,12 +49,12 @@ impl Layouts {
         let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
-            early_frame: BindLayout::new(gpu, &frame[..5])?,
-            baked: BindLayout::new(gpu, &[storage])?,
+            early_frame: BindLayout::new(gpu, &frame[..4])?,
+            stored_joints: BindLayout::new(gpu, &[storage])?,
             extras: BindLayout::new(gpu, &[storage; 3])?,
             maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,
             one_texture: BindLayout::new(gpu, &[image, Type::SAMPLER])?,
-            texture_sampler: Sampler::for_textures(gpu)?,
+            texture_sampler: Sampler::for_textures(gpu, 0.0)?,
             // In sRGB and with mipmaps, like a colour map: a software driver compiles for each kind.
             white: Image::texture(gpu, [2, 2], true, &[u8::MAX; 16])?.view()?,
         })
@@ -87,6 +87,7 @@ impl MeshStyle {
     fn spec(self, shader: &Shader) -> DrawSpec<'_> {
         let opaque = DrawSpec {
             attributes: Vertex::ATTRIBUTES,
+            instance_attributes: Instance::ATTRIBUTES,
             depth: Depth::TestAndWrite,
             cull_back: !self.double_sided,
             ..plain(shader, c"fragment")
@@ -138,6 +139,7 @@ impl Pipelines {
         let (caster, morphed) = (load(spirv::CASTER)?, load(spirv::MORPHED_CASTER)?);
         let casting = |shader| DrawSpec {
             attributes: Vertex::ATTRIBUTES,
+            instance_attributes: Instance::ATTRIBUTES,
             blend: Blend::Max,
             ..plain(shader, c"fragment")
         };
@@ -156,8 +158,11 @@ impl Pipelines {
             ..plain(&overlay, c"fragment")
         };
         Ok(Self {
-            pose: PipelineLayout::new::<[u32; 4]>(gpu, &[&layouts.early_frame, &layouts.baked])?
-                .compute(&load(spirv::POSE)?, c"main")?,
+            pose: PipelineLayout::new::<[u32; 5]>(
+                gpu,
+                &[&layouts.early_frame, &layouts.stored_joints],
+            )?
+            .compute(&load(spirv::POSE)?, c"main")?,
             casters: casters(shadow_pass, c"vertex")?,
             sun_casters: casters(&crate::sun::pass(gpu)?, c"from_the_sun")?,
             morphed_caster: layout(&[&layouts.early_frame, &layouts.extras])?
@@ -260,6 +265,7 @@ fn plain<'a>(shader: &'a Shader, fragment: &'a CStr) -> DrawSpec<'a> {
         vertex: c"vertex",
         fragment,
         attributes: &[],
+        instance_attributes: &[],
         cull_back: false,
         depth: Depth::Ignore,
         blend: Blend::Replace,

@@ -19,8 +19,8 @@ use crate::{DrawList, Instance, Occlusion, Posture, Result, Shadow, View, sun};
 const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
 /// What stands still is looked at for long, and has thin bars and slats that would be missed.
 const STILL_LENIENCY: f32 = 0.35;
-/// A model has a run of picks to pose, then one for each level seen, one for each level cast, and one for the sun.
-const RUNS: usize = 2 + 2 * MOST_LEVELS;
+/// A model has a run of instances for each level seen, one for each level cast, and one for the sun.
+const DRAWN_RUNS: usize = 2 * MOST_LEVELS + 1;
 
 /// Whatever keeps the models and the atlas that draw lists refer to.
 pub trait Assets {
@@ -59,55 +59,78 @@ pub struct Load {
 pub struct Planner {
     pub(crate) models_data: Vec<Option<ModelData>>,
     pub(crate) frame: Option<layout::Frame>,
-    pub(crate) instances: Vec<layout::Instance>,
+    /// In the list's order.
+    pub(crate) posings: Vec<layout::Posing>,
+    /// Places in `posings`: those that each dispatch poses, and then those that each draw draws.
     pub(crate) picks: Vec<u32>,
+    /// One for each pick that is drawn.
+    pub(crate) instances: Vec<layout::Instance>,
     pub(crate) live_joints: Vec<Rows>,
     /// What the whole list would take, so that buffers need not grow when the head turns.
     pub(crate) most_instances: usize,
     pub(crate) most_joints: usize,
     /// The models that blend, the farthest first, each with the nearness of its nearest instance.
     pub(crate) blended: Vec<(u32, ModelId)>,
-    /// For each model, its runs of `picks`.
-    runs: Vec<[Range<u32>; RUNS]>,
-    /// Each instance's model, and the level at which it is seen, casts, and is drawn from the sun.
-    sorting: Vec<(u32, [Option<u8>; 3])>,
+    /// One for each model.
+    runs: Vec<Runs>,
+    /// One for each of `posings`.
+    unsorted: Vec<Unsorted>,
     /// For each model that has chunks: a part and a range of indices, for each run of them that is seen.
     seen_chunks: Vec<Vec<(usize, Range<u32>)>>,
     /// Spare memory, for where one such model is.
     places: Vec<Affine3A>,
     pub(crate) lights: LightGrid,
-    pub(crate) covered: Covered,
+    /// What casters cover of each cascade.
+    pub(crate) shadow_bounds: [[f32; 4]; 2],
     volume: Option<Volume>,
     /// A hash of what the sun's map shows.
     in_the_sun_map: Option<u64>,
     pub(crate) draws_the_sun_map: bool,
 }
 
-/// The picks of one model.
+#[derive(Default)]
+struct Runs {
+    /// Of picks: those posed from baked joints, and from live ones.
+    posed: [Range<u32>; 2],
+    /// Of instances.
+    drawn: [Range<u32>; DRAWN_RUNS],
+}
+
+/// An instance, and which of its model's runs it is in.
+struct Unsorted {
+    instance: layout::Instance,
+    model: u32,
+    is_live: bool,
+    /// To be seen, to cast, and to be drawn from the sun.
+    drawn: [Option<u8>; 3],
+}
+
+/// The instances of one model.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub model: ModelId,
     pub model_data: &'a ModelData,
-    runs: &'a [Range<u32>; RUNS],
+    runs: &'a Runs,
     seen_chunks: &'a [(usize, Range<u32>)],
 }
 
 impl<'a> Batch<'a> {
-    pub fn posed(self) -> Range<u32> {
-        self.runs[0].clone()
+    /// From baked joints, and from live ones.
+    pub fn posed(self) -> [Range<u32>; 2] {
+        self.runs.posed.clone()
     }
 
     /// The finest level first, which is also about the nearest.
     pub fn seen(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(1)
+        self.by_level(0)
     }
 
     pub fn casting(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(1 + MOST_LEVELS)
+        self.by_level(MOST_LEVELS)
     }
 
     pub fn in_the_sun(self) -> Range<u32> {
-        self.runs[RUNS - 1].clone()
+        self.runs.drawn[DRAWN_RUNS - 1].clone()
     }
 
     /// The indices of a part that may be seen.
@@ -121,7 +144,7 @@ impl<'a> Batch<'a> {
         self.model_data
             .levels
             .iter()
-            .zip(self.runs[first..].iter().cloned())
+            .zip(self.runs.drawn[first..].iter().cloned())
             .filter(|it| !it.1.is_empty())
     }
 }
@@ -161,6 +184,10 @@ impl Planner {
         self.pick();
         self.cull_chunks(list, &frustums);
         self.order_what_blends(frustums.head);
+        self.instances.clear();
+        self.instances.reserve(3 * self.most_instances);
+        let drawn = self.picks[self.posings.len()..].iter();
+        self.instances.extend(drawn.map(|&pick| self.unsorted[pick as usize].instance));
 
         self.live_joints.clear();
         self.live_joints.extend(list.live_joints.iter().copied().map(rows));
@@ -169,8 +196,9 @@ impl Planner {
             list,
             views,
             [frustums.head, frustums.gaze],
-            [frustums.cascades, self.covered.bounds()],
+            [frustums.cascades, self.shadow_bounds],
             level,
+            self.lights.lights.len() as u32,
         ));
     }
 
@@ -180,7 +208,7 @@ impl Planner {
 
     /// Of the last plan.
     pub fn load(&self) -> Load {
-        let mut load = Load { instances: self.instances.len(), ..Load::default() };
+        let mut load = Load { instances: self.posings.len(), ..Load::default() };
         for batch in self.batches() {
             let copies: usize = batch.seen().map(|it| it.1.len()).sum();
             load.mesh_draws += batch.seen_chunks.len() as u32;
@@ -207,66 +235,77 @@ impl Planner {
             runs: &self.runs[model.0],
             seen_chunks: &self.seen_chunks[model.0],
         };
-        (!batch.posed().is_empty()).then_some(batch)
+        (!batch.posed().iter().all(Range::is_empty)).then_some(batch)
     }
 
     fn pack(&mut self, list: &DrawList, frustums: &Frustums) {
-        (self.most_instances, self.most_joints) = (list.instances.len(), 0);
-        self.instances.clear();
-        self.instances.reserve(self.most_instances);
-        self.sorting.clear();
-        self.sorting.reserve(self.most_instances);
-        self.covered = Covered::default();
-        let mut joints = 0;
+        let joints_of =
+            |model: &ModelId| Some(self.models_data.get(model.0)?.as_ref()?.joint_count as usize);
+        self.most_instances = list.instances.len() + list.left_out.len();
+        self.most_joints =
+            list.left_out.iter().filter_map(joints_of).sum::<usize>().min(MOST_JOINTS);
+        self.posings.clear();
+        self.posings.reserve(self.most_instances);
+        self.unsorted.clear();
+        self.unsorted.reserve(self.most_instances);
+        let (mut covered, mut joints) = (Covered::default(), 0);
         for instance in &list.instances {
             let Some(Some(model_data)) = self.models_data.get(instance.model.0) else { continue };
             self.most_joints =
                 (self.most_joints + model_data.joint_count as usize).min(MOST_JOINTS);
-            let (sphere, [seen, cast]) = levels(instance, model_data, frustums);
-            if cast.is_some() {
-                self.covered.add(&frustums.cascades, sphere.centre.xz(), sphere.radius);
-            }
-            let levels =
-                [seen, cast, (self.draws_the_sun_map && stops_the_sun(instance)).then_some(0)];
-            if levels != [None; 3] && joints + model_data.joint_count as usize <= MOST_JOINTS {
-                self.instances.push(packed(instance, model_data, joints as u32, list.passthrough));
-                self.sorting.push((instance.model.0 as u32, levels));
+            let [seen, cast] = levels(instance, model_data, frustums, &mut covered);
+            let from_the_sun = self.draws_the_sun_map && stops_the_sun(instance);
+            let drawn = [
+                seen,
+                cast.map(|it| MOST_LEVELS as u8 + it),
+                from_the_sun.then_some(DRAWN_RUNS as u8 - 1),
+            ];
+            if drawn != [None; 3] && joints + model_data.joint_count as usize <= MOST_JOINTS {
+                self.posings.push(posing(instance, model_data, joints as u32));
+                self.unsorted.push(Unsorted {
+                    instance: packed(instance, joints as u32, list.passthrough),
+                    model: instance.model.0 as u32,
+                    is_live: matches!(instance.posture, Posture::Live(_)),
+                    drawn,
+                });
                 joints += model_data.joint_count as usize;
             }
         }
+        self.shadow_bounds = covered.bounds(&frustums.cascades);
     }
 
     /// A counting sort of the instances into their models' runs.
     fn pick(&mut self) {
-        let runs_of = |[seen, cast, sun]: [Option<u8>; 3]| {
-            let (seen, cast) = (seen.map(usize::from), cast.map(usize::from));
-            [
-                Some(0),
-                seen.map(|level| 1 + level),
-                cast.map(|level| 1 + MOST_LEVELS + level),
-                sun.map(|_| RUNS - 1),
-            ]
+        let Self { runs, unsorted, picks, .. } = self;
+        runs.fill_with(Runs::default);
+        for it in &*unsorted {
+            let runs = &mut runs[it.model as usize];
+            runs.posed[usize::from(it.is_live)].end += 1;
+            it.drawn.iter().flatten().for_each(|&run| runs.drawn[usize::from(run)].end += 1);
+        }
+        let (mut posed, mut drawn) = (0, 0);
+        let begin = |run: &mut Range<u32>, total: &mut u32| {
+            (*run, *total) = (*total..*total, *total + run.end)
         };
-        self.runs.as_flattened_mut().fill(0..0);
-        for &(model, levels) in &self.sorting {
-            runs_of(levels)
-                .into_iter()
+        for runs in &mut *runs {
+            runs.posed.iter_mut().for_each(|run| begin(run, &mut posed));
+            runs.drawn.iter_mut().for_each(|run| begin(run, &mut drawn));
+        }
+        picks.clear();
+        picks.reserve(4 * self.most_instances);
+        picks.resize((posed + drawn) as usize, 0);
+        let (posed, drawn) = picks.split_at_mut(posed as usize);
+        for (number, it) in (0..).zip(&*unsorted) {
+            let (runs, add) =
+                (&mut runs[it.model as usize], |picks: &mut [u32], run: &mut Range<u32>| {
+                    picks[run.end as usize] = number;
+                    run.end += 1;
+                });
+            add(posed, &mut runs.posed[usize::from(it.is_live)]);
+            it.drawn
+                .iter()
                 .flatten()
-                .for_each(|run| self.runs[model as usize][run].end += 1);
-        }
-        let mut total = 0;
-        for run in self.runs.as_flattened_mut() {
-            (*run, total) = (total..total, total + run.end);
-        }
-        self.picks.clear();
-        self.picks.reserve(4 * self.most_instances);
-        self.picks.resize(total as usize, 0);
-        for (instance, &(model, levels)) in (0..).zip(&self.sorting) {
-            for run in runs_of(levels).into_iter().flatten() {
-                let run = &mut self.runs[model as usize][run];
-                self.picks[run.end as usize] = instance;
-                run.end += 1;
-            }
+                .for_each(|&run| add(drawn, &mut runs.drawn[usize::from(run)]));
         }
     }
 
@@ -304,14 +343,15 @@ impl Planner {
     fn order_what_blends(&mut self, head: Vec3) {
         // The bits of positive numbers are in the numbers' own order.
         let nearness = |&pick: &u32| {
-            let place = self.instances[pick as usize].world_from_model.map(|row| row[3]);
+            let place = self.posings[pick as usize].world_from_model.map(|row| row[3]);
             !head.distance_squared(place.into()).to_bits()
         };
         self.blended.clear();
         self.blended.reserve(self.models_data.len());
-        for (index, [_, seen, ..]) in self.runs.iter().enumerate() {
+        for (index, Runs { drawn: [seen, ..], .. }) in self.runs.iter().enumerate() {
             if self.models_data[index].as_ref().is_some_and(|model_data| model_data.has_blending) {
-                let picks = &mut self.picks[seen.start as usize..seen.end as usize];
+                let picks =
+                    &mut self.picks[self.posings.len()..][seen.start as usize..seen.end as usize];
                 picks.sort_unstable_by_key(nearness);
                 self.blended.extend(picks.last().map(|pick| (nearness(pick), ModelId(index))));
             }
@@ -334,53 +374,56 @@ fn sun_map_hash(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
     hasher.finish()
 }
 
-/// What holds it, the level at which it is seen, and that at which its shadow is.
+/// The level at which it is seen, and that at which its shadow is, which is added to `covered`.
 fn levels(
     instance: &Instance,
     model_data: &ModelData,
     frustums: &Frustums,
-) -> (Sphere, [Option<u8>; 2]) {
+    covered: &mut Covered,
+) -> [Option<u8>; 2] {
     let axes = instance.world_from_model.matrix3;
-    let squares = Vec3::from([axes.x_axis, axes.y_axis, axes.z_axis].map(|it| it.length_squared()));
+    let squares = Vec3::new(
+        axes.x_axis.length_squared(),
+        axes.y_axis.length_squared(),
+        axes.z_axis.length_squared(),
+    );
     let sphere = Sphere {
         centre: instance.world_from_model.transform_point3(model_data.centre),
         radius: squares.dot(model_data.half * model_data.half).sqrt(),
     };
     let casts = matches!(instance.shadow, Shadow::Fixed | Shadow::Moving);
     let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
-    let level = |metres: f32| model_data.level_within(metres / squares.max_element().sqrt());
-    let seen = frustums.sees(sphere).map(|metres| level(metres * leniency));
-    (sphere, [seen, casts.then(|| frustums.sees_shadow_of(sphere)).flatten().map(level)])
+    let units_a_metre = squares.max_element().sqrt().recip();
+    let level = |metres: f32| model_data.level_within(metres * units_a_metre);
+    let cast = casts.then(|| frustums.sees_shadow_of(sphere)).flatten().map(|cascade| {
+        covered.add(cascade, sphere.centre.xz(), sphere.radius);
+        level(frustums.shadow_error(cascade))
+    });
+    [frustums.sees(sphere).map(|metres| level(metres * leniency)), cast]
 }
 
-fn packed(
-    instance: &Instance,
-    model_data: &ModelData,
-    first_joint: u32,
-    passthrough: bool,
-) -> layout::Instance {
-    let (poses, blends, live) = match instance.posture {
-        Posture::Rest => ([0; 4], [0.0; 3], 0),
-        Posture::Live(first) => ([first; 4], [0.0; 3], layout::Instance::LIVE),
+fn posing(instance: &Instance, model_data: &ModelData, first_joint: u32) -> layout::Posing {
+    let (poses, blends) = match instance.posture {
+        Posture::Rest => ([0; 4], [0.0; 3]),
+        Posture::Live(first) => ([first; 4], [0.0; 3]),
         Posture::Clips { from, to, amount } => {
             // The shader skips the second clip when it has no weight, so the usual one goes first.
             let (([a, b], along_to), ([c, d], along_from)) =
                 (model_data.frames(to), model_data.frames(from));
-            ([a, b, c, d], [along_to, along_from, 1.0 - amount], 0)
+            ([a, b, c, d], [along_to, along_from, 1.0 - amount])
         }
     };
+    layout::Posing { world_from_model: rows(instance.world_from_model), poses, blends, first_joint }
+}
+
+fn packed(instance: &Instance, first_joint: u32, passthrough: bool) -> layout::Instance {
     let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
     layout::Instance {
-        world_from_model: rows(instance.world_from_model),
         tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
-        poses,
-        blends,
         glow: instance.glow,
-        first_joint,
-        flags: live
-            | flag(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
-            | flag(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
         emission: instance.emission,
-        padding: 0,
+        first_joint,
+        flags: flag(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
+            | flag(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec2;
 use onigokko_gpu::{
     self as gpu, BindGroup, Binding, Commands, Gpu, Image, Pass, PassSpec, Result, SampleCounter,
-    Stopwatch, WindowFrame, vk,
+    Sampler, Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
@@ -23,6 +23,8 @@ use crate::{
 const FRAMES_IN_FLIGHT: usize = 2;
 /// Pixels that are drawn past the edges of a shrunken picture, where a compositor's filter reads too.
 const BORDER: u32 = 4;
+/// A sharper mipmap than the default keeps small text crisp.
+const ATLAS_LOD_BIAS: f32 = -0.6;
 
 /// The kind of image that a renderer draws to.
 #[derive(Debug, Clone, Copy)]
@@ -146,9 +148,11 @@ impl Assets for Renderer {
             Some(image) => image,
             None => {
                 let image = Image::coverage(&self.gpu, crate::ATLAS_SIZE)?;
-                let Layouts { one_texture, texture_sampler, .. } = &self.layouts;
-                self.atlas = one_texture
-                    .bind(&[Binding::Texture(&image.view()?), Binding::Sampler(texture_sampler)])?;
+                let sampler = Sampler::for_textures(&self.gpu, ATLAS_LOD_BIAS)?;
+                self.atlas = self
+                    .layouts
+                    .one_texture
+                    .bind(&[Binding::Texture(&image.view()?), Binding::Sampler(&sampler)])?;
                 self.atlas_image.insert(image)
             }
         };
@@ -253,7 +257,7 @@ impl Renderer {
                         self.shadow.record(
                             it,
                             &self.pipelines.soften,
-                            self.planner.covered.bounds(),
+                            self.planner.shadow_bounds,
                             |it| passes.casters(it),
                         );
                         if let Some(LevelMaps { sun, .. }) =

@@ -40,7 +40,8 @@ pub(crate) fn cascades(head: Vec3, gaze: Vec3) -> [[f32; 4]; 2] {
     })
 }
 
-/// What the casters of a frame cover. The rest of the map is neither blurred nor read.
+/// The least and greatest X and Z that the casters of each cascade cover. The rest of the map is neither
+/// blurred nor read.
 #[derive(Clone, Copy)]
 pub(crate) struct Covered([[Vec2; 2]; 2]);
 
@@ -51,21 +52,20 @@ impl Default for Covered {
 }
 
 impl Covered {
-    pub fn add(&mut self, cascades: &[[f32; 4]; 2], centre: Vec2, radius: f32) {
-        for ([low, high], &[x, z, two_over_side, _]) in self.0.iter_mut().zip(cascades) {
-            let (centre, radius) =
-                ((centre - Vec2::new(x, z)) * two_over_side, radius * two_over_side);
-            if centre.abs().max_element() - radius < 1.0 {
-                (*low, *high) = (low.min(centre - radius), high.max(centre + radius));
-            }
+    /// `finest` is the first cascade that it is in. It is in each coarser one too.
+    pub fn add(&mut self, finest: usize, centre: Vec2, radius: f32) {
+        for [low, high] in &mut self.0[finest..] {
+            (*low, *high) = (low.min(centre - radius), high.max(centre + radius));
         }
     }
 
     /// Each cascade's least and greatest corner, from −1 to 1, with room for the blur. They are at
     /// whole texels of every level, and the same where nothing casts.
-    pub fn bounds(self) -> [[f32; 4]; 2] {
+    pub fn bounds(self, cascades: &[[f32; 4]; 2]) -> [[f32; 4]; 2] {
         let texel = 2.0 / (TEXELS >> (LEVELS - 1)) as f32;
-        self.0.map(|[low, high]| {
+        [0, 1].map(|cascade| {
+            let [x, z, two_over_side, _] = cascades[cascade];
+            let [low, high] = self.0[cascade].map(|it| (it - Vec2::new(x, z)) * two_over_side);
             let corners = [(low / texel).floor() - BLUR_REACH, (high / texel).ceil() + BLUR_REACH];
             let [least, greatest] = corners.map(|it| (it * texel).clamp(Vec2::NEG_ONE, Vec2::ONE));
             if low.x > high.x { [1.0; 4] } else { [least.x, least.y, greatest.x, greatest.y] }

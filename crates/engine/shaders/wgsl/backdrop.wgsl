@@ -8,7 +8,7 @@ struct Ray {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) view: u32) -> Ray {
     let clip = vec4f(vec2f(vec2u(index << 1u, index) & vec2u(2u)) * 2.0 - 1.0, 0.0, 1.0);
-    return Ray(clip, (frame.views[view].ray_from_clip * clip).xyz);
+    return Ray(clip, (for_view(view, frame.views[0].ray_from_clip, frame.views[1].ray_from_clip) * clip).xyz);
 }
 
 fn scramble(cell: vec3i) -> vec3f {

@@ -10,12 +10,11 @@ struct Cast {
 }
 
 @vertex
-fn vertex(vertex: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_index) pick: u32, @builtin(view_index) view: u32) -> Cast {
-    let instance = picks[pick];
+fn vertex(vertex: Vertex, instance: Instance, @builtin(vertex_index) index: u32, @builtin(view_index) view: u32) -> Cast {
     let world = vec4f(morphed(vertex, index, instance).position, 1.0) * world_from_mesh(vertex, instance);
-    let cascade = frame.cascades[view];
+    let cascade = select(frame.cascades[0], frame.cascades[1], view == 1u);
     let height = 0.5 + (world.y - cascade.w) / (2.0 * SHADOW_HALF_HEIGHT);
-    let moving = (instances[instance].flags & MOVING_CASTER) != 0u;
+    let moving = (instance.flags & MOVING_CASTER) != 0u;
     let texel = select(vec4f(0.0, 0.0, 1.0, height), vec4f(1.0, 1.0 - height, 0.0, 0.0), moving);
     // Height goes into depth as well, so that whatever lies outside the volume is clipped.
     return Cast(vec4f((world.xz - cascade.xy) * cascade.z, height, 1.0), texel, vertex.uv);

@@ -45,30 +45,23 @@ struct Frame {
 // An affine transform as three rows, so that `vec4f(point, 1.0) * rows` applies it.
 alias Rows = mat3x4f;
 
-struct Instance {
-    world_from_model: Rows,
-    // Alpha is 1 where the colour replaces that of materials which take a tint.
-    tint: vec4f,
-    // The first joint of four poses: two frames of one clip, then two of another.
-    poses: vec4u,
-    // How far between the first two, between the last two, and from the first clip to the second.
-    blends: vec3f,
-    glow: f32,
-    first_joint: u32,
-    flags: u32,
-    emission: f32,
-}
-
-// Its pose is in this frame's `live` joints, not the model's baked ones.
-const LIVE: u32 = 1u;
-const MOVING_CASTER: u32 = 2u;
+const MOVING_CASTER: u32 = 1u;
 // Only the shadows on it are drawn.
-const SHADOW_CATCHER: u32 = 4u;
+const SHADOW_CATCHER: u32 = 2u;
 
 // The shadow map holds heights this far above and below a cascade's middle.
 const SHADOW_HALF_HEIGHT: f32 = 16.0;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<storage> instances: array<Instance>;
-// A draw or a dispatch covers a run of these, each the number of an instance.
-@group(0) @binding(4) var<storage> picks: array<u32>;
+
+// Both are read and one is kept, since a software driver takes long to compile an indexed read.
+fn for_view(view: u32, left: mat4x4f, right: mat4x4f) -> mat4x4f {
+    if view == 0u {
+        return left;
+    }
+    return right;
+}
+
+fn clip_from_world(view: u32) -> mat4x4f {
+    return for_view(view, frame.views[0].clip_from_world, frame.views[1].clip_from_world);
+}

@@ -1,8 +1,8 @@
 // Reads grounding shadows from the map that caster.wgsl draws. Three of its levels give three
 // widths of shadow, and the gap up to the caster decides how much each counts.
 
-@group(0) @binding(5) var shadow_map: texture_2d_array<f32>;
-@group(0) @binding(6) var shadow_sampler: sampler;
+@group(0) @binding(4) var shadow_map: texture_2d_array<f32>;
+@group(0) @binding(5) var shadow_sampler: sampler;
 
 const SHADOW_TEXELS: f32 = 1024.0;
 
@@ -39,7 +39,7 @@ fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
     // The far cascade's texels are four times the size, which is two levels.
     let wide_level = 4.0 - 2.0 * f32(cascade);
     let any = shadow_tap(uv, cascade, wide_level);
-    if any.r + any.b == 0.0 {
+    if any.r * f32(takes_moving) + any.b == 0.0 {
         return 1.0;
     }
 

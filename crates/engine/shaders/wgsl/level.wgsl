@@ -1,7 +1,7 @@
 // What a level keeps from a point: the sun, by its shadow map, and the sky, by the volume of occlusion.rs.
 
-@group(0) @binding(9) var sun_map: texture_2d_array<f32>;
-@group(0) @binding(10) var volume: texture_2d<f32>;
+@group(0) @binding(8) var sun_map: texture_2d_array<f32>;
+@group(0) @binding(9) var volume: texture_2d<f32>;
 
 const SUN_TEXELS: f32 = 2048.0;
 // The most voxels of distance that the volume holds.

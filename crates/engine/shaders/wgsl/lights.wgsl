@@ -9,9 +9,9 @@ struct Light {
     axis: vec3f,
 }
 
-@group(0) @binding(7) var<storage> lights: array<Light>;
+@group(0) @binding(6) var<uniform> lights: array<Light, 1024>;
 // Where each cell's list starts in this same array, and then the lists.
-@group(0) @binding(8) var<storage> light_picks: array<u32>;
+@group(0) @binding(7) var<storage> light_picks: array<u32>;
 
 // The first and the end of the picks for a place.
 fn lights_near(world: vec3f) -> vec2u {

@@ -74,11 +74,9 @@ fn unit(vector: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance_index) pick: u32, @builtin(view_index) view: u32) -> Surface {
-    let index = picks[pick];
-    let vertex = morphed(at_rest, number, index);
-    let instance = &instances[index];
-    let rows = world_from_mesh(vertex, index);
+fn vertex(at_rest: Vertex, instance: Instance, @builtin(vertex_index) number: u32, @builtin(view_index) view: u32) -> Surface {
+    let vertex = morphed(at_rest, number, instance);
+    let rows = world_from_mesh(vertex, instance);
     let world = vec4f(vertex.position, 1.0) * rows;
     // The cofactors carry normals through any scale, even or not.
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
@@ -93,8 +91,8 @@ fn vertex(at_rest: Vertex, @builtin(vertex_index) number: u32, @builtin(instance
         uv = select(vec2f(along_wall, -world.y), world.xz, abs(normal.y) > 0.6) * material.world_tiling;
     }
     let color = mix(material.color.rgb, instance.tint.rgb, instance.tint.a * f32(has(TAKES_TINT)));
-    let clip = frame.views[view].clip_from_world * vec4f(world, 1.0);
-    return Surface(clip, world, normal, vec4f(uv, extra.uv), vec4f(color, material.color.a) * vertex.color, vec2f(instance.glow, instance.emission), instance.flags, tangent);
+    let clip = clip_from_world(view) * vec4f(world, 1.0);
+    return Surface(clip, world, normal, vec4f(uv, extra.uv), vec4f(color, material.color.a) * vertex.color, instance.shine, instance.flags, tangent);
 }
 
 struct Finish {
@@ -179,14 +177,15 @@ fn shade(in: Surface, front: bool, view: u32) -> Shade {
         if catches_shadows {
             return Shade(vec4f(0.0, 0.0, 0.0, 1.0 - unshaded), base.a);
         }
-        let offset = frame.views[view].position.xyz - in.world;
+        let eye = select(frame.views[0].position.xyz, frame.views[1].position.xyz, view == 1u);
+        let offset = eye - in.world;
         let to_eye = normalize(offset);
         let finish = Finish(base.rgb * (1.0 - metal_rough.x), mix(vec3f(0.04), base.rgb, metal_rough.x), clamp(metal_rough.y, 0.12, 1.0), texel.openness);
         let lighting = lit(in, finish, texel.normal, to_eye, shelter(in.world, normal));
         var light = lighting.surface * unshaded + emissive + in.shine.x;
         if frame.mist > 0.0 {
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.air;
-            light = mix(light, mist, mist_cover(frame.views[view].position.xyz, in.world, length(offset)));
+            light = mix(light, mist, mist_cover(eye, in.world, length(offset)));
         }
         let depth = length(offset) * frame.fog_density;
         color = tone_map(mix(air(-to_eye), light, exp2(-depth * depth)));

@@ -11,13 +11,13 @@ struct Morph {
 @group(1) @binding(0) var<storage> morph_starts: array<u32>;
 @group(1) @binding(1) var<storage> morphs: array<Morph>;
 
-fn morphed(vertex: Vertex, index: u32, instance: u32) -> Vertex {
+fn morphed(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
     var moved = vertex;
     if index + 1u < arrayLength(&morph_starts) {
         let end = morph_starts[index + 1u];
         for (var at = morph_starts[index]; at < end; at++) {
             let morph = morphs[at];
-            let weight = joints[instances[instance].first_joint + morph.weight / 12u][morph.weight / 4u % 3u][morph.weight % 4u];
+            let weight = joints[instance.first_joint + morph.weight / 12u][morph.weight / 4u % 3u][morph.weight % 4u];
             moved.position += morph.position * weight;
             moved.normal += vec4f(morph.normal * weight, 0.0);
         }

@@ -21,15 +21,14 @@ fn vertex(
     @location(3) fill: u32,
     @builtin(view_index) view: u32,
 ) -> Ink {
-    return Ink(frame.views[view].clip_from_world * vec4f(position, 1.0), uv, color, fill);
+    return Ink(clip_from_world(view) * vec4f(position, 1.0), uv, color, fill);
 }
 
 @fragment
 fn fragment(in: Ink) -> @location(0) vec4f {
     // A whole triangle takes one way here, so the derivatives hold.
     if in.fill == ATLAS {
-        // A sharper mipmap than the default keeps small text crisp.
-        return in.color * textureSampleBias(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas)), -0.6).r;
+        return in.color * textureSample(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas))).r;
     }
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
     return in.color * select(1.0, falloff * falloff, in.fill == GLOW);

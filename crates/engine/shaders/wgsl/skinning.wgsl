@@ -9,8 +9,17 @@ struct Vertex {
     @location(5) weights: vec4f,
 }
 
-fn world_from_mesh(vertex: Vertex, instance: u32) -> Rows {
-    var at = vertex.joints + instances[instance].first_joint;
+struct Instance {
+    // Alpha is 1 where the colour replaces that of materials which take a tint.
+    @location(6) tint: vec4f,
+    // Its glow and emission.
+    @location(7) shine: vec2f,
+    @location(8) first_joint: u32,
+    @location(9) flags: u32,
+}
+
+fn world_from_mesh(vertex: Vertex, instance: Instance) -> Rows {
+    var at = vertex.joints + instance.first_joint;
     var weights = vertex.weights;
     var rows = Rows();
     // The weights come heaviest first, and most vertices have one or two. A loop with no counter is not

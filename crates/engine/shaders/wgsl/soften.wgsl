@@ -22,8 +22,8 @@ fn fragment(@builtin(position) position: vec4f, @builtin(view_index) cascade: u3
     let texel = 1.0 / vec2f(textureDimensions(finer));
     let centre = position.xy * 2.0 * texel;
     let reach = 0.75 * texel;
-    return 0.25 * (textureSampleLevel(finer, bilinear, centre - reach, cascade, 0.0)
-        + textureSampleLevel(finer, bilinear, centre + reach, cascade, 0.0)
-        + textureSampleLevel(finer, bilinear, centre + reach * vec2f(1.0, -1.0), cascade, 0.0)
-        + textureSampleLevel(finer, bilinear, centre + reach * vec2f(-1.0, 1.0), cascade, 0.0));
+    return 0.25 * (textureSample(finer, bilinear, centre - reach, cascade)
+        + textureSample(finer, bilinear, centre + reach, cascade)
+        + textureSample(finer, bilinear, centre + reach * vec2f(1.0, -1.0), cascade)
+        + textureSample(finer, bilinear, centre + reach * vec2f(-1.0, 1.0), cascade));
 }

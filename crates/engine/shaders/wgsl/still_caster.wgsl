@@ -13,8 +13,8 @@ var<immediate> holes: Cutout;
 
 // A texel ends up with how near to the sun the nearest surface is.
 @vertex
-fn from_the_sun(vertex: Vertex, @builtin(instance_index) pick: u32, @builtin(view_index) view: u32) -> Cast {
-    let world = vec4f(vertex.position, 1.0) * world_from_mesh(vertex, picks[pick]);
+fn from_the_sun(vertex: Vertex, instance: Instance, @builtin(view_index) view: u32) -> Cast {
+    let world = vec4f(vertex.position, 1.0) * world_from_mesh(vertex, instance);
     let place = vec4f(world, 1.0) * frame.sun_from_world[view];
     return Cast(vec4f(place.xy, 0.5, 1.0), vec4f(place.z), vertex.uv);
 }

@@ -85,7 +85,7 @@ impl Headless {
         })?;
 
         let (viewer, views) = look(live, *head);
-        let list = live.compose(composer, planner, &viewer)?;
+        let list = live.compose(composer, planner, &viewer, &views)?;
         planner.plan(list, &views, EYE);
         live.note_shown(None)
     }
@@ -102,7 +102,7 @@ impl Headless {
             }
         };
         let (viewer, views) = look(&mut self.live, self.head);
-        let list = self.live.compose(composer, &mut picture.renderer, &viewer)?;
+        let list = self.live.compose(composer, &mut picture.renderer, &viewer, &views)?;
         Ok(picture.overdraw(list, &views)?)
     }
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use crate::failure::Result;
 use crate::load::SceneSource;
 use crate::loaded::LoadedScene;
+use crate::menu::Request;
 
 /// The scene, and each file that was read for it.
 pub type Outcome = (Arc<LoadedScene>, Vec<PathBuf>);
@@ -18,6 +19,13 @@ pub struct Loading {
     outcome: Receiver<Result<Outcome>>,
     is_read: Arc<OnceLock<()>>,
     started: Instant,
+}
+
+/// A menu's request whose scene is still loading. The menu stays up meanwhile, and takes no other.
+pub struct PendingRequest {
+    pub loading: Loading,
+    pub source: SceneSource,
+    pub request: Request,
 }
 
 impl Loading {

@@ -61,7 +61,8 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     );
     let loading = Loading::start(source.clone());
     let has_files = source.file.is_some() || !world.models.is_empty();
-    let outcome = if has_files { loading.within(PATIENCE)? } else { Some(loading.finish()?) };
+    // A file's mistakes are reported before a runtime is started. What is built in loads meanwhile.
+    let outcome = if has_files { loading.within(PATIENCE)? } else { None };
     if let Some((_, files)) = &outcome {
         protect(files, &outputs.files(&[]))?;
     }
@@ -71,7 +72,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
         let outcome = outcome.map_or_else(|| loading.finish(), Ok)?;
         return demo(first_run(app, options, &outcome)?, outputs.debug);
     };
-    if let Some(outcome) = outcome {
+    if let Some(outcome) = if has_files { outcome } else { Some(loading.finish()?) } {
         return display.show(begin(app, options, source, outcome, store)?);
     }
 

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use onigokko_world::{Action, Command, Input, NewGame, Pacer, Sim};
 
+use super::loading::Outcome;
 use crate::app::App;
 use crate::failure::Result;
 use crate::load::SceneSource;
@@ -68,17 +69,22 @@ impl Player {
             && self.source.name == built_in
     }
 
-    /// Goes to a built-in scene, and gives it.
-    pub fn choose(&mut self, scene: &str) -> Result<Arc<LoadedScene>> {
+    /// Where a built-in scene must be loaded from, unless it is the one that is loaded.
+    pub fn source_to_load(&self, scene: &str) -> Option<SceneSource> {
+        (self.source.file.is_some() || self.source.name != scene)
+            .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.models))
+    }
+
+    /// The next tick runs it.
+    pub fn change_scene(&mut self, source: SceneSource, (loaded, files): Outcome) {
+        (self.reloads, self.broken_save) = (watch(source.clone(), files), None);
+        (self.source, self.loaded) = (source, loaded);
+    }
+
+    /// Forgets the command line's stage, and gives the scene.
+    pub fn choose_all_of_it(&mut self) -> Arc<LoadedScene> {
         self.stage = None;
-        if self.source.file.is_some() || self.source.name != scene {
-            let (source, mut files) =
-                (SceneSource::new(self.app, scene, Path::new(""), &self.models), Vec::new());
-            self.loaded = Arc::new(source.load(&mut files)?);
-            (self.reloads, self.source, self.broken_save) =
-                (watch(source.clone(), files), source, None);
-        }
-        Ok(Arc::clone(&self.loaded))
+        Arc::clone(&self.loaded)
     }
 
     /// Each game from a menu is a new one, unless the command line gave a seed.

@@ -124,8 +124,8 @@ impl WindowLoop {
             return Ok(());
         };
         let viewer = self.live.viewer(|player| Viewer { head, reticle: true, ..player });
-        let list = self.live.compose(composer, renderer, &viewer)?;
         let view = flat_view(viewer.world_from_play * viewer.head, frame.view().size());
+        let list = self.live.compose(composer, renderer, &viewer, &[view])?;
         renderer.draw(list, &[view], Target::Window(frame))?;
         self.live.note_shown(Some(renderer))
     }

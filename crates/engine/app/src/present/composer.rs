@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use onigokko_render::{Assets, DrawList, OverlayVertex, ScreenFade};
+use onigokko_render::{Assets, DrawList, OverlayVertex, ScreenFade, Sight, View};
 use onigokko_world::{Scene, Sim};
 
 use super::effects::Effects;
@@ -93,6 +93,7 @@ impl Composer {
         sim: &Sim,
         effects: &Effects,
         viewer: &Viewer,
+        views: &[View],
         front: Overlays<'_>,
     ) -> Result<&DrawList> {
         let (list, ui) = (&mut self.list, &mut self.ui);
@@ -105,7 +106,7 @@ impl Composer {
         self.styles.clear();
         effects.style(moment, &mut self.styles);
         presenters.iter().for_each(|it| it.style(moment, &mut self.styles));
-        let lettered = figures::draw(moment, &self.models, &self.styles, list);
+        let lettered = figures::draw(moment, &Sight::new(views), &self.models, &self.styles, list);
         self.props.draw_hands(viewer, self.styles.hands_closed, list);
 
         // A picture must be whole, and so must a menu.

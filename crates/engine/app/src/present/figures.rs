@@ -1,7 +1,7 @@
 //! Each entity as an instance, in the pose that its state calls for.
 
 use glam::{Affine3A, Vec3};
-use onigokko_render::{DrawList, Instance, Light, Posture, Shadow};
+use onigokko_render::{DrawList, Instance, Light, Posture, Shadow, Sight};
 use onigokko_world::activity::Activity;
 use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
 
@@ -17,6 +17,7 @@ type Figure<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Option<
 /// Gives the entities that have words on them.
 pub(super) fn draw(
     moment: Moment<'_>,
+    sight: &Sight,
     models: &SceneModels,
     styles: &Styles,
     list: &mut DrawList,
@@ -26,9 +27,21 @@ pub(super) fn draw(
         moment.sim.world().query::<Figure<'_>>().iter()
     {
         let Some(part) = models.parts.get(prefab) else { continue };
-        lettered.extend(part.is_lettered.then_some(id));
-        let pose = moment.between(id, previous, pose);
+        if part.is_lettered {
+            lettered.push(id);
+        }
         let &Style { color, emission, glow, squash, steering } = styles.get(id);
+        let moves = part.idles || part.is_played || activity.is_some() && !part.is_fixed;
+        // In a level, what stands still shades the sun from anywhere.
+        if let Some((variant, reach)) = part.variant.as_ref().zip(part.reach)
+            && (moves || models.air.is_none())
+            && !sight
+                .may_show(moment.position(id, previous, pose.pos), reach * (1.0 + squash.abs()))
+        {
+            list.left_out.push(variant.model);
+            continue;
+        }
+        let pose = moment.between(id, previous, pose);
         let color = color.or(part.color);
         if let Some(light) = part.light.filter(|_| emission > 0.0) {
             let own = color.filter(|_| color != part.color).unwrap_or(light.color);
@@ -64,10 +77,7 @@ pub(super) fn draw(
             tint: color.map(linear),
             glow,
             catches_shadows: activity.is_none() && part.is_ground,
-            shadow: match (
-                part.casts_a_shadow,
-                part.idles || part.is_played || activity.is_some() && !part.is_fixed,
-            ) {
+            shadow: match (part.casts_a_shadow, moves) {
                 (false, _) => Shadow::None,
                 (true, false) if part.lamps.is_some() => Shadow::Level,
                 (true, false) => Shadow::Fixed,

@@ -1,5 +1,6 @@
 //! The world between two ticks.
 
+use glam::Vec3;
 use onigokko_world::player::hands::Side;
 use onigokko_world::{DT, Id, Pose, Previous, Sim};
 
@@ -61,6 +62,14 @@ impl<'a> Moment<'a> {
             Some(&(_, in_hand, freedom)) => in_hand.lerp(pose, 1.0 - freedom),
             None => pose,
         }
+    }
+
+    /// That of [`Self::between`], for less.
+    #[inline(always)]
+    pub(super) fn position(&self, id: Id, previous: Option<&Previous>, now: Vec3) -> Vec3 {
+        let own = previous.map_or(now, |Previous(before)| before.pos.lerp(now, self.blend));
+        let held = self.held.iter().flatten().find(|it| it.0 == id);
+        held.map_or(own, |&(_, in_hand, freedom)| in_hand.pos.lerp(own, 1.0 - freedom))
     }
 
     /// Unlike `head`, it is not the watcher's when the camera is free.

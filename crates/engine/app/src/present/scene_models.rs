@@ -33,6 +33,8 @@ pub struct SceneModels {
 pub struct PrefabLook {
     /// `None` where it is not drawn.
     pub variant: Option<ModelVariant>,
+    /// How far it reaches from its entity. `None` if it counts even out of sight, as a lamp does.
+    pub reach: Option<f32>,
     pub color: Option<Color>,
     pub light: Option<Light>,
     /// Only a level has a list, however short.
@@ -53,6 +55,7 @@ impl PrefabLook {
         let look = &prefab.look;
         Self {
             variant,
+            reach: None,
             color: look.color,
             light: look.light,
             lamps: None,
@@ -79,6 +82,12 @@ impl SceneModels {
         let variants =
             models.variants.iter().map(|it| it.as_ref().map(|it| it.with(uploaded[it.model])));
         let mut parts = Vec::from_iter(prefabs.iter().zip(variants).map(PrefabLook::new));
+        for (part, variant) in parts.iter_mut().zip(&models.variants) {
+            // No room is kept for the live joints of wheels.
+            let variant =
+                variant.as_ref().filter(|it| part.light.is_none() && it.rig.wheels.is_none());
+            part.reach = variant.map(|it| models.prepared[it.model].reach(it.entity_from_model));
+        }
         for level in levels.iter().flat_map(|it| &it.models) {
             let Some(prepared) = &level.prepared else { continue };
             let model = *uploaded.push_mut(assets.add_prepared(prepared)?);

@@ -5,7 +5,7 @@ use onigokko_gpu::Gpu;
 use onigokko_model::Model;
 use onigokko_render::{
     Assets, Atmosphere, ClipTime, DrawList, Fov, Instance, ModelId, Picture, Planner, Posture,
-    Shadow, View,
+    Prepared, Shadow, Sight, View,
 };
 
 fn oni() -> Model {
@@ -86,4 +86,25 @@ fn no_pose_of_any_clip_is_culled_while_a_vertex_of_it_is_in_view() {
             assert_eq!(planner.load().instances, 1, "clip {clip} at {phase}, toward {way}");
         }
     }
+}
+
+#[test]
+fn a_rough_look_leaves_out_much_of_a_horde_and_nothing_that_the_plan_would_draw() {
+    let (mut planner, oni) = (Planner::default(), Prepared::new(oni(), &[0]));
+    let (model, mut random) = (planner.add_prepared(&oni).unwrap(), onigokko_sim::Random::new(1));
+    let mut left_out = 0;
+    for case in 0..5000 {
+        let mut point = |reach| Vec3::from([(); 3].map(|()| random.within(reach)));
+        let [turn, tilt, gaze] = [3.0, 3.0, 2.0].map(|it| Quat::from_scaled_axis(point(it)));
+        let fit = Affine3A::from_scale_rotation_translation(1.5 + point(1.0), tilt, point(1.0));
+        let (place, views) = (point(15.0), [View { rotation: gaze, ..eye(0.0) }]);
+        if !Sight::new(&views).may_show(place, oni.reach(fit)) {
+            let instance =
+                Instance::new(model, Affine3A::from_rotation_translation(turn, place) * fit);
+            planner.plan(&list([Instance { shadow: Shadow::Moving, ..instance }]), &views, [9; 2]);
+            assert_eq!(planner.load().instances, 0, "case {case}");
+            left_out += 1;
+        }
+    }
+    assert!(left_out > 500, "{left_out}");
 }

@@ -21,8 +21,8 @@ use crate::play::live::{Live, Sample};
 use crate::present::{Composer, HandPose, Viewer};
 use crate::store::Settings;
 
-/// A pose that is no older than this is not worth another call to the runtime.
-const STILL_FRESH: Duration = Duration::from_millis(1);
+/// A pose that is no older than this share of a frame is not worth another call to the runtime.
+const STILL_FRESH: f32 = 0.1;
 pub const IDLE_POLL: Duration = Duration::from_millis(20);
 /// How long a runtime may take to wind the session down before we leave without it.
 const EXIT_PATIENCE: Duration = Duration::from_secs(5);
@@ -181,7 +181,8 @@ impl Eyes {
         live.advance(Sample { elapsed, input, device_input, ray, immersed: true, focused })?;
 
         // After slow ticks the eyes are located again, for a shorter prediction.
-        let eyes = match (located.elapsed() >= STILL_FRESH).then(|| frame.eyes()) {
+        let is_stale = located.elapsed() >= frame.period().mul_f32(STILL_FRESH);
+        let eyes = match is_stale.then(|| frame.eyes()) {
             None | Some(Err(Error::TimeInvalid)) => eyes,
             Some(fresher) => fresher?,
         };
@@ -211,13 +212,13 @@ impl Eyes {
             immersed: true,
             ..player
         });
-        let list = live.compose(&mut self.composer, &mut self.renderer, &viewer)?;
-
         let views = eyes.map(|eye| {
             let (Pose { pos, rot }, [left, right, up, down]) =
                 (viewer.world_from_play * seat * pose(eye.pose), eye.fov);
             View { position: pos, rotation: rot, fov: Fov { left, right, up, down } }
         });
+        let list = live.compose(&mut self.composer, &mut self.renderer, &viewer, &views)?;
+
         let fovs = Some(eyes.map(|eye| eye.fov));
         if let Some(areas) = self.hidden_areas.as_ref().filter(|_| self.masked_for != fovs) {
             self.renderer.hide([0, 1].map(|eye| (views[eye].fov, &areas[eye][..])))?;

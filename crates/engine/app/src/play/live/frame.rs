@@ -19,7 +19,7 @@ use crate::input::{DeviceInput, InputMerger, Sticks};
 use crate::loaded::LoadedScene;
 use crate::menu::{Menu, MenuInput, Page};
 use crate::options::Screen;
-use crate::play::loading::{Loading, Outcome};
+use crate::play::loading::{Loading, Outcome, PendingRequest};
 use crate::play::playback::Playback;
 use crate::play::player::Player;
 use crate::play::title::Title;
@@ -75,6 +75,7 @@ pub struct Live {
     pub on_frame: Option<FrameCallback>,
     /// What the command line says in place of the setting.
     pub least_scale: Option<f32>,
+    pub(super) pending: Option<PendingRequest>,
     pub(super) title: Option<Title>,
     pub(super) driver: Driver,
     pub(super) loaded: Arc<LoadedScene>,
@@ -113,6 +114,7 @@ impl Live {
             menu: None,
             on_frame: None,
             least_scale: screen.least_scale.map(|share| share as f32),
+            pending: None,
             title: None,
             driver,
             loaded,
@@ -237,6 +239,7 @@ impl Live {
         if let Driver::Player(player) = &mut self.driver {
             player.take_reloads();
         }
+        self.grant_what_has_loaded()?;
         let mut pad = self.read_gamepad();
         // With no headset to turn, the pad's stick must be the head, or it could not aim.
         if let Some(pad) = pad.as_mut().filter(|_| !immersed) {

@@ -1,16 +1,34 @@
 //! Carrying out what the player chooses in a menu.
 
+use std::time::Duration;
+
 use onigokko_world::Command;
 
 use super::frame::{Driver, Live};
 use crate::failure::Result;
 use crate::feedback::Pulse;
 use crate::menu::{Menu, MenuInput, Page, Request};
+use crate::play::loading::{Loading, PendingRequest};
 use crate::play::title::Title;
 use crate::present::CLICK;
 
 impl Live {
-    pub(super) fn work_the_menu(&mut self, menu_input: MenuInput) -> Result<()> {
+    pub(super) fn grant_what_has_loaded(&mut self) -> Result<()> {
+        if let Some(PendingRequest { loading, .. }) = &self.pending
+            && let Some(outcome) = loading.within(Duration::ZERO)?
+            && let Some(PendingRequest { source, request, .. }) = self.pending.take()
+            && let Driver::Player(player) = &mut self.driver
+        {
+            player.change_scene(source, outcome);
+            self.grant(request)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn work_the_menu(&mut self, mut menu_input: MenuInput) -> Result<()> {
+        if self.pending.is_some() {
+            menu_input.pressed = Default::default();
+        }
         let Some(menu) = &mut self.menu else { return Ok(()) };
         let outcome = menu.handle(menu_input, &mut self.store);
         if outcome.clicked {
@@ -31,18 +49,31 @@ impl Live {
     pub fn grant(&mut self, request: Request) -> Result<()> {
         self.keep_score();
         let app = self.run.app;
+        let scene = match request {
+            Request::Title => Some(app.default_scene()),
+            Request::Play { scene, .. } => Some(scene),
+            _ => None,
+        };
+        if let (Some(scene), Driver::Player(player)) = (scene, &self.driver)
+            && let Some(source) = player.source_to_load(scene)
+        {
+            tracing::debug!("loading {scene} behind the menu");
+            self.pending =
+                Some(PendingRequest { loading: Loading::start(source.clone()), source, request });
+            return Ok(());
+        }
         match (request, &mut self.driver) {
             (Request::Quit, _) => {
                 self.frames_left = Some(0);
                 return Ok(());
             }
             (Request::Title, Driver::Player(player)) => {
-                self.title = Title::new(app, player.choose(app.default_scene())?, 0)?;
+                self.title = Title::new(app, player.choose_all_of_it(), 0)?;
                 self.menu = Some(Menu::new(&app.menus, Page::Title));
                 return Ok(());
             }
-            (Request::Play { scene, endless }, Driver::Player(player)) => {
-                player.choose(scene)?;
+            (Request::Play { endless, .. }, Driver::Player(player)) => {
+                player.choose_all_of_it();
                 player.begin(&self.store.settings, endless);
             }
             (Request::StartAgain, Driver::Player(player)) => {

@@ -1,10 +1,11 @@
 //! What a frame shows: the game or the title's demo, and whatever stands in front of it.
 
 use crate::language::Language;
+use std::cell::OnceCell;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use onigokko_render::{Assets, DrawList};
+use onigokko_render::{Assets, DrawList, View};
 
 use super::frame::{Driver, Live};
 use crate::failure::Result;
@@ -59,6 +60,7 @@ impl Live {
         composer: &'p mut Composer,
         assets: &mut dyn Assets,
         viewer: &Viewer,
+        views: &[View],
     ) -> Result<&'p DrawList> {
         let heard = self.title.as_ref().map_or(&self.run, |title| &title.run);
         heard.app.looks.listen(&heard.sim, viewer.world_from_play * viewer.head, &mut self.sound);
@@ -69,33 +71,28 @@ impl Live {
 
         let count = ["1", "2", "3"][self.count_in.as_secs().min(2) as usize];
         let messages = viewer.prompts.messages;
-        let [waiting, broken_scene, broken_file, get_ready] =
-            ["loading", "broken-scene", "broken-file", "get-ready"].map(|id| messages.get(id));
-        let error = |title, body| Notice { title, body, is_error: true };
-        let progress = self.next.as_ref().map(|(loading, _)| loading.progress(messages));
         let loading =
-            progress.as_deref().map(|body| Notice { title: &waiting, body, is_error: false });
-        let notice =
-            match (&self.driver, self.store.complaints.first().filter(|_| self.menu.is_some())) {
-                (Driver::Player(Player { broken_save: Some(cause), .. }), _) => {
-                    Some(error(&broken_scene, cause))
-                }
-                (_, Some(complaint)) => Some(error(&broken_file, complaint)),
-                _ => (!self.count_in.is_zero()).then_some(Notice {
-                    title: count,
-                    body: &get_ready,
-                    is_error: false,
-                }),
-            };
+            self.next.as_ref().map(|it| &it.0).or(self.pending.as_ref().map(|it| &it.loading));
+        let progress = loading.map(|it| it.progress(messages));
+        let complaint = self.store.complaints.first().filter(|_| self.menu.is_some());
+        let message = OnceCell::new();
+        let say = |id| &**message.get_or_init(|| messages.get(id));
+        let notice = match (&progress, &self.driver, complaint) {
+            (Some(body), ..) => Some(Notice { title: say("loading"), body, is_error: false }),
+            (_, Driver::Player(Player { broken_save: Some(body), .. }), _) => {
+                Some(Notice { title: say("broken-scene"), body, is_error: true })
+            }
+            (.., Some(body)) => Some(Notice { title: say("broken-file"), body, is_error: true }),
+            _ if self.count_in.is_zero() => None,
+            _ => Some(Notice { title: count, body: say("get-ready"), is_error: false }),
+        };
         composer.compose(
             assets,
             &run.sim,
             &run.effects,
             viewer,
-            Overlays {
-                menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)),
-                notice: loading.or(notice),
-            },
+            views,
+            Overlays { menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)), notice },
         )
     }
 
