@@ -1,10 +1,10 @@
 //! The fixed solids in a grid, for a horde to look up. Rapier's tree takes several times as long.
 
-use crate::math::higher;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::walk::Walker;
 use super::{Nearby, Shape, Solid, Space};
+use crate::math::higher;
 
 /// Metres below a walker's reach within which a floor is still found, for one that is falling to it.
 const DROP: f32 = 0.3;
@@ -115,5 +115,53 @@ impl Solid {
             && self.triangle.is_none()
             && self.top <= feet.y + walker.step
             && self.outline.distance_to(feet.xz()) <= -travel
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::space::Mask;
+    use crate::{Random, Registry, Sandbox, Scene, Sim};
+
+    #[test]
+    fn a_kept_clearing_gives_just_what_a_new_lookup_would() {
+        let mut random = Random::new(1);
+        let mut text =
+            "[[entity]]\nkind = 'block'\npos = [0, -1, 0]\nsize = [30, 1, 30]\n".to_owned();
+        for height in [0.05, 0.2, 2.0].repeat(6) {
+            let ([x, z], side) = ([(); 2].map(|()| random.within(14.0)), random.range(0.3..6.0));
+            let place = format!("pos = [{x}, 0, {z}]\nsize = [{side}, {height}, {side}]");
+            writeln!(text, "[[entity]]\nkind = 'block'\n{place}").unwrap();
+        }
+        let scene =
+            Scene::parse_with("it", text.as_bytes(), &mut |_| Ok(None), &Registry::of::<Sandbox>());
+        let sim = Sim::new(scene.unwrap().into(), 0);
+        let (space, mut index) = (&sim.world().space, SceneryIndex::default());
+        index.refresh(space);
+
+        let (mut clearing, mut in_the_open) = (Clearing::default(), 0);
+        for _ in 0..200 {
+            let walker =
+                Walker::new(Vec3::new(random.range(0.2..1.5), 1.5, 0.0), 0.25, Mask::SCENERY);
+            let mut feet = Vec3::new(random.within(16.0), 0.0, random.within(16.0));
+            let step = Vec3::new(random.within(0.1), 0.0, random.within(0.1));
+            for _ in 0..100 {
+                feet += step;
+                let Some(kept) = index.open_floor(space, walker, feet, 0.2, &mut clearing) else {
+                    continue;
+                };
+                let mut floor = None;
+                index.visit(space, walker, feet, 0.2, |solid| {
+                    assert!(solid.is_a_floor(walker, feet, 0.2), "at {feet}");
+                    floor = higher(floor, Some(solid.top));
+                });
+                assert_eq!(floor, Some(kept), "at {feet}");
+                in_the_open += 1;
+            }
+        }
+        assert!((2000..18_000).contains(&in_the_open), "{in_the_open}");
     }
 }
