@@ -1,6 +1,6 @@
 //! What goes wrong from frame to frame, and what the program submits.
 
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::Ordering;
 use std::{slice, thread};
 
 use openxr_sys as xr;
@@ -8,9 +8,6 @@ use openxr_sys as xr;
 use crate::chain::wrappers;
 use crate::control::{is_on, report, words};
 use crate::life;
-
-/// Frames that have been waited for and not yet ended.
-pub static OPEN: AtomicI32 = AtomicI32::new(0);
 
 /// `result`, unless the fault names this call.
 fn unless_time_is_refused(call: &str, result: xr::Result) -> xr::Result {
@@ -30,7 +27,7 @@ wrappers! {
             report("wait", "hangs".into());
             thread::park();
         }
-        let is_alone = OPEN.fetch_add(1, Ordering::SeqCst) == 0;
+        let is_alone = life::OPEN_FRAMES.fetch_add(1, Ordering::SeqCst) == 0;
         report("wait", if is_alone { "follows the last frame" } else { "overlaps the last frame" }.into());
         let result = real(session, info, state);
         life::DISPLAY_TIME.store((*state).predicted_display_time.as_nanos(), Ordering::Relaxed);
@@ -93,7 +90,7 @@ wrappers! {
         let info = *info;
         report("frame", if info.layer_count == 0 { "empty".into() } else { describe(&info) });
         let result = real(session, &xr::FrameEndInfo { environment_blend_mode: xr::EnvironmentBlendMode::OPAQUE, ..info });
-        OPEN.fetch_sub(1, Ordering::SeqCst);
+        life::OPEN_FRAMES.fetch_sub(1, Ordering::SeqCst);
         unless_time_is_refused("xrEndFrame", result)
     }
 }

@@ -4,14 +4,13 @@
 use std::collections::VecDeque;
 use std::ptr::null;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, AtomicI64, Ordering};
 use std::thread;
 
 use openxr_sys::{self as xr, SessionState as State};
 
 use crate::chain::wrappers;
 use crate::control::{is_on, report, take, words};
-use crate::frames;
-use std::sync::atomic::{AtomicI64, Ordering};
 
 /// The real session runs on all the while, and is not told of the stop and the new beginning.
 struct Life {
@@ -34,6 +33,8 @@ const NEW: Life =
     Life { session: None, is_focused: false, phase: Phase::Worn, queued: VecDeque::new() };
 /// Of the latest frame, in nanoseconds.
 pub static DISPLAY_TIME: AtomicI64 = AtomicI64::new(1);
+/// Frames that have been waited for and not yet ended.
+pub static OPEN_FRAMES: AtomicI32 = AtomicI32::new(0);
 static LIFE: Mutex<Life> = Mutex::new(NEW);
 
 pub fn is_stopped() -> bool {
@@ -101,7 +102,7 @@ wrappers! {
     }
 
     c"xrEndSession" fn end_session(session: xr::Session) |real| {
-        report("stops with frames open:", frames::OPEN.load(Ordering::SeqCst).to_string());
+        report("stops with frames open:", OPEN_FRAMES.load(Ordering::SeqCst).to_string());
         let mut life = LIFE.lock().unwrap();
         if life.phase != Phase::Stopping {
             return real(session);
@@ -133,7 +134,7 @@ wrappers! {
             thread::park();
         }
         *LIFE.lock().unwrap() = NEW;
-        frames::OPEN.store(0, Ordering::SeqCst);
+        OPEN_FRAMES.store(0, Ordering::SeqCst);
         real(session)
     }
 }
