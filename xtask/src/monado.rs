@@ -1,12 +1,12 @@
 //! Finding a Monado that works, and getting a job into a sandbox with it.
 
-use crate::debian_root;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use onigokko_rig::{installed_monado, sandbox};
 
+use crate::debian_root;
 use crate::packages::{self, DEBIAN_ROOT, Package, SANDBOX};
 use crate::shell::{self, as_text};
 use crate::workspace::{Workspace, cargo};

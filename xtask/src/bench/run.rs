@@ -1,12 +1,12 @@
 //! One run of one contender, and the figures that it printed.
 
-use super::godot;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use super::godot;
 use crate::play::game_binary;
 
 /// Under the target folder, which a sandbox shares.

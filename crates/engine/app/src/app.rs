@@ -1,12 +1,12 @@
 //! All that a game gives the engine besides its rules.
 
-use crate::language::{Catalogue, Language};
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_world::{Game, Input, Registry, Scene, Sim};
 
 use crate::embedded::Embedded;
 use crate::failure::Result;
+use crate::language::{Catalogue, Language};
 use crate::menu::{MenuItem, Menus};
 use crate::present::{BuiltIn, Looks, Presenter};
 use crate::store::{Score, Scores, Settings, Store};

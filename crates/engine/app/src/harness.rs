@@ -1,6 +1,5 @@
 //! Real frames for a game's own benchmarks.
 
-use crate::store::Settings;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -15,6 +14,7 @@ use crate::play::{self, Headless, Live};
 use crate::record::EarlierRecording;
 use crate::run::Run;
 use crate::simulate::LastPicture;
+use crate::store::Settings;
 
 /// Runs what `play` runs, with a tick a frame, the default settings, and nothing saved.
 ///

@@ -1,6 +1,5 @@
 //! A scene that is ready to be drawn.
 
-use crate::prefab_models::PrefabModels;
 use std::sync::{Arc, OnceLock};
 
 use onigokko_audio::Clip;
@@ -8,6 +7,7 @@ use onigokko_model::Model;
 use onigokko_world::{Scene, Sim};
 
 use crate::level_looks::LevelLooks;
+use crate::prefab_models::PrefabModels;
 
 /// A scene, and the model behind each of its measurements.
 pub struct LoadedScene {

@@ -1,6 +1,5 @@
 //! The options of the commands, and the groups of them that several share.
 
-use crate::language::Language;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,6 +10,7 @@ use onigokko_world::{Difficulty, LONGEST_RUN_SECONDS, Registry, Scene};
 use strum::VariantArray;
 
 use crate::failure::Failure;
+use crate::language::Language;
 use crate::output::Content;
 
 const LARGEST_PICTURE_SIDE: u32 = 8192;

@@ -1,6 +1,5 @@
 //! Draws the world's last tick to a PNG file.
 
-use crate::language::Language;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +12,7 @@ use onigokko_world::Pose;
 
 use crate::failure::{Failure, Result};
 use crate::input::prompts::{Device, Prompts};
+use crate::language::Language;
 use crate::output;
 use crate::present::{Composer, HandPose, Overlays, Viewer, flat_view};
 use crate::run::Run;

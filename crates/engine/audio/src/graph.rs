@@ -1,6 +1,5 @@
 //! kira's tracks, and the sources that play on each.
 
-use crate::sources::pieces::Pieces;
 use std::time::Duration;
 
 use kira::effect::reverb::ReverbBuilder;
@@ -18,6 +17,7 @@ use crate::sources::cues::{Pool, Request, Requests};
 use crate::sources::drums::Drums;
 use crate::sources::endless::{Controls, Endless, InPause, Source};
 use crate::sources::loops::Loops;
+use crate::sources::pieces::Pieces;
 
 /// Room for just what is used. kira sets it all aside at once, and its defaults come to 2 MB.
 const CAPACITIES: Capacities = Capacities {

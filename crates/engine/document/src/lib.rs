@@ -14,17 +14,16 @@ mod syntax;
 mod table;
 mod value;
 
-pub use error::{Error, Fault, Source};
-pub use long_list::LongList;
-pub use plain::{is_control, plain, plain_lines, quoted};
-pub use table::Table;
-pub use value::{Value, same_word, suggest};
-
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+pub use error::{Error, Fault, Source};
+pub use long_list::LongList;
 use outline::Part;
+pub use plain::{is_control, plain, plain_lines, quoted};
+pub use table::Table;
 use toml::de::DeTable;
+pub use value::{Value, same_word, suggest};
 
 /// The largest file that is read: a script written from seven hours of headset play is about this long.
 pub const MAX_BYTES: usize = 1 << 30;

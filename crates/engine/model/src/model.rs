@@ -1,7 +1,8 @@
 //! A whole model, and its poses.
 
-use glam::{Affine3A, Quat, Vec3};
 use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
 
 use crate::Vertex;
 use crate::{Clip, Image, Light, Mesh, Skeleton, words};

@@ -6,9 +6,12 @@
 //! The number of draw calls depends on the models in use and not on their instances.
 #![warn(missing_docs)]
 
+mod assets;
+mod batch;
 mod cull;
 mod draw_list;
 mod frame;
+mod instance;
 mod layout;
 mod lights;
 mod material;
@@ -27,6 +30,7 @@ mod sun;
 mod targets;
 mod view;
 
+pub use assets::Assets;
 pub use cull::Sight;
 pub use draw_list::{
     Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
@@ -36,7 +40,7 @@ pub use occlusion::Occlusion;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
-pub use plan::{Assets, Load, Planner};
+pub use plan::{Load, Planner};
 pub use renderer::{GpuTimes, Output, Renderer, Target};
 pub use statistics::pipeline_statistics;
 pub use targets::DEPTH_FORMAT;

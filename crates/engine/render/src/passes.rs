@@ -1,16 +1,16 @@
 //! What each of a frame's passes records.
 
-use crate::model_data::ModelData;
 use std::ops::Range;
 
 use onigokko_gpu::{BindGroup, Buffer, Commands, InPass, Pipeline};
 use onigokko_model::Level;
 
+use crate::batch::Batch;
 use crate::frame::FrameBuffers;
 use crate::layout::ROWS_A_JOINT;
 use crate::model::{GpuModel, GpuPart};
+use crate::model_data::ModelData;
 use crate::pipelines::{Coverage, Detail, Pipelines};
-use crate::plan::Batch;
 use crate::{DrawList, Planner, ScreenFade};
 
 /// The workgroup size of pose.wgsl, and the widest dispatch that every device allows.

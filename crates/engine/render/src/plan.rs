@@ -1,47 +1,23 @@
 //! All of a frame that needs no GPU: culling, levels of detail, and instances as the shaders read them.
 
-use crate::shadow::Covered;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
-use onigokko_model::{Level, MOST_LEVELS, Model};
+use glam::{Affine3A, Vec3};
+use onigokko_model::MOST_LEVELS;
 
-use crate::ModelId;
-use crate::cull::{Frustums, Sphere};
+use crate::batch::{Batch, DRAWN_RUNS, Runs};
+use crate::cull::Frustums;
+use crate::instance::{levels, packed, posing};
 use crate::layout::{self, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
 use crate::occlusion::Volume;
-use crate::{DrawList, Instance, Occlusion, Posture, Result, Shadow, View, sun};
+use crate::shadow::Covered;
+use crate::{Assets, DrawList, Instance, ModelId, Occlusion, Posture, Result, Shadow, View, sun};
 
 /// As many as fit the smallest storage buffer that a device may offer. Further instances are not drawn.
 const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
-/// What stands still is looked at for long, and has thin bars and slats that would be missed.
-const STILL_LENIENCY: f32 = 0.35;
-/// A model has a run of instances for each level seen, one for each level cast, and one for the sun.
-const DRAWN_RUNS: usize = 2 * MOST_LEVELS + 1;
-
-/// Whatever keeps the models and the atlas that draw lists refer to.
-pub trait Assets {
-    /// What is opaque is drawn in the order that it was added, and what blends from far to near.
-    fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId>;
-
-    /// Prepares `model` with those of its `clips` that will play, and keeps it.
-    fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
-        self.add_prepared(&Prepared::new(model.clone(), clips))
-    }
-
-    /// Instances of it are then not drawn.
-    fn remove_model(&mut self, model: ModelId);
-
-    /// With one, the scene has a level, and so the sun casts shadows too.
-    fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()>;
-
-    /// Replaces a part of the image that [`Fill::Atlas`](crate::Fill::Atlas) reads, with a byte for
-    /// each texel. The part is of whole [`ATLAS_BLOCK`](crate::ATLAS_BLOCK)s.
-    fn write_atlas(&mut self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()>;
-}
 
 /// How much of a draw list the GPU is given, shadows included. Both eyes share each draw.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -88,14 +64,6 @@ pub struct Planner {
     pub(crate) draws_the_sun_map: bool,
 }
 
-#[derive(Default)]
-struct Runs {
-    /// Of picks: those posed from baked joints, and from live ones.
-    posed: [Range<u32>; 2],
-    /// Of instances.
-    drawn: [Range<u32>; DRAWN_RUNS],
-}
-
 /// An instance, and which of its model's runs it is in.
 struct Unsorted {
     instance: layout::Instance,
@@ -103,50 +71,6 @@ struct Unsorted {
     is_live: bool,
     /// To be seen, to cast, and to be drawn from the sun.
     drawn: [Option<u8>; 3],
-}
-
-/// The instances of one model.
-#[derive(Clone, Copy)]
-pub(crate) struct Batch<'a> {
-    pub model: ModelId,
-    pub model_data: &'a ModelData,
-    runs: &'a Runs,
-    seen_chunks: &'a [(usize, Range<u32>)],
-}
-
-impl<'a> Batch<'a> {
-    /// From baked joints, and from live ones.
-    pub fn posed(self) -> [Range<u32>; 2] {
-        self.runs.posed.clone()
-    }
-
-    /// The finest level first, which is also about the nearest.
-    pub fn seen(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(0)
-    }
-
-    pub fn casting(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(MOST_LEVELS)
-    }
-
-    pub fn in_the_sun(self) -> Range<u32> {
-        self.runs.drawn[DRAWN_RUNS - 1].clone()
-    }
-
-    /// The indices of a part that may be seen.
-    pub fn seen_of(self, level: &Level, part: usize) -> impl Iterator<Item = Range<u32>> + use<'a> {
-        let whole = self.model_data.chunks.is_empty().then(|| level.parts[part].clone());
-        let chunks = self.seen_chunks[self.seen_chunks.partition_point(|it| it.0 < part)..].iter();
-        whole.into_iter().chain(chunks.take_while(move |it| it.0 == part).map(|it| it.1.clone()))
-    }
-
-    fn by_level(self, first: usize) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.model_data
-            .levels
-            .iter()
-            .zip(self.runs.drawn[first..].iter().cloned())
-            .filter(|it| !it.1.is_empty())
-    }
 }
 
 impl Assets for Planner {
@@ -372,58 +296,4 @@ fn sun_map_hash(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
         hasher.write(bytemuck::bytes_of(&rows(instance.world_from_model)));
     }
     hasher.finish()
-}
-
-/// The level at which it is seen, and that at which its shadow is, which is added to `covered`.
-fn levels(
-    instance: &Instance,
-    model_data: &ModelData,
-    frustums: &Frustums,
-    covered: &mut Covered,
-) -> [Option<u8>; 2] {
-    let axes = instance.world_from_model.matrix3;
-    let squares = Vec3::new(
-        axes.x_axis.length_squared(),
-        axes.y_axis.length_squared(),
-        axes.z_axis.length_squared(),
-    );
-    let sphere = Sphere {
-        centre: instance.world_from_model.transform_point3(model_data.centre),
-        radius: squares.dot(model_data.half * model_data.half).sqrt(),
-    };
-    let casts = matches!(instance.shadow, Shadow::Fixed | Shadow::Moving);
-    let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
-    let units_a_metre = squares.max_element().sqrt().recip();
-    let level = |metres: f32| model_data.level_within(metres * units_a_metre);
-    let cast = casts.then(|| frustums.sees_shadow_of(sphere)).flatten().map(|cascade| {
-        covered.add(cascade, sphere.centre.xz(), sphere.radius);
-        level(frustums.shadow_error(cascade))
-    });
-    [frustums.sees(sphere).map(|metres| level(metres * leniency)), cast]
-}
-
-fn posing(instance: &Instance, model_data: &ModelData, first_joint: u32) -> layout::Posing {
-    let (poses, blends) = match instance.posture {
-        Posture::Rest => ([0; 4], [0.0; 3]),
-        Posture::Live(first) => ([first; 4], [0.0; 3]),
-        Posture::Clips { from, to, amount } => {
-            // The shader skips the second clip when it has no weight, so the usual one goes first.
-            let (([a, b], along_to), ([c, d], along_from)) =
-                (model_data.frames(to), model_data.frames(from));
-            ([a, b, c, d], [along_to, along_from, 1.0 - amount])
-        }
-    };
-    layout::Posing { world_from_model: rows(instance.world_from_model), poses, blends, first_joint }
-}
-
-fn packed(instance: &Instance, first_joint: u32, passthrough: bool) -> layout::Instance {
-    let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
-    layout::Instance {
-        tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
-        glow: instance.glow,
-        emission: instance.emission,
-        first_joint,
-        flags: flag(layout::Instance::MOVING_CASTER, instance.shadow == Shadow::Moving)
-            | flag(layout::Instance::SHADOW_CATCHER, passthrough && instance.catches_shadows),
-    }
 }

@@ -1,6 +1,5 @@
 //! The session's life cycle.
 
-use crate::waiter::Waiter;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -12,6 +11,7 @@ use crate::actions::Actions;
 use crate::hands::Hands;
 use crate::runtime::{Loader, STEREO, System};
 use crate::swapchain::Swapchains;
+use crate::waiter::Waiter;
 use crate::{Error, Result, SessionOptions, Side, display, space};
 
 /// What the program should do next.

@@ -1,6 +1,5 @@
 //! Gathering: catching spirits with the car, borrowing a nature, and delivering.
 
-use crate::style::Style;
 use glam::Vec2;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
@@ -11,6 +10,7 @@ use onigokko_sim::{Id, Sim, night, ticks};
 use crate::plan::Plan;
 use crate::sight::{Seen, nearest};
 use crate::steer::veer;
+use crate::style::Style;
 
 /// It drives from this near to where the car starts.
 const WATCHING_DISTANCE: f32 = 1.8;

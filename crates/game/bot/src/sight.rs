@@ -1,14 +1,14 @@
 //! What the bot has seen or heard: the world as it was a reaction time ago.
 
-use onigokko_sim::behaviour::health::{self, Health};
-use onigokko_sim::behaviour::hurl::{Fireball, Hurl};
-use onigokko_sim::behaviour::shield::Shield;
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_sim::behaviour::blows::{Blows, IMPACT};
 use onigokko_sim::behaviour::cargo::Lends;
 use onigokko_sim::behaviour::follow::Follow;
+use onigokko_sim::behaviour::health::{self, Health};
+use onigokko_sim::behaviour::hurl::{Fireball, Hurl};
+use onigokko_sim::behaviour::shield::Shield;
 use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::behaviour::stomp::Stomp;
 use onigokko_sim::space::Body;

@@ -5,12 +5,12 @@ mod buffer;
 mod material;
 mod primitive;
 
+use buffer::Buffer;
 use glam::Mat4;
 use serde_json::{Value, json};
 
 use crate::kit::Joint;
 use crate::model::{Material, Model};
-use buffer::Buffer;
 
 /// The joints are the first nodes, so a joint has the same index in the skin and in the file.
 pub fn write(model: &Model) -> Vec<u8> {

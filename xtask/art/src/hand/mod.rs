@@ -8,9 +8,10 @@ pub mod bell;
 mod digits;
 mod sleeve;
 
+use digits::{Digit, ROOT};
+
 use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, ease, tube, vec3};
 use crate::model::{Material, Model};
-use digits::{Digit, ROOT};
 
 const SKIN: Colour = Colour(0xf0c29c);
 const FLUSH: Colour = Colour(0xe8967c);

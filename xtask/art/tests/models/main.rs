@@ -6,7 +6,6 @@ mod reading;
 
 use glam::{Vec3, Vec4};
 use onigokko_art::models;
-
 use reading::{FILES, every_model, key_times, model_from_node, open, primitives};
 
 const ONI_CLIPS: &[&str] =

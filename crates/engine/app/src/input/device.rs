@@ -1,13 +1,13 @@
 //! What every device gives, and how its sticks and triggers are read.
 
 use glam::Vec2;
+use onigokko_world::Pose;
 use onigokko_world::control::{Controls, StickResponse};
+use onigokko_world::player::hands::{Hands, Side};
+use onigokko_world::{Id, World};
 
 use super::prompts::Device;
 use crate::store::Settings;
-use onigokko_world::Pose;
-use onigokko_world::player::hands::{Hands, Side};
-use onigokko_world::{Id, World};
 
 /// How sticks are read, for every device.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! Reading the user's files.
 
-use onigokko_replay::script::OWN_KEYS;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
 use onigokko_document::plain;
+use onigokko_replay::script::OWN_KEYS;
 
 use crate::failure::{Failure, Result};
 

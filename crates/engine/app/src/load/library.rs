@@ -8,11 +8,11 @@ use onigokko_model::Model;
 use onigokko_world::scene::{
     BUILT_IN, LEVEL, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
 };
+use onigokko_world::space::Geometry;
 
 use super::files::relative_to;
 use super::model_file::read_model;
 use crate::embedded::Embedded;
-use onigokko_world::space::Geometry;
 
 /// The models of one load, each read once however many entities use it.
 pub struct Library<'a> {

@@ -1,9 +1,9 @@
 //! Finds again the models of a scene that holds only their names and measurements.
 
-use onigokko_audio::Clip;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
+use onigokko_audio::Clip;
 use onigokko_document::plain;
 use onigokko_model::Model;
 use onigokko_world::Scene;

@@ -1,9 +1,9 @@
 //! A headset's frames with no headset: all that one does, short of calling OpenXR and Vulkan.
 
-use onigokko_gpu::Gpu;
 use std::time::Duration;
 
 use glam::Vec3;
+use onigokko_gpu::Gpu;
 use onigokko_render::{Fov, Load, Picture, Planner, View};
 use onigokko_world::{Input, Pose, Sim};
 

@@ -1,6 +1,5 @@
 //! Loads a scene on a thread of its own, so that frames go on meanwhile.
 
-use crate::language::Messages;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, OnceLock};
@@ -8,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::failure::Result;
+use crate::language::Messages;
 use crate::load::SceneSource;
 use crate::loaded::LoadedScene;
 use crate::menu::Request;

@@ -1,6 +1,5 @@
 //! Sparks, rings and rising words. They follow from events and ticks, so a run always looks the same.
 
-use crate::language::Messages;
 use epaint::Pos2;
 use glam::{IVec2, Vec3};
 use onigokko_world::scene::Color;
@@ -11,6 +10,7 @@ use super::moment::Moment;
 use super::palette::{ink_of, linear};
 use super::styles::Styles;
 use super::ui::{Sheet, Ui};
+use crate::language::Messages;
 use crate::surfaces::chance;
 
 const BURST_SECONDS: f32 = 0.9;

@@ -1,6 +1,5 @@
 //! What stands in front of the game: menus, notices and captions.
 
-use crate::language::Messages;
 use epaint::emath::Align;
 use epaint::{Pos2, Rect, pos2, vec2};
 use glam::Vec3;
@@ -11,6 +10,7 @@ use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::typesetter::TextStyle;
 use super::ui::{BODY, CODE, Sheet, Ui};
 use crate::anchor::Anchor;
+use crate::language::Messages;
 use crate::menu::{LESS, Menu, Page, ROW, Row};
 
 const HEADING: TextStyle = TextStyle::sized(72.0);

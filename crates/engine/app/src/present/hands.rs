@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 use onigokko_render::DrawList;
 use onigokko_world::Id;
+use onigokko_world::player::hands::Side;
 use onigokko_world::player::teleport::Teleport;
 
 use super::line_batch::LineBatch;
@@ -10,7 +11,6 @@ use super::moment::Moment;
 use super::panels;
 use super::viewer::Viewer;
 use crate::menu::Menu;
-use onigokko_world::player::hands::Side;
 
 const RAY: Vec4 = Vec4::new(0.75, 0.7, 0.55, 0.75);
 const RAY_RADIANS: f32 = 0.004;

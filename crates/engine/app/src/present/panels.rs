@@ -1,6 +1,5 @@
 //! What is written in the world: panels of keys, and the text on signs.
 
-use crate::input::prompts::Prompts;
 use std::f32::consts::PI;
 
 use epaint::{Color32, Pos2, Rect, Vec2, vec2};
@@ -14,6 +13,7 @@ use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::typesetter::TextStyle;
 use super::ui::{BODY, Sheet, Ui, faces};
 use super::viewer::Viewer;
+use crate::input::prompts::Prompts;
 use crate::words::capitalised;
 
 const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);

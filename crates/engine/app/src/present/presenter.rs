@@ -1,6 +1,5 @@
 //! How a game adds to what is seen, heard and felt.
 
-use crate::language::Messages;
 use epaint::Pos2;
 use glam::Vec3;
 use onigokko_render::DrawList;
@@ -17,6 +16,7 @@ use super::ui::{Sheet, Ui};
 use super::viewer::Viewer;
 use crate::anchor::Anchor;
 use crate::feedback::{Pulse, Soundscape};
+use crate::language::Messages;
 
 /// Turns the world into pictures, sounds and pulses, beyond each entity's own model.
 ///

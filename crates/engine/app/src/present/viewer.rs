@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use onigokko_render::{Fov, View};
+use onigokko_world::player::hands::PALM;
 use onigokko_world::{Pose, Scratch, Sim};
 use onigokko_xr::Skeleton;
 
 use crate::input::prompts::Prompts;
-use onigokko_world::player::hands::PALM;
 
 const FLAT_FIELD_OF_VIEW_DEGREES: f32 = 70.0;
 

@@ -1,9 +1,10 @@
 //! The controls that can be bound, by the names that the settings file and prompts give them.
 
-use crate::words::capitalised;
 use gilrs::Button;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
+
+use crate::words::capitalised;
 
 /// The main hand throws: the right one, unless the player is left-handed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! The settings. One table of dials serves the file and the menus.
 
-use crate::language::Language;
 use std::fmt::Write;
 
 use onigokko_audio::Volumes;
@@ -11,6 +10,7 @@ use onigokko_world::{Action, Comfort, Command, Movement, Turning};
 
 use super::bindings::Bindings;
 use super::file::Stored;
+use crate::language::Language;
 
 /// The settings file: comfort, controls, sound and the headset.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,15 +1,15 @@
 //! Refuses solids by the hundred on one spot. Each would touch every other, so the time and memory
 //! of a tick would grow by the square of their number.
 
-use crate::space::Motion;
-use rapier3d_f64::parry::partitioning::Bvh;
-use rapier3d_f64::prelude::Aabb;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use onigokko_document::{Fault, Value};
+use rapier3d_f64::parry::partitioning::Bvh;
+use rapier3d_f64::prelude::Aabb;
 
 use crate::prefab::Prefab;
+use crate::space::Motion;
 
 const MOST_IN_A_HEAP: u32 = 500;
 /// As many as the largest heap has. Loose bodies can make more with no two on one spot.

@@ -14,13 +14,12 @@ mod sounds;
 mod start;
 mod unused_keys;
 
-pub(crate) use entity::refuse_a_late_include;
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 use entity::Reader;
+pub(crate) use entity::refuse_a_late_include;
 pub use files::is_a_path;
 use include::Includes;
 pub(crate) use include::Part;
@@ -37,6 +36,7 @@ use sounds::Sounds;
 
 use crate::hash::{hash, unordered};
 use crate::limits::VERSION;
+pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub use crate::prefab::{
     Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, Prefab, Rigging, Sky,
     SoundUse, Surface,

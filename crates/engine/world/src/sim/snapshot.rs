@@ -1,6 +1,5 @@
 //! Saving, restoring and hashing the whole simulation.
 
-use crate::space::navigation::Lag;
 use std::sync::Arc;
 
 use hecs::EntityBuilder;
@@ -11,6 +10,7 @@ use crate::activity::Activity;
 use crate::hash::{encode, hash, unordered};
 use crate::registry::Storage;
 use crate::space::Physics;
+use crate::space::navigation::Lag;
 use crate::{Id, Pose, PrefabId, Registry, Scene, World};
 
 /// A world keeps a slot for each id. A run gives out a few a second, so this is weeks of play.

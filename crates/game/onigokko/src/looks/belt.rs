@@ -1,6 +1,5 @@
 //! The ball in the hand, and those on the belt.
 
-use onigokko_sim::night::Stage;
 use std::fmt;
 
 use glam::Vec3;
@@ -11,6 +10,7 @@ use onigokko_sim::behaviour::hurl::FIRE;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::{BELT_REACH, Quiver, on_the_belt};
 use onigokko_sim::behaviour::thrower::Thrower;
+use onigokko_sim::night::Stage;
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Pose, night};
 use strum::VariantArray;

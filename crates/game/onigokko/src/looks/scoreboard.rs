@@ -1,11 +1,11 @@
 //! How the night stands: on its boards, and in a word as each stage begins.
 
-use onigokko_engine::Messages;
 use std::f32::consts::PI;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use glam::Vec3;
+use onigokko_engine::Messages;
 use onigokko_engine::epaint::{Color32, Pos2, Rect, pos2, vec2};
 use onigokko_engine::present::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use onigokko_engine::present::{FlatShape, Frame, Moment, Presenter, Sheet, TextStyle, Ui};

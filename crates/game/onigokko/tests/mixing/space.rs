@@ -3,7 +3,6 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
-
 use onigokko_engine::audio::Mixer;
 
 use crate::measure::*;

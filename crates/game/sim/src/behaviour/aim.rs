@@ -1,8 +1,8 @@
 //! Where a ball goes: the arc onto what is pointed at, and the help that bends a near miss.
 
-use super::health;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::health;
 use crate::category::STRUCK_BY_BALLS;
 use crate::math::{turn_between, yaw_of};
 use crate::space::{Body, Mask};

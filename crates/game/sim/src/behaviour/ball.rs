@@ -1,11 +1,11 @@
 //! Energy balls. Each is swept along its whole step, so none passes through anything at any speed.
 
-use super::shield::Blocked;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::health::{self, Health};
 use super::nature::{Charge, Nature};
+use super::shield::Blocked;
 use super::spirit::{self, Spirit};
 use super::{follow, shield};
 use crate::activity::Activity;

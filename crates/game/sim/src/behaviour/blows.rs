@@ -1,11 +1,11 @@
 //! A follower's club. It marks the ground and then strikes the mark, so a step aside dodges it.
 
-use super::bell::Bell;
-use super::stance::Stance;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::bell::Bell;
 use super::follow::{self, Destination, Follow};
+use super::stance::Stance;
 use super::{flame, health};
 use crate::activity::{Activity, State};
 use crate::math::lift;

@@ -1,10 +1,10 @@
 //! What there is to throw: charged balls, and one weak ball that returns.
 
-use glam::Vec3;
 use std::collections::VecDeque;
-use strum::VariantArray;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::nature::{Charge, Nature};
 use crate::player::Intent;

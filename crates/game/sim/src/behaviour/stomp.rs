@@ -1,11 +1,11 @@
 //! A stomp sends a ring along the ground, which the player jumps or teleports over.
 
-use super::stance::Stance;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::blows::{IMPACT, RECOVERY, WoundUp};
 use super::follow::{self, Follow};
+use super::stance::Stance;
 use super::{flame, health};
 use crate::activity::State;
 use crate::player::teleport::Teleported;

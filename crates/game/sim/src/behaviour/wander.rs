@@ -2,6 +2,7 @@
 //!
 //! A tick is [`advance`], then contact detection, then [`correct`].
 
+use glam::Vec3;
 use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,6 @@ use crate::space::Shape;
 use crate::space::walk::{SEPARATION_SPEED, Walker, slide};
 use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
-use glam::Vec3;
 
 /// The widest random change of course, and the widest miss of "straight away", in radians.
 const WIDEST_WHIM: f32 = 1.5;

@@ -1,16 +1,16 @@
 //! The course of a night: from stage to stage, with points won and lanterns lost.
 
+use serde::{Deserialize, Serialize};
+
 use super::bonus::Source;
 use super::charm::Charm;
 use super::choosing;
 use super::lesson::Situation;
-use crate::behaviour::ball::{Hit, Throw};
-use serde::{Deserialize, Serialize};
-
 use super::progress::Night;
 use super::rules::Rules;
 use super::stage::{Began, Stage};
 use super::waves::dismiss;
+use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::burst::burst;
 use crate::behaviour::flame::{self, LanternOut};
 use crate::behaviour::quiver::Quiver;

@@ -1,25 +1,25 @@
 //! One new idea at a time: each is shown when it first matters, until it is done or ignored.
 
-use crate::behaviour::ball::{Hit, Throw};
-use crate::behaviour::bell::Bell;
-use crate::behaviour::car::Car;
-use crate::behaviour::hurl::Hurl;
-use crate::behaviour::quiver::Quiver;
-use crate::behaviour::thrower::Swapped;
-use crate::kinds::{CharmRack, Gong};
-use crate::player::hands::{Grab, Grabbed};
 use hecs::Component;
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, VariantNames};
 
 use super::stage::Stage;
+use crate::behaviour::ball::{Hit, Throw};
+use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::{Blows, Ducked, Parried, Smashed};
+use crate::behaviour::car::Car;
 use crate::behaviour::cargo::{Cargo, Caught, Delivered, Lends, Lent, Offering};
 use crate::behaviour::health::{Defeated, Health};
+use crate::behaviour::hurl::Hurl;
+use crate::behaviour::quiver::Quiver;
 use crate::behaviour::shield::{Shattered, Shield};
 use crate::behaviour::spirit::{Blast, Spirit};
 use crate::behaviour::stomp::Stomp;
+use crate::behaviour::thrower::Swapped;
+use crate::kinds::{CharmRack, Gong};
 use crate::player::Hurt;
+use crate::player::hands::{Grab, Grabbed};
 use crate::player::on_foot::Jumped;
 use crate::player::teleport::Teleported;
 use crate::{Events, Id, World, state, ticks};

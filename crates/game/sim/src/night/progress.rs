@@ -1,16 +1,16 @@
 //! How far a night has come.
 
-use super::bonus::Tally;
-use super::charm::Charm;
-use super::chief::Chief;
-use super::watch::Draw;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::bonus::Tally;
+use super::charm::Charm;
+use super::chief::Chief;
 use super::lesson::{Lessons, Showing};
 use super::rules::Rules;
 use super::stage::Stage;
+use super::watch::Draw;
 use crate::behaviour::nature::Nature;
 use crate::{DT, Difficulty, Scene, World, ticks};
 

@@ -1,11 +1,11 @@
 //! A scene's `[night]` and `[[watch]]` tables.
 
-use super::bonus::Bonuses;
-use super::watch::{Watch, template};
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
+use super::bonus::Bonuses;
 use super::captions::Captions;
+use super::watch::{Watch, template};
 use crate::behaviour::flame::Flame;
 use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::{Difficulty, PrefabId};

@@ -1,6 +1,5 @@
 //! What the night sends into the world: waves through the gates, and spirits to gather.
 
-use crate::behaviour::hurl::Hurl;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +13,7 @@ use crate::behaviour::blows::Blows;
 use crate::behaviour::burst::burst;
 use crate::behaviour::follow::Follow;
 use crate::behaviour::health::Health;
+use crate::behaviour::hurl::Hurl;
 use crate::behaviour::stomp::Stomp;
 use crate::{Id, Pose, PrefabId, Random, Tick, World, state, ticks};
 

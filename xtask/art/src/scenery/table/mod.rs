@@ -2,11 +2,12 @@
 
 mod garden;
 
+use garden::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
+
 use crate::emblem::tomoe;
 use crate::kit::{Colour, Shape, block, disc, lathe, loft, plank, steps, vec3};
 use crate::model::{Material, Model};
 use crate::palette::{CRIMSON, GOLD, INK, VERMILION};
-use garden::{FRAME, HALF_DEPTH, HALF_WIDTH, TOP_Y};
 
 const LEG_INSET: f32 = 0.17;
 

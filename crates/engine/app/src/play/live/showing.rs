@@ -1,6 +1,5 @@
 //! What a frame shows: the game or the title's demo, and whatever stands in front of it.
 
-use crate::language::Language;
 use std::cell::OnceCell;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -10,6 +9,7 @@ use onigokko_render::{Assets, DrawList, View};
 use super::frame::{Driver, Live};
 use crate::failure::Result;
 use crate::input::prompts::Prompts;
+use crate::language::Language;
 use crate::loaded::LoadedScene;
 use crate::play::player::Player;
 use crate::present::{Composer, Notice, Overlays, Viewer, world_from_play};

@@ -1,10 +1,10 @@
 //! The goals that followers have on one mesh, and the search from each.
 
-use crate::math::lift;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::graph::Graph;
 use super::search::Search;
+use crate::math::lift;
 
 /// So many goals are searched from at once, on large islands and again on small ones.
 const MOST_SEARCHES: usize = 8;

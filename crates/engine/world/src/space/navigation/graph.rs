@@ -1,12 +1,12 @@
 //! The rectangles and their portals as one list, for searching.
 
-use super::effort::Effort;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::effort::Effort;
 use super::tile::{Grid, LEVEL, Leaf, Portal};
 
 /// A cell's place in Z order, in which each square of the quadtree is one range.

@@ -1,10 +1,10 @@
 //! The walkable rectangles of one square of the quadtree.
 
-use super::effort::Effort;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
+use super::effort::Effort;
 use crate::math::lift;
 use crate::space::walk::Walker;
 use crate::space::{Category, STEEPEST, Solid};
