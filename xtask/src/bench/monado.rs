@@ -82,6 +82,8 @@ pub fn compare(target: &Path, table: &mut Table) -> Result<()> {
     let cached: Vec<_> = read(&CACHED).into_iter().collect::<Result<_>>()?;
     table.ratio("100 oni on Monado: app CPU a frame, ms", &rounds, "app_cpu_ms", 7.0)?;
     table.ratio("100 oni on Monado: whole frame, ms", &rounds, "frame_ms_p50", 4.0)?;
+    // The peers do not overlap their waits, and this figure owes nothing to that.
+    table.ratio("the same, as the process's CPU", &rounds, "process_cpu_ms", 4.0)?;
     table.ratio("100 oni on Monado: first frame, ms", &rounds, "first_frame_ms", 4.0)?;
     table.ratio("the same, with shaders cached", &cached, "first_frame_ms", 3.0)?;
     let empty = fs::read_to_string(file(target, Contender::Game, "empty"))?;
