@@ -19,7 +19,7 @@ pub struct Case {
 /// Makes `count` entities or rules.
 type Tables = fn(u32) -> String;
 
-const MIXTURES: [(&str, Tables); 16] = [
+const MIXTURES: [(&str, Tables); 21] = [
     ("trees and as many oni", |count| scattered("pine", "", count) + &scattered("oni", "", count)),
     ("cargo cars and shy spirits", |count| {
         let spirit = "spirit = { shy = true, hover = 0.3 }";
@@ -52,6 +52,11 @@ const MIXTURES: [(&str, Tables); 16] = [
     ("zones and oni", |count| {
         each("zone", count, |_, _| String::new()) + &scattered("oni", "", count)
     }),
+    ("a night's boards and lanterns", |count| night(count) + &scattered("board", "", count)),
+    ("a night's clubs and lanterns", |count| attackers("blows.patience = 0.1", count)),
+    ("a night's stompers and lanterns", |count| attackers("stomp = true", count)),
+    ("a night's hurlers and lanterns", |count| attackers("hurl = true", count)),
+    ("a night's shields and lanterns", |count| attackers("shield = true", count)),
     ("rules", |count| {
         let rule = |it| {
             format!("[[rule]]\nwhen = {{ entity = 'oni', pos = [{it}, 5, 0] }}\nthen.score = 1\n")
@@ -96,6 +101,18 @@ pub fn all<'a>(kinds: impl Iterator<Item = &'a str>) -> Vec<Case> {
 
 fn floor() -> String {
     "[[entity]]\nkind = 'block'\npos = [0, -1, 0]\nsize = [600, 1, 600]\n".into()
+}
+
+/// A watch with so many lanterns, whose own oni comes too late to count. It is a practice, so that it
+/// cannot be lost and no banner blanks the boards.
+fn night(lanterns: u32) -> String {
+    let watch = "[[watch]]\npractice = 60\nwaves = [{ send = 'late', at = 30 }]\n";
+    let late = "[[entity]]\nkind = 'oni'\nname = 'late'\ncount = 0\n";
+    format!("{watch}{late}{}", each("lantern", lanterns, |_, _| String::new()))
+}
+
+fn attackers(keys: &str, count: u32) -> String {
+    night(count) + &scattered("oni", keys, count)
 }
 
 /// The side of a square that has 16 m² for each.

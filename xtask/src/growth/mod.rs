@@ -17,7 +17,7 @@ use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step};
 
 const MOST_GROWTH: f64 = 15.0;
 /// The least of so many runs counts, since noise only ever adds.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Times every kind of thing at one number and at ten times that, and fails at a cliff
 #[derive(clap::Args)]
@@ -51,13 +51,15 @@ impl Growth {
             if self.only.as_ref().is_some_and(|it| !name.contains(it)) {
                 continue;
             }
-            let least = |count: u32| {
-                let file = folder.join(format!("{}-{count}.toml", name.replace(' ', "-")));
-                (0..ROUNDS).try_fold(f64::MAX, |least, _| {
-                    anyhow::Ok(least.min(cost(&program, &file, work(count))?))
-                })
-            };
-            let (cost, more) = (least(few)?, least(10 * few)?);
+            // In turns, so that a busy spell of the machine does not fall on one side alone.
+            let mut least = [f64::MAX; 2];
+            for _ in 0..ROUNDS {
+                for (least, count) in least.iter_mut().zip([few, 10 * few]) {
+                    let file = folder.join(format!("{}-{count}.toml", name.replace(' ', "-")));
+                    *least = least.min(cost(&program, &file, work(count))?);
+                }
+            }
+            let [cost, more] = least;
             println!("| {name} | {few} | {cost:.3} | {more:.3} | {:.1}x |", more / cost);
             cliffs.extend((more / cost > MOST_GROWTH).then_some(name));
         }

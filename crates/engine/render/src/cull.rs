@@ -20,6 +20,7 @@ pub(crate) struct Sphere {
 }
 
 /// The sides of both eyes' views. Canted eyes share no frustum, so each is tested whole.
+#[derive(Clone, Copy)]
 pub struct Sight {
     /// The X, Y, Z and offset of each eye's four planes, which face in.
     planes: [f32x8; 4],

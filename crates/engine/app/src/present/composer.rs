@@ -106,11 +106,12 @@ impl Composer {
         self.styles.clear();
         effects.style(moment, &mut self.styles);
         presenters.iter().for_each(|it| it.style(moment, &mut self.styles));
-        let lettered = figures::draw(moment, &Sight::new(views), &self.models, &self.styles, list);
+        let sight = Sight::new(views);
+        let lettered = figures::draw(moment, &sight, &self.models, &self.styles, list);
         self.props.draw_hands(viewer, self.styles.hands_closed, list);
 
         // A picture must be whole, and so must a menu.
-        ui.begin(self.is_live && menu.is_none() && front.notice.is_none());
+        ui.begin(sight, self.is_live && menu.is_none() && front.notice.is_none());
         let (lines, props, banner) =
             (LineBatch::new(&mut self.glows, head), &self.props, &mut self.banner);
         let mut frame =

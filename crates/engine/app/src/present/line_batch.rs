@@ -71,11 +71,13 @@ impl<'a> LineBatch<'a> {
     /// A band around `centre` between two circles, each a radius, a height and a colour.
     pub fn band(&mut self, centre: Vec3, edges: [(f32, f32, Vec4); 2]) {
         const SEGMENTS: u8 = 48;
-        for segment in 0..SEGMENTS {
+        let way = |turn: u8| Vec2::from_angle(TAU * (f32::from(turn) / f32::from(SEGMENTS)));
+        let mut ways = [way(0); 2];
+        for segment in 1..=SEGMENTS {
+            ways = [ways[1], way(segment)];
             self.vertices.extend(QUAD.map(|at| {
                 let (radius, height, color) = edges[usize::from(at.y > 0.0)];
-                let turn = (f32::from(segment) + at.x.max(0.0)) / f32::from(SEGMENTS);
-                let around = Vec2::from_angle(TAU * turn) * radius;
+                let around = ways[usize::from(at.x > 0.0)] * radius;
                 OverlayVertex::new(
                     centre + Vec3::new(around.x, height, around.y),
                     color,

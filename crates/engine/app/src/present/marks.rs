@@ -9,6 +9,11 @@ use epaint::{
 use super::palette::LACQUER;
 use super::typesetter::Words;
 
+/// The width of a framed plate's rim, in points.
+const RIM: f32 = 8.0;
+/// Between a tag's letters and the edge of its plate.
+const TAG_MARGIN: Vec2 = vec2(20.0, 12.0);
+
 /// Something flat, in points right and down from the middle of its sheet.
 #[derive(Clone)]
 pub enum FlatShape {
@@ -22,6 +27,20 @@ pub enum FlatShape {
     Triangle([Pos2; 3], Color32),
     /// From [`Ui`](super::Ui).
     Text(Text),
+}
+
+impl FlatShape {
+    /// No part of it is farther than this from the middle of its sheet.
+    pub(super) fn reach(&self) -> f32 {
+        let bounds = match *self {
+            Self::Rect(rect, ..) => rect,
+            Self::Framed(plate, _) => plate.expand(RIM),
+            Self::Disc(centre, radius, _) => Rect::from_pos(centre).expand(radius),
+            Self::Triangle(corners, _) => Rect::from_points(&corners),
+            Self::Text(ref text) => text.inked().expand2(TAG_MARGIN).expand(text.outline()),
+        };
+        bounds.min.to_vec2().abs().max(bounds.max.to_vec2().abs()).length()
+    }
 }
 
 /// Text that has been laid out.
@@ -74,6 +93,10 @@ impl Text {
         self
     }
 
+    fn outline(&self) -> f32 {
+        self.size / 18.0
+    }
+
     fn spread(&self) -> Vec2 {
         Vec2::X * self.size * self.scale / 56.0
     }
@@ -117,7 +140,7 @@ impl Pen {
                 self.empty_onto(paper, color);
             }
             FlatShape::Framed(plate, rim) => {
-                self.draw(&FlatShape::Rect(plate.expand(8.0), 38, rim), paper);
+                self.draw(&FlatShape::Rect(plate.expand(RIM), 38, rim), paper);
                 self.draw(&FlatShape::Rect(plate, 30, LACQUER), paper);
             }
             FlatShape::Disc(centre, radius, color) => {
@@ -135,7 +158,7 @@ impl Pen {
     fn write(&mut self, text: &Text, paper: &mut impl TriangleSink) {
         let dark = LACQUER.gamma_multiply(f32::from(text.color.a()) / 255.0);
         if text.stroke == Stroke::Tagged {
-            self.draw(&FlatShape::Rect(text.inked().expand2(vec2(20.0, 12.0)), 24, dark), paper);
+            self.draw(&FlatShape::Rect(text.inked().expand2(TAG_MARGIN), 24, dark), paper);
         }
         let mut strike = |offset: Vec2, color| {
             let offset = text.centre.to_vec2() + offset;
@@ -148,7 +171,7 @@ impl Pen {
             return strike(Vec2::ZERO, text.color);
         }
         let edges = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)]
-            .map(|corner| (corner * text.size / 18.0, dark));
+            .map(|corner| (corner * text.outline(), dark));
         let edges = edges.into_iter().filter(|_| text.stroke == Stroke::Outlined);
         for (offset, color) in edges.chain([(Vec2::ZERO, text.color)]) {
             strike(offset - text.spread(), color);

@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use epaint::{Color32, Pos2, Rgba};
 use glam::{Vec2, Vec3, Vec4};
-use onigokko_render::{Assets, DrawList, Fill, OverlayVertex};
+use onigokko_render::{Assets, DrawList, Fill, OverlayVertex, Sight};
 use onigokko_world::Pose;
 use onigokko_world::math::yaw_of;
 
@@ -79,6 +79,8 @@ pub(super) fn faces(world_from_face: Pose, head: Pose) -> bool {
 pub struct Ui {
     typesetter: RefCell<Typesetter>,
     pen: Pen,
+    /// `None` until the first frame begins.
+    sight: Option<Sight>,
     /// What lies in the world, and what shows through it.
     triangles: [Vec<OverlayVertex>; 2],
 }
@@ -88,11 +90,13 @@ impl Ui {
         Self {
             typesetter: Typesetter::new().into(),
             pen: Pen::new(),
+            sight: None,
             triangles: [room_for_a_frame(), room_for_a_frame()],
         }
     }
 
-    pub(super) fn begin(&mut self, may_wait: bool) {
+    pub(super) fn begin(&mut self, sight: Sight, may_wait: bool) {
+        self.sight = Some(sight);
         self.typesetter.get_mut().begin_frame(may_wait);
     }
 
@@ -127,6 +131,10 @@ impl Ui {
     /// Draws `marks` on `sheet`, the last on top.
     pub fn add(&mut self, sheet: Sheet, marks: &[FlatShape]) {
         let Pose { pos: origin, rot } = sheet.world_from_face;
+        let reach = marks.iter().map(FlatShape::reach).fold(0.0, f32::max);
+        if self.sight.is_some_and(|it| !it.may_show(origin, reach * sheet.metres_a_point.abs())) {
+            return;
+        }
         let [right, down] = [Vec3::X, Vec3::NEG_Y].map(|way| rot * way * sheet.metres_a_point);
         let out = &mut self.triangles[usize::from(sheet.on_top)];
         let mut paper = Placed { origin, right, down, out };
@@ -154,5 +162,51 @@ impl TriangleSink for Placed<'_> {
             let fill = texel.map_or(Fill::Solid, |texel| Fill::Atlas(Vec2::new(texel.x, texel.y)));
             OverlayVertex::new(self.origin + self.right * at.x + self.down * at.y, color, fill)
         }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use epaint::{Rect, pos2};
+    use glam::Quat;
+    use onigokko_render::{Fov, View};
+
+    use super::*;
+
+    fn corners(ui: &mut Ui, sheet_at: Vec3, mark: &FlatShape) -> Vec<Vec3> {
+        let world_from_face = Pose { pos: sheet_at, ..Pose::IDENTITY };
+        // So large that the room which is left for shadows counts for nothing.
+        let sheet = Sheet { world_from_face, metres_a_point: 100.0, on_top: false };
+        ui.add(sheet, std::slice::from_ref(mark));
+        let place = |it: OverlayVertex| Vec3::from_slice(bytemuck::cast_slice(&[it]));
+        ui.triangles[0].drain(..).map(place).collect()
+    }
+
+    #[test]
+    fn a_sheet_is_left_out_only_if_none_of_it_is_in_view() {
+        let (mut ui, white) = (Ui::new(), Color32::WHITE);
+        let (at, plate) = (pos2(300.0, -80.0), Rect::from_x_y_ranges(-90.0..=5.0, 0.0..=70.0));
+        let marks = [
+            FlatShape::Rect(plate, 0, white),
+            FlatShape::Framed(Rect::from_x_y_ranges(-900.0..=5.0, 0.0..=70.0), white),
+            FlatShape::Disc(at, 40.0, white),
+            FlatShape::Triangle([at, plate.min, plate.max], white),
+            ui.outlined(at, "Words", 120.0, white),
+            ui.tag(at, "Words", white),
+        ];
+        let looking_at = |point: Vec3| {
+            let fov = Fov::symmetric(1e-3, [1, 1]);
+            Sight::new(&[View { position: point + Vec3::Z, rotation: Quat::IDENTITY, fov }])
+        };
+        for mark in &marks {
+            ui.sight = None;
+            let whole = corners(&mut ui, Vec3::ZERO, mark);
+            assert!(!whole.is_empty());
+            for &corner in &whole {
+                ui.begin(looking_at(corner), false);
+                assert_eq!(corners(&mut ui, Vec3::ZERO, mark), whole);
+            }
+            assert_eq!(corners(&mut ui, Vec3::X * 1e6, mark), []);
+        }
     }
 }

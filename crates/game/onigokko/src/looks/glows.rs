@@ -76,19 +76,28 @@ fn draw(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
             );
         }
     }
-    for (id, cargo) in world.all::<Cargo>() {
+    let cars = world.all::<Cargo>();
+    for &(id, cargo) in cars.iter() {
         load(moment, moment.pose(id).pos + Vec3::Y * height(id) * 1.2, cargo, lines);
+    }
+    if let Some(&(_, cargo)) = cars.iter().find(|(_, cargo)| cargo.spirits > 0) {
+        offering_boxes(moment, cargo, lines);
     }
 }
 
-/// The spirits circle over the car, and the offering box beckons them.
+/// The spirits circle over the car.
 fn load(moment: Moment<'_>, over_the_car: Vec3, cargo: Cargo, lines: &mut LineBatch<'_>) {
     let (color, time) = (linear(of_nature(Some(cargo.nature))), moment.clock());
     for spirit in 0..cargo.spirits {
         let (sin, cos) = (TAU * spirit as f32 / cargo.spirits as f32 + time * 2.0).sin_cos();
         lines.orb(over_the_car + Vec3::new(cos, 0.0, sin) * 0.05, 0.018, color);
     }
-    for (id, _) in moment.sim.world().all::<Offering>().into_iter().filter(|_| cargo.spirits > 0) {
+}
+
+/// They glow in the colour of a load that could be delivered.
+fn offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBatch<'_>) {
+    let (color, time) = (linear(of_nature(Some(cargo.nature))), moment.clock());
+    for (id, _) in moment.sim.world().all::<Offering>() {
         let radius = moment.sim.prefab(id).map_or(0.0, |it| it.size.x * 0.8);
         let foot = (color * (0.3 + 0.1 * (time * 3.0).sin())).extend(0.0);
         lines.band(moment.pose(id).pos, [(radius, 0.0, foot), (radius, radius * 1.5, foot * 0.0)]);

@@ -59,44 +59,56 @@ impl Presenter for Scoreboards {
 fn draw_boards(moment: Moment<'_>, messages: &Messages, ui: &mut Ui) {
     let Some((night, rules)) = night::of(moment.sim) else { return };
     let boards = moment.sim.world().all::<Scoreboard>().into_iter();
+    let mut marks = None;
     for (id, board) in boards.filter_map(|(id, _)| Some((id, moment.sim.prefab(id)?))) {
         let middle = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
         let world_from_face = moment.pose(id) * Pose::new(middle, PI, 0.0);
         let metres_a_point = board.size.x * FACE_WIDTH / FACE_POINTS;
         let sheet = Sheet { world_from_face, metres_a_point, on_top: false };
-        if !sheet.faces(moment.head) {
-            continue;
+        if sheet.faces(moment.head) {
+            let marks = marks.get_or_insert_with(|| board_face(moment, night, rules, messages, ui));
+            ui.add(sheet, marks);
         }
-        let line = |x, y, text: &dyn Display, color| {
-            FlatShape::from(
-                ui.bold(pos2(x, y), text, TextStyle::sized(72.0), color).fitted(if x == 0.0 {
-                    620.0
-                } else {
-                    290.0
-                }),
-            )
-        };
-        let heading = |text: &dyn Display| line(0.0, -112.0, text, GOLD);
-        let detail = |text: &dyn Display| line(-165.0, 112.0, text, PAPER);
-        let mut marks: Scratch<_> = lanterns(moment.sim, Pos2::ZERO).collect();
-        marks.push(line(165.0, 112.0, &night.score, GOLD));
-        match night.seconds_to_watch() {
-            Some(seconds) if !is_practice(night, rules) => marks.extend([
-                heading(&messages.get(captions::gathering(moment.sim, night, rules).0)),
-                detail(&clock(seconds)),
-            ]),
-            _ if night.stage == Stage::Won => marks.push(heading(&messages.get("sunrise"))),
-            _ if night.stage == Stage::Watch => marks.extend([
-                heading(&watch_name(night, rules, messages)),
-                detail(&messages.with(
-                    if captions::has_oni(moment.sim.scene()) { "oni-left" } else { "foes-left" },
-                    &[("count", night.foes_left(rules, moment.sim.world()).into())],
-                )),
-            ]),
-            _ => marks.push(heading(&watch_name(night, rules, messages))),
-        }
-        ui.add(sheet, &marks);
     }
+}
+
+/// What every board shows.
+fn board_face(
+    moment: Moment<'_>,
+    night: &Night,
+    rules: &Rules,
+    messages: &Messages,
+    ui: &Ui,
+) -> Scratch<FlatShape> {
+    let line = |x, y, text: &dyn Display, color| {
+        FlatShape::from(
+            ui.bold(pos2(x, y), text, TextStyle::sized(72.0), color).fitted(if x == 0.0 {
+                620.0
+            } else {
+                290.0
+            }),
+        )
+    };
+    let heading = |text: &dyn Display| line(0.0, -112.0, text, GOLD);
+    let detail = |text: &dyn Display| line(-165.0, 112.0, text, PAPER);
+    let mut marks: Scratch<_> = lanterns(moment.sim, Pos2::ZERO).collect();
+    marks.push(line(165.0, 112.0, &night.score, GOLD));
+    match night.seconds_to_watch() {
+        Some(seconds) if !is_practice(night, rules) => marks.extend([
+            heading(&messages.get(captions::gathering(moment.sim, night, rules).0)),
+            detail(&clock(seconds)),
+        ]),
+        _ if night.stage == Stage::Won => marks.push(heading(&messages.get("sunrise"))),
+        _ if night.stage == Stage::Watch => marks.extend([
+            heading(&watch_name(night, rules, messages)),
+            detail(&messages.with(
+                if captions::has_oni(moment.sim.scene()) { "oni-left" } else { "foes-left" },
+                &[("count", night.foes_left(rules, moment.sim.world()).into())],
+            )),
+        ]),
+        _ => marks.push(heading(&watch_name(night, rules, messages))),
+    }
+    marks
 }
 
 fn announcement(

@@ -124,6 +124,7 @@ struct Lantern {
 /// What every club can go for.
 struct Targets<'a> {
     space: &'a Space,
+    /// In id order.
     lanterns: Scratch<Lantern>,
     player: Solid,
     /// The ground under the head.
@@ -245,7 +246,8 @@ impl Blows {
 
     /// The lantern that it is after, while that burns; else, once it is out of patience, the nearest.
     fn choose<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
-        let own = self.chased.and_then(|chased| lanterns.iter().find(|it| it.id == chased));
+        let own = self.chased.and_then(|id| lanterns.binary_search_by_key(&id, |it| it.id).ok());
+        let own = own.map(|place| &lanterns[place]);
         if own.is_some() || self.waited < ticks(self.patience) {
             return own;
         }
