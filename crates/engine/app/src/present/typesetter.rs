@@ -18,8 +18,9 @@ use crate::failure::Result;
 const MOST_KEPT: usize = 1024;
 /// Rows. Doubling a taller atlas of epaint's would take milliseconds, so another is begun. Ours keeps the glyphs.
 const TALLEST_SOURCE: usize = 64;
-/// Of new glyphs: about half a millisecond's work.
-const TEXELS_A_FRAME: usize = 12_000;
+/// Of new glyphs, after which a frame begins no other text. A text is set whole, and a long one takes a
+/// millisecond, so this is only a few letters' worth.
+const TEXELS_A_FRAME: usize = 2000;
 /// Bytes that the first large letters take for a moment, in epaint's atlas and on their way to the GPU.
 const WORKING_MEMORY: usize = 2 << 20;
 
