@@ -11,6 +11,7 @@ use gpu_allocator::vulkan::{
 
 use crate::Result;
 use crate::deletion_queue::{DeletionQueue, lock};
+use crate::heap::HeapTrimmer;
 use crate::queue::Queue;
 use crate::setup::{Direct, Instance, NewDevice, Provider};
 
@@ -18,13 +19,15 @@ use crate::setup::{Direct, Instance, NewDevice, Provider};
 #[derive(Clone)]
 pub struct Gpu(pub(crate) Arc<Shared>);
 
-/// Fields drop in order: memory before the device, and the device before the instance.
+/// Fields drop in order: memory before the device, the device before the instance, and the trimmer last.
 pub(crate) struct Shared {
     pub queue: Mutex<Queue>,
     pub deletion_queue: Mutex<DeletionQueue>,
     pub allocator: Mutex<Allocator>,
     pub device: Device,
     pub instance: Instance,
+    /// Set as the dropping begins.
+    trimmer: Option<HeapTrimmer>,
 }
 
 pub(crate) struct Device(pub NewDevice);
@@ -61,6 +64,7 @@ impl Gpu {
             allocator: Mutex::new(allocator),
             device,
             instance,
+            trimmer: None,
         })))
     }
 
@@ -137,6 +141,7 @@ impl Gpu {
 
 impl Drop for Shared {
     fn drop(&mut self) {
+        self.trimmer = Some(HeapTrimmer::start());
         let device = &self.device.0.raw;
         // SAFETY: this is the last handle, so nothing else uses the queue. Once the device is idle
         // or lost, nothing that it ran is in use.

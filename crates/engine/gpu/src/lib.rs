@@ -13,6 +13,7 @@ mod coverage;
 mod deletion_queue;
 mod device;
 mod error;
+mod heap;
 mod image;
 mod owned;
 mod pass;

@@ -21,8 +21,6 @@ const TALLEST_SOURCE: usize = 64;
 /// Of new glyphs, after which a frame begins no other text. A text is set whole, and a long one takes a
 /// millisecond, so this is only a few letters' worth.
 const TEXELS_A_FRAME: usize = 2000;
-/// Bytes that the first large letters take for a moment, in epaint's atlas and on their way to the GPU.
-const WORKING_MEMORY: usize = 2 << 20;
 
 /// How text is set. A point is one texel of the atlas.
 #[derive(Clone, Copy)]
@@ -113,11 +111,6 @@ impl Typesetter {
         if self.waits_at.is_some_and(|it| self.atlas.filled >= it) && !self.kept.contains_key(&key)
         {
             return Rc::new(Words { corners: Vec::new(), inked: Rect::ZERO });
-        }
-        if self.kept.is_empty() && self.atlas.filled == 0 {
-            // Memory that is new to the process costs milliseconds of page faults. The first words mostly
-            // come as a game starts, and the allocator keeps these pages for the later ones.
-            std::hint::black_box(vec![1_u8; WORKING_MEMORY]);
         }
         let words = self.kept.entry(key).or_insert_with(|| {
             if self.fonts.font_image_resolution()[1] > TALLEST_SOURCE {
