@@ -131,19 +131,20 @@ impl Composer {
             presenters.iter().for_each(|it| it.draw_hud(&mut frame));
             frame.banner.take_if(|_| !frame.has_a_banner);
         }
-        if let Some((menu, footer)) = front.menu {
-            front::menu(menu, footer, viewer.prompts.messages, world_from_play, frame.ui);
+        let menu_top = front.menu.map(|(menu, footer)| {
+            let top = front::menu(menu, footer, viewer.prompts.messages, world_from_play, frame.ui);
             for presenter in presenters.iter().filter(|_| menu.open().0 == Page::Title) {
                 presenter.draw_title(&mut frame, world_from_play * menu.play_from_face);
             }
-        }
+            top
+        });
         match front.notice {
             Some(notice) => {
                 let place = menu
                     .map_or(self.notice_anchor.place(viewer.head, viewer.immersed), |menu| {
                         menu.play_from_face
                     });
-                front::notice(notice, world_from_play * place, menu.is_some(), ui);
+                front::notice(notice, world_from_play * place, menu_top, ui);
             }
             None => self.notice_anchor = Anchor::default(),
         }

@@ -29,11 +29,11 @@ pub struct Notice<'a> {
     pub is_error: bool,
 }
 
-/// With a menu open, the notice stands above it.
+/// With a menu open, the notice stands above that menu's top edge.
 pub(super) fn notice(
     notice: Notice<'_>,
     world_from_face: Pose,
-    is_above_a_menu: bool,
+    menu_top: Option<f32>,
     ui: &mut Ui,
 ) {
     const WIDEST: f32 = 1500.0;
@@ -47,7 +47,7 @@ pub(super) fn notice(
     let above = pos2(0.0, body.inked().top() - 70.0);
     let title = ui.bold(above, notice.title, HEADING.wrapped_at(WIDEST), GOLD);
     let plate = body.inked().union(title.inked()).expand(50.0);
-    let rise = vec2(0.0, if is_above_a_menu { -plate.bottom() - 90.0 } else { 0.0 });
+    let rise = vec2(0.0, menu_top.map_or(0.0, |top| top - plate.bottom() - 24.0));
     ui.add(
         Sheet::anchored(world_from_face).shifted(rise),
         &[FlatShape::Framed(plate, rim), title.into(), body.into()],
@@ -64,20 +64,21 @@ pub(super) fn caption(text: &str, head: Pose, ui: &mut Ui) {
     );
 }
 
+/// Gives its top edge, in points.
 pub(super) fn menu(
     menu: &Menu,
     footer: &str,
     messages: &Messages,
     world_from_play: Pose,
     ui: &mut Ui,
-) {
+) -> f32 {
     let ((page, focus), size) = (menu.open(), vec2(ROW.x, ROW.y) / Anchor::METRES_A_POINT);
     let row_at = |index: usize| Rect::from_center_size(pos2(0.0, size.y * index as f32), size);
     let rows = row_at(0).union(row_at(menu.rows.len().saturating_sub(1))).expand(22.0);
-    let mut marks = Scratch::default();
+    let plate = rows.with_min_y(if page == Page::Title { -410.0 } else { rows.top() - 110.0 });
+    let mut marks = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
     match page {
         Page::Title => marks.extend([
-            FlatShape::Framed(rows.with_min_y(-410.0), VERMILION),
             ui.bold(
                 pos2(0.0, -280.0),
                 messages.label(menu.menus.title),
@@ -95,12 +96,11 @@ pub(super) fn menu(
             .fitted(size.x - 40.0)
             .into(),
         ]),
-        _ => marks.extend([
-            FlatShape::Framed(rows.with_min_y(rows.top() - 110.0), VERMILION),
+        _ => marks.push(
             ui.bold(pos2(0.0, rows.top() - 45.0), messages.label(page.heading()), HEADING, GOLD)
                 .fitted(size.x)
                 .into(),
-        ]),
+        ),
     }
     marks.push(FlatShape::Rect(row_at(focus), 22, GOLD));
     for (index, it) in menu.rows.iter().enumerate() {
@@ -113,6 +113,7 @@ pub(super) fn menu(
         marks.extend([FlatShape::Disc(at, 12.0, LACQUER), FlatShape::Disc(at, 7.0, PAPER)]);
     }
     ui.add(Sheet::anchored(world_from_play * menu.play_from_face), &marks);
+    plate.top()
 }
 
 fn row(
