@@ -36,7 +36,8 @@ pub fn compare(target: &Path, table: &mut Table) -> Result<()> {
         table.limit(&name, (ours / theirs - 1.0).abs() * 100.0, most);
     }
 
-    let many = |work| rounds(&[Contender::Game], Work { count: 10_000, ..work });
+    // In a shorter run, work that comes once a second would fall just outside the 99th percentile.
+    let many = |work| rounds(&[Contender::Game], Work { count: 10_000, frames: 900, ..work });
     table.note("10,000 oni apart: CPU a frame, ms", own(&many(APART)?, "app_cpu_ms")?);
     let many = many(PACKED)?;
     table.note("10,000 oni packed: CPU a frame, ms", own(&many, "app_cpu_ms")?);

@@ -11,7 +11,7 @@ use crate::{ComponentOptions, Data, Events, Registry, Scene, Tick, World};
 
 /// Goes up whenever a change to the engine gives the same inputs another state hash, so that an older
 /// recording is played and not blamed.
-pub const ENGINE_RULES: u32 = 1;
+pub const ENGINE_RULES: u32 = 2;
 
 /// A game's rules.
 ///

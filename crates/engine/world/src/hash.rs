@@ -32,7 +32,8 @@ impl postcard::ser_flavors::Flavor for OneZero<'_> {
         Ok(())
     }
 
-    #[inline]
+    /// Inlined, it knows the length, and calls no `memcpy` for each number.
+    #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         match bytes {
             [0, 0, 0, 0x80] | [0, 0, 0, 0, 0, 0, 0, 0x80] => {

@@ -66,7 +66,8 @@ impl Recorder {
         });
         if let Some(tick) = self.ticks.last_mut() {
             tick.quick_hash = Some(sim.quick_hash());
-            tick.hash = sim.tick().is_multiple_of(TICKS_PER_SECOND.into()).then(|| sim.hash());
+            tick.hash =
+                sim.tick().is_multiple_of(TICKS_PER_SECOND.into()).then(|| sim.physics_hash());
             if tick.hash.is_some() {
                 self.sample(sim);
             }

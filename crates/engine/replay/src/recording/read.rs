@@ -227,7 +227,7 @@ impl Recording {
             .and_then(|index| self.outcomes.get(index as usize));
         outcome.filter(|_| self.is_comparable()).is_some_and(|&(quick_hash, hash)| {
             quick_hash.is_some_and(|quick_hash| quick_hash != sim.quick_hash())
-                || hash.is_some_and(|hash| hash != sim.hash())
+                || hash.is_some_and(|hash| hash != sim.physics_hash())
         })
     }
 }

@@ -88,6 +88,7 @@ pub struct Tick {
     commands: Vec<Command>,
     /// Neither is there for a tick that never finished.
     pub quick_hash: Option<u32>,
+    /// Once a second, of what the quick hashes leave out.
     pub hash: Option<u64>,
 }
 

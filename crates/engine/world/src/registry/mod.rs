@@ -12,7 +12,7 @@ pub use component::{ComponentKeys, ComponentOptions};
 use onigokko_document::{Fault, Table};
 use serde::Serialize;
 pub use storage::Data;
-pub(crate) use storage::{Storage, overlay, rows};
+pub(crate) use storage::{HASH_PARTS, Storage, overlay, rows};
 
 use crate::activity::State;
 use crate::events::Column;

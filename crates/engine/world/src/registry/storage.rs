@@ -20,10 +20,14 @@ pub trait Data: Component + Clone + Serialize + DeserializeOwned {}
 
 impl<T: Component + Clone + Serialize + DeserializeOwned> Data for T {}
 
+pub const HASH_PARTS: u32 = 8;
+
 /// A `None` from a method that reads means that what it was given is damaged.
 pub trait Storage: Send + Sync {
     /// Zero while the world has none, so that registering a type changes no hash.
     fn hash(&self, world: &World) -> u64;
+    /// The same, for one of the [`HASH_PARTS`] into which ids divide the entities. A resource is one part.
+    fn hash_part(&self, world: &World, part: u32) -> u64;
     fn save(&self, world: &World) -> Vec<u8>;
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()>;
     /// Null for what JSON cannot hold, which then starts afresh in a later version.
@@ -46,6 +50,12 @@ impl<C: Data> Storage for Components<C> {
     fn hash(&self, world: &World) -> u64 {
         let mut bytes = Scratch::default();
         unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_in(&mut bytes, &row)))
+    }
+
+    fn hash_part(&self, world: &World, part: u32) -> u64 {
+        let (mut rows, mut bytes) = (world.query::<(&Id, &C)>(), Scratch::default());
+        let rows = rows.iter().filter(|(id, _)| id.0 % HASH_PARTS == part);
+        unordered(rows.map(|row| hash_in(&mut bytes, &row)))
     }
 
     fn save(&self, world: &World) -> Vec<u8> {
@@ -80,8 +90,15 @@ impl<C: Data> Storage for Components<C> {
     }
 
     fn sample(&self, world: &World, most: usize, suit: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
-        let all = world.those::<&C>(|_| true);
-        let ids: Scratch<_> = all.into_iter().filter(|&id| suit(world, id)).take(most).collect();
+        // Sorting a whole horde would make this tick a long one.
+        let mut ids = Scratch::<Id>::default();
+        for (&id, _) in world.query::<(&Id, &C)>().iter() {
+            if (ids.len() < most || ids.last() > Some(&id)) && suit(world, id) {
+                let place = ids.partition_point(|&it| it < id);
+                ids.insert(place, id);
+                ids.truncate(most);
+            }
+        }
         if !ids.is_empty() {
             append(&ids.len(), out);
             ids.iter().for_each(|&id| {
@@ -103,6 +120,10 @@ pub struct Resource<R> {
 impl<R: Data> Storage for Resource<R> {
     fn hash(&self, world: &World) -> u64 {
         hash(world.resource::<R>()) ^ self.hash_of_default
+    }
+
+    fn hash_part(&self, world: &World, part: u32) -> u64 {
+        if part == 0 { self.hash(world) } else { 0 }
     }
 
     fn save(&self, world: &World) -> Vec<u8> {

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::step::{Globals, Sim};
 use crate::activity::Activity;
 use crate::hash::{encode, hash, unordered};
-use crate::registry::Storage;
+use crate::registry::{HASH_PARTS, Storage};
 use crate::space::Physics;
 use crate::space::navigation::Lag;
-use crate::{Id, Pose, PrefabId, Registry, Scene, World};
+use crate::{Id, Pose, PrefabId, Registry, Scene, TICKS_PER_SECOND, World};
 
 /// A world keeps a slot for each id. A run gives out a few a second, so this is weeks of play.
 pub(super) const LARGEST_ID: u32 = 1 << 24;
@@ -88,19 +88,42 @@ impl Sim {
         }
     }
 
-    /// A hash of only the resources, the player and what moves: cheap enough to take every tick.
+    /// A hash that is cheap enough to take every tick: of the resources, the player, what moves, and this
+    /// tick's share of all components. Each component of each entity has its turn once a second.
     pub fn quick_hash(&self) -> u32 {
         let row = |(id, activity, pose): (&Id, &Activity, &Pose)| {
             let ([x, y, z], [i, j, k, w]) = (pose.pos.to_array(), pose.rot.to_array());
-            let numbers = [x, y, z, i, j, k, w, activity.last_step].map(|it| (it + 0.0).to_bits());
-            let state = activity.state.0;
-            let words =
-                [numbers, [id.0, state as u32, (state >> 32) as u32, activity.age, 0, 0, 0, 0]];
-            xxh3_64(words.map(|it| it.map(u32::to_le_bytes)).as_flattened().as_flattened())
+            let bits = |number: f32| u64::from((number + 0.0).to_bits());
+            // Whole words, since XXH3 stalls on reading one that was just written in halves.
+            let pair = |low, high| bits(low) | bits(high) << 32;
+            let words = [
+                pair(x, y),
+                pair(z, activity.last_step),
+                pair(i, j),
+                pair(k, w),
+                activity.state.0,
+                u64::from(id.0) | u64::from(activity.age) << 32,
+            ];
+            xxh3_64(words.map(u64::to_le_bytes).as_flattened())
         };
         let moving = unordered(self.world.query::<(&Id, &Activity, &Pose)>().iter().map(row));
         let resources = hash_all(self.scene.registry.resource_stores(), &self.world);
-        hash(&(&self.globals, self.world.player(), moving, resources)) as u32
+        hash(&(&self.globals, self.world.player(), moving, resources, self.hash_of_share())) as u32
+    }
+
+    /// Turns go by name, so that registering a type moves no other's.
+    fn hash_of_share(&self) -> u64 {
+        let share = |(name, storage): (&'static str, &dyn Storage)| {
+            let turn = xxh3_64(name.as_bytes()) % u64::from(TICKS_PER_SECOND) + self.tick();
+            let part = (turn % u64::from(TICKS_PER_SECOND)) as u32;
+            (part < HASH_PARTS).then(|| (name, storage.hash_part(&self.world, part)))
+        };
+        join(self.scene.registry.component_stores().filter_map(share))
+    }
+
+    /// A hash of what no [`Self::quick_hash`] holds: the physics, and the scene apart from how it looks.
+    pub fn physics_hash(&self) -> u64 {
+        hash(&(self.scene.digest, self.world.space.physics.state()))
     }
 
     /// A hash of the entities, resources and physics, and of the scene apart from how it looks.
@@ -118,7 +141,10 @@ fn hash_all<'a>(
     stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &World,
 ) -> u64 {
-    let hashes = stores.map(|(name, storage)| (name, storage.hash(world)));
+    join(stores.map(|(name, storage)| (name, storage.hash(world))))
+}
+
+fn join(hashes: impl Iterator<Item = (&'static str, u64)>) -> u64 {
     unordered(hashes.filter(|&(_, own)| own != 0).map(|named| hash(&named)))
 }
 
@@ -137,4 +163,30 @@ fn restore<'a>(
     bytes: &[u8],
 ) -> Result<(), SnapshotError> {
     stores.find(|it| it.0 == name).and_then(|(_, it)| it.restore(world, bytes)).ok_or(SnapshotError)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Playing;
+    use crate::{Input, Sandbox};
+
+    #[test]
+    fn a_difference_that_moves_nothing_shows_in_one_quick_hash_of_each_second() {
+        let text = b"entity = [{ kind = 'block', count = 20, spread = [50, 50] }]";
+        let scene = Scene::parse_with("it", text, &mut |_| Ok(None), &Registry::of::<Sandbox>());
+        let scene = Arc::new(scene.unwrap());
+        let second = |id, clip| {
+            let mut sim = Sim::new(Arc::clone(&scene), 0);
+            sim.world.set(Id(id), Playing { clip, age: 0, loops: true });
+            Vec::from_iter((0..TICKS_PER_SECOND).map(|_| {
+                sim.step(&Input::default());
+                sim.quick_hash()
+            }))
+        };
+        for id in 2..22 {
+            let differing = second(id, 0).into_iter().zip(second(id, 1)).filter(|(a, b)| a != b);
+            assert_eq!(differing.count(), 1, "entity {id}");
+        }
+    }
 }

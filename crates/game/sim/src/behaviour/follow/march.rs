@@ -288,6 +288,7 @@ impl Mover {
         let moved = member.spot - pose.spot();
         let stride = moved.length();
         let walks = follow.waypoint.is_some()
+            && member.motion != Vec2::ZERO
             && moved.dot(member.motion.normalize_or_zero()) > follow.speed * DT * SHUFFLING;
         follow.is_barred = follow
             .waypoint
