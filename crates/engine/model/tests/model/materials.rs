@@ -73,6 +73,35 @@ fn png_jpeg_and_webp_are_decoded() {
     }
 }
 
+/// A KTX2 file of UASTC blocks in a row, each 4 × 4 pixels of one colour.
+fn ktx2(colors: &[[u8; 4]]) -> Vec<u8> {
+    let (width, bytes) = (4 * colors.len() as u32, 16 * colors.len() as u32);
+    let header = [0, 1, width, 4, 0, 0, 1, 1, 0];
+    let index = [104, 44, 0, 0, 0, 0, 0, 0];
+    let level = [160, 0, bytes, 0, bytes, 0];
+    // Colour model 166 is UASTC, and its channel 3 is RGBA.
+    let format = [44, 0, 40 << 16 | 2, 0x02_01_a6, 0x03_03, 16, 0, 0x03_7f << 16, 0, 0, u32::MAX];
+    let words = [&header[..], &index, &level, &format, &[0; 3]].concat();
+    // These five bits choose the mode of one colour.
+    let block =
+        |&color: &[u8; 4]| (0x17 | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
+    let mut file = b"\xabKTX 20\xbb\r\n\x1a\n".to_vec();
+    file.extend(words.into_iter().flat_map(u32::to_le_bytes).chain(colors.iter().flat_map(block)));
+    file
+}
+
+#[test]
+fn a_basis_universal_texture_is_decoded() {
+    let colors = [[200, 100, 50, 255], [10, 20, 30, 128]];
+    let mut file = colored(&ktx2(&colors));
+    file.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
+    file.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    let model = file.load();
+    assert!(model.warnings.is_empty(), "{:?}", model.warnings);
+    let row = colors.map(|color| color.repeat(4)).concat();
+    assert_eq!((model.images[0].size, &model.images[0].pixels), ([8, 4], &row.repeat(4)));
+}
+
 #[test]
 fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
     let (mut basis, mut lost) = (colored(b""), colored(b""));
