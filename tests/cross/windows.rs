@@ -56,6 +56,8 @@ fn settings_and_scores_are_in_the_users_roaming_folder() -> Result<()> {
 
     let mut game = machine.open_window(&mut machine.game(Windows, &["--desktop", "-v"])?)?;
     machine.on_window("^Onigokko$", "windowsize --sync 320 180")?;
+    press(&machine, &mut game, "Down", "Keep the mountain temple")?;
+    press(&machine, &mut game, "Down", "Keep the bridge")?;
     // Only a win among the scores offers it.
     press(&machine, &mut game, "Down", "Endless night")?;
     press(&machine, &mut game, "Down", "Difficulty")?;
