@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use image::RgbImage;
@@ -11,18 +12,24 @@ use crate::machine::{Machine, PATIENCE, System};
 
 /// Opens a window on the shrine, paused.
 pub const SHOW: [&str; 5] = ["replay", "shrine.toml", "--desktop", "--at", "3"];
+/// A window's first frames leave some words for later ones. This is many frames, even in software.
+const STEADY: Duration = Duration::from_secs(3);
 
 /// What [`SHOW`] gives on Linux with X11.
 pub fn on_x11(machine: &Machine) -> Result<RgbImage> {
     fs::write(machine.rig.folder().join(SHOW[1]), "scene = 'shrine'\nseconds = 5")?;
     let mut game = machine.open_window(&mut machine.game(System::Linux, &SHOW)?)?;
+    let (mut last, mut changed) = (RgbImage::default(), Instant::now());
     let picture = wait_for("the shrine", PATIENCE, || {
         let picture = machine.rig.screenshot()?;
+        if picture != last {
+            (last, changed) = (picture.clone(), Instant::now());
+        }
         let mut colors = Vec::from_iter(picture.pixels().map(|it| it.0));
         colors.sort_unstable();
         colors.dedup();
         let is_whole = picture.pixels().all(|it| it.0 != [0; 3]);
-        Ok((is_whole && colors.len() > 5000).then_some(picture))
+        Ok((is_whole && colors.len() > 5000 && changed.elapsed() > STEADY).then_some(picture))
     })?;
     game.terminate()?;
     Ok(picture)

@@ -42,7 +42,7 @@ fn the_window_shows_what_it_shows_on_linux() -> Result<()> {
 /// Presses a key, and waits for the menu to be at `place`.
 fn press(machine: &Machine, game: &mut Process, key: &str, place: &str) -> Result<()> {
     machine.rig.tool("xdotool", &["keydown", key])?;
-    game.wait_for_output(&format!("the menu is at Onigokko: {place}"))?;
+    game.wait_for_output(&format!("the menu is at Title: {place}"))?;
     // The menu must have a frame in which the key is up.
     machine.rig.tool("xdotool", &["keyup", key, "sleep", "2"]).map(drop)
 }
