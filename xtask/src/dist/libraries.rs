@@ -41,6 +41,7 @@ fn unknown(binary: &[u8], known: &[&str]) -> Vec<String> {
     let is_known = |at: usize, name: &str| {
         let start = name.find(".so.").and_then(|stem| at.checked_sub(stem));
         start.is_some_and(|start| binary[start..].starts_with(name.as_bytes()))
+            || is_immediate_from(name, binary, at)
     };
     (binary.windows(5).enumerate())
         .filter(|&(at, five)| is_version(five) && !known.iter().any(|name| is_known(at, name)))
@@ -52,6 +53,15 @@ fn unknown(binary: &[u8], known: &[&str]) -> Vec<String> {
         .collect()
 }
 
+/// The optimiser may copy a short string with x86-64's `mov`, eight bytes at a time, so that the binary
+/// has only pieces of it. Tells whether the `.so.N` at `at` is inside such a piece of `name`.
+fn is_immediate_from(name: &str, binary: &[u8], at: usize) -> bool {
+    (at.saturating_sub(4)..at).any(|opcode| match binary.get(opcode..opcode + 9) {
+        Some([0xb8..=0xbf, piece @ ..]) => name.as_bytes().windows(8).any(|it| it == piece),
+        _ => false,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,6 +70,12 @@ mod tests {
     fn a_library_is_found_among_strings_that_run_together() {
         let binary = b"libc.so.6\0XOpenDisplaylibX11.so.6libX11.so\0libEGL.so.1 is missing";
         assert_eq!(unknown(binary, &["libc.so.6", "libX11.so.6"]), ["libEGL.so.1"]);
+    }
+
+    #[test]
+    fn a_piece_of_a_known_name_is_known_only_as_an_instructions_operand() {
+        let binary = b"H\xb9kan.so.1H\x89 H\xb8EGL.so.1H\x89 libkan.so.1";
+        assert_eq!(unknown(binary, &["libvulkan.so.1"]), ["EGL.so.1", "libkan.so.1"]);
     }
 
     #[test]
