@@ -25,11 +25,14 @@ pub fn on_x11(machine: &Machine) -> Result<RgbImage> {
         if picture != last {
             (last, changed) = (picture.clone(), Instant::now());
         }
+        if changed.elapsed() <= STEADY {
+            return Ok(None);
+        }
         let mut colors = Vec::from_iter(picture.pixels().map(|it| it.0));
         colors.sort_unstable();
         colors.dedup();
         let is_whole = picture.pixels().all(|it| it.0 != [0; 3]);
-        Ok((is_whole && colors.len() > 5000 && changed.elapsed() > STEADY).then_some(picture))
+        Ok((is_whole && colors.len() > 5000).then_some(picture))
     })?;
     game.terminate()?;
     Ok(picture)
