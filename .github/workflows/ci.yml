@@ -74,7 +74,7 @@ jobs:
         with:
           cache-on-failure: true
 
-      - run: cargo xtask test
+      - run: cargo xtask test --skip-monado
 
   archives:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'

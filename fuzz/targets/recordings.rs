@@ -3,9 +3,9 @@
 
 use libfuzzer_sys::fuzz_target;
 use onigokko_fuzz::{mutate_with, recording, seeds, world};
-use onigokko_replay::recording::{Recorder, beginning};
 use onigokko_replay::Recording;
-use onigokko_replay::script::{Layout, ScriptWriter};
+use onigokko_replay::recording::{Recorder, beginning};
+use onigokko_replay::script::{SceneChoice, ScriptWriter};
 use onigokko_sim::Sim;
 
 const TICKS: u64 = 6;
@@ -43,11 +43,12 @@ fuzz_target!(init: seeds::plant("recordings", recordings()), |bytes: &[u8]| {
     if recording.first_tick > 0 {
         return;
     }
-    let mut script = ScriptWriter::new(&sim, Layout::Beside("it"), &|model| model.name.clone());
+    let mut script = ScriptWriter::new(&sim);
     for input in (0..recording.last_tick.min(TICKS)).map(|tick| recording.inputs.at(tick)) {
         world::step(&mut sim, &input);
         script.tick(&input, &sim);
         recording.disagrees_with(&sim);
     }
-    script.finish(&sim).ok();
+    let choices = script.scenes().iter().map(|scene| SceneChoice::self_contained(&scene.origin));
+    script.finish(&sim, &Vec::from_iter(choices), None).ok();
 });

@@ -2,30 +2,32 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use image::RgbImage;
-use onigokko_rig::{sandbox, wait_for};
+use onigokko_rig::{FRAME_STARTS, sandbox, wait_for};
 
 use crate::machine::{Machine, PATIENCE, System};
 
 /// Opens a window on the shrine, paused.
 pub const SHOW: [&str; 5] = ["replay", "shrine.toml", "--desktop", "--at", "3"];
-/// A window's first frames leave some words for later ones. This is many frames, even in software.
-const STEADY: Duration = Duration::from_secs(3);
+/// A window's first frames leave some words for later ones, so its picture must last this many frames.
+const STEADY_FRAMES: usize = 20;
 
 /// What [`SHOW`] gives on Linux with X11.
 pub fn on_x11(machine: &Machine) -> Result<RgbImage> {
     fs::write(machine.rig.folder().join(SHOW[1]), "scene = 'shrine'\nseconds = 5")?;
-    let mut game = machine.open_window(&mut machine.game(System::Linux, &SHOW)?)?;
-    let (mut last, mut changed) = (RgbImage::default(), Instant::now());
+    let mut game = machine.open_window(machine.game(System::Linux, &SHOW)?.arg("-vv"))?;
+    let mut last = RgbImage::default();
+    let mut changed_at = 0;
     let picture = wait_for("the shrine", PATIENCE, || {
         let picture = machine.rig.screenshot()?;
+        let frames = game.output()?.matches(FRAME_STARTS).count();
         if picture != last {
-            (last, changed) = (picture.clone(), Instant::now());
+            last = picture.clone();
+            changed_at = frames;
         }
-        if changed.elapsed() <= STEADY {
+        if frames < changed_at + STEADY_FRAMES {
             return Ok(None);
         }
         let mut colors = Vec::from_iter(picture.pixels().map(|it| it.0));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use onigokko_rig::{Process, sandbox, wait_for};
+use onigokko_rig::{FRAME_STARTS, Process, sandbox, wait_for};
 use serde_json::Value;
 
 use crate::machine::System::{Linux, Windows};
@@ -44,7 +44,10 @@ fn press(machine: &Machine, game: &mut Process, key: &str, place: &str) -> Resul
     machine.rig.tool("xdotool", &["keydown", key])?;
     game.wait_for_output(&format!("the menu is at Title: {place}"))?;
     // The menu must have a frame in which the key is up.
-    machine.rig.tool("xdotool", &["keyup", key, "sleep", "2"]).map(drop)
+    machine.rig.tool("xdotool", &["keyup", key])?;
+    let frames = || Ok::<_, anyhow::Error>(game.output()?.matches(FRAME_STARTS).count());
+    let wanted = frames()? + 5;
+    wait_for("five more frames", PATIENCE, || Ok((frames()? >= wanted).then_some(())))
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn settings_and_scores_are_in_the_users_roaming_folder() -> Result<()> {
     fs::write(folder.join("settings.toml"), "\u{feff}# 私の\r\nversion = 1\r\nspeed = 0.5\r\n")?;
     fs::write(folder.join("scores.toml"), "version = 1\r\n[night]\r\nnormal = 900\r\n")?;
 
-    let mut game = machine.open_window(&mut machine.game(Windows, &["--desktop", "-v"])?)?;
+    let mut game = machine.open_window(&mut machine.game(Windows, &["--desktop", "-vv"])?)?;
     machine.on_window("^Onigokko$", "windowsize --sync 320 180")?;
     press(&machine, &mut game, "Down", "Keep the mountain temple")?;
     press(&machine, &mut game, "Down", "Keep the bridge")?;

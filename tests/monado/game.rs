@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use glam::Vec3;
-use onigokko_rig::{Faults, Layer, Options, Process, Rig, ensure_validated, game_binary, wait_for};
+use onigokko_rig::{
+    FRAME_STARTS, Faults, Layer, Options, Process, Rig, ensure_validated, game_binary, wait_for,
+};
 use serde_json::Value;
 
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -70,6 +72,11 @@ impl Game {
             self.process.ensure_running()?;
             Ok((self.times_said(text)? >= times).then_some(()))
         })
+    }
+
+    /// Waits until so many more frames have started. The game must have been given `-vv`.
+    pub fn after_frames(&mut self, frames: usize) -> Result<()> {
+        self.until_said(FRAME_STARTS, self.times_said(FRAME_STARTS)? + frames)
     }
 
     pub fn ticks(&self) -> Vec<Tick> {

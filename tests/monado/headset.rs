@@ -44,18 +44,19 @@ fn it_ends_by_itself_after_so_many_frames() -> Result<()> {
 #[test]
 fn losing_focus_stops_the_ticks_and_throws_nothing() -> Result<()> {
     let mut rig = small_rig()?;
-    let mut game = Game::play(&rig, &["oni", "--xr", "--verbose"])?;
+    let mut game = Game::play(&rig, &["oni", "--xr", "-vv"])?;
     rig.right.trigger = 1.0;
     rig.send()?;
     game.after(45)?;
 
+    const UNFOCUSED: &str = "the session is VISIBLE";
+    let times_before = game.times_said(UNFOCUSED)?;
     let thief = rig.steal_focus()?;
-    game.process.wait_for_output("FOCUSED\nDEBUG the session is VISIBLE")?;
+    game.until_said(UNFOCUSED, times_before + 1)?;
     let paused_at = game.ticks().len();
     rig.right.trigger = 0.0;
     rig.send()?;
-    // There is no tick to wait for, so it waits as long as several frames take.
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    game.after_frames(10)?;
     assert_eq!(game.ticks().len(), paused_at);
     thief.give_back();
     game.after(45)?;

@@ -9,7 +9,7 @@ use crate::game::{Game, PATIENCE};
 fn with_no_headset_a_window_opens_and_the_keyboard_and_mouse_play() -> Result<()> {
     let rig = Rig::start(Options { runtime: false, ..Options::default() })?;
     let xdotool = |words: &str| rig.tool("xdotool", &words.split(' ').collect::<Vec<_>>());
-    let mut game = Game::play(&rig, &["garden"])?;
+    let mut game = Game::play(&rig, &["garden", "-vv"])?;
     assert!(game.process.output()?.contains("not playing in a headset: no OpenXR runtime"));
     xdotool("search --name Onigokko windowsize --sync 480 270 windowfocus --sync")?;
     xdotool("mousemove 200 100 click 1")?;
@@ -29,7 +29,7 @@ fn with_no_headset_a_window_opens_and_the_keyboard_and_mouse_play() -> Result<()
             .then_some(()))
     })?;
     let paused_at = game.ticks().len();
-    xdotool("sleep 1")?;
+    game.after_frames(10)?;
     assert_eq!(game.ticks().len(), paused_at);
     xdotool("click 1")?;
     game.after(10)?;

@@ -9,9 +9,8 @@ use std::thread;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::play::game_binary;
 use crate::shell;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages, release_game};
 
 /// Each night, with places where a player who never moves might hope to be safe: the table's top,
 /// far corners, behind what is solid, and other storeys. The first is the start.
@@ -82,7 +81,7 @@ const PLAYERS: [(&str, &str, RangeInclusive<usize>); 11] = [
 #[derive(clap::Args)]
 pub struct Balance {
     /// How many nights each row plays, with seeds from 1
-    #[arg(long, default_value = "20")]
+    #[arg(long, default_value = "20", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     seeds: usize,
 }
 
@@ -158,7 +157,7 @@ fn starting_at(workspace: &Workspace, night: &str, places: &[[f32; 3]]) -> Resul
 
 /// The score, if it is won. One who never moves may be out of every fight, and so the time is limited.
 fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: usize) -> Result<Option<u64>> {
-    let mut sim = Command::new(game_binary(&workspace.target));
+    let mut sim = Command::new(release_game(&workspace.target));
     sim.args(["sim", scene, "--bot"]).args(
         format!("{arguments} --seed {seed} --seconds 900 --trace - --trace-every 999999999")
             .split(' '),

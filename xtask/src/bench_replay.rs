@@ -23,6 +23,8 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         (workspace.target.join("busy.toml"), workspace.target.join("busy.onirec"));
     let record = |game: &Path, scene: &str, seconds: u32| {
         fs::write(&script, busy_player(seconds))?;
+        // The game would move it aside.
+        _ = fs::remove_file(&recording);
         shell::output(Command::new(game).args([
             "sim",
             scene,
@@ -48,6 +50,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     );
     // A script would lose in the first watch, so the bot plays.
     let whole_night = ["sim", "shrine", "--bot", "--seed", "1", "--record", as_text(&recording)?];
+    fs::remove_file(&recording)?;
     shell::output(Command::new(&release).args(whole_night))?;
     print!("{}", verify()?);
     for _ in 0..RUNS {

@@ -67,26 +67,40 @@ impl Cross {
         let mut failed = Vec::new();
         for &part in parts {
             let name = format!("{part:?}").to_lowercase();
-            let mut tests = if part == Part::Swiftshader {
-                let mut tests = monado.tests("--test cli --test drawing")?;
-                tests.args(PICTURE_TESTS).env("VK_DRIVER_FILES", SWIFTSHADER);
-                tests
-            } else if part == Part::Outside {
-                step("build outside", || build_outside(workspace))?;
-                let mut tests = monado.tests("--test monado")?;
-                tests.arg("daruma").env("ONIGOKKO_DARUMA", "outside");
-                tests
-            } else {
-                let mut tests = monado.tests("--test cross")?;
-                tests.arg(format!("{name}::")).envs(builds.clone());
-                tests
-            };
-            if step(&name, || shell::run(&mut tests)).is_err() {
+            if let Err(error) = step(&name, || part.run(&name, workspace, &monado, &builds)) {
+                eprintln!("error: {error:#}");
                 failed.push(name);
             }
         }
         ensure!(failed.is_empty(), "these parts failed: {}", failed.join(", "));
         Ok(())
+    }
+}
+
+impl Part {
+    /// `builds` has the game for each other system, under the variable that the tests read it from.
+    fn run(
+        self,
+        name: &str,
+        workspace: &Workspace,
+        monado: &Monado<'_>,
+        builds: &[(&str, PathBuf)],
+    ) -> Result<()> {
+        match self {
+            Self::Swiftshader => {
+                let driver = [("VK_DRIVER_FILES", SWIFTSHADER.as_ref())];
+                monado.run_tests("--test cli --test drawing", &PICTURE_TESTS, &driver)
+            }
+            Self::Outside => {
+                build_outside(workspace)?;
+                let program = [("ONIGOKKO_DARUMA", "outside".as_ref())];
+                monado.run_tests("--test monado", &["daruma"], &program)
+            }
+            _ => {
+                let builds = builds.iter().map(|(variable, game)| (*variable, game.as_os_str()));
+                monado.run_tests("--test cross", &[&format!("{name}::")], &Vec::from_iter(builds))
+            }
+        }
     }
 }
 

@@ -36,9 +36,7 @@ impl Fuzz {
         if shell::output(&mut cargo("fuzz --version")).is_err() {
             cargo_step("install --locked cargo-fuzz")?;
         }
-        // So that the libraries which are fuzzed are of the versions that ship.
-        fs::copy(workspace.root.join("Cargo.lock"), workspace.root.join("fuzz/Cargo.lock"))
-            .context("cannot copy Cargo.lock to fuzz/")?;
+        copy_lock_file(workspace)?;
         step("build the targets", || shell::run(&mut cargo_fuzz(workspace, "build")))?;
 
         let chosen = self.target.as_deref().map_or(TARGETS.to_vec(), |target| vec![target]);
@@ -59,6 +57,23 @@ impl Fuzz {
         ]);
         command
     }
+}
+
+/// Checks the targets' format and types, so that they cannot break unseen between two fuzzing runs.
+/// Nothing is linked, so this needs neither cargo-fuzz nor a C++ compiler.
+pub fn lint(workspace: &Workspace) -> Result<()> {
+    copy_lock_file(workspace)?;
+    let folder = workspace.root.join("fuzz");
+    shell::run(cargo("fmt --check").current_dir(&folder))?;
+    let mut clippy = cargo("clippy --no-default-features -- -D warnings");
+    shell::run(clippy.current_dir(&folder).env("CARGO_TARGET_DIR", &workspace.target))
+}
+
+/// The libraries that are fuzzed must be of the versions that ship.
+fn copy_lock_file(workspace: &Workspace) -> Result<()> {
+    fs::copy(workspace.root.join("Cargo.lock"), workspace.root.join("fuzz/Cargo.lock"))
+        .context("cannot copy Cargo.lock to fuzz/")?;
+    Ok(())
 }
 
 fn cargo_fuzz(workspace: &Workspace, verb: &str) -> Command {

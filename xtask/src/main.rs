@@ -27,6 +27,8 @@ mod monado;
 #[cfg(target_os = "linux")]
 mod packages;
 mod play;
+#[cfg(target_os = "linux")]
+mod readme;
 mod shell;
 #[cfg(target_os = "linux")]
 mod soak;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use crate::shell;
-use crate::workspace::{BUILD, Workspace, cargo_step, ensure_game_packages};
+use crate::workspace::{BUILD, Workspace, cargo_step, dev_game, ensure_game_packages};
 
 /// Of a box, as a share of its longest side.
 const TOLERANCE: f64 = 0.001;
@@ -38,7 +38,7 @@ impl Models {
         ensure_game_packages()?;
         cargo_step(BUILD)?;
 
-        let (game, mut failed) = (workspace.target.join("debug").join("onigokko"), 0);
+        let (game, mut failed) = (dev_game(&workspace.target), 0);
         for expected in &all {
             match inspect(&game, &self.folder.join(expected.file))
                 .and_then(|it| expected.check(&it))

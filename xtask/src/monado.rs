@@ -1,9 +1,11 @@
 //! Finding a Monado that works, and getting a job into a sandbox with it.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow, ensure};
 use onigokko_rig::{installed_monado, sandbox};
 
 use crate::debian_root;
@@ -12,6 +14,24 @@ use crate::shell::{self, as_text};
 use crate::workspace::{Workspace, cargo};
 
 const SUITE: &str = "trixie";
+
+/// A kernel setting that can keep ordinary users from making namespaces.
+struct NamespaceSetting {
+    name: &'static str,
+    forbidding: &'static str,
+    allowing: &'static str,
+}
+
+const NAMESPACE_SETTINGS: [NamespaceSetting; 3] = [
+    // Ubuntu 24.04 forbids them this way by default.
+    NamespaceSetting {
+        name: "kernel.apparmor_restrict_unprivileged_userns",
+        forbidding: "1",
+        allowing: "0",
+    },
+    NamespaceSetting { name: "kernel.unprivileged_userns_clone", forbidding: "0", allowing: "1" },
+    NamespaceSetting { name: "user.max_user_namespaces", forbidding: "0", allowing: "1000" },
+];
 
 pub struct Monado<'a> {
     /// The root of the system that it is installed in.
@@ -50,8 +70,20 @@ impl<'a> Monado<'a> {
         })
     }
 
-    /// Runs the test binaries that `selection` names, each in a sandbox. Filters may follow.
-    pub fn tests(&self, selection: &str) -> Result<Command> {
+    /// Runs the test binaries that `selection` names, each in a sandbox and with `variables` set.
+    /// Only the tests whose names hold one of `filters` run, and each filter must match some test.
+    pub fn run_tests(
+        &self,
+        selection: &str,
+        filters: &[&str],
+        variables: &[(&str, &OsStr)],
+    ) -> Result<()> {
+        let listing = shell::output(self.tests(selection)?.args(["--list", "--format=terse"]))?;
+        ensure_filters_match(&listing, filters)?;
+        shell::run(self.tests(selection)?.args(filters).envs(variables.iter().copied()))
+    }
+
+    fn tests(&self, selection: &str) -> Result<Command> {
         // A list of strings reads the same in JSON and TOML.
         let runner = serde_json::to_string(&self.sandboxed("run")?)?;
         let mut tests = cargo(&format!("test --workspace {selection} --locked --config"));
@@ -76,9 +108,61 @@ impl<'a> Monado<'a> {
     }
 }
 
+/// Cargo passes when a filter matches no test. `listing` is what the tests print for `--list`.
+fn ensure_filters_match(listing: &str, filters: &[&str]) -> Result<()> {
+    let names = Vec::from_iter(listing.lines().filter_map(|line| line.strip_suffix(": test")));
+    for filter in filters {
+        let is_matched = names.iter().any(|name| name.contains(filter));
+        ensure!(is_matched, "no test's name holds `{filter}`. These exist:\n{}", names.join("\n"));
+    }
+    Ok(())
+}
+
 fn ensure_namespaces() -> Result<()> {
     packages::ensure(&[SANDBOX])?;
-    shell::output(shell::command(sandbox::launcher()?).arg("true"))
-        .map(drop)
-        .context("this user cannot make namespaces (docs/development.md says how to allow it)")
+    let trial = shell::output(shell::command(sandbox::launcher()?).arg("true"));
+    trial.map(drop).map_err(|error| {
+        let advice = namespace_advice(|setting| {
+            fs::read_to_string(Path::new("/proc/sys").join(setting.replace('.', "/"))).ok()
+        });
+        anyhow!("this user cannot make the namespaces that Monado runs in: {error}\n{advice}")
+    })
+}
+
+/// What to type so that an ordinary user can make namespaces. `read` gives a kernel setting's value.
+fn namespace_advice(read: impl Fn(&str) -> Option<String>) -> String {
+    for NamespaceSetting { name, forbidding, allowing } in NAMESPACE_SETTINGS {
+        if read(name).is_some_and(|value| value.trim() == forbidding) {
+            return format!(
+                "To allow it until the next restart, type:\n    sudo sysctl {name}={allowing}"
+            );
+        }
+    }
+    "In a container, start the container with --privileged.".into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_filter_that_matches_no_test_is_an_error() {
+        let listing = "hands::a_pinch_throws: test\nwindow::it_opens: test\n";
+        assert!(ensure_filters_match(listing, &["pinch", "window::", ""]).is_ok());
+        for filters in [&["typo"][..], &["pinch", "typo"], &["test"]] {
+            assert!(ensure_filters_match(listing, filters).is_err(), "{filters:?}");
+        }
+        assert!(ensure_filters_match("", &[""]).is_err());
+    }
+
+    #[test]
+    fn an_ordinary_user_of_ubuntu_is_told_what_to_type() {
+        let ubuntu = |name: &str| match name {
+            "user.max_user_namespaces" => Some("63000\n".to_owned()),
+            _ => Some("1\n".to_owned()),
+        };
+        let command = "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0";
+        assert!(namespace_advice(ubuntu).ends_with(command));
+        assert!(namespace_advice(|_| None).contains("--privileged"));
+    }
 }

@@ -1,14 +1,12 @@
 //! `cargo xtask play`.
 
-use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 
 use crate::shell;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo, ensure_game_packages};
+use crate::workspace::{PLAY_BUILD, Workspace, cargo, dev_game, ensure_game_packages};
 
 /// Installs what is missing, builds the game and plays it.
 #[derive(clap::Args)]
@@ -30,7 +28,7 @@ impl Play {
             return on_simulated_headset(workspace, &self.arguments);
         }
         build()?;
-        hand_over(Command::new(game_binary(&workspace.target)).arg("play").args(self.arguments))
+        hand_over(Command::new(dev_game(&workspace.target)).arg("play").args(self.arguments))
     }
 
     /// clap leaves all that follows the game's first argument to the game, as in `car --virtual`.
@@ -40,15 +38,11 @@ impl Play {
     }
 }
 
-pub fn game_binary(target: &Path) -> PathBuf {
-    target.join("release").join(format!("onigokko{EXE_SUFFIX}"))
-}
-
 fn build() -> Result<()> {
-    let mut build = cargo(RELEASE_BUILD);
+    let mut build = cargo(PLAY_BUILD);
     // Nothing on Windows supplies an OpenXR loader.
     if cfg!(windows) && shell::has_program("cmake") {
-        build.args(["--features", "static-loader"]);
+        build.args(["--features", "onigokko/static-loader"]);
     } else if cfg!(windows) {
         eprintln!(
             "warning: this build will find no headset, since the OpenXR loader is built with cmake: \

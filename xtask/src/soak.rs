@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use crate::monado::Monado;
 use crate::packages::{self, GAME, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
-use crate::shell;
 use crate::workspace::{BUILD, Workspace, cargo_step};
 
 /// Plays on Monado under random faults, and fails on a crash, a validation message or a leak.
@@ -20,7 +19,7 @@ impl Soak {
         packages::ensure(&[GAME, VULKAN_VALIDATION])?;
         cargo_step(BUILD)?;
         let monado = Monado::find(workspace, &[XVFB, RIG_TOOLS], "try-rig")?;
-        let mut soak = monado.tests("--test soak")?;
-        shell::run(soak.env("ONIGOKKO_SOAK_MINUTES", self.minutes.to_string()))
+        let minutes = self.minutes.to_string();
+        monado.run_tests("--test soak", &[""], &[("ONIGOKKO_SOAK_MINUTES", minutes.as_ref())])
     }
 }

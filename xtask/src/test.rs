@@ -17,6 +17,9 @@ const CHECKS: &[&str] = &[
     "clippy --workspace --test monado --test soak --test cross --locked -- -D warnings",
     "doc --workspace --no-deps --lib --locked",
     "test --workspace --locked",
+    // These take too long to run here, but they must still build.
+    #[cfg(target_os = "linux")]
+    "test --workspace --test soak --test cross --no-run --locked",
 ];
 
 /// Installs what is missing and runs every check, the tests on Monado among them.
@@ -25,6 +28,9 @@ pub struct Test {
     /// Run only the tests on Monado, or those of them whose names hold FILTER
     #[arg(long, value_name = "FILTER", num_args = 0..=1, default_missing_value = "")]
     only_monado: Option<String>,
+    /// Leave out everything that needs Monado. Without this, a missing Monado is a failure
+    #[arg(long, conflicts_with = "only_monado")]
+    skip_monado: bool,
 }
 
 impl Test {
@@ -33,44 +39,47 @@ impl Test {
         use crate::monado::Monado;
         use crate::packages::{self, GAME, PYTHON, RIG_TOOLS, VULKAN_VALIDATION, XVFB};
         use crate::workspace::{BUILD, Workspace};
+        use crate::{fuzz, readme};
 
         let workspace = Workspace::locate()?;
         step("system packages", || packages::ensure(&[GAME, PYTHON, VULKAN_VALIDATION]))?;
+        // Monado comes first, so that its questions and its failures do not follow a long build.
+        let find = || Monado::find(&workspace, &[XVFB, RIG_TOOLS], "try-rig").context(NO_MONADO);
+        let monado = if self.skip_monado { None } else { Some(step("find Monado", find)?) };
+
         if self.only_monado.is_none() {
             check()?;
+            step("lint the fuzz targets", || fuzz::lint(&workspace))?;
+        }
+        cargo_step(BUILD)?;
+        if self.only_monado.is_none() {
+            step("the README's commands", || readme::run(&workspace, self.skip_monado))?;
         }
 
-        cargo_step(BUILD)?;
-        match step("find Monado", || Monado::find(&workspace, &[XVFB, RIG_TOOLS], "try-rig")) {
-            Ok(monado) => step("tests on Monado", || {
-                let status = shell::status(monado.tests("--test monado")?.args(&self.only_monado))?;
-                anyhow::ensure!(status.success(), "the tests on Monado failed");
-                Ok(())
-            }),
-            Err(error) => {
-                banner(&format!("THE TESTS ON MONADO DID NOT RUN\n{error:#}"));
-                let required = self.only_monado.is_some() || std::env::var_os("CI").is_some();
-                if required { Err(error).context("there is no Monado to test on") } else { Ok(()) }
-            }
-        }
+        let Some(monado) = monado else {
+            eprintln!("{SKIPPED}");
+            return Ok(());
+        };
+        let filter = self.only_monado.unwrap_or_default();
+        step("tests on Monado", || monado.run_tests("--test monado", &[&filter], &[]))
     }
 
     #[cfg(not(target_os = "linux"))]
     pub fn run(self) -> Result<()> {
-        anyhow::ensure!(self.only_monado.is_none(), "the tests on Monado run only on Linux");
+        anyhow::ensure!(self.skip_monado, "{NO_MONADO}: they run only on Linux");
         check()?;
-        banner("The tests on Monado, and those that draw or `play`, run only on Linux.");
+        eprintln!("{SKIPPED} The tests that draw or `play` run only on Linux, too.");
         Ok(())
     }
 }
 
+const NO_MONADO: &str =
+    "the tests on Monado cannot run (`cargo xtask test --skip-monado` runs the other checks)";
+const SKIPPED: &str = "The tests on Monado were skipped, as --skip-monado asks.";
+
 fn check() -> Result<()> {
     step("toolchain", ensure_components)?;
     CHECKS.iter().copied().try_for_each(cargo_step)
-}
-
-fn banner(text: &str) {
-    eprintln!("\n{0}\n{text}\n{0}\n", "!".repeat(72));
 }
 
 fn ensure_components() -> Result<()> {

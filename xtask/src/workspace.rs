@@ -1,7 +1,8 @@
 //! Where things are, as cargo sees it.
 
 use std::env;
-use std::path::PathBuf;
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -14,7 +15,25 @@ use crate::shell;
 /// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
 pub const BUILD: &str = "build --workspace --all-targets --locked";
 
+/// The game that `play` runs. It is the one that the tests run, so the two commands share a build.
+pub const PLAY_BUILD: &str = "build --workspace --bin onigokko --locked";
+
+/// The game with link-time optimisation, for packages and benchmarks.
 pub const RELEASE_BUILD: &str = "build --release --locked -p onigokko";
+
+/// The file in the target folder where `play --virtual` saves its picture when there is no display.
+#[cfg(target_os = "linux")]
+pub const VIRTUAL_PICTURE: &str = "virtual.png";
+
+/// What [`PLAY_BUILD`] and [`BUILD`] make.
+pub fn dev_game(target: &Path) -> PathBuf {
+    target.join("debug").join(format!("onigokko{EXE_SUFFIX}"))
+}
+
+/// What [`RELEASE_BUILD`] makes.
+pub fn release_game(target: &Path) -> PathBuf {
+    target.join("release").join(format!("onigokko{EXE_SUFFIX}"))
+}
 
 pub struct Workspace {
     pub root: PathBuf,

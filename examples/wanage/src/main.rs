@@ -1,4 +1,4 @@
-//! Wanage, a festival ring toss: `cargo run -p wanage`.
+//! Wanage, a festival ring toss: `cargo run --bin wanage`.
 
 mod rules;
 

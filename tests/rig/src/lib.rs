@@ -27,7 +27,7 @@ pub use faults::{Fault, Faults};
 pub use gamepad::{Axis, Button, Gamepad};
 pub use home::installed_monado;
 pub use process::{Process, terminate};
-pub use rig::{FocusThief, Options, Rig, built, game_binary};
+pub use rig::{FRAME_STARTS, FocusThief, Options, Rig, built, game_binary};
 pub use simulated::{Display, SimulatedHeadset};
 pub use validation::{Layer, ensure_validated, validation_messages};
 pub use wait::wait_for;

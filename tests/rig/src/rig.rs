@@ -178,6 +178,9 @@ impl FocusThief {
     pub fn give_back(self) {}
 }
 
+/// What the game prints at each frame when it is given `-vv`. A paused game has no ticks to count.
+pub const FRAME_STARTS: &str = "TRACE a frame starts";
+
 /// The game, as `cargo xtask test` has just built it.
 pub fn game_binary() -> Result<PathBuf> {
     built("onigokko")

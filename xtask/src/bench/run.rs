@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::godot;
-use crate::play::game_binary;
+use crate::workspace::release_game;
 
 /// Under the target folder, which a sandbox shares.
 pub const FOLDER: &str = "bench";
@@ -42,7 +42,7 @@ impl Contender {
 
     pub fn program(self, target: &Path) -> PathBuf {
         match self {
-            Self::Game => game_binary(target),
+            Self::Game => release_game(target),
             Self::Bevy | Self::BevyWithStockPools => target.join("peer/release/peer-bevy"),
             Self::Godot => godot::program(target),
         }

@@ -8,10 +8,9 @@ use cargo_metadata::MetadataCommand;
 
 use super::system::System;
 use super::tree;
-use crate::play::game_binary;
 use crate::shell::{self, as_text};
 use crate::target::cargo_for;
-use crate::workspace::{RELEASE_BUILD, Workspace, cargo};
+use crate::workspace::{RELEASE_BUILD, Workspace, cargo, release_game};
 
 pub struct Build {
     /// A target folder of its own: with other flags, it and `play` would each undo the other's work.
@@ -47,7 +46,7 @@ impl Build {
         };
         let flags = self.renamed.iter().map(flag).collect::<Result<Vec<_>>>()?;
         let (mut build, binary) = match system {
-            System::Linux => (cargo(RELEASE_BUILD), game_binary(&self.folder)),
+            System::Linux => (cargo(RELEASE_BUILD), release_game(&self.folder)),
             System::Windows => (
                 cargo_for(workspace, &system.triple(), RELEASE_BUILD)?,
                 self.folder.join(system.triple()).join("release/onigokko.exe"),

@@ -6,8 +6,14 @@ use std::f64::consts::SQRT_2;
 const NOT_COUNTED: [&str; 3] = ["player", "level", "prop"];
 
 pub enum Work {
+    /// A mean frame of it.
     Scene(String),
+    /// The whole of a test.
     Script { scene: String, script: String },
+    /// The whole of a short `sim`, with its loading. The scene may include `room.toml`.
+    Sim { scene: String, room: String },
+    /// Turning a short run of this scene into a test, and then running that.
+    ToScript(String),
 }
 
 pub struct Case {
@@ -99,7 +105,7 @@ pub fn all<'a>(kinds: impl Iterator<Item = &'a str>) -> Vec<Case> {
     all
 }
 
-fn floor() -> String {
+pub fn floor() -> String {
     "[[entity]]\nkind = 'block'\npos = [0, -1, 0]\nsize = [600, 1, 600]\n".into()
 }
 

@@ -1,26 +1,25 @@
 //! `cargo xtask play --virtual`, from within the sandbox.
 
-use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-use std::{fs, mem};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use onigokko_rig::{Display, SimulatedHeadset, sandbox, terminate, wait_for};
+use onigokko_rig::{Display, SimulatedHeadset};
 use signal_hook::consts::SIGINT;
 
-use crate::play;
+use crate::workspace::{VIRTUAL_PICTURE, dev_game};
 
-/// The title has no ticks to count, so there a frame is taken to last this long.
-const MENU_FRAME: Duration = Duration::from_secs(1);
 /// Enough for the session to be focused, and for Monado to have shown what was drawn.
-const FRAMES_BEFORE_PICTURE: usize = 30;
-
-/// Longer than any frame, even the first on a software driver.
-const FRAME_TIMEOUT: Duration = Duration::from_secs(120);
+const FRAMES_WITH_NO_DISPLAY: &str = "30";
+const BETWEEN_SCREENSHOTS: Duration = Duration::from_millis(50);
+/// Monado fills both eyes with one colour while no game draws, and even an empty sky has more than this.
+const MOST_COLOURS_WHEN_IDLE: usize = 16;
 
 pub fn run(target: &Path, arguments: &[OsString]) -> Result<ExitStatus> {
     // The game hears Ctrl-C for itself. This catches one that comes before there is a game.
@@ -33,7 +32,7 @@ pub fn run(target: &Path, arguments: &[OsString]) -> Result<ExitStatus> {
         return Ok(ExitStatus::default());
     }
 
-    let mut game = headset.command(play::game_binary(target));
+    let mut game = headset.command(dev_game(target));
     game.arg("play").args(arguments);
     if !has_option(arguments, "--xr") {
         game.arg("--xr");
@@ -42,99 +41,44 @@ pub fn run(target: &Path, arguments: &[OsString]) -> Result<ExitStatus> {
         return game.status().context("cannot start the game");
     }
 
-    let picture = target.join("virtual.png");
     eprintln!("There is no local X display, so Monado draws to Xvfb and a picture is saved.");
-    let trace = option_value(arguments, "--trace").map_or_else(
-        || {
-            let trace = Path::new(sandbox::SCRATCH).join("trace.jsonl");
-            game.arg("--trace").arg(&trace);
-            trace
-        },
-        PathBuf::from,
-    );
-    ensure!(
-        trace != Path::new("-"),
-        "with no display, --trace must name a file to count frames in"
-    );
-
-    let mut frames = Frames::new(trace);
+    if !has_option(arguments, "--frames") {
+        game.args(["--frames", FRAMES_WITH_NO_DISPLAY]);
+    }
     let mut game = game.spawn().context("cannot start the game")?;
-    photograph(&headset, &mut game, &mut frames, &picture)
-        .inspect_err(|_| eprint!("{}", headset.logs()))?;
-    if has_option(arguments, "--frames") || interrupted.load(Ordering::Relaxed) {
-        Ok(game.wait()?)
-    } else {
-        terminate(&mut game)
+    let is_saved = save_last_picture(&headset, &mut game, &target.join(VIRTUAL_PICTURE))?;
+    let status = game.wait()?;
+    if status.success() && !interrupted.load(Ordering::Relaxed) {
+        ensure!(is_saved, "the game ended before Monado showed any of it\n{}", headset.logs());
     }
+    Ok(status)
 }
 
-/// Saves what Monado shows after some frames, or as late as it can if the game ends before that.
-fn photograph(
-    headset: &SimulatedHeadset,
-    game: &mut Child,
-    frames: &mut Frames,
-    picture: &Path,
-) -> Result<()> {
-    // A shot counts only once another frame has followed it: the last may show a closed session.
-    let (mut confirmed, mut latest) = (None, None);
-    for _ in 0..FRAMES_BEFORE_PICTURE {
-        if !frames.wait_for_next(game)? {
-            break;
+/// Watches Monado's window until the game ends, and saves the last picture that the game drew.
+/// Returns false if there was none.
+fn save_last_picture(headset: &SimulatedHeadset, game: &mut Child, file: &Path) -> Result<bool> {
+    let mut last_picture = None;
+    while game.try_wait()?.is_none() {
+        let screenshot = headset.screenshot()?;
+        let mut colours = HashSet::new();
+        let shows_the_game = screenshot
+            .pixels()
+            .any(|pixel| colours.insert(pixel.0) && colours.len() > MOST_COLOURS_WHEN_IDLE);
+        if shows_the_game {
+            last_picture = Some(screenshot);
         }
-        confirmed = latest.replace(headset.screenshot()?);
+        thread::sleep(BETWEEN_SCREENSHOTS);
     }
-    match confirmed {
-        Some(shot) => {
-            shot.save(picture).with_context(|| format!("cannot save {}", picture.display()))?;
-            eprintln!("Saved what Monado shows to {}.", picture.display());
-        }
-        None => eprintln!("warning: the game ended before there was a picture to save"),
-    }
-    Ok(())
+    let Some(picture) = last_picture else { return Ok(false) };
+    picture.save(file).with_context(|| format!("cannot save {}", file.display()))?;
+    eprintln!("Saved what Monado shows to {}.", file.display());
+    Ok(true)
 }
 
-/// The game's frames, as told by its trace, which it flushes after each.
-struct Frames {
-    trace: PathBuf,
-    /// Of the trace, when last seen. It may begin as that of an earlier run.
-    length: u64,
-}
-
-impl Frames {
-    fn new(trace: PathBuf) -> Self {
-        Self { length: length_of(&trace), trace }
-    }
-
-    /// False if the game ends instead.
-    fn wait_for_next(&mut self, game: &mut Child) -> Result<bool> {
-        let started = Instant::now();
-        wait_for("the game to draw a frame", FRAME_TIMEOUT, || {
-            if game.try_wait()?.is_some() {
-                return Ok(Some(false));
-            }
-            let before = mem::replace(&mut self.length, length_of(&self.trace));
-            let is_in_a_menu = self.trace.exists() && started.elapsed() > MENU_FRAME;
-            Ok((self.length > before || is_in_a_menu).then_some(true))
-        })
-    }
-}
-
-fn length_of(file: &Path) -> u64 {
-    fs::metadata(file).map_or(0, |metadata| metadata.len())
-}
-
+/// Whether `arguments` hold `--name` or `--name=VALUE`.
 fn has_option(arguments: &[OsString], name: &str) -> bool {
-    arguments.iter().any(|word| word == name) || option_value(arguments, name).is_some()
-}
-
-/// The value of `--name VALUE` or `--name=VALUE`.
-fn option_value<'a>(arguments: &'a [OsString], name: &str) -> Option<&'a OsStr> {
-    arguments.iter().enumerate().find_map(|(index, word)| {
-        match word.to_str()?.strip_prefix(name)? {
-            "" => arguments.get(index + 1).map(OsString::as_os_str),
-            rest => rest.strip_prefix('=').map(OsStr::new),
-        }
-    })
+    let mut words = arguments.iter().filter_map(|word| word.to_str());
+    words.any(|word| word.split('=').next() == Some(name))
 }
 
 #[cfg(test)]
@@ -143,11 +87,8 @@ mod tests {
 
     #[test]
     fn options_are_found_in_both_spellings_and_not_by_prefix() {
-        let arguments = ["--trace-every", "9", "--trace", "t.jsonl", "--frames=5", "--xr"];
-        let arguments = arguments.map(OsString::from);
-        assert_eq!(option_value(&arguments, "--trace"), Some(OsStr::new("t.jsonl")));
-        assert_eq!(option_value(&arguments, "--frames"), Some(OsStr::new("5")));
+        let arguments = ["--trace-every", "9", "--frames=5", "--xr"].map(OsString::from);
         assert!(has_option(&arguments, "--xr") && has_option(&arguments, "--frames"));
-        assert!(!has_option(&arguments[..2], "--trace"));
+        assert!(!has_option(&arguments, "--trace"));
     }
 }

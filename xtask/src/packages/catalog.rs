@@ -66,6 +66,13 @@ pub const VULKAN_VALIDATION: &[Package] =
 /// For `examples/agent.py`.
 pub const PYTHON: &[Package] = &[package("python3", "python3", "python")];
 
+/// `prlimit`, GNU `time` and `oggenc`.
+pub const MEMORY_BENCHMARK: &[Package] = &[
+    package("util-linux", "util-linux", "util-linux"),
+    package("time", "time", "time"),
+    package("vorbis-tools", "vorbis-tools", "vorbis-tools"),
+];
+
 /// libFuzzer is C++.
 pub const FUZZING: &[Package] = &[package("g++", "gcc-c++", "gcc")];
 

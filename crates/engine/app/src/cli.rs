@@ -10,7 +10,7 @@ use crate::options::{Diff, Doctor, New, Play, Replay, Simulate, Test};
 
 const STATUSES: &str = "\
 Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
-130 a check was interrupted.";
+4 a check found nothing to compare; 130 a check was interrupted.";
 
 /// The engine's commands and the game's, with the game's names in their help.
 pub fn command(app: &App) -> clap::Command {

@@ -20,6 +20,9 @@ pub enum Failure {
     /// A device is missing or has failed.
     #[error("{}", plain_lines(.0))]
     Device(String),
+    /// A check found nothing that it could compare.
+    #[error("{}", plain_lines(.0))]
+    NothingCompared(String),
     /// Ctrl-C or SIGTERM came before a verdict.
     #[error("interrupted: {}", plain_lines(.0))]
     Interrupted(String),
@@ -49,6 +52,7 @@ impl Failure {
             Self::Check(_) => 1,
             Self::Input(_) => 2,
             Self::Device(_) => Self::DEVICE_STATUS,
+            Self::NothingCompared(_) => 4,
             // As a shell reports Ctrl-C.
             Self::Interrupted(_) => 130,
         }

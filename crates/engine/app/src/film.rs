@@ -9,11 +9,10 @@ use onigokko_world::tick_at;
 
 use crate::app::App;
 use crate::failure::{Failure, Result};
-use crate::load::ModelSearch;
+use crate::load::{ModelSearch, OpenRecording};
 use crate::options::{size, within};
-use crate::output::{Content, protect};
+use crate::output::{Content, any_exists, protect};
 use crate::run::Run;
-use crate::scripted::read_recording;
 use crate::shot::{Camera, Shot};
 use crate::{output, stop};
 
@@ -39,20 +38,24 @@ pub struct Film {
 }
 
 pub fn run(app: &'static App, options: &Film) -> Result<()> {
-    protect(std::slice::from_ref(&options.recording), &[(&options.film, Content::Report)])?;
-    let recording = read_recording(app, &options.recording)?;
-    let start = options.at.map_or(0, tick_at).max(recording.first_tick);
-    (recording.check_up_to(start + tick_at(options.seconds)))
-        .map_err(|cause| Failure::Input(format!("{}: {cause}", options.recording.display())))?;
-    if start > recording.last_tick {
+    let path = &options.recording;
+    let mut recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
+    let start = options.at.map_or(0, tick_at).max(recording.start().tick);
+    let end = start + tick_at(options.seconds);
+    let last_tick = recording.last_tick();
+    recording.check_up_to(end)?;
+    let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
+    let written = [(&options.film, Content::Report)];
+    let scenes = if any_exists(&written) { recording.scenes_before(end)? } else { Vec::new() };
+    protect(&models.files_used_by(&scenes), &written)?;
+    if start > last_tick {
         return Err(Failure::Input(format!("{} ends before `--at`", options.recording.display())));
     }
     let step = f64::from(HUNDREDTHS_A_PICTURE) / 100.0;
     let ticks =
         (0..(options.seconds / step) as u32).map(|it| start + tick_at(f64::from(it) * step));
 
-    let mut run = Run::quiet(app, recording.start())
-        .finding(ModelSearch::near(Some(&options.recording), &[]));
+    let mut run = Run::quiet(app, recording.start().sim()).finding(models);
     let shot = Shot {
         size: options.size,
         stereo: false,
@@ -65,10 +68,10 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     let [width, height] = options.size.map(|side| side as u16);
     let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(unwritten)?;
     encoder.set_repeat(Repeat::Infinite).map_err(unwritten)?;
-    for tick in ticks.take_while(|&tick| tick <= recording.last_tick) {
+    for tick in ticks.take_while(|&tick| tick <= last_tick) {
         while run.sim.tick() < tick {
             stop::check(|| "the film is not written".into())?;
-            run.step(recording.inputs.at(run.sim.tick()))?;
+            run.step(recording.input_at(run.sim.tick())?)?;
         }
         let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&run)?, PALETTE_HASTE);
         encoder.write_frame(&Frame { delay: HUNDREDTHS_A_PICTURE, ..frame }).map_err(unwritten)?;

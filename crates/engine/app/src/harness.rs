@@ -11,7 +11,6 @@ use crate::load::SceneSource;
 use crate::options::{Outputs, Screen, ShotOptions};
 use crate::output::{protect, report};
 use crate::play::{self, Headless, Live};
-use crate::record::EarlierRecording;
 use crate::run::Run;
 use crate::simulate::LastPicture;
 use crate::store::Settings;
@@ -37,13 +36,8 @@ impl Harness {
         let mut files = Vec::new();
         let loaded = Arc::new(source.load(&mut files)?);
         loaded.prepare();
-        protect(&files, &outputs.files(&[&picture.shot]))?;
-        let run = Run::new(
-            app,
-            Sim::new(Arc::clone(&loaded.scene), 0),
-            &outputs,
-            EarlierRecording::Replaced,
-        )?;
+        protect(&files, &outputs.files(picture.shot.as_ref()))?;
+        let run = Run::new(app, Sim::new(Arc::clone(&loaded.scene), 0), &outputs)?;
         let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
         let mut live = play::unsaved(source, run, loaded, &screen, outputs.debug)?;
         live.store.change(as_other_engines);
@@ -98,6 +92,6 @@ fn as_other_engines(settings: &mut Settings) {
 }
 
 fn finish(outputs: &Outputs, picture: &ShotOptions, run: &Run, line: &str) -> Result<()> {
-    report(&outputs.files(&[&picture.shot]), &format!("{line}\n"))?;
+    report(&outputs.files(picture.shot.as_ref()), &format!("{line}\n"))?;
     LastPicture::new(picture, outputs.debug, false, run)?.save(run)
 }

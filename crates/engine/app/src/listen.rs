@@ -6,6 +6,7 @@ use onigokko_world::{Input, Sim};
 use crate::app::App;
 use crate::load::ModelSearch;
 use crate::present::Soundscape;
+use crate::sound_file::decode_all;
 
 impl App {
     /// Plays `ticks` of a run, with the input that `input` gives, and gives what each ear hears of it
@@ -18,7 +19,7 @@ impl App {
     ) -> Vec<[f32; 2]> {
         let (mut sound, mut frames) =
             (Soundscape::new(Mixer::offline(self.bank(), &[])), Vec::new());
-        sound.mixer.set_clips(&ModelSearch::default().sounds(self, sim.scene()).into());
+        sound.mixer.set_clips(&decode_all(&ModelSearch::default().sounds(self, sim.scene())));
         for _ in 0..ticks {
             sim.step(&input(sim));
             self.looks.listen(sim, sim.world().player().world_from_head(), &mut sound);

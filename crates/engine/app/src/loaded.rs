@@ -8,23 +8,26 @@ use onigokko_world::{Scene, Sim};
 
 use crate::level_looks::LevelLooks;
 use crate::prefab_models::PrefabModels;
+use crate::sound_file::{Sound, decode_all};
 
 /// A scene, and the model behind each of its measurements.
 pub struct LoadedScene {
     pub scene: Arc<Scene>,
     pub models: Vec<Arc<Model>>,
     /// One for each that it names, unless that is missing.
-    pub sounds: Arc<[Option<Clip>]>,
+    sounds: Vec<Option<Sound>>,
+    clips: OnceLock<Arc<[Option<Clip>]>>,
     levels: OnceLock<Option<LevelLooks>>,
     prefab_models: OnceLock<PrefabModels>,
 }
 
 impl LoadedScene {
-    pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>, sounds: Vec<Option<Clip>>) -> Self {
+    pub fn new(scene: Arc<Scene>, models: Vec<Arc<Model>>, sounds: Vec<Option<Sound>>) -> Self {
         Self {
             scene,
             models,
-            sounds: sounds.into(),
+            sounds,
+            clips: OnceLock::new(),
             levels: OnceLock::new(),
             prefab_models: OnceLock::new(),
         }
@@ -38,6 +41,11 @@ impl LoadedScene {
     /// As slow at first as [`Self::levels`].
     pub fn prefab_models(&self) -> &PrefabModels {
         self.prefab_models.get_or_init(|| PrefabModels::new(&self.scene, &self.models))
+    }
+
+    /// Its sounds, decoded. The first call is slow, and a run that is not heard never makes it.
+    pub fn clips(&self) -> &Arc<[Option<Clip>]> {
+        self.clips.get_or_init(|| decode_all(&self.sounds))
     }
 
     /// Does now what a frame would otherwise have to wait for.
@@ -54,6 +62,7 @@ impl LoadedScene {
             });
             // A game makes its routes as it starts, and the scene keeps them for the next.
             Sim::new(Arc::clone(&self.scene), 0);
+            self.clips();
         });
     }
 }

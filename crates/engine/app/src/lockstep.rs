@@ -27,12 +27,13 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// It stays awake this long after an answer, since waking a thread takes longer than a small tick.
 const SPIN: Duration = Duration::from_micros(500);
 
-/// Serves until the input ends. `first` happens in the first tick, and no picture replaces any of `files`.
+/// Serves until the input ends. `first` happens in the first tick, and no picture replaces any of `files`,
+/// or a file of a scene that is loaded later.
 pub fn serve(
     run: &mut Run,
     options: &Simulate,
     mut first: Vec<Command>,
-    files: &[PathBuf],
+    mut files: Vec<PathBuf>,
     mut observe: impl FnMut(&Sim),
 ) -> Result<()> {
     let (app, lines, mut lockstep, mut camera) = (run.app, lines(), Lockstep::default(), None);
@@ -51,17 +52,20 @@ pub fn serve(
             }
         };
         let reload = &mut |choice: &_| {
-            load_choice(app, choice, Path::new(""), &options.world, &mut Vec::new())
-                .map_err(|it| it.to_string())
+            let mut read = Vec::new();
+            let scene = load_choice(app, choice, Path::new(""), &options.world, &mut read);
+            read.retain(|file| !files.contains(file));
+            files.extend(read);
+            scene.map_err(|failure| failure.to_string())
         };
-        let request =
-            line.and_then(|line| Request::parse(&line, &run.sim, reload)).and_then(|request| {
-                let shot = request
-                    .shot
-                    .as_ref()
-                    .map(|path| take_shot(run, options, &mut camera, path.into(), files));
-                shot.transpose().map(|_| request).map_err(|failure| failure.to_string())
-            });
+        let request = line.and_then(|line| Request::parse(&line, &run.sim, reload));
+        let request = request.and_then(|request| {
+            let shot = request
+                .shot
+                .as_ref()
+                .map(|path| take_shot(run, options, &mut camera, path.into(), &files));
+            shot.transpose().map(|_| request).map_err(|failure| failure.to_string())
+        });
         let answered = match request {
             Ok(request) => {
                 for mut input in
@@ -105,7 +109,7 @@ fn take_shot(
     if is_stream(&path) {
         return Err(Failure::Input("`shot` must name a file".into()));
     }
-    protect(files, &[(&path, Content::Report)])?;
+    protect(files, &[(&path, Content::Picture)])?;
     let (size, stereo) = (options.picture.size, options.picture.stereo);
     let shot = Shot {
         size,

@@ -62,9 +62,9 @@ pub struct Outputs {
     /// Show colliders, contacts, steering goals and frame times (F3 in the window)
     #[arg(long)]
     pub debug: bool,
-    /// Say more about what is happening
-    #[arg(long, short)]
-    pub verbose: bool,
+    /// Say more about what is happening; given twice, note each frame too
+    #[arg(long, short, action = clap::ArgAction::Count)]
+    pub verbose: u8,
 }
 
 impl Default for Outputs {
@@ -75,7 +75,7 @@ impl Default for Outputs {
             trace_components: Vec::new(),
             record: None,
             debug: false,
-            verbose: false,
+            verbose: 0,
         }
     }
 }
@@ -93,14 +93,14 @@ impl Outputs {
         Ok(if components.contains(&"all") { all } else { Extras { components, resources: false } })
     }
 
-    /// Its own files, and a command's other `reports`.
-    pub(crate) fn files<'a>(
-        &'a self,
-        reports: &[&'a Option<PathBuf>],
-    ) -> Vec<(&'a PathBuf, Content)> {
-        let reports = reports.iter().copied().flatten().chain(&self.trace);
-        let recording = self.record.iter().map(|path| (path, Content::Recording));
-        reports.map(|path| (path, Content::Report)).chain(recording).collect()
+    /// Its own files, and the command's `--shot`.
+    pub(crate) fn files<'a>(&'a self, shot: Option<&'a PathBuf>) -> Vec<(&'a PathBuf, Content)> {
+        let all = [
+            (shot, Content::Picture),
+            (self.trace.as_ref(), Content::Report),
+            (self.record.as_ref(), Content::Recording),
+        ];
+        all.into_iter().filter_map(|(path, content)| Some((path?, content))).collect()
     }
 }
 
@@ -233,7 +233,9 @@ pub struct Test {
 }
 
 #[derive(Args)]
-#[command(after_help = "It exits with 0 if they are the same, and with 1 if they differ.")]
+#[command(
+    after_help = "It exits with 0 if they are the same, with 1 if they differ, and with 4 if nothing could be compared."
+)]
 pub struct Diff {
     /// A trace, a recording or a script
     pub a: PathBuf,
@@ -259,12 +261,32 @@ pub struct Replay {
     /// Write the recording as a script that gives the same run; - is standard output
     #[arg(long, value_name = "FILE")]
     pub to_script: Option<PathBuf>,
+    /// Only play it, and compare nothing
+    #[arg(long)]
+    pub no_verify: bool,
     #[command(flatten)]
     pub screen: Screen,
     #[command(flatten)]
     pub picture: ShotOptions,
     #[command(flatten)]
     pub outputs: Outputs,
+}
+
+impl Replay {
+    pub(crate) fn is_watched(&self) -> bool {
+        self.screen.xr || self.screen.desktop
+    }
+
+    pub(crate) fn written_files(&self) -> Vec<(&PathBuf, Content)> {
+        let mut files = self.outputs.files(self.picture.shot.as_ref());
+        files.extend(self.to_script.iter().map(|path| (path, Content::Report)));
+        files
+    }
+
+    /// With no output and no screen, its exit status is all that it is run for.
+    pub(crate) fn is_a_check(&self) -> bool {
+        !self.is_watched() && self.written_files().is_empty()
+    }
 }
 
 #[derive(Args)]

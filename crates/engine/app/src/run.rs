@@ -14,7 +14,7 @@ use crate::loaded::LoadedScene;
 use crate::options::Outputs;
 use crate::output::{self, Deferred};
 use crate::present::Effects;
-use crate::record::{EarlierRecording, RecordingFile};
+use crate::record::RecordingFile;
 
 pub struct Run {
     pub app: &'static App,
@@ -45,12 +45,7 @@ impl Run {
     }
 
     /// No output is touched until there is something to write to it.
-    pub fn new(
-        app: &'static App,
-        sim: Sim,
-        outputs: &Outputs,
-        earlier: EarlierRecording,
-    ) -> Result<Self> {
+    pub fn new(app: &'static App, sim: Sim, outputs: &Outputs) -> Result<Self> {
         let (mut run, extras) = (Self::quiet(app, sim), outputs.extras(&app.registry)?);
         if let Some(path) = outputs.trace.clone() {
             let own = path.clone();
@@ -61,7 +56,7 @@ impl Run {
             ));
         }
         if let Some(path) = &outputs.record {
-            let recording_file = RecordingFile::to_file(path, earlier, &run.sim);
+            let recording_file = RecordingFile::to_file(path, &run.sim);
             run.tapes.push(recording_file.map_err(|error| Failure::writing(path, error))?);
         }
         Ok(run)

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_document::plain;
-use onigokko_replay::recording::{MAX_BYTES, is_recording};
+use onigokko_replay::Script;
+use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SceneChoice;
-use onigokko_replay::{Recording, Script};
 use onigokko_world::{Scene, Sim, seconds_at};
 
 use crate::app::{App, InputSource};
 use crate::failure::{Failure, Result};
-use crate::load::{
-    ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, read_up_to, relative_to,
-};
+use crate::load::{ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, relative_to};
 use crate::options::{WorldChoice, check_stage, one_of};
-use crate::stop;
+use crate::output::{Content, any_exists, protect};
+use crate::{lead_in, stop};
 
 pub struct Scripted {
     pub script: Script,
@@ -23,6 +22,8 @@ pub struct Scripted {
     /// All that was read.
     pub files: Vec<PathBuf>,
     pub models: ModelSearch,
+    /// The scene that it starts in, and those that its inputs load.
+    scenes: Vec<Arc<Scene>>,
 }
 
 impl Scripted {
@@ -50,10 +51,10 @@ impl Scripted {
         let mut scene = |choice: &SceneChoice, folder: &Path| {
             load_choice(app, choice, folder, world, &mut files)
         };
+        // A load reads every model, and a script may switch to one scene many times.
+        let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
         let mut script = match path {
             Some(path) => {
-                // A load reads every model, and a script may switch to one scene many times.
-                let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
                 let mut reload = |choice: &SceneChoice| {
                     if let Some((_, known)) = loaded.iter().find(|(it, _)| it == choice) {
                         return Ok(Arc::clone(known));
@@ -82,10 +83,12 @@ impl Scripted {
             None => Script::default(),
         };
         let seed = world.seed.or(script.seed).unwrap_or(0);
-        let named =
-            |name: &str| SceneChoice { scene: name.to_owned(), text: None, measurements: None };
+        let named = SceneChoice::named;
         let start = match (&world.scene, &script.start, &script.scene) {
-            (None, Some(start), _) => read_recording(app, &relative_to(folder, start))?.start(),
+            (None, Some(recording), choice) => {
+                let own_scene = choice.as_ref().map(|choice| scene(choice, folder)).transpose()?;
+                lead_in::play(app, &relative_to(folder, recording), script.start_at, own_scene)?
+            }
             (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
             (name, ..) => Sim::new(
                 scene(&named(name.as_deref().unwrap_or(app.default_scene())), Path::new(""))?,
@@ -106,7 +109,20 @@ impl Scripted {
         let stage = world.stage.or(script.stage);
         check_stage(start.scene(), stage)?;
         script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
-        Ok(Self { models: ModelSearch::near(path, &files), script, start, files })
+        let loaded = loaded.into_iter().map(|(_, scene)| scene);
+        let scenes = loaded.chain([Arc::clone(start.scene())]).collect();
+        Ok(Self { models: ModelSearch::near(path, &files), script, start, files, scenes })
+    }
+
+    /// Every file that it has read, or would read to draw and sound its run.
+    pub fn files_in_use(&self) -> Vec<PathBuf> {
+        self.models.files_used_by(&self.scenes)
+    }
+
+    /// As [`protect`], for the outputs of its run.
+    pub fn protect(&self, outputs: &[(&PathBuf, Content)]) -> Result<()> {
+        // Finding all its files may be slow, and an output that is not there yet is none of them.
+        protect(&if any_exists(outputs) { self.files_in_use() } else { Vec::new() }, outputs)
     }
 }
 
@@ -123,7 +139,8 @@ pub fn load_choice(
         None => SceneSource::new(app, &choice.scene, folder, &world.models),
     };
     let file = source.file.clone();
-    let loaded = source.in_folder(folder).measured_as(choice.measurements.as_deref()).load(files);
+    let loaded =
+        source.in_folder(folder).with_stand_ins(choice.measurements.clone(), folder).load(files);
     loaded.map(|it| it.scene).map_err(|failure| {
         match file.is_some_and(|it| read_script(&it).is_ok_and(|it| is_a_script(&it))) {
             true => Failure::Input(format!(
@@ -150,15 +167,6 @@ pub fn start_bot(
         seed,
         known("--never", never, bot.handicaps)?.or(known("--style", style, bot.styles)?),
     ))
-}
-
-/// As far as any damage, which whoever plays it must check for.
-pub fn read_recording(app: &App, path: &Path) -> Result<Recording> {
-    let name = plain(path.display());
-    let recording = Recording::parse_up_to_damage(&read_up_to(path, MAX_BYTES)?, &app.registry)
-        .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
-    recording.notes.iter().for_each(|note| tracing::warn!("{name}: {note}"));
-    Ok(recording)
 }
 
 #[cfg(test)]

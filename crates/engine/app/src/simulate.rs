@@ -10,8 +10,7 @@ use onigokko_world::{Input, Pacer, Sim, tick_at};
 use crate::app::App;
 use crate::failure::Result;
 use crate::options::{ShotOptions, Simulate};
-use crate::output::{Content, protect, report};
-use crate::record::EarlierRecording;
+use crate::output::{Content, report};
 use crate::run::Run;
 use crate::scripted::{Scripted, start_bot};
 use crate::shot::{Camera, Shot, save};
@@ -21,12 +20,16 @@ const MOST_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
-    let Scripted { script, start, mut files, models } =
-        Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
-    let (mut written, answers) =
-        (outputs.files(&[&options.picture.shot, &options.plot]), PathBuf::from("-"));
+    let scripted = Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
+    let answers = PathBuf::from("-");
+    let mut written = outputs.files(options.picture.shot.as_ref());
+    written.extend(options.plot.iter().map(|path| (path, Content::Report)));
     written.extend(options.stdio.then_some((&answers, Content::Report)));
-    protect(&files, &written)?;
+    scripted.protect(&written)?;
+    let Scripted { script, start, mut files, models, .. } = scripted;
+    if let Some(late) = script.late_input.as_ref().filter(|_| options.seconds.is_none()) {
+        tracing::warn!("{late}");
+    }
     let never = if options.bot {
         Some(options.never.as_deref())
     } else {
@@ -47,14 +50,14 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
         Input { commands: [scripted.commands, played.commands].concat(), ..played }
     };
 
-    let mut run = Run::new(app, start, outputs, EarlierRecording::Replaced)?.finding(models);
+    let mut run = Run::new(app, start, outputs)?.finding(models);
     let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &run)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
     let observe = |sim: &Sim| plot.iter_mut().for_each(|(plot, _)| plot.observe(sim));
     if options.stdio {
         let first = script.inputs.at(run.sim.tick()).commands;
         files.extend(written.iter().map(|it| it.0.clone()));
-        lockstep::serve(&mut run, options, first, &files, observe)?;
+        lockstep::serve(&mut run, options, first, files, observe)?;
     } else {
         play(&mut run, input, last_tick, options.fps, observe)?;
     }

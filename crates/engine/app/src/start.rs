@@ -32,7 +32,7 @@ impl App {
         });
         let (name, options) = matches.subcommand().unwrap_or(("play", &matches));
         let error_box = if name == "play" { error_box() } else { ErrorBox::NONE };
-        start_logging(app, matches!(options.try_get_one("verbose"), Ok(Some(true))));
+        start_logging(app, log_level(options));
         stop::listen();
 
         let outcome = match app.commands.iter().find(|it| it.command.get_name() == name) {
@@ -69,8 +69,18 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
     }
 }
 
-fn start_logging(app: &App, verbose: bool) {
-    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+/// The engine's commands count `--verbose`, and a game's own command may have it as a plain flag.
+fn log_level(options: &ArgMatches) -> tracing::Level {
+    let count = options.try_get_one::<u8>("verbose").ok().flatten().copied();
+    let is_set = matches!(options.try_get_one("verbose"), Ok(Some(true)));
+    match count.unwrap_or(is_set.into()) {
+        0 => tracing::Level::INFO,
+        1 => tracing::Level::DEBUG,
+        _ => tracing::Level::TRACE,
+    }
+}
+
+fn start_logging(app: &App, level: tracing::Level) {
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .fmt_fields(debug_fn(|out, _, value| out.write_str(&plain_lines(format!("{value:?}")))))

@@ -5,13 +5,13 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use hound::WavReader;
-use symphonia::core::errors::Error;
-use symphonia::core::formats::TrackType;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::MediaSource;
+
+use crate::decoder::{self, SoundFile};
 
 /// How many samples one reading looks at.
 const WINDOW: usize = 4;
-const LONGEST_MINUTES: usize = 30;
+const TOO_SHORT: &str = "it is empty, or cut short";
 
 /// A sound that is ready to play, in one channel. A copy shares its samples.
 #[derive(Clone)]
@@ -59,19 +59,31 @@ impl Clip {
 
     /// Reads WAV or Ogg Vorbis, and mixes its channels into one. An error gives the cause.
     pub fn decode(file: Vec<u8>) -> Result<Self, String> {
-        let (samples, rate) = decode(file).map_err(|error| match error {
-            Error::Unsupported(_) => "it is neither WAV nor Ogg Vorbis".into(),
-            Error::LimitError(_) => format!("it is longer than {LONGEST_MINUTES} minutes"),
-            error => format!("it is damaged: {error}"),
-        })?;
+        Self::decode_file(Cursor::new(file))
+    }
+
+    /// As [`Self::decode`], from an open file.
+    pub fn decode_file(file: impl MediaSource + 'static) -> Result<Self, String> {
+        let decoded = SoundFile::open(Box::new(file)).and_then(SoundFile::decode);
+        let (samples, rate) = decoded.map_err(decoder::explain)?;
         Self::new(Samples::Decoded(samples.into()), rate)
     }
 
-    fn new(samples: Samples, rate: u32) -> Result<Self, String> {
-        match samples.len() < WINDOW || rate == 0 {
-            true => Err("it is empty, or cut short".into()),
-            false => Ok(Self { samples, rate: rate.into(), looped: false }),
+    /// How many samples [`Self::decode_file`] would keep. It checks the file but decodes only its
+    /// start, so it is quick and takes no memory.
+    pub fn count_samples(file: impl MediaSource + 'static) -> Result<u64, String> {
+        let count = SoundFile::open(Box::new(file)).and_then(SoundFile::count_samples);
+        match count.map_err(decoder::explain)? {
+            count if count < WINDOW as u64 => Err(TOO_SHORT.into()),
+            count => Ok(count),
         }
+    }
+
+    fn new(samples: Samples, rate: u32) -> Result<Self, String> {
+        if samples.len() < WINDOW || rate == 0 {
+            return Err(TOO_SHORT.into());
+        }
+        Ok(Self { samples, rate: rate.into(), looped: false })
     }
 
     pub(crate) fn looped(self) -> Self {
@@ -106,41 +118,6 @@ impl Clip {
     }
 }
 
-fn decode(file: Vec<u8>) -> Result<(Vec<[u8; 2]>, u32), Error> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
-    let mut format = symphonia::default::get_probe().probe(
-        &Default::default(),
-        stream,
-        Default::default(),
-        Default::default(),
-    )?;
-    let track = format.default_track(TrackType::Audio);
-    let (id, codec) = track
-        .and_then(|it| Some((it.id, it.codec_params.as_ref()?.audio()?)))
-        .ok_or(Error::Unsupported(""))?;
-    let mut decoder =
-        symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
-    let (mut samples, mut levels, mut rate) = (Vec::new(), Vec::<f32>::new(), 0);
-    loop {
-        let packet = match format.next_packet() {
-            Ok(Some(packet)) if packet.track_id != id => continue,
-            Ok(Some(packet)) => packet,
-            // A WAV that was written to a pipe does not know its own length.
-            Ok(None) | Err(Error::IoError(_)) => return Ok((samples, rate)),
-            Err(error) => return Err(error),
-        };
-        let decoded = decoder.decode(&packet)?;
-        decoded.copy_to_vec_interleaved(&mut levels);
-        let mono =
-            |frame: &[f32]| (frame.iter().sum::<f32>() / frame.len() as f32 * 32768.0) as i16;
-        samples.extend(levels.chunks(decoded.num_planes().max(1)).map(|it| mono(it).to_le_bytes()));
-        rate = decoded.spec().rate();
-        if samples.len() > LONGEST_MINUTES * 60 * rate.clamp(48_000, 192_000) as usize {
-            return Err(Error::LimitError(""));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use hound::SampleFormat;
@@ -169,12 +146,14 @@ mod tests {
             for clip in [Clip::built_in(wav), Clip::decode(wav.to_vec())] {
                 assert_eq!(*clip.unwrap().samples, [0, 256, -512, 1024].map(i16::to_le_bytes));
             }
+            assert_eq!(Clip::count_samples(Cursor::new(wav)), Ok(4));
             // Any damage is an error or another sound, and never a panic.
             for (place, byte) in
                 (0..wav.len()).flat_map(|it| [0, 1, 0x7f, 0xff].map(|byte| (it, byte)))
             {
                 let mut damaged = wav.to_vec();
                 damaged[place] = byte;
+                _ = Clip::count_samples(Cursor::new(damaged.clone()));
                 assert!(Clip::decode(damaged).ok().is_none_or(|it| it.rate > 0.0));
             }
         }

@@ -14,6 +14,7 @@
 mod bank;
 mod clip;
 mod cue;
+mod decoder;
 mod device;
 mod graph;
 mod head;

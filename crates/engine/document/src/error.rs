@@ -74,11 +74,19 @@ impl fmt::Display for Fault {
 
 /// A [`Fault`] placed in its file, ready to show.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Error(String);
+pub struct Error {
+    shown: String,
+    line: Option<usize>,
+}
 
 impl Error {
     pub(crate) fn about_file(name: &str, fault: Fault) -> Self {
-        Self(format!("{}: {}", plain(name), fault.message))
+        Self { shown: format!("{}: {}", plain(name), fault.message), line: None }
+    }
+
+    /// The line that it points at, counted from 1, unless it is about the whole file.
+    pub fn line(&self) -> Option<usize> {
+        self.line
     }
 
     pub(crate) fn at(name: &str, text: &str, fault: Fault) -> Self {
@@ -108,7 +116,7 @@ impl Error {
         if let Some(help) = &fault.help {
             shown += &format!("\n  help: {}", printable(help.chars()));
         }
-        Self(shown)
+        Self { shown, line: Some(line) }
     }
 }
 
@@ -118,7 +126,7 @@ fn printable(text: impl Iterator<Item = char>) -> String {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.shown)
     }
 }
 

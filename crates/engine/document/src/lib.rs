@@ -23,7 +23,7 @@ use outline::Part;
 pub use plain::{is_control, plain, plain_lines, quoted};
 pub use table::Table;
 use toml::de::DeTable;
-pub use value::{Value, same_word, suggest};
+pub use value::{Value, fold_letter, fold_word, same_word, suggest};
 
 /// The largest file that is read: a script written from seven hours of headset play is about this long.
 pub const MAX_BYTES: usize = 1 << 30;

@@ -231,13 +231,24 @@ impl<'a> Value<'a> {
 
 /// Whether a key or a fixed word is `known`, in any letter case and with `-` for `_`.
 pub fn same_word(written: &str, known: &str) -> bool {
-    let fold = |byte: u8| if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() };
-    written.len() == known.len() && written.bytes().map(fold).eq(known.bytes().map(fold))
+    written.len() == known.len()
+        && written.bytes().map(fold_letter).eq(known.bytes().map(fold_letter))
+}
+
+/// The form that all spellings which are the [`same_word`] share.
+pub fn fold_word(word: &str) -> String {
+    word.to_ascii_lowercase().replace('-', "_")
+}
+
+/// As [`fold_word`], for one byte.
+pub fn fold_letter(byte: u8) -> u8 {
+    if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() }
 }
 
 pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
     let word: String = word.to_lowercase().chars().take(64).collect();
-    let distances = known.into_iter().map(|name| (strsim::osa_distance(&word, name), name));
+    let distances =
+        known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= name.len().div_ceil(3)).then_some(name)
 }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use onigokko_world::condition::{Condition, EventCount, EventFilter, Selector, When};
+use onigokko_world::condition::{Condition, EventCount, EventFilter, FilterIndex, Selector, When};
+use onigokko_world::rules::EventSources;
+use onigokko_world::scene::NameIndex;
 use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
@@ -63,6 +65,10 @@ pub struct Checker<'a> {
     waiting: Vec<Case<'a>>,
     open: Vec<Case<'a>>,
     counters: Vec<Counter>,
+    /// The counters that each event might add to.
+    counters_by_event: FilterIndex,
+    /// How many expectations have passed or failed.
+    decided: usize,
     words: Words,
     /// The prefabs of entities that may be gone by the time an event names them.
     departed: HashMap<Id, PrefabId>,
@@ -73,7 +79,8 @@ pub struct Checker<'a> {
 /// What each word means in one scene.
 struct Words {
     scene: Arc<Scene>,
-    known: HashMap<String, Selector>,
+    names: NameIndex,
+    sources: EventSources,
 }
 
 /// Compares the world's picture with a file, within a share of pixels if one is given. An error says
@@ -82,15 +89,15 @@ type Camera<'a> = &'a mut dyn FnMut(&str, Option<f32>) -> Result<(), String>;
 
 impl Words {
     fn new(scene: &Arc<Scene>) -> Self {
-        Self { scene: Arc::clone(scene), known: HashMap::new() }
+        let names = NameIndex::new(&scene.prefabs);
+        Self { scene: Arc::clone(scene), names, sources: EventSources::of(scene) }
     }
 
-    fn bind(&mut self, selector: &mut Selector) {
-        let meaning = |word: &String| Selector::new(word, &self.scene.prefabs, "");
-        *selector = self.known.entry(selector.word.clone()).or_insert_with_key(meaning).clone();
+    fn bind(&self, selector: &mut Selector) {
+        *selector = Selector::new(&selector.word, &self.names, "");
     }
 
-    fn bound(&mut self, condition: &Condition) -> Condition {
+    fn bound(&self, condition: &Condition) -> Condition {
         let mut condition = condition.clone();
         condition.selectors().for_each(|(_, it)| self.bind(it));
         condition
@@ -114,7 +121,7 @@ impl<'a> Checker<'a> {
         let (mut waiting, mut counters, mut sorts) = (Vec::new(), Vec::new(), HashMap::new());
         for (index, expectation) in script.expectations.iter().enumerate() {
             let mut bound =
-                Vec::from_iter(scenes.iter_mut().map(|it| it.bound(&expectation.condition)));
+                Vec::from_iter(scenes.iter().map(|words| words.bound(&expectation.condition)));
             refuse_vacuous(expectation, &run, &bound, &scenes)?;
             let unknown = unknown_word(&mut bound);
             let condition = bound.swap_remove(0);
@@ -136,8 +143,21 @@ impl<'a> Checker<'a> {
             });
         }
         waiting.sort_by_key(|case| std::cmp::Reverse((*case.ticks.start(), case.index)));
-        let (words, departed) = (scenes.swap_remove(0), HashMap::new());
-        Ok(Self { waiting, open: Vec::new(), counters, words, departed, failures: Vec::new() })
+        Ok(Self {
+            waiting,
+            open: Vec::new(),
+            counters_by_event: index_of(&counters),
+            counters,
+            decided: 0,
+            words: scenes.swap_remove(0),
+            departed: HashMap::new(),
+            failures: Vec::new(),
+        })
+    }
+
+    /// Whether any expectation has passed or failed so far.
+    pub fn has_decided_any(&self) -> bool {
+        self.decided > 0
     }
 
     /// Call it before the first step and after each.
@@ -151,14 +171,17 @@ impl<'a> Checker<'a> {
                 .flat_map(|it| it.condition.selectors().map(|it| it.1))
                 .chain(parties)
                 .for_each(|it| self.words.bind(it));
+            self.counters_by_event = index_of(&self.counters);
         }
         self.departed.extend(sim.world().despawned().iter().copied());
         let (tick, departed) = (sim.tick(), &|id| self.departed.get(&id).copied());
-        for Counter { filter, ticks } in &mut self.counters {
-            let counts = |&event: &_| {
-                filter.matches(event, (sim.world(), sim.scene()), departed, &mut |_, _| {})
-            };
-            ticks.extend(sim.events().iter().filter(counts).map(|_| tick));
+        for event in sim.events().iter() {
+            for counter in self.counters_by_event.candidates(event, sim.world(), departed) {
+                let Counter { filter, ticks } = &mut self.counters[counter];
+                if filter.matches(event, (sim.world(), sim.scene()), departed, &mut |_, _| {}) {
+                    ticks.push(tick);
+                }
+            }
         }
         while let Some(case) = self.waiting.pop_if(|it| *it.ticks.start() <= tick) {
             self.open.push(case);
@@ -167,9 +190,18 @@ impl<'a> Checker<'a> {
             let failure = case.judge(sim, &self.counters, camera);
             let is_open = failure.is_none() && tick < *case.ticks.end();
             self.failures.extend(failure);
+            self.decided += usize::from(!is_open);
             is_open
         });
     }
+}
+
+fn index_of(counters: &[Counter]) -> FilterIndex {
+    let mut index = FilterIndex::default();
+    for (number, counter) in counters.iter().enumerate() {
+        index.insert(&counter.filter, number);
+    }
+    index
 }
 
 impl Case<'_> {
@@ -228,7 +260,7 @@ fn unknown_word(bound: &mut [Condition]) -> Option<Selector> {
 }
 
 fn refuse_vacuous(
-    Expectation { line, when, condition, .. }: &Expectation,
+    Expectation { line, when, condition, may_be_vacuous, .. }: &Expectation,
     run: &RangeInclusive<u64>,
     bound: &[Condition],
     scenes: &[Words],
@@ -251,10 +283,16 @@ fn refuse_vacuous(
     let has_its_words =
         |it: &&Condition| Condition::clone(it).selectors().all(|it| !it.1.prefabs().is_empty());
     let judged = bound.iter().zip(scenes).filter(|it| has_its_words(&it.0));
-    let objections =
-        judged.map(|(it, Words { scene, .. })| it.objection(&scene.prefabs, &scene.registry));
+    let objections = judged.map(|(condition, Words { scene, sources, .. })| {
+        // One that needs such an event fails, which is the right verdict on a scene that has lost it.
+        let satisfied_by_none =
+            condition.events.as_ref().filter(|events| events.count.hold(0.0) && !may_be_vacuous);
+        let never = || sources.why_never(&satisfied_by_none?.filter, &scene.prefabs);
+        condition.objection(&scene.prefabs, &scene.registry).or_else(never)
+    });
+    // It is refused only if every scene of the run objects.
     match objections.collect::<Option<Vec<_>>>().unwrap_or_default().into_iter().next() {
-        Some((_, cause, help)) => refuse(cause, &help),
+        Some(objection) => refuse(objection.cause, &objection.help),
         None => Ok(()),
     }
 }

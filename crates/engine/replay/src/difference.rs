@@ -27,6 +27,15 @@ pub struct Difference {
 /// All the differences of two lines of traces: of entities in id order, and then of the rest. With
 /// `is_partial`, a field of an entity or of the line that only one side has is passed over.
 pub fn differences(lines: [&Value; 2], is_partial: bool) -> Vec<Difference> {
+    differences_within(lines, is_partial, 0.0)
+}
+
+/// As [`differences`], but numbers that are at most `tolerance` apart count as the same.
+pub(crate) fn differences_within(
+    lines: [&Value; 2],
+    is_partial: bool,
+    tolerance: f64,
+) -> Vec<Difference> {
     let mut found = Vec::new();
     let entities = lines.map(|line| {
         let all = line["entities"].as_array().into_iter().flatten();
@@ -47,12 +56,13 @@ pub fn differences(lines: [&Value; 2], is_partial: bool) -> Vec<Difference> {
         };
         let mut keys = Vec::from_iter(keys([a, b], is_partial).filter(|it| !DERIVED.contains(it)));
         keys.sort_by_key(|key| FIRST.iter().position(|it| it == key).unwrap_or(FIRST.len()));
-        keys.into_iter()
-            .for_each(|key| compare(&of, key.into(), [a.get(key), b.get(key)], &mut found));
+        for key in keys {
+            compare(&of, key.into(), [a.get(key), b.get(key)], tolerance, &mut found);
+        }
     }
     for key in keys(lines, is_partial).filter(|it| !["entities", "hash", "tick", "t"].contains(it))
     {
-        compare(&plain(key), String::new(), lines.map(|it| it.get(key)), &mut found);
+        compare(&plain(key), String::new(), lines.map(|it| it.get(key)), tolerance, &mut found);
     }
     found
 }
@@ -65,22 +75,43 @@ fn keys(both: [&Value; 2], only_shared: bool) -> impl Iterator<Item = &str> {
         .filter(move |&key| !only_shared || both.iter().all(|it| it.get(key).is_some()))
 }
 
-fn compare(of: &str, path: String, both: [Option<&Value>; 2], found: &mut Vec<Difference>) {
+/// Whether two numbers, or two lists of them, are at most `tolerance` apart.
+fn are_close(a: &Value, b: &Value, tolerance: f64) -> bool {
+    match (a, b) {
+        // Two whole numbers are ids, counts or ticks, which a float could not hold exactly.
+        (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
+            a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= tolerance)
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_close(a, b, tolerance))
+        }
+        _ => a == b,
+    }
+}
+
+fn compare(
+    of: &str,
+    path: String,
+    both: [Option<&Value>; 2],
+    tolerance: f64,
+    found: &mut Vec<Difference>,
+) {
     match both {
-        [a, b] if a == b => {}
-        [Some(Value::Number(a)), Some(Value::Number(b))]
-            if a.is_f64() != b.is_f64() && a.as_f64() == b.as_f64() => {}
+        [None, None] => {}
+        [Some(a), Some(b)] if are_close(a, b, tolerance) => {}
         [Some(a @ Value::Object(_)), Some(b @ Value::Object(_))] => {
             for key in keys([a, b], false) {
                 let path = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
-                compare(of, path, [a.get(key), b.get(key)], found);
+                compare(of, path, [a.get(key), b.get(key)], tolerance, found);
             }
         }
         [Some(Value::Array(a)), Some(Value::Array(b))]
             if a.iter().chain(b).any(Value::is_object) =>
         {
-            (0..a.len().max(b.len()))
-                .for_each(|it| compare(of, format!("{path}[{it}]"), [a.get(it), b.get(it)], found));
+            for index in 0..a.len().max(b.len()) {
+                let both = [a.get(index), b.get(index)];
+                compare(of, format!("{path}[{index}]"), both, tolerance, found);
+            }
         }
         _ => {
             let shown = |it: Option<&Value>| match it.map(json) {

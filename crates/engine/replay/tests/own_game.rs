@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use onigokko_replay::recording::{Recorder, beginning};
-use onigokko_replay::script::{Layout, ScriptWriter};
+use onigokko_replay::script::{SceneChoice, ScriptWriter};
 use onigokko_replay::{Checker, Recording, Script, Trace};
 use onigokko_world::glam::Vec3;
 use onigokko_world::scene::{Kind, Knob, Tune, Unit};
@@ -129,7 +129,7 @@ fn it_is_traced_recorded_and_written_as_a_script_that_passes() {
     let mut sim = start::<Kicking<false>>();
     let (inputs, mut lines) = (script(&sim, "").inputs, Vec::new());
     let (mut bytes, mut recorder) = (beginning(&sim), Recorder::default());
-    let mut writer = ScriptWriter::new(&sim, Layout::OneFile(""), &|_| unreachable!());
+    let mut writer = ScriptWriter::new(&sim);
     let mut trace = Trace::new(&mut lines, NonZeroU64::MAX);
     for tick in 0..180 {
         let input = inputs.at(tick);
@@ -154,7 +154,8 @@ fn it_is_traced_recorded_and_written_as_a_script_that_passes() {
 
     let recording = Recording::parse_with(&bytes, &sim.scene().registry).unwrap();
     assert!((0..180).all(|tick| recording.inputs.at(tick) == inputs.at(tick)));
-    let (text, _) = writer.finish(&sim).unwrap();
+    let choice = SceneChoice::self_contained(&sim.scene().origin);
+    let text = writer.finish(&sim, &[choice], None).unwrap();
     let again =
         Script::parse_with("it", text.as_bytes(), &mut |_| unreachable!(), &sim.scene().registry);
     assert_eq!(failures(recording.start(), &again.unwrap()), [""; 0]);

@@ -9,7 +9,7 @@ use crate::player::teleport::{Teleport, Teleported};
 use crate::player::{self, Hurt, Player};
 use crate::scene::{Kind, LEVEL, Prefab, Surface};
 use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
-use crate::{Game, Pose, PrefabId, Previous, Registry, Start, Tick, joint, rules, zone};
+use crate::{Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, joint, rules, zone};
 
 /// The engine with nothing added: a player who walks among solids and pushes loose ones.
 pub struct Sandbox;
@@ -64,7 +64,7 @@ fn components(game: &mut Registry) {
     game.mover::<OnFoot>("on_foot");
     game.mover::<Patrol>("patrol");
     // A panel that put itself away could never bring anything back.
-    game.component::<Panel>("panel").always_stays = true;
+    game.component::<Panel>("panel").only_on(Prefab::has::<Panel>).always_stays = true;
 }
 
 fn events(game: &mut Registry) {
@@ -77,6 +77,9 @@ fn events(game: &mut Registry) {
         .event::<Respawned>("respawned")
         .event_of::<Pressed>("pressed", |_| false)
         .event_of::<Contact>("contact", |it| it.motion.is_some());
+    game.event_needs("jumped", Scene::has::<OnFoot>)
+        .event_needs("teleported", Scene::has::<OnFoot>)
+        .event_needs("contact", |scene| rules::EventSources::of(scene).has_contacts());
 }
 
 fn kinds(game: &mut Registry) {

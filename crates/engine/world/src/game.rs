@@ -148,6 +148,7 @@ pub struct Stages {
     pub count: fn(&Scene) -> u32,
 }
 
+type SceneTest = fn(&Scene) -> bool;
 type System = fn(&mut Tick<'_>);
 /// From the number of some rules and a snapshot of theirs to a description.
 type Upgrade = fn(u32, &[u8], &Registry) -> Option<String>;
@@ -162,6 +163,7 @@ pub(crate) struct Systems {
     pub referee: Referee,
     stages: Option<Stages>,
     statuses: Vec<Status>,
+    event_needs: Vec<(&'static str, SceneTest)>,
     upgrade: Upgrade,
 }
 
@@ -176,6 +178,7 @@ impl Registry {
             referee: Referee { score: |_, _| false, end: |_, _| false },
             stages: None,
             statuses: Vec::new(),
+            event_needs: Vec::new(),
             upgrade: |_, _, _| None,
         };
         Self::empty(G::ID, G::RULES, Arc::new(systems))
@@ -216,6 +219,21 @@ impl Registry {
     /// What [`Self::has_stages`] was given.
     pub fn stages(&self) -> Option<Stages> {
         self.systems().stages
+    }
+
+    /// Says which scenes can report the event called `name`. A generated test of any other scene
+    /// leaves out its count, which could only be zero.
+    pub fn event_needs(&mut self, name: &'static str, is_met: fn(&Scene) -> bool) -> &mut Self {
+        assert!(self.event_names().any(|own| own == name), "the event `{name}` is not registered");
+        self.change_systems(|systems| systems.event_needs.push((name, is_met)))
+    }
+
+    /// Whether `scene` might report the event called `name`.
+    pub fn can_report(&self, name: &str, scene: &Scene) -> bool {
+        let mut needs = self.systems().event_needs.iter().filter(|(event, _)| *event == name);
+        let has_a_subject = !self.event_fields(name).contains(&"id")
+            || scene.prefabs.iter().any(|prefab| self.can_be_in_event(name, prefab));
+        self.has_behaviours() || has_a_subject && needs.all(|(_, is_met)| is_met(scene))
     }
 
     /// Adds a field to the `game` of traces and scripts, such as a score.

@@ -50,7 +50,9 @@ impl postcard::ser_flavors::Flavor for OneZero<'_> {
 }
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("the state is plain data")
+    let mut bytes = Vec::new();
+    append(value, &mut bytes);
+    bytes
 }
 
 pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {

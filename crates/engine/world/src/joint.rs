@@ -241,7 +241,8 @@ impl<const TURNS: bool> Joint<TURNS> {
 
 pub(crate) fn register(game: &mut Registry) {
     fn add<const TURNS: bool>(game: &mut Registry, key: &'static str) {
-        let options = game.component::<Joint<TURNS>>(key).traced();
+        let options =
+            game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
         options.needs("to be its only joint", |it, _| !(it.has::<Hinge>() && it.has::<Slider>()));
         options.needs("no mover", |it, _| it.mover.is_none());
         // A door that shoved the player would move their view.

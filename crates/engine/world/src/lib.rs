@@ -68,7 +68,7 @@ pub use random::Random;
 pub use registry::{ComponentKeys, ComponentOptions, Data, Registry};
 pub use scene::Scene;
 pub use scratch::Scratch;
-pub use sim::{Sim, SnapshotError};
+pub use sim::{Checkpoint, Sim, SnapshotError};
 pub use tick::Tick;
 pub use time::{DT, LONGEST_RUN_SECONDS, TICKS_PER_SECOND, read_tick, seconds_at, tick_at, ticks};
 pub use world::{Previous, Start, World};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::prefab::{Kind, Prefab};
 use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
-use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scratch, Tick, World};
+use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scene, Scratch, Tick, World};
 
 /// Metres that a thing must be in to have entered, and out to have left. So one that rests against
 /// a zone, or on its edge, does neither over and over.
@@ -40,8 +40,9 @@ pub(crate) fn register(game: &mut Registry) {
     fn is_a_party(it: &Prefab) -> bool {
         it.has::<Zone>() || can_enter(it)
     }
-    game.runtime_component::<Zone>("zone").traced();
+    game.runtime_component::<Zone>("zone").traced().only_on(Prefab::has::<Zone>);
     game.event_of::<Entered>("entered", is_a_party).event_of::<Exited>("exited", is_a_party);
+    game.event_needs("entered", Scene::has::<Zone>).event_needs("exited", Scene::has::<Zone>);
     game.kind("zone", || {
         let volume = Kind::solid(Category::TARGET, [1.0; 3]).with(Zone::default());
         volume.changed(|it| (it.motion, it.look.visible, it.look.shadow) = (None, false, false))

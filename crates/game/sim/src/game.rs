@@ -7,8 +7,8 @@ use crate::behaviour::{
     stomp, thrower, wander,
 };
 use crate::{
-    Behaviour, Game, Registry, Tick, category, kinds, night, physics, player, returning, rules_3,
-    state,
+    Behaviour, Game, Registry, Tick, category, event_needs, kinds, night, physics, player,
+    returning, rules_3, state,
 };
 
 pub struct Onigokko;
@@ -40,6 +40,7 @@ impl Game for Onigokko {
         cargo::register(game);
         night::register(game);
         returning::register(game);
+        event_needs::register(game);
         game.upgrades_snapshots(rules_3::describe);
     }
 

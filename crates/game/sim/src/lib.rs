@@ -5,6 +5,7 @@
 
 pub mod behaviour;
 pub mod category;
+mod event_needs;
 mod game;
 pub mod kinds;
 pub mod night;

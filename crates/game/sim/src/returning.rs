@@ -7,7 +7,7 @@ use crate::behaviour::health::{self, Health};
 use crate::behaviour::spirit::{self, Spirit};
 use crate::night::{self, Began, SpawnedByWave};
 use crate::physics::Respawned;
-use crate::scene::{Fault, Tune, Unit, Value};
+use crate::scene::{Fault, Prefab, Tune, Unit, Value};
 use crate::{Id, Pose, PrefabId, Registry, Start, Tick, ticks};
 
 /// Seconds from its bursting until it comes back.
@@ -34,6 +34,7 @@ type Waiting = Vec<Returning>;
 
 pub(crate) fn register(game: &mut Registry) {
     game.component::<ReturnsAfter>("returns_after")
+        .only_on(Prefab::has::<ReturnsAfter>)
         .needs("`health` or `spirit`, so that it can burst", |it, _| {
             it.kind != "player" && (it.has::<Health>() || it.has::<Spirit>())
         });

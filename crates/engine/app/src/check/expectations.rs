@@ -9,6 +9,7 @@ use onigokko_world::{Sim, seconds_at};
 use super::picture::Pictures;
 use crate::failure::{Failure, Result};
 use crate::run::Run;
+use crate::shell_word::shell_word;
 
 pub struct Expectations<'a> {
     program: &'static str,
@@ -24,6 +25,9 @@ impl<'a> Expectations<'a> {
         start: &Sim,
         pictures: &'a Pictures,
     ) -> Result<Self> {
+        if let Some(late) = &script.late_input {
+            return Err(late.clone().into());
+        }
         let checker = Checker::new(script, start).map_err(|Refusal { line, cause, help }| {
             Failure::Input(format!(
                 "{}:{line}: {}\n  help: {}",
@@ -58,7 +62,12 @@ impl<'a> Expectations<'a> {
         self.checker.failures.first()
     }
 
-    pub fn verdict(self) -> Result<()> {
+    /// Whether any of them has passed or failed so far.
+    pub fn has_decided_any(&self) -> bool {
+        self.checker.has_decided_any()
+    }
+
+    pub fn verdict(&self) -> Result<()> {
         let shown = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
             format!(
                 "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
@@ -77,22 +86,5 @@ impl<'a> Expectations<'a> {
 
 /// The command that shows a script or recording, paused at `tick`.
 pub fn watch_command(program: &str, path: &Path, tick: u64) -> String {
-    let path = quoted(plain(path.display()));
-    format!("{program} replay {path} --desktop --at {:.3}", seconds_at(tick))
-}
-
-/// As one word of this system's shells.
-fn quoted(path: String) -> String {
-    let marks = if cfg!(windows) { r"-_./\:" } else { "-_./" };
-    if path.chars().all(|character| character.is_alphanumeric() || marks.contains(character)) {
-        path
-    } else if !cfg!(windows) {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    } else if path.contains(['$', '`', '%', '“', '”', '„']) {
-        // cmd knows only double quotes, within which these act. So such a name is written for PowerShell.
-        let doubled = |it| std::iter::repeat_n(it, 1 + usize::from("'‘’‚‛".contains(it)));
-        format!("'{}'", String::from_iter(path.chars().flat_map(doubled)))
-    } else {
-        format!("\"{path}\"")
-    }
+    format!("{program} replay {} --desktop --at {:.3}", shell_word(path), seconds_at(tick))
 }

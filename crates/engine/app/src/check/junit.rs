@@ -11,6 +11,8 @@ use crate::failure::{Failure, Result};
 pub struct Outcome {
     pub script: PathBuf,
     pub time: Duration,
+    /// Every file that it read.
+    pub files: Vec<PathBuf>,
     /// A [`Failure::Check`] holds the missed expectations; any other means that it could not run.
     pub result: Result<()>,
 }

@@ -44,11 +44,12 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
             scope.spawn(move || {
                 while let Some(script) = scripts.get(next.fetch_add(1, Ordering::Relaxed)) {
                     let started = Instant::now();
-                    let result = stop::check(|| unfinished(script))
-                        .and_then(|()| run_script(app, script, pictures, options.shrink));
-                    sender
-                        .send(Outcome { script: script.clone(), time: started.elapsed(), result })
-                        .ok();
+                    let mut files = Vec::new();
+                    let result = stop::check(|| unfinished(script)).and_then(|()| {
+                        run_script(app, script, pictures, options.shrink, &mut files)
+                    });
+                    let time = started.elapsed();
+                    sender.send(Outcome { script: script.clone(), time, files, result }).ok();
                 }
             });
         }
@@ -69,6 +70,11 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
     let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
     write!(io::stderr(), "{details}").ok();
     if let Some(path) = &options.junit {
+        // Only now is it known which files the scripts read.
+        protect(
+            &Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone())),
+            &written,
+        )?;
         output::write(path, junit::report(app.id(), &outcomes).as_bytes())
             .or_else(Failure::unless_reader_left)?;
     }
@@ -110,9 +116,17 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-fn run_script(app: &'static App, path: &Path, pictures: &Pictures, shrinks: bool) -> Result<()> {
-    let Scripted { script, start, models, .. } =
+/// `read` gains the files that the script's run reads.
+fn run_script(
+    app: &'static App,
+    path: &Path,
+    pictures: &Pictures,
+    shrinks: bool,
+    read: &mut Vec<PathBuf>,
+) -> Result<()> {
+    let Scripted { script, start, models, files, .. } =
         Scripted::load(app, Some(path), &WorldChoice::default())?;
+    read.extend(files);
     for (is_missing, what) in [
         (!script.expects_anything(), "`[[expect]]`"),
         (script.scene.is_none() && script.start.is_none(), "`scene`"),

@@ -66,7 +66,8 @@ impl Pictures {
             Some(difference) if difference.is_within(within) => {}
             // Writing it again would fail the check that has just passed with it.
             _ if self.update && !used.contains(&key(false)) => {
-                protect(&[], &[(&reference.to_owned(), Content::Report)])?;
+                let in_use = run.models.files_used_by(std::slice::from_ref(run.sim.scene()));
+                protect(&in_use, &[(&reference.to_owned(), Content::Picture)])?;
                 save(&actual, reference)?;
             }
             None => return Ok(Err("there is no such file; --update-pictures writes it".into())),

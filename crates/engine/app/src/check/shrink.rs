@@ -1,10 +1,11 @@
 //! `test --shrink`: writes the short script beside the long one.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use onigokko_document::{plain, quoted};
-use onigokko_replay::script::{SceneChoice, scene_keys};
+use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Failure, Script, Shrunk, recording, shrink};
 use onigokko_world::{Sim, seconds_at};
 
@@ -23,6 +24,9 @@ pub fn write(
     start: &Sim,
     failure: &Failure,
 ) -> String {
+    if is_an_output(path) {
+        return "no, since it is a shrunk script already".into();
+    }
     let mut noted = Instant::now();
     let mut progress = |ticks, entries| {
         if noted.elapsed() > BETWEEN_NOTES {
@@ -40,26 +44,39 @@ pub fn write(
             Ok(shrunk) => shrunk,
             Err(cause) => return format!("no, since {cause}"),
         };
-    let named = |number: u32, ending| match number {
-        1 => path.with_extension(format!("shrunk.{ending}")),
-        _ => path.with_extension(format!("shrunk{number}.{ending}")),
+    let snapshot = later.as_ref().map(recording::beginning);
+    let beginning = beginning_keys(app, script, start, later.as_ref());
+    let files_numbered = |number| {
+        let mut files = Vec::new();
+        let mut start_key = String::new();
+        if let Some(snapshot) = &snapshot {
+            let file = output_name(path, number, "onirec");
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            start_key = format!("start = {}\n", quoted(&name));
+            files.push((file, snapshot.clone()));
+        }
+        files.push((
+            output_name(path, number, "toml"),
+            (start_key + &beginning + &text).into_bytes(),
+        ));
+        files
     };
-    let both = (1..).map(|number| [named(number, "toml"), named(number, "onirec")]);
-    let [own, snapshot] =
-        both.into_iter().find(|it| !it.iter().any(|it| it.exists())).unwrap_or_default();
-    let beginning = match (&later, &script.start) {
-        (Some(_), _) => format!(
-            "start = {}\n",
-            quoted(&snapshot.file_name().unwrap_or_default().to_string_lossy())
-        ),
-        (None, Some(recording)) => format!("start = {}\n", quoted(recording)),
-        (None, None) => scene_and_seed(app, path, script, start),
+    // The same failure shrinks to the same script, which then need not be written a second time.
+    let is_written =
+        |(file, bytes): &(PathBuf, Vec<u8>)| fs::read(file).is_ok_and(|old| old == *bytes);
+    let mut number = 1;
+    let outcome = loop {
+        let files = files_numbered(number);
+        if files.iter().all(is_written) {
+            break Ok(());
+        } else if !files.iter().any(|(file, _)| file.exists()) {
+            break output::create_all(&files);
+        }
+        number += 1;
     };
-    let mut files: Vec<(PathBuf, _)> =
-        Vec::from_iter(later.map(|it| (snapshot, recording::beginning(&it))));
-    files.push((own.clone(), (beginning + &text).into_bytes()));
+    let own = output_name(path, number, "toml");
     let [after, before] = ticks.map(seconds_at);
-    match output::create_all(&files) {
+    match outcome {
         Ok(()) => format!(
             "{} has {} of its {} inputs, and {after:.2} s of its {before:.2} s",
             plain(own.display()),
@@ -70,20 +87,49 @@ pub fn write(
     }
 }
 
-/// In the fewest words that give the same scene.
-fn scene_and_seed(app: &'static App, path: &Path, script: &Script, start: &Sim) -> String {
-    let (scene, folder) = (start.scene(), path.parent().unwrap_or(path));
-    let file = script.scene.as_ref().filter(|it| it.text.is_none()).map(|it| it.scene.as_str());
-    let built_in =
-        app.scenes.0.iter().filter(|it| it.1 == scene.origin.text.as_bytes()).map(|it| it.0);
-    let is_the_same = |name: &&str| {
-        let choice = SceneChoice { scene: (*name).to_owned(), text: None, measurements: None };
-        load_choice(app, &choice, folder, &WorldChoice::default(), &mut Vec::new())
-            .is_ok_and(|it| it == *scene)
+/// `bug.shrunk.toml` for the first, and then `bug.shrunk2.toml` and so on.
+fn output_name(script: &Path, number: u32, ending: &str) -> PathBuf {
+    let number = if number == 1 { String::new() } else { number.to_string() };
+    script.with_extension(format!("shrunk{number}.{ending}"))
+}
+
+/// Whether [`output_name`] could have given it.
+fn is_an_output(script: &Path) -> bool {
+    let mark = script.file_stem().and_then(|stem| Path::new(stem).extension()?.to_str());
+    mark.is_some_and(|mark| {
+        mark.trim_end_matches(|letter: char| letter.is_ascii_digit()) == "shrunk"
+    })
+}
+
+/// The keys that say what the short script starts from, apart from the `start` of a `later` snapshot.
+/// It names the same files as the long script does, so that it feels an edit to them.
+fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option<&Sim>) -> String {
+    let has_changed_scene = later.is_some_and(|later| later.scene() != start.scene());
+    let mut keys = match &script.scene {
+        Some(choice) if !has_changed_scene => scene_keys(app, choice, start),
+        _ => Vec::new(),
     };
-    let keys = match built_in.chain(file).find(is_the_same) {
-        Some(name) => format!("scene = {}", quoted(name)),
-        None => scene_keys(file, &scene.origin, &|it| it.name.clone()).join("\n"),
-    };
-    if start.seed() == 0 { keys + "\n" } else { format!("{keys}\nseed = {}\n", start.seed()) }
+    match &script.start {
+        _ if later.is_some() => {}
+        Some(recording) => {
+            keys.push(format!("start = {}", quoted(recording)));
+            keys.extend(script.start_at.map(|tick| format!("start_at = {:.4}", seconds_at(tick))));
+        }
+        None if start.seed() != 0 => keys.push(format!("seed = {}", start.seed())),
+        None => {}
+    }
+    keys.into_iter().map(|key| key + "\n").collect()
+}
+
+/// A copy of a built-in scene is named as that scene, which is shorter.
+fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<String> {
+    let scene = start.scene();
+    let is_a_copy = choice.measurements.is_some();
+    let alike =
+        app.scenes.0.iter().filter(|(_, text)| is_a_copy && *text == scene.origin.text.as_bytes());
+    let built_in = alike.map(|(name, _)| SceneChoice::named(name)).find(|built_in| {
+        load_choice(app, built_in, Path::new(""), &WorldChoice::default(), &mut Vec::new())
+            .is_ok_and(|loaded| loaded == *scene)
+    });
+    built_in.as_ref().unwrap_or(choice).pairs()
 }

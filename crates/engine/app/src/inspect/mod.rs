@@ -47,7 +47,7 @@ pub fn run(app: &App, it: &Inspect) -> Result<()> {
         Some(name) => app.looks.models.model(name)?,
         None => read_model(&it.model, &mut files)?,
     };
-    let written = Vec::from_iter(it.shot.iter().map(|path| (path, Content::Report)));
+    let written = Vec::from_iter(it.shot.iter().map(|path| (path, Content::Picture)));
     protect(&files, &written)?;
     let name = plain(it.model.display());
     model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {}", plain(warning)));

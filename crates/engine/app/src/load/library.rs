@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use onigokko_document::{plain, suggest};
 use onigokko_model::Model;
-use onigokko_world::scene::{
-    BUILT_IN, LEVEL, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
-};
+use onigokko_replay::script::StandIn;
+use onigokko_world::scene::{BUILT_IN, LEVEL, Measurements, ModelFailure, ModelPart, ModelRequest};
 use onigokko_world::space::Geometry;
 
 use super::files::relative_to;
@@ -20,7 +19,7 @@ pub struct Library<'a> {
     /// These three are the [`SceneSource`](super::SceneSource)'s.
     folder: &'a Path,
     overrides: &'a [(String, PathBuf)],
-    measured: &'a [Measured],
+    stand_ins: &'a [StandIn],
     files: &'a mut Vec<PathBuf>,
     loaded: Vec<Loaded>,
 }
@@ -45,10 +44,10 @@ impl<'a> Library<'a> {
         built_in: &'a Embedded,
         folder: &'a Path,
         overrides: &'a [(String, PathBuf)],
-        measured: &'a [Measured],
+        stand_ins: &'a [StandIn],
         files: &'a mut Vec<PathBuf>,
     ) -> Self {
-        Self { built_in, folder, overrides, measured, files, loaded: Vec::new() }
+        Self { built_in, folder, overrides, stand_ins, files, loaded: Vec::new() }
     }
 
     /// A box stands in for one whose measurements were given.
@@ -72,8 +71,20 @@ impl<'a> Library<'a> {
             }
             return Ok(Some(self.with_geometry(measured, request)));
         }
-        if let Some(known) = request.answer_in(self.measured) {
-            return Ok(Some(known));
+        for stand_in in self.stand_ins {
+            match stand_in {
+                StandIn::Measured(measured) => {
+                    if let Some(known) = request.answer_in(std::slice::from_ref(measured)) {
+                        return Ok(Some(known));
+                    }
+                }
+                StandIn::File { kind, model, path } => {
+                    if kind == request.kind && model.as_deref() == request.model {
+                        let measured = self.file(Path::new(path), request.kind == LEVEL)?;
+                        return Ok(Some(self.with_geometry(measured, request)));
+                    }
+                }
+            }
         }
         let Some(model) = request.model else { return Ok(None) };
         let measured = self.named(model, request.kind == LEVEL)?;

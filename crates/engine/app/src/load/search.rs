@@ -3,19 +3,20 @@
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use onigokko_audio::Clip;
 use onigokko_document::plain;
 use onigokko_model::Model;
 use onigokko_world::Scene;
-use onigokko_world::scene::{BUILT_IN, Measurements};
+use onigokko_world::scene::{BUILT_IN, Measurements, is_a_path};
 
-use super::files::{path_from, relative_to};
+use super::files::relative_to;
 use super::library::read;
-use super::sounds::read_sound;
+use super::model_file::read_model;
+use super::sounds::SoundChecker;
 use crate::app::App;
 use crate::embedded::Embedded;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
+use crate::sound_file::Sound;
 
 /// A model's name is its path from wherever the run was started. So it is tried from the folder of the
 /// script or recording, and from each folder above that.
@@ -45,7 +46,7 @@ impl ModelSearch {
 
     pub fn load(&self, app: &App, scene: &Arc<Scene>) -> Result<LoadedScene> {
         let model = |measured: &Measurements| match self.find(&app.looks.models, measured) {
-            Ok((_, model)) => Ok(Arc::new(model)),
+            Ok(model) => Ok(Arc::new(model)),
             Err(cause) if self.is_strict => Err(Failure::Input(cause)),
             Err(cause) => {
                 tracing::warn!("{cause}, so it is shown as its body");
@@ -56,38 +57,64 @@ impl ModelSearch {
         Ok(LoadedScene::new(Arc::clone(scene), models, self.sounds(app, scene)))
     }
 
-    pub fn sounds(&self, app: &App, scene: &Scene) -> Vec<Option<Clip>> {
-        let own = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
-        let folders = || {
-            self.folders.iter().flat_map(|it| [it.join(own), it.clone()]).chain([own.to_owned()])
-        };
+    pub fn sounds(&self, app: &App, scene: &Scene) -> Vec<Option<Sound>> {
+        let mut checker = SoundChecker::new(&app.sounds);
+        let folders = self.sound_folders(scene);
         let sound = |name: &String| {
-            let clip =
-                folders().find_map(|it| read_sound(&app.sounds, &it, name, &mut Vec::new()).ok());
-            if clip.is_none() {
+            let found = folders.iter().find_map(|folder| checker.check(folder, name).ok());
+            if found.is_none() {
                 tracing::debug!("the sound {} is missing, so it is silent", plain(name));
             }
-            clip
+            found
         };
         scene.sounds.iter().map(sound).collect()
     }
 
-    /// The name by which a search from `folder` finds the model.
-    pub fn name_from(&self, built_in: &Embedded, folder: &Path, measured: &Measurements) -> String {
-        let file = self.find(built_in, measured).ok().and_then(|(file, _)| file);
-        file.and_then(|file| path_from(folder, &file)).unwrap_or_else(|| measured.name.clone())
+    /// The existing files that a run may have meant by `name`, the likeliest first.
+    pub fn files_called(&self, name: &str) -> impl Iterator<Item = PathBuf> {
+        let folders = self.folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
+        folders.map(move |folder| relative_to(folder, name)).filter(|file| file.is_file())
     }
 
-    /// The model, and its file unless it is built in.
+    /// Every file that has been read, or would be read to show these scenes. That takes in a model's
+    /// buffers and textures, so it loads each model that has not been loaded.
+    pub fn files_used_by(&self, scenes: &[Arc<Scene>]) -> Vec<PathBuf> {
+        let mut files = self.read.clone();
+        for scene in scenes {
+            let names = scene.models.iter().map(|measured| &measured.name);
+            for name in names.filter(|name| !name.starts_with(BUILT_IN)) {
+                for file in self.files_called(name) {
+                    let is_known = files.contains(&file) || self.read.contains(&name.into());
+                    if !is_known {
+                        // A model that fails to load has still named the files that it asked for.
+                        read_model(&file, &mut files).ok();
+                    }
+                }
+            }
+            let folders = self.sound_folders(scene);
+            for name in scene.sounds.iter().filter(|name| is_a_path(name)) {
+                files.extend(folders.iter().map(|folder| relative_to(folder, name)));
+            }
+        }
+        files
+    }
+
+    /// What the paths of a scene's sounds may start from.
+    fn sound_folders(&self, scene: &Scene) -> Vec<PathBuf> {
+        let own = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
+        let near = self.folders.iter().flat_map(|folder| [folder.join(own), folder.clone()]);
+        near.chain([own.to_owned()]).collect()
+    }
+
     fn find(
         &self,
         built_in: &Embedded,
         measured: &Measurements,
-    ) -> std::result::Result<(Option<PathBuf>, Model), String> {
+    ) -> std::result::Result<Model, String> {
         let (name, own) = (&measured.name, PathBuf::from(&measured.name));
         let missing = format!("the model {} is missing", plain(name));
         if let Some(name) = name.strip_prefix(BUILT_IN) {
-            return built_in.model(name).map(|model| (None, model)).map_err(|_| missing);
+            return built_in.model(name).map_err(|_| missing);
         }
         let near = self.folders.iter().map(|folder| relative_to(folder, name));
         let files: Vec<_> = match self.read.contains(&own) {
@@ -105,7 +132,7 @@ impl ModelSearch {
                 .filter(|it| it.bounds() == measured.bounds)
                 .map_or_else(|| read(&file, false, &mut Vec::new()), Ok)
             {
-                Ok(model) if model.bounds() == measured.bounds => return Ok((Some(file), model)),
+                Ok(model) if model.bounds() == measured.bounds => return Ok(model),
                 Ok(model) => {
                     let ([min, max], [old_min, old_max]) = (model.bounds(), measured.bounds);
                     causes.push(format!(

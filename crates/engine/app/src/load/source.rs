@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use onigokko_document::suggest;
+use onigokko_replay::script::StandIn;
 use onigokko_world::Scene;
-use onigokko_world::scene::{LEVEL, Loaders, Measured, ModelFailure};
+use onigokko_world::scene::{LEVEL, Loaders, ModelFailure, is_a_path};
 
 use super::files::{read_up_to, relative_to};
 use super::library::Library;
-use super::sounds::read_sound;
+use super::sounds::SoundChecker;
 use crate::app::App;
 use crate::failure::{Failure, Result};
 use crate::loaded::LoadedScene;
@@ -27,8 +28,8 @@ pub struct SceneSource {
     written: Option<String>,
     /// The models that the command line gives to whole kinds.
     overrides: Vec<(String, PathBuf)>,
-    /// Measurements that stand in for model files. A scene that has them does without its sounds too.
-    measured: Option<Vec<Measured>>,
+    /// A script's `measurements`. A scene that has them does without its sounds too.
+    stand_ins: Option<Vec<StandIn>>,
 }
 
 impl SceneSource {
@@ -49,7 +50,7 @@ impl SceneSource {
             folder,
             written: None,
             overrides: overrides.to_vec(),
-            measured: None,
+            stand_ins: None,
         }
     }
 
@@ -68,8 +69,14 @@ impl SceneSource {
         if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
     }
 
-    pub(crate) fn measured_as(self, measured: Option<&[Measured]>) -> Self {
-        Self { measured: measured.map(Vec::from), ..self }
+    /// `folder` is what the paths in `stand_ins` start from.
+    pub(crate) fn with_stand_ins(self, mut stand_ins: Option<Vec<StandIn>>, folder: &Path) -> Self {
+        for stand_in in stand_ins.iter_mut().flatten() {
+            if let StandIn::File { path, .. } = stand_in {
+                *path = relative_to(folder, path).to_string_lossy().into_owned();
+            }
+        }
+        Self { stand_ins, ..self }
     }
 
     pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
@@ -109,7 +116,7 @@ impl SceneSource {
             &self.app.looks.models,
             &self.folder,
             &self.overrides,
-            self.measured.as_deref().unwrap_or_default(),
+            self.stand_ins.as_deref().unwrap_or_default(),
             files,
         );
         let kinds = Vec::from_iter(self.app.registry.all_kinds());
@@ -124,11 +131,18 @@ impl SceneSource {
                 .file(file, kind == LEVEL)
                 .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
         }
-        let (mut included, mut heard, mut clips) = (Vec::new(), Vec::new(), Vec::new());
+        let mut included = Vec::new();
+        let mut sound_files = Vec::new();
+        let mut sounds = Vec::new();
+        let mut checker = SoundChecker::new(&self.app.sounds);
         let mut sound = |name: &str| {
-            let clip = read_sound(&self.app.sounds, &self.folder, name, &mut heard);
-            clips.push(clip.as_ref().ok().cloned());
-            clip.map(drop).or_else(|failure| self.measured.as_ref().map(drop).ok_or(failure))
+            sound_files.extend(is_a_path(name).then(|| relative_to(&self.folder, name)));
+            match checker.check(&self.folder, name) {
+                Ok(sound) => sounds.push(Some(sound)),
+                Err(_) if self.stand_ins.is_some() => sounds.push(None),
+                Err(failure) => return Err(failure),
+            }
+            Ok(())
         };
         let loaders = Loaders {
             measure: &mut |request| library.measure(request),
@@ -143,8 +157,8 @@ impl SceneSource {
             .flat_map(|it| &it.models)
             .map(|measured| library.model(measured))
             .collect();
-        files.extend(included.into_iter().chain(heard));
-        Ok(LoadedScene::new(scene?.into(), models, clips))
+        files.extend(included.into_iter().chain(sound_files));
+        Ok(LoadedScene::new(scene?.into(), models, sounds))
     }
 
     fn include(

@@ -5,7 +5,7 @@ mod protect;
 mod write;
 
 pub use deferred::Deferred;
-pub use protect::protect;
+pub use protect::{any_exists, protect};
 pub use write::{
     Content, create_all, is_standard_output, is_stream, move_aside, open, replace, report, write,
 };

@@ -13,11 +13,22 @@ use crate::failure::{Failure, Result};
 
 /// Enough of a file to tell what it is.
 const SAMPLE_BYTES: u64 = 1 << 20;
-/// How a trace, a JUnit file, a plot, a picture and a film begin.
-const REPORTS: [&[u8]; 5] = [b"{\"tick\"", b"<?xml", b"<svg", b"\x89PNG", b"GIF8"];
+/// How a trace, a JUnit file, a plot and a film begin.
+const REPORTS: [&[u8]; 4] = [b"{\"tick\"", b"<?xml", b"<svg", b"GIF8"];
+/// How WAV and WebP, Ogg, JPEG and KTX2 begin. No command writes any of them.
+const MEDIA: [&[u8]; 4] = [b"RIFF", b"OggS", b"\xff\xd8\xff", b"\xabKTX"];
+
+const RECORDING: &str = "a recording";
+const PICTURE: &str = "a picture";
+
+/// Whether any of `outputs` would replace a file.
+pub fn any_exists(outputs: &[(&PathBuf, Content)]) -> bool {
+    outputs.iter().any(|(path, _)| !is_standard_output(path) && path.is_file())
+}
 
 /// Refuses an output that cannot be written, or that would replace a file that the run reads, another
-/// output, or any scene, script, model or recording. A recording may replace a recording.
+/// output, or any scene, script, model, sound, picture or recording. Only a picture may replace a
+/// picture, and a recording moves an earlier one aside.
 pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()> {
     let read: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
     let mut written = Vec::new();
@@ -43,6 +54,7 @@ pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()
             }
             match users_work(&real) {
                 Some(RECORDING) if content == Content::Recording => {}
+                Some(PICTURE) if content == Content::Picture => {}
                 Some(victim) => return Err(destroys(victim)),
                 None => {}
             }
@@ -52,8 +64,6 @@ pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()
     }
     Ok(())
 }
-
-const RECORDING: &str = "a recording";
 
 /// Goes by the file's name too, since a broken scene is still the user's work.
 fn users_work(path: &Path) -> Option<&'static str> {
@@ -67,12 +77,21 @@ fn users_work(path: &Path) -> Option<&'static str> {
             && text.trim_start().starts_with('{')
     };
     let has_our_keys = || {
-        top_level_keys(&start).keys().any(|key| key == "entity" || OWN_KEYS.contains(&key.as_str()))
+        top_level_keys(&start).keys().any(|key| {
+            ["entity", "rule", "include"].contains(&key.as_str())
+                || OWN_KEYS.contains(&key.as_str())
+        })
     };
     if start.is_empty() || REPORTS.iter().any(|report| start.starts_with(report)) {
         None
     } else if is_recording(&start) || ends_in("onirec") {
         Some(RECORDING)
+    } else if start.starts_with(b"\x89PNG") {
+        Some(PICTURE)
+    } else if MEDIA.iter().any(|magic| start.starts_with(magic))
+        || ["wav", "ogg"].into_iter().any(ends_in)
+    {
+        Some("a sound or a texture")
     } else if start.starts_with(b"glTF")
         || ["glb", "gltf", "vrm", "bin"].into_iter().any(ends_in)
         || is_gltf_json()

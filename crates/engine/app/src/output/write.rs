@@ -12,7 +12,8 @@ use crate::failure::{Failure, Result};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
     Recording,
-    /// What can be made again: a trace, a picture, a test's results.
+    Picture,
+    /// A trace, a plot, a film or a test's results.
     Report,
 }
 

@@ -1,5 +1,6 @@
 //! The command `play`: in the headset, else in a window, else as a picture.
 
+mod checkpoints;
 mod headless;
 mod headset;
 mod identity;
@@ -34,7 +35,7 @@ use crate::loaded::LoadedScene;
 use crate::menu::Request;
 use crate::options::{Play, Replay, Screen, WorldChoice, check_stage};
 use crate::output::protect;
-use crate::record::{EarlierRecording, RecordingFile};
+use crate::record::RecordingFile;
 use crate::run::Run;
 use crate::shot::{Camera, Shot, save};
 use crate::simulate;
@@ -64,7 +65,7 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     // A file's mistakes are reported before a runtime is started. What is built in loads meanwhile.
     let outcome = if has_files { loading.within(PATIENCE)? } else { None };
     if let Some((_, files)) = &outcome {
-        protect(files, &outputs.files(&[]))?;
+        protect(files, &outputs.files(None))?;
     }
     let mut store = app.unsaved_store().open(app.id());
     overrule(&mut store.settings, options);
@@ -95,14 +96,9 @@ fn first_run(
     Play { world, outputs, .. }: &Play,
     (loaded, files): &Outcome,
 ) -> Result<Run> {
-    protect(files, &outputs.files(&[]))?;
+    protect(files, &outputs.files(None))?;
     check_stage(&loaded.scene, world.stage)?;
-    Run::new(
-        app,
-        Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)),
-        outputs,
-        EarlierRecording::MovedAside,
-    )
+    Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
 }
 
 fn begin(

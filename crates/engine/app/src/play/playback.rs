@@ -1,30 +1,31 @@
 //! Watching a run: pause, single steps, speed, seeking and a free camera, on the game's own controls.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
-use onigokko_replay::Inputs;
 use onigokko_world::control::{Controls, PUSHED};
-use onigokko_world::{Input, Pacer, Pose, Scene, Sim, TICKS_PER_SECOND, seconds_at};
+use onigokko_world::{Input, Pacer, Pose, Sim, TICKS_PER_SECOND, seconds_at};
 
-use crate::failure::{Failure, Result};
+use super::checkpoints::Checkpoints;
+use crate::failure::Result;
 use crate::present::{HandPose, Viewer, world_from_play};
 use crate::run::Run;
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 3;
-/// The length of one seek, and the spacing of the saves that make going back quick.
+/// The length of one seek, and the first spacing of the checkpoints that make going back quick.
 const SEEK_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
 const FLYING_SPEED: f32 = 3.0;
 const SNAP_TURN_DEGREES: f32 = 30.0;
+
+/// Gives the input of the step that starts at a tick.
+type Inputs = Box<dyn FnMut(u64) -> Result<Input>>;
 
 pub struct Playback {
     inputs: Inputs,
     first_tick: u64,
     last_tick: u64,
-    /// One every [`SEEK_TICKS`] from the first tick, as far as the run has been played.
-    saves: Vec<(Arc<Scene>, Vec<u8>)>,
+    checkpoints: Checkpoints,
     playing: bool,
     speed: usize,
     pacer: Pacer,
@@ -41,7 +42,7 @@ impl Playback {
             inputs,
             first_tick,
             last_tick: last_tick.max(first_tick),
-            saves: vec![(Arc::clone(run.sim.scene()), run.sim.save())],
+            checkpoints: Checkpoints::new(&run.sim, SEEK_TICKS),
             playing: at.is_none(),
             speed: NORMAL_SPEED,
             pacer: Pacer::default(),
@@ -138,19 +139,15 @@ impl Playback {
     fn seek(&mut self, run: &mut Run, target: u64) -> Result<()> {
         let target = target.clamp(self.first_tick, self.last_tick);
         if target < run.sim.tick() {
-            let (scene, save) = &self.saves[((target - self.first_tick) / SEEK_TICKS) as usize];
-            let sim = Sim::restore(Arc::clone(scene), save)
-                .map_err(|error| Failure::Input(error.to_string()))?;
+            let sim = self.checkpoints.resume_before(target);
             *run = Run::quiet(run.app, sim).finding(std::mem::take(&mut run.models));
         }
         (run.sim.tick()..target).try_for_each(|_| self.step(run))
     }
 
     fn step(&mut self, run: &mut Run) -> Result<()> {
-        run.step(self.inputs.at(run.sim.tick()))?;
-        if run.sim.tick() == self.first_tick + self.saves.len() as u64 * SEEK_TICKS {
-            self.saves.push((Arc::clone(run.sim.scene()), run.sim.save()));
-        }
+        run.step((self.inputs)(run.sim.tick())?)?;
+        self.checkpoints.observe(&run.sim);
         Ok(())
     }
 }
@@ -168,7 +165,8 @@ mod tests {
         let scene =
             SceneSource::new(app, "yard", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene;
         let mut run = Run::quiet(app, Sim::new(scene, 1));
-        let mut playback = Playback::new(&mut run, Inputs::default(), 2000, Some(700)).unwrap();
+        let mut playback =
+            Playback::new(&mut run, Box::new(|_| Ok(Input::default())), 2000, Some(700)).unwrap();
         let hash = run.sim.hash();
         let mut press = |change: fn(&mut Controls)| {
             let mut watcher = Input::default();

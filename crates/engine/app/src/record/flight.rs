@@ -8,6 +8,7 @@ use onigokko_world::Sim;
 
 use super::RecordingFile;
 use crate::output::{self, Deferred};
+use crate::shell_word::shell_word;
 
 /// The one in `latest.onirec` among them.
 const RUNS_KEPT: usize = 10;
@@ -28,8 +29,9 @@ impl RecordingFile {
             report(panic);
             writeln!(
                 io::stderr(),
-                "The run up to this crash is in {0}. See it again with: {program} replay {0}",
-                path.display()
+                "The run up to this crash is in {}. See it again with: {program} replay {}",
+                path.display(),
+                shell_word(&path)
             )
             .ok();
         }));

@@ -3,4 +3,4 @@
 mod flight;
 mod recording_file;
 
-pub use recording_file::{EarlierRecording, RecordingFile};
+pub use recording_file::RecordingFile;

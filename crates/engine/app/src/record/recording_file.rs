@@ -20,14 +20,6 @@ const LONGEST_BACKLOG: usize = 3600;
 const SPARE_BUFFERS: usize = 4;
 const BYTES_A_BUFFER: usize = 32 << 10;
 
-/// What becomes of a recording that is already in the file.
-#[derive(Clone, Copy, PartialEq)]
-pub enum EarlierRecording {
-    Replaced,
-    /// Someone played it, so it cannot be made again.
-    MovedAside,
-}
-
 type Writer = JoinHandle<Result<()>>;
 
 /// A recording in progress. Dropping it, as a panic does too, writes the rest.
@@ -41,14 +33,10 @@ pub struct RecordingFile {
 }
 
 impl RecordingFile {
-    pub fn to_file(path: &Path, earlier: EarlierRecording, sim: &Sim) -> io::Result<Self> {
+    /// A recording that is already in the file is moved aside, since it may never be made again.
+    pub fn to_file(path: &Path, sim: &Sim) -> io::Result<Self> {
         let own = path.to_owned();
-        let open = move || {
-            if earlier == EarlierRecording::MovedAside {
-                output::move_aside(&own)?;
-            }
-            output::open(&own)
-        };
+        let open = move || output::move_aside(&own).and_then(|()| output::open(&own));
         Self::writing(Deferred::new(open), path, sim)
     }
 

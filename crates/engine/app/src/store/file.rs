@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use onigokko_document::{Error, Fault, Table, plain};
 
+use super::salvage::{Salvaged, salvage};
 use crate::edit::apply_changes;
 use crate::output::replace;
 
@@ -36,55 +37,71 @@ pub struct StoredFile<T> {
     /// `None` if writing there would lose something.
     pub path: Option<PathBuf>,
     pub complaint: Option<String>,
+    /// The file's text, with its bad lines made comments. `None` if there is no file to keep.
+    text: Option<String>,
 }
 
 impl<T: Stored> StoredFile<T> {
     pub fn open(path: Option<PathBuf>, defaults: &T) -> Self {
         // Reading may set the file aside. Where no turn can be had, as in a read-only home, it cannot.
         let _turn = path.as_deref().filter(|path| path.exists()).map(take_a_turn);
-        Self::open_in_turn(path, defaults)
+        let file = Self::open_in_turn(path, defaults);
+        if let Some(complaint) = &file.complaint {
+            tracing::warn!("{complaint}");
+        }
+        file
     }
 
     fn open_in_turn(path: Option<PathBuf>, defaults: &T) -> Self {
-        let (value, is_writable, complaint) = match path.as_deref().map(|path| read(path, defaults))
-        {
-            None => (defaults.clone(), false, None),
-            Some(Ok(value)) => (value, true, None),
-            Some(Err(ReadFailure::StoredFile(cause))) => (
-                defaults.clone(),
-                false,
-                Some(format!("{cause}\nIt is left as it is, and changes are not saved.")),
-            ),
-            Some(Err(ReadFailure::SetAside(cause, aside))) => (
-                defaults.clone(),
-                true,
-                Some(format!("{cause}\nIt is set aside as {}", plain(aside.display()))),
-            ),
+        let fresh = |path, complaint| Self { value: defaults.clone(), path, complaint, text: None };
+        let left_alone = |cause: String| {
+            fresh(None, Some(format!("{cause}\nIt is left as it is, and changes are not saved.")))
         };
-        complaint.iter().for_each(|complaint| tracing::warn!("{complaint}"));
-        Self { value, path: path.filter(|_| is_writable), complaint }
-    }
-}
-
-enum ReadFailure {
-    StoredFile(String),
-    SetAside(String, PathBuf),
-}
-
-fn read<T: Stored>(path: &Path, defaults: &T) -> Result<T, ReadFailure> {
-    let (name, mut bytes) = (plain(path.display()), Vec::new());
-    match File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-    {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(defaults.clone()),
-        Err(error) => return Err(ReadFailure::StoredFile(format!("cannot read {name}: {error}"))),
-        Ok(_) => {}
-    }
-    defaults.parse(&name, &bytes).map_err(|error| {
-        match (version(&bytes) <= T::VERSION).then(|| set_aside(path)) {
-            Some(Ok(aside)) => ReadFailure::SetAside(error.to_string(), aside),
-            _ => ReadFailure::StoredFile(error.to_string()),
+        let Some(path) = path else { return fresh(None, None) };
+        let name = plain(path.display());
+        let mut bytes = Vec::new();
+        match File::open(&path)
+            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        {
+            Err(error) if error.kind() == ErrorKind::NotFound => return fresh(Some(path), None),
+            Err(error) => return left_alone(format!("cannot read {name}: {error}")),
+            Ok(_) => {}
         }
-    })
+
+        let is_from_a_newer_game = version(&bytes) > T::VERSION;
+        let text = onigokko_document::text(&name, &bytes).ok().filter(|_| !is_from_a_newer_game);
+        let parse = |text: &str| defaults.parse(&name, text.as_bytes());
+        if let Some(Salvaged { value, text, mistakes }) =
+            text.and_then(|text| salvage(&text, parse))
+        {
+            return Self {
+                value,
+                path: Some(path),
+                complaint: complaint(&mistakes),
+                text: Some(text),
+            };
+        }
+
+        let cause = defaults.parse(&name, &bytes).err().map(|error| error.to_string());
+        let cause = cause.unwrap_or_else(|| format!("{name} is damaged"));
+        match (!is_from_a_newer_game).then(|| set_aside(&path)) {
+            Some(Ok(aside)) => {
+                let aside = plain(aside.display());
+                fresh(Some(path), Some(format!("{cause}\nIt is set aside as {aside}")))
+            }
+            _ => left_alone(cause),
+        }
+    }
+}
+
+/// The first mistake is shown whole, and each other by its place and cause.
+fn complaint(mistakes: &[Error]) -> Option<String> {
+    let (first, others) = mistakes.split_first()?;
+    let mut text = first.to_string();
+    for other in others {
+        text.extend(other.to_string().lines().take(1).map(|line| format!("\n{line}")));
+    }
+    Some(text + "\nThe rest of the file is kept.")
 }
 
 /// The version that a file states, whatever else is wrong with it; else 0.
@@ -105,20 +122,18 @@ pub fn update<T: Stored>(path: PathBuf, defaults: &T, change: impl FnOnce(&mut T
     let attempt = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let _turn = take_a_turn(&path)?;
-        let StoredFile { mut value, path: Some(path), .. } =
-            StoredFile::open_in_turn(Some(path.clone()), defaults)
-        else {
-            return Ok(());
-        };
+        let StoredFile { mut value, path: writable, complaint, text } =
+            StoredFile::open_in_turn(Some(path.clone()), defaults);
+        // A bad line has been reported at the start, but the whole file may have gone bad since.
+        if let Some(complaint) = complaint.filter(|_| text.is_none()) {
+            tracing::warn!("{complaint}");
+        }
+        let Some(path) = writable else { return Ok(()) };
         let before = value.text();
         change(&mut value);
-        let text = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => value.text(),
-            bytes => {
-                let bytes = bytes?;
-                let text = onigokko_document::text("it", &bytes).map_err(io::Error::other)?;
-                apply_changes(&text, &before, &value.text()).map_err(io::Error::other)?
-            }
+        let text = match text {
+            Some(text) => apply_changes(&text, &before, &value.text()).map_err(io::Error::other)?,
+            None => value.text(),
         };
         replace(&path, text.as_bytes()).map(drop)
     };

@@ -4,6 +4,7 @@ mod bindings;
 mod controls;
 mod file;
 mod rebinding;
+mod salvage;
 mod scores;
 mod settings;
 
@@ -267,6 +268,45 @@ mod tests {
             assert_eq!(fs::read(folder.path().join("new").join(aside)).unwrap(), damage);
             assert!(open(folder.path()).settings.teleport);
         }
+    }
+
+    #[test]
+    fn a_bad_line_is_reported_and_costs_no_other_setting() {
+        let good = "teleport = true\n[keyboard]\njump = 'J'\n";
+        for (before, after, said) in [
+            ("volume = 50\n", "", "`volume`"),
+            ("volume = 50%\nlanguage = en\n", "", "settings.toml:2:"),
+            ("volme = 0.5\n", "", "did you mean `volume`?"),
+            ("", "recall = 'Rr'\n", "Rr"),
+            ("", "walk = [\n'A',\n'nope',\n'S',\n'W',\n]\n", "nope"),
+            ("", "[gampad]\nrecall = 'Q'\n", "did you mean `gamepad`?"),
+        ] {
+            let typed = format!("{before}{good}{after}");
+            let folder = with_settings(typed.as_bytes());
+            let file = folder.path().join("new/settings.toml");
+            let mut store = open(folder.path());
+            assert!(store.complaints[0].contains(said), "{}", store.complaints[0]);
+            assert_eq!(store.settings, Settings::default().parse("", good.as_bytes()).unwrap());
+            assert_eq!(fs::read_to_string(&file).unwrap(), typed);
+
+            store.change(|settings| settings.left_handed = true);
+            drop(store);
+            let saved = fs::read_to_string(&file).unwrap();
+            assert!(typed.lines().all(|line| saved.contains(line)), "{saved}");
+            let settings = &open(folder.path()).settings;
+            assert!(settings.teleport && settings.left_handed);
+        }
+    }
+
+    #[test]
+    fn a_bad_score_costs_no_other() {
+        let folder = with_settings(b"");
+        open(folder.path()).record("yard", won(400));
+        let file = folder.path().join("new/scores.toml");
+        fs::write(&file, fs::read_to_string(&file).unwrap() + "oops = -1\n").unwrap();
+        let store = open(folder.path());
+        assert!(store.complaints[0].contains("oops"));
+        assert_eq!(store.scores.best("yard", Difficulty::Normal, false), 400);
     }
 
     #[test]

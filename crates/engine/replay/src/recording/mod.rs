@@ -1,12 +1,21 @@
 //! Recordings: all that went into a run, and enough of what came out to check it by.
 
-mod read;
+mod index;
+mod reader;
+mod samples;
+mod start;
 #[cfg(test)]
 mod tests;
+mod verdict;
+mod whole;
 mod wire;
 
 use onigokko_world::{ENGINE_RULES, Input, Sim, TICKS_PER_SECOND};
-pub use read::Recording;
+pub use reader::{Hashes, RecordedTick, RecordingReader};
+pub use samples::{SAMPLE_TOLERANCE, sample_differences, sample_differences_from_trace, sample_of};
+pub use start::{RulesVersion, Start};
+pub use verdict::Verdict;
+pub use whole::Recording;
 pub use wire::MAX_BYTES;
 use wire::{Chunk, Geometry, Header, KnownGeometry, MAGIC, PreviousInput, Tick, VERSION};
 

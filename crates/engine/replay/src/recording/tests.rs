@@ -1,3 +1,4 @@
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -11,18 +12,41 @@ fn start(text: &str) -> Sim {
     Sim::new(Arc::new(scene.unwrap()), 7)
 }
 
+fn length_of_the_beginning(bytes: &[u8]) -> usize {
+    20 + u32::from_le_bytes(bytes[8..12].try_into().unwrap()) as usize
+}
+
+fn open(bytes: &[u8], wanted_tick: u64) -> RecordingReader<Cursor<&[u8]>> {
+    RecordingReader::open(Cursor::new(bytes), &Registry::of::<Sandbox>(), wanted_tick).unwrap()
+}
+
+fn verdict(bytes: &[u8]) -> Verdict {
+    let mut recording = open(bytes, u64::MAX);
+    let mut sim = recording.start.sim();
+    let mut verdict = Verdict::default();
+    while sim.tick() < recording.last_tick() {
+        sim.step(&recording.tick(sim.tick()).unwrap().input);
+        verdict.observe(&mut recording, &sim).unwrap();
+    }
+    verdict
+}
+
 fn with_header(bytes: &[u8], change: impl FnOnce(&mut Header)) -> Vec<u8> {
-    let Some((Chunk::Header(mut header), rest)) = Chunk::decode(&bytes[8..]) else {
-        unreachable!()
-    };
+    let (first, rest) = bytes.split_at(length_of_the_beginning(bytes));
+    let Ok(Chunk::Header(mut header)) = postcard::from_bytes(&first[20..]) else { unreachable!() };
     change(&mut header);
     let mut changed = bytes[..8].to_vec();
     Chunk::Header(header).append_to(&mut changed);
     [&changed, rest].concat()
 }
 
-/// Records a head and two hands that never rest. The simulation sees `lie` at its tick.
+/// Records a head and two hands that never rest. At tick `lie`, the head is a micrometre higher than
+/// the recording says.
 fn record(ticks: u64, lie: Option<u64>) -> Vec<u8> {
+    record_with_error(ticks, lie, 1e-6)
+}
+
+fn record_with_error(ticks: u64, lie: Option<u64>, metres: f32) -> Vec<u8> {
     let mut sim = start("entity = [{ kind = 'block', pos = [0, -1, 0], size = [9, 1, 9] }]");
     let mut recorder = Recorder::default();
     let mut bytes = beginning(&sim);
@@ -33,7 +57,7 @@ fn record(ticks: u64, lie: Option<u64>) -> Vec<u8> {
         let mut input = Input { head: pose, left: hand, right: hand, ..Input::default() };
         input.controls.walk.x = wobble;
         recorder.input(&input);
-        input.head.pos.y += if lie == Some(tick) { 1e-6 } else { 0.0 };
+        input.head.pos.y += if lie == Some(tick) { metres } else { 0.0 };
         sim.step(&input);
         recorder.outcome(&sim);
         if recorder.waiting_ticks() == 45 {
@@ -69,10 +93,10 @@ fn one_altered_input_is_caught_at_its_own_tick() {
 
 #[test]
 fn a_sample_gives_the_field_that_differs_and_both_its_values() {
-    let recording = Recording::parse(&record(90, Some(89))).unwrap();
-    let mut sim = recording.start();
-    (0..90).for_each(|tick| sim.step(&recording.inputs.at(tick)));
-    let found = recording.differences_from(&sim).unwrap();
+    let Verdict::Diverges { tick: 90, sample: Some((90, found)) } = verdict(&record(90, Some(89)))
+    else {
+        panic!("it must diverge at its last tick")
+    };
     let head = found.iter().find(|it| it.field == "player.play_from_head.pos").unwrap();
     assert_eq!(head.of, "\"player\" (id 1)");
     assert!(head.values[0].contains(",1.500001,") && head.values[1].contains(",1.5,"), "{head:?}");
@@ -81,7 +105,7 @@ fn a_sample_gives_the_field_that_differs_and_both_its_values() {
 #[test]
 fn any_cut_gives_a_shorter_true_run() {
     let whole = record(135, None);
-    let start = whole.len() - Chunk::decode(&whole[8..]).unwrap().1.len();
+    let start = length_of_the_beginning(&whole);
     for place in (start..whole.len()).step_by(7) {
         let recording = Recording::parse(&whole[..place]).unwrap();
         assert!(recording.last_tick < 135 && divergence(&recording).is_none());
@@ -140,4 +164,60 @@ fn another_games_recording_is_refused_by_name() {
         Recording::parse(&other)
             .is_err_and(|cause| cause.contains("`darts`, and this is `sandbox`"))
     );
+}
+
+#[test]
+fn under_other_rules_the_samples_are_compared_within_a_centimetre() {
+    let under_other_rules = |ticks, metres| {
+        let bytes = record_with_error(ticks, Some(179), metres);
+        verdict(&with_header(&bytes, |header| header.rules += 1))
+    };
+    assert_eq!(under_other_rules(180, 0.005), Verdict::SimilarSamples(2));
+    assert!(matches!(under_other_rules(180, 0.02), Verdict::Diverges { tick: 180, .. }));
+    assert_eq!(under_other_rules(45, 0.0), Verdict::NothingCompared);
+    assert_eq!(verdict(&record(0, None)), Verdict::NothingCompared);
+    assert_eq!(verdict(&record(45, None)), Verdict::SameHashes);
+}
+
+#[test]
+fn ticks_can_be_read_in_any_order_and_a_lead_in_has_the_first_of_them() {
+    let bytes = record(450, None);
+    let whole = Recording::parse(&bytes).unwrap();
+    let mut reader = open(&bytes, u64::MAX);
+    for tick in [300, 0, 449, 44, 45, 299] {
+        assert_eq!(reader.tick(tick).unwrap().input, whole.inputs.at(tick));
+    }
+    assert!(reader.tick(450).is_err());
+    let lead_in = Recording::parse(&reader.lead_in(100).unwrap()).unwrap();
+    assert_eq!((lead_in.last_tick, divergence(&lead_in)), (135, None));
+}
+
+/// A file of any length, whose bytes past the first few must not be read.
+struct Huge {
+    start: Cursor<Vec<u8>>,
+    length: u64,
+}
+
+impl Read for Huge {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let count = self.start.read(buffer)?;
+        assert!(count > 0, "it read too far");
+        Ok(count)
+    }
+}
+
+impl Seek for Huge {
+    fn seek(&mut self, to: SeekFrom) -> std::io::Result<u64> {
+        if to == SeekFrom::End(0) { Ok(self.length) } else { self.start.seek(to) }
+    }
+}
+
+#[test]
+fn a_long_file_is_read_only_as_far_as_is_wanted_and_too_long_a_one_not_at_all() {
+    let open = |start, length| {
+        let file = Huge { start: Cursor::new(start), length };
+        RecordingReader::open(file, &Registry::of::<Sandbox>(), 90).map(|reader| reader.last_tick())
+    };
+    assert_eq!(open(record(180, None), MAX_BYTES), Ok(135));
+    assert!(open(Vec::new(), MAX_BYTES + 1).unwrap_err().contains("4 GiB"));
 }

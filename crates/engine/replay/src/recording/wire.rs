@@ -50,7 +50,39 @@ pub struct Header {
     pub snapshot: Option<Vec<u8>>,
 }
 
-const CHUNK_HEADER: usize = size_of::<u32>() + size_of::<u64>();
+pub const CHUNK_HEADER: usize = size_of::<u32>() + size_of::<u64>();
+
+/// What comes before each chunk's body.
+pub struct ChunkHeader {
+    pub length: u32,
+    pub checksum: u64,
+}
+
+impl ChunkHeader {
+    pub fn decode([a, b, c, d, checksum @ ..]: [u8; CHUNK_HEADER]) -> Self {
+        Self { length: u32::from_le_bytes([a, b, c, d]), checksum: u64::from_le_bytes(checksum) }
+    }
+}
+
+/// What the first bytes of a [`Chunk`] say of it. The variants are in the same order.
+#[derive(Clone, Copy, Deserialize)]
+pub enum Outline {
+    Start,
+    /// How many.
+    Ticks(u64),
+    Header,
+    /// Its tick.
+    Sample(u64),
+}
+
+impl Outline {
+    /// A variant and a number, each as a varint.
+    pub const MOST_BYTES: u64 = 16;
+
+    pub fn decode(start: &[u8]) -> Option<Self> {
+        postcard::from_bytes(start).ok()
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Scene {
@@ -140,30 +172,23 @@ impl Chunk {
         header[4..].copy_from_slice(&xxh3_64(body).to_le_bytes());
     }
 
-    /// The first chunk and the bytes after it, if it is whole.
-    pub fn decode(bytes: &[u8]) -> Option<(Self, &[u8])> {
-        let (&length, bytes) = bytes.split_first_chunk()?;
-        let (&checksum, bytes) = bytes.split_first_chunk()?;
-        let (body, rest) = bytes.split_at_checked(u32::from_le_bytes(length) as usize)?;
-        (xxh3_64(body) == u64::from_le_bytes(checksum))
-            .then(|| Some((postcard::from_bytes(body).ok()?, rest)))?
-    }
-
-    /// Whether `bytes` are what a kill leaves of a chunk: right so far, and too few.
-    pub fn is_cut_short(bytes: &[u8]) -> bool {
-        let Some((&[a, b, c, d, ..], body)) = bytes.split_first_chunk::<CHUNK_HEADER>() else {
-            return true;
-        };
-        // A damaged length may reach past the end too, but the body behind it is whole.
-        body.len() < u32::from_le_bytes([a, b, c, d]) as usize
-            && matches!(
-                postcard::from_bytes::<Self>(body),
-                Err(postcard::Error::DeserializeUnexpectedEnd)
-            )
+    /// Whether `body` is what a kill leaves of a chunk: right so far, and too short. A damaged length
+    /// may reach past the end of the file too, but the body behind it is whole.
+    pub fn is_unfinished(body: &[u8]) -> bool {
+        matches!(postcard::from_bytes::<Self>(body), Err(postcard::Error::DeserializeUnexpectedEnd))
     }
 }
 
 impl KnownGeometry {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// As it was when it had only `count`.
+    pub fn first(&self, count: usize) -> Self {
+        Self(self.0[..count].to_vec())
+    }
+
     fn latest(&self, to: &Measured) -> Option<&Arc<space::Geometry>> {
         let same = self.0.iter().rfind(|it| (&it.kind, &it.model) == (&to.kind, &to.model));
         same?.measurements.geometry.as_ref()

@@ -14,6 +14,8 @@ pub struct Expectation {
     pub picture: Option<(String, Option<f32>)>,
     /// All its keys but its time, as TOML.
     pub written: String,
+    /// An earlier release generated it, so it is not refused for being unable to fail.
+    pub may_be_vacuous: bool,
 }
 
 pub(super) fn read(
@@ -27,7 +29,7 @@ pub(super) fn read(
         let (when, condition) = (When::read(table)?, Condition::read(table, registry)?);
         let within = table.optional("within", |it| it.number(0.0..=f32::MAX))?;
         let picture = table.optional("picture", Value::text)?.map(|file| (file.to_owned(), within));
-        Ok(Expectation { line, when, condition, picture, written })
+        Ok(Expectation { line, when, condition, picture, written, may_be_vacuous: false })
     })?;
     let fault = |message: &str, help: &str| Err(value.fault(message).help(help));
     if it.condition.is_empty() && it.picture.is_none() {

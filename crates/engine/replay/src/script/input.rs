@@ -7,7 +7,7 @@ use onigokko_world::{
     Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry, Turning, read_tick,
 };
 
-use super::scene::{Reload, scene_choice};
+use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
 
 /// A game may have an action of this name too. That is true or false, and this is a table.
@@ -57,6 +57,19 @@ pub(super) fn read_all(
         inputs.push(change.tick, change.apply(&mut held, &mut comfort));
     }
     Ok(inputs)
+}
+
+/// Refuses the first input that is at tick `end` or later. The last step starts a tick before the end.
+pub(super) fn refuse_from(end: u64, file: &LongList<'_>) -> Result<(), Error> {
+    file.read_items(|item| {
+        let time = item.field("at");
+        if time.map_or(Ok(0), read_tick)? < end {
+            return Ok(());
+        }
+        let fault =
+            time.unwrap_or(item).fault("the run has ended by then, so this is never played");
+        Err(fault.help("raise `seconds`, or remove this input"))
+    })
 }
 
 impl Change {
@@ -144,7 +157,7 @@ fn commands(
         let seed = value.table(|table| table.optional("seed", |it| it.whole(0..=u64::MAX)))?;
         commands.push(Command::Reset(seed.unwrap_or(0)));
     }
-    if let Some(choice) = scene_choice(table)? {
+    if let Some(choice) = SceneChoice::read(table)? {
         commands.push(Command::Load(reload(&choice).map_err(|cause| table.fault(cause))?));
     }
     commands.extend(table.optional("aim_help", Value::flag)?.map(Command::AimHelp));

@@ -3,6 +3,8 @@
 mod expect;
 mod input;
 mod lockstep;
+mod migration;
+mod outcome;
 mod scene;
 mod setting;
 mod write;
@@ -13,19 +15,19 @@ use onigokko_document::{Error, Fault, LongList, Value};
 use onigokko_world::{
     Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND, read_tick,
 };
-use scene::scene_choice;
-pub use scene::{Reload, SceneChoice};
+pub use scene::{Reload, SceneChoice, StandIn};
 pub(crate) use setting::{Changes, Setting};
-pub use write::{Layout, ScriptWriter, changed_keys, scene_keys};
+pub use write::{ScriptWriter, changed_keys};
 
 use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// The keys of its top level that no scene has.
-pub const OWN_KEYS: [&str; 10] = [
+pub const OWN_KEYS: [&str; 11] = [
     "scene",
     "scene_text",
     "start",
+    "start_at",
     "seconds",
     "seed",
     "measurements",
@@ -42,8 +44,13 @@ const LONGEST_GAME_SECONDS: u64 = 3600;
 pub struct Script {
     /// What it starts in.
     pub scene: Option<SceneChoice>,
-    /// A recording, relative to the script, whose beginning stands in for the scene and the seed.
+    /// A recording, relative to the script, whose beginning stands in for the seed, and for the scene
+    /// unless the script names one.
     pub start: Option<String>,
+    /// The inputs of that recording are played up to this tick, before the script's own run begins.
+    pub start_at: Option<u64>,
+    /// Its first input that comes too late to be played, as an error.
+    pub late_input: Option<Error>,
     /// Of all chance in the world.
     pub seed: Option<u64>,
     /// That of its game.
@@ -89,7 +96,7 @@ impl Script {
         game: Option<&Registry>,
     ) -> Result<Self, Error> {
         let file = LongList::open(name, bytes, "input")?;
-        let script = file.read(|table| {
+        let mut script = file.read(|table| {
             table.refuse_empty()?;
             table.version(VERSION)?;
             if let Some(entity) = table.peek("entity") {
@@ -101,8 +108,10 @@ impl Script {
             let expected = table.get("expect").into_iter().flat_map(Value::items);
             let read = |value| Some(expect::read(value, file.line(value), ticks, game?));
             let script = Self {
-                scene: scene_choice(table)?,
+                scene: SceneChoice::read(table)?,
                 start: table.optional("start", Value::text)?.map(str::to_owned),
+                start_at: table.optional("start_at", read_tick)?,
+                late_input: None,
                 seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
                 difficulty: table.optional("difficulty", Value::variant)?,
                 stage: input::stage(table, game)?,
@@ -112,14 +121,21 @@ impl Script {
                 unread: table.get("expect").filter(|_| game.is_none()).map(|it| file.line(it)),
                 ticks,
             };
-            match table.get("start").filter(|_| script.scene.is_some() || script.seed.is_some()) {
-                Some(start) => Err(start
-                    .fault("`start` gives both the scene and the seed")
-                    .help("remove `scene` and `seed`, or else `start`")),
-                None => Ok(script),
+            match (table.get("start"), table.get("seed"), table.get("start_at")) {
+                (Some(_), Some(seed), _) => {
+                    Err(seed.fault("`start` gives the seed").help("remove `seed`, or else `start`"))
+                }
+                (None, _, Some(time)) => {
+                    Err(time.fault("`start_at` does nothing here").help("add `start`"))
+                }
+                _ => Ok(script),
             }
         })?;
+        migration::excuse_generated_counts(&mut script.expectations);
         let inputs = input::read_all(&file, reload, game)?;
+        if let Some(end) = script.ticks.filter(|&end| inputs.last_change() >= Some(end)) {
+            script.late_input = input::refuse_from(end, &file).err();
+        }
         if script.bot.is_some() && inputs.has_controls() {
             file.read::<()>(|table| {
                 let fault = table.require("bot")?.fault("the bot and `[[input]]` would both play");
@@ -261,7 +277,8 @@ mod tests {
             ("expect = [{ event = 'jumped', hand = 'left' }]", "unknown key `hand`"),
             ("expect = [{ entity = 'a', hinge = { positon = 3 } }]", "did you mean `position`?"),
             ("scene = 'yard'\nentity = 'yard'\ncount = 7", "put `[[expect]]` above"),
-            ("scene = 'yard'\nstart = 'a.onirec'", "gives both"),
+            ("seed = 1\nstart = 'a.onirec'", "`start` gives the seed"),
+            ("start_at = 1", "add `start`"),
             ("measurements = []", "does nothing here"),
             ("expect = [{ event = 'hurt', count = { min = 0 } }]", "allows anything"),
             ("expect = [{ event = 'hurt', count = { min = 3, max = 2 } }]", "allows nothing"),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use onigokko_world::condition::When;
 use onigokko_world::{Input, Registry, seconds_at, tick_at};
 
-use crate::script::{Changes, Expectation, Setting, scene_keys};
+use crate::script::{Changes, Expectation, SceneChoice, Setting};
 use crate::{Inputs, Script};
 
 #[derive(Clone)]
@@ -93,7 +93,7 @@ impl Trial {
     pub fn text(&self, expectation: &Expectation, registry: &Registry) -> String {
         let mut text = format!("seconds = {}\n", seconds(self.last));
         let table = |table: &[(u64, Setting)]| {
-            let scene = &mut |origin: &_| scene_keys(None, origin, &|it| it.name.clone());
+            let scene = &mut |origin: &_| SceneChoice::self_contained(origin).pairs();
             let pairs = Vec::from_iter(table.iter().flat_map(|(_, it)| it.pairs(registry, scene)));
             format!("    {{ at = {}, {} }},\n", seconds(table[0].0), pairs.join(", "))
         };

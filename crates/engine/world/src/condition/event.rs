@@ -48,11 +48,7 @@ impl EventFilter {
             return event.name == self.name;
         }
         json::with_json(&event, |json| {
-            let entity = |field| {
-                let id = Id(json::field(json, field)?.parse().ok()?);
-                let just_gone = || Some(world.despawned().iter().rfind(|it| it.0 == id)?.1);
-                Some((id, world.get(id).or_else(just_gone).or_else(|| departed(id))?))
-            };
+            let entity = |field| self::party(json::field(json, field)?, world, departed);
             // One that listens has events of its own for the same contact.
             let is_told = |field, PrefabId(index)| {
                 (self.name, field) == ("contact", "other")
@@ -73,6 +69,17 @@ impl EventFilter {
             self.parties.iter().all(has) && self.fields.iter().all(is_as_wanted)
         })
     }
+}
+
+/// The entity that an event's field holds, with its prefab, even if the entity is gone.
+pub(super) fn party(
+    field: &str,
+    world: &World,
+    departed: &dyn Fn(Id) -> Option<PrefabId>,
+) -> Option<(Id, PrefabId)> {
+    let id = Id(field.parse().ok()?);
+    let just_gone = || Some(world.despawned().iter().rfind(|(gone, _)| *gone == id)?.1);
+    Some((id, world.get(id).or_else(just_gone).or_else(|| departed(id))?))
 }
 
 impl fmt::Display for EventFilter {

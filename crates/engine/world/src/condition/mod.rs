@@ -3,6 +3,8 @@
 mod bounds;
 mod check;
 mod event;
+mod filter_index;
+mod impossible;
 mod json;
 mod read;
 mod selector;
@@ -12,6 +14,8 @@ mod when;
 pub use bounds::Bounds;
 pub use check::{ANGLES, Check, Condition, MATERIAL};
 pub use event::{EventCount, EventFilter, PARTIES};
+pub use filter_index::FilterIndex;
+pub use impossible::Objection;
 pub use selector::Selector;
 pub use wanted::Wanted;
 pub use when::When;

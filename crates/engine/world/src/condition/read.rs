@@ -5,6 +5,7 @@ use onigokko_document::{Fault, Table, Value, same_word, suggest};
 use super::bounds::Bounds;
 use super::check::{ANGLES, Check, Condition, MATERIAL};
 use super::event::{EventCount, EventFilter, PARTIES};
+use super::impossible::Objection;
 use super::selector::Selector;
 use super::wanted::Wanted;
 use crate::activity::State;
@@ -61,12 +62,8 @@ impl Condition {
             && self.checks.iter().all(|it| matches!(it, Check::Game(..)))
     }
 
-    /// Once it is bound: the key of a word that can never be what it asks for, the cause, and help.
-    pub fn objection(
-        &self,
-        prefabs: &[Prefab],
-        registry: &Registry,
-    ) -> Option<(&'static str, String, String)> {
+    /// Why one of its words can never be what it asks for. It must be bound to `prefabs`.
+    pub fn objection(&self, prefabs: &[Prefab], registry: &Registry) -> Option<Objection> {
         let is_unable = |selector: &Selector, suit: &dyn Fn(&Prefab) -> bool| {
             let meant = selector.prefabs();
             !meant.is_empty() && !meant.iter().any(|&PrefabId(it)| suit(&prefabs[it]))
@@ -78,17 +75,15 @@ impl Condition {
         for check in &self.checks {
             let (Check::Inside(zone), Some(entity)) = (check, &self.entity) else { continue };
             if is_unable(zone, &Prefab::has::<Zone>) {
-                return Some((
+                let cause = format!("{:?} is not a zone", zone.word);
+                return Some(Objection::new(
                     "inside",
-                    format!("{:?} is not a zone", zone.word),
-                    "name an entity with `kind = \"zone\"`".into(),
+                    cause,
+                    "name an entity with `kind = \"zone\"`",
                 ));
             } else if is_unable(entity, &zone::can_enter) {
-                return Some((
-                    "entity",
-                    format!("{:?} is never inside a zone", entity.word),
-                    STILL.into(),
-                ));
+                let cause = format!("{:?} is never inside a zone", entity.word);
+                return Some(Objection::new("entity", cause, STILL));
             }
         }
         let EventFilter { name, parties, .. } = &self.events.as_ref()?.filter;
@@ -99,6 +94,9 @@ impl Condition {
                 Some(_) => zone::can_enter(it),
                 None => registry.can_be_in_event(name, it),
             };
+            if !is_unable(selector, &suit) {
+                return None;
+            }
             let key = field.unwrap_or("entity");
             let help = match such_as(&suit) {
                 _ if is_of_a_zone
@@ -116,8 +114,8 @@ impl Condition {
                 }
                 None => format!("remove `{key}`"),
             };
-            is_unable(selector, &suit)
-                .then(|| (key, format!("no `{name}` event can be of {:?}", selector.word), help))
+            let cause = format!("no `{name}` event can be of {:?}", selector.word);
+            Some(Objection { key, cause, help })
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use onigokko_document::suggest;
 use serde::Serialize;
 
-use crate::prefab::{Prefab, scopes};
+use crate::prefab::{NameIndex, Prefab};
 use crate::{Id, Pose, PrefabId, World};
 
 /// A name, a kind or `head`, and the prefabs of one scene that it means.
@@ -29,35 +29,12 @@ impl Selector {
     ///
     /// An exact name comes before `head`, and before a kind in other letter cases. Last come the
     /// entities of that name in included files.
-    pub fn new(word: &str, prefabs: &[Prefab], scope: &str) -> Self {
-        let those = |scope: &str, suit: &dyn Fn(&str, &str) -> bool| {
-            let suits =
-                |it: &Prefab| it.name.strip_prefix(scope).is_some_and(|name| suit(name, &it.kind));
-            let found = prefabs.iter().enumerate().filter(|(_, it)| suits(it));
-            Some(Arc::from_iter(found.map(|(index, _)| PrefabId(index))))
-                .filter(|it| !it.is_empty())
-        };
-        let (is_a_kind, head) =
-            (prefabs.iter().any(|it| it.kind == word), word.eq_ignore_ascii_case("head"));
-        let in_scope = |scope| {
-            those(scope, &|name, _| name == word && !is_a_kind)
-                .or_else(|| {
-                    those(scope, &|name, kind| {
-                        !head && (name == word || kind.eq_ignore_ascii_case(word))
-                    })
-                })
-                .or_else(|| {
-                    those(scope, &|name, _| {
-                        !head && name.strip_suffix(word).is_some_and(|it| it.ends_with('/'))
-                    })
-                })
-        };
-        match scopes(scope).find_map(in_scope) {
-            None if head => {
-                Self { is_head: true, prefabs: Arc::new([PrefabId(0)]), ..Self::unbound(word) }
-            }
-            found => Self { prefabs: found.unwrap_or_default(), ..Self::unbound(word) },
+    pub fn new(word: &str, names: &NameIndex, scope: &str) -> Self {
+        let prefabs = names.find(word, scope);
+        if prefabs.is_empty() && word.eq_ignore_ascii_case("head") {
+            return Self { is_head: true, prefabs: Arc::new([PrefabId(0)]), ..Self::unbound(word) };
         }
+        Self { prefabs, ..Self::unbound(word) }
     }
 
     /// In the scene's order.

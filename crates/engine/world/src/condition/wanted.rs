@@ -56,6 +56,26 @@ impl Wanted {
         }
     }
 
+    /// Why a field can never match, if it is of another type. `objection` says why the field cannot
+    /// hold a value.
+    pub(super) fn why_mistyped(
+        &self,
+        objection: impl Fn(Json) -> Option<String>,
+    ) -> Option<String> {
+        let why = objection(self.example())?;
+        let has_another_reading = match self {
+            Self::Text(text) => objection(text.as_str().into()).is_none(),
+            // True stands for any value, and false for none.
+            &Self::Flag(flag) => flag || objection(Json::Null).is_none(),
+            // The example is 0, which some kinds of number cannot be.
+            Self::Number(_) => objection(1.into()).is_none(),
+            Self::List(_) => false,
+            // A pattern gives only some of the fields, which no type would take as a whole value.
+            Self::Fields(_) => !why.starts_with("invalid type"),
+        };
+        (!has_another_reading).then_some(why)
+    }
+
     /// `miss` hears of what was found in its place.
     pub(super) fn matches(&self, found: &str, miss: &mut dyn FnMut(fmt::Arguments<'_>)) -> bool {
         let holds = match self {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use onigokko_document::{Fault, Table, Value};
 
 use super::fields;
-use super::storage::{Components, Data, Storage};
+use super::storage::{Components, Data, Storage, erased};
 use crate::prefab::{Locomotion, Prefab};
 use crate::space::Mask;
 use crate::tune::{Tune, Unit, read_component};
@@ -38,6 +38,9 @@ pub struct ComponentOptions {
     pub(crate) storage: Arc<dyn Storage>,
     pub(crate) visit: Visit,
     pub(crate) fields: fn() -> &'static [&'static str],
+    /// Why one of its fields cannot hold a value.
+    pub(crate) objection: fn(&str, serde_json::Value) -> Option<String>,
+    pub(crate) can_be_on: fn(&Prefab) -> bool,
     pub(crate) describe_bytes: fn(&[u8]) -> Option<serde_json::Value>,
     /// `None` if it has no key in scenes.
     pub(crate) read: Option<Read>,
@@ -64,8 +67,10 @@ impl ComponentOptions {
                 world.read::<C>(id).into_iter().for_each(|it| visitor(&*it))
             },
             fields: fields::names::<C>,
+            objection: fields::objection::<C>,
+            can_be_on: |_| true,
             describe_bytes: |bytes| {
-                serde_json::to_value(postcard::from_bytes::<C>(bytes).ok()?).ok()
+                serde_json::to_value(erased(&postcard::from_bytes::<C>(bytes).ok()?)).ok()
             },
             read: None,
             place: |_, _| {},
@@ -120,6 +125,13 @@ impl ComponentOptions {
         is_met: fn(&Prefab, Value<'_>) -> bool,
     ) -> &mut Self {
         self.needs.push((is_met, what));
+        self
+    }
+
+    /// Says which entities can ever have it, so that a rule which waits for it on another is refused.
+    /// `Prefab::has::<C>` suits a component that no system adds.
+    pub fn only_on(&mut self, can_be_on: fn(&Prefab) -> bool) -> &mut Self {
+        self.can_be_on = can_be_on;
         self
     }
 

@@ -113,7 +113,7 @@ impl Registry {
     pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
         let options = self.component::<M>(key);
         options.mover = Some(Locomotion::of::<M>());
-        options
+        options.only_on(Prefab::has::<M>)
     }
 
     /// State that belongs to no entity, such as a score. Each game starts with its default.
@@ -279,6 +279,27 @@ impl Registry {
         (self.events.iter().find(|it| it.name == name)?.objection)(field, value)
     }
 
+    /// Why a field of the component called `name` can never hold `value`, if it cannot.
+    pub(crate) fn component_objection(
+        &self,
+        name: &str,
+        field: &str,
+        value: serde_json::Value,
+    ) -> Option<String> {
+        (self.components.iter().find(|known| known.name == name)?.objection)(field, value)
+    }
+
+    /// Whether an entity of `prefab` can ever have the component called `name`.
+    pub(crate) fn can_have_component(&self, name: &str, prefab: &Prefab) -> bool {
+        self.has_behaviours()
+            || self.components.iter().any(|known| known.name == name && (known.can_be_on)(prefab))
+    }
+
+    /// A behaviour that was added to a game can give any entity any of the game's components and events.
+    pub(crate) fn has_behaviours(&self) -> bool {
+        self.components.iter().any(|known| known.is_a_behaviour)
+    }
+
     /// The name of each type of event.
     pub fn event_names(&self) -> impl Iterator<Item = &'static str> {
         self.events.iter().map(|it| it.name)
@@ -286,8 +307,7 @@ impl Registry {
 
     /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
     pub fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
-        // A behaviour that was added to a game can report any of its events of any entity.
-        self.components.iter().any(|it| it.is_a_behaviour)
+        self.has_behaviours()
             || self.events.iter().any(|it| it.name == name && (it.can_be_of)(prefab))
     }
 

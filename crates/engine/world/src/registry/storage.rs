@@ -40,8 +40,15 @@ pub trait Storage: Send + Sync {
     fn json_of(&self, bytes: &[u8]) -> Option<String>;
 }
 
+/// JSON is seldom wanted, so all its writers share one copy of each type's code, which shortens builds.
+pub fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
+    value
+}
+
 fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
-    serde_json::to_string(&postcard::from_bytes::<T>(bytes).ok()?).ok()
+    // Bytes that are left over mean that the type had other fields when they were written.
+    let (value, []) = postcard::take_from_bytes::<T>(bytes).ok()? else { return None };
+    serde_json::to_string(erased(&value)).ok()
 }
 
 pub struct Components<C>(pub PhantomData<C>);
@@ -69,7 +76,7 @@ impl<C: Data> Storage for Components<C> {
     }
 
     fn describe(&self, world: &World) -> Value {
-        serde_json::to_value(&*world.all::<C>()).unwrap_or_default()
+        serde_json::to_value(erased(&*world.all::<C>())).unwrap_or_default()
     }
 
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
@@ -135,7 +142,7 @@ impl<R: Data> Storage for Resource<R> {
     }
 
     fn describe(&self, world: &World) -> Value {
-        serde_json::to_value(world.resource::<R>()).unwrap_or_default()
+        serde_json::to_value(erased(world.resource::<R>())).unwrap_or_default()
     }
 
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
@@ -153,7 +160,7 @@ impl<R: Data> Storage for Resource<R> {
 
 /// `fresh`, with whichever of its fields `fields` has.
 pub fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> Option<T> {
-    let mut merged = serde_json::to_value(fresh).ok()?;
+    let mut merged = serde_json::to_value(erased(fresh)).ok()?;
     merge(&mut merged, fields);
     T::deserialize(merged).ok()
 }

@@ -204,7 +204,7 @@ impl ActionReader<'_, '_, '_, '_> {
         what: &str,
     ) -> Result<Target, Fault> {
         let (word, prefabs) = (name.text()?, &*self.linker.prefabs);
-        let selector = Selector::new(word, prefabs, &self.part.scope);
+        let selector = Selector::new(word, &self.linker.names, &self.part.scope);
         table.peek("all").map(Value::flag).transpose()?;
         if selector.prefabs().is_empty() {
             return Err(name

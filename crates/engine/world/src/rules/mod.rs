@@ -3,12 +3,15 @@
 //! They are for doors, goals and timers. docs/rules.md describes them.
 
 mod action;
+mod event_sources;
 mod feedback;
+mod placement;
 mod progress;
 mod read;
 mod rule;
 mod step;
 
+pub use event_sources::EventSources;
 pub use progress::{
     Caption, Ended, Ending, Fired, Looping, Playing, Progress, Removed, Scored, Spawned,
 };
@@ -32,6 +35,19 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Fired>("fired", |_| false).event_of::<Scored>("scored", |_| false);
     game.event::<Spawned>("spawned").event::<Removed>("removed").event::<Sounded>("sounded");
     game.event_of::<Ended>("ended", |_| false);
+    fn does(scene: &Scene, is_it: fn(&Action) -> bool) -> bool {
+        scene.section::<Rules>().is_some_and(|rules| rules.actions().any(is_it))
+    }
+    game.event_needs("fired", |scene| scene.section::<Rules>().is_some())
+        .event_needs("scored", |scene| does(scene, |action| matches!(action, Action::Score(_))))
+        .event_needs("removed", |scene| does(scene, |action| matches!(action, Action::Remove(_))))
+        .event_needs("ended", |scene| does(scene, |action| matches!(action, Action::End { .. })))
+        .event_needs("spawned", |scene| {
+            does(scene, |action| matches!(action, Action::Spawn { .. }))
+        })
+        .event_needs("sounded", |scene| {
+            does(scene, |action| matches!(action, Action::Sound { loops: false, .. }))
+        });
     game.status("phase", StatusValues::Words(&["playing", "won", "lost"]), |world, scene| {
         Some(progress(world, scene)?.ending.map_or("playing", |it| it.outcome.into()).into())
     });

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use onigokko_document::{Fault, Table, Value, suggest};
 
 use super::action::ActionReader;
+use super::event_sources::EventSources;
 use super::feedback;
 use super::rule::{Clause, LONGEST_NAME, Rule, Rules};
-use crate::condition::{Condition, Selector, Wanted, When};
+use crate::condition::{Condition, Objection, Selector, Wanted, When};
 use crate::hash::hash;
 use crate::prefab::scopes;
 use crate::read_tick;
@@ -51,6 +52,14 @@ pub(super) fn read(
         })?;
     }
     link_names(&mut rules.all, &written)?;
+    if linker.is_strict {
+        refuse_impossible_events(&rules, &written, linker)?;
+    }
+    for (index, rule) in rules.all.iter().enumerate() {
+        for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
+            rules.listeners.insert(&events.filter, index);
+        }
+    }
     feedback::refuse(&rules.all, linker.prefabs)
         .map_err(|(rule, message, help)| written[rule].place.saying(message).help(help))?;
     let digest = hash(&rules);
@@ -94,6 +103,13 @@ fn read_rule(
             .fault("this `when` checks nothing")
             .help("write `{ after = 0 }` for a rule that fires at the start"));
     }
+    let earliest = when.iter().map(Clause::delay).max().unwrap_or(0);
+    let is_too_late = when.iter().any(|clause| clause.deadline() < earliest);
+    if let Some(value) = written.filter(|_| is_too_late && linker.is_strict) {
+        return Err(value
+            .fault("the times of this `when` never overlap, so it can never hold")
+            .help("lower `after`, or make `at` or `between` later"));
+    }
     let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
     // One that does nothing can still be waited for, if it has a name.
     let actions =
@@ -104,8 +120,9 @@ fn read_rule(
         .flat_map(Value::items)
         .try_for_each(|it| it.table(|table| reader.read(table)))?;
     let then = reader.actions;
+    let is_named = table.peek("name").is_some();
     Ok((
-        Rule { name, when, waits_for: Vec::new(), awaited_by: Vec::new(), repeats, then },
+        Rule { name, is_named, when, waits_for: Vec::new(), awaited_by: Vec::new(), repeats, then },
         waits_for,
     ))
 }
@@ -125,23 +142,25 @@ fn read_clause(
         table.peek(key).map_or_else(|| table.fault(&message), |it: Value<'_>| it.fault(&message))
     };
     for (key, selector) in condition.selectors() {
-        *selector = Selector::new(&selector.word, linker.prefabs, &part.scope);
+        *selector = Selector::new(&selector.word, &linker.names, &part.scope);
         if selector.prefabs().is_empty() {
             return Err(fault_at(key, format!("no entity is called `{}`", selector.word))
                 .help(selector.help(linker.prefabs)));
         }
     }
-    let (key, message, help) = match condition.objection(linker.prefabs, linker.registry) {
+    let why_never =
+        || condition.why_never(linker.prefabs, linker.registry).filter(|_| linker.is_strict);
+    let objection = match condition.objection(linker.prefabs, linker.registry).or_else(why_never) {
         Some(objection) => objection,
-        None if condition.has_an_idle_entity() => (
+        None if condition.has_an_idle_entity() => Objection::new(
             "entity",
-            "`entity` does nothing here".into(),
-            "add a check of it, such as `event` or `inside`".into(),
+            "`entity` does nothing here",
+            "add a check of it, such as `event` or `inside`",
         ),
-        None if when == When::Throughout(None) => (
+        None if when == When::Throughout(None) => Objection::new(
             "throughout",
-            "a rule cannot wait for the end of the run".into(),
-            "give a span, such as [0, 3]".into(),
+            "a rule cannot wait for the end of the run",
+            "give a span, such as [0, 3]",
         ),
         // A mistyped key is a better thing to report, and that comes once this has returned.
         None if condition.is_empty()
@@ -149,15 +168,32 @@ fn read_clause(
             && when == When::End
             && table.refuse_empty().is_err() =>
         {
-            (
+            Objection::new(
                 "",
-                "this `when` checks nothing".into(),
-                "write `{ after = 0 }` for a rule that fires at the start".into(),
+                "this `when` checks nothing",
+                "write `{ after = 0 }` for a rule that fires at the start",
             )
         }
         None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
     };
-    Err(fault_at(key, message).help(help))
+    Err(fault_at(objection.key, objection.cause).help(objection.help))
+}
+
+/// Refuses a rule that counts a contact which nothing reports, or a sound which no rule plays.
+fn refuse_impossible_events(
+    rules: &Rules,
+    written: &[Written<'_>],
+    linker: &Linker<'_, '_, '_>,
+) -> Result<(), Fault> {
+    let sources = EventSources::new(linker.prefabs, rules, &linker.sounds.names);
+    for (rule, Written { place, .. }) in rules.all.iter().zip(written) {
+        for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
+            if let Some(objection) = sources.why_never(&events.filter, linker.prefabs) {
+                return Err(place.saying(objection.cause).help(objection.help));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn link_names(rules: &mut [Rule], written: &[Written<'_>]) -> Result<(), Fault> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::condition::{Condition, Selector, When};
+use crate::condition::{Condition, FilterIndex, Selector, When};
 use crate::scene::SoundUse;
 use crate::{Outcome, Pose, PrefabId};
 
@@ -16,6 +16,9 @@ pub struct Rules {
     pub all: Vec<Rule>,
     #[serde(skip)]
     pub(super) words: Vec<String>,
+    /// The rules that count each event.
+    #[serde(skip)]
+    pub(super) listeners: FilterIndex,
     /// Whether any of them changes the score.
     pub keeps_score: bool,
 }
@@ -25,6 +28,9 @@ pub struct Rules {
 pub struct Rule {
     /// Its `name`, or else `rule` and its number in its file.
     pub name: String,
+    /// Its scene gives it a `name`.
+    #[serde(skip)]
+    pub is_named: bool,
     pub(super) when: Vec<Clause>,
     /// Each is any one of some rules.
     pub(super) waits_for: Vec<Vec<usize>>,
@@ -87,7 +93,18 @@ pub enum Action {
     },
 }
 
+/// What a `sounded` event calls the sound at `path`: its name without folders, cut to fit.
+pub(super) fn sound_name(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    &name[..name.floor_char_boundary(LONGEST_NAME)]
+}
+
 impl Rules {
+    /// The actions of all of them.
+    pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.all.iter().flat_map(|rule| &rule.then)
+    }
+
     /// All that they can say.
     pub fn all_words(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(String::as_str)
@@ -112,6 +129,15 @@ impl Clause {
     pub fn is_a_trigger(&self) -> bool {
         let needs_one = self.condition.events.as_ref().is_some_and(|it| !it.count.hold(0.0));
         needs_one && matches!(self.when, When::End | When::Between(_))
+    }
+
+    /// The last tick at which it can be met.
+    pub fn deadline(&self) -> u64 {
+        match &self.when {
+            &When::At(tick) => tick,
+            When::Between(span) => *span.end(),
+            When::Throughout(_) | When::End => u64::MAX,
+        }
     }
 
     /// The ticks before which it cannot be met.

@@ -3,10 +3,11 @@
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
+use super::placement::{self, MOST_ON_ONE_SPOT};
 use super::progress::{
     Caption, Ended, Ending, Fired, Listening, Looping, Playing, Progress, Removed, Scored, Spawned,
 };
-use super::rule::{Action, Clause, LONGEST_NAME, Rule, Rules, Target};
+use super::rule::{Action, Clause, LONGEST_NAME, Rule, Rules, Target, sound_name};
 use crate::condition::When;
 use crate::player::patrol::Patrol;
 use crate::{Id, Pose, PrefabId, Scratch, Tick, zone};
@@ -69,8 +70,10 @@ impl Runner<'_, '_> {
         let mut next_event = 0;
         loop {
             let before = self.firings;
-            while self.tick.events.get(next_event).is_some() && self.goes_on() {
-                (0..self.rules.all.len()).for_each(|rule| self.hear(rule, next_event));
+            while let Some(event) = self.tick.events.get(next_event).filter(|_| self.goes_on()) {
+                for rule in self.rules.listeners.candidates(event, self.tick.world, &|_| None) {
+                    self.hear(rule, next_event);
+                }
                 next_event += 1;
             }
             (0..self.rules.all.len()).for_each(|rule| self.watch(rule));
@@ -98,18 +101,8 @@ impl Runner<'_, '_> {
     }
 
     fn hear(&mut self, index: usize, event: usize) {
-        let (rule, Some(name)) =
-            (&self.rules.all[index], self.tick.events.get(event).map(|it| it.name))
-        else {
-            return;
-        };
-        let is_about_it =
-            |it: &Clause| it.condition.events.as_ref().is_some_and(|it| it.filter.name == name);
-        let Some(elapsed) =
-            rule.when.iter().any(is_about_it).then(|| self.elapsed(index)).flatten()
-        else {
-            return;
-        };
+        let rule = &self.rules.all[index];
+        let Some(elapsed) = self.elapsed(index) else { return };
         let (mut parties, mut is_triggered) = (Scratch::default(), false);
         for (number, clause) in rule.when.iter().enumerate() {
             let is_in_time = matches!(clause.when, When::End | When::At(_))
@@ -162,13 +155,8 @@ impl Runner<'_, '_> {
     fn is_met(&self, index: usize, elapsed: u64) -> bool {
         let (state, Tick { world, scene, .. }) = (self.state(index), &*self.tick);
         let is_met = |(clause, &count): (&Clause, &u32)| {
-            let (last, is_decided) = match &clause.when {
-                &When::At(tick) => (tick, false),
-                When::Between(span) => (*span.end(), false),
-                When::Throughout(_) => (u64::MAX, true),
-                When::End => (u64::MAX, false),
-            };
-            (clause.delay()..=last).contains(&elapsed)
+            let is_decided = matches!(clause.when, When::Throughout(_));
+            (clause.delay()..=clause.deadline()).contains(&elapsed)
                 && clause.condition.events.as_ref().is_none_or(|it| it.count.hold(count as f32))
                 && (is_decided || clause.condition.holds(world, scene))
         };
@@ -227,8 +215,11 @@ impl Runner<'_, '_> {
                 }
             }
             &Action::Spawn { prefab, count, ref at, pose } => {
+                let is_a_crowd = count as usize > MOST_ON_ONE_SPOT;
                 for at in places(at) {
-                    (0..count).for_each(|_| self.spawn(prefab, at, pose));
+                    for _ in 0..count {
+                        self.spawn(prefab, at, pose, is_a_crowd);
+                    }
                 }
             }
             &Action::Run(ref target, runs) => {
@@ -249,9 +240,7 @@ impl Runner<'_, '_> {
             }
             Action::Sound { at, loops: false, sound } => {
                 let path = &scene.sounds[usize::from(sound.index)];
-                let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-                let sound =
-                    name[..name.floor_char_boundary(LONGEST_NAME)].try_into().unwrap_or_default();
+                let sound = sound_name(path).try_into().unwrap_or_default();
                 for id in places(at) {
                     let pos = id.map(|id| self.tick.world.pose(id).pos);
                     self.tick.events.push(Sounded { id, pos, sound, action: place });
@@ -292,14 +281,25 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn spawn(&mut self, prefab: PrefabId, at: Option<Id>, pose: Option<Pose>) {
+    /// With `is_a_crowd`, too many come at once to share one spot.
+    fn spawn(&mut self, prefab: PrefabId, at: Option<Id>, pose: Option<Pose>, is_a_crowd: bool) {
         let tick = &mut *self.tick;
-        if tick.world.instances(prefab).len() < MOST_SPAWNED {
-            let own = tick.scene.prefabs[prefab.0].pose;
-            let given = at.map(|id| Pose { pos: tick.world.pose(id).pos, ..own }).or(pose);
-            let pose = given.unwrap_or_else(|| tick.starting_pose(prefab));
-            let id = tick.spawn(prefab, pose);
-            tick.events.push(Spawned { id });
+        if tick.world.instances(prefab).len() >= MOST_SPAWNED {
+            return;
         }
+        let own = &tick.scene.prefabs[prefab.0];
+        let given = at.map(|id| Pose { pos: tick.world.pose(id).pos, ..own.pose }).or(pose);
+        let mut pose = given.unwrap_or_else(|| tick.starting_pose(prefab));
+
+        let is_scattered = given.is_none() && own.spread.is_some();
+        let can_pile_up = own.motion.is_some() && !is_scattered;
+        if can_pile_up && (is_a_crowd || placement::is_crowded(tick.world, own, pose)) {
+            match placement::free_place_near(tick.world, (prefab, own), pose, tick.random) {
+                Some(free) => pose = free,
+                None => return,
+            }
+        }
+        let id = tick.spawn(prefab, pose);
+        tick.events.push(Spawned { id });
     }
 }

@@ -1,6 +1,6 @@
 //! The files that a scene includes, each in its place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -100,7 +100,7 @@ impl<'a> Includes<'a> {
         chain: &mut Vec<String>,
         part: Part,
     ) -> Result<(), Fault> {
-        let mut used = Vec::new();
+        let mut used = BTreeSet::new();
         for value in table.get("include").into_iter().flat_map(Value::items) {
             let (file, name, pose) = read_use(value)?;
             let path = tidy(&path_in(part.folder(), file.text()?));
@@ -113,13 +113,12 @@ impl<'a> Includes<'a> {
                 return Err(file
                     .fault(format!("more than {DEEPEST_INCLUDE} files lie one within another"))
                     .help("see whether a link makes them loop"));
-            } else if used.contains(&(path.clone(), name)) {
+            } else if !used.insert((path.clone(), name)) {
                 let fault = file.fault(format!("{path} is included twice under one name"));
                 return Err(fault.help(
                     "give each a `name` of its own, so that its rules can tell whose door is meant",
                 ));
             }
-            used.push((path.clone(), name));
             let source = self.source(&path).map_err(|failure| failure.at(file))?;
             self.bytes += source.text.len();
             if self.parts.len() >= MAX_INCLUDES

@@ -8,12 +8,15 @@ use super::include::Part;
 use super::models::Models;
 use super::sounds::Sounds;
 use crate::Registry;
-use crate::prefab::Prefab;
+use crate::prefab::{NameIndex, Prefab};
 use crate::registry::Shared;
 
 /// A scene whose entities have all been read.
 pub(crate) struct Linker<'a, 'm, 's> {
     pub prefabs: &'a mut [Prefab],
+    pub names: NameIndex,
+    /// What could never do anything is refused. That is not so for a scene in a recording.
+    pub is_strict: bool,
     pub parts: &'a [Part],
     pub registry: &'a Registry,
     pub models: &'a mut Models<'m>,

@@ -38,8 +38,8 @@ use crate::hash::{hash, unordered};
 use crate::limits::VERSION;
 pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub use crate::prefab::{
-    Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, Prefab, Rigging, Sky,
-    SoundUse, Surface,
+    Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, NameIndex, Prefab,
+    Rigging, Sky, SoundUse, Surface,
 };
 use crate::registry::Shared;
 use crate::space::navigation::StartingMeshes;
@@ -222,6 +222,11 @@ impl Scene {
             .map(PrefabId)
     }
 
+    /// Whether any of its prefabs has the component `C`.
+    pub fn has<C: hecs::Component>(&self) -> bool {
+        self.prefabs.iter().any(Prefab::has::<C>)
+    }
+
     /// The prefab of an [unlisted kind](Registry::unlisted_kind).
     pub fn unlisted(&self, kind: &str) -> Option<PrefabId> {
         self.prefabs.iter().rposition(|it| it.kind == kind).map(PrefabId)
@@ -261,8 +266,10 @@ impl Scene {
         let depth = |it: &Prefab| Some(it.pose.pos.y + it.mesh.as_ref()?.bounds()[0].y);
         let lowest = prefabs.iter().filter_map(depth).fold(0.0, f32::min);
 
-        let Reader { models, sounds, registry, .. } = reader;
-        let mut linker = Linker { prefabs: &mut prefabs, parts, registry, models, sounds };
+        let Reader { models, sounds, registry, is_strict } = reader;
+        let names = NameIndex::new(&prefabs);
+        let mut linker =
+            Linker { prefabs: &mut prefabs, names, is_strict, parts, registry, models, sounds };
         let linked = Vec::from_iter(
             registry.linkers().filter_map(|link| link(&mut linker, table).transpose()),
         );

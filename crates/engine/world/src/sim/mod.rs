@@ -1,9 +1,12 @@
 //! A running world, and its saves and hashes.
 
+mod checkpoint;
 mod description;
+mod mesh_cuts;
 mod sample;
 mod snapshot;
 mod step;
 
+pub use checkpoint::Checkpoint;
 pub use snapshot::SnapshotError;
 pub use step::Sim;

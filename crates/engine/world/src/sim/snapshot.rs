@@ -1,10 +1,14 @@
 //! Saving, restoring and hashing the whole simulation.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use hecs::EntityBuilder;
-use xxhash_rust::xxh3::xxh3_64;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::mesh_cuts;
 use super::step::{Globals, Sim};
 use crate::activity::Activity;
 use crate::hash::{encode, hash, unordered};
@@ -15,6 +19,10 @@ use crate::{Id, Pose, PrefabId, Registry, Scene, TICKS_PER_SECOND, World};
 
 /// A world keeps a slot for each id. A run gives out a few a second, so this is weeks of play.
 pub(super) const LARGEST_ID: u32 = 1 << 24;
+
+/// The seeds of a save's checksum, which also tell its two forms apart.
+const WHOLE: u64 = 0;
+const WITHOUT_MESHES: u64 = 1;
 
 /// A save that cannot be restored.
 #[derive(Debug, thiserror::Error)]
@@ -38,30 +46,49 @@ impl Sim {
     /// The whole state, without its scene. Only the same rules can restore it; a
     /// [description](Self::describe) is for all later ones.
     pub fn save(&self) -> Vec<u8> {
-        let (registry, world) = (&self.scene.registry, &self.world);
-        let mut bytes = encode(&(
-            (self.scene.digest, &self.globals, Vec::from_iter(world.ids())),
-            [save(registry.component_stores(), world), save(registry.resource_stores(), world)],
-            &world.space.physics,
-            world.lag_of_routes(),
-        ));
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        bytes
+        let whole = sealed(self.encode_with(&self.world.space.physics), WHOLE);
+        if self.world.space.meshes.is_empty() {
+            return whole;
+        }
+        sealed(mesh_cuts::cut_out(&whole, &self.world, &self.scene), WITHOUT_MESHES)
     }
 
     /// The simulation that was saved while it played `scene`, bit for bit.
     pub fn restore(scene: Arc<Scene>, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let (state, _) = (bytes.split_last_chunk())
-            .filter(|&(state, &checksum)| xxh3_64(state) == u64::from_le_bytes(checksum))
-            .ok_or(SnapshotError)?;
-        type State<'a> = ((u64, Globals, Vec<Id>), [Saved<'a>; 2], Physics, Option<Lag>);
-        let ((digest, globals, ids), [components, resources], physics, lag): State<'_> =
+        let whole = match unsealed(bytes, WITHOUT_MESHES) {
+            Some(cut) => Cow::Owned(mesh_cuts::put_back(cut, &scene).ok_or(SnapshotError)?),
+            None => Cow::Borrowed(bytes),
+        };
+        let state = unsealed(&whole, WHOLE).ok_or(SnapshotError)?;
+        Self::decode_with(scene, state, |physics: Physics| physics)
+    }
+
+    /// The state, with `physics` in the place of its physics.
+    pub(super) fn encode_with(&self, physics: &impl Serialize) -> Vec<u8> {
+        let (registry, world) = (&self.scene.registry, &self.world);
+        encode(&(
+            (self.scene.digest, &self.globals, Vec::from_iter(world.ids())),
+            [save(registry.component_stores(), world), save(registry.resource_stores(), world)],
+            physics,
+            world.lag_of_routes(),
+        ))
+    }
+
+    /// Undoes [`Self::encode_with`]. `physics` makes the physics from what was encoded in its place.
+    pub(super) fn decode_with<P: DeserializeOwned>(
+        scene: Arc<Scene>,
+        state: &[u8],
+        physics: impl FnOnce(P) -> Physics,
+    ) -> Result<Self, SnapshotError> {
+        type State<'a, P> = ((u64, Globals, Vec<Id>), [Saved<'a>; 2], P, Option<Lag>);
+        let ((digest, globals, ids), [components, resources], encoded_physics, lag): State<'_, P> =
             postcard::from_bytes(state).map_err(|_| SnapshotError)?;
         if digest != scene.digest || ids.iter().any(|id| id.0 > LARGEST_ID) {
             return Err(SnapshotError);
         }
 
-        let (registry, mut world) = (&scene.registry, scene.registry.new_world(physics));
+        let (registry, mut world) =
+            (&scene.registry, scene.registry.new_world(physics(encoded_physics)));
         ids.into_iter().for_each(|id| world.spawn(id, &mut EntityBuilder::new()));
         for (name, bytes) in components {
             restore(registry.component_stores(), &mut world, name, &bytes)?;
@@ -76,16 +103,6 @@ impl Sim {
         world.index_bodies(|it| scene.prefabs.get(it.0)?.mesh.clone());
         lag.iter().try_for_each(|it| world.restore_routes(it, &scene)).ok_or(SnapshotError)?;
         Ok(Self { events: registry.new_events(), scene, globals, world })
-    }
-
-    /// A copy that goes on just as it would.
-    pub fn fork(&self) -> Self {
-        match self.tick() {
-            // A new game has its routes from the scene, and no level to decode.
-            0 => Self::new(Arc::clone(&self.scene), self.seed()),
-            _ => Self::restore(Arc::clone(&self.scene), &self.save())
-                .expect("it has just been saved"),
-        }
     }
 
     /// A hash that is cheap enough to take every tick: of the resources, the player, what moves, and this
@@ -135,6 +152,18 @@ impl Sim {
         ];
         hash(&(self.scene.digest, &self.globals, stores, world.space.physics.state()))
     }
+}
+
+/// Appends a checksum.
+fn sealed(mut bytes: Vec<u8>, seed: u64) -> Vec<u8> {
+    bytes.extend(xxh3_64_with_seed(&bytes, seed).to_le_bytes());
+    bytes
+}
+
+/// The bytes before the checksum, if it matches.
+fn unsealed(bytes: &[u8], seed: u64) -> Option<&[u8]> {
+    let (body, &checksum) = bytes.split_last_chunk()?;
+    (xxh3_64_with_seed(body, seed) == u64::from_le_bytes(checksum)).then_some(body)
 }
 
 fn hash_all<'a>(

@@ -40,6 +40,11 @@ impl Mesh {
         self.shape.as_trimesh().expect("it was made of one")
     }
 
+    /// The bytes that it takes up in a save of the physics.
+    pub(crate) fn encoded(&self) -> Vec<u8> {
+        crate::hash::encode(&self.shape)
+    }
+
     /// Its least and greatest corner.
     pub fn bounds(&self) -> [Vec3; 2] {
         let Aabb { mins, maxs } = self.mesh().local_aabb();

@@ -51,6 +51,27 @@ pub(crate) struct Cast {
     pub overlap_counts: bool,
 }
 
+/// The copy shares the colliders' shapes. Like a save, it leaves out rapier's working memory.
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        let own = &self.rapier;
+        let rapier = PhysicsWorld {
+            gravity: own.gravity,
+            integration_parameters: own.integration_parameters,
+            islands: own.islands.clone(),
+            broad_phase: own.broad_phase.clone(),
+            narrow_phase: own.narrow_phase.clone(),
+            bodies: own.bodies.clone(),
+            colliders: own.colliders.clone(),
+            impulse_joints: own.impulse_joints.clone(),
+            multibody_joints: own.multibody_joints.clone(),
+            soft_bodies: own.soft_bodies.clone(),
+            ..PhysicsWorld::default()
+        };
+        Self { rapier, stand_ins: self.stand_ins.clone() }
+    }
+}
+
 impl Physics {
     pub(crate) fn new() -> Self {
         let mut physics = PhysicsWorld::new();
@@ -119,6 +140,18 @@ impl Physics {
     pub(crate) fn state(&self) -> impl Serialize {
         let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
         (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
+    }
+
+    /// Roughly how much memory a copy takes.
+    pub(crate) fn size_in_bytes(&self) -> usize {
+        /// A body with its collider, or a pair of colliders with their contacts.
+        const BYTES_EACH: usize = 2048;
+        (self.rapier.bodies.len() + self.rapier.narrow_phase.contact_pairs().count()) * BYTES_EACH
+    }
+
+    /// The entity of each collider, in the order in which a save has them.
+    pub(crate) fn owners_in_stored_order(&self) -> impl Iterator<Item = Id> {
+        self.rapier.colliders.iter().map(|(_, collider)| id_of(collider))
     }
 
     pub(crate) fn remove(&mut self, rigid: RigidBodyHandle) {

@@ -4,4 +4,5 @@ mod firing;
 mod includes;
 mod mistakes;
 mod run;
+mod spawning;
 mod zones;

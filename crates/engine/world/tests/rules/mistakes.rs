@@ -1,3 +1,6 @@
+use onigokko_world::scene::Origin;
+use onigokko_world::{Registry, Sandbox};
+
 use crate::run::*;
 
 const THINGS: [&str; 4] = [
@@ -30,6 +33,16 @@ fn a_rule_that_could_do_nothing_is_refused_at_its_line() {
         ("when = { after = 1 }, then = { score = 1, loop = true }", "`loop` does nothing"),
         ("when = { after = 1 }, then = { end = 'draw' }", "won, lost"),
         ("when = { after = 1 }", "`then` is missing"),
+        ("name = 'b', when = { entity = 'crate', hinge = { locked = true } }", "never has `hinge`"),
+        ("name = 'b', when = { entity = 'lid', hinge = { position = 'x' } }", "expected f32"),
+        ("name = 'b', when = { entity = 'lid', hinge = { locked = 3 } }", "expected a boolean"),
+        ("name = 'b', when = { entity = 'lid', hinge = 45 }", "name its fields"),
+        ("name = 'b', when = { entity = 'door', mass = 3 }", "never has `mass`"),
+        ("name = 'b', when = { entity = 'door', state = 'held' }", "is never held"),
+        ("name = 'b', when = { entity = 'crate', count = 1.5 }", "a whole number"),
+        ("name = 'b', when = { after = 5, between = [0, 3] }", "never overlap"),
+        ("name = 'b', when = { event = 'contact', entity = 'crate' }", "`told_of`"),
+        ("name = 'b', when = { event = 'sounded', sound = 'gong' }", "no rule plays"),
         ("name = 'b', waits_for = 'b'", "`b` waits for `b`"),
         ("name = 'b', when = { event = 'fired', rule = 'frist' }", "did you mean `first`?"),
     ] {
@@ -43,6 +56,13 @@ fn a_rule_that_could_do_nothing_is_refused_at_its_line() {
         .unwrap_err();
         assert!(error.starts_with("top.toml:4:") && error.contains(said), "{error}");
     }
+}
+
+#[test]
+fn a_recording_keeps_a_rule_that_can_never_hold() {
+    let rule = "{ name = 'b', when = { entity = 'crate', hinge = { position = 'x' } } }";
+    let origin = Origin { text: scene(&THINGS, &[rule]), ..Origin::default() };
+    assert!(origin.build(&Registry::of::<Sandbox>()).is_ok());
 }
 
 fn repeating(rules: &[(&str, &str)]) -> Result<(), String> {

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use onigokko_assets::MODELS;
 use onigokko_sim::behaviour::{bell::Bell, quiver::Quiver, thrower::Thrower};
 use onigokko_sim::behaviour::{
     blows::Blows, cargo::Cargo, cargo::Offering, shield::Shield, stomp::Stomp,
@@ -19,24 +20,36 @@ fn page(name: &str) -> String {
     fs::read_to_string(format!("{}/../../../docs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+/// The text of each TOML block of a page.
+fn examples(name: &str) -> Vec<String> {
+    let page = page(name);
+    let blocks = page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let blocks = Vec::from_iter(blocks.map(str::to_owned));
+    assert!(!blocks.is_empty(), "{name} has no example");
+    blocks
+}
+
+fn folder_with(example: &str) -> Folder {
+    let model = MODELS.get("storehouse").unwrap();
+    Folder::with(&[("it.toml", example.as_bytes()), ("house.glb", model), ("mine.glb", model)])
+}
+
 #[test]
-fn every_example_runs() {
-    for (name, arguments) in [
-        ("scenes.md", &["sim", "it.toml"][..]),
-        ("nights.md", &["sim", "it.toml", "--bot"]),
-        ("hands.md", &["sim", "it.toml"]),
-        ("rules.md", &["sim", "it.toml"]),
-        ("models.md", &["sim", "it.toml"]),
-        ("scripts.md", &["sim", "--script", "it.toml"]),
-        ("testing.md", &["test", "it.toml"]),
-    ] {
-        let page = page(name);
-        let examples: Vec<_> =
-            page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-        assert!(!examples.is_empty());
-        for example in examples {
-            Folder::with(&[("it.toml", example.as_bytes())]).ends_with(0, arguments);
+fn every_example_scene_runs() {
+    for name in ["scenes.md", "hands.md", "rules.md", "models.md", "levels.md"] {
+        for example in examples(name) {
+            folder_with(&example).ends_with(0, &["sim", "it.toml"]);
         }
+    }
+    for example in examples("nights.md") {
+        folder_with(&example).ends_with(0, &["sim", "it.toml", "--bot"]);
+    }
+}
+
+#[test]
+fn every_example_script_meets_its_expectations() {
+    for example in [examples("scripts.md"), examples("testing.md")].concat() {
+        folder_with(&example).ends_with(0, &["test", "it.toml"]);
     }
 }
 
@@ -89,13 +102,20 @@ fn the_scene_reference_has_every_kind_and_every_default() {
 }
 
 #[test]
-fn every_example_in_the_help_is_a_command() {
-    let examples: Vec<_> =
-        onigokko::app().guide.lines().filter_map(|it| it.strip_prefix("  onigokko")).collect();
-    assert!(!examples.is_empty());
-    for example in examples {
-        let words = example.split("  ").next().unwrap().split_whitespace();
-        Folder::with(&[]).ends_with(0, &Vec::from_iter(words.chain(["--help"])));
+#[cfg_attr(windows, ignore = "plays")]
+fn every_example_in_the_help_runs_as_written() {
+    let folder = Folder::with(&[("mine.glb", MODELS.get("tanuki").unwrap())]);
+    let guide = onigokko::app().guide;
+    let lines = Vec::from_iter(guide.lines().filter(|line| line.starts_with("  onigokko")));
+    assert!(!lines.is_empty());
+    for line in lines {
+        // A description may show a second command. Each ends at a backtick or at two spaces.
+        for rest in line.split("onigokko").skip(1) {
+            let command = rest.split("  ").next().unwrap().split('`').next().unwrap();
+            let words = Vec::from_iter(command.split_whitespace());
+            let lacks_a_headset = words == ["doctor"];
+            folder.ends_with(if lacks_a_headset { 1 } else { 0 }, &words);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::program::{Folder, checked};
 
 const PASSES: &[u8] = b"scene = 'oni'\nseconds = 0.1\nexpect = { entity = 'oni', count = 1 }";
 const FAILS: &[u8] = b"scene = 'oni'\nseconds = 0.1\nexpect = { entity = 'oni', count = 9 }";
-const RECORDING: &[u8] = include_bytes!("../version1/recording.onirec");
+const RECORDING: &[u8] = include_bytes!("../present-rules.onirec");
 
 /// Every command that prints a result, and its status.
 const PRINTERS: [(&str, i32); 11] = [

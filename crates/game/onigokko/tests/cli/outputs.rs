@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use onigokko_assets::{MODELS, SCENES};
+use onigokko_assets::{MODELS, SCENES, SOUNDS};
 
 use crate::program::{Folder, checked};
 
@@ -26,8 +26,9 @@ fn words<'a>(line: &'a str, last: &'a str) -> Vec<&'a str> {
 }
 
 #[test]
-fn no_output_replaces_a_scene_script_model_or_recording_with_something_else() {
-    let work: [(&str, &[u8]); 7] = [
+fn no_output_replaces_a_scene_script_model_sound_or_recording_with_something_else() {
+    let work: [(&str, &[u8]); 8] = [
+        ("sound", SOUNDS.get("gong").unwrap()),
         ("other.toml", SCRIPT),
         ("broken.toml", b"scene = "),
         ("scene.txt", SCENES.get("car").unwrap()),
@@ -89,14 +90,29 @@ fn a_run_that_fails_to_start_leaves_its_outputs_as_they_were() {
     }
 }
 
+#[track_caller]
+fn check_that_it_moves_an_earlier_recording_aside(line: &str, ticks: usize) {
+    let folder = Folder::with(&[
+        ("it.onirec", RECORDING),
+        ("run.onirec", RECORDING),
+        ("run.1.onirec", b"older"),
+    ]);
+    folder.ends_with(0, &words(line, "run.onirec"));
+    let read = |name| fs::read(folder.path(name)).unwrap();
+    assert!(read("run.1.onirec") == b"older" && read("run.2.onirec") == RECORDING, "{line}");
+    assert_eq!(folder.trace(&["replay", "run.onirec"]).len(), ticks);
+}
+
 #[test]
 #[cfg_attr(windows, ignore = "plays")]
 fn play_moves_an_earlier_recording_aside() {
-    let folder = Folder::with(&[("run.onirec", RECORDING), ("run.1.onirec", b"older")]);
-    folder.ends_with(0, &["play", "oni", "--record", "run.onirec"]);
-    let read = |name| fs::read(folder.path(name)).unwrap();
-    assert!(read("run.1.onirec") == b"older" && read("run.2.onirec") == RECORDING);
-    assert_eq!(folder.trace(&["replay", "run.onirec"]).len(), 150);
+    check_that_it_moves_an_earlier_recording_aside("play oni --record", 150);
+}
+
+#[test]
+fn sim_and_replay_move_an_earlier_recording_aside() {
+    check_that_it_moves_an_earlier_recording_aside("sim oni --seconds 1 --record", 90);
+    check_that_it_moves_an_earlier_recording_aside("replay it.onirec --at 1 --record", 90);
 }
 
 #[test]

@@ -55,7 +55,10 @@ fn a_recorded_model_is_found_from_any_folder_and_a_changed_one_is_never_drawn_as
         ("levels/mine.glb", MODELS.get("tanuki").unwrap()),
     ]);
     folder.ends_with(0, &["sim", "levels/scene.toml", "--seconds", "0.1", "--record", "it.onirec"]);
+    // A model that is not found is written as its measurements.
+    fs::rename(folder.path("levels"), folder.path("away")).unwrap();
     folder.ends_with(0, &["replay", "it.onirec", "--to-script", "tests/it.toml"]);
+    fs::rename(folder.path("away"), folder.path("levels")).unwrap();
     let script = fs::read_to_string(folder.path("tests/it.toml")).unwrap();
     fs::write(folder.path("tests/it.toml"), script + "[[expect]]\npicture = 'it.png'").unwrap();
     folder.ends_with(0, &["test", "tests", "--update-pictures"]);

@@ -37,7 +37,7 @@ fn a_recording_under_the_present_rules_still_verifies() {
 #[test]
 fn the_stored_recording_of_version_1_plays_to_its_end() {
     assert_eq!(stored().trace(&["replay", "it.onirec"]).len(), 270);
-    assert!(stored().ends_with(0, &["replay", "it.onirec"]).contains("rules"));
+    assert!(stored().ends_with(0, &["replay", "it.onirec", "--no-verify"]).contains("rules"));
 }
 
 #[test]
@@ -72,6 +72,23 @@ fn a_stored_recording_that_starts_from_a_snapshot_starts_where_it_was() {
         }
         folder.ends_with(0, &["test", "it.toml"]);
     }
+}
+
+#[test]
+fn a_stored_snapshot_that_holds_its_level_is_restored() {
+    let folder = Folder::with(&[("it", include_bytes!("../version2/level-snapshot.onirec"))]);
+    let said = folder.ends_with(0, &["replay", "it", "--trace", "trace"]);
+    assert!(!said.contains("another build") && !said.contains("diverges"), "{said}");
+}
+
+/// It has `count = 0` of `contact`, of which nothing in its scene is told.
+#[test]
+fn a_test_that_the_last_release_generated_passes() {
+    let folder = Folder::with(&[
+        ("generated.toml", include_bytes!("../version2/generated.toml")),
+        ("generated.scene1.toml", include_bytes!("../version2/generated.scene1.toml")),
+    ]);
+    folder.ends_with(0, &["test", "generated.toml"]);
 }
 
 #[test]
@@ -210,7 +227,7 @@ fn a_damaged_recording_is_an_error_or_a_shorter_run() {
         ("newer", &newer),
         ("other", b"hello"),
     ]);
-    assert!(folder.ends_with(0, &["replay", "cut"]).contains("ends at tick 225"));
+    assert!(folder.ends_with(0, &["replay", "cut", "--no-verify"]).contains("ends at tick 225"));
     for (file, cause) in [
         ("stub", "stub: its beginning is damaged"),
         ("newer", "update the game"),

@@ -70,3 +70,15 @@ fn a_failure_that_no_input_causes_is_not_shrunk() {
     );
     assert!(!folder.path("long.shrunk.toml").exists());
 }
+
+#[test]
+fn shrinking_a_folder_again_and_again_leaves_one_short_script() {
+    let text = restless(2, 1) + "expect = [{ event = 'jumped', count = 0 }]";
+    let folder = Folder::with(&[("tests/long.toml", text.as_bytes())]);
+    for _ in 0..4 {
+        assert!(
+            folder.ends_with(1, &["test", "tests", "--shrink"]).contains("long.shrunk.toml has")
+        );
+    }
+    assert_eq!(fs::read_dir(folder.path("tests")).unwrap().count(), 2);
+}

@@ -101,6 +101,11 @@ fn what_cannot_be_checked_is_a_bad_script_even_beside_a_good_one() {
         ("scene = 'oni'\nentity = 'oni'\ncount = 7", "`[[expect]]`"),
         ("scene = 'oni'\n[[entity]]\nkind = 'oni'", "top level"),
         ("", "empty"),
+        ("scene = 'oni'\nexpect = { event = 'contact', count = 0 }", "nothing is told"),
+        (
+            "scene = 'oni'\nseconds = 1\ninput = [{ at = 0 },\n{ at = 5, jump = true }]\nexpect = { event = 'jumped', count = 0 }",
+            "bad.toml:4:8: the run has ended by then",
+        ),
         ("\u{feff}# all that was saved\n", "empty"),
         ("scene = 'oni'\nseconds = 0\nexpect = { event = 'hurt', count = 0 }", "no tick has run"),
         (
@@ -127,11 +132,41 @@ fn what_cannot_be_checked_is_a_bad_script_even_beside_a_good_one() {
 }
 
 #[test]
-fn replay_holds_a_script_to_its_expectations_unless_it_stops_early() {
-    let folder =
-        Folder::with(&[("night.toml", NIGHT), ("it.toml", &expecting("event = 'hit', count = 9"))]);
+fn replay_holds_a_script_to_the_expectations_that_are_due() {
+    let script = expecting("at = 2, event = 'hit', count = 9");
+    let folder = Folder::with(&[("night.toml", NIGHT), ("it.toml", &script)]);
     folder.ends_with(1, &["replay", "it.toml"]);
-    folder.ends_with(0, &["replay", "it.toml", "--at", "1"]);
+    folder.ends_with(1, &["replay", "it.toml", "--at", "3"]);
+    folder.ends_with(0, &["replay", "it.toml", "--at", "3", "--trace", "-"]);
+}
+
+#[test]
+fn a_count_of_zero_that_nothing_could_spoil_is_refused() {
+    let scene = b"entity = [
+        { kind = 'block', name = 'floor', pos = [0, -1, 0], size = [30, 1, 30] },
+        { kind = 'wall', pos = [0, 0, -9] },
+        { kind = 'oni', pos = [9, 0, 0], told_of = 'wall' },
+        { kind = 'car', pos = [-9, 0, 0] },
+    ]
+    rule = [{ name = 'Too-Late', when = { after = 99 }, then = [{ sound = 'gong' }, { sound = 'bell', loop = true }] }]";
+    for (event, status, said) in [
+        ("'fired', rule = 'too_late'", 0, ""),
+        ("'fired', rule = 'too_lat'", 2, "did you mean `Too-Late`?"),
+        ("'sounded', sound = 'gong'", 0, ""),
+        ("'sounded', sound = 'gnog'", 2, "did you mean `gong`?"),
+        ("'sounded', sound = 'bell'", 2, "just once"),
+        ("'contact', entity = 'oni'", 0, ""),
+        ("'contact', entity = 'wall'", 0, ""),
+        ("'contact', id = 'oni', other = 'wall'", 0, ""),
+        ("'contact', entity = 'car'", 2, "told_of"),
+        ("'contact', id = 'wall'", 2, "told_of"),
+        ("'contact', entity = 'oni', other = 'car'", 2, "told_of"),
+    ] {
+        let script =
+            format!("scene = 'it.toml'\nseconds = 1\nexpect = {{ event = {event}, count = 0 }}");
+        let folder = Folder::with(&[("it.toml", scene), ("test.toml", script.as_bytes())]);
+        assert!(folder.ends_with(status, &["test", "test.toml"]).contains(said), "{event}");
+    }
 }
 
 #[test]
@@ -144,7 +179,7 @@ fn a_script_from_a_won_night_pins_the_win_whatever_the_names() {
     folder.ends_with(0, &["replay", "play.toml", "--record", "it.onirec"]);
     folder.ends_with(0, &["replay", "it.onirec", "--to-script", "won.toml"]);
     folder.ends_with(0, &["test", "won.toml"]);
-    fs::write(folder.path("won.scene1.toml"), scene.replace("hits = 1", "hits = 99")).unwrap();
+    fs::write(folder.path("night.toml"), scene.replace("hits = 1", "hits = 99")).unwrap();
     let said = folder.ends_with(1, &["test", "won.toml"]);
     assert!(said.contains("`phase` to be \"won\"") || said.contains("`score`"), "{said}");
     assert!(said.contains("`defeated` events"), "{said}");

@@ -41,11 +41,12 @@ fn open() -> Mixer {
 #[test]
 fn no_device_is_no_error_and_prints_nothing() {
     with_devices("", || {
+        // The mixer's own thread opens the device in just this way, at a time of its choosing.
+        assert!(onigokko_engine::audio::check_device().is_err());
         let mut mixer = open();
         for _ in 0..30 {
             ALL.iter().for_each(|&cue| mixer.play(cue, None, 1.0));
             mixer.music(1.0);
-            thread::sleep(Duration::from_millis(10));
         }
         assert!(mixer.render(0.1).is_empty());
     });

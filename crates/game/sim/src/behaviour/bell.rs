@@ -50,7 +50,7 @@ impl Tune for Bell {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    game.component::<Bell>("bell").needs_a_body();
+    game.component::<Bell>("bell").only_on(Prefab::has::<Bell>).needs_a_body();
     game.event_of::<Muffled>("muffled", Prefab::has::<Bell>);
     game.event_of::<Attack>("attack", |it| it.kind == "player" || it.has::<Bell>());
 }

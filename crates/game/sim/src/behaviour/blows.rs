@@ -101,12 +101,15 @@ impl Tune for Blows {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    game.component::<Blows>("blows").needs("`follow = true`", |it, blows| {
-        // Anything can be worth points.
-        let swings =
-            ["wind_up", "radius", "patience", "sweep"].iter().any(|key| blows.field(key).is_some());
-        it.has::<Follow>() || blows.is_table() && !swings
-    });
+    game.component::<Blows>("blows")
+        .only_on(|prefab| prefab.has::<Blows>() || health::is_a_creature(prefab))
+        .needs("`follow = true`", |it, blows| {
+            // Anything can be worth points.
+            let swings = ["wind_up", "radius", "patience", "sweep"]
+                .iter()
+                .any(|key| blows.field(key).is_some());
+            it.has::<Follow>() || blows.is_table() && !swings
+        });
     game.event_of::<Parried>("parried", Prefab::has::<Blows>)
         .event_of::<Ducked>("ducked", Prefab::has::<Blows>);
     game.event::<WoundUp>("wound_up").event_of::<Smashed>("smashed", health::is_a_creature);

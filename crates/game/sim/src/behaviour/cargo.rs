@@ -100,9 +100,9 @@ impl Tune for Lends {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    game.component::<Cargo>("cargo").needs_a_body();
-    game.component::<Offering>("offering").needs_a_body();
-    game.component::<Lends>("lends").needs_a_body();
+    game.component::<Cargo>("cargo").only_on(Prefab::has::<Cargo>).needs_a_body();
+    game.component::<Offering>("offering").only_on(Prefab::has::<Offering>).needs_a_body();
+    game.component::<Lends>("lends").only_on(Prefab::has::<Lends>).needs_a_body();
     let carries = |it: &Prefab| it.has::<Car>() || it.has::<Cargo>();
     game.event_of::<Caught>("caught", carries).event_of::<Spilled>("spilled", carries);
     game.event_of::<Lent>("lent", |it| it.has::<Lends>() || it.has::<Wander>());

@@ -31,7 +31,7 @@ impl Default for Flame {
 impl Tune for Flame {}
 
 pub(crate) fn register(game: &mut Registry) {
-    game.component::<Flame>("flame");
+    game.component::<Flame>("flame").only_on(Prefab::has::<Flame>);
     game.event_of::<LanternOut>("lantern_out", Prefab::has::<Flame>);
     game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);
 }

@@ -57,6 +57,7 @@ impl Tune for Health {
 
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Health>("health")
+        .only_on(Prefab::has::<Health>)
         .gives_state()
         .needs_a_body()
         .needs("an entity that is neither the player nor a spirit", |it, _| {

@@ -93,6 +93,7 @@ impl Tune for Hurl {
 
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Hurl>("hurl")
+        .only_on(|prefab| prefab.has::<Hurl>() || super::health::is_a_creature(prefab))
         .needs("`follow = true`; give that `speed = 0` for one that stands", |it, _| {
             it.has::<Follow>()
         });

@@ -46,10 +46,12 @@ impl Tune for Shield {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    game.component::<Shield>("shield").needs("`health`, so that balls strike it", |it, _| {
-        let can_burst = it.kind != "player" && (it.has::<Health>() || it.has::<Spirit>());
-        it.motion.is_some() && (can_burst || STRUCK_BY_BALLS.has(it.category))
-    });
+    game.component::<Shield>("shield")
+        .only_on(|prefab| prefab.has::<Shield>() || health::is_a_creature(prefab))
+        .needs("`health`, so that balls strike it", |it, _| {
+            let can_burst = it.kind != "player" && (it.has::<Health>() || it.has::<Spirit>());
+            it.motion.is_some() && (can_burst || STRUCK_BY_BALLS.has(it.category))
+        });
     game.event_of::<Blocked>("blocked", health::can_be_struck);
     game.event_of::<Shattered>("shattered", health::can_be_struck);
 }

@@ -70,12 +70,12 @@ impl Tune for Stomp {
 
 pub(crate) fn register(game: &mut Registry) {
     // The other movers set the entity's state in every tick, and so would never let it raise a foot.
-    game.component::<Stomp>("stomp").gives_state().needs(
-        "`follow = true`, or a body that nothing moves",
-        |it, _| {
+    game.component::<Stomp>("stomp")
+        .only_on(|prefab| prefab.has::<Stomp>() || health::is_a_creature(prefab))
+        .gives_state()
+        .needs("`follow = true`, or a body that nothing moves", |it, _| {
             it.kind != "player" && it.motion.is_some() && (it.mover.is_none() || it.has::<Follow>())
-        },
-    );
+        });
     game.event_of::<Stomped>("stomped", can_attack).limit_event("wound_up", can_attack);
     game.limit_event("hurt", can_be_in_a_fight);
 }

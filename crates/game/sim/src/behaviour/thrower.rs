@@ -79,8 +79,10 @@ pub(crate) fn register(game: &mut Registry) {
         it.kind == "player" || it.has::<Thrower>()
     }
     game.action(SWAP).event_of::<Swapped>("swapped", |_| false);
-    game.component::<Thrower>("thrower");
-    game.component::<Quiver>("quiver").needs("`thrower = true`", |it, _| it.has::<Thrower>());
+    game.component::<Thrower>("thrower").only_on(Prefab::has::<Thrower>);
+    game.component::<Quiver>("quiver")
+        .only_on(Prefab::has::<Quiver>)
+        .needs("`thrower = true`", |it, _| it.has::<Thrower>());
     game.event_of::<Thrown>("thrown", |it| throws(it) || it.kind == "ball")
         .event_of::<Empty>("empty", throws);
 }

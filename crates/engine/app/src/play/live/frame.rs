@@ -219,6 +219,7 @@ impl Live {
 
     /// Handles the menu, and runs the ticks that are due.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
+        tracing::trace!("a frame starts");
         if let Some((loading, _)) = &self.next {
             if let Some(outcome) = loading.within(Duration::ZERO)?
                 && let Some((_, begin)) = self.next.take()
@@ -282,7 +283,7 @@ impl Live {
         self.merger.merge(sources, halted, &mut input);
         self.merger.keep_holds(sources, self.sticks().hands.holding, &mut input);
         self.hands = (!halted).then(|| [input.left, input.right].map(|hand| Some(hand?.pose)));
-        self.sound.mixer.set_clips(&self.loaded.sounds);
+        self.sound.mixer.set_clips(self.loaded.clips());
         self.sound.mixer.set_volumes(self.store.settings.volumes);
         self.sound.mixer.set_paused(halted && self.title.is_none() || !focused);
         match &mut self.title {

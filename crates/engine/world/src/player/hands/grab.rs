@@ -57,7 +57,7 @@ impl Tune for Grab {
 }
 
 pub(super) fn register(game: &mut Registry) {
-    let options = game.component::<Grab>("grab");
+    let options = game.component::<Grab>("grab").only_on(crate::prefab::Prefab::has::<Grab>);
     options.makes_dynamic = true;
     options.needs("no `handle`, since a joint keeps it from coming to the hand", |it, value| {
         !joint::is_on(it) || value.field("handle").is_none()

@@ -1,5 +1,6 @@
 //! Sockets: places that things snap into.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -7,10 +8,11 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
-use crate::prefab::{Prefab, scopes};
+use crate::prefab::{NameIndex, Prefab, scopes};
+use crate::scene::Linker;
 use crate::space::Body;
 use crate::tune::{Knob, Tune, Unit};
-use crate::{Id, Registry, Tick, World, joint};
+use crate::{Id, Registry, Scene, Tick, World, joint};
 
 /// The component of a place for one thing.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -63,58 +65,94 @@ fn is_called(prefab: &Prefab, word: &str) -> bool {
 }
 
 pub(super) fn register(game: &mut Registry) {
-    game.component::<Socket>("socket");
+    game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |it| it.has::<Grab>() || it.has::<Socket>());
+    game.event_needs("socketed", Scene::has::<Socket>);
     game.link(|linker, own| {
-        for part in linker.parts {
-            part.read(own, |table| {
-                let entities = table.get("entity").into_iter().flat_map(Value::items);
-                entities.filter_map(|it| it.field("socket")).try_for_each(|socket| {
-                    let is_loose = |it: &Prefab| it.has::<Grab>() && !joint::is_on(it);
-                    let check = |key, suits, what| {
-                        check_name(socket.field(key), linker.prefabs, &part.scope, suits, what)
-                    };
-                    check("takes", is_loose as fn(&Prefab) -> bool, "`grab = true` and no joint")?;
-                    check("unlocks", joint::is_on, "a `hinge` or a `slider`")
-                })
-            })?;
-        }
-        for index in 0..linker.prefabs.len() {
-            let Some(mut socket) = linker.prefabs[index].get::<Socket>().cloned() else { continue };
-            for word in socket.unlocks.iter_mut().chain([&mut socket.takes]) {
-                *word = full_name(word, linker.prefabs, &linker.prefabs[index].name).into();
-            }
-            linker.prefabs[index].set(Some(socket));
-        }
+        check_names(linker, own)?;
+        qualify_names(linker);
         Ok(None)
     });
 }
 
-/// An included file's own entity comes before any other of that name.
-fn full_name(word: &str, prefabs: &[Prefab], scope: &str) -> String {
-    let mut names = scopes(scope).map(|scope| format!("{scope}{word}"));
-    names.find(|name| prefabs.iter().any(|it| it.name == *name)).unwrap_or(word.to_owned())
+/// A key of a socket that names entities, and what one of them must have.
+struct NamingKey {
+    key: &'static str,
+    suits: fn(&Prefab) -> bool,
+    needs: &'static str,
 }
 
-fn check_name(
-    value: Option<Value<'_>>,
-    prefabs: &[Prefab],
-    scope: &str,
-    suits: fn(&Prefab) -> bool,
-    what: &str,
-) -> Result<(), Fault> {
-    let Some((value, word)) = value.and_then(|it| Some((it, it.as_text()?))) else { return Ok(()) };
-    let (suitable, name) =
-        (|| prefabs.iter().filter(|it| suits(it)), full_name(word, prefabs, scope));
-    if suitable().any(|it| is_called(it, &name)) {
-        return Ok(());
+const NAMING_KEYS: [NamingKey; 2] = [
+    NamingKey {
+        key: "takes",
+        suits: |prefab| prefab.has::<Grab>() && !joint::is_on(prefab),
+        needs: "`grab = true` and no joint",
+    },
+    NamingKey { key: "unlocks", suits: joint::is_on, needs: "a `hinge` or a `slider`" },
+];
+
+/// Refuses a socket that could take or unlock nothing.
+fn check_names(linker: &Linker<'_, '_, '_>, own: &mut Table<'_>) -> Result<(), Fault> {
+    // Thousands of sockets may name the same thing.
+    let mut checked = HashSet::new();
+    for part in linker.parts {
+        part.read(own, |table| {
+            let entities = table.get("entity").into_iter().flat_map(Value::items);
+            for socket in entities.filter_map(|entity| entity.field("socket")) {
+                for naming in &NAMING_KEYS {
+                    let Some(value) = socket.field(naming.key) else { continue };
+                    let name = full_name(value.text()?, &linker.names, &part.scope);
+                    if checked.insert((naming.key, name.clone())) {
+                        naming.check(value, &name, linker)?;
+                    }
+                }
+            }
+            Ok(())
+        })?;
     }
-    let names = Vec::from_iter(suitable().map(|it| it.name.as_str()));
-    let help = match names.is_empty() || prefabs.iter().any(|it| is_called(it, &name)) {
-        true => format!("give that entity {what}"),
-        false => suggest(word, &names),
-    };
-    Err(value.fault(format!("nothing called `{word}` has {what}")).help(help))
+    Ok(())
+}
+
+impl NamingKey {
+    /// `name` is the full name or the kind that `value` stands for.
+    fn check(
+        &self,
+        value: Value<'_>,
+        name: &str,
+        linker: &Linker<'_, '_, '_>,
+    ) -> Result<(), Fault> {
+        let called =
+            || linker.names.named(name).iter().copied().chain(linker.names.of_kind(name, ""));
+        if called().any(|id| (self.suits)(&linker.prefabs[id.0])) {
+            return Ok(());
+        }
+        let word = value.text()?;
+        let suitable = linker.prefabs.iter().filter(|prefab| (self.suits)(prefab));
+        let names = Vec::from_iter(suitable.map(|prefab| prefab.name.as_str()));
+        let help = if names.is_empty() || called().next().is_some() {
+            format!("give that entity {}", self.needs)
+        } else {
+            suggest(word, &names)
+        };
+        Err(value.fault(format!("nothing called `{word}` has {}", self.needs)).help(help))
+    }
+}
+
+/// Replaces the words in each socket with full names.
+fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
+    for prefab in linker.prefabs.iter_mut() {
+        let Some(mut socket) = prefab.get::<Socket>().cloned() else { continue };
+        for word in socket.unlocks.iter_mut().chain([&mut socket.takes]) {
+            *word = full_name(word, &linker.names, &prefab.name).into();
+        }
+        prefab.set(Some(socket));
+    }
+}
+
+/// An included file's own entity comes before any other of that name.
+fn full_name(word: &str, names: &NameIndex, scope: &str) -> String {
+    let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
+    candidates.find(|name| !names.named(name).is_empty()).unwrap_or(word.to_owned())
 }
 
 impl Socket {

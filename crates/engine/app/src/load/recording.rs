@@ -1,0 +1,103 @@
+//! A recording on disk, read as it is played.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use onigokko_document::plain;
+use onigokko_replay::recording::{MAX_BYTES, RecordedTick, RecordingReader, Start, Verdict};
+use onigokko_world::{Input, Registry, Scene, Sim};
+
+use crate::failure::{Failure, Result};
+
+/// A [`RecordingReader`] whose errors name its file.
+pub struct OpenRecording {
+    name: String,
+    reader: RecordingReader<BufReader<File>>,
+}
+
+impl OpenRecording {
+    /// Opens it as far as `wanted_tick`, or as far as any damage, which whoever plays it must check for.
+    pub fn open(path: &Path, registry: &Registry, wanted_tick: u64) -> Result<Self> {
+        let name = plain(path.display());
+        let file = open_seekable(path)
+            .map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
+        let reader = RecordingReader::open(BufReader::new(file), registry, wanted_tick)
+            .map_err(|cause| failure(&name, &cause))?;
+        for note in reader.notes() {
+            tracing::warn!("{name}: {note}");
+        }
+        Ok(Self { name, reader })
+    }
+
+    pub fn start(&self) -> &Start {
+        &self.reader.start
+    }
+
+    /// The tick that it ends at, or some tick past the one that was wanted.
+    pub fn last_tick(&self) -> u64 {
+        self.reader.last_tick()
+    }
+
+    /// An error if damage has taken some of the run before `tick`.
+    pub fn check_up_to(&self, tick: u64) -> Result<()> {
+        self.reader.check_up_to(tick).map_err(|cause| failure(&self.name, &cause))
+    }
+
+    /// The step that starts at tick `number`.
+    pub fn tick(&mut self, number: u64) -> Result<&RecordedTick> {
+        self.reader.tick(number).map_err(|cause| failure(&self.name, &cause))
+    }
+
+    pub fn input_at(&mut self, tick: u64) -> Result<Input> {
+        Ok(self.tick(tick)?.input.clone())
+    }
+
+    pub fn sample(&mut self, tick: u64) -> Result<Option<Vec<u8>>> {
+        self.reader.sample(tick).map_err(|cause| failure(&self.name, &cause))
+    }
+
+    /// Compares the step that `sim` has just made with the recorded one.
+    pub fn judge(&mut self, verdict: &mut Verdict, sim: &Sim) -> Result<()> {
+        verdict.observe(&mut self.reader, sim).map_err(|cause| failure(&self.name, &cause))
+    }
+
+    /// Each scene that it loads before `end`, with the tick whose step loads it.
+    pub fn loads_before(&mut self, end: u64) -> Result<Vec<(u64, Arc<Scene>)>> {
+        self.reader.loads_before(end).map_err(|cause| failure(&self.name, &cause))
+    }
+
+    /// The scene that it starts in, and each that it loads before `end`.
+    pub fn scenes_before(&mut self, end: u64) -> Result<Vec<Arc<Scene>>> {
+        let loaded = self.loads_before(end)?.into_iter().map(|(_, scene)| scene);
+        Ok([Arc::clone(&self.start().scene)].into_iter().chain(loaded).collect())
+    }
+
+    /// The bytes of a shorter recording, which still reaches `end`.
+    pub fn lead_in(&mut self, end: u64) -> Result<Vec<u8>> {
+        self.reader.lead_in(end).map_err(|cause| failure(&self.name, &cause))
+    }
+}
+
+fn failure(name: &str, cause: &str) -> Failure {
+    Failure::Input(format!("{name}: {cause}"))
+}
+
+/// What comes through a pipe is first copied to a temporary file.
+fn open_seekable(path: &Path) -> io::Result<File> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_file() {
+        return Ok(file);
+    }
+    let mut source = file.take(MAX_BYTES + 1);
+    let mut start = Vec::new();
+    source.by_ref().take(64).read_to_end(&mut start)?;
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut &start[..], &mut copy)?;
+    // Anything else, such as an endless device, is refused by its first bytes.
+    if onigokko_replay::recording::is_recording(&start) {
+        io::copy(&mut source, &mut copy)?;
+    }
+    Ok(copy)
+}

@@ -1,0 +1,90 @@
+//! Reads WAV and Ogg Vorbis.
+
+use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::packet::Packet;
+
+const LONGEST_MINUTES: u64 = 30;
+
+/// The first track of sound in a file.
+pub struct SoundFile {
+    format: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    track: u32,
+}
+
+impl SoundFile {
+    pub fn open(source: Box<dyn MediaSource>) -> Result<Self, Error> {
+        let stream = MediaSourceStream::new(source, Default::default());
+        let format = symphonia::default::get_probe().probe(
+            &Default::default(),
+            stream,
+            Default::default(),
+            Default::default(),
+        )?;
+        let (track, codec) = format
+            .default_track(TrackType::Audio)
+            .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
+            .ok_or(Error::Unsupported(""))?;
+        let decoder =
+            symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
+        Ok(Self { format, decoder, track })
+    }
+
+    /// Its samples in one channel, as little-endian 16-bit numbers, and how many it has a second.
+    pub fn decode(mut self) -> Result<(Vec<[u8; 2]>, u32), Error> {
+        let mut samples = Vec::new();
+        let mut levels = Vec::<f32>::new();
+        let mut rate = 0;
+        while let Some(packet) = self.next_packet()? {
+            let decoded = self.decoder.decode(&packet)?;
+            decoded.copy_to_vec_interleaved(&mut levels);
+            for frame in levels.chunks(decoded.num_planes().max(1)) {
+                let mean = frame.iter().sum::<f32>() / frame.len() as f32;
+                samples.push(((mean * 32768.0) as i16).to_le_bytes());
+            }
+            rate = decoded.spec().rate();
+            check_length(samples.len() as u64, rate)?;
+        }
+        Ok((samples, rate))
+    }
+
+    /// Adds up its packets' lengths, since a header may give none or a wrong one.
+    pub fn count_samples(mut self) -> Result<u64, Error> {
+        let Some(first) = self.next_packet()? else { return Ok(0) };
+        let rate = self.decoder.decode(&first)?.spec().rate();
+        let mut count = first.dur.get();
+        while let Some(packet) = self.next_packet()? {
+            count = count.saturating_add(packet.dur.get());
+            check_length(count, rate)?;
+        }
+        Ok(count)
+    }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, Error> {
+        loop {
+            match self.format.next_packet() {
+                Ok(Some(packet)) if packet.track_id != self.track => {}
+                // A WAV that was written to a pipe does not know its own length.
+                Err(Error::IoError(_)) => return Ok(None),
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+fn check_length(samples: u64, rate: u32) -> Result<(), Error> {
+    let most = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
+    if samples > most { Err(Error::LimitError("")) } else { Ok(()) }
+}
+
+/// The cause, for a user.
+pub fn explain(error: Error) -> String {
+    match error {
+        Error::Unsupported(_) => "it is neither WAV nor Ogg Vorbis".into(),
+        Error::LimitError(_) => format!("it is longer than {LONGEST_MINUTES} minutes"),
+        error => format!("it is damaged: {error}"),
+    }
+}

@@ -1,0 +1,48 @@
+//! Leaves a level's meshes out of a save, since the scene has them and they can be most of its bytes.
+//!
+//! Rapier encodes each collider with its shape, and cannot be given another shape without waking
+//! what rests on it. So each mesh's encoding is cut out of the finished bytes, and is put back before
+//! they are decoded.
+
+use memchr::memmem;
+use serde::{Deserialize, Serialize};
+
+use crate::hash::encode;
+use crate::{PrefabId, Scene, World};
+
+/// A save with its meshes cut out.
+#[derive(Serialize, Deserialize)]
+struct CutSave<'a> {
+    /// The bytes before each mesh, and the prefab whose mesh that is.
+    pieces: Vec<(&'a [u8], PrefabId)>,
+    rest: &'a [u8],
+}
+
+/// `save` is the encoding of `world`.
+pub(super) fn cut_out(save: &[u8], world: &World, scene: &Scene) -> Vec<u8> {
+    let mut cut = CutSave { pieces: Vec::new(), rest: save };
+    for prefab in world.space.physics.owners_in_stored_order().filter_map(|id| world.get(id)) {
+        let Some(mesh) = encoded_mesh(scene, prefab) else { continue };
+        if let Some(start) = memmem::find(cut.rest, &mesh) {
+            cut.pieces.push((&cut.rest[..start], prefab));
+            cut.rest = &cut.rest[start + mesh.len()..];
+        }
+    }
+    encode(&cut)
+}
+
+/// Undoes [`cut_out`]. `None` if `bytes` are damaged.
+pub(super) fn put_back(bytes: &[u8], scene: &Scene) -> Option<Vec<u8>> {
+    let cut: CutSave<'_> = postcard::from_bytes(bytes).ok()?;
+    let mut save = Vec::new();
+    for (piece, prefab) in cut.pieces {
+        save.extend(piece);
+        save.extend(encoded_mesh(scene, prefab)?);
+    }
+    save.extend(cut.rest);
+    Some(save)
+}
+
+fn encoded_mesh(scene: &Scene, prefab: PrefabId) -> Option<Vec<u8>> {
+    Some(scene.prefabs.get(prefab.0)?.mesh.as_ref()?.encoded())
+}
