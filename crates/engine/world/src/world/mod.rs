@@ -45,6 +45,27 @@ pub struct World {
     despawned: Vec<(Id, PrefabId)>,
 }
 
+/// Calls `swap` with pairs of places, until rows that had these `ids` are in id order.
+///
+/// A sort of its own for each type of component was a sixth of this crate's code, and of its build time.
+fn sort_by_swapping(ids: Scratch<Id>, swap: &mut dyn FnMut(usize, usize)) {
+    // For each place, the row that belongs there and the place that it started in.
+    let mut wanted: Scratch<(Id, usize)> = ids.iter().copied().zip(0..).collect();
+    wanted.sort_unstable();
+    for first in 0..wanted.len() {
+        // Rows move round a cycle of places. A place that is done points at itself.
+        let mut place = first;
+        loop {
+            let source = std::mem::replace(&mut wanted[place].1, place);
+            if source == first {
+                break;
+            }
+            swap(place, source);
+            place = source;
+        }
+    }
+}
+
 impl World {
     /// `registered` are the types of component that it takes.
     pub(crate) fn new(physics: Physics, registered: Vec<TypeId>) -> Self {
@@ -95,7 +116,10 @@ impl World {
         let mut query = self.query::<(&Id, &C)>();
         let mut found: Scratch<_> =
             query.iter().map(|(&id, component)| (id, component.clone())).collect();
-        found.sort_unstable_by_key(|&(id, _)| id);
+        if !found.is_sorted_by_key(|&(id, _)| id) {
+            let ids = found.iter().map(|&(id, _)| id).collect();
+            sort_by_swapping(ids, &mut |a, b| found.swap(a, b));
+        }
         found
     }
 
@@ -261,4 +285,18 @@ impl World {
 #[track_caller]
 fn unregistered<T>(what: &str) -> ! {
     panic!("the {what} {} is not registered; add it in `Game::register`", type_name::<T>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn swapping_puts_any_rows_in_id_order() {
+        for stride in [1, 2, 3, 7, 22] {
+            let mut rows = Vec::from_iter((0..23).map(|number| Id((number * stride + 5) % 23)));
+            sort_by_swapping(rows.iter().copied().collect(), &mut |a, b| rows.swap(a, b));
+            assert_eq!(rows, Vec::from_iter((0..23).map(Id)));
+        }
+    }
 }
