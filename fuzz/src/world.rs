@@ -4,11 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use onigokko_replay::Line;
 use onigokko_sim::scene::{Measurements, ModelRequest};
-use onigokko_sim::{Behaviours, Command, Input, Scene, Sim};
+use onigokko_sim::{Command, Input, Onigokko, Registry, Scene, Sim};
 
 use crate::{NAME, check_error};
 
-pub static RULES: LazyLock<Behaviours> = LazyLock::new(Behaviours::default);
+pub static RULES: LazyLock<Registry> = LazyLock::new(Registry::of::<Onigokko>);
 /// A larger scene is only parsed: stepping it is slow, and no different.
 const MOST_ENTITIES: u64 = 60;
 

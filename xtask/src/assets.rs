@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::shell;
 use crate::workspace::cargo;
 
-/// Generates the models and sounds in assets from the code in xtask/art and xtask/foley.
+/// Generates the models and sounds in assets from the code in assets/generators/art and assets/generators/foley.
 #[derive(clap::Args)]
 pub struct Assets {
     /// Write nothing, and fail if a file is not what the code gives

@@ -3,7 +3,7 @@
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::math::{turn_between, yaw_of};
 use onigokko_sim::scene::{Knob, Tune, Unit};
-use onigokko_sim::{Behaviour, Tick};
+use onigokko_sim::{Game, Onigokko, Registry, Tick, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,20 +27,34 @@ impl Tune for Statue {
     }
 }
 
-impl Behaviour for Statue {
-    const KEY: &str = "statue";
+/// Onigokko's rules, with one component and one system more.
+pub struct Daruma;
 
-    fn step(Tick { world, .. }: Tick<'_>) {
-        let head = world.player().world_from_head();
-        for (id, mut statue) in world.all::<Self>() {
-            let bearing = yaw_of(world.pose(id).spot() - head.spot());
-            let is_seen = turn_between(head.yaw(), bearing).abs() <= statue.seen_within;
-            world.update(id, |follow: &mut Follow| {
-                let speed = statue.frozen_from.unwrap_or(follow.speed);
-                statue.frozen_from = is_seen.then_some(speed);
-                follow.speed = if is_seen { 0.0 } else { speed };
-            });
-            world.set(id, statue);
-        }
+impl Game for Daruma {
+    const ID: &str = "daruma";
+    const RULES: u32 = Onigokko::RULES + 2;
+
+    fn register(game: &mut Registry) {
+        Onigokko::register(game);
+        game.component::<Statue>("statue").traced();
+    }
+
+    fn step(tick: &mut Tick<'_>) {
+        Onigokko::step(tick);
+        freeze_what_is_seen(tick.world);
+    }
+}
+
+fn freeze_what_is_seen(world: &mut World) {
+    let head = world.player().world_from_head();
+    for (id, mut statue) in world.all::<Statue>() {
+        let bearing = yaw_of(world.pose(id).spot() - head.spot());
+        let is_seen = turn_between(head.yaw(), bearing).abs() <= statue.seen_within;
+        world.update(id, |follow: &mut Follow| {
+            let speed = statue.frozen_from.unwrap_or(follow.speed);
+            statue.frozen_from = is_seen.then_some(speed);
+            follow.speed = if is_seen { 0.0 } else { speed };
+        });
+        world.set(id, statue);
     }
 }

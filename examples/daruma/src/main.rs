@@ -1,26 +1,9 @@
-//! Statues as a game: Onigokko's rules and looks, one behaviour more, and a scene of its own.
+//! Statues as a game: Onigokko's rules and looks, one system more, and a scene of its own.
 
 use std::process::ExitCode;
 
-use daruma::Statue;
-use onigokko_engine::{App, Game, Registry, Tick};
-use onigokko_sim::Onigokko;
-
-struct Daruma;
-
-impl Game for Daruma {
-    const ID: &str = "daruma";
-    const RULES: u32 = Onigokko::RULES + 1;
-
-    fn register(game: &mut Registry) {
-        Onigokko::register(game);
-        game.behaviour::<Statue>().traced();
-    }
-
-    fn step(tick: &mut Tick<'_>) {
-        Onigokko::step(tick);
-    }
-}
+use daruma::Daruma;
+use onigokko_engine::App;
 
 fn main() -> ExitCode {
     let app = onigokko::with_looks(App::new::<Daruma>("Daruma"));

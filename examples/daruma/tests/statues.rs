@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use daruma::Statue;
+use daruma::Daruma;
 use onigokko_replay::recording::{Recorder, beginning};
 use onigokko_replay::{Recording, Script};
-use onigokko_sim::{Behaviours, Id, Scene, Sim};
+use onigokko_sim::{Id, Onigokko, Registry, Scene, Sim};
 
 const SCENE: &str = r#"
 entity = [
@@ -15,13 +15,19 @@ entity = [
 const SCRIPT: &str = "input = [{ at = 1, head = { yaw = 40 } }, { at = 2, head = { yaw = 0 } }]";
 const ONI: Id = Id(2);
 
-fn behaviours() -> Behaviours {
-    Behaviours::default().with::<Statue>()
-}
-
 fn start() -> (Sim, Script) {
-    let scene = Scene::parse_with("statues", SCENE.as_bytes(), &mut |_| Ok(None), &behaviours());
-    let script = Script::parse("a glance away", SCRIPT.as_bytes(), &mut |_| unreachable!());
+    let scene = Scene::parse_with(
+        "statues",
+        SCENE.as_bytes(),
+        &mut |_| Ok(None),
+        &Registry::of::<Daruma>(),
+    );
+    let script = Script::parse_with(
+        "a glance away",
+        SCRIPT.as_bytes(),
+        &mut |_| unreachable!(),
+        &Registry::of::<Daruma>(),
+    );
     (Sim::new(Arc::new(scene.unwrap()), 0), script.unwrap())
 }
 
@@ -48,9 +54,12 @@ fn a_recording_that_starts_while_it_is_frozen_replays_exactly() {
     }
     recorder.drain_into(&mut bytes);
 
-    let recording = Recording::parse_with(&bytes, &behaviours()).unwrap();
+    let recording = Recording::parse_with(&bytes, &Registry::of::<Daruma>()).unwrap();
     let mut again = recording.start();
     (45..270).for_each(|tick| again.step(&recording.inputs.at(tick)));
     assert_eq!(again.hash(), sim.hash());
-    assert!(Recording::parse(&bytes).is_err(), "without the behaviour it cannot be played");
+    assert!(
+        Recording::parse_with(&bytes, &Registry::of::<Onigokko>()).is_err(),
+        "it is another game's"
+    );
 }

@@ -13,7 +13,7 @@ use crate::source::Source;
 /// or words in code other than tests.
 const SUBJECTS: &[(&str, &str, &str)] = &[
     ("the simulation", "crates/engine/world hecs rapier3d-f64", ""),
-    ("the renderer", "crates/engine/render crates/engine/shaders crates/engine/model", ""),
+    ("the renderer", "crates/engine/render shaders crates/engine/model", ""),
     ("Vulkan", "ash", ""),
     ("OpenXR", "openxr-sys", ""),
     ("devices", "cpal gilrs-core kira openxr-sys softbuffer winit", ""),

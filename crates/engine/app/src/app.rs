@@ -4,12 +4,13 @@ use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_world::{Game, Input, Registry, Scene, Sim};
 
-use crate::embedded::Embedded;
+use crate::assets::Content;
+use crate::assets::embedded::Embedded;
 use crate::failure::Result;
 use crate::language::{Catalogue, Language};
-use crate::menu::{MenuItem, Menus};
 use crate::present::{BuiltIn, Looks, Presenter};
-use crate::store::{Score, Scores, Settings, Store};
+use crate::settings::{Score, Scores, Settings, Store};
+use crate::ui::{MenuItem, Menus};
 
 /// A game as a program: its rules, scenes, models, sounds, presenters and menus.
 ///
@@ -100,6 +101,13 @@ pub struct Subcommand {
     pub command: clap::Command,
     /// What it does.
     pub run: fn(&'static App, &clap::ArgMatches) -> Result<()>,
+}
+
+impl<'a> From<&'a App> for Content<'a> {
+    fn from(app: &'a App) -> Self {
+        let App { registry, scenes, sounds, looks, .. } = app;
+        Self { registry, scenes, models: &looks.models, sounds }
+    }
 }
 
 impl App {

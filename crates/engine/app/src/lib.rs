@@ -6,65 +6,32 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod anchor;
 mod app;
-mod check;
-mod cli;
-mod color;
-mod diff;
-mod doctor;
-mod double_click;
-mod edit;
-mod embedded;
+mod assets;
+mod commands;
 mod failure;
-mod feedback;
-mod film;
-mod harness;
 mod input;
-mod inspect;
 mod language;
-mod lead_in;
-mod level_looks;
-mod listen;
-mod load;
-mod loaded;
-mod lockstep;
-mod manual;
-mod menu;
-mod new;
 mod options;
 mod output;
-mod play;
-mod prefab_models;
 pub mod present;
-mod record;
-mod run;
-mod schema;
-mod scripted;
-mod shapes;
-mod shell_word;
-mod shot;
-mod simulate;
-mod sound_file;
-mod start;
+mod runtime;
+mod settings;
 mod stop;
-mod store;
-mod surfaces;
 mod translation;
-mod verify;
-mod watch;
+mod ui;
 mod words;
 
 pub use app::{App, Bot, InputSource, Scoring, Subcommand, TitleScreen};
+pub use assets::SceneSource;
 pub use failure::{Failure, Result};
-pub use harness::Harness;
 pub use language::{Argument, Language, Messages};
-pub use load::SceneSource;
-pub use menu::MenuItem;
 pub use onigokko_world::*;
 pub use options::{Outputs, ShotOptions};
-pub use play::Headless;
-pub use store::{Score, Scores, Settings, Stored};
+pub use runtime::Headless;
+pub use runtime::harness::Harness;
+pub use settings::{Score, Scores, Settings, Stored};
+pub use ui::MenuItem;
 pub use {
     clap, epaint, onigokko_audio as audio, onigokko_render as render, onigokko_replay as replay,
 };

@@ -3,8 +3,8 @@
 use onigokko_world::rules::Rules;
 
 use crate::app::App;
+use crate::assets::SceneSource;
 use crate::language::Language;
-use crate::load::SceneSource;
 use crate::present::Typesetter;
 
 impl App {

@@ -67,7 +67,7 @@ impl Mixer {
     }
 
     /// Places the head, which faces −Z. A pose that is not valid is ignored.
-    pub fn listen(&mut self, position: Vec3, rotation: Quat) {
+    pub fn set_listener(&mut self, position: Vec3, rotation: Quat) {
         let rotation = rotation.normalize();
         if position.is_finite() && rotation.is_normalized() {
             self.controls.head = Head { position, rotation };

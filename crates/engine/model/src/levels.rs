@@ -25,7 +25,7 @@ const WEIGHTS: [f32; 8] = [0.1, 0.1, 0.1, 0.4, 0.4, 0.4, 1.0, 1.0];
 const PLAIN_COLOR_STEP: f32 = 0.1;
 
 /// A mesh's generated levels of detail.
-pub struct Levels {
+pub struct Lods {
     /// Those of every level, one after another.
     pub indices: Vec<u32>,
     /// The whole mesh first.
@@ -43,7 +43,7 @@ pub struct Level {
     pub parts: Vec<Range<u32>>,
 }
 
-impl Levels {
+impl Lods {
     /// Only the whole mesh.
     pub fn whole(mesh: &Mesh) -> Self {
         let parts = mesh.parts.iter().map(|it| it.indices.clone()).collect();

@@ -20,7 +20,7 @@ mod words;
 
 pub use chunks::Chunk;
 pub use clip::Clip;
-pub use levels::{Level, Levels, MOST_LEVELS};
+pub use levels::{Level, Lods, MOST_LEVELS};
 pub use light::{Beam, Light};
 pub use load::{Error, Resources, load};
 pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};

@@ -40,7 +40,7 @@ pub use occlusion::Occlusion;
 pub use onigokko_gpu::{Error, Result};
 pub use overlay::{Fill, OverlayVertex};
 pub use picture::Picture;
-pub use plan::{Load, Planner};
+pub use plan::{DrawStats, Planner};
 pub use renderer::{GpuTimes, Output, Renderer, Target};
 pub use statistics::pipeline_statistics;
 pub use targets::DEPTH_FORMAT;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec3A};
-use onigokko_model::{Alpha, Chunk, Level, Levels, Model};
+use onigokko_model::{Alpha, Chunk, Level, Lods, Model};
 
 use crate::ClipTime;
 use crate::layout::{Rows, WEIGHTS_A_JOINT, rows, weight_rows};
@@ -26,7 +26,7 @@ pub struct Prepared {
 impl Prepared {
     /// `clips` are those that instances of it will play.
     pub fn new(model: Model, clips: &[usize]) -> Self {
-        let (model_data, baked) = ModelData::new(&model, clips, Levels::new(&model));
+        let (model_data, baked) = ModelData::new(&model, clips, Lods::new(&model));
         Self { model, model_data, baked }
     }
 
@@ -34,7 +34,7 @@ impl Prepared {
     /// are marked as not drawn.
     pub fn level(model: &Model) -> Option<Self> {
         let (model, chunks) = Some(model.chunked()).filter(|it| !it.1.is_empty())?;
-        let (model_data, baked) = ModelData::new(&model, &[], Levels::whole(&model.mesh));
+        let (model_data, baked) = ModelData::new(&model, &[], Lods::whole(&model.mesh));
         Some(Self { model, model_data: ModelData { chunks, ..model_data }, baked })
     }
 
@@ -79,7 +79,7 @@ impl ModelData {
     fn new(
         model: &Model,
         clips_to_bake: &[usize],
-        Levels { indices, levels }: Levels,
+        Lods { indices, levels }: Lods,
     ) -> (Self, Baked) {
         let mut baker = ClipBaker::new(model);
         baker.bake(None);

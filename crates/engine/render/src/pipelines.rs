@@ -106,7 +106,7 @@ pub(crate) struct Pipelines {
     pub casters: [Pipeline; 2],
     pub sun_casters: [Pipeline; 2],
     pub morphed_caster: Pipeline,
-    pub soften: Pipeline,
+    pub shadow_blur: Pipeline,
     /// For each [`Detail`]: its shader outside a level and in one, and its layout.
     mesh_shaders: [([Shader; 2], PipelineLayout); 2],
     /// With whether each is for a scene with a level.
@@ -135,7 +135,7 @@ impl Pipelines {
         let (backdrop, backdrop_layout) = (load(spirv::BACKDROP)?, layout(&[&layouts.frame])?);
         let (overlay, overlay_layout) =
             (load(spirv::OVERLAY)?, layout(&[&layouts.frame, &layouts.one_texture])?);
-        let soften = load(spirv::SOFTEN)?;
+        let shadow_blur = load(spirv::SHADOW_BLUR)?;
         let (caster, morphed) = (load(spirv::CASTER)?, load(spirv::MORPHED_CASTER)?);
         let casting = |shader| DrawSpec {
             attributes: Vertex::ATTRIBUTES,
@@ -167,8 +167,8 @@ impl Pipelines {
             sun_casters: casters(&crate::sun::pass(gpu)?, c"from_the_sun")?,
             morphed_caster: layout(&[&layouts.early_frame, &layouts.extras])?
                 .draw(shadow_pass, casting(&morphed))?,
-            soften: PipelineLayout::new::<[[f32; 4]; 2]>(gpu, &[&layouts.one_texture])?
-                .draw(shadow_pass, plain(&soften, c"fragment"))?,
+            shadow_blur: PipelineLayout::new::<[[f32; 4]; 2]>(gpu, &[&layouts.one_texture])?
+                .draw(shadow_pass, plain(&shadow_blur, c"fragment"))?,
             mesh_shaders: [
                 (
                     [load(spirv::MESH)?, load(spirv::LEVEL_MESH)?],
@@ -229,7 +229,7 @@ impl Pipelines {
             casters: [caster, cutout_caster],
             sun_casters: [sun_caster, cutout_sun_caster],
             morphed_caster,
-            soften,
+            shadow_blur,
             mesh_shaders: _,
             meshes,
             sky,
@@ -248,7 +248,7 @@ impl Pipelines {
                 (format!("{detail:?} {cover:?}{sides} mesh{place}").to_lowercase(), &meshes[&key])
             },
         );
-        let others = named!(pose caster cutout_caster sun_caster cutout_sun_caster morphed_caster soften sky screen_fade overlay on_top hidden);
+        let others = named!(pose caster cutout_caster sun_caster cutout_sun_caster morphed_caster shadow_blur sky screen_fade overlay on_top hidden);
         Ok(others.into_iter().chain(meshes).collect())
     }
 

@@ -21,7 +21,7 @@ const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
 
 /// How much of a draw list the GPU is given, shadows included. Both eyes share each draw.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Load {
+pub struct DrawStats {
     /// Those that are in view or cast a shadow.
     pub instances: usize,
     /// Draw calls for meshes.
@@ -131,8 +131,8 @@ impl Planner {
     }
 
     /// Of the last plan.
-    pub fn load(&self) -> Load {
-        let mut load = Load { instances: self.posings.len(), ..Load::default() };
+    pub fn load(&self) -> DrawStats {
+        let mut load = DrawStats { instances: self.posings.len(), ..DrawStats::default() };
         for batch in self.batches() {
             let copies: usize = batch.seen().map(|it| it.1.len()).sum();
             load.mesh_draws += batch.seen_chunks.len() as u32;

@@ -17,7 +17,8 @@ use crate::shadow::ShadowMap;
 use crate::sun::SunMap;
 use crate::targets::Targets;
 use crate::{
-    Assets, DEPTH_FORMAT, DrawList, Fov, Load, ModelId, Occlusion, OverlayVertex, Planner, View,
+    Assets, DEPTH_FORMAT, DrawList, DrawStats, Fov, ModelId, Occlusion, OverlayVertex, Planner,
+    View,
 };
 
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -256,7 +257,7 @@ impl Renderer {
                     &|it| {
                         self.shadow.record(
                             it,
-                            &self.pipelines.soften,
+                            &self.pipelines.shadow_blur,
                             self.planner.shadow_bounds,
                             |it| passes.casters(it),
                         );
@@ -283,7 +284,7 @@ impl Renderer {
     }
 
     /// Of the last frame.
-    pub fn load(&self) -> Load {
+    pub fn load(&self) -> DrawStats {
         self.planner.load()
     }
 

@@ -107,15 +107,15 @@ impl ShadowMap {
     pub fn record(
         &self,
         commands: &mut Commands<'_>,
-        soften: &Pipeline,
+        shadow_blur: &Pipeline,
         bounds: [[f32; 4]; 2],
         draw_casters: impl FnOnce(&mut Commands<'_, InPass>),
     ) {
         commands.pass(&self.pass, &self.levels[0].0, draw_casters);
         for ((_, finer), (coarser, _)) in self.levels.iter().zip(&self.levels[1..]) {
             commands.pass(&self.pass, coarser, |commands| {
-                commands.bind(soften, &[finer]);
-                commands.push(soften, &bounds);
+                commands.bind(shadow_blur, &[finer]);
+                commands.push(shadow_blur, &bounds);
                 commands.draw(0..6);
             });
         }

@@ -107,10 +107,6 @@ impl Words {
 impl<'a> Checker<'a> {
     /// For the run of `script` from `start`.
     pub fn new(script: &'a Script, start: &Sim) -> Result<Self, Refusal> {
-        if let Some(line) = script.unread {
-            let cause = "these expectations were read for no game".into();
-            return Err(Refusal { line, cause, help: "use `Script::parse_with`".into() });
-        }
         let run = start.tick()..=script.last_tick(start.tick());
         let mut scenes = vec![Words::new(start.scene())];
         for scene in script.inputs.scenes() {
@@ -153,6 +149,22 @@ impl<'a> Checker<'a> {
             departed: HashMap::new(),
             failures: Vec::new(),
         })
+    }
+
+    /// Call it if the run stops before its end. A count of events that is already too high then fails.
+    pub fn stop_early(&mut self) {
+        for case in self.open.iter().chain(self.waiting.iter().rev()) {
+            let Some((events, counted)) = case.counted_events(&self.counters) else { continue };
+            if let Some(&tick) = counted.get(events.count.max as usize) {
+                self.failures.push(Failure {
+                    index: case.index,
+                    line: case.expectation.line,
+                    tick,
+                    expected: format!("{} {}", events.count, events.filter),
+                    actual: format!("{} so far", counted.len()),
+                });
+            }
+        }
     }
 
     /// Whether any expectation has passed or failed so far.
@@ -205,6 +217,14 @@ fn index_of(counters: &[Counter]) -> FilterIndex {
 }
 
 impl Case<'_> {
+    /// The events that it asks for, and the tick of each that has counted so far.
+    fn counted_events<'c>(&self, counters: &'c [Counter]) -> Option<(&EventCount, &'c [u64])> {
+        let counts_from_the_start = matches!(self.expectation.when, When::At(_) | When::End);
+        let from = if counts_from_the_start { 0 } else { *self.ticks.start() };
+        let all = &counters[self.counter?].ticks;
+        Some((self.condition.events.as_ref()?, &all[all.partition_point(|&tick| tick < from)..]))
+    }
+
     fn judge(&mut self, sim: &Sim, counters: &[Counter], camera: Camera<'_>) -> Option<Failure> {
         let (Expectation { line, when, picture, .. }, mut tick) = (self.expectation, sim.tick());
         let (world, scene, is_last) = (sim.world(), &**sim.scene(), tick >= *self.ticks.end());
@@ -230,12 +250,8 @@ impl Case<'_> {
             (format!("the picture {file:?}{allowance}"), actual)
         } else {
             // Events are counted over the whole span, so they can be judged only at its end.
-            let (EventCount { filter, count }, counter) =
-                self.condition.events.as_ref().zip(self.counter).filter(|_| is_last)?;
-            let from =
-                if matches!(when, When::At(_) | When::End) { 0 } else { *self.ticks.start() };
-            let all = &counters[counter].ticks;
-            let counted = &all[all.partition_point(|&it| it < from)..];
+            let (EventCount { filter, count }, counted) =
+                self.counted_events(counters).filter(|_| is_last)?;
             (!count.hold(counted.len() as f32)).then_some(())?;
             tick = counted.get(count.max as usize).copied().unwrap_or(tick);
             (format!("{count} {filter}"), counted.len().to_string())

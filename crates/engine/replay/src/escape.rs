@@ -17,7 +17,7 @@ pub fn xml(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// One line of JSON, with every control escaped. JSON itself allows some that terminals obey, and
+/// One line of JSON, with every control escaped. JSON itself allows some that terminals apply_command, and
 /// some at which other languages split lines. What JSON cannot hold is null.
 pub fn json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();

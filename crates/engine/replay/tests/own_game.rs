@@ -192,9 +192,3 @@ fn an_unregistered_component_is_an_error() {
     }
     start::<Careless>().step(&Input::default());
 }
-
-#[test]
-fn expectations_that_were_read_for_no_game_are_refused() {
-    let script = Script::parse("it", b"expect = [{ event = 'kicked' }]", &mut |_| unreachable!());
-    assert!(Checker::new(&script.unwrap(), &start::<Kicking<false>>()).is_err());
-}

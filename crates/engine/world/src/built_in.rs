@@ -23,7 +23,6 @@ impl Game for Sandbox {
     fn step(tick: &mut Tick<'_>) {
         player::step(tick);
         physics::step(tick);
-        tick.run_behaviours();
     }
 }
 

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::tune::Tune;
-use crate::{ComponentOptions, Data, Events, Registry, Scene, Tick, World};
+use crate::{Events, Registry, Scene, Tick, World};
 
 /// Goes up whenever a change to the engine gives the same inputs another state hash, so that an older
 /// recording is played and not blamed.
@@ -82,15 +81,6 @@ pub trait Game {
     fn step(tick: &mut Tick<'_>);
 }
 
-/// A component with a system, which can be added to a game without changing that game's step.
-pub trait Behaviour: Tune + Data {
-    /// Its key in an `[[entity]]`, which is `true`, `false` or a table of its [`Tune::knobs`].
-    const KEY: &'static str;
-
-    /// Runs once a tick, where the game calls [`Tick::run_behaviours`].
-    fn step(tick: Tick<'_>);
-}
-
 /// One field of a trace's `game`, which a script's `game` can expect.
 #[derive(Clone, Copy)]
 pub struct Status {
@@ -156,7 +146,6 @@ type Upgrade = fn(u32, &[u8], &Registry) -> Option<String>;
 #[derive(Clone)]
 pub(crate) struct Systems {
     pub step: System,
-    behaviours: Vec<fn(Tick<'_>)>,
     pub on_start: Vec<System>,
     pub on_switch: Vec<System>,
     pub has_ended: fn(&Events) -> bool,
@@ -171,7 +160,6 @@ impl Registry {
     pub(crate) fn for_game<G: Game>() -> Self {
         let systems = Systems {
             step: G::step,
-            behaviours: Vec::new(),
             on_start: Vec::new(),
             on_switch: Vec::new(),
             has_ended: |_| false,
@@ -182,13 +170,6 @@ impl Registry {
             upgrade: |_, _, _| None,
         };
         Self::empty(G::ID, G::RULES, Arc::new(systems))
-    }
-
-    /// A component and its system. Behaviours run in the order that they are registered in.
-    pub fn behaviour<B: Behaviour>(&mut self) -> &mut ComponentOptions {
-        let options = self.change_systems(|it| it.behaviours.push(B::step)).component::<B>(B::KEY);
-        options.is_a_behaviour = true;
-        options
     }
 
     /// Runs `system` when a game starts, once the scene's entities are there.
@@ -233,7 +214,7 @@ impl Registry {
         let mut needs = self.systems().event_needs.iter().filter(|(event, _)| *event == name);
         let has_a_subject = !self.event_fields(name).contains(&"id")
             || scene.prefabs.iter().any(|prefab| self.can_be_in_event(name, prefab));
-        self.has_behaviours() || has_a_subject && needs.all(|(_, is_met)| is_met(scene))
+        has_a_subject && needs.all(|(_, is_met)| is_met(scene))
     }
 
     /// Adds a field to the `game` of traces and scripts, such as a score.
@@ -275,12 +256,6 @@ impl Registry {
         (self.systems().upgrade)(rules, snapshot, self)
     }
 
-    /// The key of the behaviour at `index`, and the fields of one that postcard has encoded.
-    pub fn describe_behaviour(&self, index: usize, bytes: &[u8]) -> Option<(&'static str, Value)> {
-        let behaviour = self.components.iter().filter(|it| it.is_a_behaviour).nth(index)?;
-        Some((behaviour.name, (behaviour.describe_bytes)(bytes)?))
-    }
-
     pub(crate) fn systems(&self) -> &Systems {
         self.systems.downcast_ref().expect("`for_game` gave it systems")
     }
@@ -290,15 +265,5 @@ impl Registry {
         change(&mut systems);
         self.systems = Arc::new(systems);
         self
-    }
-}
-
-impl Tick<'_> {
-    /// Runs the system of each [`Behaviour`].
-    pub fn run_behaviours(&mut self) {
-        for step in &self.scene.registry.systems().behaviours {
-            step(self.reborrow());
-            self.world.reindex_crowd();
-        }
     }
 }

@@ -76,6 +76,13 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
     }
 }
 
+impl<const TURNS: bool> Joint<TURNS> {
+    /// Its least and greatest position, unless it is free.
+    pub(crate) fn limits(&self) -> Option<[f32; 2]> {
+        self.limits
+    }
+}
+
 impl<const TURNS: bool> Tune for Joint<TURNS> {
     fn knobs(&mut self) -> Vec<Knob<'_>> {
         vec![

@@ -58,7 +58,7 @@ pub mod zone;
 pub use action::{Action, Actions};
 pub use built_in::Sandbox;
 pub use events::{AnyEvent, Event, Events};
-pub use game::{Behaviour, ENGINE_RULES, Game, Outcome, Referee, Stages, Status, StatusValues};
+pub use game::{ENGINE_RULES, Game, Outcome, Referee, Stages, Status, StatusValues};
 pub use glam;
 pub use id::{Id, PrefabId};
 pub use input::{Comfort, Command, Difficulty, Hand, Input, Movement, NewGame, Turning};

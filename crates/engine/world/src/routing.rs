@@ -1,7 +1,7 @@
 //! Keeps a world's routes up with its scenery and its doors.
 
+use crate::space::character_controller::Walker;
 use crate::space::navigation::{Lag, Maps, Routes};
-use crate::space::walk::Walker;
 use crate::{Scene, Tick, World};
 
 impl Tick<'_> {

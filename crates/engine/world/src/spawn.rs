@@ -9,7 +9,7 @@ use crate::activity::{Activity, State};
 use crate::math::{lift, yaw_of};
 use crate::play_space::Player;
 use crate::prefab::Prefab;
-use crate::space::walk::Walker;
+use crate::space::character_controller::Walker;
 use crate::space::{Contacts, Mask, Motion, Outline, SOLE, Solid};
 use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, World};
 

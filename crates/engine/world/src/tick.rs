@@ -55,9 +55,4 @@ impl<'a> Tick<'a> {
     pub fn starting_pose(&mut self, prefab: PrefabId) -> Pose {
         spawn::starting_pose(self.world, &self.scene.prefabs[prefab.0], self.random)
     }
-
-    pub(crate) fn reborrow(&mut self) -> Tick<'_> {
-        let Self { world, intent, random, events, next_id, .. } = self;
-        Tick { world, intent, random, events, next_id, ..*self }
-    }
 }

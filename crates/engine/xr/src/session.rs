@@ -135,7 +135,7 @@ impl Headset {
     }
 
     /// Whether passthrough is on.
-    pub fn shows_the_room(&self) -> bool {
+    pub fn is_passthrough(&self) -> bool {
         self.blend_mode == Blend::ALPHA_BLEND
     }
 

@@ -4,7 +4,7 @@ use onigokko_gpu::vk::{
     self, Format, FormatFeatureFlags as Features, Handle, ImageUsageFlags as Usage,
 };
 use onigokko_gpu::{Gpu, Image, ImageSpec, SwapchainImage, View};
-use openxr::{self as xr, SwapchainUsageFlags as Wanted};
+use openxr::{self as xr, SwapchainUsageFlags as Pattern};
 
 use crate::runtime::{STEREO, System};
 use crate::{Error, Result};
@@ -176,15 +176,15 @@ impl Swapchain {
 impl Chain {
     fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
         let usages = [
-            (Usage::COLOR_ATTACHMENT, Wanted::COLOR_ATTACHMENT),
-            (Usage::DEPTH_STENCIL_ATTACHMENT, Wanted::DEPTH_STENCIL_ATTACHMENT),
-            (Usage::TRANSFER_SRC, Wanted::TRANSFER_SRC),
-            (Usage::TRANSFER_DST, Wanted::TRANSFER_DST),
+            (Usage::COLOR_ATTACHMENT, Pattern::COLOR_ATTACHMENT),
+            (Usage::DEPTH_STENCIL_ATTACHMENT, Pattern::DEPTH_STENCIL_ATTACHMENT),
+            (Usage::TRANSFER_SRC, Pattern::TRANSFER_SRC),
+            (Usage::TRANSFER_DST, Pattern::TRANSFER_DST),
         ];
         let wanted = usages.into_iter().filter(|&(usage, _)| spec.usage.contains(usage));
         let raw = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: wanted.fold(Wanted::SAMPLED, |all, (_, wanted)| all | wanted),
+            usage_flags: wanted.fold(Pattern::SAMPLED, |all, (_, wanted)| all | wanted),
             format: spec.format.as_raw() as u32,
             sample_count: 1,
             width: spec.size[0],

@@ -112,7 +112,7 @@ fn score(sim: &Sim) -> Option<Score> {
 }
 
 fn summary(sim: &Sim) -> Option<String> {
-    let ((night, rules), lit) = (night::of(sim)?, flame::that_are(sim.world(), true).count());
+    let ((night, rules), lit) = (night::of(sim)?, flame::lit_lanterns(sim.world()).count());
     let (phase, watch) = (night.stage.phase(), night.watch_number(rules));
     Some(format!("{phase}: watch {watch}, {lit} lanterns lit, score {}", night.score))
 }

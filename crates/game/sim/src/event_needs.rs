@@ -28,7 +28,9 @@ pub(crate) fn register(game: &mut Registry) {
     require(&["blocked", "shattered"], Scene::has::<Shield>);
     require(&["lent", "delivered"], Scene::has::<Cargo>);
     require(&["blast"], |scene| scene.has::<Spirit>() && scene.has::<Bell>());
-    require(&["defeated", "burst"], |scene| scene.has::<Health>() || scene.has::<Spirit>());
+    require(&["defeated", "burst"], |scene| {
+        scene.has::<Health>() || scene.has::<Spirit>() || is_a_night(scene)
+    });
     require(&["wound_up"], has_an_attacker);
     require(&["hurt"], |scene| has_an_attacker(scene) || scene.has::<Spirit>());
     require(

@@ -1,14 +1,12 @@
 //! The list of the game's features, and the list of its systems.
 
-use std::ops::Deref;
-
 use crate::behaviour::{
     ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
     stomp, thrower, wander,
 };
+use crate::migrations::rules_3;
 use crate::{
-    Behaviour, Game, Registry, Tick, category, event_needs, kinds, night, physics, player,
-    returning, rules_3, state,
+    Game, Registry, Tick, category, event_needs, kinds, night, physics, player, returning, state,
 };
 
 pub struct Onigokko;
@@ -41,7 +39,9 @@ impl Game for Onigokko {
         night::register(game);
         returning::register(game);
         event_needs::register(game);
-        game.upgrades_snapshots(rules_3::describe);
+        game.upgrades_snapshots(|rules, snapshot, registry| {
+            rules_3::describe(rules, snapshot, registry, &Registry::of::<Self>())
+        });
     }
 
     fn step(tick: &mut Tick<'_>) {
@@ -65,37 +65,9 @@ impl Game for Onigokko {
         physics::respawn_the_fallen(tick);
         cargo::step(tick);
         thrower::step(tick);
-        tick.run_behaviours();
-        returning::burst_the_spent(tick);
-        returning::bring_back_the_due(tick);
+        returning::despawn_defeated(tick);
+        returning::respawn_due(tick);
         night::step(tick);
         returning::forget_the_last_stage(tick);
-    }
-}
-
-/// Onigokko's [`Registry`], with any behaviours of your own.
-#[derive(Clone)]
-pub struct Behaviours(Registry);
-
-impl Behaviours {
-    /// Its system runs after the game's own, and before the night's rules.
-    #[must_use]
-    pub fn with<B: Behaviour>(mut self) -> Self {
-        self.0.behaviour::<B>();
-        self
-    }
-}
-
-impl Default for Behaviours {
-    fn default() -> Self {
-        Self(Registry::of::<Onigokko>())
-    }
-}
-
-impl Deref for Behaviours {
-    type Target = Registry;
-
-    fn deref(&self) -> &Registry {
-        &self.0
     }
 }

@@ -8,10 +8,10 @@ pub mod category;
 mod event_needs;
 mod game;
 pub mod kinds;
+mod migrations;
 pub mod night;
 mod returning;
-mod rules_3;
 pub mod state;
 
-pub use game::{Behaviours, Onigokko};
+pub use game::Onigokko;
 pub use onigokko_world::*;

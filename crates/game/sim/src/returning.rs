@@ -42,7 +42,7 @@ pub(crate) fn register(game: &mut Registry) {
         .on_switch(|tick| tick.world.resource_mut::<Waiting>().clear());
 }
 
-pub(crate) fn burst_the_spent(tick: &mut Tick<'_>) {
+pub(crate) fn despawn_defeated(tick: &mut Tick<'_>) {
     for id in health::spent(tick.world).into_iter().chain(spirit::spent(tick.world)) {
         let world = &mut *tick.world;
         let Some(prefab) = world.get::<PrefabId>(id).filter(|_| id != Id::PLAYER) else { continue };
@@ -60,7 +60,7 @@ pub(crate) fn burst_the_spent(tick: &mut Tick<'_>) {
     }
 }
 
-pub(crate) fn bring_back_the_due(tick: &mut Tick<'_>) {
+pub(crate) fn respawn_due(tick: &mut Tick<'_>) {
     let (mut waiting, now) = (std::mem::take(tick.world.resource_mut::<Waiting>()), tick.number);
     for Returning { id, prefab, entrance, .. } in waiting.extract_if(.., |it| it.tick <= now) {
         let pose = entrance.unwrap_or_else(|| tick.starting_pose(prefab));

@@ -10,7 +10,7 @@ use onigokko_xr::Controller;
 use super::bare_hand::BareHand;
 use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose};
 use super::prompts::Device;
-use crate::store::{HandControl, Role, Settings, held_controls};
+use crate::settings::{HandControl, Role, Settings, held_controls};
 
 /// A hand's speed, in metres a second, at which it counts as `attack`.
 const SHAKE_SPEED: f32 = 2.0;

@@ -7,7 +7,7 @@ use onigokko_world::player::hands::{Hands, Side};
 use onigokko_world::{Id, World};
 
 use super::prompts::Device;
-use crate::store::Settings;
+use crate::settings::Settings;
 
 /// How sticks are read, for every device.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Sticks {
     pub hands: HandsInUse,
 }
 
-/// What the last tick says of each hand, by [`Role`](crate::store::Role).
+/// What the last tick says of each hand, by [`Role`](crate::settings::Role).
 #[derive(Clone, Copy, Default)]
 pub struct HandsInUse {
     pub holding: [bool; 2],
@@ -73,7 +73,7 @@ pub struct DeviceInput {
     /// Both axes of the stick that turns, for menus and for looking about in a window.
     pub look: Vec2,
     pub menu: MenuButtons,
-    /// Its [controls that are down](crate::store::held_controls), whatever they are bound to.
+    /// Its [controls that are down](crate::settings::held_controls), whatever they are bound to.
     pub held: u64,
     pub device: Device,
 }

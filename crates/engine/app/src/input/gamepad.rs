@@ -10,8 +10,8 @@ use onigokko_world::control::Controls;
 use super::device::{DeviceInput, Latch, MenuButtons, Sticks};
 use super::prompts::Device;
 use super::rumble::Rumbles;
-use crate::feedback::Pulse;
-use crate::store::{Bindings, held_controls};
+use crate::input::Pulse;
+use crate::settings::{Bindings, held_controls};
 
 /// A control must move this far to make its pad the active one; drift does not.
 const DELIBERATE: f32 = 0.3;

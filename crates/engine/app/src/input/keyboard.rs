@@ -10,7 +10,7 @@ use winit::keyboard::KeyCode;
 
 use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
-use crate::store::{Bindings, Control, held_controls};
+use crate::settings::{Bindings, Control, held_controls};
 
 const RADIANS_A_COUNT: f32 = 0.0022;
 const STEEPEST_PITCH: f32 = 1.5;

@@ -7,8 +7,10 @@ pub mod gamepad;
 pub mod keyboard;
 mod merger;
 pub mod prompts;
+mod pulse;
 mod rumble;
 
 pub use device::{DeviceInput, MenuButtons, Sticks};
 pub use device::{HandsInUse, pose};
 pub use merger::InputMerger;
+pub use pulse::Pulse;

@@ -3,7 +3,7 @@
 use onigokko_world::Action;
 
 use crate::language::{Argument, Messages};
-use crate::store::{Control, HandControl, Named, Role, Settings};
+use crate::settings::{Control, HandControl, Named, Role, Settings};
 use crate::words::capitalised;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

@@ -3,7 +3,7 @@
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Error, Repeat, Replay, Ticks};
 use gilrs::{GamepadId, Gilrs};
 
-use crate::feedback::Pulse;
+use crate::input::Pulse;
 
 /// A stronger pulse goes to the heavy motor.
 const LIGHT_MOTOR: f32 = 0.5;

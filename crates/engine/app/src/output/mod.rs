@@ -2,6 +2,7 @@
 
 mod deferred;
 mod protect;
+pub mod shell_word;
 mod write;
 
 pub use deferred::Deferred;

@@ -1,6 +1,6 @@
 //! Checks a command's outputs before it starts, so that none destroys the user's work.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{self, Path, PathBuf};
 
@@ -87,7 +87,7 @@ fn users_work(path: &Path) -> Option<&'static str> {
     } else if is_recording(&start) || ends_in("onirec") {
         Some(RECORDING)
     } else if start.starts_with(b"\x89PNG") {
-        Some(PICTURE)
+        Some(if is_a_texture(path) { "a model's texture" } else { PICTURE })
     } else if MEDIA.iter().any(|magic| start.starts_with(magic))
         || ["wav", "ogg"].into_iter().any(ends_in)
     {
@@ -100,6 +100,21 @@ fn users_work(path: &Path) -> Option<&'static str> {
     } else {
         (ends_in("toml") || has_our_keys()).then_some("a scene or script")
     }
+}
+
+/// Whether a `.gltf` file beside `picture`, or one folder up, names it. The run may know nothing of that model.
+fn is_a_texture(picture: &Path) -> bool {
+    let names_it = |model: &Path| {
+        let gltf: serde_json::Value = serde_json::from_slice(&fs::read(model).ok()?).ok()?;
+        let mut uris = gltf["images"].as_array()?.iter().filter_map(|image| image["uri"].as_str());
+        Some(uris.any(|uri| model.with_file_name(uri.replace("%20", " ")) == picture))
+    };
+    let folders = picture.ancestors().skip(1).take(2);
+    let files = folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    files.map(|entry| entry.path()).any(|file| {
+        let is_a_model = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gltf"));
+        is_a_model && file.is_file() && names_it(&file) == Some(true)
+    })
 }
 
 /// Leaves nothing behind. `path` is absolute.

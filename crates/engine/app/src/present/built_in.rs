@@ -9,7 +9,8 @@ use onigokko_world::player::teleport::Teleported;
 use onigokko_world::{Events, Sim};
 
 use super::presenter::Presenter;
-use crate::feedback::{Pulse, Soundscape};
+use crate::input::Pulse;
+use crate::present::Soundscape;
 
 pub const CLICK: Cue = Cue::new("click", -9.0, 3.0, Rank::Menu);
 const JUMP: Cue = Cue::new("jump", -18.0, 2.0, Rank::Answer);

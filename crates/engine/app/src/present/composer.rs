@@ -19,10 +19,10 @@ use super::timings::{self, Cost};
 use super::ui::Ui;
 use super::viewer::Viewer;
 use super::{debug, figures, hands, panels, sky};
-use crate::anchor::Anchor;
+use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
-use crate::loaded::LoadedScene;
-use crate::menu::Page;
+use crate::ui::Page;
+use crate::ui::anchor::Anchor;
 
 /// The tint of being hurt swells and fades once in this time, so it never flashes.
 const HURT_SECONDS: f32 = 0.8;

@@ -10,8 +10,8 @@ use super::moment::Moment;
 use super::palette::{ink_of, linear};
 use super::styles::Styles;
 use super::ui::{Sheet, Ui};
+use crate::assets::surfaces::chance;
 use crate::language::Messages;
-use crate::surfaces::chance;
 
 const BURST_SECONDS: f32 = 0.9;
 const WORDS_SECONDS: f32 = 2.0;

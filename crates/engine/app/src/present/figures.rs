@@ -10,7 +10,7 @@ use super::palette::linear;
 use super::posture::{idling, playing, posture};
 use super::scene_models::SceneModels;
 use super::styles::{Style, Styles};
-use crate::level_looks::placed;
+use crate::assets::level_looks::placed;
 
 type Figure<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Option<&'a Activity>);
 

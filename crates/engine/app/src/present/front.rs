@@ -9,9 +9,9 @@ use super::marks::FlatShape;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::typesetter::TextStyle;
 use super::ui::{BODY, CODE, Sheet, Ui};
-use crate::anchor::Anchor;
 use crate::language::Messages;
-use crate::menu::{LESS, Menu, Page, ROW, Row};
+use crate::ui::anchor::Anchor;
+use crate::ui::{LESS, Menu, Page, ROW, Row};
 
 const HEADING: TextStyle = TextStyle::sized(72.0);
 

@@ -9,7 +9,8 @@ use onigokko_world::{Events, Id, Sim};
 use super::moment::Moment;
 use super::presenter::{Frame, Presenter};
 use super::styles::Styles;
-use crate::feedback::{Pulse, Soundscape};
+use crate::input::Pulse;
+use crate::present::Soundscape;
 
 const TAKE: Cue = Cue::new("take", -16.0, 1.5, Rank::Answer);
 const LATCH: Cue = Cue::new("latch", -8.0, 3.0, Rank::Answer);

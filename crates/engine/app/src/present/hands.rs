@@ -10,7 +10,7 @@ use super::line_batch::LineBatch;
 use super::moment::Moment;
 use super::panels;
 use super::viewer::Viewer;
-use crate::menu::Menu;
+use crate::ui::Menu;
 
 const RAY: Vec4 = Vec4::new(0.75, 0.7, 0.55, 0.75);
 const RAY_RADIANS: f32 = 0.004;

@@ -7,8 +7,9 @@ use onigokko_world::{Pose, Sim};
 use super::effects::Effects;
 use super::presenter::Presenter;
 use super::props::PropModels;
-use crate::embedded::Embedded;
-use crate::feedback::{Pulse, Soundscape};
+use crate::assets::embedded::Embedded;
+use crate::input::Pulse;
+use crate::present::Soundscape;
 
 pub struct Looks {
     pub models: Embedded,
@@ -39,7 +40,7 @@ impl Looks {
         effects.end_tick();
     }
 
-    pub fn hear(&self, sim: &Sim, sound: &mut Soundscape) {
+    pub fn play_sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         self.presenters.iter().for_each(|it| it.sounds(sim, sound));
     }
 
@@ -48,11 +49,11 @@ impl Looks {
     }
 
     /// Call it in each frame.
-    pub fn listen(&self, sim: &Sim, head: Pose, sound: &mut Soundscape) {
+    pub fn update_listener(&self, sim: &Sim, head: Pose, sound: &mut Soundscape) {
         sound.loops.clear();
         sound.head = head.pos;
         self.presenters.iter().for_each(|it| it.loops(sim, sound));
-        sound.mixer.listen(head.pos, head.rot);
+        sound.mixer.set_listener(head.pos, head.rot);
         sound.mixer.loops(&sound.loops);
         sound.mixer.choose_music(sound.piece);
         sound.mixer.music(sound.intensity);

@@ -21,6 +21,7 @@ mod props;
 mod rules;
 mod scene_models;
 mod sky;
+mod soundscape;
 mod styles;
 mod timings;
 mod typesetter;
@@ -46,6 +47,7 @@ pub use ui::{BODY, Sheet, Ui};
 pub(crate) use viewer::flat_view;
 pub use viewer::{HandPose, Viewer};
 
-pub use crate::feedback::{Pulse, Soundscape};
+pub use self::soundscape::Soundscape;
+pub use crate::input::Pulse;
 pub use crate::input::prompts::Prompts;
 pub use crate::words::capitalised;

@@ -3,7 +3,7 @@
 use epaint::Color32;
 use onigokko_world::scene::Color;
 
-pub use crate::color::linear;
+pub use crate::assets::color::linear;
 
 /// The dark of plates.
 pub const LACQUER: Color32 = Color32::from_rgb(28, 24, 34);

@@ -14,9 +14,10 @@ use super::props::{Prop, Props};
 use super::styles::Styles;
 use super::ui::{Sheet, Ui};
 use super::viewer::Viewer;
-use crate::anchor::Anchor;
-use crate::feedback::{Pulse, Soundscape};
+use crate::input::Pulse;
 use crate::language::Messages;
+use crate::present::Soundscape;
+use crate::ui::anchor::Anchor;
 
 /// Turns the world into pictures, sounds and pulses, beyond each entity's own model.
 ///

@@ -12,9 +12,9 @@ use onigokko_xr::Skeleton;
 
 use super::palette::linear;
 use super::viewer::Viewer;
-use crate::embedded::Embedded;
+use crate::assets::embedded::Embedded;
+use crate::assets::shapes;
 use crate::failure::Result;
-use crate::shapes;
 
 /// A little light of their own keeps the hands easy to find at night.
 const HAND_GLOW: f32 = 0.03;

@@ -15,7 +15,8 @@ use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::presenter::{Frame, Presenter};
 use super::typesetter::TextStyle;
 use super::ui::BODY;
-use crate::feedback::{Pulse, Soundscape};
+use crate::input::Pulse;
+use crate::present::Soundscape;
 
 /// Decibels. A file at full scale is then about as loud as the game's loudest sound.
 const LEVEL: f32 = -6.0;

@@ -9,10 +9,10 @@ use onigokko_world::activity::State;
 use onigokko_world::scene::{Color, Light, Prefab};
 use onigokko_world::space::{Category, Motion};
 
+use crate::assets::level_looks::LevelAir;
+use crate::assets::loaded::LoadedScene;
+use crate::assets::prefab_models;
 use crate::failure::Result;
-use crate::level_looks::LevelAir;
-use crate::loaded::LoadedScene;
-use crate::prefab_models;
 
 pub type ModelVariant = prefab_models::ModelVariant<ModelId>;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use epaint::emath::Align;
 use epaint::{Color32, Rect, pos2};
 use glam::Vec3;
-use onigokko_render::{GpuTimes, Load};
+use onigokko_render::{DrawStats, GpuTimes};
 use onigokko_world::{DT, Pose, Scratch};
 
 use super::marks::FlatShape;
@@ -23,7 +23,7 @@ const FRAMES_SHOWN: usize = 120;
 pub struct Cost {
     pub frame: Duration,
     pub simulation: Duration,
-    pub load: Load,
+    pub load: DrawStats,
     pub gpu: Option<GpuTimes>,
     /// The share of the picture's width and height that was drawn.
     pub scale: f32,
@@ -57,7 +57,7 @@ impl Timings {
                 write!(out, "\nGPU   {all:6.2} ms  scale {:.0}%", scale * 100.0)?;
                 write!(out, "\n pose {pose:.1} shadow {shadow:.1} colour {color:.1}")?;
             }
-            let Load { instances, mesh_draws, triangles } = load;
+            let DrawStats { instances, mesh_draws, triangles } = load;
             write!(out, "\n{instances} seen, {mesh_draws} draws, {}k tris", triangles / 1000)
         });
         let plate = Rect::from_min_max(pos2(-440.0, -190.0), pos2(440.0, 170.0));

@@ -161,12 +161,12 @@ mod tests {
             typesetter.begin_frame(may_wait);
             texts.map(|it| typesetter.set(it, TextStyle::sized(120.0)).corners.len() / 6)
         };
-        let [mut live, mut still] = [(); 2].map(|()| Typesetter::new());
+        let [mut game_loop, mut still] = [(); 2].map(|()| Typesetter::new());
         assert_eq!(
-            [(); 3].map(|()| frame(&mut live, true)),
+            [(); 3].map(|()| frame(&mut game_loop, true)),
             [[13, 0, 0], [13, 13, 0], [13, 13, 4]]
         );
         assert_eq!(frame(&mut still, false), [13, 13, 4]);
-        assert_eq!(live.atlas.filled, still.atlas.filled);
+        assert_eq!(game_loop.atlas.filled, still.atlas.filled);
     }
 }

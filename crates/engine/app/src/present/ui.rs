@@ -16,8 +16,8 @@ use super::line_batch::room_for_a_frame;
 use super::marks::{FlatShape, Pen, Stroke, Text, TriangleSink};
 use super::moment::Moment;
 use super::typesetter::{TextStyle, Typesetter};
-use crate::anchor::Anchor;
 use crate::failure::Result;
+use crate::ui::anchor::Anchor;
 
 /// The size of all that must be read.
 pub const BODY: TextStyle = TextStyle::sized(56.0);

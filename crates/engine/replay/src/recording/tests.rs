@@ -12,6 +12,10 @@ fn start(text: &str) -> Sim {
     Sim::new(Arc::new(scene.unwrap()), 7)
 }
 
+fn parse(bytes: &[u8]) -> Result<Recording, String> {
+    Recording::parse_with(bytes, &Registry::of::<Sandbox>())
+}
+
 fn length_of_the_beginning(bytes: &[u8]) -> usize {
     20 + u32::from_le_bytes(bytes[8..12].try_into().unwrap()) as usize
 }
@@ -78,7 +82,7 @@ fn divergence(recording: &Recording) -> Option<u64> {
 #[test]
 fn a_minute_of_moving_head_and_hands_is_under_a_megabyte_and_verifies() {
     let bytes = record(5400, None);
-    let recording = Recording::parse(&bytes).unwrap();
+    let recording = parse(&bytes).unwrap();
     assert!(bytes.len() < 1_000_000, "{}", bytes.len());
     assert_eq!(
         (recording.last_tick, divergence(&recording), recording.notes.len()),
@@ -88,7 +92,7 @@ fn a_minute_of_moving_head_and_hands_is_under_a_megabyte_and_verifies() {
 
 #[test]
 fn one_altered_input_is_caught_at_its_own_tick() {
-    assert_eq!(divergence(&Recording::parse(&record(180, Some(100))).unwrap()), Some(101));
+    assert_eq!(divergence(&parse(&record(180, Some(100))).unwrap()), Some(101));
 }
 
 #[test]
@@ -107,7 +111,7 @@ fn any_cut_gives_a_shorter_true_run() {
     let whole = record(135, None);
     let start = length_of_the_beginning(&whole);
     for place in (start..whole.len()).step_by(7) {
-        let recording = Recording::parse(&whole[..place]).unwrap();
+        let recording = parse(&whole[..place]).unwrap();
         assert!(recording.last_tick < 135 && divergence(&recording).is_none());
     }
 }
@@ -118,7 +122,7 @@ fn any_changed_byte_is_an_error_and_the_run_before_it_is_true() {
     for place in 0..whole.len() {
         let mut changed = whole.clone();
         changed[place] ^= 0x10;
-        assert!(Recording::parse(&changed).is_err(), "byte {place}");
+        assert!(parse(&changed).is_err(), "byte {place}");
         if let Ok(recording) = Recording::parse_up_to_damage(&changed, &Registry::of::<Sandbox>()) {
             assert!(
                 recording.last_tick < 135 && recording.check_up_to(recording.last_tick).is_ok()
@@ -133,12 +137,12 @@ fn a_start_past_tick_0_outlives_its_rules_and_its_snapshot() {
     let mut sim = start("entity = [{ kind = 'block', pos = [0, 99, -9], body = 'dynamic' }]");
     (0..200).for_each(|_| sim.step(&Input::default()));
     let bytes = beginning(&sim);
-    assert_eq!(Recording::parse(&bytes).unwrap().start().hash(), sim.hash());
+    assert_eq!(parse(&bytes).unwrap().start().hash(), sim.hash());
     for rules in [Sandbox::RULES, Sandbox::RULES + 1] {
         let later = with_header(&bytes, |it| {
             (it.rules, it.snapshot) = (rules, Some(b"another rapier's".to_vec()))
         });
-        let recording = Recording::parse(&later).unwrap();
+        let recording = parse(&later).unwrap();
         let (start, block) = (recording.start(), onigokko_world::Id(2));
         assert_eq!((start.tick(), start.world().pose(block)), (200, sim.world().pose(block)));
         assert!(!recording.is_comparable() && recording.notes[0].contains("not compared"));
@@ -151,7 +155,7 @@ fn under_other_rules_it_plays_and_says_why_it_is_not_compared() {
     for later in
         [with_header(&bytes, |it| it.rules += 1), with_header(&bytes, |it| it.engine_rules += 1)]
     {
-        let recording = Recording::parse(&later).unwrap();
+        let recording = parse(&later).unwrap();
         assert_eq!((recording.last_tick, divergence(&recording)), (90, None));
         assert!(recording.notes[0].contains("hashes are not compared"));
     }
@@ -160,10 +164,7 @@ fn under_other_rules_it_plays_and_says_why_it_is_not_compared() {
 #[test]
 fn another_games_recording_is_refused_by_name() {
     let other = with_header(&record(1, None), |it| it.game = "darts".into());
-    assert!(
-        Recording::parse(&other)
-            .is_err_and(|cause| cause.contains("`darts`, and this is `sandbox`"))
-    );
+    assert!(parse(&other).is_err_and(|cause| cause.contains("`darts`, and this is `sandbox`")));
 }
 
 #[test]
@@ -182,13 +183,13 @@ fn under_other_rules_the_samples_are_compared_within_a_centimetre() {
 #[test]
 fn ticks_can_be_read_in_any_order_and_a_lead_in_has_the_first_of_them() {
     let bytes = record(450, None);
-    let whole = Recording::parse(&bytes).unwrap();
+    let whole = parse(&bytes).unwrap();
     let mut reader = open(&bytes, u64::MAX);
     for tick in [300, 0, 449, 44, 45, 299] {
         assert_eq!(reader.tick(tick).unwrap().input, whole.inputs.at(tick));
     }
     assert!(reader.tick(450).is_err());
-    let lead_in = Recording::parse(&reader.lead_in(100).unwrap()).unwrap();
+    let lead_in = parse(&reader.lead_in(100).unwrap()).unwrap();
     assert_eq!((lead_in.last_tick, divergence(&lead_in)), (135, None));
 }
 

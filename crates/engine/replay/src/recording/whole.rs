@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use onigokko_world::{Registry, Sandbox, Scene, Sim};
+use onigokko_world::{Registry, Scene, Sim};
 
 use super::reader::{Hashes, RecordingReader};
 use super::start::Start;
@@ -30,11 +30,6 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// As [`Self::parse_with`], for a run of the engine's [`Sandbox`].
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        Self::parse_with(bytes, &Registry::of::<Sandbox>())
-    }
-
     /// Reads a recording of a game. One that ends early, as a kill leaves it, gives a shorter run and
     /// a note. Damage is an error, and so is another game's recording.
     pub fn parse_with(bytes: &[u8], registry: &Registry) -> Result<Self, String> {

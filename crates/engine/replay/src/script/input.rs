@@ -42,7 +42,7 @@ pub(super) struct Change {
 pub(super) fn read_all(
     file: &LongList<'_>,
     reload: Reload<'_>,
-    game: Option<&Registry>,
+    game: &Registry,
 ) -> Result<Inputs, Error> {
     let mut changes = Vec::new();
     file.read_items(|item| {
@@ -73,12 +73,8 @@ pub(super) fn refuse_from(end: u64, file: &LongList<'_>) -> Result<(), Error> {
 }
 
 impl Change {
-    pub fn read(
-        table: &mut Table<'_>,
-        reload: Reload<'_>,
-        game: Option<&Registry>,
-    ) -> Result<Self, Fault> {
-        let actions = game.map_or(&[][..], Registry::actions);
+    pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
+        let actions = game.actions();
         let axes = |value: Value<'_>| value.vec2(-1.0..=1.0);
         Ok(Self {
             tick: table.optional("at", read_tick)?.unwrap_or(0),
@@ -146,10 +142,10 @@ impl Change {
 fn commands(
     table: &mut Table<'_>,
     reload: Reload<'_>,
-    game: Option<&Registry>,
+    game: &Registry,
 ) -> Result<Vec<Command>, Fault> {
     let mut commands = Vec::new();
-    let is_an_action = game.is_some_and(|it| it.actions().iter().any(|it| it.name == RESET));
+    let is_an_action = game.actions().iter().any(|action| action.name == RESET);
     if let Some(value) = table.get(RESET).filter(|it| it.is_table() || !is_an_action) {
         if !value.is_table() {
             return Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"));
@@ -176,12 +172,12 @@ fn commands(
     Ok(commands)
 }
 
-pub(super) fn stage(table: &mut Table<'_>, game: Option<&Registry>) -> Result<Option<u32>, Fault> {
-    let Some(stages) = game.and_then(Registry::stages) else { return Ok(None) };
+pub(super) fn stage(table: &mut Table<'_>, game: &Registry) -> Result<Option<u32>, Fault> {
+    let Some(stages) = game.stages() else { return Ok(None) };
     table.optional(stages.name, |value| Ok(value.whole(1..=u32::MAX.into())? as u32))
 }
 
-fn new_game(table: &mut Table<'_>, game: Option<&Registry>) -> Result<NewGame, Fault> {
+fn new_game(table: &mut Table<'_>, game: &Registry) -> Result<NewGame, Fault> {
     let mut new_game = NewGame { stage: stage(table, game)?, ..NewGame::default() };
     table.update("seed", &mut new_game.seed, |value| value.whole(0..=u64::MAX))?;
     table.update("difficulty", &mut new_game.difficulty, Value::variant)?;

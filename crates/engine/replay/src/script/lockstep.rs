@@ -39,7 +39,7 @@ impl Request {
             .map(|(key, value)| Ok(format!("{} = {}\n", quoted(key), toml(key, value)?)));
         let text: String = pairs.collect::<Result<_, String>>()?;
         let request = read_text(&text, |table| {
-            let change = Change::read(table, reload, Some(&sim.scene().registry))?;
+            let change = Change::read(table, reload, &sim.scene().registry)?;
             if let Some(at) = table.peek("at").filter(|_| change.tick < sim.tick()) {
                 return Err(at
                     .fault(format!("`at` is past, since it is {:.3} s", seconds_at(sim.tick())))

@@ -15,7 +15,7 @@ use onigokko_document::{Error, Fault, LongList, Value};
 use onigokko_world::{
     Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND, read_tick,
 };
-pub use scene::{Reload, SceneChoice, StandIn};
+pub use scene::{ModelFile, Reload, SceneChoice};
 pub(crate) use setting::{Changes, Setting};
 pub use write::{ScriptWriter, changed_keys};
 
@@ -23,7 +23,7 @@ use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// The keys of its top level that no scene has.
-pub const OWN_KEYS: [&str; 11] = [
+pub const OWN_KEYS: [&str; 12] = [
     "scene",
     "scene_text",
     "start",
@@ -31,6 +31,7 @@ pub const OWN_KEYS: [&str; 11] = [
     "seconds",
     "seed",
     "measurements",
+    "models",
     "difficulty",
     "bot",
     "input",
@@ -62,16 +63,13 @@ pub struct Script {
     /// What it gives each tick.
     pub inputs: Inputs,
     pub(crate) expectations: Vec<Expectation>,
-    /// The line of its expectations, if there was no game to read them for.
-    pub(crate) unread: Option<usize>,
     pub(crate) ticks: Option<u64>,
 }
 
 impl Script {
-    /// Reads the inputs of any game's script, apart from that game's own actions. Its expectations
-    /// are not read, and a [`Checker`](crate::Checker) refuses it if it has any.
-    pub fn parse(name: &str, bytes: &[u8], reload: Reload<'_>) -> Result<Self, Error> {
-        Self::read(name, bytes, reload, None)
+    /// Whether it has any `[[expect]]`.
+    pub fn expects_anything(&self) -> bool {
+        !self.expectations.is_empty()
     }
 
     /// Reads a script file's bytes for a game. `name` is what errors call it.
@@ -79,21 +77,7 @@ impl Script {
         name: &str,
         bytes: &[u8],
         reload: Reload<'_>,
-        registry: &Registry,
-    ) -> Result<Self, Error> {
-        Self::read(name, bytes, reload, Some(registry))
-    }
-
-    /// Whether it has any `[[expect]]`.
-    pub fn expects_anything(&self) -> bool {
-        !self.expectations.is_empty() || self.unread.is_some()
-    }
-
-    fn read(
-        name: &str,
-        bytes: &[u8],
-        reload: Reload<'_>,
-        game: Option<&Registry>,
+        game: &Registry,
     ) -> Result<Self, Error> {
         let file = LongList::open(name, bytes, "input")?;
         let mut script = file.read(|table| {
@@ -106,7 +90,7 @@ impl Script {
             }
             let ticks = table.optional("seconds", read_tick)?;
             let expected = table.get("expect").into_iter().flat_map(Value::items);
-            let read = |value| Some(expect::read(value, file.line(value), ticks, game?));
+            let read = |value| expect::read(value, file.line(value), ticks, game);
             let script = Self {
                 scene: SceneChoice::read(table)?,
                 start: table.optional("start", Value::text)?.map(str::to_owned),
@@ -117,8 +101,7 @@ impl Script {
                 stage: input::stage(table, game)?,
                 bot: table.optional("bot", read_bot)?.flatten(),
                 inputs: Inputs::default(),
-                expectations: expected.filter_map(read).collect::<Result<_, _>>()?,
-                unread: table.get("expect").filter(|_| game.is_none()).map(|it| file.line(it)),
+                expectations: expected.map(read).collect::<Result<_, _>>()?,
                 ticks,
             };
             match (table.get("start"), table.get("seed"), table.get("start_at")) {

@@ -15,25 +15,22 @@ pub struct SceneChoice {
     pub scene: String,
     /// The scene itself, where the script holds it.
     pub text: Option<String>,
-    /// These stand in for the models that the scene names. With any list of them, the scene does
-    /// without its sound files too.
-    pub measurements: Option<Vec<StandIn>>,
+    /// Boxes and triangles that stand in for models. Any such list marks the scene as a recorded copy,
+    /// which is read as leniently as a recording's and does without its sound files.
+    pub measurements: Option<Vec<Measured>>,
+    /// Other files than the scene names.
+    pub models: Vec<ModelFile>,
 }
 
-/// One entry of `measurements`.
+/// One entry of a script's `models`.
 #[derive(Debug, Clone, PartialEq)]
-pub enum StandIn {
-    /// A box, and the triangles of a model that is solid. No file is read.
-    Measured(Measured),
-    /// Another file than the scene names.
-    File {
-        /// Of the entities that have the model.
-        kind: String,
-        /// Their `model` as the scene gives it, if they have one.
-        model: Option<String>,
-        /// Relative to the script.
-        path: String,
-    },
+pub struct ModelFile {
+    /// Of the entities that get it.
+    pub kind: String,
+    /// Their `model` as the scene gives it, if they have one.
+    pub model: Option<String>,
+    /// Relative to the script.
+    pub path: String,
 }
 
 /// Loads a scene that an input switches to.
@@ -42,7 +39,7 @@ pub type Reload<'a> = &'a mut dyn FnMut(&SceneChoice) -> Result<Arc<Scene>, Stri
 impl SceneChoice {
     /// A built-in scene or a file, with its own models.
     pub fn named(scene: &str) -> Self {
-        Self { scene: scene.to_owned(), text: None, measurements: None }
+        Self { scene: scene.to_owned(), text: None, measurements: None, models: Vec::new() }
     }
 
     /// One that needs no file at all.
@@ -50,7 +47,8 @@ impl SceneChoice {
         Self {
             scene: "scene_text".into(),
             text: Some(origin.text.clone()),
-            measurements: Some(origin.models.iter().cloned().map(StandIn::Measured).collect()),
+            measurements: Some(origin.models.clone()),
+            models: Vec::new(),
         }
     }
 
@@ -60,63 +58,89 @@ impl SceneChoice {
             Some(text) => format!("scene_text = {}", quoted(text)),
             None => format!("scene = {}", quoted(&self.scene)),
         };
-        let measurements = self.measurements.iter().map(|entries| {
-            format!("measurements = [\n{}]", String::from_iter(entries.iter().map(StandIn::line)))
-        });
-        [scene].into_iter().chain(measurements).collect()
+        let mut pairs = vec![scene];
+        if let Some(measurements) = &self.measurements {
+            pairs.push(list("measurements", measurements.iter().map(measurement_pairs)));
+        }
+        if !self.models.is_empty() {
+            pairs.push(list("models", self.models.iter().map(ModelFile::pairs)));
+        }
+        pairs
     }
 
     pub(super) fn read(table: &mut Table<'_>) -> Result<Option<Self>, Fault> {
         let measurements = table.optional("measurements", |list| {
-            list.items().map(|item| item.table(StandIn::read)).collect()
+            list.items().map(|item| item.table(read_measurement)).collect()
         })?;
+        let models = table.get("models").into_iter().flat_map(Value::items);
+        let models = models.map(|item| item.table(ModelFile::read)).collect::<Result<_, _>>()?;
         let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
-        match (table.optional("scene", Value::text)?, text) {
-            (None, None) => table.get("measurements").map_or(Ok(None), |value| {
-                Err(value.fault("`measurements` does nothing here").help("add `scene`"))
-            }),
-            (Some(_), Some(_)) => Err(table
-                .fault("`scene` and `scene_text` both give the scene")
-                .help("keep one of them")),
-            (scene, text) => {
-                Ok(Some(Self { scene: scene.unwrap_or("scene_text").into(), text, measurements }))
-            }
+        let scene = table.optional("scene", Value::text)?;
+        if scene.is_some() && text.is_some() {
+            let fault = table.fault("`scene` and `scene_text` both give the scene");
+            return Err(fault.help("keep one of them"));
         }
+        if scene.is_none() && text.is_none() {
+            for key in ["measurements", "models"] {
+                if let Some(value) = table.peek(key) {
+                    return Err(value
+                        .fault(format!("`{key}` does nothing here"))
+                        .help("add `scene`"));
+                }
+            }
+            return Ok(None);
+        }
+        Ok(Some(Self { scene: scene.unwrap_or("scene_text").into(), text, measurements, models }))
     }
 }
 
-impl StandIn {
+impl ModelFile {
     fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
-        let kind = table.require("kind")?.text()?.to_lowercase();
-        let model = table.optional("model", Value::text)?.map(str::to_owned);
-        if let Some(path) = table.optional("file", Value::text)? {
-            return Ok(Self::File { kind, model, path: path.to_owned() });
-        }
-        let mut corner = |key| table.require(key)?.vec3(-1e12..=1e12);
-        let bounds = [corner("min")?, corner("max")?];
-        let name = table.require("name")?.text()?.to_owned();
-        let geometry = table.optional("triangles", read_triangles)?;
-        let measurements = Measurements { name, bounds, geometry };
-        Ok(Self::Measured(Measured { kind, model, measurements }))
+        Ok(Self {
+            kind: table.require("kind")?.text()?.to_lowercase(),
+            model: table.optional("model", Value::text)?.map(str::to_owned),
+            path: table.require("file")?.text()?.to_owned(),
+        })
     }
 
-    fn line(&self) -> String {
-        let (Self::Measured(Measured { kind, model, .. }) | Self::File { kind, model, .. }) = self;
-        let mut pairs = vec![format!("kind = {}", quoted(kind))];
-        pairs.extend(model.iter().map(|model| format!("model = {}", quoted(model))));
-        match self {
-            Self::File { path, .. } => pairs.push(format!("file = {}", quoted(path))),
-            Self::Measured(Measured { measurements, .. }) => {
-                let [min, max] = measurements.bounds.map(|corner| corner.to_array());
-                pairs.push(format!("name = {}", quoted(&measurements.name)));
-                pairs.push(format!("min = {min:?}, max = {max:?}"));
-                pairs.extend(measurements.geometry.iter().map(|geometry| {
-                    format!("triangles = \"{}\"", BASE64_STANDARD.encode(geometry.compressed()))
-                }));
-            }
-        }
-        format!("    {{ {} }},\n", pairs.join(", "))
+    fn pairs(&self) -> Vec<String> {
+        let mut pairs = request_pairs(&self.kind, self.model.as_deref());
+        pairs.push(format!("file = {}", quoted(&self.path)));
+        pairs
     }
+}
+
+/// A list of inline tables, one a line.
+fn list(key: &str, tables: impl Iterator<Item = Vec<String>>) -> String {
+    let lines = tables.map(|pairs| format!("    {{ {} }},\n", pairs.join(", ")));
+    format!("{key} = [\n{}]", String::from_iter(lines))
+}
+
+fn request_pairs(kind: &str, model: Option<&str>) -> Vec<String> {
+    let mut pairs = vec![format!("kind = {}", quoted(kind))];
+    pairs.extend(model.map(|model| format!("model = {}", quoted(model))));
+    pairs
+}
+
+fn measurement_pairs(Measured { kind, model, measurements }: &Measured) -> Vec<String> {
+    let [min, max] = measurements.bounds.map(|corner| corner.to_array());
+    let mut pairs = request_pairs(kind, model.as_deref());
+    pairs.push(format!("name = {}", quoted(&measurements.name)));
+    pairs.push(format!("min = {min:?}, max = {max:?}"));
+    if let Some(geometry) = &measurements.geometry {
+        pairs.push(format!("triangles = \"{}\"", BASE64_STANDARD.encode(geometry.compressed())));
+    }
+    pairs
+}
+
+fn read_measurement(table: &mut Table<'_>) -> Result<Measured, Fault> {
+    let kind = table.require("kind")?.text()?.to_lowercase();
+    let model = table.optional("model", Value::text)?.map(str::to_owned);
+    let mut corner = |key| table.require(key)?.vec3(-1e12..=1e12);
+    let bounds = [corner("min")?, corner("max")?];
+    let name = table.require("name")?.text()?.to_owned();
+    let geometry = table.optional("triangles", read_triangles)?;
+    Ok(Measured { kind, model, measurements: Measurements { name, bounds, geometry } })
 }
 
 fn read_triangles(value: Value<'_>) -> Result<Arc<Geometry>, Fault> {

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::bounds::Bounds;
 use super::event::EventCount;
 use super::json::with_json;
+use super::pattern::Pattern;
 use super::selector::Selector;
-use super::wanted::Wanted;
 use crate::activity::State;
 use crate::math::{rotation_between, turn_between};
 use crate::zone::Zone;
@@ -43,8 +43,8 @@ pub enum Check {
     Inside(Selector),
     State(State),
     Count(Bounds),
-    Game(&'static str, Wanted),
-    Component(&'static str, Wanted),
+    Game(&'static str, Pattern),
+    Component(&'static str, Pattern),
 }
 
 /// Hears of what was found where a check does not hold.
@@ -177,7 +177,7 @@ impl Check {
                 let found = world.activity(id).state;
                 require(found == state, miss, format_args!("{found}"))
             }
-            Self::Component(name, Wanted::Flag(wanted)) => {
+            Self::Component(name, Pattern::Flag(wanted)) => {
                 let has = scene.registry.read_component(world, id, name, |_| ()).is_some();
                 require(
                     has == *wanted,
@@ -213,10 +213,10 @@ impl Check {
             Self::State(state) => format!("{name:?} to be in state {state}"),
             Self::Count(count) => format!("{count} of {name:?}"),
             Self::Game(key, wanted) => format!("the game's `{key}` to be {wanted}"),
-            Self::Component(key, Wanted::Flag(has)) => {
+            Self::Component(key, Pattern::Flag(has)) => {
                 format!("{name:?} to have {}`{key}`", if *has { "" } else { "no " })
             }
-            Self::Component(key, Wanted::Fields(fields)) if fields.len() == 1 => {
+            Self::Component(key, Pattern::Fields(fields)) if fields.len() == 1 => {
                 let (field, wanted) = &fields[0];
                 format!("{name:?} to have `{key}`, and its `{field}` to be {wanted}")
             }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::bounds::Bounds;
 use super::json;
+use super::pattern::Pattern;
 use super::selector::Selector;
-use super::wanted::Wanted;
 use crate::space::Mask;
 use crate::{AnyEvent, Id, PrefabId, Scene, World};
 
@@ -31,7 +31,7 @@ pub struct EventFilter {
     /// What one of the [`PARTIES`] must be, or with no field any of them.
     pub parties: Vec<(Option<&'static str>, Selector)>,
     /// What other fields must be.
-    pub fields: Vec<(&'static str, Wanted)>,
+    pub fields: Vec<(&'static str, Pattern)>,
 }
 
 impl EventFilter {
@@ -63,7 +63,7 @@ impl EventFilter {
                 found.filter(|it| selector.has(it.1)).map(|(id, prefab)| party(id, prefab)).count()
                     > 0
             };
-            let is_as_wanted = |(key, wanted): &(&str, Wanted)| {
+            let is_as_wanted = |(key, wanted): &(&str, Pattern)| {
                 wanted.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
             };
             self.parties.iter().all(has) && self.fields.iter().all(is_as_wanted)

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::event::{EventFilter, PARTIES, party};
 use super::json;
-use super::wanted::Wanted;
+use super::pattern::Pattern;
 use crate::{AnyEvent, Id, PrefabId, Scratch, World};
 
 /// A filter whose every entity word means more prefabs than this is tried on each event of its type.
@@ -35,7 +35,7 @@ impl FilterIndex {
     pub fn insert(&mut self, filter: &EventFilter, listener: usize) {
         let by_key = self.listeners.entry(filter.name).or_default();
         let texts = filter.fields.iter().filter_map(|(_, wanted)| match wanted {
-            Wanted::Text(text) => Some(vec![json::with_json(text, text_key)]),
+            Pattern::Text(text) => Some(vec![json::with_json(text, text_key)]),
             _ => None,
         });
         let parties = (filter.parties.iter())

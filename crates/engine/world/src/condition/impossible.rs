@@ -3,9 +3,10 @@
 
 use super::bounds::Bounds;
 use super::check::{Check, Condition, MATERIAL};
-use super::wanted::Wanted;
+use super::pattern::Pattern;
 use crate::Registry;
 use crate::activity::State;
+use crate::joint::{Hinge, Slider};
 use crate::player::hands::Grab;
 use crate::prefab::Prefab;
 use crate::space::Motion;
@@ -55,10 +56,11 @@ impl Subject<'_> {
     fn why_never(&self, check: &Check, registry: &Registry) -> Option<Objection> {
         match check {
             &Check::Count(bounds) => fractional_count(bounds),
-            Check::Component(_, Wanted::Flag(false)) => None,
+            Check::Component(_, Pattern::Flag(false)) => None,
             Check::Component(name, wanted) => self
                 .lacks(name, |prefab| registry.can_have_component(name, prefab), "give it one")
-                .or_else(|| mistyped_field(name, wanted, registry)),
+                .or_else(|| mistyped_field(name, wanted, registry))
+                .or_else(|| self.beyond_limits(name, wanted)),
             &Check::Material { index, .. } if MATERIAL[index] == "mass" => {
                 let is_dynamic = |prefab: &Prefab| prefab.motion == Some(Motion::Dynamic);
                 self.lacks("mass", is_dynamic, "give it `body = \"dynamic\"`")
@@ -72,8 +74,42 @@ impl Subject<'_> {
                 let cause = format!("{:?} is never held", self.word);
                 Some(Objection::new("state", cause, "give it `grab = true`"))
             }
+            &Check::State(state) if state != State::IDLE => {
+                let has_states = |prefab: &Prefab| {
+                    prefab.kind == "player"
+                        || prefab.mover.is_some()
+                        || prefab.has_state
+                        || prefab.motion == Some(Motion::Dynamic)
+                };
+                self.lacks("state", has_states, "give it something that moves it")
+            }
             _ => None,
         }
+    }
+
+    /// Refuses a position that lies outside the limits of every joint that is meant.
+    fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<Objection> {
+        /// A joint that is forced can pass its limit by this share of its range.
+        const GIVE: f32 = 0.05;
+        let Pattern::Fields(fields) = wanted else { return None };
+        let (_, Pattern::Number(bounds)) = fields.iter().find(|(field, _)| field == "position")?
+        else {
+            return None;
+        };
+        let limits = |prefab: &Prefab| match name {
+            "hinge" => prefab.get::<Hinge>()?.limits(),
+            "slider" => prefab.get::<Slider>()?.limits(),
+            _ => None,
+        };
+        let is_out_of_reach = |[min, max]: [f32; 2]| {
+            let give = (max - min) * GIVE;
+            bounds.min > max + give || bounds.max < min - give
+        };
+        let is_refused =
+            self.prefabs.iter().all(|prefab| limits(prefab).is_some_and(is_out_of_reach));
+        let cause = || format!("the limits of {:?} keep it from this position", self.word);
+        is_refused
+            .then(|| Objection::new(name, cause(), "widen its `min` and `max`, or ask for less"))
     }
 
     fn lacks(
@@ -94,10 +130,10 @@ fn fractional_count(bounds: Bounds) -> Option<Objection> {
         .then(|| Objection::new("count", "no count can be this", "write a whole number"))
 }
 
-fn mistyped_field(name: &'static str, wanted: &Wanted, registry: &Registry) -> Option<Objection> {
-    let Wanted::Fields(fields) = wanted else {
+fn mistyped_field(name: &'static str, wanted: &Pattern, registry: &Registry) -> Option<Objection> {
+    let Pattern::Fields(fields) = wanted else {
         let has_fields = registry.components().any(|(own, keys)| own == name && !keys.is_empty());
-        let is_refused = has_fields && !matches!(wanted, Wanted::Flag(_));
+        let is_refused = has_fields && !matches!(wanted, Pattern::Flag(_));
         let help = format!("name its fields, as in `{name} = {{ field = … }}`");
         return is_refused.then(|| Objection::new(name, format!("`{name}` is never this"), help));
     };

@@ -6,9 +6,9 @@ mod event;
 mod filter_index;
 mod impossible;
 mod json;
+mod pattern;
 mod read;
 mod selector;
-mod wanted;
 mod when;
 
 pub use bounds::Bounds;
@@ -16,6 +16,6 @@ pub use check::{ANGLES, Check, Condition, MATERIAL};
 pub use event::{EventCount, EventFilter, PARTIES};
 pub use filter_index::FilterIndex;
 pub use impossible::Objection;
+pub use pattern::Pattern;
 pub use selector::Selector;
-pub use wanted::Wanted;
 pub use when::When;

@@ -6,8 +6,8 @@ use super::bounds::Bounds;
 use super::check::{ANGLES, Check, Condition, MATERIAL};
 use super::event::{EventCount, EventFilter, PARTIES};
 use super::impossible::Objection;
+use super::pattern::Pattern;
 use super::selector::Selector;
-use super::wanted::Wanted;
 use crate::activity::State;
 use crate::limits::FARTHEST;
 use crate::prefab::Prefab;
@@ -129,7 +129,7 @@ impl Condition {
                 .events
                 .iter()
                 .flat_map(|it| &it.filter.fields)
-                .any(|it| matches!(it.1, Wanted::Number(_) | Wanted::List(_)));
+                .any(|it| matches!(it.1, Pattern::Number(_) | Pattern::List(_)));
         let picture = table.peek("picture").is_some();
         let (message, help) = if !(is_used || picture) {
             (
@@ -183,14 +183,17 @@ fn read_filter(
             filter.parties.push((Some(key), selector(value)?));
             continue;
         }
-        let wanted = Wanted::read(value, within)?;
+        let wanted = Pattern::read(value, within)?;
         let as_written =
-            || registry.objection(name, key, value.as_text()?.into()).is_none().then_some(());
+            || registry.validate_field(name, key, value.as_text()?.into()).is_none().then_some(());
         let as_none = || {
-            value.as_flag().filter(|_| registry.objection(name, key, ().into()).is_none()).map(drop)
+            value
+                .as_flag()
+                .filter(|_| registry.validate_field(name, key, ().into()).is_none())
+                .map(drop)
         };
         if let Some(why) = registry
-            .objection(name, key, wanted.example())
+            .validate_field(name, key, wanted.example())
             .filter(|_| as_written().or_else(as_none).is_none())
         {
             return Err(value.fault(format!("no `{name}` event can have this `{key}`")).help(why));
@@ -243,8 +246,8 @@ fn read_checks<'a>(
     }
     for (name, known) in registry.components() {
         let Some(value) = get(name) else { continue };
-        match Wanted::read(value, within)? {
-            Wanted::Fields(fields) => {
+        match Pattern::read(value, within)? {
+            Pattern::Fields(fields) => {
                 for (key, wanted) in fields {
                     let key = match known.iter().find(|it| same_word(&key, it)) {
                         None if known.is_empty() => key,
@@ -255,7 +258,7 @@ fn read_checks<'a>(
                         }
                         Some(&key) => key.to_owned(),
                     };
-                    checks.push(Check::Component(name, Wanted::Fields(vec![(key, wanted)])));
+                    checks.push(Check::Component(name, Pattern::Fields(vec![(key, wanted)])));
                 }
             }
             whole => checks.push(Check::Component(name, whole)),
@@ -266,13 +269,13 @@ fn read_checks<'a>(
 
 fn read_game(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>, Fault> {
     let wanted = |values, value: Value<'_>| match values {
-        StatusValues::Count => Bounds::read(value, 0.0).map(Wanted::Number),
-        StatusValues::Number => Bounds::read_signed(value, 0.0).map(Wanted::Number),
+        StatusValues::Count => Bounds::read(value, 0.0).map(Pattern::Number),
+        StatusValues::Number => Bounds::read_signed(value, 0.0).map(Pattern::Number),
         StatusValues::Words(words) if value.as_flag() != Some(false) => {
-            Ok(Wanted::Text(value.word(words.iter().copied())?.into()))
+            Ok(Pattern::Text(value.word(words.iter().copied())?.into()))
         }
-        StatusValues::Text if value.as_flag().is_none() => Ok(Wanted::Text(value.text()?.into())),
-        _ => value.flag().map(Wanted::Flag),
+        StatusValues::Text if value.as_flag().is_none() => Ok(Pattern::Text(value.text()?.into())),
+        _ => value.flag().map(Pattern::Flag),
     };
     let given = registry.statuses().filter_map(|it| Some((it, table.get(it.name)?)));
     given.map(|(it, value)| Ok(Check::Game(it.name, wanted(it.values, value)?))).collect()

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::math::lift;
+use crate::space::character_controller::Walker;
 use crate::space::crowd::way_apart;
-use crate::space::walk::Walker;
 use crate::space::{Contacts, KILOGRAMS, Mask, Motion, SOLE, Solid, Touch};
 use crate::{Id, Scratch, Tick, World};
 

@@ -18,7 +18,7 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
     for &id in moving.iter() {
         let (Some(body), pose) = (world.get::<Body>(id), world.pose(id)) else { continue };
         if body.motion == Motion::Kinematic {
-            world.space.physics.lead(body, pose);
+            world.space.physics.set_kinematic_target(body, pose);
             continue;
         }
         let (middle, speed) = (

@@ -9,7 +9,7 @@ use crate::control::PUSHED;
 use crate::math::{Rounding, approach, heading, lift, smoothstep};
 use crate::play_space::Player;
 use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
-use crate::space::walk::{Walker, push_out, slide, slide_separating};
+use crate::space::character_controller::{Walker, push_out, slide, slide_separating};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Outline, Solid};
 use crate::{
     DT, GRAVITY, Id, Input, Movement, Pose, Random, Scene, Scratch, Tick, Turning, World, fall,
@@ -179,7 +179,7 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
             player.vignette = approach(player.vignette, narrowing, DT / VIGNETTE_SECONDS);
             let falling_out =
                 smoothstep(FADING_FALL, 0.0, moved_to.y - fall::bottom(world, scene, id));
-            let in_wall = blindness(world, walker, moved_to, player.world_from_head().pos);
+            let in_wall = wall_fade(world, walker, moved_to, player.world_from_head().pos);
             player.fade = player.fade.max(falling_out).max(in_wall);
             world.set(id, player);
         }
@@ -239,7 +239,7 @@ fn follow_real_steps(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> V
     let spot = slide_separating(feet.xz(), lean, walker.radius, &obstacles, 0.0);
     let has_walked_through_furniture = spot.distance(head.xz()) > LONGEST_LEAN
         && obstacles.iter().all(|obstacle| obstacle.distance_to(head.xz()) >= walker.radius)
-        && blindness(world, walker, lift(spot, feet.y), head) == 0.0;
+        && wall_fade(world, walker, lift(spot, feet.y), head) == 0.0;
     lift(if has_walked_through_furniture { head.xz() } else { spot }, feet.y)
 }
 
@@ -332,7 +332,7 @@ fn advance(
 }
 
 /// From 0 to 1 as the head nears a wall; 1 inside it, or beyond it or a ceiling from the body.
-fn blindness(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> f32 {
+fn wall_fade(world: &World, walker: Walker, feet: Vec3, head: Vec3) -> f32 {
     let crown = feet + Vec3::Y * walker.height * 0.95;
     let ceiling = || {
         world.cast_ray(crown, crown.with_y(head.y), walker.blocked_by.intersection(Mask::SCENERY))

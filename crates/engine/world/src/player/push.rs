@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::lift;
-use crate::space::walk::Walker;
+use crate::space::character_controller::Walker;
 use crate::space::{Motion, Solid};
 use crate::{Id, Scratch, World};
 

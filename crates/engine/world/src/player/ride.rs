@@ -7,7 +7,7 @@ use super::push::others;
 use crate::math::lift;
 use crate::play_space::Player;
 use crate::space::Body;
-use crate::space::walk::slide_separating;
+use crate::space::character_controller::slide_separating;
 use crate::{DT, Id, Pose, Previous, Tick, World};
 
 /// Carries all that is on foot with what it stands on. Call it when all else has moved. The view is

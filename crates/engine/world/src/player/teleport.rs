@@ -9,7 +9,7 @@ use crate::control::PUSHED;
 use crate::math::lift;
 use crate::play_space::carry_to;
 use crate::scene::Mover;
-use crate::space::walk::push_out;
+use crate::space::character_controller::push_out;
 use crate::space::{Body, Mask, STEEPEST};
 use crate::{GRAVITY, Id, Movement, Pose, Tick, World};
 

@@ -51,7 +51,6 @@ pub struct ComponentOptions {
     pub(crate) gives_state: bool,
     pub(crate) is_traced: bool,
     pub(crate) always_stays: bool,
-    pub(crate) is_a_behaviour: bool,
     /// Its key makes a body dynamic. A kind's is dropped from a body that is not.
     pub(crate) makes_dynamic: bool,
     pub(crate) also_blocked_by: Mask,
@@ -67,7 +66,7 @@ impl ComponentOptions {
                 world.read::<C>(id).into_iter().for_each(|it| visitor(&*it))
             },
             fields: fields::names::<C>,
-            objection: fields::objection::<C>,
+            objection: fields::validate::<C>,
             can_be_on: |_| true,
             describe_bytes: |bytes| {
                 serde_json::to_value(erased(&postcard::from_bytes::<C>(bytes).ok()?)).ok()
@@ -80,7 +79,6 @@ impl ComponentOptions {
             gives_state: false,
             is_traced: false,
             always_stays: false,
-            is_a_behaviour: false,
             makes_dynamic: false,
             also_blocked_by: Mask::NONE,
         }

@@ -12,7 +12,7 @@ pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
 }
 
 /// Why the field `name` can never hold `value`, if it cannot.
-pub fn objection<T: DeserializeOwned>(name: &str, value: Value) -> Option<String> {
+pub fn validate<T: DeserializeOwned>(name: &str, value: Value) -> Option<String> {
     let error = T::deserialize(json!({ name: value })).err()?.to_string();
     (!error.starts_with("missing field")).then_some(error)
 }

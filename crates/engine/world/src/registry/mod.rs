@@ -142,7 +142,7 @@ impl Registry {
         can_be_of: fn(&Prefab) -> bool,
     ) -> &mut Self {
         assert!(!self.event_names().any(|it| it == name), "the event `{name}` is registered twice");
-        let (fields, objection) = (fields::names::<E>(), fields::objection::<E>);
+        let (fields, objection) = (fields::names::<E>(), fields::validate::<E>);
         self.events.push(EventType {
             name,
             column: Column::new::<E>,
@@ -270,7 +270,7 @@ impl Registry {
     }
 
     /// Why a field of the event called `name` can never hold `value`, if it cannot.
-    pub(crate) fn objection(
+    pub(crate) fn validate_field(
         &self,
         name: &str,
         field: &str,
@@ -291,13 +291,12 @@ impl Registry {
 
     /// Whether an entity of `prefab` can ever have the component called `name`.
     pub(crate) fn can_have_component(&self, name: &str, prefab: &Prefab) -> bool {
-        self.has_behaviours()
-            || self.components.iter().any(|known| known.name == name && (known.can_be_on)(prefab))
+        self.components.iter().any(|known| known.name == name && (known.can_be_on)(prefab))
     }
 
-    /// A behaviour that was added to a game can give any entity any of the game's components and events.
-    pub(crate) fn has_behaviours(&self) -> bool {
-        self.components.iter().any(|known| known.is_a_behaviour)
+    /// The fields of a component called `name` that postcard has encoded, for a migration to read.
+    pub fn describe_component(&self, name: &str, bytes: &[u8]) -> Option<serde_json::Value> {
+        (self.components.iter().find(|known| known.name == name)?.describe_bytes)(bytes)
     }
 
     /// The name of each type of event.
@@ -307,8 +306,7 @@ impl Registry {
 
     /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
     pub fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
-        self.has_behaviours()
-            || self.events.iter().any(|it| it.name == name && (it.can_be_of)(prefab))
+        self.events.iter().any(|it| it.name == name && (it.can_be_of)(prefab))
     }
 
     /// Each state, with its role.

@@ -1,20 +1,22 @@
 //! Tells whether a scene can report the contacts, rules and sounds that a condition asks about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use onigokko_document::{fold_word, suggest};
 
 use super::rule::{Action, Rules, sound_name};
-use crate::Scene;
-use crate::condition::{EventFilter, Objection, Wanted};
+use crate::condition::{EventFilter, Objection, Pattern};
 use crate::prefab::Prefab;
 use crate::space::Mask;
+use crate::{PrefabId, Scene};
 
-/// What one scene can put into its `contact`, `fired` and `sounded` events.
+/// What one scene can put into its contacts, and into the events of its rules.
 pub struct EventSources {
     bodies: ContactMasks,
     rules: Names,
     sounds: Names,
+    removed: BTreeSet<PrefabId>,
+    spawned: BTreeSet<PrefabId>,
 }
 
 /// Names as they are written, by the folded form that all their spellings share.
@@ -56,7 +58,18 @@ impl EventSources {
             Action::Sound { sound, loops: false, .. } => sounds.get(usize::from(sound.index)),
             _ => None,
         });
+        let mut removed = BTreeSet::new();
+        let mut spawned = BTreeSet::new();
+        for action in rules.actions() {
+            match action {
+                Action::Remove(target) => removed.extend(target.selector.prefabs()),
+                Action::Spawn { prefab, .. } => spawned.extend([prefab]),
+                _ => {}
+            }
+        }
         Self {
+            removed,
+            spawned,
             bodies: ContactMasks::of(prefabs.iter()),
             rules: rules.all.iter().map(|rule| entry(&rule.name)).collect(),
             sounds: played_once.map(|path| entry(sound_name(path))).collect(),
@@ -68,7 +81,11 @@ impl EventSources {
         match filter.name {
             "contact" => self.untold_contact(filter, prefabs),
             "fired" => unknown_name(filter, "rule", &self.rules, "no rule is named"),
-            "sounded" => unknown_name(filter, "sound", &self.sounds, "no rule plays just once"),
+            "sounded" => {
+                unknown_name(filter, "sound", &self.sounds, "no rule without `loop` plays")
+            }
+            "removed" => untouched_party(filter, &self.removed, "removes"),
+            "spawned" => untouched_party(filter, &self.spawned, "spawns"),
             _ => None,
         }
     }
@@ -95,13 +112,27 @@ impl EventSources {
     }
 }
 
+/// `touched` are the prefabs that some rule does `verb` to.
+fn untouched_party(
+    filter: &EventFilter,
+    touched: &BTreeSet<PrefabId>,
+    verb: &str,
+) -> Option<Objection> {
+    let is_untouched =
+        |prefabs: &[PrefabId]| !prefabs.iter().any(|prefab| touched.contains(prefab));
+    let (_, selector) =
+        filter.parties.iter().find(|(_, selector)| is_untouched(selector.prefabs()))?;
+    let cause = format!("no rule {verb} {:?}", selector.word);
+    Some(Objection::new("entity", cause, "name another entity"))
+}
+
 fn unknown_name(
     filter: &EventFilter,
     field: &'static str,
     known: &Names,
     cause: &str,
 ) -> Option<Objection> {
-    let (_, Wanted::Text(name)) = filter.fields.iter().find(|(own, _)| *own == field)? else {
+    let (_, Pattern::Text(name)) = filter.fields.iter().find(|(own, _)| *own == field)? else {
         return None;
     };
     if known.contains_key(&fold_word(name)) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::rule::{Action, Clause, Rule};
 use crate::PrefabId;
-use crate::condition::{Bounds, Check, Selector, Wanted};
+use crate::condition::{Bounds, Check, Pattern, Selector};
 use crate::prefab::Prefab;
 use crate::zone::{self, Zone};
 
@@ -176,7 +176,7 @@ fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     let Some(filter) = clause.condition.events.as_ref().map(|events| &events.filter) else {
         return Vec::new();
     };
-    if let ("fired", [(_, Wanted::Text(name))]) = (filter.name, &filter.fields[..]) {
+    if let ("fired", [(_, Pattern::Text(name))]) = (filter.name, &filter.fields[..]) {
         return vec![Topic::Rule(name)];
     }
     // A zone is not what a rule spawns, so it narrows nothing down.
@@ -205,12 +205,12 @@ fn reports(giver: &Rule, clause: &Clause, prefabs: &[Prefab]) -> bool {
         }
     };
     let is_its_name =
-        |(_, it): &(_, Wanted)| matches!(it, Wanted::Text(name) if *name == giver.name);
+        |(_, it): &(_, Pattern)| matches!(it, Pattern::Text(name) if *name == giver.name);
     let is_these = |points| {
         filter
             .fields
             .iter()
-            .all(|(_, it)| matches!(it, Wanted::Number(it) if it.hold(points as f32)))
+            .all(|(_, it)| matches!(it, Pattern::Number(it) if it.hold(points as f32)))
     };
     filter.name == "fired" && filter.fields.iter().all(is_its_name)
         || giver.then.iter().any(|action| match (filter.name, action) {
@@ -238,9 +238,9 @@ fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -
     let toward = |bounds: &Bounds, rises: bool| {
         if rises { bounds.min > 0.0 } else { bounds.max.is_finite() }
     };
-    let flag = |wanted: &Wanted, field: &str, set: bool| match wanted {
-        Wanted::Fields(fields) => {
-            fields.iter().find(|it| it.0 == field).map(|it| it.1 == Wanted::Flag(set))
+    let flag = |wanted: &Pattern, field: &str, set: bool| match wanted {
+        Pattern::Fields(fields) => {
+            fields.iter().find(|it| it.0 == field).map(|it| it.1 == Pattern::Flag(set))
         }
         _ => None,
     };
@@ -261,7 +261,7 @@ fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -
             )
         }
         (Action::Remove(target), Check::Inside(_)) if shares(&target.selector) => Some(false),
-        (&Action::Score(points), Check::Game("score", Wanted::Number(bounds))) => {
+        (&Action::Score(points), Check::Game("score", Pattern::Number(bounds))) => {
             Some(toward(bounds, points > 0))
         }
         (&Action::Lock(ref target, set), Check::Component(_, wanted))

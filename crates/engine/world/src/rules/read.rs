@@ -9,7 +9,7 @@ use super::action::ActionReader;
 use super::event_sources::EventSources;
 use super::feedback;
 use super::rule::{Clause, LONGEST_NAME, Rule, Rules};
-use crate::condition::{Condition, Objection, Selector, Wanted, When};
+use crate::condition::{Condition, Objection, Pattern, Selector, When};
 use crate::hash::hash;
 use crate::prefab::scopes;
 use crate::read_tick;
@@ -179,17 +179,24 @@ fn read_clause(
     Err(fault_at(objection.key, objection.cause).help(objection.help))
 }
 
-/// Refuses a rule that counts a contact which nothing reports, or a sound which no rule plays.
+/// Refuses a rule that counts an event which nothing in its scene reports.
 fn refuse_impossible_events(
     rules: &Rules,
     written: &[Written<'_>],
-    linker: &Linker<'_, '_, '_>,
+    linker: &mut Linker<'_, '_, '_>,
 ) -> Result<(), Fault> {
     let sources = EventSources::new(linker.prefabs, rules, &linker.sounds.names);
     for (rule, Written { place, .. }) in rules.all.iter().zip(written) {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
             if let Some(objection) = sources.why_never(&events.filter, linker.prefabs) {
                 return Err(place.saying(objection.cause).help(objection.help));
+            }
+            if !events.count.hold(0.0) {
+                let name = events.filter.name;
+                linker.awaited_events.entry(name).or_insert_with(|| {
+                    let cause = format!("nothing in this scene can report a `{name}` event");
+                    place.saying(cause).help("add what it is an event of, or remove this rule")
+                });
             }
         }
     }
@@ -223,7 +230,7 @@ fn link_names(rules: &mut [Rule], written: &[Written<'_>]) -> Result<(), Fault> 
             .flat_map(|it| &mut it.condition.events)
             .map(|it| &mut it.filter);
         for (_, wanted) in filters.filter(|it| it.name == "fired").flat_map(|it| &mut it.fields) {
-            if let Wanted::Text(word) = wanted {
+            if let Pattern::Text(word) = wanted {
                 *word = find(word, place)?;
             }
         }

@@ -1,5 +1,6 @@
 //! The second reading of a scene's files, for what names entities.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use onigokko_document::{Fault, Table};
@@ -17,6 +18,9 @@ pub(crate) struct Linker<'a, 'm, 's> {
     pub names: NameIndex,
     /// What could never do anything is refused. That is not so for a scene in a recording.
     pub is_strict: bool,
+    /// Events that the scene must be able to report, each with the fault if it cannot. Only the
+    /// finished scene can tell.
+    pub awaited_events: BTreeMap<&'static str, Fault>,
     pub parts: &'a [Part],
     pub registry: &'a Registry,
     pub models: &'a mut Models<'m>,

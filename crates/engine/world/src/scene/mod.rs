@@ -162,6 +162,17 @@ impl Scene {
         Self::parse_from(Written::InAFile, name, bytes, loaders, registry)
     }
 
+    /// As [`Self::load`], for a copy of a recorded scene. Keys and rules that do nothing are not refused
+    /// there, since an earlier release may have allowed them.
+    pub fn load_recorded(
+        name: &str,
+        bytes: &[u8],
+        loaders: Loaders<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        Self::parse_from(Written::InARecording, name, bytes, loaders, registry)
+    }
+
     fn parse_from(
         source: Written,
         name: &str,
@@ -268,17 +279,26 @@ impl Scene {
 
         let Reader { models, sounds, registry, is_strict } = reader;
         let names = NameIndex::new(&prefabs);
-        let mut linker =
-            Linker { prefabs: &mut prefabs, names, is_strict, parts, registry, models, sounds };
+        let mut linker = Linker {
+            prefabs: &mut prefabs,
+            names,
+            is_strict,
+            awaited_events: Default::default(),
+            parts,
+            registry,
+            models,
+            sounds,
+        };
         let linked = Vec::from_iter(
             registry.linkers().filter_map(|link| link(&mut linker, table).transpose()),
         );
+        let awaited_events = linker.awaited_events;
         let sections =
             registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
         let (sections, digests): (_, Vec<_>) =
             linked.into_iter().chain(sections).collect::<Result<_, _>>()?;
         let digests = prefabs.iter().map(|it| digest(it, registry)).take(listed).chain(digests);
-        Ok(Self {
+        let scene = Self {
             origin: Origin::default(),
             sky,
             digest: digests.fold(0, |before, digest| hash(&(before, digest))),
@@ -290,7 +310,11 @@ impl Scene {
             lowest,
             has_found_its_start,
             navigation: Arc::default(),
-        })
+        };
+        match awaited_events.into_iter().find(|(name, _)| !registry.can_report(name, &scene)) {
+            Some((_, fault)) => Err(fault),
+            None => Ok(scene),
+        }
     }
 }
 

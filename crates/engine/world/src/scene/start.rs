@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::lift;
 use crate::prefab::Prefab;
-use crate::space::walk::Walker;
+use crate::space::character_controller::Walker;
 use crate::space::{Motion, Physics, Solid};
 use crate::{Id, Registry, World};
 

@@ -15,10 +15,6 @@ pub(super) fn refuse(
     registry: &Registry,
 ) -> Result<(), Fault> {
     let own = || registry.components.iter().filter(|known| it.has_type(known.id));
-    // A behaviour that was added to a game can move, hurt or animate its entity.
-    if own().any(|known| known.is_a_behaviour) {
-        return Ok(());
-    }
     if it.kind == "zone" {
         refuse_for_a_zone(it, table)?;
     }

@@ -56,9 +56,9 @@ impl Sim {
     pub fn step(&mut self, input: &Input) {
         self.events.clear();
         if self.world.resource::<rules::Progress>().wants_a_retry() {
-            self.obey(&Command::Begin(self.globals.new_game), input);
+            self.apply_command(&Command::Begin(self.globals.new_game), input);
         }
-        input.commands.iter().for_each(|command| self.obey(command, input));
+        input.commands.iter().for_each(|command| self.apply_command(command, input));
         self.globals.tick += 1;
         self.world.begin_tick();
 
@@ -172,7 +172,7 @@ impl Sim {
         });
     }
 
-    fn obey(&mut self, command: &Command, input: &Input) {
+    fn apply_command(&mut self, command: &Command, input: &Input) {
         // The head may have moved far since the last tick, in a menu.
         if input.tracked {
             self.world.update(Id::PLAYER, |player: &mut Player| player.play_from_head = input.head);

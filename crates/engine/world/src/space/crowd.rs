@@ -58,7 +58,7 @@ impl Member {
 
 /// What its pairs need of a member.
 #[derive(Clone, Copy)]
-struct Brief {
+struct AgentData {
     spot: Vec2,
     radius: f32,
     heights: [f32; 2],
@@ -67,7 +67,7 @@ struct Brief {
     rank: f32,
 }
 
-impl Brief {
+impl AgentData {
     fn of(&Member { spot, radius, heights, gives_way, insists, to_goal, .. }: &Member) -> Self {
         let (yields_below, rank) = match (gives_way, insists) {
             (false, _) => (f32::NEG_INFINITY, f32::NEG_INFINITY),
@@ -86,7 +86,7 @@ pub struct Crowd {
     pairs: Pairs,
     /// The pairs that can touch in this tick. These and the rest go by places in the order of `pairs`.
     contacts: Vec<Contact>,
-    sorted: Vec<Brief>,
+    sorted: Vec<AgentData>,
     ahead: Vec<Ahead>,
     spots: Vec<Vec2>,
     is_pushed: Vec<bool>,
@@ -163,7 +163,7 @@ impl Crowd {
         if pairs.found.is_empty() {
             return;
         }
-        sorted.extend(pairs.order.iter().map(|&it| Brief::of(&members[it as usize])));
+        sorted.extend(pairs.order.iter().map(|&it| AgentData::of(&members[it as usize])));
         let (sorted, ahead) = (&sorted[..], &mut ahead[..sorted.len()]);
         for &places in &pairs.found {
             let (a, b) = (places[0] as usize, places[1] as usize);

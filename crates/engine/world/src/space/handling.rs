@@ -123,7 +123,7 @@ impl Physics {
     }
 
     /// Has two bodies pass through each other.
-    pub(crate) fn excuse(&mut self, body: Body, other: RigidBodyHandle) {
+    pub(crate) fn disable_collision(&mut self, body: Body, other: RigidBodyHandle) {
         let nothing = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
         self.rapier.insert_impulse_joint(other, handle(body), nothing);
     }

@@ -7,6 +7,7 @@
 
 mod body;
 mod category;
+pub mod character_controller;
 mod collider;
 mod contacts;
 pub mod crowd;
@@ -26,7 +27,6 @@ mod rapier;
 mod scenery_index;
 mod sight;
 mod triangle;
-pub mod walk;
 
 pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
@@ -41,7 +41,7 @@ pub use outline::{Gap, Outline};
 pub use parts::{Part, Parts};
 pub(crate) use rapier::Cast;
 pub use rapier::{Hit, Physics};
-pub use scenery_index::{Clearing, SceneryIndex};
+pub use scenery_index::{FloorCache, SceneryIndex};
 pub use sight::Reach;
 pub(crate) use triangle::STEEPEST;
 pub use triangle::Triangle;

@@ -101,7 +101,7 @@ impl Physics {
         rigid.set_linear_damping(damping.into());
         rigid.set_angular_damping(damping.into());
 
-        frame.into_iter().for_each(|other| self.excuse(body, other));
+        frame.into_iter().for_each(|other| self.disable_collision(body, other));
     }
 
     fn frame_of(&self, body: Body, start: Pose) -> Vec<&Collider> {

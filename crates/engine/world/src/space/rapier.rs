@@ -171,7 +171,7 @@ impl Physics {
     }
 
     /// Has a kinematic body go to `pose` in the next step.
-    pub(crate) fn lead(&mut self, body: Body, pose: Pose) {
+    pub(crate) fn set_kinematic_target(&mut self, body: Body, pose: Pose) {
         self.rigid(body).set_next_kinematic_position(isometry(pose));
     }
 

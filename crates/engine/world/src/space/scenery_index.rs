@@ -2,19 +2,19 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::walk::Walker;
+use super::character_controller::Walker;
 use super::{Nearby, Shape, Solid, Space};
 use crate::math::higher;
 
 /// Metres below a walker's reach within which a floor is still found, for one that is falling to it.
 const DROP: f32 = 0.3;
 
-/// Metres that a walker may go before its [`Clearing`] is looked for again.
+/// Metres that a walker may go before its [`FloorCache`] is looked for again.
 const CLEARING: f32 = 0.5;
 
 /// What was last found round one walker. It says what it is good for, so any walker may be given any.
 #[derive(Clone, Copy, Default)]
-pub struct Clearing {
+pub struct FloorCache {
     /// The scenery's revision, the walker, the height of its feet and its travel.
     good_for: Option<(u64, Walker, f32, f32)>,
     centre: Vec2,
@@ -50,14 +50,14 @@ impl SceneryIndex {
         walker: Walker,
         feet: Vec3,
         travel: f32,
-        last: &mut Clearing,
+        last: &mut FloorCache,
     ) -> Option<f32> {
         let good_for = Some((space.fixed_revision, walker, feet.y, travel));
         if last.good_for != good_for
             || last.centre.distance_squared(feet.xz()) > CLEARING * CLEARING
         {
             let floor = self.floor_of_a_clearing(walker, feet, travel);
-            *last = Clearing { good_for, centre: feet.xz(), floor };
+            *last = FloorCache { good_for, centre: feet.xz(), floor };
         }
         last.floor
     }
@@ -142,7 +142,7 @@ mod tests {
         let (space, mut index) = (&sim.world().space, SceneryIndex::default());
         index.refresh(space);
 
-        let (mut clearing, mut in_the_open) = (Clearing::default(), 0);
+        let (mut clearing, mut in_the_open) = (FloorCache::default(), 0);
         for _ in 0..200 {
             let walker =
                 Walker::new(Vec3::new(random.range(0.2..1.5), 1.5, 0.0), 0.25, Mask::SCENERY);

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
-use crate::space::walk::Walker;
+use crate::space::character_controller::Walker;
 use crate::space::{Body, Cast, Hit, Mask, STALE, Shape, Solid};
 use crate::{Id, Scratch};
 

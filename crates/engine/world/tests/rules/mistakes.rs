@@ -7,7 +7,7 @@ const THINGS: [&str; 4] = [
     "{ kind = 'zone', name = 'pad', pos = [0, 0, -3] }",
     "{ kind = 'block', name = 'crate', pos = [5, 0, 0], body = 'dynamic' }",
     "{ kind = 'wall', name = 'door', pos = [0, 0, 5] }",
-    "{ kind = 'block', name = 'lid', pos = [9, 1, 0], hinge = true }",
+    "{ kind = 'block', name = 'lid', pos = [9, 1, 0], hinge.max = 90 }",
 ];
 
 #[test]
@@ -42,7 +42,12 @@ fn a_rule_that_could_do_nothing_is_refused_at_its_line() {
         ("name = 'b', when = { entity = 'crate', count = 1.5 }", "a whole number"),
         ("name = 'b', when = { after = 5, between = [0, 3] }", "never overlap"),
         ("name = 'b', when = { event = 'contact', entity = 'crate' }", "`told_of`"),
-        ("name = 'b', when = { event = 'sounded', sound = 'gong' }", "no rule plays"),
+        ("name = 'b', when = { event = 'sounded', sound = 'gong' }", "no rule without `loop`"),
+        ("name = 'b', when = { event = 'removed', entity = 'door' }", "no rule removes"),
+        ("name = 'b', when = { event = 'socketed' }", "nothing in this scene"),
+        ("name = 'b', when = { event = 'ended' }", "nothing in this scene"),
+        ("name = 'b', when = { entity = 'door', state = 'walk' }", "never has `state`"),
+        ("name = 'b', when = { entity = 'lid', hinge.position.min = 120 }", "the limits of"),
         ("name = 'b', waits_for = 'b'", "`b` waits for `b`"),
         ("name = 'b', when = { event = 'fired', rule = 'frist' }", "did you mean `first`?"),
     ] {

@@ -25,7 +25,7 @@ fn play(source: SceneSource, frames: impl FnOnce(&mut Headless)) {
 }
 
 fn built_in(name: &str) -> SceneSource {
-    SceneSource::new(&APP, name, Path::new(""), &[])
+    SceneSource::new(&*APP, name, Path::new(""), &[])
 }
 
 fn allocations(headless: &mut Headless, input: Input) -> Vec<String> {
@@ -57,7 +57,7 @@ fn check(headless: &mut Headless) {
 
 #[test]
 fn a_horde_marches_without_allocating() {
-    play(SceneSource::written(&APP, "horde", horde::scene(500, horde::Start::Apart), &[]), check);
+    play(SceneSource::written(&*APP, "horde", horde::scene(500, horde::Start::Apart), &[]), check);
 }
 
 #[test]

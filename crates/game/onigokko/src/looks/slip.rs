@@ -51,7 +51,7 @@ pub(super) fn write(
     let [reading, rank, saying] = FORTUNES[fortune as usize];
     let [reading, rank] =
         if is_endless { ["endless-night", "rank-endless"] } else { [reading, rank] };
-    let is_lit = flame::that_are(moment.sim.world(), true).next().is_some();
+    let is_lit = flame::lit_lanterns(moment.sim.world()).next().is_some();
     let saying = match rules.captions.get(night.stage.phase()) {
         Some(own) => messages.of_a_scene(own),
         None if night.stage == Stage::Lost

@@ -75,7 +75,7 @@ fn the_scene_reference_has_every_kind_and_every_default() {
         }
     }
     let page = page("scenes.md");
-    onigokko_sim::Behaviours::default()
+    onigokko_sim::Registry::of::<onigokko_sim::Onigokko>()
         .kinds()
         .for_each(|kind| assert!(page.contains(&format!("| `{kind}` |")), "{kind} is missing"));
     check::<Follow>(&page, "follow");

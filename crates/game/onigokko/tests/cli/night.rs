@@ -42,7 +42,7 @@ fn the_bot_wins_in_6_to_10_minutes_with_every_mechanic_and_its_night_replays() {
     // Saved and restored along the way, so that every part of a night is known to survive that.
     let recording = Recording::parse_with(
         &fs::read(folder.path("night.onirec")).unwrap(),
-        &onigokko_sim::Behaviours::default(),
+        &onigokko_sim::Registry::of::<onigokko_sim::Onigokko>(),
     )
     .unwrap();
     let mut sim = recording.start();

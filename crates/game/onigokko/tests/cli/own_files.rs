@@ -191,3 +191,42 @@ fn no_output_replaces_a_texture_buffer_or_sound_of_the_run() {
         }
     }
 }
+
+#[test]
+fn a_texture_is_kept_even_from_a_run_that_knows_nothing_of_its_model() {
+    let said = project().ends_with(2, &["sim", "oni", "--shot", "art/floor.png"]);
+    assert!(said.contains("a model's texture"), "{said}");
+}
+
+#[test]
+fn an_event_at_the_last_tick_of_the_lead_in_is_not_the_tests() {
+    let script =
+        b"scene = 'oni'\nseconds = 2\ninput = [{ throw = true }, { at = 0.99, throw = false }]";
+    let folder = Folder::with(&[("it.toml", script)]);
+    folder.ends_with(0, &["sim", "--script", "it.toml", "--record", "it.onirec"]);
+    folder.ends_with(0, &["replay", "it.onirec", "--from", "1", "--to-script", "part.toml"]);
+    folder.ends_with(0, &["test", "part.toml"]);
+}
+
+#[test]
+fn of_several_scenes_with_its_name_the_most_alike_is_taken() {
+    let folder = project();
+    fs::create_dir(folder.path("state")).unwrap();
+    fs::rename(folder.path("run.onirec"), folder.path("state/run.onirec")).unwrap();
+    fs::write(folder.path("state/house.toml"), "entity = [{ kind = 'wall' }]").unwrap();
+    fs::write(folder.path("house.toml"), HOUSE.replace("yaw = 20", "yaw = 60")).unwrap();
+    let script = folder.prints(0, &["replay", "state/run.onirec", "--to-script", "-"]);
+    assert!(script.contains("scene = \"house.toml\""), "{script}");
+}
+
+#[test]
+fn only_a_recorded_copy_may_lack_its_sounds_or_keep_a_rule_that_never_holds() {
+    let scene = "entity = [{ kind = 'oni' }]\nrule = [{ when = { entity = 'oni', hinge = true }, then.sound = 'gone.wav' }]";
+    for (key, status) in [("measurements = []", 0), ("models = []", 2)] {
+        let script = format!(
+            "scene = 'it.toml'\n{key}\nseconds = 0\nexpect = {{ entity = 'oni', count = 1 }}"
+        );
+        Folder::with(&[("it.toml", scene.as_bytes()), ("test.toml", script.as_bytes())])
+            .ends_with(status, &["test", "test.toml"]);
+    }
+}

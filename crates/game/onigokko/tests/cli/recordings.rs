@@ -26,7 +26,7 @@ fn stored() -> Folder {
 fn a_recording_under_the_present_rules_still_verifies() {
     let recording = include_bytes!("../present-rules.onirec");
     assert!(
-        Recording::parse_with(recording, &onigokko_sim::Behaviours::default())
+        Recording::parse_with(recording, &onigokko_sim::Registry::of::<onigokko_sim::Onigokko>())
             .unwrap()
             .is_comparable(),
         "record it again"
@@ -185,7 +185,9 @@ fn a_run_in_a_level_replays_and_becomes_a_script_without_the_level() {
 
 /// Records the stored run again from `first_tick`, with the throttle misreported at `lie`.
 fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
-    let original = Recording::parse_with(RECORDING, &onigokko_sim::Behaviours::default()).unwrap();
+    let original =
+        Recording::parse_with(RECORDING, &onigokko_sim::Registry::of::<onigokko_sim::Onigokko>())
+            .unwrap();
     let (mut sim, mut recorder) = (original.start(), Recorder::default());
     (0..first_tick).for_each(|tick| sim.step(&original.inputs.at(tick)));
     let mut bytes = beginning(&sim);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::MAIN_SEPARATOR;
 
-use onigokko_sim::{Behaviours, Random};
+use onigokko_sim::{Onigokko, Random, Registry};
 
 use crate::program::Folder;
 
@@ -62,7 +62,7 @@ fn no_expectation_passes_together_with_its_negation() {
         "throughout = [0, 0],",
         "throughout = [1, 7],",
     ];
-    let events = Vec::from_iter(Behaviours::default().event_names());
+    let events = Vec::from_iter(Registry::of::<Onigokko>().event_names());
     let mut files = vec![("night.toml".to_owned(), NIGHT.to_vec())];
     for number in 0..150 {
         let (entity, when, event) = (pick(&entities), pick(&times), pick(&events));
@@ -138,6 +138,11 @@ fn replay_holds_a_script_to_the_expectations_that_are_due() {
     folder.ends_with(1, &["replay", "it.toml"]);
     folder.ends_with(1, &["replay", "it.toml", "--at", "3"]);
     folder.ends_with(0, &["replay", "it.toml", "--at", "3", "--trace", "-"]);
+
+    // This one is due at the end, but the throw at 5 s has already broken it.
+    fs::write(folder.path("it.toml"), expecting("event = 'thrown', count = 0")).unwrap();
+    folder.ends_with(4, &["replay", "it.toml", "--at", "4"]);
+    folder.ends_with(1, &["replay", "it.toml", "--at", "6"]);
 }
 
 #[test]
@@ -154,7 +159,7 @@ fn a_count_of_zero_that_nothing_could_spoil_is_refused() {
         ("'fired', rule = 'too_lat'", 2, "did you mean `Too-Late`?"),
         ("'sounded', sound = 'gong'", 0, ""),
         ("'sounded', sound = 'gnog'", 2, "did you mean `gong`?"),
-        ("'sounded', sound = 'bell'", 2, "just once"),
+        ("'sounded', sound = 'bell'", 2, "without `loop`"),
         ("'contact', entity = 'oni'", 0, ""),
         ("'contact', entity = 'wall'", 0, ""),
         ("'contact', id = 'oni', other = 'wall'", 0, ""),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use onigokko_assets::MODELS;
-use onigokko_model::{Facing, Level, Levels, Model, Purpose, Rig, Role, Wheels, bounds};
+use onigokko_model::{Facing, Level, Lods, Model, Purpose, Rig, Role, Wheels, bounds};
 
 fn built_in(name: &str) -> Model {
     onigokko_model::load(MODELS.get(name).unwrap(), &mut |_| unreachable!()).unwrap()
@@ -38,7 +38,7 @@ fn the_car_has_four_wheels_of_which_two_steer() {
 #[test]
 fn the_targets_rings_stay_round_and_keep_their_colors() {
     let model = built_in("target");
-    let (Levels { indices, levels }, points) = (Levels::new(&model), model.points(None));
+    let (Lods { indices, levels }, points) = (Lods::new(&model), model.points(None));
     let nearest_the_centre = |&a: &usize, &b: &usize| {
         let distance = |it: usize| points[it].distance(Vec3::new(0.0, 1.05, 0.035));
         distance(a).total_cmp(&distance(b))
@@ -65,7 +65,7 @@ fn the_targets_rings_stay_round_and_keep_their_colors() {
 #[test]
 fn an_oni_gets_ever_fewer_triangles_and_keeps_its_outline() {
     let model = built_in("oni");
-    let (Levels { indices, levels }, points) = (Levels::new(&model), model.points(None));
+    let (Lods { indices, levels }, points) = (Lods::new(&model), model.points(None));
     let [whole, .., coarsest] = &levels[..] else { panic!("one level") };
     assert!(coarsest.indices.len() * 8 < whole.indices.len(), "{levels:?}");
     assert!(levels.is_sorted_by(|a, b| a.error < b.error));

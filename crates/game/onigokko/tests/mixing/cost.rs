@@ -19,7 +19,7 @@ fn neither_a_frame_nor_its_mixing_allocates() {
     mixer.render(0.01);
     let allocations = allocation_counter::measure(|| {
         for frame in 0..FRAMES {
-            mixer.listen(Vec3::Y, Quat::from_rotation_y(frame as f32));
+            mixer.set_listener(Vec3::Y, Quat::from_rotation_y(frame as f32));
             ALL.iter().for_each(|&cue| mixer.play(cue, Some(Vec3::X), 1.0));
             mixer.loops(&[looping(frame, WAIL, Vec3::Z), looping(0, MOTOR, Vec3::X)]);
             mixer.music(1.0);

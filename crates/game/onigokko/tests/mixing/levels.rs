@@ -116,7 +116,7 @@ fn numbers_that_make_no_sense_do_no_lasting_harm() {
     let mut mixer = APP.offline_mixer();
     for bad in [f32::NAN, f32::INFINITY, -1.0, 0.0, f32::MAX] {
         let at = Vec3::splat(bad);
-        mixer.listen(at, Quat::from_array([bad; 4]));
+        mixer.set_listener(at, Quat::from_array([bad; 4]));
         mixer.play(HIT, Some(at), 1.0);
         mixer.play(HIT, None, bad);
         mixer.loops(&[LoopSound { id: u32::MAX, cue: MOTOR, at, loudness: bad, pitch: bad }]);
@@ -124,7 +124,7 @@ fn numbers_that_make_no_sense_do_no_lasting_harm() {
         mixer.set_volumes(Volumes { master: bad, effects: bad, music: bad });
         assert!(peak(&mixer.render(0.1)) < 0.9);
     }
-    mixer.listen(Vec3::ZERO, Quat::IDENTITY);
+    mixer.set_listener(Vec3::ZERO, Quat::IDENTITY);
     mixer.play(ROAR, Some(Vec3::NEG_Z), 1.0);
     assert!(peak(&mixer.render(0.5)) > 0.3);
 }

@@ -27,7 +27,7 @@ fn a_growl_changes_ears_as_the_head_turns_or_walks_past() {
         mixer.play(GROWL, Some(LEFT), 1.0);
         let [left, right] = ears(&mixer.render(0.2));
         assert!(left > 2.0 * right);
-        mixer.listen(position, Quat::from_rotation_y(yaw));
+        mixer.set_listener(position, Quat::from_rotation_y(yaw));
         mixer.render(0.1);
         let [left, right] = ears(&mixer.render(0.3));
         assert!(right > 2.0 * left, "{left} and {right}");
@@ -37,7 +37,7 @@ fn a_growl_changes_ears_as_the_head_turns_or_walks_past() {
 #[test]
 fn turning_left_puts_what_was_ahead_on_the_right() {
     let mut mixer = APP.offline_mixer();
-    mixer.listen(Vec3::ZERO, Quat::from_rotation_y(PI / 2.0));
+    mixer.set_listener(Vec3::ZERO, Quat::from_rotation_y(PI / 2.0));
     mixer.play(GROWL, Some(Vec3::NEG_Z), 1.0);
     let [left, right] = ears(&mixer.render(0.3));
     assert!(right > 2.0 * left, "{left} and {right}");
@@ -95,7 +95,7 @@ fn a_snap_turn_does_not_click() {
         mixer.play(GONG, Some(LEFT), 1.0);
         let mut frames = mixer.render(2.0).split_off(Mixer::OFFLINE_RATE as usize * 19 / 10);
         for snap in 1..=8 {
-            mixer.listen(Vec3::ZERO, Quat::from_rotation_y(turn * snap as f32));
+            mixer.set_listener(Vec3::ZERO, Quat::from_rotation_y(turn * snap as f32));
             frames.extend(mixer.render(0.05));
         }
         peak(&slopes(&frames))

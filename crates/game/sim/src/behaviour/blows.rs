@@ -153,8 +153,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let is_airborne = world.activity(Id::PLAYER).state == State::AIRBORNE;
     let ground = || world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY);
     let drop = is_airborne.then(ground).flatten().map_or(0.0, |hit| hit.distance);
-    let (lanterns, body) =
-        (flame::that_are(world, true).map(lantern).collect(), world.player_body());
+    let (lanterns, body) = (flame::lit_lanterns(world).map(lantern).collect(), world.player_body());
     let (bearers, space) = world.query_mut::<(&Id, &mut Blows, Option<Attacker<'_>>)>();
     let targets = Targets {
         space,

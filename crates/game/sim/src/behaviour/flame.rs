@@ -36,8 +36,17 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);
 }
 
-/// The flames that are lit, or those that are out, in id order.
-pub fn that_are(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + use<> {
+/// In id order.
+pub fn lit_lanterns(world: &World) -> impl DoubleEndedIterator<Item = Id> + use<> {
+    lanterns(world, true)
+}
+
+/// In id order.
+pub fn unlit_lanterns(world: &World) -> impl DoubleEndedIterator<Item = Id> + use<> {
+    lanterns(world, false)
+}
+
+fn lanterns(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + use<> {
     world.all::<Flame>().into_iter().filter(move |(_, flame)| flame.lit == lit).map(|(id, _)| id)
 }
 

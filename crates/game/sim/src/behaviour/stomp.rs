@@ -151,7 +151,7 @@ fn blow_out_a_lantern(world: &mut World, reach: Reach, range: f32, events: &mut 
     let is_in_reach = |id: &Id| {
         distance(id) <= range && world.solid(*id).is_some_and(|it| world.space.reaches(reach, &it))
     };
-    let nearest = flame::that_are(world, true)
+    let nearest = flame::lit_lanterns(world)
         .filter(is_in_reach)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     nearest.into_iter().for_each(|lantern| flame::set(world, lantern, false, events));

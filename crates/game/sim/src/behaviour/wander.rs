@@ -10,7 +10,7 @@ use crate::activity::State;
 use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::scene::{Gait, Knob, Mover, Prefab, Tune, Unit};
 use crate::space::Shape;
-use crate::space::walk::{SEPARATION_SPEED, Walker, slide};
+use crate::space::character_controller::{SEPARATION_SPEED, Walker, slide};
 use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
 

@@ -60,7 +60,7 @@ impl Night {
                     .into_iter()
                     .for_each(|(id, _)| world.update(id, |it: &mut Offering| it.balls += 2.0));
             }
-            Charm::Ember => flame::that_are(world, false)
+            Charm::Ember => flame::unlit_lanterns(world)
                 .take(1)
                 .for_each(|id| flame::set(world, id, true, events)),
             Charm::Keen | Charm::Mist | Charm::Thrift | Charm::Daring => {}

@@ -76,7 +76,7 @@ impl Night {
                 burst(tick, by);
             } else if at_stake && self.ticks_of_grace == 0 {
                 self.ticks_of_grace = ticks(rules.tuning.grace);
-                if let Some(last) = flame::that_are(tick.world, true).next_back() {
+                if let Some(last) = flame::lit_lanterns(tick.world).next_back() {
                     flame::set(tick.world, last, false, tick.events);
                 }
             }
@@ -86,7 +86,7 @@ impl Night {
     fn gather(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         if self.age < self.gather_ticks {
             self.choose_a_charm(tick);
-            self.heed_the_gong(tick);
+            self.end_gathering_on_gong(tick);
             return self.summon_spirits(rules, tick);
         }
         // One who has not chosen is not left without.
@@ -101,7 +101,7 @@ impl Night {
         self.send_waves(rules, tick);
         self.lead_the_chief(rules, tick);
         let (practice, lit) =
-            (rules.watch(self.watch).practice, flame::that_are(tick.world, true).count());
+            (rules.watch(self.watch).practice, flame::lit_lanterns(tick.world).count());
         if practice.is_none() && lit == 0 {
             return self.begin(Stage::Lost, tick);
         }
@@ -164,7 +164,7 @@ impl Night {
 }
 
 fn relight(tick: &mut Tick<'_>, most: usize) {
-    flame::that_are(tick.world, false)
+    flame::unlit_lanterns(tick.world)
         .take(most)
         .for_each(|id| flame::set(tick.world, id, true, tick.events));
 }

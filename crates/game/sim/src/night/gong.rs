@@ -22,7 +22,10 @@ pub struct Readied {
 }
 
 impl Night {
-    pub(super) fn heed_the_gong(&mut self, Tick { world, intent, events, .. }: &mut Tick<'_>) {
+    pub(super) fn end_gathering_on_gong(
+        &mut self,
+        Tick { world, intent, events, .. }: &mut Tick<'_>,
+    ) {
         if self.age < DELAY || self.age + LAST_TICKS >= self.gather_ticks {
             return;
         }

@@ -27,7 +27,7 @@ pub use fortune::Fortune;
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
 pub use progress::Night;
-pub use rules::{DifficultyFactors, Rules, Theme, Tuning};
+pub use rules::{DifficultyScale, Rules, Theme, Tuning};
 pub use stage::{Began, Stage};
 pub use watch::Watch;
 pub use waves::{Arrived, SpawnedByWave};

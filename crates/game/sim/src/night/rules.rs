@@ -14,7 +14,7 @@ use crate::{Difficulty, PrefabId};
 pub struct Rules {
     pub tuning: Tuning,
     /// By [`Difficulty`].
-    pub(super) odds: [DifficultyFactors; 3],
+    pub(super) odds: [DifficultyScale; 3],
     /// What is gathered.
     pub spirit: Option<PrefabId>,
     #[serde(skip)]
@@ -45,7 +45,7 @@ pub struct Tuning {
 
 /// What a difficulty multiplies the size of waves, their speed and their wind-ups by.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct DifficultyFactors {
+pub struct DifficultyScale {
     pub(super) crowd: f32,
     pub(super) pace: f32,
     pub(super) warning: f32,
@@ -94,13 +94,13 @@ impl Tune for Tuning {
     }
 }
 
-impl Default for DifficultyFactors {
+impl Default for DifficultyScale {
     fn default() -> Self {
         Self { crowd: 1.0, pace: 1.0, warning: 1.0 }
     }
 }
 
-impl Tune for DifficultyFactors {
+impl Tune for DifficultyScale {
     fn knobs(&mut self) -> Vec<Knob<'_>> {
         vec![
             ("crowd", Unit::Factor, &mut self.crowd),
@@ -138,11 +138,11 @@ impl Rules {
                 .help("add an entity with `kind = \"lantern\"`"));
         }
 
-        let easy = DifficultyFactors { crowd: 0.6, pace: 0.85, warning: 1.4 };
-        let hard = DifficultyFactors { crowd: 1.35, pace: 1.15, warning: 0.85 };
+        let easy = DifficultyScale { crowd: 0.6, pace: 0.85, warning: 1.4 };
+        let hard = DifficultyScale { crowd: 1.35, pace: 1.15, warning: 0.85 };
         let mut rules = Self {
             tuning: Tuning::default(),
-            odds: [easy, DifficultyFactors::default(), hard],
+            odds: [easy, DifficultyScale::default(), hard],
             spirit: None,
             captions: Captions::default(),
             theme: None,
@@ -156,7 +156,7 @@ impl Rules {
                 for (difficulty, odds) in Difficulty::VARIANTS.iter().zip(&mut rules.odds) {
                     let preset = *odds;
                     table.update(difficulty.name(), odds, |value| {
-                        Ok(DifficultyFactors::from_value(Some(preset), value)?.unwrap_or_default())
+                        Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())
                     })?;
                 }
                 table

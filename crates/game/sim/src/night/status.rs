@@ -19,7 +19,7 @@ pub(super) fn register(game: &mut Registry) {
         of(world, scene, |night, _| night.stage.phase())
     })
     .status("lanterns", Count, |world, scene| {
-        of(world, scene, |_, _| flame::that_are(world, true).count())
+        of(world, scene, |_, _| flame::lit_lanterns(world).count())
     })
     .status("score", Count, |world, scene| of(world, scene, |night, _| night.score))
     .status("stage", Words(Stage::VARIANTS), |world, scene| {

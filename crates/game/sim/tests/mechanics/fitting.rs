@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use onigokko_sim::scene::{FittedModel, Measurements, ModelRequest};
-use onigokko_sim::{Behaviours, Scene};
+use onigokko_sim::{Onigokko, Registry, Scene};
 
 /// The body's size and the fitted model. A file is a van in centimetres that lies along X, away from
 /// its origin; a built-in model is a cube of 2 m.
@@ -22,10 +22,11 @@ fn fit(keys: &str) -> (Vec3, FittedModel) {
         }))
     };
     let text = format!("entity = [{{ {keys} }}]");
-    let entity = Scene::parse_with("it", text.as_bytes(), &mut measure, &Behaviours::default())
-        .unwrap()
-        .prefabs
-        .remove(1);
+    let entity =
+        Scene::parse_with("it", text.as_bytes(), &mut measure, &Registry::of::<Onigokko>())
+            .unwrap()
+            .prefabs
+            .remove(1);
     (entity.size, entity.look.model.unwrap())
 }
 

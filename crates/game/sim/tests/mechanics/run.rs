@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use onigokko_sim::activity::State;
 use onigokko_sim::math::{turn_between, yaw_of};
 use onigokko_sim::scene::{Measurements, ModelFailure, ModelRequest};
-use onigokko_sim::{Behaviours, Hand, Id, Input, Pose, Scene, Sim, ticks};
+use onigokko_sim::{Hand, Id, Input, Onigokko, Pose, Registry, Scene, Sim, ticks};
 
 pub const FLOOR: &str =
     "{ kind = 'block', name = 'floor', pos = [0, -0.1, 0], size = [100, 0.1, 100] }";
@@ -44,7 +44,7 @@ pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
             bounds: [vec3(-90.0, 5.0, -150.0), vec3(90.0, 135.0, 150.0)],
         })),
     };
-    Scene::parse_with("test.toml", bytes, &mut measure, &Behaviours::default())
+    Scene::parse_with("test.toml", bytes, &mut measure, &Registry::of::<Onigokko>())
         .map_err(|error| error.to_string())
 }
 

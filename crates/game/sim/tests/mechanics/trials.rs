@@ -7,7 +7,7 @@ use onigokko_sim::math::yaw_of;
 use onigokko_sim::physics::Respawned;
 use onigokko_sim::scene::{Measurements, ModelRequest};
 use onigokko_sim::space::{Body, Geometry, Mask, Motion};
-use onigokko_sim::{Behaviours, DT, Id, Input, Pose, Scene, Sim, World, ticks};
+use onigokko_sim::{DT, Id, Input, Onigokko, Pose, Registry, Scene, Sim, World, ticks};
 use rand_core::{RngCore, SeedableRng};
 
 /// The level, and `more` entities.
@@ -21,7 +21,8 @@ pub fn scene(level: &Arc<Geometry>, more: &str) -> Result<Arc<Scene>, String> {
         }))
     };
     let text = format!("entity = [{{ kind = 'level', model = 'it.glb' }}, {more}]");
-    let scene = Scene::parse_with("it.toml", text.as_bytes(), &mut measure, &Behaviours::default());
+    let scene =
+        Scene::parse_with("it.toml", text.as_bytes(), &mut measure, &Registry::of::<Onigokko>());
     scene.map(Arc::new).map_err(|error| error.to_string())
 }
 

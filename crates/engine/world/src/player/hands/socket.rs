@@ -208,10 +208,10 @@ pub(super) fn keep(world: &mut World) {
         let (pose, own) = (world.pose(*other), world.get::<Body>(*other).and_then(|it| it.rigid));
         let physics = &mut world.space.physics;
         physics.set_pinned(body, true);
-        physics.lead(body, pose);
+        physics.set_kinematic_target(body, pose);
         own.filter(|_| !physics.is_attached(body))
             .into_iter()
-            .for_each(|own| physics.excuse(body, own));
+            .for_each(|own| physics.disable_collision(body, own));
         world.update(id, |grab: &mut Grab| grab.is_in_a_socket = true);
     }
     filled.sort_unstable_by_key(|it| it.1.holds);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use super::effort::Effort;
 use super::graph::{Graph, Seam, key};
 use super::obstacles::{Obstacle, Obstacles};
 use super::tile::{Grid, Leaf, Portal, Rect, TILE};
+use super::work_budget::WorkBudget;
 use crate::space::outline::nearest_on_segment;
 use crate::space::{Category, Shape, Solid};
 
@@ -16,7 +16,7 @@ use crate::space::{Category, Shape, Solid};
 const WORLD: i32 = 1 << 20;
 type Leaves = BTreeMap<u64, Arc<Leaf>>;
 
-/// The [`Effort`] of finding a triangle near a square.
+/// The [`WorkBudget`] of finding a triangle near a square.
 const A_PIECE: usize = 350;
 
 /// Copies share all their memory.
@@ -54,7 +54,7 @@ impl NavMesh {
         Self { grid, obstacles, leaves, seams, graph }
     }
 
-    pub async fn update(&mut self, obstacles: Obstacles, effort: &mut Effort) {
+    pub async fn update(&mut self, obstacles: Obstacles, effort: &mut WorkBudget) {
         let blocks = {
             let mask = self.grid.walker.blocked_by;
             move |it: &Solid| mask.has(it.body.category)
@@ -92,7 +92,7 @@ impl NavMesh {
         leaves: &mut Leaves,
         obstacles: Vec<&Obstacle>,
         changes: Vec<&Solid>,
-        effort: &mut Effort,
+        effort: &mut WorkBudget,
     ) -> Vec<u64> {
         let world = Square { origin: IVec2::splat(-WORLD / 2), side: WORLD };
         let (mut open, mut made) = (vec![(world, Arc::new((obstacles, changes)))], Vec::new());
@@ -140,7 +140,7 @@ impl NavMesh {
         &self,
         square: Square,
         near: &[&Obstacle],
-        effort: &mut Effort,
+        effort: &mut WorkBudget,
     ) -> Option<Vec<Rect>> {
         let ((centre, reach), mut layers) = (self.circle(square), Vec::new());
         // It is on no edge that anyone would draw.
@@ -226,7 +226,7 @@ impl NavMesh {
     }
 
     /// Finds the portals around each leaf that has been `made`, which are in Z order.
-    async fn join(&mut self, made: &[u64], effort: &mut Effort) {
+    async fn join(&mut self, made: &[u64], effort: &mut WorkBudget) {
         let is_gone = |key: &u64| {
             let before = made[..made.partition_point(|it| it <= key)].last();
             before.is_some_and(|first| *key < first + (self.leaves[first].side as u64).pow(2))

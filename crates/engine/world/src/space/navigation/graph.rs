@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::effort::Effort;
 use super::tile::{Grid, LEVEL, Leaf, Portal};
+use super::work_budget::WorkBudget;
 
 /// A cell's place in Z order, in which each square of the quadtree is one range.
 pub fn key(cell: IVec2) -> u64 {
@@ -70,7 +70,7 @@ impl Graph {
         grid: Grid,
         leaves: &BTreeMap<u64, Arc<Leaf>>,
         seams: &[Seam],
-        effort: &mut Effort,
+        effort: &mut WorkBudget,
     ) -> Self {
         let mut graph = Self { cell: grid.cell, ..Self::default() };
         let portals = graph.list_nodes(leaves, seams, effort).await;
@@ -84,7 +84,7 @@ impl Graph {
         &mut self,
         leaves: &BTreeMap<u64, Arc<Leaf>>,
         seams: &[Seam],
-        effort: &mut Effort,
+        effort: &mut WorkBudget,
     ) -> Vec<Portal> {
         let (cell, mut portals) = (self.cell, Vec::new());
         let metres = |corner: IVec2| corner.as_vec2() * cell;
@@ -118,7 +118,7 @@ impl Graph {
         portals
     }
 
-    async fn link(&mut self, portals: &[Portal], effort: &mut Effort) {
+    async fn link(&mut self, portals: &[Portal], effort: &mut WorkBudget) {
         for portal in portals {
             portal.rects.iter().for_each(|&node| self.nodes[node as usize].links.end += 1);
             effort.spend(10).await;
@@ -141,7 +141,7 @@ impl Graph {
         }
     }
 
-    async fn find_islands(&mut self, effort: &mut Effort) {
+    async fn find_islands(&mut self, effort: &mut WorkBudget) {
         let mut open = Vec::new();
         for island in 0..self.nodes.len() as u32 {
             let mut size = 0;

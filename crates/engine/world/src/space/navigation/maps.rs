@@ -10,11 +10,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::build::NavMesh;
-use super::effort::{Effort, Task, at_once};
 use super::goals::Goals;
 use super::obstacles::{Obstacles, Patch};
 use super::tile::Grid;
-use crate::space::walk::Walker;
+use super::work_budget::{Task, WorkBudget, at_once};
+use crate::space::character_controller::Walker;
 use crate::space::{Mesh, Solid, Space};
 
 /// Walkers of about one size share a mesh, and so many meshes are kept.
@@ -117,7 +117,7 @@ impl Maps {
     }
 
     fn made(&self, mut mesh: NavMesh) -> Map {
-        at_once(mesh.update(self.mapped.clone().unwrap_or_default(), &mut Effort::default()));
+        at_once(mesh.update(self.mapped.clone().unwrap_or_default(), &mut WorkBudget::default()));
         Map::new(mesh)
     }
 
@@ -128,7 +128,7 @@ impl Maps {
             let mut meshes = Vec::from_iter(self.all[..prepared].iter().map(|it| it.mesh.clone()));
             let to = update.to.clone();
             update.stage = Stage::Meshing(Task::new(async move {
-                let mut effort = Effort::default();
+                let mut effort = WorkBudget::default();
                 for mesh in &mut meshes {
                     mesh.update(to.clone(), &mut effort).await;
                 }

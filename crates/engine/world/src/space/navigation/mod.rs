@@ -8,7 +8,6 @@
 //! cache, and all that is saved is how far it lags behind them.
 
 mod build;
-mod effort;
 mod goals;
 mod graph;
 mod maps;
@@ -16,6 +15,7 @@ mod obstacles;
 mod routes;
 mod search;
 mod tile;
+mod work_budget;
 
 pub(crate) use maps::{Lag, Maps, StartingMeshes};
 pub use routes::{Foothold, Routes};

@@ -10,8 +10,8 @@ use super::goals::{End, LARGE};
 use super::graph::Graph;
 use super::maps::{Map, Maps};
 use crate::math::lift;
+use crate::space::character_controller::Walker;
 use crate::space::outline::nearest_on_segment;
-use crate::space::walk::Walker;
 
 /// Metres of route beyond which a follower heads for where its quarry lately was.
 const FAR: f32 = 6.0;
@@ -71,7 +71,7 @@ impl Routes {
     /// `trail` has two places where a moving goal has lately been, the later of which will next take
     /// the earlier's place. Those far off go to the earlier, so a large search is seldom begun, and is
     /// spread over the ticks before it is needed.
-    pub fn detour(
+    pub fn next_waypoint(
         &mut self,
         walker: Walker,
         feet: Vec3,

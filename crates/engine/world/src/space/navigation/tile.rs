@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use super::effort::Effort;
+use super::work_budget::WorkBudget;
 use crate::math::lift;
-use crate::space::walk::Walker;
+use crate::space::character_controller::Walker;
 use crate::space::{Category, STEEPEST, Solid};
 
 /// The cells along a tile's side.
@@ -96,7 +96,7 @@ impl Grid {
     }
 
     /// `solids` are all that come near the tile.
-    pub async fn tile(self, origin: IVec2, solids: &[Solid], effort: &mut Effort) -> Leaf {
+    pub async fn tile(self, origin: IVec2, solids: &[Solid], effort: &mut WorkBudget) -> Leaf {
         let mut spans = self.floors(origin, solids, effort).await;
         let (low, high) = spans.heights();
         let walker = self.walker;
@@ -134,7 +134,7 @@ impl Grid {
         Spans::new(origin, spans.all).into_leaf(self)
     }
 
-    async fn floors(self, origin: IVec2, solids: &[Solid], effort: &mut Effort) -> Spans {
+    async fn floors(self, origin: IVec2, solids: &[Solid], effort: &mut WorkBudget) -> Spans {
         let mut all = Vec::new();
         let is_a_floor = |it: &&Solid| {
             it.body.category != Category::WATER

@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{approach, higher, lift};
+use crate::space::character_controller::{Walker, slide};
 use crate::space::navigation::Foothold;
-use crate::space::walk::{Walker, slide};
-use crate::space::{Clearing, Nearby, SceneryIndex, Shape, Solid, Space};
+use crate::space::{FloorCache, Nearby, SceneryIndex, Shape, Solid, Space};
 use crate::{DT, Pose};
 
 /// Metres a second.
@@ -86,7 +86,7 @@ impl Moving {
 impl GroundCache {
     #[inline(always)]
     pub fn new(
-        (space, index, clearing): (&Space, &SceneryIndex, &mut Clearing),
+        (space, index, clearing): (&Space, &SceneryIndex, &mut FloorCache),
         moving: &AllMoving,
         walker: Walker,
         feet: Vec3,

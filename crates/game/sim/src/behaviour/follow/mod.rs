@@ -2,15 +2,15 @@
 
 mod component;
 mod footing;
-mod march;
+mod step;
 mod trail;
 
 pub(crate) use component::{Destination, is_busy};
 pub use component::{Follow, repel};
-pub use march::step;
+pub use step::step;
 
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
     game.runtime_component::<trail::Trail>("trail");
-    game.on_start(march::prepare);
+    game.on_start(step::prepare);
 }

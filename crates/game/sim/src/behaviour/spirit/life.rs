@@ -12,7 +12,7 @@ use crate::behaviour::health::{self, Defeated};
 use crate::behaviour::steering::Goals;
 use crate::math::{approach, heading, lift, yaw_of};
 use crate::player::{self, Intent};
-use crate::space::walk::{Walker, slide};
+use crate::space::character_controller::{Walker, slide};
 use crate::space::{Body, Mask, Reach};
 use crate::{DT, Events, Id, Pose, Scratch, Tick, World, state, ticks};
 

@@ -1,0 +1,14 @@
+//! The parts of a game that loading a scene needs.
+
+use onigokko_world::Registry;
+
+use super::embedded::Embedded;
+
+/// A game's rules, and the files that are built into it. A reference to an `App` converts into one.
+#[derive(Clone, Copy)]
+pub struct Content<'a> {
+    pub(crate) registry: &'a Registry,
+    pub(crate) scenes: &'a Embedded,
+    pub(crate) models: &'a Embedded,
+    pub(crate) sounds: &'a Embedded,
+}

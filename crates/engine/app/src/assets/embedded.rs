@@ -1,0 +1,51 @@
+//! Files that are built into the program.
+
+use onigokko_model::Model;
+use onigokko_world::scene::ModelFailure;
+
+/// By name. The first is the default, where there is one.
+#[derive(Default)]
+pub struct Embedded(pub Vec<(&'static str, &'static [u8])>);
+
+macro_rules! own {
+    ($folder:literal, $ending:literal: $($name:literal)*) => {
+        Embedded(vec![$(($name, include_bytes!(concat!("../../assets/", $folder, "/", $name, $ending))),)*])
+    };
+}
+
+impl Embedded {
+    pub fn engine_models() -> Self {
+        own!("models", ".glb": "hand_left" "hand_right" "sign")
+    }
+
+    pub fn engine_sounds() -> Self {
+        own!("sounds", ".wav": "bump" "click" "hurt" "jump" "knock" "latch" "take" "teleport")
+    }
+
+    /// It replaces any earlier one of that name.
+    pub fn add(&mut self, name: &'static str, bytes: &'static [u8]) {
+        match self.0.iter_mut().find(|(known, _)| *known == name) {
+            Some(known) => known.1 = bytes,
+            None => self.0.push((name, bytes)),
+        }
+    }
+
+    /// The file called `name`, in any letter case.
+    pub fn get(&self, name: &str) -> Option<&'static [u8]> {
+        self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, bytes)| bytes)
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|&(name, _)| name).collect()
+    }
+
+    pub fn model(&self, name: &str) -> Result<Model, ModelFailure> {
+        let failure = |cause: String| ModelFailure {
+            cause: format!("the built-in model `{name}`: {cause}"),
+            help: "give `App::model` a whole .glb file".into(),
+        };
+        let bytes = self.get(name).ok_or_else(|| failure("there is none".into()))?;
+        onigokko_model::load(bytes, &mut |_| Err("a built-in model is one file".into()))
+            .map_err(|error| failure(error.to_string()))
+    }
+}

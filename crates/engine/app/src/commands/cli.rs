@@ -1,0 +1,84 @@
+//! The command line: the commands, and the guide that `--help` ends with.
+
+use clap::builder::StyledStr;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app::App;
+use crate::commands::film::Film;
+use crate::commands::inspect::Inspect;
+use crate::options::{Diff, Doctor, New, Play, Replay, Simulate, Test};
+
+const STATUSES: &str = "\
+Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
+4 a check found nothing to compare; 130 a check was interrupted.";
+
+/// The engine's commands and the game's, with the game's names in their help.
+pub fn command(app: &App) -> clap::Command {
+    let stage = app.registry.stages().map(|it| it.name);
+    let names = [
+        ("{program}", app.id().to_owned()),
+        ("{scenes}", app.scenes.names().join(", ")),
+        ("{scene}", app.default_scene().to_owned()),
+        ("{stage}", stage.unwrap_or_default().to_owned()),
+        ("{styles}", app.bot.as_ref().map_or(String::new(), |bot| bot.styles.join(", "))),
+        ("{handicaps}", app.bot.as_ref().map_or(String::new(), |bot| bot.handicaps.join(", "))),
+    ];
+    let fill = |text: &StyledStr| {
+        names.iter().fold(text.to_string(), |text, (mark, name)| text.replace(mark, name))
+    };
+    let fill_all = |command: clap::Command| {
+        let after = command.get_after_help().map(fill);
+        after.into_iter().fold(command, clap::Command::after_help).mut_args(|arg| {
+            let (arg, is_idle) = match arg.get_long() {
+                Some("bot" | "never" | "style") => (arg, app.bot.is_none()),
+                Some("stage") => (arg.long(stage.unwrap_or("stage")), stage.is_none()),
+                _ => (arg, false),
+            };
+            arg.get_help().map(fill).into_iter().fold(arg, clap::Arg::help).hide(is_idle)
+        })
+    };
+    fill_all(Cli::command())
+        .subcommands(app.commands.iter().map(|it| it.command.clone()))
+        .mut_subcommands(fill_all)
+        .name(app.id())
+        .version(app.version)
+        .about(format!("{}. With no command, it plays", app.about))
+        .after_help(format!("{}\n\n{STATUSES}", app.guide).trim_start().to_owned())
+}
+
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play in the headset; else in a window; else save a picture of a short demo
+    Play(Play),
+    /// Simulate as fast as possible with no headset, window or GPU, and print a summary
+    Sim(Simulate),
+    /// Run scripts and check their expectations
+    Test(Test),
+    /// Verify a recording, watch it, or turn it into a script
+    Replay(Replay),
+    /// Name the first entity and field in which two traces, recordings or scripts differ
+    Diff(Diff),
+    /// Describe a glTF model and what the game guesses of it, and draw it
+    Inspect(Inspect),
+    /// Check the loader, runtime, headset, Vulkan, gamepads and sound, and say how to fix each
+    Doctor(Doctor),
+    /// Write a commented copy of a scene to start from
+    New(New),
+    /// Turn a stretch of a recording into an animated GIF
+    Film(Film),
+    /// Print the JSON Schema of scenes or of scripts, for an editor's completion and help
+    Schema { of: crate::commands::schema::Format },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Manual,
+}

@@ -1,0 +1,120 @@
+//! The command `diff`.
+
+mod comparison;
+mod side;
+
+use onigokko_replay::Difference;
+use onigokko_replay::script::changed_keys;
+use onigokko_world::seconds_at;
+
+use self::comparison::Comparison;
+use self::side::Side;
+use crate::app::App;
+use crate::failure::{Failure, Result};
+use crate::options::Diff;
+use crate::output;
+use crate::stop;
+
+/// What the ticks that both runs have show, up to the first field that differs.
+#[derive(Default)]
+struct Findings {
+    /// The first and the last of those ticks.
+    span: Option<[u64; 2]>,
+    /// Some hash or field was there on both sides.
+    has_compared_state: bool,
+    first_other_hash: Option<u64>,
+    /// Of the first inputs that differ.
+    input_report: Option<String>,
+    /// At the last tick of the span.
+    differences: Vec<Difference>,
+    /// The side that goes on after the other has ended.
+    longer_side: Option<usize>,
+}
+
+pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
+    let mut sides = [Side::open(app, a)?, Side::open(app, b)?];
+    let findings = compare(app, &mut sides)?;
+    let labels = sides.each_ref().map(|side| side.name.as_str());
+    let both = labels.join(" and ");
+    let Some([first, last]) = findings.span else {
+        return Err(Failure::NothingCompared(format!("{both} have no tick in common")));
+    };
+    let input_report = findings.input_report.as_deref().unwrap_or_default();
+
+    let report = if !findings.differences.is_empty() {
+        let time = seconds_at(last);
+        let fields = Difference::report(&findings.differences, labels);
+        let earlier = findings.first_other_hash.filter(|&tick| tick < last);
+        let hashes = earlier.map(|tick| format!("\n  their hashes differ from tick {tick}"));
+        let hashes = hashes.unwrap_or_default();
+        format!("{both} first differ at tick {last} ({time:.3} s)\n{fields}{hashes}{input_report}")
+    } else if let Some(tick) = findings.first_other_hash {
+        let help = if sides.iter().any(|side| side.trace_line().is_some()) {
+            "trace them with `--trace-components all`, or compare their recordings"
+        } else if sides.iter().all(Side::has_a_line) {
+            "their scenes differ, or the physics' own state does"
+        } else {
+            "a recording holds only a part of its state, and this build does not repeat the rest"
+        };
+        format!(
+            "{both} have other hashes from tick {tick}, but no field that both have differs up to tick {last}\
+             {input_report}\n  help: {help}"
+        )
+    } else if !findings.has_compared_state && findings.input_report.is_some() {
+        format!("{both} were played differently{input_report}")
+    } else if !findings.has_compared_state {
+        return Err(Failure::NothingCompared(format!(
+            "nothing was compared, since {both} are of different rules and share no recorded state"
+        )));
+    } else if let Some(longer) = findings.longer_side {
+        format!("{both} are the same up to tick {last}, and only {} goes on", labels[longer])
+    } else {
+        return output::report(&[], &format!("{both} are the same from tick {first} to {last}\n"));
+    };
+    output::report(&[], &(report + "\n")).or_else(Failure::unless_reader_left)?;
+    Err(Failure::Check("they differ".into()))
+}
+
+fn compare(app: &App, sides: &mut [Side; 2]) -> Result<Findings> {
+    let mut findings = Findings::default();
+    let mut goes_on = [sides[0].advance()?, sides[1].advance()?];
+    while goes_on == [true; 2] {
+        let tick = sides[0].tick;
+        stop::check(|| format!("they were compared only up to tick {tick}"))?;
+        if tick != sides[1].tick {
+            let behind = usize::from(sides[1].tick < tick);
+            goes_on[behind] = sides[behind].advance()?;
+            continue;
+        }
+        findings.span = Some([findings.span.map_or(tick, |[first, _]| first), tick]);
+        if findings.input_report.is_none() {
+            findings.input_report = report_inputs(app, sides);
+        }
+        let Comparison { hashes_match, differences } = Comparison::of(sides);
+        findings.has_compared_state |= hashes_match.is_some() || differences.is_some();
+        if hashes_match == Some(false) {
+            findings.first_other_hash.get_or_insert(tick);
+        }
+        findings.differences = differences.unwrap_or_default();
+        if !findings.differences.is_empty() {
+            return Ok(findings);
+        }
+        goes_on = [sides[0].advance()?, sides[1].advance()?];
+    }
+    findings.longer_side = goes_on.iter().position(|&goes_on| goes_on);
+    Ok(findings)
+}
+
+/// How the inputs of the last step differ, if they do.
+fn report_inputs(app: &App, [a, b]: &[Side; 2]) -> Option<String> {
+    let inputs = [a.input()?, b.input()?];
+    if inputs[0] == inputs[1] {
+        return None;
+    }
+    let difference = Difference {
+        of: format!("their inputs first differ at {:.3} s", seconds_at(a.tick - 1)),
+        field: String::new(),
+        values: changed_keys(inputs, &app.registry),
+    };
+    Some(format!("\n{}", Difference::report(&[difference], [&a.name, &b.name])))
+}

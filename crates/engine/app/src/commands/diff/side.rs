@@ -1,0 +1,204 @@
+//! One of the two runs that `diff` compares, and what is known of it at each tick.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use onigokko_document::plain;
+use onigokko_replay::recording::{Hashes, RulesVersion, is_recording};
+use onigokko_replay::{Extras, Inputs, Line, json};
+use onigokko_world::{Input, Sim};
+use serde_json::Value;
+
+use crate::app::App;
+use crate::assets::{OpenRecording, read_up_to};
+use crate::failure::{Failure, Result};
+use crate::options::WorldChoice;
+use crate::runtime::run::Run;
+use crate::runtime::scripted::Scripted;
+
+pub struct Side {
+    pub name: String,
+    /// The tick of the line before, since a trace's line has all the events from there on.
+    pub earlier_tick: u64,
+    pub tick: u64,
+    source: Source,
+}
+
+enum Source {
+    Trace { lines: NumberedLines, line: Value },
+    Script { run: Box<Run>, inputs: Inputs, last_tick: u64 },
+    Recording(Box<Replayed>),
+}
+
+type NumberedLines = Box<dyn Iterator<Item = (usize, io::Result<String>)>>;
+
+struct Replayed {
+    recording: OpenRecording,
+    run: Run,
+    /// The replay has had every recorded hash so far, so its state is the recorded run's.
+    is_faithful: bool,
+    hashes: Option<Hashes>,
+    sample: Option<Vec<u8>>,
+}
+
+/// What a recording itself holds of one tick.
+pub struct Recorded<'a> {
+    pub rules: RulesVersion,
+    /// This build can be expected to give its hashes.
+    pub is_exact: bool,
+    pub hashes: Option<Hashes>,
+    pub sample: Option<&'a [u8]>,
+    /// The replay, which knows the types and names in the sample.
+    pub replay: &'a Sim,
+}
+
+impl Side {
+    pub fn open(app: &'static App, path: &Path) -> Result<Self> {
+        let name = plain(path.display());
+        let start = read_up_to(path, 64)?;
+        let source = if is_recording(&start) {
+            let recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
+            recording.check_up_to(u64::MAX)?;
+            let run = Run::quiet(app, recording.start().sim());
+            let is_faithful = recording.start().why_inexact.is_none();
+            let replayed = Replayed { recording, run, is_faithful, hashes: None, sample: None };
+            Source::Recording(replayed.into())
+        } else if start.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
+            let file = File::open(path)
+                .map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
+            // PowerShell's `>` writes UTF-16.
+            let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+            let lines = Box::new((1..).zip(BufReader::new(text).lines()));
+            Source::Trace { lines, line: Value::Null }
+        } else {
+            let Scripted { script, start, .. } =
+                Scripted::load(app, Some(path), &WorldChoice::default())?;
+            let last_tick = script.last_tick(start.tick());
+            Source::Script { run: Run::quiet(app, start).into(), inputs: script.inputs, last_tick }
+        };
+        Ok(Self { name, earlier_tick: 0, tick: 0, source })
+    }
+
+    /// Goes to its next tick, or returns false at its end.
+    pub fn advance(&mut self) -> Result<bool> {
+        let run = match &mut self.source {
+            Source::Trace { lines, line } => {
+                let Some((tick, next)) = next_line(lines, &self.name)? else { return Ok(false) };
+                *line = next;
+                self.earlier_tick = self.tick;
+                self.tick = tick;
+                return Ok(true);
+            }
+            Source::Script { run, inputs, last_tick } if run.sim.tick() < *last_tick => {
+                run.step(inputs.at(run.sim.tick()))?;
+                &**run
+            }
+            Source::Script { .. } => return Ok(false),
+            Source::Recording(replayed) => {
+                if replayed.run.sim.tick() >= replayed.recording.last_tick() {
+                    return Ok(false);
+                }
+                replayed.step(&self.name)?;
+                &replayed.run
+            }
+        };
+        self.tick = run.sim.tick();
+        self.earlier_tick = self.tick - 1;
+        Ok(true)
+    }
+
+    /// The input of its last step. A trace has none.
+    pub fn input(&self) -> Option<&Input> {
+        match &self.source {
+            Source::Trace { .. } => None,
+            Source::Script { run, .. } => Some(&run.input),
+            Source::Recording(replayed) => Some(&replayed.run.input),
+        }
+    }
+
+    /// Its whole state, if this build has that.
+    pub fn sim(&self) -> Option<&Sim> {
+        match &self.source {
+            Source::Trace { .. } => None,
+            Source::Script { run, .. } => Some(&run.sim),
+            Source::Recording(replayed) => replayed.is_faithful.then_some(&replayed.run.sim),
+        }
+    }
+
+    pub fn trace_line(&self) -> Option<&Value> {
+        if let Source::Trace { line, .. } = &self.source { Some(line) } else { None }
+    }
+
+    pub fn recorded(&self) -> Option<Recorded<'_>> {
+        let Source::Recording(replayed) = &self.source else { return None };
+        let start = replayed.recording.start();
+        Some(Recorded {
+            rules: start.rules,
+            is_exact: start.why_inexact.is_none(),
+            hashes: replayed.hashes,
+            sample: replayed.sample.as_deref(),
+            replay: &replayed.run.sim,
+        })
+    }
+
+    /// Whether it has a trace's line or a whole state for this tick.
+    pub fn has_a_line(&self) -> bool {
+        self.sim().is_some() || self.trace_line().is_some()
+    }
+
+    pub fn hash(&self) -> Option<u64> {
+        match self.trace_line() {
+            Some(line) => u64::from_str_radix(line["hash"].as_str()?, 16).ok(),
+            None => self.sim().map(Sim::hash),
+        }
+    }
+
+    /// A run's line has every component, or else those that the `other` side's trace has.
+    pub fn line(&self, other: &Self) -> Value {
+        let Some(sim) = self.sim() else { return self.trace_line().cloned().unwrap_or_default() };
+        let mut extras = Extras::all(&sim.scene().registry);
+        if let Some(line) = other.trace_line() {
+            let entities = line["entities"].as_array().map_or(&[][..], Vec::as_slice);
+            let is_traced = |name: &&str| entities.iter().any(|entity| entity.get(name).is_some());
+            extras.components.retain(is_traced);
+        }
+        // By way of text, so that its numbers read as a trace's do.
+        let read = |text: String| serde_json::from_str::<Value>(&text).unwrap_or_default();
+        let mut line = read(json(&Line::with(sim, &extras)));
+        line["events"] = read(json(&Vec::from_iter(sim.events().iter())));
+        line
+    }
+}
+
+impl Replayed {
+    fn step(&mut self, name: &str) -> Result<()> {
+        let recorded = self.recording.tick(self.run.sim.tick())?.clone();
+        self.run.step(recorded.input)?;
+        let sim = &self.run.sim;
+        self.hashes = recorded.hashes;
+        self.sample = self.recording.sample(sim.tick())?;
+        if self.is_faithful && self.hashes.is_some_and(|hashes| !hashes.agree_with(sim)) {
+            self.is_faithful = false;
+            tracing::warn!(
+                "{name} diverges at tick {}, so from there only the state that it holds is compared",
+                sim.tick()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The next line that is not blank, with its tick.
+fn next_line(lines: &mut NumberedLines, name: &str) -> Result<Option<(u64, Value)>> {
+    let is_blank =
+        |text: &io::Result<String>| text.as_ref().is_ok_and(|text| text.trim().is_empty());
+    let Some((number, text)) = lines.find(|(_, text)| !is_blank(text)) else { return Ok(None) };
+    let bad = |cause: &dyn std::fmt::Display| {
+        Failure::Input(format!("{name}:{number}: this is not a line of a trace: {cause}"))
+    };
+    let text = text.map_err(|error| bad(&error))?;
+    let line: Value = serde_json::from_str(&text).map_err(|error| bad(&error))?;
+    let tick = line["tick"].as_u64().ok_or_else(|| bad(&"it has no `tick`"))?;
+    Ok(Some((tick, line)))
+}

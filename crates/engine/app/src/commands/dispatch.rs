@@ -1,0 +1,108 @@
+//! From the command line to an exit status.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{ArgMatches, FromArgMatches};
+use onigokko_document::plain_lines;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::format::debug_fn;
+use tracing_subscriber::prelude::*;
+
+use crate::app::App;
+use crate::commands::cli::{self, Cli, Command};
+use crate::commands::diff;
+use crate::commands::doctor;
+use crate::commands::double_click::ErrorBox;
+use crate::commands::film;
+use crate::commands::inspect;
+use crate::commands::manual;
+use crate::commands::new;
+use crate::commands::play;
+use crate::commands::replay;
+use crate::commands::schema;
+use crate::commands::sim;
+use crate::commands::test;
+use crate::failure::{Failure, Result};
+use crate::stop;
+
+impl App {
+    /// Does what the command line says.
+    pub fn run(mut self) -> ExitCode {
+        self.menus.title_page = self.title_screen.as_ref().map(|it| (it.tagline, it.items));
+        let app = &*Box::leak(Box::new(self));
+        let error_box = || ErrorBox::for_play(app.menus.title, app.id());
+        let matches = cli::command(app).try_get_matches().unwrap_or_else(|error| {
+            // A shortcut, or Steam's launch options, can hold a wrong flag.
+            if error.use_stderr() {
+                error_box().show(&error.to_string());
+            }
+            error.exit()
+        });
+        let (name, options) = matches.subcommand().unwrap_or(("play", &matches));
+        let error_box = if name == "play" { error_box() } else { ErrorBox::NONE };
+        start_logging(app, log_level(options));
+        stop::listen();
+
+        let outcome = match app.commands.iter().find(|it| it.command.get_name() == name) {
+            Some(own) => (own.run)(app, options),
+            None => run_built_in(app, &matches),
+        };
+        match outcome {
+            Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
+            Err(failure) => {
+                // With standard error closed too, the exit status is all that can be said.
+                writeln!(io::stderr(), "error: {failure}").ok();
+                error_box.show(&failure.to_string());
+                failure.status().into()
+            }
+        }
+    }
+}
+
+fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
+    let cli = Cli::from_arg_matches(matches).map_err(|error| Failure::Input(error.to_string()))?;
+    match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(options) => play::run(app, &options),
+        Command::Sim(options) => sim::run(app, &options),
+        Command::Test(options) => test::run(app, &options),
+        Command::Replay(options) => replay::run(app, &options),
+        Command::Diff(options) => diff::run(app, &options),
+        Command::Schema { of } => schema::print(app, of),
+        Command::Inspect(options) => inspect::run(app, &options),
+        Command::Doctor(options) => doctor::run(app.menus.title, &options),
+        Command::New(options) => new::run(app, &options),
+        Command::Film(options) => film::run(app, &options),
+        Command::Completions { shell } => manual::print_completions(app, shell),
+        Command::Manual => manual::print_page(app),
+    }
+}
+
+/// The engine's commands count `--verbose`, and a game's own command may have it as a plain flag.
+fn log_level(options: &ArgMatches) -> tracing::Level {
+    let count = options.try_get_one::<u8>("verbose").ok().flatten().copied();
+    let is_set = matches!(options.try_get_one("verbose"), Ok(Some(true)));
+    match count.unwrap_or(is_set.into()) {
+        0 => tracing::Level::INFO,
+        1 => tracing::Level::DEBUG,
+        _ => tracing::Level::TRACE,
+    }
+}
+
+fn start_logging(app: &App, level: tracing::Level) {
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .fmt_fields(debug_fn(|out, _, value| out.write_str(&plain_lines(format!("{value:?}")))))
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false)
+        .finish()
+        // What libraries note about their own workings is no help to a player.
+        .with(
+            Targets::new()
+                .with_default(tracing::Level::ERROR)
+                .with_targets([("onigokko", level), (&app.id().replace('-', "_"), level)]),
+        )
+        .init();
+}

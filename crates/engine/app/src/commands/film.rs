@@ -1,0 +1,81 @@
+//! The command `film`.
+
+use std::io;
+use std::path::PathBuf;
+
+use gif::{Encoder, Frame, Repeat};
+use onigokko_world::LONGEST_RUN_SECONDS;
+use onigokko_world::tick_at;
+
+use crate::app::App;
+use crate::assets::{ModelSearch, OpenRecording};
+use crate::failure::{Failure, Result};
+use crate::options::{size, within};
+use crate::output;
+use crate::output::{Content, any_exists, protect};
+use crate::runtime::run::Run;
+use crate::runtime::shot::{Camera, Shot};
+use crate::stop;
+
+/// A GIF counts in hundredths of a second, so this is 12.5 pictures a second.
+const HUNDREDTHS_A_PICTURE: u16 = 8;
+const LONGEST_SECONDS: f64 = 60.0;
+/// From 1, the best palette, to 30, the fastest.
+const PALETTE_HASTE: i32 = 3;
+
+#[derive(clap::Args)]
+pub struct Film {
+    pub recording: PathBuf,
+    #[arg(value_name = "FILE.gif")]
+    pub film: PathBuf,
+    /// The moment that it starts at [default: the recording's first]
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
+    pub at: Option<f64>,
+    /// How long it lasts at most
+    #[arg(long, value_name = "S", default_value = "5", value_parser = within(0.1..=LONGEST_SECONDS))]
+    pub seconds: f64,
+    #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = size)]
+    pub size: [u32; 2],
+}
+
+pub fn run(app: &'static App, options: &Film) -> Result<()> {
+    let path = &options.recording;
+    let mut recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
+    let start = options.at.map_or(0, tick_at).max(recording.start().tick);
+    let end = start + tick_at(options.seconds);
+    let last_tick = recording.last_tick();
+    recording.check_up_to(end)?;
+    let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
+    let written = [(&options.film, Content::Report)];
+    let scenes = if any_exists(&written) { recording.scenes_before(end)? } else { Vec::new() };
+    protect(&models.files_used_by(&scenes), &written)?;
+    if start > last_tick {
+        return Err(Failure::Input(format!("{} ends before `--at`", options.recording.display())));
+    }
+    let step = f64::from(HUNDREDTHS_A_PICTURE) / 100.0;
+    let ticks =
+        (0..(options.seconds / step) as u32).map(|it| start + tick_at(f64::from(it) * step));
+
+    let mut run = Run::quiet(app, recording.start().sim()).finding(models);
+    let shot = Shot {
+        size: options.size,
+        stereo: false,
+        debug: false,
+        passthrough: false,
+        language: Default::default(),
+    };
+    let mut camera = Camera::new(shot, &run)?;
+    let unwritten = |error| Failure::writing(&options.film, io::Error::other(error));
+    let [width, height] = options.size.map(|side| side as u16);
+    let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(unwritten)?;
+    encoder.set_repeat(Repeat::Infinite).map_err(unwritten)?;
+    for tick in ticks.take_while(|&tick| tick <= last_tick) {
+        while run.sim.tick() < tick {
+            stop::check(|| "the film is not written".into())?;
+            run.step(recording.input_at(run.sim.tick())?)?;
+        }
+        let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&run)?, PALETTE_HASTE);
+        encoder.write_frame(&Frame { delay: HUNDREDTHS_A_PICTURE, ..frame }).map_err(unwritten)?;
+    }
+    output::write(&options.film, &encoder.into_inner().map_err(unwritten)?)
+}

@@ -1,0 +1,85 @@
+//! The command `inspect`.
+
+mod portrait;
+mod report;
+
+use std::path::PathBuf;
+
+use onigokko_document::plain;
+use onigokko_model::{Model, Purpose, Role};
+use report::Report;
+
+use crate::app::App;
+use crate::assets::{no_such_clip, read_model};
+use crate::failure::Result;
+use crate::options::size;
+use crate::output::{self, Content, protect};
+use crate::runtime::shot::save;
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// A .glb, .gltf or .vrm file, or the name of a built-in model
+    model: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Draw it, framed, to a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    shot: Option<PathBuf>,
+    /// The size of the picture
+    #[arg(long, value_name = "WxH", default_value = "800x800", value_parser = size, requires = "shot")]
+    size: [u32; 2],
+    /// Look from this far round to the model's left; 0 is from +Z
+    #[arg(long, value_name = "DEGREES", default_value = "30", value_parser = finite, allow_negative_numbers = true, requires = "shot")]
+    from: f32,
+    /// Draw it in a clip: one of the file's by name or number, or a role as the game plays it
+    #[arg(long, value_name = "NAME", requires = "shot")]
+    clip: Option<String>,
+    /// How far into the clip
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = finite, requires = "clip")]
+    at: f32,
+}
+
+pub fn run(app: &App, it: &Inspect) -> Result<()> {
+    let mut files = Vec::new();
+    let built_in = it.model.to_str().filter(|name| app.looks.models.get(name).is_some());
+    let model = match built_in.filter(|_| !it.model.is_file()) {
+        Some(name) => app.looks.models.model(name)?,
+        None => read_model(&it.model, &mut files)?,
+    };
+    let written = Vec::from_iter(it.shot.iter().map(|path| (path, Content::Picture)));
+    protect(&files, &written)?;
+    let name = plain(it.model.display());
+    model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {}", plain(warning)));
+    let mut settled = model.clone();
+    let stance = settled.settle();
+
+    if let Some(path) = &it.shot {
+        let shown = match &it.clip {
+            Some(name) => in_clip(&model, &settled, name)?,
+            None => model.with_clips(Vec::new()),
+        };
+        save(&portrait::take(&shown, it.at, it.from.to_radians(), it.size)?, path)?;
+    }
+    let report = Report::new(&model, &settled, stance);
+    let text = match it.json {
+        true => onigokko_replay::json(&report),
+        false => format!("{name}\n{report}"),
+    };
+    output::report(&written, &format!("{}\n", text.trim_end()))
+}
+
+/// The model with only the clip that `name` means.
+fn in_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
+    let only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
+    let as_played = || {
+        let (rig, rigged) = onigokko_model::Rig::new(settled, &Purpose::Character.into());
+        Some(only(&rigged, rig.act(Role::named(name)?)?.clip))
+    };
+    (as_played().or_else(|| Some(only(model, model.clip_called(name)?))))
+        .ok_or_else(|| no_such_clip(model, name).into())
+}
+
+fn finite(text: &str) -> std::result::Result<f32, &'static str> {
+    text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("use a number")
+}

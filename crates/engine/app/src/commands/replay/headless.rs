@@ -1,0 +1,59 @@
+//! `replay` with no screen: plays the run, checks it, and writes the outputs.
+
+use onigokko_document::plain;
+use onigokko_replay::script::ScriptWriter;
+use onigokko_world::tick_at;
+
+use super::subject::Subject;
+use super::to_script;
+use crate::failure::{Failure, Result};
+use crate::options::Replay;
+use crate::output;
+use crate::runtime::run::Run;
+use crate::runtime::shot::LastPicture;
+use crate::stop;
+
+pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) -> Result<()> {
+    let first_tick = run.sim.tick();
+    let debug = options.outputs.debug;
+    let picture = LastPicture::new(&options.picture, debug, options.screen.passthrough, &run)?;
+    play_until(options.from.map_or(0, tick_at), options, &mut subject, &mut run, None)?;
+
+    // The outputs begin at `--from`.
+    let mut run = Run::new(run.app, run.sim, &options.outputs)?.finding(run.models);
+    let mut writer = options.to_script.as_ref().map(|_| ScriptWriter::new(&run.sim));
+    play_until(end, options, &mut subject, &mut run, writer.as_mut())?;
+    run.finish().or_else(Failure::unless_reader_left)?;
+    picture.save(&run).or_else(Failure::unless_reader_left)?;
+
+    let checked = subject.conclude(options, &run)?;
+    if let (Some(path), Some(writer), Subject::Recording { recording, .. }) =
+        (&options.to_script, &writer, &mut subject)
+    {
+        to_script::write(path, writer, &run, recording, &options.file)?;
+    }
+    let name = plain(options.file.display());
+    let hash = run.sim.hash();
+    let summary = format!("{name}: ticks {first_tick} to {end} {checked}; hash {hash:016x}\n");
+    output::report(&options.written_files(), &summary)
+}
+
+fn play_until(
+    end: u64,
+    options: &Replay,
+    subject: &mut Subject<'_>,
+    run: &mut Run,
+    mut writer: Option<&mut ScriptWriter>,
+) -> Result<()> {
+    for tick in run.sim.tick()..end {
+        stop::check(|| {
+            format!("{} was played only up to tick {tick}", plain(options.file.display()))
+        })?;
+        run.step(subject.input_at(tick)?).or_else(Failure::unless_reader_left)?;
+        subject.observe(run)?;
+        if let Some(writer) = &mut writer {
+            writer.tick(&run.input, &run.sim);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The command `replay`.
+
+mod headless;
+mod own_files;
+mod subject;
+mod to_script;
+
+use std::path::Path;
+
+use onigokko_document::plain;
+use onigokko_replay::recording::is_recording;
+use onigokko_world::{seconds_at, tick_at};
+
+use self::subject::Subject;
+use crate::app::App;
+use crate::assets::{ModelSearch, OpenRecording, is_a_script, read_script, read_up_to};
+use crate::commands::test::{Expectations, Pictures};
+use crate::failure::{Failure, Result};
+use crate::options::{Replay, WorldChoice};
+use crate::output::{any_exists, protect};
+use crate::runtime::run::Run;
+use crate::runtime::scripted::Scripted;
+use crate::runtime::{self, Playback};
+
+pub fn run(app: &'static App, options: &Replay) -> Result<()> {
+    if holds_a_script(&options.file)? {
+        replay_script(app, options)
+    } else {
+        replay_recording(app, options)
+    }
+}
+
+/// A script may have any name. A pipe can be read only once, so only its name can tell.
+fn holds_a_script(path: &Path) -> Result<bool> {
+    let is_named_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    if !path.is_file() {
+        return Ok(is_named_toml);
+    }
+    if is_recording(&read_up_to(path, 64)?) {
+        return Ok(false);
+    }
+    Ok(is_named_toml || is_a_script(&read_script(path)?))
+}
+
+fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
+    let path = &options.file;
+    // A watcher may go on past `--at`.
+    let wanted_tick = options.at.filter(|_| !options.is_watched()).map_or(u64::MAX, tick_at);
+    let mut recording = OpenRecording::open(path, &app.registry, wanted_tick)?;
+    let last_tick = recording.last_tick();
+    if let Some(at) = options.at {
+        subject::check_for_damage(&recording, tick_at(at))?;
+    }
+    check_times(options, recording.start().tick, last_tick)?;
+
+    let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
+    let written = options.written_files();
+    let scenes =
+        if any_exists(&written) { recording.scenes_before(wanted_tick)? } else { Vec::new() };
+    to_script::check_output(options)?;
+    protect(&models.files_used_by(&scenes), &written)?;
+
+    let mut run = Run::quiet(app, recording.start().sim()).finding(models);
+    if !options.is_watched() {
+        let subject = Subject::recording(recording, !options.no_verify);
+        return headless::play(options, subject, run, wanted_tick.min(last_tick));
+    }
+    if let Err(damage) = recording.check_up_to(u64::MAX) {
+        tracing::warn!("{damage}, and ends there");
+    }
+    let inputs = Box::new(move |tick| recording.input_at(tick));
+    let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+    runtime::watch(options, run, playback)
+}
+
+fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
+    let path = &options.file;
+    if options.to_script.is_some() {
+        return Err(Failure::Input(format!("{} is a script already", plain(path.display()))));
+    }
+    let scripted = Scripted::load(app, Some(path), &WorldChoice::default())?;
+    let last_tick = scripted.script.last_tick(scripted.start.tick());
+    check_times(options, scripted.start.tick(), last_tick)?;
+    scripted.protect(&options.written_files())?;
+
+    let Scripted { script, start, models, .. } = scripted;
+    let mut run = Run::quiet(app, start).finding(models);
+    if options.is_watched() {
+        let inputs = Box::new(move |tick| Ok(script.inputs.at(tick)));
+        let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
+        return runtime::watch(options, run, playback);
+    }
+
+    // `--at` with an output is how one looks at a moment of a failing script.
+    let only_looks = options.at.is_some() && !options.is_a_check();
+    let pictures = Pictures::new(false);
+    let mut expectations = None;
+    if script.expects_anything() && !only_looks && !options.no_verify {
+        run.models = run.models.strict();
+        expectations
+            .insert(Expectations::new(path, &script, &run.sim, &pictures)?)
+            .observe(&run)?;
+    }
+    let subject = Subject::Script { script: &script, expectations };
+    headless::play(options, subject, run, options.at.map_or(last_tick, tick_at))
+}
+
+fn check_times(options: &Replay, first_tick: u64, last_tick: u64) -> Result<()> {
+    let name = plain(options.file.display());
+    let [from, at] = [options.from, options.at].map(|time| time.map(tick_at));
+    if from.zip(at).is_some_and(|(from, at)| from > at) {
+        return Err(Failure::Input("`--from` is after `--at`".into()));
+    }
+    let [first, last] = [first_tick, last_tick].map(seconds_at);
+    for tick in from.into_iter().chain(at) {
+        if tick < first_tick {
+            return Err(Failure::Input(format!("{name} runs only from {first:.3} s")));
+        }
+        if tick > last_tick {
+            return Err(Failure::Input(format!(
+                "{name} runs only from {first:.3} s to {last:.3} s"
+            )));
+        }
+    }
+    Ok(())
+}

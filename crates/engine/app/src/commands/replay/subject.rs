@@ -1,0 +1,122 @@
+//! What `replay` plays, and what it is checked against.
+
+use onigokko_document::plain;
+use onigokko_replay::recording::{SAMPLE_TOLERANCE, Verdict};
+use onigokko_replay::{Difference, Script};
+use onigokko_world::{Input, seconds_at, tick_at};
+
+use crate::assets::OpenRecording;
+use crate::commands::test::{Expectations, watch_command};
+use crate::failure::{Failure, Result};
+use crate::options::Replay;
+use crate::runtime::run::Run;
+
+/// The second field of each is `None` for a run that is only played.
+pub enum Subject<'a> {
+    Recording { recording: OpenRecording, verdict: Option<Verdict> },
+    Script { script: &'a Script, expectations: Option<Expectations<'a>> },
+}
+
+impl Subject<'_> {
+    pub fn recording(recording: OpenRecording, is_verified: bool) -> Self {
+        Self::Recording { recording, verdict: is_verified.then(Verdict::default) }
+    }
+
+    pub fn input_at(&mut self, tick: u64) -> Result<Input> {
+        match self {
+            Self::Recording { recording, .. } => recording.input_at(tick),
+            Self::Script { script, .. } => Ok(script.inputs.at(tick)),
+        }
+    }
+
+    /// Call it after each step.
+    pub fn observe(&mut self, run: &Run) -> Result<()> {
+        match self {
+            Self::Recording { recording, verdict: Some(verdict) } => {
+                recording.judge(verdict, &run.sim)
+            }
+            Self::Script { expectations: Some(expectations), .. } => expectations.observe(run),
+            _ => Ok(()),
+        }
+    }
+
+    /// Says what was checked, to follow "ticks 0 to 90", or fails with the command's status.
+    pub fn conclude(&mut self, options: &Replay, run: &Run) -> Result<String> {
+        let why_unchecked = match self {
+            Self::Recording { recording, verdict } => {
+                let checked =
+                    verdict.as_ref().map(|verdict| judge(verdict, recording, options, run));
+                let checked = checked.transpose()?.flatten();
+                check_for_damage(recording, options.at.map_or(u64::MAX, tick_at))?;
+                match checked {
+                    Some(checked) => return Ok(checked),
+                    None if run.sim.tick() == recording.start().tick => "no tick was played",
+                    None if recording.start().why_inexact.is_none() => "it holds no hashes",
+                    None => {
+                        "its hashes are of other rules, and it holds no state to compare instead"
+                    }
+                }
+            }
+            Self::Script { expectations: Some(expectations), .. } => {
+                expectations.stop_early();
+                expectations.verdict()?;
+                match (expectations.has_decided_any(), options.at) {
+                    (true, None) => return Ok("played, and met its expectations".into()),
+                    (true, Some(_)) => return Ok("played, and met its expectations so far".into()),
+                    (false, _) => "none of its expectations is due by `--at`",
+                }
+            }
+            Self::Script { expectations: None, .. } => "it has no `[[expect]]`",
+        };
+        if options.is_a_check() && !options.no_verify {
+            return Err(Failure::NothingCompared(format!(
+                "{}: nothing was compared, since {why_unchecked}\n  help: `--no-verify` only plays it",
+                plain(options.file.display())
+            )));
+        }
+        Ok("played, with nothing compared".into())
+    }
+}
+
+/// What was checked, or `None` if nothing was.
+fn judge(
+    verdict: &Verdict,
+    recording: &OpenRecording,
+    options: &Replay,
+    run: &Run,
+) -> Result<Option<String>> {
+    let (tick, sample) = match verdict {
+        Verdict::NothingCompared => return Ok(None),
+        Verdict::SameHashes => return Ok(Some("verified".into())),
+        Verdict::SimilarSamples(count) => {
+            return Ok(Some(format!(
+                "verified by {count} samples of its state, within {SAMPLE_TOLERANCE}"
+            )));
+        }
+        Verdict::Diverges { tick, sample } => (*tick, sample),
+    };
+    let cause = match sample {
+        Some((tick, found)) => format!(
+            "it holds its state once a second, and at tick {tick} this differs:\n{}",
+            Difference::report(found, ["recorded", "now"])
+        ),
+        None => "the part of its state that it holds is the same, as far as it was played".into(),
+    };
+    let name = plain(options.file.display());
+    let watch = watch_command(run.app.id(), &options.file, tick);
+    let message = format!("{name} diverges at tick {tick}\n  {cause}\n  watch: {watch}");
+    // Other rules may well give another run, and whoever asks for an output wants that run's.
+    if recording.start().why_inexact.is_some() && !options.is_a_check() {
+        tracing::warn!("{message}");
+        return Ok(Some("played, and differs from the recorded run".into()));
+    }
+    Err(Failure::Check(message))
+}
+
+/// Refuses a recording that damage ends before `tick`, and says how to take the rest.
+pub fn check_for_damage(recording: &OpenRecording, tick: u64) -> Result<()> {
+    recording.check_up_to(tick).map_err(|damage| {
+        let whole = seconds_at(recording.last_tick());
+        Failure::Input(format!("{damage}\n  help: `--at {whole:.3}` takes the part that is whole"))
+    })
+}

@@ -1,0 +1,68 @@
+//! `replay --to-script`: writes the script, and the files that it needs beside it.
+
+use std::path::Path;
+
+use onigokko_document::plain;
+use onigokko_replay::script::ScriptWriter;
+
+use super::own_files::OwnFiles;
+use crate::assets::OpenRecording;
+use crate::failure::{Failure, Result};
+use crate::options::Replay;
+use crate::output::{self, is_standard_output};
+use crate::runtime::run::Run;
+
+/// Refuses a name that is taken before the run is played, since that may take long.
+pub fn check_output(options: &Replay) -> Result<()> {
+    match &options.to_script {
+        Some(path) if !is_standard_output(path) && path.exists() => Err(Failure::Input(format!(
+            "{} already exists; choose another name",
+            plain(path.display())
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// `run` has just ended, and `writer` has seen it. It was played from `recording`, at `recording_path`.
+pub fn write(
+    path: &Path,
+    writer: &ScriptWriter,
+    run: &Run,
+    recording: &mut OpenRecording,
+    recording_path: &Path,
+) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let has_room_beside_it = !is_standard_output(path);
+    let mut files = Vec::new();
+
+    let search = run.models.clone().also_in(folder);
+    let own_files = OwnFiles { app: run.app, search: &search, script_folder: folder };
+    let mut choices = own_files.choose(writer.scenes());
+    for choice in choices.iter_mut().filter(|_| has_room_beside_it) {
+        if let Some(text) = choice.text.take() {
+            choice.scene = format!("{stem}.scene{}.toml", files.len() + 1);
+            files.push((folder.join(&choice.scene), text.into_bytes()));
+        }
+    }
+
+    let lead_in = if writer.first_tick() == 0 {
+        None
+    } else if has_room_beside_it {
+        let name = format!("{stem}.start.onirec");
+        files.push((folder.join(&name), recording.lead_in(writer.first_tick())?));
+        Some(name)
+    } else {
+        Some(recording_path.to_string_lossy().into_owned())
+    };
+
+    let text = writer.finish(&run.sim, &choices, lead_in.as_deref()).map_err(|cause| {
+        Failure::Input(format!("cannot write {}: {cause}", plain(path.display())))
+    })?;
+    files.push((path.to_owned(), text.into_bytes()));
+    output::create_all(&files)?;
+    for (path, _) in files.iter().filter(|_| has_room_beside_it) {
+        tracing::info!("wrote {}", plain(path.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! The command `sim`.
+
+mod stdio;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use onigokko_document::plain;
+use onigokko_replay::{Line, Plot};
+use onigokko_world::{Input, Pacer, Sim, tick_at};
+
+use crate::app::App;
+use crate::failure::Result;
+use crate::options::Simulate;
+use crate::output;
+use crate::output::{Content, report};
+use crate::runtime::run::Run;
+use crate::runtime::scripted::{Scripted, start_bot};
+use crate::runtime::shot::LastPicture;
+use crate::stop;
+
+const MOST_ENTITIES_IN_SUMMARY: usize = 20;
+
+pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
+    let outputs = &options.outputs;
+    let scripted = Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
+    let answers = PathBuf::from("-");
+    let mut written = outputs.files(options.picture.shot.as_ref());
+    written.extend(options.plot.iter().map(|path| (path, Content::Report)));
+    written.extend(options.stdio.then_some((&answers, Content::Report)));
+    scripted.protect(&written)?;
+    let Scripted { script, start, mut files, models, .. } = scripted;
+    if let Some(late) = script.late_input.as_ref().filter(|_| options.seconds.is_none()) {
+        tracing::warn!("{late}");
+    }
+    let never = if options.bot {
+        Some(options.never.as_deref())
+    } else {
+        script.bot.as_ref().map(Option::as_deref)
+    };
+    let mut bot = never
+        .map(|never| start_bot(app, start.seed(), never, options.style.as_deref()))
+        .transpose()?;
+    let own_end = if bot.is_some() {
+        script.last_tick_of_a_game(&start)
+    } else {
+        script.last_tick(start.tick())
+    };
+    let last_tick = options.seconds.map_or(own_end, tick_at);
+    let input = |sim: &Sim| {
+        let scripted = script.inputs.at(sim.tick());
+        let Some(played) = bot.as_mut().map(|bot| bot(sim)) else { return scripted };
+        Input { commands: [scripted.commands, played.commands].concat(), ..played }
+    };
+
+    let mut run = Run::new(app, start, outputs)?.finding(models);
+    let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &run)?;
+    let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
+    let observe = |sim: &Sim| plot.iter_mut().for_each(|(plot, _)| plot.observe(sim));
+    if options.stdio {
+        let first = script.inputs.at(run.sim.tick()).commands;
+        files.extend(written.iter().map(|it| it.0.clone()));
+        stdio::serve(&mut run, options, first, files, observe)?;
+    } else {
+        play(&mut run, input, last_tick, options.fps, observe)?;
+    }
+    if let Some((plot, path)) = plot {
+        output::write(path, plot.svg(&run.sim).as_bytes())?;
+    }
+    picture.save(&run)?;
+    report(&written, &summary(app, &run.sim))
+}
+
+/// Runs the frames of an imitated display, until `last_tick` or the end of the game. `observe` sees
+/// the start and each tick.
+pub fn play(
+    run: &mut Run,
+    mut input: impl FnMut(&Sim) -> Input,
+    last_tick: u64,
+    fps: f64,
+    mut observe: impl FnMut(&Sim),
+) -> Result<()> {
+    let mut pacer = Pacer::default();
+    observe(&run.sim);
+    while run.sim.tick() < last_tick && !run.sim.has_just_ended() && !stop::requested() {
+        let due = pacer.ticks_due(Duration::from_secs_f64(1.0 / fps));
+        for _ in 0..due.min(last_tick - run.sim.tick()) {
+            if run.sim.has_just_ended() {
+                break;
+            }
+            let input = input(&run.sim);
+            run.step(input)?;
+            observe(&run.sim);
+        }
+    }
+    run.finish()
+}
+
+fn summary(app: &App, sim: &Sim) -> String {
+    let (line, scene, seed) = (Line::new(sim), plain(&sim.scene().origin.name), sim.seed());
+    let mut text = format!(
+        "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
+        line.tick, line.t, line.hash
+    );
+    text.extend((app.summary)(sim).map(|line| plain(line) + "\n"));
+    for entity in line.entities.iter().take(MOST_ENTITIES_IN_SUMMARY) {
+        let ([x, y, z], state) = (entity.pos.to_array(), entity.state.name());
+        let name = plain(entity.name);
+        text += &format!(
+            "{:>5} {name:<10} pos [{x:7.3}, {y:7.3}, {z:7.3}]  yaw {:6.1}  {state}\n",
+            entity.id.0, entity.yaw
+        );
+    }
+    if line.entities.len() > MOST_ENTITIES_IN_SUMMARY {
+        text += &format!(
+            "  and {} more; --trace has them all\n",
+            line.entities.len() - MOST_ENTITIES_IN_SUMMARY
+        );
+    }
+    text
+}

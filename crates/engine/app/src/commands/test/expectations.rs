@@ -1,0 +1,96 @@
+//! Checks one script's expectations as its run goes, and words the verdict.
+
+use std::path::Path;
+
+use onigokko_document::plain;
+use onigokko_replay::{Checker, Refusal, Script};
+use onigokko_world::{Sim, seconds_at};
+
+use super::picture::Pictures;
+use crate::failure::{Failure, Result};
+use crate::output::shell_word::shell_word;
+use crate::runtime::run::Run;
+
+pub struct Expectations<'a> {
+    program: &'static str,
+    path: &'a Path,
+    checker: Checker<'a>,
+    pictures: &'a Pictures,
+}
+
+impl<'a> Expectations<'a> {
+    pub fn new(
+        path: &'a Path,
+        script: &'a Script,
+        start: &Sim,
+        pictures: &'a Pictures,
+    ) -> Result<Self> {
+        if let Some(late) = &script.late_input {
+            return Err(late.clone().into());
+        }
+        let checker = Checker::new(script, start).map_err(|Refusal { line, cause, help }| {
+            Failure::Input(format!(
+                "{}:{line}: {}\n  help: {}",
+                plain(path.display()),
+                plain(cause),
+                plain(help)
+            ))
+        })?;
+        Ok(Self { program: start.scene().registry.game, path, checker, pictures })
+    }
+
+    /// Call it before the first step and after each. An error means that a picture could not be taken.
+    pub fn observe(&mut self, run: &Run) -> Result<()> {
+        let mut outcome = Ok(());
+        self.checker.observe(&run.sim, &mut |file, within| {
+            let reference =
+                crate::assets::relative_to(self.path.parent().unwrap_or(self.path), file);
+            self.pictures.compare(run, &reference, within).unwrap_or_else(|failure| {
+                outcome = Err(match failure {
+                    Failure::Input(cause) => {
+                        Failure::Input(format!("{}: {cause}", plain(self.path.display())))
+                    }
+                    other => other,
+                });
+                Ok(())
+            })
+        });
+        outcome
+    }
+
+    /// The one that the verdict lists first.
+    pub fn first_failure(&self) -> Option<&onigokko_replay::Failure> {
+        self.checker.failures.first()
+    }
+
+    /// Call it if the run stops before its end.
+    pub fn stop_early(&mut self) {
+        self.checker.stop_early();
+    }
+
+    /// Whether any of them has passed or failed so far.
+    pub fn has_decided_any(&self) -> bool {
+        self.checker.has_decided_any()
+    }
+
+    pub fn verdict(&self) -> Result<()> {
+        let shown = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
+            format!(
+                "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
+                plain(self.path.display()),
+                watch_command(self.program, self.path, *tick)
+            )
+        };
+        match &self.checker.failures[..] {
+            [] => Ok(()),
+            failures => {
+                Err(Failure::Check(failures.iter().map(shown).collect::<Vec<_>>().join("\n")))
+            }
+        }
+    }
+}
+
+/// The command that shows a script or recording, paused at `tick`.
+pub fn watch_command(program: &str, path: &Path, tick: u64) -> String {
+    format!("{program} replay {} --desktop --at {:.3}", shell_word(path), seconds_at(tick))
+}

@@ -1,7 +1,0 @@
-//! Sound and touch.
-
-mod sound;
-mod touch;
-
-pub use sound::Soundscape;
-pub use touch::Pulse;

@@ -1,0 +1,61 @@
+//! Brings a run to the moment at which a script with a `start` takes over.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use onigokko_document::plain;
+use onigokko_world::{Command, Scene, Sim, seconds_at};
+
+use crate::app::App;
+use crate::assets::OpenRecording;
+use crate::failure::{Failure, Result};
+use crate::runtime::run::Run;
+use crate::stop;
+
+/// Plays the recording at `path` up to `start_at`, or only opens it if that is `None`.
+///
+/// `own_scene` takes the place of the scene that the recording is in by then, so that the whole lead-in
+/// feels an edit to the user's files.
+pub fn play(
+    app: &'static App,
+    path: &Path,
+    start_at: Option<u64>,
+    own_scene: Option<Arc<Scene>>,
+) -> Result<Sim> {
+    let name = plain(path.display());
+    let mut recording = OpenRecording::open(path, &app.registry, start_at.unwrap_or(0))?;
+    let first_tick = recording.start().tick;
+    let end = start_at.unwrap_or(first_tick);
+    recording.check_up_to(end)?;
+    if !(first_tick..=recording.last_tick()).contains(&end) {
+        let time = seconds_at(end);
+        return Err(Failure::Input(format!("{name} has no moment at `start_at`, {time:.3} s")));
+    }
+
+    let last_load = recording.loads_before(end)?.pop().map(|(tick, _)| tick);
+    let sim = match own_scene.as_ref().filter(|_| last_load.is_none()) {
+        None => recording.start().sim(),
+        Some(scene) => recording.start().sim_in(Arc::clone(scene)).ok_or_else(|| {
+            Failure::Input(format!(
+                "{} has changed since the snapshot in {name} was taken\n  help: make the test again \
+                 from a run of the present scene, or remove `scene` to test the recorded one",
+                plain(&scene.origin.name)
+            ))
+        })?,
+    };
+
+    let mut run = Run::quiet(app, sim);
+    for tick in first_tick..end {
+        stop::check(|| format!("{name} was played only up to tick {tick}"))?;
+        let mut input = recording.input_at(tick)?;
+        if let Some(scene) = own_scene.as_ref().filter(|_| last_load == Some(tick)) {
+            let mut commands = input.commands.iter_mut();
+            if let Some(load) = commands.rfind(|command| matches!(command, Command::Load(_))) {
+                *load = Command::Load(Arc::clone(scene));
+            }
+        }
+        run.step(input)?;
+    }
+    // A copy has none of the last step's events, which belong to the lead-in and not to the script.
+    Ok(if end > first_tick { run.sim.fork() } else { run.sim })
+}

@@ -1,0 +1,28 @@
+//! Runs a game: the frame loops of the headset and the window, headless runs, and their recordings.
+
+pub mod advice;
+mod checkpoints;
+mod game_loop;
+pub mod harness;
+mod headless;
+mod headset;
+mod identity;
+mod launch;
+mod lead_in;
+mod loading;
+mod offline_sound;
+mod playback;
+mod player;
+pub mod record;
+pub mod run;
+pub mod scripted;
+pub mod shot;
+mod title;
+mod window;
+
+pub use game_loop::{Driver, GameLoop};
+pub use headless::Headless;
+pub use launch::{Display, empty_frames, in_the_headset, unsaved, watch};
+pub use loading::{Loading, Outcome};
+pub use playback::Playback;
+pub use player::Player;

@@ -1,0 +1,59 @@
+//! The demo behind the title: the bot plays the first scene, in a run that nothing records.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec3;
+use onigokko_world::{Pacer, Pose, Sim, ticks};
+
+use crate::app::{App, InputSource};
+use crate::assets::loaded::LoadedScene;
+use crate::failure::Result;
+use crate::present::Viewer;
+use crate::runtime::run::Run;
+
+pub struct Title {
+    pub loaded: Arc<LoadedScene>,
+    pub run: Run,
+    bot: InputSource,
+    pacer: Pacer,
+    vantage: Vec3,
+}
+
+impl Title {
+    /// `None` for a game with no title screen.
+    pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
+        let Some(screen) = &app.title_screen else { return Ok(None) };
+        let run = Run::quiet(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));
+        let (bot, vantage) = (app.demo_player(seed), screen.vantage);
+        let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage };
+        (0..ticks(screen.head_start)).try_for_each(|_| title.step())?;
+        Ok(Some(title))
+    }
+
+    pub fn advance(&mut self, elapsed: Duration, mut on_tick: impl FnMut(&Sim)) -> Result<()> {
+        for _ in 0..self.pacer.ticks_due(elapsed) {
+            self.step()?;
+            on_tick(&self.run.sim);
+            let Run { app, sim, .. } = &self.run;
+            if sim.has_just_ended()
+                && let Some(next) =
+                    Self::new(app, Arc::clone(&self.loaded), sim.seed().wrapping_add(1))?
+            {
+                *self = next;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn view(&self, own: Viewer) -> Viewer {
+        let world_from_play =
+            self.loaded.scene.start() * Pose { pos: self.vantage, ..Pose::IDENTITY };
+        Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..own }
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let input = (self.bot)(&self.run.sim);
+        self.run.step(input)
+    }
+}

@@ -1,0 +1,3 @@
+//! Opens what earlier releases stored.
+
+pub(crate) mod rules_3;
