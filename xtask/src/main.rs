@@ -26,6 +26,7 @@ mod models;
 mod monado;
 #[cfg(target_os = "linux")]
 mod packages;
+mod pictures;
 mod play;
 #[cfg(target_os = "linux")]
 mod readme;
@@ -54,6 +55,8 @@ enum Task {
     Models(models::Models),
     /// Films the bot at play, for the README
     Film,
+    /// Draws the screenshots in the manual
+    Pictures,
     /// Type-checks the workspace for Windows
     CheckWindows,
     #[cfg(target_os = "linux")]
@@ -85,6 +88,7 @@ impl Task {
             Self::Balance(balance) => balance.run(&Workspace::locate()?),
             Self::Models(models) => models.run(&Workspace::locate()?),
             Self::Film => film::run(&Workspace::locate()?),
+            Self::Pictures => pictures::run(&Workspace::locate()?),
             Self::CheckWindows => target::check_windows(&Workspace::locate()?),
             #[cfg(target_os = "linux")]
             Self::Linux(task) => return task.run(),

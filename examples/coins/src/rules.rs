@@ -43,9 +43,9 @@ impl Game for Coins {
         });
         game.kind("coin", || {
             let disc = Kind::solid(Category::TARGET, [0.4, 0.05, 0.4]).shaped(Shape::Cylinder);
-            disc.with(Coin { worth: 1.0 }).changed(|it| {
-                it.motion = None;
-                it.look.color = Some(Color::GOLD);
+            disc.with(Coin { worth: 1.0 }).changed(|coin| {
+                coin.motion = None;
+                coin.look.color = Some(Color::GOLD);
             })
         });
     }

@@ -33,7 +33,8 @@ impl Presenter for Looks {
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
-        let (world, prompts) = (frame.moment.sim.world(), &frame.viewer.prompts);
+        let world = frame.moment.sim.world();
+        let prompts = &frame.viewer.prompts;
         let Score { points, best } = world.resource();
         frame.label(vec3(0.0, 1.39, -3.0), format_args!("Score {points}    Best {best}"));
         let below = vec3(0.0, 1.2, -3.0);

@@ -67,7 +67,7 @@ impl Game for Wanage {
         game.kind("ring", || {
             let ring =
                 Kind::solid(Category::BLOCK, [RING[0], RING[1], RING[0]]).shaped(Shape::Ring);
-            ring.with(Grab::default()).changed(|it| it.motion = Some(Motion::Dynamic))
+            ring.with(Grab::default()).changed(|ring| ring.motion = Some(Motion::Dynamic))
         });
     }
 
@@ -108,7 +108,8 @@ fn score_rings(Tick { world, events, .. }: &mut Tick<'_>) {
                 && pose.up().y.abs() > 0.7
         };
         if let Some((other, peg)) = world.all().into_iter().find(is_ringed) {
-            let (score, points) = (world.resource_mut::<Score>(), peg.points as u32);
+            let points = peg.points as u32;
+            let score = world.resource_mut::<Score>();
             score.points += points;
             score.best = score.best.max(score.points);
             events.push(Ringed { id, other, points });

@@ -50,7 +50,9 @@ wrappers! {
             (*state).view_state_flags = xr::ViewStateFlags::ORIENTATION_VALID;
         }
         if is_on("head-zeroed") {
-            slice::from_raw_parts_mut(views, capacity as usize).iter_mut().for_each(|view| view.pose = xr::Posef::default());
+            for view in slice::from_raw_parts_mut(views, capacity as usize) {
+                view.pose = xr::Posef::default();
+            }
         }
         unless_time_is_refused("xrLocateViews", result)
     }

@@ -77,10 +77,9 @@ wrappers! {
         bindings: *const xr::InteractionProfileSuggestedBinding,
     ) |real| {
         let profile = path_text(instance, (*bindings).interaction_profile);
-        match words("only-profiles").is_none_or(|kept| kept.iter().any(|it| profile.ends_with(it))) {
-            true => real(instance, bindings),
-            false => xr::Result::ERROR_PATH_UNSUPPORTED,
-        }
+        let is_supported = words("only-profiles")
+            .is_none_or(|kept| kept.iter().any(|name| profile.ends_with(name)));
+        if is_supported { real(instance, bindings) } else { xr::Result::ERROR_PATH_UNSUPPORTED }
     }
 
     c"xrEnumerateReferenceSpaces" fn spaces(
@@ -132,9 +131,11 @@ wrappers! {
         count: *mut u32,
         out: *mut xr::EnvironmentBlendMode,
     ) |real| {
-        match is_on("alpha-blending") {
-            true => list(&[xr::EnvironmentBlendMode::OPAQUE, xr::EnvironmentBlendMode::ALPHA_BLEND], capacity, count, out),
-            false => real(instance, system, views, capacity, count, out),
+        if is_on("alpha-blending") {
+            let modes = [xr::EnvironmentBlendMode::OPAQUE, xr::EnvironmentBlendMode::ALPHA_BLEND];
+            list(&modes, capacity, count, out)
+        } else {
+            real(instance, system, views, capacity, count, out)
         }
     }
 

@@ -85,7 +85,9 @@ impl Dist {
             }
         }
         write_checksums(&out, &names)?;
-        names.iter().for_each(|name| println!("{}", out.join(name).display()));
+        for name in &names {
+            println!("{}", out.join(name).display());
+        }
         Ok(())
     }
 }

@@ -2,5 +2,6 @@
 //! direction.
 
 mod crates;
+mod links;
 mod modules;
 mod source;

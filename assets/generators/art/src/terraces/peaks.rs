@@ -32,7 +32,10 @@ fn mountain(seed: usize, radius: f32, height: f32) -> Shape {
     let mut shape = rough.scaled(radius, height, radius).creased(5.0);
     for (index, triangle) in shape.triangles.iter_mut().enumerate() {
         let is_snowy = triangle[0].position.y / height + 0.2 * scatter(seed + index).x > 0.45;
-        triangle.iter_mut().for_each(|it| it.colour = if is_snowy { SNOW } else { ROCK }.linear());
+        let colour = if is_snowy { SNOW } else { ROCK };
+        for corner in triangle {
+            corner.colour = colour.linear();
+        }
     }
     shape
 }
