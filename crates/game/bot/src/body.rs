@@ -1,4 +1,4 @@
-//! A neck that takes time to turn, an aim that wanders, knees that bend, and a hand.
+//! The bot's body: a head that takes time to turn, an aim that drifts, a crouch, and hands.
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use onigokko_sim::behaviour::quiver::on_the_belt;
@@ -9,37 +9,51 @@ use onigokko_sim::{DT, Hand, Input, Pose, Random};
 use crate::plan::{HandUse, Plan};
 use crate::style::Style;
 
+/// The head's top turning speed, in radians per second.
 const FASTEST_TURN: f32 = 200_f32.to_radians();
-/// The share of the remaining turn that it makes in a second, as it eases onto a target.
-const EASING: f32 = 8.0;
-/// The error drifts back to nothing over this many seconds, and is kicked by this much each tick.
-/// Together they give a standard deviation of 3.5° on each axis.
-const ERROR_MEMORY: f32 = 0.6;
-const ERROR_KICK: f32 = 1.16_f32.to_radians();
-/// A swing is this many times as far off as a pointed shot.
-const SWING_ERROR: f32 = 2.0;
-/// How deep it ducks, and how fast.
-const DUCK: [f32; 2] = [0.3, 1.2];
-/// Metres a second. The hand travels too slowly for that to be a throw.
+/// The head turns at this multiple of the remaining angle per second, so it eases onto a target.
+const TURN_EASING: f32 = 8.0;
+/// The time constant with which the aiming error decays, in seconds.
+const ERROR_DECAY_SECONDS: f32 = 0.6;
+/// The largest random change to the aiming error in one tick, in radians. Together with the decay,
+/// this gives a standard deviation of 3.5° on each axis.
+const ERROR_NOISE: f32 = 1.16_f32.to_radians();
+/// A swing has this many times the aiming error of a pointed shot.
+const SWING_ERROR_FACTOR: f32 = 2.0;
+/// A swing is aimed this many radians high, to allow for the ball's drop.
+const SWING_LOFT: f32 = 0.12;
+/// How far the head drops in a duck, in metres.
+const DUCK_DEPTH: f32 = 0.3;
+/// The head's vertical speed in a duck, in m/s.
+const DUCK_SPEED: f32 = 1.2;
+/// The velocity that the hand reports during a swing, in m/s.
 const SWING_SPEED: f32 = 6.0;
+/// The speed at which the hand moves between positions, in m/s. It is too slow to count as a throw.
 const HAND_SPEED: f32 = 1.4;
-/// From the head, along its heading.
+/// The distance at which the hand's aim meets the gaze when there is no target, in metres.
+const DEFAULT_FOCUS_DISTANCE: f32 = 5.0;
+
+// Hand positions in metres, relative to the head with its pitch removed.
 const POINTING: Vec3 = Vec3::new(0.15, -0.2, -0.3);
 const CATCHING: Vec3 = Vec3::new(0.0, -0.2, -0.45);
 const AT_THE_SIDE: Vec3 = Vec3::new(-0.25, -0.45, -0.1);
+/// The idle left hand points at the ground, with this pitch in radians.
+const IDLE_HAND_PITCH: f32 = -1.2;
 
 #[derive(Default)]
 pub struct Body {
-    /// Yaw and pitch in the play space.
-    angles: Vec2,
-    error: Vec2,
+    /// The head's yaw and pitch in the play space, in radians.
+    head_angles: Vec2,
+    /// The current aiming error in yaw and pitch, in radians.
+    aim_error: Vec2,
+    /// How far the head is below its usual height, in metres.
     crouch: f32,
-    /// From the head, along its heading.
-    hand: Vec3,
+    /// The right hand's position, relative to the head with its pitch removed.
+    hand_offset: Vec3,
 }
 
 impl Body {
-    /// An input with the head and the hands filled in.
+    /// Moves the body one tick towards `plan`. Returns an input with the head and hands filled in.
     pub fn pose(
         &mut self,
         player: &Player,
@@ -47,58 +61,83 @@ impl Body {
         style: Style,
         random: &mut Random,
     ) -> Input {
-        let kick = ERROR_KICK * style.clumsiness();
-        self.error = self.error * (1.0 - DT / ERROR_MEMORY)
-            + Vec2::new(random.within(kick), random.within(kick));
-        self.crouch = approach(self.crouch, DUCK[0] * f32::from(plan.ducks), DUCK[1] * DT);
-        let (eyes, play_from_world) =
-            (Vec3::Y * (style.eye_height() - self.crouch), player.world_from_play.inverse());
-        let way = plan.look_at.map(|it| play_from_world.transform(it) - eyes);
-        if let Some(way) = way {
-            let wanted = angles_of(way) + self.error;
-            let left = Vec2::new(turn_between(self.angles.x, wanted.x), wanted.y - self.angles.y);
-            self.angles += (left * EASING).clamp_length_max(FASTEST_TURN) * DT;
+        self.drift_aim(style, random);
+
+        let wanted_crouch = if plan.ducks { DUCK_DEPTH } else { 0.0 };
+        self.crouch = approach(self.crouch, wanted_crouch, DUCK_SPEED * DT);
+        let eyes = Vec3::Y * (style.eye_height() - self.crouch);
+
+        let play_from_world = player.world_from_play.inverse();
+        let to_target = plan.look_at.map(|target| play_from_world.transform(target) - eyes);
+        if let Some(to_target) = to_target {
+            self.turn_head(to_target);
         }
-        let (head, level) =
-            (Pose::new(eyes, self.angles.x, self.angles.y), Pose::new(eyes, self.angles.x, 0.0));
+        let head = Pose::new(eyes, self.head_angles.x, self.head_angles.y);
         if !style.has_hands() {
             return Input { head, aim_with_head: true, ..Input::default() };
         }
 
-        let place = match plan.hand {
-            HandUse::Points | HandUse::Swings => POINTING,
-            HandUse::Catches => CATCHING,
-            HandUse::Takes(nature) => level.inverse().transform(on_the_belt(head, nature)),
-        };
-        self.hand = self.hand.move_towards(place, HAND_SPEED * DT);
-        let (pos, seen) = (
-            level.transform(self.hand),
-            head.transform(Vec3::NEG_Z * way.map_or(5.0, Vec3::length).max(1.0)),
-        );
-        let aim = angles_of(seen - pos);
-        let swing = aim + self.error * (SWING_ERROR - 1.0) + Vec2::Y * 0.12;
-        let velocity = Pose::new(pos, swing.x, swing.y).forward()
-            * SWING_SPEED
-            * f32::from(plan.hand == HandUse::Swings);
-        let left = Hand {
-            pose: Pose {
-                pos: level.transform(AT_THE_SIDE),
-                rot: level.rot * Quat::from_rotation_x(-1.2),
-            },
-            velocity: Vec3::ZERO,
-        };
-        let is_alone = style == Style::OneHanded;
-        let right = Some(Hand { pose: Pose::new(pos, aim.x, aim.y), velocity });
+        let level_head = Pose::new(eyes, self.head_angles.x, 0.0);
+        let focus_distance = to_target.map_or(DEFAULT_FOCUS_DISTANCE, Vec3::length).max(1.0);
+        let right = self.move_right_hand(plan.hand, head, level_head, focus_distance);
+        let is_one_handed = style == Style::OneHanded;
         Input {
             head,
-            right,
-            left: (!is_alone).then_some(left),
-            pointing: is_alone,
+            right: Some(right),
+            left: (!is_one_handed).then(|| idle_left_hand(level_head)),
+            pointing: is_one_handed,
             ..Input::default()
         }
     }
+
+    /// Advances the aiming error, which is a random walk that decays towards zero.
+    fn drift_aim(&mut self, style: Style, random: &mut Random) {
+        let max_noise = ERROR_NOISE * style.clumsiness();
+        let noise = Vec2::new(random.within(max_noise), random.within(max_noise));
+        self.aim_error = self.aim_error * (1.0 - DT / ERROR_DECAY_SECONDS) + noise;
+    }
+
+    fn turn_head(&mut self, direction: Vec3) {
+        let wanted = yaw_and_pitch(direction) + self.aim_error;
+        let remaining =
+            Vec2::new(turn_between(self.head_angles.x, wanted.x), wanted.y - self.head_angles.y);
+        self.head_angles += (remaining * TURN_EASING).clamp_length_max(FASTEST_TURN) * DT;
+    }
+
+    /// Moves the right hand, and points it at the spot `focus_distance` metres along the gaze.
+    fn move_right_hand(
+        &mut self,
+        hand_use: HandUse,
+        head: Pose,
+        level_head: Pose,
+        focus_distance: f32,
+    ) -> Hand {
+        let wanted_offset = match hand_use {
+            HandUse::Points | HandUse::Swings => POINTING,
+            HandUse::Catches => CATCHING,
+            HandUse::Takes(nature) => level_head.inverse().transform(on_the_belt(head, nature)),
+        };
+        self.hand_offset = self.hand_offset.move_towards(wanted_offset, HAND_SPEED * DT);
+        let pos = level_head.transform(self.hand_offset);
+
+        let focus = head.transform(Vec3::NEG_Z * focus_distance);
+        let aim = yaw_and_pitch(focus - pos);
+
+        // The gaze already includes the aiming error once, so a swing adds only the rest.
+        let swing = aim + self.aim_error * (SWING_ERROR_FACTOR - 1.0) + Vec2::Y * SWING_LOFT;
+        let speed = if hand_use == HandUse::Swings { SWING_SPEED } else { 0.0 };
+        let velocity = Pose::new(pos, swing.x, swing.y).forward() * speed;
+
+        Hand { pose: Pose::new(pos, aim.x, aim.y), velocity }
+    }
 }
 
-fn angles_of(way: Vec3) -> Vec2 {
-    Vec2::new(yaw_of(way.xz()), libm::atan2f(way.y, way.xz().length()))
+fn idle_left_hand(level_head: Pose) -> Hand {
+    let pos = level_head.transform(AT_THE_SIDE);
+    let rot = level_head.rot * Quat::from_rotation_x(IDLE_HAND_PITCH);
+    Hand { pose: Pose { pos, rot }, velocity: Vec3::ZERO }
+}
+
+fn yaw_and_pitch(direction: Vec3) -> Vec2 {
+    Vec2::new(yaw_of(direction.xz()), libm::atan2f(direction.y, direction.xz().length()))
 }

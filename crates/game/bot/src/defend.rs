@@ -1,48 +1,53 @@
-//! Answering what is about to hurt: clubs, sweeps, shockwaves and thieves.
+//! The bot's defence against clubs, sweeps, shockwaves and hostile spirits.
+//!
+//! The timing of each reaction is drawn at random from a range, so some reactions fail.
 
 use std::ops::Range;
 
 use glam::Vec2;
 use onigokko_sim::behaviour::bell::Bell;
-use onigokko_sim::{Id, Random, Sim};
+use onigokko_sim::{Id, Random, Sim, World};
 
 use crate::plan::Plan;
-use crate::sight::{Blow, Seen, nearest};
-use crate::steer::veer;
+use crate::sight::{Seen, SeenBlow, nearest};
+use crate::steer::{FIGHT_LOOK_AHEAD, avoid_obstacles};
 use crate::style::Style;
 
-/// How long before a ring arrives it jumps. A lead below zero is a jump too late.
+/// Seconds before a shockwave arrives at which the bot jumps. A negative lead is a jump too late.
 const JUMP_LEAD: Range<f32> = -0.03..0.55;
-/// The same for ringing before a club lands, and for ducking.
+/// Seconds before a club lands at which the bot rings the bell to parry.
 const PARRY_LEAD: Range<f32> = -0.04..0.48;
+/// How long the bot holds the button for a parry.
+const PARRY_PRESS_SECONDS: f32 = 0.1;
+/// Seconds before a sweep lands at which the bot starts to duck.
 const DUCK_LEAD: Range<f32> = 0.1..0.7;
-/// How far off a thief is when it rings, as a share of the bell's reach. Far too early is a miss.
+/// A spirit's distance when the bot rings the bell, as a multiple of the bell's reach. Ringing much
+/// too early misses.
 const RINGING_DISTANCE: Range<f32> = 0.6..1.75;
-/// The share of clubs that it meets where it stands, when it could step aside.
-const BOLDNESS: f32 = 0.35;
+/// The chance that the bot stands its ground against a club when it could step aside.
+const STAND_GROUND_CHANCE: f32 = 0.35;
+/// The bot reacts to a blow if it is within this many metres of the edge of the marked circle.
+const MARK_MARGIN: f32 = 0.3;
 
+/// The choices that the bot has made for the current threats. Each new threat gets a new one.
 #[derive(Default)]
 pub struct Defender {
-    /// Each is drawn afresh for each threat.
     jump_lead: Option<f32>,
     ringing_distance: Option<f32>,
-    answer: Option<(Id, Answer)>,
+    /// The attacker whose club is coming, and the defence against it.
+    club_defence: Option<(Id, ClubDefence)>,
 }
 
-/// With its lead, in seconds.
+/// A way to avoid a club. Each `lead` is the time before impact at which to act, in seconds.
 #[derive(Clone, Copy)]
-enum Answer {
-    Step,
-    Parry(f32),
-    Duck(f32),
-}
-
-fn draw(range: Range<f32>, style: Style, random: &mut Random) -> f32 {
-    range.start.midpoint(range.end)
-        + random.within((range.end - range.start) / 2.0) * style.clumsiness().min(1.1)
+enum ClubDefence {
+    StepAside,
+    Parry { lead: f32 },
+    Duck { lead: f32 },
 }
 
 impl Defender {
+    /// Adds defensive moves to a fighting plan, overriding its footwork if need be.
     pub fn amend(
         &mut self,
         plan: &mut Plan,
@@ -52,47 +57,50 @@ impl Defender {
         random: &mut Random,
     ) {
         let world = sim.world();
-        let (here, bell) = (world.player().world_from_head().spot(), world.get::<Bell>(Id::PLAYER));
-        plan.controls.buttons.jump = self.jumps(seen, here, style, random);
-        plan.controls.buttons.attack =
-            bell.is_some_and(|bell| self.rings(seen, here, bell, style, random));
+        let here = world.player().world_from_head().spot();
+        let bell = world.get::<Bell>(Id::PLAYER);
 
-        let overhead = seen.blows.iter().filter(|it| it.mark.distance(here) < it.radius + 0.3);
-        let Some(blow) = overhead.min_by(|a, b| a.seconds.total_cmp(&b.seconds)) else {
-            self.answer = None;
+        plan.controls.buttons.jump = self.should_jump(seen, here, style, random);
+        plan.controls.buttons.attack =
+            bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random));
+
+        let threats =
+            seen.blows.iter().filter(|blow| blow.mark.distance(here) < blow.radius + MARK_MARGIN);
+        let Some(blow) = threats.min_by(|a, b| a.seconds_to_impact.total_cmp(&b.seconds_to_impact))
+        else {
+            self.club_defence = None;
             return;
         };
-        self.answer.take_if(|it| it.0 != blow.by);
-        let can_parry = bell.is_some_and(|it| it.parry > 0.0);
-        match self.answer.get_or_insert_with(|| (blow.by, choose(blow, can_parry, style, random))).1
-        {
-            Answer::Step => {
-                let from_it = (here - world.pose(blow.by).spot()).normalize_or_zero();
-                let away =
-                    (here - blow.mark + from_it * 0.2 + from_it.perp() * 0.2).normalize_or(Vec2::X);
-                plan.go = veer(world, Id::PLAYER, away, 0.9);
-            }
-            Answer::Parry(lead) => {
-                plan.go = Vec2::ZERO;
-                plan.controls.buttons.attack |= (lead - 0.1..lead).contains(&blow.seconds);
-            }
-            Answer::Duck(lead) => (plan.go, plan.ducks) = (Vec2::ZERO, blow.seconds < lead),
-        }
+
+        let can_parry = bell.is_some_and(|bell| bell.parry > 0.0);
+        let defence = match self.club_defence {
+            Some((attacker, defence)) if attacker == blow.by => defence,
+            _ => ClubDefence::choose(blow, can_parry, style, random),
+        };
+        self.club_defence = Some((blow.by, defence));
+        defence.carry_out(plan, world, here, blow);
     }
 
-    fn jumps(&mut self, seen: &Seen, here: Vec2, style: Style, random: &mut Random) -> bool {
-        let arrivals =
-            seen.rings.iter().map(|ring| (here.distance(ring.centre) - ring.radius) / ring.speed);
-        let Some(seconds) =
-            arrivals.filter(|&seconds| seconds > JUMP_LEAD.start * 2.0).reduce(f32::min)
-        else {
+    /// Whether it is time to jump over the next shockwave.
+    fn should_jump(&mut self, seen: &Seen, here: Vec2, style: Style, random: &mut Random) -> bool {
+        let arrival_times = seen
+            .shockwaves
+            .iter()
+            .map(|wave| (here.distance(wave.centre) - wave.radius) / wave.speed);
+        // A shockwave that has only just passed still counts, so that a late jump can happen.
+        let soonest =
+            arrival_times.filter(|&seconds| seconds > JUMP_LEAD.start * 2.0).reduce(f32::min);
+        let Some(seconds_to_arrival) = soonest else {
             self.jump_lead = None;
             return false;
         };
-        seconds < *self.jump_lead.get_or_insert_with(|| draw(JUMP_LEAD, style, random))
+
+        let lead = *self.jump_lead.get_or_insert_with(|| draw_timing(JUMP_LEAD, style, random));
+        seconds_to_arrival < lead
     }
 
-    fn rings(
+    /// Whether it is time to ring the bell at the nearest hostile spirit.
+    fn should_ring(
         &mut self,
         seen: &Seen,
         here: Vec2,
@@ -100,26 +108,63 @@ impl Defender {
         style: Style,
         random: &mut Random,
     ) -> bool {
-        let Some(thief) = nearest(&seen.thieves, here) else {
+        let Some(spirit) = nearest(&seen.hostile_spirits, here) else {
             self.ringing_distance = None;
             return false;
         };
-        let share =
-            *self.ringing_distance.get_or_insert_with(|| draw(RINGING_DISTANCE, style, random));
-        thief.spot().distance(here) < bell.reach * share
+
+        let reach_multiple = *self
+            .ringing_distance
+            .get_or_insert_with(|| draw_timing(RINGING_DISTANCE, style, random));
+        spirit.spot().distance(here) < bell.reach * reach_multiple
     }
 }
 
-fn choose(blow: &Blow, can_parry: bool, style: Style, random: &mut Random) -> Answer {
-    let stands = style.is_artful()
-        && (!style.walks()
-            || blow.is_a_sweep
-            || random.range(0.0..1.0) < BOLDNESS / style.clumsiness());
-    if stands && blow.is_a_sweep && style.has_hands() {
-        Answer::Duck(draw(DUCK_LEAD, style, random))
-    } else if stands && can_parry {
-        Answer::Parry(draw(PARRY_LEAD, style, random))
-    } else {
-        Answer::Step
+impl ClubDefence {
+    fn choose(blow: &SeenBlow, can_parry: bool, style: Style, random: &mut Random) -> Self {
+        let stands_ground = style.is_skilled()
+            && (!style.walks()
+                || blow.is_a_sweep
+                || random.range(0.0..1.0) < STAND_GROUND_CHANCE / style.clumsiness());
+        if stands_ground && blow.is_a_sweep && style.has_hands() {
+            Self::Duck { lead: draw_timing(DUCK_LEAD, style, random) }
+        } else if stands_ground && can_parry {
+            Self::Parry { lead: draw_timing(PARRY_LEAD, style, random) }
+        } else {
+            Self::StepAside
+        }
     }
+
+    fn carry_out(self, plan: &mut Plan, world: &World, here: Vec2, blow: &SeenBlow) {
+        match self {
+            Self::StepAside => {
+                // Leave the mark, with a bias backwards and sideways for when the bot is at its
+                // centre.
+                let from_attacker = (here - world.pose(blow.by).spot()).normalize_or_zero();
+                let away = here - blow.mark + from_attacker * 0.2 + from_attacker.perp() * 0.2;
+                plan.walk = avoid_obstacles(
+                    world,
+                    Id::PLAYER,
+                    away.normalize_or(Vec2::X),
+                    FIGHT_LOOK_AHEAD,
+                );
+            }
+            Self::Parry { lead } => {
+                plan.walk = Vec2::ZERO;
+                let press_window = lead - PARRY_PRESS_SECONDS..lead;
+                plan.controls.buttons.attack |= press_window.contains(&blow.seconds_to_impact);
+            }
+            Self::Duck { lead } => {
+                plan.walk = Vec2::ZERO;
+                plan.ducks = blow.seconds_to_impact < lead;
+            }
+        }
+    }
+}
+
+/// A random value around the middle of `range`. A clumsy style spreads it a little beyond the
+/// range, and an expert keeps closer to the middle.
+fn draw_timing(range: Range<f32>, style: Style, random: &mut Random) -> f32 {
+    let error = random.within((range.end - range.start) / 2.0);
+    range.start.midpoint(range.end) + error * style.clumsiness().min(1.1)
 }

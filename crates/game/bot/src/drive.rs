@@ -1,28 +1,40 @@
-//! Gathering: catching spirits with the car, borrowing a nature, and delivering.
+//! Driving the car during a gathering: catching spirits, picking up a nature, and delivering.
 
 use glam::Vec2;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::math::{turn_between, yaw_of};
-use onigokko_sim::{Id, Sim, night, ticks};
+use onigokko_sim::{Id, Sim, World, night, ticks};
 
 use crate::plan::Plan;
 use crate::sight::{Seen, nearest};
-use crate::steer::veer;
+use crate::steer::avoid_obstacles;
 use crate::style::Style;
 
-/// It drives from this near to where the car starts.
+/// The bot walks to within this many metres of the car's starting position before it drives.
 const WATCHING_DISTANCE: f32 = 1.8;
-/// It goes out of its way for a wanderer that is this near to the car.
-const DETOUR: f32 = 0.5;
-/// Seconds that it allows itself, beyond the straight drive, to make a last delivery.
-const MARGIN: f32 = 4.0;
-/// A car that has moved less than this between two checks is stuck.
-const HEADWAY: f32 = 0.05;
+/// The bot stops walking there this long after the gathering begins, in case its way is blocked.
+const WALKING_TICKS: u32 = ticks(5.0);
+/// How far ahead the bot looks for obstacles on that walk, in metres.
+const WALK_LOOK_AHEAD: f32 = 0.6;
+/// How far ahead of the car the bot looks for obstacles, in metres.
+const DRIVE_LOOK_AHEAD: f32 = 0.35;
+/// The bot makes a detour to bump a lender that is within this many metres of the car.
+const DETOUR_DISTANCE: f32 = 0.5;
+/// The time that the bot allows for the last delivery, on top of a straight drive to the box.
+const DELIVERY_MARGIN_SECONDS: f32 = 4.0;
+/// The offering box is itself an obstacle, so the car aims this many metres short of its centre.
+const DELIVERY_OFFSET: f32 = 0.25;
+/// A car that has moved less than this many metres between two checks is stuck.
+const LEAST_PROGRESS: f32 = 0.05;
 const CHECK_SECONDS: f32 = 2.5;
+/// How long a stuck car reverses for.
 const REVERSING_SECONDS: f32 = 0.7;
+/// After this many failed checks in a row, the bot recalls the car to its start.
+const FAILED_CHECKS_TO_RECALL: u32 = 3;
 
+/// Plans the driving. Its state is only for noticing that the car is stuck.
 #[derive(Default)]
 pub struct Driver {
     last_checked_at: Vec2,
@@ -31,60 +43,91 @@ pub struct Driver {
 }
 
 impl Driver {
+    /// `seconds_left` is the time until the gathering ends.
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, seconds_left: f32, style: Style) -> Plan {
         let world = sim.world();
         let Some(&(id, cargo)) = world.all::<Cargo>().first() else { return Plan::default() };
-        let (Some(car), Some(prefab)) = (world.get::<Car>(id), sim.prefab(id)) else {
-            return Plan::default();
-        };
-        if seen.wisps.is_empty() && cargo.spirits == 0 {
+        let Some(car) = world.get::<Car>(id) else { return Plan::default() };
+        let Some(prefab) = sim.prefab(id) else { return Plan::default() };
+        if seen.shy_spirits.is_empty() && cargo.spirits == 0 {
             return Plan::default();
         }
-        let (pose, here) = (world.pose(id), world.pose(Id::PLAYER).spot());
+
+        let pose = world.pose(id);
         let mut plan = Plan { look_at: Some(pose.pos), ..Plan::default() };
-        // Its way may be barred, or its handicap may hold it back, and then it drives from afar.
-        let has_time_to_walk =
-            night::of(sim).is_some_and(|(night, _)| style.walks() && night.age < ticks(5.0));
-        if has_time_to_walk && prefab.pose.spot().distance(here) > WATCHING_DISTANCE {
-            plan.go = veer(world, Id::PLAYER, (prefab.pose.spot() - here).normalize_or_zero(), 0.6);
+        if let Some(walk) = walk_to_car(sim, prefab.pose.spot(), style) {
+            plan.walk = walk;
             return plan;
         }
-
-        let offering = world.all::<Offering>().first().map(|&(id, _)| world.pose(id).spot());
-        let must_deliver = |&place: &Vec2| {
-            cargo.is_full()
-                || cargo.spirits > 0
-                    && seconds_left < place.distance(pose.spot()) / car.speed + MARGIN
+        let Some(goal) = choose_goal(world, seen, pose.spot(), car, cargo, seconds_left) else {
+            return plan;
         };
-        let lender = nearest(&seen.lenders, pose.spot()).filter(|it| {
-            cargo.spirits > 0
-                && cargo.nature == Nature::Plain
-                && it.spot().distance(pose.spot()) < DETOUR
-        });
-        let goal = match offering.filter(must_deliver) {
-            // The box itself is in the way, so it aims just short.
-            Some(place) => Some(place.move_towards(pose.spot(), 0.25)),
-            None => lender.or(nearest(&seen.wisps, pose.spot())).map(|it| it.spot()),
-        };
-        let Some(goal) = goal else { return plan };
 
-        let wanted = goal - pose.spot();
-        let turn =
-            turn_between(pose.yaw(), yaw_of(veer(world, id, wanted, wanted.length().min(0.35))));
-        let is_reversing = self.is_backing_out(pose.spot());
-        let throttle = if is_reversing { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
-        plan.controls.drive = Vec2::new((-turn * 3.0).clamp(-1.0, 1.0), throttle);
-        plan.controls.buttons.recall = self.failed_checks > 2;
+        let to_goal = goal - pose.spot();
+        let look_ahead = to_goal.length().min(DRIVE_LOOK_AHEAD);
+        let direction = avoid_obstacles(world, id, to_goal, look_ahead);
+        let turn = turn_between(pose.yaw(), yaw_of(direction));
+
+        // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
+        self.check_progress(pose.spot());
+        let throttle =
+            if self.is_reversing() { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
+        let steer = (-turn * 3.0).clamp(-1.0, 1.0);
+        plan.controls.drive = Vec2::new(steer, throttle);
+        plan.controls.buttons.recall = self.failed_checks >= FAILED_CHECKS_TO_RECALL;
         plan
     }
 
-    fn is_backing_out(&mut self, spot: Vec2) -> bool {
+    /// Counts a tick of driving, and checks at intervals whether the car has moved.
+    fn check_progress(&mut self, spot: Vec2) {
         self.ticks_since_check += 1;
         if self.ticks_since_check > ticks(CHECK_SECONDS) {
-            let is_stuck = spot.distance(self.last_checked_at) < HEADWAY;
+            let is_stuck = spot.distance(self.last_checked_at) < LEAST_PROGRESS;
             let failed_checks = if is_stuck { self.failed_checks + 1 } else { 0 };
             *self = Self { last_checked_at: spot, ticks_since_check: 0, failed_checks };
         }
+    }
+
+    fn is_reversing(&self) -> bool {
         self.failed_checks > 0 && self.ticks_since_check < ticks(REVERSING_SECONDS)
     }
+}
+
+/// The direction in which to walk to the car's start, or `None` to drive from where the bot stands.
+fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
+    let here = sim.world().pose(Id::PLAYER).spot();
+    let has_time = night::of(sim).is_some_and(|(night, _)| night.age < WALKING_TICKS);
+    let should_walk = style.walks() && has_time && car_start.distance(here) > WATCHING_DISTANCE;
+    should_walk.then(|| {
+        let direction = (car_start - here).normalize_or_zero();
+        avoid_obstacles(sim.world(), Id::PLAYER, direction, WALK_LOOK_AHEAD)
+    })
+}
+
+/// Where to drive: to the offering box if a delivery is due, or else to a lender or a spirit.
+fn choose_goal(
+    world: &World,
+    seen: &Seen,
+    car_spot: Vec2,
+    car: Car,
+    cargo: Cargo,
+    seconds_left: f32,
+) -> Option<Vec2> {
+    let has_a_load = cargo.spirits > 0;
+    if let Some(&(offering_box, _)) = world.all::<Offering>().first() {
+        let box_spot = world.pose(offering_box).spot();
+        let seconds_needed = box_spot.distance(car_spot) / car.speed + DELIVERY_MARGIN_SECONDS;
+        if cargo.is_full() || (has_a_load && seconds_left < seconds_needed) {
+            return Some(box_spot.move_towards(car_spot, DELIVERY_OFFSET));
+        }
+    }
+
+    if has_a_load
+        && cargo.nature == Nature::Plain
+        && let Some(lender) = nearest(&seen.lenders, car_spot)
+        && lender.spot().distance(car_spot) < DETOUR_DISTANCE
+    {
+        return Some(lender.spot());
+    }
+    nearest(&seen.shy_spirits, car_spot).map(|spirit| spirit.spot())
 }

@@ -1,4 +1,4 @@
-//! What there is to do between watches besides driving: choosing a charm, and striking the gong.
+//! The bot's tasks between watches, other than driving: choosing a charm, and striking the gong.
 
 use glam::Vec3;
 use onigokko_sim::behaviour::quiver::Quiver;
@@ -9,26 +9,38 @@ use onigokko_sim::{Id, Sim, ticks};
 use crate::plan::Plan;
 use crate::style::Style;
 
-/// It gives up on a charm that it has not managed to point at by then.
-const CHOOSING: u32 = ticks(4.0);
-/// With this many balls, it is ready.
-const PLENTY: usize = 85;
+/// The bot gives up on choosing a charm this long after a gathering begins.
+const CHOOSING_TICKS: u32 = ticks(4.0);
+/// With this many charged balls, the bot strikes the gong to start the watch early.
+const PLENTY_OF_BALLS: usize = 85;
+/// The bot presses `throw` at most once in this many ticks.
+const PRESS_INTERVAL_TICKS: u32 = ticks(0.8);
+const PRESS_TICKS: u32 = 8;
+/// The bot presses `throw` only while it is looking within this many radians of its target.
+const ON_TARGET_ANGLE: f32 = 0.12;
 
-/// `None` while there is nothing but the car.
+/// A plan to shoot at a charm or at the gong, or `None` if there is nothing to do but drive.
 pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let world = sim.world();
-    let has_plenty = world.read::<Quiver>(Id::PLAYER).is_some_and(|it| it.charged.len() >= PLENTY);
-    let look_at = if !night.offers.is_empty() && night.age < CHOOSING {
-        // It has no favourite, so that all charms are tried.
-        on_the_rack(world, (sim.seed() as usize + night.watch) % night.offers.len())?.0.pos
-    } else if has_plenty && style.is_artful() {
-        world.pose(*world.those::<&Gong>(|_| true).first()?).pos + Vec3::Y
+    let has_plenty = world
+        .read::<Quiver>(Id::PLAYER)
+        .is_some_and(|quiver| quiver.charged.len() >= PLENTY_OF_BALLS);
+
+    let target = if !night.offers.is_empty() && night.age < CHOOSING_TICKS {
+        // The choice varies with the seed and the watch, so that every charm gets tried.
+        let offer = (sim.seed() as usize + night.watch) % night.offers.len();
+        let (charm, _) = on_the_rack(world, offer)?;
+        charm.pos
+    } else if has_plenty && style.is_skilled() {
+        let gong = *world.those::<&Gong>(|_| true).first()?;
+        world.pose(gong).pos + Vec3::Y
     } else {
         return None;
     };
+
     let head = world.player().world_from_head();
-    let mut plan = Plan { look_at: Some(look_at), ..Plan::default() };
-    plan.controls.buttons.throw =
-        night.age % ticks(0.8) < 8 && head.forward().angle_between(look_at - head.pos) < 0.12;
+    let is_on_target = head.forward().angle_between(target - head.pos) < ON_TARGET_ANGLE;
+    let mut plan = Plan { look_at: Some(target), ..Plan::default() };
+    plan.controls.buttons.throw = night.age % PRESS_INTERVAL_TICKS < PRESS_TICKS && is_on_target;
     Some(plan)
 }

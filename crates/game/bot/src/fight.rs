@@ -1,220 +1,326 @@
-//! Keeping a watch: picking a foe and a ball, throwing, catching, and giving ground.
+//! Fighting during a watch: choosing a foe and a ball, throwing, catching fireballs, and footwork.
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::{Quiver, SWAP};
 use onigokko_sim::behaviour::thrower::Thrower;
-use onigokko_sim::space::Mask;
+use onigokko_sim::player::hands::Side;
+use onigokko_sim::space::{Category, Mask};
 use onigokko_sim::{Id, Random, Sim, World, ticks};
 
 use crate::plan::{HandUse, Plan};
-use crate::sight::{Seen, SeenEntity};
-use crate::steer::veer;
+use crate::sight::{Seen, SeenEntity, SeenFireball};
+use crate::steer::{FIGHT_LOOK_AHEAD, avoid_obstacles};
 use crate::style::Style;
 
+/// The bot usually waits until a foe is within this many metres before it throws.
 const THROWING_RANGE: f32 = 9.0;
-/// For a foe that it cannot wait for.
+/// The range for an urgent foe, or for throwing a fireball back, in metres.
 const LONGEST_THROW: f32 = 15.0;
-const ON_TARGET: f32 = 10_f32.to_radians();
+/// The bot throws once it is looking within this many radians of its target.
+const ON_TARGET_ANGLE: f32 = 10_f32.to_radians();
 const SECONDS_BETWEEN_THROWS: Range<f32> = 0.7..1.2;
-/// The ticks of a swing, and the share of its throws that are swings.
-const SWING: (u32, f32) = (ticks(0.15), 0.5);
-const TO_THE_BELT: u32 = ticks(0.45);
-/// It backs away from an oni whose side is nearer than this.
+/// The fraction of throws that are real swings instead of pointed shots.
+const SWING_CHANCE: f32 = 0.5;
+const SWING_TICKS: u32 = ticks(0.15);
+/// A pointed shot takes one tick to press the trigger and one to release it.
+const SHOT_TICKS: u32 = 2;
+const REACH_TO_BELT_TICKS: u32 = ticks(0.45);
+/// The delay before the next throw, after pressing the swap button.
+const AFTER_SWAP_TICKS: u32 = ticks(0.25);
+/// The delay before the next throw, after taking a ball from the belt by hand.
+const AFTER_BELT_TICKS: u32 = ticks(0.35);
+
+/// The bot reacts to a fireball from a second before it arrives until just after it has passed.
+const FIREBALL_SECONDS: Range<f32> = -0.15..1.0;
+/// The bot ignores a fireball that will miss it by more than this many metres.
+const FIREBALL_MISS_DISTANCE: f32 = 0.6;
+/// To catch a fireball, the bot looks at where the fireball was this long ago.
+const CATCH_GAZE_LAG_SECONDS: f32 = 0.4;
+/// The fraction of fireballs for which the bot closes its hand too late.
+const FUMBLE_CHANCE: f32 = 0.08;
+
+// The bot targets the foe with the lowest cost. That is its distance in metres, adjusted by these.
+const HURLER_COST_FACTOR: f32 = 0.45;
+const CURRENT_TARGET_DISCOUNT: f32 = 1.0;
+const INVULNERABLE_PENALTY: f32 = 3.0;
+const NO_CLEAR_SHOT_PENALTY: f32 = 20.0;
+
+/// The bot backs away from an oni whose side is within this many metres.
 const ARMS_LENGTH: f32 = 1.2;
-/// It turns to a fireball that is this many seconds off.
-const CATCH_LEAD: f32 = 1.0;
-/// The share of fireballs for which it closes its hand too late.
-const FUMBLES: f32 = 0.08;
+/// The bot advances on an urgent foe only while it is within this many metres of its start.
+const FARTHEST_ADVANCE: f32 = 4.0;
+/// With nothing else to do, the bot walks back to within this many metres of its start.
+const HOME_RADIUS: f32 = 1.0;
+/// It walks back at this fraction of full speed.
+const HOMEWARD_SPEED: f32 = 0.6;
+/// How far along its gaze the bot checks for ground that it would teleport to, in metres.
+const TELEPORT_CHECK_DISTANCE: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Fighter {
+    /// Ticks until the bot may throw or change its ball again.
     ticks_to_throw: u32,
-    /// What the hand is in the middle of, and for how many more ticks.
-    busy: Option<(HandUse, u32)>,
+    gesture: Option<Gesture>,
+    /// The foe that the bot is aiming at.
     target: Option<Id>,
-    /// The last fireball, and whether it fumbles that.
-    fireball: Option<(Id, bool)>,
+    catch_attempt: Option<CatchAttempt>,
+}
+
+/// A movement of the main hand that is in progress.
+#[derive(Clone, Copy)]
+struct Gesture {
+    hand: HandUse,
+    ticks_left: u32,
+}
+
+/// The latest fireball that the bot has tried to catch. A fumble is decided once for each fireball.
+#[derive(Clone, Copy)]
+struct CatchAttempt {
+    fireball: Id,
+    fumbles: bool,
 }
 
 impl Fighter {
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, style: Style, random: &mut Random) -> Plan {
         let world = sim.world();
-        let (head, home) = (world.player().world_from_head(), sim.scene().start().spot());
-        let target = self.pick(world, seen, head.pos);
-        let look_at =
-            target.map(|foe| foe.head.filter(|_| style.is_artful()).unwrap_or(foe.middle));
-        let go = if style.walks() {
-            veer(world, Id::PLAYER, footwork(seen, head.spot(), home, target), 0.9)
-        } else {
-            Vec2::ZERO
-        };
-        let mut plan = Plan { look_at, go, ..Plan::default() };
+        let head = world.player().world_from_head();
+        let target = self.choose_target(world, seen, head.pos);
+
+        let mut plan = Plan { look_at: target.map(|foe| aim_point(foe, style)), ..Plan::default() };
+        if style.walks() {
+            let direction = footwork(seen, head.spot(), sim.scene().start().spot(), target);
+            plan.walk = avoid_obstacles(world, Id::PLAYER, direction, FIGHT_LOOK_AHEAD);
+        }
         self.ticks_to_throw = self.ticks_to_throw.saturating_sub(1);
-        let has_caught = world.read::<Thrower>(Id::PLAYER).is_some_and(|it| it.caught.is_some());
-        if !has_caught && self.answer_a_fireball(&mut plan, world, seen, style, random) {
-            return plan;
-        }
 
-        let has_a_shot = target.zip(look_at).is_some_and(|(foe, point)| {
-            let (way, range) = (
-                point - head.pos,
-                if foe.is_urgent() || has_caught { LONGEST_THROW } else { THROWING_RANGE },
-            );
-            way.length() < range
-                && head.forward().angle_between(way) < ON_TARGET * style.clumsiness().max(1.0)
-                && is_in_sight(world, head.pos, point)
-        });
-        let quiver = world.read::<Quiver>(Id::PLAYER);
-        let wanted = quiver
-            .as_ref()
-            .zip(target)
-            .and_then(|(quiver, foe)| better_ball(quiver, foe))
-            .filter(|_| style.is_artful());
-        let is_ready = self.busy.is_none() && self.ticks_to_throw == 0;
-        if let Some(nature) = wanted.filter(|_| is_ready && !has_caught) {
-            plan.controls.buttons.actions.set(SWAP, !style.has_hands());
-            self.busy = style.has_hands().then_some((HandUse::Takes(nature), TO_THE_BELT));
-            self.ticks_to_throw = ticks(0.25);
-        } else if is_ready
-            && has_a_shot
-            && (has_caught || quiver.is_none_or(|it| it.readiness() >= 1.0))
-            && !would_teleport(world, style)
-        {
-            let swings = style.has_hands() && style.is_artful() && random.range(0.0..1.0) < SWING.1;
-            self.busy =
-                Some(if swings { (HandUse::Swings, SWING.0) } else { (HandUse::Points, 2) });
-            self.ticks_to_throw = ticks(random.range(SECONDS_BETWEEN_THROWS));
-        }
-
-        let buttons = &mut plan.controls.buttons;
-        buttons.throw = has_caught && target.is_some();
-        if let Some((hand, left)) = self.busy.take() {
-            match hand {
-                HandUse::Takes(_) => {
-                    (buttons.grab[1], self.ticks_to_throw) = (left == 1, ticks(0.35))
-                }
-                _ => buttons.throw = left > 1,
+        let holds_fireball =
+            world.read::<Thrower>(Id::PLAYER).is_some_and(|thrower| thrower.caught.is_some());
+        if !holds_fireball && let Some(fireball) = incoming_fireball(seen, head.pos) {
+            if style.is_skilled() {
+                self.catch_fireball(&mut plan, world, fireball, style, random);
+                return plan;
             }
-            (plan.hand, self.busy) = (hand, (left > 1).then(|| (hand, left - 1)));
+            let sideways = fireball.velocity.xz().perp().normalize_or_zero();
+            plan.walk = avoid_obstacles(world, Id::PLAYER, sideways, FIGHT_LOOK_AHEAD);
         }
+
+        let is_hand_free = self.gesture.is_none() && self.ticks_to_throw == 0;
+        if is_hand_free && let Some(foe) = target {
+            let wanted_ball =
+                world.read::<Quiver>(Id::PLAYER).and_then(|quiver| better_ball(&quiver, foe));
+            if style.is_skilled()
+                && !holds_fireball
+                && let Some(nature) = wanted_ball
+            {
+                self.start_changing_ball(&mut plan, nature, style);
+            } else if can_throw_at(world, foe, holds_fireball, style) {
+                self.start_throw(style, random);
+            }
+        }
+
+        // Releasing `throw` would let go of a caught fireball, so hold it while there is a target.
+        plan.controls.buttons.throw = holds_fireball && target.is_some();
+        self.continue_gesture(&mut plan);
         plan
     }
 
-    /// The most pressing foe in sight. It keeps to its last unless another is clearly more so.
-    fn pick(&mut self, world: &World, seen: &Seen, eyes: Vec3) -> Option<SeenEntity> {
-        let slack = |foe: &SeenEntity| {
-            let far =
-                foe.spot().distance(foe.chased.unwrap_or(Vec2::new(eyes.x, eyes.z))) - foe.radius;
-            let far = if foe.hurls { far * 0.45 } else { far };
-            far - f32::from(self.target == Some(foe.id)) + 3.0 * f32::from(foe.is_warded)
-        };
-        let mut best = None::<(f32, SeenEntity)>;
-        for (slack, &foe) in seen.foes.iter().map(|it| (slack(it), it)) {
-            if best.is_none_or(|it| slack < it.0) {
-                let is_open = foe.middle.distance(eyes) < LONGEST_THROW
-                    && is_in_sight(world, eyes, foe.head.unwrap_or(foe.middle));
-                let slack = if is_open { slack } else { slack + 20.0 };
-                best = best.filter(|it| it.0 <= slack).or(Some((slack, foe)));
+    /// Picks the most pressing foe. The bot keeps its current target unless another is clearly
+    /// more pressing.
+    fn choose_target(&mut self, world: &World, seen: &Seen, eyes: Vec3) -> Option<SeenEntity> {
+        let mut best: Option<(f32, SeenEntity)> = None;
+        for &foe in &seen.foes {
+            let mut cost = self.target_cost(foe, eyes);
+            // The raycast can only raise the cost, so skip it for a foe that has already lost.
+            if best.is_none_or(|(best_cost, _)| cost < best_cost) {
+                let has_clear_shot = foe.centre.distance(eyes) < LONGEST_THROW
+                    && is_in_sight(world, eyes, foe.head.unwrap_or(foe.centre));
+                if !has_clear_shot {
+                    cost += NO_CLEAR_SHOT_PENALTY;
+                }
+                if best.is_none_or(|(best_cost, _)| cost < best_cost) {
+                    best = Some((cost, foe));
+                }
             }
         }
-        self.target = best.map(|it| it.1.id);
-        best.map(|it| it.1)
+
+        let target = best.map(|(_, foe)| foe);
+        self.target = target.map(|foe| foe.id);
+        target
     }
 
-    /// Whether one is coming that takes its hand.
-    fn answer_a_fireball(
+    /// A foe's distance from the player or the lantern that it is going for, adjusted for priority.
+    fn target_cost(&self, foe: SeenEntity, eyes: Vec3) -> f32 {
+        let mut cost = foe.spot().distance(foe.target_lantern.unwrap_or(eyes.xz())) - foe.radius;
+        if foe.hurls_fireballs {
+            cost *= HURLER_COST_FACTOR;
+        }
+        if self.target == Some(foe.id) {
+            cost -= CURRENT_TARGET_DISCOUNT;
+        }
+        if foe.is_invulnerable {
+            cost += INVULNERABLE_PENALTY;
+        }
+        cost
+    }
+
+    /// Drops whatever the bot was doing, to stand still and hold a hand out for `fireball`.
+    fn catch_fireball(
         &mut self,
         plan: &mut Plan,
         world: &World,
-        seen: &Seen,
+        fireball: &SeenFireball,
         style: Style,
         random: &mut Random,
-    ) -> bool {
-        let eyes = world.player().world_from_head().pos;
-        let seconds = |&(_, pos, velocity): &(Id, Vec3, Vec3)| {
-            (eyes - pos).dot(velocity) / velocity.length_squared()
+    ) {
+        let fumbles = match self.catch_attempt {
+            Some(attempt) if attempt.fireball == fireball.id => attempt.fumbles,
+            _ => random.range(0.0..1.0) < FUMBLE_CHANCE * style.clumsiness(),
         };
-        let coming = seen.fireballs.iter().filter(|it| (-0.15..CATCH_LEAD).contains(&seconds(it)));
-        let Some(&(id, pos, velocity)) = coming.min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
-        else {
-            return false;
-        };
-        let miss = (eyes - pos).reject_from(velocity).with_y(0.0);
-        if miss.length() > 0.6 {
-            return false;
-        } else if !style.is_artful() {
-            plan.go = veer(
-                world,
-                Id::PLAYER,
-                Vec2::new(velocity.x, velocity.z).perp().normalize_or_zero(),
-                0.9,
-            );
-            return false;
-        }
-        self.fireball.take_if(|it| it.0 != id);
-        let (_, fumbles) = *self
-            .fireball
-            .get_or_insert_with(|| (id, random.range(0.0..1.0) < FUMBLES * style.clumsiness()));
-        (plan.look_at, plan.go, plan.hand, self.busy) =
-            (Some(pos - velocity * 0.4), Vec2::ZERO, HandUse::Catches, None);
+        self.catch_attempt = Some(CatchAttempt { fireball: fireball.id, fumbles });
+        self.gesture = None;
+
+        plan.look_at = Some(fireball.pos - fireball.velocity * CATCH_GAZE_LAG_SECONDS);
+        plan.walk = Vec2::ZERO;
+        plan.hand = HandUse::Catches;
         plan.controls.buttons.throw = !fumbles && !would_teleport(world, style);
-        true
     }
+
+    /// Reaches for `nature` on the belt, or presses the swap button if the bot has no hands.
+    fn start_changing_ball(&mut self, plan: &mut Plan, nature: Nature, style: Style) {
+        if style.has_hands() {
+            self.gesture =
+                Some(Gesture { hand: HandUse::Takes(nature), ticks_left: REACH_TO_BELT_TICKS });
+        } else {
+            plan.controls.buttons.actions.set(SWAP, true);
+        }
+        self.ticks_to_throw = AFTER_SWAP_TICKS;
+    }
+
+    fn start_throw(&mut self, style: Style, random: &mut Random) {
+        let swings =
+            style.has_hands() && style.is_skilled() && random.range(0.0..1.0) < SWING_CHANCE;
+        self.gesture = Some(if swings {
+            Gesture { hand: HandUse::Swings, ticks_left: SWING_TICKS }
+        } else {
+            Gesture { hand: HandUse::Points, ticks_left: SHOT_TICKS }
+        });
+        self.ticks_to_throw = ticks(random.range(SECONDS_BETWEEN_THROWS));
+    }
+
+    /// Plays one tick of the current gesture. Its last tick grabs the ball or releases the throw.
+    fn continue_gesture(&mut self, plan: &mut Plan) {
+        let Some(Gesture { hand, ticks_left }) = self.gesture.take() else { return };
+        plan.hand = hand;
+
+        let buttons = &mut plan.controls.buttons;
+        if matches!(hand, HandUse::Takes(_)) {
+            buttons.grab[Side::Right as usize] = ticks_left == 1;
+            self.ticks_to_throw = AFTER_BELT_TICKS;
+        } else {
+            buttons.throw = ticks_left > 1;
+        }
+
+        if ticks_left > 1 {
+            self.gesture = Some(Gesture { hand, ticks_left: ticks_left - 1 });
+        }
+    }
+}
+
+fn aim_point(foe: SeenEntity, style: Style) -> Vec3 {
+    match foe.head {
+        Some(head) if style.is_skilled() => head,
+        _ => foe.centre,
+    }
+}
+
+/// Whether the bot has a ball ready, and is looking along a clear line to a foe that is in range.
+fn can_throw_at(world: &World, foe: SeenEntity, holds_fireball: bool, style: Style) -> bool {
+    let head = world.player().world_from_head();
+    let point = aim_point(foe, style);
+    let to_point = point - head.pos;
+    let range = if foe.is_urgent() || holds_fireball { LONGEST_THROW } else { THROWING_RANGE };
+    let has_a_ball = holds_fireball
+        || world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.readiness() >= 1.0);
+
+    has_a_ball
+        && to_point.length() < range
+        && head.forward().angle_between(to_point) < ON_TARGET_ANGLE * style.clumsiness().max(1.0)
+        && is_in_sight(world, head.pos, point)
+        && !would_teleport(world, style)
+}
+
+/// The fireball that will arrive soonest, unless it is going to miss.
+fn incoming_fireball(seen: &Seen, eyes: Vec3) -> Option<&SeenFireball> {
+    let seconds_to_arrival = |fireball: &SeenFireball| {
+        (eyes - fireball.pos).dot(fireball.velocity) / fireball.velocity.length_squared()
+    };
+    let arriving = seen
+        .fireballs
+        .iter()
+        .filter(|fireball| FIREBALL_SECONDS.contains(&seconds_to_arrival(fireball)));
+    let soonest =
+        arriving.min_by(|a, b| seconds_to_arrival(a).total_cmp(&seconds_to_arrival(b)))?;
+
+    let miss = (eyes - soonest.pos).reject_from(soonest.velocity).with_y(0.0);
+    if miss.length() > FIREBALL_MISS_DISTANCE { None } else { Some(soonest) }
 }
 
 fn is_in_sight(world: &World, eyes: Vec3, point: Vec3) -> bool {
     world.space.is_in_sight(eyes, point, &[])
 }
 
-/// With one hand, a press that points at the ground is a teleport.
+/// Whether pressing `throw` would teleport instead, as it does for a one-handed player who points
+/// at the ground.
 fn would_teleport(world: &World, style: Style) -> bool {
+    if style != Style::OneHanded {
+        return false;
+    }
     let head = world.player().world_from_head();
-    let first = || {
-        world.cast_ray(
-            head.pos,
-            head.transform(Vec3::NEG_Z * 8.0),
-            Mask::ALL.without(&[onigokko_sim::space::Category::PLAYER]),
-        )
-    };
-    style == Style::OneHanded
-        && first().is_some_and(|hit| {
-            world.solid(hit.id).is_some_and(|it| Mask::SCENERY.has(it.body.category))
-        })
+    let end = head.transform(Vec3::NEG_Z * TELEPORT_CHECK_DISTANCE);
+    let hit = world.cast_ray(head.pos, end, Mask::ALL.without(&[Category::PLAYER]));
+    hit.and_then(|hit| world.solid(hit.id))
+        .is_some_and(|solid| Mask::SCENERY.has(solid.body.category))
 }
 
-/// Ghost balls are for shields, and are otherwise saved.
+/// The nature to change to before throwing at `foe`, if any. Ghost balls are saved for shields.
 fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
-    let (next, has) =
-        (quiver.foremost().filter(|_| quiver.belt)?, |&it: &Nature| quiver.count(it) > 0);
-    match (foe.has_a_shield, next == Nature::Ghost) {
-        (true, false) => Some(Nature::Ghost).filter(has),
-        (false, true) => [Nature::Plain, Nature::Tanuki, Nature::Crow].into_iter().find(has),
-        _ => None,
+    if !quiver.belt {
+        return None;
+    }
+    let is_ghost_next = quiver.foremost()? == Nature::Ghost;
+    let is_in_stock = |&nature: &Nature| quiver.count(nature) > 0;
+
+    if foe.has_a_shield && !is_ghost_next {
+        Some(Nature::Ghost).filter(is_in_stock)
+    } else if !foe.has_a_shield && is_ghost_next {
+        [Nature::Plain, Nature::Tanuki, Nature::Crow].into_iter().find(is_in_stock)
+    } else {
+        None
     }
 }
 
+/// The direction to walk in: away from near foes, towards an urgent one, or else back to `home`.
 fn footwork(seen: &Seen, here: Vec2, home: Vec2, target: Option<SeenEntity>) -> Vec2 {
-    let too_near = |foe: &&SeenEntity| foe.spot().distance(here) - foe.radius < ARMS_LENGTH;
-    let from_foes: Vec2 =
-        seen.foes.iter().filter(too_near).map(|foe| (here - foe.spot()).normalize_or_zero()).sum();
+    let near_foes =
+        seen.foes.iter().filter(|foe| foe.spot().distance(here) - foe.radius < ARMS_LENGTH);
+    let away_from_foes: Vec2 = near_foes.map(|foe| (here - foe.spot()).normalize_or_zero()).sum();
+    // At 6 m from home, this pull is as strong as the push from one foe.
     let homeward = (home - here) / 6.0;
-    match target {
-        // A little to the side, so that a retreat circles the yard and does not leave it.
-        _ if from_foes != Vec2::ZERO => {
-            (from_foes + from_foes.perp() * 0.5 + homeward).normalize_or_zero()
-        }
-        Some(foe)
-            if foe.is_urgent()
-                && foe.spot().distance(here) > THROWING_RANGE
-                && home.distance(here) < 4.0 =>
-        {
-            (foe.spot() - here).normalize_or_zero()
-        }
-        Some(foe) if foe.is_urgent() => Vec2::ZERO,
-        _ if home.distance(here) > 1.0 => homeward.normalize_or_zero() * 0.6,
-        _ => Vec2::ZERO,
+
+    if away_from_foes != Vec2::ZERO {
+        // Retreat a little to the side, so as to circle the yard instead of leaving it.
+        return (away_from_foes + away_from_foes.perp() * 0.5 + homeward).normalize_or_zero();
     }
+    if let Some(foe) = target.filter(|foe| foe.is_urgent()) {
+        let should_advance =
+            foe.spot().distance(here) > THROWING_RANGE && home.distance(here) < FARTHEST_ADVANCE;
+        return if should_advance { (foe.spot() - here).normalize_or_zero() } else { Vec2::ZERO };
+    }
+    if home.distance(here) > HOME_RADIUS {
+        return homeward.normalize_or_zero() * HOMEWARD_SPEED;
+    }
+    Vec2::ZERO
 }

@@ -1,7 +1,11 @@
-//! A keeper who plays the night through the same [`Input`] as a person.
+//! A bot that plays the game through the same [`Input`] as a person, and with a person's limits.
 //!
-//! It sees the world a quarter of a second late, turns its head no faster than a neck does, and
-//! aims a few degrees off. The same seed gives the same game.
+//! It sees the world a quarter of a second late, turns its head no faster than a neck can, and aims
+//! a few degrees off. The same seed always gives the same game.
+//!
+//! In each tick, `sight` supplies the delayed view of the world. A planner turns that into a
+//! `Plan`: `fight` and `defend` during a watch, or `errands` and `drive` between watches. Then
+//! `body` turns the plan into head and hand poses.
 #![forbid(unsafe_code)]
 
 mod body;
@@ -21,9 +25,13 @@ use onigokko_sim::{Input, Random, Sim, ticks};
 use plan::Plan;
 pub use style::Style;
 
-/// Keeps the bot's luck apart from that of a world with the same seed.
-const OWN_LUCK: u64 = 0x0b07;
+/// Mixed into the seed, so that the bot's random numbers differ from those of a world with that
+/// seed.
+const SEED_SALT: u64 = 0x0b07;
+/// How long each press lasts when the bot mashes buttons.
+const MASH_PRESS_TICKS: u64 = 6;
 
+/// An automatic player. Call [`Bot::input`] once before each tick.
 pub struct Bot {
     style: Style,
     random: Random,
@@ -38,7 +46,7 @@ impl Bot {
     pub fn new(seed: u64, style: Style) -> Self {
         Self {
             style,
-            random: Random::new(seed ^ OWN_LUCK),
+            random: Random::new(seed ^ SEED_SALT),
             body: Default::default(),
             sight: Default::default(),
             fighter: Default::default(),
@@ -47,36 +55,57 @@ impl Bot {
         }
     }
 
-    /// The input for the next tick. In a scene with no night it fights whatever comes.
+    /// The input for the next tick. In a scene with no night, the bot fights whatever comes.
     pub fn input(&mut self, sim: &Sim) -> Input {
-        let (seen, player, style) = (self.sight.look(sim), sim.world().player(), self.style);
-        let mut plan = match night::of(sim).map(|(night, _)| (night, night.seconds_to_watch())) {
-            Some((night, _)) if night.stage.is_over() => Plan::default(),
-            Some((night, Some(left))) => {
-                errands::plan(sim, night, style).unwrap_or_else(|| match style {
-                    Style::NeverDrives => Plan::default(),
-                    _ => self.driver.plan(sim, seen, left, style),
-                })
-            }
-            _ => {
-                let mut plan = self.fighter.plan(sim, seen, style, &mut self.random);
-                self.defender.amend(&mut plan, sim, seen, style, &mut self.random);
-                plan
-            }
-        };
-        let buttons = &mut plan.controls.buttons;
-        if style == Style::Mashing && night::of(sim).is_none_or(|it| it.0.stage == Stage::Watch) {
-            let beat = |a_second: f32| sim.tick() % u64::from(ticks(1.0 / a_second)) < 6;
-            (buttons.throw, buttons.attack) = (beat(6.0), beat(2.0));
+        let mut plan = self.plan(sim);
+        let is_fighting = night::of(sim).is_none_or(|(night, _)| night.stage == Stage::Watch);
+        if self.style == Style::Mashing && is_fighting {
+            mash_buttons(&mut plan, sim.tick());
         }
-        buttons.jump &= style != Style::NeverMoves;
+        if self.style == Style::NeverMoves {
+            plan.controls.buttons.jump = false;
+        }
 
-        let input = self.body.pose(&player, &plan, style, &mut self.random);
-        let forward = heading((player.world_from_play * input.head).yaw());
-        // One stick serves for both walking and driving.
-        if plan.controls.drive == Vec2::ZERO && style.walks() {
-            plan.controls.walk = Vec2::new(plan.go.dot(forward.perp()), plan.go.dot(forward));
+        let player = sim.world().player();
+        let input = self.body.pose(&player, &plan, self.style, &mut self.random);
+
+        // Walking and driving share one stick, so the bot cannot do both at once.
+        if plan.controls.drive == Vec2::ZERO && self.style.walks() {
+            let forward = heading((player.world_from_play * input.head).yaw());
+            plan.controls.walk = Vec2::new(plan.walk.dot(forward.perp()), plan.walk.dot(forward));
         }
         Input { controls: plan.controls, ..input }
     }
+
+    /// Looks at the world, and asks the planner for the current stage of the night what to do.
+    fn plan(&mut self, sim: &Sim) -> Plan {
+        let seen = self.sight.look(sim);
+        let style = self.style;
+
+        if let Some((night, _)) = night::of(sim) {
+            if night.stage.is_over() {
+                return Plan::default();
+            }
+            if let Some(seconds_left) = night.seconds_to_watch() {
+                return match errands::plan(sim, night, style) {
+                    Some(errand) => errand,
+                    None if style == Style::NeverDrives => Plan::default(),
+                    None => self.driver.plan(sim, seen, seconds_left, style),
+                };
+            }
+        }
+
+        let mut plan = self.fighter.plan(sim, seen, style, &mut self.random);
+        self.defender.amend(&mut plan, sim, seen, style, &mut self.random);
+        plan
+    }
+}
+
+/// Presses `throw` six times a second and `attack` twice a second, whatever the plan said.
+fn mash_buttons(plan: &mut Plan, tick: u64) {
+    let is_down = |presses_per_second: f32| {
+        tick % u64::from(ticks(1.0 / presses_per_second)) < MASH_PRESS_TICKS
+    };
+    plan.controls.buttons.throw = is_down(6.0);
+    plan.controls.buttons.attack = is_down(2.0);
 }

@@ -1,4 +1,4 @@
-//! What the bot wants in one tick, in the world's terms.
+//! What the bot intends to do in one tick, in world coordinates.
 
 use glam::{Vec2, Vec3};
 use onigokko_sim::behaviour::nature::Nature;
@@ -6,9 +6,10 @@ use onigokko_sim::control::Controls;
 
 #[derive(Default)]
 pub struct Plan {
+    /// The point to turn the head towards. With `None`, the head does not turn.
     pub look_at: Option<Vec3>,
-    /// Along the floor, at most 1 long.
-    pub go: Vec2,
+    /// The direction to walk in. A length of 1 is full speed.
+    pub walk: Vec2,
     pub controls: Controls,
     pub ducks: bool,
     pub hand: HandUse,
@@ -17,12 +18,13 @@ pub struct Plan {
 /// What the main hand does.
 #[derive(Default, Clone, Copy, PartialEq)]
 pub enum HandUse {
-    /// At what the head looks at.
+    /// Points at whatever the head is looking at.
     #[default]
     Points,
-    /// That way too.
+    /// Swings to throw in that same direction.
     Swings,
-    /// It is held out in the way of what the head looks at.
+    /// Is held out in front of the face, in the path of a fireball.
     Catches,
+    /// Reaches for a ball of this nature on the belt.
     Takes(Nature),
 }

@@ -1,4 +1,5 @@
-//! What the bot has seen or heard: the world as it was a reaction time ago.
+//! The bot's perception. It knows the world as it was one reaction time ago, and extrapolates
+//! moving things from there to the present.
 
 use std::collections::VecDeque;
 
@@ -16,130 +17,173 @@ use onigokko_sim::{DT, Id, Sim, World, state, ticks};
 
 const REACTION_SECONDS: f32 = 0.25;
 
+/// The snapshots of the world from the last reaction time, the oldest first.
 #[derive(Default)]
 pub struct Sight(VecDeque<Seen>);
 
+/// One snapshot of the things that the bot reacts to.
 #[derive(Default)]
 pub struct Seen {
     pub foes: Vec<SeenEntity>,
-    pub thieves: Vec<SeenEntity>,
-    pub wisps: Vec<SeenEntity>,
+    /// The spirits that steal the player's charged balls.
+    pub hostile_spirits: Vec<SeenEntity>,
+    /// The spirits that the car can catch.
+    pub shy_spirits: Vec<SeenEntity>,
+    /// The creatures that lend a nature to the car's load.
     pub lenders: Vec<SeenEntity>,
-    pub blows: Vec<Blow>,
-    /// Where each should be by now, and its velocity.
-    pub fireballs: Vec<(Id, Vec3, Vec3)>,
-    pub rings: Vec<Ring>,
+    pub blows: Vec<SeenBlow>,
+    pub fireballs: Vec<SeenFireball>,
+    pub shockwaves: Vec<SeenShockwave>,
 }
 
 #[derive(Clone, Copy)]
 pub struct SeenEntity {
     pub id: Id,
-    /// Where it should be by now, if it has kept going as it was.
-    pub middle: Vec3,
+    /// The centre of the entity's body, extrapolated to the present.
+    pub centre: Vec3,
+    /// The centre of its head, if head shots count against it.
     pub head: Option<Vec3>,
     pub has_a_shield: bool,
-    pub hurls: bool,
-    pub is_warded: bool,
+    pub hurls_fireballs: bool,
+    pub is_invulnerable: bool,
+    /// In metres.
     pub radius: f32,
-    /// The lantern that it is going for.
-    pub chased: Option<Vec2>,
+    /// The position of the lantern that the entity is going for, if any.
+    pub target_lantern: Option<Vec2>,
 }
 
-pub struct Blow {
+/// A club attack on the player that is in progress.
+pub struct SeenBlow {
     pub by: Id,
+    /// The centre of the circle in which the club will land.
     pub mark: Vec2,
+    /// The radius of that circle, in metres.
     pub radius: f32,
     pub is_a_sweep: bool,
-    /// From now until it lands.
-    pub seconds: f32,
+    pub seconds_to_impact: f32,
 }
 
-pub struct Ring {
+pub struct SeenFireball {
+    pub id: Id,
+    /// Extrapolated to the present.
+    pub pos: Vec3,
+    pub velocity: Vec3,
+}
+
+pub struct SeenShockwave {
     pub centre: Vec2,
+    /// In metres, extrapolated to the present.
     pub radius: f32,
+    /// In m/s.
     pub speed: f32,
 }
 
 impl SeenEntity {
+    /// The entity's position on the floor.
     pub fn spot(self) -> Vec2 {
-        self.middle.xz()
+        self.centre.xz()
     }
 
-    /// It does its harm without coming near.
+    /// Whether the entity can do harm without coming near the player.
     pub fn is_urgent(self) -> bool {
-        self.chased.is_some() || self.hurls
+        self.target_lantern.is_some() || self.hurls_fireballs
     }
 
+    /// `None` for an entity with no body, such as a defeated one.
     fn of(world: &World, id: Id) -> Option<Self> {
-        let (body, pos) = (world.get::<Body>(id)?, world.pose(id).pos);
+        let body = world.get::<Body>(id)?;
         let drift = world.velocity(id).with_y(0.0) * REACTION_SECONDS;
+        let lantern = world.get::<Blows>(id).and_then(|blows| blows.chased);
         Some(Self {
             id,
-            middle: pos + drift + Vec3::Y * body.size.y * 0.5,
-            head: health::head_of(world, id).map(|it| it.0 + drift),
+            centre: world.pose(id).pos + drift + Vec3::Y * body.size.y * 0.5,
+            head: health::head_of(world, id).map(|(head, _)| head + drift),
             has_a_shield: world.get::<Shield>(id).is_some(),
-            hurls: world.get::<Hurl>(id).is_some(),
-            is_warded: world.get::<Health>(id).is_some_and(|it| it.is_warded),
+            hurls_fireballs: world.get::<Hurl>(id).is_some(),
+            is_invulnerable: world.get::<Health>(id).is_some_and(|health| health.is_warded),
             radius: body.size.x / 2.0,
-            chased: world.get::<Blows>(id).and_then(|it| it.chased).map(|id| world.pose(id).spot()),
+            target_lantern: lantern.map(|lantern| world.pose(lantern).spot()),
         })
     }
 }
 
+impl SeenBlow {
+    /// `None` unless the attacker `by` has a blow in progress that is aimed at the player.
+    fn of(world: &World, by: Id, blows: Blows) -> Option<Self> {
+        let mark = blows.mark?.xz();
+        if blows.chased.is_some() || world.get::<Body>(by).is_none() {
+            return None;
+        }
+
+        let activity = world.activity(by);
+        let wind_up = if activity.state == state::WIND_UP { blows.wind_up } else { 0.0 };
+        let seconds_to_impact = wind_up + IMPACT - activity.age as f32 * DT - REACTION_SECONDS;
+        Some(Self { by, mark, radius: blows.radius, is_a_sweep: blows.sweep, seconds_to_impact })
+    }
+}
+
+impl SeenFireball {
+    fn of(world: &World, id: Id, Fireball { velocity, .. }: Fireball) -> Self {
+        Self { id, pos: world.pose(id).pos + velocity * REACTION_SECONDS, velocity }
+    }
+}
+
+impl SeenShockwave {
+    fn of(stomp: Stomp) -> Option<Self> {
+        let wave = stomp.wave?;
+        let radius = wave.radius + stomp.speed * REACTION_SECONDS;
+        Some(Self { centre: wave.centre.xz(), radius, speed: stomp.speed })
+    }
+}
+
 impl Sight {
+    /// Takes a snapshot of the world, and returns the snapshot from one reaction time ago.
     pub fn look(&mut self, sim: &Sim) -> &Seen {
-        // The oldest is written over, so that a tick does not allocate.
+        // The oldest snapshot's memory is reused, so that a tick does not allocate.
         let is_full = self.0.len() > ticks(REACTION_SECONDS) as usize;
         let mut seen = self.0.pop_front_if(|_| is_full).unwrap_or_default();
-        seen.look_at(sim.world());
+        seen.capture(sim.world());
         self.0.push_back(seen);
         &self.0[0]
     }
 }
 
 impl Seen {
-    fn look_at(&mut self, world: &World) {
+    fn capture(&mut self, world: &World) {
         let spirits = |shy| {
-            let of_that_sort =
-                world.all::<Spirit>().into_iter().filter(move |(_, it)| it.shy == shy);
-            of_that_sort.map(|(id, _)| SeenEntity::of(world, id))
+            let matching =
+                world.all::<Spirit>().into_iter().filter(move |(_, spirit)| spirit.shy == shy);
+            matching.filter_map(|(id, _)| SeenEntity::of(world, id))
         };
-        let blow = |(by, it): (Id, Blows)| {
-            let (mark, activity) = (
-                it.mark.filter(|_| it.chased.is_none())?.xz(),
-                world.get::<Body>(by).map(|_| world.activity(by))?,
-            );
-            let to_go = if activity.state == state::WIND_UP { it.wind_up } else { 0.0 } + IMPACT;
-            let seconds = to_go - activity.age as f32 * DT - REACTION_SECONDS;
-            Some(Blow { by, mark, radius: it.radius, is_a_sweep: it.sweep, seconds })
-        };
-        let fireball = |(id, it): (Id, Fireball)| {
-            Some((id, world.pose(id).pos + it.velocity * REACTION_SECONDS, it.velocity))
-        };
-        let ring = |(_, stomp): (Id, Stomp)| {
-            let (wave, speed) = (stomp.wave?, stomp.speed);
-            Some(Ring {
-                centre: wave.centre.xz(),
-                radius: wave.radius + speed * REACTION_SECONDS,
-                speed,
-            })
-        };
-        let Self { foes, thieves, wisps, lenders, blows, fireballs, rings } = self;
-        refill(foes, world.all::<Follow>().into_iter().map(|(id, _)| SeenEntity::of(world, id)));
-        refill(thieves, spirits(false));
-        refill(wisps, spirits(true));
-        refill(lenders, world.all::<Lends>().into_iter().map(|(id, _)| SeenEntity::of(world, id)));
-        refill(blows, world.all().into_iter().map(blow));
-        refill(fireballs, world.all().into_iter().map(fireball));
-        refill(rings, world.all().into_iter().map(ring));
+        refill(&mut self.hostile_spirits, spirits(false));
+        refill(&mut self.shy_spirits, spirits(true));
+
+        let foes = world.all::<Follow>().into_iter();
+        refill(&mut self.foes, foes.filter_map(|(id, _)| SeenEntity::of(world, id)));
+
+        let lenders = world.all::<Lends>().into_iter();
+        refill(&mut self.lenders, lenders.filter_map(|(id, _)| SeenEntity::of(world, id)));
+
+        let attackers = world.all::<Blows>().into_iter();
+        refill(&mut self.blows, attackers.filter_map(|(id, blows)| SeenBlow::of(world, id, blows)));
+
+        let fireballs = world.all::<Fireball>().into_iter();
+        refill(
+            &mut self.fireballs,
+            fireballs.map(|(id, fireball)| SeenFireball::of(world, id, fireball)),
+        );
+
+        let stompers = world.all::<Stomp>().into_iter();
+        refill(&mut self.shockwaves, stompers.filter_map(|(_, stomp)| SeenShockwave::of(stomp)));
     }
 }
 
-fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = Option<T>>) {
+fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
     list.clear();
-    list.extend(items.flatten());
+    list.extend(items);
 }
 
-pub fn nearest(things: &[SeenEntity], to: Vec2) -> Option<SeenEntity> {
-    things.iter().copied().min_by(|a, b| a.spot().distance(to).total_cmp(&b.spot().distance(to)))
+/// The entity that is nearest to `to`, along the floor.
+pub fn nearest(entities: &[SeenEntity], to: Vec2) -> Option<SeenEntity> {
+    entities.iter().copied().min_by(|a, b| a.spot().distance(to).total_cmp(&b.spot().distance(to)))
 }

@@ -1,36 +1,54 @@
-//! Getting round what is in the way, on foot or by car.
+//! Obstacle avoidance, for walking and for driving.
 
 use glam::Vec2;
 use onigokko_sim::space::{Motion, Shape, Solid};
 use onigokko_sim::{Id, World};
 
-/// Radians off the wanted way that are tried, nearest first.
-const VEERS: [f32; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.7, -1.7];
+/// The turns away from the wanted direction that are tried, in radians, the smallest first.
+const TURNS: [f32; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.7, -1.7];
+/// The points that are tested along each direction, as fractions of the look-ahead distance.
+const PROBES: [f32; 3] = [0.3, 0.6, 1.0];
+/// The clearance to keep between a body's centre and an obstacle, as a fraction of its width.
+const CLEARANCE_FRACTION: f32 = 0.7;
+/// Anything lower than this fraction of a body's height is stepped over instead of avoided.
+const STEP_FRACTION: f32 = 0.15;
+/// How far ahead the bot looks for obstacles while it walks in a fight, in metres.
+pub const FIGHT_LOOK_AHEAD: f32 = 0.9;
 
-/// The direction nearest to `wanted` in which `id` has `ahead` metres clear, at the same length.
-pub fn veer(world: &World, id: Id, wanted: Vec2, ahead: f32) -> Vec2 {
-    let (Some(own), Some(way)) = (world.solid(id), wanted.try_normalize()) else { return wanted };
-    let (from, girth) = (own.outline.centre, own.body.size.x * 0.7);
-    let is_in_the_way = |solid: &Solid| {
+/// Turns `wanted` as little as possible so that the entity `id` has `look_ahead` metres of clear
+/// space in front. The length is kept. If no direction is clear, returns `wanted`.
+pub fn avoid_obstacles(world: &World, id: Id, wanted: Vec2, look_ahead: f32) -> Vec2 {
+    let Some(own) = world.solid(id) else { return wanted };
+    let Some(direction) = wanted.try_normalize() else { return wanted };
+    let from = own.outline.centre;
+    let clearance = own.body.size.x * CLEARANCE_FRACTION;
+    let range = look_ahead + clearance;
+
+    let is_an_obstacle = |solid: &Solid| {
         solid.body.motion != Motion::Kinematic
             && solid.id != id
             && solid.body.shape != Shape::Ramp
-            && solid.triangle.is_none_or(|it| !it.is_walkable())
-            && solid.top > own.bottom + own.body.size.y * 0.15
+            && solid.triangle.is_none_or(|triangle| !triangle.is_walkable())
+            && solid.top > own.bottom + own.body.size.y * STEP_FRACTION
             && solid.bottom < own.top
-            && solid.outline.distance_to(from) < ahead + girth
+            && solid.outline.distance_to(from) < range
     };
-    let near = world.solids_near(from, ahead + girth, [own.bottom, own.top], own.body.blocked_by);
-    let mut clear =
-        VEERS.map(|angle| Some(Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(way)));
-    for solid in near.into_iter().filter(is_in_the_way) {
-        let room = girth.min(solid.outline.distance_to(from));
-        let misses_it = |way: &Vec2| {
-            [0.3, 0.6, 1.0]
-                .into_iter()
-                .all(|share| solid.outline.distance_to(from + *way * ahead * share) >= room)
+    let nearby = world.solids_near(from, range, [own.bottom, own.top], own.body.blocked_by);
+
+    let mut candidates =
+        TURNS.map(|angle| Some(Vec2::new(libm::cosf(angle), libm::sinf(angle)).rotate(direction)));
+    for obstacle in nearby.into_iter().filter(is_an_obstacle) {
+        // A body that is already too close to the obstacle only has to get no closer.
+        let min_distance = clearance.min(obstacle.outline.distance_to(from));
+        let stays_clear = |candidate: &Vec2| {
+            PROBES.into_iter().all(|fraction| {
+                let probe = from + *candidate * look_ahead * fraction;
+                obstacle.outline.distance_to(probe) >= min_distance
+            })
         };
-        clear = clear.map(|way| way.filter(misses_it));
+        candidates = candidates.map(|candidate| candidate.filter(stays_clear));
     }
-    clear.into_iter().flatten().next().map_or(wanted, |way| way * wanted.length())
+
+    let best = candidates.into_iter().flatten().next();
+    best.map_or(wanted, |direction| direction * wanted.length())
 }

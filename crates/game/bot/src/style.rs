@@ -1,29 +1,31 @@
-//! The players that the bot can stand for.
+//! The types of player that the bot can imitate.
 
-/// One way of playing. The handicaps show what a part of the game is worth.
+/// One way of playing. The styles with a handicap measure how much a part of the game matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Style {
-    /// It stands, with two controllers.
+    /// Plays standing, with two controllers.
     #[default]
     Usual,
+    /// Never drives the car, and so earns no charged balls.
     NeverDrives,
-    /// It neither walks nor jumps.
+    /// Neither walks nor jumps.
     NeverMoves,
-    /// It presses throw six times a second and the bell twice, whatever is happening.
+    /// Presses throw six times a second and the bell twice a second, whatever is happening.
     Mashing,
+    /// Plays with its head at a seated height.
     Seated,
-    /// It points with one controller, and so cannot walk.
+    /// Points with one controller, and so cannot walk.
     OneHanded,
-    /// Its head aims, and stays at one height.
+    /// Has no tracked hands. It aims with its head, which stays at one height.
     Gamepad,
-    /// It aims and times worse, and tries nothing clever.
+    /// Has worse aim and timing, and uses no advanced moves.
     Careless,
-    /// It aims and times better.
+    /// Has better aim and timing.
     Expert,
 }
 
 impl Style {
-    /// What its errors of aim and of timing are multiplied by.
+    /// The multiplier on the bot's errors of aim and timing.
     pub(crate) fn clumsiness(self) -> f32 {
         match self {
             Self::Careless => 1.7,
@@ -40,11 +42,12 @@ impl Style {
         !matches!(self, Self::NeverMoves | Self::OneHanded)
     }
 
-    /// Whether it goes for heads, parries, catches and picks its balls.
-    pub(crate) fn is_artful(self) -> bool {
+    /// Whether the bot aims for heads, parries, catches fireballs and picks balls from its belt.
+    pub(crate) fn is_skilled(self) -> bool {
         !matches!(self, Self::Careless | Self::Mashing)
     }
 
+    /// In metres.
     pub(crate) fn eye_height(self) -> f32 {
         if self == Self::Seated { 1.15 } else { 1.6 }
     }

@@ -1,4 +1,5 @@
-//! Soaks a level, and tries routes in it. docs/levels.md has the method.
+//! Tests a level: walks the given routes through it, and then soak-tests it with random input.
+//! docs/levels.md describes the method.
 //!
 //! `cargo run -p onigokko-sim --example try_level -- LEVEL.glb [X Y Z X Y Z]...`
 
@@ -19,11 +20,11 @@ const SECONDS: f32 = 120.0;
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let file = PathBuf::from(arguments.next().ok_or("give a level's file")?);
-    let numbers: Vec<f32> = arguments.map(|it| it.parse()).collect::<Result<_, _>>()?;
-    let mut beside =
-        |name: &str| std::fs::read(file.with_file_name(name)).map_err(|it| it.to_string());
+    let numbers: Vec<f32> = arguments.map(|argument| argument.parse()).collect::<Result<_, _>>()?;
+    let mut read_sibling =
+        |name: &str| std::fs::read(file.with_file_name(name)).map_err(|error| error.to_string());
     let level = Arc::new(Geometry::new(
-        onigokko_model::load(&std::fs::read(&file)?, &mut beside)?.solid_triangles(),
+        onigokko_model::load(&std::fs::read(&file)?, &mut read_sibling)?.solid_triangles(),
     ));
 
     let ends = Vec::from_iter(numbers.as_chunks().0.iter().copied().map(Vec3::from_array));
@@ -33,11 +34,18 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     });
     let soaks = (0..SEEDS).map(|seed| {
         trials::soak(&level, ends.get(seed as usize).copied(), seed, SECONDS)
-            .map(|it| format!("seed {seed}: walked {it:.0} m"))
+            .map(|metres| format!("seed {seed}: walked {metres:.0} m"))
     });
-    let outcomes = routes.chain(soaks).inspect(|it| match it {
-        Ok(line) => println!("ok    {line}"),
-        Err(line) => println!("FAIL  {line}"),
-    });
-    Ok(u8::from(outcomes.filter(Result::is_err).count() > 0).into())
+
+    let mut exit_code = ExitCode::SUCCESS;
+    for outcome in routes.chain(soaks) {
+        match outcome {
+            Ok(line) => println!("ok    {line}"),
+            Err(line) => {
+                println!("FAIL  {line}");
+                exit_code = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(exit_code)
 }

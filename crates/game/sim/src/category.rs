@@ -7,10 +7,10 @@ pub const CAR: Category = Category::custom(0);
 pub const ONI: Category = Category::custom(1);
 pub const SPIRIT: Category = Category::custom(2);
 pub const WANDERER: Category = Category::custom(3);
-/// It stops the player and followers, and no ball or line of sight.
+/// An invisible boundary. It stops the player and followers, but not balls or lines of sight.
 pub const EDGE: Category = Category::custom(4);
 
-/// What a ball bursts on. It bounces off the rest, unless that has `health`.
+/// The categories that a ball strikes. It bounces off other bodies, unless they have `health`.
 pub const STRUCK_BY_BALLS: Mask = Mask::NONE.with(&[ONI, SPIRIT, Category::TARGET]);
 
 pub(crate) fn register(game: &mut Registry) {

@@ -1,5 +1,6 @@
-//! What a scene must have to report each of the game's events. A generated test counts only those
-//! that its scene can report.
+//! Declares what a scene must contain in order to report each of the game's events.
+//!
+//! A generated test counts only the events that its scene can report.
 
 use crate::behaviour::bell::Bell;
 use crate::behaviour::blows::Blows;

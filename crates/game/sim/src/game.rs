@@ -1,4 +1,4 @@
-//! The list of the game's features, and the list of its systems.
+//! The game's entry point: the features that it registers, and the order in which its systems run.
 
 use crate::behaviour::{
     ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
@@ -9,11 +9,13 @@ use crate::{
     Game, Registry, Tick, category, event_needs, kinds, night, physics, player, returning, state,
 };
 
+/// The game, as the engine sees it.
 pub struct Onigokko;
 
 impl Game for Onigokko {
     const ID: &str = "onigokko";
-    /// A test with a stored recording fails if raising this is forgotten.
+    /// The version of the rules. Raise it with any change to the simulation's results. A test with
+    /// a stored recording fails if that is forgotten.
     const RULES: u32 = 4;
 
     fn register(game: &mut Registry) {
@@ -68,6 +70,6 @@ impl Game for Onigokko {
         returning::despawn_defeated(tick);
         returning::respawn_due(tick);
         night::step(tick);
-        returning::forget_the_last_stage(tick);
+        returning::cancel_wave_respawns_on_new_stage(tick);
     }
 }

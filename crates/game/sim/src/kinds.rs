@@ -1,4 +1,4 @@
-//! The game's kinds. Each is only a preset: a scene can change all that one sets.
+//! The game's entity kinds. A kind is only a preset: a scene can override everything that it sets.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,15 +17,15 @@ use crate::scene::{Color, Fit, Kind, Light};
 use crate::space::{Category, Shape};
 use crate::{Registry, category, player};
 
-/// Its face shows how the night stands.
+/// Marks an entity whose front face shows the state of the night.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Scoreboard;
 
-/// Striking it ends a gathering early.
+/// Marks an entity that the player can strike to end a gathering early.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Gong;
 
-/// Between watches, three charms hang on it.
+/// Marks an entity on which three charms are offered between watches.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct CharmRack;
 
@@ -45,7 +45,7 @@ pub(crate) fn register(game: &mut Registry) {
         .kind("flyer", || wanderer("crow", Nature::Crow, &[Category::WATER]))
         .kind("ghost", || wanderer("ghost", Nature::Ghost, &[Category::WATER, Category::WALL]))
         .kind("table", || {
-            scenery("table", [3.0, 0.9, 2.0]).changed(|it| it.category = Category::BLOCK)
+            scenery("table", [3.0, 0.9, 2.0]).changed(|kind| kind.category = Category::BLOCK)
         })
         .kind("offering_box", || {
             scenery("offering_box", [1.0, 0.65, 0.6]).with(Offering::default())
@@ -54,7 +54,7 @@ pub(crate) fn register(game: &mut Registry) {
         .kind("gong", || scenery("gong", [1.0, 1.7, 0.2]).with(Gong))
         .kind("charm_rack", || scenery("charm_rack", [2.4, 2.2, 0.16]).with(CharmRack))
         .kind("edge", || {
-            Kind::solid(category::EDGE, [2.0, 8.0, 0.3]).changed(|it| it.look.visible = false)
+            Kind::solid(category::EDGE, [2.0, 8.0, 0.3]).changed(|kind| kind.look.visible = false)
         })
         .kind("torii", || Kind::scenery("torii", None))
         .kind("path", || Kind::scenery("path", None))
@@ -84,12 +84,13 @@ fn oni() -> Kind {
 
 fn spirit(reaction: Reaction, color: Color) -> Kind {
     let figure = Kind::figure("spirit", category::SPIRIT, [0.3, 0.35, 0.3]).shaped(Shape::Capsule);
-    figure.moved_by(Spirit::new(reaction)).changed(|it| {
-        it.look.color = Some(color);
-        it.look.light = Some(Light { color, strength: 1.0, range: 3.0, height: 0.15 });
+    figure.moved_by(Spirit::new(reaction)).changed(|kind| {
+        kind.look.color = Some(color);
+        kind.look.light = Some(Light { color, strength: 1.0, range: 3.0, height: 0.15 });
     })
 }
 
+/// A creature that hops about, and is not blocked by the categories in `passes`.
 fn wanderer(model: &'static str, nature: Nature, passes: &'static [Category]) -> Kind {
     let figure = Kind { passes, ..Kind::figure(model, category::WANDERER, [0.4; 3]) };
     figure.shaped(Shape::Cylinder).moved_by(Wander::default()).with(Lends(nature))
@@ -97,5 +98,5 @@ fn wanderer(model: &'static str, nature: Nature, passes: &'static [Category]) ->
 
 fn lantern() -> Kind {
     let stone = scenery("lantern", [0.5, 1.5, 0.5]).shaped(Shape::Cylinder);
-    stone.with(Flame::default()).changed(|it| it.look.light = Some(Light::default()))
+    stone.with(Flame::default()).changed(|kind| kind.look.light = Some(Light::default()))
 }

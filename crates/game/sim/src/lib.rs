@@ -1,6 +1,10 @@
-//! Onigokko's rules, on the engine's world.
+//! The rules of Onigokko, built on the engine's world.
 //!
-//! It also gives all of `onigokko-world`, so a game that builds on these rules needs only this crate.
+//! The player defends a shrine's lanterns from oni (Japanese ogres). [`Onigokko`] lists the game's
+//! features and systems, [`behaviour`] holds what entities do, and [`night`] runs a level.
+//!
+//! This crate re-exports all of `onigokko-world`, so a game that builds on these rules needs only
+//! this crate.
 #![forbid(unsafe_code)]
 
 pub mod behaviour;

@@ -1,4 +1,4 @@
-//! The defeated burst when their time is up, and those with `returns_after` come back.
+//! Despawns defeated entities, and later respawns those that have `returns_after`.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::physics::Respawned;
 use crate::scene::{Fault, Prefab, Tune, Unit, Value};
 use crate::{Id, Pose, PrefabId, Registry, Start, Tick, ticks};
 
-/// Seconds from its bursting until it comes back.
+/// Seconds from when an entity bursts until it respawns.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct ReturnsAfter(f32);
 
@@ -20,61 +20,80 @@ impl Tune for ReturnsAfter {
     }
 }
 
-/// An entity that has burst, and will come back.
+/// An entity that has burst, and is waiting to respawn.
 #[derive(Clone, Serialize, Deserialize)]
 struct Returning {
+    /// The tick in which it respawns.
     tick: u64,
     id: Id,
     prefab: PrefabId,
-    /// Where it came in, if the night sent it. It then comes back there, and only in that stage.
+    /// Where it first appeared, if the night spawned it. It then respawns there, and only during
+    /// the same stage.
     entrance: Option<Pose>,
 }
 
-type Waiting = Vec<Returning>;
+type RespawnQueue = Vec<Returning>;
 
 pub(crate) fn register(game: &mut Registry) {
     game.component::<ReturnsAfter>("returns_after")
         .only_on(Prefab::has::<ReturnsAfter>)
-        .needs("`health` or `spirit`, so that it can burst", |it, _| {
-            it.kind != "player" && (it.has::<Health>() || it.has::<Spirit>())
+        .needs("`health` or `spirit`, so that it can burst", |prefab, _| {
+            prefab.kind != "player" && (prefab.has::<Health>() || prefab.has::<Spirit>())
         });
-    game.resource::<Waiting>("returning")
-        .on_switch(|tick| tick.world.resource_mut::<Waiting>().clear());
+    game.resource::<RespawnQueue>("returning")
+        .on_switch(|tick| tick.world.resource_mut::<RespawnQueue>().clear());
 }
 
+/// Bursts each defeated entity whose death has finished playing.
 pub(crate) fn despawn_defeated(tick: &mut Tick<'_>) {
-    for id in health::spent(tick.world).into_iter().chain(spirit::spent(tick.world)) {
-        let world = &mut *tick.world;
-        let Some(prefab) = world.get::<PrefabId>(id).filter(|_| id != Id::PLAYER) else { continue };
-        if let Some(ReturnsAfter(seconds)) = world.get(id) {
-            let start = world.get(id).map(|Start(start)| start);
-            let entrance = start.filter(|_| world.get::<SpawnedByWave>(id).is_some());
-            if entrance.is_some() || tick.scene.listed().any(|(listed, _)| listed == id) {
-                let tick = tick.number + u64::from(ticks(seconds));
-                world.resource_mut::<Waiting>().push(Returning { tick, id, prefab, entrance });
-            }
+    for id in health::due_to_burst(tick.world).into_iter().chain(spirit::due_to_burst(tick.world)) {
+        if id == Id::PLAYER {
+            continue;
         }
-        health::pass_on(world, id, tick.events);
-        spirit::blast(world, id, tick.events);
+        let Some(prefab) = tick.world.get::<PrefabId>(id) else { continue };
+
+        schedule_respawn(tick, id, prefab);
+        health::chain_to_neighbours(tick.world, id, tick.events);
+        spirit::explode_if_rung(tick.world, id, tick.events);
         burst(tick, id);
     }
 }
 
+/// Queues an entity to respawn, if it has `returns_after` and came from a wave or the scene's list.
+fn schedule_respawn(tick: &mut Tick<'_>, id: Id, prefab: PrefabId) {
+    let Some(ReturnsAfter(seconds)) = tick.world.get(id) else { return };
+    let is_from_a_wave = tick.world.get::<SpawnedByWave>(id).is_some();
+    let entrance = if is_from_a_wave { tick.world.get(id).map(|Start(start)| start) } else { None };
+
+    if entrance.is_some() || tick.scene.listed().any(|(listed, _)| listed == id) {
+        let due_tick = tick.number + u64::from(ticks(seconds));
+        tick.world.resource_mut::<RespawnQueue>().push(Returning {
+            tick: due_tick,
+            id,
+            prefab,
+            entrance,
+        });
+    }
+}
+
+/// Respawns each queued entity whose time has come, with the id that it had before.
 pub(crate) fn respawn_due(tick: &mut Tick<'_>) {
-    let (mut waiting, now) = (std::mem::take(tick.world.resource_mut::<Waiting>()), tick.number);
-    for Returning { id, prefab, entrance, .. } in waiting.extract_if(.., |it| it.tick <= now) {
+    let now = tick.number;
+    let mut queue = std::mem::take(tick.world.resource_mut::<RespawnQueue>());
+    for Returning { id, prefab, entrance, .. } in queue.extract_if(.., |entry| entry.tick <= now) {
         let pose = entrance.unwrap_or_else(|| tick.starting_pose(prefab));
         tick.spawn_again(id, prefab, pose);
         if entrance.is_some() {
-            night::enlist(tick, id);
+            night::add_to_watch(tick, id);
         }
         tick.events.push(Respawned { id });
     }
-    *tick.world.resource_mut() = waiting;
+    *tick.world.resource_mut() = queue;
 }
 
-pub(crate) fn forget_the_last_stage(tick: &mut Tick<'_>) {
+/// Keeps the foes of one stage of the night from respawning in the next.
+pub(crate) fn cancel_wave_respawns_on_new_stage(tick: &mut Tick<'_>) {
     if tick.events.any::<Began>() {
-        tick.world.resource_mut::<Waiting>().retain(|it| it.entrance.is_none());
+        tick.world.resource_mut::<RespawnQueue>().retain(|entry| entry.entrance.is_none());
     }
 }

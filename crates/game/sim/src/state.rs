@@ -1,4 +1,4 @@
-//! What the game's entities can be doing.
+//! The activity states of the game's entities, and the animation that each state plays.
 
 use crate::Registry;
 use crate::activity::State;
@@ -15,14 +15,17 @@ pub const HOP: State = State::new("hop");
 pub const STOP: State = State::new("stop");
 pub const TURN: State = State::new("turn");
 pub const FLYING: State = State::new("flying");
-/// Raising the club, and then bringing it down.
+/// Raising the club.
 pub const WIND_UP: State = State::new("wind_up");
+/// Bringing the club down.
 pub const STRIKE: State = State::new("strike");
-/// Raising a foot, and then bringing it down.
+/// Raising a foot.
 pub const RAISE: State = State::new("raise");
+/// Bringing the foot down.
 pub const STOMP: State = State::new("stomp");
-/// Lifting a fireball, and then hurling it.
+/// Lifting a fireball.
 pub const HEAVE: State = State::new("heave");
+/// Throwing the fireball.
 pub const HURL: State = State::new("hurl");
 
 pub(crate) fn register(game: &mut Registry) {
@@ -32,6 +35,11 @@ pub(crate) fn register(game: &mut Registry) {
         .state(RAISE, "raise")
         .state(STOMP, "stomp");
     game.state(HEAVE, "windup").state(HURL, "strike");
-    [DRIVE, WANDER, CHASE, FLEE, HOP].into_iter().for_each(|it| _ = game.state(it, "walk"));
-    [FALLING, DYING, STOP, TURN, FLYING].into_iter().for_each(|it| _ = game.state(it, "idle"));
+
+    for moving in [DRIVE, WANDER, CHASE, FLEE, HOP] {
+        game.state(moving, "walk");
+    }
+    for resting in [FALLING, DYING, STOP, TURN, FLYING] {
+        game.state(resting, "idle");
+    }
 }

@@ -1,109 +1,134 @@
-//! Where a ball goes: the arc onto what is pointed at, and the help that bends a near miss.
+//! A ball's launch velocity: the ballistic arc to the target, and aim assist for near misses.
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::health;
 use crate::category::STRUCK_BY_BALLS;
 use crate::math::{turn_between, yaw_of};
-use crate::space::{Body, Mask};
-use crate::{Id, Pose, World};
+use crate::space::{Body, Hit, Mask};
+use crate::{Pose, World};
 
+/// The range of aiming and of aim assist, in metres.
 const FARTHEST_AIM: f32 = 20.0;
-/// A shot that would pass this near to something that it can strike is aimed at it.
-pub(super) const SLACK: f32 = 0.2;
-/// A helped throw is at least this fast, so that a gentle arm reaches as far as a strong one.
-const SLOWEST_HELPED: f32 = 9.0;
-/// A slower shot is only let go, since its arc would have no bound on its height.
+/// A pointed shot that would pass within this many metres of a victim is aimed at the victim.
+pub(super) const SNAP_RADIUS: f32 = 0.2;
+/// An assisted throw is at least this fast, in m/s, so that a gentle arm reaches as far as a strong
+/// one.
+const SLOWEST_ASSISTED: f32 = 9.0;
+/// A shot slower than this, in m/s, is not aimed, since the height of its arc would be unbounded.
 const SLOWEST_AIMED: f32 = 0.1;
+/// A throw that misses the head by less than this fraction of the assist angle is steered to the
+/// head instead of to the body.
+const HEAD_ASSIST_FRACTION: f32 = 0.2;
+/// Aim assist aims at this fraction of a victim's height.
+const CHEST_HEIGHT: f32 = 0.55;
 
-/// The share of the help within which a throw is bent onto the head, and not the body.
-const HELP_TO_THE_HEAD: f32 = 0.2;
-
-/// A ball about to leave.
+/// A ball that is about to be thrown.
 #[derive(Clone, Copy)]
 pub(super) struct Launch {
     pub from: Vec3,
+    /// The ball's downward acceleration, in m/s².
     pub gravity: f32,
-    /// The widest miss, in radians, that is bent onto a victim.
-    pub help: f32,
+    /// The widest miss that aim assist corrects, in radians.
+    pub assist_angle: f32,
 }
 
 impl Launch {
-    /// The velocity whose arc comes down on what `aim` points at.
-    pub fn shot(self, world: &World, aim: Pose, speed: f32) -> Vec3 {
-        let along = |distance| aim.pos + aim.forward() * distance;
-        let scenery =
-            world.cast_ray(aim.pos, along(FARTHEST_AIM), Mask::SCENERY).map(|hit| hit.distance);
-        let victim = world.cast_ball(
-            aim.pos,
-            along(scenery.unwrap_or(FARTHEST_AIM)),
-            SLACK,
-            STRUCK_BY_BALLS,
-            false,
-        );
-        let on_victim = victim.map(|hit| {
-            let head = health::head_of(world, hit.id);
-            let in_the_head = head.and_then(|(middle, radius)| {
-                Some(along((middle - aim.pos).dot(aim.forward())))
-                    .filter(|it| it.distance(middle) <= radius)
-            });
-            let lead = |it: Vec3| it + world.velocity(hit.id) * hit.distance / speed.max(1.0);
-            // The slack must not turn a near miss into a head shot.
-            let (on_the_body, chin) = (
-                along(hit.distance) - hit.normal * SLACK * 1.5,
-                head.map(|(middle, radius)| middle.y - radius * 1.5),
-            );
-            in_the_head
-                .map_or(on_the_body.with_y(on_the_body.y.min(chin.unwrap_or(f32::MAX))), lead)
-        });
-        // Pointing is steadier than throwing, and gets half the help.
-        let helped = || {
-            self.nearest_miss(world, speed, |target| {
-                2.0 * aim.forward().angle_between(target - aim.pos)
-            })
-        };
-        match on_victim.or_else(helped).or(scenery.map(along)) {
-            Some(target) if speed >= SLOWEST_AIMED => self.arc(target, speed),
+    /// The velocity of a pointed shot, whose arc comes down on whatever `aim` points at.
+    pub fn shot_velocity(self, world: &World, aim: Pose, speed: f32) -> Vec3 {
+        let scenery_hit = world.cast_ray(aim.pos, point_along(aim, FARTHEST_AIM), Mask::SCENERY);
+        let scenery_distance = scenery_hit.map(|hit| hit.distance);
+        let ray_end = point_along(aim, scenery_distance.unwrap_or(FARTHEST_AIM));
+        let victim_hit = world.cast_ball(aim.pos, ray_end, SNAP_RADIUS, STRUCK_BY_BALLS, false);
+
+        // Pointing is steadier than throwing, so its misses count double: it gets half the assist.
+        let miss_angle = |target: Vec3| 2.0 * aim.forward().angle_between(target - aim.pos);
+        let target = victim_hit
+            .map(|hit| point_on_victim(world, aim, &hit, speed))
+            .or_else(|| self.assisted_target(world, speed, miss_angle))
+            .or(scenery_distance.map(|distance| point_along(aim, distance)));
+
+        match target {
+            Some(target) if speed >= SLOWEST_AIMED => self.arc_velocity(target, speed),
             _ => aim.forward() * speed,
         }
     }
 
-    /// A real throw. Any pitch between straight at a victim and a lob onto it counts as on target.
-    pub fn swing(self, world: &World, velocity: Vec3) -> Vec3 {
-        let pitch = |way: Vec3| libm::atan2f(way.y, way.xz().length());
-        let miss = |target: Vec3| {
-            let (straight, lob) =
-                (target - self.from, self.arc(target, velocity.length().max(1e-3)));
-            let high_or_low = (pitch(straight) - pitch(velocity)).max(pitch(velocity) - pitch(lob));
-            turn_between(yaw_of(velocity.xz()), yaw_of(straight.xz())).abs().max(high_or_low)
+    /// The velocity of a real throw, after aim assist.
+    ///
+    /// Any pitch between straight at a victim and a lob onto the victim counts as on target.
+    pub fn swing_velocity(self, world: &World, velocity: Vec3) -> Vec3 {
+        let pitch = |direction: Vec3| libm::atan2f(direction.y, direction.xz().length());
+        let miss_angle = |target: Vec3| {
+            let straight = target - self.from;
+            let lob = self.arc_velocity(target, velocity.length().max(1e-3));
+            let pitch_miss = (pitch(straight) - pitch(velocity)).max(pitch(velocity) - pitch(lob));
+            let yaw_miss = turn_between(yaw_of(velocity.xz()), yaw_of(straight.xz())).abs();
+            yaw_miss.max(pitch_miss)
         };
-        let speed = velocity.length().max(SLOWEST_HELPED);
-        self.nearest_miss(world, speed, miss).map_or(velocity, |target| self.arc(target, speed))
+
+        let speed = velocity.length().max(SLOWEST_ASSISTED);
+        match self.assisted_target(world, speed, miss_angle) {
+            Some(target) => self.arc_velocity(target, speed),
+            None => velocity,
+        }
     }
 
-    fn arc(self, target: Vec3, speed: f32) -> Vec3 {
-        let flight = (self.from.distance(target) / speed).max(1e-3);
-        (target - self.from) / flight + Vec3::Y * self.gravity * flight / 2.0
+    /// The velocity whose arc reaches `target` in the time that a straight line at `speed` would.
+    fn arc_velocity(self, target: Vec3, speed: f32) -> Vec3 {
+        let flight_seconds = (self.from.distance(target) / speed).max(1e-3);
+        (target - self.from) / flight_seconds + Vec3::Y * self.gravity * flight_seconds / 2.0
     }
 
-    /// Where the victim in plain sight that `miss` rates best will be when the ball arrives.
-    fn nearest_miss(self, world: &World, speed: f32, miss: impl Fn(Vec3) -> f32) -> Option<Vec3> {
-        let victims =
-            world.all::<Body>().into_iter().filter(|(_, body)| STRUCK_BY_BALLS.has(body.category));
-        let middle =
-            |(id, body): (Id, Body)| (id, world.pose(id).pos + Vec3::Y * body.size.y * 0.55);
+    /// Picks the visible victim with the smallest `miss_angle`, if that is within the assist angle.
+    /// Returns the position that the victim will have when the ball arrives.
+    fn assisted_target(
+        self,
+        world: &World,
+        speed: f32,
+        miss_angle: impl Fn(Vec3) -> f32,
+    ) -> Option<Vec3> {
         let is_in_sight = |id, target| {
             self.from.distance(target) < FARTHEST_AIM
                 && world.cast_ray(self.from, target, Mask::SCENERY).is_none_or(|hit| hit.id == id)
         };
-        let (id, target) = victims
-            .map(middle)
-            .filter(|&(id, target)| miss(target) < self.help && is_in_sight(id, target))
-            .min_by(|a, b| miss(a.1).total_cmp(&miss(b.1)))?;
-        let head = health::head_of(world, id).map(|it| it.0);
-        let target = head
-            .filter(|&it| miss(it) < self.help * HELP_TO_THE_HEAD && is_in_sight(id, it))
-            .unwrap_or(target);
+
+        let victims =
+            world.all::<Body>().into_iter().filter(|(_, body)| STRUCK_BY_BALLS.has(body.category));
+        let chests = victims
+            .map(|(id, body)| (id, world.pose(id).pos + Vec3::Y * body.size.y * CHEST_HEIGHT));
+        let (id, chest) = chests
+            .filter(|&(id, chest)| miss_angle(chest) < self.assist_angle && is_in_sight(id, chest))
+            .min_by(|&(_, a), &(_, b)| miss_angle(a).total_cmp(&miss_angle(b)))?;
+
+        let head_assist_angle = self.assist_angle * HEAD_ASSIST_FRACTION;
+        let target = match health::head_of(world, id) {
+            Some((head, _)) if miss_angle(head) < head_assist_angle && is_in_sight(id, head) => {
+                head
+            }
+            _ => chest,
+        };
         Some(target + world.velocity(id) * self.from.distance(target) / speed.max(1.0))
     }
+}
+
+/// The point to shoot at on a victim that `aim` points at, or nearly at.
+fn point_on_victim(world: &World, aim: Pose, hit: &Hit, speed: f32) -> Vec3 {
+    let mut highest = f32::MAX;
+    if let Some((head, radius)) = health::head_of(world, hit.id) {
+        let nearest_to_head = point_along(aim, (head - aim.pos).dot(aim.forward()));
+        if nearest_to_head.distance(head) <= radius {
+            // A head is small, so the shot leads a moving victim.
+            return nearest_to_head + world.velocity(hit.id) * hit.distance / speed.max(1.0);
+        }
+        // Snapping must not turn a near miss into a head shot, so aim below the chin.
+        highest = head.y - radius * 1.5;
+    }
+
+    let inside_body = point_along(aim, hit.distance) - hit.normal * SNAP_RADIUS * 1.5;
+    inside_body.with_y(inside_body.y.min(highest))
+}
+
+fn point_along(aim: Pose, distance: f32) -> Vec3 {
+    aim.pos + aim.forward() * distance
 }

@@ -1,4 +1,6 @@
-//! Energy balls. Each is swept along its whole step, so none passes through anything at any speed.
+//! The energy balls that the player throws.
+//!
+//! Each ball is swept along its whole step, so it cannot tunnel through anything at any speed.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -15,30 +17,34 @@ use crate::scene::{Color, Kind, Light, Surface};
 use crate::space::{self, Body, Category, Mask, Reach, Shape};
 use crate::{DT, Events, Id, Pose, Previous, Registry, Tick, World, state, ticks};
 
+/// The radius of a ball, in metres.
 pub const RADIUS: f32 = 0.06;
 const BOUNCES_OFF: Mask = Mask::SCENERY.with(&[category::CAR, category::WANDERER]);
-const LIFE_SECONDS: f32 = 3.0;
+const LIFETIME_SECONDS: f32 = 3.0;
 const RESTITUTION: f32 = 0.5;
-const MOST_BOUNCES_A_TICK: usize = 3;
+const MAX_BOUNCES_PER_TICK: usize = 3;
 const KILOGRAMS: f32 = 0.05;
+/// After a bounce, a ball is moved this many metres clear of the surface.
+const BOUNCE_CLEARANCE: f32 = 1e-3;
 
-/// A tanuki ball is this wide to what it can strike.
+/// The radius within which a tanuki ball strikes, in metres. It still bounces with [`RADIUS`].
 const BOWLING_RADIUS: f32 = 0.3;
 
-/// A ball struck `id`.
+/// Event: a ball struck `id` at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub id: Id,
     pub pos: Vec3,
+    /// The hit was a head shot.
     pub head: bool,
     pub throw: Throw,
     /// `None` for a weak ball.
     pub nature: Option<Nature>,
-    /// From 1, among all that this ball has struck.
+    /// 1 for the first entity that this ball has struck, 2 for the second, and so on.
     pub number: u32,
 }
 
-/// The ball `id` met scenery, or ran out, before it struck anything.
+/// Event: the ball `id` bounced or expired before it had struck anything.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Missed {
     pub id: Id,
@@ -48,13 +54,16 @@ pub struct Missed {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Throw {
+    /// Shot in the direction that the hand or the head was pointing.
     #[default]
     Pointed,
+    /// Thrown with a real swing of the arm.
     Swung,
-    /// It is a fireball that was caught.
+    /// A fireball that was caught and thrown back.
     Returned,
 }
 
+/// A ball in flight.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Ball {
     pub velocity: Vec3,
@@ -63,6 +72,7 @@ pub struct Ball {
     rounding: Rounding,
     #[serde(default)]
     pub throw: Throw,
+    /// The number of entities that the ball has struck.
     #[serde(default)]
     struck: u32,
     #[serde(default)]
@@ -73,17 +83,18 @@ pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Ball>("ball");
     game.event_of::<Hit>("hit", health::can_be_struck).unlisted_kind("ball", || {
         let shape = Kind::solid(Category::BLOCK, [2.0 * RADIUS; 3]).shaped(Shape::Ball);
-        shape.made_of(Surface::Glow).changed(|it| {
-            it.motion = None;
-            it.look.color = Some(Color::GOLD);
-            it.look.light =
+        shape.made_of(Surface::Glow).changed(|kind| {
+            kind.motion = None;
+            kind.look.color = Some(Color::GOLD);
+            kind.look.light =
                 Some(Light { color: Color::GOLD, strength: 0.6, range: 2.5, height: RADIUS });
         })
     });
-    game.event_of::<Missed>("missed", |it| it.kind == "ball");
-    game.limit_event("respawned", |it| it.kind != "ball");
+    game.event_of::<Missed>("missed", |prefab| prefab.kind == "ball");
+    game.limit_event("respawned", |prefab| prefab.kind != "ball");
 }
 
+/// Spawns a ball in flight, with its centre at `centre`.
 pub fn spawn(tick: &mut Tick<'_>, centre: Vec3, ball: Ball) -> Id {
     let pose = Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY };
     let id = tick.spawn(tick.scene.unlisted("ball").expect("the kind is registered"), pose);
@@ -93,28 +104,37 @@ pub fn spawn(tick: &mut Tick<'_>, centre: Vec3, ball: Ball) -> Id {
     id
 }
 
+/// Moves every ball by one tick, and applies its hits.
 pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
     for (id, mut ball) in world.all::<Ball>() {
+        let is_bowling = ball.charge.nature == Some(Nature::Tanuki);
+        let strike_radius = if is_bowling { BOWLING_RADIUS } else { RADIUS };
+        let was_untouched = ball.struck == 0 && !ball.has_bounced;
+
+        // Applying half of gravity before the move and half after keeps the ball on a true
+        // parabola.
         let mut centre = world.pose(id).pos + Vec3::Y * RADIUS;
-        let bowls = ball.charge.nature == Some(Nature::Tanuki);
-        let half_a_drop = ball.charge.gravity() * DT / 2.0;
-        ball.velocity.y -= half_a_drop;
-        let girth = if bowls { BOWLING_RADIUS } else { RADIUS };
-        let could_miss = ball.struck == 0 && !ball.has_bounced;
-        let victim = sweep(world, &mut centre, &mut ball, girth);
-        ball.struck += u32::from(victim.is_some());
-        let has_run_out = world.activity(id).age >= ticks(LIFE_SECONDS);
-        events.extend(
-            (could_miss && ball.struck == 0 && (ball.has_bounced || has_run_out))
-                .then_some(Missed { id }),
-        );
-        ball.velocity.y -= half_a_drop;
+        let half_gravity_step = ball.charge.gravity() * DT / 2.0;
+        ball.velocity.y -= half_gravity_step;
+        let victim = sweep(world, &mut centre, &mut ball, strike_radius);
+        ball.velocity.y -= half_gravity_step;
+
+        let has_expired = world.activity(id).age >= ticks(LIFETIME_SECONDS);
+        if victim.is_some() {
+            ball.struck += 1;
+        } else if was_untouched && (ball.has_bounced || has_expired) {
+            events.push(Missed { id });
+        }
         world.set(id, Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, ball);
 
-        victim.into_iter().for_each(|victim| ball.strike(world, victim, centre, events));
-        let is_stopped = victim.is_some_and(|victim| !bowls || world.get::<Body>(victim).is_some());
-        if is_stopped || has_run_out {
+        let mut is_stopped = false;
+        if let Some(victim) = victim {
+            ball.strike(world, victim, centre, events);
+            // A bowling ball carries on through a victim that it defeats, which loses its body.
+            is_stopped = !is_bowling || world.get::<Body>(victim).is_some();
+        }
+        if is_stopped || has_expired {
             world.despawn(id);
         }
     }
@@ -132,67 +152,86 @@ impl Ball {
         }
     }
 
+    /// Damages `victim` and knocks it back, unless its shield or its invulnerability blocks the
+    /// ball.
     fn strike(self, world: &mut World, victim: Id, pos: Vec3, events: &mut Events) {
-        let (flight, Charge { nature, damage }) = (self.velocity.xz(), self.charge);
-        if nature != Some(Nature::Ghost)
-            && shield::blocks(world, victim, flight, damage, pos, events)
-        {
+        let Charge { nature, damage } = self.charge;
+        let direction = self.velocity.xz();
+
+        let passes_shields = nature == Some(Nature::Ghost);
+        if !passes_shields && shield::try_block(world, victim, direction, damage, pos, events) {
             return;
         }
         let health = world.get::<Health>(victim).unwrap_or_default();
         if health.is_warded {
-            return events.push(Blocked { id: victim, pos });
+            events.push(Blocked { id: victim, pos });
+            return;
         }
-        // The body is wider than the head, so what counts is where the ball was going.
-        let head = health::head_of(world, victim).is_some_and(|(middle, radius)| {
-            let seconds =
-                (middle - pos).dot(self.velocity) / self.velocity.length_squared().max(1e-3);
-            let drop = Vec3::Y * self.charge.gravity() * seconds * seconds / 2.0;
-            (pos + self.velocity * seconds - drop).distance(middle) <= radius
-        });
+
+        let head = self.is_head_shot(world, victim, pos);
         let damage = if head { damage * health.head } else { damage };
         events.push(Hit { id: victim, pos, head, throw: self.throw, nature, number: self.struck });
-        follow::repel(world, victim, flight);
-        match world.get::<Spirit>(victim) {
-            Some(_) => spirit::slay(world, victim, flight, events),
-            None => health::wound(world, victim, damage, events),
+
+        follow::repel(world, victim, direction);
+        if world.get::<Spirit>(victim).is_some() {
+            spirit::slay(world, victim, direction, events);
+        } else {
+            health::wound(world, victim, damage, events);
         }
+    }
+
+    /// Whether the ball's arc, continued from `pos`, would pass through the victim's head.
+    ///
+    /// The point of contact cannot decide this, because the body's collider is wider than the head.
+    fn is_head_shot(self, world: &World, victim: Id, pos: Vec3) -> bool {
+        let Some((centre, radius)) = health::head_of(world, victim) else { return false };
+        let seconds = (centre - pos).dot(self.velocity) / self.velocity.length_squared().max(1e-3);
+        let drop = Vec3::Y * self.charge.gravity() * seconds * seconds / 2.0;
+        (pos + self.velocity * seconds - drop).distance(centre) <= radius
     }
 }
 
-/// Moves a ball through one tick, and gives the entity that it ended on.
-fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, girth: f32) -> Option<Id> {
-    let (Ball { velocity, rounding, has_bounced, .. }, mut time) = (ball, DT);
-    for _ in 0..MOST_BOUNCES_A_TICK {
-        let end = *centre + rounding.step(*centre, *velocity * time);
-        // A wide ball bulges through a wall that it rolls along.
-        let is_on_this_side = |hit: &space::Hit| {
-            let reach =
-                Reach::around(hit.id, centre.move_towards(end, hit.distance), f32::INFINITY);
-            girth == RADIUS || world.solid(hit.id).is_some_and(|it| world.space.reaches(reach, &it))
-        };
-        let strike =
-            world.cast_ball(*centre, end, girth, STRUCK_BY_BALLS, true).filter(is_on_this_side);
-        let bounce = world.cast_ball(*centre, end, RADIUS, BOUNCES_OFF, false);
-        let Some(hit) =
-            strike.into_iter().chain(bounce).min_by(|a, b| a.distance.total_cmp(&b.distance))
-        else {
+/// Moves a ball through one tick, bouncing it off scenery. Returns the entity that it struck, if
+/// any.
+fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f32) -> Option<Id> {
+    let mut seconds_left = DT;
+    for _ in 0..MAX_BOUNCES_PER_TICK {
+        let end = *centre + ball.rounding.step(*centre, ball.velocity * seconds_left);
+        let Some(hit) = first_hit(world, *centre, end, strike_radius) else {
             *centre = end;
             break;
         };
-        time -= hit.distance / velocity.length().max(1e-6);
+        seconds_left -= hit.distance / ball.velocity.length().max(1e-6);
         *centre = centre.move_towards(end, hit.distance);
 
         let body = world.get::<Body>(hit.id)?;
-        let change = -hit.normal * velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
-        world.push(hit.id, -change * KILOGRAMS, *centre);
+        let velocity_change =
+            -hit.normal * ball.velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
+        world.push(hit.id, -velocity_change * KILOGRAMS, *centre);
+
         let can_be_hurt =
             world.get::<Health>(hit.id).is_some() || world.get::<Spirit>(hit.id).is_some();
         if can_be_hurt || STRUCK_BY_BALLS.has(body.category) {
             return Some(hit.id);
         }
-        (*velocity, *has_bounced) = (*velocity + change, true);
-        *centre += hit.normal * 1e-3;
+
+        ball.velocity += velocity_change;
+        ball.has_bounced = true;
+        *centre += hit.normal * BOUNCE_CLEARANCE;
     }
     None
+}
+
+/// The first thing between `from` and `to` that a ball would either strike or bounce off.
+fn first_hit(world: &World, from: Vec3, to: Vec3, strike_radius: f32) -> Option<space::Hit> {
+    // A wide ball sticks out through a wall that it rolls along, but must strike nothing behind it.
+    let is_on_this_side = |hit: &space::Hit| {
+        let reach = Reach::around(hit.id, from.move_towards(to, hit.distance), f32::INFINITY);
+        strike_radius == RADIUS
+            || world.solid(hit.id).is_some_and(|victim| world.space.reaches(reach, &victim))
+    };
+    let strike =
+        world.cast_ball(from, to, strike_radius, STRUCK_BY_BALLS, true).filter(is_on_this_side);
+    let bounce = world.cast_ball(from, to, RADIUS, BOUNCES_OFF, false);
+    strike.into_iter().chain(bounce).min_by(|a, b| a.distance.total_cmp(&b.distance))
 }

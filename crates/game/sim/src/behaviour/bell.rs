@@ -1,18 +1,18 @@
-//! The attack: for a moment, any spirit in reach is driven off.
+//! The bell: the player's close-range attack. While it rings, it kills any hostile spirit in reach.
 
 use serde::{Deserialize, Serialize};
 
 use super::spirit::{self, Spirit};
 use crate::scene::{Knob, Prefab, Tune, Unit};
-use crate::{Id, Registry, Tick, ticks};
+use crate::{Events, Id, Registry, Tick, World, ticks};
 
-/// `id`'s bell began to ring.
+/// Event: `id`'s bell began to ring.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Attack {
     pub id: Id,
 }
 
-/// `id`'s bell was rung too soon, and did not sound.
+/// Event: `id`'s bell was rung during its cooldown, and did not sound.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Muffled {
     pub id: Id,
@@ -20,15 +20,18 @@ pub struct Muffled {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Bell {
+    /// The length of a ring, in seconds.
     pub duration: f32,
+    /// The distance within which a ring kills spirits, in metres.
     pub reach: f32,
-    /// After a ring that meets nothing, it must be left alone for this long.
+    /// The cooldown after a ring that hits nothing, in seconds.
     pub rest: f32,
-    /// The hits that an attacker takes whose club lands while it rings. At 0 it parries nothing.
+    /// The damage to an attacker whose club lands while the bell rings. At 0, the bell cannot
+    /// parry.
     pub parry: f32,
-    /// Zero while it is silent.
+    /// Ticks until the current ring ends, or 0 while the bell is silent.
     pub ticks_left: u32,
-    /// Until it can ring again.
+    /// Ticks until the bell can ring again.
     pub ticks_of_rest: u32,
 }
 
@@ -52,41 +55,44 @@ impl Tune for Bell {
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Bell>("bell").only_on(Prefab::has::<Bell>).needs_a_body();
     game.event_of::<Muffled>("muffled", Prefab::has::<Bell>);
-    game.event_of::<Attack>("attack", |it| it.kind == "player" || it.has::<Bell>());
+    game.event_of::<Attack>("attack", |prefab| prefab.kind == "player" || prefab.has::<Bell>());
 }
 
+/// Advances every bell by one tick, and starts it ringing if the player pressed `attack`.
 pub fn ring(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut bell) in world.all::<Bell>() {
         bell.ticks_left = bell.ticks_left.saturating_sub(1);
         bell.ticks_of_rest = bell.ticks_of_rest.saturating_sub(1);
-        match (intent.pressed.attack && bell.ticks_left == 0, bell.ticks_of_rest) {
-            (true, 0) => {
+
+        if intent.pressed.attack && bell.ticks_left == 0 {
+            if bell.ticks_of_rest == 0 {
                 bell.ticks_left = ticks(bell.duration);
                 bell.ticks_of_rest = bell.ticks_left + ticks(bell.rest);
                 events.push(Attack { id });
-            }
-            // Its rest begins anew, so that ringing without pause is no substitute for timing.
-            (true, _) => {
+            } else {
+                // An early press restarts the cooldown, so that mashing is no substitute for
+                // timing.
                 bell.ticks_of_rest = ticks(bell.rest);
                 events.push(Muffled { id });
             }
-            _ => {}
         }
         world.set(id, bell);
-        if bell.ticks_left == 0 {
-            continue;
+
+        if bell.ticks_left > 0 {
+            slay_spirits_in_reach(world, id, bell, events);
         }
-        for (victim, spirit) in world.all::<Spirit>() {
-            let away = world.pose(victim).spot() - world.pose(id).spot();
-            if victim != id
-                && !spirit.shy
-                && spirit.is_alive()
-                && spirit.meets(world, victim, id, bell.reach)
-            {
-                world.set(id, Bell { ticks_of_rest: 0, ..bell });
-                world.set(victim, spirit.rung());
-                spirit::slay(world, victim, away, events);
-            }
+    }
+}
+
+/// Kills the hostile spirits near `ringer`. A kill also cancels the bell's cooldown.
+fn slay_spirits_in_reach(world: &mut World, ringer: Id, bell: Bell, events: &mut Events) {
+    for (victim, spirit) in world.all::<Spirit>() {
+        let is_hostile = victim != ringer && !spirit.shy && spirit.is_alive();
+        if is_hostile && spirit.is_within_reach(world, victim, ringer, bell.reach) {
+            world.set(ringer, Bell { ticks_of_rest: 0, ..bell });
+            world.set(victim, spirit.struck_by_bell());
+            let away = world.pose(victim).spot() - world.pose(ringer).spot();
+            spirit::slay(world, victim, away, events);
         }
     }
 }

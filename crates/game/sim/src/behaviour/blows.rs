@@ -1,4 +1,7 @@
-//! A follower's club. It marks the ground and then strikes the mark, so a step aside dodges it.
+//! A follower's melee attack with its club.
+//!
+//! The attacker marks the ground under its target, winds up, and then strikes the mark, so the
+//! player can dodge by stepping aside. An attacker that runs out of patience goes for a lantern.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -13,58 +16,64 @@ use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::space::{Body, Mask, Reach, Solid, Space};
 use crate::{Events, Id, Pose, Registry, Scratch, Tick, World, player, state, ticks};
 
-/// Seconds from the start of a club's or a foot's fall until it lands, and until it is lifted again.
+/// Seconds from the start of a strike, a stomp or a hurl until it takes effect.
 pub const IMPACT: f32 = 0.12;
-pub(super) const RECOVERY: f32 = 0.8;
-/// It swings from this much beyond where it would stop.
-const LUNGE: f32 = 0.15;
-/// Seconds for which it tries a player that it cannot get at, before it turns to a lantern.
+/// Seconds from the start of a strike, a stomp or a hurl until the attacker can act again.
+pub(super) const RECOVERY_SECONDS: f32 = 0.8;
+/// An attacker can strike from this many metres beyond the distance at which it stops walking.
+const LUNGE_DISTANCE: f32 = 0.15;
+/// How long an attacker tries to reach a player who is out of reach, before it goes for a lantern.
 const THWARTED_SECONDS: f32 = 1.0;
-/// The ground under a jumping player is at most this far down.
+/// How far below a jumping player to look for the ground, in metres.
 const HIGHEST_JUMP: f32 = 2.0;
 
-/// `id` began to raise its club or its foot.
+/// Event: `id` began to wind up an attack with its club, its foot or a fireball.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct WoundUp {
     pub id: Id,
 }
 
-/// `id`'s club came down.
+/// Event: `id`'s club landed at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Smashed {
     pub id: Id,
     pub pos: Vec3,
 }
 
-/// The bell turned `id`'s club aside.
+/// Event: the player parried `id`'s club with the bell.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Parried {
     pub id: Id,
 }
 
-/// `id`'s sweep passed over the player.
+/// Event: the player ducked under `id`'s sweep.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ducked {
     pub id: Id,
 }
 
+/// Lets a follower attack with a club.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Blows {
+    /// Seconds of warning before the strike.
     pub wind_up: f32,
-    /// Of the marked circle.
+    /// The radius of the marked circle, in metres.
     pub radius: f32,
+    /// Seconds for which the attacker chases the player before it goes for a lantern instead.
     patience: f32,
+    /// Points for defeating the attacker.
     pub worth: f32,
-    /// It swings level with the head, so that ducking dodges it too.
+    /// The club swings level with the player's head, so ducking also dodges it.
     pub sweep: bool,
-    /// Ticks in which it starts no blow.
+    /// Ticks until the attacker may start a blow. The tutorial uses this to delay attacks.
     pub(crate) pause: u32,
-    /// Where the blow that is on its way will land.
+    /// The point where the blow in progress will land.
     pub mark: Option<Vec3>,
-    /// The lantern that it is going for in place of the player.
+    /// The lantern that the attacker is going for instead of the player.
     pub chased: Option<Id>,
+    /// Ticks of `patience` that have been used up.
     waited: u32,
-    /// Ticks for which it has been as near as it can get, and still out of reach.
+    /// Ticks for which the attacker has been as near as it can get, but still out of reach.
     thwarted: u32,
 }
 
@@ -103,106 +112,129 @@ impl Tune for Blows {
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Blows>("blows")
         .only_on(|prefab| prefab.has::<Blows>() || health::is_a_creature(prefab))
-        .needs("`follow = true`", |it, blows| {
-            // Anything can be worth points.
-            let swings = ["wind_up", "radius", "patience", "sweep"]
-                .iter()
-                .any(|key| blows.field(key).is_some());
-            it.has::<Follow>() || blows.is_table() && !swings
+        .needs("`follow = true`", |prefab, settings| {
+            // An entity that does not follow may still have a `blows` table, to set its `worth`.
+            let attack_keys = ["wind_up", "radius", "patience", "sweep"];
+            let sets_an_attack_key = attack_keys.iter().any(|key| settings.field(key).is_some());
+            prefab.has::<Follow>() || (settings.is_table() && !sets_an_attack_key)
         });
     game.event_of::<Parried>("parried", Prefab::has::<Blows>)
         .event_of::<Ducked>("ducked", Prefab::has::<Blows>);
     game.event::<WoundUp>("wound_up").event_of::<Smashed>("smashed", health::is_a_creature);
 }
 
-/// A lit lantern, as something to go for.
+/// A lit lantern that an attacker can go for.
 #[derive(Clone, Copy)]
 struct Lantern {
     id: Id,
     pos: Vec3,
-    errand: Destination,
+    destination: Destination,
     solid: Option<Solid>,
 }
 
-/// What every club can go for.
+/// Everything that an attacker can aim at in this tick.
 struct Targets<'a> {
     space: &'a Space,
-    /// In id order.
+    /// Sorted by id.
     lanterns: Scratch<Lantern>,
     player: Solid,
-    /// The ground under the head.
+    /// The point on the ground below the player's head.
     under_head: Vec3,
+    /// No attack starts while the player's head is not tracked.
     is_tracked: bool,
 }
 
-/// What a club does that others must hear of, and so in the order of ids.
+/// The part of an attacker's tick that affects other entities or pushes events.
 #[derive(Clone, Copy)]
 enum BlowOutcome {
     WindsUp,
     Lands,
 }
 
-pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
-    let lantern = |id| Lantern {
-        id,
-        pos: world.pose(id).pos,
-        errand: Destination::to(world, id),
-        solid: world.solid(id),
-    };
-    let (player, feet) = (world.player(), world.pose(Id::PLAYER).pos);
-    let is_airborne = world.activity(Id::PLAYER).state == State::AIRBORNE;
-    let ground = || world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY);
-    let drop = is_airborne.then(ground).flatten().map_or(0.0, |hit| hit.distance);
-    let (lanterns, body) = (flame::lit_lanterns(world).map(lantern).collect(), world.player_body());
-    let (bearers, space) = world.query_mut::<(&Id, &mut Blows, Option<Attacker<'_>>)>();
-    let targets = Targets {
-        space,
-        lanterns,
-        player: body,
-        under_head: lift(player.world_from_head().spot(), feet.y - drop),
-        is_tracked: player.tracked,
-    };
-    let mut outcomes = Scratch::default();
-    for (&id, blows, bearer) in bearers {
-        match bearer {
-            Some(bearer) => {
-                outcomes.extend(blows.wield(id, bearer, &targets).map(|outcome| (id, outcome)))
-            }
-            None => (blows.mark, blows.chased) = (None, None),
-        }
-    }
+/// The components that an entity needs, besides [`Blows`], in order to attack.
+type Attacker<'a> = (&'a Body, &'a Pose, &'a mut Follow, &'a mut Activity);
 
+/// Advances every club attack by one tick.
+pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
+    let mut outcomes = advance_attackers(world);
+
+    // Attackers were visited in storage order. Sorting by id keeps their effects deterministic.
     outcomes.sort_unstable_by_key(|&(id, _)| id);
     for (id, outcome) in outcomes {
-        match (outcome, world.get::<Blows>(id).zip(world.get(id))) {
-            (BlowOutcome::Lands, Some((mut blows, body))) => {
-                blows.land(world, id, body, events);
-                world.set(id, blows);
-            }
-            _ => events.push(WoundUp { id }),
+        if matches!(outcome, BlowOutcome::Lands)
+            && let Some(mut blows) = world.get::<Blows>(id)
+            && let Some(body) = world.get::<Body>(id)
+        {
+            blows.land(world, id, body, events);
+            world.set(id, blows);
+        } else {
+            events.push(WoundUp { id });
         }
     }
 }
 
-type Attacker<'a> = (&'a Body, &'a Pose, &'a mut Follow, &'a mut Activity);
+/// Updates each attacker's own state, and returns the outcomes that are still to be applied.
+fn advance_attackers(world: &mut World) -> Scratch<(Id, BlowOutcome)> {
+    let lantern = |id| Lantern {
+        id,
+        pos: world.pose(id).pos,
+        destination: Destination::to(world, id),
+        solid: world.solid(id),
+    };
+    let under_head = ground_under_head(world);
+    let lanterns = flame::lit_lanterns(world).map(lantern).collect();
+    let player = world.player_body();
+    let is_tracked = world.player().tracked;
+
+    let (attackers, space) = world.query_mut::<(&Id, &mut Blows, Option<Attacker<'_>>)>();
+    let targets = Targets { space, lanterns, player, under_head, is_tracked };
+    let mut outcomes = Scratch::default();
+    for (&id, blows, attacker) in attackers {
+        let Some(attacker) = attacker else {
+            // The entity is defeated or does not follow, so it has no attack in progress.
+            blows.mark = None;
+            blows.chased = None;
+            continue;
+        };
+        let outcome = blows.advance(id, attacker, &targets);
+        outcomes.extend(outcome.map(|outcome| (id, outcome)));
+    }
+    outcomes
+}
+
+/// The point on the ground below the player's head, even in the middle of a jump.
+fn ground_under_head(world: &World) -> Vec3 {
+    let feet = world.pose(Id::PLAYER).pos;
+    let height_above_ground = if world.activity(Id::PLAYER).state == State::AIRBORNE {
+        let ground = world.cast_ray(feet, feet - Vec3::Y * HIGHEST_JUMP, Mask::SCENERY);
+        ground.map_or(0.0, |hit| hit.distance)
+    } else {
+        0.0
+    };
+    lift(world.player().world_from_head().spot(), feet.y - height_above_ground)
+}
 
 impl Blows {
-    fn wield(
+    /// Runs one tick of the attack's state machine: aim, wind up, strike and recover.
+    fn advance(
         &mut self,
         id: Id,
-        bearer: Attacker<'_>,
+        attacker: Attacker<'_>,
         targets: &Targets<'_>,
     ) -> Option<BlowOutcome> {
-        let (body, pose, follow, activity) = bearer;
-        (self.waited, self.pause) = (self.waited.saturating_add(1), self.pause.saturating_sub(1));
+        let (body, pose, follow, activity) = attacker;
+        self.waited = self.waited.saturating_add(1);
+        self.pause = self.pause.saturating_sub(1);
+
         match activity.state {
             state::WIND_UP if activity.age >= ticks(self.wind_up) => activity.enter(state::STRIKE),
             state::STRIKE if activity.age == ticks(IMPACT) => return Some(BlowOutcome::Lands),
-            state::STRIKE if activity.age >= ticks(RECOVERY) => activity.enter(State::IDLE),
+            state::STRIKE if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
             state::WIND_UP | state::STRIKE => {}
             _ if follow::is_busy(*activity) => self.mark = None,
             _ => {
-                self.mark = self.aim(id, body, pose, follow, targets).filter(|_| self.pause == 0);
+                let mark = self.aim(id, body, pose, follow, targets);
+                self.mark = if self.pause == 0 { mark } else { None };
                 if self.mark.is_some() {
                     activity.enter(state::WIND_UP);
                     return Some(BlowOutcome::WindsUp);
@@ -212,7 +244,7 @@ impl Blows {
         None
     }
 
-    /// Chooses what to go for, and gives the place to strike if that is in reach.
+    /// Chooses between the player and a lantern, and returns the point to strike if it is in reach.
     fn aim(
         &mut self,
         id: Id,
@@ -221,61 +253,80 @@ impl Blows {
         follow: &mut Follow,
         targets: &Targets<'_>,
     ) -> Option<Vec3> {
-        let lantern = self.choose(&targets.lanterns, pose.pos);
-        (self.chased, follow.errand) = lantern.map(|it| (it.id, it.errand)).unzip();
-        let (goal, stop) = follow.goal(body.size.x / 2.0, targets.under_head.xz());
-        let (ground, target) = match lantern {
+        let lantern = self.choose_lantern(&targets.lanterns, pose.pos);
+        self.chased = lantern.map(|lantern| lantern.id);
+        follow.errand = lantern.map(|lantern| lantern.destination);
+
+        let goal = follow.goal(body.size.x / 2.0, targets.under_head.xz());
+        let (ground_height, target) = match lantern {
             Some(Lantern { pos, solid, .. }) => (pos.y, solid.as_ref()),
             None => (targets.under_head.y, Some(&targets.player)),
         };
-        // Held back by a table or a pond, it leans over with the whole length of its club.
-        let range = stop + LUNGE + if follow.is_barred { body.size.y } else { 0.0 };
-        let (is_near, arm) =
-            (pose.spot().distance(goal) <= range, Reach::of_arm(id, pose.pos, body.size.y));
+
+        // An attacker that is held back by a table or a pond leans over it, with the whole length
+        // of its club.
+        let lean = if follow.is_barred { body.size.y } else { 0.0 };
+        let is_near = pose.spot().distance(goal.spot) <= goal.stop_distance + LUNGE_DISTANCE + lean;
         let is_in_reach = targets.is_tracked
             && is_near
-            && target.map_or((ground - pose.pos.y).abs() <= body.size.y, |target| {
-                targets.space.reaches(arm, target)
-            });
+            && match target {
+                Some(target) => {
+                    targets.space.reaches(Reach::of_arm(id, pose.pos, body.size.y), target)
+                }
+                None => (ground_height - pose.pos.y).abs() <= body.size.y,
+            };
 
+        // An attacker that can get no nearer, and still cannot reach, soon loses all patience.
         let is_thwarted = targets.is_tracked && !is_in_reach && (is_near || follow.is_barred);
         self.thwarted = if is_thwarted { self.thwarted.saturating_add(1) } else { 0 };
         if self.thwarted >= ticks(THWARTED_SECONDS) {
             self.waited = self.waited.max(ticks(self.patience));
         }
-        is_in_reach.then(|| lift(goal, ground))
+
+        is_in_reach.then(|| lift(goal.spot, ground_height))
     }
 
-    /// The lantern that it is after, while that burns; else, once it is out of patience, the nearest.
-    fn choose<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
-        let own = self.chased.and_then(|id| lanterns.binary_search_by_key(&id, |it| it.id).ok());
-        let own = own.map(|place| &lanterns[place]);
-        if own.is_some() || self.waited < ticks(self.patience) {
-            return own;
+    /// The lantern to go for, or `None` to go for the player.
+    ///
+    /// An attacker keeps to its lantern while that is lit. Otherwise it picks the nearest lantern
+    /// once it is out of patience.
+    fn choose_lantern<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
+        if let Some(chased) = self.chased
+            && let Ok(index) = lanterns.binary_search_by_key(&chased, |lantern| lantern.id)
+        {
+            return Some(&lanterns[index]);
+        }
+        if self.waited < ticks(self.patience) {
+            return None;
         }
         lanterns.iter().min_by(|a, b| a.pos.distance(feet).total_cmp(&b.pos.distance(feet)))
     }
 
+    /// Brings the club down on the mark, putting out the lantern or hitting the player.
     fn land(&mut self, world: &mut World, id: Id, body: Body, events: &mut Events) {
         let Some(pos) = self.mark.take() else { return };
         events.push(Smashed { id, pos });
-        let arm = Reach::of_arm(id, world.pose(id).pos, body.size.y);
-        // Whoever is on the mark is under the club, at the top of a jump too.
-        let club = Reach { heights: [pos.y, pos.y + body.size.y], ..arm };
+
         if let Some(lantern) = self.chased.take() {
             flame::set(world, lantern, false, events);
             self.waited = ticks(self.patience / 2.0);
-        } else if world.player().world_from_head().spot().distance(pos.xz()) <= self.radius
-            && world.space.reaches(club, &world.player_body())
-        {
-            self.meet_the_player(world, id, events);
+            return;
+        }
+
+        // The club covers the attacker's full height above the mark, so jumping does not dodge it.
+        let arm = Reach::of_arm(id, world.pose(id).pos, body.size.y);
+        let club = Reach { heights: [pos.y, pos.y + body.size.y], ..arm };
+        let is_on_mark = world.player().world_from_head().spot().distance(pos.xz()) <= self.radius;
+        if is_on_mark && world.space.reaches(club, &world.player_body()) {
+            self.hit_player(world, id, events);
         }
     }
 
-    fn meet_the_player(&self, world: &mut World, id: Id, events: &mut Events) {
-        if let Some(bell) =
-            world.get::<Bell>(Id::PLAYER).filter(|it| it.ticks_left > 0 && it.parry > 0.0)
-        {
+    /// Hurts the player, unless they parry with the bell or duck under a sweep.
+    fn hit_player(&self, world: &mut World, id: Id, events: &mut Events) {
+        let parrying_bell =
+            world.get::<Bell>(Id::PLAYER).filter(|bell| bell.ticks_left > 0 && bell.parry > 0.0);
+        if let Some(bell) = parrying_bell {
             world.set(Id::PLAYER, Bell { ticks_of_rest: 0, ..bell });
             events.push(Parried { id });
             follow::repel(world, id, world.pose(id).spot() - world.pose(Id::PLAYER).spot());

@@ -1,4 +1,4 @@
-//! How an entity leaves the world.
+//! Removing an entity from the world, with a burst of particles.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::scene::Prefab;
 use crate::{Id, PrefabId, Registry, Tick};
 
-/// `id` is gone, in a burst of particles.
+/// Event: `id` vanished in a burst of particles at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
     pub id: Id,
@@ -19,10 +19,12 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Burst>("burst", can_come_and_go);
 }
 
-pub(crate) fn can_come_and_go(it: &Prefab) -> bool {
-    it.kind != "player" && it.kind != "ball"
+/// Whether entities of this prefab can report the `arrived` and `burst` events.
+pub(crate) fn can_come_and_go(prefab: &Prefab) -> bool {
+    prefab.kind != "player" && prefab.kind != "ball"
 }
 
+/// Despawns `id`, and pushes a [`Burst`] event at its centre.
 pub fn burst(Tick { world, scene, events, .. }: &mut Tick<'_>, id: Id) {
     let Some(prefab) = world.get::<PrefabId>(id) else { return };
     let pos = world.pose(id).pos + Vec3::Y * scene.prefabs[prefab.0].size.y / 2.0;

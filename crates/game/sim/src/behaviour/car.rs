@@ -1,32 +1,37 @@
-//! A dynamic body that the `drive` control moves while its wheels are on something.
+//! The toy car: a dynamic body that the `drive` control moves while its wheels are on the ground.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
 use crate::math::approach;
 use crate::scene::{Gait, Knob, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
-use crate::{DT, GRAVITY, Registry, Tick, physics, state, ticks};
+use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks};
 
 /// The cosine of the steepest lean at which the wheels still grip, about 35°.
-const UPRIGHT: f32 = 0.82;
+const MIN_UPRIGHT_COSINE: f32 = 0.82;
 /// Seconds for the front wheels to swing from straight to full lock.
 const STEERING_SECONDS: f32 = 0.12;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Car {
+    /// The speed at full throttle, in m/s.
     pub speed: f32,
+    /// The turning rate at full steering, in radians per second.
     turn_rate: f32,
+    /// A drop of more than this many metres counts as a fall.
     longest_drop: f32,
+    /// Seconds from falling or losing grip until the car respawns at its start.
     return_after: f32,
     /// The front wheels' angle, from −1 to 1, right positive.
     pub steering: f32,
+    /// The car's height when its wheels last gripped, in metres.
     last_grip_height: Option<f32>,
     ticks_without_grip: u32,
-    /// Ticks since it fell off something.
+    /// Ticks since the car fell, or `None` if it has not fallen.
     lost: Option<u32>,
-    /// A hand has had it since it last gripped.
+    /// The player has held the car since its wheels last gripped.
     was_held: bool,
 }
 
@@ -70,22 +75,51 @@ impl Mover for Car {
     }
 
     fn stop(&mut self) {
-        (self.last_grip_height, self.ticks_without_grip, self.lost, self.was_held) =
-            (None, 0, None, false);
+        self.last_grip_height = None;
+        self.ticks_without_grip = 0;
+        self.lost = None;
+        self.was_held = false;
     }
 }
 
 impl Car {
-    /// Notes one tick's footing, and says whether it is time to go back to the start.
-    fn is_lost(&mut self, grips: bool, height: f32) -> bool {
-        let fell =
-            self.last_grip_height.is_some_and(|gripped| gripped - height > self.longest_drop);
-        self.lost = self.lost.map(|ticks| ticks + 1).or(fell.then_some(0));
-        self.ticks_without_grip = if grips { 0 } else { self.ticks_without_grip + 1 };
-        if grips {
-            self.last_grip_height = Some(height);
+    /// Records whether the wheels grip in this tick, and at what height the car is.
+    fn track_grip(&mut self, grips: bool, height: f32) {
+        let has_fallen =
+            self.last_grip_height.is_some_and(|last| last - height > self.longest_drop);
+        if let Some(ticks_since_fall) = &mut self.lost {
+            *ticks_since_fall += 1;
+        } else if has_fallen {
+            self.lost = Some(0);
         }
+
+        if grips {
+            self.ticks_without_grip = 0;
+            self.last_grip_height = Some(height);
+        } else {
+            self.ticks_without_grip += 1;
+        }
+    }
+
+    /// Whether the car fell, or lost its grip, more than `return_after` seconds ago.
+    fn is_stranded(&self) -> bool {
         self.lost.unwrap_or(0).max(self.ticks_without_grip) > ticks(self.return_after)
+    }
+
+    /// Sets the forward speed and the turning rate of a car whose wheels grip. Physics keeps
+    /// control of the car's motion along its up axis, and of its tilting.
+    fn apply_controls(&self, world: &mut World, body: Body, pose: Pose, controls: Vec2) {
+        let [steer, throttle] = controls.to_array();
+        let physics = &mut world.space.physics;
+        let up = pose.up();
+        let yaw_rate = -steer * self.turn_rate;
+        let [linear, angular] = physics.velocity(body);
+
+        // Using the heading from halfway through the tick makes the path a true circle.
+        let forward = Quat::from_axis_angle(up, yaw_rate * DT / 2.0) * pose.forward();
+        let linear = forward * throttle * self.speed + linear.project_onto_normalized(up);
+        let angular = up * yaw_rate + angular.reject_from_normalized(up);
+        physics.set_velocity(body, [linear, angular]);
     }
 }
 
@@ -93,56 +127,66 @@ pub(crate) fn register(game: &mut Registry) {
     game.mover::<Car>("drive");
 }
 
+/// Drives every car from the player's `drive` control, and respawns those that are stranded.
 pub fn drive(tick: &mut Tick<'_>) {
-    let [steer, throttle] = tick.intent.controls.drive.into();
-    for (id, mut car) in tick.world.all::<Car>() {
-        let friction = tick.prefab(id).map_or(0.0, |it| it.material.friction);
-        let world = &mut *tick.world;
-        let Some(body) = world.get::<Body>(id) else { continue };
-        let is_held = world.activity(id).state == State::HELD;
-        // Wherever it is set down, it has not fallen there.
-        if is_held {
-            car.stop();
-        }
-        let pose = world.pose(id);
-        let up = pose.up();
-        let grips = !is_held && up.y > UPRIGHT && world.space.physics.is_supported(body, pose);
-        let mut is_lost = car.is_lost(grips, pose.pos.y);
-        car.was_held = is_held || car.was_held && !grips;
-        // Set down on its side or its roof, it is righted where it lies.
-        if is_lost && car.was_held {
-            let middle = pose.transform(Vec3::Y * body.size.y / 2.0);
-            world.place(id, crate::Pose::new(middle, pose.yaw(), 0.0));
-            car.stop();
-            is_lost = false;
-        }
-        car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
-        world.set(id, car);
-        if is_lost || tick.intent.pressed.recall {
-            physics::respawn(tick, id);
-            continue;
-        }
-
-        let physics = &mut world.space.physics;
-        physics.set_friction(body, if grips { 0.0 } else { friction });
-        // Tyres hold it on a slope.
-        let hold = if grips { (Vec3::Y * GRAVITY).reject_from_normalized(up) } else { Vec3::ZERO };
-        physics.set_acceleration(body, hold);
-        if grips {
-            let (spin, [linear, angular]) = (-steer * car.turn_rate, physics.velocity(body));
-            // The heading halfway through the tick makes the path a true circle.
-            let forward = Quat::from_axis_angle(up, spin * DT / 2.0) * pose.forward();
-            let linear = forward * throttle * car.speed + linear.project_onto_normalized(up);
-            physics.set_velocity(body, [linear, up * spin + angular.reject_from_normalized(up)]);
-        }
-        world.update(id, |activity: &mut Activity| {
-            activity.enter(match (grips, steer != 0.0 || throttle != 0.0) {
-                _ if is_held => State::HELD,
-                (false, _) => state::FALLING,
-                (true, true) => state::DRIVE,
-                (true, false) => State::IDLE,
-            });
-            activity.travel(if grips { throttle * car.speed * DT } else { 0.0 });
-        });
+    for (id, car) in tick.world.all::<Car>() {
+        drive_car(tick, id, car);
     }
+}
+
+fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
+    let controls = tick.intent.controls.drive;
+    let [steer, throttle] = controls.to_array();
+    let sliding_friction = tick.prefab(id).map_or(0.0, |prefab| prefab.material.friction);
+    let world = &mut *tick.world;
+    let Some(body) = world.get::<Body>(id) else { return };
+    let pose = world.pose(id);
+
+    // Being carried to a lower place does not count as a fall.
+    let is_held = world.activity(id).state == State::HELD;
+    if is_held {
+        car.stop();
+    }
+    let is_upright = pose.up().y > MIN_UPRIGHT_COSINE;
+    let grips = !is_held && is_upright && world.space.physics.is_supported(body, pose);
+    car.track_grip(grips, pose.pos.y);
+    car.was_held = is_held || (car.was_held && !grips);
+
+    // A car that the player put down on its side or its roof is turned upright where it lies.
+    if car.is_stranded() && car.was_held {
+        let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
+        world.place(id, Pose::new(centre, pose.yaw(), 0.0));
+        car.stop();
+    }
+    car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
+    world.set(id, car);
+    if car.is_stranded() || tick.intent.pressed.recall {
+        physics::respawn(tick, id);
+        return;
+    }
+
+    if grips {
+        // The wheels roll without friction, and cancel the part of gravity that is along a slope.
+        let slope_hold = (Vec3::Y * GRAVITY).reject_from_normalized(pose.up());
+        world.space.physics.set_friction(body, 0.0);
+        world.space.physics.set_acceleration(body, slope_hold);
+        car.apply_controls(world, body, pose, controls);
+    } else {
+        world.space.physics.set_friction(body, sliding_friction);
+        world.space.physics.set_acceleration(body, Vec3::ZERO);
+    }
+
+    let new_state = if is_held {
+        State::HELD
+    } else if !grips {
+        state::FALLING
+    } else if steer != 0.0 || throttle != 0.0 {
+        state::DRIVE
+    } else {
+        State::IDLE
+    };
+    world.update(id, |activity: &mut Activity| {
+        activity.enter(new_state);
+        activity.travel(if grips { throttle * car.speed * DT } else { 0.0 });
+    });
 }

@@ -1,4 +1,7 @@
-//! What a car carries: it catches shy spirits, borrows a nature, and trades them for charged balls.
+//! The toy car's load.
+//!
+//! The car catches shy spirits, and delivers them to an offering box, which turns them into charged
+//! balls. Bumping a tanuki, a crow or a ghost on the way sets the nature of those balls.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -15,26 +18,26 @@ use crate::scene::{Fault, Knob, Prefab, Tune, Unit, Value};
 use crate::space::{Nearby, Reach, Solid};
 use crate::{Events, Id, Registry, Scratch, Start, Tick, World};
 
-/// Bodies that rest against each other are still a little apart.
-const TOUCHING: f32 = 0.01;
-/// The load escapes once the car is this far below its start.
+/// Bodies count as touching within this many metres, since resting bodies are slightly apart.
+const TOUCHING_GAP: f32 = 0.01;
+/// The load is lost once the car is this many metres below its starting position.
 const SPILLING_DROP: f32 = 0.2;
 
-/// The car `id` took a spirit aboard.
+/// Event: the car `id` caught a spirit at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Caught {
     pub id: Id,
     pub pos: Vec3,
 }
 
-/// `id` lent its nature to a car's load.
+/// Event: a car bumped `id`, and its load took this nature.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Lent {
     pub id: Id,
     pub nature: Nature,
 }
 
-/// The offering box `id` took a load.
+/// Event: the offering box `id` turned a load of spirits into charged balls.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Delivered {
     pub id: Id,
@@ -43,29 +46,36 @@ pub struct Delivered {
     pub nature: Nature,
 }
 
-/// The car `id` lost its load.
+/// Event: the car `id` lost its load.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Spilled {
     pub id: Id,
     pub pos: Vec3,
 }
 
+/// Lets a car catch and carry spirits.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Cargo {
+    /// The most spirits that the car can carry.
     pub room: f32,
+    /// The car catches spirits within this many metres of its body.
     reach: f32,
+    /// The number of spirits aboard.
     pub spirits: u32,
+    /// The nature of the balls that the load will become.
     pub nature: Nature,
 }
 
-/// It lends this to the load of a car that bumps it.
+/// A car that bumps this entity has its load changed to this nature.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Lends(pub Nature);
 
-/// Where a load is delivered.
+/// Makes an entity an offering box, where a car delivers its load.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Offering {
+    /// A car delivers its load within this many metres of the box.
     reach: f32,
+    /// The number of charged balls that each spirit becomes.
     pub(crate) balls: f32,
 }
 
@@ -95,7 +105,10 @@ impl Tune for Offering {
 
 impl Tune for Lends {
     fn from_value(_: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        (value.as_flag() != Some(false)).then(|| value.variant().map(Self)).transpose()
+        if value.as_flag() == Some(false) {
+            return Ok(None);
+        }
+        Ok(Some(Self(value.variant()?)))
     }
 }
 
@@ -103,80 +116,113 @@ pub(crate) fn register(game: &mut Registry) {
     game.component::<Cargo>("cargo").only_on(Prefab::has::<Cargo>).needs_a_body();
     game.component::<Offering>("offering").only_on(Prefab::has::<Offering>).needs_a_body();
     game.component::<Lends>("lends").only_on(Prefab::has::<Lends>).needs_a_body();
-    let carries = |it: &Prefab| it.has::<Car>() || it.has::<Cargo>();
+    let carries = |prefab: &Prefab| prefab.has::<Car>() || prefab.has::<Cargo>();
     game.event_of::<Caught>("caught", carries).event_of::<Spilled>("spilled", carries);
-    game.event_of::<Lent>("lent", |it| it.has::<Lends>() || it.has::<Wander>());
+    game.event_of::<Lent>("lent", |prefab| prefab.has::<Lends>() || prefab.has::<Wander>());
     game.event_of::<Delivered>("delivered", Prefab::has::<Offering>);
 }
 
-/// The entities that a car may meet in one way, in id order.
+/// A spatial index of one type of entity that a car can interact with.
 #[derive(Default)]
-struct Parties {
+struct EntityIndex {
+    /// Sorted by id.
     ids: Vec<Id>,
     nearby: Nearby,
 }
 
-impl Parties {
-    /// `circle` holds all that a car must touch to meet one.
+impl EntityIndex {
+    /// `circle` gives the centre and radius of the area in which a car can interact with an entity.
     fn refill(&mut self, ids: &[Id], circle: impl Fn(Id) -> (Vec2, f32)) {
         ids.clone_into(&mut self.ids);
         self.nearby.refill(ids.iter().map(|&id| circle(id)));
     }
 
+    /// The entities whose circles may be within `reach` metres of the car.
     fn near(&self, car: &Solid, reach: f32) -> Scratch<Id> {
-        let places = self.nearby.find(car.outline.centre, car.outline.reach() + reach);
-        places.into_iter().map(|it| self.ids[it]).collect()
+        let indices = self.nearby.find(car.outline.centre, car.outline.reach() + reach);
+        indices.into_iter().map(|index| self.ids[index]).collect()
     }
 }
 
+/// The indices are rebuilt in every tick, and are kept only to reuse their memory.
+#[derive(Default)]
+struct CargoCaches {
+    spirits: EntityIndex,
+    lenders: EntityIndex,
+    offering_boxes: EntityIndex,
+}
+
+impl CargoCaches {
+    fn refresh(&mut self, world: &World) {
+        // The gap between two boxes is measured at right angles to their sides, so a given gap
+        // reaches farther at a corner. The factor of 1.5 allows for that.
+        let circle_around = |id, reach: f32| match world.solid(id) {
+            Some(Solid { outline, .. }) => (outline.centre, 1.5 * (outline.reach() + reach)),
+            None => (Vec2::ZERO, 0.0),
+        };
+
+        self.spirits.refill(&world.those::<&Spirit>(|spirit| spirit.shy), |id| {
+            (world.pose(id).spot(), 0.0)
+        });
+        self.lenders.refill(&world.those::<&Lends>(|_| true), |id| circle_around(id, TOUCHING_GAP));
+        self.offering_boxes.refill(&world.those::<&Offering>(|_| true), |id| {
+            let reach = world.get::<Offering>(id).map_or(0.0, |offering| offering.reach);
+            circle_around(id, reach)
+        });
+    }
+}
+
+/// Lets each car catch spirits, take a nature, deliver its load or spill it.
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let cars = world.all::<Cargo>();
     if cars.is_empty() {
         return;
     }
-    let mut parties = std::mem::take(world.cache::<[Parties; 3]>());
-    let [spirits, lenders, boxes] = &mut parties;
-    // The gap between two boxes is measured square to their sides, so it reaches farther at a corner.
-    let around = |id, reach: f32| {
-        let outline = world.solid(id).map(|it| it.outline);
-        outline.map_or((Vec2::ZERO, 0.0), |it| (it.centre, 1.5 * (it.reach() + reach)))
-    };
-    spirits.refill(&world.those::<&Spirit>(|it| it.shy), |id| (world.pose(id).spot(), 0.0));
-    lenders.refill(&world.those::<&Lends>(|_| true), |id| around(id, TOUCHING));
-    boxes.refill(&world.those::<&Offering>(|_| true), |id| {
-        around(id, world.get::<Offering>(id).map_or(0.0, |it| it.reach))
-    });
+    let mut caches = std::mem::take(world.cache::<CargoCaches>());
+    caches.refresh(world);
+
     for (id, mut cargo) in cars {
         let Some(car) = world.solid(id) else { continue };
         let pos = world.pose(id).pos;
         let has_fallen =
             world.get(id).is_some_and(|Start(start)| pos.y < start.pos.y - SPILLING_DROP);
         let is_held = world.activity(id).state == State::HELD;
+
         if has_fallen || is_held || events.contains(&Respawned { id }) {
-            events.extend((cargo.spirits > 0).then_some(Spilled { id, pos }));
-            cargo.empty();
+            if cargo.spirits > 0 {
+                events.push(Spilled { id, pos });
+            }
+            cargo.clear();
         } else {
-            let corner = car.outline.reach() / 2.0;
-            cargo.catch(world, &car, &spirits.near(&car, cargo.reach), events);
-            cargo.borrow(world, &car, &lenders.near(&car, corner), events);
-            cargo.deliver(world, &car, &boxes.near(&car, corner), events);
+            let corner_margin = car.outline.reach() / 2.0;
+            cargo.catch_spirits(world, &car, &caches.spirits.near(&car, cargo.reach), events);
+            cargo.take_nature(world, &car, &caches.lenders.near(&car, corner_margin), events);
+            cargo.deliver(world, &car, &caches.offering_boxes.near(&car, corner_margin), events);
         }
         world.set(id, cargo);
     }
-    *world.cache() = parties;
+    *world.cache() = caches;
 }
 
 impl Cargo {
+    /// Whether there is no room for another spirit.
     pub fn is_full(&self) -> bool {
         self.spirits as f32 + 1.0 > self.room
     }
 
-    fn empty(&mut self) {
-        (self.spirits, self.nature) = (0, Nature::Plain);
+    fn clear(&mut self) {
+        self.spirits = 0;
+        self.nature = Nature::Plain;
     }
 
-    fn catch(&mut self, world: &mut World, car: &Solid, near: &[Id], events: &mut Events) {
-        for &id in near {
+    fn catch_spirits(
+        &mut self,
+        world: &mut World,
+        car: &Solid,
+        spirits: &[Id],
+        events: &mut Events,
+    ) {
+        for &id in spirits {
             let Some(spirit) = world.get::<Spirit>(id) else { continue };
             let pose = world.pose(id);
             let is_near = car.outline.distance_to(pose.spot()) <= self.reach
@@ -189,29 +235,37 @@ impl Cargo {
         }
     }
 
-    fn borrow(&mut self, world: &World, car: &Solid, near: &[Id], events: &mut Events) {
-        let bumped = near.iter().find(|&&id| touches(world, id, car, TOUCHING));
-        let bumped = bumped.and_then(|&id| Some((id, world.get(id)?)));
-        if let Some((id, Lends(nature))) = bumped.filter(|&(_, Lends(lent))| lent != self.nature) {
+    /// Gives the load the nature of the first of `lenders` that the car is touching.
+    fn take_nature(&mut self, world: &World, car: &Solid, lenders: &[Id], events: &mut Events) {
+        let bumped = lenders.iter().find(|&&id| touches(world, id, car, TOUCHING_GAP));
+        if let Some(&id) = bumped
+            && let Some(Lends(nature)) = world.get(id)
+            && nature != self.nature
+        {
             self.nature = nature;
             events.push(Lent { id, nature });
         }
     }
 
-    fn deliver(&mut self, world: &mut World, car: &Solid, near: &[Id], events: &mut Events) {
-        let reached = |&(id, offering): &(Id, Offering)| touches(world, id, car, offering.reach);
-        let mut boxes =
-            near.iter().filter(|_| self.spirits > 0).filter_map(|&id| Some((id, world.get(id)?)));
-        let Some((id, offering)) = boxes.find(reached) else {
+    /// Turns the load into charged balls for the player, at the first of `boxes` that is in reach.
+    fn deliver(&mut self, world: &mut World, car: &Solid, boxes: &[Id], events: &mut Events) {
+        if self.spirits == 0 {
             return;
-        };
-        let (balls, nature) = (self.spirits * offering.balls as u32, self.nature);
-        world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, balls));
-        events.push(Delivered { id, spirits: self.spirits, balls, nature });
-        self.empty();
+        }
+        let reached = boxes.iter().find_map(|&id| {
+            let offering = world.get::<Offering>(id)?;
+            touches(world, id, car, offering.reach).then_some((id, offering))
+        });
+        let Some((id, offering)) = reached else { return };
+
+        let balls = self.spirits * offering.balls as u32;
+        world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(self.nature, balls));
+        events.push(Delivered { id, spirits: self.spirits, balls, nature: self.nature });
+        self.clear();
     }
 }
 
+/// Whether `id` is level with the car, within `reach` metres of it, and in sight of it.
 fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
     world.solid(id).is_some_and(|other| {
         other.bottom < car.top

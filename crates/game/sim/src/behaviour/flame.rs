@@ -1,22 +1,23 @@
-//! A lantern's flame: what the player keeps, and what oni put out.
+//! A lantern's flame. The player must keep lanterns lit, and oni put them out.
 
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Prefab, Tune};
 use crate::{Events, Id, Registry, World};
 
-/// `id`'s flame went out.
+/// Event: `id`'s flame went out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct LanternOut {
     pub id: Id,
 }
 
-/// `id`'s flame was lit again.
+/// Event: `id`'s flame was lit again.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct LanternLit {
     pub id: Id,
 }
 
+/// Makes an entity a lantern.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Flame {
     pub lit: bool,
@@ -36,12 +37,12 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<LanternLit>("lantern_lit", Prefab::has::<Flame>);
 }
 
-/// In id order.
+/// The lanterns that are lit, in id order.
 pub fn lit_lanterns(world: &World) -> impl DoubleEndedIterator<Item = Id> + use<> {
     lanterns(world, true)
 }
 
-/// In id order.
+/// The lanterns that are out, in id order.
 pub fn unlit_lanterns(world: &World) -> impl DoubleEndedIterator<Item = Id> + use<> {
     lanterns(world, false)
 }
@@ -50,6 +51,7 @@ fn lanterns(world: &World, lit: bool) -> impl DoubleEndedIterator<Item = Id> + u
     world.all::<Flame>().into_iter().filter(move |(_, flame)| flame.lit == lit).map(|(id, _)| id)
 }
 
+/// Lights a lantern or puts it out, and pushes an event if that is a change.
 pub fn set(world: &mut World, id: Id, lit: bool, events: &mut Events) {
     if world.get::<Flame>(id).is_some_and(|flame| flame.lit != lit) {
         world.set(id, Flame { lit });

@@ -1,4 +1,4 @@
-//! Enough hits defeat an entity: it lies a moment, then bursts.
+//! Hit points. An entity that runs out is defeated: it lies still for a moment, and then bursts.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use crate::scene::{Knob, Prefab, Tune, Unit};
 use crate::space::{Body, Mask, Reach};
 use crate::{Events, Id, Registry, Scratch, World, state, ticks};
 
-/// `id` took its last hit, or was caught by the bell.
+/// Event: `id` ran out of health, or was a spirit that a ball or the bell killed.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Defeated {
     pub id: Id,
@@ -18,16 +18,18 @@ pub struct Defeated {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Health {
-    /// How many more it can take.
+    /// The damage that the entity can still take. A weak ball does 1.
     pub hits: f32,
+    /// Seconds for which the entity lies defeated before it bursts.
     pub(crate) linger: f32,
-    /// As it bursts, it wounds all within this range that have a `chain` too.
+    /// When the entity bursts, it wounds every entity within this many metres that also has a
+    /// `chain`.
     chain: f32,
-    /// A ball to the head counts this many times.
+    /// The damage multiplier for a head shot.
     pub head: f32,
-    /// The head's radius, as a share of its height.
+    /// The head's radius, as a fraction of the entity's height.
     pub(crate) head_size: f32,
-    /// Nothing harms it for now.
+    /// The entity is temporarily invulnerable.
     pub is_warded: bool,
 }
 
@@ -38,7 +40,7 @@ impl Default for Health {
 }
 
 impl Health {
-    /// One hit, and it is gone at once.
+    /// The health of an entity that bursts immediately at the first hit.
     pub(crate) const BRITTLE: Self =
         Self { hits: 1.0, linger: 0.0, chain: 0.0, head: 1.0, head_size: 0.14, is_warded: false };
 }
@@ -60,66 +62,78 @@ pub(crate) fn register(game: &mut Registry) {
         .only_on(Prefab::has::<Health>)
         .gives_state()
         .needs_a_body()
-        .needs("an entity that is neither the player nor a spirit", |it, _| {
-            it.kind != "player" && it.mover.is_none_or(|mover| mover.state != state::WANDER)
+        .needs("an entity that is neither the player nor a spirit", |prefab, _| {
+            prefab.kind != "player" && prefab.mover.is_none_or(|mover| mover.state != state::WANDER)
         });
-    game.event_of::<Defeated>("defeated", |it| is_a_creature(it) || it.has::<Health>());
+    game.event_of::<Defeated>("defeated", |prefab| is_a_creature(prefab) || prefab.has::<Health>());
 }
 
-/// Whether it moves or can be hurt, and is neither the player nor a car.
-pub(crate) fn is_a_creature(it: &Prefab) -> bool {
-    it.kind != "player" && !it.has::<Car>() && (it.mover.is_some() || it.has::<Health>())
+/// Whether a prefab moves or can be hurt, and is neither the player nor a car.
+pub(crate) fn is_a_creature(prefab: &Prefab) -> bool {
+    prefab.kind != "player"
+        && !prefab.has::<Car>()
+        && (prefab.mover.is_some() || prefab.has::<Health>())
 }
 
-/// Whether a test may ask if balls strike it. Any creature counts, since it may be there to show that they do not.
-pub(crate) fn can_be_struck(it: &Prefab) -> bool {
-    is_a_creature(it) || it.has::<Health>() || STRUCK_BY_BALLS.has(it.category)
+/// Whether a test may expect ball events for this prefab. Every creature counts, because a test may
+/// be there to show that balls do not strike it.
+pub(crate) fn can_be_struck(prefab: &Prefab) -> bool {
+    is_a_creature(prefab) || prefab.has::<Health>() || STRUCK_BY_BALLS.has(prefab.category)
 }
 
-/// The middle and the radius of the head of one for which a head shot counts more.
+/// The centre and radius of an entity's head, or `None` if head shots make no difference to it.
 pub fn head_of(world: &World, id: Id) -> Option<(Vec3, f32)> {
-    /// As a share of its height.
+    /// The height of the head's centre, as a fraction of the entity's height.
     const HEAD_HEIGHT: f32 = 0.75;
-    let (health, height) =
-        (world.get::<Health>(id).filter(|it| it.head != 1.0)?, world.get::<Body>(id)?.size.y);
-    Some((world.pose(id).pos + Vec3::Y * height * HEAD_HEIGHT, height * health.head_size))
+
+    let health = world.get::<Health>(id).filter(|health| health.head != 1.0)?;
+    let height = world.get::<Body>(id)?.size.y;
+    let centre = world.pose(id).pos + Vec3::Y * height * HEAD_HEIGHT;
+    Some((centre, height * health.head_size))
 }
 
-/// Takes `damage` hits from an entity that has [`Health`].
+/// Subtracts `damage` from an entity's [`Health`], and defeats the entity if none is left.
 pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
-    // The player is hurt, and never defeated.
-    let stands = id != Id::PLAYER && world.activity(id).state != state::DEFEATED;
-    let Some(mut health) = world.get::<Health>(id).filter(|it| stands && !it.is_warded) else {
+    // The player can be hurt, but is never defeated.
+    if id == Id::PLAYER || world.activity(id).state == state::DEFEATED {
+        return;
+    }
+    let Some(mut health) = world.get::<Health>(id).filter(|health| !health.is_warded) else {
         return;
     };
+
     health.hits -= damage;
     world.set(id, health);
     if health.hits <= 0.0 {
-        // With no body, its behaviour stops and nothing more can hit it.
+        // Removing the body stops the entity's behaviours, and keeps anything else from hitting it.
         world.remove_body(id);
         world.update(id, |activity: &mut Activity| activity.enter(state::DEFEATED));
         events.push(Defeated { id });
     }
 }
 
-/// The defeated that have lain long enough.
-pub(crate) fn spent(world: &World) -> Scratch<Id> {
+/// The defeated entities that have lingered for long enough.
+pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
     world.those::<(&Health, &Activity)>(|(health, activity)| {
         activity.state == state::DEFEATED && activity.age >= ticks(health.linger)
     })
 }
 
-/// Passes a burst on to the neighbours, so that one ball can ripple through a horde.
-pub(crate) fn pass_on(world: &mut World, id: Id, events: &mut Events) {
-    let chain = |world: &World, id| world.get::<Health>(id).map_or(0.0, |health| health.chain);
-    let (range, pose) = (chain(world, id), world.pose(id));
+/// Wounds the neighbours of an entity that is bursting, so that one ball can set off a chain
+/// reaction through a horde.
+pub(crate) fn chain_to_neighbours(world: &mut World, id: Id, events: &mut Events) {
+    let chain_range =
+        |world: &World, id| world.get::<Health>(id).map_or(0.0, |health| health.chain);
+    let range = chain_range(world, id);
     if range == 0.0 {
         return;
     }
+
+    let pose = world.pose(id);
     let heights = [pose.pos.y - range, pose.pos.y + range];
     for other in world.solids_near(pose.spot(), range, heights, Mask::ALL) {
         let from = pose.pos + Vec3::Y * other.body.size.y / 2.0;
-        if chain(world, other.id) > 0.0
+        if chain_range(world, other.id) > 0.0
             && other.outline.distance_to(pose.spot()) <= range
             && world.space.reaches(Reach { id, from, heights }, &other)
         {

@@ -1,9 +1,9 @@
-//! A fireball, hurled at the player, who can step aside or catch it and throw it back.
+//! The fireball attack. The player can step aside, or catch the fireball and throw it back.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::blows::{IMPACT, RECOVERY, WoundUp};
+use super::blows::{IMPACT, RECOVERY_SECONDS, WoundUp};
 use super::follow::{self, Follow};
 use super::quiver::Quiver;
 use super::thrower::Thrower;
@@ -13,54 +13,70 @@ use crate::scene::{Color, Kind, Knob, Light, Prefab, Surface, Tune, Unit};
 use crate::space::{Body, Category, Mask, Shape};
 use crate::{DT, Id, Pose, Previous, Registry, Tick, World, player, state, ticks};
 
+/// The radius of a fireball, in metres.
 pub const RADIUS: f32 = 0.09;
+/// The colour of a fireball.
 pub const FIRE: Color = Color([255, 110, 40]);
-/// It floats, so that it is seen coming. In m/s².
+/// The gravity on a fireball, in m/s². It is low, so that the player can see the fireball coming.
 pub const SINKING: f32 = 2.0;
-/// It is aimed this far below the eyes, and burns within the second of the line between.
-const CHEST: f32 = 0.3;
-const BURNING: f32 = 0.24;
-/// Metres within which a hand catches it.
+/// A fireball is aimed at the chest, which is this many metres below the eyes.
+const EYES_TO_CHEST: f32 = 0.3;
+/// A fireball hurts the player if it passes within this many metres of the torso's axis.
+const BURN_RADIUS: f32 = 0.24;
+/// A hand catches a fireball within this many metres.
 const HAND_REACH: f32 = 0.4;
-/// With no hands, it is caught within so many metres and so many radians of the gaze.
-const GAZE_REACH: [f32; 2] = [0.9, 0.8];
-const LIFE: u32 = ticks(8.0);
+/// A player with no tracked hand catches a fireball within this many metres of the head.
+const GAZE_REACH: f32 = 0.9;
+/// That player must also be looking at the fireball, to within this many radians.
+const GAZE_ANGLE: f32 = 0.8;
+const LIFETIME_TICKS: u32 = ticks(8.0);
 
-/// `by` hurled the fireball `id`.
+/// Event: `by` hurled the fireball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hurled {
     pub id: Id,
     pub by: Id,
 }
 
-/// The player `id` caught a fireball of `by`.
+/// Event: the player `id` caught a fireball that `by` had hurled.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct FireballCaught {
     pub id: Id,
     pub by: Id,
 }
 
-/// A fireball burst on the player or on scenery.
+/// Event: a fireball hit the player or the scenery, or reached the end of its life.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct FireballBurst {
     pub pos: Vec3,
 }
 
+/// Lets a follower hurl fireballs at the player.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Hurl {
+    /// The longest range, in metres.
     within: f32,
+    /// The shortest range, in metres.
     beyond: f32,
+    /// The shortest time between fireballs, in seconds.
     every: f32,
+    /// Seconds of warning, during which the fireball is held overhead.
     pub(crate) wind_up: f32,
+    /// The speed of the fireball, in m/s.
     speed: f32,
+    /// The damage that the fireball does when it is thrown back.
     hits: f32,
+    /// Ticks until the next wind-up may begin.
     pub(crate) ticks_to_ready: u32,
 }
 
+/// A fireball in flight.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Fireball {
     pub velocity: Vec3,
+    /// The entity that hurled the fireball.
     pub by: Id,
+    /// The damage that the fireball does when it is thrown back.
     hits: f32,
 }
 
@@ -94,63 +110,73 @@ impl Tune for Hurl {
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Hurl>("hurl")
         .only_on(|prefab| prefab.has::<Hurl>() || super::health::is_a_creature(prefab))
-        .needs("`follow = true`; give that `speed = 0` for one that stands", |it, _| {
-            it.has::<Follow>()
+        .needs("`follow = true`; give that `speed = 0` for one that stands", |prefab, _| {
+            prefab.has::<Follow>()
         });
     game.runtime_component::<Fireball>("fireball");
     game.unlisted_kind("fireball", || {
         let shape = Kind::solid(Category::BLOCK, [2.0 * RADIUS; 3]).shaped(Shape::Ball);
-        shape.made_of(Surface::Glow).changed(|it| {
-            it.motion = None;
-            it.look.color = Some(FIRE);
-            it.look.light = Some(Light { color: FIRE, strength: 2.0, range: 3.5, height: RADIUS });
+        shape.made_of(Surface::Glow).changed(|kind| {
+            kind.motion = None;
+            kind.look.color = Some(FIRE);
+            kind.look.light =
+                Some(Light { color: FIRE, strength: 2.0, range: 3.5, height: RADIUS });
         })
     });
     game.event_of::<Hurled>("hurled", Prefab::has::<Hurl>);
-    game.event_of::<FireballCaught>("fireball_caught", |it| {
-        it.kind == "player" || it.has::<Hurl>()
+    game.event_of::<FireballCaught>("fireball_caught", |prefab| {
+        prefab.kind == "player" || prefab.has::<Hurl>()
     });
     game.event_of::<FireballBurst>("fireball_burst", |_| false);
 }
 
-/// Where a fireball is held up, and leaves from.
+/// The point at which a hurler of this `height` holds a fireball, and launches it from.
 pub fn over_the_head(pose: Pose, height: f32) -> Vec3 {
     pose.transform(Vec3::new(0.0, 1.12, -0.1) * height)
 }
 
+/// Advances every hurler's attack by one tick.
 pub fn step(tick: &mut Tick<'_>) {
-    let (head, is_tracked) = (tick.intent.head.pos, tick.world.player().tracked);
+    let head = tick.intent.head.pos;
+    let is_tracked = tick.world.player().tracked;
     for (id, mut hurl) in tick.world.all::<Hurl>() {
         let Some(body) = tick.world.get::<Body>(id) else { continue };
-        let (from, mut activity) =
-            (over_the_head(tick.world.pose(id), body.size.y), tick.world.activity(id));
+        let from = over_the_head(tick.world.pose(id), body.size.y);
+        let mut activity = tick.world.activity(id);
         hurl.ticks_to_ready = hurl.ticks_to_ready.saturating_sub(1);
-        let has_a_shot = || {
-            (hurl.beyond..=hurl.within).contains(&from.distance(head))
-                && tick.world.space.is_in_sight(from, head, &[])
-        };
+        let is_ready = is_tracked && hurl.ticks_to_ready == 0 && !follow::is_busy(activity);
+
         match activity.state {
             state::HEAVE if activity.age >= ticks(hurl.wind_up) => activity.enter(state::HURL),
             state::HURL if activity.age == ticks(IMPACT) => {
                 hurl.ticks_to_ready = ticks(hurl.every);
-                let way = head - Vec3::Y * CHEST - from;
-                let flight = (way.length() / hurl.speed.max(0.1)).max(DT);
-                let velocity = way / flight + Vec3::Y * SINKING * flight / 2.0;
+                let velocity = hurl.launch_velocity(from, head);
                 launch(tick, from, Fireball { velocity, by: id, hits: hurl.hits });
             }
-            state::HURL if activity.age >= ticks(RECOVERY) => activity.enter(State::IDLE),
-            _ if is_tracked
-                && hurl.ticks_to_ready == 0
-                && !follow::is_busy(activity)
-                && has_a_shot() =>
-            {
+            state::HURL if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
+            _ if is_ready && hurl.has_clear_shot(tick.world, from, head) => {
                 activity.enter(state::HEAVE);
                 tick.events.push(WoundUp { id });
             }
             _ => {}
         }
+
         tick.world.set(id, hurl);
         tick.world.set(id, activity);
+    }
+}
+
+impl Hurl {
+    fn has_clear_shot(&self, world: &World, from: Vec3, head: Vec3) -> bool {
+        let is_in_range = (self.beyond..=self.within).contains(&from.distance(head));
+        is_in_range && world.space.is_in_sight(from, head, &[])
+    }
+
+    /// The velocity whose arc passes through the player's chest.
+    fn launch_velocity(&self, from: Vec3, head: Vec3) -> Vec3 {
+        let to_chest = head - Vec3::Y * EYES_TO_CHEST - from;
+        let flight_seconds = (to_chest.length() / self.speed.max(0.1)).max(DT);
+        to_chest / flight_seconds + Vec3::Y * SINKING * flight_seconds / 2.0
     }
 }
 
@@ -163,53 +189,63 @@ fn launch(tick: &mut Tick<'_>, centre: Vec3, fireball: Fireball) {
     tick.events.push(Hurled { id, by: fireball.by });
 }
 
+/// Moves every fireball by one tick, and ends those that are caught or that hit something.
 pub fn fly(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut fireball) in world.all::<Fireball>() {
         let from = world.pose(id).pos + Vec3::Y * RADIUS;
-        let pos = from + (fireball.velocity - Vec3::Y * SINKING * DT / 2.0) * DT;
+        let to = from + (fireball.velocity - Vec3::Y * SINKING * DT / 2.0) * DT;
         fireball.velocity.y -= SINKING * DT;
-        world.set(id, Pose { pos: pos - Vec3::Y * RADIUS, ..Pose::IDENTITY });
+        world.set(id, Pose { pos: to - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, fireball);
 
-        let head = intent.head.pos;
-        let on_the_body = head.with_y(pos.y.clamp(head.y - 2.0 * CHEST, head.y));
-        let burns = world.player().tracked
-            && nearest(from, pos, on_the_body).distance(on_the_body) <= BURNING;
-        if is_caught(world, intent, from, pos) {
+        let hits_player = world.player().tracked && passes_torso(intent.head.pos, from, to);
+        if is_caught(world, intent, from, to) {
             world.update(Id::PLAYER, |thrower: &mut Thrower| thrower.caught = Some(fireball.hits));
             events.push(FireballCaught { id: Id::PLAYER, by: fireball.by });
-        } else if burns
-            || world.cast_ray(from, pos, Mask::SCENERY).is_some()
-            || world.activity(id).age > LIFE
+            world.despawn(id);
+        } else if hits_player
+            || world.cast_ray(from, to, Mask::SCENERY).is_some()
+            || world.activity(id).age > LIFETIME_TICKS
         {
-            events.push(FireballBurst { pos });
-            if burns {
+            events.push(FireballBurst { pos: to });
+            if hits_player {
                 player::hurt(world, fireball.by, events);
             }
-        } else {
-            continue;
+            world.despawn(id);
         }
-        world.despawn(id);
     }
 }
 
-/// The point of a tick's flight that is nearest to `point`.
-fn nearest(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
-    from.move_towards(to, (point - from).dot((to - from).normalize_or_zero()).max(0.0))
+/// Whether a fireball's step touches the torso: a vertical line from the head down to the waist.
+fn passes_torso(head: Vec3, from: Vec3, to: Vec3) -> bool {
+    let waist_height = head.y - 2.0 * EYES_TO_CHEST;
+    let on_torso = head.with_y(to.y.clamp(waist_height, head.y));
+    closest_point_on_segment(from, to, on_torso).distance(on_torso) <= BURN_RADIUS
 }
 
-/// By a closed hand that is not just pressing again and again.
+fn closest_point_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
+    let distance_along = (point - from).dot((to - from).normalize_or_zero()).max(0.0);
+    from.move_towards(to, distance_along)
+}
+
+/// Whether the player catches a fireball during its step from `from` to `to`.
+///
+/// The player must be holding `throw`, and must have recovered from their last throw, so that
+/// pressing the button again and again catches nothing.
 fn is_caught(world: &World, intent: &Intent, from: Vec3, to: Vec3) -> bool {
-    let is_ready =
-        world.read::<Thrower>(Id::PLAYER).is_some_and(|it| it.holding && it.caught.is_none())
-            && world.read::<Quiver>(Id::PLAYER).is_none_or(|it| it.is_rested());
-    let (Pose { pos: catcher, .. }, gaze) = (intent.aim, intent.aim.forward());
-    let distance = nearest(from, to, catcher).distance(catcher);
-    is_ready
-        && match intent.aiming_hand {
-            Some(_) => distance <= HAND_REACH,
-            None => {
-                distance <= GAZE_REACH[0] && gaze.angle_between(from - catcher) <= GAZE_REACH[1]
-            }
-        }
+    let is_ready = world
+        .read::<Thrower>(Id::PLAYER)
+        .is_some_and(|thrower| thrower.holding && thrower.caught.is_none())
+        && world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.is_rested());
+    if !is_ready {
+        return false;
+    }
+
+    let catcher = intent.aim.pos;
+    let distance = closest_point_on_segment(from, to, catcher).distance(catcher);
+    if intent.aiming_hand.is_some() {
+        distance <= HAND_REACH
+    } else {
+        distance <= GAZE_REACH && intent.aim.forward().angle_between(from - catcher) <= GAZE_ANGLE
+    }
 }

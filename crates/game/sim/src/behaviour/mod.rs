@@ -1,4 +1,5 @@
-//! What entities do. Each module holds one component, with its events, its registration and its system.
+//! The behaviours that an entity can have. Most modules hold one component, together with its
+//! events, its registration and its system.
 
 mod aim;
 pub mod ball;

@@ -1,4 +1,4 @@
-//! What there is to throw: charged balls, and one weak ball that returns.
+//! The player's ammunition: a limited stock of charged balls, and one weak ball that recharges.
 
 use std::collections::VecDeque;
 
@@ -12,32 +12,51 @@ use crate::player::hands::Side;
 use crate::scene::{Fault, Knob, Table, Tune, Unit, Value};
 use crate::{Action, Pose, ticks};
 
-/// Takes the next nature of ball from the belt, with no hand.
+/// The button that selects the next nature on the belt, without reaching for it.
 pub const SWAP: Action =
     Action { name: "swap", controllers: "other_a", gamepad: "B", keyboard: "Q" };
-/// Metres from a ball on the belt within which a hand takes it.
+/// A hand can take a ball from the belt within this many metres.
 pub const BELT_REACH: f32 = 0.1;
 
-/// Where the balls of a nature hang. The middle is left for a one-handed player's panel.
+/// Where the balls of a nature hang on the player's belt. The middle of the belt is left free for a
+/// one-handed player's panel.
 pub fn on_the_belt(head: Pose, nature: Nature) -> Vec3 {
-    let bearing = [-0.6, -1.15, 0.6, 1.15][nature as usize];
-    Pose::new(head.pos, head.yaw() + bearing, 0.0).transform(Vec3::new(0.0, -0.55, -0.33))
+    /// From the head to the belt, before turning to the nature's bearing. In metres.
+    const OFFSET: Vec3 = Vec3::new(0.0, -0.55, -0.33);
+
+    // In radians from straight ahead, positive to the left.
+    let bearing = match nature {
+        Nature::Plain => -0.6,
+        Nature::Tanuki => -1.15,
+        Nature::Crow => 0.6,
+        Nature::Ghost => 1.15,
+    };
+    Pose::new(head.pos, head.yaw() + bearing, 0.0).transform(OFFSET)
 }
 
+/// Limits the balls that a thrower has.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Quiver {
+    /// Seconds for the weak ball to come back after it is thrown.
     pub(crate) recharge: f32,
+    /// The damage that a charged ball does.
     pub(crate) power: f32,
+    /// The most charged balls that the quiver holds.
     room: f32,
-    /// A throw that follows another sooner than this is a weak one.
+    /// A throw within this many seconds of the previous one cannot be a charged one.
     recovery: f32,
-    /// The player picks the nature to throw. With none they come in the order that they were gathered.
+    /// If true, the player picks which nature to throw. Otherwise balls are thrown in the order in
+    /// which they were gathered.
     pub belt: bool,
+    /// The nature that the player last picked from the belt.
     chosen: Nature,
+    /// Ticks of `recovery` that are left.
     ticks_to_rested: u32,
+    /// The charged balls, the oldest first.
     pub charged: VecDeque<Nature>,
-    /// False while there is nothing to spend a charged ball on.
+    /// Charged balls may be thrown. False between watches, when there is nothing to spend them on.
     pub(crate) armed: bool,
+    /// Ticks until the weak ball is back.
     ticks_to_weak: u32,
 }
 
@@ -81,47 +100,55 @@ impl Quiver {
         self.foremost().filter(|_| self.armed && self.is_rested())
     }
 
-    /// The charged ball that goes first. A belt gives up a nature that was not chosen only once the
-    /// commoner ones are gone.
+    /// The nature of the first charged ball in line. With a belt, that is the chosen nature until
+    /// it runs out, and then the others in the order of [`Nature`], which puts the commoner ones
+    /// first.
     pub fn foremost(&self) -> Option<Nature> {
-        let mut wanted = [self.chosen].into_iter().chain(Nature::VARIANTS.iter().copied());
-        if self.belt {
-            wanted.find(|it| self.charged.contains(it))
-        } else {
-            self.charged.front().copied()
+        if !self.belt {
+            return self.charged.front().copied();
         }
+        let mut by_preference =
+            std::iter::once(self.chosen).chain(Nature::VARIANTS.iter().copied());
+        by_preference.find(|nature| self.charged.contains(nature))
     }
 
+    /// The number of charged balls of one nature.
     pub fn count(&self, nature: Nature) -> u32 {
-        self.charged.iter().filter(|&&it| it == nature).count() as u32
+        self.charged.iter().filter(|&&ball| ball == nature).count() as u32
     }
 
+    /// Whether `recovery` has passed since the last throw.
     pub fn is_rested(&self) -> bool {
         self.ticks_to_rested == 0
     }
 
-    /// Gives the nature that the player has just picked, by hand or with [`SWAP`].
-    pub(super) fn choose(&mut self, intent: &Intent) -> Option<Nature> {
-        let closes = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];
-        let hands = [
-            intent.right.filter(|_| closes),
-            intent.left.filter(|_| intent.pressed.grab[Side::Left as usize]),
-        ];
-        let is_at = |nature| {
-            hands
-                .iter()
-                .flatten()
-                .any(|it| it.pos.distance(on_the_belt(intent.head, nature)) <= BELT_REACH)
+    /// Selects and returns the nature that the player has just picked, by hand or with [`SWAP`].
+    pub(super) fn choose_from_belt(&mut self, intent: &Intent) -> Option<Nature> {
+        if !self.belt {
+            return None;
+        }
+        let current = self.foremost()?;
+
+        let is_right_closing = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];
+        let is_left_closing = intent.pressed.grab[Side::Left as usize];
+        let closing_hands =
+            [intent.right.filter(|_| is_right_closing), intent.left.filter(|_| is_left_closing)];
+        let is_grabbed = |nature| {
+            let mut hands = closing_hands.iter().flatten();
+            hands.any(|hand| hand.pos.distance(on_the_belt(intent.head, nature)) <= BELT_REACH)
         };
-        let after = self.foremost().filter(|_| self.belt)? as usize + 1;
-        let in_turn =
-            Nature::VARIANTS.iter().copied().cycle().skip(after).take(Nature::VARIANTS.len());
-        let mut taken = in_turn.filter(|&it| intent.pressed.actions.has(SWAP) || is_at(it));
-        self.chosen = taken.find(|it| self.charged.contains(it))?;
+
+        // Starting after the current nature makes the swap button cycle through them all.
+        let natures = Nature::VARIANTS.iter().copied();
+        let mut in_turn = natures.cycle().skip(current as usize + 1).take(Nature::VARIANTS.len());
+        self.chosen = in_turn.find(|&nature| {
+            let is_picked = intent.pressed.actions.has(SWAP) || is_grabbed(nature);
+            is_picked && self.charged.contains(&nature)
+        })?;
         Some(self.chosen)
     }
 
-    /// How far the next ball is from 0, just thrown, to 1, ready.
+    /// The progress of the next ball, from 0 (one was just thrown) to 1 (ready).
     pub fn readiness(&self) -> f32 {
         match self.next() {
             Some(_) => 1.0,
@@ -129,26 +156,32 @@ impl Quiver {
         }
     }
 
+    /// Adds `balls` charged balls, or as many as there is room for.
     pub(crate) fn fill(&mut self, nature: Nature, balls: u32) {
-        let fits = (self.room as usize).saturating_sub(self.charged.len()).min(balls as usize);
-        self.charged.extend(std::iter::repeat_n(nature, fits));
+        let free_space = (self.room as usize).saturating_sub(self.charged.len());
+        self.charged.extend(std::iter::repeat_n(nature, free_space.min(balls as usize)));
     }
 
-    pub(super) fn recharge(&mut self) {
+    /// Advances the quiver's timers by one tick.
+    pub(super) fn count_down(&mut self) {
         self.ticks_to_weak = self.ticks_to_weak.saturating_sub(1);
         self.ticks_to_rested = self.ticks_to_rested.saturating_sub(1);
     }
 
-    pub(super) fn draw(&mut self) -> Option<Charge> {
+    /// Takes a charged ball if one is ready, or else the weak ball if that has recharged.
+    pub(super) fn take_ball(&mut self) -> Option<Charge> {
         let next = self.next();
         self.ticks_to_rested = ticks(self.recovery);
+
         if let Some(nature) = next {
-            self.charged.remove(self.charged.iter().position(|&it| it == nature)?);
+            let index = self.charged.iter().position(|&ball| ball == nature)?;
+            self.charged.remove(index);
             return Some(Charge { nature: Some(nature), damage: self.power });
         }
-        (self.ticks_to_weak == 0).then(|| {
-            self.ticks_to_weak = ticks(self.recharge);
-            Charge::WEAK
-        })
+        if self.ticks_to_weak > 0 {
+            return None;
+        }
+        self.ticks_to_weak = ticks(self.recharge);
+        Some(Charge::WEAK)
     }
 }

@@ -1,4 +1,4 @@
-//! A shield stops balls from the front until it shatters. It is lowered to strike.
+//! A shield, which blocks balls from the front until it shatters. Its bearer lowers it to attack.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -11,14 +11,14 @@ use crate::math::{turn_between, yaw_of};
 use crate::scene::{Knob, Tune, Unit};
 use crate::{Events, Id, Registry, World, state};
 
-/// `id`'s shield took a ball, and held.
+/// Event: a ball did no harm to `id`, whose shield held or who was invulnerable.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Blocked {
     pub id: Id,
     pub pos: Vec3,
 }
 
-/// `id`'s shield took a ball, and broke.
+/// Event: `id`'s shield blocked a ball, and broke.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shattered {
     pub id: Id,
@@ -27,9 +27,9 @@ pub struct Shattered {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Shield {
-    /// How many more it can take.
+    /// The damage that the shield can still take.
     pub hits: f32,
-    /// To each side of straight ahead.
+    /// The angle that the shield covers to each side of straight ahead, in radians.
     covers: f32,
 }
 
@@ -48,33 +48,37 @@ impl Tune for Shield {
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Shield>("shield")
         .only_on(|prefab| prefab.has::<Shield>() || health::is_a_creature(prefab))
-        .needs("`health`, so that balls strike it", |it, _| {
-            let can_burst = it.kind != "player" && (it.has::<Health>() || it.has::<Spirit>());
-            it.motion.is_some() && (can_burst || STRUCK_BY_BALLS.has(it.category))
+        .needs("`health`, so that balls strike it", |prefab, _| {
+            let can_burst =
+                prefab.kind != "player" && (prefab.has::<Health>() || prefab.has::<Spirit>());
+            prefab.motion.is_some() && (can_burst || STRUCK_BY_BALLS.has(prefab.category))
         });
     game.event_of::<Blocked>("blocked", health::can_be_struck);
     game.event_of::<Shattered>("shattered", health::can_be_struck);
 }
 
+/// Whether an entity in this state holds its shield up.
 pub fn is_raised(state: State) -> bool {
     use state::{DEFEATED, DYING, HEAVE, HURL, RAISE, STAGGER, STOMP, STRIKE, WIND_UP};
     !matches!(state, WIND_UP | STRIKE | RAISE | STOMP | HEAVE | HURL | STAGGER | DEFEATED | DYING)
 }
 
-/// Takes a ball that flies along `flight` on `id`'s shield, if it is in the way.
-pub(super) fn blocks(
+/// If `id`'s shield is in the way of a ball that is flying along `direction`, damages the shield
+/// and returns true.
+pub(super) fn try_block(
     world: &mut World,
     id: Id,
-    flight: Vec2,
+    direction: Vec2,
     damage: f32,
     pos: Vec3,
     events: &mut Events,
 ) -> bool {
     let is_in_the_way = |shield: &Shield| {
         is_raised(world.activity(id).state)
-            && turn_between(world.pose(id).yaw(), yaw_of(-flight)).abs() <= shield.covers
+            && turn_between(world.pose(id).yaw(), yaw_of(-direction)).abs() <= shield.covers
     };
     let Some(shield) = world.get::<Shield>(id).filter(is_in_the_way) else { return false };
+
     if shield.hits > damage {
         world.set(id, Shield { hits: shield.hits - damage, ..shield });
         events.push(Blocked { id, pos });

@@ -1,26 +1,31 @@
-//! Whether the player is really ducking or jumping, whatever their height, and seated too.
+//! Detects the player physically ducking or jumping.
+//!
+//! The head is compared with its own usual height, so this works for any player, seated or
+//! standing.
 
 use serde::{Deserialize, Serialize};
 
 use crate::math::approach;
 use crate::{DT, Id, Registry, Tick, World, ticks};
 
-/// Metres from the usual height of the head.
+/// The player is ducking when the head is this many metres below its usual height.
 pub const DUCK: f32 = 0.18;
+/// The player is jumping when the head is this many metres above its usual height.
 const JUMP: f32 = 0.09;
-/// A head that stays low or high for longer has sat down or stood up.
-const LONGEST_DUCK: u32 = ticks(4.0);
-const LONGEST_JUMP: u32 = ticks(0.8);
-/// Metres a second at which the usual height follows a head that is doing neither.
-const SETTLING: f32 = 0.03;
+/// A head that stays low for longer than this means that the player has sat down.
+const LONGEST_DUCK_TICKS: u32 = ticks(4.0);
+/// A head that stays high for longer than this means that the player has stood up.
+const LONGEST_JUMP_TICKS: u32 = ticks(0.8);
+/// The speed at which the usual height follows a head that is neither ducking nor jumping, in m/s.
+const SETTLING_SPEED: f32 = 0.03;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Stance {
-    /// The usual height of the head, in the play space.
+    /// The usual height of the head in the play space, in metres.
     pub height: f32,
     pub is_ducking: bool,
     pub is_jumping: bool,
-    /// Ticks for which it has been either.
+    /// Ticks for which the player has been ducking or jumping.
     away: u32,
 }
 
@@ -29,6 +34,8 @@ pub(crate) fn register(game: &mut Registry) {
 }
 
 impl Stance {
+    /// The player's stance. Before the first tick, the head's present height counts as its usual
+    /// one.
     pub fn of(world: &World) -> Self {
         let height = world.player().play_from_head.pos.y;
         world.get(Id::PLAYER).unwrap_or(Self {
@@ -40,16 +47,25 @@ impl Stance {
     }
 }
 
+/// Updates the player's [`Stance`] from the height of their head.
 pub fn step(Tick { world, .. }: &mut Tick<'_>) {
-    let (Stance { height, away, .. }, head) =
-        (Stance::of(world), world.player().play_from_head.pos.y);
-    let is_ducking = head < height - DUCK && away < LONGEST_DUCK;
-    let is_jumping = head > height + JUMP && away < LONGEST_JUMP;
-    let (height, away) =
-        match (is_ducking || is_jumping, (height - DUCK..=height + JUMP).contains(&head)) {
-            (true, _) => (height, away + 1),
-            (false, true) => (approach(height, head, SETTLING * DT), 0),
-            (false, false) => (head, 0),
-        };
-    world.set(Id::PLAYER, Stance { height, is_ducking, is_jumping, away });
+    let mut stance = Stance::of(world);
+    let head_height = world.player().play_from_head.pos.y;
+    let duck_height = stance.height - DUCK;
+    let jump_height = stance.height + JUMP;
+
+    stance.is_ducking = head_height < duck_height && stance.away < LONGEST_DUCK_TICKS;
+    stance.is_jumping = head_height > jump_height && stance.away < LONGEST_JUMP_TICKS;
+
+    if stance.is_ducking || stance.is_jumping {
+        stance.away += 1;
+    } else if (duck_height..=jump_height).contains(&head_height) {
+        stance.height = approach(stance.height, head_height, SETTLING_SPEED * DT);
+        stance.away = 0;
+    } else {
+        // The player has sat down or stood up, so this is their new usual height.
+        stance.height = head_height;
+        stance.away = 0;
+    }
+    world.set(Id::PLAYER, stance);
 }

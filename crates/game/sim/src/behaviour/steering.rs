@@ -1,4 +1,4 @@
-//! Steering goals. Each gives a direction of at most unit length; an agent sums them by weight.
+//! Steering behaviours. Each gives a direction, and a spirit sums the directions by weight.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use crate::math::heading;
 use crate::space::Outline;
 
-/// What each goal asked for in the last tick, weight included.
+/// The weighted direction that each steering behaviour asked for in the last tick.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Goals {
     pub wander: Vec2,
-    /// Seek or flee.
+    /// Towards the player for a chaser, or away from them for a spirit that flees.
     pub react: Vec2,
     pub keep_to_path: Vec2,
 }
@@ -21,9 +21,9 @@ impl Goals {
     }
 }
 
-/// Onward, veering by `whim` radians.
-pub(crate) fn wander(yaw: f32, whim: f32) -> Vec2 {
-    heading(yaw + whim)
+/// The direction of `yaw`, turned by `veer` radians.
+pub(crate) fn wander(yaw: f32, veer: f32) -> Vec2 {
+    heading(yaw + veer)
 }
 
 pub(crate) fn seek(from: Vec2, target: Vec2) -> Vec2 {
@@ -34,15 +34,16 @@ pub(crate) fn flee(from: Vec2, threat: Vec2) -> Vec2 {
     -seek(from, threat)
 }
 
-/// Nothing while `predicted` is within `width` of the edge of `path`; else the way back to it.
+/// The direction from `predicted` back to the edge of `path`, or zero if it is within `width`
+/// metres of that edge.
 pub(crate) fn keep_to_path(predicted: Vec2, path: &Outline, width: f32) -> Vec2 {
     let gap = path.gap_to_point(predicted);
     if gap.distance.abs() <= width { Vec2::ZERO } else { seek(predicted, gap.point) }
 }
 
-/// The part of `velocity` from which it can still brake before the sides of `pen`.
+/// Limits `velocity` so that a deceleration of `braking` m/s² can still stop inside `pen`.
 pub(crate) fn brake_for(pen: &Outline, spot: Vec2, velocity: Vec2, braking: f32) -> Vec2 {
-    let fastest = |room: Vec2| (2.0 * braking * room.max(Vec2::ZERO)).map(f32::sqrt);
+    let max_speed = |distance: Vec2| (2.0 * braking * distance.max(Vec2::ZERO)).map(f32::sqrt);
     let offset = spot - pen.centre;
-    velocity.clamp(-fastest(pen.half + offset), fastest(pen.half - offset))
+    velocity.clamp(-max_speed(pen.half + offset), max_speed(pen.half - offset))
 }

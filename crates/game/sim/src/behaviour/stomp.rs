@@ -1,9 +1,10 @@
-//! A stomp sends a ring along the ground, which the player jumps or teleports over.
+//! The stomp attack. It sends a ring-shaped shockwave along the ground, which the player must jump
+//! or teleport over.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::blows::{IMPACT, RECOVERY, WoundUp};
+use super::blows::{IMPACT, RECOVERY_SECONDS, WoundUp};
 use super::follow::{self, Follow};
 use super::stance::Stance;
 use super::{flame, health};
@@ -13,31 +14,41 @@ use crate::scene::{Knob, Prefab, Tune, Unit};
 use crate::space::{Body, Reach};
 use crate::{DT, Events, Id, Registry, Tick, World, player, state, ticks};
 
-/// `id`'s foot came down.
+/// Event: `id`'s foot came down at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stomped {
     pub id: Id,
     pub pos: Vec3,
 }
 
+/// Lets an entity stomp.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Stomp {
+    /// The entity stomps when the player is within this many metres.
     within: f32,
+    /// The shortest time between stomps, in seconds.
     every: f32,
+    /// Seconds of warning, during which the foot is raised.
     pub(crate) raise: f32,
+    /// The speed of the shockwave, in m/s.
     pub speed: f32,
+    /// The radius at which the shockwave ends, in metres.
     pub range: f32,
+    /// The shockwave that is spreading, if any.
     pub wave: Option<Shockwave>,
+    /// Ticks until the next stomp may begin.
     pub(crate) ticks_to_ready: u32,
 }
 
+/// An expanding ring on the ground.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Shockwave {
     pub centre: Vec3,
+    /// The ring's current radius, in metres.
     pub radius: f32,
-    /// The player is inside the ring, and done with it.
+    /// The ring has already reached the player, and cannot affect them again.
     pub passed: bool,
-    /// Its maker's, who may fall before it has passed.
+    /// The stomper's height in metres, kept in case it is defeated while the ring is spreading.
     #[serde(default)]
     height: f32,
 }
@@ -69,35 +80,41 @@ impl Tune for Stomp {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    // The other movers set the entity's state in every tick, and so would never let it raise a foot.
+    // Movers other than `follow` set the entity's state in every tick, which would cancel a stomp.
     game.component::<Stomp>("stomp")
         .only_on(|prefab| prefab.has::<Stomp>() || health::is_a_creature(prefab))
         .gives_state()
-        .needs("`follow = true`, or a body that nothing moves", |it, _| {
-            it.kind != "player" && it.motion.is_some() && (it.mover.is_none() || it.has::<Follow>())
+        .needs("`follow = true`, or a body that nothing moves", |prefab, _| {
+            prefab.kind != "player"
+                && prefab.motion.is_some()
+                && (prefab.mover.is_none() || prefab.has::<Follow>())
         });
     game.event_of::<Stomped>("stomped", can_attack).limit_event("wound_up", can_attack);
     game.limit_event("hurt", can_be_in_a_fight);
 }
 
-fn can_attack(it: &Prefab) -> bool {
-    health::is_a_creature(it) || it.has::<Stomp>()
+fn can_attack(prefab: &Prefab) -> bool {
+    health::is_a_creature(prefab) || prefab.has::<Stomp>()
 }
 
-pub(crate) fn can_be_in_a_fight(it: &Prefab) -> bool {
-    it.kind == "player" || can_attack(it)
+pub(crate) fn can_be_in_a_fight(prefab: &Prefab) -> bool {
+    prefab.kind == "player" || can_attack(prefab)
 }
 
+/// Advances every stomp and its shockwave by one tick.
 pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
     let player = world.pose(Id::PLAYER).pos;
     for (id, mut stomp) in world.all::<Stomp>() {
-        stomp.spread(world, id, events);
-        let (feet, mut activity) = (world.pose(id).pos, world.activity(id));
+        stomp.spread_shockwave(world, id, events);
+
+        let feet = world.pose(id).pos;
+        let mut activity = world.activity(id);
         stomp.ticks_to_ready = stomp.ticks_to_ready.saturating_sub(1);
         let is_ready = world.player().tracked
             && stomp.ticks_to_ready == 0
             && stomp.wave.is_none()
             && world.get::<Body>(id).is_some();
+
         match activity.state {
             state::RAISE if activity.age >= ticks(stomp.raise) => activity.enter(state::STOMP),
             state::STOMP if activity.age == ticks(IMPACT) => {
@@ -106,7 +123,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
                 stomp.ticks_to_ready = ticks(stomp.every);
                 events.push(Stomped { id, pos: feet });
             }
-            state::STOMP if activity.age >= ticks(RECOVERY) => activity.enter(State::IDLE),
+            state::STOMP if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
             _ if is_ready
                 && !follow::is_busy(activity)
                 && feet.distance(player) <= stomp.within =>
@@ -116,43 +133,60 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
             }
             _ => {}
         }
+
         world.set(id, stomp);
         world.set(id, activity);
     }
 }
 
 impl Stomp {
-    fn spread(&mut self, world: &mut World, id: Id, events: &mut Events) {
+    /// Widens the shockwave, if there is one, and ends it when it reaches its range.
+    fn spread_shockwave(&mut self, world: &mut World, id: Id, events: &mut Events) {
         let Some(wave) = &mut self.wave else { return };
-        let feet = world.pose(Id::PLAYER).pos;
         wave.radius += self.speed * DT;
-        if !wave.passed && feet.xz().distance(wave.centre.xz()) <= wave.radius {
+
+        let player = world.pose(Id::PLAYER).pos;
+        if !wave.passed && player.xz().distance(wave.centre.xz()) <= wave.radius {
             wave.passed = true;
-            // It runs up whatever is no higher than its maker, so a table is no refuge.
-            let height = world.get::<Body>(id).map_or(wave.height, |body| body.size.y);
-            let reach = Reach::of_arm(id, wave.centre, height);
-            let has_dodged = world.activity(Id::PLAYER).state == State::AIRBORNE
-                || Stance::of(world).is_jumping
-                || events.contains(&Teleported { id: Id::PLAYER });
-            let is_out_of_reach = (feet.y - wave.centre.y).abs() > height;
-            if !has_dodged && is_out_of_reach {
-                blow_out_a_lantern(world, reach, self.range, events);
-            } else if !has_dodged && world.space.reaches(reach, &world.player_body()) {
-                player::hurt(world, id, events);
-            }
+            wave.pass_player(world, id, self.range, events);
         }
         self.wave = self.wave.filter(|wave| wave.radius < self.range);
     }
 }
 
-/// What a shockwave does in place of hurting a player who has left the lanterns for a rooftop.
+impl Shockwave {
+    /// Applies the shockwave's effect, in the tick in which it reaches the player.
+    fn pass_player(&self, world: &mut World, stomper: Id, range: f32, events: &mut Events) {
+        let has_dodged = world.activity(Id::PLAYER).state == State::AIRBORNE
+            || Stance::of(world).is_jumping
+            || events.contains(&Teleported { id: Id::PLAYER });
+        if has_dodged {
+            return;
+        }
+
+        // The shockwave climbs anything up to the stomper's height, so a table is no refuge.
+        let height = world.get::<Body>(stomper).map_or(self.height, |body| body.size.y);
+        let reach = Reach::of_arm(stomper, self.centre, height);
+        let is_out_of_reach = (world.pose(Id::PLAYER).pos.y - self.centre.y).abs() > height;
+        if is_out_of_reach {
+            blow_out_a_lantern(world, reach, range, events);
+        } else if world.space.reaches(reach, &world.player_body()) {
+            player::hurt(world, stomper, events);
+        }
+    }
+}
+
+/// Puts out the nearest lantern in range, so that a player cannot win by hiding on a rooftop.
 fn blow_out_a_lantern(world: &mut World, reach: Reach, range: f32, events: &mut Events) {
     let distance = |&id: &Id| world.pose(id).spot().distance(reach.from.xz());
     let is_in_reach = |id: &Id| {
-        distance(id) <= range && world.solid(*id).is_some_and(|it| world.space.reaches(reach, &it))
+        distance(id) <= range
+            && world.solid(*id).is_some_and(|lantern| world.space.reaches(reach, &lantern))
     };
     let nearest = flame::lit_lanterns(world)
         .filter(is_in_reach)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    nearest.into_iter().for_each(|lantern| flame::set(world, lantern, false, events));
+    if let Some(lantern) = nearest {
+        flame::set(world, lantern, false, events);
+    }
 }

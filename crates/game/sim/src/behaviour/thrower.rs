@@ -1,4 +1,4 @@
-//! Throwing: a swing of the hand, or point and shoot.
+//! Throwing a ball, either with a swing of the arm or by pointing and shooting.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -14,39 +14,45 @@ use crate::scene::{Knob, Prefab, Tune, Unit};
 use crate::space::Body;
 use crate::{Id, Pose, Registry, Scratch, Tick, World};
 
-/// A ball never starts in the player's eyes.
+/// Where a ball starts when the head aims, relative to the head. It is clear of the player's eyes.
 const FROM_THE_HEAD: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 
-/// `by` let go of the ball `id`.
+/// Event: `by` threw the ball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Thrown {
     pub id: Id,
     pub by: Id,
 }
 
-/// `id` let go with no ball ready.
+/// Event: `id` tried to throw, but had no ball ready.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Empty {
     pub id: Id,
 }
 
-/// The player picked a nature from their belt.
+/// Event: the player picked a nature from their belt.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Swapped {
     pub nature: Nature,
 }
 
+/// Lets an entity throw balls.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Thrower {
+    /// The speed of a pointed shot, in m/s.
     shot_speed: f32,
+    /// The multiplier from the hand's speed to the ball's, in a swing with the trigger held.
     swing_gain: f32,
+    /// The widest miss that aim assist corrects, in radians.
     aim_help: f32,
+    /// A ball is being held, and will be thrown when the button is released.
     pub holding: bool,
-    /// It holds a fireball, which counts as this many hits.
+    /// The damage of the fireball that is being held, if one was caught.
     pub caught: Option<f32>,
-    /// The ball is in a closed fist, and not on the trigger.
+    /// The ball is held with the grip button, rather than with the trigger.
     #[serde(default)]
     in_fist: bool,
+    /// The hand's motion over the last few ticks.
     recent: Swing,
 }
 
@@ -75,90 +81,128 @@ impl Tune for Thrower {
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    fn throws(it: &Prefab) -> bool {
-        it.kind == "player" || it.has::<Thrower>()
+    fn throws(prefab: &Prefab) -> bool {
+        prefab.kind == "player" || prefab.has::<Thrower>()
     }
     game.action(SWAP).event_of::<Swapped>("swapped", |_| false);
     game.component::<Thrower>("thrower").only_on(Prefab::has::<Thrower>);
     game.component::<Quiver>("quiver")
         .only_on(Prefab::has::<Quiver>)
-        .needs("`thrower = true`", |it, _| it.has::<Thrower>());
-    game.event_of::<Thrown>("thrown", |it| throws(it) || it.kind == "ball")
+        .needs("`thrower = true`", |prefab, _| prefab.has::<Thrower>());
+    game.event_of::<Thrown>("thrown", |prefab| throws(prefab) || prefab.kind == "ball")
         .event_of::<Empty>("empty", throws);
 }
 
+/// A ball that has been thrown in this tick, and is still to be spawned.
+#[derive(Clone, Copy)]
+struct PendingBall {
+    by: Id,
+    centre: Vec3,
+    ball: Ball,
+}
+
+/// Updates every thrower from the player's input, and spawns a ball for each one that lets go.
 pub fn step(tick: &mut Tick<'_>) {
     let Tick { world, intent, events, .. } = tick;
-    let mut thrown = Scratch::default();
+    let mut pending = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
         thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, |quiver: &mut Quiver| {
-            quiver.recharge();
-            events.extend(quiver.choose(intent).map(|nature| Swapped { nature }));
-        });
-        let buttons = intent.controls.buttons;
-        // People squeeze the grip as they pull the trigger, and mean one ball.
-        let has_closed = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
-        let is_a_fist = has_closed && id == Id::PLAYER && holds_a_ball(world, intent);
-        let lets_go = match thrower.in_fist {
-            true => !buttons.grab[Side::Right as usize] && intent.aiming_hand.is_some(),
-            false => !buttons.throw,
-        };
-        if thrower.holding && lets_go && !intent.interrupted {
-            let mut charge = Some(Charge::WEAK);
-            match thrower.caught {
-                // It bowls on through all that it fells.
-                Some(damage) => charge = Some(Charge { nature: Some(Nature::Tanuki), damage }),
-                None => world.update(id, |quiver: &mut Quiver| charge = quiver.draw()),
+            quiver.count_down();
+            if let Some(nature) = quiver.choose_from_belt(intent) {
+                events.push(Swapped { nature });
             }
-            match charge {
-                Some(charge) => thrown.push(thrower.launch(world, id, intent, charge)),
+        });
+
+        let has_gripped = thrower.in_fist || intent.pressed.grab[Side::Right as usize];
+        let is_a_fist = has_gripped && id == Id::PLAYER && is_empty_fist(world, intent);
+
+        if thrower.holding && thrower.is_letting_go(intent) && !intent.interrupted {
+            match thrower.take_charge(world, id) {
+                Some(charge) => pending.push(thrower.launch(world, id, intent, charge)),
                 None => events.push(Empty { id }),
             }
             thrower.caught = None;
         }
-        (thrower.holding, thrower.in_fist) =
-            (buttons.throw || is_a_fist, is_a_fist && !buttons.throw);
+
+        // People squeeze the grip as they pull the trigger, but mean only one ball. So the trigger
+        // takes priority.
+        let is_trigger_down = intent.controls.buttons.throw;
+        thrower.holding = is_trigger_down || is_a_fist;
+        thrower.in_fist = is_a_fist && !is_trigger_down;
         world.set(id, thrower);
     }
-    for (by, centre, ball) in thrown {
+
+    for PendingBall { by, centre, ball } in pending {
         let id = ball::spawn(tick, centre, ball);
         tick.events.push(Thrown { id, by });
     }
 }
 
-/// Whether the main hand has closed on nothing. A lone hand's grip is for driving.
-fn holds_a_ball(world: &World, intent: &Intent) -> bool {
-    let is_alone = intent.pointing && intent.left.is_none();
-    !is_alone
-        && world.read::<Hands>(Id::PLAYER).is_some_and(|it| it.0[Side::Right as usize].is_a_fist)
+/// Whether the main hand has closed without grabbing anything, and so holds a ball. Always false
+/// for a player with one controller, whose grip is used for driving.
+fn is_empty_fist(world: &World, intent: &Intent) -> bool {
+    let is_one_handed = intent.pointing && intent.left.is_none();
+    !is_one_handed
+        && world
+            .read::<Hands>(Id::PLAYER)
+            .is_some_and(|hands| hands.0[Side::Right as usize].is_a_fist)
 }
 
 impl Thrower {
-    fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> (Id, Vec3, Ball) {
+    /// Whether the button that holds the ball is up.
+    fn is_letting_go(&self, intent: &Intent) -> bool {
+        let buttons = intent.controls.buttons;
+        if self.in_fist {
+            !buttons.grab[Side::Right as usize] && intent.aiming_hand.is_some()
+        } else {
+            !buttons.throw
+        }
+    }
+
+    /// The ball to throw: a caught fireball, or else the quiver's next ball if one is ready.
+    fn take_charge(&self, world: &mut World, id: Id) -> Option<Charge> {
+        if let Some(damage) = self.caught {
+            // Like a tanuki ball, a returned fireball carries on through every foe that it defeats.
+            return Some(Charge { nature: Some(Nature::Tanuki), damage });
+        }
+        // A thrower with no quiver has unlimited weak balls.
+        let mut charge = Some(Charge::WEAK);
+        world.update(id, |quiver: &mut Quiver| charge = quiver.take_ball());
+        charge
+    }
+
+    fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> PendingBall {
+        let Player { world_from_play, play_from_head, aim_help, .. } = world.player();
         let (aim, from) = muzzle(world, id, intent);
-        let help = if world.player().aim_help { self.aim_help } else { 0.0 };
-        let launch = Launch { from, gravity: charge.gravity(), help };
-        let Player { world_from_play, play_from_head, .. } = world.player();
-        let swing = self.recent.release(lift(heading(play_from_head.yaw()), 0.0));
-        let velocity = match swing {
-            _ if self.in_fist => launch.swing(world, world_from_play.rot * self.recent.motion()[0]),
-            Some(swing) => {
-                launch.swing(world, world_from_play.rot * swing * self.swing_gain * charge.haste())
-            }
-            None => launch.shot(world, aim, self.shot_speed * charge.haste()),
+        let assist_angle = if aim_help { self.aim_help } else { 0.0 };
+        let launch = Launch { from, gravity: charge.gravity(), assist_angle };
+
+        let ahead = lift(heading(play_from_head.yaw()), 0.0);
+        let swing = self.recent.release(ahead);
+        let velocity = if self.in_fist {
+            let [hand_velocity, _] = self.recent.motion();
+            launch.swing_velocity(world, world_from_play.rot * hand_velocity)
+        } else if let Some(swing) = swing {
+            let boosted = world_from_play.rot * swing * self.swing_gain * charge.speed_factor();
+            launch.swing_velocity(world, boosted)
+        } else {
+            launch.shot_velocity(world, aim, self.shot_speed * charge.speed_factor())
         };
+
         let mut ball = Ball::new(velocity, charge);
-        ball.throw = match (self.caught, swing) {
-            (Some(_), _) => Throw::Returned,
-            (None, Some(_)) => Throw::Swung,
-            (None, None) => Throw::Pointed,
+        ball.throw = if self.caught.is_some() {
+            Throw::Returned
+        } else if swing.is_some() {
+            Throw::Swung
+        } else {
+            Throw::Pointed
         };
-        (id, from, ball)
+        PendingBall { by: id, centre: from, ball }
     }
 }
 
-/// The ray that aims, and where the ball starts.
+/// The aiming ray of the thrower `id`, and the point at which its ball starts.
 fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
     if id == Id::PLAYER {
         let from = if intent.aiming_hand.is_some() {
@@ -168,9 +212,12 @@ fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
         };
         return (intent.aim, from);
     }
+
+    // Any other thrower shoots straight ahead, from far enough in front not to aim at itself.
     let size = world.get::<Body>(id).map_or(Vec3::ZERO, |body| body.size);
-    let ahead = Vec3::new(0.0, size.y, -size.z / 2.0 - 2.0 * aim::SLACK);
     let pose = world.pose(id);
-    let from = world.stop_short(pose.transform(Vec3::Y * (size.y + 0.01)), pose.transform(ahead));
+    let above = pose.transform(Vec3::Y * (size.y + 0.01));
+    let ahead = pose.transform(Vec3::new(0.0, size.y, -size.z / 2.0 - 2.0 * aim::SNAP_RADIUS));
+    let from = world.stop_short(above, ahead);
     (Pose { pos: from, ..pose }, from)
 }

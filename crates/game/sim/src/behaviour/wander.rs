@@ -1,35 +1,44 @@
-//! A kinematic body that hops about its block, and turns away from what it bumps.
+//! A wanderer: a kinematic creature that hops around on its home block, and turns away from
+//! whatever it bumps.
 //!
-//! A tick is [`advance`], then contact detection, then [`correct`].
+//! Each tick has three steps: [`advance`], then the engine's contact detection, then [`correct`].
 
-use glam::Vec3;
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
 use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::scene::{Gait, Knob, Mover, Prefab, Tune, Unit};
-use crate::space::Shape;
 use crate::space::character_controller::{SEPARATION_SPEED, Walker, slide};
-use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE};
+use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE, Shape};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
 
-/// The widest random change of course, and the widest miss of "straight away", in radians.
-const WIDEST_WHIM: f32 = 1.5;
-const WIDEST_REBOUND: f32 = 1.1;
-/// The share of its turning rate at which it veers while hopping.
-const VEERING: f32 = 0.3;
+/// The widest random change of course while hopping, in radians.
+const MAX_COURSE_CHANGE: f32 = 1.5;
+/// After a bump, the new course is within this many radians of straight away from the obstacle.
+const MAX_REBOUND_ANGLE: f32 = 1.1;
+/// While hopping, a wanderer turns at this fraction of its `turn_rate`.
+const HOPPING_TURN_FRACTION: f32 = 0.3;
+/// A hop that covers less than this fraction of its full length counts as a bump.
+const BLOCKED_HOP_FRACTION: f32 = 0.1;
+/// How far below its start a wanderer looks for its home block, in metres.
+const HOME_SEARCH_DEPTH: f32 = 20.0;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Wander {
+    /// The hopping speed, in m/s.
     pub speed: f32,
+    /// The turning rate after a bump, in radians per second.
     turn_rate: f32,
+    /// Seconds for which the wanderer stands still after a bump.
     pause: f32,
+    /// The mean time between random changes of course, in seconds.
     whim_time: f32,
-    /// The yaw that it is turning to.
+    /// The yaw that the wanderer is turning to, in radians.
     pub course: f32,
+    /// Ticks until the next random change of course.
     ticks_to_whim: u32,
-    /// The block that it lives on.
+    /// The block that the wanderer started on, and never leaves.
     home: Option<Id>,
     rounding: Rounding,
 }
@@ -73,7 +82,7 @@ impl Mover for Wander {
         self.speed = speed;
     }
 
-    /// Finds its home under `start`, and stands it on that.
+    /// Makes the block under `start` the wanderer's home, and stands the wanderer on it.
     fn place(
         &mut self,
         world: &World,
@@ -81,24 +90,25 @@ impl Mover for Wander {
         start: Pose,
         random: &mut Random,
     ) -> Pose {
-        const DEEPEST: f32 = 20.0;
         self.course = start.yaw();
-        self.wait_for_whim(random);
-        let seeker = Walker::new(size, size.y / 2.0, Mask::NONE.with(&[Category::BLOCK]));
-        let solids = seeker.scenery(world, start.pos, DEEPEST);
-        let Some((home, top)) = seeker.ground(&solids, start.pos, 0.0) else { return start };
+        self.schedule_course_change(random);
+
+        let walker = Walker::new(size, size.y / 2.0, Mask::NONE.with(&[Category::BLOCK]));
+        let solids = walker.scenery(world, start.pos, HOME_SEARCH_DEPTH);
+        let Some((home, top)) = walker.ground(&solids, start.pos, 0.0) else { return start };
         self.home = Some(home.id);
+
         let spot = if home.triangle.is_some() {
             start.spot()
         } else {
-            home.outline.confine(start.spot(), seeker.radius)
+            home.outline.confine(start.spot(), walker.radius)
         };
         Pose { pos: lift(spot, top), ..start }
     }
 }
 
 impl Wander {
-    fn wait_for_whim(&mut self, random: &mut Random) {
+    fn schedule_course_change(&mut self, random: &mut Random) {
         self.ticks_to_whim = ticks(self.whim_time * random.range(0.5..1.5));
     }
 }
@@ -107,11 +117,15 @@ pub(crate) fn register(game: &mut Registry) {
     game.mover::<Wander>("wander");
 }
 
+/// Moves each wanderer through its cycle of hopping, stopping after a bump, and turning away.
 pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
     for (id, mut wander) in world.all::<Wander>() {
         let Some(body) = world.get::<Body>(id) else { continue };
-        let (pose, mut activity) = (world.pose(id), world.activity(id));
-        let (mut spot, mut yaw) = (pose.spot(), pose.yaw());
+        let pose = world.pose(id);
+        let mut activity = world.activity(id);
+        let mut spot = pose.spot();
+        let mut yaw = pose.yaw();
+
         match activity.state {
             state::STOP if activity.age >= ticks(wander.pause) => activity.enter(state::TURN),
             state::STOP => {}
@@ -119,91 +133,73 @@ pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
                 yaw = turn_toward(yaw, wander.course, wander.turn_rate * DT);
                 if turn_between(yaw, wander.course).abs() < 1e-3 {
                     activity.enter(state::HOP);
-                    wander.wait_for_whim(random);
+                    wander.schedule_course_change(random);
                 }
             }
             _ => {
                 if wander.ticks_to_whim == 0 {
-                    wander.course = yaw + random.within(WIDEST_WHIM);
-                    wander.wait_for_whim(random);
+                    wander.course = yaw + random.within(MAX_COURSE_CHANGE);
+                    wander.schedule_course_change(random);
                 }
                 wander.ticks_to_whim = wander.ticks_to_whim.saturating_sub(1);
-                yaw = turn_toward(yaw, wander.course, wander.turn_rate * VEERING * DT);
-                // It may sink into an obstacle, for detection to measure, but never get past one.
+                yaw =
+                    turn_toward(yaw, wander.course, wander.turn_rate * HOPPING_TURN_FRACTION * DT);
+
+                // Sliding with half of the real radius lets the wanderer sink into an obstacle, for
+                // contact detection to measure, but never pass through one.
                 let motion = wander.rounding.level_step(spot, heading(yaw) * wander.speed * DT);
-                spot = slide(
-                    spot,
-                    motion,
-                    body.size.x / 4.0,
-                    &obstacles(world, body, pose, motion.length()),
-                );
+                let obstacles = obstacles(world, body, pose, motion.length());
+                spot = slide(spot, motion, body.size.x / 4.0, &obstacles);
             }
         }
+
         world.set(id, Pose::new(lift(spot, pose.pos.y), yaw, 0.0));
         world.set(id, wander);
         world.set(id, activity);
     }
 }
 
+/// The obstacles and edges that a wanderer has met in this tick.
+struct Bumps {
+    /// The direction that the wanderer faces.
+    facing: Vec2,
+    /// The sum of the normals of everything that it has met.
+    away: Vec2,
+    /// At least one of those normals opposes `facing`.
+    is_blocked: bool,
+}
+
+impl Bumps {
+    fn add(&mut self, normal: Vec2) {
+        self.away += normal;
+        self.is_blocked |= normal.dot(self.facing) < -0.01;
+    }
+}
+
+/// Pushes each wanderer out of whatever it overlaps, and stops one that has bumped into something.
 pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
     for (id, mut wander) in world.all::<Wander>() {
-        let (Some(body), Some(Previous(before))) = (world.get::<Body>(id), world.get(id)) else {
-            continue;
-        };
-        let (pose, radius) = (world.pose(id), body.size.x / 2.0);
-        let facing = heading(pose.yaw());
-        let (mut push, mut away, mut bumped) = (Vec2::ZERO, Vec2::ZERO, false);
-        let mut fastest_approach = 0.0_f32;
-        let mut note = |normal: Vec2| {
-            away += normal;
-            bumped |= normal.dot(facing) < -0.01;
-        };
+        let Some(body) = world.get::<Body>(id) else { continue };
+        let Some(Previous(before)) = world.get(id) else { continue };
+        let pose = world.pose(id);
 
-        let contacts = world.read::<Contacts>(id);
-        for contact in contacts.iter().flat_map(|it| &it.touching).filter(|contact| contact.blocks)
-        {
-            let other_gives_way = world.get::<Wander>(contact.other).is_some()
-                && world
-                    .get::<Body>(contact.other)
-                    .is_some_and(|other| other.blocked_by.has(body.category));
-            push += contact.normal.xz() * contact.depth * if other_gives_way { 0.5 } else { 1.0 };
-            fastest_approach = fastest_approach.max(contact.impulse / KILOGRAMS);
-            note(contact.normal.xz());
-        }
-        drop(contacts);
-        // What this tick's moves made of an overlap is undone at once, and the rest gently.
-        let wanted =
-            pose.spot() + push.clamp_length_max((fastest_approach + SEPARATION_SPEED) * DT);
-        let home = wander.home.and_then(|home| world.solid(home));
-        let (in_a_level, home) = (
-            home.is_some_and(|it| it.body.shape == Shape::Mesh),
-            home.filter(|it| it.body.shape != Shape::Mesh),
-        );
-        let confine = |spot| home.map_or(spot, |home| home.outline.confine(spot, radius));
-        if let Some(inward) = (confine(wanted) - wanted).try_normalize() {
-            note(inward);
-        }
-
-        // Whatever a crowd does to it, it gets from its last good place to this one by a clear way.
-        let motion = confine(wanted) - before.spot();
-        let slid =
-            slide(before.spot(), motion, radius, &obstacles(world, body, before, motion.length()));
-        let spot = if confine(slid).distance(slid) > radius * 0.01 { before.spot() } else { slid };
-        let pos = match in_a_level {
-            true => on_the_ground(world, body, lift(spot, pose.pos.y)).unwrap_or(before.pos),
-            false => lift(spot, home.map_or(pose.pos.y, |home| home.top_near(spot))),
-        };
-        let spot = pos.xz();
+        let mut bumps = Bumps { facing: heading(pose.yaw()), away: Vec2::ZERO, is_blocked: false };
+        let separated = pose.spot() + push_out_of_contacts(world, id, body, &mut bumps);
+        let pos =
+            wander.confine_to_home(world, body, before, lift(separated, pose.pos.y), &mut bumps);
         world.set(id, Pose { pos, ..pose });
 
+        // A wanderer that finished turning in this very tick has not tried its new course yet.
         let mut activity = world.activity(id);
-        // One that has only just finished turning has not tried its new course yet.
         if activity.state == state::HOP && activity.age > 0 {
-            activity.travel(spot.distance(before.spot()));
-            // A slow hop far from the origin can round to nothing, which is no bump.
-            let hop = wander.speed * DT - spot.abs().max_element() * f32::EPSILON * 2.0;
-            if bumped || activity.last_step < hop * 0.1 {
-                wander.course = yaw_of(away.normalize_or(-facing)) + random.within(WIDEST_REBOUND);
+            activity.travel(pos.xz().distance(before.spot()));
+
+            // Far from the origin, a slow hop can round to nothing. That must not count as a bump.
+            let rounding_error = pos.xz().abs().max_element() * f32::EPSILON * 2.0;
+            let full_hop = wander.speed * DT - rounding_error;
+            if bumps.is_blocked || activity.last_step < full_hop * BLOCKED_HOP_FRACTION {
+                let away = bumps.away.normalize_or(-bumps.facing);
+                wander.course = yaw_of(away) + random.within(MAX_REBOUND_ANGLE);
                 activity.enter(state::STOP);
             }
         }
@@ -212,15 +208,77 @@ pub fn correct(Tick { world, random, .. }: &mut Tick<'_>) {
     }
 }
 
-/// In a level it keeps to what is walkable, and within a hop of where it is.
-fn on_the_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
+/// The motion that separates a wanderer from the bodies that it overlaps. Adds those to `bumps`.
+fn push_out_of_contacts(world: &World, id: Id, body: Body, bumps: &mut Bumps) -> Vec2 {
+    let mut push = Vec2::ZERO;
+    let mut fastest_approach = 0.0_f32;
+
+    let contacts = world.read::<Contacts>(id);
+    let touching = contacts.iter().flat_map(|contacts| &contacts.touching);
+    for contact in touching.filter(|contact| contact.blocks) {
+        // Two wanderers that block each other each move half of the way.
+        let other_gives_way = world.get::<Wander>(contact.other).is_some()
+            && world
+                .get::<Body>(contact.other)
+                .is_some_and(|other| other.blocked_by.has(body.category));
+        let own_share = if other_gives_way { 0.5 } else { 1.0 };
+
+        push += contact.normal.xz() * contact.depth * own_share;
+        fastest_approach = fastest_approach.max(contact.impulse / KILOGRAMS);
+        bumps.add(contact.normal.xz());
+    }
+
+    // Overlap from this tick's motion is undone at once, and any older overlap gradually.
+    push.clamp_length_max((fastest_approach + SEPARATION_SPEED) * DT)
+}
+
+impl Wander {
+    /// The position nearest to `wanted` that is on the home block and can be reached from `before`.
+    /// Meeting the edge of the block is added to `bumps`.
+    fn confine_to_home(
+        &self,
+        world: &World,
+        body: Body,
+        before: Pose,
+        wanted: Vec3,
+        bumps: &mut Bumps,
+    ) -> Vec3 {
+        let radius = body.size.x / 2.0;
+        let home = self.home.and_then(|home| world.solid(home));
+        let is_in_a_mesh_level = home.is_some_and(|home| home.body.shape == Shape::Mesh);
+        let block = home.filter(|_| !is_in_a_mesh_level);
+        let confine = |spot| block.map_or(spot, |block| block.outline.confine(spot, radius));
+
+        let confined = confine(wanted.xz());
+        if let Some(inward) = (confined - wanted.xz()).try_normalize() {
+            bumps.add(inward);
+        }
+
+        // Sliding from the last good position keeps a crowd from pushing it through an obstacle.
+        let motion = confined - before.spot();
+        let obstacles = obstacles(world, body, before, motion.length());
+        let slid = slide(before.spot(), motion, radius, &obstacles);
+        let has_slid_off = confine(slid).distance(slid) > radius * 0.01;
+        let spot = if has_slid_off { before.spot() } else { slid };
+
+        if is_in_a_mesh_level {
+            snap_to_ground(world, body, lift(spot, wanted.y)).unwrap_or(before.pos)
+        } else {
+            lift(spot, block.map_or(wanted.y, |block| block.top_near(spot)))
+        }
+    }
+}
+
+/// Moves `pos` onto the ground of a mesh level, if that ground is walkable and within one step.
+fn snap_to_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
     let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
     let solids = walker.scenery(world, pos, 0.0);
     let (ground, top) = walker.ground(&solids, pos, 0.0)?;
-    (top >= pos.y - walker.step && ground.triangle.is_none_or(|it| it.is_walkable()))
-        .then(|| pos.with_y(top))
+    let is_walkable = ground.triangle.is_none_or(|triangle| triangle.is_walkable());
+    (top >= pos.y - walker.step && is_walkable).then(|| pos.with_y(top))
 }
 
+/// The outlines of the scenery that could block a wanderer within `travel` metres of `pose`.
 fn obstacles(world: &World, body: Body, pose: Pose, travel: f32) -> Scratch<Outline> {
     let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
     walker.obstacles(&walker.scenery(world, pose.pos, travel), pose.pos)

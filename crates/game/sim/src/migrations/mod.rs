@@ -1,3 +1,3 @@
-//! Opens what earlier releases stored.
+//! Converts data that earlier releases stored.
 
 pub(crate) mod rules_3;

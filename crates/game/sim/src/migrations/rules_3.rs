@@ -1,7 +1,9 @@
-//! Turns a snapshot of rules 3, as recordings of version 1 hold it, into a description.
+//! Converts a binary snapshot from rules version 3 into a JSON description of the world. Recordings
+//! in format version 1 hold such snapshots.
 //!
-//! A snapshot has no names in it, only values in order. These types are that order, so they never
-//! change and use none of the simulation's own. Rapier's state comes last, and is not read.
+//! A snapshot has no field names, only values in order. The types here spell out that order, so
+//! they must never change, and must not use any of the simulation's own types. Rapier's state comes
+//! last, and is not read.
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,22 +11,27 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Registry;
 
-/// What [`Sim::resume`](crate::Sim::resume) takes. `base` is Onigokko's own registry.
+/// Returns the description that [`Sim::resume`](crate::Sim::resume) takes, or `None` if this is not
+/// a valid snapshot of rules 3.
+///
+/// `registry` is that of the running game, which may build on Onigokko. `base` is Onigokko's own.
 pub fn describe(
     rules: u32,
     snapshot: &[u8],
     registry: &Registry,
     base: &Registry,
 ) -> Option<String> {
-    let (state, _) = (snapshot.split_last_chunk()).filter(|&(state, &checksum)| {
-        rules == 3 && xxh3_64(state) == u64::from_le_bytes(checksum)
-    })?;
-    let (_, ledger, own): (Scene, Ledger, Components) = postcard::from_bytes(state).ok()?;
-    let mut components = json!(own);
+    let (state, checksum) = snapshot.split_last_chunk()?;
+    if rules != 3 || xxh3_64(state) != u64::from_le_bytes(*checksum) {
+        return None;
+    }
+    let (_, ledger, stored): (Scene, Ledger, Components) = postcard::from_bytes(state).ok()?;
+    let mut components = json!(stored);
+
     // A game that builds on Onigokko stored its own components in the order that it registers them.
     let base_keys = Vec::from_iter(base.component_keys());
     let mut added_keys = registry.component_keys().filter(|key| !base_keys.contains(key));
-    for column in &own.behaviours {
+    for column in &stored.behaviours {
         let key = added_keys.next()?;
         for (id, bytes) in column {
             let fields = registry.describe_component(key, bytes)?;
@@ -32,10 +39,12 @@ pub fn describe(
             rows.as_array_mut()?.push(json!([id, fields]));
         }
     }
-    // Categories had other bits. What each entity is told of comes from its prefab.
+
+    // Rules 3 gave the categories different bits, so drop the stored mask and use the prefab's.
     for row in components["contacts"].as_array_mut()? {
         row[1].as_object_mut()?.remove("told_of");
     }
+
     let Ledger { tick, seed, random, next_id, put_away, returning, night } = ledger;
     let difficulty = night.as_ref().map_or(&Difficulty::Normal, |night| &night.difficulty);
     let new_game = json!({ "seed": seed, "difficulty": difficulty });
@@ -47,7 +56,7 @@ pub fn describe(
     Some(description.to_string())
 }
 
-/// Declares structs, with the fields of one type in a row: `a b c: f32`.
+/// Declares structs compactly. `a b c: f32` declares three fields of the same type.
 macro_rules! records {
     ($($name:ident { $($($field:ident)+: $type:ty),* })*) => {$(
         #[derive(Serialize, Deserialize)]
@@ -55,6 +64,7 @@ macro_rules! records {
     )*};
 }
 
+/// Declares enums with unit variants, each after the case in which its variants are written.
 macro_rules! choices {
     ($($case:literal $name:ident { $($variant:ident)* })*) => {$(
         #[derive(Serialize, Deserialize)]
@@ -67,7 +77,7 @@ type Id = u32;
 type Vec2 = [f32; 2];
 type Vec3 = [f32; 3];
 type Color = [u8; 3];
-/// One of a set of words that no description needs.
+/// An enum or a mask whose value the description does not need.
 type Word = u32;
 type Column<T> = Vec<(Id, T)>;
 
@@ -95,7 +105,7 @@ enum Mover {
     Wander(Wander),
 }
 
-// The scene, which is only read past: a recording has its text.
+// The scene is decoded only in order to skip it, since a recording also holds the scene's text.
 records! {
     Scene {
         name text: String, measured: Vec<(String, Option<String>, Measurements)>, sky: Word,

@@ -1,4 +1,4 @@
-//! What points are for, and what skill is worth.
+//! The sources of points, and the bonuses for skilful play.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -6,27 +6,33 @@ use strum::EnumCount;
 
 use crate::scene::{Knob, Tune, Unit};
 
-/// What points are for.
+/// The reason that points were earned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumCount)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
+    /// A defeated foe's own worth.
     Foes,
+    /// The extra points for a foe that was defeated during a streak of hits.
     Streak,
     HeadShot,
+    /// A hit with a real throw of the arm, rather than a pointed shot.
     Swing,
-    /// More than one with one ball.
+    /// One ball hit more than one foe.
     Combo,
-    /// A parry, a duck, or a spirit that the bell caught.
+    /// A parry, a duck, or a spirit that the bell made explode.
     Timing,
+    /// A hit with a fireball that was caught and thrown back.
     Return,
+    /// Spirits delivered to the offering box.
     Spirits,
+    /// Lanterns still lit at the end of a watch.
     Lanterns,
 }
 
-/// Points, by [`Source`].
+/// The points earned from each source, indexed by [`Source`].
 pub type Tally = [u32; Source::COUNT];
 
-/// Skill earned points at `pos`.
+/// Event: the player earned a bonus at `pos`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bonus {
     pub source: Source,
@@ -34,7 +40,7 @@ pub struct Bonus {
     pub pos: Vec3,
 }
 
-/// What skill is worth, in a night that rewards it.
+/// The points for each type of skilful play, in a night that gives bonuses. See [`Source`].
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Bonuses {
     pub(super) head_shot: f32,
@@ -42,7 +48,9 @@ pub struct Bonuses {
     pub(super) combo: f32,
     pub(super) timing: f32,
     pub(super) returned: f32,
+    /// The fraction of a foe's worth that each hit in a streak adds.
     pub(super) streak: f32,
+    /// The most hits in a streak that count.
     pub(super) longest_streak: f32,
 }
 

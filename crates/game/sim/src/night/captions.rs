@@ -1,29 +1,33 @@
-//! A scene's own words for what its night says.
+//! A scene's replacements for the text that the night shows.
 
 use strum::VariantNames;
 
 use super::lesson::Lesson;
 use crate::scene::{Fault, Table};
 
-/// Those that are not lessons.
+/// The caption keys other than the names of lessons.
 const BANNERS: [&str; 7] = ["gather", "coming", "watch", "won", "lost", "chief", "last_word"];
 
-/// Each key that the scene gives, with its words. Those are empty for `false`.
+/// The keys that the scene sets, each with its text. A key that is set to `false` has empty text.
 #[derive(Debug, Clone, Default)]
 pub struct Captions(Vec<(&'static str, String)>);
 
 impl Captions {
     pub(super) fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
-        let given =
-            Lesson::VARIANTS.iter().chain(&BANNERS).filter_map(|&key| Some((key, table.get(key)?)));
-        let words = given.map(|(key, it)| {
-            Ok((key, if it.as_flag() == Some(false) { "" } else { it.text()? }.to_owned()))
-        });
-        words.collect::<Result<_, _>>().map(Self)
+        let mut captions = Vec::new();
+        for &key in Lesson::VARIANTS.iter().chain(&BANNERS) {
+            let Some(value) = table.get(key) else { continue };
+            let is_hidden = value.as_flag() == Some(false);
+            let text = if is_hidden { "" } else { value.text()? };
+            captions.push((key, text.to_owned()));
+        }
+        Ok(Self(captions))
     }
 
+    /// The scene's text for `key`, if it gives any. Empty text means that the caption is hidden.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+        let (_, text) = self.0.iter().find(|(given_key, _)| *given_key == key)?;
+        Some(text)
     }
 
     pub fn of_lesson(&self, lesson: Lesson) -> Option<&str> {

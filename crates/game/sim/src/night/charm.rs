@@ -1,4 +1,5 @@
-//! Charms: after each watch, one of three is chosen, and lasts for the night.
+//! Charms: upgrades that last for the rest of the night. The player picks one of three after each
+//! watch.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -8,10 +9,18 @@ use crate::kinds::CharmRack;
 use crate::space::Body;
 use crate::{Pose, World};
 
-pub(super) const OFFERED: usize = 3;
-/// Of a charm, as a share of the rack's width.
-const RADIUS: f32 = 0.16;
+/// The number of charms that fit on the rack.
+pub(super) const MAX_OFFERS: usize = 3;
+/// The radius of a charm, as a fraction of the rack's width.
+const CHARM_RADIUS: f32 = 0.16;
+/// The distance between neighbouring charms, as a fraction of the rack's width.
+const CHARM_SPACING: f32 = 0.315;
+/// The height at which charms hang, as a fraction of the rack's height.
+const CHARM_HEIGHT: f32 = 0.68;
+/// How far in front of the rack's centre charms hang, as a fraction of the rack's depth.
+const CHARM_FORWARD: f32 = 0.75;
 
+/// An upgrade that lasts for the rest of the night.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Charm {
@@ -25,37 +34,41 @@ pub enum Charm {
     Bounty,
     /// The bell rings longer, and parries harder.
     Chime,
-    /// One more lantern is lit again, now and after each watch.
+    /// One extra lantern is lit again, both at once and after each watch.
     Ember,
     /// Foes are slower.
     Mist,
     /// A head shot gives its charged ball back.
     Thrift,
-    /// Foes are faster, and all is worth more.
+    /// Foes are faster, and everything earns more points.
     Daring,
 }
 
-/// The player has a new charm.
+/// Event: the player took a charm.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct CharmTaken {
     pub charm: Charm,
 }
 
-/// Where an offer hangs, facing the way that the rack does, and its radius.
+/// The pose and radius of the charm at `index` on the rack, or `None` if the scene has no rack. The
+/// charm faces the same way as the rack.
 pub fn on_the_rack(world: &World, index: usize) -> Option<(Pose, f32)> {
     let rack = *world.those::<&CharmRack>(|_| true).first()?;
-    let (size, pose) = (world.get::<Body>(rack)?.size, world.pose(rack));
-    let pos = pose.transform(Vec3::new((1.0 - index as f32) * 0.315, 0.68, -0.75) * size);
-    Some((Pose { pos, ..pose }, size.x * RADIUS))
+    let size = world.get::<Body>(rack)?.size;
+    let pose = world.pose(rack);
+
+    let across = (1.0 - index as f32) * CHARM_SPACING;
+    let pos = pose.transform(Vec3::new(across, CHARM_HEIGHT, -CHARM_FORWARD) * size);
+    Some((Pose { pos, ..pose }, size.x * CHARM_RADIUS))
 }
 
-/// The index of the offer that `aim` is at, or points at from the front.
+/// The index of the charm that `aim` touches, or points at from in front of the rack.
 pub fn pointed_charm(world: &World, aim: Pose) -> Option<usize> {
-    (0..OFFERED).find(|&index| {
-        on_the_rack(world, index).is_some_and(|(charm, radius)| {
-            let along = (charm.pos - aim.pos).dot(aim.forward()).max(0.0);
-            (aim.pos + aim.forward() * along).distance(charm.pos) <= radius
-                && (aim.pos - charm.pos).dot(charm.forward()) > -radius
-        })
+    (0..MAX_OFFERS).find(|&index| {
+        let Some((charm, radius)) = on_the_rack(world, index) else { return false };
+        let distance_along_ray = (charm.pos - aim.pos).dot(aim.forward()).max(0.0);
+        let nearest_on_ray = aim.pos + aim.forward() * distance_along_ray;
+        let is_in_front = (aim.pos - charm.pos).dot(charm.forward()) > -radius;
+        nearest_on_ray.distance(charm.pos) <= radius && is_in_front
     })
 }

@@ -1,87 +1,133 @@
-//! Offering charms, taking one, and what each does.
+//! Offers charms, lets the player take one, and applies its effect.
 
 use strum::VariantArray;
 
-use super::charm::{Charm, CharmTaken, OFFERED, on_the_rack, pointed_charm};
+use super::charm::{Charm, CharmTaken, MAX_OFFERS, on_the_rack, pointed_charm};
 use super::progress::Night;
 use crate::behaviour::bell::Bell;
 use crate::behaviour::cargo::Offering;
 use crate::behaviour::flame;
 use crate::behaviour::quiver::Quiver;
 use crate::player::Intent;
+use crate::player::hands::Side;
 use crate::{Id, PrefabId, Scene, Tick, World, ticks};
 
-/// For this long none can be taken, so that a last throw of the watch chooses nothing.
-const DELAY: u32 = ticks(1.5);
+/// No charm can be taken for this long after a gathering begins, so that a last throw from the
+/// watch does not choose one by accident.
+const LOCKED_TICKS: u32 = ticks(1.5);
+
+// The strength of each charm. docs/nights.md has the same numbers.
+const SWIFT_RECHARGE_FACTOR: f32 = 0.7;
+const HEAVY_EXTRA_POWER: f32 = 1.0;
+const KEEN_HEAD_SIZE_FACTOR: f32 = 1.35;
+const BOUNTY_EXTRA_BALLS: f32 = 2.0;
+const CHIME_DURATION_FACTOR: f32 = 1.3;
+const CHIME_PARRY_FACTOR: f32 = 2.0;
+const MIST_SPEED_FACTOR: f32 = 0.85;
+const DARING_SPEED_FACTOR: f32 = 1.1;
+const DARING_POINTS_FACTOR: f32 = 1.3;
 
 impl Night {
+    /// Hangs random charms that the player does not have on the rack, if the scene has a rack.
     pub(super) fn offer_charms(&mut self, tick: &mut Tick<'_>) {
-        let mut left =
-            Vec::from_iter(Charm::VARIANTS.iter().copied().filter(|it| !self.charms.contains(it)));
+        let mut candidates: Vec<Charm> =
+            Charm::VARIANTS.iter().copied().filter(|charm| !self.charms.contains(charm)).collect();
+        let has_a_rack = on_the_rack(tick.world, 0).is_some();
+
         self.offers.clear();
-        while on_the_rack(tick.world, 0).is_some()
-            && self.offers.len() < OFFERED
-            && !left.is_empty()
-        {
-            self.offers.push(left.remove(tick.random.range(0.0..left.len() as f32) as usize));
+        while has_a_rack && self.offers.len() < MAX_OFFERS && !candidates.is_empty() {
+            let index = tick.random.range(0.0..candidates.len() as f32) as usize;
+            self.offers.push(candidates.remove(index));
         }
     }
 
-    pub(super) fn choose_a_charm(&mut self, tick: &mut Tick<'_>) {
+    /// Takes a charm if the player points at it and presses `throw`, or grabs it.
+    pub(super) fn take_pointed_charm(&mut self, tick: &mut Tick<'_>) {
         let Intent { aim, throw_pressed, pressed, .. } = *tick.intent;
-        // A grip that points from afar is a driver's.
-        let is_in_reach = |&index: &usize| {
-            throw_pressed
-                || on_the_rack(tick.world, index)
-                    .is_some_and(|(it, radius)| it.pos.distance(aim.pos) <= radius)
-        };
-        if self.age >= DELAY && !self.offers.is_empty() && (throw_pressed || pressed.grab[1]) {
-            pointed_charm(tick.world, aim)
-                .filter(is_in_reach)
-                .into_iter()
-                .for_each(|it| self.take_charm(it, tick));
+        let is_choosing = throw_pressed || pressed.grab[Side::Right as usize];
+        if self.age < LOCKED_TICKS || self.offers.is_empty() || !is_choosing {
+            return;
+        }
+        let Some(offer) = pointed_charm(tick.world, aim) else { return };
+
+        // The grip also drives the car, so a grab counts only when the hand is on the charm.
+        let is_touching = on_the_rack(tick.world, offer)
+            .is_some_and(|(charm, radius)| charm.pos.distance(aim.pos) <= radius);
+        if throw_pressed || is_touching {
+            self.take_charm(offer, tick);
         }
     }
 
+    /// Gives the player the charm at index `offer`, if there is one, and clears the rack.
     pub(super) fn take_charm(&mut self, offer: usize, Tick { world, events, .. }: &mut Tick<'_>) {
         let Some(&charm) = self.offers.get(offer) else { return };
         self.offers.clear();
         self.charms.push(charm);
         events.push(CharmTaken { charm });
+
         match charm {
-            Charm::Swift => world.update(Id::PLAYER, |it: &mut Quiver| it.recharge *= 0.7),
-            Charm::Heavy => world.update(Id::PLAYER, |it: &mut Quiver| it.power += 1.0),
-            Charm::Chime => world.update(Id::PLAYER, |it: &mut Bell| {
-                (it.duration, it.parry) = (it.duration * 1.3, it.parry * 2.0)
+            Charm::Swift => world
+                .update(Id::PLAYER, |quiver: &mut Quiver| quiver.recharge *= SWIFT_RECHARGE_FACTOR),
+            Charm::Heavy => {
+                world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.power += HEAVY_EXTRA_POWER)
+            }
+            Charm::Chime => world.update(Id::PLAYER, |bell: &mut Bell| {
+                bell.duration *= CHIME_DURATION_FACTOR;
+                bell.parry *= CHIME_PARRY_FACTOR;
             }),
             Charm::Bounty => {
-                world
-                    .all::<Offering>()
-                    .into_iter()
-                    .for_each(|(id, _)| world.update(id, |it: &mut Offering| it.balls += 2.0));
+                for (id, _) in world.all::<Offering>() {
+                    world
+                        .update(id, |offering: &mut Offering| offering.balls += BOUNTY_EXTRA_BALLS);
+                }
             }
-            Charm::Ember => flame::unlit_lanterns(world)
-                .take(1)
-                .for_each(|id| flame::set(world, id, true, events)),
+            Charm::Ember => {
+                if let Some(lantern) = flame::unlit_lanterns(world).next() {
+                    flame::set(world, lantern, true, events);
+                }
+            }
+            // These have no immediate effect. The code that they affect looks for them in `charms`.
             Charm::Keen | Charm::Mist | Charm::Thrift | Charm::Daring => {}
         }
     }
 
-    /// What its charms multiply the speed of foes by, and the size of their heads.
-    pub(super) fn charmed_foes(&self) -> [f32; 2] {
-        let factor = |charm, factor| if self.charms.contains(&charm) { factor } else { 1.0 };
-        [factor(Charm::Mist, 0.85) * factor(Charm::Daring, 1.1), factor(Charm::Keen, 1.35)]
+    /// The multiplier that the player's charms apply to the speed of foes.
+    pub(super) fn foe_speed_factor(&self) -> f32 {
+        self.charm_factor(Charm::Mist, MIST_SPEED_FACTOR)
+            * self.charm_factor(Charm::Daring, DARING_SPEED_FACTOR)
+    }
+
+    /// The multiplier that the player's charms apply to the size of foes' heads.
+    pub(super) fn foe_head_size_factor(&self) -> f32 {
+        self.charm_factor(Charm::Keen, KEEN_HEAD_SIZE_FACTOR)
+    }
+
+    /// The multiplier that the player's charms apply to the points that they earn.
+    pub(super) fn points_factor(&self) -> f32 {
+        self.charm_factor(Charm::Daring, DARING_POINTS_FACTOR)
+    }
+
+    /// `factor` if the player has `charm`, or else 1.
+    fn charm_factor(&self, charm: Charm, factor: f32) -> f32 {
+        if self.charms.contains(&charm) { factor } else { 1.0 }
     }
 }
 
-/// Gives back what charms have changed.
-pub(super) fn undo_all(world: &mut World, scene: &Scene) {
+/// Resets the components that charms change to their prefabs' values.
+pub(super) fn undo_charm_effects(world: &mut World, scene: &Scene) {
     for (id, PrefabId(index)) in world.all() {
         let prefab = &scene.prefabs[index];
-        prefab.get::<Bell>().into_iter().for_each(|&it| world.set(id, it));
-        prefab.get::<Offering>().into_iter().for_each(|&it| world.set(id, it));
-        if let Some(own) = prefab.get::<Quiver>() {
-            world.update(id, |it: &mut Quiver| (it.recharge, it.power) = (own.recharge, own.power));
+        if let Some(&bell) = prefab.get::<Bell>() {
+            world.set(id, bell);
+        }
+        if let Some(&offering) = prefab.get::<Offering>() {
+            world.set(id, offering);
+        }
+        if let Some(original) = prefab.get::<Quiver>() {
+            world.update(id, |quiver: &mut Quiver| {
+                quiver.recharge = original.recharge;
+                quiver.power = original.power;
+            });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The course of a night: from stage to stage, with points won and lanterns lost.
+//! The night's state machine: moves from stage to stage, and reacts to the events of each tick.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::lesson::Situation;
 use super::progress::Night;
 use super::rules::Rules;
 use super::stage::{Began, Stage};
-use super::waves::dismiss;
+use super::waves::dismiss_spawned;
 use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::burst::burst;
 use crate::behaviour::flame::{self, LanternOut};
@@ -18,7 +18,7 @@ use crate::behaviour::spirit::Spirit;
 use crate::player::Hurt;
 use crate::{Id, Tick, ticks};
 
-/// The spirit `by` made off with charged balls of the player `id`.
+/// Event: the spirit `by` stole `balls` charged balls from the player `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stolen {
     pub id: Id,
@@ -27,144 +27,193 @@ pub struct Stolen {
 }
 
 impl Night {
-    /// Runs after every other system, and answers their events.
+    /// Advances the night by one tick.
     pub(super) fn step(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         self.age = self.age.saturating_add(1);
         self.ticks_of_grace = self.ticks_of_grace.saturating_sub(1);
-        // An answer can add events, which are answered in their turn.
-        let mut answered = 0;
-        while tick.events.get(answered).is_some() && !self.stage.is_over() {
-            self.keep_score(answered, rules, tick);
-            self.answer(answered, rules, tick);
-            answered += 1;
+
+        // Handling an event can push more events, which this loop then handles too.
+        let mut index = 0;
+        while tick.events.get(index).is_some() && !self.stage.is_over() {
+            self.score_event(index, rules, tick);
+            self.handle_event(index, rules, tick);
+            index += 1;
         }
+
         match self.stage {
-            Stage::Gathering => self.gather(rules, tick),
-            Stage::Watch => self.keep_watch(rules, tick),
-            Stage::Won | Stage::Lost => self.await_the_player(rules, tick),
+            Stage::Gathering => self.step_gathering(rules, tick),
+            Stage::Watch => self.step_watch(rules, tick),
+            Stage::Won | Stage::Lost => self.step_result(rules, tick),
         }
-        let armed = self.stage == Stage::Watch;
-        tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.armed = armed);
-        let is_later = self.watch_number(rules) > 1;
+
+        // Charged balls are thrown only during a watch, so that none is wasted.
+        let is_watch = self.stage == Stage::Watch;
+        tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.armed = is_watch);
+
         let situation = Situation {
             stage: self.stage,
-            is_later,
+            is_past_first_watch: self.watch_number(rules) > 1,
             has_offers: !self.offers.is_empty(),
-            comes_first: rules.lessons_first,
+            lessons_first: rules.lessons_first,
         };
         self.lessons.step(tick.world, situation, tick.events);
     }
 
-    fn answer(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
-        let at_stake = self.stage == Stage::Watch && rules.watch(self.watch).practice.is_none();
+    /// Applies the consequences of the event at `index`, other than its points.
+    fn handle_event(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
+        let are_lanterns_at_stake =
+            self.stage == Stage::Watch && rules.watch(self.watch).practice.is_none();
         let Some(event) = tick.events.get(index) else { return };
+
         if let Some(Hit { head: true, nature: Some(nature), throw, .. }) = event.get() {
-            let is_given_back = self.charms.contains(&Charm::Thrift) && throw != Throw::Returned;
-            tick.world.update(Id::PLAYER, |quiver: &mut Quiver| {
-                quiver.fill(nature, is_given_back.into())
-            });
+            // The thrift charm refunds a charged ball that hits a head.
+            if self.charms.contains(&Charm::Thrift) && throw != Throw::Returned {
+                tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, 1));
+            }
         } else if let Some(LanternOut { .. }) = event.get() {
-            self.lanterns_lost += u32::from(at_stake);
+            if are_lanterns_at_stake {
+                self.lanterns_lost += 1;
+            }
         } else if let Some(Hurt { id, by }) = event.get() {
             if tick.world.get::<Spirit>(by).is_some() {
-                let mut balls = 0;
-                tick.world.update(id, |quiver: &mut Quiver| {
-                    balls = quiver.charged.len().min(rules.tuning.theft as usize);
-                    quiver.charged.drain(..balls);
-                });
-                tick.events.push(Stolen { id, by, balls: balls as u32 });
-                burst(tick, by);
-            } else if at_stake && self.ticks_of_grace == 0 {
+                steal_balls(id, by, rules, tick);
+            } else if are_lanterns_at_stake && self.ticks_of_grace == 0 {
                 self.ticks_of_grace = ticks(rules.tuning.grace);
-                if let Some(last) = flame::lit_lanterns(tick.world).next_back() {
-                    flame::set(tick.world, last, false, tick.events);
+                if let Some(last_lantern) = flame::lit_lanterns(tick.world).next_back() {
+                    flame::set(tick.world, last_lantern, false, tick.events);
                 }
             }
         }
     }
 
-    fn gather(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+    fn step_gathering(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         if self.age < self.gather_ticks {
-            self.choose_a_charm(tick);
+            self.take_pointed_charm(tick);
             self.end_gathering_on_gong(tick);
-            return self.summon_spirits(rules, tick);
+            self.spawn_spirits(rules, tick);
+        } else {
+            self.begin_watch(rules, tick);
         }
-        // One who has not chosen is not left without.
-        self.take_charm(0, tick);
-        let charged = tick.world.get::<Quiver>(Id::PLAYER).unwrap_or_default().charged;
-        (self.checkpoint, self.tally_at_checkpoint) = ((self.score, charged), self.tally);
-        self.draw_waves(rules, tick.random);
-        self.begin(Stage::Watch, tick);
     }
 
-    fn keep_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        self.send_waves(rules, tick);
-        self.lead_the_chief(rules, tick);
-        let (practice, lit) =
-            (rules.watch(self.watch).practice, flame::lit_lanterns(tick.world).count());
-        if practice.is_none() && lit == 0 {
-            return self.begin(Stage::Lost, tick);
-        }
-        let is_held = match self.chief {
-            Some(_) => !self.has_beaten_the_chief(rules, tick.world),
-            None => self.foes_left(rules, tick.world) > 0,
-        };
-        if is_held && practice.is_none_or(|lasts| self.age < ticks(lasts)) {
+    fn begin_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+        // A player who has not chosen a charm gets the first one on offer.
+        self.take_charm(0, tick);
+
+        let charged_balls = tick.world.get::<Quiver>(Id::PLAYER).unwrap_or_default().charged;
+        self.checkpoint = (self.score, charged_balls);
+        self.tally_at_checkpoint = self.tally;
+
+        self.draw_waves(rules, tick.random);
+        self.begin_stage(Stage::Watch, tick);
+    }
+
+    fn step_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+        self.spawn_due_foes(rules, tick);
+        self.step_chief(rules, tick);
+
+        let practice_seconds = rules.watch(self.watch).practice;
+        let lit_count = flame::lit_lanterns(tick.world).count();
+        if practice_seconds.is_none() && lit_count == 0 {
+            self.begin_stage(Stage::Lost, tick);
             return;
         }
-        if practice.is_some() {
-            relight(tick, usize::MAX);
+
+        let is_cleared = match self.chief {
+            Some(_) => self.has_beaten_the_chief(rules, tick.world),
+            None => self.foes_left(rules, tick.world) == 0,
+        };
+        let is_practice_over = practice_seconds.is_some_and(|seconds| self.age >= ticks(seconds));
+        if is_cleared || is_practice_over {
+            self.finish_watch(lit_count, rules, tick);
+        }
+    }
+
+    /// Rewards the player, and moves on to the next gathering or to the win.
+    fn finish_watch(&mut self, lit_count: usize, rules: &Rules, tick: &mut Tick<'_>) {
+        if rules.watch(self.watch).practice.is_some() {
+            relight_lanterns(tick, usize::MAX);
         } else {
-            self.earn(Source::Lanterns, (lit as f32 * rules.tuning.lantern_worth).floor());
-            relight(
-                tick,
-                rules.tuning.relit as usize + usize::from(self.charms.contains(&Charm::Ember)),
-            );
+            self.earn(Source::Lanterns, (lit_count as f32 * rules.tuning.lantern_worth).floor());
+            let mut relit_count = rules.tuning.relit as usize;
+            if self.charms.contains(&Charm::Ember) {
+                relit_count += 1;
+            }
+            relight_lanterns(tick, relit_count);
         }
-        if self.watch + 1 == rules.watches.len() {
-            return self.begin(Stage::Won, tick);
+
+        // An endless night starts past the last watch, so it is never won.
+        let was_last_watch = self.watch + 1 == rules.watches.len();
+        if was_last_watch {
+            self.begin_stage(Stage::Won, tick);
+            return;
         }
+
         self.watch += 1;
         self.offer_charms(tick);
         self.gather_ticks = ticks(rules.watch(self.watch).gather);
-        self.begin(Stage::Gathering, tick);
+        self.begin_stage(Stage::Gathering, tick);
     }
 
-    fn await_the_player(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        let starts = tick.intent.throw_pressed && self.age >= ticks(self.stage.slip_seconds());
-        let goes_on = self.held > 0 && tick.input.controls.buttons.throw;
-        self.held = if starts || goes_on { self.held + 1 } else { 0 };
+    /// Waits on the result screen until the player has held `throw` for long enough.
+    fn step_result(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+        let starts_holding =
+            tick.intent.throw_pressed && self.age >= ticks(self.stage.slip_seconds());
+        let keeps_holding = self.held > 0 && tick.input.controls.buttons.throw;
+        self.held = if starts_holding || keeps_holding { self.held + 1 } else { 0 };
+
         if self.held > ticks(rules.tuning.retry_hold) {
-            self.go_again(rules, tick);
+            self.play_again(rules, tick);
         }
     }
 
-    /// A lost watch is tried again. A won night, or a lost endless one, leads to a new endless one.
-    fn go_again(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+    /// Retries a lost watch. After a win, or a loss in an endless night, starts a new endless
+    /// night.
+    fn play_again(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         if self.stage == Stage::Won || self.is_endless(rules) {
             *self = Self::new(rules, self.difficulty, true);
-            choosing::undo_all(tick.world, tick.scene);
+            choosing::undo_charm_effects(tick.world, tick.scene);
         } else {
             self.retries += 1;
-            self.gather_ticks =
-                ticks(rules.watch(self.watch).gather.min(rules.tuning.retry_gather));
+            let gather_seconds = rules.watch(self.watch).gather.min(rules.tuning.retry_gather);
+            self.gather_ticks = ticks(gather_seconds);
         }
-        (self.score, self.tally, self.streak) = (self.checkpoint.0, self.tally_at_checkpoint, 0);
-        tick.world
-            .update(Id::PLAYER, |quiver: &mut Quiver| quiver.charged = self.checkpoint.1.clone());
-        relight(tick, usize::MAX);
-        self.begin(Stage::Gathering, tick);
+
+        let (score, charged_balls) = &self.checkpoint;
+        self.score = *score;
+        self.tally = self.tally_at_checkpoint;
+        self.streak = 0;
+        tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.charged = charged_balls.clone());
+
+        relight_lanterns(tick, usize::MAX);
+        self.begin_stage(Stage::Gathering, tick);
     }
 
-    pub(super) fn begin(&mut self, stage: Stage, tick: &mut Tick<'_>) {
-        (self.stage, self.age, self.chief, self.held) = (stage, 0, None, 0);
-        dismiss(tick);
+    /// Enters `stage`, and removes everything that the previous stage spawned.
+    pub(super) fn begin_stage(&mut self, stage: Stage, tick: &mut Tick<'_>) {
+        self.stage = stage;
+        self.age = 0;
+        self.chief = None;
+        self.held = 0;
+
+        dismiss_spawned(tick);
         tick.events.push(Began { stage });
     }
 }
 
-fn relight(tick: &mut Tick<'_>, most: usize) {
-    flame::unlit_lanterns(tick.world)
-        .take(most)
-        .for_each(|id| flame::set(tick.world, id, true, tick.events));
+/// A spirit that has hurt the player takes some of their charged balls, and vanishes.
+fn steal_balls(player: Id, spirit: Id, rules: &Rules, tick: &mut Tick<'_>) {
+    let mut stolen_count = 0;
+    tick.world.update(player, |quiver: &mut Quiver| {
+        stolen_count = quiver.charged.len().min(rules.tuning.theft as usize);
+        quiver.charged.drain(..stolen_count);
+    });
+    tick.events.push(Stolen { id: player, by: spirit, balls: stolen_count as u32 });
+    burst(tick, spirit);
+}
+
+fn relight_lanterns(tick: &mut Tick<'_>, max_count: usize) {
+    for lantern in flame::unlit_lanterns(tick.world).take(max_count) {
+        flame::set(tick.world, lantern, true, tick.events);
+    }
 }

@@ -1,4 +1,4 @@
-//! The rank on the fortune slip.
+//! The player's rank at the end of a night, which is shown as a shrine's fortune slip (omikuji).
 
 use serde::Serialize;
 use strum::VariantNames;
@@ -10,15 +10,20 @@ use super::stage::Stage;
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Fortune {
+    /// Won with no retry and no lantern lost.
     GreatBlessing,
+    /// Won with no retry, and one or two lanterns lost.
     Blessing,
+    /// Won with no retry, and more than two lanterns lost.
     SmallBlessing,
+    /// Won after a retry.
     LateBlessing,
+    /// Lost.
     Curse,
 }
 
 impl Night {
-    /// `None` until the night is won or lost.
+    /// The player's rank, or `None` until the night is won or lost.
     pub fn fortune(&self) -> Option<Fortune> {
         match (self.stage, self.retries, self.lanterns_lost) {
             (Stage::Gathering | Stage::Watch, ..) => None,

@@ -1,21 +1,24 @@
-//! The gong that says "ready".
+//! The gong, which the player strikes to end a gathering early.
 
 use serde::{Deserialize, Serialize};
 
 use super::progress::Night;
 use crate::behaviour::ball::Ball;
 use crate::kinds::Gong;
-use crate::{Id, Pose, Tick, ticks};
+use crate::{Id, Pose, Tick, World, ticks};
 
-/// Metres. A ball that has just bounced off it is still this near.
-const NEAR: f32 = 0.25;
-const TOUCHING: f32 = 0.08;
-/// A ball that is still in the air from the watch does not count.
-const DELAY: u32 = ticks(3.0);
-/// What is then left of the gathering.
-const LAST_TICKS: u32 = ticks(3.0);
+/// A ball within this many metres strikes the gong. One that has just bounced off is still this
+/// near.
+const BALL_REACH: f32 = 0.25;
+/// A hand within this many metres strikes the gong.
+const HAND_REACH: f32 = 0.08;
+/// The gong is ignored for this long after a gathering begins, so that a ball that is still in the
+/// air from the watch does not count.
+const IGNORED_TICKS: u32 = ticks(3.0);
+/// The time from striking the gong until the watch begins.
+const COUNTDOWN_TICKS: u32 = ticks(3.0);
 
-/// The player struck the gong `id`.
+/// Event: the player struck the gong `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Readied {
     pub id: Id,
@@ -26,22 +29,30 @@ impl Night {
         &mut self,
         Tick { world, intent, events, .. }: &mut Tick<'_>,
     ) {
-        if self.age < DELAY || self.age + LAST_TICKS >= self.gather_ticks {
+        if self.age < IGNORED_TICKS || self.age + COUNTDOWN_TICKS >= self.gather_ticks {
             return;
         }
-        let balls = world.all::<Ball>().into_iter().map(|(id, _)| (world.pose(id), NEAR));
-        let mut strikers =
-            balls.chain([intent.left, intent.right].into_iter().flatten().map(|it| (it, TOUCHING)));
+
+        let balls = world.all::<Ball>().into_iter().map(|(id, _)| (world.pose(id), BALL_REACH));
+        let hands =
+            [intent.left, intent.right].into_iter().flatten().map(|hand| (hand, HAND_REACH));
         let gongs = world.those::<&Gong>(|_| true);
-        let struck = strikers.find_map(|(it, reach): (Pose, f32)| {
-            let mut solids = gongs.iter().filter_map(|&id| world.solid(id));
-            solids.find(|gong| {
-                gong.distance_to(it.spot()) <= reach && (gong.bottom..gong.top).contains(&it.pos.y)
-            })
-        });
-        if let Some(gong) = struck {
-            self.gather_ticks = self.age + LAST_TICKS;
-            events.push(Readied { id: gong.id });
+        let struck = balls
+            .chain(hands)
+            .find_map(|(striker, reach)| gong_within_reach(world, &gongs, striker, reach));
+
+        if let Some(id) = struck {
+            self.gather_ticks = self.age + COUNTDOWN_TICKS;
+            events.push(Readied { id });
         }
     }
+}
+
+/// The first of `gongs` that is level with `striker` and within `reach` metres of it.
+fn gong_within_reach(world: &World, gongs: &[Id], striker: Pose, reach: f32) -> Option<Id> {
+    let gong = gongs.iter().filter_map(|&id| world.solid(id)).find(|gong| {
+        gong.distance_to(striker.spot()) <= reach
+            && (gong.bottom..gong.top).contains(&striker.pos.y)
+    })?;
+    Some(gong.id)
 }

@@ -1,4 +1,5 @@
-//! One new idea at a time: each is shown when it first matters, until it is done or ignored.
+//! The tutorial. It shows one lesson at a time, starting when the lesson first applies and ending
+//! when the player has done it or time runs out.
 
 use hecs::Component;
 use serde::{Deserialize, Serialize};
@@ -24,45 +25,66 @@ use crate::player::on_foot::Jumped;
 use crate::player::teleport::Teleported;
 use crate::{Events, Id, World, state, ticks};
 
+/// A lesson that still applies is shown for at least this long, even if the player does it at once.
 const SHORTEST_SECONDS: f32 = 2.5;
+/// A lesson that the player ignores counts as learnt after this long.
 const LONGEST_SECONDS: f32 = 20.0;
-/// An oni is worth a warning from this near.
-const LOOMING: f32 = 3.0;
-/// The same, where lessons come first.
-const NEARING: f32 = 6.0;
-/// An attack waits until its lesson has shown for this long.
-const READING: u32 = ticks(2.0);
-/// A tip that is not needed in order to win goes sooner.
+/// The same limit for a tip, which is a lesson that the player does not need in order to win.
 const LONGEST_TIP_SECONDS: f32 = 7.0;
-/// Metres that show that the player has found how to drive.
-const FIRST_DRIVE: f64 = 0.25;
+/// A lesson about an oni's club applies once the oni is within this many metres.
+const WARNING_DISTANCE: f32 = 3.0;
+/// The same distance in a night with `lessons_first`.
+const EARLY_WARNING_DISTANCE: f32 = 6.0;
+/// With `lessons_first`, an attack waits until its lesson has been shown for this long.
+const READING_TICKS: u32 = ticks(2.0);
+/// The player has learnt to drive once the car has travelled this many metres.
+const FIRST_DRIVE_DISTANCE: f64 = 0.25;
 
+/// One thing that the tutorial teaches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumCount, VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Lesson {
+    /// Throw a ball at an oni.
     Throw,
+    /// Step out from under a club.
     Dodge,
+    /// Jump or teleport over a shockwave.
     Jump,
+    /// Ring the bell at a spirit that is chasing the player.
     Bell,
+    /// Stop an oni that is heading for a lantern.
     Guard,
+    /// Break a shield.
     Shield,
+    /// Drive the car.
     Drive,
+    /// Bring the car's spirits to the offering box.
     Deliver,
+    /// Catch a spirit with the car.
     Catch,
+    /// Bump a wanderer to change the type of ball that the car's load becomes.
     Lend,
+    /// Duck under a sweeping club.
     Duck,
+    /// Catch a fireball and throw it back.
     Return,
+    /// Ring the bell as a club lands.
     Parry,
+    /// Aim for the head.
     Head,
+    /// Pick another type of ball from the belt.
     Belt,
+    /// Choose a charm.
     Charm,
+    /// Strike the gong to start the watch early.
     Ready,
+    /// Move things around by hand.
     Arrange,
 }
 
-/// The most pressing first.
-const IN_ORDER: [Lesson; Lesson::COUNT] = {
+/// Every lesson, the most urgent first.
+const BY_PRIORITY: [Lesson; Lesson::COUNT] = {
     use Lesson::*;
     [
         Throw, Dodge, Duck, Return, Jump, Bell, Guard, Shield, Head, Parry, Belt, Charm, Drive,
@@ -70,35 +92,38 @@ const IN_ORDER: [Lesson; Lesson::COUNT] = {
     ]
 };
 
-/// What of the night decides which lesson is due.
+/// The parts of the night's state that decide which lesson is due.
 #[derive(Clone, Copy)]
 pub(super) struct Situation {
     pub stage: Stage,
     /// The first watch is over.
-    pub is_later: bool,
+    pub is_past_first_watch: bool,
+    /// There are charms on the rack.
     pub has_offers: bool,
-    /// A warning comes before other lessons, and before its attack.
-    pub comes_first: bool,
+    /// A warning interrupts other lessons, and its attack waits until the warning has been shown.
+    pub lessons_first: bool,
 }
 
-/// A lesson began.
+/// Event: a lesson began.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Taught {
     pub lesson: Lesson,
 }
 
+/// The lesson that is on screen.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Showing {
     pub lesson: Lesson,
-    /// What it is about.
+    /// The entity that the lesson is about.
     pub subject: Id,
+    /// Ticks since the lesson began.
     pub age: u32,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Lessons {
     pub showing: Option<Showing>,
-    /// By [`Lesson`]. One from an earlier version is shorter.
+    /// Indexed by [`Lesson`]. In a recording from an earlier release, this list may be shorter.
     learnt: Vec<bool>,
 }
 
@@ -109,74 +134,117 @@ impl Lessons {
 
     pub fn step(&mut self, world: &mut World, situation: Situation, events: &mut Events) {
         self.learnt.resize(Lesson::COUNT, true);
-        if let Some(Showing { lesson, age, .. }) = self.showing {
-            let gives_way = situation.comes_first
-                && age >= ticks(SHORTEST_SECONDS)
-                && self.due(world, situation, |it| it.is_a_warning() && it != lesson).is_some();
-            let longest = if lesson.is_a_tip() { LONGEST_TIP_SECONDS } else { LONGEST_SECONDS };
-            let learnt = &mut self.learnt[lesson as usize];
-            *learnt |= lesson.is_done(world, events)
-                || age >= ticks(longest)
-                || gives_way && lesson.is_a_warning();
-            let stays = !(*learnt || gives_way) || age < ticks(SHORTEST_SECONDS);
-            let subject = lesson.subject(world, situation).filter(|_| stays);
-            self.showing = subject.map(|subject| Showing { lesson, subject, age: age + 1 });
-        } else {
-            let warning = situation
-                .comes_first
-                .then(|| self.due(world, situation, Lesson::is_a_warning))
-                .flatten();
-            self.showing = warning.or_else(|| self.due(world, situation, |_| true));
-            events.extend(self.showing.map(|Showing { lesson, .. }| Taught { lesson }));
+        match self.showing {
+            Some(showing) => self.continue_lesson(showing, world, situation, events),
+            None => self.start_due_lesson(world, situation, events),
         }
-        if situation.comes_first {
-            self.hold_attacks(world);
+        if situation.lessons_first {
+            self.delay_untaught_attacks(world);
         }
     }
 
-    fn due(
+    /// Keeps the current lesson showing for another tick, or ends it.
+    fn continue_lesson(
+        &mut self,
+        showing: Showing,
+        world: &World,
+        situation: Situation,
+        events: &Events,
+    ) {
+        let Showing { lesson, age, .. } = showing;
+        let is_another_warning = |other: Lesson| other.is_a_warning() && other != lesson;
+        let is_interrupted = situation.lessons_first
+            && age >= ticks(SHORTEST_SECONDS)
+            && self.first_due(world, situation, is_another_warning).is_some();
+
+        // An interrupted warning is not shown again, but any other interrupted lesson is.
+        let longest_seconds = if lesson.is_a_tip() { LONGEST_TIP_SECONDS } else { LONGEST_SECONDS };
+        if lesson.is_done(world, events)
+            || age >= ticks(longest_seconds)
+            || (is_interrupted && lesson.is_a_warning())
+        {
+            self.learnt[lesson as usize] = true;
+        }
+
+        let is_finished = self.learnt[lesson as usize] || is_interrupted;
+        if is_finished && age >= ticks(SHORTEST_SECONDS) {
+            self.showing = None;
+        } else {
+            let subject = lesson.subject(world, situation);
+            self.showing = subject.map(|subject| Showing { lesson, subject, age: age + 1 });
+        }
+    }
+
+    fn start_due_lesson(&mut self, world: &World, situation: Situation, events: &mut Events) {
+        let warning = if situation.lessons_first {
+            self.first_due(world, situation, Lesson::is_a_warning)
+        } else {
+            None
+        };
+        self.showing = warning.or_else(|| self.first_due(world, situation, |_| true));
+        if let Some(Showing { lesson, .. }) = self.showing {
+            events.push(Taught { lesson });
+        }
+    }
+
+    /// The most urgent lesson that applies, has not been learnt, and passes `filter`.
+    fn first_due(
         &self,
         world: &World,
         situation: Situation,
-        suits: impl Fn(Lesson) -> bool,
+        filter: impl Fn(Lesson) -> bool,
     ) -> Option<Showing> {
-        let mut fresh = IN_ORDER.into_iter().filter(|&it| !self.learnt[it as usize] && suits(it));
-        fresh.find_map(|lesson| {
-            Some(Showing { lesson, subject: lesson.subject(world, situation)?, age: 0 })
+        let mut candidates = BY_PRIORITY
+            .into_iter()
+            .filter(|&lesson| !self.learnt[lesson as usize] && filter(lesson));
+        candidates.find_map(|lesson| {
+            let subject = lesson.subject(world, situation)?;
+            Some(Showing { lesson, subject, age: 0 })
         })
     }
 
-    fn hold_attacks(&self, world: &mut World) {
-        /// It is counted down once before it is looked at.
-        const TICKS: u32 = 2;
-        let waits = |lesson: Lesson| {
+    /// Keeps each attack from starting until the player has had time to read its lesson.
+    fn delay_untaught_attacks(&self, world: &mut World) {
+        /// An attack decrements its timer before checking it, so a delay of 1 would do nothing.
+        const DELAY_TICKS: u32 = 2;
+        let is_unread = |lesson: Lesson| {
             !self.learnt[lesson as usize]
-                && self.showing.is_none_or(|it| it.lesson != lesson || it.age < READING)
+                && self
+                    .showing
+                    .is_none_or(|showing| showing.lesson != lesson || showing.age < READING_TICKS)
         };
-        if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(waits) {
+
+        if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(is_unread) {
             for blows in world.query_mut::<&mut Blows>().0 {
-                blows.pause = TICKS * u32::from(waits(lesson_of(blows)));
+                blows.pause = if is_unread(lesson_for_next_blow(blows)) { DELAY_TICKS } else { 0 };
             }
         }
-        for stomp in world.query_mut::<&mut Stomp>().0.into_iter().filter(|_| waits(Lesson::Jump)) {
-            stomp.ticks_to_ready = stomp.ticks_to_ready.max(TICKS);
+        if is_unread(Lesson::Jump) {
+            for stomp in world.query_mut::<&mut Stomp>().0 {
+                stomp.ticks_to_ready = stomp.ticks_to_ready.max(DELAY_TICKS);
+            }
         }
-        for hurl in world.query_mut::<&mut Hurl>().0.into_iter().filter(|_| waits(Lesson::Return)) {
-            hurl.ticks_to_ready = hurl.ticks_to_ready.max(TICKS);
+        if is_unread(Lesson::Return) {
+            for hurl in world.query_mut::<&mut Hurl>().0 {
+                hurl.ticks_to_ready = hurl.ticks_to_ready.max(DELAY_TICKS);
+            }
         }
     }
 }
 
-/// The one that warns of its next blow.
-fn lesson_of(blows: &Blows) -> Lesson {
-    match (blows.chased, blows.sweep) {
-        (Some(_), _) => Lesson::Guard,
-        (None, true) => Lesson::Duck,
-        (None, false) => Lesson::Dodge,
+/// The lesson that warns the player about an oni's next blow.
+fn lesson_for_next_blow(blows: &Blows) -> Lesson {
+    if blows.chased.is_some() {
+        Lesson::Guard
+    } else if blows.sweep {
+        Lesson::Duck
+    } else {
+        Lesson::Dodge
     }
 }
 
 impl Lesson {
+    /// Whether the lesson is about an attack.
     fn is_a_warning(self) -> bool {
         matches!(
             self,
@@ -184,6 +252,7 @@ impl Lesson {
         )
     }
 
+    /// Whether the player can win without this lesson.
     fn is_a_tip(self) -> bool {
         matches!(
             self,
@@ -191,76 +260,105 @@ impl Lesson {
         )
     }
 
-    /// `None` while the lesson does not apply.
-    fn subject(
-        self,
-        world: &World,
-        Situation { stage, is_later, has_offers, comes_first }: Situation,
-    ) -> Option<Id> {
+    /// The entity that the lesson is about, or `None` while the lesson does not apply.
+    fn subject(self, world: &World, situation: Situation) -> Option<Id> {
+        match situation.stage {
+            Stage::Watch => self.subject_in_watch(world, situation),
+            Stage::Gathering => self.subject_in_gathering(world, situation),
+            Stage::Won | Stage::Lost => None,
+        }
+    }
+
+    fn subject_in_watch(self, world: &World, situation: Situation) -> Option<Id> {
         let player = world.pose(Id::PLAYER).pos;
-        let is_near =
-            |id| world.pose(id).pos.distance(player) < if comes_first { NEARING } else { LOOMING };
-        let car = || first(world, |_, _: &Cargo| true);
-        match (stage, self) {
-            (Stage::Watch, Self::Throw) => first(world, |_, _: &Blows| true),
-            (Stage::Watch, Self::Dodge) => first(world, |id, it: &Blows| !it.sweep && is_near(id)),
-            (Stage::Watch, Self::Duck) => first(world, |id, it: &Blows| it.sweep && is_near(id)),
-            (Stage::Watch, Self::Return) => first(world, |_, _: &Hurl| true),
-            (Stage::Watch, Self::Head) => first(world, |_, it: &Health| it.head > 1.0),
-            (Stage::Watch, Self::Parry) => first(world, |_, it: &Bell| it.parry > 0.0)
-                .and_then(|_| first(world, |id, _: &Blows| is_near(id))),
-            (Stage::Watch, Self::Belt) if is_later => first(world, |_, it: &Quiver| {
-                it.belt && it.charged.iter().any(|&own| Some(own) != it.foremost())
-            }),
-            (Stage::Gathering, Self::Charm) if has_offers => first(world, |_, _: &CharmRack| true),
-            (Stage::Gathering, Self::Ready) if is_later => first(world, |_, _: &Gong| true),
-            (Stage::Gathering, Self::Arrange) if is_later => {
-                car().and_then(|_| first(world, |id, _: &Grab| world.get::<Car>(id).is_none()))
+        let warning_distance =
+            if situation.lessons_first { EARLY_WARNING_DISTANCE } else { WARNING_DISTANCE };
+        let is_near = |id| world.pose(id).pos.distance(player) < warning_distance;
+
+        match self {
+            Self::Throw => first_with::<Blows>(world),
+            Self::Dodge => first_where(world, |id, blows: &Blows| !blows.sweep && is_near(id)),
+            Self::Duck => first_where(world, |id, blows: &Blows| blows.sweep && is_near(id)),
+            Self::Return => first_with::<Hurl>(world),
+            Self::Head => first_where(world, |_, health: &Health| health.head > 1.0),
+            Self::Parry => {
+                first_where(world, |_, bell: &Bell| bell.parry > 0.0)?;
+                first_where(world, |id, _: &Blows| is_near(id))
             }
-            (Stage::Watch, Self::Jump) => first(world, |_, _: &Stomp| true),
-            (Stage::Watch, Self::Bell) => first(world, |_, spirit: &Spirit| !spirit.shy),
-            (Stage::Watch, Self::Guard) => first(world, |_, blows: &Blows| blows.chased.is_some()),
-            (Stage::Watch, Self::Shield) => first(world, |_, _: &Shield| true),
-            (Stage::Gathering, Self::Drive | Self::Catch) => {
-                first(world, |_, spirit: &Spirit| spirit.shy).and_then(|_| car())
+            Self::Belt if situation.is_past_first_watch => {
+                first_where(world, |_, quiver: &Quiver| {
+                    quiver.belt
+                        && quiver.charged.iter().any(|&nature| Some(nature) != quiver.foremost())
+                })
             }
-            (Stage::Gathering, Self::Deliver) => first(world, |_, cargo: &Cargo| cargo.spirits > 0)
-                .and_then(|_| first(world, |_, _: &Offering| true)),
-            (Stage::Gathering, Self::Lend) if is_later => {
-                car().and_then(|_| first(world, |_, _: &Lends| true))
-            }
+            Self::Jump => first_with::<Stomp>(world),
+            Self::Bell => first_where(world, |_, spirit: &Spirit| !spirit.shy),
+            Self::Guard => first_where(world, |_, blows: &Blows| blows.chased.is_some()),
+            Self::Shield => first_with::<Shield>(world),
             _ => None,
         }
     }
 
+    fn subject_in_gathering(self, world: &World, situation: Situation) -> Option<Id> {
+        let Situation { is_past_first_watch, has_offers, .. } = situation;
+        let car = || first_with::<Cargo>(world);
+
+        match self {
+            Self::Charm if has_offers => first_with::<CharmRack>(world),
+            Self::Ready if is_past_first_watch => first_with::<Gong>(world),
+            Self::Arrange if is_past_first_watch && car().is_some() => {
+                first_where(world, |id, _: &Grab| world.get::<Car>(id).is_none())
+            }
+            Self::Drive | Self::Catch => {
+                first_where(world, |_, spirit: &Spirit| spirit.shy)?;
+                car()
+            }
+            Self::Deliver => {
+                first_where(world, |_, cargo: &Cargo| cargo.spirits > 0)?;
+                first_with::<Offering>(world)
+            }
+            Self::Lend if is_past_first_watch && car().is_some() => first_with::<Lends>(world),
+            _ => None,
+        }
+    }
+
+    /// Whether the player has just done what the lesson teaches.
     fn is_done(self, world: &World, events: &Events) -> bool {
-        let has_driven = |id, _: &Cargo| world.activity(id).travelled.abs() > FIRST_DRIVE;
+        let has_driven = |id, _: &Cargo| world.activity(id).travelled.abs() > FIRST_DRIVE_DISTANCE;
         match self {
             Self::Throw | Self::Guard => events.any::<Defeated>(),
             Self::Dodge => {
-                events.any::<Defeated>() || events.any::<Smashed>() && !events.any::<Hurt>()
+                events.any::<Defeated>() || (events.any::<Smashed>() && !events.any::<Hurt>())
             }
             Self::Jump => events.any::<Jumped>() || events.any::<Teleported>(),
             Self::Bell => events.any::<Blast>(),
             Self::Shield => events.any::<Shattered>(),
-            Self::Drive => first(world, has_driven).is_some(),
+            Self::Drive => first_where(world, has_driven).is_some(),
             Self::Deliver => events.any::<Delivered>(),
             Self::Catch => events.any::<Caught>(),
             Self::Lend => events.any::<Lent>(),
             Self::Duck => events.any::<Ducked>(),
-            Self::Return => events.of().any(|it: Hit| it.throw == Throw::Returned),
+            Self::Return => events.of().any(|hit: Hit| hit.throw == Throw::Returned),
             Self::Parry => events.any::<Parried>(),
-            Self::Head => events.of().any(|it: Hit| it.head),
+            Self::Head => events.of().any(|hit: Hit| hit.head),
             Self::Belt => events.any::<Swapped>(),
             Self::Arrange => events.any::<Grabbed>(),
-            // They end with what they are about.
+            // These two end only when they stop applying, or when their time runs out.
             Self::Charm | Self::Ready => false,
         }
     }
 }
 
-fn first<C: Component>(world: &World, suits: impl Fn(Id, &C) -> bool) -> Option<Id> {
-    let stands = |id| world.activity(id).state != state::DEFEATED;
-    let mut all = world.query::<(&Id, &C)>();
-    all.iter().filter(|&(&id, it)| suits(id, it) && stands(id)).map(|(&id, _)| id).min()
+/// The lowest id among the undefeated entities that have a component `C`.
+fn first_with<C: Component>(world: &World) -> Option<Id> {
+    first_where(world, |_, _: &C| true)
+}
+
+/// The lowest id among the undefeated entities whose component `C` passes `filter`.
+fn first_where<C: Component>(world: &World, filter: impl Fn(Id, &C) -> bool) -> Option<Id> {
+    let is_standing = |id| world.activity(id).state != state::DEFEATED;
+    let mut query = world.query::<(&Id, &C)>();
+    let matching =
+        query.iter().filter(|&(&id, component)| filter(id, component) && is_standing(id));
+    matching.map(|(&id, _)| id).min()
 }

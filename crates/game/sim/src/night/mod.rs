@@ -1,4 +1,11 @@
-//! The game: gatherings and watches, until sunrise or the last lantern.
+//! The night: one level of the game, in which the player defends lanterns from oni.
+//!
+//! A night alternates between two stages. In a *gathering*, the player catches spirits with a toy
+//! car to earn charged balls. In a *watch*, waves of oni attack. The night is won at the end of the
+//! last watch, and lost when the last lantern goes out.
+//!
+//! [`Rules`] holds what the scene file says, and [`Night`] holds the progress so far. Start reading
+//! at `course.rs`, which takes a night from stage to stage.
 
 mod bonus;
 mod captions;
@@ -43,18 +50,23 @@ use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<SpawnedByWave>("sent");
     game.section(Rules::read).resource::<Option<Night>>("night");
+
     game.event_of::<Stolen>("stolen", stomp::can_be_in_a_fight);
     game.event_of::<Arrived>("arrived", burst::can_come_and_go);
     game.event_of::<Began>("stage", |_| false).event_of::<Taught>("lesson", |_| false);
     game.event_of::<CharmTaken>("charm", |_| false).event_of::<Bonus>("bonus", |_| false);
     game.event_of::<Readied>("ready", Prefab::has::<Gong>)
         .event_of::<Enraged>("enraged", Prefab::has::<Health>);
-    game.on_start(start).on_switch(switch);
+
+    game.on_start(start).on_switch(on_switch);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     game.has_stages(Stages {
         name: "watch",
-        count: |scene| scene.section().map_or(0, |it: &Rules| it.real_watches().count() as u32),
+        count: |scene| {
+            scene.section().map_or(0, |rules: &Rules| rules.real_watches().count() as u32)
+        },
     });
+    // A scene's `[[rule]]` tables can add to the night's score, and can end the night.
     game.referee(Referee {
         score: |tick, points| {
             with_night(tick, |night, _, _| night.score = night.score.saturating_add_signed(points))
@@ -63,7 +75,7 @@ pub(crate) fn register(game: &mut Registry) {
             let stage = if outcome == Outcome::Won { Stage::Won } else { Stage::Lost };
             with_night(tick, |night, _, tick| {
                 if !night.stage.is_over() {
-                    night.begin(stage, tick);
+                    night.begin_stage(stage, tick);
                 }
             })
         },
@@ -71,17 +83,17 @@ pub(crate) fn register(game: &mut Registry) {
     status::register(game);
 }
 
-/// The night and its rules, in a scene that has watches.
+/// The night and its rules, or `None` in a scene with no watches.
 pub fn of(sim: &Sim) -> Option<(&Night, &Rules)> {
     Night::of(sim.world(), sim.scene())
 }
 
-/// Runs after every other system, and answers their events.
+/// Advances the night by one tick. It runs after the other systems, and reacts to their events.
 pub fn step(tick: &mut Tick<'_>) {
     with_night(tick, Night::step);
 }
 
-/// False in a scene that has none.
+/// Calls `change` with the night and its rules. Returns false in a scene that has no night.
 fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut Tick<'_>)) -> bool {
     let night = tick.world.resource_mut::<Option<Night>>().take();
     let Some((mut night, rules)) = night.zip(tick.scene.section()) else { return false };
@@ -90,33 +102,50 @@ fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut 
     true
 }
 
-/// Makes an entity one of the present watch's.
-pub(crate) fn enlist(tick: &mut Tick<'_>, id: Id) {
-    with_night(tick, |night, rules, tick| night.enlist(rules, tick.world, id));
+/// Adds an entity to the current watch, as if a wave had spawned it.
+pub(crate) fn add_to_watch(tick: &mut Tick<'_>, id: Id) {
+    with_night(tick, |night, rules, tick| night.add_to_watch(rules, tick.world, id));
 }
 
+/// Creates the [`Night`] for a new game, if the scene has watches.
 fn start(tick: &mut Tick<'_>) {
     let NewGame { difficulty, endless, stage, .. } = tick.new_game;
     *tick.world.resource_mut() = tick.scene.section().map(|rules: &Rules| {
-        let chosen = stage.and_then(|it| rules.real_watches().take(it as usize).last());
         let mut night = Night::new(rules, difficulty, endless);
-        chosen.filter(|_| !endless).into_iter().for_each(|watch| night.skip_to(rules, watch));
+        // `stage` counts from 1. A number past the end means the last watch.
+        let first_watch =
+            stage.and_then(|number| rules.real_watches().take(number as usize).last());
+        if !endless && let Some(watch) = first_watch {
+            night.skip_to(rules, watch);
+        }
         night
     });
 }
 
-/// A night that went on without the oni that were put away would count them as defeated.
-fn switch(Tick { world, scene, is_put_away, .. }: &mut Tick<'_>) {
+/// Runs when the scene's entities are put away or brought back.
+///
+/// Bringing them back restarts the night. If it carried on, it would count the oni that were put
+/// away as defeated.
+fn on_switch(Tick { world, scene, is_put_away, .. }: &mut Tick<'_>) {
     if *is_put_away {
-        return world.all::<SpawnedByWave>().into_iter().for_each(|(id, _)| world.despawn(id));
+        for (id, _) in world.all::<SpawnedByWave>() {
+            world.despawn(id);
+        }
+        return;
     }
+
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));
     *world.resource_mut() = Some(night);
-    choosing::undo_all(world, scene);
+
+    choosing::undo_charm_effects(world, scene);
     for (id, PrefabId(index)) in world.all() {
         let prefab = &scene.prefabs[index];
-        prefab.get::<Flame>().into_iter().for_each(|&flame| world.set(id, flame));
-        prefab.get::<Quiver>().into_iter().for_each(|quiver| world.set(id, quiver.clone()));
+        if let Some(&flame) = prefab.get::<Flame>() {
+            world.set(id, flame);
+        }
+        if let Some(quiver) = prefab.get::<Quiver>() {
+            world.set(id, quiver.clone());
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! Takes the chief from phase to phase.
+//! Moves the chief (the boss of a watch) to its next phase as its health falls.
 
-use super::chief::Enraged;
+use super::chief::{Chief, Enraged};
 use super::progress::Night;
 use super::rules::Rules;
+use super::watch::Phase;
 use crate::activity::Activity;
 use crate::behaviour::blows::Blows;
 use crate::behaviour::follow::Follow;
@@ -13,60 +14,79 @@ use crate::behaviour::stomp::Stomp;
 use crate::scene::Prefab;
 use crate::{Data, Id, Tick, World, state, ticks};
 
-/// As a phase begins it cannot be hurt for this long.
-const WARD: u32 = ticks(3.0);
+/// The chief cannot be hurt for this long after a phase begins.
+const INVULNERABLE_TICKS: u32 = ticks(3.0);
 
 impl Night {
-    /// The shares of the chief's health at which its later phases begin.
+    /// The fractions of the chief's health at which its later phases begin.
     pub fn phase_thresholds<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = f32> + use<'a> {
-        let wave = self.chief.and_then(|it| rules.watch(self.watch).waves.get(it.wave));
-        wave.into_iter().flat_map(|it| it.phases.iter().flatten()).map(|it| it.below)
+        self.chief_phases(rules).iter().map(|phase| phase.below)
     }
 
-    pub(super) fn lead_the_chief(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+    /// The chief's phases after the first. Empty while there is no chief.
+    fn chief_phases<'a>(&self, rules: &'a Rules) -> &'a [Phase] {
+        let wave = self.chief.and_then(|chief| rules.watch(self.watch).waves.get(chief.wave));
+        wave.and_then(|wave| wave.phases.as_deref()).unwrap_or_default()
+    }
+
+    pub(super) fn step_chief(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let Some(mut chief) = self.chief else { return };
-        let (id, health) = (chief.id, chief.health(tick.world));
         chief.age = chief.age.saturating_add(1);
-        let phases =
-            rules.watch(self.watch).waves.get(chief.wave).and_then(|it| it.phases.as_ref());
-        if let Some(phase) = phases
-            .and_then(|it| it.get(chief.phases_begun))
-            .filter(|it| health > 0.0 && health <= it.below)
+
+        let health_fraction = chief.health(tick.world);
+        if let Some(next_phase) = self.chief_phases(rules).get(chief.phases_begun)
+            && health_fraction > 0.0
+            && health_fraction <= next_phase.below
         {
-            (chief.phases_begun, chief.age) = (chief.phases_begun + 1, 0);
-            if let Some(prefab) = phase.becomes {
-                take_the_ways_of(&tick.scene.prefabs[prefab.0], tick.world, id);
-                self.apply_odds(rules, tick.world, id);
-            }
-            if let Some(prefab) = phase.calls {
-                (0..self.crowd_of(phase.count, None, rules))
-                    .for_each(|_| _ = self.send(prefab, chief.wave, rules, tick));
-            }
-            tick.events.push(Enraged { id, phase: chief.phases_begun as u32 + 1 });
+            self.begin_phase(&mut chief, next_phase, rules, tick);
         }
-        tick.world.update(id, |it: &mut Health| {
-            it.is_warded = chief.phases_begun > 0 && chief.age < WARD
-        });
+
+        let is_invulnerable = chief.phases_begun > 0 && chief.age < INVULNERABLE_TICKS;
+        tick.world.update(chief.id, |health: &mut Health| health.is_warded = is_invulnerable);
         self.chief = Some(chief);
+    }
+
+    fn begin_phase(&self, chief: &mut Chief, phase: &Phase, rules: &Rules, tick: &mut Tick<'_>) {
+        chief.phases_begun += 1;
+        chief.age = 0;
+
+        if let Some(prefab) = phase.becomes {
+            adopt_behaviour(&tick.scene.prefabs[prefab.0], tick.world, chief.id);
+            self.apply_difficulty(rules, tick.world, chief.id);
+        }
+        if let Some(prefab) = phase.calls {
+            for _ in 0..self.scaled_count(phase.count, None, rules) {
+                self.spawn_foe(prefab, chief.wave, rules, tick);
+            }
+        }
+        tick.events.push(Enraged { id: chief.id, phase: chief.phases_begun as u32 + 1 });
     }
 }
 
-fn take_the_ways_of(prefab: &Prefab, world: &mut World, id: Id) {
-    fn copy<C: Data>(prefab: &Prefab, world: &mut World, id: Id) {
-        match prefab.get::<C>() {
-            Some(it) => world.set(id, it.clone()),
-            None => drop(world.remove::<C>(id)),
-        }
+/// Gives the entity `id` the speed, attacks and shield of `prefab`, and makes it stagger.
+fn adopt_behaviour(prefab: &Prefab, world: &mut World, id: Id) {
+    // A shockwave that is already spreading carries on, and the entity is worth the same points.
+    let shockwave = world.get::<Stomp>(id).and_then(|stomp| stomp.wave);
+    let worth = world.get::<Blows>(id).map(|blows| blows.worth);
+
+    copy_or_remove::<Blows>(prefab, world, id);
+    copy_or_remove::<Stomp>(prefab, world, id);
+    copy_or_remove::<Hurl>(prefab, world, id);
+    copy_or_remove::<Shield>(prefab, world, id);
+
+    world.update(id, |stomp: &mut Stomp| stomp.wave = shockwave);
+    world.update(id, |blows: &mut Blows| blows.worth = worth.unwrap_or(blows.worth));
+
+    let speed = prefab.get::<Follow>().map_or(0.0, |follow| follow.speed);
+    world.update(id, |follow: &mut Follow| follow.speed = speed);
+    world.update(id, |activity: &mut Activity| activity.restart(state::STAGGER));
+}
+
+/// Copies the prefab's component `C` to the entity, or removes the entity's if the prefab has none.
+fn copy_or_remove<C: Data>(prefab: &Prefab, world: &mut World, id: Id) {
+    if let Some(component) = prefab.get::<C>() {
+        world.set(id, component.clone());
+    } else {
+        world.remove::<C>(id);
     }
-    let (wave, worth) =
-        (world.get::<Stomp>(id).and_then(|it| it.wave), world.get::<Blows>(id).map(|it| it.worth));
-    [copy::<Blows>, copy::<Stomp>, copy::<Hurl>, copy::<Shield>]
-        .into_iter()
-        .for_each(|copy| copy(prefab, world, id));
-    world.update(id, |it: &mut Stomp| it.wave = wave);
-    world.update(id, |it: &mut Blows| it.worth = worth.unwrap_or(it.worth));
-    world.update(id, |it: &mut Follow| {
-        it.speed = prefab.get::<Follow>().map_or(0.0, |own| own.speed)
-    });
-    world.update(id, |it: &mut Activity| it.restart(state::STAGGER));
 }

@@ -1,4 +1,4 @@
-//! How far a night has come.
+//! The [`Night`] resource: the state of a night in progress.
 
 use std::collections::VecDeque;
 
@@ -14,39 +14,47 @@ use super::watch::Draw;
 use crate::behaviour::nature::Nature;
 use crate::{DT, Difficulty, Scene, World, ticks};
 
+/// The state of a night in progress. Its fixed settings are in [`Rules`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Night {
     pub difficulty: Difficulty,
     pub stage: Stage,
     /// Ticks since the stage began.
     pub age: u32,
-    /// Into [`Rules::watches`], and past their end in the endless night.
+    /// The current or upcoming watch, as an index into [`Rules::watches`]. In an endless night it
+    /// is past the end of that list.
     pub watch: usize,
     pub score: u32,
+    /// The points that each source has earned.
     pub tally: Tally,
-    /// Balls in a row that have struck a foe, with the player unhurt.
+    /// The number of balls in a row that have hit a foe. A miss or a hit on the player resets it.
     pub streak: u32,
+    /// The charms that the player has taken.
     pub charms: Vec<Charm>,
-    /// What hangs on the rack.
+    /// The charms that hang on the rack for the player to choose from.
     pub offers: Vec<Charm>,
+    /// The boss of the current watch, once it has spawned.
     pub chief: Option<Chief>,
-    /// Ticks for which `throw` has been held at the result.
+    /// Ticks for which `throw` has been held on the result screen.
     pub held: u32,
     pub lanterns_lost: u32,
     pub retries: u32,
+    /// The length of the current gathering.
     pub(super) gather_ticks: u32,
-    /// How many of each wave have come.
+    /// The number of foes that each wave of this watch has spawned so far.
     pub(super) sent: Vec<u32>,
+    /// The random choices for each wave of this watch.
     pub(super) draws: Vec<Draw>,
+    /// Ticks until a hit on the player can put out a lantern again.
     pub(super) ticks_of_grace: u32,
-    /// The score and the charged balls as the watch began, for a retry.
+    /// The score and the charged balls at the start of the watch, which a retry restores.
     pub(super) checkpoint: (u32, VecDeque<Nature>),
     pub(super) tally_at_checkpoint: Tally,
     pub(super) lessons: Lessons,
 }
 
 impl Night {
-    /// The night and its rules, in a scene that has watches.
+    /// The night and its rules, or `None` in a scene with no watches.
     pub fn of<'a>(world: &'a World, scene: &'a Scene) -> Option<(&'a Self, &'a Rules)> {
         world.resource::<Option<Self>>().as_ref().zip(scene.section())
     }
@@ -77,28 +85,35 @@ impl Night {
         }
     }
 
-    /// To the gathering before a watch.
+    /// Skips ahead to the gathering before the watch at this index.
     pub(super) fn skip_to(&mut self, rules: &Rules, watch: usize) {
-        (self.watch, self.gather_ticks) = (watch, ticks(rules.watch(watch).gather));
+        self.watch = watch;
+        self.gather_ticks = ticks(rules.watch(watch).gather);
     }
 
+    /// Whether this is an endless night, which repeats the last watch with ever larger waves.
     pub fn is_endless(&self, rules: &Rules) -> bool {
         self.watch >= rules.watches.len()
     }
 
-    /// The number that the player knows the watch by: 0 for a practice, and from 1 again when endless.
+    /// The watch number that the player sees. It counts from 1 and leaves out practices, so an
+    /// opening practice is 0. An endless night counts from 1 again.
     pub fn watch_number(&self, rules: &Rules) -> usize {
         match self.watch.checked_sub(rules.watches.len()) {
-            Some(extra) => extra + 1,
-            None => rules.watches[..=self.watch].iter().filter(|it| it.practice.is_none()).count(),
+            Some(endless_index) => endless_index + 1,
+            None => {
+                rules.watches[..=self.watch].iter().filter(|watch| watch.practice.is_none()).count()
+            }
         }
     }
 
+    /// The seconds left in the gathering, or `None` in any other stage.
     pub fn seconds_to_watch(&self) -> Option<f32> {
         (self.stage == Stage::Gathering)
             .then(|| self.gather_ticks.saturating_sub(self.age) as f32 * DT)
     }
 
+    /// The lesson that is being shown, if any.
     pub fn lesson(&self) -> Option<Showing> {
         self.lessons.showing
     }

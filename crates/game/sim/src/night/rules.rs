@@ -1,57 +1,73 @@
-//! A scene's `[night]` and `[[watch]]` tables.
+//! A night's settings, as read from a scene's `[night]` and `[[watch]]` tables.
 
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
 use super::bonus::Bonuses;
 use super::captions::Captions;
-use super::watch::{Watch, template};
+use super::watch::{Watch, spawnable_prefab};
 use crate::behaviour::flame::Flame;
 use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::{Difficulty, PrefabId};
 
+/// Everything that a scene says about its night. It does not change during play.
 #[derive(Debug, Clone, Serialize)]
 pub struct Rules {
     pub tuning: Tuning,
-    /// By [`Difficulty`].
+    /// The multipliers of each difficulty, indexed by [`Difficulty`].
     pub(super) odds: [DifficultyScale; 3],
-    /// What is gathered.
+    /// The prefab of the spirits that the player catches during a gathering.
     pub spirit: Option<PrefabId>,
     #[serde(skip)]
     pub captions: Captions,
+    /// With no theme, the night has the shrine's music and no weather.
     #[serde(skip)]
-    /// With none it has the shrine's music, and no weather.
     pub theme: Option<Theme>,
+    /// The points for skilful play, or `None` if the night gives none.
     pub bonuses: Option<Bonuses>,
-    /// An attack waits until its lesson has been shown.
+    /// If true, each type of attack waits until its lesson has been shown.
     pub lessons_first: bool,
-    /// Never none.
+    /// The night's watches, in order. Never empty.
     pub watches: Vec<Watch>,
 }
 
+/// The numbers in the `[night]` table.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Tuning {
+    /// After a hit on the player puts out a lantern, the seconds in which further hits do not.
     pub(super) grace: f32,
+    /// The number of charged balls that a spirit steals.
     pub(super) theft: f32,
+    /// The number of lanterns that are lit again when a watch is cleared.
     pub(super) relit: f32,
+    /// Seconds between replacements of caught spirits.
     pub(super) spirit_every: f32,
+    /// The longest gathering before a retry, in seconds.
     pub(super) retry_gather: f32,
+    /// The fraction by which each endless watch is larger than the one before.
     pub(super) growth: f32,
+    /// Points for each spirit delivered.
     pub(super) spirit_worth: f32,
+    /// Points for each lantern that is still lit when a watch is cleared.
     pub(super) lantern_worth: f32,
+    /// Each wave comes early or late by a random time of up to this many seconds.
     pub(super) jitter: f32,
+    /// Seconds for which `throw` must be held to leave the result screen.
     pub retry_hold: f32,
 }
 
-/// What a difficulty multiplies the size of waves, their speed and their wind-ups by.
+/// The multipliers that a difficulty applies to foes.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct DifficultyScale {
+    /// Multiplies the size of each wave, and the chief's health.
     pub(super) crowd: f32,
+    /// Multiplies walking speed.
     pub(super) pace: f32,
+    /// Multiplies the wind-up time of each attack.
     pub(super) warning: f32,
 }
 
-/// The music and the weather.
+/// Selects the music and the weather.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Theme {
@@ -111,29 +127,32 @@ impl Tune for DifficultyScale {
 }
 
 impl Rules {
-    /// The endless night repeats the last watch.
+    /// The watch at `index`. Any index past the end gives the last, which an endless night repeats.
     pub fn watch(&self, index: usize) -> &Watch {
         &self.watches[index.min(self.watches.len() - 1)]
     }
 
-    /// The index of each that is not a practice.
+    /// The indices of the watches that are not practices.
     pub(super) fn real_watches(&self) -> impl Iterator<Item = usize> {
-        (0..self.watches.len()).filter(|&it| self.watches[it].practice.is_none())
+        (0..self.watches.len()).filter(|&index| self.watches[index].practice.is_none())
     }
 
-    /// `None` for a scene with no watch.
+    /// Reads the rules from a scene's top-level table. Returns `None` for a scene with no watch.
     pub(crate) fn read(scene: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Option<Self>, Fault> {
-        let (night, list) = (scene.get("night"), scene.get("watch"));
-        let watch = |value: Value<'_>| value.table(|table| Watch::read(table, prefabs));
-        let watches =
-            list.into_iter().flat_map(Value::items).map(watch).collect::<Result<Vec<_>, _>>()?;
-        let Some(first) = list.and_then(|list| list.items().next()) else {
+        let night = scene.get("night");
+        let watch_list = scene.get("watch");
+
+        let read_watch = |value: Value<'_>| value.table(|table| Watch::read(table, prefabs));
+        let watch_tables = watch_list.into_iter().flat_map(Value::items);
+        let watches = watch_tables.map(read_watch).collect::<Result<Vec<_>, _>>()?;
+
+        let Some(first_watch) = watch_list.and_then(|list| list.items().next()) else {
             return night.map_or(Ok(None), |night| {
                 Err(night.fault("this night has no watch").help("add a `[[watch]]`"))
             });
         };
-        if !prefabs.iter().any(|it| it.has::<Flame>() && it.count > 0) {
-            return Err(first
+        if !prefabs.iter().any(|prefab| prefab.has::<Flame>() && prefab.count > 0) {
+            return Err(first_watch
                 .fault("there is no lantern to keep in this watch")
                 .help("add an entity with `kind = \"lantern\"`"));
         }
@@ -151,22 +170,24 @@ impl Rules {
             watches,
         };
         if let Some(night) = night {
-            night.table(|table| {
-                rules.spirit = table.optional("spirit", |name| template(name, prefabs))?;
-                for (difficulty, odds) in Difficulty::VARIANTS.iter().zip(&mut rules.odds) {
-                    let preset = *odds;
-                    table.update(difficulty.name(), odds, |value| {
-                        Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())
-                    })?;
-                }
-                table
-                    .update("captions", &mut rules.captions, |value| value.table(Captions::read))?;
-                table.update("theme", &mut rules.theme, |it| it.variant().map(Some))?;
-                table.update("bonuses", &mut rules.bonuses, |it| Bonuses::from_value(None, it))?;
-                table.update("lessons_first", &mut rules.lessons_first, Value::flag)?;
-                rules.tuning.read(table)
-            })?;
+            night.table(|table| rules.read_night_table(table, prefabs))?;
         }
         Ok(Some(rules))
+    }
+
+    /// Overrides the defaults with the keys of the `[night]` table.
+    fn read_night_table(&mut self, table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<(), Fault> {
+        self.spirit = table.optional("spirit", |name| spawnable_prefab(name, prefabs))?;
+        for (difficulty, scale) in Difficulty::VARIANTS.iter().zip(&mut self.odds) {
+            let preset = *scale;
+            table.update(difficulty.name(), scale, |value| {
+                Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())
+            })?;
+        }
+        table.update("captions", &mut self.captions, |value| value.table(Captions::read))?;
+        table.update("theme", &mut self.theme, |value| value.variant().map(Some))?;
+        table.update("bonuses", &mut self.bonuses, |value| Bonuses::from_value(None, value))?;
+        table.update("lessons_first", &mut self.lessons_first, Value::flag)?;
+        self.tuning.read(table)
     }
 }

@@ -1,9 +1,8 @@
-//! Keeps the score.
+//! Turns events into points.
 
 use glam::Vec3;
 
-use super::bonus::{Bonus, Source};
-use super::charm::Charm;
+use super::bonus::{Bonus, Bonuses, Source};
 use super::progress::Night;
 use super::rules::Rules;
 use super::stage::Stage;
@@ -14,65 +13,86 @@ use crate::behaviour::health::Defeated;
 use crate::behaviour::spirit::Blast;
 use crate::player::Hurt;
 use crate::space::Body;
-use crate::{Id, Tick};
-
-/// What the charm of daring multiplies points by.
-const DARING: f32 = 1.3;
+use crate::{Id, Tick, World};
 
 impl Night {
-    /// What the streak multiplies a foe's worth by.
+    /// The multiplier that the current streak applies to a foe's worth.
     pub fn multiplier(&self, rules: &Rules) -> f32 {
-        1.0 + rules
-            .bonuses
-            .map_or(0.0, |it| it.streak * (self.streak as f32).min(it.longest_streak))
+        let Some(bonuses) = rules.bonuses else { return 1.0 };
+        1.0 + bonuses.streak * (self.streak as f32).min(bonuses.longest_streak)
     }
 
-    /// Gives what it came to.
+    /// Adds points to the score, and returns how many were added after charms and rounding.
     pub(super) fn earn(&mut self, source: Source, points: f32) -> u32 {
-        let points = if self.charms.contains(&Charm::Daring) { points * DARING } else { points }
-            .round() as u32;
+        let points = (points * self.points_factor()).round() as u32;
         self.score = self.score.saturating_add(points);
         self.tally[source as usize] = self.tally[source as usize].saturating_add(points);
         points
     }
 
-    /// Counts the event at `index`.
-    pub(super) fn keep_score(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
-        let (Some(event), world) = (tick.events.get(index), &*tick.world) else { return };
+    /// Awards the points for the event at `index`.
+    pub(super) fn score_event(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
+        let Some(event) = tick.events.get(index) else { return };
         if let Some(Defeated { id }) = event.get() {
-            let worth = world.get::<Blows>(id).map_or(0.0, |it| it.worth);
+            let worth = tick.world.get::<Blows>(id).map_or(0.0, |blows| blows.worth);
             self.earn(Source::Foes, worth.floor());
             self.earn(Source::Streak, worth * (self.multiplier(rules) - 1.0));
         } else if let Some(Delivered { spirits, .. }) = event.get() {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
         }
-        let Some(worth) = rules.bonuses.filter(|_| self.stage == Stage::Watch) else { return };
 
-        let over = |id: Id| {
-            world.pose(id).pos + Vec3::Y * world.get::<Body>(id).map_or(1.0, |it| it.size.y)
-        };
-        let defence = event.get().map(|Parried { id }| id).or(event.get().map(|Ducked { id }| id));
-        let (pos, earned) = if let Some(Hit { id, pos, head, throw, number, .. }) = event.get() {
-            if world.get::<Blows>(id).is_none() {
-                return;
-            }
-            self.streak += u32::from(number == 1);
-            let of_the_throw = match throw {
-                _ if number > 1 => Some((Source::Combo, worth.combo)),
-                Throw::Swung => Some((Source::Swing, worth.swing)),
-                Throw::Returned => Some((Source::Return, worth.returned)),
-                Throw::Pointed => None,
-            };
-            (pos, [of_the_throw, head.then_some((Source::HeadShot, worth.head_shot))])
-        } else if let Some(pos) = defence.map(over).or(event.get().map(|it: Blast| it.pos)) {
-            (pos, [Some((Source::Timing, worth.timing)), None])
-        } else {
-            self.streak *=
-                u32::from(event.get::<Missed>().is_none() && event.get::<Hurt>().is_none());
-            return;
-        };
-        for (source, points) in earned.into_iter().flatten() {
-            tick.events.push(Bonus { source, points: self.earn(source, points), pos });
+        if self.stage == Stage::Watch
+            && let Some(bonuses) = &rules.bonuses
+        {
+            self.score_skill(index, bonuses, tick);
         }
     }
+
+    /// Awards any bonus for the event at `index`, and updates the streak.
+    fn score_skill(&mut self, index: usize, bonuses: &Bonuses, tick: &mut Tick<'_>) {
+        let Some(event) = tick.events.get(index) else { return };
+        if let Some(hit) = event.get::<Hit>() {
+            self.score_hit(hit, bonuses, tick);
+        } else if let Some(Parried { id }) = event.get() {
+            self.award_bonus(Source::Timing, bonuses.timing, top_of(tick.world, id), tick);
+        } else if let Some(Ducked { id }) = event.get() {
+            self.award_bonus(Source::Timing, bonuses.timing, top_of(tick.world, id), tick);
+        } else if let Some(Blast { pos, .. }) = event.get() {
+            self.award_bonus(Source::Timing, bonuses.timing, pos, tick);
+        } else if event.get::<Missed>().is_some() || event.get::<Hurt>().is_some() {
+            self.streak = 0;
+        }
+    }
+
+    fn score_hit(&mut self, hit: Hit, bonuses: &Bonuses, tick: &mut Tick<'_>) {
+        let is_a_foe = tick.world.get::<Blows>(hit.id).is_some();
+        if !is_a_foe {
+            return;
+        }
+        if hit.number == 1 {
+            self.streak += 1;
+        }
+
+        if hit.number > 1 {
+            self.award_bonus(Source::Combo, bonuses.combo, hit.pos, tick);
+        } else if hit.throw == Throw::Swung {
+            self.award_bonus(Source::Swing, bonuses.swing, hit.pos, tick);
+        } else if hit.throw == Throw::Returned {
+            self.award_bonus(Source::Return, bonuses.returned, hit.pos, tick);
+        }
+        if hit.head {
+            self.award_bonus(Source::HeadShot, bonuses.head_shot, hit.pos, tick);
+        }
+    }
+
+    fn award_bonus(&mut self, source: Source, points: f32, pos: Vec3, tick: &mut Tick<'_>) {
+        let points = self.earn(source, points);
+        tick.events.push(Bonus { source, points, pos });
+    }
+}
+
+/// The point at the top of an entity's body. An entity with no body counts as 1 m tall.
+fn top_of(world: &World, id: Id) -> Vec3 {
+    let height = world.get::<Body>(id).map_or(1.0, |body| body.size.y);
+    world.pose(id).pos + Vec3::Y * height
 }

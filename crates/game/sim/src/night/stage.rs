@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-/// A stage of the night began.
+/// Event: a stage of the night began.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Began {
     pub stage: Stage,
@@ -13,20 +13,24 @@ pub struct Began {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Stage {
+    /// The pause before a watch, in which the player catches spirits to earn charged balls.
     Gathering,
+    /// Waves of oni attack.
     Watch,
+    /// The last watch was cleared, and the result is showing.
     Won,
+    /// The last lantern went out, and the result is showing.
     Lost,
 }
 
 impl Stage {
-    /// For this long the fortune slip takes no press, so that a last frantic throw does not dismiss
-    /// it, and a sunrise is seen.
+    /// The seconds for which the result screen (a fortune slip) ignores presses. The delay keeps a
+    /// last hurried throw from dismissing the result, and lets a winner see the sunrise.
     pub fn slip_seconds(self) -> f32 {
         if self == Self::Won { 6.0 } else { 2.0 }
     }
 
-    /// As a trace's `game.phase`.
+    /// The value of `game.phase` in a trace.
     pub fn phase(self) -> &'static str {
         match self {
             Self::Gathering | Self::Watch => "playing",

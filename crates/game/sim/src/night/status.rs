@@ -1,4 +1,4 @@
-//! How the night stands, as traces write it and scripts expect it.
+//! The night's `game.*` status values, which traces record and test scripts check.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -16,33 +16,36 @@ use crate::{Id, Registry, Scene, World};
 
 pub(super) fn register(game: &mut Registry) {
     game.status("phase", Words(&["playing", "won", "lost"]), |world, scene| {
-        of(world, scene, |night, _| night.stage.phase())
-    })
-    .status("lanterns", Count, |world, scene| {
-        of(world, scene, |_, _| flame::lit_lanterns(world).count())
-    })
-    .status("score", Count, |world, scene| of(world, scene, |night, _| night.score))
-    .status("stage", Words(Stage::VARIANTS), |world, scene| {
-        of(world, scene, |night, _| night.stage)
-    })
-    .status("watch", Count, |world, scene| of(world, scene, Night::watch_number))
-    .status("endless", Flag, |world, scene| of(world, scene, Night::is_endless))
-    .status("charge", Count, |world, scene| {
-        of(world, scene, |_, _| world.read::<Quiver>(Id::PLAYER).map_or(0, |it| it.charged.len()))
-    })
-    .status("streak", Count, |world, scene| of(world, scene, |night, _| night.streak))
-    .status("chief", Count, |world, scene| {
-        of(world, scene, |night, _| night.chief.map_or(0, |it| it.phases_begun + 1))
-    })
-    .status("lesson", Words(Lesson::VARIANTS), |world, scene| {
-        of(world, scene, |night, _| night.lesson().map(|it| it.lesson))
-    })
-    .status("fortune", Words(Fortune::VARIANTS), |world, scene| {
-        of(world, scene, |night, _| night.fortune())
+        read_status(world, scene, |night, _| night.stage.phase())
+    });
+    game.status("lanterns", Count, |world, scene| {
+        read_status(world, scene, |_, _| flame::lit_lanterns(world).count())
+    });
+    game.status("score", Count, |world, scene| read_status(world, scene, |night, _| night.score));
+    game.status("stage", Words(Stage::VARIANTS), |world, scene| {
+        read_status(world, scene, |night, _| night.stage)
+    });
+    game.status("watch", Count, |world, scene| read_status(world, scene, Night::watch_number));
+    game.status("endless", Flag, |world, scene| read_status(world, scene, Night::is_endless));
+    game.status("charge", Count, |world, scene| {
+        read_status(world, scene, |_, _| {
+            world.read::<Quiver>(Id::PLAYER).map_or(0, |quiver| quiver.charged.len())
+        })
+    });
+    game.status("streak", Count, |world, scene| read_status(world, scene, |night, _| night.streak));
+    game.status("chief", Count, |world, scene| {
+        read_status(world, scene, |night, _| night.chief.map_or(0, |chief| chief.phases_begun + 1))
+    });
+    game.status("lesson", Words(Lesson::VARIANTS), |world, scene| {
+        read_status(world, scene, |night, _| night.lesson().map(|showing| showing.lesson))
+    });
+    game.status("fortune", Words(Fortune::VARIANTS), |world, scene| {
+        read_status(world, scene, |night, _| night.fortune())
     });
 }
 
-fn of<T: Serialize>(
+/// Reads one value from the night, as JSON. Returns `None` in a scene with no night.
+fn read_status<T: Serialize>(
     world: &World,
     scene: &Scene,
     read: impl Fn(&Night, &Rules) -> T,

@@ -42,7 +42,8 @@ fn it_tips_off_each_edge_falls_and_is_back_within_three_seconds() {
         run.until(8.0, |run| run.pos("car").y < 0.89);
         let Vec2 { x, y: z } = run.pose("car").spot();
         assert!(x.abs() > 1.45 || (z + 2.0).abs() > 0.95, "it sank through the table at {x}, {z}");
-        let (mut lowest, mut tipped) = (1.0_f32, false);
+        let mut lowest = 1.0_f32;
+        let mut tipped = false;
         run.until(3.0, |run| {
             lowest = lowest.min(run.pos("car").y);
             tipped |= run.pose("car").up().y < 0.8;

@@ -10,17 +10,19 @@ fn restless(tick: u64) -> Input {
         head: Pose::new(Input::STANDING_HEAD.pos, time.sin() * 0.4, -0.2),
         ..Input::default()
     };
-    (input.controls.drive, input.controls.walk) =
-        (vec2(time.sin() * 0.3, 1.0), vec2((time * 0.7).cos() * 0.3, 0.5));
-    (input.controls.buttons.throw, input.controls.buttons.jump, input.controls.buttons.attack) =
-        (tick % 50 < 9, tick % 170 < 3, tick % 110 < 3);
+    input.controls.drive = vec2(time.sin() * 0.3, 1.0);
+    input.controls.walk = vec2((time * 0.7).cos() * 0.3, 0.5);
+    input.controls.buttons.throw = tick % 50 < 9;
+    input.controls.buttons.jump = tick % 170 < 3;
+    input.controls.buttons.attack = tick % 110 < 3;
     input
 }
 
 #[test]
 fn a_world_saved_and_restored_runs_on_as_one_that_never_was() {
     for name in onigokko_assets::SCENES.names() {
-        let (mut straight, mut restored) = (Run::built_in(name).sim, Run::built_in(name).sim);
+        let mut straight = Run::built_in(name).sim;
+        let mut restored = Run::built_in(name).sim;
         for tick in 0..900 {
             if tick % 37 == 0 {
                 restored = Sim::restore(restored.scene().clone(), &restored.save()).unwrap();

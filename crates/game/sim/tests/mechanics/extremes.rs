@@ -22,18 +22,21 @@ fn extremes(unit: Unit) -> [&'static str; 4] {
         Unit::Degrees => "36000",
         Unit::Range | Unit::Seconds | Unit::Plain => "10000",
     };
-    // The least that an `f32` holds, and one whose square it does not hold.
+    // The smallest positive `f32`, and a value whose square underflows.
     ["0", "1e-45", "1e-25", most]
 }
 
 fn stays_somewhere(entity: &str) -> bool {
     let mut run = Run::on_floor(&[&COMPANY[..], &[entity]].concat());
     (0..180).all(|tick| {
-        let (controls, is_down) = (&mut run.input.controls, tick % 30 < 2);
-        (controls.walk, controls.drive) = ([0.0, 0.1].into(), [0.5, 1.0].into());
+        let controls = &mut run.input.controls;
+        let is_down = tick % 30 < 2;
+        controls.walk = [0.0, 0.1].into();
+        controls.drive = [0.5, 1.0].into();
         controls.turn = if tick > 120 { 1.0 } else { 0.0 };
         let buttons = &mut controls.buttons;
-        (buttons.throw, buttons.attack) = (is_down, is_down);
+        buttons.throw = is_down;
+        buttons.attack = is_down;
         buttons.jump = is_down && tick > 60;
         let sim = &run.tick().sim;
         let mut poses = sim.entities().map(|(id, _)| sim.world().pose(id));
@@ -41,14 +44,14 @@ fn stays_somewhere(entity: &str) -> bool {
     })
 }
 
-/// The entities of this kind with which something ends up nowhere.
+/// The settings for this kind that leave some entity at a position that is not finite.
 fn failures<T: Tune>(kind: &str, component: &str) -> Vec<String> {
     let pos = if kind == "player" { "[0, 0, 0]" } else { "[0, 0, -1.5]" };
     let mut defaults = T::default();
     let settings = defaults.knobs().into_iter().flat_map(|(key, unit, _)| {
         extremes(unit).map(|number| format!("{component} = {{ {key} = {number} }}"))
     });
-    let entities = settings.map(|it| format!("{{ kind = '{kind}', pos = {pos}, {it} }}"));
+    let entities = settings.map(|setting| format!("{{ kind = '{kind}', pos = {pos}, {setting} }}"));
     entities.filter(|entity| !stays_somewhere(entity)).collect()
 }
 

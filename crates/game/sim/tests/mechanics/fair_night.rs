@@ -1,4 +1,4 @@
-//! A night cannot be cheated.
+//! The player cannot cheat a night, for example by climbing out of reach or by using the switch.
 
 use std::sync::Arc;
 

@@ -1,10 +1,10 @@
-//! Motion is the same wherever coordinates are allowed.
+//! Motion is the same far from the origin as near it.
 
 use glam::{Vec2, Vec3, vec3};
 
 use crate::run::{Run, scene_of};
 
-/// Where `name` is after three seconds, from `origin`.
+/// The position of `name` after three seconds, relative to `origin`.
 fn moved(keys: &str, name: &str, origin: Vec3) -> Vec3 {
     let scene = scene_of(&[
         &format!("{{ kind = 'block', pos = {}, size = [60, 1, 60] }}", origin - Vec3::Y),

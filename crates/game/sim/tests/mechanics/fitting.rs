@@ -4,8 +4,8 @@ use glam::{Vec3, vec3};
 use onigokko_sim::scene::{FittedModel, Measurements, ModelRequest};
 use onigokko_sim::{Onigokko, Registry, Scene};
 
-/// The body's size and the fitted model. A file is a van in centimetres that lies along X, away from
-/// its origin; a built-in model is a cube of 2 m.
+/// The body's size and the fitted model. A file is a van in centimetres that lies along X, away
+/// from its origin; a built-in model is a cube of 2 m.
 fn fit(keys: &str) -> (Vec3, FittedModel) {
     let mut measure = |request: ModelRequest<'_>| {
         Ok(request.model.map(|name| match name {

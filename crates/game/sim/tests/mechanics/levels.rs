@@ -1,4 +1,4 @@
-//! Levels: walking on triangles, and finding ways among them.
+//! Levels: walking on triangles, and finding routes across them.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::trials::{route, scene, soak};
 
 type Triangles = Vec<[Vec3; 3]>;
 
-/// With no thickness.
+/// A parallelogram with no thickness.
 fn sheet(corner: [f32; 3], along: [f32; 3], across: [f32; 3]) -> Triangles {
     let [corner, along, across] = [corner, along, across].map(Vec3::from);
     vec![
@@ -28,10 +28,11 @@ fn wall([x, z]: [f32; 2], [far_x, far_z]: [f32; 2], [low, high]: [f32; 2]) -> Tr
     sheet([x, low, z], [far_x - x, 0.0, far_z - z], [0.0, high - low, 0.0])
 }
 
-/// It rises by 3 m along +X from x = 0, between z = 3 and z = 4.2.
+/// A staircase that rises by 3 m along +X from x = 0, between z = 3 and z = 4.2.
 fn stairs(count: u32, tread: f32) -> Triangles {
     let step = |index| {
-        let (x, y) = (index as f32 * tread, (index + 1) as f32 * 3.0 / count as f32);
+        let x = index as f32 * tread;
+        let y = (index + 1) as f32 * 3.0 / count as f32;
         [
             floor([x, 3.0], [x + tread, 4.2], y),
             wall([x, 3.0], [x, 4.2], [y - 3.0 / count as f32, y]),
@@ -41,7 +42,7 @@ fn stairs(count: u32, tread: f32) -> Triangles {
     (0..count).flat_map(step).collect()
 }
 
-/// Two storeys. The stairs are behind a door 0.8 m wide, in a wall along z = 2.
+/// A house with two storeys. The stairs are behind a door 0.8 m wide, in a wall along z = 2.
 fn house(count: u32, tread: f32, ground: f32) -> Triangles {
     let top = count as f32 * tread;
     [
@@ -73,8 +74,9 @@ fn an_oni_and_a_player_go_through_a_narrow_door_and_up_and_down_stairs_however_t
     ] {
         let place =
             |point: Vec3| Quat::from_rotation_y(yaw) * point + vec3(offset, offset / 10.0, offset);
-        let level =
-            level(house(count, tread, 1000.0).into_iter().map(|it| it.map(place)).collect());
+        let level = level(
+            house(count, tread, 1000.0).into_iter().map(|triangle| triangle.map(place)).collect(),
+        );
         let [below, above] = [vec3(4.0, 0.0, -1.0), vec3(4.0, 3.0, -1.0)].map(place);
         for [from, to] in [[below, above], [above, below]] {
             let [oni, _] = route(&level, from, to).unwrap_or_else(|cause| panic!("{yaw}: {cause}"));
@@ -117,7 +119,8 @@ fn nothing_creeps_on_a_slope_or_snags_on_a_seam() {
         .unwrap(),
         0,
     );
-    (run.input.controls.walk, run.input.controls.drive) = (Vec2::new(0.6, 0.8), Vec2::Y);
+    run.input.controls.walk = Vec2::new(0.6, 0.8);
+    run.input.controls.drive = Vec2::Y;
     let start = [run.wait(1.0).pos("player"), run.pos("car")];
     at(run.wait(4.0).pos("player"), [0.1, 0.0, start[0].z - 6.4], 0.1);
     at(run.pos("car"), [-0.6, 0.0, start[1].z - 4.0], 0.05);
@@ -126,7 +129,7 @@ fn nothing_creeps_on_a_slope_or_snags_on_a_seam() {
 #[test]
 fn random_walking_jumping_and_throwing_puts_nothing_through_a_surface() {
     let corners = [[-6.0, -6.0], [9.0, -6.0], [9.0, 6.0], [-6.0, 6.0], [-6.0, -6.0]];
-    let fence = corners.windows(2).flat_map(|it| wall(it[0], it[1], [0.0, 8.0]));
+    let fence = corners.windows(2).flat_map(|ends| wall(ends[0], ends[1], [0.0, 8.0]));
     let ramps = [
         sheet([1.0, 0.0, -3.0], [3.0, 2.0, 0.0], [0.0, 0.0, 2.0]),
         sheet([-2.0, 0.0, -3.0], [-1.0, 2.5, 0.0], [0.0, 0.0, 3.0]),
@@ -194,8 +197,8 @@ fn routes_follow_a_door_that_opens_and_go_round_any_number_of_trees() {
     run.until(10.0, |run| run.distance("oni") < 1.1);
 }
 
-/// A gate across the house's door, which rules take away and put back. Far more comes and goes with it
-/// than one tick can make meshes for.
+/// A gate across the house's door, which rules take away and put back. So much scenery comes and
+/// goes with the gate that rebuilding the navmeshes takes several ticks.
 fn gated_house() -> Run {
     let others = "{ kind = 'player', pos = [-2, 0, -1] },
         { kind = 'oni', pos = [4, 3, -1], size = [0.5, 1.5, 0.5], speed = 2 },
@@ -214,9 +217,12 @@ fn routes_follow_a_change_over_some_ticks_and_a_run_saved_at_any_of_them_goes_on
     let mut run = gated_house();
     let rectangles =
         |run: &Run| run.sim.world().routes().unwrap().rectangles(Vec2::ZERO, 30.0).count();
-    let (before, mut forks) = (rectangles(run.wait(4.95)), Vec::new());
+    let before = rectangles(run.wait(4.95));
+    let mut forks: Vec<Sim> = Vec::new();
     let late = run.until(1.0, |run| {
-        forks.iter_mut().for_each(|fork: &mut Sim| fork.step(&run.input));
+        for fork in &mut forks {
+            fork.step(&run.input);
+        }
         forks.push(run.sim.fork());
         rectangles(run) != before
     });
@@ -255,7 +261,7 @@ fn no_jump_gets_the_player_into_a_leaning_board() {
     let mut run = Run::new(scene(&level, "").unwrap(), 0);
     run.input.controls.walk = Vec2::Y;
     for _ in 0..6 {
-        run.tap(|it| &mut it.controls.buttons.jump)
+        run.tap(|input| &mut input.controls.buttons.jump)
             .watch(0.9, |run| assert!(run.pos("player").z > -1.85));
     }
 }

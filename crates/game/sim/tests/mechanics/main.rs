@@ -1,5 +1,6 @@
-//! Holds the simulation, through its public API, to what a script cannot say: properties,
-//! determinism, geometry and state that is in no trace. The plain rules are in `tests/scenarios`.
+//! Tests the simulation through its public API, for the things that a scenario script cannot
+//! express: properties, determinism, geometry, and state that appears in no trace. The ordinary
+//! rules are tested by the scripts in `tests/scenarios`.
 
 mod car;
 mod determinism;

@@ -46,7 +46,11 @@ fn a_real_throw_is_told_from_a_pointed_one() {
         run.input.right = Some(Hand { pose, velocity });
         run.wait(0.2).throw().wait(1.0);
     }
-    let throws = run.events.iter().filter(|it| it["type"] == "hit").map(|it| it["throw"].clone());
+    let throws = run
+        .events
+        .iter()
+        .filter(|event| event["type"] == "hit")
+        .map(|event| event["throw"].clone());
     assert_eq!(Vec::from_iter(throws), ["pointed", "swung"]);
 }
 
@@ -56,7 +60,9 @@ fn six_throws_a_second_do_less_harm_than_two() {
         let player = format!("quiver = {{ recovery = 0.4, charged = {:?} }}", ["plain"; 40]);
         let mut run = against(&format!("{STILL}, health = {{ hits = 500 }}"), &player);
         run.input.head = looking(Input::STANDING_HEAD.pos, vec3(0.0, 0.8, -5.0));
-        (0..(5.0 / seconds) as u32).for_each(|_| _ = run.throw().wait(seconds - 0.02));
+        for _ in 0..(5.0 / seconds) as u32 {
+            run.throw().wait(seconds - 0.02);
+        }
         500.0 - hits(run.wait(1.0))
     });
     assert!(harm[0] < 10.0 && harm[1] == 30.0, "{harm:?}");
@@ -65,8 +71,9 @@ fn six_throws_a_second_do_less_harm_than_two() {
 #[test]
 fn a_belt_keeps_ghost_balls_until_they_are_taken() {
     let charged = "charged = ['ghost', 'ghost', 'ghost', 'plain', 'plain', 'crow']";
-    let counts =
-        |run: &Run| [Nature::Plain, Nature::Crow, Nature::Ghost].map(|it| quiver(run).count(it));
+    let counts = |run: &Run| {
+        [Nature::Plain, Nature::Crow, Nature::Ghost].map(|nature| quiver(run).count(nature))
+    };
     assert_eq!(counts(against(STILL, &format!("quiver = {{ {charged} }}")).throw()), [2, 1, 2]);
 
     let mut run = against(STILL, &format!("quiver = {{ belt = true, {charged} }}"));
@@ -100,7 +107,9 @@ fn a_bell_parries_only_as_the_club_lands() {
 #[test]
 fn ringing_twice_a_second_parries_nothing() {
     let mut run = against(CLUB, BELL);
-    (0..16).for_each(|_| _ = ring(&mut run).wait(0.48));
+    for _ in 0..16 {
+        ring(&mut run).wait(0.48);
+    }
     assert_eq!((run.count("attack"), run.count("parried")), (1, 0));
     assert!(run.count("hurt") >= 3);
 }
@@ -150,10 +159,12 @@ fn a_fireball_burns_unless_it_is_dodged_or_caught_and_then_fells_its_hurler() {
         (hand(looking(vec3(0.7, 0.9, 0.0), target)), 0),
     ] {
         let mut run = hurled();
-        (run.input.head, run.input.right) = (looking(Input::STANDING_HEAD.pos, target), right);
+        run.input.head = looking(Input::STANDING_HEAD.pos, target);
+        run.input.right = right;
         run.input.controls.buttons.throw = true;
         run.wait(1.5).input.controls.buttons.throw = false;
-        let counts = ["fireball_caught", "defeated", "hurt"].map(|it| run.wait(0.4).count(it));
+        let counts =
+            ["fireball_caught", "defeated", "hurt"].map(|event| run.wait(0.4).count(event));
         assert_eq!(counts, [catches, catches, 1 - catches]);
     }
 }

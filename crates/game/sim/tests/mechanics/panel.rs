@@ -7,7 +7,7 @@ use crate::run::*;
 
 const HAND: Vec3 = vec3(0.15, 1.35, -0.1);
 
-/// The middle of a key, `depth` before the face.
+/// The point `depth` metres in front of the centre of a key.
 fn on_key(panel: Panel, face: Pose, name: &str, depth: f32) -> Vec3 {
     let key = panel.layout.keys().iter().find(|key| key.name == name).unwrap();
     face.transform(panel.point_on_face(key.min.midpoint(key.max)) + Vec3::Z * depth)
@@ -38,8 +38,8 @@ fn each_arrow_acts_while_held_by_ray_gaze_or_either_fingertip() {
     for (name, drive) in arrows {
         for way in 0..4 {
             let mut run = Run::built_in("car");
-            let (target, finger) =
-                (key(&run, name, 0.0), hand(Pose::new(key(&run, name, 0.005), 2.0, 0.0)));
+            let target = key(&run, name, 0.0);
+            let finger = hand(Pose::new(key(&run, name, 0.005), 2.0, 0.0));
             match way {
                 0 => run.input.right = hand(looking(HAND, target)),
                 1 => run.input.head = looking(run.input.head.pos, target),
@@ -83,7 +83,8 @@ fn pressing_a_panel_throws_nothing() {
 #[test]
 fn with_too_few_buttons_what_is_pointed_at_picks_the_action() {
     let mut run = Run::on_floor(&[]);
-    (run.input.pointing, run.input.left) = (true, hand(Pose::new(vec3(-0.2, 1.1, -0.4), 0.0, 0.0)));
+    run.input.pointing = true;
+    run.input.left = hand(Pose::new(vec3(-0.2, 1.1, -0.4), 0.0, 0.0));
     let Wrist(wrist) = run.tick().sim.world().get(Id::PLAYER).unwrap();
     let face = Wrist::world_from_face(run.input.left.map(|hand| hand.pose), run.head());
     run.input.right = hand(looking(HAND, on_key(wrist, face, "jump", 0.0)));

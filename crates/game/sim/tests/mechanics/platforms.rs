@@ -11,7 +11,7 @@ fn a_platform_carries_the_player_an_oni_and_a_loose_thing_up_and_across_and_back
         "{ kind = 'block', name = 'box', pos = [1.3, 0.2, -1.3], size = [0.3, 0.3, 0.3], body = 'dynamic' }",
     ]);
     let names = ["player", "oni", "box"];
-    let starts = names.map(|it| run.pos(it));
+    let starts = names.map(|name| run.pos(name));
     for lift in [[3.2, 2.4, 0.0], [1.6, 1.2, 0.0]] {
         at(run.wait(4.0).pos("lift"), lift, 0.03);
         for (name, start) in names.into_iter().zip(starts) {
@@ -32,7 +32,8 @@ fn a_platform_turns_back_before_it_presses_anything_through_a_floor_or_a_roof() 
         "{ kind = 'block', name = 'it', pos = [9, 0, 0], size = [0.3, 0.3, 0.3], body = 'dynamic' }",
     ] {
         let lift = "{ kind = 'block', name = 'lift', pos = [9, 3, 0], size = [2, 0.2, 2], patrol = { to = [9, 0, 0], speed = 2 } }";
-        let (mut run, mut lowest) = (Run::on_floor(&[lift, under]), 3.0_f32);
+        let mut run = Run::on_floor(&[lift, under]);
+        let mut lowest = 3.0_f32;
         run.watch(6.0, |run| {
             at(run.pos("it"), [9.0, 0.0, 0.0], 0.01);
             lowest = lowest.min(run.pos("lift").y);

@@ -1,4 +1,4 @@
-//! Promises that must hold in any scene, tried on seeded random ones.
+//! Invariants that must hold in any scene, tested on seeded random scenes.
 
 use std::f32::consts::TAU;
 
@@ -18,8 +18,9 @@ impl Dice {
 
     /// A convex pen of 3 to 6 thin walls around the origin, counter-clockwise, and its corners.
     fn pen(&mut self, height: f32) -> (Vec<String>, Vec<Vec2>) {
-        let (sides, radius, start) =
-            (self.roll(3.0, 7.0) as usize, self.roll(2.2, 3.0), self.roll(0.0, TAU));
+        let sides = self.roll(3.0, 7.0) as usize;
+        let radius = self.roll(2.2, 3.0);
+        let start = self.roll(0.0, TAU);
         let corners: Vec<_> = (0..sides)
             .map(|side| {
                 Vec2::from_angle(start + (side as f32 + self.roll(0.0, 0.3)) * TAU / sides as f32)
@@ -27,7 +28,8 @@ impl Dice {
             })
             .collect();
         let walls = edges(&corners).map(|(from, to)| {
-            let (middle, yaw) = (from.midpoint(to), -(to - from).to_angle().to_degrees());
+            let middle = from.midpoint(to);
+            let yaw = -(to - from).to_angle().to_degrees();
             let size = [from.distance(to), height, self.roll(0.0, 0.02)];
             format!(
                 "{{ kind = 'wall', pos = [{}, 0, {}], yaw = {yaw}, size = {size:?} }}",
@@ -105,8 +107,8 @@ fn no_player_gets_through_a_wall_or_a_floor() {
         for _ in 0..60 {
             let controls = &mut run.input.controls;
             controls.walk = vec2(dice.roll(-1.0, 1.0), dice.roll(-1.0, 1.0));
-            (controls.turn, controls.buttons.jump) =
-                (dice.roll(-1.0, 1.0), dice.roll(0.0, 1.0) > 0.5);
+            controls.turn = dice.roll(-1.0, 1.0);
+            controls.buttons.jump = dice.roll(0.0, 1.0) > 0.5;
             run.input.head.pos = vec3(dice.roll(-1.0, 1.0), 1.6, dice.roll(-1.0, 1.0));
             run.watch(0.4, |run| {
                 assert!(
@@ -122,8 +124,8 @@ fn no_player_gets_through_a_wall_or_a_floor() {
 #[test]
 fn no_ball_passes_through_an_oni_at_any_speed() {
     for (seed, mut dice) in cases(300) {
-        let (scale, spot) =
-            (dice.roll(0.2, 2.0), Vec2::from_angle(dice.roll(0.0, TAU)) * dice.roll(3.0, 6.0));
+        let scale = dice.roll(0.2, 2.0);
+        let spot = Vec2::from_angle(dice.roll(0.0, TAU)) * dice.roll(3.0, 6.0);
         let mut run = run_of(
             &[
                 FLOOR.into(),

@@ -8,7 +8,7 @@ use crate::run::{Run, hand};
 const WALL: &str = "{ kind = 'wall', pos = [0, 0, -0.3], size = [60, 4, 0.04] }";
 const UPSTAIRS: &str = "{ kind = 'block', pos = [0, 2.4, 0], size = [9, 0.1, 9] }, { kind = 'player', pos = [0, 2.5, 0] }";
 
-/// The events of a kind, with nothing in the way and then with `barrier`.
+/// Counts the events of one type, first with nothing in the way and then with `barrier`.
 fn counts(kind: &str, entity: &str, barrier: &str, play: impl Fn(&mut Run)) -> [usize; 2] {
     [&[entity][..], &[entity, barrier]].map(|entities| {
         let mut run = Run::on_floor(entities);
@@ -19,7 +19,8 @@ fn counts(kind: &str, entity: &str, barrier: &str, play: impl Fn(&mut Run)) -> [
 
 fn reach_through(run: &mut Run) {
     let [left, right] = [-0.1, 0.0].map(|x| hand(Pose::new(vec3(x, 1.0, -0.7), 0.0, 0.0)));
-    (run.input.left, run.input.right) = (left, right);
+    run.input.left = left;
+    run.input.right = right;
 }
 
 #[test]
@@ -65,7 +66,8 @@ fn a_spirit_and_a_bell_do_not_meet_through_a_wall_or_a_floor() {
     let spirit = "{ kind = 'chaser', pos = [0, 0, -0.45], spirit = { acceleration = 0 } }";
     for barrier in [WALL, UPSTAIRS] {
         assert_eq!(counts("hurt", spirit, barrier, |run| _ = run.wait(0.5)), [1, 0], "{barrier}");
-        let ring = |run: &mut Run| _ = run.tap(|it| &mut it.controls.buttons.attack).wait(0.5);
+        let ring =
+            |run: &mut Run| _ = run.tap(|input| &mut input.controls.buttons.attack).wait(0.5);
         assert_eq!(counts("defeated", spirit, barrier, ring), [1, 0], "{barrier}");
     }
 }

@@ -1,4 +1,4 @@
-//! A simulation with an input that holds until it is changed.
+//! Test helpers. A [`Run`] is a simulation whose input stays the same until the test changes it.
 
 use std::sync::Arc;
 
@@ -14,11 +14,12 @@ pub const FLOOR: &str =
 pub struct Run {
     pub sim: Sim,
     pub input: Input,
-    /// All so far, as a trace writes them.
+    /// Every event so far, in the form that a trace writes.
     pub events: Vec<serde_json::Value>,
 }
 
-/// Every model measures as a van in centimetres, so that nothing fits without being fitted.
+/// Parses a scene. Most models measure as a van modelled in centimetres, so that a model has the
+/// right size only if the scene fits it.
 pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
     let mut measure = |request: ModelRequest<'_>| match request.model {
         Some("missing.glb") => {
@@ -78,18 +79,21 @@ impl Run {
 
     /// Calls `check` after every tick.
     pub fn watch(&mut self, seconds: f32, mut check: impl FnMut(&Self)) -> &mut Self {
-        (0..ticks(seconds)).for_each(|_| check(self.tick()));
+        for _ in 0..ticks(seconds) {
+            check(self.tick());
+        }
         self
     }
 
-    /// The seconds until `happened`, which must be within `limit`.
+    /// Runs until `happened` is true, and returns the seconds that took. Panics after `limit`
+    /// seconds.
     #[track_caller]
     pub fn until(&mut self, limit: f32, mut happened: impl FnMut(&Self) -> bool) -> f32 {
         let tick = (1..=ticks(limit)).find(|_| happened(self.tick()));
         tick.expect("it did not happen in time") as f32 / 90.0
     }
 
-    /// Presses a button for a tick, and lets go for a tick.
+    /// Presses a button for one tick, and releases it for one tick.
     pub fn tap(&mut self, button: fn(&mut Input) -> &mut bool) -> &mut Self {
         *button(&mut self.input) = true;
         *button(&mut self.tick().input) = false;
@@ -117,6 +121,7 @@ impl Run {
         self.pose(name).pos
     }
 
+    /// In degrees.
     pub fn yaw(&self, name: &str) -> f32 {
         self.pose(name).yaw().to_degrees()
     }
@@ -129,14 +134,14 @@ impl Run {
         self.sim.world().player().world_from_head()
     }
 
-    /// Along the floor.
+    /// The horizontal distance from the head to the entity, in metres.
     pub fn distance(&self, name: &str) -> f32 {
         self.pose(name).spot().distance(self.head().spot())
     }
 
-    /// Of the events of a type so far.
+    /// The number of events of this type so far.
     pub fn count(&self, name: &str) -> usize {
-        assert!(self.sim.scene().registry.event_names().any(|it| it == name));
+        assert!(self.sim.scene().registry.event_names().any(|known| known == name));
         self.events.iter().filter(|event| event["type"] == name).count()
     }
 }
@@ -155,6 +160,7 @@ pub fn near(actual: f32, expected: f32, within: f32) {
     assert!((actual - expected).abs() <= within, "{actual} is not {expected} ± {within}");
 }
 
+/// Asserts that a position is within `within` metres of `expected`.
 #[track_caller]
 pub fn at(actual: Vec3, expected: [f32; 3], within: f32) {
     assert!(
@@ -163,6 +169,7 @@ pub fn at(actual: Vec3, expected: [f32; 3], within: f32) {
     );
 }
 
+/// Asserts that two yaws, in degrees, differ by at most `within`.
 #[track_caller]
 pub fn facing(actual: f32, expected: f32, within: f32) {
     near(

@@ -12,7 +12,7 @@ const CLEAN: &str = "version = 1\n\n[[entity]]\nkind = \"oni\"\nname = \"赤 鬼
 fn a_scene_holds_only_what_it_lists_and_a_player() {
     let run = Run::new(scene_of(&["{ kind = 'oni' }"]), 0);
     assert_eq!(
-        run.sim.entities().map(|(id, it)| (id.0, it.name.as_str())).collect::<Vec<_>>(),
+        run.sim.entities().map(|(id, prefab)| (id.0, prefab.name.as_str())).collect::<Vec<_>>(),
         [(1, "player"), (2, "oni")]
     );
 }
@@ -99,10 +99,11 @@ fn loading_a_scene_keeps_the_player_and_the_clock_and_recentring_returns_to_the_
     at(run.tick().head().pos, [0.0, 1.6, 0.0], 1e-4);
 }
 
-/// A thousand of 1 m, in a lattice.
+/// A scene of a thousand dynamic 1 m cubes, in a lattice with this spacing in metres.
 fn loose_cubes(apart: f32) -> String {
-    let cube = |it: u32| {
-        let pos = [it % 10, it / 10 % 10, it / 100].map(|it| (it as f32 - 5.0) * apart);
+    let cube = |index: u32| {
+        let pos =
+            [index % 10, index / 10 % 10, index / 100].map(|cell| (cell as f32 - 5.0) * apart);
         format!("[[entity]]\nkind = 'block'\nbody = 'dynamic'\npos = {pos:?}\n")
     };
     (0..1000).map(cube).collect()
@@ -115,7 +116,7 @@ fn loose_bodies_that_only_touch_are_no_heap() {
             .unwrap()
             .prefabs
             .iter()
-            .filter(|it| it.kind == "block")
+            .filter(|prefab| prefab.kind == "block")
             .count(),
         1000
     );

@@ -13,7 +13,8 @@ fn the_body_is_as_tall_as_the_head_is_high() {
         let mut run = Run::on_floor(&[&format!(
             "{{ kind = 'block', pos = [0, {beam}, -1], size = [9, 1, 0.3] }}"
         )]);
-        (run.input.head.pos.y, run.input.controls.walk) = (eyes, Vec2::Y);
+        run.input.head.pos.y = eyes;
+        run.input.controls.walk = Vec2::Y;
         assert_eq!(run.wait(2.0).pos("player").z < -2.0, passes, "eyes at {eyes} under {beam}");
     }
 }
@@ -33,11 +34,12 @@ fn standing_up_under_a_beam_neither_lifts_nor_traps() {
 fn a_slope_is_walked_up_or_else_cannot_be_jumped_up() {
     for (length, is_walkable) in [(4.0, true), (2.0, false), (1.0, false), (0.3, false)] {
         let ramp = format!("{{ kind = 'ramp', pos = [0, 0, -3], size = [30, 3, {length}] }}");
-        let (mut run, mut highest) = (Run::on_floor(&[&ramp]), 0.0_f32);
+        let mut run = Run::on_floor(&[&ramp]);
+        let mut highest = 0.0_f32;
         run.input.controls.walk = Vec2::Y;
         for _ in 0..200 {
-            highest =
-                highest.max(run.tap(|it| &mut it.controls.buttons.jump).wait(0.03).pos("player").y);
+            highest = highest
+                .max(run.tap(|input| &mut input.controls.buttons.jump).wait(0.03).pos("player").y);
         }
         assert!(if is_walkable { highest > 2.9 } else { highest < 1.0 }, "{highest} up {length} m");
     }
@@ -74,7 +76,7 @@ fn the_player_rides_what_moves_even_through_a_jump_and_the_view_never_turns() {
         "{ kind = 'block', name = 'raft', size = [2, 0.2, 2], drive = { speed = 1, turn_rate = 20 } }",
     ]);
     run.wait(0.5).input.controls.drive = Vec2::ONE;
-    run.wait(1.0).tap(|it| &mut it.controls.buttons.jump).wait(3.0);
+    run.wait(1.0).tap(|input| &mut input.controls.buttons.jump).wait(3.0);
     assert!(run.pos("raft").length() > 3.0);
     at(run.pose("raft").inverse().transform(run.pos("player")), [0.5, 0.2, 0.0], 0.2);
     facing(run.head().yaw().to_degrees(), 0.0, 0.01);
@@ -91,7 +93,8 @@ fn things_that_start_inside_each_other_step_apart_gently() {
         for offset in [0.0, 0.03] {
             let [a, b] = [("a", 5.0), ("b", 5.0 + offset)]
                 .map(|(name, x)| format!("{{ {keys}, name = '{name}', pos = [{x}, 0, -5] }}"));
-            let (mut run, mut before) = (Run::on_floor(&[&a, &b]), vec3(5.0, 0.0, -5.0));
+            let mut run = Run::on_floor(&[&a, &b]);
+            let mut before = vec3(5.0, 0.0, -5.0);
             run.watch(3.0, |run| {
                 let speed =
                     std::mem::replace(&mut before, run.pos("a")).distance(run.pos("a")) / DT;
@@ -124,7 +127,8 @@ fn a_key_that_would_do_nothing_is_refused() {
 #[test]
 fn the_runtimes_recentring_turns_the_player_where_they_stand() {
     let mut run = Run::on_floor(&[]);
-    (run.input.head, run.input.controls.walk) = (Pose::new(vec3(0.5, 1.6, 0.0), 1.0, 0.0), Vec2::Y);
+    run.input.head = Pose::new(vec3(0.5, 1.6, 0.0), 1.0, 0.0);
+    run.input.controls.walk = Vec2::Y;
     run.wait(2.0).input.controls.walk = Vec2::ZERO;
     let standing = run.wait(2.0).head().pos;
     run.input.head = Pose::new(vec3(0.0, 1.6, 0.0), 0.0, 0.0);

@@ -23,7 +23,8 @@ fn they_keep_to_the_pen_and_to_their_limits_as_the_player_walks_through_it() {
         .map(|(name, speed, acceleration)| (run.all(name), speed, acceleration));
     let mut hardest = [0.0_f32; 2];
     for tick in 0..90 * 120 {
-        let (time, world) = (tick as f32 / 90.0, run.sim.world());
+        let time = tick as f32 / 90.0;
+        let world = run.sim.world();
         let before = limits.clone().map(|(ids, ..)| {
             ids.iter().map(|&id| world.get::<Spirit>(id).unwrap().velocity).collect::<Vec<_>>()
         });
@@ -31,7 +32,8 @@ fn they_keep_to_the_pen_and_to_their_limits_as_the_player_walks_through_it() {
         run.tick();
         for (((ids, speed, _), before), hardest) in limits.iter().zip(before).zip(&mut hardest) {
             for (&id, before) in ids.iter().zip(before) {
-                let (pose, velocity) = (run.sim.world().pose(id), spirit(&run, id).velocity);
+                let pose = run.sim.world().pose(id);
+                let velocity = spirit(&run, id).velocity;
                 assert!((pose.spot() - Vec2::new(0.0, -6.0)).abs().max_element() <= 2.0001);
                 assert!(velocity.length() <= speed + 1e-3);
                 assert!(
@@ -50,7 +52,9 @@ fn they_keep_to_the_pen_and_to_their_limits_as_the_player_walks_through_it() {
 #[test]
 fn wandering_is_at_a_metre_a_second_and_keeps_near_the_path() {
     let off_path = |kind, tuning| {
-        let (mut run, mut off, mut travelled) = (lone(kind, tuning), 0, 0.0);
+        let mut run = lone(kind, tuning);
+        let mut off = 0;
+        let mut travelled = 0.0;
         run.watch(120.0, |run| {
             off += u32::from(
                 ((run.pose("it").spot() - Vec2::new(0.0, -6.0)).abs().max_element() - 1.0).abs()
@@ -62,7 +66,8 @@ fn wandering_is_at_a_metre_a_second_and_keeps_near_the_path() {
         off as f32 / (120.0 * 90.0)
     };
     for kind in ["chaser", "scared"] {
-        let (with, without) = (off_path(kind, ""), off_path(kind, "wander_path_weight = 0"));
+        let with = off_path(kind, "");
+        let without = off_path(kind, "wander_path_weight = 0");
         assert!(with < 0.3 && with < without * 0.6, "{kind}: {with} against {without}");
     }
 }
@@ -70,7 +75,8 @@ fn wandering_is_at_a_metre_a_second_and_keeps_near_the_path() {
 #[test]
 fn the_goals_have_their_weights() {
     for (kind, expected) in [("chaser", [1.0, 0.6, 1.0, 0.1]), ("scared", [1.0, 0.3, 1.0, 0.4])] {
-        let (mut run, mut weights) = (lone(kind, ""), [0.0_f32; 4]);
+        let mut run = lone(kind, "");
+        let mut weights = [0.0_f32; 4];
         for z in [0.0, -5.0, 0.0, -7.7] {
             run.input.head.pos.z = z;
             run.watch(10.0, |run| {
@@ -84,10 +90,9 @@ fn the_goals_have_their_weights() {
                 weights[first + 1] = weights[first + 1].max(goals.keep_to_path.length());
             });
         }
-        weights
-            .into_iter()
-            .zip(expected)
-            .for_each(|(weight, expected)| near(weight, expected, 1e-4));
+        for (weight, expected) in weights.into_iter().zip(expected) {
+            near(weight, expected, 1e-4);
+        }
     }
 }
 
@@ -113,14 +118,17 @@ fn a_slain_spirit_spins_twice_flies_level_and_away_easing_out_and_bursts() {
             vec3(0.0, 1.6, if by_ball { -2.0 } else { -5.6 }),
             run.pos("it") + vec3(0.0, 0.17, 0.0),
         );
-        (run.input.controls.buttons.attack, run.input.controls.buttons.throw) = (!by_ball, by_ball);
+        run.input.controls.buttons.attack = !by_ball;
+        run.input.controls.buttons.throw = by_ball;
         if by_ball {
             run.tick().input.controls.buttons.throw = false;
         }
         run.until(1.0, |run| run.state("it") == state::DYING);
 
-        let (start, mut last, mut spun, mut strides) =
-            (run.pose("it"), run.pose("it"), 0.0, Vec::new());
+        let start = run.pose("it");
+        let mut last = run.pose("it");
+        let mut spun = 0.0;
+        let mut strides = Vec::new();
         run.watch(0.4, |run| {
             spun += turn_between(last.yaw(), run.pose("it").yaw()).to_degrees();
             strides.push(last.spot().distance(run.pos("it").xz()));

@@ -9,16 +9,19 @@ use crate::run::Run;
 const SWING: Vec3 = vec3(1.0, 2.0, -4.0);
 const GAIN: f32 = 1.5;
 
-/// The ball's velocity, from a hand that moves at each of `swing` for a tick. `report` may alter what
-/// the runtime says of the hand so many ticks before the release.
+/// The velocity of a ball thrown by a hand that moves at each velocity in `swing` for one tick.
+/// `report` can alter the hand data that the runtime reports, given the ticks left until the
+/// release.
 fn thrown(swing: &[Vec3], report: impl Fn(usize, &mut Hand)) -> Vec3 {
-    let (mut run, mut pos) = (Run::on_floor(&[]), vec3(0.2, 1.3, 0.0));
+    let mut run = Run::on_floor(&[]);
+    let mut pos = vec3(0.2, 1.3, 0.0);
     let all: Vec<_> = [Vec3::ZERO; 20].iter().chain(swing).collect();
     for (left, &&velocity) in (0..all.len()).rev().zip(&all) {
         pos += velocity * DT;
         let mut hand = Hand { pose: Pose { pos, ..Pose::IDENTITY }, velocity };
         report(left, &mut hand);
-        (run.input.right, run.input.controls.buttons.throw) = (Some(hand), left > 0);
+        run.input.right = Some(hand);
+        run.input.controls.buttons.throw = left > 0;
         run.tick();
     }
     run.sim.world().get::<Ball>(run.id("ball")).unwrap().velocity

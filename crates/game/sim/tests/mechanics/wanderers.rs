@@ -30,10 +30,11 @@ fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
         "{ kind = 'walker', name = 'it', pos = [5, 0, 0], wander = { whim_time = 999 } }",
         "{ kind = 'wall', pos = [5, 0, -2] }",
     ]);
-    let (mut states, mut contacts) = (Vec::new(), Vec::new());
+    let mut states = Vec::new();
+    let mut contacts = Vec::new();
     run.watch(4.5, |run| {
         states.push(run.state("it"));
-        contacts.extend(run.sim.events().of::<Contact>().filter(|it| it.id == Id(3)));
+        contacts.extend(run.sim.events().of::<Contact>().filter(|contact| contact.id == Id(3)));
     });
     states.dedup();
     assert_eq!(states, [state::HOP, state::STOP, state::TURN, state::HOP]);
@@ -45,7 +46,7 @@ fn a_collision_stops_it_turns_it_away_and_is_reported_from_beginning_to_end() {
     at(normal, Vec3::Z.into(), 1e-5);
     assert!(depth > 0.0 && depth <= 0.6 / 90.0);
     near(impulse, 0.6, 0.001);
-    let mut phases: Vec<_> = contacts.iter().map(|it| it.phase).collect();
+    let mut phases: Vec<_> = contacts.iter().map(|contact| contact.phase).collect();
     phases.dedup();
     assert_eq!(phases, [ContactPhase::Begin, ContactPhase::Continue, ContactPhase::End]);
 }
@@ -70,7 +71,7 @@ fn none_escapes_from_the_garden_in_an_hour() {
             );
         }
     }
-    // One that is stuck would pass the rest. Unhindered, each hops 36 m a minute.
+    // A stuck wanderer would pass the other checks. An unhindered one hops 36 m a minute.
     let least = 1000.0;
     assert!(kinds.concat().iter().all(|&id| run.sim.world().activity(id).travelled > least));
 }

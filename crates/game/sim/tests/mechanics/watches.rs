@@ -1,4 +1,4 @@
-//! What a night adds to the moves: bonuses, charms, the gong, the chief, and lessons that come first.
+//! The features of a night: bonuses, charms, the gong, the chief, and `lessons_first`.
 
 use std::sync::Arc;
 
@@ -39,7 +39,8 @@ fn a_streak_multiplies_until_a_miss_and_the_tally_adds_up_to_the_score() {
             }
             let night = state(shoot(shoot(&mut run, BODY), BODY));
             assert_eq!(night.tally.iter().sum::<u32>(), night.score);
-            [Source::Foes, Source::HeadShot, Source::Streak].map(|it| night.tally[it as usize])
+            [Source::Foes, Source::HeadShot, Source::Streak]
+                .map(|source| night.tally[source as usize])
         },
     );
     assert_eq!(scores, [[100, 500, 20], [100, 500, 10], [100, 0, 0]]);
@@ -74,8 +75,8 @@ fn between_watches(seed: u64) -> Run {
 fn the_charm_that_is_pointed_at_is_taken_and_the_offers_vary_by_seed() {
     let offers = [1, 2].map(|seed| {
         let mut run = between_watches(seed);
-        let (offers, place) =
-            (state(&run).offers.clone(), on_the_rack(run.sim.world(), 2).unwrap().0.pos);
+        let offers = state(&run).offers.clone();
+        let place = on_the_rack(run.sim.world(), 2).unwrap().0.pos;
         assert!(state(shoot(&mut run, BODY)).charms.is_empty());
         assert_eq!(state(shoot(shoot(&mut run, place), place)).charms, offers[2..]);
         offers
@@ -105,9 +106,9 @@ fn waves_vary_by_seed_only_where_the_night_says_so() {
         });
         let all = Vec::from_iter(arrivals);
         [
-            all.iter().any(|it| it.0 != all[0].0),
-            all.iter().any(|it| it.1 != all[0].1),
-            all.iter().any(|it| it.2 != all[0].2),
+            all.iter().any(|arrival| arrival.0 != all[0].0),
+            all.iter().any(|arrival| arrival.1 != all[0].1),
+            all.iter().any(|arrival| arrival.2 != all[0].2),
         ]
     };
     assert_eq!(ways("", "{ waves = { at = 4, send = 'oni', gate = 'a' } }"), [false; 3]);
@@ -145,9 +146,11 @@ fn each_lesson_comes_before_its_first_attack() {
     for (name, lesson) in
         [("club", "dodge"), ("sweep", "duck"), ("foot", "jump"), ("fire", "return")]
     {
-        let taught = run.events.iter().position(|it| it["lesson"] == lesson);
-        let attacked =
-            run.events.iter().position(|it| it["type"] == "wound_up" && it["id"] == run.id(name).0);
+        let taught = run.events.iter().position(|event| event["lesson"] == lesson);
+        let attacked = run
+            .events
+            .iter()
+            .position(|event| event["type"] == "wound_up" && event["id"] == run.id(name).0);
         assert!(taught.unwrap() < attacked.unwrap(), "{name}");
     }
 }
@@ -157,7 +160,9 @@ fn a_throw_does_not_dismiss_a_result_that_must_be_held() {
     let oni = "{ kind = 'oni', count = 0, pos = [0, 0, -1], blows = true }";
     let mut run = night("retry_hold = 1", "{ gather = 1, waves = { send = 'oni' } }", oni, 1);
     run.until(9.0, |run| state(run).stage == Stage::Lost);
-    (0..20).for_each(|_| _ = run.throw().wait(0.3));
+    for _ in 0..20 {
+        run.throw().wait(0.3);
+    }
     assert_eq!(state(&run).stage, Stage::Lost);
     run.input.controls.buttons.throw = true;
     assert_eq!(state(run.wait(1.1)).stage, Stage::Gathering);

@@ -10,8 +10,10 @@ use crate::run::Run;
 fn flailing_hands_put_nothing_through_the_floor_and_a_restored_run_agrees() {
     let mut grabs = 0;
     for seed in 0..6 {
-        let (mut run, mut random) = (Run::built_in("workshop"), Random::new(seed));
-        let (mut goals, mut again) = ([Pose::IDENTITY; 2], None::<Sim>);
+        let mut run = Run::built_in("workshop");
+        let mut random = Random::new(seed);
+        let mut goals = [Pose::IDENTITY; 2];
+        let mut restored_run = None::<Sim>;
         for tick in 0..1800 {
             if tick % 20 == 0 {
                 let side = tick / 20 % 2;
@@ -24,11 +26,13 @@ fn flailing_hands_put_nothing_through_the_floor_and_a_restored_run_agrees() {
             }
             for (hand, goal) in [&mut run.input.left, &mut run.input.right].into_iter().zip(goals) {
                 *hand = Some(Hand {
-                    pose: hand.map_or(goal, |it| it.pose.lerp(goal, 0.15)),
+                    pose: hand.map_or(goal, |hand| hand.pose.lerp(goal, 0.15)),
                     velocity: Vec3::ZERO,
                 });
             }
-            again.iter_mut().for_each(|it| it.step(&run.input));
+            if let Some(sim) = &mut restored_run {
+                sim.step(&run.input);
+            }
             let world = run.tick().sim.world();
             for (id, _) in world.all::<Grab>() {
                 let solid = world.solid(id).unwrap();
@@ -39,10 +43,10 @@ fn flailing_hands_put_nothing_through_the_floor_and_a_restored_run_agrees() {
             }
             assert!(world.player().world_from_play.pos.y < 1.0, "seed {seed}");
             if tick == 900 {
-                again = Sim::restore(run.sim.scene().clone(), &run.sim.save()).ok();
+                restored_run = Sim::restore(run.sim.scene().clone(), &run.sim.save()).ok();
             }
         }
-        assert_eq!(again.unwrap().hash(), run.sim.hash());
+        assert_eq!(restored_run.unwrap().hash(), run.sim.hash());
         grabs += run.count("grabbed");
     }
     assert!(grabs > 20, "{grabs}");

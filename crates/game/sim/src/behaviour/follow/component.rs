@@ -1,4 +1,4 @@
-//! A follower's settings and state.
+//! The [`Follow`] component: a follower's settings and state.
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -9,58 +9,74 @@ use crate::scene::{Gait, Knob, Mover, Tune, Unit};
 use crate::space::{Category, DefaultMasks, Mask};
 use crate::{Id, World, category, state, ticks};
 
-/// A head that comes nearer than this to a follower's side makes it back away.
+/// A follower backs away from a head that is within this many metres of its side. It also stops
+/// this far from the side of a [`Destination`].
 pub(super) const ELBOW_ROOM: f32 = 0.2;
+/// How long a follower staggers after a knockback.
 const STAGGER_SECONDS: f32 = 0.4;
-/// Below this share of its pace it is standing in a queue, not walking.
-pub(super) const SHUFFLING: f32 = 0.2;
+/// A follower that moves at less than this fraction of its speed counts as standing, not walking.
+pub(super) const SLOWEST_WALK_FRACTION: f32 = 0.2;
 
+/// Makes an entity turn to the player's head and walk towards it.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Follow {
+    /// The walking speed, in m/s.
     pub speed: f32,
+    /// The fastest turn, in radians per second.
     pub(super) turn_rate: f32,
+    /// The distance that the follower leaves between its side and the head, in metres.
     pub(super) gap: f32,
+    /// The highest step that the follower can climb, in metres.
     pub(super) step: f32,
+    /// The speed at which a hit knocks the follower back, in m/s.
     knock_speed: f32,
-    /// Velocity that is not its own doing: a knock, and falling.
+    /// The velocity from knockback and gravity, as opposed to walking, in m/s.
     pub(crate) thrown: Vec3,
-    /// Where it is heading, if anywhere.
+    /// The point that the follower is walking towards, or `None` while it stands still.
     pub waypoint: Option<Vec2>,
-    /// The waypoint is on the way round something, and so does not move with the goal.
+    /// The waypoint is a corner of a route around an obstacle, so it does not move with the goal.
     pub(super) is_on_a_detour: bool,
+    /// If set, the follower walks to this instead of to the head.
     pub(crate) errand: Option<Destination>,
+    /// Tracks whether the follower is making progress along its route.
     pub(super) headway: StuckDetector,
-    /// Scenery or a ledge, and not the crowd, kept it from walking in this tick.
+    /// In this tick, the follower was stopped by scenery or a ledge, rather than by the crowd.
     pub(crate) is_barred: bool,
+    /// The floating-point error of earlier steps, which later steps make up for.
     pub(super) rounding: Rounding,
 }
 
-/// Notices when a follower gets nowhere.
+/// Detects a follower that is trying to walk but is making almost no progress.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct StuckDetector {
+    /// The follower's position at the last check.
     from: Vec2,
+    /// Ticks since the detector was reset.
     ticks: u32,
     pub(super) is_stuck: bool,
 }
 
 impl StuckDetector {
-    const SECONDS: f32 = 1.5;
+    const CHECK_SECONDS: f32 = 1.5;
 
-    pub fn note(&mut self, spot: Vec2, speed: f32) {
-        if self.ticks.is_multiple_of(ticks(Self::SECONDS)) {
-            let is_stuck =
-                self.ticks > 0 && spot.distance(self.from) < speed * Self::SECONDS * SHUFFLING;
-            (self.from, self.is_stuck) = (spot, is_stuck);
+    /// Call this in every tick, with the follower's position and its walking speed in m/s.
+    pub fn update(&mut self, spot: Vec2, speed: f32) {
+        if self.ticks.is_multiple_of(ticks(Self::CHECK_SECONDS)) {
+            let least_progress = speed * Self::CHECK_SECONDS * SLOWEST_WALK_FRACTION;
+            self.is_stuck = self.ticks > 0 && spot.distance(self.from) < least_progress;
+            self.from = spot;
         }
         self.ticks = self.ticks.wrapping_add(1);
     }
 }
 
-/// Something that a follower walks at in place of the head.
+/// An entity, such as a lantern, that a follower walks to instead of the head.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Destination {
     spot: Vec2,
+    /// The radius of the entity's outline, in metres.
     radius: f32,
+    /// The height of the entity's base, in metres.
     #[serde(default)]
     pub(super) height: f32,
 }
@@ -72,12 +88,22 @@ impl Destination {
     }
 }
 
+/// The point that a follower is walking to.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub spot: Vec2,
+    /// The follower stops when its centre is this many metres from `spot`.
+    pub stop_distance: f32,
+}
+
 impl Follow {
-    /// What a follower of this radius walks at, and how far from it it stops.
-    pub(crate) fn goal(&self, radius: f32, head: Vec2) -> (Vec2, f32) {
+    /// The goal of a follower of this `radius`: its errand if it has one, or else the `head`.
+    pub(crate) fn goal(&self, radius: f32, head: Vec2) -> Goal {
         match self.errand {
-            Some(errand) => (errand.spot, radius + errand.radius + ELBOW_ROOM),
-            None => (head, radius + self.gap),
+            Some(errand) => {
+                Goal { spot: errand.spot, stop_distance: radius + errand.radius + ELBOW_ROOM }
+            }
+            None => Goal { spot: head, stop_distance: radius + self.gap },
         }
     }
 }
@@ -134,9 +160,11 @@ impl Mover for Follow {
     }
 }
 
-/// Knocks a follower back along `direction`. One that cannot be knocked does not stagger either.
+/// Knocks a follower back along `direction`, and makes it stagger.
+///
+/// Does nothing to an entity that is not a follower, or whose `knock_speed` is 0.
 pub fn repel(world: &mut World, id: Id, direction: Vec2) {
-    let Some(mut follow) = world.get::<Follow>(id).filter(|it| it.knock_speed > 0.0) else {
+    let Some(mut follow) = world.get::<Follow>(id).filter(|follow| follow.knock_speed > 0.0) else {
         return;
     };
     follow.thrown = lift(direction.normalize_or_zero() * follow.knock_speed, follow.thrown.y);
@@ -151,8 +179,8 @@ pub(super) fn is_attacking(activity: Activity) -> bool {
     )
 }
 
-/// Whether it is in the middle of something, and can neither walk nor begin an attack.
+/// Whether a follower is attacking or staggering, and so can neither walk nor begin an attack.
 pub(crate) fn is_busy(activity: Activity) -> bool {
-    is_attacking(activity)
-        || activity.state == state::STAGGER && activity.age < ticks(STAGGER_SECONDS)
+    let is_staggering = activity.state == state::STAGGER && activity.age < ticks(STAGGER_SECONDS);
+    is_attacking(activity) || is_staggering
 }

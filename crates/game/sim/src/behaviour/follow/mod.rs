@@ -1,7 +1,16 @@
-//! Turns to the player's head and walks at it: round obstacles, and never into another follower.
+//! Following: how an oni (a Japanese ogre) turns to the player's head and walks towards it.
+//!
+//! A *follower* is any entity with the [`Follow`] component. It takes a route around obstacles,
+//! never walks into another follower, and stops a short distance from the head.
+//!
+//! Start reading at `step.rs`, which runs one tick for all followers. `approach.rs` decides where a
+//! follower walks, and `planned_move.rs` limits that move to what is possible and applies it.
 
+mod approach;
 mod component;
-mod footing;
+mod ground_cache;
+mod moving_bodies;
+mod planned_move;
 mod step;
 mod trail;
 
@@ -12,5 +21,5 @@ pub use step::step;
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Follow>("follow");
     game.runtime_component::<trail::Trail>("trail");
-    game.on_start(step::prepare);
+    game.on_start(step::build_navmeshes);
 }

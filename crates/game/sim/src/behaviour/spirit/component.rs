@@ -1,4 +1,4 @@
-//! A spirit's settings and state, and how it steers.
+//! The [`Spirit`] component: a spirit's settings and state, and its steering.
 
 use std::f32::consts::TAU;
 
@@ -13,72 +13,106 @@ use crate::scene::{FARTHEST, Fault, Knob, Mover, Prefab, Table, Tune, Unit, Valu
 use crate::space::{Category, DefaultMasks, Mask, Outline, Reach};
 use crate::{DT, Id, Pose, World, state};
 
-/// The widest veer that wandering asks for, and how far it drifts in a tick, in radians.
-const WIDEST_WHIM: f32 = 0.13;
-const WHIM_DRIFT: f32 = 0.03;
-/// Seconds in which a wandering spirit comes round to its goals. A reacting one tries at once.
-const LEISURE: f32 = 0.12;
+/// The largest random veer of a wandering spirit, in radians.
+const MAX_VEER: f32 = 0.13;
+/// The most that the random veer changes in one tick, in radians.
+const VEER_DRIFT: f32 = 0.03;
+/// The time constant with which a wandering spirit turns to its steering goals, in seconds. A
+/// spirit that is chasing or fleeing turns as fast as it can.
+const WANDER_TURN_SECONDS: f32 = 0.12;
+/// A chaser brakes to stop at this fraction of `hurt_within` from the player.
+const CHASE_STOP_FRACTION: f32 = 0.8;
+/// A spirit plans to brake for the sides of its pen with this fraction of its acceleration.
+const PEN_BRAKING_FRACTION: f32 = 0.4;
 
+/// What a spirit does when the player comes near.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reaction {
     Chase,
     Flee,
 }
 
+/// Makes an entity a spirit. Distances are in metres, and are horizontal unless they are heights.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Spirit {
     pub reaction: Reaction,
+    /// The wandering speed, in m/s.
     pub speed: f32,
+    /// The top speed when chasing or fleeing, in m/s.
     pub react_speed: f32,
+    /// The greatest acceleration, in m/s².
     acceleration: f32,
+    /// The spirit starts to chase or flee within this distance of the player.
     pub react_within: f32,
+    /// The spirit goes back to wandering beyond this distance.
     pub(super) calm_beyond: f32,
+    /// The steering weight of wandering.
     wander_weight: f32,
+    /// The steering weight of keeping to the path, while wandering.
     wander_path_weight: f32,
+    /// The steering weight of chasing or fleeing.
     react_weight: f32,
+    /// The steering weight of keeping to the path, while chasing or fleeing.
     react_path_weight: f32,
-    /// `None` until it is placed, and then around its start unless the scene said otherwise.
+    /// The centre of the pen and of the path. If the scene gives none, this is `None` until the
+    /// spirit is placed, and is then its prefab's position.
     centre: Option<Vec2>,
+    /// The size of the rectangle that the spirit never leaves.
     pen: Vec2,
+    /// The size of the rectangle whose edge the spirit tends to follow.
     path: Vec2,
+    /// How far the spirit may stray to each side of the path before it steers back.
     path_margin: f32,
+    /// How far ahead the spirit predicts its position to check the path, in seconds.
     prediction: f32,
+    /// The spirit's mean height above the floor.
     hover: f32,
+    /// How far the spirit bobs above and below that height.
     pub(super) bob: f32,
+    /// Seconds for the spirit to bob from its lowest point to its highest.
     pub(super) bob_time: f32,
+    /// The spirit hurts a player within this distance.
     pub(super) hurt_within: f32,
+    /// How far the spirit spins away when it is killed.
     pub(super) death_flight: f32,
-    /// It reacts to hands and gaze and not to the body, does no harm, and a car can catch it.
+    /// A shy spirit is harmless, and a car can catch it. It reacts to the player's hands and gaze
+    /// instead of to their body.
     pub shy: bool,
+    /// The radius of the explosion when the bell kills the spirit. At 0, there is no explosion.
     pub(super) blast: f32,
+    /// The damage that the explosion does to followers.
     pub(super) blast_hits: f32,
 
     pub velocity: Vec2,
     pub goals: Goals,
+    /// The current random veer, in radians.
     whim: f32,
+    /// The phase of the bobbing, in radians.
     pub(super) bob_phase: f32,
-    /// The height of what is below it.
+    /// The height of the floor below the spirit, smoothed over time.
     pub(super) floor: f32,
-    /// Where it was slain, and the way that it flies from there.
+    /// Once the spirit is killed, its pose at that moment and the direction in which it flies off.
     pub(super) death: Option<(Pose, Vec2)>,
+    /// The spirit was killed by the bell.
     pub(super) was_rung: bool,
     pub(super) rounding: Rounding,
 }
 
 impl Spirit {
     pub(crate) fn new(reaction: Reaction) -> Self {
-        let either = |chaser, scared| if reaction == Reaction::Chase { chaser } else { scared };
+        let by_reaction =
+            |chaser, scared| if reaction == Reaction::Chase { chaser } else { scared };
         Self {
             reaction,
             speed: 1.0,
-            react_speed: either(3.0, 1.5),
-            acceleration: either(8.0, 2.5),
-            react_within: either(3.0, 2.0),
-            calm_beyond: either(3.3, 2.3),
+            react_speed: by_reaction(3.0, 1.5),
+            acceleration: by_reaction(8.0, 2.5),
+            react_within: by_reaction(3.0, 2.0),
+            calm_beyond: by_reaction(3.3, 2.3),
             wander_weight: 1.0,
-            wander_path_weight: either(0.6, 0.3),
+            wander_path_weight: by_reaction(0.6, 0.3),
             react_weight: 1.0,
-            react_path_weight: either(0.1, 0.4),
+            react_path_weight: by_reaction(0.1, 0.4),
             centre: None,
             pen: Vec2::splat(4.0),
             path: Vec2::splat(2.0),
@@ -107,91 +141,112 @@ impl Spirit {
         self.death.is_none()
     }
 
-    pub(crate) fn rung(self) -> Self {
+    pub(crate) fn struck_by_bell(self) -> Self {
         Self { was_rung: true, ..self }
     }
 
-    /// Whether it and `other` can act on each other, where they are within `range` along the floor.
-    /// It counts as coming down to the ground, so that crouching is no escape from it.
-    pub(crate) fn meets(&self, world: &World, id: Id, other: Id, range: f32) -> bool {
-        let (Some(own), Some(other)) = (world.solid(id), world.solid(other)) else { return false };
+    /// Whether this spirit, whose entity is `id`, is in sight of `other` and within `range` metres
+    /// of it horizontally.
+    ///
+    /// The spirit's reach extends down to the floor, so that crouching is no escape from it.
+    pub(crate) fn is_within_reach(&self, world: &World, id: Id, other: Id, range: f32) -> bool {
+        let Some(own) = world.solid(id) else { return false };
+        let Some(other) = world.solid(other) else { return false };
+
         let from = lift(own.outline.centre, own.bottom.midpoint(own.top));
+        let reach = Reach { id, from, heights: [self.floor, own.top + range] };
         own.outline.centre.distance(other.outline.centre) <= range
-            && world
-                .space
-                .reaches(Reach { id, from, heights: [self.floor, own.top + range] }, &other)
+            && world.space.reaches(reach, &other)
     }
 
+    /// The rectangle that the spirit never leaves.
     pub fn pen(&self) -> Outline {
-        self.square(self.pen)
+        self.centred_rectangle(self.pen)
     }
 
+    /// The rectangle whose edge the spirit tends to follow.
     pub fn path(&self) -> Outline {
-        self.square(self.path)
+        self.centred_rectangle(self.path)
     }
 
-    fn square(&self, size: Vec2) -> Outline {
+    fn centred_rectangle(&self, size: Vec2) -> Outline {
         Outline { half: size / 2.0, ..Outline::circle(self.centre.unwrap_or_default(), 0.0) }
     }
 
+    /// The height of the spirit's base, including its hover and its bobbing.
     pub(super) fn height(&self) -> f32 {
         self.floor + self.hover + self.bob * libm::sinf(self.bob_phase)
     }
 
-    /// `player` is what it is reacting to, if anything.
-    pub(super) fn steer(&mut self, pose: Pose, player: Option<Vec2>, random: &mut Random) {
-        let (spot, yaw) = (pose.spot(), pose.yaw());
-        let path = steering::keep_to_path(
-            spot + self.velocity * self.prediction,
-            &self.path(),
-            self.path_margin,
-        );
-        self.whim = (self.whim + random.within(WHIM_DRIFT)).clamp(-WIDEST_WHIM, WIDEST_WHIM);
+    /// Updates the spirit's velocity. `stimulus` is the point that it is chasing or fleeing, if
+    /// any.
+    pub(super) fn steer(&mut self, pose: Pose, stimulus: Option<Vec2>, random: &mut Random) {
+        let spot = pose.spot();
+        let predicted = spot + self.velocity * self.prediction;
+        let to_path = steering::keep_to_path(predicted, &self.path(), self.path_margin);
+        self.whim = (self.whim + random.within(VEER_DRIFT)).clamp(-MAX_VEER, MAX_VEER);
 
-        let wanted = if let Some(player) = player {
-            let (react, speed) = match self.reaction {
-                // It brakes as it arrives, or it would swing to and fro through the player's head.
-                Reaction::Chase => {
-                    let room = (spot.distance(player) - self.hurt_within * 0.8).max(0.0);
-                    (
-                        steering::seek(spot, player),
-                        self.react_speed.min((self.acceleration * room).sqrt()),
-                    )
-                }
-                Reaction::Flee => (steering::flee(spot, player), self.react_speed),
-            };
-            self.goals = Goals {
-                react: react * self.react_weight,
-                keep_to_path: path * self.react_path_weight,
-                ..Goals::default()
-            };
-            self.goals.sum().normalize_or_zero() * speed
-        } else {
-            let wander = steering::wander(yaw, self.whim) * self.wander_weight;
-            self.goals =
-                Goals { wander, keep_to_path: path * self.wander_path_weight, ..Goals::default() };
-            let veer = self
-                .goals
-                .sum()
-                .try_normalize()
-                .map_or(0.0, |goal| turn_between(yaw, yaw_of(goal)));
-            heading(yaw + veer * DT / LEISURE + self.turn_from_sides(pose)) * self.speed
+        let wanted = match stimulus {
+            Some(stimulus) => self.steer_reacting(spot, stimulus, to_path),
+            None => self.steer_wandering(pose, to_path),
         };
-        let wanted = steering::brake_for(&self.pen(), spot, wanted, self.acceleration * 0.4);
+        let braking = self.acceleration * PEN_BRAKING_FRACTION;
+        let wanted = steering::brake_for(&self.pen(), spot, wanted, braking);
         self.velocity = self.velocity.move_towards(wanted, self.acceleration * DT);
     }
 
-    /// The extra turn in a tick that keeps a wandering spirit from stalling nose-on to its pen.
-    pub(super) fn turn_from_sides(&self, pose: Pose) -> f32 {
-        let (pen, tightest_turn) =
-            (self.pen(), self.speed * self.speed / self.acceleration.max(1e-3));
-        let ahead = pose.spot()
-            + heading(pose.yaw()) * (2.0 * tightest_turn + 0.02 * pen.half.min_element());
-        if pen.distance_to(ahead) < 0.0 {
+    /// Sets the goals of a spirit that is chasing or fleeing, and returns the velocity that it
+    /// wants.
+    fn steer_reacting(&mut self, spot: Vec2, stimulus: Vec2, to_path: Vec2) -> Vec2 {
+        let (direction, speed) = match self.reaction {
+            Reaction::Chase => {
+                // A chaser brakes as it arrives, or it would swing to and fro through the player.
+                let stop_distance = self.hurt_within * CHASE_STOP_FRACTION;
+                let distance_left = (spot.distance(stimulus) - stop_distance).max(0.0);
+                let arrival_speed = (self.acceleration * distance_left).sqrt();
+                (steering::seek(spot, stimulus), self.react_speed.min(arrival_speed))
+            }
+            Reaction::Flee => (steering::flee(spot, stimulus), self.react_speed),
+        };
+        self.goals = Goals {
+            react: direction * self.react_weight,
+            keep_to_path: to_path * self.react_path_weight,
+            ..Goals::default()
+        };
+        self.goals.sum().normalize_or_zero() * speed
+    }
+
+    /// Sets the goals of a wandering spirit, and returns the velocity that it wants.
+    fn steer_wandering(&mut self, pose: Pose, to_path: Vec2) -> Vec2 {
+        let yaw = pose.yaw();
+        self.goals = Goals {
+            wander: steering::wander(yaw, self.whim) * self.wander_weight,
+            keep_to_path: to_path * self.wander_path_weight,
+            ..Goals::default()
+        };
+
+        let goal_direction = self.goals.sum().try_normalize();
+        let turn_to_goal = goal_direction.map_or(0.0, |goal| turn_between(yaw, yaw_of(goal)));
+        let new_yaw =
+            yaw + turn_to_goal * DT / WANDER_TURN_SECONDS + self.turn_away_from_sides(pose);
+        heading(new_yaw) * self.speed
+    }
+
+    /// This tick's extra turn towards the centre of the pen, in radians. It keeps a wandering
+    /// spirit from stalling with its nose against a side.
+    pub(super) fn turn_away_from_sides(&self, pose: Pose) -> f32 {
+        let pen = self.pen();
+        let turning_radius = self.speed * self.speed / self.acceleration.max(1e-3);
+        let look_ahead = 2.0 * turning_radius + 0.02 * pen.half.min_element();
+        let ahead = pose.spot() + heading(pose.yaw()) * look_ahead;
+        let is_inside_pen = pen.distance_to(ahead) < 0.0;
+        if is_inside_pen {
             return 0.0;
         }
-        let rate = (self.acceleration / self.speed.max(1e-3)).min(TAU) * 0.7;
-        turn_between(pose.yaw(), yaw_of(pen.centre - pose.spot())).clamp(-rate * DT, rate * DT)
+
+        let turn_rate = (self.acceleration / self.speed.max(1e-3)).min(TAU) * 0.7;
+        let turn_to_centre = turn_between(pose.yaw(), yaw_of(pen.centre - pose.spot()));
+        turn_to_centre.clamp(-turn_rate * DT, turn_rate * DT)
     }
 }
 
@@ -204,8 +259,9 @@ impl Default for Spirit {
 impl Mover for Spirit {
     const STATE: State = state::WANDER;
 
-    /// Chasers gather on one spot, where each one's rays would pass through all the rest. One that counts
-    /// as scenery has to be in their way.
+    /// Chasers gather on one spot, where each one's raycasts would pass through all of the others,
+    /// so spirits are kept out of the physics engine. The exception is a spirit that counts as
+    /// scenery, which rays must be able to hit.
     fn is_in_the_crowd(category: Category) -> bool {
         !Mask::SCENERY.has(category)
     }
@@ -219,7 +275,7 @@ impl Mover for Spirit {
         self.speed = speed;
     }
 
-    /// It starts hovering, inside its pen. A group shares the pen around its prefab's `pos`.
+    /// Starts the spirit hovering inside its pen. All spirits of a prefab share one pen.
     fn place(&mut self, world: &World, prefab: &Prefab, start: Pose, random: &mut Random) -> Pose {
         self.centre.get_or_insert(prefab.pose.spot());
         self.bob_phase = random.range(0.0..TAU);
@@ -268,18 +324,27 @@ impl Tune for Spirit {
     }
 
     fn move_into(&mut self, frame: Pose) {
-        self.centre = self.centre.map(|it| (frame * Pose::new(lift(it, 0.0), 0.0, 0.0)).spot());
+        self.centre =
+            self.centre.map(|centre| (frame * Pose::new(lift(centre, 0.0), 0.0, 0.0)).spot());
     }
 }
 
+/// The height of the scenery directly below `from`, ignoring the spirit `own` itself.
 pub(super) fn floor_under(world: &World, from: Vec3, own: Option<Id>) -> Option<f32> {
-    const DEEPEST: f32 = 20.0;
-    /// A spirit of a scenery category would find itself, so it looks again from this far below its base.
-    const CLEAR: f32 = 1e-3;
-    let below =
-        |drop: f32| world.cast_ray(from - Vec3::Y * drop, from - Vec3::Y * DEEPEST, Mask::SCENERY);
-    match below(0.0)? {
-        hit if Some(hit.id) != own => Some(from.y - hit.distance),
-        _ => below(CLEAR).map(|hit| from.y - hit.distance - CLEAR.min(hit.distance)),
+    /// How far down to look, in metres.
+    const SEARCH_DEPTH: f32 = 20.0;
+    /// The second ray starts this many metres below the spirit's base.
+    const CLEARANCE: f32 = 1e-3;
+
+    let cast_down = |start_depth: f32| {
+        world.cast_ray(from - Vec3::Y * start_depth, from - Vec3::Y * SEARCH_DEPTH, Mask::SCENERY)
+    };
+    let hit = cast_down(0.0)?;
+    if Some(hit.id) != own {
+        return Some(from.y - hit.distance);
     }
+
+    // A spirit in a scenery category hits itself, so cast again from just below it.
+    let hit = cast_down(CLEARANCE)?;
+    Some(from.y - hit.distance - CLEARANCE.min(hit.distance))
 }

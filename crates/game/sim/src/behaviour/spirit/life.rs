@@ -1,4 +1,4 @@
-//! A spirit's tick, the harm that it does, and its death.
+//! The spirit systems: moving, hurting the player, dying and exploding.
 
 use std::f32::consts::{PI, TAU};
 
@@ -14,37 +14,45 @@ use crate::math::{approach, heading, lift, yaw_of};
 use crate::player::{self, Intent};
 use crate::space::character_controller::{Walker, slide};
 use crate::space::{Body, Mask, Reach};
-use crate::{DT, Events, Id, Pose, Scratch, Tick, World, state, ticks};
+use crate::{DT, Events, Id, Pose, Random, Scratch, Tick, World, state, ticks};
 
+/// How long a killed spirit spins away before it bursts.
 const DEATH_SECONDS: f32 = 0.4;
+/// The number of full turns in that spin.
 const DEATH_TURNS: f32 = 2.0;
-/// Metres a second at which it rises over what comes below it.
+/// The speed at which a spirit rises or sinks when the floor below it changes height, in m/s.
 const LIFT_SPEED: f32 = 2.0;
-/// A shy spirit minds a hand this near to its own height, and a gaze from this far.
-const LOOMING: f32 = 0.5;
+/// A shy spirit ignores a hand that is more than this many metres above or below it.
+const HAND_HEIGHT_RANGE: f32 = 0.5;
+/// A shy spirit ignores a gaze from more than this many metres away.
 const FARTHEST_GAZE: f32 = 6.0;
+/// Below this fraction of its wandering speed, a spirit does not face along its velocity.
+const STANDSTILL_FRACTION: f32 = 0.02;
 
-/// A spirit that the bell caught has exploded.
+/// Event: a spirit that the bell killed has exploded.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Blast {
     pub pos: Vec3,
     pub radius: f32,
 }
 
-/// Sends a spirit spinning off along `away`.
+/// Kills a spirit, and sends it spinning off in the direction `away`.
 pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
     let Some(mut spirit) = world.get::<Spirit>(id).filter(|spirit| spirit.death.is_none()) else {
         return;
     };
     let pose = world.pose(id);
     let away = away.normalize_or(-heading(pose.yaw()));
-    let wall = world.get::<Body>(id).and_then(|body| {
+
+    // The flight is cut short by any wall that blocks the spirit.
+    let distance_to_wall = world.get::<Body>(id).and_then(|body| {
         let from = pose.pos + Vec3::Y * body.size.y / 2.0;
         let to = from + lift(away, 0.0) * spirit.death_flight;
         let hit = world.cast_ray(from, to, body.blocked_by).filter(|hit| hit.id != id)?;
         Some((hit.distance - body.size.x / 2.0).max(0.0))
     });
-    spirit.death_flight = wall.unwrap_or(spirit.death_flight);
+    spirit.death_flight = distance_to_wall.unwrap_or(spirit.death_flight);
+
     spirit.death = Some((pose, away));
     spirit.goals = Goals::default();
     world.set(id, spirit);
@@ -53,124 +61,176 @@ pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
     events.push(Defeated { id });
 }
 
+/// Moves every spirit by one tick.
 pub fn step(Tick { world, intent, random, .. }: &mut Tick<'_>) {
     let player = world.pose(Id::PLAYER).spot();
     let spirits = world.all::<Spirit>();
     if spirits.is_empty() {
         return;
     }
-    for (id, mut spirit) in spirits {
-        let (pose, mut activity) = (world.pose(id), world.activity(id));
-        if let Some((slain, away)) = spirit.death {
-            let remaining = 1.0 - (activity.age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
-            let eased = 1.0 - remaining * remaining;
-            let pos = slain.pos + lift(away, 0.0) * spirit.death_flight * eased;
-            world.set(id, Pose::new(pos, slain.yaw() + DEATH_TURNS * TAU * eased, 0.0));
-            continue;
-        }
 
-        let alert = if activity.state == state::WANDER {
-            spirit.react_within
+    for (id, spirit) in spirits {
+        if let Some((death_pose, away)) = spirit.death {
+            let pose = dying_pose(death_pose, away, spirit.death_flight, world.activity(id).age);
+            world.set(id, pose);
         } else {
-            spirit.calm_beyond.max(spirit.react_within)
-        };
-        let other = if spirit.shy { scare(world, pose.pos, alert, intent) } else { Some(player) };
-        let other = other.filter(|&other| pose.spot().distance(other) <= alert);
-        let reacting = other.is_some();
-        activity.enter(match spirit.reaction {
-            _ if !reacting => state::WANDER,
-            Reaction::Chase => state::CHASE,
-            Reaction::Flee => state::FLEE,
-        });
-        spirit.steer(pose, other, random);
-
-        let step = spirit.rounding.level_step(pose.spot(), spirit.velocity * DT);
-        let wanted = spirit.pen().confine(pose.spot() + step, 0.0);
-        let (spot, highest) = spirit.keep_out_of_solids(world, id, wanted);
-        let below = floor_under(world, lift(spot, pose.pos.y), Some(id)).unwrap_or(spirit.floor);
-        spirit.floor = approach(spirit.floor, below, LIFT_SPEED * DT);
-        spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
-        let yaw = match spirit.velocity.length() > 0.02 * spirit.speed {
-            true => yaw_of(spirit.velocity),
-            false if reacting => pose.yaw(),
-            false => pose.yaw() + spirit.turn_from_sides(pose),
-        };
-        activity.travel(spot.distance(pose.spot()));
-        world.set(id, Pose::new(lift(spot, spirit.height().min(highest)), yaw, 0.0));
-        world.set(id, spirit);
-        world.set(id, activity);
+            let stimulus = spirit.stimulus(world, id, player, intent);
+            move_spirit(world, id, spirit, stimulus, random);
+        }
     }
     world.reindex_crowd();
 }
 
+/// The pose of a spirit `age` ticks after its death, as it spins `distance` metres along `away`.
+fn dying_pose(start: Pose, away: Vec2, distance: f32, age: u32) -> Pose {
+    let remaining = 1.0 - (age as f32 / ticks(DEATH_SECONDS) as f32).min(1.0);
+    let eased = 1.0 - remaining * remaining;
+    let pos = start.pos + lift(away, 0.0) * distance * eased;
+    Pose::new(pos, start.yaw() + DEATH_TURNS * TAU * eased, 0.0)
+}
+
+/// Steers and moves a living spirit. `stimulus` is the point that it chases or flees, if any.
+fn move_spirit(
+    world: &mut World,
+    id: Id,
+    mut spirit: Spirit,
+    stimulus: Option<Vec2>,
+    random: &mut Random,
+) {
+    let pose = world.pose(id);
+    let mut activity = world.activity(id);
+    activity.enter(match (stimulus, spirit.reaction) {
+        (None, _) => state::WANDER,
+        (Some(_), Reaction::Chase) => state::CHASE,
+        (Some(_), Reaction::Flee) => state::FLEE,
+    });
+    spirit.steer(pose, stimulus, random);
+
+    let step = spirit.rounding.level_step(pose.spot(), spirit.velocity * DT);
+    let wanted = spirit.pen().confine(pose.spot() + step, 0.0);
+    let (spot, max_height) = spirit.keep_out_of_solids(world, id, wanted);
+
+    let floor = floor_under(world, lift(spot, pose.pos.y), Some(id)).unwrap_or(spirit.floor);
+    spirit.floor = approach(spirit.floor, floor, LIFT_SPEED * DT);
+    spirit.bob_phase = (spirit.bob_phase + PI * DT / spirit.bob_time.max(DT)) % TAU;
+
+    let yaw = if spirit.velocity.length() > STANDSTILL_FRACTION * spirit.speed {
+        yaw_of(spirit.velocity)
+    } else if stimulus.is_some() {
+        pose.yaw()
+    } else {
+        pose.yaw() + spirit.turn_away_from_sides(pose)
+    };
+
+    activity.travel(spot.distance(pose.spot()));
+    world.set(id, Pose::new(lift(spot, spirit.height().min(max_height)), yaw, 0.0));
+    world.set(id, spirit);
+    world.set(id, activity);
+}
+
 impl Spirit {
-    /// As far toward `wanted` as what blocks it allows, and the greatest height that it has room for.
+    /// The point that the spirit should chase or flee in this tick, or `None` if it should wander.
+    fn stimulus(&self, world: &World, id: Id, player: Vec2, intent: &Intent) -> Option<Vec2> {
+        let pos = world.pose(id).pos;
+        let range = if world.activity(id).state == state::WANDER {
+            self.react_within
+        } else {
+            self.calm_beyond.max(self.react_within)
+        };
+        let stimulus =
+            if self.shy { nearest_hand_or_gaze(world, pos, range, intent)? } else { player };
+        (pos.xz().distance(stimulus) <= range).then_some(stimulus)
+    }
+
+    /// Slides the spirit towards `wanted`. Returns the position that it reaches, and the greatest
+    /// height that it can have there without touching a ceiling.
     fn keep_out_of_solids(&mut self, world: &World, id: Id, wanted: Vec2) -> (Vec2, f32) {
         let Some(body) = world.get::<Body>(id).filter(|body| body.blocked_by != Mask::NONE) else {
             return (wanted, f32::INFINITY);
         };
-        let (walker, pos) = (Walker::new(body.size, 0.0, body.blocked_by), world.pose(id).pos);
+        let walker = Walker::new(body.size, 0.0, body.blocked_by);
+        let pos = world.pose(id).pos;
         let motion = wanted - pos.xz();
         let mut solids =
             walker.surroundings(world, pos, motion.length() + LIFT_SPEED * DT + self.bob);
         solids.retain(|solid| solid.id != id);
+
         let spot = slide(pos.xz(), motion, walker.radius, &walker.obstacles(&solids, pos));
+        // Remove the part of the velocity that points into an obstacle.
         if let Some(outward) = (spot - wanted).try_normalize() {
             self.velocity -= outward * self.velocity.dot(outward).min(0.0);
         }
+
         let ceiling = walker.ceiling(&solids, lift(spot, pos.y)).unwrap_or(f32::INFINITY);
         (self.pen().confine(spot, 0.0), ceiling - walker.height - 1e-3)
     }
 }
 
-/// Runs after the bell, so that a spirit which the bell has caught does no harm.
+/// Hurts the player if a hostile spirit is near. This runs after the bell, so that a spirit which
+/// the bell has just killed does no harm.
 pub fn hurt_player(Tick { world, events, .. }: &mut Tick<'_>) {
     for (id, spirit) in world.all::<Spirit>() {
         if spirit.is_alive()
             && !spirit.shy
-            && spirit.meets(world, id, Id::PLAYER, spirit.hurt_within)
+            && spirit.is_within_reach(world, id, Id::PLAYER, spirit.hurt_within)
         {
             player::hurt(world, id, events);
         }
     }
 }
 
-/// The spirits whose death has run its course.
-pub(crate) fn spent(world: &World) -> Scratch<Id> {
+/// The killed spirits that have finished spinning away.
+pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
     world.those::<(&Spirit, &Activity)>(|(spirit, activity)| {
         spirit.death.is_some() && activity.age > ticks(DEATH_SECONDS)
     })
 }
 
-/// The explosion of a spirit that the bell caught, which wounds the followers around it.
-pub(crate) fn blast(world: &mut World, id: Id, events: &mut Events) {
-    let Some(spirit) = world.get::<Spirit>(id).filter(|it| it.was_rung && it.blast > 0.0) else {
+/// If `id` is a spirit that the bell killed, wounds and knocks back the followers around it.
+pub(crate) fn explode_if_rung(world: &mut World, id: Id, events: &mut Events) {
+    let Some(spirit) =
+        world.get::<Spirit>(id).filter(|spirit| spirit.was_rung && spirit.blast > 0.0)
+    else {
         return;
     };
     let pos = world.pose(id).pos;
     let heights = [spirit.floor.min(pos.y - spirit.blast), pos.y + spirit.blast];
     events.push(Blast { pos, radius: spirit.blast });
+
     for (victim, _) in world.all::<Follow>() {
-        let is_caught = world.solid(victim).is_some_and(|it| {
-            it.outline.distance_to(pos.xz()) <= spirit.blast
-                && world.space.reaches(Reach { id, from: pos, heights }, &it)
+        let is_in_blast = world.solid(victim).is_some_and(|solid| {
+            solid.outline.distance_to(pos.xz()) <= spirit.blast
+                && world.space.reaches(Reach { id, from: pos, heights }, &solid)
         });
-        if is_caught {
+        if is_in_blast {
             follow::repel(world, victim, world.pose(victim).spot() - pos.xz());
             health::wound(world, victim, spirit.blast_hits, events);
         }
     }
 }
 
-/// The nearest of the hands, and of the place where the gaze comes down to its height.
-fn scare(world: &World, pos: Vec3, range: f32, intent: &Intent) -> Option<Vec2> {
-    let (head, is_in_sight) = (intent.head, |from| world.space.is_in_sight(from, pos, &[]));
-    let along = (pos.y - head.pos.y) / head.forward().y;
-    let gaze = (0.0..FARTHEST_GAZE).contains(&along).then(|| head.pos + head.forward() * along);
+/// The nearest thing within `range` metres that scares a shy spirit at `pos`: either a hand, or the
+/// point at which the player's gaze crosses the spirit's height.
+fn nearest_hand_or_gaze(world: &World, pos: Vec3, range: f32, intent: &Intent) -> Option<Vec2> {
+    let distance_to = |point: Vec3| point.xz().distance(pos.xz());
+    let is_in_sight_from = |viewpoint| world.space.is_in_sight(viewpoint, pos, &[]);
+
     let hands = [intent.left, intent.right].into_iter().flatten().map(|hand| hand.pos);
-    let hands = hands.filter(|hand| (hand.y - pos.y).abs() < LOOMING).map(|hand| (hand, hand));
-    (hands.chain(gaze.map(|point| (point, head.pos))))
-        .filter(|&(point, from)| point.xz().distance(pos.xz()) <= range && is_in_sight(from))
-        .map(|(point, _)| point.xz())
-        .min_by(|a, b| a.distance(pos.xz()).total_cmp(&b.distance(pos.xz())))
+    let scary_hands = hands.filter(|&hand| {
+        (hand.y - pos.y).abs() < HAND_HEIGHT_RANGE
+            && distance_to(hand) <= range
+            && is_in_sight_from(hand)
+    });
+
+    let head = intent.head;
+    let gaze_length = (pos.y - head.pos.y) / head.forward().y;
+    let gaze = (0.0..FARTHEST_GAZE)
+        .contains(&gaze_length)
+        .then(|| head.pos + head.forward() * gaze_length);
+    let scary_gaze =
+        gaze.filter(|&point| distance_to(point) <= range && is_in_sight_from(head.pos));
+
+    let nearest =
+        scary_hands.chain(scary_gaze).min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b)))?;
+    Some(nearest.xz())
 }

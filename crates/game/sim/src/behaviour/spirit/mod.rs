@@ -1,11 +1,12 @@
-//! A hovering agent that wanders a pen, and chases or flees the player.
+//! A spirit: a hovering creature that wanders inside a rectangular pen, and chases or flees the
+//! player when they come near.
 
 mod component;
 mod life;
 
 pub use component::{Reaction, Spirit};
 pub use life::{Blast, hurt_player, slay, step};
-pub(crate) use life::{blast, spent};
+pub(crate) use life::{due_to_burst, explode_if_rung};
 
 pub(crate) fn register(game: &mut crate::Registry) {
     game.mover::<Spirit>("spirit");

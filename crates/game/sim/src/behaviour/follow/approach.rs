@@ -1,0 +1,209 @@
+//! Decides where a follower walks: straight at its goal, along a route, or nowhere.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::component::{ELBOW_ROOM, Follow, Goal, StuckDetector};
+use super::trail::Trail;
+use crate::math::lift;
+use crate::space::character_controller::{SEPARATION_SPEED, Walker};
+use crate::space::navigation::Routes;
+use crate::space::{Reach, Solid, Space};
+use crate::{DT, Id, World};
+
+/// A follower at rest sets off only once its goal is this many metres beyond the stopping distance.
+/// Otherwise every small movement of the head would make it shuffle.
+const SET_OFF_MARGIN: f32 = 0.05;
+/// A walking follower has arrived once it is within this many metres of the stopping distance.
+const ARRIVAL_TOLERANCE: f32 = 1e-4;
+/// Each follower updates its route ten times a second. They take turns, to spread the cost.
+const TICKS_BETWEEN_ROUTES: u64 = 9;
+
+/// The player, as every follower sees them in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct ChaseTarget {
+    /// The point directly below the head, at the height of the player's feet.
+    pub feet: Vec3,
+    trail: Trail,
+    /// Followers hold still while the head is not tracked.
+    pub is_tracked: bool,
+    body: Solid,
+    /// The head's horizontal speed, in m/s.
+    speed: f32,
+}
+
+impl ChaseTarget {
+    /// Reads the player's state, and updates their [`Trail`].
+    pub fn observe(world: &mut World, tick: u64) -> Self {
+        let player = world.player();
+        let feet = lift(player.world_from_head().spot(), world.pose(Id::PLAYER).pos.y);
+        Self {
+            feet,
+            trail: Trail::update(world, tick, feet),
+            is_tracked: player.tracked,
+            body: world.player_body(),
+            speed: player.head_speed + world.velocity(Id::PLAYER).xz().length(),
+        }
+    }
+}
+
+/// Where one follower stands in relation to its goal, at the start of a tick.
+pub(super) struct Approach {
+    id: Id,
+    walker: Walker,
+    feet: Vec3,
+    pub goal: Goal,
+    /// The horizontal distance to the goal, in metres.
+    pub distance: f32,
+    /// The follower's body and the player's overlap in height.
+    is_level_with_player: bool,
+    /// The follower is close enough to the player to stop, but there is a wall between them.
+    is_walled_off: bool,
+    /// The goal is too far above or below the follower to be reached from here.
+    is_on_another_storey: bool,
+}
+
+impl Approach {
+    #[inline]
+    pub fn new(
+        space: &Space,
+        id: Id,
+        walker: Walker,
+        feet: Vec3,
+        follow: &Follow,
+        target: &ChaseTarget,
+    ) -> Self {
+        let goal = follow.goal(walker.radius, target.feet.xz());
+        let distance = feet.xz().distance(goal.spot);
+
+        let is_level_with_player =
+            feet.y < target.body.top && target.body.bottom <= feet.y + walker.height;
+        let is_walled_off = follow.errand.is_none()
+            && distance <= goal.stop_distance + SET_OFF_MARGIN
+            && is_level_with_player
+            && !space.reaches(Reach::of_arm(id, feet, walker.height), &target.body);
+        let is_on_another_storey = match follow.errand {
+            Some(errand) => (errand.height - feet.y).abs() > walker.height,
+            None => !is_level_with_player,
+        };
+
+        Self {
+            id,
+            walker,
+            feet,
+            goal,
+            distance,
+            is_level_with_player,
+            is_walled_off,
+            is_on_another_storey,
+        }
+    }
+
+    /// Sets the point that the follower walks towards in this tick, or clears it to stand still.
+    #[inline]
+    pub fn update_waypoint(
+        &self,
+        follow: &mut Follow,
+        is_busy: bool,
+        target: &ChaseTarget,
+        routes: &mut Routes,
+        tick: u64,
+    ) {
+        if target.is_tracked && self.needs_to_walk(follow) && !is_busy {
+            let end = self.end_of_route(follow, target);
+            let corner = self.next_corner(follow, end, target, routes, tick);
+            follow.is_on_a_detour = corner.is_some();
+            follow.waypoint = Some(corner.unwrap_or(end.xz()));
+        } else {
+            follow.waypoint = None;
+        }
+
+        // A follower that is directly above or below its goal, with no route to it, stands still.
+        let is_at_goal = self.distance <= self.goal.stop_distance + ARRIVAL_TOLERANCE;
+        if is_at_goal && !follow.is_on_a_detour && !self.is_walled_off {
+            follow.waypoint = None;
+        }
+
+        // A follower with a clear line to its goal is never stuck. It is only waiting in a queue.
+        if follow.waypoint.is_some_and(|waypoint| waypoint != self.goal.spot) {
+            follow.headway.update(self.feet.xz(), follow.speed);
+        } else {
+            follow.headway = StuckDetector::default();
+        }
+    }
+
+    fn needs_to_walk(&self, follow: &Follow) -> bool {
+        let is_walking = follow.waypoint.is_some();
+        let margin = if is_walking { ARRIVAL_TOLERANCE } else { SET_OFF_MARGIN };
+        self.is_walled_off
+            || self.is_on_another_storey
+            || self.distance > self.goal.stop_distance + margin
+    }
+
+    /// The point that the follower walks straight at once nothing is in the way.
+    fn end_of_route(&self, follow: &Follow, target: &ChaseTarget) -> Vec3 {
+        if follow.errand.is_none() {
+            return target.feet;
+        }
+        // An errand's goal is itself an obstacle, so the route ends beside it.
+        let short_by = self.goal.stop_distance - SET_OFF_MARGIN;
+        lift(self.goal.spot.move_towards(self.feet.xz(), short_by), self.feet.y)
+    }
+
+    /// The next corner of the route, or `None` if the follower should walk straight at `end`.
+    fn next_corner(
+        &self,
+        follow: &Follow,
+        end: Vec3,
+        target: &ChaseTarget,
+        routes: &mut Routes,
+        tick: u64,
+    ) -> Option<Vec2> {
+        // Between its turns, a walking follower keeps its last answer until it reaches the corner.
+        let is_turn_to_route = (tick + u64::from(self.id.0)).is_multiple_of(TICKS_BETWEEN_ROUTES);
+        if !is_turn_to_route && let Some(waypoint) = follow.waypoint {
+            if !follow.is_on_a_detour {
+                return None;
+            }
+            if waypoint.distance(self.feet.xz()) > follow.speed * DT {
+                return Some(waypoint);
+            }
+        }
+
+        let destination = follow.errand.map_or(end, |errand| lift(self.goal.spot, errand.height));
+        let trail = follow.errand.is_none().then_some(target.trail.0);
+        routes.next_waypoint(self.walker, self.feet, destination, trail)
+    }
+
+    /// The step that the follower wants to take in this tick, before the crowd and scenery limit
+    /// it.
+    #[inline]
+    pub fn wanted_motion(&self, follow: &Follow) -> Vec2 {
+        // On the way around a wall or to another storey, the straight distance means nothing.
+        let is_going_around =
+            follow.is_on_a_detour && (self.is_walled_off || self.is_on_another_storey);
+        let distance_left = if is_going_around {
+            f32::INFINITY
+        } else {
+            (self.distance - self.goal.stop_distance).max(0.0)
+        };
+        let longest_step = (follow.speed * DT).min(distance_left);
+        follow.waypoint.map_or(Vec2::ZERO, |waypoint| {
+            (waypoint - self.feet.xz()).clamp_length_max(longest_step)
+        })
+    }
+
+    /// The closest to the player's head that the follower's centre may end this tick, in metres.
+    #[inline]
+    pub fn min_head_distance(&self, follow: &Follow, target: &ChaseTarget) -> f32 {
+        if !self.is_level_with_player || self.is_walled_off {
+            return 0.0;
+        }
+        let head_distance = self.feet.xz().distance(target.feet.xz());
+        let elbow_room = self.walker.radius + follow.gap.min(ELBOW_ROOM);
+        let wanted = head_distance.clamp(elbow_room, self.walker.radius + follow.gap);
+
+        // The follower backs away only a little faster than the head moves, so that it never jumps.
+        let farthest_retreat = head_distance + (target.speed + SEPARATION_SPEED) * DT;
+        wanted.min(farthest_retreat)
+    }
+}
