@@ -1,7 +1,7 @@
-//! Windows' console and error box, for a program that is started by a double click.
+//! The Windows console and error dialog, for a program that is started by a double click.
 //!
-//! The game is a console program, since cmd and PowerShell neither wait for any other kind nor take
-//! its exit status, and `onigokko test` would always seem to pass.
+//! The game is built as a console program, because cmd and PowerShell neither wait for a GUI
+//! program nor take its exit status. As a GUI program, `onigokko test` would always seem to pass.
 #![warn(missing_docs)]
 #![cfg(windows)]
 #![allow(unsafe_code)]
@@ -19,31 +19,38 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND
 /// Whether standard error goes nowhere, or to a console that closes when this program ends.
 pub fn errors_are_unseen() -> bool {
     let mut processes = [0; 2];
-    // SAFETY: the length is that of the buffer.
-    let count = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) };
-    io::stderr().as_raw_handle().is_null() || count == 1 && io::stderr().is_terminal()
+    // SAFETY: the length that is passed is the buffer's own.
+    let process_count =
+        unsafe { GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) };
+    let is_alone_on_the_console = process_count == 1;
+    io::stderr().as_raw_handle().is_null()
+        || (is_alone_on_the_console && io::stderr().is_terminal())
 }
 
-/// Closes the console. A stream that was sent to a file or a pipe stays as it is.
+/// Closes the console. A stream that is redirected to a file or a pipe is unaffected.
 pub fn close() {
     let streams = [
         (STD_INPUT_HANDLE, io::stdin().is_terminal()),
         (STD_OUTPUT_HANDLE, io::stdout().is_terminal()),
         (STD_ERROR_HANDLE, io::stderr().is_terminal()),
     ];
-    // A closed handle's number is used again, and messages would land in whichever file has it then.
+    // The console's streams are cleared first. Windows reuses a closed handle's value, so later
+    // messages could otherwise be written to an unrelated file.
     for (stream, _) in streams.into_iter().filter(|&(_, is_the_console)| is_the_console) {
-        // SAFETY: null stands for no stream, and the standard library asks for the handle at each use.
+        // SAFETY: null is a valid value that means no stream, and the standard library fetches the
+        // handle again at each use.
         unsafe { SetStdHandle(stream, null_mut()) };
     }
-    // SAFETY: nothing holds a handle of the console any more.
+    // SAFETY: nothing holds a handle to the console any more.
     unsafe { FreeConsole() };
 }
 
-/// Returns when the box is dismissed.
+/// Shows an error dialog, and blocks until it is dismissed.
 pub fn show_error(title: &str, text: &str) {
-    let [title, text] = [title, text].map(|it| Vec::from_iter(it.encode_utf16().chain([0])));
-    // SAFETY: both strings end in a zero, and outlive the call.
+    let to_wide = |string: &str| Vec::from_iter(string.encode_utf16().chain([0]));
+    let title = to_wide(title);
+    let text = to_wide(text);
+    // SAFETY: both strings are null-terminated, and outlive the call.
     unsafe {
         MessageBoxW(null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR | MB_SETFOREGROUND)
     };

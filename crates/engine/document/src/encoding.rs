@@ -1,9 +1,11 @@
-//! From the bytes that editors save to plain text.
+//! Decodes the bytes that text editors save into UTF-8 with `\n` line endings.
 
 use std::borrow::Cow;
 
 use crate::{Error, Fault};
 
+/// Like [`decode_lossily`], but malformed text is an error. `name` is the file's name in the
+/// message.
 pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
     let (text, is_malformed) = decode_lossily(bytes);
     if is_malformed {
@@ -14,7 +16,8 @@ pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Er
     Ok(text)
 }
 
-/// UTF-8, or what a byte order mark says, with plain line ends; and whether any of it was malformed.
+/// Decodes UTF-8, or the encoding that a byte order mark gives, and converts line endings to `\n`.
+/// Also returns whether any bytes were malformed.
 pub(crate) fn decode_lossily(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     for line_end in ["\r\n", "\r"] {

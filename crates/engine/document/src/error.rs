@@ -1,4 +1,4 @@
-//! What is wrong, where, and how to fix it.
+//! Errors that say what is wrong, where it is, and how to fix it.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,26 +8,29 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::{is_control, plain};
 
-const SHOWN_BEFORE: usize = 60;
-const SHOWN_FROM: usize = 60;
-const LONGEST_MESSAGE: usize = 400;
+/// How many characters of the line are shown before the start of a fault.
+const CHARS_SHOWN_BEFORE: usize = 60;
+/// How many characters of the line are shown from the start of a fault onwards.
+const CHARS_SHOWN_AFTER: usize = 60;
+const MAX_MESSAGE_CHARS: usize = 400;
 
-/// Something wrong at a span of the text being read.
+/// A problem at a span of the text that is being read. It becomes an [`Error`] once its file is
+/// known.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fault {
     span: Range<usize>,
     message: String,
     help: Option<String>,
-    /// Where the span is, if not in the file that is being read.
+    /// The file that the span is in, if that is not the file being read.
     file: Option<Arc<Source>>,
 }
 
-/// A file that another one names, decoded.
+/// A decoded file that another file refers to, such as an included scene.
 #[derive(Debug, PartialEq)]
 pub struct Source {
-    /// What errors call it.
+    /// The file's name in error messages.
     pub name: String,
-    /// With plain line ends.
+    /// The file's text, with `\n` line endings.
     pub text: String,
 }
 
@@ -36,7 +39,7 @@ impl Fault {
         Self { span, message: message.into(), help: None, file: None }
     }
 
-    /// The same fault, in a text where what was read starts at `start`.
+    /// Moves the span to begin at the byte offset `start`, keeping its length.
     pub(crate) fn moved_to(self, start: usize) -> Self {
         Self { span: start..start + self.span.len(), ..self }
     }
@@ -45,34 +48,37 @@ impl Fault {
         self.span.start
     }
 
-    /// Says which file it is in, unless that has been said.
+    /// Records which file the fault is in, unless one is already recorded.
     #[must_use]
     pub fn in_file(self, file: Option<&Arc<Source>>) -> Self {
         Self { file: self.file.or(file.cloned()), ..self }
     }
 
-    /// Another fault at the same place.
+    /// A new fault at the same location, with another message and no help.
     #[must_use]
     pub fn saying(&self, message: impl Into<String>) -> Self {
         Self { message: message.into(), help: None, ..self.clone() }
     }
 
-    /// Adds the way to fix it.
+    /// Adds advice on how to fix the fault.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 }
 
-/// What is wrong and how to fix it, without the place.
+/// Shows the message and the help, without the location.
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(out, "; {help}"))
+        if let Some(help) = &self.help {
+            write!(out, "; {help}")?;
+        }
+        Ok(())
     }
 }
 
-/// A [`Fault`] placed in its file, ready to show.
+/// A [`Fault`] that is formatted for display, with its file's name and an excerpt of the line.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Error {
     shown: String,
@@ -80,39 +86,36 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error about a file as a whole, which has no line or excerpt.
     pub(crate) fn about_file(name: &str, fault: Fault) -> Self {
         Self { shown: format!("{}: {}", plain(name), fault.message), line: None }
     }
 
-    /// The line that it points at, counted from 1, unless it is about the whole file.
+    /// The line that the error points at, counted from 1. `None` if it is about the whole file.
     pub fn line(&self) -> Option<usize> {
         self.line
     }
 
+    /// Formats `fault`. `name` and `text` are those of its file, unless the fault records another.
     pub(crate) fn at(name: &str, text: &str, fault: Fault) -> Self {
-        let (name, text) = fault.file.as_deref().map_or((name, text), |it| (&it.name, &it.text));
-        let (before, from) = text.split_at(text.floor_char_boundary(fault.span.start));
-        let line = before.matches('\n').count() + 1;
-        let before = before.rsplit('\n').next().unwrap_or_default();
-        let from = from.split('\n').next().unwrap_or_default();
-        let column = before.chars().count();
+        let (name, text) = match &fault.file {
+            Some(file) => (file.name.as_str(), file.text.as_str()),
+            None => (name, text),
+        };
+        let (text_before, text_after) = text.split_at(text.floor_char_boundary(fault.span.start));
+        let line = text_before.matches('\n').count() + 1;
+        let before = text_before.rsplit('\n').next().unwrap_or_default();
+        let after = text_after.split('\n').next().unwrap_or_default();
+        let column = before.chars().count() + 1;
 
-        let lead = printable(before.chars().skip(column.saturating_sub(SHOWN_BEFORE)));
-        let rest = printable(from.chars().take(SHOWN_FROM));
-        let marked = from[..from.floor_char_boundary(fault.span.len())].chars().count();
-        let marked =
-            lead.len()..lead.len() + printable(from.chars().take(marked.min(SHOWN_FROM))).len();
-        let snippet = Snippet::source(lead + &rest)
-            .line_start(line)
-            .annotation(AnnotationKind::Primary.span(marked));
-        let snippet = Renderer::plain()
-            .term_width(usize::MAX / 2)
-            .render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        // Editors recognise a first line of this form as a link to the location.
+        let message = printable(fault.message.chars().take(MAX_MESSAGE_CHARS));
+        let mut shown = format!("{}:{line}:{column}: {message}", plain(name));
 
-        // Editors follow a first line of this form to the place.
-        let message = printable(fault.message.chars().take(LONGEST_MESSAGE));
-        let mut shown = format!("{}:{line}:{}: {message}", plain(name), column + 1);
-        shown.extend(snippet.lines().filter(|it| it.trim() != "|").map(|it| format!("\n  {it}")));
+        let excerpt = render_excerpt(line, before, after, fault.span.len());
+        for row in excerpt.lines().filter(|row| row.trim() != "|") {
+            shown += &format!("\n  {row}");
+        }
         if let Some(help) = &fault.help {
             shown += &format!("\n  help: {}", printable(help.chars()));
         }
@@ -120,6 +123,26 @@ impl Error {
     }
 }
 
+/// Draws the line numbered `line`, which is `before` followed by `after`, with carets under the first
+/// `span_bytes` of `after`. A long line is cut short at both ends.
+fn render_excerpt(line: usize, before: &str, after: &str, span_bytes: usize) -> String {
+    let skipped = before.chars().count().saturating_sub(CHARS_SHOWN_BEFORE);
+    let shown_before = printable(before.chars().skip(skipped));
+    let shown_after = printable(after.chars().take(CHARS_SHOWN_AFTER));
+
+    let span_chars = after[..after.floor_char_boundary(span_bytes)].chars().count();
+    let shown_span = printable(after.chars().take(span_chars.min(CHARS_SHOWN_AFTER)));
+    let marked = shown_before.len()..shown_before.len() + shown_span.len();
+
+    let snippet = Snippet::source(shown_before + &shown_after)
+        .line_start(line)
+        .annotation(AnnotationKind::Primary.span(marked));
+    Renderer::plain()
+        .term_width(usize::MAX / 2)
+        .render(&[Group::with_level(Level::ERROR).element(snippet)])
+}
+
+/// Replaces control characters with spaces, so that a file's text cannot control the terminal.
 fn printable(text: impl Iterator<Item = char>) -> String {
     text.map(|character| if is_control(character) { ' ' } else { character }).collect()
 }

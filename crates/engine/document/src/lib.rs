@@ -1,7 +1,8 @@
-//! Reads TOML as people really save it, and points at the cause when it is wrong.
+//! Reads TOML files in the encodings and spellings that people really use, with errors that point
+//! at the cause.
 //!
-//! A reader asks a [`Table`] for the keys that it knows. Whatever it did not ask for is reported
-//! as unknown, with the nearest key that it did ask for as the suggestion.
+//! A reader function asks a [`Table`] for the keys that it knows. Any key that it did not ask for
+//! is reported as unknown, and the most similar key that it did ask for is suggested instead.
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
@@ -25,11 +26,12 @@ pub use table::Table;
 use toml::de::DeTable;
 pub use value::{Value, fold_letter, fold_word, same_word, suggest};
 
-/// The largest file that is read: a script written from seven hours of headset play is about this long.
+/// The size of the largest file that is read. A script made from seven hours of headset play is
+/// about this large.
 pub const MAX_BYTES: usize = 1 << 30;
 
-/// Decodes and parses `bytes`, and hands the top-level table to `reader`.
-/// `name` is what errors call the file.
+/// Decodes and parses `bytes`, and calls `reader` with the top-level table. `name` is the file's
+/// name in error messages.
 pub fn read<T>(
     name: &str,
     bytes: &[u8],
@@ -39,7 +41,8 @@ pub fn read<T>(
     read_text(&text, reader).map_err(|fault| Error::at(name, &text, fault))
 }
 
-/// As [`read`], for text that is decoded already. A fault is not yet placed in any file.
+/// Like [`read`], for text that is already decoded. It returns a bare [`Fault`], which the caller
+/// must place in a file.
 pub fn read_text<T>(
     text: &str,
     reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
@@ -48,31 +51,36 @@ pub fn read_text<T>(
     Table::read(root.get_ref(), 0..0, reader)
 }
 
-/// Decodes `bytes` to text with plain line ends.
+/// Decodes `bytes` to text with `\n` line endings.
 pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
     limit(name, bytes, MAX_BYTES)?;
     encoding::decode(name, bytes)
 }
 
-/// Refuses a file of more than `most` bytes.
-pub fn limit(name: &str, bytes: &[u8], most: usize) -> Result<(), Error> {
-    let fault =
-        || Fault::new(0..0, format!("the file is larger than the limit of {} MiB", most >> 20));
-    if bytes.len() > most { Err(Error::about_file(name, fault())) } else { Ok(()) }
+/// Refuses a file of more than `max_bytes`.
+pub fn limit(name: &str, bytes: &[u8], max_bytes: usize) -> Result<(), Error> {
+    if bytes.len() > max_bytes {
+        let message = format!("the file is larger than the limit of {} MiB", max_bytes >> 20);
+        return Err(Error::about_file(name, Fault::new(0..0, message)));
+    }
+    Ok(())
 }
 
-/// The keys at the top level, in lower case, each with whether it holds a table or a list. It takes
-/// no memory for the rest, and finds what it can in a broken file.
+/// Maps each top-level key, in lower case, to whether it holds a table or a list.
+///
+/// The file is only tokenised, so its values take no memory, and a broken file still gives the keys
+/// that can be found.
 pub fn top_level_keys(bytes: &[u8]) -> BTreeMap<String, bool> {
-    const MOST_KEYS: usize = 1000;
+    const MAX_KEYS: usize = 1000;
     let mut keys = BTreeMap::new();
-    outline::visit(&encoding::decode_lossily(bytes).0, |part| {
+    let (text, _) = encoding::decode_lossily(bytes);
+    outline::visit(&text, |part| {
         let (key, holds_tables) = match part {
             Part::Header { key, .. } => (key, true),
             Part::Pair { key, holds_tables } => (key, holds_tables),
             Part::Item { .. } => return,
         };
-        if keys.len() < MOST_KEYS {
+        if keys.len() < MAX_KEYS {
             keys.insert(key.to_ascii_lowercase(), holds_tables);
         }
     });

@@ -1,7 +1,8 @@
-//! A file with one very long list of tables, such as a script's inputs.
+//! Reads a file that has one very long list of tables, such as a script's inputs.
 //!
-//! A parsed tree takes some forty times the bytes of its text. So the list's items are lifted out of
-//! the text and parsed one at a time, and only the rest is parsed whole.
+//! A parsed tree takes about forty times as much memory as its text. So the list's items are
+//! *lifted* out of the text and parsed one at a time, and only the rest of the file is parsed
+//! whole.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,78 +14,127 @@ use crate::outline::{self, Part};
 use crate::value::same_word;
 use crate::{Error, Fault, Table, Value, syntax};
 
-/// Of what is parsed whole.
-const MOST_BYTES: usize = 32 << 20;
+/// The limit on the size of the text that is parsed whole.
+const MAX_REST_BYTES: usize = 32 << 20;
 
 /// A list of tables that is read one at a time, so that a long file takes little memory.
 pub struct LongList<'a> {
     name: &'a str,
     key: &'static str,
     text: Cow<'a, str>,
+    /// The items that were lifted out of `text`, in order.
     lifted: Vec<Lifted>,
     /// The text without the lifted items.
     rest: String,
-    /// Where each piece of `rest` starts in it, and in `text`.
-    pieces: Vec<(usize, usize)>,
+    /// The runs of `text` that make up `rest`, in order.
+    pieces: Vec<Piece>,
+    /// The byte offset of each line break in `text`.
     line_ends: Vec<usize>,
 }
 
+/// The location of a lifted item in the file's text.
 enum Lifted {
+    /// A `[[key]]` header and the lines after it, up to `end`.
     Section { header: Range<usize>, end: usize },
+    /// An inline table in `key = [ … ]`.
     Inline(Range<usize>),
 }
 
-impl<'a> LongList<'a> {
-    /// `key` is the list's, at the top level. `name` is what errors call the file.
-    pub fn open(name: &'a str, bytes: &'a [u8], key: &'static str) -> Result<Self, Error> {
-        let text = crate::text(name, bytes)?;
-        let (mut lifted, mut rest, mut pieces) = (Vec::new(), String::new(), vec![(0, 0)]);
-        let mut kept_from = 0;
-        let mut lift = |item, Range { start, end }| {
-            lifted.push(item);
-            // Blank space between items would only make pieces.
-            let kept = &text[kept_from..start];
-            match kept.trim_matches([' ', '\t', '\n']).is_empty() && pieces.len() > 1 {
-                true => drop(pieces.pop()),
-                false => rest += kept,
-            }
-            pieces.push((rest.len(), end));
-            kept_from = end;
+/// The byte offsets at which one run of unlifted text starts, in the rest and in the whole text.
+#[derive(Clone, Copy)]
+struct Piece {
+    in_rest: usize,
+    in_text: usize,
+}
+
+/// Splits a file's text into the lifted items and the rest.
+struct Splitter<'t> {
+    text: &'t str,
+    lifted: Vec<Lifted>,
+    /// The unlifted text up to `position`.
+    rest: String,
+    pieces: Vec<Piece>,
+    /// The end of the last lifted item in `text`.
+    position: usize,
+}
+
+impl<'t> Splitter<'t> {
+    /// Lifts the items of the top-level list `key`. The text after the last one is left for the caller.
+    ///
+    /// A `[[key]]` section is lifted only if the next header starts another item. Any other section
+    /// stays in the rest, so that a sub-table such as `[input.head]` finds its parent, and so that the
+    /// parser still sees any clash with the list's key.
+    fn split(text: &'t str, key: &str) -> Self {
+        let mut splitter = Self {
+            text,
+            lifted: Vec::new(),
+            rest: String::new(),
+            pieces: vec![Piece { in_rest: 0, in_text: 0 }],
+            position: 0,
         };
-        // An item is lifted only if the next header is another, so the last one stays: tables such
-        // as `[input.head]` then find theirs, and the parser sees any clash with the list's key.
-        let (mut open, mut is_in_the_list) = (None::<(Cow<'_, str>, Range<usize>)>, false);
-        outline::visit(&text, |part| match part {
+        // The key as written and the span of the latest header, if that starts an item of the list.
+        let mut open_section: Option<(Cow<'_, str>, Range<usize>)> = None;
+        let mut is_in_the_list = false;
+
+        outline::visit(text, |part| match part {
             Part::Header { key: written, is_item, span } => {
-                if let Some((_, header)) =
-                    open.take().filter(|(last, _)| is_item && *last == written)
+                if let Some((previous_key, header)) = open_section.take()
+                    && is_item
+                    && previous_key == written
                 {
-                    lift(
-                        Lifted::Section { header: header.clone(), end: span.start },
-                        header.start..span.start,
-                    );
+                    let removed = header.start..span.start;
+                    splitter.lift(Lifted::Section { header, end: span.start }, removed);
                 }
-                open = (is_item && same_word(&written, key)).then_some((written, span));
+                open_section = (is_item && same_word(&written, key)).then_some((written, span));
             }
             Part::Pair { key: written, .. } => is_in_the_list = same_word(&written, key),
             Part::Item { span, comma_end } if is_in_the_list => {
-                lift(Lifted::Inline(span.clone()), span.start..comma_end);
+                splitter.lift(Lifted::Inline(span.clone()), span.start..comma_end);
             }
             Part::Item { .. } => {}
         });
-        if rest.len() + text.len() - kept_from > MOST_BYTES {
+        splitter
+    }
+
+    /// Records `item`, and leaves the range `removed` of the text out of the rest.
+    fn lift(&mut self, item: Lifted, removed: Range<usize>) {
+        self.lifted.push(item);
+
+        // White space between two items is dropped, so that each item does not cost a piece.
+        let kept = &self.text[self.position..removed.start];
+        let is_blank = kept.trim_matches([' ', '\t', '\n']).is_empty();
+        if is_blank && self.pieces.len() > 1 {
+            self.pieces.pop();
+        } else {
+            self.rest += kept;
+        }
+        self.pieces.push(Piece { in_rest: self.rest.len(), in_text: removed.end });
+        self.position = removed.end;
+    }
+}
+
+impl<'a> LongList<'a> {
+    /// Decodes a file whose long list is the top-level `key`. `name` is the file's name in error
+    /// messages.
+    pub fn open(name: &'a str, bytes: &'a [u8], key: &'static str) -> Result<Self, Error> {
+        let text = crate::text(name, bytes)?;
+        let Splitter { lifted, mut rest, pieces, position, .. } = Splitter::split(&text, key);
+
+        let tail = &text[position..];
+        if rest.len() + tail.len() > MAX_REST_BYTES {
             let message = format!(
                 "apart from its `{key}`, the file is larger than the limit of {} MiB",
-                MOST_BYTES >> 20
+                MAX_REST_BYTES >> 20
             );
             return Err(Error::about_file(name, Fault::new(0..0, message)));
         }
-        rest += &text[kept_from..];
+        rest += tail;
+
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
         Ok(Self { name, key, text, lifted, rest, pieces, line_ends })
     }
 
-    /// Hands `reader` the top level, in which the list is already taken care of.
+    /// Calls `reader` with the file's top level. The list's key is already marked as known.
     pub fn read<T>(
         &self,
         reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
@@ -93,39 +143,42 @@ impl<'a> LongList<'a> {
             table.get(self.key);
             reader(table)
         };
-        Table::read(self.root()?.get_ref(), 0..0, read).map_err(|fault| self.in_the_rest(fault))
+        Table::read(self.root()?.get_ref(), 0..0, read).map_err(|fault| self.error_in_rest(fault))
     }
 
-    /// The line of a value that [`Self::read`] gave.
+    /// The line number, counted from 1, of a value that came from [`Self::read`].
     pub fn line(&self, value: Value<'_>) -> usize {
         let offset = self.offset_in_text(value.offset());
         self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
-    /// Hands `reader` each item of the list, in the file's order.
+    /// Calls `reader` with each item of the list, in the file's order.
     pub fn read_items(
         &self,
         mut reader: impl FnMut(Value<'_>) -> Result<(), Fault>,
     ) -> Result<(), Error> {
         let root = self.root()?;
         let list = root.get_ref().iter().find(|(name, _)| same_word(name.get_ref(), self.key));
-        let mut stayed =
+        let mut unlifted =
             list.into_iter().flat_map(|(_, list)| Value::new(self.key, list).items()).peekable();
+
+        // The items that stayed in the rest are merged with the lifted ones by their offsets.
         for item in &self.lifted {
             let (Lifted::Section { header: span, .. } | Lifted::Inline(span)) = item;
             while let Some(earlier) =
-                stayed.next_if(|it| self.offset_in_text(it.offset()) < span.start)
+                unlifted.next_if(|value| self.offset_in_text(value.offset()) < span.start)
             {
-                reader(earlier).map_err(|fault| self.in_the_rest(fault))?;
+                reader(earlier).map_err(|fault| self.error_in_rest(fault))?;
             }
             self.read_lifted(item, &mut reader).map_err(|fault| {
                 let start = span.start + fault.start();
                 Error::at(self.name, &self.text, fault.moved_to(start))
             })?;
         }
-        stayed.try_for_each(reader).map_err(|fault| self.in_the_rest(fault))
+        unlifted.try_for_each(reader).map_err(|fault| self.error_in_rest(fault))
     }
 
+    /// Parses one lifted item, and calls `reader` with it. A fault's span is relative to the item.
     fn read_lifted(
         &self,
         item: &Lifted,
@@ -147,18 +200,23 @@ impl<'a> LongList<'a> {
         }
     }
 
+    /// Parses the rest.
     fn root(&self) -> Result<Spanned<DeTable<'_>>, Error> {
         DeTable::parse(&self.rest)
-            .map_err(|error| self.in_the_rest(syntax::fault(&self.rest, &error)))
+            .map_err(|error| self.error_in_rest(syntax::fault(&self.rest, &error)))
     }
 
-    fn in_the_rest(&self, fault: Fault) -> Error {
+    /// Converts a fault whose span is in the rest into an error at the right place in the whole
+    /// file.
+    fn error_in_rest(&self, fault: Fault) -> Error {
         let start = self.offset_in_text(fault.start());
         Error::at(self.name, &self.text, fault.moved_to(start))
     }
 
+    /// Converts a byte offset in the rest to one in the whole text.
     fn offset_in_text(&self, offset: usize) -> usize {
-        let (in_rest, in_text) = self.pieces[self.pieces.partition_point(|it| it.0 <= offset) - 1];
+        let index = self.pieces.partition_point(|piece| piece.in_rest <= offset) - 1;
+        let Piece { in_rest, in_text } = self.pieces[index];
         in_text + offset - in_rest
     }
 }
@@ -167,10 +225,11 @@ impl<'a> LongList<'a> {
 mod tests {
     use super::*;
 
-    /// Each item's `n`, and the line of `last`.
+    /// Reads the list in `text`. Returns each item's `n`, and the line of the key `last`.
     fn read(text: &str) -> Result<(Vec<u64>, Option<usize>), String> {
         let attempt = || {
-            let (file, mut numbers) = (LongList::open("a", text.as_bytes(), "it")?, Vec::new());
+            let file = LongList::open("a", text.as_bytes(), "it")?;
+            let mut numbers = Vec::new();
             let line = file.read(|table| Ok(table.get("last").map(|value| file.line(value))))?;
             file.read_items(|item| {
                 item.table(|table| {

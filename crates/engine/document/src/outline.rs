@@ -1,89 +1,150 @@
-//! The top level of a file, found from its tokens alone: in constant memory, and even if it is broken.
+//! Scans the top level of a TOML file from its tokens alone. This takes constant memory, and works even
+//! if the file is not valid TOML.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use toml_parser::Source;
-use toml_parser::lexer::TokenKind;
+use toml_parser::lexer::Token;
+use toml_parser::lexer::TokenKind::{
+    self, Atom, BasicString, Comma, Comment, Dot, Eof, Equals, LeftCurlyBracket, LeftSquareBracket,
+    LiteralString, Newline, RightCurlyBracket, RightSquareBracket, Whitespace,
+};
 
-/// A part of the top level. Each key is the first of its path.
+/// The first tokens of a line are enough to classify it. The longest case is `[[key]]`.
+const LEADING_TOKENS: usize = 5;
+
+/// A part of a file's top level. For a dotted key, `key` is only the first segment.
 pub(crate) enum Part<'a> {
-    /// `[key]`, `[key.more]` and the like; `is_item` is true of exactly `[[key]]`.
+    /// A table header, such as `[key]` or `[key.more]`. `is_item` is true only for exactly `[[key]]`.
     Header { key: Cow<'a, str>, is_item: bool, span: Range<usize> },
-    /// `key = …` before any header.
+    /// `key = …` before any header. `holds_tables` is true if the value is a table or a list.
     Pair { key: Cow<'a, str>, holds_tables: bool },
-    /// `{ … }` in the list of the last pair, and the end of the comma after it.
+    /// An inline table in the list of the latest `Pair`. `comma_end` is the end of the comma after it.
     Item { span: Range<usize>, comma_end: usize },
 }
 
+/// Calls `visit` with each part of the top level, in the file's order.
 pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Part<'a>)) {
-    use TokenKind::{
-        Atom, BasicString, Comma, Comment, Dot, Equals, LiteralString, Newline, Whitespace,
-    };
-    use TokenKind::{LeftCurlyBracket, LeftSquareBracket, RightCurlyBracket, RightSquareBracket};
     let source = Source::new(text);
-    let key = |token| {
-        let mut key = Cow::Borrowed("");
-        source.get(token).into_iter().for_each(|raw| raw.decode_key(&mut key, &mut ()));
-        key
+    let mut scanner = Scanner {
+        source,
+        line: Vec::with_capacity(LEADING_TOKENS),
+        depth: 0,
+        is_past_a_header: false,
+        open_item: None,
+        previous: Newline,
     };
-    // The first tokens of the line, which are enough to tell what it is.
-    let mut line = Vec::with_capacity(5);
-    let (mut depth, mut is_past_a_header, mut item) = (0_usize, false, None::<Range<usize>>);
-    let mut before = Newline;
+
     for token in source.lex().filter(|token| !matches!(token.kind(), Whitespace | Comment)) {
-        let span = token.span().start()..token.span().end();
-        if matches!(token.kind(), Newline | TokenKind::Eof) {
-            if depth == 0 {
-                line.clear();
+        if matches!(token.kind(), Newline | Eof) {
+            // A line break inside brackets does not end the line.
+            if scanner.depth == 0 {
+                scanner.line.clear();
             }
             continue;
         }
-        if line.len() < 5 {
-            line.push(token);
-            let mut kinds = [Newline; 5];
-            kinds.iter_mut().zip(&line).for_each(|(kind, token)| *kind = token.kind());
-            let span = line[0].span().start()..span.end;
-            match kinds[..line.len()] {
-                [LeftSquareBracket, Atom | BasicString | LiteralString] => {
-                    is_past_a_header = true;
-                    visit(Part::Header { key: key(line[1]), is_item: false, span });
-                }
-                [LeftSquareBracket, LeftSquareBracket, _, Dot]
-                | [LeftSquareBracket, LeftSquareBracket, _, RightSquareBracket, _] => {
-                    is_past_a_header = true;
-                    visit(Part::Header { key: key(line[2]), is_item: line.len() == 5, span });
-                }
-                [_, Dot] | [_, Equals, _] if !is_past_a_header && depth == 0 => {
-                    let holds_tables =
-                        matches!(token.kind(), Dot | LeftSquareBracket | LeftCurlyBracket);
-                    visit(Part::Pair { key: key(line[0]), holds_tables });
-                }
-                _ => {}
-            }
+        if let Some(part) = scanner.classify_line(token) {
+            visit(part);
         }
-        let is_in_a_list = !is_past_a_header
-            && matches!(line[..], [_, equals, list, ..] if (equals.kind(), list.kind()) == (Equals, LeftSquareBracket));
-        match (token.kind(), depth) {
-            (LeftCurlyBracket, 1)
-                if is_in_a_list && matches!(before, Comma | LeftSquareBracket) =>
-            {
-                item = Some(span)
+        if let Some(part) = scanner.track_item(token) {
+            visit(part);
+        }
+        scanner.advance(token);
+    }
+}
+
+struct Scanner<'a> {
+    source: Source<'a>,
+    /// Up to [`LEADING_TOKENS`] tokens from the start of the current line.
+    line: Vec<Token>,
+    /// How many square and curly brackets are open.
+    depth: usize,
+    is_past_a_header: bool,
+    /// The span so far of the inline table that is being scanned in a top-level list.
+    open_item: Option<Range<usize>>,
+    /// The previous token, not counting white space, comments and line breaks.
+    previous: TokenKind,
+}
+
+impl<'a> Scanner<'a> {
+    /// Adds `token` to the start of the line, and returns a header or a pair if that identifies one.
+    fn classify_line(&mut self, token: Token) -> Option<Part<'a>> {
+        if self.line.len() == LEADING_TOKENS {
+            return None;
+        }
+        self.line.push(token);
+
+        let mut kinds = [Newline; LEADING_TOKENS];
+        for (kind, token) in kinds.iter_mut().zip(&self.line) {
+            *kind = token.kind();
+        }
+        let span = self.line[0].span().start()..token.span().end();
+        match kinds[..self.line.len()] {
+            [LeftSquareBracket, Atom | BasicString | LiteralString] => {
+                self.is_past_a_header = true;
+                Some(Part::Header { key: self.decode_key(self.line[1]), is_item: false, span })
             }
-            (RightCurlyBracket, 2) => item = item.map(|item| item.start..span.end),
+            [LeftSquareBracket, LeftSquareBracket, _, Dot] => {
+                self.is_past_a_header = true;
+                Some(Part::Header { key: self.decode_key(self.line[2]), is_item: false, span })
+            }
+            [LeftSquareBracket, LeftSquareBracket, _, RightSquareBracket, _] => {
+                self.is_past_a_header = true;
+                Some(Part::Header { key: self.decode_key(self.line[2]), is_item: true, span })
+            }
+            [_, Dot] | [_, Equals, _] if !self.is_past_a_header && self.depth == 0 => {
+                let holds_tables =
+                    matches!(token.kind(), Dot | LeftSquareBracket | LeftCurlyBracket);
+                Some(Part::Pair { key: self.decode_key(self.line[0]), holds_tables })
+            }
+            _ => None,
+        }
+    }
+
+    /// Follows the inline tables of a top-level list, and returns one when `token` is the comma after it.
+    fn track_item(&mut self, token: Token) -> Option<Part<'a>> {
+        let span = token.span().start()..token.span().end();
+        let can_start_an_item = matches!(self.previous, Comma | LeftSquareBracket);
+        match (token.kind(), self.depth) {
+            (LeftCurlyBracket, 1) if can_start_an_item && self.is_in_a_top_level_list() => {
+                self.open_item = Some(span);
+            }
+            (RightCurlyBracket, 2) => {
+                if let Some(item) = &mut self.open_item {
+                    item.end = span.end;
+                }
+            }
             (Comma, 1) => {
-                item.take()
-                    .into_iter()
-                    .for_each(|item| visit(Part::Item { span: item, comma_end: span.end }));
+                return Some(Part::Item { span: self.open_item.take()?, comma_end: span.end });
             }
-            (_, 0 | 1) => item = None,
+            (_, 0 | 1) => self.open_item = None,
             _ => {}
         }
+        None
+    }
+
+    /// Whether the current line starts with `key = [`, and comes before any header.
+    fn is_in_a_top_level_list(&self) -> bool {
+        let [_, second, third, ..] = self.line[..] else { return false };
+        !self.is_past_a_header && second.kind() == Equals && third.kind() == LeftSquareBracket
+    }
+
+    fn advance(&mut self, token: Token) {
         match token.kind() {
-            LeftSquareBracket | LeftCurlyBracket => depth += 1,
-            RightSquareBracket | RightCurlyBracket => depth = depth.saturating_sub(1),
+            LeftSquareBracket | LeftCurlyBracket => self.depth += 1,
+            RightSquareBracket | RightCurlyBracket => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        before = token.kind();
+        self.previous = token.kind();
+    }
+
+    /// The text of a key, without its quotes and escapes.
+    fn decode_key(&self, token: Token) -> Cow<'a, str> {
+        let mut key = Cow::Borrowed("");
+        if let Some(raw) = self.source.get(token) {
+            raw.decode_key(&mut key, &mut ());
+        }
+        key
     }
 }

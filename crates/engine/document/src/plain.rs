@@ -1,27 +1,29 @@
-//! Names from files, made safe to show.
+//! Escapes text from files so that it is safe to show in a terminal.
 
 use std::fmt::Display;
 
-/// Whether a character acts on the text around it: a control, a line break, or a change of direction.
+/// Whether a character affects the text around it: a control character, a line break, or a
+/// bidirectional formatting character.
 pub fn is_control(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// One line, with each control spelt out as `\n` or `\u{1b}`.
+/// Formats `text` on one line, with each control character escaped, as in `\n` or `\u{1b}`.
 pub fn plain(text: impl Display) -> String {
     let mut line = String::new();
     for character in text.to_string().chars() {
-        match is_control(character) {
-            true => line.extend(character.escape_default()),
-            false => line.push(character),
+        if is_control(character) {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
         }
     }
     line
 }
 
-/// As a TOML string on one line.
+/// Formats `text` as a quoted TOML string on one line.
 pub fn quoted(text: &str) -> String {
     let mut string = String::from('"');
     for character in text.chars() {
@@ -34,7 +36,7 @@ pub fn quoted(text: &str) -> String {
     string + "\""
 }
 
-/// As [`plain`], for a message that has lines of its own.
+/// Like [`plain`], but line breaks are kept.
 pub fn plain_lines(text: impl Display) -> String {
     text.to_string().split('\n').map(plain).collect::<Vec<_>>().join("\n")
 }

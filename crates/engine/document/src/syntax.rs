@@ -1,58 +1,63 @@
-//! Says what a person did that is not TOML. The parser says only what it expected.
+//! Explains TOML syntax errors. The parser says only what it expected, so this guesses the likely
+//! mistake.
 
 use crate::{Fault, is_control};
 
-const IN_GENERAL: &str =
+const GENERAL_HELP: &str =
     "write `key = value`, with text in straight quotes, a point in decimals, and lists in [ ]";
 
+/// Converts a parser's error in `text` into a fault with help.
 pub(crate) fn fault(text: &str, error: &toml::de::Error) -> Fault {
     let span = error.span().unwrap_or(0..0);
-    let (before, from) = text.split_at(text.floor_char_boundary(span.start));
+    let (before, after) = text.split_at(text.floor_char_boundary(span.start));
     let before = before.rsplit('\n').next().unwrap_or_default();
-    let from = from.split('\n').next().unwrap_or_default();
+    let after = after.split('\n').next().unwrap_or_default();
     let help = match error.message() {
         "duplicate key" => "keep one of them".into(),
-        _ => help(before, from),
+        _ => help(before, after),
     };
     Fault::new(span, format!("this is not valid TOML: {}", error.message())).help(help)
 }
 
-/// `before` and `from` are the line, either side of the fault.
-fn help(before: &str, from: &str) -> String {
-    let line = [before, from].concat();
+/// Chooses help for a syntax error. `before` and `after` are the parts of the line on either side
+/// of it.
+fn help(before: &str, after: &str) -> String {
+    let line = [before, after].concat();
     if line.contains('\0') {
         "text holds no zero bytes; save the file as UTF-8".into()
     } else if line.trim_start().starts_with("```") {
         "remove this line, which is a Markdown code fence".into()
     } else if before.matches('"').count() % 2 == 1 && before.contains('\\') {
         r"in double quotes `\` starts an escape; write a path with `/`, or in single quotes".into()
-    } else if from.starts_with('#') && before.trim_end().ends_with('=') {
+    } else if after.starts_with('#') && before.trim_end().ends_with('=') {
         "`#` starts a comment; put a colour in quotes".into()
-    } else if let Some(character) = unquoted(&line).find(|&it| is_lookalike(it)) {
-        let (shown, code) = (character.escape_debug(), u32::from(character));
+    } else if let Some(character) = unquoted(&line).find(|&character| is_lookalike(character)) {
+        let shown = character.escape_debug();
+        let code = u32::from(character);
         format!("`{shown}` (U+{code:04X}) is not ASCII; remove it, or type the plain character")
     } else {
-        IN_GENERAL.into()
+        GENERAL_HELP.into()
     }
 }
 
-/// What web pages, word processors and input methods put in place of ASCII, or hide in it.
+/// Whether a character is one that web pages, word processors and input methods substitute for
+/// ASCII, or insert invisibly.
 fn is_lookalike(character: char) -> bool {
     let is_full_width = ('\u{ff01}'..='\u{ff5e}').contains(&character);
-    let is_sign = !character.is_ascii() && !character.is_alphabetic() && !is_control(character);
-    is_full_width || is_sign
+    let is_symbol = !character.is_ascii() && !character.is_alphabetic() && !is_control(character);
+    is_full_width || is_symbol
 }
 
-/// The characters of a line that are in no string and no comment.
+/// The characters of a line that are outside strings and comments.
 fn unquoted(line: &str) -> impl Iterator<Item = char> {
-    let mut open = None;
+    let mut open_quote = None;
     let is_outside = move |&character: &char| {
-        match open {
-            None if matches!(character, '"' | '\'') => open = Some(character),
-            Some(quote) if character == quote => open = None,
+        match open_quote {
+            None if matches!(character, '"' | '\'') => open_quote = Some(character),
+            Some(quote) if character == quote => open_quote = None,
             _ => {}
         }
-        open.is_none()
+        open_quote.is_none()
     };
     line.chars().filter(is_outside).take_while(|&character| character != '#')
 }

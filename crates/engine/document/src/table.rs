@@ -11,10 +11,12 @@ use crate::{Fault, Value, suggest};
 pub struct Table<'a> {
     entries: &'a DeTable<'a>,
     span: Range<usize>,
+    /// The keys that the reader has asked for so far.
     known: Vec<&'static str>,
 }
 
 impl<'a> Table<'a> {
+    /// Calls `reader` with the table, and then refuses any key that it did not ask for.
     pub(crate) fn read<T>(
         entries: &'a DeTable<'a>,
         span: Range<usize>,
@@ -26,19 +28,20 @@ impl<'a> Table<'a> {
         Ok(value)
     }
 
-    /// Runs a reader over no keys at all, for its defaults.
+    /// Calls `reader` with an empty table, to get its defaults.
     pub fn empty<T>(reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>) -> Result<T, Fault> {
         Table::read(&DeTable::new(), 0..0, reader)
     }
 
-    /// The keys that `reader` asks for when there are none, unless it insists on one.
+    /// The keys that `reader` asks an empty table for. `None` if it fails, as when it requires a
+    /// key.
     pub fn keys_of<T>(
         reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
     ) -> Option<Vec<&'static str>> {
         Table::empty(|table| reader(table).map(|_| table.known.clone())).ok()
     }
 
-    /// The value of `key`, which then counts as known.
+    /// The value of `key`, if there is one. The key is marked as known.
     pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
         if !self.known.contains(&key) {
             self.known.push(key);
@@ -46,14 +49,15 @@ impl<'a> Table<'a> {
         self.peek(key)
     }
 
-    /// Looks for a key without making it a known one.
+    /// Like [`Self::get`], but the key is not marked as known.
     pub fn peek(&self, key: &'static str) -> Option<Value<'a>> {
         let mut entries = self.entries.iter();
         let (_, value) = entries.find(|(name, _)| same_word(name.get_ref(), key))?;
         Some(Value::new(key, value))
     }
 
-    /// As [`Self::get`], for a key that must be there.
+    /// Like [`Self::get`], for a key that must be present. If a similar unknown key is present
+    /// instead, the fault points at that.
     pub fn require(&mut self, key: &'static str) -> Result<Value<'a>, Fault> {
         self.get(key).ok_or_else(|| {
             let is_known = |name: &str| self.known.iter().any(|key| same_word(name, key));
@@ -87,7 +91,8 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// Reads `version`, which is 1 when absent. Call it first: a newer file's keys are not typos.
+    /// Reads `version`, which defaults to 1, and refuses one above `newest`. Call this first, so
+    /// that a newer file's keys are not reported as typos.
     pub fn version(&mut self, newest: u64) -> Result<u64, Fault> {
         let Some(value) = self.get("version") else { return Ok(1) };
         match value.whole(1..=u64::MAX)? {
@@ -98,22 +103,24 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Refuses a file with no keys at all, as a failed save leaves one.
+    /// Refuses a table with no keys at all. A failed save can leave a file like that.
     pub fn refuse_empty(&self) -> Result<(), Fault> {
-        match self.entries.is_empty() {
-            true => Err(self.fault("this file is empty").help("save it again")),
-            false => Ok(()),
+        if self.entries.is_empty() {
+            return Err(self.fault("this file is empty").help("save it again"));
         }
+        Ok(())
     }
 
-    /// A fault of the table as a whole.
+    /// A fault that points at the table as a whole.
     pub fn fault(&self, message: impl Into<String>) -> Fault {
         Fault::new(self.span.clone(), message)
     }
 
+    /// Fails on the first key that is unknown, or that repeats another in a different spelling.
     fn refuse_unknown_keys(&self) -> Result<(), Fault> {
         let mut names: Vec<_> = self.entries.keys().collect();
         names.sort_by_key(|name| name.span().start);
+
         let mut seen = Vec::new();
         for name in names {
             let Some(key) = self.known.iter().find(|key| same_word(name.get_ref(), key)) else {
@@ -134,7 +141,8 @@ fn unknown_key(name: &str, span: Range<usize>, known: &[&str]) -> Fault {
 }
 
 impl<'a> Value<'a> {
-    /// Hands the table to `reader`, then refuses any key that it did not ask for.
+    /// Reads this value as a table: calls `reader` with it, and then refuses any key that `reader`
+    /// did not ask for.
     pub fn table<T>(
         self,
         reader: impl FnOnce(&mut Table<'a>) -> Result<T, Fault>,

@@ -11,12 +11,15 @@ use toml::de::DeValue;
 
 use crate::{Fault, plain, quoted};
 
-/// From here up, an `f64` may not be the whole number that was written.
+/// An `f64` represents every whole number below this exactly. A larger one may have been rounded.
 const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-/// In bytes. The names may be a file's own, of any number and length.
-const LONGEST_SUGGESTION: usize = 1000;
+/// Suggestions are truncated to this, since the known names may come from a file and be of any number
+/// and length.
+const MAX_SUGGESTION_BYTES: usize = 1000;
+/// Only this many characters of an unknown word are compared, which limits the cost of a suggestion.
+const MAX_COMPARED_CHARS: usize = 64;
 
-/// A value and the key that it stands under.
+/// A TOML value, together with its key for error messages.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     key: &'static str,
@@ -28,29 +31,29 @@ impl<'a> Value<'a> {
         Self { key, value }
     }
 
-    /// A fault that points at it.
+    /// A fault that points at this value.
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault::new(self.value.span(), message)
     }
 
-    /// A number within `range`.
+    /// Reads a number within `range`.
     pub fn number(self, range: RangeInclusive<f32>) -> Result<f32, Fault> {
         self.real(range)
     }
 
-    /// As [`Self::number`], in double precision.
+    /// Like [`Self::number`], in double precision.
     pub fn precise(self, range: RangeInclusive<f64>) -> Result<f64, Fault> {
         self.real(range)
     }
 
-    /// A whole number within `range`.
+    /// Reads a whole number within `range`. It may be written as a float, such as `2.0` or `1e3`.
     pub fn whole(self, range: RangeInclusive<u64>) -> Result<u64, Fault> {
         let help = format!("use a whole number from {} to {}", range.start(), range.end());
-        let written_with_a_point = || {
+        let parse_whole_float = || {
             let number = self.parse::<f64>()?;
             ((0.0..EXACT_BELOW).contains(&number) && number.fract() == 0.0).then_some(number as u64)
         };
-        match self.parse::<u64>().or_else(written_with_a_point) {
+        match self.parse::<u64>().or_else(parse_whole_float) {
             Some(number) if range.contains(&number) => Ok(number),
             Some(number) => {
                 Err(self.fault(format!("`{}` cannot be {number}", self.key)).help(help))
@@ -59,7 +62,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A list of `N` numbers, each within `range`.
+    /// Reads a list of `N` numbers, each within `range`.
     pub fn numbers<const N: usize>(self, range: RangeInclusive<f32>) -> Result<[f32; N], Fault> {
         let items = self.value.get_ref().as_array().filter(|items| items.len() == N);
         let items = items.ok_or_else(|| {
@@ -72,67 +75,67 @@ impl<'a> Value<'a> {
         Ok(numbers)
     }
 
-    /// Two numbers, each within `range`.
+    /// Reads a list of two numbers, each within `range`.
     pub fn vec2(self, range: RangeInclusive<f32>) -> Result<Vec2, Fault> {
         self.numbers(range).map(Vec2::from)
     }
 
-    /// Three numbers, each within `range`.
+    /// Reads a list of three numbers, each within `range`.
     pub fn vec3(self, range: RangeInclusive<f32>) -> Result<Vec3, Fault> {
         self.numbers(range).map(Vec3::from)
     }
 
-    /// Where it starts in the decoded text, in bytes.
+    /// The byte offset at which the value starts in the decoded text.
     pub fn offset(self) -> usize {
         self.value.span().start
     }
 
-    /// Whether it has keys of its own.
+    /// Whether the value is a table.
     pub fn is_table(self) -> bool {
         self.value.get_ref().is_table()
     }
 
-    /// Whether it is written in square brackets.
+    /// Whether the value is an array.
     pub fn is_list(self) -> bool {
         self.value.get_ref().is_array()
     }
 
-    /// `None` unless it is true or false.
+    /// The value as a boolean, or `None` if it has another type.
     pub fn as_flag(self) -> Option<bool> {
         self.value.get_ref().as_bool()
     }
 
-    /// True or false.
+    /// Reads a boolean.
     pub fn flag(self) -> Result<bool, Fault> {
         self.as_flag().ok_or_else(|| self.expected("true or false", "write `true` or `false`"))
     }
 
-    /// `None` unless it is a string.
+    /// The value as a string, or `None` if it has another type.
     pub fn as_text(self) -> Option<&'a str> {
         self.value.get_ref().as_str()
     }
 
-    /// A string.
+    /// Reads a string.
     pub fn text(self) -> Result<&'a str, Fault> {
         self.as_text().ok_or_else(|| self.expected("text", "put it in quotes"))
     }
 
-    /// One of `options`, named in any letter case.
+    /// Reads the name of one of `options` in any letter case, and returns that option's value.
     pub fn choice<T: Copy>(self, options: &[(&str, T)]) -> Result<T, Fault> {
         self.entry(options).map(|(_, option)| option)
     }
 
-    /// One of the variants of an enum, by its name.
+    /// Reads the name of an enum's variant.
     pub fn variant<T: Copy + VariantArray + Into<&'static str>>(self) -> Result<T, Fault> {
-        self.choice(&Vec::from_iter(T::VARIANTS.iter().map(|&it| (it.into(), it))))
+        self.choice(&Vec::from_iter(T::VARIANTS.iter().map(|&variant| (variant.into(), variant))))
     }
 
-    /// One of `names`, as it is spelt there.
+    /// Reads one of `names`, and returns it as it is spelt in `names`.
     pub fn word<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Result<&'n str, Fault> {
         self.choice(&Vec::from_iter(names.into_iter().map(|name| (name, name))))
     }
 
-    /// As [`Self::choice`], with the name as `options` spell it.
+    /// Like [`Self::choice`], but also returns the name as it is spelt in `options`.
     pub fn entry<'n, T: Copy>(self, options: &[(&'n str, T)]) -> Result<(&'n str, T), Fault> {
         let word = self.text()?.trim();
         let found = options.iter().find(|(name, _)| same_word(word, name));
@@ -142,7 +145,8 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// The items of a list. A lone value is a list of one, so `[entity]` does for `[[entity]]`.
+    /// The items of a list. Any other value counts as a list of one item, so `[entity]` can be
+    /// written for `[[entity]]`.
     pub fn items(self) -> impl ExactSizeIterator<Item = Value<'a>> {
         let items: &[_] = match self.value.get_ref() {
             DeValue::Array(items) => items,
@@ -159,7 +163,7 @@ impl<'a> Value<'a> {
         Ok(entries.iter().map(move |(name, value)| (&**name.get_ref(), Self::new(self.key, value))))
     }
 
-    /// As TOML, on one line.
+    /// Formats the value as TOML on one line.
     pub fn inline(self) -> String {
         match self.value.get_ref() {
             DeValue::String(text) => quoted(text),
@@ -174,18 +178,21 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The pairs of a table whose keys `suit`, in the file's order, as they would stand in braces.
-    pub fn pairs(self, suit: impl Fn(&str) -> bool) -> String {
-        let mut pairs = Vec::from_iter(self.fields().into_iter().flatten().filter(|it| suit(it.0)));
+    /// Formats the entries of a table whose keys pass `include` as `a = 1, b = 2`, in the file's order.
+    pub fn pairs(self, include: impl Fn(&str) -> bool) -> String {
+        let fields = self.fields().into_iter().flatten();
+        let mut pairs = Vec::from_iter(fields.filter(|(key, _)| include(key)));
         pairs.sort_by_key(|(_, value)| value.offset());
-        let pair = |(key, value): (&str, Self)| {
-            let is_bare = key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-            format!("{} = {}", if is_bare { key.to_owned() } else { quoted(key) }, value.inline())
+
+        let format_pair = |(key, value): (&str, Self)| {
+            let is_bare = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            let key = if is_bare { key.to_owned() } else { quoted(key) };
+            format!("{key} = {}", value.inline())
         };
-        Vec::from_iter(pairs.into_iter().map(pair)).join(", ")
+        Vec::from_iter(pairs.into_iter().map(format_pair)).join(", ")
     }
 
-    /// Looks into a table ahead of reading it.
+    /// Looks up `key` in a table without reading the table, so that its other keys are not checked.
     pub fn field(self, key: &'static str) -> Option<Self> {
         let mut entries = self.value.get_ref().as_table()?.iter();
         entries
@@ -193,6 +200,7 @@ impl<'a> Value<'a> {
             .map(|(_, value)| Self::new(key, value))
     }
 
+    /// Reads a finite `f32` or `f64` within `range`.
     fn real<T: FromStr + Display + PartialOrd + Copy + Into<f64>>(
         self,
         range: RangeInclusive<T>,
@@ -220,6 +228,8 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A fault which says that the value must be `what`. For a number or a boolean in quotes,
+    /// `help` is replaced by advice to remove them.
     pub(crate) fn expected(self, what: &str, help: &str) -> Fault {
         let is_quoted_literal = self.as_text().is_some_and(|text| {
             text.parse::<f32>().is_ok_and(f32::is_finite) || text.parse::<bool>().is_ok()
@@ -229,38 +239,42 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Whether a key or a fixed word is `known`, in any letter case and with `-` for `_`.
+/// Whether `written` is the word `known`, ignoring ASCII case and treating `-` as `_`.
 pub fn same_word(written: &str, known: &str) -> bool {
     written.len() == known.len()
         && written.bytes().map(fold_letter).eq(known.bytes().map(fold_letter))
 }
 
-/// The form that all spellings which are the [`same_word`] share.
+/// Normalises a word, so that all the spellings which [`same_word`] accepts become equal.
 pub fn fold_word(word: &str) -> String {
     word.to_ascii_lowercase().replace('-', "_")
 }
 
-/// As [`fold_word`], for one byte.
+/// Like [`fold_word`], for one byte.
 pub fn fold_letter(byte: u8) -> u8 {
     if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() }
 }
 
+/// The name in `known` with the least edit distance from `word`, if it is close enough to be a
+/// typo.
 pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    let word: String = word.to_lowercase().chars().take(64).collect();
+    let word: String = word.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect();
     let distances =
         known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= name.len().div_ceil(3)).then_some(name)
 }
 
-/// Help for an unknown `word`: the nearest of `known`, or else all of them.
+/// Help text for an unknown `word`. It suggests the most similar name in `known`, or else lists
+/// them all.
 pub fn suggest(word: &str, known: &[&str]) -> String {
     let help = plain(match nearest(word, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", known.join(", ")),
     });
-    match help.len() > LONGEST_SUGGESTION {
-        true => format!("{}…", &help[..help.floor_char_boundary(LONGEST_SUGGESTION)]),
-        false => help,
+    if help.len() > MAX_SUGGESTION_BYTES {
+        format!("{}…", &help[..help.floor_char_boundary(MAX_SUGGESTION_BYTES)])
+    } else {
+        help
     }
 }
