@@ -1,34 +1,37 @@
-//! The numbers that a condition allows.
+//! The range of numbers that a condition allows.
 
 use std::fmt;
 
 use onigokko_document::{Fault, Value};
 use serde::Serialize;
 
-/// A range of numbers, with both its ends.
+/// An inclusive range of numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Bounds {
-    /// The least.
+    /// The lower bound.
     pub min: f32,
-    /// The greatest, which may be infinite.
+    /// The upper bound, which may be infinite.
     pub max: f32,
 }
 
+/// The largest magnitude that a bound can be written with.
 pub(super) const LARGEST: f32 = 1e9;
 
 impl Bounds {
-    pub(super) const SOME: Self = Self { min: 1.0, max: f32::INFINITY };
+    pub(super) const AT_LEAST_ONE: Self = Self { min: 1.0, max: f32::INFINITY };
 
-    /// Whether `value` is within them.
+    /// Whether `value` is within the bounds.
     pub fn hold(self, value: f32) -> bool {
         (self.min..=self.max).contains(&value)
     }
 
-    /// A number from 0 up, give or take `within`, or `{ min, max }` with either left out.
+    /// Reads a non-negative number, which allows `within` either side of it, or a `{ min, max }`
+    /// table, in which either key is optional.
     pub(super) fn read(value: Value<'_>, within: f32) -> Result<Self, Fault> {
         Self::read_from(0.0, value, within)
     }
 
+    /// Like [`Self::read`], but negative numbers are allowed.
     pub(super) fn read_signed(value: Value<'_>, within: f32) -> Result<Self, Fault> {
         Self::read_from(-LARGEST, value, within)
     }
@@ -38,28 +41,34 @@ impl Bounds {
         if !value.is_table() {
             return number(value).map(|middle| Self { min: middle - within, max: middle + within });
         }
+
         let (min, max) = value
             .table(|table| Ok((table.optional("min", number)?, table.optional("max", number)?)))?;
-        match (min.unwrap_or(least), max.unwrap_or(f32::INFINITY)) {
-            (min, f32::INFINITY) if min == least => Err(value
+        let min = min.unwrap_or(least);
+        let max = max.unwrap_or(f32::INFINITY);
+        if min == least && max == f32::INFINITY {
+            return Err(value
                 .fault("this range allows anything")
-                .help(format!("give a `max`, or a `min` above {least}"))),
-            (min, max) if min > max => {
-                Err(value.fault("this range allows nothing").help("swap `min` and `max`"))
-            }
-            (min, max) => Ok(Self { min, max }),
+                .help(format!("give a `max`, or a `min` above {least}")));
         }
+        if min > max {
+            return Err(value.fault("this range allows nothing").help("swap `min` and `max`"));
+        }
+        Ok(Self { min, max })
     }
 }
 
 impl fmt::Display for Bounds {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [min, max] = [self.min, self.max].map(|bound| (bound * 1e4).round() / 1e4);
-        match () {
-            () if min == max => write!(formatter, "{min}"),
-            () if max.is_infinite() => write!(formatter, "at least {min}"),
-            () if self.min == -LARGEST => write!(formatter, "at most {max}"),
-            () => write!(formatter, "{min} to {max}"),
+        if min == max {
+            write!(formatter, "{min}")
+        } else if max.is_infinite() {
+            write!(formatter, "at least {min}")
+        } else if self.min == -LARGEST {
+            write!(formatter, "at most {max}")
+        } else {
+            write!(formatter, "{min} to {max}")
         }
     }
 }

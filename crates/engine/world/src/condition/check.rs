@@ -1,8 +1,8 @@
-//! What a condition asks of the world at one tick.
+//! Evaluates a condition against the world at one tick.
 
 use std::fmt::Arguments;
 
-use glam::{EulerRot, Quat, Vec2, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 use serde::Serialize;
 
 use super::bounds::Bounds;
@@ -15,23 +15,23 @@ use crate::math::{rotation_between, turn_between};
 use crate::zone::Zone;
 use crate::{Id, Pose, PrefabId, Scene, Scratch, World};
 
-/// The keys of [`Check::Angle`].
+/// The keys of [`Check::Angle`], by its `index`.
 pub const ANGLES: [&str; 3] = ["yaw", "pitch", "roll"];
-/// The keys of [`Check::Material`].
+/// The keys of [`Check::Material`], by its `index`.
 pub const MATERIAL: [&str; 3] = ["mass", "friction", "bounce"];
 
 /// The checks of one table, which must hold together.
 #[derive(Debug, Clone, Serialize)]
 pub struct Condition {
-    /// What they are of. Every match must pass, and there must be one.
+    /// The entities to check. At least one must exist, and every one must pass.
     pub entity: Option<Selector>,
-    /// Those of the present tick.
+    /// The checks of the world's state at the current tick.
     pub checks: Vec<Check>,
-    /// That of a span of ticks, which its user keeps the count for.
+    /// A count of events over a span of ticks. The caller keeps the count.
     pub events: Option<EventCount>,
 }
 
-/// One key of a condition. docs/testing.md has the meaning of each.
+/// One key of a condition. docs/testing.md describes each.
 #[derive(Debug, Clone, Serialize)]
 #[expect(missing_docs, reason = "they are named as in files")]
 pub enum Check {
@@ -47,30 +47,32 @@ pub enum Check {
     Component(&'static str, Pattern),
 }
 
-/// Hears of what was found where a check does not hold.
-type Miss<'a> = &'a mut dyn FnMut(Arguments<'_>);
+/// A callback that is given a description of what was found when a check fails.
+type OnMismatch<'a> = &'a mut dyn FnMut(Arguments<'_>);
 
-fn require(holds: bool, miss: Miss<'_>, found: Arguments<'_>) -> bool {
+/// Returns `holds`, and reports `found` if it is false.
+fn require(holds: bool, on_mismatch: OnMismatch<'_>, found: Arguments<'_>) -> bool {
     if !holds {
-        miss(found);
+        on_mismatch(found);
     }
     holds
 }
 
 impl Condition {
-    /// Each word in it that names entities, with its key.
+    /// Every selector in the condition, with the key that it is written under.
     pub fn selectors(&mut self) -> impl Iterator<Item = (&'static str, &mut Selector)> {
         let checked = self.checks.iter_mut().filter_map(|check| match check {
             Check::Distance { to, .. } => Some(("to", to)),
             Check::Inside(zone) => Some(("inside", zone)),
             _ => None,
         });
-        let parties = self.events.iter_mut().flat_map(|it| &mut it.filter.parties);
-        let parties = parties.map(|(key, it)| (key.unwrap_or("entity"), it));
-        self.entity.iter_mut().map(|it| ("entity", it)).chain(checked).chain(parties)
+        let parties = self.events.iter_mut().flat_map(|events| &mut events.filter.parties);
+        let parties = parties.map(|(key, selector)| (key.unwrap_or("entity"), selector));
+        self.entity.iter_mut().map(|selector| ("entity", selector)).chain(checked).chain(parties)
     }
 
-    /// Moves the places that it names from `frame`, which is level, into the world.
+    /// Transforms the condition's positions and angles from `frame` to the world. The frame must
+    /// have no pitch or roll.
     pub(crate) fn move_into(&mut self, frame: Pose) {
         for check in &mut self.checks {
             match check {
@@ -82,120 +84,135 @@ impl Condition {
         }
     }
 
-    /// Whether all but its count of events holds.
+    /// Whether every check holds. The count of events is not considered.
     pub fn holds(&self, world: &World, scene: &Scene) -> bool {
-        self.checks.iter().all(|check| self.check(check, world, scene, &mut |_| {}))
+        self.checks.iter().all(|check| self.evaluate(check, world, scene, &mut |_| {}))
     }
 
-    /// Of the first check that does not hold: what was expected, and what was found.
+    /// Describes the first check that fails, as what was expected and what was found.
     pub fn first_miss(&self, world: &World, scene: &Scene) -> Option<(String, String)> {
         let mut found = String::new();
-        let mut misses =
-            |check: &&Check| !self.check(check, world, scene, &mut |it| found = it.to_string());
-        let check = self.checks.iter().find(|it| misses(it))?;
-        Some((check.describe(self.entity.as_ref().map_or("", |it| &it.word)), found))
+        let mut record = |description: Arguments<'_>| found = description.to_string();
+        let failed =
+            self.checks.iter().find(|check| !self.evaluate(check, world, scene, &mut record))?;
+        let subject = self.entity.as_ref().map_or("", |entity| &entity.word);
+        Some((failed.describe(subject), found))
     }
 
-    fn check(&self, check: &Check, world: &World, scene: &Scene, miss: Miss<'_>) -> bool {
-        let found = || self.entity.iter().flat_map(|it| it.find(world));
-        let others: Scratch<_> = match check {
-            Check::Count(count) => {
-                let found = self
-                    .entity
-                    .iter()
-                    .flat_map(Selector::prefabs)
-                    .map(|&it| world.instances(it).len());
-                let found: usize = found.sum();
-                return require(count.hold(found as f32), miss, format_args!("{found}"));
+    /// Whether one check holds.
+    fn evaluate(
+        &self,
+        check: &Check,
+        world: &World,
+        scene: &Scene,
+        on_mismatch: OnMismatch<'_>,
+    ) -> bool {
+        match check {
+            Check::Count(bounds) => {
+                let prefabs = self.entity.iter().flat_map(Selector::prefabs);
+                let count: usize = prefabs.map(|&prefab| world.instances(prefab).len()).sum();
+                require(bounds.hold(count as f32), on_mismatch, format_args!("{count}"))
             }
-            Check::Game(name, wanted) => {
-                return match scene.registry.read_status(name, world, scene) {
-                    Some(value) => with_json(&value, |json| wanted.matches(json, miss)),
-                    None => require(false, miss, format_args!("this scene has no such thing")),
-                };
-            }
-            Check::Distance { to, .. } => {
-                let mut others: Scratch<_> = to.find(world).collect();
-                others.sort_unstable_by(|a, b| a.1.pos.x.total_cmp(&b.1.pos.x));
-                others
-            }
-            _ => Scratch::default(),
-        };
-        require(found().next().is_some(), miss, format_args!("there is none"))
-            && found().all(|(id, pose)| {
-                let miss = &mut |it: Arguments<'_>| miss(format_args!("{it} (id {})", id.0));
-                check.holds_of((id, pose), world, scene, &others, miss)
+            Check::Game(name, wanted) => match scene.registry.read_status(name, world, scene) {
+                Some(value) => with_json(&value, |json| wanted.matches(json, on_mismatch)),
+                None => require(false, on_mismatch, format_args!("this scene has no such thing")),
+            },
+            _ => self.evaluate_for_each_entity(check, world, scene, on_mismatch),
+        }
+    }
+
+    /// Whether there is at least one selected entity, and `check` holds for every one.
+    fn evaluate_for_each_entity(
+        &self,
+        check: &Check,
+        world: &World,
+        scene: &Scene,
+        on_mismatch: OnMismatch<'_>,
+    ) -> bool {
+        let mut distance_targets = Scratch::default();
+        if let Check::Distance { to, .. } = check {
+            distance_targets.extend(to.find(world));
+            distance_targets.sort_unstable_by(|(_, a), (_, b)| a.pos.x.total_cmp(&b.pos.x));
+        }
+
+        let entities = || self.entity.iter().flat_map(|selector| selector.find(world));
+        require(entities().next().is_some(), on_mismatch, format_args!("there is none"))
+            && entities().all(|(id, pose)| {
+                let with_id =
+                    &mut |found: Arguments<'_>| on_mismatch(format_args!("{found} (id {})", id.0));
+                check.holds_for((id, pose), world, scene, &distance_targets, with_id)
             })
     }
 }
 
 impl Check {
-    /// `others` are what a distance is to, in the order of their X.
-    fn holds_of(
+    /// Whether the check holds for one entity. `others` are the entities that a distance is
+    /// measured to, sorted by X.
+    fn holds_for(
         &self,
         (id, pose): (Id, Pose),
         world: &World,
         scene: &Scene,
         others: &[(Id, Pose)],
-        miss: Miss<'_>,
+        on_mismatch: OnMismatch<'_>,
     ) -> bool {
         match self {
             &Self::Pos { pos, within } => {
-                let off = pose.pos.distance(pos);
-                require(off <= within, miss, format_args!("{:.3}, {off:.3} m off", pose.pos))
+                let error = pose.pos.distance(pos);
+                require(
+                    error <= within,
+                    on_mismatch,
+                    format_args!("{:.3}, {error:.3} m off", pose.pos),
+                )
             }
             &Self::Angle { index, degrees, within } => {
                 let (_, pitch, roll) = pose.rot.to_euler(EulerRot::YXZ);
                 let found = [pose.yaw(), pitch, roll][index];
-                let off = turn_between(degrees.to_radians(), found).abs().to_degrees();
-                require(off <= within, miss, format_args!("{:.2}", found.to_degrees()))
+                let error = turn_between(degrees.to_radians(), found).abs().to_degrees();
+                require(error <= within, on_mismatch, format_args!("{:.2}", found.to_degrees()))
             }
             &Self::Rotation { quat, within } => {
-                let off = rotation_between(quat, pose.rot).length().to_degrees();
-                require(off <= within, miss, format_args!("{:.3}, {off:.2}° off", pose.rot))
+                let error = rotation_between(quat, pose.rot).length().to_degrees();
+                require(
+                    error <= within,
+                    on_mismatch,
+                    format_args!("{:.3}, {error:.2}° off", pose.rot),
+                )
             }
-            &Self::Material { index, bounds } => {
-                let material = world
-                    .get(id)
-                    .and_then(|PrefabId(it)| world.material(id, scene.prefabs[it].material));
-                match material.and_then(|it| [it.mass, Some(it.friction), Some(it.bounce)][index]) {
-                    Some(found) => require(bounds.hold(found), miss, format_args!("{found}")),
-                    None => require(false, miss, format_args!("it has none")),
+            &Self::Material { index, bounds } => match material_property(id, index, world, scene) {
+                Some(found) => require(bounds.hold(found), on_mismatch, format_args!("{found}")),
+                None => require(false, on_mismatch, format_args!("it has none")),
+            },
+            Self::Distance { to, metres } => match nearest_distance(others, (id, pose)) {
+                Some(found) => {
+                    require(metres.hold(found), on_mismatch, format_args!("{found:.3} m"))
                 }
-            }
-            Self::Distance { to, metres } => match nearest(others, (id, pose)) {
-                Some(found) => require(metres.hold(found), miss, format_args!("{found:.3} m")),
-                None => require(false, miss, format_args!("there is no {:?}", to.word)),
+                None => require(false, on_mismatch, format_args!("there is no {:?}", to.word)),
             },
             Self::Inside(zones) => {
                 let holds = |zone| {
-                    world.read::<Zone>(zone).is_some_and(|it| it.inside.binary_search(&id).is_ok())
+                    world
+                        .read::<Zone>(zone)
+                        .is_some_and(|zone| zone.inside.binary_search(&id).is_ok())
                 };
-                require(zones.ids(world).any(holds), miss, format_args!("it is at {:.3}", pose.pos))
+                require(
+                    zones.ids(world).any(holds),
+                    on_mismatch,
+                    format_args!("it is at {:.3}", pose.pos),
+                )
             }
             &Self::State(state) => {
                 let found = world.activity(id).state;
-                require(found == state, miss, format_args!("{found}"))
-            }
-            Self::Component(name, Pattern::Flag(wanted)) => {
-                let has = scene.registry.read_component(world, id, name, |_| ()).is_some();
-                require(
-                    has == *wanted,
-                    miss,
-                    format_args!("it has {}", if has { "one" } else { "none" }),
-                )
+                require(found == state, on_mismatch, format_args!("{found}"))
             }
             Self::Component(name, wanted) => {
-                let matches = |it: &dyn erased_serde::Serialize| {
-                    with_json(it, |json| wanted.matches(json, miss))
-                };
-                let matched = scene.registry.read_component(world, id, name, matches);
-                matched.unwrap_or_else(|| require(false, miss, format_args!("it has none")))
+                component_matches(id, name, wanted, world, scene, on_mismatch)
             }
             Self::Count(_) | Self::Game(..) => true,
         }
     }
 
+    /// Says what the check expects of the entities called `name`, for a failure message.
     fn describe(&self, name: &str) -> String {
         match self {
             Self::Pos { pos, within } => format!("{name:?} within {within} m of {pos}"),
@@ -227,18 +244,59 @@ impl Check {
     }
 }
 
-/// Along the floor, to the nearest of `others` but itself. It looks outward along X, so that a horde
-/// can be checked against itself.
-fn nearest(others: &[(Id, Pose)], own: (Id, Pose)) -> Option<f32> {
-    let (spot, mut best): (Vec2, _) = (own.1.spot(), f32::INFINITY);
-    let (before, after) = others.split_at(others.partition_point(|it| it.1.pos.x < spot.x));
-    let mut look = |other: &(Id, Pose)| {
-        if *other != own {
-            best = best.min(other.1.spot().distance(spot));
-        }
-        (other.1.pos.x - spot.x).abs() < best
+/// The property of an entity's body that [`MATERIAL`] has at `index`, if the entity has it.
+fn material_property(id: Id, index: usize, world: &World, scene: &Scene) -> Option<f32> {
+    let prefab = world.get::<PrefabId>(id)?;
+    let material = world.material(id, scene.prefabs[prefab.0].material)?;
+    [material.mass, Some(material.friction), Some(material.bounce)][index]
+}
+
+/// Whether an entity's component called `name` matches `wanted`. A flag asks only whether the entity
+/// has the component.
+fn component_matches(
+    id: Id,
+    name: &str,
+    wanted: &Pattern,
+    world: &World,
+    scene: &Scene,
+    on_mismatch: OnMismatch<'_>,
+) -> bool {
+    if let &Pattern::Flag(must_have) = wanted {
+        let has = scene.registry.read_component(world, id, name, |_| ()).is_some();
+        let amount = if has { "one" } else { "none" };
+        return require(has == must_have, on_mismatch, format_args!("it has {amount}"));
+    }
+
+    let matches = |component: &dyn erased_serde::Serialize| {
+        with_json(component, |json| wanted.matches(json, on_mismatch))
     };
-    after.iter().all(&mut look);
-    before.iter().rev().all(&mut look);
+    let matched = scene.registry.read_component(world, id, name, matches);
+    matched.unwrap_or_else(|| require(false, on_mismatch, format_args!("it has none")))
+}
+
+/// The horizontal distance in metres from `entity` to the nearest of `others`, apart from itself.
+///
+/// `others` is sorted by X. The search runs outwards along X and stops as soon as nothing nearer is
+/// possible, so that a horde can be checked against itself cheaply.
+fn nearest_distance(others: &[(Id, Pose)], entity: (Id, Pose)) -> Option<f32> {
+    let (_, pose) = entity;
+    let spot = pose.spot();
+    let (before, after) =
+        others.split_at(others.partition_point(|(_, other)| other.pos.x < spot.x));
+
+    let mut best = f32::INFINITY;
+    let mut search = |side: &mut dyn Iterator<Item = &(Id, Pose)>| {
+        for &(id, other) in side {
+            if (id, other) != entity {
+                best = best.min(other.spot().distance(spot));
+            }
+            let could_find_nearer = (other.pos.x - spot.x).abs() < best;
+            if !could_find_nearer {
+                break;
+            }
+        }
+    };
+    search(&mut after.iter());
+    search(&mut before.iter().rev());
     best.is_finite().then_some(best)
 }

@@ -11,87 +11,112 @@ use super::selector::Selector;
 use crate::space::Mask;
 use crate::{AnyEvent, Id, PrefabId, Scene, World};
 
-/// The fields of an event that are entities.
+/// The fields of an event that hold entity ids. Those entities are the event's *parties*.
 pub const PARTIES: [&str; 3] = ["id", "by", "other"];
 
-/// How many events there must have been.
+/// A requirement on how many matching events have occurred.
 #[derive(Debug, Clone, Serialize)]
 pub struct EventCount {
-    /// Which of them count.
+    /// Which events count.
     pub filter: EventFilter,
-    /// How many.
+    /// How many there must be.
     pub count: Bounds,
 }
 
-/// Picks out events.
+/// Selects events by their type, parties and other fields.
 #[derive(Debug, Clone, Serialize)]
 pub struct EventFilter {
-    /// Their type.
+    /// The event type.
     pub name: &'static str,
-    /// What one of the [`PARTIES`] must be, or with no field any of them.
+    /// Each selector must match the entity in the given field of [`PARTIES`], or in any of those
+    /// fields if it has `None`.
     pub parties: Vec<(Option<&'static str>, Selector)>,
-    /// What other fields must be.
+    /// Patterns that the other fields must match.
     pub fields: Vec<(&'static str, Pattern)>,
 }
 
 impl EventFilter {
-    /// Whether `event` counts. `departed` knows what earlier ticks removed, and `party` hears of each
-    /// entity that matched, whether or not the rest does.
+    /// Whether `event` matches the filter.
+    ///
+    /// `departed` gives the prefabs of entities that earlier ticks removed. `on_party` is called for
+    /// each entity that a selector matches, even if the event as a whole does not match.
     pub fn matches(
         &self,
         event: AnyEvent<'_>,
         (world, scene): (&World, &Scene),
         departed: &dyn Fn(Id) -> Option<PrefabId>,
-        party: &mut dyn FnMut(Id, PrefabId),
+        on_party: &mut dyn FnMut(Id, PrefabId),
     ) -> bool {
-        if event.name != self.name || self.parties.is_empty() && self.fields.is_empty() {
-            return event.name == self.name;
+        if event.name != self.name {
+            return false;
         }
+        if self.parties.is_empty() && self.fields.is_empty() {
+            return true;
+        }
+
         json::with_json(&event, |json| {
-            let entity = |field| self::party(json::field(json, field)?, world, departed);
-            // One that listens has events of its own for the same contact.
-            let is_told = |field, PrefabId(index)| {
-                (self.name, field) == ("contact", "other")
-                    && scene.prefabs.get(index).is_some_and(|it| it.told_of != Mask::NONE)
+            let has_party = |(wanted_field, selector): &(Option<&str>, Selector)| {
+                let mut is_found = false;
+                for field in PARTIES {
+                    if wanted_field.is_none_or(|wanted| wanted == field)
+                        && let Some(value) = json::field(json, field)
+                        && let Some((id, prefab)) = resolve_party(value, world, departed)
+                        && (wanted_field.is_some()
+                            || !self.is_duplicate_contact(field, prefab, scene))
+                        && selector.has(prefab)
+                    {
+                        on_party(id, prefab);
+                        is_found = true;
+                    }
+                }
+                is_found
             };
-            let has = |(wanted, selector): &(Option<&str>, Selector)| {
-                let fields =
-                    PARTIES.into_iter().filter(|&it| wanted.is_none_or(|wanted| wanted == it));
-                let found = fields.filter_map(|field| {
-                    entity(field).filter(|it| wanted.is_some() || !is_told(field, it.1))
-                });
-                found.filter(|it| selector.has(it.1)).map(|(id, prefab)| party(id, prefab)).count()
-                    > 0
+            let has_field = |(key, pattern): &(&str, Pattern)| {
+                pattern.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
             };
-            let is_as_wanted = |(key, wanted): &(&str, Pattern)| {
-                wanted.matches(json::field(json, key).unwrap_or("null"), &mut |_| {})
-            };
-            self.parties.iter().all(has) && self.fields.iter().all(is_as_wanted)
+            self.parties.iter().all(has_party) && self.fields.iter().all(has_field)
         })
+    }
+
+    /// Whether the entity in `field` is the `other` of a contact and reports contacts itself. It then
+    /// has its own event for the same contact, which would otherwise be counted twice.
+    fn is_duplicate_contact(&self, field: &str, prefab: PrefabId, scene: &Scene) -> bool {
+        self.name == "contact"
+            && field == "other"
+            && scene.prefabs.get(prefab.0).is_some_and(|prefab| prefab.told_of != Mask::NONE)
     }
 }
 
-/// The entity that an event's field holds, with its prefab, even if the entity is gone.
-pub(super) fn party(
-    field: &str,
+/// Parses the JSON value of an event's field as an entity id, and finds that entity's prefab even if
+/// the entity has been despawned.
+pub(super) fn resolve_party(
+    value: &str,
     world: &World,
     departed: &dyn Fn(Id) -> Option<PrefabId>,
 ) -> Option<(Id, PrefabId)> {
-    let id = Id(field.parse().ok()?);
-    let just_gone = || Some(world.despawned().iter().rfind(|(gone, _)| *gone == id)?.1);
-    Some((id, world.get(id).or_else(just_gone).or_else(|| departed(id))?))
+    let id = Id(value.parse().ok()?);
+    let despawned_this_tick = || {
+        let &(_, prefab) = world.despawned().iter().rfind(|(despawned, _)| *despawned == id)?;
+        Some(prefab)
+    };
+    let prefab = world.get(id).or_else(despawned_this_tick).or_else(|| departed(id))?;
+    Some((id, prefab))
 }
 
 impl fmt::Display for EventFilter {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "`{}` events", self.name)?;
-        if let Some((_, anyone)) = self.parties.iter().find(|it| it.0.is_none()) {
+        if let Some((_, anyone)) = self.parties.iter().find(|(field, _)| field.is_none()) {
             write!(out, " of {:?}", anyone.word)?;
         }
-        for (field, selector) in self.parties.iter().filter_map(|(field, it)| Some(((*field)?, it)))
-        {
-            write!(out, ", whose `{field}` is {:?}", selector.word)?;
+        for (field, selector) in &self.parties {
+            if let Some(field) = field {
+                write!(out, ", whose `{field}` is {:?}", selector.word)?;
+            }
         }
-        self.fields.iter().try_for_each(|(field, it)| write!(out, ", whose `{field}` is {it}"))
+        for (field, pattern) in &self.fields {
+            write!(out, ", whose `{field}` is {pattern}")?;
+        }
+        Ok(())
     }
 }

@@ -1,21 +1,22 @@
-//! Finds the few filters that an event might match, among thousands.
+//! An index that finds the few filters, among thousands, that an event might match.
 
 use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::event::{EventFilter, PARTIES, party};
+use super::event::{EventFilter, PARTIES, resolve_party};
 use super::json;
 use super::pattern::Pattern;
 use crate::{AnyEvent, Id, PrefabId, Scratch, World};
 
-/// A filter whose every entity word means more prefabs than this is tried on each event of its type.
-const MOST_PREFABS_TO_INDEX: usize = 16;
+/// A selector that matches more prefabs than this is not used as a key. A filter with no usable key
+/// is tried on every event of its type.
+const MAX_INDEXED_PREFABS: usize = 16;
 
 /// Something that an event must have to match a filter.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    /// Nothing but its type.
+    /// Any event of the filter's type.
     Any,
     /// An entity of this prefab.
     Party(PrefabId),
@@ -23,7 +24,7 @@ enum Key {
     Text(u64),
 }
 
-/// Maps events to listeners, such as rules or expectations, by number.
+/// Maps events to the indices of listeners, such as rules or expectations.
 #[derive(Default)]
 pub struct FilterIndex {
     /// The outer key is the event's type.
@@ -31,28 +32,32 @@ pub struct FilterIndex {
 }
 
 impl FilterIndex {
-    /// Notes that `listener` wants the events that match `filter`, which is bound to a scene.
+    /// Adds `listener` for the events that match `filter`. The filter must be bound to a scene.
     pub fn insert(&mut self, filter: &EventFilter, listener: usize) {
         let by_key = self.listeners.entry(filter.name).or_default();
-        let texts = filter.fields.iter().filter_map(|(_, wanted)| match wanted {
+        let text_keys = filter.fields.iter().filter_map(|(_, wanted)| match wanted {
             Pattern::Text(text) => Some(vec![json::with_json(text, text_key)]),
             _ => None,
         });
-        let parties = (filter.parties.iter())
+        let party_keys = (filter.parties.iter())
             .map(|(_, selector)| selector.prefabs())
-            .filter(|prefabs| prefabs.len() <= MOST_PREFABS_TO_INDEX)
+            .filter(|prefabs| prefabs.len() <= MAX_INDEXED_PREFABS)
             .map(|prefabs| prefabs.iter().copied().map(Key::Party).collect());
-        // Of "zone 7" and "player", the one that fewer filters share tells more events apart.
-        let sharers = |keys: &Vec<Key>| -> usize {
+
+        // The filter is indexed under whichever key the fewest other filters share, since that one
+        // is the most selective. For example, "zone 7" is better than "player".
+        let listener_count = |keys: &Vec<Key>| -> usize {
             keys.iter().filter_map(|key| by_key.get(key)).map(Vec::len).sum()
         };
-        let keys = texts.chain(parties).min_by_key(sharers).unwrap_or(vec![Key::Any]);
+        let keys = text_keys.chain(party_keys).min_by_key(listener_count).unwrap_or(vec![Key::Any]);
         for key in keys {
             by_key.entry(key).or_default().push(listener);
         }
     }
 
-    /// At least the listeners whose filters match `event`, in ascending order and each once.
+    /// The listeners whose filters might match `event`, in ascending order and without duplicates.
+    /// It may include some that do not match.
+    ///
     /// `departed` gives the prefabs of entities that earlier ticks removed.
     pub fn candidates(
         &self,
@@ -67,7 +72,7 @@ impl FilterIndex {
         json::with_json(&event, |fields| {
             json::for_each(fields, |field, value| {
                 if PARTIES.contains(&field)
-                    && let Some((_, prefab)) = party(value, world, departed)
+                    && let Some((_, prefab)) = resolve_party(value, world, departed)
                 {
                     add(Key::Party(prefab));
                 } else if field != "type" && value.starts_with('"') {
@@ -81,7 +86,7 @@ impl FilterIndex {
     }
 }
 
-/// Spellings that match each other get the same key.
+/// Hashes a JSON string so that all spellings which match each other get the same key.
 fn text_key(json: &str) -> Key {
     let folded: Scratch<u8> = json.bytes().map(onigokko_document::fold_letter).collect();
     Key::Text(xxh3_64(&folded))

@@ -1,5 +1,5 @@
-//! Finds the checks that no entity of a scene could ever pass, so that a rule which would wait for
-//! ever is refused.
+//! Finds checks that no entity of a scene could ever pass, so that a rule which would wait for ever
+//! is refused.
 
 use super::bounds::Bounds;
 use super::check::{Check, Condition, MATERIAL};
@@ -33,20 +33,22 @@ impl Objection {
 }
 
 impl Condition {
-    /// Why this condition, which is bound to `prefabs`, can never hold, if that can be told.
+    /// The reason that this condition can never hold, if there is a known one. The condition must
+    /// be bound to `prefabs`.
     pub(crate) fn why_never(&self, prefabs: &[Prefab], registry: &Registry) -> Option<Objection> {
-        let of_events = self.events.as_ref().and_then(|events| fractional_count(events.count));
-        let Some(entity) = &self.entity else { return of_events };
+        let count_objection =
+            self.events.as_ref().and_then(|events| fractional_count(events.count));
+        let Some(entity) = &self.entity else { return count_objection };
         let subject = Subject {
             word: &entity.word,
             prefabs: entity.prefabs().iter().map(|id| &prefabs[id.0]).collect(),
         };
-        of_events
+        count_objection
             .or_else(|| self.checks.iter().find_map(|check| subject.why_never(check, registry)))
     }
 }
 
-/// What a condition's `entity` means.
+/// A condition's `entity`: the word as written, and the prefabs that it selects.
 struct Subject<'a> {
     word: &'a str,
     prefabs: Vec<&'a Prefab>,
@@ -87,23 +89,24 @@ impl Subject<'_> {
         }
     }
 
-    /// Refuses a position that lies outside the limits of every joint that is meant.
+    /// Objects to a `position` that lies outside the limits of every selected joint.
     fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<Objection> {
-        /// A joint that is forced can pass its limit by this share of its range.
-        const GIVE: f32 = 0.05;
+        /// A joint that is forced can pass its limit by this fraction of its range.
+        const OVERSHOOT: f32 = 0.05;
         let Pattern::Fields(fields) = wanted else { return None };
         let (_, Pattern::Number(bounds)) = fields.iter().find(|(field, _)| field == "position")?
         else {
             return None;
         };
+
         let limits = |prefab: &Prefab| match name {
             "hinge" => prefab.get::<Hinge>()?.limits(),
             "slider" => prefab.get::<Slider>()?.limits(),
             _ => None,
         };
         let is_out_of_reach = |[min, max]: [f32; 2]| {
-            let give = (max - min) * GIVE;
-            bounds.min > max + give || bounds.max < min - give
+            let overshoot = (max - min) * OVERSHOOT;
+            bounds.min > max + overshoot || bounds.max < min - overshoot
         };
         let is_refused =
             self.prefabs.iter().all(|prefab| limits(prefab).is_some_and(is_out_of_reach));
@@ -112,33 +115,39 @@ impl Subject<'_> {
             .then(|| Objection::new(name, cause(), "widen its `min` and `max`, or ask for less"))
     }
 
+    /// Objects to a check of `key` if no selected prefab passes `has_key`. `fix` is part of the
+    /// help text.
     fn lacks(
         &self,
         key: &'static str,
-        has_it: impl Fn(&Prefab) -> bool,
+        has_key: impl Fn(&Prefab) -> bool,
         fix: &str,
     ) -> Option<Objection> {
         let cause = || format!("{:?} never has `{key}`", self.word);
-        let is_lacking = !self.prefabs.iter().any(|prefab| has_it(prefab));
+        let is_lacking = !self.prefabs.iter().any(|prefab| has_key(prefab));
         is_lacking.then(|| Objection::new(key, cause(), format!("name another entity, or {fix}")))
     }
 }
 
+/// Objects to a `count` whose bounds contain no whole number.
 fn fractional_count(bounds: Bounds) -> Option<Objection> {
     let has_no_whole_number = bounds.min.ceil() > bounds.max;
     has_no_whole_number
         .then(|| Objection::new("count", "no count can be this", "write a whole number"))
 }
 
+/// Objects to a pattern that the type of the component `name` could never match.
 fn mistyped_field(name: &'static str, wanted: &Pattern, registry: &Registry) -> Option<Objection> {
     let Pattern::Fields(fields) = wanted else {
-        let has_fields = registry.components().any(|(own, keys)| own == name && !keys.is_empty());
+        let has_fields =
+            registry.components().any(|(component, keys)| component == name && !keys.is_empty());
         let is_refused = has_fields && !matches!(wanted, Pattern::Flag(_));
         let help = format!("name its fields, as in `{name} = {{ field = … }}`");
         return is_refused.then(|| Objection::new(name, format!("`{name}` is never this"), help));
     };
     fields.iter().find_map(|(field, wanted)| {
-        let why = wanted.why_mistyped(|value| registry.component_objection(name, field, value))?;
+        let why =
+            wanted.why_mistyped(|value| registry.validate_component_field(name, field, value))?;
         Some(Objection::new(name, format!("the `{field}` of `{name}` is never {wanted}"), why))
     })
 }

@@ -1,4 +1,5 @@
-//! Looks into a value as its JSON, without allocating, so that a rule can do so in every tick.
+//! Inspects a value through its JSON text without allocating, so that rules can do so in every
+//! tick.
 
 use std::fmt;
 
@@ -8,29 +9,36 @@ use serde_json::value::RawValue;
 
 use crate::Scratch;
 
-/// What JSON cannot hold is null.
+/// Serialises `value` into a scratch buffer, and calls `read` with the text. A value that JSON
+/// cannot represent is given as `null`.
 pub fn with_json<T>(value: &(impl Serialize + ?Sized), read: impl FnOnce(&str) -> T) -> T {
     let mut bytes = Scratch::<u8>::default();
     let written = serde_json::to_writer(&mut *bytes, value).ok();
     read(written.and_then(|()| str::from_utf8(&bytes).ok()).unwrap_or("null"))
 }
 
-/// Hands `visit` each key and value of an object, or each item of an array with an empty key.
-/// False for anything else.
+/// Calls `visit` with each key and value of an object, or with an empty key and each item of an
+/// array. Returns false if `json` is neither.
 pub fn for_each<'a>(json: &'a str, visit: impl FnMut(&str, &'a str)) -> bool {
     json.starts_with(['{', '['])
-        && serde_json::Deserializer::from_str(json).deserialize_any(Parts(visit)).is_ok()
+        && serde_json::Deserializer::from_str(json).deserialize_any(EntryVisitor(visit)).is_ok()
 }
 
+/// The JSON text of the object's first field called `name`.
 pub fn field<'a>(json: &'a str, name: &str) -> Option<&'a str> {
     let mut found = None;
-    for_each(json, |key, value| found = found.or((key == name).then_some(value)));
+    for_each(json, |key, value| {
+        if found.is_none() && key == name {
+            found = Some(value);
+        }
+    });
     found
 }
 
-struct Parts<F>(F);
+/// Passes each entry of an object or an array to a closure, as raw JSON.
+struct EntryVisitor<F>(F);
 
-impl<'a, F: FnMut(&str, &'a str)> Visitor<'a> for Parts<F> {
+impl<'a, F: FnMut(&str, &'a str)> Visitor<'a> for EntryVisitor<F> {
     type Value = ();
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

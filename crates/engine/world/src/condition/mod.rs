@@ -1,4 +1,4 @@
-//! Conditions on the world: the one vocabulary of a script's `[[expect]]` and a rule's `when`.
+//! Conditions on the world. A script's `[[expect]]` and a rule's `when` share this vocabulary.
 
 mod bounds;
 mod check;
@@ -9,6 +9,7 @@ mod json;
 mod pattern;
 mod read;
 mod selector;
+mod unsuitable;
 mod when;
 
 pub use bounds::Bounds;

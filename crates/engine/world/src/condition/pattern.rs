@@ -1,4 +1,4 @@
-//! What a component, a field of an event or a field of `game` must be.
+//! Patterns that match the JSON form of a component, an event's field or a field of `game`.
 
 use std::fmt;
 
@@ -9,93 +9,102 @@ use serde_json::Value as Json;
 use super::bounds::Bounds;
 use super::json;
 
-/// Of each number in a list, such as a position.
-const NEAR_ENOUGH: f32 = 0.01;
+/// The default tolerance for each number in a list, such as a position.
+const DEFAULT_LIST_TOLERANCE: f32 = 0.01;
 
-/// A pattern for a value, as a trace would write that.
+/// A pattern that is matched against a value's JSON, as a trace would write it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum Pattern {
-    /// A number within these.
+    /// A number within these bounds.
     Number(Bounds),
-    /// That flag. False also stands for none, and true for anything else.
+    /// `false` matches false and null. `true` matches every other value.
     Flag(bool),
-    /// This text. One that is a plain word matches in any letter case.
+    /// This text, in any letter case and with `-` for `_`.
     Text(String),
-    /// Exactly these items.
+    /// A list with exactly these items.
     List(Vec<Self>),
-    /// At least these fields.
+    /// An object with at least these fields.
     Fields(Vec<(String, Self)>),
 }
 
 impl Pattern {
+    /// Reads a pattern. `within` is the tolerance for its numbers, if the condition gives one.
     pub(super) fn read(value: Value<'_>, within: Option<f32>) -> Result<Self, Fault> {
         let is_a_bound = |(key, _): (&str, _)| same_word(key, "min") || same_word(key, "max");
-        if let Some(simple) =
-            value.as_flag().map(Self::Flag).or(value.as_text().map(|it| Self::Text(it.into())))
-        {
-            Ok(simple)
+        if let Some(flag) = value.as_flag() {
+            Ok(Self::Flag(flag))
+        } else if let Some(text) = value.as_text() {
+            Ok(Self::Text(text.into()))
         } else if value.is_list() {
-            let item = |it| Self::read(it, within.or(Some(NEAR_ENOUGH)));
-            value.items().map(item).collect::<Result<_, _>>().map(Self::List)
+            let read_item = |item| Self::read(item, within.or(Some(DEFAULT_LIST_TOLERANCE)));
+            value.items().map(read_item).collect::<Result<_, _>>().map(Self::List)
         } else if value.is_table() && !value.fields()?.all(is_a_bound) {
-            let field = |(key, it): (&str, _)| Ok((key.to_owned(), Self::read(it, within)?));
-            value.fields()?.map(field).collect::<Result<_, _>>().map(Self::Fields)
+            let read_field =
+                |(key, field): (&str, _)| Ok((key.to_owned(), Self::read(field, within)?));
+            value.fields()?.map(read_field).collect::<Result<_, _>>().map(Self::Fields)
         } else {
             Bounds::read_signed(value, within.unwrap_or(0.0)).map(Self::Number)
         }
     }
 
-    /// A value that it matches, to try against a type.
+    /// A JSON value of the same shape as the pattern, for testing whether a field's type could
+    /// match it.
     pub(super) fn example(&self) -> Json {
         match self {
             Self::Number(_) => 0.into(),
             &Self::Flag(flag) => flag.into(),
             Self::Text(text) => text.to_lowercase().replace('-', "_").into(),
             Self::List(items) => items.iter().map(Self::example).collect(),
-            Self::Fields(fields) => fields.iter().map(|(key, it)| (key, it.example())).collect(),
+            Self::Fields(fields) => {
+                fields.iter().map(|(key, pattern)| (key, pattern.example())).collect()
+            }
         }
     }
 
-    /// Why a field can never match, if it is of another type. `objection` says why the field cannot
-    /// hold a value.
-    pub(super) fn why_mistyped(
-        &self,
-        objection: impl Fn(Json) -> Option<String>,
-    ) -> Option<String> {
-        let why = objection(self.example())?;
-        let has_another_reading = match self {
-            Self::Text(text) => objection(text.as_str().into()).is_none(),
-            // True stands for any value, and false for none.
-            &Self::Flag(flag) => flag || objection(Json::Null).is_none(),
+    /// The reason that a field's type can never match this pattern, if there is one. `validate`
+    /// returns the reason that the field cannot hold a given value.
+    pub(super) fn why_mistyped(&self, validate: impl Fn(Json) -> Option<String>) -> Option<String> {
+        let why = validate(self.example())?;
+        let can_match_anyway = match self {
+            Self::Text(text) => validate(text.as_str().into()).is_none(),
+            // `true` matches any value, and `false` matches null.
+            &Self::Flag(flag) => flag || validate(Json::Null).is_none(),
             // The example is 0, which some kinds of number cannot be.
-            Self::Number(_) => objection(1.into()).is_none(),
+            Self::Number(_) => validate(1.into()).is_none(),
             Self::List(_) => false,
-            // A pattern gives only some of the fields, which no type would take as a whole value.
+            // A pattern lists only some of the fields, so only a wrong type is an error.
             Self::Fields(_) => !why.starts_with("invalid type"),
         };
-        (!has_another_reading).then_some(why)
+        (!can_match_anyway).then_some(why)
     }
 
-    /// `miss` hears of what was found in its place.
-    pub(super) fn matches(&self, found: &str, miss: &mut dyn FnMut(fmt::Arguments<'_>)) -> bool {
+    /// Whether the JSON text `found` matches. If not, `on_mismatch` is called with a description of
+    /// what was found.
+    pub(super) fn matches(
+        &self,
+        found: &str,
+        on_mismatch: &mut dyn FnMut(fmt::Arguments<'_>),
+    ) -> bool {
         let holds = match self {
-            Self::Number(bounds) => found.parse().is_ok_and(|it| bounds.hold(it)),
+            Self::Number(bounds) => found.parse().is_ok_and(|number| bounds.hold(number)),
             &Self::Flag(flag) => flag != matches!(found, "false" | "null"),
-            Self::Text(text) => json::with_json(text, |it| same_word(it, found)),
+            Self::Text(text) => json::with_json(text, |wanted| same_word(wanted, found)),
             Self::List(items) => {
-                let (mut wanted, mut all_match) = (items.iter(), found.starts_with('['));
+                let mut wanted = items.iter();
+                let mut all_match = found.starts_with('[');
                 json::for_each(found, |_, item| {
-                    all_match &= wanted.next().is_some_and(|it| it.matches(item, &mut |_| {}));
+                    all_match &=
+                        wanted.next().is_some_and(|pattern| pattern.matches(item, &mut |_| {}));
                 });
                 all_match && wanted.next().is_none()
             }
             Self::Fields(fields) if found.starts_with('{') => {
                 return fields.iter().all(|(key, wanted)| match json::field(found, key) {
-                    Some(value) => wanted.matches(value, miss),
+                    Some(value) => wanted.matches(value, on_mismatch),
                     None => {
-                        miss(format_args!(
+                        on_mismatch(format_args!(
                             "no such field; {}",
-                            fmt::from_fn(|out| out.write_str(&fields_like(key, found)))
+                            fmt::from_fn(|out| out.write_str(&suggest_field(key, found)))
                         ));
                         false
                     }
@@ -104,13 +113,14 @@ impl Pattern {
             Self::Fields(_) => false,
         };
         if !holds {
-            miss(format_args!("{found}"));
+            on_mismatch(format_args!("{found}"));
         }
         holds
     }
 }
 
-fn fields_like(key: &str, object: &str) -> String {
+/// Help text that suggests which field of the JSON `object` was meant by `key`.
+fn suggest_field(key: &str, object: &str) -> String {
     let mut known = Vec::new();
     json::for_each(object, |key, _| known.push(key.to_owned()));
     suggest(key, &Vec::from_iter(known.iter().map(String::as_str)))
@@ -126,7 +136,7 @@ impl fmt::Display for Pattern {
                 write!(out, "[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
             }
             Self::Fields(fields) => {
-                let fields = fields.iter().map(|(key, it)| format!("`{key}` {it}"));
+                let fields = fields.iter().map(|(key, pattern)| format!("`{key}` {pattern}"));
                 write!(out, "{{ {} }}", Vec::from_iter(fields).join(", "))
             }
         }

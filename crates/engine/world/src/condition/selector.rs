@@ -1,4 +1,4 @@
-//! The entities that a word means.
+//! Selects entities by name or by kind.
 
 use std::sync::Arc;
 
@@ -8,27 +8,29 @@ use serde::Serialize;
 use crate::prefab::{NameIndex, Prefab};
 use crate::{Id, Pose, PrefabId, World};
 
-/// A name, a kind or `head`, and the prefabs of one scene that it means.
+/// A word that selects entities (a name, a kind or `head`), with the prefabs that it matches in one
+/// scene.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Selector {
-    /// As it was written.
+    /// The word as it was written.
     pub word: String,
-    /// It means the player, with the head's pose.
+    /// The word is `head`, which selects the player but uses the head's pose.
     is_head: bool,
+    /// Sorted in ascending order.
     prefabs: Arc<[PrefabId]>,
 }
 
 impl Selector {
-    /// One that has no scene yet, and so means nothing.
+    /// A selector that is not yet bound to a scene, and so selects nothing.
     pub fn unbound(word: &str) -> Self {
         Self { word: word.to_owned(), is_head: false, prefabs: Arc::new([]) }
     }
 
-    /// What `word` means in a file whose entities' names start with `scope`: its own entities if it
-    /// can, else those of the files around it.
+    /// Binds `word` as written in a file whose entities' names start with `scope`. That file's own
+    /// entities are searched first, and then those of the files that include it.
     ///
-    /// An exact name comes before `head`, and before a kind in other letter cases. Last come the
-    /// entities of that name in included files.
+    /// Within a file, an exact name takes precedence over `head`, and over a kind that is written
+    /// in another letter case. Entities of that name in included files come last.
     pub fn new(word: &str, names: &NameIndex, scope: &str) -> Self {
         let prefabs = names.find(word, scope);
         if prefabs.is_empty() && word.eq_ignore_ascii_case("head") {
@@ -37,32 +39,32 @@ impl Selector {
         Self { prefabs, ..Self::unbound(word) }
     }
 
-    /// In the scene's order.
+    /// The selected prefabs, in the scene's order.
     pub fn prefabs(&self) -> &[PrefabId] {
         &self.prefabs
     }
 
-    /// Whether it means the entities of `prefab`.
+    /// Whether the entities of `prefab` are selected.
     pub fn has(&self, prefab: PrefabId) -> bool {
         self.prefabs.binary_search(&prefab).is_ok()
     }
 
-    /// Each entity that it means now.
+    /// The id of each selected entity that currently exists.
     pub fn ids<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Id> + 'a {
         self.prefabs.iter().flat_map(|&prefab| world.instances(prefab)).copied()
     }
 
-    /// The same, each with its pose.
+    /// Like [`Self::ids`], with each entity's pose.
     pub fn find<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Id, Pose)> + 'a {
         let pose =
             |id| if self.is_head { world.player().world_from_head() } else { world.pose(id) };
         self.ids(world).map(move |id| (id, pose(id)))
     }
 
-    /// What may have been meant, for one that means nothing.
+    /// Help text for a selector that matches nothing, which suggests a similar name.
     pub fn help(&self, prefabs: &[Prefab]) -> String {
-        let mut names = Vec::from_iter(prefabs.iter().map(|it| it.name.as_str()));
-        names.extend(prefabs.iter().filter_map(|it| Some(it.name.rsplit_once('/')?.1)));
+        let mut names = Vec::from_iter(prefabs.iter().map(|prefab| prefab.name.as_str()));
+        names.extend(prefabs.iter().filter_map(|prefab| Some(prefab.name.rsplit_once('/')?.1)));
         names.sort_unstable();
         names.dedup();
         suggest(&self.word, &names)

@@ -1,4 +1,4 @@
-//! The time that a condition is about.
+//! The time at which a condition must hold.
 
 use std::ops::RangeInclusive;
 
@@ -10,21 +10,21 @@ use crate::read_tick;
 /// The ticks at which a condition must hold.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub enum When {
-    /// None was given. To a script that is the end of the run.
+    /// No time was given. In a script this means the end of the run.
     End,
-    /// At this one.
+    /// At exactly this tick.
     At(u64),
-    /// At some tick.
+    /// At some tick in the span.
     Between(RangeInclusive<u64>),
-    /// At every tick; `None` is the whole run.
+    /// At every tick in the span. `None` is the whole run.
     Throughout(Option<RangeInclusive<u64>>),
 }
 
 impl When {
-    /// Its keys.
+    /// The keys that give a time.
     pub const KEYS: [&str; 3] = ["at", "between", "throughout"];
 
-    /// Its ticks in a `run`.
+    /// The ticks that this covers in a run whose own ticks are `run`.
     pub fn ticks(&self, run: RangeInclusive<u64>) -> RangeInclusive<u64> {
         match self {
             Self::End => *run.end()..=*run.end(),
@@ -34,37 +34,27 @@ impl When {
         }
     }
 
-    /// The same, with each tick that it names changed.
+    /// A copy with `change` applied to each tick that it names.
     #[must_use]
     pub fn map(&self, change: impl Fn(u64) -> u64) -> Self {
-        let span = |it: &RangeInclusive<u64>| change(*it.start())..=change(*it.end());
+        let change_span = |span: &RangeInclusive<u64>| change(*span.start())..=change(*span.end());
         match self {
             Self::End => Self::End,
             &Self::At(tick) => Self::At(change(tick)),
-            Self::Between(it) => Self::Between(span(it)),
-            Self::Throughout(it) => Self::Throughout(it.as_ref().map(span)),
+            Self::Between(span) => Self::Between(change_span(span)),
+            Self::Throughout(span) => Self::Throughout(span.as_ref().map(change_span)),
         }
     }
 
-    /// Reads whichever of its keys a table has.
+    /// Reads whichever one of [`Self::KEYS`] the table has.
     pub fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
-        let span = |value: Value<'_>| match value
-            .items()
-            .map(read_tick)
-            .collect::<Result<Vec<_>, _>>()?[..]
-        {
-            [from, to] if from <= to => Ok(from..=to),
-            _ => {
-                Err(value.fault("this is not a span of time").help("write [from, to], in seconds"))
-            }
-        };
-        let whole_or_span = |value: Value<'_>| {
-            if value.as_flag() == Some(true) { Ok(None) } else { span(value).map(Some) }
+        let whole_run_or_span = |value: Value<'_>| {
+            if value.as_flag() == Some(true) { Ok(None) } else { read_span(value).map(Some) }
         };
         let given = [
             table.optional("at", read_tick)?.map(Self::At),
-            table.optional("between", span)?.map(Self::Between),
-            table.optional("throughout", whole_or_span)?.map(Self::Throughout),
+            table.optional("between", read_span)?.map(Self::Between),
+            table.optional("throughout", whole_run_or_span)?.map(Self::Throughout),
         ];
         let mut given = given.into_iter().flatten();
         match (given.next(), given.next()) {
@@ -73,5 +63,14 @@ impl When {
                 .fault("this has two times")
                 .help("keep one of `at`, `between` and `throughout`")),
         }
+    }
+}
+
+/// Reads `[from, to]` in seconds as a range of ticks.
+fn read_span(value: Value<'_>) -> Result<RangeInclusive<u64>, Fault> {
+    let ticks = value.items().map(read_tick).collect::<Result<Vec<_>, _>>()?;
+    match ticks[..] {
+        [from, to] if from <= to => Ok(from..=to),
+        _ => Err(value.fault("this is not a span of time").help("write [from, to], in seconds")),
     }
 }

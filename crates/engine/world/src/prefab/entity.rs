@@ -1,4 +1,5 @@
-//! One `[[entity]]`, resolved: its kind with the scene's changes, checked and scaled.
+//! A prefab is one `[[entity]]` after loading: its kind's defaults with the scene's changes,
+//! validated and scaled.
 
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
@@ -13,54 +14,58 @@ use crate::hash::hash;
 use crate::space::{Body, Category, DefaultMasks, Mask, Material, Mesh, Motion, Shape};
 use crate::{Id, Pose, Random, World};
 
-/// What entities are spawned from: one `[[entity]]` of a scene, with every default filled in.
+/// A template that entities are spawned from: one `[[entity]]` of a scene, with every default
+/// filled in.
 #[derive(Clone)]
 pub struct Prefab {
     /// The name of its [`Kind`](crate::scene::Kind).
     pub kind: String,
     /// Its name in traces and scripts, which need not be unique.
     pub name: String,
-    /// Where it starts.
+    /// The pose that its entities start in.
     pub pose: Pose,
-    /// How many the scene starts with.
+    /// How many entities the scene starts with.
     pub count: u32,
-    /// The rectangle in which they are put at seeded random places.
+    /// The size in metres of a rectangle over which its entities are scattered at seeded random
+    /// positions.
     pub spread: Option<Vec2>,
-    /// A panel's switch leaves it where it is.
+    /// Whether its entities remain when a panel's switch puts the scene away.
     pub stays: bool,
-    /// Of its body.
+    /// The shape of its body.
     pub shape: Shape,
-    /// Of its body, in metres.
+    /// The size of its body, in metres.
     pub size: Vec3,
-    /// Of its body.
+    /// The mass, friction and bounce of its body.
     pub material: Material,
     /// The triangles of a body whose shape is a mesh.
     pub mesh: Option<Mesh>,
-    /// `None` for something that nothing can touch.
+    /// How its body moves. `None` if it has no body, so that nothing can touch it.
     pub motion: Option<Motion>,
-    /// What it counts as in masks.
+    /// Its collision category, which masks refer to.
     pub category: Category,
-    /// What stops it.
+    /// The categories that it collides with.
     pub blocked_by: Mask,
-    /// What its contacts with are events.
+    /// The categories whose contacts with it are reported as `contact` events.
     pub told_of: Mask,
-    /// Of the one component that moves it.
+    /// The properties of the component that moves it, if it has one.
     pub mover: Option<Locomotion>,
     /// How it is drawn.
     pub look: Look,
-    /// One of its components gives it a state, and so a place in traces.
+    /// One of its components gives it a state, so it appears in traces.
     pub(crate) has_state: bool,
-    /// Only the game's systems spawn it.
+    /// It is of an unlisted kind, which only the game's systems spawn.
     pub(crate) is_unlisted: bool,
+    /// The components that its entities start with.
     pub(crate) components: Vec<Arc<dyn AnyComponent>>,
 }
 
-/// What the names in an included file start with, such as `house/attic/`, and then the same for each
-/// file around it, down to the scene's own empty one.
+/// The name prefixes to search from within an included file, innermost first. For `house/attic/`
+/// they are `house/attic/`, `house/` and the empty prefix of the scene's own file.
 pub(crate) fn scopes(scope: &str) -> impl Iterator<Item = &str> {
     scope.rmatch_indices('/').map(|(at, _)| &scope[..=at]).chain([""])
 }
 
+/// A component of a prefab, with its type erased.
 pub(crate) trait AnyComponent: Any + Send + Sync {
     fn id(&self) -> TypeId;
     fn type_name(&self) -> &'static str;
@@ -89,7 +94,7 @@ impl<C: Component + Clone + Serialize> AnyComponent for C {
 impl Prefab {
     /// The `C` that its entities start with.
     pub fn get<C: Component>(&self) -> Option<&C> {
-        self.components.iter().find_map(|it| (&**it as &dyn Any).downcast_ref())
+        self.components.iter().find_map(|component| (&**component as &dyn Any).downcast_ref())
     }
 
     /// Whether its entities start with a `C`.
@@ -102,81 +107,85 @@ impl Prefab {
         self.pose.rot.x != 0.0 || self.pose.rot.z != 0.0
     }
 
-    /// Adds, replaces or removes a component.
+    /// Adds or replaces the component `C`, or removes it if given `None`.
     pub fn set<C: Component + Clone + Serialize>(&mut self, component: Option<C>) {
         self.remove_type(TypeId::of::<C>());
-        self.components.extend(component.map(|it| Arc::new(it) as Arc<dyn AnyComponent>));
+        if let Some(component) = component {
+            self.components.push(Arc::new(component));
+        }
     }
 
+    /// Gives the entity `id` this prefab's body.
     pub(crate) fn add_body(&self, world: &mut World, id: Id, motion: Motion) {
         let Self { shape, size, category, blocked_by, .. } = *self;
         let body = Body { shape, size, motion, category, blocked_by, rigid: None };
-        world.add_body(
-            id,
-            body,
-            self.mover.is_some_and(|it| (it.is_in_the_crowd)(category)),
-            self.material,
-            self.mesh.as_ref(),
-        );
+        let is_in_the_crowd = self.mover.is_some_and(|mover| (mover.is_in_the_crowd)(category));
+        world.add_body(id, body, is_in_the_crowd, self.material, self.mesh.as_ref());
     }
 
     pub(crate) fn has_type(&self, id: TypeId) -> bool {
-        self.components.iter().any(|it| it.id() == id)
+        self.components.iter().any(|component| component.id() == id)
     }
 
     pub(crate) fn remove_type(&mut self, id: TypeId) {
-        self.components.retain(|it| it.id() != id);
+        self.components.retain(|component| component.id() != id);
     }
 }
 
-/// A component that moves its entity. An entity has at most one, and naming one replaces its kind's.
+/// A component that moves its entity. An entity has at most one, and a mover that a scene names
+/// replaces the kind's.
 pub trait Mover: Component + Clone + Serialize {
     /// The state that its entity starts in.
     const STATE: State = State::IDLE;
-    /// The body that it needs.
+    /// The type of body that the mover needs.
     const MOTION: Motion = Motion::Kinematic;
     /// How its entity's model is animated.
     const GAIT: Gait = Gait::Other;
-    /// Those that a spawner scatters start facing the player, and not at random.
+    /// Whether scattered entities start facing the player, instead of in a random direction.
     const FACES_THE_PLAYER: bool = false;
-    /// It does not meet scenery as a circle does, so its entity can be tilted and of any shape.
+    /// Whether its entity can be tilted and have any shape. False for a mover that collides with
+    /// scenery as an upright circle.
     const TAKES_ANY_SHAPE: bool = false;
-    /// It is told of all that blocks it, unless the scene says otherwise.
+    /// Whether its entity reports contacts with everything that blocks it, unless the scene gives a
+    /// `told_of`.
     const LISTENS: bool = false;
 
-    /// Whether its bodies of this category are kept out of rapier, since they come in thousands or in
-    /// heaps. Its system must then call [`World::reindex_crowd`].
+    /// Whether its bodies of this category belong to the *crowd*: bodies that are kept out of
+    /// rapier because they come in thousands or pile up. The mover's system must then call
+    /// [`World::reindex_crowd`].
     fn is_in_the_crowd(_: Category) -> bool {
         false
     }
 
-    /// What stops an entity of the category `own`, where the scene does not say.
+    /// The categories that block an entity of the category `own`, if the scene gives no
+    /// `blocked_by`.
     fn blocked_by(own: Category, defaults: DefaultMasks) -> Mask;
 
     /// Applies the entity's `speed` key.
     fn set_speed(&mut self, speed: f32);
 
-    /// Runs as its entity spawns at `pose`, and gives the pose that it really starts in.
+    /// Called when its entity spawns at `pose`. Returns the pose that the entity actually starts
+    /// in.
     fn place(&mut self, _: &World, _: &Prefab, pose: Pose, _: &mut Random) -> Pose {
         pose
     }
 
-    /// Forgets its motion, when its entity is put back at its start.
+    /// Clears the mover's motion when its entity is put back at its start.
     fn stop(&mut self) {}
 }
 
-/// What is looked for in a mover's model.
+/// The type of animation that a mover's model is searched for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gait {
-    /// A walk, which is made up if the model has none.
+    /// A walk cycle. One is generated if the model has none.
     Walks,
-    /// Wheels.
+    /// Wheels that turn.
     Rolls,
     /// Nothing in particular.
     Other,
 }
 
-/// What a [`Mover`] says of itself, without its type.
+/// The constants and methods of a [`Mover`], with its type erased.
 #[derive(Clone, Copy)]
 pub struct Locomotion {
     /// [`Mover::GAIT`].
@@ -209,7 +218,9 @@ impl Locomotion {
             blocked_by: M::blocked_by,
             set_speed: |prefab, speed| {
                 let mut mover = prefab.get::<M>().cloned();
-                mover.iter_mut().for_each(|mover| mover.set_speed(speed));
+                if let Some(mover) = &mut mover {
+                    mover.set_speed(speed);
+                }
                 prefab.set(mover);
             },
             place: |world, id, prefab, pose, random| {

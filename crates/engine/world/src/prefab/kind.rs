@@ -1,4 +1,4 @@
-//! Kinds. Each is only a preset: a scene can change all that one sets.
+//! Kinds of entity. A kind is only a preset: a scene can override everything that it sets.
 
 use glam::Vec3;
 use hecs::Component;
@@ -17,9 +17,9 @@ pub enum Fit {
     Height,
     /// As long as the body.
     Length,
-    /// As large as fits inside the body.
+    /// As large as will fit inside the body.
     Inside,
-    /// In its own units, about its own origin.
+    /// Unscaled, and placed by its own origin.
     None,
 }
 
@@ -32,21 +32,21 @@ pub enum Fit {
 /// game.kind("barrel", || {
 ///     Kind::solid(Category::BLOCK, [0.6, 0.9, 0.6])
 ///         .shaped(Shape::Cylinder)
-///         .changed(|it| it.motion = Some(Motion::Dynamic))
+///         .changed(|prefab| prefab.motion = Some(Motion::Dynamic))
 /// });
 /// # }
 /// ```
 #[derive(Clone)]
 pub struct Kind {
-    /// What the entity is with no keys but `kind`.
+    /// The entity as it is when its table has no key except `kind`.
     pub prefab: Prefab,
     /// The name of a built-in model.
     pub model: Option<&'static str>,
-    /// How that, or a model that the scene names, is scaled.
+    /// How the built-in model, or a model that the scene names, is scaled.
     pub fit: Fit,
     /// The body takes its extent from the fitted model, unless the scene gives a `size`.
     pub sized_by_model: bool,
-    /// What does not block it, though its mover's default says so.
+    /// Categories that do not block the entity, even though its mover's default mask has them.
     pub passes: &'static [Category],
 }
 
@@ -77,39 +77,40 @@ impl Kind {
         Self { prefab, model: None, fit: Fit::Inside, sized_by_model: false, passes: &[] }
     }
 
-    /// A fixed box, with a model that is as tall as it is.
+    /// A fixed box, with a model that is scaled to its height.
     pub fn figure(model: &'static str, category: Category, size: impl Into<Vec3>) -> Self {
         Self { model: Some(model), fit: Fit::Height, ..Self::solid(category, size) }
     }
 
-    /// A model at its own size, around a wall of `size` or no body.
+    /// An unscaled model. It has a fixed body of `size` in the wall category, or no body if `size`
+    /// is `None`.
     pub fn scenery(model: &'static str, size: Option<[f32; 3]>) -> Self {
         let figure = Self::figure(model, Category::WALL, size.unwrap_or([1.0; 3]));
         Self { fit: Fit::None, sized_by_model: size.is_none(), ..figure }
-            .changed(|it| it.motion = size.map(|_| Motion::Fixed))
+            .changed(|prefab| prefab.motion = size.map(|_| Motion::Fixed))
     }
 
-    /// With a body of another shape.
+    /// Sets the body's shape.
     pub fn shaped(self, shape: Shape) -> Self {
-        self.changed(|it| it.shape = shape)
+        self.changed(|prefab| prefab.shape = shape)
     }
 
-    /// With a pattern on its plain shape.
+    /// Sets the surface pattern that is drawn if the entity has no model.
     pub fn made_of(self, surface: Surface) -> Self {
-        self.changed(|it| it.look.surface = surface)
+        self.changed(|prefab| prefab.look.surface = surface)
     }
 
-    /// With a component.
+    /// Adds a component.
     pub fn with<C: Component + Clone + Serialize>(self, component: C) -> Self {
-        self.changed(|it| it.set(Some(component)))
+        self.changed(|prefab| prefab.set(Some(component)))
     }
 
-    /// With the component that moves it.
+    /// Adds the component that moves the entity.
     pub fn moved_by<M: Mover>(self, mover: M) -> Self {
-        self.with(mover).changed(|it| it.mover = Some(Locomotion::of::<M>()))
+        self.with(mover).changed(|prefab| prefab.mover = Some(Locomotion::of::<M>()))
     }
 
-    /// With any other change.
+    /// Applies any other change to the prefab.
     pub fn changed(mut self, change: impl FnOnce(&mut Prefab)) -> Self {
         change(&mut self.prefab);
         self

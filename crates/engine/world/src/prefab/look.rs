@@ -1,4 +1,4 @@
-//! How a scene asks to be drawn and heard. The simulation carries this and never reads it.
+//! How a scene is drawn and heard. The simulation stores these settings but does not use them.
 
 use glam::{Affine3A, Vec3};
 use onigokko_document::{Fault, Table, Value, suggest};
@@ -16,7 +16,7 @@ pub enum Sky {
     Night,
 }
 
-/// What a plain shape seems to be made of.
+/// The material pattern that is drawn on a shape with no model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it")]
@@ -38,90 +38,93 @@ pub struct Color(pub [u8; 3]);
 /// A model, and how it is placed on its entity.
 #[derive(Debug, Clone)]
 pub struct FittedModel {
-    /// Into [`Scene::models`](crate::Scene::models).
+    /// An index into [`Scene::models`](crate::Scene::models).
     pub index: usize,
-    /// What it was asked for as.
+    /// The path or built-in name by which the model was requested.
     pub requested: Option<String>,
-    /// Radians that it is turned to the left about its origin, before all else.
+    /// The angle in radians by which the model is turned to the left about its origin, before any
+    /// other transform.
     pub yaw: f32,
-    /// Its +Z is the entity's +Z. Any other model is turned to face −Z.
+    /// A level keeps its axes, so its +Z is the entity's +Z. Any other model is turned to face −Z.
     pub is_a_level: bool,
-    /// Metres in one of the model's units.
+    /// Metres per model unit.
     pub scale: f32,
-    /// The point of the model, in its own units, that stands at the entity's `pos`.
+    /// The point of the model, in model units, that is placed at the entity's `pos`.
     pub base: Vec3,
-    /// The ground that one loop of its walk covers, in its own units, where the scene says. At 0
-    /// the walk plays at its own pace.
+    /// The distance that one walk cycle covers in model units, if the scene gives it. At 0 the walk
+    /// plays at its authored speed.
     pub stride: Option<f32>,
-    /// What the scene says of its clips and nodes.
+    /// The scene's settings for the model's clips and nodes.
     pub rigging: Rigging,
 }
 
 impl FittedModel {
-    /// From the model, once it has been turned by `yaw`, to its entity.
+    /// The transform from the model's space to its entity's. The rotation by `yaw` must be applied
+    /// first.
     pub fn entity_from_model(&self) -> Affine3A {
         let facing = if self.is_a_level { Vec3::ONE } else { Vec3::new(-1.0, 1.0, -1.0) };
         Affine3A::from_scale(facing * self.scale) * Affine3A::from_translation(-self.base)
     }
 }
 
-/// What a scene says in place of the guesses about a model's clips and nodes.
+/// A scene's choices of a model's clips and nodes, which override the automatic guesses.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Rigging {
-    /// One of [`ROLES`](crate::scene::ROLES), and its clip or none.
+    /// Pairs of one of the [`ROLES`](crate::scene::ROLES) and its clip. `None` switches the role
+    /// off.
     pub clips: Vec<(String, Option<String>)>,
-    /// The clips that rules play on it.
+    /// The clips that rules play on the model.
     pub played: Vec<String>,
-    /// The nodes that turn as it moves.
+    /// The nodes that turn as the entity moves. `None` leaves them to be guessed.
     pub wheels: Option<Vec<String>>,
-    /// Its clips move it away from its entity, as they were made to.
+    /// Whether clips keep their root motion, which can move the model away from its entity.
     pub keeps_root_motion: bool,
 }
 
 /// How an entity is drawn.
 #[derive(Debug, Clone, Default)]
 pub struct Look {
-    /// With none, the entity's shape is drawn.
+    /// If this is `None`, the entity's shape is drawn.
     pub model: Option<FittedModel>,
-    /// It tints the model or the shape.
+    /// A tint for the model or the shape.
     pub color: Option<Color>,
-    /// The scene gave `color`, and not the kind.
+    /// Whether `color` comes from the scene, and not from the kind.
     pub is_color_written: bool,
-    /// Of a plain shape.
+    /// The pattern that is drawn if there is no model.
     pub surface: Surface,
     /// Whether its model or shape is drawn.
     pub visible: bool,
-    /// Whether it casts one.
+    /// Whether the entity casts a shadow.
     pub shadow: bool,
-    /// Words that are written on its front.
+    /// Text that is written on the entity's front.
     pub text: Option<String>,
-    /// A light that it carries.
+    /// A light that moves with the entity.
     pub light: Option<Light>,
-    /// A sound that loops at it.
+    /// A sound that loops at the entity.
     pub sound: Option<SoundUse>,
 }
 
 /// One of a scene's sounds, and how it is played.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SoundUse {
-    /// Into [`Scene::sounds`](crate::Scene::sounds).
+    /// An index into [`Scene::sounds`](crate::Scene::sounds).
     pub index: u16,
-    /// What its amplitude is multiplied by.
+    /// A multiplier for the sound's amplitude.
     pub volume: f32,
-    /// The distance in metres at which it begins to fade.
+    /// The distance in metres at which the sound begins to fade.
     pub reach: f32,
 }
 
 /// A point light.
 #[derive(Debug, Clone, Copy)]
 pub struct Light {
-    /// At a strength of 1.
+    /// The colour at a strength of 1.
     pub color: Color,
-    /// What the colour is multiplied by.
+    /// A multiplier for the colour.
     pub strength: f32,
-    /// How far it reaches, in metres.
+    /// How far the light reaches, in metres.
     pub range: f32,
-    /// Above the entity's base.
+    /// The height above the entity's base, in metres.
     pub height: f32,
 }
 
@@ -147,11 +150,11 @@ impl Tune for Light {
 }
 
 impl Color {
-    /// A scene's `red`.
+    /// The colour that scenes call `red`.
     pub const RED: Self = Self([226, 62, 44]);
-    /// A scene's `blue`.
+    /// The colour that scenes call `blue`.
     pub const BLUE: Self = Self([64, 130, 232]);
-    /// A scene's `gold`.
+    /// The colour that scenes call `gold`.
     pub const GOLD: Self = Self([255, 204, 92]);
     const NAMED: [(&str, Self); 7] = [
         ("red", Self::RED),
@@ -163,12 +166,13 @@ impl Color {
         ("black", Self([24, 24, 28])),
     ];
 
+    /// Reads a colour's name, `"#rrggbb"`, or a list of three numbers from 0 to 1.
     pub(crate) fn read(value: Value<'_>) -> Result<Self, Fault> {
         let Some(text) = value.as_text() else {
-            return value
-                .numbers(0.0..=1.0)
-                .map(|parts: [f32; 3]| Self(parts.map(|part| (part * 255.0).round() as u8)));
+            let channels: [f32; 3] = value.numbers(0.0..=1.0)?;
+            return Ok(Self(channels.map(|channel| (channel * 255.0).round() as u8)));
         };
+
         let digits = text.trim().trim_start_matches('#');
         match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
             Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Self(rgb)),

@@ -1,4 +1,4 @@
-//! What entities are made from.
+//! Prefabs, which entities are spawned from, and kinds, which give prefabs their defaults.
 
 mod entity;
 mod kind;

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::entity::{Prefab, scopes};
 use crate::PrefabId;
 
-/// Prefabs with their full names, sorted by name, so that those of one included file lie together.
+/// Prefabs with their full names. They are sorted by name, so that the prefabs of one included file
+/// are adjacent.
 type SortedByName = Vec<(Arc<str>, PrefabId)>;
 
 /// An index of one scene's prefabs.
@@ -18,8 +19,8 @@ pub struct NameIndex {
     /// The key is the part of the name after its last `/`.
     by_last_part: HashMap<String, SortedByName>,
     by_kind: HashMap<String, SortedByName>,
-    /// Earlier answers by scope and word. Many rules that name one kind then share one list.
-    answers: RefCell<HashMap<[String; 2], Arc<[PrefabId]>>>,
+    /// A cache of results by scope and word, so that many rules which name one kind share one list.
+    cache: RefCell<HashMap<[String; 2], Arc<[PrefabId]>>>,
 }
 
 impl NameIndex {
@@ -34,6 +35,7 @@ impl NameIndex {
             index.by_last_part.entry(last_part(&name).to_owned()).or_default().push(entry);
             index.by_name.entry(name).or_default().push(id);
         }
+
         for list in index.by_kind.values_mut().chain(index.by_last_part.values_mut()) {
             list.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         }
@@ -51,12 +53,12 @@ impl NameIndex {
         kind: &'a str,
         scope: &'a str,
     ) -> impl Iterator<Item = PrefabId> + 'a {
-        let lists = self.by_kind.iter().filter(move |(own, _)| own.eq_ignore_ascii_case(kind));
+        let lists = self.by_kind.iter().filter(move |(known, _)| known.eq_ignore_ascii_case(kind));
         lists.flat_map(move |(_, list)| in_scope(list, scope)).map(|&(_, id)| id)
     }
 
-    /// The prefabs that `word` means in a file whose names start with `scope`, in the scene's order.
-    /// [`Selector::new`](crate::condition::Selector::new) gives the order of precedence.
+    /// The prefabs that `word` selects in a file whose names start with `scope`, in the scene's
+    /// order. [`Selector::new`](crate::condition::Selector::new) describes the order of precedence.
     pub(crate) fn find(&self, word: &str, scope: &str) -> Arc<[PrefabId]> {
         let search = || {
             let mut by_scope = scopes(scope).map(|scope| self.find_in(word, scope));
@@ -66,34 +68,40 @@ impl NameIndex {
             found.into()
         };
         let key = [scope.to_owned(), word.to_owned()];
-        Arc::clone(self.answers.borrow_mut().entry(key).or_insert_with(search))
+        Arc::clone(self.cache.borrow_mut().entry(key).or_insert_with(search))
     }
 
+    /// The matches for `word` in exactly one scope: by name, then by kind, and then by name in
+    /// included files.
     fn find_in(&self, word: &str, scope: &str) -> Vec<PrefabId> {
         let mut found = self.named(&format!("{scope}{word}")).to_vec();
         let is_a_kind = self.by_kind.contains_key(word);
         if !found.is_empty() && !is_a_kind {
             return found;
         }
+        // `head` means the player's head, which the caller handles.
         if word.eq_ignore_ascii_case("head") {
             return Vec::new();
         }
+
         found.extend(self.of_kind(word, scope));
         if found.is_empty() {
             let ending = format!("/{word}");
-            let alike = self.by_last_part.get(last_part(word)).map_or(&[][..], Vec::as_slice);
-            let included =
-                in_scope(alike, scope).filter(|(name, _)| name[scope.len()..].ends_with(&ending));
+            let same_ending = self.by_last_part.get(last_part(word)).map_or(&[][..], Vec::as_slice);
+            let included = in_scope(same_ending, scope)
+                .filter(|(name, _)| name[scope.len()..].ends_with(&ending));
             found.extend(included.map(|&(_, id)| id));
         }
         found
     }
 }
 
+/// The part of a name after its last `/`.
 fn last_part(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
+/// The entries of a sorted list whose names start with `scope`.
 fn in_scope<'a>(
     list: &'a [(Arc<str>, PrefabId)],
     scope: &'a str,

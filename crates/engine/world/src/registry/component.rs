@@ -1,4 +1,4 @@
-//! What is known of one type of component.
+//! The registry's record of one component type.
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -13,46 +13,57 @@ use crate::space::Mask;
 use crate::tune::{Tune, Unit, read_component};
 use crate::{Id, Pose, World};
 
-/// Reads a key over a prefab, at a scale.
+/// Reads a component's key from an entity's table into its prefab. The `f32` is the entity's
+/// `scale`.
 type Read = fn(&'static str, &mut Prefab, f32, &mut Table<'_>) -> Result<(), Fault>;
-/// Whether a prefab, with this value for the component's key, has what the component needs.
+/// Whether a prefab meets a component's requirement, given the value of the component's key.
 type IsMet = fn(&Prefab, Value<'_>) -> bool;
 
-/// Shows a visitor an entity's component, if it has one.
+/// Calls a visitor with an entity's component, if the entity has one.
 type Visit = fn(&World, Id, &mut dyn FnMut(&dyn erased_serde::Serialize));
 
-/// What a scene can set in a component's table.
+/// The keys that a scene can set in a component's table.
 #[derive(Default)]
 pub struct ComponentKeys {
-    /// Each number's key, unit and default, which is in radians if it is an angle.
+    /// The key, unit and default of each number. The default of an angle is in radians.
     pub knobs: Vec<(&'static str, Unit, f32)>,
-    /// Its other keys. They cannot be listed if one of them is required.
+    /// The keys that are not numbers. `None` if one of them is required, since they cannot be
+    /// listed then.
     pub words: Option<Vec<&'static str>>,
 }
 
-/// A registered type of component. Its methods say more about it.
+/// A registered component type. Its methods set further options.
 #[derive(Clone)]
 pub struct ComponentOptions {
     pub(crate) name: &'static str,
     pub(crate) id: TypeId,
     pub(crate) storage: Arc<dyn Storage>,
     pub(crate) visit: Visit,
+    /// Returns the names of the component's fields.
     pub(crate) fields: fn() -> &'static [&'static str],
-    /// Why one of its fields cannot hold a value.
-    pub(crate) objection: fn(&str, serde_json::Value) -> Option<String>,
+    /// Returns the reason that a field cannot hold a value, if it cannot.
+    pub(crate) validate_field: fn(&str, serde_json::Value) -> Option<String>,
+    /// Whether an entity of a prefab can ever have the component.
     pub(crate) can_be_on: fn(&Prefab) -> bool,
+    /// Converts the component from postcard to JSON.
     pub(crate) describe_bytes: fn(&[u8]) -> Option<serde_json::Value>,
-    /// `None` if it has no key in scenes.
+    /// `None` if the component has no key in scenes.
     pub(crate) read: Option<Read>,
-    pub(crate) place: fn(&mut Prefab, Pose),
+    /// Transforms the positions in a prefab's component from a frame to the world.
+    pub(crate) move_into: fn(&mut Prefab, Pose),
     pub(crate) keys: fn() -> ComponentKeys,
+    /// Set if the component moves its entity.
     pub(crate) mover: Option<Locomotion>,
+    /// Each requirement of the component's key, with the help text that describes it.
     pub(crate) needs: Vec<(IsMet, &'static str)>,
     pub(crate) gives_state: bool,
     pub(crate) is_traced: bool,
+    /// Its entity stays when a panel's switch puts the scene away.
     pub(crate) always_stays: bool,
-    /// Its key makes a body dynamic. A kind's is dropped from a body that is not.
+    /// The component needs a dynamic body. Writing its key makes the body dynamic. If it comes from
+    /// the kind instead, it is dropped from a body that is not dynamic.
     pub(crate) makes_dynamic: bool,
+    /// Categories that the component adds to its entity's default `blocked_by`.
     pub(crate) also_blocked_by: Mask,
 }
 
@@ -63,16 +74,18 @@ impl ComponentOptions {
             id: TypeId::of::<C>(),
             storage: Arc::new(Components::<C>(PhantomData)),
             visit: |world, id, visitor| {
-                world.read::<C>(id).into_iter().for_each(|it| visitor(&*it))
+                if let Some(component) = world.read::<C>(id) {
+                    visitor(&*component);
+                }
             },
             fields: fields::names::<C>,
-            objection: fields::validate::<C>,
+            validate_field: fields::validate::<C>,
             can_be_on: |_| true,
             describe_bytes: |bytes| {
                 serde_json::to_value(erased(&postcard::from_bytes::<C>(bytes).ok()?)).ok()
             },
             read: None,
-            place: |_, _| {},
+            move_into: |_, _| {},
             keys: ComponentKeys::default,
             mover: None,
             needs: Vec::new(),
@@ -84,14 +97,19 @@ impl ComponentOptions {
         }
     }
 
+    /// Gives the component a key in scenes, which is read through its [`Tune`] implementation.
     pub(super) fn read_from_scenes<C: Data + Tune>(&mut self) -> &mut Self {
         self.read = Some(|key, prefab, scale, table| {
             let mut slot = prefab.get::<C>().cloned();
-            read_component(key, &mut slot, scale, table).map(|()| prefab.set(slot))
+            read_component(key, &mut slot, scale, table)?;
+            prefab.set(slot);
+            Ok(())
         });
-        self.place = |prefab, frame| {
+        self.move_into = |prefab, frame| {
             let mut component = prefab.get::<C>().cloned();
-            component.iter_mut().for_each(|it| it.move_into(frame));
+            if let Some(component) = &mut component {
+                component.move_into(frame);
+            }
             prefab.set(component);
         };
         self.keys = || {
@@ -103,20 +121,21 @@ impl ComponentOptions {
         self
     }
 
-    /// Its entity has a state, and so is in traces and is drawn smoothly, even with no mover.
+    /// Gives the component's entity a state even if it has no mover, so that it appears in traces
+    /// and is drawn with interpolation.
     pub fn gives_state(&mut self) -> &mut Self {
         self.gives_state = true;
         self
     }
 
-    /// Its entity's line in a trace has its fields, under its name.
+    /// Writes the component's fields, under its name, in its entity's line of a trace.
     pub fn traced(&mut self) -> &mut Self {
         self.is_traced = true;
         self.gives_state()
     }
 
-    /// Refuses its key on an entity for which `is_met` is false, as it would do nothing there. The
-    /// error ends with "it needs" and `what`.
+    /// Refuses the component's key on an entity for which `is_met` is false, because it would have
+    /// no effect there. The error's help ends with "it needs" and `what`.
     pub fn needs(
         &mut self,
         what: &'static str,
@@ -126,15 +145,15 @@ impl ComponentOptions {
         self
     }
 
-    /// Says which entities can ever have it, so that a rule which waits for it on another is refused.
-    /// `Prefab::has::<C>` suits a component that no system adds.
+    /// Declares which entities can ever have the component, so that a rule which waits for it on
+    /// any other is refused. Use `Prefab::has::<C>` for a component that no system adds.
     pub fn only_on(&mut self, can_be_on: fn(&Prefab) -> bool) -> &mut Self {
         self.can_be_on = can_be_on;
         self
     }
 
-    /// Refuses its key on an entity that nothing can touch.
+    /// Refuses the component's key on an entity that has no body.
     pub fn needs_a_body(&mut self) -> &mut Self {
-        self.needs("a body; give it `body = \"fixed\"`", |it, _| it.motion.is_some())
+        self.needs("a body; give it `body = \"fixed\"`", |prefab, _| prefab.motion.is_some())
     }
 }

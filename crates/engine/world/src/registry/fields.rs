@@ -1,4 +1,4 @@
-//! What serde knows of a type's fields, without a value of it.
+//! Finds out about a type's fields through serde, without needing a value of the type.
 
 use serde::de::value::Error;
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
@@ -7,19 +7,22 @@ use serde_json::{Value, json};
 /// The names of a struct's fields. Any other type has none.
 pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
     let mut names: &[&str] = &[];
-    T::deserialize(Names(&mut names)).ok();
+    // This always fails, but only after the names have been recorded.
+    T::deserialize(FieldNameProbe(&mut names)).ok();
     names
 }
 
-/// Why the field `name` can never hold `value`, if it cannot.
+/// The reason that the field `name` of `T` can never hold `value`, or `None` if it can.
 pub fn validate<T: DeserializeOwned>(name: &str, value: Value) -> Option<String> {
     let error = T::deserialize(json!({ name: value })).err()?.to_string();
+    // Only one field was given, so it is no error that the others are missing.
     (!error.starts_with("missing field")).then_some(error)
 }
 
-struct Names<'a>(&'a mut &'static [&'static str]);
+/// A deserializer that records the field names which a struct asks for, and then fails.
+struct FieldNameProbe<'a>(&'a mut &'static [&'static str]);
 
-impl<'de> Deserializer<'de> for Names<'_> {
+impl<'de> Deserializer<'de> for FieldNameProbe<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {

@@ -1,4 +1,4 @@
-//! All that a game adds to the engine, by name.
+//! The registry of everything that a game adds to the engine.
 
 mod component;
 mod fields;
@@ -22,24 +22,27 @@ use crate::space::{Category, DefaultMasks, Mask, Physics};
 use crate::tune::Tune;
 use crate::{Action, Event, Events, Id, World};
 
+/// A shared value whose type is erased.
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
-/// Gives a scene's section, if it has one, and the hash of that.
+/// Reads a section from a scene's top level. Returns the section and its hash, if the scene has it.
 type ReadSection =
     dyn Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<(Shared, u64)>, Fault> + Send + Sync;
+/// A kind's name, and the function that makes its preset.
 type NamedKind = (&'static str, fn() -> Kind);
 
 /// A game's components, resources, events, kinds, categories, states and actions.
 ///
-/// One registration makes a thing readable from a scene, saved, hashed, traced and checkable in a
-/// script. Everything is keyed by name, so adding one changes the hash of no run that lacks it.
-/// Registering two things of one sort under one name panics. [`Game`](crate::Game) has an example.
+/// Registering a type once makes it readable from a scene, saved, hashed, traced and checkable in a
+/// script. Everything is keyed by name, so a new registration does not change the hash of runs that
+/// do not use it. Registering two things of the same sort under one name panics.
+/// [`Game`](crate::Game) has an example.
 #[derive(Clone)]
 pub struct Registry {
     /// [`Game::ID`](crate::Game::ID).
     pub game: &'static str,
     /// [`Game::RULES`](crate::Game::RULES).
     pub rules: u32,
-    /// What blocks the engine's own movers.
+    /// The categories that block the engine's own movers by default.
     pub masks: DefaultMasks,
     pub(crate) components: Vec<ComponentOptions>,
     pub(crate) resources: Vec<ResourceType>,
@@ -50,9 +53,10 @@ pub struct Registry {
     pub(crate) categories: Vec<(&'static str, Category)>,
     states: Vec<(State, &'static str)>,
     actions: Vec<Action>,
-    /// The game's systems. They are given scenes, which hold this, so their type is not named here.
+    /// The game's systems. Their type is erased to avoid a dependency cycle: systems are given
+    /// scenes, and scenes hold the registry.
     pub(crate) systems: Shared,
-    /// Readers of every file of a scene, which are not named here for the same reason.
+    /// The steps of a scene's second pass, whose type is erased for the same reason.
     pub(crate) links: Vec<Shared>,
 }
 
@@ -60,16 +64,20 @@ pub struct Registry {
 pub(crate) struct ResourceType {
     pub name: &'static str,
     pub storage: Arc<dyn Storage>,
+    /// Adds the resource's default value to a new world.
     insert: fn(&mut World),
 }
 
 #[derive(Clone)]
 struct EventType {
     name: &'static str,
+    /// Makes the empty list in which a tick's events of this type are collected.
     column: fn(&'static str) -> Column,
+    /// Whether an entity of a prefab can take part in the event.
     can_be_of: fn(&Prefab) -> bool,
     fields: &'static [&'static str],
-    objection: fn(&str, serde_json::Value) -> Option<String>,
+    /// Returns the reason that a field cannot hold a value, if it cannot.
+    validate_field: fn(&str, serde_json::Value) -> Option<String>,
 }
 
 impl Registry {
@@ -96,30 +104,31 @@ impl Registry {
         }
     }
 
-    /// A component that any `[[entity]]` can switch on, switch off and tune under `key`.
+    /// Registers a component that any `[[entity]]` can switch on, switch off and tune under `key`.
     pub fn component<C: Data + Tune>(&mut self, key: &'static str) -> &mut ComponentOptions {
         self.runtime_component::<C>(key).read_from_scenes::<C>()
     }
 
-    /// A component that only kinds and systems add, and that has no key in scenes.
+    /// Registers a component that has no key in scenes. Only kinds and systems add it.
     pub fn runtime_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
         let is_taken =
-            self.components.iter().any(|it| it.name == name || it.id == TypeId::of::<C>());
+            self.components.iter().any(|known| known.name == name || known.id == TypeId::of::<C>());
         assert!(!is_taken, "the component `{name}` is registered twice");
         self.components.push_mut(ComponentOptions::new::<C>(name))
     }
 
-    /// A component that moves its entity, under `key`.
+    /// Registers a component that moves its entity, under `key`.
     pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
         let options = self.component::<M>(key);
         options.mover = Some(Locomotion::of::<M>());
         options.only_on(Prefab::has::<M>)
     }
 
-    /// State that belongs to no entity, such as a score. Each game starts with its default.
+    /// Registers state that belongs to no entity, such as a score. Each game starts with its
+    /// default value.
     pub fn resource<R: Data + Default>(&mut self, name: &'static str) -> &mut Self {
         assert!(
-            self.resources.iter().all(|it| it.name != name),
+            self.resources.iter().all(|known| known.name != name),
             "the resource `{name}` is registered twice"
         );
         let storage =
@@ -129,83 +138,91 @@ impl Registry {
         self
     }
 
-    /// An event, under its `type` in traces and scripts.
+    /// Registers an event. `name` is its `type` in traces and scripts.
     pub fn event<E: Event>(&mut self, name: &'static str) -> &mut Self {
         self.event_of::<E>(name, |_| true)
     }
 
-    /// An event that only some entities can be in. A script that expects it of any other is refused,
-    /// since `count = 0` could not fail.
+    /// Registers an event that only some entities can take part in. A script that expects it of any
+    /// other entity is refused, since an expectation of `count = 0` could never fail.
     pub fn event_of<E: Event>(
         &mut self,
         name: &'static str,
         can_be_of: fn(&Prefab) -> bool,
     ) -> &mut Self {
-        assert!(!self.event_names().any(|it| it == name), "the event `{name}` is registered twice");
-        let (fields, objection) = (fields::names::<E>(), fields::validate::<E>);
+        let is_taken = self.event_names().any(|known| known == name);
+        assert!(!is_taken, "the event `{name}` is registered twice");
         self.events.push(EventType {
             name,
             column: Column::new::<E>,
             can_be_of,
-            fields,
-            objection,
+            fields: fields::names::<E>(),
+            validate_field: fields::validate::<E>,
         });
         self
     }
 
-    /// Changes which entities an event that is already registered can be of.
+    /// Changes which entities can take part in an event that is already registered.
     pub fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) -> &mut Self {
-        self.events.iter_mut().filter(|it| it.name == name).for_each(|it| it.can_be_of = can_be_of);
+        for event in self.events.iter_mut().filter(|event| event.name == name) {
+            event.can_be_of = can_be_of;
+        }
         self
     }
 
-    /// A value for an entity's `kind`. It replaces any earlier kind of that name, `player` too.
+    /// Registers a value for an entity's `kind`. It replaces any earlier kind of that name, even
+    /// `player`.
     pub fn kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
         match self.kinds.iter_mut().find(|(known, _)| *known == name) {
-            Some(known) => known.1 = make,
+            Some((_, earlier)) => *earlier = make,
             None => self.kinds.push((name, make)),
         }
         self
     }
 
-    /// A kind that no scene lists, and that every scene has a prefab of for systems to spawn.
+    /// Registers a kind that scenes cannot list. Every scene gets a prefab of it for systems to
+    /// spawn.
     pub fn unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
         self.unlisted_kinds.push((name, make));
         self
     }
 
-    /// Keys at the top level of a scene. What `read` gives is [`Scene::section`](crate::Scene::section).
+    /// Registers a reader for keys at the top level of a scene. Its result is available from
+    /// [`Scene::section`](crate::Scene::section).
     pub fn section<S: Serialize + Send + Sync + 'static>(
         &mut self,
         read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
     ) -> &mut Self {
         self.sections.push(Arc::new(move |table, prefabs| {
-            Ok(read(table, prefabs)?.map(|it| {
-                let digest = hash(&it);
-                (Arc::new(it) as Shared, digest)
+            Ok(read(table, prefabs)?.map(|section| {
+                let digest = hash(&section);
+                (Arc::new(section) as Shared, digest)
             }))
         }));
         self
     }
 
-    /// A name for a [`Category::custom`] in scenes.
+    /// Gives a [`Category::custom`] a name in scenes.
     pub fn category(&mut self, name: &'static str, category: Category) -> &mut Self {
-        let is_taken = self.categories.iter().any(|it| it.0 == name || it.1 == category);
+        let is_taken = self
+            .categories
+            .iter()
+            .any(|&(known_name, known)| known_name == name || known == category);
         assert!(!is_taken, "the category `{name}`, or its number, is registered twice");
         self.categories.push((name, category));
         self
     }
 
-    /// A state that scripts can expect, and which of the [`ROLES`](crate::scene::ROLES) of a model's
-    /// clips plays in it.
+    /// Registers a state that scripts can expect. `role` is the one of the
+    /// [`ROLES`](crate::scene::ROLES) whose clip plays in that state.
     pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
         self.states.push((state, role));
         self
     }
 
-    /// A button that players can rebind, scripts can press and recordings keep.
+    /// Registers a button that players can rebind, scripts can press and recordings store.
     pub fn action(&mut self, action: Action) -> &mut Self {
-        let is_taken = self.actions.iter().any(|it| it.code() == action.code());
+        let is_taken = self.actions.iter().any(|known| known.code() == action.code());
         assert!(!is_taken, "the action `{}` is registered twice", action.name);
         self.actions.push(action);
         self
@@ -216,32 +233,36 @@ impl Registry {
         self.kinds.iter().map(|&(name, _)| name)
     }
 
-    /// The kinds that an entity can be of.
+    /// Every kind, including the unlisted ones.
     pub fn all_kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds().chain(self.unlisted_kinds.iter().map(|&(name, _)| name))
     }
 
     /// The keys of the components that a scene can set.
     pub fn component_keys(&self) -> impl Iterator<Item = &'static str> {
-        self.components.iter().filter(|it| it.read.is_some()).map(|it| it.name)
+        self.components.iter().filter(|options| options.read.is_some()).map(|options| options.name)
     }
 
-    /// The names of the components that traces have.
+    /// The names of the components that are written in traces.
     pub fn traced_components(&self) -> impl Iterator<Item = &'static str> {
-        self.components.iter().filter(|it| it.is_traced).map(|it| it.name)
+        self.components.iter().filter(|options| options.is_traced).map(|options| options.name)
     }
 
-    /// What a scene can set in the table of each component that has a key.
+    /// For each component that has a key in scenes, that key and the keys of its table.
     pub fn component_tables(&self) -> impl Iterator<Item = (&'static str, ComponentKeys)> {
-        self.components.iter().filter(|it| it.read.is_some()).map(|it| (it.name, (it.keys)()))
+        self.components
+            .iter()
+            .filter(|options| options.read.is_some())
+            .map(|options| (options.name, (options.keys)()))
     }
 
-    /// The name of each type of component, and those of its fields if it is a struct.
+    /// The name of each component type, with the names of its fields if it is a struct.
     pub fn components(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
-        self.components.iter().map(|it| (it.name, (it.fields)()))
+        self.components.iter().map(|options| (options.name, (options.fields)()))
     }
 
-    /// What `read` makes of the entity's component that is called `name`, if it has one.
+    /// Calls `read` with the entity's component called `name`. Returns `None` if the entity has no
+    /// such component.
     pub fn read_component<T>(
         &self,
         world: &World,
@@ -249,14 +270,15 @@ impl Registry {
         name: &str,
         mut read: impl FnMut(&dyn erased_serde::Serialize) -> T,
     ) -> Option<T> {
-        let (known, mut outcome) = (self.components.iter().find(|it| it.name == name)?, None);
-        (known.visit)(world, id, &mut |component| outcome = Some(read(component)));
+        let options = self.components.iter().find(|options| options.name == name)?;
+        let mut outcome = None;
+        (options.visit)(world, id, &mut |component| outcome = Some(read(component)));
         outcome
     }
 
     /// The name of each category.
     pub fn category_names(&self) -> impl Iterator<Item = &'static str> {
-        self.categories.iter().map(|it| it.0)
+        self.categories.iter().map(|&(name, _)| name)
     }
 
     /// The keys that the game reads at a scene's top level.
@@ -266,27 +288,29 @@ impl Registry {
 
     /// The fields of the event called `name`.
     pub fn event_fields(&self, name: &str) -> &'static [&'static str] {
-        self.events.iter().find(|it| it.name == name).map_or(&[], |it| it.fields)
+        self.events.iter().find(|event| event.name == name).map_or(&[], |event| event.fields)
     }
 
-    /// Why a field of the event called `name` can never hold `value`, if it cannot.
-    pub(crate) fn validate_field(
+    /// The reason that a field of the event called `name` can never hold `value`, or `None` if it
+    /// can.
+    pub(crate) fn validate_event_field(
         &self,
         name: &str,
         field: &str,
         value: serde_json::Value,
     ) -> Option<String> {
-        (self.events.iter().find(|it| it.name == name)?.objection)(field, value)
+        (self.events.iter().find(|event| event.name == name)?.validate_field)(field, value)
     }
 
-    /// Why a field of the component called `name` can never hold `value`, if it cannot.
-    pub(crate) fn component_objection(
+    /// The reason that a field of the component called `name` can never hold `value`, or `None` if
+    /// it can.
+    pub(crate) fn validate_component_field(
         &self,
         name: &str,
         field: &str,
         value: serde_json::Value,
     ) -> Option<String> {
-        (self.components.iter().find(|known| known.name == name)?.objection)(field, value)
+        (self.components.iter().find(|known| known.name == name)?.validate_field)(field, value)
     }
 
     /// Whether an entity of `prefab` can ever have the component called `name`.
@@ -294,22 +318,22 @@ impl Registry {
         self.components.iter().any(|known| known.name == name && (known.can_be_on)(prefab))
     }
 
-    /// The fields of a component called `name` that postcard has encoded, for a migration to read.
+    /// Decodes the component called `name` from postcard into JSON, for a migration to read.
     pub fn describe_component(&self, name: &str, bytes: &[u8]) -> Option<serde_json::Value> {
         (self.components.iter().find(|known| known.name == name)?.describe_bytes)(bytes)
     }
 
     /// The name of each type of event.
     pub fn event_names(&self) -> impl Iterator<Item = &'static str> {
-        self.events.iter().map(|it| it.name)
+        self.events.iter().map(|event| event.name)
     }
 
     /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
     pub fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
-        self.events.iter().any(|it| it.name == name && (it.can_be_of)(prefab))
+        self.events.iter().any(|event| event.name == name && (event.can_be_of)(prefab))
     }
 
-    /// Each state, with its role.
+    /// Each state, with the role of the clip that plays in it.
     pub fn states(&self) -> &[(State, &'static str)] {
         &self.states
     }
@@ -319,13 +343,17 @@ impl Registry {
         &self.actions
     }
 
+    /// A world with no entities, in which every resource has its default value.
     pub(crate) fn new_world(&self, physics: Physics) -> World {
-        let mut world = World::new(physics, self.components.iter().map(|it| it.id).collect());
-        self.resources.iter().for_each(|resource| (resource.insert)(&mut world));
+        let component_types = self.components.iter().map(|options| options.id).collect();
+        let mut world = World::new(physics, component_types);
+        for resource in &self.resources {
+            (resource.insert)(&mut world);
+        }
         world
     }
 
     pub(crate) fn new_events(&self) -> Events {
-        Events::new(self.events.iter().map(|it| (it.column)(it.name)).collect())
+        Events::new(self.events.iter().map(|event| (event.column)(event.name)).collect())
     }
 }

@@ -12,45 +12,64 @@ use crate::hash::{append, encode, hash, hash_in, unordered};
 use crate::space::Body;
 use crate::{Id, Scratch, World};
 
-/// What a component or a resource must be: plain data that serde can write and read.
+/// The bound on components and resources: plain data that serde can write and read.
 ///
-/// The names of its fields are stored in recordings that start past tick 0, so keep them, or keep
-/// the old ones with `#[serde(alias)]`.
+/// Field names are stored in recordings that start after tick 0. When you rename a field, keep the
+/// old name with `#[serde(alias)]`.
 pub trait Data: Component + Clone + Serialize + DeserializeOwned {}
 
 impl<T: Component + Clone + Serialize + DeserializeOwned> Data for T {}
 
+/// The number of groups into which entities are divided by id, so that a tick can hash only one
+/// group.
 pub const HASH_PARTS: u32 = 8;
 
-/// A `None` from a method that reads means that what it was given is damaged.
+/// Type-erased access to one component or resource type in a world.
+///
+/// The methods that take stored data return `None` if it is damaged.
 pub trait Storage: Send + Sync {
-    /// Zero while the world has none, so that registering a type changes no hash.
+    /// A hash of every value of the type. It is zero if no entity has the component, or if the
+    /// resource has its default value, so that registering a type changes no hash.
     fn hash(&self, world: &World) -> u64;
-    /// The same, for one of the [`HASH_PARTS`] into which ids divide the entities. A resource is one part.
+    /// Like [`Self::hash`], for one of the [`HASH_PARTS`] groups of entities. A resource is wholly
+    /// in part 0.
     fn hash_part(&self, world: &World, part: u32) -> u64;
+    /// Encodes every value with postcard.
     fn save(&self, world: &World) -> Vec<u8>;
+    /// Undoes [`Self::save`].
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()>;
-    /// Null for what JSON cannot hold, which then starts afresh in a later version.
+    /// Every value as JSON. The result is null if JSON cannot represent the type, whose state then
+    /// starts afresh when the description is resumed.
     fn describe(&self, world: &World) -> Value;
-    /// Lays a description over what the scene gave.
+    /// Applies a description from [`Self::describe`] on top of the values that the scene gave.
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()>;
-    /// Appends what [`Self::save`] would give, for only the first `most` entities that `suit`.
-    fn sample(&self, world: &World, most: usize, suit: fn(&World, Id) -> bool, out: &mut Vec<u8>);
-    /// What was saved or sampled, as JSON.
+    /// Appends what [`Self::save`] would give, but for only the `limit` entities of lowest id that
+    /// pass `include`.
+    fn sample(
+        &self,
+        world: &World,
+        limit: usize,
+        include: fn(&World, Id) -> bool,
+        out: &mut Vec<u8>,
+    );
+    /// Converts the bytes from [`Self::save`] or [`Self::sample`] to JSON.
     fn json_of(&self, bytes: &[u8]) -> Option<String>;
 }
 
-/// JSON is seldom wanted, so all its writers share one copy of each type's code, which shortens builds.
+/// Erases a value's type before it is written as JSON. JSON is seldom needed, so its writers share
+/// one copy of each type's serialisation code, which shortens builds.
 pub fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
     value
 }
 
+/// Decodes a `T` from postcard, and writes it as JSON.
 fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
     // Bytes that are left over mean that the type had other fields when they were written.
     let (value, []) = postcard::take_from_bytes::<T>(bytes).ok()? else { return None };
     serde_json::to_string(erased(&value)).ok()
 }
 
+/// The storage of the component type `C`.
 pub struct Components<C>(pub PhantomData<C>);
 
 impl<C: Data> Storage for Components<C> {
@@ -60,8 +79,9 @@ impl<C: Data> Storage for Components<C> {
     }
 
     fn hash_part(&self, world: &World, part: u32) -> u64 {
-        let (mut rows, mut bytes) = (world.query::<(&Id, &C)>(), Scratch::default());
-        let rows = rows.iter().filter(|(id, _)| id.0 % HASH_PARTS == part);
+        let mut query = world.query::<(&Id, &C)>();
+        let mut bytes = Scratch::default();
+        let rows = query.iter().filter(|(id, _)| id.0 % HASH_PARTS == part);
         unordered(rows.map(|row| hash_in(&mut bytes, &row)))
     }
 
@@ -71,7 +91,9 @@ impl<C: Data> Storage for Components<C> {
 
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()> {
         let rows: Vec<(Id, C)> = postcard::from_bytes(bytes).ok()?;
-        rows.into_iter().for_each(|(id, component)| world.set(id, component));
+        for (id, component) in rows {
+            world.set(id, component);
+        }
         Some(())
     }
 
@@ -80,37 +102,55 @@ impl<C: Data> Storage for Components<C> {
     }
 
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
-        let (rows, is_body) =
-            (rows::<Value>(description)?, TypeId::of::<C>() == TypeId::of::<Body>());
+        let rows = rows::<Value>(description)?;
+        let is_body = TypeId::of::<C>() == TypeId::of::<Body>();
+
+        // The component is removed from the entities that the description does not list.
         for id in world.those::<&C>(|_| true) {
-            match rows.binary_search_by_key(&id, |row| row.0) {
-                Ok(_) => {}
-                Err(_) if is_body => world.remove_body(id),
-                Err(_) => drop(world.remove::<C>(id)),
+            if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_ok() {
+                continue;
+            }
+            if is_body {
+                world.remove_body(id);
+            } else {
+                world.remove::<C>(id);
             }
         }
-        // A body is its prefab's, with a handle into the new physics.
-        for (id, fields) in rows.iter().filter(|_| !is_body) {
-            world.set(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
+
+        // A body stays as its prefab made it, because it holds a handle into the new physics.
+        if !is_body {
+            for (id, fields) in &rows {
+                world.set(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
+            }
         }
         Some(())
     }
 
-    fn sample(&self, world: &World, most: usize, suit: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
-        // Sorting a whole horde would make this tick a long one.
+    fn sample(
+        &self,
+        world: &World,
+        limit: usize,
+        include: fn(&World, Id) -> bool,
+        out: &mut Vec<u8>,
+    ) {
+        // Only the lowest ids are kept in order, since sorting a whole horde would make this tick
+        // slow.
         let mut ids = Scratch::<Id>::default();
         for (&id, _) in world.query::<(&Id, &C)>().iter() {
-            if (ids.len() < most || ids.last() > Some(&id)) && suit(world, id) {
-                let place = ids.partition_point(|&it| it < id);
-                ids.insert(place, id);
-                ids.truncate(most);
+            if (ids.len() < limit || ids.last() > Some(&id)) && include(world, id) {
+                let position = ids.partition_point(|&kept| kept < id);
+                ids.insert(position, id);
+                ids.truncate(limit);
             }
         }
+
         if !ids.is_empty() {
             append(&ids.len(), out);
-            ids.iter().for_each(|&id| {
-                world.read::<C>(id).iter().for_each(|it| append(&(id, &**it), out))
-            });
+            for &id in ids.iter() {
+                if let Some(component) = world.read::<C>(id) {
+                    append(&(id, &*component), out);
+                }
+            }
         }
     }
 
@@ -119,6 +159,7 @@ impl<C: Data> Storage for Components<C> {
     }
 }
 
+/// The storage of the resource type `R`.
 pub struct Resource<R> {
     pub hash_of_default: u64,
     pub of: PhantomData<R>,
@@ -138,7 +179,9 @@ impl<R: Data> Storage for Resource<R> {
     }
 
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()> {
-        postcard::from_bytes::<R>(bytes).ok().map(|it| *world.resource_mut() = it)
+        let restored = postcard::from_bytes::<R>(bytes).ok()?;
+        *world.resource_mut() = restored;
+        Some(())
     }
 
     fn describe(&self, world: &World) -> Value {
@@ -146,7 +189,9 @@ impl<R: Data> Storage for Resource<R> {
     }
 
     fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
-        overlay::<R>(world.resource::<R>(), description).map(|it| *world.resource_mut() = it)
+        let merged = overlay::<R>(world.resource::<R>(), description)?;
+        *world.resource_mut() = merged;
+        Some(())
     }
 
     fn sample(&self, world: &World, _: usize, _: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
@@ -158,16 +203,18 @@ impl<R: Data> Storage for Resource<R> {
     }
 }
 
-/// `fresh`, with whichever of its fields `fields` has.
+/// A copy of `fresh` in which the fields that are present in `fields` are replaced.
 pub fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> Option<T> {
     let mut merged = serde_json::to_value(erased(fresh)).ok()?;
     merge(&mut merged, fields);
     T::deserialize(merged).ok()
 }
 
+/// Merges JSON objects recursively. Any other value in `from` replaces the one in `into`.
 fn merge(into: &mut Value, from: &Value) {
     match (into, from) {
-        // A lone key that differs is another variant of an enum, and not a field more.
+        // Two objects that each have a single, different key are different variants of an enum, so
+        // they are not merged.
         (Value::Object(into), Value::Object(from))
             if into.len() != 1 || from.len() != 1 || into.keys().eq(from.keys()) =>
         {
@@ -179,6 +226,7 @@ fn merge(into: &mut Value, from: &Value) {
     }
 }
 
+/// Reads a component's description, which is a list of `[id, value]` pairs.
 pub fn rows<T: DeserializeOwned>(column: &Value) -> Option<Vec<(Id, T)>> {
     serde::Deserialize::deserialize(column).ok()
 }

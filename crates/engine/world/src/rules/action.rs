@@ -11,12 +11,13 @@ use crate::scene::{Linker, ModelPart, ModelRequest, Part};
 use crate::tune::Unit;
 use crate::{Pose, PrefabId, joint, ticks};
 
+/// The keys that each name an action.
 const VERBS: [&str; 12] = [
     "remove", "spawn", "start", "stop", "lock", "unlock", "play", "silence", "sound", "score",
     "say", "end",
 ];
-/// What more a table can have, and the verbs that use it.
-const DETAILS: [(&str, &[&str]); 9] = [
+/// The keys that modify an action, each with the verbs that it applies to.
+const MODIFIERS: [(&str, &[&str]); 9] = [
     ("all", &["remove", "start", "stop", "lock", "unlock", "play", "spawn", "sound"]),
     ("at", &["spawn", "sound"]),
     ("pos", &["spawn"]),
@@ -27,145 +28,199 @@ const DETAILS: [(&str, &[&str]); 9] = [
     ("reach", &["sound"]),
     ("seconds", &["say"]),
 ];
-const MOST_AT_ONCE: u64 = 1000;
-const MOST_POINTS: f32 = 1e6;
-/// More would not fit in the view.
-const MOST_LETTERS: usize = 1000;
-/// Words stay for the first, and the second for each letter, in seconds.
-const READING: [f32; 2] = [2.5, 0.06];
+const MAX_SPAWN_COUNT: u64 = 1000;
+const MAX_POINTS: f32 = 1e6;
+/// A longer caption would not fit in the view.
+const MAX_CAPTION_CHARS: usize = 1000;
+/// By default a caption shows for this many seconds, plus [`SECONDS_PER_CHAR`] for each character.
+const BASE_CAPTION_SECONDS: f32 = 2.5;
+const SECONDS_PER_CHAR: f32 = 0.06;
 
+/// Reads the actions of one rule.
 pub(super) struct ActionReader<'a, 'l, 'm, 's> {
+    /// The file that the rule is in.
     pub part: &'a Part,
     pub linker: &'a mut Linker<'l, 'm, 's>,
     pub rules: &'a mut Rules,
+    /// The rule's clauses.
     pub when: &'a [Clause],
+    /// The actions that have been read so far.
     pub actions: Vec<Action>,
 }
 
 impl ActionReader<'_, '_, '_, '_> {
+    /// Reads one table, which may hold several actions. They run in the order in which they are
+    /// written.
     pub fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         let mut verbs =
             Vec::from_iter(VERBS.into_iter().filter_map(|verb| Some((verb, table.get(verb)?))));
         verbs.sort_by_key(|(_, value)| value.offset());
+
         if let Some(play) = table.peek("play").filter(|_| table.peek("clip").is_none()) {
             let help = "add `clip` to play a clip of its model; for a sound, write `sound`";
             return Err(play.fault("this does not say what to play").help(help));
         }
-        for (detail, users) in DETAILS {
+
+        for (modifier, users) in MODIFIERS {
             let is_used = verbs.iter().any(|(verb, _)| users.contains(verb));
-            if let Some(value) = table.get(detail).filter(|_| !is_used && !verbs.is_empty()) {
+            if let Some(value) = table.get(modifier).filter(|_| !is_used && !verbs.is_empty()) {
                 return Err(value
-                    .fault(format!("`{detail}` does nothing here"))
+                    .fault(format!("`{modifier}` does nothing here"))
                     .help(format!("it goes with `{}`", users.join("` or `"))));
             }
         }
-        // A mistyped verb is reported as an unknown key.
-        if verbs.is_empty()
-            && (table.refuse_empty().is_err()
-                || DETAILS.iter().any(|it| table.peek(it.0).is_some()))
-        {
+
+        // A table with only unknown keys passes, so that a mistyped verb is reported as unknown.
+        let is_empty = table.refuse_empty().is_err();
+        let has_a_modifier = MODIFIERS.iter().any(|(key, _)| table.peek(key).is_some());
+        if verbs.is_empty() && (is_empty || has_a_modifier) {
             return Err(table
                 .fault("this does nothing")
                 .help(format!("add one of: {}", VERBS.join(", "))));
         }
-        verbs.into_iter().try_for_each(|(verb, value)| self.verb(verb, value, table))
+
+        for (verb, value) in verbs {
+            self.read_verb(verb, value, table)?;
+        }
+        Ok(())
     }
 
-    fn verb(&mut self, verb: &str, value: Value<'_>, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_verb(
+        &mut self,
+        verb: &str,
+        value: Value<'_>,
+        table: &mut Table<'_>,
+    ) -> Result<(), Fault> {
         let loops = table.optional("loop", Value::flag)?.unwrap_or(false);
         let action = match verb {
             "silence" => Action::Silence(self.linker.sounds.index(value, self.part.folder())?),
-            "sound" => {
-                let at = table
-                    .peek("at")
-                    .filter(|it| it.as_text().is_none_or(|it| !it.eq_ignore_ascii_case("head")));
-                let at = at.map(|it| self.target(it, table, |_| true, "")).transpose()?;
-                Action::Sound {
-                    sound: self.linker.sounds.read(value, table, self.part.folder())?,
-                    at,
-                    loops,
-                }
-            }
-            "score" => match value.number(-MOST_POINTS..=MOST_POINTS)? {
-                points if points.fract() == 0.0 => {
-                    self.rules.keeps_score = true;
-                    Action::Score(points as i32)
-                }
-                _ => {
-                    return Err(value
-                        .fault("`score` must be a whole number")
-                        .help("count in smaller points"));
-                }
-            },
+            "sound" => self.read_sound(value, table, loops)?,
+            "score" => self.read_score(value)?,
+            // Beside `end`, `say` is the closing message and not a caption.
             "say" if table.peek("end").is_some() => return Ok(()),
-            "say" => {
-                let reading = READING[0] + READING[1] * value.text()?.chars().count() as f32;
-                let seconds = table.optional("seconds", |it| Unit::Seconds.read(it))?;
-                Action::Say { words: self.words(value)?, ticks: ticks(seconds.unwrap_or(reading)) }
-            }
+            "say" => self.read_say(value, table)?,
             "end" => Action::End {
                 outcome: value.variant()?,
-                words: table.optional("say", |it| self.words(it))?,
+                words: table.optional("say", |text| self.add_words(text))?,
             },
-            _ => return value.items().try_for_each(|name| self.done_to(verb, name, table)),
+            // The other verbs take the name of an entity, or a list of names.
+            _ => {
+                for name in value.items() {
+                    self.read_entity_verb(verb, name, table)?;
+                }
+                return Ok(());
+            }
         };
         self.actions.push(action);
         Ok(())
     }
 
-    fn done_to(&mut self, verb: &str, name: Value<'_>, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_sound(
+        &mut self,
+        name: Value<'_>,
+        table: &mut Table<'_>,
+        loops: bool,
+    ) -> Result<Action, Fault> {
+        let is_head =
+            |at: Value<'_>| at.as_text().is_some_and(|at| at.eq_ignore_ascii_case("head"));
+        let at = match table.peek("at") {
+            Some(at) if !is_head(at) => Some(self.read_any_target(at, table)?),
+            _ => None,
+        };
+        let sound = self.linker.sounds.read(name, table, self.part.folder())?;
+        Ok(Action::Sound { sound, at, loops })
+    }
+
+    fn read_score(&mut self, value: Value<'_>) -> Result<Action, Fault> {
+        let points = value.number(-MAX_POINTS..=MAX_POINTS)?;
+        if points.fract() != 0.0 {
+            return Err(value
+                .fault("`score` must be a whole number")
+                .help("count in smaller points"));
+        }
+        self.rules.keeps_score = true;
+        Ok(Action::Score(points as i32))
+    }
+
+    fn read_say(&mut self, text: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
+        let char_count = text.text()?.chars().count() as f32;
+        let reading_time = BASE_CAPTION_SECONDS + SECONDS_PER_CHAR * char_count;
+        let seconds = table.optional("seconds", |value| Unit::Seconds.read(value))?;
+        Ok(Action::Say {
+            words: self.add_words(text)?,
+            ticks: ticks(seconds.unwrap_or(reading_time)),
+        })
+    }
+
+    /// Reads the action that applies `verb` to the entities called `name`.
+    fn read_entity_verb(
+        &mut self,
+        verb: &str,
+        name: Value<'_>,
+        table: &mut Table<'_>,
+    ) -> Result<(), Fault> {
         let action = match verb {
-            "remove" => Action::Remove(self.target(
-                name,
-                table,
-                |it| it.kind != "player",
-                "something other than the player",
-            )?),
-            "start" | "stop" => Action::Run(
-                self.target(name, table, Prefab::has::<Patrol>, "a `patrol`")?,
-                verb == "start",
-            ),
-            "lock" | "unlock" => Action::Lock(
-                self.target(name, table, joint::is_on, "a `hinge` or a `slider`")?,
-                verb == "lock",
-            ),
-            "play" => self.play(name, table)?,
-            _ => return self.spawn(name, table),
+            "remove" => {
+                let can_remove = |prefab: &Prefab| prefab.kind != "player";
+                let need = "something other than the player";
+                Action::Remove(self.read_target(name, table, can_remove, need)?)
+            }
+            "start" | "stop" => {
+                let target = self.read_target(name, table, Prefab::has::<Patrol>, "a `patrol`")?;
+                Action::Run(target, verb == "start")
+            }
+            "lock" | "unlock" => {
+                let target =
+                    self.read_target(name, table, joint::is_on, "a `hinge` or a `slider`")?;
+                Action::Lock(target, verb == "lock")
+            }
+            "play" => self.read_play(name, table)?,
+            _ => return self.read_spawn(name, table),
         };
         self.actions.push(action);
         Ok(())
     }
 
-    fn spawn(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<(), Fault> {
-        let can_spawn = |it: &Prefab| it.kind != "player" && !it.is_unlisted;
+    /// Adds one `Spawn` action for each prefab that `name` selects.
+    fn read_spawn(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<(), Fault> {
+        let can_spawn = |prefab: &Prefab| prefab.kind != "player" && !prefab.is_unlisted;
         let Target { selector, .. } =
-            self.target(name, table, can_spawn, "an `[[entity]]` other than the player")?;
-        let count = table.optional("count", |it| it.whole(1..=MOST_AT_ONCE))?.unwrap_or(1) as u32;
-        let pos = table.optional("pos", |it| it.vec3(-FARTHEST..=FARTHEST))?;
+            self.read_target(name, table, can_spawn, "an `[[entity]]` other than the player")?;
+        let count = table.optional("count", |value| value.whole(1..=MAX_SPAWN_COUNT))?;
+        let count = count.unwrap_or(1) as u32;
+        let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
         if let Some(value) = table.peek("pos").filter(|_| table.peek("at").is_some()) {
             return Err(value.fault("`pos` and `at` both give the place").help("keep one of them"));
         }
-        for &prefab in selector.prefabs().iter().filter(|it| can_spawn(&self.linker.prefabs[it.0]))
-        {
-            let own = self.linker.prefabs[prefab.0].pose;
-            let pose = pos.map(|pos| Pose {
-                pos: self.part.frame.map_or(pos, |it| it.transform(pos)),
-                ..own
-            });
-            let at = table.peek("at").map(|it| self.target(it, table, |_| true, "")).transpose()?;
-            self.actions.push(Action::Spawn { prefab, count, at, pose });
+        let world_pos = pos.map(|pos| self.part.frame.map_or(pos, |frame| frame.transform(pos)));
+
+        for &id in selector.prefabs() {
+            let prefab = &self.linker.prefabs[id.0];
+            if !can_spawn(prefab) {
+                continue;
+            }
+            let pose = world_pos.map(|pos| Pose { pos, ..prefab.pose });
+            let at = table.peek("at").map(|at| self.read_any_target(at, table)).transpose()?;
+            self.actions.push(Action::Spawn { prefab: id, count, at, pose });
         }
         Ok(())
     }
 
-    fn play(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
-        let has_a_model = |it: &Prefab| it.look.model.as_ref().is_none_or(|it| !it.is_a_level);
-        let target = self.target(name, table, has_a_model, "a model that is not a level")?;
-        let (value, mut clips) = (table.require("clip")?, Vec::new());
+    /// Reads a `play` action. Each target's model must have the clip, which is added to its rigging.
+    fn read_play(&mut self, name: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
+        let is_not_a_level =
+            |prefab: &Prefab| prefab.look.model.as_ref().is_none_or(|model| !model.is_a_level);
+        let target =
+            self.read_target(name, table, is_not_a_level, "a model that is not a level")?;
+        let value = table.require("clip")?;
         let clip = value.text()?;
+
+        let mut clips = Vec::new();
         for &id @ PrefabId(index) in target.selector.prefabs() {
             let Prefab { kind, look, .. } = &mut self.linker.prefabs[index];
-            let Some(model) = look.model.as_mut().filter(|it| !it.is_a_level) else { continue };
+            let Some(model) = look.model.as_mut().filter(|model| !model.is_a_level) else {
+                continue;
+            };
             let wants_geometry = self.linker.models.measured[model.index].geometry.is_some();
             let request = ModelRequest {
                 kind,
@@ -174,11 +229,17 @@ impl ActionReader<'_, '_, '_, '_> {
                 wants_geometry,
             };
             (self.linker.models.measure)(request).map_err(|failure| failure.at(value))?;
+
             let played = &mut model.rigging.played;
-            played.extend((!played.iter().any(|it| it == clip)).then(|| clip.to_owned()));
-            clips.extend(played.iter().position(|it| it == clip).map(|place| (id, place as u16)));
+            let clip_index = played.iter().position(|known| known == clip).unwrap_or_else(|| {
+                played.push(clip.to_owned());
+                played.len() - 1
+            });
+            clips.push((id, clip_index as u16));
         }
-        // With no models measured at all, as in a test of the rules alone, none can be missed.
+
+        // If no model was measured at all, as in a test of the rules alone, a missing one is not an
+        // error.
         if clips.is_empty() && !self.linker.models.measured.is_empty() {
             return Err(name
                 .fault(format!("`{}` has no model to play a clip of", target.selector.word))
@@ -191,45 +252,56 @@ impl ActionReader<'_, '_, '_, '_> {
         })
     }
 
-    fn is_for_all(table: &Table<'_>) -> bool {
-        table.peek("all").and_then(Value::as_flag) == Some(true)
+    /// Reads a target that may be any entity, such as the value of `at`.
+    fn read_any_target(&self, name: Value<'_>, table: &Table<'_>) -> Result<Target, Fault> {
+        self.read_target(name, table, |_| true, "")
     }
 
-    /// Some of those that `name` means must `suit`, by being or having `what`.
-    fn target(
+    /// Resolves `name` to entities, of which at least one must pass `is_suitable`. `need` completes
+    /// the help text "it needs …" if none does.
+    fn read_target(
         &self,
         name: Value<'_>,
         table: &Table<'_>,
-        suit: fn(&Prefab) -> bool,
-        what: &str,
+        is_suitable: fn(&Prefab) -> bool,
+        need: &str,
     ) -> Result<Target, Fault> {
-        let (word, prefabs) = (name.text()?, &*self.linker.prefabs);
+        let word = name.text()?;
+        let prefabs = &*self.linker.prefabs;
         let selector = Selector::new(word, &self.linker.names, &self.part.scope);
-        table.peek("all").map(Value::flag).transpose()?;
+        let is_for_all = table.peek("all").map(Value::flag).transpose()?.unwrap_or(false);
+
         if selector.prefabs().is_empty() {
             return Err(name
                 .fault(format!("no entity is called `{word}`"))
                 .help(selector.help(prefabs)));
-        } else if !selector.prefabs().iter().any(|it| suit(&prefabs[it.0])) {
+        }
+        if !selector.prefabs().iter().any(|id| is_suitable(&prefabs[id.0])) {
             return Err(name
                 .fault(format!("this would do nothing to `{word}`"))
-                .help(format!("it needs {what}")));
+                .help(format!("it needs {need}")));
         }
-        let triggers = self.when.iter().filter(|it| it.is_a_trigger());
-        let mut filters = triggers.flat_map(|it| &it.condition.events).map(|it| &it.filter);
-        // Of several events, only the last fires the rule, and the rest are forgotten by then.
-        let only = filters.next().filter(|_| filters.next().is_none());
-        let is_named =
-            only.is_some_and(|it| it.parties.iter().any(|(_, party)| party.word == word));
-        Ok(Target { selector, is_of_the_event: is_named && !Self::is_for_all(table) })
+        Ok(Target { selector, is_of_the_event: self.sole_trigger_names(word) && !is_for_all })
     }
 
-    fn words(&mut self, value: Value<'_>) -> Result<u32, Fault> {
+    /// Whether the rule has exactly one trigger, and that trigger selects an entity by `word`.
+    ///
+    /// With several triggers only the last event fires the rule, and the entities of the earlier
+    /// events are no longer known.
+    fn sole_trigger_names(&self, word: &str) -> bool {
+        let triggers = self.when.iter().filter(|clause| clause.is_trigger());
+        let mut events = triggers.flat_map(|clause| &clause.condition.events);
+        let (Some(only), None) = (events.next(), events.next()) else { return false };
+        only.filter.parties.iter().any(|(_, selector)| selector.word == word)
+    }
+
+    /// Adds a text to those that the rules can show, and returns its index.
+    fn add_words(&mut self, value: Value<'_>) -> Result<u32, Fault> {
         let words = value.text()?;
-        if words.trim().is_empty() || words.chars().count() > MOST_LETTERS {
+        if words.trim().is_empty() || words.chars().count() > MAX_CAPTION_CHARS {
             return Err(value
                 .fault("these words cannot be shown")
-                .help(format!("say 1 to {MOST_LETTERS} letters")));
+                .help(format!("say 1 to {MAX_CAPTION_CHARS} letters")));
         }
         self.rules.words.push(words.to_owned());
         Ok(self.rules.words.len() as u32 - 1)

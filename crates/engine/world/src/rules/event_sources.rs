@@ -1,4 +1,5 @@
-//! Tells whether a scene can report the contacts, rules and sounds that a condition asks about.
+//! Checks whether a scene can report the events that a condition asks about: contacts, and the
+//! events of its own rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,24 +11,31 @@ use crate::prefab::Prefab;
 use crate::space::Mask;
 use crate::{PrefabId, Scene};
 
-/// What one scene can put into its contacts, and into the events of its rules.
+/// A summary of the contact events and rule events that one scene can report.
 pub struct EventSources {
+    /// The masks of all the scene's bodies together.
     bodies: ContactMasks,
+    /// The names of the rules.
     rules: Names,
+    /// The sounds that rules play without `loop`.
     sounds: Names,
+    /// The prefabs that some rule removes.
     removed: BTreeSet<PrefabId>,
+    /// The prefabs that some rule spawns.
     spawned: BTreeSet<PrefabId>,
 }
 
-/// Names as they are written, by the folded form that all their spellings share.
+/// Maps the case-folded form of each name to the name as it is written.
 type Names = BTreeMap<String, String>;
 
-/// The part that some prefabs can take in `contact` events.
+/// The combined masks of a group of prefabs, which decide the `contact` events that they can be in.
 #[derive(Clone, Copy, Default)]
 struct ContactMasks {
+    /// The categories whose contacts the group reports.
     told_of: Mask,
+    /// The group's own categories.
     categories: Mask,
-    /// The categories of those that are told of nothing themselves.
+    /// The categories of the members that report no contacts themselves.
     silent_categories: Mask,
 }
 
@@ -46,18 +54,19 @@ impl ContactMasks {
 }
 
 impl EventSources {
-    /// Those of `scene`.
+    /// Summarises `scene`.
     pub fn of(scene: &Scene) -> Self {
         Self::new(&scene.prefabs, scene.section().unwrap_or(&Rules::default()), &scene.sounds)
     }
 
-    /// `sounds` are the paths that the rules' actions refer to by number.
+    /// `sounds` are the paths that the rules' actions refer to by index.
     pub(super) fn new(prefabs: &[Prefab], rules: &Rules, sounds: &[String]) -> Self {
         let entry = |name: &str| (fold_word(name), name.to_owned());
         let played_once = rules.actions().filter_map(|action| match action {
             Action::Sound { sound, loops: false, .. } => sounds.get(usize::from(sound.index)),
             _ => None,
         });
+
         let mut removed = BTreeSet::new();
         let mut spawned = BTreeSet::new();
         for action in rules.actions() {
@@ -76,10 +85,11 @@ impl EventSources {
         }
     }
 
-    /// Why no event can match `filter`, which is bound to `prefabs`, if that can be told.
+    /// The reason that no event can ever match `filter`, if there is a known one. The filter must
+    /// be bound to `prefabs`.
     pub fn why_never(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<Objection> {
         match filter.name {
-            "contact" => self.untold_contact(filter, prefabs),
+            "contact" => self.unreported_contact(filter, prefabs),
             "fired" => unknown_name(filter, "rule", &self.rules, "no rule is named"),
             "sounded" => {
                 unknown_name(filter, "sound", &self.sounds, "no rule without `loop` plays")
@@ -90,14 +100,15 @@ impl EventSources {
         }
     }
 
-    /// Whether any body is told of any other.
+    /// Whether any body reports its contacts with any other.
     pub(crate) fn has_contacts(&self) -> bool {
         self.bodies.told_of.meets(self.bodies.categories)
     }
 
-    fn untold_contact(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<Objection> {
+    /// Objects to a `contact` filter if no entity that it selects would report the contact.
+    fn unreported_contact(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<Objection> {
         let masks_of = |field: Option<&str>| {
-            let (_, selector) = filter.parties.iter().find(|(own, _)| *own == field)?;
+            let (_, selector) = filter.parties.iter().find(|(key, _)| *key == field)?;
             Some(ContactMasks::of(selector.prefabs().iter().map(|id| &prefabs[id.0])))
         };
         let listeners = masks_of(Some("id")).unwrap_or(self.bodies).told_of;
@@ -112,7 +123,8 @@ impl EventSources {
     }
 }
 
-/// `touched` are the prefabs that some rule does `verb` to.
+/// Objects to a filter that selects an entity which no rule acts on. `touched` holds the prefabs
+/// that some rule removes or spawns, and `verb` says which.
 fn untouched_party(
     filter: &EventFilter,
     touched: &BTreeSet<PrefabId>,
@@ -126,13 +138,14 @@ fn untouched_party(
     Some(Objection::new("entity", cause, "name another entity"))
 }
 
+/// Objects to a filter whose text `field` is not one of the `known` names.
 fn unknown_name(
     filter: &EventFilter,
     field: &'static str,
     known: &Names,
     cause: &str,
 ) -> Option<Objection> {
-    let (_, Pattern::Text(name)) = filter.fields.iter().find(|(own, _)| *own == field)? else {
+    let (_, Pattern::Text(name)) = filter.fields.iter().find(|(key, _)| *key == field)? else {
         return None;
     };
     if known.contains_key(&fold_word(name)) {

@@ -1,138 +1,168 @@
-//! Finds rules that wait for each other, and rules that would fire each other without end.
+//! Finds cycles among rules: rules that wait for each other, and rules that would fire each other
+//! endlessly within one tick.
 
 use std::collections::HashMap;
 
 use super::rule::{Action, Clause, Rule};
-use crate::PrefabId;
-use crate::condition::{Bounds, Check, Pattern, Selector};
+use crate::condition::{Bounds, Check, EventFilter, Pattern, Selector};
 use crate::prefab::Prefab;
 use crate::zone::{self, Zone};
+use crate::{Pose, PrefabId};
 
-/// A rule's index, what is wrong, and help.
-type Refusal = (usize, String, &'static str);
+/// Why a set of rules is refused.
+pub(super) struct Refusal {
+    /// The index of the rule to point at.
+    pub rule: usize,
+    pub message: String,
+    pub help: &'static str,
+}
 
+/// Fails if some rules wait for each other in a cycle, or fire each other in one.
 pub(super) fn refuse(rules: &[Rule], prefabs: &[Prefab]) -> Result<(), Refusal> {
-    let names = |circle: &[usize], joint| {
-        Vec::from_iter(circle.iter().chain(&circle[..1]).map(|&it| format!("`{}`", rules[it].name)))
-            .join(joint)
+    let describe = |cycle: &[usize], separator| {
+        let closed_cycle = cycle.iter().chain(&cycle[..1]);
+        Vec::from_iter(closed_cycle.map(|&index| format!("`{}`", rules[index].name)))
+            .join(separator)
     };
-    let must_wait = |index: usize| {
-        rules[index].waits_for.iter().filter(|it| it.len() == 1).map(|it| it[0]).collect()
+
+    // A name that several rules share is left out, since any one of them can satisfy it.
+    let must_wait_for = |index: usize| {
+        let unique = rules[index].waits_for.iter().filter(|awaited| awaited.len() == 1);
+        unique.map(|awaited| awaited[0]).collect()
     };
-    if let Some(circle) = circle(rules.len(), must_wait) {
-        let message = format!("this rule can never fire: {}", names(&circle, " waits for "));
-        return Err((circle[0], message, "remove one of them from `waits_for`"));
+    if let Some(cycle) = find_cycle(rules.len(), must_wait_for) {
+        return Err(Refusal {
+            rule: cycle[0],
+            message: format!("this rule can never fire: {}", describe(&cycle, " waits for ")),
+            help: "remove one of them from `waits_for`",
+        });
     }
 
     let graph = FiringGraph::new(rules, prefabs);
-    circle(rules.len(), |giver| graph.fired_by(giver)).map_or(Ok(()), |circle| {
-        let message = format!("these rules would go on without end: {}", names(&circle, " fires "));
-        Err((circle[0], message, "remove `repeat` from one of them, or give its `when` an `after`"))
-    })
+    if let Some(cycle) = find_cycle(rules.len(), |source| graph.fired_by(source)) {
+        return Err(Refusal {
+            rule: cycle[0],
+            message: format!(
+                "these rules would go on without end: {}",
+                describe(&cycle, " fires ")
+            ),
+            help: "remove `repeat` from one of them, or give its `when` an `after`",
+        });
+    }
+    Ok(())
 }
 
-/// What an action changes and a condition watches. Only rules that share a topic are compared, so that
-/// thousands of rules are not each tried against all the others.
+/// Something that actions change and conditions watch. Only rules that share a topic are compared,
+/// which avoids testing every pair among thousands of rules.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Topic<'a> {
     /// Every event of this type.
     Event(&'static str),
-    /// The firing of the rules of this name.
+    /// The firing of the rules with this name.
     Rule(&'a str),
     /// The entities of a prefab.
     Prefab(PrefabId),
     Score,
 }
 
-/// Which rules can fire which others at once, among those that repeat with no delay.
+/// Which [eager](is_eager) rules can fire which others in the same tick.
 struct FiringGraph<'a> {
     rules: &'a [Rule],
     prefabs: &'a [Prefab],
-    /// The rules that each topic might fire.
-    takers: HashMap<Topic<'a>, Vec<usize>>,
-    /// For each rule, the checks that some action can undo.
+    /// For each topic, the rules that a change to it might fire.
+    watchers: HashMap<Topic<'a>, Vec<usize>>,
+    /// For each rule, the checks that some action can make false again.
     undoable_checks: Vec<Vec<(&'a Clause, &'a Check)>>,
 }
 
+/// Whether a rule repeats with no delay, so that it can fire any number of times in one tick.
 fn is_eager(rule: &Rule) -> bool {
-    rule.repeats && !rule.has_a_delay()
+    rule.repeats && !rule.has_delay()
 }
 
 impl<'a> FiringGraph<'a> {
     fn new(rules: &'a [Rule], prefabs: &'a [Prefab]) -> Self {
         let actions = actions_by_topic(rules);
-        let mut takers = HashMap::<_, Vec<_>>::new();
+        let mut watchers = HashMap::<_, Vec<_>>::new();
         let mut undoable_checks = vec![Vec::new(); rules.len()];
         for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| is_eager(rule)) {
             let mut topics = Vec::new();
             for clause in &rule.when {
-                if clause.is_a_trigger() {
+                if clause.is_trigger() {
                     topics.extend(event_topics(clause, prefabs));
                 }
                 for check in &clause.condition.checks {
                     let watched = check_topics(clause, check);
                     let mut related =
                         watched.iter().filter_map(|topic| actions.get(topic)).flatten();
-                    if related.any(|action| effect(action, clause, check, prefabs) == Some(false)) {
+                    if related.any(|action| {
+                        effect(action, clause, check, prefabs) == Some(Effect::Undoes)
+                    }) {
                         undoable_checks[index].push((clause, check));
                         topics.extend(watched);
                     }
                 }
             }
             for topic in topics {
-                takers.entry(topic).or_default().push(index);
+                watchers.entry(topic).or_default().push(index);
             }
         }
-        Self { rules, prefabs, takers, undoable_checks }
+        Self { rules, prefabs, watchers, undoable_checks }
     }
 
-    /// The rules that the rule at `giver` can fire, in ascending order.
-    fn fired_by(&self, giver: usize) -> Vec<usize> {
-        let rule = &self.rules[giver];
+    /// The indices of the rules that the rule at `source` can fire, in ascending order.
+    fn fired_by(&self, source: usize) -> Vec<usize> {
+        let rule = &self.rules[source];
         if !is_eager(rule) {
             return Vec::new();
         }
+
         let own_topics = [Topic::Event("fired"), Topic::Rule(&rule.name)];
         let topics = rule.then.iter().flat_map(action_topics).chain(own_topics);
-        let watchers = topics.filter_map(|topic| self.takers.get(&topic)).flatten().copied();
+        let watchers = topics.filter_map(|topic| self.watchers.get(&topic)).flatten().copied();
         let waiters = rule.awaited_by.iter().map(|&[waiter, _]| waiter);
-        let mut takers = Vec::from_iter(watchers.chain(waiters));
-        takers.sort_unstable();
-        takers.dedup();
-        takers.retain(|&taker| is_eager(&self.rules[taker]) && self.fires(giver, taker));
-        takers
+
+        let mut targets = Vec::from_iter(watchers.chain(waiters));
+        targets.sort_unstable();
+        targets.dedup();
+        targets.retain(|&target| is_eager(&self.rules[target]) && self.fires(source, target));
+        targets
     }
 
+    /// Whether the rule at `from` can fire the rule at `to`.
     fn fires(&self, from: usize, to: usize) -> bool {
-        let giver = &self.rules[from];
-        let taker = &self.rules[to];
-        if taker.has_a_trigger() {
-            let mut triggers = taker.when.iter().filter(|clause| clause.is_a_trigger());
-            return triggers.any(|clause| reports(giver, clause, self.prefabs));
+        let source = &self.rules[from];
+        let target = &self.rules[to];
+        if target.has_trigger() {
+            let mut triggers = target.when.iter().filter(|clause| clause.is_trigger());
+            return triggers.any(|clause| causes_event(source, clause, self.prefabs));
         }
-        if !taker.waits_for.is_empty() {
-            return taker.waits_for.iter().any(|awaited| awaited.contains(&from));
+        if !target.waits_for.is_empty() {
+            return target.waits_for.iter().any(|awaited| awaited.contains(&from));
         }
-        // It fires again only if what it asks for is undone by another, between its firings.
+
+        // A rule with no trigger fires again only after another rule has undone its condition.
         let brings_about = |&(clause, check): &(&Clause, &Check)| {
-            giver
-                .then
-                .iter()
-                .any(|action| effect(action, clause, check, self.prefabs) == Some(true))
+            source.then.iter().any(|action| {
+                effect(action, clause, check, self.prefabs) == Some(Effect::Satisfies)
+            })
         };
         from != to && self.undoable_checks[to].iter().any(brings_about)
     }
 }
 
-/// The actions of the eager rules. One gain and one loss of points stand for all the others.
+/// Groups the actions of the eager rules by topic. Only the first gain and the first loss of points
+/// are kept, since all the others have the same effect.
 fn actions_by_topic(rules: &[Rule]) -> HashMap<Topic<'_>, Vec<&Action>> {
     let mut by_topic = HashMap::<_, Vec<&Action>>::new();
-    let mut has_seen_a_gain_or_loss = [false; 2];
+    let mut has_gain = false;
+    let mut has_loss = false;
     for action in rules.iter().filter(|rule| is_eager(rule)).flat_map(|rule| &rule.then) {
-        if let &Action::Score(points) = action
-            && std::mem::replace(&mut has_seen_a_gain_or_loss[usize::from(points > 0)], true)
-        {
-            continue;
+        if let &Action::Score(points) = action {
+            let is_repeat = if points > 0 { &mut has_gain } else { &mut has_loss };
+            if std::mem::replace(is_repeat, true) {
+                continue;
+            }
         }
         for topic in action_topics(action) {
             by_topic.entry(topic).or_default().push(action);
@@ -145,6 +175,7 @@ fn prefab_topics<'a>(selector: &Selector) -> impl Iterator<Item = Topic<'a>> {
     selector.prefabs().iter().copied().map(Topic::Prefab)
 }
 
+/// The topics that an action can change.
 fn action_topics<'a>(action: &Action) -> Vec<Topic<'a>> {
     match action {
         Action::Score(_) => vec![Topic::Score, Topic::Event("scored")],
@@ -162,6 +193,7 @@ fn action_topics<'a>(action: &Action) -> Vec<Topic<'a>> {
     }
 }
 
+/// The topics that a check watches.
 fn check_topics<'a>(clause: &Clause, check: &Check) -> Vec<Topic<'a>> {
     match check {
         Check::Game("score", _) => vec![Topic::Score],
@@ -172,6 +204,7 @@ fn check_topics<'a>(clause: &Clause, check: &Check) -> Vec<Topic<'a>> {
     }
 }
 
+/// The topics under which the events that a clause counts can occur.
 fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     let Some(filter) = clause.condition.events.as_ref().map(|events| &events.filter) else {
         return Vec::new();
@@ -179,7 +212,8 @@ fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     if let ("fired", [(_, Pattern::Text(name))]) = (filter.name, &filter.fields[..]) {
         return vec![Topic::Rule(name)];
     }
-    // A zone is not what a rule spawns, so it narrows nothing down.
+    // An `entered` event is caused by spawning the entity that enters, so the zone is no use as a
+    // topic.
     let is_a_zone = |id: &PrefabId| prefabs[id.0].has::<Zone>();
     let mut parties = filter.parties.iter().map(|(_, selector)| selector);
     match parties.find(|selector| !selector.prefabs().iter().any(is_a_zone)) {
@@ -188,121 +222,144 @@ fn event_topics<'a>(clause: &'a Clause, prefabs: &[Prefab]) -> Vec<Topic<'a>> {
     }
 }
 
-/// Whether what `giver` does is an event that `clause` counts.
-fn reports(giver: &Rule, clause: &Clause, prefabs: &[Prefab]) -> bool {
-    let Some(filter) = clause.condition.events.as_ref().map(|it| &it.filter) else { return false };
-    let is_of = |prefab: PrefabId| filter.parties.iter().all(|(_, it)| it.has(prefab));
-    let lands_in_its_zone = |prefab: PrefabId, pose| {
-        let own = &prefabs[prefab.0];
-        let holds = |zone: &Prefab| zone.has::<Zone>() && zone::would_hold(zone, own, pose);
-        let is_named =
-            |zone: PrefabId| filter.parties.iter().all(|(_, it)| it.has(zone) || it.has(prefab));
-        match filter.parties.iter().find(|(_, selector)| !selector.has(prefab)) {
-            Some((_, zones)) => {
-                zones.prefabs().iter().any(|&id| is_named(id) && holds(&prefabs[id.0]))
-            }
-            None => prefabs.iter().any(holds),
-        }
-    };
-    let is_its_name =
-        |(_, it): &(_, Pattern)| matches!(it, Pattern::Text(name) if *name == giver.name);
-    let is_these = |points| {
-        filter
-            .fields
-            .iter()
-            .all(|(_, it)| matches!(it, Pattern::Number(it) if it.hold(points as f32)))
-    };
-    filter.name == "fired" && filter.fields.iter().all(is_its_name)
-        || giver.then.iter().any(|action| match (filter.name, action) {
-            ("scored", &Action::Score(points)) => is_these(points),
-            ("sounded", Action::Sound { loops: false, .. }) => filter.parties.is_empty(),
-            ("removed", Action::Remove(target)) => {
-                target.selector.prefabs().iter().any(|&it| is_of(it))
-            }
-            ("spawned", &Action::Spawn { prefab, .. }) => is_of(prefab),
-            ("entered", &Action::Spawn { prefab, at: None, pose, .. }) => {
-                let own = &prefabs[prefab.0];
-                zone::can_enter(own)
-                    && own.spread.is_none()
-                    && lands_in_its_zone(prefab, pose.unwrap_or(own.pose))
-            }
-            _ => false,
-        })
+/// Whether firing `rule` can report an event that `clause` counts.
+fn causes_event(rule: &Rule, clause: &Clause, prefabs: &[Prefab]) -> bool {
+    let Some(events) = &clause.condition.events else { return false };
+    let filter = &events.filter;
+    let is_the_rules_name =
+        |pattern: &Pattern| matches!(pattern, Pattern::Text(name) if *name == rule.name);
+    let counts_the_firing = filter.name == "fired"
+        && filter.fields.iter().all(|(_, pattern)| is_the_rules_name(pattern));
+    counts_the_firing || rule.then.iter().any(|action| action_matches(action, filter, prefabs))
 }
 
-/// Whether `action` moves the world toward `check` holding, or away from that.
-fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -> Option<bool> {
-    let entity = clause.condition.entity.as_ref();
-    let is_its = |prefab| entity.is_some_and(|it| it.has(prefab));
-    let shares = |other: &Selector| other.prefabs().iter().any(|&it| is_its(it));
-    let toward = |bounds: &Bounds, rises: bool| {
-        if rises { bounds.min > 0.0 } else { bounds.max.is_finite() }
-    };
-    let flag = |wanted: &Pattern, field: &str, set: bool| match wanted {
-        Pattern::Fields(fields) => {
-            fields.iter().find(|it| it.0 == field).map(|it| it.1 == Pattern::Flag(set))
+/// Whether `action` can report an event that matches `filter`.
+fn action_matches(action: &Action, filter: &EventFilter, prefabs: &[Prefab]) -> bool {
+    let selects = |prefab| filter.parties.iter().all(|(_, selector)| selector.has(prefab));
+    match (filter.name, action) {
+        ("scored", &Action::Score(points)) => filter.fields.iter().all(
+            |(_, pattern)| matches!(pattern, Pattern::Number(bounds) if bounds.hold(points as f32)),
+        ),
+        ("sounded", Action::Sound { loops: false, .. }) => filter.parties.is_empty(),
+        ("removed", Action::Remove(target)) => {
+            target.selector.prefabs().iter().any(|&prefab| selects(prefab))
         }
-        _ => None,
-    };
-    match (action, check) {
-        (&Action::Spawn { prefab, .. }, Check::Count(bounds)) if is_its(prefab) => {
-            Some(toward(bounds, true))
+        ("spawned", &Action::Spawn { prefab, .. }) => selects(prefab),
+        ("entered", &Action::Spawn { prefab, at: None, pose, .. }) => {
+            let spawned = &prefabs[prefab.0];
+            zone::can_enter(spawned)
+                && spawned.spread.is_none()
+                && lands_in_zone(prefab, pose.unwrap_or(spawned.pose), filter, prefabs)
         }
-        (Action::Remove(target), Check::Count(bounds)) if shares(&target.selector) => {
-            Some(toward(bounds, false) && bounds.hold(0.0))
-        }
-        (&Action::Spawn { prefab, at: None, pose, .. }, Check::Inside(zones)) if is_its(prefab) => {
-            let own = &prefabs[prefab.0];
-            Some(
-                zones
-                    .prefabs()
-                    .iter()
-                    .any(|it| zone::would_hold(&prefabs[it.0], own, pose.unwrap_or(own.pose))),
-            )
-        }
-        (Action::Remove(target), Check::Inside(_)) if shares(&target.selector) => Some(false),
-        (&Action::Score(points), Check::Game("score", Pattern::Number(bounds))) => {
-            Some(toward(bounds, points > 0))
-        }
-        (&Action::Lock(ref target, set), Check::Component(_, wanted))
-            if shares(&target.selector) =>
-        {
-            flag(wanted, "locked", set)
-        }
-        (&Action::Run(ref target, set), Check::Component(_, wanted))
-            if shares(&target.selector) =>
-        {
-            flag(wanted, "running", set)
-        }
-        _ => None,
+        _ => false,
     }
 }
 
-/// Some circle in a directed graph, from its lowest node.
-fn circle(nodes: usize, next: impl Fn(usize) -> Vec<usize>) -> Option<Vec<usize>> {
-    let (mut is_seen, mut is_open) = (vec![false; nodes], vec![false; nodes]);
-    for root in 0..nodes {
+/// Whether an entity of the prefab `spawned`, placed at `pose`, is in a zone that `filter` selects.
+fn lands_in_zone(spawned: PrefabId, pose: Pose, filter: &EventFilter, prefabs: &[Prefab]) -> bool {
+    let contains_it =
+        |zone: &Prefab| zone.has::<Zone>() && zone::would_hold(zone, &prefabs[spawned.0], pose);
+    let matches_filter = |zone: PrefabId| {
+        filter.parties.iter().all(|(_, selector)| selector.has(zone) || selector.has(spawned))
+    };
+
+    // A selector that does not select the spawned entity must be the one for the zone.
+    match filter.parties.iter().find(|(_, selector)| !selector.has(spawned)) {
+        Some((_, zones)) => zones
+            .prefabs()
+            .iter()
+            .any(|&zone| matches_filter(zone) && contains_it(&prefabs[zone.0])),
+        None => prefabs.iter().any(contains_it),
+    }
+}
+
+/// Which way an action moves the world, relative to a check.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    /// Towards the check holding.
+    Satisfies,
+    /// Away from the check holding.
+    Undoes,
+}
+
+/// The effect of `action` on `check`, or `None` if they are unrelated.
+fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -> Option<Effect> {
+    let entity = clause.condition.entity.as_ref();
+    let is_checked = |prefab| entity.is_some_and(|selector| selector.has(prefab));
+    let any_is_checked = |target: &Selector| target.prefabs().iter().any(|&id| is_checked(id));
+    let wants_more = |bounds: &Bounds| bounds.min > 0.0;
+    let wants_less = |bounds: &Bounds| bounds.max.is_finite();
+
+    let satisfies =
+        match (action, check) {
+            (&Action::Spawn { prefab, .. }, Check::Count(bounds)) if is_checked(prefab) => {
+                wants_more(bounds)
+            }
+            (Action::Remove(target), Check::Count(bounds)) if any_is_checked(&target.selector) => {
+                wants_less(bounds) && bounds.hold(0.0)
+            }
+            (&Action::Spawn { prefab, at: None, pose, .. }, Check::Inside(zones))
+                if is_checked(prefab) =>
+            {
+                let spawned = &prefabs[prefab.0];
+                let pose = pose.unwrap_or(spawned.pose);
+                zones.prefabs().iter().any(|zone| zone::would_hold(&prefabs[zone.0], spawned, pose))
+            }
+            (Action::Remove(target), Check::Inside(_)) if any_is_checked(&target.selector) => false,
+            (&Action::Score(points), Check::Game("score", Pattern::Number(bounds))) => {
+                if points > 0 { wants_more(bounds) } else { wants_less(bounds) }
+            }
+            (Action::Lock(target, locks), Check::Component(_, pattern))
+                if any_is_checked(&target.selector) =>
+            {
+                wants_flag(pattern, "locked", *locks)?
+            }
+            (Action::Run(target, runs), Check::Component(_, pattern))
+                if any_is_checked(&target.selector) =>
+            {
+                wants_flag(pattern, "running", *runs)?
+            }
+            _ => return None,
+        };
+    Some(if satisfies { Effect::Satisfies } else { Effect::Undoes })
+}
+
+/// Whether `pattern` requires `field` to be `value`. `None` if it does not mention the field.
+fn wants_flag(pattern: &Pattern, field: &str, value: bool) -> Option<bool> {
+    let Pattern::Fields(fields) = pattern else { return None };
+    let (_, wanted) = fields.iter().find(|(key, _)| key == field)?;
+    Some(*wanted == Pattern::Flag(value))
+}
+
+/// Finds a cycle in a directed graph by depth-first search. The cycle starts at its lowest node.
+fn find_cycle(node_count: usize, successors: impl Fn(usize) -> Vec<usize>) -> Option<Vec<usize>> {
+    let mut is_visited = vec![false; node_count];
+    let mut is_on_path = vec![false; node_count];
+    for root in 0..node_count {
+        // Each node from the root down, with the successors that are still to be visited.
         let mut path: Vec<(usize, Vec<usize>)> = Vec::new();
         let mut entering = Some(root);
         loop {
             match entering {
-                Some(node) if is_open[node] => {
-                    let mut circle =
-                        Vec::from_iter(path.iter().map(|it| it.0).skip_while(|&it| it != node));
-                    let lowest = (0..circle.len()).min_by_key(|&it| circle[it])?;
-                    circle.rotate_left(lowest);
-                    return Some(circle);
+                Some(node) if is_on_path[node] => {
+                    let nodes = path.iter().map(|&(ancestor, _)| ancestor);
+                    let mut cycle = Vec::from_iter(nodes.skip_while(|&ancestor| ancestor != node));
+                    let lowest = (0..cycle.len()).min_by_key(|&position| cycle[position])?;
+                    cycle.rotate_left(lowest);
+                    return Some(cycle);
                 }
-                Some(node) if !std::mem::replace(&mut is_seen[node], true) => {
-                    is_open[node] = true;
-                    path.push((node, next(node)));
+                Some(node) if !is_visited[node] => {
+                    is_visited[node] = true;
+                    is_on_path[node] = true;
+                    path.push((node, successors(node)));
                 }
                 _ => {}
             }
-            let Some((node, others)) = path.last_mut() else { break };
-            entering = others.pop();
+
+            let Some((node, unvisited)) = path.last_mut() else { break };
+            entering = unvisited.pop();
             if entering.is_none() {
-                is_open[*node] = false;
+                is_on_path[*node] = false;
                 path.pop();
             }
         }

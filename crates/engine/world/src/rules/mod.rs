@@ -1,9 +1,11 @@
-//! A scene's `[[rule]]` tables: when a condition comes to hold, something is done.
+//! A scene's `[[rule]]` tables. A rule *fires*, and runs its actions, when its condition comes to
+//! hold.
 //!
-//! They are for doors, goals and timers. docs/rules.md describes them.
+//! Rules are meant for doors, goals and timers. docs/rules.md describes them.
 
 mod action;
 mod event_sources;
+mod execute;
 mod feedback;
 mod placement;
 mod progress;
@@ -13,50 +15,80 @@ mod step;
 
 pub use event_sources::EventSources;
 pub use progress::{
-    Caption, Ended, Ending, Fired, Looping, Playing, Progress, Removed, Scored, Spawned,
+    Caption, Ended, Ending, Fired, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
 };
 pub use rule::{Action, Rule, Rules, Target};
-pub use step::Sounded;
 pub(crate) use step::step;
 
 use crate::{Registry, Scene, StatusValues, Tick, World};
 
+/// Registers the reader, state, events and status fields of rules.
 pub(crate) fn register(game: &mut Registry) {
-    fn progress<'a>(world: &'a World, scene: &Scene) -> Option<&'a Progress> {
-        scene.section::<Rules>().map(|_| world.resource())
-    }
-    fn start(Tick { world, scene, number, .. }: &mut Tick<'_>) {
-        *world.resource_mut() =
-            scene.section().map(|it| Progress::new(it, *number)).unwrap_or_default();
-    }
     game.link(read::read);
     game.runtime_component::<Playing>("playing");
-    game.resource::<Progress>("scene_rules").on_start(start).on_switch(start);
-    game.event_of::<Fired>("fired", |_| false).event_of::<Scored>("scored", |_| false);
-    game.event::<Spawned>("spawned").event::<Removed>("removed").event::<Sounded>("sounded");
+    game.resource::<Progress>("scene_rules").on_start(reset_progress).on_switch(reset_progress);
+    register_events(game);
+    register_statuses(game);
+}
+
+/// Starts the scene's rules afresh from the current tick.
+fn reset_progress(Tick { world, scene, number, .. }: &mut Tick<'_>) {
+    let progress = scene.section().map(|rules| Progress::new(rules, *number));
+    *world.resource_mut() = progress.unwrap_or_default();
+}
+
+/// Registers the events that rules report, and what a scene needs in order to report each.
+fn register_events(game: &mut Registry) {
+    game.event_of::<Fired>("fired", |_| false);
+    game.event_of::<Scored>("scored", |_| false);
+    game.event::<Spawned>("spawned");
+    game.event::<Removed>("removed");
+    game.event::<Sounded>("sounded");
     game.event_of::<Ended>("ended", |_| false);
-    fn does(scene: &Scene, is_it: fn(&Action) -> bool) -> bool {
-        scene.section::<Rules>().is_some_and(|rules| rules.actions().any(is_it))
-    }
-    game.event_needs("fired", |scene| scene.section::<Rules>().is_some())
-        .event_needs("scored", |scene| does(scene, |action| matches!(action, Action::Score(_))))
-        .event_needs("removed", |scene| does(scene, |action| matches!(action, Action::Remove(_))))
-        .event_needs("ended", |scene| does(scene, |action| matches!(action, Action::End { .. })))
-        .event_needs("spawned", |scene| {
-            does(scene, |action| matches!(action, Action::Spawn { .. }))
-        })
-        .event_needs("sounded", |scene| {
-            does(scene, |action| matches!(action, Action::Sound { loops: false, .. }))
-        });
+
+    game.event_needs("fired", |scene| scene.section::<Rules>().is_some());
+    game.event_needs("scored", |scene| {
+        has_action(scene, |action| matches!(action, Action::Score(_)))
+    });
+    game.event_needs("removed", |scene| {
+        has_action(scene, |action| matches!(action, Action::Remove(_)))
+    });
+    game.event_needs("ended", |scene| {
+        has_action(scene, |action| matches!(action, Action::End { .. }))
+    });
+    game.event_needs("spawned", |scene| {
+        has_action(scene, |action| matches!(action, Action::Spawn { .. }))
+    });
+    game.event_needs("sounded", |scene| {
+        has_action(scene, |action| matches!(action, Action::Sound { loops: false, .. }))
+    });
+}
+
+fn has_action(scene: &Scene, predicate: fn(&Action) -> bool) -> bool {
+    scene.section::<Rules>().is_some_and(|rules| rules.actions().any(predicate))
+}
+
+/// Registers `game.phase`, `game.score` and `game.says`.
+fn register_statuses(game: &mut Registry) {
     game.status("phase", StatusValues::Words(&["playing", "won", "lost"]), |world, scene| {
-        Some(progress(world, scene)?.ending.map_or("playing", |it| it.outcome.into()).into())
+        let ending = progress(world, scene)?.ending;
+        Some(ending.map_or("playing", |ending| ending.outcome.into()).into())
     });
     game.status("score", StatusValues::Count, |world, scene| {
         Some(progress(world, scene)?.score.into())
     });
     game.status("says", StatusValues::Text, |world, scene| {
-        let (rules, progress) = (scene.section::<Rules>()?, progress(world, scene)?);
-        let caption = progress.captions.last().map(|it| it.words);
-        Some(progress.ending.map_or(caption, |it| it.words).map(|it| rules.words(it)).into())
+        let rules = scene.section::<Rules>()?;
+        let progress = progress(world, scene)?;
+        let words = match progress.ending {
+            Some(ending) => ending.words,
+            None => progress.captions.last().map(|caption| caption.words),
+        };
+        Some(words.map(|index| rules.words(index)).into())
     });
+}
+
+/// The state of the scene's rules, or `None` if it has no rules.
+fn progress<'a>(world: &'a World, scene: &Scene) -> Option<&'a Progress> {
+    scene.section::<Rules>().map(|_| world.resource())
 }

@@ -1,5 +1,5 @@
-//! Keeps the solids that rules spawn from piling up on one spot. Each would touch every other, so a
-//! tick's time and memory would grow by the square of their number.
+//! Keeps the solid bodies that rules spawn from piling up on one spot. Each would touch every
+//! other, so a tick's time and memory would grow with the square of their number.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -7,50 +7,56 @@ use crate::prefab::Prefab;
 use crate::space::{Body, Mask, Motion, Shape};
 use crate::{Pose, PrefabId, Random, World};
 
-/// This many solids may be spawned inside each other. The physics parts so few by itself.
-pub(super) const MOST_ON_ONE_SPOT: usize = 32;
-/// After each place that is taken, the search looks this many times as far.
-const WIDENING: f32 = 1.1;
-/// The search ends this many times the body's size away. That is room for millions.
-const FARTHEST_IN_SIZES: f32 = 300.0;
+/// How many bodies may be spawned inside each other. The physics separates this few by itself.
+pub(super) const MAX_ON_ONE_SPOT: usize = 32;
+/// The search distance is multiplied by this after each position that is rejected.
+const SEARCH_GROWTH: f32 = 1.1;
+/// The search gives up at this multiple of the body's size, which leaves room for millions of
+/// bodies.
+const MAX_SEARCH_IN_SIZES: f32 = 300.0;
 
-/// Whether a solid at `pose` would join a pile of [`MOST_ON_ONE_SPOT`] or more.
+/// Whether a solid at `pose` would join a pile of [`MAX_ON_ONE_SPOT`] or more.
 pub(super) fn is_crowded(world: &World, prefab: &Prefab, pose: Pose) -> bool {
-    overlaps(world, prefab, pose.pos) >= MOST_ON_ONE_SPOT
+    count_overlaps(world, prefab, pose.pos) >= MAX_ON_ONE_SPOT
 }
 
-/// A free place near `pose` and in sight of it, or `None` if there is no room. Loose bodies may be put
-/// higher, and all others stay at their height.
+/// Searches at random for a free pose near `pose` and in line of sight of it. Returns `None` if
+/// there is no room.
+///
+/// Dynamic bodies may be placed higher. All others keep their height.
 pub(super) fn free_place_near(
     world: &World,
-    (prefab_id, prefab): (PrefabId, &Prefab),
+    prefab_id: PrefabId,
+    prefab: &Prefab,
     pose: Pose,
     random: &mut Random,
 ) -> Option<Pose> {
     let to_middle = Vec3::Y * prefab.size.y / 2.0;
     let size = prefab.size.max_element();
     let mut distance = size;
-    while distance < size * FARTHEST_IN_SIZES {
-        let is_loose = prefab.motion == Some(Motion::Dynamic);
-        let rise = if is_loose { random.range(0.0..distance) } else { 0.0 };
+
+    while distance < size * MAX_SEARCH_IN_SIZES {
+        let is_dynamic = prefab.motion == Some(Motion::Dynamic);
+        let rise = if is_dynamic { random.range(0.0..distance) } else { 0.0 };
         let pos = pose.pos + Vec3::new(random.within(distance), rise, random.within(distance));
-        let is_in_the_same_room = || {
+        let is_in_sight = || {
             let is_fixed =
                 |id| world.get(id).is_some_and(|body: Body| body.motion == Motion::Fixed);
             let is_ignored = |id| !is_fixed(id) || world.get(id) == Some(prefab_id);
-            let [from, to] = [pose.pos + to_middle, pos + to_middle];
+            let from = pose.pos + to_middle;
+            let to = pos + to_middle;
             world.space.physics.first_on_ray(from, to, Mask::SCENERY, is_ignored).is_none()
         };
-        if overlaps(world, prefab, pos) == 0 && is_in_the_same_room() {
+        if count_overlaps(world, prefab, pos) == 0 && is_in_sight() {
             return Some(Pose { pos, ..pose });
         }
-        distance *= WIDENING;
+        distance *= SEARCH_GROWTH;
     }
     None
 }
 
-/// How many solids a body of `prefab` would overlap at `pos`, apart from the triangles of levels.
-fn overlaps(world: &World, prefab: &Prefab, pos: Vec3) -> usize {
+/// How many solids a body of `prefab` would overlap at `pos`, not counting the triangles of meshes.
+fn count_overlaps(world: &World, prefab: &Prefab, pos: Vec3) -> usize {
     /// The share of a body's height at each end that may touch a floor or a ceiling.
     const MARGIN: f32 = 0.05;
     let reach = prefab.shape.reach(prefab.size);

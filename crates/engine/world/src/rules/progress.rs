@@ -1,141 +1,162 @@
-//! How far a scene's rules have come, and what they report.
+//! The run-time state of a scene's rules, and the events that they report.
 
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-use super::rule::{LONGEST_NAME, Rules};
+use super::rule::{MAX_NAME_BYTES, Rules};
 use crate::{Id, Outcome, ticks};
 
-/// The resource of a scene's rules.
+/// The resource that holds the state of a scene's rules.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Progress {
-    /// Unless the game keeps it.
+    /// The score. It is unused if the game keeps a score of its own.
     pub score: u32,
-    /// Unless the game has its own.
+    /// How the run ended. It stays `None` if the game has an ending of its own.
     pub ending: Option<Ending>,
-    /// What is being said, the newest last.
+    /// The captions that are showing, the newest last.
     pub captions: Vec<Caption>,
     /// The sounds that rules have set looping.
     pub loops: Vec<Looping>,
-    pub(super) rules: Vec<Listening>,
+    /// The state of each rule, in the order of [`Rules::all`].
+    pub(super) rules: Vec<RuleState>,
 }
 
 /// The state of one rule.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Listening {
-    /// The tick that its times count from. `None` while it waits, and once it is spent.
+pub(super) struct RuleState {
+    /// The tick at which the rule became active, which its times count from. `None` while it waits
+    /// for other rules, and once it is spent.
     pub since: Option<u64>,
+    /// The rule has fired, and does not repeat.
     pub is_spent: bool,
-    /// Which of those that it waits for have fired.
+    /// For each entry of the rule's `waits_for`, whether that rule has fired.
     pub has_seen: Vec<bool>,
-    /// Of each clause's events.
+    /// For each clause, how many matching events there have been.
     pub counts: Vec<u32>,
-    /// Something that was to hold throughout has not.
+    /// A `throughout` condition failed during its span.
     pub has_lapsed: bool,
-    /// It has fired, and what fired it still holds.
+    /// The rule has fired and its condition has held ever since, so it must not fire again yet.
     pub is_still_met: bool,
 }
 
-/// Words that a rule says.
+/// Text that a `say` action shows.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Caption {
-    /// For [`Rules::words`].
+    /// An index for [`Rules::words`].
     pub words: u32,
-    /// Ticks since they were said.
+    /// Ticks since the caption appeared.
     pub age: u32,
-    /// Ticks that they last.
+    /// How many ticks the caption lasts.
     pub length: u32,
 }
 
 /// A sound that loops until a rule silences it, or its entity is gone.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Looping {
-    /// For [`Rules::sound`].
+    /// The rule's and the action's indices, for [`Rules::sound`].
     pub action: [u32; 2],
-    /// With none, it is in the head.
+    /// The entity that the sound plays at. `None` plays it at the listener's head.
     pub at: Option<Id>,
 }
 
-/// The end of a run, until the player tries again.
+/// The result of a finished run, which is shown until the player tries again.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Ending {
-    /// How it went.
+    /// Whether the run was won or lost.
     pub outcome: Outcome,
-    /// For [`Rules::words`].
+    /// The closing message, as an index for [`Rules::words`].
     pub words: Option<u32>,
     /// How many ticks the run took.
     pub length: u64,
-    /// Ticks since.
+    /// Ticks since the run ended.
     pub age: u32,
-    /// Ticks for which the player has held `throw` since it was offered.
+    /// Ticks for which the player has held `throw` since a retry was offered.
     pub held: u32,
 }
 
-/// The component of an entity on which a rule plays a clip.
+/// A component for an entity on which a rule is playing an animation clip.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Playing {
-    /// Into its model's [`Rigging::played`](crate::scene::Rigging::played).
+    /// An index into the model's [`Rigging::played`](crate::scene::Rigging::played).
     pub clip: u16,
-    /// Ticks since it began.
+    /// Ticks since the clip began.
     pub age: u32,
-    /// Otherwise it stays at its last frame.
+    /// Whether the clip loops. If not, it holds its last frame.
     pub loops: bool,
 }
 
-/// The event of a rule firing.
+/// Event: a rule fired.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Fired {
     /// [`Rule::name`](super::Rule::name).
-    pub rule: ArrayString<LONGEST_NAME>,
+    pub rule: ArrayString<MAX_NAME_BYTES>,
 }
 
-/// The event of a rule making an entity.
+/// Event: a rule spawned an entity.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Spawned {
     /// The new entity.
     pub id: Id,
 }
 
-/// The event of a rule removing an entity.
+/// Event: a rule removed an entity.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Removed {
-    /// What is gone.
+    /// The entity that was removed.
     pub id: Id,
 }
 
-/// The event of a rule changing the score.
+/// Event: a rule played a sound once.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Sounded {
+    /// The entity that the sound plays at. `None` plays it at the listener's head.
+    pub id: Option<Id>,
+    /// The position of that entity.
+    pub pos: Option<glam::Vec3>,
+    /// The sound's built-in name, or its file name without folders.
+    pub sound: ArrayString<MAX_NAME_BYTES>,
+    /// The rule's and the action's indices, for [`Rules::sound`].
+    #[serde(skip)]
+    pub action: [u32; 2],
+}
+
+/// Event: a rule changed the score.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
-    /// Negative for a penalty.
+    /// The change, which is negative for a penalty.
     pub points: i32,
 }
 
-/// The event of a rule ending the run.
+/// Event: a rule ended the run.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ended {
-    /// How it went.
+    /// Whether the run was won or lost.
     pub phase: Outcome,
 }
 
 impl Progress {
+    /// The initial state at tick `now`. Rules that wait for no other rule are active at once.
     pub(super) fn new(rules: &Rules, now: u64) -> Self {
-        let listening = rules.all.iter().map(|rule| Listening {
+        let states = rules.all.iter().map(|rule| RuleState {
             since: rule.waits_for.is_empty().then_some(now),
             has_seen: vec![false; rule.waits_for.len()],
             counts: vec![0; rule.when.len()],
-            ..Listening::default()
+            ..RuleState::default()
         });
-        Self { rules: listening.collect(), ..Self::default() }
+        Self { rules: states.collect(), ..Self::default() }
     }
 
+    /// Whether the run has ended, and the player has held `throw` long enough to try again.
     pub(crate) fn wants_a_retry(&self) -> bool {
-        self.ending.is_some_and(|it| it.held >= Ending::HOLD)
+        self.ending.is_some_and(|ending| ending.held >= Ending::HOLD)
     }
 }
 
-impl Listening {
+impl RuleState {
+    /// Makes the rule active, and restarts its times and event counts from tick `now`.
     pub fn start(&mut self, now: u64) {
-        (self.since, self.has_lapsed) = (Some(now), false);
+        self.since = Some(now);
+        self.has_lapsed = false;
         self.counts.fill(0);
     }
 }
@@ -143,12 +164,14 @@ impl Listening {
 impl Ending {
     /// Ticks before a retry is offered.
     pub const PAUSE: u32 = ticks(1.0);
-    /// Ticks for which `throw` must then be held, so that no last throw dismisses the result.
+    /// Ticks for which `throw` must then be held, so that a late throw does not dismiss the result.
     pub const HOLD: u32 = ticks(1.0);
 
+    /// Advances by one tick. `is_pressed` is true only in the tick in which `throw` goes down.
     pub(super) fn step(&mut self, is_pressed: bool, is_down: bool) {
         self.age = self.age.saturating_add(1);
-        let goes_on = is_down && self.held > 0 || is_pressed && self.age >= Self::PAUSE;
-        self.held = if goes_on { self.held + 1 } else { 0 };
+        let starts_holding = is_pressed && self.age >= Self::PAUSE;
+        let keeps_holding = is_down && self.held > 0;
+        self.held = if starts_holding || keeps_holding { self.held + 1 } else { 0 };
     }
 }

@@ -8,42 +8,54 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use super::action::ActionReader;
 use super::event_sources::EventSources;
 use super::feedback;
-use super::rule::{Clause, LONGEST_NAME, Rule, Rules};
+use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
 use crate::condition::{Condition, Objection, Pattern, Selector, When};
 use crate::hash::hash;
 use crate::prefab::scopes;
 use crate::read_tick;
 use crate::registry::Shared;
-use crate::scene::{Linker, Part, refuse_a_late_include};
+use crate::scene::{Linker, Part, refuse_misplaced_include};
 
-/// Each is looked at in every tick.
-const MOST_RULES: usize = 10_000;
+/// Rules are limited because every one is checked in every tick.
+const MAX_RULES: usize = 10_000;
 
-/// Where a rule is written, and the other rules that it names.
-struct Written<'a> {
-    place: Fault,
+/// Where a rule is written, and the names in it that can be resolved only once all rules are read.
+struct RuleSource<'a> {
+    /// A fault with no message that points at the rule's table.
+    location: Fault,
+    /// The name prefix of the rule's file.
     scope: &'a str,
-    waits_for: Vec<(String, Fault)>,
+    waits_for: Vec<AwaitedName>,
 }
 
+/// One name in a rule's `waits_for`.
+struct AwaitedName {
+    name: String,
+    /// A fault with no message that points at the name.
+    location: Fault,
+}
+
+/// Reads and validates the rules of all the scene's files. Returns them with their hash, or `None`
+/// if there are none.
 pub(super) fn read(
     linker: &mut Linker<'_, '_, '_>,
-    own: &mut Table<'_>,
+    scene_table: &mut Table<'_>,
 ) -> Result<Option<(Shared, u64)>, Fault> {
-    let (mut rules, mut written) = (Rules::default(), Vec::new());
+    let mut rules = Rules::default();
+    let mut sources = Vec::new();
     for part in linker.parts {
-        part.read(own, |table| {
+        part.read(scene_table, |table| {
             for (number, value) in (1..).zip(table.get("rule").into_iter().flat_map(Value::items)) {
-                if rules.all.len() == MOST_RULES {
+                if rules.all.len() == MAX_RULES {
                     return Err(value
                         .fault("too many rules")
-                        .help(format!("a scene has at most {MOST_RULES}")));
+                        .help(format!("a scene has at most {MAX_RULES}")));
                 }
                 let (rule, waits_for) =
                     value.table(|table| read_rule(table, number, part, linker, &mut rules))?;
                 rules.all.push(rule);
-                written.push(Written {
-                    place: value.fault("").in_file(part.source.as_ref()),
+                sources.push(RuleSource {
+                    location: value.fault("").in_file(part.source.as_ref()),
                     scope: &part.scope,
                     waits_for,
                 });
@@ -51,82 +63,102 @@ pub(super) fn read(
             Ok(())
         })?;
     }
-    link_names(&mut rules.all, &written)?;
+
+    resolve_rule_names(&mut rules.all, &sources)?;
     if linker.is_strict {
-        refuse_impossible_events(&rules, &written, linker)?;
+        refuse_impossible_events(&rules, &sources, linker)?;
     }
     for (index, rule) in rules.all.iter().enumerate() {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
             rules.listeners.insert(&events.filter, index);
         }
     }
-    feedback::refuse(&rules.all, linker.prefabs)
-        .map_err(|(rule, message, help)| written[rule].place.saying(message).help(help))?;
+    feedback::refuse(&rules.all, linker.prefabs).map_err(|refusal| {
+        sources[refusal.rule].location.saying(refusal.message).help(refusal.help)
+    })?;
+
     let digest = hash(&rules);
     Ok((!rules.all.is_empty()).then(|| (Arc::new(rules) as Shared, digest)))
 }
 
+/// Reads one rule. `number` counts from 1 within its file.
+///
+/// The rule's `waits_for` is returned as names, for [`resolve_rule_names`].
 fn read_rule(
     table: &mut Table<'_>,
     number: usize,
     part: &Part,
     linker: &mut Linker<'_, '_, '_>,
     rules: &mut Rules,
-) -> Result<(Rule, Vec<(String, Fault)>), Fault> {
-    refuse_a_late_include(table)?;
-    let own_name =
-        table.optional("name", Value::text)?.map_or(format!("rule {number}"), str::to_owned);
-    let name = format!("{}{own_name}", part.scope);
-    if name.len() > LONGEST_NAME {
+) -> Result<(Rule, Vec<AwaitedName>), Fault> {
+    refuse_misplaced_include(table)?;
+    let written_name = table.optional("name", Value::text)?;
+    let is_named = written_name.is_some();
+    let name = match written_name {
+        Some(name) => format!("{}{name}", part.scope),
+        None => format!("{}rule {number}", part.scope),
+    };
+    if name.len() > MAX_NAME_BYTES {
         return Err(table
             .fault("this rule's name is too long")
-            .help(format!("keep it to {LONGEST_NAME} bytes, with those of its includes")));
+            .help(format!("keep it to {MAX_NAME_BYTES} bytes, with those of its includes")));
     }
-    let awaited =
-        |it: Value<'_>| Ok((it.text()?.to_owned(), it.fault("").in_file(part.source.as_ref())));
-    let waits_for: Vec<_> = table
-        .get("waits_for")
-        .into_iter()
-        .flat_map(Value::items)
-        .map(awaited)
-        .collect::<Result<_, _>>()?;
-    // So that it is not taken for a mistyped `when`.
+
+    let mut waits_for = Vec::new();
+    for value in table.get("waits_for").into_iter().flat_map(Value::items) {
+        let location = value.fault("").in_file(part.source.as_ref());
+        waits_for.push(AwaitedName { name: value.text()?.to_owned(), location });
+    }
+
+    // `then` is marked as known first, so that it is not reported as a mistyped `when`.
     table.get("then");
-    let written =
+    let written_when =
         if waits_for.is_empty() { Some(table.require("when")?) } else { table.get("when") };
-    let clauses = written.into_iter().flat_map(Value::items);
-    let when: Vec<_> = clauses
-        .map(|it| it.table(|table| read_clause(table, part, linker)))
-        .collect::<Result<_, _>>()?;
-    if let Some(empty) = written.filter(|_| when.is_empty()) {
-        return Err(empty
+    let when = match written_when {
+        Some(value) => read_when(value, part, linker)?,
+        None => Vec::new(),
+    };
+    let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
+
+    // A named rule needs no actions, since other rules can wait for it.
+    let written_then = if is_named { table.get("then") } else { Some(table.require("then")?) };
+    let mut reader = ActionReader { part, linker, rules, when: &when, actions: Vec::new() };
+    for value in written_then.into_iter().flat_map(Value::items) {
+        value.table(|table| reader.read(table))?;
+    }
+    let then = reader.actions;
+
+    let rule =
+        Rule { name, is_named, when, waits_for: Vec::new(), awaited_by: Vec::new(), repeats, then };
+    Ok((rule, waits_for))
+}
+
+/// Reads a `when`, which is one clause or a list of clauses.
+fn read_when(
+    value: Value<'_>,
+    part: &Part,
+    linker: &Linker<'_, '_, '_>,
+) -> Result<Vec<Clause>, Fault> {
+    let mut clauses = Vec::new();
+    for item in value.items() {
+        clauses.push(item.table(|table| read_clause(table, part, linker))?);
+    }
+    if clauses.is_empty() {
+        return Err(value
             .fault("this `when` checks nothing")
             .help("write `{ after = 0 }` for a rule that fires at the start"));
     }
-    let earliest = when.iter().map(Clause::delay).max().unwrap_or(0);
-    let is_too_late = when.iter().any(|clause| clause.deadline() < earliest);
-    if let Some(value) = written.filter(|_| is_too_late && linker.is_strict) {
+
+    let earliest = clauses.iter().map(Clause::delay).max().unwrap_or(0);
+    if linker.is_strict && clauses.iter().any(|clause| clause.deadline() < earliest) {
         return Err(value
             .fault("the times of this `when` never overlap, so it can never hold")
             .help("lower `after`, or make `at` or `between` later"));
     }
-    let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
-    // One that does nothing can still be waited for, if it has a name.
-    let actions =
-        if table.peek("name").is_some() { table.get("then") } else { Some(table.require("then")?) };
-    let mut reader = ActionReader { part, linker, rules, when: &when, actions: Vec::new() };
-    actions
-        .into_iter()
-        .flat_map(Value::items)
-        .try_for_each(|it| it.table(|table| reader.read(table)))?;
-    let then = reader.actions;
-    let is_named = table.peek("name").is_some();
-    Ok((
-        Rule { name, is_named, when, waits_for: Vec::new(), awaited_by: Vec::new(), repeats, then },
-        waits_for,
-    ))
+    Ok(clauses)
 }
 
+/// Reads one table of a `when`, and resolves the entities that it names.
 fn read_clause(
     table: &mut Table<'_>,
     part: &Part,
@@ -135,11 +167,16 @@ fn read_clause(
     if let Some(time) = table.peek("time") {
         return Err(time.fault("unknown key `time`").help("write `after`, in seconds"));
     }
-    let (after, when) = (table.optional("after", read_tick)?, When::read(table)?);
+    let after = table.optional("after", read_tick)?;
+    let when = When::read(table)?;
     let mut condition = Condition::read(table, linker.registry)?;
-    part.frame.into_iter().for_each(|frame| condition.move_into(frame));
-    let fault_at = |key, message| {
-        table.peek(key).map_or_else(|| table.fault(&message), |it: Value<'_>| it.fault(&message))
+    if let Some(frame) = part.frame {
+        condition.move_into(frame);
+    }
+
+    let fault_at = |key, message: String| match table.peek(key) {
+        Some(value) => value.fault(message),
+        None => table.fault(message),
     };
     for (key, selector) in condition.selectors() {
         *selector = Selector::new(&selector.word, &linker.names, &part.scope);
@@ -148,6 +185,7 @@ fn read_clause(
                 .help(selector.help(linker.prefabs)));
         }
     }
+
     let why_never =
         || condition.why_never(linker.prefabs, linker.registry).filter(|_| linker.is_strict);
     let objection = match condition.objection(linker.prefabs, linker.registry).or_else(why_never) {
@@ -162,7 +200,8 @@ fn read_clause(
             "a rule cannot wait for the end of the run",
             "give a span, such as [0, 3]",
         ),
-        // A mistyped key is a better thing to report, and that comes once this has returned.
+        // A table with only unknown keys passes, so that the caller reports the mistyped key, which
+        // is more helpful.
         None if condition.is_empty()
             && after.is_none()
             && when == When::End
@@ -179,23 +218,23 @@ fn read_clause(
     Err(fault_at(objection.key, objection.cause).help(objection.help))
 }
 
-/// Refuses a rule that counts an event which nothing in its scene reports.
+/// Refuses a rule that counts an event which nothing in its scene can report.
 fn refuse_impossible_events(
     rules: &Rules,
-    written: &[Written<'_>],
+    sources: &[RuleSource<'_>],
     linker: &mut Linker<'_, '_, '_>,
 ) -> Result<(), Fault> {
-    let sources = EventSources::new(linker.prefabs, rules, &linker.sounds.names);
-    for (rule, Written { place, .. }) in rules.all.iter().zip(written) {
+    let event_sources = EventSources::new(linker.prefabs, rules, &linker.sounds.names);
+    for (rule, RuleSource { location, .. }) in rules.all.iter().zip(sources) {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
-            if let Some(objection) = sources.why_never(&events.filter, linker.prefabs) {
-                return Err(place.saying(objection.cause).help(objection.help));
+            if let Some(objection) = event_sources.why_never(&events.filter, linker.prefabs) {
+                return Err(location.saying(objection.cause).help(objection.help));
             }
             if !events.count.hold(0.0) {
                 let name = events.filter.name;
                 linker.awaited_events.entry(name).or_insert_with(|| {
                     let cause = format!("nothing in this scene can report a `{name}` event");
-                    place.saying(cause).help("add what it is an event of, or remove this rule")
+                    location.saying(cause).help("add what it is an event of, or remove this rule")
                 });
             }
         }
@@ -203,37 +242,47 @@ fn refuse_impossible_events(
     Ok(())
 }
 
-fn link_names(rules: &mut [Rule], written: &[Written<'_>]) -> Result<(), Fault> {
-    let mut named = HashMap::<String, Vec<usize>>::new();
-    rules
-        .iter()
-        .enumerate()
-        .for_each(|(index, it)| named.entry(it.name.clone()).or_default().push(index));
-    for (index, Written { place, scope, waits_for }) in written.iter().enumerate() {
-        let find = |word: &str, place: &Fault| {
-            let mut names = scopes(scope).map(|scope| format!("{scope}{word}"));
-            names.find(|it| named.contains_key(it)).ok_or_else(|| {
-                let mut names =
-                    Vec::from_iter(named.keys().map(|it| it.strip_prefix(scope).unwrap_or(it)));
-                names.sort_unstable();
-                place.saying(format!("no rule is named `{word}`")).help(suggest(word, &names))
-            })
-        };
-        for (number, (word, place)) in waits_for.iter().enumerate() {
-            let others = &named[&find(word, place)?];
-            others.iter().for_each(|&other| rules[other].awaited_by.push([index, number]));
-            rules[index].waits_for.push(others.clone());
+/// Resolves the names by which rules refer to each other, in `waits_for` and in `fired` events.
+fn resolve_rule_names(rules: &mut [Rule], sources: &[RuleSource<'_>]) -> Result<(), Fault> {
+    let mut by_name = HashMap::<String, Vec<usize>>::new();
+    for (index, rule) in rules.iter().enumerate() {
+        by_name.entry(rule.name.clone()).or_default().push(index);
+    }
+
+    for (index, source) in sources.iter().enumerate() {
+        for (slot, awaited) in source.waits_for.iter().enumerate() {
+            let name = full_rule_name(&awaited.name, source.scope, &by_name, &awaited.location)?;
+            let awaited_rules = &by_name[&name];
+            for &other in awaited_rules {
+                rules[other].awaited_by.push([index, slot]);
+            }
+            rules[index].waits_for.push(awaited_rules.clone());
         }
-        let filters = rules[index]
-            .when
-            .iter_mut()
-            .flat_map(|it| &mut it.condition.events)
-            .map(|it| &mut it.filter);
-        for (_, wanted) in filters.filter(|it| it.name == "fired").flat_map(|it| &mut it.fields) {
-            if let Pattern::Text(word) = wanted {
-                *word = find(word, place)?;
+
+        let events = rules[index].when.iter_mut().flat_map(|clause| &mut clause.condition.events);
+        for fired in events.filter(|events| events.filter.name == "fired") {
+            for (_, pattern) in &mut fired.filter.fields {
+                if let Pattern::Text(name) = pattern {
+                    *name = full_rule_name(name, source.scope, &by_name, &source.location)?;
+                }
             }
         }
     }
     Ok(())
+}
+
+/// The full name of the rule that `word` refers to, searching from `scope` outwards.
+fn full_rule_name(
+    word: &str,
+    scope: &str,
+    by_name: &HashMap<String, Vec<usize>>,
+    location: &Fault,
+) -> Result<String, Fault> {
+    let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
+    candidates.find(|name| by_name.contains_key(name)).ok_or_else(|| {
+        let mut names =
+            Vec::from_iter(by_name.keys().map(|name| name.strip_prefix(scope).unwrap_or(name)));
+        names.sort_unstable();
+        location.saying(format!("no rule is named `{word}`")).help(suggest(word, &names))
+    })
 }

@@ -1,4 +1,4 @@
-//! Rules, as they are once read.
+//! The parsed form of a scene's rules.
 
 use serde::Serialize;
 
@@ -6,42 +6,46 @@ use crate::condition::{Condition, FilterIndex, Selector, When};
 use crate::scene::SoundUse;
 use crate::{Outcome, Pose, PrefabId};
 
-/// Bytes of a rule's name, with those of the includes that it is in.
-pub(super) const LONGEST_NAME: usize = 120;
+/// The longest name of a rule in bytes, including the prefixes of the includes that it is in.
+pub(super) const MAX_NAME_BYTES: usize = 120;
 
-/// A scene's rules. It has this [section](crate::Scene::section) if it has any.
+/// A scene's rules. A scene has this [section](crate::Scene::section) only if it has at least one
+/// rule.
 #[derive(Default, Serialize)]
 pub struct Rules {
-    /// Those of included files first.
+    /// Every rule, with those of included files first.
     pub all: Vec<Rule>,
+    /// The texts of the `say` keys, which actions refer to by index.
     #[serde(skip)]
     pub(super) words: Vec<String>,
-    /// The rules that count each event.
+    /// Finds the rules whose conditions might count an event.
     #[serde(skip)]
     pub(super) listeners: FilterIndex,
-    /// Whether any of them changes the score.
+    /// Whether any rule changes the score.
     pub keeps_score: bool,
 }
 
 /// One `[[rule]]`.
 #[derive(Serialize)]
 pub struct Rule {
-    /// Its `name`, or else `rule` and its number in its file.
+    /// The rule's `name` key, or else `rule` and its number within its file.
     pub name: String,
-    /// Its scene gives it a `name`.
+    /// Whether the scene gives the rule a `name`.
     #[serde(skip)]
     pub is_named: bool,
+    /// The clauses, which must all be met.
     pub(super) when: Vec<Clause>,
-    /// Each is any one of some rules.
+    /// For each name in the `waits_for` key, the indices of the rules with that name. Any one of
+    /// them satisfies the entry.
     pub(super) waits_for: Vec<Vec<usize>>,
-    /// The rules that wait for it, and which of their `waits_for` it is.
+    /// The rules that wait for this one, as `[rule index, index in that rule's waits_for]`.
     pub(super) awaited_by: Vec<[usize; 2]>,
     pub(super) repeats: bool,
-    /// What it does, in order.
+    /// The actions, in order.
     pub then: Vec<Action>,
 }
 
-/// One table of a `when`. Its times count from when its rule began to listen.
+/// One table of a `when`. Its times are in ticks since its rule became active.
 #[derive(Serialize)]
 pub(super) struct Clause {
     pub after: u64,
@@ -49,15 +53,16 @@ pub(super) struct Clause {
     pub condition: Condition,
 }
 
-/// The entities that an action is done to.
+/// The entities that an action applies to.
 #[derive(Serialize)]
 pub struct Target {
     pub(super) selector: Selector,
-    /// Of those, only the ones in the event that fires the rule.
+    /// The action applies only to the selected entities that took part in the event that fired the
+    /// rule.
     pub(super) is_of_the_event: bool,
 }
 
-/// One thing that a rule does. docs/rules.md has the meaning of each.
+/// One action of a rule. docs/rules.md describes each.
 #[derive(Serialize)]
 #[expect(missing_docs, reason = "they are named as in files")]
 pub enum Action {
@@ -68,10 +73,13 @@ pub enum Action {
         at: Option<Target>,
         pose: Option<Pose>,
     },
+    /// `start` if true, `stop` if false.
     Run(Target, bool),
+    /// `lock` if true, `unlock` if false.
     Lock(Target, bool),
     Play {
         target: Target,
+        /// For each prefab of the target, an index into its model's played clips.
         clips: Vec<(PrefabId, u16)>,
         loops: bool,
     },
@@ -81,6 +89,7 @@ pub enum Action {
         at: Option<Target>,
         loops: bool,
     },
+    /// Holds an index into the scene's sounds.
     Silence(u16),
     Say {
         words: u32,
@@ -93,29 +102,30 @@ pub enum Action {
     },
 }
 
-/// What a `sounded` event calls the sound at `path`: its name without folders, cut to fit.
+/// The name that a `sounded` event gives the sound at `path`: its file name, truncated to fit the
+/// event.
 pub(super) fn sound_name(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    &name[..name.floor_char_boundary(LONGEST_NAME)]
+    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
 }
 
 impl Rules {
-    /// The actions of all of them.
+    /// The actions of every rule.
     pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
         self.all.iter().flat_map(|rule| &rule.then)
     }
 
-    /// All that they can say.
+    /// Every text that the rules can show.
     pub fn all_words(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(String::as_str)
     }
 
     /// The text of a [`Caption`](super::Caption) or an [`Ending`](super::Ending).
     pub fn words(&self, index: u32) -> &str {
-        self.words.get(index as usize).map_or("", |it| it)
+        self.words.get(index as usize).map_or("", String::as_str)
     }
 
-    /// The sound of the action at this place.
+    /// The sound of the action with these indices, or `None` if it is not a `sound` action.
     pub fn sound(&self, [rule, action]: [u32; 2]) -> Option<SoundUse> {
         match self.all.get(rule as usize)?.then.get(action as usize)? {
             &Action::Sound { sound, .. } => Some(sound),
@@ -125,13 +135,15 @@ impl Rules {
 }
 
 impl Clause {
-    /// Whether it is met by an event, and only in that event's tick.
-    pub fn is_a_trigger(&self) -> bool {
-        let needs_one = self.condition.events.as_ref().is_some_and(|it| !it.count.hold(0.0));
-        needs_one && matches!(self.when, When::End | When::Between(_))
+    /// Whether the clause is a *trigger*: it needs an event, and fires its rule only in that
+    /// event's tick.
+    pub fn is_trigger(&self) -> bool {
+        let needs_an_event =
+            self.condition.events.as_ref().is_some_and(|events| !events.count.hold(0.0));
+        needs_an_event && matches!(self.when, When::End | When::Between(_))
     }
 
-    /// The last tick at which it can be met.
+    /// The last tick at which the clause can be met.
     pub fn deadline(&self) -> u64 {
         match &self.when {
             &When::At(tick) => tick,
@@ -140,13 +152,14 @@ impl Clause {
         }
     }
 
-    /// The ticks before which it cannot be met.
+    /// The first tick at which the clause can be met.
     pub fn delay(&self) -> u64 {
         self.after.max(match &self.when {
             When::End | When::Throughout(None) => 0,
             &When::At(tick) => tick,
-            // That there were none is known only at the end.
-            When::Between(span) if self.condition.events.is_none() || self.is_a_trigger() => {
+            // A `between` can be met from its start, unless it allows a count of zero events. That
+            // count, like a `throughout`, is known only at the end of the span.
+            When::Between(span) if self.condition.events.is_none() || self.is_trigger() => {
                 *span.start()
             }
             When::Between(span) | When::Throughout(Some(span)) => *span.end(),
@@ -155,11 +168,11 @@ impl Clause {
 }
 
 impl Rule {
-    pub(super) fn has_a_trigger(&self) -> bool {
-        self.when.iter().any(Clause::is_a_trigger)
+    pub(super) fn has_trigger(&self) -> bool {
+        self.when.iter().any(Clause::is_trigger)
     }
 
-    pub(super) fn has_a_delay(&self) -> bool {
-        self.when.iter().any(|it| it.delay() > 0)
+    pub(super) fn has_delay(&self) -> bool {
+        self.when.iter().any(|clause| clause.delay() > 0)
     }
 }

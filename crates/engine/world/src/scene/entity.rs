@@ -1,4 +1,4 @@
-//! Reads one `[[entity]]` over its kind's preset.
+//! Reads one `[[entity]]` table, whose keys override the defaults of its kind.
 
 use glam::{Vec2, Vec3};
 use onigokko_document::{Fault, Table, Value};
@@ -9,202 +9,280 @@ use super::sounds::Sounds;
 use super::{mesh, parts, unused_keys};
 use crate::limits::{FARTHEST, MAX_ENTITIES};
 use crate::prefab::{Color, Kind, Look, Prefab, SoundUse};
+use crate::registry::ComponentOptions;
 use crate::space::{Mask, Motion};
 use crate::tune::{Unit, read_component, read_pose};
 use crate::{Pose, Registry};
 
-/// The share of a spawner's area that random placing can fill.
-const DENSEST: f32 = 0.6;
+/// The largest fraction of a spawner's area that random placement can fill.
+const MAX_SPAWN_DENSITY: f32 = 0.6;
 
+/// The side of a default `spread`, as a multiple of the smallest side that holds its entities.
+const DEFAULT_SPREAD_MARGIN: f32 = 1.5;
+
+/// The values of the `body` key.
 const BODIES: [(&str, Option<Motion>); 3] =
     [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
 
+/// The state that is shared while a scene's entities are read.
 pub(super) struct Reader<'a, 'm, 's> {
     pub models: &'a mut Models<'m>,
     pub sounds: &'a mut Sounds<'s>,
     pub registry: &'a Registry,
-    /// A key that would do nothing is refused.
+    /// Whether a key that would have no effect is an error.
     pub is_strict: bool,
 }
 
-/// `frame` is what its places are given in, if not the world.
+/// Reads an entity. Its positions are relative to `frame`, or to the world if that is `None`.
 pub(super) fn read(
     table: &mut Table<'_>,
     frame: Option<Pose>,
     reader: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
-    refuse_a_late_include(table)?;
-    let (kind, make) = table.require("kind")?.entry(&reader.registry.kinds)?;
-    let preset = make();
-    let names_a_model =
-        table.get("model").map_or(preset.model.is_some(), |it| it.as_text().is_some());
-    let it = read_over(kind, preset, table, frame, reader)?;
+    refuse_misplaced_include(table)?;
+    let (kind, make_preset) = table.require("kind")?.entry(&reader.registry.kinds)?;
+    let preset = make_preset();
+    let names_a_model = match table.get("model") {
+        Some(model) => model.as_text().is_some(),
+        None => preset.model.is_some(),
+    };
+
+    let prefab = read_with_preset(kind, preset, table, frame, reader)?;
     if reader.is_strict {
-        unused_keys::refuse(&it, names_a_model || it.look.model.is_some(), table, reader.registry)?;
+        let has_a_model = names_a_model || prefab.look.model.is_some();
+        unused_keys::refuse(&prefab, has_a_model, table, reader.registry)?;
     }
-    Ok(it)
+    Ok(prefab)
 }
 
-pub(super) fn read_over(
+/// Applies the keys of `table` to `preset`, which holds the defaults of `kind`.
+pub(super) fn read_with_preset(
     kind: &str,
     preset: Kind,
     table: &mut Table<'_>,
     frame: Option<Pose>,
     Reader { models, sounds, registry, .. }: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
-    let mut it = preset.prefab.clone();
-    it.kind = kind.to_owned();
-    it.name = table.optional("name", Value::text)?.unwrap_or(kind).to_owned();
-    it.pose = read_pose(table, Vec3::ZERO)?;
+    let mut prefab = preset.prefab.clone();
+    prefab.kind = kind.to_owned();
+    prefab.name = table.optional("name", Value::text)?.unwrap_or(kind).to_owned();
+    prefab.pose = read_pose(table, Vec3::ZERO)?;
     let scale = table.optional("scale", |value| value.number(0.01..=100.0))?.unwrap_or(1.0);
-    table.update("stays", &mut it.stays, Value::flag)?;
+    table.update("stays", &mut prefab.stays, Value::flag)?;
 
-    read_mover(&mut it, scale, table, registry)?;
-    for component in registry.components.iter().filter(|it| it.mover.is_none()) {
-        component.read.map_or(Ok(()), |read| read(component.name, &mut it, scale, table))?;
+    read_mover(&mut prefab, scale, table, registry)?;
+    read_components(&mut prefab, scale, table, registry)?;
+    read_body(&mut prefab, &preset, table, registry)?;
+    if let Some(frame) = frame {
+        move_into(&mut prefab, frame, table, registry)?;
     }
-    for own in &it.components {
-        let Some(known) = registry.components.iter().find(|known| known.id == own.id()) else {
-            let fault = table.fault(format!(
-                "the kind `{kind}` has a {}, which is not registered",
-                own.type_name()
-            ));
-            return Err(fault.help("add it in `Game::register`"));
-        };
-        it.has_state |= known.gives_state;
-        it.stays |= known.always_stays;
-    }
-    read_body(&mut it, &preset, table, registry)?;
-    frame.map_or(Ok(()), |frame| move_into(&mut it, frame, table, registry))?;
-    read_extent(&mut it, &preset, scale, table, models)?;
-    parts::read(&mut it, scale, table)?;
-    mesh::read(&mut it, table, models)?;
-    read_look(&mut it.look, scale, table)?;
-    let sound = table.optional("sound", |value| sounds.of_an_entity(value, &models.folder))?;
-    it.look.sound = sound.map(|it| SoundUse { reach: it.reach * scale, ..it });
-    read_spawner(&mut it, table)?;
-    Ok(it)
+
+    read_extent(&mut prefab, &preset, scale, table, models)?;
+    parts::read(&mut prefab, scale, table)?;
+    mesh::read(&mut prefab, table, models)?;
+
+    read_look(&mut prefab.look, scale, table)?;
+    let sound = table.optional("sound", |value| sounds.read_entity_sound(value, &models.folder))?;
+    prefab.look.sound = sound.map(|sound| SoundUse { reach: sound.reach * scale, ..sound });
+    read_spawner(&mut prefab, table)?;
+    Ok(prefab)
 }
 
-fn move_into(
-    it: &mut Prefab,
-    frame: Pose,
-    table: &Table<'_>,
-    registry: &Registry,
-) -> Result<(), Fault> {
-    let placed = frame * it.pose;
-    let stays_upright = it.kind == "zone"
-        || it.motion == Some(Motion::Kinematic) && it.mover.is_none_or(|it| !it.takes_any_shape);
-    it.pose = if stays_upright { Pose::new(placed.pos, placed.yaw(), 0.0) } else { placed };
-    for known in registry.components.iter().filter(|known| table.peek(known.name).is_some()) {
-        (known.place)(it, frame);
-    }
-    match it.pose.pos.abs().max_element() <= FARTHEST {
-        true => Ok(()),
-        false => Err(table
-            .fault(format!("with its parent and its file's place, it is at {:.0}", it.pose.pos))
-            .help(format!("a scene reaches {FARTHEST} m each way"))),
-    }
-}
-
-fn read_mover(
-    it: &mut Prefab,
+/// Reads every component except the movers, and checks that all of the prefab's are registered.
+fn read_components(
+    prefab: &mut Prefab,
     scale: f32,
     table: &mut Table<'_>,
     registry: &Registry,
 ) -> Result<(), Fault> {
-    let movers =
-        || registry.components.iter().filter_map(|it| Some((it.name, it.read?, it.mover?)));
-    let (mut chosen, mut named) = (None, None);
-    for (key, read, mover) in movers() {
-        read(key, it, scale, table)?;
-        match table.get(key) {
-            _ if !it.has_type(mover.id) => {}
-            Some(value) if it.kind == "player" && key != "on_foot" => {
-                let fault = value.fault(format!("the player cannot have `{key}`"));
-                return Err(fault.help("put it on another entity"));
-            }
-            Some(value) => {
-                if let Some(other) = named.replace(key) {
-                    let message = format!("`{other}` and `{key}` would both move this entity");
-                    return Err(value.fault(message).help("keep one of them"));
-                }
-                chosen = Some(mover);
-            }
-            None => chosen = chosen.or(Some(mover)),
+    for options in registry.components.iter().filter(|options| options.mover.is_none()) {
+        if let Some(read) = options.read {
+            read(options.name, prefab, scale, table)?;
         }
     }
-    it.mover = chosen;
-    for (_, _, other) in movers().filter(|(.., other)| chosen.is_none_or(|it| it.id != other.id)) {
-        it.remove_type(other.id);
-    }
 
-    if let Some(value) = table.get("speed") {
-        let Some(mover) = it.mover else {
-            let fault =
-                value.fault(format!("this {} does not move, so it has no `speed`", it.kind));
-            let keys: Vec<_> = movers().map(|(key, ..)| format!("`{key}`")).collect();
-            return Err(fault.help(format!("remove `speed`, or add one of {}", keys.join(", "))));
+    for component in &prefab.components {
+        let registered = registry.components.iter().find(|options| options.id == component.id());
+        let Some(options) = registered else {
+            let fault = table.fault(format!(
+                "the kind `{}` has a {}, which is not registered",
+                prefab.kind,
+                component.type_name()
+            ));
+            return Err(fault.help("add it in `Game::register`"));
         };
-        (mover.set_speed)(it, Unit::Speed.read(value)?);
+        prefab.has_state |= options.gives_state;
+        prefab.stays |= options.always_stays;
     }
     Ok(())
 }
 
+/// Transforms the prefab's pose, and the positions in its components, from `frame` to the world.
+fn move_into(
+    prefab: &mut Prefab,
+    frame: Pose,
+    table: &Table<'_>,
+    registry: &Registry,
+) -> Result<(), Fault> {
+    let placed = frame * prefab.pose;
+    let is_upright_mover = prefab.motion == Some(Motion::Kinematic)
+        && prefab.mover.is_none_or(|mover| !mover.takes_any_shape);
+    let stays_upright = prefab.kind == "zone" || is_upright_mover;
+    prefab.pose = if stays_upright { Pose::new(placed.pos, placed.yaw(), 0.0) } else { placed };
+
+    for options in registry.components.iter().filter(|options| table.peek(options.name).is_some()) {
+        (options.move_into)(prefab, frame);
+    }
+
+    if prefab.pose.pos.abs().max_element() <= FARTHEST {
+        return Ok(());
+    }
+    Err(table
+        .fault(format!("with its parent and its file's place, it is at {:.0}", prefab.pose.pos))
+        .help(format!("a scene reaches {FARTHEST} m each way")))
+}
+
+/// Chooses the one component that moves the entity, and applies `speed` to it. A mover that the
+/// table names replaces the kind's.
+fn read_mover(
+    prefab: &mut Prefab,
+    scale: f32,
+    table: &mut Table<'_>,
+    registry: &Registry,
+) -> Result<(), Fault> {
+    let movers = || {
+        let components = registry.components.iter();
+        components.filter_map(|options| Some((options.name, options.read?, options.mover?)))
+    };
+
+    let mut chosen = None;
+    let mut written_key = None;
+    for (key, read, mover) in movers() {
+        read(key, prefab, scale, table)?;
+        let written = table.get(key);
+        if !prefab.has_type(mover.id) {
+            continue;
+        }
+        let Some(value) = written else {
+            chosen = chosen.or(Some(mover));
+            continue;
+        };
+        if prefab.kind == "player" && key != "on_foot" {
+            let fault = value.fault(format!("the player cannot have `{key}`"));
+            return Err(fault.help("put it on another entity"));
+        }
+        if let Some(other) = written_key.replace(key) {
+            let message = format!("`{other}` and `{key}` would both move this entity");
+            return Err(value.fault(message).help("keep one of them"));
+        }
+        chosen = Some(mover);
+    }
+
+    prefab.mover = chosen;
+    for (_, _, mover) in movers() {
+        if chosen.is_none_or(|chosen| chosen.id != mover.id) {
+            prefab.remove_type(mover.id);
+        }
+    }
+
+    if let Some(value) = table.get("speed") {
+        let Some(mover) = prefab.mover else {
+            let fault =
+                value.fault(format!("this {} does not move, so it has no `speed`", prefab.kind));
+            let keys: Vec<_> = movers().map(|(key, ..)| format!("`{key}`")).collect();
+            return Err(fault.help(format!("remove `speed`, or add one of {}", keys.join(", "))));
+        };
+        (mover.set_speed)(prefab, Unit::Speed.read(value)?);
+    }
+    Ok(())
+}
+
+/// Reads the body's shape, motion, material and collision masks.
 fn read_body(
-    it: &mut Prefab,
+    prefab: &mut Prefab,
     preset: &Kind,
     table: &mut Table<'_>,
     registry: &Registry,
 ) -> Result<(), Fault> {
-    table.update("shape", &mut it.shape, Value::variant)?;
-    table.update("category", &mut it.category, |value| value.choice(&registry.categories))?;
-    match (table.get("body"), it.mover) {
-        (Some(value), mover) if mover.is_some() || it.kind == "player" => {
+    table.update("shape", &mut prefab.shape, Value::variant)?;
+    table.update("category", &mut prefab.category, |value| value.choice(&registry.categories))?;
+    match (table.get("body"), prefab.mover) {
+        (Some(value), mover) if mover.is_some() || prefab.kind == "player" => {
             return Err(value
                 .fault("what moves this entity also decides its `body`")
                 .help("remove `body`"));
         }
-        (Some(value), _) => it.motion = value.choice(&BODIES)?,
-        (None, Some(mover)) => it.motion = Some(mover.motion),
+        (Some(value), _) => prefab.motion = value.choice(&BODIES)?,
+        (None, Some(mover)) => prefab.motion = Some(mover.motion),
         (None, None) => {}
     }
-    for known in registry.components.iter().filter(|known| known.makes_dynamic) {
-        let is_free = it.mover.is_none() && it.kind != "player" && table.get("body").is_none();
-        match table.get(known.name).filter(|_| it.has_type(known.id)) {
-            _ if it.motion == Some(Motion::Dynamic) => {}
-            Some(_) if is_free => it.motion = Some(Motion::Dynamic),
-            Some(value) => {
-                let fault = value.fault(format!("`{}` needs a dynamic body", known.name));
-                return Err(
-                    fault.help(format!("remove it, or what moves or fixes this {}", it.kind))
-                );
-            }
-            None => it.remove_type(known.id),
-        }
+    for options in registry.components.iter().filter(|options| options.makes_dynamic) {
+        require_dynamic_body(prefab, options, table)?;
     }
-    table.update("mass", &mut it.material.mass, |value| value.number(0.001..=1e6).map(Some))?;
-    table.update("friction", &mut it.material.friction, |value| value.number(0.0..=10.0))?;
-    table.update("bounce", &mut it.material.bounce, |value| value.number(0.0..=1.0))?;
 
-    let default = match it.mover {
-        Some(mover) => (mover.blocked_by)(it.category, registry.masks),
-        None if it.motion == Some(Motion::Dynamic) => registry.masks.dynamic,
+    table.update("mass", &mut prefab.material.mass, |value| value.number(0.001..=1e6).map(Some))?;
+    table.update("friction", &mut prefab.material.friction, |value| value.number(0.0..=10.0))?;
+    table.update("bounce", &mut prefab.material.bounce, |value| value.number(0.0..=1.0))?;
+
+    read_masks(prefab, preset, table, registry)
+}
+
+/// Handles a component that needs a dynamic body. If the table names the component, the body is
+/// made dynamic. If only the kind has it, it is dropped from a body that is not dynamic.
+fn require_dynamic_body(
+    prefab: &mut Prefab,
+    component: &ComponentOptions,
+    table: &mut Table<'_>,
+) -> Result<(), Fault> {
+    let can_change_motion =
+        prefab.mover.is_none() && prefab.kind != "player" && table.get("body").is_none();
+    let written = table.get(component.name).filter(|_| prefab.has_type(component.id));
+    if prefab.motion == Some(Motion::Dynamic) {
+        return Ok(());
+    }
+
+    match written {
+        Some(_) if can_change_motion => prefab.motion = Some(Motion::Dynamic),
+        Some(value) => {
+            let fault = value.fault(format!("`{}` needs a dynamic body", component.name));
+            let help = format!("remove it, or what moves or fixes this {}", prefab.kind);
+            return Err(fault.help(help));
+        }
+        None => prefab.remove_type(component.id),
+    }
+    Ok(())
+}
+
+/// Reads `blocked_by` and `told_of`, whose defaults depend on the mover and the components.
+fn read_masks(
+    prefab: &mut Prefab,
+    preset: &Kind,
+    table: &mut Table<'_>,
+    registry: &Registry,
+) -> Result<(), Fault> {
+    let read_mask = |value: Value<'_>| {
+        let mut mask = Mask::NONE;
+        for item in value.items() {
+            mask = mask.with(&[item.choice(&registry.categories)?]);
+        }
+        Ok(mask)
+    };
+
+    let mut blockers = match prefab.mover {
+        Some(mover) => (mover.blocked_by)(prefab.category, registry.masks),
+        None if prefab.motion == Some(Motion::Dynamic) => registry.masks.dynamic,
         None => Mask::NONE,
     };
-    let mask = |value: Value<'_>| {
-        let add =
-            |mask: Mask, item: Value<'_>| Ok(mask.with(&[item.choice(&registry.categories)?]));
-        value.items().try_fold(Mask::NONE, add)
-    };
-    let own = registry.components.iter().filter(|known| it.has_type(known.id));
-    let default = own.fold(default, |mask, known| mask.union(known.also_blocked_by));
-    it.blocked_by = default.union(it.blocked_by).without(preset.passes);
-    table.update("blocked_by", &mut it.blocked_by, mask)?;
-    if it.mover.is_some_and(|mover| mover.listens) {
-        it.told_of = it.blocked_by;
+    for options in registry.components.iter().filter(|options| prefab.has_type(options.id)) {
+        blockers = blockers.union(options.also_blocked_by);
     }
-    table.update("told_of", &mut it.told_of, mask)
+    prefab.blocked_by = blockers.union(prefab.blocked_by).without(preset.passes);
+    table.update("blocked_by", &mut prefab.blocked_by, read_mask)?;
+
+    if prefab.mover.is_some_and(|mover| mover.listens) {
+        prefab.told_of = prefab.blocked_by;
+    }
+    table.update("told_of", &mut prefab.told_of, read_mask)
 }
 
 fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
@@ -219,26 +297,29 @@ fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), F
     read_component("light", &mut look.light, scale, table)
 }
 
-fn read_spawner(it: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault> {
-    let (count, spread) = (table.get("count"), table.get("spread"));
-    if let Some(value) = count.or(spread).filter(|_| it.kind == "player") {
+/// Reads `count` and `spread`, which scatter copies of the entity over a rectangle.
+fn read_spawner(prefab: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault> {
+    let count = table.get("count");
+    let spread = table.get("spread");
+    if let Some(value) = count.or(spread).filter(|_| prefab.kind == "player") {
         return Err(value
             .fault("there is one player, at its `pos`")
             .help("remove `count` and `spread`"));
     }
     if let Some(value) = count {
-        it.count = value.whole(0..=MAX_ENTITIES as u64)? as u32;
+        prefab.count = value.whole(0..=MAX_ENTITIES as u64)? as u32;
     }
-    let footprint = it.size.x.max(it.size.z);
-    let side = footprint * (it.count as f32 / DENSEST).sqrt();
-    it.spread = match spread {
-        None => (it.count > 1).then(|| Vec2::splat(side * 1.5)),
+
+    let footprint = prefab.size.x.max(prefab.size.z);
+    let min_side = footprint * (prefab.count as f32 / MAX_SPAWN_DENSITY).sqrt();
+    prefab.spread = match spread {
+        None => (prefab.count > 1).then(|| Vec2::splat(min_side * DEFAULT_SPREAD_MARGIN)),
         Some(value) => {
             let spread = value.vec2(0.0..=FARTHEST)?;
-            if it.count > 1 && (spread + footprint).element_product() < side * side {
+            if prefab.count > 1 && (spread + footprint).element_product() < min_side * min_side {
                 let fault =
-                    value.fault(format!("{} of these do not fit in this `spread`", it.count));
-                return Err(fault.help(format!("use at least [{0}, {0}]", side.ceil())));
+                    value.fault(format!("{} of these do not fit in this `spread`", prefab.count));
+                return Err(fault.help(format!("use at least [{0}, {0}]", min_side.ceil())));
             }
             Some(spread)
         }
@@ -246,9 +327,13 @@ fn read_spawner(it: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
-/// In TOML a key at the end of a file belongs to the last table.
-pub(crate) fn refuse_a_late_include(table: &Table<'_>) -> Result<(), Fault> {
-    table.peek("include").map_or(Ok(()), |it| {
-        Err(it.fault("`include` is inside this table").help("move it above the file's first table"))
-    })
+/// Refuses an `include` key inside a table. The mistake is easy to make, because in TOML a key at
+/// the end of a file belongs to the last table.
+pub(crate) fn refuse_misplaced_include(table: &Table<'_>) -> Result<(), Fault> {
+    match table.peek("include") {
+        Some(include) => Err(include
+            .fault("`include` is inside this table")
+            .help("move it above the file's first table")),
+        None => Ok(()),
+    }
 }

@@ -1,11 +1,13 @@
-//! How a scene names other files.
+//! Resolves the paths by which a scene refers to other files.
 
-/// A name with no ending is that of something built in.
+/// Whether `name` is a file path. A name with no extension and no folder refers to a built-in
+/// asset.
 pub fn is_a_path(name: &str) -> bool {
     name.contains(['.', '/', '\\'])
 }
 
-/// What a file in `folder` calls `written`, as the scene's own file would call it.
+/// Converts a path that is `written` in a file in `folder` into a path from the scene's own folder.
+/// Absolute paths and built-in names are unchanged.
 pub(super) fn path_in(folder: &str, written: &str) -> String {
     let is_absolute = written.starts_with(['/', '\\']) || written.get(1..2) == Some(":");
     if folder.is_empty() || is_absolute || !is_a_path(written) {
@@ -14,19 +16,25 @@ pub(super) fn path_in(folder: &str, written: &str) -> String {
     format!("{folder}{written}")
 }
 
-/// With `/` between its parts, and no `.` or needless `..`, so that one file has one name.
-pub(super) fn tidy(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']).filter(|&it| it != ".") {
-        if part != ".." || parts.pop_if(|last: &mut &str| !matches!(*last, ".." | "")).is_none() {
-            parts.push(part);
+/// Normalises a path so that each file has one name: separators become `/`, and `.` and redundant
+/// `..` segments are removed.
+pub(super) fn normalise(path: &str) -> String {
+    let mut segments: Vec<&str> = Vec::new();
+    for segment in path.split(['/', '\\']) {
+        let has_a_parent = segments.last().is_some_and(|&last| !matches!(last, ".." | ""));
+        if segment == ".." && has_a_parent {
+            segments.pop();
+        } else if segment != "." {
+            segments.push(segment);
         }
     }
-    let tidied = parts.join("/");
-    if is_a_path(path) && !is_a_path(&tidied) { format!("./{tidied}") } else { tidied }
+
+    let normalised = segments.join("/");
+    // A path must not turn into a built-in name.
+    if is_a_path(path) && !is_a_path(&normalised) { format!("./{normalised}") } else { normalised }
 }
 
-/// With its last `/`.
+/// The folder part of `path`, including the final separator. It is empty for a bare file name.
 pub(super) fn folder_of(path: &str) -> &str {
     &path[..path.rfind(['/', '\\']).map_or(0, |at| at + 1)]
 }

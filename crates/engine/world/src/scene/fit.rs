@@ -5,84 +5,134 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use onigokko_document::{Fault, Table};
 
-use super::models::{LEVEL, Models};
+use super::models::{LEVEL, Models, ResolvedModel};
 use crate::limits::{FARTHEST, THINNEST};
 use crate::prefab::{Fit, FittedModel, Kind, Prefab};
 use crate::space::Shape;
 
-/// A vehicle this much wider than it is long is taken to lie sideways.
-const SIDEWAYS: f32 = 1.25;
+/// A vehicle model whose width is more than this multiple of its length is assumed to lie sideways.
+const SIDEWAYS_RATIO: f32 = 1.25;
 
-/// Settles the body's size and the model's scale, each of which can follow from the other.
+/// The keys of an entity that control how its model is fitted.
+struct FitKeys {
+    size: Option<Vec3>,
+    fit: Option<Fit>,
+    yaw_degrees: Option<f32>,
+    /// In metres.
+    offset: Option<Vec3>,
+    /// In metres.
+    stride: Option<f32>,
+}
+
+impl FitKeys {
+    fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
+        Ok(Self {
+            size: table.optional("size", |value| value.vec3(0.0..=FARTHEST))?,
+            fit: table.optional("fit", |value| value.variant())?,
+            yaw_degrees: table.optional("model_yaw", |value| value.number(-3600.0..=3600.0))?,
+            offset: table.optional("model_offset", |value| value.vec3(-FARTHEST..=FARTHEST))?,
+            stride: table.optional("stride", |value| value.number(0.0..=FARTHEST))?,
+        })
+    }
+}
+
+/// Decides the body's size and the model's scale. Either one can be derived from the other.
 pub(super) fn read_extent(
-    it: &mut Prefab,
+    prefab: &mut Prefab,
     preset: &Kind,
     scale: f32,
     table: &mut Table<'_>,
     models: &mut Models<'_>,
 ) -> Result<(), Fault> {
-    let size = table.optional("size", |value| value.vec3(0.0..=FARTHEST))?;
-    let written_fit = table.optional("fit", |value| value.variant())?;
-    let yaw = table.optional("model_yaw", |value| value.number(-3600.0..=3600.0))?;
-    let offset = table.optional("model_offset", |value| value.vec3(-FARTHEST..=FARTHEST))?;
-    let stride = table.optional("stride", |value| value.number(0.0..=FARTHEST))?;
-    it.size = size.unwrap_or(it.size).max(Vec3::splat(THINNEST));
+    let keys = FitKeys::read(table)?;
+    prefab.size = keys.size.unwrap_or(prefab.size).max(Vec3::splat(THINNEST));
 
-    let is_from_its_model = matches!(it.shape, Shape::Mesh | Shape::Hull) || it.kind == LEVEL;
-    if let Some((index, requested, rigging)) =
-        models.resolve(&it.kind, preset.model, is_from_its_model, table)?
-    {
-        let (fit, bounds) = (written_fit.unwrap_or(preset.fit), models.measured[index].bounds);
-        let lies_sideways = fit == Fit::Length && extent(bounds).x > extent(bounds).z * SIDEWAYS;
-        let yaw = yaw.map_or(if lies_sideways { -FRAC_PI_2 } else { 0.0 }, f32::to_radians);
-        let [min, max] = turned(bounds, yaw);
-        let extent = extent([min, max]);
-        // Scenery has no `size` to go by, so a stranger is made as large as the kind's own model.
-        let replaced = (preset.model.filter(|_| written_fit.is_none() && fit == Fit::None))
-            .and_then(|own| models.replaced_by(index, own));
-        let fitted = match fit {
-            Fit::Height => it.size.y / extent.y,
-            Fit::Length => it.size.z / extent.z,
-            Fit::Inside => (it.size / extent).min_element(),
-            Fit::None => {
-                replaced.map_or(1.0, |[min, max]| (max - min).max_element() / extent.max_element())
-            }
-        };
-        let takes_its_box = fit == Fit::None || it.shape == Shape::Box || is_from_its_model;
-        if size.is_none() && (preset.sized_by_model || preset.model.is_none() && takes_its_box) {
-            it.size = ((max - min) * fitted).clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
-        }
-        // A character stands about its own origin, however far its arm or tail sticks out.
-        let stands_on_origin =
-            fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
-        let middle = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };
-        let keeps_origin = fit == Fit::None && replaced.is_none();
-        let base = if keeps_origin { Vec3::ZERO } else { middle.with_y(min.y) };
-        // The model faces +Z, and the entity −Z.
-        let base = base - offset.unwrap_or_default() * vec3(-1.0, 1.0, -1.0) / fitted;
-        let stride = stride.map(|metres| metres / fitted);
-        it.look.model = Some(FittedModel {
-            index,
-            requested,
-            yaw,
-            is_a_level: it.kind == LEVEL,
-            scale: fitted * scale,
-            base,
-            stride,
-            rigging,
-        });
+    let wants_geometry = collides_as_its_model(prefab);
+    if let Some(model) = models.resolve(&prefab.kind, preset.model, wants_geometry, table)? {
+        fit_model(prefab, preset, scale, &keys, model, models);
     }
-    it.size = it.shape.fitted(it.size) * scale;
+    prefab.size = prefab.shape.fitted(prefab.size) * scale;
     Ok(())
 }
 
-/// A flat model counts as a hundredth as thick as it is long, so that fitting cannot blow it up.
-fn extent([min, max]: [Vec3; 2]) -> Vec3 {
-    (max - min).max(Vec3::splat(((max - min).max_element() / 100.0).max(1e-12)))
+/// Whether the body's collision shape is built from the model's triangles.
+fn collides_as_its_model(prefab: &Prefab) -> bool {
+    matches!(prefab.shape, Shape::Mesh | Shape::Hull) || prefab.kind == LEVEL
 }
 
-/// The box around a box that is turned to the left.
-fn turned([min, max]: [Vec3; 2], yaw: f32) -> [Vec3; 2] {
+/// Turns, scales and positions `model` on the prefab. The body may take its size from the result.
+fn fit_model(
+    prefab: &mut Prefab,
+    preset: &Kind,
+    scale: f32,
+    keys: &FitKeys,
+    model: ResolvedModel,
+    models: &mut Models<'_>,
+) {
+    let fit = keys.fit.unwrap_or(preset.fit);
+    let bounds = models.measured[model.index].bounds;
+    let lies_sideways = fit == Fit::Length && extent(bounds).x > extent(bounds).z * SIDEWAYS_RATIO;
+    let default_yaw = if lies_sideways { -FRAC_PI_2 } else { 0.0 };
+    let yaw = keys.yaw_degrees.map_or(default_yaw, f32::to_radians);
+    let [min, max] = rotated_bounds(bounds, yaw);
+    let model_extent = extent([min, max]);
+
+    // Scenery has no `size` to fit, so a file that replaces the kind's built-in model is scaled to
+    // be as large as that model.
+    let replaced_bounds = match preset.model {
+        Some(built_in) if keys.fit.is_none() && fit == Fit::None => {
+            models.replaced_bounds(model.index, built_in)
+        }
+        _ => None,
+    };
+    let metres_per_unit = match fit {
+        Fit::Height => prefab.size.y / model_extent.y,
+        Fit::Length => prefab.size.z / model_extent.z,
+        Fit::Inside => (prefab.size / model_extent).min_element(),
+        Fit::None => replaced_bounds
+            .map_or(1.0, |[min, max]| (max - min).max_element() / model_extent.max_element()),
+    };
+
+    let can_take_model_size =
+        fit == Fit::None || prefab.shape == Shape::Box || collides_as_its_model(prefab);
+    let is_sized_by_model =
+        preset.sized_by_model || (preset.model.is_none() && can_take_model_size);
+    if keys.size.is_none() && is_sized_by_model {
+        let size = (max - min) * metres_per_unit;
+        prefab.size = size.clamp(Vec3::splat(THINNEST), Vec3::splat(FARTHEST));
+    }
+
+    // A character is centred on its own origin, however far an arm or a tail sticks out.
+    let stands_on_origin =
+        fit == Fit::Height && min.x < 0.0 && 0.0 < max.x && min.z < 0.0 && 0.0 < max.z;
+    let centre = if stands_on_origin { Vec3::ZERO } else { min.midpoint(max) };
+    let keeps_origin = fit == Fit::None && replaced_bounds.is_none();
+    let base = if keeps_origin { Vec3::ZERO } else { centre.with_y(min.y) };
+    // The model faces +Z and the entity faces −Z, so the offset is turned half way round.
+    let offset = keys.offset.unwrap_or_default() * vec3(-1.0, 1.0, -1.0) / metres_per_unit;
+
+    prefab.look.model = Some(FittedModel {
+        index: model.index,
+        requested: model.requested,
+        yaw,
+        is_a_level: prefab.kind == LEVEL,
+        scale: metres_per_unit * scale,
+        base: base - offset,
+        stride: keys.stride.map(|metres| metres / metres_per_unit),
+        rigging: model.rigging,
+    });
+}
+
+/// The size of a bounding box. Each side counts as at least a hundredth of the longest, so that
+/// fitting a flat model cannot scale it up without limit.
+fn extent([min, max]: [Vec3; 2]) -> Vec3 {
+    let size = max - min;
+    let thinnest = (size.max_element() / 100.0).max(1e-12);
+    size.max(Vec3::splat(thinnest))
+}
+
+/// The axis-aligned bounds of a box after it is turned `yaw` radians to the left.
+fn rotated_bounds([min, max]: [Vec3; 2], yaw: f32) -> [Vec3; 2] {
     if yaw == 0.0 {
         return [min, max];
     }

@@ -1,4 +1,4 @@
-//! The files that a scene includes, each in its place.
+//! Resolves a scene's `include` keys into a flat list of files, each with a name prefix and a pose.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,94 +6,115 @@ use std::sync::Arc;
 use glam::Vec3;
 use onigokko_document::{Fault, Source, Table, Value, quoted, read_text};
 
-use super::files::{folder_of, path_in, tidy};
+use super::files::{folder_of, normalise, path_in};
 use super::models::ModelFailure;
 use crate::Pose;
 use crate::limits::{DEEPEST_INCLUDE, FARTHEST, MAX_BYTES, MAX_INCLUDES, VERSION};
 
-/// Gives the text of a scene, by its path from the including scene's folder or its built-in name.
+/// A callback that returns the text of an included scene. It is given a path from the including
+/// scene's folder, or a built-in name.
 pub type ReadInclude<'a> = &'a mut dyn FnMut(&str) -> Result<String, ModelFailure>;
 
-/// The key under which a scene's text can hold the files that it includes, and so stand alone.
+/// The key under which a scene can embed the files that it includes, so that its text is
+/// self-contained.
 pub const HELD_FILES: &str = "included";
 
-/// One use of a file.
+/// The limit on the total size of included files, counting each file once for each use.
+const MAX_EXPANDED_BYTES: usize = 4 * MAX_BYTES;
+
+/// One file of a scene: its own, or one use of an included file.
 #[derive(Clone, Default)]
 pub(crate) struct Part {
-    /// `None` for the scene's own.
+    /// The file's name and text. `None` for the scene's own file.
     pub source: Option<Arc<Source>>,
-    /// From the scene's folder.
+    /// The file's path from the scene's folder.
     path: String,
-    /// What its entities' and rules' names start with.
+    /// The prefix of the names of the file's entities and rules, such as `house/attic/`.
     pub scope: String,
-    /// Where it is put, if not at the origin. It is level.
+    /// The file's pose in the world, or `None` at the origin. It has no pitch or roll.
     pub frame: Option<Pose>,
 }
 
 impl Part {
-    /// What its paths start from.
+    /// The folder that paths in this file are relative to.
     pub fn folder(&self) -> &str {
         folder_of(&self.path)
     }
 
-    /// Hands `reader` its top level. `own` is that of the scene's own file.
+    /// Calls `reader` with this file's top level. `scene_table` is the top level of the scene's own
+    /// file.
     pub fn read<T>(
         &self,
-        own: &mut Table<'_>,
+        scene_table: &mut Table<'_>,
         reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let Some(source) = &self.source else { return reader(own) };
+        let Some(source) = &self.source else { return reader(scene_table) };
         let outcome = read_text(&source.text, |table| {
-            // Its sky is for when it is played alone.
-            ["version", "sky", "include", "entity", "rule"]
-                .into_iter()
-                .for_each(|key| _ = table.get(key));
+            // These keys are marked as known, since each pass reads only some of them. An included
+            // file's `sky` is used only when that file is played alone.
+            for key in ["version", "sky", "include", "entity", "rule"] {
+                table.get(key);
+            }
             reader(table)
         });
         outcome.map_err(|fault| fault.in_file(Some(source)))
     }
 }
 
+/// The files that a scene includes, directly or through other files.
 pub(super) struct Includes<'a> {
     read: ReadInclude<'a>,
-    /// What errors call the scene's folder.
+    /// The scene's folder, as error messages show it.
     folder: &'a str,
+    /// Each file that has been read, by its path from the scene's folder.
     texts: BTreeMap<String, Arc<Source>>,
-    /// Tables of [`HELD_FILES`] for the files that had to be read.
+    /// TOML to append to the scene: a [`HELD_FILES`] table for each file that was not already
+    /// embedded.
     pub appendix: String,
-    /// Each after those that it includes.
+    /// Every use of a file. Each comes after the files that it includes.
     pub parts: Vec<Part>,
-    /// Over every use, so that small files cannot multiply into a huge scene.
-    bytes: usize,
+    /// The total size of `parts`. It is limited so that small files cannot multiply into a huge scene.
+    expanded_bytes: usize,
 }
 
 impl<'a> Includes<'a> {
-    /// `name` is what errors call the scene.
+    /// Reads all the files that the scene includes. `name` is the scene's name in error messages.
     pub fn find(
         name: &'a str,
         table: &mut Table<'_>,
         read: ReadInclude<'a>,
     ) -> Result<Self, Fault> {
-        let (folder, texts) = (folder_of(name), BTreeMap::new());
-        let mut it =
-            Self { read, folder, texts, appendix: String::new(), parts: Vec::new(), bytes: 0 };
-        for held in table.get(HELD_FILES).into_iter().flat_map(Value::items) {
-            held.table(|held| {
-                Ok(it.keep(held.require("file")?.text()?, held.require("text")?.text()?.into()))
+        let folder = folder_of(name);
+        let mut includes = Self {
+            read,
+            folder,
+            texts: BTreeMap::new(),
+            appendix: String::new(),
+            parts: Vec::new(),
+            expanded_bytes: 0,
+        };
+        for embedded in table.get(HELD_FILES).into_iter().flat_map(Value::items) {
+            embedded.table(|embedded| {
+                let path = embedded.require("file")?.text()?;
+                let text = embedded.require("text")?.text()?;
+                Ok(includes.cache(path, text.into()))
             })?;
         }
-        let own = Part { path: name[folder.len()..].to_owned(), ..Part::default() };
-        it.visit(table, &mut vec![own.path.clone()], own)?;
-        Ok(it)
+
+        let root = Part { path: name[folder.len()..].to_owned(), ..Part::default() };
+        includes.visit(table, &mut vec![root.path.clone()], root)?;
+        Ok(includes)
     }
 
-    fn keep(&mut self, path: &str, text: String) -> Arc<Source> {
+    fn cache(&mut self, path: &str, text: String) -> Arc<Source> {
         let source = Arc::new(Source { name: path_in(self.folder, path), text });
         self.texts.insert(path.to_owned(), Arc::clone(&source));
         source
     }
 
-    /// `chain` has the paths of `part` and of the files around it.
+    /// Adds the files that `part` includes, depth first, and then `part` itself.
+    ///
+    /// `chain` holds the paths from the scene's own file down to `part`.
     fn visit(
         &mut self,
         table: &mut Table<'_>,
@@ -102,40 +123,27 @@ impl<'a> Includes<'a> {
     ) -> Result<(), Fault> {
         let mut used = BTreeSet::new();
         for value in table.get("include").into_iter().flat_map(Value::items) {
-            let (file, name, pose) = read_use(value)?;
-            let path = tidy(&path_in(part.folder(), file.text()?));
-            if let Some(first) = chain.iter().position(|it| *it == path) {
-                let circle = chain[first..].join(" includes ");
-                return Err(file
-                    .fault(format!("this include loops: {circle} includes {path}"))
-                    .help("remove one of them"));
-            } else if chain.len() > DEEPEST_INCLUDE {
-                return Err(file
-                    .fault(format!("more than {DEEPEST_INCLUDE} files lie one within another"))
-                    .help("see whether a link makes them loop"));
-            } else if !used.insert((path.clone(), name)) {
+            let IncludeEntry { file, name, pose } = IncludeEntry::read(value)?;
+            let path = normalise(&path_in(part.folder(), file.text()?));
+            check_nesting(chain, &path, file)?;
+            if !used.insert((path.clone(), name)) {
                 let fault = file.fault(format!("{path} is included twice under one name"));
                 return Err(fault.help(
                     "give each a `name` of its own, so that its rules can tell whose door is meant",
                 ));
             }
+
             let source = self.source(&path).map_err(|failure| failure.at(file))?;
-            self.bytes += source.text.len();
-            if self.parts.len() >= MAX_INCLUDES
-                || self.bytes > 4 * MAX_BYTES
-                || self.appendix.len() > MAX_BYTES
-            {
-                let help = format!(
-                    "a scene can use {MAX_INCLUDES}, of {} MiB, or {} MiB counting each use",
-                    MAX_BYTES >> 20,
-                    MAX_BYTES >> 18
-                );
-                return Err(file.fault("too much is included").help(help));
-            }
+            self.expanded_bytes += source.text.len();
+            self.check_size(file)?;
+
             let inner = Part {
                 source: Some(source),
                 scope: name.map_or(part.scope.clone(), |name| format!("{}{name}/", part.scope)),
-                frame: part.frame.into_iter().chain(pose).reduce(|outer, own| outer * own),
+                frame: match (part.frame, pose) {
+                    (Some(outer), Some(pose)) => Some(outer * pose),
+                    (outer, pose) => outer.or(pose),
+                },
                 path: path.clone(),
             };
             chain.push(path);
@@ -150,6 +158,23 @@ impl<'a> Includes<'a> {
         Ok(())
     }
 
+    /// Reports a fault at `file` if there are too many included files, or they are too large.
+    fn check_size(&self, file: Value<'_>) -> Result<(), Fault> {
+        if self.parts.len() >= MAX_INCLUDES
+            || self.expanded_bytes > MAX_EXPANDED_BYTES
+            || self.appendix.len() > MAX_BYTES
+        {
+            let help = format!(
+                "a scene can use {MAX_INCLUDES}, of {} MiB, or {} MiB counting each use",
+                MAX_BYTES >> 20,
+                MAX_EXPANDED_BYTES >> 20
+            );
+            return Err(file.fault("too much is included").help(help));
+        }
+        Ok(())
+    }
+
+    /// The file at `path`. On its first use it is read, cached and added to the appendix.
     fn source(&mut self, path: &str) -> Result<Arc<Source>, ModelFailure> {
         if let Some(known) = self.texts.get(path) {
             return Ok(Arc::clone(known));
@@ -157,23 +182,49 @@ impl<'a> Includes<'a> {
         let text = (self.read)(path)?;
         self.appendix +=
             &format!("\n\n[[{HELD_FILES}]]\nfile = {}\ntext = {}\n", quoted(path), quoted(&text));
-        Ok(self.keep(path, text))
+        Ok(self.cache(path, text))
     }
 }
 
-/// A path, or a table with its `file`, and perhaps a `name` and a place.
-fn read_use(value: Value<'_>) -> Result<(Value<'_>, Option<&str>, Option<Pose>), Fault> {
-    if !value.is_table() {
-        return Ok((value, None, None));
+/// Reports a fault at `file` if including `path` below `chain` would loop or nest too deeply.
+fn check_nesting(chain: &[String], path: &str, file: Value<'_>) -> Result<(), Fault> {
+    if let Some(first) = chain.iter().position(|ancestor| ancestor == path) {
+        let cycle = chain[first..].join(" includes ");
+        return Err(file
+            .fault(format!("this include loops: {cycle} includes {path}"))
+            .help("remove one of them"));
     }
-    value.table(|table| {
-        let pos = table.optional("pos", |it| it.vec3(-FARTHEST..=FARTHEST))?;
-        let yaw = table.optional("yaw", |it| it.number(-3600.0..=3600.0))?;
-        let pose = Pose::new(pos.unwrap_or(Vec3::ZERO), yaw.unwrap_or(0.0).to_radians(), 0.0);
-        Ok((
-            table.require("file")?,
-            table.optional("name", Value::text)?,
-            Some(pose).filter(|it| *it != Pose::IDENTITY),
-        ))
-    })
+    if chain.len() > DEEPEST_INCLUDE {
+        return Err(file
+            .fault(format!("more than {DEEPEST_INCLUDE} files lie one within another"))
+            .help("see whether a link makes them loop"));
+    }
+    Ok(())
+}
+
+/// One item of an `include` list.
+struct IncludeEntry<'a> {
+    file: Value<'a>,
+    name: Option<&'a str>,
+    /// Relative to the including file. `None` if it is the identity.
+    pose: Option<Pose>,
+}
+
+impl<'a> IncludeEntry<'a> {
+    /// Reads a path, or a table with a `file` and an optional `name`, `pos` and `yaw`.
+    fn read(value: Value<'a>) -> Result<Self, Fault> {
+        if !value.is_table() {
+            return Ok(Self { file: value, name: None, pose: None });
+        }
+        value.table(|table| {
+            let pos = table.optional("pos", |pos| pos.vec3(-FARTHEST..=FARTHEST))?;
+            let yaw = table.optional("yaw", |yaw| yaw.number(-3600.0..=3600.0))?;
+            let pose = Pose::new(pos.unwrap_or(Vec3::ZERO), yaw.unwrap_or(0.0).to_radians(), 0.0);
+            Ok(Self {
+                file: table.require("file")?,
+                name: table.optional("name", Value::text)?,
+                pose: (pose != Pose::IDENTITY).then_some(pose),
+            })
+        })
+    }
 }

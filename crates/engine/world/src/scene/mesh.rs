@@ -1,4 +1,4 @@
-//! Gives a body the triangles of its model, or their convex hull.
+//! Builds a body's collision shape from the triangles of its model, or from their convex hull.
 
 use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table};
@@ -6,84 +6,101 @@ use onigokko_document::{Fault, Table};
 use super::models::{LEVEL, Models};
 use crate::Pose;
 use crate::limits::FARTHEST;
-use crate::prefab::Prefab;
+use crate::prefab::{FittedModel, Prefab};
 use crate::space::{Geometry, MAX_TRIANGLES, Mesh, Motion, Part, Parts, Shape};
 
+/// The smallest size of a mesh body along any axis, in metres.
+const MIN_SIZE: f32 = 0.001;
+
+/// Builds the collision shape of a prefab whose `shape` is `mesh` or `hull`. Other prefabs are left
+/// as they are.
 pub(super) fn read(
-    it: &mut Prefab,
+    prefab: &mut Prefab,
     table: &mut Table<'_>,
     models: &Models<'_>,
 ) -> Result<(), Fault> {
-    if !matches!(it.shape, Shape::Mesh | Shape::Hull) {
+    if !matches!(prefab.shape, Shape::Mesh | Shape::Hull) {
         return Ok(());
     }
     let written = table.get("model").or(table.get("shape"));
-    let refuse = |message: &str, help: &str| {
-        Err(written.map_or_else(|| table.fault(message), |it| it.fault(message)).help(help))
+    let fault = |message: &str| match written {
+        Some(value) => value.fault(message),
+        None => table.fault(message),
     };
-    if it.mover.is_some_and(|mover| !mover.takes_any_shape) && it.motion != Some(Motion::Dynamic) {
-        return refuse("what walks or flies has a round body", "remove `shape`");
+
+    let is_dynamic = prefab.motion == Some(Motion::Dynamic);
+    if prefab.mover.is_some_and(|mover| !mover.takes_any_shape) && !is_dynamic {
+        return Err(fault("what walks or flies has a round body").help("remove `shape`"));
     }
-    if it.shape == Shape::Mesh && it.motion == Some(Motion::Dynamic) {
-        return refuse(
-            "a mesh has no inside, and so no mass",
-            "give what is dynamic `shape = \"hull\"`",
-        );
+    if prefab.shape == Shape::Mesh && is_dynamic {
+        return Err(fault("a mesh has no inside, and so no mass")
+            .help("give what is dynamic `shape = \"hull\"`"));
     }
-    let source = it
-        .look
-        .model
-        .as_ref()
-        .and_then(|it| Some((it, models.measured[it.index].geometry.as_ref()?)));
-    let Some((fitted, source)) = source else {
-        let what = if it.kind == LEVEL { "a level" } else { "this `shape`" };
-        return refuse(
-            &format!("{what} is made of a model's triangles"),
-            "add `model = \"FILE.glb\"`",
-        );
-    };
-    if source.triangles.len() > MAX_TRIANGLES {
-        let help = format!(
-            "keep it to {MAX_TRIANGLES}, or end the names of nodes that need not be solid with `-nocol`"
-        );
-        return refuse(&format!("it has {} solid triangles", source.triangles.len()), &help);
-    }
-    let place = |corner| {
-        fitted.entity_from_model().transform_point3(Quat::from_rotation_y(fitted.yaw) * corner)
-    };
-    let corners = Vec::from_iter(source.corners.iter().copied().map(place));
-    let farthest = corners.iter().fold(Vec3::ZERO, |far, it| far.max(it.abs()));
-    if !(farthest + it.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all() {
+
+    let (model, source) = model_geometry(prefab, models, &fault)?;
+    let entity_from_model = model.entity_from_model();
+    let yaw = Quat::from_rotation_y(model.yaw);
+    let corners = Vec::from_iter(
+        source.corners.iter().map(|&corner| entity_from_model.transform_point3(yaw * corner)),
+    );
+
+    let reach = corners.iter().fold(Vec3::ZERO, |reach, corner| reach.max(corner.abs()));
+    if !(reach + prefab.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all() {
+        let message = format!("it reaches {:.0} m from its origin", reach.max_element());
         let help = format!(
             "a scene reaches {FARTHEST} m each way; if the file is not in metres, give it a `scale`"
         );
-        return refuse(
-            &format!("it reaches {:.0} m from its origin", farthest.max_element()),
-            &help,
+        return Err(fault(&message).help(help));
+    }
+    prefab.size = (reach * Vec3::new(2.0, 1.0, 2.0)).max(Vec3::splat(MIN_SIZE));
+
+    let geometry = if prefab.shape == Shape::Hull {
+        let Some(part) = Part::convex(&corners, Pose::IDENTITY) else {
+            return Err(
+                fault("it is flat, so its hull encloses nothing").help("use `shape = \"box\"`")
+            );
+        };
+        // A dynamic hull becomes a compound body of one part. Any other becomes a mesh.
+        if is_dynamic {
+            prefab.shape = Shape::Box;
+            prefab.set(Some(Parts([part].into())));
+            return Ok(());
+        }
+        Geometry::new(part.hull.iter().map(|face| face.map(|corner| part.pose.transform(corner))))
+    } else {
+        Geometry::of(corners, source.triangles.clone())
+    };
+
+    prefab.shape = Shape::Mesh;
+    prefab.mesh = Mesh::new(&geometry);
+    if prefab.mesh.is_none() {
+        return Err(fault("none of its triangles is solid")
+            .help("give it `kind = \"prop\"`, which is only seen"));
+    }
+    Ok(())
+}
+
+/// The prefab's model and its solid triangles. Fails if it has no model, or too many triangles.
+fn model_geometry<'p, 'm>(
+    prefab: &'p Prefab,
+    models: &'m Models<'_>,
+    fault: &dyn Fn(&str) -> Fault,
+) -> Result<(&'p FittedModel, &'m Geometry), Fault> {
+    let model = prefab.look.model.as_ref();
+    let geometry = model.and_then(|model| models.measured[model.index].geometry.as_deref());
+    let Some((model, geometry)) = model.zip(geometry) else {
+        let subject = if prefab.kind == LEVEL { "a level" } else { "this `shape`" };
+        return Err(fault(&format!("{subject} is made of a model's triangles"))
+            .help("add `model = \"FILE.glb\"`"));
+    };
+
+    if geometry.triangles.len() > MAX_TRIANGLES {
+        let help = format!(
+            "keep it to {MAX_TRIANGLES}, or end the names of nodes that need not be solid with `-nocol`"
+        );
+        return Err(
+            fault(&format!("it has {} solid triangles", geometry.triangles.len())).help(help)
         );
     }
-
-    it.size = (farthest * Vec3::new(2.0, 1.0, 2.0)).max(Vec3::splat(0.001));
-    let geometry = match it.shape {
-        Shape::Hull => {
-            let Some(hull) = Part::convex(&corners, Pose::IDENTITY) else {
-                return refuse("it is flat, so its hull encloses nothing", "use `shape = \"box\"`");
-            };
-            if it.motion == Some(Motion::Dynamic) {
-                it.shape = Shape::Box;
-                it.set(Some(Parts([hull].into())));
-                return Ok(());
-            }
-            Geometry::new(hull.hull.iter().map(|face| face.map(|it| hull.pose.transform(it))))
-        }
-        _ => Geometry::of(corners, source.triangles.clone()),
-    };
-    (it.shape, it.mesh) = (Shape::Mesh, Mesh::new(&geometry));
-    match it.mesh {
-        Some(_) => Ok(()),
-        None => refuse(
-            "none of its triangles is solid",
-            "give it `kind = \"prop\"`, which is only seen",
-        ),
-    }
+    Ok((model, geometry))
 }

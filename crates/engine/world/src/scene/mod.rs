@@ -1,15 +1,16 @@
-//! Scenes: from the text of a scene file to checked prefabs.
+//! Loads a scene: parses its TOML file and any files that it includes, and validates them into
+//! prefabs.
 
+mod collector;
 mod entity;
 mod files;
 mod fit;
-mod heaps;
 mod include;
 mod link;
 mod mesh;
 mod models;
 mod parts;
-mod roster;
+mod pile_ups;
 mod sounds;
 mod start;
 mod unused_keys;
@@ -18,8 +19,9 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use collector::{PrefabCollector, Prefabs};
 use entity::Reader;
-pub(crate) use entity::refuse_a_late_include;
+pub(crate) use entity::refuse_misplaced_include;
 pub use files::is_a_path;
 use include::Includes;
 pub(crate) use include::Part;
@@ -30,7 +32,6 @@ pub use models::{
     BUILT_IN, LEVEL, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
-use roster::{Prefabs, Roster};
 pub use sounds::CheckSound;
 use sounds::Sounds;
 
@@ -46,67 +47,70 @@ use crate::space::navigation::StartingMeshes;
 pub use crate::tune::{Knob, Tune, Unit, read_pose, read_rotation};
 use crate::{Id, Pose, PrefabId, Registry};
 
-/// A scene file, read and checked.
+/// A scene file that has been parsed and validated.
 #[derive(Clone)]
 pub struct Scene {
-    /// What it was read from.
+    /// The text and model measurements that the scene was built from.
     pub origin: Origin,
-    /// Its time of day.
+    /// The time of day.
     pub sky: Sky,
     /// The player first, then the file's entities in order, and the unlisted kinds last.
     pub prefabs: Vec<Prefab>,
     /// Each model that a prefab uses.
     pub models: Vec<Measurements>,
-    /// Each sound that it names: a path from its folder, or a built-in name.
+    /// Each sound that the scene uses, as a path from the scene's folder or a built-in name.
     pub sounds: Vec<String>,
-    /// The game that it was read for.
+    /// The registry of the game that the scene was loaded for.
     pub registry: Registry,
+    /// Data that the game and the engine read from the scene's top level. See [`Self::section`].
     sections: Vec<Shared>,
-    /// The height of the lowest point of any mesh, if that is below 0.
+    /// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
     pub(crate) lowest: f32,
-    /// It does not say where the player starts, and a place in its level was found.
-    pub(crate) has_found_its_start: bool,
-    /// Navigation meshes of it as it starts, so that a new game need not make them again.
+    /// The file gives no start for the player, so the loader found one in the level.
+    pub(crate) has_automatic_start: bool,
+    /// The navmeshes of the scene's initial state, cached so that a new game need not rebuild them.
     pub(crate) navigation: Arc<StartingMeshes>,
-    /// A hash of all in it that can affect the simulation.
+    /// A hash of everything in the scene that can affect the simulation.
     pub(crate) digest: u64,
 }
 
-/// All that a scene was made from. Recordings keep this, since it outlasts changes to the game.
+/// The inputs that a scene was built from. Recordings store these instead of the built scene,
+/// because they stay valid when the game changes.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Origin {
-    /// What errors call it.
+    /// The scene's name in error messages.
     pub name: String,
-    /// Its TOML, which ends with any files that it includes.
+    /// The scene's TOML, with any included files appended.
     pub text: String,
-    /// The bounding box of each model that it asked for.
+    /// The measurements of each model that the scene requested.
     pub models: Vec<Measured>,
 }
 
-/// Gets at the files that a scene names.
+/// Callbacks that give access to the files that a scene refers to.
 pub struct Loaders<'a> {
-    /// For its models.
+    /// Finds and measures a model.
     pub measure: Measure<'a>,
-    /// For the scenes that it includes.
+    /// Reads an included scene.
     pub include: ReadInclude<'a>,
-    /// For its sounds.
+    /// Checks that a sound can be played.
     pub sound: CheckSound<'a>,
 }
 
-/// Where a scene's text is. Keys that do nothing are refused only where they can be removed.
+/// Where a scene's text comes from. Keys that have no effect are errors only in a file, where the
+/// author can remove them.
 #[derive(Clone, Copy, PartialEq)]
-enum Written {
-    InAFile,
-    InARecording,
+enum TextSource {
+    File,
+    Recording,
 }
 
 impl Origin {
-    /// Makes the scene again, with no file.
+    /// Rebuilds the scene without reading any file.
     pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
         let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
         let loaders = Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) };
         Scene::parse_from(
-            Written::InARecording,
+            TextSource::Recording,
             &self.name,
             self.text.as_bytes(),
             loaders,
@@ -115,6 +119,7 @@ impl Origin {
     }
 }
 
+/// The include loader for callers that have no files. It always fails.
 fn no_files(path: &str) -> Result<String, ModelFailure> {
     Err(ModelFailure {
         cause: format!("{path} cannot be read here"),
@@ -135,8 +140,10 @@ impl fmt::Debug for Scene {
 }
 
 impl Scene {
-    /// Reads a scene file's bytes for a game. `name` is what errors call it, and `measure` finds
-    /// its models; `&mut |_| Ok(None)` leaves every entity a plain shape.
+    /// Parses a scene file's bytes for the game of `registry`.
+    ///
+    /// `name` is the file's name in error messages. `measure` finds the scene's models; pass `&mut
+    /// |_| Ok(None)` to leave every entity a plain shape.
     pub fn parse_with(
         name: &str,
         bytes: &[u8],
@@ -151,7 +158,8 @@ impl Scene {
         )
     }
 
-    /// As [`Self::parse_with`], for a scene that may include others, and whose sounds are checked.
+    /// Like [`Self::parse_with`], but the scene may include other scenes, and its sounds are
+    /// checked.
     pub fn load(
         name: &str,
         bytes: &[u8],
@@ -159,58 +167,65 @@ impl Scene {
         registry: &Registry,
     ) -> Result<Self, Error> {
         onigokko_document::limit(name, bytes, MAX_BYTES)?;
-        Self::parse_from(Written::InAFile, name, bytes, loaders, registry)
+        Self::parse_from(TextSource::File, name, bytes, loaders, registry)
     }
 
-    /// As [`Self::load`], for a copy of a recorded scene. Keys and rules that do nothing are not refused
-    /// there, since an earlier release may have allowed them.
+    /// Like [`Self::load`], for a copy of a recorded scene. Keys and rules that have no effect are
+    /// accepted, since an earlier release may have allowed them.
     pub fn load_recorded(
         name: &str,
         bytes: &[u8],
         loaders: Loaders<'_>,
         registry: &Registry,
     ) -> Result<Self, Error> {
-        Self::parse_from(Written::InARecording, name, bytes, loaders, registry)
+        Self::parse_from(TextSource::Recording, name, bytes, loaders, registry)
     }
 
     fn parse_from(
-        source: Written,
+        source: TextSource,
         name: &str,
         bytes: &[u8],
         Loaders { measure, include, sound }: Loaders<'_>,
         registry: &Registry,
     ) -> Result<Self, Error> {
-        // Room for what it includes.
+        // The limit is doubled, because a recorded scene's text has its included files appended.
         onigokko_document::limit(name, bytes, 2 * MAX_BYTES)?;
         let mut origin = Origin {
             name: name.to_owned(),
             text: onigokko_document::text(name, bytes)?.into_owned(),
             models: Vec::new(),
         };
-        let mut remembered = |request: ModelRequest<'_>| {
+
+        // Each distinct measurement is kept, so that the scene can be rebuilt without its models.
+        let mut measure_and_record = |request: ModelRequest<'_>| {
             let answer = measure(request)?;
-            if let Some(measurements) =
-                answer.clone().filter(|_| request.answer_in(&origin.models).is_none())
+            if let Some(measurements) = &answer
+                && request.answer_in(&origin.models).is_none()
             {
                 origin.models.push(Measured {
                     kind: request.kind.to_owned(),
                     model: request.model.map(str::to_owned),
-                    measurements,
+                    measurements: measurements.clone(),
                 });
             }
             Ok(answer)
         };
+
+        let is_strict = source == TextSource::File;
         let scene = onigokko_document::read(name, bytes, |table| {
-            if source == Written::InAFile {
+            if is_strict {
                 table.refuse_empty()?;
             }
             table.version(VERSION)?;
             let Includes { parts, appendix, .. } = Includes::find(name, table, &mut *include)?;
             origin.text += &appendix;
-            let mut models =
-                Models { measure: &mut remembered, measured: Vec::new(), folder: String::new() };
+
+            let mut models = Models {
+                measure: &mut measure_and_record,
+                measured: Vec::new(),
+                folder: String::new(),
+            };
             let mut sounds = Sounds { check: sound, names: Vec::new() };
-            let is_strict = source == Written::InAFile;
             Self::read(
                 table,
                 &parts,
@@ -225,58 +240,61 @@ impl Scene {
         self.prefabs[0].pose
     }
 
-    /// The first prefab of this name, or else of this kind.
+    /// The first prefab with this name, or failing that the first of this kind.
     pub fn find(&self, name: &str) -> Option<PrefabId> {
-        let prefabs = || self.prefabs.iter();
-        (prefabs().position(|it| it.name == name))
-            .or_else(|| prefabs().position(|it| it.kind == name))
-            .map(PrefabId)
+        let by_name = self.prefabs.iter().position(|prefab| prefab.name == name);
+        let by_kind = || self.prefabs.iter().position(|prefab| prefab.kind == name);
+        by_name.or_else(by_kind).map(PrefabId)
     }
 
-    /// Whether any of its prefabs has the component `C`.
+    /// Whether any prefab has the component `C`.
     pub fn has<C: hecs::Component>(&self) -> bool {
         self.prefabs.iter().any(Prefab::has::<C>)
     }
 
     /// The prefab of an [unlisted kind](Registry::unlisted_kind).
     pub fn unlisted(&self, kind: &str) -> Option<PrefabId> {
-        self.prefabs.iter().rposition(|it| it.kind == kind).map(PrefabId)
+        self.prefabs.iter().rposition(|prefab| prefab.kind == kind).map(PrefabId)
     }
 
-    /// The id of each entity that it starts with. They stay the same when one goes and comes back.
+    /// The id and prefab of each entity that the scene starts with. An entity keeps its id when it
+    /// despawns and comes back.
     pub fn listed(&self) -> impl Iterator<Item = (Id, PrefabId)> {
         let prefabs = self.prefabs.iter().enumerate();
-        let copies = prefabs.flat_map(|(index, it)| (0..it.count).map(move |_| PrefabId(index)));
+        let copies =
+            prefabs.flat_map(|(index, prefab)| (0..prefab.count).map(move |_| PrefabId(index)));
         (Id::PLAYER.0..).map(Id).zip(copies)
     }
 
-    /// What the game [read](Registry::section) of its top level.
+    /// The data of type `S` that the game [read](Registry::section) from the scene's top level.
     pub fn section<S: Any>(&self) -> Option<&S> {
-        self.sections.iter().find_map(|it| it.downcast_ref())
+        self.sections.iter().find_map(|section| section.downcast_ref())
     }
 
-    /// The same scene with another section. It no longer matches its text, so its runs do not replay.
+    /// Adds a section, which hides any other of its type. The scene then differs from its text, so
+    /// recordings of it do not replay.
     #[must_use]
     pub fn with_section<S: Any + Send + Sync>(mut self, section: S) -> Self {
         self.sections.insert(0, Arc::new(section));
         self
     }
 
+    /// Reads the entities of every file in `parts`, then the rules and other sections.
     fn read(
         table: &mut Table<'_>,
         parts: &[Part],
         mut reader: Reader<'_, '_, '_>,
     ) -> Result<Self, Fault> {
         let sky = table.optional("sky", Value::variant)?.unwrap_or(Sky::Dusk);
-        let mut roster = Roster::default();
+        let mut collector = PrefabCollector::default();
         for part in parts {
-            part.read(table, |table| roster.add(table, part, &mut reader))?;
+            part.read(table, |table| collector.add_file(table, part, &mut reader))?;
         }
-        let Prefabs { all: mut prefabs, listed, has_found_its_start } =
-            roster.finish(&mut reader)?;
-        let depth = |it: &Prefab| Some(it.pose.pos.y + it.mesh.as_ref()?.bounds()[0].y);
-        let lowest = prefabs.iter().filter_map(depth).fold(0.0, f32::min);
+        let Prefabs { all: mut prefabs, listed_count, has_automatic_start } =
+            collector.finish(&mut reader)?;
+        let lowest = lowest_mesh_height(&prefabs);
 
+        // The second pass resolves references to entities, now that all of them are known.
         let Reader { models, sounds, registry, is_strict } = reader;
         let names = NameIndex::new(&prefabs);
         let mut linker = Linker {
@@ -293,11 +311,15 @@ impl Scene {
             registry.linkers().filter_map(|link| link(&mut linker, table).transpose()),
         );
         let awaited_events = linker.awaited_events;
-        let sections =
+
+        let game_sections =
             registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
-        let (sections, digests): (_, Vec<_>) =
-            linked.into_iter().chain(sections).collect::<Result<_, _>>()?;
-        let digests = prefabs.iter().map(|it| digest(it, registry)).take(listed).chain(digests);
+        let (sections, section_digests): (_, Vec<_>) =
+            linked.into_iter().chain(game_sections).collect::<Result<_, _>>()?;
+
+        let listed_prefabs = prefabs.iter().take(listed_count);
+        let digests =
+            listed_prefabs.map(|prefab| prefab_digest(prefab, registry)).chain(section_digests);
         let scene = Self {
             origin: Origin::default(),
             sky,
@@ -308,9 +330,10 @@ impl Scene {
             registry: registry.clone(),
             sections,
             lowest,
-            has_found_its_start,
+            has_automatic_start,
             navigation: Arc::default(),
         };
+
         match awaited_events.into_iter().find(|(name, _)| !registry.can_report(name, &scene)) {
             Some((_, fault)) => Err(fault),
             None => Ok(scene),
@@ -318,21 +341,39 @@ impl Scene {
     }
 }
 
-/// A hash of all but how it looks.
-fn digest(it: &Prefab, registry: &Registry) -> u64 {
-    let components = it.components.iter().map(|component| {
+/// A hash of everything in a prefab except its look.
+fn prefab_digest(prefab: &Prefab, registry: &Registry) -> u64 {
+    let components = prefab.components.iter().map(|component| {
         let known = registry.components.iter().find(|known| known.id == component.id());
         hash(&(known.map(|known| known.name), component.hash()))
     });
     let body = (
-        it.shape,
-        it.size,
-        it.motion,
-        it.category,
-        it.blocked_by,
-        it.told_of,
-        it.material,
-        it.mesh.as_ref().map(|it| it.digest),
+        prefab.shape,
+        prefab.size,
+        prefab.motion,
+        prefab.category,
+        prefab.blocked_by,
+        prefab.told_of,
+        prefab.material,
+        prefab.mesh.as_ref().map(|mesh| mesh.digest),
     );
-    hash(&(&it.kind, &it.name, it.pose, it.count, it.spread, it.stays, body, unordered(components)))
+    hash(&(
+        &prefab.kind,
+        &prefab.name,
+        prefab.pose,
+        prefab.count,
+        prefab.spread,
+        prefab.stays,
+        body,
+        unordered(components),
+    ))
+}
+
+/// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
+fn lowest_mesh_height(prefabs: &[Prefab]) -> f32 {
+    let bottom = |prefab: &Prefab| {
+        let [min, _] = prefab.mesh.as_ref()?.bounds();
+        Some(prefab.pose.pos.y + min.y)
+    };
+    prefabs.iter().filter_map(bottom).fold(0.0, f32::min)
 }

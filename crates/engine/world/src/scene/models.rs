@@ -1,4 +1,7 @@
-//! All that the simulation learns of a model: a name, a box, and the triangles of one that is solid. It only carries the rest.
+//! Resolves the models that a scene names.
+//!
+//! The simulation uses only a model's name, its bounding box and, if it is solid, its triangles.
+//! Everything else is stored for the renderer.
 
 use std::sync::Arc;
 
@@ -9,28 +12,28 @@ use super::files::path_in;
 use crate::prefab::Rigging;
 use crate::space::Geometry;
 
-/// How the name of a built-in model's [`Measurements`] starts.
+/// The prefix of the name in a built-in model's [`Measurements`].
 pub const BUILT_IN: &str = "built-in ";
-/// The kind whose model is taken just as its file has it, and is not stood up, turned or fitted.
+/// The kind whose model is used exactly as in its file, without being stood up, turned or fitted.
 pub const LEVEL: &str = "level";
-/// The keys of `clips`.
+/// The roles that an animation clip can play, which are the keys of `clips`.
 pub const ROLES: [&str; 8] =
     ["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"];
 
-/// A model that a scene wants measured.
+/// A scene's request to have a model measured.
 #[derive(Debug, Clone, Copy)]
 pub struct ModelRequest<'a> {
-    /// The kind of the entity that wants it.
+    /// The kind of the entity that uses the model.
     pub kind: &'a str,
-    /// The entity's `model` as written, else its kind's built-in model, if it has one.
+    /// The entity's `model` as written, or else its kind's built-in model, if there is one.
     pub model: Option<&'a str>,
-    /// What the scene names in it, for the measurer to refuse if it is not there.
+    /// A clip or node that the scene refers to. The request must fail if the model lacks it.
     pub part: Option<ModelPart<'a>>,
-    /// Its triangles are wanted as well as its box.
+    /// Whether the model's triangles are needed as well as its bounding box.
     pub wants_geometry: bool,
 }
 
-/// Something in a model, by its name.
+/// A named part of a model.
 #[derive(Debug, Clone, Copy)]
 pub enum ModelPart<'a> {
     /// An animation.
@@ -42,11 +45,12 @@ pub enum ModelPart<'a> {
 /// A model's name and bounding box.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Measurements {
-    /// Whatever the measurer needs to find the model again.
+    /// A name by which the [`Measure`] callback can find the model again.
     pub name: String,
-    /// The least and greatest corner of it as it stands facing +Z, in the model's own units.
+    /// The minimum and maximum corners of the model, upright and facing +Z, in the model's own
+    /// units.
     pub bounds: [Vec3; 2],
-    /// Its solid triangles, where they were asked for.
+    /// The model's solid triangles, if they were requested.
     pub geometry: Option<Arc<Geometry>>,
 }
 
@@ -62,7 +66,7 @@ pub struct Measured {
 }
 
 impl ModelRequest<'_> {
-    /// The answer that the same request got among `known`.
+    /// Looks this request up among earlier ones, and returns the measurements that it got.
     pub fn answer_in(self, known: &[Measured]) -> Option<Measurements> {
         let answers = |known: &&Measured| {
             known.kind == self.kind
@@ -73,7 +77,7 @@ impl ModelRequest<'_> {
     }
 }
 
-/// Why a model, or another file that a scene names, cannot be had.
+/// Why a model, or another file that a scene names, cannot be loaded.
 #[derive(Debug, Clone)]
 pub struct ModelFailure {
     /// What is wrong.
@@ -83,99 +87,117 @@ pub struct ModelFailure {
 }
 
 impl ModelFailure {
+    /// Converts the failure into a fault that points at `value`.
     pub(crate) fn at(self, value: Value<'_>) -> Fault {
         value.fault(self.cause).help(self.help)
     }
 }
 
-/// Finds and measures models. `Ok(None)` leaves the entity a plain shape.
+/// A callback that finds and measures models. `Ok(None)` leaves the entity a plain shape.
 pub type Measure<'a> =
     &'a mut dyn FnMut(ModelRequest<'_>) -> Result<Option<Measurements>, ModelFailure>;
 
+/// The distinct models that have been measured so far.
 pub(crate) struct Models<'a> {
     pub measure: Measure<'a>,
     pub measured: Vec<Measurements>,
-    /// Of the file that is being read, from the scene's own.
+    /// The folder of the file that is being read, relative to the scene's own folder.
     pub folder: String,
 }
 
+/// An entity's model, found and measured but not yet fitted to the entity.
+pub(crate) struct ResolvedModel {
+    /// An index into [`Models::measured`].
+    pub index: usize,
+    /// The path or built-in name that was requested.
+    pub requested: Option<String>,
+    pub rigging: Rigging,
+}
+
 impl Models<'_> {
-    /// The index of the entity's model, and how it is to be rigged.
+    /// Finds and measures an entity's model. `preset` is the built-in model of its kind.
     pub fn resolve(
         &mut self,
         kind: &str,
         preset: Option<&str>,
         wants_geometry: bool,
         table: &mut Table<'_>,
-    ) -> Result<Option<(usize, Option<String>, Rigging)>, Fault> {
+    ) -> Result<Option<ResolvedModel>, Fault> {
         let written = table.get("model");
         let model = match written {
             Some(value) if value.as_flag() == Some(false) => None,
             Some(value) => Some(path_in(&self.folder, value.text()?)),
             None => preset.map(str::to_owned),
         };
+
         let request = ModelRequest { kind, model: model.as_deref(), part: None, wants_geometry };
-        let measured = (self.measure)(request).map_err(|ModelFailure { cause, help }| {
-            match written {
-                Some(value) => value.fault(cause),
-                None => table.fault(cause),
-            }
-            .help(help)
+        let measured = (self.measure)(request).map_err(|failure| match written {
+            Some(value) => failure.at(value),
+            None => table.fault(failure.cause).help(failure.help),
         })?;
         let rigging = self.read_rigging(request, table)?;
-        Ok(measured.map(|measured| {
-            let index =
-                self.measured.iter().position(|known| *known == measured).unwrap_or_else(|| {
-                    self.measured.push(measured);
-                    self.measured.len() - 1
-                });
-            (index, model, rigging)
-        }))
+        let Some(measured) = measured else { return Ok(None) };
+
+        let known_index = self.measured.iter().position(|known| *known == measured);
+        let index = known_index.unwrap_or_else(|| {
+            self.measured.push(measured);
+            self.measured.len() - 1
+        });
+        Ok(Some(ResolvedModel { index, requested: model, rigging }))
     }
 
-    /// The bounds of the built-in model `own`, if the model at `index` is a file in its place.
-    pub fn replaced_by(&mut self, index: usize, own: &str) -> Option<[Vec3; 2]> {
+    /// The bounds of the model `built_in`, if the model at `index` is a file that replaces it.
+    pub fn replaced_bounds(&mut self, index: usize, built_in: &str) -> Option<[Vec3; 2]> {
         let name = &self.measured[index].name;
         if name.starts_with(BUILT_IN) {
             return None;
         }
-        // No kind has an empty name, so nothing overrides this.
-        let own = (self.measure)(ModelRequest {
-            kind: "",
-            model: Some(own),
-            part: None,
-            wants_geometry: false,
-        })
-        .ok()??;
-        (own.name != *name).then_some(own.bounds)
+
+        // No kind has an empty name, so no override of a kind's model applies to this request.
+        let request =
+            ModelRequest { kind: "", model: Some(built_in), part: None, wants_geometry: false };
+        let original = (self.measure)(request).ok()??;
+        (original.name != *name).then_some(original.bounds)
     }
 
+    /// Reads `clips`, `wheels` and `root_motion`, and checks that the model has each part that they
+    /// name.
     fn read_rigging(
         &mut self,
         request: ModelRequest<'_>,
         table: &mut Table<'_>,
     ) -> Result<Rigging, Fault> {
         let is_off = |value: Value<'_>| value.as_flag() == Some(false);
-        let mut name = |value: Value<'_>, part: fn(&str) -> ModelPart<'_>| {
+        let mut checked_name = |value: Value<'_>, part: fn(&str) -> ModelPart<'_>| {
             let name = value.text()?;
             match (self.measure)(ModelRequest { part: Some(part(name)), ..request }) {
                 Ok(_) => Ok(name.to_owned()),
                 Err(failure) => Err(failure.at(value)),
             }
         };
+
         let mut clips = Vec::new();
         let read_clips = |table: &mut Table<'_>| {
-            for (role, value) in ROLES.into_iter().filter_map(|it| Some((it, table.get(it)?))) {
-                let clip = (!is_off(value)).then(|| name(value, |it| ModelPart::Clip(it)));
-                clips.push((role.to_owned(), clip.transpose()?));
+            for role in ROLES {
+                let Some(value) = table.get(role) else { continue };
+                let clip = if is_off(value) {
+                    None
+                } else {
+                    Some(checked_name(value, |name| ModelPart::Clip(name))?)
+                };
+                clips.push((role.to_owned(), clip));
             }
             Ok(())
         };
         table.optional("clips", |value| value.table(read_clips))?;
-        let wheels = table.optional("wheels", |value| match is_off(value) {
-            true => Ok(Vec::new()),
-            false => value.items().map(|item| name(item, |it| ModelPart::Node(it))).collect(),
+
+        let wheels = table.optional("wheels", |value| {
+            if is_off(value) {
+                return Ok(Vec::new());
+            }
+            value.items().map(|item| checked_name(item, |name| ModelPart::Node(name))).collect()
         })?;
+
         let keeps_root_motion = table.optional("root_motion", Value::flag)?.unwrap_or(false);
         Ok(Rigging { clips, played: Vec::new(), wheels, keeps_root_motion })
     }

@@ -8,9 +8,9 @@ use crate::prefab::{Color, Prefab};
 use crate::space::{Part, Parts, Shape};
 use crate::tune::read_pose;
 
-/// Reads `parts` over the kind's, and has the body's size hold them.
-pub(super) fn read(it: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
-    let mut parts = it.get::<Parts>().map_or(Vec::new(), |it| it.0.to_vec());
+/// Reads `parts`, which replace the kind's, and sets the body's size to enclose them.
+pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
+    let mut parts = prefab.get::<Parts>().map_or(Vec::new(), |parts| parts.0.to_vec());
     if let Some(value) = table.get("parts") {
         if let Some(extra) = value.items().nth(MAX_PARTS) {
             return Err(extra
@@ -19,10 +19,15 @@ pub(super) fn read(it: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result
         }
         parts = value.items().map(|item| item.table(read_part)).collect::<Result<_, _>>()?;
     }
+
     for part in &mut parts {
-        (part.size, part.pose.pos) = (part.size * scale, part.pose.pos * scale);
-        part.hull.as_flattened_mut().iter_mut().for_each(|corner| *corner *= scale);
+        part.size *= scale;
+        part.pose.pos *= scale;
+        for corner in part.hull.as_flattened_mut() {
+            *corner *= scale;
+        }
     }
+
     let parts = (!parts.is_empty()).then(|| Parts(parts.into()));
     if let Some(parts) = &parts {
         if let Some(value) = table.get("shape") {
@@ -30,12 +35,14 @@ pub(super) fn read(it: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result
                 .fault("its `parts` give it its shape")
                 .help("move `shape` into a part"));
         }
-        (it.shape, it.size) = (Shape::Box, parts.size());
+        prefab.shape = Shape::Box;
+        prefab.size = parts.size();
     }
-    it.set(parts);
+    prefab.set(parts);
     Ok(())
 }
 
+/// Reads one part: a convex hull of `points`, or a `shape` with a `size`.
 fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
     let pose = read_pose(table, Vec3::ZERO)?;
     let mut part = match table.get("points") {
@@ -61,6 +68,7 @@ fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
             Part::new(shape, shape.fitted(size.max(Vec3::splat(THINNEST))), pose)
         }
     };
+
     for spelling in ["color", "colour"] {
         table.update(spelling, &mut part.color, |value| Ok(Some(Color::read(value)?.0)))?;
     }

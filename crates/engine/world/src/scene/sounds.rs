@@ -1,4 +1,4 @@
-//! The sounds that a scene names. The simulation only carries their names.
+//! Collects the sounds that a scene uses. The simulation stores only their names.
 
 use onigokko_document::{Fault, Table, Value};
 
@@ -8,21 +8,31 @@ use crate::limits::MAX_SOUNDS;
 use crate::prefab::SoundUse;
 use crate::tune::Unit;
 
-/// Is told of each sound, by its path from the scene's folder or its built-in name, and may refuse it.
+/// The distance at which a sound begins to fade if the scene gives no `reach`, in metres.
+const DEFAULT_REACH: f32 = 3.0;
+/// A smaller `reach` is raised to this, in metres.
+const MIN_REACH: f32 = 0.01;
+
+/// A callback that validates each sound of a scene. It is given a path from the scene's folder, or
+/// a built-in name.
 pub type CheckSound<'a> = &'a mut dyn FnMut(&str) -> Result<(), ModelFailure>;
 
+/// The distinct sounds that have been read so far.
 pub(crate) struct Sounds<'a> {
     pub check: CheckSound<'a>,
     pub names: Vec<String>,
 }
 
 impl Sounds<'_> {
-    /// The index of the sound that a file in `folder` names.
+    /// The index of the sound `name`, as written in a file in `folder`. A new sound is checked and
+    /// added.
     pub fn index(&mut self, name: Value<'_>, folder: &str) -> Result<u16, Fault> {
         let path = path_in(folder, name.text()?);
-        if let Some(known) = self.names.iter().position(|it| *it == path) {
+        if let Some(known) = self.names.iter().position(|known| *known == path) {
             return Ok(known as u16);
-        } else if self.names.len() == MAX_SOUNDS {
+        }
+
+        if self.names.len() == MAX_SOUNDS {
             return Err(name
                 .fault("too many sounds")
                 .help(format!("a scene has at most {MAX_SOUNDS}")));
@@ -32,25 +42,25 @@ impl Sounds<'_> {
         Ok(self.names.len() as u16 - 1)
     }
 
-    /// `table` may have its `volume` and `reach`.
+    /// Reads the sound `name`, with the optional `volume` and `reach` from `table`.
     pub fn read(
         &mut self,
         name: Value<'_>,
         table: &mut Table<'_>,
         folder: &str,
     ) -> Result<SoundUse, Fault> {
-        Ok(SoundUse {
-            index: self.index(name, folder)?,
-            volume: table.optional("volume", |it| it.number(0.0..=4.0))?.unwrap_or(1.0),
-            reach: table.optional("reach", |it| Unit::Range.read(it))?.unwrap_or(3.0).max(0.01),
-        })
+        let index = self.index(name, folder)?;
+        let volume = table.optional("volume", |value| value.number(0.0..=4.0))?.unwrap_or(1.0);
+        let reach = table.optional("reach", |value| Unit::Range.read(value))?;
+        Ok(SoundUse { index, volume, reach: reach.unwrap_or(DEFAULT_REACH).max(MIN_REACH) })
     }
 
-    /// An entity's `sound`: a name, or a table with its `file`.
-    pub fn of_an_entity(&mut self, value: Value<'_>, folder: &str) -> Result<SoundUse, Fault> {
-        match value.is_table() {
-            true => value.table(|table| self.read(table.require("file")?, table, folder)),
-            false => Table::empty(|table| self.read(value, table, folder)),
+    /// Reads an entity's `sound`, which is either a name or a table with a `file`.
+    pub fn read_entity_sound(&mut self, value: Value<'_>, folder: &str) -> Result<SoundUse, Fault> {
+        if value.is_table() {
+            value.table(|table| self.read(table.require("file")?, table, folder))
+        } else {
+            Table::empty(|table| self.read(value, table, folder))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Refuses a key that the rest of its entity leaves with nothing to do.
+//! Refuses keys that would have no effect on their entity, such as `mass` on a fixed body.
 
 use onigokko_document::{Fault, Table, Value};
 
@@ -7,93 +7,119 @@ use crate::Registry;
 use crate::prefab::Prefab;
 use crate::space::{Motion, Parts, Shape};
 
-/// `has_a_model` is also true of a model that was named and not measured.
+/// A condition that an entity must meet for one of its keys to have an effect.
+struct Requirement {
+    key: &'static str,
+    is_met: bool,
+    /// Completes the help text "it needs …".
+    need: &'static str,
+}
+
+/// Fails on the first key of `table` that has no effect on `prefab`.
+///
+/// `has_a_model` is also true if a model was named but not measured.
 pub(super) fn refuse(
-    it: &Prefab,
+    prefab: &Prefab,
     has_a_model: bool,
     table: &mut Table<'_>,
     registry: &Registry,
 ) -> Result<(), Fault> {
-    let own = || registry.components.iter().filter(|known| it.has_type(known.id));
-    if it.kind == "zone" {
-        refuse_for_a_zone(it, table)?;
+    if prefab.kind == "zone" {
+        validate_zone(prefab, table)?;
     }
-    let moves = it.mover.is_some() || it.motion == Some(Motion::Dynamic);
-    let can_tilt =
-        it.motion != Some(Motion::Kinematic) || it.mover.is_some_and(|it| it.takes_any_shape);
-    let has_wheels = table.get("wheels").is_some_and(is_on);
-    let only_idles = table.get("clips").is_some_and(|clips| {
-        ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_on))
-    });
 
-    const MOVER: &str = "something that moves it";
-    const BODY: &str = "a body; give it `body = \"fixed\"`";
-    const UNDRIVEN: &str = "no mover that keeps it upright";
-    const MODEL: &str = "a `model`";
-    let mut needs = vec![
-        ("blocked_by", moves, "a mover, or `body = \"dynamic\"`"),
-        ("mass", it.motion == Some(Motion::Dynamic), "`body = \"dynamic\"`"),
-        ("friction", it.motion.is_some(), BODY),
-        ("bounce", it.motion.is_some(), BODY),
-        ("pitch", can_tilt, UNDRIVEN),
-        ("roll", can_tilt, UNDRIVEN),
-        ("parts", can_tilt, UNDRIVEN),
-        (
-            "size",
-            has_a_model || !it.has::<Parts>(),
-            "a `model` to fit, since its `parts` have their own sizes",
-        ),
-        ("told_of", it.motion.is_some(), BODY),
-        ("surface", !has_a_model, "`model = false`, since only a plain shape has one"),
-        ("fit", has_a_model, MODEL),
-        ("model_yaw", has_a_model, MODEL),
-        ("model_offset", has_a_model, MODEL),
-        ("root_motion", has_a_model, MODEL),
-        ("stride", has_a_model, MODEL),
-        ("stride", it.mover.is_some(), MOVER),
-        ("wheels", has_a_model, MODEL),
-        ("wheels", it.mover.is_some(), MOVER),
-        ("clips", has_a_model, MODEL),
-        ("clips", !has_wheels, "a model with no `wheels`"),
-        (
-            "clips",
-            it.mover.is_some() || it.has_state || only_idles,
-            "a mover for any role but `idle`",
-        ),
-    ];
-    for known in own().filter(|known| !known.needs.is_empty()) {
-        if let Some(value) = table.get(known.name) {
-            needs.extend(
-                known.needs.iter().map(|&(is_met, need)| (known.name, is_met(it, value), need)),
-            );
+    let components = || registry.components.iter().filter(|options| prefab.has_type(options.id));
+    let mut requirements = built_in_requirements(prefab, has_a_model, table);
+    for options in components().filter(|options| !options.needs.is_empty()) {
+        let Some(value) = table.get(options.name) else { continue };
+        for &(check, need) in &options.needs {
+            requirements.push(Requirement {
+                key: options.name,
+                is_met: check(prefab, value),
+                need,
+            });
         }
     }
-    for (key, is_met, need) in needs {
+    for Requirement { key, is_met, need } in requirements {
         if let Some(value) = table.get(key).filter(|&value| !is_met && is_on(value)) {
-            let fault = value.fault(format!("`{key}` would do nothing on this {}", it.kind));
+            let fault = value.fault(format!("`{key}` would do nothing on this {}", prefab.kind));
             return Err(fault.help(format!("remove it; it needs {need}")));
         }
     }
-    let always_stays = it.kind == "player" || own().any(|known| known.always_stays);
+
+    let always_stays = prefab.kind == "player" || components().any(|options| options.always_stays);
     match table.get("stays").filter(|&stays| !is_on(stays) && always_stays) {
         Some(value) => Err(value.fault("the player and panels always stay").help("remove `stays`")),
         None => Ok(()),
     }
 }
 
-fn refuse_for_a_zone(it: &Prefab, table: &Table<'_>) -> Result<(), Fault> {
-    let (message, help) = match it.shape {
-        _ if it.motion.is_some() => {
-            ("a zone has no body, and does not move", "make the solid an entity of its own")
-        }
-        _ if it.is_tilted() => ("a zone stands upright", "remove `pitch` and `roll`"),
-        Shape::Box | Shape::Cylinder | Shape::Ball if !it.has::<Parts>() => return Ok(()),
-        _ => ("a zone is one box, cylinder or ball", "use several zones of one name"),
-    };
-    Err(table.fault(message).help(help))
+/// The requirements of the keys that every entity has, as opposed to those of components.
+fn built_in_requirements(
+    prefab: &Prefab,
+    has_a_model: bool,
+    table: &mut Table<'_>,
+) -> Vec<Requirement> {
+    const MOVER: &str = "something that moves it";
+    const BODY: &str = "a body; give it `body = \"fixed\"`";
+    const NO_UPRIGHT_MOVER: &str = "no mover that keeps it upright";
+    const MODEL: &str = "a `model`";
+
+    let has_a_body = prefab.motion.is_some();
+    let has_a_mover = prefab.mover.is_some();
+    let is_dynamic = prefab.motion == Some(Motion::Dynamic);
+    let can_tilt = prefab.motion != Some(Motion::Kinematic)
+        || prefab.mover.is_some_and(|mover| mover.takes_any_shape);
+    let has_wheels = table.get("wheels").is_some_and(is_on);
+    let only_idles = table.get("clips").is_some_and(|clips| {
+        ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_on))
+    });
+    let uses_size = has_a_model || !prefab.has::<Parts>();
+    let can_play_clips = has_a_mover || prefab.has_state || only_idles;
+
+    let requires = |key, is_met, need| Requirement { key, is_met, need };
+    vec![
+        requires("blocked_by", has_a_mover || is_dynamic, "a mover, or `body = \"dynamic\"`"),
+        requires("mass", is_dynamic, "`body = \"dynamic\"`"),
+        requires("friction", has_a_body, BODY),
+        requires("bounce", has_a_body, BODY),
+        requires("pitch", can_tilt, NO_UPRIGHT_MOVER),
+        requires("roll", can_tilt, NO_UPRIGHT_MOVER),
+        requires("parts", can_tilt, NO_UPRIGHT_MOVER),
+        requires("size", uses_size, "a `model` to fit, since its `parts` have their own sizes"),
+        requires("told_of", has_a_body, BODY),
+        requires("surface", !has_a_model, "`model = false`, since only a plain shape has one"),
+        requires("fit", has_a_model, MODEL),
+        requires("model_yaw", has_a_model, MODEL),
+        requires("model_offset", has_a_model, MODEL),
+        requires("root_motion", has_a_model, MODEL),
+        requires("stride", has_a_model, MODEL),
+        requires("stride", has_a_mover, MOVER),
+        requires("wheels", has_a_model, MODEL),
+        requires("wheels", has_a_mover, MOVER),
+        requires("clips", has_a_model, MODEL),
+        requires("clips", !has_wheels, "a model with no `wheels`"),
+        requires("clips", can_play_clips, "a mover for any role but `idle`"),
+    ]
 }
 
-/// False for `false` and for an empty list, which ask for nothing.
+/// Checks that a zone is one upright box, cylinder or ball with no body.
+fn validate_zone(zone: &Prefab, table: &Table<'_>) -> Result<(), Fault> {
+    if zone.motion.is_some() {
+        let fault = table.fault("a zone has no body, and does not move");
+        return Err(fault.help("make the solid an entity of its own"));
+    }
+    if zone.is_tilted() {
+        return Err(table.fault("a zone stands upright").help("remove `pitch` and `roll`"));
+    }
+    if !matches!(zone.shape, Shape::Box | Shape::Cylinder | Shape::Ball) || zone.has::<Parts>() {
+        let fault = table.fault("a zone is one box, cylinder or ball");
+        return Err(fault.help("use several zones of one name"));
+    }
+    Ok(())
+}
+
+/// Whether a value turns its key on. Every value does, except `false` and an empty list.
 fn is_on(value: Value<'_>) -> bool {
     value.as_flag() != Some(false) && value.items().len() > 0
 }

@@ -1,4 +1,4 @@
-//! A copy of a simulation in memory, which shares its scene's meshes instead of encoding them.
+//! An in-memory copy of a simulation. It shares the scene's meshes instead of encoding them.
 
 use std::sync::Arc;
 
@@ -6,16 +6,17 @@ use super::step::Sim;
 use crate::Scene;
 use crate::space::Physics;
 
-/// A moment of a run that can be returned to exactly. [`Sim::save`] gives one that can be stored.
+/// A moment of a run that can be returned to exactly. Use [`Sim::save`] for one that can be written
+/// to a file.
 pub struct Checkpoint {
     scene: Arc<Scene>,
-    /// All but the physics, encoded.
+    /// The encoded state of everything except the physics.
     state: Vec<u8>,
     physics: Physics,
 }
 
 impl Sim {
-    /// Keeps the present moment. The cost does not depend on the size of a level.
+    /// Captures the current state. The cost does not depend on the size of the level.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             scene: Arc::clone(&self.scene),
@@ -24,12 +25,13 @@ impl Sim {
         }
     }
 
-    /// A copy that goes on just as it would.
+    /// An independent copy that continues exactly as this simulation would.
     pub fn fork(&self) -> Self {
-        match self.tick() {
-            // A new game has its routes from the scene.
-            0 => Self::new(Arc::clone(&self.scene), self.seed()),
-            _ => self.checkpoint().resume(),
+        if self.tick() == 0 {
+            // A new game reuses the navmeshes that the scene has cached.
+            Self::new(Arc::clone(&self.scene), self.seed())
+        } else {
+            self.checkpoint().resume()
         }
     }
 }
@@ -41,7 +43,7 @@ impl Checkpoint {
             .expect("a checkpoint holds what this build encoded")
     }
 
-    /// Roughly how much memory it holds.
+    /// Roughly how much memory the checkpoint uses.
     pub fn size_in_bytes(&self) -> usize {
         self.state.len() + self.physics.size_in_bytes()
     }

@@ -1,9 +1,13 @@
-//! The state by the names of its parts, which outlasts changes to the rules and to rapier.
+//! A *description* is the simulation's state as JSON with named fields, which stays readable when
+//! the game's rules or rapier change.
 //!
-//! It is JSON: the globals, each resource, and a column of `[id, fields]` for each component. It is
-//! laid over entities that are made afresh from their prefabs, so what it lacks takes its default.
-//! Rapier's state is left out, and made again from each body's last two poses. Stored recordings hold
-//! these names, so whoever renames one must translate it here.
+//! It holds the globals, each resource, and a column of `[id, fields]` pairs for each component. To
+//! resume, entities are spawned afresh from their prefabs and the description is applied on top, so
+//! anything that it lacks keeps its default. Rapier's state is left out, and is rebuilt from each
+//! body's last two poses.
+//!
+//! Stored recordings contain these field names, so whoever renames a field must translate the old
+//! name here.
 
 use std::sync::Arc;
 
@@ -18,23 +22,27 @@ use crate::space::{Body, Motion, Physics};
 use crate::{DT, Id, Pose, PrefabId, Previous, Random, Scene, World, spawn};
 
 impl Sim {
-    /// The state without its scene, in a form that [`Sim::resume`] takes in every later version.
+    /// The state without its scene, in a form that [`Sim::resume`] accepts in every later version.
     pub fn describe(&self) -> String {
         let registry = &self.scene.registry;
-        let named = |(name, it): (&str, &dyn Storage)| (name.to_owned(), it.describe(&self.world));
+        let named = |(name, storage): (&str, &dyn Storage)| {
+            (name.to_owned(), storage.describe(&self.world))
+        };
         let components: Map<_, _> = registry.component_stores().map(named).collect();
         let resources: Map<_, _> = registry.resource_stores().map(named).collect();
         json!({ "globals": self.globals, "components": components, "resources": resources })
             .to_string()
     }
 
-    /// A simulation with everything where it was. It goes on as the original would have, but not
-    /// bit for bit.
+    /// Rebuilds a simulation from a description. It continues much as the original would have, but
+    /// not bit for bit.
     pub fn resume(scene: Arc<Scene>, description: &str) -> Result<Self, SnapshotError> {
         let description: Value = serde_json::from_str(description).map_err(|_| SnapshotError)?;
         let mut sim = Self::new(scene, 0);
         sim.globals = overlay(&sim.globals, &description["globals"]).ok_or(SnapshotError)?;
-        let mut world = world(&sim.scene, &description["components"]).ok_or(SnapshotError)?;
+
+        let mut world =
+            rebuild_world(&sim.scene, &description["components"]).ok_or(SnapshotError)?;
         world.resources = std::mem::take(&mut sim.world.resources);
         overlay_all(sim.scene.registry.resource_stores(), &mut world, &description["resources"])
             .ok_or(SnapshotError)?;
@@ -42,41 +50,67 @@ impl Sim {
     }
 }
 
-fn world(scene: &Scene, columns: &Value) -> Option<World> {
-    let (sources, poses) = (rows::<PrefabId>(&columns["prefab"])?, rows::<Pose>(&columns["pose"])?);
-    let is_sound = sources.is_sorted_by(|a, b| a.0 < b.0)
-        && matches!(sources.first(), Some((Id::PLAYER, PrefabId(0))))
-        && sources.iter().map(|row| row.0).eq(poses.iter().map(|row| row.0))
-        && sources.iter().all(|(id, source)| id.0 <= LARGEST_ID && source.0 < scene.prefabs.len())
-        && poses.iter().all(|(_, it)| it.pos.length() < 100.0 * FARTHEST && it.rot.is_normalized());
-    is_sound.then_some(())?;
+/// Spawns the described entities, and applies their components. `None` if `columns` is damaged.
+fn rebuild_world(scene: &Scene, columns: &Value) -> Option<World> {
+    let prefabs = rows::<PrefabId>(&columns["prefab"])?;
+    let poses = rows::<Pose>(&columns["pose"])?;
+    if !are_valid_entities(&prefabs, &poses, scene) {
+        return None;
+    }
 
-    let (mut world, mut random) = (scene.registry.new_world(Physics::new()), Random::new(0));
-    for (&(id, source), &(_, pose)) in sources.iter().zip(&poses) {
-        spawn::at(&mut world, scene, id, source, pose, &mut random);
+    let mut world = scene.registry.new_world(Physics::new());
+    let mut random = Random::new(0);
+    for (&(id, prefab), &(_, pose)) in prefabs.iter().zip(&poses) {
+        spawn::at(&mut world, scene, id, prefab, pose, &mut random);
     }
     overlay_all(scene.registry.component_stores(), &mut world, columns)?;
-    world.get::<Player>(Id::PLAYER).zip(world.get::<Body>(Id::PLAYER))?;
-
-    for (id, body) in world.all::<Body>() {
-        world.place_body(id);
-        if let Some(Previous(before)) = world.get(id).filter(|_| body.motion == Motion::Dynamic) {
-            let turn = world.pose(id).rot * before.rot.conjugate();
-            let spin = turn.xyz() * 2.0 * turn.w.signum() / DT;
-            let velocity = [world.velocity(id), spin];
-            world.space.physics.set_velocity(body, velocity);
-        }
+    if world.get::<Player>(Id::PLAYER).is_none() || world.get::<Body>(Id::PLAYER).is_none() {
+        return None;
     }
-    world.reindex_crowd();
+
+    rebuild_physics(&mut world);
     Some(world)
 }
 
-/// A type that the description lacks is a newer one, and stays as the scene has it.
+/// Whether both columns list the same ids in ascending order, starting with the player, and hold
+/// only plausible values.
+fn are_valid_entities(prefabs: &[(Id, PrefabId)], poses: &[(Id, Pose)], scene: &Scene) -> bool {
+    let ids = || prefabs.iter().map(|&(id, _)| id);
+    let is_plausible =
+        |pose: &Pose| pose.pos.length() < 100.0 * FARTHEST && pose.rot.is_normalized();
+    ids().is_sorted_by(|a, b| a < b)
+        && matches!(prefabs.first(), Some((Id::PLAYER, PrefabId(0))))
+        && ids().eq(poses.iter().map(|&(id, _)| id))
+        && prefabs.iter().all(|(id, prefab)| id.0 <= LARGEST_ID && prefab.0 < scene.prefabs.len())
+        && poses.iter().all(|(_, pose)| is_plausible(pose))
+}
+
+/// Moves each body to its entity's pose, and derives a dynamic body's velocity from its last two poses.
+fn rebuild_physics(world: &mut World) {
+    for (id, body) in world.all::<Body>() {
+        world.place_body(id);
+        if let Some(Previous(before)) = world.get(id).filter(|_| body.motion == Motion::Dynamic) {
+            // For a small rotation, a quaternion's vector part is half of the axis times the angle.
+            let turn = world.pose(id).rot * before.rot.conjugate();
+            let angular = turn.xyz() * 2.0 * turn.w.signum() / DT;
+            let linear = world.velocity(id);
+            world.space.physics.set_velocity(body, [linear, angular]);
+        }
+    }
+    world.reindex_crowd();
+}
+
+/// Applies each type's description to the world. A type that the description lacks was added later,
+/// and keeps the values that the scene gave it.
 fn overlay_all<'a>(
     stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &mut World,
     described: &Value,
 ) -> Option<()> {
-    let mut known = stores.filter(|(name, _)| !described[name].is_null());
-    known.try_for_each(|(name, storage)| storage.overlay(world, &described[name]))
+    for (name, storage) in stores {
+        if !described[name].is_null() {
+            storage.overlay(world, &described[name])?;
+        }
+    }
+    Some(())
 }

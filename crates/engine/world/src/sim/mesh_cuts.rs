@@ -1,8 +1,9 @@
-//! Leaves a level's meshes out of a save, since the scene has them and they can be most of its bytes.
+//! Leaves a level's meshes out of a save, since the scene already has them and they can be most of
+//! the save's size.
 //!
-//! Rapier encodes each collider with its shape, and cannot be given another shape without waking
-//! what rests on it. So each mesh's encoding is cut out of the finished bytes, and is put back before
-//! they are decoded.
+//! Rapier encodes each collider together with its shape, and swapping the shape for a placeholder
+//! would wake the bodies that rest on it. So each mesh's encoding is cut out of the finished bytes
+//! instead, and is put back before they are decoded.
 
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -13,12 +14,13 @@ use crate::{PrefabId, Scene, World};
 /// A save with its meshes cut out.
 #[derive(Serialize, Deserialize)]
 struct CutSave<'a> {
-    /// The bytes before each mesh, and the prefab whose mesh that is.
+    /// For each mesh that was cut out, the bytes before it and the prefab that it belongs to.
     pieces: Vec<(&'a [u8], PrefabId)>,
+    /// The bytes after the last mesh.
     rest: &'a [u8],
 }
 
-/// `save` is the encoding of `world`.
+/// Removes the scene's meshes from `save`, which is the encoding of `world`.
 pub(super) fn cut_out(save: &[u8], world: &World, scene: &Scene) -> Vec<u8> {
     let mut cut = CutSave { pieces: Vec::new(), rest: save };
     for prefab in world.space.physics.owners_in_stored_order().filter_map(|id| world.get(id)) {

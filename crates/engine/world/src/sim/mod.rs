@@ -1,4 +1,4 @@
-//! A running world, and its saves and hashes.
+//! The running simulation, with its saves, checkpoints and hashes.
 
 mod checkpoint;
 mod description;

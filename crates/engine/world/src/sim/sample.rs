@@ -1,6 +1,10 @@
-//! A small part of the state, by which a recording can say what differs when its replay diverges.
+//! A *sample* is a small part of the state. A recording stores samples so that it can say what
+//! differs when its replay diverges.
 //!
-//! For each type it is a name, the length of its bytes as a little-endian `u32`, and the bytes.
+//! A sample has one record for each type: whether the type is a resource, its name, the length of its
+//! data as a little-endian `u32`, and the data.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
@@ -10,64 +14,99 @@ use crate::hash::append;
 use crate::registry::Storage;
 use crate::{Id, World};
 
-/// Of the entities with each component, so that a horde's recording stays small.
-const MOST_ENTITIES: usize = 40;
-/// These follow from the scene, or from the tick before.
+/// Each component is sampled for at most this many entities, so that a horde's recording stays small.
+const MAX_ENTITIES: usize = 40;
+/// Components that are not sampled, because they follow from the scene or from the previous tick.
 const LEFT_OUT: [&str; 5] = ["prefab", "previous", "start", "body", "parts"];
+/// The size of a record's length field.
+const LENGTH_BYTES: usize = size_of::<u32>();
 
 impl Sim {
-    /// Appends the resources, and the components of the first entities that have each.
+    /// Appends a sample to `out`: every resource, and each component for the entities of lowest id.
     pub fn write_sample(&self, out: &mut Vec<u8>) {
         let registry = &self.scene.registry;
-        let components = registry.component_stores().filter(|it| !LEFT_OUT.contains(&it.0));
-        for (is_a_resource, (name, storage)) in
-            components.map(|it| (false, it)).chain(registry.resource_stores().map(|it| (true, it)))
-        {
-            let suit: fn(&World, Id) -> bool = match name {
-                "pose" => |world, id| world.read::<Activity>(id).is_some(),
-                _ => |_, _| true,
-            };
-            let start = out.len();
-            append(&(is_a_resource, name, [0_u8; 4]), out);
-            let body = out.len();
-            storage.sample(&self.world, MOST_ENTITIES, suit, out);
-            match (out.len() - body) as u32 {
-                0 => out.truncate(start),
-                length => out[body - 4..body].copy_from_slice(&length.to_le_bytes()),
+        for (name, storage) in registry.component_stores() {
+            if !LEFT_OUT.contains(&name) {
+                self.write_record(false, name, storage, out);
             }
+        }
+        for (name, storage) in registry.resource_stores() {
+            self.write_record(true, name, storage, out);
         }
     }
 
-    /// A sample in the form of a trace's line, with `entities` and `resources`. A type that this
-    /// build cannot read is null.
+    /// Appends the record of one type, unless it has no data.
+    fn write_record(
+        &self,
+        is_a_resource: bool,
+        name: &str,
+        storage: &dyn Storage,
+        out: &mut Vec<u8>,
+    ) {
+        // Only the poses of entities that have a state are sampled, which leaves out the scenery.
+        let include: fn(&World, Id) -> bool = match name {
+            "pose" => |world, id| world.read::<Activity>(id).is_some(),
+            _ => |_, _| true,
+        };
+
+        let record_start = out.len();
+        append(&(is_a_resource, name, [0_u8; LENGTH_BYTES]), out);
+        let data_start = out.len();
+        storage.sample(&self.world, MAX_ENTITIES, include, out);
+
+        let length = (out.len() - data_start) as u32;
+        if length == 0 {
+            out.truncate(record_start);
+        } else {
+            out[data_start - LENGTH_BYTES..data_start].copy_from_slice(&length.to_le_bytes());
+        }
+    }
+
+    /// Converts a sample to the form of a trace's line, with `entities` and `resources`. If this build
+    /// cannot read a type, a resource is null and a component is left out.
     pub fn read_sample(&self, mut bytes: &[u8]) -> Option<Value> {
-        let (mut entities, mut resources) = (std::collections::BTreeMap::new(), Map::new());
+        let registry = &self.scene.registry;
+        let mut entities = BTreeMap::new();
+        let mut resources = Map::new();
         while !bytes.is_empty() {
-            let ((is_a_resource, name, length), rest): ((bool, &str, [u8; 4]), _) =
-                postcard::take_from_bytes(bytes).ok()?;
-            let (body, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
+            let (header, rest) = postcard::take_from_bytes(bytes).ok()?;
+            let (is_a_resource, name, length): (bool, &str, [u8; LENGTH_BYTES]) = header;
+            let (data, rest) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
             bytes = rest;
-            let read = |(_, storage): (&str, &dyn Storage)| {
-                serde_json::from_str::<Value>(&storage.json_of(body)?).ok()
-            };
+
             if is_a_resource {
-                let known = self.scene.registry.resource_stores().find(|it| it.0 == name);
-                resources.insert(name.to_owned(), known.and_then(read).unwrap_or_default());
+                let resource = decode(registry.resource_stores(), name, data);
+                resources.insert(name.to_owned(), resource.unwrap_or_default());
                 continue;
             }
-            let known = self.scene.registry.component_stores().find(|it| it.0 == name);
-            let rows = known.and_then(read).and_then(|it| serde_json::from_value(it).ok());
-            for (id, component) in rows.unwrap_or_else(Vec::<(Id, Value)>::new) {
-                let bare = || json!({ "id": id, "name": self.prefab(id).map(|it| &it.name) });
-                entities.entry(id).or_insert_with(bare)[name] = component;
+
+            let column = decode(registry.component_stores(), name, data);
+            let rows: Vec<(Id, Value)> =
+                column.and_then(|column| serde_json::from_value(column).ok()).unwrap_or_default();
+            for (id, component) in rows {
+                let new_entity =
+                    || json!({ "id": id, "name": self.prefab(id).map(|prefab| &prefab.name) });
+                entities.entry(id).or_insert_with(new_entity)[name] = component;
             }
         }
         Some(json!({ "entities": Vec::from_iter(entities.into_values()), "resources": resources }))
     }
 
-    /// Each resource, by its name, as JSON.
+    /// The name of each resource, and its value as JSON.
     pub fn resources(&self) -> impl Iterator<Item = (&'static str, String)> {
         let stores = self.scene.registry.resource_stores();
-        stores.filter_map(|(name, it)| Some((name, it.json_of(&it.save(&self.world))?)))
+        stores.filter_map(|(name, storage)| {
+            Some((name, storage.json_of(&storage.save(&self.world))?))
+        })
     }
+}
+
+/// Decodes a record's data as the type called `name`. `None` if the type is unknown or has changed.
+fn decode<'a>(
+    mut stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
+    name: &str,
+    data: &[u8],
+) -> Option<Value> {
+    let (_, storage) = stores.find(|&(known, _)| known == name)?;
+    serde_json::from_str(&storage.json_of(data)?).ok()
 }

@@ -1,4 +1,4 @@
-//! The simulation, and what it does in a tick around the game's own systems.
+//! The simulation, and the engine's work in each tick around the game's own systems.
 
 use std::sync::Arc;
 
@@ -24,30 +24,36 @@ pub struct Sim {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Globals {
     tick: u64,
-    /// How many ticks had run before the present game.
+    /// How many ticks had run before the current game began.
     earlier_ticks: u64,
     new_game: NewGame,
     random: Random,
+    /// The id that the next spawned entity gets.
     next_id: u32,
+    /// Whether a panel's switch has put the scene away.
     put_away: bool,
 }
 
 impl Sim {
-    /// The scene at tick 0.
+    /// Starts `scene` at tick 0.
     pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
         Self::start(scene, NewGame { seed, ..NewGame::default() }, 0)
     }
 
+    /// Begins a new game of `scene`, after `tick` ticks of earlier games.
     fn start(scene: Arc<Scene>, new_game: NewGame, tick: u64) -> Self {
         let mut world = scene.registry.new_world(Physics::new());
         let mut random = Random::new(new_game.seed);
         spawn::populate(&mut world, &scene, &mut random);
+
         let next_id = Id::PLAYER.0 + scene.listed().count() as u32;
         let globals =
             Globals { tick, earlier_ticks: tick, new_game, random, next_id, put_away: false };
         let mut sim = Self { events: scene.registry.new_events(), scene, world, globals };
         sim.run(&Input::default(), Intent::default(), |tick| {
-            tick.scene.registry.systems().on_start.iter().for_each(|system| system(tick));
+            for system in &tick.scene.registry.systems().on_start {
+                system(tick);
+            }
         });
         sim
     }
@@ -58,18 +64,23 @@ impl Sim {
         if self.world.resource::<rules::Progress>().wants_a_retry() {
             self.apply_command(&Command::Begin(self.globals.new_game), input);
         }
-        input.commands.iter().for_each(|command| self.apply_command(command, input));
+        for command in &input.commands {
+            self.apply_command(command, input);
+        }
+
         self.globals.tick += 1;
         self.world.begin_tick();
 
         let mut intent = player::track(&mut self.world, input);
         if panel::press(&mut self.world, &mut intent, &mut self.events) {
-            self.switch();
+            self.toggle_put_away();
             self.run(input, intent, |tick| {
-                tick.scene.registry.systems().on_switch.iter().for_each(|system| system(tick));
+                for system in &tick.scene.registry.systems().on_switch {
+                    system(tick);
+                }
             });
         }
-        // With the scene put away there may be no floor to stand on.
+        // No systems run while the scene is put away, since there may be no floor to stand on.
         if !self.globals.put_away {
             self.run(input, intent, |tick| {
                 (tick.scene.registry.systems().step)(tick);
@@ -84,27 +95,27 @@ impl Sim {
         self.globals.tick
     }
 
-    /// The number of ticks of the present game, as [`Tick::number`] counts them.
+    /// The number of ticks of the current game, as [`Tick::number`] counts them.
     pub fn age(&self) -> u64 {
         self.globals.tick.saturating_sub(self.globals.earlier_ticks)
     }
 
-    /// Of the present game.
+    /// The current game's random seed.
     pub fn seed(&self) -> u64 {
         self.globals.new_game.seed
     }
 
-    /// What it is playing now.
+    /// The scene that is being played.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
-    /// As the last tick left it.
+    /// The world as the last tick left it.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// What happened in the last tick.
+    /// The events of the last tick.
     pub fn events(&self) -> &Events {
         &self.events
     }
@@ -114,11 +125,12 @@ impl Sim {
         self.events.any::<rules::Ended>() || (self.scene.registry.systems().has_ended)(&self.events)
     }
 
-    /// How the game stands: each field of a trace's `game` that this scene has.
+    /// The name and value of each of the game's status fields that this scene has, as in a trace's
+    /// `game`.
     pub fn status(&self) -> impl Iterator<Item = (&'static str, serde_json::Value)> {
         let Self { world, scene, .. } = self;
         let read = |name| Some((name, scene.registry.read_status(name, world, scene)?));
-        scene.registry.statuses().filter_map(move |it| read(it.name))
+        scene.registry.statuses().filter_map(move |status| read(status.name))
     }
 
     /// Whether a panel's switch has put the scene away.
@@ -126,63 +138,55 @@ impl Sim {
         self.globals.put_away
     }
 
-    /// Every entity and what it was made from, in id order.
+    /// Every entity with its prefab, in id order.
     pub fn entities(&self) -> impl Iterator<Item = (Id, &Prefab)> {
         self.world.ids().filter_map(|id| Some((id, self.prefab(id)?)))
     }
 
-    /// What an entity was made from.
+    /// The prefab that an entity was spawned from.
     pub fn prefab(&self, id: Id) -> Option<&Prefab> {
         self.scene.prefabs.get(self.world.get::<PrefabId>(id)?.0)
     }
 
-    /// What an entity's body is made of, with its mass if it is dynamic.
+    /// The material of an entity's body, including its mass if it is dynamic.
     pub fn material(&self, id: Id) -> Option<Material> {
         self.world.material(id, self.prefab(id)?.material)
     }
 
-    /// An entity's height in metres; zero for one that is gone.
+    /// An entity's height in metres, or zero if it does not exist.
     pub fn height(&self, id: Id) -> f32 {
         self.prefab(id).map_or(0.0, |prefab| prefab.size.y)
     }
 
+    /// Calls `system` with a [`Tick`] for the current state.
     fn run(&mut self, input: &Input, mut intent: Intent, system: fn(&mut Tick<'_>)) {
-        let Self { scene, world, events, globals } = self;
-        let &mut Globals {
-            tick,
-            earlier_ticks,
-            new_game,
-            ref mut random,
-            ref mut next_id,
-            put_away,
-        } = globals;
-        let (intent, number, is_put_away) =
-            (&mut intent, tick.saturating_sub(earlier_ticks), put_away);
+        let number = self.age();
         system(&mut Tick {
-            world,
-            scene,
+            world: &mut self.world,
+            scene: &self.scene,
             input,
-            intent,
-            random,
-            events,
+            intent: &mut intent,
+            random: &mut self.globals.random,
+            events: &mut self.events,
             number,
-            new_game,
-            is_put_away,
-            next_id,
+            new_game: self.globals.new_game,
+            is_put_away: self.globals.put_away,
+            next_id: &mut self.globals.next_id,
         });
     }
 
     fn apply_command(&mut self, command: &Command, input: &Input) {
-        // The head may have moved far since the last tick, in a menu.
+        // The head may have moved far since the last tick, while a menu was open.
         if input.tracked {
             self.world.update(Id::PLAYER, |player: &mut Player| player.play_from_head = input.head);
         }
-        let to_the_start = |tick: &mut Tick<'_>| fall::respawn(tick, Id::PLAYER);
+
+        let respawn_player = |tick: &mut Tick<'_>| fall::respawn(tick, Id::PLAYER);
         match command {
             Command::Comfort(comfort) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.comfort = *comfort)
             }
-            Command::Recentre => self.run(input, Intent::default(), to_the_start),
+            Command::Recentre => self.run(input, Intent::default(), respawn_player),
             Command::RuntimeRecentre => {
                 let standing = Pose { pos: self.world.pose(Id::PLAYER).pos, ..self.scene.start() };
                 player::carry_to(&mut self.world, standing);
@@ -192,41 +196,46 @@ impl Sim {
             }
             Command::Begin(new_game) => {
                 self.restart(Arc::clone(&self.scene), *new_game);
-                self.run(input, Intent::default(), to_the_start);
+                self.run(input, Intent::default(), respawn_player);
             }
             &Command::Reset(seed) => {
                 let new_game = NewGame { seed, ..self.globals.new_game };
                 *self = Self::start(Arc::clone(&self.scene), new_game, self.tick());
             }
-            Command::Load(scene) => {
-                let standing = self.world.pose(Id::PLAYER);
-                let same_start = scene.start() == self.scene.start()
-                    || scene.has_found_its_start && self.scene.has_found_its_start;
-                self.restart(
-                    Arc::clone(scene),
-                    NewGame { endless: false, ..self.globals.new_game },
-                );
-                if same_start {
-                    self.world.place(Id::PLAYER, standing);
-                } else {
-                    player::carry_to(&mut self.world, scene.start());
-                }
-            }
+            Command::Load(scene) => self.load(scene),
         }
     }
 
-    /// Only the count of ticks, the play space and the player's settings carry over.
+    /// Switches to another scene. The player stays in place if the scene's start has not moved, as
+    /// when a scene is edited while it is played.
+    fn load(&mut self, scene: &Arc<Scene>) {
+        let standing = self.world.pose(Id::PLAYER);
+        let has_same_start = scene.start() == self.scene.start()
+            || (scene.has_automatic_start && self.scene.has_automatic_start);
+
+        self.restart(Arc::clone(scene), NewGame { endless: false, ..self.globals.new_game });
+        if has_same_start {
+            self.world.place(Id::PLAYER, standing);
+        } else {
+            player::carry_to(&mut self.world, scene.start());
+        }
+    }
+
+    /// Begins a new game. Only the tick count, the play space and the player's settings carry over.
     fn restart(&mut self, scene: Arc<Scene>, new_game: NewGame) {
         let player = self.world.player();
         *self = Self::start(scene, new_game, self.tick());
         self.world.set(Id::PLAYER, player);
     }
 
-    fn switch(&mut self) {
+    /// Despawns every entity that does not have `stays`, or brings the scene's entities back.
+    fn toggle_put_away(&mut self) {
         self.globals.put_away = !self.globals.put_away;
         if self.globals.put_away {
             let leaving = self.entities().filter(|(_, prefab)| !prefab.stays).map(|(id, _)| id);
-            leaving.collect::<Vec<_>>().into_iter().for_each(|id| self.world.despawn(id));
+            for id in Vec::from_iter(leaving) {
+                self.world.despawn(id);
+            }
         } else {
             spawn::populate(&mut self.world, &self.scene, &mut self.globals.random);
         }

@@ -1,0 +1,88 @@
+//! Finds selectors that name the wrong sort of entity, such as a wall where a zone is needed.
+
+use super::check::{Check, Condition};
+use super::impossible::Objection;
+use super::selector::Selector;
+use crate::Registry;
+use crate::prefab::Prefab;
+use crate::zone::{self, Zone};
+
+const MUST_MOVE_HELP: &str =
+    "zones notice only what moves; give it `grab = true` or `body = \"dynamic\"`";
+
+impl Condition {
+    /// The reason that one of the condition's selectors cannot play its role, if there is one. The
+    /// condition must be bound to `prefabs`.
+    pub fn objection(&self, prefabs: &[Prefab], registry: &Registry) -> Option<Objection> {
+        if let Some(objection) = self.inside_objection(prefabs) {
+            return Some(objection);
+        }
+        let filter = &self.events.as_ref()?.filter;
+        filter.parties.iter().find_map(|(field, selector)| {
+            party_objection(filter.name, *field, selector, prefabs, registry)
+        })
+    }
+
+    /// Objects to an `inside` that is not a zone, or whose entity cannot enter a zone.
+    fn inside_objection(&self, prefabs: &[Prefab]) -> Option<Objection> {
+        let entity = self.entity.as_ref()?;
+        for check in &self.checks {
+            let Check::Inside(zone) = check else { continue };
+            if is_unsuitable(zone, prefabs, Prefab::has::<Zone>) {
+                let cause = format!("{:?} is not a zone", zone.word);
+                let help = "name an entity with `kind = \"zone\"`";
+                return Some(Objection::new("inside", cause, help));
+            }
+            if is_unsuitable(entity, prefabs, zone::can_enter) {
+                let cause = format!("{:?} is never inside a zone", entity.word);
+                return Some(Objection::new("entity", cause, MUST_MOVE_HELP));
+            }
+        }
+        None
+    }
+}
+
+/// Objects if no entity of `selector` can be in `field` of the event called `event`.
+fn party_objection(
+    event: &str,
+    field: Option<&'static str>,
+    selector: &Selector,
+    prefabs: &[Prefab],
+    registry: &Registry,
+) -> Option<Objection> {
+    let is_zone_event = matches!(event, "entered" | "exited");
+    let is_suitable = |prefab: &Prefab| match field {
+        Some("id") if is_zone_event => prefab.has::<Zone>(),
+        Some(_) if is_zone_event => zone::can_enter(prefab),
+        _ => registry.can_be_in_event(event, prefab),
+    };
+    if !is_unsuitable(selector, prefabs, is_suitable) {
+        return None;
+    }
+
+    let key = field.unwrap_or("entity");
+    let is_the_entering_party = is_zone_event && key == "other";
+    let help = if is_the_entering_party && !is_unsuitable(selector, prefabs, Prefab::has::<Zone>) {
+        "the zone is the `entity`, and what enters it is the `other`".into()
+    } else if is_the_entering_party {
+        MUST_MOVE_HELP.into()
+    } else if matches!(event, "opened" | "closed") {
+        "it needs a `hinge` or a `slider`".into()
+    } else if let Some(example) = prefabs.iter().find(|prefab| is_suitable(prefab)) {
+        format!("name one that it can be of, such as {:?}, or remove `{key}`", example.name)
+    } else {
+        format!("remove `{key}`")
+    };
+    let cause = format!("no `{event}` event can be of {:?}", selector.word);
+    Some(Objection { key, cause, help })
+}
+
+/// Whether `selector` matches some prefabs, and none of them passes `is_suitable`.
+fn is_unsuitable(
+    selector: &Selector,
+    prefabs: &[Prefab],
+    is_suitable: impl Fn(&Prefab) -> bool,
+) -> bool {
+    let selected = selector.prefabs();
+    !selected.is_empty() && !selected.iter().any(|id| is_suitable(&prefabs[id.0]))
+}

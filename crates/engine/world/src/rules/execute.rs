@@ -1,0 +1,191 @@
+//! Carries out the actions of a rule that has fired.
+
+use super::placement::{self, MAX_ON_ONE_SPOT};
+use super::progress::{
+    Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
+};
+use super::rule::{Action, Rules, Target, sound_name};
+use crate::player::patrol::Patrol;
+use crate::scene::SoundUse;
+use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, zone};
+
+/// Rules spawn no more entities of a prefab while this many exist.
+const MAX_INSTANCES: usize = 10_000;
+/// How many captions can show at once. The oldest gives way.
+const MAX_CAPTIONS: usize = 3;
+
+/// The context in which one action runs.
+pub(super) struct Executor<'a, 't> {
+    pub rules: &'a Rules,
+    pub tick: &'a mut Tick<'t>,
+    /// The entities of the event that fired the rule.
+    pub parties: &'a [(Id, PrefabId)],
+    /// False if an `end` action must be ignored, as when the run has already ended.
+    pub can_end: bool,
+}
+
+impl Executor<'_, '_> {
+    /// Runs `action`. `indices` are its rule's index and its own, as [`Rules::sound`] takes them.
+    pub fn execute(&mut self, action: &Action, indices: [u32; 2]) {
+        match action {
+            Action::Remove(target) => self.remove(target),
+            &Action::Spawn { prefab, count, ref at, pose } => {
+                let must_scatter = count as usize > MAX_ON_ONE_SPOT;
+                for at in self.locations(at.as_ref()) {
+                    for _ in 0..count {
+                        self.spawn(prefab, at, pose, must_scatter);
+                    }
+                }
+            }
+            Action::Run(target, runs) => {
+                for id in self.entities(target) {
+                    self.tick.world.update(id, |patrol: &mut Patrol| patrol.running = *runs);
+                }
+            }
+            Action::Lock(target, locks) => {
+                for id in self.entities(target) {
+                    self.tick.world.set_locked(id, *locks);
+                }
+            }
+            Action::Play { target, clips, loops } => self.play_clip(target, clips, *loops),
+            Action::Sound { at, loops: false, sound } => {
+                self.play_sound(sound, at.as_ref(), indices)
+            }
+            Action::Sound { at, loops: true, .. } => self.start_loop(at.as_ref(), indices),
+            &Action::Silence(sound_index) => self.silence(sound_index),
+            &Action::Say { words, ticks } => self.say(words, ticks),
+            &Action::Score(points) => self.score(points),
+            &Action::End { outcome, words } => self.end(outcome, words),
+        }
+    }
+
+    fn progress(&mut self) -> &mut Progress {
+        self.tick.world.resource_mut()
+    }
+
+    /// The existing entities that `target` selects.
+    fn entities(&self, target: &Target) -> Scratch<Id> {
+        let world = &*self.tick.world;
+        if !target.is_of_the_event {
+            return target.selector.ids(world).collect();
+        }
+        let selected = self.parties.iter().filter(|&&(id, prefab)| {
+            target.selector.has(prefab) && world.get::<PrefabId>(id).is_some()
+        });
+        selected.map(|&(id, _)| id).collect()
+    }
+
+    /// Where an action happens: at each entity that its `at` selects, or else once at no entity.
+    fn locations(&self, at: Option<&Target>) -> Scratch<Option<Id>> {
+        match at {
+            Some(target) => self.entities(target).into_iter().map(Some).collect(),
+            None => Scratch::from_iter([None]),
+        }
+    }
+
+    fn remove(&mut self, target: &Target) {
+        for id in self.entities(target) {
+            self.tick.world.despawn(id);
+            self.tick.events.push(Removed { id });
+            zone::forget(self.tick.world, id, self.tick.events);
+        }
+    }
+
+    /// Spawns one entity at the entity `at`, or else at `pose`, or else where the scene puts it.
+    ///
+    /// `must_scatter` means that too many are being spawned at once to share one spot.
+    fn spawn(
+        &mut self,
+        prefab_id: PrefabId,
+        at: Option<Id>,
+        pose: Option<Pose>,
+        must_scatter: bool,
+    ) {
+        let tick = &mut *self.tick;
+        if tick.world.instances(prefab_id).len() >= MAX_INSTANCES {
+            return;
+        }
+        let prefab = &tick.scene.prefabs[prefab_id.0];
+        let given_pose = at.map(|id| Pose { pos: tick.world.pose(id).pos, ..prefab.pose }).or(pose);
+        let mut pose = given_pose.unwrap_or_else(|| tick.starting_pose(prefab_id));
+
+        let is_scattered = given_pose.is_none() && prefab.spread.is_some();
+        let can_pile_up = prefab.motion.is_some() && !is_scattered;
+        if can_pile_up && (must_scatter || placement::is_crowded(tick.world, prefab, pose)) {
+            match placement::free_place_near(tick.world, prefab_id, prefab, pose, tick.random) {
+                Some(free) => pose = free,
+                None => return,
+            }
+        }
+
+        let id = tick.spawn(prefab_id, pose);
+        tick.events.push(Spawned { id });
+    }
+
+    fn play_clip(&mut self, target: &Target, clips: &[(PrefabId, u16)], loops: bool) {
+        for id in self.entities(target) {
+            let own_prefab = self.tick.world.get::<PrefabId>(id);
+            if let Some(&(_, clip)) = clips.iter().find(|&&(prefab, _)| Some(prefab) == own_prefab)
+            {
+                self.tick.world.set(id, Playing { clip, age: 0, loops });
+            }
+        }
+    }
+
+    fn play_sound(&mut self, sound: &SoundUse, at: Option<&Target>, action: [u32; 2]) {
+        let path = &self.tick.scene.sounds[usize::from(sound.index)];
+        let name = sound_name(path).try_into().unwrap_or_default();
+        for id in self.locations(at) {
+            let pos = id.map(|id| self.tick.world.pose(id).pos);
+            self.tick.events.push(Sounded { id, pos, sound: name, action });
+        }
+    }
+
+    fn start_loop(&mut self, at: Option<&Target>, action: [u32; 2]) {
+        for at in self.locations(at) {
+            let looping = Looping { action, at };
+            let loops = &mut self.progress().loops;
+            if !loops.contains(&looping) {
+                loops.push(looping);
+            }
+        }
+    }
+
+    fn silence(&mut self, sound_index: u16) {
+        let rules = self.rules;
+        self.progress().loops.retain(|looping| {
+            rules.sound(looping.action).is_some_and(|sound| sound.index != sound_index)
+        });
+    }
+
+    /// Shows a caption. If the same one is already showing, it starts again.
+    fn say(&mut self, words: u32, ticks: u32) {
+        let captions = &mut self.progress().captions;
+        captions.retain(|caption| caption.words != words);
+        captions.push(Caption { words, age: 0, length: ticks });
+        captions.drain(..captions.len().saturating_sub(MAX_CAPTIONS));
+    }
+
+    fn score(&mut self, points: i32) {
+        let referee = self.tick.scene.registry.systems().referee;
+        let is_handled_by_game = (referee.score)(self.tick, points);
+        if !is_handled_by_game {
+            let progress = self.progress();
+            progress.score = progress.score.saturating_add_signed(points);
+        }
+        self.tick.events.push(Scored { points });
+    }
+
+    fn end(&mut self, outcome: Outcome, words: Option<u32>) {
+        if !self.can_end {
+            return;
+        }
+        let referee = self.tick.scene.registry.systems().referee;
+        let is_handled_by_game = (referee.end)(self.tick, outcome);
+        if !is_handled_by_game {
+            let length = self.tick.number;
+            self.progress().ending = Some(Ending { outcome, words, length, age: 0, held: 0 });
+            self.tick.events.push(Ended { phase: outcome });
+        }
+    }
+}
