@@ -8,17 +8,18 @@ use openxr as xr;
 use crate::profiles::{PROFILES, Profile, SQUEEZE_FORCE, TOUCH};
 use crate::{Controller, Result, Side, locate};
 
-const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
+const HAND_PATHS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
 pub(crate) struct Actions {
     session: xr::Session<xr::Vulkan>,
     set: xr::ActionSet,
     inputs: Inputs,
     hands: [Hand; 2],
-    /// The path of each of [`PROFILES`].
+    /// The OpenXR path of each profile in [`PROFILES`], in the same order.
     profiles: Vec<xr::Path>,
 }
 
+/// One action for each kind of control. Each action covers both hands.
 struct Inputs {
     aim: xr::Action<xr::Posef>,
     grip: xr::Action<xr::Posef>,
@@ -39,37 +40,23 @@ struct Hand {
 }
 
 impl Actions {
+    /// Creates the actions, suggests their bindings for every supported profile, and attaches them
+    /// to the session.
     pub fn attach(
         session: &xr::Session<xr::Vulkan>,
         mut enabled: xr::ExtensionSet,
     ) -> Result<Self> {
         let instance = session.instance();
-        let paths = [instance.string_to_path(HANDS[0])?, instance.string_to_path(HANDS[1])?];
+        let paths =
+            [instance.string_to_path(HAND_PATHS[0])?, instance.string_to_path(HAND_PATHS[1])?];
         let set = instance.create_action_set("play", "Play", 0)?;
-        let inputs = Inputs {
-            aim: set.create_action("aim", "Point", &paths)?,
-            grip: set.create_action("grip", "Hand", &paths)?,
-            stick: set.create_action("stick", "Walk or drive (left), turn (right)", &paths)?,
-            trigger: set.create_action(
-                "trigger",
-                "Bell (left), throw or select (right)",
-                &paths,
-            )?,
-            squeeze: set.create_action("squeeze", "Hold to drive (left)", &paths)?,
-            primary: set.create_action("primary", "Jump (right)", &paths)?,
-            secondary: set.create_action(
-                "secondary",
-                "Pause (left), recall the car (right)",
-                &paths,
-            )?,
-            menu: set.create_action("menu", "Pause", &paths)?,
-            haptic: set.create_action("haptic", "Pulse", &paths)?,
-        };
-        // One call a profile, since some runtimes refuse valid bindings and the rest must still work.
-        for profile in
-            PROFILES.iter().filter(|it| it.extension.is_none_or(|flag| *flag(&mut enabled)))
-        {
-            match inputs.suggest(instance, profile) {
+        let inputs = Inputs::create(&set, &paths)?;
+
+        // Some runtimes refuse valid bindings, so a refused profile must not stop the others.
+        let is_supported =
+            |profile: &&Profile| profile.extension.is_none_or(|flag| *flag(&mut enabled));
+        for profile in PROFILES.iter().filter(is_supported) {
+            match inputs.suggest_bindings(instance, profile) {
                 Ok(()) => tracing::debug!("the runtime took the bindings for {}", profile.name),
                 Err(error) => {
                     tracing::warn!("the runtime refused the bindings for {}: {error}", profile.name)
@@ -98,7 +85,8 @@ impl Actions {
         })
     }
 
-    /// Left and right; `None` for one that is absent or asleep.
+    /// Calls `xrSyncActions`, and reads the left and right controllers. A controller that is absent
+    /// or asleep is `None`.
     pub fn read(&self, play_space: &xr::Space, time: xr::Time) -> Result<[Option<Controller>; 2]> {
         self.session.sync_actions(&[xr::ActiveActionSet::new(&self.set)])?;
         let [left, right] =
@@ -125,10 +113,11 @@ impl Actions {
         play_space: &xr::Space,
         time: xr::Time,
     ) -> Result<Option<Controller>> {
-        let (session, inputs) = (&self.session, &self.inputs);
+        let Self { session, inputs, .. } = self;
         if !inputs.aim.is_active(session, hand.path)? {
             return Ok(None);
         }
+
         let (grip, velocity) = locate::space(&hand.grip, play_space, time)?;
         let stick = inputs.stick.state(session, hand.path)?.current_state;
         let current = session.current_interaction_profile(hand.path)?;
@@ -144,8 +133,9 @@ impl Actions {
             primary: inputs.primary.state(session, hand.path)?.current_state,
             secondary: inputs.secondary.state(session, hand.path)?.current_state,
             menu: inputs.menu.state(session, hand.path)?.current_state,
-            squeezes_by_force: profile.is_some_and(|it| it.squeeze == Some(SQUEEZE_FORCE)),
-            may_lose_its_menu: profile.is_some_and(Profile::may_lose_its_menu),
+            squeezes_by_force: profile
+                .is_some_and(|profile| profile.squeeze == Some(SQUEEZE_FORCE)),
+            menu_may_be_reserved: profile.is_some_and(Profile::menu_may_be_reserved),
             is_bare: profile.is_some_and(|profile| profile.is_bare),
             skeleton: None,
             has_enough_buttons: profile.is_none_or(Profile::has_enough_buttons),
@@ -155,13 +145,34 @@ impl Actions {
 }
 
 impl Inputs {
-    fn suggest(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
+    /// The second string of each action is the label that a runtime's binding screen shows.
+    fn create(set: &xr::ActionSet, hands: &[xr::Path]) -> xr::Result<Self> {
+        Ok(Self {
+            aim: set.create_action("aim", "Point", hands)?,
+            grip: set.create_action("grip", "Hand", hands)?,
+            stick: set.create_action("stick", "Walk or drive (left), turn (right)", hands)?,
+            trigger: set.create_action("trigger", "Bell (left), throw or select (right)", hands)?,
+            squeeze: set.create_action("squeeze", "Hold to drive (left)", hands)?,
+            primary: set.create_action("primary", "Jump (right)", hands)?,
+            secondary: set.create_action(
+                "secondary",
+                "Pause (left), recall the car (right)",
+                hands,
+            )?,
+            menu: set.create_action("menu", "Pause", hands)?,
+            haptic: set.create_action("haptic", "Pulse", hands)?,
+        })
+    }
+
+    fn suggest_bindings(&self, instance: &xr::Instance, profile: &Profile) -> xr::Result<()> {
         let mut bindings = Vec::new();
-        for (side, hand) in HANDS.into_iter().enumerate() {
+        for (side, hand) in HAND_PATHS.into_iter().enumerate() {
+            // This is a macro because the actions have different types.
             macro_rules! bind {
                 ($($action:ident: $control:expr,)*) => {$(
                     if let Some(control) = $control {
-                        bindings.push(xr::Binding::new(&self.$action, instance.string_to_path(&format!("{hand}/input/{control}"))?));
+                        let path = instance.string_to_path(&format!("{hand}/input/{control}"))?;
+                        bindings.push(xr::Binding::new(&self.$action, path));
                     }
                 )*};
             }

@@ -1,4 +1,4 @@
-//! What is known of one hand, and of what it holds.
+//! The state of one controller or bare hand.
 
 use glam::{Vec2, Vec3};
 
@@ -7,67 +7,67 @@ use crate::Pose;
 /// One of the player's hands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
-    /// The left one.
+    /// The left hand.
     Left,
-    /// The right one.
+    /// The right hand.
     Right,
 }
 
-/// One controller as it is now, with no dead zone or threshold applied.
+/// The current state of one controller, with no dead zone or threshold applied.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Controller {
-    /// Along its pointing ray; `None`, like `grip`, while it is not tracked.
+    /// The pose of the pointing ray, or `None` while the controller is not tracked.
     pub aim: Option<Pose>,
-    /// Where it is held, while that is known.
+    /// The pose of the hand's grip on it, or `None` while the controller is not tracked.
     pub grip: Option<Pose>,
-    /// As the runtime measures it, in metres a second.
+    /// The grip's velocity in metres per second, or zero if the runtime does not report it.
     pub velocity: Vec3,
-    /// Right and forward, each from -1 to 1.
+    /// The stick's deflection to the right and forward, each from -1 to 1.
     pub stick: Vec2,
-    /// From 0 to 1.
+    /// How far the trigger is pulled, from 0 to 1.
     pub trigger: f32,
-    /// The grip, from 0 to 1.
+    /// How hard the grip is squeezed, from 0 to 1.
     pub squeeze: f32,
-    /// `squeeze` is a force, of which a firm grip gives under a half.
+    /// Whether `squeeze` comes from a force sensor, on which even a firm grip reads under 0.5.
     pub squeezes_by_force: bool,
-    /// A or X, or what stands for it.
+    /// The A or X button, or its equivalent.
     pub primary: bool,
-    /// B or Y, or what stands for it.
+    /// The B or Y button, or its equivalent.
     pub secondary: bool,
     /// The menu button.
     pub menu: bool,
-    /// The runtime may keep the pair's one menu button for itself.
-    pub may_lose_its_menu: bool,
-    /// It has a stick and both face buttons.
+    /// Whether the pair has only one menu button, which the runtime may reserve for its dashboard.
+    pub menu_may_be_reserved: bool,
+    /// Whether the pair has a stick and both face buttons.
     pub has_enough_buttons: bool,
-    /// What its buttons are called.
+    /// The names of its buttons, for prompts.
     pub labels: Labels,
-    /// It is a hand with nothing in it, whose trigger is a pinch.
+    /// Whether this is a bare hand rather than a controller. A pinch is then its trigger.
     pub is_bare: bool,
-    /// Its joints, while a bare hand is tracked.
+    /// The joints of a bare hand, while they are tracked.
     pub skeleton: Option<Skeleton>,
 }
 
-/// What a player would call its controls; empty for one that it lacks.
+/// The names by which a player knows a controller's buttons. A missing button has an empty name.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Labels {
-    /// For the trigger.
+    /// The name of the trigger.
     pub select: &'static str,
-    /// For [`Controller::primary`].
+    /// The name of [`Controller::primary`].
     pub primary: &'static str,
-    /// For [`Controller::secondary`].
+    /// The name of [`Controller::secondary`].
     pub secondary: &'static str,
 }
 
 /// One joint of a tracked hand.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Joint {
-    /// In the play space.
+    /// The joint's centre in the play space, in metres.
     pub position: Vec3,
-    /// From its centre to the skin, in metres.
+    /// The distance from the centre to the skin, in metres.
     pub radius: f32,
 }
 
-/// In OpenXR's order: the palm, the wrist, and then each finger from its base to its tip.
+/// A hand's joints in OpenXR's order: the palm, the wrist, and then each finger from base to tip.
 #[derive(Debug, Clone, Copy)]
 pub struct Skeleton(pub [Joint; openxr::HAND_JOINT_COUNT]);

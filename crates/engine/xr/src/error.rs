@@ -1,15 +1,17 @@
+//! The errors of this crate.
+
 use openxr::sys;
 
 /// The outcome of a call to OpenXR.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why there is no headset to play in.
+/// Why a headset could not be found or used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The OpenXR library is not installed.
     #[error("the OpenXR loader is not installed")]
     NoLoader,
-    /// No runtime is the active one.
+    /// No runtime is registered as the active one.
     #[error("no OpenXR runtime is active")]
     NoRuntime,
     /// The runtime's service is not running.
@@ -18,13 +20,13 @@ pub enum Error {
     /// The runtime runs, but has no headset.
     #[error("the OpenXR runtime has no headset")]
     NoHeadset,
-    /// The runtime lacks this.
+    /// The runtime lacks the named feature.
     #[error("the OpenXR runtime does not offer {0}")]
     Unsupported(&'static str),
-    /// The session or the runtime has gone. A new one may work.
+    /// The session or the runtime was lost. Connecting again may work.
     #[error("the OpenXR runtime has stopped or lost the headset")]
     Lost,
-    /// It concerns one call, so the next frame may well be fine.
+    /// The runtime rejected a display time. This affects only one call, so the next frame may work.
     #[error("the OpenXR runtime refused the frame's time")]
     TimeInvalid,
     /// Any other call failed.

@@ -1,4 +1,5 @@
-//! One frame, from begin to end, all at one display time.
+//! One frame, from `xrWaitFrame` to `xrEndFrame`. Every pose in it is predicted for the same
+//! display time.
 
 use std::ptr::{from_ref, null};
 use std::time::Duration;
@@ -9,20 +10,23 @@ use openxr::{self as xr, sys};
 use crate::swapchain::{Swapchain, Swapchains};
 use crate::{Controller, Depth, Error, Headset, Pose, Result, Side, locate};
 
-/// The metres that a depth of 0 is said to be. It is infinity, which Virtual Desktop may not take.
-const FARTHEST: f32 = 100_000.0;
+/// The distance in metres that the runtime is told a depth of 0 means. The true distance is
+/// infinite, which Virtual Desktop may reject.
+const FAR_DISTANCE: f32 = 100_000.0;
 
-/// One view of a frame.
+/// The pose and field of view of one eye in one frame.
 #[derive(Debug, Clone, Copy)]
 pub struct Eye {
-    /// At the display time.
+    /// The predicted pose at the display time.
     pub pose: Pose,
-    /// Radians to the left, right, upper and lower sides; left and lower are negative.
+    /// The angles in radians to the left, right, top and bottom edges. Left and bottom are
+    /// negative.
     pub fov: [f32; 4],
+    /// The runtime's own values, which are handed back unchanged when the frame ends.
     located: (xr::Posef, xr::Fovf),
 }
 
-/// A begun frame. End it with [`Frame::draw`] or [`Frame::skip`].
+/// A frame that has begun. End it with [`Frame::draw`] or [`Frame::skip`].
 #[must_use]
 pub struct Frame<'a> {
     headset: &'a mut Headset,
@@ -30,7 +34,8 @@ pub struct Frame<'a> {
 }
 
 impl Headset {
-    /// Waits until the runtime wants a frame, and begins it. Only while [`Status::Running`](crate::Status::Running).
+    /// Calls `xrWaitFrame`, which blocks until the runtime wants a frame, and then `xrBeginFrame`.
+    /// Call this only while the status is [`Status::Running`](crate::Status::Running).
     pub fn next_frame(&mut self) -> Result<Frame<'_>> {
         let state = self.waiter.wait()?;
         self.gpu.with_queue(|| self.stream.begin())?;
@@ -43,7 +48,7 @@ impl<'a> Frame<'a> {
         Self { headset, state }
     }
 
-    /// When it will be seen, on the runtime's own clock.
+    /// The predicted time at which this frame will be displayed, on the runtime's clock.
     pub fn display_time(&self) -> Duration {
         Duration::from_nanos(self.state.predicted_display_time.as_nanos().max(0) as u64)
     }
@@ -58,8 +63,8 @@ impl<'a> Frame<'a> {
         self.state.should_render
     }
 
-    /// The eyes at the display time, or `None` while the head is not tracked. A later call in the
-    /// same frame gives a better prediction.
+    /// Calls `xrLocateViews`. Returns the left and right eyes, or `None` while the head is not
+    /// tracked. Calling it again later in the frame gives a more accurate prediction.
     pub fn eyes(&self) -> Result<Option<[Eye; 2]>> {
         let Headset { session, play_space, .. } = &*self.headset;
         let eye = |(pose, fov): (xr::Posef, xr::Fovf)| {
@@ -70,58 +75,71 @@ impl<'a> Frame<'a> {
         Ok(located.and_then(|[left, right]| Some([eye(left)?, eye(right)?])))
     }
 
-    /// True in the first frame after the user has had the runtime recentre them.
+    /// Returns true once after the user recentres through the runtime, in the first frame that is
+    /// displayed after the change takes effect.
     pub fn take_recentring(&mut self) -> bool {
         let now = self.state.predicted_display_time.as_nanos();
         self.headset.recentrings.extract_if(.., |time| time.as_nanos() <= now).count() > 0
     }
 
-    /// Left and right; `None` for one that is absent or asleep. A bare hand needs the `head`.
+    /// Reads the left and right controllers. A controller that is absent or asleep is `None`.
+    ///
+    /// A tracked bare hand is reported as a controller too, but only if `head` is given, because
+    /// its pointing ray starts from an estimated shoulder.
     pub fn controllers(&self, head: Option<Pose>) -> Result<[Option<Controller>; 2]> {
-        let (Headset { actions, hands, play_space, .. }, time) =
-            (&*self.headset, self.state.predicted_display_time);
+        let Headset { actions, hands, play_space, .. } = &*self.headset;
+        let time = self.state.predicted_display_time;
         let mut controllers = actions.read(play_space, time)?;
+
+        let (Some(hands), Some(head)) = (hands, head) else { return Ok(controllers) };
         for (side, controller) in [Side::Left, Side::Right].into_iter().zip(&mut controllers) {
-            // Some runtimes guess at the fingers around a controller, and that is no bare hand.
-            if let Some((hands, head)) =
-                hands.as_ref().zip(head).filter(|_| controller.is_none_or(|it| it.is_bare))
-            {
+            // Some runtimes also estimate the fingers around a held controller. Ignore those.
+            if controller.is_none_or(|controller| controller.is_bare) {
                 *controller = hands.read(side, *controller, head, play_space, time)?;
             }
         }
         Ok(controllers)
     }
 
-    /// Has `draw` fill a two-layer image as seen from `eyes`, and one of depth if the headset takes
-    /// it, and shows as much of them, from the top left, as `draw` says that it has filled.
+    /// Acquires the swapchain images, calls `draw` to fill them, and submits them with `xrEndFrame`.
+    ///
+    /// `draw` gets a colour image with one layer for each eye, and a matching depth image if
+    /// [`Headset::submits_depth`]. It must draw the view from `eyes`, and return the size in pixels
+    /// that it filled, measured from the top left. Only that part is shown.
     pub fn draw<E: From<Error>>(
         self,
         eyes: [Eye; 2],
         draw: impl FnOnce(&View, Option<&View>) -> std::result::Result<[u32; 2], E>,
     ) -> std::result::Result<(), E> {
-        let period = self.period();
-        let Headset {
-            swapchains: Swapchains { color, depth },
-            waiter,
-            play_space,
-            stream,
-            blend_mode,
-            gpu,
-            wants,
-            ..
-        } = self.headset;
-        let area = draw(color.acquire()?, depth.as_mut().map(Swapchain::acquire).transpose()?)?;
-        depth.iter_mut().chain([&mut *color]).try_for_each(Swapchain::release)?;
+        let Swapchains { color, depth } = &mut self.headset.swapchains;
+        let color_image = color.acquire()?;
+        let depth_image = depth.as_mut().map(Swapchain::acquire).transpose()?;
 
-        let depths = [0, 1].map(|eye| {
-            let (depth, Depth { near, .. }) = depth.as_ref().zip(wants.depth)?;
+        let drawn_size = draw(color_image, depth_image)?;
+
+        if let Some(depth) = depth {
+            depth.release()?;
+        }
+        color.release()?;
+        Ok(self.submit(eyes, drawn_size)?)
+    }
+
+    /// Calls `xrEndFrame` with one projection layer that shows the released swapchain images.
+    fn submit(self, eyes: [Eye; 2], drawn_size: [u32; 2]) -> Result<()> {
+        let period = self.period();
+        let Headset { swapchains, waiter, play_space, stream, blend_mode, gpu, options, .. } =
+            self.headset;
+
+        let depth_infos = [0, 1].map(|eye| {
+            let (depth, Depth { near, .. }) = swapchains.depth.as_ref().zip(options.depth)?;
             Some(sys::CompositionLayerDepthInfoKHR {
                 ty: sys::CompositionLayerDepthInfoKHR::TYPE,
                 next: null(),
-                sub_image: depth.eye(eye, area).into_raw(),
+                sub_image: depth.sub_image(eye, drawn_size).into_raw(),
                 min_depth: 0.0,
                 max_depth: 1.0,
-                near_z: FARTHEST,
+                // Depth is reversed: 0 is far away, and 1 is the near plane.
+                near_z: FAR_DISTANCE,
                 far_z: near,
             })
         });
@@ -130,9 +148,9 @@ impl<'a> Frame<'a> {
             let view = xr::CompositionLayerProjectionView::new()
                 .pose(pose)
                 .fov(fov)
-                .sub_image(color.eye(eye, area));
-            let next = depths[eye].as_ref().map_or(null(), |depth| from_ref(depth).cast());
-            // SAFETY: `depths` and the swapchains that it names outlive the views.
+                .sub_image(swapchains.color.sub_image(eye, drawn_size));
+            let next = depth_infos[eye].as_ref().map_or(null(), |info| from_ref(info).cast());
+            // SAFETY: `depth_infos` and the swapchains that it refers to outlive the views.
             unsafe {
                 xr::CompositionLayerProjectionView::from_raw(sys::CompositionLayerProjectionView {
                     next,
@@ -140,6 +158,7 @@ impl<'a> Frame<'a> {
                 })
             }
         });
+
         let flags = match *blend_mode {
             xr::EnvironmentBlendMode::ALPHA_BLEND => {
                 xr::CompositionLayerFlags::BLEND_TEXTURE_SOURCE_ALPHA
@@ -150,20 +169,22 @@ impl<'a> Frame<'a> {
             .layer_flags(flags)
             .space(play_space)
             .views(&views);
+
         let time = self.state.predicted_display_time;
-        let end = || gpu.with_queue(|| stream.end(time, *blend_mode, &[&layer]));
-        Ok(ended(waiter.overlap(period, end))?)
+        let end_frame = || gpu.with_queue(|| stream.end(time, *blend_mode, &[&layer]));
+        ignore_invalid_time(waiter.end_frame(period, end_frame))
     }
 
-    /// Ends the frame with nothing to show.
+    /// Calls `xrEndFrame` with nothing to show.
     pub fn skip(self) -> Result<()> {
         let Headset { stream, blend_mode, gpu, .. } = self.headset;
-        ended(gpu.with_queue(|| stream.end(self.state.predicted_display_time, *blend_mode, &[])))
+        let time = self.state.predicted_display_time;
+        ignore_invalid_time(gpu.with_queue(|| stream.end(time, *blend_mode, &[])))
     }
 }
 
-/// A frame whose time is refused is dropped when the next one begins.
-fn ended(result: xr::Result<()>) -> Result<()> {
+/// A rejected display time is harmless: the runtime discards that frame when the next one begins.
+fn ignore_invalid_time(result: xr::Result<()>) -> Result<()> {
     match result {
         Err(sys::Result::ERROR_TIME_INVALID) => Ok(()),
         result => Ok(result?),

@@ -1,56 +1,82 @@
-//! Bare hands, through XR_EXT_hand_tracking: each stands in for a controller with a trigger and a grip.
+//! Hand tracking with `XR_EXT_hand_tracking`. A bare hand is reported as a controller whose trigger
+//! is a pinch and whose grip is a fist.
+
+use std::ops::Range;
 
 use glam::{Quat, Vec3};
-use openxr::{self as xr, HandJointEXT as Name};
+use openxr::{self as xr, HandJointEXT as JointName};
 
-use crate::pose::vector;
+use crate::pose::{quaternion, vector};
 use crate::profiles::HAND;
-use crate::{Controller, Pose, Result, Side, locate};
-use crate::{Joint, Skeleton};
+use crate::{Controller, Joint, Pose, Result, Side, Skeleton, locate};
 
-/// Metres between the tips of the thumb and the index finger that are a full pinch, and none.
-const PINCHED: f32 = 0.015;
-const OPEN: f32 = 0.05;
-/// The share of a finger's length that lies between its knuckle and its tip.
-const STRAIGHT: f32 = 0.95;
-const CURLED: f32 = 0.7;
-/// The right shoulder, from the head. A ray from there is not jolted by a pinch, as the finger's own is.
+/// The gap in metres between the tips of the thumb and the index finger in a full pinch.
+const PINCHED_GAP: f32 = 0.015;
+/// At this gap in metres, or a wider one, there is no pinch at all.
+const OPEN_GAP: f32 = 0.05;
+/// A straight finger's distance from knuckle to tip, as a fraction of the length of its bones.
+const STRAIGHT_SPAN: f32 = 0.95;
+/// The same fraction for a fully curled finger.
+const CURLED_SPAN: f32 = 0.7;
+/// The right shoulder's offset from the head, in metres.
 const SHOULDER: Vec3 = Vec3::new(0.15, -0.2, 0.05);
+
+/// The joints of each finger in a [`Skeleton`], from the thumb to the little finger.
+const FINGERS: [Range<usize>; 5] = [2..6, 6..11, 11..16, 16..21, 21..26];
+/// The knuckles of the index, middle and ring fingers. Each finger has three more joints after it.
+const GRASPING_KNUCKLES: [usize; 3] = [7, 12, 17];
 
 impl Skeleton {
     /// The two ends of each bone.
     pub fn bones(&self) -> impl Iterator<Item = [Joint; 2]> {
-        let fingers = [2..6, 6..11, 11..16, 16..21, 21..26].map(|finger| &self.0[finger]);
-        let wrist = self.joint(Name::WRIST);
-        let from_the_wrist = fingers.map(|finger| [wrist, finger[0]]);
-        from_the_wrist.into_iter().chain(
-            fingers.into_iter().flat_map(|finger| finger.windows(2).map(|pair| [pair[0], pair[1]])),
-        )
+        let fingers = FINGERS.map(|finger| &self.0[finger]);
+        let wrist = self.joint(JointName::WRIST);
+        let wrist_bones = fingers.map(|finger| [wrist, finger[0]]);
+        let finger_bones =
+            fingers.into_iter().flat_map(|finger| finger.windows(2).map(|pair| [pair[0], pair[1]]));
+        wrist_bones.into_iter().chain(finger_bones)
     }
 
-    fn joint(&self, name: Name) -> Joint {
+    fn joint(&self, name: JointName) -> Joint {
         self.0[name.into_raw() as usize]
     }
 
-    /// From 0 for a flat hand to 1 for a fist. The straightest finger counts, so pointing is no fist.
+    /// From 0 for a flat hand to 1 for a fist. The straightest finger decides, so that a pointing
+    /// hand is not a fist.
     fn grasp(&self) -> f32 {
         let curl = |knuckle: usize| {
             let finger = &self.0[knuckle..knuckle + 4];
             let length: f32 =
-                finger.windows(2).map(|it| it[0].position.distance(it[1].position)).sum();
+                finger.windows(2).map(|bone| bone[0].position.distance(bone[1].position)).sum();
             let span = finger[0].position.distance(finger[3].position) / length.max(1e-6);
-            ((STRAIGHT - span) / (STRAIGHT - CURLED)).clamp(0.0, 1.0)
+            ((STRAIGHT_SPAN - span) / (STRAIGHT_SPAN - CURLED_SPAN)).clamp(0.0, 1.0)
         };
-        [7, 12, 17].map(curl).into_iter().fold(1.0, f32::min)
+        GRASPING_KNUCKLES.map(curl).into_iter().fold(1.0, f32::min)
     }
 
+    /// From 0 for an open hand to 1 for a full pinch.
     fn pinch(&self) -> f32 {
-        let gap =
-            self.joint(Name::THUMB_TIP).position.distance(self.joint(Name::INDEX_TIP).position);
-        ((OPEN - gap) / (OPEN - PINCHED)).clamp(0.0, 1.0)
+        let thumb_tip = self.joint(JointName::THUMB_TIP).position;
+        let gap = thumb_tip.distance(self.joint(JointName::INDEX_TIP).position);
+        ((OPEN_GAP - gap) / (OPEN_GAP - PINCHED_GAP)).clamp(0.0, 1.0)
+    }
+
+    /// The direction from the shoulder through the index knuckle, as a rotation with no roll.
+    /// Unlike the finger's own direction, it does not jerk during a pinch.
+    fn aim_from_shoulder(&self, side: Side, head: Pose) -> Quat {
+        let ahead = (head.rotation * Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
+        let outward = if side == Side::Left { -SHOULDER.x } else { SHOULDER.x };
+        let shoulder = head.position + ahead.cross(Vec3::Y) * outward + Vec3::Y * SHOULDER.y
+            - ahead * SHOULDER.z;
+
+        let ray = (self.joint(JointName::INDEX_PROXIMAL).position - shoulder).normalize_or(ahead);
+        let yaw = (-ray.x).atan2(-ray.z);
+        let pitch = ray.y.clamp(-1.0, 1.0).asin();
+        Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch)
     }
 }
 
+/// The left and right hand trackers.
 pub(crate) struct Hands([xr::HandTracker; 2]);
 
 impl Hands {
@@ -61,31 +87,28 @@ impl Hands {
         ]))
     }
 
-    /// `profiled` is what the runtime's own hand profile says, which knows better where it points.
+    /// Reads one hand's joints, and describes the hand as a controller.
+    ///
+    /// `from_profile` is the same hand as read through the runtime's hand interaction profile, if
+    /// there is one. Its aim and pinch are preferred to the ones estimated from the joints.
     pub fn read(
         &self,
         side: Side,
-        profiled: Option<Controller>,
+        from_profile: Option<Controller>,
         head: Pose,
         space: &xr::Space,
         time: xr::Time,
     ) -> Result<Option<Controller>> {
         let Some((joints, velocity)) = locate::joints(&self.0[side as usize], space, time)? else {
-            return Ok(profiled);
+            return Ok(from_profile);
         };
         let skeleton =
             Skeleton(joints.map(|joint| Joint {
                 position: vector(joint.pose.position),
                 radius: joint.radius,
             }));
-        let ahead = (head.rotation * Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
-        let outward = if side == Side::Left { -SHOULDER.x } else { SHOULDER.x };
-        let shoulder = head.position + ahead.cross(Vec3::Y) * outward + Vec3::Y * SHOULDER.y
-            - ahead * SHOULDER.z;
-        let ray = (skeleton.joint(Name::INDEX_PROXIMAL).position - shoulder).normalize_or(ahead);
-        let level = Quat::from_rotation_y((-ray.x).atan2(-ray.z))
-            * Quat::from_rotation_x(ray.y.clamp(-1.0, 1.0).asin());
-        let own = Controller {
+
+        let from_joints = Controller {
             velocity,
             trigger: skeleton.pinch(),
             squeeze: skeleton.grasp(),
@@ -93,27 +116,25 @@ impl Hands {
             is_bare: true,
             ..Controller::default()
         };
-        let controller = profiled.unwrap_or(own);
-        // It is at the fingertip, so that the finger pokes panels.
+        let controller = from_profile.unwrap_or(from_joints);
+
+        // The ray starts at the fingertip, so that the finger can poke panels.
         let aim = Pose {
-            position: skeleton.joint(Name::INDEX_TIP).position,
-            rotation: controller.aim.map_or(level, |aim| aim.rotation),
+            position: skeleton.joint(JointName::INDEX_TIP).position,
+            rotation: match controller.aim {
+                Some(aim) => aim.rotation,
+                None => skeleton.aim_from_shoulder(side, head),
+            },
         };
-        let palm = joints[Name::PALM.into_raw() as usize].pose;
-        let palm = Pose {
+        let palm = joints[JointName::PALM.into_raw() as usize].pose;
+        let grip = Pose {
             position: vector(palm.position),
-            rotation: Quat::from_xyzw(
-                palm.orientation.x,
-                palm.orientation.y,
-                palm.orientation.z,
-                palm.orientation.w,
-            )
-            .normalize(),
+            rotation: quaternion(palm.orientation).normalize(),
         };
         Ok(Some(Controller {
             aim: Some(aim),
-            grip: Some(palm),
-            squeeze: controller.squeeze.max(own.squeeze),
+            grip: Some(grip),
+            squeeze: controller.squeeze.max(from_joints.squeeze),
             skeleton: Some(skeleton),
             ..controller
         }))

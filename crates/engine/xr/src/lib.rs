@@ -1,6 +1,11 @@
-//! OpenXR: finding a headset, the session's life cycle, its spaces, actions and swapchain.
+//! A safe layer over OpenXR: finding a headset, the session's life cycle, reference spaces,
+//! controller actions and swapchains.
 //!
-//! Poses are in the play space, whose origin is on the floor.
+//! A program calls [`Headset::connect`] once. In each frame it then calls [`Headset::poll`] and
+//! [`Headset::next_frame`], reads [`Frame::eyes`] and [`Frame::controllers`], and ends with
+//! [`Frame::draw`] or [`Frame::skip`].
+//!
+//! All poses are in the play space: the tracked room, with its origin on the floor.
 #![warn(missing_docs)]
 #![allow(unsafe_code)]
 

@@ -1,7 +1,8 @@
 //! Locating spaces, eyes and the joints of hands.
 //!
-//! The openxr crate's own calls pass their output flags uninitialised, and the validation layer
-//! rejects whatever bits happen to be there. These pass zeros.
+//! The openxr crate's wrappers pass their output flags uninitialised, and the validation layer
+//! rejects whatever bits happen to be there. These functions call OpenXR directly, with initialised
+//! flags.
 
 use std::ptr::{from_mut, null, null_mut};
 
@@ -12,7 +13,8 @@ use crate::pose::vector;
 use crate::runtime::STEREO;
 use crate::{Pose, Result};
 
-/// The pose of `space` if it is tracked, and its velocity, which is zero if unknown.
+/// Calls `xrLocateSpace`. Returns the pose of `space` if it is tracked, and its velocity in metres
+/// per second, which is zero if unknown.
 pub(crate) fn space(
     space: &xr::Space,
     base: &xr::Space,
@@ -31,7 +33,8 @@ pub(crate) fn space(
         location_flags: xr::SpaceLocationFlags::EMPTY,
         pose: xr::Posef::IDENTITY,
     };
-    // SAFETY: both spaces are alive and of our one session, and the chain outlives the call.
+    // SAFETY: both spaces are alive and belong to the same session, and `motion`, which `location`
+    // points to, outlives the call.
     check(unsafe {
         (space.instance().fp().locate_space)(space.as_raw(), base.as_raw(), time, &mut location)
     })?;
@@ -44,7 +47,7 @@ pub(crate) fn space(
     Ok((pose, if pose.is_some() { velocity } else { Vec3::ZERO }))
 }
 
-/// Both eyes, if their positions and orientations are valid.
+/// Calls `xrLocateViews`. Returns both eyes if their positions and orientations are valid.
 pub(crate) fn eyes(
     session: &xr::Session<xr::Vulkan>,
     base: &xr::Space,
@@ -68,8 +71,9 @@ pub(crate) fn eyes(
         pose: xr::Posef::IDENTITY,
         fov: xr::Fovf::default(),
     }; 2];
-    let (locate_views, mut count) = (session.instance().fp().locate_views, 0);
-    // SAFETY: the handles are alive, and `views` has the room that the call is told of.
+    let locate_views = session.instance().fp().locate_views;
+    let mut count = 0;
+    // SAFETY: the handles are alive, and `views` holds the two elements that the call may write.
     check(unsafe {
         locate_views(session.as_raw(), &info, &mut state, 2, &mut count, views.as_mut_ptr())
     })?;
@@ -79,14 +83,15 @@ pub(crate) fn eyes(
         .then(|| views.map(|view| (view.pose, view.fov))))
 }
 
-/// A hand's joints and the velocity of its palm, if all of it is tracked.
+/// Calls `xrLocateHandJointsEXT`. Returns the joints and the palm's velocity if every joint is
+/// tracked.
 pub(crate) fn joints(
     hand: &xr::HandTracker,
     base: &xr::Space,
     time: xr::Time,
 ) -> Result<Option<(xr::HandJointLocations, Vec3)>> {
     let Some(extension) = base.instance().exts().ext_hand_tracking else { return Ok(None) };
-    // The validation layer wants a bit in each of these, so they start with one that is never read.
+    // The validation layer rejects empty flags here, so each starts with a bit that is never read.
     let unlocated = xr::HandJointLocation {
         location_flags: xr::SpaceLocationFlags::POSITION_TRACKED,
         ..Default::default()
@@ -95,8 +100,9 @@ pub(crate) fn joints(
         velocity_flags: xr::SpaceVelocityFlags::ANGULAR_VALID,
         ..Default::default()
     };
-    let (mut joints, mut motions) =
-        ([unlocated; xr::HAND_JOINT_COUNT], [still; xr::HAND_JOINT_COUNT]);
+    let mut joints = [unlocated; xr::HAND_JOINT_COUNT];
+    let mut motions = [still; xr::HAND_JOINT_COUNT];
+
     let joint_count = xr::HAND_JOINT_COUNT as u32;
     let mut velocities = sys::HandJointVelocitiesEXT {
         ty: sys::HandJointVelocitiesEXT::TYPE,
@@ -117,7 +123,8 @@ pub(crate) fn joints(
         base_space: base.as_raw(),
         time,
     };
-    // SAFETY: both handles are alive and of our one session, and the arrays are as long as is said.
+    // SAFETY: both handles are alive and belong to the same session, and both arrays have
+    // `joint_count` elements.
     check(unsafe { (extension.locate_hand_joints)(hand.as_raw(), &info, &mut locations) })?;
 
     let is_located = |joint: &xr::HandJointLocation| {
@@ -129,13 +136,14 @@ pub(crate) fn joints(
     Ok((locations.is_active.into() && joints.iter().all(is_located)).then_some((joints, velocity)))
 }
 
-/// Zero unless the runtime vouches for it.
+/// The linear velocity, or zero unless it is flagged as valid and is finite.
 fn known_velocity(flags: xr::SpaceVelocityFlags, linear: xr::Vector3f) -> Vec3 {
     let velocity = vector(linear);
     let is_known = flags.contains(xr::SpaceVelocityFlags::LINEAR_VALID) && velocity.is_finite();
     if is_known { velocity } else { Vec3::ZERO }
 }
 
+/// Converts a raw result code. Negative codes are errors.
 pub(crate) fn check(result: sys::Result) -> Result<()> {
     if result.into_raw() < 0 { Err(result.into()) } else { Ok(()) }
 }

@@ -3,24 +3,25 @@
 use glam::{Quat, Vec3};
 use openxr as xr;
 
-/// A place and an attitude in the play space.
+/// A position and an orientation in the play space.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pose {
     /// In metres.
     pub position: Vec3,
-    /// With none, it faces -Z.
+    /// The identity rotation faces -Z.
     pub rotation: Quat,
 }
 
 impl Pose {
-    /// `None` for the zeros and NaNs that runtimes give in place of a pose.
-    pub(crate) fn checked(xr::Posef { orientation: turn, position }: xr::Posef) -> Option<Self> {
-        let (position, rotation) =
-            (vector(position), Quat::from_xyzw(turn.x, turn.y, turn.z, turn.w));
-        (position.is_finite() && (rotation.length() - 1.0).abs() < 0.01)
-            .then(|| Self { position, rotation: rotation.normalize() })
+    /// Returns `None` for the zeros and NaNs that some runtimes report instead of a pose.
+    pub(crate) fn checked(xr::Posef { orientation, position }: xr::Posef) -> Option<Self> {
+        let position = vector(position);
+        let rotation = quaternion(orientation);
+        let is_valid = position.is_finite() && (rotation.length() - 1.0).abs() < 0.01;
+        is_valid.then(|| Self { position, rotation: rotation.normalize() })
     }
 
+    /// Returns `None` unless the runtime flags both the position and the orientation as valid.
     pub(crate) fn located(location: xr::SpaceLocation) -> Option<Self> {
         let valid =
             xr::SpaceLocationFlags::POSITION_VALID | xr::SpaceLocationFlags::ORIENTATION_VALID;
@@ -30,6 +31,10 @@ impl Pose {
 
 pub(crate) fn vector(xr::Vector3f { x, y, z }: xr::Vector3f) -> Vec3 {
     Vec3::new(x, y, z)
+}
+
+pub(crate) fn quaternion(xr::Quaternionf { x, y, z, w }: xr::Quaternionf) -> Quat {
+    Quat::from_xyzw(x, y, z, w)
 }
 
 #[cfg(test)]

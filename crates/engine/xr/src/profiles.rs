@@ -1,13 +1,15 @@
-//! The interaction profiles, as one table.
+//! The table of interaction profiles, which says where each action is on each kind of controller.
 
 use openxr::ExtensionSet;
 
 use crate::{Labels, Side};
 
-/// Paths are under `/user/hand/<side>/input/`. Pairs are left, then right.
+/// The controls of one kind of controller. Their paths are relative to `/user/hand/<side>/input/`,
+/// and pairs are left, then right.
 pub(crate) struct Profile {
-    /// Under `/interaction_profiles/`.
+    /// The profile's path, relative to `/interaction_profiles/`.
     pub name: &'static str,
+    /// Selects the flag of the extension that this profile needs, if it needs one.
     pub extension: Option<fn(&mut ExtensionSet) -> &mut bool>,
     pub trigger: &'static str,
     pub squeeze: Option<&'static str>,
@@ -15,7 +17,7 @@ pub(crate) struct Profile {
     pub primary: [Option<&'static str>; 2],
     pub secondary: [Option<&'static str>; 2],
     pub menu: [Option<&'static str>; 2],
-    /// It is a hand, and has nothing to vibrate.
+    /// Whether this is a bare hand, which has no haptic output.
     pub is_bare: bool,
 }
 
@@ -24,21 +26,19 @@ impl Profile {
         format!("/interaction_profiles/{}", self.name)
     }
 
-    /// Whether a pair has a control for every action. If not, pointing stands in for the rest.
+    /// Whether the pair has a control for every action. If not, the player picks actions by
+    /// pointing.
     pub fn has_enough_buttons(&self) -> bool {
         self.stick.is_some() && self.primary[1].is_some() && self.secondary[1].is_some()
     }
 
     /// Whether its only menu button is one that SteamVR keeps for its dashboard.
-    pub fn may_lose_its_menu(&self) -> bool {
+    pub fn menu_may_be_reserved(&self) -> bool {
         self.menu == TOUCH.menu
     }
 
     pub fn labels(&self, side: Side) -> Labels {
-        let label = |path: Option<&'static str>| match path
-            .and_then(|path| path.split('/').next())
-            .unwrap_or_default()
-        {
+        let label = |path: Option<&'static str>| match control_name(path) {
             "a" => "A",
             "b" => "B",
             "x" => "X",
@@ -56,6 +56,11 @@ impl Profile {
             secondary: label(self.secondary[side as usize]),
         }
     }
+}
+
+/// The first part of a path, such as `a` in `a/click`. It is empty for `None`.
+fn control_name(path: Option<&str>) -> &str {
+    path.and_then(|path| path.split('/').next()).unwrap_or_default()
 }
 
 pub(crate) const SQUEEZE_FORCE: &str = "squeeze/force";
@@ -105,10 +110,10 @@ pub(crate) const HAND: Profile = Profile {
 
 pub(crate) const PROFILES: [Profile; 12] = [
     TOUCH,
-    // This and the next have no menu button, so the left secondary one serves.
+    // This profile and the next have no menu button, so the left secondary button is used instead.
     Profile {
         name: "valve/index_controller",
-        // Its `value` is a touch sensor, which a hand that merely holds it turns full on.
+        // `squeeze/value` is a touch sensor here, which reads 1 when the controller is merely held.
         squeeze: Some(SQUEEZE_FORCE),
         primary: [Some("a/click"); 2],
         secondary: [None, Some("b/click")],

@@ -1,4 +1,5 @@
-//! Finding the loader, the runtime and its headset, each a step of its own.
+//! The steps that come before a session: the loader, then the runtime, then its headset. They are
+//! separate so that a diagnostic can report which one failed.
 
 use openxr::{self as xr, sys};
 
@@ -6,6 +7,9 @@ use crate::profiles::PROFILES;
 use crate::{Error, Result};
 
 pub(crate) const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+
+/// OpenXR allows 128 bytes for the name, including its terminating zero.
+const MAX_APPLICATION_NAME_BYTES: usize = 127;
 
 /// The OpenXR loader.
 pub struct Loader(xr::Entry);
@@ -16,7 +20,7 @@ pub struct Runtime {
     enabled: xr::ExtensionSet,
 }
 
-/// A runtime's headset, before there is a session with it.
+/// An OpenXR system: a runtime's headset, before it has a session.
 pub struct System {
     pub(crate) instance: xr::Instance,
     pub(crate) enabled: xr::ExtensionSet,
@@ -36,8 +40,11 @@ impl Loader {
 
     /// Starts the active runtime, for an application called `name`.
     pub fn runtime(&self, name: &str) -> Result<Runtime> {
-        let offered =
-            self.0.enumerate_extensions().map_err(|result| absent(result, Error::NoRuntime))?;
+        let offered = self
+            .0
+            .enumerate_extensions()
+            .map_err(|result| unavailable_as(result, Error::NoRuntime))?;
+
         let mut wanted = xr::ExtensionSet::default();
         wanted.khr_vulkan_enable2 = true;
         wanted.khr_vulkan_enable = !offered.khr_vulkan_enable2;
@@ -46,45 +53,44 @@ impl Loader {
         wanted.khr_visibility_mask = true;
         wanted.fb_display_refresh_rate = true;
         wanted.ext_hand_tracking = true;
-        PROFILES
-            .iter()
-            .filter_map(|profile| profile.extension)
-            .for_each(|flag| *flag(&mut wanted) = true);
+        for extension_flag in PROFILES.iter().filter_map(|profile| profile.extension) {
+            *extension_flag(&mut wanted) = true;
+        }
         let enabled = wanted.intersection(&offered);
         if !enabled.khr_vulkan_enable2 && !enabled.khr_vulkan_enable {
             return Err(Error::Unsupported("Vulkan"));
         }
 
-        // SteamVR refuses 1.1.
+        // SteamVR refuses OpenXR 1.1.
         let api_version = xr::Version::new(1, 0, 0);
         let application = xr::ApplicationInfo {
-            application_name: &name[..name.floor_char_boundary(127)],
+            application_name: &name[..name.floor_char_boundary(MAX_APPLICATION_NAME_BYTES)],
             engine_name: "Onigokko",
             api_version,
             ..Default::default()
         };
         let instance = self.0.create_instance(&application, &enabled, &[], &());
         Ok(Runtime {
-            instance: instance.map_err(|result| absent(result, Error::RuntimeStopped))?,
+            instance: instance.map_err(|result| unavailable_as(result, Error::RuntimeStopped))?,
             enabled,
         })
     }
 }
 
 impl Runtime {
-    /// With its version.
+    /// The runtime's name and version.
     pub fn name(&self) -> Result<String> {
         let properties = self.instance.properties()?;
         Ok(format!("{} {}", properties.runtime_name, properties.runtime_version))
     }
 
-    /// Those that it offers of the ones that we use.
+    /// The enabled extensions: the ones that this crate uses and the runtime offers.
     pub fn extensions(&self) -> Vec<String> {
         let text = |name: &[u8]| String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
         self.enabled.names().into_iter().map(text).collect()
     }
 
-    /// Its headset.
+    /// Finds the runtime's headset.
     pub fn headset(self) -> Result<System> {
         let Self { instance, enabled } = self;
         Ok(System { id: instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY)?, instance, enabled })
@@ -92,13 +98,14 @@ impl Runtime {
 }
 
 impl System {
-    /// What the runtime calls the headset.
+    /// The runtime's name for the headset.
     pub fn name(&self) -> Result<String> {
         Ok(self.instance.system_properties(self.id)?.system_name)
     }
 }
 
-fn absent(result: sys::Result, cause: Error) -> Error {
+/// Maps every result that means "the runtime is not there" to `cause`.
+fn unavailable_as(result: sys::Result, cause: Error) -> Error {
     match result {
         sys::Result::ERROR_RUNTIME_UNAVAILABLE
         | sys::Result::ERROR_RUNTIME_FAILURE

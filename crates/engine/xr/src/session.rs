@@ -1,4 +1,4 @@
-//! The session's life cycle.
+//! The OpenXR session: creating it, and following its state changes.
 
 use std::time::Duration;
 
@@ -17,11 +17,11 @@ use crate::{Error, Result, SessionOptions, Side, display, space};
 /// What the program should do next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
-    /// Nothing is shown, as when the headset is off the head. It may run again.
+    /// The runtime wants no frames, as when the headset is taken off. The session may run again.
     Idle,
-    /// Frames are wanted. Without focus there is no input.
+    /// The runtime wants frames.
     Running {
-        /// The game has the controllers.
+        /// Whether the game has input focus. Without it, the controllers cannot be read.
         focused: bool,
     },
     /// The runtime has asked the game to quit.
@@ -30,7 +30,7 @@ pub enum Status {
 
 /// An OpenXR session, with its device, actions and swapchains.
 pub struct Headset {
-    /// First, so that no call is under way as the rest are dropped.
+    /// Declared first, so that no `xrWaitFrame` is in progress while the other fields are dropped.
     pub(crate) waiter: Waiter,
     pub(crate) swapchains: Swapchains,
     pub(crate) actions: Actions,
@@ -40,11 +40,11 @@ pub struct Headset {
     pub(crate) blend_mode: Blend,
     pub(crate) session: xr::Session<xr::Vulkan>,
     pub(crate) gpu: Gpu,
-    pub(crate) wants: SessionOptions,
-    /// When each recentring that the runtime has announced takes effect.
+    pub(crate) options: SessionOptions,
+    /// The times at which the runtime's announced recentrings take effect.
     pub(crate) recentrings: Vec<xr::Time>,
     play_space_type: xr::ReferenceSpaceType,
-    mask_is_new: bool,
+    mask_has_changed: bool,
     events: xr::EventDataBuffer,
     status: Status,
     exit_requested: bool,
@@ -52,10 +52,12 @@ pub struct Headset {
 }
 
 impl Headset {
-    /// Takes every step from the loader to a session. `name` is what the runtime calls the program.
-    pub fn connect(name: &str, wants: SessionOptions) -> Result<Self> {
+    /// Finds the loader, the runtime and the headset, and creates a session. `name` is the
+    /// application name that the runtime shows.
+    pub fn connect(name: &str, options: SessionOptions) -> Result<Self> {
         let system = Loader::find()?.runtime(name)?.headset()?;
         let gpu = system.create_gpu()?;
+
         let (instance, physical, device, queue_family_index) = gpu.raw_handles();
         let info = xr::vulkan::SessionCreateInfo {
             instance: instance.as_raw() as _,
@@ -71,21 +73,21 @@ impl Headset {
         }?;
 
         let modes = system.instance.enumerate_environment_blend_modes(system.id, STEREO)?;
-        let wanted =
-            [Blend::ALPHA_BLEND, Blend::OPAQUE].into_iter().skip(usize::from(!wants.passthrough));
-        let blend_mode = wanted.chain(modes.first().copied()).find(|mode| modes.contains(mode));
-        if wants.fastest_refresh {
+        let blend_mode = choose_blend_mode(&modes, options.passthrough);
+        if options.fastest_refresh {
             display::request_rate(&session, true);
         }
         let (play_space, play_space_type) = space::create(&session)?;
+
         let tracks_hands = system.enabled.ext_hand_tracking
             && system.instance.supports_hand_tracking(system.id)?;
         let hands = tracks_hands.then(|| {
             Hands::track(&session)
                 .inspect_err(|error| tracing::info!("hands are not tracked: {error}"))
         });
+
         Ok(Self {
-            swapchains: Swapchains::new(&system, &session, &gpu, wants)?,
+            swapchains: Swapchains::new(&system, &session, &gpu, options)?,
             actions: Actions::attach(&session, system.enabled.clone())?,
             hands: hands.and_then(|hands| hands.ok()),
             play_space,
@@ -94,9 +96,9 @@ impl Headset {
             blend_mode: blend_mode.ok_or(Error::Unsupported("any blend mode"))?,
             session,
             gpu,
-            wants,
+            options,
             recentrings: Vec::new(),
-            mask_is_new: true,
+            mask_has_changed: true,
             waiter: Waiter::new(waiter),
             events: xr::EventDataBuffer::new(),
             status: Status::Idle,
@@ -105,31 +107,33 @@ impl Headset {
         })
     }
 
-    /// What it was asked for.
-    pub fn wants(&self) -> SessionOptions {
-        self.wants
+    /// The options that were requested. The runtime may not support all of them.
+    pub fn options(&self) -> SessionOptions {
+        self.options
     }
 
     /// Whether frames are submitted with their depth.
-    pub fn takes_depth(&self) -> bool {
+    pub fn submits_depth(&self) -> bool {
         self.swapchains.depth.is_some()
     }
 
-    /// What the lenses hide, the first time and whenever it has changed: for each eye, the corners of
-    /// triangles on a plane 1 m ahead.
-    pub fn new_hidden_areas(&mut self) -> Option<[Vec<Vec2>; 2]> {
-        let is_wanted = self.wants.visibility_mask && self.system.enabled.khr_visibility_mask;
-        std::mem::take(&mut self.mask_is_new).then(|| {
+    /// Returns the visibility mask on the first call and whenever it has changed since.
+    ///
+    /// The mask covers what the lenses hide. For each eye it is a triangle list on a plane 1 m
+    /// ahead, which is empty if the mask is switched off or unsupported.
+    pub fn changed_hidden_areas(&mut self) -> Option<[Vec<Vec2>; 2]> {
+        let is_wanted = self.options.visibility_mask && self.system.enabled.khr_visibility_mask;
+        std::mem::take(&mut self.mask_has_changed).then(|| {
             if is_wanted { display::hidden_areas(&self.session) } else { Default::default() }
         })
     }
 
-    /// The device that the runtime chose.
+    /// The Vulkan device that the runtime chose.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
-    /// Of the colour images.
+    /// The format of the colour swapchain images.
     pub fn format(&self) -> vk::Format {
         self.swapchains.color.spec.format
     }
@@ -139,17 +143,19 @@ impl Headset {
         self.blend_mode == Blend::ALPHA_BLEND
     }
 
-    /// Takes all of `wants` but `passthrough`. Nothing may still hold a view of the old images.
-    pub fn change(&mut self, wants: SessionOptions) -> Result<()> {
-        if wants.fastest_refresh != self.wants.fastest_refresh {
-            display::request_rate(&self.session, wants.fastest_refresh);
+    /// Applies every option except `passthrough`, and recreates the swapchains. Drop all views of
+    /// the old swapchain images first.
+    pub fn set_options(&mut self, options: SessionOptions) -> Result<()> {
+        if options.fastest_refresh != self.options.fastest_refresh {
+            display::request_rate(&self.session, options.fastest_refresh);
         }
-        (self.wants, self.mask_is_new) = (wants, true);
-        self.swapchains = Swapchains::new(&self.system, &self.session, &self.gpu, wants)?;
+        self.options = options;
+        self.mask_has_changed = true;
+        self.swapchains = Swapchains::new(&self.system, &self.session, &self.gpu, options)?;
         Ok(())
     }
 
-    /// The headset's name and the runtime's.
+    /// The names of the headset and the runtime, for a log message.
     pub fn describe(&self) -> Result<String> {
         Ok(format!(
             "{} on {}",
@@ -171,36 +177,42 @@ impl Headset {
                     continue;
                 }
                 xr::Event::VisibilityMaskChangedKHR(_) => {
-                    self.mask_is_new = true;
+                    self.mask_has_changed = true;
                     continue;
                 }
                 _ => continue,
             };
             tracing::debug!("the session is {state:?}");
-            self.status = match state {
-                State::READY => {
-                    self.session.begin(STEREO).map(|_| Status::Running { focused: false })?
-                }
-                State::SYNCHRONIZED | State::VISIBLE | State::FOCUSED => {
-                    Status::Running { focused: state == State::FOCUSED }
-                }
-                // Taking the headset off stops the session too, and READY can follow.
-                State::STOPPING => {
-                    if self.waiter.has_asked() {
-                        self.next_frame()?.skip()?;
-                    }
-                    self.session.end()?;
-                    if self.exit_requested { Status::Over } else { Status::Idle }
-                }
-                State::EXITING => Status::Over,
-                State::LOSS_PENDING => return Err(Error::Lost),
-                _ => self.status,
-            };
+            self.status = self.enter_state(state)?;
         }
         Ok(self.status)
     }
 
-    /// Asks the runtime to wind the session down. Keep the loop going until [`Status::Over`].
+    /// Makes the calls that OpenXR requires on entering `state`, and returns the new status.
+    fn enter_state(&mut self, state: State) -> Result<Status> {
+        match state {
+            State::READY => {
+                self.session.begin(STEREO)?;
+                Ok(Status::Running { focused: false })
+            }
+            State::SYNCHRONIZED | State::VISIBLE | State::FOCUSED => {
+                Ok(Status::Running { focused: state == State::FOCUSED })
+            }
+            State::STOPPING => {
+                if self.waiter.is_waiting_in_background() {
+                    self.next_frame()?.skip()?;
+                }
+                self.session.end()?;
+                // Taking the headset off also stops the session, and READY can follow later.
+                Ok(if self.exit_requested { Status::Over } else { Status::Idle })
+            }
+            State::EXITING => Ok(Status::Over),
+            State::LOSS_PENDING => Err(Error::Lost),
+            _ => Ok(self.status),
+        }
+    }
+
+    /// Asks the runtime to end the session. Keep polling and running frames until [`Status::Over`].
     pub fn request_exit(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.exit_requested, true) {
             match self.session.request_exit() {
@@ -214,5 +226,16 @@ impl Headset {
     /// Vibrates a controller, with `strength` from 0 to 1.
     pub fn pulse(&self, side: Side, strength: f32, length: Duration) -> Result<()> {
         self.actions.pulse(side, strength, length)
+    }
+}
+
+/// Prefers alpha blending for passthrough, then opaque, then whatever the runtime lists first.
+fn choose_blend_mode(offered: &[Blend], passthrough: bool) -> Option<Blend> {
+    if passthrough && offered.contains(&Blend::ALPHA_BLEND) {
+        Some(Blend::ALPHA_BLEND)
+    } else if offered.contains(&Blend::OPAQUE) {
+        Some(Blend::OPAQUE)
+    } else {
+        offered.first().copied()
     }
 }

@@ -1,13 +1,15 @@
-//! The play space.
+//! Chooses the OpenXR reference space that serves as the play space.
 
 use openxr::{self as xr, ReferenceSpaceType as Type};
 
 use crate::Result;
 
-/// Where the floor is taken to be, below the head's first place, when the runtime does not know.
+/// How many metres the floor is assumed to be below the head's starting position, when the runtime
+/// does not know.
 const ASSUMED_EYE_HEIGHT: f32 = 1.6;
 
-/// The best space with its origin on the floor: LOCAL_FLOOR, else STAGE, else LOCAL lowered.
+/// Creates a space with its origin on the floor. It prefers `LOCAL_FLOOR`, then `STAGE`, and then
+/// `LOCAL` lowered by [`ASSUMED_EYE_HEIGHT`].
 pub(crate) fn create(session: &xr::Session<xr::Vulkan>) -> Result<(xr::Space, Type)> {
     let (kind, origin) = choose(&session.enumerate_reference_spaces()?);
     Ok((session.create_reference_space(kind, origin)?, kind))
@@ -18,8 +20,9 @@ fn choose(offered: &[Type]) -> (Type, xr::Posef) {
         position: xr::Vector3f { x: 0.0, y: -ASSUMED_EYE_HEIGHT, z: 0.0 },
         ..xr::Posef::IDENTITY
     };
-    let floored = [Type::LOCAL_FLOOR, Type::STAGE].into_iter().find(|kind| offered.contains(kind));
-    floored.map_or((Type::LOCAL, lowered), |kind| (kind, xr::Posef::IDENTITY))
+    let on_the_floor =
+        [Type::LOCAL_FLOOR, Type::STAGE].into_iter().find(|kind| offered.contains(kind));
+    on_the_floor.map_or((Type::LOCAL, lowered), |kind| (kind, xr::Posef::IDENTITY))
 }
 
 #[cfg(test)]

@@ -1,42 +1,46 @@
-//! The images that the runtime shows. To whoever draws, they are one image with a layer for each eye.
+//! The swapchains: the images that the runtime displays.
+//!
+//! The caller always draws to one image with a layer for each eye. On a runtime that needs a
+//! separate swapchain for each eye, the layers are copied into those afterwards.
 
 use onigokko_gpu::vk::{
     self, Format, FormatFeatureFlags as Features, Handle, ImageUsageFlags as Usage,
 };
 use onigokko_gpu::{Gpu, Image, ImageSpec, SwapchainImage, View};
-use openxr::{self as xr, SwapchainUsageFlags as Pattern};
+use openxr::{self as xr, SwapchainUsageFlags as XrUsage};
 
 use crate::runtime::{STEREO, System};
 use crate::{Error, Result};
 
-/// What to ask of the runtime. Whatever it does not offer is done without.
+/// The features to request from the runtime. Any that it does not offer are left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SessionOptions {
-    /// The real room behind the picture.
+    /// Show the real room behind the picture.
     pub passthrough: bool,
-    /// Times the width and height that the runtime recommends.
+    /// A multiplier for the width and height that the runtime recommends.
     pub render_scale: f32,
-    /// Otherwise the rate is the one that the user chose in the runtime.
+    /// Request the fastest refresh rate, instead of the one that the user chose in the runtime.
     pub fastest_refresh: bool,
-    /// A depth image to go with each frame, for reprojection.
+    /// Submit a depth image with each frame, for the runtime's reprojection.
     pub depth: Option<Depth>,
-    /// The shape of what the lenses hide.
+    /// Fetch the shape of the areas that the lenses hide.
     pub visibility_mask: bool,
-    /// Even on a runtime that is not known to mishandle the second layer of an array.
-    pub swapchain_an_eye: bool,
+    /// Use a separate swapchain for each eye. SteamVR always gets that, because it mishandles the
+    /// second layer of an array.
+    pub swapchain_per_eye: bool,
 }
 
-/// How depth is drawn: 1 at `near` metres, and 0 at infinity.
+/// Describes a reversed depth buffer, which holds 1 at the near plane and 0 at infinity.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Depth {
-    /// Of the depth images.
+    /// The format of the depth images.
     pub format: vk::Format,
     /// The near plane, in metres.
     pub near: f32,
 }
 
-/// The best first. A runtime takes a format that is not sRGB to hold linear light, as shaders give it,
-/// so in each of these the colour is encoded exactly once.
+/// In order of preference. Shaders output linear light, and a runtime assumes that any format other
+/// than sRGB holds linear light, so each of these formats encodes the colour exactly once.
 const COLOR_FORMATS: [Format; 9] = [
     Format::R8G8B8A8_SRGB,
     Format::B8G8R8A8_SRGB,
@@ -54,16 +58,19 @@ pub(crate) struct Swapchains {
     pub depth: Option<Swapchain>,
 }
 
+/// The colour or the depth images for both eyes.
 pub(crate) struct Swapchain {
     pub spec: ImageSpec,
-    /// One with two layers, or one for each eye.
+    /// Either one chain with two layers, or one chain for each eye.
     chains: Vec<Chain>,
-    /// With a chain for each eye, both are drawn here and then copied.
+    /// When each eye has its own chain, both eyes are drawn to this image and then copied.
     both_eyes: Option<View>,
 }
 
+/// One OpenXR swapchain.
 struct Chain {
     images: Vec<SwapchainImage>,
+    /// The index in `images` of the image that was acquired last.
     acquired: usize,
     raw: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
@@ -74,32 +81,23 @@ impl Swapchains {
         system: &System,
         session: &xr::Session<xr::Vulkan>,
         gpu: &Gpu,
-        wants: SessionOptions,
+        options: SessionOptions,
     ) -> Result<Self> {
         let offered = session.enumerate_swapchain_formats()?;
         let is_offered = |format: &Format| offered.contains(&(format.as_raw() as u32));
-        let mut usable = COLOR_FORMATS
-            .into_iter()
-            .filter(|&it| is_offered(&it) && gpu.supports(it, Features::COLOR_ATTACHMENT_BLEND));
-        let format =
-            usable.next().ok_or(Error::Unsupported("a swapchain format that can be drawn to"))?;
-        let scaled = |side: u32, most: u32| {
-            ((side as f32 * wants.render_scale) as u32).min(most).min(gpu.largest_image())
+        let is_usable = |format: &Format| {
+            is_offered(format) && gpu.supports(*format, Features::COLOR_ATTACHMENT_BLEND)
         };
-        let eyes = system.instance.enumerate_view_configuration_views(system.id, STEREO)?;
-        let size = eyes.iter().fold([1, 1], |[width, height], eye| {
-            [
-                scaled(eye.recommended_image_rect_width, eye.max_image_rect_width).max(width),
-                scaled(eye.recommended_image_rect_height, eye.max_image_rect_height).max(height),
-            ]
-        });
-
+        let format = COLOR_FORMATS.into_iter().find(is_usable);
+        let format = format.ok_or(Error::Unsupported("a swapchain format that can be drawn to"))?;
+        let size = eye_size(system, gpu, options.render_scale)?;
         let spec = ImageSpec::new(size, format, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+
         // SteamVR reads an array's second layer in the wrong layout: ValveSoftware/openvr#1822.
         let is_steam_vr = system.instance.properties()?.runtime_name.starts_with("SteamVR");
-        let one_an_eye = wants.swapchain_an_eye || is_steam_vr;
-        let color = match Swapchain::new(session, gpu, spec, one_an_eye) {
-            Err(error) if !one_an_eye => {
+        let per_eye = options.swapchain_per_eye || is_steam_vr;
+        let color = match Swapchain::new(session, gpu, spec, per_eye) {
+            Err(error) if !per_eye => {
                 tracing::info!(
                     "using a swapchain for each eye, since one for both was refused: {error}"
                 );
@@ -107,8 +105,9 @@ impl Swapchains {
             }
             made => made?,
         };
+
         let can_show_depth = system.enabled.khr_composition_layer_depth && gpu.resolves_depth();
-        let depth = wants
+        let depth = options
             .depth
             .filter(|depth| can_show_depth && is_offered(&depth.format))
             .and_then(|depth| {
@@ -120,48 +119,74 @@ impl Swapchains {
     }
 }
 
+/// The size in pixels of each eye's image: the larger of the two recommended sizes, scaled, and
+/// within the limits of the runtime and the GPU.
+fn eye_size(system: &System, gpu: &Gpu, render_scale: f32) -> Result<[u32; 2]> {
+    let scaled = |recommended: u32, max: u32| {
+        ((recommended as f32 * render_scale) as u32).min(max).min(gpu.largest_image())
+    };
+
+    let mut width = 1;
+    let mut height = 1;
+    for eye in system.instance.enumerate_view_configuration_views(system.id, STEREO)? {
+        width = scaled(eye.recommended_image_rect_width, eye.max_image_rect_width).max(width);
+        height = scaled(eye.recommended_image_rect_height, eye.max_image_rect_height).max(height);
+    }
+    Ok([width, height])
+}
+
 impl Swapchain {
     fn new(
         session: &xr::Session<xr::Vulkan>,
         gpu: &Gpu,
         spec: ImageSpec,
-        one_an_eye: bool,
+        per_eye: bool,
     ) -> Result<Self> {
         let both = ImageSpec { layers: 2, ..spec };
-        if !one_an_eye {
+        if !per_eye {
             return Ok(Self {
                 spec,
                 chains: vec![Chain::new(session, gpu, both)?],
                 both_eyes: None,
             });
         }
-        let eye = || {
+
+        let eye_chain = || {
             Chain::new(session, gpu, ImageSpec { usage: spec.usage | Usage::TRANSFER_DST, ..spec })
         };
         let both_eyes =
             Image::new(gpu, ImageSpec { usage: spec.usage | Usage::TRANSFER_SRC, ..both })?
                 .view()?;
-        Ok(Self { spec, chains: vec![eye()?, eye()?], both_eyes: Some(both_eyes) })
+        Ok(Self { spec, chains: vec![eye_chain()?, eye_chain()?], both_eyes: Some(both_eyes) })
     }
 
-    /// The image to draw to, and to leave in its attachment layout before [`Self::release`].
+    /// Returns the image to draw to. Leave it in its attachment layout before [`Self::release`].
     pub fn acquire(&mut self) -> Result<&View> {
-        self.chains.iter_mut().try_for_each(Chain::acquire)?;
+        for chain in &mut self.chains {
+            chain.acquire()?;
+        }
         Ok(self.both_eyes.as_ref().unwrap_or(self.chains[0].view()))
     }
 
     pub fn release(&mut self) -> Result<()> {
         for (layer, chain) in (0..).zip(&mut self.chains) {
-            self.both_eyes.iter().try_for_each(|both| both.copy_layer(layer, chain.view()))?;
+            if let Some(both_eyes) = &self.both_eyes {
+                both_eyes.copy_layer(layer, chain.view())?;
+            }
             chain.images[chain.acquired].release();
             chain.gpu.with_queue(|| chain.raw.release_image())?;
         }
         Ok(())
     }
 
-    pub fn eye(&self, eye: usize, area: [u32; 2]) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
+    /// The top left `drawn_size` pixels of one eye's image, for a composition layer.
+    pub fn sub_image(
+        &self,
+        eye: usize,
+        drawn_size: [u32; 2],
+    ) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
         let (chain, layer) = if self.both_eyes.is_some() { (eye, 0) } else { (0, eye as u32) };
-        let [width, height] = [0, 1].map(|axis| area[axis].min(self.spec.size[axis]) as i32);
+        let [width, height] = [0, 1].map(|axis| drawn_size[axis].min(self.spec.size[axis]) as i32);
         let rect = xr::Rect2Di {
             offset: xr::Offset2Di::default(),
             extent: xr::Extent2Di { width, height },
@@ -176,15 +201,15 @@ impl Swapchain {
 impl Chain {
     fn new(session: &xr::Session<xr::Vulkan>, gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
         let usages = [
-            (Usage::COLOR_ATTACHMENT, Pattern::COLOR_ATTACHMENT),
-            (Usage::DEPTH_STENCIL_ATTACHMENT, Pattern::DEPTH_STENCIL_ATTACHMENT),
-            (Usage::TRANSFER_SRC, Pattern::TRANSFER_SRC),
-            (Usage::TRANSFER_DST, Pattern::TRANSFER_DST),
+            (Usage::COLOR_ATTACHMENT, XrUsage::COLOR_ATTACHMENT),
+            (Usage::DEPTH_STENCIL_ATTACHMENT, XrUsage::DEPTH_STENCIL_ATTACHMENT),
+            (Usage::TRANSFER_SRC, XrUsage::TRANSFER_SRC),
+            (Usage::TRANSFER_DST, XrUsage::TRANSFER_DST),
         ];
         let wanted = usages.into_iter().filter(|&(usage, _)| spec.usage.contains(usage));
         let raw = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: wanted.fold(Pattern::SAMPLED, |all, (_, wanted)| all | wanted),
+            usage_flags: wanted.fold(XrUsage::SAMPLED, |all, (_, wanted)| all | wanted),
             format: spec.format.as_raw() as u32,
             sample_count: 1,
             width: spec.size[0],
@@ -193,8 +218,8 @@ impl Chain {
             array_size: spec.layers,
             mip_count: 1,
         })?;
-        // SAFETY: the runtime made the images to this description. `drop` drops these and waits for
-        // the GPU before the images go.
+        // SAFETY: the runtime created the images to match `spec`. `Chain::drop` drops these
+        // wrappers and waits for the GPU before the swapchain destroys the images.
         let image = |raw| unsafe { SwapchainImage::new(gpu, vk::Image::from_raw(raw), spec) };
         let images =
             raw.enumerate_images()?.into_iter().map(image).collect::<onigokko_gpu::Result<_>>()?;
@@ -205,7 +230,8 @@ impl Chain {
         self.acquired = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
         // With no time-out, success means that the image is ready.
         self.raw.wait_image(xr::Duration::INFINITE)?;
-        // SAFETY: it is ours until `Swapchain::release`.
+        // SAFETY: the runtime has handed the image over, and does not use it until
+        // `Swapchain::release`.
         unsafe { self.images[self.acquired].acquire() };
         Ok(())
     }

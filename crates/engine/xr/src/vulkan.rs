@@ -1,4 +1,5 @@
-//! Making the Vulkan device through the runtime: with XR_KHR_vulkan_enable2, or else XR_KHR_vulkan_enable.
+//! Creates the Vulkan device through the runtime, with `XR_KHR_vulkan_enable2` if it is offered and
+//! `XR_KHR_vulkan_enable` otherwise.
 
 use std::ffi::{CStr, CString, c_char};
 use std::mem::transmute;
@@ -12,19 +13,20 @@ use crate::runtime::System;
 use crate::{Error, Result};
 
 impl System {
-    /// Makes the device that the runtime asks for.
+    /// Creates the Vulkan device that the runtime requires.
     pub fn create_gpu(&self) -> Result<Gpu> {
-        // Runtimes understate the newest Vulkan that they work with, so only the oldest is checked.
-        let oldest =
+        // Runtimes understate the newest Vulkan version that they support, so only the minimum is
+        // checked.
+        let minimum =
             self.instance.graphics_requirements::<xr::Vulkan>(self.id)?.min_api_version_supported;
-        if (oldest.major(), oldest.minor()) > (1, 1) {
+        if (minimum.major(), minimum.minor()) > (1, 1) {
             return Err(Error::Unsupported("Vulkan 1.1"));
         }
         Ok(Gpu::through(self)?)
     }
 }
 
-fn refused(result: sys::Result) -> gpu::Error {
+fn setup_error(result: sys::Result) -> gpu::Error {
     gpu::Error::Provider(format!("the OpenXR runtime could not set Vulkan up: {result}"))
 }
 
@@ -37,8 +39,8 @@ fn get_instance_proc_addr(entry: &ash::Entry) -> sys::platform::VkGetInstancePro
     }
 }
 
-// SAFETY: XR_KHR_vulkan_enable2 defines each call as its Vulkan namesake with the runtime's needs added.
-// Without it, each is the Vulkan call itself.
+// SAFETY: XR_KHR_vulkan_enable2 defines each call as the Vulkan call of the same name, with the
+// runtime's requirements added. Without that extension, the Vulkan call itself is made.
 unsafe impl Provider for System {
     fn create_instance(
         &self,
@@ -47,27 +49,28 @@ unsafe impl Provider for System {
     ) -> gpu::Result<vk::Instance> {
         if self.instance.exts().khr_vulkan_enable2.is_none() {
             let wanted =
-                self.instance.vulkan_legacy_instance_extensions(self.id).map_err(refused)?;
+                self.instance.vulkan_legacy_instance_extensions(self.id).map_err(setup_error)?;
             // SAFETY: `info` is valid, and stays so with a longer list of extensions.
-            let made = unsafe {
-                with_both(
+            let created = unsafe {
+                with_merged_extensions(
                     info.pp_enabled_extension_names,
                     info.enabled_extension_count,
                     &wanted,
                     |names| entry.create_instance(&info.enabled_extension_names(names), None),
                 )
             };
-            return Ok(made?.handle());
+            return Ok(created?.handle());
         }
         // SAFETY: `info` is a valid VkInstanceCreateInfo for the length of the call.
-        let made = unsafe {
+        let created = unsafe {
             self.instance.create_vulkan_instance(
                 self.id,
                 get_instance_proc_addr(entry),
                 from_ref(info).cast(),
             )
         };
-        Ok(vk::Instance::from_raw(made.map_err(refused)?.map_err(vk::Result::from_raw)? as u64))
+        let handle = created.map_err(setup_error)?.map_err(vk::Result::from_raw)?;
+        Ok(vk::Instance::from_raw(handle as u64))
     }
 
     fn physical_device(&self, instance: &ash::Instance) -> gpu::Result<vk::PhysicalDevice> {
@@ -75,7 +78,7 @@ unsafe impl Provider for System {
         let found = unsafe {
             self.instance.vulkan_graphics_device(self.id, instance.handle().as_raw() as _)
         };
-        Ok(vk::PhysicalDevice::from_raw(found.map_err(refused)? as u64))
+        Ok(vk::PhysicalDevice::from_raw(found.map_err(setup_error)? as u64))
     }
 
     fn create_device(
@@ -86,19 +89,21 @@ unsafe impl Provider for System {
         info: &vk::DeviceCreateInfo<'_>,
     ) -> gpu::Result<vk::Device> {
         if self.instance.exts().khr_vulkan_enable2.is_none() {
-            let wanted = self.instance.vulkan_legacy_device_extensions(self.id).map_err(refused)?;
-            // Monado names all that it could use, whether this device has it or not.
-            // SAFETY: `physical` is of this instance.
+            let wanted =
+                self.instance.vulkan_legacy_device_extensions(self.id).map_err(setup_error)?;
+            // Monado lists every extension that it could use, even ones that this device lacks.
+            // SAFETY: `physical` belongs to this instance.
             let offered = unsafe { instance.enumerate_device_extension_properties(physical) }?;
             let is_offered = |name: &&str| {
-                offered.iter().any(|it| {
-                    it.extension_name_as_c_str().is_ok_and(|it| it.to_bytes() == name.as_bytes())
-                })
+                let mut offered_names =
+                    offered.iter().filter_map(|extension| extension.extension_name_as_c_str().ok());
+                offered_names.any(|offered| offered.to_bytes() == name.as_bytes())
             };
             let wanted = wanted.split_whitespace().filter(is_offered).collect::<Vec<_>>().join(" ");
-            // SAFETY: `physical` is of this instance; `info` is valid, and stays so with more extensions.
-            let made = unsafe {
-                with_both(
+            // SAFETY: `physical` belongs to this instance. `info` is valid, and stays valid with a
+            // longer list of extensions.
+            let created = unsafe {
+                with_merged_extensions(
                     info.pp_enabled_extension_names,
                     info.enabled_extension_count,
                     &wanted,
@@ -107,10 +112,10 @@ unsafe impl Provider for System {
                     },
                 )
             };
-            return Ok(made?.handle());
+            return Ok(created?.handle());
         }
         // SAFETY: `physical` is the one that the runtime named, and `info` is valid for the call.
-        let made = unsafe {
+        let created = unsafe {
             self.instance.create_vulkan_device(
                 self.id,
                 get_instance_proc_addr(entry),
@@ -118,21 +123,23 @@ unsafe impl Provider for System {
                 from_ref(info).cast(),
             )
         };
-        Ok(vk::Device::from_raw(made.map_err(refused)?.map_err(vk::Result::from_raw)? as u64))
+        let handle = created.map_err(setup_error)?.map_err(vk::Result::from_raw)?;
+        Ok(vk::Device::from_raw(handle as u64))
     }
 }
 
-/// Calls `create` with our own extensions and the runtime's `wanted` ones, each once.
+/// Calls `create` with the union of the `own` extensions and the runtime's space-separated `wanted`
+/// ones.
 ///
 /// # Safety
 /// `own` must point to `count` C strings.
-unsafe fn with_both<T>(
+unsafe fn with_merged_extensions<T>(
     own: *const *const c_char,
     count: u32,
     wanted: &str,
     create: impl FnOnce(&[*const c_char]) -> T,
 ) -> T {
-    // SAFETY: as the caller promises.
+    // SAFETY: the caller guarantees that `own` points to `count` C strings.
     let own =
         (0..count as usize).map(|index| unsafe { CStr::from_ptr(*own.add(index)) }.to_owned());
     let mut names: Vec<_> =

@@ -1,8 +1,9 @@
-//! Calls `xrWaitFrame`, on another thread if the last frame is still being ended.
+//! Calls `xrWaitFrame`, on a second thread if `xrEndFrame` has been slow.
 //!
-//! Some runtimes wait for the GPU inside `xrEndFrame`. A late program that asks for its next frame only
-//! after that is told to sleep for another whole frame, and the GPU idles half the time. OpenXR allows the
-//! wait to overlap the frame before. That predicts from farther back, so frames that end quickly do not.
+//! Some runtimes block in `xrEndFrame` until the GPU finishes. If a late program calls
+//! `xrWaitFrame` only after that, it sleeps for another whole frame and the GPU is idle half the
+//! time. OpenXR allows the wait to overlap the previous frame, which avoids this. Overlapping makes
+//! the pose prediction longer, though, so it is done only after a slow `xrEndFrame`.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
@@ -10,20 +11,21 @@ use std::time::{Duration, Instant};
 
 use openxr as xr;
 
-type Answer = (xr::FrameWaiter, xr::Result<xr::FrameState>);
+/// The thread hands the waiter back, with the result of `xrWaitFrame`.
+type WaitResult = (xr::FrameWaiter, xr::Result<xr::FrameState>);
 
 pub(crate) struct Waiter {
-    /// `None` while the thread has it.
+    /// `None` while the background thread is using it.
     raw: Option<xr::FrameWaiter>,
     to_thread: SyncSender<xr::FrameWaiter>,
-    answers: Receiver<Answer>,
-    is_ending_slow: bool,
+    results: Receiver<WaitResult>,
+    was_last_end_slow: bool,
 }
 
 impl Waiter {
     pub fn new(raw: xr::FrameWaiter) -> Self {
         let (to_thread, requests) = mpsc::sync_channel::<xr::FrameWaiter>(1);
-        let (from_thread, answers) = mpsc::sync_channel(1);
+        let (from_thread, results) = mpsc::sync_channel(1);
         let serve = move || {
             for mut raw in requests {
                 let state = raw.wait();
@@ -31,38 +33,44 @@ impl Waiter {
             }
         };
         thread::Builder::new().name("frame waiter".into()).spawn(serve).expect("a thread starts");
-        Self { raw: Some(raw), to_thread, answers, is_ending_slow: false }
+        Self { raw: Some(raw), to_thread, results, was_last_end_slow: false }
     }
 
-    /// Whether the runtime has been asked for a frame that [`Self::wait`] has not given out yet.
-    pub fn has_asked(&self) -> bool {
+    /// Whether the thread has started an `xrWaitFrame` whose result [`Self::wait`] has yet to
+    /// return.
+    pub fn is_waiting_in_background(&self) -> bool {
         self.raw.is_none()
     }
 
+    /// Calls `xrWaitFrame`, or collects the result of the call that the thread has started.
     pub fn wait(&mut self) -> xr::Result<xr::FrameState> {
         if let Some(raw) = &mut self.raw {
             return raw.wait();
         }
-        let (raw, state) = self.answers.recv().expect("the thread answers");
+        let (raw, state) = self.results.recv().expect("the thread answers");
         self.raw = Some(raw);
         state
     }
 
-    /// Runs `end`, which ends a frame of that `period`. If the last one was slow, it asks for the next first.
-    pub fn overlap<T>(&mut self, period: Duration, end: impl FnOnce() -> T) -> T {
-        if let Some(raw) = self.raw.take_if(|_| self.is_ending_slow) {
+    /// Runs and times `end`, which calls `xrEndFrame`. If the previous call took over half a frame
+    /// `period`, the next `xrWaitFrame` is first started on the background thread.
+    pub fn end_frame<T>(&mut self, period: Duration, end: impl FnOnce() -> T) -> T {
+        if let Some(raw) = self.raw.take_if(|_| self.was_last_end_slow) {
             self.to_thread.send(raw).expect("the thread listens");
         }
-        let (started, outcome) = (Instant::now(), end());
-        self.is_ending_slow = started.elapsed() > period / 2;
+
+        let started = Instant::now();
+        let outcome = end();
+        self.was_last_end_slow = started.elapsed() > period / 2;
         outcome
     }
 }
 
 impl Drop for Waiter {
-    /// The session must not be destroyed during a call, nor by the other thread.
+    /// Waits for the thread's call to return. The session must not be destroyed during that call,
+    /// or by that thread.
     fn drop(&mut self) {
-        if self.has_asked() {
+        if self.is_waiting_in_background() {
             self.wait().ok();
         }
     }

@@ -1,41 +1,57 @@
-//! A bare hand takes things by a grasp or a pinch, and its pinch is also its trigger.
+//! Makes a bare hand behave like a controller.
+//!
+//! A pinch has two meanings: near something that can be picked up it grabs, and elsewhere it is the
+//! trigger. A fist always grabs.
 
 use onigokko_xr::{Controller, Pose};
 
-use super::device::Latch;
+use super::device::{Latch, pose_from_xr};
 
 #[derive(Default)]
 pub struct BareHand {
     pinch: Latch,
     grasp: Latch,
-    /// The present pinch is for taking.
-    is_taking: bool,
-    /// Where the fingertip was from the palm, when the hand began to close.
+    /// Whether the current pinch is a grab rather than a trigger press.
+    is_pinch_a_grab: bool,
+    /// The aim pose relative to the palm, as it was when the hand began to close.
     palm_from_aim: Option<onigokko_world::Pose>,
 }
 
 impl BareHand {
-    /// Makes it act as a controller would. `is_near` says that it is at something that it could take.
+    /// Adjusts the trigger, grip and aim of `hand`. `is_near` says whether something that it could
+    /// pick up is within reach.
     pub fn adapt(&mut self, hand: &mut Controller, is_near: bool, is_holding: bool) {
-        let was_pinching = self.pinch.0;
-        let (pinches, grasps) = (self.pinch.update(hand.trigger), self.grasp.update(hand.squeeze));
-        // A fist brings the thumb to the finger too.
-        self.is_taking = pinches && (self.is_taking || grasps || !was_pinching && is_near);
-        if self.is_taking {
-            (hand.trigger, hand.squeeze) = (0.0, 1.0);
-        }
+        self.interpret_pinch(hand, is_near);
+        self.steady_aim(hand, is_holding);
+    }
 
-        // What is held must turn with the wrist, and not be flung by the finger as that opens.
-        let Some([palm, aim]) =
-            hand.grip.zip(hand.aim).map(|it| [it.0, it.1].map(super::device::pose))
-        else {
-            return;
-        };
-        if !(is_holding || self.is_taking || hand.squeeze > Latch::RELEASE) {
+    fn interpret_pinch(&mut self, hand: &mut Controller, is_near: bool) {
+        let was_pinching = self.pinch.is_down();
+        let is_pinching = self.pinch.update(hand.trigger);
+        let is_fist = self.grasp.update(hand.squeeze);
+
+        // A fist brings the thumb to the index finger too, which must not press the trigger.
+        let began_near = !was_pinching && is_near;
+        self.is_pinch_a_grab = is_pinching && (self.is_pinch_a_grab || is_fist || began_near);
+        if self.is_pinch_a_grab {
+            hand.trigger = 0.0;
+            hand.squeeze = 1.0;
+        }
+    }
+
+    /// Fixes the aim to the palm while the hand is closed. A held object then turns with the wrist,
+    /// and is not flung by the index finger as the hand opens.
+    fn steady_aim(&mut self, hand: &mut Controller, is_holding: bool) {
+        let (Some(palm), Some(aim)) = (hand.grip, hand.aim) else { return };
+        let is_closed = is_holding || self.is_pinch_a_grab || hand.squeeze > Latch::RELEASE;
+        if !is_closed {
             self.palm_from_aim = None;
             return;
         }
-        let steady = palm * *self.palm_from_aim.get_or_insert(palm.inverse() * aim);
+
+        let palm = pose_from_xr(palm);
+        let palm_from_aim = *self.palm_from_aim.get_or_insert(palm.inverse() * pose_from_xr(aim));
+        let steady = palm * palm_from_aim;
         hand.aim = Some(Pose { position: steady.pos, rotation: steady.rot.normalize() });
     }
 }
@@ -51,9 +67,9 @@ mod tests {
         let mut hand = BareHand::default();
         let seen = [(1.0, false), (1.0, true), (0.0, true), (1.0, true), (1.0, false)].map(
             |(trigger, is_near)| {
-                let mut it = Controller { trigger, ..Controller::default() };
-                hand.adapt(&mut it, is_near, false);
-                (it.trigger, it.squeeze)
+                let mut controller = Controller { trigger, ..Controller::default() };
+                hand.adapt(&mut controller, is_near, false);
+                (controller.trigger, controller.squeeze)
             },
         );
         assert_eq!(seen, [(1.0, 0.0), (1.0, 0.0), (0.0, 0.0), (0.0, 1.0), (0.0, 1.0)]);
@@ -61,15 +77,15 @@ mod tests {
 
     #[test]
     fn what_is_held_follows_the_palm_and_not_the_finger() {
-        let (mut hand, half_turn) = (BareHand::default(), Quat::from_xyzw(0.0, 1.0, 0.0, 0.0));
+        let mut hand = BareHand::default();
+        let half_turn = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
         let aims = [(Vec3::X, Quat::IDENTITY), (Vec3::Y, half_turn)].map(|(tip, rotation)| {
-            let (aim, grip) = (
-                Pose { position: tip, rotation: Quat::IDENTITY },
-                Pose { position: Vec3::ZERO, rotation },
-            );
-            let mut it = Controller { aim: Some(aim), grip: Some(grip), ..Controller::default() };
-            hand.adapt(&mut it, false, true);
-            it.aim.unwrap().position
+            let aim = Pose { position: tip, rotation: Quat::IDENTITY };
+            let grip = Pose { position: Vec3::ZERO, rotation };
+            let mut controller =
+                Controller { aim: Some(aim), grip: Some(grip), ..Controller::default() };
+            hand.adapt(&mut controller, false, true);
+            controller.aim.unwrap().position
         });
         assert_eq!(aims, [Vec3::X, Vec3::NEG_X]);
     }

@@ -1,4 +1,7 @@
-//! Headset controllers.
+//! Maps a headset's two controllers, or bare hands, onto the control model.
+//!
+//! Most pairs here are indexed by [`Role`] (the other hand, then the main hand) rather than by left
+//! and right, so that left-handed play is an exact mirror image.
 
 use std::time::Duration;
 
@@ -8,38 +11,71 @@ use onigokko_world::{Hand, Input};
 use onigokko_xr::Controller;
 
 use super::bare_hand::BareHand;
-use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose};
+use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose_from_xr};
 use super::prompts::Device;
 use crate::settings::{HandControl, Role, Settings, held_controls};
 
-/// A hand's speed, in metres a second, at which it counts as `attack`.
+/// Moving a hand at this many metres per second presses `attack`.
 const SHAKE_SPEED: f32 = 2.0;
-/// The share of a force sensor's range below which a grip lets go, and that at which it takes hold.
-const GRIP_FORCES: [f32; 2] = [0.1, 0.4];
+/// A grip with a force sensor is pressed at this fraction of its range.
+const FORCE_GRIP_PRESS: f32 = 0.4;
+/// A grip with a force sensor is released below this fraction of its range.
+const FORCE_GRIP_RELEASE: f32 = 0.1;
 
-/// Puts a left and a right thing in the order of [`Role`], and the reverse.
+const ROLES: [Role; 2] = [Role::Other, Role::Main];
+
+/// Reorders a left and right pair so that [`Role`] indexes it. Applying it again undoes that.
 pub fn by_role<T>([left, right]: [T; 2], settings: &Settings) -> [T; 2] {
     if settings.left_handed { [right, left] } else { [left, right] }
 }
 
-/// By [`Role`].
+/// The controller state that lasts from frame to frame.
 #[derive(Default)]
 pub struct Controllers {
     triggers: [Latch; 2],
     grips: [Latch; 2],
-    bare: [BareHand; 2],
-    swing: Latch,
-    /// Where each hand was in the frame before, and its speed then.
-    before: [Option<(Vec3, f32)>; 2],
-    /// A lone hand is still in the swing of a throw, which is no shake.
-    follows_through: bool,
-    /// Whether one hand does it all, and which hand points.
-    parts: Option<(bool, Role)>,
+    bare_hands: [BareHand; 2],
+    shake: Latch,
+    previous_motion: [Option<Motion>; 2],
+    /// In one-handed play, whether the hand is still moving from a throw. That is not a shake.
+    is_following_through: bool,
+    layout: Option<Layout>,
+}
+
+/// How the actions are divided between the hands.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// Whether one hand does everything, by choice or because the second is absent.
+    is_one_handed: bool,
+    /// The hand that points.
+    pointer: Role,
+}
+
+#[derive(Clone, Copy)]
+struct Motion {
+    position: Vec3,
+    /// In metres per second.
+    speed: f32,
+}
+
+/// Both controllers in one frame, with their analogue controls turned into buttons.
+struct Reading<'a> {
+    /// An absent controller has default values here.
+    hands: [Controller; 2],
+    is_present: [bool; 2],
+    triggers: [bool; 2],
+    grips: [bool; 2],
+    layout: Layout,
+    sticks: Sticks,
+    settings: &'a Settings,
 }
 
 impl Controllers {
-    /// Takes the left and right controllers, steadies a bare hand's aim, puts the hands into `input`, and gives what each wants,
-    /// by [`Role`]. Each keeps its own place, so that the merger sees which one has gone.
+    /// Reads the left and right `controllers`, and returns the input of each, indexed by [`Role`].
+    /// An absent one is `None`, so that the merger can tell which has gone.
+    ///
+    /// This also writes the hand poses into `input`, and steadies the aim of any bare hand in
+    /// `controllers`.
     pub fn read(
         &mut self,
         controllers: &mut [Option<Controller>; 2],
@@ -48,138 +84,237 @@ impl Controllers {
         elapsed: Duration,
         input: &mut Input,
     ) -> [Option<DeviceInput>; 2] {
-        let (in_use, mut present) = (sticks.hands, by_role(*controllers, settings));
-        for (role, hand) in present.iter_mut().enumerate() {
-            if let Some(hand) = hand.as_mut().filter(|it| it.is_bare) {
-                self.bare[role].adapt(hand, in_use.near[role], in_use.holding[role]);
+        let mut hands = by_role(*controllers, settings);
+        for (role, hand) in hands.iter_mut().enumerate() {
+            if let Some(hand) = hand.as_mut().filter(|hand| hand.is_bare) {
+                self.bare_hands[role].adapt(
+                    hand,
+                    sticks.hands.near[role],
+                    sticks.hands.holding[role],
+                );
             }
         }
-        *controllers = by_role(present, settings);
-        let hands = present.map(Option::unwrap_or_default);
+        *controllers = by_role(hands, settings);
+
+        let reading = self.take_reading(hands, sticks, settings);
+        reading.write_poses(input);
+
+        let is_shaking = self.detect_shake(&reading, elapsed);
+        let controls = if reading.layout.is_one_handed {
+            self.one_handed_controls(&reading, is_shaking)
+        } else {
+            reading.two_handed_controls(is_shaking)
+        };
+        ROLES.map(|role| reading.device_input(role, controls[role as usize]))
+    }
+
+    fn take_reading<'a>(
+        &mut self,
+        hands: [Option<Controller>; 2],
+        sticks: Sticks,
+        settings: &'a Settings,
+    ) -> Reading<'a> {
+        let is_present = hands.each_ref().map(Option::is_some);
+        let hands = hands.map(Option::unwrap_or_default);
         let triggers = [0, 1].map(|role| self.triggers[role].update(hands[role].trigger));
-        let grips = [0, 1].map(|role| match hands[role].squeezes_by_force {
-            true => self.grips[role].update_between(hands[role].squeeze, GRIP_FORCES),
-            false => self.grips[role].update(hands[role].squeeze),
-        });
-        let is_down = |(role, control): (Role, HandControl)| match control {
-            HandControl::Trigger => triggers[role as usize],
-            HandControl::Grip => grips[role as usize],
-            HandControl::Primary => hands[role as usize].primary,
-            // The left B of an Index is its menu button, so the right one stands in.
-            HandControl::Secondary if hands[role as usize].labels.secondary.is_empty() => {
-                hands[role.other() as usize].secondary
-            }
-            HandControl::Secondary => hands[role as usize].secondary,
-        };
-
-        // A lone hand is the one that points, whichever it is.
-        // While anything is held they keep their parts, or it would jump to the other hand.
-        if !in_use.holding.contains(&true) || self.parts.is_none() {
-            let is_alone = settings.one_handed || present.iter().any(Option::is_none);
-            self.parts = Some((
-                is_alone,
-                if present[Role::Main as usize].is_some() { Role::Main } else { Role::Other },
-            ));
-        }
-        let (is_alone, pointer) = self.parts.unwrap_or((false, Role::Main));
-        let takes = |role: Role| {
-            grips[role as usize] && !settings.bindings.has_a_button_on((role, HandControl::Grip))
-        };
-        let drives_with = |(role, control): (Role, HandControl), side: Role| {
-            is_down((role, control))
-                && !(control == HandControl::Grip && in_use.holding[side as usize])
-        };
-        let hand = |role: Role| {
-            let controller = present[role as usize]?;
-            Some(Hand { pose: pose(controller.aim?), velocity: controller.velocity })
-        };
-        (input.left, input.right) = (hand(Role::Other).filter(|_| !is_alone), hand(pointer));
-        input.pointing =
-            present[pointer as usize].is_some_and(|it| is_alone || !it.has_enough_buttons);
-
-        let [other, main] = hands;
-        let device = match input.pointing {
-            true => Device::Pointer(hands[pointer as usize].labels.select),
-            false => Device::Controllers(
-                [other, main].map(|it| [it.labels.primary, it.labels.secondary]),
-            ),
-        };
-        let device_input = |role: Role, controls: Controls| {
-            let own = present[role as usize]?;
-            // One hand may have no menu button, and its Recall is on the panel.
-            // Otherwise a button that has no job stands in for one that the runtime may keep.
-            let is_spare = !is_alone
-                && own.may_lose_its_menu
-                && !settings.bindings.uses((role, HandControl::Secondary));
-            let toggle = own.menu || own.secondary && (settings.one_handed || is_spare);
-            let menu = MenuButtons {
-                toggle,
-                confirm: own.primary,
-                back: own.secondary && !toggle,
-                click: role == pointer && triggers[role as usize],
-            };
-            let turns = role == Role::Main && controls.drive == Vec2::ZERO;
-            let look = if turns { sticks.response.apply(own.stick) } else { Vec2::ZERO };
-            Some(DeviceInput { controls, look, menu, held: held_controls(is_down), device })
-        };
-        let (actions, drive) = (&settings.bindings.controllers, settings.bindings.controller_drive);
-        let speeds = [0, 1].map(|role| speed(&hands[role], &mut self.before[role], elapsed));
-        let shaker = if is_alone { pointer } else { Role::Other };
-        let swung = self.swing.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS);
-        if is_alone {
-            let mut buttons = actions
-                .buttons(|(role, control)| role == Role::Main && is_down((pointer, control)));
-            self.follows_through = buttons.throw || self.follows_through && swung;
-            buttons.attack |= swung && !self.follows_through;
-            buttons.recall &= !settings.one_handed;
-            buttons.grab = [false, takes(pointer)];
-            // When the main one sleeps, the other's stick must go on walking and not start to turn.
-            let (stick, drives) =
-                (hands[pointer as usize].stick, drives_with((pointer, drive.1), Role::Main));
-            let [walk, turn] = if drives || pointer == Role::Other {
-                [stick, Vec2::ZERO]
+        let grips = [0, 1].map(|role| {
+            let squeeze = hands[role].squeeze;
+            if hands[role].squeezes_by_force {
+                self.grips[role].update_between(squeeze, FORCE_GRIP_RELEASE, FORCE_GRIP_PRESS)
             } else {
-                [Vec2::ZERO, stick]
-            };
-            let controls = Controls { buttons, ..sticks.controls(walk, turn, drives) };
-            return [Role::Other, Role::Main].map(|role| {
-                device_input(role, if role == pointer { controls } else { Controls::default() })
-            });
-        }
-        let own = |own: Role| Buttons {
-            grab: [Role::Other, Role::Main].map(|role| role == own && takes(role)),
-            ..actions.buttons(|(role, control)| role == own && is_down((role, control)))
+                self.grips[role].update(squeeze)
+            }
+        });
+
+        // The layout is frozen while anything is held, or that would jump to the other hand.
+        let layout = match self.layout {
+            Some(layout) if sticks.hands.holding.contains(&true) => layout,
+            _ => Layout {
+                is_one_handed: settings.one_handed || is_present.contains(&false),
+                pointer: if is_present[Role::Main as usize] { Role::Main } else { Role::Other },
+            },
         };
-        let of_other = Buttons { attack: own(Role::Other).attack || swung, ..own(Role::Other) };
-        [
-            device_input(
-                Role::Other,
-                Controls {
-                    buttons: of_other,
-                    ..sticks.controls(other.stick, Vec2::ZERO, drives_with(drive, drive.0))
-                },
-            ),
-            device_input(
-                Role::Main,
-                Controls {
-                    buttons: own(Role::Main),
-                    ..sticks.controls(Vec2::ZERO, main.stick, false)
-                },
-            ),
-        ]
+        self.layout = Some(layout);
+
+        Reading { hands, is_present, triggers, grips, layout, sticks, settings }
+    }
+
+    /// Whether the attacking hand is being shaken.
+    fn detect_shake(&mut self, reading: &Reading<'_>, elapsed: Duration) -> bool {
+        let speeds = [0, 1]
+            .map(|role| hand_speed(&reading.hands[role], &mut self.previous_motion[role], elapsed));
+        let Layout { is_one_handed, pointer } = reading.layout;
+        let attacker = if is_one_handed { pointer } else { Role::Other };
+        // Scaled so that the latch presses at `SHAKE_SPEED`.
+        self.shake.update(speeds[attacker as usize] / SHAKE_SPEED * Latch::PRESS)
+    }
+
+    /// The pointing hand takes the main hand's bindings. It also attacks and drives.
+    fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
+        let pointer = reading.layout.pointer;
+        let bindings = &reading.settings.bindings;
+
+        let mut buttons = bindings
+            .controllers
+            .buttons(|(role, control)| role == Role::Main && reading.is_down(pointer, control));
+        self.is_following_through = buttons.throw || (self.is_following_through && is_shaking);
+        buttons.attack |= is_shaking && !self.is_following_through;
+        // With the one-handed setting, the secondary button opens the menu instead.
+        buttons.recall &= !reading.settings.one_handed;
+        buttons.grab = [false, reading.is_grabbing(pointer)];
+
+        // If the main controller falls asleep, the other one's stick must keep walking, not turn.
+        let (_, drive_control) = bindings.controller_drive;
+        let is_driving = reading.is_driving(pointer, drive_control, Role::Main);
+        let stick = reading.hand(pointer).stick;
+        let movement = if is_driving || pointer == Role::Other {
+            reading.sticks.controls(stick, Vec2::ZERO, is_driving)
+        } else {
+            reading.sticks.controls(Vec2::ZERO, stick, is_driving)
+        };
+
+        let mut controls = [Controls::default(); 2];
+        controls[pointer as usize] = Controls { buttons, ..movement };
+        controls
     }
 }
 
-/// From the poses where the runtime gives no velocity. It must then last for two frames, so that a
-/// jump in tracking is no swing.
-fn speed(hand: &Controller, before: &mut Option<(Vec3, f32)>, elapsed: Duration) -> f32 {
-    let (now, last) = (hand.aim.map(|it| it.position), before.filter(|_| !elapsed.is_zero()));
-    let measured =
-        now.zip(last).map_or(0.0, |(now, (then, _))| now.distance(then) / elapsed.as_secs_f32());
-    *before = now.map(|now| (now, measured));
-    match hand.velocity {
-        Vec3::ZERO => measured.min(last.map_or(0.0, |(_, speed)| speed)),
-        velocity => velocity.length(),
+impl Reading<'_> {
+    fn hand(&self, role: Role) -> &Controller {
+        &self.hands[role as usize]
+    }
+
+    fn is_down(&self, role: Role, control: HandControl) -> bool {
+        match control {
+            HandControl::Trigger => self.triggers[role as usize],
+            HandControl::Grip => self.grips[role as usize],
+            HandControl::Primary => self.hand(role).primary,
+            // An Index's left B button opens the menu, so the right one is used instead.
+            HandControl::Secondary if self.hand(role).labels.secondary.is_empty() => {
+                self.hand(role.other()).secondary
+            }
+            HandControl::Secondary => self.hand(role).secondary,
+        }
+    }
+
+    /// A grip grabs, unless the player has bound an action to it.
+    fn is_grabbing(&self, role: Role) -> bool {
+        self.grips[role as usize]
+            && !self.settings.bindings.has_action_on((role, HandControl::Grip))
+    }
+
+    /// Whether the drive control is held. A grip does not drive while the game's `holder` hand is
+    /// holding something.
+    fn is_driving(&self, role: Role, control: HandControl, holder: Role) -> bool {
+        let is_busy = control == HandControl::Grip && self.sticks.hands.holding[holder as usize];
+        self.is_down(role, control) && !is_busy
+    }
+
+    /// Whether the player must pick actions by pointing, for lack of buttons.
+    fn is_pointing(&self) -> bool {
+        let Layout { is_one_handed, pointer } = self.layout;
+        self.is_present[pointer as usize]
+            && (is_one_handed || !self.hand(pointer).has_enough_buttons)
+    }
+
+    fn write_poses(&self, input: &mut Input) {
+        let tracked_hand = |role: Role| {
+            let controller = self.hand(role);
+            Some(Hand { pose: pose_from_xr(controller.aim?), velocity: controller.velocity })
+        };
+        input.left = if self.layout.is_one_handed { None } else { tracked_hand(Role::Other) };
+        input.right = tracked_hand(self.layout.pointer);
+        input.pointing = self.is_pointing();
+    }
+
+    /// The other hand walks, drives and shakes to attack. The main hand turns.
+    fn two_handed_controls(&self, is_shaking: bool) -> [Controls; 2] {
+        let mut other_buttons = self.buttons_of(Role::Other);
+        other_buttons.attack |= is_shaking;
+
+        let (drive_role, drive_control) = self.settings.bindings.controller_drive;
+        let is_driving = self.is_driving(drive_role, drive_control, drive_role);
+        let walking = self.sticks.controls(self.hand(Role::Other).stick, Vec2::ZERO, is_driving);
+        let turning = self.sticks.controls(Vec2::ZERO, self.hand(Role::Main).stick, false);
+        [
+            Controls { buttons: other_buttons, ..walking },
+            Controls { buttons: self.buttons_of(Role::Main), ..turning },
+        ]
+    }
+
+    /// The game's buttons that one hand is holding down.
+    fn buttons_of(&self, hand: Role) -> Buttons {
+        let actions = &self.settings.bindings.controllers;
+        Buttons {
+            grab: ROLES.map(|role| role == hand && self.is_grabbing(role)),
+            ..actions.buttons(|(role, control)| role == hand && self.is_down(role, control))
+        }
+    }
+
+    fn menu_buttons(&self, role: Role) -> MenuButtons {
+        let hand = self.hand(role);
+
+        // The secondary button also opens the menu in two cases. With the one-handed setting, that
+        // hand may have no menu button, and Recall is on the panel instead. And an unbound one is
+        // the fallback for a menu button that the runtime may reserve.
+        let is_fallback = !self.layout.is_one_handed
+            && hand.menu_may_be_reserved
+            && !self.settings.bindings.uses((role, HandControl::Secondary));
+        let toggle = hand.menu || (hand.secondary && (self.settings.one_handed || is_fallback));
+        MenuButtons {
+            toggle,
+            confirm: hand.primary,
+            back: hand.secondary && !toggle,
+            click: role == self.layout.pointer && self.triggers[role as usize],
+        }
+    }
+
+    fn device(&self) -> Device {
+        if self.is_pointing() {
+            Device::Pointer(self.hand(self.layout.pointer).labels.select)
+        } else {
+            let labels = ROLES.map(|role| self.hand(role).labels);
+            Device::Controllers(labels.map(|labels| [labels.primary, labels.secondary]))
+        }
+    }
+
+    fn device_input(&self, role: Role, controls: Controls) -> Option<DeviceInput> {
+        if !self.is_present[role as usize] {
+            return None;
+        }
+        let stick_turns = role == Role::Main && controls.drive == Vec2::ZERO;
+        let look = if stick_turns {
+            self.sticks.response.apply(self.hand(role).stick)
+        } else {
+            Vec2::ZERO
+        };
+        Some(DeviceInput {
+            controls,
+            look,
+            menu: self.menu_buttons(role),
+            held: held_controls(|(role, control)| self.is_down(role, control)),
+            device: self.device(),
+        })
+    }
+}
+
+/// A hand's speed in metres per second. This also updates `previous`.
+///
+/// If the runtime reports no velocity, the speed is measured from the poses. It must then last for
+/// two frames, so that a jump in tracking does not count as a shake.
+fn hand_speed(hand: &Controller, previous: &mut Option<Motion>, elapsed: Duration) -> f32 {
+    let position = hand.aim.map(|aim| aim.position);
+    let last = previous.filter(|_| !elapsed.is_zero());
+    let measured = match (position, last) {
+        (Some(position), Some(last)) => position.distance(last.position) / elapsed.as_secs_f32(),
+        _ => 0.0,
+    };
+    *previous = position.map(|position| Motion { position, speed: measured });
+
+    if hand.velocity == Vec3::ZERO {
+        measured.min(last.map_or(0.0, |last| last.speed))
+    } else {
+        hand.velocity.length()
     }
 }
 
@@ -207,7 +342,7 @@ mod tests {
             Duration::ZERO,
             &mut input,
         );
-        (Controls::merge(device_input.into_iter().flatten().map(|wish| wish.controls)), input)
+        (Controls::merge(device_input.into_iter().flatten().map(|hand| hand.controls)), input)
     }
 
     fn held() -> Controller {
@@ -218,13 +353,14 @@ mod tests {
 
     #[test]
     fn with_no_velocity_a_swing_attacks_and_a_jump_in_tracking_does_not() {
-        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let settings = Settings::default();
+        let mut controllers = Controllers::default();
         let attacks = [0.0, 0.5, 0.5, 0.53, 0.56].map(|x| {
             let aim = Some(onigokko_xr::Pose { position: Vec3::X * x, rotation: Quat::IDENTITY });
-            let (hands, frame) =
-                ([Some(Controller { aim, ..held() }), Some(held())], Duration::from_millis(11));
+            let mut hands = [Some(Controller { aim, ..held() }), Some(held())];
+            let frame = Duration::from_millis(11);
             let device_input = controllers.read(
-                &mut { hands },
+                &mut hands,
                 Sticks::new(&settings, true),
                 &settings,
                 frame,
@@ -237,7 +373,8 @@ mod tests {
 
     #[test]
     fn a_force_grip_takes_hold_at_a_firm_squeeze_and_lets_go_only_when_relaxed() {
-        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let settings = Settings::default();
+        let mut controllers = Controllers::default();
         let drives = [0.3, 0.45, 0.15, 0.05].map(|squeeze| {
             let left = Controller { squeeze, squeezes_by_force: true, stick: Vec2::Y, ..held() };
             let sticks = Sticks::new(&settings, true);
@@ -256,16 +393,17 @@ mod tests {
     #[test]
     fn touchs_spare_button_pauses_unless_it_has_been_given_a_job() {
         let pauses = |settings: &Settings| {
-            let both = [Some(Controller { secondary: true, may_lose_its_menu: true, ..held() }); 2];
+            let mut both =
+                [Some(Controller { secondary: true, menu_may_be_reserved: true, ..held() }); 2];
             let sticks = Sticks::new(settings, true);
             let device_input = Controllers::default().read(
-                &mut { both },
+                &mut both,
                 sticks,
                 settings,
                 Duration::ZERO,
                 &mut Input::default(),
             );
-            by_role(device_input, settings).map(|it| it.unwrap().menu.toggle)
+            by_role(device_input, settings).map(|hand| hand.unwrap().menu.toggle)
         };
         let mut settings = Settings::default();
         assert_eq!(pauses(&settings), [true, false]);
@@ -298,10 +436,8 @@ mod tests {
 
     #[test]
     fn a_left_handed_player_has_it_all_mirrored() {
-        let (main, other) = (
-            Controller { trigger: 1.0, stick: Vec2::X, velocity: Vec3::Z, ..held() },
-            Controller { stick: Vec2::Y, ..held() },
-        );
+        let main = Controller { trigger: 1.0, stick: Vec2::X, velocity: Vec3::Z, ..held() };
+        let other = Controller { stick: Vec2::Y, ..held() };
         let settings = Settings { left_handed: true, ..Settings::default() };
         assert_eq!(read_with(&settings, Some(main), Some(other)), read(Some(other), Some(main)));
     }
@@ -319,11 +455,13 @@ mod tests {
 
     #[test]
     fn a_left_grip_drives_only_while_it_is_empty_and_a_sleeping_hand_keeps_its_part() {
-        let (settings, mut controllers) = (Settings::default(), Controllers::default());
+        let settings = Settings::default();
+        let mut controllers = Controllers::default();
         let left = Controller { squeeze: 1.0, stick: Vec2::Y, ..held() };
         let seen =
             [(false, Some(held())), (true, Some(held())), (true, None)].map(|(holds, right)| {
-                let (mut sticks, mut input) = (Sticks::new(&settings, true), Input::default());
+                let mut sticks = Sticks::new(&settings, true);
+                let mut input = Input::default();
                 sticks.hands.holding[0] = holds;
                 let [own, _] = controllers.read(
                     &mut [Some(left), right],

@@ -1,4 +1,4 @@
-//! What every device gives, and how its sticks and triggers are read.
+//! The input that every kind of device produces, and shared handling of sticks and triggers.
 
 use glam::Vec2;
 use onigokko_world::Pose;
@@ -9,71 +9,74 @@ use onigokko_world::{Id, World};
 use super::prompts::Device;
 use crate::settings::Settings;
 
-/// How sticks are read, for every device.
+/// The settings and game state that a device needs in order to interpret its sticks.
 #[derive(Clone, Copy)]
 pub struct Sticks {
     pub(super) response: StickResponse,
-    /// The share of the scene's walking speed that a full push gives.
-    pace: f32,
-    /// False in a scene where nobody walks.
-    pub(super) walking: bool,
+    /// The fraction of the scene's walking speed that a full push gives.
+    speed_scale: f32,
+    /// False in a scene that has no walking, where the walk stick always drives.
+    pub(super) can_walk: bool,
     pub hands: HandsInUse,
 }
 
-/// What the last tick says of each hand, by [`Role`](crate::settings::Role).
+/// The state of each hand in the last tick, indexed by [`Role`](crate::settings::Role).
 #[derive(Clone, Copy, Default)]
 pub struct HandsInUse {
     pub holding: [bool; 2],
-    /// Something that it could take is within its reach.
+    /// Whether the hand is within reach of something that it could pick up.
     pub near: [bool; 2],
 }
 
 impl HandsInUse {
     pub fn of(world: &World) -> Self {
         let hands = world.read::<Hands>(Id::PLAYER);
-        let target = |side: Side| hands.as_ref().and_then(|it| it.0[side as usize].target);
+        let target = |side: Side| hands.as_ref().and_then(|hands| hands.0[side as usize].target);
         Self {
             holding: [Side::Left, Side::Right].map(|side| world.hold(side).is_some()),
             near: [Side::Left, Side::Right]
-                .map(|side| target(side).is_some_and(|it| !it.is_remote)),
+                .map(|side| target(side).is_some_and(|target| !target.is_remote)),
         }
     }
 }
 
 impl Sticks {
-    pub fn new(settings: &Settings, walking: bool) -> Self {
-        // A teleport is aimed by a firm push, whatever the speed.
-        let pace = if settings.teleport { 1.0 } else { settings.speed };
+    pub fn new(settings: &Settings, can_walk: bool) -> Self {
+        // Aiming a teleport takes a firm push, so the speed setting must not weaken the stick.
+        let speed_scale = if settings.teleport { 1.0 } else { settings.speed };
         Self {
             response: StickResponse { dead_zone: settings.dead_zone, digital: settings.digital },
-            pace,
-            walking,
+            speed_scale,
+            can_walk,
             hands: HandsInUse::default(),
         }
     }
 
-    pub(super) fn paced(self, walk: Vec2) -> Vec2 {
-        if self.pace < 1.0 { walk.clamp_length_max(1.0) * self.pace } else { walk }
+    pub(super) fn scale_walk(self, walk: Vec2) -> Vec2 {
+        if self.speed_scale < 1.0 { walk.clamp_length_max(1.0) * self.speed_scale } else { walk }
     }
 
-    /// The left stick walks, unless it is needed to drive.
+    /// The right stick turns. The left stick walks, or drives while the drive control is held.
     pub(super) fn controls(self, left: Vec2, right: Vec2, drive_held: bool) -> Controls {
-        let (left, turn) = (self.response.apply(left), self.response.apply(right).x);
-        match self.walking && !drive_held {
-            true => Controls { walk: self.paced(left), turn, ..Controls::default() },
-            false => Controls { drive: left, turn, ..Controls::default() },
+        let left = self.response.apply(left);
+        let turn = self.response.apply(right).x;
+        if self.can_walk && !drive_held {
+            Controls { walk: self.scale_walk(left), turn, ..Controls::default() }
+        } else {
+            Controls { drive: left, turn, ..Controls::default() }
         }
     }
 }
 
-/// What one source wants.
+/// One frame's input from one source: a controller, the gamepad, or the keyboard and mouse.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct DeviceInput {
     pub controls: Controls,
-    /// Both axes of the stick that turns, for menus and for looking about in a window.
+    /// Both axes of the turning stick, for menus and for looking around in a window.
     pub look: Vec2,
     pub menu: MenuButtons,
-    /// Its [controls that are down](crate::settings::held_controls), whatever they are bound to.
+    /// A [bit for each physical control](crate::settings::held_controls) that is down, whatever it
+    /// is bound to.
     pub held: u64,
     pub device: Device,
 }
@@ -89,25 +92,35 @@ pub struct MenuButtons {
     pub click: bool,
 }
 
-/// An analogue control as a button. The two thresholds keep a resting finger from chattering.
+/// Turns an analogue control into a button, with hysteresis so that a resting finger does not make
+/// it flicker.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Latch(pub bool);
+pub(super) struct Latch {
+    is_down: bool,
+}
 
 impl Latch {
     pub const PRESS: f32 = 0.7;
     pub const RELEASE: f32 = 0.45;
 
-    pub fn update(&mut self, value: f32) -> bool {
-        self.update_between(value, [Self::RELEASE, Self::PRESS])
+    pub fn is_down(self) -> bool {
+        self.is_down
     }
 
-    pub fn update_between(&mut self, value: f32, [release, press]: [f32; 2]) -> bool {
-        self.0 = value >= if self.0 { release } else { press };
-        self.0
+    /// Takes the control's latest value, and returns whether the button is down.
+    pub fn update(&mut self, value: f32) -> bool {
+        self.update_between(value, Self::RELEASE, Self::PRESS)
+    }
+
+    /// Like [`Self::update`], with other thresholds.
+    pub fn update_between(&mut self, value: f32, release: f32, press: f32) -> bool {
+        let threshold = if self.is_down { release } else { press };
+        self.is_down = value >= threshold;
+        self.is_down
     }
 }
 
-pub fn pose(tracked: onigokko_xr::Pose) -> Pose {
+pub fn pose_from_xr(tracked: onigokko_xr::Pose) -> Pose {
     Pose { pos: tracked.position, rot: tracked.rotation }
 }
 
@@ -126,8 +139,8 @@ mod tests {
 
     #[test]
     fn the_left_stick_drives_while_the_grip_is_held_or_nobody_walks() {
-        let controls = |walking, held| {
-            Sticks::new(&Settings::default(), walking).controls(Vec2::Y, Vec2::ZERO, held)
+        let controls = |can_walk, held| {
+            Sticks::new(&Settings::default(), can_walk).controls(Vec2::Y, Vec2::ZERO, held)
         };
         assert_eq!(
             (controls(true, false).walk, controls(true, false).drive),

@@ -1,4 +1,5 @@
-//! Gamepads, through gilrs. Only the one last used counts, since Steam Input shows a pad twice.
+//! Gamepads, through gilrs. Only the most recently used pad is read, because Steam Input makes one
+//! pad appear twice.
 
 use std::collections::HashMap;
 
@@ -13,20 +14,22 @@ use super::rumble::Rumbles;
 use crate::input::Pulse;
 use crate::settings::{Bindings, held_controls};
 
-/// A control must move this far to make its pad the active one; drift does not.
-const DELIBERATE: f32 = 0.3;
-/// Room for every button or axis that gilrs knows, so that no press allocates.
-const MOST_CONTROLS: usize = 24;
+/// A control must move this far to make its pad the active one, so that stick drift does not.
+const ACTIVATION_THRESHOLD: f32 = 0.3;
+/// Enough capacity for every button or axis that gilrs knows, so that a press never allocates.
+const MAX_CONTROLS: usize = 24;
 
 pub struct Gamepads {
     gilrs: Option<Gilrs>,
-    /// Kept from events, because gilrs goes on reporting a lost pad's last values.
+    /// Each pad's state, tracked from events, because gilrs keeps reporting the last values of a
+    /// pad that has been unplugged.
     pads: HashMap<GamepadId, Pad>,
     active: Option<GamepadId>,
-    put_off: Option<gilrs::Event>,
+    /// An event that was left for the next frame.
+    deferred_event: Option<gilrs::Event>,
     /// The buttons that have gone down or up in this frame.
-    flipped: Vec<Code>,
-    /// `None` until there has been a pad with motors.
+    changed_this_frame: Vec<Code>,
+    /// `None` until gilrs has been started with force feedback.
     rumbles: Option<Rumbles>,
 }
 
@@ -38,95 +41,110 @@ struct Pad {
 impl Default for Pad {
     fn default() -> Self {
         Self {
-            axes: HashMap::with_capacity(MOST_CONTROLS),
-            buttons: HashMap::with_capacity(MOST_CONTROLS),
+            axes: HashMap::with_capacity(MAX_CONTROLS),
+            buttons: HashMap::with_capacity(MAX_CONTROLS),
         }
     }
 }
 
-fn connect(rumbles: bool) -> Option<Gilrs> {
-    // Its default filters would add a second dead zone.
-    let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(rumbles);
+impl Pad {
+    fn axis(&self, axis: Axis) -> f32 {
+        self.axes.get(&axis).copied().unwrap_or(0.0)
+    }
+
+    fn is_down(&self, button: Button) -> bool {
+        self.buttons.get(&button).is_some_and(|latch| latch.is_down())
+    }
+}
+
+fn start_gilrs(with_rumble: bool) -> Option<Gilrs> {
+    // The default filters would add a second dead zone.
+    let gilrs = GilrsBuilder::new().with_default_filters(false).with_force_feedback(with_rumble);
     gilrs.build().inspect_err(|error| tracing::warn!("gamepads will not work: {error}")).ok()
 }
 
 impl Gamepads {
     pub fn open() -> Self {
-        // On Windows a gilrs that is dropped goes on polling, so there it is started only once.
-        let rumbles = cfg!(windows);
+        // On Windows, gilrs keeps polling after it is dropped. So there it is started only once,
+        // with rumble from the beginning.
+        let with_rumble = cfg!(windows);
         let mut gamepads = Self {
-            gilrs: connect(rumbles),
+            gilrs: start_gilrs(with_rumble),
             pads: HashMap::new(),
             active: None,
-            put_off: None,
-            flipped: Vec::with_capacity(MOST_CONTROLS),
-            rumbles: rumbles.then(Rumbles::default),
+            deferred_event: None,
+            changed_this_frame: Vec::with_capacity(MAX_CONTROLS),
+            rumbles: with_rumble.then(Rumbles::default),
         };
-        gamepads.prepare_to_rumble();
+        gamepads.enable_rumble_if_needed();
         gamepads
     }
 
-    /// The thread that gilrs rumbles with wakes twenty times a second for ever, and can be asked for
-    /// only at the start. So gilrs is started anew when the first pad with motors shows up.
-    fn prepare_to_rumble(&mut self) {
+    /// Restarts gilrs with force feedback when the first pad with motors appears.
+    ///
+    /// Force feedback can be enabled only when gilrs starts. It is off until needed, because its
+    /// thread wakes twenty times a second for ever.
+    fn enable_rumble_if_needed(&mut self) {
         let has_motors = |gilrs: &Gilrs| gilrs.gamepads().any(|(_, pad)| pad.is_ff_supported());
         if self.rumbles.is_none()
             && self.gilrs.as_ref().is_some_and(has_motors)
-            && let Some(gilrs) = connect(true)
+            && let Some(gilrs) = start_gilrs(true)
         {
-            (self.gilrs, self.rumbles) = (Some(gilrs), Some(Rumbles::default()));
-            (self.pads, self.active) = Default::default();
+            self.gilrs = Some(gilrs);
+            self.rumbles = Some(Rumbles::default());
+            self.pads = HashMap::new();
+            self.active = None;
         }
     }
 
-    /// On Linux gilrs takes only one of the plugs and unplugs that come together. So a new one is
-    /// asked how many pads there are, and gilrs is started anew if it has missed any.
-    fn catch_missed_pads(&mut self) {
+    /// On Linux, gilrs notices only one of several pads that are plugged in or unplugged together.
+    /// This counts the pads with a temporary instance, and restarts gilrs if the counts differ.
+    fn restart_if_pads_were_missed(&mut self) {
         let count = |gilrs: &Gilrs| gilrs.gamepads().count();
         let probe = GilrsBuilder::new().with_force_feedback(false).add_included_mappings(false);
         if cfg!(target_os = "linux")
             && let Some(known) = self.gilrs.as_ref().map(count)
             && probe.build().is_ok_and(|probe| count(&probe) != known)
-            && let Some(gilrs) = connect(self.rumbles.is_some())
+            && let Some(gilrs) = start_gilrs(self.rumbles.is_some())
         {
             for (_, pad) in gilrs.gamepads().skip(known) {
                 tracing::info!("gamepad connected: {}", pad.name());
             }
             self.gilrs = Some(gilrs);
             self.rumbles = self.rumbles.take().map(|_| Rumbles::default());
-            (self.pads, self.active) = Default::default();
+            self.pads = HashMap::new();
+            self.active = None;
         }
     }
 
-    /// `None` if gamepads cannot be read at all.
+    /// The names of the connected pads, or `None` if gamepads cannot be read at all.
     pub fn names(&self) -> Option<Vec<String>> {
         Some(self.gilrs.as_ref()?.gamepads().map(|(_, pad)| pad.name().to_owned()).collect())
     }
 
+    /// Processes the queued events, and returns the input of the active pad, if there is one.
     pub fn read(&mut self, sticks: Sticks, bindings: &Bindings) -> Option<DeviceInput> {
-        self.take_events();
+        self.process_events();
         let pad = self.pads.get(&self.active?)?;
-        let axis = |axis| pad.axes.get(&axis).copied().unwrap_or(0.0);
-        let down = |button| pad.buttons.get(&button).is_some_and(|latch| latch.0);
-        let value = |button| f32::from(down(button));
-
-        let (left, right) = (
-            Vec2::new(axis(Axis::LeftStickX), axis(Axis::LeftStickY)),
-            Vec2::new(axis(Axis::RightStickX), axis(Axis::RightStickY)),
-        );
+        let down = |button| pad.is_down(button);
+        let left = Vec2::new(pad.axis(Axis::LeftStickX), pad.axis(Axis::LeftStickY));
+        let right = Vec2::new(pad.axis(Axis::RightStickX), pad.axis(Axis::RightStickY));
         let buttons = bindings.gamepad.buttons(down);
-        // A d-pad is axes on some pads and buttons on others.
-        let hat = Vec2::new(axis(Axis::DPadX), axis(Axis::DPadY));
-        let cross = Vec2::new(
+
+        // The d-pad drives. Some pads report it as axes, and others as buttons.
+        let dpad_axes = Vec2::new(pad.axis(Axis::DPadX), pad.axis(Axis::DPadY));
+        let value = |button| f32::from(down(button));
+        let dpad_buttons = Vec2::new(
             value(Button::DPadRight) - value(Button::DPadLeft),
             value(Button::DPadUp) - value(Button::DPadDown),
         );
-        let drive = |drive: Vec2| Controls { drive: drive.round(), buttons, ..Controls::default() };
+        let drive = |dpad: Vec2| Controls { drive: dpad.round(), buttons, ..Controls::default() };
         let controls = Controls::merge([
             sticks.controls(left, right, down(bindings.gamepad_drive)),
-            drive(hat),
-            drive(cross),
+            drive(dpad_axes),
+            drive(dpad_buttons),
         ]);
+
         let menu = MenuButtons {
             toggle: down(Button::Start),
             confirm: down(Button::South) || buttons.throw,
@@ -142,12 +160,13 @@ impl Gamepads {
         })
     }
 
-    /// Skips to the present, so that presses made at a black screen are not played out later.
+    /// Processes every queued event at once, so that presses made while nothing was shown are not
+    /// played out over the next frames.
     pub fn catch_up(&mut self) {
-        while {
-            self.take_events();
-            self.put_off.is_some()
-        } {}
+        self.process_events();
+        while self.deferred_event.is_some() {
+            self.process_events();
+        }
     }
 
     pub fn rumble(&mut self, pulse: Pulse) {
@@ -160,58 +179,69 @@ impl Gamepads {
         }
     }
 
-    fn take_events(&mut self) {
-        self.flipped.clear();
+    /// Applies the queued events, up to the first one that changes a button for a second time.
+    /// Without that limit, a press and release within one slow frame would never be seen.
+    fn process_events(&mut self) {
+        self.changed_this_frame.clear();
         while let Some(gilrs) = &mut self.gilrs
-            && let Some(next @ gilrs::Event { id, event, .. }) =
-                self.put_off.take().or_else(|| gilrs.next_event())
+            && let Some(event) = self.deferred_event.take().or_else(|| gilrs.next_event())
         {
-            // A tap within one slow frame would go unseen, so its second half waits for the next.
-            let pad = self.pads.get(&id);
-            let flip = match event {
-                EventType::ButtonChanged(button, value, code) => {
-                    let mut latch =
-                        pad.and_then(|pad| pad.buttons.get(&button).copied()).unwrap_or_default();
-                    (latch.0 != latch.update(value)).then_some(code)
+            if let Some(code) = self.button_changed_by(&event) {
+                if self.changed_this_frame.contains(&code) {
+                    self.deferred_event = Some(event);
+                    return;
                 }
-                EventType::AxisChanged(Axis::DPadX | Axis::DPadY, _, code) => Some(code),
-                _ => None,
-            };
-            if flip.is_some_and(|code| self.flipped.contains(&code)) {
-                return self.put_off = Some(next);
+                self.changed_this_frame.push(code);
             }
-            self.flipped.extend(flip);
-            let value = match event {
-                EventType::AxisChanged(axis, value, _) => {
-                    *self.pads.entry(id).or_default().axes.entry(axis).insert_entry(value).get()
-                }
-                EventType::ButtonChanged(button, value, _) => {
-                    self.pads
-                        .entry(id)
-                        .or_default()
-                        .buttons
-                        .entry(button)
-                        .or_default()
-                        .update(value);
-                    value
-                }
-                EventType::Connected => {
+            self.apply_event(&event);
+        }
+    }
+
+    /// The button or d-pad axis that `event` would press or release.
+    fn button_changed_by(&self, event: &gilrs::Event) -> Option<Code> {
+        match event.event {
+            EventType::ButtonChanged(button, value, code) => {
+                let pad = self.pads.get(&event.id);
+                let mut latch =
+                    pad.and_then(|pad| pad.buttons.get(&button).copied()).unwrap_or_default();
+                let was_down = latch.is_down();
+                (latch.update(value) != was_down).then_some(code)
+            }
+            EventType::AxisChanged(Axis::DPadX | Axis::DPadY, _, code) => Some(code),
+            _ => None,
+        }
+    }
+
+    fn apply_event(&mut self, &gilrs::Event { id, event, .. }: &gilrs::Event) {
+        match event {
+            EventType::AxisChanged(axis, value, _) => {
+                self.pads.entry(id).or_default().axes.insert(axis, value);
+                self.activate_if_used(id, value);
+            }
+            EventType::ButtonChanged(button, value, _) => {
+                let pad = self.pads.entry(id).or_default();
+                pad.buttons.entry(button).or_default().update(value);
+                self.activate_if_used(id, value);
+            }
+            EventType::Connected => {
+                if let Some(gilrs) = &self.gilrs {
                     tracing::info!("gamepad connected: {}", gilrs.gamepad(id).name());
-                    self.catch_missed_pads();
-                    self.prepare_to_rumble();
-                    continue;
                 }
-                EventType::Disconnected => {
-                    tracing::info!("gamepad disconnected");
-                    self.pads.remove(&id);
-                    self.catch_missed_pads();
-                    continue;
-                }
-                _ => continue,
-            };
-            if value.abs() > DELIBERATE || self.active.is_none() {
-                self.active = Some(id);
+                self.restart_if_pads_were_missed();
+                self.enable_rumble_if_needed();
             }
+            EventType::Disconnected => {
+                tracing::info!("gamepad disconnected");
+                self.pads.remove(&id);
+                self.restart_if_pads_were_missed();
+            }
+            _ => {}
+        }
+    }
+
+    fn activate_if_used(&mut self, id: GamepadId, value: f32) {
+        if value.abs() > ACTIVATION_THRESHOLD || self.active.is_none() {
+            self.active = Some(id);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The keyboard, and the mouse as the head.
+//! The keyboard and the mouse. In a window, the mouse turns the head.
 
 use std::collections::HashSet;
 
@@ -12,13 +12,13 @@ use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
 use crate::settings::{Bindings, Control, held_controls};
 
-const RADIANS_A_COUNT: f32 = 0.0022;
-const STEEPEST_PITCH: f32 = 1.5;
+const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
+const MAX_PITCH_RADIANS: f32 = 1.5;
 
 #[derive(Default)]
 pub struct Keyboard {
     held: HashSet<Control>,
-    /// Pressed since the last read, so that a tap between two frames is not lost.
+    /// The controls pressed since the last read, so that a tap between two frames is not lost.
     tapped: HashSet<Control>,
     yaw: f32,
     pitch: f32,
@@ -39,33 +39,39 @@ impl Keyboard {
         self.tapped.clear();
     }
 
+    /// Turns the head by a raw mouse movement, whose y axis points down.
     pub fn look(&mut self, counts: Vec2) {
-        self.turn(counts * Vec2::new(1.0, -1.0) * RADIANS_A_COUNT);
+        self.turn(counts * Vec2::new(1.0, -1.0) * RADIANS_PER_MOUSE_COUNT);
     }
 
-    /// To the right and up.
+    /// Turns the head to the right by `radians.x`, and up by `radians.y`.
     pub fn turn(&mut self, radians: Vec2) {
         self.yaw = (self.yaw - radians.x) % std::f32::consts::TAU;
-        self.pitch = (self.pitch + radians.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        self.pitch = (self.pitch + radians.y).clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
     }
 
     pub fn head(&self) -> Pose {
         Pose::new(Input::STANDING_HEAD.pos, self.yaw, self.pitch)
     }
 
-    /// Where nobody walks, the keys for walking drive too.
+    /// Returns this frame's input. In a scene that has no walking, the walk keys also drive.
     pub fn read(&mut self, sticks: Sticks, bindings: &Bindings) -> DeviceInput {
         let down = |control| self.held.contains(&control) || self.tapped.contains(&control);
         let key = |key| down(Control::Key(key));
-        let cross = |keys: [Control; 4]| {
+        let direction = |keys: [Control; 4]| {
             let [left, right, back, forward] = keys.map(down);
             Vec2::new(axis(left, right), axis(back, forward))
         };
-        let (letters, arrows) = (cross(bindings.walk_keys), cross(bindings.drive_keys));
-        let (walk, drive) = match sticks.walking {
-            true => (sticks.paced(letters), arrows),
-            false => (Vec2::ZERO, (letters + arrows).clamp(Vec2::NEG_ONE, Vec2::ONE)),
-        };
+
+        let mut walk = direction(bindings.walk_keys);
+        let mut drive = direction(bindings.drive_keys);
+        if sticks.can_walk {
+            walk = sticks.scale_walk(walk);
+        } else {
+            drive = (walk + drive).clamp(Vec2::NEG_ONE, Vec2::ONE);
+            walk = Vec2::ZERO;
+        }
+
         let controls =
             Controls { walk, drive, turn: 0.0, buttons: bindings.keyboard.buttons(down) };
         let menu = MenuButtons {

@@ -1,4 +1,5 @@
-//! Merges the sources into one player, across pauses and as devices come and go.
+//! Merges all input sources into one player's controls. It prevents stray presses when a pause
+//! ends, and when a device appears or disappears.
 
 use onigokko_world::Input;
 use onigokko_world::control::{Buttons, Controls};
@@ -6,32 +7,35 @@ use onigokko_world::control::{Buttons, Controls};
 use super::device::{DeviceInput, MenuButtons};
 use super::prompts::Device;
 
-/// Two hands or a keyboard, and a gamepad. `None` is a source that is not there.
+/// The other hand (or the keyboard), the main hand, and the gamepad. An absent source is `None`.
 pub type Sources = [Option<DeviceInput>; 3];
 const MAIN_HAND: usize = 1;
 const GAMEPAD: usize = 2;
 
 #[derive(Default)]
 pub struct InputMerger {
-    before: Sources,
-    /// Held since before a pause ended, and so ignored until released.
+    previous: Sources,
+    /// Buttons that have been down since before a pause ended. They are ignored until released.
     stale: Buttons,
     was_paused: bool,
-    /// The hands that held something through a pause, and whose grips have not closed since.
-    kept: [bool; 2],
+    /// The hands that held something through a pause, and have not gripped again since.
+    is_hold_kept: [bool; 2],
     aim_with_head: bool,
-    /// The source that was last used.
-    latest: usize,
+    /// The index of the source that was used most recently.
+    last_used: usize,
 }
 
 impl InputMerger {
     /// The menu buttons that have gone down since the last [`InputMerger::merge`].
     pub fn menu_pressed(&self, sources: Sources) -> MenuButtons {
-        // A hand that has just come back may have been pressing all along, as to close a dashboard.
-        let returning = std::array::from_fn(|index| {
-            self.before[index].or(sources[index].filter(|_| index != GAMEPAD))
+        // A controller that reappears with a button down has not just pressed it. The press may be
+        // the one that closed the runtime's dashboard.
+        let previous = std::array::from_fn(|index| {
+            self.previous[index].or(sources[index].filter(|_| index != GAMEPAD))
         });
-        let (now, before) = (MenuButtons::held(sources), MenuButtons::held(returning));
+
+        let now = MenuButtons::held(sources);
+        let before = MenuButtons::held(previous);
         MenuButtons {
             toggle: now.toggle && !before.toggle,
             confirm: now.confirm && !before.confirm,
@@ -40,72 +44,99 @@ impl InputMerger {
         }
     }
 
-    /// The device in use.
+    /// The device that was used most recently, or the first one present if that has gone.
     pub fn device(&self) -> Device {
-        self.before[self.latest]
-            .or(self.before.into_iter().flatten().next())
-            .unwrap_or_default()
-            .device
+        let first_present = self.previous.into_iter().flatten().next();
+        self.previous[self.last_used].or(first_present).unwrap_or_default().device
     }
 
-    /// Fills in the controls of `input`.
+    /// Fills in the controls of `input`, and decides how it aims. Call this once in every frame.
     pub fn merge(&mut self, sources: Sources, paused: bool, input: &mut Input) {
-        let left_mid_gesture = |(before, now): (&Option<DeviceInput>, &Option<DeviceInput>)| {
-            now.is_none() && before.is_some_and(|before| before.controls != Controls::default())
-        };
-        input.interrupted =
-            self.was_paused || self.before.iter().zip(&sources).any(left_mid_gesture);
-        input.controls = Controls::merge(sources.iter().flatten().map(|source| source.controls));
+        let is_or_was_paused = paused || self.was_paused;
 
-        let buttons = &mut input.controls.buttons;
-        self.stale = if paused || self.was_paused {
+        input.interrupted = self.was_paused || self.lost_an_active_source(&sources);
+        input.controls = Controls::merge(sources.iter().flatten().map(|source| source.controls));
+        self.ignore_stale_buttons(&mut input.controls.buttons, is_or_was_paused);
+
+        self.update_aim(&sources);
+        input.aim_with_head = self.aim_with_head;
+
+        let is_active =
+            |source: &Option<DeviceInput>| source.is_some_and(|source| !source.is_at_rest());
+        if let Some(index) = sources.iter().position(is_active) {
+            self.last_used = index;
+        }
+        // Tracked hands that are merely holding the gamepad must not aim its throws, or turn them
+        // into teleports.
+        if self.last_used == GAMEPAD && sources[GAMEPAD].is_some() {
+            input.pointing = false;
+            input.left = None;
+            input.aim_with_head = true;
+        }
+
+        if is_or_was_paused {
+            self.is_hold_kept = [true; 2];
+        }
+        self.previous = sources;
+        self.was_paused = paused;
+    }
+
+    /// Call this after [`Self::merge`]. People open their hands while in a menu, so an object held
+    /// before a pause stays held until the grip has been closed and opened again.
+    pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {
+        for (side, is_holding) in holding.into_iter().enumerate() {
+            let is_closed =
+                sources.iter().flatten().any(|source| source.controls.buttons.grab[side]);
+            if is_holding && (self.is_hold_kept[side] || is_closed) {
+                input.controls.buttons.grab[side] = true;
+            }
+            if !is_holding || is_closed {
+                self.is_hold_kept[side] = false;
+            }
+        }
+    }
+
+    /// Whether a source has disappeared while one of its controls was in use.
+    fn lost_an_active_source(&self, sources: &Sources) -> bool {
+        self.previous.iter().zip(sources).any(|(before, now)| {
+            now.is_none() && before.is_some_and(|before| before.controls != Controls::default())
+        })
+    }
+
+    fn ignore_stale_buttons(&mut self, buttons: &mut Buttons, is_or_was_paused: bool) {
+        self.stale = if is_or_was_paused {
             *buttons
         } else {
             self.stale.combine(*buttons, |stale, held| stale && held)
         };
         *buttons = buttons.pressed_since(self.stale);
-        // The choice outlasts the press, because the ball flies on release.
-        if let Some(thrower) = sources.iter().flatten().find(|source| source.controls.buttons.throw)
-        {
+    }
+
+    /// The device that holds `throw` decides whether the head or the hand aims. The choice outlasts
+    /// the press, because the throw happens on release.
+    fn update_aim(&mut self, sources: &Sources) {
+        let is_throwing = |source: &DeviceInput| source.controls.buttons.throw;
+        if let Some(thrower) = sources.iter().flatten().find(|source| is_throwing(source)) {
             self.aim_with_head = matches!(thrower.device, Device::Gamepad | Device::Keyboard);
-        } else if !self.before.iter().flatten().any(|source| source.controls.buttons.throw)
+        } else if !self.previous.iter().flatten().any(is_throwing)
             && sources[MAIN_HAND].is_some_and(|hand| !hand.is_at_rest())
         {
             self.aim_with_head = false;
-        }
-        input.aim_with_head = self.aim_with_head;
-        let used =
-            sources.iter().position(|source| source.is_some_and(|source| !source.is_at_rest()));
-        self.latest = used.unwrap_or(self.latest);
-        // Hands that are only holding the pad must not turn its throws into teleports, or aim those.
-        if self.latest == GAMEPAD && sources[GAMEPAD].is_some() {
-            (input.pointing, input.left, input.aim_with_head) = (false, None, true);
-        }
-        self.kept = self.kept.map(|kept| kept || paused || self.was_paused);
-        (self.before, self.was_paused) = (sources, paused);
-    }
-
-    /// Call it after [`Self::merge`]. People open their hands in a menu, so what was held before a
-    /// pause stays held until the grip has closed again, and opened.
-    pub fn keep_holds(&mut self, sources: Sources, holding: [bool; 2], input: &mut Input) {
-        for (side, holds) in holding.into_iter().enumerate() {
-            let is_closed = sources.iter().flatten().any(|it| it.controls.buttons.grab[side]);
-            input.controls.buttons.grab[side] |= holds && (self.kept[side] || is_closed);
-            self.kept[side] &= holds && !is_closed;
         }
     }
 }
 
 impl MenuButtons {
+    /// The buttons that are down on any source.
     fn held(sources: Sources) -> Self {
-        let any =
-            |button: fn(Self) -> bool| sources.iter().flatten().any(|source| button(source.menu));
-        Self {
-            toggle: any(|it| it.toggle),
-            confirm: any(|it| it.confirm),
-            back: any(|it| it.back),
-            click: any(|it| it.click),
+        let mut held = Self::default();
+        for source in sources.iter().flatten() {
+            held.toggle |= source.menu.toggle;
+            held.confirm |= source.menu.confirm;
+            held.back |= source.menu.back;
+            held.click |= source.menu.click;
         }
+        held
     }
 }
 
@@ -129,8 +160,9 @@ mod tests {
         ]
     }
 
-    /// For each frame: throw, interrupted, aim with head.
-    fn mixed(frames: &[(Sources, bool)]) -> Vec<[bool; 3]> {
+    /// Takes each frame's sources and whether it is paused. Returns its `throw`, `interrupted` and
+    /// `aim_with_head`.
+    fn merge_frames(frames: &[(Sources, bool)]) -> Vec<[bool; 3]> {
         let mut merger = InputMerger::default();
         let merge = |&(sources, paused): &(Sources, bool)| {
             let mut input = Input::default();
@@ -143,7 +175,7 @@ mod tests {
     #[test]
     fn the_device_that_throws_still_aims_at_the_release() {
         assert_eq!(
-            mixed(&[(pad(true), false), (pad(false), false)]),
+            merge_frames(&[(pad(true), false), (pad(false), false)]),
             [[true, false, true], [false, false, true]]
         );
     }
@@ -179,7 +211,7 @@ mod tests {
 
     #[test]
     fn a_source_that_goes_away_lets_go_without_throwing() {
-        assert_eq!(mixed(&[(pad(true), false), ([None; 3], false)])[1][..2], [false, true]);
+        assert_eq!(merge_frames(&[(pad(true), false), ([None; 3], false)])[1][..2], [false, true]);
     }
 
     #[test]
@@ -194,7 +226,8 @@ mod tests {
             (false, false),
         ];
         let holds = frames.map(|(is_closed, paused)| {
-            let (mut hand, mut input) = (DeviceInput::default(), Input::default());
+            let mut hand = DeviceInput::default();
+            let mut input = Input::default();
             hand.controls.buttons.grab[1] = is_closed;
             merger.merge([None, Some(hand), None], paused, &mut input);
             merger.keep_holds([None, Some(hand), None], [false, true], &mut input);
@@ -212,7 +245,7 @@ mod tests {
             (pad(false), false),
             (pad(true), false),
         ];
-        let throws: Vec<_> = mixed(&frames).iter().map(|frame| frame[0]).collect();
+        let throws: Vec<_> = merge_frames(&frames).iter().map(|frame| frame[0]).collect();
         assert_eq!(throws, [false, false, false, false, true]);
     }
 }

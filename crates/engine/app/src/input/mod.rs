@@ -1,4 +1,7 @@
-//! Devices into the control model. Each source is read afresh every frame, and then they are merged.
+//! Turns controllers, gamepads, the keyboard and the mouse into the shared control model.
+//!
+//! In every frame, each device is read into a [`DeviceInput`]. The [`InputMerger`] then combines
+//! those into the controls of one player.
 
 mod bare_hand;
 pub mod controllers;
@@ -10,7 +13,6 @@ pub mod prompts;
 mod pulse;
 mod rumble;
 
-pub use device::{DeviceInput, MenuButtons, Sticks};
-pub use device::{HandsInUse, pose};
-pub use merger::InputMerger;
+pub use device::{DeviceInput, HandsInUse, MenuButtons, Sticks, pose_from_xr};
+pub use merger::{InputMerger, Sources};
 pub use pulse::Pulse;

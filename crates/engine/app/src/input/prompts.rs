@@ -1,4 +1,6 @@
-//! What prompts call the controls of the device in use.
+//! Describes the controls of the current device in words, for on-screen prompts.
+
+use std::sync::Arc;
 
 use onigokko_world::Action;
 
@@ -6,11 +8,14 @@ use crate::language::{Argument, Messages};
 use crate::settings::{Control, HandControl, Named, Role, Settings};
 use crate::words::capitalised;
 
+/// The kind of device that the player is using.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Device {
-    /// With what is printed on the primary and secondary buttons of each hand, by [`Role`].
+    /// Two controllers. It holds the labels of each one's primary and secondary buttons, indexed by
+    /// [`Role`].
     Controllers([[&'static str; 2]; 2]),
-    /// Too few buttons, or one hand. With the name of what selects.
+    /// A single hand, or controllers with too few buttons, so that the player picks actions by
+    /// pointing. It holds the name of the control that selects.
     Pointer(&'static str),
     #[default]
     Gamepad,
@@ -20,7 +25,7 @@ pub enum Device {
 /// The controls of the device in use, in words. Each completes a sentence such as "Throw: …".
 #[derive(Clone)]
 pub struct Prompts {
-    /// All that can be said, in the player's language.
+    /// All the translated text, in the player's language.
     pub messages: &'static Messages,
     /// How to throw.
     pub throw: String,
@@ -32,147 +37,196 @@ pub struct Prompts {
     pub step: String,
     /// How to drive.
     pub drive: String,
-    /// How to take something, and keep hold of it.
+    /// How to pick something up and hold it.
     pub grab: String,
     /// The control that recalls.
     pub recall: String,
-    /// The bare name of the control that throws.
+    /// Just the name of the control that throws.
     pub press: String,
-    /// How to work a menu.
+    /// How to use a menu.
     pub choose: String,
+    /// The game's name for the `attack` button.
     pub(crate) attack_name: &'static str,
-    own: Vec<(Action, String)>,
-    /// For an action that the device has no control for.
+    /// The name of the control for each of the game's own actions.
+    game_actions: Vec<(Action, String)>,
+    /// The text for an action that has no control on this device.
     unbound: String,
 }
 
 impl Prompts {
-    /// The bare name of the control that is bound to one of the game's own actions.
+    /// Just the name of the control that is bound to one of the game's own actions.
     pub fn action(&self, action: Action) -> &str {
-        self.own.iter().find(|it| it.0 == action).map_or(&self.unbound, |it| &it.1)
+        let found = self.game_actions.iter().find(|(bound, _)| *bound == action);
+        found.map_or(&self.unbound, |(_, name)| name)
     }
 
     pub(crate) fn new(device: Device, settings: &Settings, messages: &'static Messages) -> Self {
-        let (bindings, attack_name) = (&settings.bindings, settings.bindings.attack_name);
-        let side = |role| {
-            messages.get(if (role == Role::Main) == settings.left_handed {
-                "side-left"
-            } else {
-                "side-right"
-            })
-        };
-        let sided = |id, control: &str, side: &str| {
-            messages
-                .with(id, &[("control", Argument::Text(control)), ("side", side.into())])
-                .to_string()
-        };
-        let (say, unbound) =
-            (|id, control: &str| sided(id, control, ""), messages.get("the-menu").to_string());
-        let step =
-            |stick: String| if settings.teleport { say("how-teleport", &stick) } else { stick };
+        let writer = PromptWriter { settings, messages };
         match device {
-            Device::Controllers(labels) => {
-                let name = |(role, control): (Role, HandControl)| {
-                    let (role, label) = match control {
-                        HandControl::Trigger => (role, "trigger"),
-                        HandControl::Grip => (role, "grip"),
-                        HandControl::Primary => (role, labels[role as usize][0]),
-                        HandControl::Secondary if labels[role as usize][1].is_empty() => {
-                            (role.other(), labels[role.other() as usize][1])
-                        }
-                        HandControl::Secondary => (role, labels[role as usize][1]),
-                    };
-                    sided("of-a-hand", &messages.label(label), &side(role))
-                };
-                let (actions, other) = (&bindings.controllers, &*side(Role::Other));
-                Self {
-                    throw: say("how-throw-hands", &name(actions.throw)),
-                    attack: sided("how-attack-hands", &name(actions.attack), other),
-                    jump: say("how-press", &name(actions.jump)),
-                    step: step(sided("stick", "", other)),
-                    drive: sided("how-drive-hands", &name(bindings.controller_drive), other),
-                    grab: say("how-grab-hands", ""),
-                    recall: name(actions.recall),
-                    press: name(actions.throw),
-                    choose: sided("how-choose-hands", "", &side(Role::Main)),
-                    own: actions.own.iter().map(|&(action, it)| (action, name(it))).collect(),
-                    attack_name,
-                    unbound,
-                    messages,
-                }
-            }
-            Device::Pointer(select) => {
-                let select = &*messages.label(select);
-                Self {
-                    throw: say("how-throw-pointer", select),
-                    attack: say(
-                        "how-attack-pointer",
-                        &messages.label(&capitalised(attack_name).to_string()),
-                    ),
-                    jump: say("how-jump-pointer", ""),
-                    step: say("how-step-pointer", select),
-                    drive: say("how-drive-pointer", ""),
-                    grab: say("how-grab-pointer", ""),
-                    recall: say("how-recall-pointer", ""),
-                    press: select.into(),
-                    choose: say("how-choose-pointer", select),
-                    own: Vec::new(),
-                    attack_name,
-                    unbound,
-                    messages,
-                }
-            }
-            Device::Gamepad => {
-                let actions = &bindings.gamepad;
-                Self {
-                    throw: say("how-throw-gamepad", actions.throw.name()),
-                    attack: say("how-press", actions.attack.name()),
-                    jump: say("how-press", actions.jump.name()),
-                    step: step(sided("stick", "", &messages.get("side-left"))),
-                    drive: say("how-drive-gamepad", bindings.gamepad_drive.name()),
-                    grab: say("how-grab-looking", actions.grab.map_or("", Named::name)),
-                    recall: actions.recall.name().into(),
-                    press: actions.throw.name().into(),
-                    choose: say("how-choose-gamepad", ""),
-                    own: actions
-                        .own
-                        .iter()
-                        .map(|&(action, it)| (action, it.name().into()))
-                        .collect(),
-                    attack_name,
-                    unbound,
-                    messages,
-                }
-            }
-            Device::Keyboard => {
-                let name = |control: Control| messages.label(&control.label()).to_string();
-                let cross =
-                    |[left, right, back, forward]: [Control; 4]| match [forward, left, back, right]
-                    {
-                        keys if keys.map(Named::name) == ["Up", "Left", "Down", "Right"] => {
-                            say("arrow-keys", "")
-                        }
-                        keys => keys.map(name).join(" "),
-                    };
-                let actions = &bindings.keyboard;
-                Self {
-                    throw: name(actions.throw),
-                    attack: name(actions.attack),
-                    jump: say("how-press", &name(actions.jump)),
-                    step: step(cross(bindings.walk_keys)),
-                    drive: cross(bindings.drive_keys),
-                    grab: say("how-grab-looking", &actions.grab.map_or(String::new(), name)),
-                    recall: name(actions.recall),
-                    press: name(actions.throw),
-                    choose: say("how-choose-keyboard", ""),
-                    own: actions.own.iter().map(|&(action, it)| (action, name(it))).collect(),
-                    attack_name,
-                    unbound,
-                    messages,
-                }
-            }
+            Device::Controllers(labels) => writer.for_controllers(labels),
+            Device::Pointer(select) => writer.for_pointer(select),
+            Device::Gamepad => writer.for_gamepad(),
+            Device::Keyboard => writer.for_keyboard(),
         }
     }
+}
+
+/// Builds the [`Prompts`] for each kind of device.
+struct PromptWriter<'a> {
+    settings: &'a Settings,
+    messages: &'static Messages,
+}
+
+impl PromptWriter<'_> {
+    fn for_controllers(&self, labels: [[&'static str; 2]; 2]) -> Prompts {
+        let bindings = &self.settings.bindings;
+        let actions = &bindings.controllers;
+        let name = |control| self.controller_control_name(control, labels);
+        let other_side = &*self.side_name(Role::Other);
+        Prompts {
+            throw: self.text("how-throw-hands", &name(actions.throw)),
+            attack: self.text_with_side("how-attack-hands", &name(actions.attack), other_side),
+            jump: self.text("how-press", &name(actions.jump)),
+            step: self.step_with(self.text_with_side("stick", "", other_side)),
+            drive: self.text_with_side(
+                "how-drive-hands",
+                &name(bindings.controller_drive),
+                other_side,
+            ),
+            grab: self.text("how-grab-hands", ""),
+            recall: name(actions.recall),
+            press: name(actions.throw),
+            choose: self.text_with_side("how-choose-hands", "", &self.side_name(Role::Main)),
+            game_actions: name_each(&actions.game_actions, name),
+            attack_name: bindings.attack_name,
+            unbound: self.unbound(),
+            messages: self.messages,
+        }
+    }
+
+    fn for_pointer(&self, select: &str) -> Prompts {
+        let attack_name = self.settings.bindings.attack_name;
+        let select = &*self.messages.label(select);
+        let attack_label = self.messages.label(&capitalised(attack_name).to_string());
+        Prompts {
+            throw: self.text("how-throw-pointer", select),
+            attack: self.text("how-attack-pointer", &attack_label),
+            jump: self.text("how-jump-pointer", ""),
+            step: self.text("how-step-pointer", select),
+            drive: self.text("how-drive-pointer", ""),
+            grab: self.text("how-grab-pointer", ""),
+            recall: self.text("how-recall-pointer", ""),
+            press: select.into(),
+            choose: self.text("how-choose-pointer", select),
+            game_actions: Vec::new(),
+            attack_name,
+            unbound: self.unbound(),
+            messages: self.messages,
+        }
+    }
+
+    fn for_gamepad(&self) -> Prompts {
+        let bindings = &self.settings.bindings;
+        let actions = &bindings.gamepad;
+        Prompts {
+            throw: self.text("how-throw-gamepad", actions.throw.name()),
+            attack: self.text("how-press", actions.attack.name()),
+            jump: self.text("how-press", actions.jump.name()),
+            step: self.step_with(self.text_with_side("stick", "", &self.messages.get("side-left"))),
+            drive: self.text("how-drive-gamepad", bindings.gamepad_drive.name()),
+            grab: self.text("how-grab-looking", actions.grab.map_or("", Named::name)),
+            recall: actions.recall.name().into(),
+            press: actions.throw.name().into(),
+            choose: self.text("how-choose-gamepad", ""),
+            game_actions: name_each(&actions.game_actions, |button| button.name().into()),
+            attack_name: bindings.attack_name,
+            unbound: self.unbound(),
+            messages: self.messages,
+        }
+    }
+
+    fn for_keyboard(&self) -> Prompts {
+        let bindings = &self.settings.bindings;
+        let actions = &bindings.keyboard;
+        let name = |control: Control| self.messages.label(&control.label()).to_string();
+        let direction_keys = |[left, right, back, forward]: [Control; 4]| {
+            // This is the order of "W A S D".
+            let keys = [forward, left, back, right];
+            if keys.map(Named::name) == ["Up", "Left", "Down", "Right"] {
+                self.text("arrow-keys", "")
+            } else {
+                keys.map(name).join(" ")
+            }
+        };
+        Prompts {
+            throw: name(actions.throw),
+            attack: name(actions.attack),
+            jump: self.text("how-press", &name(actions.jump)),
+            step: self.step_with(direction_keys(bindings.walk_keys)),
+            drive: direction_keys(bindings.drive_keys),
+            grab: self.text("how-grab-looking", &actions.grab.map_or(String::new(), name)),
+            recall: name(actions.recall),
+            press: name(actions.throw),
+            choose: self.text("how-choose-keyboard", ""),
+            game_actions: name_each(&actions.game_actions, name),
+            attack_name: bindings.attack_name,
+            unbound: self.unbound(),
+            messages: self.messages,
+        }
+    }
+
+    /// A name such as "left X" or "right trigger".
+    fn controller_control_name(
+        &self,
+        (role, control): (Role, HandControl),
+        labels: [[&'static str; 2]; 2],
+    ) -> String {
+        let [primary, secondary] = labels[role as usize];
+        let (role, label) = match control {
+            HandControl::Trigger => (role, "trigger"),
+            HandControl::Grip => (role, "grip"),
+            HandControl::Primary => (role, primary),
+            // A controller that has no secondary button borrows the opposite hand's.
+            HandControl::Secondary if secondary.is_empty() => {
+                let [_, borrowed] = labels[role.other() as usize];
+                (role.other(), borrowed)
+            }
+            HandControl::Secondary => (role, secondary),
+        };
+        self.text_with_side("of-a-hand", &self.messages.label(label), &self.side_name(role))
+    }
+
+    /// The word for "left" or "right".
+    fn side_name(&self, role: Role) -> Arc<str> {
+        let is_left = (role == Role::Main) == self.settings.left_handed;
+        self.messages.get(if is_left { "side-left" } else { "side-right" })
+    }
+
+    /// How to move with `control`, which either walks or teleports.
+    fn step_with(&self, control: String) -> String {
+        if self.settings.teleport { self.text("how-teleport", &control) } else { control }
+    }
+
+    fn unbound(&self) -> String {
+        self.messages.get("the-menu").to_string()
+    }
+
+    /// The message `id`, with the name of a control filled in.
+    fn text(&self, id: &str, control: &str) -> String {
+        self.text_with_side(id, control, "")
+    }
+
+    fn text_with_side(&self, id: &str, control: &str, side: &str) -> String {
+        let arguments = [("control", Argument::Text(control)), ("side", side.into())];
+        self.messages.with(id, &arguments).to_string()
+    }
+}
+
+fn name_each<C: Copy>(
+    bindings: &[(Action, C)],
+    name: impl Fn(C) -> String,
+) -> Vec<(Action, String)> {
+    bindings.iter().map(|&(action, control)| (action, name(control))).collect()
 }
 
 #[cfg(test)]

@@ -1,43 +1,48 @@
-//! Pulses on a gamepad's motors.
+//! Plays haptic pulses on a gamepad's rumble motors.
 
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Error, Repeat, Replay, Ticks};
 use gilrs::{GamepadId, Gilrs};
 
 use crate::input::Pulse;
 
-/// A stronger pulse goes to the heavy motor.
-const LIGHT_MOTOR: f32 = 0.5;
+/// A pulse stronger than this uses the heavy motor.
+const MAX_LIGHT_MOTOR_STRENGTH: f32 = 0.5;
 
-/// Making an effect allocates, and the game has few kinds of pulse, so each is made once and kept.
+/// A cache of force-feedback effects. Creating one allocates, and a game has only a few distinct
+/// pulses.
 #[derive(Default)]
 pub struct Rumbles {
-    made: Vec<((GamepadId, Pulse), Effect)>,
-    /// Into `made`.
+    effects: Vec<((GamepadId, Pulse), Effect)>,
+    /// The index in `effects` of the effect that was played last.
     latest: Option<usize>,
 }
 
 impl Rumbles {
-    /// Cuts the last pulse short.
+    /// Stops the previous pulse, and plays this one.
     pub fn play(&mut self, gilrs: &mut Gilrs, pad: GamepadId, pulse: Pulse) -> Result<(), Error> {
         if let Some(latest) = self.latest.take() {
-            self.made[latest].1.stop()?;
+            self.effects[latest].1.stop()?;
         }
-        let known = self.made.iter().position(|(key, _)| *key == (pad, pulse));
-        let index = known.unwrap_or(self.made.len());
-        if known.is_none() {
-            self.made.push(((pad, pulse), effect(gilrs, pad, pulse)?));
-        }
+
+        let index = match self.effects.iter().position(|(key, _)| *key == (pad, pulse)) {
+            Some(index) => index,
+            None => {
+                self.effects.push(((pad, pulse), create_effect(gilrs, pad, pulse)?));
+                self.effects.len() - 1
+            }
+        };
         self.latest = Some(index);
-        self.made[index].1.play()
+        self.effects[index].1.play()
     }
 }
 
-fn effect(gilrs: &mut Gilrs, pad: GamepadId, pulse: Pulse) -> Result<Effect, Error> {
+fn create_effect(gilrs: &mut Gilrs, pad: GamepadId, pulse: Pulse) -> Result<Effect, Error> {
     let magnitude = (pulse.strength * f32::from(u16::MAX)) as u16;
     let play_for = Ticks::from_ms(pulse.length.as_millis() as u32);
-    let kind = match pulse.strength > LIGHT_MOTOR {
-        true => BaseEffectType::Strong { magnitude },
-        false => BaseEffectType::Weak { magnitude },
+    let kind = if pulse.strength > MAX_LIGHT_MOTOR_STRENGTH {
+        BaseEffectType::Strong { magnitude }
+    } else {
+        BaseEffectType::Weak { magnitude }
     };
     let scheduling = Replay { play_for, ..Replay::default() };
     EffectBuilder::new()

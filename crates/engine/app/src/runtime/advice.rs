@@ -1,4 +1,4 @@
-//! How to fix each thing that can be missing.
+//! Advice for the user when a runtime, a driver or a device is missing.
 
 use onigokko_xr::Error;
 
@@ -18,6 +18,7 @@ pub const SOUND: &[&str] = &[
 
 const STEAM_CONTAINER: &str = "started from Steam with Monado or WiVRn: add `PRESSURE_VESSEL_IMPORT_OPENXR_1_RUNTIMES=1 %command%` to the launch options";
 
+/// The advice for an OpenXR error, with one line for each platform or runtime.
 pub fn of(error: &Error) -> &'static [&'static str] {
     match error {
         Error::NoLoader => &[
@@ -53,7 +54,7 @@ pub fn of(error: &Error) -> &'static [&'static str] {
     }
 }
 
-/// Lines to go under an error.
+/// The advice for an error, as `help:` lines to print under it.
 pub fn help(error: &Error) -> String {
     of(error).iter().map(|line| format!("  help: {line}")).collect::<Vec<_>>().join("\n")
 }

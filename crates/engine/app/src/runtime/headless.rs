@@ -1,4 +1,4 @@
-//! A headset's frames with no headset: all that one does, short of calling OpenXR and Vulkan.
+//! The headless frame loop, for benchmarks and tests.
 
 use std::time::Duration;
 
@@ -12,19 +12,21 @@ use crate::failure::Result;
 use crate::input::DeviceInput;
 use crate::input::prompts::Device;
 use crate::present::{Composer, Viewer};
-use crate::runtime::shot::BETWEEN_THE_EYES;
+use crate::runtime::shot::EYE_SEPARATION;
 
-/// The pixels and the field of view of each eye of a common headset.
-const EYE: [u32; 2] = [2016, 2240];
-const DEGREES: f32 = 105.0;
+/// The size in pixels of each eye's image in a common headset.
+const EYE_SIZE: [u32; 2] = [2016, 2240];
+const FOV_DEGREES: f32 = 105.0;
 
-/// Runs frames with no device: each does all that a headset's does, short of calling OpenXR and Vulkan.
+/// Runs frames with no device. Each does all the work of a headset frame except for the calls to
+/// OpenXR and Vulkan.
 pub struct Headless {
     pub(crate) game_loop: GameLoop,
     planner: Planner,
     composer: Composer,
-    /// The last frame's, in the play space.
+    /// The head pose of the last frame, in the play space.
     head: Pose,
+    /// A real renderer and its composer, created by the first call to [`Self::overdraw`].
     picture: Option<(Picture, Composer)>,
 }
 
@@ -40,17 +42,17 @@ impl Headless {
         })
     }
 
-    /// As the last frame left it.
+    /// The simulation, as of the last frame.
     pub fn sim(&self) -> &Sim {
         &self.game_loop.run.sim
     }
 
-    /// What the last frame would have given the GPU.
+    /// Statistics of the drawing that the last frame would have sent to the GPU.
     pub fn load(&self) -> DrawStats {
         self.planner.load()
     }
 
-    /// Whether the frame callback, Ctrl-C or a menu has asked for the end.
+    /// Whether the frame callback, Ctrl-C or a menu has asked to quit.
     pub fn wants_to_quit(&self) -> bool {
         self.game_loop.wants_to_quit()
     }
@@ -60,12 +62,13 @@ impl Headless {
         self.game_loop.pause();
     }
 
-    /// Loads the scene again, as saving its file does on another thread. The next frame takes it up.
+    /// Reloads the scene as a hot reload does, but on this thread. The next frame switches to it.
     pub fn reload(&mut self) -> Result<()> {
         self.game_loop.reload()
     }
 
-    /// One frame, `elapsed` after the last. Of `input`, it takes the head, the controls and the commands.
+    /// Runs one frame, `elapsed` after the previous one, with the head pose, the controls and the
+    /// commands in `input`.
     pub fn frame(&mut self, elapsed: Duration, input: Input) -> Result<()> {
         let Self { game_loop, planner, composer, head, .. } = self;
         let device_input = DeviceInput {
@@ -84,35 +87,42 @@ impl Headless {
             focused: true,
         })?;
 
-        let (viewer, views) = look(game_loop, *head);
+        let (viewer, views) = viewer_and_views(game_loop, *head);
         let list = game_loop.compose(composer, planner, &viewer, &views)?;
-        planner.plan(list, &views, EYE);
+        planner.plan(list, &views, EYE_SIZE);
         game_loop.note_shown(None)
     }
 
-    /// Draws the last frame with Vulkan after all, and gives how many times its mean pixel was shaded.
+    /// Renders the last frame with Vulkan, and returns the mean number of times that a pixel was
+    /// shaded.
     pub fn overdraw(&mut self) -> Result<f64> {
         let (picture, composer) = match &mut self.picture {
             Some(made) => made,
             None => {
-                let mut picture = Picture::new(&Gpu::headless()?, EYE.map(|it| it / 4), 2)?;
+                let mut picture =
+                    Picture::new(&Gpu::headless()?, EYE_SIZE.map(|side| side / 4), 2)?;
                 let mut composer = self.game_loop.composer(&mut picture.renderer)?;
                 composer.is_live = false;
                 self.picture.insert((picture, composer))
             }
         };
-        let (viewer, views) = look(&mut self.game_loop, self.head);
+        let (viewer, views) = viewer_and_views(&mut self.game_loop, self.head);
         let list = self.game_loop.compose(composer, &mut picture.renderer, &viewer, &views)?;
         Ok(picture.overdraw(list, &views)?)
     }
 }
 
-fn look(game_loop: &mut GameLoop, head: Pose) -> (Viewer, [View; 2]) {
+/// The viewer at `head`, and the cameras for its left and right eyes.
+fn viewer_and_views(game_loop: &mut GameLoop, head: Pose) -> (Viewer, [View; 2]) {
     let viewer = game_loop.viewer(|player| Viewer { head, immersed: true, ..player });
     let views = [-0.5, 0.5].map(|side| {
-        let eye = Pose { pos: Vec3::X * side * BETWEEN_THE_EYES, ..Pose::IDENTITY };
+        let eye = Pose { pos: Vec3::X * side * EYE_SEPARATION, ..Pose::IDENTITY };
         let Pose { pos, rot } = viewer.world_from_play * head * eye;
-        View { position: pos, rotation: rot, fov: Fov::symmetric(DEGREES.to_radians(), EYE) }
+        View {
+            position: pos,
+            rotation: rot,
+            fov: Fov::symmetric(FOV_DEGREES.to_radians(), EYE_SIZE),
+        }
     });
     (viewer, views)
 }

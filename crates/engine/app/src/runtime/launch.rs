@@ -19,12 +19,14 @@ use crate::failure::{Failure, Result};
 use crate::options::{Replay, Screen, WorldChoice};
 use crate::settings::Store;
 
+/// Somewhere to show a game.
 pub enum Display {
     Headset(Box<Headset>),
     Window(Box<EventLoop<()>>),
 }
 
-/// A run with the default settings, which saves nothing but does all the work of recording.
+/// A game loop with the default settings. It saves nothing, but still does all the work of
+/// recording, so that benchmarks include that cost.
 pub fn unsaved(
     source: SceneSource,
     mut run: Run,
@@ -33,21 +35,25 @@ pub fn unsaved(
     debug: bool,
 ) -> Result<GameLoop> {
     if run.tapes.is_empty() {
-        let nowhere = Path::new("the recording");
-        let recording_file = RecordingFile::writing(std::io::sink(), nowhere, &run.sim);
-        run.tapes.push(recording_file.map_err(|error| Failure::writing(nowhere, error))?);
+        let name = Path::new("the recording");
+        let recording_file = RecordingFile::writing(std::io::sink(), name, &run.sim);
+        run.tapes.push(recording_file.map_err(|error| Failure::writing(name, error))?);
     }
-    let (app, store) = (run.app, run.app.unsaved_store());
+
+    let app = run.app;
+    let store = app.unsaved_store();
     let player = Player::new(app, &WorldChoice::default(), source, Arc::clone(&loaded), Vec::new());
     Ok(GameLoop::new(loaded, run, Driver::Player(player), store, screen, debug))
 }
 
+/// Plays in the headset, and fails if there is none.
 pub fn in_the_headset(mut game_loop: GameLoop) -> Result<()> {
     let screen = Screen { xr: true, ..Screen::default() };
     Display::find(game_loop.run.app, &screen, &mut game_loop.store)?
         .map_or(Ok(()), |headset| headset.show(game_loop))
 }
 
+/// Connects to the headset, and submits empty frames until `on_frame` breaks.
 pub fn empty_frames(
     app: &App,
     store: &mut Store,
@@ -56,11 +62,13 @@ pub fn empty_frames(
     headset::submit_empty_frames(headset::connect(app.menus.title, store, false)?, on_frame)
 }
 
-/// Shows a run that has been played already.
+/// Shows a replay, in the headset or a window.
 pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
-    let (screen, debug, mut store) =
-        (&options.screen, options.outputs.debug, run.app.unsaved_store());
+    let screen = &options.screen;
+    let debug = options.outputs.debug;
+    let mut store = run.app.unsaved_store();
     store.settings.language = options.picture.language;
+
     let display = Display::find(run.app, screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;
     let loaded = Arc::new(run.loaded_scene()?);
@@ -68,6 +76,8 @@ pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
 }
 
 impl Display {
+    /// Tries the headset and then a window, unless `screen` insists on one of them. Returns `None`
+    /// if neither is available and neither was insisted on.
     pub fn find(app: &'static App, screen: &Screen, store: &mut Store) -> Result<Option<Self>> {
         app.looks.prepare_props();
         if !screen.desktop {
@@ -82,6 +92,7 @@ impl Display {
                 ),
             }
         }
+
         match EventLoop::new().inspect_err(|error| tracing::debug!("{error}")) {
             Err(_) if screen.desktop => {
                 Err(Failure::Device("there is no display to open a window on".into()))
@@ -90,6 +101,7 @@ impl Display {
         }
     }
 
+    /// Runs the frame loop until the game ends.
     pub fn show(self, game_loop: GameLoop) -> Result<()> {
         match self {
             Self::Headset(headset) => headset::play(*headset, game_loop),

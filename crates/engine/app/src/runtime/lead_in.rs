@@ -1,4 +1,5 @@
-//! Brings a run to the moment at which a script with a `start` takes over.
+//! Plays a script's lead-in: the recording named by its `start` key, up to the tick at which the
+//! script takes over.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,10 +13,11 @@ use crate::failure::{Failure, Result};
 use crate::runtime::run::Run;
 use crate::stop;
 
-/// Plays the recording at `path` up to `start_at`, or only opens it if that is `None`.
+/// Plays the recording at `path` up to the tick `start_at`. If that is `None`, returns the
+/// recording's starting state.
 ///
-/// `own_scene` takes the place of the scene that the recording is in by then, so that the whole lead-in
-/// feels an edit to the user's files.
+/// `own_scene` replaces the scene that the recording is in at that tick, from the point where that
+/// scene was loaded. An edit to the user's files therefore affects the lead-in too.
 pub fn play(
     app: &'static App,
     path: &Path,
@@ -56,6 +58,6 @@ pub fn play(
         }
         run.step(input)?;
     }
-    // A copy has none of the last step's events, which belong to the lead-in and not to the script.
+    // Forking drops the last tick's events, which belong to the lead-in and not to the script.
     Ok(if end > first_tick { run.sim.fork() } else { run.sim })
 }

@@ -1,4 +1,4 @@
-//! Loads a scene on a thread of its own, so that frames go on meanwhile.
+//! Loads a scene on a background thread, so that frames keep running.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
@@ -12,16 +12,18 @@ use crate::failure::Result;
 use crate::language::Messages;
 use crate::ui::Request;
 
-/// The scene, and each file that was read for it.
+/// The loaded scene, and every file that was read for it.
 pub type Outcome = (Arc<LoadedScene>, Vec<PathBuf>);
 
+/// A scene that is being loaded.
 pub struct Loading {
     outcome: Receiver<Result<Outcome>>,
-    is_read: Arc<OnceLock<()>>,
+    /// Set once the files have been read, and only the scene's preparation remains.
+    has_read_files: Arc<OnceLock<()>>,
     started: Instant,
 }
 
-/// A menu's request whose scene is still loading. The menu stays up meanwhile, and takes no other.
+/// A menu request whose scene is still loading. The menu stays open, but ignores presses.
 pub struct PendingRequest {
     pub loading: Loading,
     pub source: SceneSource,
@@ -30,31 +32,38 @@ pub struct PendingRequest {
 
 impl Loading {
     pub fn start(source: SceneSource) -> Self {
-        let ((sender, outcome), is_read) = (mpsc::channel(), Arc::new(OnceLock::new()));
-        let loading = Self { outcome, is_read: Arc::clone(&is_read), started: Instant::now() };
+        let (sender, outcome) = mpsc::channel();
+        let has_read_files = Arc::new(OnceLock::new());
+        let loading =
+            Self { outcome, has_read_files: Arc::clone(&has_read_files), started: Instant::now() };
+
         thread::spawn(move || {
             let mut files = Vec::new();
             let loaded = source.load(&mut files);
-            is_read.get_or_init(|| ());
-            sender.send(loaded.inspect(LoadedScene::prepare).map(|it| (it.into(), files))).ok();
+            has_read_files.get_or_init(|| ());
+            let prepared = loaded.inspect(LoadedScene::prepare);
+            sender.send(prepared.map(|scene| (scene.into(), files))).ok();
         });
         loading
     }
 
+    /// Blocks until the scene has loaded.
     pub fn finish(&self) -> Result<Outcome> {
         self.outcome.recv().expect("the loading thread answers")
     }
 
-    /// `None` if it has not finished within `patience`.
-    pub fn within(&self, patience: Duration) -> Result<Option<Outcome>> {
-        match self.outcome.recv_timeout(patience) {
+    /// Waits up to `timeout` for the scene. Returns `None` if it is still loading.
+    pub fn within(&self, timeout: Duration) -> Result<Option<Outcome>> {
+        match self.outcome.recv_timeout(timeout) {
             Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
             outcome => outcome.expect("the loading thread answers").map(Some),
         }
     }
 
+    /// A message for the player, with the current stage and the seconds so far.
     pub fn progress(&self, messages: &Messages) -> Arc<str> {
-        let stage = if self.is_read.get().is_none() { "loading-models" } else { "loading-routes" };
+        let stage =
+            if self.has_read_files.get().is_none() { "loading-models" } else { "loading-routes" };
         messages.with(stage, &[("seconds", (self.started.elapsed().as_secs() as u32).into())])
     }
 }

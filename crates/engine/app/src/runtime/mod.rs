@@ -1,4 +1,8 @@
-//! Runs a game: the frame loops of the headset and the window, headless runs, and their recordings.
+//! Runs a game: the frame loops for the headset, the window and headless runs, and their
+//! recordings.
+//!
+//! Start with `headset/mod.rs` for the OpenXR loop, and `game_loop/frame.rs` for the part of a
+//! frame that all three loops share.
 
 pub mod advice;
 mod checkpoints;

@@ -1,4 +1,4 @@
-//! A run's sound, in memory, for tests.
+//! Renders a run's sound into memory, for tests.
 
 use onigokko_audio::Mixer;
 use onigokko_world::{Input, Sim};
@@ -9,19 +9,19 @@ use crate::assets::sound_file::decode_all;
 use crate::present::Soundscape;
 
 impl App {
-    /// Plays `ticks` of a run, with the input that `input` gives, and gives what each ear hears of it
-    /// at [`Mixer::OFFLINE_RATE`], without the music.
+    /// Runs `ticks` ticks, taking each one's input from `input`. Returns the sound without the
+    /// music, as left and right samples at [`Mixer::OFFLINE_RATE`].
     pub fn listen_to(
         &self,
         sim: &mut Sim,
         ticks: u32,
         mut input: impl FnMut(&Sim) -> Input,
     ) -> Vec<[f32; 2]> {
-        let (mut sound, mut frames) =
-            (Soundscape::new(Mixer::offline(self.bank(), &[])), Vec::new());
-        sound
-            .mixer
-            .set_clips(&decode_all(&ModelSearch::default().sounds(self.into(), sim.scene())));
+        let mut sound = Soundscape::new(Mixer::offline(self.bank(), &[]));
+        let clips = decode_all(&ModelSearch::default().sounds(self.into(), sim.scene()));
+        sound.mixer.set_clips(&clips);
+
+        let mut frames = Vec::new();
         for _ in 0..ticks {
             sim.step(&input(sim));
             self.looks.update_listener(sim, sim.world().player().world_from_head(), &mut sound);

@@ -1,4 +1,7 @@
-//! Watching a run: pause, single steps, speed, seeking and a free camera, on the game's own controls.
+//! Replay playback: pausing, single steps, speed, seeking and a free camera.
+//!
+//! It reuses the game's controls. `jump` pauses, `recall` steps one tick, and `attack` toggles the
+//! free camera. The drive stick seeks (left and right) and changes the speed (up and down).
 
 use std::time::Duration;
 
@@ -12,13 +15,15 @@ use crate::present::{HandPose, Viewer, world_from_play};
 use crate::runtime::run::Run;
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const NORMAL_SPEED: usize = 3;
-/// The length of one seek, and the first spacing of the checkpoints that make going back quick.
+const NORMAL_SPEED_INDEX: usize = 3;
+/// The length of one seek. It is also the initial spacing of the checkpoints.
 const SEEK_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
-const FLYING_SPEED: f32 = 3.0;
+const FLYING_METRES_PER_SECOND: f32 = 3.0;
+/// A longer frame moves the free camera only as far as a frame of this length would.
+const MAX_FLYING_SECONDS: f32 = 0.25;
 const SNAP_TURN_DEGREES: f32 = 30.0;
 
-/// Gives the input of the step that starts at a tick.
+/// Returns the input for the step that starts at the given tick.
 type Inputs = Box<dyn FnMut(u64) -> Result<Input>>;
 
 pub struct Playback {
@@ -27,15 +32,16 @@ pub struct Playback {
     last_tick: u64,
     checkpoints: Checkpoints,
     playing: bool,
-    speed: usize,
+    /// An index into [`SPEEDS`].
+    speed_index: usize,
     pacer: Pacer,
-    /// The watcher's own play space while the camera is free.
-    free: Option<Pose>,
-    before: Controls,
+    /// The pose of the watcher's play space in the world, while the camera is free.
+    free_camera: Option<Pose>,
+    previous_controls: Controls,
 }
 
 impl Playback {
-    /// With `at`, it starts there, paused.
+    /// Starts playing from the first tick, or paused at the tick `at` if that is given.
     pub fn new(run: &mut Run, inputs: Inputs, last_tick: u64, at: Option<u64>) -> Result<Self> {
         let first_tick = run.sim.tick();
         let mut playback = Self {
@@ -44,16 +50,16 @@ impl Playback {
             last_tick: last_tick.max(first_tick),
             checkpoints: Checkpoints::new(&run.sim, SEEK_TICKS),
             playing: at.is_none(),
-            speed: NORMAL_SPEED,
+            speed_index: NORMAL_SPEED_INDEX,
             pacer: Pacer::default(),
-            free: None,
-            before: Controls::default(),
+            free_camera: None,
+            previous_controls: Controls::default(),
         };
         playback.seek(run, at.unwrap_or(first_tick))?;
         Ok(playback)
     }
 
-    /// `watcher` is the watcher's own head and controls.
+    /// Applies the controls of the person watching, and then runs the ticks that are due.
     pub fn advance(
         &mut self,
         run: &mut Run,
@@ -61,37 +67,12 @@ impl Playback {
         watcher: &Input,
         mut on_tick: impl FnMut(&Sim),
     ) -> Result<()> {
-        let (now, before) =
-            (watcher.controls, std::mem::replace(&mut self.before, watcher.controls));
-        let flick = |now: f32, before: f32| {
-            if now.abs() >= PUSHED && before.abs() < PUSHED { now.signum() as i8 } else { 0 }
-        };
-        let (pressed, tick) = (now.buttons.pressed_since(before.buttons), run.sim.tick());
-
-        self.playing = (self.playing != pressed.jump) && !pressed.recall;
-        self.speed = self
-            .speed
-            .saturating_add_signed(flick(now.drive.y, before.drive.y).into())
-            .min(SPEEDS.len() - 1);
-        let seek = i64::from(flick(now.drive.x, before.drive.x)) * SEEK_TICKS as i64;
-        self.seek(run, tick.saturating_add_signed(seek + i64::from(pressed.recall)))?;
-        if pressed.attack {
-            self.free = self.free.xor(Some(world_from_play(&run.sim, 1.0)));
-        }
-        if let Some(camera) = &mut self.free {
-            let (head, Vec2 { x, y }) = (*camera * watcher.head, now.walk);
-            let turn = Pose::new(
-                head.pos,
-                -f32::from(flick(now.turn, before.turn)) * SNAP_TURN_DEGREES.to_radians(),
-                0.0,
-            );
-            *camera = turn * Pose { pos: camera.pos - head.pos, ..*camera };
-            camera.pos +=
-                head.rot * Vec3::new(x, 0.0, -y) * FLYING_SPEED * elapsed.as_secs_f32().min(0.25);
-        }
+        let previous = std::mem::replace(&mut self.previous_controls, watcher.controls);
+        self.apply_transport_controls(run, watcher.controls, previous)?;
+        self.update_free_camera(&run.sim, elapsed, watcher, previous);
 
         let due = if self.playing {
-            self.pacer.ticks_due(elapsed.mul_f32(SPEEDS[self.speed]))
+            self.pacer.ticks_due(elapsed.mul_f32(SPEEDS[self.speed_index]))
         } else {
             0
         };
@@ -102,35 +83,89 @@ impl Playback {
         Ok(())
     }
 
-    /// Shows the recorded hands in place of the watcher's. A window also takes the recorded head,
-    /// which a headset must never be forced to.
+    /// Handles pausing, speed, seeking and single steps.
+    fn apply_transport_controls(
+        &mut self,
+        run: &mut Run,
+        now: Controls,
+        previous: Controls,
+    ) -> Result<()> {
+        let pressed = now.buttons.pressed_since(previous.buttons);
+        if pressed.jump {
+            self.playing = !self.playing;
+        }
+
+        let speed_change = flick(now.drive.y, previous.drive.y);
+        self.speed_index =
+            self.speed_index.saturating_add_signed(speed_change.into()).min(SPEEDS.len() - 1);
+
+        let mut ticks_to_seek = i64::from(flick(now.drive.x, previous.drive.x)) * SEEK_TICKS as i64;
+        if pressed.recall {
+            self.playing = false;
+            ticks_to_seek += 1;
+        }
+        let target = run.sim.tick().saturating_add_signed(ticks_to_seek);
+        self.seek(run, target)
+    }
+
+    fn update_free_camera(
+        &mut self,
+        sim: &Sim,
+        elapsed: Duration,
+        watcher: &Input,
+        previous: Controls,
+    ) {
+        let now = watcher.controls;
+        if now.buttons.pressed_since(previous.buttons).attack {
+            self.free_camera = match self.free_camera {
+                Some(_) => None,
+                None => Some(world_from_play(sim, 1.0)),
+            };
+        }
+        let Some(camera) = &mut self.free_camera else { return };
+
+        // Snap turn about the head.
+        let head = *camera * watcher.head;
+        let yaw = -f32::from(flick(now.turn, previous.turn)) * SNAP_TURN_DEGREES.to_radians();
+        *camera = Pose::new(head.pos, yaw, 0.0) * Pose { pos: camera.pos - head.pos, ..*camera };
+
+        // Fly in the direction that the head faces.
+        let Vec2 { x, y } = now.walk;
+        let seconds = elapsed.as_secs_f32().min(MAX_FLYING_SECONDS);
+        camera.pos += head.rot * Vec3::new(x, 0.0, -y) * FLYING_METRES_PER_SECOND * seconds;
+    }
+
+    /// Shows the recorded hands instead of the watcher's. A window also follows the recorded head,
+    /// but a headset must always follow the watcher's own.
     pub fn view(&self, run: &Run, watcher: Viewer) -> Viewer {
         let tick = run.sim.tick();
         let blend = if self.playing && tick < self.last_tick { self.pacer.blend() } else { 1.0 };
         let recorded = world_from_play(&run.sim, blend);
-        let world_from_play = self.free.unwrap_or(recorded);
+        let world_from_play = self.free_camera.unwrap_or(recorded);
+
         let hands = [run.input.left, run.input.right].map(|hand| {
             Some(HandPose::from_aim(world_from_play.inverse() * recorded * hand?.pose))
         });
-        let head = if self.free.is_none() && !watcher.immersed {
+        let head = if self.free_camera.is_none() && !watcher.immersed {
             run.sim.world().player().play_from_head
         } else {
             watcher.head
         };
+
         let caption = format!(
             "{:.2} of {:.2} s   tick {tick}   {} ×{}{}",
             seconds_at(tick),
             seconds_at(self.last_tick),
             if self.playing { "playing" } else { "paused" },
-            SPEEDS[self.speed],
-            if self.free.is_some() { "   free camera" } else { "" },
+            SPEEDS[self.speed_index],
+            if self.free_camera.is_some() { "   free camera" } else { "" },
         );
         Viewer {
             blend,
             world_from_play,
             head,
             hands,
-            is_the_player: self.free.is_none(),
+            is_the_player: self.free_camera.is_none(),
             caption: Some(caption),
             ..watcher
         }
@@ -142,7 +177,10 @@ impl Playback {
             let sim = self.checkpoints.resume_before(target);
             *run = Run::quiet(run.app, sim).finding(std::mem::take(&mut run.models));
         }
-        (run.sim.tick()..target).try_for_each(|_| self.step(run))
+        for _ in run.sim.tick()..target {
+            self.step(run)?;
+        }
+        Ok(())
     }
 
     fn step(&mut self, run: &mut Run) -> Result<()> {
@@ -150,6 +188,11 @@ impl Playback {
         self.checkpoints.observe(&run.sim);
         Ok(())
     }
+}
+
+/// Returns 1 or -1 in the frame in which a stick axis is first pushed that way, and otherwise 0.
+fn flick(now: f32, previous: f32) -> i8 {
+    if now.abs() >= PUSHED && previous.abs() < PUSHED { now.signum() as i8 } else { 0 }
 }
 
 #[cfg(test)]
@@ -172,7 +215,7 @@ mod tests {
             let mut watcher = Input::default();
             change(&mut watcher.controls);
             playback.advance(&mut run, Duration::from_millis(100), &watcher, |_| {}).unwrap();
-            (run.sim.tick(), run.sim.hash(), playback.free.map(|camera| camera.pos.z))
+            (run.sim.tick(), run.sim.hash(), playback.free_camera.map(|camera| camera.pos.z))
         };
         assert_eq!(press(|controls| controls.drive.x = 1.0).0, 1150);
         assert_eq!(press(|_| {}).0, 1150);

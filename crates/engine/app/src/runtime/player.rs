@@ -1,4 +1,7 @@
-//! A person's run: their input, and the commands that their settings, menus and saves give.
+//! Drives the simulation for a person who is playing.
+//!
+//! Settings changes, menu choices and scene reloads all reach the simulation as commands in its
+//! input, so that a recording reproduces them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,22 +22,24 @@ use crate::settings::Settings;
 
 pub struct Player {
     pub pacer: Pacer,
+    /// Commands to send with the next tick.
     pub commands: Vec<Command>,
-    /// What a menu has pressed.
-    pub pressed: Option<Action>,
+    /// An action that a menu row has triggered. It is pressed in the next frame's input.
+    pub menu_action: Option<Action>,
     app: &'static App,
-    /// Why the last save could not be loaded.
-    pub broken_save: Option<String>,
+    /// Why the scene failed to reload after its files last changed.
+    pub reload_error: Option<String>,
     source: SceneSource,
-    /// What the simulation runs, or will from its next tick.
+    /// The scene that the simulation is running, or will run from its next tick.
     loaded: Arc<LoadedScene>,
+    /// Delivers the scene again whenever one of its files changes.
     reloads: Receiver<Result<LoadedScene>>,
     models: Vec<(String, PathBuf)>,
     seed: Option<u64>,
-    /// Where the command line starts the game, until a menu chooses another.
+    /// The starting stage from the command line. Choosing a game in a menu clears it.
     stage: Option<u32>,
-    /// The settings as the simulation last heard them. It starts with the defaults.
-    told: [Command; 2],
+    /// The settings that were last sent to the simulation, which starts with the defaults.
+    sent_settings: [Command; 2],
 }
 
 impl Player {
@@ -48,82 +53,92 @@ impl Player {
         Self {
             pacer: Pacer::default(),
             commands: Vec::new(),
-            pressed: None,
+            menu_action: None,
             app,
-            broken_save: None,
+            reload_error: None,
             reloads: watch(source.clone(), files),
             source,
             loaded,
             models: world.models.clone(),
             seed: world.seed,
             stage: world.stage,
-            told: Settings::default().commands(),
+            sent_settings: Settings::default().commands(),
         }
     }
 
-    /// A scene of the player's own has no place among the high scores.
-    pub fn plays_all_of(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
+    /// Whether `running` is the built-in scene called `built_in`, played from its first stage. Only
+    /// such a game counts towards the best scores.
+    pub fn is_playing_whole(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
             && self.stage.is_none()
             && self.source.file.is_none()
             && self.source.name == built_in
     }
 
-    /// Where a built-in scene must be loaded from, unless it is the one that is loaded.
+    /// The source of the built-in `scene`, or `None` if that scene is already loaded.
     pub fn source_to_load(&self, scene: &str) -> Option<SceneSource> {
         (self.source.file.is_some() || self.source.name != scene)
             .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.models))
     }
 
-    /// The next tick runs it.
+    /// Switches to a scene that has been loaded. The simulation changes over in its next tick.
     pub fn change_scene(&mut self, source: SceneSource, (loaded, files): Outcome) {
-        (self.reloads, self.broken_save) = (watch(source.clone(), files), None);
-        (self.source, self.loaded) = (source, loaded);
+        self.reloads = watch(source.clone(), files);
+        self.reload_error = None;
+        self.source = source;
+        self.loaded = loaded;
     }
 
-    /// Forgets the command line's stage, and gives the scene.
-    pub fn choose_all_of_it(&mut self) -> Arc<LoadedScene> {
+    /// Forgets the command line's starting stage, so that later games start from the beginning.
+    pub fn clear_start_stage(&mut self) {
         self.stage = None;
+    }
+
+    pub fn loaded_scene(&self) -> Arc<LoadedScene> {
         Arc::clone(&self.loaded)
     }
 
-    /// Each game from a menu is a new one, unless the command line gave a seed.
-    pub fn begin(&mut self, settings: &Settings, endless: bool) {
-        let by_the_clock =
+    /// Starts a new game in the next tick. It gets a fresh seed, unless the command line gave one.
+    pub fn begin_game(&mut self, settings: &Settings, endless: bool) {
+        let seed_from_clock =
             || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.subsec_nanos().into());
-        let fresh = NewGame {
-            seed: self.seed.unwrap_or_else(by_the_clock),
+        let new_game = NewGame {
+            seed: self.seed.unwrap_or_else(seed_from_clock),
             difficulty: settings.difficulty,
             endless,
             stage: self.stage,
         };
-        self.commands.push(Command::Begin(fresh));
+        self.commands.push(Command::Begin(new_game));
     }
 
+    /// Loads the scene's files again, on this thread.
     pub fn reload(&mut self) -> Result<()> {
         self.loaded = self.source.load(&mut Vec::new()).inspect(LoadedScene::prepare)?.into();
         Ok(())
     }
 
+    /// Picks up any scene that the file watcher has reloaded.
     pub fn take_reloads(&mut self) {
         for reload in self.reloads.try_iter() {
             match reload {
                 Ok(loaded) => {
                     tracing::info!("reloaded the scene");
-                    (self.loaded, self.broken_save) = (Arc::new(loaded), None);
+                    self.loaded = Arc::new(loaded);
+                    self.reload_error = None;
                 }
                 Err(failure) => {
                     tracing::error!("keeping the last good scene: {failure}");
-                    self.broken_save = Some(failure.to_string());
+                    self.reload_error = Some(failure.to_string());
                 }
             }
         }
     }
 
-    /// Runs the ticks that are due, and leaves in `running` the scene that the last of them ran.
+    /// Runs the ticks that are due. If the scene has changed, this also updates `running`.
     pub fn advance(
         &mut self,
-        (run, running): (&mut Run, &mut Arc<LoadedScene>),
+        run: &mut Run,
+        running: &mut Arc<LoadedScene>,
         settings: &Settings,
         mut elapsed: Duration,
         mut sample: Input,
@@ -133,18 +148,21 @@ impl Player {
             *running = Arc::clone(&self.loaded);
             sample.commands.push(Command::Load(Arc::clone(&running.scene)));
         }
-        if std::mem::replace(&mut self.told, settings.commands()) != self.told {
+        if self.sent_settings != settings.commands() {
+            self.sent_settings = settings.commands();
             sample.commands.extend(settings.commands());
         }
         sample.commands.append(&mut self.commands);
-        self.pressed
-            .take()
-            .into_iter()
-            .for_each(|it| sample.controls.buttons.actions.set(it, true));
-        // A tick must take them now, or this frame would show the old world in the new one's models.
+        if let Some(action) = self.menu_action.take() {
+            sample.controls.buttons.actions.set(action, true);
+        }
+
+        // Commands force a tick. Otherwise a frame could draw the old world with a new scene's
+        // models.
         if !sample.commands.is_empty() {
             elapsed = elapsed.max(Pacer::ONE_TICK);
         }
+
         let mut outcome = Ok(());
         self.pacer.frame(elapsed, sample, |input| {
             if outcome.is_ok() {

@@ -1,4 +1,4 @@
-//! A run in progress: the simulation, and who hears of each tick.
+//! A run in progress: the simulation, plus the recordings, trace and effects that follow its ticks.
 
 use std::io::{BufWriter, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,21 +16,26 @@ use crate::output::{self, Deferred};
 use crate::present::Effects;
 use crate::runtime::record::RecordingFile;
 
+const TRACE_BUFFER_BYTES: usize = 1 << 16;
+
 pub struct Run {
     pub app: &'static App,
     pub sim: Sim,
     pub effects: Effects,
-    /// What the last tick was given.
+    /// The input of the last tick.
     pub input: Input,
+    /// The recordings that are being written.
     pub tapes: Vec<RecordingFile>,
+    /// Where to look for the scene's model files.
     pub models: ModelSearch,
     trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
-    /// It began from a snapshot, which a file gave and which nothing can check whole.
+    /// Whether the run began from a snapshot. A snapshot comes from a file and cannot be fully
+    /// validated, so a panic in such a run is reported as bad input.
     is_restored: bool,
 }
 
 impl Run {
-    /// A run that writes nothing.
+    /// A run with no recording and no trace.
     pub fn quiet(app: &'static App, sim: Sim) -> Self {
         Self {
             app,
@@ -44,16 +49,17 @@ impl Run {
         }
     }
 
-    /// No output is touched until there is something to write to it.
+    /// A run that writes the trace and the recording in `outputs`. Neither file is opened until
+    /// there is something to write to it.
     pub fn new(app: &'static App, sim: Sim, outputs: &Outputs) -> Result<Self> {
-        let (mut run, extras) = (Self::quiet(app, sim), outputs.extras(&app.registry)?);
+        let mut run = Self::quiet(app, sim);
+        let extras = outputs.extras(&app.registry)?;
+
         if let Some(path) = outputs.trace.clone() {
-            let own = path.clone();
-            let out = BufWriter::with_capacity(1 << 16, Deferred::new(move || output::open(&own)));
-            run.trace = Some((
-                Trace::new(Box::new(out) as Box<dyn Write>, outputs.trace_every).with(extras),
-                path,
-            ));
+            let path_to_open = path.clone();
+            let file = Deferred::new(move || output::open(&path_to_open));
+            let out: Box<dyn Write> = Box::new(BufWriter::with_capacity(TRACE_BUFFER_BYTES, file));
+            run.trace = Some((Trace::new(out, outputs.trace_every).with(extras), path));
         }
         if let Some(path) = &outputs.record {
             let recording_file = RecordingFile::to_file(path, &run.sim);
@@ -62,17 +68,22 @@ impl Run {
         Ok(run)
     }
 
+    /// Sets where the run looks for model files.
     pub fn finding(self, models: ModelSearch) -> Self {
         Self { models, ..self }
     }
 
-    /// Its present scene, with the models found.
+    /// Loads the models and sounds of the scene that the simulation is in.
     pub fn loaded_scene(&self) -> Result<LoadedScene> {
         self.models.load(self.app.into(), self.sim.scene())
     }
 
+    /// Runs one tick, and passes it on to the recordings, the effects and the trace.
     pub fn step(&mut self, input: Input) -> Result<()> {
-        self.tapes.iter_mut().for_each(|recording_file| recording_file.before_step(&input));
+        for recording in &mut self.tapes {
+            recording.before_step(&input);
+        }
+
         if !self.is_restored {
             self.sim.step(&input);
         } else if catch_unwind(AssertUnwindSafe(|| self.sim.step(&input))).is_err() {
@@ -81,22 +92,33 @@ impl Run {
                 self.sim.tick()
             )));
         }
-        self.tapes.iter_mut().for_each(|recording_file| recording_file.after_step(&self.sim));
+
+        for recording in &mut self.tapes {
+            recording.after_step(&self.sim);
+        }
         self.app.looks.observe(&self.sim, &mut self.effects);
         self.input = input;
+
         let Some((trace, path)) = &mut self.trace else { return Ok(()) };
         let traced = trace.tick(&self.sim).map_err(|error| Failure::writing(path, error));
-        // A run that is being verified goes on without it.
+        // Drop a trace that has failed, because a run that is being verified continues without it.
         traced.inspect_err(|_| self.trace = None)
     }
 
+    /// Flushes the trace.
     pub fn flush(&mut self) -> Result<()> {
-        self.trace.iter_mut().try_for_each(|(trace, path)| {
-            trace.flush().map_err(|error| Failure::writing(path, error))
-        })
+        let Some((trace, path)) = &mut self.trace else { return Ok(()) };
+        trace.flush().map_err(|error| Failure::writing(path, error))
     }
 
-    /// Ends the recordings, and the trace with the last tick.
+    /// Sends the ticks that each recording has buffered to its writer thread.
+    pub fn flush_recordings(&mut self) {
+        for recording in &mut self.tapes {
+            recording.flush();
+        }
+    }
+
+    /// Completes the recordings, and ends the trace with the last tick.
     pub fn finish(&mut self) -> Result<()> {
         let recorded = self
             .tapes

@@ -1,4 +1,4 @@
-//! A script with its files found: where its run starts, what it is given, and when it ends.
+//! Loads a script together with the scenes and the recording that it refers to.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,117 +17,164 @@ use crate::output::{Content, any_exists, protect};
 use crate::runtime::lead_in;
 use crate::stop;
 
+/// A script that is ready to run.
 pub struct Scripted {
     pub script: Script,
+    /// The simulation at the point where the script takes over.
     pub start: Sim,
-    /// All that was read.
+    /// Every file that was read while loading.
     pub files: Vec<PathBuf>,
     pub models: ModelSearch,
-    /// The scene that it starts in, and those that its inputs load.
+    /// The scenes that the script's inputs load, and the scene that it starts in.
     scenes: Vec<Arc<Scene>>,
 }
 
 impl Scripted {
-    /// `world` is the command line's say, which comes before the script's.
+    /// Loads the script at `path`, or an empty script for `None`. If the script asks for a bot, the
+    /// bot plays now to generate the inputs. The command-line options in `world` override the
+    /// script's own.
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
-        let mut it = Self::load_unplayed(app, path, world)?;
-        if let Some(never) = it.script.bot.clone() {
+        let mut scripted = Self::load_unplayed(app, path, world)?;
+        if let Some(handicap) = scripted.script.bot.clone() {
             let name = plain(path.unwrap_or(Path::new("")).display());
-            let mut bot = start_bot(app, it.start.seed(), never.as_deref(), None)
+            let mut bot = start_bot(app, scripted.start.seed(), handicap.as_deref(), None)
                 .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
-            it.script.play_with(&it.start, |sim| (!stop::requested()).then(|| bot(sim)));
+            scripted
+                .script
+                .play_with(&scripted.start, |sim| (!stop::requested()).then(|| bot(sim)));
             stop::check(|| format!("the bot did not finish {name}"))?;
         }
-        Ok(it)
+        Ok(scripted)
     }
 
-    /// As [`Self::load`], but a bot that the script asks for has not made its inputs.
+    /// Like [`Self::load`], but does not run the script's bot.
     pub fn load_unplayed(
         app: &'static App,
         path: Option<&Path>,
         world: &WorldChoice,
     ) -> Result<Self> {
-        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        let mut files = Vec::from_iter(path.map(Path::to_owned));
-        let mut scene = |choice: &SceneChoice, folder: &Path| {
-            load_choice(app, choice, folder, world, &mut files)
+        let mut loader = ScriptLoader {
+            app,
+            world,
+            folder: path.and_then(Path::parent).unwrap_or(Path::new("")),
+            files: Vec::from_iter(path.map(Path::to_owned)),
+            cached_scenes: Vec::new(),
         };
-        // A load reads every model, and a script may switch to one scene many times.
-        let mut loaded: Vec<(SceneChoice, Arc<Scene>)> = Vec::new();
         let mut script = match path {
-            Some(path) => {
-                let mut reload = |choice: &SceneChoice| {
-                    if let Some((_, known)) = loaded.iter().find(|(it, _)| it == choice) {
-                        return Ok(Arc::clone(known));
-                    }
-                    let scene = scene(choice, folder).map_err(|failure| failure.to_string())?;
-                    loaded.push((choice.clone(), Arc::clone(&scene)));
-                    Ok(scene)
-                };
-                let (name, bytes) = (plain(path.display()), read_script(path)?);
-                if is_recording(&bytes) {
-                    return Err(Failure::Input(format!(
-                        "{name} is a recording, not a script\n  help: use `{} replay`",
-                        app.id()
-                    )));
-                }
-                Script::parse_with(&name, &bytes, &mut reload, &app.registry).map_err(|error| {
-                    let help = "a script names its scene, as in `scene = \"mine.toml\"`";
-                    match is_a_scene(&bytes) {
-                        true => Failure::Input(format!(
-                            "{name} is a scene, not a script\n  help: {help}"
-                        )),
-                        false => error.into(),
-                    }
-                })?
-            }
+            Some(path) => loader.parse_script(path)?,
             None => Script::default(),
         };
-        let seed = world.seed.or(script.seed).unwrap_or(0);
-        let named = SceneChoice::named;
-        let start = match (&world.scene, &script.start, &script.scene) {
-            (None, Some(recording), choice) => {
-                let own_scene = choice.as_ref().map(|choice| scene(choice, folder)).transpose()?;
-                lead_in::play(app, &relative_to(folder, recording), script.start_at, own_scene)?
-            }
-            (None, None, Some(choice)) => Sim::new(scene(choice, folder)?, seed),
-            (name, ..) => Sim::new(
-                scene(&named(name.as_deref().unwrap_or(app.default_scene())), Path::new(""))?,
-                seed,
-            ),
-        };
-        files.extend(script.start.as_ref().map(|start| relative_to(folder, start)));
-        if let Some((path, tick)) =
-            path.zip(script.inputs.first_command().filter(|&it| it < start.tick()))
-        {
-            return Err(Failure::Input(format!(
-                "{}: the `[[input]]` at {:.3} s would never happen, since `start` is at {:.3} s\n  help: times count from tick 0, not from `start`",
-                plain(path.display()),
-                seconds_at(tick),
-                seconds_at(start.tick())
-            )));
+        let start = loader.starting_sim(&script)?;
+        if let Some(path) = path {
+            check_no_command_before_start(path, &script, &start)?;
         }
+
         let stage = world.stage.or(script.stage);
         check_stage(start.scene(), stage)?;
         script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
-        let loaded = loaded.into_iter().map(|(_, scene)| scene);
-        let scenes = loaded.chain([Arc::clone(start.scene())]).collect();
+
+        let ScriptLoader { folder, mut files, cached_scenes, .. } = loader;
+        files.extend(script.start.as_ref().map(|recording| relative_to(folder, recording)));
+        let loaded_by_inputs = cached_scenes.into_iter().map(|(_, scene)| scene);
+        let scenes = loaded_by_inputs.chain([Arc::clone(start.scene())]).collect();
         Ok(Self { models: ModelSearch::near(path, &files), script, start, files, scenes })
     }
 
-    /// Every file that it has read, or would read to draw and sound its run.
+    /// Every file that the script has read, or would read to draw its run and play its sounds.
     pub fn files_in_use(&self) -> Vec<PathBuf> {
         self.models.files_used_by(&self.scenes)
     }
 
-    /// As [`protect`], for the outputs of its run.
+    /// Calls [`protect`], so that `outputs` cannot overwrite a file that the script uses.
     pub fn protect(&self, outputs: &[(&PathBuf, Content)]) -> Result<()> {
-        // Finding all its files may be slow, and an output that is not there yet is none of them.
+        // Listing the files can be slow, and is needless if none of the outputs exists yet.
         protect(&if any_exists(outputs) { self.files_in_use() } else { Vec::new() }, outputs)
     }
 }
 
-/// A scene as a script in `folder` names it. `files` gains each file that was asked for.
+/// The state that is needed while one script loads.
+struct ScriptLoader<'a> {
+    app: &'static App,
+    world: &'a WorldChoice,
+    /// The script's folder, which the paths in it are relative to.
+    folder: &'a Path,
+    files: Vec<PathBuf>,
+    /// The scenes that the script's inputs switch to. They are cached because loading a scene reads
+    /// all its models, and a script may switch to the same one many times.
+    cached_scenes: Vec<(SceneChoice, Arc<Scene>)>,
+}
+
+impl ScriptLoader<'_> {
+    fn parse_script(&mut self, path: &Path) -> Result<Script> {
+        let app = self.app;
+        let name = plain(path.display());
+        let bytes = read_script(path)?;
+        if is_recording(&bytes) {
+            return Err(Failure::Input(format!(
+                "{name} is a recording, not a script\n  help: use `{} replay`",
+                app.id()
+            )));
+        }
+
+        let mut load_scene =
+            |choice: &SceneChoice| self.cached_scene(choice).map_err(|failure| failure.to_string());
+        Script::parse_with(&name, &bytes, &mut load_scene, &app.registry).map_err(|error| {
+            if is_a_scene(&bytes) {
+                let help = "a script names its scene, as in `scene = \"mine.toml\"`";
+                Failure::Input(format!("{name} is a scene, not a script\n  help: {help}"))
+            } else {
+                error.into()
+            }
+        })
+    }
+
+    /// Starts from the first of these that is given: the command line's scene, the script's lead-in
+    /// recording, the script's scene, and the game's default scene.
+    fn starting_sim(&mut self, script: &Script) -> Result<Sim> {
+        let Self { app, world, folder, .. } = *self;
+        let seed = world.seed.or(script.seed).unwrap_or(0);
+
+        match (&world.scene, &script.start, &script.scene) {
+            (None, Some(recording), choice) => {
+                let own_scene =
+                    choice.as_ref().map(|choice| self.scene(choice, folder)).transpose()?;
+                lead_in::play(app, &relative_to(folder, recording), script.start_at, own_scene)
+            }
+            (None, None, Some(choice)) => Ok(Sim::new(self.scene(choice, folder)?, seed)),
+            (name, ..) => {
+                let choice = SceneChoice::named(name.as_deref().unwrap_or(app.default_scene()));
+                Ok(Sim::new(self.scene(&choice, Path::new(""))?, seed))
+            }
+        }
+    }
+
+    fn cached_scene(&mut self, choice: &SceneChoice) -> Result<Arc<Scene>> {
+        if let Some((_, scene)) = self.cached_scenes.iter().find(|(cached, _)| cached == choice) {
+            return Ok(Arc::clone(scene));
+        }
+        let scene = self.scene(choice, self.folder)?;
+        self.cached_scenes.push((choice.clone(), Arc::clone(&scene)));
+        Ok(scene)
+    }
+
+    fn scene(&mut self, choice: &SceneChoice, folder: &Path) -> Result<Arc<Scene>> {
+        load_choice(self.app, choice, folder, self.world, &mut self.files)
+    }
+}
+
+fn check_no_command_before_start(path: &Path, script: &Script, start: &Sim) -> Result<()> {
+    match script.inputs.first_command() {
+        Some(tick) if tick < start.tick() => Err(Failure::Input(format!(
+            "{}: the `[[input]]` at {:.3} s would never happen, since `start` is at {:.3} s\n  help: times count from tick 0, not from `start`",
+            plain(path.display()),
+            seconds_at(tick),
+            seconds_at(start.tick())
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Loads a scene that a script in `folder` names. Every file that it asks for is added to `files`.
 pub fn load_choice(
     app: &'static App,
     choice: &SceneChoice,
@@ -141,17 +188,21 @@ pub fn load_choice(
     };
     let file = source.file.clone();
     let loaded = source.in_folder(folder).with_stand_ins(choice, folder).load(files);
-    loaded.map(|it| it.scene).map_err(|failure| {
-        match file.is_some_and(|it| read_script(&it).is_ok_and(|it| is_a_script(&it))) {
-            true => Failure::Input(format!(
+
+    loaded.map(|loaded| loaded.scene).map_err(|failure| {
+        let is_script =
+            file.is_some_and(|file| read_script(&file).is_ok_and(|bytes| is_a_script(&bytes)));
+        if is_script {
+            Failure::Input(format!(
                 "{failure}\n  note: it looks like a script, which `sim` takes with `--script`"
-            )),
-            false => failure,
+            ))
+        } else {
+            failure
         }
     })
 }
 
-/// `never` is one of the bot's handicaps, and `style` one of its styles.
+/// Starts the game's bot. `never` must be one of its handicaps, and `style` one of its styles.
 pub fn start_bot(
     app: &App,
     seed: u64,
@@ -159,14 +210,14 @@ pub fn start_bot(
     style: Option<&str>,
 ) -> Result<InputSource> {
     let bot = app.bot.as_ref().ok_or_else(|| Failure::Input("this game has no bot".into()))?;
-    let known = |flag, word: Option<&str>, words: &[&'static str]| {
-        let found = word.map(|it| one_of(it, words).map(|index| words[index])).transpose();
+    let look_up = |flag, word: Option<&str>, words: &[&'static str]| {
+        let found = word.map(|word| one_of(word, words).map(|index| words[index])).transpose();
         found.map_err(|help| Failure::Input(format!("{flag}: {help}")))
     };
-    Ok((bot.start)(
-        seed,
-        known("--never", never, bot.handicaps)?.or(known("--style", style, bot.styles)?),
-    ))
+
+    let handicap = look_up("--never", never, bot.handicaps)?;
+    let style = look_up("--style", style, bot.styles)?;
+    Ok((bot.start)(seed, handicap.or(style)))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Draws the world's last tick to a PNG file.
+//! Screenshots: renders a run's latest tick to a PNG file.
 
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -18,11 +18,13 @@ use crate::output;
 use crate::present::{Composer, HandPose, Overlays, Viewer, flat_view};
 use crate::runtime::run::Run;
 
-pub const BETWEEN_THE_EYES: f32 = 0.063;
+/// The distance between the eyes, in metres.
+pub const EYE_SEPARATION: f32 = 0.063;
 
+/// The options for a screenshot.
 #[derive(Clone, Copy)]
 pub struct Shot {
-    /// Of the whole picture.
+    /// The size of the whole picture in pixels. A stereo picture has the two eyes side by side.
     pub size: [u32; 2],
     pub stereo: bool,
     pub debug: bool,
@@ -30,7 +32,7 @@ pub struct Shot {
     pub language: Language,
 }
 
-/// Takes pictures of one run, each as its [`Shot`] says.
+/// Takes any number of pictures of one run, reusing its renderer.
 pub struct Camera {
     shot: Shot,
     picture: Picture,
@@ -42,10 +44,34 @@ impl Shot {
         Camera::new(*self, run)?.take(run)
     }
 
-    /// Where each eye is, to the right of the head, and the size of what it sees.
+    /// The player as of the run's last tick.
+    fn viewer(self, run: &Run) -> Viewer {
+        let hands = [run.input.left, run.input.right]
+            .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
+
+        // A recording does not name its device, so guess one for the prompts.
+        let device = if run.input.right.is_none() || run.input.aim_with_head {
+            Device::Gamepad
+        } else if run.input.pointing {
+            Device::Pointer("trigger")
+        } else {
+            Device::Controllers([["X", "Y"], ["A", "B"]])
+        };
+        let messages = run.app.catalogue.messages(self.language);
+        let prompts = Prompts::new(device, &run.app.default_settings(), messages);
+
+        Viewer {
+            hands,
+            immersed: self.stereo,
+            passthrough: self.passthrough,
+            ..Viewer::player(&run.sim, Arc::new(prompts))
+        }
+    }
+
+    /// Each eye's offset to the right of the head in metres, and the size of one eye's image.
     fn eyes(self) -> (&'static [f32], [u32; 2]) {
         let offsets: &[f32] =
-            if self.stereo { &[-BETWEEN_THE_EYES / 2.0, BETWEEN_THE_EYES / 2.0] } else { &[0.0] };
+            if self.stereo { &[-EYE_SEPARATION / 2.0, EYE_SEPARATION / 2.0] } else { &[0.0] };
         (offsets, [self.size[0] / offsets.len() as u32, self.size[1]])
     }
 }
@@ -61,7 +87,6 @@ impl Camera {
                 &run.loaded_scene()?,
                 shot.debug,
             )?,
-
             picture,
             shot,
         })
@@ -73,34 +98,13 @@ impl Camera {
             composer.change_scene(&mut picture.renderer, &run.loaded_scene()?)?;
         }
         let (offsets, size) = shot.eyes();
-        let hands = [run.input.left, run.input.right]
-            .map(|hand| hand.map(|hand| HandPose::from_aim(hand.pose)));
-        // A recording does not say what its device was called.
-        let device = match (hands[1].filter(|_| !run.input.aim_with_head), run.input.pointing) {
-            (None, _) => Device::Gamepad,
-            (Some(_), true) => Device::Pointer("trigger"),
-            (Some(_), false) => Device::Controllers([["X", "Y"], ["A", "B"]]),
+        let viewer = shot.viewer(run);
+        let eye_view = |&offset: &f32| {
+            let head_from_eye = Pose { pos: Vec3::X * offset, ..Pose::IDENTITY };
+            flat_view(viewer.world_from_play * viewer.head * head_from_eye, size)
         };
-        let prompts = Prompts::new(
-            device,
-            &run.app.default_settings(),
-            run.app.catalogue.messages(shot.language),
-        );
-        let viewer = Viewer {
-            hands,
-            immersed: shot.stereo,
-            passthrough: shot.passthrough,
-            ..Viewer::player(&run.sim, Arc::new(prompts))
-        };
-        let eye = |&offset: &f32| {
-            flat_view(
-                viewer.world_from_play
-                    * viewer.head
-                    * Pose { pos: Vec3::X * offset, ..Pose::IDENTITY },
-                size,
-            )
-        };
-        let views = Vec::from_iter(offsets.iter().map(eye));
+        let views = Vec::from_iter(offsets.iter().map(eye_view));
+
         let list = composer.compose(
             &mut picture.renderer,
             &run.sim,
@@ -115,7 +119,8 @@ impl Camera {
     }
 }
 
-/// A run's `--shot`. It is made ready first, so that a run with no Vulkan driver writes nothing.
+/// The picture that `--shot` takes at the end of a run. Its camera is created before the run
+/// starts, so that a missing Vulkan driver is reported before any output is written.
 pub struct LastPicture<'a>(Option<(Camera, &'a Path)>);
 
 impl<'a> LastPicture<'a> {
@@ -126,20 +131,23 @@ impl<'a> LastPicture<'a> {
         run: &Run,
     ) -> Result<Self> {
         let language = language.unwrap_or_default();
-        let ready = |path| {
+        let with_camera = |path| {
             Ok((Camera::new(Shot { size, stereo, debug, passthrough, language }, run)?, path))
         };
-        shot.as_deref().map(ready).transpose().map(Self)
+        shot.as_deref().map(with_camera).transpose().map(Self)
     }
 
     pub fn save(self, run: &Run) -> Result<()> {
-        self.0.map_or(Ok(()), |(mut camera, path)| save(&camera.take(run)?, path))
+        let Some((mut camera, path)) = self.0 else { return Ok(()) };
+        save(&camera.take(run)?, path)
     }
 }
 
+/// Writes `picture` as a PNG file.
 pub fn save(picture: &RgbaImage, path: &Path) -> Result<()> {
     let mut png = Cursor::new(Vec::new());
-    (picture.write_to(&mut png, ImageFormat::Png))
+    picture
+        .write_to(&mut png, ImageFormat::Png)
         .map_err(|error| Failure::writing(path, io::Error::other(error)))?;
     output::write(path, png.get_ref())
 }

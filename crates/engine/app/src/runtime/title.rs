@@ -1,4 +1,4 @@
-//! The demo behind the title: the bot plays the first scene, in a run that nothing records.
+//! The demo behind the title menu: the bot plays the default scene, in a run that is not recorded.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,20 +17,25 @@ pub struct Title {
     pub run: Run,
     bot: InputSource,
     pacer: Pacer,
+    /// Where the viewer stands, relative to the scene's start pose.
     vantage: Vec3,
 }
 
 impl Title {
-    /// `None` for a game with no title screen.
+    /// Returns `None` for a game that has no title screen.
     pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
         let Some(screen) = &app.title_screen else { return Ok(None) };
         let run = Run::quiet(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));
-        let (bot, vantage) = (app.demo_player(seed), screen.vantage);
-        let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage };
-        (0..ticks(screen.head_start)).try_for_each(|_| title.step())?;
+        let bot = app.demo_player(seed);
+        let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage: screen.vantage };
+
+        for _ in 0..ticks(screen.head_start) {
+            title.step()?;
+        }
         Ok(Some(title))
     }
 
+    /// Runs the ticks that are due. When the demo's game ends, another starts with the next seed.
     pub fn advance(&mut self, elapsed: Duration, mut on_tick: impl FnMut(&Sim)) -> Result<()> {
         for _ in 0..self.pacer.ticks_due(elapsed) {
             self.step()?;
@@ -46,10 +51,11 @@ impl Title {
         Ok(())
     }
 
-    pub fn view(&self, own: Viewer) -> Viewer {
+    /// Moves the viewer to the demo's vantage point, as a spectator.
+    pub fn view(&self, viewer: Viewer) -> Viewer {
         let world_from_play =
             self.loaded.scene.start() * Pose { pos: self.vantage, ..Pose::IDENTITY };
-        Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..own }
+        Viewer { blend: self.pacer.blend(), world_from_play, is_the_player: false, ..viewer }
     }
 
     fn step(&mut self) -> Result<()> {

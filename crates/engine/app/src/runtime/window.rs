@@ -24,21 +24,25 @@ use crate::settings::Control;
 
 const HELP: &str = "Click to look around. WASD walks, space jumps, and Escape pauses.";
 const REPLAY_HELP: &str = "Click, and then space pauses, R steps, the arrows seek and set the speed, and a right click frees the camera.";
-const STICK_RADIANS_A_SECOND: f32 = 2.5;
-const HIDDEN_POLL: Duration = Duration::from_millis(10);
+const STICK_RADIANS_PER_SECOND: f32 = 2.5;
+/// A longer frame turns the camera only as far as a frame of this length would.
+const MAX_TURN_SECONDS: f32 = 0.25;
+/// How long to sleep between frames while the window has nothing to draw to.
+const HIDDEN_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 struct WindowLoop {
     game_loop: GameLoop,
     screen: Option<Screen>,
     keyboard: Keyboard,
-    locked: bool,
-    /// In pixels.
+    pointer_locked: bool,
+    /// The cursor's position in the window, in pixels.
     cursor: Option<Vec2>,
     last_frame: Option<Instant>,
     outcome: Result<()>,
 }
 
-/// The renderer's views of the window's images go before the surface does.
+/// The field order matters: the renderer's views of the window's images must be dropped before the
+/// surface.
 struct Screen {
     composer: Composer,
     renderer: Renderer,
@@ -46,12 +50,13 @@ struct Screen {
     window: Arc<Window>,
 }
 
+/// Opens a window, and runs the game in it until the player quits.
 pub fn play(events: EventLoop<()>, game_loop: GameLoop) -> Result<()> {
     let mut app = WindowLoop {
         game_loop,
         screen: None,
         keyboard: Keyboard::default(),
-        locked: false,
+        pointer_locked: false,
         cursor: None,
         last_frame: None,
         outcome: Ok(()),
@@ -84,7 +89,7 @@ impl WindowLoop {
                 afterwards: ImageLayout::PRESENT_SRC_KHR,
             },
         )?;
-        let help = if self.game_loop.is_a_replay() { REPLAY_HELP } else { HELP };
+        let help = if self.game_loop.is_replay() { REPLAY_HELP } else { HELP };
         tracing::info!("playing in a window, drawn by {}. {help}", surface.gpu().name());
         self.screen = Some(Screen {
             composer: self.game_loop.composer(&mut renderer)?,
@@ -99,28 +104,34 @@ impl WindowLoop {
         let Some(Screen { composer, renderer, surface, window }) = &mut self.screen else {
             return Ok(());
         };
+
+        // Read the keyboard and the mouse, and advance the game.
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
-        let (head, size) = (self.keyboard.head(), window.inner_size().into());
+        let head = self.keyboard.head();
+        let size = window.inner_size().into();
         let device_input =
             self.keyboard.read(self.game_loop.sticks(), &self.game_loop.store.settings.bindings);
         self.game_loop.advance(Sample {
             elapsed,
             input: Input { head, ..Input::default() },
             device_input: [Some(device_input), None],
-            ray: self.cursor.map(|cursor| through(cursor, head, size)),
+            ray: self.cursor.map(|cursor| ray_through_pixel(cursor, head, size)),
             immersed: false,
             focused: true,
         })?;
 
-        if self.game_loop.menu.is_none() {
-            // Squared, so that a light push aims finely.
-            let stick = self.game_loop.look * self.game_loop.look.length();
-            self.keyboard.turn(stick * STICK_RADIANS_A_SECOND * elapsed.as_secs_f32().min(0.25));
+        if !self.game_loop.menus.is_open() {
+            // The deflection is squared, so that a light push aims finely.
+            let look = self.game_loop.devices.look;
+            let stick = look * look.length();
+            let seconds = elapsed.as_secs_f32().min(MAX_TURN_SECONDS);
+            self.keyboard.turn(stick * STICK_RADIANS_PER_SECOND * seconds);
         }
 
+        // Draw and present.
         let Some(frame) = surface.acquire(size)? else {
-            std::thread::sleep(HIDDEN_POLL);
+            std::thread::sleep(HIDDEN_POLL_INTERVAL);
             return Ok(());
         };
         let viewer = self.game_loop.viewer(|player| Viewer { head, reticle: true, ..player });
@@ -130,28 +141,34 @@ impl WindowLoop {
         self.game_loop.note_shown(Some(renderer))
     }
 
-    fn set_locked(&mut self, locked: bool) {
+    /// Captures the pointer for mouse look, or releases it.
+    fn set_pointer_locked(&mut self, locked: bool) {
         let Some(Screen { window, .. }) = &self.screen else { return };
-        let grabbed = match locked {
+        let grabbed = if locked {
             // X11 can only confine the pointer, and macOS can only lock it.
-            true => window
+            window
                 .set_cursor_grab(CursorGrabMode::Locked)
-                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
-            false => window.set_cursor_grab(CursorGrabMode::None),
+                .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined))
+        } else {
+            window.set_cursor_grab(CursorGrabMode::None)
         };
         if let Err(error) = grabbed {
             tracing::warn!("the pointer is not held in the window: {error}");
         }
         window.set_cursor_visible(!locked);
-        if !locked {
-            // The middle is where a menu has its first row. Wayland does not allow this, and that is no harm.
+
+        self.pointer_locked = locked;
+        if locked {
+            self.cursor = None;
+        } else {
+            // Put the cursor in the middle, on a menu's first row. Wayland does not allow this,
+            // which is harmless.
             let size = window.inner_size();
             window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2)).ok();
         }
-        (self.locked, self.cursor) = (locked, self.cursor.filter(|_| !locked));
     }
 
-    fn attempt(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
+    fn exit_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
         if outcome.is_err() {
             self.outcome = outcome;
             events.exit();
@@ -163,16 +180,16 @@ impl ApplicationHandler for WindowLoop {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.screen.is_none() {
             let outcome = self.open(events);
-            self.attempt(events, outcome);
+            self.exit_on_error(events, outcome);
         }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Focused(false) if self.locked => {
+            WindowEvent::Focused(false) if self.pointer_locked => {
                 self.keyboard.release_all();
-                self.set_locked(false);
+                self.set_pointer_locked(false);
                 self.game_loop.pause();
             }
             WindowEvent::CursorMoved { position, .. } => {
@@ -180,9 +197,11 @@ impl ApplicationHandler for WindowLoop {
             }
             WindowEvent::Focused(false) => self.keyboard.release_all(),
             WindowEvent::MouseInput { state, .. }
-                if state.is_pressed() && !self.locked && self.game_loop.menu.is_none() =>
+                if state.is_pressed()
+                    && !self.pointer_locked
+                    && !self.game_loop.menus.is_open() =>
             {
-                self.set_locked(true)
+                self.set_pointer_locked(true)
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 self.keyboard.set(Control::Mouse(button), state.is_pressed())
@@ -200,7 +219,7 @@ impl ApplicationHandler for WindowLoop {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.locked
+            && self.pointer_locked
         {
             self.keyboard.look(
                 Vec2::new(x as f32, y as f32) * self.game_loop.store.settings.mouse_sensitivity,
@@ -212,13 +231,17 @@ impl ApplicationHandler for WindowLoop {
         if self.game_loop.wants_to_quit() || events.exiting() {
             return events.exit();
         }
-        let (was_in_a_menu, outcome) = (self.game_loop.menu.is_some(), self.frame());
-        match self.game_loop.menu.is_some() {
-            true if self.locked => self.set_locked(false),
-            false if was_in_a_menu => self.set_locked(true),
-            _ => {}
+        let was_in_menu = self.game_loop.menus.is_open();
+        let outcome = self.frame();
+
+        // A menu needs the pointer, and the game takes it back when the menu closes.
+        let is_in_menu = self.game_loop.menus.is_open();
+        if is_in_menu && self.pointer_locked {
+            self.set_pointer_locked(false);
+        } else if was_in_menu && !is_in_menu {
+            self.set_pointer_locked(true);
         }
-        self.attempt(events, outcome);
+        self.exit_on_error(events, outcome);
     }
 
     /// A surface must not outlive the connection to its display.
@@ -228,11 +251,11 @@ impl ApplicationHandler for WindowLoop {
 }
 
 /// The ray from the head through a pixel of the window.
-fn through(pixel: Vec2, head: Pose, size: [u32; 2]) -> Pose {
-    let (fov, at) = (
-        flat_view(head, size).fov,
-        pixel / Vec2::from(size.map(|side| side.max(1) as f32)) * 2.0 - 1.0,
-    );
-    let way = Vec3::new(at.x * fov.right.tan(), -at.y * fov.up.tan(), -1.0).normalize();
-    head * Pose { pos: Vec3::ZERO, rot: Quat::from_rotation_arc(Vec3::NEG_Z, way) }
+fn ray_through_pixel(pixel: Vec2, head: Pose, size: [u32; 2]) -> Pose {
+    let fov = flat_view(head, size).fov;
+    // Each coordinate runs from -1 to 1, with y pointing down.
+    let normalised = pixel / Vec2::from(size.map(|side| side.max(1) as f32)) * 2.0 - 1.0;
+    let direction =
+        Vec3::new(normalised.x * fov.right.tan(), -normalised.y * fov.up.tan(), -1.0).normalize();
+    head * Pose { pos: Vec3::ZERO, rot: Quat::from_rotation_arc(Vec3::NEG_Z, direction) }
 }

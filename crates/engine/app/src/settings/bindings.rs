@@ -1,4 +1,4 @@
-//! Which control does what, on each device.
+//! The bindings from controls to actions on each device, and their form in the settings file.
 
 use gilrs::Button;
 use onigokko_document::{Fault, Table, Value, same_word, suggest};
@@ -11,28 +11,30 @@ use super::controls::{Control, HandControl, Named, Role};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bindings {
-    /// What the game calls `attack`.
+    /// The game's name for the `attack` button, which is also its key in the settings file.
     pub attack_name: &'static str,
     pub controllers: Actions<(Role, HandControl)>,
-    /// Held, it makes the walk stick drive.
+    /// While this control is held, the walk stick drives instead.
     pub controller_drive: (Role, HandControl),
     pub gamepad: Actions<Button>,
     pub gamepad_drive: Button,
     pub keyboard: Actions<Control>,
-    /// Left, right, back and forward.
+    /// The keys for left, right, back and forward, as in `drive_keys`.
     pub walk_keys: [Control; 4],
     pub drive_keys: [Control; 4],
 }
 
+/// The control that is bound to each action on one device. `C` is the device's control type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Actions<C> {
     pub throw: C,
     pub attack: C,
     pub jump: C,
     pub recall: C,
-    /// Controllers have none, since they take things with their grips.
+    /// `None` for controllers, which grab with their grips.
     pub grab: Option<C>,
-    pub own: Vec<(Action, C)>,
+    /// The actions that the game has registered.
+    pub game_actions: Vec<(Action, C)>,
 }
 
 impl Bindings {
@@ -48,7 +50,7 @@ impl Bindings {
                 jump: (Main, Primary),
                 recall: (Main, Secondary),
                 grab: None,
-                own: defaults(actions, |it| it.controllers),
+                game_actions: default_bindings(actions, |action| action.controllers),
             },
             controller_drive: (Other, Grip),
             gamepad: Actions {
@@ -57,7 +59,7 @@ impl Bindings {
                 jump: Button::South,
                 recall: Button::North,
                 grab: Some(Button::RightTrigger),
-                own: defaults(actions, |it| it.gamepad),
+                game_actions: default_bindings(actions, |action| action.gamepad),
             },
             gamepad_drive: Button::LeftTrigger,
             keyboard: Actions {
@@ -66,7 +68,7 @@ impl Bindings {
                 jump: Control::Key(Space),
                 recall: Control::Key(KeyR),
                 grab: Some(Control::Key(KeyE)),
-                own: defaults(actions, |it| it.keyboard),
+                game_actions: default_bindings(actions, |action| action.keyboard),
             },
             walk_keys: [KeyA, KeyD, KeyS, KeyW].map(Control::Key),
             drive_keys: [ArrowLeft, ArrowRight, ArrowDown, ArrowUp].map(Control::Key),
@@ -74,52 +76,68 @@ impl Bindings {
     }
 }
 
+/// Pairs each action with its default control on one device. `default_name` picks that device's
+/// field from an action.
+///
 /// # Panics
 /// If a game gives an action a control that the device does not have.
-fn defaults<C: Named>(actions: &[Action], name: fn(Action) -> &'static str) -> Vec<(Action, C)> {
+fn default_bindings<C: Named>(
+    actions: &[Action],
+    default_name: fn(Action) -> &'static str,
+) -> Vec<(Action, C)> {
     let names = Vec::from_iter(C::NAMED.iter().map(|&(name, _)| name));
-    let control = |&action: &Action| match names.iter().position(|it| same_word(name(action), it)) {
-        Some(index) => (action, C::NAMED[index].1),
-        None => panic!(
-            "the action `{}` has no control `{}`; {}",
-            action.name,
-            name(action),
-            suggest(name(action), &names)
-        ),
+    let bind = |&action: &Action| {
+        let wanted = default_name(action);
+        match C::NAMED.iter().find(|(name, _)| same_word(wanted, name)) {
+            Some(&(_, control)) => (action, control),
+            None => panic!(
+                "the action `{}` has no control `{}`; {}",
+                action.name,
+                wanted,
+                suggest(wanted, &names)
+            ),
+        }
     };
-    actions.iter().map(control).collect()
+    actions.iter().map(bind).collect()
 }
 
 impl<C: Named> Actions<C> {
+    /// The game's buttons that are held, given which controls are down.
     pub fn buttons(&self, is_down: impl Fn(C) -> bool) -> Buttons {
-        let [throw, attack, jump, recall] =
-            [self.throw, self.attack, self.jump, self.recall].map(&is_down);
+        let built_in = [self.throw, self.attack, self.jump, self.recall];
+        let [throw, attack, jump, recall] = built_in.map(&is_down);
         let mut buttons = Buttons { throw, attack, jump, recall, ..Buttons::default() };
-        // A control that the player has given another job keeps only that.
-        let is_free = |it: &C| ![self.throw, self.attack, self.jump, self.recall].contains(it);
-        buttons.grab[1] = self.grab.filter(is_free).is_some_and(&is_down);
-        self.own
-            .iter()
-            .filter(|it| is_free(&it.1) && is_down(it.1))
-            .for_each(|it| buttons.actions.set(it.0, true));
+
+        // A control that is bound to one of those four does nothing else.
+        let is_free_and_down = |control: C| !built_in.contains(&control) && is_down(control);
+        buttons.grab[Role::Main as usize] = self.grab.is_some_and(is_free_and_down);
+        for &(action, control) in &self.game_actions {
+            if is_free_and_down(control) {
+                buttons.actions.set(action, true);
+            }
+        }
         buttons
     }
 
+    /// Each action's key in the settings file, and the field that holds its control.
     pub(super) fn slots(
         &mut self,
         attack_name: &'static str,
     ) -> impl Iterator<Item = (&'static str, &mut C)> {
-        let Self { throw, attack, jump, recall, grab, own } = self;
+        let Self { throw, attack, jump, recall, grab, game_actions } = self;
         let built_in =
             [("throw", throw), (attack_name, attack), ("jump", jump), ("recall", recall)];
         built_in
             .into_iter()
-            .chain(grab.as_mut().map(|it| ("grab", it)))
-            .chain(own.iter_mut().map(|(action, control)| (action.name, control)))
+            .chain(grab.as_mut().map(|control| ("grab", control)))
+            .chain(game_actions.iter_mut().map(|(action, control)| (action.name, control)))
     }
 
     fn read(&mut self, attack_name: &'static str, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.slots(attack_name).try_for_each(|(key, slot)| table.update(key, slot, control))
+        for (key, slot) in self.slots(attack_name) {
+            table.update(key, slot, read_control)?;
+        }
+        Ok(())
     }
 
     fn text(&self, attack_name: &'static str, device: &str) -> String {
@@ -129,56 +147,57 @@ impl<C: Named> Actions<C> {
 }
 
 impl Bindings {
-    /// Whether a controller's control has a job.
+    /// Whether a controller's control is bound to anything, including driving.
     pub fn uses(&self, control: (Role, HandControl)) -> bool {
-        self.controller_drive == control || self.has_a_button_on(control)
+        self.controller_drive == control || self.has_action_on(control)
     }
 
-    pub fn has_a_button_on(&self, control: (Role, HandControl)) -> bool {
-        self.controllers.buttons(|it| it == control) != Buttons::default()
+    /// Whether a controller's control is bound to an action.
+    pub fn has_action_on(&self, control: (Role, HandControl)) -> bool {
+        self.controllers.buttons(|bound| bound == control) != Buttons::default()
     }
 
+    /// Updates the bindings from the `[controllers]`, `[gamepad]` and `[keyboard]` tables.
     pub fn read(&mut self, settings: &mut Table<'_>) -> Result<(), Fault> {
         let mut device = |key, read: &mut dyn FnMut(&mut Table<'_>) -> Result<(), Fault>| {
             settings.optional(key, |value| value.table(|table| read(table))).map(drop)
         };
         device("controllers", &mut |table| {
-            self.controllers
-                .read(self.attack_name, table)
-                .and_then(|()| table.update("drive", &mut self.controller_drive, control))
+            self.controllers.read(self.attack_name, table)?;
+            table.update("drive", &mut self.controller_drive, read_control)
         })?;
         device("gamepad", &mut |table| {
-            self.gamepad
-                .read(self.attack_name, table)
-                .and_then(|()| table.update("drive", &mut self.gamepad_drive, control))
+            self.gamepad.read(self.attack_name, table)?;
+            table.update("drive", &mut self.gamepad_drive, read_control)
         })?;
         device("keyboard", &mut |table| {
             self.keyboard.read(self.attack_name, table)?;
-            table.update("walk", &mut self.walk_keys, cross)?;
-            table.update("drive", &mut self.drive_keys, cross)
+            table.update("walk", &mut self.walk_keys, read_direction_keys)?;
+            table.update("drive", &mut self.drive_keys, read_direction_keys)
         })
     }
 
+    /// The three device tables, as TOML.
     pub fn text(&self) -> String {
-        format!(
-            "{}drive = {:?}\n{}drive = {:?}\n{}walk = {:?}\ndrive = {:?}\n",
+        [
             self.controllers.text(self.attack_name, "controllers"),
-            self.controller_drive.name(),
+            format!("drive = {:?}\n", self.controller_drive.name()),
             self.gamepad.text(self.attack_name, "gamepad"),
-            self.gamepad_drive.name(),
+            format!("drive = {:?}\n", self.gamepad_drive.name()),
             self.keyboard.text(self.attack_name, "keyboard"),
-            self.walk_keys.map(Named::name),
-            self.drive_keys.map(Named::name),
-        )
+            format!("walk = {:?}\n", self.walk_keys.map(Named::name)),
+            format!("drive = {:?}\n", self.drive_keys.map(Named::name)),
+        ]
+        .concat()
     }
 }
 
-fn control<C: Named>(value: Value<'_>) -> Result<C, Fault> {
+fn read_control<C: Named>(value: Value<'_>) -> Result<C, Fault> {
     value.choice(C::NAMED)
 }
 
-fn cross(value: Value<'_>) -> Result<[Control; 4], Fault> {
-    let keys = value.items().map(control).collect::<Result<Vec<_>, _>>()?;
+fn read_direction_keys(value: Value<'_>) -> Result<[Control; 4], Fault> {
+    let keys = value.items().map(read_control).collect::<Result<Vec<_>, _>>()?;
     keys.try_into()
         .map_err(|_| value.fault("this needs four keys").help("list left, right, back and forward"))
 }

@@ -1,4 +1,4 @@
-//! The controls that can be bound, by the names that the settings file and prompts give them.
+//! The physical controls that can be bound, and their names in the settings file and in prompts.
 
 use gilrs::Button;
 use winit::event::MouseButton;
@@ -6,13 +6,15 @@ use winit::keyboard::KeyCode;
 
 use crate::words::capitalised;
 
-/// The main hand throws: the right one, unless the player is left-handed.
+/// Which hand a controller is in. The main hand points and throws, and is the right one unless the
+/// player is left-handed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Other,
     Main,
 }
 
+/// A button on a headset's controller.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HandControl {
     Trigger,
@@ -27,20 +29,23 @@ impl Role {
     }
 }
 
+/// A key or a mouse button.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Control {
     Key(KeyCode),
     Mouse(MouseButton),
 }
 
+/// A device's control type, whose bindable values have names.
 pub trait Named: Copy + PartialEq + 'static {
+    /// Every bindable control, with its name in the settings file.
     const NAMED: &[(&str, Self)];
 
     fn name(self) -> &'static str {
-        Self::NAMED.iter().find(|(_, it)| *it == self).map_or("", |&(name, _)| name)
+        Self::NAMED.iter().find(|(_, control)| *control == self).map_or("", |&(name, _)| name)
     }
 
-    /// As menus and prompts write it, in English.
+    /// The English label for menus and prompts. For example, `main_a` becomes "Main A".
     fn label(self) -> String {
         let (first, second) = self.name().split_once('_').unwrap_or((self.name(), ""));
         let second = if second.len() == 1 { second.to_uppercase() } else { second.into() };
@@ -77,6 +82,7 @@ impl Named for Button {
     ];
 }
 
+/// Builds the table of the three mouse buttons, followed by the given names and key codes.
 macro_rules! keys_and_clicks {
     ($($name:literal $key:ident)*) => {&[
         ("Left_click", Control::Mouse(MouseButton::Left)),

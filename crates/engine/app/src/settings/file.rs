@@ -1,4 +1,5 @@
-//! One small file of the player's: read with care, and replaced at once or not at all.
+//! Reads and updates one of the player's files. A damaged file is never overwritten, and each write
+//! is atomic.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -10,92 +11,107 @@ use super::salvage::{Salvaged, salvage};
 use crate::output::replace;
 use crate::settings::edit::apply_changes;
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// The contents of one of the player's files.
 pub trait Stored: Clone + Send + 'static {
     /// The newest version of its format.
     const VERSION: u64;
 
-    /// These defaults, with what `table` changes.
+    /// Returns a copy of `self`, updated with the values in `table`.
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault>;
 
-    /// As TOML.
+    /// The whole value as TOML.
     fn text(&self) -> String;
 
-    /// Reads a file's bytes over these defaults. `name` is what errors call it.
+    /// Parses a file, using `self` for the defaults. `name` is the file's name in error messages.
     fn parse(&self, name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        onigokko_document::limit(name, bytes, MOST_BYTES)?;
+        onigokko_document::limit(name, bytes, MAX_BYTES)?;
         onigokko_document::read(name, bytes, |table| {
             table.version(Self::VERSION).and_then(|_| self.read(table))
         })
     }
 }
 
+/// The result of reading a file, which may be missing or damaged.
 pub struct StoredFile<T> {
     pub value: T,
-    /// `None` if writing there would lose something.
+    /// Where to save changes. It is `None` if saving would destroy data that could not be read.
     pub path: Option<PathBuf>,
-    pub complaint: Option<String>,
-    /// The file's text, with its bad lines made comments. `None` if there is no file to keep.
+    /// A message for the player about anything that was wrong with the file.
+    pub warning: Option<String>,
+    /// The file's text, with its bad lines commented out. It is `None` if there is no text to keep.
     text: Option<String>,
 }
 
 impl<T: Stored> StoredFile<T> {
     pub fn open(path: Option<PathBuf>, defaults: &T) -> Self {
-        // Reading may set the file aside. Where no turn can be had, as in a read-only home, it cannot.
-        let _turn = path.as_deref().filter(|path| path.exists()).map(take_a_turn);
-        let file = Self::open_in_turn(path, defaults);
-        if let Some(complaint) = &file.complaint {
-            tracing::warn!("{complaint}");
+        // Lock the file, because reading may rename it. If locking fails, as in a read-only home
+        // folder, renaming would fail too.
+        let _lock = path.as_deref().filter(|path| path.exists()).map(lock_file);
+        let file = Self::open_locked(path, defaults);
+        if let Some(warning) = &file.warning {
+            tracing::warn!("{warning}");
         }
         file
     }
 
-    fn open_in_turn(path: Option<PathBuf>, defaults: &T) -> Self {
-        let fresh = |path, complaint| Self { value: defaults.clone(), path, complaint, text: None };
-        let left_alone = |cause: String| {
-            fresh(None, Some(format!("{cause}\nIt is left as it is, and changes are not saved.")))
-        };
-        let Some(path) = path else { return fresh(None, None) };
+    /// The caller holds the file's lock, if that could be taken.
+    fn open_locked(path: Option<PathBuf>, defaults: &T) -> Self {
+        let Some(path) = path else { return Self::with_defaults(defaults, None, None) };
         let name = plain(path.display());
-        let mut bytes = Vec::new();
-        match File::open(&path)
-            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-        {
-            Err(error) if error.kind() == ErrorKind::NotFound => return fresh(Some(path), None),
-            Err(error) => return left_alone(format!("cannot read {name}: {error}")),
-            Ok(_) => {}
-        }
+        let bytes = match read_limited(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return Self::with_defaults(defaults, Some(path), None);
+            }
+            Err(error) => {
+                return Self::left_alone(defaults, &format!("cannot read {name}: {error}"));
+            }
+        };
 
-        let is_from_a_newer_game = version(&bytes) > T::VERSION;
-        let text = onigokko_document::text(&name, &bytes).ok().filter(|_| !is_from_a_newer_game);
+        // Keep as much of the file as is valid.
+        let is_from_newer_game = stated_version(&bytes) > T::VERSION;
+        let text = onigokko_document::text(&name, &bytes).ok().filter(|_| !is_from_newer_game);
         let parse = |text: &str| defaults.parse(&name, text.as_bytes());
         if let Some(Salvaged { value, text, mistakes }) =
             text.and_then(|text| salvage(&text, parse))
         {
-            return Self {
-                value,
-                path: Some(path),
-                complaint: complaint(&mistakes),
-                text: Some(text),
-            };
+            let warning = describe_mistakes(&mistakes);
+            return Self { value, path: Some(path), warning, text: Some(text) };
         }
 
+        // Nothing is usable. Move a damaged file aside, but leave a newer game's file where it is.
         let cause = defaults.parse(&name, &bytes).err().map(|error| error.to_string());
         let cause = cause.unwrap_or_else(|| format!("{name} is damaged"));
-        match (!is_from_a_newer_game).then(|| set_aside(&path)) {
-            Some(Ok(aside)) => {
-                let aside = plain(aside.display());
-                fresh(Some(path), Some(format!("{cause}\nIt is set aside as {aside}")))
-            }
-            _ => left_alone(cause),
+        if !is_from_newer_game && let Ok(aside) = set_aside(&path) {
+            let aside = plain(aside.display());
+            let warning = format!("{cause}\nIt is set aside as {aside}");
+            return Self::with_defaults(defaults, Some(path), Some(warning));
         }
+        Self::left_alone(defaults, &cause)
+    }
+
+    fn with_defaults(defaults: &T, path: Option<PathBuf>, warning: Option<String>) -> Self {
+        Self { value: defaults.clone(), path, warning, text: None }
+    }
+
+    /// Uses the defaults, and never writes to the file.
+    fn left_alone(defaults: &T, cause: &str) -> Self {
+        let warning = format!("{cause}\nIt is left as it is, and changes are not saved.");
+        Self::with_defaults(defaults, None, Some(warning))
     }
 }
 
-/// The first mistake is shown whole, and each other by its place and cause.
-fn complaint(mistakes: &[Error]) -> Option<String> {
+/// Reads at most one byte more than the limit, which is enough for the parser to reject the file.
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Shows the first mistake in full, and only the location and cause of each later one.
+fn describe_mistakes(mistakes: &[Error]) -> Option<String> {
     let (first, others) = mistakes.split_first()?;
     let mut text = first.to_string();
     for other in others {
@@ -104,13 +120,17 @@ fn complaint(mistakes: &[Error]) -> Option<String> {
     Some(text + "\nThe rest of the file is kept.")
 }
 
-/// The version that a file states, whatever else is wrong with it; else 0.
-fn version(bytes: &[u8]) -> u64 {
+/// The version that a file states, even if it has other mistakes. It is 0 if there is none.
+fn stated_version(bytes: &[u8]) -> u64 {
     let mut stated = 0;
-    onigokko_document::read("", bytes, |table| table.version(u64::MAX).map(|it| stated = it)).ok();
+    onigokko_document::read("", bytes, |table| {
+        table.version(u64::MAX).map(|version| stated = version)
+    })
+    .ok();
     stated
 }
 
+/// Renames the file to an unused name such as `settings.damaged-1.toml`, and returns that name.
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut names =
         (1..u32::MAX).map(|number| path.with_extension(format!("damaged-{number}.toml")));
@@ -118,32 +138,42 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
     fs::rename(path, &aside).map(|()| aside)
 }
 
+/// Reads the file, applies `change` and writes it back, all under its lock. A failure is logged.
 pub fn update<T: Stored>(path: PathBuf, defaults: &T, change: impl FnOnce(&mut T)) {
-    let attempt = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let _turn = take_a_turn(&path)?;
-        let StoredFile { mut value, path: writable, complaint, text } =
-            StoredFile::open_in_turn(Some(path.clone()), defaults);
-        // A bad line has been reported at the start, but the whole file may have gone bad since.
-        if let Some(complaint) = complaint.filter(|_| text.is_none()) {
-            tracing::warn!("{complaint}");
-        }
-        let Some(path) = writable else { return Ok(()) };
-        let before = value.text();
-        change(&mut value);
-        let text = match text {
-            Some(text) => apply_changes(&text, &before, &value.text()).map_err(io::Error::other)?,
-            None => value.text(),
-        };
-        replace(&path, text.as_bytes()).map(drop)
-    };
-    attempt().unwrap_or_else(|error| {
+    if let Err(error) = try_update(&path, defaults, change) {
         tracing::warn!("cannot save {}: {error}", plain(path.display()));
-    });
+    }
 }
 
-/// Held from a read to the write that follows it, so that two games take turns.
-fn take_a_turn(path: &Path) -> io::Result<File> {
-    let turn = File::create(path.with_extension("lock"))?;
-    turn.lock().map(|()| turn)
+fn try_update<T: Stored>(path: &Path, defaults: &T, change: impl FnOnce(&mut T)) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let _lock = lock_file(path)?;
+    let StoredFile { mut value, path: writable, warning, text } =
+        StoredFile::open_locked(Some(path.to_owned()), defaults);
+
+    // Bad lines were reported at start-up, but the whole file may have become unusable since.
+    if let Some(warning) = warning
+        && text.is_none()
+    {
+        tracing::warn!("{warning}");
+    }
+    let Some(path) = writable else { return Ok(()) };
+
+    let before = value.text();
+    change(&mut value);
+    let text = match text {
+        Some(text) => apply_changes(&text, &before, &value.text()).map_err(io::Error::other)?,
+        None => value.text(),
+    };
+    replace(&path, text.as_bytes()).map(drop)
+}
+
+/// Takes the lock that stops two running games from updating `path` at the same time. Dropping the
+/// returned file releases it.
+fn lock_file(path: &Path) -> io::Result<File> {
+    let lock = File::create(path.with_extension("lock"))?;
+    lock.lock()?;
+    Ok(lock)
 }

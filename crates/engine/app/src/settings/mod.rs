@@ -1,4 +1,5 @@
-//! What the player keeps between runs, in the platform's usual folders. Only `play` opens it.
+//! The settings and best scores that last between runs, stored in the platform's usual folders.
+//! Only the `play` command opens these files.
 
 mod bindings;
 mod controls;
@@ -23,57 +24,64 @@ pub use values::{Group, Setting, SettingValue, Settings};
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// The player's settings and scores. Changes are saved on a background thread.
 pub struct Store {
     pub settings: Settings,
     pub scores: Scores,
-    /// What went wrong in reading them, for the player to see.
-    pub complaints: Vec<String>,
-    /// Each with the defaults that it is read over.
+    /// Problems that were found when reading the files, to show to the player.
+    pub warnings: Vec<String>,
+    /// The path of each file, and the defaults for the keys that it omits. `None` if it is not
+    /// saved.
     settings_file: Option<(PathBuf, Settings)>,
     scores_file: Option<(PathBuf, Scores)>,
     writer: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
 impl Store {
-    /// One that keeps nothing on disk.
+    /// A store that saves nothing.
     pub fn new(settings: Settings, scores: Scores) -> Self {
         Self {
             settings,
             scores,
-            complaints: Vec::new(),
+            warnings: Vec::new(),
             settings_file: None,
             scores_file: None,
             writer: None,
         }
     }
 
-    /// The game's files, read over what this holds.
+    /// Opens the files of `game`, using this store's values as the defaults.
     pub fn open(&self, game: &str) -> Self {
-        let inside = |folder: Option<PathBuf>, name| Some(folder?.join(game).join(name));
-        self.at(
-            inside(dirs::config_dir(), "settings.toml"),
-            inside(dirs::data_dir(), "scores.toml").filter(|_| !self.scores.name.is_empty()),
+        let path_in = |folder: Option<PathBuf>, name| Some(folder?.join(game).join(name));
+        self.open_files(
+            path_in(dirs::config_dir(), "settings.toml"),
+            path_in(dirs::data_dir(), "scores.toml").filter(|_| !self.scores.name.is_empty()),
         )
     }
 
-    fn at(&self, settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
-        let (settings, scores) =
-            (StoredFile::open(settings, &self.settings), StoredFile::open(scores, &self.scores));
+    fn open_files(&self, settings: Option<PathBuf>, scores: Option<PathBuf>) -> Self {
+        let settings = StoredFile::open(settings, &self.settings);
+        let scores = StoredFile::open(scores, &self.scores);
+
         let (sender, jobs) = mpsc::channel::<Job>();
-        let writer = thread::Builder::new()
-            .name("store".into())
-            .spawn(|| jobs.into_iter().for_each(|job| job()));
+        let writer = thread::Builder::new().name("store".into()).spawn(move || {
+            for job in jobs {
+                job();
+            }
+        });
+
         Self {
             settings: settings.value,
             scores: scores.value,
-            complaints: settings.complaint.into_iter().chain(scores.complaint).collect(),
+            warnings: settings.warning.into_iter().chain(scores.warning).collect(),
             settings_file: settings.path.zip(Some(self.settings.clone())),
             scores_file: scores.path.zip(Some(self.scores.clone())),
             writer: writer.ok().map(|thread| (sender, thread)),
         }
     }
 
-    /// Changes the settings, and saves only those that it changed: a flag lasts for one run.
+    /// Applies `change`, and saves only the settings that it altered. An override from a
+    /// command-line flag is therefore not saved.
     pub fn change(&mut self, change: impl FnOnce(&mut Settings)) {
         let before = self.settings.clone();
         change(&mut self.settings);
@@ -84,15 +92,17 @@ impl Store {
         });
     }
 
+    /// Saves `score` if it is a new best for `scene`.
     pub fn record(&mut self, scene: &'static str, score: Score) {
-        if self.scores.note(scene, score) {
+        if self.scores.record(scene, score) {
             self.update(self.scores_file.clone(), move |saved: &mut Scores| {
-                _ = saved.note(scene, score)
+                saved.record(scene, score);
             });
         }
     }
 
-    /// The file is read afresh, since the player or another copy of the game may have written it.
+    /// Queues a change to a file. The writer reads the file again first, because the player or
+    /// another copy of the game may have edited it.
     fn update<T: Stored>(
         &self,
         file: Option<(PathBuf, T)>,
@@ -103,7 +113,7 @@ impl Store {
         }
     }
 
-    /// Waits until all is written. Later changes are not saved.
+    /// Waits for all queued writes to finish. Later changes are not saved.
     pub fn close(&mut self) {
         if let Some((sender, thread)) = self.writer.take() {
             drop(sender);
@@ -128,8 +138,10 @@ mod tests {
     use super::*;
 
     fn open(folder: &Path) -> Store {
-        Store::new(Settings::default(), Scores::new("round", &["yard", "roof"]))
-            .at(Some(folder.join("new/settings.toml")), Some(folder.join("new/scores.toml")))
+        Store::new(Settings::default(), Scores::new("round", &["yard", "roof"])).open_files(
+            Some(folder.join("new/settings.toml")),
+            Some(folder.join("new/scores.toml")),
+        )
     }
 
     fn with_settings(text: &[u8]) -> tempfile::TempDir {
@@ -146,11 +158,11 @@ mod tests {
         store.settings.digital = true;
         store.change(|settings| {
             settings.difficulty = Difficulty::Hard;
-            settings
-                .dials()
-                .into_iter()
-                .filter(|it| it.key != "digital")
-                .for_each(|mut it| it.dial.turn(-1));
+            for mut setting in settings.table() {
+                if setting.key != "digital" {
+                    setting.value.adjust(-1);
+                }
+            }
         });
         let expected = Settings { digital: false, ..store.settings.clone() };
         drop(store);
@@ -169,7 +181,10 @@ mod tests {
             ("# Nothing yet", "# Nothing yet\nsmooth_turn = true\nteleport = true\n"),
         ] {
             let folder = with_settings(text.as_bytes());
-            open(folder.path()).change(|it| (it.smooth_turn, it.teleport) = (true, true));
+            open(folder.path()).change(|settings| {
+                settings.smooth_turn = true;
+                settings.teleport = true;
+            });
             assert_eq!(
                 fs::read_to_string(folder.path().join("new/settings.toml")).unwrap(),
                 expected
@@ -180,7 +195,8 @@ mod tests {
     #[test]
     fn two_copies_at_once_lose_neither_a_setting_nor_a_score() {
         let folder = tempfile::tempdir().unwrap();
-        let (mut first, mut second) = (open(folder.path()), open(folder.path()));
+        let mut first = open(folder.path());
+        let mut second = open(folder.path());
         first.change(|settings| settings.teleport = true);
         second.change(|settings| settings.left_handed = true);
         first.record("yard", won(900));
@@ -191,7 +207,9 @@ mod tests {
         let store = open(folder.path());
         assert!(store.settings.teleport && store.settings.left_handed);
         let bests = [("yard", false), ("roof", false), ("roof", true)];
-        assert_eq!(bests.map(|it| store.scores.best(it.0, Difficulty::Normal, it.1)), [900, 70, 5]);
+        let bests =
+            bests.map(|(scene, endless)| store.scores.best(scene, Difficulty::Normal, endless));
+        assert_eq!(bests, [900, 70, 5]);
     }
 
     fn won(points: u32) -> Score {
@@ -206,7 +224,8 @@ mod tests {
             .unwrap();
         assert!(open(folder.path()).scores.has_a_win("yard"));
         open(folder.path()).record("yard", won(400));
-        let (scores, text) = (&open(folder.path()).scores, fs::read_to_string(path).unwrap());
+        let scores = &open(folder.path()).scores;
+        let text = fs::read_to_string(path).unwrap();
         assert!(text.starts_with("version = 2") && text.contains("900 # at last"), "{text}");
         let normal = Difficulty::Normal;
         assert_eq!(
@@ -219,9 +238,9 @@ mod tests {
     #[test]
     fn a_new_binding_and_the_language_are_saved() {
         let folder = with_settings(b"[keyboard]\njump = 'J' # mine\n");
-        open(folder.path()).change(|it| {
-            it.language = Some(crate::Language::Japanese);
-            it.bindings.bind(BoundDevice::Gamepad, 0, 1);
+        open(folder.path()).change(|settings| {
+            settings.language = Some(crate::Language::Japanese);
+            settings.bindings.bind(BoundDevice::Gamepad, 0, 1);
         });
         let settings = &open(folder.path()).settings;
         assert_eq!(
@@ -235,11 +254,14 @@ mod tests {
     fn copies_that_start_together_on_a_damaged_file_set_it_aside_once_and_all_save() {
         const COPIES: usize = 8;
         for _ in 0..20 {
-            let (folder, start) = (with_settings(b"speed = 9"), std::sync::Barrier::new(COPIES));
-            let flip = |settings: &mut Settings, copy: usize| settings.dials()[copy].dial.turn(-1);
+            let folder = with_settings(b"speed = 9");
+            let start = std::sync::Barrier::new(COPIES);
+            let flip =
+                |settings: &mut Settings, copy: usize| settings.table()[copy].value.adjust(-1);
             thread::scope(|scope| {
                 for copy in 0..COPIES {
-                    let (folder, start) = (folder.path(), &start);
+                    let folder = folder.path();
+                    let start = &start;
                     scope.spawn(move || {
                         start.wait();
                         open(folder).change(|settings| flip(settings, copy));
@@ -247,7 +269,9 @@ mod tests {
                 }
             });
             let mut expected = Settings::default();
-            (0..COPIES).for_each(|copy| flip(&mut expected, copy));
+            for copy in 0..COPIES {
+                flip(&mut expected, copy);
+            }
             assert_eq!(open(folder.path()).settings, expected);
             assert!(!folder.path().join("new/settings.damaged-2.toml").exists());
         }
@@ -261,8 +285,7 @@ mod tests {
             let mut store = open(folder.path());
             let aside = format!("settings.damaged-{number}.toml");
             assert!(
-                store.complaints[0].contains("settings.toml:1")
-                    && store.complaints[0].contains(&aside)
+                store.warnings[0].contains("settings.toml:1") && store.warnings[0].contains(&aside)
             );
             store.change(|settings| settings.teleport = true);
             drop(store);
@@ -286,7 +309,7 @@ mod tests {
             let folder = with_settings(typed.as_bytes());
             let file = folder.path().join("new/settings.toml");
             let mut store = open(folder.path());
-            assert!(store.complaints[0].contains(said), "{}", store.complaints[0]);
+            assert!(store.warnings[0].contains(said), "{}", store.warnings[0]);
             assert_eq!(store.settings, Settings::default().parse("", good.as_bytes()).unwrap());
             assert_eq!(fs::read_to_string(&file).unwrap(), typed);
 
@@ -306,7 +329,7 @@ mod tests {
         let file = folder.path().join("new/scores.toml");
         fs::write(&file, fs::read_to_string(&file).unwrap() + "oops = -1\n").unwrap();
         let store = open(folder.path());
-        assert!(store.complaints[0].contains("oops"));
+        assert!(store.warnings[0].contains("oops"));
         assert_eq!(store.scores.best("yard", Difficulty::Normal, false), 400);
     }
 
@@ -314,7 +337,7 @@ mod tests {
     fn a_newer_games_file_is_left_alone() {
         let folder = with_settings(b"version = 2");
         let mut store = open(folder.path());
-        assert!(store.complaints[0].contains("newer"));
+        assert!(store.warnings[0].contains("newer"));
         store.change(|settings| settings.teleport = true);
         drop(store);
         assert_eq!(fs::read(folder.path().join("new/settings.toml")).unwrap(), b"version = 2");

@@ -1,4 +1,7 @@
-//! The bindings of any device, by number, for the menus. A control's number is its place in [`Named::NAMED`].
+//! Lets the menus edit any device's bindings in the same way, by index.
+//!
+//! A *slot* holds the control for one action. A control's index is its position in
+//! [`Named::NAMED`].
 
 use strum::VariantArray;
 
@@ -6,9 +9,10 @@ use super::bindings::Bindings;
 use super::controls::Named;
 use crate::words::capitalised;
 
-const WALKING: [&str; 4] = ["Walk left", "Walk right", "Walk back", "Walk forward"];
-const DRIVING: [&str; 4] = ["Steer left", "Steer right", "Reverse", "Accelerate"];
+const WALK_LABELS: [&str; 4] = ["Walk left", "Walk right", "Walk back", "Walk forward"];
+const DRIVE_LABELS: [&str; 4] = ["Steer left", "Steer right", "Reverse", "Accelerate"];
 
+/// A kind of device that has its own set of bindings.
 #[derive(Debug, Clone, Copy, PartialEq, VariantArray)]
 pub enum BoundDevice {
     Controllers,
@@ -16,43 +20,52 @@ pub enum BoundDevice {
     Keyboard,
 }
 
-/// A bit for each control of a device that is down.
+/// A mask in which the bit at each control's index is set if that control is down.
 pub fn held_controls<C: Named>(is_down: impl Fn(C) -> bool) -> u64 {
-    C::NAMED.iter().enumerate().map(|(number, it)| u64::from(is_down(it.1)) << number).sum()
+    let mut mask = 0;
+    for (index, &(_, control)) in C::NAMED.iter().enumerate() {
+        if is_down(control) {
+            mask |= 1 << index;
+        }
+    }
+    mask
 }
 
-/// Where the control of one job is kept.
+/// A field that holds one action's control, with the device's control type erased.
 trait Slot {
-    fn number(&self) -> usize;
-    fn set(&mut self, number: usize);
-    fn choices(&self) -> usize;
-    fn control(&self) -> String;
+    fn control_index(&self) -> usize;
+    fn set_control(&mut self, index: usize);
+    /// How many controls the device has.
+    fn control_count(&self) -> usize;
+    fn control_label(&self) -> String;
 }
 
 impl<C: Named> Slot for C {
-    fn number(&self) -> usize {
-        C::NAMED.iter().position(|it| it.1 == *self).unwrap_or(0)
+    fn control_index(&self) -> usize {
+        C::NAMED.iter().position(|(_, control)| control == self).unwrap_or(0)
     }
 
-    fn set(&mut self, number: usize) {
-        *self = C::NAMED[number].1;
+    fn set_control(&mut self, index: usize) {
+        let (_, control) = C::NAMED[index];
+        *self = control;
     }
 
-    fn choices(&self) -> usize {
+    fn control_count(&self) -> usize {
         C::NAMED.len()
     }
 
-    fn control(&self) -> String {
+    fn control_label(&self) -> String {
         self.label()
     }
 }
 
 impl Bindings {
+    /// Each of a device's slots, with the name of its action.
     fn slots(&mut self, device: BoundDevice) -> Vec<(&'static str, &mut dyn Slot)> {
         fn erased<'a, C: Named>(
             all: impl Iterator<Item = (&'static str, &'a mut C)>,
         ) -> Vec<(&'static str, &'a mut dyn Slot)> {
-            all.map(|(job, it)| (job, it as &mut dyn Slot)).collect()
+            all.map(|(action, control)| (action, control as &mut dyn Slot)).collect()
         }
         let attack = self.attack_name;
         match device {
@@ -63,51 +76,70 @@ impl Bindings {
                 erased(self.gamepad.slots(attack).chain([("drive", &mut self.gamepad_drive)]))
             }
             BoundDevice::Keyboard => {
-                let keys = WALKING
+                let keys = WALK_LABELS
                     .into_iter()
                     .zip(&mut self.walk_keys)
-                    .chain(DRIVING.into_iter().zip(&mut self.drive_keys));
+                    .chain(DRIVE_LABELS.into_iter().zip(&mut self.drive_keys));
                 erased(self.keyboard.slots(attack).chain(keys))
             }
         }
     }
 
-    /// The label of each job, and of its control.
-    pub fn listed(&self, device: BoundDevice) -> Vec<(String, String)> {
-        let label = |job: &str| capitalised(&job.replace('_', " ")).to_string();
-        self.clone().slots(device).into_iter().map(|(job, it)| (label(job), it.control())).collect()
+    /// For each of a device's slots, the label of its action and the label of its control.
+    pub fn labels(&self, device: BoundDevice) -> Vec<(String, String)> {
+        let label = |action: &str| capitalised(&action.replace('_', " ")).to_string();
+        let mut bindings = self.clone();
+        let slots = bindings.slots(device).into_iter();
+        slots.map(|(action, slot)| (label(action), slot.control_label())).collect()
     }
 
-    /// A job that had the control takes this job's old one, so that none is left without.
-    pub fn bind(&mut self, device: BoundDevice, job: usize, control: usize) {
+    /// Binds `control` to a slot. If the control is already bound, the two actions swap bindings,
+    /// so that neither is left without one.
+    pub fn bind(&mut self, device: BoundDevice, slot_index: usize, control: usize) {
         let mut slots = self.slots(device);
-        let old = slots[job].1.number();
-        slots.iter_mut().filter(|it| it.1.number() == control).for_each(|it| it.1.set(old));
-        slots[job].1.set(control);
+        let old_control = slots[slot_index].1.control_index();
+        for (_, slot) in &mut slots {
+            if slot.control_index() == control {
+                slot.set_control(old_control);
+            }
+        }
+        slots[slot_index].1.set_control(control);
     }
 
-    /// Gives a job the next control that is free, in either direction.
-    pub fn turn(&mut self, device: BoundDevice, job: usize, steps: i8) {
+    /// Binds the next unused control to a slot. `direction` is 1 or -1.
+    pub fn cycle(&mut self, device: BoundDevice, slot_index: usize, direction: i8) {
         let mut slots = self.slots(device);
-        let (own, choices) = (slots[job].1.number() as isize, slots[job].1.choices() as isize);
-        let mut next =
-            (1..choices).map(|it| (own + it * isize::from(steps)).rem_euclid(choices) as usize);
-        let free = next.find(|&control| slots.iter().all(|it| it.1.number() != control));
-        free.into_iter().for_each(|control| slots[job].1.set(control));
+        let (_, slot) = &slots[slot_index];
+        let current = slot.control_index() as isize;
+        let count = slot.control_count() as isize;
+
+        let mut candidates = (1..count)
+            .map(|offset| (current + offset * isize::from(direction)).rem_euclid(count) as usize);
+        let is_unused =
+            |&control: &usize| slots.iter().all(|(_, slot)| slot.control_index() != control);
+        if let Some(control) = candidates.find(is_unused) {
+            slots[slot_index].1.set_control(control);
+        }
     }
 
     pub fn restore_defaults(&mut self) {
-        *self =
-            Self::new(self.attack_name, &Vec::from_iter(self.gamepad.own.iter().map(|it| it.0)));
+        // Every device lists the same game actions.
+        let game_actions =
+            Vec::from_iter(self.gamepad.game_actions.iter().map(|&(action, _)| action));
+        *self = Self::new(self.attack_name, &game_actions);
     }
 
+    /// Copies into `self` each binding that changed from `before` to `after`.
     pub(super) fn take_changes(&mut self, before: &Self, after: &Self) {
-        let (mut before, mut after) = (before.clone(), after.clone());
+        let mut before = before.clone();
+        let mut after = after.clone();
         for &device in BoundDevice::VARIANTS {
-            let changes = before.slots(device).into_iter().zip(after.slots(device));
-            for ((_, own), ((_, old), (_, new))) in self.slots(device).into_iter().zip(changes) {
-                if old.number() != new.number() {
-                    own.set(new.number());
+            let old_and_new = before.slots(device).into_iter().zip(after.slots(device));
+            for ((_, target), ((_, old), (_, new))) in
+                self.slots(device).into_iter().zip(old_and_new)
+            {
+                if old.control_index() != new.control_index() {
+                    target.set_control(new.control_index());
                 }
             }
         }

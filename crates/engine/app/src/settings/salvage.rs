@@ -1,27 +1,29 @@
-//! Reads what is good in a file that has mistakes, so that one bad value costs no other.
+//! Reads the valid parts of a file that has mistakes, so that one bad value does not lose the rest.
 
 use onigokko_document::Error;
 
-/// A file with more mistakes than this is taken to be damaged as a whole.
-const MOST_MISTAKES: usize = 20;
+/// A file with more mistakes than this is treated as wholly damaged.
+const MAX_MISTAKES: usize = 20;
 
 pub struct Salvaged<T> {
     pub value: T,
-    /// The file's text, in which each bad line has become a comment.
+    /// The file's text, with each bad line commented out.
     pub text: String,
-    /// In the order in which they were found.
+    /// The errors, in the order in which they were found.
     pub mistakes: Vec<Error>,
 }
 
-/// `None` if nothing good is left, or a mistake is on no line that can be left out.
+/// Comments out one bad line after another until `text` parses. Returns `None` if nothing valid is
+/// left, if there are too many mistakes, or if an error has no line that can be removed.
 pub fn salvage<T>(text: &str, parse: impl Fn(&str) -> Result<T, Error>) -> Option<Salvaged<T>> {
     let mut lines = Vec::from_iter(text.split_inclusive('\n').map(str::to_owned));
     let mut mistakes = Vec::new();
-    while mistakes.len() <= MOST_MISTAKES {
+    while mistakes.len() <= MAX_MISTAKES {
         let text = lines.concat();
         match parse(&text) {
             Ok(value) => {
-                let keeps_anything = mistakes.is_empty() || lines.iter().any(|line| is_live(line));
+                let keeps_anything =
+                    mistakes.is_empty() || lines.iter().any(|line| has_content(line));
                 return keeps_anything.then_some(Salvaged { value, text, mistakes });
             }
             Err(mistake) => {
@@ -33,21 +35,22 @@ pub fn salvage<T>(text: &str, parse: impl Fn(&str) -> Result<T, Error>) -> Optio
     None
 }
 
-/// A table's heading takes its keys with it, which would otherwise join the table above.
+/// Comments out the line at index `first`. For a table header this includes the table's keys, which
+/// would otherwise join the table above. Returns `None` if that line has no content.
 fn comment_out(lines: &mut [String], first: usize) -> Option<()> {
-    let is_a_heading = |line: &String| line.trim_start().starts_with('[');
-    let bad_line = lines.get(first).filter(|line| is_live(line))?;
+    let is_table_header = |line: &String| line.trim_start().starts_with('[');
+    let bad_line = lines.get(first).filter(|line| has_content(line))?;
     let mut count = 1;
-    if is_a_heading(bad_line) {
-        count += lines[first + 1..].iter().take_while(|line| !is_a_heading(line)).count();
+    if is_table_header(bad_line) {
+        count += lines[first + 1..].iter().take_while(|line| !is_table_header(line)).count();
     }
-    for line in lines[first..first + count].iter_mut().filter(|line| is_live(line)) {
+    for line in lines[first..first + count].iter_mut().filter(|line| has_content(line)) {
         line.insert_str(0, "# ");
     }
     Some(())
 }
 
-/// Neither blank nor a comment.
-fn is_live(line: &str) -> bool {
+/// Whether a line is neither blank nor a comment.
+fn has_content(line: &str) -> bool {
     line.trim_start().chars().next().is_some_and(|first| first != '#')
 }

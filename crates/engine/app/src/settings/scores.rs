@@ -8,123 +8,151 @@ use strum::VariantArray;
 
 use super::file::Stored;
 
-/// What a game has earned so far.
+/// The score of the current game.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Score {
-    /// Scores are kept apart by this and by `endless`.
+    /// Each difficulty has its own best scores.
     pub difficulty: Difficulty,
-    /// It is an endless game, whose score counts however it ends.
+    /// Whether this is an endless game. Those have their own best scores, and count however they
+    /// end.
     pub endless: bool,
-    /// Any other game's score counts only once this is true.
+    /// Whether the game has been won. Outside endless mode, only a win counts.
     pub is_won: bool,
     /// Higher is better.
     pub points: u32,
 }
 
-/// The best in one scene: of games that were won and of endless ones, by difficulty.
-type Bests = [[u32; 3]; 2];
+/// A best score for each difficulty.
+type ByDifficulty = [u32; 3];
 
-/// The scores file: the best for each scene and difficulty.
+/// The best scores in one scene.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Bests {
+    won: ByDifficulty,
+    endless: ByDifficulty,
+}
+
+impl Bests {
+    fn get(&self, difficulty: Difficulty, endless: bool) -> u32 {
+        let row = if endless { &self.endless } else { &self.won };
+        row[difficulty as usize]
+    }
+
+    fn get_mut(&mut self, difficulty: Difficulty, endless: bool) -> &mut u32 {
+        let row = if endless { &mut self.endless } else { &mut self.won };
+        &mut row[difficulty as usize]
+    }
+}
+
+/// The scores file: the best score for each scene and difficulty.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scores {
-    /// The table of `earlier`. It is empty where no scores are kept.
+    /// The name of the table that holds the wins in `earlier`. It is empty if the game keeps no
+    /// scores.
     pub(crate) name: &'static str,
     version: u64,
-    /// The first scene's from version 1, which were earned by other rules.
+    /// The first scene's scores from a version 1 file. They are kept apart because they were earned
+    /// under different rules.
     earlier: Bests,
     scenes: Vec<(&'static str, Bests)>,
 }
 
 impl Scores {
-    /// None yet. The arguments are the fields of [`Scoring`](crate::Scoring).
+    /// An empty set of scores. The arguments are the fields of [`Scoring`](crate::Scoring).
     pub fn new(name: &'static str, scenes: &[&'static str]) -> Self {
         let scenes = scenes.iter().map(|&scene| (scene, Bests::default())).collect();
         Self { name, version: Self::VERSION, earlier: Bests::default(), scenes }
     }
 
+    /// The names of the scenes for which scores are kept.
     pub(crate) fn scenes(&self) -> impl Iterator<Item = &'static str> {
-        self.scenes.iter().map(|it| it.0)
+        self.scenes.iter().map(|&(name, _)| name)
     }
 
-    fn of(&self, scene: &str) -> Bests {
-        self.scenes.iter().find(|it| it.0 == scene).map_or(Bests::default(), |it| it.1)
+    fn bests_in(&self, scene: &str) -> Bests {
+        let found = self.scenes.iter().find(|&&(name, _)| name == scene);
+        found.map_or(Bests::default(), |&(_, bests)| bests)
     }
 
-    fn earlier_of(&self, scene: &str) -> Bests {
+    fn earlier_bests_in(&self, scene: &str) -> Bests {
         if self.scenes().next() == Some(scene) { self.earlier } else { Bests::default() }
     }
 
+    /// The best score, or 0 if there is none.
     pub(crate) fn best(&self, scene: &str, difficulty: Difficulty, endless: bool) -> u32 {
-        self.of(scene)[usize::from(endless)][difficulty as usize]
+        self.bests_in(scene).get(difficulty, endless)
     }
 
+    /// The best score from a version 1 file, or 0 if there is none.
     pub(crate) fn earlier_best(&self, scene: &str, difficulty: Difficulty, endless: bool) -> u32 {
-        self.earlier_of(scene)[usize::from(endless)][difficulty as usize]
+        self.earlier_bests_in(scene).get(difficulty, endless)
     }
 
     pub(crate) fn has_a_win(&self, scene: &str) -> bool {
-        [self.of(scene), self.earlier_of(scene)].iter().any(|[won, _]| *won != [0; 3])
+        self.bests_in(scene).won != [0; 3] || self.earlier_bests_in(scene).won != [0; 3]
     }
 
-    /// Whether it is a new best.
-    pub(crate) fn note(
-        &mut self,
-        scene: &str,
-        Score { difficulty, endless, is_won, points }: Score,
-    ) -> bool {
-        let Some((_, bests)) = self.scenes.iter_mut().find(|it| it.0 == scene) else {
+    /// Keeps `score` if it is a new best, and returns whether it was.
+    pub(crate) fn record(&mut self, scene: &str, score: Score) -> bool {
+        let Some((_, bests)) = self.scenes.iter_mut().find(|(name, _)| *name == scene) else {
             return false;
         };
-        let best = &mut bests[usize::from(endless)][difficulty as usize];
-        let is_new = (endless || is_won) && points > *best;
-        if is_new {
-            (*best, self.version) = (points, Self::VERSION);
+        let best = bests.get_mut(score.difficulty, score.endless);
+        let is_new_best = (score.endless || score.is_won) && score.points > *best;
+        if is_new_best {
+            *best = score.points;
+            self.version = Self::VERSION;
         }
-        is_new
+        is_new_best
     }
 }
 
-fn read_row(table: &mut Table<'_>) -> Result<[u32; 3], Fault> {
+fn read_row(table: &mut Table<'_>) -> Result<ByDifficulty, Fault> {
     let mut row = [0; 3];
-    for (key, best) in Difficulty::VARIANTS.iter().map(|it| it.name()).zip(&mut row) {
-        table.update(key, best, |value| Ok(value.whole(0..=u32::MAX.into())? as u32))?;
+    for (difficulty, best) in Difficulty::VARIANTS.iter().zip(&mut row) {
+        table.update(difficulty.name(), best, |value| {
+            Ok(value.whole(0..=u32::MAX.into())? as u32)
+        })?;
     }
     Ok(row)
 }
 
-fn read_bests(table: &mut Table<'_>, won: &'static str) -> Result<Bests, Fault> {
+fn write_row(text: &mut String, table_name: &str, row: ByDifficulty) {
+    writeln!(text, "\n[{table_name}]").ok();
+    for (difficulty, best) in Difficulty::VARIANTS.iter().zip(row) {
+        writeln!(text, "{} = {best}", difficulty.name()).ok();
+    }
+}
+
+/// `won_key` is the name of the table that holds the scores of games that were won.
+fn read_bests(table: &mut Table<'_>, won_key: &'static str) -> Result<Bests, Fault> {
     let mut read =
-        |key| table.optional(key, |it| it.table(read_row)).map(Option::unwrap_or_default);
-    Ok([read(won)?, read("endless")?])
+        |key| table.optional(key, |value| value.table(read_row)).map(Option::unwrap_or_default);
+    Ok(Bests { won: read(won_key)?, endless: read("endless")? })
 }
 
 impl Stored for Scores {
     const VERSION: u64 = 2;
 
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
-        let (version, earlier) = (table.version(Self::VERSION)?, read_bests(table, self.name)?);
+        let version = table.version(Self::VERSION)?;
+        let earlier = read_bests(table, self.name)?;
         let mut scenes = self.scenes.clone();
         for (scene, bests) in &mut scenes {
-            table.update(scene, bests, |it| it.table(|it| read_bests(it, "won")))?;
+            table.update(scene, bests, |value| value.table(|table| read_bests(table, "won")))?;
         }
         Ok(Self { version, earlier, scenes, ..*self })
     }
 
     fn text(&self) -> String {
         let mut text = format!("version = {}\n", self.version);
-        let own = self
-            .scenes
-            .iter()
-            .map(|(scene, bests)| ([format!("{scene}.won"), format!("{scene}.endless")], bests));
-        let earlier = (self.earlier != Bests::default())
-            .then(|| ([self.name.into(), "endless".into()], &self.earlier));
-        for (name, row) in
-            own.chain(earlier).flat_map(|(names, bests)| names.into_iter().zip(bests))
-        {
-            writeln!(text, "\n[{name}]").ok();
-            for (key, best) in Difficulty::VARIANTS.iter().map(|it| it.name()).zip(row) {
-                writeln!(text, "{key} = {best}").ok();
-            }
+        for (scene, bests) in &self.scenes {
+            write_row(&mut text, &format!("{scene}.won"), bests.won);
+            write_row(&mut text, &format!("{scene}.endless"), bests.endless);
+        }
+        if self.earlier != Bests::default() {
+            write_row(&mut text, self.name, self.earlier.won);
+            write_row(&mut text, "endless", self.earlier.endless);
         }
         text
     }

@@ -1,4 +1,4 @@
-//! The settings. One table of dials serves the file and the menus.
+//! The settings, and the one table that describes them for both the file and the menus.
 
 use std::fmt::Write;
 
@@ -16,28 +16,36 @@ use crate::language::Language;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     pub(crate) difficulty: Difficulty,
-    /// `None` follows the system.
+    /// `None` means the system's language.
     pub(crate) language: Option<Language>,
     pub(crate) smooth_turn: bool,
     pub(crate) teleport: bool,
+    /// The fraction of the scene's walking speed that a full push of the stick gives.
     pub(crate) speed: f32,
     pub(crate) vignette: bool,
-    /// Metres that are added to the height of the head and hands.
+    /// The height in metres that is added to the head and hands, for seated play.
     pub(crate) seated_height: f32,
     pub(crate) left_handed: bool,
     pub(crate) one_handed: bool,
     pub(crate) aim_help: bool,
+    /// The fraction of a stick's travel that is ignored.
     pub(crate) dead_zone: f32,
+    /// Whether each stick axis is only on or off, like a d-pad.
     pub(crate) digital: bool,
     pub(crate) mouse_sensitivity: f32,
     pub(crate) volumes: Volumes,
+    /// A multiplier for the resolution that the OpenXR runtime recommends.
     pub(crate) render_scale: f32,
-    /// How far the picture may shrink while the GPU is hard pressed, as a share of `render_scale`.
+    /// The lower limit for dynamic resolution, as a fraction of `render_scale`.
     pub(crate) least_scale: f32,
     pub(crate) fastest_refresh: bool,
+    /// Whether to submit depth to the runtime, for reprojection.
     pub(crate) depth_layer: bool,
+    /// Whether to skip shading the pixels that the lenses hide.
     pub(crate) visibility_mask: bool,
+    /// Whether to force a separate swapchain for each eye.
     pub(crate) swapchain_an_eye: bool,
+    /// Whether to show the headset's view in a desktop window.
     pub(crate) mirror: bool,
     pub(crate) bindings: Bindings,
 }
@@ -71,6 +79,7 @@ impl Default for Settings {
     }
 }
 
+/// The menu page that a setting is on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Group {
     Comfort,
@@ -79,36 +88,53 @@ pub enum Group {
     Headset,
 }
 
+/// One row of [`Settings::table`].
 pub struct Setting<'a> {
     pub group: Group,
+    /// The setting's key in the file.
     pub key: &'static str,
+    /// The setting's label in the menu, in English.
     pub label: &'static str,
-    pub dial: SettingValue<'a>,
+    pub value: SettingValue<'a>,
 }
 
+/// A mutable reference to a setting's field, with what is needed to edit and show it.
 #[derive(PartialEq)]
 pub enum SettingValue<'a> {
-    /// With its words for false and true.
+    /// A boolean, and the words for false and true.
     Switch(&'a mut bool, [&'static str; 2]),
-    /// With its least, its most, its step, and the unit of its hundredths.
-    Number(&'a mut f32, [f32; 3], &'static str),
+    Number(&'a mut f32, NumberRange),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct NumberRange {
+    min: f32,
+    max: f32,
+    /// How much one step in the menu changes the value.
+    step: f32,
+    /// The menu shows the value multiplied by 100, followed by this unit.
+    unit: &'static str,
 }
 
 impl SettingValue<'_> {
-    pub fn turn(&mut self, steps: i8) {
+    /// Toggles a switch, or moves a number by `steps` steps within its range.
+    pub fn adjust(&mut self, steps: i8) {
         match self {
-            Self::Switch(on, _) => **on ^= true,
-            Self::Number(number, [least, most, step], _) => {
-                let turned = (**number / *step).round() * *step + f32::from(steps) * *step;
-                **number = ((turned * 100.0).round() / 100.0).clamp(*least, *most).abs();
+            Self::Switch(on, _) => **on = !**on,
+            Self::Number(number, range) => {
+                let NumberRange { min, max, step, .. } = *range;
+                let stepped = (**number / step).round() * step + f32::from(steps) * step;
+                let rounded = (stepped * 100.0).round() / 100.0;
+                // `abs` turns -0 into 0.
+                **number = rounded.clamp(min, max).abs();
             }
         }
     }
 
-    pub fn shown(&self) -> String {
+    pub fn display_text(&self) -> String {
         match self {
             Self::Switch(on, words) => words[usize::from(**on)].into(),
-            Self::Number(number, _, unit) => format!("{:.0}{unit}", **number * 100.0),
+            Self::Number(number, range) => format!("{:.0}{}", **number * 100.0, range.unit),
         }
     }
 }
@@ -118,86 +144,49 @@ impl Settings {
         Self { bindings: Bindings::new(attack_name, actions), ..Self::default() }
     }
 
-    pub(crate) fn dials(&mut self) -> Vec<Setting<'_>> {
+    /// Every switch and number, in the order of the menus and the file. The difficulty, the
+    /// language and the bindings are handled separately.
+    pub(crate) fn table(&mut self) -> Vec<Setting<'_>> {
         use Group::{Comfort, Controls, Headset, Sound};
         use SettingValue::{Number, Switch};
         const OFF_ON: [&str; 2] = ["Off", "On"];
-        const VOLUME: [f32; 3] = [0.0, 1.0, 0.1];
-        let table = [
+        let percent = |min, max, step| NumberRange { min, max, step, unit: "%" };
+        let volume = percent(0.0, 1.0, 0.1);
+        let height = NumberRange { min: 0.0, max: 1.0, step: 0.1, unit: " cm" };
+
+        #[rustfmt::skip]
+        let rows = [
             (Comfort, "smooth_turn", "Turning", Switch(&mut self.smooth_turn, ["Snap", "Smooth"])),
             (Comfort, "teleport", "Moving", Switch(&mut self.teleport, ["Walk", "Teleport"])),
-            (Comfort, "speed", "Walking speed", Number(&mut self.speed, [0.4, 1.0, 0.1], "%")),
+            (Comfort, "speed", "Walking speed", Number(&mut self.speed, percent(0.4, 1.0, 0.1))),
             (Comfort, "vignette", "Vignette", Switch(&mut self.vignette, OFF_ON)),
-            (
-                Comfort,
-                "seated_height",
-                "Seated height",
-                Number(&mut self.seated_height, [0.0, 1.0, 0.1], " cm"),
-            ),
-            (
-                Controls,
-                "left_handed",
-                "Main hand",
-                Switch(&mut self.left_handed, ["Right", "Left"]),
-            ),
+            (Comfort, "seated_height", "Seated height", Number(&mut self.seated_height, height)),
+
+            (Controls, "left_handed", "Main hand", Switch(&mut self.left_handed, ["Right", "Left"])),
             (Controls, "one_handed", "One-handed play", Switch(&mut self.one_handed, OFF_ON)),
             (Controls, "aim_help", "Aim help", Switch(&mut self.aim_help, OFF_ON)),
-            (
-                Controls,
-                "dead_zone",
-                "Dead zone",
-                Number(&mut self.dead_zone, [0.0, 0.9, 0.05], "%"),
-            ),
+            (Controls, "dead_zone", "Dead zone", Number(&mut self.dead_zone, percent(0.0, 0.9, 0.05))),
             (Controls, "digital", "Sticks", Switch(&mut self.digital, ["Analogue", "Digital"])),
-            (
-                Controls,
-                "mouse_sensitivity",
-                "Mouse sensitivity",
-                Number(&mut self.mouse_sensitivity, [0.1, 5.0, 0.1], "%"),
-            ),
-            (Sound, "volume", "Volume", Number(&mut self.volumes.master, VOLUME, "%")),
-            (Sound, "effects_volume", "Effects", Number(&mut self.volumes.effects, VOLUME, "%")),
-            (Sound, "music_volume", "Music", Number(&mut self.volumes.music, VOLUME, "%")),
-            (
-                Headset,
-                "render_scale",
-                "Render scale",
-                Number(&mut self.render_scale, [0.5, 2.0, 0.1], "%"),
-            ),
-            (
-                Headset,
-                "least_scale",
-                "Least scale",
-                Number(&mut self.least_scale, [0.5, 1.0, 0.1], "%"),
-            ),
-            (
-                Headset,
-                "fastest_refresh",
-                "Refresh rate",
-                Switch(&mut self.fastest_refresh, ["As set", "Fastest"]),
-            ),
+            (Controls, "mouse_sensitivity", "Mouse sensitivity", Number(&mut self.mouse_sensitivity, percent(0.1, 5.0, 0.1))),
+
+            (Sound, "volume", "Volume", Number(&mut self.volumes.master, volume)),
+            (Sound, "effects_volume", "Effects", Number(&mut self.volumes.effects, volume)),
+            (Sound, "music_volume", "Music", Number(&mut self.volumes.music, volume)),
+
+            (Headset, "render_scale", "Render scale", Number(&mut self.render_scale, percent(0.5, 2.0, 0.1))),
+            (Headset, "least_scale", "Least scale", Number(&mut self.least_scale, percent(0.5, 1.0, 0.1))),
+            (Headset, "fastest_refresh", "Refresh rate", Switch(&mut self.fastest_refresh, ["As set", "Fastest"])),
             (Headset, "mirror", "Mirror window", Switch(&mut self.mirror, OFF_ON)),
             (Headset, "depth_layer", "Depth layer", Switch(&mut self.depth_layer, OFF_ON)),
-            (
-                Headset,
-                "visibility_mask",
-                "Visibility mask",
-                Switch(&mut self.visibility_mask, OFF_ON),
-            ),
-            (
-                Headset,
-                "swapchain_an_eye",
-                "Swapchains",
-                Switch(&mut self.swapchain_an_eye, ["Automatic", "Per eye"]),
-            ),
+            (Headset, "visibility_mask", "Visibility mask", Switch(&mut self.visibility_mask, OFF_ON)),
+            (Headset, "swapchain_an_eye", "Swapchains", Switch(&mut self.swapchain_an_eye, ["Automatic", "Per eye"])),
         ];
-        table
-            .into_iter()
-            .map(|(group, key, label, dial)| Setting { group, key, label, dial })
+        rows.into_iter()
+            .map(|(group, key, label, value)| Setting { group, key, label, value })
             .collect()
     }
 
-    /// What the simulation must be told of them.
+    /// The commands that pass on the settings that affect the simulation.
     pub(crate) fn commands(&self) -> [Command; 2] {
         let comfort = Comfort {
             turning: if self.smooth_turn { Turning::Smooth } else { Turning::Snap },
@@ -207,7 +196,7 @@ impl Settings {
         [Command::Comfort(comfort), Command::AimHelp(self.aim_help)]
     }
 
-    /// Takes from `after` whatever differs in it from `before`.
+    /// Copies into `self` each setting that changed from `before` to `after`.
     pub(super) fn take_changes(&mut self, before: &Self, after: &Self) {
         if before.difficulty != after.difficulty {
             self.difficulty = after.difficulty;
@@ -216,13 +205,17 @@ impl Settings {
             self.language = after.language;
         }
         self.bindings.take_changes(&before.bindings, &after.bindings);
-        let (mut before, mut after) = (before.clone(), after.clone());
-        for (own, (before, after)) in
-            self.dials().into_iter().zip(before.dials().into_iter().zip(after.dials()))
-        {
-            match (before.dial != after.dial, own.dial, after.dial) {
-                (true, SettingValue::Switch(own, _), SettingValue::Switch(new, _)) => *own = *new,
-                (true, SettingValue::Number(own, ..), SettingValue::Number(new, ..)) => *own = *new,
+
+        let mut before = before.clone();
+        let mut after = after.clone();
+        let old_and_new = before.table().into_iter().zip(after.table());
+        for (target, (old, new)) in self.table().into_iter().zip(old_and_new) {
+            if old.value == new.value {
+                continue;
+            }
+            match (target.value, new.value) {
+                (SettingValue::Switch(target, _), SettingValue::Switch(new, _)) => *target = *new,
+                (SettingValue::Number(target, _), SettingValue::Number(new, _)) => *target = *new,
                 _ => {}
             }
         }
@@ -241,23 +234,24 @@ impl Stored for Settings {
                 language => Ok(language),
             }
         })?;
-        for Setting { key, dial, .. } in settings.dials() {
-            match dial {
+        for Setting { key, value, .. } in settings.table() {
+            match value {
                 SettingValue::Switch(on, _) => table.update(key, on, Value::flag)?,
-                SettingValue::Number(number, [least, most, _], _) => {
-                    table.update(key, number, |value| value.number(least..=most))?
+                SettingValue::Number(number, NumberRange { min, max, .. }) => {
+                    table.update(key, number, |value| value.number(min..=max))?
                 }
             }
         }
-        settings.bindings.read(table).map(|()| settings)
+        settings.bindings.read(table)?;
+        Ok(settings)
     }
 
     fn text(&self) -> String {
         let mut text =
             format!("version = {}\ndifficulty = \"{}\"\n", Self::VERSION, self.difficulty.name());
         writeln!(text, "language = \"{}\"", self.language.map_or("auto", Language::code)).ok();
-        for Setting { key, dial, .. } in self.clone().dials() {
-            match dial {
+        for Setting { key, value, .. } in self.clone().table() {
+            match value {
                 SettingValue::Switch(on, _) => writeln!(text, "{key} = {on}").ok(),
                 SettingValue::Number(number, ..) => writeln!(text, "{key} = {number:?}").ok(),
             };

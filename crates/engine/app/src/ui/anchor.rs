@@ -1,29 +1,46 @@
-//! Where a sheet that the player must read is put.
+//! Places a menu or a notice in front of the player.
 
 use glam::{Vec3, Vec3Swizzles};
 use onigokko_world::Pose;
 use onigokko_world::math::{turn_between, yaw_of};
 
-/// In a headset it stays where it was put until it is out of sight. On a screen it follows the view.
+/// The pose of a panel that the player must read. In a headset, the panel stays where it was placed
+/// until it goes out of sight. In a window, it follows the view.
 #[derive(Default)]
 pub struct Anchor(Option<Pose>);
 
 impl Anchor {
+    /// How far from the head a panel is placed, in metres.
     pub const DISTANCE: f32 = 1.3;
-    /// At that distance a 56-point capital is 1.6° high.
+    /// The size of one text point. At [`Self::DISTANCE`], a 56-point capital is 1.6° high.
     pub const METRES_A_POINT: f32 = 0.00093;
-    /// A player who is looking at their feet does not get a menu there.
-    const STEEPEST: f32 = 0.3;
+    /// In radians. It keeps a panel near eye level even if the player is looking at their feet.
+    const MAX_PITCH: f32 = 0.3;
+    /// A panel is out of sight once the head has turned this many radians away from it.
+    const MAX_TURN: f32 = 1.1;
+    /// A panel is also moved once its distance is off by this fraction of [`Self::DISTANCE`].
+    const MAX_DISTANCE_ERROR: f32 = 0.5;
 
+    /// Returns the panel's pose for this frame, in the same space as `head`.
     pub fn place(&mut self, head: Pose, immersed: bool) -> Pose {
-        let is_in_sight = |pose: &Pose| {
-            let (direction, distance) = (pose.pos - head.pos).normalize_and_length();
-            let turn = turn_between(head.yaw(), yaw_of(direction.xz()));
-            immersed && turn.abs() < 1.1 && (distance / Self::DISTANCE - 1.0).abs() < 0.5
-        };
-        let pitch = head.forward().y.clamp(-Self::STEEPEST, Self::STEEPEST);
+        if let Some(pose) = self.0
+            && immersed
+            && Self::is_in_sight(pose, head)
+        {
+            return pose;
+        }
+
+        let pitch = head.forward().y.clamp(-Self::MAX_PITCH, Self::MAX_PITCH);
         let eye = if immersed { Pose::new(head.pos, head.yaw(), pitch) } else { head };
         let ahead = eye * Pose { pos: Vec3::NEG_Z * Self::DISTANCE, ..Pose::IDENTITY };
-        *self.0.insert(self.0.filter(is_in_sight).unwrap_or(ahead))
+        self.0 = Some(ahead);
+        ahead
+    }
+
+    fn is_in_sight(panel: Pose, head: Pose) -> bool {
+        let (direction, distance) = (panel.pos - head.pos).normalize_and_length();
+        let turn = turn_between(head.yaw(), yaw_of(direction.xz()));
+        let distance_error = (distance / Self::DISTANCE - 1.0).abs();
+        turn.abs() < Self::MAX_TURN && distance_error < Self::MAX_DISTANCE_ERROR
     }
 }

@@ -1,4 +1,4 @@
-//! The menus. They stand in the play space, outside the simulation.
+//! The menus. They are placed in the play space, and are not part of the simulation.
 
 pub mod anchor;
 mod navigation;

@@ -1,8 +1,10 @@
-//! Working a menu by ray, stick or keys.
+//! Navigating a menu with a pointing ray, a stick or keys.
+//!
+//! A menu's *face* is the plane that it is drawn on. Positions on it are in metres from the middle
+//! of the first row, with y pointing up.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use onigokko_world::Difficulty;
-use onigokko_world::Pose;
+use onigokko_world::{Difficulty, Pose};
 use strum::VariantArray;
 
 use super::pages::{MenuAction, Menus, Page, Request, Row};
@@ -11,246 +13,357 @@ use crate::language::Language;
 use crate::settings::{BoundDevice, Settings, Store};
 use crate::ui::anchor::Anchor;
 
-/// The size of a row in metres. The first row's middle is the origin of the menu's face.
+/// The size of a row, in metres.
 pub const ROW: Vec2 = Vec2::new(0.8, 0.082);
-/// Between these distances right of the middle lies the arrow that turns a value down.
+/// The range of x on the face that holds the arrow for decreasing a value.
 pub const LESS: [f32; 2] = [0.02, 0.2];
-/// A stick moves the focus when it passes the first, and must come back under the second.
-const FLICK: [f32; 2] = [0.35, 0.2];
 
-/// Metres that a ray must move on the face to take the focus back from a stick.
-const DELIBERATE: f32 = 0.03;
+/// A stick makes one step when it is pushed this far.
+const FLICK_PRESS: f32 = 0.35;
+/// The stick must come back under this before it can make the same step again.
+const FLICK_RELEASE: f32 = 0.2;
+/// The ray must move this many metres on the face to take the focus back from a stick.
+const MIN_POINTER_MOVE: f32 = 0.03;
 
+/// An open menu.
 pub struct Menu {
     pub menus: &'static Menus,
-    /// The open page is last. Each has the row with the focus.
+    /// The stack of pages, with the open one last. Each has the index of its focused row.
     pages: Vec<(Page, usize)>,
+    /// The rows of the open page. They are empty until the first call to [`Self::handle`].
     pub rows: Vec<Row>,
-    listed_for: Option<Settings>,
-    /// Where the ray is on the face.
+    /// The settings that `rows` was built for.
+    rows_settings: Option<Settings>,
+    /// Where the ray hits the face, if it is on a row.
     pub pointer: Option<Vec2>,
     pub play_from_face: Pose,
     anchor: Anchor,
-    had_a_ray: bool,
-    /// Where the ray was when it last took the focus, or first came.
-    settled: Option<Vec2>,
-    /// The job that the next press is bound to.
-    listening: Option<(BoundDevice, usize)>,
-    /// The controls that were down in the last frame.
-    down: [u64; 3],
-    /// The way that the stick is held, or zero; `None` until it has first been let go.
-    held: Option<Vec2>,
+    had_ray: bool,
+    /// Where the pointer was when it last took the focus, or when the ray first appeared.
+    pointer_rest: Option<Vec2>,
+    /// The binding that the next press will be assigned to, as a device and a slot index.
+    rebinding: Option<(BoundDevice, usize)>,
+    /// The previous frame's [`MenuInput::held`].
+    previously_held: [u64; 3],
+    /// The direction in which the stick is held, or zero. It is `None` until the stick has been
+    /// centred once, so that a stick that was walking does not move the focus.
+    stick_direction: Option<Vec2>,
 }
 
 /// One frame's input to a menu, in the play space.
 #[derive(Clone, Copy, Default)]
 pub struct MenuInput {
     pub head: Pose,
+    /// True in a headset, and false in a window.
     pub immersed: bool,
     pub ray: Option<Pose>,
     pub stick: Vec2,
+    /// The buttons that went down in this frame.
     pub pressed: MenuButtons,
-    /// The controls that are down, by [`BoundDevice`].
+    /// A bit for each physical control that is down, indexed by [`BoundDevice`].
     pub held: [u64; 3],
 }
 
-/// What came of a frame.
+impl MenuInput {
+    pub fn without_presses(self) -> Self {
+        Self { pressed: MenuButtons::default(), ..self }
+    }
+}
+
+/// The result of one frame's input.
 #[derive(Debug, Default, PartialEq)]
 pub struct Outcome {
     pub request: Option<Request>,
+    /// Whether something happened that should be heard and felt as a click.
     pub clicked: bool,
 }
 
 impl Menu {
     pub fn new(menus: &'static Menus, page: Page) -> Self {
-        // A stick that was walking when the menu opened must be let go first.
         Self {
             menus,
             pages: vec![(page, 0)],
             rows: Vec::new(),
-            listed_for: None,
+            rows_settings: None,
             pointer: None,
             play_from_face: Pose::IDENTITY,
             anchor: Anchor::default(),
-            had_a_ray: false,
-            settled: None,
-            listening: None,
-            down: [0; 3],
-            held: None,
+            had_ray: false,
+            pointer_rest: None,
+            rebinding: None,
+            previously_held: [0; 3],
+            stick_direction: None,
         }
     }
 
+    /// Places the menu in front of the player again in the next frame.
     pub fn recentre(&mut self) {
         self.anchor = Anchor::default();
     }
 
-    /// The open page, and its row that has the focus.
+    /// The open page, and the index of its focused row.
     pub fn open(&self) -> (Page, usize) {
         self.pages[self.pages.len() - 1]
     }
 
-    pub fn handle(&mut self, menu_input: MenuInput, store: &mut Store) -> Outcome {
-        let MenuInput { head, immersed, ray, stick, pressed, held } = menu_input;
-        self.play_from_face = self.anchor.place(head, immersed);
-        let ((page, before), is_new) = (self.open(), self.rows.is_empty());
-        if self.listed_for.as_ref() != Some(&store.settings) {
-            (self.rows, self.listed_for) =
-                (page.rows(self.menus, store), Some(store.settings.clone()));
-        }
-        let (flick, was_on) = (self.flick(stick), self.pointer.map(row_at));
-        self.pointer = ray.and_then(|ray| self.meet(ray));
-        let was_down = std::mem::replace(&mut self.down, held);
-        if let Some((device, job)) = self.listening {
-            let new = held[device as usize] & !was_down[device as usize];
-            if new != 0 {
-                store.change(|it| it.bindings.bind(device, job, new.trailing_zeros() as usize));
-            }
-            // The controls of the device that is being bound only bind.
-            let clicked =
-                new != 0 || pressed.toggle || pressed.back || pressed.confirm || pressed.click;
-            if clicked {
-                (self.listening, self.held, self.rows) = (None, None, page.rows(self.menus, store));
-            }
-            return Outcome { request: None, clicked };
+    /// Handles one frame's input. Settings are changed directly in `store`, and anything else is
+    /// returned as a request.
+    pub fn handle(&mut self, input: MenuInput, store: &mut Store) -> Outcome {
+        self.play_from_face = self.anchor.place(input.head, input.immersed);
+        let is_first_frame = self.rows.is_empty();
+        if self.rows_settings.as_ref() != Some(&store.settings) {
+            self.rebuild_rows(store);
+            self.rows_settings = Some(store.settings.clone());
         }
 
-        // Only a ray that moves takes the focus: a controller that was put down may be pointing at Quit.
-        if !std::mem::replace(&mut self.had_a_ray, ray.is_some()) {
-            self.settled = self.pointer;
+        // Read the stick, the ray and the buttons.
+        let flick = self.flick(input.stick);
+        let last_pointed_row = self.pointer.map(row_at);
+        self.pointer = input.ray.and_then(|ray| self.intersect(ray));
+        let previously_held = std::mem::replace(&mut self.previously_held, input.held);
+        if let Some((device, slot)) = self.rebinding {
+            let new_presses = input.held[device as usize] & !previously_held[device as usize];
+            return self.continue_rebinding(device, slot, new_presses, input.pressed, store);
         }
-        let has_moved = |at: &Vec2| {
-            self.settled.is_none_or(|it| {
-                it.distance(*at) > DELIBERATE || was_on != Some(row_at(*at)) && was_on.is_some()
-            })
-        };
-        // A mouse clicks where it is, however long it has lain there.
-        let moved = self.pointer.filter(|at| has_moved(at) || pressed.click && !immersed);
-        self.settled = self.pointer.and(moved.or(self.settled));
-        let pointed = moved.map(row_at);
-        let focus = pointed.unwrap_or(
-            (before as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
+
+        // Move the focus.
+        let (_, old_focus) = self.open();
+        let focus = self.row_taken_by_pointer(&input, last_pointed_row).unwrap_or(
+            (old_focus as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
         );
-        self.pages.last_mut().into_iter().for_each(|(_, row)| *row = focus);
-
-        let (row, is_root) = (&self.rows[focus], self.pages.len() == 1);
-        let is_a_pause = matches!(page, Page::Pause | Page::Intermission);
-        let is_leaving = pressed.back || pressed.toggle;
-        let act = match self.pointer_on_the_lit_row().filter(|_| pressed.click) {
-            _ if is_leaving && !is_root => Some((MenuAction::Back, 1)),
-            _ if is_leaving && is_a_pause => Some((MenuAction::Ask(Request::Resume), 1)),
-            Some(at) => Some((row.act, if (LESS[0]..LESS[1]).contains(&at.x) { -1 } else { 1 })),
-            None if pressed.click && !immersed && is_a_pause => {
-                Some((MenuAction::Ask(Request::Resume), 1))
-            }
-            None if pressed.confirm || pressed.click && immersed => Some((row.act, 1)),
-            None => (flick.x != 0.0 && row.value.is_some()).then_some((row.act, flick.x as i8)),
-        };
-        let is_picked = pressed.confirm || pressed.click;
-        let request =
-            act.and_then(|(act, steps)| self.act(act, steps, is_picked && steps > 0, store));
-        if act.is_some() {
-            self.rows = self.open().0.rows(self.menus, store);
+        if let Some((_, focused_row)) = self.pages.last_mut() {
+            *focused_row = focus;
         }
-        if self.listening.is_some() {
+
+        // Act on the focused row.
+        let chosen = self.chosen_action(&input, flick);
+        let mut request = None;
+        if let Some((action, steps)) = chosen {
+            let is_picked = (input.pressed.confirm || input.pressed.click) && steps > 0;
+            request = self.perform(action, steps, is_picked, store);
+            self.rebuild_rows(store);
+        }
+        if self.rebinding.is_some() {
             self.rows[focus].value = Some("Press one…".into());
         }
-        let (clicked, (page, focus)) = (act.is_some() || focus != before, self.open());
-        if clicked || is_new {
-            let Row { label, value, .. } = &self.rows[focus];
-            tracing::debug!(
-                "the menu is at {}: {label} {}",
-                page.heading(),
-                value.as_deref().unwrap_or_default()
-            );
+
+        let clicked = chosen.is_some() || focus != old_focus;
+        if clicked || is_first_frame {
+            self.log_focus();
         }
         Outcome { request, clicked }
     }
 
-    fn act(
+    fn rebuild_rows(&mut self, store: &Store) {
+        let (page, _) = self.open();
+        self.rows = page.rows(self.menus, store);
+    }
+
+    /// Binds the first control in `new_presses`, even if it is also a menu button. Any other menu
+    /// button cancels the rebinding.
+    fn continue_rebinding(
         &mut self,
-        act: MenuAction,
+        device: BoundDevice,
+        slot: usize,
+        new_presses: u64,
+        pressed: MenuButtons,
+        store: &mut Store,
+    ) -> Outcome {
+        if new_presses != 0 {
+            let control = new_presses.trailing_zeros() as usize;
+            store.change(|settings| settings.bindings.bind(device, slot, control));
+        }
+
+        let is_over = new_presses != 0 || pressed != MenuButtons::default();
+        if is_over {
+            self.rebinding = None;
+            self.stick_direction = None;
+            self.rebuild_rows(store);
+        }
+        Outcome { request: None, clicked: is_over }
+    }
+
+    /// The row that the ray takes the focus to in this frame. Only a moving ray takes the focus,
+    /// because a controller that was put down may be pointing at Quit.
+    fn row_taken_by_pointer(
+        &mut self,
+        input: &MenuInput,
+        last_pointed_row: Option<usize>,
+    ) -> Option<usize> {
+        if !self.had_ray {
+            self.pointer_rest = self.pointer;
+        }
+        self.had_ray = input.ray.is_some();
+        let Some(pointer) = self.pointer else {
+            self.pointer_rest = None;
+            return None;
+        };
+
+        let row = row_at(pointer);
+        let has_changed_row = last_pointed_row.is_some_and(|last| last != row);
+        let has_moved =
+            self.pointer_rest.is_none_or(|rest| rest.distance(pointer) > MIN_POINTER_MOVE);
+        // A mouse click always counts where the cursor is, however long it has been still.
+        let is_mouse_click = input.pressed.click && !input.immersed;
+        if has_moved || has_changed_row || is_mouse_click {
+            self.pointer_rest = Some(pointer);
+            Some(row)
+        } else {
+            None
+        }
+    }
+
+    /// The action that the input asks for, and the direction (1 or -1) in which to change a value.
+    fn chosen_action(&self, input: &MenuInput, flick: Vec2) -> Option<(MenuAction, i8)> {
+        const RESUME: MenuAction = MenuAction::Request(Request::Resume);
+        let MenuInput { pressed, immersed, .. } = *input;
+        let (page, focus) = self.open();
+        let row = &self.rows[focus];
+        let is_pause_page = matches!(page, Page::Pause | Page::ReplayPause);
+        let is_leaving = pressed.back || pressed.toggle;
+
+        if is_leaving && self.pages.len() > 1 {
+            Some((MenuAction::Back, 1))
+        } else if is_leaving && is_pause_page {
+            Some((RESUME, 1))
+        } else if let Some(pointer) = self.pointer_on_the_lit_row()
+            && pressed.click
+        {
+            let is_on_less_arrow = (LESS[0]..LESS[1]).contains(&pointer.x);
+            Some((row.action, if is_on_less_arrow { -1 } else { 1 }))
+        } else if pressed.click && !immersed && is_pause_page {
+            // A mouse click outside the pause menu returns to the game.
+            Some((RESUME, 1))
+        } else if pressed.confirm || (pressed.click && immersed) {
+            Some((row.action, 1))
+        } else if flick.x != 0.0 && row.value.is_some() {
+            Some((row.action, flick.x as i8))
+        } else {
+            None
+        }
+    }
+
+    /// `is_picked` is true if the row was selected, rather than stepped left or right.
+    fn perform(
+        &mut self,
+        action: MenuAction,
         steps: i8,
         is_picked: bool,
         store: &mut Store,
     ) -> Option<Request> {
-        match act {
-            MenuAction::Ask(request) => return Some(request),
+        match action {
+            MenuAction::Request(request) => return Some(request),
             MenuAction::Open(page) => self.pages.push((page, 0)),
-            MenuAction::Back => drop(self.pages.pop()),
-            MenuAction::Turn(key) => store.change(|settings| {
-                settings
-                    .dials()
-                    .into_iter()
-                    .filter(|it| it.key == key)
-                    .for_each(|mut it| it.dial.turn(steps))
-            }),
-            MenuAction::Bind(device, job) if is_picked => self.listening = Some((device, job)),
-            MenuAction::Bind(device, job) => {
-                store.change(|it| it.bindings.turn(device, job, steps))
+            MenuAction::Back => {
+                self.pages.pop();
             }
-            MenuAction::RestoreBindings => store.change(|it| it.bindings.restore_defaults()),
-            MenuAction::Language => store.change(|settings| {
-                let place = settings.language.map_or(0, |it| it as i8 + 1) + steps;
-                let place = place.rem_euclid(Language::VARIANTS.len() as i8 + 1) as usize;
-                settings.language = place.checked_sub(1).map(|it| Language::VARIANTS[it]);
+            MenuAction::Adjust(key) => store.change(|settings| {
+                for mut setting in settings.table() {
+                    if setting.key == key {
+                        setting.value.adjust(steps);
+                    }
+                }
             }),
+            MenuAction::Bind(device, slot) if is_picked => self.rebinding = Some((device, slot)),
+            MenuAction::Bind(device, slot) => {
+                store.change(|settings| settings.bindings.cycle(device, slot, steps))
+            }
+            MenuAction::RestoreBindings => {
+                store.change(|settings| settings.bindings.restore_defaults())
+            }
+            MenuAction::Language => store
+                .change(|settings| settings.language = cycle_language(settings.language, steps)),
             MenuAction::Difficulty => store.change(|settings| {
-                let turned = (settings.difficulty as i8 + steps)
-                    .rem_euclid(Difficulty::VARIANTS.len() as i8);
-                settings.difficulty = Difficulty::VARIANTS[turned as usize];
+                settings.difficulty = cycle_difficulty(settings.difficulty, steps)
             }),
         }
         None
     }
 
-    /// One step along one axis, when the stick is first pushed that way.
+    fn log_focus(&self) {
+        let (page, focus) = self.open();
+        let Row { label, value, .. } = &self.rows[focus];
+        tracing::debug!(
+            "the menu is at {}: {label} {}",
+            page.heading(),
+            value.as_deref().unwrap_or_default()
+        );
+    }
+
+    /// Returns a unit step along one axis in the frame in which the stick is first pushed that way,
+    /// and otherwise zero.
     fn flick(&mut self, stick: Vec2) -> Vec2 {
-        let before = self.held.unwrap_or_default();
-        let way = match stick.abs() {
-            _ if stick.dot(before) >= FLICK[1] => before,
-            push if push.max_element() < FLICK[0] => Vec2::ZERO,
-            push if push.x > push.y => Vec2::X * stick.x.signum(),
-            _ => Vec2::Y * stick.y.signum(),
+        let previous = self.stick_direction.unwrap_or_default();
+        let push = stick.abs();
+        let direction = if stick.dot(previous) >= FLICK_RELEASE {
+            previous
+        } else if push.max_element() < FLICK_PRESS {
+            Vec2::ZERO
+        } else if push.x > push.y {
+            Vec2::X * stick.x.signum()
+        } else {
+            Vec2::Y * stick.y.signum()
         };
-        self.held = (self.held.is_some() || way == Vec2::ZERO).then_some(way);
-        if self.held.is_some() && way != before { way } else { Vec2::ZERO }
+
+        if self.stick_direction.is_none() && direction != Vec2::ZERO {
+            return Vec2::ZERO;
+        }
+        self.stick_direction = Some(direction);
+        if direction == previous { Vec2::ZERO } else { direction }
     }
 
-    fn meet(&self, ray: Pose) -> Option<Vec2> {
+    /// Where `ray` hits the face, if that is on a row.
+    fn intersect(&self, ray: Pose) -> Option<Vec2> {
         let ray = self.play_from_face.inverse() * ray;
-        let along = -ray.pos.z / ray.forward().z;
-        let at = (ray.pos + ray.forward() * along).xy();
-        (along > 0.0
-            && at.x.abs() <= ROW.x / 2.0
-            && at.y <= ROW.y / 2.0
-            && row_at(at) < self.rows.len())
-        .then_some(at)
+        let distance = -ray.pos.z / ray.forward().z;
+        let hit = (ray.pos + ray.forward() * distance).xy();
+        let is_on_a_row =
+            hit.x.abs() <= ROW.x / 2.0 && hit.y <= ROW.y / 2.0 && row_at(hit) < self.rows.len();
+        (distance > 0.0 && is_on_a_row).then_some(hit)
     }
 
+    /// The pointer's position on the face, if it is on the focused row.
     pub fn pointer_on_the_lit_row(&self) -> Option<Vec2> {
-        self.pointer.filter(|&at| row_at(at) == self.open().1)
+        let (_, focus) = self.open();
+        self.pointer.filter(|&pointer| row_at(pointer) == focus)
     }
 
-    pub fn is_listening(&self) -> bool {
-        self.listening.is_some()
+    /// Whether the menu is waiting for the player to press the control to bind.
+    pub fn is_rebinding(&self) -> bool {
+        self.rebinding.is_some()
     }
 
-    /// The scene that the lit row starts, and whether in its endless mode.
+    /// The scene that the focused row starts, and whether it starts in endless mode.
     pub fn scene_in_focus(&self) -> Option<(&'static str, bool)> {
-        match self.rows.get(self.open().1)?.act {
-            MenuAction::Ask(Request::Play { scene, endless }) => Some((scene, endless)),
+        let (_, focus) = self.open();
+        match self.rows.get(focus)?.action {
+            MenuAction::Request(Request::Play { scene, endless }) => Some((scene, endless)),
             _ => None,
         }
     }
 
-    /// Where the ray meets the menu, in the play space.
+    /// Where the ray hits the menu, in the play space.
     pub fn pointed_at(&self) -> Option<Vec3> {
-        self.pointer.map(|at| self.play_from_face.transform(at.extend(0.0)))
+        self.pointer.map(|pointer| self.play_from_face.transform(pointer.extend(0.0)))
     }
 }
 
-fn row_at(at: Vec2) -> usize {
-    (0.5 - at.y / ROW.y) as usize
+/// The index of the row at a position on the face.
+fn row_at(position: Vec2) -> usize {
+    (0.5 - position.y / ROW.y) as usize
+}
+
+/// Steps through `None` (the system's language) and then each language, wrapping around.
+fn cycle_language(current: Option<Language>, steps: i8) -> Option<Language> {
+    let choices = Language::VARIANTS.len() as i8 + 1;
+    let position = current.map_or(0, |language| language as i8 + 1);
+    let position = (position + steps).rem_euclid(choices) as usize;
+    position.checked_sub(1).map(|index| Language::VARIANTS[index])
+}
+
+fn cycle_difficulty(current: Difficulty, steps: i8) -> Difficulty {
+    let index = (current as i8 + steps).rem_euclid(Difficulty::VARIANTS.len() as i8);
+    Difficulty::VARIANTS[index as usize]
 }
 
 #[cfg(test)]
@@ -312,8 +425,8 @@ mod tests {
 
     #[test]
     fn a_stick_sets_the_difficulty_and_picks_a_scene() {
-        let (mut store, confirm) =
-            (store(), MenuInput { pressed: CONFIRM, ..MenuInput::default() });
+        let mut store = store();
+        let confirm = MenuInput { pressed: CONFIRM, ..MenuInput::default() };
         let down = push(Vec2::NEG_Y);
         let request =
             run(Page::Title, &mut store, &[down, push(Vec2::NEG_X), down, confirm, down, confirm]);
@@ -336,7 +449,8 @@ mod tests {
 
     #[test]
     fn a_controller_that_lies_pointing_at_quit_does_not_take_the_focus() {
-        let (mut menu, mut store) = (Menu::new(menus(&[]), Page::Title), store());
+        let mut menu = Menu::new(menus(&[]), Page::Title);
+        let mut store = store();
         let lying = MenuInput { pressed: MenuButtons::default(), ..click(4.0, 0.0) };
         let frames = [MenuInput::default(), lying, lying, MenuInput { pressed: CONFIRM, ..lying }];
         let requests = frames.map(|frame| menu.handle(frame, &mut store).request);
@@ -345,7 +459,8 @@ mod tests {
 
     #[test]
     fn the_trigger_picks_the_lit_row_and_not_one_that_a_still_ray_lies_on() {
-        let (mut menu, mut store) = (Menu::new(menus(&[]), Page::Title), store());
+        let mut menu = Menu::new(menus(&[]), Page::Title);
+        let mut store = store();
         let on_quit = MenuInput { immersed: true, ..click(4.0, 0.0) };
         menu.handle(MenuInput { pressed: MenuButtons::default(), ..on_quit }, &mut store);
         let request = menu.handle(on_quit, &mut store).request;
@@ -353,9 +468,9 @@ mod tests {
     }
 
     #[test]
-    fn the_next_press_is_bound_and_its_old_job_takes_the_free_control() {
-        let (mut store, confirm) =
-            (store(), MenuInput { pressed: CONFIRM, ..MenuInput::default() });
+    fn the_next_press_is_bound_and_swaps_with_the_action_that_had_it() {
+        let mut store = store();
+        let confirm = MenuInput { pressed: CONFIRM, ..MenuInput::default() };
         let a = MenuInput { held: [0, 1, 0], ..confirm };
         run(
             Page::Bindings(BoundDevice::Gamepad, 0),

@@ -1,4 +1,4 @@
-//! What each page of the menus offers.
+//! The pages of the menus, and the rows on each.
 
 use std::borrow::Cow;
 
@@ -6,30 +6,32 @@ use onigokko_world::Action;
 use strum::VariantArray;
 
 use crate::language::Language;
-use crate::settings::{BoundDevice, Group, Score, Setting, SettingValue, Store};
+use crate::settings::{BoundDevice, Group, Score, Setting, SettingValue, Settings, Store};
 use crate::words::capitalised;
 
-/// A row of a game's own in a menu. The first field is its label.
+/// A row that a game adds to a menu. The first field is always its label.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MenuItem {
-    /// Starts the built-in scene of this name.
+    /// Starts the built-in scene with this name.
     Play(&'static str, &'static str),
-    /// Starts that scene in its endless mode. It is shown once the player has won a game there.
+    /// Starts the named scene in endless mode. The row appears once the player has won in that
+    /// scene.
     PlayEndless(&'static str, &'static str),
-    /// Closes the menu and presses an action, which a recording keeps as it does any press.
+    /// Closes the menu and presses an action, which is recorded like any other press.
     Press(&'static str, Action),
-    /// Opens a page of rows. It is shown while it has any.
+    /// Opens a page with these rows. The row is hidden while that page would be empty.
     Page(&'static str, &'static [MenuItem]),
-    /// Turns the difficulty of the next game.
+    /// Changes the difficulty of the next game.
     Difficulty(&'static str),
 }
 
-/// What a game puts in the menus.
+/// The game's own content for the menus.
 #[derive(Default)]
 pub struct Menus {
     pub title: &'static str,
-    /// The line under the title, and its rows, if there is a title screen.
+    /// The subtitle and the rows of the title screen, if the game has one.
     pub title_page: Option<(&'static str, &'static [MenuItem])>,
+    /// Extra rows for the pause menu.
     pub pause: Vec<MenuItem>,
     /// Each built-in scene's name and label.
     pub scenes: Vec<(&'static str, &'static str)>,
@@ -39,18 +41,19 @@ pub struct Menus {
 pub enum Page {
     Title,
     Pause,
-    /// The pause of a replay, which has no game to change.
-    Intermission,
+    /// The pause menu of a replay, which can only resume or quit.
+    ReplayPause,
     Scenes,
     Settings,
-    Dials(Group),
+    SettingsGroup(Group),
     Buttons,
-    /// With the first of its jobs, since a keyboard has more than fit.
+    /// One device's bindings, starting at this slot index. The keyboard's need two pages.
     Bindings(BoundDevice, usize),
-    Own(&'static str, &'static [MenuItem]),
+    /// A page that the game defines, with its heading and rows.
+    Custom(&'static str, &'static [MenuItem]),
 }
 
-/// What the menus ask of the game.
+/// A menu choice that the game loop must carry out.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Request {
     Resume,
@@ -62,57 +65,81 @@ pub enum Request {
     Quit,
 }
 
+/// What choosing a row does.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MenuAction {
-    Ask(Request),
+    Request(Request),
     Open(Page),
     Back,
-    /// Turns the setting with this key.
-    Turn(&'static str),
+    /// Changes the setting with this key.
+    Adjust(&'static str),
     Difficulty,
     Language,
-    /// Changes the control of the job with this number.
+    /// Changes the control that is bound to the slot with this index.
     Bind(BoundDevice, usize),
     RestoreBindings,
 }
 
 pub struct Row {
-    /// In English, as is its value.
+    /// The label and the value are in English, and are translated when they are drawn.
     pub label: Cow<'static, str>,
-    /// For a row that is turned left and right.
+    /// The current value, for a row that can be stepped left and right.
     pub value: Option<String>,
-    pub(super) act: MenuAction,
+    pub(super) action: MenuAction,
 }
 
-/// The last jobs of a keyboard, which have a page of their own.
-const MOVING_KEYS: usize = 8;
-
-impl Menus {
-    fn title_offers(&self, scene: &str) -> bool {
-        let mut items = self.title_page.iter().flat_map(|it| it.1);
-        items.any(|it| matches!(it, MenuItem::Play(_, offered) if *offered == scene))
+impl Row {
+    fn new(label: &'static str, action: MenuAction) -> Self {
+        Self { label: label.into(), value: None, action }
     }
 
-    /// Every heading, label and value that the player can come to.
+    fn request(label: &'static str, request: Request) -> Self {
+        Self::new(label, MenuAction::Request(request))
+    }
+
+    fn link_to(page: Page) -> Self {
+        Self::new(page.heading(), MenuAction::Open(page))
+    }
+
+    fn with_value(self, value: String) -> Self {
+        Self { value: Some(value), ..self }
+    }
+}
+
+/// The keyboard's last slots are its walking and driving keys, which have a page of their own.
+const MOVEMENT_KEY_COUNT: usize = 8;
+
+impl Menus {
+    fn title_page_offers(&self, scene: &str) -> bool {
+        let mut items = self.title_page.iter().flat_map(|&(_, items)| items);
+        items.any(|item| matches!(item, MenuItem::Play(_, offered) if *offered == scene))
+    }
+
+    /// Every heading, label and value that the player can reach, for checking translations.
     pub fn every_label(&self, store: &Store) -> Vec<String> {
-        let mut labels = Vec::from_iter(self.title_page.map(|it| it.0.to_owned()));
-        let (mut pages, mut store) = (
-            vec![Page::Title, Page::Pause],
-            Store::new(store.settings.clone(), store.scores.clone()),
-        );
+        // Pretend that every scene has been won, so that the endless rows appear.
+        let mut store = Store::new(store.settings.clone(), store.scores.clone());
         let won = Score { difficulty: Default::default(), endless: false, is_won: true, points: 1 };
-        self.scenes.iter().for_each(|it| store.record(it.0, won));
-        while let Some(page) = pages.pop() {
+        for &(scene, _) in &self.scenes {
+            store.record(scene, won);
+        }
+
+        let mut labels = Vec::from_iter(self.title_page.map(|(subtitle, _)| subtitle.to_owned()));
+        let mut pages_to_visit = vec![Page::Title, Page::Pause];
+        while let Some(page) = pages_to_visit.pop() {
             labels.push(page.heading().into());
-            for Row { label, value, act } in page.rows(self, &store) {
-                labels.extend(value.into_iter().chain([label.into_owned()]));
-                if let MenuAction::Open(page) = act {
-                    pages.push(page);
+            for Row { label, value, action } in page.rows(self, &store) {
+                labels.extend(value);
+                labels.push(label.into_owned());
+                if let MenuAction::Open(page) = action {
+                    pages_to_visit.push(page);
                 }
             }
         }
-        for Setting { dial, .. } in store.settings.dials() {
-            if let SettingValue::Switch(_, words) = dial {
+
+        // A row shows only the current state of a switch, so add the words for both states.
+        for Setting { value, .. } in store.settings.table() {
+            if let SettingValue::Switch(_, words) = value {
                 labels.extend(words.map(String::from));
             }
         }
@@ -124,8 +151,8 @@ impl Page {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Title => "Title",
-            Self::Own(label, _) => label,
-            Self::Pause | Self::Intermission => "Paused",
+            Self::Custom(label, _) => label,
+            Self::Pause | Self::ReplayPause => "Paused",
             Self::Scenes => "Scenes",
             Self::Settings => "Settings",
             Self::Buttons => "Buttons",
@@ -133,114 +160,138 @@ impl Page {
             Self::Bindings(BoundDevice::Gamepad, _) => "Gamepad",
             Self::Bindings(BoundDevice::Keyboard, 0) => "Keyboard and mouse",
             Self::Bindings(BoundDevice::Keyboard, _) => "Moving",
-            Self::Dials(Group::Comfort) => "Comfort",
-            Self::Dials(Group::Controls) => "Controls",
-            Self::Dials(Group::Sound) => "Sound",
-            Self::Dials(Group::Headset) => "Headset",
+            Self::SettingsGroup(Group::Comfort) => "Comfort",
+            Self::SettingsGroup(Group::Controls) => "Controls",
+            Self::SettingsGroup(Group::Sound) => "Sound",
+            Self::SettingsGroup(Group::Headset) => "Headset",
         }
     }
 
     pub(super) fn rows(self, menus: &Menus, store: &Store) -> Vec<Row> {
-        let row = |label: &'static str, act| Row { label: label.into(), value: None, act };
-        let ask = |label, request| row(label, MenuAction::Ask(request));
-        let open = |page: Self| row(page.heading(), MenuAction::Open(page));
-        let own = |items: &[MenuItem]| {
-            let rows = items.iter().filter_map(|&item| match item {
-                MenuItem::Play(label, scene) => {
-                    Some(ask(label, Request::Play { scene, endless: false }))
-                }
-                MenuItem::PlayEndless(label, scene) => store
-                    .scores
-                    .has_a_win(scene)
-                    .then(|| ask(label, Request::Play { scene, endless: true })),
-                MenuItem::Press(label, action) => Some(ask(label, Request::Press(action))),
-                MenuItem::Page(label, items) => {
-                    let page = Self::Own(label, items);
-                    (page.rows(menus, store).len() > 1).then(|| open(page))
-                }
-                MenuItem::Difficulty(label) => {
-                    let value = Some(capitalised(store.settings.difficulty.name()).to_string());
-                    Some(Row { value, ..row(label, MenuAction::Difficulty) })
-                }
-            });
-            Vec::from_iter(rows)
-        };
-        let (scenes, quit) =
-            ((menus.scenes.len() > 1).then(|| open(Self::Scenes)), ask("Quit", Request::Quit));
         let mut rows = match self {
-            Self::Title => {
-                let items = own(menus.title_page.map_or(&[], |(_, items)| items));
-                return items
-                    .into_iter()
-                    .chain(scenes)
-                    .chain([open(Self::Settings), quit])
-                    .collect();
+            // These open first, so they have no Back row.
+            Self::Title => return title_rows(menus, store),
+            Self::Pause => return pause_rows(menus, store),
+            Self::ReplayPause => {
+                return vec![
+                    Row::request("Resume", Request::Resume),
+                    Row::request("Quit", Request::Quit),
+                ];
             }
-            Self::Pause => {
-                let mut rows = vec![ask("Resume", Request::Resume)];
-                rows.extend(own(&menus.pause));
-                rows.extend([
-                    ask("Recentre", Request::Recentre),
-                    open(Self::Settings),
-                    ask("Start again", Request::StartAgain),
-                ]);
-                rows.extend(
-                    scenes
-                        .into_iter()
-                        .chain(menus.title_page.map(|_| ask("Title", Request::Title)))
-                        .chain([quit]),
-                );
-                return rows;
-            }
-            Self::Intermission => {
-                return vec![ask("Resume", Request::Resume), quit];
-            }
-            Self::Scenes => own(&Vec::from_iter(
-                menus
-                    .scenes
-                    .iter()
-                    .filter(|it| !menus.title_offers(it.0))
-                    .map(|&(scene, label)| MenuItem::Play(label, scene)),
-            )),
-            Self::Own(_, items) => own(items),
-            Self::Settings => {
-                let value =
-                    Some(store.settings.language.map_or("Automatic", Language::own_name).into());
-                let [comfort, controls, sound, headset] =
-                    [Group::Comfort, Group::Controls, Group::Sound, Group::Headset]
-                        .map(|group| open(Self::Dials(group)));
-                let language = Row { value, ..row("Language / 言語", MenuAction::Language) };
-                vec![comfort, controls, open(Self::Buttons), sound, language, headset]
-            }
-            Self::Buttons => {
-                let devices = BoundDevice::VARIANTS.iter().map(|&it| open(Self::Bindings(it, 0)));
-                devices.chain([row("Restore the defaults", MenuAction::RestoreBindings)]).collect()
-            }
-            Self::Bindings(device, first) => {
-                let jobs = store.settings.bindings.listed(device);
-                let is_split = device == BoundDevice::Keyboard && first == 0;
-                let end = jobs.len() - if is_split { MOVING_KEYS } else { 0 };
-                let rows = jobs.into_iter().enumerate().take(end).skip(first).map(
-                    |(job, (label, control))| Row {
-                        label: label.into(),
-                        value: Some(control),
-                        act: MenuAction::Bind(device, job),
-                    },
-                );
-                rows.chain(is_split.then(|| open(Self::Bindings(device, end)))).collect()
-            }
-            Self::Dials(group) => {
-                let mut settings = store.settings.clone();
-                let dials = settings.dials().into_iter().filter(|it| it.group == group);
-                dials
-                    .map(|it| Row {
-                        value: Some(it.dial.shown()),
-                        ..row(it.label, MenuAction::Turn(it.key))
-                    })
-                    .collect::<Vec<_>>()
-            }
+
+            Self::Scenes => scene_rows(menus),
+            Self::Custom(_, items) => item_rows(items, menus, store),
+            Self::Settings => settings_rows(&store.settings),
+            Self::SettingsGroup(group) => group_rows(group, &store.settings),
+            Self::Buttons => device_rows(),
+            Self::Bindings(device, first_slot) => binding_rows(device, first_slot, &store.settings),
         };
-        rows.push(row("Back", MenuAction::Back));
+        rows.push(Row::new("Back", MenuAction::Back));
         rows
     }
+}
+
+fn title_rows(menus: &Menus, store: &Store) -> Vec<Row> {
+    let mut rows = item_rows(menus.title_page.map_or(&[], |(_, items)| items), menus, store);
+    if menus.scenes.len() > 1 {
+        rows.push(Row::link_to(Page::Scenes));
+    }
+    rows.push(Row::link_to(Page::Settings));
+    rows.push(Row::request("Quit", Request::Quit));
+    rows
+}
+
+fn pause_rows(menus: &Menus, store: &Store) -> Vec<Row> {
+    let mut rows = vec![Row::request("Resume", Request::Resume)];
+    rows.extend(item_rows(&menus.pause, menus, store));
+    rows.extend([
+        Row::request("Recentre", Request::Recentre),
+        Row::link_to(Page::Settings),
+        Row::request("Start again", Request::StartAgain),
+    ]);
+    if menus.scenes.len() > 1 {
+        rows.push(Row::link_to(Page::Scenes));
+    }
+    if menus.title_page.is_some() {
+        rows.push(Row::request("Title", Request::Title));
+    }
+    rows.push(Row::request("Quit", Request::Quit));
+    rows
+}
+
+/// A row for each built-in scene that is not already on the title page.
+fn scene_rows(menus: &Menus) -> Vec<Row> {
+    let scenes = menus.scenes.iter().filter(|(scene, _)| !menus.title_page_offers(scene));
+    scenes
+        .map(|&(scene, label)| Row::request(label, Request::Play { scene, endless: false }))
+        .collect()
+}
+
+/// The rows for a game's own items, leaving out any that are hidden.
+fn item_rows(items: &[MenuItem], menus: &Menus, store: &Store) -> Vec<Row> {
+    let row = |item: &MenuItem| match *item {
+        MenuItem::Play(label, scene) => {
+            Some(Row::request(label, Request::Play { scene, endless: false }))
+        }
+        MenuItem::PlayEndless(label, scene) => {
+            let is_unlocked = store.scores.has_a_win(scene);
+            is_unlocked.then(|| Row::request(label, Request::Play { scene, endless: true }))
+        }
+        MenuItem::Press(label, action) => Some(Row::request(label, Request::Press(action))),
+        MenuItem::Page(label, items) => {
+            let page = Page::Custom(label, items);
+            let has_more_than_back = page.rows(menus, store).len() > 1;
+            has_more_than_back.then(|| Row::link_to(page))
+        }
+        MenuItem::Difficulty(label) => {
+            let difficulty = capitalised(store.settings.difficulty.name()).to_string();
+            Some(Row::new(label, MenuAction::Difficulty).with_value(difficulty))
+        }
+    };
+    items.iter().filter_map(row).collect()
+}
+
+fn settings_rows(settings: &Settings) -> Vec<Row> {
+    let language = settings.language.map_or("Automatic", Language::own_name);
+    vec![
+        Row::link_to(Page::SettingsGroup(Group::Comfort)),
+        Row::link_to(Page::SettingsGroup(Group::Controls)),
+        Row::link_to(Page::Buttons),
+        Row::link_to(Page::SettingsGroup(Group::Sound)),
+        Row::new("Language / 言語", MenuAction::Language).with_value(language.into()),
+        Row::link_to(Page::SettingsGroup(Group::Headset)),
+    ]
+}
+
+fn group_rows(group: Group, settings: &Settings) -> Vec<Row> {
+    // The table borrows the settings mutably, so it is taken from a copy.
+    let mut settings = settings.clone();
+    let in_group = settings.table().into_iter().filter(|setting| setting.group == group);
+    let row = |setting: Setting<'_>| {
+        Row::new(setting.label, MenuAction::Adjust(setting.key))
+            .with_value(setting.value.display_text())
+    };
+    in_group.map(row).collect()
+}
+
+fn device_rows() -> Vec<Row> {
+    let devices =
+        BoundDevice::VARIANTS.iter().map(|&device| Row::link_to(Page::Bindings(device, 0)));
+    devices.chain([Row::new("Restore the defaults", MenuAction::RestoreBindings)]).collect()
+}
+
+fn binding_rows(device: BoundDevice, first_slot: usize, settings: &Settings) -> Vec<Row> {
+    let slots = settings.bindings.labels(device);
+    let has_second_page = device == BoundDevice::Keyboard && first_slot == 0;
+    let end = if has_second_page { slots.len() - MOVEMENT_KEY_COUNT } else { slots.len() };
+
+    let mut rows = Vec::new();
+    for (slot, (label, control)) in slots.into_iter().enumerate().take(end).skip(first_slot) {
+        let action = MenuAction::Bind(device, slot);
+        rows.push(Row { label: label.into(), value: Some(control), action });
+    }
+    if has_second_page {
+        rows.push(Row::link_to(Page::Bindings(device, end)));
+    }
+    rows
 }

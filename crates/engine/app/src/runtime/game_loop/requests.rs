@@ -1,10 +1,11 @@
-//! Carrying out what the player chooses in a menu.
+//! Passes input to the open menu, and carries out what the player chooses there.
 
 use std::time::Duration;
 
 use onigokko_world::Command;
 
-use super::frame::{Driver, GameLoop};
+use super::driver::Driver;
+use super::frame::GameLoop;
 use crate::failure::Result;
 use crate::input::Pulse;
 use crate::present::CLICK;
@@ -13,78 +14,106 @@ use crate::runtime::title::Title;
 use crate::ui::{Menu, MenuInput, Page, Request};
 
 impl GameLoop {
-    pub(super) fn grant_what_has_loaded(&mut self) -> Result<()> {
-        if let Some(PendingRequest { loading, .. }) = &self.pending
+    /// Opens the pause menu if its button was pressed, and lets the open menu handle the input.
+    pub(super) fn update_menu(&mut self, input: MenuInput, is_head_tracked: bool) -> Result<()> {
+        if input.pressed.toggle && !self.menus.is_open() {
+            self.pause();
+            // The press that opened the menu must not close it again.
+            self.handle_menu_input(input.without_presses())?;
+        } else if is_head_tracked {
+            self.handle_menu_input(input)?;
+        }
+        Ok(())
+    }
+
+    fn handle_menu_input(&mut self, mut input: MenuInput) -> Result<()> {
+        if self.menus.pending.is_some() {
+            input = input.without_presses();
+        }
+        let Some(menu) = &mut self.menus.open else { return Ok(()) };
+
+        let outcome = menu.handle(input, &mut self.store);
+        if outcome.clicked {
+            self.sound.mixer.play(CLICK, None, 1.0);
+            self.devices.pulse = Some(Pulse::CLICK);
+        }
+        if input.pressed.confirm || input.pressed.click {
+            self.store.warnings.clear();
+        }
+        if let Some(request) = outcome.request {
+            self.grant(request)?;
+        }
+
+        // If the request opened another menu, that needs its rows and its pose before it is drawn.
+        if let Some(menu) = &mut self.menus.open
+            && menu.rows.is_empty()
+        {
+            menu.handle(input.without_presses(), &mut self.store);
+        }
+        Ok(())
+    }
+
+    /// Carries out a menu request. One that needs another scene is deferred until that has loaded.
+    pub fn grant(&mut self, request: Request) -> Result<()> {
+        self.save_score();
+        if self.defer_until_loaded(request) {
+            return Ok(());
+        }
+
+        let app = self.run.app;
+        match (request, &mut self.driver) {
+            (Request::Quit, _) => {
+                self.frames.quit();
+                return Ok(());
+            }
+            (Request::Title, Driver::Player(player)) => {
+                player.clear_start_stage();
+                self.menus.title = Title::new(app, player.loaded_scene(), 0)?;
+                self.menus.open = Some(Menu::new(&app.menus, Page::Title));
+                return Ok(());
+            }
+            (Request::Play { endless, .. }, Driver::Player(player)) => {
+                player.clear_start_stage();
+                player.begin_game(&self.store.settings, endless);
+            }
+            (Request::StartAgain, Driver::Player(player)) => {
+                let endless = app.score(&self.run.sim).is_some_and(|score| score.endless);
+                player.begin_game(&self.store.settings, endless);
+            }
+            (Request::Press(action), Driver::Player(player)) => player.menu_action = Some(action),
+            (Request::Recentre, _) => self.recentre(Command::Recentre),
+            (Request::Resume, _) | (_, Driver::Replay(_)) => {}
+        }
+        self.menus.close();
+        Ok(())
+    }
+
+    /// If `request` needs a scene that is not loaded, starts loading it and returns true.
+    fn defer_until_loaded(&mut self, request: Request) -> bool {
+        let scene = match request {
+            Request::Title => self.run.app.default_scene(),
+            Request::Play { scene, .. } => scene,
+            _ => return false,
+        };
+        let Driver::Player(player) = &self.driver else { return false };
+        let Some(source) = player.source_to_load(scene) else { return false };
+
+        tracing::debug!("loading {scene} behind the menu");
+        let loading = Loading::start(source.clone());
+        self.menus.pending = Some(PendingRequest { loading, source, request });
+        true
+    }
+
+    /// Carries out the deferred request, if its scene has finished loading.
+    pub(super) fn grant_pending_request(&mut self) -> Result<()> {
+        if let Some(PendingRequest { loading, .. }) = &self.menus.pending
             && let Some(outcome) = loading.within(Duration::ZERO)?
-            && let Some(PendingRequest { source, request, .. }) = self.pending.take()
+            && let Some(PendingRequest { source, request, .. }) = self.menus.pending.take()
             && let Driver::Player(player) = &mut self.driver
         {
             player.change_scene(source, outcome);
             self.grant(request)?;
         }
-        Ok(())
-    }
-
-    pub(super) fn work_the_menu(&mut self, mut menu_input: MenuInput) -> Result<()> {
-        if self.pending.is_some() {
-            menu_input.pressed = Default::default();
-        }
-        let Some(menu) = &mut self.menu else { return Ok(()) };
-        let outcome = menu.handle(menu_input, &mut self.store);
-        if outcome.clicked {
-            self.sound.mixer.play(CLICK, None, 1.0);
-            self.pulse = Some(Pulse::CLICK);
-        }
-        if menu_input.pressed.confirm || menu_input.pressed.click {
-            self.store.complaints.clear();
-        }
-        outcome.request.map_or(Ok(()), |request| self.grant(request))?;
-        // A menu that has just opened has yet to find its place.
-        self.menu.iter_mut().filter(|menu| menu.rows.is_empty()).for_each(|menu| {
-            menu.handle(MenuInput { pressed: Default::default(), ..menu_input }, &mut self.store);
-        });
-        Ok(())
-    }
-
-    pub fn grant(&mut self, request: Request) -> Result<()> {
-        self.keep_score();
-        let app = self.run.app;
-        let scene = match request {
-            Request::Title => Some(app.default_scene()),
-            Request::Play { scene, .. } => Some(scene),
-            _ => None,
-        };
-        if let (Some(scene), Driver::Player(player)) = (scene, &self.driver)
-            && let Some(source) = player.source_to_load(scene)
-        {
-            tracing::debug!("loading {scene} behind the menu");
-            self.pending =
-                Some(PendingRequest { loading: Loading::start(source.clone()), source, request });
-            return Ok(());
-        }
-        match (request, &mut self.driver) {
-            (Request::Quit, _) => {
-                self.frames_left = Some(0);
-                return Ok(());
-            }
-            (Request::Title, Driver::Player(player)) => {
-                self.title = Title::new(app, player.choose_all_of_it(), 0)?;
-                self.menu = Some(Menu::new(&app.menus, Page::Title));
-                return Ok(());
-            }
-            (Request::Play { endless, .. }, Driver::Player(player)) => {
-                player.choose_all_of_it();
-                player.begin(&self.store.settings, endless);
-            }
-            (Request::StartAgain, Driver::Player(player)) => {
-                let endless = app.score(&self.run.sim).is_some_and(|score| score.endless);
-                player.begin(&self.store.settings, endless);
-            }
-            (Request::Press(action), Driver::Player(player)) => player.pressed = Some(action),
-            (Request::Recentre, _) => self.recentre(Command::Recentre),
-            (Request::Resume, _) | (_, Driver::Replay(_)) => {}
-        }
-        (self.menu, self.title) = (None, None);
         Ok(())
     }
 }

@@ -1,143 +1,145 @@
-//! What a frame shows: the game or the title's demo, and whatever stands in front of it.
+//! The second half of a frame: from the world to a draw list, with any menu or notice in front.
 
 use std::cell::OnceCell;
-use std::fmt::Write;
 use std::sync::Arc;
 
-use onigokko_render::{Assets, DrawList, View};
+use onigokko_render::{Assets, DrawList, Renderer, View};
 
-use super::frame::{Driver, GameLoop};
+use super::driver::Driver;
+use super::frame::GameLoop;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
-use crate::input::prompts::Prompts;
-use crate::language::Language;
+use crate::language::Messages;
 use crate::present::{Composer, Notice, Overlays, Viewer, world_from_play};
 use crate::runtime::player::Player;
 use crate::runtime::run::Run;
+use crate::settings::Score;
 
 impl GameLoop {
+    /// Creates a composer for the scene on show, and uploads its models to `assets`.
     pub fn composer(&self, assets: &mut dyn Assets) -> Result<Composer> {
-        let mut composer = Composer::new(&self.run.app.looks, assets, self.shown().1, self.debug)?;
+        let (_, loaded) = self.shown();
+        let debug = self.presentation.debug;
+        let mut composer = Composer::new(&self.run.app.looks, assets, loaded, debug)?;
         composer.is_live = true;
         Ok(composer)
     }
 
-    /// Places in the world whoever has the head and hands that `describe` gives the player.
-    pub fn viewer(&mut self, describe: impl FnOnce(Viewer) -> Viewer) -> Viewer {
-        let prompts = self.prompts();
-        let (sim, settings) = (&self.run.sim, &self.store.settings);
-        let own = Viewer {
+    /// Describes who is looking at this frame, and from where in the world.
+    ///
+    /// `with_poses` takes the player as of the last tick, and fills in what only the caller knows,
+    /// such as the newest head and hand poses.
+    pub fn viewer(&mut self, with_poses: impl FnOnce(Viewer) -> Viewer) -> Viewer {
+        let settings = &self.store.settings;
+        let prompts = self.presentation.prompts(self.run.app, self.devices.in_use(), settings);
+        let viewer = Viewer {
             is_left_handed: settings.left_handed,
             is_one_handed: settings.one_handed,
-            ..describe(Viewer::player(sim, prompts))
+            ..with_poses(Viewer::player(&self.run.sim, prompts))
         };
-        match (&self.title, &self.driver) {
-            (Some(title), _) => title.view(own),
-            (None, Driver::Player(player)) => {
-                let (score, scores) = (self.score(), &self.store.scores);
-                let best = score.map(|(scene, it)| scores.best(scene, it.difficulty, it.endless));
-                let bests = score.into_iter().flat_map(|(_, it)| {
-                    scores
-                        .scenes()
-                        .map(move |scene| (scene, scores.best(scene, it.difficulty, it.endless)))
-                });
-                let blend = player.pacer.blend();
-                Viewer {
-                    blend,
-                    best,
-                    bests: bests.collect(),
-                    live_hands: self.hands,
-                    world_from_play: world_from_play(sim, blend),
-                    ..own
-                }
-            }
-            (None, Driver::Replay(playback)) => playback.view(&self.run, own),
+
+        match (&self.menus.title, &self.driver) {
+            (Some(title), _) => title.view(viewer),
+            (None, Driver::Player(player)) => self.player_view(player, viewer),
+            (None, Driver::Replay(playback)) => playback.view(&self.run, viewer),
         }
     }
 
-    pub fn compose<'p>(
+    /// Interpolates the play space between the last two ticks, and adds the scores to beat.
+    fn player_view(&self, player: &Player, viewer: Viewer) -> Viewer {
+        let scores = &self.store.scores;
+        let best_in = |scene, score: Score| scores.best(scene, score.difficulty, score.endless);
+        let current = self.score();
+        let bests = current.into_iter().flat_map(|(_, score)| {
+            scores.scenes().map(move |scene| (scene, best_in(scene, score)))
+        });
+
+        let blend = player.pacer.blend();
+        Viewer {
+            blend,
+            best: current.map(|(scene, score)| best_in(scene, score)),
+            bests: bests.collect(),
+            live_hands: self.devices.hands,
+            world_from_play: world_from_play(&self.run.sim, blend),
+            ..viewer
+        }
+    }
+
+    /// Moves the audio listener to the viewer's head, and builds the frame's draw list.
+    pub fn compose<'c>(
         &mut self,
-        composer: &'p mut Composer,
+        composer: &'c mut Composer,
         assets: &mut dyn Assets,
         viewer: &Viewer,
         views: &[View],
-    ) -> Result<&'p DrawList> {
-        let heard = self.title.as_ref().map_or(&self.run, |title| &title.run);
-        heard.app.looks.update_listener(
-            &heard.sim,
-            viewer.world_from_play * viewer.head,
-            &mut self.sound,
-        );
-        self.write_footer(&viewer.prompts);
+    ) -> Result<&'c DrawList> {
+        self.update_listener(viewer);
+        self.presentation.write_footer(self.menus.open.as_ref(), &self.store, &viewer.prompts);
+
         let (run, loaded) = self.shown();
         composer.change_scene(assets, loaded)?;
-        composer.note_frame(self.cost);
+        composer.note_frame(self.presentation.cost);
 
-        let count = ["1", "2", "3"][self.count_in.as_secs().min(2) as usize];
         let messages = viewer.prompts.messages;
-        let loading =
-            self.next.as_ref().map(|it| &it.0).or(self.pending.as_ref().map(|it| &it.loading));
-        let progress = loading.map(|it| it.progress(messages));
-        let complaint = self.store.complaints.first().filter(|_| self.menu.is_some());
+        let progress = self.loading_progress(messages);
         let message = OnceCell::new();
-        let say = |id| &**message.get_or_init(|| messages.get(id));
-        let notice = match (&progress, &self.driver, complaint) {
-            (Some(body), ..) => Some(Notice { title: say("loading"), body, is_error: false }),
-            (_, Driver::Player(Player { broken_save: Some(body), .. }), _) => {
-                Some(Notice { title: say("broken-scene"), body, is_error: true })
-            }
-            (.., Some(body)) => Some(Notice { title: say("broken-file"), body, is_error: true }),
-            _ if self.count_in.is_zero() => None,
-            _ => Some(Notice { title: count, body: say("get-ready"), is_error: false }),
+        let overlays = Overlays {
+            menu: self.menus.open.as_ref().map(|menu| (menu, &*self.presentation.footer)),
+            notice: self.notice(progress.as_deref(), messages, &message),
         };
-        composer.compose(
-            assets,
-            &run.sim,
-            &run.effects,
-            viewer,
-            views,
-            Overlays { menu: self.menu.as_ref().map(|menu| (menu, &*self.footer)), notice },
-        )
+        composer.compose(assets, &run.sim, &run.effects, viewer, views, overlays)
     }
 
-    fn prompts(&mut self) -> Arc<Prompts> {
-        let (device, settings) = (self.merger.device(), &self.store.settings);
-        self.prompts.take_if(|(for_device, for_settings, _)| {
-            (*for_device, &*for_settings) != (device, settings)
-        });
-        let write = || {
-            let language = settings.language.unwrap_or_else(Language::of_the_system);
-            let prompts = Prompts::new(device, settings, self.run.app.catalogue.messages(language));
-            (device, settings.clone(), prompts.into())
-        };
-        Arc::clone(&self.prompts.get_or_insert_with(write).2)
-    }
-
-    /// The best scores in the scene that the lit row would start, or else how to work the menu.
-    fn write_footer(&mut self, Prompts { messages, choose, .. }: &Prompts) {
-        self.footer.clear();
-        let Some(menu) = &self.menu else { return };
-        let (scores, difficulty) = (&self.store.scores, self.store.settings.difficulty);
-        if let Some((scene, endless)) = menu.scene_in_focus() {
-            let bests = [
-                ("best", scores.best(scene, difficulty, false) * u32::from(!endless)),
-                ("best-endless", scores.best(scene, difficulty, true)),
-                ("best-earlier", scores.earlier_best(scene, difficulty, endless)),
-            ];
-            for (id, points) in bests.into_iter().filter(|it| it.1 > 0) {
-                let gap = if self.footer.is_empty() { "" } else { "    " };
-                write!(self.footer, "{gap}{}", messages.with(id, &[("points", points.into())]))
-                    .ok();
-            }
+    /// Call this after submitting a frame, with the renderer that drew it, if any.
+    pub fn note_shown(&mut self, renderer: Option<&Renderer>) -> Result<()> {
+        if let Some(renderer) = renderer {
+            self.presentation.record_render_cost(renderer);
         }
-        if menu.is_listening() {
-            self.footer += &messages.get("listening-help");
-        } else if self.footer.is_empty() {
-            self.footer += choose;
-        }
+        self.frames.note_shown(&self.run)
     }
 
+    fn update_listener(&mut self, viewer: &Viewer) {
+        let run = self.menus.title.as_ref().map_or(&self.run, |title| &title.run);
+        let world_from_head = viewer.world_from_play * viewer.head;
+        run.app.looks.update_listener(&run.sim, world_from_head, &mut self.sound);
+    }
+
+    /// A progress message, while a scene is loading at start-up or for a menu.
+    fn loading_progress(&self, messages: &Messages) -> Option<Arc<str>> {
+        let at_start = self.next.as_ref().map(|(loading, _)| loading);
+        let for_menu = self.menus.pending.as_ref().map(|pending| &pending.loading);
+        at_start.or(for_menu).map(|loading| loading.progress(messages))
+    }
+
+    /// The most urgent notice to show. `storage` owns the translated text that the notice borrows.
+    fn notice<'a>(
+        &'a self,
+        loading_progress: Option<&'a str>,
+        messages: &Messages,
+        storage: &'a OnceCell<Arc<str>>,
+    ) -> Option<Notice<'a>> {
+        let translate = |id: &str| -> &'a str { storage.get_or_init(|| messages.get(id)) };
+
+        if let Some(body) = loading_progress {
+            return Some(Notice { title: translate("loading"), body, is_error: false });
+        }
+        if let Driver::Player(Player { reload_error: Some(body), .. }) = &self.driver {
+            return Some(Notice { title: translate("broken-scene"), body, is_error: true });
+        }
+        if let Some(body) = self.store.warnings.first()
+            && self.menus.is_open()
+        {
+            return Some(Notice { title: translate("broken-file"), body, is_error: true });
+        }
+        let digit = self.countdown.digit()?;
+        Some(Notice { title: digit, body: translate("get-ready"), is_error: false })
+    }
+
+    /// The run on show and its assets: the title demo if there is one, or else the game.
     fn shown(&self) -> (&Run, &LoadedScene) {
-        self.title.as_ref().map_or((&self.run, &self.loaded), |title| (&title.run, &title.loaded))
+        match &self.menus.title {
+            Some(title) => (&title.run, &title.loaded),
+            None => (&self.run, &self.loaded),
+        }
     }
 }

@@ -1,4 +1,6 @@
-//! A window for onlookers, on a thread of its own. The headset only ever leaves it a picture.
+//! A desktop window that shows spectators what the player sees.
+//!
+//! The window runs on its own thread and uses no Vulkan, so it can never block a headset frame.
 
 use std::error::Error;
 use std::num::NonZeroU32;
@@ -15,10 +17,11 @@ use winit::window::{Window, WindowId};
 
 use crate::app::App;
 
+/// The width and height of the mirrored picture, in pixels.
 pub const SIZE: [u32; 2] = [960, 540];
-const LOOK_EVERY: Duration = Duration::from_millis(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(30);
 
-/// The window opens with the first picture. Once it is closed it stays so.
+/// The window opens when the first picture arrives. Once the user closes it, it stays closed.
 #[derive(Default)]
 pub enum Mirror {
     #[default]
@@ -27,7 +30,7 @@ pub enum Mirror {
     Closed,
 }
 
-/// Where the headset leaves a picture. The window locks it while it paints.
+/// The mailbox between the frame loop and the window, which locks it while painting.
 #[derive(Default)]
 pub struct SharedPicture {
     picture: Vec<u8>,
@@ -38,22 +41,27 @@ impl Mirror {
     pub fn is_closed(&self) -> bool {
         match self {
             Self::Unopened => false,
+            // The window's thread drops its reference when it ends.
             Self::Open(shared_picture) => Arc::strong_count(shared_picture) == 1,
             Self::Closed => true,
         }
     }
 
-    /// Whether the window has painted the last one.
-    pub fn wants_a_picture(&self) -> bool {
-        !matches!(self, Self::Open(shared_picture) if !shared_picture.try_lock().is_ok_and(|shared_picture| !shared_picture.is_new))
+    /// Whether the window has finished painting the previous picture.
+    pub fn is_ready_for_picture(&self) -> bool {
+        match self {
+            Self::Open(shared) => shared.try_lock().is_ok_and(|shared| !shared.is_new),
+            Self::Unopened | Self::Closed => true,
+        }
     }
 
-    /// An empty picture takes the window away. Its thread stays, since winit has only one life.
+    /// Hides the window by posting an empty picture. Its thread keeps running, because winit can
+    /// create only one event loop in a process.
     pub fn hide(&self) {
-        self.leave(&[]);
+        self.post(&[]);
     }
 
-    /// Takes blue, green, red and alpha bytes at [`SIZE`]. They are dropped if the window is busy.
+    /// Shows a BGRA picture of [`SIZE`]. The picture is dropped if the window is busy.
     pub fn show(&mut self, app: &'static App, picture: &[u8]) {
         if matches!(self, Self::Unopened) {
             let shared_picture = Arc::default();
@@ -67,10 +75,10 @@ impl Mirror {
                 .spawn(run)
                 .map_or(Self::Closed, |_| Self::Open(shared_picture));
         }
-        self.leave(picture);
+        self.post(picture);
     }
 
-    fn leave(&self, picture: &[u8]) {
+    fn post(&self, picture: &[u8]) {
         if let Self::Open(shared_picture) = self
             && let Ok(mut shared_picture) = shared_picture.try_lock()
         {
@@ -90,18 +98,18 @@ struct MirrorWindow {
 fn run(app: &'static App, shared_picture: Arc<Mutex<SharedPicture>>) -> Result<(), Box<dyn Error>> {
     #[cfg(windows)]
     use winit::platform::windows::EventLoopBuilderExtWindows;
-    // On Linux this one setting serves X11 and Wayland alike.
+    // On Linux, this X11 option applies to Wayland too.
     #[cfg(not(windows))]
     use winit::platform::x11::EventLoopBuilderExtX11;
 
-    let mut pane = MirrorWindow { app, shared_picture, surface: None, outcome: Ok(()) };
-    EventLoop::builder().with_any_thread(true).build()?.run_app(&mut pane)?;
-    pane.outcome
+    let mut window = MirrorWindow { app, shared_picture, surface: None, outcome: Ok(()) };
+    EventLoop::builder().with_any_thread(true).build()?.run_app(&mut window)?;
+    window.outcome
 }
 
 impl MirrorWindow {
     fn paint(&mut self, events: &ActiveEventLoop, picture: &[u8]) -> Result<(), Box<dyn Error>> {
-        // Wayland cannot hide a window, so it is closed, and another is opened later.
+        // Wayland cannot hide a window, so close this one and open another when needed.
         if picture.is_empty() {
             self.surface = None;
             return Ok(());
@@ -125,20 +133,28 @@ impl MirrorWindow {
         };
         surface.resize(width, height)?;
 
-        // The picture covers the window, and keeps its shape.
-        let step = (SIZE[0] as f32 / size.width as f32).min(SIZE[1] as f32 / size.height as f32);
-        let source = |at: usize, side: u32, own: u32| {
-            (((at as f32 - side as f32 / 2.0) * step + own as f32 / 2.0) as usize)
-                .min(own as usize - 1)
-        };
-        let (mut buffer, pixels) = (surface.buffer_mut()?, picture.as_chunks::<4>().0);
-        for (y, row) in buffer.chunks_mut(size.width as usize).enumerate() {
-            let from = &pixels[source(y, size.height, SIZE[1]) * SIZE[0] as usize..];
-            for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = u32::from_le_bytes(from[source(x, size.width, SIZE[0])]) & 0xff_ffff;
-            }
-        }
+        let mut buffer = surface.buffer_mut()?;
+        scale_to_cover(picture, &mut buffer, size.width, size.height);
         Ok(buffer.present()?)
+    }
+}
+
+/// Scales a BGRA `picture` of [`SIZE`] to cover a window's buffer. It keeps the aspect ratio by
+/// cropping, and takes the nearest pixel.
+fn scale_to_cover(picture: &[u8], buffer: &mut [u32], width: u32, height: u32) {
+    const RGB_MASK: u32 = 0xff_ffff;
+    let step = (SIZE[0] as f32 / width as f32).min(SIZE[1] as f32 / height as f32);
+    let source_index = |index: usize, window_side: u32, picture_side: u32| {
+        let from_centre = (index as f32 - window_side as f32 / 2.0) * step;
+        ((from_centre + picture_side as f32 / 2.0) as usize).min(picture_side as usize - 1)
+    };
+
+    let (pixels, _) = picture.as_chunks::<4>();
+    for (y, row) in buffer.chunks_mut(width as usize).enumerate() {
+        let source_row = &pixels[source_index(y, height, SIZE[1]) * SIZE[0] as usize..];
+        for (x, pixel) in row.iter_mut().enumerate() {
+            *pixel = u32::from_le_bytes(source_row[source_index(x, width, SIZE[0])]) & RGB_MASK;
+        }
     }
 }
 
@@ -152,7 +168,7 @@ impl ApplicationHandler for MirrorWindow {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        events.set_control_flow(ControlFlow::wait_duration(LOOK_EVERY));
+        events.set_control_flow(ControlFlow::wait_duration(POLL_INTERVAL));
         let shared_picture = Arc::clone(&self.shared_picture);
         if let Ok(mut shared_picture) = shared_picture.lock()
             && std::mem::take(&mut shared_picture.is_new)

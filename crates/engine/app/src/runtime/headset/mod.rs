@@ -1,10 +1,17 @@
-//! Playing in a headset. The world outlasts any one connection to the runtime.
+//! Plays a game in a headset, and reconnects if the OpenXR runtime or the headset goes away.
+//!
+//! The [`GameLoop`] holds the world, and outlives any one OpenXR session. Read in this order:
+//!
+//! 1. [`play`], here, runs one session after another until the game ends.
+//! 2. `connection.rs` has the frame loop of one session.
+//! 3. `frame.rs` has one frame, from `xrLocateViews` to `xrEndFrame`.
 
 mod connection;
 mod empty;
+mod frame;
 mod mirror;
+mod options;
 mod resolution;
-mod wants;
 mod watchdog;
 
 use std::thread;
@@ -14,81 +21,86 @@ use connection::Connection;
 pub use empty::submit_empty_frames;
 use mirror::Mirror;
 use onigokko_xr::{Error, Headset, SessionOptions};
-use wants::wants;
+use options::session_options;
 use watchdog::Watchdog;
 
 use super::game_loop::GameLoop;
 use crate::failure::{Failure, Result};
 use crate::settings::Store;
 
-const RETRY_EVERY: Duration = Duration::from_millis(500);
-/// So many sessions in a row that fail before their first frame will not come right by waiting.
-const MOST_FALSE_STARTS: u32 = 5;
+const RECONNECT_INTERVAL: Duration = Duration::from_millis(500);
+/// After this many sessions in a row fail before their first frame, waiting is unlikely to help.
+const MAX_FAILED_STARTS: u32 = 5;
 
+/// Opens an OpenXR session. If that fails at a render scale above 100%, tries again at 100%.
 pub fn connect(title: &str, store: &mut Store, passthrough: bool) -> onigokko_xr::Result<Headset> {
-    match Headset::connect(title, wants(&store.settings, passthrough)) {
+    let options = session_options(&store.settings, passthrough);
+    match Headset::connect(title, options) {
         Err(Error::Call(_) | Error::Gpu(_)) if store.settings.render_scale > 1.0 => {
-            let headset = Headset::connect(
-                title,
-                SessionOptions { render_scale: 1.0, ..wants(&store.settings, passthrough) },
-            )?;
-            give_up_a_large_scale(store);
+            let headset = Headset::connect(title, SessionOptions { render_scale: 1.0, ..options })?;
+            reset_large_render_scale(store);
             Ok(headset)
         }
         outcome => outcome,
     }
 }
 
-/// A scale that the GPU has no room for would otherwise keep the player from the menu that undoes it.
-fn give_up_a_large_scale(store: &mut Store) {
-    if store.settings.render_scale > 1.0 {
-        tracing::warn!(
-            "the render scale is back at 100%, since the headset did not take a larger one"
-        );
-        store.change(|settings| settings.render_scale = 1.0);
-    }
-}
-
-pub fn play(headset: Headset, mut game_loop: GameLoop) -> Result<()> {
-    let (watchdog, mut mirror) = (Watchdog::start(), Mirror::default());
-    let (passthrough, mut false_starts) = (headset.wants().passthrough, 0);
+/// Runs the game until the player quits or an error cannot be recovered from.
+pub fn play(mut headset: Headset, mut game_loop: GameLoop) -> Result<()> {
+    let watchdog = Watchdog::start();
+    let mut mirror = Mirror::default();
+    let passthrough = headset.options().passthrough;
     if passthrough && !headset.is_passthrough() {
         tracing::warn!("this runtime offers no alpha blending, so there is no passthrough");
     }
-    let mut next = Some(headset);
-    while let Some(headset) = next {
+
+    let mut failed_starts = 0;
+    loop {
         let mut connection = Connection::new(headset);
         let ending = connection.run(&mut game_loop, &mut mirror);
         game_loop.stand_by();
-        false_starts = if connection.has_shown_a_frame() { 0 } else { false_starts + 1 };
-        let outcome = match ending {
-            Err(Failure::Device(cause))
-                if !game_loop.wants_to_quit() && false_starts < MOST_FALSE_STARTS =>
-            {
-                tracing::warn!("{cause}; the game is paused until the headset is back");
-                if false_starts > 0 {
-                    give_up_a_large_scale(&mut game_loop.store);
-                }
-                None
-            }
-            Err(Failure::Device(_)) if game_loop.wants_to_quit() => Some(Ok(())),
-            ending => Some(ending),
-        };
-        if let Some(outcome) = outcome {
+        failed_starts = if connection.has_shown_a_frame() { 0 } else { failed_starts + 1 };
+
+        if let Some(outcome) = final_outcome(ending, failed_starts, &mut game_loop) {
             let outcome = outcome.and(game_loop.finish());
-            // It stays on, since a runtime's exit handlers can hang too.
-            watchdog.expect_progress(outcome.as_ref().err().map_or(0, Failure::status));
+            // The watchdog is never disarmed, because a runtime's exit handlers can hang too.
+            watchdog.arm(outcome.as_ref().err().map_or(0, Failure::status));
             return outcome;
         }
-        watchdog.expect_progress(Failure::DEVICE_STATUS);
+
+        watchdog.arm(Failure::DEVICE_STATUS);
         drop(connection);
-        watchdog.stand_down();
-        next = reconnect(&mut game_loop, passthrough);
+        watchdog.disarm();
+
+        match reconnect(&mut game_loop, passthrough) {
+            Some(reconnected) => headset = reconnected,
+            None => return game_loop.finish(),
+        }
     }
-    game_loop.finish()
 }
 
-/// `None` if the player quits first.
+/// Turns the way that a session ended into the game's result, or `None` if it should reconnect.
+fn final_outcome(
+    ending: Result<()>,
+    failed_starts: u32,
+    game_loop: &mut GameLoop,
+) -> Option<Result<()>> {
+    match ending {
+        Err(Failure::Device(cause))
+            if !game_loop.wants_to_quit() && failed_starts < MAX_FAILED_STARTS =>
+        {
+            tracing::warn!("{cause}; the game is paused until the headset is back");
+            if failed_starts > 0 {
+                reset_large_render_scale(&mut game_loop.store);
+            }
+            None
+        }
+        Err(Failure::Device(_)) if game_loop.wants_to_quit() => Some(Ok(())),
+        ending => Some(ending),
+    }
+}
+
+/// Keeps trying to open a session. Returns `None` if the player quits first.
 fn reconnect(game_loop: &mut GameLoop, passthrough: bool) -> Option<Headset> {
     let mut last_cause = String::new();
     while !game_loop.wants_to_quit() {
@@ -100,7 +112,18 @@ fn reconnect(game_loop: &mut GameLoop, passthrough: bool) -> Option<Headset> {
                 tracing::info!("waiting for the headset: {last_cause}");
             }
         }
-        thread::sleep(RETRY_EVERY);
+        thread::sleep(RECONNECT_INTERVAL);
     }
     None
+}
+
+/// Lowers the render scale to 100%. A scale that does not fit in GPU memory would otherwise lock
+/// the player out of the menu where they could change it.
+fn reset_large_render_scale(store: &mut Store) {
+    if store.settings.render_scale > 1.0 {
+        tracing::warn!(
+            "the render scale is back at 100%, since the headset did not take a larger one"
+        );
+        store.change(|settings| settings.render_scale = 1.0);
+    }
 }

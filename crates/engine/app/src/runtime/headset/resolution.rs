@@ -1,77 +1,97 @@
-//! Shrinks the picture while the GPU still has a little time to spare, and grows it back with care.
+//! Dynamic resolution: lowers the render scale before frames are missed, and raises it slowly.
+//!
+//! A frame's *load* is its GPU time as a fraction of the display's refresh period.
 
 use std::time::Duration;
 
-/// Shares of the display's period. The runtime's compositor needs the GPU too.
-const TOO_BUSY: f32 = 0.85;
-const COMFORTABLE: f32 = 0.75;
-/// The scale moves in tenths.
-const FULL: u8 = 10;
-/// The GPU's times are this many frames old, so a change shows only after them.
-const LAG: u32 = 3;
-/// A step up waits for so many frames in a row that it would have fitted.
-const PATIENCE: u32 = 180;
+/// Above this load the scale drops. It is under 1 because the compositor needs the GPU too.
+const MAX_LOAD: f32 = 0.85;
+/// The load that a change of scale aims for.
+const TARGET_LOAD: f32 = 0.75;
+/// The scale moves in tenths, so this is 100%.
+const FULL_SCALE: u8 = 10;
+/// GPU timings arrive this many frames late, so a new scale cannot be judged any sooner.
+const TIMING_LAG_FRAMES: u32 = 3;
+/// The scale rises only after this many frames in a row would have fitted at the higher scale.
+const FRAMES_BEFORE_RAISING: u32 = 180;
 
 pub struct AdaptiveResolution {
+    /// The current scale, in tenths.
     tenths: u8,
-    /// The display's own period.
+    /// The display's true refresh period.
     budget: Duration,
-    /// Frames in a row that were given a multiple of the budget, though they fitted in it.
-    frames_held_back: u32,
-    /// The share of it that the frame before took. One slow frame alone is no trend.
+    /// Consecutive frames that fitted the budget while the runtime ran at a multiple of it.
+    throttled_frames: u32,
+    /// The previous frame's load. It takes two slow frames in a row to lower the scale.
     last_load: f32,
     frames_at_this_scale: u32,
-    calm_frames: u32,
+    /// Consecutive frames that would have fitted at the next higher scale.
+    frames_with_headroom: u32,
 }
 
 impl Default for AdaptiveResolution {
     fn default() -> Self {
         Self {
-            tenths: FULL,
+            tenths: FULL_SCALE,
             budget: Duration::MAX,
-            frames_held_back: 0,
+            throttled_frames: 0,
             last_load: 0.0,
             frames_at_this_scale: 0,
-            calm_frames: 0,
+            frames_with_headroom: 0,
         }
     }
 }
 
 impl AdaptiveResolution {
-    /// The share of the width and height to draw the next frame at, from `least` to 1.
-    pub fn next_scale(&mut self, gpu: Duration, period: Duration, least: f32) -> f32 {
+    /// The fraction of the width and height at which to draw the next frame, from `min_scale` to 1.
+    pub fn next_scale(&mut self, gpu_time: Duration, period: Duration, min_scale: f32) -> f32 {
         if !period.is_zero() {
-            self.follow(period, gpu);
+            self.update_budget(period, gpu_time);
         }
+
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
-        let load =
-            if self.frames_at_this_scale < LAG { 0.0 } else { gpu.div_duration_f32(self.budget) };
-        let (lasting, tenths) =
-            (load.min(std::mem::replace(&mut self.last_load, load)), f32::from(self.tenths));
-        // The time goes about as the area does.
-        let has_room = load * ((tenths + 1.0) / tenths).powi(2) < COMFORTABLE;
-        self.calm_frames = if has_room { self.calm_frames.saturating_add(1) } else { 0 };
-        let wanted = match lasting > TOO_BUSY {
-            true => (tenths * (COMFORTABLE / lasting).sqrt()) as u8,
-            false => self.tenths + u8::from(self.calm_frames >= PATIENCE),
+        let load = if self.frames_at_this_scale < TIMING_LAG_FRAMES {
+            0.0
+        } else {
+            gpu_time.div_duration_f32(self.budget)
+        };
+        let sustained_load = load.min(self.last_load);
+        self.last_load = load;
+
+        // GPU time is roughly proportional to the area, which is the square of the scale.
+        let tenths = f32::from(self.tenths);
+        let has_headroom = load * ((tenths + 1.0) / tenths).powi(2) < TARGET_LOAD;
+        self.frames_with_headroom =
+            if has_headroom { self.frames_with_headroom.saturating_add(1) } else { 0 };
+        let wanted = if sustained_load > MAX_LOAD {
+            (tenths * (TARGET_LOAD / sustained_load).sqrt()) as u8
+        } else if self.frames_with_headroom >= FRAMES_BEFORE_RAISING {
+            self.tenths + 1
+        } else {
+            self.tenths
         };
 
-        let wanted = wanted.max((least * f32::from(FULL)).round() as u8).min(FULL);
+        let min_tenths = (min_scale * f32::from(FULL_SCALE)).round() as u8;
+        let wanted = wanted.max(min_tenths).min(FULL_SCALE);
         if wanted != self.tenths {
             tracing::debug!("the render scale is now {}%", wanted * 10);
             *self = Self { tenths: wanted, budget: self.budget, ..Self::default() };
         }
-        f32::from(self.tenths) / f32::from(FULL)
+        f32::from(self.tenths) / f32::from(FULL_SCALE)
     }
 
-    /// A runtime multiplies the period once frames are late, and that is no room to grow into. Any
-    /// other change is the display's, and so is a multiple that lasts while frames are on time.
-    fn follow(&mut self, period: Duration, gpu: Duration) {
-        let times = period.div_duration_f32(self.budget);
-        let is_a_multiple = times > 1.5 && (times - times.round()).abs() < 0.05;
-        let is_held_back = is_a_multiple && gpu.div_duration_f32(self.budget) < TOO_BUSY;
-        self.frames_held_back = if is_held_back { self.frames_held_back + 1 } else { 0 };
-        if !is_a_multiple || self.frames_held_back >= PATIENCE {
+    /// Follows changes in the display's refresh rate.
+    ///
+    /// A runtime throttles a late program by multiplying its period, and that extra time must not
+    /// count as headroom. So a whole multiple of the budget is accepted only if it lasts while
+    /// frames are on time. Any other period is accepted at once.
+    fn update_budget(&mut self, period: Duration, gpu_time: Duration) {
+        let ratio = period.div_duration_f32(self.budget);
+        let is_multiple = ratio > 1.5 && (ratio - ratio.round()).abs() < 0.05;
+        let is_throttled = is_multiple && gpu_time.div_duration_f32(self.budget) < MAX_LOAD;
+        self.throttled_frames = if is_throttled { self.throttled_frames + 1 } else { 0 };
+
+        if !is_multiple || self.throttled_frames >= FRAMES_BEFORE_RAISING {
             self.budget = period;
         }
     }
@@ -83,11 +103,12 @@ mod tests {
 
     const PERIOD: f32 = 11.1;
 
-    /// Plays frames that would each take so many milliseconds at full size, on a GPU whose times come
-    /// two frames late and a runtime that halves the rate when it must. Gives each scale and time.
+    /// Simulates frames with the given GPU times at full scale, in milliseconds. Timings arrive two
+    /// frames late, and the runtime throttles late frames. Returns each frame's scale and time.
     fn play(full_size: impl IntoIterator<Item = f32>) -> Vec<(f32, f32)> {
-        let (mut resolution, mut scale, mut frames) =
-            (AdaptiveResolution::default(), 1.0_f32, Vec::new());
+        let mut resolution = AdaptiveResolution::default();
+        let mut scale = 1.0_f32;
+        let mut frames = Vec::new();
         for milliseconds in full_size {
             frames.push((scale, milliseconds * (0.1 + 0.9 * scale * scale)));
             let (_, known) = frames[frames.len().saturating_sub(3)];
@@ -115,7 +136,8 @@ mod tests {
     #[test]
     fn a_slower_refresh_rate_gives_the_picture_its_size_back() {
         for (fast, slow) in [(120.0, 72.0), (144.0, 72.0)] {
-            let (mut resolution, mut scale) = (AdaptiveResolution::default(), 1.0);
+            let mut resolution = AdaptiveResolution::default();
+            let mut scale = 1.0;
             let scales = [fast, slow].map(|hertz| {
                 for _ in 0..2000 {
                     let [gpu, period] =
@@ -130,7 +152,11 @@ mod tests {
 
     #[test]
     fn one_slow_frame_changes_nothing_and_a_hopeless_load_stops_at_the_least() {
-        assert!(play([7.0, 7.0, 7.0, 7.0, 40.0, 7.0, 7.0, 7.0, 7.0]).iter().all(|it| it.0 == 1.0));
+        assert!(
+            play([7.0, 7.0, 7.0, 7.0, 40.0, 7.0, 7.0, 7.0, 7.0])
+                .iter()
+                .all(|&(scale, _)| scale == 1.0)
+        );
         assert_eq!(play([5.0; 3].into_iter().chain([500.0; 20]))[22].0, 0.6);
     }
 }

@@ -1,56 +1,71 @@
-//! Ends the process when a runtime hangs in its shutdown, or will not let us answer Ctrl-C.
+//! Ends the process if the OpenXR runtime hangs while shutting down, or keeps Ctrl-C from working.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::stop;
 
-const TEARDOWN_PATIENCE: Duration = Duration::from_secs(5);
-/// From Ctrl-C or SIGTERM. It allows for a slow frame, the saving, and the runtime's own goodbye.
-const SIGNAL_PATIENCE: Duration = Duration::from_secs(20);
-const CHECK_EVERY: Duration = Duration::from_millis(500);
+const TEARDOWN_TIMEOUT: Duration = Duration::from_secs(5);
+/// Counted from Ctrl-C or SIGTERM. It allows for a slow frame, saving, and ending the session.
+const SIGNAL_TIMEOUT: Duration = Duration::from_secs(20);
+const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Each message is the exit status to leave with if it is not followed by a `None` in time.
-pub struct Watchdog(Sender<Option<u8>>);
+/// A handle to the watchdog thread, which runs until the process ends.
+pub struct Watchdog(Sender<Order>);
+
+enum Order {
+    Arm { exit_status: u8 },
+    Disarm,
+}
+
+#[derive(Clone, Copy)]
+struct Deadline {
+    at: Instant,
+    exit_status: u8,
+}
 
 impl Watchdog {
     pub fn start() -> Self {
-        let (sender, orders) = mpsc::channel::<Option<u8>>();
-        let watch = move || {
-            let (mut teardown, mut signal) = (None, None);
-            loop {
-                match orders.recv_timeout(CHECK_EVERY) {
-                    Ok(status) => {
-                        teardown = status.map(|status| (Instant::now() + TEARDOWN_PATIENCE, status))
-                    }
-                    Err(RecvTimeoutError::Disconnected) => thread::sleep(CHECK_EVERY),
-                    Err(RecvTimeoutError::Timeout) => {}
-                }
-                signal =
-                    signal.or(stop::requested().then(|| (Instant::now() + SIGNAL_PATIENCE, 0)));
-                if let Some((_, status)) = teardown
-                    .into_iter()
-                    .chain(signal)
-                    .find(|&(deadline, _)| Instant::now() > deadline)
-                {
-                    tracing::warn!("the OpenXR runtime has hung, so the game leaves without it");
-                    // Unlike `process::exit`, this runs no exit handlers.
-                    signal_hook::low_level::exit(status.into());
-                }
-            }
-        };
-        if let Err(error) = thread::Builder::new().name("watchdog".into()).spawn(watch) {
+        let (sender, orders) = mpsc::channel();
+        let spawned = thread::Builder::new().name("watchdog".into()).spawn(move || watch(&orders));
+        if let Err(error) = spawned {
             tracing::warn!("a runtime that hangs will hang the game: {error}");
         }
         Self(sender)
     }
 
-    pub fn expect_progress(&self, or_else_exit_with: u8) {
-        self.0.send(Some(or_else_exit_with)).ok();
+    /// Ends the process with `exit_status` unless [`Self::disarm`] is called in time.
+    pub fn arm(&self, exit_status: u8) {
+        self.0.send(Order::Arm { exit_status }).ok();
     }
 
-    pub fn stand_down(&self) {
-        self.0.send(None).ok();
+    pub fn disarm(&self) {
+        self.0.send(Order::Disarm).ok();
+    }
+}
+
+fn watch(orders: &Receiver<Order>) {
+    let mut teardown = None;
+    let mut signal = None;
+    loop {
+        match orders.recv_timeout(CHECK_INTERVAL) {
+            Ok(Order::Arm { exit_status }) => {
+                teardown = Some(Deadline { at: Instant::now() + TEARDOWN_TIMEOUT, exit_status });
+            }
+            Ok(Order::Disarm) => teardown = None,
+            Err(RecvTimeoutError::Disconnected) => thread::sleep(CHECK_INTERVAL),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        if signal.is_none() && stop::requested() {
+            signal = Some(Deadline { at: Instant::now() + SIGNAL_TIMEOUT, exit_status: 0 });
+        }
+
+        let mut deadlines = teardown.into_iter().chain(signal);
+        if let Some(missed) = deadlines.find(|deadline| Instant::now() > deadline.at) {
+            tracing::warn!("the OpenXR runtime has hung, so the game leaves without it");
+            // Unlike `process::exit`, this runs no exit handlers.
+            signal_hook::low_level::exit(missed.exit_status.into());
+        }
     }
 }

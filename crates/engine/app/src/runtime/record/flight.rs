@@ -1,4 +1,4 @@
-//! The flight recorder: keeps the last runs in the user's state folder, each one whole.
+//! The flight recorder, which keeps complete recordings of recent runs in the user's state folder.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -10,11 +10,12 @@ use super::RecordingFile;
 use crate::output::shell_word::shell_word;
 use crate::output::{self, Deferred};
 
-/// The one in `latest.onirec` among them.
+/// How many runs are kept, including `latest.onirec`.
 const RUNS_KEPT: usize = 10;
 
 impl RecordingFile {
-    /// Also has a crash say where its run is.
+    /// Starts recording to the state folder, and installs a panic hook that prints the file's path.
+    /// Returns `None` if the folder cannot be used.
     pub fn flight_recorder(sim: &Sim) -> Option<Self> {
         let program = sim.scene().registry.game;
         let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join(program);
@@ -24,9 +25,10 @@ impl RecordingFile {
             })
             .ok()?;
         tracing::info!("this run is kept in {}", path.display());
-        let report = std::panic::take_hook();
+
+        let previous_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            report(panic);
+            previous_hook(panic);
             writeln!(
                 io::stderr(),
                 "The run up to this crash is in {}. See it again with: {program} replay {}",
@@ -38,48 +40,58 @@ impl RecordingFile {
         Some(recording_file)
     }
 
+    /// The previous run is archived only once the new one has something to write.
     fn latest_in(folder: &Path, sim: &Sim) -> io::Result<(PathBuf, Self)> {
-        let (path, claim) = free_name(folder)?;
-        let (own, folder) = (path.clone(), folder.to_owned());
-        let open = move || archive(&folder, &own).and_then(|()| output::open(&own));
+        let (path, lock) = claim_unused_name(folder)?;
+        let latest = path.clone();
+        let folder = folder.to_owned();
+        let open = move || archive(&folder, &latest).and_then(|()| output::open(&latest));
         let mut recording_file = Self::writing(Deferred::new(open), &path, sim)?;
-        recording_file.claim = Some(claim);
+        recording_file.lock = Some(lock);
         Ok((path, recording_file))
     }
 }
 
-/// Renames `latest` to the next of `run-1.onirec`, `run-2.onirec`…, and removes the oldest.
+/// Renames `latest` to the next name in the series `run-1.onirec`, `run-2.onirec` and so on, and
+/// deletes the oldest runs.
 fn archive(folder: &Path, latest: &Path) -> io::Result<()> {
     if !latest.exists() {
         return Ok(());
     }
-    let turn = File::create(folder.join("runs.lock"))?;
-    // Some file systems have no locks, and only two games that start together need one.
-    turn.lock().ok();
-    let named = |number: u64| folder.join(format!("run-{number}.onirec"));
-    let number = |entry: fs::DirEntry| {
+    let lock = File::create(folder.join("runs.lock"))?;
+    // Some file systems cannot lock. Carry on anyway, since only simultaneous starts need the lock.
+    lock.lock().ok();
+
+    let run_path = |number: u64| folder.join(format!("run-{number}.onirec"));
+    let run_number = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
         let number: u32 = name.strip_prefix("run-")?.strip_suffix(".onirec")?.parse().ok()?;
-        Some(u64::from(number)).filter(|&it| named(it) == entry.path())
+        // This rejects other spellings of a number, such as `run-01.onirec`.
+        Some(u64::from(number)).filter(|&number| run_path(number) == entry.path())
     };
-    let mut numbers: Vec<_> = folder.read_dir()?.flatten().filter_map(number).collect();
+    let mut numbers: Vec<_> = folder.read_dir()?.flatten().filter_map(run_number).collect();
     numbers.sort_unstable();
-    numbers.push(numbers.last().map_or(1, |last| last + 1));
-    fs::rename(latest, named(numbers[numbers.len() - 1]))?;
+
+    let next_number = numbers.last().map_or(1, |last| last + 1);
+    fs::rename(latest, run_path(next_number))?;
+    numbers.push(next_number);
+
     for &old in numbers.iter().rev().skip(RUNS_KEPT - 1) {
-        fs::remove_file(named(old)).ok();
+        fs::remove_file(run_path(old)).ok();
     }
     Ok(())
 }
 
-/// `latest.onirec`, or while other games have that, `latest-2.onirec` and so on.
-fn free_name(folder: &Path) -> io::Result<(PathBuf, File)> {
+/// Finds a file name that no other running game has locked, and returns it with its lock. It tries
+/// `latest.onirec`, then `latest-2.onirec`, and so on.
+fn claim_unused_name(folder: &Path) -> io::Result<(PathBuf, File)> {
     fs::create_dir_all(folder)?;
-    let (mut path, mut number) = (folder.join("latest.onirec"), 1);
+    let mut path = folder.join("latest.onirec");
+    let mut number = 1;
     loop {
-        let claim = File::create(path.with_extension("lock"))?;
-        if !matches!(claim.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Ok((path, claim));
+        let lock = File::create(path.with_extension("lock"))?;
+        if !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Ok((path, lock));
         }
         number += 1;
         path = folder.join(format!("latest-{number}.onirec"));
@@ -98,7 +110,8 @@ mod tests {
         Recording::parse_with(bytes, &crate::app::for_tests().registry)
     }
 
-    /// It runs itself again, since the hook and the state folder belong to a whole process.
+    /// This test runs itself in a child process, because the panic hook and the state folder are
+    /// global to a process.
     #[cfg(target_os = "linux")]
     #[test]
     fn a_crash_says_where_its_run_is_kept() {
@@ -116,15 +129,16 @@ mod tests {
             panic!("in the first step");
         }
         let folder = tempfile::tempdir().unwrap();
-        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        again
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        child
             .args(["a_crash_says_where", "--nocapture"])
             .env(CRASH, "")
             .env("XDG_STATE_HOME", folder.path());
-        let (said, path) =
-            (again.output().unwrap().stderr, folder.path().join("sandbox/latest.onirec"));
+        let stderr = child.output().unwrap().stderr;
+        let path = folder.path().join("sandbox/latest.onirec");
         assert!(
-            String::from_utf8_lossy(&said).contains(&format!("sandbox replay {}", path.display()))
+            String::from_utf8_lossy(&stderr)
+                .contains(&format!("sandbox replay {}", path.display()))
         );
         assert_eq!(parse(&fs::read(path).unwrap()).unwrap().last_tick, 1);
     }
@@ -132,7 +146,8 @@ mod tests {
     #[test]
     fn two_games_at_once_keep_their_runs_in_two_files() {
         let folder = tempfile::tempdir().unwrap();
-        let [(first, _), (second, _)] = &[(); 2].map(|()| free_name(folder.path()).unwrap());
+        let [(first, _), (second, _)] =
+            &[(); 2].map(|()| claim_unused_name(folder.path()).unwrap());
         assert!(first.ends_with("latest.onirec") && second.ends_with("latest-2.onirec"));
     }
 

@@ -1,4 +1,4 @@
-//! A recording on its way to a file, written off the frame thread.
+//! Writes a recording to a file on a background thread, so that the disk never delays a frame.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -12,48 +12,54 @@ use onigokko_world::{Input, Sim, TICKS_PER_SECOND};
 use crate::failure::{Failure, Result};
 use crate::output::{self, Deferred};
 
-/// Half a second is the most that a kill can lose.
-const TICKS_A_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
-/// Chunks that may wait for a stalled disk before the game does: half an hour.
-const LONGEST_BACKLOG: usize = 3600;
-/// Buffers that go to the writer and come back, so that a frame allocates none.
+/// Half a second, which is the most that is lost if the process is killed.
+const TICKS_PER_CHUNK: usize = TICKS_PER_SECOND as usize / 2;
+/// Half an hour of chunks can queue up behind a stalled disk before the game blocks.
+const MAX_QUEUED_CHUNKS: usize = 3600;
+/// The writer hands its buffers back for reuse, so that frames do not allocate.
 const SPARE_BUFFERS: usize = 4;
-const BYTES_A_BUFFER: usize = 32 << 10;
+const BUFFER_BYTES: usize = 32 << 10;
 
 type Writer = JoinHandle<Result<()>>;
 
-/// A recording in progress. Dropping it, as a panic does too, writes the rest.
+/// A recording in progress. Dropping it writes the remaining ticks, even during a panic.
 pub struct RecordingFile {
     recorder: Recorder,
     writer: Option<(SyncSender<Vec<u8>>, Writer)>,
-    spare: Receiver<Vec<u8>>,
+    spare_buffers: Receiver<Vec<u8>>,
     has_ticks: bool,
-    /// A flight recorder's lock, which keeps other games off its file.
-    pub(super) claim: Option<File>,
+    /// Only the flight recorder has this lock, which stops other running games from using its file.
+    pub(super) lock: Option<File>,
 }
 
 impl RecordingFile {
-    /// A recording that is already in the file is moved aside, since it may never be made again.
+    /// Records to `path`. An existing recording there is moved aside, because it may be
+    /// irreplaceable.
     pub fn to_file(path: &Path, sim: &Sim) -> io::Result<Self> {
-        let own = path.to_owned();
-        let open = move || output::move_aside(&own).and_then(|()| output::open(&own));
+        let path_to_open = path.to_owned();
+        let open =
+            move || output::move_aside(&path_to_open).and_then(|()| output::open(&path_to_open));
         Self::writing(Deferred::new(open), path, sim)
     }
 
-    /// Nothing is written before the first chunk or [`Self::finish`]. `path` is what a warning calls it.
+    /// Records to `out`. Nothing is written until the first chunk or [`Self::finish`]. `path` is
+    /// used only in messages.
     pub fn writing(
         mut out: impl Write + Send + 'static,
         path: &Path,
         sim: &Sim,
     ) -> io::Result<Self> {
-        let ((sender, chunks), path) = (mpsc::sync_channel(LONGEST_BACKLOG), path.to_owned());
-        let (returns, spare) = mpsc::sync_channel(SPARE_BUFFERS);
-        while returns.try_send(Vec::with_capacity(BYTES_A_BUFFER)).is_ok() {}
-        let mut beginning = beginning(sim);
+        let path = path.to_owned();
+        let (sender, chunks) = mpsc::sync_channel(MAX_QUEUED_CHUNKS);
+        let (returned_buffers, spare_buffers) = mpsc::sync_channel(SPARE_BUFFERS);
+        while returned_buffers.try_send(Vec::with_capacity(BUFFER_BYTES)).is_ok() {}
+
+        // The header goes out with the first chunk, and is empty after that.
+        let mut header = beginning(sim);
         let write = move |chunk: Vec<u8>| {
-            out.write_all(&std::mem::take(&mut beginning))?;
+            out.write_all(&std::mem::take(&mut header))?;
             out.write_all(&chunk)?;
-            returns.try_send(chunk).ok();
+            returned_buffers.try_send(chunk).ok();
             out.flush()
         };
         let thread = thread::Builder::new().name("recorder".into()).spawn(move || {
@@ -65,12 +71,13 @@ impl RecordingFile {
                 Failure::writing(&path, error)
             })
         })?;
+
         Ok(Self {
             recorder: Recorder::default(),
             writer: Some((sender, thread)),
-            spare,
+            spare_buffers,
             has_ticks: false,
-            claim: None,
+            lock: None,
         })
     }
 
@@ -81,23 +88,28 @@ impl RecordingFile {
     pub fn after_step(&mut self, sim: &Sim) {
         self.recorder.outcome(sim);
         self.has_ticks = true;
-        if self.recorder.waiting_ticks() >= TICKS_A_CHUNK {
+        if self.recorder.waiting_ticks() >= TICKS_PER_CHUNK {
             self.flush();
         }
     }
 
+    /// Sends the buffered ticks to the writer thread.
     pub fn flush(&mut self) {
         if self.recorder.waiting_ticks() > 0 {
-            let mut chunk = self.spare.try_recv().unwrap_or_default();
+            let mut chunk = self.spare_buffers.try_recv().unwrap_or_default();
             chunk.clear();
             self.recorder.drain_into(&mut chunk);
             self.send(chunk);
         }
     }
 
-    /// Writes the rest. One that was asked for is written even with no ticks, and fails if it is not whole.
+    /// Writes the remaining ticks and closes the file.
+    ///
+    /// A recording that the user asked for is written even if it has no ticks, and a failure to
+    /// write it is an error. The flight recorder skips an empty run, and ignores failures.
     pub fn finish(&mut self, sim: &Sim) -> Result<()> {
-        if self.claim.is_none() || self.has_ticks {
+        let is_flight_recorder = self.lock.is_some();
+        if !is_flight_recorder || self.has_ticks {
             let mut chunk = Vec::new();
             self.flush();
             if self.has_ticks {
@@ -106,7 +118,8 @@ impl RecordingFile {
             self.recorder.drain_into(&mut chunk);
             self.send(chunk);
         }
-        if self.claim.is_some() {
+
+        if is_flight_recorder {
             self.close().ok();
             return Ok(());
         }
@@ -120,7 +133,7 @@ impl RecordingFile {
         thread.join().unwrap_or(Ok(()))
     }
 
-    /// A writer that has stopped has already said why.
+    /// Ignores a failure to send, because a writer that has stopped has already logged the cause.
     fn send(&self, chunk: Vec<u8>) {
         if let Some((sender, _)) = &self.writer {
             sender.send(chunk).ok();

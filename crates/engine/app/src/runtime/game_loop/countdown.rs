@@ -1,0 +1,42 @@
+//! The "3, 2, 1" that lets a returning player get ready before a scored game resumes.
+
+use std::time::Duration;
+
+const LENGTH: Duration = Duration::from_secs(3);
+
+/// No ticks run until the countdown reaches zero.
+#[derive(Default)]
+pub struct Countdown {
+    remaining: Duration,
+}
+
+impl Countdown {
+    pub fn restart(&mut self) {
+        self.remaining = LENGTH;
+    }
+
+    pub fn cancel(&mut self) {
+        self.remaining = Duration::ZERO;
+    }
+
+    pub fn run_down(&mut self, elapsed: Duration) {
+        self.remaining = self.remaining.saturating_sub(elapsed);
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.remaining.is_zero()
+    }
+
+    /// Logs a line if `elapsed` is the first time to pass since a restart.
+    pub fn log_start(&self, elapsed: Duration) {
+        if self.remaining == LENGTH && !elapsed.is_zero() {
+            tracing::debug!("counting in: {}", LENGTH.as_secs());
+        }
+    }
+
+    /// The number to show to the player, while the countdown runs.
+    pub fn digit(&self) -> Option<&'static str> {
+        let whole_seconds = self.remaining.as_secs().min(2) as usize;
+        self.is_running().then_some(["1", "2", "3"][whole_seconds])
+    }
+}

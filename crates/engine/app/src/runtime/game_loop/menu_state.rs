@@ -1,0 +1,27 @@
+//! The open menu, and what goes on behind it.
+
+use crate::runtime::loading::PendingRequest;
+use crate::runtime::title::Title;
+use crate::ui::Menu;
+
+/// Menus are outside the simulation: the game runs no ticks while one is open.
+#[derive(Default)]
+pub struct MenuState {
+    pub open: Option<Menu>,
+    /// A menu choice that is waiting for its scene to load.
+    pub pending: Option<PendingRequest>,
+    /// The demo behind the title menu, which is shown instead of the game.
+    pub title: Option<Title>,
+}
+
+impl MenuState {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Returns to the game.
+    pub fn close(&mut self) {
+        self.open = None;
+        self.title = None;
+    }
+}

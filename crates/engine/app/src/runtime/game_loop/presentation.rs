@@ -1,0 +1,96 @@
+//! Drawing options, frame timings, and text that is kept between frames to avoid allocating.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use onigokko_render::Renderer;
+
+use crate::app::App;
+use crate::input::prompts::{Device, Prompts};
+use crate::language::Language;
+use crate::options::Screen;
+use crate::present::Cost;
+use crate::settings::{Settings, Store};
+use crate::ui::Menu;
+
+pub struct Presentation {
+    /// Whether debug drawing starts switched on.
+    pub debug: bool,
+    /// The command line's override for the `least_scale` setting.
+    pub least_scale: Option<f32>,
+    /// The timings and draw statistics for the debug overlay.
+    pub cost: Cost,
+    /// The line of text under the open menu.
+    pub footer: String,
+    prompts: Option<CachedPrompts>,
+}
+
+/// Prompts, with the device and the settings that they describe.
+struct CachedPrompts {
+    device: Device,
+    settings: Settings,
+    prompts: Arc<Prompts>,
+}
+
+impl Presentation {
+    pub fn new(screen: &Screen, debug: bool) -> Self {
+        Self {
+            debug,
+            least_scale: screen.least_scale.map(|scale| scale as f32),
+            cost: Cost::default(),
+            footer: String::new(),
+            prompts: None,
+        }
+    }
+
+    pub fn record_render_cost(&mut self, renderer: &Renderer) {
+        self.cost.load = renderer.load();
+        self.cost.gpu = renderer.gpu_times();
+        self.cost.scale = renderer.scale;
+    }
+
+    /// The names of the controls on `device`. They are rebuilt only when it or the settings change.
+    pub fn prompts(
+        &mut self,
+        app: &'static App,
+        device: Device,
+        settings: &Settings,
+    ) -> Arc<Prompts> {
+        self.prompts.take_if(|cached| cached.device != device || cached.settings != *settings);
+        let cached = self.prompts.get_or_insert_with(|| {
+            let language = settings.language.unwrap_or_else(Language::of_the_system);
+            let prompts = Prompts::new(device, settings, app.catalogue.messages(language));
+            CachedPrompts { device, settings: settings.clone(), prompts: prompts.into() }
+        });
+        Arc::clone(&cached.prompts)
+    }
+
+    /// Sets the footer to the best scores for the scene that the focused row starts. If there are
+    /// none, the footer explains how to use the menu.
+    pub fn write_footer(&mut self, menu: Option<&Menu>, store: &Store, prompts: &Prompts) {
+        self.footer.clear();
+        let Some(menu) = menu else { return };
+        let messages = prompts.messages;
+
+        if let Some((scene, endless)) = menu.scene_in_focus() {
+            let scores = &store.scores;
+            let difficulty = store.settings.difficulty;
+            let bests = [
+                ("best", if endless { 0 } else { scores.best(scene, difficulty, false) }),
+                ("best-endless", scores.best(scene, difficulty, true)),
+                ("best-earlier", scores.earlier_best(scene, difficulty, endless)),
+            ];
+            for (id, points) in bests.into_iter().filter(|&(_, points)| points > 0) {
+                let gap = if self.footer.is_empty() { "" } else { "    " };
+                let text = messages.with(id, &[("points", points.into())]);
+                write!(self.footer, "{gap}{text}").ok();
+            }
+        }
+
+        if menu.is_rebinding() {
+            self.footer += &messages.get("listening-help");
+        } else if self.footer.is_empty() {
+            self.footer += &prompts.choose;
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! One headset frame: locate the head and hands, advance the game, draw both eyes, and submit.
+
+use std::time::{Duration, Instant};
+
+use glam::{Vec2, Vec3};
+use onigokko_gpu::Thumbnail;
+use onigokko_gpu::vk::ImageLayout;
+use onigokko_render::{Fov, Output, Renderer, Target, View};
+use onigokko_world::{Command, Input, Pose};
+use onigokko_xr::{Controller, Error, Eye, Frame, Headset};
+
+use super::mirror::{self, Mirror};
+use super::resolution::AdaptiveResolution;
+use crate::failure::Result;
+use crate::input::controllers::{Controllers, by_role};
+use crate::input::pose_from_xr;
+use crate::present::{Composer, HandPose, Viewer};
+use crate::runtime::game_loop::{GameLoop, Sample};
+
+/// The eyes are located again before drawing if their poses are older than this fraction of the
+/// frame period.
+const MAX_POSE_AGE: f32 = 0.1;
+
+/// Runs the frames of one session, and owns the renderer and other state that they share.
+pub struct FrameRunner {
+    renderer: Renderer,
+    composer: Composer,
+    resolution: AdaptiveResolution,
+    /// A software Vulkan driver is late at any resolution, so lowering it would only add blur.
+    is_software: bool,
+    /// A small copy of the left eye's image, for the mirror window.
+    thumbnail: Option<Thumbnail>,
+    controllers: Controllers,
+    /// The visibility mask: for each eye, triangles over the parts that the lens hides.
+    hidden_areas: Option<[Vec<Vec2>; 2]>,
+    /// The fields of view for which the renderer's copy of the mask was built.
+    masked_fovs: Option<[[f32; 4]; 2]>,
+    last_display_time: Option<Duration>,
+    has_shown_a_frame: bool,
+    passthrough: bool,
+}
+
+/// The tracked devices, predicted for a frame's display time. Pairs are left, then right.
+struct Tracking {
+    /// `None` while the head is not tracked.
+    eyes: Option<[Eye; 2]>,
+    controllers: [Option<Controller>; 2],
+}
+
+impl FrameRunner {
+    pub fn new(headset: &Headset, game_loop: &GameLoop) -> Result<Self> {
+        let output = Output {
+            format: headset.format(),
+            views: 2,
+            keeps_depth: headset.submits_depth(),
+            afterwards: ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+        };
+        let mut renderer = Renderer::new(headset.gpu(), output)?;
+        Ok(Self {
+            composer: game_loop.composer(&mut renderer)?,
+            renderer,
+            resolution: AdaptiveResolution::default(),
+            is_software: headset.gpu().is_software(),
+            thumbnail: None,
+            controllers: Controllers::default(),
+            hidden_areas: None,
+            masked_fovs: None,
+            last_display_time: None,
+            has_shown_a_frame: false,
+            passthrough: headset.is_passthrough(),
+        })
+    }
+
+    /// Takes a frame that has begun, and ends it with either a picture or nothing.
+    pub fn run_frame(
+        &mut self,
+        mut frame: Frame<'_>,
+        focused: bool,
+        game_loop: &mut GameLoop,
+    ) -> Result<()> {
+        // Wait for the GPU first, so that the poses are as fresh as possible.
+        self.renderer.wait_for_room()?;
+        let located_at = Instant::now();
+        let mut tracking = match locate_devices(&frame, focused) {
+            Err(Error::TimeInvalid) => return Ok(frame.skip()?),
+            tracking => tracking?,
+        };
+
+        // Advance the game.
+        let elapsed = self.time_since_last_frame(frame.display_time());
+        if frame.take_recentring() {
+            game_loop.recentre(Command::RuntimeRecentre);
+        }
+        // Seated play raises every tracked pose by the same height.
+        let seat = Pose { pos: Vec3::Y * game_loop.store.settings.seated_height, ..Pose::IDENTITY };
+        let sample = self.sample_input(&mut tracking, seat, elapsed, focused, game_loop);
+        game_loop.advance(sample)?;
+
+        // Draw and submit.
+        let eyes = relocate_if_stale(&frame, tracking.eyes, located_at)?;
+        let Some(eyes) = eyes.filter(|_| frame.should_draw()) else {
+            return Ok(frame.skip()?);
+        };
+        let period = frame.period();
+        let viewer = self.viewer(eyes, tracking.controllers, seat, game_loop);
+        let views = eyes.map(|eye| eye_view(eye, viewer.world_from_play * seat));
+        self.draw(frame, eyes, &viewer, &views, game_loop)?;
+        game_loop.note_shown(Some(&self.renderer))?;
+
+        self.adapt_resolution(period, game_loop);
+        Ok(())
+    }
+
+    fn time_since_last_frame(&mut self, display_time: Duration) -> Duration {
+        let last = self.last_display_time.replace(display_time);
+        last.map_or(Duration::ZERO, |last| display_time.saturating_sub(last))
+    }
+
+    /// Converts the tracked devices into the game's input. This also steadies the aim of any bare
+    /// hand in `tracking`, so that the hand is drawn where the game has it.
+    fn sample_input(
+        &mut self,
+        tracking: &mut Tracking,
+        seat: Pose,
+        elapsed: Duration,
+        focused: bool,
+        game_loop: &GameLoop,
+    ) -> Sample {
+        let mut input = Input {
+            head: tracking.eyes.map_or(Input::STANDING_HEAD, |eyes| seat * head_pose(eyes)),
+            tracked: tracking.eyes.is_some(),
+            ..Input::default()
+        };
+        let device_input = self.controllers.read(
+            &mut tracking.controllers,
+            game_loop.sticks(),
+            &game_loop.store.settings,
+            elapsed,
+            &mut input,
+        );
+        for hand in [&mut input.left, &mut input.right].into_iter().flatten() {
+            hand.pose.pos += seat.pos;
+        }
+
+        let ray = input.right.map(|hand| hand.pose);
+        Sample { elapsed, input, device_input, ray, immersed: true, focused }
+    }
+
+    /// Places the head and the hands in the world, for drawing.
+    fn viewer(
+        &self,
+        eyes: [Eye; 2],
+        controllers: [Option<Controller>; 2],
+        seat: Pose,
+        game_loop: &mut GameLoop,
+    ) -> Viewer {
+        let controllers = by_role(controllers, &game_loop.store.settings);
+        let hands = controllers.map(|controller| hand_pose(controller?, seat));
+        game_loop.viewer(|player| Viewer {
+            head: seat * head_pose(eyes),
+            hands,
+            passthrough: self.passthrough,
+            immersed: true,
+            ..player
+        })
+    }
+
+    /// Builds the draw list, renders it into the swapchain, and ends the frame.
+    fn draw(
+        &mut self,
+        frame: Frame<'_>,
+        eyes: [Eye; 2],
+        viewer: &Viewer,
+        views: &[View; 2],
+        game_loop: &mut GameLoop,
+    ) -> Result<()> {
+        let list = game_loop.compose(&mut self.composer, &mut self.renderer, viewer, views)?;
+
+        // The mask depends on the fields of view, so it is rebuilt whenever they change.
+        let fovs = Some(eyes.map(|eye| eye.fov));
+        if let Some(areas) = &self.hidden_areas
+            && self.masked_fovs != fovs
+        {
+            self.renderer.hide([0, 1].map(|eye| (views[eye].fov, &areas[eye][..])))?;
+            self.masked_fovs = fovs;
+        }
+
+        frame.draw(eyes, |color, depth| {
+            let target = match depth {
+                Some(depth) => Target::WithDepth(color, depth),
+                None => Target::Image(color),
+            };
+            let drawn_size = self.renderer.draw(list, views, target)?;
+            if let Some(thumbnail) = &mut self.thumbnail {
+                thumbnail.take(color, drawn_size)?;
+            }
+            Result::Ok(drawn_size)
+        })?;
+        self.has_shown_a_frame = true;
+        Ok(())
+    }
+
+    /// Chooses the next frame's render scale from the latest GPU timings.
+    fn adapt_resolution(&mut self, period: Duration, game_loop: &GameLoop) {
+        let setting = if self.is_software { 1.0 } else { game_loop.store.settings.least_scale };
+        let min_scale = game_loop.presentation.least_scale.unwrap_or(setting);
+
+        self.renderer.scale = match self.renderer.gpu_times() {
+            Some(times) => self.resolution.next_scale(times.total(), period, min_scale),
+            None => self.renderer.scale.max(min_scale),
+        };
+        self.renderer.is_timed = min_scale < 1.0 || self.composer.debug;
+    }
+
+    /// Picks up the runtime's visibility mask if that has changed.
+    pub fn fetch_hidden_areas(&mut self, headset: &mut Headset) {
+        if let Some(areas) = headset.changed_hidden_areas() {
+            self.hidden_areas = Some(areas);
+            self.masked_fovs = None;
+        }
+    }
+
+    /// Hands the latest thumbnail to the mirror window, or hides the window if it is switched off.
+    pub fn update_mirror(
+        &mut self,
+        mirror: &mut Mirror,
+        headset: &Headset,
+        game_loop: &GameLoop,
+    ) -> Result<()> {
+        if !game_loop.store.settings.mirror || mirror.is_closed() {
+            self.thumbnail = None;
+            mirror.hide();
+            return Ok(());
+        }
+        let Some(thumbnail) = &mut self.thumbnail else {
+            self.thumbnail = Some(Thumbnail::new(headset.gpu(), mirror::SIZE)?);
+            return Ok(());
+        };
+
+        // A thumbnail copies no new image until it is collected, so a busy window costs nothing.
+        if mirror.is_ready_for_picture()
+            && let Some(picture) = thumbnail.collect()?
+        {
+            mirror.show(game_loop.run.app, picture);
+        }
+        Ok(())
+    }
+
+    /// Makes the next frame cover no time, so that the game does not jump after an idle period.
+    pub fn reset_clock(&mut self) {
+        self.last_display_time = None;
+    }
+
+    /// Drops everything that depends on the swapchains, so that they can be replaced.
+    pub fn forget_swapchains(&mut self) {
+        self.renderer.forget_targets();
+        self.has_shown_a_frame = false;
+        self.resolution = AdaptiveResolution::default();
+    }
+
+    /// Whether a frame has been shown with the current swapchains.
+    pub fn has_shown_a_frame(&self) -> bool {
+        self.has_shown_a_frame
+    }
+}
+
+/// Locates the eyes with `xrLocateViews`, and reads the controllers if the game has input focus.
+fn locate_devices(frame: &Frame<'_>, focused: bool) -> onigokko_xr::Result<Tracking> {
+    let eyes = frame.eyes()?;
+    let left_eye = eyes.map(|[left, _]| left.pose);
+    let controllers = if focused { frame.controllers(left_eye)? } else { [None; 2] };
+    Ok(Tracking { eyes, controllers })
+}
+
+/// Locates the eyes again if the ticks were slow. A shorter prediction is a more accurate one.
+fn relocate_if_stale(
+    frame: &Frame<'_>,
+    eyes: Option<[Eye; 2]>,
+    located_at: Instant,
+) -> onigokko_xr::Result<Option<[Eye; 2]>> {
+    if located_at.elapsed() < frame.period().mul_f32(MAX_POSE_AGE) {
+        return Ok(eyes);
+    }
+    match frame.eyes() {
+        Err(Error::TimeInvalid) => Ok(eyes),
+        relocated => relocated,
+    }
+}
+
+/// The pose midway between the eyes. Averaging them cancels the angle of canted displays.
+fn head_pose([left, right]: [Eye; 2]) -> Pose {
+    pose_from_xr(left.pose).lerp(pose_from_xr(right.pose), 0.5)
+}
+
+/// The renderer's camera for one eye.
+fn eye_view(eye: Eye, world_from_tracking: Pose) -> View {
+    let world_from_eye = world_from_tracking * pose_from_xr(eye.pose);
+    let [left, right, up, down] = eye.fov;
+    View {
+        position: world_from_eye.pos,
+        rotation: world_from_eye.rot,
+        fov: Fov { left, right, up, down },
+    }
+}
+
+/// Where to draw a hand, or `None` if it is not tracked.
+fn hand_pose(controller: Controller, seat: Pose) -> Option<HandPose> {
+    let aim = seat * pose_from_xr(controller.aim?);
+    let mut grip = seat * pose_from_xr(controller.grip?);
+    // Some drivers report the aim rotation for the grip too, which would draw the hand hanging
+    // from its wrist.
+    if grip.rot.abs_diff_eq(aim.rot, 1e-3) {
+        grip = HandPose::from_aim(aim).grip;
+    }
+
+    let mut skeleton = controller.skeleton;
+    if let Some(skeleton) = &mut skeleton {
+        for joint in &mut skeleton.0 {
+            joint.position += seat.pos;
+        }
+    }
+    Some(HandPose { aim, grip, closed: controller.trigger.max(controller.squeeze), skeleton })
+}
