@@ -1,4 +1,4 @@
-//! All that a game gives the engine besides its rules.
+//! [`App`]: everything that a game gives the engine besides its rules.
 
 use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
@@ -14,8 +14,9 @@ use crate::ui::{MenuItem, Menus};
 
 /// A game as a program: its rules, scenes, models, sounds, presenters and menus.
 ///
-/// [`App::run`] gives it the headset, the window, gamepads, sound, the pause menu, settings, hot
-/// reload, the flight recorder, and the commands `play`, `sim`, `test`, `replay`, `film` and `doctor`.
+/// [`App::run`] provides the headset, the window, gamepads, sound, the pause menu, settings, hot
+/// reload, the flight recorder, and the commands `play`, `sim`, `test`, `replay`, `film` and
+/// `doctor`.
 ///
 /// ```no_run
 /// use onigokko_engine::{App, Sandbox};
@@ -26,29 +27,30 @@ use crate::ui::{MenuItem, Menus};
 /// }
 /// ```
 pub struct App {
-    /// What `--version` says.
+    /// The version that `--version` prints.
     pub version: &'static str,
-    /// One line, for `--help` and the man page.
+    /// A one-line description, for `--help` and the man page.
     pub about: &'static str,
-    /// What `--help` ends with, before the exit statuses. Each section is a heading with a colon,
-    /// and a blank line parts them.
+    /// Text for the end of `--help`, before the exit statuses. Each section starts with a heading
+    /// and a colon, and blank lines separate the sections.
     pub guide: &'static str,
-    /// What the settings file and prompts call the `attack` button.
+    /// The name of the `attack` button in the settings file and in prompts.
     pub attack_name: &'static str,
-    /// What plays behind the game: the first piece, unless a presenter chooses another.
+    /// The background music. The first piece plays unless a presenter chooses another.
     pub music: &'static [Music],
-    /// With one, `play` with no scene opens on it.
+    /// The title screen, which `play` opens when no scene is given.
     pub title_screen: Option<TitleScreen>,
-    /// With one, `sim --bot` plays, and so does the title screen.
+    /// The bot that plays for `sim --bot` and behind the title screen.
     pub bot: Option<Bot>,
-    /// With one, the best scores are kept.
+    /// How the game is scored. Without this, no best scores are kept.
     pub scoring: Option<Scoring>,
-    /// How the game stands, in the summary that `sim` prints. The default lists its status.
+    /// Describes the state of the game for the summary that `sim` prints. The default lists the
+    /// game's status fields.
     pub summary: fn(&Sim) -> Option<String>,
-    /// Types and help for its own keys in `schema`, in the form of the engine's `assets/keys.toml`.
-    /// The numbers of its components need none.
+    /// Types and help text for the game's own keys in the `schema` command, in the format of the
+    /// engine's `assets/keys.toml`. The numeric keys of components need no entry.
     pub keys: &'static str,
-    /// Commands of its own.
+    /// The game's own subcommands.
     pub commands: Vec<Subcommand>,
     pub(crate) catalogue: Catalogue,
     pub(crate) registry: Registry,
@@ -62,44 +64,45 @@ pub struct App {
 pub struct TitleScreen {
     /// The line under the game's title.
     pub tagline: &'static str,
-    /// Its rows, above Scenes, Settings and Quit.
+    /// The game's own menu rows, which go above Scenes, Settings and Quit.
     pub items: &'static [MenuItem],
     /// Makes the demo's scene from the real one.
     pub demo: fn(&Scene) -> Scene,
-    /// Seconds of the demo that are skipped.
+    /// The time that is skipped at the start of the demo, in seconds.
     pub head_start: f32,
-    /// Where the watcher stands, from the player's start.
+    /// Where the viewer stands, as an offset from the player's start, in metres.
     pub vantage: Vec3,
 }
 
-/// Gives the input for the tick that comes next.
+/// Produces the input for the next tick.
 pub type InputSource = Box<dyn FnMut(&Sim) -> Input>;
 
 /// A program that plays the game.
 pub struct Bot {
-    /// What `--never` takes: parts of the game that it can leave alone.
+    /// The values of `--never`: parts of the game that the bot can be told not to use.
     pub handicaps: &'static [&'static str],
-    /// What `--style` takes: other ways in which it can play.
+    /// The values of `--style`: the bot's alternative ways of playing.
     pub styles: &'static [&'static str],
-    /// Starts one with a seed, and any one of `handicaps` or `styles`.
+    /// Starts a bot from a seed and, optionally, one of `handicaps` or `styles`.
     pub start: fn(u64, Option<&str>) -> InputSource,
 }
 
 /// How a game is scored.
 pub struct Scoring {
-    /// The table in which version 1 of the scores file has the first scene's. Those are kept apart.
+    /// The table that holds the first scene's scores in version 1 of the scores file. Those scores
+    /// are kept apart from newer ones.
     pub name: &'static str,
     /// The built-in scenes whose scores are kept.
     pub scenes: &'static [&'static str],
-    /// What the present game has earned, or `None` in a scene that keeps no score.
+    /// Returns the score of the current game, or `None` in a scene that keeps no score.
     pub score: fn(&Sim) -> Option<Score>,
 }
 
-/// A command of a game's own.
+/// A subcommand that a game adds to the command line.
 pub struct Subcommand {
-    /// Its name, options and help.
+    /// The subcommand's name, options and help.
     pub command: clap::Command,
-    /// What it does.
+    /// Runs the subcommand.
     pub run: fn(&'static App, &clap::ArgMatches) -> Result<()>,
 }
 
@@ -111,7 +114,8 @@ impl<'a> From<&'a App> for Content<'a> {
 }
 
 impl App {
-    /// `title` is what windows, menus and the runtime call it.
+    /// Creates an app for the game `G`. Windows, menus and the OpenXR runtime show `title` as its
+    /// name.
     pub fn new<G: Game>(title: &'static str) -> Self {
         Self {
             version: "0.1.0",
@@ -137,8 +141,8 @@ impl App {
         }
     }
 
-    /// Builds in a scene, under a name for the command line and a label for the menu. The first is
-    /// the default.
+    /// Adds a built-in scene, with a `name` for the command line and a `label` for the menu. The
+    /// first scene added is the default.
     #[must_use]
     pub fn scene(mut self, name: &'static str, label: &'static str, toml: &'static [u8]) -> Self {
         self.scenes.add(name, toml);
@@ -146,37 +150,41 @@ impl App {
         self
     }
 
-    /// Builds in a model that stands on its origin and faces +Z, for kinds and scenes to name.
+    /// Adds a built-in model that kinds and scenes can name. It must stand on its origin and face
+    /// +Z.
     #[must_use]
     pub fn model(mut self, name: &'static str, glb: &'static [u8]) -> Self {
         self.looks.models.add(name, glb);
         self
     }
 
-    /// Keeps a built-in model ready in every scene, for [`Frame::prop`](crate::present::Frame::prop).
+    /// Loads a built-in model in every scene, for [`Frame::prop`](crate::present::Frame::prop).
     #[must_use]
     pub fn prop(mut self, name: &'static str) -> Self {
         self.looks.props.names.push(name);
         self
     }
 
-    /// Builds in a sound, for a [`Cue`](crate::audio::Cue) to name. `click`, `jump`, `teleport`,
-    /// `bump` and `hurt` replace the engine's own.
+    /// Adds a built-in sound that a [`Cue`](crate::audio::Cue) can name. `click`, `jump`,
+    /// `teleport`, `bump` and `hurt` replace the engine's own.
     #[must_use]
     pub fn sound(mut self, name: &'static str, wav: &'static [u8]) -> Self {
         self.sounds.add(name, wav);
         self
     }
 
-    /// Adds to how the world looks, sounds and feels. Presenters run in the order that they are added.
+    /// Adds a presenter of visuals, sounds and haptics. Presenters run in the order that they are
+    /// added.
     #[must_use]
     pub fn presenter(mut self, presenter: &'static dyn Presenter) -> Self {
         self.looks.presenters.push(presenter);
         self
     }
 
-    /// Adds a Fluent file of messages. A menu's label is translated as the message whose English it
-    /// is, and so are a scene's words if that message's id starts with `scene-`.
+    /// Adds a Fluent file of messages.
+    ///
+    /// A menu label is translated by finding the message with the same English text. Text in scenes
+    /// is translated in the same way, using the messages whose ids start with `scene-`.
     #[must_use]
     pub fn messages(mut self, language: Language, ftl: &'static str) -> Self {
         self.catalogue.files.push((language, ftl));
@@ -190,17 +198,17 @@ impl App {
         self
     }
 
-    /// Its rules.
+    /// The registry of the game's rules.
     pub fn registry(&self) -> &Registry {
         &self.registry
     }
 
-    /// Its settings and controls, before the player has changed any.
+    /// The game's settings and controls, before the player has changed any.
     pub fn default_settings(&self) -> Settings {
         Settings::for_game(self.attack_name, self.registry.actions())
     }
 
-    /// A mixer with its sounds, which plays to memory and not to a device.
+    /// A mixer with the game's sounds that plays to memory instead of a device.
     pub fn offline_mixer(&self) -> Mixer {
         Mixer::offline(self.bank(), self.music)
     }
@@ -209,6 +217,7 @@ impl App {
         Bank::new(self.sounds.0.iter().copied())
     }
 
+    /// The game's name on the command line and in the paths of its files.
     pub(crate) fn id(&self) -> &'static str {
         self.registry.game
     }
@@ -221,19 +230,21 @@ impl App {
         (self.scoring.as_ref()?.score)(sim)
     }
 
-    /// With the default settings, and nothing on disk.
+    /// A store with the default settings and no scores, which is not backed by files.
     pub(crate) fn unsaved_store(&self) -> Store {
-        Store::new(
-            self.default_settings(),
-            self.scoring
-                .as_ref()
-                .map_or(Scores::new("", &[]), |it| Scores::new(it.name, it.scenes)),
-        )
+        let scores = match &self.scoring {
+            Some(scoring) => Scores::new(scoring.name, scoring.scenes),
+            None => Scores::new("", &[]),
+        };
+        Store::new(self.default_settings(), scores)
     }
 
     /// The bot, or a player who stands still if there is none.
     pub(crate) fn demo_player(&self, seed: u64) -> InputSource {
-        self.bot.as_ref().map_or(Box::new(|_| Input::default()), |bot| (bot.start)(seed, None))
+        match &self.bot {
+            Some(bot) => (bot.start)(seed, None),
+            None => Box::new(|_| Input::default()),
+        }
     }
 }
 

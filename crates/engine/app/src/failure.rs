@@ -5,10 +5,11 @@ use std::path::Path;
 
 use onigokko_document::{plain, plain_lines};
 
-/// What a command gives.
+/// The result of a command.
 pub type Result<T> = std::result::Result<T, Failure>;
 
-/// Why a command fails. Whatever names a message holds, it is shown without their controls.
+/// Why a command fails. Control characters in the message, as from a file name, are never displayed
+/// raw.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// An expectation was missed, or a recording diverged.
@@ -26,12 +27,13 @@ pub enum Failure {
     /// Ctrl-C or SIGTERM came before a verdict.
     #[error("interrupted: {}", plain_lines(.0))]
     Interrupted(String),
-    /// Whatever was reading our output has seen enough, as `head` does. That is no error.
+    /// The reader of the output has closed the pipe, as `head` does. This is not an error.
     #[error("the output was closed")]
     ReaderLeft,
 }
 
 impl Failure {
+    /// The failure to write `path`. A broken pipe becomes [`Self::ReaderLeft`].
     pub(crate) fn writing(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ReaderLeft,
@@ -39,13 +41,15 @@ impl Failure {
         }
     }
 
-    /// For a command whose status is a verdict: a closed pipe must not turn a failure into 0.
+    /// Ignores a closed pipe, so that a checking command goes on to report its verdict instead of
+    /// exiting with 0.
     pub(crate) fn unless_reader_left(self) -> Result<()> {
         if matches!(self, Self::ReaderLeft) { Ok(()) } else { Err(self) }
     }
 
     pub(crate) const DEVICE_STATUS: u8 = 3;
 
+    /// The process's exit status.
     pub(crate) fn status(&self) -> u8 {
         match self {
             Self::ReaderLeft => 0,
@@ -53,7 +57,7 @@ impl Failure {
             Self::Input(_) => 2,
             Self::Device(_) => Self::DEVICE_STATUS,
             Self::NothingCompared(_) => 4,
-            // As a shell reports Ctrl-C.
+            // Shells report Ctrl-C as 128 + SIGINT.
             Self::Interrupted(_) => 130,
         }
     }

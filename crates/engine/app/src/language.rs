@@ -8,15 +8,15 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use strum::{IntoStaticStr, VariantArray};
 
-/// Clocks and scores never repeat, so now and then all is forgotten.
-const MOST_KEPT: usize = 2048;
-/// The ids of the words in built-in scenes start with this.
-const OF_SCENES: &str = "scene-";
+/// The cache is cleared at this size, because clocks and scores produce new messages without end.
+const MAX_CACHED_MESSAGES: usize = 2048;
+/// The prefix of the ids of messages that translate the text in built-in scenes.
+const SCENE_ID_PREFIX: &str = "scene-";
 
-/// A language that the engine speaks.
+/// A language that the engine supports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, IntoStaticStr, VariantArray)]
 pub enum Language {
-    /// What stands in for a message that another language lacks.
+    /// English, which is also the fallback for messages that another language lacks.
     #[default]
     #[strum(serialize = "en")]
     English,
@@ -26,33 +26,37 @@ pub enum Language {
 }
 
 impl Language {
-    /// As `--language` and the settings file write it.
+    /// The language's code, as `--language` and the settings file write it.
     pub fn code(self) -> &'static str {
         self.into()
     }
 
-    /// A tag such as `ja`, `ja-JP` or `ja_JP.UTF-8`.
+    /// Parses a locale tag such as `ja`, `ja-JP` or `ja_JP.UTF-8`.
     pub(crate) fn from_tag(tag: &str) -> Option<Self> {
         let code = tag.trim().split(['-', '_', '.']).next()?;
-        Self::VARIANTS.iter().copied().find(|it| it.code().eq_ignore_ascii_case(code))
+        Self::VARIANTS.iter().copied().find(|language| language.code().eq_ignore_ascii_case(code))
     }
 
-    /// The first of the user's languages that it speaks.
+    /// The first of the user's preferred languages that is supported, or else English.
     pub(crate) fn of_the_system() -> Self {
         sys_locale::get_locales().find_map(|tag| Self::from_tag(&tag)).unwrap_or_default()
     }
 
+    /// The language's name in that language.
     pub(crate) fn own_name(self) -> &'static str {
-        ["English", "日本語"][self as usize]
+        match self {
+            Self::English => "English",
+            Self::Japanese => "日本語",
+        }
     }
 }
 
-/// What is put into a message.
+/// The value of a variable in a message.
 #[derive(Clone, Copy, Hash)]
 pub enum Argument<'a> {
-    /// It can choose a plural.
+    /// A number, which can select a plural form.
     Number(i64),
-    /// It is shown as it is.
+    /// Text, which is inserted unchanged.
     Text(&'a str),
 }
 
@@ -68,7 +72,7 @@ impl<'a> From<&'a str> for Argument<'a> {
     }
 }
 
-/// The Fluent files of the engine and the game. A language's are parsed when it is first used.
+/// The Fluent files of the engine and the game. Each language is parsed on first use.
 pub(crate) struct Catalogue {
     pub files: Vec<(Language, &'static str)>,
     parsed: [OnceLock<Messages>; Language::VARIANTS.len()],
@@ -86,37 +90,53 @@ impl Default for Catalogue {
 
 impl Catalogue {
     pub fn messages(&self, language: Language) -> &Messages {
-        self.parsed[language as usize].get_or_init(|| {
-            let english = self.bundle(&[Language::English]);
-            let plain = self.ids(Language::English).into_iter().filter_map(|id| {
-                let (text, is_whole) = format(&english, id, None)?;
-                is_whole.then_some(((id.starts_with(OF_SCENES), text), id))
-            });
-            let mut by_english = [BTreeMap::new(), BTreeMap::new()];
-            plain.for_each(|((of_scenes, text), id)| {
-                _ = by_english[usize::from(of_scenes)].insert(text, id)
-            });
-            let kept = Mutex::new(HashMap::with_capacity(MOST_KEPT));
-            Messages { bundle: self.bundle(&[Language::English, language]), by_english, kept }
-        })
+        self.parsed[language as usize].get_or_init(|| self.parse(language))
     }
 
-    /// Of the messages that are written in `language`.
+    fn parse(&self, language: Language) -> Messages {
+        let english = self.bundle(&[Language::English]);
+        let mut label_ids = BTreeMap::new();
+        let mut scene_text_ids = BTreeMap::new();
+        for id in self.ids(Language::English) {
+            // A message that needs arguments has no fixed English text to be looked up by.
+            if let Some(Formatted { text, is_complete: true }) = format(&english, id, None) {
+                let ids = if id.starts_with(SCENE_ID_PREFIX) {
+                    &mut scene_text_ids
+                } else {
+                    &mut label_ids
+                };
+                ids.insert(text, id);
+            }
+        }
+
+        Messages {
+            bundle: self.bundle(&[Language::English, language]),
+            label_ids,
+            scene_text_ids,
+            cache: Mutex::new(HashMap::with_capacity(MAX_CACHED_MESSAGES)),
+        }
+    }
+
+    /// The text of each Fluent file in `language`.
+    pub fn files_in(&self, language: Language) -> impl Iterator<Item = &'static str> {
+        let files = self.files.iter().filter(move |(file_language, _)| *file_language == language);
+        files.map(|&(_, text)| text)
+    }
+
+    /// The ids of the messages that are written in `language`.
     pub fn ids(&self, language: Language) -> BTreeSet<&'static str> {
-        let lines = self.files.iter().filter(|it| it.0 == language).flat_map(|it| it.1.lines());
-        let starts = lines.filter(|line| line.starts_with(char::is_alphabetic));
-        starts.filter_map(|line| Some(line.split_once('=')?.0.trim())).collect()
+        let lines = self.files_in(language).flat_map(str::lines);
+        let definitions = lines.filter(|line| line.starts_with(char::is_alphabetic));
+        definitions.filter_map(|line| line.split_once('=')).map(|(id, _)| id.trim()).collect()
     }
 
-    /// A later language replaces an earlier one's messages.
+    /// Bundles the files of `languages`. A later language overrides the messages of an earlier one.
     fn bundle(&self, languages: &[Language]) -> FluentBundle<FluentResource> {
-        let locales = languages.iter().rev().filter_map(|it| it.code().parse().ok());
+        let locales = languages.iter().rev().filter_map(|language| language.code().parse().ok());
         let mut bundle = FluentBundle::new_concurrent(locales.collect());
         // The font would draw the marks that isolate right-to-left text.
         bundle.set_use_isolating(false);
-        for &(_, text) in
-            languages.iter().flat_map(|own| self.files.iter().filter(move |it| it.0 == *own))
-        {
+        for text in languages.iter().flat_map(|&language| self.files_in(language)) {
             match FluentResource::try_new(text.into()) {
                 Ok(file) => bundle.add_resource_overriding(file),
                 Err((_, errors)) => panic!("a game's messages are not Fluent: {errors:?}"),
@@ -126,68 +146,85 @@ impl Catalogue {
     }
 }
 
-/// The text, and whether it had all its arguments.
+struct Formatted {
+    text: String,
+    /// Whether the message had all its arguments.
+    is_complete: bool,
+}
+
+/// Formats the message `id`, or returns `None` if the bundle does not have it.
 fn format(
     bundle: &FluentBundle<FluentResource>,
     id: &str,
     arguments: Option<&FluentArgs<'_>>,
-) -> Option<(String, bool)> {
-    let (pattern, mut errors) = (bundle.get_message(id)?.value()?, Vec::new());
-    Some((bundle.format_pattern(pattern, arguments, &mut errors).into_owned(), errors.is_empty()))
+) -> Option<Formatted> {
+    let pattern = bundle.get_message(id)?.value()?;
+    let mut errors = Vec::new();
+    let text = bundle.format_pattern(pattern, arguments, &mut errors).into_owned();
+    Some(Formatted { text, is_complete: errors.is_empty() })
 }
 
-/// All messages, in one language. One that is asked for again costs no allocation.
+/// All the messages in one language. They are cached, so a repeated request allocates nothing.
 pub struct Messages {
     bundle: FluentBundle<FluentResource>,
-    /// The ids of labels, and of the words in scenes, by their English.
-    by_english: [BTreeMap<String, &'static str>; 2],
-    /// By a hash of the id and the arguments.
-    kept: Mutex<HashMap<u64, Arc<str>>>,
+    /// The message id of each label, keyed by its English text.
+    label_ids: BTreeMap<String, &'static str>,
+    /// The message id of each text in the built-in scenes, keyed by its English text.
+    scene_text_ids: BTreeMap<String, &'static str>,
+    /// Formatted messages, keyed by a hash of the id and the arguments.
+    cache: Mutex<HashMap<u64, Arc<str>>>,
 }
 
 impl Messages {
-    /// The message with this id. An id that no file has stands for itself.
+    /// The message with this id. If no file defines the id, the id itself is returned.
     pub fn get(&self, id: &str) -> Arc<str> {
         self.with(id, &[])
     }
 
-    /// As [`Self::get`], with its variables.
+    /// Like [`Self::get`], with values for the message's variables.
     pub fn with(&self, id: &str, arguments: &[(&str, Argument<'_>)]) -> Arc<str> {
-        self.keep((id, arguments), || {
-            let value = |it| match it {
+        self.cached((id, arguments), || {
+            let value = |argument| match argument {
                 Argument::Number(number) => FluentValue::from(number),
                 Argument::Text(text) => FluentValue::from(text),
             };
-            let arguments =
-                FluentArgs::from_iter(arguments.iter().map(|&(name, it)| (name, value(it))));
-            format(&self.bundle, id, Some(&arguments)).map_or(id.into(), |it| it.0.into())
+            let arguments = FluentArgs::from_iter(
+                arguments.iter().map(|&(name, argument)| (name, value(argument))),
+            );
+            format(&self.bundle, id, Some(&arguments))
+                .map_or(id.into(), |message| message.text.into())
         })
     }
 
-    /// A label of a menu or a key: the message whose English it is, or else itself.
+    /// Translates the label of a menu row or a key. A label that matches no message is returned
+    /// unchanged.
     pub fn label(&self, english: &str) -> Arc<str> {
-        self.by_its_english(false, english)
+        self.translate(&self.label_ids, english)
     }
 
-    /// Words from a scene file. Only those of built-in scenes have a translation.
+    /// Translates text from a scene file. Only the built-in scenes have translations.
     pub fn of_a_scene(&self, words: &str) -> Arc<str> {
-        self.by_its_english(true, words)
+        self.translate(&self.scene_text_ids, words)
     }
 
-    fn by_its_english(&self, of_scenes: bool, english: &str) -> Arc<str> {
-        match self.by_english[usize::from(of_scenes)].get(english) {
+    fn translate(
+        &self,
+        ids_by_english: &BTreeMap<String, &'static str>,
+        english: &str,
+    ) -> Arc<str> {
+        match ids_by_english.get(english) {
             Some(id) => self.get(id),
-            None => self.keep(english, || english.into()),
+            None => self.cached(english, || english.into()),
         }
     }
 
-    fn keep(&self, key: impl std::hash::Hash, make: impl FnOnce() -> Arc<str>) -> Arc<str> {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if kept.len() >= MOST_KEPT {
-            kept.clear();
+    fn cached(&self, key: impl std::hash::Hash, make: impl FnOnce() -> Arc<str>) -> Arc<str> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if cache.len() >= MAX_CACHED_MESSAGES {
+            cache.clear();
         }
-        let key = kept.hasher().hash_one(key);
-        Arc::clone(kept.entry(key).or_insert_with(make))
+        let key = cache.hasher().hash_one(key);
+        Arc::clone(cache.entry(key).or_insert_with(make))
     }
 }
 

@@ -1,8 +1,8 @@
 //! A small engine for OpenXR games whose runs replay exactly.
 //!
 //! A game implements [`Game`] for its rules, and hands an [`App`] its scenes, models, sounds and
-//! [presenters](present::Presenter). All of `onigokko-world` is here too, so this is the one crate
-//! that a game needs besides serde. `docs/your-own-game.md` goes through it step by step.
+//! [presenters](present::Presenter). All of `onigokko-world` is re-exported, so this is the only
+//! crate that a game needs besides serde. `docs/your-own-game.md` goes through it step by step.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 

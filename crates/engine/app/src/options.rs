@@ -1,4 +1,6 @@
-//! The options of the commands, and the groups of them that several share.
+//! The options of the commands, and the groups of options that several commands share.
+//!
+//! The doc comments on these structs and their fields are the `--help` text.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::ops::RangeInclusive;
@@ -13,7 +15,7 @@ use crate::failure::Failure;
 use crate::language::Language;
 use crate::output::Content;
 
-const LARGEST_PICTURE_SIDE: u32 = 8192;
+const MAX_PICTURE_SIDE: u32 = 8192;
 
 const SCRIPT_GUIDE: &str = "\
 A script is a TOML file of inputs, and of what must come of them:
@@ -81,19 +83,21 @@ impl Default for Outputs {
 }
 
 impl Outputs {
+    /// Resolves `--trace-components` into the extra data that each line of the trace holds.
     pub(crate) fn extras(&self, registry: &Registry) -> crate::failure::Result<Extras> {
         let all = Extras::all(registry);
         let known = Vec::from_iter(all.components.iter().copied().chain(["all"]));
-        let find = |name: &String| one_of(name, &known).map(|it| known[it]);
+        let find = |name: &String| one_of(name, &known).map(|index| known[index]);
         let components: Result<Vec<_>, _> = self.trace_components.iter().map(find).collect();
         let mut components =
             components.map_err(|help| Failure::Input(format!("--trace-components: {help}")))?;
+
         components.sort_unstable();
         components.dedup();
         Ok(if components.contains(&"all") { all } else { Extras { components, resources: false } })
     }
 
-    /// Its own files, and the command's `--shot`.
+    /// The files that will be written: the trace, the recording, and the command's `--shot`.
     pub(crate) fn files<'a>(&'a self, shot: Option<&'a PathBuf>) -> Vec<(&'a PathBuf, Content)> {
         let all = [
             (shot, Content::Picture),
@@ -273,6 +277,7 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// Whether the replay is shown in a headset or a window.
     pub(crate) fn is_watched(&self) -> bool {
         self.screen.xr || self.screen.desktop
     }
@@ -283,7 +288,7 @@ impl Replay {
         files
     }
 
-    /// With no output and no screen, its exit status is all that it is run for.
+    /// Whether the replay has no output and no screen, so that only its exit status matters.
     pub(crate) fn is_a_check(&self) -> bool {
         !self.is_watched() && self.written_files().is_empty()
     }
@@ -311,17 +316,19 @@ pub struct New {
 /// Refuses a stage that the scene does not have.
 pub fn check_stage(scene: &Scene, stage: Option<u32>) -> crate::failure::Result<()> {
     let Some(stage) = stage else { return Ok(()) };
-    let (name, count) =
-        scene.registry.stages().map_or(("stage", 0), |it| (it.name, (it.count)(scene)));
-    let help = if count == 0 { "it has none".into() } else { format!("it has 1 to {count}") };
-    match stage <= count {
-        true => Ok(()),
-        false => {
-            Err(Failure::Input(format!("{} has no {name} {stage}: {help}", scene.origin.name)))
-        }
+    let (name, count) = match scene.registry.stages() {
+        Some(stages) => (stages.name, (stages.count)(scene)),
+        None => ("stage", 0),
+    };
+    if stage <= count {
+        return Ok(());
     }
+
+    let help = if count == 0 { "it has none".into() } else { format!("it has 1 to {count}") };
+    Err(Failure::Input(format!("{} has no {name} {stage}: {help}", scene.origin.name)))
 }
 
+/// A value parser for a number in `range`.
 pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
@@ -329,14 +336,14 @@ pub fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String
     }
 }
 
-/// One of `names`, in any letter case.
+/// The index of `text` in `names`, ignoring letter case. The error suggests a name.
 pub fn one_of(text: &str, names: &[&str]) -> Result<usize, String> {
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
     found.ok_or_else(|| onigokko_document::suggest(text, names))
 }
 
 fn difficulty(text: &str) -> Result<Difficulty, String> {
-    let names = Vec::from_iter(Difficulty::VARIANTS.iter().map(|it| it.name()));
+    let names = Vec::from_iter(Difficulty::VARIANTS.iter().map(|difficulty| difficulty.name()));
     one_of(text, &names).map(|index| Difficulty::VARIANTS[index])
 }
 
@@ -344,16 +351,17 @@ fn language(text: &str) -> Result<Language, String> {
     Language::from_tag(text).ok_or_else(|| "use en or ja".into())
 }
 
+/// A value parser for a picture's size in pixels, such as `1280x720`.
 pub fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| {
-        text.trim().parse().ok().filter(|side| (2..=LARGEST_PICTURE_SIDE).contains(side))
-    };
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side| (2..=MAX_PICTURE_SIDE).contains(side));
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| format!("write it as 1280x720, each from 2 to {LARGEST_PICTURE_SIDE}"))
+    sides.ok_or_else(|| format!("write it as 1280x720, each from 2 to {MAX_PICTURE_SIDE}"))
 }
 
+/// A value parser for `--model KIND=FILE`.
 fn model(text: &str) -> Result<(String, PathBuf), String> {
     let (kind, file) =
         text.split_once('=').ok_or("write it as KIND=FILE, such as sign=mine.glb")?;

@@ -8,39 +8,74 @@ use crate::language::Language;
 use crate::present::Typesetter;
 
 impl App {
-    /// For a test: each message, menu label and line of a built-in scene that `language` lacks, and
-    /// each letter of its messages that the font lacks.
+    /// Lists what is missing from a translation, for use in a test: each message, menu label and
+    /// text of a built-in scene that `language` lacks, and each letter of its messages that the
+    /// font lacks.
     pub fn missing_from(&'static self, language: Language) -> Vec<String> {
-        let (catalogue, mut missing) = (&self.catalogue, Vec::new());
-        let [english, own] = [Language::English, language].map(|it| catalogue.ids(it));
-        missing.extend(english.symmetric_difference(&own).map(|id| format!("the message `{id}`")));
-
-        let mut typesetter = Typesetter::new();
-        let files = catalogue.files.iter().filter(|it| it.0 == language);
-        let letters = files.flat_map(|it| it.1.chars()).chain(language.own_name().chars());
-        let lacked = letters.filter(|&it| !it.is_whitespace() && !typesetter.has_glyph(it));
-        missing.extend(lacked.map(|it| format!("the letter `{it}`")));
-        if language == Language::English {
-            return missing;
+        let mut missing = self.unmatched_messages(language);
+        missing.extend(self.missing_glyphs(language));
+        if language != Language::English {
+            missing.extend(self.untranslated_labels(language));
+            missing.extend(self.untranslated_scene_text(language));
         }
+        missing
+    }
 
-        let messages = catalogue.messages(language);
-        let has_words =
-            |text: &str| text.as_bytes().windows(3).any(|it| it.iter().all(u8::is_ascii_lowercase));
-        let labels = self.menus.every_label(&self.unsaved_store()).into_iter();
-        let lacked = labels.filter(|it| has_words(it) && *messages.label(it) == **it);
-        missing.extend(lacked.map(|it| format!("the label `{it}`")));
-        for &(name, _) in &self.scenes.0 {
+    /// The messages that only one of English and `language` has.
+    fn unmatched_messages(&self, language: Language) -> Vec<String> {
+        let english_ids = self.catalogue.ids(Language::English);
+        let translated_ids = self.catalogue.ids(language);
+        let unmatched = english_ids.symmetric_difference(&translated_ids);
+        unmatched.map(|id| format!("the message `{id}`")).collect()
+    }
+
+    fn missing_glyphs(&self, language: Language) -> Vec<String> {
+        let mut typesetter = Typesetter::new();
+        let letters = self.catalogue.files_in(language).flat_map(str::chars);
+        letters
+            .chain(language.own_name().chars())
+            .filter(|&letter| !letter.is_whitespace() && !typesetter.has_glyph(letter))
+            .map(|letter| format!("the letter `{letter}`"))
+            .collect()
+    }
+
+    fn untranslated_labels(&'static self, language: Language) -> Vec<String> {
+        let messages = self.catalogue.messages(language);
+        let labels = self.menus.every_label(&self.unsaved_store());
+        labels
+            .into_iter()
+            .filter(|label| has_english_word(label) && *messages.label(label) == **label)
+            .map(|label| format!("the label `{label}`"))
+            .collect()
+    }
+
+    /// The untranslated signs and captions of the built-in scenes, and any scene that fails to
+    /// load.
+    fn untranslated_scene_text(&'static self, language: Language) -> Vec<String> {
+        let messages = self.catalogue.messages(language);
+        let mut missing = Vec::new();
+        for name in self.scenes.names() {
             let source = SceneSource::new(self, name, "".as_ref(), &[]);
             let Ok(loaded) = source.load(&mut Vec::new()) else {
                 missing.push(format!("the scene `{name}`"));
                 continue;
             };
-            let signs = loaded.scene.prefabs.iter().filter_map(|it| it.look.text.as_deref());
-            let said = loaded.scene.section::<Rules>().into_iter().flat_map(Rules::all_words);
-            let lacked = signs.chain(said).filter(|it| *messages.of_a_scene(it) == **it);
-            missing.extend(lacked.map(|it| format!("`{it}` in {name}")));
+
+            let signs =
+                loaded.scene.prefabs.iter().filter_map(|prefab| prefab.look.text.as_deref());
+            let captions = loaded.scene.section::<Rules>().into_iter().flat_map(Rules::all_words);
+            for text in signs.chain(captions) {
+                if *messages.of_a_scene(text) == *text {
+                    missing.push(format!("`{text}` in {name}"));
+                }
+            }
         }
         missing
     }
+}
+
+/// Whether `text` has three lowercase letters in a row. A label such as a number needs no
+/// translation.
+fn has_english_word(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|letters| letters.iter().all(u8::is_ascii_lowercase))
 }

@@ -1,16 +1,14 @@
-//! Wording that menus and the world share.
+//! Text formatting that menus and in-world panels share.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
-/// `words`, with a capital first letter.
+/// Displays `words` with a capital first letter, without allocating.
 pub fn capitalised(words: &str) -> impl Display {
     fmt::from_fn(move |out| {
         let mut letters = words.chars();
-        letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .try_for_each(|it| out.write_char(it))?;
+        if let Some(first) = letters.next() {
+            write!(out, "{}", first.to_uppercase())?;
+        }
         out.write_str(letters.as_str())
     })
 }

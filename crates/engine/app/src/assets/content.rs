@@ -4,7 +4,7 @@ use onigokko_world::Registry;
 
 use super::embedded::Embedded;
 
-/// A game's rules, and the files that are built into it. A reference to an `App` converts into one.
+/// A game's registry and built-in files. An `&App` converts into this.
 #[derive(Clone, Copy)]
 pub struct Content<'a> {
     pub(crate) registry: &'a Registry,

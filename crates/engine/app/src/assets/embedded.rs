@@ -3,11 +3,11 @@
 use onigokko_model::Model;
 use onigokko_world::scene::ModelFailure;
 
-/// By name. The first is the default, where there is one.
+/// Built-in files, each with its name. In a list of scenes, the first is the default.
 #[derive(Default)]
 pub struct Embedded(pub Vec<(&'static str, &'static [u8])>);
 
-macro_rules! own {
+macro_rules! embed {
     ($folder:literal, $ending:literal: $($name:literal)*) => {
         Embedded(vec![$(($name, include_bytes!(concat!("../../assets/", $folder, "/", $name, $ending))),)*])
     };
@@ -15,17 +15,17 @@ macro_rules! own {
 
 impl Embedded {
     pub fn engine_models() -> Self {
-        own!("models", ".glb": "hand_left" "hand_right" "sign")
+        embed!("models", ".glb": "hand_left" "hand_right" "sign")
     }
 
     pub fn engine_sounds() -> Self {
-        own!("sounds", ".wav": "bump" "click" "hurt" "jump" "knock" "latch" "take" "teleport")
+        embed!("sounds", ".wav": "bump" "click" "hurt" "jump" "knock" "latch" "take" "teleport")
     }
 
-    /// It replaces any earlier one of that name.
+    /// Adds a file, or replaces the one with the same name.
     pub fn add(&mut self, name: &'static str, bytes: &'static [u8]) {
         match self.0.iter_mut().find(|(known, _)| *known == name) {
-            Some(known) => known.1 = bytes,
+            Some((_, old_bytes)) => *old_bytes = bytes,
             None => self.0.push((name, bytes)),
         }
     }
@@ -39,6 +39,7 @@ impl Embedded {
         self.0.iter().map(|&(name, _)| name).collect()
     }
 
+    /// Parses the file called `name` as a binary glTF model.
     pub fn model(&self, name: &str) -> Result<Model, ModelFailure> {
         let failure = |cause: String| ModelFailure {
             cause: format!("the built-in model `{name}`: {cause}"),

@@ -1,4 +1,4 @@
-//! Reading the user's files.
+//! Reads the user's files, resolves the paths in them, and tells scenes from scripts.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +13,7 @@ pub fn read_script(path: &Path) -> Result<Vec<u8>> {
     read_up_to(path, onigokko_document::MAX_BYTES as u64)
 }
 
-/// Reads to a byte past the limit, so that the file's parser can refuse it.
+/// Reads at most `limit + 1` bytes, so that the file's parser can tell that it is over the limit.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
@@ -21,30 +21,36 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
         .map_err(|error| Failure::Input(format!("cannot read {}: {error}", plain(path.display()))))
 }
 
-/// A path as a file gives it, with either kind of slash.
+/// Resolves a path that was written in a file, with either kind of slash, against `folder`.
 pub fn relative_to(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);
     if literal.exists() { literal } else { folder.join(written.replace('\\', "/")) }
 }
 
-/// The path that a file in `folder`, which need not exist yet, would give for `file`.
+/// The relative path from `folder` to `file`, with forward slashes. `folder` need not exist yet.
 pub fn path_from(folder: &Path, file: &Path) -> Option<String> {
     let folder = path::absolute(Path::new(".").join(folder)).ok()?;
-    let real = folder
-        .ancestors()
-        .find_map(|it| Some(it.canonicalize().ok()?.join(folder.strip_prefix(it).ok()?)))?;
-    // A file that is a link keeps its own name.
-    let file = Path::new(".").join(file.parent()?).canonicalize().ok()?.join(file.file_name()?);
-    Some(pathdiff::diff_paths(file, real)?.to_str()?.replace(path::MAIN_SEPARATOR, "/"))
+    // Resolve links in the part of the folder that exists, and keep the rest as written.
+    let resolved_folder = folder.ancestors().find_map(|ancestor| {
+        let resolved = ancestor.canonicalize().ok()?;
+        Some(resolved.join(folder.strip_prefix(ancestor).ok()?))
+    })?;
+
+    // Resolve only the file's folder, so that a file that is a link keeps its own name.
+    let file_folder = Path::new(".").join(file.parent()?).canonicalize().ok()?;
+    let relative = pathdiff::diff_paths(file_folder.join(file.file_name()?), resolved_folder)?;
+    Some(relative.to_str()?.replace(path::MAIN_SEPARATOR, "/"))
 }
 
-/// Whatever is in doubt is taken for a script, and so is reported if it is a bad one.
+/// Whether a TOML file is clearly a scene. An ambiguous file counts as a script, so that a broken
+/// script is reported instead of being skipped.
 pub fn is_a_scene(toml: &[u8]) -> bool {
     let keys = onigokko_document::top_level_keys(toml);
     let has_a_list = ["entity", "rule"].iter().any(|&key| keys.get(key) == Some(&true));
     (has_a_list || keys.contains_key("include")) && !is_a_script(toml)
 }
 
+/// Whether a TOML file has any top-level key that only scripts have.
 pub fn is_a_script(toml: &[u8]) -> bool {
     let keys = onigokko_document::top_level_keys(toml);
     OWN_KEYS.iter().any(|&key| keys.contains_key(key))

@@ -11,10 +11,11 @@ use crate::assets::SceneSource;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
 
-/// Editors save in several steps; a load waits until the files have been still this long.
-const SETTLE: Duration = Duration::from_millis(120);
+/// Editors save in several steps, so a reload waits until the files have not changed for this long.
+const QUIET_PERIOD: Duration = Duration::from_millis(120);
 
-/// Gives the outcome of each reload. `files` are those that the first load read.
+/// Starts watching, and returns the outcome of each reload. `files` are those that the first load
+/// read.
 pub fn watch(source: SceneSource, files: Vec<PathBuf>) -> Receiver<Result<LoadedScene>> {
     let (sender, reloads) = mpsc::channel();
     if !files.is_empty()
@@ -32,25 +33,27 @@ fn start(
 ) -> notify::Result<()> {
     let (sender, changes) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let written = event.into_iter().filter(|event| !matches!(event.kind, EventKind::Access(_)));
-        written.flat_map(|event| event.paths).try_for_each(|path| sender.send(path)).ok();
+        if let Ok(event) = event
+            && !matches!(event.kind, EventKind::Access(_))
+        {
+            for path in event.paths {
+                sender.send(path).ok();
+            }
+        }
     })?;
-    let mut watched = follow(&mut watcher, &files);
+    let mut watched = watch_folders(&mut watcher, &files);
+
     thread::Builder::new().name("reload".into()).spawn(move || {
         while changes.iter().any(|path| watched.contains(&path)) {
-            // Other files in the folder, such as a trace, may never be still.
-            while {
-                thread::sleep(SETTLE);
-                changes.try_iter().filter(|path| watched.contains(path)).count() > 0
-            } {}
+            wait_until_quiet(&changes, &watched);
             let mut files = Vec::new();
             let outcome = source.load(&mut files).inspect(LoadedScene::prepare);
-            watched.extend(
-                follow(&mut watcher, &files)
-                    .into_iter()
-                    .filter(|file| !watched.contains(file))
-                    .collect::<Vec<_>>(),
-            );
+
+            // The edited scene may use more files.
+            let mut new_files = watch_folders(&mut watcher, &files);
+            new_files.retain(|file| !watched.contains(file));
+            watched.extend(new_files);
+
             if reloads.send(outcome).is_err() {
                 break;
             }
@@ -59,10 +62,23 @@ fn start(
     Ok(())
 }
 
-/// Watches the files' folders, since many editors save by replacing the file. Gives the paths that
-/// events will have.
-fn follow(watcher: &mut impl Watcher, files: &[PathBuf]) -> Vec<PathBuf> {
-    let mut real = |file: &Path| {
+/// Consumes change events until none of the `watched` files has changed for [`QUIET_PERIOD`]. Other
+/// files in the same folders are ignored, because one such as a trace may never stop changing.
+fn wait_until_quiet(changes: &Receiver<PathBuf>, watched: &[PathBuf]) {
+    loop {
+        thread::sleep(QUIET_PERIOD);
+        // Counting drains the whole queue, which `any` would not.
+        let change_count = changes.try_iter().filter(|path| watched.contains(path)).count();
+        if change_count == 0 {
+            return;
+        }
+    }
+}
+
+/// Watches the files' folders, because many editors save by replacing the file. Returns the files'
+/// paths as change events will report them.
+fn watch_folders(watcher: &mut impl Watcher, files: &[PathBuf]) -> Vec<PathBuf> {
+    let mut watch_folder_of = |file: &Path| {
         let file = file.canonicalize().or_else(|_| path::absolute(file)).ok()?;
         let folder = file.parent()?.canonicalize().ok()?;
         watcher
@@ -71,5 +87,5 @@ fn follow(watcher: &mut impl Watcher, files: &[PathBuf]) -> Vec<PathBuf> {
             .ok()?;
         Some(folder.join(file.file_name()?))
     };
-    files.iter().filter_map(|file| real(file)).collect()
+    files.iter().filter_map(|file| watch_folder_of(file)).collect()
 }

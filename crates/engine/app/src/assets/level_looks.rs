@@ -1,4 +1,7 @@
-//! What a scene's levels add to its looks. Working it out is slow, and needs no GPU.
+//! The rendering data of a scene's levels: their models, lamps, occlusion and atmosphere.
+//!
+//! A level is a model file that is a whole environment. Computing this data is slow, and needs no
+//! GPU.
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -10,74 +13,87 @@ use onigokko_world::Scene;
 use onigokko_world::scene::{FittedModel, Prefab};
 use onigokko_world::space::Motion;
 
-/// With this, a lamp from Blender is as bright as Blender shows it.
-const CANDELA: f32 = 1.0 / (683.0 * PI);
-/// Exporters do not agree on units, so a file's lamps are brightened until its brightest is this
-/// strong, or is as strong as its bare number.
-const LEAST_STRENGTH: f32 = 8.0;
-/// A lamp with no range ends where it would light a white surface by this little.
-const FAINTEST: f32 = 0.02;
+/// The light strength of one candela. It makes a lamp from Blender as bright as Blender shows it.
+const STRENGTH_PER_CANDELA: f32 = 1.0 / (683.0 * PI);
+/// Exporters disagree on units, so a file's lamps are scaled up until the brightest has this
+/// strength. No lamp gets a strength above its raw intensity.
+const MIN_BRIGHTEST_STRENGTH: f32 = 8.0;
+/// A lamp's range is cut off where its light on a white surface falls to this value.
+const CUTOFF_BRIGHTNESS: f32 = 0.02;
+/// The most fog that may lie across a level's diagonal, as density times distance.
+const MAX_FOG_ACROSS_LEVEL: f32 = 0.6;
+/// Fog is thinned only for levels up to this diagonal, in metres.
+const MAX_DIAGONAL: f32 = 600.0;
 
+/// The rendering data of all the levels in a scene.
 pub struct LevelLooks {
     pub models: Vec<LevelModel>,
     pub occlusion: Occlusion,
-    pub air: LevelAir,
+    pub atmosphere: LevelAtmosphere,
 }
 
+/// A level's model, which several prefabs may share.
 pub struct LevelModel {
-    /// Those that wear it, by their numbers.
+    /// The indices of the prefabs that use this model.
     pub prefabs: Vec<usize>,
     pub prepared: Option<Prepared>,
-    /// In the model's own units.
+    /// The file's point and spot lights, in the model's own space.
     pub lamps: Arc<[Light]>,
 }
 
-/// How the levels change the sky's light and air.
+/// How the levels change the sky's sunlight and fog.
 #[derive(Clone, Copy)]
-pub struct LevelAir {
-    /// The way to a file's own sun, and its colour.
-    sun: Option<(Vec3, Vec3)>,
-    /// Metres from corner to corner.
-    size: f32,
+pub struct LevelAtmosphere {
+    /// The first directional light in any level's file.
+    sun: Option<Sun>,
+    /// The diagonal of the levels' bounding box, in metres.
+    diagonal: f32,
 }
 
-impl LevelAir {
-    pub fn over(self, sky: Atmosphere) -> Atmosphere {
+#[derive(Clone, Copy)]
+struct Sun {
+    /// A unit vector toward the sun, in the world.
+    to_sun: Vec3,
+    color: Vec3,
+}
+
+impl LevelAtmosphere {
+    /// Returns `sky` with the level's sun, and with fog thin enough to see across the level.
+    pub fn apply_to(self, sky: Atmosphere) -> Atmosphere {
         let brightness = sky.sunlight.max_element();
-        let (to_sun, sunlight) =
-            self.sun.map_or((sky.to_sun, sky.sunlight), |(way, color)| (way, color * brightness));
-        // Mist lies at a height of 0, which in a level can be anywhere.
         Atmosphere {
-            to_sun,
-            sunlight,
+            to_sun: self.sun.map_or(sky.to_sun, |sun| sun.to_sun),
+            sunlight: self.sun.map_or(sky.sunlight, |sun| sun.color * brightness),
+            // Mist lies at y = 0, which can be at any height within a level.
             mist: 0.0,
-            fog_density: sky.fog_density.min(0.6 / self.size),
+            fog_density: sky.fog_density.min(MAX_FOG_ACROSS_LEVEL / self.diagonal),
             ..sky
         }
     }
 }
 
 impl LevelLooks {
-    /// `None` for a scene with no level.
+    /// Returns `None` if the scene has no visible level. `sources` are the scene's loaded models.
     pub fn new(scene: &Scene, sources: &[Arc<Model>]) -> Option<Self> {
-        let levels = scene.prefabs.iter().enumerate().filter_map(|(number, prefab)| {
-            let fitted =
-                prefab.look.model.as_ref().filter(|it| it.is_a_level && prefab.look.visible)?;
-            Some((number, prefab, fitted))
-        });
-        let (mut models, mut keys, mut placed, mut sun) =
-            (Vec::<LevelModel>::new(), Vec::new(), Vec::new(), None);
-        for (number, prefab, fitted) in levels {
+        let mut models = Vec::<LevelModel>::new();
+        // Prefabs with the same key share a model. There is one key for each of `models`.
+        let mut keys = Vec::new();
+        let mut occluders = Vec::new();
+        let mut sun = None;
+
+        for (prefab_index, prefab) in scene.prefabs.iter().enumerate() {
+            let Some(fitted) = &prefab.look.model else { continue };
+            if !fitted.is_a_level || !prefab.look.visible {
+                continue;
+            }
+            let world_from_entity =
+                Affine3A::from_rotation_translation(prefab.pose.rot, prefab.pose.pos);
+            let world_from_model = world_from_entity * fitted.entity_from_model();
+
             let key = (fitted.index, fitted.yaw, prefab.look.is_color_written);
-            let world_from_model =
-                Affine3A::from_rotation_translation(prefab.pose.rot, prefab.pose.pos)
-                    * fitted.entity_from_model();
-            let index = keys.iter().position(|it| *it == key).unwrap_or_else(|| {
-                let model = as_worn(&sources[fitted.index], prefab, fitted);
-                let own = model.lights().find(|it| it.beam == Beam::Directional);
-                sun = sun.or(own.map(|it| {
-                    (world_from_model.transform_vector3(-it.direction).normalize(), it.color)
-                }));
+            let model_index = keys.iter().position(|known| *known == key).unwrap_or_else(|| {
+                let model = adapt_to_prefab(&sources[fitted.index], prefab, fitted);
+                sun = sun.or(find_sun(&model, world_from_model));
                 models.push(LevelModel {
                     prefabs: Vec::new(),
                     prepared: Prepared::level(&model),
@@ -86,78 +102,100 @@ impl LevelLooks {
                 keys.push(key);
                 keys.len() - 1
             });
-            models[index].prefabs.push(number);
-            if prefab.motion == Some(Motion::Fixed)
-                && prefab.look.shadow
-                && prefab.count == 1
-                && prefab.spread.is_none()
-            {
-                placed.push((index, world_from_model));
+            models[model_index].prefabs.push(prefab_index);
+            if is_static_occluder(prefab) {
+                occluders.push((model_index, world_from_model));
             }
         }
         if models.is_empty() {
             return None;
         }
-        let triangles = placed.iter().flat_map(|(index, place)| {
-            let own = models[*index].prepared.iter().flat_map(|it| keeping_light_out(it.model()));
-            own.map(|corners| corners.map(|it| place.transform_point3(it)))
+
+        let triangles = occluders.iter().flat_map(|(model_index, world_from_model)| {
+            let prepared = models[*model_index].prepared.iter();
+            let triangles =
+                prepared.flat_map(|prepared| light_blocking_triangles(prepared.model()));
+            triangles.map(|corners| corners.map(|corner| world_from_model.transform_point3(corner)))
         });
         let [min, max] = bounds(triangles.clone().flatten());
         let occlusion = Occlusion::new(triangles, scene.prefabs[0].pose.pos);
-        Some(Self { models, occlusion, air: LevelAir { sun, size: min.distance(max).min(600.0) } })
+        let atmosphere = LevelAtmosphere { sun, diagonal: min.distance(max).min(MAX_DIAGONAL) };
+        Some(Self { models, occlusion, atmosphere })
     }
 }
 
-/// A model as a prefab wears it: turned, and taking the prefab's colour if that gives one.
-pub fn as_worn(model: &Model, prefab: &Prefab, fitted: &FittedModel) -> Model {
+/// Whether a level casts shadows from one known place, so that its occlusion can be precomputed.
+fn is_static_occluder(prefab: &Prefab) -> bool {
+    prefab.motion == Some(Motion::Fixed)
+        && prefab.look.shadow
+        && prefab.count == 1
+        && prefab.spread.is_none()
+}
+
+fn find_sun(model: &Model, world_from_model: Affine3A) -> Option<Sun> {
+    let light = model.lights().find(|light| light.beam == Beam::Directional)?;
+    let to_sun = world_from_model.transform_vector3(-light.direction).normalize();
+    Some(Sun { to_sun, color: light.color })
+}
+
+/// Copies a model and turns it by the prefab's yaw. If the prefab gives a colour and no material of
+/// the model takes a tint, all its materials are made to take one.
+pub fn adapt_to_prefab(model: &Model, prefab: &Prefab, fitted: &FittedModel) -> Model {
     let mut model = model.clone();
     model.turn(fitted.yaw);
     if prefab.look.is_color_written && !model.mesh.parts.iter().any(|part| part.material.takes_tint)
     {
-        Arc::make_mut(&mut model.mesh)
-            .parts
-            .iter_mut()
-            .for_each(|part| part.material.takes_tint = true);
+        for part in &mut Arc::make_mut(&mut model.mesh).parts {
+            part.material.takes_tint = true;
+        }
     }
     model
 }
 
-/// Not glass, leaves, or what has its light painted on.
-fn keeping_light_out(model: &Model) -> impl Iterator<Item = [Vec3; 3]> + Clone {
+/// The triangles of opaque, lit materials. This leaves out glass, leaves and baked lighting.
+fn light_blocking_triangles(model: &Model) -> impl Iterator<Item = [Vec3; 3]> + Clone {
     let mesh = &*model.mesh;
-    let parts =
-        mesh.parts.iter().filter(|it| it.material.alpha == Alpha::Opaque && !it.material.unlit);
-    let triangles = parts.flat_map(|it| {
-        mesh.indices[it.indices.start as usize..it.indices.end as usize].as_chunks().0
+    let parts = mesh
+        .parts
+        .iter()
+        .filter(|part| part.material.alpha == Alpha::Opaque && !part.material.unlit);
+    let triangles = parts.flat_map(|part| {
+        mesh.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0
     });
-    triangles.map(|corners: &[u32; 3]| corners.map(|it| mesh.vertices[it as usize].position))
+    triangles.map(|indices: &[u32; 3]| indices.map(|index| mesh.vertices[index as usize].position))
 }
 
+/// Converts a model's point and spot lights to the renderer's units.
 fn lamps(model: &Model) -> Arc<[Light]> {
-    let lights = || model.lights().filter(|it| it.beam != Beam::Directional);
-    let brightest = lights().map(|it| it.intensity).fold(0.0, f32::max);
-    let exposure = (LEAST_STRENGTH / brightest).clamp(CANDELA, 1.0);
-    let lamp = |it: onigokko_model::Light| Light {
-        position: it.position,
-        color: it.color * it.intensity * exposure,
-        range: it.range.unwrap_or(f32::MAX).min((it.intensity * exposure / FAINTEST).sqrt()),
-        cone: if let Beam::Spot(angles) = it.beam {
-            Some(Cone { axis: it.direction, angles })
-        } else {
-            None
-        },
+    let lights = || model.lights().filter(|light| light.beam != Beam::Directional);
+    let brightest = lights().map(|light| light.intensity).fold(0.0, f32::max);
+    let exposure = (MIN_BRIGHTEST_STRENGTH / brightest).clamp(STRENGTH_PER_CANDELA, 1.0);
+
+    let convert = |light: onigokko_model::Light| {
+        let cutoff_range = (light.intensity * exposure / CUTOFF_BRIGHTNESS).sqrt();
+        Light {
+            position: light.position,
+            color: light.color * light.intensity * exposure,
+            range: light.range.unwrap_or(f32::MAX).min(cutoff_range),
+            cone: match light.beam {
+                Beam::Spot(angles) => Some(Cone { axis: light.direction, angles }),
+                _ => None,
+            },
+        }
     };
-    lights().map(lamp).collect()
+    lights().map(convert).collect()
 }
 
-/// A level's lamp in the world. Scaled with its level, it lights the level just as before.
-pub fn placed(lamp: &Light, world_from_model: Affine3A, scale: f32) -> Light {
+/// Transforms a level's lamp into the world. Its strength and range follow the level's `scale`, so
+/// that the level is lit the same at any size.
+pub fn lamp_in_world(lamp: &Light, world_from_model: Affine3A, scale: f32) -> Light {
     Light {
         position: world_from_model.transform_point3(lamp.position),
         color: lamp.color * scale * scale,
         range: lamp.range * scale,
-        cone: lamp
-            .cone
-            .map(|it| Cone { axis: world_from_model.transform_vector3(it.axis) / scale, ..it }),
+        cone: lamp.cone.map(|cone| Cone {
+            axis: world_from_model.transform_vector3(cone.axis) / scale,
+            ..cone
+        }),
     }
 }

@@ -1,4 +1,4 @@
-//! The models that a scene asks for: built in, in files, or gone.
+//! Loads and measures the models that a scene asks for: built in, from files, or recorded.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,34 +15,36 @@ use super::files::relative_to;
 use super::model_file::read_model;
 use crate::assets::embedded::Embedded;
 
-/// The models of one load, each read once however many entities use it.
-pub struct Library<'a> {
+/// The models of one scene load. Each is read once, however many entities use it.
+pub struct ModelLibrary<'a> {
     built_in: &'a Embedded,
-    /// These four are the [`SceneSource`](super::SceneSource)'s.
+    /// This field and the next three are borrowed from the [`SceneSource`](super::SceneSource).
     folder: &'a Path,
     overrides: &'a [(String, PathBuf)],
     measured: &'a [Measured],
     model_files: &'a [ModelFile],
+    /// Collects every file that was asked for.
     files: &'a mut Vec<PathBuf>,
-    loaded: Vec<Loaded>,
+    loaded: Vec<LoadedModel>,
 }
 
-struct Loaded {
+struct LoadedModel {
     model: Arc<Model>,
     measurements: Measurements,
     is_a_level: bool,
+    /// The collision triangles, which are extracted when they are first needed.
     geometry: Option<Arc<Geometry>>,
 }
 
-impl Loaded {
-    fn is(&self, measured: &Measurements) -> bool {
-        (&self.measurements.name, self.measurements.bounds) == (&measured.name, measured.bounds)
+impl LoadedModel {
+    fn matches(&self, measured: &Measurements) -> bool {
+        self.measurements.name == measured.name && self.measurements.bounds == measured.bounds
     }
 }
 
-type Answer = Result<Measurements, ModelFailure>;
+type MeasureResult = Result<Measurements, ModelFailure>;
 
-impl<'a> Library<'a> {
+impl<'a> ModelLibrary<'a> {
     pub fn new(
         built_in: &'a Embedded,
         folder: &'a Path,
@@ -54,45 +56,55 @@ impl<'a> Library<'a> {
         Self { built_in, folder, overrides, measured, model_files, files, loaded: Vec::new() }
     }
 
-    /// A box stands in for one whose measurements were given.
+    /// The model behind `measured`, or a stand-in if only recorded measurements were given.
     pub fn model(&self, measured: &Measurements) -> Arc<Model> {
-        let stand_in = || Arc::new(crate::assets::shapes::stand_in(measured));
-        self.loaded
-            .iter()
-            .find(|it| it.is(measured))
-            .map_or_else(stand_in, |it| Arc::clone(&it.model))
+        match self.loaded.iter().find(|loaded| loaded.matches(measured)) {
+            Some(loaded) => Arc::clone(&loaded.model),
+            None => Arc::new(crate::assets::shapes::stand_in(measured)),
+        }
     }
 
+    /// Answers the scene parser's request for a model. In order of priority, the answer comes from
+    /// a `--model` option, recorded measurements, a script's replacement file, or the model that
+    /// the scene names.
     pub fn measure(
         &mut self,
         request: ModelRequest<'_>,
     ) -> Result<Option<Measurements>, ModelFailure> {
         if let Some((kind, file)) = self.overrides.iter().rfind(|(kind, _)| kind == request.kind) {
-            let measured = self.file(file, request.kind == LEVEL)?;
-            // The scene may have been written for another model.
-            if let Err(failure) = self.check(&measured, request.part) {
+            let measured = self.load_file(file, request.kind == LEVEL)?;
+            // The scene may have been written for another model, so a missing part is only a
+            // warning.
+            if let Err(failure) = self.check_has_part(&measured, request.part) {
                 tracing::warn!("--model {kind}: {}, so the guess stands", failure.cause);
             }
             return Ok(Some(self.with_geometry(measured, request)));
         }
+
         if let Some(known) = request.answer_in(self.measured) {
             return Ok(Some(known));
         }
+
         let is_wanted =
             |file: &&ModelFile| file.kind == request.kind && file.model.as_deref() == request.model;
         if let Some(file) = self.model_files.iter().find(is_wanted) {
-            let measured = self.file(Path::new(&file.path), request.kind == LEVEL)?;
+            let measured = self.load_file(Path::new(&file.path), request.kind == LEVEL)?;
             return Ok(Some(self.with_geometry(measured, request)));
         }
+
         let Some(model) = request.model else { return Ok(None) };
-        let measured = self.named(model, request.kind == LEVEL)?;
-        self.check(&measured, request.part)?;
+        let measured = self.load_named(model, request.kind == LEVEL)?;
+        self.check_has_part(&measured, request.part)?;
         Ok(Some(self.with_geometry(measured, request)))
     }
 
+    /// Adds the model's collision triangles to `measured`, if the request wants them.
     fn with_geometry(&mut self, measured: Measurements, request: ModelRequest<'_>) -> Measurements {
-        let Some(Loaded { model, geometry, .. }) =
-            self.loaded.iter_mut().find(|it| it.is(&measured)).filter(|_| request.wants_geometry)
+        let Some(LoadedModel { model, geometry, .. }) = self
+            .loaded
+            .iter_mut()
+            .find(|loaded| loaded.matches(&measured))
+            .filter(|_| request.wants_geometry)
         else {
             return measured;
         };
@@ -101,7 +113,8 @@ impl<'a> Library<'a> {
         Measurements { geometry: Some(Arc::clone(geometry)), ..measured }
     }
 
-    fn check(
+    /// Fails if the model lacks the clip or node that the scene refers to.
+    fn check_has_part(
         &self,
         measured: &Measurements,
         part: Option<ModelPart<'_>>,
@@ -118,40 +131,48 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn named(&mut self, model: &str, is_a_level: bool) -> Answer {
+    /// Loads `model`, which is the name of a built-in model or else a path.
+    fn load_named(&mut self, model: &str, is_a_level: bool) -> MeasureResult {
         let built_in = self.built_in;
         if built_in.get(model).is_some() {
-            return self.cached(format!("{BUILT_IN}{model}"), false, |_| built_in.model(model));
+            return self.load_once(format!("{BUILT_IN}{model}"), false, |_| built_in.model(model));
         }
-        self.file(&relative_to(self.folder, model), is_a_level).map_err(|failure| {
-            match model.contains('.') {
-                true => failure,
-                false => ModelFailure {
-                    help: format!("for a built-in model, {}", suggest(model, &built_in.names())),
-                    ..failure
-                },
+        self.load_file(&relative_to(self.folder, model), is_a_level).map_err(|failure| {
+            if model.contains('.') {
+                return failure;
             }
+            // A name without an extension is probably a misspelt built-in model.
+            let help = format!("for a built-in model, {}", suggest(model, &built_in.names()));
+            ModelFailure { help, ..failure }
         })
     }
 
-    pub fn file(&mut self, path: &Path, is_a_level: bool) -> Answer {
-        self.cached(path.display().to_string(), is_a_level, |files| read(path, is_a_level, files))
+    pub fn load_file(&mut self, path: &Path, is_a_level: bool) -> MeasureResult {
+        self.load_once(path.display().to_string(), is_a_level, |files| {
+            read_and_orient(path, is_a_level, files)
+        })
     }
 
-    fn cached(
+    /// Measures the model called `name`, and calls `load` only if it has not been loaded yet.
+    fn load_once(
         &mut self,
         name: String,
         is_a_level: bool,
         load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, ModelFailure>,
-    ) -> Answer {
-        let is_it = |it: &&Loaded| it.measurements.name == name && it.is_a_level == is_a_level;
-        if let Some(known) = self.loaded.iter().find(is_it) {
+    ) -> MeasureResult {
+        let is_same_model = |loaded: &&LoadedModel| {
+            loaded.measurements.name == name && loaded.is_a_level == is_a_level
+        };
+        if let Some(known) = self.loaded.iter().find(is_same_model) {
             return Ok(known.measurements.clone());
         }
+
         let model = load(self.files)?;
-        model.warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", plain(&name)));
+        for warning in &model.warnings {
+            tracing::warn!("{}: {warning}", plain(&name));
+        }
         let measurements = Measurements { name, bounds: model.bounds(), geometry: None };
-        self.loaded.push(Loaded {
+        self.loaded.push(LoadedModel {
             model: model.into(),
             measurements: measurements.clone(),
             is_a_level,
@@ -161,8 +182,9 @@ impl<'a> Library<'a> {
     }
 }
 
-/// The model in a file. Any but a level is made to stand and face +Z, as the built-in ones do.
-pub(super) fn read(
+/// Reads a model file. Unless it is a level, the model is made to stand upright and face +Z, as the
+/// built-in models do.
+pub(super) fn read_and_orient(
     path: &Path,
     is_a_level: bool,
     files: &mut Vec<PathBuf>,
@@ -179,11 +201,12 @@ pub fn no_such_clip(model: &Model, name: &str) -> ModelFailure {
 }
 
 fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelFailure {
-    const MOST_SUGGESTED: usize = 200;
-    let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MOST_SUGGESTED).collect();
-    let help = match known.is_empty() {
-        true => format!("it has no {what} with a name; the `inspect` command describes it"),
-        false => suggest(name, &known),
+    const MAX_CANDIDATES: usize = 200;
+    let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MAX_CANDIDATES).collect();
+    let help = if known.is_empty() {
+        format!("it has no {what} with a name; the `inspect` command describes it")
+    } else {
+        suggest(name, &known)
     };
     ModelFailure { cause: format!("the model has no {what} `{name}`"), help }
 }

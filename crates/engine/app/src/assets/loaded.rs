@@ -10,11 +10,12 @@ use crate::assets::level_looks::LevelLooks;
 use crate::assets::prefab_models::PrefabModels;
 use crate::assets::sound_file::{Sound, decode_all};
 
-/// A scene, and the model behind each of its measurements.
+/// A scene with its models and sounds. The slow, derived data is computed on first use.
 pub struct LoadedScene {
     pub scene: Arc<Scene>,
+    /// One model for each of the scene's measurements.
     pub models: Vec<Arc<Model>>,
-    /// One for each that it names, unless that is missing.
+    /// One entry for each sound that the scene names. A missing sound is `None`.
     sounds: Vec<Option<Sound>>,
     clips: OnceLock<Arc<[Option<Clip>]>>,
     levels: OnceLock<Option<LevelLooks>>,
@@ -33,34 +34,33 @@ impl LoadedScene {
         }
     }
 
-    /// The first call is slow, and a run that draws nothing never makes it.
+    /// The rendering data of the scene's levels. The first call is slow, and only drawing needs it.
     pub fn levels(&self) -> Option<&LevelLooks> {
         self.levels.get_or_init(|| LevelLooks::new(&self.scene, &self.models)).as_ref()
     }
 
-    /// As slow at first as [`Self::levels`].
+    /// The prefabs' models, ready to upload. The first call is slow, and only drawing needs it.
     pub fn prefab_models(&self) -> &PrefabModels {
         self.prefab_models.get_or_init(|| PrefabModels::new(&self.scene, &self.models))
     }
 
-    /// Its sounds, decoded. The first call is slow, and a run that is not heard never makes it.
+    /// The decoded sounds. The first call is slow, and only audio output needs it.
     pub fn clips(&self) -> &Arc<[Option<Clip>]> {
         self.clips.get_or_init(|| decode_all(&self.sounds))
     }
 
-    /// Does now what a frame would otherwise have to wait for.
+    /// Computes all the derived data in advance, so that no frame has to wait for it.
     pub fn prepare(&self) {
         std::thread::scope(|threads| {
             threads.spawn(|| {
                 self.prefab_models();
                 self.levels();
-                self.scene
-                    .models
-                    .iter()
-                    .flat_map(|it| &it.geometry)
-                    .for_each(|it| _ = it.compressed());
+                for geometry in self.scene.models.iter().flat_map(|model| &model.geometry) {
+                    _ = geometry.compressed();
+                }
             });
-            // A game makes its routes as it starts, and the scene keeps them for the next.
+            // Starting a simulation builds the navigation meshes, which the scene caches for the
+            // next.
             Sim::new(Arc::clone(&self.scene), 0);
             self.clips();
         });

@@ -1,4 +1,4 @@
-//! Finds scenes, models and sounds, built in or on disk, and makes them ready to draw.
+//! Finds and loads scenes, models and sounds, built in or on disk, and prepares them for drawing.
 
 pub mod color;
 mod content;

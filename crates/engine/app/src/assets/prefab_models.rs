@@ -1,35 +1,36 @@
-//! A scene's models and shapes, ready to upload. Making them is slow, and needs no GPU.
+//! A scene's models and shapes, ready to upload. Preparing them is slow, and needs no GPU.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use onigokko_model::{Choices, Material, Model, Purpose, Rig, Role};
+use onigokko_model::{Choices, Material, Mesh, Model, Purpose, Rig, Role};
 use onigokko_render::Prepared;
 use onigokko_world::scene::{Color, FittedModel, Gait, Prefab};
 use onigokko_world::space::{Part, Parts, Shape};
 use onigokko_world::{Pose, Scene};
 
 use crate::assets::color::linear;
-use crate::assets::level_looks::as_worn;
+use crate::assets::level_looks::adapt_to_prefab;
 use crate::assets::shapes;
 use crate::assets::surfaces;
 
 pub struct PrefabModels {
-    /// In the order that they are drawn.
+    /// The distinct models, in drawing order.
     pub prepared: Vec<Prepared>,
-    /// One for each prefab, unless it is a level or is not drawn. Its model is a place in `prepared`.
+    /// One entry per prefab, which is `None` for a level or an invisible prefab. Each variant's
+    /// `model` is an index into `prepared`.
     pub variants: Vec<Option<ModelVariant<usize>>>,
 }
 
-/// How a prefab wears a model.
+/// A model with the transform and animation rig that one prefab uses it with.
 pub struct ModelVariant<M> {
     pub model: M,
     pub entity_from_model: Affine3A,
-    /// Metres in one of the model's units.
+    /// Metres per model unit.
     pub scale: f32,
     pub rig: Arc<Rig>,
-    /// The ground that one loop of its walk covers, in the model's units. With none, the walk
+    /// The distance that one loop of the walk covers, in model units. If it is `None`, the walk
     /// plays at its own pace.
     pub stride: Option<f32>,
 }
@@ -46,19 +47,20 @@ impl<M> ModelVariant<M> {
         }
     }
 
-    pub fn with<N>(&self, model: N) -> ModelVariant<N> {
+    /// The same variant with another handle to its model.
+    pub fn with_model<N>(&self, model: N) -> ModelVariant<N> {
         let &Self { entity_from_model, scale, ref rig, stride, .. } = self;
         ModelVariant { model, entity_from_model, scale, rig: Arc::clone(rig), stride }
     }
 }
 
-/// A model as some prefabs want it. Most want one the same way, and share it.
+/// The way in which a prefab needs a model prepared. Prefabs with equal requests share the result.
 #[derive(PartialEq)]
 struct VariantRequest {
     index: usize,
     yaw: f32,
     choices: Choices,
-    /// The scene gives it a `color`.
+    /// Whether the scene gives the prefab a `color`.
     is_colored: bool,
 }
 
@@ -81,7 +83,7 @@ impl VariantRequest {
         Self { index, yaw, choices, is_colored: prefab.look.is_color_written }
     }
 
-    fn fill(&self, model: &Model) -> (Prepared, Arc<Rig>) {
+    fn prepare(&self, model: &Model) -> (Prepared, Arc<Rig>) {
         let (rig, model) = Rig::new(model, &self.choices);
         let clips = Vec::from_iter(0..model.clips.len());
         (Prepared::new(model, &clips), Arc::new(rig))
@@ -89,58 +91,102 @@ impl VariantRequest {
 }
 
 impl PrefabModels {
+    /// `sources` are the scene's loaded models.
     pub fn new(scene: &Scene, sources: &[Arc<Model>]) -> Self {
-        let (mut prepared, mut filled) = (Vec::new(), Vec::<(VariantRequest, Arc<Rig>)>::new());
-        let mut variants = Vec::from_iter(scene.prefabs.iter().map(|prefab| {
-            let fitted =
-                prefab.look.model.as_ref().filter(|it| prefab.look.visible && !it.is_a_level)?;
-            let request = VariantRequest::new(prefab, fitted);
-            let place = filled.iter().position(|it| it.0 == request).unwrap_or_else(|| {
-                let (model, rig) = request.fill(&as_worn(&sources[fitted.index], prefab, fitted));
-                prepared.push(model);
-                filled.push((request, rig));
-                filled.len() - 1
-            });
-            Some(ModelVariant::fitted(place, fitted, Arc::clone(&filled[place].1)))
-        }));
-
-        // Shapes are added last and from the end, so that the ground is drawn behind what hides it.
-        let (mut plain, mut materials, rig) = (HashMap::new(), HashMap::new(), Arc::default());
-        for (prefab, variant) in scene.prefabs.iter().zip(&mut variants).rev() {
-            let look = &prefab.look;
-            if !look.visible || look.model.is_some() {
-                continue;
-            }
-            let (material, images) = materials.entry(look.surface).or_insert_with(|| {
-                let (material, images) = surfaces::material(look.surface);
-                (material, Arc::<[_]>::from(images))
-            });
-            let mut add = |mesh| {
-                let mut model = Model::rigid(mesh, Vec::new());
-                model.images = Arc::clone(images);
-                prepared.push(Prepared::new(model, &[]));
-                prepared.len() - 1
-            };
-            let (model, size) = if prefab.has::<Parts>() || prefab.shape == Shape::Ring {
-                let paint = |color: Option<[u8; 3]>| match color {
-                    Some(own) => Material {
-                        color: linear(Color(own)).extend(1.0),
-                        takes_tint: false,
-                        ..material.clone()
-                    },
-                    None => material.clone(),
-                };
-                let whole = [Part::new(prefab.shape, prefab.size, Pose::IDENTITY)];
-                let parts = prefab.get::<Parts>().map_or(&whole[..], |it| &it.0);
-                (add(shapes::compound(parts, paint)), Vec3::ONE)
-            } else {
-                let mesh = || add(shapes::mesh(prefab.shape, material.clone()));
-                (*plain.entry((prefab.shape, look.surface)).or_insert_with(mesh), prefab.size)
-            };
-            let (entity_from_model, rig) = (Affine3A::from_scale(size), Arc::clone(&rig));
-            *variant =
-                Some(ModelVariant { model, entity_from_model, scale: 1.0, rig, stride: None });
-        }
+        let mut prepared = Vec::new();
+        let mut variants = prepare_models(scene, sources, &mut prepared);
+        prepare_shapes(scene, &mut prepared, &mut variants);
         Self { prepared, variants }
     }
+}
+
+/// Prepares the prefabs that have a model, and returns one entry per prefab. `prepared` starts
+/// empty.
+fn prepare_models(
+    scene: &Scene,
+    sources: &[Arc<Model>],
+    prepared: &mut Vec<Prepared>,
+) -> Vec<Option<ModelVariant<usize>>> {
+    // The request and the rig behind each entry of `prepared`.
+    let mut requests = Vec::<(VariantRequest, Arc<Rig>)>::new();
+    let variant_of = |prefab: &Prefab| {
+        let fitted = prefab.look.model.as_ref()?;
+        if !prefab.look.visible || fitted.is_a_level {
+            return None;
+        }
+
+        let request = VariantRequest::new(prefab, fitted);
+        let index = requests.iter().position(|(known, _)| *known == request).unwrap_or_else(|| {
+            let adapted = adapt_to_prefab(&sources[fitted.index], prefab, fitted);
+            let (model, rig) = request.prepare(&adapted);
+            prepared.push(model);
+            requests.push((request, rig));
+            requests.len() - 1
+        });
+        let (_, rig) = &requests[index];
+        Some(ModelVariant::fitted(index, fitted, Arc::clone(rig)))
+    };
+    scene.prefabs.iter().map(variant_of).collect()
+}
+
+/// Prepares the prefabs that have no model, and so are drawn as their collision shapes.
+///
+/// Shapes come after the models and in reverse order, so that the ground, which scenes usually list
+/// first, is drawn after everything that hides it.
+fn prepare_shapes(
+    scene: &Scene,
+    prepared: &mut Vec<Prepared>,
+    variants: &mut [Option<ModelVariant<usize>>],
+) {
+    let mut unit_shapes = HashMap::new();
+    let mut materials = HashMap::new();
+    let empty_rig = Arc::default();
+
+    for (prefab, variant) in scene.prefabs.iter().zip(variants).rev() {
+        let look = &prefab.look;
+        if !look.visible || look.model.is_some() {
+            continue;
+        }
+        let (material, images) = materials.entry(look.surface).or_insert_with(|| {
+            let (material, images) = surfaces::material(look.surface);
+            (material, Arc::<[_]>::from(images))
+        });
+        let mut add_mesh = |mesh| {
+            let mut model = Model::rigid(mesh, Vec::new());
+            model.images = Arc::clone(images);
+            prepared.push(Prepared::new(model, &[]));
+            prepared.len() - 1
+        };
+
+        // A compound body or a ring gets its own mesh. Other shapes share a unit mesh and scale it.
+        let (model, scale) = if prefab.has::<Parts>() || prefab.shape == Shape::Ring {
+            (add_mesh(compound_mesh(prefab, material)), Vec3::ONE)
+        } else {
+            let add_unit_shape = || add_mesh(shapes::mesh(prefab.shape, material.clone()));
+            let key = (prefab.shape, look.surface);
+            (*unit_shapes.entry(key).or_insert_with(add_unit_shape), prefab.size)
+        };
+        *variant = Some(ModelVariant {
+            model,
+            entity_from_model: Affine3A::from_scale(scale),
+            scale: 1.0,
+            rig: Arc::clone(&empty_rig),
+            stride: None,
+        });
+    }
+}
+
+/// The mesh of a prefab's parts, in metres. A part with its own colour ignores the entity's tint.
+fn compound_mesh(prefab: &Prefab, material: &Material) -> Mesh {
+    let paint = |color: Option<[u8; 3]>| match color {
+        Some(srgb) => Material {
+            color: linear(Color(srgb)).extend(1.0),
+            takes_tint: false,
+            ..material.clone()
+        },
+        None => material.clone(),
+    };
+    let single_part = [Part::new(prefab.shape, prefab.size, Pose::IDENTITY)];
+    let parts = prefab.get::<Parts>().map_or(&single_part[..], |parts| &parts.0);
+    shapes::compound(parts, paint)
 }

@@ -18,7 +18,8 @@ pub struct OpenRecording {
 }
 
 impl OpenRecording {
-    /// Opens it as far as `wanted_tick`, or as far as any damage, which whoever plays it must check for.
+    /// Opens the recording as far as `wanted_tick`, or up to the first damage. The caller must
+    /// check for damage with [`Self::check_up_to`].
     pub fn open(path: &Path, registry: &Registry, wanted_tick: u64) -> Result<Self> {
         let name = plain(path.display());
         let file = open_seekable(path)
@@ -35,12 +36,12 @@ impl OpenRecording {
         &self.reader.start
     }
 
-    /// The tick that it ends at, or some tick past the one that was wanted.
+    /// The recording's last tick or, if it goes on past the wanted tick, some tick after that one.
     pub fn last_tick(&self) -> u64 {
         self.reader.last_tick()
     }
 
-    /// An error if damage has taken some of the run before `tick`.
+    /// Fails if damage has destroyed any part of the run before `tick`.
     pub fn check_up_to(&self, tick: u64) -> Result<()> {
         self.reader.check_up_to(tick).map_err(|cause| failure(&self.name, &cause))
     }
@@ -54,6 +55,7 @@ impl OpenRecording {
         Ok(self.tick(tick)?.input.clone())
     }
 
+    /// The sample of the world's state that the recording holds for `tick`, if any.
     pub fn sample(&mut self, tick: u64) -> Result<Option<Vec<u8>>> {
         self.reader.sample(tick).map_err(|cause| failure(&self.name, &cause))
     }
@@ -63,18 +65,18 @@ impl OpenRecording {
         verdict.observe(&mut self.reader, sim).map_err(|cause| failure(&self.name, &cause))
     }
 
-    /// Each scene that it loads before `end`, with the tick whose step loads it.
+    /// Each scene that the run loads before the tick `end`, with the tick whose step loads it.
     pub fn loads_before(&mut self, end: u64) -> Result<Vec<(u64, Arc<Scene>)>> {
         self.reader.loads_before(end).map_err(|cause| failure(&self.name, &cause))
     }
 
-    /// The scene that it starts in, and each that it loads before `end`.
+    /// The run's first scene, and each scene that it loads before the tick `end`.
     pub fn scenes_before(&mut self, end: u64) -> Result<Vec<Arc<Scene>>> {
         let loaded = self.loads_before(end)?.into_iter().map(|(_, scene)| scene);
         Ok([Arc::clone(&self.start().scene)].into_iter().chain(loaded).collect())
     }
 
-    /// The bytes of a shorter recording, which still reaches `end`.
+    /// The bytes of a shorter recording that still reaches the tick `end`.
     pub fn lead_in(&mut self, end: u64) -> Result<Vec<u8>> {
         self.reader.lead_in(end).map_err(|cause| failure(&self.name, &cause))
     }
@@ -84,18 +86,20 @@ fn failure(name: &str, cause: &str) -> Failure {
     Failure::Input(format!("{name}: {cause}"))
 }
 
-/// What comes through a pipe is first copied to a temporary file.
+/// Opens a file for random access. A pipe is first copied to a temporary file.
 fn open_seekable(path: &Path) -> io::Result<File> {
     let file = File::open(path)?;
     if file.metadata()?.is_file() {
         return Ok(file);
     }
+
     let mut source = file.take(MAX_BYTES + 1);
     let mut start = Vec::new();
     source.by_ref().take(64).read_to_end(&mut start)?;
     let mut copy = tempfile::tempfile()?;
     io::copy(&mut &start[..], &mut copy)?;
-    // Anything else, such as an endless device, is refused by its first bytes.
+    // Copy the rest only if this is a recording. Other input, such as an endless device, is then
+    // refused by its first bytes.
     if onigokko_replay::recording::is_recording(&start) {
         io::copy(&mut source, &mut copy)?;
     }

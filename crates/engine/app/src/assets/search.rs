@@ -1,4 +1,4 @@
-//! Finds again the models of a scene that holds only their names and measurements.
+//! Finds the model and sound files of a recorded scene, which stores only names and measurements.
 
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::Arc;
 use onigokko_document::plain;
 use onigokko_model::Model;
 use onigokko_world::Scene;
-use onigokko_world::scene::{BUILT_IN, Measurements, is_a_path};
+use onigokko_world::scene::{BUILT_IN, Measurements, ModelFailure, is_a_path};
 
 use super::content::Content;
 use super::files::relative_to;
-use super::library::read;
+use super::library::read_and_orient;
 use super::model_file::read_model;
 use super::sounds::SoundChecker;
 use crate::assets::embedded::Embedded;
@@ -18,24 +18,27 @@ use crate::assets::loaded::LoadedScene;
 use crate::assets::sound_file::Sound;
 use crate::failure::{Failure, Result};
 
-/// A model's name is its path from wherever the run was started. So it is tried from the folder of the
-/// script or recording, and from each folder above that.
+/// The places to look for a recorded scene's files.
+///
+/// A model's name is its path from the folder in which the run was started, which is unknown. So
+/// the name is tried from the folder of the script or recording, and from each folder above that.
 #[derive(Clone, Default)]
 pub struct ModelSearch {
     folders: Vec<PathBuf>,
-    /// Files that this run has itself read, by these very paths.
+    /// The files that this run has already read, with the exact paths that it used.
     read: Vec<PathBuf>,
-    /// A model that is missing or has changed is an error, and is not drawn as a box.
+    /// Whether a missing or changed model is an error, instead of being drawn as a stand-in.
     is_strict: bool,
 }
 
 impl ModelSearch {
-    /// For a run that came from `file`, and for which `read` were read.
+    /// Searches near the script or recording `file`. `read` lists the files that were already read.
     pub fn near(file: Option<&Path>, read: &[PathBuf]) -> Self {
-        let file = file.and_then(|it| path::absolute(it).ok()).unwrap_or_default();
+        let file = file.and_then(|file| path::absolute(file).ok()).unwrap_or_default();
         // A `..` in the path would make its ancestors depend on the working folder.
-        let folder = file.parent().and_then(|it| it.canonicalize().ok());
-        let folders = folder.iter().flat_map(|it| it.ancestors()).map(Path::to_owned).collect();
+        let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
+        let folders =
+            folder.iter().flat_map(|folder| folder.ancestors()).map(Path::to_owned).collect();
         Self { folders, read: read.to_vec(), is_strict: false }
     }
 
@@ -46,11 +49,13 @@ impl ModelSearch {
         self
     }
 
-    /// For a picture that is to be judged. The working folder plays no part.
+    /// Makes missing models errors and ignores the working folder, for pictures that a test
+    /// compares.
     pub fn strict(self) -> Self {
         Self { is_strict: true, ..self }
     }
 
+    /// Loads the models of `scene`, and finds its sounds.
     pub fn load(&self, content: Content<'_>, scene: &Arc<Scene>) -> Result<LoadedScene> {
         let model = |measured: &Measurements| match self.find(content.models, measured) {
             Ok(model) => Ok(Arc::new(model)),
@@ -64,6 +69,7 @@ impl ModelSearch {
         Ok(LoadedScene::new(Arc::clone(scene), models, self.sounds(content, scene)))
     }
 
+    /// Finds each sound of `scene`. A missing one is `None`.
     pub fn sounds(&self, content: Content<'_>, scene: &Scene) -> Vec<Option<Sound>> {
         let mut checker = SoundChecker::new(content.sounds);
         let folders = self.sound_folders(scene);
@@ -77,14 +83,14 @@ impl ModelSearch {
         scene.sounds.iter().map(sound).collect()
     }
 
-    /// The existing files that a run may have meant by `name`, the likeliest first.
+    /// The existing files that the recorded path `name` may refer to, the most likely first.
     pub fn files_called(&self, name: &str) -> impl Iterator<Item = PathBuf> {
         let folders = self.folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
         folders.map(move |folder| relative_to(folder, name)).filter(|file| file.is_file())
     }
 
-    /// Every file that has been read, or would be read to show these scenes. That takes in a model's
-    /// buffers and textures, so it loads each model that has not been loaded.
+    /// Every file that has been read, or would be read to show these scenes. That includes each
+    /// model's buffers and textures, so this loads any model that has not been loaded yet.
     pub fn files_used_by(&self, scenes: &[Arc<Scene>]) -> Vec<PathBuf> {
         let mut files = self.read.clone();
         for scene in scenes {
@@ -106,42 +112,34 @@ impl ModelSearch {
         files
     }
 
-    /// What the paths of a scene's sounds may start from.
+    /// The folders that a scene's sound paths may be relative to.
     fn sound_folders(&self, scene: &Scene) -> Vec<PathBuf> {
-        let own = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
-        let near = self.folders.iter().flat_map(|folder| [folder.join(own), folder.clone()]);
-        near.chain([own.to_owned()]).collect()
+        let scene_folder = Path::new(&scene.origin.name).parent().unwrap_or(Path::new(""));
+        let nearby =
+            self.folders.iter().flat_map(|folder| [folder.join(scene_folder), folder.clone()]);
+        nearby.chain([scene_folder.to_owned()]).collect()
     }
 
+    /// Loads the first candidate file whose bounds match `measured`, or says why the first one
+    /// failed.
     fn find(
         &self,
         built_in: &Embedded,
         measured: &Measurements,
     ) -> std::result::Result<Model, String> {
-        let (name, own) = (&measured.name, PathBuf::from(&measured.name));
+        let name = &measured.name;
         let missing = format!("the model {} is missing", plain(name));
         if let Some(name) = name.strip_prefix(BUILT_IN) {
             return built_in.model(name).map_err(|_| missing);
         }
-        let near = self.folders.iter().map(|folder| relative_to(folder, name));
-        let files: Vec<_> = match self.read.contains(&own) {
-            true => vec![own],
-            false => {
-                near.chain((!self.is_strict).then_some(own)).filter(|it| it.is_file()).collect()
-            }
-        };
+
         let mut causes = Vec::new();
-        for file in files {
-            // Only a level is left as its file has it, and a level has triangles.
-            let as_a_level =
-                measured.geometry.as_ref().and_then(|_| read(&file, true, &mut Vec::new()).ok());
-            match as_a_level
-                .filter(|it| it.bounds() == measured.bounds)
-                .map_or_else(|| read(&file, false, &mut Vec::new()), Ok)
-            {
+        for file in self.model_candidates(name) {
+            match read_as_measured(&file, measured) {
                 Ok(model) if model.bounds() == measured.bounds => return Ok(model),
                 Ok(model) => {
-                    let ([min, max], [old_min, old_max]) = (model.bounds(), measured.bounds);
+                    let [min, max] = model.bounds();
+                    let [old_min, old_max] = measured.bounds;
                     causes.push(format!(
                         "the model {} has changed: its bounds are {min} to {max}, and the run's `measurements` say {old_min} to {old_max}",
                         plain(file.display())
@@ -152,4 +150,32 @@ impl ModelSearch {
         }
         Err(causes.into_iter().next().unwrap_or(missing))
     }
+
+    /// The files that may hold the model `name`, the most likely first.
+    fn model_candidates(&self, name: &str) -> Vec<PathBuf> {
+        let in_working_folder = PathBuf::from(name);
+        if self.read.contains(&in_working_folder) {
+            return vec![in_working_folder];
+        }
+        let nearby = self.folders.iter().map(|folder| relative_to(folder, name));
+        let fallback = (!self.is_strict).then_some(in_working_folder);
+        nearby.chain(fallback).filter(|file| file.is_file()).collect()
+    }
+}
+
+/// Reads a model in the orientation in which it was measured.
+///
+/// Only a level keeps the orientation of its file. The measurements do not say whether the model
+/// was a level, but a level always has geometry, so such a model is tried as a level first.
+fn read_as_measured(
+    file: &Path,
+    measured: &Measurements,
+) -> std::result::Result<Model, ModelFailure> {
+    if measured.geometry.is_some()
+        && let Ok(level) = read_and_orient(file, true, &mut Vec::new())
+        && level.bounds() == measured.bounds
+    {
+        return Ok(level);
+    }
+    read_and_orient(file, false, &mut Vec::new())
 }

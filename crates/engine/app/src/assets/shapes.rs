@@ -7,91 +7,101 @@ use onigokko_model::{Material, Mesh, Model, Part, Vertex};
 use onigokko_world::scene::Measurements;
 use onigokko_world::space::{self, Shape};
 
+/// The number of divisions around the Y axis of a round shape.
 const SEGMENTS: u32 = 40;
+/// The number of divisions along the profile of a ball, capsule or ring.
 const RINGS: u32 = 16;
 
 pub fn mesh(shape: Shape, material: Material) -> Mesh {
-    of_proportions(shape, Vec3::ONE, material)
+    unit_mesh(shape, Vec3::ONE, material)
 }
 
-/// The parts of a body, in metres. `paint` gives the material for a part's own colour.
+/// One mesh for all the parts of a compound body, in metres. `paint` gives the material for a
+/// part's colour, and parts of the same colour share a material.
 pub fn compound(parts: &[space::Part], paint: impl Fn(Option<[u8; 3]>) -> Material) -> Mesh {
-    let (mut whole, mut parts) = (Mesh::default(), Vec::from_iter(parts));
-    parts.sort_by_key(|it| it.color);
-    for alike in parts.chunk_by(|a, b| a.color == b.color) {
-        let start = whole.indices.len() as u32;
-        for part in alike {
-            let (mut own, mut size) = (Mesh::default(), Vec3::ONE);
-            part.hull.iter().for_each(|corners| face(&mut own, corners.to_vec()));
-            if part.hull.is_empty() {
-                (own, size) =
-                    (of_proportions(part.shape, part.size, Material::default()), part.size);
-            }
-            whole
-                .indices
-                .extend(own.indices.iter().map(|index| index + whole.vertices.len() as u32));
-            whole.vertices.extend(own.vertices.iter().map(|it| {
-                Vertex::new(
-                    part.pose.transform(it.position * size),
-                    part.pose.rot * (it.normal / size).normalize(),
-                )
-            }));
+    let mut parts = Vec::from_iter(parts);
+    parts.sort_by_key(|part| part.color);
+
+    let mut mesh = Mesh::default();
+    for same_color in parts.chunk_by(|a, b| a.color == b.color) {
+        let first_index = mesh.indices.len() as u32;
+        for part in same_color {
+            add_part(&mut mesh, part);
         }
-        whole.parts.push(Part {
-            indices: start..whole.indices.len() as u32,
-            material: paint(alike[0].color),
-        });
+        let indices = first_index..mesh.indices.len() as u32;
+        mesh.parts.push(Part { indices, material: paint(same_color[0].color) });
     }
-    whole
+    mesh
 }
 
-/// It fills the unit cube, and looks right once it is stretched to `size`.
-fn of_proportions(shape: Shape, size: Vec3, material: Material) -> Mesh {
+/// Appends the triangles of one part of a compound body, at the part's pose and size.
+fn add_part(mesh: &mut Mesh, part: &space::Part) {
+    let (part_mesh, scale) = if part.hull.is_empty() {
+        (unit_mesh(part.shape, part.size, Material::default()), part.size)
+    } else {
+        let mut hull = Mesh::default();
+        for corners in part.hull.iter() {
+            add_face(&mut hull, corners.to_vec());
+        }
+        (hull, Vec3::ONE)
+    };
+
+    let first_vertex = mesh.vertices.len() as u32;
+    mesh.indices.extend(part_mesh.indices.iter().map(|index| index + first_vertex));
+    mesh.vertices.extend(part_mesh.vertices.iter().map(|vertex| {
+        let position = part.pose.transform(vertex.position * scale);
+        let normal = part.pose.rot * (vertex.normal / scale).normalize();
+        Vertex::new(position, normal)
+    }));
+}
+
+/// A mesh that fills the unit cube, and has the right proportions once it is stretched to `size`.
+fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
     let mut mesh = Mesh::default();
     match shape {
         Shape::Box | Shape::Mesh | Shape::Hull => {
-            prism(&mut mesh, &[vec2(0.5, 0.0), vec2(0.5, 1.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)])
+            let square = [vec2(0.5, 0.0), vec2(0.5, 1.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)];
+            add_prism(&mut mesh, &square);
         }
-        Shape::Ramp => prism(&mut mesh, &[vec2(0.5, 0.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)]),
+        Shape::Ramp => add_prism(&mut mesh, &[vec2(0.5, 0.0), vec2(-0.5, 1.0), vec2(-0.5, 0.0)]),
         Shape::Cylinder => {
-            lathe(&mut mesh, [(vec2(0.0, 0.0), Vec2::NEG_Y), (vec2(0.5, 0.0), Vec2::NEG_Y)]);
-            lathe(&mut mesh, [(vec2(0.5, 0.0), Vec2::X), (vec2(0.5, 1.0), Vec2::X)]);
-            lathe(&mut mesh, [(vec2(0.5, 1.0), Vec2::Y), (vec2(0.0, 1.0), Vec2::Y)]);
+            let bottom = [(vec2(0.0, 0.0), Vec2::NEG_Y), (vec2(0.5, 0.0), Vec2::NEG_Y)];
+            let side = [(vec2(0.5, 0.0), Vec2::X), (vec2(0.5, 1.0), Vec2::X)];
+            let top = [(vec2(0.5, 1.0), Vec2::Y), (vec2(0.0, 1.0), Vec2::Y)];
+            for profile in [bottom, side, top] {
+                add_lathe(&mut mesh, profile);
+            }
         }
-        Shape::Ring => {
-            let tube = vec2((size.y / size.x / 2.0).min(0.25), 0.5);
-            lathe(
-                &mut mesh,
-                (0..=RINGS).map(|ring| {
-                    let way = Vec2::from_angle(TAU * ring as f32 / RINGS as f32);
-                    (vec2(0.5 - tube.x, 0.5) + way * tube, (way / tube).normalize())
-                }),
-            );
-        }
-        Shape::Ball | Shape::Capsule => {
-            let cap = if shape == Shape::Ball {
-                0.5
-            } else if size == Vec3::ONE {
-                0.25
-            } else {
-                (size.x / size.y / 2.0).min(0.5)
-            };
-            let ring = |ring: u32| {
-                let normal = Vec2::from_angle(PI * (ring as f32 / RINGS as f32 - 0.5));
-                (
-                    normal * vec2(0.5, cap)
-                        + Vec2::Y * if ring > RINGS / 2 { 1.0 - cap } else { cap },
-                    normal,
-                )
-            };
-            lathe(&mut mesh, (0..=RINGS).map(ring));
-        }
+        Shape::Ring => add_torus(&mut mesh, vec2((size.y / size.x / 2.0).min(0.25), 0.5)),
+        Shape::Ball => add_capsule(&mut mesh, 0.5),
+        Shape::Capsule if size == Vec3::ONE => add_capsule(&mut mesh, 0.25),
+        Shape::Capsule => add_capsule(&mut mesh, (size.x / size.y / 2.0).min(0.5)),
     }
     mesh.parts.push(Part { indices: 0..mesh.indices.len() as u32, material });
     mesh
 }
 
-/// A model's solid triangles, or else its box, in grey.
+/// `tube_radii` are the horizontal and the vertical radius of the tube's cross-section.
+fn add_torus(mesh: &mut Mesh, tube_radii: Vec2) {
+    let tube_centre = vec2(0.5 - tube_radii.x, 0.5);
+    let profile = (0..=RINGS).map(|ring| {
+        let direction = Vec2::from_angle(TAU * ring as f32 / RINGS as f32);
+        (tube_centre + direction * tube_radii, (direction / tube_radii).normalize())
+    });
+    add_lathe(mesh, profile);
+}
+
+/// `cap_height` is the height of each rounded end. At 0.5 the capsule is a ball.
+fn add_capsule(mesh: &mut Mesh, cap_height: f32) {
+    let profile = (0..=RINGS).map(|ring| {
+        let normal = Vec2::from_angle(PI * (ring as f32 / RINGS as f32 - 0.5));
+        let cap_centre_y = if ring > RINGS / 2 { 1.0 - cap_height } else { cap_height };
+        (normal * vec2(0.5, cap_height) + Vec2::Y * cap_centre_y, normal)
+    });
+    add_lathe(mesh, profile);
+}
+
+/// A grey stand-in for a missing model: its recorded collision triangles, or else its bounding box.
 pub fn stand_in(&Measurements { bounds: [min, max], ref geometry, .. }: &Measurements) -> Model {
     let grey = Material {
         color: Vec3::splat(0.4).extend(1.0),
@@ -100,40 +110,44 @@ pub fn stand_in(&Measurements { bounds: [min, max], ref geometry, .. }: &Measure
         ..Material::default()
     };
     let mut mesh = mesh(Shape::Box, grey);
-    mesh.vertices
-        .iter_mut()
-        .for_each(|it| it.position = min + (it.position + vec3(0.5, 0.0, 0.5)) * (max - min));
     if let Some(geometry) = geometry {
-        (mesh.vertices, mesh.indices) = Default::default();
-        geometry.triangles().for_each(|corners| face(&mut mesh, corners.to_vec()));
+        mesh.vertices.clear();
+        mesh.indices.clear();
+        for corners in geometry.triangles() {
+            add_face(&mut mesh, corners.to_vec());
+        }
         mesh.parts[0].indices.end = mesh.indices.len() as u32;
+    } else {
+        for vertex in &mut mesh.vertices {
+            vertex.position = min + (vertex.position + vec3(0.5, 0.0, 0.5)) * (max - min);
+        }
     }
     Model::rigid(mesh, Vec::new())
 }
 
 /// Sweeps a convex outline of (z, y) points, counter-clockwise, along X.
-fn prism(mesh: &mut Mesh, outline: &[Vec2]) {
+fn add_prism(mesh: &mut Mesh, outline: &[Vec2]) {
     let at = |x: f32, point: Vec2| vec3(x, point.y, point.x);
-    face(mesh, outline.iter().map(|&point| at(-0.5, point)).collect());
-    face(mesh, outline.iter().rev().map(|&point| at(0.5, point)).collect());
+    add_face(mesh, outline.iter().map(|&point| at(-0.5, point)).collect());
+    add_face(mesh, outline.iter().rev().map(|&point| at(0.5, point)).collect());
     for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        face(mesh, vec![at(-0.5, from), at(0.5, from), at(0.5, to), at(-0.5, to)]);
+        add_face(mesh, vec![at(-0.5, from), at(0.5, from), at(0.5, to), at(-0.5, to)]);
     }
 }
 
-fn face(mesh: &mut Mesh, corners: Vec<Vec3>) {
-    let (first, normal) = (
-        mesh.vertices.len() as u32,
-        (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize(),
-    );
+/// Appends a flat, convex polygon as a triangle fan.
+fn add_face(mesh: &mut Mesh, corners: Vec<Vec3>) {
+    let first = mesh.vertices.len() as u32;
+    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
     mesh.indices.extend(
         (2..corners.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]),
     );
     mesh.vertices.extend(corners.into_iter().map(|corner| Vertex::new(corner, normal)));
 }
 
-/// Turns a profile of (radius, y) points and their normals, from bottom to top, about Y.
-fn lathe(mesh: &mut Mesh, profile: impl IntoIterator<Item = (Vec2, Vec2)>) {
+/// Revolves a profile around the Y axis. The profile lists (radius, y) points with their normals,
+/// from bottom to top.
+fn add_lathe(mesh: &mut Mesh, profile: impl IntoIterator<Item = (Vec2, Vec2)>) {
     for (ring, (point, normal)) in profile.into_iter().enumerate() {
         let first = mesh.vertices.len() as u32;
         for segment in 0..SEGMENTS {
@@ -141,8 +155,19 @@ fn lathe(mesh: &mut Mesh, profile: impl IntoIterator<Item = (Vec2, Vec2)>) {
             let turned = |flat: Vec2| vec3(flat.x * around.y, flat.y, flat.x * around.x);
             mesh.vertices.push(Vertex::new(turned(point), turned(normal)));
             if ring > 0 {
-                let (a, b) = (first + segment, first + (segment + 1) % SEGMENTS);
-                mesh.indices.extend([a - SEGMENTS, b - SEGMENTS, b, a - SEGMENTS, b, a]);
+                // Join this ring to the one below with a quad.
+                let current = first + segment;
+                let next = first + (segment + 1) % SEGMENTS;
+                let current_below = current - SEGMENTS;
+                let next_below = next - SEGMENTS;
+                mesh.indices.extend([
+                    current_below,
+                    next_below,
+                    next,
+                    current_below,
+                    next,
+                    current,
+                ]);
             }
         }
     }

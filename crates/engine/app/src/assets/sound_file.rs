@@ -1,4 +1,4 @@
-//! A sound that has been checked, and is decoded only by a run that is heard.
+//! Sounds that have been checked but not decoded. Only a run with audio output decodes them.
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -12,13 +12,13 @@ pub enum Sound {
     File(PathBuf),
 }
 
-/// A sound that is missing stays silent.
+/// Decodes each sound. A missing or unreadable one becomes `None`, and is silent.
 pub fn decode_all(sounds: &[Option<Sound>]) -> Arc<[Option<Clip>]> {
     sounds.iter().map(|sound| sound.as_ref()?.decode()).collect()
 }
 
 impl Sound {
-    /// `None`, with a warning, if its file has become unreadable or breaks off in the middle.
+    /// Warns and returns `None` if the file has become unreadable or is truncated.
     fn decode(&self) -> Option<Clip> {
         let path = match self {
             Self::BuiltIn(clip) => return Some(clip.clone()),

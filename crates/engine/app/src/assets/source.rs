@@ -1,4 +1,4 @@
-//! Where a scene comes from.
+//! Loads a scene from a file, from the built-in scenes or from a string.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -10,31 +10,34 @@ use onigokko_world::scene::{LEVEL, Loaders, Measured, ModelFailure, is_a_path};
 
 use super::content::Content;
 use super::files::{read_up_to, relative_to};
-use super::library::Library;
+use super::library::ModelLibrary;
 use super::sounds::SoundChecker;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::{Failure, Result};
 
-/// Where a scene comes from, and so how to load it again.
+/// Where a scene comes from. It holds everything needed to load the scene again, as hot reload
+/// does.
 #[derive(Clone)]
 pub struct SceneSource {
     content: Content<'static>,
     /// `None` for a built-in scene.
     pub(crate) file: Option<PathBuf>,
     pub(crate) name: String,
-    /// What the paths of its models start from.
+    /// The folder that the scene's model, sound and include paths are relative to.
     folder: PathBuf,
-    /// For a scene that has no file of its own.
+    /// The text of a scene that was given as a string.
     written: Option<String>,
-    /// The models that the command line gives to whole kinds.
+    /// The `--model` options: each is an entity kind and the model file to use for it.
     overrides: Vec<(String, PathBuf)>,
-    /// As a [`SceneChoice`] has them, but with paths from the working folder.
+    /// A script's recorded measurements, which stand in for model files. See [`SceneChoice`].
     measurements: Option<Vec<Measured>>,
+    /// A script's replacement model files, with paths relative to the working folder.
     model_files: Vec<ModelFile>,
 }
 
 impl SceneSource {
-    /// `scene` is a built-in name, or else a path from `folder`. `overrides` give models to whole kinds.
+    /// `scene` is the name of a built-in scene, or else a path relative to `folder`. Each of
+    /// `overrides` is an entity kind and the model file to use for it.
     pub fn new(
         game: impl Into<Content<'static>>,
         scene: &str,
@@ -57,7 +60,7 @@ impl SceneSource {
         }
     }
 
-    /// A scene that is given as its text. `name` is what errors call it.
+    /// A scene that is given as TOML text. `name` identifies it in error messages.
     pub fn written(
         game: impl Into<Content<'static>>,
         name: &str,
@@ -67,12 +70,13 @@ impl SceneSource {
         Self { file: None, written: Some(text), ..Self::new(game, name, Path::new(""), overrides) }
     }
 
-    /// The folder of its models, if it has no file to give one.
+    /// Sets the folder that paths are relative to, unless the scene has a file and so a folder.
     pub(crate) fn in_folder(self, folder: &Path) -> Self {
         if self.file.is_some() { self } else { Self { folder: folder.to_owned(), ..self } }
     }
 
-    /// With the stand-ins for models that a script in `folder` gives.
+    /// Uses the measurements and replacement models of `choice`, which comes from a script in
+    /// `folder`.
     pub(crate) fn with_stand_ins(self, choice: &SceneChoice, folder: &Path) -> Self {
         let mut model_files = choice.models.clone();
         for file in &mut model_files {
@@ -81,40 +85,33 @@ impl SceneSource {
         Self { measurements: choice.measurements.clone(), model_files, ..self }
     }
 
+    /// Reads the scene's TOML text.
     pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
         let Some(file) = &self.file else {
             let written = self.written.as_deref().map(str::as_bytes);
             return Ok(written.or(self.content.scenes.get(&self.name)).unwrap_or_default().into());
         };
-        // A model alone is a level to walk in.
-        if file
-            .extension()
-            .is_some_and(|it| ["glb", "gltf"].iter().any(|own| it.eq_ignore_ascii_case(own)))
-        {
-            let name = toml_edit::Value::from(format!(
-                "./{}",
-                file.file_name().unwrap_or_default().display()
-            ));
-            return Ok(format!("sky = \"day\"\n[[entity]]\nkind = \"{LEVEL}\"\nmodel = {name}\n")
-                .into_bytes()
-                .into());
+        if is_gltf(file) {
+            return Ok(scene_of_one_level(file).into_bytes().into());
         }
-        read_up_to(file, onigokko_world::scene::MAX_BYTES as u64).map(Cow::Owned).map_err(|failure| {
-            match file.extension() {
-                None => Failure::Input(format!(
-                    "{failure}\n  help: for a built-in scene, {}; for the commands, see `{} --help`",
-                    suggest(&self.name, &self.content.scenes.names()),
-                    self.content.registry.game
-                )),
-                Some(_) => failure,
-            }
-        })
+
+        match read_up_to(file, onigokko_world::scene::MAX_BYTES as u64) {
+            Ok(bytes) => Ok(Cow::Owned(bytes)),
+            // A name without an extension is probably a misspelt built-in scene or command.
+            Err(failure) if file.extension().is_none() => Err(Failure::Input(format!(
+                "{failure}\n  help: for a built-in scene, {}; for the commands, see `{} --help`",
+                suggest(&self.name, &self.content.scenes.names()),
+                self.content.registry.game
+            ))),
+            Err(failure) => Err(failure),
+        }
     }
 
-    /// Loads it. `files` gains each file that was asked for, found or not.
+    /// Loads the scene and its models, and checks its sounds. Every file that was asked for is
+    /// appended to `files`, whether or not it was found.
     pub(crate) fn load(&self, files: &mut Vec<PathBuf>) -> Result<LoadedScene> {
         files.extend(self.file.clone());
-        let mut library = Library::new(
+        let mut library = ModelLibrary::new(
             self.content.models,
             &self.folder,
             &self.overrides,
@@ -122,27 +119,18 @@ impl SceneSource {
             &self.model_files,
             files,
         );
-        let kinds = Vec::from_iter(self.content.registry.all_kinds());
-        for (kind, file) in &self.overrides {
-            if !kinds.contains(&kind.as_str()) {
-                return Err(Failure::Input(format!(
-                    "--model: unknown kind `{kind}`; {}",
-                    suggest(kind, &kinds)
-                )));
-            }
-            library
-                .file(file, kind == LEVEL)
-                .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
-        }
+        self.load_overrides(&mut library)?;
+
         let is_a_recorded_copy = self.measurements.is_some();
         let mut included = Vec::new();
         let mut sound_files = Vec::new();
         let mut sounds = Vec::new();
         let mut checker = SoundChecker::new(self.content.sounds);
-        let mut sound = |name: &str| {
+        let mut check_sound = |name: &str| {
             sound_files.extend(is_a_path(name).then(|| relative_to(&self.folder, name)));
             match checker.check(&self.folder, name) {
                 Ok(sound) => sounds.push(Some(sound)),
+                // A recorded scene must still play when its sounds are gone.
                 Err(_) if is_a_recorded_copy => sounds.push(None),
                 Err(failure) => return Err(failure),
             }
@@ -151,21 +139,38 @@ impl SceneSource {
         let loaders = Loaders {
             measure: &mut |request| library.measure(request),
             include: &mut |name| self.include(name, &mut included),
-            sound: &mut sound,
+            sound: &mut check_sound,
         };
+
         let load = if is_a_recorded_copy { Scene::load_recorded } else { Scene::load };
         let scene = self
             .text()
             .and_then(|text| Ok(load(&self.name, &text, loaders, self.content.registry)?));
         let models = scene
             .iter()
-            .flat_map(|it| &it.models)
+            .flat_map(|scene| &scene.models)
             .map(|measured| library.model(measured))
             .collect();
         files.extend(included.into_iter().chain(sound_files));
         Ok(LoadedScene::new(scene?.into(), models, sounds))
     }
 
+    /// Loads the `--model` files first, so that a mistake in one is reported against the option.
+    fn load_overrides(&self, library: &mut ModelLibrary<'_>) -> Result<()> {
+        let kinds = Vec::from_iter(self.content.registry.all_kinds());
+        for (kind, file) in &self.overrides {
+            if !kinds.contains(&kind.as_str()) {
+                let help = suggest(kind, &kinds);
+                return Err(Failure::Input(format!("--model: unknown kind `{kind}`; {help}")));
+            }
+            library
+                .load_file(file, kind == LEVEL)
+                .map_err(|failure| Failure::Input(format!("--model {kind}: {}", failure.cause)))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the text of an included scene, and appends its file to `files`.
     fn include(
         &self,
         name: &str,
@@ -182,4 +187,17 @@ impl SceneSource {
             help: "give the path of a scene, from this file's folder".into(),
         })
     }
+}
+
+fn is_gltf(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf")
+    })
+}
+
+/// The scene that a model file stands for when it is opened directly: a level to walk in.
+fn scene_of_one_level(model: &Path) -> String {
+    let file_name = model.file_name().unwrap_or_default().display();
+    let quoted_path = toml_edit::Value::from(format!("./{file_name}"));
+    format!("sky = \"day\"\n[[entity]]\nkind = \"{LEVEL}\"\nmodel = {quoted_path}\n")
 }

@@ -1,4 +1,4 @@
-//! The command line: the commands, and the guide that `--help` ends with.
+//! Defines the commands and their `--help`. The doc comments on [`Command`] are the help text.
 
 use clap::builder::StyledStr;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -12,38 +12,51 @@ const STATUSES: &str = "\
 Exit status: 0 fine; 1 a check failed; 2 bad arguments or a bad file; 3 a device that was insisted on is missing;
 4 a check found nothing to compare; 130 a check was interrupted.";
 
-/// The engine's commands and the game's, with the game's names in their help.
+/// The engine's commands and the game's own, with the game's names filled into their help.
 pub fn command(app: &App) -> clap::Command {
-    let stage = app.registry.stages().map(|it| it.name);
-    let names = [
-        ("{program}", app.id().to_owned()),
-        ("{scenes}", app.scenes.names().join(", ")),
-        ("{scene}", app.default_scene().to_owned()),
-        ("{stage}", stage.unwrap_or_default().to_owned()),
-        ("{styles}", app.bot.as_ref().map_or(String::new(), |bot| bot.styles.join(", "))),
-        ("{handicaps}", app.bot.as_ref().map_or(String::new(), |bot| bot.handicaps.join(", "))),
-    ];
-    let fill = |text: &StyledStr| {
-        names.iter().fold(text.to_string(), |text, (mark, name)| text.replace(mark, name))
-    };
-    let fill_all = |command: clap::Command| {
-        let after = command.get_after_help().map(fill);
-        after.into_iter().fold(command, clap::Command::after_help).mut_args(|arg| {
-            let (arg, is_idle) = match arg.get_long() {
-                Some("bot" | "never" | "style") => (arg, app.bot.is_none()),
-                Some("stage") => (arg.long(stage.unwrap_or("stage")), stage.is_none()),
-                _ => (arg, false),
-            };
-            arg.get_help().map(fill).into_iter().fold(arg, clap::Arg::help).hide(is_idle)
-        })
-    };
-    fill_all(Cli::command())
-        .subcommands(app.commands.iter().map(|it| it.command.clone()))
-        .mut_subcommands(fill_all)
+    adapt_to_game(Cli::command(), app)
+        .subcommands(app.commands.iter().map(|subcommand| subcommand.command.clone()))
+        .mut_subcommands(|subcommand| adapt_to_game(subcommand, app))
         .name(app.id())
         .version(app.version)
         .about(format!("{}. With no command, it plays", app.about))
         .after_help(format!("{}\n\n{STATUSES}", app.guide).trim_start().to_owned())
+}
+
+/// Fills the placeholders in a command's help, and hides the options that the game has no use for.
+fn adapt_to_game(mut command: clap::Command, app: &App) -> clap::Command {
+    let stage_name = app.registry.stages().map(|stages| stages.name);
+    let placeholders = [
+        ("{program}", app.id().to_owned()),
+        ("{scenes}", app.scenes.names().join(", ")),
+        ("{scene}", app.default_scene().to_owned()),
+        ("{stage}", stage_name.unwrap_or_default().to_owned()),
+        ("{styles}", app.bot.as_ref().map_or(String::new(), |bot| bot.styles.join(", "))),
+        ("{handicaps}", app.bot.as_ref().map_or(String::new(), |bot| bot.handicaps.join(", "))),
+    ];
+    let fill = |help: &StyledStr| {
+        let mut text = help.to_string();
+        for (placeholder, value) in &placeholders {
+            text = text.replace(placeholder, value);
+        }
+        text
+    };
+
+    if let Some(after_help) = command.get_after_help().map(fill) {
+        command = command.after_help(after_help);
+    }
+    command.mut_args(|arg| {
+        let (mut arg, is_unused) = match arg.get_long() {
+            Some("bot" | "never" | "style") => (arg, app.bot.is_none()),
+            // The option takes the game's own word for a stage, such as `--night`.
+            Some("stage") => (arg.long(stage_name.unwrap_or("stage")), stage_name.is_none()),
+            _ => (arg, false),
+        };
+        if let Some(help) = arg.get_help().map(fill) {
+            arg = arg.help(help);
+        }
+        arg.hide(is_unused)
+    })
 }
 
 #[derive(Parser)]

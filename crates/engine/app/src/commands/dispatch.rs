@@ -1,4 +1,4 @@
-//! From the command line to an exit status.
+//! The program's entry point: parses the command line, runs the command and sets the exit status.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -27,13 +27,15 @@ use crate::failure::{Failure, Result};
 use crate::stop;
 
 impl App {
-    /// Does what the command line says.
+    /// Runs the command that the command line names, or `play` if it names none.
     pub fn run(mut self) -> ExitCode {
-        self.menus.title_page = self.title_screen.as_ref().map(|it| (it.tagline, it.items));
+        self.menus.title_page =
+            self.title_screen.as_ref().map(|screen| (screen.tagline, screen.items));
         let app = &*Box::leak(Box::new(self));
         let error_box = || ErrorBox::for_play(app.menus.title, app.id());
+
         let matches = cli::command(app).try_get_matches().unwrap_or_else(|error| {
-            // A shortcut, or Steam's launch options, can hold a wrong flag.
+            // A desktop shortcut or Steam's launch options can hold a wrong flag, with no terminal.
             if error.use_stderr() {
                 error_box().show(&error.to_string());
             }
@@ -44,14 +46,14 @@ impl App {
         start_logging(app, log_level(options));
         stop::listen();
 
-        let outcome = match app.commands.iter().find(|it| it.command.get_name() == name) {
-            Some(own) => (own.run)(app, options),
+        let outcome = match app.commands.iter().find(|custom| custom.command.get_name() == name) {
+            Some(custom) => (custom.run)(app, options),
             None => run_built_in(app, &matches),
         };
         match outcome {
             Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
             Err(failure) => {
-                // With standard error closed too, the exit status is all that can be said.
+                // If standard error is closed too, the exit status is the only report.
                 writeln!(io::stderr(), "error: {failure}").ok();
                 error_box.show(&failure.to_string());
                 failure.status().into()
@@ -78,11 +80,11 @@ fn run_built_in(app: &'static App, matches: &ArgMatches) -> Result<()> {
     }
 }
 
-/// The engine's commands count `--verbose`, and a game's own command may have it as a plain flag.
+/// The engine's commands count `--verbose`, but a game's own command may define it as a plain flag.
 fn log_level(options: &ArgMatches) -> tracing::Level {
     let count = options.try_get_one::<u8>("verbose").ok().flatten().copied();
     let is_set = matches!(options.try_get_one("verbose"), Ok(Some(true)));
-    match count.unwrap_or(is_set.into()) {
+    match count.unwrap_or(if is_set { 1 } else { 0 }) {
         0 => tracing::Level::INFO,
         1 => tracing::Level::DEBUG,
         _ => tracing::Level::TRACE,
@@ -98,7 +100,8 @@ fn start_logging(app: &App, level: tracing::Level) {
         .with_target(false)
         .log_internal_errors(false)
         .finish()
-        // What libraries note about their own workings is no help to a player.
+        // Libraries' notes about their internals do not help a player, so only their errors are
+        // shown.
         .with(
             Targets::new()
                 .with_default(tracing::Level::ERROR)

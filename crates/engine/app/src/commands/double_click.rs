@@ -1,24 +1,27 @@
-//! On Windows, a game that no terminal started closes its console and shows a fatal error in a box.
+//! On Windows, a game that was not started from a terminal closes its console, and shows fatal
+//! errors in a message box.
 
 use std::panic;
 
-/// Where a fatal error goes besides standard error.
+/// Shows a fatal error in a message box, if nobody would see standard error.
 pub struct ErrorBox {
     /// The game's title, if the box is needed.
     title: Option<&'static str>,
 }
 
 impl ErrorBox {
-    /// Only `play` has one: the other commands are run by scripts, which a box would hang.
+    /// No box. Only `play` gets one, because the other commands run in scripts, which a box would
+    /// hang.
     pub const NONE: Self = Self { title: None };
 
-    /// Closes the console too, if it was made for this program alone.
+    /// If the console was opened for this program alone, closes it and shows errors and panics in a
+    /// box.
     pub fn for_play(title: &'static str, folder: &'static str) -> Self {
         let is_needed = close_unseen_console();
         if is_needed {
-            let report = panic::take_hook();
+            let previous_hook = panic::take_hook();
             panic::set_hook(Box::new(move |panic| {
-                report(panic);
+                previous_hook(panic);
                 let runs = format!(r"The last runs are in %LOCALAPPDATA%\{folder}.");
                 show(title, &format!("The game {panic}\n\n{runs}"));
             }));
@@ -27,13 +30,19 @@ impl ErrorBox {
     }
 
     pub fn show(&self, text: &str) {
-        self.title.into_iter().for_each(|title| show(title, text));
+        if let Some(title) = self.title {
+            show(title, text);
+        }
     }
 }
 
 #[cfg(windows)]
 fn close_unseen_console() -> bool {
-    onigokko_console::errors_are_unseen().then(onigokko_console::close).is_some()
+    let is_unseen = onigokko_console::errors_are_unseen();
+    if is_unseen {
+        onigokko_console::close();
+    }
+    is_unseen
 }
 
 #[cfg(windows)]

@@ -1,4 +1,4 @@
-//! The command `film`.
+//! The command `film`, which turns part of a recording into an animated GIF.
 
 use std::io;
 use std::path::PathBuf;
@@ -17,11 +17,11 @@ use crate::runtime::run::Run;
 use crate::runtime::shot::{Camera, Shot};
 use crate::stop;
 
-/// A GIF counts in hundredths of a second, so this is 12.5 pictures a second.
-const HUNDREDTHS_A_PICTURE: u16 = 8;
-const LONGEST_SECONDS: f64 = 60.0;
-/// From 1, the best palette, to 30, the fastest.
-const PALETTE_HASTE: i32 = 3;
+/// A GIF counts time in hundredths of a second, so this gives 12.5 frames per second.
+const CENTISECONDS_PER_FRAME: u16 = 8;
+const MAX_SECONDS: f64 = 60.0;
+/// The speed of colour quantisation, from 1 (the best palette) to 30 (the fastest).
+const QUANTISER_SPEED: i32 = 3;
 
 #[derive(clap::Args)]
 pub struct Film {
@@ -32,7 +32,7 @@ pub struct Film {
     #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=LONGEST_RUN_SECONDS))]
     pub at: Option<f64>,
     /// How long it lasts at most
-    #[arg(long, value_name = "S", default_value = "5", value_parser = within(0.1..=LONGEST_SECONDS))]
+    #[arg(long, value_name = "S", default_value = "5", value_parser = within(0.1..=MAX_SECONDS))]
     pub seconds: f64,
     #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = size)]
     pub size: [u32; 2],
@@ -45,6 +45,7 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     let end = start + tick_at(options.seconds);
     let last_tick = recording.last_tick();
     recording.check_up_to(end)?;
+
     let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
     let written = [(&options.film, Content::Report)];
     let scenes = if any_exists(&written) { recording.scenes_before(end)? } else { Vec::new() };
@@ -52,11 +53,24 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     if start > last_tick {
         return Err(Failure::Input(format!("{} ends before `--at`", options.recording.display())));
     }
-    let step = f64::from(HUNDREDTHS_A_PICTURE) / 100.0;
-    let ticks =
-        (0..(options.seconds / step) as u32).map(|it| start + tick_at(f64::from(it) * step));
 
-    let mut run = Run::quiet(app, recording.start().sim()).finding(models);
+    let frame_seconds = f64::from(CENTISECONDS_PER_FRAME) / 100.0;
+    let frame_count = (options.seconds / frame_seconds) as u32;
+    let frame_ticks = (0..frame_count)
+        .map(|frame| start + tick_at(f64::from(frame) * frame_seconds))
+        .take_while(|&tick| tick <= last_tick);
+    let run = Run::quiet(app, recording.start().sim()).finding(models);
+    let gif = render_gif(run, &mut recording, frame_ticks, options)?;
+    output::write(&options.film, &gif)
+}
+
+/// Plays the recording, and encodes a picture at each of `frame_ticks`.
+fn render_gif(
+    mut run: Run,
+    recording: &mut OpenRecording,
+    frame_ticks: impl Iterator<Item = u64>,
+    options: &Film,
+) -> Result<Vec<u8>> {
     let shot = Shot {
         size: options.size,
         stereo: false,
@@ -65,17 +79,20 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
         language: Default::default(),
     };
     let mut camera = Camera::new(shot, &run)?;
-    let unwritten = |error| Failure::writing(&options.film, io::Error::other(error));
+    let write_failure = |error| Failure::writing(&options.film, io::Error::other(error));
     let [width, height] = options.size.map(|side| side as u16);
-    let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(unwritten)?;
-    encoder.set_repeat(Repeat::Infinite).map_err(unwritten)?;
-    for tick in ticks.take_while(|&tick| tick <= last_tick) {
+    let mut encoder = Encoder::new(Vec::new(), width, height, &[]).map_err(write_failure)?;
+    encoder.set_repeat(Repeat::Infinite).map_err(write_failure)?;
+
+    for tick in frame_ticks {
         while run.sim.tick() < tick {
             stop::check(|| "the film is not written".into())?;
             run.step(recording.input_at(run.sim.tick())?)?;
         }
-        let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&run)?, PALETTE_HASTE);
-        encoder.write_frame(&Frame { delay: HUNDREDTHS_A_PICTURE, ..frame }).map_err(unwritten)?;
+        let frame = Frame::from_rgba_speed(width, height, &mut camera.take(&run)?, QUANTISER_SPEED);
+        encoder
+            .write_frame(&Frame { delay: CENTISECONDS_PER_FRAME, ..frame })
+            .map_err(write_failure)?;
     }
-    output::write(&options.film, &encoder.into_inner().map_err(unwritten)?)
+    encoder.into_inner().map_err(write_failure)
 }

@@ -1,4 +1,4 @@
-//! `manual` and `completions`: the command line, described to `man` and to shells.
+//! The commands `manual` and `completions`, which generate the man page and shell completions.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -40,40 +40,48 @@ pub fn print_page(app: &App) -> Result<()> {
         .map_err(|error| Failure::writing(Path::new("the page"), error))
 }
 
-/// One page for all the commands, so that it can be searched.
+/// Writes a single page for all the commands, so that one search covers them all.
 fn write_page(app: &App, out: &mut dyn Write) -> io::Result<()> {
     let mut program = cli::command(app).disable_help_subcommand(true).disable_help_flag(true);
     program.build();
     introduction(app, &program).to_writer(out)?;
-    program.get_subcommands().try_for_each(|command| write_command(app.id(), out, command))?;
+    for command in program.get_subcommands() {
+        write_command(app.id(), out, command)?;
+    }
+    closing_sections(app, &program).to_writer(out)
+}
 
-    let mut end = Roff::new();
+/// The sections of the game's guide, and then the environment variables and files.
+fn closing_sections(app: &App, program: &Command) -> Roff {
+    let mut page = Roff::new();
     let guide = program.get_after_help().map(ToString::to_string).unwrap_or_default();
     for (heading, body) in guide.split("\n\n").filter_map(|section| section.split_once(':')) {
-        end.control("SH", [heading.to_uppercase().as_str()]);
+        page.control("SH", [heading.to_uppercase().as_str()]);
         match body.strip_prefix('\n') {
-            Some(table) => end.control("nf", []).text([roman(table)]).control("fi", []),
-            None => end.text([roman(body.trim_start())]),
+            Some(table) => page.control("nf", []).text([roman(table)]).control("fi", []),
+            None => page.text([roman(body.trim_start())]),
         };
     }
     for (heading, rows) in [("ENVIRONMENT", ENVIRONMENT), ("FILES", FILES)] {
-        end.control("SH", [heading]);
+        page.control("SH", [heading]);
         for &(term, meaning) in rows {
-            end.control("TP", [])
+            page.control("TP", [])
                 .text([bold(term.replace("{program}", app.id()))])
                 .text([roman(meaning)]);
         }
     }
-    end.to_writer(out)
+    page
 }
 
 fn introduction(app: &App, program: &Command) -> Roff {
     let name = app.id();
     let source = format!("{name} {}", program.get_version().unwrap_or_default());
     let mut page = Roff::new();
-    // A date would have to be the build's, and two builds would then differ.
+    // The date is left empty. It would have to be the build's, and builds would not be
+    // reproducible.
     page.control("TH", [&name.to_uppercase(), "1", "\"\"", &source]);
-    // Neither hyphenated nor stretched, since many lines hold something to type. groff 1.23 goes by AD.
+    // Turn off hyphenation and justification, because many lines hold something to type. groff 1.23
+    // takes its justification from the string `AD`.
     page.control("nh", []).control("ad", ["l"]).control("ds", ["AD", "l"]);
     page.control("SH", ["NAME"]);
     page.text([roman(format!("{name} - {}", app.about))]);
@@ -88,18 +96,19 @@ fn introduction(app: &App, program: &Command) -> Roff {
 }
 
 fn write_command(program: &str, out: &mut dyn Write, command: &Command) -> io::Result<()> {
-    let (part, mut roff) = (Man::new(command.clone()), Vec::new());
     let usage = command.clone().render_usage().to_string();
     let mut head = Roff::new();
     head.control("SH", [format!("{program} {}", command.get_name()).to_uppercase().as_str()]);
     head.text([bold(usage.trim_start_matches("Usage: "))]);
     head.control("PP", []).text([roman(about(command))]).to_writer(out)?;
 
-    part.render_options_section(&mut roff)?;
+    let generated = Man::new(command.clone());
+    let mut roff = Vec::new();
+    generated.render_options_section(&mut roff)?;
     if command.get_after_help().is_some() {
-        part.render_extra_section(&mut roff)?;
+        generated.render_extra_section(&mut roff)?;
     }
-    // clap_mangen gives each command a page, so here its sections are demoted.
+    // clap_mangen assumes one page per command, so its sections are demoted to subsections.
     for line in String::from_utf8_lossy(&roff).lines() {
         match line.strip_prefix(".SH ") {
             Some("OPTIONS") => {}
@@ -121,14 +130,15 @@ mod tests {
 
     #[test]
     fn the_page_has_every_command_and_option() {
-        let (app, mut page) = (crate::app::for_tests(), Vec::new());
+        let app = crate::app::for_tests();
+        let mut page = Vec::new();
         write_page(app, &mut page).unwrap();
         let page = String::from_utf8(page).unwrap().replace(r"\-", "-");
         assert!(!page.contains("{program}") && !page.contains("{scene"));
         for command in cli::command(app).get_subcommands() {
             let heading = format!("SANDBOX {}\"\n", command.get_name().to_uppercase());
             let section = page.split(&heading).nth(1).unwrap().split("\n.SH").next().unwrap();
-            let shown = command.get_arguments().filter(|it| !it.is_hide_set());
+            let shown = command.get_arguments().filter(|arg| !arg.is_hide_set());
             for option in shown.filter_map(clap::Arg::get_long) {
                 assert!(section.contains(&format!(r"\fB--{option}\fR")), "{heading} {option}");
             }

@@ -1,4 +1,4 @@
-//! The command line. Each command is the file or folder of its own name.
+//! The command line. Each command is implemented in the file or folder with its name.
 
 mod cli;
 mod diff;

@@ -1,4 +1,4 @@
-//! The command `new`.
+//! The command `new`, which writes a commented copy of a scene to start from.
 
 use std::path::Path;
 
@@ -18,8 +18,10 @@ pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
         SceneSource::new(app, from.as_deref().unwrap_or(app.default_scene()), Path::new(""), &[]);
     source.load(&mut Vec::new())?;
     let mut scene = onigokko_document::text(&source.name, &source.text()?)?.into_owned();
-    if let Some(original) = source.file.as_deref().filter(|it| it.parent() != file.parent()) {
-        scene = with_paths_moved(&scene, original, file).unwrap_or(scene);
+    if let Some(original) = &source.file
+        && original.parent() != file.parent()
+    {
+        scene = rebase_paths(&scene, original, file).unwrap_or(scene);
     }
 
     let guide = guide(app);
@@ -32,48 +34,57 @@ pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     Ok(())
 }
 
-/// The keys whose text may be a path.
-const PATHS: [&str; 5] = ["model", "include", "file", "sound", "silence"];
+/// The scene keys whose values may be paths.
+const PATH_KEYS: [&str; 5] = ["model", "include", "file", "sound", "silence"];
 
-/// The scene's text, with each path leading from the copy to the file that it named before.
-fn with_paths_moved(scene: &str, original: &Path, copy: &Path) -> Option<String> {
-    struct Mover<'a> {
-        folders: [&'a Path; 2],
-        is_under_a_path_key: bool,
-    }
-    impl VisitMut for Mover<'_> {
-        fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
-            let outer = std::mem::replace(
-                &mut self.is_under_a_path_key,
-                PATHS.iter().any(|it| same_word(&key, it)),
-            );
-            if !same_word(&key, HELD_FILES) {
-                self.visit_item_mut(item);
-            }
-            self.is_under_a_path_key = outer;
-        }
-
-        fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
-            let ([from, to], path) = (self.folders, text.value());
-            if self.is_under_a_path_key
-                && is_a_path(path)
-                && Path::new(path).is_relative()
-                && let Some(moved) = path_from(to, &relative_to(from, path))
-            {
-                let decor = text.decor().clone();
-                *text = Formatted::new(moved);
-                *text.decor_mut() = decor;
-            }
-        }
-    }
+/// Rewrites the relative paths in a scene's text, so that from `copy` they name the same files as
+/// they did from `original`.
+fn rebase_paths(scene: &str, original: &Path, copy: &Path) -> Option<String> {
     let mut document: DocumentMut = scene.parse().ok()?;
-    Mover { folders: [original.parent()?, copy.parent()?], is_under_a_path_key: false }
-        .visit_document_mut(&mut document);
+    let mut rebaser = PathRebaser {
+        old_folder: original.parent()?,
+        new_folder: copy.parent()?,
+        is_under_a_path_key: false,
+    };
+    rebaser.visit_document_mut(&mut document);
     Some(document.to_string())
 }
 
+struct PathRebaser<'a> {
+    old_folder: &'a Path,
+    new_folder: &'a Path,
+    is_under_a_path_key: bool,
+}
+
+impl VisitMut for PathRebaser<'_> {
+    fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
+        let was_under_a_path_key = self.is_under_a_path_key;
+        self.is_under_a_path_key = PATH_KEYS.iter().any(|path_key| same_word(&key, path_key));
+        // The copies of included files that a scene holds are left as they are.
+        if !same_word(&key, HELD_FILES) {
+            self.visit_item_mut(item);
+        }
+        self.is_under_a_path_key = was_under_a_path_key;
+    }
+
+    fn visit_string_mut(&mut self, text: &mut Formatted<String>) {
+        let path = text.value();
+        if self.is_under_a_path_key
+            && is_a_path(path)
+            && Path::new(path).is_relative()
+            && let Some(rebased) = path_from(self.new_folder, &relative_to(self.old_folder, path))
+        {
+            // Keep the whitespace and comments around the value.
+            let decor = text.decor().clone();
+            *text = Formatted::new(rebased);
+            *text.decor_mut() = decor;
+        }
+    }
+}
+
+/// The comment at the top of a new scene.
 fn guide(app: &App) -> String {
-    let listed =
+    let wrap_names =
         |names: Vec<_>| Vec::from_iter(names.chunks(8).map(|line| line.join(", "))).join(",\n#   ");
     format!(
         "\
@@ -89,8 +100,8 @@ fn guide(app: &App) -> String {
 # and rules.md has `[[rule]]`. `{} schema scene` gives an editor completion and help.
 ",
         app.menus.title,
-        listed(app.registry.kinds().collect()),
-        listed(app.registry.component_keys().chain(["light"]).collect()),
+        wrap_names(app.registry.kinds().collect()),
+        wrap_names(app.registry.component_keys().chain(["light"]).collect()),
         app.id(),
     )
 }

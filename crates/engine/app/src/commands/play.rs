@@ -1,4 +1,4 @@
-//! The command `play`: in the headset, else in a window, else as a picture.
+//! The command `play`. It uses the headset, or else a window, or else saves a picture of a demo.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,51 +21,66 @@ use crate::settings::{Settings, Store};
 use crate::ui::Request;
 
 const DEMO_TICKS: u64 = 150;
-/// A scene that takes longer to load has its progress shown, over a bare floor.
-const PATIENCE: Duration = Duration::from_millis(500);
-const WHILE_LOADING: &str = "sky = 'dusk'
+/// If a scene takes longer than this to load, its progress is shown in [`LOADING_SCENE`].
+const QUICK_LOAD_TIME: Duration = Duration::from_millis(500);
+const LOADING_SCENE: &str = "sky = 'dusk'
 entity = [{ kind = 'block', pos = [0, -0.1, 0], size = [200, 0.1, 200], surface = 'stone' }]";
 
 pub fn run(app: &'static App, options: &Play) -> Result<()> {
     let Play { world, screen, outputs, .. } = options;
-    let source = SceneSource::new(
-        app,
-        world.scene.as_deref().unwrap_or(app.default_scene()),
-        Path::new(""),
-        &world.models,
-    );
+    let scene = world.scene.as_deref().unwrap_or(app.default_scene());
+    let source = SceneSource::new(app, scene, Path::new(""), &world.models);
     let loading = Loading::start(source.clone());
+
+    // Mistakes in the user's files are reported before the OpenXR runtime starts. A built-in scene
+    // loads in parallel with the runtime's startup instead.
     let has_files = source.file.is_some() || !world.models.is_empty();
-    // A file's mistakes are reported before a runtime is started. What is built in loads meanwhile.
-    let outcome = if has_files { loading.within(PATIENCE)? } else { None };
+    let outcome = if has_files { loading.within(QUICK_LOAD_TIME)? } else { None };
     if let Some((_, files)) = &outcome {
         protect(files, &outputs.files(None))?;
     }
-    let mut store = app.unsaved_store().open(app.id());
-    overrule(&mut store.settings, options);
-    let Some(display) = Display::find(app, screen, &mut store)? else {
-        let outcome = outcome.map_or_else(|| loading.finish(), Ok)?;
-        return demo(first_run(app, options, &outcome)?, outputs.debug);
-    };
-    if let Some(outcome) = if has_files { outcome } else { Some(loading.finish()?) } {
-        return display.show(begin(app, options, source, outcome, store)?);
-    }
 
+    let mut store = app.unsaved_store().open(app.id());
+    override_settings(&mut store.settings, options);
+    let Some(display) = Display::find(app, screen, &mut store)? else {
+        let outcome = match outcome {
+            Some(outcome) => outcome,
+            None => loading.finish()?,
+        };
+        return save_demo_picture(create_run(app, options, &outcome)?, outputs.debug);
+    };
+
+    let outcome = if has_files { outcome } else { Some(loading.finish()?) };
+    let game_loop = match outcome {
+        Some(outcome) => start_game(app, options, source, outcome, store)?,
+        None => start_loading_screen(app, options, source, loading, store)?,
+    };
+    display.show(game_loop)
+}
+
+/// A game loop on a bare floor, which hands over to the real game when `loading` finishes.
+fn start_loading_screen(
+    app: &'static App,
+    options: &Play,
+    source: SceneSource,
+    loading: Loading,
+    store: Store,
+) -> Result<GameLoop> {
     tracing::info!("loading {}", plain(&source.name));
-    let (floor, options) =
-        (SceneSource::written(app, "loading", WHILE_LOADING.into(), &[]), options.clone());
+    let floor = SceneSource::written(app, "loading", LOADING_SCENE.into(), &[]);
     let loaded = Arc::new(floor.load(&mut Vec::new())?);
     let run = Run::quiet(app, Sim::new(Arc::clone(&loaded.scene), 0));
     let mut game_loop = unsaved(floor, run, loaded, &Screen::default(), false)?;
     game_loop.store = store;
-    game_loop.next = Some((
-        loading,
-        Box::new(move |outcome, store| begin(app, &options, source, outcome, store)),
-    ));
-    display.show(game_loop)
+
+    let options = options.clone();
+    let on_loaded = move |outcome, store| start_game(app, &options, source, outcome, store);
+    game_loop.next = Some((loading, Box::new(on_loaded)));
+    Ok(game_loop)
 }
 
-fn first_run(
+/// Checks the options against the loaded scene, and starts a run of it.
+fn create_run(
     app: &'static App,
     Play { world, outputs, .. }: &Play,
     (loaded, files): &Outcome,
@@ -75,7 +90,8 @@ fn first_run(
     Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
 }
 
-fn begin(
+/// The game loop of the loaded scene. It opens on the title screen if no scene or stage was given.
+fn start_game(
     app: &'static App,
     options: &Play,
     source: SceneSource,
@@ -83,30 +99,37 @@ fn begin(
     store: Store,
 ) -> Result<GameLoop> {
     let Play { world, screen, outputs, .. } = options;
-    let (mut run, (loaded, files), seed) =
-        (first_run(app, options, &outcome)?, outcome, world.seed.unwrap_or(0));
+    let mut run = create_run(app, options, &outcome)?;
     run.tapes.extend(RecordingFile::flight_recorder(&run.sim));
-    let (mut player, difficulty) =
-        (Player::new(app, world, source, Arc::clone(&loaded), files), store.settings.difficulty);
-    let has_a_title = world.scene.is_none() && world.stage.is_none() && app.title_screen.is_some();
-    let is_chosen = world.difficulty.is_some() || app.score(&run.sim).is_some();
-    if world.stage.is_some() || !has_a_title && is_chosen && difficulty != Difficulty::default() {
+    let (loaded, files) = outcome;
+    let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);
+
+    // A scene starts at its first stage and the default difficulty, and anything else takes a
+    // command. The saved difficulty applies only to scenes that keep a score.
+    let opens_title = world.scene.is_none() && world.stage.is_none() && app.title_screen.is_some();
+    let difficulty = store.settings.difficulty;
+    let difficulty_applies = world.difficulty.is_some() || app.score(&run.sim).is_some();
+    let changes_difficulty =
+        !opens_title && difficulty_applies && difficulty != Difficulty::default();
+    if world.stage.is_some() || changes_difficulty {
         player.commands.push(Command::Begin(NewGame {
-            seed,
+            seed: world.seed.unwrap_or(0),
             difficulty,
             endless: false,
             stage: world.stage,
         }));
     }
+
     let mut game_loop =
         GameLoop::new(loaded, run, Driver::Player(player), store, screen, outputs.debug);
-    if has_a_title {
+    if opens_title {
         game_loop.grant(Request::Title)?;
     }
     Ok(game_loop)
 }
 
-fn overrule(settings: &mut Settings, options: &Play) {
+/// Applies the command line's options on top of the saved settings.
+fn override_settings(settings: &mut Settings, options: &Play) {
     settings.smooth_turn |= options.smooth_turn;
     settings.language = options.language.or(settings.language);
     settings.mirror |= options.mirror;
@@ -117,7 +140,7 @@ fn overrule(settings: &mut Settings, options: &Play) {
     settings.difficulty = options.world.difficulty.unwrap_or(settings.difficulty);
 }
 
-fn demo(mut run: Run, debug: bool) -> Result<()> {
+fn save_demo_picture(mut run: Run, debug: bool) -> Result<()> {
     tracing::info!("there is no display to open a window on, so here is a picture of a short demo");
     let shot = Shot {
         size: [1600, 800],
@@ -126,7 +149,9 @@ fn demo(mut run: Run, debug: bool) -> Result<()> {
         passthrough: false,
         language: Default::default(),
     };
-    let (mut camera, bot) = (Camera::new(shot, &run)?, run.app.demo_player(0));
+    let mut camera = Camera::new(shot, &run)?;
+    let bot = run.app.demo_player(0);
+
     let file = format!("{}-demo.png", run.app.id());
     sim::play(&mut run, bot, DEMO_TICKS, 90.0, |_| {})?;
     save(&camera.take(&run)?, Path::new(&file))?;

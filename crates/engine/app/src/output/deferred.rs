@@ -2,21 +2,22 @@
 
 use std::io::{self, Write};
 
-type Out = Box<dyn Write + Send>;
+type BoxedWriter = Box<dyn Write + Send>;
 
-/// So a run that fails to start leaves the file as it was.
+/// A writer that calls `open` on the first write, so that a run that fails to start leaves the file
+/// untouched.
 pub struct Deferred<F> {
     open: F,
-    out: Option<Out>,
+    out: Option<BoxedWriter>,
 }
 
-impl<F: FnMut() -> io::Result<Out>> Deferred<F> {
+impl<F: FnMut() -> io::Result<BoxedWriter>> Deferred<F> {
     pub fn new(open: F) -> Self {
         Self { open, out: None }
     }
 }
 
-impl<F: FnMut() -> io::Result<Out>> Write for Deferred<F> {
+impl<F: FnMut() -> io::Result<BoxedWriter>> Write for Deferred<F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.out {
             Some(out) => out.write(bytes),

@@ -1,4 +1,4 @@
-//! What commands write.
+//! Writes the files and results of commands, without destroying the user's work.
 
 mod deferred;
 mod protect;

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use onigokko_document::{is_control, plain};
 
-/// `path` as one word of this system's shells, which no command takes for an option.
+/// Quotes `path` as one word for this system's shells, in a form that is never taken for an option.
 pub fn shell_word(path: &Path) -> String {
     let starts_with_a_dash = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if starts_with_a_dash { &Path::new(".").join(path) } else { path };
     let is_printable = path.to_str().is_some_and(|text| !text.contains(is_control));
     let text = plain(path.display());
 
-    let plain_marks = if cfg!(windows) { r"-_./\:" } else { "-_./" };
-    if text.chars().all(|letter| letter.is_alphanumeric() || plain_marks.contains(letter)) {
+    let safe_punctuation = if cfg!(windows) { r"-_./\:" } else { "-_./" };
+    if text.chars().all(|letter| letter.is_alphanumeric() || safe_punctuation.contains(letter)) {
         text
     } else if cfg!(windows) {
         quoted_for_windows(&text)
@@ -28,7 +28,15 @@ fn quoted_for_windows(text: &str) -> String {
     if !text.contains(['$', '`', '%', '“', '”', '„']) {
         return format!("\"{text}\"");
     }
-    // cmd knows only double quotes, within which these act. So such a name is written for PowerShell.
-    let doubled = |letter| std::iter::repeat_n(letter, 1 + usize::from("'‘’‚‛".contains(letter)));
-    format!("'{}'", String::from_iter(text.chars().flat_map(doubled)))
+
+    // These characters are special inside double quotes, which are the only quotes that cmd has. So
+    // the name is single-quoted for PowerShell, where a quote is escaped by doubling it.
+    let mut quoted = String::from("'");
+    for letter in text.chars() {
+        quoted.push(letter);
+        if "'‘’‚‛".contains(letter) {
+            quoted.push(letter);
+        }
+    }
+    quoted + "'"
 }

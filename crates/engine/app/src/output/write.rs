@@ -1,4 +1,5 @@
-//! Writes a file whole or not at all, so that a full disk or a kill never costs the one that was there.
+//! Writes files atomically, so that a full disk or a killed process never destroys the previous
+//! file.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -8,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Result};
 
-/// What is to be written.
+/// The kind of an output, which decides what it may replace.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
     Recording,
@@ -19,9 +20,13 @@ pub enum Content {
 
 /// Writes a file that the command line asked for.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = match is_stream(path) {
-        true => open(path).and_then(|mut it| it.write_all(bytes).and_then(|()| it.flush())),
-        false => replace(path, bytes),
+    let written = if is_stream(path) {
+        open(path).and_then(|mut stream| {
+            stream.write_all(bytes)?;
+            stream.flush()
+        })
+    } else {
+        replace(path, bytes)
     };
     written.map_err(|error| Failure::writing(path, error))
 }
@@ -30,62 +35,74 @@ pub fn is_standard_output(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Prints a command's result where it cannot mix with any of its `outputs`.
+/// Prints a command's result to standard output, or to standard error if one of its `outputs` is
+/// using standard output.
 pub fn report(outputs: &[(&PathBuf, Content)], text: &str) -> Result<()> {
-    let printed = match outputs.iter().any(|(path, _)| is_standard_output(path)) {
-        true => io::stderr().write_all(text.as_bytes()),
-        false => io::stdout().write_all(text.as_bytes()),
+    let printed = if outputs.iter().any(|(path, _)| is_standard_output(path)) {
+        io::stderr().write_all(text.as_bytes())
+    } else {
+        io::stdout().write_all(text.as_bytes())
     };
     printed.map_err(|error| Failure::writing(Path::new("the result"), error))
 }
 
-/// For what is written bit by bit. A file is emptied.
+/// Opens an output that is written incrementally. An existing file is truncated.
 pub fn open(path: &Path) -> io::Result<Box<dyn Write + Send>> {
     Ok(if is_standard_output(path) {
         Box::new(io::stdout())
     } else if is_stream(path) {
         Box::new(File::options().append(true).open(path)?)
     } else {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         Box::new(File::create(path)?)
     })
 }
 
-/// Renames a file that has something in it to the first free name of `bug.1.onirec`, `bug.2.onirec`…
+/// Renames a non-empty file such as `bug.onirec` to the first free name among `bug.1.onirec`,
+/// `bug.2.onirec` and so on.
 pub fn move_aside(path: &Path) -> io::Result<()> {
-    if is_stream(path) || !path.metadata().is_ok_and(|it| it.len() > 0) {
+    if is_stream(path) || !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
         return Ok(());
     }
     let path = path.canonicalize()?;
-    let name = |number: u32| {
-        let ending = path.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
-        path.with_extension(format!("{number}{ending}"))
-    };
-    let aside = (1..u32::MAX).map(name).find(|it| !it.exists()).ok_or(ErrorKind::AlreadyExists)?;
+    let suffix =
+        path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    let mut candidates =
+        (1..u32::MAX).map(|number| path.with_extension(format!("{number}{suffix}")));
+    let aside = candidates.find(|candidate| !candidate.exists()).ok_or(ErrorKind::AlreadyExists)?;
+
     fs::rename(&path, &aside)?;
     tracing::info!("the earlier recording is now {}", onigokko_document::plain(aside.display()));
     Ok(())
 }
 
-/// Writes files that must not exist: all of them, or none.
+/// Creates files that must not exist yet. If any of them fails, none is left behind.
 pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     if let [(path, bytes)] = files
         && is_standard_output(path)
     {
         return write(path, bytes);
     }
-    let taken = |path: &Path| {
+
+    let already_exists = |path: &Path| {
         let path = onigokko_document::plain(path.display());
         Failure::Input(format!("{path} already exists; choose another name"))
     };
     if let Some((path, _)) = files.iter().rfind(|(path, _)| path.exists()) {
-        return Err(taken(path));
+        return Err(already_exists(path));
     }
-    for (done, (path, bytes)) in files.iter().enumerate() {
-        if let Err(error) = draft(path, bytes).and_then(|it| Ok(it.persist_noclobber(path)?)) {
-            files[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+
+    for (index, (path, bytes)) in files.iter().enumerate() {
+        let created =
+            write_temporary(path, bytes).and_then(|file| Ok(file.persist_noclobber(path)?));
+        if let Err(error) = created {
+            for (earlier, _) in &files[..index] {
+                fs::remove_file(earlier).ok();
+            }
             return Err(match error.kind() {
-                ErrorKind::AlreadyExists => taken(path),
+                ErrorKind::AlreadyExists => already_exists(path),
                 _ => Failure::writing(path, error),
             });
         }
@@ -93,36 +110,39 @@ pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     Ok(())
 }
 
-/// Swaps in a new file at once. A link stays a link.
+/// Replaces a file atomically. If `path` is a symbolic link, its target is replaced.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = draft(&path, bytes)?;
-    // A rename would pass over a file that its owner has made read-only.
+    let temporary = write_temporary(&path, bytes)?;
+
+    // A rename would replace even a read-only file, so first check that the old one is writable.
     match File::options().append(true).open(&path) {
-        // Some file systems have no permissions to set.
-        Ok(old) => drop(draft.as_file().set_permissions(old.metadata()?.permissions())),
+        // Some file systems have no permissions, so a failure to copy them is ignored.
+        Ok(old) => drop(temporary.as_file().set_permissions(old.metadata()?.permissions())),
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
-    Ok(draft.into_temp_path().persist(path)?)
+    Ok(temporary.into_temp_path().persist(path)?)
 }
 
-/// A hidden file beside `path`, which is removed unless it is persisted.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// Writes a hidden file beside `path`. It is deleted on drop unless it is persisted.
+fn write_temporary(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // Made in the plain way, since tempfile's own can be read only by their owner.
-    let mut draft =
-        tempfile::Builder::new().prefix(".onigokko-").make_in(folder, |it| File::create_new(it))?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_data().map(|()| draft)
+    // `File::create_new` gives the default permissions, while tempfile's would be owner-only.
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".onigokko-")
+        .make_in(folder, |path| File::create_new(path))?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_data().map(|()| temporary)
 }
 
-/// A pipe or a device, or a name such as `/dev/stdout` for what the shell has opened.
+/// Whether `path` is standard output, a pipe, a device, or a name such as `/dev/stdout` for a
+/// descriptor that the shell has opened.
 pub fn is_stream(path: &Path) -> bool {
-    let is_named_by_the_system =
-        path.parent().is_some_and(|it| ["/dev", "/dev/fd"].map(Path::new).contains(&it));
+    let is_in_dev =
+        path.parent().is_some_and(|folder| ["/dev", "/dev/fd"].map(Path::new).contains(&folder));
     is_standard_output(path)
-        || is_named_by_the_system
-        || path.metadata().is_ok_and(|it| !it.is_file())
+        || is_in_dev
+        || path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }

@@ -1,6 +1,7 @@
-//! Glyphs with room round each.
+//! A glyph atlas with padding around each glyph.
 //!
-//! epaint packs them a texel apart, and text that is seen from afar would show its neighbours' edges.
+//! epaint packs glyphs one texel apart, so distant text would show the edges of neighbouring
+//! glyphs.
 
 use std::collections::HashMap;
 
@@ -12,72 +13,91 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::failure::Result;
 
 const WIDTH: usize = ATLAS_SIZE[0] as usize;
-const TALLEST: usize = ATLAS_SIZE[1] as usize;
+const HEIGHT: usize = ATLAS_SIZE[1] as usize;
+/// Uploads are aligned to squares of this many texels a side.
 const BLOCK: usize = ATLAS_BLOCK as usize;
-/// Texels between glyphs: this many, and one more for each so many of a glyph's height.
-const GAP: [usize; 2] = [6, 8];
+/// The smallest gap between glyphs, in texels.
+const MIN_GAP: usize = 6;
+/// The gap grows by one texel for every this many texels of a glyph's height.
+const HEIGHT_PER_EXTRA_GAP: usize = 8;
 
+/// The CPU copy of the atlas. Glyphs are packed from left to right on shelves.
 #[derive(Default)]
 pub struct Atlas {
-    /// The texels of all its glyphs.
-    pub filled: usize,
+    /// The total area of all glyphs, in texels and without padding.
+    pub glyph_texels: usize,
+    /// One alpha value per texel, row by row.
     texels: Vec<u8>,
-    /// The least and the greatest corner of what has not been uploaded.
-    changed: Option<[USizeVec2; 2]>,
-    /// Each glyph's corner, by a hash of its picture.
+    /// The minimum and maximum corner of the region that has not been uploaded yet.
+    dirty: Option<[USizeVec2; 2]>,
+    /// The top left corner of each glyph, keyed by a hash of its bitmap.
     corners: HashMap<u64, USizeVec2>,
-    /// The left end of what is free in the present row, and that row's top.
-    free: USizeVec2,
+    /// The top left corner of the free space on the current shelf.
+    cursor: USizeVec2,
+    /// The bottom edge of the current shelf.
     bottom: usize,
 }
 
 impl Atlas {
     pub fn is_nearly_full(&self) -> bool {
-        self.bottom > TALLEST * 3 / 4
+        self.bottom > HEIGHT * 3 / 4
     }
 
-    /// Copies a glyph if it is new, and gives what to add to its texture coordinates.
-    pub fn place(&mut self, glyph: Rect, from: &ColorImage) -> Vec2 {
-        let [x, y, width, height] =
-            [glyph.left(), glyph.top(), glyph.width(), glyph.height()].map(|it| it as usize);
-        let rows = (y..y + height).map(|row| &from.pixels()[row * from.width() + x..][..width]);
-        let picture =
+    /// Copies the `glyph` rectangle of `source` into the atlas, unless that bitmap is already
+    /// there. Returns the offset from texture coordinates in `source` to those in the atlas.
+    pub fn insert(&mut self, glyph: Rect, source: &ColorImage) -> Vec2 {
+        let [x, y, width, height] = [glyph.left(), glyph.top(), glyph.width(), glyph.height()]
+            .map(|texels| texels as usize);
+        let rows = (y..y + height).map(|row| &source.pixels()[row * source.width() + x..][..width]);
+        let bitmap_hash =
             rows.clone().fold(0, |hash, row| xxh3_64_with_seed(bytemuck::cast_slice(row), hash));
-        let corner = self.corners.get(&picture).copied().unwrap_or_else(|| {
-            let corner = self.make_room(USizeVec2::new(width, height));
-            for (row, source) in (corner.y..TALLEST).zip(rows) {
-                let own = self.texels[row * WIDTH..][..WIDTH].iter_mut().skip(corner.x);
-                own.zip(source).for_each(|(own, source)| *own = source.a());
+
+        let corner = self.corners.get(&bitmap_hash).copied().unwrap_or_else(|| {
+            let corner = self.allocate(USizeVec2::new(width, height));
+            for (row, pixels) in (corner.y..HEIGHT).zip(rows) {
+                let texels = self.texels[row * WIDTH..][..WIDTH].iter_mut().skip(corner.x);
+                for (texel, pixel) in texels.zip(pixels) {
+                    *texel = pixel.a();
+                }
             }
-            *self.corners.entry(picture).or_insert(corner)
+            self.corners.insert(bitmap_hash, corner);
+            corner
         });
         vec2(corner.x as f32 - x as f32, corner.y as f32 - y as f32)
     }
 
-    /// What would pass the bottom is cut off, until the next frame begins another atlas.
-    fn make_room(&mut self, size: USizeVec2) -> USizeVec2 {
-        self.filled += size.element_product();
-        let margin = (GAP[0] + size.y / GAP[1]).div_ceil(2);
-        if self.free.x + size.x + 2 * margin > WIDTH {
-            self.free = USizeVec2::new(0, self.bottom);
+    /// Reserves space for a glyph, and returns its top left corner. A glyph that runs past the
+    /// bottom of the atlas is cut off until the next frame starts a new atlas.
+    fn allocate(&mut self, size: USizeVec2) -> USizeVec2 {
+        self.glyph_texels += size.element_product();
+        let margin = (MIN_GAP + size.y / HEIGHT_PER_EXTRA_GAP).div_ceil(2);
+        if self.cursor.x + size.x + 2 * margin > WIDTH {
+            self.cursor = USizeVec2::new(0, self.bottom);
         }
-        let (low, high) = (self.free, self.free + size + 2 * margin);
-        (self.free.x, self.bottom) = (high.x, self.bottom.max(high.y));
-        // Room that is not written to takes no memory, and growing would copy it all.
-        self.texels.reserve_exact(WIDTH * TALLEST - self.texels.len());
-        self.texels.resize(WIDTH * self.bottom.next_multiple_of(BLOCK).min(TALLEST), 0);
-        let [least, greatest] = self.changed.unwrap_or([low, high]);
-        self.changed = Some([least.min(low), greatest.max(high)]);
-        low + margin
+        let min = self.cursor;
+        let max = self.cursor + size + 2 * margin;
+        self.cursor.x = max.x;
+        self.bottom = self.bottom.max(max.y);
+
+        // Reserve the whole atlas at once: unwritten pages take no memory, and growing would copy.
+        self.texels.reserve_exact(WIDTH * HEIGHT - self.texels.len());
+        self.texels.resize(WIDTH * self.bottom.next_multiple_of(BLOCK).min(HEIGHT), 0);
+
+        let [dirty_min, dirty_max] = self.dirty.unwrap_or([min, max]);
+        self.dirty = Some([dirty_min.min(min), dirty_max.max(max)]);
+        min + margin
     }
 
+    /// Uploads the dirty region, rounded outward to whole blocks.
     pub fn upload_changes(&mut self, assets: &mut dyn Assets) -> Result<()> {
-        let Some([low, high]) = self.changed.take() else { return Ok(()) };
-        let end = USizeVec2::new(WIDTH, TALLEST);
-        let low = (low / BLOCK * BLOCK).min(end - BLOCK);
-        let high = high.map(|it| it.next_multiple_of(BLOCK)).min(end);
-        let rows = (low.y..high.y).map(|row| &self.texels[row * WIDTH..][low.x..high.x]);
-        let [corner, size] = [low, high - low].map(|it| it.as_uvec2().to_array());
+        let Some([min, max]) = self.dirty.take() else { return Ok(()) };
+        let atlas_size = USizeVec2::new(WIDTH, HEIGHT);
+        let min = (min / BLOCK * BLOCK).min(atlas_size - BLOCK);
+        let max = max.map(|texels| texels.next_multiple_of(BLOCK)).min(atlas_size);
+
+        let rows = (min.y..max.y).map(|row| &self.texels[row * WIDTH..][min.x..max.x]);
+        let corner = min.as_uvec2().to_array();
+        let size = (max - min).as_uvec2().to_array();
         Ok(assets.write_atlas(corner, size, &Vec::from_iter(rows).concat())?)
     }
 }

@@ -1,4 +1,4 @@
-//! How the engine's own events sound and feel.
+//! Sounds and haptics for the engine's own events.
 
 use onigokko_audio::{Cue, Rank};
 use onigokko_world::physics::{Contact, ContactPhase};
@@ -23,20 +23,29 @@ pub struct BuiltIn;
 impl Presenter for BuiltIn {
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         let events = sim.events();
-        let near = [
+        let player_sounds = [
             (events.any::<Pressed>(), CLICK),
             (events.any::<Jumped>(), JUMP),
             (events.any::<Teleported>(), TELEPORT),
             (events.any::<Hurt>(), HURT),
         ];
-        near.into_iter().filter(|it| it.0).for_each(|(_, cue)| sound.play(cue, None, 1.0));
-        for contact in events.of::<Contact>().filter(|it| it.phase == ContactPhase::Begin) {
+        for (happened, cue) in player_sounds {
+            if happened {
+                sound.play(cue, None, 1.0);
+            }
+        }
+
+        for contact in events.of::<Contact>().filter(|contact| contact.phase == ContactPhase::Begin)
+        {
             sound.play(BUMP, Some(contact.point), 1.0);
         }
     }
 
     fn pulse(&self, events: &Events) -> Option<Pulse> {
-        let hurt = events.any::<Hurt>().then_some(Pulse::new(Pulse::BOTH, 0.8, 180));
-        hurt.or(events.any::<Pressed>().then_some(Pulse::CLICK))
+        if events.any::<Hurt>() {
+            Some(Pulse::new(Pulse::BOTH, 0.8, 180))
+        } else {
+            events.any::<Pressed>().then_some(Pulse::CLICK)
+        }
     }
 }

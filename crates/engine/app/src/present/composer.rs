@@ -1,36 +1,40 @@
-//! Puts a frame's draw list together.
+//! Builds each frame's draw list. [`Composer::compose`] shows the order in which things are drawn.
 
 use std::sync::Arc;
 
 use glam::Vec4;
 use onigokko_render::{Assets, DrawList, OverlayVertex, ScreenFade, Sight, View};
-use onigokko_world::{Scene, Sim};
+use onigokko_world::{Id, Scene, Sim};
 
 use super::effects::Effects;
-use super::front::{self, Overlays};
-use super::line_batch::{LineBatch, room_for_a_frame};
+use super::line_batch::{LineBatch, frame_vertex_buffer};
 use super::looks::Looks;
 use super::moment::Moment;
-use super::presenter::Frame;
+use super::overlays::{self, Notice, Overlays};
+use super::presenter::{Frame, Presenter};
 use super::props::Props;
 use super::scene_models::SceneModels;
 use super::styles::Styles;
 use super::timings::{self, Cost};
 use super::ui::Ui;
 use super::viewer::Viewer;
-use super::{debug, figures, hands, panels, sky};
+use super::{debug, entities, panels, pointers, sky};
 use crate::assets::loaded::LoadedScene;
 use crate::failure::Result;
-use crate::ui::Page;
 use crate::ui::anchor::Anchor;
+use crate::ui::{Menu, Page};
 
-/// The tint of being hurt swells and fades once in this time, so it never flashes.
+/// The damage tint rises and fades once in this time, so that it never flashes.
 const HURT_SECONDS: f32 = 0.8;
+/// The damage tint rises during the first sixth of [`HURT_SECONDS`].
+const HURT_RISE_RATE: f32 = 6.0;
 const HURT_TINT: Vec4 = Vec4::new(0.2, 0.004, 0.004, 0.4);
 
+/// Turns the simulation into a [`DrawList`], and keeps the models and buffers that frames reuse.
 pub struct Composer {
+    /// Whether the debug overlay is drawn.
     pub debug: bool,
-    /// Another frame will soon follow each.
+    /// Whether frames follow each other in real time, so that slow work can be spread over several.
     pub is_live: bool,
     looks: &'static Looks,
     styles: Styles,
@@ -39,8 +43,10 @@ pub struct Composer {
     ui: Ui,
     timings: timings::Timings,
     notice_anchor: Anchor,
+    /// The key and the position of the banner that is showing.
     banner: Option<(u32, Anchor)>,
-    /// Glows wait here, to be drawn over the panels and boards.
+    /// Lines and glows are collected here and appended last, so that they draw over panels and
+    /// signs.
     glows: Vec<OverlayVertex>,
     list: DrawList,
 }
@@ -63,30 +69,35 @@ impl Composer {
             timings: timings::Timings::default(),
             notice_anchor: Anchor::default(),
             banner: None,
-            glows: room_for_a_frame(),
+            glows: frame_vertex_buffer(),
             list: DrawList {
-                overlay: room_for_a_frame(),
-                on_top: room_for_a_frame(),
+                overlay: frame_vertex_buffer(),
+                on_top: frame_vertex_buffer(),
                 ..DrawList::default()
             },
         })
     }
 
+    /// Whether the uploaded models belong to `scene`.
     pub fn shows(&self, scene: &Arc<Scene>) -> bool {
         Arc::ptr_eq(&self.models.scene, scene)
     }
 
+    /// Replaces the uploaded models with those of `loaded`, unless that scene is already shown.
     pub fn change_scene(&mut self, assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<()> {
         if !self.shows(&loaded.scene) {
-            std::mem::replace(&mut self.models, SceneModels::new(assets, loaded)?).remove(assets);
+            let old_models = std::mem::replace(&mut self.models, SceneModels::new(assets, loaded)?);
+            old_models.remove(assets);
         }
         Ok(())
     }
 
+    /// Adds a frame's timings to the debug overlay's graph.
     pub fn note_frame(&mut self, cost: Cost) {
         self.timings.push(cost);
     }
 
+    /// Builds the draw list of one frame.
     pub fn compose(
         &mut self,
         assets: &mut dyn Assets,
@@ -94,81 +105,152 @@ impl Composer {
         effects: &Effects,
         viewer: &Viewer,
         views: &[View],
-        front: Overlays<'_>,
+        overlays: Overlays<'_>,
     ) -> Result<&DrawList> {
-        let (list, ui) = (&mut self.list, &mut self.ui);
-        let moment @ Moment { head, world_from_play, .. } = Moment::new(sim, viewer);
-        let (presenters, menu) = (&self.looks.presenters, front.menu.map(|(menu, _)| menu));
-        list.clear();
-        let sky = sky::atmosphere(sim.scene().sky);
-        (list.atmosphere, list.seconds, list.passthrough) =
-            (self.models.air.map_or(sky, |it| it.over(sky)), moment.clock(), viewer.passthrough);
-        self.styles.clear();
-        effects.style(moment, &mut self.styles);
-        presenters.iter().for_each(|it| it.style(moment, &mut self.styles));
+        let moment = Moment::new(sim, viewer);
         let sight = Sight::new(views);
-        let lettered = figures::draw(moment, &sight, &self.models, &self.styles, list);
-        self.props.draw_hands(viewer, self.styles.hands_closed, list);
+        let presenters = &self.looks.presenters;
+        let menu = overlays.menu.map(|(menu, _)| menu);
 
-        // A picture must be whole, and so must a menu.
-        ui.begin(sight, self.is_live && menu.is_none() && front.notice.is_none());
-        let (lines, props, banner) =
-            (LineBatch::new(&mut self.glows, head), &self.props, &mut self.banner);
-        let mut frame =
-            Frame { moment, viewer, effects, list, lines, ui, props, banner, has_a_banner: false };
-        presenters.iter().for_each(|it| it.draw(&mut frame));
-        panels::draw(moment, viewer, &lettered, frame.ui);
-        effects.draw(
+        self.list.clear();
+        self.set_environment(moment, viewer);
+        self.collect_styles(moment, effects);
+        let signs = entities::draw(moment, &sight, &self.models, &self.styles, &mut self.list);
+        self.props.draw_hands(viewer, self.styles.hands_closed, &mut self.list);
+
+        // Screenshots, menus and notices must have all their text in their first frame.
+        let may_defer_text = self.is_live && menu.is_none() && overlays.notice.is_none();
+        self.ui.begin(sight, may_defer_text);
+        let mut frame = Frame {
             moment,
-            &mut frame.lines,
-            menu.is_none().then_some(frame.ui),
-            viewer.prompts.messages,
-        );
-        if viewer.is_the_player {
-            frame.list.screen_fade = screen_fade(moment, viewer);
-        }
-        if viewer.is_the_player && menu.is_none() {
-            presenters.iter().for_each(|it| it.draw_hud(&mut frame));
-            frame.banner.take_if(|_| !frame.has_a_banner);
-        }
-        let menu_top = front.menu.map(|(menu, footer)| {
-            let top = front::menu(menu, footer, viewer.prompts.messages, world_from_play, frame.ui);
-            for presenter in presenters.iter().filter(|_| menu.open().0 == Page::Title) {
-                presenter.draw_title(&mut frame, world_from_play * menu.play_from_face);
-            }
-            top
-        });
-        match front.notice {
-            Some(notice) => {
-                let place = menu
-                    .map_or(self.notice_anchor.place(viewer.head, viewer.immersed), |menu| {
-                        menu.play_from_face
-                    });
-                front::notice(notice, world_from_play * place, menu_top, ui);
-            }
+            viewer,
+            effects,
+            list: &mut self.list,
+            lines: LineBatch::new(&mut self.glows, moment.head),
+            ui: &mut self.ui,
+            props: &self.props,
+            banner: &mut self.banner,
+            has_banner: false,
+        };
+        draw_presenters_and_effects(&mut frame, presenters, &signs, menu.is_some());
+        let menu_top =
+            overlays.menu.map(|(menu, footer)| draw_menu(&mut frame, presenters, menu, footer));
+
+        match overlays.notice {
+            Some(notice) => self.draw_notice(notice, viewer, menu, menu_top),
             None => self.notice_anchor = Anchor::default(),
         }
-        viewer.caption.iter().for_each(|caption| front::caption(caption, head, ui));
-        if self.debug {
-            let mut lines = LineBatch::new(&mut list.on_top, head);
-            debug::draw_world(moment, &mut lines);
-            presenters.iter().for_each(|it| it.draw_debug(moment, &mut lines));
-            self.timings.draw(moment, ui);
+        if let Some(caption) = &viewer.caption {
+            overlays::draw_caption(caption, moment.head, &mut self.ui);
         }
-        ui.finish(assets, list)?;
-        list.overlay.append(&mut self.glows);
-        hands::draw_pointers(moment, viewer, menu, list);
-        Ok(list)
+        if self.debug {
+            self.draw_debug_overlay(moment);
+        }
+
+        self.ui.finish(assets, &mut self.list)?;
+        self.list.overlay.append(&mut self.glows);
+        pointers::draw(moment, viewer, menu, &mut self.list);
+        Ok(&self.list)
+    }
+
+    /// Sets the sky, the clock and passthrough.
+    fn set_environment(&mut self, moment: Moment<'_>, viewer: &Viewer) {
+        let sky = sky::atmosphere(moment.sim.scene().sky);
+        self.list.atmosphere =
+            self.models.level_atmosphere.map_or(sky, |level| level.apply_to(sky));
+        self.list.seconds = moment.clock();
+        self.list.passthrough = viewer.passthrough;
+    }
+
+    fn collect_styles(&mut self, moment: Moment<'_>, effects: &Effects) {
+        self.styles.clear();
+        effects.style(moment, &mut self.styles);
+        for presenter in &self.looks.presenters {
+            presenter.style(moment, &mut self.styles);
+        }
+    }
+
+    /// Draws a notice above the open menu, or at its own anchor if no menu is open.
+    fn draw_notice(
+        &mut self,
+        notice: Notice<'_>,
+        viewer: &Viewer,
+        menu: Option<&Menu>,
+        menu_top: Option<f32>,
+    ) {
+        let anchored = self.notice_anchor.place(viewer.head, viewer.immersed);
+        let play_from_face = menu.map_or(anchored, |menu| menu.play_from_face);
+        let world_from_face = viewer.world_from_play * play_from_face;
+        overlays::draw_notice(notice, world_from_face, menu_top, &mut self.ui);
+    }
+
+    fn draw_debug_overlay(&mut self, moment: Moment<'_>) {
+        let mut lines = LineBatch::new(&mut self.list.on_top, moment.head);
+        debug::draw_world(moment, &mut lines);
+        for presenter in &self.looks.presenters {
+            presenter.draw_debug(moment, &mut lines);
+        }
+        self.timings.draw(moment, &mut self.ui);
     }
 }
 
+/// Draws the presenters' additions to the world, the signs, panels and effects, and then the HUD.
+fn draw_presenters_and_effects(
+    frame: &mut Frame<'_>,
+    presenters: &[&dyn Presenter],
+    signs: &[Id],
+    is_menu_open: bool,
+) {
+    let Frame { moment, viewer, effects, .. } = *frame;
+    for presenter in presenters {
+        presenter.draw(frame);
+    }
+    panels::draw(moment, viewer, signs, frame.ui);
+
+    let ui_for_floating_text = if is_menu_open { None } else { Some(&mut *frame.ui) };
+    effects.draw(moment, &mut frame.lines, ui_for_floating_text, viewer.prompts.messages);
+
+    if viewer.is_the_player {
+        frame.list.screen_fade = screen_fade(moment, viewer);
+    }
+    if viewer.is_the_player && !is_menu_open {
+        for presenter in presenters {
+            presenter.draw_hud(frame);
+        }
+        if !frame.has_banner {
+            *frame.banner = None;
+        }
+    }
+}
+
+/// Draws the open menu, and returns the y of its top edge, in points.
+fn draw_menu(
+    frame: &mut Frame<'_>,
+    presenters: &[&dyn Presenter],
+    menu: &Menu,
+    footer: &str,
+) -> f32 {
+    let world_from_play = frame.moment.world_from_play;
+    let top = overlays::draw_menu(menu, footer, frame.messages(), world_from_play, frame.ui);
+
+    let (page, _) = menu.open();
+    if page == Page::Title {
+        for presenter in presenters {
+            presenter.draw_title(frame, world_from_play * menu.play_from_face);
+        }
+    }
+    top
+}
+
+/// The full-screen effects: the fade to black, the comfort vignette and the damage tint.
 fn screen_fade(moment: Moment<'_>, viewer: &Viewer) -> ScreenFade {
     let player = moment.sim.world().player();
-    let since_hurt = moment.seconds(player.ticks_since_hurt) / HURT_SECONDS;
-    let hurt = (since_hurt * 6.0).min(1.0) * (1.0 - since_hurt).max(0.0);
+    let hurt_progress = moment.seconds(player.ticks_since_hurt) / HURT_SECONDS;
+    let rise = (hurt_progress * HURT_RISE_RATE).min(1.0);
+    let decay = (1.0 - hurt_progress).max(0.0);
     ScreenFade {
         fade: player.fade,
         vignette: if viewer.immersed { player.vignette } else { 0.0 },
-        tint: HURT_TINT * hurt,
+        tint: HURT_TINT * (rise * decay),
     }
 }

@@ -1,4 +1,5 @@
-//! Sparks, rings and rising words. They follow from events and ticks, so a run always looks the same.
+//! Sparks, rings and floating text. They depend only on events and ticks, so a run always looks the
+//! same.
 
 use epaint::Pos2;
 use glam::{IVec2, Vec3};
@@ -10,41 +11,45 @@ use super::moment::Moment;
 use super::palette::{ink_of, linear};
 use super::styles::Styles;
 use super::ui::{Sheet, Ui};
-use crate::assets::surfaces::chance;
+use crate::assets::surfaces::cell_random;
 use crate::language::Messages;
 
+/// The lifetime of sparks and rings.
 const BURST_SECONDS: f32 = 0.9;
-const WORDS_SECONDS: f32 = 2.0;
+/// The lifetime of floating text, which is the longest of any effect.
+const TEXT_SECONDS: f32 = 2.0;
 const FLASH_SECONDS: f32 = 0.25;
-/// The oldest go first, when a horde is removed at once.
-const MOST_AT_ONCE: usize = 256;
-/// A chain of bursts would otherwise be a wall of numbers.
-const MOST_WORDS: usize = 4;
-/// Radians from the gaze beyond which words are not shown.
-const WIDEST_WORDS: f32 = 0.6;
+/// Above this count the oldest effects are dropped, as when a whole horde is removed at once.
+const MAX_EFFECTS: usize = 256;
+/// Only this many of the newest texts are shown, or a chain of bursts would be a wall of numbers.
+const MAX_TEXTS: usize = 4;
+/// Text that is farther than this from the gaze is hidden, because the view's edge would cut it
+/// off.
+const MAX_TEXT_RADIANS: f32 = 0.6;
 
 /// The effects of the last two seconds.
 #[derive(Default)]
 pub struct Effects {
     tick: u64,
-    /// Each with the tick that it began in.
-    all: Vec<(u64, Effect)>,
+    /// Each effect with the tick that it started in, oldest first.
+    active: Vec<(u64, Effect)>,
 }
 
-/// Something brief that an event sets off. Places are in the world, and radii in metres.
+/// A short visual effect that an event triggers. Positions are in the world, and radii in metres.
 #[expect(missing_docs, reason = "the names of the fields say it")]
 pub enum Effect {
-    /// A burst of particles, which `flashes` at its middle or not.
+    /// A burst of `count` particles, with a flash at the centre if `flashes` is set.
     Sparks { centre: Vec3, color: Color, radius: f32, count: i32, flashes: bool },
-    /// A level ring that spreads.
+    /// A horizontal ring that expands.
     Ring { centre: Vec3, color: Color, radius: f32 },
-    /// Words that rise and fade.
+    /// Floating text that rises and fades.
     Words { at: Vec3, color: Color, text: String },
-    /// As `Words`, of the message `id` in the viewer's language, which is given `count`.
+    /// Like `Words`, but shows the message `id` in the viewer's language, with `count` as its
+    /// argument.
     Message { at: Vec3, color: Color, id: &'static str, count: u32 },
-    /// An entity lights up a little, and is squashed for a moment.
+    /// Briefly brightens and squashes an entity.
     Flash(Id),
-    /// Nothing is drawn, but a presenter can ask whether it is [still there](Effects::has_marker).
+    /// An invisible effect that a presenter can test for with [`Effects::has_marker`].
     Marker(&'static str),
 }
 
@@ -58,40 +63,48 @@ impl Effect {
 impl Effects {
     /// Starts an effect in this tick.
     pub fn add(&mut self, effect: Effect) {
-        self.all.push((self.tick, effect));
+        self.active.push((self.tick, effect));
     }
 
     /// Whether a marker of this name was added in the last two seconds.
     pub fn has_marker(&self, name: &str) -> bool {
-        self.all.iter().any(|(_, effect)| matches!(effect, Effect::Marker(it) if *it == name))
+        self.active
+            .iter()
+            .any(|(_, effect)| matches!(effect, Effect::Marker(marker) if *marker == name))
     }
 
     pub(super) fn begin_tick(&mut self, tick: u64) {
         self.tick = tick;
-        self.all.retain(|(born, _)| tick - born <= ticks(WORDS_SECONDS).into());
+        self.active.retain(|(start_tick, _)| tick - start_tick <= ticks(TEXT_SECONDS).into());
     }
 
     pub(super) fn end_tick(&mut self) {
-        self.all.drain(..self.all.len().saturating_sub(MOST_AT_ONCE));
+        self.active.drain(..self.active.len().saturating_sub(MAX_EFFECTS));
     }
 
-    fn aged(&self, moment: Moment<'_>) -> impl Iterator<Item = (f32, u64, &Effect)> {
-        self.all.iter().map(move |(born, effect)| {
-            (moment.seconds((moment.sim.tick() - born) as u32 + 1), *born, effect)
+    /// Each effect, after its age in seconds and its start tick.
+    fn with_ages(&self, moment: Moment<'_>) -> impl Iterator<Item = (f32, u64, &Effect)> {
+        self.active.iter().map(move |(start_tick, effect)| {
+            (moment.seconds((moment.sim.tick() - start_tick) as u32 + 1), *start_tick, effect)
         })
     }
 
+    /// Applies the [`Effect::Flash`] effects to their entities.
     pub(super) fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
-        for (age, _, effect) in self.aged(moment).filter(|it| it.0 < FLASH_SECONDS) {
-            if let Effect::Flash(id) = *effect {
-                let (style, left) = (styles.of(id), 1.0 - age / FLASH_SECONDS);
-                // It springs back past its own shape once.
-                (style.glow, style.squash) = (0.1 * left * left, 0.16 * left * (age * 26.0).cos());
+        for (age, _, effect) in self.with_ages(moment) {
+            if age < FLASH_SECONDS
+                && let Effect::Flash(id) = *effect
+            {
+                let remaining = 1.0 - age / FLASH_SECONDS;
+                let style = styles.of(id);
+                style.glow = 0.1 * remaining * remaining;
+                // The cosine makes the entity spring back past its rest shape once.
+                style.squash = 0.16 * remaining * (age * 26.0).cos();
             }
         }
     }
 
-    /// With no `ui` there are no words.
+    /// Draws the sparks, rings and floating text. The text is skipped if `ui` is `None`.
     pub(super) fn draw(
         &self,
         moment: Moment<'_>,
@@ -99,58 +112,92 @@ impl Effects {
         mut ui: Option<&mut Ui>,
         messages: &Messages,
     ) {
-        let mut words_left = self
-            .all
-            .iter()
-            .filter(|it| matches!(it.1, Effect::Words { .. } | Effect::Message { .. }))
-            .count();
-        for (seconds, born, effect) in self.aged(moment) {
-            let (age, left) = (seconds / BURST_SECONDS, 1.0 - seconds / BURST_SECONDS);
+        let is_text =
+            |effect: &Effect| matches!(effect, Effect::Words { .. } | Effect::Message { .. });
+        let mut newer_texts = self.active.iter().filter(|(_, effect)| is_text(effect)).count();
+
+        for (age, start_tick, effect) in self.with_ages(moment) {
+            let progress = age / BURST_SECONDS;
             match *effect {
-                Effect::Sparks { centre, color, radius, count, flashes } if left > 0.0 => {
-                    let flash = f32::from(flashes);
-                    let color = linear(color).lerp(Vec3::ONE, left.powi(4) * 0.6 * flash);
-                    lines.glow(centre, radius * 0.6 * flash, (color * left.powi(6)).extend(0.0));
-                    let seed = (born as i32) ^ centre.x.to_bits() as i32;
-                    for spark in 0..count {
-                        let luck = |draw| chance(IVec2::new(spark * 2 + draw, seed), IVec2::MAX);
-                        let flight = (luck(0) - 0.5).normalize_or(Vec3::Y)
-                            * (0.4 + 0.6 * luck(1).x)
-                            * (1.0 - left.powi(3));
-                        let place = centre + (flight - Vec3::Y * age * age * 0.4) * radius;
-                        let size = radius * (0.03 + 0.04 * luck(1).y) * left.sqrt();
-                        lines.glow(place, size, (color * 1.5 * left).extend(0.5 * left));
-                    }
+                Effect::Sparks { centre, color, radius, count, flashes } if progress < 1.0 => {
+                    let seed = (start_tick as i32) ^ centre.x.to_bits() as i32;
+                    SparkBurst { centre, color, radius, count, flashes, seed }
+                        .draw(progress, lines);
                 }
-                Effect::Ring { centre, color, radius } if left > 0.0 => {
-                    let (reach, edge) =
-                        (radius * (1.0 - left.powi(4)), (linear(color) * left * left).extend(0.0));
-                    lines.band(centre, [(reach * 0.6, 0.0, edge * 0.0), (reach, 0.0, edge)]);
+                Effect::Ring { centre, color, radius } if progress < 1.0 => {
+                    draw_ring(centre, color, radius, progress, lines);
                 }
                 Effect::Words { at, color, .. } | Effect::Message { at, color, .. } => {
-                    words_left -= 1;
-                    let Some(ui) = ui.as_mut().filter(|_| words_left < MOST_WORDS) else {
+                    newer_texts -= 1;
+                    let Some(ui) = ui.as_mut().filter(|_| newer_texts < MAX_TEXTS) else {
                         continue;
                     };
-                    // At the edge of the view they would be cut off.
-                    let aside = moment.head.forward().angle_between(at - moment.head.pos);
-                    let shown =
-                        ((WORDS_SECONDS - seconds) * 3.0).min((WIDEST_WORDS - aside) * 12.0);
-                    let (place, color) = (
-                        Pos2::new(0.0, -50.0 - 60.0 * seconds),
-                        ink_of(color).gamma_multiply(shown.clamp(0.0, 1.0)),
-                    );
-                    let words = match *effect {
+                    let rising_position = Pos2::new(0.0, -50.0 - 60.0 * age);
+                    let color = ink_of(color).gamma_multiply(text_opacity(moment, at, age));
+                    let tag = match *effect {
                         Effect::Message { id, count, .. } => {
-                            ui.tag(place, messages.with(id, &[("count", count.into())]), color)
+                            let text = messages.with(id, &[("count", count.into())]);
+                            ui.tag(rising_position, text, color)
                         }
-                        Effect::Words { ref text, .. } => ui.tag(place, text, color),
+                        Effect::Words { ref text, .. } => ui.tag(rising_position, text, color),
                         _ => continue,
                     };
-                    ui.add(Sheet::facing(moment, at), &[words]);
+                    ui.add(Sheet::facing(moment, at), &[tag]);
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// An [`Effect::Sparks`], with the seed of its particles' directions and sizes.
+struct SparkBurst {
+    centre: Vec3,
+    color: Color,
+    radius: f32,
+    count: i32,
+    flashes: bool,
+    seed: i32,
+}
+
+impl SparkBurst {
+    /// `progress` runs from 0 to 1 over the burst's lifetime.
+    fn draw(self, progress: f32, lines: &mut LineBatch<'_>) {
+        let Self { centre, color, radius, count, flashes, seed } = self;
+        let remaining = 1.0 - progress;
+
+        // A burst that flashes starts close to white, with a large glow at its centre.
+        let flash = if flashes { 1.0 } else { 0.0 };
+        let color = linear(color).lerp(Vec3::ONE, remaining.powi(4) * 0.6 * flash);
+        lines.glow(centre, radius * 0.6 * flash, (color * remaining.powi(6)).extend(0.0));
+
+        for spark in 0..count {
+            let random = |draw| cell_random(IVec2::new(spark * 2 + draw, seed), IVec2::MAX);
+            let direction = (random(0) - 0.5).normalize_or(Vec3::Y);
+            let variation = random(1);
+            let flight = direction * (0.4 + 0.6 * variation.x) * (1.0 - remaining.powi(3));
+            let fall = Vec3::Y * progress * progress * 0.4;
+            let position = centre + (flight - fall) * radius;
+            let size = radius * (0.03 + 0.04 * variation.y) * remaining.sqrt();
+            lines.glow(position, size, (color * 1.5 * remaining).extend(0.5 * remaining));
+        }
+    }
+}
+
+/// Draws a band that is brightest at its outer edge. `progress` runs from 0 to 1 over its lifetime.
+fn draw_ring(centre: Vec3, color: Color, radius: f32, progress: f32, lines: &mut LineBatch<'_>) {
+    let remaining = 1.0 - progress;
+    let outer_radius = radius * (1.0 - remaining.powi(4));
+    let outer_color = (linear(color) * remaining * remaining).extend(0.0);
+    let inner_edge = (outer_radius * 0.6, 0.0, outer_color * 0.0);
+    let outer_edge = (outer_radius, 0.0, outer_color);
+    lines.band(centre, [inner_edge, outer_edge]);
+}
+
+/// Floating text fades out at the end of its life, and toward the edge of the view.
+fn text_opacity(moment: Moment<'_>, position: Vec3, age_seconds: f32) -> f32 {
+    let radians_from_gaze = moment.head.forward().angle_between(position - moment.head.pos);
+    let by_age = (TEXT_SECONDS - age_seconds) * 3.0;
+    let by_angle = (MAX_TEXT_RADIANS - radians_from_gaze) * 12.0;
+    by_age.min(by_angle).clamp(0.0, 1.0)
 }

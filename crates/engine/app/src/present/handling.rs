@@ -1,4 +1,4 @@
-//! How taking, holding and bumping things looks, sounds and feels.
+//! Visuals, sounds and haptics for grabbing, holding and bumping objects.
 
 use glam::{Vec3, Vec4};
 use onigokko_audio::{Cue, Rank};
@@ -15,69 +15,93 @@ use crate::present::Soundscape;
 const TAKE: Cue = Cue::new("take", -16.0, 1.5, Rank::Answer);
 const LATCH: Cue = Cue::new("latch", -8.0, 3.0, Rank::Answer);
 const KNOCK: Cue = Cue::new("knock", -6.0, 3.0, Rank::Texture);
-/// Metres a second of the bump that is as loud and as strong as any.
-const HARDEST: f32 = 4.0;
-const HIGHLIGHT: f32 = 0.12;
-const GUIDE: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
+/// The impact speed at which a bump reaches full volume and haptic strength, in metres per second.
+const FULL_BUMP_SPEED: f32 = 4.0;
+/// The highlight on an object that a hand is about to grab.
+const TARGET_GLOW: f32 = 0.12;
+/// How far a hand is closed around a held object, from 0 (open) to 1 (a fist).
+const HOLDING_GRIP: f32 = 0.85;
+/// The colour of the line to a distant grab target, and of the glow on a nearby socket.
+const GUIDE_COLOR: Vec4 = Vec4::new(0.9, 0.75, 0.35, 0.5);
 
 pub struct Handling;
 
-fn targets(moment: Moment<'_>) -> [Option<Target>; 2] {
+/// The object that each hand would grab. A target picked by gaze counts only in live play.
+fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     let hands = moment.sim.world().read::<Hands>(Id::PLAYER);
-    [0, 1].map(|side| hands.as_ref()?.0[side].target.filter(|it| moment.is_live || !it.by_head))
+    [0, 1].map(|side| {
+        hands.as_ref()?.0[side].target.filter(|target| moment.is_live || !target.by_head)
+    })
 }
 
-fn only(hand: Side) -> [bool; 2] {
+/// The hand mask of a pulse that only `hand` feels.
+fn only_in_hand(hand: Side) -> [bool; 2] {
     [hand == Side::Left, hand == Side::Right]
 }
 
 impl Presenter for Handling {
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
-        let (events, place) = (sim.events(), |id| Some(sim.world().pose(id).pos));
-        events.of().for_each(|Grabbed { id, .. }| sound.play(TAKE, place(id), 1.0));
-        events.of().for_each(|Socketed { id, .. }| sound.play(LATCH, place(id), 1.3));
-        events.of().for_each(|Opened { id }| sound.play(LATCH, place(id), 1.0));
-        events.of().for_each(|Closed { id }| sound.play(LATCH, place(id), 0.8));
+        let events = sim.events();
+        let position_of = |id| Some(sim.world().pose(id).pos);
+        for Grabbed { id, .. } in events.of() {
+            sound.play(TAKE, position_of(id), 1.0);
+        }
+        for Socketed { id, .. } in events.of() {
+            sound.play(LATCH, position_of(id), 1.3);
+        }
+        for Opened { id } in events.of() {
+            sound.play(LATCH, position_of(id), 1.0);
+        }
+        for Closed { id } in events.of() {
+            sound.play(LATCH, position_of(id), 0.8);
+        }
+
         for Bumped { id, pos, speed, .. } in events.of() {
-            let level = KNOCK.level + 20.0 * (speed / HARDEST).min(1.0).log10();
-            // The larger a thing, the lower its note.
-            let size = sim.prefab(id).map_or(0.2, |it| it.size.max_element());
-            sound.play(Cue { level, ..KNOCK }, Some(pos), (0.2 / size).powf(0.4).clamp(0.5, 1.6));
+            let level = KNOCK.level + 20.0 * (speed / FULL_BUMP_SPEED).min(1.0).log10();
+            // Larger objects sound lower. One of 0.2 m has the sound's original pitch.
+            let size = sim.prefab(id).map_or(0.2, |prefab| prefab.size.max_element());
+            let pitch = (0.2 / size).powf(0.4).clamp(0.5, 1.6);
+            sound.play(Cue { level, ..KNOCK }, Some(pos), pitch);
         }
     }
 
     fn pulse(&self, events: &Events) -> Option<Pulse> {
-        let taken = events.of().map(|Grabbed { hand, .. }| Pulse::new(only(hand), 0.35, 25));
+        let taken =
+            events.of().map(|Grabbed { hand, .. }| Pulse::new(only_in_hand(hand), 0.35, 25));
         let bumps = events.of().filter_map(|Bumped { hand, speed, .. }| {
-            Some(Pulse::new(only(hand?), (0.2 + speed / HARDEST).min(1.0), 30))
+            Some(Pulse::new(only_in_hand(hand?), (0.2 + speed / FULL_BUMP_SPEED).min(1.0), 30))
         });
         taken.chain(bumps).reduce(Pulse::join)
     }
 
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
-        targets(moment).into_iter().flatten().for_each(|it| styles.of(it.id).glow = HIGHLIGHT);
+        for target in grab_targets(moment).into_iter().flatten() {
+            styles.of(target.id).glow = TARGET_GLOW;
+        }
         for side in [Side::Left, Side::Right] {
-            if moment.sim.world().hold(side).is_some_and(|it| !it.by_head) {
-                styles.hands_closed[side as usize] = Some(0.85);
+            if moment.sim.world().hold(side).is_some_and(|hold| !hold.by_head) {
+                styles.hands_closed[side as usize] = Some(HOLDING_GRIP);
             }
         }
     }
 
     fn draw_hud(&self, frame: &mut Frame<'_>) {
-        let (sim, world) = (frame.moment.sim, frame.moment.sim.world());
-        for (target, hand) in targets(frame.moment).into_iter().zip(frame.viewer.hands) {
-            if let Some((target, hand)) = target.filter(|it| it.is_remote).zip(hand) {
+        let sim = frame.moment.sim;
+        let world = sim.world();
+
+        // A line from each hand to the distant object that it would grab.
+        for (target, hand) in grab_targets(frame.moment).into_iter().zip(frame.viewer.hands) {
+            if let Some((target, hand)) = target.filter(|target| target.is_remote).zip(hand) {
                 let from = frame.moment.world_from_play.transform(hand.aim.pos);
-                frame.lines.line([from, target.point], 0.002, [GUIDE * 0.1, GUIDE]);
+                frame.lines.line([from, target.point], 0.002, [GUIDE_COLOR * 0.1, GUIDE_COLOR]);
             }
         }
-        let held = [Side::Left, Side::Right].into_iter().filter_map(|side| world.hold(side));
-        for socket in held.filter_map(|it| Socket::near(world, it.id, sim.prefab(it.id)?)) {
-            frame.lines.glow(
-                frame.moment.pose(socket).pos + Vec3::Y * 0.01,
-                0.09,
-                GUIDE.with_w(0.0),
-            );
+
+        // A glow on each socket that a held object is close to.
+        let holds = [Side::Left, Side::Right].into_iter().filter_map(|side| world.hold(side));
+        for socket in holds.filter_map(|hold| Socket::near(world, hold.id, sim.prefab(hold.id)?)) {
+            let position = frame.moment.pose(socket).pos + Vec3::Y * 0.01;
+            frame.lines.glow(position, 0.09, GUIDE_COLOR.with_w(0.0));
         }
     }
 }

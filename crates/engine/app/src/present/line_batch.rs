@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 use onigokko_render::{Fill, OverlayVertex};
 use onigokko_world::Pose;
 
+/// The vertices of two triangles that cover the square from -1 to 1.
 const QUAD: [Vec2; 6] = [
     vec2(-1.0, -1.0),
     vec2(1.0, -1.0),
@@ -15,12 +16,12 @@ const QUAD: [Vec2; 6] = [
     vec2(-1.0, 1.0),
 ];
 
-/// More than a busy frame takes. Pages that are never written cost nothing.
-pub fn room_for_a_frame() -> Vec<OverlayVertex> {
+/// A vertex buffer that a busy frame does not outgrow. Pages that are never written cost no memory.
+pub fn frame_vertex_buffer() -> Vec<OverlayVertex> {
     Vec::with_capacity(1 << 16)
 }
 
-/// Lines, rings and glows. Colours are linear and premultiplied.
+/// Draws lines, rings and glows in the world. Colours are linear, with premultiplied alpha.
 pub struct LineBatch<'a> {
     vertices: &'a mut Vec<OverlayVertex>,
     head: Pose,
@@ -31,7 +32,7 @@ impl<'a> LineBatch<'a> {
         Self { vertices, head }
     }
 
-    /// A soft spot. With no alpha in `color` it adds light.
+    /// Draws a soft, round billboard. A `color` with an alpha of 0 blends additively.
     pub fn glow(&mut self, centre: Vec3, radius: f32, color: Vec4) {
         let (across, up) = (centre - self.head.pos).normalize_or(Vec3::Z).any_orthonormal_pair();
         let corner = |at: Vec2| {
@@ -40,54 +41,57 @@ impl<'a> LineBatch<'a> {
         self.vertices.extend(QUAD.map(corner));
     }
 
-    /// A line that looks `radians` wide from the head, with a colour at each end.
+    /// Draws a line with an angular width of `radians` as seen from the head, and a colour at each
+    /// end.
     pub fn line(&mut self, ends: [Vec3; 2], radians: f32, colors: [Vec4; 2]) {
-        let side =
-            (ends[1] - ends[0]).cross(ends[0] - self.head.pos).normalize_or_zero() * radians / 2.0;
-        self.vertices.extend(QUAD.map(|at| {
-            let end = usize::from(at.x > 0.0);
-            OverlayVertex::new(
-                ends[end] + side * at.y * ends[end].distance(self.head.pos),
-                colors[end],
-                Fill::Solid,
-            )
+        let [start, end] = ends;
+        let sideways = (end - start).cross(start - self.head.pos).normalize_or_zero();
+        let half_width_per_metre = sideways * radians / 2.0;
+        self.vertices.extend(QUAD.map(|corner| {
+            let (point, color) = if corner.x > 0.0 { (end, colors[1]) } else { (start, colors[0]) };
+            let offset = half_width_per_metre * corner.y * point.distance(self.head.pos);
+            OverlayVertex::new(point + offset, color, Fill::Solid)
         }));
     }
 
-    /// A line through `points`.
+    /// Draws a polyline through `points`, with an angular width of `radians`.
     pub fn path(&mut self, points: &[Vec3], radians: f32, color: Vec4) {
-        points.windows(2).for_each(|pair| self.line([pair[0], pair[1]], radians, [color; 2]));
+        for pair in points.windows(2) {
+            self.line([pair[0], pair[1]], radians, [color; 2]);
+        }
     }
 
-    /// A level circle.
+    /// Draws a horizontal circle, with a line whose angular width is `radians`.
     pub fn ring(&mut self, centre: Vec3, radius: f32, radians: f32, color: Vec4) {
-        let points: [_; 33] = std::array::from_fn(|step| {
-            let around = Vec2::from_angle(TAU * step as f32 / 32.0) * radius;
-            centre + Vec3::new(around.x, 0.0, around.y)
+        const SEGMENTS: usize = 32;
+        let points: [_; SEGMENTS + 1] = std::array::from_fn(|step| {
+            let offset = Vec2::from_angle(TAU * step as f32 / SEGMENTS as f32) * radius;
+            centre + Vec3::new(offset.x, 0.0, offset.y)
         });
         self.path(&points, radians, color);
     }
 
-    /// A band around `centre` between two circles, each a radius, a height and a colour.
+    /// Fills the band between two horizontal circles around `centre`. Each of the `edges` is a
+    /// radius, a height above `centre` and a colour.
     pub fn band(&mut self, centre: Vec3, edges: [(f32, f32, Vec4); 2]) {
         const SEGMENTS: u8 = 48;
-        let way = |turn: u8| Vec2::from_angle(TAU * (f32::from(turn) / f32::from(SEGMENTS)));
-        let mut ways = [way(0); 2];
+        let direction_at =
+            |step: u8| Vec2::from_angle(TAU * (f32::from(step) / f32::from(SEGMENTS)));
+        let mut start = direction_at(0);
         for segment in 1..=SEGMENTS {
-            ways = [ways[1], way(segment)];
-            self.vertices.extend(QUAD.map(|at| {
-                let (radius, height, color) = edges[usize::from(at.y > 0.0)];
-                let around = ways[usize::from(at.x > 0.0)] * radius;
-                OverlayVertex::new(
-                    centre + Vec3::new(around.x, height, around.y),
-                    color,
-                    Fill::Solid,
-                )
+            let end = direction_at(segment);
+            self.vertices.extend(QUAD.map(|corner| {
+                let (radius, height, color) = if corner.y > 0.0 { edges[1] } else { edges[0] };
+                let direction = if corner.x > 0.0 { end } else { start };
+                let offset = direction * radius;
+                let position = centre + Vec3::new(offset.x, height, offset.y);
+                OverlayVertex::new(position, color, Fill::Solid)
             }));
+            start = end;
         }
     }
 
-    /// A bright bead in a halo of its colour.
+    /// Draws a glowing ball: a halo, a body in `color` and a bright core.
     pub fn orb(&mut self, centre: Vec3, radius: f32, color: Vec3) {
         self.glow(centre, radius * 2.4, (color * 0.5).extend(0.0));
         self.glow(centre, radius * 1.3, (color * 1.3).extend(1.0));

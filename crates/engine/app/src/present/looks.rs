@@ -11,6 +11,7 @@ use crate::assets::embedded::Embedded;
 use crate::input::Pulse;
 use crate::present::Soundscape;
 
+/// A game's built-in models, props and presenters. Its methods call each presenter in order.
 pub struct Looks {
     pub models: Embedded,
     pub props: PropModels,
@@ -26,33 +27,45 @@ impl Looks {
         }
     }
 
-    /// Has another thread get the props ready, for a caller that is about to wait for a device.
+    /// Prepares the props on a background thread, for a caller that is about to wait for a device.
     pub fn prepare_props(&'static self) {
         let prepare = || _ = self.props.prepared(&self.models);
-        // With no thread, their first use prepares them.
+        // If the thread cannot start, the props are prepared on first use instead.
         thread::Builder::new().name("props".into()).spawn(prepare).ok();
     }
 
-    /// Call this and the next two after each tick.
+    /// Expires old effects and starts new ones. Call this after each tick.
     pub fn observe(&self, sim: &Sim, effects: &mut Effects) {
         effects.begin_tick(sim.tick());
-        self.presenters.iter().for_each(|it| it.effects(sim, effects));
+        for presenter in &self.presenters {
+            presenter.effects(sim, effects);
+        }
         effects.end_tick();
     }
 
+    /// Plays the one-shot sounds of the latest tick. Call this after each tick.
     pub fn play_sounds(&self, sim: &Sim, sound: &mut Soundscape) {
-        self.presenters.iter().for_each(|it| it.sounds(sim, sound));
+        for presenter in &self.presenters {
+            presenter.sounds(sim, sound);
+        }
     }
 
+    /// Combines the haptic pulses of the latest tick. Call this after each tick.
     pub fn feel(&self, sim: &Sim) -> Option<Pulse> {
-        self.presenters.iter().filter_map(|it| it.pulse(sim.events())).reduce(Pulse::join)
+        self.presenters
+            .iter()
+            .filter_map(|presenter| presenter.pulse(sim.events()))
+            .reduce(Pulse::join)
     }
 
-    /// Call it in each frame.
+    /// Moves the listener to `head`, and updates the loops and the music. Call this once per frame.
     pub fn update_listener(&self, sim: &Sim, head: Pose, sound: &mut Soundscape) {
         sound.loops.clear();
         sound.head = head.pos;
-        self.presenters.iter().for_each(|it| it.loops(sim, sound));
+        for presenter in &self.presenters {
+            presenter.loops(sim, sound);
+        }
+
         sound.mixer.set_listener(head.pos, head.rot);
         sound.mixer.loops(&sound.loops);
         sound.mixer.choose_music(sound.piece);

@@ -1,20 +1,23 @@
-//! From the world to pictures, sounds and pulses. It reads the simulation and never writes it.
+//! Presentation: turns the world into pictures, sounds and haptic pulses.
+//!
+//! This module reads the simulation and never writes to it. A game adds its own visuals and sounds
+//! by implementing [`Presenter`].
 
 mod atlas;
 mod built_in;
 mod composer;
 mod debug;
 mod effects;
-mod figures;
-mod front;
+mod entities;
+mod flat_shape;
 mod handling;
-mod hands;
 mod line_batch;
 mod looks;
-mod marks;
 mod moment;
+mod overlays;
 pub mod palette;
 mod panels;
+mod pointers;
 mod posture;
 mod presenter;
 mod props;
@@ -31,12 +34,12 @@ mod viewer;
 pub(crate) use built_in::{BuiltIn, CLICK};
 pub(crate) use composer::Composer;
 pub use effects::{Effect, Effects};
-pub(crate) use front::{Notice, Overlays};
+pub use flat_shape::{FlatShape, Text};
 pub use line_batch::LineBatch;
 pub(crate) use looks::Looks;
-pub use marks::{FlatShape, Text};
 pub use moment::Moment;
 pub(crate) use moment::world_from_play;
+pub(crate) use overlays::{Notice, Overlays};
 pub use presenter::{Frame, Presenter};
 pub use props::Prop;
 pub use styles::{Style, Styles};

@@ -1,4 +1,4 @@
-//! The world between two ticks.
+//! Interpolates the world between its last two ticks, for drawing.
 
 use glam::Vec3;
 use onigokko_world::player::hands::Side;
@@ -9,20 +9,30 @@ use super::viewer::Viewer;
 /// The world at the moment that a frame shows.
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
-    /// As the last tick left it.
+    /// The simulation after the latest tick.
     pub sim: &'a Sim,
-    /// How far it is from the tick before the last to the last.
+    /// The interpolation factor: 0 at the previous tick, and 1 at the latest.
     pub blend: f32,
-    /// Where the viewer's play space lies.
+    /// The pose of the viewer's play space in the world.
     pub world_from_play: Pose,
     /// The viewer's head, in the world.
     pub head: Pose,
-    /// The picture fills their view, as in a headset.
+    /// Whether the picture fills the viewer's field of view, as in a headset.
     pub immersed: bool,
-    /// Someone is playing it now, and so can take what the head looks at.
+    /// Whether live input drives the game, so that the viewer can grab the object they look at.
     pub(super) is_live: bool,
-    /// What is held, where the newest hands want it, and how free it is to be there.
-    pub(super) held: [Option<(Id, Pose, f32)>; 2],
+    /// The objects in the left and the right hand.
+    held: [Option<HeldObject>; 2],
+}
+
+/// A held object. It is drawn at the latest tracked hand pose, so that it does not lag behind.
+#[derive(Clone, Copy)]
+struct HeldObject {
+    id: Id,
+    /// The world pose at which the latest hand poses would put the object.
+    in_hand: Pose,
+    /// 1 while the object follows the hand freely, down to 0 while something holds it back.
+    freedom: f32,
 }
 
 impl<'a> Moment<'a> {
@@ -30,49 +40,57 @@ impl<'a> Moment<'a> {
         let &Viewer { blend, world_from_play, immersed, .. } = viewer;
         let head = world_from_play * viewer.head;
         let held = [Side::Left, Side::Right].map(|side| {
-            let hands = viewer.live_hands?.map(|hand| hand.map(|it| world_from_play * it));
+            let hands = viewer.live_hands?.map(|hand| hand.map(|pose| world_from_play * pose));
             let hold = sim.world().hold(side)?;
-            Some((hold.id, sim.world().held_pose(hold.id, head, hands)?, hold.freedom))
+            let in_hand = sim.world().held_pose(hold.id, head, hands)?;
+            Some(HeldObject { id: hold.id, in_hand, freedom: hold.freedom })
         });
-        Self {
-            sim,
-            blend,
-            world_from_play,
-            head,
-            immersed,
-            is_live: viewer.live_hands.is_some(),
-            held,
-        }
+        let is_live = viewer.live_hands.is_some();
+        Self { sim, blend, world_from_play, head, immersed, is_live, held }
     }
 
-    /// Where an entity is drawn.
+    /// The world pose at which an entity is drawn.
     pub fn pose(&self, id: Id) -> Pose {
-        self.between(id, self.sim.world().get(id).as_ref(), self.sim.world().pose(id))
+        let world = self.sim.world();
+        self.interpolate_pose(id, world.get(id).as_ref(), world.pose(id))
     }
 
-    /// A tick's turn is too small to need a true arc.
+    /// Like [`Self::pose`], for a caller that has already fetched the entity's components.
     #[inline(always)]
-    pub(super) fn between(&self, id: Id, previous: Option<&Previous>, now: Pose) -> Pose {
-        let pose = previous.map_or(now, |Previous(before)| Pose {
+    pub(super) fn interpolate_pose(&self, id: Id, previous: Option<&Previous>, now: Pose) -> Pose {
+        let simulated = previous.map_or(now, |Previous(before)| Pose {
             pos: before.pos.lerp(now.pos, self.blend),
-            // Most of a horde does not turn in a tick.
+            // One tick's rotation is too small to need a slerp, and most of a horde does not turn.
             rot: if before.rot == now.rot { now.rot } else { before.rot.lerp(now.rot, self.blend) },
         });
-        match self.held.iter().flatten().find(|it| it.0 == id) {
-            Some(&(_, in_hand, freedom)) => in_hand.lerp(pose, 1.0 - freedom),
-            None => pose,
+        match self.held_object(id) {
+            Some(held) => held.in_hand.lerp(simulated, 1.0 - held.freedom),
+            None => simulated,
         }
     }
 
-    /// That of [`Self::between`], for less.
+    /// Computes only the position of [`Self::interpolate_pose`], which is cheaper.
     #[inline(always)]
-    pub(super) fn position(&self, id: Id, previous: Option<&Previous>, now: Vec3) -> Vec3 {
-        let own = previous.map_or(now, |Previous(before)| before.pos.lerp(now, self.blend));
-        let held = self.held.iter().flatten().find(|it| it.0 == id);
-        held.map_or(own, |&(_, in_hand, freedom)| in_hand.pos.lerp(own, 1.0 - freedom))
+    pub(super) fn interpolate_position(
+        &self,
+        id: Id,
+        previous: Option<&Previous>,
+        now: Vec3,
+    ) -> Vec3 {
+        let simulated = previous.map_or(now, |Previous(before)| before.pos.lerp(now, self.blend));
+        match self.held_object(id) {
+            Some(held) => held.in_hand.pos.lerp(simulated, 1.0 - held.freedom),
+            None => simulated,
+        }
     }
 
-    /// Unlike `head`, it is not the watcher's when the camera is free.
+    #[inline(always)]
+    fn held_object(&self, id: Id) -> Option<&HeldObject> {
+        self.held.iter().flatten().find(|held| held.id == id)
+    }
+
+    /// The simulated player's head, in the world. With a free camera, `head` is the spectator's
+    /// instead.
     pub fn player_head(&self) -> Pose {
         world_from_play(self.sim, self.blend) * self.sim.world().player().play_from_head
     }
@@ -82,13 +100,13 @@ impl<'a> Moment<'a> {
         self.seconds(self.sim.tick() as u32)
     }
 
-    /// The seconds since something that is `ticks` old at the last tick.
+    /// Converts an age at the latest tick into the age at this moment, in seconds.
     pub fn seconds(&self, ticks: u32) -> f32 {
         (ticks as f32 - 1.0 + self.blend).max(0.0) * DT
     }
 }
 
-/// The play space's place in the world, between the last two ticks.
+/// The pose of the play space in the world, interpolated between the last two ticks.
 pub fn world_from_play(sim: &Sim, blend: f32) -> Pose {
     let player = sim.world().player();
     player.previous_world_from_play.lerp(player.world_from_play, blend)
@@ -111,16 +129,20 @@ mod tests {
         for rate in [72, 90, 120] {
             let scene =
                 Scene::parse_with("it", text, &mut |_| Ok(None), &Registry::of::<Sandbox>());
-            let (mut sim, mut pacer, mut input) =
-                (Sim::new(scene.unwrap().into(), 0), Pacer::default(), Input::default());
-            (input.controls.walk, input.controls.buttons.grab) = (Vec2::Y, [false, true]);
+            let mut sim = Sim::new(scene.unwrap().into(), 0);
+            let mut pacer = Pacer::default();
+            let mut input = Input::default();
+            input.controls.walk = Vec2::Y;
+            input.controls.buttons.grab = [false, true];
+
             let mut hand_from_thing = None;
             for frame in 0..rate * 2 {
                 let swing = 1.0 - ((frame - 5).max(0) as f32 * 8.0 / rate as f32).cos();
                 let pose = Pose::new(vec3(swing * 0.3, 1.25, -0.6), swing, 0.0);
                 input.right = Some(Hand { pose, ..Hand::default() });
-                pacer
-                    .frame(Duration::from_secs(1) / rate as u32, input.clone(), |it| sim.step(&it));
+                pacer.frame(Duration::from_secs(1) / rate as u32, input.clone(), |input| {
+                    sim.step(&input)
+                });
 
                 let viewer = Viewer {
                     blend: pacer.blend(),

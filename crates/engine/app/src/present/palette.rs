@@ -1,22 +1,22 @@
-//! The colours of all that is written or signalled.
+//! The colours of the user interface.
 
 use epaint::Color32;
 use onigokko_world::scene::Color;
 
 pub use crate::assets::color::linear;
 
-/// The dark of plates.
+/// Near black, for the plates behind text.
 pub const LACQUER: Color32 = Color32::from_rgb(28, 24, 34);
-/// The light of text.
+/// Off-white, for text.
 pub const PAPER: Color32 = Color32::from_rgb(250, 242, 224);
-/// The red of rims.
+/// Red, for the rims of plates.
 pub const VERMILION: Color32 = Color32::from_rgb(190, 52, 30);
-/// Of headings, and of what has the focus.
+/// Gold, for headings and the focused item.
 pub const GOLD: Color32 = Color32::from_rgb(255, 204, 92);
-/// The grey of keys.
+/// Dark grey, for the keys of a panel.
 pub const ASH: Color32 = Color32::from_rgb(62, 56, 76);
 
-/// A colour as text takes it.
+/// Converts a scene colour to the type that text and flat shapes use.
 pub fn ink_of(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

@@ -1,4 +1,4 @@
-//! What is written in the world: panels of keys, and the text on signs.
+//! Draws the UI that is part of the world: control panels, and the text on signs.
 
 use std::f32::consts::PI;
 
@@ -7,7 +7,7 @@ use glam::Vec3;
 use onigokko_world::player::panel::{Key, KeyAction, Panel, Wrist};
 use onigokko_world::{Id, Pose, Scratch};
 
-use super::marks::FlatShape;
+use super::flat_shape::FlatShape;
 use super::moment::Moment;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::typesetter::TextStyle;
@@ -18,84 +18,121 @@ use crate::words::capitalised;
 
 const HOVERED_KEY: Color32 = Color32::from_rgb(112, 98, 128);
 
-/// Every panel is this many points wide, whatever its size, so that its text is always as sharp.
+/// The width of every panel in points, whatever its size in metres, so that all text is equally
+/// sharp.
 const PANEL_POINTS: f32 = 640.0;
+/// A key that is narrower than this many points gets a smaller label.
+const NARROW_KEY_POINTS: f32 = 150.0;
+/// The width at which a sign's text wraps, in points.
+const SIGN_WRAP_POINTS: f32 = 900.0;
+/// The gap between a sign and its text that prevents z-fighting, in metres.
+const SIGN_TEXT_GAP: f32 = 0.002;
 
-pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, lettered: &[Id], ui: &mut Ui) {
-    for (id, prefab) in lettered.iter().filter_map(|&id| Some((id, moment.sim.prefab(id)?))) {
-        if let Some(text) = &prefab.look.text {
+/// Draws the text of the entities in `signs`, and every control panel.
+pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut Ui) {
+    for &id in signs {
+        if let Some(prefab) = moment.sim.prefab(id)
+            && let Some(text) = &prefab.look.text
+        {
             let text = viewer.prompts.messages.of_a_scene(text);
-            sign(moment.pose(id), prefab.size, prefab.look.model.is_some(), &text, moment.head, ui);
+            let has_model = prefab.look.model.is_some();
+            draw_sign(moment.pose(id), prefab.size, has_model, &text, moment.head, ui);
         }
     }
-    for (panel, world_from_face) in panels(moment, viewer) {
-        let metres_a_point = panel.size.x / PANEL_POINTS;
-        let plate =
-            Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_a_point));
-        let mut marks = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
-        if faces(world_from_face, moment.head) {
-            let place = |at: glam::Vec2| plate.lerp_inside(vec2(at.x, at.y));
-            for (index, key) in panel.layout.keys().iter().enumerate() {
-                let held = panel.pointers.iter().any(|pointer| pointer.held_key() == Some(index));
-                let hovered = panel.pointers.iter().any(|pointer| pointer.key == Some(index));
-                let (swell, fill, ink) = match (held, hovered) {
-                    (true, _) => (-5.0, GOLD, LACQUER),
-                    (false, true) => (4.0, HOVERED_KEY, Color32::WHITE),
-                    (false, false) => (0.0, ASH, PAPER),
-                };
-                let rect = Rect::from_min_max(place(key.min), place(key.max)).expand(swell);
-                marks.push(FlatShape::Rect(rect, 20, fill));
-                legend(key, rect, ink, (moment.sim.is_put_away(), &viewer.prompts), ui, &mut marks);
-            }
-            for at in panel.pointers.iter().filter_map(|pointer| pointer.at).map(place) {
-                marks.extend([
-                    FlatShape::Disc(at, 11.0, LACQUER),
-                    FlatShape::Disc(at, 7.0, Color32::WHITE),
-                ]);
-            }
-        }
-        ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &marks);
+    for (panel, world_from_face) in all_panels(moment, viewer) {
+        draw_panel(&panel, world_from_face, moment, &viewer.prompts, ui);
     }
 }
 
-/// The point on a panel that the aiming ray is on, and that the left hand is on.
+fn draw_panel(
+    panel: &Panel,
+    world_from_face: Pose,
+    moment: Moment<'_>,
+    prompts: &Prompts,
+    ui: &mut Ui,
+) {
+    let metres_a_point = panel.size.x / PANEL_POINTS;
+    let plate =
+        Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_a_point));
+    let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
+
+    // From behind, only the plate is seen.
+    if faces(world_from_face, moment.head) {
+        let to_points = |fraction: glam::Vec2| plate.lerp_inside(vec2(fraction.x, fraction.y));
+        for (index, key) in panel.layout.keys().iter().enumerate() {
+            let is_held = panel.pointers.iter().any(|pointer| pointer.held_key() == Some(index));
+            let is_hovered = panel.pointers.iter().any(|pointer| pointer.key == Some(index));
+            let (growth, fill, label_color) = if is_held {
+                (-5.0, GOLD, LACQUER)
+            } else if is_hovered {
+                (4.0, HOVERED_KEY, Color32::WHITE)
+            } else {
+                (0.0, ASH, PAPER)
+            };
+            let rect = Rect::from_min_max(to_points(key.min), to_points(key.max)).expand(growth);
+            shapes.push(FlatShape::Rect(rect, 20, fill));
+            add_key_label(
+                key,
+                rect,
+                label_color,
+                moment.sim.is_put_away(),
+                prompts,
+                ui,
+                &mut shapes,
+            );
+        }
+
+        for cursor in panel.pointers.iter().filter_map(|pointer| pointer.at).map(to_points) {
+            shapes.push(FlatShape::Disc(cursor, 11.0, LACQUER));
+            shapes.push(FlatShape::Disc(cursor, 7.0, Color32::WHITE));
+        }
+    }
+    ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &shapes);
+}
+
+/// The world positions at which the main aiming ray and the left hand point at a panel.
 pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 2] {
-    let on = |hand: usize| {
-        panels(moment, viewer).find_map(|(panel, face)| {
-            Some(face.transform(panel.point_on_face(panel.pointers[hand].at?)))
+    [0, 1].map(|pointer| {
+        all_panels(moment, viewer).find_map(|(panel, world_from_face)| {
+            let on_face = panel.point_on_face(panel.pointers[pointer].at?);
+            Some(world_from_face.transform(on_face))
         })
-    };
-    [on(0), on(1)]
+    })
 }
 
-fn panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
+/// The scene's panels and then the player's wrist panel, each with the world pose of its face.
+fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
     let world = moment.sim.world();
-    let left = viewer.hands[1]
-        .and(viewer.hands[0])
-        .filter(|_| !viewer.is_one_handed)
-        .map(|hand| moment.world_from_play * hand.aim);
-    let wrist = world
+    let [other_hand, main_hand] = &viewer.hands;
+    let uses_both_hands = main_hand.is_some() && !viewer.is_one_handed;
+    let wrist_hand =
+        other_hand.filter(|_| uses_both_hands).map(|hand| moment.world_from_play * hand.aim);
+    let wrist_panel = world
         .get(Id::PLAYER)
-        .map(|Wrist(panel)| (panel, Wrist::world_from_face(left, moment.head)));
+        .map(|Wrist(panel)| (panel, Wrist::world_from_face(wrist_hand, moment.head)));
+
     world
         .all::<Panel>()
         .into_iter()
         .map(move |(id, panel)| (panel, panel.world_from_face(moment.pose(id))))
-        .chain(wrist)
+        .chain(wrist_panel)
 }
 
-fn legend(
+/// Adds an arrow for a driving key, or a translated word for any other key.
+fn add_key_label(
     key: &Key,
     rect: Rect,
-    ink: Color32,
-    (put_away, prompts): (bool, &Prompts),
+    color: Color32,
+    is_put_away: bool,
+    prompts: &Prompts,
     ui: &Ui,
-    marks: &mut Vec<FlatShape>,
+    shapes: &mut Vec<FlatShape>,
 ) {
-    let words = match key.action {
+    let message_id = match key.action {
         KeyAction::Drive(drive) => {
             let to_tip = vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32;
-            return marks.extend(arrow(rect.center(), to_tip, ink));
+            shapes.extend(arrow(rect.center(), to_tip, color));
+            return;
         }
         KeyAction::Turn(turn) if turn < 0.0 => "turn-left",
         KeyAction::Turn(_) => "turn-right",
@@ -103,36 +140,41 @@ fn legend(
         KeyAction::Attack => prompts.attack_name,
         KeyAction::Recall => "recall",
         KeyAction::Menu => "menu",
-        KeyAction::Switch if put_away => "bring-back",
+        KeyAction::Switch if is_put_away => "bring-back",
         KeyAction::Switch => "put-away",
     };
-    let set = if rect.width() < 150.0 { TextStyle::sized(44.0) } else { BODY };
-    let words = ui.text(rect.center(), capitalised(&prompts.messages.get(words)), set, ink);
-    marks.push(words.fitted(rect.width() - 8.0).into());
+    let style = if rect.width() < NARROW_KEY_POINTS { TextStyle::sized(44.0) } else { BODY };
+    let label =
+        ui.text(rect.center(), capitalised(&prompts.messages.get(message_id)), style, color);
+    shapes.push(label.fitted(rect.width() - 8.0).into());
 }
 
-fn arrow(centre: Pos2, to_tip: Vec2, ink: Color32) -> [FlatShape; 3] {
-    let at = |(along, across): (f32, f32)| centre + to_tip * along + to_tip.rot90() * across;
+/// An arrow made of one triangle for the head and two for the shaft.
+fn arrow(centre: Pos2, to_tip: Vec2, color: Color32) -> [FlatShape; 3] {
+    let to_points = |(along, across): (f32, f32)| centre + to_tip * along + to_tip.rot90() * across;
     [
         [(1.0, 0.0), (0.05, 0.75), (0.05, -0.75)],
         [(0.1, 0.27), (-0.95, 0.27), (-0.95, -0.27)],
         [(0.1, 0.27), (-0.95, -0.27), (0.1, -0.27)],
     ]
-    .map(|corners| FlatShape::Triangle(corners.map(at), ink))
+    .map(|corners| FlatShape::Triangle(corners.map(to_points), color))
 }
 
-/// Letters the front of an entity: a sign's board, or the whole face of a plain shape.
-fn sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mut Ui) {
-    let (middle, room) = if has_model {
+/// Draws text on the front of an entity: on the board of a sign model, or across a plain shape.
+fn draw_sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui: &mut Ui) {
+    // The centre and the size of the text area, as fractions of the entity's size.
+    let (centre, area) = if has_model {
         (Vec3::new(0.0, 0.7, -0.23), vec2(0.84, 0.28))
     } else {
         (Vec3::new(0.0, 0.5, -0.5), vec2(0.9, 0.8))
     };
-    let world_from_face = pose * Pose::new(middle * size + Vec3::NEG_Z * 0.002, PI, 0.0);
-    if faces(world_from_face, head) {
-        let words = ui.bold(Pos2::ZERO, text, BODY.wrapped_at(900.0), LACQUER);
-        let written = words.inked().size().max(Vec2::splat(BODY.size));
-        let metres_a_point = (room * vec2(size.x, size.y) / written).min_elem();
-        ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &[words.into()]);
+    let world_from_face = pose * Pose::new(centre * size + Vec3::NEG_Z * SIGN_TEXT_GAP, PI, 0.0);
+    if !faces(world_from_face, head) {
+        return;
     }
+
+    let text = ui.bold(Pos2::ZERO, text, BODY.wrapped_at(SIGN_WRAP_POINTS), LACQUER);
+    let text_size = text.inked().size().max(Vec2::splat(BODY.size));
+    let metres_a_point = (area * vec2(size.x, size.y) / text_size).min_elem();
+    ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &[text.into()]);
 }

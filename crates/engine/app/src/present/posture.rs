@@ -1,4 +1,4 @@
-//! The clips or wheel angles that an entity's state calls for.
+//! Chooses an entity's animation clips or wheel angles from its state.
 
 use onigokko_model::{Act, Role};
 use onigokko_render::{ClipTime, DrawList, Posture};
@@ -11,11 +11,17 @@ use super::moment::Moment;
 use super::scene_models::ModelVariant;
 
 const CROSS_FADE_SECONDS: f32 = 0.15;
-const JOIN_SECONDS: f32 = 0.04;
+/// The shorter cross-fade from a lead-in, such as a wind-up, to the clip that continues it.
+const LEAD_IN_FADE_SECONDS: f32 = 0.04;
+/// The angle of a vehicle's front wheels at full steering.
 const FULL_LOCK_RADIANS: f32 = 0.45;
+/// The phase offset between consecutive entity ids, in loops, so that a crowd does not breathe or
+/// march in step. The golden ratio spreads the phases evenly.
+const PHASE_OFFSET_PER_ID: f64 = 0.618;
 
+/// The posture of an entity that has an [`Activity`]. A vehicle's wheel joints are added to `list`.
 #[inline]
-pub(super) fn posture(
+pub(super) fn activity_posture(
     moment: Moment<'_>,
     id: Id,
     activity: Activity,
@@ -24,77 +30,123 @@ pub(super) fn posture(
     roles: &[(State, Role)],
     list: &mut DrawList,
 ) -> Posture {
-    let rig = &variant.rig;
-    let travelled = (activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend)))
-        / f64::from(variant.scale);
-    if let Some(wheels) = &rig.wheels {
-        let first = list.live_joints.len() as u32;
+    let metres_travelled =
+        activity.travelled - f64::from(activity.last_step * (1.0 - moment.blend));
+    let travelled = metres_travelled / f64::from(variant.scale);
+    if let Some(wheels) = &variant.rig.wheels {
+        let first_joint = list.live_joints.len() as u32;
         list.live_joints.extend(wheels.pose(travelled, -steering * FULL_LOCK_RADIANS));
-        return Posture::Live(first);
+        return Posture::Live(first_joint);
     }
 
-    let role = |state| match state {
-        State::IDLE => Role::Idle,
-        _ => roles.iter().find(|it| it.0 == state).map_or(Role::Idle, |it| it.1),
+    let animator = Animator {
+        variant,
+        roles,
+        is_moving_forward: activity.last_step > 0.0,
+        travelled,
+        phase_offset: f64::from(id.0) * PHASE_OFFSET_PER_ID,
     };
-    // A crowd does not breathe or march in step.
-    let own_beat = f64::from(id.0) * 0.618;
-    let clip_time = |state, seconds: f32| {
-        let role = match state {
-            State::GROUNDED if activity.last_step > 0.0 => Role::Walk,
-            _ => role(state),
-        };
-        let walk = |Act { clip, seconds: length, .. }, seconds: f32| {
-            let loops = variant.stride.map_or(f64::from(seconds / length), |stride| {
-                travelled / f64::from(stride) + own_beat
-            });
-            ClipTime { clip, phase: phase(loops) }
-        };
-        let idle = |Act { clip, seconds: length, .. }| ClipTime {
-            clip,
-            phase: phase(f64::from(seconds / length) + own_beat),
-        };
-        let own = rig.act(role).map(|act| match role {
-            Role::Walk => walk(act, seconds),
-            Role::Idle => idle(act),
-            _ => ClipTime { clip: act.clip, phase: seconds / act.seconds },
-        });
-        // A stopped walk is a better stance than the T of a rest pose.
-        own.or_else(|| rig.act(Role::Idle).map(idle))
-            .or_else(|| rig.act(Role::Walk).map(|act| walk(act, 0.0)))
-    };
-    let (age, (before, age_before)) = (moment.seconds(activity.age), activity.before);
+    let age = moment.seconds(activity.age);
+    let to = animator.clip_time(activity.state, age);
     if age >= CROSS_FADE_SECONDS {
-        return Posture::Clips { from: None, to: clip_time(activity.state, age), amount: 1.0 };
+        return Posture::Clips { from: None, to, amount: 1.0 };
     }
-    // A blow starts in the pose that its lead-in ends in, and a fade would only make it late.
-    let follows_on = role(activity.state).lead_in() == Some(role(before));
-    let amount = smoothstep(0.0, if follows_on { JOIN_SECONDS } else { CROSS_FADE_SECONDS }, age);
-    let from =
-        (amount < 1.0).then(|| clip_time(before, moment.seconds(age_before) + age)).flatten();
-    Posture::Clips { from, to: clip_time(activity.state, age), amount }
+
+    // An attack starts in the pose that its lead-in ends in, so a full fade would only delay it.
+    let (previous_state, previous_age) = activity.before;
+    let follows_lead_in =
+        animator.role(activity.state).lead_in() == Some(animator.role(previous_state));
+    let fade_seconds = if follows_lead_in { LEAD_IN_FADE_SECONDS } else { CROSS_FADE_SECONDS };
+    let amount = smoothstep(0.0, fade_seconds, age);
+    let from = if amount < 1.0 {
+        animator.clip_time(previous_state, moment.seconds(previous_age) + age)
+    } else {
+        None
+    };
+    Posture::Clips { from, to, amount }
 }
 
-/// For a prop, which has no state.
-pub(super) fn idling(moment: Moment<'_>, variant: &ModelVariant) -> Posture {
+/// Maps one entity's states to clips and phases.
+struct Animator<'a> {
+    variant: &'a ModelVariant,
+    roles: &'a [(State, Role)],
+    is_moving_forward: bool,
+    /// The distance that the entity has covered, in the model's units.
+    travelled: f64,
+    /// Added to the phase of looping clips, in loops.
+    phase_offset: f64,
+}
+
+impl Animator<'_> {
+    #[inline]
+    fn role(&self, state: State) -> Role {
+        if state == State::IDLE {
+            return Role::Idle;
+        }
+        let entry = self.roles.iter().find(|&&(listed, _)| listed == state);
+        entry.map_or(Role::Idle, |&(_, role)| role)
+    }
+
+    /// The clip and phase to show after `seconds` in `state`.
+    #[inline]
+    fn clip_time(&self, state: State, seconds: f32) -> Option<ClipTime> {
+        let rig = &self.variant.rig;
+        let is_walking = state == State::GROUNDED && self.is_moving_forward;
+        let role = if is_walking { Role::Walk } else { self.role(state) };
+        if let Some(act) = rig.act(role) {
+            return Some(match role {
+                Role::Walk => self.walk(act, seconds),
+                Role::Idle => self.idle(act, seconds),
+                _ => ClipTime { clip: act.clip, phase: seconds / act.seconds },
+            });
+        }
+
+        // The model has no clip for the role. Even a paused walk looks better than a T-pose.
+        let idle = rig.act(Role::Idle).map(|act| self.idle(act, seconds));
+        idle.or_else(|| rig.act(Role::Walk).map(|act| self.walk(act, 0.0)))
+    }
+
+    /// With a known stride the walk follows the distance covered, so that the feet do not slide.
+    #[inline]
+    fn walk(&self, act: Act, seconds: f32) -> ClipTime {
+        let loops = match self.variant.stride {
+            Some(stride) => self.travelled / f64::from(stride) + self.phase_offset,
+            None => f64::from(seconds / act.seconds),
+        };
+        ClipTime { clip: act.clip, phase: loop_phase(loops) }
+    }
+
+    #[inline]
+    fn idle(&self, act: Act, seconds: f32) -> ClipTime {
+        let loops = f64::from(seconds / act.seconds) + self.phase_offset;
+        ClipTime { clip: act.clip, phase: loop_phase(loops) }
+    }
+}
+
+/// Loops the idle clip of an entity that has no [`Activity`], such as scenery.
+pub(super) fn idle_posture(moment: Moment<'_>, variant: &ModelVariant) -> Posture {
     let to = variant.rig.act(Role::Idle).map(|Act { clip, seconds, .. }| ClipTime {
         clip,
-        phase: phase(f64::from(moment.clock() / seconds)),
+        phase: loop_phase(f64::from(moment.clock() / seconds)),
     });
     Posture::Clips { from: None, to, amount: 1.0 }
 }
 
-/// For an entity on which a rule plays a clip.
-pub(super) fn playing(moment: Moment<'_>, id: Id, variant: &ModelVariant) -> Option<Posture> {
+/// The posture of an entity while a scene rule plays a clip on it, and otherwise `None`.
+pub(super) fn rule_clip_posture(
+    moment: Moment<'_>,
+    id: Id,
+    variant: &ModelVariant,
+) -> Option<Posture> {
     let Playing { clip, age, loops } = moment.sim.world().get(id)?;
     let Act { clip, seconds, .. } = (*variant.rig.extras.get(usize::from(clip))?)?;
-    let along = moment.seconds(age + 1) / seconds;
-    let to = Some(ClipTime { clip, phase: if loops { phase(along.into()) } else { along } });
-    Some(Posture::Clips { from: None, to, amount: 1.0 })
+    let progress = moment.seconds(age + 1) / seconds;
+    let phase = if loops { loop_phase(progress.into()) } else { progress };
+    Some(Posture::Clips { from: None, to: Some(ClipTime { clip, phase }), amount: 1.0 })
 }
 
-/// How far into its loop something is. `rem_euclid` would be a slow call for each entity.
-fn phase(loops: f64) -> f32 {
-    let part = (loops - loops as i64 as f64) as f32;
-    part + f32::from(part < 0.0)
+/// Wraps a number of loops into a phase from 0 to 1. `rem_euclid` would be a slow call per entity.
+fn loop_phase(loops: f64) -> f32 {
+    let fraction = (loops - loops as i64 as f64) as f32;
+    if fraction < 0.0 { fraction + 1.0 } else { fraction }
 }

@@ -1,4 +1,4 @@
-//! How a game adds to what is seen, heard and felt.
+//! The trait through which a game adds visuals, sounds and haptics.
 
 use epaint::Pos2;
 use glam::Vec3;
@@ -6,8 +6,8 @@ use onigokko_render::DrawList;
 use onigokko_world::{Events, Pose, Sim};
 
 use super::effects::Effects;
+use super::flat_shape::FlatShape;
 use super::line_batch::LineBatch;
-use super::marks::FlatShape;
 use super::moment::Moment;
 use super::palette::PAPER;
 use super::props::{Prop, Props};
@@ -19,10 +19,10 @@ use crate::language::Messages;
 use crate::present::Soundscape;
 use crate::ui::anchor::Anchor;
 
-/// Turns the world into pictures, sounds and pulses, beyond each entity's own model.
+/// Adds visuals, sounds and haptic pulses to the entities' own models, which the engine draws.
 ///
-/// It can only read the simulation, and it has no state, so a run always looks the same. Each method
-/// does nothing by default.
+/// A presenter can only read the simulation and has no mutable state, so a run always looks the
+/// same. Every method does nothing by default.
 ///
 /// ```
 /// use onigokko_engine::player::on_foot::Jumped;
@@ -45,85 +45,90 @@ use crate::ui::anchor::Anchor;
 /// ```
 #[allow(unused_variables, reason = "the names document the methods")]
 pub trait Presenter: Sync {
-    /// After each tick: starts sparks, rings and rising words.
+    /// Starts effects such as sparks, rings and floating text. Called after each tick.
     fn effects(&self, sim: &Sim, effects: &mut Effects) {}
 
-    /// After each tick: plays sounds.
+    /// Plays one-shot sounds. Called after each tick.
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {}
 
-    /// After each tick: what the hands feel.
+    /// Returns the haptic pulse for a tick's events. Called after each tick.
     fn pulse(&self, events: &Events) -> Option<Pulse> {
         None
     }
 
-    /// In each frame: lists the sounds that loop, and sets the music's intensity.
+    /// Lists the looping sounds and sets the music's intensity. Called once per frame.
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {}
 
-    /// In each frame, before entities are drawn: changes how single ones look.
+    /// Overrides how individual entities look. Called once per frame, before entities are drawn.
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {}
 
-    /// In each frame: draws in the world.
+    /// Draws extra models, lines and text in the world. Called once per frame.
     fn draw(&self, frame: &mut Frame<'_>) {}
 
-    /// In each frame that is the player's own and has no menu: draws what only they should see.
+    /// Draws the HUD. Called once per frame, unless a menu is open or the camera is not the
+    /// player's.
     fn draw_hud(&self, frame: &mut Frame<'_>) {}
 
-    /// In each frame of the title screen, whose menu is at `world_from_menu`.
+    /// Decorates the title menu, which is at `world_from_menu`. Called once per frame while it is
+    /// open.
     fn draw_title(&self, frame: &mut Frame<'_>, world_from_menu: Pose) {}
 
-    /// In each frame with the debug overlay: draws lines that show through everything.
+    /// Draws debug lines on top of the world. Called once per frame while the debug overlay is on.
     fn draw_debug(&self, moment: Moment<'_>, lines: &mut LineBatch<'_>) {}
 }
 
-/// One frame, as it is drawn.
+/// The frame that is being drawn: what a presenter can read, and where it draws.
 pub struct Frame<'a> {
-    /// The world, and where things are between its last two ticks.
+    /// The world, interpolated between its last two ticks.
     pub moment: Moment<'a>,
-    /// Whoever it is for.
+    /// The player or spectator that the frame is drawn for.
     pub viewer: &'a Viewer,
-    /// Those that are still showing.
+    /// The effects that are still active.
     pub effects: &'a Effects,
-    /// Its models, lights and sky.
+    /// The frame's model instances, lights and sky.
     pub list: &'a mut DrawList,
-    /// Its lines, rings and glows.
+    /// Draws lines, rings and glows.
     pub lines: LineBatch<'a>,
-    /// Its text and flat drawings.
+    /// Draws text and flat shapes.
     pub ui: &'a mut Ui,
     pub(super) props: &'a Props,
-    /// The key of the last frame's banner, and where it is.
+    /// The key and the position of the banner, which are kept from frame to frame.
     pub(super) banner: &'a mut Option<(u32, Anchor)>,
-    pub(super) has_a_banner: bool,
+    /// Whether a banner has been drawn in this frame.
+    pub(super) has_banner: bool,
 }
 
 impl Frame<'_> {
-    /// All that can be said, in the viewer's language.
+    /// The game's messages, in the viewer's language.
     pub fn messages(&self) -> &'static Messages {
         self.viewer.prompts.messages
     }
 
-    /// A model that is kept ready.
+    /// Looks up a prop: a built-in model that is loaded in every scene.
     ///
     /// # Panics
-    /// Unless it was given to [`App::prop`](crate::App::prop).
+    /// If `name` was not given to [`App::prop`](crate::App::prop).
     pub fn prop(&self, name: &str) -> Prop {
         self.props.get(name)
     }
 
-    /// Writes a line at a place in the world. It faces the viewer, and is as legible at any distance.
+    /// Draws a line of text at a world position. The text faces the viewer, and has the same
+    /// apparent size at any distance.
     pub fn label(&mut self, at: Vec3, text: impl std::fmt::Display) {
         let tag = self.ui.tag(Pos2::ZERO, text, PAPER);
         self.ui.add(Sheet::facing(self.moment, at), &[tag]);
     }
 
-    /// Shows `marks` in front of the viewer. They stay where they were put, in the play space, until
-    /// they are out of sight or `key` changes.
-    pub fn banner(&mut self, key: u32, marks: &[FlatShape]) {
-        // A frame's later banners share the place of its first.
-        self.banner.take_if(|(last, _)| *last != key && !self.has_a_banner);
+    /// Shows `shapes` in front of the viewer. The banner stays fixed in the play space until it is
+    /// out of sight or `key` changes, and is then placed in front of the viewer again.
+    pub fn banner(&mut self, key: u32, shapes: &[FlatShape]) {
+        // Only a frame's first banner can move the anchor. Later ones share its position.
+        if !self.has_banner {
+            self.banner.take_if(|(last_key, _)| *last_key != key);
+        }
         let (_, anchor) = self.banner.get_or_insert((key, Anchor::default()));
-        let place =
-            self.moment.world_from_play * anchor.place(self.viewer.head, self.viewer.immersed);
-        self.ui.add(Sheet::anchored(place), marks);
-        self.has_a_banner = true;
+        let play_from_face = anchor.place(self.viewer.head, self.viewer.immersed);
+        self.ui.add(Sheet::anchored(self.moment.world_from_play * play_from_face), shapes);
+        self.has_banner = true;
     }
 }

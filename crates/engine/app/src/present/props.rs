@@ -1,4 +1,4 @@
-//! The models that no scene lists: the player's hands, and a game's props.
+//! The models that are loaded in every scene: the player's hands, and a game's props.
 
 use std::sync::OnceLock;
 
@@ -16,13 +16,20 @@ use crate::assets::embedded::Embedded;
 use crate::assets::shapes;
 use crate::failure::Result;
 
-/// A little light of their own keeps the hands easy to find at night.
+/// A faint glow keeps the hands visible at night.
 const HAND_GLOW: f32 = 0.03;
 const SKIN: Color = Color([236, 196, 164]);
 
-/// The left and the right hand, a joint and a bone of a bare hand, and then the game's props.
+// The engine's own models come first in the list of props, at these indices.
+const LEFT_HAND: usize = 0;
+const RIGHT_HAND: usize = 1;
+const BARE_HAND_JOINT: usize = 2;
+const BARE_HAND_BONE: usize = 3;
+
+/// The engine's own models and then the game's props, each with its name.
 type PreparedProps = Vec<(&'static str, Prepared)>;
 
+/// The names of a game's props, and their models on the CPU, which are prepared on first use.
 #[derive(Default)]
 pub struct PropModels {
     pub names: Vec<&'static str>,
@@ -31,98 +38,121 @@ pub struct PropModels {
 
 impl PropModels {
     pub fn prepared(&self, models: &Embedded) -> Result<&PreparedProps> {
-        let prepare = || {
-            let skin = || Material {
-                color: linear(SKIN).extend(1.0),
-                emissive: linear(SKIN) * 0.15,
-                roughness: 0.8,
-                ..Material::default()
-            };
-            let flesh = |shape| {
-                Ok(("", Prepared::new(Model::rigid(shapes::mesh(shape, skin()), Vec::new()), &[])))
-            };
-            let built_in = |name, clips| Ok((name, Prepared::new(models.model(name)?, clips)));
-            // Each hand has one clip, from open to a fist.
-            let own = [
-                built_in("hand_left", &[0]),
-                built_in("hand_right", &[0]),
-                flesh(Shape::Ball),
-                flesh(Shape::Cylinder),
-            ];
-            own.into_iter().chain(self.names.iter().map(|name| built_in(name, &[]))).collect()
-        };
-        self.prepared.get_or_init(prepare).as_ref().map_err(|failure| failure.clone().into())
+        let prepared = self.prepared.get_or_init(|| self.prepare(models));
+        prepared.as_ref().map_err(|failure| failure.clone().into())
+    }
+
+    fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, ModelFailure> {
+        // Each hand has one clip, which goes from an open hand to a fist.
+        let mut props = vec![
+            ("hand_left", Prepared::new(models.model("hand_left")?, &[0])),
+            ("hand_right", Prepared::new(models.model("hand_right")?, &[0])),
+            ("", skin_colored(Shape::Ball)),
+            ("", skin_colored(Shape::Cylinder)),
+        ];
+        for &name in &self.names {
+            props.push((name, Prepared::new(models.model(name)?, &[])));
+        }
+        Ok(props)
     }
 }
 
-/// A model that is ready to draw.
+/// A plain shape for the joints or bones of a bare hand.
+fn skin_colored(shape: Shape) -> Prepared {
+    let skin = Material {
+        color: linear(SKIN).extend(1.0),
+        emissive: linear(SKIN) * 0.15,
+        roughness: 0.8,
+        ..Material::default()
+    };
+    Prepared::new(Model::rigid(shapes::mesh(shape, skin), Vec::new()), &[])
+}
+
+/// An uploaded model that a presenter can draw.
 #[derive(Clone, Copy)]
 pub struct Prop {
     model: ModelId,
-    /// Of its top above its origin, in its own units.
+    /// The height of the model's top above its origin, in the model's units.
     pub height: f32,
 }
 
 impl Prop {
-    /// An instance for [`Frame::list`](super::Frame::list), whose +Z is that of `pose`.
+    /// Makes an instance for [`Frame::list`](super::Frame::list). The model's +Z is the pose's +Z.
     pub fn at(self, Pose { pos, rot }: Pose, scale: f32) -> Instance {
-        Instance::new(
-            self.model,
-            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rot, pos),
-        )
+        let world_from_model =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rot, pos);
+        Instance::new(self.model, world_from_model)
     }
 }
 
+/// The uploaded props, each with its name.
 pub struct Props(Vec<(&'static str, Prop)>);
 
 impl Props {
     pub fn new(prepared: &PreparedProps, assets: &mut dyn Assets) -> Result<Self> {
-        let add = |(name, it): &(_, Prepared)| {
-            Ok((*name, Prop { model: assets.add_prepared(it)?, height: it.model().bounds()[1].y }))
-        };
-        prepared.iter().map(add).collect::<Result<_>>().map(Self)
+        let mut props = Vec::with_capacity(prepared.len());
+        for (name, prop) in prepared {
+            let model = assets.add_prepared(prop)?;
+            let [_, max] = prop.model().bounds();
+            props.push((*name, Prop { model, height: max.y }));
+        }
+        Ok(Self(props))
     }
 
     pub fn get(&self, name: &str) -> Prop {
-        let found = self.0.iter().find(|it| it.0 == name);
-        found.unwrap_or_else(|| panic!("`{name}` is not a prop; add it with `App::prop`")).1
+        match self.0.iter().find(|(known, _)| *known == name) {
+            Some(&(_, prop)) => prop,
+            None => panic!("`{name}` is not a prop; add it with `App::prop`"),
+        }
     }
 
+    fn at_index(&self, index: usize) -> Prop {
+        let (_, prop) = self.0[index];
+        prop
+    }
+
+    /// Draws the viewer's hands. `closed` overrides how far the other and the main hand are closed.
     pub fn draw_hands(&self, viewer: &Viewer, closed: [Option<f32>; 2], list: &mut DrawList) {
-        for (role, hand) in viewer.hands.into_iter().enumerate() {
+        let models =
+            if viewer.is_left_handed { [RIGHT_HAND, LEFT_HAND] } else { [LEFT_HAND, RIGHT_HAND] };
+        for (index, hand) in viewer.hands.into_iter().enumerate() {
             let Some(hand) = hand else { continue };
             if let Some(skeleton) = &hand.skeleton {
                 self.draw_bare_hand(skeleton, viewer.world_from_play, list);
                 continue;
             }
-            let to =
-                Some(ClipTime { clip: 0, phase: 0.15 + 0.7 * closed[role].unwrap_or(hand.closed) });
+
+            // The hand is never shown fully flat or fully clenched.
+            let phase = 0.15 + 0.7 * closed[index].unwrap_or(hand.closed);
+            let clip_time = Some(ClipTime { clip: 0, phase });
             list.instances.push(Instance {
                 glow: HAND_GLOW,
-                posture: Posture::Clips { from: to, to, amount: 1.0 },
-                ..self.0[role ^ usize::from(viewer.is_left_handed)]
-                    .1
-                    .at(viewer.world_from_play * hand.grip, 1.0)
+                posture: Posture::Clips { from: clip_time, to: clip_time, amount: 1.0 },
+                ..self.at_index(models[index]).at(viewer.world_from_play * hand.grip, 1.0)
             });
         }
     }
 
+    /// Draws a tracked hand as a cylinder for each bone, with a ball at its tip.
     fn draw_bare_hand(&self, skeleton: &Skeleton, world_from_play: Pose, list: &mut DrawList) {
-        let [ball, cylinder] = [self.0[2].1, self.0[3].1];
+        let ball = self.at_index(BARE_HAND_JOINT);
+        let cylinder = self.at_index(BARE_HAND_BONE);
         for [from, to] in skeleton.bones() {
-            let [base, tip] = [from, to].map(|joint| world_from_play.transform(joint.position));
-            let ((way, length), girth) =
-                ((tip - base).normalize_and_length(), 2.0 * to.radius.clamp(0.004, 0.02));
-            let bone = Affine3A::from_scale_rotation_translation(
-                Vec3::new(girth, length.max(1e-4), girth),
-                Quat::from_rotation_arc(Vec3::Y, way),
+            let base = world_from_play.transform(from.position);
+            let tip = world_from_play.transform(to.position);
+            let (direction, length) = (tip - base).normalize_and_length();
+            let diameter = 2.0 * to.radius.clamp(0.004, 0.02);
+
+            let world_from_bone = Affine3A::from_scale_rotation_translation(
+                Vec3::new(diameter, length.max(1e-4), diameter),
+                Quat::from_rotation_arc(Vec3::Y, direction),
                 base,
             );
-            let knuckle = Pose { pos: tip - Vec3::Y * girth / 2.0, ..Pose::IDENTITY };
-            list.instances.extend(
-                [Instance::new(cylinder.model, bone), ball.at(knuckle, girth)]
-                    .map(|part| Instance { glow: HAND_GLOW, ..part }),
-            );
+            // The ball's origin is at its bottom.
+            let knuckle = Pose { pos: tip - Vec3::Y * diameter / 2.0, ..Pose::IDENTITY };
+            let parts =
+                [Instance::new(cylinder.model, world_from_bone), ball.at(knuckle, diameter)];
+            list.instances.extend(parts.map(|part| Instance { glow: HAND_GLOW, ..part }));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a scene's rules show and sound: captions, the score, the result, and the scene's own sounds.
+//! Presents a scene's rules: captions, the score, the result screen and the scene's own sounds.
 
 use std::fmt;
 
@@ -7,10 +7,10 @@ use glam::Vec3;
 use onigokko_audio::{Cue, LoopSound, Rank};
 use onigokko_world::rules::{Caption, Ended, Ending, Looping, Progress, Rules, Scored, Sounded};
 use onigokko_world::scene::{Color, SoundUse};
-use onigokko_world::{Events, Outcome, PrefabId, Scratch, Sim, TICKS_PER_SECOND};
+use onigokko_world::{Events, Id, Outcome, PrefabId, Scratch, Sim, TICKS_PER_SECOND};
 
 use super::effects::{Effect, Effects};
-use super::marks::FlatShape;
+use super::flat_shape::FlatShape;
 use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
 use super::presenter::{Frame, Presenter};
 use super::typesetter::TextStyle;
@@ -18,27 +18,32 @@ use super::ui::BODY;
 use crate::input::Pulse;
 use crate::present::Soundscape;
 
-/// Decibels. A file at full scale is then about as loud as the game's loudest sound.
-const LEVEL: f32 = -6.0;
-const WIDEST: f32 = 1150.0;
-/// Points below the gaze, at which the newest caption ends.
+/// The gain of a scene's sounds, in decibels. It makes a full-scale file about as loud as the
+/// game's loudest sound.
+const SCENE_SOUND_DECIBELS: f32 = -6.0;
+/// The width at which text wraps, in points.
+const WRAP_WIDTH: f32 = 1150.0;
+/// The bottom edge of the newest caption, in points below the gaze.
 const CAPTIONS_BOTTOM: f32 = 560.0;
-const FADE_SECONDS: f32 = 0.25;
+const CAPTION_FADE_SECONDS: f32 = 0.25;
+/// The banner key of the result screen. Captions count down from just below it, far from a game's
+/// keys.
+const RESULT_BANNER_KEY: u32 = u32::MAX;
 
 pub struct SceneRules;
 
 fn cue(SoundUse { index, volume, reach }: SoundUse) -> Cue {
-    Cue {
-        clip: Some(index),
-        ..Cue::new("", LEVEL + 20.0 * volume.max(1e-5).log10(), reach, Rank::Signal)
-    }
+    let decibels = SCENE_SOUND_DECIBELS + 20.0 * volume.max(1e-5).log10();
+    Cue { clip: Some(index), ..Cue::new("", decibels, reach, Rank::Signal) }
 }
 
 impl Presenter for SceneRules {
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
         for Sounded { pos, action, .. } in sim.events().of() {
-            let used = sim.scene().section::<Rules>().and_then(|it| it.sound(action));
-            used.into_iter().for_each(|it| sound.play(cue(it), pos, 1.0));
+            if let Some(used) = sim.scene().section::<Rules>().and_then(|rules| rules.sound(action))
+            {
+                sound.play(cue(used), pos, 1.0);
+            }
         }
     }
 
@@ -48,27 +53,29 @@ impl Presenter for SceneRules {
     }
 
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {
-        let (world, scene) = (sim.world(), sim.scene());
+        let world = sim.world();
+        let scene = sim.scene();
         if scene.sounds.is_empty() {
             return;
         }
-        let middle = |id| world.pose(id).pos + Vec3::Y * sim.height(id) / 2.0;
+        let centre_of = |id: Id| world.pose(id).pos + Vec3::Y * sim.height(id) / 2.0;
         let looping =
             |id, used, at| LoopSound { id, cue: cue(used), at, loudness: 1.0, pitch: 1.0 };
-        for (prefab, used) in (0..)
-            .map(PrefabId)
-            .zip(&scene.prefabs)
-            .filter_map(|(id, it)| Some((id, it.look.sound?)))
-        {
-            sound
-                .loops
-                .extend(world.instances(prefab).iter().map(|&id| looping(id.0, used, middle(id))));
+
+        // Entities whose prefab has a `sound`.
+        for (index, prefab) in scene.prefabs.iter().enumerate() {
+            if let Some(used) = prefab.look.sound {
+                let instances = world.instances(PrefabId(index));
+                sound.loops.extend(instances.iter().map(|&id| looping(id.0, used, centre_of(id))));
+            }
         }
-        for &Looping { action, at } in &world.resource::<Progress>().loops {
-            let used = scene.section::<Rules>().and_then(|it| it.sound(action));
-            sound.loops.extend(
-                used.map(|it| looping(at.map_or(0, |id| id.0), it, at.map_or(sound.head, middle))),
-            );
+
+        // Loops that a rule has started, either at an entity or at the listener.
+        for &Looping { action, at: entity } in &world.resource::<Progress>().loops {
+            if let Some(used) = scene.section::<Rules>().and_then(|rules| rules.sound(action)) {
+                let position = entity.map_or(sound.head, centre_of);
+                sound.loops.push(looping(entity.map_or(0, |id| id.0), used, position));
+            }
         }
     }
 
@@ -76,9 +83,10 @@ impl Presenter for SceneRules {
         let Some(rules) = frame.moment.sim.scene().section::<Rules>() else { return };
         let progress = frame.moment.sim.world().resource::<Progress>();
         if let Some(ending) = progress.ending {
-            frame.banner(u32::MAX, &result(ending, progress.score, rules, frame));
+            frame.banner(RESULT_BANNER_KEY, &result_screen(ending, progress.score, rules, frame));
         } else if let Some(newest) = progress.captions.last() {
-            frame.banner(u32::MAX - 1 - newest.words, &captions(&progress.captions, rules, frame));
+            let key = RESULT_BANNER_KEY - 1 - newest.words;
+            frame.banner(key, &caption_stack(&progress.captions, rules, frame));
         }
     }
 
@@ -95,75 +103,74 @@ impl Presenter for SceneRules {
     }
 }
 
-fn captions(
-    all: &[Caption],
-    rules: &Rules,
-    Frame { moment, ui, viewer, .. }: &Frame<'_>,
-) -> Scratch<FlatShape> {
-    let (mut marks, mut bottom) = (Scratch::default(), CAPTIONS_BOTTOM);
-    for &Caption { words, age, length } in all.iter().rev() {
-        let shown =
-            (moment.seconds(age + 1).min(moment.seconds(length - age)) / FADE_SECONDS).min(1.0);
-        let faded = |color: Color32| color.gamma_multiply(shown);
-        let mut text = ui.bold(
-            pos2(0.0, 0.0),
-            viewer.prompts.messages.of_a_scene(rules.words(words)),
-            BODY.wrapped_at(WIDEST),
-            faded(PAPER),
-        );
+/// Lays out the captions with the newest at the bottom. Each fades in and out.
+fn caption_stack(captions: &[Caption], rules: &Rules, frame: &Frame<'_>) -> Scratch<FlatShape> {
+    let mut shapes = Scratch::default();
+    let mut bottom = CAPTIONS_BOTTOM;
+    for &Caption { words, age, length } in captions.iter().rev() {
+        let seconds_shown = frame.moment.seconds(age + 1);
+        let seconds_left = frame.moment.seconds(length - age);
+        let opacity = (seconds_shown.min(seconds_left) / CAPTION_FADE_SECONDS).min(1.0);
+        let faded = |color: Color32| color.gamma_multiply(opacity);
+
+        let words = frame.messages().of_a_scene(rules.words(words));
+        let mut text =
+            frame.ui.bold(pos2(0.0, 0.0), words, BODY.wrapped_at(WRAP_WIDTH), faded(PAPER));
         text.centre.y += bottom - text.inked().bottom();
+
         let plate = text.inked().expand2(vec2(34.0, 22.0));
-        marks.extend([FlatShape::Rect(plate, 26, faded(LACQUER)), text.into()]);
+        shapes.extend([FlatShape::Rect(plate, 26, faded(LACQUER)), text.into()]);
         bottom = plate.top() - 40.0;
     }
-    marks
+    shapes
 }
 
-fn result(
+/// Lays out the end of a run: the outcome, the time and score, and a bar that fills while the
+/// player holds the button to retry.
+fn result_screen(
     ending: Ending,
     score: u32,
     rules: &Rules,
-    Frame { ui, viewer, .. }: &Frame<'_>,
+    frame: &Frame<'_>,
 ) -> Scratch<FlatShape> {
+    let messages = frame.messages();
     let (title, rim) =
         if ending.outcome == Outcome::Won { ("you-won", GOLD) } else { ("you-lost", VERMILION) };
     let seconds = ending.length / u64::from(TICKS_PER_SECOND);
-    let messages = viewer.prompts.messages;
-    let figures = fmt::from_fn(|out| {
+    let time_and_score = fmt::from_fn(|out| {
         write!(out, "{} {}:{:02}", messages.get("time"), seconds / 60, seconds % 60)?;
         if rules.keeps_score {
-            write!(out, "     {} {score}", messages.get("score"))
-        } else {
-            Ok(())
+            write!(out, "     {} {score}", messages.get("score"))?;
         }
+        Ok(())
     });
-    let (mut lines, mut top) = (Scratch::default(), -230.0);
-    let mut line = |words: &dyn fmt::Display, style: TextStyle, color| {
-        let mut text = ui.bold(pos2(0.0, 0.0), words, style.wrapped_at(WIDEST), color);
+
+    let mut lines = Scratch::default();
+    let mut top = -230.0;
+    let mut add_line = |words: &dyn fmt::Display, style: TextStyle, color| {
+        let mut text = frame.ui.bold(pos2(0.0, 0.0), words, style.wrapped_at(WRAP_WIDTH), color);
         text.centre.y += top - text.inked().top();
         top = text.inked().bottom() + 56.0;
         lines.push(text);
     };
-    line(&messages.get(title), TextStyle::sized(120.0), GOLD);
-    ending
-        .words
-        .into_iter()
-        .for_each(|it| line(&messages.of_a_scene(rules.words(it)), BODY, PAPER));
-    line(&figures, BODY, PAPER);
-    let offer = if ending.age >= Ending::PAUSE { GOLD } else { ASH };
-    line(
-        &messages.with("hold-to-retry", &[("control", viewer.prompts.press.as_str().into())]),
-        BODY,
-        offer,
-    );
+    add_line(&messages.get(title), TextStyle::sized(120.0), GOLD);
+    if let Some(words) = ending.words {
+        add_line(&messages.of_a_scene(rules.words(words)), BODY, PAPER);
+    }
+    add_line(&time_and_score, BODY, PAPER);
+
+    let can_retry = ending.age >= Ending::PAUSE;
+    let control = frame.viewer.prompts.press.as_str();
+    let retry_prompt = messages.with("hold-to-retry", &[("control", control.into())]);
+    add_line(&retry_prompt, BODY, if can_retry { GOLD } else { ASH });
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
-    let held = bar.with_max_x(bar.left() + bar.width() * ending.held as f32 / Ending::HOLD as f32);
-    let plate = lines.iter().fold(bar, |plate, it| plate.union(it.inked())).expand(56.0);
+    let filled_width = bar.width() * ending.held as f32 / Ending::HOLD as f32;
+    let plate = lines.iter().fold(bar, |plate, line| plate.union(line.inked())).expand(56.0);
     let shapes = [
         FlatShape::Framed(plate, rim),
         FlatShape::Rect(bar, 7, ASH),
-        FlatShape::Rect(held, 7, GOLD),
+        FlatShape::Rect(bar.with_max_x(bar.left() + filled_width), 7, GOLD),
     ];
     shapes.into_iter().chain(lines.into_iter().map(FlatShape::from)).collect()
 }

@@ -1,4 +1,4 @@
-//! A scene's models and shapes on the GPU, and how each prefab wears one.
+//! A scene's models and shapes on the GPU, and the data needed to draw each prefab.
 
 use std::sync::Arc;
 
@@ -9,109 +9,135 @@ use onigokko_world::activity::State;
 use onigokko_world::scene::{Color, Light, Prefab};
 use onigokko_world::space::{Category, Motion};
 
-use crate::assets::level_looks::LevelAir;
+use crate::assets::level_looks::LevelAtmosphere;
 use crate::assets::loaded::LoadedScene;
 use crate::assets::prefab_models;
 use crate::failure::Result;
 
 pub type ModelVariant = prefab_models::ModelVariant<ModelId>;
 
-/// What is fixed, and whose top is this near to a height of 0, is the ground.
-const GROUND_LEVEL: f32 = 0.1;
+/// A prefab counts as ground if its top is within this distance of y = 0, in metres.
+const GROUND_TOLERANCE: f32 = 0.1;
 
+/// The uploaded models of one scene.
 pub struct SceneModels {
     pub scene: Arc<Scene>,
-    /// One for each prefab.
-    pub parts: Vec<PrefabLook>,
-    /// The states that are not idle, and what plays in each.
+    /// Indexed by `PrefabId`.
+    pub prefab_looks: Vec<PrefabLook>,
+    /// The animation role of each activity state. A state that is not listed plays the idle clip.
     pub roles: Vec<(State, Role)>,
-    pub air: Option<LevelAir>,
+    /// `None` if the scene has no level.
+    pub level_atmosphere: Option<LevelAtmosphere>,
     uploaded: Vec<ModelId>,
 }
 
-/// All that a frame needs of a prefab, close together.
+/// Everything that drawing needs from a prefab, packed together for the per-entity loop.
 pub struct PrefabLook {
-    /// `None` where it is not drawn.
+    /// `None` if the prefab is not drawn.
     pub variant: Option<ModelVariant>,
-    /// How far it reaches from its entity. `None` if it counts even out of sight, as a lamp does.
-    pub reach: Option<f32>,
+    /// The radius of a bounding sphere around the entity's origin, in metres. `None` if the entity
+    /// must never be culled, such as a lamp, which lights the view from outside it.
+    pub cull_radius: Option<f32>,
     pub color: Option<Color>,
     pub light: Option<Light>,
-    /// Only a level has a list, however short.
-    pub lamps: Option<Arc<[onigokko_render::Light]>>,
-    pub casts_a_shadow: bool,
+    /// The lamps in a level's model file. `Some` for a level, even one without lamps.
+    pub level_lamps: Option<Arc<[onigokko_render::Light]>>,
+    pub casts_shadow: bool,
     pub is_fixed: bool,
+    /// Whether the prefab is a floor at y = 0, which receives shadows in passthrough.
     pub is_ground: bool,
-    /// It has words on it.
-    pub is_lettered: bool,
-    /// The scene names its `idle` clip, so it plays even on a prop.
-    pub idles: bool,
-    /// Rules play clips on it.
-    pub is_played: bool,
+    /// Whether the prefab has text written on it, like a sign.
+    pub has_text: bool,
+    /// Whether the scene names an `idle` clip, which then plays even without an `Activity`.
+    pub has_idle_clip: bool,
+    /// Whether any of the scene's rules plays a clip on this prefab.
+    pub has_rule_clips: bool,
 }
 
 impl PrefabLook {
-    fn new((prefab, variant): (&Prefab, Option<ModelVariant>)) -> Self {
+    fn new(prefab: &Prefab, variant: Option<ModelVariant>, cull_radius: Option<f32>) -> Self {
         let look = &prefab.look;
+        let top = prefab.pose.pos.y + prefab.size.y;
+        let mut named_clips = look.model.iter().flat_map(|model| &model.rigging.clips);
         Self {
             variant,
-            reach: None,
+            cull_radius,
             color: look.color,
             light: look.light,
-            lamps: None,
-            casts_a_shadow: look.shadow,
+            level_lamps: None,
+            casts_shadow: look.shadow,
             is_fixed: prefab.motion == Some(Motion::Fixed),
             is_ground: prefab.category != Category::WATER
                 && prefab.mesh.is_none()
-                && (prefab.pose.pos.y + prefab.size.y).abs() < GROUND_LEVEL,
-            is_lettered: look.text.is_some(),
-            is_played: look.model.as_ref().is_some_and(|it| !it.rigging.played.is_empty()),
-            idles: (look.model.iter().flat_map(|it| &it.rigging.clips))
+                && top.abs() < GROUND_TOLERANCE,
+            has_text: look.text.is_some(),
+            has_idle_clip: named_clips
                 .any(|(role, clip)| role == Role::Idle.name() && clip.is_some()),
+            has_rule_clips: look
+                .model
+                .as_ref()
+                .is_some_and(|model| !model.rigging.played.is_empty()),
         }
+    }
+
+    /// Whether the prefab is a level: a model file that is a whole environment to walk in.
+    pub fn is_level(&self) -> bool {
+        self.level_lamps.is_some()
     }
 }
 
 impl SceneModels {
+    /// Uploads the scene's models, and its levels' occlusion, to `assets`.
     pub fn new(assets: &mut dyn Assets, loaded: &LoadedScene) -> Result<Self> {
-        let (prefabs, models, levels) =
-            (&loaded.scene.prefabs, loaded.prefab_models(), loaded.levels());
-        assets.set_occlusion(levels.map(|it| &it.occlusion))?;
-        let uploaded = models.prepared.iter().map(|it| assets.add_prepared(it));
-        let mut uploaded = uploaded.collect::<std::result::Result<Vec<_>, _>>()?;
-        let variants =
-            models.variants.iter().map(|it| it.as_ref().map(|it| it.with(uploaded[it.model])));
-        let mut parts = Vec::from_iter(prefabs.iter().zip(variants).map(PrefabLook::new));
-        for (part, variant) in parts.iter_mut().zip(&models.variants) {
-            // No room is kept for the live joints of wheels.
-            let variant =
-                variant.as_ref().filter(|it| part.light.is_none() && it.rig.wheels.is_none());
-            part.reach = variant.map(|it| models.prepared[it.model].reach(it.entity_from_model));
+        let prefabs = &loaded.scene.prefabs;
+        let models = loaded.prefab_models();
+        let levels = loaded.levels();
+        assets.set_occlusion(levels.map(|levels| &levels.occlusion))?;
+
+        let uploads = models.prepared.iter().map(|prepared| assets.add_prepared(prepared));
+        let mut uploaded = uploads.collect::<std::result::Result<Vec<_>, _>>()?;
+
+        let mut prefab_looks = Vec::with_capacity(prefabs.len());
+        for (prefab, variant) in prefabs.iter().zip(&models.variants) {
+            let variant = variant.as_ref();
+            // Vehicles are not culled either, because the draw list reserves no space for the wheel
+            // joints of culled instances.
+            let cull_radius = variant
+                .filter(|variant| prefab.look.light.is_none() && variant.rig.wheels.is_none())
+                .map(|variant| models.prepared[variant.model].reach(variant.entity_from_model));
+            let variant = variant.map(|variant| variant.with_model(uploaded[variant.model]));
+            prefab_looks.push(PrefabLook::new(prefab, variant, cull_radius));
         }
-        for level in levels.iter().flat_map(|it| &it.models) {
+
+        for level in levels.iter().flat_map(|levels| &levels.models) {
             let Some(prepared) = &level.prepared else { continue };
-            let model = *uploaded.push_mut(assets.add_prepared(prepared)?);
-            for &number in &level.prefabs {
-                let fitted = prefabs[number].look.model.as_ref();
-                parts[number].lamps = Some(Arc::clone(&level.lamps));
-                parts[number].variant =
-                    fitted.map(|it| ModelVariant::fitted(model, it, Arc::default()));
+            let model = assets.add_prepared(prepared)?;
+            uploaded.push(model);
+            for &index in &level.prefabs {
+                let fitted = prefabs[index].look.model.as_ref();
+                let look = &mut prefab_looks[index];
+                look.level_lamps = Some(Arc::clone(&level.lamps));
+                look.variant =
+                    fitted.map(|fitted| ModelVariant::fitted(model, fitted, Arc::default()));
             }
         }
+
         let states = loaded.scene.registry.states().iter();
         let roles = states.filter_map(|&(state, role)| Some((state, Role::named(role)?)));
-        let roles = roles.filter(|it| it.1 != Role::Idle).collect();
         Ok(Self {
             scene: Arc::clone(&loaded.scene),
-            parts,
-            roles,
-            air: levels.map(|it| it.air),
+            prefab_looks,
+            roles: roles.filter(|&(_, role)| role != Role::Idle).collect(),
+            level_atmosphere: levels.map(|levels| levels.atmosphere),
             uploaded,
         })
     }
 
+    /// Frees the uploaded models.
     pub fn remove(self, assets: &mut dyn Assets) {
-        self.uploaded.into_iter().for_each(|model| assets.remove_model(model));
+        for model in self.uploaded {
+            assets.remove_model(model);
+        }
     }
 }
 

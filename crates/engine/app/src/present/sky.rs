@@ -1,4 +1,4 @@
-//! The light and air of each sky.
+//! The lighting and fog of each sky that a scene can choose.
 
 use glam::vec3;
 use onigokko_render::Atmosphere;

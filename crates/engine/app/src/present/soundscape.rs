@@ -1,17 +1,17 @@
-//! What presenters make sounds through.
+//! The audio interface for presenters.
 
 use glam::Vec3;
 use onigokko_audio::{Cue, LoopSound, Mixer};
 
-/// What is heard of the world.
+/// Plays a presenter's one-shot sounds, loops and music.
 pub struct Soundscape {
-    /// From 0, the ambience alone, to 1, all the drummers.
+    /// The music's intensity, from 0 (ambience only) to 1 (all the drummers).
     pub intensity: f32,
-    /// Which of [`App::music`](crate::App::music) plays.
+    /// The index of the playing piece in [`App::music`](crate::App::music).
     pub piece: usize,
-    /// What loops in this frame. Whatever is left out fades away.
+    /// The sounds that loop in this frame. A loop that is no longer listed fades out.
     pub loops: Vec<LoopSound>,
-    /// Where the listener is. A loop that is put there has no direction.
+    /// The listener's world position. A loop placed here is heard without direction.
     pub head: Vec3,
     pub(crate) mixer: Mixer,
 }
@@ -21,7 +21,8 @@ impl Soundscape {
         Self { intensity: 0.0, piece: 0, loops: Vec::new(), head: Vec3::ZERO, mixer }
     }
 
-    /// Plays a cue at a place in the world, or else in both ears alike. A pitch of 1 is as made.
+    /// Plays a cue at a world position, or equally in both ears if `at` is `None`. A `pitch` of 1
+    /// is the sound's original pitch.
     pub fn play(&mut self, cue: Cue, at: Option<Vec3>, pitch: f32) {
         self.mixer.play(cue, at, pitch);
     }

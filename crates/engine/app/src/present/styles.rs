@@ -1,4 +1,4 @@
-//! How single entities differ from their prefab's look in one frame.
+//! Per-frame overrides of how individual entities look.
 
 use onigokko_world::Id;
 use onigokko_world::scene::Color;
@@ -6,44 +6,47 @@ use onigokko_world::scene::Color;
 /// How one entity is drawn in this frame.
 #[derive(Clone, Copy)]
 pub struct Style {
-    /// In place of its own, for its light too.
+    /// Replaces the colour of the entity and of its light.
     pub color: Option<Color>,
-    /// Multiplies its light, and what its materials emit.
+    /// Multiplies the strength of the entity's light and of its emissive materials.
     pub emission: f32,
-    /// From 0 to 1: how far it is lit up in white.
+    /// The strength of a white highlight, from 0 to 1.
     pub glow: f32,
-    /// The share by which it is made lower and wider.
+    /// The fraction of its height that the entity loses. It widens by half as much.
     pub squash: f32,
-    /// The angle of its front wheels, from −1 to 1, right positive.
+    /// The angle of a vehicle's front wheels, from −1 (full left) to 1 (full right).
     pub steering: f32,
 }
 
-const PLAIN: Style = Style { color: None, emission: 1.0, glow: 0.0, squash: 0.0, steering: 0.0 };
+const UNSTYLED: Style = Style { color: None, emission: 1.0, glow: 0.0, squash: 0.0, steering: 0.0 };
 
 /// The styles of one frame.
 #[derive(Default)]
 pub struct Styles {
-    /// How far the other hand and the main hand are closed, from 0 to 1, in place of the player's own grip.
+    /// Overrides how far the other hand and the main hand are closed, from 0 (open) to 1 (a fist).
     pub hands_closed: [Option<f32>; 2],
     by_id: Vec<Style>,
+    /// The entries of `by_id` that need resetting before the next frame.
     changed: Vec<Id>,
 }
 
 impl Styles {
-    /// An entity's style, to change.
+    /// Returns an entity's style for editing.
     pub fn of(&mut self, id: Id) -> &mut Style {
         let slot = id.0 as usize;
-        self.by_id.resize(self.by_id.len().max(slot + 1), PLAIN);
+        self.by_id.resize(self.by_id.len().max(slot + 1), UNSTYLED);
         self.changed.push(id);
         &mut self.by_id[slot]
     }
 
     pub(super) fn get(&self, id: Id) -> &Style {
-        self.by_id.get(id.0 as usize).unwrap_or(&PLAIN)
+        self.by_id.get(id.0 as usize).unwrap_or(&UNSTYLED)
     }
 
     pub(super) fn clear(&mut self) {
-        self.changed.drain(..).for_each(|id| self.by_id[id.0 as usize] = PLAIN);
+        for id in self.changed.drain(..) {
+            self.by_id[id.0 as usize] = UNSTYLED;
+        }
         self.hands_closed = [None; 2];
     }
 }

@@ -1,4 +1,4 @@
-//! The debug overlay's plate of frame times.
+//! The debug overlay's frame statistics and frame time graph.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -10,26 +10,36 @@ use glam::Vec3;
 use onigokko_render::{DrawStats, GpuTimes};
 use onigokko_world::{DT, Pose, Scratch};
 
-use super::marks::FlatShape;
+use super::flat_shape::FlatShape;
 use super::moment::Moment;
 use super::palette::{LACQUER, PAPER};
 use super::typesetter::TextStyle;
 use super::ui::{CODE, Sheet, Ui};
 
 const FRAMES_SHOWN: usize = 120;
+/// A frame that takes longer than this many ticks is drawn in red.
+const LATE_FRAME_TICKS: f32 = 1.5;
 
-/// What one frame cost.
+// The layout of the graph, in points.
+const NEWEST_BAR_X: f32 = 354.0;
+const BASELINE_Y: f32 = 155.0;
+const BAR_SPACING: f32 = 6.0;
+const BAR_WIDTH: f32 = 5.0;
+const BAR_HEIGHT_PER_TICK: f32 = 25.0;
+const MAX_BAR_HEIGHT: f32 = 85.0;
+
+/// The timings and draw statistics of one frame.
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub frame: Duration,
     pub simulation: Duration,
     pub load: DrawStats,
     pub gpu: Option<GpuTimes>,
-    /// The share of the picture's width and height that was drawn.
+    /// The render scale: the fraction of the full width and height that was drawn.
     pub scale: f32,
 }
 
-/// The latest first.
+/// The costs of recent frames, newest first.
 #[derive(Default)]
 pub(super) struct Timings(VecDeque<Cost>);
 
@@ -44,13 +54,34 @@ impl Timings {
     }
 
     pub fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
+        let plate = Rect::from_min_max(pos2(-440.0, -190.0), pos2(440.0, 170.0));
+        let style = TextStyle { align: Align::LEFT, ..CODE };
+        let text = ui.text(pos2(0.0, -60.0), self.statistics(moment.sim.tick()), style, PAPER);
+        let mut shapes = Scratch::from_iter([FlatShape::Rect(plate, 20, LACQUER), text.into()]);
+
+        for (frames_ago, cost) in self.0.iter().enumerate() {
+            let is_late = cost.frame.as_secs_f32() > LATE_FRAME_TICKS * DT;
+            let color = if is_late { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
+            shapes.push(bar(frames_ago, cost.frame, color));
+            if let Some(gpu) = cost.gpu {
+                shapes.push(bar(frames_ago, gpu.total(), Color32::from_black_alpha(110)));
+            }
+        }
+
+        let head_from_face = Pose { pos: Vec3::new(-0.2, 0.45, -1.2), ..Pose::IDENTITY };
+        let world_from_face = moment.head * head_from_face;
+        ui.add(Sheet { world_from_face, metres_a_point: 0.0008, on_top: true }, &shapes);
+    }
+
+    /// The newest frame's figures, as lines of text.
+    fn statistics(&self, tick: u64) -> impl fmt::Display {
         let Cost { frame, simulation, load, gpu, scale } =
             self.0.front().copied().unwrap_or_default();
         let worst = self.0.iter().map(|cost| cost.frame).max().unwrap_or_default();
         let [frame, worst, simulation] = [frame, worst, simulation].map(milliseconds);
-        let text = fmt::from_fn(|out| {
+        fmt::from_fn(move |out| {
             writeln!(out, "frame {frame:6.1} ms  worst {worst:6.1}")?;
-            write!(out, "sim   {simulation:6.2} ms  tick {}", moment.sim.tick())?;
+            write!(out, "sim   {simulation:6.2} ms  tick {tick}")?;
             if let Some(times @ GpuTimes { pose, shadow, color }) = gpu {
                 let [all, pose, shadow, color] =
                     [times.total(), pose, shadow, color].map(milliseconds);
@@ -59,25 +90,16 @@ impl Timings {
             }
             let DrawStats { instances, mesh_draws, triangles } = load;
             write!(out, "\n{instances} seen, {mesh_draws} draws, {}k tris", triangles / 1000)
-        });
-        let plate = Rect::from_min_max(pos2(-440.0, -190.0), pos2(440.0, 170.0));
-        let text = ui.text(pos2(0.0, -60.0), text, TextStyle { align: Align::LEFT, ..CODE }, PAPER);
-        let mut marks = Scratch::from_iter([FlatShape::Rect(plate, 20, LACQUER), text.into()]);
-        for (age, cost) in self.0.iter().enumerate() {
-            let bar = |time: Duration, color| {
-                let (x, ticks) = (354.0 - age as f32 * 6.0, time.as_secs_f32() / DT);
-                let top = pos2(x, 155.0 - (ticks * 25.0).min(85.0));
-                FlatShape::Rect(Rect::from_min_max(top, pos2(x + 5.0, 155.0)), 0, color)
-            };
-            let is_late = cost.frame.as_secs_f32() > 1.5 * DT;
-            marks.push(bar(
-                cost.frame,
-                if is_late { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN },
-            ));
-            marks.extend(cost.gpu.map(|gpu| bar(gpu.total(), Color32::from_black_alpha(110))));
-        }
-        let world_from_face =
-            moment.head * Pose { pos: Vec3::new(-0.2, 0.45, -1.2), ..Pose::IDENTITY };
-        ui.add(Sheet { world_from_face, metres_a_point: 0.0008, on_top: true }, &marks);
+        })
     }
+}
+
+/// One bar of the graph, which scrolls to the left.
+fn bar(frames_ago: usize, time: Duration, color: Color32) -> FlatShape {
+    let left = NEWEST_BAR_X - frames_ago as f32 * BAR_SPACING;
+    let ticks = time.as_secs_f32() / DT;
+    let height = (ticks * BAR_HEIGHT_PER_TICK).min(MAX_BAR_HEIGHT);
+    let rect =
+        Rect::from_min_max(pos2(left, BASELINE_Y - height), pos2(left + BAR_WIDTH, BASELINE_Y));
+    FlatShape::Rect(rect, 0, color)
 }

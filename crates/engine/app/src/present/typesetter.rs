@@ -1,4 +1,5 @@
-//! Text as glyphs in an atlas. Words are laid out when they first appear, and then kept.
+//! Lays text out as triangles that sample a glyph atlas. Each text is laid out once and then
+//! cached.
 
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
@@ -14,135 +15,154 @@ use onigokko_render::Assets;
 use super::atlas::Atlas;
 use crate::failure::Result;
 
-/// Clocks and scores never repeat, so now and then all is forgotten.
-const MOST_KEPT: usize = 1024;
-/// Rows. Doubling a taller atlas of epaint's would take milliseconds, so another is begun. Ours keeps the glyphs.
-const TALLEST_SOURCE: usize = 64;
-/// Of new glyphs, after which a frame begins no other text. A text is set whole, and a long one takes a
-/// millisecond, so this is only a few letters' worth.
-const TEXELS_A_FRAME: usize = 2000;
+/// The cache is cleared above this size, because clocks and scores produce new texts without end.
+const MAX_CACHED_TEXTS: usize = 1024;
+/// epaint's own atlas is restarted above this height in texels, because doubling a taller one takes
+/// milliseconds. The glyphs survive in our [`Atlas`].
+const MAX_EPAINT_ATLAS_ROWS: usize = 64;
+/// Once a frame has rasterised this many texels, further new texts wait for a later frame. A text
+/// is always laid out whole, and a long one takes a millisecond, so the budget is only a few
+/// glyphs.
+const NEW_TEXELS_PER_FRAME: usize = 2000;
 
-/// How text is set. A point is one texel of the atlas.
+/// The font and layout of a text. One point is one texel of the glyph atlas.
 #[derive(Clone, Copy)]
 pub struct TextStyle {
     /// The height of a line, in points.
     pub size: f32,
-    /// Every letter is as wide.
+    /// Whether to use the monospace font.
     pub is_monospace: bool,
-    /// Where lines wrap.
+    /// The width at which lines wrap, in points.
     pub width: f32,
-    /// Of lines against each other.
+    /// The horizontal alignment of the lines.
     pub align: Align,
 }
 
 impl TextStyle {
-    /// Centred, and broken only at its own line ends.
+    /// Centred, proportional text that breaks only at newlines.
     pub const fn sized(size: f32) -> Self {
         Self { size, is_monospace: false, width: f32::INFINITY, align: Align::Center }
     }
 
-    /// The same, with lines of at most `width` points.
+    /// Returns this style with lines wrapped at `width` points.
     pub const fn wrapped_at(self, width: f32) -> Self {
         Self { width, ..self }
     }
 }
 
-/// Laid-out text, about its own middle.
-pub struct Words {
-    /// Of triangles, each with its place in the atlas.
-    pub corners: Vec<(Pos2, Pos2)>,
-    pub inked: Rect,
+/// Laid-out text, centred on the origin.
+pub struct TextMesh {
+    /// Three vertices per triangle, each a position in points and a texel in the atlas.
+    pub vertices: Vec<(Pos2, Pos2)>,
+    /// The bounding box of the glyphs, in points.
+    pub bounds: Rect,
 }
 
+/// Owns the fonts, the glyph atlas and the cache of laid-out text.
 pub struct Typesetter {
     fonts: Fonts,
     atlas: Atlas,
-    /// By a hash of the text and its type.
-    kept: HashMap<u64, Rc<Words>>,
+    /// Keyed by a hash of the text and its style.
+    cache: HashMap<u64, Rc<TextMesh>>,
+    /// A reused buffer for formatting, so that a cache hit allocates nothing.
     text: String,
-    /// Once the atlas is this full, new words wait.
-    waits_at: Option<usize>,
+    /// Once the atlas holds this many texels, uncached texts are deferred to a later frame.
+    texel_limit: Option<usize>,
 }
 
 fn options() -> TextOptions {
-    // One picture of each glyph is enough at these sizes, and each new one is an upload.
-    // Hinting fits a glyph to a screen's pixels, which a texel in the world never meets.
+    // One bitmap per glyph is enough at these sizes, and each further one costs an upload.
+    // Hinting aligns glyphs to screen pixels, which texels in a 3D world never line up with.
     TextOptions { subpixel_binning: false, font_hinting: false, ..TextOptions::default() }
 }
 
-/// M PLUS 1 has the Japanese letters, and comes before the fonts of symbols.
-fn fonts() -> Fonts {
-    let (mut all, name) = (FontDefinitions::default(), "M PLUS 1".to_owned());
+/// epaint's default fonts, with M PLUS 1 for Japanese inserted ahead of the symbol fonts.
+fn load_fonts() -> Fonts {
+    let name = "M PLUS 1".to_owned();
     let font = FontData::from_static(include_bytes!("../../assets/fonts/Mplus1-Regular.otf"));
-    all.font_data.insert(name.clone(), font.into());
-    all.families.values_mut().for_each(|family| family.insert(1, name.clone()));
-    Fonts::new(options(), all)
+    let mut definitions = FontDefinitions::default();
+    definitions.font_data.insert(name.clone(), font.into());
+    for family in definitions.families.values_mut() {
+        family.insert(1, name.clone());
+    }
+    Fonts::new(options(), definitions)
 }
 
 impl Typesetter {
     pub fn new() -> Self {
-        let (kept, text) = (HashMap::with_capacity(MOST_KEPT), String::with_capacity(1024));
-        Self { fonts: fonts(), atlas: Atlas::default(), kept, text, waits_at: None }
+        Self {
+            fonts: load_fonts(),
+            atlas: Atlas::default(),
+            cache: HashMap::with_capacity(MAX_CACHED_TEXTS),
+            text: String::with_capacity(1024),
+            texel_limit: None,
+        }
     }
 
-    /// With `may_wait`, words whose letters would make the frame long are left for the next.
-    pub fn begin_frame(&mut self, may_wait: bool) {
+    /// Starts a frame. Rasterising glyphs is slow, so `may_defer` spreads new text over several
+    /// frames.
+    pub fn begin_frame(&mut self, may_defer: bool) {
         if self.atlas.is_nearly_full() {
             *self = Self::new();
-        } else if self.kept.len() > MOST_KEPT {
-            self.kept.clear();
+        } else if self.cache.len() > MAX_CACHED_TEXTS {
+            self.cache.clear();
         }
-        self.waits_at = may_wait.then_some(self.atlas.filled + TEXELS_A_FRAME);
+        self.texel_limit = may_defer.then_some(self.atlas.glyph_texels + NEW_TEXELS_PER_FRAME);
     }
 
     pub fn has_glyph(&mut self, letter: char) -> bool {
         self.fonts.has_glyph(&FontId::proportional(1.0), letter)
     }
 
-    pub fn set(
-        &mut self,
-        text: impl Display,
-        TextStyle { size, is_monospace, width, align }: TextStyle,
-    ) -> Rc<Words> {
+    /// Returns the mesh of `text`. The mesh is empty if the text is deferred to a later frame.
+    pub fn layout(&mut self, text: impl Display, style: TextStyle) -> Rc<TextMesh> {
         self.text.clear();
         write!(self.text, "{text}").ok();
+        let TextStyle { size, is_monospace, width, align } = style;
         let key = (&self.text, size.to_bits(), is_monospace, width.to_bits(), align);
-        let key = self.kept.hasher().hash_one(key);
-        if self.waits_at.is_some_and(|it| self.atlas.filled >= it) && !self.kept.contains_key(&key)
-        {
-            return Rc::new(Words { corners: Vec::new(), inked: Rect::ZERO });
+        let key = self.cache.hasher().hash_one(key);
+        if let Some(mesh) = self.cache.get(&key) {
+            return Rc::clone(mesh);
         }
-        let words = self.kept.entry(key).or_insert_with(|| {
-            if self.fonts.font_image_resolution()[1] > TALLEST_SOURCE {
-                self.fonts = fonts();
+
+        if self.texel_limit.is_some_and(|limit| self.atlas.glyph_texels >= limit) {
+            return Rc::new(TextMesh { vertices: Vec::new(), bounds: Rect::ZERO });
+        }
+        let mesh = Rc::new(self.layout_uncached(style));
+        self.cache.insert(key, Rc::clone(&mesh));
+        mesh
+    }
+
+    /// Lays out `self.text`, and copies its new glyphs from epaint's atlas into ours.
+    fn layout_uncached(&mut self, style: TextStyle) -> TextMesh {
+        let [_, epaint_atlas_rows] = self.fonts.font_image_resolution();
+        if epaint_atlas_rows > MAX_EPAINT_ATLAS_ROWS {
+            self.fonts = load_fonts();
+        }
+
+        let family =
+            if style.is_monospace { FontFamily::Monospace } else { FontFamily::Proportional };
+        let font = FontId::new(style.size, family);
+        let job = LayoutJob::simple(self.text.clone(), font, Color32::WHITE, style.width);
+        let galley =
+            self.fonts.layout_uncached(1.0, Arc::new(LayoutJob { halign: style.align, ..job }));
+
+        let centre = galley.rect.center().to_vec2();
+        let mut vertices = Vec::new();
+        for row in &galley.rows {
+            let mesh = &row.visuals.mesh;
+            let epaint_atlas = self.fonts.texture_atlas().image();
+            // Each glyph is two triangles.
+            for glyph_indices in mesh.indices.as_chunks::<6>().0 {
+                let glyph = glyph_indices.map(|index| mesh.vertices[index as usize]);
+                let uv_rect = Rect::from_points(&glyph.map(|vertex| vertex.uv));
+                let uv_offset = self.atlas.insert(uv_rect, epaint_atlas);
+                vertices.extend(glyph.map(|vertex| {
+                    (vertex.pos + row.pos.to_vec2() - centre, vertex.uv + uv_offset)
+                }));
             }
-            let family =
-                if is_monospace { FontFamily::Monospace } else { FontFamily::Proportional };
-            let job = LayoutJob::simple(
-                self.text.clone(),
-                FontId::new(size, family),
-                Color32::WHITE,
-                width,
-            );
-            let galley =
-                self.fonts.layout_uncached(1.0, Arc::new(LayoutJob { halign: align, ..job }));
-            let middle = galley.rect.center().to_vec2();
-            let mut corners = Vec::new();
-            for row in &galley.rows {
-                let (mesh, from) = (&row.visuals.mesh, self.fonts.texture_atlas().image());
-                // Each glyph is two triangles.
-                for glyph in mesh.indices.as_chunks::<6>().0 {
-                    let vertices = glyph.map(|index| mesh.vertices[index as usize]);
-                    let moved =
-                        self.atlas.place(Rect::from_points(&vertices.map(|it| it.uv)), from);
-                    corners.extend(
-                        vertices.map(|it| (it.pos + row.pos.to_vec2() - middle, it.uv + moved)),
-                    );
-                }
-            }
-            Rc::new(Words { corners, inked: galley.mesh_bounds.translate(-middle) })
-        });
-        Rc::clone(words)
+        }
+        TextMesh { vertices, bounds: galley.mesh_bounds.translate(-centre) }
     }
 
     pub fn upload_new_glyphs(&mut self, assets: &mut dyn Assets) -> Result<()> {
@@ -157,16 +177,17 @@ mod tests {
     #[test]
     fn new_words_wait_for_a_later_frame_only_if_they_may_and_a_glyph_is_kept_once() {
         let texts = ["ABCDEFGHIJKLM", "NOPQRSTUVWXYZ", "MLKJ"];
-        let frame = |typesetter: &mut Typesetter, may_wait| {
-            typesetter.begin_frame(may_wait);
-            texts.map(|it| typesetter.set(it, TextStyle::sized(120.0)).corners.len() / 6)
+        let frame = |typesetter: &mut Typesetter, may_defer| {
+            typesetter.begin_frame(may_defer);
+            texts.map(|text| typesetter.layout(text, TextStyle::sized(120.0)).vertices.len() / 6)
         };
-        let [mut game_loop, mut still] = [(); 2].map(|()| Typesetter::new());
+        let mut game_loop = Typesetter::new();
+        let mut still = Typesetter::new();
         assert_eq!(
             [(); 3].map(|()| frame(&mut game_loop, true)),
             [[13, 0, 0], [13, 13, 0], [13, 13, 4]]
         );
         assert_eq!(frame(&mut still, false), [13, 13, 4]);
-        assert_eq!(game_loop.atlas.filled, still.atlas.filled);
+        assert_eq!(game_loop.atlas.glyph_texels, still.atlas.glyph_texels);
     }
 }

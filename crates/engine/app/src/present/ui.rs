@@ -1,7 +1,7 @@
-//! Flat drawings and text, laid out in the world.
+//! Draws flat shapes and text in the 3D world.
 //!
-//! Their triangles go straight into the frame and not through a texture of their own, so text is
-//! resampled once and edges get the frame's multisampling.
+//! The triangles go straight into the frame, without an intermediate texture, so that text is
+//! resampled only once and edges get the frame's multisampling.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -12,41 +12,46 @@ use onigokko_render::{Assets, DrawList, Fill, OverlayVertex, Sight};
 use onigokko_world::Pose;
 use onigokko_world::math::yaw_of;
 
-use super::line_batch::room_for_a_frame;
-use super::marks::{FlatShape, Pen, Stroke, Text, TriangleSink};
+use super::flat_shape::{FlatShape, ShapeTessellator, Text, TextWeight, TriangleSink};
+use super::line_batch::frame_vertex_buffer;
 use super::moment::Moment;
 use super::typesetter::{TextStyle, Typesetter};
 use crate::failure::Result;
 use crate::ui::anchor::Anchor;
 
-/// The size of all that must be read.
+/// The style of body text, which is large enough to read comfortably.
 pub const BODY: TextStyle = TextStyle::sized(56.0);
+/// The monospace style of errors and debug text.
 pub const CODE: TextStyle = TextStyle { is_monospace: true, ..TextStyle::sized(40.0) };
 
-/// The place of a flat drawing. Its points run right and down from its middle.
+/// A plane in the world to draw flat shapes on. Its coordinates are in points, to the right and
+/// down from its centre.
 pub struct Sheet {
-    /// With +X to the right, +Y up, and +Z toward the reader.
+    /// The sheet's pose, with +X to the right, +Y up, and +Z toward the reader.
     pub world_from_face: Pose,
-    /// Its scale.
+    /// The size of one point, in metres.
     pub metres_a_point: f32,
-    /// It shows through the world.
+    /// Whether the sheet is drawn over the world instead of being hidden by it.
     pub on_top: bool,
 }
 
 impl Sheet {
-    /// How far off menus and banners stand, in metres.
+    /// The distance from the viewer to menus and banners, in metres.
     pub const READING_DISTANCE: f32 = Anchor::DISTANCE;
 
-    /// It faces the head from `at`, and looks as large as a menu does however far off it is.
+    /// A billboard at `at`. It faces the viewer, and has the apparent scale of a menu at any
+    /// distance.
     pub fn facing(moment: Moment<'_>, at: Vec3) -> Self {
-        let (head, (way, distance)) = (moment.head, (at - moment.head.pos).normalize_and_length());
-        // A flat picture would skew anything that did not lie flat in it.
-        let (world_from_face, distance) = match moment.immersed {
-            true => (
-                Pose::new(at, yaw_of(Vec2::new(way.x, way.z)), way.y.clamp(-1.0, 1.0).asin()),
-                distance,
-            ),
-            false => (Pose { pos: at, ..head }, distance * way.dot(head.forward()).max(0.0)),
+        let head = moment.head;
+        let (direction, distance) = (at - head.pos).normalize_and_length();
+        let (world_from_face, distance) = if moment.immersed {
+            let yaw = yaw_of(Vec2::new(direction.x, direction.z));
+            let pitch = direction.y.clamp(-1.0, 1.0).asin();
+            (Pose::new(at, yaw, pitch), distance)
+        } else {
+            // On a flat screen, a sheet looks skewed unless it is parallel to the image plane.
+            let depth = distance * direction.dot(head.forward()).max(0.0);
+            (Pose { pos: at, ..head }, depth)
         };
         Self {
             metres_a_point: Anchor::METRES_A_POINT * distance / Anchor::DISTANCE,
@@ -54,17 +59,17 @@ impl Sheet {
         }
     }
 
-    /// At the scale of a menu, and showing through the world.
+    /// A sheet at the scale of a menu, drawn over the world.
     pub fn anchored(world_from_face: Pose) -> Self {
         Self { world_from_face, metres_a_point: Anchor::METRES_A_POINT, on_top: true }
     }
 
-    /// Whether its front is toward `head`.
+    /// Whether the front of the sheet is turned toward `head`.
     pub fn faces(&self, head: Pose) -> bool {
         faces(self.world_from_face, head)
     }
 
-    /// The same, with all that is drawn on it moved by so many points.
+    /// Returns this sheet moved within its plane by `by` points.
     pub fn shifted(self, by: epaint::Vec2) -> Self {
         let pos = self.world_from_face.transform(Vec3::new(by.x, -by.y, 0.0) * self.metres_a_point);
         Self { world_from_face: Pose { pos, ..self.world_from_face }, ..self }
@@ -75,43 +80,46 @@ pub(super) fn faces(world_from_face: Pose, head: Pose) -> bool {
     world_from_face.inverse().transform(head.pos).z > 0.0
 }
 
-/// Sets text, and puts flat drawings in the world.
+/// Lays out text, and draws flat shapes on sheets in the world.
 pub struct Ui {
     typesetter: RefCell<Typesetter>,
-    pen: Pen,
-    /// `None` until the first frame begins.
+    tessellator: ShapeTessellator,
+    /// The view to cull sheets against. `None` until the first frame begins.
     sight: Option<Sight>,
-    /// What lies in the world, and what shows through it.
-    triangles: [Vec<OverlayVertex>; 2],
+    /// The triangles that the world can hide.
+    in_world: Vec<OverlayVertex>,
+    /// The triangles that are drawn over the world.
+    on_top: Vec<OverlayVertex>,
 }
 
 impl Ui {
     pub(super) fn new() -> Self {
         Self {
             typesetter: Typesetter::new().into(),
-            pen: Pen::new(),
+            tessellator: ShapeTessellator::new(),
             sight: None,
-            triangles: [room_for_a_frame(), room_for_a_frame()],
+            in_world: frame_vertex_buffer(),
+            on_top: frame_vertex_buffer(),
         }
     }
 
-    pub(super) fn begin(&mut self, sight: Sight, may_wait: bool) {
+    pub(super) fn begin(&mut self, sight: Sight, may_defer_text: bool) {
         self.sight = Some(sight);
-        self.typesetter.get_mut().begin_frame(may_wait);
+        self.typesetter.get_mut().begin_frame(may_defer_text);
     }
 
-    /// Text whose middle is at `centre`.
-    pub fn text(&self, centre: Pos2, text: impl Display, set: TextStyle, color: Color32) -> Text {
-        let words = self.typesetter.borrow_mut().set(text, set);
-        Text { words, centre, color, size: set.size, scale: 1.0, stroke: Stroke::Light }
+    /// Lays out text that is centred on `centre`.
+    pub fn text(&self, centre: Pos2, text: impl Display, style: TextStyle, color: Color32) -> Text {
+        let mesh = self.typesetter.borrow_mut().layout(text, style);
+        Text { mesh, centre, color, size: style.size, scale: 1.0, weight: TextWeight::Light }
     }
 
-    /// As [`Self::text`], and legible from farther off.
-    pub fn bold(&self, centre: Pos2, text: impl Display, set: TextStyle, color: Color32) -> Text {
-        Text { stroke: Stroke::Bold, ..self.text(centre, text, set, color) }
+    /// Like [`Self::text`], but bold, so that it is legible from farther away.
+    pub fn bold(&self, centre: Pos2, text: impl Display, style: TextStyle, color: Color32) -> Text {
+        Text { weight: TextWeight::Bold, ..self.text(centre, text, style, color) }
     }
 
-    /// Large text with a dark edge, which needs nothing behind it.
+    /// Bold text with a dark outline, which is legible without a plate behind it.
     pub fn outlined(
         &self,
         centre: Pos2,
@@ -119,43 +127,57 @@ impl Ui {
         size: f32,
         color: Color32,
     ) -> FlatShape {
-        Text { stroke: Stroke::Outlined, ..self.text(centre, text, TextStyle::sized(size), color) }
-            .into()
+        Text {
+            weight: TextWeight::Outlined,
+            ..self.text(centre, text, TextStyle::sized(size), color)
+        }
+        .into()
     }
 
-    /// A line of text on a small plate of its own.
+    /// A line of text on its own small plate.
     pub fn tag(&self, centre: Pos2, text: impl Display, color: Color32) -> FlatShape {
-        Text { stroke: Stroke::Tagged, ..self.text(centre, text, BODY, color) }.into()
+        Text { weight: TextWeight::Tagged, ..self.text(centre, text, BODY, color) }.into()
     }
 
-    /// Draws `marks` on `sheet`, the last on top.
-    pub fn add(&mut self, sheet: Sheet, marks: &[FlatShape]) {
+    /// Draws `shapes` on `sheet`, later ones over earlier ones. A sheet that is out of view is
+    /// culled.
+    pub fn add(&mut self, sheet: Sheet, shapes: &[FlatShape]) {
         let Pose { pos: origin, rot } = sheet.world_from_face;
-        let reach = marks.iter().map(FlatShape::reach).fold(0.0, f32::max);
-        if self.sight.is_some_and(|it| !it.may_show(origin, reach * sheet.metres_a_point.abs())) {
+        let radius_points = shapes.iter().map(FlatShape::bounding_radius).fold(0.0, f32::max);
+        let radius_metres = radius_points * sheet.metres_a_point.abs();
+        if self.sight.is_some_and(|sight| !sight.may_show(origin, radius_metres)) {
             return;
         }
-        let [right, down] = [Vec3::X, Vec3::NEG_Y].map(|way| rot * way * sheet.metres_a_point);
-        let out = &mut self.triangles[usize::from(sheet.on_top)];
-        let mut paper = Placed { origin, right, down, out };
-        marks.iter().for_each(|mark| self.pen.draw(mark, &mut paper));
+
+        let mut sink = SheetSink {
+            origin,
+            right: rot * Vec3::X * sheet.metres_a_point,
+            down: rot * Vec3::NEG_Y * sheet.metres_a_point,
+            out: if sheet.on_top { &mut self.on_top } else { &mut self.in_world },
+        };
+        for shape in shapes {
+            self.tessellator.draw(shape, &mut sink);
+        }
     }
 
+    /// Moves the frame's triangles into `list`, and uploads any new glyphs.
     pub(super) fn finish(&mut self, assets: &mut dyn Assets, list: &mut DrawList) -> Result<()> {
-        list.overlay.append(&mut self.triangles[0]);
-        list.on_top.append(&mut self.triangles[1]);
+        list.overlay.append(&mut self.in_world);
+        list.on_top.append(&mut self.on_top);
         self.typesetter.get_mut().upload_new_glyphs(assets)
     }
 }
 
-struct Placed<'a> {
+/// Transforms triangles from a sheet's points into world space. `right` and `down` are one point
+/// long.
+struct SheetSink<'a> {
     origin: Vec3,
     right: Vec3,
     down: Vec3,
     out: &'a mut Vec<OverlayVertex>,
 }
 
-impl TriangleSink for Placed<'_> {
+impl TriangleSink for SheetSink<'_> {
     fn fill(&mut self, color: Color32, corners: impl Iterator<Item = (Pos2, Option<Pos2>)>) {
         let color = Vec4::from(Rgba::from(color).to_array());
         self.out.extend(corners.map(|(at, texel)| {
@@ -173,20 +195,22 @@ mod tests {
 
     use super::*;
 
-    fn corners(ui: &mut Ui, sheet_at: Vec3, mark: &FlatShape) -> Vec<Vec3> {
+    fn corners(ui: &mut Ui, sheet_at: Vec3, shape: &FlatShape) -> Vec<Vec3> {
         let world_from_face = Pose { pos: sheet_at, ..Pose::IDENTITY };
-        // So large that the room which is left for shadows counts for nothing.
+        // The sheet is so large that the culling margin for shadows is negligible.
         let sheet = Sheet { world_from_face, metres_a_point: 100.0, on_top: false };
-        ui.add(sheet, std::slice::from_ref(mark));
-        let place = |it: OverlayVertex| Vec3::from_slice(bytemuck::cast_slice(&[it]));
-        ui.triangles[0].drain(..).map(place).collect()
+        ui.add(sheet, std::slice::from_ref(shape));
+        let position = |vertex: OverlayVertex| Vec3::from_slice(bytemuck::cast_slice(&[vertex]));
+        ui.in_world.drain(..).map(position).collect()
     }
 
     #[test]
     fn a_sheet_is_left_out_only_if_none_of_it_is_in_view() {
-        let (mut ui, white) = (Ui::new(), Color32::WHITE);
-        let (at, plate) = (pos2(300.0, -80.0), Rect::from_x_y_ranges(-90.0..=5.0, 0.0..=70.0));
-        let marks = [
+        let mut ui = Ui::new();
+        let white = Color32::WHITE;
+        let at = pos2(300.0, -80.0);
+        let plate = Rect::from_x_y_ranges(-90.0..=5.0, 0.0..=70.0);
+        let shapes = [
             FlatShape::Rect(plate, 0, white),
             FlatShape::Framed(Rect::from_x_y_ranges(-900.0..=5.0, 0.0..=70.0), white),
             FlatShape::Disc(at, 40.0, white),
@@ -198,15 +222,15 @@ mod tests {
             let fov = Fov::symmetric(1e-3, [1, 1]);
             Sight::new(&[View { position: point + Vec3::Z, rotation: Quat::IDENTITY, fov }])
         };
-        for mark in &marks {
+        for shape in &shapes {
             ui.sight = None;
-            let whole = corners(&mut ui, Vec3::ZERO, mark);
+            let whole = corners(&mut ui, Vec3::ZERO, shape);
             assert!(!whole.is_empty());
             for &corner in &whole {
                 ui.begin(looking_at(corner), false);
-                assert_eq!(corners(&mut ui, Vec3::ZERO, mark), whole);
+                assert_eq!(corners(&mut ui, Vec3::ZERO, shape), whole);
             }
-            assert_eq!(corners(&mut ui, Vec3::X * 1e6, mark), []);
+            assert_eq!(corners(&mut ui, Vec3::X * 1e6, shape), []);
         }
     }
 }

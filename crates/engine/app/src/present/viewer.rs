@@ -1,4 +1,4 @@
-//! Whoever a frame is drawn for.
+//! The player or spectator that a frame is drawn for.
 
 use std::sync::Arc;
 
@@ -11,40 +11,44 @@ use crate::input::prompts::Prompts;
 
 const FLAT_FIELD_OF_VIEW_DEGREES: f32 = 70.0;
 
-/// The player's head and hands as late as they are known, in the play space. Never interpolated.
+/// The latest tracked head and hands, in the play space, and the settings that affect drawing.
+/// These poses are never interpolated.
 pub struct Viewer {
-    /// Midway between the eyes.
+    /// The head, midway between the eyes.
     pub head: Pose,
-    /// The other hand, and the main hand.
+    /// The other (non-dominant) hand, and then the main hand.
     pub hands: [Option<HandPose>; 2],
-    /// This frame's [`Input::left`](onigokko_world::Input) and `right`, while the game runs on them.
+    /// The poses of this frame's [`Input::left`](onigokko_world::Input) and `right`. `None` unless
+    /// live input drives the game.
     pub(crate) live_hands: Option<[Option<Pose>; 2]>,
-    /// The main hand is the left one.
+    /// Whether the main hand is the left one.
     pub is_left_handed: bool,
-    /// The player has asked for the other hand to be ignored.
+    /// Whether the player has chosen to ignore the other hand.
     pub is_one_handed: bool,
-    /// The real room shows in place of the sky and the ground.
+    /// Whether the real room is shown in place of the sky and the ground.
     pub passthrough: bool,
-    /// The picture fills the player's view, so it needs the comfort vignette.
+    /// Whether the picture fills the player's field of view, and so needs the comfort vignette.
     pub immersed: bool,
+    /// Whether to draw an aiming dot in the centre of the view.
     pub(crate) reticle: bool,
-    /// How far the frame is from the tick before the last to the last.
+    /// The interpolation factor: 0 at the previous tick, and 1 at the latest.
     pub blend: f32,
-    /// Where their play space lies.
+    /// The pose of the play space in the world.
     pub world_from_play: Pose,
-    /// False for a free camera, which is not blinded or hurt when the player is.
+    /// False for a free camera, which gets no HUD, screen fade or damage tint.
     pub is_the_player: bool,
+    /// A line of status text to show low in the view.
     pub(crate) caption: Option<String>,
-    /// What their controls are called.
+    /// The names of the viewer's controls, for button prompts.
     pub prompts: Arc<Prompts>,
-    /// The score to beat, where scores are kept.
+    /// The best score in this scene, if scores are kept.
     pub best: Option<u32>,
-    /// The same for each of [`Scoring::scenes`](crate::Scoring::scenes), by its name.
+    /// The best score in each of [`Scoring::scenes`](crate::Scoring::scenes), by scene name.
     pub bests: Scratch<(&'static str, u32)>,
 }
 
 impl Viewer {
-    /// The player at the last tick, in a flat picture with no hands.
+    /// The simulated player at the latest tick, on a flat screen and without hands.
     pub(crate) fn player(sim: &Sim, prompts: Arc<Prompts>) -> Self {
         let player = sim.world().player();
         Self {
@@ -70,29 +74,29 @@ impl Viewer {
 /// A hand, in the play space.
 #[derive(Clone, Copy)]
 pub struct HandPose {
-    /// At the fingertip, facing along the ray.
+    /// The origin and direction of the pointing ray, at the fingertip.
     pub aim: Pose,
-    /// In the palm, where a held thing goes.
+    /// The pose of the palm, where a held object goes.
     pub grip: Pose,
-    /// From 0, open, to 1, a fist.
+    /// How far the hand is closed, from 0 (open) to 1 (a fist).
     pub closed: f32,
-    /// For a bare hand.
+    /// The joints of a tracked hand. `None` for a controller.
     pub(crate) skeleton: Option<Skeleton>,
 }
 
 impl HandPose {
-    /// Whether it is a tracked hand, and not a controller.
+    /// Whether this is a tracked hand rather than a controller.
     pub fn is_bare(&self) -> bool {
         self.skeleton.is_some()
     }
 
-    /// With the grip where a controller usually has it, for a script, which gives only the aim.
+    /// Derives the grip of a typical controller from `aim`, because a script gives only the aim.
     pub(crate) fn from_aim(aim: Pose) -> Self {
         Self { aim, grip: aim * Pose::new(PALM, 0.0, 0.9), closed: 0.0, skeleton: None }
     }
 }
 
-/// The view from `eye` for a window or a picture.
+/// The view from `eye` for a window or a screenshot of `size` pixels.
 pub fn flat_view(eye: Pose, size: [u32; 2]) -> View {
     View {
         position: eye.pos,

@@ -1,4 +1,4 @@
-//! Compares two runs at one tick, by the best evidence that both have.
+//! Compares two runs at one tick, using the most complete data that both have.
 
 use onigokko_replay::recording::{sample_differences, sample_differences_from_trace, sample_of};
 use onigokko_replay::{Difference, differences};
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::side::{Recorded, Side};
 
-/// What is known of one tick. Each field is `None` if the two sides have nothing to compare there.
+/// The result at one tick. A field is `None` if the two sides have no such data in common.
 #[derive(Default)]
 pub struct Comparison {
     pub hashes_match: Option<bool>,
@@ -19,7 +19,7 @@ impl Comparison {
         if a.has_a_line() && b.has_a_line() {
             return Self::of_lines(sides);
         }
-        // This build does not repeat one of the recordings, so its replay says nothing about that run.
+        // This build does not reproduce one of the recordings, so only its stored data can be used.
         match (a.recorded(), b.recorded()) {
             (Some(a), Some(b)) => Self::of_recordings(&a, &b),
             (Some(recorded), None) => Self::of_recording_and(&recorded, b),
@@ -28,15 +28,18 @@ impl Comparison {
         }
     }
 
+    /// Compares two sides that each have a trace line or a full state.
     fn of_lines([a, b]: &[Side; 2]) -> Self {
         let hashes_match = a.hash() == b.hash();
         let has_a_trace = a.sim().is_none() || b.sim().is_none();
-        // A trace may have been edited, so its hashes are not taken for its fields.
+        // A trace may have been edited, so its fields are compared even if the hashes match.
         if hashes_match && !has_a_trace {
             return Self { hashes_match: Some(true), differences: None };
         }
+
         let mut lines = [a.line(b), b.line(a)];
-        if a.earlier_tick != b.earlier_tick {
+        // Lines that cover different spans of ticks hold different events.
+        if a.previous_tick != b.previous_tick {
             for line in &mut lines {
                 line["events"] = Value::Null;
             }
@@ -57,7 +60,7 @@ impl Comparison {
         }
     }
 
-    /// `other` is a script or a trace.
+    /// Compares a recording's stored data with `other`, which is a script or a trace.
     fn of_recording_and(recorded: &Recorded<'_>, other: &Side) -> Self {
         let Some(sim) = other.sim() else {
             let both = recorded.sample.zip(other.trace_line());

@@ -1,4 +1,4 @@
-//! The command `diff`.
+//! The command `diff`, which finds the first difference between two runs.
 
 mod comparison;
 mod side;
@@ -15,19 +15,20 @@ use crate::options::Diff;
 use crate::output;
 use crate::stop;
 
-/// What the ticks that both runs have show, up to the first field that differs.
+/// The result of comparing the ticks that both runs have, up to the first field that differs.
 #[derive(Default)]
 struct Findings {
-    /// The first and the last of those ticks.
+    /// The first and the last tick that were compared.
     span: Option<[u64; 2]>,
-    /// Some hash or field was there on both sides.
+    /// Whether any hash or field was present on both sides.
     has_compared_state: bool,
-    first_other_hash: Option<u64>,
-    /// Of the first inputs that differ.
+    /// The first tick at which the hashes differ.
+    first_hash_mismatch: Option<u64>,
+    /// A description of the first inputs that differ.
     input_report: Option<String>,
-    /// At the last tick of the span.
+    /// The fields that differ at the last tick of `span`.
     differences: Vec<Difference>,
-    /// The side that goes on after the other has ended.
+    /// The index of the side that continues after the other has ended.
     longer_side: Option<usize>,
 }
 
@@ -44,18 +45,13 @@ pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
     let report = if !findings.differences.is_empty() {
         let time = seconds_at(last);
         let fields = Difference::report(&findings.differences, labels);
-        let earlier = findings.first_other_hash.filter(|&tick| tick < last);
-        let hashes = earlier.map(|tick| format!("\n  their hashes differ from tick {tick}"));
-        let hashes = hashes.unwrap_or_default();
-        format!("{both} first differ at tick {last} ({time:.3} s)\n{fields}{hashes}{input_report}")
-    } else if let Some(tick) = findings.first_other_hash {
-        let help = if sides.iter().any(|side| side.trace_line().is_some()) {
-            "trace them with `--trace-components all`, or compare their recordings"
-        } else if sides.iter().all(Side::has_a_line) {
-            "their scenes differ, or the physics' own state does"
-        } else {
-            "a recording holds only a part of its state, and this build does not repeat the rest"
+        let hashes = match findings.first_hash_mismatch {
+            Some(tick) if tick < last => format!("\n  their hashes differ from tick {tick}"),
+            _ => String::new(),
         };
+        format!("{both} first differ at tick {last} ({time:.3} s)\n{fields}{hashes}{input_report}")
+    } else if let Some(tick) = findings.first_hash_mismatch {
+        let help = help_for_hash_mismatch(&sides);
         format!(
             "{both} have other hashes from tick {tick}, but no field that both have differs up to tick {last}\
              {input_report}\n  help: {help}"
@@ -75,37 +71,51 @@ pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
     Err(Failure::Check("they differ".into()))
 }
 
+/// Advice for when the hashes differ, but none of the compared fields does.
+fn help_for_hash_mismatch(sides: &[Side; 2]) -> &'static str {
+    if sides.iter().any(|side| side.trace_line().is_some()) {
+        "trace them with `--trace-components all`, or compare their recordings"
+    } else if sides.iter().all(Side::has_a_line) {
+        "their scenes differ, or the physics' own state does"
+    } else {
+        "a recording holds only a part of its state, and this build does not repeat the rest"
+    }
+}
+
+/// Advances both sides in step, until a field differs or one side ends.
 fn compare(app: &App, sides: &mut [Side; 2]) -> Result<Findings> {
     let mut findings = Findings::default();
-    let mut goes_on = [sides[0].advance()?, sides[1].advance()?];
-    while goes_on == [true; 2] {
+    let mut has_more = [sides[0].advance()?, sides[1].advance()?];
+    while has_more == [true; 2] {
         let tick = sides[0].tick;
         stop::check(|| format!("they were compared only up to tick {tick}"))?;
         if tick != sides[1].tick {
-            let behind = usize::from(sides[1].tick < tick);
-            goes_on[behind] = sides[behind].advance()?;
+            let behind = if tick < sides[1].tick { 0 } else { 1 };
+            has_more[behind] = sides[behind].advance()?;
             continue;
         }
+
         findings.span = Some([findings.span.map_or(tick, |[first, _]| first), tick]);
         if findings.input_report.is_none() {
             findings.input_report = report_inputs(app, sides);
         }
+
         let Comparison { hashes_match, differences } = Comparison::of(sides);
         findings.has_compared_state |= hashes_match.is_some() || differences.is_some();
         if hashes_match == Some(false) {
-            findings.first_other_hash.get_or_insert(tick);
+            findings.first_hash_mismatch.get_or_insert(tick);
         }
         findings.differences = differences.unwrap_or_default();
         if !findings.differences.is_empty() {
             return Ok(findings);
         }
-        goes_on = [sides[0].advance()?, sides[1].advance()?];
+        has_more = [sides[0].advance()?, sides[1].advance()?];
     }
-    findings.longer_side = goes_on.iter().position(|&goes_on| goes_on);
+    findings.longer_side = has_more.iter().position(|&has_more| has_more);
     Ok(findings)
 }
 
-/// How the inputs of the last step differ, if they do.
+/// Describes how the inputs of the latest step differ, if they do.
 fn report_inputs(app: &App, [a, b]: &[Side; 2]) -> Option<String> {
     let inputs = [a.input()?, b.input()?];
     if inputs[0] == inputs[1] {

@@ -1,4 +1,4 @@
-//! One of the two runs that `diff` compares, and what is known of it at each tick.
+//! One of the two runs that `diff` compares: a trace, a script or a recording, read tick by tick.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -19,8 +19,8 @@ use crate::runtime::scripted::Scripted;
 
 pub struct Side {
     pub name: String,
-    /// The tick of the line before, since a trace's line has all the events from there on.
-    pub earlier_tick: u64,
+    /// The tick of the previous line. A trace's line holds all the events since that tick.
+    pub previous_tick: u64,
     pub tick: u64,
     source: Source,
 }
@@ -36,24 +36,26 @@ type NumberedLines = Box<dyn Iterator<Item = (usize, io::Result<String>)>>;
 struct Replayed {
     recording: OpenRecording,
     run: Run,
-    /// The replay has had every recorded hash so far, so its state is the recorded run's.
+    /// Whether the replay has matched every recorded hash so far, and so has the recorded run's
+    /// state.
     is_faithful: bool,
     hashes: Option<Hashes>,
     sample: Option<Vec<u8>>,
 }
 
-/// What a recording itself holds of one tick.
+/// The data that a recording stores for one tick.
 pub struct Recorded<'a> {
     pub rules: RulesVersion,
-    /// This build can be expected to give its hashes.
+    /// Whether this build is expected to reproduce the recording's hashes.
     pub is_exact: bool,
     pub hashes: Option<Hashes>,
     pub sample: Option<&'a [u8]>,
-    /// The replay, which knows the types and names in the sample.
+    /// The replaying simulation, whose registry is needed to decode the sample.
     pub replay: &'a Sim,
 }
 
 impl Side {
+    /// Opens a recording, a trace or a script, which are told apart by their first bytes.
     pub fn open(app: &'static App, path: &Path) -> Result<Self> {
         let name = plain(path.display());
         let start = read_up_to(path, 64)?;
@@ -77,16 +79,16 @@ impl Side {
             let last_tick = script.last_tick(start.tick());
             Source::Script { run: Run::quiet(app, start).into(), inputs: script.inputs, last_tick }
         };
-        Ok(Self { name, earlier_tick: 0, tick: 0, source })
+        Ok(Self { name, previous_tick: 0, tick: 0, source })
     }
 
-    /// Goes to its next tick, or returns false at its end.
+    /// Moves to the next tick. Returns false if there is none.
     pub fn advance(&mut self) -> Result<bool> {
         let run = match &mut self.source {
             Source::Trace { lines, line } => {
                 let Some((tick, next)) = next_line(lines, &self.name)? else { return Ok(false) };
                 *line = next;
-                self.earlier_tick = self.tick;
+                self.previous_tick = self.tick;
                 self.tick = tick;
                 return Ok(true);
             }
@@ -104,11 +106,11 @@ impl Side {
             }
         };
         self.tick = run.sim.tick();
-        self.earlier_tick = self.tick - 1;
+        self.previous_tick = self.tick - 1;
         Ok(true)
     }
 
-    /// The input of its last step. A trace has none.
+    /// The input of the latest step. A trace has none.
     pub fn input(&self) -> Option<&Input> {
         match &self.source {
             Source::Trace { .. } => None,
@@ -117,7 +119,8 @@ impl Side {
         }
     }
 
-    /// Its whole state, if this build has that.
+    /// The full state of the run. `None` for a trace, or for a recording that this build does not
+    /// reproduce.
     pub fn sim(&self) -> Option<&Sim> {
         match &self.source {
             Source::Trace { .. } => None,
@@ -142,7 +145,7 @@ impl Side {
         })
     }
 
-    /// Whether it has a trace's line or a whole state for this tick.
+    /// Whether [`Self::line`] is available, from a trace or from a full state.
     pub fn has_a_line(&self) -> bool {
         self.sim().is_some() || self.trace_line().is_some()
     }
@@ -154,7 +157,8 @@ impl Side {
         }
     }
 
-    /// A run's line has every component, or else those that the `other` side's trace has.
+    /// The current tick as a trace line. For a simulated run, the line has every component, or only
+    /// the traced components if `other` is a trace.
     pub fn line(&self, other: &Self) -> Value {
         let Some(sim) = self.sim() else { return self.trace_line().cloned().unwrap_or_default() };
         let mut extras = Extras::all(&sim.scene().registry);
@@ -163,7 +167,8 @@ impl Side {
             let is_traced = |name: &&str| entities.iter().any(|entity| entity.get(name).is_some());
             extras.components.retain(is_traced);
         }
-        // By way of text, so that its numbers read as a trace's do.
+
+        // Go through JSON text, so that numbers are rounded exactly as they are in a trace.
         let read = |text: String| serde_json::from_str::<Value>(&text).unwrap_or_default();
         let mut line = read(json(&Line::with(sim, &extras)));
         line["events"] = read(json(&Vec::from_iter(sim.events().iter())));
@@ -194,11 +199,11 @@ fn next_line(lines: &mut NumberedLines, name: &str) -> Result<Option<(u64, Value
     let is_blank =
         |text: &io::Result<String>| text.as_ref().is_ok_and(|text| text.trim().is_empty());
     let Some((number, text)) = lines.find(|(_, text)| !is_blank(text)) else { return Ok(None) };
-    let bad = |cause: &dyn std::fmt::Display| {
+    let malformed = |cause: &dyn std::fmt::Display| {
         Failure::Input(format!("{name}:{number}: this is not a line of a trace: {cause}"))
     };
-    let text = text.map_err(|error| bad(&error))?;
-    let line: Value = serde_json::from_str(&text).map_err(|error| bad(&error))?;
-    let tick = line["tick"].as_u64().ok_or_else(|| bad(&"it has no `tick`"))?;
+    let text = text.map_err(|error| malformed(&error))?;
+    let line: Value = serde_json::from_str(&text).map_err(|error| malformed(&error))?;
+    let tick = line["tick"].as_u64().ok_or_else(|| malformed(&"it has no `tick`"))?;
     Ok(Some((tick, line)))
 }

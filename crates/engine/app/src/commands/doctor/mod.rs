@@ -1,4 +1,4 @@
-//! The command `doctor`.
+//! The command `doctor`, which checks each device and says how to fix the missing ones.
 
 mod shaders;
 
@@ -11,144 +11,212 @@ use std::time::Duration;
 use onigokko_document::is_control;
 use onigokko_gpu::Gpu;
 use onigokko_xr::{Error, Loader};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
 use crate::input::gamepad::Gamepads;
 use crate::options::Doctor;
 use crate::runtime::advice;
 
-/// For each answer. SteamVR starts itself when it is first asked, which takes a while.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// The time allowed for each finding. SteamVR starts when it is first queried, which takes a while.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// Reports each of its findings. It runs on a thread of its own, since any driver can hang.
-type DeviceCheck = fn(&str, &dyn Fn(Finding));
+/// Examines devices, given the game's title, and reports each finding through the callback.
+type Probe = fn(&str, &dyn Fn(Finding));
 
 struct Check {
     name: &'static str,
-    /// A headset cannot be played in without it.
+    /// Whether playing in a headset is impossible without this.
     is_required: bool,
     finding: Finding,
 }
 
 enum Finding {
-    Fine(String),
+    /// Holds a description of what was found.
+    Working(String),
+    /// Holds the cause, and lines of advice.
     Missing(String, &'static [&'static str]),
-    /// What it depends on is missing.
+    /// Not checked, because something that it depends on is missing.
     Unreached,
+}
+
+impl Check {
+    fn is_working(&self) -> bool {
+        matches!(self.finding, Finding::Working(_))
+    }
+
+    fn status(&self) -> &'static str {
+        match self.finding {
+            Finding::Working(_) => "ok",
+            Finding::Missing(..) if self.is_required => "FAILED",
+            Finding::Missing(..) => "none",
+            Finding::Unreached => "-",
+        }
+    }
+
+    fn detail(&self) -> &str {
+        match &self.finding {
+            Finding::Working(detail) | Finding::Missing(detail, _) => detail,
+            Finding::Unreached => "not checked, until what is above is fixed",
+        }
+    }
+
+    fn advice(&self) -> &'static [&'static str] {
+        match self.finding {
+            Finding::Missing(_, advice) => advice,
+            _ => &[],
+        }
+    }
+
+    fn to_text(&self) -> String {
+        let detail = self.detail().replace(is_control, " ");
+        let mut text = format!("{:<9}{:<7}{detail}\n", self.name, self.status());
+        for line in self.advice() {
+            text += &format!("{:16}{line}\n", "");
+        }
+        text
+    }
+
+    fn to_json(&self) -> Value {
+        json!({
+            "name": self.name,
+            "ok": self.is_working(),
+            "required": self.is_required,
+            "detail": self.detail(),
+            "advice": self.advice(),
+        })
+    }
 }
 
 pub fn run(title: &'static str, options: &Doctor) -> Result<()> {
     if options.shaders {
         return shaders::run(options.json);
     }
-    let (checks, has_hung) = examine(title);
-    let is_fine = |check: &Check| matches!(check.finding, Finding::Fine(_));
-    let is_ready = checks.iter().all(|check| is_fine(check) || !check.is_required);
-    let (mut text, mut objects) = (String::new(), Vec::new());
-    for check @ Check { name, is_required, finding } in &checks {
-        let (word, detail, advice) = match finding {
-            Finding::Fine(detail) => ("ok", &**detail, &[][..]),
-            Finding::Missing(cause, advice) => {
-                (if *is_required { "FAILED" } else { "none" }, &**cause, *advice)
-            }
-            Finding::Unreached => ("-", "not checked, until what is above is fixed", &[][..]),
-        };
-        text += &format!("{name:<9}{word:<7}{}\n", detail.replace(is_control, " "));
-        text.extend(advice.iter().map(|line| format!("{:16}{line}\n", "")));
-        objects.push(json!({ "name": name, "ok": is_fine(check), "required": is_required, "detail": detail, "advice": advice }));
-    }
-    if options.json {
-        text = onigokko_replay::json(&json!({ "ok": is_ready, "checks": objects })) + "\n";
-    }
-    (io::stdout().write_all(text.as_bytes()))
+    let mut examiner = Examiner { title, has_hung: false };
+    let checks = examiner.examine_all();
+    let is_ready = checks.iter().all(|check| check.is_working() || !check.is_required);
+
+    let text = if options.json {
+        let objects = Vec::from_iter(checks.iter().map(Check::to_json));
+        onigokko_replay::json(&json!({ "ok": is_ready, "checks": objects })) + "\n"
+    } else {
+        checks.iter().map(Check::to_text).collect()
+    };
+    io::stdout()
+        .write_all(text.as_bytes())
         .map_err(|error| Failure::writing(Path::new("the result"), error))
         .or_else(Failure::unless_reader_left)?;
-    if has_hung {
-        // What has hung would hang in its exit handlers too.
-        signal_hook::low_level::exit((!is_ready).into());
+
+    if examiner.has_hung {
+        // A driver that has hung would hang in its exit handlers too, so skip them.
+        signal_hook::low_level::exit(if is_ready { 0 } else { 1 });
     }
     if is_ready { Ok(()) } else { Err(Failure::Check("a headset cannot be played in yet".into())) }
 }
 
-/// Also says whether anything hung.
-fn examine(title: &'static str) -> ([Check; 6], bool) {
-    let mut has_hung = false;
-    let mut ask = |examination: DeviceCheck| {
-        let (found, findings) = mpsc::channel();
-        thread::spawn(move || examination(title, &|finding| drop(found.send(finding))));
-        let mut all = Vec::new();
+/// Runs each probe on its own thread, because any driver can hang.
+struct Examiner {
+    title: &'static str,
+    has_hung: bool,
+}
+
+impl Examiner {
+    fn examine_all(&mut self) -> [Check; 6] {
+        let mut openxr = self.findings(probe_openxr).into_iter();
+        let loader = openxr.next().unwrap_or(Finding::Unreached);
+        let runtime = openxr.next().unwrap_or(Finding::Unreached);
+        let headset = openxr.next().unwrap_or(Finding::Unreached);
+        // Without a headset to choose the GPU, Vulkan is checked on its own.
+        let vulkan = openxr.next().unwrap_or_else(|| self.first_finding(probe_vulkan));
+        let gamepads = self.first_finding(probe_gamepads);
+        let sound = self.first_finding(probe_sound);
+
+        let required = |name, finding| Check { name, is_required: true, finding };
+        let optional = |name, finding| Check { name, is_required: false, finding };
+        [
+            required("loader", loader),
+            required("runtime", runtime),
+            required("headset", headset),
+            required("vulkan", vulkan),
+            optional("gamepads", gamepads),
+            optional("sound", sound),
+        ]
+    }
+
+    /// Collects a probe's findings until it ends or stops answering.
+    fn findings(&mut self, probe: Probe) -> Vec<Finding> {
+        let title = self.title;
+        let (sender, receiver) = mpsc::channel();
+        thread::spawn(move || probe(title, &|finding| drop(sender.send(finding))));
+
+        let mut findings = Vec::new();
         loop {
-            match findings.recv_timeout(PATIENCE) {
-                Ok(finding) => all.push(finding),
-                Err(RecvTimeoutError::Disconnected) => return all.into_iter(),
+            match receiver.recv_timeout(ANSWER_TIMEOUT) {
+                Ok(finding) => findings.push(finding),
+                Err(RecvTimeoutError::Disconnected) => return findings,
                 Err(RecvTimeoutError::Timeout) => {
-                    has_hung = true;
-                    all.push(Finding::Missing(format!("no answer in {PATIENCE:?}"), advice::HUNG));
-                    return all.into_iter();
+                    self.has_hung = true;
+                    let cause = format!("no answer in {ANSWER_TIMEOUT:?}");
+                    findings.push(Finding::Missing(cause, advice::HUNG));
+                    return findings;
                 }
             }
         }
-    };
-    let mut chain = ask(|title, found| {
-        if let Err(error) = follow_the_chain(title, found) {
-            found(Finding::Missing(error.to_string(), advice::of(&error)));
-        }
-    });
-    let mut one = |examination| ask(examination).next().unwrap_or(Finding::Unreached);
-    let [loader, runtime, headset] = [(); 3].map(|()| chain.next().unwrap_or(Finding::Unreached));
-    let vulkan = chain.next().unwrap_or_else(|| {
-        one(|_, found| {
-            found(match Gpu::headless() {
-                Ok(gpu) => describe(&gpu),
-                Err(error) => Finding::Missing(error.to_string(), advice::VULKAN),
-            })
-        })
-    });
-    let gamepads = one(|_, found| {
-        found(match Gamepads::open().names() {
-            Some(names) if !names.is_empty() => Finding::Fine(names.join(", ")),
-            Some(_) => Finding::Missing("no gamepad is plugged in".into(), advice::GAMEPADS),
-            None => Finding::Missing("gamepads cannot be read".into(), advice::GAMEPADS),
-        })
-    });
-    let sound = one(|_, found| {
-        found(match onigokko_audio::check_device() {
-            Ok(()) => Finding::Fine("the default output plays".into()),
-            Err(cause) => Finding::Missing(cause, advice::SOUND),
-        })
-    });
-    let checks = [
-        ("loader", true, loader),
-        ("runtime", true, runtime),
-        ("headset", true, headset),
-        ("vulkan", true, vulkan),
-        ("gamepads", false, gamepads),
-        ("sound", false, sound),
-    ]
-    .map(|(name, is_required, finding)| Check { name, is_required, finding });
-    (checks, has_hung)
+    }
+
+    fn first_finding(&mut self, probe: Probe) -> Finding {
+        self.findings(probe).into_iter().next().unwrap_or(Finding::Unreached)
+    }
 }
 
-/// The loader, the runtime, the headset and its GPU, each of which needs the one before.
-fn follow_the_chain(title: &str, found: &dyn Fn(Finding)) -> std::result::Result<(), Error> {
+/// Reports on the loader, the runtime, the headset and its GPU, and stops at the first that fails.
+fn probe_openxr(title: &str, report: &dyn Fn(Finding)) {
+    if let Err(error) = connect_to_headset(title, report) {
+        report(Finding::Missing(error.to_string(), advice::of(&error)));
+    }
+}
+
+fn connect_to_headset(title: &str, report: &dyn Fn(Finding)) -> std::result::Result<(), Error> {
     let loader = Loader::find()?;
-    found(Finding::Fine("found".into()));
+    report(Finding::Working("found".into()));
     let runtime = loader.runtime(title)?;
-    found(Finding::Fine(format!("{}, with {}", runtime.name()?, runtime.extensions().join(" "))));
+    report(Finding::Working(format!(
+        "{}, with {}",
+        runtime.name()?,
+        runtime.extensions().join(" ")
+    )));
     let headset = runtime.headset()?;
-    found(Finding::Fine(headset.name()?));
-    found(describe(&headset.create_gpu()?));
+    report(Finding::Working(headset.name()?));
+    report(describe(&headset.create_gpu()?));
     Ok(())
 }
 
+fn probe_vulkan(_title: &str, report: &dyn Fn(Finding)) {
+    report(match Gpu::headless() {
+        Ok(gpu) => describe(&gpu),
+        Err(error) => Finding::Missing(error.to_string(), advice::VULKAN),
+    });
+}
+
+fn probe_gamepads(_title: &str, report: &dyn Fn(Finding)) {
+    report(match Gamepads::open().names() {
+        Some(names) if !names.is_empty() => Finding::Working(names.join(", ")),
+        Some(_) => Finding::Missing("no gamepad is plugged in".into(), advice::GAMEPADS),
+        None => Finding::Missing("gamepads cannot be read".into(), advice::GAMEPADS),
+    });
+}
+
+fn probe_sound(_title: &str, report: &dyn Fn(Finding)) {
+    report(match onigokko_audio::check_device() {
+        Ok(()) => Finding::Working("the default output plays".into()),
+        Err(cause) => Finding::Missing(cause, advice::SOUND),
+    });
+}
+
 fn describe(gpu: &Gpu) -> Finding {
-    Finding::Fine(
-        gpu.name()
-            + if gpu.is_software() {
-                ", which draws in software: too slow for a real headset"
-            } else {
-                ""
-            },
-    )
+    let mut detail = gpu.name();
+    if gpu.is_software() {
+        detail += ", which draws in software: too slow for a real headset";
+    }
+    Finding::Working(detail)
 }

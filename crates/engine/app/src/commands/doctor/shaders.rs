@@ -1,4 +1,4 @@
-//! The command `doctor --shaders`.
+//! The command `doctor --shaders`, which prints the driver's statistics for every shader pipeline.
 
 use onigokko_document::plain;
 use onigokko_gpu::{Executable, Gpu};
@@ -9,17 +9,20 @@ use crate::output;
 
 pub(super) fn run(as_json: bool) -> Result<()> {
     let gpu = Gpu::with_statistics()?;
-    let (mut text, mut objects) = (format!("{}\n", plain(gpu.name())), Vec::new());
+    let mut text = format!("{}\n", plain(gpu.name()));
+    let mut objects = Vec::new();
     for (pipeline, executables) in onigokko_render::pipeline_statistics(&gpu)? {
         for Executable { stage, statistics } in executables {
             let listed: Vec<_> =
                 statistics.iter().map(|(name, value)| format!("{name} {value}")).collect();
             text += &(plain(format_args!("{pipeline}, {stage}: {}", listed.join(", "))) + "\n");
+
             let statistics: Map<_, Value> =
                 statistics.into_iter().map(|(name, value)| (name, value.into())).collect();
             objects.push(json!({ "pipeline": pipeline, "stage": stage, "statistics": statistics }));
         }
     }
+
     if as_json {
         text = onigokko_replay::json(&json!({ "device": gpu.name(), "shaders": objects })) + "\n";
     }

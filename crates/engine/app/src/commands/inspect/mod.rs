@@ -1,4 +1,4 @@
-//! The command `inspect`.
+//! The command `inspect`, which describes a model and can draw it.
 
 mod portrait;
 mod report;
@@ -40,44 +40,48 @@ pub struct Inspect {
     at: f32,
 }
 
-pub fn run(app: &App, it: &Inspect) -> Result<()> {
+pub fn run(app: &App, options: &Inspect) -> Result<()> {
     let mut files = Vec::new();
-    let built_in = it.model.to_str().filter(|name| app.looks.models.get(name).is_some());
-    let model = match built_in.filter(|_| !it.model.is_file()) {
+    let built_in = options.model.to_str().filter(|name| app.looks.models.get(name).is_some());
+    let model = match built_in.filter(|_| !options.model.is_file()) {
         Some(name) => app.looks.models.model(name)?,
-        None => read_model(&it.model, &mut files)?,
+        None => read_model(&options.model, &mut files)?,
     };
-    let written = Vec::from_iter(it.shot.iter().map(|path| (path, Content::Picture)));
+    let written = Vec::from_iter(options.shot.iter().map(|path| (path, Content::Picture)));
     protect(&files, &written)?;
-    let name = plain(it.model.display());
-    model.warnings.iter().for_each(|warning| tracing::warn!("{name}: {}", plain(warning)));
+
+    let name = plain(options.model.display());
+    for warning in &model.warnings {
+        tracing::warn!("{name}: {}", plain(warning));
+    }
+    // The settled model stands upright and faces +Z, as it would in a game.
     let mut settled = model.clone();
     let stance = settled.settle();
 
-    if let Some(path) = &it.shot {
-        let shown = match &it.clip {
-            Some(name) => in_clip(&model, &settled, name)?,
+    if let Some(path) = &options.shot {
+        let shown = match &options.clip {
+            Some(name) => with_only_clip(&model, &settled, name)?,
             None => model.with_clips(Vec::new()),
         };
-        save(&portrait::take(&shown, it.at, it.from.to_radians(), it.size)?, path)?;
+        let picture = portrait::take(&shown, options.at, options.from.to_radians(), options.size)?;
+        save(&picture, path)?;
     }
+
     let report = Report::new(&model, &settled, stance);
-    let text = match it.json {
-        true => onigokko_replay::json(&report),
-        false => format!("{name}\n{report}"),
-    };
+    let text =
+        if options.json { onigokko_replay::json(&report) } else { format!("{name}\n{report}") };
     output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
-/// The model with only the clip that `name` means.
-fn in_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
+/// The model with a single clip. `name` is a role such as `walk`, or else one of the file's clips.
+fn with_only_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
     let only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
-    let as_played = || {
+    let by_role = || {
         let (rig, rigged) = onigokko_model::Rig::new(settled, &Purpose::Character.into());
         Some(only(&rigged, rig.act(Role::named(name)?)?.clip))
     };
-    (as_played().or_else(|| Some(only(model, model.clip_called(name)?))))
-        .ok_or_else(|| no_such_clip(model, name).into())
+    let by_name = || Some(only(model, model.clip_called(name)?));
+    by_role().or_else(by_name).ok_or_else(|| no_such_clip(model, name).into())
 }
 
 fn finite(text: &str) -> std::result::Result<f32, &'static str> {

@@ -1,4 +1,5 @@
-//! What was found in a model and what was guessed of it, for people and as JSON.
+//! The report of `inspect`: what a model contains and what the engine guesses about it, as text or
+//! JSON.
 
 use std::fmt;
 
@@ -10,10 +11,10 @@ use serde::Serialize;
 pub struct Report {
     triangles: usize,
     vertices: usize,
-    /// Of the largest skin.
+    /// The number of joints in the largest skin.
     joints: usize,
     animations: usize,
-    /// Of the rest pose, as the file has it.
+    /// `min` and `max` are the bounds of the rest pose, in the file's own orientation.
     min: [f32; 3],
     max: [f32; 3],
     materials: usize,
@@ -22,9 +23,9 @@ pub struct Report {
     clips: Vec<Clip>,
     facing: &'static str,
     facing_clue: &'static str,
-    /// The clip that it is measured in, where that is not the rest pose.
+    /// The clip in which the model is measured, or `None` for the rest pose.
     stance: Option<usize>,
-    /// Its width, height and length once it stands and faces forward.
+    /// The model's width, height and length once it stands upright and faces forward.
     size: [f32; 3],
     roles: Vec<RoleReport>,
     stride: Option<f32>,
@@ -41,7 +42,7 @@ struct Clip {
 #[derive(Serialize)]
 struct RoleReport {
     role: &'static str,
-    /// `None` where it is made up.
+    /// `None` if the engine generates the animation.
     clip: Option<usize>,
     root_motion: f32,
 }
@@ -54,9 +55,10 @@ struct Wheel {
 
 impl Report {
     pub fn new(model: &Model, settled: &Model, stance: Stance) -> Self {
-        let ([min, max], [low, high]) = (model.bounds(), settled.bounds());
+        let [min, max] = model.bounds();
+        let [settled_min, settled_max] = settled.bounds();
         let (rig, _) = Rig::new(settled, &Purpose::Character.into());
-        let casting = |role: Role| {
+        let role_report = |role: Role| {
             let act = rig.act(role)?;
             Some(RoleReport { role: role.name(), clip: act.source, root_motion: act.travel })
         };
@@ -77,8 +79,8 @@ impl Report {
             facing: stance.facing.name(),
             facing_clue: stance.clue,
             stance: stance.clip,
-            size: (high - low).into(),
-            roles: Role::ALL.into_iter().filter_map(casting).collect(),
+            size: (settled_max - settled_min).into(),
+            roles: Role::ALL.into_iter().filter_map(role_report).collect(),
             stride: rig.stride,
             wheels: (wheels.iter().flat_map(Wheels::all))
                 .map(|wheel| Wheel { name: wheel.name.clone(), steers: wheel.steers })
@@ -87,7 +89,7 @@ impl Report {
         }
     }
 
-    fn clip(&self, clip: usize) -> String {
+    fn describe_clip(&self, clip: usize) -> String {
         format!("clip {clip} {:?}", self.clips[clip].name)
     }
 }
@@ -108,13 +110,15 @@ impl fmt::Display for Report {
 
         writeln!(out, "guessed")?;
         row(out, "facing", format!("{}, from {}", self.facing, self.facing_clue))?;
-        let pose = self.stance.map_or("the rest pose".into(), |clip| self.clip(clip));
+        let pose = self.stance.map_or("the rest pose".into(), |clip| self.describe_clip(clip));
         let [wide, high, long] = self.size;
         row(out, "size", format!("{wide:.3} wide, {high:.3} high, {long:.3} long, in {pose}"))?;
         for &RoleReport { role, clip, root_motion } in &self.roles {
-            let clip = clip.map_or("made up".into(), |clip| self.clip(clip));
-            let removed = format!(", less {root_motion:.3} of root motion");
-            row(out, role, clip + if root_motion > 0.0 { &removed } else { "" })?;
+            let mut text = clip.map_or("made up".into(), |clip| self.describe_clip(clip));
+            if root_motion > 0.0 {
+                text += &format!(", less {root_motion:.3} of root motion");
+            }
+            row(out, role, text)?;
         }
         let stride = self.stride.map(|stride| format!("{stride:.3} a loop of the walk"));
         row(out, "stride", list(stride))?;
@@ -129,6 +133,7 @@ fn row(out: &mut fmt::Formatter<'_>, name: &str, value: impl fmt::Display) -> fm
     writeln!(out, "  {name:<10} {value}")
 }
 
+/// Joins `items` with commas, or returns "none".
 fn list(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().reduce(|all, item| format!("{all}, {item}")).unwrap_or("none".into())
 }

@@ -13,6 +13,7 @@ use crate::runtime::run::Run;
 use crate::runtime::shot::LastPicture;
 use crate::stop;
 
+/// Plays `subject` up to the tick `end`.
 pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) -> Result<()> {
     let first_tick = run.sim.tick();
     let debug = options.outputs.debug;
@@ -38,6 +39,7 @@ pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) 
     output::report(&options.written_files(), &summary)
 }
 
+/// Steps the run up to the tick `end`, and checks each step.
 fn play_until(
     end: u64,
     options: &Replay,

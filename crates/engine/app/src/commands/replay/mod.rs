@@ -1,4 +1,4 @@
-//! The command `replay`.
+//! The command `replay`, which verifies, shows or converts a recording or a script.
 
 mod headless;
 mod own_files;
@@ -30,9 +30,11 @@ pub fn run(app: &'static App, options: &Replay) -> Result<()> {
     }
 }
 
-/// A script may have any name. A pipe can be read only once, so only its name can tell.
+/// Tells a script from a recording by its content, because a script may have any name. A pipe can
+/// be read only once, so it is judged by its name alone.
 fn holds_a_script(path: &Path) -> Result<bool> {
-    let is_named_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let is_named_toml =
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     if !path.is_file() {
         return Ok(is_named_toml);
     }
@@ -44,7 +46,7 @@ fn holds_a_script(path: &Path) -> Result<bool> {
 
 fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
     let path = &options.file;
-    // A watcher may go on past `--at`.
+    // When the replay is watched, `--at` is only where it starts, so the whole recording is needed.
     let wanted_tick = options.at.filter(|_| !options.is_watched()).map_or(u64::MAX, tick_at);
     let mut recording = OpenRecording::open(path, &app.registry, wanted_tick)?;
     let last_tick = recording.last_tick();
@@ -91,20 +93,22 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
         return runtime::watch(options, run, playback);
     }
 
-    // `--at` with an output is how one looks at a moment of a failing script.
-    let only_looks = options.at.is_some() && !options.is_a_check();
+    // `--at` with an output inspects one moment of a script, which must work for a failing script
+    // too.
+    let is_only_inspecting = options.at.is_some() && !options.is_a_check();
     let pictures = Pictures::new(false);
     let mut expectations = None;
-    if script.expects_anything() && !only_looks && !options.no_verify {
+    if script.expects_anything() && !is_only_inspecting && !options.no_verify {
         run.models = run.models.strict();
-        expectations
-            .insert(Expectations::new(path, &script, &run.sim, &pictures)?)
-            .observe(&run)?;
+        let mut checker = Expectations::new(path, &script, &run.sim, &pictures)?;
+        checker.observe(&run)?;
+        expectations = Some(checker);
     }
     let subject = Subject::Script { script: &script, expectations };
     headless::play(options, subject, run, options.at.map_or(last_tick, tick_at))
 }
 
+/// Checks that `--from` and `--at` are in order, and within the run.
 fn check_times(options: &Replay, first_tick: u64, last_tick: u64) -> Result<()> {
     let name = plain(options.file.display());
     let [from, at] = [options.from, options.at].map(|time| time.map(tick_at));

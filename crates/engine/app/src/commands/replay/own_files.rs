@@ -1,5 +1,8 @@
-//! Finds the user's own files behind a recorded scene, so that a generated test feels an edit to them.
-//! What cannot be found is taken from the recording.
+//! Finds the user's own files behind a recorded scene, so that edits to them affect a generated
+//! test.
+//!
+//! Anything that cannot be found is copied from the recording. A model is "pinned" when the script
+//! holds its recorded measurements instead of loading it.
 
 use std::collections::HashSet;
 use std::fs;
@@ -20,7 +23,7 @@ use crate::runtime::scripted::load_choice;
 pub struct OwnFiles<'a> {
     pub app: &'static App,
     pub search: &'a ModelSearch,
-    /// What the script's paths start from. It need not exist yet.
+    /// The folder that the script's paths are relative to. It need not exist yet.
     pub script_folder: &'a Path,
 }
 
@@ -33,46 +36,55 @@ enum Source {
 }
 
 impl OwnFiles<'_> {
-    /// How a script names each of a run's scenes. Only one that has no file gets a `text`.
+    /// Decides how the script refers to each of a run's scenes. Only a scene without a file gets a
+    /// `text`.
     pub fn choose(&self, scenes: &[Arc<Scene>]) -> Vec<SceneChoice> {
-        let mut choices = Vec::from_iter(scenes.iter().map(|scene| self.unchanged(scene)));
-        // A run with hot reloads has several versions of one file. If the file has been edited since
-        // then, it stands for the last of them.
+        let mut choices = Vec::from_iter(scenes.iter().map(|scene| self.find_unchanged(scene)));
+
+        // A run with hot reloads has several versions of one file. If the file matches none of
+        // them, it has been edited since, and stands for the last version.
         for (number, scene) in scenes.iter().enumerate().rev() {
             let mut versions = scenes.iter().zip(&choices);
-            let is_taken = versions
+            let file_is_in_use = versions
                 .any(|(other, choice)| other.origin.name == scene.origin.name && choice.is_some());
-            if !is_taken {
-                choices[number] = self.edited(scene);
+            if !file_is_in_use {
+                choices[number] = self.find_edited(scene);
             }
         }
-        let all = choices.into_iter().zip(scenes);
-        all.map(|(choice, scene)| self.for_the_script(choice.unwrap_or_else(|| self.copied(scene))))
-            .collect()
+
+        let mut complete = Vec::new();
+        for (choice, scene) in choices.into_iter().zip(scenes) {
+            let choice = choice.unwrap_or_else(|| self.copy_from_recording(scene));
+            complete.push(self.relative_to_script(choice));
+        }
+        complete
     }
 
-    /// The built-in scene or the user's file, if it still plays just as `scene` does.
-    fn unchanged(&self, scene: &Scene) -> Option<SceneChoice> {
+    /// The built-in scene or the user's file, if it still loads to exactly `scene`.
+    fn find_unchanged(&self, scene: &Scene) -> Option<SceneChoice> {
         let sources = match self.app.scenes.get(&scene.origin.name) {
             Some(_) => vec![Source::BuiltIn],
             None => self.search.files_called(&scene.origin.name).map(Source::File).collect(),
         };
-        sources.iter().find_map(|source| self.matching(scene, source))
+        sources.iter().find_map(|source| self.matching_choice(scene, source))
     }
 
-    /// The user's file, though it no longer gives `scene`.
-    fn edited(&self, scene: &Scene) -> Option<SceneChoice> {
+    /// The user's file, even though it does not load to `scene` any more.
+    fn find_edited(&self, scene: &Scene) -> Option<SceneChoice> {
         let name = &scene.origin.name;
         if self.app.scenes.get(name).is_some() {
             return None;
         }
-        // Several files may have that name, and the one with most of the recorded lines is meant.
+
+        // If several files have that name, pick the one that shares the most lines with the
+        // recording.
         let recorded_lines: HashSet<_> = scene.origin.text.lines().collect();
         let shared_lines = |file: &PathBuf| {
             let text = fs::read_to_string(file).unwrap_or_default();
             text.lines().collect::<HashSet<_>>().intersection(&recorded_lines).count()
         };
         let file = self.search.files_called(name).max_by_key(shared_lines)?;
+
         let shown = plain(file.display());
         let choice = self.choice(scene, &Source::File(file), false);
         match self.load(&choice) {
@@ -88,29 +100,31 @@ impl OwnFiles<'_> {
         load_choice(self.app, choice, Path::new(""), &WorldChoice::default(), &mut Vec::new())
     }
 
-    fn copied(&self, scene: &Scene) -> SceneChoice {
+    fn copy_from_recording(&self, scene: &Scene) -> SceneChoice {
         tracing::warn!(
             "the test has a copy of {}, since that version of it was not found",
             plain(&scene.origin.name)
         );
-        self.matching(scene, &Source::Recorded)
+        self.matching_choice(scene, &Source::Recorded)
             .unwrap_or_else(|| self.choice(scene, &Source::Recorded, true))
     }
 
-    /// A choice that gives `scene`. Built-in models are pinned only if they have changed since the run.
-    fn matching(&self, scene: &Scene, source: &Source) -> Option<SceneChoice> {
+    /// A choice that loads to exactly `scene`. Built-in models are pinned only if they have
+    /// changed.
+    fn matching_choice(&self, scene: &Scene, source: &Source) -> Option<SceneChoice> {
         let gives_the_scene =
             |choice: &SceneChoice| self.load(choice).is_ok_and(|loaded| *loaded == *scene);
         let unpinned = self.choice(scene, source, false);
         match self.load(&unpinned) {
             Ok(loaded) if *loaded == *scene => Some(unpinned),
             Ok(_) => Some(self.choice(scene, source, true)).filter(gives_the_scene),
-            // Pins would only hide what is wrong with the file.
+            // Pinning would only hide the mistake in the file.
             Err(_) => None,
         }
     }
 
-    /// Its paths start from the working folder.
+    /// Builds the choice that takes the scene's text from `source`. Its paths are relative to the
+    /// working folder.
     fn choice(&self, scene: &Scene, source: &Source, pins_built_in_models: bool) -> SceneChoice {
         let origin = &scene.origin;
         let mut choice = match source {
@@ -124,7 +138,8 @@ impl OwnFiles<'_> {
         for measured in &origin.models {
             let name = &measured.measurements.name;
             let is_built_in = name.starts_with(BUILT_IN);
-            if is_built_in && !pins_built_in_models || source.finds(measured, &origin.name) {
+            if (is_built_in && !pins_built_in_models) || source.finds_model(measured, &origin.name)
+            {
                 continue;
             }
             let Some(file) = self.search.files_called(name).next().filter(|_| !is_built_in) else {
@@ -143,8 +158,8 @@ impl OwnFiles<'_> {
         choice
     }
 
-    /// Makes its paths start from the script's folder.
-    fn for_the_script(&self, mut choice: SceneChoice) -> SceneChoice {
+    /// Rewrites the paths in `choice` to be relative to the script's folder.
+    fn relative_to_script(&self, mut choice: SceneChoice) -> SceneChoice {
         let rebase = |path: &mut String| {
             if let Some(relative) = path_from(self.script_folder, Path::new(path)) {
                 *path = relative;
@@ -152,7 +167,7 @@ impl OwnFiles<'_> {
         };
         if choice.text.is_none() && self.app.scenes.get(&choice.scene).is_none() {
             rebase(&mut choice.scene);
-            // A file may be named like a built-in scene.
+            // Keep a file that is named like a built-in scene from being taken for that scene.
             if self.app.scenes.get(&choice.scene).is_some() {
                 choice.scene.insert_str(0, "./");
             }
@@ -171,9 +186,9 @@ impl OwnFiles<'_> {
 }
 
 impl Source {
-    /// Whether the scene finds this model's file by itself. `--model` gives a kind another file than
-    /// its scene names.
-    fn finds(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
+    /// Whether the scene's own text leads to this model's file. It does not if `--model` replaced
+    /// the file that the scene names.
+    fn finds_model(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
         let (Self::File(scene_file), Some(model)) = (self, &measured.model) else { return false };
         let beside = |scene: &Path| relative_to(scene.parent().unwrap_or(scene), model);
         beside(Path::new(recorded_scene_name)) == Path::new(&measured.measurements.name)

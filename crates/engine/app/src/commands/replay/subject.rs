@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::options::Replay;
 use crate::runtime::run::Run;
 
-/// The second field of each is `None` for a run that is only played.
+/// The source of the inputs. `verdict` and `expectations` are `None` if the run is not checked.
 pub enum Subject<'a> {
     Recording { recording: OpenRecording, verdict: Option<Verdict> },
     Script { script: &'a Script, expectations: Option<Expectations<'a>> },
@@ -29,7 +29,7 @@ impl Subject<'_> {
         }
     }
 
-    /// Call it after each step.
+    /// Checks the latest step. Call this after each step.
     pub fn observe(&mut self, run: &Run) -> Result<()> {
         match self {
             Self::Recording { recording, verdict: Some(verdict) } => {
@@ -40,13 +40,14 @@ impl Subject<'_> {
         }
     }
 
-    /// Says what was checked, to follow "ticks 0 to 90", or fails with the command's status.
+    /// Returns the words that follow "ticks 0 to 90" in the summary, or fails if the check did.
     pub fn conclude(&mut self, options: &Replay, run: &Run) -> Result<String> {
         let why_unchecked = match self {
             Self::Recording { recording, verdict } => {
-                let checked =
-                    verdict.as_ref().map(|verdict| judge(verdict, recording, options, run));
-                let checked = checked.transpose()?.flatten();
+                let checked = match verdict {
+                    Some(verdict) => describe_verdict(verdict, recording, options, run)?,
+                    None => None,
+                };
                 check_for_damage(recording, options.at.map_or(u64::MAX, tick_at))?;
                 match checked {
                     Some(checked) => return Ok(checked),
@@ -78,8 +79,8 @@ impl Subject<'_> {
     }
 }
 
-/// What was checked, or `None` if nothing was.
-fn judge(
+/// Says what was verified, or returns `None` if nothing was compared. A divergence is an error.
+fn describe_verdict(
     verdict: &Verdict,
     recording: &OpenRecording,
     options: &Replay,
@@ -105,7 +106,9 @@ fn judge(
     let name = plain(options.file.display());
     let watch = watch_command(run.app.id(), &options.file, tick);
     let message = format!("{name} diverges at tick {tick}\n  {cause}\n  watch: {watch}");
-    // Other rules may well give another run, and whoever asks for an output wants that run's.
+
+    // A recording made under other rules is expected to diverge. If the user asked for an output,
+    // they want it from the run as it plays in this build, so this is only a warning.
     if recording.start().why_inexact.is_some() && !options.is_a_check() {
         tracing::warn!("{message}");
         return Ok(Some("played, and differs from the recorded run".into()));
@@ -113,10 +116,10 @@ fn judge(
     Err(Failure::Check(message))
 }
 
-/// Refuses a recording that damage ends before `tick`, and says how to take the rest.
+/// Fails if damage ends the recording before `tick`, and says how to play the intact part.
 pub fn check_for_damage(recording: &OpenRecording, tick: u64) -> Result<()> {
     recording.check_up_to(tick).map_err(|damage| {
-        let whole = seconds_at(recording.last_tick());
-        Failure::Input(format!("{damage}\n  help: `--at {whole:.3}` takes the part that is whole"))
+        let intact = seconds_at(recording.last_tick());
+        Failure::Input(format!("{damage}\n  help: `--at {intact:.3}` takes the part that is whole"))
     })
 }

@@ -12,7 +12,7 @@ use crate::options::Replay;
 use crate::output::{self, is_standard_output};
 use crate::runtime::run::Run;
 
-/// Refuses a name that is taken before the run is played, since that may take long.
+/// Refuses an existing output file before the run is played, because playing may take a long time.
 pub fn check_output(options: &Replay) -> Result<()> {
     match &options.to_script {
         Some(path) if !is_standard_output(path) && path.exists() => Err(Failure::Input(format!(
@@ -23,7 +23,8 @@ pub fn check_output(options: &Replay) -> Result<()> {
     }
 }
 
-/// `run` has just ended, and `writer` has seen it. It was played from `recording`, at `recording_path`.
+/// Writes the script for `run`, which has just been played from `recording` and observed by
+/// `writer`.
 pub fn write(
     path: &Path,
     writer: &ScriptWriter,
@@ -33,22 +34,24 @@ pub fn write(
 ) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let has_room_beside_it = !is_standard_output(path);
+    let is_to_a_file = !is_standard_output(path);
     let mut files = Vec::new();
 
     let search = run.models.clone().also_in(folder);
     let own_files = OwnFiles { app: run.app, search: &search, script_folder: folder };
     let mut choices = own_files.choose(writer.scenes());
-    for choice in choices.iter_mut().filter(|_| has_room_beside_it) {
+    // A copied scene goes into a file of its own, unless the script goes to standard output.
+    for choice in choices.iter_mut().filter(|_| is_to_a_file) {
         if let Some(text) = choice.text.take() {
             choice.scene = format!("{stem}.scene{}.toml", files.len() + 1);
             files.push((folder.join(&choice.scene), text.into_bytes()));
         }
     }
 
+    // A script that starts in mid-run needs a recording that leads up to its first tick.
     let lead_in = if writer.first_tick() == 0 {
         None
-    } else if has_room_beside_it {
+    } else if is_to_a_file {
         let name = format!("{stem}.start.onirec");
         files.push((folder.join(&name), recording.lead_in(writer.first_tick())?));
         Some(name)
@@ -61,7 +64,7 @@ pub fn write(
     })?;
     files.push((path.to_owned(), text.into_bytes()));
     output::create_all(&files)?;
-    for (path, _) in files.iter().filter(|_| has_room_beside_it) {
+    for (path, _) in files.iter().filter(|_| is_to_a_file) {
         tracing::info!("wrote {}", plain(path.display()));
     }
     Ok(())

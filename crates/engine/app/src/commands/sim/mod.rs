@@ -1,4 +1,4 @@
-//! The command `sim`.
+//! The command `sim`, which simulates as fast as possible with no headset, window or GPU.
 
 mod stdio;
 
@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use onigokko_document::plain;
-use onigokko_replay::{Line, Plot};
+use onigokko_replay::{Line, Plot, Script};
 use onigokko_world::{Input, Pacer, Sim, tick_at};
 
-use crate::app::App;
+use crate::app::{App, InputSource};
 use crate::failure::Result;
 use crate::options::Simulate;
 use crate::output;
@@ -19,36 +19,32 @@ use crate::runtime::scripted::{Scripted, start_bot};
 use crate::runtime::shot::LastPicture;
 use crate::stop;
 
-const MOST_ENTITIES_IN_SUMMARY: usize = 20;
+const MAX_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
     let scripted = Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
-    let answers = PathBuf::from("-");
+
+    let standard_output = PathBuf::from("-");
     let mut written = outputs.files(options.picture.shot.as_ref());
     written.extend(options.plot.iter().map(|path| (path, Content::Report)));
-    written.extend(options.stdio.then_some((&answers, Content::Report)));
+    written.extend(options.stdio.then_some((&standard_output, Content::Report)));
     scripted.protect(&written)?;
+
     let Scripted { script, start, mut files, models, .. } = scripted;
     if let Some(late) = script.late_input.as_ref().filter(|_| options.seconds.is_none()) {
         tracing::warn!("{late}");
     }
-    let never = if options.bot {
-        Some(options.never.as_deref())
-    } else {
-        script.bot.as_ref().map(Option::as_deref)
-    };
-    let mut bot = never
-        .map(|never| start_bot(app, start.seed(), never, options.style.as_deref()))
-        .transpose()?;
-    let own_end = if bot.is_some() {
+    let mut bot = start_requested_bot(app, options, &script, start.seed())?;
+    let default_last_tick = if bot.is_some() {
         script.last_tick_of_a_game(&start)
     } else {
         script.last_tick(start.tick())
     };
-    let last_tick = options.seconds.map_or(own_end, tick_at);
+    let last_tick = options.seconds.map_or(default_last_tick, tick_at);
     let input = |sim: &Sim| {
         let scripted = script.inputs.at(sim.tick());
+        // The bot replaces the script's controls, but the script's commands still apply.
         let Some(played) = bot.as_mut().map(|bot| bot(sim)) else { return scripted };
         Input { commands: [scripted.commands, played.commands].concat(), ..played }
     };
@@ -56,14 +52,19 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let mut run = Run::new(app, start, outputs)?.finding(models);
     let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &run)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
-    let observe = |sim: &Sim| plot.iter_mut().for_each(|(plot, _)| plot.observe(sim));
+    let observe = |sim: &Sim| {
+        if let Some((plot, _)) = &mut plot {
+            plot.observe(sim);
+        }
+    };
     if options.stdio {
-        let first = script.inputs.at(run.sim.tick()).commands;
-        files.extend(written.iter().map(|it| it.0.clone()));
-        stdio::serve(&mut run, options, first, files, observe)?;
+        let first_commands = script.inputs.at(run.sim.tick()).commands;
+        files.extend(written.iter().map(|&(path, _)| path.clone()));
+        stdio::serve(&mut run, options, first_commands, files, observe)?;
     } else {
         play(&mut run, input, last_tick, options.fps, observe)?;
     }
+
     if let Some((plot, path)) = plot {
         output::write(path, plot.svg(&run.sim).as_bytes())?;
     }
@@ -71,8 +72,25 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     report(&written, &summary(app, &run.sim))
 }
 
-/// Runs the frames of an imitated display, until `last_tick` or the end of the game. `observe` sees
-/// the start and each tick.
+/// Starts the bot if `--bot` or the script asks for it.
+fn start_requested_bot(
+    app: &App,
+    options: &Simulate,
+    script: &Script,
+    seed: u64,
+) -> Result<Option<InputSource>> {
+    let handicap = if options.bot {
+        &options.never
+    } else if let Some(handicap) = &script.bot {
+        handicap
+    } else {
+        return Ok(None);
+    };
+    start_bot(app, seed, handicap.as_deref(), options.style.as_deref()).map(Some)
+}
+
+/// Steps the run as a display at `fps` would, until `last_tick` or the end of the game. `observe`
+/// is called at the start and after each tick.
 pub fn play(
     run: &mut Run,
     mut input: impl FnMut(&Sim) -> Input,
@@ -97,24 +115,31 @@ pub fn play(
 }
 
 fn summary(app: &App, sim: &Sim) -> String {
-    let (line, scene, seed) = (Line::new(sim), plain(&sim.scene().origin.name), sim.seed());
+    let line = Line::new(sim);
+    let scene = plain(&sim.scene().origin.name);
+    let seed = sim.seed();
     let mut text = format!(
         "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
         line.tick, line.t, line.hash
     );
-    text.extend((app.summary)(sim).map(|line| plain(line) + "\n"));
-    for entity in line.entities.iter().take(MOST_ENTITIES_IN_SUMMARY) {
-        let ([x, y, z], state) = (entity.pos.to_array(), entity.state.name());
+    if let Some(game_summary) = (app.summary)(sim) {
+        text += &plain(game_summary);
+        text.push('\n');
+    }
+
+    for entity in line.entities.iter().take(MAX_ENTITIES_IN_SUMMARY) {
+        let [x, y, z] = entity.pos.to_array();
+        let state = entity.state.name();
         let name = plain(entity.name);
         text += &format!(
             "{:>5} {name:<10} pos [{x:7.3}, {y:7.3}, {z:7.3}]  yaw {:6.1}  {state}\n",
             entity.id.0, entity.yaw
         );
     }
-    if line.entities.len() > MOST_ENTITIES_IN_SUMMARY {
+    if line.entities.len() > MAX_ENTITIES_IN_SUMMARY {
         text += &format!(
             "  and {} more; --trace has them all\n",
-            line.entities.len() - MOST_ENTITIES_IN_SUMMARY
+            line.entities.len() - MAX_ENTITIES_IN_SUMMARY
         );
     }
     text

@@ -1,4 +1,5 @@
-//! `sim --stdio`: another program gives a line of inputs, and gets a line of the trace.
+//! `sim --stdio`: another program sends a line of inputs, and receives a line of the trace in
+//! reply.
 
 use std::io::{self, BufRead, Read, Write};
 use std::num::NonZeroU64;
@@ -14,64 +15,64 @@ use onigokko_world::{Command, Sim};
 use crate::failure::{Failure, Result};
 use crate::options::Simulate;
 use crate::output::{Content, is_stream, protect};
-use crate::runtime::record::RecordingFile;
 use crate::runtime::run::Run;
 use crate::runtime::scripted::load_choice;
 use crate::runtime::shot::{Camera, Shot, save};
 use crate::stop;
 
-/// Room for a scene with its level's triangles.
-const LONGEST_LINE: u64 = 256 << 20;
-/// While it waits, it looks this often for Ctrl-C, and writes out its recording.
-const PATIENCE: Duration = Duration::from_millis(100);
-/// It stays awake this long after an answer, since waking a thread takes longer than a small tick.
-const SPIN: Duration = Duration::from_micros(500);
+/// Large enough for a request that holds a scene with its level's triangles.
+const MAX_LINE_BYTES: u64 = 256 << 20;
+/// While waiting for input, the server checks for Ctrl-C and flushes its recording this often.
+const IDLE_INTERVAL: Duration = Duration::from_millis(100);
+/// The server spins this long before it sleeps, because waking a thread takes longer than a small
+/// tick.
+const SPIN_TIME: Duration = Duration::from_micros(500);
 
-/// Serves until the input ends. `first` happens in the first tick, and no picture replaces any of `files`,
-/// or a file of a scene that is loaded later.
+/// Serves requests until standard input ends. `first_commands` are added to the first tick. A
+/// requested picture may not replace any of `files`, or a file of a scene that is loaded later.
 pub fn serve(
     run: &mut Run,
     options: &Simulate,
-    mut first: Vec<Command>,
+    mut first_commands: Vec<Command>,
     mut files: Vec<PathBuf>,
     mut observe: impl FnMut(&Sim),
 ) -> Result<()> {
-    let (app, lines, mut lockstep, mut camera) = (run.app, lines(), Lockstep::default(), None);
+    let lines = spawn_line_reader();
+    let mut lockstep = Lockstep::default();
+    let mut camera = None;
     let unwritable = |error| Failure::writing(Path::new("the answer"), error);
     let mut answers = Trace::new(io::BufWriter::new(io::stdout()), NonZeroU64::MAX)
-        .with(options.outputs.extras(&app.registry)?);
+        .with(options.outputs.extras(&run.app.registry)?);
     observe(&run.sim);
+
     while !stop::requested() {
         let line = match receive(&lines) {
             Ok(line) => line,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
-                run.tapes.iter_mut().for_each(RecordingFile::flush);
+                for tape in &mut run.tapes {
+                    tape.flush();
+                }
                 run.flush()?;
                 continue;
             }
         };
-        let reload = &mut |choice: &_| {
-            let mut read = Vec::new();
-            let scene = load_choice(app, choice, Path::new(""), &options.world, &mut read);
-            read.retain(|file| !files.contains(file));
-            files.extend(read);
-            scene.map_err(|failure| failure.to_string())
-        };
-        let request = line.and_then(|line| Request::parse(&line, &run.sim, reload));
-        let request = request.and_then(|request| {
-            let shot = request
-                .shot
-                .as_ref()
-                .map(|path| take_shot(run, options, &mut camera, path.into(), &files));
-            shot.transpose().map(|_| request).map_err(|failure| failure.to_string())
-        });
+
+        let request = line
+            .and_then(|line| parse_request(&line, run, options, &mut files))
+            .and_then(|request| {
+                if let Some(path) = &request.shot {
+                    take_shot(run, options, &mut camera, path.into(), &files)
+                        .map_err(|failure| failure.to_string())?;
+                }
+                Ok(request)
+            });
+
         let answered = match request {
             Ok(request) => {
-                for mut input in
-                    lockstep.inputs(request, run.sim.tick()).take_while(|_| !stop::requested())
-                {
-                    input.commands.splice(..0, first.drain(..));
+                let inputs = lockstep.inputs(request, run.sim.tick());
+                for mut input in inputs.take_while(|_| !stop::requested()) {
+                    input.commands.splice(..0, first_commands.drain(..));
                     run.step(input)?;
                     observe(&run.sim);
                     answers.tick(&run.sim).map_err(unwritable)?;
@@ -88,17 +89,36 @@ pub fn serve(
     run.finish()
 }
 
+/// Parses one request. If it loads a scene, that scene's files are added to `files`.
+fn parse_request(
+    line: &[u8],
+    run: &Run,
+    options: &Simulate,
+    files: &mut Vec<PathBuf>,
+) -> std::result::Result<Request, String> {
+    let load_scene = &mut |choice: &_| {
+        let mut read = Vec::new();
+        let scene = load_choice(run.app, choice, Path::new(""), &options.world, &mut read);
+        read.retain(|file| !files.contains(file));
+        files.extend(read);
+        scene.map_err(|failure| failure.to_string())
+    };
+    Request::parse(line, &run.sim, load_scene)
+}
+
+/// Spins for [`SPIN_TIME`], and then blocks for at most [`IDLE_INTERVAL`].
 fn receive<T>(lines: &Receiver<T>) -> std::result::Result<T, RecvTimeoutError> {
     let started = Instant::now();
-    while started.elapsed() < SPIN {
+    while started.elapsed() < SPIN_TIME {
         match lines.try_recv() {
             Ok(line) => return Ok(line),
             Err(_) => thread::yield_now(),
         }
     }
-    lines.recv_timeout(PATIENCE)
+    lines.recv_timeout(IDLE_INTERVAL)
 }
 
+/// Saves a picture of the run. `camera` is created on first use, so that only pictures need a GPU.
 fn take_shot(
     run: &Run,
     options: &Simulate,
@@ -110,32 +130,35 @@ fn take_shot(
         return Err(Failure::Input("`shot` must name a file".into()));
     }
     protect(files, &[(&path, Content::Picture)])?;
-    let (size, stereo) = (options.picture.size, options.picture.stereo);
+
     let shot = Shot {
-        size,
-        stereo,
+        size: options.picture.size,
+        stereo: options.picture.stereo,
         debug: options.outputs.debug,
         passthrough: options.passthrough,
         language: options.picture.language.unwrap_or_default(),
     };
-    let ready = camera.take().map_or_else(|| Camera::new(shot, run), Ok)?;
-    save(&camera.insert(ready).take(run)?, &path)
+    let camera = match camera {
+        Some(camera) => camera,
+        None => camera.insert(Camera::new(shot, run)?),
+    };
+    save(&camera.take(run)?, &path)
 }
 
-/// Standard input, read by a thread, since no signal ends a wait for it.
-fn lines() -> Receiver<std::result::Result<Vec<u8>, String>> {
+/// Reads lines from standard input on another thread, because a signal cannot interrupt that wait.
+fn spawn_line_reader() -> Receiver<std::result::Result<Vec<u8>, String>> {
     let (sender, lines) = mpsc::sync_channel(16);
     thread::spawn(move || {
         let mut input = io::stdin().lock();
         loop {
             let mut line = Vec::new();
-            let line = match input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+            let line = match input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
                 Ok(0) | Err(_) => break,
-                Ok(length) if length as u64 == LONGEST_LINE => {
+                Ok(length) if length as u64 == MAX_LINE_BYTES => {
                     if !line.ends_with(b"\n") {
                         input.skip_until(b'\n').ok();
                     }
-                    Err(format!("this line is longer than {} MiB", LONGEST_LINE >> 20))
+                    Err(format!("this line is longer than {} MiB", MAX_LINE_BYTES >> 20))
                 }
                 Ok(_) if line.trim_ascii().is_empty() => {
                     Err("this line is empty; `{}` runs one tick".into())

@@ -1,4 +1,4 @@
-//! Checks one script's expectations as its run goes, and words the verdict.
+//! Checks one script's expectations during its run, and reports those that were not met.
 
 use std::path::Path;
 
@@ -39,13 +39,14 @@ impl<'a> Expectations<'a> {
         Ok(Self { program: start.scene().registry.game, path, checker, pictures })
     }
 
-    /// Call it before the first step and after each. An error means that a picture could not be taken.
+    /// Call this before the first step and after each step. It fails only if a picture could not be
+    /// taken or compared.
     pub fn observe(&mut self, run: &Run) -> Result<()> {
         let mut outcome = Ok(());
-        self.checker.observe(&run.sim, &mut |file, within| {
+        self.checker.observe(&run.sim, &mut |file, tolerance| {
             let reference =
                 crate::assets::relative_to(self.path.parent().unwrap_or(self.path), file);
-            self.pictures.compare(run, &reference, within).unwrap_or_else(|failure| {
+            self.pictures.compare(run, &reference, tolerance).unwrap_or_else(|failure| {
                 outcome = Err(match failure {
                     Failure::Input(cause) => {
                         Failure::Input(format!("{}: {cause}", plain(self.path.display())))
@@ -58,23 +59,24 @@ impl<'a> Expectations<'a> {
         outcome
     }
 
-    /// The one that the verdict lists first.
+    /// The unmet expectation that [`Self::verdict`] lists first.
     pub fn first_failure(&self) -> Option<&onigokko_replay::Failure> {
         self.checker.failures.first()
     }
 
-    /// Call it if the run stops before its end.
+    /// Call this if the run stops before the script's end.
     pub fn stop_early(&mut self) {
         self.checker.stop_early();
     }
 
-    /// Whether any of them has passed or failed so far.
+    /// Whether any expectation has passed or failed so far.
     pub fn has_decided_any(&self) -> bool {
         self.checker.has_decided_any()
     }
 
+    /// Fails with a description of every unmet expectation.
     pub fn verdict(&self) -> Result<()> {
-        let shown = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
+        let describe = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
             format!(
                 "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
                 plain(self.path.display()),
@@ -84,7 +86,7 @@ impl<'a> Expectations<'a> {
         match &self.checker.failures[..] {
             [] => Ok(()),
             failures => {
-                Err(Failure::Check(failures.iter().map(shown).collect::<Vec<_>>().join("\n")))
+                Err(Failure::Check(failures.iter().map(describe).collect::<Vec<_>>().join("\n")))
             }
         }
     }

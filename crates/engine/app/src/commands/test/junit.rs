@@ -8,12 +8,14 @@ use onigokko_replay::xml;
 
 use crate::failure::{Failure, Result};
 
+/// The result of running one script.
 pub struct Outcome {
     pub script: PathBuf,
     pub time: Duration,
-    /// Every file that it read.
+    /// Every file that the script's run read.
     pub files: Vec<PathBuf>,
-    /// A [`Failure::Check`] holds the missed expectations; any other means that it could not run.
+    /// A [`Failure::Check`] lists unmet expectations. Any other failure means that the script could
+    /// not run.
     pub result: Result<()>,
 }
 
@@ -24,35 +26,36 @@ impl Outcome {
 }
 
 pub(super) fn report(program: &str, outcomes: &[Outcome]) -> String {
-    let element =
-        |outcome: &Outcome| {
-            outcome.result.as_ref().err().map(|failure| {
-                if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
-            })
-        };
-    let count = |kind| outcomes.iter().filter(|outcome| element(outcome) == Some(kind)).count();
-    let case = |outcome: &Outcome| {
-        let detail = element(outcome).zip(outcome.result.as_ref().err()).map_or(
-            String::new(),
-            |(element, failure)| {
-                let text = failure.to_string();
-                format!(
-                    "<{element} message=\"{}\">{}</{element}>",
-                    xml(text.lines().next().unwrap_or_default()),
-                    xml(&text)
-                )
-            },
-        );
-        let (name, time) = (xml(&plain(outcome.script.display())), outcome.time.as_secs_f32());
-        format!(
-            "    <testcase classname=\"{program}\" name=\"{name}\" time=\"{time:.3}\">{detail}</testcase>\n"
-        )
+    let count = |name| {
+        let failures = outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err());
+        failures.filter(|failure| element_name(failure) == name).count()
     };
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{program}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n</testsuites>\n",
         outcomes.len(),
         count("failure"),
         count("error"),
-        outcomes.iter().map(case).collect::<String>(),
+        outcomes.iter().map(|outcome| test_case(program, outcome)).collect::<String>(),
     )
+}
+
+/// JUnit calls an unmet expectation a failure, and anything else an error.
+fn element_name(failure: &Failure) -> &'static str {
+    if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
+}
+
+fn test_case(program: &str, outcome: &Outcome) -> String {
+    let name = xml(&plain(outcome.script.display()));
+    let time = outcome.time.as_secs_f32();
+    let detail = outcome.result.as_ref().err().map(failure_element).unwrap_or_default();
+    format!(
+        "    <testcase classname=\"{program}\" name=\"{name}\" time=\"{time:.3}\">{detail}</testcase>\n"
+    )
+}
+
+fn failure_element(failure: &Failure) -> String {
+    let element = element_name(failure);
+    let text = failure.to_string();
+    let first_line = text.lines().next().unwrap_or_default();
+    format!("<{element} message=\"{}\">{}</{element}>", xml(first_line), xml(&text))
 }

@@ -1,4 +1,4 @@
-//! The command `test`.
+//! The command `test`, which runs scripts in parallel and checks their expectations.
 
 mod expectations;
 mod junit;
@@ -15,6 +15,7 @@ use std::time::Instant;
 pub use expectations::{Expectations, watch_command};
 use junit::Outcome;
 use onigokko_document::plain;
+use onigokko_replay::Script;
 pub use picture::Pictures;
 
 use crate::app::App;
@@ -28,63 +29,83 @@ use crate::runtime::scripted::Scripted;
 use crate::stop;
 
 pub fn run(app: &'static App, options: &Test) -> Result<()> {
-    let scripts = find(&options.paths)?;
+    let scripts = find_scripts(&options.paths)?;
     let written = Vec::from_iter(options.junit.iter().map(|path| (path, Content::Report)));
     protect(&scripts, &written)?;
+
+    let outcomes = run_in_parallel(app, options, &scripts);
+    let (interrupted, finished): (Vec<_>, Vec<_>) =
+        outcomes.iter().partition(|outcome| outcome.was_interrupted());
+    let failures: Vec<_> =
+        finished.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
+    let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
+    write!(io::stderr(), "{details}").ok();
+
+    if let Some(path) = &options.junit {
+        // The files that the scripts read are known only after they have run.
+        let files_read = Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone()));
+        protect(&files_read, &written)?;
+        output::write(path, junit::report(app.id(), &outcomes).as_bytes())
+            .or_else(Failure::unless_reader_left)?;
+    }
+
+    let mut summary =
+        format!("{} passed, {} failed", finished.len() - failures.len(), failures.len());
+    if !interrupted.is_empty() {
+        summary += &format!(", {} did not finish", interrupted.len());
+    }
+    output::report(&written, &(summary + "\n")).or_else(Failure::unless_reader_left)?;
+
+    if !interrupted.is_empty() {
+        return Err(Failure::Interrupted("not every script was run".into()));
+    }
+    overall_result(&failures)
+}
+
+/// Runs the scripts on `--jobs` threads and prints a line as each ends. The outcomes are sorted by
+/// path.
+fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Vec<Outcome> {
+    let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     let pictures = &Pictures::new(options.update_pictures);
-    let (next, (sender, finished)) = (AtomicUsize::new(0), mpsc::channel());
+    let next_index = &AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
+
     let mut outcomes = Vec::new();
     thread::scope(|scope| {
-        for _ in 0..options
-            .jobs
-            .or(thread::available_parallelism().ok())
-            .map_or(1, usize::from)
-            .min(scripts.len())
-        {
-            let (sender, scripts, next) = (sender.clone(), &scripts, &next);
+        for _ in 0..jobs.min(scripts.len()) {
+            let sender = sender.clone();
             scope.spawn(move || {
-                while let Some(script) = scripts.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    let started = Instant::now();
-                    let mut files = Vec::new();
-                    let result = stop::check(|| unfinished(script)).and_then(|()| {
-                        run_script(app, script, pictures, options.shrink, &mut files)
-                    });
-                    let time = started.elapsed();
-                    sender.send(Outcome { script: script.clone(), time, files, result }).ok();
+                while let Some(script) = scripts.get(next_index.fetch_add(1, Ordering::Relaxed)) {
+                    sender.send(run_timed(app, script, pictures, options.shrink)).ok();
                 }
             });
         }
         drop(sender);
-        for outcome in finished {
+
+        for outcome in receiver {
             if !outcome.was_interrupted() {
-                let word = if outcome.result.is_ok() { "ok    " } else { "FAILED" };
-                let (number, name) = (outcomes.len() + 1, plain(outcome.script.display()));
-                writeln!(io::stderr(), "[{number}/{}] {word} {name}", scripts.len()).ok();
+                let number = outcomes.len() + 1;
+                let status = if outcome.result.is_ok() { "ok    " } else { "FAILED" };
+                let name = plain(outcome.script.display());
+                writeln!(io::stderr(), "[{number}/{}] {status} {name}", scripts.len()).ok();
             }
             outcomes.push(outcome);
         }
     });
     outcomes.sort_by(|a, b| a.script.cmp(&b.script));
-    let (stopped, ended): (Vec<_>, Vec<_>) = outcomes.iter().partition(|it| it.was_interrupted());
-    let failures: Vec<_> =
-        ended.iter().filter_map(|outcome| outcome.result.as_ref().err()).collect();
-    let details: String = failures.iter().map(|failure| format!("\n{failure}\n")).collect();
-    write!(io::stderr(), "{details}").ok();
-    if let Some(path) = &options.junit {
-        // Only now is it known which files the scripts read.
-        protect(
-            &Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone())),
-            &written,
-        )?;
-        output::write(path, junit::report(app.id(), &outcomes).as_bytes())
-            .or_else(Failure::unless_reader_left)?;
-    }
-    let mut summary = format!("{} passed, {} failed", ended.len() - failures.len(), failures.len());
-    summary.extend((!stopped.is_empty()).then(|| format!(", {} did not finish", stopped.len())));
-    output::report(&written, &(summary + "\n")).or_else(Failure::unless_reader_left)?;
-    if !stopped.is_empty() {
-        return Err(Failure::Interrupted("not every script was run".into()));
-    }
+    outcomes
+}
+
+fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> Outcome {
+    let started = Instant::now();
+    let mut files = Vec::new();
+    let result = stop::check(|| unfinished(script))
+        .and_then(|()| run_script(app, script, pictures, shrinks, &mut files));
+    Outcome { script: script.to_owned(), time: started.elapsed(), files, result }
+}
+
+/// The command's result. A script that could not run takes priority over unmet expectations.
+fn overall_result(failures: &[&Failure]) -> Result<()> {
     match failures.iter().find(|failure| !matches!(failure, Failure::Check(_))) {
         Some(Failure::Device(_)) => {
             Err(Failure::Device("a script needs a device that is missing".into()))
@@ -96,17 +117,21 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
 }
 
 /// The named files, and the `.toml` files under the named folders that are not scenes.
-fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut scripts = Vec::new();
     for path in paths {
         let before = scripts.len();
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
             let entry = entry.map_err(|error| Failure::Input(plain(error)))?;
-            let is_toml =
-                entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-            if !entry.file_type().is_dir()
-                && (entry.depth() == 0 || is_toml && !is_a_scene(&read_script(entry.path())?))
-            {
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            let is_named_directly = entry.depth() == 0;
+            let is_toml = entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+            if is_named_directly || (is_toml && !is_a_scene(&read_script(entry.path())?)) {
                 scripts.push(entry.into_path());
             }
         }
@@ -117,31 +142,23 @@ fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-/// `read` gains the files that the script's run reads.
+/// Runs one script and checks its expectations. The files that it reads are appended to
+/// `files_read`.
 fn run_script(
     app: &'static App,
     path: &Path,
     pictures: &Pictures,
     shrinks: bool,
-    read: &mut Vec<PathBuf>,
+    files_read: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let Scripted { script, start, models, files, .. } =
         Scripted::load(app, Some(path), &WorldChoice::default())?;
-    read.extend(files);
-    for (is_missing, what) in [
-        (!script.expects_anything(), "`[[expect]]`"),
-        (script.scene.is_none() && script.start.is_none(), "`scene`"),
-    ] {
-        if is_missing {
-            return Err(Failure::Input(format!(
-                "{}: it has no {what}, which a test needs",
-                plain(path.display())
-            )));
-        }
-    }
+    files_read.extend(files);
+    check_is_a_test(path, &script)?;
+
     let last_tick = script.last_tick(start.tick());
     let mut expectations = Expectations::new(path, &script, &start, pictures)?;
-    let kept = shrinks.then(|| start.fork());
+    let start_for_shrinking = shrinks.then(|| start.fork());
     let mut run = Run::quiet(app, start).finding(models.strict());
     expectations.observe(&run)?;
     while run.sim.tick() < last_tick {
@@ -149,7 +166,8 @@ fn run_script(
         run.step(script.inputs.at(run.sim.tick()))?;
         expectations.observe(&run)?;
     }
-    let shrunk = kept
+
+    let shrunk = start_for_shrinking
         .zip(expectations.first_failure())
         .map(|(start, failure)| shrink::write(app, path, &script, &start, failure));
     match (expectations.verdict(), shrunk) {
@@ -158,6 +176,18 @@ fn run_script(
         }
         (verdict, _) => verdict,
     }
+}
+
+fn check_is_a_test(path: &Path, script: &Script) -> Result<()> {
+    let missing = if !script.expects_anything() {
+        "`[[expect]]`"
+    } else if script.scene.is_none() && script.start.is_none() {
+        "`scene`"
+    } else {
+        return Ok(());
+    };
+    let name = plain(path.display());
+    Err(Failure::Input(format!("{name}: it has no {missing}, which a test needs")))
 }
 
 fn unfinished(script: &Path) -> String {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use image::{Rgba, RgbaImage};
 use onigokko_document::plain;
@@ -13,139 +13,175 @@ use crate::output::{Content, protect};
 use crate::runtime::run::Run;
 use crate::runtime::shot::{Shot, save};
 
-const NEW_SIZE: [u32; 2] = [480, 360];
-/// Drivers differ by less than this many sRGB steps, except along edges.
-const PLAIN_DIFFERENCE: u8 = 16;
-/// By default, the share of pixels that may differ where a driver has only moved an edge.
-const SHARE_ON_EDGES: f32 = 0.005;
-/// By default, the share that may differ in any other way: 8 pixels of a new picture.
-const SHARE_ELSEWHERE: f32 = 0.00005;
+const NEW_REFERENCE_SIZE: [u32; 2] = [480, 360];
+/// Away from edges, GPU drivers differ by less than this many sRGB steps in each channel.
+const CHANNEL_TOLERANCE: u8 = 16;
+/// The default limit on the share of pixels that differ, which allows a driver to move edges.
+const MAX_DIFFERING_SHARE: f32 = 0.005;
+/// The default limit on the share of pixels that differ away from edges: 8 pixels of a new
+/// reference.
+const MAX_SHARE_OFF_EDGES: f32 = 0.00005;
 
-/// The picture checks of one command.
+/// The picture checks of one command, which all its threads share.
 pub struct Pictures {
+    /// Whether `--update-pictures` was given.
     update: bool,
-    /// The references that a check has used, each with whether one missed it.
-    used: Mutex<HashSet<(PathBuf, bool)>>,
+    history: Mutex<History>,
+}
+
+/// The reference pictures that checks have used so far, by their resolved paths.
+#[derive(Default)]
+struct History {
+    passed: HashSet<PathBuf>,
+    failed: HashSet<PathBuf>,
 }
 
 impl Pictures {
     pub fn new(update: bool) -> Self {
-        Self { update, used: Mutex::default() }
+        Self { update, history: Mutex::default() }
     }
 
-    /// The inner error says how the picture differs. It is drawn at the size of the reference.
+    /// Draws the run at the size of `reference`, and compares the two. `tolerance` is the share of
+    /// pixels that may differ. The inner error describes a mismatch, and the outer one means that
+    /// no comparison could be made.
     pub(super) fn compare(
         &self,
         run: &Run,
         reference: &Path,
-        within: Option<f32>,
+        tolerance: Option<f32>,
     ) -> Result<std::result::Result<(), String>> {
-        // Held throughout, since two scripts may name one reference.
-        let mut used = self.used.lock().unwrap_or_else(|it| it.into_inner());
-        let unreadable =
-            |error| Failure::Input(format!("cannot read {}: {error}", plain(reference.display())));
-        let expected = reference.exists().then(|| image::open(reference).map_err(unreadable));
-        let expected = expected.transpose()?.map(|image| image.into_rgba8());
-        let size = expected.as_ref().map_or(NEW_SIZE, |image| image.dimensions().into());
-        let actual = Shot {
+        // The lock is held throughout, because two scripts may name the same reference.
+        let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let expected = read_reference(reference)?;
+        let size = expected.as_ref().map_or(NEW_REFERENCE_SIZE, |image| image.dimensions().into());
+        let shot = Shot {
             size,
             stereo: false,
             debug: false,
             passthrough: false,
             language: Default::default(),
-        }
-        .take(run)?;
+        };
+        let actual = shot.take(run)?;
         let difference = expected.map(|expected| Difference::new(&expected, &actual));
 
-        let beside = ["actual.png", "diff.png"].map(|ending| reference.with_extension(ending));
-        let key = |has_missed| {
-            let real = reference.canonicalize().or_else(|_| path::absolute(reference));
-            (real.unwrap_or_default(), has_missed)
-        };
+        let actual_path = reference.with_extension("actual.png");
+        let diff_path = reference.with_extension("diff.png");
         match difference {
-            Some(difference) if difference.is_within(within) => {}
-            // Writing it again would fail the check that has just passed with it.
-            _ if self.update && !used.contains(&key(false)) => {
+            Some(difference) if difference.is_acceptable(tolerance) => {}
+            // A reference that another check has passed with is kept, or that check would break.
+            _ if self.update && !history.passed.contains(&resolve(reference)) => {
                 let in_use = run.models.files_used_by(std::slice::from_ref(run.sim.scene()));
                 protect(&in_use, &[(&reference.to_owned(), Content::Picture)])?;
                 save(&actual, reference)?;
             }
             None => return Ok(Err("there is no such file; --update-pictures writes it".into())),
             Some(difference) => {
-                used.insert(key(true));
-                save(&actual, &beside[0])?;
-                save(&difference.picture, &beside[1])?;
-                let [actual, picture] = beside.map(|it| plain(it.display()));
-                let share = difference.share * 100.0;
-                return Ok(Err(format!("{share:.3}% differ; see {actual} and {picture}")));
+                history.failed.insert(resolve(reference));
+                save(&actual, &actual_path)?;
+                save(&difference.picture, &diff_path)?;
+
+                let actual = plain(actual_path.display());
+                let diff = plain(diff_path.display());
+                let percent = difference.share * 100.0;
+                return Ok(Err(format!("{percent:.3}% differ; see {actual} and {diff}")));
             }
         }
-        used.insert(key(false));
-        if !used.contains(&key(true)) {
-            beside.iter().for_each(|stale| drop(fs::remove_file(stale)));
+
+        // Remove the pictures that a failure in an earlier command left behind.
+        history.passed.insert(resolve(reference));
+        if !history.failed.contains(&resolve(reference)) {
+            fs::remove_file(actual_path).ok();
+            fs::remove_file(diff_path).ok();
         }
         Ok(Ok(()))
     }
 }
 
+/// Returns `None` if the reference does not exist.
+fn read_reference(path: &Path) -> Result<Option<RgbaImage>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let image = image::open(path).map_err(|error| {
+        Failure::Input(format!("cannot read {}: {error}", plain(path.display())))
+    })?;
+    Ok(Some(image.into_rgba8()))
+}
+
+fn resolve(reference: &Path) -> PathBuf {
+    reference.canonicalize().or_else(|_| path::absolute(reference)).unwrap_or_default()
+}
+
 struct Difference {
-    /// Of the pixels that plainly differ.
+    /// The share of pixels that differ by more than [`CHANNEL_TOLERANCE`].
     share: f32,
-    /// Of those that neither an edge, moved by up to a pixel, nor a lone speck accounts for.
+    /// The share of pixels that differ, leaving out lone specks and edges that moved by up to a
+    /// pixel.
     share_off_edges: f32,
-    /// The reference in grey, with the former in yellow and the latter in red.
+    /// The reference in grey, with the pixels of `share_off_edges` in red and other differences in
+    /// yellow.
     picture: RgbaImage,
 }
 
 impl Difference {
     fn new(expected: &RgbaImage, actual: &RgbaImage) -> Self {
         let differs = |x, y| {
-            let [old, new] = [expected, actual].map(|it| it.get_pixel(x, y).0);
-            old.iter().zip(new).any(|(a, b)| a.abs_diff(b) > PLAIN_DIFFERENCE)
+            let [old, new] = [expected, actual].map(|picture| picture.get_pixel(x, y).0);
+            old.iter().zip(new).any(|(a, b)| a.abs_diff(b) > CHANNEL_TOLERANCE)
         };
         let is_off_edges = |(x, y)| {
             differs(x, y)
                 && !(is_among_neighbours(expected.get_pixel(x, y).0, actual, x, y)
                     && is_among_neighbours(actual.get_pixel(x, y).0, expected, x, y))
         };
-        let (mut all, mut off_edges) = (0, 0);
+
+        let mut differing = 0;
+        let mut off_edges = 0;
         let picture = RgbaImage::from_fn(expected.width(), expected.height(), |x, y| {
             if !differs(x, y) {
                 let old = expected.get_pixel(x, y);
                 let grey = 32 + old[0] / 8 + old[1] / 4;
                 return Rgba([grey, grey, grey, 255]);
             }
-            // One alone is a triangle thinner than a pixel, which one driver hits and another misses.
+            // A lone pixel is a triangle thinner than a pixel, which one driver hits and another
+            // misses.
             let is_a_change = is_off_edges((x, y))
-                && around(expected, x, y).filter(|&it| is_off_edges(it)).count() > 1;
-            all += 1;
-            off_edges += u32::from(is_a_change);
-            Rgba([255, if is_a_change { 0 } else { 220 }, 0, 255])
+                && neighbourhood(expected, x, y).filter(|&pixel| is_off_edges(pixel)).count() > 1;
+            differing += 1;
+            if is_a_change {
+                off_edges += 1;
+                Rgba([255, 0, 0, 255])
+            } else {
+                Rgba([255, 220, 0, 255])
+            }
         });
         let share = |count: u32| count as f32 / picture.pixels().len() as f32;
-        Self { share: share(all), share_off_edges: share(off_edges), picture }
+        Self { share: share(differing), share_off_edges: share(off_edges), picture }
     }
 
-    fn is_within(&self, within: Option<f32>) -> bool {
-        match within {
+    fn is_acceptable(&self, tolerance: Option<f32>) -> bool {
+        match tolerance {
             Some(share) => self.share <= share,
-            None => self.share <= SHARE_ON_EDGES && self.share_off_edges <= SHARE_ELSEWHERE,
+            None => {
+                self.share <= MAX_DIFFERING_SHARE && self.share_off_edges <= MAX_SHARE_OFF_EDGES
+            }
         }
     }
 }
 
-/// A place in `picture`, and the eight beside it.
-fn around(picture: &RgbaImage, x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> {
+/// The coordinates of a pixel and of its eight neighbours, as far as they are inside `picture`.
+fn neighbourhood(picture: &RgbaImage, x: u32, y: u32) -> impl Iterator<Item = (u32, u32)> {
     let span = |centre: u32, side: u32| centre.saturating_sub(1)..side.min(centre + 2);
     span(y, picture.height()).flat_map(move |y| span(x, picture.width()).map(move |x| (x, y)))
 }
 
-/// Whether `color` could be a blend of the nine pixels around a place in `picture`.
+/// Whether `color` could be a blend of the nine pixels around (`x`, `y`) in `picture`.
 fn is_among_neighbours(color: [u8; 4], picture: &RgbaImage, x: u32, y: u32) -> bool {
-    let near = || around(picture, x, y).map(|(x, y)| picture.get_pixel(x, y));
+    let near = || neighbourhood(picture, x, y).map(|(x, y)| picture.get_pixel(x, y));
     color.into_iter().enumerate().all(|(channel, value)| {
-        near().any(|it| it[channel].saturating_sub(PLAIN_DIFFERENCE) <= value)
-            && near().any(|it| value <= it[channel].saturating_add(PLAIN_DIFFERENCE))
+        near().any(|pixel| pixel[channel].saturating_sub(CHANNEL_TOLERANCE) <= value)
+            && near().any(|pixel| value <= pixel[channel].saturating_add(CHANNEL_TOLERANCE))
     })
 }
 
@@ -161,11 +197,11 @@ mod tests {
             })
         };
         let reference = drawn(|x, _| x < 100);
-        assert!(Difference::new(&reference, &drawn(|x, _| x < 101)).is_within(None));
+        assert!(Difference::new(&reference, &drawn(|x, _| x < 101)).is_acceptable(None));
         let specked = drawn(|x, y| x < 100 || x % 50 == 7 && y % 50 == 7);
-        assert!(Difference::new(&reference, &specked).is_within(None));
+        assert!(Difference::new(&reference, &specked).is_acceptable(None));
         let dotted =
             Difference::new(&reference, &drawn(|x, y| x < 100 || x / 3 == 90 && y / 4 == 9));
-        assert!(!dotted.is_within(None) && dotted.is_within(Some(0.005)));
+        assert!(!dotted.is_acceptable(None) && dotted.is_acceptable(Some(0.005)));
     }
 }

@@ -1,4 +1,5 @@
-//! `test --shrink`: writes the short script beside the long one.
+//! `test --shrink`: reduces a failing script to a short one that still fails, and writes that
+//! beside it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,10 @@ use crate::output;
 use crate::runtime::scripted::load_choice;
 use crate::stop;
 
-const BETWEEN_NOTES: Duration = Duration::from_secs(5);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Gives what to tell the user. Ctrl-C ends the search, and what it has by then is written.
+/// Shrinks the script and returns a note for the user. Ctrl-C ends the search, and the best result
+/// so far is written.
 pub fn write(
     app: &'static App,
     path: &Path,
@@ -28,10 +30,11 @@ pub fn write(
     if is_an_output(path) {
         return "no, since it is a shrunk script already".into();
     }
-    let mut noted = Instant::now();
+
+    let mut last_report = Instant::now();
     let mut progress = |ticks, entries| {
-        if noted.elapsed() > BETWEEN_NOTES {
-            noted = Instant::now();
+        if last_report.elapsed() > PROGRESS_INTERVAL {
+            last_report = Instant::now();
             tracing::info!(
                 "shrinking {}: {entries} inputs over {:.1} s",
                 plain(path.display()),
@@ -45,65 +48,80 @@ pub fn write(
             Ok(shrunk) => shrunk,
             Err(cause) => return format!("no, since {cause}"),
         };
+
     let snapshot = later.as_ref().map(recording::beginning);
-    let beginning = beginning_keys(app, script, start, later.as_ref());
-    let files_numbered = |number| {
-        let mut files = Vec::new();
-        let mut start_key = String::new();
-        if let Some(snapshot) = &snapshot {
-            let file = output_name(path, number, "onirec");
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            start_key = format!("start = {}\n", quoted(&name));
-            files.push((file, snapshot.clone()));
-        }
-        files.push((
-            output_name(path, number, "toml"),
-            (start_key + &beginning + &text).into_bytes(),
-        ));
-        files
-    };
-    // The same failure shrinks to the same script, which then need not be written a second time.
-    let is_written =
-        |(file, bytes): &(PathBuf, Vec<u8>)| fs::read(file).is_ok_and(|old| old == *bytes);
-    let mut number = 1;
-    let outcome = loop {
-        let files = files_numbered(number);
-        if files.iter().all(is_written) {
-            break Ok(());
-        } else if !files.iter().any(|(file, _)| file.exists()) {
-            break output::create_all(&files);
-        }
-        number += 1;
-    };
-    let own = output_name(path, number, "toml");
+    let text = beginning_keys(app, script, start, later.as_ref()) + &text;
+    let [entries_after, entries_before] = entries;
     let [after, before] = ticks.map(seconds_at);
-    match outcome {
-        Ok(()) => format!(
-            "{} has {} of its {} inputs, and {after:.2} s of its {before:.2} s",
-            plain(own.display()),
-            entries[0],
-            entries[1]
+    match write_under_free_name(path, &text, snapshot.as_deref()) {
+        Ok(written) => format!(
+            "{} has {entries_after} of its {entries_before} inputs, and {after:.2} s of its {before:.2} s",
+            plain(written.display())
         ),
         Err(failure) => format!("no: {failure}"),
     }
 }
 
-/// `bug.shrunk.toml` for the first, and then `bug.shrunk2.toml` and so on.
-fn output_name(script: &Path, number: u32, ending: &str) -> PathBuf {
-    let number = if number == 1 { String::new() } else { number.to_string() };
-    script.with_extension(format!("shrunk{number}.{ending}"))
+/// Writes the shrunk script under the first number that is free, and returns its path.
+fn write_under_free_name(
+    original: &Path,
+    text: &str,
+    snapshot: Option<&[u8]>,
+) -> crate::failure::Result<PathBuf> {
+    // The same failure shrinks to the same script, which need not be written a second time.
+    let is_already_written =
+        |(file, bytes): &(PathBuf, Vec<u8>)| fs::read(file).is_ok_and(|old| old == *bytes);
+    let mut number = 1;
+    loop {
+        let files = output_files(original, number, text, snapshot);
+        if files.iter().all(is_already_written) {
+            break;
+        }
+        if !files.iter().any(|(file, _)| file.exists()) {
+            output::create_all(&files)?;
+            break;
+        }
+        number += 1;
+    }
+    Ok(output_name(original, number, "toml"))
 }
 
-/// Whether [`output_name`] could have given it.
+/// The paths and contents of the shrunk script, and of the snapshot that it starts from, if any.
+fn output_files(
+    original: &Path,
+    number: u32,
+    text: &str,
+    snapshot: Option<&[u8]>,
+) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = Vec::new();
+    let mut start_key = String::new();
+    if let Some(snapshot) = snapshot {
+        let file = output_name(original, number, "onirec");
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        start_key = format!("start = {}\n", quoted(&name));
+        files.push((file, snapshot.to_vec()));
+    }
+    files.push((output_name(original, number, "toml"), (start_key + text).into_bytes()));
+    files
+}
+
+/// `bug.shrunk.toml` for the first, and then `bug.shrunk2.toml` and so on.
+fn output_name(script: &Path, number: u32, extension: &str) -> PathBuf {
+    let number = if number == 1 { String::new() } else { number.to_string() };
+    script.with_extension(format!("shrunk{number}.{extension}"))
+}
+
+/// Whether `script` has a name that [`output_name`] could have produced.
 fn is_an_output(script: &Path) -> bool {
-    let mark = script.file_stem().and_then(|stem| Path::new(stem).extension()?.to_str());
-    mark.is_some_and(|mark| {
-        mark.trim_end_matches(|letter: char| letter.is_ascii_digit()) == "shrunk"
+    let suffix = script.file_stem().and_then(|stem| Path::new(stem).extension()?.to_str());
+    suffix.is_some_and(|suffix| {
+        suffix.trim_end_matches(|letter: char| letter.is_ascii_digit()) == "shrunk"
     })
 }
 
-/// The keys that say what the short script starts from, apart from the `start` of a `later` snapshot.
-/// It names the same files as the long script does, so that it feels an edit to them.
+/// The TOML keys that say what the shrunk script starts from, except the `start` of a `later`
+/// snapshot. They name the same files as the original script, so that edits to those files affect
+/// both.
 fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option<&Sim>) -> String {
     let has_changed_scene = later.is_some_and(|later| later.scene() != start.scene());
     let mut keys = match &script.scene {
@@ -122,13 +140,14 @@ fn beginning_keys(app: &'static App, script: &Script, start: &Sim, later: Option
     keys.into_iter().map(|key| key + "\n").collect()
 }
 
-/// A copy of a built-in scene is named as that scene, which is shorter.
+/// The keys that choose the scene. A copy of a built-in scene is replaced by its name, which is
+/// shorter.
 fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<String> {
     let scene = start.scene();
     let is_a_copy = choice.measurements.is_some();
-    let alike =
+    let same_text =
         app.scenes.0.iter().filter(|(_, text)| is_a_copy && *text == scene.origin.text.as_bytes());
-    let built_in = alike.map(|(name, _)| SceneChoice::named(name)).find(|built_in| {
+    let built_in = same_text.map(|(name, _)| SceneChoice::named(name)).find(|built_in| {
         load_choice(app, built_in, Path::new(""), &WorldChoice::default(), &mut Vec::new())
             .is_ok_and(|loaded| loaded == *scene)
     });

@@ -1,0 +1,127 @@
+//! Adds each entity to the draw list: its model instance, its lights and the kind of its shadow.
+//!
+//! The grounding shadow, which shows where an object touches the floor, is only chosen here, in
+//! [`shadow_kind`]. The renderer draws it.
+
+use glam::{Affine3A, Vec3};
+use onigokko_render::{DrawList, Instance, Light, Posture, Shadow, Sight};
+use onigokko_world::activity::Activity;
+use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
+
+use super::moment::Moment;
+use super::palette::linear;
+use super::posture::{activity_posture, idle_posture, rule_clip_posture};
+use super::scene_models::{PrefabLook, SceneModels};
+use super::styles::{Style, Styles};
+use crate::assets::level_looks::lamp_in_world;
+
+type EntityQuery<'a> = (&'a Id, &'a PrefabId, &'a Pose, Option<&'a Previous>, Option<&'a Activity>);
+
+/// The change in scale for each unit of [`Style::squash`]: lower, and wider on both level axes.
+const SCALE_PER_SQUASH: Vec3 = Vec3::new(0.5, -1.0, 0.5);
+
+/// Adds the entities' instances and lights to `list`, and returns the entities that carry text.
+pub(super) fn draw(
+    moment: Moment<'_>,
+    sight: &Sight,
+    models: &SceneModels,
+    styles: &Styles,
+    list: &mut DrawList,
+) -> Scratch<Id> {
+    let mut entities_with_text = Scratch::default();
+    for (&id, &PrefabId(prefab), &pose, previous, activity) in
+        moment.sim.world().query::<EntityQuery<'_>>().iter()
+    {
+        let Some(look) = models.prefab_looks.get(prefab) else { continue };
+        if look.has_text {
+            entities_with_text.push(id);
+        }
+        let style = styles.get(id);
+        let is_animated = look.has_idle_clip || look.has_rule_clips;
+        let moves = is_animated || (activity.is_some() && !look.is_fixed);
+
+        // Static scenery in a level is never culled, because its sun shadow can reach into view
+        // from anywhere.
+        let can_be_culled = moves || models.level_atmosphere.is_none();
+        if can_be_culled
+            && let Some((variant, radius)) = look.variant.as_ref().zip(look.cull_radius)
+        {
+            let position = moment.interpolate_position(id, previous, pose.pos);
+            if !sight.may_show(position, radius * (1.0 + style.squash.abs())) {
+                list.left_out.push(variant.model);
+                continue;
+            }
+        }
+
+        let pose = moment.interpolate_pose(id, previous, pose);
+        if let Some(light) = entity_light(look, style, pose) {
+            list.lights.push(light);
+        }
+
+        let Some(variant) = &look.variant else { continue };
+        let rule_posture =
+            if look.has_rule_clips { rule_clip_posture(moment, id, variant) } else { None };
+        let posture = rule_posture.unwrap_or_else(|| match activity {
+            Some(&activity) => {
+                activity_posture(moment, id, activity, style.steering, variant, &models.roles, list)
+            }
+            None if look.has_idle_clip => idle_posture(moment, variant),
+            None => Posture::Rest,
+        });
+
+        let scale = 1.0 + SCALE_PER_SQUASH * style.squash;
+        let world_from_entity =
+            Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
+        let world_from_model = world_from_entity * variant.entity_from_model;
+        if let Some(lamps) = &look.level_lamps {
+            let lights =
+                lamps.iter().map(|lamp| lamp_in_world(lamp, world_from_model, variant.scale));
+            list.lights.extend(lights);
+        }
+
+        list.instances.push(Instance {
+            model: variant.model,
+            world_from_model,
+            posture,
+            emission: style.emission,
+            tint: style.color.or(look.color).map(linear),
+            glow: style.glow,
+            // In passthrough the ground stands for the real floor, so only its shadows are drawn.
+            catches_shadows: activity.is_none() && look.is_ground,
+            shadow: shadow_kind(look, moves),
+        });
+    }
+    entities_with_text
+}
+
+/// Chooses the shadow that an entity casts.
+///
+/// A moving or animated entity gets a grounding shadow that is tight at contact and widens with
+/// height. Static scenery shades the floor under it and receives those shadows. A static level
+/// casts only a sun shadow, because its precomputed occlusion does the rest.
+#[inline]
+fn shadow_kind(look: &PrefabLook, moves: bool) -> Shadow {
+    if !look.casts_shadow {
+        Shadow::None
+    } else if moves {
+        Shadow::Moving
+    } else if look.is_level() {
+        Shadow::Level
+    } else {
+        Shadow::Fixed
+    }
+}
+
+/// The point light that an entity carries, unless it has none or its style switches it off.
+#[inline]
+fn entity_light(look: &PrefabLook, style: &Style, pose: Pose) -> Option<Light> {
+    let light = look.light.filter(|_| style.emission > 0.0)?;
+    // A style that recolours the entity recolours its light too.
+    let changed_color = style.color.filter(|_| style.color != look.color);
+    Some(Light {
+        position: pose.transform(Vec3::Y * light.height),
+        color: linear(changed_color.unwrap_or(light.color)) * light.strength * style.emission,
+        range: light.range,
+        cone: None,
+    })
+}

@@ -1,0 +1,136 @@
+//! Draws the overlays in front of the game: menus, notices and captions. Layout is in points.
+
+use epaint::emath::Align;
+use epaint::{Pos2, Rect, pos2, vec2};
+use glam::Vec3;
+use onigokko_world::{Pose, Scratch};
+
+use super::flat_shape::FlatShape;
+use super::palette::{ASH, GOLD, LACQUER, PAPER, VERMILION};
+use super::typesetter::TextStyle;
+use super::ui::{BODY, CODE, Sheet, Ui};
+use crate::language::Messages;
+use crate::ui::anchor::Anchor;
+use crate::ui::{LESS, Menu, Page, ROW, Row};
+
+const HEADING: TextStyle = TextStyle::sized(72.0);
+
+/// The overlays to draw in one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Overlays<'a> {
+    /// The open menu, and the footer text to show under it.
+    pub menu: Option<(&'a Menu, &'a str)>,
+    pub notice: Option<Notice<'a>>,
+}
+
+/// A message box, such as an error or the progress of a load.
+#[derive(Clone, Copy)]
+pub struct Notice<'a> {
+    pub title: &'a str,
+    pub body: &'a str,
+    pub is_error: bool,
+}
+
+/// Draws a notice. If a menu is open, `menu_top` is its top edge, and the notice goes above that.
+pub(super) fn draw_notice(
+    notice: Notice<'_>,
+    world_from_face: Pose,
+    menu_top: Option<f32>,
+    ui: &mut Ui,
+) {
+    const WRAP_WIDTH: f32 = 1500.0;
+    let (style, rim) = if notice.is_error { (CODE, VERMILION) } else { (BODY, GOLD) };
+    let style = TextStyle { align: Align::LEFT, ..style.wrapped_at(WRAP_WIDTH) };
+    let body = ui.text(Pos2::ZERO, notice.body, style, PAPER);
+    let above_body = pos2(0.0, body.inked().top() - 70.0);
+    let title = ui.bold(above_body, notice.title, HEADING.wrapped_at(WRAP_WIDTH), GOLD);
+
+    let plate = body.inked().union(title.inked()).expand(50.0);
+    let offset = vec2(0.0, menu_top.map_or(0.0, |top| top - plate.bottom() - 24.0));
+    let sheet = Sheet::anchored(world_from_face).shifted(offset);
+    ui.add(sheet, &[FlatShape::Framed(plate, rim), title.into(), body.into()]);
+}
+
+/// Draws a line of text low in the view, fixed to the head.
+pub(super) fn draw_caption(text: &str, head: Pose, ui: &mut Ui) {
+    let text = ui.text(Pos2::ZERO, text, CODE, PAPER);
+    let plate = FlatShape::Rect(text.inked().expand(20.0), 20, LACQUER);
+    let head_from_face = Pose { pos: Vec3::new(0.0, -0.7, -Anchor::DISTANCE), ..Pose::IDENTITY };
+    ui.add(Sheet::anchored(head * head_from_face), &[plate, text.into()]);
+}
+
+/// Draws the menu's open page, and returns the y of its top edge, in points.
+pub(super) fn draw_menu(
+    menu: &Menu,
+    footer: &str,
+    messages: &Messages,
+    world_from_play: Pose,
+    ui: &mut Ui,
+) -> f32 {
+    let (page, focus) = menu.open();
+    let row_size = vec2(ROW.x, ROW.y) / Anchor::METRES_A_POINT;
+    let row_rect =
+        |index: usize| Rect::from_center_size(pos2(0.0, row_size.y * index as f32), row_size);
+    let rows = row_rect(0).union(row_rect(menu.rows.len().saturating_sub(1))).expand(22.0);
+    let plate = rows.with_min_y(if page == Page::Title { -410.0 } else { rows.top() - 110.0 });
+    let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
+
+    let centred = |y: f32, label: &str, style, color| {
+        ui.bold(pos2(0.0, y), messages.label(label), style, color)
+    };
+    if page == Page::Title {
+        let title = centred(-280.0, menu.menus.title, TextStyle::sized(180.0), GOLD);
+        shapes.push(title.fitted(row_size.x).into());
+        let tagline = menu.menus.title_page.map_or("", |(tagline, _)| tagline);
+        shapes.push(centred(-125.0, tagline, BODY, PAPER).fitted(row_size.x - 40.0).into());
+    } else {
+        let heading = centred(rows.top() - 45.0, page.heading(), HEADING, GOLD);
+        shapes.push(heading.fitted(row_size.x).into());
+    }
+
+    shapes.push(FlatShape::Rect(row_rect(focus), 22, GOLD));
+    for (index, row) in menu.rows.iter().enumerate() {
+        add_row(row, row_rect(index), index == focus, messages, ui, &mut shapes);
+    }
+    shapes.push(ui.tag(pos2(0.0, rows.bottom() + 66.0), footer, PAPER));
+
+    if let Some(pointer) = menu.pointer_on_the_lit_row() {
+        let cursor = pos2(pointer.x, -pointer.y) / Anchor::METRES_A_POINT;
+        shapes.push(FlatShape::Disc(cursor, 12.0, LACQUER));
+        shapes.push(FlatShape::Disc(cursor, 7.0, PAPER));
+    }
+    ui.add(Sheet::anchored(world_from_play * menu.play_from_face), &shapes);
+    plate.top()
+}
+
+/// Adds a centred label or, for a setting, a label on the left and its value between two arrows.
+fn add_row(
+    row: &Row,
+    rect: Rect,
+    has_focus: bool,
+    messages: &Messages,
+    ui: &Ui,
+    shapes: &mut Vec<FlatShape>,
+) {
+    let y = rect.center().y;
+    let text_color = if has_focus { LACQUER } else { PAPER };
+    let text_at = |x, text: &str| ui.bold(pos2(x, y), messages.label(text), BODY, text_color);
+    let label = text_at(0.0, &row.label);
+    let Some(value) = &row.value else {
+        shapes.push(label.fitted(rect.width() - 48.0).into());
+        return;
+    };
+    let label = label.fitted(rect.width() / 2.0 + 20.0).starting_at(rect.left() + 24.0);
+
+    let left_tip = LESS[0] / Anchor::METRES_A_POINT + 45.0;
+    let right_tip = rect.right() - 22.0;
+    let arrow_color = if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) };
+    let arrow = |tip: f32, to_base: f32| {
+        let base = tip + to_base;
+        let half_height = to_base * 0.7;
+        let corners = [pos2(tip, y), pos2(base, y - half_height), pos2(base, y + half_height)];
+        FlatShape::Triangle(corners, arrow_color)
+    };
+    let value = text_at(left_tip.midpoint(right_tip), value).fitted(right_tip - left_tip - 72.0);
+    shapes.extend([label.into(), arrow(left_tip, 26.0), value.into(), arrow(right_tip, -26.0)]);
+}
