@@ -70,7 +70,8 @@ impl Connection {
                     let frame = headset.next_frame()?;
                     runner.run_frame(frame, focused, game_loop)?;
 
-                    if let Some(pulse) = game_loop.devices.pulse {
+                    // Taking the pulse keeps it from playing again after a skipped frame.
+                    if let Some(pulse) = game_loop.devices.pulse.take() {
                         vibrate(headset, pulse, &game_loop.store.settings);
                     }
                 }
