@@ -8,7 +8,7 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 
 use crate::owned::Owned;
-use crate::{Gpu, Result};
+use crate::{Error, Gpu, Result};
 
 /// How a 2D image is made.
 #[derive(Debug, Clone, Copy)]
@@ -31,6 +31,14 @@ impl ImageSpec {
     /// With one layer, one level and one sample.
     pub fn new(size: [u32; 2], format: vk::Format, usage: Usage) -> Self {
         Self { size, format, usage, layers: 1, mips: 1, samples: vk::SampleCountFlags::TYPE_1 }
+    }
+
+    /// Fails if any dimension is zero, because creating such an image is undefined behaviour.
+    fn check_not_empty(self) -> Result<()> {
+        if self.size.contains(&0) || self.layers == 0 || self.mips == 0 {
+            return Err(Error::Unsupported("an image with no pixels"));
+        }
+        Ok(())
     }
 
     pub(crate) fn mip_size(self, mip: u32) -> [u32; 2] {
@@ -123,8 +131,11 @@ impl Drop for SwapchainImage {
 }
 
 impl Image {
-    /// Its pixels are undefined.
+    /// Creates an image with undefined contents. Fails if its width, its height, or its number of
+    /// layers or mip levels is zero.
     pub fn new(gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
+        spec.check_not_empty()?;
+
         let [width, height] = spec.size;
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -212,14 +223,27 @@ impl PartialEq for View {
 }
 
 #[cfg(test)]
-#[cfg(target_os = "linux")]
 mod tests {
     use super::*;
-    use crate::{Pass, PassSpec};
 
     #[test]
+    fn an_image_with_a_zero_dimension_is_refused() {
+        let spec = ImageSpec::new([1, 1], vk::Format::R8_UNORM, Usage::SAMPLED);
+        assert!(spec.check_not_empty().is_ok());
+
+        for size in [[0, 1], [1, 0], [0, 0]] {
+            assert!(ImageSpec { size, ..spec }.check_not_empty().is_err(), "{size:?}");
+        }
+        assert!(ImageSpec { layers: 0, ..spec }.check_not_empty().is_err());
+        assert!(ImageSpec { mips: 0, ..spec }.check_not_empty().is_err());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
     #[should_panic = "is not acquired"]
     fn a_view_that_is_kept_past_its_release_cannot_be_drawn_to() {
+        use crate::{Pass, PassSpec};
+
         let (gpu, format) = (Gpu::headless().unwrap(), vk::Format::R8G8B8A8_SRGB);
         let owned =
             Image::new(&gpu, ImageSpec::new([4, 4], format, Usage::COLOR_ATTACHMENT)).unwrap();
