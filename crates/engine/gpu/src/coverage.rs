@@ -32,11 +32,9 @@ impl Image {
     /// If it is not such an image, or the part is not of whole blocks within it.
     pub fn write_coverage(&self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()> {
         assert!(self.spec.format == vk::Format::R8_UNORM && self.spec.mips == MIPS);
-        assert!(
-            [0, 1].iter().all(|&it| size[it] > 0 && corner[it] + size[it] <= self.spec.size[it])
-        );
+        assert!(is_within_image(corner, size, self.spec.size));
         assert!([corner, size].as_flattened().iter().all(|it| it.is_multiple_of(COVERAGE_BLOCK)));
-        assert_eq!(texels.len(), (size[0] * size[1]) as usize);
+        assert_eq!(texels.len(), size[0] as usize * size[1] as usize);
         let (mut all, mut start, mut copies) =
             (Vec::with_capacity(texels.len() * 3 / 2), 0, Vec::new());
         all.extend_from_slice(texels);
@@ -55,6 +53,14 @@ impl Image {
     }
 }
 
+/// Whether a rectangle is not empty and lies entirely inside an image of `image_size`.
+fn is_within_image(corner: [u32; 2], size: [u32; 2], image_size: [u32; 2]) -> bool {
+    (0..2).all(|axis| {
+        let end = corner[axis].checked_add(size[axis]);
+        size[axis] > 0 && end.is_some_and(|end| end <= image_size[axis])
+    })
+}
+
 /// Each texel is the mean of four.
 fn halved(texels: &[u8], width: usize) -> Vec<u8> {
     let mut smaller = Vec::with_capacity(texels.len() / 4);
@@ -65,4 +71,28 @@ fn halved(texels: &[u8], width: usize) -> Vec<u8> {
         }));
     }
     smaller
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const IMAGE: [u32; 2] = [256, 512];
+
+    #[test]
+    fn a_rectangle_must_have_area_and_end_inside_the_image() {
+        assert!(is_within_image([0, 0], IMAGE, IMAGE));
+        assert!(is_within_image([192, 448], [64, 64], IMAGE));
+        assert!(!is_within_image([256, 0], [64, 64], IMAGE));
+        assert!(!is_within_image([0, 448], [64, 128], IMAGE));
+        assert!(!is_within_image([0, 0], [0, 64], IMAGE));
+    }
+
+    #[test]
+    fn a_rectangle_whose_end_wraps_around_is_refused() {
+        let last_block = u32::MAX - (COVERAGE_BLOCK - 1);
+        let size = [COVERAGE_BLOCK; 2];
+        assert!(!is_within_image([last_block, 0], size, IMAGE));
+        assert!(!is_within_image([0, last_block], size, IMAGE));
+    }
 }
