@@ -1,4 +1,4 @@
-//! Descriptor sets, which keep alive what they point to.
+//! Descriptor sets that keep their resources alive.
 
 use std::any::Any;
 
@@ -7,16 +7,16 @@ use ash::vk::{self, DescriptorType as Type};
 use crate::owned::Owned;
 use crate::{Buffer, Gpu, Result, Sampler, View};
 
-/// A resource, as a shader is given it.
+/// A resource, and how a shader accesses it.
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
-    /// As a uniform buffer.
+    /// A uniform buffer.
     Uniform(&'a Buffer),
-    /// As a storage buffer.
+    /// A storage buffer.
     Storage(&'a Buffer),
-    /// As a sampled image.
+    /// A sampled image.
     Texture(&'a View),
-    /// As itself.
+    /// A sampler.
     Sampler(&'a Sampler),
 }
 
@@ -31,13 +31,13 @@ impl Binding<'_> {
     }
 }
 
-/// The kinds of a group's bindings, numbered from 0 and seen by every stage.
+/// A descriptor set layout. Its bindings are numbered from 0, and are visible to every stage.
 pub struct BindLayout {
     pub(crate) raw: Owned<vk::DescriptorSetLayout>,
     kinds: Vec<Type>,
 }
 
-/// A descriptor set, which keeps all that it refers to alive.
+/// A descriptor set that keeps its resources alive.
 pub struct BindGroup {
     pub(crate) raw: vk::DescriptorSet,
     _pool: Owned<vk::DescriptorPool>,
@@ -45,7 +45,7 @@ pub struct BindGroup {
 }
 
 impl BindLayout {
-    /// The bindings are numbered in the order of `kinds`.
+    /// Creates a layout with one binding for each element of `kinds`, in order.
     pub fn new(gpu: &Gpu, kinds: &[Type]) -> Result<Self> {
         let binding = |(number, &kind)| {
             let binding =
@@ -60,11 +60,15 @@ impl BindLayout {
         Ok(Self { raw, kinds: kinds.to_vec() })
     }
 
+    /// Creates a descriptor set with this layout.
+    ///
     /// # Panics
-    /// If `bindings` are not of this layout's kinds.
+    /// If the types of `bindings` do not match the layout, or a texture is a swapchain image.
     pub fn bind(&self, bindings: &[Binding<'_>]) -> Result<BindGroup> {
         assert!(bindings.iter().map(|binding| binding.kind()).eq(self.kinds.iter().copied()));
-        let (gpu, layouts) = (&self.raw.gpu, [*self.raw]);
+
+        let gpu = &self.raw.gpu;
+        let layouts = [*self.raw];
         let sizes: Vec<_> = self
             .kinds
             .iter()
@@ -82,8 +86,8 @@ impl BindLayout {
 
         let mut resources: Vec<Box<dyn Any + Send + Sync>> = Vec::new();
         for (number, &binding) in (0..).zip(bindings) {
-            let (mut buffers, mut images) =
-                ([vk::DescriptorBufferInfo::default()], [vk::DescriptorImageInfo::default()]);
+            let mut buffers = [vk::DescriptorBufferInfo::default()];
+            let mut images = [vk::DescriptorImageInfo::default()];
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(raw)
                 .dst_binding(number)
@@ -95,7 +99,7 @@ impl BindLayout {
                     write.buffer_info(&buffers)
                 }
                 Binding::Texture(view) => {
-                    assert!(view.image.is_ours(), "a swapchain's image cannot be kept in a group");
+                    assert!(view.image.is_owned(), "a swapchain's image cannot be kept in a group");
                     resources.push(Box::new(view.clone()));
                     images[0] = images[0]
                         .image_view(**view.raw)

@@ -1,4 +1,4 @@
-//! Buffers.
+//! GPU buffers and their memory.
 
 use std::sync::Arc;
 
@@ -16,17 +16,17 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// For the GPU alone to write and read.
+    /// Creates a buffer of `size` bytes that only the GPU reads and writes.
     pub fn on_gpu(gpu: &Gpu, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
         Self::new(gpu, size, usage, MemoryLocation::GpuOnly)
     }
 
-    /// For [`Buffer::write`] to fill each frame.
+    /// Creates a host-visible buffer of `size` bytes, for [`Buffer::write`] to fill each frame.
     pub fn writable(gpu: &Gpu, size: usize, usage: vk::BufferUsageFlags) -> Result<Self> {
         Self::new(gpu, size, usage, MemoryLocation::CpuToGpu)
     }
 
-    /// Filled once, in the GPU's own memory.
+    /// Creates a buffer in GPU memory, and uploads `data` to it.
     pub fn with_data<T: Pod>(gpu: &Gpu, data: &[T], usage: vk::BufferUsageFlags) -> Result<Self> {
         let staging = Self::staging(gpu, data)?;
         let buffer = Self::on_gpu(gpu, staging.size, usage | vk::BufferUsageFlags::TRANSFER_DST)?;
@@ -56,8 +56,8 @@ impl Buffer {
     ) -> Result<Self> {
         // Vulkan has no empty buffers.
         let size = size.max(4);
-        let (device, info) =
-            (gpu.device(), vk::BufferCreateInfo::default().size(size as u64).usage(usage));
+        let device = gpu.device();
+        let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         // SAFETY: the buffer is new, and is bound once, to memory that meets its requirements.
         unsafe {
             let mut raw = Owned::new(gpu, device.create_buffer(&info, None)?);
@@ -70,12 +70,13 @@ impl Buffer {
         }
     }
 
-    /// In bytes.
+    /// The size in bytes.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// Overwrites the start. Wait first for any submission that reads it, or it may read a mixture.
+    /// Overwrites the start of the buffer. Wait first for any submission that reads the buffer, or
+    /// that submission may see a mixture of old and new data.
     ///
     /// # Panics
     /// If the buffer is not [`Buffer::writable`], or `data` does not fit.

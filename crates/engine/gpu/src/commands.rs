@@ -1,8 +1,10 @@
-//! Recording.
+//! Command recording.
 //!
-//! Each call is sound for the same reasons: the command buffer is recording and is ours alone;
-//! what it is given is borrowed, so alive now, and is freed only after this submission; and robust
-//! buffer access bounds what a shader can reach.
+//! Every unsafe call in this module is sound for the same three reasons:
+//!
+//! - The command buffer is recording, and nothing else has access to it.
+//! - The arguments are borrowed, so they are alive, and are freed only after this submission.
+//! - Robust buffer access limits what a shader can reach.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -12,40 +14,41 @@ use bytemuck::Pod;
 
 use crate::{BindGroup, Buffer, Framebuffer, Pass, Pipeline};
 
-/// A command buffer that is recording. Its second parameter says which commands it takes, so a draw
-/// with no pass open does not compile:
+/// A command buffer that is recording. The `State` parameter determines which commands are
+/// available, so a draw outside a render pass does not compile:
 ///
 /// ```compile_fail,E0599
 /// fn record(commands: &mut onigokko_gpu::Commands<'_>) {
 ///     commands.draw(0..3);
 /// }
 /// ```
-pub struct Commands<'a, Place = BetweenPasses> {
+pub struct Commands<'a, State = BetweenPasses> {
     pub(crate) device: &'a ash::Device,
     pub(crate) raw: vk::CommandBuffer,
     bound: Bound,
-    place: PhantomData<Place>,
+    state: PhantomData<State>,
 }
 
-/// Where copies, dispatches and passes are recorded.
+/// The state outside a render pass, in which copies, dispatches and passes are recorded.
 pub enum BetweenPasses {}
 
-/// Where draws are recorded.
+/// The state inside a render pass, in which draws are recorded.
 pub enum InPass {}
 
-/// What need not be bound again.
+/// The current bindings, tracked in order to skip redundant bind calls.
 #[derive(Default)]
 struct Bound {
     point: Option<vk::PipelineBindPoint>,
     pipeline: vk::Pipeline,
-    /// Under that pipeline. Every device has four.
+    /// The groups bound since `pipeline` was. Every device supports at least four.
     groups: [vk::DescriptorSet; 4],
-    /// For each vertex, and for each instance.
+    /// The per-vertex and the per-instance vertex buffer.
     attributes: [vk::Buffer; 2],
     indices: vk::Buffer,
 }
 
-fn changes<T: PartialEq + Copy>(bound: &mut T, wanted: T) -> bool {
+/// Stores `wanted` in `bound`, and returns whether that changed it.
+fn update_if_changed<T: PartialEq + Copy>(bound: &mut T, wanted: T) -> bool {
     std::mem::replace(bound, wanted) != wanted
 }
 
@@ -60,10 +63,11 @@ impl Commands<'_> {
         self.pass_within(pass, framebuffer, framebuffer.size, draw);
     }
 
-    /// As [`Self::pass`], over only so much of it from the top left. The rest is left undefined.
+    /// Like [`Self::pass`], but covers only `area` pixels from the top left. The rest of the
+    /// framebuffer is left undefined.
     ///
     /// # Panics
-    /// If an attachment is a swapchain's image that is not acquired.
+    /// If an attachment is a swapchain image that is not acquired.
     pub fn pass_within(
         &mut self,
         pass: &Pass,
@@ -71,38 +75,41 @@ impl Commands<'_> {
         area: [u32; 2],
         draw: impl FnOnce(&mut Commands<'_, InPass>),
     ) {
-        framebuffer.attachments.iter().for_each(|view| view.image.expect_available());
+        for view in &framebuffer.attachments {
+            view.image.assert_available();
+        }
+
         let [width, height] = [0, 1].map(|axis| area[axis].clamp(1, framebuffer.size[axis]));
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        // A multiview pass leaves nothing bound.
+        // A multiview pass invalidates all bindings.
         self.bound = Bound::default();
-        let zeros = [vk::ClearValue::default(); 2];
+        let clear_values = [vk::ClearValue::default(); 2];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(*pass.raw)
             .framebuffer(*framebuffer.raw)
             .render_area(area)
-            .clear_values(&zeros);
-        // SAFETY: see the module.
+            .clear_values(&clear_values);
+        // SAFETY: see the module's documentation.
         unsafe {
             self.device.cmd_begin_render_pass(self.raw, &info, vk::SubpassContents::INLINE);
             self.device.cmd_set_viewport(self.raw, 0, &[viewport]);
             self.device.cmd_set_scissor(self.raw, 0, &[area]);
         }
         draw(&mut Commands::new(self.device, self.raw));
-        // SAFETY: see the module.
+        // SAFETY: see the module's documentation.
         unsafe { self.device.cmd_end_render_pass(self.raw) };
     }
 
-    /// Runs the bound compute pipeline over so many workgroups.
+    /// Runs the bound compute pipeline, with this many workgroups in X and Y.
     pub fn dispatch(&mut self, groups: [u32; 2]) {
         self.expect_bound(vk::PipelineBindPoint::COMPUTE);
-        // SAFETY: see the module.
+        // SAFETY: see the module's documentation.
         unsafe { self.device.cmd_dispatch(self.raw, groups[0], groups[1], 1) };
     }
 
-    /// Lets later vertex shaders read what compute shaders have written. Nothing else waits for them.
+    /// Makes compute shader writes visible to later vertex shaders. No other stage waits for them.
     pub fn publish_compute(&mut self) {
         self.barrier(
             [Stage::COMPUTE_SHADER, Stage::VERTEX_SHADER],
@@ -110,7 +117,7 @@ impl Commands<'_> {
         );
     }
 
-    /// Lets later commands and the host read what copies have written.
+    /// Makes transfer writes visible to later commands and to the host.
     pub(crate) fn publish_copies(&mut self) {
         let reads = Access::MEMORY_READ | Access::HOST_READ;
         self.barrier(
@@ -121,7 +128,7 @@ impl Commands<'_> {
 
     fn barrier(&mut self, [writer, reader]: [Stage; 2], [writes, reads]: [Access; 2]) {
         let barrier = vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(reads);
-        // SAFETY: see the module.
+        // SAFETY: see the module's documentation.
         unsafe {
             self.device.cmd_pipeline_barrier(
                 self.raw,
@@ -136,23 +143,24 @@ impl Commands<'_> {
     }
 }
 
-impl<'a, Place> Commands<'a, Place> {
+impl<'a, State> Commands<'a, State> {
     pub(crate) fn new(device: &'a ash::Device, raw: vk::CommandBuffer) -> Self {
-        Self { device, raw, bound: Bound::default(), place: PhantomData }
+        Self { device, raw, bound: Bound::default(), state: PhantomData }
     }
 
-    /// Binds a pipeline, and its groups from 0.
+    /// Binds a pipeline, and binds `groups` as descriptor sets 0, 1 and so on.
     pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
-        if changes(&mut self.bound.pipeline, *pipeline.raw) {
-            (self.bound.point, self.bound.groups) = (Some(pipeline.point), Default::default());
-            // SAFETY: see the module.
+        if update_if_changed(&mut self.bound.pipeline, *pipeline.raw) {
+            self.bound.point = Some(pipeline.point);
+            self.bound.groups = Default::default();
+            // SAFETY: see the module's documentation.
             unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
         }
         for (number, group) in (0..).zip(groups) {
-            if !changes(&mut self.bound.groups[number as usize], group.raw) {
+            if !update_if_changed(&mut self.bound.groups[number as usize], group.raw) {
                 continue;
             }
-            // SAFETY: see the module.
+            // SAFETY: see the module's documentation.
             unsafe {
                 self.device.cmd_bind_descriptor_sets(
                     self.raw,
@@ -166,12 +174,14 @@ impl<'a, Place> Commands<'a, Place> {
         }
     }
 
+    /// Sets the push constants.
+    ///
     /// # Panics
-    /// If the pipeline's layout was made for constants of another size.
+    /// If the pipeline's layout was created for constants of a different size.
     pub fn push<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
         assert_eq!(size_of::<T>(), pipeline.layout.push_bytes);
         let bytes = bytemuck::bytes_of(constants);
-        // SAFETY: see the module; the layout has this much room for every stage.
+        // SAFETY: see the module's documentation; the layout has this much room for every stage.
         unsafe {
             self.device.cmd_push_constants(
                 self.raw,
@@ -183,8 +193,7 @@ impl<'a, Place> Commands<'a, Place> {
         };
     }
 
-    /// # Panics
-    /// If the pipeline that is bound is not of that kind.
+    /// Panics unless a pipeline is bound at `point`.
     fn expect_bound(&self, point: vk::PipelineBindPoint) {
         assert!(self.bound.point == Some(point), "a pipeline of that kind must be bound");
     }
@@ -202,8 +211,8 @@ impl Commands<'_, InPass> {
     }
 
     fn attributes(&mut self, binding: u32, buffer: &Buffer) {
-        if changes(&mut self.bound.attributes[binding as usize], **buffer.raw) {
-            // SAFETY: see the module.
+        if update_if_changed(&mut self.bound.attributes[binding as usize], **buffer.raw) {
+            // SAFETY: see the module's documentation.
             unsafe {
                 self.device.cmd_bind_vertex_buffers(self.raw, binding, &[**buffer.raw], &[0])
             };
@@ -213,18 +222,20 @@ impl Commands<'_, InPass> {
     /// Draws one instance, with no indices.
     pub fn draw(&mut self, vertices: Range<u32>) {
         self.expect_bound(vk::PipelineBindPoint::GRAPHICS);
-        // SAFETY: see the module.
+        // SAFETY: see the module's documentation.
         unsafe { self.device.cmd_draw(self.raw, vertices.len() as u32, 1, vertices.start, 0) };
     }
 
+    /// Draws `instances` with a range of the `u32` indices in `indices`.
+    ///
     /// # Panics
-    /// If `range` runs past the `u32` indices in `indices`.
+    /// If `range` extends past the end of the buffer.
     pub fn draw_indexed(&mut self, indices: &Buffer, range: Range<u32>, instances: Range<u32>) {
         self.expect_bound(vk::PipelineBindPoint::GRAPHICS);
         assert!(range.end as usize * size_of::<u32>() <= indices.size());
-        // SAFETY: see the module; robust access does not cover indices, which were checked above.
+        // SAFETY: see the module's documentation; robust access does not cover indices, which were checked above.
         unsafe {
-            if changes(&mut self.bound.indices, **indices.raw) {
+            if update_if_changed(&mut self.bound.indices, **indices.raw) {
                 self.device.cmd_bind_index_buffer(
                     self.raw,
                     **indices.raw,

@@ -1,4 +1,4 @@
-//! Copying out of what a pass has drawn: to another image, or to the host without waiting.
+//! Copies rendered images to other images and to the host.
 
 use std::ops::Range;
 
@@ -11,13 +11,14 @@ const SOURCE: Layout = Layout::TRANSFER_SRC_OPTIMAL;
 const TARGET: Layout = Layout::TRANSFER_DST_OPTIMAL;
 
 impl View {
-    /// Copies one layer to an image that has only one. Both are left in their attachment layout, which
-    /// this one must be in.
+    /// Copies one layer of this image to a single-layer image. This image must be in its attachment
+    /// layout, and both images are left in theirs.
     ///
     /// # Panics
-    /// If they differ in size or format, lack the transfer usages, or there is no such layer.
+    /// If the images differ in size or format, lack the transfer usages, or there is no such layer.
     pub fn copy_layer(&self, layer: u32, to: &Self) -> Result<()> {
-        let (from, to) = (&self.image, &to.image);
+        let from = &self.image;
+        let to = &to.image;
         assert!(
             from.spec.size == to.spec.size
                 && from.spec.format == to.spec.format
@@ -27,6 +28,7 @@ impl View {
             from.spec.usage.contains(Usage::TRANSFER_SRC)
                 && to.spec.usage.contains(Usage::TRANSFER_DST)
         );
+
         let whole = to.spec.whole_copy();
         let region = vk::ImageCopy::default()
             .src_subresource(whole.image_subresource.base_array_layer(layer))
@@ -53,15 +55,15 @@ impl View {
     }
 }
 
-/// Brings small copies of drawn images to the host.
+/// Reads scaled-down copies of rendered images back to the host, without blocking.
 pub struct Thumbnail {
     image: Image,
     buffer: Buffer,
-    on_its_way: Option<Submission>,
+    pending: Option<Submission>,
 }
 
 impl Thumbnail {
-    /// Its pictures are `size` pixels.
+    /// Creates a reader for thumbnails of `size` pixels.
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let spec = ImageSpec::new(
             size,
@@ -71,36 +73,41 @@ impl Thumbnail {
         let bytes = 4 * size[0] as usize * size[1] as usize;
         let buffer =
             Buffer::new(gpu, bytes, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
-        Ok(Self { image: Image::new(gpu, spec)?, buffer, on_its_way: None })
+        Ok(Self { image: Image::new(gpu, spec)?, buffer, pending: None })
     }
 
-    /// Starts to copy the middle of the first layer's top left `area`, unless a copy is on its way. `view` must be in
-    /// `COLOR_ATTACHMENT_OPTIMAL`, and is left in it.
+    /// Starts copying the top left `area` of `view`'s first layer, centre-cropped to the
+    /// thumbnail's aspect ratio. Does nothing while an earlier copy is pending.
+    ///
+    /// `view` must be in `COLOR_ATTACHMENT_OPTIMAL`, and is left in that layout.
     ///
     /// # Panics
     /// If `view` is not a transfer source.
     pub fn take(&mut self, view: &View, area: [u32; 2]) -> Result<()> {
-        let (from, to) = (&view.image, &self.image);
+        let from = &view.image;
+        let to = &self.image;
         assert!(from.spec.usage.contains(Usage::TRANSFER_SRC));
-        if self.on_its_way.is_some() {
+        if self.pending.is_some() {
             return Ok(());
         }
-        let ([wide, high], [width, height]) = (
-            [0, 1].map(|axis| area[axis].min(from.spec.size[axis]) as i32),
-            to.spec.size.map(|it| it as i32),
-        );
-        let [x, y] =
-            [(wide - high * width / height).max(0) / 2, (high - wide * height / width).max(0) / 2];
+
+        let [area_width, area_height] =
+            [0, 1].map(|axis| area[axis].min(from.spec.size[axis]) as i32);
+        let [width, height] = to.spec.size.map(|side| side as i32);
+        let crop_x = (area_width - area_height * width / height).max(0) / 2;
+        let crop_y = (area_height - area_width * height / width).max(0) / 2;
         let region = vk::ImageBlit::default()
             .src_subresource(to.spec.mip(0))
             .src_offsets([
-                vk::Offset3D { x, y, z: 0 },
-                vk::Offset3D { x: wide - x, y: high - y, z: 1 },
+                vk::Offset3D { x: crop_x, y: crop_y, z: 0 },
+                vk::Offset3D { x: area_width - crop_x, y: area_height - crop_y, z: 1 },
             ])
             .dst_subresource(to.spec.mip(0))
             .dst_offsets([vk::Offset3D::default(), vk::Offset3D { x: width, y: height, z: 1 }]);
-        self.on_its_way = Some(to.gpu.submit(|commands| {
-            let (device, raw) = (commands.device, commands.raw);
+
+        self.pending = Some(to.gpu.submit(|commands| {
+            let device = commands.device;
+            let raw = commands.raw;
             from.transition(commands, 0..1, from.attachment_layout(), SOURCE);
             to.transition(commands, 0..1, Layout::UNDEFINED, TARGET);
             // SAFETY: the region is within both, which are in these layouts. Every device can blit
@@ -133,17 +140,17 @@ impl Thumbnail {
         Ok(())
     }
 
-    /// Rows of blue, green, red and alpha bytes, once a copy has arrived.
+    /// Returns the thumbnail as rows of BGRA bytes, if a pending copy has finished.
     pub fn collect(&mut self) -> Result<Option<&[u8]>> {
-        let has_arrived =
-            self.on_its_way.map_or(Ok(false), |it| self.image.gpu.has_finished(it))?;
-        Ok(self.on_its_way.take_if(|_| has_arrived).map(|_| self.buffer.read()))
+        let has_finished =
+            self.pending.map_or(Ok(false), |submission| self.image.gpu.has_finished(submission))?;
+        Ok(self.pending.take_if(|_| has_finished).map(|_| self.buffer.read()))
     }
 }
 
 impl Image {
-    /// Waits for and returns the bytes of each layer in turn. A pass must have left it in
-    /// `TRANSFER_SRC_OPTIMAL`.
+    /// Reads back the bytes of each layer in turn, waiting for the GPU. A pass must have left the
+    /// image in `TRANSFER_SRC_OPTIMAL`.
     ///
     /// # Panics
     /// If the format is not RGBA8.
@@ -174,6 +181,7 @@ impl Image {
         Ok(buffer.read().to_vec())
     }
 
+    /// Records a layout transition of `mips`, with a full pipeline barrier.
     pub(crate) fn transition(
         &self,
         commands: &mut Commands<'_>,
@@ -181,7 +189,7 @@ impl Image {
         from: Layout,
         to: Layout,
     ) {
-        self.expect_available();
+        self.assert_available();
         let barrier = vk::ImageMemoryBarrier::default()
             .image(self.raw)
             .subresource_range(self.spec.range(mips))
@@ -191,14 +199,13 @@ impl Image {
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
             .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
-        let (after, before) =
-            (vk::PipelineStageFlags::ALL_COMMANDS, vk::PipelineStageFlags::ALL_COMMANDS);
+        let all_stages = vk::PipelineStageFlags::ALL_COMMANDS;
         // SAFETY: outside a pass, on levels that the caller has left in `from`.
         unsafe {
             commands.device.cmd_pipeline_barrier(
                 commands.raw,
-                after,
-                before,
+                all_stages,
+                all_stages,
                 Default::default(),
                 &[],
                 &[],
@@ -208,9 +215,10 @@ impl Image {
     }
 
     fn attachment_layout(&self) -> Layout {
-        match self.spec.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT) {
-            true => Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-            false => Layout::COLOR_ATTACHMENT_OPTIMAL,
+        if self.spec.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT) {
+            Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+        } else {
+            Layout::COLOR_ATTACHMENT_OPTIMAL
         }
     }
 }

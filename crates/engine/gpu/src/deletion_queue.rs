@@ -1,4 +1,4 @@
-//! Handles that have been dropped, kept until the GPU has passed them.
+//! Dropped handles, which are kept until the GPU has finished with them.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,7 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use ash::vk;
 use gpu_allocator::vulkan::{Allocation, Allocator};
 
-/// A panic elsewhere leaves nothing half-changed under these locks, and teardown must still run.
+/// Locks a mutex, ignoring poisoning. A panic leaves nothing half-changed under this crate's locks,
+/// and teardown must still run.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -15,10 +16,14 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) struct DeletionQueue {
     /// The number of the submission that is being recorded, or else of the last one.
     pub newest_submission: u64,
+    /// Each dropped handle with its memory, after the number of the last submission that may use
+    /// it.
     pub waiting: VecDeque<(u64, Handle, Option<Allocation>)>,
 }
 
 impl DeletionQueue {
+    /// Destroys the handles that no submission after `finished` can use.
+    ///
     /// # Safety
     /// Every submission up to `finished` must have completed.
     pub unsafe fn free(

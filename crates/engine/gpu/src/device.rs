@@ -1,4 +1,4 @@
-//! The device, shared by all that is made from it.
+//! The Vulkan device, which every object created from it shares.
 
 use std::ffi::{CStr, c_char};
 use std::sync::{Arc, Mutex};
@@ -13,7 +13,7 @@ use crate::Result;
 use crate::deletion_queue::{DeletionQueue, lock};
 use crate::heap::HeapTrimmer;
 use crate::queue::Queue;
-use crate::setup::{Direct, Instance, NewDevice, Provider};
+use crate::setup::{DeviceInfo, DirectProvider, Instance, Provider};
 
 /// A cheap handle to a Vulkan device.
 #[derive(Clone)]
@@ -26,19 +26,20 @@ pub(crate) struct Shared {
     pub allocator: Mutex<Allocator>,
     pub device: Device,
     pub instance: Instance,
-    /// Set as the dropping begins.
+    /// Set when the drop begins.
     trimmer: Option<HeapTrimmer>,
 }
 
-pub(crate) struct Device(pub NewDevice);
+/// Destroys the device when it is dropped.
+pub(crate) struct Device(pub DeviceInfo);
 
 impl Gpu {
-    /// A device for drawing to images.
+    /// Creates a device for off-screen rendering.
     pub fn headless() -> Result<Self> {
-        Self::through(&Direct)
+        Self::through(&DirectProvider)
     }
 
-    /// A device that `provider` chooses and makes.
+    /// Creates a device through `provider`, which also chooses the GPU.
     pub fn through(provider: &dyn Provider) -> Result<Self> {
         Self::with_extensions(provider, &[], &[])
     }
@@ -68,19 +69,13 @@ impl Gpu {
         })))
     }
 
-    /// What the driver calls the device.
+    /// The driver's name for the device.
     pub fn name(&self) -> String {
-        self.0
-            .device
-            .0
-            .properties
-            .device_name_as_c_str()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
+        let name = self.0.device.0.properties.device_name_as_c_str();
+        name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The greatest width or height of an image to draw to.
+    /// The greatest width or height, in pixels, of an image that can be drawn to.
     pub fn largest_image(&self) -> u32 {
         let limits = self.0.device.0.properties.limits;
         limits
@@ -89,12 +84,13 @@ impl Gpu {
             .min(limits.max_framebuffer_height)
     }
 
-    /// Whether a [`PassSpec`](crate::PassSpec) can keep its depth.
+    /// Whether the device can resolve multisampled depth, which
+    /// [`PassSpec::keeps_depth`](crate::PassSpec::keeps_depth) requires.
     pub fn resolves_depth(&self) -> bool {
         self.0.device.0.resolves_depth
     }
 
-    /// Whether the CPU does the drawing.
+    /// Whether this is a software driver that runs on the CPU.
     pub fn is_software(&self) -> bool {
         self.0.device.0.properties.device_type == vk::PhysicalDeviceType::CPU
     }
@@ -102,17 +98,17 @@ impl Gpu {
     /// Whether an optimally tiled image of `format` has all of `features`.
     pub fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
         // SAFETY: the physical device is of this instance.
-        let offered = unsafe {
+        let properties = unsafe {
             self.0
                 .instance
                 .raw
                 .get_physical_device_format_properties(self.0.device.0.physical, format)
         };
-        offered.optimal_tiling_features.contains(features)
+        properties.optimal_tiling_features.contains(features)
     }
 
-    /// The handles and the queue family, for an OpenXR session. It must not outlive this `Gpu`,
-    /// and may use queue 0 only inside [`Gpu::with_queue`].
+    /// The raw handles and the queue family index, for an OpenXR session. The session must not
+    /// outlive this `Gpu`, and may use queue 0 only inside [`Gpu::with_queue`].
     pub fn raw_handles(&self) -> (vk::Instance, vk::PhysicalDevice, vk::Device, u32) {
         let device = &self.0.device.0;
         (self.0.instance.raw.handle(), device.physical, device.raw.handle(), device.queue_family)

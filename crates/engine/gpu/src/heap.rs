@@ -1,18 +1,22 @@
-//! Giving back the main memory that a driver used.
+//! Returns the heap memory that a driver used to the operating system.
 //!
-//! glibc gives each thread one of many arenas, and keeps what is freed there for that arena's next
-//! thread. Each device's driver starts new threads, so every reconnection could strand another 20 MiB.
+//! glibc assigns each thread to one of many arenas, and keeps freed memory there for the arena's
+//! next thread. The driver starts new threads for each device, so every reconnection to a headset
+//! could otherwise strand another 20 MiB.
 
-/// While it lives, freed memory goes back to the system. The rest of what is free goes when it is dropped.
+/// While this guard lives, memory is returned to the system as it is freed. Dropping the guard
+/// returns all other free memory.
 pub(crate) struct HeapTrimmer(());
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc {
-    /// The most that glibc's own tuning comes to. With less, a software driver faults in its pages each frame.
+    /// The highest threshold that glibc's dynamic tuning reaches. With a lower one, a software
+    /// driver page-faults its memory back in every frame.
     const STEADY_TRIM_THRESHOLD: libc::c_int = 64 << 20;
 
     impl super::HeapTrimmer {
-        /// `malloc_trim` leaves the end of a thread's arena alone. Only a `free` over this threshold shortens it.
+        /// Lowers the trim threshold to zero. `malloc_trim` does not shrink a thread's arena; only
+        /// a `free` that exceeds this threshold does.
         pub fn start() -> Self {
             // SAFETY: it takes no pointer, and any threshold is valid.
             unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, 0) };

@@ -10,25 +10,25 @@ use gpu_allocator::MemoryLocation;
 use crate::owned::Owned;
 use crate::{Error, Gpu, Result};
 
-/// How a 2D image is made.
+/// The parameters of a 2D image.
 #[derive(Debug, Clone, Copy)]
 pub struct ImageSpec {
-    /// In pixels.
+    /// The width and height in pixels.
     pub size: [u32; 2],
-    /// Of each pixel.
+    /// The pixel format.
     pub format: vk::Format,
-    /// All that it will be used for.
+    /// Every way in which the image will be used.
     pub usage: Usage,
     /// The number of array layers.
     pub layers: u32,
     /// The number of mipmap levels.
     pub mips: u32,
-    /// For each pixel.
+    /// The number of samples per pixel.
     pub samples: vk::SampleCountFlags,
 }
 
 impl ImageSpec {
-    /// With one layer, one level and one sample.
+    /// Describes an image with one layer, one mip level and one sample.
     pub fn new(size: [u32; 2], format: vk::Format, usage: Usage) -> Self {
         Self { size, format, usage, layers: 1, mips: 1, samples: vk::SampleCountFlags::TYPE_1 }
     }
@@ -65,6 +65,7 @@ impl ImageSpec {
             .layer_count(self.layers)
     }
 
+    /// The region for copying every layer of mip level 0 to or from a tightly packed buffer.
     pub(crate) fn whole_copy(self) -> vk::BufferImageCopy {
         let [width, height] = self.size;
         vk::BufferImageCopy::default().image_subresource(self.mip(0)).image_extent(vk::Extent3D {
@@ -86,7 +87,7 @@ pub struct Image {
 
 #[derive(Clone)]
 enum Owner {
-    Ourselves { _image: Arc<Owned<vk::Image>> },
+    Owned { _image: Arc<Owned<vk::Image>> },
     Swapchain { is_acquired: Arc<AtomicBool> },
 }
 
@@ -98,27 +99,32 @@ pub struct SwapchainImage {
 }
 
 impl SwapchainImage {
+    /// Wraps a swapchain's image.
+    ///
     /// # Safety
-    /// `raw` must be of this device and match `spec`. Before its owner destroys it, the owner must
-    /// drop this and then call [`Gpu::finish`].
+    /// `raw` must belong to this device and match `spec`. Before the swapchain destroys the image,
+    /// the caller must drop this wrapper and then call [`Gpu::finish`].
     pub unsafe fn new(gpu: &Gpu, raw: vk::Image, spec: ImageSpec) -> Result<Self> {
         let is_acquired = Arc::default();
         let owner = Owner::Swapchain { is_acquired: Arc::clone(&is_acquired) };
         Ok(Self { view: Image { gpu: gpu.clone(), raw, spec, owner }.view()?, is_acquired })
     }
 
-    /// Of all its layers. Drawing to it panics unless the image is acquired.
+    /// A view of all the layers. Drawing to it panics unless the image is acquired.
     pub fn view(&self) -> &View {
         &self.view
     }
 
+    /// Marks the image as acquired.
+    ///
     /// # Safety
-    /// The swapchain must have given the image out, and may have it back only after [`Self::release`].
+    /// The image must have been acquired from its swapchain, and may be returned only after
+    /// [`Self::release`].
     pub unsafe fn acquire(&self) {
         self.is_acquired.store(true, Ordering::SeqCst);
     }
 
-    /// Notes that the image has gone back to its swapchain.
+    /// Marks the image as returned to its swapchain.
     pub fn release(&self) {
         self.is_acquired.store(false, Ordering::SeqCst);
     }
@@ -161,27 +167,28 @@ impl Image {
                 gpu: gpu.clone(),
                 raw: *raw,
                 spec,
-                owner: Owner::Ourselves { _image: Arc::new(raw) },
+                owner: Owner::Owned { _image: Arc::new(raw) },
             })
         }
     }
 
-    pub(crate) fn is_ours(&self) -> bool {
-        matches!(self.owner, Owner::Ourselves { .. })
+    pub(crate) fn is_owned(&self) -> bool {
+        matches!(self.owner, Owner::Owned { .. })
     }
 
-    pub(crate) fn expect_available(&self) {
+    /// Panics if this is a swapchain image that is not acquired.
+    pub(crate) fn assert_available(&self) {
         if let Owner::Swapchain { is_acquired } = &self.owner {
             assert!(is_acquired.load(Ordering::SeqCst), "the swapchain's image is not acquired");
         }
     }
 
-    /// All of it; as an array if it has several layers.
+    /// Creates a view of the whole image. It is an array view if the image has several layers.
     pub fn view(&self) -> Result<View> {
         self.view_of_mips(0..self.spec.mips)
     }
 
-    /// A view of some levels of every layer.
+    /// Creates a view of some mip levels of every layer.
     pub fn view_of_mips(&self, mips: Range<u32>) -> Result<View> {
         assert!(!mips.is_empty() && mips.end <= self.spec.mips, "the levels must exist");
         let size = self.spec.mip_size(mips.start);
@@ -210,7 +217,7 @@ pub struct View {
 }
 
 impl View {
-    /// Of its first level, in pixels.
+    /// The size of the view's first mip level, in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }
@@ -244,7 +251,8 @@ mod tests {
     fn a_view_that_is_kept_past_its_release_cannot_be_drawn_to() {
         use crate::{Pass, PassSpec};
 
-        let (gpu, format) = (Gpu::headless().unwrap(), vk::Format::R8G8B8A8_SRGB);
+        let gpu = Gpu::headless().unwrap();
+        let format = vk::Format::R8G8B8A8_SRGB;
         let owned =
             Image::new(&gpu, ImageSpec::new([4, 4], format, Usage::COLOR_ATTACHMENT)).unwrap();
         // SAFETY: `owned` stands in for a swapchain, and is dropped last.

@@ -1,7 +1,7 @@
-//! Vulkan as safe owning types: one device, its one queue, and the objects made from them.
+//! Safe, owning wrappers for Vulkan: one device, its one queue, and the objects created from them.
 //!
-//! Nothing has a `destroy` to forget. Each object holds its device, and a dropped object is freed
-//! only once the GPU has finished all the work that was recorded before the drop.
+//! There are no `destroy` methods to forget. Each object keeps its device alive. A dropped object
+//! is freed only after the GPU has finished all the work that was recorded before the drop.
 #![warn(missing_docs)]
 #![allow(unsafe_code)]
 

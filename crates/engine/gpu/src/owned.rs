@@ -1,4 +1,4 @@
-//! Ownership of Vulkan handles, with destruction put off until the GPU has passed them.
+//! Ownership of Vulkan handles. Destruction is deferred until the GPU has finished with them.
 
 use std::ops::Deref;
 
@@ -15,7 +15,7 @@ pub(crate) struct Owned<H: Copy + Into<Handle>> {
 }
 
 impl<H: Copy + Into<Handle>> Owned<H> {
-    /// `handle` must be newly made from `gpu`, and given to no other owner.
+    /// Takes ownership of `handle`, which must be newly created from `gpu` and have no other owner.
     pub fn new(gpu: &Gpu, handle: H) -> Self {
         Self { gpu: gpu.clone(), handle, memory: None }
     }

@@ -6,29 +6,37 @@ use ash::vk::{ImageLayout as Layout, PipelineStageFlags as Stage, SampleCountFla
 use crate::owned::Owned;
 use crate::{Gpu, Result, View};
 
-/// A pass that draws every view at once, each into its own layer.
+const COLOR_LAYOUT: Layout = Layout::COLOR_ATTACHMENT_OPTIMAL;
+const DEPTH_LAYOUT: Layout = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+
+/// The parameters of a render pass that draws every view at once, each into its own layer.
 ///
-/// Its attachments are the output alone; or, with `depth`, a 4x multisampled colour and depth and
-/// then the output that they resolve to, and with `keeps_depth` a second output for the depth.
-/// Cleared attachments start at zero, which for reversed depth is infinitely far.
+/// Without `depth`, the only attachment is the output. With `depth`, the attachments are:
+///
+/// 1. the 4x multisampled colour,
+/// 2. the 4x multisampled depth,
+/// 3. the output that the colour resolves to,
+/// 4. with `keeps_depth`, the output that the depth resolves to.
+///
+/// Cleared attachments start at zero, which is infinitely far with reversed depth.
 #[derive(Debug, Clone, Copy)]
 pub struct PassSpec {
-    /// How many layers it draws at once, by multiview.
+    /// The number of layers that are drawn at once with multiview.
     pub views: u32,
-    /// Of the colour.
+    /// The colour format.
     pub format: vk::Format,
     /// The format of the depth buffer, if there is one.
     pub depth: Option<vk::Format>,
-    /// Only where [`Gpu::resolves_depth`].
+    /// Whether the depth is resolved to a second output. This requires [`Gpu::resolves_depth`].
     pub keeps_depth: bool,
-    /// The colour is cleared first.
+    /// Whether the colour is cleared at the start.
     pub clear: bool,
     /// The layout that the output is left in.
     pub afterwards: Layout,
 }
 
 impl PassSpec {
-    /// For each pixel, while it is drawn.
+    /// The number of samples per pixel during the pass.
     pub fn samples(self) -> Samples {
         if self.depth.is_some() { Samples::TYPE_4 } else { Samples::TYPE_1 }
     }
@@ -37,7 +45,7 @@ impl PassSpec {
 /// A render pass.
 pub struct Pass {
     pub(crate) raw: Owned<vk::RenderPass>,
-    /// What it was made from.
+    /// The parameters that the pass was created with.
     pub spec: PassSpec,
 }
 
@@ -49,84 +57,33 @@ pub struct Framebuffer {
 }
 
 impl Pass {
-    /// With one subpass.
+    /// Creates a render pass with one subpass.
     pub fn new(gpu: &Gpu, spec: PassSpec) -> Result<Self> {
-        let attachment = |format, samples, load, store, layout| {
-            let description = vk::AttachmentDescription2::default()
-                .format(format)
-                .samples(samples)
-                .final_layout(layout);
-            description
-                .load_op(load)
-                .store_op(store)
-                .stencil_load_op(Load::DONT_CARE)
-                .stencil_store_op(Store::DONT_CARE)
+        let reference = |attachment, layout| {
+            vk::AttachmentReference2::default().attachment(attachment).layout(layout)
         };
-        let (color, depth) =
-            (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-        let references =
-            [(0, color), (1, depth), (2, color), (3, depth)].map(|(attachment, layout)| {
-                vk::AttachmentReference2::default().attachment(attachment).layout(layout)
-            });
-        let load = if spec.clear { Load::CLEAR } else { Load::DONT_CARE };
+        let color = [reference(0, COLOR_LAYOUT)];
+        let depth = reference(1, DEPTH_LAYOUT);
+        let resolved_color = [reference(2, COLOR_LAYOUT)];
+        let resolved_depth = reference(3, DEPTH_LAYOUT);
         let mut depth_resolve = vk::SubpassDescriptionDepthStencilResolve::default()
             .depth_resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
-            .depth_stencil_resolve_attachment(&references[3]);
+            .depth_stencil_resolve_attachment(&resolved_depth);
+
         let mut subpass = vk::SubpassDescription2::default()
             .view_mask((1 << spec.views) - 1)
-            .color_attachments(&references[..1]);
-        let mut attachments = match spec.depth {
-            None => {
-                vec![attachment(spec.format, Samples::TYPE_1, load, Store::STORE, spec.afterwards)]
+            .color_attachments(&color);
+        if spec.depth.is_some() {
+            subpass = subpass.depth_stencil_attachment(&depth).resolve_attachments(&resolved_color);
+            if spec.keeps_depth {
+                assert!(gpu.resolves_depth(), "the device must be able to");
+                subpass = subpass.push_next(&mut depth_resolve);
             }
-            Some(depth_format) => {
-                subpass = subpass
-                    .depth_stencil_attachment(&references[1])
-                    .resolve_attachments(&references[2..3]);
-                vec![
-                    attachment(spec.format, spec.samples(), load, Store::DONT_CARE, color),
-                    attachment(depth_format, spec.samples(), Load::CLEAR, Store::DONT_CARE, depth),
-                    attachment(
-                        spec.format,
-                        Samples::TYPE_1,
-                        Load::DONT_CARE,
-                        Store::STORE,
-                        spec.afterwards,
-                    ),
-                ]
-            }
-        };
-
-        if let Some(format) = spec.depth.filter(|_| spec.keeps_depth) {
-            assert!(gpu.resolves_depth(), "the device must be able to");
-            attachments.push(attachment(
-                format,
-                Samples::TYPE_1,
-                Load::DONT_CARE,
-                Store::STORE,
-                depth,
-            ));
-            subpass = subpass.push_next(&mut depth_resolve);
         }
 
-        // Frames in flight share attachments, so each pass waits for earlier ones to be done with them.
-        let drawing = Stage::EARLY_FRAGMENT_TESTS
-            | Stage::LATE_FRAGMENT_TESTS
-            | Stage::COLOR_ATTACHMENT_OUTPUT;
-        let reading = Stage::FRAGMENT_SHADER | Stage::TRANSFER;
-        let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
-        let dependency = vk::SubpassDependency2::default().src_access_mask(writes);
-        let dependencies = [
-            (dependency.src_subpass(vk::SUBPASS_EXTERNAL).src_stage_mask(drawing | reading))
-                .dst_stage_mask(drawing)
-                .dst_access_mask(
-                    writes | Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ,
-                ),
-            (dependency.dst_subpass(vk::SUBPASS_EXTERNAL).src_stage_mask(drawing))
-                .dst_stage_mask(reading)
-                .dst_access_mask(Access::SHADER_READ | Access::TRANSFER_READ),
-        ];
+        let attachments = attachment_descriptions(spec);
         let subpasses = [subpass];
+        let dependencies = external_dependencies();
         let info = vk::RenderPassCreateInfo2::default()
             .attachments(&attachments)
             .subpasses(&subpasses)
@@ -137,19 +94,26 @@ impl Pass {
         Ok(Self { raw, spec })
     }
 
+    /// Creates a framebuffer from `attachments`, in the order that [`PassSpec`] lists them.
+    ///
     /// # Panics
-    /// If `attachments` are not as many as [`PassSpec`] says, and all one size; or if one is a swapchain's
-    /// image that is not acquired.
+    /// If the number of attachments is wrong, their sizes differ, or one is a swapchain image that
+    /// is not acquired.
     pub fn framebuffer(&self, attachments: &[&View]) -> Result<Framebuffer> {
-        assert_eq!(
-            attachments.len(),
-            if self.spec.depth.is_some() { 3 + usize::from(self.spec.keeps_depth) } else { 1 }
-        );
-        attachments.iter().for_each(|view| view.image.expect_available());
+        let expected_count = match self.spec.depth {
+            None => 1,
+            Some(_) if self.spec.keeps_depth => 4,
+            Some(_) => 3,
+        };
+        assert_eq!(attachments.len(), expected_count);
+        for view in attachments {
+            view.image.assert_available();
+        }
         let size = attachments[0].size();
         assert!(attachments.iter().all(|view| view.size() == size));
-        let (gpu, views): (_, Vec<_>) =
-            (&self.raw.gpu, attachments.iter().map(|view| **view.raw).collect());
+
+        let gpu = &self.raw.gpu;
+        let views: Vec<_> = attachments.iter().map(|view| **view.raw).collect();
         let info = vk::FramebufferCreateInfo::default()
             .render_pass(*self.raw)
             .attachments(&views)
@@ -164,4 +128,60 @@ impl Pass {
             attachments: attachments.iter().map(|&view| view.clone()).collect(),
         })
     }
+}
+
+/// Describes the attachments in the order that [`PassSpec`] lists them.
+fn attachment_descriptions(spec: PassSpec) -> Vec<vk::AttachmentDescription2<'static>> {
+    let describe = |format, samples, load, store, final_layout| {
+        vk::AttachmentDescription2::default()
+            .format(format)
+            .samples(samples)
+            .final_layout(final_layout)
+            .load_op(load)
+            .store_op(store)
+            .stencil_load_op(Load::DONT_CARE)
+            .stencil_store_op(Store::DONT_CARE)
+    };
+    let output =
+        |format, load, layout| describe(format, Samples::TYPE_1, load, Store::STORE, layout);
+    let multisampled =
+        |format, load, layout| describe(format, spec.samples(), load, Store::DONT_CARE, layout);
+
+    let color_load = if spec.clear { Load::CLEAR } else { Load::DONT_CARE };
+    let Some(depth_format) = spec.depth else {
+        return vec![output(spec.format, color_load, spec.afterwards)];
+    };
+    let mut attachments = vec![
+        multisampled(spec.format, color_load, COLOR_LAYOUT),
+        multisampled(depth_format, Load::CLEAR, DEPTH_LAYOUT),
+        output(spec.format, Load::DONT_CARE, spec.afterwards),
+    ];
+    if spec.keeps_depth {
+        attachments.push(output(depth_format, Load::DONT_CARE, DEPTH_LAYOUT));
+    }
+    attachments
+}
+
+/// Frames in flight share attachments, so a pass waits for earlier commands to finish with them.
+/// Later shaders and copies in turn wait for the pass.
+fn external_dependencies() -> [vk::SubpassDependency2<'static>; 2] {
+    let drawing =
+        Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS | Stage::COLOR_ATTACHMENT_OUTPUT;
+    let reading = Stage::FRAGMENT_SHADER | Stage::TRANSFER;
+    let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
+    let reads = Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ;
+
+    let before = vk::SubpassDependency2::default()
+        .src_subpass(vk::SUBPASS_EXTERNAL)
+        .src_stage_mask(drawing | reading)
+        .src_access_mask(writes)
+        .dst_stage_mask(drawing)
+        .dst_access_mask(writes | reads);
+    let after = vk::SubpassDependency2::default()
+        .src_stage_mask(drawing)
+        .src_access_mask(writes)
+        .dst_subpass(vk::SUBPASS_EXTERNAL)
+        .dst_stage_mask(reading)
+        .dst_access_mask(Access::SHADER_READ | Access::TRANSFER_READ);
+    [before, after]
 }

@@ -8,16 +8,18 @@ use ash::vk::{self, BlendFactor, ShaderStageFlags as Stage};
 use crate::owned::Owned;
 use crate::{BindLayout, Gpu, Pass, Result};
 
-/// The room for push constants that every device has.
-const PUSH_BYTES: usize = 128;
+/// The push constant size that every device supports.
+const MAX_PUSH_BYTES: usize = 128;
 
-/// Entry points that belong together, each in a module of its own.
+/// A set of related entry points, each in its own shader module.
 pub struct Shader(Vec<(&'static CStr, Owned<vk::ShaderModule>)>);
 
 impl Shader {
+    /// Creates a shader module for each entry point's name and SPIR-V.
+    ///
     /// # Safety
-    /// Each must be a valid module for Vulkan 1.1 with that entry point, and may be used only in
-    /// pipelines whose layout, pass and vertex attributes match what it declares.
+    /// Each module must be valid for Vulkan 1.1 and contain its entry point. It may be used only in
+    /// pipelines whose layout, pass and vertex attributes match its declarations.
     pub unsafe fn new(gpu: &Gpu, entry_points: &[(&'static CStr, &[u32])]) -> Result<Self> {
         let module = |&(name, spirv): &(_, &[u32])| {
             let info = vk::ShaderModuleCreateInfo::default().code(spirv);
@@ -28,44 +30,45 @@ impl Shader {
     }
 
     fn stage<'a>(&self, stage: Stage, entry: &'a CStr) -> vk::PipelineShaderStageCreateInfo<'a> {
-        let (_, module) = self.0.iter().find(|it| it.0 == entry).expect("the entry point exists");
+        let (_, module) =
+            self.0.iter().find(|(name, _)| *name == entry).expect("the entry point exists");
         vk::PipelineShaderStageCreateInfo::default().stage(stage).module(**module).name(entry)
     }
 }
 
-/// The bind groups and push constants that some pipelines take.
+/// The bind group layouts and the push constant size of a pipeline.
 #[derive(Clone)]
 pub struct PipelineLayout {
     pub(crate) raw: Arc<Owned<vk::PipelineLayout>>,
     pub(crate) push_bytes: usize,
 }
 
-/// How a fragment meets the colour that is there.
+/// How a fragment is combined with the colour already in the framebuffer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blend {
-    /// It overwrites it.
+    /// Overwrites the colour.
     Replace,
-    /// Over what is there, with premultiplied alpha.
+    /// Blends over the colour, with premultiplied alpha.
     Over,
     /// Keeps the greater of each channel.
     Max,
 }
 
-/// Depth is reversed: nearer is greater.
+/// How a pipeline uses the depth buffer. Depth is reversed: greater values are nearer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// It is drawn whatever is nearer.
+    /// No depth test and no depth write.
     Ignore,
-    /// It is hidden by what is nearer.
+    /// Tests depth, but does not write it.
     Test,
-    /// It is hidden by what is nearer, and hides what is farther.
+    /// Tests and writes depth.
     TestAndWrite,
 }
 
-/// How a graphics pipeline is made.
+/// The parameters of a graphics pipeline.
 #[derive(Clone, Copy)]
 pub struct DrawSpec<'a> {
-    /// It holds both entry points.
+    /// The shader that contains both entry points.
     pub shader: &'a Shader,
     /// The vertex entry point.
     pub vertex: &'a CStr,
@@ -73,13 +76,14 @@ pub struct DrawSpec<'a> {
     pub fragment: &'a CStr,
     /// The format and size in bytes of each attribute, packed in this order in one buffer.
     pub attributes: &'a [(vk::Format, u32)],
-    /// The same for a second buffer, with an entry for each instance. Their locations follow on.
+    /// The per-instance attributes, in a second buffer. Their locations follow those of
+    /// `attributes`.
     pub instance_attributes: &'a [(vk::Format, u32)],
-    /// Triangles that face away are not drawn.
+    /// Whether back faces are culled.
     pub cull_back: bool,
-    /// What it does with the depth buffer.
+    /// How the depth buffer is used.
     pub depth: Depth,
-    /// What it does with the colour.
+    /// How the colour is blended.
     pub blend: Blend,
 }
 
@@ -91,9 +95,10 @@ pub struct Pipeline {
 }
 
 impl PipelineLayout {
-    /// With room for a `Push` of push constants and no more, since that takes registers on AMD.
+    /// Creates a layout whose push constant range is exactly the size of `Push`, because a larger
+    /// range wastes registers on AMD.
     pub fn new<Push>(gpu: &Gpu, groups: &[&BindLayout]) -> Result<Self> {
-        const { assert!(size_of::<Push>() <= PUSH_BYTES && size_of::<Push>().is_multiple_of(4)) };
+        const { assert!(size_of::<Push>() <= MAX_PUSH_BYTES && size_of::<Push>().is_multiple_of(4)) };
         let push_bytes = size_of::<Push>();
         let sets: Vec<_> = groups.iter().map(|group| *group.raw).collect();
         let push = vk::PushConstantRange::default().stage_flags(Stage::ALL).size(push_bytes as u32);
@@ -113,10 +118,10 @@ impl PipelineLayout {
             .stage(shader.stage(Stage::COMPUTE, entry))
             .layout(**self.raw);
         // SAFETY: `Shader::new`'s caller promised that the shader matches.
-        let made = unsafe {
+        let pipelines = unsafe {
             self.raw.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
         };
-        Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE))
+        Ok(self.wrap(pipelines.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE))
     }
 
     /// Compiles a graphics pipeline for `pass`.
@@ -125,25 +130,7 @@ impl PipelineLayout {
             spec.shader.stage(Stage::VERTEX, spec.vertex),
             spec.shader.stage(Stage::FRAGMENT, spec.fragment),
         ];
-        let (mut attributes, mut buffers) = (Vec::new(), Vec::new());
-        for (binding, listed, input_rate) in [
-            (0, spec.attributes, vk::VertexInputRate::VERTEX),
-            (1, spec.instance_attributes, vk::VertexInputRate::INSTANCE),
-        ] {
-            let mut offset = 0;
-            for &(format, size) in listed {
-                let location = attributes.len() as u32;
-                attributes.push(vk::VertexInputAttributeDescription {
-                    location,
-                    binding,
-                    format,
-                    offset,
-                });
-                offset += size;
-            }
-            let buffer = vk::VertexInputBindingDescription { binding, stride: offset, input_rate };
-            buffers.extend((offset > 0).then_some(buffer));
-        }
+        let (buffers, attributes) = vertex_input(&spec);
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
@@ -151,12 +138,10 @@ impl PipelineLayout {
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let cull_mode =
+            if spec.cull_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
-            .cull_mode(if spec.cull_back {
-                vk::CullModeFlags::BACK
-            } else {
-                vk::CullModeFlags::NONE
-            })
+            .cull_mode(cull_mode)
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
             .line_width(1.0);
         let samples = vk::PipelineMultisampleStateCreateInfo::default()
@@ -165,19 +150,11 @@ impl PipelineLayout {
             .depth_test_enable(spec.depth != Depth::Ignore)
             .depth_write_enable(spec.depth == Depth::TestAndWrite)
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let operation = if spec.blend == Blend::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
-        let blends = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(spec.blend != Blend::Replace)
-            .color_blend_op(operation)
-            .src_color_blend_factor(BlendFactor::ONE)
-            .dst_color_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
-            .alpha_blend_op(operation)
-            .src_alpha_blend_factor(BlendFactor::ONE)
-            .dst_alpha_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let blends = [blend_state(spec.blend)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+
         let info = vk::GraphicsPipelineCreateInfo::default()
             .flags(self.raw.gpu.pipeline_flags())
             .stages(&stages)
@@ -192,17 +169,59 @@ impl PipelineLayout {
             .layout(**self.raw)
             .render_pass(*pass.raw);
         // SAFETY: `Shader::new`'s caller promised that the shader matches; `info` borrows the rest.
-        let made = unsafe {
+        let pipelines = unsafe {
             self.raw.gpu.device().create_graphics_pipelines(
                 vk::PipelineCache::null(),
                 &[info],
                 None,
             )
         };
-        Ok(self.own(made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
+        Ok(self.wrap(pipelines.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
     }
 
-    fn own(&self, raw: vk::Pipeline, point: vk::PipelineBindPoint) -> Pipeline {
+    fn wrap(&self, raw: vk::Pipeline, point: vk::PipelineBindPoint) -> Pipeline {
         Pipeline { raw: Owned::new(&self.raw.gpu, raw), layout: self.clone(), point }
     }
+}
+
+/// Describes the per-vertex buffer at binding 0, the per-instance buffer at binding 1, and their
+/// tightly packed attributes.
+fn vertex_input(
+    spec: &DrawSpec<'_>,
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let mut buffers = Vec::new();
+    let mut attributes = Vec::new();
+    for (binding, formats, input_rate) in [
+        (0, spec.attributes, vk::VertexInputRate::VERTEX),
+        (1, spec.instance_attributes, vk::VertexInputRate::INSTANCE),
+    ] {
+        let mut offset = 0;
+        for &(format, size) in formats {
+            let location = attributes.len() as u32;
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset,
+            });
+            offset += size;
+        }
+        if offset > 0 {
+            buffers.push(vk::VertexInputBindingDescription { binding, stride: offset, input_rate });
+        }
+    }
+    (buffers, attributes)
+}
+
+fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
+    let operation = if blend == Blend::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
+    vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(blend != Blend::Replace)
+        .color_blend_op(operation)
+        .src_color_blend_factor(BlendFactor::ONE)
+        .dst_color_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .alpha_blend_op(operation)
+        .src_alpha_blend_factor(BlendFactor::ONE)
+        .dst_alpha_blend_factor(BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
 }

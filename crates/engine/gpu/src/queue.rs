@@ -1,19 +1,22 @@
-//! The one queue, and the command buffers that it has been given.
+//! The device's only queue, and its pool of command buffers.
 
 use std::collections::VecDeque;
 
 use ash::vk;
 
 use crate::Result;
-use crate::setup::NewDevice;
+use crate::setup::DeviceInfo;
 
 pub(crate) struct Queue {
     pub raw: vk::Queue,
     family: u32,
+    /// The unfinished submissions with their numbers, oldest first.
     pub running: VecDeque<(u64, Slot)>,
+    /// Slots whose work has finished.
     pub spare: Vec<Slot>,
 }
 
+/// The resources for one submission.
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub pool: vk::CommandPool,
@@ -22,13 +25,14 @@ pub(crate) struct Slot {
 }
 
 impl Queue {
-    pub fn new(device: &NewDevice) -> Self {
+    pub fn new(device: &DeviceInfo) -> Self {
         // SAFETY: the device was made with one queue of this family.
         let raw = unsafe { device.raw.get_device_queue(device.queue_family, 0) };
         Self { raw, family: device.queue_family, running: VecDeque::new(), spare: Vec::new() }
     }
 
-    /// It stays in `spare`, so that a failure before it is submitted does not lose it.
+    /// Returns a free slot, creating one if needed. The slot stays in `spare`, so that it is not
+    /// lost if recording or submitting fails.
     pub fn spare_slot(&mut self, device: &ash::Device) -> Result<Slot> {
         if let Some(&slot) = self.spare.last() {
             return Ok(slot);
@@ -39,11 +43,11 @@ impl Queue {
                 &vk::CommandPoolCreateInfo::default().queue_family_index(self.family),
                 None,
             )?;
-            let one =
+            let info =
                 vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             Slot {
                 pool,
-                commands: device.allocate_command_buffers(&one)?[0],
+                commands: device.allocate_command_buffers(&info)?[0],
                 fence: device.create_fence(&Default::default(), None)?,
             }
         };

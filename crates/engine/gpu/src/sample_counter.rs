@@ -1,18 +1,18 @@
-//! Counts the samples that pass the depth test, which are those that are shaded.
+//! Counts the samples that pass the depth test, and so are shaded.
 
 use ash::vk;
 
 use crate::owned::Owned;
 use crate::{Commands, Error, Gpu, Result};
 
-/// Lavapipe 25 writes a query for each view of the last pass, so there is room for two.
+/// Lavapipe 25 writes one query for each view of the last pass, so the pool needs two.
 const QUERIES: u32 = 2;
 
-/// An occlusion query round some passes.
+/// An occlusion query around one or more passes.
 pub struct SampleCounter(Owned<vk::QueryPool>);
 
 impl SampleCounter {
-    /// It fails on a GPU that can say only whether there were any.
+    /// Fails on a GPU without precise occlusion queries.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         if !gpu.0.device.0.counts_samples {
             return Err(Error::Unsupported("precise occlusion queries"));
@@ -23,12 +23,13 @@ impl SampleCounter {
         // SAFETY: a plain creation call on a live device.
         let counter =
             Self(Owned::new(gpu, unsafe { gpu.device().create_query_pool(&info, None) }?));
-        // Then there is always a count to wait for.
+        // Run an empty query, so that `read` always has a result to wait for.
         gpu.submit(|commands| Self::count(Some(&counter), commands, |_| {}))?;
         Ok(counter)
     }
 
-    /// Records whole passes, and counts their samples if there is a counter.
+    /// Calls `record`, which must record whole passes, and counts their samples if there is a
+    /// counter.
     pub fn count<'a>(
         counter: Option<&Self>,
         commands: &mut Commands<'a>,
@@ -50,9 +51,10 @@ impl SampleCounter {
         unsafe { commands.device.cmd_end_query(commands.raw, **pool, 0) };
     }
 
-    /// Waits for the GPU, and gives the last count.
+    /// Waits for the GPU, and returns the last count.
     pub fn read(&self) -> Result<u64> {
-        let (gpu, mut count) = (&self.0.gpu, [0_u64]);
+        let gpu = &self.0.gpu;
+        let mut count = [0_u64];
         gpu.finish()?;
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the pool has this query, and it has ended.

@@ -12,17 +12,19 @@ use crate::{Gpu, Result};
 pub struct Sampler(pub(crate) Arc<Owned<vk::Sampler>>);
 
 impl Sampler {
-    /// Trilinear and anisotropic, repeating. Below zero, `lod_bias` picks sharper mipmaps.
+    /// A repeating sampler with trilinear and anisotropic filtering. A negative `lod_bias` selects
+    /// sharper mip levels.
     pub fn for_textures(gpu: &Gpu, lod_bias: f32) -> Result<Self> {
         Self::new(gpu, trilinear(gpu, false).mip_lod_bias(lod_bias.clamp(-2.0, 2.0)))
     }
 
-    /// Trilinear; and anisotropic, unless texels are to be `blocky` from close by.
+    /// A trilinear sampler with the given address modes. If `blocky`, it magnifies with nearest
+    /// filtering; otherwise it is also anisotropic.
     pub fn wrapping(gpu: &Gpu, [u, v]: [vk::SamplerAddressMode; 2], blocky: bool) -> Result<Self> {
         Self::new(gpu, trilinear(gpu, blocky).address_mode_u(u).address_mode_v(v))
     }
 
-    /// Bilinear within one level, clamped at the edges.
+    /// A sampler that filters bilinearly within one mip level, and clamps at the edges.
     pub fn clamped(gpu: &Gpu) -> Result<Self> {
         let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
         let info = vk::SamplerCreateInfo::default().mag_filter(vk::Filter::LINEAR);
@@ -30,18 +32,19 @@ impl Sampler {
     }
 
     fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
-        // No image has a third axis, but Mali is slower where the modes differ.
+        // No image has a third axis, but Mali is slower if the address modes differ.
         let info = info
             .address_mode_w(info.address_mode_u)
             .min_filter(vk::Filter::LINEAR)
             .max_lod(vk::LOD_CLAMP_NONE);
-        // SAFETY: anisotropy is asked for only where it was enabled, and it and the bias are within the least limits.
+        // SAFETY: anisotropy is asked for only where it was enabled, and it and the bias are
+        // within the limits that every device supports.
         Ok(Self(Arc::new(Owned::new(gpu, unsafe { gpu.device().create_sampler(&info, None) }?))))
     }
 }
 
 fn trilinear(gpu: &Gpu, blocky: bool) -> vk::SamplerCreateInfo<'static> {
-    // A software driver pays dearly for anisotropy, and gains little.
+    // Anisotropic filtering is expensive on a software driver, for little gain.
     let anisotropic = gpu.0.device.0.anisotropy && !gpu.is_software();
     vk::SamplerCreateInfo::default()
         .mipmap_mode(vk::SamplerMipmapMode::LINEAR)

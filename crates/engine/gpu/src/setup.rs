@@ -1,18 +1,19 @@
-//! Making the instance and the device, by ourselves or through an OpenXR runtime.
+//! Creates the Vulkan instance and device, either directly or through an OpenXR runtime.
 
 use std::ffi::{CStr, c_char};
+use std::marker::PhantomData;
 
-use ash::{Entry, vk};
+use ash::{Entry, khr, vk};
 
 use crate::{Error, Result};
 
 const API_VERSION: u32 = vk::API_VERSION_1_1;
 
-/// Whoever creates the Vulkan instance and device, and picks the GPU.
+/// Creates the Vulkan instance and device, and chooses the GPU.
 ///
 /// # Safety
-/// Each method must return a new or enumerated valid handle, made as its Vulkan namesake would
-/// make it from the arguments.
+/// Each method must return a valid handle, created or enumerated from the arguments as the
+/// corresponding Vulkan function would do it.
 pub unsafe trait Provider {
     /// Stands in for `vkCreateInstance`.
     fn create_instance(
@@ -32,11 +33,11 @@ pub unsafe trait Provider {
     ) -> Result<vk::Device>;
 }
 
-/// Plain Vulkan, on the strongest GPU.
-pub(crate) struct Direct;
+/// Calls Vulkan directly, and chooses the most capable kind of GPU.
+pub(crate) struct DirectProvider;
 
 // SAFETY: each method is the Vulkan call itself.
-unsafe impl Provider for Direct {
+unsafe impl Provider for DirectProvider {
     fn create_instance(
         &self,
         entry: &Entry,
@@ -80,15 +81,16 @@ pub(crate) struct Instance {
     pub entry: Entry,
 }
 
-/// A device that the caller must destroy, and what is known of it.
-pub(crate) struct NewDevice {
+/// A device and its capabilities. The owner must destroy the device.
+pub(crate) struct DeviceInfo {
     pub raw: ash::Device,
     pub physical: vk::PhysicalDevice,
     pub properties: vk::PhysicalDeviceProperties,
     pub queue_family: u32,
-    /// None where the queue cannot tell the time.
+    /// The number of valid bits in a timestamp, or 0 if the queue does not support timestamps.
     pub timestamp_bits: u32,
     pub anisotropy: bool,
+    /// Whether precise occlusion queries are enabled.
     pub counts_samples: bool,
     pub resolves_depth: bool,
     pub has_statistics: bool,
@@ -108,10 +110,10 @@ impl Instance {
         Ok(Self { raw: unsafe { ash::Instance::load(entry.static_fn(), handle) }, entry })
     }
 
-    pub fn create_device(&self, provider: &dyn Provider, required: &[&CStr]) -> Result<NewDevice> {
+    pub fn create_device(&self, provider: &dyn Provider, required: &[&CStr]) -> Result<DeviceInfo> {
         let physical = provider.physical_device(&self.raw)?;
         // SAFETY: `Provider` promises a physical device of this instance.
-        let (properties, offered, families, extensions) = unsafe {
+        let (properties, supported, families, extensions) = unsafe {
             (
                 self.raw.get_physical_device_properties(physical),
                 self.raw.get_physical_device_features(physical),
@@ -119,78 +121,51 @@ impl Instance {
                 self.raw.enumerate_device_extension_properties(physical)?,
             )
         };
-        if properties.api_version < API_VERSION {
-            return Err(Error::Unsupported("Vulkan 1.1"));
-        }
-        // Vulkan 1.1 promises a quarter of this, but every device that drives a headset has it.
-        if properties.limits.max_uniform_buffer_range < 64 << 10 {
-            return Err(Error::Unsupported("uniform buffers of 64 KiB"));
-        }
-        let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let queue_family = families.iter().position(|family| family.queue_flags.contains(needed));
-        let queue_family = queue_family.ok_or(Error::Unsupported("a graphics queue"))? as u32;
+        check_limits(&properties)?;
+        let queue_family = graphics_queue_family(&families)?;
+        let extensions = DeviceExtensions::select(&extensions, required)?;
 
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
             .queue_priorities(&[1.0])];
-        let anisotropy = offered.sampler_anisotropy == vk::TRUE;
-        // Robust access is what makes a wrong index in a shader a wrong picture and nothing worse.
+        let anisotropy = supported.sampler_anisotropy == vk::TRUE;
+        // With robust buffer access, a bad index in a shader only gives a wrong picture.
         let features = vk::PhysicalDeviceFeatures::default()
             .robust_buffer_access(true)
-            .occlusion_query_precise(offered.occlusion_query_precise == vk::TRUE)
+            .occlusion_query_precise(supported.occlusion_query_precise == vk::TRUE)
             .sampler_anisotropy(anisotropy);
         let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
         let mut timeline =
             vk::PhysicalDeviceTimelineSemaphoreFeatures::default().timeline_semaphore(true);
-        let mut names: Vec<_> = required.iter().map(|name| name.as_ptr()).collect();
-        let offers = |name| {
-            extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
-        };
-        if !offers(ash::khr::create_renderpass2::NAME) {
-            return Err(Error::Unsupported("VK_KHR_create_renderpass2"));
-        }
-        let resolves_depth = offers(ash::khr::depth_stencil_resolve::NAME);
-        names.push(ash::khr::create_renderpass2::NAME.as_ptr());
-        names.extend(resolves_depth.then_some(ash::khr::depth_stencil_resolve::NAME.as_ptr()));
+        let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_features(&features)
+            .enabled_extension_names(&extensions.names)
             .push_next(&mut multiview);
-        // Some OpenXR runtimes use timeline semaphores on our device without asking for them.
-        let timeline_name = ash::khr::timeline_semaphore::NAME;
-        if offers(timeline_name) {
-            names.push(timeline_name.as_ptr());
+        if extensions.has_timeline_semaphores {
             info = info.push_next(&mut timeline);
         }
-        let statistics_name = ash::khr::pipeline_executable_properties::NAME;
-        let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
-            .pipeline_executable_info(true);
-        let has_statistics = required.contains(&statistics_name);
-        if has_statistics && !offers(statistics_name) {
-            return Err(Error::Unsupported("VK_KHR_pipeline_executable_properties"));
-        } else if has_statistics {
+        if extensions.has_statistics {
             info = info.push_next(&mut statistics);
         }
 
-        let handle = provider.create_device(
-            &self.entry,
-            &self.raw,
-            physical,
-            &info.enabled_extension_names(&names),
-        )?;
+        let handle = provider.create_device(&self.entry, &self.raw, physical, &info)?;
         // SAFETY: `Provider` promises a valid device of this instance.
         let raw = unsafe { ash::Device::load(self.raw.fp_v1_0(), handle) };
         let timestamp_bits = families[queue_family as usize].timestamp_valid_bits;
-        Ok(NewDevice {
+        Ok(DeviceInfo {
             raw,
             physical,
             properties,
             queue_family,
             timestamp_bits,
             anisotropy,
-            counts_samples: offered.occlusion_query_precise == vk::TRUE,
-            resolves_depth,
-            has_statistics,
+            counts_samples: supported.occlusion_query_precise == vk::TRUE,
+            resolves_depth: extensions.resolves_depth,
+            has_statistics: extensions.has_statistics,
         })
     }
 }
@@ -199,5 +174,71 @@ impl Drop for Instance {
     fn drop(&mut self) {
         // SAFETY: the device, which owns this, has destroyed itself and all its children.
         unsafe { self.raw.destroy_instance(None) };
+    }
+}
+
+fn check_limits(properties: &vk::PhysicalDeviceProperties) -> Result<()> {
+    if properties.api_version < API_VERSION {
+        return Err(Error::Unsupported("Vulkan 1.1"));
+    }
+    // Vulkan 1.1 guarantees only a quarter of this, but every GPU that can drive a headset has it.
+    if properties.limits.max_uniform_buffer_range < 64 << 10 {
+        return Err(Error::Unsupported("uniform buffers of 64 KiB"));
+    }
+    Ok(())
+}
+
+/// Returns the index of the first queue family that supports both graphics and compute.
+fn graphics_queue_family(families: &[vk::QueueFamilyProperties]) -> Result<u32> {
+    let needed = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+    let index = families.iter().position(|family| family.queue_flags.contains(needed));
+    Ok(index.ok_or(Error::Unsupported("a graphics queue"))? as u32)
+}
+
+/// The extensions to enable on a device.
+struct DeviceExtensions<'a> {
+    /// Pointers to static names, and to the required names that `_required` borrows.
+    names: Vec<*const c_char>,
+    resolves_depth: bool,
+    has_timeline_semaphores: bool,
+    has_statistics: bool,
+    _required: PhantomData<&'a CStr>,
+}
+
+impl<'a> DeviceExtensions<'a> {
+    /// Selects the `required` extensions, and those `available` ones that this crate uses.
+    fn select(available: &[vk::ExtensionProperties], required: &[&'a CStr]) -> Result<Self> {
+        let is_available = |name| {
+            available.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
+        };
+        let mut names: Vec<_> = required.iter().map(|name| name.as_ptr()).collect();
+
+        if !is_available(khr::create_renderpass2::NAME) {
+            return Err(Error::Unsupported("VK_KHR_create_renderpass2"));
+        }
+        names.push(khr::create_renderpass2::NAME.as_ptr());
+
+        let resolves_depth = is_available(khr::depth_stencil_resolve::NAME);
+        if resolves_depth {
+            names.push(khr::depth_stencil_resolve::NAME.as_ptr());
+        }
+
+        // Some OpenXR runtimes use timeline semaphores on our device without asking for them.
+        let has_timeline_semaphores = is_available(khr::timeline_semaphore::NAME);
+        if has_timeline_semaphores {
+            names.push(khr::timeline_semaphore::NAME.as_ptr());
+        }
+
+        let has_statistics = required.contains(&khr::pipeline_executable_properties::NAME);
+        if has_statistics && !is_available(khr::pipeline_executable_properties::NAME) {
+            return Err(Error::Unsupported("VK_KHR_pipeline_executable_properties"));
+        }
+        Ok(Self {
+            names,
+            resolves_depth,
+            has_timeline_semaphores,
+            has_statistics,
+            _required: PhantomData,
+        })
     }
 }

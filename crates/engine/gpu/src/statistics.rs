@@ -1,72 +1,75 @@
-//! What a driver's compiler says of the pipelines that it has built.
+//! The statistics that a driver's compiler reports for its pipelines.
 
 use ash::khr::pipeline_executable_properties::{Device, NAME};
 use ash::vk::{self, PipelineExecutableStatisticFormatKHR as Format};
 
-use crate::setup::Direct;
+use crate::setup::DirectProvider;
 use crate::{Error, Gpu, Pipeline, Result};
 
-/// One program of a pipeline. Each driver has its own names for the statistics.
+/// One compiled program of a pipeline, usually a shader stage.
 pub struct Executable {
-    /// The driver's name for it.
+    /// The driver's name for the program.
     pub stage: String,
-    /// Each figure, by the driver's name for it.
+    /// The name and value of each statistic. The names differ between drivers.
     pub statistics: Vec<(String, f64)>,
 }
 
 impl Gpu {
-    /// A device whose pipelines have [`Pipeline::statistics`].
+    /// Creates a device whose pipelines support [`Pipeline::statistics`].
     pub fn with_statistics() -> Result<Self> {
-        Self::with_extensions(&Direct, &[], &[NAME])
+        Self::with_extensions(&DirectProvider, &[], &[NAME])
     }
 
     pub(crate) fn pipeline_flags(&self) -> vk::PipelineCreateFlags {
-        match self.0.device.0.has_statistics {
-            true => vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR,
-            false => vk::PipelineCreateFlags::empty(),
+        if self.0.device.0.has_statistics {
+            vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
+        } else {
+            vk::PipelineCreateFlags::empty()
         }
     }
 }
 
 impl Pipeline {
-    /// What the driver says of each compiled stage.
+    /// Returns the driver's statistics for each compiled stage.
     pub fn statistics(&self) -> Result<Vec<Executable>> {
         let gpu = &self.raw.gpu;
         if !gpu.0.device.0.has_statistics {
             return Err(Error::Unsupported("statistics of pipelines"));
         }
-        let calls = Device::new(&gpu.0.instance.raw, gpu.device());
+
+        let extension = Device::new(&gpu.0.instance.raw, gpu.device());
         let text = |name: std::result::Result<&std::ffi::CStr, _>| {
             name.unwrap_or_default().to_string_lossy().into_owned()
         };
-        let statistic = |it: &vk::PipelineExecutableStatisticKHR<'_>| {
+        let read_statistic = |statistic: &vk::PipelineExecutableStatisticKHR<'_>| {
             // SAFETY: `format` says which field the driver wrote.
             let value = unsafe {
-                match it.format {
-                    Format::BOOL32 => it.value.b32.into(),
-                    Format::INT64 => it.value.i64 as f64,
-                    Format::UINT64 => it.value.u64 as f64,
-                    _ => it.value.f64,
+                match statistic.format {
+                    Format::BOOL32 => statistic.value.b32.into(),
+                    Format::INT64 => statistic.value.i64 as f64,
+                    Format::UINT64 => statistic.value.u64 as f64,
+                    _ => statistic.value.f64,
                 }
             };
-            (text(it.name_as_c_str()), value)
+            (text(statistic.name_as_c_str()), value)
         };
-        let executable = |(index, it): (u32, vk::PipelineExecutablePropertiesKHR<'_>)| {
-            let info = vk::PipelineExecutableInfoKHR::default()
-                .pipeline(*self.raw)
-                .executable_index(index);
-            // SAFETY: the feature is on, the pipeline captured its statistics, and the index is one of its own.
-            let statistics = unsafe { calls.get_pipeline_executable_statistics(&info) }?;
-            Ok(Executable {
-                stage: text(it.name_as_c_str()),
-                statistics: statistics.iter().map(statistic).collect(),
-            })
-        };
+
+        let read_executable =
+            |(index, properties): (u32, vk::PipelineExecutablePropertiesKHR<'_>)| {
+                let info = vk::PipelineExecutableInfoKHR::default()
+                    .pipeline(*self.raw)
+                    .executable_index(index);
+                // SAFETY: the feature is on, the pipeline captured its statistics, and the index is one of its own.
+                let statistics = unsafe { extension.get_pipeline_executable_statistics(&info) }?;
+                Ok(Executable {
+                    stage: text(properties.name_as_c_str()),
+                    statistics: statistics.iter().map(read_statistic).collect(),
+                })
+            };
+
         let info = vk::PipelineInfoKHR::default().pipeline(*self.raw);
         // SAFETY: the feature is on, and the pipeline is alive.
-        (0..)
-            .zip(unsafe { calls.get_pipeline_executable_properties(&info) }?)
-            .map(executable)
-            .collect()
+        let executables = unsafe { extension.get_pipeline_executable_properties(&info) }?;
+        (0..).zip(executables).map(read_executable).collect()
     }
 }

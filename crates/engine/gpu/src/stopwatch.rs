@@ -1,4 +1,4 @@
-//! How long the GPU takes over each stretch of a submission.
+//! Measures how long the GPU takes for each section of a submission.
 
 use std::time::Duration;
 
@@ -7,17 +7,17 @@ use ash::vk;
 use crate::owned::Owned;
 use crate::{Commands, Gpu, Result};
 
-/// After a multiview pass has ended, lavapipe 25 still writes a timestamp for each of its views, and
-/// crashes if the pool ends there. So each stamp has room for two.
-const QUERIES_A_STAMP: u32 = 2;
+/// Even after a multiview pass has ended, lavapipe 25 writes a timestamp for each of its views, and
+/// crashes if that overruns the pool. Each timestamp therefore gets two queries.
+const QUERIES_PER_TIMESTAMP: u32 = 2;
 
-/// Times so many stretches, one after another.
-pub struct Stopwatch<const STRETCHES: usize>(Owned<vk::QueryPool>);
+/// Times `SECTIONS` consecutive sections of a command buffer.
+pub struct Stopwatch<const SECTIONS: usize>(Owned<vk::QueryPool>);
 
-impl<const STRETCHES: usize> Stopwatch<STRETCHES> {
-    const QUERIES: u32 = (STRETCHES as u32 + 1) * QUERIES_A_STAMP;
+impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
+    const QUERIES: u32 = (SECTIONS as u32 + 1) * QUERIES_PER_TIMESTAMP;
 
-    /// `None` on a GPU that cannot tell the time.
+    /// Returns `None` on a GPU that does not support timestamps.
     pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
         if gpu.0.device.0.timestamp_bits == 0 {
             return Ok(None);
@@ -33,42 +33,50 @@ impl<const STRETCHES: usize> Stopwatch<STRETCHES> {
         Ok(Some(stopwatch))
     }
 
-    /// Records each stretch in turn, outside any pass, and times it if there is a stopwatch.
+    /// Records each section in turn, outside any pass, and times it if there is a stopwatch.
     pub fn time<'a>(
         stopwatch: Option<&Self>,
         commands: &mut Commands<'a>,
-        stretches: [&dyn Fn(&mut Commands<'a>); STRETCHES],
+        sections: [&dyn Fn(&mut Commands<'a>); SECTIONS],
     ) {
-        stopwatch.iter().for_each(|it| it.reset(commands));
-        stopwatch.iter().for_each(|it| it.stamp(commands, 0));
-        for (stamp, record) in (1..).zip(stretches) {
+        if let Some(stopwatch) = stopwatch {
+            stopwatch.reset(commands);
+            stopwatch.write_timestamp(commands, 0);
+        }
+        for (number, record) in (1..).zip(sections) {
             record(commands);
-            stopwatch.iter().for_each(|it| it.stamp(commands, stamp));
+            if let Some(stopwatch) = stopwatch {
+                stopwatch.write_timestamp(commands, number);
+            }
         }
     }
 
-    /// The latest times, once the GPU has them all. It never waits.
-    pub fn read(&self) -> Option<[Duration; STRETCHES]> {
+    /// Returns the latest times, or `None` if the GPU has not written them all yet. It never waits.
+    pub fn read(&self) -> Option<[Duration; SECTIONS]> {
         let device = &self.0.gpu.0.device.0;
-        let stamp = |number: u32| {
-            let (query, mut count) = (number * QUERIES_A_STAMP, [0_u64]);
+        let timestamp = |number: u32| {
+            let query = number * QUERIES_PER_TIMESTAMP;
+            let mut ticks = [0_u64];
             // SAFETY: the pool has this query, and it has been reset.
             let read = unsafe {
                 device.raw.get_query_pool_results(
                     *self.0,
                     query,
-                    &mut count,
+                    &mut ticks,
                     vk::QueryResultFlags::TYPE_64,
                 )
             };
-            read.ok().map(|()| count[0])
+            read.ok().map(|()| ticks[0])
         };
-        let (mut times, mut start) = ([Duration::ZERO; STRETCHES], stamp(0)?);
-        for (stretch, time) in (0..).zip(&mut times) {
-            let end = stamp(stretch + 1)?;
-            let counts = end.wrapping_sub(std::mem::replace(&mut start, end))
-                & u64::MAX >> (u64::BITS - device.timestamp_bits);
-            let nanoseconds = counts as f64 * f64::from(device.properties.limits.timestamp_period);
+
+        let valid_bits = u64::MAX >> (u64::BITS - device.timestamp_bits);
+        let mut times = [Duration::ZERO; SECTIONS];
+        let mut start = timestamp(0)?;
+        for (section, time) in (0..).zip(&mut times) {
+            let end = timestamp(section + 1)?;
+            let ticks = end.wrapping_sub(start) & valid_bits;
+            start = end;
+            let nanoseconds = ticks as f64 * f64::from(device.properties.limits.timestamp_period);
             *time = Duration::from_nanos(nanoseconds as u64);
         }
         Some(times)
@@ -79,8 +87,9 @@ impl<const STRETCHES: usize> Stopwatch<STRETCHES> {
         unsafe { commands.device.cmd_reset_query_pool(commands.raw, *self.0, 0, Self::QUERIES) };
     }
 
-    fn stamp(&self, commands: &mut Commands<'_>, number: u32) {
-        let (stage, query) = (vk::PipelineStageFlags::BOTTOM_OF_PIPE, number * QUERIES_A_STAMP);
+    fn write_timestamp(&self, commands: &mut Commands<'_>, number: u32) {
+        let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
+        let query = number * QUERIES_PER_TIMESTAMP;
         // SAFETY: `time` has reset the query, and writes it once.
         unsafe { commands.device.cmd_write_timestamp(commands.raw, stage, *self.0, query) };
     }

@@ -1,4 +1,4 @@
-//! Recording, submitting, and knowing what has finished.
+//! Submits command buffers, and tracks which submissions have finished.
 
 use ash::vk;
 
@@ -6,7 +6,8 @@ use crate::deletion_queue::lock;
 use crate::queue::Queue;
 use crate::{Commands, Gpu, Result};
 
-/// Work that was handed to the GPU. The default is none, and has always finished.
+/// Identifies work that was submitted to the GPU. The default stands for no work, and always counts
+/// as finished.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Submission(u64);
 
@@ -16,15 +17,16 @@ pub(crate) type Semaphores = Option<[vk::Semaphore; 2]>;
 impl Gpu {
     /// Records commands and submits them. `record` must not itself submit or wait.
     pub fn submit(&self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
-        self.submit_between(None, record)
+        self.submit_with_semaphores(None, record)
     }
 
-    pub(crate) fn submit_between(
+    pub(crate) fn submit_with_semaphores(
         &self,
         semaphores: Semaphores,
         record: impl FnOnce(&mut Commands<'_>),
     ) -> Result<Submission> {
-        let (device, mut queue) = (self.device(), lock(&self.0.queue));
+        let device = self.device();
+        let mut queue = lock(&self.0.queue);
         self.retire(&mut queue, Submission::default())?;
         let slot = queue.spare_slot(device)?;
         let number = {
@@ -43,14 +45,14 @@ impl Gpu {
         }
         record(&mut Commands::new(device, slot.commands));
 
-        let (commands, stages) =
-            ([slot.commands], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);
+        let commands = [slot.commands];
+        let stages = [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT];
         let mut info = vk::SubmitInfo::default().command_buffers(&commands);
-        if let Some(both) = &semaphores {
+        if let Some([wait, signal]) = &semaphores {
             info = info
-                .wait_semaphores(&both[..1])
+                .wait_semaphores(std::slice::from_ref(wait))
                 .wait_dst_stage_mask(&stages)
-                .signal_semaphores(&both[1..]);
+                .signal_semaphores(std::slice::from_ref(signal));
         }
         // SAFETY: as above; and all that the commands refer to is kept until the fence signals.
         unsafe {
@@ -62,12 +64,12 @@ impl Gpu {
         Ok(Submission(number))
     }
 
-    /// Blocks until the GPU has done `submission`.
+    /// Blocks until the GPU has finished `submission`.
     pub fn wait_for(&self, submission: Submission) -> Result<()> {
         self.retire(&mut lock(&self.0.queue), submission)
     }
 
-    /// Waits for all that has been submitted, and frees all that has been dropped.
+    /// Waits for all submitted work, and frees all dropped objects.
     pub fn finish(&self) -> Result<()> {
         let mut queue = lock(&self.0.queue);
         // SAFETY: the lock gives us the queue.
@@ -75,25 +77,27 @@ impl Gpu {
         self.retire(&mut queue, Submission(u64::MAX))
     }
 
-    /// Runs `call` with the queue to itself, for OpenXR calls that use it behind our back.
+    /// Runs `call` with exclusive access to the queue, for OpenXR calls that use the queue
+    /// internally.
     pub fn with_queue<T>(&self, call: impl FnOnce() -> T) -> T {
         let _queue = lock(&self.0.queue);
         call()
     }
 
-    /// It never waits.
+    /// Returns whether the GPU has finished `submission`, without waiting.
     pub fn has_finished(&self, submission: Submission) -> Result<bool> {
         let mut queue = lock(&self.0.queue);
         self.retire(&mut queue, Submission::default())?;
         Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
     }
 
-    /// Takes back what has finished, waiting as far as `needed`.
+    /// Waits for the submissions up to `needed`. Then recycles the slots of all finished
+    /// submissions, and frees the dropped objects that only they could use.
     fn retire(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {
-            let patience = if number <= needed { u64::MAX } else { 0 };
+            let timeout_ns = if number <= needed { u64::MAX } else { 0 };
             // SAFETY: the fence was submitted, and is ours under the lock.
-            match unsafe { self.device().wait_for_fences(&[slot.fence], true, patience) } {
+            match unsafe { self.device().wait_for_fences(&[slot.fence], true, timeout_ns) } {
                 Err(vk::Result::TIMEOUT) => break,
                 waited => waited?,
             }

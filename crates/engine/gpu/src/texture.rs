@@ -1,5 +1,5 @@
-//! Uploading a texture with its mipmaps. They are made on the CPU, in less time than a software
-//! driver takes to compile a blit.
+//! Uploads a texture with its mipmaps. The mipmaps are generated on the CPU, which takes less time
+//! than a software driver needs to compile a blit.
 
 use std::sync::LazyLock;
 
@@ -10,10 +10,10 @@ use crate::{Buffer, Gpu, Image, ImageSpec, Result};
 type Texel = [u8; 4];
 
 impl Image {
-    /// A texture with a full chain of mipmaps, from rows of RGBA bytes.
+    /// Creates a texture with a full mip chain from rows of RGBA bytes.
     ///
     /// # Panics
-    /// If `pixels` is not four bytes for each pixel of `size`.
+    /// If `size` is empty, or `pixels` does not have four bytes for each pixel.
     pub fn texture(gpu: &Gpu, size: [u32; 2], srgb: bool, pixels: &[u8]) -> Result<Self> {
         assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
         let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
@@ -21,14 +21,16 @@ impl Image {
             mips: size[0].max(size[1]).ilog2() + 1,
             ..ImageSpec::new(size, format, Usage::SAMPLED | Usage::TRANSFER_DST)
         };
+
         let mut texels = Vec::with_capacity(pixels.len() / 2);
         texels.extend_from_slice(pixels.as_chunks().0);
-        let (mut start, mut copies) = (0, Vec::new());
+        let mut start = 0;
+        let mut copies = Vec::new();
         for mip in 0..spec.mips {
             let size = spec.mip_size(mip);
             let copy = ImageSpec { size, ..spec }.whole_copy().image_subresource(spec.mip(mip));
             copies.push(copy.buffer_offset((start * size_of::<Texel>()) as u64));
-            let smaller = halved(&texels[start..], size.map(|side| side as usize), srgb);
+            let smaller = downsample(&texels[start..], size.map(|side| side as usize), srgb);
             start = texels.len();
             texels.extend(smaller);
         }
@@ -38,7 +40,8 @@ impl Image {
         Ok(image)
     }
 
-    /// Takes every level from `layout` to where shaders can read it, by way of `copies`.
+    /// Applies `copies` from a staging buffer. Every mip level starts in `layout`, and ends in the
+    /// layout that shaders read.
     pub(crate) fn copy_levels(
         &self,
         staging: &Buffer,
@@ -64,16 +67,19 @@ impl Image {
     }
 }
 
-/// Each texel is the mean of four. The colour of an sRGB image is averaged as light.
-fn halved(texels: &[Texel], [width, height]: [usize; 2], srgb: bool) -> Vec<Texel> {
-    let curve = srgb.then(|| &*CURVE);
+/// Halves an image's width and height, by averaging each 2x2 block. The colour of an sRGB image is
+/// averaged in linear space.
+fn downsample(texels: &[Texel], [width, height]: [usize; 2], srgb: bool) -> Vec<Texel> {
+    let tables = srgb.then(|| &*SRGB_TABLES);
     let mean = |four: [Texel; 4]| {
-        std::array::from_fn(|channel| match curve.filter(|_| channel < 3) {
-            Some(curve) => curve.mean(four.map(|texel| texel[channel])),
-            None => ((four.iter().map(|it| u16::from(it[channel])).sum::<u16>() + 2) / 4) as u8,
+        std::array::from_fn(|channel| match tables.filter(|_| channel < 3) {
+            Some(tables) => tables.mean(four.map(|texel| texel[channel])),
+            None => {
+                ((four.iter().map(|texel| u16::from(texel[channel])).sum::<u16>() + 2) / 4) as u8
+            }
         })
     };
-    let pair = |at: usize, side: usize| [2 * at, (2 * at + 1).min(side - 1)];
+    let pair = |index: usize, side: usize| [2 * index, (2 * index + 1).min(side - 1)];
     let row = |y| {
         let [upper, lower] = pair(y, height).map(|y| &texels[y * width..][..width]);
         let columns = (0..(width / 2).max(1)).map(move |x| pair(x, width));
@@ -82,29 +88,33 @@ fn halved(texels: &[Texel], [width, height]: [usize; 2], srgb: bool) -> Vec<Texe
     (0..(height / 2).max(1)).flat_map(row).collect()
 }
 
-/// Between sRGB bytes and light in 14 bits, which keeps the darkest bytes apart.
-struct Curve {
-    light: [u16; 256],
-    byte: Vec<u8>,
+/// Lookup tables between sRGB bytes and 14-bit linear values. Fourteen bits keep the darkest bytes
+/// distinct.
+struct SrgbTables {
+    to_linear: [u16; 256],
+    to_srgb: Vec<u8>,
 }
 
-static CURVE: LazyLock<Curve> = LazyLock::new(|| {
-    const FULL: f32 = 16_383.0;
-    let light = |byte: f32| match byte / 255.0 {
-        dark @ ..0.04045 => dark / 12.92 * FULL,
-        share => ((share + 0.055) / 1.055).powf(2.4) * FULL,
+static SRGB_TABLES: LazyLock<SrgbTables> = LazyLock::new(|| {
+    const LINEAR_MAX: f32 = 16_383.0;
+    let linear = |srgb_byte: f32| match srgb_byte / 255.0 {
+        dark @ ..0.04045 => dark / 12.92 * LINEAR_MAX,
+        value => ((value + 0.055) / 1.055).powf(2.4) * LINEAR_MAX,
     };
-    let mut byte = Vec::new();
-    for own in 0..=u8::MAX {
-        byte.resize(light(f32::from(own) + 0.5).ceil() as usize, own);
+
+    // Each byte covers the linear values up to halfway to the next byte.
+    let mut to_srgb = Vec::new();
+    for srgb in 0..=u8::MAX {
+        to_srgb.resize(linear(f32::from(srgb) + 0.5).ceil() as usize, srgb);
     }
-    Curve { light: std::array::from_fn(|own| light(own as f32).round() as u16), byte }
+    let to_linear = std::array::from_fn(|srgb| linear(srgb as f32).round() as u16);
+    SrgbTables { to_linear, to_srgb }
 });
 
-impl Curve {
+impl SrgbTables {
     fn mean(&self, four: [u8; 4]) -> u8 {
-        let sum: u16 = four.iter().map(|&byte| self.light[usize::from(byte)]).sum();
-        self.byte[usize::from(sum / 4)]
+        let sum: u16 = four.iter().map(|&srgb_byte| self.to_linear[usize::from(srgb_byte)]).sum();
+        self.to_srgb[usize::from(sum / 4)]
     }
 }
 
@@ -114,11 +124,11 @@ mod tests {
 
     #[test]
     fn a_flat_colour_stays_and_black_beside_white_gives_half_the_light() {
-        for byte in 0..=u8::MAX {
-            assert_eq!(halved(&[[byte; 4]; 6], [3, 2], true), [[byte; 4]]);
+        for srgb_byte in 0..=u8::MAX {
+            assert_eq!(downsample(&[[srgb_byte; 4]; 6], [3, 2], true), [[srgb_byte; 4]]);
         }
         let stripes = [[0; 4], [255; 4]];
-        assert_eq!(halved(&stripes, [1, 2], true), [[188, 188, 188, 128]]);
-        assert_eq!(halved(&stripes, [2, 1], false), [[128; 4]]);
+        assert_eq!(downsample(&stripes, [1, 2], true), [[188, 188, 188, 128]]);
+        assert_eq!(downsample(&stripes, [2, 1], false), [[128; 4]]);
     }
 }

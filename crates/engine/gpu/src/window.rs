@@ -6,17 +6,17 @@ use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::owned::Owned;
-use crate::setup::Direct;
+use crate::setup::DirectProvider;
 use crate::submit::Semaphores;
 use crate::{Commands, Error, Gpu, ImageSpec, Result, Submission, SwapchainImage, View};
 
-/// A hidden window may never give an image back, and must not hang the program.
-const ACQUIRE_PATIENCE_NS: u64 = 1_000_000_000;
+/// A hidden window may never release an image, and that must not hang the program.
+const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
 
 pub trait Window: HasDisplayHandle + HasWindowHandle {}
 impl<W: HasDisplayHandle + HasWindowHandle> Window for W {}
 
-/// A window's swapchain, and a device that can draw to it.
+/// A window's swapchain, and a device that can present to it.
 pub struct WindowSurface {
     gpu: Gpu,
     surfaces: khr::surface::Instance,
@@ -24,14 +24,14 @@ pub struct WindowSurface {
     surface: vk::SurfaceKHR,
     swapchain: vk::SwapchainKHR,
     format: vk::Format,
-    /// The window size that the swapchain was made for; `None` when it must be made again.
-    made_for: Option<[u32; 2]>,
-    /// Each image, and the semaphore that says when it is drawn.
+    /// The window size that the swapchain was created for, or `None` if it must be recreated.
+    created_for: Option<[u32; 2]>,
+    /// Each image, and the semaphore that is signalled when drawing to it has finished.
     images: Vec<(SwapchainImage, Owned<vk::Semaphore>)>,
     _window: Arc<dyn Window>,
 }
 
-/// An image to draw to, which [`WindowFrame::submit`] then shows.
+/// An acquired swapchain image, which [`WindowFrame::submit`] draws to and presents.
 pub struct WindowFrame<'a> {
     surface: &'a mut WindowSurface,
     index: u32,
@@ -42,17 +42,16 @@ impl WindowSurface {
     /// Makes a device that can present to `window`.
     pub fn new(window: Arc<impl Window + 'static>) -> Result<Self> {
         let no_handle = |error: raw_window_handle::HandleError| Error::Provider(error.to_string());
-        let (display, handle) = (
-            window.display_handle().map_err(no_handle)?.as_raw(),
-            window.window_handle().map_err(no_handle)?.as_raw(),
-        );
+        let display = window.display_handle().map_err(no_handle)?.as_raw();
+        let handle = window.window_handle().map_err(no_handle)?.as_raw();
         let gpu = Gpu::with_extensions(
-            &Direct,
+            &DirectProvider,
             ash_window::enumerate_required_extensions(display)?,
             &[khr::swapchain::NAME],
         )?;
+
         let instance = &gpu.0.instance;
-        let mut it = Self {
+        let mut presenter = Self {
             surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
             swapchains: khr::swapchain::Device::new(&instance.raw, gpu.device()),
             // SAFETY: the extensions are enabled, and `_window` outlives the surface.
@@ -61,7 +60,7 @@ impl WindowSurface {
             }?,
             swapchain: vk::SwapchainKHR::null(),
             format: vk::Format::UNDEFINED,
-            made_for: None,
+            created_for: None,
             images: Vec::new(),
             gpu: gpu.clone(),
             _window: window,
@@ -70,20 +69,24 @@ impl WindowSurface {
         let (_, physical, _, family) = gpu.raw_handles();
         // SAFETY: the surface and the physical device are of the same instance.
         let formats = unsafe {
-            if !it.surfaces.get_physical_device_surface_support(physical, family, it.surface)? {
+            if !presenter.surfaces.get_physical_device_surface_support(
+                physical,
+                family,
+                presenter.surface,
+            )? {
                 return Err(Error::Unsupported("drawing to this window"));
             }
-            it.surfaces.get_physical_device_surface_formats(physical, it.surface)?
+            presenter.surfaces.get_physical_device_surface_formats(physical, presenter.surface)?
         };
         let is_srgb = |format: &vk::Format| {
             matches!(*format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB)
         };
-        it.format = formats
+        presenter.format = formats
             .iter()
-            .map(|offered| offered.format)
+            .map(|surface_format| surface_format.format)
             .find(is_srgb)
             .ok_or(Error::Unsupported("an sRGB window"))?;
-        Ok(it)
+        Ok(presenter)
     }
 
     /// The device that presents.
@@ -91,14 +94,14 @@ impl WindowSurface {
         &self.gpu
     }
 
-    /// Of its images.
+    /// The format of the swapchain's images.
     pub fn format(&self) -> vk::Format {
         self.format
     }
 
-    /// The next image, or `None` while the window cannot take one.
+    /// Acquires the next image, or returns `None` if the window cannot provide one at the moment.
     pub fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<WindowFrame<'_>>> {
-        if self.made_for != Some(window_size) && !self.remake(window_size)? {
+        if self.created_for != Some(window_size) && !self.recreate_swapchain(window_size)? {
             return Ok(None);
         }
         let acquired = self.semaphore()?;
@@ -106,7 +109,7 @@ impl WindowSurface {
         match unsafe {
             self.swapchains.acquire_next_image(
                 self.swapchain,
-                ACQUIRE_PATIENCE_NS,
+                ACQUIRE_TIMEOUT_NS,
                 *acquired,
                 vk::Fence::null(),
             )
@@ -118,24 +121,25 @@ impl WindowSurface {
             }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                self.made_for = None;
+                self.created_for = None;
                 Ok(None)
             }
             Err(error) => Err(error.into()),
         }
     }
 
-    /// Says false for a window with no area.
-    fn remake(&mut self, window_size: [u32; 2]) -> Result<bool> {
+    /// Returns false, and keeps the old swapchain, if the window has no area.
+    fn recreate_swapchain(&mut self, window_size: [u32; 2]) -> Result<bool> {
         // SAFETY: the surface and the physical device are of the same instance.
-        let offered = unsafe {
+        let supported = unsafe {
             self.surfaces
                 .get_physical_device_surface_capabilities(self.gpu.raw_handles().1, self.surface)
         }?;
-        let (least, most) = (offered.min_image_extent, offered.max_image_extent);
+        let min = supported.min_image_extent;
+        let max = supported.max_image_extent;
         let size = [
-            window_size[0].min(most.width).max(least.width),
-            window_size[1].min(most.height).max(least.height),
+            window_size[0].min(max.width).max(min.width),
+            window_size[1].min(max.height).max(min.height),
         ];
         if size.contains(&0) || window_size.contains(&0) {
             return Ok(false);
@@ -143,16 +147,16 @@ impl WindowSurface {
         self.destroy_swapchain();
 
         let spec = ImageSpec::new(size, self.format, vk::ImageUsageFlags::COLOR_ATTACHMENT);
-        let most_images =
-            if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
+        let max_images =
+            if supported.max_image_count == 0 { u32::MAX } else { supported.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(self.surface)
-            .min_image_count((offered.min_image_count + 1).min(most_images))
+            .min_image_count((supported.min_image_count + 1).min(max_images))
             .image_format(spec.format)
             .image_extent(vk::Extent2D { width: size[0], height: size[1] })
             .image_array_layers(1)
             .image_usage(spec.usage)
-            .pre_transform(offered.current_transform)
+            .pre_transform(supported.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::OPAQUE)
             .present_mode(vk::PresentModeKHR::FIFO)
             .clipped(true);
@@ -164,7 +168,7 @@ impl WindowSurface {
                 self.images.push((SwapchainImage::new(&self.gpu, image, spec)?, self.semaphore()?));
             }
         }
-        self.made_for = Some(window_size);
+        self.created_for = Some(window_size);
         Ok(true)
     }
 
@@ -186,20 +190,23 @@ impl WindowSurface {
 }
 
 impl WindowFrame<'_> {
-    /// What to draw to.
+    /// The image to draw to.
     pub fn view(&self) -> &View {
         self.surface.images[self.index as usize].0.view()
     }
 
-    /// Submits commands that leave the image in `PRESENT_SRC_KHR`, and shows it.
+    /// Submits commands, and then presents the image. The commands must leave it in
+    /// `PRESENT_SRC_KHR`.
     pub fn submit(self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
         let Self { surface, index, acquired } = self;
         let drawn = *surface.images[index as usize].1;
         let semaphores: Semaphores = Some([*acquired, drawn]);
-        let submission = surface.gpu.submit_between(semaphores, record)?;
+        let submission = surface.gpu.submit_with_semaphores(semaphores, record)?;
         surface.images[index as usize].0.release();
 
-        let (wait, swapchains, indices) = ([drawn], [surface.swapchain], [index]);
+        let wait = [drawn];
+        let swapchains = [surface.swapchain];
+        let indices = [index];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&wait)
             .swapchains(&swapchains)
@@ -208,7 +215,7 @@ impl WindowFrame<'_> {
         // SAFETY: the image was acquired, and the lock gives us the queue.
         match unsafe { surface.swapchains.queue_present(queue.raw, &info) } {
             Ok(false) => {}
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.made_for = None,
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.created_for = None,
             Err(error) => return Err(error.into()),
         }
         Ok(submission)
