@@ -1,9 +1,12 @@
-// The colour of the air in a direction, which the sky shows and distant things fade into.
-fn air(direction: vec3f) -> vec3f {
-    let lowness = 1.0 - saturate(direction.y);
+// The sky gradient and tone mapping, which the backdrop and the meshes share.
+
+// The colour of the sky in a direction. Distant surfaces also fade into this colour as fog.
+fn sky_color(direction: vec3f) -> vec3f {
+    let toward_horizon = 1.0 - saturate(direction.y);
     let toward_sun = saturate(dot(direction, frame.to_sun));
     let halo = toward_sun * toward_sun * toward_sun * toward_sun;
-    return mix(frame.zenith, frame.horizon, lowness * lowness * lowness * lowness) + frame.sunlight * 0.035 * halo * halo;
+    let horizon_weight = toward_horizon * toward_horizon * toward_horizon * toward_horizon;
+    return mix(frame.zenith, frame.horizon, horizon_weight) + frame.sunlight * 0.035 * halo * halo;
 }
 
 // Leaves colours alone up to a knee, then rolls highlights off toward white without shifting hue.

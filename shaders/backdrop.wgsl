@@ -1,4 +1,4 @@
-// One triangle over each view, at infinite distance.
+// The sky and the screen fade. Each is one triangle that covers the view, at infinite distance.
 
 struct Ray {
     @builtin(position) clip: vec4f,
@@ -8,46 +8,52 @@ struct Ray {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) view: u32) -> Ray {
     let clip = vec4f(vec2f(vec2u(index << 1u, index) & vec2u(2u)) * 2.0 - 1.0, 0.0, 1.0);
-    return Ray(clip, (for_view(view, frame.views[0].ray_from_clip, frame.views[1].ray_from_clip) * clip).xyz);
+    let ray_from_clip = select_for_view(view, frame.views[0].ray_from_clip, frame.views[1].ray_from_clip);
+    return Ray(clip, (ray_from_clip * clip).xyz);
 }
 
-fn scramble(cell: vec3i) -> vec3f {
+// Returns three pseudorandom numbers from 0 to 1.
+fn hash_cell(cell: vec3i) -> vec3f {
     var bits = bitcast<vec3u>(cell) * vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
     bits = (bits.x ^ bits.y ^ bits.z) * vec3u(0x27d4eb2fu, 0x165667b1u, 0x7feb352du);
     bits = (bits ^ (bits >> vec3u(15u))) * 0x846ca68bu;
     return vec3f(bits >> vec3u(8u)) / 16777216.0;
 }
 
-// Each star is at least a pixel wide, so that none twinkles as the head turns.
-fn stars(direction: vec3f, pixel: f32) -> f32 {
+// Each cell of a 3D grid holds one star, and only the stars near a sphere are drawn. A star is at
+// least one pixel wide, so that it does not flicker as the head turns.
+fn star_brightness(direction: vec3f, pixel_angle: f32) -> f32 {
     const CELLS: f32 = 34.0;
     let cell = floor(direction * CELLS);
-    let chance = scramble(vec3i(cell));
-    let star = cell + 0.3 + 0.4 * chance;
-    let radius = max(pixel * 1.2, 0.0016);
+    let random = hash_cell(vec3i(cell));
+    let star = cell + 0.3 + 0.4 * random;
+
+    let radius = max(pixel_angle * 1.2, 0.0016);
     let is_on_sphere = abs(length(star) - CELLS) < 0.2;
-    let brightness = pow(fract(chance.x * 61.0), 3.0) * f32(is_on_sphere) * 0.0016 / radius;
+    let brightness = pow(fract(random.x * 61.0), 3.0) * f32(is_on_sphere) * 0.0016 / radius;
     return brightness * (1.0 - smoothstep(0.0, radius, distance(direction, normalize(star))));
 }
 
-// The product of two complex numbers, which adds their angles.
-fn turned(a: vec2f, b: vec2f) -> vec2f {
+// Multiplying two complex numbers adds their angles.
+fn complex_multiply(a: vec2f, b: vec2f) -> vec2f {
     return vec2f(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-// The heights of two far ranges of hills, as the sines of their elevations. Each is a sum of sines of 3,
-// 7 and 13 times the bearing, which powers of the direction give at less cost.
-fn ridges(direction: vec3f) -> vec2f {
-    const SEEDS = vec2f(1.0, 4.3);
-    let once = normalize(direction.zx + 1e-9);
-    let three = turned(turned(once, once), once);
-    let six = turned(three, three);
-    let seven = turned(six, once);
-    let thirteen = turned(seven, six);
-    let broad = three.y * cos(SEEDS) + three.x * sin(SEEDS);
-    let middle = seven.y * cos(3.1 * SEEDS) + seven.x * sin(3.1 * SEEDS);
-    let fine = thirteen.y * cos(SEEDS) - thirteen.x * sin(SEEDS);
-    return vec2f(0.16, 0.085) * (0.5 + 0.28 * broad + 0.15 * middle + 0.06 * abs(fine));
+// Returns the heights of two distant ranges of hills, as the sines of their elevations. Each height
+// is a sum of sines of 3, 7 and 13 times the bearing. Complex powers of the direction give those
+// sines more cheaply than trigonometry.
+fn ridge_heights(direction: vec3f) -> vec2f {
+    const PHASES = vec2f(1.0, 4.3);
+    let bearing = normalize(direction.zx + 1e-9);
+    let bearing_3 = complex_multiply(complex_multiply(bearing, bearing), bearing);
+    let bearing_6 = complex_multiply(bearing_3, bearing_3);
+    let bearing_7 = complex_multiply(bearing_6, bearing);
+    let bearing_13 = complex_multiply(bearing_7, bearing_6);
+
+    let broad = bearing_3.y * cos(PHASES) + bearing_3.x * sin(PHASES);
+    let medium = bearing_7.y * cos(3.1 * PHASES) + bearing_7.x * sin(3.1 * PHASES);
+    let fine = bearing_13.y * cos(PHASES) - bearing_13.x * sin(PHASES);
+    return vec2f(0.16, 0.085) * (0.5 + 0.28 * broad + 0.15 * medium + 0.06 * abs(fine));
 }
 
 @fragment
@@ -55,37 +61,41 @@ fn sky(in: Ray) -> @location(0) vec4f {
     if frame.sky_alpha == 0.0 {
         return vec4f(0.0);
     }
+
     let direction = normalize(in.direction);
-    let pixel = length(dpdy(direction));
-    let haze = air(direction);
+    let pixel_angle = length(dpdy(direction));
+    let haze = sky_color(direction);
+
     let from_sun = distance(direction, frame.to_sun);
-    let disc = 1.0 - smoothstep(0.04 - pixel, 0.04 + pixel, from_sun);
+    let disc = 1.0 - smoothstep(0.04 - pixel_angle, 0.04 + pixel_angle, from_sun);
     let disc_color = mix(frame.sunlight / max(frame.sunlight.r, frame.sunlight.b), vec3f(1.0, 0.93, 0.75), 0.8) * frame.sun_disc;
     var color = haze + disc_color * (disc + 0.1 * exp2(-from_sun * 22.0));
     if frame.stars > 0.0 {
-        color += frame.stars * stars(direction, pixel) * smoothstep(0.05, 0.35, direction.y);
+        color += frame.stars * star_brightness(direction, pixel_angle) * smoothstep(0.05, 0.35, direction.y);
     }
 
-    // Two ranges, each rising out of the haze that the ground fades into.
+    // Draw two ranges of hills, each rising out of the haze that the ground fades into.
     if direction.y < 0.17 {
-        let tops = ridges(direction);
-        let covered = 1.0 - smoothstep(tops - pixel, tops + pixel, vec2f(direction.y));
-        let clear = saturate(direction.y / tops);
-        color = mix(color, mix(haze, frame.zenith * 0.9, 0.3 * clear.x), covered.x);
-        color = mix(color, mix(haze, frame.zenith * 0.45, 0.55 * clear.y), covered.y);
+        let ridges = ridge_heights(direction);
+        let covered = 1.0 - smoothstep(ridges - pixel_angle, ridges + pixel_angle, vec2f(direction.y));
+        let clarity = saturate(direction.y / ridges);
+        color = mix(color, mix(haze, frame.zenith * 0.9, 0.3 * clarity.x), covered.x);
+        color = mix(color, mix(haze, frame.zenith * 0.45, 0.55 * clarity.y), covered.y);
     }
-    // Noise of about one sRGB step hides the bands in a dark gradient.
-    let noise = scramble(vec3i(vec2i(in.clip.xy), 0)).x - 0.5;
-    return vec4f(tone_map(color + noise * 0.006 * sqrt(color)), 1.0);
+
+    // Dithering by about one sRGB step hides the banding in a dark gradient.
+    let dither = hash_cell(vec3i(vec2i(in.clip.xy), 0)).x - 0.5;
+    return vec4f(tone_map(color + dither * 0.006 * sqrt(color)), 1.0);
 }
 
-// Fade, vignette and tint, by angle from the gaze so that both eyes agree.
+// Draws the fade to black, the vignette and the tint. They depend on the angle from the gaze
+// instead of the position on the screen, so that both eyes agree.
 @fragment
 fn screen_fade(in: Ray, @builtin(view_index) view: u32) -> @location(0) vec4f {
-    let centrality = dot(normalize(in.direction), frame.views[view].forward.xyz);
-    let rim = mix(0.45, 0.8, frame.vignette);
-    let narrowed = min(frame.vignette * 3.0, 1.0) * (1.0 - smoothstep(rim - 0.08, rim + 0.1, centrality));
-    let clear = (1.0 - narrowed) * (1.0 - frame.fade);
-    let tint = frame.tint * (1.0 - 0.8 * smoothstep(0.6, 1.0, centrality));
-    return vec4f(tint.rgb * clear, 1.0 - clear * (1.0 - tint.a));
+    let gaze_cosine = dot(normalize(in.direction), frame.views[view].forward.xyz);
+    let rim_cosine = mix(0.45, 0.8, frame.vignette);
+    let vignette = min(frame.vignette * 3.0, 1.0) * (1.0 - smoothstep(rim_cosine - 0.08, rim_cosine + 0.1, gaze_cosine));
+    let transmittance = (1.0 - vignette) * (1.0 - frame.fade);
+    let tint = frame.tint * (1.0 - 0.8 * smoothstep(0.6, 1.0, gaze_cosine));
+    return vec4f(tint.rgb * transmittance, 1.0 - transmittance * (1.0 - tint.a));
 }

@@ -1,6 +1,6 @@
-//! Compiles each entry point of each set of WGSL files to a SPIR-V module of its own.
+//! Compiles each WGSL entry point to its own SPIR-V module.
 //!
-//! Adreno's driver and AMD's for Windows have failed on modules with several.
+//! Adreno's driver and AMD's Windows driver have failed on modules with several entry points.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -9,9 +9,9 @@ use std::{env, fs};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-/// Each module's name, and its files. A software driver pays even for branches that it does not
-/// take, so what few meshes need is in modules of its own.
-const MODULES: [(&str, &str); 10] = [
+/// Each shader's name, and the WGSL files that are concatenated to make it. Software drivers pay
+/// even for branches that are not taken, so features that few meshes need get separate shaders.
+const SHADERS: [(&str, &str); 10] = [
     ("pose", "frame pose"),
     ("mesh", "frame skinning atmosphere mist grounding lights no_level mesh unmorphed plain"),
     ("rich_mesh", "frame skinning atmosphere mist grounding lights no_level mesh morph rich"),
@@ -27,17 +27,25 @@ const MODULES: [(&str, &str); 10] = [
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=.");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, files) in MODULES {
-        let files = files.split(' ').map(|file| fs::read_to_string(format!("{file}.wgsl")));
-        let modules = compile(name, &files.collect::<Result<String, _>>()?)
-            .inspect_err(|report| eprintln!("{report}"));
-        let modules = modules.map_err(|_| "a shader is invalid")?;
-        let listed = modules.iter().map(|(entry, words)| format!("(c{entry:?}, &{words:?}),"));
-        fs::write(out.join(format!("{name}.rs")), format!("&[{}]", listed.collect::<String>()))?;
+    for (name, files) in SHADERS {
+        let mut source = String::new();
+        for file in files.split(' ') {
+            source += &fs::read_to_string(format!("{file}.wgsl"))?;
+        }
+
+        let modules = compile(name, &source).map_err(|report| {
+            eprintln!("{report}");
+            "a shader is invalid"
+        })?;
+
+        let elements: String =
+            modules.iter().map(|(entry, words)| format!("(c{entry:?}, &{words:?}),")).collect();
+        fs::write(out.join(format!("{name}.rs")), format!("&[{elements}]"))?;
     }
     Ok(())
 }
 
+/// Returns the name and the SPIR-V of each entry point, or naga's error report.
 fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> {
     let module = naga::front::wgsl::parse_str(source)
         .map_err(|error| error.emit_to_string_with_path(source, name))?;
@@ -47,6 +55,7 @@ fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> 
             .map_err(|error| error.emit_to_string_with_path(source, name))
     };
     validate(&module)?;
+
     // The default flags would flip Y, which the projection already does.
     let options = spv::Options {
         lang_version: (1, 3),
@@ -54,11 +63,11 @@ fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> 
         force_loop_bounding: false,
         ..Default::default()
     };
-    let alone = |entry: &naga::EntryPoint| {
+    let compile_entry_point = |entry: &naga::EntryPoint| {
         let mut module = naga::Module { entry_points: vec![entry.clone()], ..module.clone() };
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         let words = spv::write_vec(&module, &validate(&module)?, &options, None);
         Ok((entry.name.clone(), words.map_err(|error| error.to_string())?))
     };
-    module.entry_points.iter().map(alone).collect()
+    module.entry_points.iter().map(compile_entry_point).collect()
 }

@@ -1,104 +1,150 @@
-// Reads grounding shadows from the map that caster.wgsl draws. Three of its levels give three
-// widths of shadow, and the gap up to the caster decides how much each counts.
+// Grounding shadows: soft shadows that fall straight down, and show how high an object is above the
+// surface below it. caster.wgsl draws the map and describes its channels.
+//
+// Three mip levels of the map give a tight, a medium and a wide shadow. The vertical gap between
+// the receiving surface and the caster decides how much each one contributes.
 
 @group(0) @binding(4) var shadow_map: texture_2d_array<f32>;
 @group(0) @binding(5) var shadow_sampler: sampler;
 
-const SHADOW_TEXELS: f32 = 1024.0;
+// The width and height of mip level 0. It must match `MAP_SIZE` in the renderer's cascades.rs.
+const SHADOW_MAP_SIZE: f32 = 1024.0;
 
-fn shadow_tap(uv: vec2f, cascade: u32, level: f32) -> vec4f {
-    return textureSampleLevel(shadow_map, shadow_sampler, uv, cascade, level);
+fn sample_shadow_bilinear(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
+    return textureSampleLevel(shadow_map, shadow_sampler, uv, cascade, mip);
 }
 
-// A cubic B-spline from four bilinear taps, so that coarse texels do not show.
-fn smooth_shadow_tap(uv: vec2f, cascade: u32, level: f32) -> vec4f {
-    let texels = SHADOW_TEXELS / exp2(level);
-    let at = uv * texels - 0.5;
-    let t = fract(at);
+// Filters with a cubic B-spline, built from four bilinear taps, so that coarse texels do not show.
+fn sample_shadow_bicubic(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
+    let mip_size = SHADOW_MAP_SIZE / exp2(mip);
+    let texel_position = uv * mip_size - 0.5;
+    let t = fract(texel_position);
     let s = 1.0 - t;
-    let first = s * s * s / 6.0;
-    let last = t * t * t / 6.0;
-    let low_weight = first + 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
-    let low = (floor(at) + 0.5 - first / low_weight) / texels;
-    let high = (floor(at) + 1.5 + last / (1.0 - low_weight)) / texels;
-    let near = mix(shadow_tap(vec2f(high.x, low.y), cascade, level), shadow_tap(low, cascade, level), low_weight.x);
-    let far = mix(shadow_tap(high, cascade, level), shadow_tap(vec2f(low.x, high.y), cascade, level), low_weight.x);
-    return mix(far, near, low_weight.y);
+
+    // The spline covers four texels on each axis. One tap reads the low pair and one the high pair.
+    let first_weight = s * s * s / 6.0;
+    let last_weight = t * t * t / 6.0;
+    let low_weight = first_weight + 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
+    let low = (floor(texel_position) + 0.5 - first_weight / low_weight) / mip_size;
+    let high = (floor(texel_position) + 1.5 + last_weight / (1.0 - low_weight)) / mip_size;
+
+    let low_row = mix(
+        sample_shadow_bilinear(vec2f(high.x, low.y), cascade, mip),
+        sample_shadow_bilinear(low, cascade, mip),
+        low_weight.x,
+    );
+    let high_row = mix(
+        sample_shadow_bilinear(high, cascade, mip),
+        sample_shadow_bilinear(vec2f(low.x, high.y), cascade, mip),
+        low_weight.x,
+    );
+    return mix(high_row, low_row, low_weight.y);
 }
 
-// Metres from `height` up to the moving caster, and up to the fixed one.
-fn gaps(texel: vec4f, height: f32) -> vec2f {
+// Returns the metres from the receiver up to the moving caster (x) and up to the fixed caster (y).
+// `receiver_height` is in metres above the cascade's middle.
+fn gaps_to_casters(texel: vec4f, receiver_height: f32) -> vec2f {
+    // Filtering scales each stored height by its coverage, so divide the coverage out.
     let heights = texel.ga / max(texel.rb, vec2f(1e-4));
-    return (vec2f(0.5 - heights.x, heights.y - 0.5) * 2.0 * SHADOW_HALF_HEIGHT) - height;
+    return (vec2f(0.5 - heights.x, heights.y - 0.5) * 2.0 * SHADOW_HALF_HEIGHT) - receiver_height;
 }
 
-fn cascade_light(world: vec3f, cascade: u32, takes_moving: bool) -> f32 {
-    let volume = select(frame.cascades[0], frame.cascades[1], cascade == 1u);
-    let uv = (world.xz - volume.xy) * volume.z * 0.5 + 0.5;
-    let height = world.y - volume.w;
-    // The far cascade's texels are four times the size, which is two levels.
-    let wide_level = 4.0 - 2.0 * f32(cascade);
-    let any = shadow_tap(uv, cascade, wide_level);
-    if any.r * f32(takes_moving) + any.b == 0.0 {
-        return 1.0;
-    }
+// The shadow map at one point, at three widths of blur.
+struct ShadowSamples {
+    tight: vec4f,
+    medium: vec4f,
+    wide: vec4f,
+}
 
-    // Each width is two levels finer than the last, and is empty where that is. In a loop there is one
-    // copy of the taps to compile.
+// Samples from the widest blur to the tightest, two mip levels at a time. It stops early where no
+// moving caster covers the point, because the finer levels are empty there too.
+fn sample_shadow_widths(uv: vec2f, cascade: u32, wide_mip: f32, receives_moving: bool) -> ShadowSamples {
     var wide = vec4f(0.0);
     var medium = wide;
     var tight = wide;
-    var level = wide_level;
+    var mip = wide_mip;
+    // With a loop, the driver compiles only one copy of the bicubic filter.
     loop {
-        tight = smooth_shadow_tap(uv, cascade, level);
-        wide = select(wide, tight, level == wide_level);
-        medium = select(medium, tight, level == wide_level - 2.0);
+        tight = sample_shadow_bicubic(uv, cascade, mip);
+        wide = select(wide, tight, mip == wide_mip);
+        medium = select(medium, tight, mip == wide_mip - 2.0);
         continuing {
-            level -= 2.0;
-            break if level < 0.0 || !takes_moving || tight.r == 0.0;
+            mip -= 2.0;
+            break if mip < 0.0 || !receives_moving || tight.r == 0.0;
         }
     }
-    let wide_gaps = gaps(wide, height);
-    let roofed = wide.b * smoothstep(0.03, 0.3, wide_gaps.y);
-    var light = 1.0 - 0.5 * roofed * (1.0 - 0.5 * smoothstep(1.5, 5.0, wide_gaps.y));
-    if !takes_moving || wide.r == 0.0 {
-        return light;
+    return ShadowSamples(tight, medium, wide);
+}
+
+// Returns the fraction of light that the casters in one cascade let through to a point.
+fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
+    let placement = select(frame.cascades[0], frame.cascades[1], cascade == 1u);
+    let uv = (world.xz - placement.xy) * placement.z * 0.5 + 0.5;
+    let height = world.y - placement.w;
+
+    // The far cascade's texels are four times as large, so the same blur is two mip levels lower.
+    let wide_mip = 4.0 - 2.0 * f32(cascade);
+    // One cheap tap rejects the points that have no caster nearby.
+    let coarse = sample_shadow_bilinear(uv, cascade, wide_mip);
+    if coarse.r * f32(receives_moving) + coarse.b == 0.0 {
+        return 1.0;
+    }
+    let samples = sample_shadow_widths(uv, cascade, wide_mip, receives_moving);
+
+    // Fixed casters have only the wide shadow, which weakens under a high roof.
+    let wide_gaps = gaps_to_casters(samples.wide, height);
+    let fixed_gap = wide_gaps.y;
+    let fixed_coverage = samples.wide.b * smoothstep(0.03, 0.3, fixed_gap);
+    let fixed_light = 1.0 - 0.5 * fixed_coverage * (1.0 - 0.5 * smoothstep(1.5, 5.0, fixed_gap));
+    if !receives_moving || samples.wide.r == 0.0 {
+        return fixed_light;
     }
 
-    let gap = vec3f(gaps(tight, height).x, gaps(medium, height).x, wide_gaps.x);
-    let above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
-    let near = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
+    // Moving casters have all three. Each vector below holds the tight, medium and wide values.
+    let gap = vec3f(gaps_to_casters(samples.tight, height).x, gaps_to_casters(samples.medium, height).x, wide_gaps.x);
+    let caster_is_above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
+    let gap_fade = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
     let strength = vec3f(0.6, 0.62, mix(0.2, 0.55, smoothstep(0.05, 0.45, gap.z)));
-    // Thin cover is lifted, so that something as small as a ball still shows from high up.
-    let cover = vec3f(tight.r, 1.0 - pow(1.0 - vec2f(medium.r, wide.r) * 0.999, vec2f(1.5, 2.5)));
-    // A table between the caster and here has caught the shadow already.
-    let caught = max(roofed * smoothstep(-0.1, -0.03, gap.z - wide_gaps.y), floor_between(world, gap.z));
-    let shade = 1.0 - cover * strength * near * above * (1.0 - caught);
-    return light * shade.x * shade.y * shade.z;
+    // Low coverage is boosted, so that a caster as small as a ball still shows from high up.
+    let coverage = vec3f(samples.tight.r, 1.0 - pow(1.0 - vec2f(samples.medium.r, samples.wide.r) * 0.999, vec2f(1.5, 2.5)));
+
+    // A table or a floor between the caster and the receiver intercepts the shadow.
+    let intercepted = max(fixed_coverage * smoothstep(-0.1, -0.03, gap.z - fixed_gap), floor_occlusion(world, gap.z));
+    let moving_light = 1.0 - coverage * strength * gap_fade * caster_is_above * (1.0 - intercepted);
+    return fixed_light * moving_light.x * moving_light.y * moving_light.z;
 }
 
-fn is_within(place: vec2f, bounds: vec4f) -> bool {
-    return all(place > bounds.xy) && all(place < bounds.zw);
+// `bounds` holds the minimum corner in xy and the maximum corner in zw.
+fn is_within(point: vec2f, bounds: vec4f) -> bool {
+    return all(point > bounds.xy) && all(point < bounds.zw);
 }
 
-// The share of light that reaches an upward-facing surface.
-fn grounding(world: vec3f, normal: vec3f, takes_moving: bool) -> f32 {
-    let upward = smoothstep(0.2, 0.7, normal.y);
-    let places = (world.xzxz - vec4f(frame.cascades[0].xy, frame.cascades[1].xy)) * vec4f(frame.cascades[0].zz, frame.cascades[1].zz);
-    let inside = 1.0 - smoothstep(vec2f(0.85), vec2f(0.95), max(abs(places.xz), abs(places.yw)));
-    let reads_near = inside.x > 0.0 && is_within(places.xy, frame.shadow_bounds[0]);
-    let reads_far = inside.x < 1.0 && is_within(places.zw, frame.shadow_bounds[1]);
-    var shade = 0.0;
-    if upward * inside.y > 0.0 && (reads_near || reads_far) {
-        // A loop, so that there is one copy of the lookups to compile.
-        var cascade = u32(!reads_near);
+// Returns the fraction of light that grounding shadows let through to a surface. Only surfaces that
+// face up are darkened. `receives_moving` says whether moving casters shade this surface.
+fn grounding_light(world: vec3f, normal: vec3f, receives_moving: bool) -> f32 {
+    let faces_up = smoothstep(0.2, 0.7, normal.y);
+
+    // The point in the near cascade (xy) and in the far one (zw), from -1 to 1.
+    let centres = vec4f(frame.cascades[0].xy, frame.cascades[1].xy);
+    let scales = vec4f(frame.cascades[0].zz, frame.cascades[1].zz);
+    let in_cascades = (world.xzxz - centres) * scales;
+    // Toward their edges, the near cascade (x) fades into the far one, and the far one (y) fades out.
+    let edge_fade = 1.0 - smoothstep(vec2f(0.85), vec2f(0.95), max(abs(in_cascades.xz), abs(in_cascades.yw)));
+    let reads_near = edge_fade.x > 0.0 && is_within(in_cascades.xy, frame.shadow_bounds[0]);
+    let reads_far = edge_fade.x < 1.0 && is_within(in_cascades.zw, frame.shadow_bounds[1]);
+
+    var shadow = 0.0;
+    if faces_up * edge_fade.y > 0.0 && (reads_near || reads_far) {
+        // With a loop, the driver compiles only one copy of `cascade_light`.
+        var cascade = select(1u, 0u, reads_near);
         loop {
-            shade += select(1.0 - inside.x, inside.x, cascade == 0u) * (1.0 - cascade_light(world, cascade, takes_moving));
+            let weight = select(1.0 - edge_fade.x, edge_fade.x, cascade == 0u);
+            shadow += weight * (1.0 - cascade_light(world, cascade, receives_moving));
             continuing {
                 cascade++;
-                break if cascade > u32(reads_far);
+                break if cascade > select(0u, 1u, reads_far);
             }
         }
     }
-    return 1.0 - shade * upward * inside.y;
+    return 1.0 - shadow * faces_up * edge_fade.y;
 }

@@ -1,88 +1,104 @@
-// What a level keeps from a point: the sun, by its shadow map, and the sky, by the volume of occlusion.rs.
+// Light occlusion in a scene with a level: the sun's shadow map, and the ambient occlusion volume
+// that the renderer's occlusion.rs builds. no_level.wgsl replaces this file in other scenes.
 
 @group(0) @binding(8) var sun_map: texture_2d_array<f32>;
-@group(0) @binding(9) var volume: texture_2d<f32>;
+@group(0) @binding(9) var occlusion_volume: texture_2d<f32>;
 
-const SUN_TEXELS: f32 = 2048.0;
-// The most voxels of distance that the volume holds.
-const FARTHEST: f32 = 8.0;
+// The width and height of the sun's shadow map. It must match `MAP_SIZE` in sun.rs.
+const SUN_MAP_SIZE: f32 = 2048.0;
+// The largest distance that the volume stores. It must match occlusion.rs.
+const MAX_DISTANCE_VOXELS: f32 = 8.0;
 
-// The share of a filter, three texels wide, that the sun reaches.
-fn sunlit_in(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
-    let rows = frame.sun_from_world[cascade];
-    let texel = 2.0 / (length(rows[0].xyz) * SUN_TEXELS);
-    let place = vec4f(world + normal * (2.5 * texel) + frame.to_sun * (texel + 0.01), 1.0) * rows;
-    let at = (place.xy * 0.5 + 0.5) * SUN_TEXELS - 0.5;
-    let along = fract(at);
+// Returns the lit fraction of a percentage-closer filter that is three texels wide.
+fn sun_visibility_in_cascade(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
+    let sun_from_world = frame.sun_from_world[cascade];
+    let texel_metres = 2.0 / (length(sun_from_world[0].xyz) * SUN_MAP_SIZE);
+    // Offset along the normal and toward the sun, so that a surface does not shadow itself.
+    let position = vec4f(world + normal * (2.5 * texel_metres) + frame.to_sun * (texel_metres + 0.01), 1.0) * sun_from_world;
+    let coordinates = (position.xy * 0.5 + 0.5) * SUN_MAP_SIZE - 0.5;
+    let fraction = fract(coordinates);
+
+    // Four gathers read 4x4 texels. The outer rows and columns get bilinear weights.
     var sum = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let is_far = vec2u(corner & 1u, corner >> 1u) == vec2u(1u);
-        let uv = (floor(at) + select(vec2f(0.0), vec2f(2.0), is_far)) / SUN_TEXELS;
-        let lit = step(textureGather(0, sun_map, shadow_sampler, uv, cascade), vec4f(max(place.z, 0.0)));
-        let low = select(1.0 - along, vec2f(1.0), is_far);
-        let high = select(vec2f(1.0), along, is_far);
-        sum += dot(lit, vec4f(low.x * high.y, high.x * high.y, high.x * low.y, low.x * low.y));
+        let uv = (floor(coordinates) + select(vec2f(0.0), vec2f(2.0), is_far)) / SUN_MAP_SIZE;
+        let lit = step(textureGather(0, sun_map, shadow_sampler, uv, cascade), vec4f(max(position.z, 0.0)));
+        let low_weight = select(1.0 - fraction, vec2f(1.0), is_far);
+        let high_weight = select(vec2f(1.0), fraction, is_far);
+        sum += dot(lit, vec4f(low_weight.x * high_weight.y, high_weight.x * high_weight.y, high_weight.x * low_weight.y, low_weight.x * low_weight.y));
     }
     return sum / 9.0;
 }
 
-fn sunlit(world: vec3f, normal: vec3f) -> f32 {
+// Returns the fraction of sunlight that reaches a point. Toward their edges, the near cascade fades
+// into the far one, and the far one fades into full light.
+fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let near = abs((vec4f(world, 1.0) * frame.sun_from_world[0]).xy);
     let far = abs((vec4f(world, 1.0) * frame.sun_from_world[1]).xy);
-    let inside = 1.0 - smoothstep(vec2f(0.85), vec2f(0.97), vec2f(max(near.x, near.y), max(far.x, far.y)));
+    let edge_fade = 1.0 - smoothstep(vec2f(0.85), vec2f(0.97), vec2f(max(near.x, near.y), max(far.x, far.y)));
+
+    let first_cascade = select(1u, 0u, edge_fade.x > 0.0);
+    let last_cascade = select(1u, 0u, edge_fade.x == 1.0);
     var light = 0.0;
-    for (var cascade = select(1u, 0u, inside.x > 0.0); cascade <= select(1u, 0u, inside.x == 1.0); cascade++) {
-        light += select(1.0 - inside.x, inside.x, cascade == 0u) * sunlit_in(cascade, world, normal);
+    for (var cascade = first_cascade; cascade <= last_cascade; cascade++) {
+        light += select(1.0 - edge_fade.x, edge_fade.x, cascade == 0u) * sun_visibility_in_cascade(cascade, world, normal);
     }
-    return mix(1.0, light, inside.y);
+    return mix(1.0, light, edge_fade.y);
 }
 
-// At a place in voxels: the voxels to the nearest surface, and the share of the sky that is seen.
-// The layers lie side by side, and a texel holds its own layer's two numbers and the next one's.
-fn probe(place: vec3f) -> vec2f {
-    let at = clamp(place, vec3f(0.5), frame.volume_size - 0.5);
-    let layer = floor(at.y - 0.5);
-    let row = floor((layer + 0.5) / frame.volume_row);
-    let texel = vec2f(layer - row * frame.volume_row, row) * frame.volume_size.xz + at.xz;
-    let both = textureSampleLevel(volume, shadow_sampler, texel / vec2f(textureDimensions(volume)), 0.0);
-    return mix(both.rg, both.ba, at.y - 0.5 - layer) * vec2f(FARTHEST, 1.0);
+// Returns the distance to the nearest surface in voxels (x) and the visible fraction of the sky
+// (y), at a position in voxels.
+//
+// The volume's horizontal layers are tiled in a 2D texture. Each texel holds both values for its
+// own layer (rg) and for the layer above (ba), so one tap is enough for trilinear filtering.
+fn sample_volume(position: vec3f) -> vec2f {
+    let coordinates = clamp(position, vec3f(0.5), frame.volume_size - 0.5);
+    let layer = floor(coordinates.y - 0.5);
+    let row = floor((layer + 0.5) / frame.volume_layers_per_row);
+    let texel = vec2f(layer - row * frame.volume_layers_per_row, row) * frame.volume_size.xz + coordinates.xz;
+    let two_layers = textureSampleLevel(occlusion_volume, shadow_sampler, texel / vec2f(textureDimensions(occlusion_volume)), 0.0);
+    return mix(two_layers.rg, two_layers.ba, coordinates.y - 0.5 - layer) * vec2f(MAX_DISTANCE_VOXELS, 1.0);
 }
 
-fn in_voxels(world: vec3f) -> vec3f {
-    return (world - frame.volume_origin) * frame.volume_scale;
+fn voxel_from_world(world: vec3f) -> vec3f {
+    return (world - frame.volume_origin) * frame.voxels_per_metre;
 }
 
-// From 0 at the volume's sides to 1 well within them.
-fn within(place: vec3f) -> f32 {
-    let border = min(place, frame.volume_size - place);
-    return smoothstep(0.0, FARTHEST, min(border.x, min(border.y, border.z)));
+// Rises from 0 at the volume's boundary to 1 well inside it.
+fn volume_edge_fade(position: vec3f) -> f32 {
+    let border = min(position, frame.volume_size - position);
+    return smoothstep(0.0, MAX_DISTANCE_VOXELS, min(border.x, min(border.y, border.z)));
 }
 
-fn shelter(world: vec3f, normal: vec3f) -> LightVisibility {
-    let place = in_voxels(world);
-    var hemmed = 0.0;
+fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
+    let position = voxel_from_world(world);
+    var occlusion = 0.0;
     var sky = 1.0;
-    // In the open, each probe is as far from any surface as it is from this one.
-    for (var reach = 1.0; reach <= FARTHEST; reach *= 2.0) {
-        let found = probe(place + normal * reach);
-        hemmed += 0.2 * saturate(1.0 - found.x / (0.92 * reach));
-        sky = select(sky, found.y, reach == 2.0);
+    // Probe along the normal. In the open, the nearest surface to each probe is the one being
+    // shaded, so a shorter distance means that other geometry is close.
+    for (var probe_distance = 1.0; probe_distance <= MAX_DISTANCE_VOXELS; probe_distance *= 2.0) {
+        let probe = sample_volume(position + normal * probe_distance);
+        occlusion += 0.2 * saturate(1.0 - probe.x / (0.92 * probe_distance));
+        sky = select(sky, probe.y, probe_distance == 2.0);
     }
-    let weight = within(place);
-    return LightVisibility(sunlit(world, normal), mix(1.0, sky, weight), 1.0 - hemmed * weight);
+
+    let weight = volume_edge_fade(position);
+    return LightVisibility(sun_visibility(world, normal), mix(1.0, sky, weight), 1.0 - occlusion * weight);
 }
 
-// 1 if a floor lies between a point and a caster that is `gap` metres over it.
-fn floor_between(world: vec3f, gap: f32) -> f32 {
-    let place = in_voxels(world);
-    let top = gap * frame.volume_scale;
+// Returns 1 if the level has a floor between a point and a caster `gap` metres above it, and
+// otherwise 0. It sphere-traces upward through the distance field.
+fn floor_occlusion(world: vec3f, gap: f32) -> f32 {
+    let position = voxel_from_world(world);
+    let caster_height = gap * frame.voxels_per_metre;
     var height = 2.0;
-    for (var tries = 0u; tries < 8u && height < top && gap > 1.0; tries++) {
-        let room = probe(place + vec3f(0.0, height, 0.0)).x;
-        if room < 0.8 {
-            return within(place);
+    for (var step_count = 0u; step_count < 8u && height < caster_height && gap > 1.0; step_count++) {
+        let clearance = sample_volume(position + vec3f(0.0, height, 0.0)).x;
+        if clearance < 0.8 {
+            return volume_edge_fade(position);
         }
-        height += room;
+        height += clearance;
     }
     return 0.0;
 }

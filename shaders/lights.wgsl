@@ -1,22 +1,28 @@
-// Point and spot lights, listed in the cells of a grid that lies around the head. It mirrors lights.rs.
+// Point and spot lights, binned into a horizontal grid around the head. The layout and the grid
+// must match the renderer's lights.rs.
 
 struct Light {
     position: vec3f,
     range: f32,
     color: vec3f,
-    // The share that goes along a direction is the square of its dot product with `axis`, plus `spread`.
-    spread: f32,
-    axis: vec3f,
+    // The cone attenuates light along a direction by `saturate(dot(direction, cone_axis) +
+    // cone_offset)`, squared. A point light has a zero axis and an offset of 1.
+    cone_offset: f32,
+    cone_axis: vec3f,
 }
 
-@group(0) @binding(6) var<uniform> lights: array<Light, 1024>;
-// Where each cell's list starts in this same array, and then the lists.
-@group(0) @binding(7) var<storage> light_picks: array<u32>;
+// The grid's width in cells.
+const LIGHT_GRID_SIZE: u32 = 32u;
 
-// The first and the end of the picks for a place.
-fn lights_near(world: vec3f) -> vec2u {
+@group(0) @binding(6) var<uniform> lights: array<Light, 1024>;
+// Starts with the offset of each cell's list within this same array. The lists of indices into
+// `lights` follow.
+@group(0) @binding(7) var<storage> light_indices: array<u32>;
+
+// Returns the start and the end, in `light_indices`, of the list for the cell that holds a point.
+fn light_index_range(world: vec3f) -> vec2u {
     let offset = world.xz - frame.head.xz;
-    let place = vec2u(clamp(sign(offset) * sqrt(abs(offset)) * 1.5 + 16.0, vec2f(0.0), vec2f(31.0)));
-    let cell = place.y * 32u + place.x;
-    return vec2u(light_picks[cell], light_picks[cell + 1u]);
+    let coordinates = vec2u(clamp(sign(offset) * sqrt(abs(offset)) * 1.5 + 16.0, vec2f(0.0), vec2f(31.0)));
+    let cell = coordinates.y * LIGHT_GRID_SIZE + coordinates.x;
+    return vec2u(light_indices[cell], light_indices[cell + 1u]);
 }

@@ -1,26 +1,29 @@
-// Morph targets, kept only for the vertices that they move.
+// Sparse morph targets: only the vertices that a target moves have an entry.
 
 struct Morph {
     position: vec3f,
-    // Counted in numbers from the instance's first joint. Weights follow the joints, twelve to one.
-    weight: u32,
+    // Counted in floats from the instance's first joint. The morph weights follow the instance's
+    // joints in `joints`, twelve in the space of each joint.
+    weight_index: u32,
     normal: vec3f,
 }
 
-// Where each vertex's morphs start, and where the last one's end. With no morphs, it has one entry.
+// The index in `morphs` of each vertex's first entry, and then the end of the last vertex's
+// entries. A mesh with no morph targets has a single element here.
 @group(1) @binding(0) var<storage> morph_starts: array<u32>;
 @group(1) @binding(1) var<storage> morphs: array<Morph>;
 
-fn morphed(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
-    var moved = vertex;
+fn apply_morphs(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
+    var morphed = vertex;
     if index + 1u < arrayLength(&morph_starts) {
         let end = morph_starts[index + 1u];
-        for (var at = morph_starts[index]; at < end; at++) {
-            let morph = morphs[at];
-            let weight = joints[instance.first_joint + morph.weight / 12u][morph.weight / 4u % 3u][morph.weight % 4u];
-            moved.position += morph.position * weight;
-            moved.normal += vec4f(morph.normal * weight, 0.0);
+        for (var entry = morph_starts[index]; entry < end; entry++) {
+            let morph = morphs[entry];
+            let weight_rows_index = instance.first_joint + morph.weight_index / 12u;
+            let weight = joints[weight_rows_index][morph.weight_index / 4u % 3u][morph.weight_index % 4u];
+            morphed.position += morph.position * weight;
+            morphed.normal += vec4f(morph.normal * weight, 0.0);
         }
     }
-    return moved;
+    return morphed;
 }

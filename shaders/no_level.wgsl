@@ -1,9 +1,9 @@
-// In place of level.wgsl, where the scene has no level.
+// Replaces level.wgsl in a scene that has no level, where nothing blocks the light.
 
-fn shelter(world: vec3f, normal: vec3f) -> LightVisibility {
+fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     return LightVisibility(1.0, 1.0, 1.0);
 }
 
-fn floor_between(world: vec3f, gap: f32) -> f32 {
+fn floor_occlusion(world: vec3f, gap: f32) -> f32 {
     return 0.0;
 }

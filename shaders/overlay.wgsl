@@ -1,12 +1,13 @@
-// Unlit triangles in the world, with premultiplied colour.
+// Unlit world-space triangles, with premultiplied alpha.
 
 @group(1) @binding(0) var atlas: texture_2d<f32>;
 @group(1) @binding(1) var atlas_sampler: sampler;
 
-const ATLAS: u32 = 1u;
-const GLOW: u32 = 2u;
+// Values of the `fill` attribute, as in the renderer's overlay.rs. Zero is a solid colour.
+const FILL_ATLAS: u32 = 1u;
+const FILL_GLOW: u32 = 2u;
 
-struct Ink {
+struct OverlayVaryings {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(perspective, centroid) color: vec4f,
@@ -20,22 +21,23 @@ fn vertex(
     @location(2) color: vec4f,
     @location(3) fill: u32,
     @builtin(view_index) view: u32,
-) -> Ink {
-    return Ink(clip_from_world(view) * vec4f(position, 1.0), uv, color, fill);
+) -> OverlayVaryings {
+    return OverlayVaryings(clip_from_world(view) * vec4f(position, 1.0), uv, color, fill);
 }
 
 @fragment
-fn fragment(in: Ink) -> @location(0) vec4f {
-    // A whole triangle takes one way here, so the derivatives hold.
-    if in.fill == ATLAS {
+fn fragment(in: OverlayVaryings) -> @location(0) vec4f {
+    // Every fragment of a triangle takes the same branch, so the derivatives are valid.
+    if in.fill == FILL_ATLAS {
         return in.color * textureSample(atlas, atlas_sampler, in.uv / vec2f(textureDimensions(atlas))).r;
     }
     let falloff = saturate(1.0 - dot(in.uv, in.uv));
-    return in.color * select(1.0, falloff * falloff, in.fill == GLOW);
+    return in.color * select(1.0, falloff * falloff, in.fill == FILL_GLOW);
 }
 
-// What a lens hides is filled at the near plane, so that nothing behind it is shaded. The other view's
-// triangles collapse to a point.
+// Draws the hidden-area mesh: the part of a view that cannot be seen through the lens. It is drawn
+// at the near plane, so the depth test skips all shading behind it. The other view's triangles
+// collapse to a point.
 @vertex
 fn hidden(
     @location(0) clip: vec3f,
@@ -43,6 +45,6 @@ fn hidden(
     @location(2) color: vec4f,
     @location(3) own_view: u32,
     @builtin(view_index) view: u32,
-) -> Ink {
-    return Ink(vec4f(clip.xy * f32(own_view == view), 1.0, 1.0), uv, color, 0u);
+) -> OverlayVaryings {
+    return OverlayVaryings(vec4f(clip.xy * f32(own_view == view), 1.0, 1.0), uv, color, 0u);
 }

@@ -1,7 +1,9 @@
-@group(0) @binding(0) var finer: texture_2d_array<f32>;
+// Downsamples and blurs one mip level of the grounding shadow map into the next.
+
+@group(0) @binding(0) var finer_mip: texture_2d_array<f32>;
 @group(0) @binding(1) var bilinear: sampler;
 
-// As the frame's `shadow_bounds`.
+// The rectangle to blur in each cascade: a copy of `Frame.shadow_bounds`.
 struct Bounds {
     near: vec4f,
     far: vec4f,
@@ -9,21 +11,23 @@ struct Bounds {
 
 var<immediate> bounds: Bounds;
 
+// Turns six vertices into two triangles that cover the cascade's rectangle.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) cascade: u32) -> @builtin(position) vec4f {
     let corner = index % 3u + index / 3u;
-    let own = select(bounds.near, bounds.far, cascade == 1u);
-    return vec4f(select(own.xy, own.zw, (vec2u(corner, corner >> 1u) & vec2u(1u)) == vec2u(1u)), 0.0, 1.0);
+    let rectangle = select(bounds.near, bounds.far, cascade == 1u);
+    let is_max_corner = (vec2u(corner, corner >> 1u) & vec2u(1u)) == vec2u(1u);
+    return vec4f(select(rectangle.xy, rectangle.zw, is_max_corner), 0.0, 1.0);
 }
 
-// Four bilinear taps make the kernel 1 3 3 1 each way, whose repeats converge on a smooth bell.
+// Four bilinear taps make a 1 3 3 1 kernel on each axis. Repeating it approaches a Gaussian blur.
 @fragment
 fn fragment(@builtin(position) position: vec4f, @builtin(view_index) cascade: u32) -> @location(0) vec4f {
-    let texel = 1.0 / vec2f(textureDimensions(finer));
-    let centre = position.xy * 2.0 * texel;
-    let reach = 0.75 * texel;
-    return 0.25 * (textureSample(finer, bilinear, centre - reach, cascade)
-        + textureSample(finer, bilinear, centre + reach, cascade)
-        + textureSample(finer, bilinear, centre + reach * vec2f(1.0, -1.0), cascade)
-        + textureSample(finer, bilinear, centre + reach * vec2f(-1.0, 1.0), cascade));
+    let texel_size = 1.0 / vec2f(textureDimensions(finer_mip));
+    let centre = position.xy * 2.0 * texel_size;
+    let offset = 0.75 * texel_size;
+    return 0.25 * (textureSample(finer_mip, bilinear, centre - offset, cascade)
+        + textureSample(finer_mip, bilinear, centre + offset, cascade)
+        + textureSample(finer_mip, bilinear, centre + offset * vec2f(1.0, -1.0), cascade)
+        + textureSample(finer_mip, bilinear, centre + offset * vec2f(-1.0, 1.0), cascade));
 }

@@ -1,4 +1,7 @@
-@group(0) @binding(2) var<storage> joints: array<Rows>;
+// The vertex and instance attributes of meshes, and linear blend skinning.
+
+// The world-space joint transforms that pose.wgsl wrote for this frame.
+@group(0) @binding(2) var<storage> joints: array<AffineRows>;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -10,23 +13,23 @@ struct Vertex {
 }
 
 struct Instance {
-    // Alpha is 1 where the colour replaces that of materials which take a tint.
+    // Alpha is 1 if this colour replaces the colour of tintable materials, and otherwise 0.
     @location(6) tint: vec4f,
-    // Its glow and emission.
-    @location(7) shine: vec2f,
+    @location(7) glow_and_emission: vec2f,
     @location(8) first_joint: u32,
     @location(9) flags: u32,
 }
 
-fn world_from_mesh(vertex: Vertex, instance: Instance) -> Rows {
-    var at = vertex.joints + instance.first_joint;
+fn world_from_mesh(vertex: Vertex, instance: Instance) -> AffineRows {
+    var joint_indices = vertex.joints + instance.first_joint;
     var weights = vertex.weights;
-    var rows = Rows();
-    // The weights come heaviest first, and most vertices have one or two. A loop with no counter is not
-    // unrolled, and a software driver takes long to compile each place that reads a matrix.
+    var rows = AffineRows();
+    // The weights are sorted in descending order, and most vertices have only one or two. The loop
+    // has no counter so that it is not unrolled: software drivers are slow to compile each matrix
+    // read.
     while weights.x > 0.0 {
-        rows += joints[at.x] * weights.x;
-        at = at.yzwx;
+        rows += joints[joint_indices.x] * weights.x;
+        joint_indices = joint_indices.yzwx;
         weights = vec4f(weights.yzw, 0.0);
     }
     return rows;

@@ -1,4 +1,5 @@
-// In place of morph.wgsl, where no morph target moves the mesh.
-fn morphed(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
+// Replaces morph.wgsl for meshes that have no morph targets.
+
+fn apply_morphs(vertex: Vertex, index: u32, instance: Instance) -> Vertex {
     return vertex;
 }

@@ -1,8 +1,9 @@
-//! The shaders of this folder, as validated SPIR-V for Vulkan 1.1.
+//! The WGSL shaders in this folder, compiled to validated SPIR-V for Vulkan 1.1.
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
-/// The name of each, and a module that holds it alone.
+/// A shader's entry points. Each has its name, and a SPIR-V module that contains only that entry
+/// point.
 pub type EntryPoints = &'static [(&'static std::ffi::CStr, &'static [u32])];
 
 macro_rules! spirv {
@@ -11,25 +12,25 @@ macro_rules! spirv {
     };
 }
 
-/// Works out every instance's joints in the world.
+/// Computes every instance's joints in world space.
 pub const POSE: EntryPoints = spirv!("pose");
-/// Lit, skinned meshes with a colour map at most.
+/// Draws lit, skinned meshes that have at most a colour map.
 pub const MESH: EntryPoints = spirv!("mesh");
-/// The same with every map, and morph targets.
+/// Like [`MESH`], with all material maps and morph targets.
 pub const RICH_MESH: EntryPoints = spirv!("rich_mesh");
-/// [`MESH`] in a scene with a level, which adds the sun's shadows and ambient occlusion.
+/// [`MESH`] for a scene with a level, which adds the sun's shadows and ambient occlusion.
 pub const LEVEL_MESH: EntryPoints = spirv!("level_mesh");
-/// [`RICH_MESH`] in such a scene.
+/// [`RICH_MESH`] for a scene with a level.
 pub const RICH_LEVEL_MESH: EntryPoints = spirv!("rich_level_mesh");
-/// Meshes seen from above, for grounding shadows, or from the sun.
+/// Draws shadow casters, either from above for grounding shadows or from the sun.
 pub const CASTER: EntryPoints = spirv!("caster");
-/// The same with morph targets.
+/// Draws grounding shadow casters that have morph targets.
 pub const MORPHED_CASTER: EntryPoints = spirv!("morphed_caster");
-/// Halves and blurs one level of the shadow map into the next.
+/// Downsamples and blurs one mip level of the grounding shadow map into the next.
 pub const SHADOW_BLUR: EntryPoints = spirv!("shadow_blur");
-/// The sky behind everything, and the screen fade before it.
+/// Draws the sky behind the scene, and the screen fade in front of it.
 pub const BACKDROP: EntryPoints = spirv!("backdrop");
-/// Unlit triangles: panels, rays and particles.
+/// Draws unlit triangles: panels, rays and particles.
 pub const OVERLAY: EntryPoints = spirv!("overlay");
 
 #[cfg(test)]
@@ -53,14 +54,17 @@ mod tests {
             OVERLAY,
         ];
         for (name, words) in all.concat() {
-            let next =
-                |&at: &usize| Some(at + (words[at] >> 16) as usize).filter(|&it| it < words.len());
-            let instructions = std::iter::successors(Some(HEADER_WORDS), next);
-            assert_eq!(
-                instructions.filter(|&at| words[at] & 0xffff == OP_ENTRY_POINT).count(),
-                1,
-                "{name:?}"
-            );
+            let mut entry_points = 0;
+            let mut offset = HEADER_WORDS;
+            while offset < words.len() {
+                let opcode = words[offset] & 0xffff;
+                let word_count = words[offset] >> 16;
+                if opcode == OP_ENTRY_POINT {
+                    entry_points += 1;
+                }
+                offset += word_count as usize;
+            }
+            assert_eq!(entry_points, 1, "{name:?}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A level as it is drawn: one rigid mesh, in pieces that can be culled on their own.
+//! Converts a level to one rigid mesh, divided into chunks that can be culled separately.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,73 +7,89 @@ use glam::{Vec3, Vec3A};
 
 use crate::{Material, Mesh, Model, Part, Vertex, bounds};
 
-/// Fewer would cost more in culling and draw calls than they saved.
-const MOST_TRIANGLES: usize = 1024;
+/// Smaller chunks would cost more in culling and draw calls than they save.
+const MAX_CHUNK_TRIANGLES: usize = 1024;
 
-/// Triangles of one material that lie together.
+/// A group of nearby triangles that share a material.
 #[derive(Debug, Clone)]
 pub struct Chunk {
-    /// Into [`Mesh::parts`].
+    /// An index into [`Mesh::parts`].
     pub part: usize,
-    /// Into [`Mesh::indices`].
+    /// A range of [`Mesh::indices`].
     pub indices: Range<u32>,
-    /// The least and the greatest corner.
+    /// The minimum and maximum corner of the chunk's bounding box.
     pub bounds: [Vec3; 2],
 }
 
+/// A triangle of the source mesh.
+struct Triangle {
+    first_index: u32,
+    /// The sum of the corners, which sorts in the same order as the centroid.
+    corner_sum: Vec3,
+}
+
 impl Model {
-    /// What is drawn of it at rest, on a single joint, with its chunks in the order of their indices.
+    /// Returns the drawn triangles of the rest pose as a model with a single joint, and that model's
+    /// chunks in index order.
     pub fn chunked(&self) -> (Self, Vec<Chunk>) {
-        let (whole, uses, mut chunks) = (&*self.mesh, self.skeleton.uses(), Vec::new());
+        let source = &*self.mesh;
+        let usages = self.skeleton.joint_usages();
+        let corners = |first_index: u32| &source.indices[first_index as usize..][..3];
+        let usage_of = |first_index: u32| {
+            let vertex = &source.vertices[corners(first_index)[0] as usize];
+            usages[usize::from(vertex.joints[0])]
+        };
+
         let mut mesh = self.vertices_at_rest();
-        for (Part { indices, material }, is_sky) in
-            whole.parts.iter().flat_map(|it| [(it, false), (it, true)])
-        {
-            let middle = |first: u32| {
-                let corners = whole.indices[first as usize..][..3].iter();
-                corners.map(|&it| mesh.vertices[it as usize].position).sum::<Vec3>()
-            };
-            let is_drawn = |&first: &u32| {
-                let its_use = uses
-                    [usize::from(whole.vertices[whole.indices[first as usize] as usize].joints[0])];
-                its_use.is_drawn && its_use.is_sky == is_sky
-            };
-            let mut triangles = Vec::from_iter(
-                indices.clone().step_by(3).filter(is_drawn).map(|it| (it, middle(it))),
-            );
-            if triangles.is_empty() {
-                continue;
-            }
-            let start = mesh.indices.len() as u32;
-            split(&mut triangles, &mut |triangles| {
-                let first = mesh.indices.len();
-                mesh.indices
-                    .extend(triangles.iter().flat_map(|it| &whole.indices[it.0 as usize..][..3]));
-                chunks.push(Chunk {
-                    part: mesh.parts.len(),
-                    indices: first as u32..mesh.indices.len() as u32,
-                    bounds: bounds(
-                        mesh.indices[first..].iter().map(|&it| mesh.vertices[it as usize].position),
-                    ),
+        let mut chunks = Vec::new();
+        for Part { indices, material } in &source.parts {
+            // The sky gets its own part, because it is unlit.
+            for is_sky in [false, true] {
+                let mut triangles = Vec::new();
+                for first_index in indices.clone().step_by(3) {
+                    let usage = usage_of(first_index);
+                    if usage.is_drawn && usage.is_sky == is_sky {
+                        let corner_sum = positions(&mesh, corners(first_index)).sum();
+                        triangles.push(Triangle { first_index, corner_sum });
+                    }
+                }
+                if triangles.is_empty() {
+                    continue;
+                }
+
+                let part_start = mesh.indices.len() as u32;
+                split(&mut triangles, &mut |triangles| {
+                    let chunk_start = mesh.indices.len();
+                    for triangle in triangles {
+                        mesh.indices.extend(corners(triangle.first_index));
+                    }
+                    chunks.push(Chunk {
+                        part: mesh.parts.len(),
+                        indices: chunk_start as u32..mesh.indices.len() as u32,
+                        bounds: bounds(positions(&mesh, &mesh.indices[chunk_start..])),
+                    });
                 });
-            });
-            mesh.parts.push(Part {
-                indices: start..mesh.indices.len() as u32,
-                material: Material { unlit: material.unlit || is_sky, ..material.clone() },
-            });
+                mesh.parts.push(Part {
+                    indices: part_start..mesh.indices.len() as u32,
+                    material: Material { unlit: material.unlit || is_sky, ..material.clone() },
+                });
+            }
         }
         (Self { images: Arc::clone(&self.images), ..Self::rigid(mesh, Vec::new()) }, chunks)
     }
 
+    /// Returns a mesh with the rest pose applied to its vertices, and no indices or parts.
     fn vertices_at_rest(&self) -> Mesh {
-        let (mesh, joints) = (&*self.mesh, self.skeleton.pose(None));
-        let for_normals = Vec::from_iter(joints.iter().map(|it| it.matrix3.inverse().transpose()));
-        let at_rest = |it: &Vertex| {
-            let normal = for_normals[usize::from(it.joints[0])] * it.normal;
+        let mesh = &*self.mesh;
+        let joints = self.skeleton.pose(None);
+        let normal_matrices: Vec<_> =
+            joints.iter().map(|joint| joint.matrix3.inverse().transpose()).collect();
+        let at_rest = |vertex: &Vertex| {
+            let normal = normal_matrices[usize::from(vertex.joints[0])] * vertex.normal;
             Vertex {
-                uv: it.uv,
-                color: it.color,
-                ..Vertex::new(it.posed(&joints), normal.normalize_or(Vec3::Y))
+                uv: vertex.uv,
+                color: vertex.color,
+                ..Vertex::new(vertex.posed(&joints), normal.normalize_or(Vec3::Y))
             }
         };
         let tangents = mesh.tangents.iter().zip(&mesh.vertices).map(|(&tangent, vertex)| {
@@ -91,17 +107,27 @@ impl Model {
     }
 }
 
-/// Halves `triangles`, each a first index and a middle, along their longest side until they are few.
-fn split(triangles: &mut [(u32, Vec3)], take: &mut impl FnMut(&[(u32, Vec3)])) {
-    if triangles.len() <= MOST_TRIANGLES {
-        // The file's own order is kind to the vertex cache.
-        triangles.sort_unstable_by_key(|it| it.0);
-        return take(triangles);
+/// The positions of the vertices at `indices`.
+fn positions(mesh: &Mesh, indices: &[u32]) -> impl Iterator<Item = Vec3> {
+    indices.iter().map(|&index| mesh.vertices[index as usize].position)
+}
+
+/// Recursively splits `triangles` at the median of their longest axis, and calls `emit_chunk` with
+/// each group that is small enough.
+fn split(triangles: &mut [Triangle], emit_chunk: &mut impl FnMut(&[Triangle])) {
+    if triangles.len() <= MAX_CHUNK_TRIANGLES {
+        // Restore the file's order, which makes good use of the vertex cache.
+        triangles.sort_unstable_by_key(|triangle| triangle.first_index);
+        return emit_chunk(triangles);
     }
-    let ([min, max], half) = (bounds(triangles.iter().map(|it| it.1)), triangles.len() / 2);
+
+    let [min, max] = bounds(triangles.iter().map(|triangle| triangle.corner_sum));
     let axis = (max - min).max_position();
-    triangles.select_nth_unstable_by(half, |a, b| a.1[axis].total_cmp(&b.1[axis]));
+    let half = triangles.len() / 2;
+    triangles
+        .select_nth_unstable_by(half, |a, b| a.corner_sum[axis].total_cmp(&b.corner_sum[axis]));
+
     let (first, second) = triangles.split_at_mut(half);
-    split(first, take);
-    split(second, take);
+    split(first, emit_chunk);
+    split(second, emit_chunk);
 }

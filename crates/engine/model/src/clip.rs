@@ -7,11 +7,12 @@ use glam::{Quat, Vec3, Vec4};
 /// One animation.
 #[derive(Debug, Clone)]
 pub struct Clip {
-    /// As the file gives it.
+    /// The name in the file.
     pub name: String,
-    /// Its length.
+    /// The duration.
     pub seconds: f32,
-    /// The time of its first key. Blender starts at frame 1, which would be a hitch in each loop.
+    /// The time of the first key, in seconds. Blender starts at frame 1, so playing from zero would
+    /// cause a hitch in every loop.
     pub(crate) start: f32,
     pub(crate) channels: Vec<Channel>,
 }
@@ -21,9 +22,10 @@ pub(crate) struct Channel {
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
-    /// At least one.
+    /// The time of each key, in seconds. There is at least one.
     pub times: Arc<[f32]>,
-    /// One for each time; for a cubic, three: in-tangent, value, out-tangent.
+    /// One value for each key. Cubic channels have three: the in-tangent, the value and the
+    /// out-tangent.
     pub values: Vec<Vec4>,
 }
 
@@ -32,7 +34,7 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
-    /// One of the model's morph weights, in X, less its weight at rest.
+    /// The morph weight with this index. The value's X is the difference from the rest weight.
     Weight(usize),
 }
 
@@ -46,7 +48,8 @@ pub(crate) enum Interpolation {
 impl Clip {
     pub(crate) fn apply(&self, seconds: f32, locals: &mut [Transform]) {
         for channel in &self.channels {
-            let (value, local) = (channel.sample(self.start + seconds), &mut locals[channel.node]);
+            let value = channel.sample(self.start + seconds);
+            let local = &mut locals[channel.node];
             match channel.property {
                 Property::Translation => local.translation = value.truncate(),
                 Property::Rotation => local.rotation = rotation(value),
@@ -64,7 +67,7 @@ impl Clip {
         }
     }
 
-    /// Channels that hold its first frame for ever.
+    /// Returns constant channels that hold the clip's first frame.
     pub(crate) fn first_frame(&self) -> impl Iterator<Item = Channel> {
         self.channels.iter().map(|channel| {
             Channel::linear(channel.node, channel.property, [(0.0, channel.sample(self.start))])
@@ -72,6 +75,7 @@ impl Clip {
     }
 }
 
+/// Converts a value to a unit quaternion. A zero value gives the identity.
 pub(crate) fn rotation(value: Vec4) -> Quat {
     Quat::from_vec4(value.normalize_or(Vec4::W))
 }
@@ -88,9 +92,11 @@ impl Channel {
 
     fn sample(&self, seconds: f32) -> Vec4 {
         let after = self.times.partition_point(|&time| time <= seconds);
-        let (from, to) = (after.saturating_sub(1), after.min(self.times.len() - 1));
+        let from = after.saturating_sub(1);
+        let to = after.min(self.times.len() - 1);
         let span = self.times[to] - self.times[from];
         let t = if span > 0.0 { (seconds - self.times[from]) / span } else { 0.0 };
+
         let values = &self.values;
         match self.interpolation {
             Interpolation::Step => values[from],

@@ -1,15 +1,15 @@
-//! glTF as plain meshes, materials, a skeleton and clips, and how to pose them.
+//! Loads glTF into plain meshes, materials, a skeleton and animation clips, and poses them.
 //!
-//! Every vertex is skinned: a rigid mesh hangs from one joint of its own. So one vertex format
-//! draws anything, and all that shares a material is one draw.
+//! Every vertex is skinned: a rigid mesh is bound to a single joint of its own. One vertex format
+//! therefore serves every model, and all the triangles that share a material take one draw call.
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
 mod chunks;
 mod clip;
-mod levels;
 mod light;
 mod load;
+mod lod;
 mod marks;
 mod material;
 mod mesh;
@@ -20,9 +20,9 @@ mod words;
 
 pub use chunks::Chunk;
 pub use clip::Clip;
-pub use levels::{Level, Lods, MOST_LEVELS};
 pub use light::{Beam, Light};
 pub use load::{Error, Resources, load};
+pub use lod::{Level, Lods, MAX_LODS};
 pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};
 pub use model::{Model, bounds};

@@ -5,27 +5,28 @@ use glam::Vec3;
 /// A light in a model.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Light {
-    /// In the model.
+    /// The position in model space.
     pub position: Vec3,
-    /// The way that it shines.
+    /// The direction in which the light shines.
     pub direction: Vec3,
-    /// Linear, and at most 1.
+    /// The linear colour, with each channel at most 1.
     pub color: Vec3,
-    /// In candela, or in lux for the sun, if the exporter kept to glTF.
+    /// If the exporter follows glTF, this is in candela, or in lux for a directional light.
     pub intensity: f32,
-    /// In metres.
+    /// How far the light reaches, in metres.
     pub range: Option<f32>,
-    /// Where its light goes.
+    /// The type of light.
     pub beam: Beam,
 }
 
 /// glTF's types of light.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Beam {
-    /// Every way.
+    /// Shines in all directions.
     Point,
-    /// In a cone: the radians from its axis at which it starts to fade, and at which it ends.
+    /// Shines in a cone. The angles from its axis, in radians, are where it starts to fade and
+    /// where it ends.
     Spot([f32; 2]),
-    /// From far away, as the sun.
+    /// Shines with parallel rays, like the sun.
     Directional,
 }

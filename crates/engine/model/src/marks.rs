@@ -1,30 +1,31 @@
-//! Nodes whose names say that they are only seen, or only solid.
+//! Naming conventions that mark a node as drawn only, or as collision only.
 
 use glam::Vec3;
 
 use crate::{Model, Skeleton};
 
-/// What a node is for. Its children are for the same, unless their own names say otherwise.
+/// How a node's mesh is used. Children inherit this, unless their own names are marked.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Use {
+pub(crate) struct NodeUsage {
     pub is_drawn: bool,
     pub is_solid: bool,
-    /// It is a dome or a box around the level, which must not shut out the sun.
+    /// Whether the mesh is a dome or a box around the level, which must not block the sun.
     pub is_sky: bool,
 }
 
-/// Godot's suffixes, after `-`, `_` or `$`, and Unreal's prefixes.
-fn marked(name: &str) -> Option<Use> {
+/// Recognises Godot's suffixes (after `-`, `_` or `$`), Unreal's prefixes, and names for the sky.
+fn usage_from_name(name: &str) -> Option<NodeUsage> {
     // Blender numbers copies, as in `Wall-colonly.001`.
-    let name = name
-        .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.' || it == ' ')
-        .to_lowercase();
+    let name =
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ').to_lowercase();
     let is_sky =
         ["sky", "skybox", "skydome", "skysphere"].contains(&&*name.replace([' ', '_', '-'], ""));
-    let (is_drawn, is_solid) = match name.rsplit_once(['-', '_', '$']).map_or("", |it| it.1) {
-        _ if ["ucx_", "ubx_", "usp_", "ucp_"].iter().any(|it| name.starts_with(it)) => {
-            (false, true)
-        }
+    let is_unreal_collider =
+        ["ucx_", "ubx_", "usp_", "ucp_"].iter().any(|prefix| name.starts_with(prefix));
+    let suffix = name.rsplit_once(['-', '_', '$']).map_or("", |(_, suffix)| suffix);
+
+    let (is_drawn, is_solid) = match suffix {
+        _ if is_unreal_collider => (false, true),
         _ if is_sky => (true, false),
         "colonly" | "convcolonly" => (false, true),
         "col" | "convcol" => (true, true),
@@ -32,38 +33,38 @@ fn marked(name: &str) -> Option<Use> {
         "noimp" | "navmesh" | "occonly" => (false, false),
         _ => return None,
     };
-    Some(Use { is_drawn, is_solid, is_sky })
+    Some(NodeUsage { is_drawn, is_solid, is_sky })
 }
 
 impl Skeleton {
-    /// Of each joint.
-    pub(crate) fn uses(&self) -> Vec<Use> {
-        let mut of_nodes = Vec::<Use>::with_capacity(self.nodes.len());
+    /// Returns the usage of each joint's node.
+    pub(crate) fn joint_usages(&self) -> Vec<NodeUsage> {
+        let mut node_usages = Vec::<NodeUsage>::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            let inherited = node.parent.and_then(|parent| of_nodes.get(parent).copied());
-            of_nodes.push(marked(&node.name).or(inherited).unwrap_or(Use {
+            let inherited = node.parent.and_then(|parent| node_usages.get(parent).copied());
+            node_usages.push(usage_from_name(&node.name).or(inherited).unwrap_or(NodeUsage {
                 is_drawn: true,
                 is_solid: true,
                 is_sky: false,
             }));
         }
-        self.joints.iter().map(|joint| of_nodes[joint.node]).collect()
+        self.joints.iter().map(|joint| node_usages[joint.node]).collect()
     }
 }
 
 impl Model {
-    /// The corners of each triangle that is solid, at rest.
+    /// The corners of each triangle that has collision, in the rest pose.
     pub fn solid_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let (uses, points, mesh) = (self.skeleton.uses(), self.points(None), &self.mesh);
-        let is_solid = move |corners: &&[u32; 3]| {
-            uses[usize::from(mesh.vertices[corners[0] as usize].joints[0])].is_solid
+        let usages = self.skeleton.joint_usages();
+        let points = self.points(None);
+        let mesh = &self.mesh;
+        let is_solid = move |triangle: &&[u32; 3]| {
+            usages[usize::from(mesh.vertices[triangle[0] as usize].joints[0])].is_solid
         };
-        mesh.indices
-            .as_chunks()
-            .0
-            .iter()
-            .filter(is_solid)
-            .map(move |it| it.map(|it| points[it as usize]))
+
+        let (triangles, _) = mesh.indices.as_chunks();
+        let solid = triangles.iter().filter(is_solid);
+        solid.map(move |triangle| triangle.map(|index| points[index as usize]))
     }
 }
 
@@ -73,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_mark_counts_in_any_case_and_before_blenders_number_but_not_inside_a_word() {
-        let read = |name| marked(name).map(|it| (it.is_drawn, it.is_solid));
+        let read = |name| usage_from_name(name).map(|usage| (usage.is_drawn, usage.is_solid));
         assert_eq!(
             ["Wall-colonly", "wall_ColOnly.001", "UCX_Wall_02"].map(read),
             [Some((false, true)); 3]

@@ -1,4 +1,4 @@
-//! What triangles are made of.
+//! Materials, and the textures that they use.
 
 use glam::{Affine2, Vec3, Vec4};
 
@@ -7,37 +7,38 @@ use glam::{Affine2, Vec3, Vec4};
 pub struct Material {
     /// Linear red, green, blue and alpha.
     pub color: Vec4,
-    /// From 0 to 1.
+    /// The metalness, from 0 to 1.
     pub metallic: f32,
-    /// From 0 to 1.
+    /// The perceptual roughness, from 0 to 1.
     pub roughness: f32,
-    /// The linear light that it gives off.
+    /// The emitted light.
     pub emissive: Vec3,
-    /// How strongly the normal map bends.
+    /// The strength of the normal map.
     pub normal_scale: f32,
-    /// How strongly the occlusion map darkens.
+    /// The strength of the occlusion map.
     pub occlusion_strength: f32,
-    /// It multiplies `color`.
+    /// Multiplies `color`.
     pub color_map: Option<Map>,
-    /// Green multiplies `roughness`, and blue `metallic`.
+    /// The green channel multiplies `roughness`, and the blue channel `metallic`.
     pub metal_rough_map: Option<Map>,
-    /// It multiplies `emissive`.
+    /// Multiplies `emissive`.
     pub emissive_map: Option<Map>,
-    /// In tangent space.
+    /// A tangent-space normal map.
     pub normal_map: Option<Map>,
-    /// Red scales ambient light.
+    /// The red channel scales the ambient light.
     pub occlusion_map: Option<Map>,
-    /// What the colour's alpha does.
+    /// How the colour's alpha is used.
     pub alpha: Alpha,
-    /// Back faces are drawn too.
+    /// Whether back faces are drawn too.
     pub double_sided: bool,
-    /// Lights do not affect it.
+    /// Whether the material ignores lighting.
     pub unlit: bool,
-    /// Each triangle is shaded flat, and its vertices' normals are not read.
+    /// Whether triangles are flat shaded, ignoring the vertex normals.
     pub faceted: bool,
-    /// An instance's own colour replaces `color`.
+    /// Whether an instance's tint replaces `color`.
     pub takes_tint: bool,
-    /// Lays the maps over the world, repeating every so many metres, in place of using `uv`.
+    /// If set, the maps are projected from world space and repeat every this many metres. The
+    /// mesh's UVs are then ignored.
     pub world_tile: Option<f32>,
 }
 
@@ -66,7 +67,7 @@ impl Default for Material {
 }
 
 impl Material {
-    /// Colour, metal and roughness, emissive, normal and occlusion.
+    /// The colour, metallic-roughness, emissive, normal and occlusion maps, in that order.
     pub fn maps(&self) -> [Option<Map>; 5] {
         [
             self.color_map,
@@ -83,27 +84,27 @@ impl Material {
 pub enum Alpha {
     /// Alpha is ignored.
     Opaque,
-    /// Cut away below this alpha.
+    /// Fragments with less alpha than this cutoff are discarded.
     Mask(f32),
-    /// What is behind shows through.
+    /// The surface is blended over whatever is behind it.
     Blend,
 }
 
-/// An image, and how it lies on a mesh.
+/// An image, and how it is mapped onto a mesh.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Map {
-    /// Into the model's images.
+    /// An index into the model's images.
     pub image: usize,
     /// How the image is filtered and wrapped.
     pub sampling: Sampling,
-    /// It uses `TEXCOORD_1`.
+    /// Whether the map uses the second UV set.
     pub reads_second_uvs: bool,
-    /// From `KHR_texture_transform`.
+    /// The UV transform, from `KHR_texture_transform`.
     pub image_from_uv: Affine2,
 }
 
 impl Map {
-    /// Repeating and smooth, on the first UVs as they are.
+    /// A repeating, linearly filtered map that uses the first UV set with no transform.
     pub fn new(image: usize) -> Self {
         Self {
             image,
@@ -117,31 +118,31 @@ impl Map {
 /// A glTF sampler.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Sampling {
-    /// Along u and v.
+    /// The wrap modes along U and V.
     pub wrap: [Wrap; 2],
-    /// Texels seen from close by are squares.
+    /// Whether magnification uses nearest filtering.
     pub blocky: bool,
 }
 
-/// What lies past a texture's edge.
+/// How a texture is sampled beyond its edge.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
-    /// The texture again.
+    /// Repeats the texture.
     #[default]
     Repeat,
-    /// Its mirror image.
+    /// Repeats the texture, mirrored each time.
     Mirror,
-    /// The edge's own colour.
+    /// Extends the texels at the edge.
     Clamp,
 }
 
-/// Rows of RGBA bytes.
+/// A decoded RGBA8 image.
 #[derive(Debug, Clone)]
 pub struct Image {
-    /// In pixels.
+    /// The width and height in pixels.
     pub size: [u32; 2],
     /// RGBA, from the top row down.
     pub pixels: Vec<u8>,
-    /// The colour channels are sRGB, not plain numbers.
+    /// Whether the colour channels are sRGB-encoded instead of linear.
     pub srgb: bool,
 }

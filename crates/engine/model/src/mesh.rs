@@ -1,4 +1,4 @@
-//! Triangles, and how their corners can move.
+//! Meshes: skinned vertices, triangles and morph targets.
 
 use std::ops::Range;
 
@@ -9,62 +9,62 @@ use crate::Material;
 /// All of a model's triangles.
 #[derive(Debug, Clone, Default)]
 pub struct Mesh {
-    /// Shared by all its parts.
+    /// The vertices, which all the parts share.
     pub vertices: Vec<Vertex>,
     /// Counter-clockwise triangles.
     pub indices: Vec<u32>,
-    /// One for each material.
+    /// One part for each material.
     pub parts: Vec<Part>,
-    /// One for each vertex, or none if no map reads them.
+    /// One for each vertex, or empty if no map reads them.
     pub second_uvs: Vec<Vec2>,
-    /// One for each vertex, or none if no normal map has any. The last number is the sign of the
-    /// bitangent, and is 0 where the file gave no tangent.
+    /// One for each vertex, or empty if no normal-mapped primitive has tangents. W is the sign of
+    /// the bitangent, or 0 for a vertex that has no tangent in the file.
     pub tangents: Vec<Vec4>,
-    /// In the order of their vertices. Only the targets that a clip moves are kept.
+    /// Sorted by vertex. Only the targets that a clip animates are kept.
     pub morphs: Vec<Morph>,
 }
 
-/// What one morph target adds to one vertex at a weight of 1.
+/// The offsets that one morph target applies to one vertex.
 #[derive(Debug, Clone, Copy)]
 pub struct Morph {
-    /// Into [`Mesh::vertices`].
+    /// An index into [`Mesh::vertices`].
     pub vertex: u32,
-    /// Into [`Model::morph_weights`](crate::Model::morph_weights).
+    /// An index into [`Model::morph_weights`](crate::Model::morph_weights).
     pub weight: u32,
-    /// What it adds at full weight.
+    /// The offset to the position, at a weight of 1.
     pub position: Vec3,
-    /// What it adds at full weight.
+    /// The offset to the normal, at a weight of 1.
     pub normal: Vec3,
 }
 
-/// The indices that share a material.
+/// The triangles that share a material.
 #[derive(Debug, Clone)]
 pub struct Part {
-    /// Into [`Mesh::indices`].
+    /// A range of [`Mesh::indices`].
     pub indices: Range<u32>,
-    /// How they are shaded.
+    /// The triangles' material.
     pub material: Material,
 }
 
 /// A skinned vertex.
 #[derive(Debug, Clone, Copy)]
 pub struct Vertex {
-    /// Before its joints move it.
+    /// The position before skinning.
     pub position: Vec3,
-    /// Before its joints turn it.
+    /// The normal before skinning.
     pub normal: Vec3,
     /// The first texture coordinates.
     pub uv: Vec2,
-    /// Linear, with straight alpha.
+    /// A linear colour with straight alpha.
     pub color: Vec4,
-    /// The joints that it hangs from.
+    /// The joints that move the vertex, heaviest first.
     pub joints: [u16; 4],
-    /// They sum to 1.
+    /// The weight of each joint. The weights sum to 1.
     pub weights: [f32; 4],
 }
 
 impl Vertex {
-    /// White, on the first joint.
+    /// A white vertex that is bound to the first joint.
     pub fn new(position: Vec3, normal: Vec3) -> Self {
         Self {
             position,
@@ -76,7 +76,7 @@ impl Vertex {
         }
     }
 
-    /// Where it is, given [`Model::pose`](crate::Model::pose).
+    /// The skinned position, given the joints from [`Model::pose`](crate::Model::pose).
     pub fn posed(&self, joints: &[Affine3A]) -> Vec3 {
         let by_joint = |(&joint, weight): (&u16, f32)| {
             joints[usize::from(joint)].transform_point3(self.position) * weight

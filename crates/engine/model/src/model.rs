@@ -10,26 +10,26 @@ use crate::{Clip, Image, Light, Mesh, Skeleton, words};
 /// A model in its own units. Clones share its mesh and images.
 #[derive(Debug, Clone)]
 pub struct Model {
-    /// Its triangles.
+    /// The vertices and triangles.
     pub mesh: Arc<Mesh>,
-    /// What its materials' maps refer to.
+    /// The images that the materials' maps refer to.
     pub images: Arc<[Image]>,
-    /// What its vertices hang from.
+    /// The nodes and joints that move the vertices.
     pub skeleton: Skeleton,
-    /// Its animations, in the file's order.
+    /// The animations, in the file's order.
     pub clips: Vec<Clip>,
-    /// The joints of the file's largest skin.
+    /// The number of joints in the file's largest skin.
     pub largest_skin: usize,
-    /// What was left out, and why.
+    /// Messages about the parts of the file that were left out, and why.
     pub warnings: Vec<String>,
-    /// Each with its node.
+    /// Each light, after the index of its node.
     pub(crate) lights: Vec<(usize, Light)>,
-    /// VRM before 1.0 faces −Z, where glTF faces +Z.
+    /// Whether this is a VRM 0.x file. Those face −Z, whereas glTF faces +Z.
     pub(crate) is_old_vrm: bool,
 }
 
 impl Model {
-    /// A mesh that never bends.
+    /// Creates a model with a single joint and no clips.
     pub fn rigid(mesh: Mesh, images: Vec<Image>) -> Self {
         Self {
             mesh: mesh.into(),
@@ -43,16 +43,18 @@ impl Model {
         }
     }
 
-    /// The least and greatest corner of the vertices as they stand in the rest pose.
+    /// The minimum and maximum corner of the bounding box in the rest pose.
     pub fn bounds(&self) -> [Vec3; 2] {
         let joints = self.skeleton.pose(None);
         bounds(self.mesh.vertices.iter().map(|vertex| vertex.posed(&joints)))
     }
 
-    /// Where its vertices are, at rest or at a time in a clip.
+    /// The posed position of each vertex. `time` is a clip and a time in seconds, or `None` for the
+    /// rest pose.
     pub fn points(&self, time: Option<(usize, f32)>) -> Vec<Vec3> {
         let joints = self.skeleton.pose(time.map(|(clip, seconds)| (&self.clips[clip], seconds)));
-        let (weights, mut morphs) = (self.morph_weights(time), self.mesh.morphs.iter().peekable());
+        let weights = self.morph_weights(time);
+        let mut morphs = self.mesh.morphs.iter().peekable();
         let point = |(index, mut vertex): (u32, Vertex)| {
             while let Some(morph) = morphs.next_if(|morph| morph.vertex == index) {
                 vertex.position += morph.position * weights[morph.weight as usize];
@@ -62,17 +64,24 @@ impl Model {
         (0..).zip(self.mesh.vertices.iter().copied()).map(point).collect()
     }
 
-    /// The clip that a person means by `name`. A clip also answers to its number, from 0.
+    /// Finds a clip by its name, allowing for differences in case and prefixes such as `Armature|`.
+    /// A number selects the clip at that index.
     pub fn clip_called(&self, name: &str) -> Option<usize> {
         words::find(self.clips.iter().map(|clip| clip.name.as_str()), name)
             .or(name.parse().ok().filter(|&number| number < self.clips.len()))
     }
 
-    /// The same mesh and skeleton with other clips.
+    /// Returns a copy of the model with different clips and no warnings.
     pub fn with_clips(&self, clips: Vec<Clip>) -> Self {
-        let (mesh, images) = (Arc::clone(&self.mesh), Arc::clone(&self.images));
-        let (skeleton, lights) = (self.skeleton.clone(), self.lights.clone());
-        Self { mesh, images, skeleton, clips, lights, warnings: Vec::new(), ..*self }
+        Self {
+            mesh: Arc::clone(&self.mesh),
+            images: Arc::clone(&self.images),
+            skeleton: self.skeleton.clone(),
+            clips,
+            lights: self.lights.clone(),
+            warnings: Vec::new(),
+            ..*self
+        }
     }
 
     /// The joints at `seconds` into a clip.
@@ -80,14 +89,14 @@ impl Model {
         self.skeleton.pose(self.clips.get(clip).map(|clip| (clip, seconds)))
     }
 
-    /// About how many steps [`Model::pose`] takes.
+    /// An estimate of the number of operations that [`Model::pose`] takes for a clip.
     pub fn cost_of_posing(&self, clip: usize) -> usize {
         let Skeleton { nodes, joints, weight_count } = &self.skeleton;
         nodes.len().max(joints.len() + weight_count).max(self.clips[clip].channels.len() / 3)
     }
 
-    /// The weights of the mesh's morphs, at rest or at a time in a clip. At rest all are 0: the
-    /// file's default weights are in the vertices already.
+    /// The morph weights at rest, or at a time in a clip. At rest they are all 0, because the
+    /// file's default weights are already applied to the vertices.
     pub fn morph_weights(&self, time: Option<(usize, f32)>) -> Vec<f32> {
         let mut weights = vec![0.0; self.skeleton.weight_count];
         if let Some((clip, seconds)) = time {
@@ -96,7 +105,7 @@ impl Model {
         weights
     }
 
-    /// Its lights, at rest.
+    /// The model's lights, placed in the rest pose.
     pub fn lights(&self) -> impl Iterator<Item = Light> {
         let nodes = self.skeleton.model_from_nodes(None);
         self.lights.iter().map(move |&(node, light)| Light {
@@ -106,14 +115,14 @@ impl Model {
         })
     }
 
-    /// Turns it to the left about its origin.
+    /// Rotates the model to the left about the vertical axis through its origin.
     pub fn turn(&mut self, radians: f32) {
-        let rotation = &mut self.skeleton.nodes[Skeleton::TURNTABLE].rest.rotation;
+        let rotation = &mut self.skeleton.nodes[Skeleton::FACING_ROOT].rest.rotation;
         *rotation = Quat::from_rotation_y(radians) * *rotation;
     }
 }
 
-/// The least and greatest corner.
+/// The minimum and maximum corner of the bounding box of `points`.
 pub fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], point| {
         [min.min(point), max.max(point)]

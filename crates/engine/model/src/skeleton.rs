@@ -1,4 +1,4 @@
-//! The node hierarchy, and the joints that vertices hang from.
+//! The node hierarchy, and the joints that move the vertices.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -11,6 +11,7 @@ pub struct Skeleton {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node>,
     pub(crate) joints: Vec<Joint>,
+    /// The number of animated morph weights.
     pub(crate) weight_count: usize,
 }
 
@@ -19,7 +20,7 @@ pub(crate) struct Node {
     pub name: String,
     pub parent: Option<usize>,
     pub rest: Transform,
-    /// Takes the place of `rest` in a node that no clip moves. It may shear or flatten.
+    /// Replaces `rest` in a node that no clip animates. Unlike `rest`, it can shear or flatten.
     pub matrix: Option<Affine3A>,
 }
 
@@ -27,27 +28,30 @@ pub(crate) struct Node {
 pub(crate) struct Joint {
     pub node: usize,
     pub node_from_mesh: Affine3A,
-    /// Of a skin, and not a rigid mesh.
+    /// Whether the joint belongs to a skin instead of a rigid mesh.
     pub is_bone: bool,
 }
 
 impl Skeleton {
-    /// The topmost node. No clip of a file moves it, so ours can move the model as a whole.
-    pub(crate) const CARRIER: usize = 0;
-    /// Its one child, which turns the file's nodes to face +Z.
-    pub(crate) const TURNTABLE: usize = 1;
+    /// The root node. The file's clips never animate it, so generated channels can use it to move
+    /// the whole model.
+    pub(crate) const MOTION_ROOT: usize = 0;
+    /// The root's only child, which rotates the file's nodes to face +Z.
+    pub(crate) const FACING_ROOT: usize = 1;
 
+    /// A skeleton with only the two root nodes, and no joints.
     pub(crate) fn empty() -> Self {
         let rest =
             Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
         let node = |parent| Node { name: String::new(), parent, rest, matrix: None };
-        let nodes = vec![node(None), node(Some(Self::CARRIER))];
+        let nodes = vec![node(None), node(Some(Self::MOTION_ROOT))];
         Self { nodes, joints: Vec::new(), weight_count: 0 }
     }
 
+    /// A skeleton with one joint, for a rigid mesh.
     pub(crate) fn single() -> Self {
         let joint =
-            Joint { node: Self::TURNTABLE, node_from_mesh: Affine3A::IDENTITY, is_bone: false };
+            Joint { node: Self::FACING_ROOT, node_from_mesh: Affine3A::IDENTITY, is_bone: false };
         Self { joints: vec![joint], ..Self::empty() }
     }
 
@@ -56,17 +60,17 @@ impl Skeleton {
         self.nodes.iter().map(|node| node.name.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The full name of the node that a person means by `name`.
+    /// Finds a node's full name, allowing for differences in case and prefixes such as `Armature|`.
     pub fn node_called(&self, name: &str) -> Option<&str> {
         self.node_names().nth(crate::words::find(self.node_names(), name)?)
     }
 
-    /// The node, its parent, and so on up.
+    /// Iterates over the node and its ancestors, up to the root.
     pub(crate) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// The length of a pose.
+    /// The number of joints, which is the length of a pose.
     pub fn joint_count(&self) -> usize {
         self.joints.len()
     }
@@ -82,6 +86,7 @@ impl Skeleton {
         if let Some((clip, seconds)) = clip {
             clip.apply(seconds, &mut locals);
         }
+
         let mut globals: Vec<Affine3A> = Vec::with_capacity(locals.len());
         for (node, Transform { translation, rotation, scale }) in self.nodes.iter().zip(locals) {
             let local = node.matrix.unwrap_or_else(|| {

@@ -1,6 +1,7 @@
-//! The words in the name of a clip or a node, however it is spelt.
+//! Splits the names of clips and nodes into words, whatever their naming style.
 
-/// In lower case. Numbers and signs only part them: `mixamorig:LeftUpLeg.001` has four.
+/// The lower-case words of a name. Digits, punctuation and camel case separate words, so
+/// `mixamorig:LeftUpLeg.001` has four.
 #[derive(Debug, Clone)]
 pub(crate) struct Words(pub Vec<String>);
 
@@ -18,8 +19,9 @@ impl Words {
         self.0.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
-    /// A short stem must start a word, so that a soldier does not die, and nor do the undead. A longer
-    /// one may be anywhere in a word, or be written as two.
+    /// Whether the name contains `stem`. A short stem must start a word, so that "die" does not
+    /// match "soldier", and "dead" does not match "undead". A longer stem may be anywhere in a
+    /// word, or span two words.
     pub fn has_stem(&self, stem: &str) -> bool {
         if stem.len() < 4 || stem == "dead" {
             return self.0.iter().any(|word| word.starts_with(stem));
@@ -33,16 +35,19 @@ impl Words {
     }
 }
 
-/// The place of the name that a scene means: one spelt just so, else one in another letter case,
-/// or with a prefix such as Blender's `Armature|`.
+/// Returns the index of the name that matches `wanted`. An exact match wins. Otherwise case is
+/// ignored, as is a prefix such as Blender's `Armature|`.
 pub(crate) fn find<'a>(
     names: impl Iterator<Item = &'a str> + Clone,
     wanted: &str,
 ) -> Option<usize> {
-    let loosely = |name: &str| {
+    let matches_loosely = |name: &str| {
         std::iter::once(name)
             .chain(name.split('|'))
-            .any(|it| it.to_lowercase() == wanted.to_lowercase())
+            .any(|segment| segment.to_lowercase() == wanted.to_lowercase())
     };
-    names.clone().position(|name| name == wanted).or_else(|| names.clone().position(loosely))
+    names
+        .clone()
+        .position(|name| name == wanted)
+        .or_else(|| names.clone().position(matches_loosely))
 }

@@ -1,27 +1,30 @@
-//! How models and letters reach whatever draws or plans.
+//! The interface for giving models and glyphs to a renderer or a planner.
 
 use onigokko_model::Model;
 
 use crate::model_data::Prepared;
 use crate::{ModelId, Occlusion, Result};
 
-/// Whatever keeps the models and the atlas that draw lists refer to.
+/// A store for the models and the glyph atlas that draw lists refer to.
 pub trait Assets {
-    /// What is opaque is drawn in the order that it was added, and what blends from far to near.
+    /// Adds a model. Opaque models are drawn in the order that they were added, and blended models
+    /// from far to near.
     fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId>;
 
-    /// Prepares `model` with those of its `clips` that will play, and keeps it.
+    /// Prepares and adds `model`. `clips` lists the indices of the clips that will be played.
     fn add_model(&mut self, model: &Model, clips: &[usize]) -> Result<ModelId> {
         self.add_prepared(&Prepared::new(model.clone(), clips))
     }
 
-    /// Instances of it are then not drawn.
+    /// Removes a model. Any remaining instances of it are skipped.
     fn remove_model(&mut self, model: ModelId);
 
-    /// With one, the scene has a level, and so the sun casts shadows too.
+    /// Sets the ambient occlusion of the scene's level, which also enables the sun's shadows.
+    /// `None` means that the scene has no level.
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()>;
 
-    /// Replaces a part of the image that [`Fill::Atlas`](crate::Fill::Atlas) reads, with a byte for
-    /// each texel. The part is of whole [`ATLAS_BLOCK`](crate::ATLAS_BLOCK)s.
+    /// Replaces a rectangle of the atlas that [`Fill::Atlas`](crate::Fill::Atlas) reads, with one
+    /// byte per texel. `corner` and `size` must be multiples of
+    /// [`ATLAS_BLOCK`](crate::ATLAS_BLOCK).
     fn write_atlas(&mut self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()>;
 }

@@ -1,21 +1,47 @@
-//! One model's instances in a planned frame, as runs that one call each poses or draws.
+//! One model's instances in a planned frame, grouped into runs. A run is a contiguous range of
+//! instances that one dispatch poses or one draw call draws.
 
 use std::ops::Range;
 
-use onigokko_model::{Level, MOST_LEVELS};
+use onigokko_model::{Level, MAX_LODS};
 
 use crate::ModelId;
 use crate::model_data::ModelData;
 
-/// A model has a run of instances for each level seen, one for each level cast, and one for the sun.
-pub(crate) const DRAWN_RUNS: usize = 2 * MOST_LEVELS + 1;
+// The layout of `Runs::drawn`: a run of visible instances for each level of detail, then a run of
+// grounding shadow casters for each level of detail, then one run for the sun's shadow map.
+const FIRST_VISIBLE_RUN: usize = 0;
+pub(crate) const FIRST_CASTER_RUN: usize = MAX_LODS;
+pub(crate) const SUN_RUN: usize = 2 * MAX_LODS;
+const DRAWN_RUNS: usize = SUN_RUN + 1;
 
+/// The runs of one model.
 #[derive(Default)]
 pub(crate) struct Runs {
-    /// Of picks: those posed from baked joints, and from live ones.
-    pub posed: [Range<u32>; 2],
-    /// Of instances.
+    /// The range of `Planner::sorted_indices` that is posed from baked clips.
+    pub baked: Range<u32>,
+    /// The range of `Planner::sorted_indices` that is posed from live joints.
+    pub live: Range<u32>,
+    /// Ranges of `Planner::instances`.
     pub drawn: [Range<u32>; DRAWN_RUNS],
+}
+
+impl Runs {
+    #[inline]
+    pub fn posed_mut(&mut self, is_live: bool) -> &mut Range<u32> {
+        if is_live { &mut self.live } else { &mut self.baked }
+    }
+
+    /// The visible instances at the finest level of detail.
+    pub fn finest_visible(&self) -> Range<u32> {
+        self.drawn[FIRST_VISIBLE_RUN].clone()
+    }
+}
+
+/// One or more adjacent chunks of a level that passed culling.
+pub(crate) struct VisibleChunks {
+    pub part: usize,
+    pub indices: Range<u32>,
 }
 
 /// The instances of one model.
@@ -24,40 +50,47 @@ pub(crate) struct Batch<'a> {
     pub model: ModelId,
     pub model_data: &'a ModelData,
     pub runs: &'a Runs,
-    pub seen_chunks: &'a [(usize, Range<u32>)],
+    /// Sorted by part.
+    pub visible_chunks: &'a [VisibleChunks],
 }
 
 impl<'a> Batch<'a> {
-    /// From baked joints, and from live ones.
-    pub fn posed(self) -> [Range<u32>; 2] {
-        self.runs.posed.clone()
+    /// The visible instances at each level of detail that has any. The finest level comes first, so
+    /// the order is roughly near to far.
+    pub fn visible(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+        self.runs_by_lod(FIRST_VISIBLE_RUN)
     }
 
-    /// The finest level first, which is also about the nearest.
-    pub fn seen(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(0)
+    /// The instances that cast grounding shadows, at each level of detail that has any.
+    pub fn casters(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+        self.runs_by_lod(FIRST_CASTER_RUN)
     }
 
-    pub fn casting(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.by_level(MOST_LEVELS)
+    /// The instances to draw into the sun's shadow map.
+    pub fn sun_casters(self) -> Range<u32> {
+        self.runs.drawn[SUN_RUN].clone()
     }
 
-    pub fn in_the_sun(self) -> Range<u32> {
-        self.runs.drawn[DRAWN_RUNS - 1].clone()
-    }
+    /// The index ranges to draw for a part: its visible chunks if the model has chunks, and
+    /// otherwise the whole part.
+    pub fn visible_indices(
+        self,
+        lod: &Level,
+        part: usize,
+    ) -> impl Iterator<Item = Range<u32>> + use<'a> {
+        let whole_part = self.model_data.chunks.is_empty().then(|| lod.parts[part].clone());
 
-    /// The indices of a part that may be seen.
-    pub fn seen_of(self, level: &Level, part: usize) -> impl Iterator<Item = Range<u32>> + use<'a> {
-        let whole = self.model_data.chunks.is_empty().then(|| level.parts[part].clone());
-        let chunks = self.seen_chunks[self.seen_chunks.partition_point(|it| it.0 < part)..].iter();
-        whole.into_iter().chain(chunks.take_while(move |it| it.0 == part).map(|it| it.1.clone()))
-    }
-
-    fn by_level(self, first: usize) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
-        self.model_data
-            .levels
+        let first = self.visible_chunks.partition_point(|chunks| chunks.part < part);
+        let chunk_ranges = self.visible_chunks[first..]
             .iter()
-            .zip(self.runs.drawn[first..].iter().cloned())
-            .filter(|it| !it.1.is_empty())
+            .take_while(move |chunks| chunks.part == part)
+            .map(|chunks| chunks.indices.clone());
+
+        whole_part.into_iter().chain(chunk_ranges)
+    }
+
+    fn runs_by_lod(self, first_run: usize) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+        let runs = self.runs.drawn[first_run..].iter().cloned();
+        self.model_data.lods.iter().zip(runs).filter(|(_, run)| !run.is_empty())
     }
 }

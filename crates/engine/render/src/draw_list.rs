@@ -1,44 +1,46 @@
-//! All that a frame shows. Colours are linear.
+//! The description of one frame that the renderer draws. All colours are linear.
 
 use glam::{Affine3A, Vec3, Vec4};
 
 use crate::OverlayVertex;
 
-/// All that one frame shows.
+/// Everything that one frame shows.
 #[derive(Debug, Default)]
 pub struct DrawList {
-    /// The sky, and the light from it.
+    /// The sky, and the light that comes from it.
     pub atmosphere: Atmosphere,
-    /// The models, in any order.
+    /// The model instances, in any order.
     pub instances: Vec<Instance>,
     /// The joints that [`Posture::Live`] points into.
     pub live_joints: Vec<Affine3A>,
-    /// Of those whose light is in view, the 1,024 nearest the head are used.
+    /// Point and spot lights. Of those whose range reaches into view, the 1,024 nearest to the head
+    /// are used.
     pub lights: Vec<Light>,
     /// Triangles in the world, drawn in order.
     pub overlay: Vec<OverlayVertex>,
-    /// Triangles that show through everything, the screen fade included.
+    /// Triangles that are drawn over everything else, including the screen fade.
     pub on_top: Vec<OverlayVertex>,
-    /// What covers the view.
+    /// The fade, vignette and tint over the whole view.
     pub screen_fade: ScreenFade,
-    /// The room shows behind it: there is no sky, fog or mist, and the picture's alpha, by which its
-    /// colour is premultiplied, is 0 where nothing is drawn.
+    /// Whether the real room shows behind the image. If so, there is no sky, fog or mist, and the
+    /// image has premultiplied alpha that is 0 wherever nothing is drawn.
     pub passthrough: bool,
-    /// The time that mist drifts by.
+    /// The time that animates the mist.
     pub seconds: f32,
-    /// The model of each instance that was not made, since it is out of [`Sight`](crate::Sight). Room is
-    /// kept for them, so that a turn of the head allocates nothing.
+    /// The model of each instance that the caller skipped because it is out of
+    /// [`Sight`](crate::Sight). Capacity is reserved for these instances, so that turning the head
+    /// does not allocate.
     pub left_out: Vec<ModelId>,
 }
 
 impl DrawList {
-    /// Empties it and keeps its memory.
+    /// Empties the list and keeps its capacity.
     pub fn clear(&mut self) {
-        let all = self.instances.len() + self.left_out.len();
+        let capacity = self.instances.len() + self.left_out.len();
         self.instances.clear();
-        self.instances.reserve(all);
+        self.instances.reserve(capacity);
         self.left_out.clear();
-        self.left_out.reserve(all);
+        self.left_out.reserve(capacity);
         self.live_joints.clear();
         self.lights.clear();
         self.overlay.clear();
@@ -48,29 +50,30 @@ impl DrawList {
     }
 }
 
-/// One model in one place.
+/// One placed copy of a model.
 #[derive(Debug, Clone, Copy)]
 pub struct Instance {
-    /// Which model.
+    /// The model to draw.
     pub model: ModelId,
-    /// Where it is.
+    /// The instance's transform.
     pub world_from_model: Affine3A,
-    /// How its joints are.
+    /// How the model's joints are posed.
     pub posture: Posture,
-    /// Replaces the colour of the materials that take a tint.
+    /// Replaces the colour of the model's tintable materials.
     pub tint: Option<Vec3>,
-    /// White light that it gives off, as when struck.
+    /// White light that is added to the surface, for example as a flash when it is hit.
     pub glow: f32,
-    /// Multiplies what its materials emit, so that a lamp can go out.
+    /// Multiplies the materials' emissive colour, so that a lamp can be turned off.
     pub emission: f32,
-    /// What it casts.
+    /// The kind of shadow that the instance casts.
     pub shadow: Shadow,
-    /// In passthrough it stands for the real floor: only the shadows on it are drawn.
+    /// Whether the instance stands in for the real floor in passthrough, where only the shadows
+    /// that fall on it are drawn.
     pub catches_shadows: bool,
 }
 
 impl Instance {
-    /// At rest, in its own colours.
+    /// Creates an instance in its rest pose, with no tint and no shadow.
     pub fn new(model: ModelId, world_from_model: Affine3A) -> Self {
         Self {
             model,
@@ -88,27 +91,27 @@ impl Instance {
 /// How an instance's joints are posed.
 #[derive(Debug, Clone, Copy)]
 pub enum Posture {
-    /// As the model stands with no clip.
+    /// The model's rest pose.
     Rest,
-    /// `amount` of the way from one clip to another; `None` is the rest pose.
+    /// A blend from one animation clip to another.
     Clips {
-        /// `None` is the rest pose.
+        /// The clip to blend from. `None` is the rest pose.
         from: Option<ClipTime>,
-        /// `None` is the rest pose.
+        /// The clip to blend to. `None` is the rest pose.
         to: Option<ClipTime>,
-        /// From 0, which is all `from`, to 1.
+        /// The blend factor: 0 gives `from`, and 1 gives `to`.
         amount: f32,
     },
     /// The model's joints start at this index of [`DrawList::live_joints`].
     Live(u32),
 }
 
-/// A moment of a clip.
+/// A point in time within an animation clip.
 #[derive(Debug, Clone, Copy)]
 pub struct ClipTime {
-    /// One of the clips that were baked with the model.
+    /// The index of a clip that was baked with the model.
     pub clip: usize,
-    /// From 0 at its start to 1 at its end.
+    /// Runs from 0 at the clip's start to 1 at its end.
     pub phase: f32,
 }
 
@@ -117,72 +120,74 @@ pub struct ClipTime {
 pub enum Shadow {
     /// No shadow.
     None,
-    /// Scenery: it shades what is under it, and catches the shadows of what moves above it.
+    /// For scenery. It shades the surfaces under it, and intercepts the shadows of moving objects
+    /// above it. In a level, it also casts the sun's shadow.
     Fixed,
-    /// A level: it casts only the sun's shadow, as its [`Occlusion`](crate::Occlusion) does the rest.
+    /// For a level. It casts only the sun's shadow, because its [`Occlusion`](crate::Occlusion)
+    /// provides the rest of its shading.
     Level,
-    /// Casts a shadow that is tight at contact and widens with height.
+    /// For moving objects. The shadow is tight at contact, and widens with height.
     Moving,
 }
 
 /// A point light, or a spot light.
 #[derive(Debug, Clone, Copy)]
 pub struct Light {
-    /// In the world.
+    /// The position in world space.
     pub position: Vec3,
-    /// About what it casts on a white surface 0.7 m away.
+    /// Roughly the light that reaches a white surface 0.7 m away.
     pub color: Vec3,
-    /// How far it reaches, in metres.
+    /// How far the light reaches, in metres.
     pub range: f32,
-    /// With none, it shines every way.
+    /// The beam of a spot light, or `None` for a point light.
     pub cone: Option<Cone>,
 }
 
 /// The beam of a spot light.
 #[derive(Debug, Clone, Copy)]
 pub struct Cone {
-    /// The unit direction that it shines in.
+    /// The beam's direction, as a unit vector.
     pub axis: Vec3,
-    /// The radians from the axis at which it starts to fade, and at which it ends.
+    /// The angles from the axis, in radians, at which the beam starts to fade and at which it ends.
     pub angles: [f32; 2],
 }
 
-/// The sky, the sun and the air. Colours are linear.
+/// The sky, sunlight, fog and mist. Colours are linear.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Atmosphere {
-    /// A unit direction; at night, to the moon.
+    /// The unit direction toward the sun, or toward the moon at night.
     pub to_sun: Vec3,
-    /// Its colour times its strength.
+    /// The sun's colour multiplied by its intensity.
     pub sunlight: Vec3,
-    /// The brightness of the sun's disc and of the stars.
+    /// The brightness of the sun's disc.
     pub sun_disc: f32,
-    /// How brightly they show, from 0 to 1.
+    /// The brightness of the stars, from 0 to 1.
     pub stars: f32,
-    /// The sky overhead.
+    /// The colour of the sky overhead.
     pub zenith: Vec3,
-    /// The sky at eye level.
+    /// The colour of the sky at the horizon.
     pub horizon: Vec3,
-    /// The light on what faces up.
+    /// The ambient light on surfaces that face up.
     pub sky_ambient: Vec3,
-    /// The light on what faces down.
+    /// The ambient light on surfaces that face down.
     pub ground_ambient: Vec3,
-    /// One over the distance at which half is lost in haze.
+    /// The reciprocal of the distance, in metres, at which fog hides half of a surface's light.
     pub fog_density: f32,
-    /// How much mist drifts over the ground, which is taken to be at a height of 0; from 0 to 1.
+    /// The amount of mist over the ground, from 0 to 1. The ground is assumed to be at height 0.
     pub mist: f32,
 }
 
-/// What lies over the whole view.
+/// Effects that cover the whole view.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ScreenFade {
-    /// From 0 to 1, as are the next.
+    /// The fade to black, from 0 (clear) to 1 (black).
     pub fade: f32,
     /// How far the edge of the view has closed in, from 0 to 1.
     pub vignette: f32,
-    /// Premultiplied, and strongest at the edges.
+    /// A colour with premultiplied alpha. It is strongest at the edges of the view.
     pub tint: Vec4,
 }
 
-/// A model that [`Assets`](crate::Assets) keeps.
+/// Identifies a model that was added to [`Assets`](crate::Assets).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ModelId(pub(crate) usize);

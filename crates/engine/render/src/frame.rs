@@ -1,43 +1,76 @@
-//! The buffers of one frame in flight, beside the submission that reads them.
+//! The GPU buffers of one frame in flight, and the submission that reads them.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
 use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result, Stopwatch, Submission, View};
 
 use crate::layout::{self, Rows};
-use crate::lights::{MOST_LIGHTS, MOST_PICKS, PackedLight};
-use crate::pipelines::Layouts;
+use crate::lights::{MAX_LIGHT_INDICES, MAX_LIGHTS, PackedLight};
+use crate::pipelines::{Layouts, PREPASS_BINDINGS};
+use crate::plan::MAX_RUNS_PER_INSTANCE;
 use crate::shadow::ShadowMap;
 use crate::sun::SunMap;
-use crate::{OverlayVertex, Planner};
+use crate::{DrawList, Planner};
 
-/// Enough that the game's own scenes seldom make a frame wait for new buffers.
-const LEAST_BYTES: usize = 1 << 20;
+/// The smallest size of a growable buffer. It is large enough that the game's own scenes seldom
+/// make a frame wait for new buffers.
+const MIN_BUFFER_BYTES: usize = 1 << 20;
 
-/// The bytes needed for posings, joints, live joints, picks, the two overlays and instances.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct BufferSizes([usize; 7]);
+/// The size in bytes of each buffer that grows with the scene.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct BufferSizes {
+    poses: usize,
+    joints: usize,
+    live_joints: usize,
+    pose_indices: usize,
+    overlay: usize,
+    on_top: usize,
+    instances: usize,
+}
 
 impl BufferSizes {
-    pub fn needed(plan: &Planner, overlays: [&[OverlayVertex]; 2]) -> Self {
-        Self([
-            plan.most_instances * size_of::<layout::Posing>(),
-            plan.most_joints * size_of::<Rows>(),
-            size_of_val(plan.live_joints.as_slice()),
-            plan.most_instances * size_of::<u32>(),
-            size_of_val(overlays[0]),
-            size_of_val(overlays[1]),
-            plan.most_instances * size_of::<[layout::Instance; 3]>(),
-        ])
+    pub fn needed(plan: &Planner, list: &DrawList) -> Self {
+        Self {
+            poses: plan.instance_capacity * size_of::<layout::InstancePose>(),
+            joints: plan.joint_capacity * size_of::<Rows>(),
+            live_joints: size_of_val(plan.live_joints.as_slice()),
+            pose_indices: plan.instance_capacity * size_of::<u32>(),
+            overlay: size_of_val(list.overlay.as_slice()),
+            on_top: size_of_val(list.on_top.as_slice()),
+            instances: plan.instance_capacity
+                * size_of::<[layout::Instance; MAX_RUNS_PER_INSTANCE]>(),
+        }
     }
 
-    /// Room for both, if `self` is not enough already.
+    /// Returns the larger of each pair of sizes, or `None` if `self` is already large enough.
     pub fn grown_for(self, needed: Self) -> Option<Self> {
-        let grown = std::array::from_fn(|index| self.0[index].max(needed.0[index]));
-        (grown != self.0).then_some(Self(grown))
+        let grown = Self {
+            poses: self.poses.max(needed.poses),
+            joints: self.joints.max(needed.joints),
+            live_joints: self.live_joints.max(needed.live_joints),
+            pose_indices: self.pose_indices.max(needed.pose_indices),
+            overlay: self.overlay.max(needed.overlay),
+            on_top: self.on_top.max(needed.on_top),
+            instances: self.instances.max(needed.instances),
+        };
+        (grown != self).then_some(grown)
+    }
+
+    /// Rounds each size up to a power of two, so that buffers seldom need to grow again.
+    fn rounded_up(self) -> Self {
+        let round_up = |bytes: usize| bytes.max(MIN_BUFFER_BYTES).next_power_of_two();
+        Self {
+            poses: round_up(self.poses),
+            joints: round_up(self.joints),
+            live_joints: round_up(self.live_joints),
+            pose_indices: round_up(self.pose_indices),
+            overlay: round_up(self.overlay),
+            on_top: round_up(self.on_top),
+            instances: round_up(self.instances),
+        }
     }
 }
 
-/// What frames read in a scene with a level.
+/// The extra textures that frames read in a scene with a level.
 pub(crate) struct LevelMaps {
     pub sun: SunMap,
     pub occlusion: View,
@@ -45,19 +78,23 @@ pub(crate) struct LevelMaps {
 
 pub(crate) struct FrameBuffers {
     pub submission: Submission,
-    pub room: BufferSizes,
+    pub capacity: BufferSizes,
+    /// The bind group for the colour pass.
     pub group: BindGroup,
-    pub early_group: BindGroup,
+    /// The bind group for the pose and shadow passes, which cannot read the shadow maps.
+    pub prepass_group: BindGroup,
+    /// Binds `live_joints` as the source of the pose pass.
     pub live_group: BindGroup,
     pub instances: Buffer,
-    pub overlays: [Buffer; 2],
+    pub overlay: Buffer,
+    pub on_top: Buffer,
     pub stopwatch: Option<Stopwatch<3>>,
     frame: Buffer,
-    posings: Buffer,
+    poses: Buffer,
     live_joints: Buffer,
-    picks: Buffer,
+    pose_indices: Buffer,
     lights: Buffer,
-    light_picks: Buffer,
+    light_indices: Buffer,
 }
 
 impl FrameBuffers {
@@ -66,61 +103,62 @@ impl FrameBuffers {
         layouts: &Layouts,
         shadow: &ShadowMap,
         level: Option<&LevelMaps>,
-        BufferSizes(needed): BufferSizes,
+        needed: BufferSizes,
     ) -> Result<Self> {
-        // Doubling keeps regrowth rare.
-        let room = needed.map(|bytes| bytes.max(LEAST_BYTES).next_power_of_two());
+        let capacity = needed.rounded_up();
         let frame = Buffer::writable(gpu, size_of::<layout::Frame>(), Usage::UNIFORM_BUFFER)?;
-        let posings = Buffer::writable(gpu, room[0], Usage::STORAGE_BUFFER)?;
-        let joints = Buffer::on_gpu(gpu, room[1], Usage::STORAGE_BUFFER)?;
-        let live_joints = Buffer::writable(gpu, room[2], Usage::STORAGE_BUFFER)?;
-        let picks = Buffer::writable(gpu, room[3], Usage::STORAGE_BUFFER)?;
+        let poses = Buffer::writable(gpu, capacity.poses, Usage::STORAGE_BUFFER)?;
+        let joints = Buffer::on_gpu(gpu, capacity.joints, Usage::STORAGE_BUFFER)?;
+        let live_joints = Buffer::writable(gpu, capacity.live_joints, Usage::STORAGE_BUFFER)?;
+        let pose_indices = Buffer::writable(gpu, capacity.pose_indices, Usage::STORAGE_BUFFER)?;
         let lights =
-            Buffer::writable(gpu, MOST_LIGHTS * size_of::<PackedLight>(), Usage::UNIFORM_BUFFER)?;
-        let light_picks =
-            Buffer::writable(gpu, MOST_PICKS * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
-        let attributes = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
+            Buffer::writable(gpu, MAX_LIGHTS * size_of::<PackedLight>(), Usage::UNIFORM_BUFFER)?;
+        let light_indices =
+            Buffer::writable(gpu, MAX_LIGHT_INDICES * size_of::<u32>(), Usage::STORAGE_BUFFER)?;
+        let vertex_buffer = |bytes| Buffer::writable(gpu, bytes, Usage::VERTEX_BUFFER);
+
+        // Without a level, the last two textures are placeholders that no shader reads.
         let bindings = [
             Binding::Uniform(&frame),
-            Binding::Storage(&posings),
+            Binding::Storage(&poses),
             Binding::Storage(&joints),
-            Binding::Storage(&picks),
+            Binding::Storage(&pose_indices),
             Binding::Texture(&shadow.view),
             Binding::Sampler(&shadow.sampler),
             Binding::Uniform(&lights),
-            Binding::Storage(&light_picks),
-            Binding::Texture(level.map_or(&shadow.view, |it| &it.sun.view)),
-            Binding::Texture(level.map_or(&layouts.white, |it| &it.occlusion)),
+            Binding::Storage(&light_indices),
+            Binding::Texture(level.map_or(&shadow.view, |maps| &maps.sun.view)),
+            Binding::Texture(level.map_or(&layouts.white, |maps| &maps.occlusion)),
         ];
         Ok(Self {
             submission: Submission::default(),
-            room: BufferSizes(room),
+            capacity,
             group: layouts.frame.bind(&bindings)?,
-            early_group: layouts.early_frame.bind(&bindings[..4])?,
-            overlays: [attributes(room[4])?, attributes(room[5])?],
-            instances: attributes(room[6])?,
+            prepass_group: layouts.prepass_frame.bind(&bindings[..PREPASS_BINDINGS])?,
+            overlay: vertex_buffer(capacity.overlay)?,
+            on_top: vertex_buffer(capacity.on_top)?,
+            instances: vertex_buffer(capacity.instances)?,
             live_group: layouts.stored_joints.bind(&[Binding::Storage(&live_joints)])?,
             stopwatch: Stopwatch::new(gpu)?,
             frame,
-            posings,
+            poses,
             live_joints,
-            picks,
+            pose_indices,
             lights,
-            light_picks,
+            light_indices,
         })
     }
 
-    pub fn write(&mut self, plan: &Planner, overlays: [&[OverlayVertex]; 2]) {
+    /// Copies a planned frame into the buffers. The GPU must have finished `submission`.
+    pub fn write(&mut self, plan: &Planner, list: &DrawList) {
         self.frame.write(plan.frame.as_slice());
-        self.posings.write(&plan.posings);
+        self.poses.write(&plan.poses);
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
-        self.picks.write(&plan.picks[..plan.posings.len()]);
+        self.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
         self.lights.write(&plan.lights.lights);
-        self.light_picks.write(&plan.lights.picks);
-        self.overlays
-            .iter_mut()
-            .zip(overlays)
-            .for_each(|(buffer, vertices)| buffer.write(vertices));
+        self.light_indices.write(&plan.lights.indices);
+        self.overlay.write(&list.overlay);
+        self.on_top.write(&list.on_top);
     }
 }

@@ -1,66 +1,93 @@
-//! One instance's levels of detail, and the forms in which the shaders read it.
+//! Selects an instance's levels of detail, and converts the instance to the shaders' formats.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::cull::{Frustums, Sphere};
+use crate::cascades::CasterExtents;
+use crate::cull::{Culler, Sphere};
 use crate::layout::{self, rows};
 use crate::model_data::ModelData;
-use crate::shadow::Covered;
 use crate::{Instance, Posture, Shadow};
 
-/// What stands still is looked at for long, and has thin bars and slats that would be missed.
-const STILL_LENIENCY: f32 = 0.35;
+/// Scales the error that is allowed on static objects. Players look at them for longer, and would
+/// notice if their thin bars and slats disappeared.
+const STATIC_ERROR_SCALE: f32 = 0.35;
 
-/// The level at which it is seen, and that at which its shadow is, which is added to `covered`.
+/// The levels of detail at which an instance is drawn.
+pub(crate) struct SelectedLods {
+    /// `None` if the instance is out of view.
+    pub visible: Option<u8>,
+    /// `None` if the instance casts no grounding shadow that could be seen.
+    pub shadow: Option<u8>,
+}
+
+/// Culls an instance and selects its levels of detail. If it casts a grounding shadow, its bounds
+/// are added to `caster_extents`.
 #[inline]
-pub(crate) fn levels(
+pub(crate) fn select_lods(
     instance: &Instance,
     model_data: &ModelData,
-    frustums: &Frustums,
-    covered: &mut Covered,
-) -> [Option<u8>; 2] {
+    culler: &Culler,
+    caster_extents: &mut CasterExtents,
+) -> SelectedLods {
     let axes = instance.world_from_model.matrix3;
-    let squares = Vec3::new(
+    let scale_squared = Vec3::new(
         axes.x_axis.length_squared(),
         axes.y_axis.length_squared(),
         axes.z_axis.length_squared(),
     );
     let sphere = Sphere {
         centre: instance.world_from_model.transform_point3(model_data.centre),
-        radius: squares.dot(model_data.half * model_data.half).sqrt(),
+        radius: scale_squared.dot(model_data.half_extent * model_data.half_extent).sqrt(),
     };
-    let casts = matches!(instance.shadow, Shadow::Fixed | Shadow::Moving);
-    let leniency = if instance.shadow == Shadow::Moving { 1.0 } else { STILL_LENIENCY };
-    let units_a_metre = squares.max_element().sqrt().recip();
-    let level = |metres: f32| model_data.level_within(metres * units_a_metre);
-    let cast = casts.then(|| frustums.sees_shadow_of(sphere)).flatten().map(|cascade| {
-        covered.add(cascade, sphere.centre.xz(), sphere.radius);
-        level(frustums.shadow_error(cascade))
-    });
-    [frustums.sees(sphere).map(|metres| level(metres * leniency)), cast]
+    let units_per_metre = scale_squared.max_element().sqrt().recip();
+    let lod_for_error = |metres: f32| model_data.coarsest_lod_within(metres * units_per_metre);
+
+    let mut shadow = None;
+    if matches!(instance.shadow, Shadow::Fixed | Shadow::Moving)
+        && let Some(cascade) = culler.shadow_cascade(sphere)
+    {
+        caster_extents.add(cascade, sphere.centre.xz(), sphere.radius);
+        shadow = Some(lod_for_error(culler.shadow_error(cascade)));
+    }
+
+    let error_scale = if instance.shadow == Shadow::Moving { 1.0 } else { STATIC_ERROR_SCALE };
+    let visible = culler.visible_error(sphere).map(|metres| lod_for_error(metres * error_scale));
+    SelectedLods { visible, shadow }
 }
 
+/// Builds the input of the pose pass. `first_joint` is where the posed joints will be written.
 #[inline]
-pub(crate) fn posing(
+pub(crate) fn pack_pose(
     instance: &Instance,
     model_data: &ModelData,
     first_joint: u32,
-) -> layout::Posing {
+) -> layout::InstancePose {
     let (poses, blends) = match instance.posture {
         Posture::Rest => ([0; 4], [0.0; 3]),
         Posture::Live(first) => ([first; 4], [0.0; 3]),
         Posture::Clips { from, to, amount } => {
-            // The shader skips the second clip when it has no weight, so the usual one goes first.
-            let (([a, b], along_to), ([c, d], along_from)) =
-                (model_data.frames(to), model_data.frames(from));
-            ([a, b, c, d], [along_to, along_from, 1.0 - amount])
+            // The shader skips the second clip when its weight is zero. Outside a transition only
+            // `to` has any weight, so `to` goes first.
+            let ([to_before, to_after], to_blend) = model_data.frames_around(to);
+            let ([from_before, from_after], from_blend) = model_data.frames_around(from);
+            ([to_before, to_after, from_before, from_after], [to_blend, from_blend, 1.0 - amount])
         }
     };
-    layout::Posing { world_from_model: rows(instance.world_from_model), poses, blends, first_joint }
+    layout::InstancePose {
+        world_from_model: rows(instance.world_from_model),
+        poses,
+        blends,
+        first_joint,
+    }
 }
 
+/// Builds the per-instance vertex attributes.
 #[inline]
-pub(crate) fn packed(instance: &Instance, first_joint: u32, passthrough: bool) -> layout::Instance {
+pub(crate) fn pack_attributes(
+    instance: &Instance,
+    first_joint: u32,
+    passthrough: bool,
+) -> layout::Instance {
     let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
     layout::Instance {
         tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),

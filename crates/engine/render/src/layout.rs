@@ -1,16 +1,20 @@
-//! Data as the shaders read it. Plain arrays, because glam's alignment changes with its features.
+//! The data formats that the shaders read.
+//!
+//! The fields are plain arrays, because the alignment of glam's types depends on its features.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec4};
 use onigokko_gpu::vk::Format;
 use onigokko_model::{self as model, Alpha};
 
+use crate::cascades::{Cascade, ShadowBounds};
+use crate::cull::Culler;
 use crate::occlusion::Volume;
 use crate::{Atmosphere, DrawList};
 
 /// An affine transform as three rows.
-pub type Rows = [[f32; 4]; ROWS_A_JOINT as usize];
-pub const ROWS_A_JOINT: u32 = 3;
+pub type Rows = [[f32; 4]; ROWS_PER_JOINT as usize];
+pub const ROWS_PER_JOINT: u32 = 3;
 
 pub fn rows(transform: Affine3A) -> Rows {
     let Affine3A { matrix3: Mat3A { x_axis: x, y_axis: y, z_axis: z }, translation: w } = transform;
@@ -26,6 +30,7 @@ struct View {
     forward: [f32; 4],
 }
 
+/// The per-frame uniforms. `frame.wgsl` documents the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Frame {
@@ -40,71 +45,93 @@ pub struct Frame {
     mist: f32,
     seconds: f32,
     sky_alpha: f32,
-    lamp_count: u32,
-    cascades: [[f32; 4]; 2],
-    shadow_bounds: [[f32; 4]; 2],
+    light_count: u32,
+    cascades: [Cascade; 2],
+    shadow_bounds: ShadowBounds,
     sun_from_world: [Rows; 2],
     volume: [[f32; 4]; 2],
     head: [f32; 4],
+}
+
+/// The lighting data of a scene with a level.
+#[derive(Clone, Copy)]
+pub struct LevelLighting {
+    pub sun_from_world: [Rows; 2],
+    pub volume: Volume,
 }
 
 impl Frame {
     pub fn new(
         list: &DrawList,
         views: &[crate::View],
-        [head, gaze]: [Vec3; 2],
-        [cascades, shadow_bounds]: [[[f32; 4]; 2]; 2],
-        level: Option<([Rows; 2], Volume)>,
-        lamp_count: u32,
+        culler: &Culler,
+        shadow_bounds: ShadowBounds,
+        level: Option<LevelLighting>,
+        light_count: u32,
     ) -> Self {
-        let air = match list.passthrough {
-            true => Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere },
-            false => list.atmosphere,
+        let atmosphere = if list.passthrough {
+            Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere }
+        } else {
+            list.atmosphere
         };
+
         let mut frame = Self {
-            to_sun_and_disc: air.to_sun.extend(air.sun_disc).into(),
-            sunlight_and_stars: air.sunlight.extend(air.stars).into(),
-            zenith_and_fog: air.zenith.extend(air.fog_density).into(),
-            horizon: air.horizon.extend(0.0).into(),
-            sky_ambient_and_fade: air.sky_ambient.extend(list.screen_fade.fade).into(),
-            ground_ambient_and_vignette: air
+            to_sun_and_disc: atmosphere.to_sun.extend(atmosphere.sun_disc).into(),
+            sunlight_and_stars: atmosphere.sunlight.extend(atmosphere.stars).into(),
+            zenith_and_fog: atmosphere.zenith.extend(atmosphere.fog_density).into(),
+            horizon: atmosphere.horizon.extend(0.0).into(),
+            sky_ambient_and_fade: atmosphere.sky_ambient.extend(list.screen_fade.fade).into(),
+            ground_ambient_and_vignette: atmosphere
                 .ground_ambient
                 .extend(list.screen_fade.vignette)
                 .into(),
             tint: list.screen_fade.tint.into(),
-            mist: air.mist,
+            mist: atmosphere.mist,
             seconds: list.seconds,
-            sky_alpha: f32::from(!list.passthrough),
-            lamp_count,
-            cascades,
+            sky_alpha: if list.passthrough { 0.0 } else { 1.0 },
+            light_count,
+            cascades: culler.cascades,
             shadow_bounds,
-            sun_from_world: level.map(|it| it.0).unwrap_or_default(),
-            volume: level.map(|it| it.1.for_shaders()).unwrap_or_default(),
-            head: head.extend(1.0).into(),
+            sun_from_world: level.map(|level| level.sun_from_world).unwrap_or_default(),
+            volume: level.map(|level| level.volume.to_uniform()).unwrap_or_default(),
+            head: culler.head.extend(1.0).into(),
             ..Self::zeroed()
         };
+
         for (slot, view) in frame.views.iter_mut().zip(views) {
             *slot = View {
                 clip_from_world: view.clip_from_world().to_cols_array(),
                 ray_from_clip: view.ray_from_clip().to_cols_array(),
                 position: view.position.extend(1.0).into(),
-                forward: gaze.extend(0.0).into(),
+                forward: culler.gaze.extend(0.0).into(),
             };
         }
         frame
     }
 }
 
+/// The push constants of the pose pass. `pose.wgsl` documents the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Posing {
+pub struct PoseBatch {
+    pub first_index: u32,
+    pub instance_count: u32,
+    pub joint_count: u32,
+    pub first_weight_slot: u32,
+    pub source_joint_count: u32,
+}
+
+/// The input of the pose pass for one instance. `pose.wgsl` documents the fields.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct InstancePose {
     pub world_from_model: Rows,
     pub poses: [u32; 4],
     pub blends: [f32; 3],
     pub first_joint: u32,
 }
 
-/// What a vertex shader knows of its instance.
+/// The per-instance vertex attributes.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Instance {
@@ -150,24 +177,30 @@ impl Vertex {
 
 impl From<&model::Vertex> for Vertex {
     fn from(vertex: &model::Vertex) -> Self {
-        // Joints are in the world, so weights that missed 1 would drag a vertex toward the origin.
+        // The quantised weights must sum to exactly 1. Joints are in world space, so any shortfall
+        // would drag the vertex toward the origin. The heaviest weight absorbs the rounding error.
         let [_, lesser @ ..] = vertex.weights.map(|weight| (weight * 255.0).round() as u8);
         let heaviest = lesser.into_iter().fold(u8::MAX, u8::saturating_sub);
+
         Self {
             position: vertex.position.into(),
             normal: vertex
                 .normal
                 .extend(0.0)
                 .to_array()
-                .map(|part| (part * f32::from(i16::MAX)) as i16),
+                .map(|component| (component * f32::from(i16::MAX)) as i16),
             uv: vertex.uv.into(),
-            color: vertex.color.to_array().map(|part| (part * f32::from(u16::MAX)).round() as u16),
+            color: vertex
+                .color
+                .to_array()
+                .map(|component| (component * f32::from(u16::MAX)).round() as u16),
             joints: vertex.joints,
             weights: [heaviest, lesser[0], lesser[1], lesser[2]],
         }
     }
 }
 
+/// The push constants of the mesh shaders.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Material {
@@ -183,9 +216,17 @@ pub struct Material {
 
 impl From<&model::Material> for Material {
     fn from(material: &model::Material) -> Self {
-        let flags =
+        // The bits are in the order of the flag constants in `mesh.wgsl`.
+        let has_map = material.maps().map(|map| map.is_some());
+        let options =
             [material.unlit, material.takes_tint, material.alpha == Alpha::Blend, material.faceted];
-        let flags = material.maps().map(|map| map.is_some()).into_iter().chain(flags);
+        let mut flags = 0;
+        for (bit, is_set) in has_map.into_iter().chain(options).enumerate() {
+            if is_set {
+                flags |= 1 << bit;
+            }
+        }
+
         let cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
         Self {
             color: material.color.into(),
@@ -193,23 +234,23 @@ impl From<&model::Material> for Material {
             metallic: material.metallic,
             roughness: material.roughness,
             world_tiling: material.world_tile.map_or(0.0, f32::recip),
-            flags: (0..).zip(flags).map(|(bit, on)| u32::from(on) << bit).sum(),
+            flags,
             normal_scale: material.normal_scale,
             occlusion_strength: material.occlusion_strength,
         }
     }
 }
 
-/// From both sets of UVs to a place in one image.
+/// An affine transform from both UV sets, as one 4-vector, to a position in one map.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Placement {
+pub struct UvTransform {
     u: [f32; 4],
     v: [f32; 4],
     offset: [f32; 4],
 }
 
-impl From<model::Map> for Placement {
+impl From<model::Map> for UvTransform {
     fn from(map: model::Map) -> Self {
         let [u, v] = [0, 1].map(|row| {
             let [a, b] = map.image_from_uv.matrix2.row(row).into();
@@ -219,29 +260,30 @@ impl From<model::Map> for Placement {
     }
 }
 
-/// What few vertices have.
+/// The vertex attributes that few meshes have.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Extra {
+pub struct ExtraAttributes {
     second_uv: [f32; 2],
     tangent: [i16; 4],
 }
 
-impl Extra {
+impl ExtraAttributes {
     pub fn new(second_uv: Vec2, tangent: Vec4) -> Self {
         Self {
             second_uv: second_uv.into(),
-            tangent: tangent.to_array().map(|it| (it * f32::from(i16::MAX)) as i16),
+            tangent: tangent.to_array().map(|component| (component * f32::from(i16::MAX)) as i16),
         }
     }
 }
 
-/// Which part of a masked material casts a shadow.
+/// The push constants for casting the shadow of an alpha-masked material: the two rows of the
+/// colour map's UV transform, each followed by the alpha cutoff.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Cutout([[f32; 4]; 2]);
+pub struct AlphaMask([[f32; 4]; 2]);
 
-impl Cutout {
+impl AlphaMask {
     pub fn new(model::Map { image_from_uv, .. }: model::Map, cutoff: f32) -> Self {
         Self([0, 1].map(|row| {
             image_from_uv
@@ -254,11 +296,12 @@ impl Cutout {
     }
 }
 
-/// Morph weights are blended with the joints, so many in the place of one.
-pub const WEIGHTS_A_JOINT: usize = 12;
+/// Morph weights are stored and blended along with the joints. This many fit in one joint's slot.
+pub const WEIGHTS_PER_JOINT: usize = 12;
 
+/// Packs morph weights into one joint's slot, padded with zeros.
 pub fn weight_rows(weights: &[f32]) -> Rows {
-    let weight = |at: usize| weights.get(at).copied().unwrap_or(0.0);
+    let weight = |index: usize| weights.get(index).copied().unwrap_or(0.0);
     std::array::from_fn(|row| std::array::from_fn(|column| weight(row * 4 + column)))
 }
 
@@ -266,16 +309,16 @@ pub fn weight_rows(weights: &[f32]) -> Rows {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Morph {
     position: [f32; 3],
-    weight: u32,
+    weight_index: u32,
     normal: [f32; 4],
 }
 
 impl Morph {
-    /// The weights follow so many `joints`.
-    pub fn new(morph: &model::Morph, joints: usize) -> Self {
+    /// `joint_count` is the number of joints that precede the morph weights in an instance's slots.
+    pub fn new(morph: &model::Morph, joint_count: usize) -> Self {
         Self {
             position: morph.position.into(),
-            weight: (joints * WEIGHTS_A_JOINT) as u32 + morph.weight,
+            weight_index: (joint_count * WEIGHTS_PER_JOINT) as u32 + morph.weight,
             normal: morph.normal.extend(0.0).into(),
         }
     }

@@ -1,13 +1,19 @@
 //! Draws a list of instances into one or two views, in one multiview pass.
 //!
-//! A frame is planned with no GPU: what is seen, what casts a shadow, and in how much detail. Then
-//! come a compute pass that poses every joint, a top-down pass for grounding shadows, in a level a
-//! pass from the sun, and the colour pass.
-//! The number of draw calls depends on the models in use and not on their instances.
+//! Each frame is first planned on the CPU: the [`Planner`] decides which instances are visible,
+//! which cast shadows, and at what level of detail. The [`Renderer`] then records these passes:
+//!
+//! 1. A compute pass poses every joint.
+//! 2. A top-down pass draws the grounding shadows, which fall straight down from objects.
+//! 3. In a scene with a level, a pass draws the sun's shadow map.
+//! 4. The colour pass draws the views.
+//!
+//! The number of draw calls depends on the number of models in use, not on their instances.
 #![warn(missing_docs)]
 
 mod assets;
 mod batch;
+mod cascades;
 mod cull;
 mod draw_list;
 mod frame;
@@ -46,7 +52,7 @@ pub use statistics::pipeline_statistics;
 pub use targets::DEPTH_FORMAT;
 pub use view::{Fov, NEAR, View};
 
-/// The atlas's width and height, in texels.
+/// The width and height of the glyph atlas, in texels.
 pub const ATLAS_SIZE: [u32; 2] = [2048, 4096];
-/// The side of the squares in which the atlas is written, in texels.
+/// The atlas is written in square blocks that are this many texels wide.
 pub const ATLAS_BLOCK: u32 = onigokko_gpu::COVERAGE_BLOCK;

@@ -1,86 +1,117 @@
-//! Sorts a frame's lights into a grid around the head, so that a pixel looks only at those near it.
-//! Cells grow with the distance from the head, and the outermost have no end. lights.wgsl mirrors this.
+//! Bins a frame's lights into a horizontal grid around the head, so that each fragment is shaded
+//! only by nearby lights.
+//!
+//! Cells grow with their distance from the head, and the outermost cells are unbounded. The grid
+//! must match `lights.wgsl`.
 
-use glam::{UVec2, Vec2, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::cull::{Frustums, Sphere};
+use crate::cull::{Culler, Sphere};
 use crate::{Cone, Light};
 
-pub(crate) const MOST_LIGHTS: usize = 1024;
-const MOST_IN_A_CELL: u32 = 64;
-const SIDE: u32 = 32;
-const CELLS: usize = (SIDE * SIDE) as usize;
-pub(crate) const MOST_PICKS: usize = CELLS + 1 + CELLS * MOST_IN_A_CELL as usize;
+pub(crate) const MAX_LIGHTS: usize = 1024;
+const MAX_LIGHTS_PER_CELL: u32 = 64;
+/// The grid's width in cells.
+const GRID_SIZE: u32 = 32;
+const CELLS: usize = (GRID_SIZE * GRID_SIZE) as usize;
+/// The greatest length of [`LightGrid::indices`].
+pub(crate) const MAX_LIGHT_INDICES: usize = CELLS + 1 + CELLS * MAX_LIGHTS_PER_CELL as usize;
 
-/// A light as the shaders read it.
+/// A light in the layout of `Light` in `lights.wgsl`.
 pub(crate) type PackedLight = [[f32; 4]; 3];
 
 #[derive(Default)]
 pub(crate) struct LightGrid {
+    /// The lights in view, nearest first.
     pub lights: Vec<PackedLight>,
-    /// Where each cell's list starts in this same array, and then the lists. Empty with no lights.
-    pub picks: Vec<u32>,
+    /// Starts with the offset of each cell's list within this same array, and the end of the last
+    /// list. The lists of indices into `lights` follow. It is empty if there are no lights.
+    pub indices: Vec<u32>,
+    /// `lights`, before packing.
     in_view: Vec<Light>,
 }
 
 impl LightGrid {
-    pub fn fill(&mut self, lights: &[Light], frustums: &Frustums) {
-        let is_in_view =
-            |it: &&Light| frustums.sees(Sphere { centre: it.position, radius: it.range }).is_some();
-        // Room for all, so that turning the head allocates nothing.
+    pub fn fill(&mut self, lights: &[Light], culler: &Culler) {
+        self.select_nearest_in_view(lights, culler);
+        self.bin_into_cells(culler.head);
+    }
+
+    fn select_nearest_in_view(&mut self, lights: &[Light], culler: &Culler) {
+        let is_in_view = |light: &&Light| {
+            culler.visible_error(Sphere { centre: light.position, radius: light.range }).is_some()
+        };
+        // Reserve capacity for every light, so that turning the head does not allocate.
         self.in_view.clear();
         self.in_view.reserve(lights.len());
         self.in_view.extend(lights.iter().filter(is_in_view));
         self.in_view
-            .sort_unstable_by_key(|it| it.position.distance_squared(frustums.head).to_bits());
-        self.in_view.truncate(MOST_LIGHTS);
+            .sort_unstable_by_key(|light| light.position.distance_squared(culler.head).to_bits());
+        self.in_view.truncate(MAX_LIGHTS);
+
         self.lights.clear();
         self.lights.reserve(lights.len());
-        self.lights.extend(self.in_view.iter().map(packed));
+        self.lights.extend(self.in_view.iter().map(pack_light));
+    }
 
-        self.picks.clear();
-        self.picks.reserve(MOST_PICKS);
+    /// Fills `indices` with a counting sort. A cell with too many lights keeps those that are
+    /// nearest to the head.
+    fn bin_into_cells(&mut self, head: Vec3) {
+        self.indices.clear();
+        self.indices.reserve(MAX_LIGHT_INDICES);
         if self.lights.is_empty() {
             return;
         }
 
-        let cells = |light: &Light| {
-            let [low, high] = [-light.range, light.range]
-                .map(|it| cell((light.position - frustums.head).xz() + it));
-            (low.y..=high.y)
-                .flat_map(move |z| (low.x..=high.x).map(move |x| (z * SIDE + x) as usize))
-        };
-        let mut room = [0; CELLS];
-        self.in_view
-            .iter()
-            .flat_map(cells)
-            .for_each(|cell| room[cell] = MOST_IN_A_CELL.min(room[cell] + 1));
-        self.picks.push(CELLS as u32 + 1);
-        (0..CELLS).for_each(|cell| self.picks.push(self.picks[cell] + room[cell]));
-        self.picks.resize(self.picks[CELLS] as usize, 0);
-        for (number, light) in (0..).zip(&self.in_view) {
-            for cell in cells(light) {
-                if room[cell] > 0 {
-                    let slot = self.picks[cell + 1] - room[cell];
-                    (self.picks[slot as usize], room[cell]) = (number, room[cell] - 1);
+        let mut free_slots = [0; CELLS];
+        for light in &self.in_view {
+            for cell in cells_in_range(light, head) {
+                free_slots[cell] = MAX_LIGHTS_PER_CELL.min(free_slots[cell] + 1);
+            }
+        }
+
+        let mut offset = CELLS as u32 + 1;
+        self.indices.push(offset);
+        for count in &free_slots {
+            offset += count;
+            self.indices.push(offset);
+        }
+        self.indices.resize(offset as usize, 0);
+
+        for (light_index, light) in (0..).zip(&self.in_view) {
+            for cell in cells_in_range(light, head) {
+                if free_slots[cell] > 0 {
+                    let slot = self.indices[cell + 1] - free_slots[cell];
+                    self.indices[slot as usize] = light_index;
+                    free_slots[cell] -= 1;
                 }
             }
         }
     }
 }
 
-fn cell(offset: Vec2) -> UVec2 {
-    (offset.signum() * offset.abs().map(f32::sqrt) * 1.5 + (SIDE / 2) as f32)
-        .as_uvec2()
-        .min(UVec2::splat(SIDE - 1))
+/// The indices of the cells that overlap the square around a light's range.
+fn cells_in_range(light: &Light, head: Vec3) -> impl Iterator<Item = usize> + use<> {
+    let offset = (light.position - head).xz();
+    let min = cell_at(offset - light.range);
+    let max = cell_at(offset + light.range);
+    (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| (z * GRID_SIZE + x) as usize))
 }
 
-fn packed(light: &Light) -> PackedLight {
-    let (axis, spread) =
-        light.cone.map_or((glam::Vec3::ZERO, 1.0), |Cone { axis, angles: [inner, outer] }| {
+/// The coordinates of the cell at a horizontal offset from the head, in metres.
+fn cell_at(offset: Vec2) -> UVec2 {
+    let from_centre = offset.signum() * offset.abs().map(f32::sqrt) * 1.5;
+    (from_centre + (GRID_SIZE / 2) as f32).as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
+}
+
+fn pack_light(light: &Light) -> PackedLight {
+    let (cone_axis, cone_offset) = match light.cone {
+        None => (Vec3::ZERO, 1.0),
+        Some(Cone { axis, angles: [inner, outer] }) => {
             let sharpness = (inner.cos() - outer.cos()).max(0.001).recip();
             (axis * sharpness, -outer.cos() * sharpness)
-        });
-    [light.position.extend(light.range), light.color.extend(spread), axis.extend(0.0)]
+        }
+    };
+    [light.position.extend(light.range), light.color.extend(cone_offset), cone_axis.extend(0.0)]
         .map(Into::into)
 }

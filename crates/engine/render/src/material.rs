@@ -7,31 +7,36 @@ use onigokko_gpu::vk::{BufferUsageFlags as Usage, SamplerAddressMode as Address}
 use onigokko_gpu::{BindGroup, Binding, Buffer, Error, Gpu, Image, Result, Sampler, View};
 use onigokko_model::{Alpha, Map, Material, Model, Sampling, Wrap};
 
-use crate::layout::Placement;
-use crate::pipelines::{Detail, Layouts};
+use crate::layout::UvTransform;
+use crate::pipelines::{Layouts, ShaderVariant};
 
-/// Where a blended map has this much alpha, it hides what is behind it.
+/// Texels of a blended map with at least this much alpha are drawn as opaque.
 const SOLID_ALPHA: f32 = 0.98;
 
-pub(crate) struct Maps<'a> {
+/// Uploads a model's textures, and makes the bind groups of its materials.
+pub(crate) struct MaterialBinder<'a> {
     gpu: &'a Gpu,
     layouts: &'a Layouts,
     textures: Vec<View>,
     samplers: HashMap<Sampling, Sampler>,
 }
 
-/// The least shader that can draw it.
-pub(crate) fn detail(material: &Material) -> Detail {
+/// Returns the simplest shader that can draw a material.
+pub(crate) fn shader_variant(material: &Material) -> ShaderVariant {
     let [color, others @ ..] = material.maps();
-    let lies_plainly = |map: Map| !map.reads_second_uvs && map.image_from_uv == Affine2::IDENTITY;
-    match color.is_none_or(lies_plainly) && others.iter().all(Option::is_none) {
-        true => Detail::Plain,
-        false => Detail::Rich,
+    let has_plain_uvs = |map: Map| !map.reads_second_uvs && map.image_from_uv == Affine2::IDENTITY;
+    if color.is_none_or(has_plain_uvs) && others.iter().all(Option::is_none) {
+        ShaderVariant::Plain
+    } else {
+        ShaderVariant::Rich
     }
 }
 
-/// What a material is drawn as. Blended triangles are not sorted, and exporters blend a whole body
-/// for the sake of its eyelashes; so what is solid in a blended map is drawn first, with depth.
+/// Returns the one or two materials that are drawn for `material`, in order.
+///
+/// Blended triangles are not sorted, and exporters often mark a whole body as blended for the sake
+/// of its eyelashes. The opaque texels of a blended map are therefore drawn first, as a masked
+/// layer that writes depth.
 pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + use<> {
     let is_partly_solid = material.alpha == Alpha::Blend
         && material.color_map.is_some()
@@ -41,7 +46,7 @@ pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + us
     solid.into_iter().chain([material.clone()])
 }
 
-impl<'a> Maps<'a> {
+impl<'a> MaterialBinder<'a> {
     pub fn new(gpu: &'a Gpu, layouts: &'a Layouts, model: &Model) -> Result<Self> {
         let upload = |image: &onigokko_model::Image| {
             if image.size.iter().any(|&side| side > gpu.largest_image()) {
@@ -54,30 +59,32 @@ impl<'a> Maps<'a> {
         Ok(Self { gpu, layouts, textures, samplers })
     }
 
-    pub fn bind(&mut self, material: &Material, detail: Detail) -> Result<BindGroup> {
+    pub fn bind(&mut self, material: &Material, variant: ShaderVariant) -> Result<BindGroup> {
         let maps = material.maps();
         for Map { sampling, .. } in maps.into_iter().flatten() {
             if let Entry::Vacant(slot) = self.samplers.entry(sampling) {
                 slot.insert(Sampler::wrapping(
                     self.gpu,
-                    sampling.wrap.map(address),
+                    sampling.wrap.map(address_mode),
                     sampling.blocky,
                 )?);
             }
         }
+
         let pairs = maps.map(|map| match map {
             Some(map) => (&self.textures[map.image], &self.samplers[&map.sampling]),
             None => (&self.layouts.white, &self.layouts.texture_sampler),
         });
         let pairs =
             pairs.map(|(view, sampler)| [Binding::Texture(view), Binding::Sampler(sampler)]);
-        match detail {
-            Detail::Plain => self.layouts.one_texture.bind(&pairs[0]),
-            Detail::Rich => {
-                let placements = maps.map(|map| Placement::from(map.unwrap_or(Map::new(0))));
+
+        match variant {
+            ShaderVariant::Plain => self.layouts.one_texture.bind(&pairs[0]),
+            ShaderVariant::Rich => {
+                let uv_transforms = maps.map(|map| UvTransform::from(map.unwrap_or(Map::new(0))));
                 let mut buffer =
-                    Buffer::writable(self.gpu, size_of_val(&placements), Usage::UNIFORM_BUFFER)?;
-                buffer.write(&placements);
+                    Buffer::writable(self.gpu, size_of_val(&uv_transforms), Usage::UNIFORM_BUFFER)?;
+                buffer.write(&uv_transforms);
                 self.layouts
                     .maps
                     .bind(&[&[Binding::Uniform(&buffer)], pairs.as_flattened()].concat())
@@ -86,7 +93,7 @@ impl<'a> Maps<'a> {
     }
 }
 
-fn address(wrap: Wrap) -> Address {
+fn address_mode(wrap: Wrap) -> Address {
     match wrap {
         Wrap::Repeat => Address::REPEAT,
         Wrap::Mirror => Address::MIRRORED_REPEAT,

@@ -1,75 +1,67 @@
-//! A model on the GPU.
+//! A model's buffers and bind groups on the GPU.
 
 use onigokko_gpu::vk::BufferUsageFlags as Usage;
 use onigokko_gpu::{BindGroup, Binding, Buffer, Gpu, Result};
-use onigokko_model::{Alpha, Mesh, Model};
+use onigokko_model::{Alpha, Material, Mesh, Model};
 
 use crate::layout;
-use crate::material::{Maps, detail, layers};
+use crate::material::{MaterialBinder, layers, shader_variant};
 use crate::model_data::Baked;
-use crate::pipelines::{Coverage, Detail, Layouts, MeshStyle};
+use crate::pipelines::{AlphaMode, Layouts, MeshStyle, ShaderVariant};
 
 pub(crate) struct GpuModel {
     pub vertices: Buffer,
     pub indices: Buffer,
     pub parts: Vec<GpuPart>,
-    /// Morphs, second UVs and tangents, where a part is [`Detail::Rich`].
+    /// Binds the morph targets, second UVs and tangents, if any part is [`ShaderVariant::Rich`].
     pub extras: Option<BindGroup>,
     pub has_morphs: bool,
+    /// Binds the baked clips as the source of the pose pass.
     pub baked: BindGroup,
 }
 
+/// One material layer of one part of a mesh.
 pub(crate) struct GpuPart {
-    /// Into the parts of each level.
+    /// The index of the part in each level of detail.
     pub index: usize,
     pub style: MeshStyle,
     pub material: layout::Material,
     pub maps: BindGroup,
-    /// The holes in its shadow, and its colour map alone.
-    pub cutout: Option<(layout::Cutout, BindGroup)>,
-    /// Glass and a painted sky let the sun in.
-    pub stops_the_sun: bool,
+    /// Set if the part's shadow has holes.
+    pub cutout: Option<Cutout>,
+    /// False for blended and unlit materials, so that glass and a painted sky let the sun in.
+    pub blocks_sun: bool,
+}
+
+/// The data for casting the shadow of an alpha-masked material.
+pub(crate) struct Cutout {
+    pub alpha_mask: layout::AlphaMask,
+    pub color_map: BindGroup,
 }
 
 impl GpuModel {
     pub fn new(gpu: &Gpu, layouts: &Layouts, model: &Model, baked: &Baked) -> Result<Self> {
-        let (mesh, first_weights) = (&*model.mesh, model.skeleton.joint_count());
-        let (mut maps, mut parts) = (Maps::new(gpu, layouts, model)?, Vec::new());
+        let mesh = &*model.mesh;
+        let joint_count = model.skeleton.joint_count();
         let has_morphs = !mesh.morphs.is_empty();
+
+        let mut binder = MaterialBinder::new(gpu, layouts, model)?;
+        let mut parts = Vec::new();
         for (index, part) in mesh.parts.iter().enumerate() {
-            let detail = if has_morphs { Detail::Rich } else { detail(&part.material) };
+            let variant =
+                if has_morphs { ShaderVariant::Rich } else { shader_variant(&part.material) };
             for material in layers(&part.material) {
-                let cover = match material.alpha {
-                    Alpha::Opaque => Coverage::Opaque,
-                    Alpha::Mask(_) => Coverage::Masked,
-                    Alpha::Blend => Coverage::Blended,
-                };
-                let cutout = match (material.alpha, material.color_map) {
-                    (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
-                        Some((
-                            layout::Cutout::new(map, cutoff / material.color.w),
-                            maps.bind(&material, Detail::Plain)?,
-                        ))
-                    }
-                    _ => None,
-                };
-                parts.push(GpuPart {
-                    cutout,
-                    stops_the_sun: cover != Coverage::Blended && !material.unlit,
-                    index,
-                    style: MeshStyle { detail, cover, double_sided: material.double_sided },
-                    material: (&material).into(),
-                    maps: maps.bind(&material, detail)?,
-                });
+                parts.push(GpuPart::new(&mut binder, index, &material, variant, has_morphs)?);
             }
         }
-        let is_rich = parts.iter().any(|part| part.style.detail == Detail::Rich);
+
+        let is_rich = parts.iter().any(|part| part.style.variant == ShaderVariant::Rich);
         let vertices: Vec<_> = mesh.vertices.iter().map(layout::Vertex::from).collect();
         let joints = Buffer::with_data(gpu, &baked.joints, Usage::STORAGE_BUFFER)?;
         Ok(Self {
             vertices: Buffer::with_data(gpu, &vertices, Usage::VERTEX_BUFFER)?,
             indices: Buffer::with_data(gpu, &baked.indices, Usage::INDEX_BUFFER)?,
-            extras: is_rich.then(|| extras(gpu, layouts, mesh, first_weights)).transpose()?,
+            extras: is_rich.then(|| upload_extras(gpu, layouts, mesh, joint_count)).transpose()?,
             has_morphs,
             parts,
             baked: layouts.stored_joints.bind(&[Binding::Storage(&joints)])?,
@@ -77,21 +69,64 @@ impl GpuModel {
     }
 }
 
-fn extras(gpu: &Gpu, layouts: &Layouts, mesh: &Mesh, joints: usize) -> Result<BindGroup> {
-    let last = if mesh.morphs.is_empty() { 0 } else { mesh.vertices.len() as u32 };
-    let start = |vertex| mesh.morphs.partition_point(|morph| morph.vertex < vertex) as u32;
-    let starts: Vec<_> = (0..=last).map(start).collect();
-    let mut morphs: Vec<_> = mesh.morphs.iter().map(|it| layout::Morph::new(it, joints)).collect();
-    let extra = |at| {
-        layout::Extra::new(
-            mesh.second_uvs.get(at).copied().unwrap_or_default(),
-            mesh.tangents.get(at).copied().unwrap_or_default(),
+impl GpuPart {
+    fn new(
+        binder: &mut MaterialBinder<'_>,
+        index: usize,
+        material: &Material,
+        variant: ShaderVariant,
+        has_morphs: bool,
+    ) -> Result<Self> {
+        let alpha_mode = match material.alpha {
+            Alpha::Opaque => AlphaMode::Opaque,
+            Alpha::Mask(_) => AlphaMode::Masked,
+            Alpha::Blend => AlphaMode::Blended,
+        };
+        let cutout = match (material.alpha, material.color_map) {
+            (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
+                Some(Cutout {
+                    alpha_mask: layout::AlphaMask::new(map, cutoff / material.color.w),
+                    color_map: binder.bind(material, ShaderVariant::Plain)?,
+                })
+            }
+            _ => None,
+        };
+        Ok(Self {
+            cutout,
+            blocks_sun: alpha_mode != AlphaMode::Blended && !material.unlit,
+            index,
+            style: MeshStyle { variant, alpha_mode, double_sided: material.double_sided },
+            material: material.into(),
+            maps: binder.bind(material, variant)?,
+        })
+    }
+}
+
+/// Uploads the morph targets, second UVs and tangents that the rich shader reads. A shader's array
+/// cannot be empty, so each buffer gets at least one element.
+fn upload_extras(
+    gpu: &Gpu,
+    layouts: &Layouts,
+    mesh: &Mesh,
+    joint_count: usize,
+) -> Result<BindGroup> {
+    let morphed_vertices = if mesh.morphs.is_empty() { 0 } else { mesh.vertices.len() as u32 };
+    let first_morph = |vertex| mesh.morphs.partition_point(|morph| morph.vertex < vertex) as u32;
+    let starts: Vec<_> = (0..=morphed_vertices).map(first_morph).collect();
+
+    let mut morphs: Vec<_> =
+        mesh.morphs.iter().map(|morph| layout::Morph::new(morph, joint_count)).collect();
+    morphs.resize(morphs.len().max(1), bytemuck::Zeroable::zeroed());
+
+    let extra_attributes = |vertex| {
+        layout::ExtraAttributes::new(
+            mesh.second_uvs.get(vertex).copied().unwrap_or_default(),
+            mesh.tangents.get(vertex).copied().unwrap_or_default(),
         )
     };
-    // A shader's array cannot be empty.
-    morphs.resize(morphs.len().max(1), bytemuck::Zeroable::zeroed());
-    let extras =
-        Vec::from_iter((0..mesh.second_uvs.len().max(mesh.tangents.len()).max(1)).map(extra));
+    let extra_count = mesh.second_uvs.len().max(mesh.tangents.len()).max(1);
+    let extras: Vec<_> = (0..extra_count).map(extra_attributes).collect();
+
     layouts.extras.bind(&[
         Binding::Storage(&Buffer::with_data(gpu, &starts, Usage::STORAGE_BUFFER)?),
         Binding::Storage(&Buffer::with_data(gpu, &morphs, Usage::STORAGE_BUFFER)?),

@@ -1,4 +1,5 @@
-//! What planning a frame needs to know of a model: its clips baked to joints, its bounds and its levels.
+//! The data that the planner needs for a model: its baked clips, its bounds and its levels of
+//! detail.
 
 use std::ops::Range;
 
@@ -6,17 +7,17 @@ use glam::{Affine3A, Vec3, Vec3A};
 use onigokko_model::{Alpha, Chunk, Level, Lods, Model};
 
 use crate::ClipTime;
-use crate::layout::{Rows, WEIGHTS_A_JOINT, rows, weight_rows};
+use crate::layout::{Rows, WEIGHTS_PER_JOINT, rows, weight_rows};
 use crate::material::layers;
 
-const BAKED_FRAMES_A_SECOND: f32 = 60.0;
-/// A long clip of a large skeleton is baked more coarsely, to stay within 12 MiB.
-const MOST_BAKED_JOINTS_A_CLIP: usize = 1 << 18;
-/// For joints that are posed live, as wheels are, and so in no baked frame.
-const LEEWAY: f32 = 1.1;
+const BAKED_FRAMES_PER_SECOND: f32 = 60.0;
+/// A long clip on a large skeleton is baked at a lower frame rate, to stay within 12 MiB.
+const MAX_BAKED_JOINTS_PER_CLIP: usize = 1 << 18;
+/// Scales a model's bounds to allow for live joints, such as wheels, which no baked frame shows.
+const BOUNDS_PADDING: f32 = 1.1;
 
-/// A model with its clips baked and its levels made. That is the slow part of adding one, and it needs
-/// no GPU, so any thread can do it.
+/// A model whose clips are baked and whose levels of detail are built. This is the slow part of
+/// adding a model. It needs no GPU, so it can run on any thread.
 pub struct Prepared {
     pub(crate) model: Model,
     pub(crate) model_data: ModelData,
@@ -24,27 +25,32 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// `clips` are those that instances of it will play.
+    /// Prepares a model. `clips` lists the indices of the clips that its instances will play.
     pub fn new(model: Model, clips: &[usize]) -> Self {
         let (model_data, baked) = ModelData::new(&model, clips, Lods::new(&model));
         Self { model, model_data, baked }
     }
 
-    /// For a level: it stands at rest, and has its chunks culled one by one. `None` if all its nodes
-    /// are marked as not drawn.
+    /// Prepares a level, which stays in its rest pose and is culled chunk by chunk. Returns `None`
+    /// if all its nodes are marked as not drawn.
     pub fn level(model: &Model) -> Option<Self> {
-        let (model, chunks) = Some(model.chunked()).filter(|it| !it.1.is_empty())?;
+        let (model, chunks) = model.chunked();
+        if chunks.is_empty() {
+            return None;
+        }
         let (model_data, baked) = ModelData::new(&model, &[], Lods::whole(&model.mesh));
         Some(Self { model, model_data: ModelData { chunks, ..model_data }, baked })
     }
 
-    /// How far from the origin any part of it gets, in any pose, once it is transformed.
+    /// An upper bound on the distance from the origin to any point of the transformed model, in any
+    /// pose.
     pub fn reach(&self, transform: Affine3A) -> f32 {
-        let ModelData { centre, half, .. } = self.model_data;
-        transform.transform_point3(centre).length() + (transform.matrix3.abs() * half).length()
+        let ModelData { centre, half_extent, .. } = self.model_data;
+        transform.transform_point3(centre).length()
+            + (transform.matrix3.abs() * half_extent).length()
     }
 
-    /// What it was prepared from.
+    /// The model that was prepared.
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -52,26 +58,28 @@ impl Prepared {
 
 #[derive(Clone)]
 pub(crate) struct ModelData {
-    /// Of an instance, with the rows from `first_weights` on that hold its morph weights.
+    /// The number of joint slots per instance, including the slots that hold morph weights.
     pub joint_count: u32,
-    pub first_weights: u32,
-    /// A box that holds it in every pose.
+    /// The first slot that holds morph weights instead of a joint.
+    pub first_weight_slot: u32,
+    /// The centre of a box that contains the model in every pose.
     pub centre: Vec3,
-    pub half: Vec3,
-    pub levels: Vec<Level>,
-    /// Only a level has any.
+    pub half_extent: Vec3,
+    pub lods: Vec<Level>,
+    /// The separately culled pieces of a level. It is empty for other models.
     pub chunks: Vec<Chunk>,
-    /// How many draws each level takes.
+    /// The number of material layers, and so of draw calls for each level of detail.
     pub layers: u32,
     pub has_blending: bool,
-    /// The frames of each clip. One that was not baked has the rest pose alone.
+    /// The range of baked frames for each clip. A clip that was not baked has only the rest pose.
     clips: Vec<Range<u32>>,
 }
 
-/// What goes to the GPU beside the model's own vertices and images.
+/// The data that is uploaded to the GPU along with the model's vertices and images.
 pub(crate) struct Baked {
     /// The rest pose, then each frame of each baked clip.
     pub joints: Vec<Rows>,
+    /// The indices of every level of detail.
     pub indices: Vec<u32>,
 }
 
@@ -79,31 +87,33 @@ impl ModelData {
     fn new(
         model: &Model,
         clips_to_bake: &[usize],
-        Lods { indices, levels }: Lods,
+        Lods { indices, levels: lods }: Lods,
     ) -> (Self, Baked) {
         let mut baker = ClipBaker::new(model);
         baker.bake(None);
         let joint_count = baker.joints.len();
+
         let mut clips = vec![0..1; model.clips.len()];
         for &clip in clips_to_bake {
-            let (first, seconds) =
-                ((baker.joints.len() / joint_count) as u32, model.clips[clip].seconds);
-            let steps = ((seconds * BAKED_FRAMES_A_SECOND).ceil() as usize)
-                .min(MOST_BAKED_JOINTS_A_CLIP / model.cost_of_posing(clip))
+            let first_frame = (baker.joints.len() / joint_count) as u32;
+            let seconds = model.clips[clip].seconds;
+            let steps = ((seconds * BAKED_FRAMES_PER_SECOND).ceil() as usize)
+                .min(MAX_BAKED_JOINTS_PER_CLIP / model.cost_of_posing(clip))
                 .max(1);
-            (0..=steps)
-                .for_each(|step| baker.bake(Some((clip, seconds * step as f32 / steps as f32))));
-            clips[clip] = first..first + steps as u32 + 1;
+            for step in 0..=steps {
+                baker.bake(Some((clip, seconds * step as f32 / steps as f32)));
+            }
+            clips[clip] = first_frame..first_frame + steps as u32 + 1;
         }
 
         let [min, max] = baker.bounds;
         let materials = || model.mesh.parts.iter().map(|part| &part.material);
         let model_data = Self {
             joint_count: joint_count as u32,
-            first_weights: model.skeleton.joint_count() as u32,
+            first_weight_slot: model.skeleton.joint_count() as u32,
             centre: min.midpoint(max).into(),
-            half: ((max - min) / 2.0 * LEEWAY).into(),
-            levels,
+            half_extent: ((max - min) / 2.0 * BOUNDS_PADDING).into(),
+            lods,
             chunks: Vec::new(),
             layers: materials().flat_map(layers).count() as u32,
             has_blending: materials().any(|material| material.alpha == Alpha::Blend),
@@ -112,73 +122,88 @@ impl ModelData {
         (model_data, Baked { joints: baker.joints, indices })
     }
 
-    /// The coarsest level that strays by no more than `error`, in the model's units.
-    pub fn level_within(&self, error: f32) -> u8 {
-        self.levels[1..].iter().take_while(|level| level.error <= error).count() as u8
+    /// Returns the coarsest level of detail whose error is at most `error`, in model units.
+    pub fn coarsest_lod_within(&self, error: f32) -> u8 {
+        self.lods[1..].iter().take_while(|lod| lod.error <= error).count() as u8
     }
 
-    /// The first joint of the two baked frames around a time, and how far it is between them.
-    pub fn frames(&self, time: Option<ClipTime>) -> ([u32; 2], f32) {
-        let Some((frames, phase)) =
-            time.and_then(|time| Some((self.clips.get(time.clip)?, time.phase)))
-        else {
-            return ([0, 0], 0.0);
-        };
-        let place = phase.clamp(0.0, 1.0) * (frames.len() - 1) as f32;
-        let before = frames.start + place as u32;
-        (
-            [before, (before + 1).min(frames.end - 1)].map(|frame| frame * self.joint_count),
-            place - (place as u32) as f32,
-        )
+    /// Returns the index of the first joint of the baked frames before and after `time`, and the
+    /// blend factor between them. `None` gives the rest pose.
+    pub fn frames_around(&self, time: Option<ClipTime>) -> ([u32; 2], f32) {
+        const REST_POSE: ([u32; 2], f32) = ([0, 0], 0.0);
+        let Some(time) = time else { return REST_POSE };
+        let Some(frames) = self.clips.get(time.clip) else { return REST_POSE };
+
+        let position = time.phase.clamp(0.0, 1.0) * (frames.len() - 1) as f32;
+        let whole_frames = position as u32;
+        let before = frames.start + whole_frames;
+        let after = (before + 1).min(frames.end - 1);
+        ([before * self.joint_count, after * self.joint_count], position - whole_frames as f32)
     }
 }
 
 struct ClipBaker<'a> {
     model: &'a Model,
-    /// For each joint, a box around the vertices that it moves. A posed vertex is a blend of points in
-    /// these, so their corners bound it, and a frame need not look at each vertex.
-    reaches: Vec<[Vec3A; 2]>,
-    /// For each morph weight, the farthest that it moves a vertex.
-    swells: Vec<f32>,
+    /// For each joint, the box around the vertices that it moves. A skinned vertex is a blend of
+    /// points in these boxes, so a frame's bounds can be found without skinning every vertex.
+    joint_bounds: Vec<[Vec3A; 2]>,
+    /// For each morph target, the farthest that it moves any vertex.
+    max_displacements: Vec<f32>,
     joints: Vec<Rows>,
     bounds: [Vec3A; 2],
 }
 
-const NOTHING: [Vec3A; 2] = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
+const EMPTY_BOUNDS: [Vec3A; 2] = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
 
 impl<'a> ClipBaker<'a> {
     fn new(model: &'a Model) -> Self {
-        let mut reaches = vec![NOTHING; model.skeleton.joint_count()];
+        let mut joint_bounds = vec![EMPTY_BOUNDS; model.skeleton.joint_count()];
         for vertex in &model.mesh.vertices {
-            for (joint, _) in vertex.joints.into_iter().zip(vertex.weights).filter(|it| it.1 > 0.0)
-            {
-                let ([min, max], at) = (&mut reaches[usize::from(joint)], vertex.position.into());
-                (*min, *max) = (min.min(at), max.max(at));
+            let position = Vec3A::from(vertex.position);
+            for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights) {
+                if weight > 0.0 {
+                    let [min, max] = &mut joint_bounds[usize::from(joint)];
+                    *min = min.min(position);
+                    *max = max.max(position);
+                }
             }
         }
-        let mut swells = model.morph_weights(None);
+
+        let mut max_displacements = model.morph_weights(None);
         for morph in &model.mesh.morphs {
-            let swell = &mut swells[morph.weight as usize];
-            *swell = swell.max(morph.position.length());
+            let displacement = &mut max_displacements[morph.weight as usize];
+            *displacement = displacement.max(morph.position.length());
         }
-        Self { model, reaches, swells, joints: Vec::new(), bounds: NOTHING }
+        Self { model, joint_bounds, max_displacements, joints: Vec::new(), bounds: EMPTY_BOUNDS }
     }
 
-    /// Adds one frame: the joints, then the morph weights.
+    /// Appends one frame, which is the joints followed by the morph weights, and grows the bounds
+    /// to contain it. `time` is a clip and a time in seconds, or `None` for the rest pose.
     fn bake(&mut self, time: Option<(usize, f32)>) {
         let Model { skeleton, clips, .. } = self.model;
         let joints = skeleton.pose(time.map(|(clip, seconds)| (&clips[clip], seconds)));
         let weights = self.model.morph_weights(time);
-        let swell: f32 = weights.iter().zip(&self.swells).map(|(a, b)| a.abs() * b).sum();
-        for (&Affine3A { matrix3, translation }, &[min, max]) in joints.iter().zip(&self.reaches) {
-            if min.x <= max.x {
+        let displacement: f32 = weights
+            .iter()
+            .zip(&self.max_displacements)
+            .map(|(weight, distance)| weight.abs() * distance)
+            .sum();
+
+        for (&Affine3A { matrix3, translation }, &[min, max]) in
+            joints.iter().zip(&self.joint_bounds)
+        {
+            let moves_any_vertex = min.x <= max.x;
+            if moves_any_vertex {
                 let centre = matrix3 * min.midpoint(max) + translation;
-                let half = matrix3.abs() * ((max - min) / 2.0 + swell);
-                self.bounds =
-                    [self.bounds[0].min(centre - half), self.bounds[1].max(centre + half)];
+                let half_extent = matrix3.abs() * ((max - min) / 2.0 + displacement);
+                self.bounds = [
+                    self.bounds[0].min(centre - half_extent),
+                    self.bounds[1].max(centre + half_extent),
+                ];
             }
         }
+
         self.joints.extend(joints.into_iter().map(rows));
-        self.joints.extend(weights.chunks(WEIGHTS_A_JOINT).map(weight_rows));
+        self.joints.extend(weights.chunks(WEIGHTS_PER_JOINT).map(weight_rows));
     }
 }

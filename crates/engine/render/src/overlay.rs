@@ -1,21 +1,21 @@
-//! The vertex of unlit triangles: panels, rays and particles.
+//! The vertex format for unlit triangles: panels, rays and particles.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_gpu::vk::Format;
 
-/// What covers an overlay's triangle.
+/// How an overlay triangle is filled.
 #[derive(Debug, Clone, Copy)]
 pub enum Fill {
-    /// Its colour alone.
+    /// The vertex colour alone.
     Solid,
-    /// Covers as much as the atlas's alpha does at this place, in texels.
+    /// The vertex colour, multiplied by the atlas's coverage at this position in texels.
     Atlas(Vec2),
-    /// A soft spot, full at the origin and gone at a distance of 1.
+    /// A soft spot, which fades from full strength at the origin to nothing at a distance of 1.
     Glow(Vec2),
 }
 
-/// A corner of a flat, unlit triangle, such as text has.
+/// A vertex of an unlit triangle, such as those of text and panels.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 pub struct OverlayVertex {
@@ -33,12 +33,12 @@ impl OverlayVertex {
         (Format::R32_UINT, 4),
     ];
 
-    /// A corner, in clip space, of an area that one view's lens hides.
+    /// A vertex, in clip space, of one view's hidden-area mesh. `fill` carries the view's index.
     pub(crate) fn hidden(clip: Vec2, view: u32) -> Self {
         Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
     }
 
-    /// `color` is premultiplied, so with no alpha it adds light.
+    /// `color` has premultiplied alpha, so a colour with zero alpha is additive.
     pub fn new(position: Vec3, color: Vec4, fill: Fill) -> Self {
         let (fill, uv) = match fill {
             Fill::Solid => (0, Vec2::ZERO),

@@ -1,22 +1,30 @@
-//! What each of a frame's passes records.
+//! Records the commands of each pass of a frame.
 
 use std::ops::Range;
 
-use onigokko_gpu::{BindGroup, Buffer, Commands, InPass, Pipeline};
+use onigokko_gpu::{BindGroup, Buffer, Commands, InPass};
 use onigokko_model::Level;
 
 use crate::batch::Batch;
 use crate::frame::FrameBuffers;
-use crate::layout::ROWS_A_JOINT;
+use crate::layout::{PoseBatch, ROWS_PER_JOINT};
 use crate::model::{GpuModel, GpuPart};
 use crate::model_data::ModelData;
-use crate::pipelines::{Coverage, Detail, Pipelines};
+use crate::pipelines::{AlphaMode, CasterPipelines, Pipelines, ShaderVariant};
 use crate::{DrawList, Planner, ScreenFade};
 
-/// The workgroup size of pose.wgsl, and the widest dispatch that every device allows.
-const POSE_THREADS: u32 = 64;
-const WIDEST_DISPATCH: u32 = 65_535;
+/// The workgroup size in `pose.wgsl`.
+const POSE_WORKGROUP_SIZE: u32 = 64;
+/// The most workgroups along one axis that every device allows.
+const MAX_DISPATCH_WIDTH: u32 = 65_535;
 
+/// Triangles that cover the parts of each view that cannot be seen through the lenses.
+pub(crate) struct HiddenAreaMesh {
+    pub vertices: Buffer,
+    pub vertex_count: usize,
+}
+
+/// Everything that the passes of one frame read.
 pub(crate) struct Passes<'a> {
     pub list: &'a DrawList,
     pub plan: &'a Planner,
@@ -24,144 +32,182 @@ pub(crate) struct Passes<'a> {
     pub models: &'a [Option<GpuModel>],
     pub pipelines: &'a Pipelines,
     pub atlas: &'a BindGroup,
-    /// Triangles over what the lenses hide, and how many vertices they have.
-    pub hidden: Option<&'a (Buffer, usize)>,
+    /// `None` if no part of the views is hidden.
+    pub hidden_area: Option<&'a HiddenAreaMesh>,
 }
 
 impl Passes<'_> {
+    /// Computes the world-space joints of every instance.
     pub fn pose(&self, commands: &mut Commands<'_>) {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
-            let ([baked, live], &ModelData { joint_count, first_weights, .. }) =
-                (batch.posed(), batch.model_data);
-            // Live joints come with no morph weights.
-            for (picks, joints, stored) in
-                [(baked, &model.baked, joint_count), (live, &self.frame.live_group, first_weights)]
-            {
-                if picks.is_empty() {
-                    continue;
+            let &ModelData { joint_count, first_weight_slot, .. } = batch.model_data;
+            let mut dispatch = |run: &Range<u32>, source: &BindGroup, source_joint_count| {
+                if run.is_empty() {
+                    return;
                 }
-                let count = picks.len() as u32;
-                let groups = (count * joint_count * ROWS_A_JOINT).div_ceil(POSE_THREADS);
-                commands.bind(pipeline, &[&self.frame.early_group, joints]);
-                commands.push(pipeline, &[picks.start, count, joint_count, first_weights, stored]);
-                commands.dispatch([groups.min(WIDEST_DISPATCH), groups.div_ceil(WIDEST_DISPATCH)]);
-            }
+                let instance_count = run.len() as u32;
+                let constants = PoseBatch {
+                    first_index: run.start,
+                    instance_count,
+                    joint_count,
+                    first_weight_slot,
+                    source_joint_count,
+                };
+                let threads = instance_count * joint_count * ROWS_PER_JOINT;
+                let groups = threads.div_ceil(POSE_WORKGROUP_SIZE);
+
+                commands.bind(pipeline, &[&self.frame.prepass_group, source]);
+                commands.push(pipeline, &constants);
+                commands.dispatch([
+                    groups.min(MAX_DISPATCH_WIDTH),
+                    groups.div_ceil(MAX_DISPATCH_WIDTH),
+                ]);
+            };
+            dispatch(&batch.runs.baked, &model.baked, joint_count);
+            // Live joints have no morph weights.
+            dispatch(&batch.runs.live, &self.frame.live_group, first_weight_slot);
         }
         commands.publish_compute();
     }
 
+    /// Draws the casters of grounding shadows.
     pub fn casters(&self, commands: &mut Commands<'_, InPass>) {
         commands.instances(&self.frame.instances);
-        let (frame, pipelines) = (&self.frame.early_group, self.pipelines);
-        let casting = self.plan.batches().filter(|batch| batch.casting().next().is_some());
-        for (batch, model) in self.with_models(casting) {
-            if model.parts.iter().any(|it| it.cutout.is_some()) {
-                for (level, picks) in batch.casting() {
-                    self.cast(commands, &pipelines.casters, model, level, picks, |_| true);
+        let frame = &self.frame.prepass_group;
+        let pipelines = self.pipelines;
+        let casters = self.plan.batches().filter(|batch| batch.casters().next().is_some());
+        for (batch, model) in self.with_models(casters) {
+            // A model with cutouts is drawn part by part. Any other model takes one call per level
+            // of detail.
+            if model.parts.iter().any(|part| part.cutout.is_some()) {
+                for (lod, instances) in batch.casters() {
+                    self.draw_caster_parts(
+                        commands,
+                        &pipelines.casters,
+                        model,
+                        lod,
+                        instances,
+                        |_| true,
+                    );
                 }
                 continue;
             }
+
             match model.extras.as_ref().filter(|_| model.has_morphs) {
                 Some(extras) => commands.bind(&pipelines.morphed_caster, &[frame, extras]),
-                None => commands.bind(&pipelines.casters[0], &[frame]),
+                None => commands.bind(&pipelines.casters.solid, &[frame]),
             }
             commands.vertices(&model.vertices);
-            for (level, picks) in batch.casting() {
-                commands.draw_indexed(&model.indices, level.indices.clone(), picks);
+            for (lod, instances) in batch.casters() {
+                commands.draw_indexed(&model.indices, lod.indices.clone(), instances);
             }
         }
     }
 
+    /// Draws the casters of the sun's shadow, in full detail.
     pub fn sun_casters(&self, commands: &mut Commands<'_, InPass>) {
         commands.instances(&self.frame.instances);
-        for (batch, model) in
-            self.with_models(self.plan.batches().filter(|it| !it.in_the_sun().is_empty()))
-        {
-            let (pipelines, level) = (&self.pipelines.sun_casters, &batch.model_data.levels[0]);
-            self.cast(commands, pipelines, model, level, batch.in_the_sun(), |it| it.stops_the_sun);
+        let pipelines = &self.pipelines.sun_casters;
+        let batches = self.plan.batches().filter(|batch| !batch.sun_casters().is_empty());
+        for (batch, model) in self.with_models(batches) {
+            let lod = &batch.model_data.lods[0];
+            let instances = batch.sun_casters();
+            self.draw_caster_parts(commands, pipelines, model, lod, instances, |part| {
+                part.blocks_sun
+            });
         }
     }
 
-    /// Draws each part that `casts`, with the pipeline for whole ones or that for ones with holes.
-    fn cast(
+    /// Draws each part that passes `should_draw` into a shadow map, with its alpha mask if it has
+    /// one.
+    fn draw_caster_parts(
         &self,
         commands: &mut Commands<'_, InPass>,
-        [whole, with_holes]: &[Pipeline; 2],
+        pipelines: &CasterPipelines,
         model: &GpuModel,
-        level: &Level,
-        picks: Range<u32>,
-        casts: fn(&&GpuPart) -> bool,
+        lod: &Level,
+        instances: Range<u32>,
+        should_draw: fn(&&GpuPart) -> bool,
     ) {
-        // A part that is partly solid has that layer first, and then the one that blends.
+        // Draw only the first layer of each part. If there are two, that is the opaque one.
         let parts = model.parts.chunk_by(|a, b| a.index == b.index).map(|layers| &layers[0]);
-        for part in parts.filter(casts) {
+        for part in parts.filter(should_draw) {
             match &part.cutout {
-                Some((cutout, map)) => {
-                    commands.bind(with_holes, &[&self.frame.early_group, map]);
-                    commands.push(with_holes, cutout);
+                Some(cutout) => {
+                    commands
+                        .bind(&pipelines.cutout, &[&self.frame.prepass_group, &cutout.color_map]);
+                    commands.push(&pipelines.cutout, &cutout.alpha_mask);
                 }
-                None => commands.bind(whole, &[&self.frame.early_group]),
+                None => commands.bind(&pipelines.solid, &[&self.frame.prepass_group]),
             }
             commands.vertices(&model.vertices);
-            commands.draw_indexed(&model.indices, level.parts[part.index].clone(), picks.clone());
+            commands.draw_indexed(&model.indices, lod.parts[part.index].clone(), instances.clone());
         }
     }
 
+    /// Draws the views.
     pub fn color(&self, commands: &mut Commands<'_, InPass>) {
         commands.instances(&self.frame.instances);
         let Self { list, plan, frame, pipelines, .. } = *self;
-        let backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
+        let draw_backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
             commands.bind(pipeline, &[&frame.group]);
             commands.draw(0..3);
         };
-        let overlay = |commands: &mut Commands<'_, InPass>, pipeline, buffer, count: usize| {
+        let draw_overlay = |commands: &mut Commands<'_, InPass>, pipeline, buffer, count: usize| {
             if count > 0 {
                 commands.bind(pipeline, &[&frame.group, self.atlas]);
                 commands.vertices(buffer);
                 commands.draw(0..count as u32);
             }
         };
-        if let Some((buffer, count)) = self.hidden {
-            overlay(commands, &pipelines.hidden, buffer, *count);
+
+        if let Some(mesh) = self.hidden_area {
+            draw_overlay(commands, &pipelines.hidden, &mesh.vertices, mesh.vertex_count);
         }
-        self.meshes(commands, plan.batches(), false);
-        backdrop(commands, &pipelines.sky);
-        self.meshes(commands, plan.blended.iter().filter_map(|&(_, it)| plan.batch(it)), true);
-        overlay(commands, &pipelines.overlay, &frame.overlays[0], list.overlay.len());
+        self.draw_meshes(commands, plan.batches(), false);
+        draw_backdrop(commands, &pipelines.sky);
+
+        let far_to_near = plan.blended.iter().filter_map(|&(_, model)| plan.batch(model));
+        self.draw_meshes(commands, far_to_near, true);
+        draw_overlay(commands, &pipelines.overlay, &frame.overlay, list.overlay.len());
+
         if list.screen_fade != ScreenFade::default() {
-            backdrop(commands, &pipelines.screen_fade);
+            draw_backdrop(commands, &pipelines.screen_fade);
         }
-        overlay(commands, &pipelines.on_top, &frame.overlays[1], list.on_top.len());
+        draw_overlay(commands, &pipelines.on_top, &frame.on_top, list.on_top.len());
     }
 
-    fn meshes<'b>(
+    /// Draws either the blended parts of the visible instances, or all their other parts.
+    fn draw_meshes<'b>(
         &self,
         commands: &mut Commands<'_, InPass>,
         batches: impl Iterator<Item = Batch<'b>>,
         blended: bool,
     ) {
         let frame = &self.frame.group;
-        for (batch, model) in self.with_models(batches.filter(|it| it.seen().next().is_some())) {
-            for part in
-                model.parts.iter().filter(|it| (it.style.cover == Coverage::Blended) == blended)
-            {
-                let pipeline = self.pipelines.mesh(part.style, self.plan.is_in_a_level());
-                match model.extras.as_ref().filter(|_| part.style.detail == Detail::Rich) {
+        let is_drawn = |part: &&GpuPart| (part.style.alpha_mode == AlphaMode::Blended) == blended;
+        let visible_batches = batches.filter(|batch| batch.visible().next().is_some());
+        for (batch, model) in self.with_models(visible_batches) {
+            for part in model.parts.iter().filter(is_drawn) {
+                let pipeline = self.pipelines.mesh(part.style, self.plan.is_in_level());
+                match model.extras.as_ref().filter(|_| part.style.variant == ShaderVariant::Rich) {
                     Some(extras) => commands.bind(pipeline, &[frame, extras, &part.maps]),
                     None => commands.bind(pipeline, &[frame, &part.maps]),
                 }
                 commands.push(pipeline, &part.material);
                 commands.vertices(&model.vertices);
-                for (level, picks) in batch.seen() {
-                    for indices in batch.seen_of(level, part.index) {
-                        commands.draw_indexed(&model.indices, indices, picks.clone());
+
+                for (lod, instances) in batch.visible() {
+                    for indices in batch.visible_indices(lod, part.index) {
+                        commands.draw_indexed(&model.indices, indices, instances.clone());
                     }
                 }
             }
         }
     }
 
+    /// Pairs each batch with its model's GPU data.
     fn with_models<'b>(
         &self,
         batches: impl Iterator<Item = Batch<'b>>,

@@ -1,13 +1,13 @@
-//! Drawing to memory.
+//! Off-screen rendering, for screenshots and tests.
 
 use onigokko_gpu::vk::{Format, ImageLayout, ImageUsageFlags as Usage};
 use onigokko_gpu::{Error, Gpu, Image, ImageSpec, Result, SampleCounter};
 
 use crate::{DrawList, Output, Renderer, Target, View};
 
-/// A renderer with an image of its own to draw to.
+/// A renderer that draws to its own off-screen image.
 pub struct Picture {
-    /// What draws the picture.
+    /// The renderer, to which models are added.
     pub renderer: Renderer,
     image: Image,
     target: onigokko_gpu::View,
@@ -15,7 +15,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `size` is that of each view.
+    /// Creates an image with `views` layers, each of `size` pixels.
     pub fn new(gpu: &Gpu, size: [u32; 2], views: u32) -> Result<Self> {
         if size.iter().any(|side| !(1..=gpu.largest_image()).contains(side)) {
             return Err(Error::Unsupported("a picture of that size"));
@@ -39,21 +39,27 @@ impl Picture {
         })
     }
 
-    /// Draws, and does not wait.
+    /// Submits a frame without waiting for it.
     pub fn draw(&mut self, list: &DrawList, views: &[View]) -> Result<()> {
         self.renderer.draw(list, views, Target::Image(&self.target)).map(drop)
     }
 
-    /// Draws, waits, and gives how many times the mean pixel was shaded. What the depth test hides is not.
+    /// Draws a frame, waits for it, and returns the average number of times that a pixel was
+    /// shaded. Fragments that fail the depth test are not counted.
     pub fn overdraw(&mut self, list: &DrawList, views: &[View]) -> Result<f64> {
         self.renderer.sample_counter = Some(SampleCounter::new(&self.renderer.gpu)?);
-        let (drawn, counter) = (self.draw(list, views), self.renderer.sample_counter.take());
-        let shaded = drawn.and_then(|()| counter.map_or(Ok(0), |it| it.read()))?;
+        let drawn = self.draw(list, views);
+        // Remove the counter even if the draw failed.
+        let counter = self.renderer.sample_counter.take();
+        drawn?;
+
+        let shaded = counter.map_or(Ok(0), |counter| counter.read())?;
         let samples = self.renderer.pass.spec.samples().as_raw() * views.len() as u32;
         Ok(shaded as f64 / f64::from(self.size[0] * self.size[1]) / f64::from(samples))
     }
 
-    /// Draws, waits, and gives rows of sRGB bytes with straight alpha, the views side by side.
+    /// Draws a frame, waits for it, and returns rows of sRGB bytes with straight alpha. The views
+    /// are side by side.
     pub fn take(&mut self, list: &DrawList, views: &[View]) -> Result<Vec<u8>> {
         self.draw(list, views)?;
         let layers = self.image.read()?;
@@ -62,21 +68,23 @@ impl Picture {
         let rows = (0..height).flat_map(|y| {
             (0..views.len()).map(move |view| &pixels[(view * height + y) * width..][..width])
         });
-        Ok(rows.flatten().flat_map(|&pixel| straighten(pixel)).collect())
+        Ok(rows.flatten().flat_map(|&pixel| unpremultiply(pixel)).collect())
     }
 }
 
-/// Undoes premultiplying, which was done in linear light.
-fn straighten(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+/// Converts an sRGB pixel from premultiplied to straight alpha. The premultiplication was done in
+/// linear space.
+fn unpremultiply(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
     const GAMMA: f32 = 2.2;
     if alpha == u8::MAX {
         return pixel;
     }
-    // A glow adds light and covers nothing, which straight alpha cannot say, so it gets some cover.
+    // A glow is additive and has no alpha. Straight alpha cannot express that, so raise the alpha
+    // enough to carry the colour.
     let brightest = f32::from(r.max(g).max(b)) / 255.0;
     let alpha = (f32::from(alpha) / 255.0).max(brightest.powf(GAMMA)).max(f32::EPSILON);
     let [r, g, b] =
-        [r, g, b].map(|part| (f32::from(part) / alpha.powf(GAMMA.recip())).round() as u8);
+        [r, g, b].map(|channel| (f32::from(channel) / alpha.powf(GAMMA.recip())).round() as u8);
     [r, g, b, (alpha * 255.0).round() as u8]
 }
 
@@ -104,7 +112,7 @@ mod tests {
 
     #[test]
     #[cfg_attr(windows, ignore = "draws")]
-    fn overdraw_counts_each_layer_that_is_shaded_and_none_that_is_hidden() {
+    fn overdraw_counts_each_layer_that_passes_the_depth_test() {
         let mut picture = Picture::new(&Gpu::headless().unwrap(), [32, 32], 2).unwrap();
         let [first, second] = [(); 2].map(|()| picture.renderer.add_model(&square(), &[]).unwrap());
         let down = View {
@@ -144,33 +152,37 @@ mod tests {
         };
         let view =
             View { position: Vec3::Y, rotation: Quat::IDENTITY, fov: Fov::symmetric(1.57, SIZE) };
-        // The sky, far ground, the lifted square, and the ground under its near edge.
-        let mut see = |list: &DrawList| {
+        // Samples four pixels: the sky, the far ground, the raised square, and the ground under
+        // that square's near edge.
+        let mut sample_pixels = |list: &DrawList| {
             let pixels = picture.take(list, &[view]).unwrap();
             [[16, 4], [3, 18], [16, 21], [16, 25]]
                 .map(|[x, y]| pixels.as_chunks::<4>().0[y * 32 + x])
         };
 
-        let plain = see(&list);
+        let plain = sample_pixels(&list);
         assert!(plain.iter().all(|pixel| pixel[3] == 255), "{plain:?}");
         list.instances[1].emission = 0.0;
-        let dimmed = see(&list);
+        let dimmed = sample_pixels(&list);
         assert!(dimmed[1] == plain[1] && dimmed[2][0] + 60 < plain[2][0], "{dimmed:?} {plain:?}");
         list.atmosphere.mist = 1.0;
-        let misty = see(&list);
+        let misty = sample_pixels(&list);
         list.seconds = 10.0;
-        assert!(misty[1][1] > plain[1][1] + 20 && see(&list) != misty, "{misty:?} {plain:?}");
+        assert!(
+            misty[1][1] > plain[1][1] + 20 && sample_pixels(&list) != misty,
+            "{misty:?} {plain:?}"
+        );
         list.passthrough = true;
-        let [sky, ground, square, shadow] = see(&list);
+        let [sky, ground, square, shadow] = sample_pixels(&list);
         assert_eq!([sky, ground, square], [[0; 4], [0; 4], dimmed[2]]);
         assert!(shadow[..3] == [0; 3] && (40..220).contains(&shadow[3]), "{shadow:?}");
     }
 
     #[test]
     fn straight_alpha_keeps_colours_shadows_and_glows() {
-        assert_eq!(straighten([10, 20, 30, 255]), [10, 20, 30, 255]);
-        assert_eq!(straighten([0, 0, 0, 90]), [0, 0, 0, 90]);
-        assert_eq!(straighten([186, 0, 0, 128]), [254, 0, 0, 128]);
-        assert_eq!(straighten([186, 92, 0, 0]), [255, 126, 0, 127]);
+        assert_eq!(unpremultiply([10, 20, 30, 255]), [10, 20, 30, 255]);
+        assert_eq!(unpremultiply([0, 0, 0, 90]), [0, 0, 0, 90]);
+        assert_eq!(unpremultiply([186, 0, 0, 128]), [254, 0, 0, 128]);
+        assert_eq!(unpremultiply([186, 92, 0, 0]), [255, 126, 0, 127]);
     }
 }

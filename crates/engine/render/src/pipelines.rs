@@ -1,4 +1,5 @@
-//! Every layout and pipeline, made at the start or with a model, so that no frame compiles anything.
+//! Every bind group layout and pipeline. They are created at start-up or when a model is added, so
+//! that no frame has to compile a shader.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::CStr;
@@ -11,51 +12,57 @@ use onigokko_gpu::{
 use onigokko_shaders as spirv;
 
 use crate::OverlayVertex;
-use crate::layout::{Cutout, Instance, Vertex};
+use crate::cascades::ShadowBounds;
+use crate::layout::{AlphaMask, Instance, Material, PoseBatch, Vertex};
 
+/// How many of the frame's bindings the pose and shadow passes use.
+pub(crate) const PREPASS_BINDINGS: usize = 4;
+
+/// The bind group layouts, and the defaults for missing textures.
 pub(crate) struct Layouts {
-    /// Frame, how each instance is posed, joints, picks, shadow map and its sampler, lights and their picks,
-    /// the sun's map and the occlusion volume.
+    /// The per-frame bindings, which `Layouts::new` lists.
     pub frame: BindLayout,
-    /// The first four of those, for the passes that run before the shadow map is ready.
-    pub early_frame: BindLayout,
+    /// The first bindings of `frame`, for the passes that run before the shadow maps are ready.
+    pub prepass_frame: BindLayout,
     /// A model's baked joints, or a frame's live ones.
     pub stored_joints: BindLayout,
-    /// Where each vertex's morphs start, the morphs, and the second UVs with the tangents.
+    /// The offset of each vertex's morphs, the morphs, and the second UVs and tangents.
     pub extras: BindLayout,
-    /// How a rich material's maps lie, then each map and its sampler.
+    /// A rich material's UV transforms, and then each map and its sampler.
     pub maps: BindLayout,
     pub one_texture: BindLayout,
     pub texture_sampler: Sampler,
-    /// Stands in for a map that a material lacks.
+    /// A placeholder for the maps that a material lacks.
     pub white: View,
 }
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (storage, image) = (Type::STORAGE_BUFFER, Type::SAMPLED_IMAGE);
+        let storage = Type::STORAGE_BUFFER;
+        let image = Type::SAMPLED_IMAGE;
         let frame = [
-            Type::UNIFORM_BUFFER,
-            storage,
-            storage,
-            storage,
-            image,
-            Type::SAMPLER,
-            Type::UNIFORM_BUFFER,
-            storage,
-            image,
-            image,
+            Type::UNIFORM_BUFFER, // Frame uniforms
+            storage,              // Instance poses
+            storage,              // Posed joints
+            storage,              // Indices of the instances to pose
+            image,                // Grounding shadow map
+            Type::SAMPLER,        // Shadow sampler
+            Type::UNIFORM_BUFFER, // Lights
+            storage,              // Light grid
+            image,                // Sun shadow map
+            image,                // Occlusion volume
         ];
         let maps = [[image, Type::SAMPLER]; 5];
         Ok(Self {
             frame: BindLayout::new(gpu, &frame)?,
-            early_frame: BindLayout::new(gpu, &frame[..4])?,
+            prepass_frame: BindLayout::new(gpu, &frame[..PREPASS_BINDINGS])?,
             stored_joints: BindLayout::new(gpu, &[storage])?,
             extras: BindLayout::new(gpu, &[storage; 3])?,
             maps: BindLayout::new(gpu, &[&[Type::UNIFORM_BUFFER], maps.as_flattened()].concat())?,
             one_texture: BindLayout::new(gpu, &[image, Type::SAMPLER])?,
             texture_sampler: Sampler::for_textures(gpu, 0.0)?,
-            // In sRGB and with mipmaps, like a colour map: a software driver compiles for each kind.
+            // This is sRGB and has mipmaps, like a colour map, because software drivers compile a
+            // shader again for each kind of texture.
             white: Image::texture(gpu, [2, 2], true, &[u8::MAX; 16])?.view()?,
         })
     }
@@ -63,23 +70,25 @@ impl Layouts {
 
 /// Which of the two mesh shaders draws a part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Detail {
+pub(crate) enum ShaderVariant {
+    /// At most a colour map, with untransformed UVs.
     Plain,
+    /// Any maps, and morph targets.
     Rich,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Coverage {
+pub(crate) enum AlphaMode {
     Opaque,
     Masked,
     Blended,
 }
 
-/// What about a material needs a pipeline of its own.
+/// The properties of a material that need a separate pipeline.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct MeshStyle {
-    pub detail: Detail,
-    pub cover: Coverage,
+    pub variant: ShaderVariant,
+    pub alpha_mode: AlphaMode,
     pub double_sided: bool,
 }
 
@@ -90,26 +99,51 @@ impl MeshStyle {
             instance_attributes: Instance::ATTRIBUTES,
             depth: Depth::TestAndWrite,
             cull_back: !self.double_sided,
-            ..plain(shader, c"fragment")
+            ..default_spec(shader, c"fragment")
         };
-        match self.cover {
-            Coverage::Opaque => opaque,
-            Coverage::Masked => DrawSpec { fragment: c"masked", ..opaque },
-            Coverage::Blended => DrawSpec { depth: Depth::Test, blend: Blend::Over, ..opaque },
+        match self.alpha_mode {
+            AlphaMode::Opaque => opaque,
+            AlphaMode::Masked => DrawSpec { fragment: c"masked", ..opaque },
+            AlphaMode::Blended => DrawSpec { depth: Depth::Test, blend: Blend::Over, ..opaque },
         }
     }
 }
 
+/// The pipelines that draw into one shadow map.
+pub(crate) struct CasterPipelines {
+    pub solid: Pipeline,
+    /// For alpha-masked materials.
+    pub cutout: Pipeline,
+}
+
+impl CasterPipelines {
+    fn new(gpu: &Gpu, layouts: &Layouts, pass: &Pass, spec: DrawSpec<'_>) -> Result<Self> {
+        let cutout_layout =
+            PipelineLayout::new::<AlphaMask>(gpu, &[&layouts.prepass_frame, &layouts.one_texture])?;
+        let solid_layout = PipelineLayout::new::<()>(gpu, &[&layouts.prepass_frame])?;
+        Ok(Self {
+            solid: solid_layout.draw(pass, spec)?,
+            cutout: cutout_layout.draw(pass, DrawSpec { fragment: c"cutout", ..spec })?,
+        })
+    }
+}
+
+/// The shaders and the pipeline layout of one [`ShaderVariant`].
+struct MeshShaders {
+    without_level: Shader,
+    with_level: Shader,
+    layout: PipelineLayout,
+}
+
 pub(crate) struct Pipelines {
     pub pose: Pipeline,
-    /// Whole, and with holes; so are the next.
-    pub casters: [Pipeline; 2],
-    pub sun_casters: [Pipeline; 2],
+    pub casters: CasterPipelines,
+    pub sun_casters: CasterPipelines,
     pub morphed_caster: Pipeline,
     pub shadow_blur: Pipeline,
-    /// For each [`Detail`]: its shader outside a level and in one, and its layout.
-    mesh_shaders: [([Shader; 2], PipelineLayout); 2],
-    /// With whether each is for a scene with a level.
+    plain_shaders: MeshShaders,
+    rich_shaders: MeshShaders,
+    /// Keyed by the style, and by whether the scene has a level.
     meshes: HashMap<(MeshStyle, bool), Pipeline>,
     pub sky: Pipeline,
     pub screen_fade: Pipeline,
@@ -130,107 +164,89 @@ impl Pipelines {
         // the ones that it declares. The picture tests check that under the validation layer.
         let load = |words| unsafe { Shader::new(gpu, words) };
         let layout = |groups: &[&BindLayout]| PipelineLayout::new::<()>(gpu, groups);
-        let mesh_layout =
-            |groups: &[&BindLayout]| PipelineLayout::new::<crate::layout::Material>(gpu, groups);
-        let (backdrop, backdrop_layout) = (load(spirv::BACKDROP)?, layout(&[&layouts.frame])?);
-        let (overlay, overlay_layout) =
-            (load(spirv::OVERLAY)?, layout(&[&layouts.frame, &layouts.one_texture])?);
+        let mesh_layout = |groups: &[&BindLayout]| PipelineLayout::new::<Material>(gpu, groups);
+
+        let backdrop = load(spirv::BACKDROP)?;
+        let backdrop_layout = layout(&[&layouts.frame])?;
+        let overlay_shader = load(spirv::OVERLAY)?;
+        let overlay_layout = layout(&[&layouts.frame, &layouts.one_texture])?;
         let shadow_blur = load(spirv::SHADOW_BLUR)?;
-        let (caster, morphed) = (load(spirv::CASTER)?, load(spirv::MORPHED_CASTER)?);
-        let casting = |shader| DrawSpec {
-            attributes: Vertex::ATTRIBUTES,
-            instance_attributes: Instance::ATTRIBUTES,
-            blend: Blend::Max,
-            ..plain(shader, c"fragment")
-        };
-        let casters = |pass: &Pass, vertex| -> Result<_> {
-            let whole = DrawSpec { vertex, ..casting(&caster) };
-            let with_holes =
-                PipelineLayout::new::<Cutout>(gpu, &[&layouts.early_frame, &layouts.one_texture])?;
-            Ok([
-                layout(&[&layouts.early_frame])?.draw(pass, whole)?,
-                with_holes.draw(pass, DrawSpec { fragment: c"cutout", ..whole })?,
-            ])
-        };
-        let overlay = DrawSpec {
-            attributes: OverlayVertex::ATTRIBUTES,
-            blend: Blend::Over,
-            ..plain(&overlay, c"fragment")
-        };
+        let caster = load(spirv::CASTER)?;
+        let morphed_caster = load(spirv::MORPHED_CASTER)?;
+        let pose_groups = [&layouts.prepass_frame, &layouts.stored_joints];
+
+        let sun_caster = DrawSpec { vertex: c"from_the_sun", ..caster_spec(&caster) };
+        let sky = DrawSpec { depth: Depth::Test, ..default_spec(&backdrop, c"sky") };
+        let screen_fade =
+            DrawSpec { blend: Blend::Over, ..default_spec(&backdrop, c"screen_fade") };
+        let overlay = overlay_spec(&overlay_shader);
+        let hidden = hidden_area_spec(&overlay_shader);
+
         Ok(Self {
-            pose: PipelineLayout::new::<[u32; 5]>(
-                gpu,
-                &[&layouts.early_frame, &layouts.stored_joints],
-            )?
-            .compute(&load(spirv::POSE)?, c"main")?,
-            casters: casters(shadow_pass, c"vertex")?,
-            sun_casters: casters(&crate::sun::pass(gpu)?, c"from_the_sun")?,
-            morphed_caster: layout(&[&layouts.early_frame, &layouts.extras])?
-                .draw(shadow_pass, casting(&morphed))?,
-            shadow_blur: PipelineLayout::new::<[[f32; 4]; 2]>(gpu, &[&layouts.one_texture])?
-                .draw(shadow_pass, plain(&shadow_blur, c"fragment"))?,
-            mesh_shaders: [
-                (
-                    [load(spirv::MESH)?, load(spirv::LEVEL_MESH)?],
-                    mesh_layout(&[&layouts.frame, &layouts.one_texture])?,
-                ),
-                (
-                    [load(spirv::RICH_MESH)?, load(spirv::RICH_LEVEL_MESH)?],
-                    mesh_layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
-                ),
-            ],
+            pose: PipelineLayout::new::<PoseBatch>(gpu, &pose_groups)?
+                .compute(&load(spirv::POSE)?, c"main")?,
+            casters: CasterPipelines::new(gpu, layouts, shadow_pass, caster_spec(&caster))?,
+            sun_casters: CasterPipelines::new(gpu, layouts, &crate::sun::pass(gpu)?, sun_caster)?,
+            morphed_caster: layout(&[&layouts.prepass_frame, &layouts.extras])?
+                .draw(shadow_pass, caster_spec(&morphed_caster))?,
+            shadow_blur: PipelineLayout::new::<ShadowBounds>(gpu, &[&layouts.one_texture])?
+                .draw(shadow_pass, default_spec(&shadow_blur, c"fragment"))?,
+            plain_shaders: MeshShaders {
+                without_level: load(spirv::MESH)?,
+                with_level: load(spirv::LEVEL_MESH)?,
+                layout: mesh_layout(&[&layouts.frame, &layouts.one_texture])?,
+            },
+            rich_shaders: MeshShaders {
+                without_level: load(spirv::RICH_MESH)?,
+                with_level: load(spirv::RICH_LEVEL_MESH)?,
+                layout: mesh_layout(&[&layouts.frame, &layouts.extras, &layouts.maps])?,
+            },
             meshes: HashMap::new(),
-            sky: backdrop_layout
-                .draw(color_pass, DrawSpec { depth: Depth::Test, ..plain(&backdrop, c"sky") })?,
-            screen_fade: backdrop_layout.draw(
-                color_pass,
-                DrawSpec { blend: Blend::Over, ..plain(&backdrop, c"screen_fade") },
-            )?,
+            sky: backdrop_layout.draw(color_pass, sky)?,
+            screen_fade: backdrop_layout.draw(color_pass, screen_fade)?,
             overlay: overlay_layout.draw(color_pass, DrawSpec { depth: Depth::Test, ..overlay })?,
-            hidden: overlay_layout.draw(
-                color_pass,
-                DrawSpec {
-                    vertex: c"hidden",
-                    depth: Depth::TestAndWrite,
-                    blend: Blend::Replace,
-                    ..overlay
-                },
-            )?,
+            hidden: overlay_layout.draw(color_pass, hidden)?,
             on_top: overlay_layout.draw(color_pass, overlay)?,
         })
     }
 
-    pub fn prepare(&mut self, style: MeshStyle, in_a_level: bool, color_pass: &Pass) -> Result<()> {
-        if let Entry::Vacant(slot) = self.meshes.entry((style, in_a_level)) {
-            let (shaders, layout) = &self.mesh_shaders[style.detail as usize];
-            slot.insert(layout.draw(color_pass, style.spec(&shaders[usize::from(in_a_level)]))?);
+    /// Compiles the mesh pipeline for a style, unless it already exists.
+    pub fn prepare(&mut self, style: MeshStyle, in_level: bool, color_pass: &Pass) -> Result<()> {
+        if let Entry::Vacant(slot) = self.meshes.entry((style, in_level)) {
+            let shaders = match style.variant {
+                ShaderVariant::Plain => &self.plain_shaders,
+                ShaderVariant::Rich => &self.rich_shaders,
+            };
+            let shader = if in_level { &shaders.with_level } else { &shaders.without_level };
+            slot.insert(shaders.layout.draw(color_pass, style.spec(shader))?);
         }
         Ok(())
     }
 
-    /// Prepares every style, and gives every pipeline with its name.
+    /// Compiles the pipelines for every mesh style, and returns every pipeline with its name.
     pub fn all(&mut self, color_pass: &Pass) -> Result<Vec<(String, &Pipeline)>> {
-        let mut styles = Vec::new();
-        for detail in [Detail::Plain, Detail::Rich] {
-            for cover in [Coverage::Opaque, Coverage::Masked, Coverage::Blended] {
-                styles.extend([false, true].map(|double_sided| MeshStyle {
-                    detail,
-                    cover,
-                    double_sided,
-                }));
+        let mut mesh_keys = Vec::new();
+        for variant in [ShaderVariant::Plain, ShaderVariant::Rich] {
+            for alpha_mode in [AlphaMode::Opaque, AlphaMode::Masked, AlphaMode::Blended] {
+                for double_sided in [false, true] {
+                    let style = MeshStyle { variant, alpha_mode, double_sided };
+                    mesh_keys.extend([(style, false), (style, true)]);
+                }
             }
         }
-        let styles = Vec::from_iter(styles.into_iter().flat_map(|it| [(it, false), (it, true)]));
-        styles
-            .iter()
-            .try_for_each(|&(style, in_a_level)| self.prepare(style, in_a_level, color_pass))?;
+        for &(style, in_level) in &mesh_keys {
+            self.prepare(style, in_level, color_pass)?;
+        }
+
+        // The pattern is exhaustive, so that a new pipeline cannot be left out.
         let Self {
             pose,
-            casters: [caster, cutout_caster],
-            sun_casters: [sun_caster, cutout_sun_caster],
+            casters: CasterPipelines { solid: caster, cutout: cutout_caster },
+            sun_casters: CasterPipelines { solid: sun_caster, cutout: cutout_sun_caster },
             morphed_caster,
             shadow_blur,
-            mesh_shaders: _,
+            plain_shaders: _,
+            rich_shaders: _,
             meshes,
             sky,
             screen_fade,
@@ -238,28 +254,69 @@ impl Pipelines {
             on_top,
             hidden,
         } = &*self;
-        macro_rules! named {
-            ($($it:ident)*) => { [$((stringify!($it).to_owned(), $it)),*] };
+        let fixed = [
+            ("pose", pose),
+            ("caster", caster),
+            ("cutout_caster", cutout_caster),
+            ("sun_caster", sun_caster),
+            ("cutout_sun_caster", cutout_sun_caster),
+            ("morphed_caster", morphed_caster),
+            ("shadow_blur", shadow_blur),
+            ("sky", sky),
+            ("screen_fade", screen_fade),
+            ("overlay", overlay),
+            ("on_top", on_top),
+            ("hidden", hidden),
+        ];
+
+        let mut named = Vec::from(fixed.map(|(name, pipeline)| (name.to_owned(), pipeline)));
+        for (style, in_level) in mesh_keys {
+            let MeshStyle { variant, alpha_mode, double_sided } = style;
+            let sides = if double_sided { " double-sided" } else { "" };
+            let place = if in_level { " in a level" } else { "" };
+            let name = format!("{variant:?} {alpha_mode:?}{sides} mesh{place}").to_lowercase();
+            named.push((name, &meshes[&(style, in_level)]));
         }
-        let meshes = styles.into_iter().map(
-            |key @ (MeshStyle { detail, cover, double_sided }, in_a_level)| {
-                let sides = if double_sided { " double-sided" } else { "" };
-                let place = if in_a_level { " in a level" } else { "" };
-                (format!("{detail:?} {cover:?}{sides} mesh{place}").to_lowercase(), &meshes[&key])
-            },
-        );
-        let others = named!(pose caster cutout_caster sun_caster cutout_sun_caster morphed_caster shadow_blur sky screen_fade overlay on_top hidden);
-        Ok(others.into_iter().chain(meshes).collect())
+        Ok(named)
     }
 
+    /// Returns the mesh pipeline for a style.
+    ///
     /// # Panics
     /// If the style was not prepared.
-    pub fn mesh(&self, style: MeshStyle, in_a_level: bool) -> &Pipeline {
-        &self.meshes[&(style, in_a_level)]
+    pub fn mesh(&self, style: MeshStyle, in_level: bool) -> &Pipeline {
+        &self.meshes[&(style, in_level)]
     }
 }
 
-fn plain<'a>(shader: &'a Shader, fragment: &'a CStr) -> DrawSpec<'a> {
+fn caster_spec(shader: &Shader) -> DrawSpec<'_> {
+    DrawSpec {
+        attributes: Vertex::ATTRIBUTES,
+        instance_attributes: Instance::ATTRIBUTES,
+        blend: Blend::Max,
+        ..default_spec(shader, c"fragment")
+    }
+}
+
+fn overlay_spec(shader: &Shader) -> DrawSpec<'_> {
+    DrawSpec {
+        attributes: OverlayVertex::ATTRIBUTES,
+        blend: Blend::Over,
+        ..default_spec(shader, c"fragment")
+    }
+}
+
+fn hidden_area_spec(overlay_shader: &Shader) -> DrawSpec<'_> {
+    DrawSpec {
+        vertex: c"hidden",
+        depth: Depth::TestAndWrite,
+        blend: Blend::Replace,
+        ..overlay_spec(overlay_shader)
+    }
+}
+
+/// A pipeline with no vertex attributes, culling, depth test or blending.
+fn default_spec<'a>(shader: &'a Shader, fragment: &'a CStr) -> DrawSpec<'a> {
     DrawSpec {
         shader,
         vertex: c"vertex",

@@ -1,92 +1,106 @@
-//! All of a frame that needs no GPU: culling, levels of detail, and instances as the shaders read them.
+//! The part of a frame that needs no GPU: culling, selecting levels of detail, and sorting and
+//! packing the instances for the shaders.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3};
-use onigokko_model::MOST_LEVELS;
 
-use crate::batch::{Batch, DRAWN_RUNS, Runs};
-use crate::cull::Frustums;
-use crate::instance::{levels, packed, posing};
-use crate::layout::{self, Rows, rows};
+use crate::batch::{Batch, FIRST_CASTER_RUN, Runs, SUN_RUN, VisibleChunks};
+use crate::cascades::{CasterExtents, ShadowBounds};
+use crate::cull::Culler;
+use crate::instance::{pack_attributes, pack_pose, select_lods};
+use crate::layout::{self, LevelLighting, Rows, rows};
 use crate::lights::LightGrid;
 use crate::model_data::{ModelData, Prepared};
 use crate::occlusion::Volume;
-use crate::shadow::Covered;
 use crate::{Assets, DrawList, Instance, ModelId, Occlusion, Posture, Result, Shadow, View, sun};
 
-/// As many as fit the smallest storage buffer that a device may offer. Further instances are not drawn.
-const MOST_JOINTS: usize = (128 << 20) / size_of::<Rows>();
+/// An instance can be drawn in the views, in the grounding shadow map and in the sun's shadow map.
+pub(crate) const MAX_RUNS_PER_INSTANCE: usize = 3;
 
-/// How much of a draw list the GPU is given, shadows included. Both eyes share each draw.
+/// The number of joints that fit in the largest storage buffer that every device supports.
+/// Instances beyond this limit are not drawn.
+const MAX_JOINTS: usize = (128 << 20) / size_of::<Rows>();
+
+/// How much of a draw list reaches the GPU, including shadows. Both eyes share each draw call.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct DrawStats {
-    /// Those that are in view or cast a shadow.
+    /// The number of instances that are in view or cast a shadow.
     pub instances: usize,
-    /// Draw calls for meshes.
+    /// The number of draw calls for meshes.
     pub mesh_draws: u32,
-    /// In all those draws.
+    /// The number of triangles in those draw calls.
     pub triangles: usize,
 }
 
-/// A [`Renderer`](crate::Renderer) has one. Alone, it does a frame's work short of calling Vulkan.
+/// Does all of a frame's work except for calling Vulkan. Each [`Renderer`](crate::Renderer) has
+/// one, and it can also be used alone, without a GPU.
 #[derive(Default)]
 pub struct Planner {
-    pub(crate) models_data: Vec<Option<ModelData>>,
+    /// Indexed by [`ModelId`]. A removed model leaves `None`.
+    pub(crate) model_data: Vec<Option<ModelData>>,
     pub(crate) frame: Option<layout::Frame>,
-    /// In the list's order.
-    pub(crate) posings: Vec<layout::Posing>,
-    /// Places in `posings`: those that each dispatch poses, and then those that each draw draws.
-    pub(crate) picks: Vec<u32>,
-    /// One for each pick that is drawn.
+    /// One for each instance that passed culling, in the draw list's order.
+    pub(crate) poses: Vec<layout::InstancePose>,
+    /// Indices into `poses`, sorted into runs: first all the runs to pose, then all the runs to
+    /// draw.
+    pub(crate) sorted_indices: Vec<u32>,
+    /// The attributes of the instances to draw, in the order of the second part of
+    /// `sorted_indices`.
     pub(crate) instances: Vec<layout::Instance>,
     pub(crate) live_joints: Vec<Rows>,
-    /// What the whole list would take, so that buffers need not grow when the head turns.
-    pub(crate) most_instances: usize,
-    pub(crate) most_joints: usize,
-    /// The models that blend, the farthest first, each with the nearness of its nearest instance.
+    /// The number of instances before culling. Buffers are sized for it, so that they need not grow
+    /// when the head turns.
+    pub(crate) instance_capacity: usize,
+    /// The number of joints before culling.
+    pub(crate) joint_capacity: usize,
+    /// The models that have blended parts, farthest first. Each has the sort key of its nearest
+    /// instance.
     pub(crate) blended: Vec<(u32, ModelId)>,
     /// One for each model.
     runs: Vec<Runs>,
-    /// One for each of `posings`.
-    unsorted: Vec<Unsorted>,
-    /// For each model that has chunks: a part and a range of indices, for each run of them that is seen.
-    seen_chunks: Vec<Vec<(usize, Range<u32>)>>,
-    /// Spare memory, for where one such model is.
-    places: Vec<Affine3A>,
+    /// One for each element of `poses`.
+    packed: Vec<PackedInstance>,
+    /// One list for each model. It is empty unless the model is a level.
+    visible_chunks: Vec<Vec<VisibleChunks>>,
+    /// Scratch space for the transforms of one level's instances.
+    chunked_transforms: Vec<Affine3A>,
     pub(crate) lights: LightGrid,
-    /// What casters cover of each cascade.
-    pub(crate) shadow_bounds: [[f32; 4]; 2],
+    /// The part of each grounding shadow cascade that casters cover.
+    pub(crate) shadow_bounds: ShadowBounds,
+    /// The occlusion volume, if the scene has a level.
     volume: Option<Volume>,
-    /// A hash of what the sun's map shows.
-    in_the_sun_map: Option<u64>,
-    pub(crate) draws_the_sun_map: bool,
+    /// A hash of the contents of the sun's shadow map.
+    sun_map_hash: Option<u64>,
+    /// Whether that hash changed in this frame.
+    pub(crate) redraws_sun_map: bool,
 }
 
-/// An instance, and which of its model's runs it is in.
-struct Unsorted {
-    instance: layout::Instance,
+/// An instance that passed culling, and the runs of its model that it belongs to.
+struct PackedInstance {
+    attributes: layout::Instance,
     model: u32,
     is_live: bool,
-    /// To be seen, to cast, and to be drawn from the sun.
-    drawn: [Option<u8>; 3],
+    /// Indices into `Runs::drawn`, for the views, the grounding shadow map and the sun's map.
+    drawn_runs: [Option<u8>; MAX_RUNS_PER_INSTANCE],
 }
 
 impl Assets for Planner {
     fn add_prepared(&mut self, model: &Prepared) -> Result<ModelId> {
-        self.models_data.push(Some(model.model_data.clone()));
-        self.runs.push(Default::default());
-        self.seen_chunks.push(Vec::with_capacity(model.model_data.chunks.len()));
-        Ok(ModelId(self.models_data.len() - 1))
+        self.model_data.push(Some(model.model_data.clone()));
+        self.runs.push(Runs::default());
+        self.visible_chunks.push(Vec::with_capacity(model.model_data.chunks.len()));
+        Ok(ModelId(self.model_data.len() - 1))
     }
 
     fn remove_model(&mut self, ModelId(index): ModelId) {
-        self.models_data[index] = None;
+        self.model_data[index] = None;
     }
 
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
-        (self.volume, self.in_the_sun_map) = (occlusion.map(|it| it.volume), None);
+        self.volume = occlusion.map(|occlusion| occlusion.volume);
+        self.sun_map_hash = None;
         Ok(())
     }
 
@@ -96,202 +110,247 @@ impl Assets for Planner {
 }
 
 impl Planner {
-    /// `size` is that of each view's picture.
+    /// Plans a frame. `size` is the size of each view's image, in pixels.
     pub fn plan(&mut self, list: &DrawList, views: &[View], size: [u32; 2]) {
-        let frustums = Frustums::new(views, size);
-        let level =
-            self.volume.map(|it| (sun::cascades(frustums.head, list.atmosphere.to_sun), it));
-        let in_the_sun = level.map(|(cascades, _)| sun_map_hash(list, &cascades));
-        self.draws_the_sun_map =
-            std::mem::replace(&mut self.in_the_sun_map, in_the_sun) != in_the_sun;
-        self.pack(list, &frustums);
-        self.pick();
-        self.cull_chunks(list, &frustums);
-        self.order_what_blends(frustums.head);
-        self.instances.clear();
-        self.instances.reserve(3 * self.most_instances);
-        let drawn = self.picks[self.posings.len()..].iter();
-        self.instances.extend(drawn.map(|&pick| self.unsorted[pick as usize].instance));
+        let culler = Culler::new(views, size);
+        let level = self.volume.map(|volume| LevelLighting {
+            sun_from_world: sun::cascades(culler.head, list.atmosphere.to_sun),
+            volume,
+        });
+        let sun_map_hash = level.map(|level| hash_sun_map(list, &level.sun_from_world));
+        self.redraws_sun_map = self.sun_map_hash != sun_map_hash;
+        self.sun_map_hash = sun_map_hash;
+
+        self.cull_and_pack(list, &culler);
+        self.sort_into_runs();
+        self.cull_chunks(list, &culler);
+        self.sort_blended(culler.head);
+        self.gather_drawn_instances();
 
         self.live_joints.clear();
         self.live_joints.extend(list.live_joints.iter().copied().map(rows));
-        self.lights.fill(&list.lights, &frustums);
-        self.frame = Some(layout::Frame::new(
-            list,
-            views,
-            [frustums.head, frustums.gaze],
-            [frustums.cascades, self.shadow_bounds],
-            level,
-            self.lights.lights.len() as u32,
-        ));
+        self.lights.fill(&list.lights, &culler);
+
+        let light_count = self.lights.lights.len() as u32;
+        self.frame =
+            Some(layout::Frame::new(list, views, &culler, self.shadow_bounds, level, light_count));
     }
 
-    pub(crate) fn is_in_a_level(&self) -> bool {
+    pub(crate) fn is_in_level(&self) -> bool {
         self.volume.is_some()
     }
 
-    /// Of the last plan.
+    /// Returns the statistics of the last planned frame.
     pub fn load(&self) -> DrawStats {
-        let mut load = DrawStats { instances: self.posings.len(), ..DrawStats::default() };
+        let mut stats = DrawStats { instances: self.poses.len(), ..DrawStats::default() };
         for batch in self.batches() {
-            let copies: usize = batch.seen().map(|it| it.1.len()).sum();
-            load.mesh_draws += batch.seen_chunks.len() as u32;
-            load.triangles +=
-                batch.seen_chunks.iter().map(|it| it.1.len() / 3 * copies).sum::<usize>();
-            let whole = batch.seen().filter(|_| batch.model_data.chunks.is_empty());
-            let seen = whole.map(|run| (run, batch.model_data.layers));
-            for ((level, picks), draws) in seen.chain(batch.casting().map(|run| (run, 1))) {
-                load.mesh_draws += draws;
-                load.triangles += level.indices.len() / 3 * picks.len();
+            let visible_count: usize = batch.visible().map(|(_, instances)| instances.len()).sum();
+            for chunks in batch.visible_chunks {
+                stats.mesh_draws += 1;
+                stats.triangles += chunks.indices.len() / 3 * visible_count;
+            }
+            if batch.model_data.chunks.is_empty() {
+                for (lod, instances) in batch.visible() {
+                    stats.mesh_draws += batch.model_data.layers;
+                    stats.triangles += lod.indices.len() / 3 * instances.len();
+                }
+            }
+            for (lod, instances) in batch.casters() {
+                stats.mesh_draws += 1;
+                stats.triangles += lod.indices.len() / 3 * instances.len();
             }
         }
-        load
+        stats
     }
 
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        (0..self.models_data.len()).filter_map(|index| self.batch(ModelId(index)))
+        (0..self.model_data.len()).filter_map(|index| self.batch(ModelId(index)))
     }
 
+    /// Returns `None` if the model was removed or has no instances in this frame.
     pub(crate) fn batch(&self, model: ModelId) -> Option<Batch<'_>> {
         let batch = Batch {
             model,
-            model_data: self.models_data[model.0].as_ref()?,
+            model_data: self.model_data[model.0].as_ref()?,
             runs: &self.runs[model.0],
-            seen_chunks: &self.seen_chunks[model.0],
+            visible_chunks: &self.visible_chunks[model.0],
         };
-        (!batch.posed().iter().all(Range::is_empty)).then_some(batch)
+        let is_empty = batch.runs.baked.is_empty() && batch.runs.live.is_empty();
+        (!is_empty).then_some(batch)
     }
 
-    fn pack(&mut self, list: &DrawList, frustums: &Frustums) {
+    /// Fills `poses` and `packed` with the instances that are visible or cast a shadow.
+    fn cull_and_pack(&mut self, list: &DrawList, culler: &Culler) {
         let joints_of =
-            |model: &ModelId| Some(self.models_data.get(model.0)?.as_ref()?.joint_count as usize);
-        self.most_instances = list.instances.len() + list.left_out.len();
-        self.most_joints =
-            list.left_out.iter().filter_map(joints_of).sum::<usize>().min(MOST_JOINTS);
-        self.posings.clear();
-        self.posings.reserve(self.most_instances);
-        self.unsorted.clear();
-        self.unsorted.reserve(self.most_instances);
-        let (mut covered, mut joints) = (Covered::default(), 0);
+            |model: &ModelId| Some(self.model_data.get(model.0)?.as_ref()?.joint_count as usize);
+        self.instance_capacity = list.instances.len() + list.left_out.len();
+        self.joint_capacity =
+            list.left_out.iter().filter_map(joints_of).sum::<usize>().min(MAX_JOINTS);
+        self.poses.clear();
+        self.poses.reserve(self.instance_capacity);
+        self.packed.clear();
+        self.packed.reserve(self.instance_capacity);
+
+        let mut caster_extents = CasterExtents::default();
+        let mut next_joint = 0;
         for instance in &list.instances {
-            let Some(Some(model_data)) = self.models_data.get(instance.model.0) else { continue };
-            self.most_joints =
-                (self.most_joints + model_data.joint_count as usize).min(MOST_JOINTS);
-            let [seen, cast] = levels(instance, model_data, frustums, &mut covered);
-            let from_the_sun = self.draws_the_sun_map && stops_the_sun(instance);
-            let drawn = [
-                seen,
-                cast.map(|it| MOST_LEVELS as u8 + it),
-                from_the_sun.then_some(DRAWN_RUNS as u8 - 1),
+            let Some(Some(model_data)) = self.model_data.get(instance.model.0) else { continue };
+            let joint_count = model_data.joint_count as usize;
+            self.joint_capacity = (self.joint_capacity + joint_count).min(MAX_JOINTS);
+
+            let lods = select_lods(instance, model_data, culler, &mut caster_extents);
+            let is_in_sun_pass = self.redraws_sun_map && blocks_sun(instance);
+            let drawn_runs = [
+                lods.visible,
+                lods.shadow.map(|lod| FIRST_CASTER_RUN as u8 + lod),
+                is_in_sun_pass.then_some(SUN_RUN as u8),
             ];
-            if drawn != [None; 3] && joints + model_data.joint_count as usize <= MOST_JOINTS {
-                self.posings.push(posing(instance, model_data, joints as u32));
-                self.unsorted.push(Unsorted {
-                    instance: packed(instance, joints as u32, list.passthrough),
-                    model: instance.model.0 as u32,
-                    is_live: matches!(instance.posture, Posture::Live(_)),
-                    drawn,
-                });
-                joints += model_data.joint_count as usize;
+            let is_culled = drawn_runs == [None; MAX_RUNS_PER_INSTANCE];
+            if is_culled || next_joint + joint_count > MAX_JOINTS {
+                continue;
+            }
+
+            self.poses.push(pack_pose(instance, model_data, next_joint as u32));
+            self.packed.push(PackedInstance {
+                attributes: pack_attributes(instance, next_joint as u32, list.passthrough),
+                model: instance.model.0 as u32,
+                is_live: matches!(instance.posture, Posture::Live(_)),
+                drawn_runs,
+            });
+            next_joint += joint_count;
+        }
+        self.shadow_bounds = caster_extents.bounds(&culler.cascades);
+    }
+
+    /// Fills `runs` and `sorted_indices` with a counting sort of the instances.
+    fn sort_into_runs(&mut self) {
+        // Count each run's instances in its `end`.
+        self.runs.fill_with(Runs::default);
+        for instance in &self.packed {
+            let runs = &mut self.runs[instance.model as usize];
+            runs.posed_mut(instance.is_live).end += 1;
+            for &run in instance.drawn_runs.iter().flatten() {
+                runs.drawn[usize::from(run)].end += 1;
             }
         }
-        self.shadow_bounds = covered.bounds(&frustums.cascades);
-    }
 
-    /// A counting sort of the instances into their models' runs.
-    fn pick(&mut self) {
-        let Self { runs, unsorted, picks, .. } = self;
-        runs.fill_with(Runs::default);
-        for it in &*unsorted {
-            let runs = &mut runs[it.model as usize];
-            runs.posed[usize::from(it.is_live)].end += 1;
-            it.drawn.iter().flatten().for_each(|&run| runs.drawn[usize::from(run)].end += 1);
+        // Turn each count into an empty range at the run's start.
+        let mut posed_total = 0;
+        let mut drawn_total = 0;
+        for runs in &mut self.runs {
+            start_run(&mut runs.baked, &mut posed_total);
+            start_run(&mut runs.live, &mut posed_total);
+            for run in &mut runs.drawn {
+                start_run(run, &mut drawn_total);
+            }
         }
-        let (mut posed, mut drawn) = (0, 0);
-        let begin = |run: &mut Range<u32>, total: &mut u32| {
-            (*run, *total) = (*total..*total, *total + run.end)
-        };
-        for runs in &mut *runs {
-            runs.posed.iter_mut().for_each(|run| begin(run, &mut posed));
-            runs.drawn.iter_mut().for_each(|run| begin(run, &mut drawn));
-        }
-        picks.clear();
-        picks.reserve(4 * self.most_instances);
-        picks.resize((posed + drawn) as usize, 0);
-        let (posed, drawn) = picks.split_at_mut(posed as usize);
-        for (number, it) in (0..).zip(&*unsorted) {
-            let (runs, add) =
-                (&mut runs[it.model as usize], |picks: &mut [u32], run: &mut Range<u32>| {
-                    picks[run.end as usize] = number;
-                    run.end += 1;
-                });
-            add(posed, &mut runs.posed[usize::from(it.is_live)]);
-            it.drawn
-                .iter()
-                .flatten()
-                .for_each(|&run| add(drawn, &mut runs.drawn[usize::from(run)]));
+
+        // Append each instance to the run that poses it, and to the runs that draw it.
+        self.sorted_indices.clear();
+        self.sorted_indices.reserve((1 + MAX_RUNS_PER_INSTANCE) * self.instance_capacity);
+        self.sorted_indices.resize((posed_total + drawn_total) as usize, 0);
+        let (posed, drawn) = self.sorted_indices.split_at_mut(posed_total as usize);
+        for (index, instance) in (0..).zip(&self.packed) {
+            let runs = &mut self.runs[instance.model as usize];
+            append_to_run(posed, runs.posed_mut(instance.is_live), index);
+            for &run in instance.drawn_runs.iter().flatten() {
+                append_to_run(drawn, &mut runs.drawn[usize::from(run)], index);
+            }
         }
     }
 
-    fn cull_chunks(&mut self, list: &DrawList, frustums: &Frustums) {
-        for (index, (model_data, seen)) in
-            self.models_data.iter().zip(&mut self.seen_chunks).enumerate()
-        {
-            let Some(ModelData { chunks, .. }) =
-                model_data.as_ref().filter(|it| !it.chunks.is_empty())
-            else {
+    /// Finds the chunks of each level that are visible in any of its instances. Adjacent chunks of
+    /// the same part are merged into one draw call.
+    fn cull_chunks(&mut self, list: &DrawList, culler: &Culler) {
+        let models = self.model_data.iter().zip(&mut self.visible_chunks);
+        for (model, (model_data, visible)) in models.enumerate() {
+            let Some(ModelData { chunks, .. }) = model_data else { continue };
+            if chunks.is_empty() {
                 continue;
-            };
-            self.places.clear();
-            self.places.extend(
-                list.instances
+            }
+
+            let instances = list.instances.iter().filter(|instance| instance.model.0 == model);
+            let transforms = &mut self.chunked_transforms;
+            transforms.clear();
+            transforms.extend(instances.map(|instance| instance.world_from_model));
+
+            visible.clear();
+            for chunk in chunks {
+                if !transforms
                     .iter()
-                    .filter(|it| it.model.0 == index)
-                    .map(|it| it.world_from_model),
-            );
-            seen.clear();
-            for chunk in chunks
-                .iter()
-                .filter(|chunk| self.places.iter().any(|it| frustums.sees_box(it, chunk.bounds)))
-            {
-                match seen.last_mut() {
-                    Some((part, run)) if (*part, run.end) == (chunk.part, chunk.indices.start) => {
-                        run.end = chunk.indices.end
+                    .any(|transform| culler.is_box_visible(transform, chunk.bounds))
+                {
+                    continue;
+                }
+                match visible.last_mut() {
+                    Some(last)
+                        if last.part == chunk.part && last.indices.end == chunk.indices.start =>
+                    {
+                        last.indices.end = chunk.indices.end;
                     }
-                    _ => seen.push((chunk.part, chunk.indices.clone())),
+                    _ => visible
+                        .push(VisibleChunks { part: chunk.part, indices: chunk.indices.clone() }),
                 }
             }
         }
     }
 
-    fn order_what_blends(&mut self, head: Vec3) {
-        // The bits of positive numbers are in the numbers' own order.
-        let nearness = |&pick: &u32| {
-            let place = self.posings[pick as usize].world_from_model.map(|row| row[3]);
-            !head.distance_squared(place.into()).to_bits()
+    /// Sorts from far to near: first the instances of each blended model, and then those models.
+    fn sort_blended(&mut self, head: Vec3) {
+        // Positive floats sort in the same order as their bits, so inverted bits put the farthest first.
+        let sort_key = |&index: &u32| {
+            let position = self.poses[index as usize].world_from_model.map(|row| row[3]);
+            !head.distance_squared(position.into()).to_bits()
         };
+
         self.blended.clear();
-        self.blended.reserve(self.models_data.len());
-        for (index, Runs { drawn: [seen, ..], .. }) in self.runs.iter().enumerate() {
-            if self.models_data[index].as_ref().is_some_and(|model_data| model_data.has_blending) {
-                let picks =
-                    &mut self.picks[self.posings.len()..][seen.start as usize..seen.end as usize];
-                picks.sort_unstable_by_key(nearness);
-                self.blended.extend(picks.last().map(|pick| (nearness(pick), ModelId(index))));
+        self.blended.reserve(self.model_data.len());
+        let drawn = &mut self.sorted_indices[self.poses.len()..];
+        for (model, runs) in self.runs.iter().enumerate() {
+            if self.model_data[model].as_ref().is_some_and(|model_data| model_data.has_blending) {
+                let run = runs.finest_visible();
+                let indices = &mut drawn[run.start as usize..run.end as usize];
+                indices.sort_unstable_by_key(sort_key);
+                if let Some(nearest) = indices.last() {
+                    self.blended.push((sort_key(nearest), ModelId(model)));
+                }
             }
         }
         self.blended.sort_unstable();
     }
+
+    /// Copies the instances' attributes into `instances`, in the order that they are drawn.
+    fn gather_drawn_instances(&mut self) {
+        self.instances.clear();
+        self.instances.reserve(MAX_RUNS_PER_INSTANCE * self.instance_capacity);
+        let drawn = self.sorted_indices[self.poses.len()..].iter();
+        self.instances.extend(drawn.map(|&index| self.packed[index as usize].attributes));
+    }
 }
 
-fn stops_the_sun(instance: &Instance) -> bool {
+/// Replaces a run whose `end` holds its length with an empty run at `total`, and adds the length to
+/// `total`.
+fn start_run(run: &mut Range<u32>, total: &mut u32) {
+    let length = run.end;
+    *run = *total..*total;
+    *total += length;
+}
+
+#[inline]
+fn append_to_run(indices: &mut [u32], run: &mut Range<u32>, index: u32) {
+    indices[run.end as usize] = index;
+    run.end += 1;
+}
+
+fn blocks_sun(instance: &Instance) -> bool {
     matches!(instance.shadow, Shadow::Fixed | Shadow::Level)
 }
 
-fn sun_map_hash(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
+/// Hashes everything that determines the contents of the sun's shadow map.
+fn hash_sun_map(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytemuck::bytes_of(cascades));
-    for instance in list.instances.iter().filter(|it| stops_the_sun(it)) {
+    for instance in list.instances.iter().filter(|instance| blocks_sun(instance)) {
         hasher.write_usize(instance.model.0);
         hasher.write(bytemuck::bytes_of(&rows(instance.world_from_model)));
     }

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use glam::Vec2;
 use onigokko_gpu::{
-    self as gpu, BindGroup, Binding, Commands, Gpu, Image, Pass, PassSpec, Result, SampleCounter,
-    Sampler, Stopwatch, WindowFrame, vk,
+    self as gpu, BindGroup, Binding, Commands, Framebuffer, Gpu, Image, Pass, PassSpec, Result,
+    SampleCounter, Sampler, Stopwatch, WindowFrame, vk,
 };
 
 use crate::frame::{BufferSizes, FrameBuffers, LevelMaps};
 use crate::model::GpuModel;
 use crate::model_data::Prepared;
-use crate::passes::Passes;
+use crate::passes::{HiddenAreaMesh, Passes};
 use crate::pipelines::{Layouts, Pipelines};
 use crate::shadow::ShadowMap;
 use crate::sun::SunMap;
@@ -22,21 +22,22 @@ use crate::{
 };
 
 const FRAMES_IN_FLIGHT: usize = 2;
-/// Pixels that are drawn past the edges of a shrunken picture, where a compositor's filter reads too.
+/// How many extra pixels are drawn past the edges of a scaled-down image, because the compositor's
+/// filter reads there too.
 const BORDER: u32 = 4;
 /// A sharper mipmap than the default keeps small text crisp.
 const ATLAS_LOD_BIAS: f32 = -0.6;
 
-/// The kind of image that a renderer draws to.
+/// Describes the images that a renderer draws to.
 #[derive(Debug, Clone, Copy)]
 pub struct Output {
     /// An sRGB format, so that colour is encoded once, by the hardware.
     pub format: vk::Format,
-    /// One or two, each a layer of the image.
+    /// The number of views: one or two. Each is a layer of the image.
     pub views: u32,
-    /// The target is a [`Target::WithDepth`], whose second image is of [`DEPTH_FORMAT`].
+    /// Whether targets are [`Target::WithDepth`], whose second image has [`DEPTH_FORMAT`].
     pub keeps_depth: bool,
-    /// The layout that its owner wants it back in.
+    /// The layout that the colour image is left in.
     pub afterwards: vk::ImageLayout,
 }
 
@@ -48,17 +49,17 @@ impl Output {
     }
 }
 
-/// Where a frame goes.
+/// The destination of a frame.
 pub enum Target<'a> {
     /// A colour image.
     Image(&'a gpu::View),
-    /// A colour image, and one that keeps the depth.
+    /// A colour image, and an image that receives the resolved depth.
     WithDepth(&'a gpu::View, &'a gpu::View),
     /// A window's next image, which is then presented.
     Window(WindowFrame<'a>),
 }
 
-/// How long the GPU took over each pass of a frame, by its own clock.
+/// The time that each pass of a frame took, measured with GPU timestamps.
 #[derive(Debug, Clone, Copy)]
 pub struct GpuTimes {
     /// Posing joints.
@@ -70,7 +71,7 @@ pub struct GpuTimes {
 }
 
 impl GpuTimes {
-    /// Of all passes.
+    /// The total time of all the passes.
     pub fn total(self) -> Duration {
         self.pose + self.shadow + self.color
     }
@@ -78,11 +79,11 @@ impl GpuTimes {
 
 /// Draws [`DrawList`]s.
 pub struct Renderer {
-    /// The share of a target's width and height that is drawn to, from its top left.
+    /// The fraction of a target's width and height that is drawn to, starting at its top left.
     pub scale: f32,
-    /// Whether there are [`Renderer::gpu_times`], which cost a few calls a frame.
+    /// Whether to measure [`Renderer::gpu_times`], which costs a few calls per frame.
     pub is_timed: bool,
-    /// Of the colour pass.
+    /// If set, counts the samples that the colour pass shades.
     pub(crate) sample_counter: Option<SampleCounter>,
     pub(crate) gpu: Gpu,
     pub(crate) pass: Pass,
@@ -92,12 +93,12 @@ pub struct Renderer {
     level: Option<LevelMaps>,
     models: Vec<Option<GpuModel>>,
     atlas: BindGroup,
-    /// There is none until something is written.
+    /// Created when the atlas is first written.
     atlas_image: Option<Image>,
     targets: Targets,
-    /// Triangles over what the lenses hide, and how many vertices they have.
-    hidden: Option<(gpu::Buffer, usize)>,
-    /// The oldest first.
+    /// Set by [`Renderer::hide`].
+    hidden_area: Option<HiddenAreaMesh>,
+    /// The frames in flight, oldest first. The next frame reuses the first one's buffers.
     frames: Vec<FrameBuffers>,
     planner: Planner,
     gpu_times: Option<GpuTimes>,
@@ -106,11 +107,10 @@ pub struct Renderer {
 impl Assets for Renderer {
     fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
         let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
-        let in_a_level = self.level.is_some();
-        model
-            .parts
-            .iter()
-            .try_for_each(|part| self.pipelines.prepare(part.style, in_a_level, &self.pass))?;
+        let in_level = self.level.is_some();
+        for part in &model.parts {
+            self.pipelines.prepare(part.style, in_level, &self.pass)?;
+        }
         self.models.push(Some(model));
         self.planner.add_prepared(prepared)
     }
@@ -124,21 +124,26 @@ impl Assets for Renderer {
         if self.level.is_none() && occlusion.is_none() {
             return Ok(());
         }
-        let upload = |it: &Occlusion| -> Result<_> {
-            let occlusion = Image::texture(&self.gpu, it.image_size, false, &it.pixels)?.view()?;
-            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion })
+
+        let upload = |occlusion: &Occlusion| -> Result<_> {
+            let image = Image::texture(&self.gpu, occlusion.image_size, false, &occlusion.pixels)?;
+            let view = image.view()?;
+            Ok(LevelMaps { sun: SunMap::new(&self.gpu)?, occlusion: view })
         };
         self.level = occlusion.map(upload).transpose()?;
-        for part in self.models.iter().flatten().flat_map(|it| &it.parts) {
+
+        for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
             self.pipelines.prepare(part.style, occlusion.is_some(), &self.pass)?;
         }
+
+        // Each frame's bind group refers to the level's textures.
         for frame in &mut self.frames {
             *frame = FrameBuffers::new(
                 &self.gpu,
                 &self.layouts,
                 &self.shadow,
                 self.level.as_ref(),
-                frame.room,
+                frame.capacity,
             )?;
         }
         self.planner.set_occlusion(occlusion)
@@ -162,7 +167,7 @@ impl Assets for Renderer {
 }
 
 impl Renderer {
-    /// For targets that are as `output` says.
+    /// Creates a renderer for targets that match `output`.
     pub fn new(gpu: &Gpu, output: Output) -> Result<Self> {
         let pass = output.pass(gpu)?;
         let layouts = Layouts::new(gpu)?;
@@ -187,37 +192,41 @@ impl Renderer {
             atlas_image: None,
             models: Vec::new(),
             targets: Targets::default(),
-            hidden: None,
+            hidden_area: None,
             planner: Planner::default(),
             gpu_times: None,
         })
     }
 
-    /// From now on nothing is shaded under these triangles: for each view, on a plane 1 m ahead.
+    /// Sets the hidden-area mesh: the parts of each view that cannot be seen through the lens, and
+    /// so are not shaded. Each view has a list of triangle corners on a plane 1 m ahead.
     pub fn hide(&mut self, areas: [(Fov, &[Vec2]); 2]) -> Result<()> {
-        let corners = (0..).zip(areas).flat_map(|(view, (fov, corners))| {
-            corners
-                .iter()
-                .map(move |&corner| OverlayVertex::hidden(fov.clip_from_plane(corner), view))
+        let mut vertices = Vec::new();
+        for (view, (fov, corners)) in (0..).zip(areas) {
+            for &corner in corners {
+                vertices.push(OverlayVertex::hidden(fov.clip_from_plane(corner), view));
+            }
+        }
+
+        let usage = vk::BufferUsageFlags::VERTEX_BUFFER;
+        self.hidden_area = Some(HiddenAreaMesh {
+            vertices: gpu::Buffer::with_data(&self.gpu, &vertices, usage)?,
+            vertex_count: vertices.len(),
         });
-        let vertices: Vec<_> = corners.collect();
-        self.hidden = Some((
-            gpu::Buffer::with_data(&self.gpu, &vertices, vk::BufferUsageFlags::VERTEX_BUFFER)?,
-            vertices.len(),
-        ));
         Ok(())
     }
 
-    /// Waits until another frame may be in flight. [`Renderer::draw`] does so too; calling this
-    /// first lets the caller sample the head after the wait and not before it.
+    /// Waits until the oldest frame in flight has finished. [`Renderer::draw`] also waits, but
+    /// calling this first lets the caller sample the head pose after the wait instead of before it.
     pub fn wait_for_room(&self) -> Result<()> {
         self.gpu.wait_for(self.frames[0].submission)
     }
 
-    /// Submits a frame, and does not wait for it. Gives the size of the part that shows `views`.
+    /// Submits a frame without waiting for it. Returns the size in pixels of the part of the target
+    /// that shows `views`.
     ///
     /// # Panics
-    /// If `views` are not as many as the [`Output`] said.
+    /// If the number of `views` differs from [`Output::views`].
     pub fn draw(
         &mut self,
         list: &DrawList,
@@ -230,51 +239,36 @@ impl Renderer {
             Target::WithDepth(color, depth) => (*color, Some(*depth)),
             Target::Window(frame) => (frame.view(), None),
         };
+
         let area =
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
-        let drawn = [0, 1].map(|axis| (area[axis] + BORDER).min(color.size()[axis]));
-        let widened = [views[0], views[views.len() - 1]]
-            .map(|view| View { fov: view.fov.extended(area, drawn), ..view });
-        self.planner.plan(list, if drawn == area { views } else { &widened[..views.len()] }, drawn);
+        let padded_area = [0, 1].map(|axis| (area[axis] + BORDER).min(color.size()[axis]));
+        let padded_views = [views[0], views[views.len() - 1]]
+            .map(|view| View { fov: view.fov.extended(area, padded_area), ..view });
+        let views = if padded_area == area { views } else { &padded_views[..views.len()] };
+
+        self.planner.plan(list, views, padded_area);
         self.upload(list)?;
 
-        let framebuffer = self.targets.framebuffer(&self.gpu, &self.pass, color, depth)?;
-        let passes = Passes {
-            list,
-            plan: &self.planner,
-            frame: &self.frames[0],
-            models: &self.models,
-            pipelines: &self.pipelines,
-            atlas: &self.atlas,
-            hidden: self.hidden.as_ref(),
+        let recorder = FrameRecorder {
+            framebuffer: self.targets.framebuffer(&self.gpu, &self.pass, color, depth)?,
+            color_pass: &self.pass,
+            area: padded_area,
+            shadow: &self.shadow,
+            sun: self.level.as_ref().map(|level| &level.sun),
+            stopwatch: self.frames[0].stopwatch.as_ref().filter(|_| self.is_timed),
+            sample_counter: self.sample_counter.as_ref(),
+            passes: Passes {
+                list,
+                plan: &self.planner,
+                frame: &self.frames[0],
+                models: &self.models,
+                pipelines: &self.pipelines,
+                atlas: &self.atlas,
+                hidden_area: self.hidden_area.as_ref(),
+            },
         };
-        let record = |commands: &mut Commands<'_>| {
-            Stopwatch::time(
-                passes.frame.stopwatch.as_ref().filter(|_| self.is_timed),
-                commands,
-                [
-                    &|it| passes.pose(it),
-                    &|it| {
-                        self.shadow.record(
-                            it,
-                            &self.pipelines.shadow_blur,
-                            self.planner.shadow_bounds,
-                            |it| passes.casters(it),
-                        );
-                        if let Some(LevelMaps { sun, .. }) =
-                            self.level.as_ref().filter(|_| self.planner.draws_the_sun_map)
-                        {
-                            it.pass(&sun.pass, &sun.framebuffer, |it| passes.sun_casters(it));
-                        }
-                    },
-                    &|it| {
-                        SampleCounter::count(self.sample_counter.as_ref(), it, |it| {
-                            it.pass_within(&self.pass, framebuffer, drawn, |it| passes.color(it))
-                        })
-                    },
-                ],
-            )
-        };
+        let record = |commands: &mut Commands<'_>| recorder.record(commands);
         self.frames[0].submission = match target {
             Target::Image(_) | Target::WithDepth(..) => self.gpu.submit(record)?,
             Target::Window(frame) => frame.submit(record)?,
@@ -283,36 +277,89 @@ impl Renderer {
         Ok(area)
     }
 
-    /// Of the last frame.
+    /// Returns the statistics of the last frame.
     pub fn load(&self) -> DrawStats {
         self.planner.load()
     }
 
-    /// Of the frame two before the last, which is the latest that is sure to have finished.
+    /// Returns the times of the frame two before the last, which is the latest frame that is
+    /// certain to have finished.
     pub fn gpu_times(&self) -> Option<GpuTimes> {
         self.gpu_times
     }
 
-    /// Lets go of every image that it has drawn to, so that their owner can destroy them.
+    /// Releases every image that has been drawn to, so that its owner can destroy it.
     pub fn forget_targets(&mut self) {
-        self.targets.forget();
+        self.targets.clear();
     }
 
+    /// Waits for the oldest frame, reads its timings, and refills its buffers with the planned
+    /// frame.
     fn upload(&mut self, list: &DrawList) -> Result<()> {
         self.wait_for_room()?;
-        let (frame, overlays) = (&mut self.frames[0], [list.overlay.as_slice(), &list.on_top]);
+        let frame = &mut self.frames[0];
         let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
         self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });
-        if let Some(room) = frame.room.grown_for(BufferSizes::needed(&self.planner, overlays)) {
+
+        if let Some(capacity) = frame.capacity.grown_for(BufferSizes::needed(&self.planner, list)) {
             *frame = FrameBuffers::new(
                 &self.gpu,
                 &self.layouts,
                 &self.shadow,
                 self.level.as_ref(),
-                room,
+                capacity,
             )?;
         }
-        frame.write(&self.planner, overlays);
+        frame.write(&self.planner, list);
         Ok(())
+    }
+}
+
+/// Records a frame's passes in order.
+struct FrameRecorder<'a> {
+    passes: Passes<'a>,
+    color_pass: &'a Pass,
+    framebuffer: &'a Framebuffer,
+    /// The size in pixels of the part of `framebuffer` to draw to.
+    area: [u32; 2],
+    shadow: &'a ShadowMap,
+    sun: Option<&'a SunMap>,
+    stopwatch: Option<&'a Stopwatch<3>>,
+    sample_counter: Option<&'a SampleCounter>,
+}
+
+impl FrameRecorder<'_> {
+    fn record(&self, commands: &mut Commands<'_>) {
+        Stopwatch::time(
+            self.stopwatch,
+            commands,
+            [
+                &|commands| self.passes.pose(commands),
+                &|commands| self.record_shadows(commands),
+                &|commands| self.record_color(commands),
+            ],
+        );
+    }
+
+    fn record_shadows(&self, commands: &mut Commands<'_>) {
+        let Passes { plan, pipelines, .. } = self.passes;
+        self.shadow.record(commands, &pipelines.shadow_blur, plan.shadow_bounds, |commands| {
+            self.passes.casters(commands)
+        });
+
+        if let Some(sun) = self.sun
+            && plan.redraws_sun_map
+        {
+            commands
+                .pass(&sun.pass, &sun.framebuffer, |commands| self.passes.sun_casters(commands));
+        }
+    }
+
+    fn record_color(&self, commands: &mut Commands<'_>) {
+        SampleCounter::count(self.sample_counter, commands, |commands| {
+            commands.pass_within(self.color_pass, self.framebuffer, self.area, |commands| {
+                self.passes.color(commands)
+            })
+        });
     }
 }

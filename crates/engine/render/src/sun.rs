@@ -1,7 +1,7 @@
-//! The shadow map of the sun or the moon, which a scene with a level has.
+//! The shadow map of the sun or the moon. Only a scene with a level has one.
 //!
-//! Only what stands still casts into it, so it is drawn again only when that changes, or when the head
-//! has gone a few metres.
+//! Only static geometry casts into the map, so it is redrawn only when that geometry or the sun's
+//! direction changes, or when the head has moved a few metres.
 
 use glam::{Affine3A, Mat3, Vec3};
 use onigokko_gpu::vk::{
@@ -11,11 +11,12 @@ use onigokko_gpu::{Framebuffer, Gpu, Image, ImageSpec, Pass, PassSpec, Result, V
 
 use crate::layout::{Rows, rows};
 
-/// It is also in level.wgsl.
-const TEXELS: u32 = 2048;
+/// The map's width and height, in texels. It must match `SUN_MAP_SIZE` in `level.wgsl`.
+const MAP_SIZE: u32 = 2048;
+/// The widths of the near and the far cascade.
 const CASCADE_METRES: [f32; 2] = [40.0, 240.0];
-/// Along the sun's rays, about the head.
-const DEPTH: f32 = 400.0;
+/// A cascade's length along the sun's rays, centred on the head.
+const DEPTH_METRES: f32 = 400.0;
 
 pub(crate) struct SunMap {
     pub pass: Pass,
@@ -23,24 +24,30 @@ pub(crate) struct SunMap {
     pub view: View,
 }
 
-/// The cascades move in whole texels, so that no edge shimmers.
+/// Returns each cascade's transform from world space. X and Y are the position in the map, from −1
+/// to 1. Z is the nearness to the sun, from 0 to 1.
+///
+/// A cascade moves in steps of an eighth of its width. That is a whole number of texels, so shadow
+/// edges do not shimmer.
 pub(crate) fn cascades(head: Vec3, to_sun: Vec3) -> [Rows; 2] {
     let to_sun = to_sun.normalize_or(Vec3::Y);
     let (across, up) = to_sun.any_orthonormal_pair();
-    let turn = Mat3::from_cols(across, up, to_sun).transpose();
-    CASCADE_METRES.map(|side| {
-        let (stride, scale) = (side / 8.0, Vec3::new(2.0 / side, 2.0 / side, 1.0 / DEPTH));
-        let centre = (turn * head / stride).round() * stride;
+    let light_from_world = Mat3::from_cols(across, up, to_sun).transpose();
+    CASCADE_METRES.map(|width| {
+        let step = width / 8.0;
+        let scale = Vec3::new(2.0 / width, 2.0 / width, 1.0 / DEPTH_METRES);
+        let centre = (light_from_world * head / step).round() * step;
         rows(Affine3A::from_mat3_translation(
-            Mat3::from_diagonal(scale) * turn,
+            Mat3::from_diagonal(scale) * light_from_world,
             Vec3::Z / 2.0 - centre * scale,
         ))
     })
 }
 
+/// Creates the render pass that draws the map, in the best format that the device supports.
 pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
-    let format = [Format::R16_UNORM, Format::R32_SFLOAT].into_iter().find(|&it| {
-        gpu.supports(it, Feature::COLOR_ATTACHMENT_BLEND | Feature::SAMPLED_IMAGE_FILTER_LINEAR)
+    let format = [Format::R16_UNORM, Format::R32_SFLOAT].into_iter().find(|&format| {
+        gpu.supports(format, Feature::COLOR_ATTACHMENT_BLEND | Feature::SAMPLED_IMAGE_FILTER_LINEAR)
     });
     Pass::new(
         gpu,
@@ -58,8 +65,11 @@ pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
 impl SunMap {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let pass = pass(gpu)?;
-        let spec =
-            ImageSpec::new([TEXELS; 2], pass.spec.format, Usage::COLOR_ATTACHMENT | Usage::SAMPLED);
+        let spec = ImageSpec::new(
+            [MAP_SIZE; 2],
+            pass.spec.format,
+            Usage::COLOR_ATTACHMENT | Usage::SAMPLED,
+        );
         let view = Image::new(gpu, ImageSpec { layers: pass.spec.views, ..spec })?.view()?;
         Ok(Self { framebuffer: pass.framebuffer(&[&view])?, pass, view })
     }

@@ -1,25 +1,34 @@
-//! The images that a renderer has lately drawn to, and the multisampled ones that they share.
+//! A cache of framebuffers for the images that a renderer has recently drawn to. The framebuffers
+//! share one pair of multisampled attachments.
 
 use onigokko_gpu::vk::{self, ImageUsageFlags as Usage};
 use onigokko_gpu::{Framebuffer, Gpu, Image, ImageSpec, Pass, Result, View};
 
 /// The format of the depth buffer.
 pub const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
-/// More than any two swapchains have pairs of images; beyond it, some are of swapchains that are gone.
-const MOST_TARGETS: usize = 32;
+/// This exceeds the number of colour and depth pairs that two swapchains can form. A cache this
+/// full must hold images of destroyed swapchains, so it is cleared.
+const MAX_TARGETS: usize = 32;
+
+struct CachedTarget {
+    color: View,
+    depth: Option<View>,
+    framebuffer: Framebuffer,
+}
 
 #[derive(Default)]
 pub(crate) struct Targets {
-    /// The multisampled colour and depth.
+    /// The multisampled colour and depth attachments.
     attachments: Option<[View; 2]>,
-    known: Vec<(View, Option<View>, Framebuffer)>,
+    cached: Vec<CachedTarget>,
 }
 
 impl Targets {
-    pub fn forget(&mut self) {
-        self.known.clear();
+    pub fn clear(&mut self) {
+        self.cached.clear();
     }
 
+    /// Returns the framebuffer that resolves to `target` and `kept_depth`, creating it if needed.
     pub fn framebuffer(
         &mut self,
         gpu: &Gpu,
@@ -27,28 +36,31 @@ impl Targets {
         target: &View,
         kept_depth: Option<&View>,
     ) -> Result<&Framebuffer> {
-        let is_it = |(view, depth, _): &(View, Option<View>, _)| {
-            view == target && depth.as_ref() == kept_depth
-        };
-        if let Some(known) = self.known.iter().position(is_it) {
-            return Ok(&self.known[known].2);
+        let is_match =
+            |cached: &CachedTarget| cached.color == *target && cached.depth.as_ref() == kept_depth;
+        if let Some(index) = self.cached.iter().position(is_match) {
+            return Ok(&self.cached[index].framebuffer);
         }
+
         let [color, depth] =
             match self.attachments.take().filter(|[color, _]| color.size() == target.size()) {
-                Some(attachments) if self.known.len() < MOST_TARGETS => attachments,
+                Some(attachments) if self.cached.len() < MAX_TARGETS => attachments,
                 _ => {
-                    self.forget();
-                    attachments(gpu, pass, target.size())?
+                    self.clear();
+                    create_attachments(gpu, pass, target.size())?
                 }
             };
+
         let all: Vec<_> = [&color, &depth, target].into_iter().chain(kept_depth).collect();
         let framebuffer = pass.framebuffer(&all)?;
         self.attachments = Some([color, depth]);
-        Ok(&self.known.push_mut((target.clone(), kept_depth.cloned(), framebuffer)).2)
+        let cached =
+            CachedTarget { color: target.clone(), depth: kept_depth.cloned(), framebuffer };
+        Ok(&self.cached.push_mut(cached).framebuffer)
     }
 }
 
-fn attachments(gpu: &Gpu, &Pass { spec, .. }: &Pass, size: [u32; 2]) -> Result<[View; 2]> {
+fn create_attachments(gpu: &Gpu, &Pass { spec, .. }: &Pass, size: [u32; 2]) -> Result<[View; 2]> {
     let attachment = |format, usage| {
         let image = ImageSpec::new(size, format, usage | Usage::TRANSIENT_ATTACHMENT);
         Image::new(gpu, ImageSpec { layers: spec.views, samples: spec.samples(), ..image })?.view()

@@ -2,48 +2,53 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-/// Nearer than this, in metres, is clipped. Nothing is too far.
+/// The distance to the near plane, in metres. There is no far plane.
 pub const NEAR: f32 = 0.03;
 
-/// The angles in radians from the view's axis to its four sides; left and down are negative.
+/// A field of view: the angles in radians from the view's axis to its four edges.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Fov {
-    /// Of its left edge.
+    /// The angle to the left edge, usually negative.
     pub left: f32,
-    /// Of its right edge.
+    /// The angle to the right edge.
     pub right: f32,
-    /// Of its top.
+    /// The angle to the top edge.
     pub up: f32,
-    /// Of its bottom.
+    /// The angle to the bottom edge, usually negative.
     pub down: f32,
 }
 
 impl Fov {
-    /// The middle and half extent of the view on a plane 1 m ahead, from its top left.
-    pub(crate) fn window(self) -> (Vec2, Vec2) {
+    /// Returns the centre and the half extent of the view on a plane 1 m ahead. The extent runs
+    /// from the top left to the bottom right, so its Y is negative.
+    pub(crate) fn tangent_rectangle(self) -> (Vec2, Vec2) {
         let Self { left, right, up, down } = self;
-        let (first, last) = (Vec2::new(left.tan(), up.tan()), Vec2::new(right.tan(), down.tan()));
-        (first.midpoint(last), (last - first) / 2.0)
+        let top_left = Vec2::new(left.tan(), up.tan());
+        let bottom_right = Vec2::new(right.tan(), down.tan());
+        (top_left.midpoint(bottom_right), (bottom_right - top_left) / 2.0)
     }
 
+    /// Converts a point on the plane 1 m ahead to clip space.
     pub(crate) fn clip_from_plane(self, point: Vec2) -> Vec2 {
-        let (middle, half) = self.window();
-        (point - middle) / half
+        let (centre, half) = self.tangent_rectangle();
+        (point - centre) / half
     }
 
-    /// The same pixels as at the size `from`, and more to the right and below, up to the size `to`.
+    /// Widens the view to the right and downward, so that an image of `from` pixels grows to `to`
+    /// pixels without moving the pixels that it already has.
     pub(crate) fn extended(self, from: [u32; 2], to: [u32; 2]) -> Self {
-        let further = |first: f32, last: f32, axis: usize| {
+        let extend_edge = |first: f32, last: f32, axis: usize| {
             (first.tan() + (last.tan() - first.tan()) * to[axis] as f32 / from[axis] as f32).atan()
         };
         Self {
-            right: further(self.left, self.right, 0),
-            down: further(self.up, self.down, 1),
+            right: extend_edge(self.left, self.right, 0),
+            down: extend_edge(self.up, self.down, 1),
             ..self
         }
     }
 
-    /// Square pixels, with `vertical` radians from top to bottom.
+    /// A symmetric field of view with square pixels, spanning `vertical` radians from top to
+    /// bottom.
     pub fn symmetric(vertical: f32, [width, height]: [u32; 2]) -> Self {
         let right = ((vertical / 2.0).tan() * width as f32 / height as f32).atan();
         Self { left: -right, right, up: vertical / 2.0, down: -vertical / 2.0 }
@@ -53,36 +58,38 @@ impl Fov {
 /// An eye in the world, looking along its own −Z.
 #[derive(Debug, Clone, Copy)]
 pub struct View {
-    /// In the world.
+    /// The position in world space.
     pub position: Vec3,
-    /// With none, it looks along -Z.
+    /// The orientation in world space. With the identity, the eye looks along −Z.
     pub rotation: Quat,
-    /// How much it sees.
+    /// The field of view.
     pub fov: Fov,
 }
 
 impl View {
-    /// To Vulkan's clip space, where Y points down, with depth 1 at the near plane and 0 at infinity.
+    /// The transform to Vulkan's clip space, where Y points down. Depth is reversed: it is 1 at the
+    /// near plane and 0 at infinity.
     pub fn clip_from_world(&self) -> Mat4 {
-        let (middle, half) = self.fov.window();
+        let (centre, half) = self.fov.tangent_rectangle();
         let clip_from_eye = Mat4::from_cols(
             Vec4::X / half.x,
             Vec4::Y / half.y,
-            Vec4::new(middle.x / half.x, middle.y / half.y, 0.0, -1.0),
+            Vec4::new(centre.x / half.x, centre.y / half.y, 0.0, -1.0),
             Vec4::Z * NEAR,
         );
         clip_from_eye * Mat4::from_rotation_translation(self.rotation, self.position).inverse()
     }
 
-    /// From `(x, y, 0, 1)` in clip space to the direction that the point looks along.
+    /// The transform from `(x, y, 0, 1)` in clip space to the world-space direction of its view
+    /// ray.
     pub(crate) fn ray_from_clip(&self) -> Mat4 {
-        let (middle, half) = self.fov.window();
+        let (centre, half) = self.fov.tangent_rectangle();
         Mat4::from_quat(self.rotation)
             * Mat4::from_cols(
                 Vec4::X * half.x,
                 Vec4::Y * half.y,
                 Vec4::ZERO,
-                middle.extend(-1.0).extend(0.0),
+                centre.extend(-1.0).extend(0.0),
             )
     }
 }

@@ -1,14 +1,17 @@
-//! The one bounds-checked reader of accessors: interleaved, quantized or sparse.
+//! Reads accessors, whether interleaved, quantized or sparse, and checks their bounds.
 
 use gltf::json::accessor::ComponentType;
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::{Accessor, Index};
 
-use super::error::{Error, Result, Within, fail, valid};
+use super::error::{ErrorContext, Result, fail, valid};
 use super::file::File;
 use super::limits;
 
-/// An accessor of zeros has no bytes to bear its count out, but is as long as another that has.
-const ZEROS_WITHOUT_PROOF: usize = 1 << 20;
+/// An accessor with no buffer view is all zeros, so no data bounds its count. In a real file it is
+/// as long as another accessor that has data, so its limit is the size of the buffers, but at least
+/// this.
+const MIN_VIEWLESS_LIMIT: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -18,7 +21,7 @@ struct Layout {
 }
 
 impl File<'_> {
-    /// Reads each element into a copy of `fill`, whose values stand for missing components.
+    /// Reads an accessor as finite floats. `fill` supplies the components that the accessor lacks.
     pub(super) fn floats<const N: usize>(
         &self,
         index: Index<Accessor>,
@@ -31,10 +34,11 @@ impl File<'_> {
         }
     }
 
+    /// Reads an accessor as indices. A fractional value becomes `u32::MAX`, which is out of range.
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
-        let whole =
+        let to_index =
             |number: f64| if number.fract() == 0.0 { number as i64 as u32 } else { u32::MAX };
-        Ok(self.read(index, [0], whole)?.into_flattened())
+        Ok(self.read(index, [0], to_index)?.into_flattened())
     }
 
     fn read<T: Copy, const N: usize>(
@@ -61,21 +65,21 @@ impl File<'_> {
         if layout.components != N && (layout.components, N) != (3, 4) {
             return fail(format!("it has {} components where {N} are needed", layout.components));
         }
+
         let count = accessor.count.0 as usize;
         let limit = match accessor.buffer_view {
             Some(_) => limits::ELEMENTS,
-            None => self.stored_bytes.clamp(ZEROS_WITHOUT_PROOF, limits::ELEMENTS),
+            None => self.stored_bytes.clamp(MIN_VIEWLESS_LIMIT, limits::ELEMENTS),
         };
         if count > limit {
             return fail(format!("its count of {count} is above the limit of {limit}"));
         }
-        self.spend(count * size_of::<[T; N]>())?;
+        self.charge_budget(count * size_of::<[T; N]>())?;
         let decode = |bytes: &[u8]| {
             let mut element = fill;
-            element
-                .iter_mut()
-                .zip(layout.numbers(bytes))
-                .for_each(|(slot, number)| *slot = convert(number));
+            for (slot, number) in element.iter_mut().zip(layout.numbers(bytes)) {
+                *slot = convert(number);
+            }
             element
         };
 
@@ -88,32 +92,43 @@ impl File<'_> {
             None => vec![decode(&[0; 64][..layout.size()]); count],
         };
         if let Some(sparse) = &accessor.sparse {
-            let (count, indices, values) =
-                (sparse.count.0 as usize, &sparse.indices, &sparse.values);
-            if count > elements.len() {
-                return fail(format!("its sparse count of {count} is above its own count"));
-            }
-            let component = valid("sparse index type", &indices.component_type)?.0;
-            let places = Layout { component, components: 1, normalized: false };
-            let targets = places.elements(
-                self.view(indices.buffer_view)?,
-                indices.byte_offset.0,
-                None,
-                count,
-            )?;
-            let values = layout.elements(
-                self.view(values.buffer_view)?,
-                values.byte_offset.0,
-                None,
-                count,
-            )?;
-            for (target, value) in targets.flat_map(|bytes| places.numbers(bytes)).zip(values) {
-                let slot = elements.get_mut(target as usize);
-                *slot.ok_or_else(|| Error(format!("sparse index {target} is past its end")))? =
-                    decode(value);
-            }
+            self.apply_sparse(sparse, layout, &mut elements, decode)?;
         }
         Ok(elements)
+    }
+
+    /// Overwrites the elements that a sparse accessor lists.
+    fn apply_sparse<T>(
+        &self,
+        sparse: &Sparse,
+        layout: Layout,
+        elements: &mut [T],
+        decode: impl Fn(&[u8]) -> T,
+    ) -> Result<()> {
+        let Sparse { indices, values, .. } = sparse;
+        let count = sparse.count.0 as usize;
+        if count > elements.len() {
+            return fail(format!("its sparse count of {count} is above its own count"));
+        }
+
+        let component = valid("sparse index type", &indices.component_type)?.0;
+        let index_layout = Layout { component, components: 1, normalized: false };
+        let targets = index_layout.elements(
+            self.view(indices.buffer_view)?,
+            indices.byte_offset.0,
+            None,
+            count,
+        )?;
+        let values =
+            layout.elements(self.view(values.buffer_view)?, values.byte_offset.0, None, count)?;
+
+        for (target, value) in targets.flat_map(|bytes| index_layout.numbers(bytes)).zip(values) {
+            let Some(element) = elements.get_mut(target as usize) else {
+                return fail(format!("sparse index {target} is past its end"));
+            };
+            *element = decode(value);
+        }
+        Ok(())
     }
 }
 
@@ -122,6 +137,7 @@ impl Layout {
         self.component.size() * self.components
     }
 
+    /// Returns the bytes of each element, after checking that they all lie within `view`.
     fn elements(
         self,
         view: &[u8],
@@ -129,7 +145,8 @@ impl Layout {
         stride: Option<usize>,
         count: usize,
     ) -> Result<impl Iterator<Item = &[u8]>> {
-        let (size, stride) = (self.size(), stride.unwrap_or(0).max(self.size()));
+        let size = self.size();
+        let stride = stride.unwrap_or(0).max(size);
         let bytes = view.get(offset as usize..).unwrap_or_default();
         if count > 0 && (count - 1).saturating_mul(stride).saturating_add(size) > bytes.len() {
             return fail("it runs past the end of its buffer view");
@@ -137,12 +154,13 @@ impl Layout {
         Ok(bytes.chunks(stride).take(count).map(move |element| &element[..size]))
     }
 
+    /// Decodes the components of one element.
     fn numbers(self, element: &[u8]) -> impl Iterator<Item = f64> {
         element.chunks_exact(self.component.size()).map(move |bytes| {
             let mut word = [0; 4];
             word[..bytes.len()].copy_from_slice(bytes);
             let raw = u32::from_le_bytes(word);
-            let (number, full) = match self.component {
+            let (number, max) = match self.component {
                 ComponentType::I8 => (f64::from(raw as i8), f64::from(i8::MAX)),
                 ComponentType::U8 => (f64::from(raw), f64::from(u8::MAX)),
                 ComponentType::I16 => (f64::from(raw as i16), f64::from(i16::MAX)),
@@ -150,7 +168,7 @@ impl Layout {
                 ComponentType::U32 => (f64::from(raw), f64::from(u32::MAX)),
                 ComponentType::F32 => return f64::from(f32::from_bits(raw)),
             };
-            if self.normalized { (number / full).max(-1.0) } else { number }
+            if self.normalized { (number / max).max(-1.0) } else { number }
         })
     }
 }

@@ -1,4 +1,4 @@
-//! From a file's bytes to its JSON and its binary chunk.
+//! Extracts the JSON and the binary chunk from a `.gltf` or `.glb` file.
 
 use gltf::json::Root;
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::error::{Error, Result, fail};
 use super::limits;
 
-/// Files that people take for glTF, by how they start.
+/// The magic bytes of formats that are often mistaken for glTF, each with its error message.
 const LOOKALIKES: [(&[u8], &str); 5] = [
     (b"Kaydara FBX", "it is FBX"),
     (b"; FBX", "it is FBX"),
@@ -17,19 +17,21 @@ const LOOKALIKES: [(&[u8], &str); 5] = [
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let not_gltf = |Error(cause)| Error(format!("not glTF 2.0: {cause}"));
-    let (text, blob) = split(bytes).map_err(not_gltf)?;
+    let (text, blob) = split_glb(bytes).map_err(not_gltf)?;
     let mut json = parse(text).map_err(not_gltf)?;
-    fix(&mut json);
+    normalize(&mut json);
     let root = serde_path_to_error::deserialize(json).map_err(|error| Error(error.to_string()))?;
     Ok((root, blob))
 }
 
-fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+/// Returns the JSON text and the binary chunk. Anything that is not a `.glb` is taken to be plain
+/// JSON.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if let Some((_, what)) = LOOKALIKES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return fail(*what);
     }
     let Some(rest) = bytes.strip_prefix(b"glTF") else { return Ok((bytes, None)) };
-    let Some(([version, length], _)) = two_words(rest) else {
+    let Some(([version, length], _)) = read_two_u32s(rest) else {
         return fail("its .glb header is cut short");
     };
     if version != 2 {
@@ -38,8 +40,10 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let Some(mut rest) = bytes.get(12..length as usize) else {
         return fail(format!("its .glb header says {length} bytes, and it has {}", bytes.len()));
     };
-    let (mut text, mut blob) = (None, None);
-    while let Some(([length, kind], after)) = two_words(rest).filter(|_| blob.is_none()) {
+
+    let mut text = None;
+    let mut blob = None;
+    while let Some(([length, kind], after)) = read_two_u32s(rest).filter(|_| blob.is_none()) {
         let kind = kind.to_le_bytes();
         let Some((chunk, after)) = after.split_at_checked(length as usize) else {
             let name = if &kind == b"JSON" { "JSON" } else { "binary" };
@@ -55,7 +59,7 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     text.map_or_else(|| fail("it has no JSON chunk"), |text| Ok((text, blob)))
 }
 
-fn two_words(bytes: &[u8]) -> Option<([u32; 2], &[u8])> {
+fn read_two_u32s(bytes: &[u8]) -> Option<([u32; 2], &[u8])> {
     let (first, rest) = bytes.split_first_chunk()?;
     let (second, rest) = rest.split_first_chunk()?;
     Some(([*first, *second].map(u32::from_le_bytes), rest))
@@ -77,32 +81,47 @@ fn parse(text: &[u8]) -> Result<Value> {
     }
 }
 
-/// Rewrites what glTF allows and the `gltf` crate does not, and drops what is never read.
-fn fix(json: &mut Value) {
-    fn each<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+/// Rewrites JSON that glTF allows but the `gltf` crate rejects, and drops the parts that are never
+/// read.
+fn normalize(json: &mut Value) {
+    fn array_items<'a>(
+        json: &'a mut Value,
+        key: &str,
+    ) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
     }
-    for scene in each(json, "scenes").filter_map(Value::as_object_mut) {
+    for scene in array_items(json, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(json!([]));
     }
-    for animation in each(json, "animations").filter_map(Value::as_object_mut) {
+    for animation in array_items(json, "animations").filter_map(Value::as_object_mut) {
         animation.entry("samplers").or_insert(json!([]));
         if let Some(channels) = animation.entry("channels").or_insert(json!([])).as_array_mut() {
-            // A target with no node is an extension's, such as an animated colour.
-            channels.retain(|it| !it["target"].is_object() || !it["target"]["node"].is_null());
+            // A target with no node belongs to an extension, such as an animated colour.
+            channels.retain(|channel| {
+                !channel["target"].is_object() || !channel["target"]["node"].is_null()
+            });
         }
     }
-    json.as_object_mut().map(|root| root.remove("cameras"));
+    if let Some(root) = json.as_object_mut() {
+        root.remove("cameras");
+    }
     drop_extras(json);
 }
 
-/// Extras may be any value, and some exporters write `null` for what they leave out.
+/// Removes `extras`, which may hold any value, and the `null`s that some exporters write for absent
+/// fields.
 fn drop_extras(json: &mut Value) {
     match json {
-        Value::Array(items) => items.iter_mut().for_each(drop_extras),
+        Value::Array(items) => {
+            for item in items {
+                drop_extras(item);
+            }
+        }
         Value::Object(fields) => {
             fields.retain(|key, value| key != "extras" && !value.is_null());
-            fields.values_mut().for_each(drop_extras);
+            for value in fields.values_mut() {
+                drop_extras(value);
+            }
         }
         _ => {}
     }

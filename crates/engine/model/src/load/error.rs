@@ -1,22 +1,24 @@
-//! Saying what is wrong with a file, and in which part.
+//! Load errors, which say what is wrong with a file and in which part.
 
 use gltf::json::validation::Checked;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-/// The part of the file that is wrong, and how.
+/// A message that names the invalid part of a file, and the problem with it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub(super) String);
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
-/// One of an object's extensions that the `gltf` crate has no type for.
+/// Deserializes an extension that the `gltf` crate has no type for, if the object has it.
 pub(super) fn extension<T: DeserializeOwned>(
-    all: Option<&Map<String, Value>>,
+    extensions: Option<&Map<String, Value>>,
     name: &str,
 ) -> Result<Option<T>> {
-    let read = all.and_then(|all| all.get(name)).map(serde_path_to_error::deserialize);
+    let read = extensions
+        .and_then(|extensions| extensions.get(name))
+        .map(serde_path_to_error::deserialize);
     read.transpose().map_err(|error| Error(format!("{name}: {error}")))
 }
 
@@ -31,12 +33,12 @@ pub(super) fn valid<T: Clone>(what: &str, checked: &Checked<T>) -> Result<T> {
     }
 }
 
-pub(super) trait Within {
-    /// Says which part of the file an error is in.
+pub(super) trait ErrorContext {
+    /// Prefixes an error with the part of the file that it occurred in.
     fn within(self, what: &str, index: usize) -> Self;
 }
 
-impl<T> Within for Result<T> {
+impl<T> ErrorContext for Result<T> {
     fn within(self, what: &str, index: usize) -> Self {
         self.map_err(|Error(cause)| Error(format!("{what} {index}: {cause}")))
     }

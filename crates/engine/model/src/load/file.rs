@@ -9,7 +9,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 
-use super::error::{Error, Result, Within, fail};
+use super::error::{Error, ErrorContext, Result, fail};
 use super::{limits, meshopt};
 
 /// Reads a file that the model refers to, by its path relative to the model.
@@ -17,23 +17,25 @@ pub type Resources<'a> = &'a mut dyn FnMut(&str) -> std::result::Result<Vec<u8>,
 
 pub(super) struct File<'a> {
     pub root: &'a Root,
-    /// Of all the buffers.
+    /// The total size of the buffers.
     pub stored_bytes: usize,
     buffers: Vec<Cow<'a, [u8]>>,
-    /// The buffer views that were compressed.
-    unpacked: HashMap<usize, Vec<u8>>,
+    /// The contents of the compressed buffer views, by index.
+    decompressed: HashMap<usize, Vec<u8>>,
+    /// The remaining budget for decoded data.
     bytes_left: Cell<usize>,
 }
 
 impl<'a> File<'a> {
     pub fn open(root: &'a Root, blob: Option<&'a [u8]>, resources: Resources<'_>) -> Result<Self> {
-        let (mut buffers, mut stored_bytes) = (Vec::new(), 0);
+        let mut buffers = Vec::new();
+        let mut stored_bytes = 0;
         for (index, buffer) in root.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, blob) {
                 _ if meshopt::is_fallback(buffer) => Cow::Borrowed(&[][..]),
                 (Some(uri), _) => Cow::Owned(fetch(uri, resources).within("buffer", index)?),
                 (None, Some(blob)) if index == 0 => Cow::Borrowed(blob),
-                // Only a view that reads it makes this an error.
+                // A buffer with no data is an error only if a view reads from it.
                 (None, _) => Cow::Borrowed(&[][..]),
             };
             stored_bytes += bytes.len();
@@ -43,13 +45,15 @@ impl<'a> File<'a> {
             }
             buffers.push(bytes);
         }
+
         let bytes_left = Cell::new(limits::unpacked_bytes(stored_bytes));
-        let mut file = Self { root, stored_bytes, buffers, unpacked: HashMap::new(), bytes_left };
+        let mut file =
+            Self { root, stored_bytes, buffers, decompressed: HashMap::new(), bytes_left };
         for (index, view) in root.buffer_views.iter().enumerate() {
             let stream = |buffer, start, length| file.bytes(buffer, start, length);
-            let unpacked = meshopt::unpack(view, stream, |bytes| file.spend(bytes));
-            if let Some(bytes) = unpacked.within("buffer view", index)? {
-                file.unpacked.insert(index, bytes);
+            let decompressed = meshopt::unpack(view, stream, |bytes| file.charge_budget(bytes));
+            if let Some(bytes) = decompressed.within("buffer view", index)? {
+                file.decompressed.insert(index, bytes);
             }
         }
         Ok(file)
@@ -64,7 +68,7 @@ impl<'a> File<'a> {
 
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
         let view = self.get("buffer view", index)?;
-        if let Some(bytes) = self.unpacked.get(&index.value()) {
+        if let Some(bytes) = self.decompressed.get(&index.value()) {
             return Ok(bytes);
         }
         let start = view.byte_offset.map_or(0, |offset| offset.0 as usize);
@@ -80,8 +84,8 @@ impl<'a> File<'a> {
         })
     }
 
-    /// Asks for room to unpack so many bytes, before they are allocated.
-    pub fn spend(&self, bytes: usize) -> Result<()> {
+    /// Deducts from the budget for decoded data. Call this before allocating the bytes.
+    pub fn charge_budget(&self, bytes: usize) -> Result<()> {
         let Some(left) = self.bytes_left.get().checked_sub(bytes) else {
             let limit = limits::unpacked_bytes(self.stored_bytes) >> 20;
             return fail(format!("the file unpacks to more than its limit of {limit} MiB"));
@@ -95,6 +99,7 @@ impl<'a> File<'a> {
     }
 }
 
+/// Returns the contents of a data URI, or of an external file.
 pub(super) fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
     const BASE64: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
@@ -103,19 +108,20 @@ pub(super) fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
     let unescape = percent_encoding::percent_decode_str;
     match uri.strip_prefix("data:").map(|data| data.split_once(',')) {
         Some(Some((kind, text))) if kind.ends_with(";base64") => {
-            let digits: Vec<_> = unescape(text).filter(|it| !it.is_ascii_whitespace()).collect();
+            let digits: Vec<_> =
+                unescape(text).filter(|byte| !byte.is_ascii_whitespace()).collect();
             BASE64.decode(digits).or_else(|_| fail("its data URI is not base64"))
         }
         Some(Some((_, text))) => Ok(unescape(text).collect()),
         Some(None) => fail("its data URI has no data"),
         None => {
             let name = unescape(uri).decode_utf8_lossy();
-            // Not every exporter escapes, so "100%25.png" may be a file's very name.
-            resources(&name)
-                .or_else(
-                    |cause| if name == uri { Err(cause) } else { resources(uri).or(Err(cause)) },
-                )
-                .map_err(Error)
+            // Not every exporter escapes URIs, so "100%25.png" may be the file's literal name.
+            let contents = match resources(&name) {
+                Err(cause) if name != uri => resources(uri).or(Err(cause)),
+                contents => contents,
+            };
+            contents.map_err(Error)
         }
     }
 }

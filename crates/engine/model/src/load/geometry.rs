@@ -1,4 +1,4 @@
-//! Every shown primitive, gathered into one mesh with a part for each material.
+//! Merges every primitive of the shown scene into one mesh, with a part for each material.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
@@ -6,24 +6,24 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use gltf::json::{self, Index, Node};
 
-use super::error::{Result, Within, fail};
+use super::error::{ErrorContext, Result, fail};
 use super::file::File;
 use super::instancing::copies;
 use super::limits;
 use super::material::Materials;
-use super::nodes::{Hierarchy, Joints, default_weights};
+use super::nodes::{Hierarchy, Joints, ShownNode, default_weights};
 use super::primitive::Primitive;
 use crate::{Alpha, Material, Mesh, Morph, Part, Vertex};
 
-/// The primitives of a mesh that have triangles, each with its number.
+/// The primitives of a mesh that have triangles, each after its index in the mesh.
 type Primitives = Vec<(usize, Primitive)>;
 
-struct Gatherer<'f, 'a> {
+struct MeshBuilder<'f, 'a> {
     file: &'f File<'a>,
     hierarchy: &'f mut Hierarchy<'a>,
     model_from_nodes: Vec<Affine3A>,
     mesh: Mesh,
-    /// The indices of each material, smooth and faceted.
+    /// The indices of each part, keyed by its material and by whether it is faceted.
     parts: BTreeMap<(Option<Index<json::Material>>, bool), Vec<u32>>,
 }
 
@@ -32,41 +32,54 @@ pub(super) fn read<'a>(
     hierarchy: &mut Hierarchy<'a>,
     materials: &mut Materials<'_, '_>,
 ) -> Result<Mesh> {
-    // All is counted before anything is copied, since instances can multiply a small file.
-    let (mut meshes, mut uses, mut totals) = (HashMap::new(), Vec::new(), [0_usize; 3]);
-    for &(node, number, place) in &hierarchy.shown {
-        let Some(index) = node.mesh else { continue };
-        let primitives = match meshes.entry(index.value()) {
+    // Count everything before copying anything, because instancing can multiply a small file.
+    let mut meshes = HashMap::new();
+    let mut mesh_nodes = Vec::new();
+    let mut vertex_count = 0;
+    let mut triangle_count = 0;
+    let mut copy_count = 0;
+    for &shown in &hierarchy.shown {
+        let ShownNode { node, file_index, .. } = shown;
+        let Some(mesh) = node.mesh else { continue };
+        let primitives = match meshes.entry(mesh.value()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(read_mesh(file, index, materials)?),
+            Entry::Vacant(slot) => slot.insert(read_mesh(file, mesh, materials)?),
         };
-        let copies = copies(file, node).within("node", number)?;
-        for (_, primitive) in primitives {
-            totals[0] += primitive.vertices.len() * copies.len();
-            totals[1] += primitive.triangles.len() * copies.len();
-        }
-        totals[2] += copies.len();
-        if totals.iter().any(|&total| total > limits::ELEMENTS) {
-            let limit = limits::ELEMENTS;
-            return fail(format!("node {number}: there are over {limit} vertices or triangles"));
-        }
-        uses.push((node, number, place, index, copies));
-    }
 
-    file.spend(totals[0] * size_of::<Vertex>() + totals[1] * size_of::<[u32; 3]>())?;
-    let mut all = Gatherer {
+        let copies = copies(file, node).within("node", file_index)?;
+        for (_, primitive) in primitives {
+            vertex_count += primitive.vertices.len() * copies.len();
+            triangle_count += primitive.triangles.len() * copies.len();
+        }
+        copy_count += copies.len();
+        let limit = limits::ELEMENTS;
+        if vertex_count > limit || triangle_count > limit || copy_count > limit {
+            return fail(format!(
+                "node {file_index}: there are over {limit} vertices or triangles"
+            ));
+        }
+        mesh_nodes.push((shown, mesh, copies));
+    }
+    file.charge_budget(
+        vertex_count * size_of::<Vertex>() + triangle_count * size_of::<[u32; 3]>(),
+    )?;
+
+    let mut builder = MeshBuilder {
         file,
         model_from_nodes: hierarchy.skeleton.model_from_nodes(None),
         hierarchy,
-        mesh: Mesh { vertices: Vec::with_capacity(totals[0]), ..Mesh::default() },
+        mesh: Mesh { vertices: Vec::with_capacity(vertex_count), ..Mesh::default() },
         parts: BTreeMap::new(),
     };
-    for (node, number, place, index, copies) in uses {
-        for copy in copies {
-            all.add(node, place, copy, (index, &meshes[&index.value()])).within("node", number)?;
+    for (ShownNode { node, file_index, skeleton_index }, mesh, copies) in mesh_nodes {
+        let primitives = &meshes[&mesh.value()];
+        for node_from_mesh in copies {
+            builder
+                .add(node, skeleton_index, node_from_mesh, mesh, primitives)
+                .within("node", file_index)?;
         }
     }
-    all.finish(materials)
+    builder.finish(materials)
 }
 
 fn read_mesh(
@@ -77,38 +90,46 @@ fn read_mesh(
     let mut primitives = Vec::new();
     for (number, source) in file.get("mesh", index)?.primitives.iter().enumerate() {
         let primitive = (materials.read(source.material))
-            .and_then(|(it, second_set)| {
-                Primitive::read(file, source, second_set, it.normal_map.is_some())
+            .and_then(|(material, second_set)| {
+                Primitive::read(file, source, second_set, material.normal_map.is_some())
             })
             .within("primitive", number)
             .within("mesh", index.value())?;
-        primitives.extend((!primitive.triangles.is_empty()).then_some((number, primitive)));
+        if !primitive.triangles.is_empty() {
+            primitives.push((number, primitive));
+        }
     }
     Ok(primitives)
 }
 
-impl Gatherer<'_, '_> {
+impl MeshBuilder<'_, '_> {
+    /// Appends one copy of a node's mesh.
     fn add(
         &mut self,
         node: &Node,
-        place: usize,
+        skeleton_index: usize,
         node_from_mesh: Affine3A,
-        (index, primitives): (Index<json::Mesh>, &Primitives),
+        index: Index<json::Mesh>,
+        primitives: &Primitives,
     ) -> Result<()> {
         let skin = node.skin.map(|skin| self.hierarchy.skin(self.file, skin)).transpose()?;
-        let (weights, mut own) = (default_weights(self.file, node)?, None);
+        let weights = default_weights(self.file, node)?;
+        // The unskinned primitives share one joint, which is created when the first one needs it.
+        let mut rigid_joint = None;
         for (number, primitive) in primitives {
             let source = &self.file.get("mesh", index)?.primitives[*number];
             let first = self.mesh.vertices.len();
-            let (joints, is_skin) = match (skin.filter(|_| primitive.has_joints), own) {
+            let (joints, is_skin) = match (skin.filter(|_| primitive.has_joints), rigid_joint) {
                 (Some(skin), _) => (skin, true),
-                (None, Some(own)) => (own, false),
-                (None, None) => {
-                    (*own.insert(self.hierarchy.rigid_joint(place, node_from_mesh)?), false)
-                }
+                (None, Some(rigid_joint)) => (rigid_joint, false),
+                (None, None) => (
+                    *rigid_joint
+                        .insert(self.hierarchy.rigid_joint(skeleton_index, node_from_mesh)?),
+                    false,
+                ),
             };
             (self.add_vertices(primitive, joints, is_skin))
-                .and_then(|()| self.add_morphs(primitive, source, place, &weights))
+                .and_then(|()| self.add_morphs(primitive, source, skeleton_index, &weights))
                 .within("primitive", *number)
                 .within("mesh", index.value())?;
 
@@ -116,10 +137,10 @@ impl Gatherer<'_, '_> {
             let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
             let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
             let mirrored = model_from_mesh.matrix3.determinant() < 0.0;
-            let wound = (primitive.triangles.iter())
+            let indices = (primitive.triangles.iter())
                 .flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
             let part = self.parts.entry((source.material, !primitive.has_normals)).or_default();
-            part.extend(wound.map(|index| first as u32 + index));
+            part.extend(indices.map(|index| first as u32 + index));
         }
         Ok(())
     }
@@ -135,7 +156,8 @@ impl Gatherer<'_, '_> {
         }
         for mut vertex in primitive.vertices.iter().copied() {
             if !is_skin {
-                (vertex.joints, vertex.weights) = ([0; 4], [1.0, 0.0, 0.0, 0.0]);
+                vertex.joints = [0; 4];
+                vertex.weights = [1.0, 0.0, 0.0, 0.0];
             }
             if let Some(joint) = vertex.joints.into_iter().find(|&joint| joint >= joints.count) {
                 return fail(format!("joint {joint} is past the {} of its skin", joints.count));
@@ -146,29 +168,35 @@ impl Gatherer<'_, '_> {
         Ok(())
     }
 
-    /// Applies the default weights to the vertices just added, and keeps the targets that clips move.
+    /// Applies the default morph weights to the vertices just added, and keeps the targets that
+    /// clips animate.
     fn add_morphs(
         &mut self,
         primitive: &Primitive,
         source: &json::mesh::Primitive,
-        place: usize,
+        skeleton_index: usize,
         weights: &[f32],
     ) -> Result<()> {
         let first = self.mesh.vertices.len() - primitive.vertices.len();
-        for (number, (target, &at_rest)) in source.targets.iter().flatten().zip(weights).enumerate()
+        for (number, (target, &default_weight)) in
+            source.targets.iter().flatten().zip(weights).enumerate()
         {
-            let animated = self.hierarchy.weights.get(&(place, number));
-            if at_rest == 0.0 && animated.is_none() {
+            let animated = self.hierarchy.weights.get(&(skeleton_index, number));
+            if default_weight == 0.0 && animated.is_none() {
                 continue;
             }
             let offsets = primitive.morph(self.file, target).within("morph target", number)?;
             for (index, [position, normal]) in (first..).zip(offsets) {
                 let vertex = &mut self.mesh.vertices[index];
-                vertex.position += position * at_rest;
-                vertex.normal += normal * at_rest;
+                vertex.position += position * default_weight;
+                vertex.normal += normal * default_weight;
                 if let Some(&weight) = animated.filter(|_| [position, normal] != [Vec3::ZERO; 2]) {
-                    let (vertex, weight) = (index as u32, weight as u32);
-                    self.mesh.morphs.push(Morph { vertex, weight, position, normal });
+                    self.mesh.morphs.push(Morph {
+                        vertex: index as u32,
+                        weight: weight as u32,
+                        position,
+                        normal,
+                    });
                 }
             }
             if self.mesh.morphs.len() > limits::MORPHS {
@@ -187,19 +215,24 @@ impl Gatherer<'_, '_> {
             mesh.tangents.resize(mesh.vertices.len(), Vec4::ZERO);
         }
         mesh.morphs.sort_by_key(|morph| morph.vertex);
+
         for ((material, faceted), indices) in self.parts {
             if material.is_some_and(|index| materials.is_mtoon(index)) {
-                indices.iter().for_each(|&it| mesh.vertices[it as usize].color = Vec4::ONE);
+                for &index in &indices {
+                    mesh.vertices[index as usize].color = Vec4::ONE;
+                }
             }
             let mut material = Material { faceted, ..materials.read(material)?.0 };
-            // Converters from FBX mark whole characters as blended, which would show their insides.
-            let is_solid = |index: &u32| mesh.vertices[*index as usize].color.w >= 1.0;
+            // FBX converters often mark a whole character as blended, which would show its insides.
+            // Treat the material as opaque if nothing in it is transparent.
+            let is_opaque = |index: &u32| mesh.vertices[*index as usize].color.w >= 1.0;
             if material.alpha == Alpha::Blend
-                && materials.is_solid(&material)
-                && indices.iter().all(is_solid)
+                && materials.is_opaque(&material)
+                && indices.iter().all(is_opaque)
             {
                 material.alpha = Alpha::Opaque;
             }
+
             let start = mesh.indices.len() as u32;
             mesh.indices.extend(indices);
             mesh.parts.push(Part { indices: start..mesh.indices.len() as u32, material });

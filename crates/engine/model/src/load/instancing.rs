@@ -1,4 +1,4 @@
-//! Nodes that draw their mesh many times over.
+//! `EXT_mesh_gpu_instancing`: nodes that draw many copies of their mesh.
 
 use glam::{Affine3A, Vec3};
 use gltf::json::{Accessor, Index, Node};
@@ -26,23 +26,27 @@ struct Attributes {
 
 /// The `node_from_mesh` of each copy of the node's mesh. An ordinary node has one.
 pub(super) fn copies(file: &File<'_>, node: &Node) -> Result<Vec<Affine3A>> {
-    let all = node.extensions.as_ref().map(|all| &all.others);
-    let Some(Instancing { attributes }) = extension(all, EXTENSION)? else {
+    let extensions = node.extensions.as_ref().map(|extensions| &extensions.others);
+    let Some(Instancing { attributes }) = extension(extensions, EXTENSION)? else {
         return Ok(vec![Affine3A::IDENTITY]);
     };
-    let read = |index: Option<_>| index.map_or(Ok(Vec::new()), |it| file.floats(it, [0.0; 4]));
-    let [places, turns, scales] =
-        [read(attributes.translation)?, read(attributes.rotation)?, read(attributes.scale)?];
-    let count = places.len().max(turns.len()).max(scales.len()).max(1);
+    let read =
+        |index: Option<_>| index.map_or(Ok(Vec::new()), |accessor| file.floats(accessor, [0.0; 4]));
+    let translations = read(attributes.translation)?;
+    let rotations = read(attributes.rotation)?;
+    let scales = read(attributes.scale)?;
+
+    let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
     if count > limits::JOINTS {
         return fail(format!("it has more than {} instances", limits::JOINTS));
     }
-    file.spend(count * size_of::<Affine3A>())?;
-    let copy = |at: usize| {
+    file.charge_budget(count * size_of::<Affine3A>())?;
+
+    let copy = |index: usize| {
         Affine3A::from_scale_rotation_translation(
-            scales.get(at).map_or(Vec3::ONE, |scale| Vec3::from_slice(scale)),
-            rotation(turns.get(at).copied().unwrap_or_default().into()),
-            places.get(at).map_or(Vec3::ZERO, |place| Vec3::from_slice(place)),
+            scales.get(index).map_or(Vec3::ONE, |scale| Vec3::from_slice(scale)),
+            rotation(rotations.get(index).copied().unwrap_or_default().into()),
+            translations.get(index).map_or(Vec3::ZERO, |translation| Vec3::from_slice(translation)),
         )
     };
     Ok((0..count).map(copy).collect())

@@ -1,13 +1,13 @@
-//! `KHR_lights_punctual`.
+//! Reads the lights of `KHR_lights_punctual`.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::error::{Result, Within, extension, fail};
+use super::error::{ErrorContext, Result, extension, fail};
 use super::file::File;
-use super::nodes::Hierarchy;
+use super::nodes::{Hierarchy, ShownNode};
 use crate::{Beam, Light};
 
 const EXTENSION: &str = "KHR_lights_punctual";
@@ -47,17 +47,22 @@ struct Reference {
     light: usize,
 }
 
-/// Each light that is on, with its node's place in the skeleton.
+/// Returns each light that has a nonzero intensity, after its node's index in the skeleton.
 pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(usize, Light)>> {
     let list = extension(file.root.extensions.as_ref().map(|all| &all.others), EXTENSION)?;
-    let (sources, mut lights) = (list.map_or(Vec::new(), |it: List| it.lights), Vec::new());
-    for &(node, number, place) in &hierarchy.shown {
+    let sources = list.map_or(Vec::new(), |list: List| list.lights);
+
+    let mut lights = Vec::new();
+    for &ShownNode { node, file_index, skeleton_index } in &hierarchy.shown {
         let reference = extension(node.extensions.as_ref().map(|all| &all.others), EXTENSION);
-        let Some(Reference { light }) = reference.within("node", number)? else { continue };
+        let Some(Reference { light }) = reference.within("node", file_index)? else { continue };
         let Some(source) = sources.get(light) else {
-            return fail(format!("node {number}: there is no light {light}"));
+            return fail(format!("node {file_index}: there is no light {light}"));
         };
-        lights.extend(Some((place, source.light())).filter(|it| it.1.intensity.is_normal()));
+        let light = source.light();
+        if light.intensity.is_normal() {
+            lights.push((skeleton_index, light));
+        }
     }
     Ok(lights)
 }
@@ -70,7 +75,7 @@ impl Source {
             direction: Vec3::NEG_Z,
             color: self.color.map_or(Vec3::ONE, Vec3::from).clamp(Vec3::ZERO, Vec3::ONE),
             intensity: self.intensity.unwrap_or(1.0).max(0.0),
-            range: self.range.filter(|&it| it > 0.0),
+            range: self.range.filter(|&range| range > 0.0),
             beam: match self.r#type {
                 Type::Point => Beam::Point,
                 Type::Spot => {

@@ -1,23 +1,24 @@
-//! The most that a model may hold. Each is far above real use; docs/models.md lists them.
+//! Upper limits on the contents of a model. Each is far above what real models need, and
+//! `docs/models.md` lists them.
 
 pub const JSON_VALUES: usize = 1 << 22;
 pub const NODES: usize = 1 << 18;
-/// Of vertices and of triangles, counting each instance; and of one accessor.
+/// The limit on vertices, on triangles, and on the elements of one accessor. Every instance counts.
 pub const ELEMENTS: usize = 1 << 24;
-/// Joints of skins, and rigid meshes.
+/// The limit on skin joints and rigid meshes together.
 pub const JOINTS: usize = u16::MAX as usize;
-/// Pairs of a vertex and an animated morph target that moves it.
+/// The limit on pairs of a vertex and an animated morph target that moves it.
 pub const MORPHS: usize = 1 << 22;
 pub const MATERIALS: usize = 1 << 12;
-/// In pixels, each way.
+/// The limit on an image's width and height, in pixels.
 pub const IMAGE_SIDE: u32 = 8192;
-/// Of all images together: six of the largest.
+/// The limit on the pixels of all images together: six images of the largest size.
 pub const IMAGE_PIXELS: u64 = 6 << 26;
-/// Of all buffers together, as stored.
+/// The limit on the stored size of all buffers together.
 pub const BUFFER_BYTES: usize = 2 << 30;
 
-/// The bytes that may be unpacked from so many stored ones. Accessors can overlap, so without this a
-/// small file could ask for any amount of work.
+/// The budget in bytes for the data decoded from `stored` bytes of buffers. Accessors can overlap,
+/// so without a budget a small file could demand any amount of work.
 pub fn unpacked_bytes(stored: usize) -> usize {
     stored.saturating_mul(64).saturating_add(256 << 20).min(4 << 30)
 }

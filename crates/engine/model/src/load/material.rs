@@ -1,4 +1,4 @@
-//! Materials, and how their maps lie.
+//! Reads materials and their texture references.
 
 use std::collections::HashMap;
 
@@ -7,25 +7,26 @@ use gltf::json::material::AlphaMode;
 use gltf::json::{self, Index, texture};
 use serde::{Deserialize, Serialize};
 
-use super::error::{Error, Result, Within, extension, fail, valid};
+use super::error::{Error, ErrorContext, Result, extension, fail, valid};
 use super::file::File;
 use super::limits;
 use super::texture::Textures;
 use crate::{Alpha, Map, Material};
 
-/// How much shows through glass, which is drawn as plain blending.
-const CLEAREST_GLASS: f32 = 0.75;
+/// Transmission is approximated by alpha blending. This is the transparency of fully transmissive
+/// glass.
+const MAX_GLASS_TRANSPARENCY: f32 = 0.75;
 
-/// A material, and the set of UVs other than the first that it reads.
-type Read = (Material, Option<u32>);
+/// A material, and the UV set other than set 0 that it reads, if any.
+type LoadedMaterial = (Material, Option<u32>);
 
 pub(super) struct Materials<'f, 'r> {
     file: &'f File<'f>,
-    known: HashMap<usize, Read>,
+    cache: HashMap<usize, LoadedMaterial>,
     pub textures: Textures<'f, 'r>,
 }
 
-/// What the kinds of texture reference have in common.
+/// The fields that all of glTF's texture reference types share.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Reference {
@@ -63,56 +64,64 @@ struct Transmission {
 
 impl<'f, 'r> Materials<'f, 'r> {
     pub fn new(file: &'f File<'f>, textures: Textures<'f, 'r>) -> Self {
-        Self { file, known: HashMap::new(), textures }
+        Self { file, cache: HashMap::new(), textures }
     }
 
-    pub fn read(&mut self, index: Option<Index<json::Material>>) -> Result<Read> {
+    /// Reads a material, or returns the default material for `None`.
+    pub fn read(&mut self, index: Option<Index<json::Material>>) -> Result<LoadedMaterial> {
         let Some(index) = index else { return Ok(Default::default()) };
-        if !self.known.contains_key(&index.value()) {
-            if self.known.len() == limits::MATERIALS {
+        if !self.cache.contains_key(&index.value()) {
+            if self.cache.len() == limits::MATERIALS {
                 return fail(format!("more than {} materials are used", limits::MATERIALS));
             }
             let source = self.file.get("material", index)?;
             let read = self.convert(source).within("material", index.value())?;
-            self.known.insert(index.value(), read);
+            self.cache.insert(index.value(), read);
         }
-        Ok(self.known[&index.value()].clone())
+        Ok(self.cache[&index.value()].clone())
     }
 
-    /// Whether it is VRM's toon shader, which ignores vertex colours. VRM 0.x says so at the root.
+    /// Whether a material uses MToon, VRM's toon shader, which ignores vertex colours. VRM 0.x
+    /// declares that in an extension of the root.
     pub fn is_mtoon(&self, index: Index<json::Material>) -> bool {
-        let (root, index) = (&self.file.root, index.value());
-        let own = root.materials.get(index).and_then(|it| it.extensions.as_ref());
+        let root = self.file.root;
+        let index = index.value();
+        let own = root.materials.get(index).and_then(|material| material.extensions.as_ref());
         let old = root.extensions.as_ref().and_then(|all| all.others.get("VRM"));
         own.is_some_and(|all| all.others.contains_key("VRMC_materials_mtoon"))
             || old.is_some_and(|vrm| vrm["materialProperties"][index]["shader"] == "VRM/MToon")
     }
 
-    /// Whether its colour has full alpha everywhere.
-    pub fn is_solid(&self, material: &Material) -> bool {
+    /// Whether the material's colour and colour map have full alpha everywhere.
+    pub fn is_opaque(&self, material: &Material) -> bool {
         material.color.w >= 1.0
-            && material.color_map.is_none_or(|map| self.textures.is_solid[map.image])
+            && material.color_map.is_none_or(|map| self.textures.is_opaque[map.image])
     }
 
-    fn convert(&mut self, source: &json::Material) -> Result<Read> {
-        let (pbr, extensions) = (&source.pbr_metallic_roughness, source.extensions.as_ref());
+    fn convert(&mut self, source: &json::Material) -> Result<LoadedMaterial> {
+        let pbr = &source.pbr_metallic_roughness;
+        let extensions = source.extensions.as_ref();
         let others = extensions.map(|all| &all.others);
         let strength = extensions
             .and_then(|all| all.emissive_strength.as_ref())
-            .map_or(1.0, |it| it.emissive_strength.0);
-        let mut set = None;
-        let mut it = Material {
+            .map_or(1.0, |extension| extension.emissive_strength.0);
+
+        let mut second_set = None;
+        let mut material = Material {
             color: pbr.base_color_factor.0.into(),
             metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
             roughness: pbr.roughness_factor.0,
             emissive: Vec3::from(source.emissive_factor.0) * strength,
-            normal_scale: source.normal_texture.as_ref().map_or(1.0, |it| it.scale),
-            occlusion_strength: source.occlusion_texture.as_ref().map_or(1.0, |it| it.strength.0),
-            color_map: self.map(&pbr.base_color_texture, true, &mut set)?,
-            metal_rough_map: self.map(&pbr.metallic_roughness_texture, false, &mut set)?,
-            emissive_map: self.map(&source.emissive_texture, true, &mut set)?,
-            normal_map: self.map(&source.normal_texture, false, &mut set)?,
-            occlusion_map: self.map(&source.occlusion_texture, false, &mut set)?,
+            normal_scale: source.normal_texture.as_ref().map_or(1.0, |texture| texture.scale),
+            occlusion_strength: source
+                .occlusion_texture
+                .as_ref()
+                .map_or(1.0, |texture| texture.strength.0),
+            color_map: self.map(&pbr.base_color_texture, true, &mut second_set)?,
+            metal_rough_map: self.map(&pbr.metallic_roughness_texture, false, &mut second_set)?,
+            emissive_map: self.map(&source.emissive_texture, true, &mut second_set)?,
+            normal_map: self.map(&source.normal_texture, false, &mut second_set)?,
+            occlusion_map: self.map(&source.occlusion_texture, false, &mut second_set)?,
             alpha: match valid("alpha mode", &source.alpha_mode)? {
                 AlphaMode::Opaque => Alpha::Opaque,
                 AlphaMode::Mask => Alpha::Mask(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
@@ -123,32 +132,38 @@ impl<'f, 'r> Materials<'f, 'r> {
             takes_tint: source.name.as_deref().is_some_and(|name| name.starts_with("tint")),
             ..Material::default()
         };
-        // These factors are usually 1, and mean something only times the map that was lost.
-        if source.emissive_texture.is_some() && it.emissive_map.is_none() {
-            it.emissive = Vec3::ZERO;
+
+        // If a map failed to load, drop its factor too. The factor is usually 1, and makes sense
+        // only when multiplied by the map.
+        if source.emissive_texture.is_some() && material.emissive_map.is_none() {
+            material.emissive = Vec3::ZERO;
         }
-        if pbr.metallic_roughness_texture.is_some() && it.metal_rough_map.is_none() {
-            it.metallic = 0.0;
+        if pbr.metallic_roughness_texture.is_some() && material.metal_rough_map.is_none() {
+            material.metallic = 0.0;
         }
 
         if let Some(old) =
             extension::<SpecularGlossiness>(others, "KHR_materials_pbrSpecularGlossiness")?
         {
-            let mapped = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
-            it.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
-            it.color_map = self.map(&old.diffuse_texture, true, &mut set)?;
-            it.roughness = 1.0 - old.glossiness_factor.unwrap_or(1.0) * mapped;
-            (it.metallic, it.metal_rough_map) = (0.0, None);
+            let gloss_scale = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
+            material.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
+            material.color_map = self.map(&old.diffuse_texture, true, &mut second_set)?;
+            material.roughness = 1.0 - old.glossiness_factor.unwrap_or(1.0) * gloss_scale;
+            material.metallic = 0.0;
+            material.metal_rough_map = None;
         }
-        if let Some(Transmission { transmission_factor: clear @ 0.01.. }) =
+        if let Some(Transmission { transmission_factor: transmission @ 0.01.. }) =
             extension(others, "KHR_materials_transmission")?
         {
-            it.color.w *= 1.0 - CLEAREST_GLASS * clear.min(1.0) * (1.0 - it.metallic);
-            it.alpha = Alpha::Blend;
+            material.color.w *=
+                1.0 - MAX_GLASS_TRANSPARENCY * transmission.min(1.0) * (1.0 - material.metallic);
+            material.alpha = Alpha::Blend;
         }
-        Ok((it, set))
+        Ok((material, second_set))
     }
 
+    /// Reads a texture reference. The first map that uses a UV set other than 0 records that set in
+    /// `second_set`. A map that needs yet another set is left out.
     fn map(
         &mut self,
         reference: &Option<impl Serialize>,
@@ -164,14 +179,16 @@ impl<'f, 'r> Materials<'f, 'r> {
         let transform: UvTransform =
             extension(extensions.as_ref(), "KHR_texture_transform")?.unwrap_or_default();
         let Some((image, sampling)) = self.textures.read(index, srgb)? else { return Ok(None) };
+
         let set = transform.tex_coord.unwrap_or(tex_coord);
         if set != 0 && *second_set.get_or_insert(set) != set {
             self.textures.warn(format!("texture {index} is left out: it needs a third set of UVs"));
             return Ok(None);
         }
+
         let image_from_uv = Affine2::from_scale_angle_translation(
             transform.scale.map_or(Vec2::ONE, Vec2::from),
-            // V points down, so glTF's anticlockwise is the other way.
+            // V points down, so glTF's anticlockwise rotation has the opposite sign here.
             -transform.rotation.unwrap_or(0.0),
             transform.offset.map_or(Vec2::ZERO, Vec2::from),
         );

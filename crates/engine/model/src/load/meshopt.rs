@@ -11,9 +11,10 @@ use serde_json::{Map, Value};
 use super::error::{Error, Result, extension, fail};
 
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-/// No stream unpacks to more than this many times its own size.
-const BEST_RATIO: usize = 1024;
+/// No valid stream decompresses to more than this many times its own size.
+const MAX_COMPRESSION_RATIO: usize = 1024;
 
+/// The JSON of the extension on a compressed buffer view.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Packed {
@@ -36,7 +37,7 @@ enum Mode {
     Indices,
 }
 
-/// A way to pack normals, rotations, numbers or colours more tightly.
+/// An extra encoding step that packs normals, rotations, floats or colours more tightly.
 #[derive(Deserialize, Default, Clone, Copy, Debug)]
 #[serde(rename_all = "UPPERCASE")]
 enum Filter {
@@ -52,18 +53,19 @@ fn name_in(extensions: &Map<String, Value>) -> Option<&'static str> {
     EXTENSIONS.into_iter().find(|&name| extensions.contains_key(name))
 }
 
-/// Whether the buffer is only a plain copy of compressed views.
+/// Whether the buffer only holds an uncompressed fallback for the compressed views.
 pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
     buffer.extensions.as_ref().is_some_and(|all| {
         name_in(&all.others).is_some_and(|name| all.others[name]["fallback"] == true)
     })
 }
 
-/// `stream` finds bytes in a buffer, and `spend` takes from the file's allowance of memory.
+/// Decompresses a buffer view, or returns `None` if it is not compressed. `stream` looks up bytes
+/// in a buffer, and `charge_budget` deducts from the file's memory budget.
 pub(super) fn unpack<'a>(
     view: &json::buffer::View,
     stream: impl FnOnce(Index<json::Buffer>, usize, usize) -> Result<&'a [u8]>,
-    spend: impl FnOnce(usize) -> Result<()>,
+    charge_budget: impl FnOnce(usize) -> Result<()>,
 ) -> Result<Option<Vec<u8>>> {
     let all = view.extensions.as_ref().map(|all| &all.others);
     let Some(name) = all.and_then(name_in) else { return Ok(None) };
@@ -71,10 +73,11 @@ pub(super) fn unpack<'a>(
     let Packed { byte_stride: stride, count, .. } = packed;
     let stream = stream(packed.buffer, packed.byte_offset, packed.byte_length)?;
     let size = count.saturating_mul(stride);
-    if size / BEST_RATIO > stream.len() {
+    if size / MAX_COMPRESSION_RATIO > stream.len() {
         return fail(format!("its meshopt data is too short for a count of {count}"));
     }
-    spend(size)?;
+    charge_budget(size)?;
+
     let bytes = match packed.mode {
         Mode::Attributes if !(4..=256).contains(&stride) || stride % 4 != 0 => {
             return fail(format!("vertices cannot be {stride} bytes"));
@@ -100,20 +103,20 @@ pub(super) fn unpack<'a>(
 }
 
 fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
-    /// It copies, since bytes need not be aligned as numbers.
-    fn through<Number: Pod>(bytes: &[u8], decode: fn(&mut [Number])) -> Vec<u8> {
+    /// This copies the data, because the bytes may not be aligned for `Number`.
+    fn decode_as<Number: Pod>(bytes: &[u8], decode: fn(&mut [Number])) -> Vec<u8> {
         let mut numbers = pod_collect_to_vec(bytes);
         decode(&mut numbers);
         cast_slice(&numbers).to_vec()
     }
     Ok(match (filter, stride) {
         (Filter::None, _) => bytes,
-        (Filter::Octahedral, 4) => through(&bytes, filters::decode_filter_oct8),
-        (Filter::Octahedral, 8) => through(&bytes, filters::decode_filter_oct16),
-        (Filter::Quaternion, 8) => through(&bytes, filters::decode_filter_quat),
-        (Filter::Exponential, 4..) => through(&bytes, filters::decode_filter_exp),
-        (Filter::Color, 4) => through(&bytes, filters::decode_filter_color8),
-        (Filter::Color, 8) => through(&bytes, filters::decode_filter_color16),
+        (Filter::Octahedral, 4) => decode_as(&bytes, filters::decode_filter_oct8),
+        (Filter::Octahedral, 8) => decode_as(&bytes, filters::decode_filter_oct16),
+        (Filter::Quaternion, 8) => decode_as(&bytes, filters::decode_filter_quat),
+        (Filter::Exponential, 4..) => decode_as(&bytes, filters::decode_filter_exp),
+        (Filter::Color, 4) => decode_as(&bytes, filters::decode_filter_color8),
+        (Filter::Color, 8) => decode_as(&bytes, filters::decode_filter_color16),
         _ => return fail(format!("the {filter:?} filter cannot have a stride of {stride}")),
     })
 }

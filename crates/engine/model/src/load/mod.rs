@@ -1,5 +1,5 @@
-//! Reads glTF 2.0. The `gltf` crate gives the JSON its types; every index and length is checked
-//! here, because that crate's own readers panic on bad ones.
+//! Reads glTF 2.0. The `gltf` crate provides only the JSON types. This module checks every index
+//! and length itself, because that crate's readers panic on invalid ones.
 
 mod accessor;
 mod animation;
@@ -24,22 +24,26 @@ pub use file::Resources;
 
 use crate::Model;
 
-/// Extensions that a file may require. Quantization needs nothing: every accessor type is read.
-const UNDERSTOOD: [&str; 5] = [
+/// The extensions that a file may require. Quantization needs no special code, because every
+/// accessor type is supported.
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_mesh_quantization",
     draco::EXTENSION,
     instancing::EXTENSION,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],
 ];
-/// So may any whose name holds one of these. Without them a model is plainer, but whole.
-const ONLY_LOOKS: [&str; 5] = ["_materials_", "_texture_", "_lights_", "_animation_", "VRM"];
+/// A file may also require any extension whose name contains one of these. Ignoring such an
+/// extension makes a model plainer, but leaves it complete.
+const COSMETIC_EXTENSION_PATTERNS: [&str; 5] =
+    ["_materials_", "_texture_", "_lights_", "_animation_", "VRM"];
 
 /// Loads a `.glb`, `.gltf` or `.vrm`.
 pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model, Error> {
     let (root, blob) = container::open(bytes)?;
     let is_unknown = |name: &&String| {
-        !UNDERSTOOD.contains(&name.as_str()) && !ONLY_LOOKS.iter().any(|part| name.contains(part))
+        !SUPPORTED_EXTENSIONS.contains(&name.as_str())
+            && !COSMETIC_EXTENSION_PATTERNS.iter().any(|part| name.contains(part))
     };
     if let Some(extension) = root.extensions_required.iter().find(is_unknown) {
         return fail(format!("it needs the extension {extension:?}, which is not supported"));
@@ -53,11 +57,13 @@ pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model
     if mesh.indices.is_empty() {
         return fail("its scene has no triangles");
     }
+
     let joints = hierarchy.skeleton.pose(None);
-    // Lengths are squared on the way to the screen.
+    // The renderer squares lengths, so the squares must be finite too.
     if !mesh.vertices.iter().all(|vertex| vertex.posed(&joints).length_squared().is_finite()) {
         return fail("its nodes put vertices at no finite place");
     }
+
     let lights = light::read(&file, &hierarchy).unwrap_or_else(|cause| {
         materials.textures.warn(format!("its lights are left out: {cause}"));
         Vec::new()

@@ -1,11 +1,11 @@
-//! The scene's nodes and skins, as one skeleton.
+//! Converts the scene's nodes and skins into one skeleton.
 
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use gltf::json::{self, Index};
 
-use super::error::{Error, Result, Within, fail};
+use super::error::{Error, ErrorContext, Result, fail};
 use super::file::File;
 use super::limits;
 use crate::Skeleton;
@@ -15,16 +15,24 @@ use crate::skeleton::{Joint, Node};
 
 pub(super) struct Hierarchy<'a> {
     pub skeleton: Skeleton,
-    /// The nodes of the scene that is shown, each with its index in the file and in the skeleton.
-    pub shown: Vec<(&'a json::Node, usize, usize)>,
-    /// Which of the model's morph weights drives each animated target of each node's place.
+    /// The nodes of the default scene, which is the one that is shown.
+    pub shown: Vec<ShownNode<'a>>,
+    /// The index of the morph weight for each animated pair of skeleton node and morph target.
     pub weights: HashMap<(usize, usize), usize>,
-    /// Where each of the file's nodes is in the skeleton.
-    places: Vec<Option<usize>>,
+    /// The index in the skeleton of each of the file's nodes.
+    skeleton_indices: Vec<Option<usize>>,
     skins: HashMap<usize, Joints>,
 }
 
-/// A run of the skeleton's joints.
+/// A node of the scene that is shown.
+#[derive(Clone, Copy)]
+pub(super) struct ShownNode<'a> {
+    pub node: &'a json::Node,
+    pub file_index: usize,
+    pub skeleton_index: usize,
+}
+
+/// A contiguous range of the skeleton's joints.
 #[derive(Clone, Copy)]
 pub(super) struct Joints {
     pub first: u16,
@@ -37,69 +45,67 @@ impl<'a> Hierarchy<'a> {
         if nodes.len() > limits::NODES {
             return fail(format!("it has more than {} nodes", limits::NODES));
         }
-        let mut has_parent = vec![false; nodes.len()];
-        for (index, node) in nodes.iter().enumerate() {
-            for &child in node.children.iter().flatten() {
-                file.get("node", child).within("node", index)?;
-                if std::mem::replace(&mut has_parent[child.value()], true) {
-                    return fail(format!("node {child} has two parents"));
-                }
-            }
-        }
-        let scene = file
-            .root
-            .scene
-            .map(|scene| file.get("scene", scene))
-            .transpose()?
-            .or(file.root.scenes.first());
-        let mut shown = vec![scene.is_none(); nodes.len()];
-        for &node in scene.iter().flat_map(|scene| &scene.nodes) {
-            file.get("node", node)?;
-            shown[node.value()] = true;
-        }
+        let has_parent = find_children(file)?;
+        let is_scene_root = find_scene_roots(file)?;
 
-        let mut it = Self {
+        let mut hierarchy = Self {
             skeleton: Skeleton::empty(),
             shown: Vec::new(),
             weights: HashMap::new(),
-            places: vec![None; nodes.len()],
+            skeleton_indices: vec![None; nodes.len()],
             skins: HashMap::new(),
         };
+        // A depth-first traversal puts parents before their children.
         let mut pending: Vec<_> = (0..nodes.len())
             .rev()
             .filter(|&index| !has_parent[index])
-            .map(|index| (index, Skeleton::TURNTABLE, false))
+            .map(|index| (index, Skeleton::FACING_ROOT, false))
             .collect();
-        while let Some((index, parent, is_parent_shown)) = pending.pop() {
-            let (node, place) = (&nodes[index], it.skeleton.nodes.len());
-            let is_shown = shown[index] || is_parent_shown;
-            it.places[index] = Some(place);
-            it.shown.extend(is_shown.then_some((node, index, place)));
-            it.skeleton.nodes.push(convert(file, node, parent).within("node", index)?);
+        while let Some((file_index, parent, is_parent_shown)) = pending.pop() {
+            let node = &nodes[file_index];
+            let skeleton_index = hierarchy.skeleton.nodes.len();
+            let is_shown = is_scene_root[file_index] || is_parent_shown;
+
+            hierarchy.skeleton_indices[file_index] = Some(skeleton_index);
+            if is_shown {
+                hierarchy.shown.push(ShownNode { node, file_index, skeleton_index });
+            }
+            hierarchy
+                .skeleton
+                .nodes
+                .push(convert_node(file, node, parent).within("node", file_index)?);
+
             let children = node.children.iter().flatten().rev();
-            pending.extend(children.map(|child| (child.value(), place, is_shown)));
+            pending.extend(children.map(|child| (child.value(), skeleton_index, is_shown)));
         }
-        match it.places.iter().position(Option::is_none) {
+
+        // The traversal misses only the nodes that are in a cycle or below one.
+        match hierarchy.skeleton_indices.iter().position(Option::is_none) {
             Some(index) => {
                 fail(format!("node {index} is its own ancestor, or hangs from a node that is"))
             }
-            None => Ok(it),
+            None => Ok(hierarchy),
         }
     }
 
-    pub fn place(&self, node: Index<json::Node>) -> Result<usize> {
-        self.places
+    pub fn skeleton_index(&self, node: Index<json::Node>) -> Result<usize> {
+        self.skeleton_indices
             .get(node.value())
             .copied()
             .flatten()
             .ok_or_else(|| Error(format!("there is no node {node}")))
     }
 
-    /// A new joint that moves with the node at `place`.
-    pub fn rigid_joint(&mut self, place: usize, node_from_mesh: Affine3A) -> Result<Joints> {
-        self.add_joints(vec![Joint { node: place, node_from_mesh, is_bone: false }])
+    /// Adds a joint that moves with the node at `skeleton_index`.
+    pub fn rigid_joint(
+        &mut self,
+        skeleton_index: usize,
+        node_from_mesh: Affine3A,
+    ) -> Result<Joints> {
+        self.add_joints(vec![Joint { node: skeleton_index, node_from_mesh, is_bone: false }])
     }
 
+    /// Returns a skin's joints, adding them to the skeleton on first use.
     pub fn skin(&mut self, file: &File<'_>, index: Index<json::Skin>) -> Result<Joints> {
         if let Some(&joints) = self.skins.get(&index.value()) {
             return Ok(joints);
@@ -112,29 +118,30 @@ impl<'a> Hierarchy<'a> {
 
     fn read_skin(&mut self, file: &File<'_>, skin: &json::Skin) -> Result<Joints> {
         let identity = Mat4::IDENTITY.to_cols_array();
-        let binds = match skin.inverse_bind_matrices {
+        let inverse_binds = match skin.inverse_bind_matrices {
             Some(accessor) => file.floats(accessor, identity)?,
             None => vec![identity; skin.joints.len()],
         };
-        if skin.joints.is_empty() || binds.len() < skin.joints.len() {
+        if skin.joints.is_empty() || inverse_binds.len() < skin.joints.len() {
             return fail(format!(
                 "it has {} joints and {} inverse bind matrices",
                 skin.joints.len(),
-                binds.len()
+                inverse_binds.len()
             ));
         }
         let joint = |(&node, bind)| {
             Ok(Joint {
-                node: self.place(node)?,
+                node: self.skeleton_index(node)?,
                 node_from_mesh: Affine3A::from_mat4(Mat4::from_cols_array(bind)),
                 is_bone: true,
             })
         };
-        self.add_joints(skin.joints.iter().zip(&binds).map(joint).collect::<Result<_>>()?)
+        self.add_joints(skin.joints.iter().zip(&inverse_binds).map(joint).collect::<Result<_>>()?)
     }
 
     fn add_joints(&mut self, joints: Vec<Joint>) -> Result<Joints> {
-        let (first, count) = (self.skeleton.joints.len(), joints.len());
+        let first = self.skeleton.joints.len();
+        let count = joints.len();
         if first + count > limits::JOINTS {
             return fail(format!(
                 "the model has more than {} joints and rigid meshes",
@@ -146,20 +153,51 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
+/// Returns whether each node is the child of another. Fails if a node has two parents.
+fn find_children(file: &File<'_>) -> Result<Vec<bool>> {
+    let mut has_parent = vec![false; file.root.nodes.len()];
+    for (index, node) in file.root.nodes.iter().enumerate() {
+        for &child in node.children.iter().flatten() {
+            file.get("node", child).within("node", index)?;
+            if has_parent[child.value()] {
+                return fail(format!("node {child} has two parents"));
+            }
+            has_parent[child.value()] = true;
+        }
+    }
+    Ok(has_parent)
+}
+
+/// Returns whether the default scene lists each node. In a file with no scene, every node counts.
+fn find_scene_roots(file: &File<'_>) -> Result<Vec<bool>> {
+    let scene = match file.root.scene {
+        Some(index) => Some(file.get("scene", index)?),
+        None => file.root.scenes.first(),
+    };
+    let mut is_root = vec![scene.is_none(); file.root.nodes.len()];
+    for &node in scene.iter().flat_map(|scene| &scene.nodes) {
+        file.get("node", node)?;
+        is_root[node.value()] = true;
+    }
+    Ok(is_root)
+}
+
 /// The morph weights of a node's mesh at rest, one for each target.
 pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<f32>> {
     let Some(mesh) = node.mesh else { return Ok(Vec::new()) };
     let mesh = file.get("mesh", mesh)?;
-    let counts = mesh.primitives.iter().map(|it| it.targets.as_ref().map_or(0, Vec::len));
+    let counts =
+        mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len));
     let count = counts.max().unwrap_or(0);
-    file.spend(size_of::<f32>() * (count + mesh.primitives.len()))?;
+    file.charge_budget(size_of::<f32>() * (count + mesh.primitives.len()))?;
     let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
     Ok(given.copied().chain(std::iter::repeat(0.0)).take(count).collect())
 }
 
-fn convert(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
+fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
     let mesh = node.mesh.map(|mesh| file.get("mesh", mesh)).transpose()?;
     let name = node.name.as_ref().or(mesh.and_then(|mesh| mesh.name.as_ref()));
+
     let mut rest = Transform {
         translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
         rotation: rotation(node.rotation.map_or(Vec4::W, |quaternion| quaternion.0.into())),
@@ -167,8 +205,8 @@ fn convert(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
     };
     let matrix = node.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
     if let Some(matrix) = matrix {
-        let (scale, turn, translation) = matrix.to_scale_rotation_translation();
-        rest = Transform { translation, rotation: rotation(turn.into()), scale };
+        let (scale, orientation, translation) = matrix.to_scale_rotation_translation();
+        rest = Transform { translation, rotation: rotation(orientation.into()), scale };
     }
     if !(rest.translation.is_finite() && rest.scale.is_finite()) {
         return fail("its transform is not finite");
@@ -177,7 +215,7 @@ fn convert(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
     Ok(Node { name, parent: Some(parent), rest, matrix })
 }
 
-/// Names are searched, copied and printed, so each is kept to one short line.
+/// Names are searched, copied and printed, so each is limited to one short line.
 pub(super) fn short_name(name: &str) -> String {
     name.chars().filter(|letter| !letter.is_control()).take(200).collect()
 }

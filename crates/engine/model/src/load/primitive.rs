@@ -11,16 +11,16 @@ use crate::Vertex;
 
 #[derive(Default)]
 pub(super) struct Primitive {
-    /// Their joints count within the skin.
+    /// Joint indices are relative to the skin.
     pub vertices: Vec<Vertex>,
-    /// Empty where there are none.
+    /// This and `tangents` are empty if the primitive does not need them.
     pub second_uvs: Vec<Vec2>,
     pub tangents: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
     pub has_normals: bool,
     pub has_joints: bool,
-    /// Where each vertex is in the accessors.
-    origins: Vec<usize>,
+    /// The index of each vertex in the accessors.
+    source_indices: Vec<usize>,
 }
 
 /// A primitive's attributes, compressed or not.
@@ -35,26 +35,27 @@ impl Attributes<'_> {
         &self,
         semantic: Semantic,
         fill: [f32; N],
-        at_least: usize,
+        min_count: usize,
     ) -> Result<Option<Vec<[f32; N]>>> {
         let name = semantic.to_string();
         let Some(&index) = self.source.attributes.get(&Checked::Valid(semantic)) else {
             return Ok(None);
         };
         let normalized = self.file.get("accessor", index)?.normalized;
-        let unpacked = self.draco.as_ref().map(|it| it.floats(self.file, &name, normalized, fill));
+        let unpacked =
+            self.draco.as_ref().map(|draco| draco.floats(self.file, &name, normalized, fill));
         let values = match unpacked.transpose()?.flatten() {
             Some(values) => values,
             None => self.file.floats(index, fill)?,
         };
-        if values.len() < at_least {
+        if values.len() < min_count {
             let found = values.len();
-            return fail(format!("accessor {index}: {name} has {found} of {at_least} values"));
+            return fail(format!("accessor {index}: {name} has {found} of {min_count} values"));
         }
         Ok(Some(values))
     }
 
-    /// Points and lines give none.
+    /// Converts the primitive to a triangle list. Points and lines give no triangles.
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
         let (mode, indices) = match (valid("mode", &self.source.mode)?, &self.draco) {
             (_, Some(draco)) => (Mode::Triangles, draco.indices()),
@@ -66,81 +67,96 @@ impl Attributes<'_> {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
             return fail(format!("index {index} is past its {vertex_count} vertices"));
         }
-        let runs = indices.windows(3);
+        let windows = indices.windows(3);
         Ok(match mode {
             Mode::Triangles => indices.as_chunks().0.to_vec(),
-            Mode::TriangleStrip => (runs.enumerate())
-                .map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]])
+            Mode::TriangleStrip => (windows.enumerate())
+                .map(|(index, window)| [window[0], window[1 + index % 2], window[2 - index % 2]])
                 .collect(),
-            Mode::TriangleFan => runs.map(|run| [indices[0], run[1], run[2]]).collect(),
+            Mode::TriangleFan => windows.map(|window| [indices[0], window[1], window[2]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         })
     }
 }
 
 impl Primitive {
-    /// `second_set` is the set of UVs other than the first that its material reads.
+    /// `second_set` is the UV set other than set 0 that the primitive's material reads.
     pub fn read(
         file: &File<'_>,
         source: &mesh::Primitive,
         second_set: Option<u32>,
-        has_a_normal_map: bool,
+        has_normal_map: bool,
     ) -> Result<Self> {
         let attributes = Attributes { file, source, draco: Draco::decode(file, source)? };
         let Some(positions) = attributes.read(Semantic::Positions, [0.0; 3], 0)? else {
             return Ok(Self::default());
         };
         let count = positions.len();
-        let mut it = Self { triangles: attributes.triangles(count)?, ..Self::default() };
-        // Primitives often share one long accessor, and each uses a part of it.
-        let mut places = vec![None; count];
-        for index in it.triangles.as_flattened_mut() {
-            let origin = *index as usize;
-            *index = *places[origin].get_or_insert_with(|| {
-                it.origins.push(origin);
-                it.origins.len() as u32 - 1
+        let mut primitive = Self { triangles: attributes.triangles(count)?, ..Self::default() };
+
+        // Primitives often share one long accessor, so keep only the vertices that this one uses.
+        let mut remapped = vec![None; count];
+        for index in primitive.triangles.as_flattened_mut() {
+            let source_index = *index as usize;
+            *index = *remapped[source_index].get_or_insert_with(|| {
+                primitive.source_indices.push(source_index);
+                primitive.source_indices.len() as u32 - 1
             });
         }
-        file.spend(it.origins.len() * size_of::<Vertex>())?;
-        let at_rest = |&origin: &usize| Vertex::new(positions[origin].into(), Vec3::Y);
-        it.vertices = it.origins.iter().map(at_rest).collect();
+        file.charge_budget(primitive.source_indices.len() * size_of::<Vertex>())?;
+        let new_vertex =
+            |&source_index: &usize| Vertex::new(positions[source_index].into(), Vec3::Y);
+        primitive.vertices = primitive.source_indices.iter().map(new_vertex).collect();
 
         if let Some(normals) = attributes.read(Semantic::Normals, [0.0; 3], count)? {
-            it.has_normals = normals.iter().any(|&normal| normal != [0.0; 3]);
-            it.set(&normals, |vertex, to| vertex.normal = Vec3::from(to).normalize_or(Vec3::Y));
+            primitive.has_normals = normals.iter().any(|&normal| normal != [0.0; 3]);
+            primitive.set_attribute(&normals, |vertex, normal| {
+                vertex.normal = Vec3::from(normal).normalize_or(Vec3::Y)
+            });
         }
         if let Some(uvs) = attributes.read(Semantic::TexCoords(0), [0.0; 2], count)? {
-            it.set(&uvs, |vertex, uv| vertex.uv = uv.into());
+            primitive.set_attribute(&uvs, |vertex, uv| vertex.uv = uv.into());
         }
         if let Some(set) = second_set {
-            it.second_uvs = match attributes.read(Semantic::TexCoords(set), [0.0; 2], count)? {
-                Some(uvs) => it.origins.iter().map(|&origin| uvs[origin].into()).collect(),
-                None => it.vertices.iter().map(|vertex| vertex.uv).collect(),
-            };
+            primitive.second_uvs =
+                match attributes.read(Semantic::TexCoords(set), [0.0; 2], count)? {
+                    Some(uvs) => primitive
+                        .source_indices
+                        .iter()
+                        .map(|&source_index| uvs[source_index].into())
+                        .collect(),
+                    None => primitive.vertices.iter().map(|vertex| vertex.uv).collect(),
+                };
         }
-        if has_a_normal_map
-            && it.has_normals
+        if has_normal_map
+            && primitive.has_normals
             && let Some(tangents) =
                 attributes.read(Semantic::Tangents, [0.0, 0.0, 0.0, 1.0], count)?
         {
-            let unit = |tangent: Vec4| {
+            let normalize = |tangent: Vec4| {
                 tangent
                     .truncate()
                     .try_normalize()
-                    .map_or(Vec4::ZERO, |it| it.extend(tangent.w.signum()))
+                    .map_or(Vec4::ZERO, |direction| direction.extend(tangent.w.signum()))
             };
-            it.tangents = it.origins.iter().map(|&origin| unit(tangents[origin].into())).collect();
+            primitive.tangents = primitive
+                .source_indices
+                .iter()
+                .map(|&source_index| normalize(tangents[source_index].into()))
+                .collect();
         }
         if let Some(colors) = attributes.read(Semantic::Colors(0), [1.0; 4], count)? {
-            it.set(&colors, |vertex, color| vertex.color = color.into());
+            primitive.set_attribute(&colors, |vertex, color| vertex.color = color.into());
         }
-        it.read_influences(&attributes, count)?;
-        Ok(it)
+        primitive.read_influences(&attributes, count)?;
+        Ok(primitive)
     }
 
-    fn set<T: Copy>(&mut self, values: &[T], set: impl Fn(&mut Vertex, T)) {
-        let vertices = self.vertices.iter_mut().zip(&self.origins);
-        vertices.for_each(|(vertex, &origin)| set(vertex, values[origin]));
+    /// Calls `set` on each vertex, with the vertex's element of an accessor's `values`.
+    fn set_attribute<T: Copy>(&mut self, values: &[T], set: impl Fn(&mut Vertex, T)) {
+        for (vertex, &source_index) in self.vertices.iter_mut().zip(&self.source_indices) {
+            set(vertex, values[source_index]);
+        }
     }
 
     /// Keeps the four heaviest joints of each vertex, and makes their weights sum to 1.
@@ -154,35 +170,42 @@ impl Primitive {
             sets.push((joints, weights));
         }
         self.has_joints = !sets.is_empty();
-        let mut all = Vec::new();
-        for (vertex, &origin) in self.vertices.iter_mut().zip(&self.origins) {
-            all.clear();
-            all.extend(sets.iter().flat_map(|(joints, weights)| {
-                joints[origin].into_iter().zip(weights[origin]).filter(|&(_, weight)| weight > 0.0)
+
+        let mut influences = Vec::new();
+        for (vertex, &source_index) in self.vertices.iter_mut().zip(&self.source_indices) {
+            influences.clear();
+            influences.extend(sets.iter().flat_map(|(joints, weights)| {
+                joints[source_index]
+                    .into_iter()
+                    .zip(weights[source_index])
+                    .filter(|&(_, weight)| weight > 0.0)
             }));
-            all.sort_by(|a, b| b.1.total_cmp(&a.1));
-            all.truncate(4);
-            // With no weight at all, it stays on the skin's first joint.
-            let total: f32 = all.iter().map(|&(_, weight)| weight).sum();
-            for (slot, &(joint, weight)) in all.iter().enumerate() {
-                (vertex.joints[slot], vertex.weights[slot]) = (joint as u16, weight / total);
+            influences.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+            influences.truncate(4);
+            // A vertex with no weights stays bound to the skin's first joint.
+            let total: f32 = influences.iter().map(|&(_, weight)| weight).sum();
+            for (slot, &(joint, weight)) in influences.iter().enumerate() {
+                vertex.joints[slot] = joint as u16;
+                vertex.weights[slot] = weight / total;
             }
         }
         Ok(())
     }
 
-    /// What a morph target adds to the position and the normal of each vertex.
+    /// Returns a morph target's offsets to the position and the normal of each vertex.
     pub fn morph(&self, file: &File<'_>, target: &MorphTarget) -> Result<Vec<[Vec3; 2]>> {
         let mut offsets = vec![[Vec3::ZERO; 2]; self.vertices.len()];
-        file.spend(size_of_val(offsets.as_slice()))?;
-        for (which, index) in [target.positions, target.normals].into_iter().enumerate() {
+        file.charge_budget(size_of_val(offsets.as_slice()))?;
+        for (attribute, index) in [target.positions, target.normals].into_iter().enumerate() {
             let Some(index) = index else { continue };
             let values = file.floats(index, [0.0; 3])?;
-            for (offset, &origin) in offsets.iter_mut().zip(&self.origins) {
-                let Some(&value) = values.get(origin) else {
-                    return fail(format!("accessor {index}: it has no value for vertex {origin}"));
+            for (offset, &source_index) in offsets.iter_mut().zip(&self.source_indices) {
+                let Some(&value) = values.get(source_index) else {
+                    return fail(format!(
+                        "accessor {index}: it has no value for vertex {source_index}"
+                    ));
                 };
-                offset[which] = value.into();
+                offset[attribute] = value.into();
             }
         }
         Ok(offsets)

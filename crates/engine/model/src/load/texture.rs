@@ -11,29 +11,31 @@ use gltf::json::{self, Index};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 use serde::Deserialize;
 
-use super::error::{Error, Result, Within, extension, fail};
+use super::error::{Error, ErrorContext, Result, extension, fail};
 use super::file::fetch;
 use super::file::{File, Resources};
 use super::limits;
 use crate::{Image, Sampling, Wrap};
 
-/// What the `gltf` crate gives a texture with no `source`.
+/// The index that the `gltf` crate gives to a texture with no `source`.
 const NO_SOURCE: usize = u32::MAX as usize;
 
-const KTX2: &[u8] = b"\xabKTX 20\xbb";
+const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
 
 pub(super) struct Textures<'f, 'r> {
     file: &'f File<'f>,
     resources: Resources<'r>,
-    /// Where each of the file's images went, as sRGB or not.
+    /// The index in `images` for each of the file's images and each sRGB flag, or `None` if
+    /// decoding failed.
     decoded: HashMap<(usize, bool), Option<usize>>,
     pixels_left: u64,
     pub images: Vec<Image>,
     /// Whether each of `images` has full alpha everywhere.
-    pub is_solid: Vec<bool>,
+    pub is_opaque: Vec<bool>,
     pub warnings: Vec<String>,
 }
 
+/// An extension that gives a texture an image in another format.
 #[derive(Deserialize)]
 struct Alternative {
     source: Index<json::Image>,
@@ -47,7 +49,7 @@ impl<'f, 'r> Textures<'f, 'r> {
             decoded: HashMap::new(),
             pixels_left: limits::IMAGE_PIXELS,
             images: Vec::new(),
-            is_solid: Vec::new(),
+            is_opaque: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -58,7 +60,8 @@ impl<'f, 'r> Textures<'f, 'r> {
         }
     }
 
-    /// An image that cannot be had leaves a warning and a plain colour.
+    /// Returns a texture's image index and sampler. If the image cannot be loaded, this records a
+    /// warning and returns `None`, so that the material is drawn in a plain colour.
     pub fn read(
         &mut self,
         index: Index<json::Texture>,
@@ -76,7 +79,8 @@ impl<'f, 'r> Textures<'f, 'r> {
                 self.warn(format!("texture {index} is drawn as a plain colour: {cause}"));
                 return Ok(None);
             };
-            let sampler = texture.sampler.map(|it| self.file.get("sampler", it)).transpose()?;
+            let sampler =
+                texture.sampler.map(|sampler| self.file.get("sampler", sampler)).transpose()?;
             Ok(self.image(source, srgb)?.zip(Some(sampler.map(sampling).unwrap_or_default())))
         };
         read().within("texture", index.value())
@@ -86,15 +90,18 @@ impl<'f, 'r> Textures<'f, 'r> {
         if let Some(&known) = self.decoded.get(&(index.value(), srgb)) {
             return Ok(known);
         }
-        let (file, source) = (self.file, self.file.get("image", index)?);
+
+        let file = self.file;
+        let source = file.get("image", index)?;
         let bytes = match (source.buffer_view, &source.uri) {
             (Some(view), _) => Ok(Cow::Borrowed(file.view(view).within("image", index.value())?)),
             (None, Some(uri)) => fetch(uri, self.resources).map(Cow::Owned),
             (None, None) => fail("it has no data"),
         };
-        let place = match bytes.and_then(|bytes| self.decode(&bytes, srgb)) {
+        let image_index = match bytes.and_then(|bytes| self.decode(&bytes, srgb)) {
             Ok(image) => {
-                self.is_solid.push(image.pixels.as_chunks().0.iter().all(|&[_, _, _, a]| a == 255));
+                self.is_opaque
+                    .push(image.pixels.as_chunks().0.iter().all(|&[_, _, _, a]| a == 255));
                 self.images.push(image);
                 Some(self.images.len() - 1)
             }
@@ -103,36 +110,39 @@ impl<'f, 'r> Textures<'f, 'r> {
                 None
             }
         };
-        self.decoded.insert((index.value(), srgb), place);
-        Ok(place)
+        self.decoded.insert((index.value(), srgb), image_index);
+        Ok(image_index)
     }
 
     fn decode(&mut self, bytes: &[u8], srgb: bool) -> Result<Image> {
-        if bytes.starts_with(KTX2) {
-            let explain =
+        if bytes.starts_with(KTX2_MAGIC) {
+            let to_error =
                 |error| Error(format!("it is not a whole Basis Universal texture ({error:?})"));
-            let texture = Transcoder::new(bytes).map_err(explain)?;
-            let size = self.make_room(texture.base_dimensions())?;
+            let texture = Transcoder::new(bytes).map_err(to_error)?;
+            let size = self.charge_pixels(texture.base_dimensions())?;
             let pixels =
-                texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(explain)?;
-            return match pixels.len() == 4 * (size[0] * size[1]) as usize {
-                true => Ok(Image { size, pixels, srgb }),
-                false => fail("its pixels are not as many as its size says"),
-            };
+                texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(to_error)?;
+            if pixels.len() != 4 * (size[0] * size[1]) as usize {
+                return fail("its pixels are not as many as its size says");
+            }
+            return Ok(Image { size, pixels, srgb });
         }
-        let explain = |error| match error {
+
+        let to_error = |error| match error {
             ImageError::Unsupported(_) => Error("it is not PNG, JPEG, WebP or KTX2".into()),
             error => Error(error.to_string().trim().to_owned()),
         };
-        let format = image::guess_format(bytes).map_err(explain)?;
-        let decoder =
-            ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(explain)?;
-        let size = self.make_room(decoder.dimensions())?;
-        let pixels = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
+        let format = image::guess_format(bytes).map_err(to_error)?;
+        let decoder = ImageReader::with_format(Cursor::new(bytes), format)
+            .into_decoder()
+            .map_err(to_error)?;
+        let size = self.charge_pixels(decoder.dimensions())?;
+        let pixels = DynamicImage::from_decoder(decoder).map_err(to_error)?.into_rgba8().into_raw();
         Ok(Image { size, pixels, srgb })
     }
 
-    fn make_room(&mut self, (width, height): (u32, u32)) -> Result<[u32; 2]> {
+    /// Checks an image's size against the limits, and deducts it from the pixel budget.
+    fn charge_pixels(&mut self, (width, height): (u32, u32)) -> Result<[u32; 2]> {
         let side = limits::IMAGE_SIDE;
         if !(1..=side).contains(&width) || !(1..=side).contains(&height) {
             return fail(format!("it is {width} by {height} pixels, and the limit is {side}"));

@@ -1,48 +1,52 @@
-//! Gives each role a clip: one of the file's, half of one, or one that is made up.
+//! Assigns a clip to each role: one of the file's clips, half of one, or a generated clip.
 
 use super::parts::{IMPACT_SECONDS, LEAD_IN_SECONDS};
 use super::probe::Probe;
-use super::roles::{Names, SHORTEST_MOVE_SECONDS};
+use super::roles::{ClipNames, MIN_MOTION_SECONDS};
 use super::{Act, Choices, Purpose, Rig, Role, improvise};
 use crate::{Clip, Model};
 
-/// Of the clips whose names say nothing, so many are tried as the walk.
-const MOST_WALKS_TRIED: usize = 8;
+/// At most this many clips with unrecognised names are measured as candidates for the walk.
+const MAX_WALK_CANDIDATES: usize = 8;
 
-/// The rig, and the model with just the clips that it plays.
-pub(super) fn cast(model: &Model, names: &Names, choices: &Choices) -> (Rig, Model) {
+/// Returns the rig, and a copy of the model that has only the clips that the rig plays.
+pub(super) fn assign_clips(model: &Model, names: &ClipNames, choices: &Choices) -> (Rig, Model) {
     let probe = Probe::new(model);
-    let sources = sources(model, names, &probe, choices);
-    let mut it = Builder { model, probe, choices, rig: Rig::default(), clips: Vec::new() };
+    let sources = source_clips(model, names, &probe, choices);
+    let mut builder = RigBuilder { model, probe, choices, rig: Rig::default(), clips: Vec::new() };
+
     for role in [Role::Idle, Role::Walk, Role::Stagger, Role::Fall] {
-        sources[role as usize].into_iter().for_each(|source| it.add_whole(role, source));
+        if let Some(source) = sources[role as usize] {
+            builder.add_whole(role, source);
+        }
     }
     for [lead_in, blow] in [[Role::WindUp, Role::Strike], [Role::Raise, Role::Stomp]] {
         match [lead_in, blow].map(|role| sources[role as usize]) {
             [Some(first), Some(second)] => {
-                it.add_whole(lead_in, first);
-                it.add_whole(blow, second);
+                builder.add_whole(lead_in, first);
+                builder.add_whole(blow, second);
             }
-            [None, Some(both)] => it.add_halves([lead_in, blow], both),
-            [Some(first), None] if choices.clips.iter().any(|it| it.0 == lead_in) => {
-                it.add_whole(lead_in, first);
+            [None, Some(both)] => builder.add_halves([lead_in, blow], both),
+            [Some(first), None] if choices.clips.iter().any(|&(role, _)| role == lead_in) => {
+                builder.add_whole(lead_in, first);
             }
             _ => {}
         }
     }
-    it.rig.stride = sources[Role::Walk as usize]
-        .and_then(|walk| it.probe.stride(&model.clips[walk]))
+
+    builder.rig.stride = sources[Role::Walk as usize]
+        .and_then(|walk| builder.probe.stride(&model.clips[walk]))
         .map(|stride| stride.length());
     if choices.purpose == Purpose::Character {
-        it.improvise_the_rest();
+        builder.generate_missing_clips();
     }
-    (it.rig, model.with_clips(it.clips))
+    (builder.rig, model.with_clips(builder.clips))
 }
 
-/// The file's clip for each role.
-fn sources(
+/// Chooses the file's clip for each role. Explicit choices override the guesses.
+fn source_clips(
     model: &Model,
-    names: &Names,
+    names: &ClipNames,
     probe: &Probe<'_>,
     choices: &Choices,
 ) -> [Option<usize>; Role::ALL.len()] {
@@ -51,12 +55,17 @@ fn sources(
             let mut chosen = choices.clips.iter().filter_map(|(_, name)| name.as_deref());
             chosen.any(|name| model.clip_called(name) == Some(clip))
         };
-        let mut moves = (names.unclaimed())
-            .filter(|&clip| model.clips[clip].seconds >= SHORTEST_MOVE_SECONDS && !is_chosen(clip));
-        let mut tried = moves.clone().take(MOST_WALKS_TRIED);
-        // Among clips with proper names, one that goes forward is as likely a dodge or a lunge.
-        (tried.find(|&clip| probe.stride(&model.clips[clip]).is_some()).or(moves.next()))
-            .filter(|_| names.clip_for(Role::Idle).is_none() || moves.nth(1).is_none())
+        let mut candidates = (names.unrecognised())
+            .filter(|&clip| model.clips[clip].seconds >= MIN_MOTION_SECONDS && !is_chosen(clip));
+        let mut tried = candidates.clone().take(MAX_WALK_CANDIDATES);
+        let striding = tried.find(|&clip| probe.stride(&model.clips[clip]).is_some());
+        let first = candidates.next();
+        let walk = striding.or(first)?;
+
+        // If the file names its idle and has several more candidates, a clip that moves forward is
+        // just as likely to be a dodge or a lunge.
+        let is_plausible = names.clip_for(Role::Idle).is_none() || candidates.nth(1).is_none();
+        is_plausible.then_some(walk)
     };
     Role::ALL.map(|role| {
         let guess = || names.clip_for(role).or_else(|| (role == Role::Walk).then(unnamed_walk)?);
@@ -68,7 +77,7 @@ fn sources(
     })
 }
 
-struct Builder<'a> {
+struct RigBuilder<'a> {
     model: &'a Model,
     probe: Probe<'a>,
     choices: &'a Choices,
@@ -76,7 +85,7 @@ struct Builder<'a> {
     clips: Vec<Clip>,
 }
 
-impl Builder<'_> {
+impl RigBuilder<'_> {
     fn add(&mut self, role: Role, clip: Clip, source: Option<usize>, travel: f32) {
         let seconds = match role {
             Role::WindUp | Role::Raise => LEAD_IN_SECONDS,
@@ -87,46 +96,53 @@ impl Builder<'_> {
         self.clips.push(clip);
     }
 
+    /// Returns a copy of a clip without its root motion, and the distance that was removed.
     fn in_place(&self, source: usize) -> (Clip, f32) {
         let mut clip = self.model.clips[source].clone();
-        let holds = !self.choices.keeps_root_motion;
-        let travel = if holds { self.probe.hold_in_place(&mut clip) } else { 0.0 };
+        if self.choices.keeps_root_motion {
+            return (clip, 0.0);
+        }
+        let travel = self.probe.remove_root_motion(&mut clip);
         (clip, travel)
     }
 
     fn add_whole(&mut self, role: Role, source: usize) {
         let (clip, travel) = match role {
             Role::Idle | Role::Walk | Role::Stagger => self.in_place(source),
-            // A fall never comes back, and a blow starts from wherever its lead-in left the body.
+            // These keep their root motion. A fall never returns to the start, and a blow begins
+            // wherever its lead-in left the body.
             _ => (self.model.clips[source].clone(), 0.0),
         };
         self.add(role, clip, Some(source), travel);
     }
 
-    /// Cuts one attack in two, so that its blow lands when the game's does.
+    /// Cuts one attack clip into a lead-in and a blow, so that the animation hits when the game's
+    /// attack does.
     fn add_halves(&mut self, [lead_in, blow]: [Role; 2], source: usize) {
         let (clip, travel) = self.in_place(source);
-        let cut = (self.probe.impact(&clip) - IMPACT_SECONDS).max(0.0);
+        let cut = (self.probe.impact_time(&clip) - IMPACT_SECONDS).max(0.0);
         self.add(lead_in, Clip { seconds: cut, ..clip.clone() }, Some(source), travel);
         let rest = Clip { start: clip.start + cut, seconds: clip.seconds - cut, ..clip };
         self.add(blow, rest, Some(source), travel);
     }
 
-    fn improvise_the_rest(&mut self) {
+    fn generate_missing_clips(&mut self) {
         let walk = self.rig.act(Role::Walk);
         let stance = self.rig.act(Role::Idle).or(walk).map(|act| self.clips[act.clip].clone());
         let body = match &stance {
-            Some(clip) => self.probe.watch(clip).swap_remove(0).body,
+            Some(clip) => self.probe.sample_clip(clip).swap_remove(0).body,
             None => self.probe.at_rest().body,
         };
+
         for role in Role::ALL {
-            // With a walk and no idle, it stops in its stride.
+            // A model with a walk but no idle gets no generated idle. It pauses mid-stride instead.
             if self.rig.act(role).is_none() && (role != Role::Idle || walk.is_none()) {
                 self.add(role, improvise::improvise(role, stance.as_ref(), &body), None, 0.0);
             }
         }
         if walk.is_none() {
-            self.rig.stride = Some(self.probe.height() * improvise::STRIDE).filter(|&it| it > 0.0);
+            self.rig.stride =
+                Some(self.probe.height() * improvise::STRIDE).filter(|&stride| stride > 0.0);
         }
     }
 }

@@ -1,47 +1,51 @@
-//! The boxes of a model's parts.
+//! Bounding boxes of a model's parts.
 
 use glam::{Affine3A, Vec3};
 
 use crate::Model;
 
-/// The box of some vertices.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy)]
-pub(super) struct Extent([Vec3; 2]);
+pub(super) struct Extent {
+    min: Vec3,
+    max: Vec3,
+}
 
 impl Extent {
-    pub const EMPTY: Self = Self([Vec3::INFINITY, Vec3::NEG_INFINITY]);
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    /// Of the vertices that hang mostly from each joint.
+    /// For each joint, the box around the vertices whose heaviest weight is on that joint.
     pub fn of_joints(model: &Model, rest: &[Affine3A]) -> Vec<Self> {
-        let mut all = vec![Self::EMPTY; rest.len()];
+        let mut extents = vec![Self::EMPTY; rest.len()];
         for vertex in &model.mesh.vertices {
-            let slot = &mut all[usize::from(vertex.joints[0])];
-            *slot = slot.with(Self([vertex.posed(rest); 2]));
+            let point = vertex.posed(rest);
+            let extent = &mut extents[usize::from(vertex.joints[0])];
+            *extent = extent.union(Self { min: point, max: point });
         }
-        all
+        extents
     }
 
     pub fn around(parts: &[Self]) -> Self {
-        parts.iter().fold(Self::EMPTY, |whole, &part| whole.with(part))
+        parts.iter().fold(Self::EMPTY, |whole, &part| whole.union(part))
     }
 
-    pub fn with(self, Self([min, max]): Self) -> Self {
-        Self([self.0[0].min(min), self.0[1].max(max)])
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn is_empty(self) -> bool {
-        self.0[0].x > self.0[1].x
+        self.min.x > self.max.x
     }
 
     pub fn centre(self) -> Vec3 {
-        self.0[0].midpoint(self.0[1])
+        self.min.midpoint(self.max)
     }
 
     pub fn bottom(self) -> f32 {
-        self.0[0].y
+        self.min.y
     }
 
     pub fn size(self) -> Vec3 {
-        self.0[1] - self.0[0]
+        self.max - self.min
     }
 }

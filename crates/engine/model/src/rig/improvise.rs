@@ -1,4 +1,5 @@
-//! Clips for a model that lacks them. It moves as a whole, as a toy does in a hand.
+//! Generates clips for a model that lacks them. The model leans and hops as one rigid piece, like a
+//! toy moved by hand.
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
@@ -7,61 +8,98 @@ use super::parts::{IMPACT_SECONDS, LEAD_IN_SECONDS};
 use crate::clip::{Channel, Property};
 use crate::{Clip, Skeleton};
 
+/// The number of intervals at which a generated clip is sampled.
 const STEPS: usize = 40;
-/// What one loop of the waddle covers, as a share of the model's height.
+/// The distance that one loop of the generated walk covers, as a fraction of the model's height.
 pub(super) const STRIDE: f32 = 0.4;
 
-/// Seconds; a lean forward and one to the right, in degrees; and a lift, as a share of the height.
-type Key = [f32; 4];
+/// A keyframe of a generated clip.
+#[derive(Clone, Copy)]
+struct Key {
+    seconds: f32,
+    /// The forward lean, in degrees.
+    forward: f32,
+    /// The lean to the right, in degrees.
+    right: f32,
+    /// The height above the ground, as a fraction of the model's height.
+    lift: f32,
+}
 
-fn keys(role: Role) -> &'static [Key] {
+impl Key {
+    const fn upright(seconds: f32) -> Self {
+        Self::lean(seconds, 0.0, 0.0)
+    }
+
+    const fn lean(seconds: f32, forward: f32, right: f32) -> Self {
+        Self { seconds, forward, right, lift: 0.0 }
+    }
+}
+
+fn keys(role: Role) -> Vec<Key> {
+    let start = Key::upright(0.0);
+    let wound_up = |seconds| Key::lean(seconds, -20.0, 0.0);
+    let foot_raised = |seconds| Key { lift: 0.06, ..Key::lean(seconds, -4.0, 20.0) };
     match role {
-        Role::Idle => &[[0.0; 4], [1.5, 1.5, 0.0, 0.0], [3.0, 0.0, 0.0, 0.0]],
-        Role::Walk => &[[0.0, 3.0, -6.0, 0.0], [0.5, 3.0, 6.0, 0.0], [1.0, 3.0, -6.0, 0.0]],
-        Role::Stagger => &[[0.0; 4], [0.12, -18.0, 4.0, 0.0], [0.6, 0.0, 0.0, 0.0]],
-        Role::Fall => &[[0.0; 4], [0.25, -20.0, 0.0, 0.0], [0.6, -90.0, 0.0, 0.0]],
-        Role::WindUp => &[[0.0; 4], [LEAD_IN_SECONDS, -20.0, 0.0, 0.0]],
-        Role::Strike => {
-            &[[0.0, -20.0, 0.0, 0.0], [IMPACT_SECONDS, 32.0, 0.0, 0.0], [0.8, 0.0, 0.0, 0.0]]
+        Role::Idle => vec![start, Key::lean(1.5, 1.5, 0.0), Key::upright(3.0)],
+        Role::Walk => {
+            vec![Key::lean(0.0, 3.0, -6.0), Key::lean(0.5, 3.0, 6.0), Key::lean(1.0, 3.0, -6.0)]
         }
-        Role::Raise => &[[0.0; 4], [LEAD_IN_SECONDS, -4.0, 20.0, 0.06]],
+        Role::Stagger => vec![start, Key::lean(0.12, -18.0, 4.0), Key::upright(0.6)],
+        Role::Fall => vec![start, Key::lean(0.25, -20.0, 0.0), Key::lean(0.6, -90.0, 0.0)],
+        Role::WindUp => vec![start, wound_up(LEAD_IN_SECONDS)],
+        Role::Strike => {
+            vec![wound_up(0.0), Key::lean(IMPACT_SECONDS, 32.0, 0.0), Key::upright(0.8)]
+        }
+        Role::Raise => vec![start, foot_raised(LEAD_IN_SECONDS)],
         Role::Stomp => {
-            &[[0.0, -4.0, 20.0, 0.06], [IMPACT_SECONDS, 5.0, 0.0, 0.0], [0.8, 0.0, 0.0, 0.0]]
+            vec![foot_raised(0.0), Key::lean(IMPACT_SECONDS, 5.0, 0.0), Key::upright(0.8)]
         }
     }
 }
 
-/// `stance` is held at its first frame. `body` are points of the model in that pose.
+/// Generates the clip for `role`. The model holds the first frame of `stance` throughout, and
+/// `body` is a sample of its vertices in that pose.
 pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
-    let ([min, max], keys) = (crate::bounds(body.iter().copied()), keys(role));
+    let [min, max] = crate::bounds(body.iter().copied());
+    let keys = keys(role);
     let feet = (body.iter().sum::<Vec3>() / body.len() as f32).with_y(min.y);
-    let seconds = keys[keys.len() - 1][0];
-    let place = |step: usize| {
+    let seconds = keys[keys.len() - 1].seconds;
+
+    let root_transform = |step: usize| {
         let time = seconds * step as f32 / STEPS as f32;
-        let next = keys.partition_point(|key| key[0] <= time).clamp(1, keys.len() - 1);
-        let (from, to) = (keys[next - 1], keys[next]);
-        let along = (time - from[0]) / (to[0] - from[0]);
-        let [_, forward, right, lift] = std::array::from_fn(|part| {
-            from[part] + (to[part] - from[part]) * along * along * (3.0 - 2.0 * along)
-        });
-        let turn = Quat::from_euler(EulerRot::XZY, forward.to_radians(), right.to_radians(), 0.0);
-        // Whatever is lowest rests on the ground.
-        let sunk = body.iter().map(|&point| -(turn * (point - feet)).y).fold(0.0, f32::max);
-        (time, turn, feet - turn * feet + vec3(0.0, sunk + lift * (max.y - min.y), 0.0))
+        let next = keys.partition_point(|key| key.seconds <= time).clamp(1, keys.len() - 1);
+        let from = keys[next - 1];
+        let to = keys[next];
+        let t = (time - from.seconds) / (to.seconds - from.seconds);
+        let ease = |from: f32, to: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
+        let forward = ease(from.forward, to.forward);
+        let right = ease(from.right, to.right);
+        let lift = ease(from.lift, to.lift);
+
+        let rotation =
+            Quat::from_euler(EulerRot::XZY, forward.to_radians(), right.to_radians(), 0.0);
+        // Raise the model until its lowest point rests on the ground.
+        let depth_below_ground =
+            body.iter().map(|&point| -(rotation * (point - feet)).y).fold(0.0, f32::max);
+        let rise = depth_below_ground + lift * (max.y - min.y);
+        let translation = feet - rotation * feet + vec3(0.0, rise, 0.0);
+        (time, rotation, translation)
     };
-    let places: Vec<_> = (0..=STEPS).map(place).collect();
-    let turns = places.iter().map(|&(time, turn, _)| (time, turn.into()));
-    let shifts = places.iter().map(|&(time, _, shift)| (time, shift.extend(0.0)));
-    // The stance's own shift, which holds it in place, goes inside the lean.
+    let transforms: Vec<_> = (0..=STEPS).map(root_transform).collect();
+    let rotations = transforms.iter().map(|&(time, rotation, _)| (time, rotation.into()));
+    let translations =
+        transforms.iter().map(|&(time, _, translation)| (time, translation.extend(0.0)));
+
+    // Move the stance's root motion correction down one node, so that it applies inside the lean.
     let held = stance.into_iter().flat_map(Clip::first_frame).map(|mut channel| {
-        if channel.node == Skeleton::CARRIER {
-            channel.node = Skeleton::TURNTABLE;
+        if channel.node == Skeleton::MOTION_ROOT {
+            channel.node = Skeleton::FACING_ROOT;
         }
         channel
     });
     let channels = held.chain([
-        Channel::linear(Skeleton::CARRIER, Property::Rotation, turns),
-        Channel::linear(Skeleton::CARRIER, Property::Translation, shifts),
+        Channel::linear(Skeleton::MOTION_ROOT, Property::Rotation, rotations),
+        Channel::linear(Skeleton::MOTION_ROOT, Property::Translation, translations),
     ]);
     Clip { name: role.name().into(), seconds, start: 0.0, channels: channels.collect() }
 }

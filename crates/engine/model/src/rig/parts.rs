@@ -1,36 +1,37 @@
-//! What a rig is asked for, and what it has.
+//! The inputs and the results of rigging a model.
 
 use super::{Role, Wheels};
 
-/// How long a wind-up or a raise lasts, and how soon after it the blow lands.
+/// The duration of a lead-in: the wind-up before a strike, or the raise before a stomp.
 pub(super) const LEAD_IN_SECONDS: f32 = 1.0;
 
+/// The time from the end of a lead-in until the blow lands.
 pub(super) const IMPACT_SECONDS: f32 = 0.12;
 
-/// What a model is wanted as.
+/// What a model is used as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Purpose {
-    /// It gets every role, made up if need be.
+    /// Gets a clip for every role, generated if necessary.
     Character,
-    /// It rolls on its wheels, if it has any.
+    /// Rolls on its wheels, if it has any.
     Vehicle,
-    /// Nothing in particular.
+    /// Any other use.
     #[default]
     Other,
 }
 
-/// What overrides the guesses. A name that the model lacks leaves the guess.
+/// Overrides for the rig's guesses. A name that the model does not have leaves the guess in place.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Choices {
-    /// What the model is wanted for.
+    /// What the model is used as.
     pub purpose: Purpose,
-    /// `None` turns down the clip that was guessed.
+    /// The name of the clip for a role. `None` rejects the guessed clip.
     pub clips: Vec<(Role, Option<String>)>,
-    /// Clips that are wanted whole, besides those of its roles.
+    /// The names of further clips to keep unchanged, besides those of the roles.
     pub extras: Vec<String>,
-    /// The nodes that turn as it moves, in place of the guess.
+    /// The names of the nodes that roll as wheels.
     pub wheels: Option<Vec<String>>,
-    /// Its clips move it away from its entity, as they were made to.
+    /// Whether clips keep their root motion, which moves the model away from its entity.
     pub keeps_root_motion: bool,
 }
 
@@ -40,27 +41,27 @@ impl From<Purpose> for Choices {
     }
 }
 
-/// What a model can do.
+/// The animations and wheels of a model.
 #[derive(Debug, Default)]
 pub struct Rig {
     pub(super) acts: [Option<Act>; Role::ALL.len()],
-    /// The ground that one loop of the walk covers, in the model's units.
+    /// The distance that one loop of the walk covers, in model units.
     pub stride: Option<f32>,
-    /// One for each of [`Choices::extras`] that the model has.
+    /// One for each of [`Choices::extras`], or `None` where the model has no such clip.
     pub extras: Vec<Option<Act>>,
-    /// A model that rolls has no acts.
+    /// The wheels, if there are any. A model with wheels has no clips for its roles.
     pub wheels: Option<Wheels>,
 }
 
 /// The clip that plays in one role.
 #[derive(Debug, Clone, Copy)]
 pub struct Act {
-    /// Into the clips of the model that came with the [`Rig`].
+    /// An index into the clips of the model that was returned with the [`Rig`].
     pub clip: usize,
-    /// How long it takes to play.
+    /// The playing time.
     pub seconds: f32,
-    /// The file's clip that it is all or part of; `None` if it is made up.
+    /// The index of the file's clip that this was taken from, or `None` if it is generated.
     pub source: Option<usize>,
-    /// The root motion that was taken out of it, in the model's units.
+    /// The distance of the root motion that was removed, in model units.
     pub travel: f32,
 }

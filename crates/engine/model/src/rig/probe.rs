@@ -1,19 +1,22 @@
-//! Measures clips by watching some of the vertices, so it needs no bone to have any given name.
+//! Measures clips by tracking a sample of the vertices, so that it does not depend on bone names.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::clip::{Channel, Property};
 use crate::{Clip, Model, Skeleton, Vertex};
 
+/// The number of intervals at which a clip is sampled.
 const STEPS: usize = 48;
-const MOST_WATCHED: usize = 512;
-/// These are shares of the model's height.
-const SOLE: f32 = 0.03;
-const SHORTEST_STRIDE: f32 = 0.15;
-/// A loop that ends nearer its start is only a little untidy.
-const LEAST_TRAVEL: f32 = 0.05;
-/// How far a body may sway or lunge from where its entity stands.
-const LEASH: f32 = 0.25;
+const MAX_TRACKED_VERTICES: usize = 512;
+
+// The next four are fractions of the model's height.
+/// Vertices this close to the bottom of the rest pose count as the soles of the feet.
+const SOLE_HEIGHT: f32 = 0.03;
+const MIN_STRIDE: f32 = 0.15;
+/// A loop that ends closer than this to its start is imprecise, and is not travelling.
+const MIN_TRAVEL: f32 = 0.05;
+/// How far a body may sway or lunge from its entity's position.
+const MAX_SWAY: f32 = 0.25;
 
 pub(super) struct Probe<'a> {
     skeleton: &'a Skeleton,
@@ -22,7 +25,7 @@ pub(super) struct Probe<'a> {
     soles: Vec<Vertex>,
 }
 
-/// Where the watched vertices are at one moment.
+/// The positions of the tracked vertices at one time.
 pub(super) struct Frame {
     pub seconds: f32,
     pub body: Vec<Vec3>,
@@ -37,10 +40,13 @@ impl Frame {
 
 impl<'a> Probe<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let (bounds @ [min, max], rest) = (model.bounds(), model.skeleton.pose(None));
-        let is_sole = |vertex: &&Vertex| vertex.posed(&rest).y <= min.y + (max.y - min.y) * SOLE;
+        let bounds @ [min, max] = model.bounds();
+        let rest = model.skeleton.pose(None);
+        let is_sole =
+            |vertex: &&Vertex| vertex.posed(&rest).y <= min.y + (max.y - min.y) * SOLE_HEIGHT;
         let soles: Vec<_> = model.mesh.vertices.iter().filter(is_sole).collect();
-        let step = |count: usize| count.div_ceil(MOST_WATCHED).max(1);
+
+        let step = |count: usize| count.div_ceil(MAX_TRACKED_VERTICES).max(1);
         let all = &model.mesh.vertices;
         Self {
             skeleton: &model.skeleton,
@@ -58,76 +64,91 @@ impl<'a> Probe<'a> {
         self.frame(None)
     }
 
-    /// From the clip's start to its end.
-    pub fn watch(&self, clip: &Clip) -> Vec<Frame> {
+    /// Samples a clip at even intervals, including both its start and its end.
+    pub fn sample_clip(&self, clip: &Clip) -> Vec<Frame> {
         let frame = |step| self.frame(Some((clip, clip.seconds * step as f32 / STEPS as f32)));
         (0..=STEPS).map(frame).collect()
     }
 
     fn frame(&self, time: Option<(&Clip, f32)>) -> Frame {
         let joints = self.skeleton.pose(time);
-        let posed = |vertices: &[Vertex]| vertices.iter().map(|it| it.posed(&joints)).collect();
+        let posed =
+            |vertices: &[Vertex]| vertices.iter().map(|vertex| vertex.posed(&joints)).collect();
         let seconds = time.map_or(0.0, |(_, seconds)| seconds);
         Frame { seconds, body: posed(&self.body), soles: posed(&self.soles) }
     }
 
-    /// The ground that one loop covers, in X and Z: what the body travels, and what the planted
-    /// foot slides the other way. `None` for a clip that goes nowhere, such as a waddle.
+    /// Returns the distance in X and Z that one loop covers. This is how far the body travels or,
+    /// for a clip that walks in place, how far the planted foot slides backward. Returns `None` for
+    /// a clip that goes nowhere, such as a waddle.
     pub fn stride(&self, clip: &Clip) -> Option<Vec2> {
-        let frames = self.watch(clip);
+        let frames = self.sample_clip(clip);
         let travel = frames[STEPS].centre() - frames[0].centre();
-        let gains = frames.windows(2).filter_map(|pair| {
+
+        // In each interval, the lowest sole vertex is the planted one. Scale its slide to a whole
+        // loop.
+        let foot_slides = frames.windows(2).filter_map(|pair| {
             let moves = pair[0].soles.iter().zip(&pair[1].soles);
-            let (from, to) = moves.min_by(|a, b| (a.0.y + a.1.y).total_cmp(&(b.0.y + b.1.y)))?;
+            let height = |(from, to): &(&Vec3, &Vec3)| from.y + to.y;
+            let (from, to) = moves.min_by(|a, b| height(a).total_cmp(&height(b)))?;
             Some((from - to).xz() * STEPS as f32)
         });
-        let gains: Vec<_> = gains.collect();
+        let foot_slides: Vec<_> = foot_slides.collect();
         let median = |axis: usize| {
-            let mut parts: Vec<_> = gains.iter().map(|gain| gain[axis]).collect();
-            parts.sort_by(f32::total_cmp);
-            parts.get(STEPS / 2).copied().unwrap_or_default()
+            let mut components: Vec<_> =
+                foot_slides.iter().map(|foot_slide| foot_slide[axis]).collect();
+            components.sort_by(f32::total_cmp);
+            components.get(STEPS / 2).copied().unwrap_or_default()
         };
         let slide = Vec2::new(median(0), median(1));
-        // Legs that swing like pendulums slide as much one way as the other.
-        let is_steady = gains.iter().filter(|gain| gain.dot(slide) > 0.0).count() > STEPS * 5 / 8;
+
+        // Reject legs that swing like pendulums, which slide as much one way as the other.
+        let is_steady = foot_slides.iter().filter(|foot_slide| foot_slide.dot(slide) > 0.0).count()
+            > STEPS * 5 / 8;
         let is_long =
-            |way: &Vec2| way.is_finite() && way.length() > self.height() * SHORTEST_STRIDE;
+            |offset: &Vec2| offset.is_finite() && offset.length() > self.height() * MIN_STRIDE;
         Some(travel).filter(is_long).or(Some(slide).filter(|slide| is_steady && is_long(slide)))
     }
 
-    /// Takes the clip's travel over the ground out of it, and returns how far that was.
-    pub fn hold_in_place(&self, clip: &mut Clip) -> f32 {
-        let (frames, home, leash) =
-            (self.watch(clip), self.at_rest().centre(), self.height() * LEASH);
+    /// Adds a channel that cancels the clip's horizontal root motion. Returns the greatest distance
+    /// that it cancels.
+    pub fn remove_root_motion(&self, clip: &mut Clip) -> f32 {
+        let frames = self.sample_clip(clip);
+        let rest_centre = self.at_rest().centre();
+        let max_sway = self.height() * MAX_SWAY;
+
+        // Split the motion into a steady drift, a constant offset, and the sway about them.
         let travel = frames[STEPS].centre() - frames[0].centre();
-        let travels = travel.length() > self.height() * LEAST_TRAVEL;
-        let steady = |step: usize| travel * f32::from(travels) * step as f32 / STEPS as f32;
-        let sway = |step: usize| frames[step].centre() - steady(step) - home;
+        let drift_scale: f32 = if travel.length() > self.height() * MIN_TRAVEL { 1.0 } else { 0.0 };
+        let drift = |step: usize| travel * drift_scale * step as f32 / STEPS as f32;
+        let sway = |step: usize| frames[step].centre() - drift(step) - rest_centre;
         let mean = (0..=STEPS).map(sway).sum::<Vec2>() / (STEPS + 1) as f32;
-        // A clip cut from a longer take may start anywhere.
-        let mean = if mean.length() > leash { mean } else { Vec2::ZERO };
-        let away = |step: usize| {
+        // A clip that was cut from a longer take may start anywhere. A small offset is left alone.
+        let mean = if mean.length() > max_sway { mean } else { Vec2::ZERO };
+        let root_motion = |step: usize| {
             let sway = sway(step) - mean;
-            steady(step) + mean + sway - sway.clamp_length_max(leash)
+            drift(step) + mean + sway - sway.clamp_length_max(max_sway)
         };
-        let furthest = (0..=STEPS).map(|step| away(step).length()).fold(0.0, f32::max);
+
+        let furthest = (0..=STEPS).map(|step| root_motion(step).length()).fold(0.0, f32::max);
         if furthest > 0.0 && furthest.is_finite() {
             let key = |step: usize| {
-                let back = -away(step);
+                let back = -root_motion(step);
                 (clip.start + frames[step].seconds, Vec3::new(back.x, 0.0, back.y).extend(0.0))
             };
             let keys = (0..=STEPS).map(key);
-            clip.channels.push(Channel::linear(Skeleton::CARRIER, Property::Translation, keys));
+            clip.channels.push(Channel::linear(Skeleton::MOTION_ROOT, Property::Translation, keys));
         }
         furthest
     }
 
-    /// The time at which a blow lands: the end of the clip's fastest move forward or down.
-    pub fn impact(&self, clip: &Clip) -> f32 {
-        let frames = self.watch(clip);
+    /// Returns the time in seconds at which a blow lands: the end of the clip's fastest move
+    /// forward or down.
+    pub fn impact_time(&self, clip: &Clip) -> f32 {
+        let frames = self.sample_clip(clip);
         let speed = |pair: &[Frame]| {
             let moves = pair[0].body.iter().zip(&pair[1].body).map(|(from, to)| to - from);
-            moves.map(|way| way.length() + way.z.max(-way.y)).fold(0.0, f32::max)
+            moves.map(|offset| offset.length() + offset.z.max(-offset.y)).fold(0.0, f32::max)
         };
         let speeds: Vec<_> = frames.windows(2).map(speed).collect();
         let fastest = (0..STEPS).max_by(|&a, &b| speeds[a].total_cmp(&speeds[b])).unwrap_or(0);

@@ -1,12 +1,12 @@
-//! Which clip serves for what, going by names.
+//! Guesses the role of each clip from its name.
 
 use crate::Clip;
 use crate::words::Words;
 
-/// A shorter clip is only a pose.
-pub(super) const SHORTEST_MOVE_SECONDS: f32 = 0.1;
+/// A clip shorter than this is only a pose.
+pub(super) const MIN_MOTION_SECONDS: f32 = 0.1;
 
-/// Words that mark a variant, which serves only if there is nothing plainer.
+/// Words that mark a variant of a motion. A variant is used only if there is no plainer clip.
 const VARIANTS: [&str; 22] = [
     "back",
     "backward",
@@ -31,8 +31,8 @@ const VARIANTS: [&str; 22] = [
     "spin",
     "carry",
 ];
-/// Stems of what no entity does on its feet.
-const OFF_ITS_FEET: [&str; 7] = ["jump", "air", "sit", "lie", "swim", "climb", "standup"];
+/// Stems of motions that are not performed standing on the ground. Such clips get no role.
+const OFF_FEET_STEMS: [&str; 7] = ["jump", "air", "sit", "lie", "swim", "climb", "standup"];
 
 /// What a clip is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,13 +45,13 @@ pub enum Role {
     Stagger,
     /// Being defeated.
     Fall,
-    /// Raising a weapon, and then bringing it down.
+    /// Raising a weapon before a strike.
     WindUp,
-    /// The blow.
+    /// Striking with a weapon.
     Strike,
-    /// Raising a foot, and then bringing it down.
+    /// Raising a foot before a stomp.
     Raise,
-    /// The foot comes down.
+    /// Stomping with a foot.
     Stomp,
 }
 
@@ -68,7 +68,7 @@ impl Role {
         Self::Stomp,
     ];
 
-    /// Its key in a scene's `clips`.
+    /// The role's key in a scene's `clips`.
     pub fn name(self) -> &'static str {
         ["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"][self as usize]
     }
@@ -87,7 +87,7 @@ impl Role {
         }
     }
 
-    /// Stems of clip names, the most telling first.
+    /// The stems of clip names for this role, most reliable first.
     fn stems(self) -> &'static [&'static str] {
         match self {
             Self::Idle => &["idle", "stand", "survey", "breath", "wait"],
@@ -103,46 +103,51 @@ impl Role {
         }
     }
 
-    /// The one role that a name claims, and how telling its stem is. "Standing React Death" is a fall.
-    fn claimed_by(words: &Words) -> Option<(Self, usize)> {
+    /// Returns the single role that a name suggests, and the rank of the stem that matched. Roles
+    /// are tried in order of priority, so "Standing React Death" is a fall.
+    fn from_words(words: &Words) -> Option<(Self, usize)> {
         use Role::*;
         let claim =
-            |role: Self| Some((role, role.stems().iter().position(|it| words.has_stem(it))?));
+            |role: Self| Some((role, role.stems().iter().position(|stem| words.has_stem(stem))?));
         [Fall, WindUp, Raise, Stomp, Strike, Stagger, Walk, Idle].into_iter().find_map(claim)
     }
 }
 
-/// What the names of a model's clips say.
-pub(super) struct Names(Vec<Words>);
+/// The words in the name of each of a model's clips.
+pub(super) struct ClipNames(Vec<Words>);
 
-impl Names {
+impl ClipNames {
     pub fn new(clips: &[Clip]) -> Self {
         let mut all: Vec<_> = clips.iter().map(|clip| Words::of(&clip.name)).collect();
-        // A first word that all share is the character's name, even if that is "Walker".
+        // If all the names start with the same word, that word is the character's name. Remove it,
+        // so that a character called "Walker" does not make every clip a walk.
         while let [first, _, ..] = all.as_slice()
             && all.iter().all(|words| words.0.len() > 1 && words.0[0] == first.0[0])
-            && all.iter().any(|words| Role::claimed_by(&Words(words.0[1..].to_vec())).is_some())
+            && all.iter().any(|words| Role::from_words(&Words(words.0[1..].to_vec())).is_some())
             && Role::named(&first.0[0]).is_none()
         {
-            all.iter_mut().for_each(|words| drop(words.0.remove(0)));
+            for words in &mut all {
+                words.0.remove(0);
+            }
         }
         Self(all)
     }
 
-    /// The clip with the plainest name for `role`.
+    /// Returns the clip with the plainest name for `role`. It prefers clips that are not variants,
+    /// then more reliable stems, then fewer words.
     pub fn clip_for(&self, role: Role) -> Option<usize> {
         let ranked = self.0.iter().enumerate().filter_map(|(clip, words)| {
-            let (claimed, stem) = Role::claimed_by(words)?;
+            let (named_role, stem) = Role::from_words(words)?;
             let length = words.0.iter().filter(|word| word.len() > 1).count();
-            (claimed == role && !words.has_any_stem(&OFF_ITS_FEET))
+            (named_role == role && !words.has_any_stem(&OFF_FEET_STEMS))
                 .then(|| (words.has_any(&VARIANTS), stem, length, clip))
         });
         ranked.min().map(|(.., clip)| clip)
     }
 
-    /// The clips whose names say nothing, such as Mixamo's `mixamo.com`.
-    pub fn unclaimed(&self) -> impl Iterator<Item = usize> + Clone {
-        let is_free = |words| Role::claimed_by(words).is_none();
+    /// The clips whose names suggest no role, such as Mixamo's `mixamo.com`.
+    pub fn unrecognised(&self) -> impl Iterator<Item = usize> + Clone {
+        let is_free = |words| Role::from_words(words).is_none();
         (0..self.0.len()).filter(move |&clip| is_free(&self.0[clip]))
     }
 }
@@ -156,7 +161,7 @@ mod tests {
         let clip =
             |name: &str| Clip { name: name.into(), seconds: 1.0, start: 0.0, channels: vec![] };
         let clips: Vec<_> = names.split(", ").map(clip).collect();
-        assert_eq!(Names::new(&clips).clip_for(role).map(|clip| &*clips[clip].name), expected);
+        assert_eq!(ClipNames::new(&clips).clip_for(role).map(|clip| &*clips[clip].name), expected);
     }
 
     #[test]

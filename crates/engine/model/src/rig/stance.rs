@@ -1,4 +1,5 @@
-//! Stands a model up and turns it to face +Z, so that its box is that of a figure ready to walk.
+//! Stands a model upright and turns it to face +Z, so that its bounding box is that of a figure
+//! ready to walk.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -6,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::extent::Extent;
 use super::probe::{Frame, Probe};
-use super::roles::{Names, Role, SHORTEST_MOVE_SECONDS};
+use super::roles::{ClipNames, MIN_MOTION_SECONDS, Role};
 use super::wheels::Wheels;
 use crate::words::Words;
 use crate::{Model, bounds};
@@ -19,18 +20,18 @@ const REAR: [&str; 9] = ["rear", "back", "rl", "rr", "bl", "br", "lr", "tailligh
 /// What [`Model::settle`] guessed.
 #[derive(Debug, Clone, Copy)]
 pub struct Stance {
-    /// The clip that it is measured in, where the rest pose is nothing like it.
+    /// The clip whose pose replaced the rest pose, if the two were very different.
     pub clip: Option<usize>,
-    /// Which way the file had it face.
+    /// The direction that the model faced in its file.
     pub facing: Facing,
-    /// What told the facing.
+    /// A description of the evidence for `facing`.
     pub clue: &'static str,
 }
 
 /// The axis that a model faces in its file. Each is a quarter turn to the left of the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Facing {
-    /// As glTF asks.
+    /// Along +Z, as glTF specifies.
     PlusZ,
     /// Along +X.
     PlusX,
@@ -41,37 +42,38 @@ pub enum Facing {
 }
 
 impl Facing {
-    /// The axis, as a person writes it.
+    /// The axis as text, such as `+Z`.
     pub fn name(self) -> &'static str {
         ["+Z", "+X", "-Z", "-X"][self as usize]
     }
 
-    /// From X and Z; `None` for a direction that is near no axis.
-    fn along(way: Vec2) -> Option<Self> {
-        match way {
-            _ if way.y.abs() > 2.0 * way.x.abs() => {
-                Some(if way.y > 0.0 { Self::PlusZ } else { Self::MinusZ })
-            }
-            _ if way.x.abs() > 2.0 * way.y.abs() => {
-                Some(if way.x > 0.0 { Self::PlusX } else { Self::MinusX })
-            }
-            _ => None,
+    /// Converts a direction in X and Z. Returns `None` if it is not close to an axis.
+    fn along(direction: Vec2) -> Option<Self> {
+        if direction.y.abs() > 2.0 * direction.x.abs() {
+            Some(if direction.y > 0.0 { Self::PlusZ } else { Self::MinusZ })
+        } else if direction.x.abs() > 2.0 * direction.y.abs() {
+            Some(if direction.x > 0.0 { Self::PlusX } else { Self::MinusX })
+        } else {
+            None
         }
     }
 }
 
 impl Model {
-    /// Makes the rest pose one that stands and faces +Z. Call it once, before [`Model::bounds`].
+    /// Changes the rest pose so that the model stands upright and faces +Z. Call this once, before
+    /// [`Model::bounds`].
     pub fn settle(&mut self) -> Stance {
-        let names = Names::new(&self.clips);
-        let clip = self.stand(&names);
+        let names = ClipNames::new(&self.clips);
+        let clip = self.fix_rest_pose(&names);
         let clues = [
             self.is_old_vrm.then_some((Facing::MinusZ, "the convention of VRM 0.x")),
             self.facing_of_walk(&names).zip(Some("the way it walks")),
             self.facing_of_limbs().zip(Some("its left and right limbs")),
             self.facing_of_wheels().zip(Some("its wheels")),
         ];
-        // Limbs are misnamed and walks mismeasured, so one clue for glTF's own front is enough.
+
+        // Limbs can be misnamed and walks mismeasured, so any one clue for glTF's standard facing
+        // wins.
         let mut clues = clues.into_iter().flatten();
         let usual = clues.clone().find(|&(facing, _)| facing == Facing::PlusZ);
         let (facing, clue) = usual.or(clues.next()).unwrap_or((Facing::PlusZ, "glTF's convention"));
@@ -79,12 +81,18 @@ impl Model {
         Stance { clip, facing, clue }
     }
 
+    /// Replaces the rest pose with a frame of the idle or the walk, if no frame resembles it.
+    /// Returns the clip that was used.
+    ///
     /// Converters leave rest poses that lie down, hang from the hips or are a hundred times too
-    /// large, and only the clips put that right.
-    fn stand(&mut self, names: &Names) -> Option<usize> {
+    /// large, and only the clips correct that.
+    fn fix_rest_pose(&mut self, names: &ClipNames) -> Option<usize> {
         let index = names.clip_for(Role::Idle).or_else(|| self.likely_walk(names))?;
-        let (probe, clip) = (Probe::new(self), &self.clips[index]);
-        let (rest, frames) = (probe.at_rest(), probe.watch(clip));
+        let probe = Probe::new(self);
+        let clip = &self.clips[index];
+        let rest = probe.at_rest();
+        let frames = probe.sample_clip(clip);
+
         let floor = |frame: &Frame| bounds(frame.soles.iter().copied())[0].y;
         let height = |frame: &Frame| {
             let [min, max] = bounds(frame.body.iter().copied());
@@ -94,6 +102,7 @@ impl Model {
             (0.67..1.5).contains(&(height(frame) / height(&rest)))
                 && (floor(frame) - floor(&rest)).abs() < height(&rest) * 0.06
         };
+
         let tallest = frames.iter().map(height).fold(0.0, f32::max);
         let upright = frames.iter().filter(|frame| height(frame) >= tallest * 0.9);
         let planted = upright.min_by(|a, b| floor(a).total_cmp(&floor(b)))?;
@@ -102,32 +111,36 @@ impl Model {
         if frames.iter().any(is_like_rest) || !is_usable {
             return None;
         }
+
         let mut locals: Vec<_> = self.skeleton.nodes.iter().map(|node| node.rest).collect();
         clip.apply(planted.seconds, &mut locals);
-        self.skeleton.nodes.iter_mut().zip(locals).for_each(|(node, local)| node.rest = local);
+        for (node, local) in self.skeleton.nodes.iter_mut().zip(locals) {
+            node.rest = local;
+        }
         Some(index)
     }
 
-    /// Without a skin, a clip whose name says nothing is more likely a door's or a wheel's.
-    fn likely_walk(&self, names: &Names) -> Option<usize> {
-        let moves = |&clip: &usize| self.clips[clip].seconds >= SHORTEST_MOVE_SECONDS;
+    /// Returns the clip named as a walk, or else the first unrecognised clip of a skinned model.
+    /// Without a skin, such a clip is more likely to move a door or a wheel.
+    fn likely_walk(&self, names: &ClipNames) -> Option<usize> {
+        let moves = |&clip: &usize| self.clips[clip].seconds >= MIN_MOTION_SECONDS;
         names
             .clip_for(Role::Walk)
-            .or(names.unclaimed().find(moves).filter(|_| self.largest_skin > 0))
+            .or(names.unrecognised().find(moves).filter(|_| self.largest_skin > 0))
     }
 
-    fn facing_of_walk(&self, names: &Names) -> Option<Facing> {
+    fn facing_of_walk(&self, names: &ClipNames) -> Option<Facing> {
         let walk = &self.clips[self.likely_walk(names)?];
         Facing::along(Probe::new(self).stride(walk)?)
     }
 
     fn facing_of_limbs(&self) -> Option<Facing> {
-        let places = self.skeleton.model_from_nodes(None);
-        let limbs = self.skeleton.nodes.iter().zip(places).filter_map(|(node, place)| {
+        let positions = self.skeleton.model_from_nodes(None);
+        let limbs = self.skeleton.nodes.iter().zip(positions).filter_map(|(node, position)| {
             let words = Words::of(&node.name);
-            words.has_any(&LIMBS).then(|| (words, place.translation.xz()))
+            words.has_any(&LIMBS).then(|| (words, position.translation.xz()))
         });
-        let leftward = between(limbs, &["left", "l"], &["right", "r"])?;
+        let leftward = offset_between(limbs, &["left", "l"], &["right", "r"])?;
         Facing::along(leftward.perp())
     }
 
@@ -140,32 +153,37 @@ impl Model {
             (along_z, along_x) if along_x > along_z => Vec2::X,
             _ => Vec2::Y,
         };
+
         let skeleton = &self.skeleton;
         let extents = Extent::of_joints(self, &skeleton.pose(None));
         let parts = skeleton.joints.iter().zip(extents).filter(|(_, extent)| !extent.is_empty());
         let parts = parts.map(|(joint, extent)| {
-            let names = skeleton.ancestry(joint.node).take(2).map(|it| &skeleton.nodes[it].name);
+            let names =
+                skeleton.ancestry(joint.node).take(2).map(|node| &skeleton.nodes[node].name);
             (Words(names.flat_map(|name| Words::of(name).0).collect()), extent.centre().xz())
         });
-        let is_reversed = between(parts, &FRONT, &REAR).is_some_and(|way| way.dot(axis) < 0.0);
+        let is_reversed =
+            offset_between(parts, &FRONT, &REAR).is_some_and(|direction| direction.dot(axis) < 0.0);
         Facing::along(if is_reversed { -axis } else { axis })
     }
 }
 
-/// The way from the middle of the places with a name in `from` to that of those with one in `to`.
-fn between(
-    places: impl Iterator<Item = (Words, Vec2)>,
+/// Returns the offset from the mean of the positions named with a word in `from` to the mean of
+/// those named with a word in `to`.
+fn offset_between(
+    positions: impl Iterator<Item = (Words, Vec2)>,
     to: &[&str],
     from: &[&str],
 ) -> Option<Vec2> {
     let mut sums = [(Vec2::ZERO, 0.0); 2];
-    for (words, place) in places {
+    for (words, position) in positions {
         for ((sum, count), names) in sums.iter_mut().zip([to, from]) {
             if words.has_any(names) {
-                (*sum, *count) = (*sum + place, *count + 1.0);
+                *sum += position;
+                *count += 1.0;
             }
         }
     }
     let [to, from] = sums.map(|(sum, count)| sum / count);
-    Some(to - from).filter(|way| way.is_finite())
+    Some(to - from).filter(|direction| direction.is_finite())
 }

@@ -3,130 +3,114 @@
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
 use super::extent::Extent;
-use crate::Model;
 use crate::words::Words;
+use crate::{Model, Skeleton};
 
-const MOST_WHEELS: usize = 64;
-/// How far a polygon may be from a circle, as a share of its size, and still roll.
-const OUT_OF_ROUND: f32 = 0.17;
+const MAX_WHEELS: usize = 64;
+/// How far a polygon may deviate from a circle, as a fraction of its size, and still count as a
+/// wheel.
+const ROUNDNESS_TOLERANCE: f32 = 0.17;
 
-/// The parts of a model that turn as it moves.
+/// The parts of a model that roll as it moves.
 #[derive(Debug, Clone)]
 pub struct Wheels {
     wheels: Vec<Wheel>,
-    /// Each joint at rest, and the wheel that it is part of.
+    /// Each joint's rest transform, and the index of the wheel that it belongs to.
     joints: Vec<(Affine3A, Option<usize>)>,
 }
 
-/// One part that turns.
+/// One wheel.
 #[derive(Debug, Clone)]
 pub struct Wheel {
-    /// Of its node.
+    /// The name of the wheel's node.
     pub name: String,
-    /// It also turns with the steering.
+    /// Whether the wheel also turns with the steering.
     pub steers: bool,
     hub: Vec3,
     radius: f32,
 }
 
 impl Wheels {
-    /// A wheel is a part that is round from the side and stands on the ground, with all that shares
-    /// its hub. Names are often `Cylinder.003`, so they only settle doubts.
+    /// Finds wheels by their shape. A tyre is a part that is round from the side and touches the
+    /// ground, and its wheel includes every part that shares its hub. Node names are often as
+    /// unhelpful as `Cylinder.003`, so they only settle doubtful cases.
     pub fn find(model: &Model) -> Option<Self> {
-        let (skeleton, rest) = (&model.skeleton, model.skeleton.pose(None));
-        let parts = Extent::of_joints(model, &rest);
-        let whole = Extent::around(&parts);
-        let mut reach = vec![0.0_f32; rest.len()];
-        for vertex in &model.mesh.vertices {
-            let joint = usize::from(vertex.joints[0]);
-            reach[joint] =
-                reach[joint].max((vertex.posed(&rest) - parts[joint].centre()).yz().length());
-        }
-        // Exporters put a wheel's mesh in a child of the node that has the name.
-        let node_of = |joint: usize| skeleton.joints[joint].node;
-        let named = |joint: usize| {
-            let is_named = |&node: &usize| {
-                Words::of(&skeleton.nodes[node].name).has_any_stem(&["wheel", "tire", "tyre"])
-            };
-            skeleton.ancestry(node_of(joint)).take(3).find(is_named)
-        };
-        let rolls = |&joint: &usize| {
-            let (part, size) = (parts[joint], parts[joint].size());
-            let diameter = size.y.max(size.z);
-            !part.is_empty()
-                && (size.y - size.z).abs() < diameter * OUT_OF_ROUND
-                && reach[joint] < diameter / 2.0 * (1.0 + OUT_OF_ROUND)
-                && part.bottom() - whole.bottom() < diameter / 4.0
-                && (named(joint).is_some()
-                    || !skeleton.joints[joint].is_bone && diameter < whole.size().z / 2.0)
-        };
-        let mut tyres: Vec<_> = (0..rest.len()).filter(rolls).collect();
-        tyres.sort_by(|&a, &b| parts[b].size().y.total_cmp(&parts[a].size().y));
-        let is_sure = tyres.iter().any(|&tyre| named(tyre).is_some());
+        let rest = model.skeleton.pose(None);
+        let search = WheelSearch::new(model, &rest);
+        let parts = &search.parts;
 
-        let mut it = Self::none(rest);
+        // The largest come first, so that a hub cap joins its tyre instead of becoming a wheel.
+        let mut tyres: Vec<_> = (0..rest.len()).filter(|&joint| search.is_tyre(joint)).collect();
+        tyres.sort_by(|&a, &b| parts[b].size().y.total_cmp(&parts[a].size().y));
+        let any_is_named = tyres.iter().any(|&tyre| search.node_named_as_wheel(tyre).is_some());
+
+        let mut found = Self::none(rest);
         for tyre in tyres {
-            if it.joints[tyre].1.is_some() || it.wheels.len() == MOST_WHEELS {
+            let (_, wheel) = found.joints[tyre];
+            if wheel.is_some() || found.wheels.len() == MAX_WHEELS {
                 continue;
             }
-            let (hub, size) = (parts[tyre].centre(), parts[tyre].size());
-            let turns_with_it = |joint: usize| {
-                let (part, off) = (parts[joint], (parts[joint].centre() - hub).abs());
-                let is_inside =
-                    off.x <= size.x && (off * 2.0 + part.size()).yz().cmple(size.yz() * 1.01).all();
-                let is_child =
-                    || skeleton.ancestry(node_of(joint)).take(4).any(|it| it == node_of(tyre));
-                !part.is_empty() && is_inside && (off.yz().length() < size.y / 20.0 || is_child())
-            };
-            let name = &skeleton.nodes[named(tyre).unwrap_or(node_of(tyre))].name;
-            it.add(name, parts[tyre], whole, turns_with_it);
+            let node = search.node_named_as_wheel(tyre).unwrap_or(search.node_of(tyre));
+            let name = &model.skeleton.nodes[node].name;
+            found.add(name, parts[tyre], search.whole, |joint| search.turns_with(joint, tyre));
         }
-        Some(it).filter(|it| is_sure || it.wheels.len() > 1)
+        (any_is_named || found.wheels.len() > 1).then_some(found)
     }
 
-    /// Every node of one of these names is a wheel, with all that hangs from it.
+    /// Makes a wheel of each node that has one of these names, together with its descendants.
     pub fn named(model: &Model, names: &[String]) -> Option<Self> {
-        let (skeleton, rest) = (&model.skeleton, model.skeleton.pose(None));
+        let skeleton = &model.skeleton;
+        let rest = skeleton.pose(None);
         let parts = Extent::of_joints(model, &rest);
         let whole = Extent::around(&parts);
         let names: Vec<_> = names.iter().filter_map(|name| skeleton.node_called(name)).collect();
-        let (mut wheel_of_node, mut extents) = (Vec::<Option<usize>>::new(), Vec::new());
+
+        let mut wheel_of_node = Vec::<Option<usize>>::new();
+        let mut extents = Vec::new();
         for node in &skeleton.nodes {
-            let is_wheel = names.contains(&node.name.as_str()) && extents.len() < MOST_WHEELS;
-            let own = is_wheel.then_some(extents.len());
-            extents.extend(is_wheel.then_some((&node.name, Extent::EMPTY)));
-            wheel_of_node.push(own.or(node.parent.and_then(|parent| wheel_of_node[parent])));
+            if names.contains(&node.name.as_str()) && extents.len() < MAX_WHEELS {
+                wheel_of_node.push(Some(extents.len()));
+                extents.push((&node.name, Extent::EMPTY));
+            } else {
+                wheel_of_node.push(node.parent.and_then(|parent| wheel_of_node[parent]));
+            }
         }
+
         let wheel_of = |joint: usize| wheel_of_node[skeleton.joints[joint].node];
         for (joint, &part) in parts.iter().enumerate() {
             if let Some(wheel) = wheel_of(joint) {
-                extents[wheel].1 = extents[wheel].1.with(part);
+                let (_, extent) = &mut extents[wheel];
+                *extent = extent.union(part);
             }
         }
-        let mut it = Self::none(rest);
+
+        let mut found = Self::none(rest);
         for (wheel, &(name, extent)) in extents.iter().enumerate() {
             if extent.size().y > 0.0 {
-                it.add(name, extent, whole, |joint| wheel_of(joint) == Some(wheel));
+                found.add(name, extent, whole, |joint| wheel_of(joint) == Some(wheel));
             }
         }
-        Some(it).filter(|it| !it.wheels.is_empty())
+        (!found.wheels.is_empty()).then_some(found)
     }
 
     fn none(rest: Vec<Affine3A>) -> Self {
         Self { wheels: Vec::new(), joints: rest.into_iter().map(|rest| (rest, None)).collect() }
     }
 
-    fn add(&mut self, name: &str, tyre: Extent, whole: Extent, has: impl Fn(usize) -> bool) {
+    /// Adds a wheel made of the joints that pass `includes` and do not belong to another wheel.
+    fn add(&mut self, name: &str, tyre: Extent, whole: Extent, includes: impl Fn(usize) -> bool) {
         for (joint, (_, wheel)) in self.joints.iter_mut().enumerate() {
-            *wheel = wheel.or(has(joint).then_some(self.wheels.len()));
+            *wheel = wheel.or(includes(joint).then_some(self.wheels.len()));
         }
-        // An axle modelled with both its wheels cannot steer.
+
+        // Front wheels steer, unless one part holds a whole axle with both its wheels.
         let steers = tyre.centre().z > whole.centre().z && tyre.size().x < whole.size().x / 2.0;
-        let (hub, radius) = (tyre.centre(), tyre.size().y / 2.0);
+        let hub = tyre.centre();
+        let radius = tyre.size().y / 2.0;
         self.wheels.push(Wheel { name: name.to_owned(), steers, hub, radius });
     }
 
-    /// Each wheel.
+    /// All the wheels.
     pub fn all(&self) -> &[Wheel] {
         &self.wheels
     }
@@ -138,9 +122,77 @@ impl Wheels {
             let Some(wheel) = wheel else { return rest };
             let Wheel { hub, radius, steers, .. } = self.wheels[wheel];
             let roll = (distance / f64::from(radius) % std::f64::consts::TAU) as f32;
-            let turn =
+            let rotation =
                 Quat::from_rotation_y(if steers { yaw } else { 0.0 }) * Quat::from_rotation_x(roll);
-            Affine3A::from_rotation_translation(turn, hub - turn * hub) * rest
+            Affine3A::from_rotation_translation(rotation, hub - rotation * hub) * rest
         })
+    }
+}
+
+/// The measurements that [`Wheels::find`] uses. A part is the set of vertices of one joint.
+struct WheelSearch<'a> {
+    skeleton: &'a Skeleton,
+    parts: Vec<Extent>,
+    whole: Extent,
+    /// Each part's radius about its centre, seen from the side.
+    radii: Vec<f32>,
+}
+
+impl<'a> WheelSearch<'a> {
+    fn new(model: &'a Model, rest: &[Affine3A]) -> Self {
+        let parts = Extent::of_joints(model, rest);
+        let mut radii = vec![0.0_f32; rest.len()];
+        for vertex in &model.mesh.vertices {
+            let joint = usize::from(vertex.joints[0]);
+            let offset = vertex.posed(rest) - parts[joint].centre();
+            radii[joint] = radii[joint].max(offset.yz().length());
+        }
+        Self { skeleton: &model.skeleton, whole: Extent::around(&parts), parts, radii }
+    }
+
+    fn node_of(&self, joint: usize) -> usize {
+        self.skeleton.joints[joint].node
+    }
+
+    /// Exporters often put a wheel's mesh in a child of the named node, so this also checks the
+    /// two nearest ancestors.
+    fn node_named_as_wheel(&self, joint: usize) -> Option<usize> {
+        self.skeleton.ancestry(self.node_of(joint)).take(3).find(|&node| {
+            Words::of(&self.skeleton.nodes[node].name).has_any_stem(&["wheel", "tire", "tyre"])
+        })
+    }
+
+    fn is_tyre(&self, joint: usize) -> bool {
+        let part = self.parts[joint];
+        if part.is_empty() {
+            return false;
+        }
+
+        let size = part.size();
+        let diameter = size.y.max(size.z);
+        let is_round = (size.y - size.z).abs() < diameter * ROUNDNESS_TOLERANCE
+            && self.radii[joint] < diameter / 2.0 * (1.0 + ROUNDNESS_TOLERANCE);
+        let touches_ground = part.bottom() - self.whole.bottom() < diameter / 4.0;
+        let is_small_and_rigid =
+            !self.skeleton.joints[joint].is_bone && diameter < self.whole.size().z / 2.0;
+        is_round
+            && touches_ground
+            && (self.node_named_as_wheel(joint).is_some() || is_small_and_rigid)
+    }
+
+    /// Whether a part lies inside a tyre, and is either centred on its hub or a descendant of it.
+    fn turns_with(&self, joint: usize, tyre: usize) -> bool {
+        let part = self.parts[joint];
+        let tyre_size = self.parts[tyre].size();
+        let offset = (part.centre() - self.parts[tyre].centre()).abs();
+
+        let is_inside = offset.x <= tyre_size.x
+            && (offset * 2.0 + part.size()).yz().cmple(tyre_size.yz() * 1.01).all();
+        let is_centred = offset.yz().length() < tyre_size.y / 20.0;
+        let is_descendant = || {
+            let mut ancestors = self.skeleton.ancestry(self.node_of(joint)).take(4);
+            ancestors.any(|node| node == self.node_of(tyre))
+        };
+        !part.is_empty() && is_inside && (is_centred || is_descendant())
     }
 }

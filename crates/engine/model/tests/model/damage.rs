@@ -1,4 +1,5 @@
-//! A damaged file is refused with the part that is wrong, or loads as a model that is safe to use.
+//! A damaged file either is refused with an error that names the invalid part, or loads as a model
+//! that is safe to use.
 
 use onigokko_model::{Purpose, Rig};
 use serde_json::{Value, json};
@@ -8,7 +9,7 @@ use crate::geometry::{draco, meshopt, morphing, skinned, square};
 use crate::materials::every_map;
 use crate::rig::{cart, walker};
 
-/// Does all that the game does with a file, and says whether it was refused.
+/// Uses a file in every way that the game does, and returns whether it was refused.
 fn is_refused(bytes: &[u8]) -> bool {
     let Ok(mut model) = load(bytes) else { return true };
     model.settle();
@@ -30,9 +31,11 @@ fn places_of_numbers(value: &Value, place: &str) -> Vec<String> {
     match value {
         Value::Number(_) => vec![place.to_owned()],
         Value::Array(all) => {
-            all.iter().zip(0..).flat_map(|(it, at)| inside(at.to_string(), it)).collect()
+            all.iter().zip(0..).flat_map(|(child, at)| inside(at.to_string(), child)).collect()
         }
-        Value::Object(all) => all.iter().flat_map(|(key, it)| inside(key.clone(), it)).collect(),
+        Value::Object(all) => {
+            all.iter().flat_map(|(key, child)| inside(key.clone(), child)).collect()
+        }
         _ => Vec::new(),
     }
 }

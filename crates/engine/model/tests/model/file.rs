@@ -14,7 +14,8 @@ pub struct File {
 }
 
 pub fn load(bytes: &[u8]) -> Result<Model, String> {
-    onigokko_model::load(bytes, &mut |_| Err("no such file".into())).map_err(|it| it.to_string())
+    onigokko_model::load(bytes, &mut |_| Err("no such file".into()))
+        .map_err(|error| error.to_string())
 }
 
 pub fn data_uri(bytes: &[u8]) -> String {
@@ -35,10 +36,10 @@ impl File {
 
     /// One node with one triangle.
     pub fn triangle() -> Self {
-        let mut it = Self::new();
-        let mesh = it.mesh(&TRIANGLE);
-        it.add("nodes", json!({ "mesh": mesh }));
-        it
+        let mut file = Self::new();
+        let mesh = file.mesh(&TRIANGLE);
+        file.add("nodes", json!({ "mesh": mesh }));
+        file
     }
 
     pub fn add(&mut self, list: &str, item: Value) -> usize {
@@ -56,8 +57,9 @@ impl File {
 
     pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
         let bytes: Vec<_> =
-            elements.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
-        let (view, kind) = (self.view(&bytes), ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1]);
+            elements.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect();
+        let view = self.view(&bytes);
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
         let count = elements.len();
         self.add(
             "accessors",
@@ -94,7 +96,7 @@ impl File {
         clip["channels"].as_array_mut().unwrap().push(channel);
     }
 
-    /// Hangs the whole scene from `node`.
+    /// Makes `node` the parent of the whole scene.
     pub fn wrap(&mut self, mut node: Value) -> usize {
         node["children"] = self.json["scenes"][0]["nodes"].take();
         let node = self.add("nodes", node);

@@ -1,4 +1,4 @@
-//! Each way that exporters store vertices and move them.
+//! Tests each way in which exporters store and animate vertices.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Vec3, vec3};
@@ -11,106 +11,117 @@ use crate::file::{File, TRIANGLE, assert_bounds, data_uri};
 
 /// A unit square as a strip of interleaved bytes with no indices or normals, mirrored and moved.
 pub fn square() -> File {
-    let mut it = File::new();
-    it.view(&[0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0, 9, 1, 1, 0, 9]);
-    it.json["bufferViews"][0]["byteStride"] = json!(4);
-    it.add(
+    let mut file = File::new();
+    file.view(&[0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0, 9, 1, 1, 0, 9]);
+    file.json["bufferViews"][0]["byteStride"] = json!(4);
+    file.add(
         "accessors",
         json!({ "bufferView": 0, "componentType": 5121, "count": 4, "type": "VEC3" }),
     );
-    it.add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 5 }] }));
-    it.add("nodes", json!({ "children": [1], "translation": [0, 5, 0] }));
-    it.add("nodes", json!({ "mesh": 0, "scale": [-2, 1, 1] }));
-    it
+    file.add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 5 }] }));
+    file.add("nodes", json!({ "children": [1], "translation": [0, 5, 0] }));
+    file.add("nodes", json!({ "mesh": 0, "scale": [-2, 1, 1] }));
+    file
 }
 
 /// A tetrahedron with edges of 2, 3 and 4 along the axes, as Google's encoder wrote it.
 pub fn draco() -> File {
     const STREAM: &str = "RFJBQ08CAgEBAAAABAQAAwAAAS8BARAB/wAAAQAJAwAAAgEBAQAPAwEQLwEwAwBQggQAAkABAAAQAAGA/18A\
         BAAAAAAAAP8/AAAAAAAAAAAAAAAAAAAAAIBADg==";
-    let mut it = File::new();
-    it.view(&BASE64_STANDARD.decode(STREAM).unwrap());
-    it.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    it.add("accessors", json!({ "componentType": 5126, "count": 4, "type": "VEC3" }));
+    let mut file = File::new();
+    file.view(&BASE64_STANDARD.decode(STREAM).unwrap());
+    file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    file.add("accessors", json!({ "componentType": 5126, "count": 4, "type": "VEC3" }));
     let packed = json!({ "KHR_draco_mesh_compression": { "bufferView": 0, "attributes": { "POSITION": 0 } } });
-    it.add(
+    file.add(
         "meshes",
         json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "extensions": packed }] }),
     );
-    it.add("nodes", json!({ "mesh": 0 }));
-    it
+    file.add("nodes", json!({ "mesh": 0 }));
+    file
 }
 
 /// A square of side 3 in shorts, whose indices are packed in `mode`.
 pub fn meshopt(mode: &str) -> File {
     let corners: [[u16; 4]; 4] = [[0; 4], [3, 0, 0, 0], [0, 3, 0, 0], [3, 3, 0, 0]];
-    let (indices, mut room) = ([0, 1, 2, 2, 1, 3], [0; 999]);
-    let length = encode_vertex_buffer_level(&mut room, bytemuck::cast_slice(&corners), 4, 8, 2, 0);
-    let mut it = File::new();
+    let indices = [0, 1, 2, 2, 1, 3];
+    let mut buffer = [0; 999];
+    let length =
+        encode_vertex_buffer_level(&mut buffer, bytemuck::cast_slice(&corners), 4, 8, 2, 0);
+    let mut file = File::new();
     let mut pack = |stream: &[u8], mode: &str, count: usize, stride: usize| {
-        let packed = json!({ "buffer": 0, "byteOffset": it.bytes.len(), "byteLength": stream.len(), "mode": mode, "count": count, "byteStride": stride });
-        it.bytes.extend(stream);
+        let packed = json!({ "buffer": 0, "byteOffset": file.bytes.len(), "byteLength": stream.len(), "mode": mode, "count": count, "byteStride": stride });
+        file.bytes.extend(stream);
         let view = json!({ "buffer": 1, "byteLength": count * stride, "byteStride": stride, "extensions": { "EXT_meshopt_compression": packed } });
-        it.add("bufferViews", view);
+        file.add("bufferViews", view);
     };
-    pack(&room[..length], "ATTRIBUTES", 4, 8);
+    pack(&buffer[..length], "ATTRIBUTES", 4, 8);
     let length = match mode {
-        "TRIANGLES" => encode_index_buffer(&mut room, &indices),
-        _ => encode_index_sequence(&mut room, &indices),
+        "TRIANGLES" => encode_index_buffer(&mut buffer, &indices),
+        _ => encode_index_sequence(&mut buffer, &indices),
     };
-    pack(&room[..length], mode, 6, 2);
+    pack(&buffer[..length], mode, 6, 2);
     let fallback = json!({ "byteLength": 44, "extensions": { "EXT_meshopt_compression": { "fallback": true } } });
-    it.json["buffers"] = json!([{ "byteLength": it.bytes.len() }, fallback]);
-    it.json["extensionsRequired"] = json!(["EXT_meshopt_compression", "KHR_mesh_quantization"]);
-    it.add(
+    file.json["buffers"] = json!([{ "byteLength": file.bytes.len() }, fallback]);
+    file.json["extensionsRequired"] = json!(["EXT_meshopt_compression", "KHR_mesh_quantization"]);
+    file.add(
         "accessors",
         json!({ "bufferView": 0, "componentType": 5123, "count": 4, "type": "VEC3" }),
     );
-    it.add(
+    file.add(
         "accessors",
         json!({ "bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR" }),
     );
-    it.add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }));
-    it.add("nodes", json!({ "mesh": 0 }));
-    it
+    file.add(
+        "meshes",
+        json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }),
+    );
+    file.add("nodes", json!({ "mesh": 0 }));
+    file
 }
 
 /// A triangle whose top is raised by a sparse morph target: by 1 at rest, and from 0 to 2 in a clip.
 pub fn morphing() -> File {
-    let mut it = File::triangle();
-    let (place, offset) = (it.view(&[2, 0, 0, 0]), it.floats(&[[0.0, 2.0, 0.0]]));
-    let offset = &it.json["accessors"][offset]["bufferView"];
+    let mut file = File::triangle();
+    let place = file.view(&[2, 0, 0, 0]);
+    let offset = file.floats(&[[0.0, 2.0, 0.0]]);
+    let offset = &file.json["accessors"][offset]["bufferView"];
     let sparse = json!({ "count": 1, "indices": { "bufferView": place, "componentType": 5121 }, "values": { "bufferView": offset } });
-    let target = it.add(
+    let target = file.add(
         "accessors",
         json!({ "componentType": 5126, "count": 3, "type": "VEC3", "sparse": sparse }),
     );
-    it.primitive()["targets"] = json!([{ "POSITION": target }]);
-    it.json["meshes"][0]["weights"] = json!([0.5]);
-    let clip = it.clip("grow");
-    it.animate(clip, (0, "weights"), &[0.0, 1.0], &[[0.0], [1.0]]);
-    it
+    file.primitive()["targets"] = json!([{ "POSITION": target }]);
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    let clip = file.clip("grow");
+    file.animate(clip, (0, "weights"), &[0.0, 1.0], &[[0.0], [1.0]]);
+    file
 }
 
 /// A triangle on five joints at heights of 0 to 4, whose weights sum to 2.
 pub fn skinned() -> File {
-    let mut it = File::triangle();
+    let mut file = File::triangle();
     let sets = [("JOINTS_0", [0.0, 1.0, 2.0, 3.0]), ("WEIGHTS_0", [0.4, 0.4, 0.4, 0.2])];
     for (name, values) in
         sets.into_iter().chain([("JOINTS_1", [4.0; 4]), ("WEIGHTS_1", [0.6, 0.0, 0.0, 0.0])])
     {
-        it.primitive()["attributes"][name] = json!(it.floats(&[values; 3]));
+        file.primitive()["attributes"][name] = json!(file.floats(&[values; 3]));
     }
-    let joints = [0, 1, 2, 3, 4].map(|y| it.add("nodes", json!({ "translation": [0, y, 0] })));
-    it.json["nodes"][0]["skin"] = json!(it.add("skins", json!({ "joints": joints })));
-    it.json["nodes"][0]["scale"] = json!([0.01, 0.01, 0.01]);
-    it
+    let joints = [0, 1, 2, 3, 4].map(|y| file.add("nodes", json!({ "translation": [0, y, 0] })));
+    file.json["nodes"][0]["skin"] = json!(file.add("skins", json!({ "joints": joints })));
+    file.json["nodes"][0]["scale"] = json!([0.01, 0.01, 0.01]);
+    file
 }
 
 fn fronts(model: &Model) -> Vec<Vec3> {
     let points = model.points(None);
-    let corners =
-        model.mesh.indices.as_chunks::<3>().0.iter().map(|it| it.map(|at| points[at as usize]));
+    let corners = model
+        .mesh
+        .indices
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|triangle| triangle.map(|index| points[index as usize]));
     corners.map(|[a, b, c]| (b - a).cross(c - a).normalize()).collect()
 }
 
@@ -126,7 +137,8 @@ fn a_mirrored_quantized_strip_keeps_its_place_and_its_front() {
 fn a_fan_is_wound_one_way_and_lines_and_unused_vertices_are_left_out() {
     let mut file = File::new();
     file.mesh(&[[0.0; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [9.0; 3]]);
-    let (view, lines) = (file.view(&[0, 1, 2, 3]), file.primitive().clone());
+    let view = file.view(&[0, 1, 2, 3]);
+    let lines = file.primitive().clone();
     let indices =
         json!({ "bufferView": view, "componentType": 5121, "count": 4, "type": "SCALAR" });
     file.primitive()["indices"] = json!(file.add("accessors", indices));

@@ -1,4 +1,4 @@
-//! What a level takes from its file: marks, lights and tangents.
+//! Tests the data that a level takes from its file: name marks, lights and tangents.
 
 use glam::{Vec3, Vec4, vec3};
 use onigokko_model::Beam;
@@ -18,15 +18,15 @@ fn marks_decide_what_is_solid_and_what_is_drawn_and_children_follow_their_parent
         file.add("nodes", json!({ "name": name, "translation": [x, 0, 0], "children": [child] }));
     }
     let model = file.load();
-    assert_eq!(Vec::from_iter(model.solid_triangles().map(|it| it[0].x)), [0.0, 1.0]);
+    assert_eq!(Vec::from_iter(model.solid_triangles().map(|triangle| triangle[0].x)), [0.0, 1.0]);
     let mesh = model.chunked().0.mesh;
     assert_eq!(
         Vec::from_iter(
-            mesh.indices.iter().step_by(3).map(|&it| mesh.vertices[it as usize].position.x)
+            mesh.indices.iter().step_by(3).map(|&index| mesh.vertices[index as usize].position.x)
         ),
         [0.0, 2.0, 4.0]
     );
-    assert_eq!(Vec::from_iter(mesh.parts.iter().map(|it| it.material.unlit)), [false, true]);
+    assert_eq!(Vec::from_iter(mesh.parts.iter().map(|part| part.material.unlit)), [false, true]);
 }
 
 #[test]

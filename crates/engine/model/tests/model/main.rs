@@ -1,4 +1,4 @@
-//! Whole files, made here: what loads, what is refused, and what is guessed.
+//! Tests on generated glTF files: which ones load, which are refused, and how they are rigged.
 
 mod damage;
 mod file;

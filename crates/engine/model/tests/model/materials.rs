@@ -16,13 +16,13 @@ fn image(format: ImageFormat, width: u32) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn file(image: &[u8], material: Value) -> File {
-    let mut it = File::triangle();
-    it.add("images", json!({ "uri": data_uri(image) }));
-    it.add("samplers", json!({ "wrapS": 33071, "wrapT": 33648, "magFilter": 9728 }));
-    it.add("textures", json!({ "source": 0, "sampler": 0 }));
-    it.primitive()["material"] = json!(it.add("materials", material));
-    it
+fn textured(image: &[u8], material: Value) -> File {
+    let mut file = File::triangle();
+    file.add("images", json!({ "uri": data_uri(image) }));
+    file.add("samplers", json!({ "wrapS": 33071, "wrapT": 33648, "magFilter": 9728 }));
+    file.add("textures", json!({ "source": 0, "sampler": 0 }));
+    file.primitive()["material"] = json!(file.add("materials", material));
+    file
 }
 
 pub fn every_map() -> File {
@@ -34,9 +34,9 @@ pub fn every_map() -> File {
         "emissiveTexture": { "index": 0 },
         "emissiveFactor": [1, 1, 1],
     });
-    let mut it = file(&image(ImageFormat::Png, 2), material);
-    it.primitive()["attributes"]["TEXCOORD_1"] = json!(it.floats(&[[0.25, 0.75]; 3]));
-    it
+    let mut file = textured(&image(ImageFormat::Png, 2), material);
+    file.primitive()["attributes"]["TEXCOORD_1"] = json!(file.floats(&[[0.25, 0.75]; 3]));
+    file
 }
 
 fn material(model: &Model) -> &Material {
@@ -44,7 +44,7 @@ fn material(model: &Model) -> &Material {
 }
 
 fn colored(image: &[u8]) -> File {
-    file(image, json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }))
+    textured(image, json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }))
 }
 
 #[test]
@@ -75,7 +75,8 @@ fn png_jpeg_and_webp_are_decoded() {
 
 /// A KTX2 file of UASTC blocks in a row, each 4 × 4 pixels of one colour.
 fn ktx2(colors: &[[u8; 4]]) -> Vec<u8> {
-    let (width, bytes) = (4 * colors.len() as u32, 16 * colors.len() as u32);
+    let width = 4 * colors.len() as u32;
+    let bytes = 16 * colors.len() as u32;
     let header = [0, 1, width, 4, 0, 0, 1, 1, 0];
     let index = [104, 44, 0, 0, 0, 0, 0, 0];
     let level = [160, 0, bytes, 0, bytes, 0];
@@ -104,7 +105,8 @@ fn a_basis_universal_texture_is_decoded() {
 
 #[test]
 fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
-    let (mut basis, mut lost) = (colored(b""), colored(b""));
+    let mut basis = colored(b"");
+    let mut lost = colored(b"");
     basis.json["textures"][0] = json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } });
     basis.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
     lost.json["images"][0]["uri"] = json!("gone.png");
@@ -123,7 +125,8 @@ fn an_image_that_cannot_be_had_is_a_warning_and_a_plain_colour() {
 
 #[test]
 fn only_what_can_be_seen_through_is_blended() {
-    let alpha = |source: Value| material(&file(&image(ImageFormat::Png, 2), source).load()).alpha;
+    let alpha =
+        |source: Value| material(&textured(&image(ImageFormat::Png, 2), source).load()).alpha;
     let solid = json!({ "baseColorTexture": { "index": 0 } });
     assert_eq!(
         alpha(json!({ "alphaMode": "BLEND", "pbrMetallicRoughness": solid })),
@@ -143,7 +146,7 @@ fn only_what_can_be_seen_through_is_blended() {
 fn specular_glossiness_keeps_its_colour() {
     let old =
         json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseTexture": { "index": 0 } } });
-    let model = file(&image(ImageFormat::Png, 2), json!({ "extensions": old })).load();
+    let model = textured(&image(ImageFormat::Png, 2), json!({ "extensions": old })).load();
     assert!(material(&model).color_map.is_some() && material(&model).metallic == 0.0);
 }
 
@@ -155,10 +158,10 @@ fn mtoon_of_either_vrm_version_ignores_vertex_colors() {
         (json!({ "VRMC_materials_mtoon": {} }), json!({}), 1.0),
         (json!({}), old, 1.0),
     ] {
-        let mut it = File::triangle();
-        it.primitive()["material"] = json!(it.add("materials", json!({ "extensions": own })));
-        it.primitive()["attributes"]["COLOR_0"] = json!(it.floats(&[[1.0, 0.0, 0.0]; 3]));
-        it.json["extensions"] = root;
-        assert!(it.load().mesh.vertices.iter().all(|vertex| vertex.color.y == green));
+        let mut file = File::triangle();
+        file.primitive()["material"] = json!(file.add("materials", json!({ "extensions": own })));
+        file.primitive()["attributes"]["COLOR_0"] = json!(file.floats(&[[1.0, 0.0, 0.0]; 3]));
+        file.json["extensions"] = root;
+        assert!(file.load().mesh.vertices.iter().all(|vertex| vertex.color.y == green));
     }
 }

@@ -12,43 +12,46 @@ const HIPS: usize = 0;
 
 /// A figure 2 high, whose planted foot slides 0.5 back in each half of a walk of one second.
 pub fn walker() -> File {
-    let mut it = File::new();
-    let foot = it.mesh(&[[0.0; 3], [0.1, 0.0, 0.1], [0.0, 0.0, 0.1]]);
-    let body = it.mesh(&[[-0.3, 1.0, 0.0], [0.3, 1.0, 0.0], [0.0, 2.0, 0.0]]);
-    it.add("nodes", json!({ "name": "hips", "mesh": body, "children": [1, 2] }));
-    let clip = it.clip("Armature|Walking");
-    let (ahead, behind, lifted) = ([0.0, 0.0, 0.25], [0.0, 0.0, -0.25], [0.0, 0.2, 0.0]);
+    let mut file = File::new();
+    let foot = file.mesh(&[[0.0; 3], [0.1, 0.0, 0.1], [0.0, 0.0, 0.1]]);
+    let body = file.mesh(&[[-0.3, 1.0, 0.0], [0.3, 1.0, 0.0], [0.0, 2.0, 0.0]]);
+    file.add("nodes", json!({ "name": "hips", "mesh": body, "children": [1, 2] }));
+    let clip = file.clip("Armature|Walking");
+    let ahead = [0.0, 0.0, 0.25];
+    let behind = [0.0, 0.0, -0.25];
+    let lifted = [0.0, 0.2, 0.0];
     for (times, places) in [
         ([0.0, 0.5, 0.75, 1.0], [ahead, behind, lifted, ahead]),
         ([0.0, 0.25, 0.5, 1.0], [behind, lifted, ahead, behind]),
     ] {
-        let node = it.add("nodes", json!({ "mesh": foot }));
-        it.animate(clip, (node, "translation"), &times, &places);
+        let node = file.add("nodes", json!({ "mesh": foot }));
+        file.animate(clip, (node, "translation"), &times, &places);
     }
-    it.add("scenes", json!({ "nodes": [HIPS] }));
-    it
+    file.add("scenes", json!({ "nodes": [HIPS] }));
+    file
 }
 
 /// A body on four wheels with hub caps, and a spare; turned `yaw`. No name says "wheel".
 pub fn cart(yaw: f32) -> File {
-    let mut it = File::new();
+    let mut file = File::new();
     let disc = |radius: f32| -> Vec<_> {
         let rim = |at: usize| Quat::from_rotation_x(TAU * at as f32 / 8.0) * Vec3::Y * radius;
         (0..8)
-            .flat_map(|at| [Vec3::X * 0.05, rim(at), rim(at + 1)].map(|it| it.to_array()))
+            .flat_map(|at| [Vec3::X * 0.05, rim(at), rim(at + 1)].map(|point| point.to_array()))
             .collect()
     };
-    let (tyre, cap) = (it.mesh(&disc(0.25)), it.mesh(&disc(0.1)));
-    let body = it.mesh(&[[-0.5, 0.3, -1.5], [0.5, 0.3, -1.5], [0.0, 1.0, 1.5]]);
-    it.add("nodes", json!({ "name": "body", "mesh": body }));
-    it.add("nodes", json!({ "name": "spare", "mesh": tyre, "translation": [0, 1, -1] }));
+    let tyre = file.mesh(&disc(0.25));
+    let cap = file.mesh(&disc(0.1));
+    let body = file.mesh(&[[-0.5, 0.3, -1.5], [0.5, 0.3, -1.5], [0.0, 1.0, 1.5]]);
+    file.add("nodes", json!({ "name": "body", "mesh": body }));
+    file.add("nodes", json!({ "name": "spare", "mesh": tyre, "translation": [0, 1, -1] }));
     for (name, x, z) in [("FL", 1, 1), ("FR", -1, 1), ("RL", 1, -1), ("RR", -1, -1)] {
         for mesh in [tyre, cap] {
-            it.add("nodes", json!({ "name": name, "mesh": mesh, "translation": [x, 0.25, z] }));
+            file.add("nodes", json!({ "name": name, "mesh": mesh, "translation": [x, 0.25, z] }));
         }
     }
-    it.add("scenes", json!({ "nodes": Vec::from_iter(0..10) }));
-    turned(it, yaw)
+    file.add("scenes", json!({ "nodes": Vec::from_iter(0..10) }));
+    turned(file, yaw)
 }
 
 fn turned(mut file: File, yaw: f32) -> File {
@@ -149,10 +152,11 @@ fn one_attack_is_cut_in_two_so_that_its_blow_lands_with_the_games() {
     let clip = file.clip("Sword_Attack");
     let leans = [0.0, -0.3, 0.3, 0.0].map(|lean| Quat::from_rotation_x(lean).to_array());
     file.animate(clip, (HIPS, "rotation"), &[0.0, 1.4, 1.5, 2.4], &leans);
-    let it = as_character(&file);
-    let raised = it.1.clips[it.0.act(Role::WindUp).unwrap().clip].seconds;
-    assert!(head(&it, Role::WindUp, raised).abs_diff_eq(head(&it, Role::Strike, 0.0), 1e-3));
-    assert!(head(&it, Role::Strike, 0.0).z < -0.2 && head(&it, Role::Strike, 0.12).z > 0.5);
+    let character @ (rig, model) = &as_character(&file);
+    let raised = model.clips[rig.act(Role::WindUp).unwrap().clip].seconds;
+    let strike_start = head(character, Role::Strike, 0.0);
+    assert!(head(character, Role::WindUp, raised).abs_diff_eq(strike_start, 1e-3));
+    assert!(strike_start.z < -0.2 && head(character, Role::Strike, 0.12).z > 0.5);
 }
 
 #[test]
@@ -160,21 +164,24 @@ fn a_statue_gets_every_role_and_keeps_to_the_ground() {
     let mut file = File::new();
     file.mesh(&TRIANGLE.map(|[x, y, _]| [x + 5.0, y + 3.0, 0.0]));
     file.add("nodes", json!({ "mesh": 0 }));
-    let it @ (rig, model) = &as_character(&file);
+    let character @ (rig, model) = &as_character(&file);
     for act in Role::ALL.map(|role| rig.act(role).unwrap()) {
         let [early, late] =
             [0.0, 0.5].map(|phase| model.points(Some((act.clip, act.seconds * phase))));
         assert!(early != late && (2.999..3.1).contains(&bounds(late.into_iter())[0].y));
     }
-    assert!(head(it, Role::WindUp, 1.0).z < -0.2 && head(it, Role::Strike, 0.12).z > 0.4);
-    assert!(head(it, Role::Fall, 9.0).y < 3.01);
+    assert!(
+        head(character, Role::WindUp, 1.0).z < -0.2 && head(character, Role::Strike, 0.12).z > 0.4
+    );
+    assert!(head(character, Role::Fall, 9.0).y < 3.01);
     assert!(Rig::new(&file.load(), &Choices::default()).1.clips.is_empty());
 }
 
 #[test]
 fn wheels_roll_without_slipping_and_the_front_two_steer() {
     let car = cart(0.0).load();
-    let (wheels, rest) = (Wheels::find(&car).unwrap(), car.skeleton.pose(None));
+    let wheels = Wheels::find(&car).unwrap();
+    let rest = car.skeleton.pose(None);
     assert_eq!(wheels.all().len(), 4);
     let rolled: Vec<_> = wheels.pose(0.001, 0.0).collect();
     let lowest = car
