@@ -1,4 +1,4 @@
-//! Hinges and sliders: dynamic bodies that are fixed to the world but for one way of moving.
+//! Hinges and sliders: dynamic bodies that are attached to the world with one degree of freedom.
 
 use std::f32::consts::TAU;
 
@@ -13,50 +13,63 @@ use crate::space::{Body, Category, Mask, Mounting, Solid};
 use crate::tune::{Knob, Tune, Unit};
 use crate::{DT, Events, Id, Pose, Registry, Scratch, Start, World};
 
-/// Shares of its range. It has reached a place when this near, and has left it when this far.
-const REACHED: f32 = 0.02;
-const LEFT: f32 = 0.1;
-/// Degrees. A range that is nearly a whole turn has no side that is out of it.
-const WIDEST_TURN: f32 = 350.0;
-/// Metres from a hinge's axis within which a hand twists it, as it would a knob.
+/// A joint reaches a stop (its start or a limit) when it is within this fraction of its range.
+const REACH_STOP_WITHIN: f32 = 0.02;
+/// A joint leaves a stop when it is this fraction of its range away.
+const LEAVE_STOP_BEYOND: f32 = 0.1;
+/// The widest range between a hinge's limits, in degrees. With nearly a whole turn, there would be
+/// no angles left that are clearly outside the limits.
+const MAX_TURN_DEGREES: f32 = 350.0;
+/// A hand within this many metres of a hinge's axis twists the body like a knob, instead of
+/// swinging it.
 const KNOB_RADIUS: f32 = 0.06;
-/// Metres a second, and radians a second, at which a hand can move one.
-const FASTEST: [f32; 2] = [3.0, 12.0];
+/// The fastest that a hand can move a slider, in metres per second.
+const MAX_SLIDE_SPEED: f32 = 3.0;
+/// The fastest that a hand can turn a hinge, in radians per second.
+const MAX_TURN_SPEED: f32 = 12.0;
+/// A spring is ignored if it would change the speed by less than this in a tick, in metres or
+/// radians per second.
+const MIN_SPRING_PULL: f32 = 1e-5;
 
-/// It turns about a line. Its numbers are in degrees.
+/// A joint that turns about an axis. Its position and limits are in degrees.
 pub type Hinge = Joint<true>;
-/// It slides along a line. Its numbers are in metres.
+/// A joint that slides along an axis. Its position and limits are in metres.
 pub type Slider = Joint<false>;
 
-/// The component of a [`Hinge`] or a [`Slider`].
+/// The component of a [`Hinge`] (`TURNS` is true) or a [`Slider`].
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Joint<const TURNS: bool> {
-    /// How far it is from where it started.
+    /// The displacement from the start, in degrees for a hinge and in metres for a slider.
     pub position: f32,
-    /// Nothing can move it.
+    /// Whether the joint is locked, so that nothing can move it.
     pub locked: bool,
+    /// The unit direction of the axis, in the body's own frame.
     axis: Vec3,
+    /// A point on a hinge's axis, in the body's own frame.
     anchor: Vec3,
+    /// The minimum and maximum position.
     limits: Option<[f32; 2]>,
+    /// How fast the joint's motion dies away, in 1/s.
     damping: f32,
+    /// How hard the joint is pulled back to position 0, in 1/s².
     spring: f32,
-    /// Gravity does not move it.
+    /// Whether the body ignores gravity.
     weightless: bool,
-    /// Which of its start, its least and its greatest it is at.
+    /// The position of the stop that the joint is at, if any: 0, or one of its limits.
     resting_at: Option<f32>,
 }
 
-/// The event of a joint reaching a limit other than its start.
+/// The event sent when a joint reaches a limit other than its start.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Opened {
-    /// What has the joint.
+    /// The entity that has the joint.
     pub id: Id,
 }
 
-/// The event of a joint coming back to its start.
+/// The event sent when a joint returns to its start.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Closed {
-    /// What has the joint.
+    /// The entity that has the joint.
     pub id: Id,
 }
 
@@ -73,13 +86,6 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
             weightless: false,
             resting_at: Some(0.0),
         }
-    }
-}
-
-impl<const TURNS: bool> Joint<TURNS> {
-    /// Its least and greatest position, unless it is free.
-    pub(crate) fn limits(&self) -> Option<[f32; 2]> {
-        self.limits
     }
 }
 
@@ -103,162 +109,234 @@ impl<const TURNS: bool> Tune for Joint<TURNS> {
         }
         table.update("locked", &mut self.locked, Value::flag)?;
         table.update("weightless", &mut self.weightless, Value::flag)?;
+        self.read_limits(table)
+    }
 
-        let [min, max] = ["min", "max"].map(|key| table.get(key));
-        let Some(written) = max.or(min) else { return Ok(()) };
-        let limit = |value: Option<Value<'_>>, side: f32| {
+    fn scale(&mut self, scale: f32) {
+        self.anchor *= scale;
+        if !TURNS {
+            self.limits = self.limits.map(|limits| limits.map(|limit| limit * scale));
+        }
+    }
+}
+
+impl<const TURNS: bool> Joint<TURNS> {
+    /// Converts a position to SI units: radians for a hinge, and metres for a slider.
+    const TO_SI: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
+
+    /// The minimum and maximum position, or `None` if the joint moves freely.
+    pub(crate) fn limits(&self) -> Option<[f32; 2]> {
+        self.limits
+    }
+
+    /// Reads the `min` and `max` keys. If only one is given, the other is 0.
+    fn read_limits(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        let min_value = table.get("min");
+        let max_value = table.get("max");
+        let Some(value_to_blame) = max_value.or(min_value) else { return Ok(()) };
+
+        let read_limit = |value: Option<Value<'_>>, sign: f32| {
             let Some(value) = value else { return Ok(0.0) };
-            match value.number(-FARTHEST..=FARTHEST)? {
-                number if number * side >= 0.0 => Ok(number),
-                _ => Err(value
+            let limit = value.number(-FARTHEST..=FARTHEST)?;
+            if limit * sign >= 0.0 {
+                Ok(limit)
+            } else {
+                Err(value
                     .fault("it would start outside its limits")
-                    .help("it starts at 0, so `min` is at most 0 and `max` at least 0")),
+                    .help("it starts at 0, so `min` is at most 0 and `max` at least 0"))
             }
         };
-        let [min, max] = [limit(min, -1.0)?, limit(max, 1.0)?];
+        let min = read_limit(min_value, -1.0)?;
+        let max = read_limit(max_value, 1.0)?;
+
         if min == max {
-            return Err(written
+            return Err(value_to_blame
                 .fault("these limits leave it no room")
                 .help("widen them, or write `locked = true`"));
         }
-        if TURNS && max - min > WIDEST_TURN {
+        if TURNS && max - min > MAX_TURN_DEGREES {
             let help = format!(
-                "keep within {WIDEST_TURN}°, or remove both limits so that it turns freely"
+                "keep within {MAX_TURN_DEGREES}°, or remove both limits so that it turns freely"
             );
-            return Err(written.fault("these limits are too far apart").help(help));
+            return Err(value_to_blame.fault("these limits are too far apart").help(help));
         }
         self.limits = Some([min, max]);
         Ok(())
     }
 
-    fn scale(&mut self, scale: f32) {
-        self.anchor *= scale;
-        self.limits = self.limits.map(|it| it.map(|it| if TURNS { it } else { it * scale }));
-    }
-}
-
-impl<const TURNS: bool> Joint<TURNS> {
-    /// Radians or metres in one of its units.
-    const UNIT: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
-
-    fn prepare(world: &mut World) {
+    fn before_physics(world: &mut World) {
         for (id, joint) in world.all::<Self>() {
-            let (Some(body), Some(Start(start))) = (world.get::<Body>(id), world.get(id)) else {
-                continue;
-            };
-            let (Self { anchor, axis, damping, .. }, physics) = (joint, &mut world.space.physics);
+            let Some(body) = world.get::<Body>(id) else { continue };
+            let Some(Start(start)) = world.get(id) else { continue };
+
+            let physics = &mut world.space.physics;
             if !physics.is_attached(body) {
-                let limits = joint.limits.map(|it| it.map(|it| it * Self::UNIT));
-                physics.mount(
-                    body,
-                    &Mounting { start, line: [anchor, axis], turns: TURNS, limits, damping },
-                );
-                physics.set_weight_and_drag(body, f32::from(!joint.weightless), None);
+                physics.mount(body, &joint.mounting(start));
+                let gravity_scale = if joint.weightless { 0.0 } else { 1.0 };
+                physics.set_weight_and_drag(body, gravity_scale, None);
             }
             physics.set_pinned(body, joint.locked);
-            let pull = joint.spring * joint.position * Self::UNIT * DT;
-            if pull.abs() > 1e-5 {
-                joint.set_speed(world, id, body, |speed| speed - pull);
+
+            let spring_pull = joint.spring * joint.position * Self::TO_SI * DT;
+            if spring_pull.abs() > MIN_SPRING_PULL {
+                joint.change_speed(world, id, body, |speed| speed - spring_pull);
             }
         }
     }
 
-    fn report(world: &mut World, events: &mut Events) {
-        for (id, mut joint) in world.all::<Self>() {
-            let (Some(Start(start)), pose) = (world.get(id), world.pose(id)) else { continue };
-            let (axis, before) = (start.rot * joint.axis, joint.position * Self::UNIT);
-            let now = match TURNS {
-                true => {
-                    before + turn_between(before, rotation_between(start.rot, pose.rot).dot(axis))
-                }
-                false => (pose.pos - start.pos).dot(axis),
-            };
-            joint.position = now / Self::UNIT;
+    fn mounting(&self, start: Pose) -> Mounting {
+        Mounting {
+            start,
+            anchor: self.anchor,
+            axis: self.axis,
+            is_hinge: TURNS,
+            limits: self.limits.map(|limits| limits.map(|limit| limit * Self::TO_SI)),
+            damping: self.damping,
+        }
+    }
 
-            let [min, max] = joint.limits.unwrap_or_default();
-            let range = joint.limits.map_or(if TURNS { 360.0 } else { 1.0 }, |_| max - min);
-            // A hard push takes it a little past a limit.
-            let position = joint.limits.map_or(joint.position, |_| joint.position.clamp(min, max));
-            let off = |place: f32| (position - place).abs() / range;
-            joint.resting_at = joint.resting_at.filter(|&place| off(place) < LEFT).or_else(|| {
-                let place = [0.0, min, max].into_iter().find(|&place| off(place) < REACHED)?;
-                if place == 0.0 {
-                    events.push(Closed { id })
-                } else {
-                    events.push(Opened { id })
-                }
-                Some(place)
-            });
+    fn after_physics(world: &mut World, events: &mut Events) {
+        for (id, mut joint) in world.all::<Self>() {
+            let Some(Start(start)) = world.get(id) else { continue };
+            joint.position = joint.measure_position(start, world.pose(id));
+            joint.update_stop(id, events);
             world.set(id, joint);
         }
     }
 
-    /// Where it would be at the nearest of a few positions, so that routes are seldom made again.
-    fn rough_pose(&self, start: Pose) -> Pose {
-        let grain = if TURNS { 15.0 } else { 0.15 };
-        let along = self.axis * (self.position / grain).round() * grain * Self::UNIT;
-        let rot = if TURNS { Quat::from_scaled_axis(along) } else { Quat::IDENTITY };
-        start * Pose { pos: if TURNS { self.anchor - rot * self.anchor } else { along }, rot }
+    /// The joint's position when its body is at `pose`.
+    fn measure_position(&self, start: Pose, pose: Pose) -> f32 {
+        let axis = start.rot * self.axis;
+        let si_position = if TURNS {
+            // Add the change to the previous angle, so that the position does not wrap around.
+            let previous = self.position * Self::TO_SI;
+            let wrapped = rotation_between(start.rot, pose.rot).dot(axis);
+            previous + turn_between(previous, wrapped)
+        } else {
+            (pose.pos - start.pos).dot(axis)
+        };
+        si_position / Self::TO_SI
     }
 
-    /// Changes its speed, in radians or metres a second, in the one way that it can move.
-    fn set_speed(&self, world: &mut World, id: Id, body: Body, change: impl FnOnce(f32) -> f32) {
-        let (pose, physics) = (world.pose(id), &mut world.space.physics);
+    /// Updates `resting_at`, and sends [`Opened`] or [`Closed`] if the joint has just reached a
+    /// stop.
+    fn update_stop(&mut self, id: Id, events: &mut Events) {
+        let (position, range) = match self.limits {
+            // A hard push can take the joint slightly past a limit.
+            Some([min, max]) => (self.position.clamp(min, max), max - min),
+            None => (self.position, if TURNS { 360.0 } else { 1.0 }),
+        };
+        let is_within = |stop: f32, fraction: f32| (position - stop).abs() / range < fraction;
+        if self.resting_at.is_some_and(|stop| is_within(stop, LEAVE_STOP_BEYOND)) {
+            return;
+        }
+
+        let [min, max] = self.limits.unwrap_or_default();
+        self.resting_at =
+            [0.0, min, max].into_iter().find(|&stop| is_within(stop, REACH_STOP_WITHIN));
+        match self.resting_at {
+            Some(0.0) => events.push(Closed { id }),
+            Some(_) => events.push(Opened { id }),
+            None => {}
+        }
+    }
+
+    /// The body's pose with the position rounded to a coarse step, so that a moving door seldom
+    /// causes a navmesh rebuild.
+    fn quantized_pose(&self, start: Pose) -> Pose {
+        let step = if TURNS { 15.0 } else { 0.15 };
+        let displacement = self.axis * (self.position / step).round() * step * Self::TO_SI;
+        let offset = if TURNS {
+            let rot = Quat::from_scaled_axis(displacement);
+            Pose { pos: self.anchor - rot * self.anchor, rot }
+        } else {
+            Pose { pos: displacement, rot: Quat::IDENTITY }
+        };
+        start * offset
+    }
+
+    /// Maps the joint's speed, in radians or metres per second, through `change`.
+    fn change_speed(&self, world: &mut World, id: Id, body: Body, change: impl FnOnce(f32) -> f32) {
+        let pose = world.pose(id);
         let axis = pose.rot * self.axis;
-        let along = axis * change(physics.velocity(body)[usize::from(TURNS)].dot(axis));
-        let arm = pose.rot * (physics.centre_of_mass(body) - self.anchor);
-        physics.set_velocity(
-            body,
-            if TURNS { [along.cross(arm), along] } else { [along, Vec3::ZERO] },
-        );
+        let physics = &mut world.space.physics;
+        let [linear, angular] = physics.velocity(body);
+
+        if TURNS {
+            let angular = axis * change(angular.dot(axis));
+            let arm = pose.rot * (physics.centre_of_mass(body) - self.anchor);
+            physics.set_velocity(body, [angular.cross(arm), angular]);
+        } else {
+            let linear = axis * change(linear.dot(axis));
+            physics.set_velocity(body, [linear, Vec3::ZERO]);
+        }
     }
 
-    fn work(
+    /// See [`work`].
+    fn drive_toward(
         &self,
         world: &mut World,
         id: Id,
         body: Body,
         point: Vec3,
-        wanted: Pose,
+        target: Pose,
         acceleration: f32,
     ) {
-        let pose = world.pose(id);
-        let axis = pose.rot * self.axis;
-        let arm_to =
-            |point: Vec3| (point - pose.transform(self.anchor)).reject_from_normalized(axis);
-        let (from, to) = (pose.transform(point), wanted.transform(point));
-        let (short, lever) = match (arm_to(from), arm_to(to)) {
-            _ if !TURNS => ((to - from).dot(axis), 1.0),
-            (from, _) if from.length() < KNOB_RADIUS => {
-                (rotation_between(pose.rot, wanted.rot).dot(axis), KNOB_RADIUS)
-            }
-            (from, to) => (libm::atan2f(from.cross(to).dot(axis), from.dot(to)), from.length()),
-        };
-        let room = self.limits.map(|it| it.map(|it| (it - self.position) * Self::UNIT));
-        let short = room.map_or(short, |[back, on]| short.clamp(back, on));
-        // It can still stop in time.
+        let (mut error, lever) = self.error_and_lever(world.pose(id), point, target);
+        if let Some(limits) = self.limits {
+            let [to_min, to_max] = limits.map(|limit| (limit - self.position) * Self::TO_SI);
+            error = error.clamp(to_min, to_max);
+        }
+
         let acceleration = acceleration / lever;
-        let speed = (short.abs() / DT)
-            .min((acceleration * short.abs()).sqrt())
-            .min(FASTEST[usize::from(TURNS)]);
-        let change = |now| approach(now, speed * short.signum(), acceleration * DT);
-        self.set_speed(world, id, body, change);
+        let speed_to_arrive_this_tick = error.abs() / DT;
+        let speed_to_stop_in_time = (acceleration * error.abs()).sqrt();
+        let max_speed = if TURNS { MAX_TURN_SPEED } else { MAX_SLIDE_SPEED };
+        let speed = speed_to_arrive_this_tick.min(speed_to_stop_in_time).min(max_speed);
+
+        self.change_speed(world, id, body, |current| {
+            approach(current, speed * error.signum(), acceleration * DT)
+        });
+    }
+
+    /// How far the joint must move, in radians or metres, to bring `point` of the body at `pose`
+    /// nearest to where it would be at `target`. Also returns the metres that the point moves for
+    /// each such unit.
+    fn error_and_lever(&self, pose: Pose, point: Vec3, target: Pose) -> (f32, f32) {
+        let axis = pose.rot * self.axis;
+        let from = pose.transform(point);
+        let to = target.transform(point);
+        if !TURNS {
+            return ((to - from).dot(axis), 1.0);
+        }
+
+        let anchor = pose.transform(self.anchor);
+        let from_arm = (from - anchor).reject_from_normalized(axis);
+        let to_arm = (to - anchor).reject_from_normalized(axis);
+        if from_arm.length() < KNOB_RADIUS {
+            (rotation_between(pose.rot, target.rot).dot(axis), KNOB_RADIUS)
+        } else {
+            let angle = libm::atan2f(from_arm.cross(to_arm).dot(axis), from_arm.dot(to_arm));
+            (angle, from_arm.length())
+        }
     }
 }
 
 pub(crate) fn register(game: &mut Registry) {
-    fn add<const TURNS: bool>(game: &mut Registry, key: &'static str) {
-        let options =
-            game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
-        options.needs("to be its only joint", |it, _| !(it.has::<Hinge>() && it.has::<Slider>()));
-        options.needs("no mover", |it, _| it.mover.is_none());
-        // A door that shoved the player would move their view.
-        (options.makes_dynamic, options.also_blocked_by) =
-            (true, Mask::NONE.with(&[Category::PLAYER]));
-    }
-    add::<true>(game, "hinge");
-    add::<false>(game, "slider");
+    register_component::<true>(game, "hinge");
+    register_component::<false>(game, "slider");
     game.event_of::<Opened>("opened", is_on).event_of::<Closed>("closed", is_on);
+}
+
+fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
+    let options = game.component::<Joint<TURNS>>(key).traced().only_on(Prefab::has::<Joint<TURNS>>);
+    options.needs("to be its only joint", |prefab, _| {
+        !(prefab.has::<Hinge>() && prefab.has::<Slider>())
+    });
+    options.needs("no mover", |prefab, _| prefab.mover.is_none());
+    options.makes_dynamic = true;
+    // The player stops a door, because a door that shoved the player would move their view.
+    options.also_blocked_by = Mask::NONE.with(&[Category::PLAYER]);
 }
 
 /// Whether entities of `prefab` have a joint.
@@ -272,48 +350,51 @@ impl World {
         self.read::<Hinge>(id).is_some() || self.read::<Slider>(id).is_some()
     }
 
-    /// Each jointed body, about where it is.
+    /// The solid of each jointed body at its quantized pose, as an obstacle for navigation.
     pub(crate) fn doors(&self) -> Scratch<Solid> {
-        fn rough<const TURNS: bool>(world: &World) -> impl Iterator<Item = Solid> {
+        fn solids<const TURNS: bool>(world: &World) -> impl Iterator<Item = Solid> {
             world.all::<Joint<TURNS>>().into_iter().filter_map(|(id, joint)| {
-                Some(Solid::new(id, world.get(id)?, joint.rough_pose(world.get::<Start>(id)?.0)))
+                let body = world.get::<Body>(id)?;
+                let Start(start) = world.get(id)?;
+                Some(Solid::new(id, body, joint.quantized_pose(start)))
             })
         }
-        rough::<true>(self).chain(rough::<false>(self)).collect()
+        solids::<true>(self).chain(solids::<false>(self)).collect()
     }
 
-    /// Locks or frees an entity's hinge or slider.
+    /// Locks or unlocks an entity's hinge or slider.
     pub fn set_locked(&mut self, id: Id, locked: bool) {
-        self.update(id, |it: &mut Hinge| it.locked = locked);
-        self.update(id, |it: &mut Slider| it.locked = locked);
+        self.update(id, |hinge: &mut Hinge| hinge.locked = locked);
+        self.update(id, |slider: &mut Slider| slider.locked = locked);
     }
 }
 
-/// Call it before the bodies move.
-pub(crate) fn prepare(world: &mut World) {
-    Hinge::prepare(world);
-    Slider::prepare(world);
+/// Mounts new joints in rapier, and applies locks and springs. Call it before the physics step.
+pub(crate) fn before_physics(world: &mut World) {
+    Hinge::before_physics(world);
+    Slider::before_physics(world);
 }
 
-/// Call it after they have moved.
-pub(crate) fn report(world: &mut World, events: &mut Events) {
-    Hinge::report(world, events);
-    Slider::report(world, events);
+/// Updates each joint's position, and sends its events. Call it after the physics step.
+pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
+    Hinge::after_physics(world, events);
+    Slider::after_physics(world, events);
 }
 
-/// Moves a jointed body so that `point` of it comes as near as it can to where it would be with the
-/// body at `wanted`.
+/// Drives a joint as a hand does. `point` is where the hand holds the body, in the body's own
+/// frame. It is moved as near as the joint allows to where it would be with the body at `target`,
+/// and accelerates at no more than `acceleration`, in m/s².
 pub(crate) fn work(
     world: &mut World,
     id: Id,
     body: Body,
     point: Vec3,
-    wanted: Pose,
+    target: Pose,
     acceleration: f32,
 ) {
     if let Some(hinge) = world.get::<Hinge>(id) {
-        hinge.work(world, id, body, point, wanted, acceleration);
+        hinge.drive_toward(world, id, body, point, target, acceleration);
     } else if let Some(slider) = world.get::<Slider>(id) {
-        slider.work(world, id, body, point, wanted, acceleration);
+        slider.drive_toward(world, id, body, point, target, acceleration);
     }
 }

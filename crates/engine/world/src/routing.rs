@@ -1,15 +1,15 @@
-//! Keeps a world's routes up with its scenery and its doors.
+//! Keeps a world's navigation meshes up to date with its scenery and its doors.
 
 use crate::space::character_controller::Walker;
 use crate::space::navigation::{Lag, Maps, Routes};
 use crate::{Scene, Tick, World};
 
 impl Tick<'_> {
-    /// Lends the routes. Call it as a game starts, and then once in each tick: each call takes them
-    /// a step toward the world as it now is.
+    /// Runs `work` with the world's [`Routes`]. Call it when a game starts, and then once in each
+    /// tick, because each call also advances any rebuild of the navigation meshes by one tick.
     ///
-    /// `walkers` are the sizes that the scene may need, and are the same each time. Their meshes
-    /// are made at the first call, so that no later tick has to.
+    /// `walkers` are the character sizes that the scene may need, and must be the same in every
+    /// call. The first call builds their meshes, so that no later tick has to.
     pub fn with_routes<T>(
         &mut self,
         walkers: impl Iterator<Item = Walker>,
@@ -18,9 +18,10 @@ impl Tick<'_> {
         let world = &mut *self.world;
         let mut routes = world.cache::<Option<Routes>>().take().unwrap_or_default();
         routes.maps.step(&world.space, &world.doors(), walkers, &self.scene.navigation);
-        let outcome = work(world, &mut routes);
+
+        let result = work(world, &mut routes);
         *world.cache() = Some(routes);
-        outcome
+        result
     }
 }
 
@@ -30,15 +31,17 @@ impl World {
         self.cached::<Option<Routes>>()?.as_ref()
     }
 
+    /// How far the navigation meshes are behind the world, for a snapshot to store.
     pub(crate) fn lag_of_routes(&self) -> Option<Lag> {
         self.routes()?.maps.lag(&self.space, &self.doors())
     }
 
-    /// `None` if it names a mesh that the scene does not have.
+    /// Restores the routes from a snapshot. Returns `None` if `lag` refers to a collision mesh that
+    /// the scene does not have.
     pub(crate) fn restore_routes(&mut self, lag: &Lag, scene: &Scene) -> Option<()> {
-        let meshes = scene.prefabs.iter().filter_map(|it| it.mesh.as_ref());
-        let mesh_of = |digest| meshes.clone().find(|it| it.digest == digest).cloned();
-        let maps = Maps::lagging(lag, &self.space, &self.doors(), mesh_of)?;
+        let meshes = scene.prefabs.iter().filter_map(|prefab| prefab.mesh.as_ref());
+        let find_mesh = |digest| meshes.clone().find(|mesh| mesh.digest == digest).cloned();
+        let maps = Maps::from_lag(lag, &self.space, &self.doors(), find_mesh)?;
         *self.cache() = Some(Routes { maps });
         Some(())
     }

@@ -5,136 +5,165 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::lift;
 use crate::space::character_controller::Walker;
-use crate::space::crowd::way_apart;
+use crate::space::crowd::separation_direction;
 use crate::space::{Contacts, KILOGRAMS, Mask, Motion, SOLE, Solid, Touch};
-use crate::{Id, Scratch, Tick, World};
+use crate::{Events, Id, Scratch, Tick, World};
 
-/// A share of a body's width. A contact that has been corrected to exactly touching still continues.
+/// A contact continues across a gap of up to this fraction of the body's width, so that it does not
+/// end when the two bodies are pushed apart until they only just touch.
 const SKIN: f32 = 0.01;
 
-/// The event of a body touching one that it is told of.
+/// The event sent when a body touches another whose category is in its [`Contacts::told_of`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
-    /// Whether it is new, goes on, or is over.
+    /// Whether the contact begins, continues or ends.
     pub phase: ContactPhase,
-    /// The body that is told.
+    /// The entity that listens for contacts.
     pub id: Id,
-    /// What it touches.
+    /// The entity that it touches.
     pub other: Id,
-    /// Where, in the world.
+    /// The contact point, in world space.
     pub point: Vec3,
-    /// Level, and from `other` toward `id`.
+    /// The horizontal unit direction from `other` toward `id`.
     pub normal: Vec3,
-    /// Of the overlap, in metres.
+    /// The penetration depth, in metres.
     pub depth: f32,
-    /// In newton-seconds.
+    /// The impulse of the collision, in newton-seconds.
     pub impulse: f32,
 }
 
-/// Where a contact is in its life.
+/// The phase of a contact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ContactPhase {
-    /// Its first tick.
+    /// The first tick in which the bodies touch.
     Begin,
-    /// Each later tick.
+    /// Each later tick in which they still touch.
     Continue,
-    /// The tick after its last.
+    /// The first tick in which they no longer touch.
     End,
 }
 
-/// Brings each entity's [`Contacts`] up to date, and reports them as [`Contact`] events.
+/// Updates each entity's [`Contacts`], and reports them as [`Contact`] events.
 pub fn detect_contacts(Tick { world, events, .. }: &mut Tick<'_>) {
     for id in world.those::<&Contacts>(|_| true) {
-        let (mut told_of, mut before) = (Mask::NONE, Scratch::default());
+        let mut told_of = Mask::NONE;
+        let mut previous = Scratch::default();
         world.update(id, |contacts: &mut Contacts| {
             told_of = contacts.told_of;
-            before.append(&mut contacts.touching);
+            previous.append(&mut contacts.touching);
         });
-        let touching =
-            world.solid(id).map(|own| find(world, &own, told_of, &before)).unwrap_or_default();
-        for contact in touching.iter().filter(|contact| contact.told) {
-            let continues = involves(&before, contact.other);
-            events.push(
-                contact.event(
-                    id,
-                    if continues { ContactPhase::Continue } else { ContactPhase::Begin },
-                ),
-            );
-        }
-        for contact in
-            before.iter().filter(|contact| contact.told && !involves(&touching, contact.other))
-        {
-            events
-                .push(Touch { depth: 0.0, impulse: 0.0, ..*contact }.event(id, ContactPhase::End));
-        }
-        world.update(id, |contacts: &mut Contacts| contacts.touching.extend(touching));
+
+        let current = match world.solid(id) {
+            Some(own) => find_touches(world, &own, told_of, &previous),
+            None => Scratch::default(),
+        };
+        send_events(id, &previous, &current, events);
+        world.update(id, |contacts: &mut Contacts| contacts.touching.extend(current));
     }
 }
 
-fn find(world: &World, own: &Solid, told_of: Mask, before: &[Touch]) -> Scratch<Touch> {
-    let Solid { id, body, outline, .. } = *own;
-    let heights = [own.bottom + body.size.y * SOLE, own.top];
-    let velocity = |id| world.velocity(id).xz();
-    let near = world.solids_near(
-        outline.centre,
-        outline.reach() + body.size.x * SKIN,
-        heights,
-        told_of.union(body.blocked_by),
-    );
-    let contact = |other: Solid| {
-        let mut gap = other.outline.gap_to(&outline);
-        if other.outline.centre == outline.centre && other.body.motion != Motion::Fixed {
-            gap.normal = way_apart(other.id, id);
+/// Compares an entity's touches in the last tick and in this one, and sends its events.
+fn send_events(id: Id, previous: &[Touch], current: &[Touch], events: &mut Events) {
+    for touch in current.iter().filter(|touch| touch.told) {
+        let continues = involves(previous, touch.other);
+        let phase = if continues { ContactPhase::Continue } else { ContactPhase::Begin };
+        events.push(touch.event(id, phase));
+    }
+
+    for touch in previous.iter().filter(|touch| touch.told) {
+        if !involves(current, touch.other) {
+            let ended = Touch { depth: 0.0, impulse: 0.0, ..*touch };
+            events.push(ended.event(id, ContactPhase::End));
         }
-        let (low, high) =
-            (heights[0].max(other.bottom), heights[1].min(other.top_near(outline.centre)));
-        let skin = if involves(before, other.id) { body.size.x * SKIN } else { 0.0 };
-        (other.id != id && low < high && gap.distance < skin).then(|| Touch {
-            other: other.id,
-            point: lift(gap.point, low.midpoint(high)),
-            normal: lift(gap.normal, 0.0),
-            depth: positive_part(-gap.distance),
-            impulse: positive_part((velocity(other.id) - velocity(id)).dot(gap.normal)) * KILOGRAMS,
-            blocks: body.blocked_by.has(other.body.category),
-            told: told_of.has(other.body.category),
-        })
+    }
+}
+
+/// One touch for each entity that `own` touches, in id order. `previous` are the last tick's
+/// touches.
+fn find_touches(world: &World, own: &Solid, told_of: Mask, previous: &[Touch]) -> Scratch<Touch> {
+    let reach = own.outline.reach() + own.body.size.x * SKIN;
+    let mask = told_of.union(own.body.blocked_by);
+    let nearby = world.solids_near(own.outline.centre, reach, contact_heights(own), mask);
+
+    let touch_with = |other: Solid| {
+        if other.triangle.is_some() {
+            touch_with_triangle(own, &other, told_of)
+        } else {
+            touch_with_outline(world, own, &other, told_of, previous)
+        }
     };
-    let mut touches: Scratch<_> = near
-        .into_iter()
-        .filter_map(|it| {
-            if it.triangle.is_some() { with_triangle(own, &it, told_of) } else { contact(it) }
-        })
-        .collect();
-    touches.dedup_by_key(|it| it.other);
+    let mut touches: Scratch<_> = nearby.into_iter().filter_map(touch_with).collect();
+    touches.dedup_by_key(|touch| touch.other);
     touches
 }
 
-fn with_triangle(own: &Solid, other: &Solid, told_of: Mask) -> Option<Touch> {
+/// The heights between which a solid has contacts: all of it but its sole.
+fn contact_heights(solid: &Solid) -> [f32; 2] {
+    [solid.bottom + solid.body.size.y * SOLE, solid.top]
+}
+
+fn touch_with_outline(
+    world: &World,
+    own: &Solid,
+    other: &Solid,
+    told_of: Mask,
+    previous: &[Touch],
+) -> Option<Touch> {
+    let mut gap = other.outline.gap_to(&own.outline);
+    if other.outline.centre == own.outline.centre && other.body.motion != Motion::Fixed {
+        gap.normal = separation_direction(other.id, own.id);
+    }
+
+    let [own_low, own_high] = contact_heights(own);
+    let low = own_low.max(other.bottom);
+    let high = own_high.min(other.top_near(own.outline.centre));
+    let skin = if involves(previous, other.id) { own.body.size.x * SKIN } else { 0.0 };
+    let is_touching = other.id != own.id && low < high && gap.distance < skin;
+    if !is_touching {
+        return None;
+    }
+
+    let relative_velocity = world.velocity(other.id).xz() - world.velocity(own.id).xz();
+    Some(Touch {
+        other: other.id,
+        point: lift(gap.point, low.midpoint(high)),
+        normal: lift(gap.normal, 0.0),
+        depth: positive_part(-gap.distance),
+        impulse: positive_part(relative_velocity.dot(gap.normal)) * KILOGRAMS,
+        blocks: own.body.blocked_by.has(other.body.category),
+        told: told_of.has(other.body.category),
+    })
+}
+
+/// Tests `own`, as an upright cylinder, against one triangle of a mesh whose category is in
+/// `told_of`.
+fn touch_with_triangle(own: &Solid, other: &Solid, told_of: Mask) -> Option<Touch> {
     let size = own.body.size;
     let walker = Walker::new(size, size.y * SOLE, Mask::ALL);
     let feet = lift(own.outline.centre, own.bottom);
     let gap = walker.obstacles(&[*other], feet).first()?.gap_to_point(feet.xz());
-    (told_of.has(other.body.category) && gap.distance < walker.radius + size.x * SKIN).then(|| {
-        Touch {
-            other: other.id,
-            point: lift(gap.point, own.bottom.midpoint(own.top)),
-            normal: lift(gap.normal, 0.0),
-            depth: positive_part(walker.radius - gap.distance),
-            impulse: 0.0,
-            blocks: own.body.blocked_by.has(other.body.category),
-            told: true,
-        }
+
+    let is_touching = gap.distance < walker.radius + size.x * SKIN;
+    (told_of.has(other.body.category) && is_touching).then(|| Touch {
+        other: other.id,
+        point: lift(gap.point, own.bottom.midpoint(own.top)),
+        normal: lift(gap.normal, 0.0),
+        depth: positive_part(walker.radius - gap.distance),
+        impulse: 0.0,
+        blocks: own.body.blocked_by.has(other.body.category),
+        told: true,
     })
 }
 
-/// `max(0.0)` may keep a negative zero or not, as the optimiser likes, and a trace shows the sign.
+/// Like `max(0.0)`, but never returns -0.0. The optimiser is free to make `max` keep either zero,
+/// and the sign would show in a trace.
 fn positive_part(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
-fn involves(contacts: &[Touch], other: Id) -> bool {
-    contacts.iter().any(|contact| contact.other == other)
+fn involves(touches: &[Touch], other: Id) -> bool {
+    touches.iter().any(|touch| touch.other == other)
 }
 
 impl Touch {

@@ -9,7 +9,7 @@ pub use dynamics::step_bodies;
 pub use crate::fall::{Respawned, respawn, respawn_the_fallen};
 use crate::{Tick, player};
 
-/// All of physics, in order. A game that needs to act in between calls the parts itself.
+/// Runs every physics system, in order. A game that must act between them can call them one by one.
 pub fn step(tick: &mut Tick<'_>) {
     step_bodies(tick);
     detect_contacts(tick);

@@ -1,6 +1,7 @@
-//! The body component, and the upright solid that walkers take it for.
+//! The [`Body`] component, and [`Solid`], the upright approximation of a body that walkers collide
+//! with.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rapier3d_f64::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -10,16 +11,17 @@ use super::{Category, Mask, Outline};
 use crate::math::{heading, lift};
 use crate::{Id, Pose};
 
-/// Metres a second at which a body leaves one that it finds itself inside.
+/// The speed at which a body is pushed out of another that it overlaps, in metres per second.
 pub const SEPARATION_SPEED: f32 = 1.0;
 
-/// The cosine of 2°. What leans less counts as upright.
-const UPRIGHT: f32 = 0.9994;
+/// The cosine of 2°. A body that leans less than this counts as upright.
+const UPRIGHT_COSINE: f32 = 0.9994;
 
-/// Water blocks by its outline, so it counts as this much higher than its surface.
-pub(super) const WATER_REACH: f32 = 0.3;
+/// Water blocks walkers at its outline like a low wall, so its solid extends this many metres above
+/// its surface.
+pub(super) const WATER_EXTRA_HEIGHT: f32 = 0.3;
 
-/// A collider's shape. It fills the body's size.
+/// The shape of a collider, which is scaled to fill the body's size.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, VariantArray,
 )]
@@ -32,16 +34,16 @@ pub enum Shape {
     Cylinder,
     Capsule,
     Ball,
-    /// It lies flat, and is as thick as it is high.
+    /// A torus that lies flat. The diameter of its tube is the body's height.
     Ring,
-    /// The triangles of its model.
+    /// The triangles of the entity's model.
     Mesh,
-    /// The convex hull of those.
+    /// The convex hull of the entity's model.
     Hull,
 }
 
 impl Shape {
-    /// `size`, with a round shape's diameter taken from X.
+    /// Adjusts `size` to suit the shape: a round shape takes its diameter from X.
     pub(crate) fn fitted(self, size: Vec3) -> Vec3 {
         match self {
             Self::Box | Self::Ramp | Self::Mesh | Self::Hull => size,
@@ -50,7 +52,7 @@ impl Shape {
         }
     }
 
-    /// The radius of the circle that holds it at any yaw.
+    /// The radius of a circle that contains the shape at any yaw, seen from above.
     pub(crate) fn reach(self, size: Vec3) -> f32 {
         if matches!(self, Self::Box | Self::Ramp | Self::Mesh) {
             size.xz().length() / 2.0
@@ -60,14 +62,15 @@ impl Shape {
     }
 }
 
-/// What a body is made of.
+/// The physical properties of a body.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Material {
-    /// In kilograms. With none it is of light wood.
+    /// The mass, in kilograms. With `None`, the body has the density of light wood.
     pub mass: Option<f32>,
-    /// Of two that touch, the lesser counts.
+    /// The coefficient of friction. A contact uses the lower of the two bodies' values.
     pub friction: f32,
-    /// The share of its speed that it keeps in a bounce. Of two that touch, the greater counts.
+    /// The coefficient of restitution: the fraction of its speed that a body keeps in a bounce. A
+    /// contact uses the higher of the two bodies' values.
     pub bounce: f32,
 }
 
@@ -80,149 +83,177 @@ impl Default for Material {
 /// What moves a body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Motion {
-    /// Nothing.
+    /// Never moves.
     Fixed,
-    /// Moved by its behaviour.
+    /// Moved by game code, which sets its pose.
     Kinematic,
     /// Moved by rapier.
     Dynamic,
 }
 
-/// The component of an entity that can be touched. Its origin is the middle of its base.
+/// The component of an entity that collides. The entity's origin is the centre of the body's base.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Body {
-    /// Its collider.
+    /// The shape of the collider.
     pub shape: Shape,
-    /// The full extent. Round shapes take their diameter from X.
+    /// The full extent, in metres. Round shapes take their diameter from X.
     pub size: Vec3,
-    /// What moves it.
+    /// Whether the body is fixed, kinematic or dynamic.
     pub motion: Motion,
-    /// What it counts as in masks.
+    /// The body's collision layer.
     pub category: Category,
-    /// What stops it.
+    /// The categories that stop this body.
     pub blocked_by: Mask,
-    /// `None` for one of the crowd.
+    /// The body's handle in rapier, or `None` for a crowd member.
     pub(crate) rigid: Option<RigidBodyHandle>,
 }
 
-/// A body in its place: an outline between two heights.
+/// A body at its current pose, approximated as an outline that is extruded between two heights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Solid {
-    /// Its entity.
+    /// The body's entity.
     pub id: Id,
-    /// A copy of the component.
+    /// A copy of the entity's [`Body`].
     pub body: Body,
-    /// As seen from above.
+    /// The shape, seen from above.
     pub outline: Outline,
-    /// The height of its lowest point.
+    /// The height of the lowest point.
     pub bottom: f32,
-    /// The height of its highest point.
+    /// The height of the highest point.
     pub top: f32,
-    /// Of a tilted box, the upward face: its height over the centre, and its rise along X and Z.
+    /// For a tilted body, the plane of the upward face: its height at the outline's centre, and its
+    /// gradient along X and Z.
     pub slope: Option<(f32, Vec2)>,
-    /// Of a mesh, the one triangle that this stands for. The outline is then only a circle around it.
+    /// For a mesh, the one triangle that this solid represents. The outline is then only that
+    /// triangle's bounding circle.
     pub triangle: Option<Triangle>,
 }
 
 impl Solid {
-    /// `body` at `pose`.
+    /// Creates the solid for `body` at `pose`.
     pub fn new(id: Id, body: Body, pose: Pose) -> Self {
         let half = body.size / 2.0;
-        let middle = pose.transform(Vec3::Y * half.y);
-        if pose.up().y < UPRIGHT && body.shape != Shape::Ball {
-            return Self::tilted(id, body, Pose { pos: middle, ..pose });
+        let centre = pose.transform(Vec3::Y * half.y);
+        let is_tilted = pose.up().y < UPRIGHT_COSINE;
+        if is_tilted && body.shape != Shape::Ball {
+            return Self::tilted(id, body, centre, pose.rot);
         }
+
         let outline = match body.shape {
             Shape::Box | Shape::Ramp | Shape::Mesh => Outline {
-                centre: middle.xz(),
+                centre: centre.xz(),
                 axis: heading(pose.yaw()).perp(),
                 half: half.xz(),
                 radius: 0.0,
             },
-            _ => Outline::circle(middle.xz(), half.x),
+            _ => Outline::circle(centre.xz(), half.x),
         };
-        let (bottom, mut top) = if body.shape == Shape::Ball && pose.up().y < UPRIGHT {
-            (middle.y - half.y, middle.y + half.y)
+
+        let (bottom, mut top) = if is_tilted {
+            // Only a ball gets here, and its height does not depend on its rotation.
+            (centre.y - half.y, centre.y + half.y)
         } else if body.motion == Motion::Dynamic {
             let half_height = (pose.rot.conjugate() * Vec3::Y).abs().dot(half);
-            (middle.y - half_height, middle.y + half_height)
+            (centre.y - half_height, centre.y + half_height)
         } else {
             (pose.pos.y, pose.pos.y + body.size.y)
         };
         if body.category == Category::WATER {
-            top += WATER_REACH;
+            top += WATER_EXTRA_HEIGHT;
         }
         Self { id, body, outline, bottom, top, slope: None, triangle: None }
     }
 
-    pub(crate) fn of_triangle(id: Id, body: Body, corners: [Vec3; 3]) -> Self {
-        let (triangle, [a, b, c]) = (Triangle::new(corners), corners.map(|it| it.xz()));
-        let (low, high, [bottom, top]) = (a.min(b).min(c), a.max(b).max(c), triangle.heights());
+    /// Creates the solid for one triangle of a mesh body. `corners` are in world space.
+    pub(crate) fn from_triangle(id: Id, body: Body, corners: [Vec3; 3]) -> Self {
+        let triangle = Triangle::new(corners);
+        let [bottom, top] = triangle.heights();
+
+        let [a, b, c] = corners.map(|corner| corner.xz());
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c);
         let outline = Outline::circle(low.midpoint(high), low.distance(high) / 2.0);
         Self { id, body, outline, bottom, top, slope: None, triangle: Some(triangle) }
     }
 
-    /// Along the floor; negative inside any but a triangle.
+    /// The horizontal distance to `spot`. Inside the solid it is negative, or zero for a triangle.
     pub fn distance_to(&self, spot: Vec2) -> f32 {
-        self.triangle
-            .as_ref()
-            .map_or(self.outline.distance_to(spot), |it| it.nearest(spot).distance(spot))
+        match &self.triangle {
+            Some(triangle) => triangle.nearest(spot).distance(spot),
+            None => self.outline.distance_to(spot),
+        }
     }
 
-    /// The upright box around a body whose middle is at `pose`.
-    fn tilted(id: Id, body: Body, Pose { pos, rot }: Pose) -> Self {
-        let arms = Vec3::AXES.map(|axis| rot * (axis * body.size / 2.0));
-        let most = |measure: fn(&Vec3) -> f32| {
-            arms.into_iter().max_by(|a, b| measure(a).total_cmp(&measure(b))).unwrap_or_default()
+    /// Approximates a tilted body as an upright bounding box with a sloping top.
+    fn tilted(id: Id, body: Body, centre: Vec3, rotation: Quat) -> Self {
+        let half_axes = Vec3::AXES.map(|axis| rotation * (axis * body.size / 2.0));
+        let half_axis_with_most = |measure: fn(&Vec3) -> f32| {
+            let by_measure = |a: &Vec3, b: &Vec3| measure(a).total_cmp(&measure(b));
+            half_axes.into_iter().max_by(by_measure).unwrap_or_default()
         };
-        let extent = |along: Vec3| arms.iter().map(|arm| arm.dot(along).abs()).sum::<f32>();
-        let axis = most(|arm| arm.xz().length()).xz().normalize_or(Vec2::X);
-        let half = Vec2::new(extent(lift(axis, 0.0)), extent(lift(axis.perp(), 0.0)));
-        let up = most(|arm| arm.normalize().y.abs());
-        let up = up * up.y.signum();
+        let extent_along =
+            |direction: Vec3| half_axes.iter().map(|axis| axis.dot(direction).abs()).sum::<f32>();
+
+        // The outline is aligned with the body's axis that is longest when seen from above.
+        let axis = half_axis_with_most(|axis| axis.xz().length()).xz().normalize_or(Vec2::X);
+        let half = Vec2::new(extent_along(lift(axis, 0.0)), extent_along(lift(axis.perp(), 0.0)));
+
+        // The top is the face whose normal is nearest to vertical.
+        let most_vertical = half_axis_with_most(|axis| axis.normalize().y.abs());
+        let up = most_vertical * most_vertical.y.signum();
+        let top_over_centre = centre.y + up.length_squared() / up.y;
+        let gradient = -up.xz() / up.y;
+
+        let shape = if body.shape == Shape::Mesh { Shape::Mesh } else { Shape::Box };
         Self {
             id,
-            body: Body {
-                shape: if body.shape == Shape::Mesh { Shape::Mesh } else { Shape::Box },
-                ..body
-            },
-            outline: Outline { centre: pos.xz(), axis, half, radius: 0.0 },
-            bottom: pos.y - extent(Vec3::Y),
-            top: pos.y + extent(Vec3::Y),
-            slope: Some((pos.y + up.length_squared() / up.y, -up.xz() / up.y)),
+            body: Body { shape, ..body },
+            outline: Outline { centre: centre.xz(), axis, half, radius: 0.0 },
+            bottom: centre.y - extent_along(Vec3::Y),
+            top: centre.y + extent_along(Vec3::Y),
+            slope: Some((top_over_centre, gradient)),
             triangle: None,
         }
     }
 
+    /// Whether this is a ramp that is too steep to stand on.
     pub(crate) fn is_steep(&self) -> bool {
         self.body.shape == Shape::Ramp && self.body.size.y > self.body.size.z * STEEPEST
     }
 
-    /// What feet at this height meet. To them a steep ramp is a wall: the part of it that is higher.
-    pub(crate) fn met_at(&self, height: f32) -> Self {
+    /// The solid as a walker with its feet at `feet_height` meets it. A steep ramp acts as a wall,
+    /// so it becomes a box around the part of it that is above the feet. Other solids are
+    /// unchanged.
+    pub(crate) fn as_obstacle_at(&self, feet_height: f32) -> Self {
         if !self.is_steep() {
             return *self;
         }
-        let below = ((height - self.bottom) / (self.top - self.bottom)).clamp(0.0, 1.0);
-        let (mut outline, cut) = (self.outline, self.outline.half.y * below);
-        outline.centre -= outline.axis.perp() * cut;
-        outline.half.y -= cut;
+
+        let fraction_below =
+            ((feet_height - self.bottom) / (self.top - self.bottom)).clamp(0.0, 1.0);
+        let half_cut = self.outline.half.y * fraction_below;
+        let mut outline = self.outline;
+        outline.centre -= outline.axis.perp() * half_cut;
+        outline.half.y -= half_cut;
         Self { outline, body: Body { shape: Shape::Box, ..self.body }, ..*self }
     }
 
-    /// The height of the upper surface where it is nearest to `spot`.
+    /// The height of the upper surface at its nearest point to `spot`.
     pub fn top_near(&self, spot: Vec2) -> f32 {
-        if let Some(triangle) = self.triangle.as_ref().filter(|it| it.rise.is_finite()) {
+        if let Some(triangle) = &self.triangle
+            && triangle.rise.is_finite()
+        {
             return triangle.height_at(triangle.nearest(spot)).min(self.top).max(self.bottom);
         }
-        if let Some((middle, rise)) = self.slope {
+        if let Some((top_over_centre, gradient)) = self.slope {
             let offset = self.outline.confine(spot, 0.0) - self.outline.centre;
-            return (middle + rise.dot(offset)).min(self.top).max(self.bottom);
+            return (top_over_centre + gradient.dot(offset)).min(self.top).max(self.bottom);
         }
         if self.body.shape != Shape::Ramp {
             return self.top;
         }
-        let risen = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
-        self.bottom + (self.top - self.bottom) * risen.clamp(0.0, 1.0)
+
+        let fraction_climbed = 0.5 - self.outline.to_local(spot).y / self.body.size.z;
+        self.bottom + (self.top - self.bottom) * fraction_climbed.clamp(0.0, 1.0)
     }
 }

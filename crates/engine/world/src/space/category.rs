@@ -1,17 +1,17 @@
-//! Categories of bodies, and masks over them.
+//! Collision layers, which are called categories, and masks of them.
 
 use serde::{Deserialize, Serialize};
 
-/// What a body counts as in masks: its collision layer.
+/// A body's collision layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Category(u8);
 
 impl Category {
-    /// Floors, and all else that is walked on.
+    /// Floors, and any other scenery that is walked on.
     pub const BLOCK: Self = Self(0);
     /// Scenery that stands in the way.
     pub const WALL: Self = Self(1);
-    /// It blocks by its outline, and only what asks to be blocked by it.
+    /// Water. It acts as a low wall along its outline, but only for bodies whose mask includes it.
     pub const WATER: Self = Self(2);
     /// Scenery with words on it.
     pub const SIGN: Self = Self(3);
@@ -20,7 +20,8 @@ impl Category {
     /// Scenery that is there to be hit.
     pub const TARGET: Self = Self(5);
 
-    /// One of a game's own, for [`Registry::category`](crate::Registry::category).
+    /// A category that a game defines. Register it with
+    /// [`Registry::category`](crate::Registry::category).
     ///
     /// # Panics
     /// If `number` is over 22. In a `const`, that is a compile error.
@@ -30,14 +31,15 @@ impl Category {
     }
 }
 
-/// What blocks the engine's own movers, where a scene does not say. A game adds its categories.
+/// The masks that the engine uses when a scene does not give one. A game adds its own categories to
+/// them.
 #[derive(Debug, Clone, Copy)]
 pub struct DefaultMasks {
-    /// What stops whatever is on foot.
+    /// The categories that stop a walking character.
     pub on_foot: Mask,
-    /// What stops a dynamic body.
+    /// The categories that stop a dynamic body.
     pub dynamic: Mask,
-    /// What stops a teleport's arc, besides all that stops the player.
+    /// The categories that stop a teleport's arc, in addition to those that stop the player.
     pub teleport: Mask,
 }
 
@@ -46,16 +48,17 @@ pub struct DefaultMasks {
 pub struct Mask(pub(crate) u32);
 
 impl Mask {
-    /// No category.
+    /// The empty set.
     pub const NONE: Self = Self(0);
-    /// Every category. The last bit is kept for queries.
+    /// Every category. The top bit is left out, because it is reserved for queries.
     pub const ALL: Self = Self(u32::MAX >> 1);
+    /// The categories that are reserved for the engine.
     pub(crate) const BUILT_IN: Self = Self(0xff);
-    /// What stops nearly everything.
+    /// The categories of solid scenery, which stop nearly everything.
     pub const SCENERY: Self =
         Self::NONE.with(&[Category::BLOCK, Category::WALL, Category::SIGN, Category::TARGET]);
 
-    /// The same, and `categories` too.
+    /// Returns this mask with `categories` added.
     #[must_use]
     pub const fn with(self, categories: &[Category]) -> Self {
         match categories {
@@ -64,29 +67,30 @@ impl Mask {
         }
     }
 
-    /// The same, less `categories`.
+    /// Returns this mask with `categories` removed.
     #[must_use]
     pub const fn without(self, categories: &[Category]) -> Self {
         Self(self.0 & !Self::NONE.with(categories).0)
     }
 
-    /// Those that are in either.
+    /// The categories that are in either mask.
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// Those that are in both.
+    /// The categories that are in both masks.
     #[must_use]
     pub const fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
+    /// Whether the two masks have a category in common.
     pub(crate) const fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    /// Whether `category` is in it.
+    /// Whether the mask contains `category`.
     pub const fn has(self, category: Category) -> bool {
         self.0 & 1 << category.0 != 0
     }

@@ -1,4 +1,4 @@
-//! An upright circle that steps, stands and slides among solids.
+//! The character controller: an upright circle that stands on, steps onto and slides along solids.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -7,191 +7,253 @@ use super::triangle::{STEEPEST, Slice, Triangle};
 use super::{Mask, Outline, Solid};
 use crate::{DT, Scratch};
 
-/// The share of its radius by which a walker may overlap an obstacle.
+/// The fraction of its radius by which a walker may overlap an obstacle.
 const SLOP: f32 = 0.01;
-/// Metres by which a model's step may miss the height that it was drawn to have.
-const ROUNDING: f32 = 0.002;
-/// Metres from its middle.
-const WIDEST_SHINS: f32 = 0.2;
-/// The rise in a metre of the sole, which is about that of a flight of stairs.
-const CONE: f32 = 0.7;
-const MOST_SUBSTEPS: f32 = 256.0;
+/// Metres by which a mesh may miss its intended dimensions, such as the height of a stair.
+const MESH_TOLERANCE: f32 = 0.002;
+/// The largest radius that a walker has at shin height, in metres.
+const MAX_SHIN_RADIUS: f32 = 0.2;
+/// The gradient of the cone-shaped sole, which is about that of a flight of stairs.
+const SOLE_GRADIENT: f32 = 0.7;
+/// The longest substep of a slide, as a fraction of the radius.
+const MAX_SUBSTEP_LENGTH: f32 = 0.4;
+const MAX_SUBSTEPS: f32 = 256.0;
+const PUSH_OUT_PASSES: usize = 4;
 
-/// The shape of a character, for moving it among solids.
+/// The collision shape of a character: an upright cylinder that can step onto low ledges.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Walker {
-    /// In metres.
+    /// The cylinder's radius, in metres.
     pub radius: f32,
-    /// In metres.
+    /// The cylinder's height, in metres.
     pub height: f32,
-    /// The highest ledge that it walks onto.
+    /// The height of the tallest ledge that the walker can step onto, in metres.
     pub step: f32,
-    /// What stops it.
+    /// The categories that stop the walker.
     pub blocked_by: Mask,
 }
 
+/// A surface that could hold a walker up.
+struct Support {
+    /// The horizontal distance from the walker's centre, in metres. It is zero except for
+    /// triangles.
+    distance: f32,
+    /// The height at which the surface would hold the feet.
+    height: f32,
+}
+
 impl Walker {
-    /// For a body of `size`.
+    /// Creates the walker for a body of `size`.
     pub fn new(size: Vec3, step: f32, blocked_by: Mask) -> Self {
         Self { radius: size.x / 2.0, height: size.y, step, blocked_by }
     }
 
-    /// How far from its middle anything can matter to it.
+    /// The horizontal distance from the walker's centre within which a solid can affect it.
     pub(crate) fn reach(self) -> f32 {
         self.radius.max(self.step)
     }
 
+    /// The range of heights in which a solid can affect a move of up to `travel` metres.
     pub(crate) fn heights(self, feet: Vec3, travel: f32) -> [f32; 2] {
         [feet.y - self.step - travel, feet.y + self.height + travel]
     }
 
-    /// Whether the solid is too high to step onto and too low to pass under.
-    pub(crate) fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
-        let (knee, crown) = (feet.y + self.step + ROUNDING, feet.y + self.height);
-        match &solid.triangle {
-            None => solid.top_near(feet.xz()) > feet.y + self.step && solid.bottom < crown,
-            Some(_) if solid.top <= knee || solid.bottom >= crown => false,
-            // A slope ahead is higher than the feet, but would not be once they were there.
-            Some(it) if it.is_walkable() => {
-                let (near, distance) = (solid.top_near(feet.xz()), solid.distance_to(feet.xz()));
-                let is_out_of_reach = near - feet.y > distance * STEEPEST + self.step / 4.0;
-                near > knee && (it.height_at(feet.xz()) > knee || is_out_of_reach)
-            }
-            Some(_) => true,
-        }
+    /// The height of the highest triangle that the walker can step onto.
+    fn knee_height(self, feet: Vec3) -> f32 {
+        feet.y + self.step + MESH_TOLERANCE
     }
 
-    /// The parts of a triangle that stop it, each with how much nearer than its radius it may come.
-    /// It is slimmer about the shins, or a wide one could climb no stairs.
-    pub(super) fn slices(
+    /// The height of the top of the walker's head.
+    fn head_height(self, feet: Vec3) -> f32 {
+        feet.y + self.height
+    }
+
+    /// Whether the solid is too high to step onto and too low to pass under.
+    pub(crate) fn is_stopped_by(self, solid: &Solid, feet: Vec3) -> bool {
+        let spot = feet.xz();
+        let head = self.head_height(feet);
+        let Some(triangle) = &solid.triangle else {
+            return solid.top_near(spot) > feet.y + self.step && solid.bottom < head;
+        };
+
+        let knee = self.knee_height(feet);
+        if solid.top <= knee || solid.bottom >= head {
+            return false;
+        }
+        if !triangle.is_walkable() {
+            return true;
+        }
+
+        // A slope ahead may be above the knee and still not block, because the feet rise on the way
+        // to it. It blocks if its plane also passes above the knee here, or if no slope could lead
+        // up to it.
+        let nearest_height = solid.top_near(spot);
+        let climbable_rise = solid.distance_to(spot) * STEEPEST + self.step / 4.0;
+        let is_out_of_reach = nearest_height - feet.y > climbable_rise;
+        nearest_height > knee && (triangle.height_at(spot) > knee || is_out_of_reach)
+    }
+
+    /// The slices of a triangle that can block the walker, each with an inset: how many metres
+    /// closer than its radius the walker may come. The walker is narrower at the shins, because
+    /// otherwise a wide one could not climb stairs.
+    fn blocking_slices(
         self,
         triangle: &Triangle,
         feet: Vec3,
     ) -> impl Iterator<Item = (Slice, f32)> {
-        let (knee, crown) = (feet.y + self.step + ROUNDING, feet.y + self.height);
-        let inset = (self.radius - WIDEST_SHINS).max(0.0);
-        let hip = if inset > 0.0 { (knee + self.step.max(1.5 * inset)).min(crown) } else { knee };
-        let shins = (inset > 0.0).then(|| (triangle.slice([knee, hip]), inset));
-        shins.into_iter().chain([(triangle.slice([hip, crown]), 0.0)])
+        let knee = self.knee_height(feet);
+        let head = self.head_height(feet);
+        let inset = (self.radius - MAX_SHIN_RADIUS).max(0.0);
+        let has_narrow_shins = inset > 0.0;
+        let hip =
+            if has_narrow_shins { (knee + self.step.max(1.5 * inset)).min(head) } else { knee };
+
+        let shins = has_narrow_shins.then(|| (triangle.slice([knee, hip]), inset));
+        let torso = (triangle.slice([hip, head]), 0.0);
+        shins.into_iter().chain([torso])
     }
 
-    /// Whether it can stand at `feet` and overlap none of `solids`.
+    /// Whether the walker can stand at `feet` without overlapping any of `solids`.
     pub(crate) fn has_room(self, solids: &[Solid], feet: Vec3) -> bool {
-        let room = self.radius * (1.0 - 5.0 * SLOP);
+        let spot = feet.xz();
+        let clearance = self.radius * (1.0 - 5.0 * SLOP);
         solids.iter().all(|solid| match &solid.triangle {
             None => {
-                let met = solid.met_at(feet.y);
-                met.outline.distance_to(feet.xz()) >= room || !self.is_stopped_by(&met, feet)
+                let solid = solid.as_obstacle_at(feet.y);
+                solid.outline.distance_to(spot) >= clearance || !self.is_stopped_by(&solid, feet)
             }
-            Some(it) => {
+            Some(triangle) => {
+                let is_clear =
+                    |(slice, inset): (Slice, f32)| slice.distance_to(spot) + inset >= clearance;
                 !self.is_stopped_by(solid, feet)
-                    || self
-                        .slices(it, feet)
-                        .all(|(slice, inset)| slice.distance_to(feet.xz()) + inset >= room)
+                    || self.blocking_slices(triangle, feet).all(is_clear)
             }
         })
     }
 
-    /// The outlines of those of `solids` that stop it.
+    /// The outlines of the `solids` that block the walker when it stands at `feet`.
     pub fn obstacles(self, solids: &[Solid], feet: Vec3) -> Scratch<Outline> {
-        let (mut outlines, mut has_triangles) = (Scratch::default(), false);
+        let mut outlines = Scratch::<Outline>::default();
+        let mut has_triangles = false;
         for solid in solids {
             match &solid.triangle {
-                None => outlines.extend(
-                    Some(solid.met_at(feet.y))
-                        .filter(|it| self.is_stopped_by(it, feet))
-                        .map(|it| it.outline),
-                ),
+                None => {
+                    let solid = solid.as_obstacle_at(feet.y);
+                    outlines.extend(self.is_stopped_by(&solid, feet).then_some(solid.outline));
+                }
                 Some(triangle) if self.is_stopped_by(solid, feet) => {
-                    outlines.extend(
-                        self.slices(triangle, feet).flat_map(|(slice, inset)| slice.edges(inset)),
-                    );
+                    let slices = self.blocking_slices(triangle, feet);
+                    outlines.extend(slices.flat_map(|(slice, inset)| slice.edges(inset)));
                     has_triangles = true;
                 }
                 Some(_) => {}
             }
         }
-        // A wall's nearest stretch pushes first, or the end of the next would catch what slides along it.
+
+        // The nearest segment of a wall must push first. Otherwise a walker that slides along the
+        // wall would catch on the end of the next segment.
         if has_triangles {
-            outlines.sort_unstable_by(|a: &Outline, b| {
-                a.distance_to(feet.xz()).total_cmp(&b.distance_to(feet.xz()))
-            });
+            let spot = feet.xz();
+            outlines.sort_unstable_by(|a, b| a.distance_to(spot).total_cmp(&b.distance_to(spot)));
         }
         outlines
     }
 
-    /// Casts a disc of radius `sole` down from a step above the feet; gives what it meets, and the
-    /// height of that. To triangles the sole is a shallow cone, so that stairs are a smooth slope.
+    /// Finds the ground by casting a disc of radius `sole` down from one step above the feet.
+    /// Returns the solid that is hit and the height at which it holds the feet.
+    ///
+    /// Against triangles the sole is a shallow cone, so that stairs feel like a smooth slope.
     pub fn ground(self, solids: &[Solid], feet: Vec3, sole: f32) -> Option<(&Solid, f32)> {
-        let (spot, highest) = (feet.xz(), feet.y + self.step);
-        let (mut under, mut beside) = (None, None);
+        let mut highest_under: Option<(&Solid, f32)> = None;
+        let mut highest_beside = None;
         for solid in solids {
-            let (distance, top) = match &solid.triangle {
-                None => {
-                    let met = solid.met_at(feet.y);
-                    match (met.outline.distance_to(spot) <= sole).then(|| met.top_near(spot)) {
-                        Some(top) if top <= highest => (0.0, top),
-                        _ => continue,
-                    }
-                }
-                Some(it) if solid.bottom <= highest + ROUNDING && it.rise.is_finite() => {
-                    let nearest = it.nearest(spot);
-                    let distance = nearest.distance(spot);
-                    let top = it
-                        .height_at(nearest)
-                        .min(solid.top)
-                        .max(solid.bottom)
-                        .min(it.height_at(spot));
-                    let reach = if it.is_walkable() { sole.max(self.step) } else { ROUNDING };
-                    if top > highest + ROUNDING || distance > reach {
-                        continue;
-                    }
-                    (distance, top - distance * CONE)
-                }
-                Some(_) => continue,
+            let Some(Support { distance, height }) = self.support(solid, feet, sole) else {
+                continue;
             };
-            let best = if distance <= sole + ROUNDING { &mut under } else { &mut beside };
-            if best.is_none_or(|(_, best): (_, f32)| top.total_cmp(&best).is_ge()) {
-                *best = Some((solid, top));
+            let is_under_sole = distance <= sole + MESH_TOLERANCE;
+            let highest = if is_under_sole { &mut highest_under } else { &mut highest_beside };
+            if highest.is_none_or(|(_, highest)| height.total_cmp(&highest).is_ge()) {
+                *highest = Some((solid, height));
             }
         }
-        // The next stair draws it up, but the far side of a gap does not hold it.
-        under.map(|under| {
-            beside.filter(|it| it.1 > under.1 && it.1 <= under.1 + self.step).unwrap_or(under)
-        })
+
+        // A surface beside the sole counts only if there is also one under it. So the next stair
+        // lifts the walker, but the far side of a gap does not hold it up.
+        let (_, floor) = highest_under?;
+        let next_stair =
+            highest_beside.filter(|&(_, height)| height > floor && height <= floor + self.step);
+        next_stair.or(highest_under)
     }
 
-    /// The lowest underside above the walker's head.
+    /// Where `solid` would hold the walker up, unless it is too high or too far away.
+    #[inline]
+    fn support(self, solid: &Solid, feet: Vec3, sole: f32) -> Option<Support> {
+        let spot = feet.xz();
+        let max_height = feet.y + self.step;
+        match &solid.triangle {
+            None => {
+                let solid = solid.as_obstacle_at(feet.y);
+                let is_under_sole = solid.outline.distance_to(spot) <= sole;
+                let height = is_under_sole.then(|| solid.top_near(spot))?;
+                (height <= max_height).then_some(Support { distance: 0.0, height })
+            }
+            Some(triangle)
+                if solid.bottom <= max_height + MESH_TOLERANCE && triangle.rise.is_finite() =>
+            {
+                let nearest = triangle.nearest(spot);
+                let distance = nearest.distance(spot);
+                let nearest_height = triangle.height_at(nearest).min(solid.top).max(solid.bottom);
+                let height = nearest_height.min(triangle.height_at(spot));
+                let reach =
+                    if triangle.is_walkable() { sole.max(self.step) } else { MESH_TOLERANCE };
+                if height > max_height + MESH_TOLERANCE || distance > reach {
+                    return None;
+                }
+                Some(Support { distance, height: height - distance * SOLE_GRADIENT })
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The height of the lowest underside above the walker's head.
     pub fn ceiling(self, solids: &[Solid], feet: Vec3) -> Option<f32> {
-        let (spot, crown, within) =
-            (feet.xz(), feet.y + self.height, self.radius * (1.0 - 2.0 * SLOP));
-        let underside = |solid: &Solid| match &solid.triangle {
-            None => (solid.outline.distance_to(spot) < within && solid.bottom >= crown)
-                .then_some(solid.bottom),
-            Some(it) => (solid.top >= crown
-                && it.slice([crown, solid.top]).distance_to(spot) < within)
-                .then(|| {
-                    if it.is_walkable() {
-                        it.height_at(spot).max(solid.top_near(spot))
-                    } else {
-                        solid.bottom
-                    }
-                    .max(crown)
-                }),
+        let spot = feet.xz();
+        let head = self.head_height(feet);
+        let radius = self.radius * (1.0 - 2.0 * SLOP);
+
+        let underside = |solid: &Solid| {
+            let Some(triangle) = &solid.triangle else {
+                let is_overhead = solid.outline.distance_to(spot) < radius && solid.bottom >= head;
+                return is_overhead.then_some(solid.bottom);
+            };
+            let is_overhead =
+                solid.top >= head && triangle.slice([head, solid.top]).distance_to(spot) < radius;
+            if !is_overhead {
+                return None;
+            }
+            let height = if triangle.is_walkable() {
+                triangle.height_at(spot).max(solid.top_near(spot))
+            } else {
+                solid.bottom
+            };
+            Some(height.max(head))
         };
         solids.iter().filter_map(underside).min_by(f32::total_cmp)
     }
 }
 
-/// Moves a circle by `motion`, sliding along `obstacles`, and gently out of any that it starts in.
+/// Moves a circle by `motion`, sliding along `obstacles`, and returns its new centre. A circle that
+/// starts inside an obstacle is eased out at [`SEPARATION_SPEED`].
 pub fn slide(from: Vec2, motion: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
     slide_separating(from, motion, radius, obstacles, SEPARATION_SPEED * DT)
 }
 
-/// As [`slide`], with the farthest that an obstacle which it starts in may push it.
+/// Like [`slide`], but an obstacle that the circle starts inside pushes it by at most `separation`
+/// metres.
 ///
-/// It cannot cross one, however thin: each substep is shorter than the radius, and is kept only if
-/// it ends as clear of every obstacle as it began.
+/// The circle cannot tunnel through an obstacle, however thin. Each substep is shorter than the
+/// radius, and is kept only if it takes the circle no deeper into any obstacle than the slop
+/// allows.
 pub(crate) fn slide_separating(
     from: Vec2,
     motion: Vec2,
@@ -202,38 +264,45 @@ pub(crate) fn slide_separating(
     if obstacles.is_empty() {
         return from + motion;
     }
-    // Measured from the start, substeps are as exact far from the origin as near it.
-    let mut obstacles: Scratch<_> =
-        obstacles.iter().map(|it| Outline { centre: it.centre - from, ..*it }).collect();
-    let clearance = |obstacle: &Outline, at| obstacle.distance_to(at);
-    if obstacles.iter().any(|obstacle| clearance(obstacle, Vec2::ZERO) < radius / 2.0) {
+
+    // Work relative to the start, so that substeps are as precise far from the origin as near it.
+    let relative_to_start =
+        |outline: &Outline| Outline { centre: outline.centre - from, ..*outline };
+    let mut obstacles: Scratch<_> = obstacles.iter().map(relative_to_start).collect();
+
+    // A circle that is deep inside an obstacle ignores `motion`, and only moves out.
+    if obstacles.iter().any(|obstacle| obstacle.distance_to(Vec2::ZERO) < radius / 2.0) {
         let way_out = push_out(Vec2::ZERO, radius, &obstacles);
         return from + way_out.clamp_length_max(separation.min(radius / 4.0));
     }
+
+    // Shrink each obstacle until it overlaps the circle by at most `separation`.
     for obstacle in obstacles.iter_mut() {
-        obstacle.radius -= (radius - clearance(obstacle, Vec2::ZERO) - separation).max(0.0);
+        let overlap = radius - obstacle.distance_to(Vec2::ZERO);
+        obstacle.radius -= (overlap - separation).max(0.0);
     }
 
-    let longest = radius * 0.4;
-    let substeps = (motion.length() / longest).ceil().clamp(1.0, MOST_SUBSTEPS);
-    let substep = (motion / substeps).clamp_length_max(longest);
-    let mut at = Vec2::ZERO;
-    for _ in 0..substeps as u32 {
-        let next = push_out(at + substep, radius, &obstacles);
-        let stays_clear = |obstacle| {
-            clearance(obstacle, next) >= clearance(obstacle, at).min(radius * (1.0 - SLOP))
+    let max_length = radius * MAX_SUBSTEP_LENGTH;
+    let substep_count = (motion.length() / max_length).ceil().clamp(1.0, MAX_SUBSTEPS);
+    let substep = (motion / substep_count).clamp_length_max(max_length);
+    let mut moved = Vec2::ZERO;
+    for _ in 0..substep_count as u32 {
+        let next = push_out(moved + substep, radius, &obstacles);
+        let stays_clear = |obstacle: &Outline| {
+            obstacle.distance_to(next) >= obstacle.distance_to(moved).min(radius * (1.0 - SLOP))
         };
-        if next.distance(at) >= radius || !obstacles.iter().all(stays_clear) {
+        if next.distance(moved) >= radius || !obstacles.iter().all(stays_clear) {
             break;
         }
-        at = next;
+        moved = next;
     }
-    from + at
+    from + moved
 }
 
-/// The place near `spot` where a circle touches no obstacle, as far as a few pushes can find it.
+/// Pushes a circle at `spot` out of the obstacles, and returns its new centre. It makes only a few
+/// passes, so some overlap may remain in a tight place.
 pub(crate) fn push_out(mut spot: Vec2, radius: f32, obstacles: &[Outline]) -> Vec2 {
-    for _ in 0..4 {
+    for _ in 0..PUSH_OUT_PASSES {
         let before = spot;
         for obstacle in obstacles {
             let gap = obstacle.gap_to_point(spot);

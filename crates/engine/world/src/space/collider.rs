@@ -1,4 +1,4 @@
-//! Shapes, poses and masks in rapier's terms.
+//! Converts shapes, poses and masks to rapier's types.
 
 use std::f64::consts::TAU;
 
@@ -12,66 +12,79 @@ use rapier3d_f64::prelude::{
 use super::{Body, Mask, Part, Parts, Shape};
 use crate::{Id, Pose};
 
-/// The group that queries belong to. Stand-ins shun it, since the crowd index answers for them.
+/// The collision group that casts and other queries belong to. The stand-ins of crowd members
+/// filter it out, because queries find crowd members through the crowd index.
 pub const QUERIES: Group = Group::GROUP_32;
-/// A ring is a chain of so many capsules.
+/// The number of capsules in the chain that approximates a ring.
 const RING_LINKS: u32 = 12;
 
-/// About the middle of a body of `size`.
-pub fn geometry(shape: Shape, size: Vec3, parts: Option<&Parts>) -> SharedShape {
-    let whole = [Part::new(shape, size, Pose::IDENTITY)];
+/// Builds the collision shape for a body of `size`. The shape's origin is the body's centre.
+pub fn collision_shape(shape: Shape, size: Vec3, parts: Option<&Parts>) -> SharedShape {
+    let single_part = [Part::new(shape, size, Pose::IDENTITY)];
+    let raise_by_half = |height: f32| Isometry::from_translation((Vec3::Y * height / 2.0).into());
+
     let mut pieces = Vec::new();
-    for part in parts.map_or(&whole[..], |it| &it.0) {
-        let lift = |height: f32| Isometry::from_translation((Vec3::Y * height / 2.0).into());
-        let middle = lift(-size.y) * isometry(part.pose) * lift(part.size.y);
-        pieces.extend(convex_pieces(part).into_iter().map(|(pose, shape)| (middle * pose, shape)));
+    for part in parts.map_or(&single_part[..], |parts| &parts.0) {
+        let part_centre = raise_by_half(-size.y) * isometry(part.pose) * raise_by_half(part.size.y);
+        for (pose, piece) in convex_pieces(part) {
+            pieces.push((part_centre * pose, piece));
+        }
     }
+
     match &pieces[..] {
         [(_, only)] if parts.is_none() => only.clone(),
         _ => SharedShape::compound(pieces),
     }
 }
 
-/// About the part's middle.
+/// The convex shapes that make up a part, each with its pose relative to the part's centre.
 fn convex_pieces(part: &Part) -> Vec<(Isometry, SharedShape)> {
-    let DVec3 { x, y, z } = part.size.as_dvec3() / 2.0;
-    let cuboid = || SharedShape::cuboid(x, y, z);
-    // What is too flat to have a hull is as good as a box.
+    let half = part.size.as_dvec3() / 2.0;
+    let cuboid = || SharedShape::cuboid(half.x, half.y, half.z);
+    // If the points are too flat to have a hull, a box is just as good.
     let hull = |points: &[DVec3]| SharedShape::convex_hull(points).unwrap_or_else(cuboid);
+
     let shape = match part.shape {
         Shape::Mesh | Shape::Hull => cuboid(),
         Shape::Box if part.hull.is_empty() => cuboid(),
         Shape::Box => {
             let corners = part.hull.as_flattened().iter();
-            hull(&Vec::from_iter(corners.map(|it| it.as_dvec3() - DVec3::Y * y)))
+            hull(&Vec::from_iter(corners.map(|corner| corner.as_dvec3() - DVec3::Y * half.y)))
         }
         Shape::Ramp => {
+            let DVec3 { y, z, .. } = half;
             let side = |x| [DVec3::new(x, -y, z), DVec3::new(x, -y, -z), DVec3::new(x, y, -z)];
-            hull([side(-x), side(x)].as_flattened())
+            hull([side(-half.x), side(half.x)].as_flattened())
         }
-        Shape::Ring if x > 2.0 * y => {
-            let turn =
-                |link: u32| DQuat::from_rotation_y(TAU * f64::from(link) / f64::from(RING_LINKS));
-            let [from, to] = [0, 1].map(|link| turn(link) * DVec3::X * (x - y));
-            let link = SharedShape::capsule(from, to, y);
-            let placed = |index| (Isometry::from_parts(DVec3::ZERO, turn(index)), link.clone());
-            return (0..RING_LINKS).map(placed).collect();
-        }
-        Shape::Capsule if y >= x => SharedShape::capsule_y(y - x, x),
-        Shape::Capsule | Shape::Cylinder | Shape::Ring => SharedShape::cylinder(y, x),
-        Shape::Ball => SharedShape::ball(x),
+        Shape::Ring if half.x > 2.0 * half.y => return ring_links(half.x, half.y),
+        Shape::Capsule if half.y >= half.x => SharedShape::capsule_y(half.y - half.x, half.x),
+        Shape::Capsule | Shape::Cylinder | Shape::Ring => SharedShape::cylinder(half.y, half.x),
+        Shape::Ball => SharedShape::ball(half.x),
     };
     vec![(Isometry::IDENTITY, shape)]
+}
+
+/// A closed chain of capsules around the Y axis.
+fn ring_links(outer_radius: f64, tube_radius: f64) -> Vec<(Isometry, SharedShape)> {
+    let rotation =
+        |link: u32| DQuat::from_rotation_y(TAU * f64::from(link) / f64::from(RING_LINKS));
+    let [from, to] = [0, 1].map(|link| rotation(link) * DVec3::X * (outer_radius - tube_radius));
+    let capsule = SharedShape::capsule(from, to, tube_radius);
+    (0..RING_LINKS)
+        .map(|link| (Isometry::from_parts(DVec3::ZERO, rotation(link)), capsule.clone()))
+        .collect()
 }
 
 pub fn isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
 }
 
-pub fn middle(body: Body, pose: Pose) -> Isometry {
+/// The pose of the centre of a body whose base is at `pose`.
+pub fn centre_pose(body: Body, pose: Pose) -> Isometry {
     isometry(pose) * Isometry::from_translation((Vec3::Y * body.size.y / 2.0).into())
 }
 
+/// The entity that owns a collider.
 pub fn id_of(collider: &Collider) -> Id {
     Id(collider.user_data as u32)
 }
@@ -80,14 +93,17 @@ pub fn group(mask: Mask) -> Group {
     Group::from_bits_retain(mask.0)
 }
 
-pub fn groups(own: Group, meets: Group) -> InteractionGroups {
-    InteractionGroups::new(own, meets, InteractionTestMode::And)
+/// Two colliders interact only if the `filter` of each includes a membership of the other.
+pub fn interaction_groups(memberships: Group, filter: Group) -> InteractionGroups {
+    InteractionGroups::new(memberships, filter, InteractionTestMode::And)
 }
 
-pub fn filter(mask: Mask) -> QueryFilter<'static> {
-    QueryFilter::new().groups(groups(QUERIES, group(mask)))
+/// A filter for a query that finds the categories in `mask`.
+pub fn query_filter(mask: Mask) -> QueryFilter<'static> {
+    QueryFilter::new().groups(interaction_groups(QUERIES, group(mask)))
 }
 
+/// The handle of a body in rapier. Panics for a crowd member.
 pub fn handle(body: Body) -> RigidBodyHandle {
     body.rigid.expect("rapier holds every body but those of crowd members")
 }

@@ -1,4 +1,4 @@
-//! What a body is touching.
+//! The component that lists what a body is touching.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -6,34 +6,36 @@ use serde::{Deserialize, Serialize};
 use super::Mask;
 use crate::Id;
 
-/// The share of a body's height below which what it touches is floor, and raises no contact.
+/// Anything that touches only this bottom fraction of a body's height counts as floor, and is not a
+/// contact.
 pub const SOLE: f32 = 0.05;
-/// Every body weighs the same in a contact's impulse.
+/// The mass that every body is taken to have when a contact's impulse is computed.
 pub const KILOGRAMS: f32 = 1.0;
 
-/// On each entity that listens for contacts.
+/// The component of an entity that listens for contacts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Contacts {
-    /// The categories whose contacts are events.
+    /// The categories for which contacts are reported as events.
     pub told_of: Mask,
-    /// With what it is told of or blocked by, in id order.
+    /// The current contacts with bodies that are in `told_of` or that block this one, in id order.
     pub touching: Vec<Touch>,
 }
 
-/// One body that another is touching.
+/// A contact with another body.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Touch {
-    /// What is touched.
+    /// The entity that is touched.
     pub other: Id,
-    /// Where, in the world.
+    /// The contact point, in world space.
     pub point: Vec3,
-    /// From the other body toward this one.
+    /// The unit direction from the other body toward this one.
     pub normal: Vec3,
-    /// Of the overlap, in metres.
+    /// The penetration depth, in metres.
     pub depth: f32,
-    /// In newton-seconds.
+    /// The impulse of the collision, in newton-seconds.
     pub impulse: f32,
-    /// This body is blocked by the other.
+    /// Whether the other body blocks this one.
     pub blocks: bool,
+    /// Whether the contact is reported as events.
     pub(crate) told: bool,
 }

@@ -1,4 +1,8 @@
-//! Keeps the circles of a crowd apart.
+//! Local avoidance and separation for a crowd of circles.
+//!
+//! Each tick has two phases. Before the members move, [`Crowd::yield_to_neighbours`] steers each
+//! one around those that it touches. After they move, [`Crowd::separate`] resolves the remaining
+//! overlaps.
 
 use glam::Vec2;
 use wide::f32x8;
@@ -8,235 +12,308 @@ use super::pairs::{Circle, Pairs};
 use crate::math::heading;
 use crate::{DT, Id};
 
-/// Enough for overlaps to stay within a few centimetres in a crowd of a thousand.
+/// The number of solver passes. It keeps overlaps within a few centimetres in a crowd of a
+/// thousand.
 const PASSES: usize = 4;
-/// Of those that a member touches, it minds so many. No more than six of its own size fit round it.
-const NEIGHBOURS: usize = 8;
-/// Metres of overlap that are let be, so that a crowd at rest is not pushed about by rounding.
+/// The most neighbours that a member steers around. At most six of its own size fit around it.
+const MAX_NEIGHBOURS: usize = 8;
+/// The overlap that is tolerated, in metres, so that rounding does not jostle a crowd at rest.
 const SLOP: f32 = 2e-4;
-/// The share of its pace at which a blocked member sidles round the one ahead.
-const SIDLE: f32 = 0.8;
-/// A way whose cosine with that to a neighbour is less than this passes it.
-const SQUARE_ON: f32 = 0.05;
+/// A blocked member sidesteps at no less than this fraction of its speed.
+const SIDESTEP_SPEED: f32 = 0.8;
+/// A neighbour blocks a direction only if its own direction has at least this dot product with it.
+const BLOCKING_DOT: f32 = 0.05;
+/// For steering, two members count as touching within this multiple of the sum of their radii.
+const TOUCHING_SCALE: f32 = 1.02;
 
-/// The direction from one body to another that is on the very same spot. Each pair has its own, so
-/// that a heap opens into a ring and not a line.
-pub(crate) fn way_apart(from: Id, to: Id) -> Vec2 {
+/// The direction from one body to another when both are on exactly the same spot. Each pair gets a
+/// different direction, so that a pile spreads into a ring instead of a line.
+pub(crate) fn separation_direction(from: Id, to: Id) -> Vec2 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
-    let [from, to] = [from, to].map(|id| heading((id.0 % 4096) as f32 * GOLDEN_ANGLE));
-    (to - from).normalize_or(Vec2::X)
+    let point_on_ring = |id: Id| heading((id.0 % 4096) as f32 * GOLDEN_ANGLE);
+    (point_on_ring(to) - point_on_ring(from)).normalize_or(Vec2::X)
 }
 
 /// One circle of a crowd.
 #[derive(Clone, Copy)]
 pub struct Member {
-    /// Its entity.
+    /// The member's entity.
     pub id: Id,
-    /// Its centre, as seen from above.
+    /// The centre of the circle, seen from above.
     pub spot: Vec2,
-    /// In metres.
+    /// The radius, in metres.
     pub radius: f32,
-    /// Of its feet and its top.
+    /// The heights of the member's feet and top.
     pub heights: [f32; 2],
-    /// How it wants to move in this tick.
+    /// The displacement that the member wants in this tick, in metres.
     pub motion: Vec2,
-    /// False for one that other members do not block.
+    /// Whether other members block this one.
     pub gives_way: bool,
-    /// It is stuck, and shoulders past those that are farther from their goals. Some order is
-    /// needed, or three at a gate form an arch that holds for ever.
+    /// Whether the member is stuck, and so pushes past members that are farther from their goals.
+    /// Without such a priority, three members at a gate can form an arch that never breaks.
     pub insists: bool,
-    /// Metres that it has left to go, which are finite.
+    /// The remaining distance to the member's goal, in metres. It must be finite.
     pub to_goal: f32,
 }
 
 impl Member {
-    /// How far from its spot it can touch anything in this tick.
+    /// The farthest from its spot that the member can touch anything in this tick.
     fn reach(&self) -> f32 {
         self.radius * 1.1 + self.motion.length()
     }
 }
 
-/// What its pairs need of a member.
+/// The data of a member that the loop over pairs reads.
 #[derive(Clone, Copy)]
 struct AgentData {
     spot: Vec2,
     radius: f32,
     heights: [f32; 2],
-    /// It yields to those whose `rank` is below this.
+    /// The member yields to those whose `rank` is below this.
     yields_below: f32,
+    /// A lower rank has the right of way.
     rank: f32,
 }
 
 impl AgentData {
-    fn of(&Member { spot, radius, heights, gives_way, insists, to_goal, .. }: &Member) -> Self {
-        let (yields_below, rank) = match (gives_way, insists) {
-            (false, _) => (f32::NEG_INFINITY, f32::NEG_INFINITY),
-            (true, false) => (f32::INFINITY, to_goal),
-            (true, true) => (to_goal.next_up(), to_goal),
+    fn new(member: &Member) -> Self {
+        let &Member { spot, radius, heights, to_goal, .. } = member;
+        let (yields_below, rank) = if !member.gives_way {
+            (f32::NEG_INFINITY, f32::NEG_INFINITY)
+        } else if member.insists {
+            (to_goal.next_up(), to_goal)
+        } else {
+            (f32::INFINITY, to_goal)
         };
         Self { spot, radius, heights, yields_below, rank }
     }
+
+    fn yields_to(&self, other: &Self) -> bool {
+        other.rank < self.yields_below
+    }
+
+    fn overlaps_vertically(&self, other: &Self) -> bool {
+        self.heights[0] < other.heights[1] && other.heights[0] < self.heights[1]
+    }
 }
 
-/// A solver for circles that must not overlap. Keep it from tick to tick for its memory.
+/// A solver for circles that must not overlap. Keep it between ticks to reuse its memory.
 #[derive(Default)]
 pub struct Crowd {
-    /// In any order: nothing that comes of them depends on it.
+    /// The members, in any order. The results do not depend on the order.
     pub members: Vec<Member>,
+    /// The broad phase. The fields below index members in its sorted order, `pairs.order`.
     pairs: Pairs,
-    /// The pairs that can touch in this tick. These and the rest go by places in the order of `pairs`.
+    /// The pairs that can touch in this tick.
     contacts: Vec<Contact>,
-    sorted: Vec<AgentData>,
-    ahead: Vec<Ahead>,
+    agents: Vec<AgentData>,
+    blockers: Vec<Blockers>,
     spots: Vec<Vec2>,
-    is_pushed: Vec<bool>,
+    was_pushed: Vec<bool>,
 }
 
 #[derive(Clone, Copy)]
 struct Contact {
-    places: [u32; 2],
-    /// How far apart they must end this tick. Two that start inside each other take several.
-    distance: f32,
-    /// The first one's share of a push.
-    share: f32,
+    /// The two members, as indices in sorted order.
+    indices: [u32; 2],
+    /// The distance that their centres must have at the end of this tick, in metres. Members that
+    /// start deep inside each other take several ticks to separate.
+    min_distance: f32,
+    /// The fraction of a correction that the first member takes.
+    first_share: f32,
 }
 
-type Lanes = [f32; NEIGHBOURS];
-
-/// The ways to those that a member touches and must yield to. Lanes past `count` mean nothing.
+/// The unit directions to the neighbours that a member touches and must yield to, laid out for
+/// SIMD. Lanes from `count` onward hold stale values.
 #[derive(Clone, Copy, Default)]
-struct Ahead {
-    xs: Lanes,
-    ys: Lanes,
+struct Blockers {
+    xs: [f32; MAX_NEIGHBOURS],
+    ys: [f32; MAX_NEIGHBOURS],
     count: usize,
 }
 
-impl Ahead {
-    fn add_if(&mut self, counts: bool, way: Vec2) {
-        if counts && self.count < NEIGHBOURS {
-            (self.xs[self.count], self.ys[self.count]) = way.into();
+impl Blockers {
+    /// Does nothing if every lane is in use.
+    fn push(&mut self, direction: Vec2) {
+        if self.count < MAX_NEIGHBOURS {
+            self.xs[self.count] = direction.x;
+            self.ys[self.count] = direction.y;
             self.count += 1;
         }
     }
 
-    /// Turns `motion` aside, or stops it where both sides are taken.
+    /// Deflects `motion` around the blockers. Returns zero if every way around them is blocked.
     fn steer(&self, motion: Vec2) -> Vec2 {
-        let (xs, ys, pace) = (f32x8::from(self.xs), f32x8::from(self.ys), motion.length());
-        let toward = xs * motion.x + ys * motion.y;
-        let used = !(u32::MAX << self.count);
-        if toward.simd_ge(f32x8::splat(SQUARE_ON * pace)).to_bitmask() & used == 0 && pace > 0.0 {
+        let xs = f32x8::from(self.xs);
+        let ys = f32x8::from(self.ys);
+        let used_lanes = !(u32::MAX << self.count);
+        let speed = motion.length();
+
+        let approach = xs * motion.x + ys * motion.y;
+        let blocking_lanes = approach.simd_ge(f32x8::splat(BLOCKING_DOT * speed)).to_bitmask();
+        if blocking_lanes & used_lanes == 0 && speed > 0.0 {
             return motion;
         }
-        // There is a way round each neighbour, and all are tried at once.
-        let across = xs * motion.y - ys * motion.x;
-        let (side_xs, side_ys) = ((-ys).flipsign(across), xs.flipsign(across));
-        let mut barred = f32x8::ZERO;
+
+        // Each blocker offers one sidestep: its tangent, on the side that the motion favours. All
+        // of the tangents are tested together against each blocker.
+        let sideways = xs * motion.y - ys * motion.x;
+        let tangent_xs = (-ys).flipsign(sideways);
+        let tangent_ys = xs.flipsign(sideways);
+        let mut worst_dot = f32x8::ZERO;
         for (&x, &y) in self.xs.iter().zip(&self.ys).take(self.count) {
-            barred = barred.fast_max(side_xs * x + side_ys * y);
+            worst_dot = worst_dot.fast_max(tangent_xs * x + tangent_ys * y);
         }
-        let open = barred.simd_lt(f32x8::splat(SQUARE_ON)).to_bitmask() & used;
-        if open == 0 {
+        let open_lanes = worst_dot.simd_lt(f32x8::splat(BLOCKING_DOT)).to_bitmask() & used_lanes;
+        if open_lanes == 0 {
             return Vec2::ZERO;
         }
-        let (across, side_xs, side_ys) =
-            (across.abs().to_array(), side_xs.to_array(), side_ys.to_array());
-        let best =
-            (0..self.count).filter(|it| open >> it & 1 == 1).max_by_key(|&it| across[it].to_bits());
-        best.map_or(Vec2::ZERO, |it| {
-            Vec2::new(side_xs[it], side_ys[it]) * across[it].max(SIDLE * pace)
+
+        // Take the open tangent that keeps the most speed. Positive floats sort like their bits.
+        let tangent_speeds = sideways.abs().to_array();
+        let tangent_xs = tangent_xs.to_array();
+        let tangent_ys = tangent_ys.to_array();
+        let best_lane = (0..self.count)
+            .filter(|lane| open_lanes >> lane & 1 == 1)
+            .max_by_key(|&lane| tangent_speeds[lane].to_bits());
+        best_lane.map_or(Vec2::ZERO, |lane| {
+            let tangent = Vec2::new(tangent_xs[lane], tangent_ys[lane]);
+            tangent * tangent_speeds[lane].max(SIDESTEP_SPEED * speed)
         })
     }
 }
 
 impl Crowd {
-    /// Turns each member's motion aside from those that it touches. A crowd that does not push needs
-    /// little pulling apart. Call it once the members are in place, and before they move.
+    /// Steers each member's motion around the members that it touches, so that little overlap is
+    /// left for [`Self::separate`] to resolve. Call it after filling `members` and before moving
+    /// them.
     #[inline(never)]
     pub fn yield_to_neighbours(&mut self) {
-        let Self { members, pairs, contacts, sorted, ahead, .. } = self;
-        pairs.find(members.iter().map(|it| Circle { spot: it.spot, reach: it.reach(), id: it.id }));
-        ahead.resize(members.len(), Ahead::default());
+        let Self { members, pairs, contacts, agents, blockers, .. } = self;
+        let circle =
+            |member: &Member| Circle { spot: member.spot, radius: member.reach(), id: member.id };
+        pairs.find(members.iter().map(circle));
+
+        blockers.resize(members.len(), Blockers::default());
         contacts.clear();
         contacts.reserve(4 * members.len());
-        sorted.clear();
-        sorted.reserve(members.len());
+        agents.clear();
+        agents.reserve(members.len());
         if pairs.found.is_empty() {
             return;
         }
-        sorted.extend(pairs.order.iter().map(|&it| AgentData::of(&members[it as usize])));
-        let (sorted, ahead) = (&sorted[..], &mut ahead[..sorted.len()]);
-        for &places in &pairs.found {
-            let (a, b) = (places[0] as usize, places[1] as usize);
-            let (first, second) = (&sorted[a], &sorted[b]);
-            let yields = [second.rank < first.yields_below, first.rank < second.yields_below];
-            let are_level =
-                first.heights[0] < second.heights[1] && second.heights[0] < first.heights[1];
-            let share = match yields {
-                _ if !are_level => continue,
-                [true, true] => 0.5,
-                [true, false] => 1.0,
-                [false, true] => 0.0,
-                [false, false] => continue,
-            };
-            let (apart, girth) = (second.spot - first.spot, first.radius + second.radius);
-            let distance = apart.length();
-            if distance < girth * 1.02 {
-                let way = if distance > 0.0 { apart / distance } else { Vec2::X };
-                ahead[a].add_if(yields[0], way);
-                ahead[b].add_if(yields[1], -way);
+
+        agents.extend(pairs.order.iter().map(|&index| AgentData::new(&members[index as usize])));
+        let blockers = &mut blockers[..agents.len()];
+        collect_contacts(&pairs.found, agents, blockers, contacts);
+
+        for (blockers, &index) in blockers.iter_mut().zip(&pairs.order) {
+            if blockers.count == 0 {
+                continue;
             }
-            let parted = distance + 2.0 * SEPARATION_SPEED * DT;
-            contacts.push(Contact {
-                places,
-                distance: if parted < girth { parted } else { girth },
-                share,
-            });
-        }
-        for (ahead, &place) in ahead.iter_mut().zip(&pairs.order).filter(|it| it.0.count > 0) {
-            let motion = &mut members[place as usize].motion;
+            let motion = &mut members[index as usize].motion;
             if *motion != Vec2::ZERO {
-                *motion = ahead.steer(*motion);
+                *motion = blockers.steer(*motion);
             }
-            ahead.count = 0;
+            blockers.count = 0;
         }
     }
 
-    /// Pushes overlapping members apart. `confine` has the last word on where each may be.
+    /// Pushes overlapping members apart. After each pass, `confine` is given a member's index and
+    /// proposed spot, and returns the spot that the member may take.
     #[inline(never)]
     pub fn separate(&mut self, mut confine: impl FnMut(usize, Vec2) -> Vec2) {
-        let Self { members, pairs: Pairs { order, .. }, contacts, spots, is_pushed, .. } = self;
+        let Self { members, pairs: Pairs { order, .. }, contacts, spots, was_pushed, .. } = self;
         spots.clear();
-        spots.extend(order.iter().map(|&it| members[it as usize].spot));
-        is_pushed.clear();
-        is_pushed.resize(members.len(), true);
+        spots.extend(order.iter().map(|&index| members[index as usize].spot));
+        // Every member is confined in the first pass, whether or not it is pushed.
+        was_pushed.clear();
+        was_pushed.resize(members.len(), true);
+
         for pass in 0..PASSES {
-            let mut has_pushed = pass == 0;
-            for &Contact { places, distance: together, share } in &*contacts {
-                let (a, b) = (places[0] as usize, places[1] as usize);
-                let (apart, nearest) = (spots[b] - spots[a], together - SLOP);
-                if apart.length_squared() >= nearest * nearest {
+            let mut any_pushed = pass == 0;
+            for &Contact { indices, min_distance, first_share } in &*contacts {
+                let a = indices[0] as usize;
+                let b = indices[1] as usize;
+                let offset = spots[b] - spots[a];
+                let tolerated = min_distance - SLOP;
+                if offset.length_squared() >= tolerated * tolerated {
                     continue;
                 }
-                let push = match apart.length() {
-                    0.0 => {
-                        let [from, to] = [a, b].map(|it| members[order[it] as usize].id);
-                        way_apart(from, to) * together
-                    }
-                    distance => apart * (together / distance - 1.0),
+
+                let distance = offset.length();
+                let push = if distance == 0.0 {
+                    let id_at = |index: usize| members[order[index] as usize].id;
+                    separation_direction(id_at(a), id_at(b)) * min_distance
+                } else {
+                    offset * (min_distance / distance - 1.0)
                 };
-                spots[a] -= push * share;
-                spots[b] += push * (1.0 - share);
-                (is_pushed[a], is_pushed[b], has_pushed) = (true, true, true);
+                spots[a] -= push * first_share;
+                spots[b] += push * (1.0 - first_share);
+                was_pushed[a] = true;
+                was_pushed[b] = true;
+                any_pushed = true;
             }
-            if !has_pushed {
+            if !any_pushed {
                 break;
             }
-            for ((spot, is_pushed), &place) in spots.iter_mut().zip(&mut *is_pushed).zip(&*order) {
-                if std::mem::take(is_pushed) {
-                    *spot = confine(place as usize, *spot);
+
+            for ((spot, pushed), &index) in spots.iter_mut().zip(&mut *was_pushed).zip(&*order) {
+                if std::mem::take(pushed) {
+                    *spot = confine(index as usize, *spot);
                 }
             }
         }
-        order.iter().zip(&*spots).for_each(|(&place, &spot)| members[place as usize].spot = spot);
+
+        for (&index, &spot) in order.iter().zip(&*spots) {
+            members[index as usize].spot = spot;
+        }
+    }
+}
+
+/// The narrow phase. Adds a contact for each of `pairs` in which a member yields, and records the
+/// blockers of the members that already touch.
+#[inline]
+fn collect_contacts(
+    pairs: &[[u32; 2]],
+    agents: &[AgentData],
+    blockers: &mut [Blockers],
+    contacts: &mut Vec<Contact>,
+) {
+    for &indices in pairs {
+        let a = indices[0] as usize;
+        let b = indices[1] as usize;
+        let first = &agents[a];
+        let second = &agents[b];
+        if !first.overlaps_vertically(second) {
+            continue;
+        }
+
+        let first_yields = first.yields_to(second);
+        let second_yields = second.yields_to(first);
+        let first_share = match (first_yields, second_yields) {
+            (true, true) => 0.5,
+            (true, false) => 1.0,
+            (false, true) => 0.0,
+            (false, false) => continue,
+        };
+
+        let offset = second.spot - first.spot;
+        let distance = offset.length();
+        let radius_sum = first.radius + second.radius;
+        if distance < radius_sum * TOUCHING_SCALE {
+            let direction = if distance > 0.0 { offset / distance } else { Vec2::X };
+            if first_yields {
+                blockers[a].push(direction);
+            }
+            if second_yields {
+                blockers[b].push(-direction);
+            }
+        }
+
+        let after_separating = distance + 2.0 * SEPARATION_SPEED * DT;
+        let min_distance =
+            if after_separating < radius_sum { after_separating } else { radius_sum };
+        contacts.push(Contact { indices, min_distance, first_share });
     }
 }

@@ -1,101 +1,141 @@
-//! A model's triangles, as the simulation takes them and as recordings keep them.
+//! A model's collision triangles, in the form that the simulation uses and recordings store.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::OnceLock;
 
 use glam::Vec3;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The most triangles that can be solid in one model.
+/// The most collision triangles that one model may have.
 pub const MAX_TRIANGLES: usize = 4_000_000;
+/// Bounds the memory that damaged data can claim. A triangle has at most nine coordinates and three
+/// indices, each of which packs into at most five bytes.
+const MAX_PACKED_BYTES: usize = MAX_TRIANGLES * 60;
+const DEFLATE_LEVEL: u8 = 3;
 
-/// Triangles that share their corners. None is without area, and none is there twice.
+/// An indexed triangle list with no degenerate or duplicate triangles.
 pub struct Geometry {
     pub(crate) corners: Vec<Vec3>,
+    /// Indices into `corners`.
     pub(crate) triangles: Vec<[u32; 3]>,
-    /// A hash of both.
+    /// A hash of `corners` and `triangles`.
     pub(crate) digest: u64,
     compressed: OnceLock<Vec<u8>>,
 }
 
-/// Each number is its difference from the one before, which is small and so compresses well.
+/// The bits of the coordinates (every X, then every Y, then every Z), and the indices. Both lists
+/// are delta-encoded, because the differences are small and compress well.
 type Packed = [Vec<i32>; 2];
 
 impl Geometry {
-    /// Corners at the same place become one, and triangles that could stop nothing are left out.
+    /// Welds identical corners, and drops triangles that are degenerate, not finite or repeated.
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
-        let (mut corners, mut numbers, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
-        let has_area = |&[a, b, c]: &[Vec3; 3]| {
-            (b - a).as_dvec3().cross((c - a).as_dvec3()).length_squared() > 1e-20
-        };
-        let mut number = |corner: Vec3| {
-            *numbers.entry((corner + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
+        let mut corners = Vec::new();
+        let mut corner_indices = HashMap::new();
+        let mut index_of = |corner: Vec3| {
+            // Adding zero turns -0.0 into 0.0, so that the two have the same bits.
+            let bits = (corner + 0.0).to_array().map(f32::to_bits);
+            *corner_indices.entry(bits).or_insert_with(|| {
                 corners.push(corner);
                 corners.len() as u32 - 1
             })
         };
-        let numbered =
-            triangles.into_iter().filter(|it| has_area(it) && it.iter().all(|it| it.is_finite()));
-        let is_new = |triangle: &[u32; 3]| {
-            let mut sorted = *triangle;
+
+        let mut seen = HashSet::new();
+        let is_new = |indices: &[u32; 3]| {
+            let mut sorted = *indices;
             sorted.sort_unstable();
             seen.insert(sorted)
         };
-        let triangles = numbered.map(|it| it.map(&mut number)).filter(is_new).collect();
+
+        let triangles = triangles
+            .into_iter()
+            .filter(is_valid_triangle)
+            .map(|triangle| triangle.map(&mut index_of))
+            .filter(is_new)
+            .collect();
         Self::of(corners, triangles)
     }
 
+    /// Wraps triangles that are already indexed, without welding or filtering them.
     pub(crate) fn of(corners: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        let mut it = Self { corners, triangles, digest: 0, compressed: OnceLock::new() };
-        it.digest = xxh3_64(&it.packed());
-        it
+        let mut geometry = Self { corners, triangles, digest: 0, compressed: OnceLock::new() };
+        geometry.digest = xxh3_64(&geometry.packed());
+        geometry
     }
 
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
-        self.triangles.iter().map(|it| it.map(|corner| self.corners[corner as usize]))
+        self.triangles.iter().map(|indices| indices.map(|index| self.corners[index as usize]))
     }
 
     fn packed(&self) -> Vec<u8> {
-        fn steps(numbers: impl Iterator<Item = u32>) -> Vec<i32> {
-            numbers
-                .scan(0, |last, it| Some(it.wrapping_sub(std::mem::replace(last, it)) as i32))
-                .collect()
-        }
         let coordinates =
-            (0..3).flat_map(|axis| self.corners.iter().map(move |it| it[axis].to_bits()));
-        let packed: Packed = [steps(coordinates), steps(self.triangles.iter().flatten().copied())];
+            (0..3).flat_map(|axis| self.corners.iter().map(move |corner| corner[axis].to_bits()));
+        let indices = self.triangles.iter().flatten().copied();
+        let packed: Packed = [delta_encode(coordinates), delta_encode(indices)];
         crate::hash::encode(&packed)
     }
 
-    /// What [`Self::decompress`] takes. The first call is slow.
+    /// The geometry as bytes for [`Self::decompress`]. The first call is slow, and its result is
+    /// kept.
     pub fn compressed(&self) -> &[u8] {
-        self.compressed.get_or_init(|| miniz_oxide::deflate::compress_to_vec(&self.packed(), 3))
+        self.compressed.get_or_init(|| compress_to_vec(&self.packed(), DEFLATE_LEVEL))
     }
 
-    /// `None` if `bytes` are damaged.
+    /// Reads the output of [`Self::compressed`]. Returns `None` if `bytes` are damaged.
     pub fn decompress(bytes: &[u8]) -> Option<Self> {
-        let packed =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, MAX_TRIANGLES * 60).ok()?;
-        let [coordinates, numbers] = postcard::from_bytes::<Packed>(&packed).ok()?.map(|steps| {
-            let sum = |sum: &mut u32, step| {
-                *sum = sum.wrapping_add_signed(step);
-                Some(*sum)
-            };
-            Vec::from_iter(steps.into_iter().scan(0, sum))
-        });
-        let count = coordinates.len() / 3;
-        let corner = |index| {
-            Vec3::from([0, 1, 2].map(|axis| f32::from_bits(coordinates[axis * count + index])))
+        let packed = decompress_to_vec_with_limit(bytes, MAX_PACKED_BYTES).ok()?;
+        let [coordinates, indices] =
+            postcard::from_bytes::<Packed>(&packed).ok()?.map(delta_decode);
+
+        let corner_count = coordinates.len() / 3;
+        let corner_at = |index| {
+            let bits = [0, 1, 2].map(|axis| coordinates[axis * corner_count + index]);
+            Vec3::from(bits.map(f32::from_bits))
         };
-        let corners = Vec::from_iter((0..count).map(corner));
-        let is_sound = corners.iter().all(|it| it.is_finite())
-            && numbers.iter().all(|&it| (it as usize) < count);
-        let it = is_sound.then(|| Self::of(corners, numbers.as_chunks().0.to_vec()))?;
-        it.compressed.get_or_init(|| bytes.to_vec());
-        Some(it)
+        let corners = Vec::from_iter((0..corner_count).map(corner_at));
+
+        let is_valid = corners.iter().all(|corner| corner.is_finite())
+            && indices.iter().all(|&index| (index as usize) < corner_count);
+        if !is_valid {
+            return None;
+        }
+
+        let geometry = Self::of(corners, indices.as_chunks().0.to_vec());
+        geometry.compressed.get_or_init(|| bytes.to_vec());
+        Some(geometry)
     }
+}
+
+/// Whether a triangle has an area and finite corners.
+fn is_valid_triangle(corners: &[Vec3; 3]) -> bool {
+    let [a, b, c] = *corners;
+    let has_area = (b - a).as_dvec3().cross((c - a).as_dvec3()).length_squared() > 1e-20;
+    has_area && corners.iter().all(|corner| corner.is_finite())
+}
+
+/// Replaces each number with its wrapping difference from the one before.
+fn delta_encode(numbers: impl Iterator<Item = u32>) -> Vec<i32> {
+    let mut deltas = Vec::new();
+    let mut previous = 0;
+    for number in numbers {
+        deltas.push(number.wrapping_sub(previous) as i32);
+        previous = number;
+    }
+    deltas
+}
+
+fn delta_decode(deltas: Vec<i32>) -> Vec<u32> {
+    let mut number = 0_u32;
+    let add = |delta| {
+        number = number.wrapping_add_signed(delta);
+        number
+    };
+    deltas.into_iter().map(add).collect()
 }
 
 impl PartialEq for Geometry {

@@ -1,64 +1,71 @@
-//! Finds the points in a rectangle, in time that does not grow with the number of points.
+//! A spatial hash grid of points. A query's cost does not grow with the number of points.
 
 use glam::Vec2;
 
+/// Marks the end of a cell's linked list.
 const END: u32 = u32::MAX;
 
-/// Square cells that wrap round, so that it has no bounds. Points are numbered as they come.
+/// A grid of square cells whose coordinates wrap around, so that it has no bounds. Points are
+/// numbered in the order that they are pushed, and each cell keeps its points in a linked list.
 #[derive(Default)]
 pub(super) struct Grid {
-    cells_a_metre: f32,
-    /// In cells; a power of two.
+    cells_per_metre: f32,
+    /// The width of the grid, in cells. It is a power of two.
     side: u32,
-    /// The last point put in each cell, and for each point the one before it there.
-    last: Vec<u32>,
-    earlier: Vec<u32>,
+    /// For each cell, the last point that was pushed into it.
+    heads: Vec<u32>,
+    /// For each point, the next point in its cell's list.
+    next: Vec<u32>,
 }
 
 impl Grid {
-    /// Empties it, and sizes it for about `count` points.
+    /// Empties the grid, and sizes it for about `count` points.
     pub fn reset(&mut self, count: usize, cell_metres: f32) {
-        self.cells_a_metre = cell_metres.max(1e-3).recip();
+        self.cells_per_metre = cell_metres.max(1e-3).recip();
         self.side = (2 * count as u32).isqrt().next_power_of_two();
-        self.last.clear();
-        self.last.resize((self.side * self.side) as usize, END);
-        self.earlier.clear();
+        self.heads.clear();
+        self.heads.resize((self.side * self.side) as usize, END);
+        self.next.clear();
     }
 
-    /// Whether so many have come since the reset that its cells are crowded.
+    /// Whether the grid has as many points as cells, and should be reset to a larger size.
     pub fn is_full(&self) -> bool {
-        self.earlier.len() >= self.last.len()
+        self.next.len() >= self.heads.len()
     }
 
     pub fn push(&mut self, spot: Vec2) {
-        let [x, y] = self.cell(spot);
-        let slot = self.slot(x, y);
-        self.earlier.push(self.last[slot]);
-        self.last[slot] = self.earlier.len() as u32 - 1;
+        let [x, y] = self.cell_coordinates(spot);
+        let cell = self.cell_index(x, y);
+        self.next.push(self.heads[cell]);
+        self.heads[cell] = self.next.len() as u32 - 1;
     }
 
-    /// Visits, once each, at least the points from `low` to `high`.
+    /// Visits every point in the rectangle from `low` to `high`, and possibly others. No point is
+    /// visited twice.
     pub fn visit(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize)) {
-        let (low, high) = (self.cell(low), self.cell(high));
+        let low = self.cell_coordinates(low);
+        let high = self.cell_coordinates(high);
+        // A span longer than the grid would wrap around and visit cells twice.
         let span = |axis: usize| low[axis]..(high[axis] + 1).min(low[axis] + i64::from(self.side));
+
         for y in span(1) {
             for x in span(0) {
-                let mut point = self.last[self.slot(x, y)];
+                let mut point = self.heads[self.cell_index(x, y)];
                 while point != END {
                     visit(point as usize);
-                    point = self.earlier[point as usize];
+                    point = self.next[point as usize];
                 }
             }
         }
     }
 
-    /// Rounding toward zero makes the cells on the axes twice as wide, and is faster than flooring.
-    fn cell(&self, spot: Vec2) -> [i64; 2] {
-        (spot * self.cells_a_metre).to_array().map(|at| i64::from(at as i32))
+    /// Truncating is faster than flooring. It only makes the cells along the axes twice as wide.
+    fn cell_coordinates(&self, spot: Vec2) -> [i64; 2] {
+        (spot * self.cells_per_metre).to_array().map(|coordinate| i64::from(coordinate as i32))
     }
 
-    fn slot(&self, x: i64, y: i64) -> usize {
-        let wrap = |at: i64| at as u32 & (self.side - 1);
+    fn cell_index(&self, x: i64, y: i64) -> usize {
+        let wrap = |coordinate: i64| coordinate as u32 & (self.side - 1);
         (wrap(y) * self.side + wrap(x)) as usize
     }
 }
@@ -70,18 +77,25 @@ mod tests {
 
     #[test]
     fn each_point_in_a_rectangle_is_visited_once_whatever_the_sizes() {
-        let (mut random, mut grid) = (Random::new(1), Grid::default());
-        for case in 0..300 {
-            let (extent, cell) = (random.range(0.1..80.0), random.range(0.05..5.0));
-            let mut point = || Vec2::new(random.within(extent), random.within(extent));
-            let (points, [a, b]) = (Vec::from_iter((0..case).map(|_| point())), [point(), point()]);
-            grid.reset(case, cell);
-            points.iter().for_each(|&spot| grid.push(spot));
-            let mut visits = vec![0; case];
+        let mut random = Random::new(1);
+        let mut grid = Grid::default();
+        for count in 0..300 {
+            let extent = random.range(0.1..80.0);
+            let cell_metres = random.range(0.05..5.0);
+            let mut random_point = || Vec2::new(random.within(extent), random.within(extent));
+            let points = Vec::from_iter((0..count).map(|_| random_point()));
+            let [a, b] = [random_point(), random_point()];
+
+            grid.reset(count, cell_metres);
+            for &point in &points {
+                grid.push(point);
+            }
+            let mut visits = vec![0; count];
             grid.visit(a.min(b), a.max(b), |index| visits[index] += 1);
-            for (spot, visits) in points.into_iter().zip(visits) {
-                let is_inside = spot.clamp(a.min(b), a.max(b)) == spot;
-                assert!(visits == 1 || visits == 0 && !is_inside, "case {case}");
+
+            for (point, visits) in points.into_iter().zip(visits) {
+                let is_inside = point.clamp(a.min(b), a.max(b)) == point;
+                assert!(visits == 1 || visits == 0 && !is_inside, "{count} points");
             }
         }
     }

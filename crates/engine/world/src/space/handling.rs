@@ -1,4 +1,4 @@
-//! What hands and joints ask of rapier about one body.
+//! The operations on a single rigid body that hands and joints need.
 
 use glam::Vec3;
 use rapier3d_f64::parry::query::ShapeCastOptions;
@@ -6,7 +6,7 @@ use rapier3d_f64::prelude::{
     Collider, GenericJointBuilder, JointAxesMask, RigidBodyHandle, RigidBodyType,
 };
 
-use super::collider::{QUERIES, filter, handle, isometry, middle};
+use super::collider::{QUERIES, centre_pose, handle, isometry, query_filter};
 use super::{Body, Physics};
 use crate::{DT, Pose};
 
@@ -15,122 +15,154 @@ impl Physics {
         &self.rapier.colliders[self.collider_of(body)]
     }
 
-    /// In the body's own frame.
+    /// The centre of mass, in the body's own frame.
     pub(crate) fn centre_of_mass(&self, body: Body) -> Vec3 {
         self.collider(body).mass_properties().local_com.as_vec3() + Vec3::Y * body.size.y / 2.0
     }
 
-    /// The point of a body at `pose` that is nearest to `point`: that itself, if it is inside.
+    /// The point of a body at `pose` that is nearest to `point`, or `point` itself if it is inside.
     pub(crate) fn nearest_point(&self, body: Body, pose: Pose, point: Vec3) -> Vec3 {
         let shape = self.collider(body).shape();
-        shape.project_point(&middle(body, pose), point.into(), true).point.as_vec3()
+        shape.project_point(&centre_pose(body, pose), point.into(), true).point.as_vec3()
     }
 
-    /// Whether something pushed on it in the last step.
+    /// Whether a contact applied an impulse to the body in the last step.
     pub(crate) fn is_touching(&self, body: Body) -> bool {
         let mut pairs = self.rapier.contact_pairs_with(self.collider_of(body));
         pairs.any(|pair| pair.total_impulse_magnitude() > 0.0)
     }
 
-    /// The way to each dynamic body that it pushed on in the last step, and that body's mass.
+    /// For each dynamic body that this one pushed in the last step, the direction of the push and
+    /// the other body's mass in kilograms.
     pub(crate) fn pressing_on(&self, body: Body) -> impl Iterator<Item = (Vec3, f32)> {
         let own = self.collider_of(body);
-        let pairs =
-            self.rapier.contact_pairs_with(own).filter(|it| it.total_impulse_magnitude() > 0.0);
-        pairs.filter_map(move |pair| {
+        let pairs = self.rapier.contact_pairs_with(own);
+        pairs.filter(|pair| pair.total_impulse_magnitude() > 0.0).filter_map(move |pair| {
+            // A pair's normal points from its first collider to its second.
             let (other, sign) =
                 if pair.collider1 == own { (pair.collider2, 1.0) } else { (pair.collider1, -1.0) };
             let other = &self.rapier.bodies[self.rapier.colliders[other].parent()?];
-            other.is_dynamic().then(|| (pair.max_impulse().1.as_vec3() * sign, other.mass() as f32))
+            other.is_dynamic().then(|| {
+                let (_, normal) = pair.max_impulse();
+                (normal.as_vec3() * sign, other.mass() as f32)
+            })
         })
     }
 
-    /// How much of the way from `from` to `to` a body can go before it meets anything that blocks it.
+    /// The fraction of the way from `from` to `to` that a body can move before something blocks it.
     pub(crate) fn room_to_move(&self, body: Body, from: Pose, to: Vec3) -> f32 {
+        let start = centre_pose(body, from);
+        let motion = to - from.pos;
+        let shape = self.collider(body).shape();
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(1.0)
         };
-        let (shape, others) = (self.collider(body).shape(), filter(body.blocked_by));
-        let hit = self.rapier.cast_shape(
-            &middle(body, from),
-            (to - from.pos).into(),
-            shape,
-            options,
-            others,
-        );
+        let blockers = query_filter(body.blocked_by);
+
+        let hit = self.rapier.cast_shape(&start, motion.into(), shape, options, blockers);
         hit.map_or(1.0, |(_, hit)| hit.time_of_impact as f32)
     }
 
     /// Whether a body at `pose` would overlap anything that blocks it.
     pub(crate) fn would_overlap(&self, body: Body, pose: Pose) -> bool {
-        let (shape, others) = (self.collider(body).shape(), filter(body.blocked_by));
-        self.rapier.intersect_shape(middle(body, pose), shape, others).next().is_some()
+        let shape = self.collider(body).shape();
+        let blockers = query_filter(body.blocked_by);
+        self.rapier.intersect_shape(centre_pose(body, pose), shape, blockers).next().is_some()
     }
 
-    /// A hidden body still collides, but no cast finds it and nothing that walks meets it.
+    /// Hides a body from queries, so that casts and walkers ignore it. It still collides in rapier.
     pub(crate) fn set_hidden(&mut self, body: Body, is_hidden: bool) {
-        let (mut groups, collider) =
-            (self.collider(body).collision_groups(), self.collider_of(body));
-        if groups.filter.contains(QUERIES) == is_hidden {
+        let collider = self.collider_of(body);
+        let mut groups = self.collider(body).collision_groups();
+        let was_hidden = !groups.filter.contains(QUERIES);
+        if was_hidden != is_hidden {
             groups.filter.toggle(QUERIES);
             self.rapier.colliders[collider].set_collision_groups(groups);
         }
     }
 
-    /// A pinned body is moved by nothing but [`Self::lead`].
+    /// Makes a dynamic body kinematic while it is pinned, so that only
+    /// [`Self::set_kinematic_target`] moves it. Pinning or releasing a body brings it to rest.
     pub(crate) fn set_pinned(&mut self, body: Body, is_pinned: bool) {
-        let wanted =
+        let body_type =
             if is_pinned { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
-        if self.rapier.bodies[handle(body)].body_type() != wanted {
+        if self.rapier.bodies[handle(body)].body_type() != body_type {
             self.set_velocity(body, [Vec3::ZERO; 2]);
-            self.rigid(body).set_body_type(wanted, true);
+            self.rigid(body).set_body_type(body_type, true);
         }
     }
 
-    /// The share of gravity that it feels, and how fast its spin dies away, in 1/s.
-    pub(crate) fn set_weight_and_drag(&mut self, body: Body, weight: f32, drag: Option<f32>) {
+    /// Sets the body's gravity scale and, unless it is `None`, its angular damping in 1/s.
+    pub(crate) fn set_weight_and_drag(
+        &mut self,
+        body: Body,
+        gravity_scale: f32,
+        angular_damping: Option<f32>,
+    ) {
         let rigid = &self.rapier.bodies[handle(body)];
-        let (weight, drag) = (weight.into(), drag.map_or(rigid.angular_damping(), f64::from));
-        if (rigid.gravity_scale(), rigid.angular_damping()) != (weight, drag) {
-            self.rigid(body).set_gravity_scale(weight, true);
-            self.rigid(body).set_angular_damping(drag);
+        let gravity_scale = f64::from(gravity_scale);
+        let angular_damping = angular_damping.map_or(rigid.angular_damping(), f64::from);
+        if rigid.gravity_scale() != gravity_scale || rigid.angular_damping() != angular_damping {
+            self.rigid(body).set_gravity_scale(gravity_scale, true);
+            self.rigid(body).set_angular_damping(angular_damping);
         }
     }
 
-    /// Moves a body at once. It keeps its velocity, which is turned with it.
+    /// Teleports a body. It keeps its velocity, which is rotated along with it.
     pub(crate) fn carry(&mut self, body: Body, pose: Pose) {
-        let turn = pose.rot * self.pose(body).rot.conjugate();
-        let velocity = self.velocity(body).map(|it| turn * it);
+        let rotation = pose.rot * self.pose(body).rot.conjugate();
+        let velocities = self.velocity(body).map(|velocity| rotation * velocity);
         self.rigid(body).set_position(isometry(pose), true);
-        self.set_velocity(body, velocity);
+        self.set_velocity(body, velocities);
     }
 
-    /// Pushes at `point` until that goes along `way` at `speed`, with at most `force` newtons.
-    pub(crate) fn nudge(&mut self, body: Body, point: Vec3, way: Vec3, speed: f32, force: f32) {
-        let (rigid, point, way) = (self.rigid(body), point.as_dvec3(), way.as_dvec3());
-        let (lever, mass) = ((point - rigid.center_of_mass()).cross(way), rigid.mass_properties());
-        let ease = way.dot(mass.effective_inv_mass * way)
+    /// Pushes the body at `point` for one tick, so that the point moves along `direction` at
+    /// `speed` metres per second. The push uses at most `max_force` newtons, and never slows the
+    /// point.
+    pub(crate) fn nudge(
+        &mut self,
+        body: Body,
+        point: Vec3,
+        direction: Vec3,
+        speed: f32,
+        max_force: f32,
+    ) {
+        let rigid = self.rigid(body);
+        let point = point.as_dvec3();
+        let direction = direction.as_dvec3();
+
+        // This is the speed that the point gains for each unit of impulse.
+        let lever = (point - rigid.center_of_mass()).cross(direction);
+        let mass = rigid.mass_properties();
+        let inverse_effective_mass = direction.dot(mass.effective_inv_mass * direction)
             + lever.dot(mass.effective_world_inv_inertia.mul_vec(lever));
-        let lack = f64::from(speed) - rigid.velocity_at_point(point).dot(way);
-        if lack > 0.0 && ease > 0.0 {
-            rigid.apply_impulse_at_point(way * (lack / ease).min((force * DT).into()), point, true);
+
+        let missing_speed = f64::from(speed) - rigid.velocity_at_point(point).dot(direction);
+        if missing_speed > 0.0 && inverse_effective_mass > 0.0 {
+            let impulse = (missing_speed / inverse_effective_mass).min((max_force * DT).into());
+            rigid.apply_impulse_at_point(direction * impulse, point, true);
         }
     }
 
+    /// Whether the body has any rapier joint, including one from [`Self::disable_collision`].
     pub(crate) fn is_attached(&self, body: Body) -> bool {
         self.rapier.impulse_joints.attached_joints(handle(body)).next().is_some()
     }
 
-    /// Has two bodies pass through each other.
+    /// Lets two bodies pass through each other, by linking them with a joint that constrains
+    /// nothing.
     pub(crate) fn disable_collision(&mut self, body: Body, other: RigidBodyHandle) {
-        let nothing = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
-        self.rapier.insert_impulse_joint(other, handle(body), nothing);
+        let free_joint = GenericJointBuilder::new(JointAxesMask::empty()).contacts_enabled(false);
+        self.rapier.insert_impulse_joint(other, handle(body), free_joint);
     }
 
-    /// Undoes [`Self::excuse`].
+    /// Removes all of the body's joints, which undoes [`Self::disable_collision`].
     pub(crate) fn detach(&mut self, body: Body) {
-        let joints = self.rapier.impulse_joints.attached_joints(handle(body)).map(|it| it.2);
-        Vec::from_iter(joints).into_iter().for_each(|it| _ = self.rapier.remove_impulse_joint(it));
+        let attached = self.rapier.impulse_joints.attached_joints(handle(body));
+        let joints = Vec::from_iter(attached.map(|(_, _, joint, _)| joint));
+        for joint in joints {
+            self.rapier.remove_impulse_joint(joint);
+        }
     }
 }

@@ -1,28 +1,29 @@
-//! Where every body is: in rapier, among the scenery, or in the crowd index.
+//! [`Space`], which tracks every body in rapier, the list of fixed solids or the crowd index.
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
-use super::body::WATER_REACH;
+use super::body::WATER_EXTRA_HEIGHT;
 use super::crowd_index::CrowdIndex;
 use super::{Body, Mask, Mesh, Motion, Parts, Physics, Shape, Solid};
 use crate::math::lift;
 use crate::{Id, Pose};
 
-/// Rapier's broad phase is up to a tick behind whatever moves.
-pub const STALE: f32 = 0.1;
+/// Metres by which a query is widened, because the broad phase lags moving bodies by up to a tick.
+pub const BROAD_PHASE_MARGIN: f32 = 0.1;
 
-/// All that takes up room. Only `physics` is state. The rest follows from the entities, and is made again after a restore.
+/// The collision world. Only `physics` is saved state. The other fields are derived from the
+/// entities, and are rebuilt after a restore.
 pub struct Space {
-    /// The dynamic bodies.
+    /// Rapier's world, which simulates the dynamic bodies.
     pub physics: Physics,
     pub(crate) crowd: CrowdIndex,
-    /// By id: one for each part of a body that never moves.
+    /// The solids of each fixed body, one for each of its parts, indexed by entity id.
     pub(super) fixed: Vec<Box<[Solid]>>,
-    /// The bodies that are made of triangles.
+    /// The triangle mesh of each body that has one.
     pub(crate) meshes: BTreeMap<Id, Mesh>,
-    /// Counts the changes to `fixed`, so that caches of it know when to rebuild.
+    /// Incremented whenever `fixed` changes, so that caches know when to rebuild.
     pub(super) fixed_revision: u64,
 }
 
@@ -37,32 +38,38 @@ impl Space {
         }
     }
 
-    /// Whether any body is made of triangles.
+    /// Whether any body is a triangle mesh.
     pub fn has_meshes(&self) -> bool {
         !self.meshes.is_empty()
     }
 
+    /// The solids of an entity's fixed body. Empty if the entity has no fixed body.
     pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
-        self.fixed.get(id.0 as usize).map_or(&[], |it| it)
+        self.fixed.get(id.0 as usize).map_or(&[], |solids| solids)
     }
 
     pub(crate) fn set_fixed(&mut self, id: Id, solids: Box<[Solid]>) {
-        self.fixed.resize(self.fixed.len().max(id.0 as usize + 1), Box::default());
-        self.fixed[id.0 as usize] = solids;
+        let index = id.0 as usize;
+        self.fixed.resize(self.fixed.len().max(index + 1), Box::default());
+        self.fixed[index] = solids;
         self.fixed_revision += 1;
     }
 
-    pub(crate) fn note(&mut self, id: Id, body: Body, pose: Pose, parts: Option<&Parts>) {
+    /// Records the pose of a fixed body or a crowd member. Rapier tracks all other bodies itself.
+    pub(crate) fn index_body(&mut self, id: Id, body: Body, pose: Pose, parts: Option<&Parts>) {
         if body.motion == Motion::Fixed {
-            let solids = parts.map(|it| it.solids(id, body, pose).collect());
-            self.set_fixed(id, solids.unwrap_or_else(|| [Solid::new(id, body, pose)].into()));
+            let solids = match parts {
+                Some(parts) => parts.solids(id, body, pose).collect(),
+                None => [Solid::new(id, body, pose)].into(),
+            };
+            self.set_fixed(id, solids);
         } else if body.rigid.is_none() {
             self.crowd.add(id, &body, pose.spot());
         }
     }
 
-    /// Calls `visit` with at least the fixed solids of `mask` within `reach` of `spot` between two
-    /// heights, in any order.
+    /// Calls `visit` with every fixed solid in `mask` that is within `reach` of `spot` and between
+    /// the two heights, in any order. It may also visit solids that are farther away.
     pub(crate) fn visit_scenery(
         &self,
         spot: Vec2,
@@ -72,17 +79,19 @@ impl Space {
         mut visit: impl FnMut(&Solid),
     ) {
         for solid in self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed(id)) {
-            match solid.body.shape {
-                Shape::Mesh => {
-                    let pose = self.physics.pose(solid.body);
-                    self.triangles(solid, pose, spot, reach, heights).for_each(|it| visit(&it));
+            if solid.body.shape == Shape::Mesh {
+                let pose = self.physics.pose(solid.body);
+                for triangle in self.triangles(solid, pose, spot, reach, heights) {
+                    visit(&triangle);
                 }
-                _ => visit(solid),
+            } else {
+                visit(solid);
             }
         }
     }
 
-    /// Those of the triangles of `whole`, a mesh at `pose`, that come within `reach` of `spot`.
+    /// One solid for each triangle that is within `reach` of `spot` and near the range of heights.
+    /// `whole` is the solid of a mesh body, and `pose` is that body's pose.
     pub fn triangles(
         &self,
         whole: &Solid,
@@ -91,14 +100,17 @@ impl Space {
         reach: f32,
         [low, high]: [f32; 2],
     ) -> impl Iterator<Item = Solid> {
-        let (bounds, id, body): ([Vec3; 2], _, _) =
-            ([lift(spot - reach, low), lift(spot + reach, high)], whole.id, whole.body);
-        let found = self.meshes.get(&id).into_iter().flat_map(move |it| it.within(pose, bounds));
-        found
-            .map(move |(corners, _)| Solid::of_triangle(id, body, corners))
-            .filter(move |it| it.distance_to(spot) <= reach)
+        let Solid { id, body, .. } = *whole;
+        let bounds = [lift(spot - reach, low), lift(spot + reach, high)];
+        let mesh = self.meshes.get(&id);
+        mesh.into_iter()
+            .flat_map(move |mesh| mesh.within(pose, bounds))
+            .map(move |(corners, _)| Solid::from_triangle(id, body, corners))
+            .filter(move |solid| solid.distance_to(spot) <= reach)
     }
 
+    /// The entities in `mask` that rapier's broad phase finds near `spot`. This leaves out crowd
+    /// members, and may include bodies that are out of reach.
     pub(crate) fn ids_near(
         &self,
         spot: Vec2,
@@ -106,7 +118,8 @@ impl Space {
         heights: [f32; 2],
         mask: Mask,
     ) -> impl Iterator<Item = Id> {
-        let low = lift(spot - reach - STALE, heights[0] - WATER_REACH);
-        self.physics.within(low, lift(spot + reach + STALE, heights[1]), mask)
+        let low = lift(spot - reach - BROAD_PHASE_MARGIN, heights[0] - WATER_EXTRA_HEIGHT);
+        let high = lift(spot + reach + BROAD_PHASE_MARGIN, heights[1]);
+        self.physics.ids_in_box(low, high, mask)
     }
 }

@@ -1,9 +1,12 @@
-//! What takes up room, and how things move among it.
+//! Collision shapes, spatial queries, and the movement of characters and crowds.
 //!
-//! Rapier owns the dynamic bodies, the broad phase and casts in three dimensions. Whatever walks is
-//! an upright circle among [`Outline`]s, where exact geometry can promise that nothing tunnels.
-//! Crowd members come in thousands, so they are kept in a grid, and rapier learns of one only while
-//! it is near something that it could push.
+//! Rapier owns the dynamic bodies, the broad phase and 3D casts. Walking characters do not use
+//! rapier's solver: each is an upright circle that moves among 2D [`Outline`]s, where exact
+//! geometry guarantees that nothing tunnels. Crowd members come in thousands, so they are kept in a
+//! grid, and each gets a rapier body only while it is near a dynamic body that it could push.
+//!
+//! Throughout this module, a *spot* is a position seen from above, as `(x, z)`. *Heights* are a
+//! range of world Y, as `[low, high]`. *Scenery* is the bodies that never move.
 
 mod body;
 mod category;
@@ -32,14 +35,14 @@ pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
 pub use contacts::{Contacts, KILOGRAMS, SOLE, Touch};
 pub use geometry::{Geometry, MAX_TRIANGLES};
-pub(crate) use index::STALE;
+pub(crate) use index::BROAD_PHASE_MARGIN;
 pub use index::Space;
 pub use mesh::Mesh;
 pub(crate) use mounting::Mounting;
 pub use nearby::Nearby;
 pub use outline::{Gap, Outline};
 pub use parts::{Part, Parts};
-pub(crate) use rapier::Cast;
+pub(crate) use rapier::{Cast, ColliderSource};
 pub use rapier::{Hit, Physics};
 pub use scenery_index::{FloorCache, SceneryIndex};
 pub use sight::Reach;

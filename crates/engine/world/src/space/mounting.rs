@@ -1,7 +1,8 @@
-//! Fixes a body to the world by a hinge or a slider.
+//! Attaches a body to the world with a hinge or a slider.
 //!
-//! A door fits its frame so closely that contacts would jam it. So it has none with the scenery that it
-//! starts beside, and the joint's limits are drawn in to where that scenery is really in the way.
+//! A door fits its frame so closely that contacts would jam it. So a jointed body does not collide
+//! with its *frame*, which is the scenery that it starts beside. Instead, the joint's limits are
+//! narrowed to where the frame really is in the way.
 
 use std::f32::consts::TAU;
 
@@ -13,149 +14,213 @@ use rapier3d_f64::prelude::{
     Collider, GenericJointBuilder, JointAxesMask, JointAxis, Ray, RigidBodyBuilder,
 };
 
-use super::collider::{filter, handle, id_of, isometry, middle};
+use super::collider::{centre_pose, handle, id_of, isometry, query_filter};
 use super::{Body, Mask, Physics};
 use crate::Pose;
 
-/// Metres. Scenery this near to a jointed body at its start is its frame, and it may graze that by as much.
+/// Scenery within this many metres of a jointed body at its start is its frame. The body may also
+/// graze its frame by this much.
 const FRAME_GAP: f32 = 0.02;
-/// Radians of a turn that count as straight.
-const ARC: f32 = 0.05;
-/// Metres that a slider with no limits is followed for, and radians that a hinge can have between its own.
-const LONGEST_SLIDE: f32 = 1000.0;
-const WIDEST_TURN: f32 = 6.1;
+/// A hinge's arc is traced as straight rays that each span this many radians.
+const ARC_STEP: f32 = 0.05;
+/// How far the path of a slider with no limits is traced, in metres.
+const MAX_SLIDE: f32 = 1000.0;
+/// The widest range between a hinge's limits, in radians.
+const MAX_TURN: f32 = 6.1;
+/// Sample points that are nearer to a hinge than this fraction of the farthest one are not traced.
+const MIN_RELATIVE_ARM: f32 = 0.4;
 
-/// How a body is fixed to the world.
+/// Describes the joint between a body and the world. A *position* is the joint's coordinate, in
+/// radians for a hinge and in metres for a slider.
 pub(crate) struct Mounting {
-    /// Where the body is at position 0.
+    /// The body's pose at position 0.
     pub start: Pose,
-    /// A point of the axis, and its direction, in the body's own frame.
-    pub line: [Vec3; 2],
-    pub turns: bool,
-    /// In radians or metres.
+    /// A point on the axis, in the body's own frame.
+    pub anchor: Vec3,
+    /// The unit direction of the axis, in the body's own frame.
+    pub axis: Vec3,
+    pub is_hinge: bool,
+    /// The minimum and maximum position.
     pub limits: Option<[f32; 2]>,
+    /// The body's linear and angular damping, in 1/s.
     pub damping: f32,
 }
 
 impl Mounting {
-    /// From a point of the body to the axis of its hinge.
+    /// The perpendicular from the hinge's axis to a point of the body.
     fn arm(&self, point: Vec3) -> Vec3 {
-        (point - self.line[0]).reject_from_normalized(self.line[1])
+        (point - self.anchor).reject_from_normalized(self.axis)
     }
 
-    /// Where a point of the body is at a position, in the body's frame at its start.
-    fn moved(&self, point: Vec3, position: f32) -> Vec3 {
-        let [anchor, axis] = self.line;
-        match self.turns {
-            true => anchor + Quat::from_axis_angle(axis, position) * (point - anchor),
-            false => point + axis * position,
-        }
+    /// Where a point of the body is in world space when the joint is at `position`.
+    fn point_at(&self, point: Vec3, position: f32) -> Vec3 {
+        let moved = if self.is_hinge {
+            self.anchor + Quat::from_axis_angle(self.axis, position) * (point - self.anchor)
+        } else {
+            point + self.axis * position
+        };
+        self.start.transform(moved)
     }
 
-    /// How far a point, which lies `inset` under the body's surface, can go toward `end`.
-    fn room(&self, frame: &[&Collider], point: Vec3, inset: Vec3, end: f32) -> f32 {
-        let (lever, stride) =
-            if self.turns { (self.arm(point).length(), ARC) } else { (1.0, LONGEST_SLIDE) };
-        let way =
-            if self.turns { self.line[1].cross(self.arm(point)) / lever } else { self.line[1] };
-        let lead = way.abs().dot(inset) / lever;
-        for from in (0..).map(|it| it as f32 * stride).take_while(|&it| it < end.abs() + lead) {
-            let [a, b] = [from, from + stride]
-                .map(|it| self.start.transform(self.moved(point, it.copysign(end))).as_dvec3());
-            let hits = frame.iter().filter_map(|it| {
-                it.shape().cast_ray(it.position(), &Ray::new(a, b - a), 1.0, true)
-            });
-            if let Some(share) = hits.min_by(f64::total_cmp) {
-                return (from + stride * share as f32 - lead).clamp(0.0, end.abs());
+    /// How far the joint can move from 0 toward the position `end` before the body's surface at
+    /// `point` hits the frame. The point lies `inset` under that surface. The result is never
+    /// negative.
+    fn free_travel(&self, frame: &[&Collider], point: Vec3, inset: Vec3, end: f32) -> f32 {
+        // The surface is ahead of the point by `lead`, in units of position.
+        let (step, lead) = if self.is_hinge {
+            let arm = self.arm(point);
+            let direction = self.axis.cross(arm) / arm.length();
+            (ARC_STEP, direction.abs().dot(inset) / arm.length())
+        } else {
+            (MAX_SLIDE, self.axis.abs().dot(inset))
+        };
+
+        let world_point = |travel: f32| self.point_at(point, travel.copysign(end)).as_dvec3();
+        let travels = (0..).map(|index| index as f32 * step);
+        for travel in travels.take_while(|&travel| travel < end.abs() + lead) {
+            let from = world_point(travel);
+            let ray = Ray::new(from, world_point(travel + step) - from);
+            let hits = frame
+                .iter()
+                .filter_map(|piece| piece.shape().cast_ray(piece.position(), &ray, 1.0, true));
+            if let Some(fraction) = hits.min_by(f64::total_cmp) {
+                return (travel + step * fraction as f32 - lead).clamp(0.0, end.abs());
             }
         }
         end.abs()
     }
+
+    /// Builds the rapier joint, with `limits` in place of the requested ones.
+    fn joint(&self, limits: Option<[f32; 2]>) -> GenericJointBuilder {
+        let (locked_axes, free_axis) = if self.is_hinge {
+            (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX)
+        } else {
+            (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX)
+        };
+        // Rapier's angles wrap at half a turn, so they are measured from the middle of the range.
+        let zero = match limits {
+            Some([min, max]) if self.is_hinge => min.midpoint(max),
+            _ => 0.0,
+        };
+
+        let x_to_axis = DQuat::from_rotation_arc(DVec3::X, self.axis.as_dvec3().normalize());
+        let on_body = Isometry::from_parts(self.anchor.into(), x_to_axis);
+        let on_world =
+            on_body * Isometry::from_parts(DVec3::ZERO, DQuat::from_rotation_x(zero.into()));
+        let joint =
+            GenericJointBuilder::new(locked_axes).local_frame1(on_world).local_frame2(on_body);
+
+        match limits {
+            Some(limits) => joint.limits(free_axis, limits.map(|limit| f64::from(limit - zero))),
+            None => joint,
+        }
+    }
 }
 
 impl Physics {
+    /// Joins `body` to the world, and turns off its collisions with its frame.
     pub(crate) fn mount(&mut self, body: Body, mounting: &Mounting) {
-        let &Mounting { start, line: [point, axis], turns, damping, .. } = mounting;
-        let frame = self.frame_of(body, start);
-        let limits = self.limits_within(&frame, body, mounting);
-        let frame = Vec::from_iter(frame.iter().filter_map(|it| it.parent()));
-        let own = Isometry::from_parts(
-            point.into(),
-            DQuat::from_rotation_arc(DVec3::X, axis.as_dvec3().normalize()),
-        );
-        let (locked, free) = match turns {
-            true => (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX),
-            false => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX),
-        };
-        // Angles wrap at half a turn, so rapier's are counted from the middle of the range.
-        let zero = limits.filter(|_| turns).map_or(0.0, |[min, max]| min.midpoint(max));
-        let outer = own * Isometry::from_parts(DVec3::ZERO, DQuat::from_rotation_x(zero.into()));
-        let joint = GenericJointBuilder::new(locked).local_frame1(outer).local_frame2(own);
-        let joint = limits
-            .into_iter()
-            .fold(joint, |joint, it| joint.limits(free, it.map(|it| f64::from(it - zero))));
-        let anchor = self.rapier.insert_body(RigidBodyBuilder::fixed().pose(isometry(start)));
-        self.rapier.insert_impulse_joint(anchor, handle(body), joint);
+        let frame = self.find_frame(body, mounting.start);
+        let limits = self.limits_within_frame(&frame, body, mounting);
+        let frame_bodies = Vec::from_iter(frame.iter().filter_map(|piece| piece.parent()));
+
+        let anchor = RigidBodyBuilder::fixed().pose(isometry(mounting.start));
+        let anchor = self.rapier.insert_body(anchor);
+        self.rapier.insert_impulse_joint(anchor, handle(body), mounting.joint(limits));
 
         let rigid = self.rigid(body);
-        rigid.set_linear_damping(damping.into());
-        rigid.set_angular_damping(damping.into());
+        rigid.set_linear_damping(mounting.damping.into());
+        rigid.set_angular_damping(mounting.damping.into());
 
-        frame.into_iter().for_each(|other| self.disable_collision(body, other));
+        for frame_body in frame_bodies {
+            self.disable_collision(body, frame_body);
+        }
     }
 
-    fn frame_of(&self, body: Body, start: Pose) -> Vec<&Collider> {
-        let (shape, pose) = (self.collider(body).shape(), middle(body, start));
+    /// The fixed colliders within [`FRAME_GAP`] of the body at `start`, in id order.
+    fn find_frame(&self, body: Body, start: Pose) -> Vec<&Collider> {
+        let shape = self.collider(body).shape();
+        let pose = centre_pose(body, start);
+        let is_fixed = |other: &Collider| {
+            other.parent().is_some_and(|parent| self.rapier.bodies[parent].is_fixed())
+        };
+        let is_close = |other: &Collider| {
+            let gap = distance(&pose, shape, other.position(), other.shape());
+            gap.is_ok_and(|gap| gap.distance < FRAME_GAP.into())
+        };
+
         let bounds = BoundingVolume::loosened(&shape.compute_aabb(&pose), FRAME_GAP.into());
-        let near =
-            self.rapier.intersect_aabb_conservative(bounds, filter(Mask::ALL)).map(|it| it.1);
-        let mut frame = Vec::from_iter(near.filter(|it| {
-            it.parent().is_some_and(|it| self.rapier.bodies[it].is_fixed())
-                && distance(&pose, shape, it.position(), it.shape())
-                    .is_ok_and(|gap| gap.distance < FRAME_GAP.into())
-        }));
-        frame.sort_unstable_by_key(|it| id_of(it));
+        let candidates = self.rapier.intersect_aabb_conservative(bounds, query_filter(Mask::ALL));
+        let mut frame: Vec<_> = candidates
+            .map(|(_, collider)| collider)
+            .filter(|collider| is_fixed(collider) && is_close(collider))
+            .collect();
+        frame.sort_unstable_by_key(|collider| id_of(collider));
         frame
     }
 
-    /// Follows points all over the body, but not near its hinge, until one meets the frame.
-    fn limits_within(
+    /// Narrows the mounting's limits to where the body would hit its frame. It traces the paths of
+    /// sample points from all over the body, apart from those near a hinge's axis.
+    fn limits_within_frame(
         &self,
         frame: &[&Collider],
         body: Body,
         mounting: &Mounting,
     ) -> Option<[f32; 2]> {
-        let (half, inset) = (body.size / 2.0, (body.size / 2.0).min(Vec3::splat(FRAME_GAP)));
-        let lattice = (0..125)
-            .map(|it| Vec3::from([it % 5, it / 5 % 5, it / 25].map(|it| it as f32 / 2.0 - 1.0)));
-        let mut points = Vec::from_iter(lattice.map(|it| Vec3::Y * half.y + it * (half - inset)));
-        let longest_arm =
-            points.iter().map(|&it| mounting.arm(it).length()).fold(FRAME_GAP, f32::max);
-        points.retain(|&it| self.nearest_point(body, Pose::IDENTITY, it).distance(it) < 1e-4);
-        // A drawer may be sunk in a solid chest.
-        let is_around_it = |it: &Collider| {
-            points.iter().any(|&point| {
-                it.shape().contains_point(it.position(), mounting.start.transform(point).into())
-            })
-        };
-        let frame = Vec::from_iter(
-            frame
-                .iter()
-                .copied()
-                .filter(|it| it.shape().as_trimesh().is_some() || !is_around_it(it)),
-        );
-        points.retain(|&it| !mounting.turns || mounting.arm(it).length() > longest_arm * 0.4);
+        let inset = (body.size / 2.0).min(Vec3::splat(FRAME_GAP));
+        let mut points = sample_lattice(body.size, inset);
+        let arm_length = |point: Vec3| mounting.arm(point).length();
+        let longest_arm = points.iter().copied().map(arm_length).fold(FRAME_GAP, f32::max);
+        let is_in_body =
+            |point| self.nearest_point(body, Pose::IDENTITY, point).distance(point) < 1e-4;
+        points.retain(|&point| is_in_body(point));
 
-        let farthest = if mounting.turns { TAU } else { LONGEST_SLIDE };
-        let wanted = mounting.limits.unwrap_or([-farthest, farthest]);
-        let [min, max] = wanted.map(|end| {
-            let rooms = points
-                .iter()
-                .filter(|_| !frame.is_empty())
-                .map(|&it| mounting.room(&frame, it, inset, end));
-            rooms.fold(end.abs(), f32::min).copysign(end)
+        // A drawer may be sunk in a solid chest, so a solid that encloses the body does not limit
+        // it.
+        let encloses_a_point = |piece: &Collider| {
+            let mut world_points = points.iter().map(|&point| mounting.start.transform(point));
+            world_points.any(|point| piece.shape().contains_point(piece.position(), point.into()))
+        };
+        let can_limit =
+            |piece: &&Collider| piece.shape().as_trimesh().is_some() || !encloses_a_point(piece);
+        let frame = Vec::from_iter(frame.iter().copied().filter(can_limit));
+
+        if mounting.is_hinge {
+            points.retain(|&point| arm_length(point) > longest_arm * MIN_RELATIVE_ARM);
+        }
+
+        let unlimited = if mounting.is_hinge { TAU } else { MAX_SLIDE };
+        let requested = mounting.limits.unwrap_or([-unlimited, unlimited]);
+        let [min, max] = requested.map(|end| {
+            if frame.is_empty() {
+                return end;
+            }
+            let travels =
+                points.iter().map(|&point| mounting.free_travel(&frame, point, inset, end));
+            travels.fold(end.abs(), f32::min).copysign(end)
         });
-        let share = if mounting.turns { (WIDEST_TURN / (max - min)).min(1.0) } else { 1.0 };
-        if [min, max] == wanted { mounting.limits } else { Some([min * share, max * share]) }
+        if [min, max] == requested {
+            return mounting.limits;
+        }
+
+        let scale = if mounting.is_hinge { (MAX_TURN / (max - min)).min(1.0) } else { 1.0 };
+        Some([min * scale, max * scale])
     }
+}
+
+/// A 5×5×5 lattice of points that fills a body's bounding box, less `inset` on each side. The
+/// points are in the body's own frame.
+fn sample_lattice(size: Vec3, inset: Vec3) -> Vec<Vec3> {
+    const STEPS: [f32; 5] = [-1.0, -0.5, 0.0, 0.5, 1.0];
+    let half = size / 2.0;
+
+    let mut points = Vec::with_capacity(STEPS.len().pow(3));
+    for z in STEPS {
+        for y in STEPS {
+            for x in STEPS {
+                points.push(Vec3::Y * half.y + Vec3::new(x, y, z) * (half - inset));
+            }
+        }
+    }
+    points
 }

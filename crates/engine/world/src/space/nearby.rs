@@ -1,69 +1,83 @@
-//! Finds which of a list's things are near a place, in time that does not grow with the list.
+//! A spatial index over a list of circles. A query's cost does not grow with the length of the
+//! list.
 
 use glam::Vec2;
 
 use super::grid::Grid;
 use crate::Scratch;
 
-/// So few are quicker to look through than to sort into cells.
-const FEW: usize = 16;
-const LEAST_REACH: f32 = 0.5;
+/// Up to this many circles, a linear scan is faster than the grid.
+const MAX_LINEAR_SCAN: usize = 16;
+/// Circles up to this radius, in metres, always count as small enough for the grid.
+const MIN_GRID_RADIUS: f32 = 0.5;
+/// Metres added to a query's reach, to cover rounding in the caller's own, exact test.
+const ROUNDING_MARGIN: f32 = 1e-3;
 
-/// A circle for each thing of a list, as seen from above. Keep it from tick to tick for its memory.
+/// Finds the items of a list that are near a spot, given a bounding circle for each as seen from
+/// above. Keep it between ticks to reuse its memory.
 #[derive(Default)]
 pub struct Nearby {
+    /// The centre and radius of each item.
     circles: Vec<(Vec2, f32)>,
     grid: Grid,
-    /// Places in the list: of those in the grid, which reach no farther than `widest`, and of the rest.
-    in_the_grid: Vec<usize>,
-    widest: f32,
-    others: Vec<usize>,
+    /// The list index of each point in the grid.
+    gridded: Vec<usize>,
+    /// No circle in the grid has a larger radius than this, in metres.
+    max_grid_radius: f32,
+    /// The list indices of the circles that are not in the grid. Every query tests these.
+    ungridded: Vec<usize>,
 }
 
 impl Nearby {
-    /// Takes the centre and the radius of each.
+    /// Replaces the contents with the given centres and radii.
     pub fn refill(&mut self, circles: impl IntoIterator<Item = (Vec2, f32)>) {
         self.circles.clear();
         self.circles.extend(circles);
-        let (count, radii) = (self.circles.len(), self.circles.iter().map(|it| it.1));
-        self.widest = (2.0 * radii.sum::<f32>() / count as f32).max(LEAST_REACH);
-        self.grid.reset(count, 2.0 * self.widest);
-        self.in_the_grid.clear();
-        self.others.clear();
-        for (place, &(centre, radius)) in self.circles.iter().enumerate() {
-            if count > FEW && radius <= self.widest {
+
+        let count = self.circles.len();
+        let total_radius: f32 = self.circles.iter().map(|&(_, radius)| radius).sum();
+        self.max_grid_radius = (2.0 * total_radius / count as f32).max(MIN_GRID_RADIUS);
+        self.grid.reset(count, 2.0 * self.max_grid_radius);
+
+        self.gridded.clear();
+        self.ungridded.clear();
+        for (index, &(centre, radius)) in self.circles.iter().enumerate() {
+            if count > MAX_LINEAR_SCAN && radius <= self.max_grid_radius {
                 self.grid.push(centre);
-                self.in_the_grid.push(place);
+                self.gridded.push(index);
             } else {
-                self.others.push(place);
+                self.ungridded.push(index);
             }
         }
     }
 
-    /// Visits the place of each whose circle is within `reach` of `spot`. The order follows from the
-    /// list, but is not the list's.
+    /// Calls `visit` with the index of each circle that is within `reach` of `spot`. The order is
+    /// deterministic, but it is not the list's order.
     #[inline(always)]
     pub fn visit(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(usize)) {
-        let mut look = |place: usize| {
-            // A millimetre more, for the rounding of whoever measures the things themselves.
-            let (centre, together) = (self.circles[place].0, self.circles[place].1 + reach + 1e-3);
-            if centre.distance_squared(spot) <= together * together {
-                visit(place);
+        let mut visit_if_near = |index: usize| {
+            let (centre, radius) = self.circles[index];
+            let max_distance = radius + reach + ROUNDING_MARGIN;
+            if centre.distance_squared(spot) <= max_distance * max_distance {
+                visit(index);
             }
         };
-        self.others.iter().for_each(|&place| look(place));
-        if !self.in_the_grid.is_empty() {
-            let reach = reach + self.widest + 2e-3;
-            self.grid.visit(spot - reach, spot + reach, |it| look(self.in_the_grid[it]));
+
+        for &index in &self.ungridded {
+            visit_if_near(index);
+        }
+        if !self.gridded.is_empty() {
+            let reach = reach + self.max_grid_radius + 2.0 * ROUNDING_MARGIN;
+            self.grid.visit(spot - reach, spot + reach, |point| visit_if_near(self.gridded[point]));
         }
     }
 
-    /// The same places, in the list's order.
+    /// Returns the indices that [`Self::visit`] finds, in ascending order.
     pub fn find(&self, spot: Vec2, reach: f32) -> Scratch<usize> {
-        let mut places = Scratch::default();
-        self.visit(spot, reach, |place| places.push(place));
-        places.sort_unstable();
-        places
+        let mut indices = Scratch::default();
+        self.visit(spot, reach, |index| indices.push(index));
+        indices.sort_unstable();
+        indices
     }
 }
 
@@ -73,19 +87,25 @@ mod tests {
     use crate::Random;
 
     #[test]
-    fn just_those_within_reach_are_found_whatever_their_sizes() {
-        let (mut random, mut nearby) = (Random::new(1), Nearby::default());
-        for case in 0..200 {
-            let mut circle = |most| {
-                (Vec2::new(random.within(30.0), random.within(30.0)), random.range(0.0..most))
+    fn finds_exactly_the_circles_within_reach_whatever_their_sizes() {
+        let mut random = Random::new(1);
+        let mut nearby = Nearby::default();
+        for count in 0..200 {
+            let mut random_circle = |max_radius| {
+                let centre = Vec2::new(random.within(30.0), random.within(30.0));
+                (centre, random.range(0.0..max_radius))
             };
-            let circles =
-                Vec::from_iter((0..case).map(|it| circle(if it % 9 == 0 { 20.0 } else { 1.0 })));
-            let (spot, reach) = circle(8.0);
+            let max_radii = (0..count).map(|index| if index % 9 == 0 { 20.0 } else { 1.0 });
+            let circles = Vec::from_iter(max_radii.map(&mut random_circle));
+            let (spot, reach) = random_circle(8.0);
+
             nearby.refill(circles.iter().copied());
-            let near = (0..case)
-                .filter(|&it| circles[it].0.distance(spot) <= circles[it].1 + reach + 1e-3);
-            assert_eq!(*nearby.find(spot, reach), Vec::from_iter(near), "case {case}");
+
+            let expected = (0..count).filter(|&index| {
+                let (centre, radius) = circles[index];
+                centre.distance(spot) <= radius + reach + ROUNDING_MARGIN
+            });
+            assert_eq!(*nearby.find(spot, reach), Vec::from_iter(expected), "{count} circles");
         }
     }
 }

@@ -1,39 +1,44 @@
-//! A body as seen from above.
+//! The 2D shape of a body, seen from above.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// A rectangle with rounded corners. With no `half` it is a circle; with no `radius`, a box.
+/// The signs of the coordinates of a rectangle's four corners, in order around it.
+const CORNER_SIGNS: [Vec2; 4] =
+    [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+
+/// A rectangle with rounded corners. It is a circle if `half` is zero, and a sharp rectangle if
+/// `radius` is zero.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    /// Its middle.
+    /// The centre, as world X and Z.
     pub centre: Vec2,
-    /// The unit direction of the rectangle's own X axis.
+    /// The unit direction of the rectangle's local X axis.
     pub axis: Vec2,
-    /// Half the size of the rectangle inside the rounding.
+    /// The half extents of the inner rectangle, in metres.
     pub half: Vec2,
-    /// Of its corners.
+    /// How far the outline extends beyond the inner rectangle, in metres.
     pub radius: f32,
 }
 
-/// How a point or another outline lies to an outline.
+/// The separation between an outline and a point or another outline.
 #[derive(Debug, Clone, Copy)]
 pub struct Gap {
-    /// Negative when they overlap.
+    /// The signed distance, in metres. It is negative when the two overlap.
     pub distance: f32,
-    /// The shortest way out of the outline.
+    /// The unit direction of the shortest way out of the outline.
     pub normal: Vec2,
-    /// The nearest point of the outline's edge.
+    /// The nearest point on the outline's edge.
     pub point: Vec2,
 }
 
 impl Outline {
-    /// A circle.
+    /// Creates a circular outline.
     pub fn circle(centre: Vec2, radius: f32) -> Self {
         Self { centre, axis: Vec2::X, half: Vec2::ZERO, radius }
     }
 
-    /// The radius of a circle that holds all of it.
+    /// The radius of the bounding circle.
     pub fn reach(&self) -> f32 {
         self.half.length() + self.radius
     }
@@ -43,37 +48,41 @@ impl Outline {
         Vec2::new(offset.dot(self.axis), offset.dot(self.axis.perp()))
     }
 
-    /// The corners of the sharp rectangle that lies `margin` outside it.
+    /// The corners of the outline's oriented bounding rectangle, grown by `margin` on each side.
     pub fn corners(&self, margin: f32) -> [Vec2; 4] {
-        signs()
-            .map(|sign| self.centre + self.axis.rotate(sign * (self.half + self.radius + margin)))
+        let half = self.half + self.radius + margin;
+        CORNER_SIGNS.map(|sign| self.centre + self.axis.rotate(sign * half))
     }
 
-    /// Negative inside it.
+    /// The signed distance to `point`, which is negative inside the outline.
     pub fn distance_to(&self, point: Vec2) -> f32 {
-        let beyond = self.to_local(point).abs() - self.half;
-        match beyond.max_element() {
-            inside @ ..=0.0 => inside - self.radius,
-            _ => beyond.max(Vec2::ZERO).length() - self.radius,
+        let beyond_sides = self.to_local(point).abs() - self.half;
+        let beyond_nearest_side = beyond_sides.max_element();
+        if beyond_nearest_side <= 0.0 {
+            beyond_nearest_side - self.radius
+        } else {
+            beyond_sides.max(Vec2::ZERO).length() - self.radius
         }
     }
 
-    /// How `point` lies to it.
+    /// The gap from this outline to `point`.
     pub fn gap_to_point(&self, point: Vec2) -> Gap {
+        // By symmetry, work in the positive quadrant of the inner rectangle's frame.
         let local = self.to_local(point);
-        let beyond = local.abs() - self.half;
-        let outside = beyond.max(Vec2::ZERO);
-        let (distance, normal) = match outside.try_normalize() {
+        let beyond_sides = local.abs() - self.half;
+        let outside = beyond_sides.max(Vec2::ZERO);
+        let (distance_to_inner, quadrant_normal) = match outside.try_normalize() {
             Some(normal) => (outside.length(), normal),
-            None if beyond.x >= beyond.y => (beyond.x, Vec2::X),
-            None => (beyond.y, Vec2::Y),
+            None if beyond_sides.x >= beyond_sides.y => (beyond_sides.x, Vec2::X),
+            None => (beyond_sides.y, Vec2::Y),
         };
-        let (distance, normal) =
-            (distance - self.radius, self.axis.rotate(normal * local.signum()));
+
+        let distance = distance_to_inner - self.radius;
+        let normal = self.axis.rotate(quadrant_normal * local.signum());
         Gap { distance, normal, point: point - normal * distance }
     }
 
-    /// How `other` lies to it.
+    /// The gap from this outline to `other`.
     pub fn gap_to(&self, other: &Self) -> Gap {
         if other.half == Vec2::ZERO {
             let gap = self.gap_to_point(other.centre);
@@ -86,64 +95,75 @@ impl Outline {
         }
     }
 
-    /// The nearest point that is `margin` inside it.
+    /// Clamps `point` to lie at least `margin` inside the outline.
     pub fn confine(&self, point: Vec2, margin: f32) -> Vec2 {
-        let inner = Self {
+        let shrunk = Self {
             half: (self.half - (margin - self.radius).max(0.0)).max(Vec2::ZERO),
             radius: (self.radius - margin).max(0.0),
             ..*self
         };
-        let gap = inner.gap_to_point(point);
+        let gap = shrunk.gap_to_point(point);
         if gap.distance > 0.0 { gap.point } else { point }
     }
 
-    /// Whether the segment comes nearer than `clearance`.
+    /// Whether the segment from `from` to `to` comes closer to the outline than `clearance`.
     pub(crate) fn blocks(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
-        let (from, to) = (self.to_local(from), self.to_local(to));
+        let from = self.to_local(from);
+        let to = self.to_local(to);
         let clearance = clearance + self.radius;
-        if !crosses_box(from, to, self.half + clearance) {
+        if !segment_crosses_box(from, to, self.half + clearance) {
             return false;
         }
+
         let end_is_near = |end: Vec2| (end.abs() - self.half).max(Vec2::ZERO).length() < clearance;
         let corner_is_near = |sign: Vec2| {
             let corner = sign * self.half;
             nearest_on_segment(corner, from, to).distance(corner) < clearance
         };
-        crosses_box(from, to, self.half)
+        segment_crosses_box(from, to, self.half)
             || end_is_near(from)
             || end_is_near(to)
-            || signs().into_iter().any(corner_is_near)
+            || CORNER_SIGNS.into_iter().any(corner_is_near)
     }
 
-    /// The widest of the four separating axes.
+    /// The separating axis test: the widest gap along any of the two rectangles' four axes.
     fn gap_between_boxes(&self, other: &Self) -> Gap {
         let offset = other.centre - self.centre;
-        let extent = |of: &Self, along: Vec2| {
-            of.half.dot(Vec2::new(of.axis.dot(along), of.axis.perp().dot(along)).abs()) + of.radius
-        };
-        let along = |axis: Vec2| Gap {
-            distance: offset.dot(axis).abs() - extent(self, axis) - extent(other, axis),
+        let point = self.gap_to_point(other.gap_to_point(self.centre).point).point;
+        let gap_along = |axis: Vec2| Gap {
+            distance: offset.dot(axis).abs() - self.extent_along(axis) - other.extent_along(axis),
             normal: axis * offset.dot(axis).signum(),
-            point: self.gap_to_point(other.gap_to_point(self.centre).point).point,
+            point,
         };
-        [self.axis.perp(), other.axis, other.axis.perp()].map(along).into_iter().fold(
-            along(self.axis),
-            |widest, gap| if gap.distance > widest.distance { gap } else { widest },
-        )
+
+        let mut widest = gap_along(self.axis);
+        for axis in [self.axis.perp(), other.axis, other.axis.perp()] {
+            let gap = gap_along(axis);
+            if gap.distance > widest.distance {
+                widest = gap;
+            }
+        }
+        widest
+    }
+
+    /// Half the length of the outline's projection onto a unit `direction`.
+    fn extent_along(&self, direction: Vec2) -> f32 {
+        let local = Vec2::new(self.axis.dot(direction), self.axis.perp().dot(direction));
+        self.half.dot(local.abs()) + self.radius
     }
 }
 
+/// The point of the segment from `from` to `to` that is nearest to `point`.
 pub(crate) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
     let along = to - from;
-    from + along * ((point - from).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0)
+    let fraction = (point - from).dot(along) / along.length_squared().max(1e-12);
+    from + along * fraction.clamp(0.0, 1.0)
 }
 
-fn signs() -> [Vec2; 4] {
-    [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)]
-}
-
-fn crosses_box(from: Vec2, to: Vec2, half: Vec2) -> bool {
-    let (middle, along) = ((from + to) / 2.0, (to - from) / 2.0);
+/// Whether a segment touches the axis-aligned box at the origin that has these half extents.
+fn segment_crosses_box(from: Vec2, to: Vec2, half: Vec2) -> bool {
+    let middle = (from + to) / 2.0;
+    let along = (to - from) / 2.0;
     middle.abs().cmple(half + along.abs()).all()
         && along.perp_dot(middle).abs() <= half.x * along.y.abs() + half.y * along.x.abs()
 }
@@ -166,9 +186,12 @@ mod tests {
                 half: point(1.0).abs(),
                 radius: point(0.5).x.max(0.0),
             };
-            let (from, to) = (point(3.0), point(3.0));
-            let along = (0..=500).map(|step| from.lerp(to, step as f32 / 500.0));
-            let nearest = along.map(|at| outline.distance_to(at)).fold(f32::MAX, f32::min);
+            let from = point(3.0);
+            let to = point(3.0);
+
+            let samples = (0..=500).map(|step| from.lerp(to, step as f32 / 500.0));
+            let nearest =
+                samples.map(|sample| outline.distance_to(sample)).fold(f32::MAX, f32::min);
             if (nearest - 0.3).abs() > 0.01 {
                 assert_eq!(outline.blocks(from, to, 0.3), nearest < 0.3, "case {case}");
             }

@@ -1,5 +1,7 @@
-//! Finds the circles that touch, in an order that does not depend on the order they came in.
+//! The crowd's broad phase. It finds the pairs of overlapping circles, in an order that does not
+//! depend on the order of the input.
 
+use std::mem;
 use std::ops::Range;
 
 use glam::Vec2;
@@ -7,182 +9,254 @@ use wide::f32x8;
 
 use crate::Id;
 
-/// So that a cell's eight neighbours are all different cells.
-const LEAST_SIDE: usize = 4;
-/// So many circles are tested together, which is more than most runs have.
+/// The grid is at least this many cells wide, so that a cell's eight neighbours are all distinct.
+const MIN_SIDE: usize = 4;
+/// The number of circles that one SIMD test covers. Most runs of neighbours are shorter.
 const LANES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Circle {
     pub spot: Vec2,
-    pub reach: f32,
-    /// No two have the same.
+    pub radius: f32,
+    /// Must be unique. It orders the circles within a cell.
     pub id: Id,
 }
 
-/// Circles are sorted into square cells, row after row, and the rows wrap round so that there are no
-/// bounds. Neighbours are then in a few short runs of memory.
+/// Finds overlapping circles with a uniform grid.
+///
+/// The circles are sorted by cell, in row-major order, so a circle's neighbours lie in a few short
+/// runs of memory. Cell coordinates wrap around, so the grid has no bounds. A *giant* is a circle
+/// that is wider than a cell. Giants take a slower path, so that one does not enlarge every cell.
 #[derive(Default)]
 pub(super) struct Pairs {
-    /// The place that each had among those given, in the order of the cells.
+    /// The input index of each circle, in sorted order.
     pub order: Vec<u32>,
-    /// By their places in `order`.
+    /// The overlapping pairs, as indices into `order`.
     pub found: Vec<[u32; 2]>,
-    given: Vec<Circle>,
-    circles: Vec<Circle>,
-    /// Their X, Y and reach, with some padding. A giant is put where nothing touches it.
-    columns: [Vec<f32>; 3],
-    /// Where each cell's circles begin, and at last their number.
-    starts: Vec<u32>,
-    /// The cell of each that was given.
-    slots: Vec<u32>,
-    cell: f32,
-    /// In cells; a power of two.
+    input: Vec<Circle>,
+    /// The cell index of each circle in `input`.
+    input_cells: Vec<u32>,
+    sorted: Vec<Circle>,
+    columns: Columns,
+    /// The index in `sorted` at which each cell's circles begin, followed by the number of circles.
+    cell_starts: Vec<u32>,
+    /// The width of a cell, in metres.
+    cell_size: f32,
+    /// The width of the grid, in cells. It is a power of two.
     side: usize,
 }
 
+/// The sorted circles as a structure of arrays, padded so that a SIMD load can start at any circle.
+#[derive(Default)]
+struct Columns {
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    radii: Vec<f32>,
+}
+
+impl Columns {
+    /// Circles larger than `max_radius` are moved to infinity, where they overlap nothing.
+    fn refill(&mut self, circles: &[Circle], max_radius: f32) {
+        let x_unless_giant = |circle: &Circle| {
+            if circle.radius > max_radius { f32::INFINITY } else { circle.spot.x }
+        };
+        refill_padded(&mut self.xs, circles.iter().map(x_unless_giant));
+        refill_padded(&mut self.ys, circles.iter().map(|circle| circle.spot.y));
+        refill_padded(&mut self.radii, circles.iter().map(|circle| circle.radius));
+    }
+}
+
+fn refill_padded(column: &mut Vec<f32>, values: impl Iterator<Item = f32>) {
+    column.clear();
+    column.extend(values);
+    column.extend([0.0; LANES]);
+}
+
 impl Pairs {
+    /// Fills `order` and `found` for these circles.
     #[inline(never)]
-    pub fn find(&mut self, given: impl ExactSizeIterator<Item = Circle>) {
-        self.sort(given);
-        let mut found = std::mem::take(&mut self.found);
+    pub fn find(&mut self, circles: impl ExactSizeIterator<Item = Circle>) {
+        self.input.clear();
+        self.input.extend(circles);
+        self.choose_grid();
+        self.sort_by_cell();
+        self.columns.refill(&self.sorted, self.cell_size / 2.0);
+
+        let mut found = mem::take(&mut self.found);
         found.clear();
-        // Room for the closest packing, so that a crowd does not allocate as it closes in.
-        found.reserve(4 * self.circles.len());
-        let (cells, starts) = (self.side * self.side, &self.starts[..]);
-        for (a, (own, &place)) in self.circles.iter().zip(&self.order).enumerate() {
-            if own.reach > self.cell / 2.0 {
-                self.pair_a_giant(a, &mut found);
+        // Reserve enough for the densest packing, so that a crowd does not allocate as it closes
+        // in.
+        found.reserve(4 * self.sorted.len());
+
+        let cell_count = self.side * self.side;
+        let starts = &self.cell_starts[..];
+        for (index, (circle, &input_index)) in self.sorted.iter().zip(&self.order).enumerate() {
+            if circle.radius > self.cell_size / 2.0 {
+                self.pair_giant(index, &mut found);
                 continue;
             }
-            // Each looks only ahead: to the end of the next cell, and at the three cells below.
-            let slot = self.slots[place as usize] as usize;
-            let below = slot + self.side - 1;
-            if below + 3 <= cells {
-                self.pair(a, own, a + 1..starts[slot + 2] as usize, &mut found);
-                self.pair(a, own, starts[below] as usize..starts[below + 3] as usize, &mut found);
-                continue;
-            }
-            let ([beside, wrapped], [below, wrapped_below]) =
-                (self.runs(slot, 2), self.runs(below, 3));
-            for others in [a + 1..beside.end, below, wrapped, wrapped_below] {
-                self.pair(a, own, others, &mut found);
+
+            // To find each pair once, a circle is tested only against those ahead of it: the rest
+            // of its own cell, the next cell, and the three cells below.
+            let cell = self.input_cells[input_index as usize] as usize;
+            let below_left = cell + self.side - 1;
+            if below_left + 3 <= cell_count {
+                let beside = index + 1..starts[cell + 2] as usize;
+                let below = starts[below_left] as usize..starts[below_left + 3] as usize;
+                self.pair_with_run(index, circle, beside, &mut found);
+                self.pair_with_run(index, circle, below, &mut found);
+            } else {
+                let [beside, wrapped_beside] = self.runs(cell, 2);
+                let [below, wrapped_below] = self.runs(below_left, 3);
+                for run in [index + 1..beside.end, below, wrapped_beside, wrapped_below] {
+                    self.pair_with_run(index, circle, run, &mut found);
+                }
             }
         }
         self.found = found;
     }
 
+    /// Tests `circle`, which is at `index`, against a run of sorted circles.
     #[inline(always)]
-    fn pair(&self, a: usize, own: &Circle, others: Range<usize>, found: &mut Vec<[u32; 2]>) {
-        let mut first = others.start;
-        while first < others.end {
-            let lanes = |column: usize| {
-                f32x8::from(
-                    *self.columns[column][first..].first_chunk::<LANES>().expect("it is padded"),
-                )
+    fn pair_with_run(
+        &self,
+        index: usize,
+        circle: &Circle,
+        run: Range<usize>,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        let mut first = run.start;
+        while first < run.end {
+            let load = |column: &[f32]| {
+                f32x8::from(*column[first..].first_chunk::<LANES>().expect("it is padded"))
             };
-            let (x, y, together) =
-                (lanes(0) - own.spot.x, lanes(1) - own.spot.y, lanes(2) + own.reach);
-            let mut touching = (x * x + y * y).simd_lt(together * together).to_bitmask()
-                & !(u32::MAX << (others.end - first).min(LANES));
-            while touching != 0 {
-                found.push([a as u32, first as u32 + touching.trailing_zeros()]);
-                touching &= touching - 1;
+            let dx = load(&self.columns.xs) - circle.spot.x;
+            let dy = load(&self.columns.ys) - circle.spot.y;
+            let radius_sum = load(&self.columns.radii) + circle.radius;
+
+            let lanes_in_run = !(u32::MAX << (run.end - first).min(LANES));
+            let mut overlapping =
+                (dx * dx + dy * dy).simd_lt(radius_sum * radius_sum).to_bitmask() & lanes_in_run;
+            while overlapping != 0 {
+                found.push([index as u32, first as u32 + overlapping.trailing_zeros()]);
+                overlapping &= overlapping - 1;
             }
             first += LANES;
         }
     }
 
-    /// The larger of two finds the pair, so one giant does not widen everyone's search.
-    fn pair_a_giant(&self, a: usize, found: &mut Vec<[u32; 2]>) {
-        let own = self.circles[a];
-        let touches = |&b: &usize| {
-            let (other, together) = (self.circles[b], self.circles[b].reach + own.reach);
-            (other.reach, b) < (own.reach, a)
-                && own.spot.distance_squared(other.spot) < together * together
+    /// Pairs a giant with each smaller circle that overlaps it. The larger circle of a pair is the
+    /// one that finds it, so the other circles need not search farther.
+    fn pair_giant(&self, index: usize, found: &mut Vec<[u32; 2]>) {
+        let giant = self.sorted[index];
+        let is_pair = |&other_index: &usize| {
+            let other = self.sorted[other_index];
+            let radius_sum = other.radius + giant.radius;
+            let is_smaller = (other.radius, other_index) < (giant.radius, index);
+            is_smaller && giant.spot.distance_squared(other.spot) < radius_sum * radius_sum
         };
-        self.around(own.spot, 2.01 * own.reach, |run| {
-            found.extend(run.filter(touches).map(|b| [a as u32, b as u32]))
+        self.visit_runs_near(giant.spot, 2.01 * giant.radius, |run| {
+            found.extend(run.filter(is_pair).map(|other_index| [index as u32, other_index as u32]));
         });
     }
 
-    fn sort(&mut self, circles: impl ExactSizeIterator<Item = Circle>) {
-        let (mut given, mut slots) =
-            (std::mem::take(&mut self.given), std::mem::take(&mut self.slots));
-        given.clear();
-        given.extend(circles);
-        // Whole millimetres add up the same in any order.
-        let millimetres = given.iter().map(|it| (it.reach * 1000.0) as u32 + 2);
-        let (sum, most) =
-            millimetres.fold((0, 0), |(sum, most), it| (sum + u64::from(it), it.max(most)));
-        let widest = u64::from(most).min(2 * sum / given.len().max(1) as u64);
-        self.cell = 0.002 * widest.max(1) as f32;
-        self.side = given.len().isqrt().next_power_of_two().max(LEAST_SIDE);
-        slots.clear();
-        slots.extend(given.iter().map(|it| self.slot(self.cell_of(it.spot)) as u32));
+    /// Sizes the cells to fit the largest circle, or one of twice the mean radius if that is
+    /// smaller.
+    fn choose_grid(&mut self) {
+        // Radii are summed in whole millimetres, because an integer sum does not depend on the
+        // order.
+        let mut total_mm = 0;
+        let mut largest_mm = 0;
+        for circle in &self.input {
+            let radius_mm = (circle.radius * 1000.0) as u32 + 2;
+            total_mm += u64::from(radius_mm);
+            largest_mm = radius_mm.max(largest_mm);
+        }
+        let twice_mean_mm = 2 * total_mm / self.input.len().max(1) as u64;
+        let cell_radius_mm = u64::from(largest_mm).min(twice_mean_mm);
 
-        let Self { starts, circles, order, columns, .. } = self;
-        starts.clear();
-        starts.resize(self.side * self.side + 2, 0);
-        slots.iter().for_each(|&slot| starts[slot as usize + 2] += 1);
+        self.cell_size = 0.002 * cell_radius_mm.max(1) as f32;
+        self.side = self.input.len().isqrt().next_power_of_two().max(MIN_SIDE);
+    }
+
+    /// Sorts the circles by cell with a counting sort, and by id within each cell.
+    fn sort_by_cell(&mut self) {
+        let mut cells = mem::take(&mut self.input_cells);
+        cells.clear();
+        let cell_of = |circle: &Circle| self.cell_index(self.cell_coordinates(circle.spot)) as u32;
+        cells.extend(self.input.iter().map(cell_of));
+
+        // The counts are stored two entries late. After the prefix sum, entry `cell + 1` is the
+        // cell's write cursor, and placing the circles advances that cursor to the start of the
+        // next cell.
+        let Self { input, sorted, order, cell_starts, .. } = self;
+        cell_starts.clear();
+        cell_starts.resize(self.side * self.side + 2, 0);
+        for &cell in &cells {
+            cell_starts[cell as usize + 2] += 1;
+        }
         let mut sum = 0;
-        for start in starts.iter_mut() {
+        for start in cell_starts.iter_mut() {
             sum += *start;
             *start = sum;
         }
-        order.resize(slots.len(), 0);
-        for (place, &slot) in (0..).zip(&slots) {
-            let next = &mut starts[slot as usize + 1];
-            order[*next as usize] = place;
-            *next += 1;
+        order.resize(cells.len(), 0);
+        for (input_index, &cell) in (0..).zip(&cells) {
+            let cursor = &mut cell_starts[cell as usize + 1];
+            order[*cursor as usize] = input_index;
+            *cursor += 1;
         }
-        // A horde is mostly given in the order of its ids, and then so is each cell.
-        if !given.is_sorted_by_key(|it| it.id) {
-            let cells = order.chunk_by_mut(|&a, &b| slots[a as usize] == slots[b as usize]);
-            cells.for_each(|cell| cell.sort_unstable_by_key(|&it| given[it as usize].id));
-        }
-        circles.clear();
-        circles.extend(order.iter().map(|&it| given[it as usize]));
 
-        columns.iter_mut().for_each(Vec::clear);
-        let ([xs, ys, reaches], widest) = (columns, self.cell / 2.0);
-        xs.extend(
-            circles.iter().map(|it| if it.reach > widest { f32::INFINITY } else { it.spot.x }),
-        );
-        ys.extend(circles.iter().map(|it| it.spot.y));
-        reaches.extend(circles.iter().map(|it| it.reach));
-        [xs, ys, reaches].into_iter().for_each(|it| it.extend([0.0; LANES]));
-        (self.given, self.slots) = (given, slots);
+        // The input is usually in id order. The counting sort is stable, so each cell then is too.
+        if !input.is_sorted_by_key(|circle| circle.id) {
+            for cell in order.chunk_by_mut(|&a, &b| cells[a as usize] == cells[b as usize]) {
+                cell.sort_unstable_by_key(|&index| input[index as usize].id);
+            }
+        }
+
+        sorted.clear();
+        sorted.extend(order.iter().map(|&index| input[index as usize]));
+        self.input_cells = cells;
     }
 
-    /// Rounding toward zero makes the cells on the axes twice as wide, and is faster than flooring.
-    fn cell_of(&self, spot: Vec2) -> [i32; 2] {
-        (spot * self.cell.recip()).as_ivec2().to_array()
+    /// Truncating is faster than flooring. It only makes the cells along the axes twice as wide.
+    fn cell_coordinates(&self, spot: Vec2) -> [i32; 2] {
+        (spot * self.cell_size.recip()).as_ivec2().to_array()
     }
 
-    fn slot(&self, [x, y]: [i32; 2]) -> usize {
+    fn cell_index(&self, [x, y]: [i32; 2]) -> usize {
         (y as usize).wrapping_mul(self.side).wrapping_add(x as usize) & (self.side * self.side - 1)
     }
 
-    /// The circles of `count` cells in a row. The second run is empty unless they wrap.
-    fn runs(&self, first: usize, count: usize) -> [Range<usize>; 2] {
-        let cells = self.side * self.side;
-        let (first, start) = (first & (cells - 1), |slot: usize| self.starts[slot] as usize);
+    /// The sorted circles in `count` consecutive cells. The second range is empty unless the cells
+    /// wrap around the end of the grid.
+    fn runs(&self, first_cell: usize, count: usize) -> [Range<usize>; 2] {
+        let cell_count = self.side * self.side;
+        let first_cell = first_cell & (cell_count - 1);
+        let end_cell = first_cell + count;
+        let start_of = |cell: usize| self.cell_starts[cell] as usize;
         [
-            start(first)..start((first + count).min(cells)),
-            0..start((first + count).saturating_sub(cells)),
+            start_of(first_cell)..start_of(end_cell.min(cell_count)),
+            0..start_of(end_cell.saturating_sub(cell_count)),
         ]
     }
 
-    /// Visits, once each, at least the circles whose middles are within `reach` of `spot`.
-    fn around(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>)) {
-        let ([left, top], [right, bottom]) =
-            (self.cell_of(spot - reach), self.cell_of(spot + reach));
+    /// Visits disjoint runs that include every circle whose centre is within `reach` of `spot`.
+    fn visit_runs_near(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>)) {
+        let [left, top] = self.cell_coordinates(spot - reach);
+        let [right, bottom] = self.cell_coordinates(spot + reach);
         let width = right.abs_diff(left) as usize + 1;
-        if width.max(bottom.abs_diff(top) as usize + 1) > self.side {
-            return visit(0..self.circles.len());
+        let height = bottom.abs_diff(top) as usize + 1;
+        if width.max(height) > self.side {
+            visit(0..self.sorted.len());
+            return;
         }
-        (top..=bottom).flat_map(|row| self.runs(self.slot([left, row]), width)).for_each(visit);
+
+        for row in top..=bottom {
+            for run in self.runs(self.cell_index([left, row]), width) {
+                visit(run);
+            }
+        }
     }
 }
 
@@ -191,32 +265,47 @@ mod tests {
     use super::*;
     use crate::Random;
 
+    fn find_id_pairs(pairs: &mut Pairs, circles: &[Circle]) -> Vec<[Id; 2]> {
+        pairs.find(circles.iter().copied());
+        let id_at = |index: u32| circles[pairs.order[index as usize] as usize].id;
+        pairs.found.iter().map(|pair| pair.map(id_at)).collect()
+    }
+
+    fn brute_force_id_pairs(circles: &[Circle]) -> Vec<[Id; 2]> {
+        let mut found = Vec::new();
+        for a in circles {
+            for b in circles {
+                if a.id < b.id && a.spot.distance_squared(b.spot) < (a.radius + b.radius).powi(2) {
+                    found.push([a.id, b.id]);
+                }
+            }
+        }
+        found
+    }
+
     #[test]
-    fn just_the_pairs_that_touch_are_found_and_in_one_order_however_they_are_given() {
-        let (mut random, mut pairs) = (Random::new(1), Pairs::default());
-        for case in 0..200 {
-            let (extent, giant) = (random.range(0.1..30.0), random.range(0.3..8.0));
-            let mut circles = Vec::from_iter((0..case).map(|id| Circle {
+    fn finds_exactly_the_overlapping_pairs_in_the_same_order_for_any_input_order() {
+        let mut random = Random::new(1);
+        let mut pairs = Pairs::default();
+        for count in 0..200 {
+            let extent = random.range(0.1..30.0);
+            let giant_radius = random.range(0.3..8.0);
+            let mut circles = Vec::from_iter((0..count).map(|id| Circle {
                 spot: Vec2::new(random.within(extent), random.within(extent)),
-                reach: random.range(0.05..if id % 17 == 0 { giant } else { 0.4 }),
+                radius: random.range(0.05..if id % 17 == 0 { giant_radius } else { 0.4 }),
                 id: Id(id),
             }));
-            let mut ids_found = |circles: &[Circle]| {
-                pairs.find(circles.iter().copied());
-                let id = |place: u32| circles[pairs.order[place as usize] as usize].id;
-                Vec::from_iter(pairs.found.iter().map(|it| it.map(id)))
-            };
-            let mut found = ids_found(&circles);
-            let all = circles.iter().flat_map(|a| circles.iter().map(move |b| (a, b)));
-            let touching = all.filter(|(a, b)| {
-                a.id < b.id && a.spot.distance_squared(b.spot) < (a.reach + b.reach).powi(2)
-            });
-            let touching = Vec::from_iter(touching.map(|(a, b)| [a.id, b.id]));
+            let expected = brute_force_id_pairs(&circles);
+
+            let mut found = find_id_pairs(&mut pairs, &circles);
             circles.reverse();
-            assert_eq!(ids_found(&circles), found, "case {case}");
-            found.iter_mut().for_each(|pair| pair.sort());
+            assert_eq!(find_id_pairs(&mut pairs, &circles), found, "{count} circles");
+
+            for pair in &mut found {
+                pair.sort();
+            }
             found.sort();
-            assert_eq!(found, touching, "case {case}");
+            assert_eq!(found, expected, "{count} circles");
         }
     }
 }

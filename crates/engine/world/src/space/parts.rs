@@ -1,4 +1,4 @@
-//! Bodies that are made of several shapes.
+//! Compound bodies, which are made of several shapes.
 
 use std::sync::Arc;
 
@@ -9,61 +9,73 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Shape, Solid};
 use crate::{Id, Pose};
 
-/// The component of a compound body. Its parts stand in for its [`Shape`].
+/// A convex hull is rejected as flat unless its volume exceeds this fraction of its diagonal cubed.
+const MIN_RELATIVE_VOLUME: f32 = 1e-6;
+
+/// The component of a compound body. The parts collide in place of the body's own [`Shape`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Parts(pub Arc<[Part]>);
 
 /// One shape of a compound body.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Part {
-    /// A convex hull counts as the box around it.
+    /// The part's shape. For a convex hull this is [`Shape::Box`], meaning its bounding box.
     pub shape: Shape,
-    /// Its full extent.
+    /// The full extent, in metres.
     pub size: Vec3,
-    /// Of the centre of its base, from its entity's.
+    /// The pose of the centre of the part's base, relative to the entity.
     pub pose: Pose,
-    /// The triangles of a convex hull, from `pose`. Any other shape has none.
+    /// The triangles of a convex hull, relative to `pose`. Empty for any other shape.
     pub hull: Vec<[Vec3; 3]>,
-    /// In sRGB, in place of its entity's. The simulation does not read it.
+    /// An sRGB colour that overrides the entity's. The simulation does not read it.
     #[serde(skip)]
     pub color: Option<[u8; 3]>,
 }
 
 impl Part {
-    /// A shape whose base is at `pose`.
+    /// Creates a part whose base is at `pose`.
     pub fn new(shape: Shape, size: Vec3, pose: Pose) -> Self {
         Self { shape, size, pose, hull: Vec::new(), color: None }
     }
 
-    /// The convex hull of `points`, which are given from `pose`. `None` if they enclose nothing.
+    /// Creates the convex hull of `points`, which are relative to `pose`. Returns `None` if they
+    /// enclose no volume.
     pub fn convex(points: &[Vec3], pose: Pose) -> Option<Self> {
-        let (corners, faces) =
-            try_convex_hull(&Vec::from_iter(points.iter().map(|it| it.as_dvec3()))).ok()?;
-        let [low, high] = [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick));
-        let (base, size) = (low?.midpoint(high?).with_y(low?.y), high? - low?);
-        let face = |face: [u32; 3]| face.map(|corner| corners[corner as usize].as_vec3() - base);
-        let hull = Vec::from_iter(faces.into_iter().map(face));
+        let precise_points = Vec::from_iter(points.iter().map(|point| point.as_dvec3()));
+        let (vertices, faces) = try_convex_hull(&precise_points).ok()?;
+
+        let low = points.iter().copied().reduce(Vec3::min)?;
+        let high = points.iter().copied().reduce(Vec3::max)?;
+        let base = low.midpoint(high).with_y(low.y);
+        let size = high - low;
+
+        let triangle = |face: [u32; 3]| face.map(|index| vertices[index as usize].as_vec3() - base);
+        let hull = Vec::from_iter(faces.into_iter().map(triangle));
         let volume: f32 = hull.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
+        let has_volume = volume > size.length().powi(3) * MIN_RELATIVE_VOLUME;
+
         let pose = pose * Pose { pos: base, ..Pose::IDENTITY };
-        (volume > size.length().powi(3) * 1e-6)
-            .then(|| Self { hull, ..Self::new(Shape::Box, size, pose) })
+        has_volume.then(|| Self { hull, ..Self::new(Shape::Box, size, pose) })
     }
 }
 
 impl Parts {
-    /// Of the box that stands on its entity's base and holds them all.
+    /// The size of the smallest box that contains every part and whose base is centred on the
+    /// entity's origin.
     pub fn size(&self) -> Vec3 {
         let far_corner = |part: &Part| {
-            let arms = Vec3::AXES.map(|axis| (part.pose.rot * (axis * part.size / 2.0)).abs());
-            part.pose.transform(Vec3::Y * part.size.y / 2.0).abs() + arms.iter().sum::<Vec3>()
+            let centre = part.pose.transform(Vec3::Y * part.size.y / 2.0);
+            let half_axes = Vec3::AXES.map(|axis| (part.pose.rot * (axis * part.size / 2.0)).abs());
+            centre.abs() + half_axes.iter().sum::<Vec3>()
         };
-        self.0.iter().map(far_corner).fold(Vec3::ZERO, Vec3::max) * Vec3::new(2.0, 1.0, 2.0)
+        let farthest = self.0.iter().map(far_corner).fold(Vec3::ZERO, Vec3::max);
+        farthest * Vec3::new(2.0, 1.0, 2.0)
     }
 
+    /// One solid for each part, with the entity at `pose`.
     pub(super) fn solids(&self, id: Id, body: Body, pose: Pose) -> impl Iterator<Item = Solid> {
-        let solid = move |&Part { shape, size, pose: own, .. }| {
-            Solid::new(id, Body { shape, size, ..body }, pose * own)
-        };
-        self.0.iter().map(solid)
+        self.0.iter().map(move |part| {
+            Solid::new(id, Body { shape: part.shape, size: part.size, ..body }, pose * part.pose)
+        })
     }
 }

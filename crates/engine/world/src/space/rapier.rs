@@ -1,9 +1,10 @@
-//! Rapier's world, which works in double precision: its bodies, and casts among them.
+//! A wrapper around rapier's world, which works in double precision: rigid bodies, stepping and
+//! casts.
 
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
-use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as Geometry};
+use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as ParryShape};
 use rapier3d_f64::prelude::{
     Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, PhysicsWorld,
     QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle,
@@ -11,47 +12,60 @@ use rapier3d_f64::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::body::SEPARATION_SPEED;
-use super::collider::{QUERIES, filter, geometry, group, groups, handle, id_of, isometry, middle};
+use super::collider::{
+    QUERIES, centre_pose, collision_shape, group, handle, id_of, interaction_groups, isometry,
+    query_filter,
+};
 use super::{Body, Mask, Material, Mesh, Motion, Parts, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
 
-/// Metres. It is more than the fastest hand goes in a tick.
-const LOOK_AHEAD: f64 = 0.3;
-/// Light wood, in kilograms a cubic metre.
+/// How far ahead a dynamic body predicts contacts, in metres. The fastest hand moves less in a
+/// tick.
+const CCD_PREDICTION: f64 = 0.3;
+/// The density of a body that is given no mass, in kg/m³. It is that of light wood.
 const DENSITY: f64 = 400.0;
 
-/// Rapier's world. Its methods that take a [`Body`] panic for a crowd member, which rapier does not hold.
+/// Rapier's world. Its methods that take a [`Body`] panic for a crowd member, which rapier does not
+/// hold.
 #[derive(Serialize, Deserialize)]
 pub struct Physics {
     pub(super) rapier: PhysicsWorld,
-    /// For those of the crowd that are near a dynamic body, in id order.
+    /// Temporary rigid bodies for the crowd members that are near a dynamic body, in id order.
     stand_ins: Vec<(Id, RigidBodyHandle)>,
 }
 
-/// What a body is made of, and its parts or its triangles if it has any.
-pub(crate) type MadeOf<'a> = (Material, Option<&'a Parts>, Option<&'a Mesh>);
+/// What a collider is built from, in addition to its [`Body`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ColliderSource<'a> {
+    pub material: Material,
+    /// The parts of a compound body.
+    pub parts: Option<&'a Parts>,
+    /// The triangles of a mesh body.
+    pub mesh: Option<&'a Mesh>,
+}
 
 /// Where a cast met a body.
 #[derive(Debug, Clone, Copy)]
 pub struct Hit {
-    /// What was hit.
+    /// The entity that was hit.
     pub id: Id,
-    /// From the start of the cast, in metres.
+    /// The distance from the start of the cast, in metres.
     pub distance: f32,
-    /// Of the surface that was hit.
+    /// The normal of the surface that was hit.
     pub normal: Vec3,
 }
 
-/// A ball that is swept; with no radius, a ray.
+/// A sphere cast, or a raycast if the radius is zero.
 #[derive(Clone, Copy)]
 pub(crate) struct Cast {
     pub from: Vec3,
     pub to: Vec3,
     pub radius: f32,
+    /// Whether a sphere that starts inside a body hits it even when moving out of it.
     pub overlap_counts: bool,
 }
 
-/// The copy shares the colliders' shapes. Like a save, it leaves out rapier's working memory.
+/// A clone shares the colliders' shapes. Like a save, it leaves out rapier's scratch memory.
 impl Clone for Physics {
     fn clone(&self) -> Self {
         let own = &self.rapier;
@@ -77,7 +91,8 @@ impl Physics {
         let mut physics = PhysicsWorld::new();
         physics.gravity = DVec3::NEG_Y * f64::from(GRAVITY);
         physics.integration_parameters.dt = DT.into();
-        // The defaults suit things the size of people; a toy is smaller than a shoe.
+        // Rapier's default tolerances suit objects the size of people, but props can be smaller
+        // than a shoe.
         physics.integration_parameters.normalized_allowed_linear_error = 0.0005;
         physics.integration_parameters.normalized_contact_recycle_distance = 0.001;
         physics.integration_parameters.normalized_prediction_distance = 0.004;
@@ -90,117 +105,116 @@ impl Physics {
         id: Id,
         body: Body,
         pose: Pose,
-        made_of: MadeOf<'_>,
+        source: ColliderSource<'_>,
     ) -> RigidBodyHandle {
-        let meets = match body.motion {
+        let collides_with = match body.motion {
             Motion::Fixed | Motion::Kinematic => Group::ALL,
             Motion::Dynamic => group(body.blocked_by) | QUERIES,
         };
-        self.insert_meeting(meets, id, body, pose, made_of)
+        self.insert_with_filter(collides_with, id, body, pose, source)
     }
 
-    fn insert_meeting(
+    fn insert_with_filter(
         &mut self,
-        meets: Group,
+        collides_with: Group,
         id: Id,
         body: Body,
         pose: Pose,
-        (material, parts, mesh): MadeOf<'_>,
+        source: ColliderSource<'_>,
     ) -> RigidBodyHandle {
         let rigid = match body.motion {
             Motion::Fixed => RigidBodyBuilder::fixed(),
             Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
-            // Rapier sweeps a fast body against scenery. Sweeping it against what moves would stop a key
-            // dead in a drawer that is being pulled, so there it looks ahead instead.
-            Motion::Dynamic => RigidBodyBuilder::dynamic().soft_ccd_prediction(LOOK_AHEAD),
+            // Rapier sweeps a fast body against scenery. Sweeping it against moving bodies too
+            // would stop a key dead in a drawer that is being pulled, so against those it uses soft
+            // CCD instead.
+            Motion::Dynamic => RigidBodyBuilder::dynamic().soft_ccd_prediction(CCD_PREDICTION),
         };
-        let collider = match mesh {
-            Some(mesh) => ColliderBuilder::new(mesh.shape.clone()),
-            None => ColliderBuilder::new(geometry(body.shape, body.size, parts))
-                .translation((Vec3::Y * body.size.y / 2.0).into()),
-        };
-        let collider = collider
-            .collision_groups(groups(group(Mask::NONE.with(&[body.category])), meets))
-            .friction(material.friction.into())
-            .restitution(material.bounce.into())
-            .restitution_combine_rule(CoefficientCombineRule::Max)
-            .friction_combine_rule(CoefficientCombineRule::Min)
-            // Rapier would weigh a level, triangle by triangle, whenever a body beside it goes.
-            .density(if mesh.is_some() && body.motion != Motion::Dynamic { 0.0 } else { DENSITY })
-            .user_data(id.0.into());
-        let collider = material.mass.into_iter().fold(collider, |it, mass| it.mass(mass.into()));
+        let collider = build_collider(collides_with, id, body, source);
         let (rigid, collider) = self.rapier.insert(rigid.pose(isometry(pose)), collider);
-        // Queries see a new body at once, not only after the next step.
+
+        // Update the broad phase, so that queries see the new body before the next step.
         let bounds = self.rapier.colliders[collider].compute_aabb();
         self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
         rigid
     }
 
-    /// All of its state but its colliders' shapes, which never change and can be very large.
+    /// The simulation state. It leaves out the colliders' shapes, which never change and can be
+    /// huge.
     pub(crate) fn state(&self) -> impl Serialize {
         let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
         (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
     }
 
-    /// Roughly how much memory a copy takes.
+    /// An estimate of the memory that a clone takes.
     pub(crate) fn size_in_bytes(&self) -> usize {
-        /// A body with its collider, or a pair of colliders with their contacts.
+        /// The rough size of a body with its collider, or of a pair of colliders with their
+        /// contacts.
         const BYTES_EACH: usize = 2048;
         (self.rapier.bodies.len() + self.rapier.narrow_phase.contact_pairs().count()) * BYTES_EACH
     }
 
-    /// The entity of each collider, in the order in which a save has them.
+    /// The entity of each collider, in the order in which the colliders are serialized.
     pub(crate) fn owners_in_stored_order(&self) -> impl Iterator<Item = Id> {
         self.rapier.colliders.iter().map(|(_, collider)| id_of(collider))
     }
 
     pub(crate) fn remove(&mut self, rigid: RigidBodyHandle) {
-        // A joint's other end is a body of its own, with nothing to touch.
-        let ends = self.rapier.impulse_joints.attached_joints(rigid).map(|(end, ..)| end);
-        let anchor = ends.filter(|&end| self.rapier.bodies[end].colliders().is_empty()).last();
-        anchor.into_iter().chain([rigid]).for_each(|it| drop(self.rapier.remove_body(it)));
+        // A hinge or slider is anchored to an extra body that has no collider. Remove that too.
+        let joints = self.rapier.impulse_joints.attached_joints(rigid);
+        let first_bodies = joints.map(|(first_body, ..)| first_body);
+        let anchor =
+            first_bodies.filter(|&other| self.rapier.bodies[other].colliders().is_empty()).last();
+        if let Some(anchor) = anchor {
+            self.rapier.remove_body(anchor);
+        }
+        self.rapier.remove_body(rigid);
     }
 
+    /// Teleports a body, or a crowd member's stand-in if it has one, and brings it to rest.
     pub(crate) fn place(&mut self, id: Id, body: Body, pose: Pose) {
-        let stand_in = self.stand_ins.iter().find(|&&(own, _)| own == id).map(|&(_, rigid)| rigid);
-        let Some(rigid) = body.rigid.or(stand_in) else { return };
+        let stand_in = self.stand_ins.iter().find(|&&(owner, _)| owner == id);
+        let Some(rigid) = body.rigid.or(stand_in.map(|&(_, rigid)| rigid)) else { return };
+
         let rigid = &mut self.rapier.bodies[rigid];
         rigid.set_position(isometry(pose), true);
         rigid.set_linvel(DVec3::ZERO, true);
         rigid.set_angvel(DVec3::ZERO, true);
     }
 
-    /// Has a kinematic body go to `pose` in the next step.
+    /// Makes a kinematic body move to `pose` during the next step.
     pub(crate) fn set_kinematic_target(&mut self, body: Body, pose: Pose) {
         self.rigid(body).set_next_kinematic_position(isometry(pose));
     }
 
-    /// `bystanders` are those of the crowd that take part in this step, in id order.
-    pub(crate) fn step(&mut self, bystanders: &[(Id, Body, Pose)]) {
-        let has_left = |&mut (id, _): &mut (Id, RigidBodyHandle)| {
-            bystanders.binary_search_by_key(&id, |&(id, ..)| id).is_err()
+    /// Advances rapier by one tick. `crowd_members` are those that take part in it, in id order.
+    pub(crate) fn step(&mut self, crowd_members: &[(Id, Body, Pose)]) {
+        self.update_stand_ins(crowd_members);
+        self.rapier.step();
+    }
+
+    /// Adds, moves and removes stand-ins, so that there is exactly one for each of `crowd_members`.
+    fn update_stand_ins(&mut self, crowd_members: &[(Id, Body, Pose)]) {
+        let is_unneeded = |&mut (owner, _): &mut (Id, RigidBodyHandle)| {
+            crowd_members.binary_search_by_key(&owner, |&(id, ..)| id).is_err()
         };
-        for (_, rigid) in self.stand_ins.extract_if(.., has_left) {
+        for (_, rigid) in self.stand_ins.extract_if(.., is_unneeded) {
             self.rapier.remove_body(rigid);
         }
-        for (index, &(id, body, pose)) in bystanders.iter().enumerate() {
+
+        for (index, &(id, body, pose)) in crowd_members.iter().enumerate() {
             match self.stand_ins.get(index) {
-                Some(&(own, rigid)) if own == id => {
-                    self.rapier.bodies[rigid].set_next_kinematic_position(isometry(pose))
+                Some(&(owner, rigid)) if owner == id => {
+                    self.rapier.bodies[rigid].set_next_kinematic_position(isometry(pose));
                 }
                 _ => {
-                    let rigid = self.insert_meeting(
-                        Group::ALL - QUERIES,
-                        id,
-                        body,
-                        pose,
-                        (Material::default(), None, None),
-                    );
+                    let collides_with = Group::ALL - QUERIES;
+                    let source = ColliderSource::default();
+                    let rigid = self.insert_with_filter(collides_with, id, body, pose, source);
                     self.stand_ins.insert(index, (id, rigid));
                 }
             }
         }
-        self.rapier.step();
     }
 
     pub(super) fn rigid(&mut self, body: Body) -> &mut RigidBody {
@@ -212,37 +226,39 @@ impl Physics {
         Pose { pos: rigid.translation().as_vec3(), rot: rigid.rotation().as_quat() }
     }
 
-    /// Linear, then angular.
+    /// The body's `[linear, angular]` velocity, in metres and radians per second.
     pub fn velocity(&self, body: Body) -> [Vec3; 2] {
         let rigid = &self.rapier.bodies[handle(body)];
         [rigid.linvel().as_vec3(), rigid.angvel().as_vec3()]
     }
 
-    /// Sets both, and wakes it.
+    /// Sets the body's linear and angular velocity, and wakes the body.
     pub fn set_velocity(&mut self, body: Body, [linear, angular]: [Vec3; 2]) {
         let rigid = self.rigid(body);
         rigid.set_linvel(linear.into(), true);
         rigid.set_angvel(angular.into(), true);
     }
 
-    /// What acts on it besides gravity, until it is set again.
+    /// Sets an acceleration, in m/s², that acts on the body in addition to gravity until it is set
+    /// again.
     pub fn set_acceleration(&mut self, body: Body, acceleration: Vec3) {
         let rigid = self.rigid(body);
         rigid.reset_forces(true);
         rigid.add_force(acceleration.as_dvec3() * rigid.mass(), true);
     }
 
-    /// Applies `impulse`, in newton-seconds, at a point of the world.
+    /// Applies `impulse`, in newton-seconds, at a point in world space.
     pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Vec3) {
         self.rigid(body).apply_impulse_at_point(impulse.into(), point.into(), true);
     }
 
-    /// The force, in newtons, that keeps it sliding over level ground.
+    /// The force needed to keep the body sliding over level ground, in newtons.
     pub(crate) fn friction(&self, body: Body) -> f32 {
-        self.mass(body) * self.rapier.colliders[self.collider_of(body)].friction() as f32 * GRAVITY
+        let coefficient = self.rapier.colliders[self.collider_of(body)].friction() as f32;
+        self.mass(body) * coefficient * GRAVITY
     }
 
-    /// In kilograms.
+    /// The body's mass, in kilograms.
     pub fn mass(&self, body: Body) -> f32 {
         self.rapier.colliders[self.collider_of(body)].mass() as f32
     }
@@ -251,49 +267,57 @@ impl Physics {
         self.rapier.bodies[handle(body)].colliders()[0]
     }
 
-    /// With none, a body keeps exactly the speed that it is given.
+    /// Sets the body's coefficient of friction. At zero, a body keeps exactly the speed it is
+    /// given.
     pub fn set_friction(&mut self, body: Body, friction: f32) {
         let collider = self.collider_of(body);
         self.rapier.colliders[collider].set_friction(friction.into());
     }
 
-    /// Whether something lies just under the body, or part of it, taking its own up as up.
+    /// Whether something lies just under any part of the body, along the body's own down direction.
     pub fn is_supported(&self, body: Body, pose: Pose) -> bool {
-        const TOUCHING: f64 = 0.004;
-        // A slimmer box, raised a little, does not catch on the walls that the body touches.
-        let (half, start) = (body.size.as_dvec3() / 2.0, middle(body, pose));
+        /// The widest gap that counts as touching, in metres.
+        const MAX_GAP: f64 = 0.004;
+
+        // The probe is narrower than the body and starts above its base, so that it does not catch
+        // on walls that the body touches.
+        let half = body.size.as_dvec3() / 2.0;
         let probe = Cuboid::new(half * DVec3::new(0.98, 0.5, 0.98));
+        let start = centre_pose(body, pose);
+        let down = -pose.up().as_dvec3();
         let options =
-            ShapeCastOptions::with_max_time_of_impact(half.y / 2.0 + TOUCHING + half.z * 0.02);
+            ShapeCastOptions::with_max_time_of_impact(half.y / 2.0 + MAX_GAP + half.z * 0.02);
         let others = QueryFilter::new()
-            .groups(groups(Group::ALL, group(body.blocked_by)))
+            .groups(interaction_groups(Group::ALL, group(body.blocked_by)))
             .exclude_collider(self.collider_of(body));
-        self.rapier.cast_shape(&start, -pose.up().as_dvec3(), &probe, options, others).is_some()
+        self.rapier.cast_shape(&start, down, &probe, options, others).is_some()
     }
 
-    pub(crate) fn within(&self, low: Vec3, high: Vec3, mask: Mask) -> impl Iterator<Item = Id> {
-        let found = self
-            .rapier
-            .intersect_aabb_conservative(Aabb::new(low.into(), high.into()), filter(mask));
-        found.map(|(_, collider)| id_of(collider))
+    /// The entities in `mask` whose broad-phase bounds overlap the box from `low` to `high`.
+    pub(crate) fn ids_in_box(&self, low: Vec3, high: Vec3, mask: Mask) -> impl Iterator<Item = Id> {
+        let bounds = Aabb::new(low.into(), high.into());
+        let colliders = self.rapier.intersect_aabb_conservative(bounds, query_filter(mask));
+        colliders.map(|(_, collider)| id_of(collider))
     }
 
+    /// The first hit among the bodies in `mask`. Crowd members are not tested.
     pub(crate) fn cast(&self, cast: Cast, mask: Mask) -> Option<Hit> {
         let (ray, length) = cast.ray();
+        let filter = query_filter(mask);
         let (collider, distance, normal) = if cast.radius == 0.0 {
             let (collider, hit) =
-                self.rapier.cast_ray_and_get_normal(&ray, length, true, filter(mask))?;
+                self.rapier.cast_ray_and_get_normal(&ray, length, true, filter)?;
             (collider, hit.time_of_impact, hit.normal)
         } else {
             let (start, ball, options) = cast.ball(length);
             let (collider, hit) =
-                self.rapier.cast_shape(&start, ray.dir, &ball, options, filter(mask))?;
+                self.rapier.cast_shape(&start, ray.dir, &ball, options, filter)?;
             (collider, hit.time_of_impact, hit.normal1)
         };
         Some(Hit::new(id_of(&self.rapier.colliders[collider]), distance, normal))
     }
 
-    /// The first body of `mask` on a segment, other than those that `is_ignored`.
+    /// The first entity in `mask` along a segment, skipping those for which `is_ignored` is true.
     pub(crate) fn first_on_ray(
         &self,
         from: Vec3,
@@ -302,10 +326,42 @@ impl Physics {
         is_ignored: impl Fn(Id) -> bool,
     ) -> Option<Id> {
         let (ray, length) = Cast { from, to, radius: 0.0, overlap_counts: true }.ray();
-        let counts = |_, collider: &Collider| !is_ignored(id_of(collider));
-        let (collider, _) =
-            self.rapier.cast_ray(&ray, length, true, filter(mask).predicate(&counts))?;
+        let can_be_hit = |_, collider: &Collider| !is_ignored(id_of(collider));
+        let filter = query_filter(mask).predicate(&can_be_hit);
+        let (collider, _) = self.rapier.cast_ray(&ray, length, true, filter)?;
         Some(id_of(&self.rapier.colliders[collider]))
+    }
+}
+
+fn build_collider(
+    collides_with: Group,
+    id: Id,
+    body: Body,
+    source: ColliderSource<'_>,
+) -> ColliderBuilder {
+    let ColliderSource { material, parts, mesh } = source;
+    let collider = match mesh {
+        Some(mesh) => ColliderBuilder::new(mesh.shape.clone()),
+        None => ColliderBuilder::new(collision_shape(body.shape, body.size, parts))
+            .translation((Vec3::Y * body.size.y / 2.0).into()),
+    };
+
+    // If a level's mesh had a density, rapier would recompute its mass, triangle by triangle,
+    // whenever a body beside it is removed.
+    let density = if mesh.is_some() && body.motion != Motion::Dynamic { 0.0 } else { DENSITY };
+    let membership = group(Mask::NONE.with(&[body.category]));
+    let collider = collider
+        .collision_groups(interaction_groups(membership, collides_with))
+        .friction(material.friction.into())
+        .restitution(material.bounce.into())
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .friction_combine_rule(CoefficientCombineRule::Min)
+        .density(density)
+        .user_data(id.0.into());
+
+    match material.mass {
+        Some(mass) => collider.mass(mass.into()),
+        None => collider,
     }
 }
 
@@ -316,41 +372,43 @@ impl Hit {
 }
 
 impl Cast {
-    /// Against one body, which rapier need not hold.
+    /// Casts against one body, which need not be in rapier.
     pub fn against(self, id: Id, body: Body, pose: Pose) -> Option<Hit> {
-        let (half, (ray, length)) = (body.size.as_dvec3() / 2.0, self.ray());
-        let middle = middle(body, pose);
-        let against = |shape: &dyn Geometry| {
+        let (ray, length) = self.ray();
+        let centre = centre_pose(body, pose);
+        let cast_against = |shape: &dyn ParryShape| {
             if self.radius == 0.0 {
-                let hit = shape.cast_ray_and_get_normal(&middle, &ray, length, true)?;
+                let hit = shape.cast_ray_and_get_normal(&centre, &ray, length, true)?;
                 return Some(Hit::new(id, hit.time_of_impact, hit.normal));
             }
             let (start, ball, options) = self.ball(length);
-            let hit = cast_shapes(&middle, DVec3::ZERO, shape, &start, ray.dir, &ball, options);
+            let hit = cast_shapes(&centre, DVec3::ZERO, shape, &start, ray.dir, &ball, options);
             let hit = hit.ok()??;
-            Some(Hit::new(id, hit.time_of_impact, middle.rotation * hit.normal1))
+            Some(Hit::new(id, hit.time_of_impact, centre.rotation * hit.normal1))
         };
-        match body.shape {
-            // What hordes are made of, without the allocation of a collider's shape.
-            Shape::Capsule if half.y >= half.x => against(&Capsule::new_y(half.y - half.x, half.x)),
-            shape => against(&*geometry(shape, body.size, None)),
+
+        let half = body.size.as_dvec3() / 2.0;
+        if body.shape == Shape::Capsule && half.y >= half.x {
+            // Hordes are made of capsules, so this case avoids allocating a shared shape.
+            cast_against(&Capsule::new_y(half.y - half.x, half.x))
+        } else {
+            cast_against(&*collision_shape(body.shape, body.size, None))
         }
     }
 
+    /// The cast's ray, with a unit direction, and its length.
     fn ray(self) -> (Ray, f64) {
         let (direction, length) = (self.to - self.from).as_dvec3().normalize_and_length();
         (Ray::new(self.from.into(), direction), length)
     }
 
+    /// The start pose, shape and options of a sphere cast.
     fn ball(self, length: f64) -> (Isometry, Ball, ShapeCastOptions) {
+        let start = Isometry::from_parts(self.from.into(), DQuat::IDENTITY);
         let options = ShapeCastOptions {
             stop_at_penetration: self.overlap_counts,
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
-        (
-            Isometry::from_parts(self.from.into(), DQuat::IDENTITY),
-            Ball::new(self.radius.into()),
-            options,
-        )
+        (start, Ball::new(self.radius.into()), options)
     }
 }

@@ -1,4 +1,4 @@
-//! Whether one thing can act on another: nothing does so through scenery, or from another storey.
+//! Line-of-sight tests, which stop an entity from acting through scenery or from another storey.
 
 use glam::Vec3;
 
@@ -6,48 +6,57 @@ use super::{Mask, Solid, Space};
 use crate::Id;
 use crate::math::lift;
 
-/// The share of a body's height, at each end, that no line is drawn to: it would graze the floor.
+/// Lines of sight keep this fraction of a body's height away from its top and bottom, so that they
+/// do not graze a floor.
 const MARGIN: f32 = 0.05;
 
-/// Where an action comes from, and the heights that it gets to.
+/// The origin of an action, such as a blow, and the range of heights that the action can affect.
 #[derive(Clone, Copy)]
 pub struct Reach {
-    /// Who acts. Its own body does not get in the way.
+    /// The entity that acts. Its own body does not block its line of sight.
     pub id: Id,
-    /// Where lines of sight start.
+    /// The point where lines of sight start.
     pub from: Vec3,
-    /// The lowest and the highest.
+    /// The lowest and the highest world Y that the action affects.
     pub heights: [f32; 2],
 }
 
 impl Reach {
-    /// As far as `range` above and below `from`.
+    /// A reach that extends `range` metres above and below `from`.
     pub fn around(id: Id, from: Vec3, range: f32) -> Self {
         Self { id, from, heights: [from.y - range, from.y + range] }
     }
 
-    /// From the shoulder of one who stands at `feet`: up to its own height, and as far down.
+    /// The reach of a character that stands at `feet`. Lines of sight start at its shoulder, and it
+    /// reaches `height` metres above and below its feet.
     pub fn of_arm(id: Id, feet: Vec3, height: f32) -> Self {
-        let from = feet + Vec3::Y * height * (1.0 - 2.0 * MARGIN);
-        Self { id, from, heights: [feet.y - height, feet.y + height] }
+        let shoulder = feet + Vec3::Y * height * (1.0 - 2.0 * MARGIN);
+        Self { id, from: shoulder, heights: [feet.y - height, feet.y + height] }
     }
 }
 
 impl Space {
-    /// Whether no scenery but the `ignored` lies between two points.
+    /// Whether the segment between two points is clear of scenery, apart from the `ignored`
+    /// entities.
     pub fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[Id]) -> bool {
         self.physics.first_on_ray(from, to, Mask::SCENERY, |id| ignored.contains(&id)).is_none()
     }
 
-    /// Whether `target` is within the heights of `reach`, and in sight of it either level or at its
-    /// top. The distance along the floor is the caller's to check.
+    /// Whether `target` overlaps the heights of `reach` and is in its line of sight. Two lines are
+    /// tried: the most level one, and one to the target's top. The caller must check the horizontal
+    /// distance.
     pub fn reaches(&self, reach: Reach, target: &Solid) -> bool {
-        let (Reach { id, from, heights: [low, high] }, Solid { bottom, top, .. }) =
-            (reach, *target);
-        let margin = (top - bottom) * MARGIN;
-        let sees = |y| self.is_in_sight(from, lift(target.outline.centre, y), &[id, target.id]);
-        low <= top
-            && bottom <= high
-            && (sees(from.y.min(top - margin).max(bottom + margin)) || sees(top - margin))
+        let [low, high] = reach.heights;
+        let overlaps_heights = low <= target.top && target.bottom <= high;
+
+        let margin = (target.top - target.bottom) * MARGIN;
+        let top_aim = target.top - margin;
+        let level_aim = reach.from.y.min(top_aim).max(target.bottom + margin);
+        let is_visible_at = |height| {
+            let point = lift(target.outline.centre, height);
+            self.is_in_sight(reach.from, point, &[reach.id, target.id])
+        };
+
+        overlaps_heights && (is_visible_at(level_aim) || is_visible_at(top_aim))
     }
 }

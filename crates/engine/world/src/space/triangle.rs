@@ -1,4 +1,4 @@
-//! One triangle of a mesh, as something that walks meets it.
+//! One triangle of a mesh, in the form that the character controller needs.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -6,110 +6,137 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::{Outline, nearest_on_segment};
 
-/// The rise in a metre of the steepest slope that can be stood on, 50°.
+/// The gradient (rise over run) of the steepest slope that a character can stand on: tan 50°.
 pub(crate) const STEEPEST: f32 = 1.192;
 
-/// A triangle in the world. It is solid from both sides.
+/// A triangle in world space. It is solid from both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Triangle {
-    /// In the order that its file has them.
+    /// The vertices, in the order of the model's file.
     pub corners: [Vec3; 3],
-    /// How its plane rises along X and Z. It is infinite for an upright one.
+    /// The gradient of the triangle's plane along X and Z. It is infinite if the plane is vertical.
     pub rise: Vec2,
 }
 
-/// What is left of a triangle between two heights, as seen from above.
+/// The part of a triangle between two heights, seen from above. It is a convex polygon, or a line
+/// segment if the triangle is vertical.
 pub(super) struct Slice(ArrayVec<Vec2, 5>);
 
 impl Triangle {
-    pub(crate) fn new(corners @ [a, b, c]: [Vec3; 3]) -> Self {
+    pub(crate) fn new(corners: [Vec3; 3]) -> Self {
+        let [a, b, c] = corners;
         let normal = (b - a).cross(c - a);
-        let is_upright = normal.y * normal.y <= normal.length_squared() * 1e-6;
-        Self { corners, rise: if is_upright { Vec2::INFINITY } else { -normal.xz() / normal.y } }
+        let is_vertical = normal.y * normal.y <= normal.length_squared() * 1e-6;
+        let rise = if is_vertical { Vec2::INFINITY } else { -normal.xz() / normal.y };
+        Self { corners, rise }
     }
 
-    /// Whether it is level enough to stand on.
+    /// Whether the triangle is level enough to stand on.
     pub fn is_walkable(&self) -> bool {
         self.rise.length_squared() <= STEEPEST * STEEPEST
     }
 
-    /// Its lowest and its highest point.
+    /// The heights of the lowest and the highest vertex.
     pub(super) fn heights(&self) -> [f32; 2] {
-        let [a, b, c] = self.corners.map(|it| it.y);
+        let [a, b, c] = self.corners.map(|corner| corner.y);
         [a.min(b).min(c), a.max(b).max(c)]
     }
 
-    /// Of its plane, which must not be upright.
+    /// The height of the triangle's plane at `spot`. The plane must not be vertical.
     pub(super) fn height_at(&self, spot: Vec2) -> f32 {
         self.corners[0].y + self.rise.dot(spot - self.corners[0].xz())
     }
 
-    /// Its point that is nearest to `spot`, as seen from above.
+    /// The point of the triangle that is nearest to `spot`, seen from above.
     pub(super) fn nearest(&self, spot: Vec2) -> Vec2 {
-        nearest(&self.corners.map(|it| it.xz()), spot)
+        nearest_in_polygon(&self.corners.map(|corner| corner.xz()), spot)
     }
 
+    /// Clips the triangle to a range of heights.
     pub(super) fn slice(&self, [low, high]: [f32; 2]) -> Slice {
         let mut corners = ArrayVec::new();
         for edge in 0..3 {
-            let (from, to) = (self.corners[edge], self.corners[(edge + 1) % 3]);
+            let from = self.corners[edge];
+            let to = self.corners[(edge + 1) % 3];
             if (low..=high).contains(&from.y) {
                 corners.try_push(from.xz()).ok();
             }
-            for level in if from.y < to.y { [low, high] } else { [high, low] } {
-                if (from.y - level) * (to.y - level) < 0.0 {
-                    corners
-                        .try_push(from.xz().lerp(to.xz(), (level - from.y) / (to.y - from.y)))
-                        .ok();
+
+            let levels_along_edge = if from.y < to.y { [low, high] } else { [high, low] };
+            for level in levels_along_edge {
+                let crosses_level = (from.y - level) * (to.y - level) < 0.0;
+                if crosses_level {
+                    let fraction = (level - from.y) / (to.y - from.y);
+                    corners.try_push(from.xz().lerp(to.xz(), fraction)).ok();
                 }
             }
         }
+
+        // From above, the corners of a vertical triangle are collinear. Keep only the two ends.
         if !self.rise.is_finite() && corners.len() > 2 {
-            let farthest = |from: Vec2| {
-                corners
-                    .iter()
-                    .copied()
-                    .max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
-            };
-            let end = farthest(corners[0]).unwrap_or_default();
-            corners = ArrayVec::from_iter([end, farthest(end).unwrap_or_default()]);
+            let first_end = farthest_from(&corners, corners[0]);
+            let second_end = farthest_from(&corners, first_end);
+            corners = ArrayVec::from_iter([first_end, second_end]);
         }
         Slice(corners)
     }
 }
 
 impl Slice {
+    /// The distance to `spot`, in metres. It is infinite if the slice is empty.
     pub fn distance_to(&self, spot: Vec2) -> f32 {
-        if self.0.is_empty() { f32::INFINITY } else { nearest(&self.0, spot).distance(spot) }
+        if self.0.is_empty() {
+            f32::INFINITY
+        } else {
+            nearest_in_polygon(&self.0, spot).distance(spot)
+        }
     }
 
-    /// Each edge, drawn back by `inset`.
+    /// Each edge as an outline with no thickness, which a circle may approach `inset` metres closer
+    /// than its radius.
     pub fn edges(self, inset: f32) -> impl Iterator<Item = Outline> {
-        (0..if self.0.len() == 2 { 1 } else { self.0.len() }).filter_map(move |index| {
-            let (from, to) = (self.0[index], self.0[(index + 1) % self.0.len()]);
+        let corners = self.0;
+        let edge_count = if corners.len() == 2 { 1 } else { corners.len() };
+        (0..edge_count).filter_map(move |index| {
+            let from = corners[index];
+            let to = corners[(index + 1) % corners.len()];
             let (axis, length) = (to - from).normalize_and_length();
-            let half = Vec2::new(length / 2.0, 0.0);
             (length > 0.0).then(|| Outline {
                 centre: from.midpoint(to),
                 axis,
-                half,
+                half: Vec2::new(length / 2.0, 0.0),
                 radius: -inset,
             })
         })
     }
 }
 
-/// The point of a convex polygon that is nearest to `spot`.
-fn nearest(corners: &[Vec2], spot: Vec2) -> Vec2 {
-    let edges = || (0..corners.len()).map(|it| (corners[it], corners[(it + 1) % corners.len()]));
-    let sides = edges().map(|(from, to)| (to - from).perp_dot(spot - from));
-    let (least, most) =
-        sides.fold((0.0_f32, 0.0_f32), |(least, most), it| (least.min(it), most.max(it)));
-    if (least == 0.0) != (most == 0.0) && corners.len() > 2 {
+fn farthest_from(points: &[Vec2], from: Vec2) -> Vec2 {
+    let by_distance =
+        |a: &Vec2, b: &Vec2| a.distance_squared(from).total_cmp(&b.distance_squared(from));
+    points.iter().copied().max_by(by_distance).unwrap_or_default()
+}
+
+/// The point of a convex polygon that is nearest to `spot`, which is `spot` itself if it is inside.
+fn nearest_in_polygon(corners: &[Vec2], spot: Vec2) -> Vec2 {
+    let edge = |index: usize| (corners[index], corners[(index + 1) % corners.len()]);
+    let edges = || (0..corners.len()).map(edge);
+
+    // A point is inside if it is on the same side of every edge, whichever way the polygon winds.
+    let mut min_side = 0.0_f32;
+    let mut max_side = 0.0_f32;
+    for (from, to) in edges() {
+        let side = (to - from).perp_dot(spot - from);
+        min_side = min_side.min(side);
+        max_side = max_side.max(side);
+    }
+    let is_on_one_side = (min_side == 0.0) != (max_side == 0.0);
+    if is_on_one_side && corners.len() > 2 {
         return spot;
     }
-    let points = edges().map(|(from, to)| nearest_on_segment(spot, from, to));
-    points
+
+    edges()
+        .map(|(from, to)| nearest_on_segment(spot, from, to))
         .min_by(|a, b| a.distance_squared(spot).total_cmp(&b.distance_squared(spot)))
         .unwrap_or(spot)
 }

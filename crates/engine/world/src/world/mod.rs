@@ -1,4 +1,4 @@
-//! Entities and their physical bodies, kept in step and addressed by stable ids.
+//! [`World`]: the entities, addressed by stable ids, and their physical bodies.
 
 mod bodies;
 mod query;
@@ -18,7 +18,7 @@ use crate::{DT, Id, Pose, PrefabId, Scratch};
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Previous(pub Pose);
 
-/// Where an entity that can move began, and comes back to.
+/// The pose at which a movable entity began, and to which it returns when it respawns.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Start(pub Pose);
 
@@ -33,41 +33,46 @@ pub struct Start(pub Pose);
 /// }
 /// ```
 pub struct World {
-    /// Its bodies, for lines of sight and for rapier's own controls.
+    /// The collision world, for line-of-sight tests and for direct control of rigid bodies.
     pub space: Space,
     entities: hecs::World,
+    /// The hecs entity for each id, or `None` if the id is not in use.
     by_id: Vec<Option<Entity>>,
     /// Each prefab's entities, in id order.
     by_prefab: Vec<Vec<Id>>,
+    /// The component types that may be added to entities.
     registered: Vec<TypeId>,
     pub(crate) resources: TypeMap,
     caches: TypeMap,
     despawned: Vec<(Id, PrefabId)>,
 }
 
-/// Calls `swap` with pairs of places, until rows that had these `ids` are in id order.
+/// Sorts rows that have these `ids` into id order, by calling `swap` with pairs of row indices.
 ///
-/// A sort of its own for each type of component was a sixth of this crate's code, and of its build time.
+/// This function is not generic, so that all component types share one sort. A separate sort for
+/// each type would make up a sixth of this crate's code, and of its build time.
 fn sort_by_swapping(ids: Scratch<Id>, swap: &mut dyn FnMut(usize, usize)) {
-    // For each place, the row that belongs there and the place that it started in.
-    let mut wanted: Scratch<(Id, usize)> = ids.iter().copied().zip(0..).collect();
-    wanted.sort_unstable();
-    for first in 0..wanted.len() {
-        // Rows move round a cycle of places. A place that is done points at itself.
-        let mut place = first;
+    // For each index, the id of the row that belongs there and the index at which that row started.
+    let mut sorted: Scratch<(Id, usize)> = ids.iter().copied().zip(0..).collect();
+    sorted.sort_unstable();
+
+    // Apply the permutation one cycle at a time. A finished index is marked as its own source.
+    for cycle_start in 0..sorted.len() {
+        let mut index = cycle_start;
         loop {
-            let source = std::mem::replace(&mut wanted[place].1, place);
-            if source == first {
+            let (_, source) = &mut sorted[index];
+            let source = std::mem::replace(source, index);
+            if source == cycle_start {
                 break;
             }
-            swap(place, source);
-            place = source;
+            swap(index, source);
+            index = source;
         }
     }
 }
 
 impl World {
-    /// `registered` are the types of component that it takes.
+    /// Creates an empty world that accepts the `registered` component types.
     pub(crate) fn new(physics: Physics, registered: Vec<TypeId>) -> Self {
         Self {
             space: Space::new(physics),
@@ -96,23 +101,27 @@ impl World {
         self.read::<C>(id).as_deref().cloned()
     }
 
-    /// As [`Self::get`], for a component that is costly to copy.
+    /// Borrows an entity's `C`. Use it instead of [`Self::get`] for a component that is costly to
+    /// copy.
     pub fn read<C: Component>(&self, id: Id) -> Option<Ref<'_, C>> {
         self.entities.get::<&C>(self.entity(id)?).ok()
     }
 
-    /// Every entity with a `C`, in id order: hecs's own order is arbitrary, and results must not be.
+    /// Every entity that has a `C`, with a copy of it. They are sorted by id, because hecs's own
+    /// order is arbitrary and the simulation must be deterministic.
     pub fn all<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
-        if self.has_any(TypeId::of::<C>()) { self.sorted() } else { Scratch::default() }
+        if self.has_any(TypeId::of::<C>()) { self.collect_sorted() } else { Scratch::default() }
     }
 
-    /// Most of a game's kinds are absent from most scenes, and this one function tells so for them all.
+    /// Whether any entity has the component. Most component types are absent from most scenes, and
+    /// this check is not generic, so one copy of it serves them all.
     fn has_any(&self, component: TypeId) -> bool {
-        self.entities.archetypes().any(|it| !it.is_empty() && it.has_dynamic(component))
+        let mut archetypes = self.entities.archetypes();
+        archetypes.any(|archetype| !archetype.is_empty() && archetype.has_dynamic(component))
     }
 
     #[inline(never)]
-    fn sorted<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
+    fn collect_sorted<C: Component + Clone>(&self) -> Scratch<(Id, C)> {
         let mut query = self.query::<(&Id, &C)>();
         let mut found: Scratch<_> =
             query.iter().map(|(&id, component)| (id, component.clone())).collect();
@@ -123,48 +132,53 @@ impl World {
         found
     }
 
-    /// The entities whose components `suit`, in id order. It is cheap where few of many do.
+    /// The entities whose components satisfy `predicate`, in id order. Only the matches are copied
+    /// and sorted, so it is cheap when few of many entities match.
     pub fn those<Q: Query + QueryShared>(
         &self,
-        mut suit: impl FnMut(Q::Item<'_>) -> bool,
+        mut predicate: impl FnMut(Q::Item<'_>) -> bool,
     ) -> Scratch<Id> {
         let mut query = self.query::<(&Id, Q)>();
-        let mut found: Scratch<_> =
-            query.iter().filter_map(|(&id, components)| suit(components).then_some(id)).collect();
+        let mut found: Scratch<_> = query
+            .iter()
+            .filter_map(|(&id, components)| predicate(components).then_some(id))
+            .collect();
         found.sort_unstable();
         found
     }
 
-    /// The fastest way to read a horde. Its order is arbitrary, and differs after a restore, so
-    /// nothing in the simulation may depend on that.
+    /// A hecs query, which is the fastest way to read many entities. Its order is arbitrary and
+    /// differs after a restore, so nothing in the simulation may depend on the order.
     pub fn query<Q: Query + QueryShared>(&self) -> QueryBorrow<'_, Q> {
         self.entities.query()
     }
 
-    /// As [`Self::query`], to change a horde. The space comes too, since the world is borrowed.
+    /// Like [`Self::query`], but mutable. It also returns the [`Space`], which the caller could not
+    /// otherwise reach while the world is borrowed.
     pub fn query_mut<Q: Query>(&mut self) -> (QueryMut<'_, Q>, &Space) {
         (self.entities.query_mut(), &self.space)
     }
 
-    /// The world's one `R`.
+    /// The world's resource of type `R`.
     ///
     /// # Panics
-    /// If its type is not registered.
+    /// If `R` is not registered.
     #[track_caller]
     pub fn resource<R: Component>(&self) -> &R {
         let Some(resource) = self.resources.get() else { unregistered::<R>("resource") };
         resource
     }
 
-    /// As [`Self::resource`], to change it.
+    /// Like [`Self::resource`], but mutable.
     #[track_caller]
     pub fn resource_mut<R: Component>(&mut self) -> &mut R {
         let Some(resource) = self.resources.get_mut() else { unregistered::<R>("resource") };
         resource
     }
 
-    /// A system's spare memory, or what it has derived from the world. A cache is neither saved nor
-    /// hashed, so a result must be the same with a new one.
+    /// The cache of type `T`, which is created on first use. A system keeps scratch memory or
+    /// derived data in it. Caches are neither saved nor hashed, so results must be the same with an
+    /// empty one.
     pub fn cache<T: Component + Default>(&mut self) -> &mut T {
         self.caches.get_or_default()
     }
@@ -174,12 +188,12 @@ impl World {
         self.caches.get()
     }
 
-    /// Where an entity is. One that is gone is at the origin.
+    /// An entity's pose, or the identity if the entity does not exist.
     pub fn pose(&self, id: Id) -> Pose {
         self.get(id).unwrap_or_default()
     }
 
-    /// In metres a second, over the last tick.
+    /// An entity's mean velocity over the last tick, in metres per second.
     pub fn velocity(&self, id: Id) -> Vec3 {
         self.get(id).map_or(Vec3::ZERO, |Previous(before)| (self.pose(id).pos - before.pos) / DT)
     }
@@ -189,7 +203,7 @@ impl World {
         self.get(id).unwrap_or_default()
     }
 
-    /// The entities that the last tick removed, each with what it was made from.
+    /// The entities that the last tick removed, each with its prefab.
     pub fn despawned(&self) -> &[(Id, PrefabId)] {
         &self.despawned
     }
@@ -201,12 +215,13 @@ impl World {
         self.by_id[slot] = Some(entity);
     }
 
-    /// Call it once an entity has its [`PrefabId`].
+    /// Adds an entity to its prefab's [`Self::instances`]. Call it once the entity has its
+    /// [`PrefabId`].
     pub(crate) fn note_instance(&mut self, id: Id, PrefabId(prefab): PrefabId) {
         self.by_prefab.resize_with(self.by_prefab.len().max(prefab + 1), Vec::new);
         let ids = &mut self.by_prefab[prefab];
-        if let Err(place) = ids.binary_search(&id) {
-            ids.insert(place, id);
+        if let Err(index) = ids.binary_search(&id) {
+            ids.insert(index, id);
         }
     }
 
@@ -215,21 +230,24 @@ impl World {
         if id == Id::PLAYER {
             return;
         }
+
         self.remove_body(id);
         if let Some(prefab) = self.get::<PrefabId>(id) {
             self.despawned.push((id, prefab));
             let ids = &mut self.by_prefab[prefab.0];
-            ids.binary_search(&id).into_iter().for_each(|place| _ = ids.remove(place));
+            if let Ok(index) = ids.binary_search(&id) {
+                ids.remove(index);
+            }
         }
         if let Some(entity) = self.by_id.get_mut(id.0 as usize).and_then(Option::take) {
             self.entities.despawn(entity).expect("`by_id` lists only live entities");
         }
     }
 
-    /// Adds or replaces a component. An entity that is gone stays gone.
+    /// Adds or replaces a component. It does nothing if the entity does not exist.
     ///
     /// # Panics
-    /// If its type is not registered, since saves and hashes would leave it out.
+    /// If `C` is not registered, because saves and hashes would leave it out.
     #[track_caller]
     pub fn set<C: Component>(&mut self, id: Id, component: C) {
         let Some(entity) = self.entity(id) else { return };
@@ -247,20 +265,18 @@ impl World {
 
     /// Changes an entity's `C`, if it has one.
     pub fn update<C: Component>(&mut self, id: Id, change: impl FnOnce(&mut C)) {
-        let entity = self.entity(id);
-        if let Some(component) =
-            entity.and_then(|entity| self.entities.query_one_mut::<&mut C>(entity).ok())
-        {
+        let Some(entity) = self.entity(id) else { return };
+        if let Ok(component) = self.entities.query_one_mut::<&mut C>(entity) {
             change(component);
         }
     }
 
-    /// Takes an entity's `C` away, and gives it.
+    /// Removes an entity's `C` and returns it.
     pub fn remove<C: Component>(&mut self, id: Id) -> Option<C> {
         self.entities.remove_one(self.entity(id)?).ok()
     }
 
-    /// Moves an entity at once: it is not interpolated across the gap, and arrives at rest.
+    /// Teleports an entity. It is not interpolated across the jump, and it arrives at rest.
     pub fn place(&mut self, id: Id, pose: Pose) {
         self.set(id, pose);
         self.set(id, Previous(pose));

@@ -1,17 +1,18 @@
-//! What is near a place, and what lies along a line, among all bodies.
+//! Overlap queries and casts over all bodies, whether they are in rapier or in the crowd index.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
 use crate::space::character_controller::Walker;
-use crate::space::{Body, Cast, Hit, Mask, STALE, Shape, Solid};
+use crate::space::{BROAD_PHASE_MARGIN, Body, Cast, Hit, Mask, Shape, Solid};
 use crate::{Id, Scratch};
 
-/// Metres. What is stopped by a surface stays this far off it, which no rounding undoes.
-const STAND_OFF: f32 = 0.005;
+/// A point that is stopped by a surface stays this many metres off it, which is more than any
+/// rounding.
+const SURFACE_OFFSET: f32 = 0.005;
 
 impl World {
-    /// An entity's body in its place, if it has one.
+    /// The solid of an entity's body at its current pose, if the entity has a body.
     pub fn solid(&self, id: Id) -> Option<Solid> {
         match self.space.fixed(id) {
             &[only] => Some(only),
@@ -19,8 +20,9 @@ impl World {
         }
     }
 
-    /// At least the solids of `mask` that come within `reach` of `spot` between two heights, in id
-    /// order. A fixed body has one for each of its parts, and a mesh one for each triangle.
+    /// Every solid in `mask` that is within `reach` of `spot` and between the two heights, and
+    /// possibly others, in id order. A fixed body has one solid for each of its parts, and a mesh
+    /// has one for each triangle.
     pub fn solids_near(
         &self,
         spot: Vec2,
@@ -28,17 +30,12 @@ impl World {
         heights: [f32; 2],
         mask: Mask,
     ) -> Scratch<Solid> {
-        let mut solids = self.crowd_near(spot, reach + STALE, heights, mask);
+        let mut solids = self.crowd_near(spot, reach + BROAD_PHASE_MARGIN, heights, mask);
         for id in self.space.ids_near(spot, reach, heights, mask) {
             match (self.solid(id), self.space.fixed(id)) {
                 (Some(whole), _) if whole.body.shape == Shape::Mesh => {
-                    solids.extend(self.space.triangles(
-                        &whole,
-                        self.pose(id),
-                        spot,
-                        reach,
-                        heights,
-                    ));
+                    let pose = self.pose(id);
+                    solids.extend(self.space.triangles(&whole, pose, spot, reach, heights));
                 }
                 (whole, []) => solids.extend(whole),
                 (_, parts) => solids.extend_from_slice(parts),
@@ -48,7 +45,9 @@ impl World {
         solids
     }
 
-    /// Exactly those, in id order, so that how the crowd index was indexed leaves no trace.
+    /// The crowd members in `mask` that are within `reach` of `spot` and between the two heights,
+    /// in id order. The test is exact, so that the result does not depend on the state of the crowd
+    /// index.
     pub(crate) fn crowd_near(
         &self,
         spot: Vec2,
@@ -56,26 +55,30 @@ impl World {
         [low, high]: [f32; 2],
         mask: Mask,
     ) -> Scratch<Solid> {
+        let is_match = |solid: &Solid| {
+            mask.has(solid.body.category)
+                && solid.bottom <= high
+                && low <= solid.top
+                && solid.outline.distance_to(spot) <= reach
+        };
+
         let mut solids = Scratch::default();
         self.space.crowd.visit([spot; 2], reach, mask, |id| {
-            solids.extend(self.solid(id).filter(|solid| {
-                mask.has(solid.body.category)
-                    && solid.bottom <= high
-                    && low <= solid.top
-                    && solid.outline.distance_to(spot) <= reach
-            }));
+            solids.extend(self.solid(id).filter(is_match));
         });
         solids.sort_unstable_by_key(|solid| solid.id);
         solids.dedup_by_key(|solid| solid.id);
         solids
     }
 
-    /// A raycast: the first body of `mask` on the way from one point to another.
+    /// Casts a ray from one point to another, and returns the first hit on a body in `mask`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3, mask: Mask) -> Option<Hit> {
         self.cast(Cast { from, to, radius: 0.0, overlap_counts: true }, mask)
     }
 
-    /// Sweeps a ball. With `overlap_counts`, a body that it starts in is hit even as it leaves.
+    /// Sweeps a sphere from one point to another, and returns the first hit on a body in `mask`.
+    /// With `overlap_counts`, a body that the sphere starts inside is hit even if the sphere is
+    /// leaving it.
     pub fn cast_ball(
         &self,
         from: Vec3,
@@ -90,40 +93,43 @@ impl World {
     fn cast(&self, cast: Cast, mask: Mask) -> Option<Hit> {
         let mut first = self.space.physics.cast(cast, mask);
         self.space.crowd.visit([cast.from.xz(), cast.to.xz()], cast.radius, mask, |id| {
-            let body = self.get::<Body>(id).filter(|body| mask.has(body.category));
-            let hit = body.and_then(|body| cast.against(id, body, self.pose(id)));
-            let is_earlier = |hit: &Hit| {
-                first.is_none_or(|first| (hit.distance, hit.id) < (first.distance, first.id))
-            };
-            first = hit.filter(is_earlier).or(first);
+            // Ties go to the lower id, because the crowd is visited in no particular order.
+            if let Some(body) = self.get::<Body>(id)
+                && mask.has(body.category)
+                && let Some(hit) = cast.against(id, body, self.pose(id))
+                && first.is_none_or(|first| (hit.distance, hit.id) < (first.distance, first.id))
+            {
+                first = Some(hit);
+            }
         });
         first
     }
 
-    /// `to`, or the point just short of the scenery that is on the way to it. From inside
-    /// scenery there is no near side to keep to.
+    /// Returns `to`, or a point just short of the first scenery on the way there. If `from` is
+    /// inside scenery, there is no near side to stop on, so it returns `to`.
     pub fn stop_short(&self, from: Vec3, to: Vec3) -> Vec3 {
         match self.cast_ray(from, to, Mask::SCENERY).filter(|hit| hit.distance > 0.0) {
-            Some(hit) => from.move_towards(to, hit.distance) + hit.normal * STAND_OFF,
+            Some(hit) => from.move_towards(to, hit.distance) + hit.normal * SURFACE_OFFSET,
             None => to,
         }
     }
 }
 
 impl Walker {
-    /// The solids that matter to a move of up to `travel` in any direction.
+    /// The solids that can affect a move of up to `travel` metres in any direction, in id order.
     pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let heights = self.heights(feet, travel);
         world.solids_near(feet.xz(), self.reach() + travel, heights, self.blocked_by)
     }
 
-    /// Those of its surroundings that never move, in id order.
+    /// Like [`Self::surroundings`], but only the fixed solids.
     pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let mut solids = Scratch::default();
-        let (reach, heights) = (self.reach() + travel, self.heights(feet, travel));
-        world
-            .space
-            .visit_scenery(feet.xz(), reach, heights, self.blocked_by, |it| solids.push(*it));
+        let reach = self.reach() + travel;
+        let heights = self.heights(feet, travel);
+        world.space.visit_scenery(feet.xz(), reach, heights, self.blocked_by, |solid| {
+            solids.push(*solid);
+        });
         solids.sort_unstable_by_key(|solid| solid.id);
         solids
     }

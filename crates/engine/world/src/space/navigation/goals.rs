@@ -1,4 +1,4 @@
-//! The goals that followers have on one mesh, and the search from each.
+//! Caches, for one mesh, where each goal lies on it and the search that runs outward from there.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -6,113 +6,158 @@ use super::graph::Graph;
 use super::search::Search;
 use crate::math::lift;
 
-/// So many goals are searched from at once, on large islands and again on small ones.
-const MOST_SEARCHES: usize = 8;
-/// Nodes. A search of a smaller island is quick, and is not worth spreading over ticks.
-pub const LARGE: u32 = 600;
-const MOST_REMEMBERED: usize = 256;
-/// Metres. A goal that is off the mesh is come as near to as can be, if that is this near.
-const REACHES: [f32; 3] = [0.5, 3.0, 12.0];
-/// Metres. A search is begun again only when its goal has left its node, or a square of this size.
-const GRAIN: f32 = 2.0;
-/// Ticks. A search that nobody has asked for this long is not carried over to a new mesh.
-const FORGOTTEN_AFTER: u64 = 30;
+/// The number of searches that are cached for large islands, and again for small ones.
+const MAX_SEARCHES: usize = 8;
+/// An island with more nodes than this is large. Searching a smaller one is quick enough that it is
+/// not worth spreading over several ticks.
+pub const LARGE_ISLAND: u32 = 600;
+const MAX_CACHED_DESTINATIONS: usize = 256;
+/// A goal that is off the mesh is snapped to the nearest node. These radii, in metres, are tried in
+/// turn, and a goal beyond the last has no route.
+const SNAP_RADII: [f32; 3] = [0.5, 3.0, 12.0];
+/// A search restarts only when its goal leaves its node, or a square of this width in metres.
+const SOURCE_GRID: f32 = 2.0;
+/// A search that has not been used for this many ticks is not carried over to a new mesh.
+const IDLE_TICKS: u64 = 30;
 
-/// Where a route to a goal ends.
+/// The point on the mesh at which a route to a goal ends.
 #[derive(Clone, Copy)]
-pub struct End {
+pub struct Destination {
     pub node: u32,
     pub spot: Vec2,
-    /// Metres from the goal.
-    pub off: f32,
+    /// How far the goal is from the mesh, in metres.
+    pub distance_to_goal: f32,
+    /// The goal itself, which may be off the mesh.
+    pub goal: Vec3,
+}
+
+impl Destination {
+    /// The point of `island` that is nearest to `goal`, if it is near enough.
+    fn find(graph: &Graph, island: u32, goal: Vec3) -> Option<Self> {
+        let nearest_within =
+            |radius| graph.nearest_node(goal, radius, |node| node.island == island);
+        let (node, distance_to_goal) = SNAP_RADII.into_iter().find_map(nearest_within)?;
+        Some(Self { node, spot: graph.node(node).nearest(goal.xz()), distance_to_goal, goal })
+    }
+
+    /// The spot at which the search for this destination starts. It is snapped to a coarse grid, so
+    /// that a goal that moves a little keeps its search.
+    pub fn search_source(self, graph: &Graph) -> Vec2 {
+        let square_centre = ((self.spot / SOURCE_GRID).floor() + 0.5) * SOURCE_GRID;
+        graph.node(self.node).nearest(square_centre)
+    }
+}
+
+struct CachedSearch {
+    search: Search,
+    /// The destination that the search was last used for, and the tick of that use.
+    last_use: Option<(Destination, u64)>,
+}
+
+struct CachedDestination {
+    island: u32,
     goal: Vec3,
+    destination: Option<Destination>,
 }
-
-impl End {
-    pub fn on(graph: &Graph, island: u32, goal: Vec3) -> Option<Self> {
-        let (node, off) = REACHES
-            .into_iter()
-            .find_map(|reach| graph.nearest(goal, reach, |it| it.island == island))?;
-        Some(Self { node, spot: graph.node(node).nearest(goal.xz()), off, goal })
-    }
-
-    /// Where its search starts.
-    pub fn source(self, graph: &Graph) -> Vec2 {
-        graph.node(self.node).nearest(((self.spot / GRAIN).floor() + 0.5) * GRAIN)
-    }
-}
-
-/// The end that a search was last asked for, and the tick.
-type LastUse = Option<(End, u64)>;
 
 pub struct Goals {
-    /// Of small islands, and of large ones. The last used comes last.
-    searches: [[(Search, LastUse); MOST_SEARCHES]; 2],
-    /// By island and goal.
-    ends: Vec<(u32, Vec3, Option<End>)>,
+    /// Each of these is ordered from the least to the most recently used.
+    small_island_searches: [CachedSearch; MAX_SEARCHES],
+    large_island_searches: [CachedSearch; MAX_SEARCHES],
+    /// The results of [`Self::destination`], the oldest first.
+    destinations: Vec<CachedDestination>,
     tick: u64,
+    /// Whether a search has already been advanced ahead of need in this tick.
     pub has_searched_ahead: bool,
 }
 
 impl Goals {
     pub fn new(graph: &Graph) -> Self {
+        let unused_search = |_| CachedSearch { search: Search::new(graph), last_use: None };
         Self {
-            searches: [(); 2].map(|()| [(); _].map(|()| (Search::new(graph), None))),
-            ends: Vec::with_capacity(MOST_REMEMBERED),
+            small_island_searches: std::array::from_fn(unused_search),
+            large_island_searches: std::array::from_fn(unused_search),
+            destinations: Vec::with_capacity(MAX_CACHED_DESTINATIONS),
             tick: 0,
             has_searched_ahead: false,
         }
     }
 
     pub fn begin_tick(&mut self) {
-        (self.tick, self.has_searched_ahead) = (self.tick + 1, false);
+        self.tick += 1;
+        self.has_searched_ahead = false;
     }
 
-    /// Takes the large searches that are in use on an older mesh as far on this one, by up to
-    /// `budget` nodes.
+    /// Repeats on `graph` the large searches that are in use on an older mesh, so that switching
+    /// meshes does not make a long tick. It processes at most `nodes_left` nodes, and deducts them.
     pub fn catch_up(
         &mut self,
         graph: &Graph,
-        (old, its_graph): (&Self, &Graph),
-        budget: &mut usize,
+        old: &Self,
+        old_graph: &Graph,
+        nodes_left: &mut usize,
     ) {
-        for (theirs, used) in old.searches[1].iter().rev() {
-            let Some((end, _)) = used.filter(|it| it.1 + FORGOTTEN_AFTER > old.tick) else { break };
-            let place = lift(end.spot, its_graph.node(end.node).heights[1]);
-            let island =
-                graph.nearest(place, REACHES[1], |_| true).map(|it| graph.node(it.0).island);
-            let Some(end) = island.and_then(|it| self.end(graph, it, end.goal)) else { continue };
-            let search = self.search(graph, end);
-            // A way round may have grown longer.
-            while *budget > 0 && search.taken < theirs.taken * 2 && search.advance(graph).is_some()
+        for cached in old.large_island_searches.iter().rev() {
+            let Some((old_destination, last_tick)) = cached.last_use else { break };
+            if last_tick + IDLE_TICKS <= old.tick {
+                break;
+            }
+
+            // Islands are numbered afresh in each mesh, so find the one that is in the same place.
+            let point = lift(old_destination.spot, old_graph.node(old_destination.node).heights[1]);
+            let Some((node, _)) = graph.nearest_node(point, SNAP_RADII[1], |_| true) else {
+                continue;
+            };
+            let island = graph.node(node).island;
+            let Some(destination) = self.destination(graph, island, old_destination.goal) else {
+                continue;
+            };
+
+            // Go twice as far as the old search, because a detour may have become longer.
+            let wanted_progress = cached.search.nodes_popped * 2;
+            let search = self.search(graph, destination);
+            while *nodes_left > 0
+                && search.nodes_popped < wanted_progress
+                && search.advance(graph).is_some()
             {
-                *budget -= 1;
+                *nodes_left -= 1;
             }
         }
     }
 
-    /// As [`End::on`], for a goal that is asked about again and again.
-    pub fn end(&mut self, graph: &Graph, island: u32, goal: Vec3) -> Option<End> {
-        if let Some(known) = self.ends.iter().rfind(|it| (it.0, it.1) == (island, goal)) {
-            return known.2;
+    /// Where a route across `island` to `goal` ends. The result is cached, because a whole horde
+    /// asks about the same goal.
+    pub fn destination(&mut self, graph: &Graph, island: u32, goal: Vec3) -> Option<Destination> {
+        let is_match = |cached: &&CachedDestination| cached.island == island && cached.goal == goal;
+        if let Some(cached) = self.destinations.iter().rfind(is_match) {
+            return cached.destination;
         }
-        if self.ends.len() == MOST_REMEMBERED {
-            self.ends.drain(..MOST_REMEMBERED / 2);
+
+        if self.destinations.len() == MAX_CACHED_DESTINATIONS {
+            self.destinations.drain(..MAX_CACHED_DESTINATIONS / 2);
         }
-        self.ends.push_mut((island, goal, End::on(graph, island, goal))).2
+        let destination = Destination::find(graph, island, goal);
+        self.destinations.push(CachedDestination { island, goal, destination });
+        destination
     }
 
-    pub fn search(&mut self, graph: &Graph, end: End) -> &mut Search {
-        let (searches, source) = (
-            &mut self.searches[usize::from(graph.node(end.node).island_size > LARGE)],
-            (end.node, end.source(graph)),
-        );
-        let known = searches.iter().position(|it| it.0.goal == Some(source));
-        searches[known.unwrap_or(0)..].rotate_left(1);
-        let [.., (search, used)] = searches;
-        *used = Some((end, self.tick));
-        if known.is_none() {
-            search.begin(graph, source);
+    /// The search outward from `destination`. If none is cached, it replaces the least recently
+    /// used.
+    pub fn search(&mut self, graph: &Graph, destination: Destination) -> &mut Search {
+        let searches = if graph.node(destination.node).island_size > LARGE_ISLAND {
+            &mut self.large_island_searches
+        } else {
+            &mut self.small_island_searches
+        };
+        let source = (destination.node, destination.search_source(graph));
+        let cached_index = searches.iter().position(|cached| cached.search.source == Some(source));
+
+        // Move the cached search, or else the least recently used one, to the end.
+        searches[cached_index.unwrap_or(0)..].rotate_left(1);
+        let [.., CachedSearch { search, last_use }] = searches;
+        *last_use = Some((destination, self.tick));
+        if cached_index.is_none() {
+            search.restart(graph, source);
         }
         search
     }

@@ -1,208 +1,206 @@
-//! The rectangles and their portals as one list, for searching.
+//! The navigation mesh as a graph for searching. Its nodes are the rectangles of all of the
+//! quadtree's leaves, and its links are their portals. Coordinates are in metres.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::tile::{Grid, LEVEL, Leaf, Portal};
+use super::quadtree::{Leaves, Portal, morton_key};
+use super::seams::Seam;
+use super::tile::{LEVEL_TOLERANCE, NavGrid};
 use super::work_budget::WorkBudget;
 
-/// A cell's place in Z order, in which each square of the quadtree is one range.
-pub fn key(cell: IVec2) -> u64 {
-    let spread = |number: i32| {
-        let steps = [
-            (16, 0x0000_ffff_0000_ffff),
-            (8, 0x00ff_00ff_00ff_00ff),
-            (4, 0x0f0f_0f0f_0f0f_0f0f),
-            (2, 0x3333_3333_3333_3333),
-            (1, 0x5555_5555_5555_5555),
-        ];
-        steps.into_iter().fold(u64::from((number + (1 << 19)) as u32), |bits, (shift, mask)| {
-            (bits | bits << shift) & mask
-        })
-    };
-    spread(cell.x) | spread(cell.y) << 1
-}
+/// The [`Node::island`] of a node that the flood fill has not reached yet.
+const NO_ISLAND: u32 = u32::MAX;
+/// Metres of rounding error that are allowed for at the edge of a node or the end of a portal.
+const EDGE_TOLERANCE: f32 = 1e-3;
+/// A query is clamped to this many cells from the origin, which keeps it inside the quadtree.
+const MAX_QUERY_CELL: i32 = 400_000;
+/// The base-2 logarithm of the width, in cells, of the largest square that a query looks up.
+const MAX_QUERY_LEVEL: u32 = 18;
 
-/// The portals from one leaf to the next along X or Y, by the keys of both.
-pub type Seam = ([u64; 2], Arc<[Portal]>);
-
+/// A walkable rectangle.
 #[derive(Clone)]
 pub struct Node {
     pub min: Vec2,
     pub max: Vec2,
+    /// The lowest and the highest height of the floor.
     pub heights: [f32; 2],
-    relief: Option<Arc<[f32]>>,
+    /// The floor's height in each cell, row by row. Only a tile's uneven rectangles have this.
+    cell_heights: Option<Arc<[f32]>>,
+    /// The node's range of the graph's links.
     links: Range<u32>,
-    /// Nodes with a way between them have the same.
+    /// The node's connected component, which is identified by the index of its first node.
     pub island: u32,
-    /// Its place among those of its island, and how many they are.
-    pub rank: u32,
+    pub index_in_island: u32,
+    /// The number of nodes in the island.
     pub island_size: u32,
 }
 
+/// A portal, seen from one of its two nodes.
 #[derive(Clone, Copy, Default)]
 pub struct Link {
+    /// The node on the other side.
     pub to: u32,
-    /// The lesser first.
+    /// The ends of the portal. The one with the lower coordinate is first.
     pub ends: [Vec2; 2],
+}
+
+/// Where the nodes of one leaf of the quadtree begin.
+struct LeafStart {
+    key: u64,
+    first_node: u32,
 }
 
 #[derive(Default)]
 pub struct Graph {
+    /// The nodes, leaf by leaf in Morton order.
     pub nodes: Vec<Node>,
     links: Vec<Link>,
-    /// Each leaf's key, and its first node.
-    leaves: Vec<(u64, u32)>,
-    pub cell: f32,
+    /// The leaves, sorted by key.
+    leaves: Vec<LeafStart>,
+    /// The width of a cell, in metres.
+    pub cell_size: f32,
 }
 
 impl Node {
+    /// The nearest point to `spot` that is safely inside the node.
     pub fn nearest(&self, spot: Vec2) -> Vec2 {
-        spot.clamp(self.min + 1e-3, self.max - 1e-3)
+        spot.clamp(self.min + EDGE_TOLERANCE, self.max - EDGE_TOLERANCE)
+    }
+
+    /// The horizontal plus the vertical distance to `feet`. Being below the floor counts double,
+    /// because being above it is normal during a jump.
+    fn distance_to(&self, feet: Vec3) -> f32 {
+        let above = feet.y - self.heights[1];
+        let below = self.heights[0] - feet.y;
+        let vertical = above.max(below * 2.0).max(0.0);
+        self.nearest(feet.xz()).distance(feet.xz()) + vertical
     }
 }
 
+// Construction.
 impl Graph {
     pub async fn new(
-        grid: Grid,
-        leaves: &BTreeMap<u64, Arc<Leaf>>,
+        grid: NavGrid,
+        leaves: &Leaves,
         seams: &[Seam],
-        effort: &mut WorkBudget,
+        budget: &mut WorkBudget,
     ) -> Self {
-        let mut graph = Self { cell: grid.cell, ..Self::default() };
-        let portals = graph.list_nodes(leaves, seams, effort).await;
-        graph.link(&portals, effort).await;
-        graph.find_islands(effort).await;
+        let mut graph = Self { cell_size: grid.cell_size, ..Self::default() };
+        let portals = graph.add_nodes(leaves, seams, budget).await;
+        graph.add_links(&portals, budget).await;
+        graph.find_islands(budget).await;
         graph
     }
 
-    /// Gives the portals, which are then between nodes.
-    async fn list_nodes(
+    /// Adds a node for each rectangle. Returns all of the portals, renumbered to refer to nodes.
+    async fn add_nodes(
         &mut self,
-        leaves: &BTreeMap<u64, Arc<Leaf>>,
+        leaves: &Leaves,
         seams: &[Seam],
-        effort: &mut WorkBudget,
+        budget: &mut WorkBudget,
     ) -> Vec<Portal> {
-        let (cell, mut portals) = (self.cell, Vec::new());
-        let metres = |corner: IVec2| corner.as_vec2() * cell;
+        let cell_size = self.cell_size;
+        let mut portals = Vec::new();
         for (&key, leaf) in leaves {
-            let first = self.nodes.len() as u32;
-            self.leaves.push((key, first));
-            self.nodes.extend(leaf.rects.iter().map(|it| Node {
-                min: metres(it.min),
-                max: metres(it.max),
-                heights: it.heights,
-                relief: it.relief.clone(),
-                rank: 0,
-                island_size: 0,
+            let first_node = self.nodes.len() as u32;
+            self.leaves.push(LeafStart { key, first_node });
+            self.nodes.extend(leaf.rects.iter().map(|rect| Node {
+                min: rect.min.as_vec2() * cell_size,
+                max: rect.max.as_vec2() * cell_size,
+                heights: rect.heights,
+                cell_heights: rect.cell_heights.clone(),
                 links: 0..0,
-                island: u32::MAX,
+                island: NO_ISLAND,
+                index_in_island: 0,
+                island_size: 0,
             }));
-            let numbered = |it: &Portal| Portal { rects: it.rects.map(|it| first + it), ..*it };
-            portals.extend(leaf.portals.iter().map(numbered));
-            effort.spend(100 + leaf.rects.len() * 120).await;
+            portals.extend(leaf.portals.iter().map(|portal| renumber(portal, [first_node; 2])));
+            budget.spend(100 + leaf.rects.len() * 120).await;
         }
-        for (pair, seam) in seams {
-            let firsts =
-                pair.map(|key| self.leaves[self.leaves.partition_point(|it| it.0 < key)].1);
-            let numbered = |it: &Portal| Portal {
-                rects: [firsts[0] + it.rects[0], firsts[1] + it.rects[1]],
-                ..*it
-            };
-            portals.extend(seam.iter().map(numbered));
-            effort.spend(100 + seam.len() * 30).await;
+
+        for seam in seams {
+            let first_nodes = seam.leaves.map(|key| {
+                let leaf = self.leaves.partition_point(|leaf| leaf.key < key);
+                self.leaves[leaf].first_node
+            });
+            portals.extend(seam.portals.iter().map(|portal| renumber(portal, first_nodes)));
+            budget.spend(100 + seam.portals.len() * 30).await;
         }
         portals
     }
 
-    async fn link(&mut self, portals: &[Portal], effort: &mut WorkBudget) {
+    /// Adds two links for each portal, grouped by the node that they leave.
+    async fn add_links(&mut self, portals: &[Portal], budget: &mut WorkBudget) {
+        // Count each node's links in the end of its range.
         for portal in portals {
-            portal.rects.iter().for_each(|&node| self.nodes[node as usize].links.end += 1);
-            effort.spend(10).await;
+            for node in portal.rects {
+                self.nodes[node as usize].links.end += 1;
+            }
+            budget.spend(10).await;
         }
+
+        // Set aside that many links for each node, and give it an empty range at their start.
         self.links.reserve_exact(2 * portals.len());
         for node in &mut self.nodes {
             let first = self.links.len() as u32;
             self.links.resize((first + node.links.end) as usize, Link::default());
             node.links = first..first;
-            effort.spend(50).await;
+            budget.spend(50).await;
         }
+
+        // Fill in the links, growing each range as it goes.
         for &Portal { rects: [a, b], ends } in portals {
-            let ends = ends.map(|it| it.as_vec2() * self.cell);
+            let ends = ends.map(|end| end.as_vec2() * self.cell_size);
             for (from, to) in [(a, b), (b, a)] {
-                let links = &mut self.nodes[from as usize].links;
-                self.links[links.end as usize] = Link { to, ends };
-                links.end += 1;
+                let range = &mut self.nodes[from as usize].links;
+                self.links[range.end as usize] = Link { to, ends };
+                range.end += 1;
             }
-            effort.spend(20).await;
+            budget.spend(20).await;
         }
     }
 
-    async fn find_islands(&mut self, effort: &mut WorkBudget) {
-        let mut open = Vec::new();
-        for island in 0..self.nodes.len() as u32 {
-            let mut size = 0;
-            open.push(island);
-            while let Some(node) = open.pop() {
-                if self.nodes[node as usize].island == u32::MAX {
-                    self.nodes[node as usize].island = island;
-                    (self.nodes[node as usize].rank, size) = (size, size + 1);
-                    let next = self.links(node).iter().map(|it| it.to);
-                    open.extend(next.filter(|&it| self.node(it).island == u32::MAX));
+    /// Finds the connected components, with a flood fill from each node in turn.
+    async fn find_islands(&mut self, budget: &mut WorkBudget) {
+        let mut stack = Vec::new();
+        for seed in 0..self.nodes.len() as u32 {
+            let mut filled = 0;
+            stack.push(seed);
+            while let Some(index) = stack.pop() {
+                let node = &mut self.nodes[index as usize];
+                if node.island == NO_ISLAND {
+                    node.island = seed;
+                    node.index_in_island = filled;
+                    filled += 1;
+                    let neighbours = self.links(index).iter().map(|link| link.to);
+                    stack.extend(neighbours.filter(|&next| self.node(next).island == NO_ISLAND));
                 }
-                effort.spend(25).await;
+                budget.spend(25).await;
             }
-            // An island is called by its first node, so that has been counted by now.
-            let first = self.nodes[island as usize].island as usize;
-            self.nodes[island as usize].island_size = size.max(self.nodes[first].island_size);
+
+            // If an earlier fill reached the seed, the first node of its island already has the
+            // size.
+            let first_node = self.node(self.node(seed).island);
+            self.nodes[seed as usize].island_size = filled.max(first_node.island_size);
         }
     }
+}
 
-    /// The ground's height in a node, unless that is uneven open ground.
-    pub fn height(&self, node: u32, spot: Vec2) -> Option<f32> {
-        let Node { min, max, heights: [low, high], ref relief, .. } = *self.node(node);
-        let Some(relief) = relief else { return (high - low <= LEVEL).then_some(high) };
-        let (last, at) = (((max - min) / self.cell).as_ivec2() - 1, (spot - min) / self.cell - 0.5);
-        let near = at.as_ivec2().min(last - 1).max(IVec2::ZERO);
-        let (far, along) = ((near + 1).min(last), at - near.as_vec2());
-        let row = |z: i32| {
-            let [a, b] = [near.x, far.x].map(|x| relief[(z * (last.x + 1) + x) as usize]);
-            a + (b - a) * along.x
-        };
-        let height = row(near.y) + (row(far.y) - row(near.y)) * along.y;
-        Some(height.clamp(low - self.cell / 4.0, high + self.cell / 4.0))
+/// Converts a portal's rectangle indices to node indices, given the first node of each one's leaf.
+fn renumber(portal: &Portal, first_nodes: [u32; 2]) -> Portal {
+    Portal {
+        rects: [first_nodes[0] + portal.rects[0], first_nodes[1] + portal.rects[1]],
+        ..*portal
     }
+}
 
-    /// The node that `feet` stand in, give or take `leeway` in height.
-    pub fn node_under(&self, feet: Vec3, leeway: f32) -> Option<u32> {
-        let (spot, cell) = (feet.xz(), (feet.xz() / self.cell).floor().as_ivec2());
-        let leaf = self.leaves.partition_point(|it| it.0 <= key(cell));
-        let end = self.leaves.get(leaf).map_or(self.nodes.len() as u32, |it| it.1);
-        (self.leaves.get(leaf.checked_sub(1)?)?.1..end).find(|&it| {
-            let Node { min, max, .. } = *self.node(it);
-            spot.cmpge(min).all()
-                && spot.cmple(max).all()
-                && self.height(it, spot).is_some_and(|height| (height - feet.y).abs() <= leeway)
-        })
-    }
-
-    /// As [`Self::walk`], but it slides along what stops it.
-    pub fn slide(&self, node: u32, from: Vec2, to: Vec2) -> (u32, Vec2) {
-        let (mut node, mut at) = self.walk(node, from, to);
-        for axis in [Vec2::X, Vec2::Y, Vec2::X] {
-            if at != to {
-                at = self.node(node).nearest(at);
-                (node, at) = self.walk(node, at, at + (to - at) * axis);
-            }
-        }
-        (node, if at == to { at } else { self.node(node).nearest(at) })
-    }
-
-    pub fn node(&self, number: u32) -> &Node {
-        &self.nodes[number as usize]
+// Queries.
+impl Graph {
+    pub fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
     }
 
     pub fn links(&self, node: u32) -> &[Link] {
@@ -210,64 +208,146 @@ impl Graph {
         &self.links[start as usize..end as usize]
     }
 
-    /// At least the nodes within `reach` of `spot`. One may come more than once.
-    pub fn near(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = u32> {
-        // Up to four squares of the quadtree hold the circle, and each is one run of nodes.
-        let [low, high] = [spot - reach, spot + reach].map(|it| {
-            (it / self.cell).floor().as_ivec2().clamp(IVec2::splat(-400_000), IVec2::splat(400_000))
-        });
-        let shift = ((high - low).max_element() as u32).next_power_of_two().ilog2().min(18);
-        let rows = (low.y >> shift..=high.y >> shift).flat_map(move |z| {
-            (low.x >> shift..=high.x >> shift).map(move |x| IVec2::new(x, z) << shift)
-        });
-        rows.flat_map(move |corner| {
-            let after = |key: u64| self.leaves.partition_point(|it| it.0 <= key);
-            let first =
-                |leaf: usize| self.leaves.get(leaf).map_or(self.nodes.len() as u32, |it| it.1);
-            first(after(key(corner)).saturating_sub(1))
-                ..first(after(key(corner) + (1 << (2 * shift)) - 1))
+    /// The height of the ground at `spot` in `node`. Returns `None` for an open square that is not
+    /// level, because the mesh stores only its range of heights.
+    pub fn height(&self, node: u32, spot: Vec2) -> Option<f32> {
+        let node = self.node(node);
+        let [low, high] = node.heights;
+        let Some(cell_heights) = &node.cell_heights else {
+            return (high - low <= LEVEL_TOLERANCE).then_some(high);
+        };
+
+        // Interpolate bilinearly between the centres of the four nearest cells. Near the node's
+        // edge this extrapolates, so the result is clamped.
+        let last_cell = ((node.max - node.min) / self.cell_size).as_ivec2() - 1;
+        let position = (spot - node.min) / self.cell_size - 0.5;
+        let before = position.as_ivec2().min(last_cell - 1).max(IVec2::ZERO);
+        let after = (before + 1).min(last_cell);
+        let fraction = position - before.as_vec2();
+
+        let height_of = |x: i32, z: i32| cell_heights[(z * (last_cell.x + 1) + x) as usize];
+        let along_row = |z: i32| lerp(height_of(before.x, z), height_of(after.x, z), fraction.x);
+        let height = lerp(along_row(before.y), along_row(after.y), fraction.y);
+        Some(height.clamp(low - self.cell_size / 4.0, high + self.cell_size / 4.0))
+    }
+
+    fn cell_at(&self, spot: Vec2) -> IVec2 {
+        (spot / self.cell_size).floor().as_ivec2()
+    }
+
+    /// The index of the first leaf whose key is greater than `key`.
+    fn leaf_after(&self, key: u64) -> usize {
+        self.leaves.partition_point(|leaf| leaf.key <= key)
+    }
+
+    /// The first node of the leaf at `index`, or the number of nodes if that is past the last leaf.
+    fn first_node_of_leaf(&self, index: usize) -> u32 {
+        self.leaves.get(index).map_or(self.nodes.len() as u32, |leaf| leaf.first_node)
+    }
+
+    /// The node that `feet` stand in, if its floor is within `tolerance` metres of them vertically.
+    pub fn node_under(&self, feet: Vec3, tolerance: f32) -> Option<u32> {
+        let spot = feet.xz();
+        let leaf = self.leaf_after(morton_key(self.cell_at(spot))).checked_sub(1)?;
+        let mut candidates = self.first_node_of_leaf(leaf)..self.first_node_of_leaf(leaf + 1);
+        candidates.find(|&index| {
+            let node = self.node(index);
+            spot.cmpge(node.min).all()
+                && spot.cmple(node.max).all()
+                && self
+                    .height(index, spot)
+                    .is_some_and(|height| (height - feet.y).abs() <= tolerance)
         })
     }
 
-    /// The nearest node that `suits` within `reach`, and how far off it is. Being under a floor
-    /// counts for more than being over it, as in a jump.
-    pub fn nearest(
+    /// Every node within `reach` of `spot`, and possibly others. A node may be listed more than
+    /// once.
+    fn nodes_near(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = u32> {
+        let limit = IVec2::splat(MAX_QUERY_CELL);
+        let low = self.cell_at(spot - reach).clamp(-limit, limit);
+        let high = self.cell_at(spot + reach).clamp(-limit, limit);
+
+        // Choose the level of the quadtree at which up to four squares cover the circle. The nodes
+        // in each square are one contiguous range.
+        let width = (high - low).max_element() as u32;
+        let level = width.next_power_of_two().ilog2().min(MAX_QUERY_LEVEL);
+        let first = low >> level;
+        let last = high >> level;
+        let square_origins = (first.y..=last.y)
+            .flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z) << level));
+
+        square_origins.flat_map(move |origin| {
+            let first_key = morton_key(origin);
+            let last_key = first_key + (1 << (2 * level)) - 1;
+            let first_leaf = self.leaf_after(first_key).saturating_sub(1);
+            self.first_node_of_leaf(first_leaf)..self.first_node_of_leaf(self.leaf_after(last_key))
+        })
+    }
+
+    /// The nearest node within `reach` of `feet` that satisfies `accept`, and its distance by
+    /// [`Node::distance_to`]. Ties go to the lower index.
+    pub fn nearest_node(
         &self,
         feet: Vec3,
         reach: f32,
-        suits: impl Fn(&Node) -> bool,
+        accept: impl Fn(&Node) -> bool,
     ) -> Option<(u32, f32)> {
-        let distance = |node: &Node| {
-            let height = (feet.y - node.heights[1]).max((node.heights[0] - feet.y) * 2.0).max(0.0);
-            node.nearest(feet.xz()).distance(feet.xz()) + height
-        };
-        let found = self.near(feet.xz(), reach).filter(|&it| suits(self.node(it)));
-        let found = found.map(|it| (it, distance(self.node(it)))).filter(|it| it.1 <= reach);
-        found.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)))
+        self.nodes_near(feet.xz(), reach)
+            .filter(|&node| accept(self.node(node)))
+            .map(|node| (node, self.node(node).distance_to(feet)))
+            .filter(|&(_, distance)| distance <= reach)
+            .min_by(|(a, a_distance), (b, b_distance)| {
+                a_distance.total_cmp(b_distance).then(a.cmp(b))
+            })
     }
 
-    /// Walks straight from a point of `node` toward `to`, and gives the node and the point at which
-    /// it arrives or is stopped.
+    /// A raycast along the mesh. Walks straight from `from`, which is in `node`, toward `to`.
+    /// Returns the node and the spot at which the walk arrives or is stopped.
     pub fn walk(&self, mut node: u32, from: Vec2, to: Vec2) -> (u32, Vec2) {
-        let (way, mut behind) = (to - from, u32::MAX);
+        let motion = to - from;
+        let mut previous_node = None;
         loop {
+            // For each axis, find the fraction of the motion at which it would leave the node.
             let Node { min, max, .. } = *self.node(node);
-            let edge = Vec2::select(way.cmpgt(Vec2::ZERO), max, min);
-            let shares = Vec2::select(way.cmpeq(Vec2::ZERO), Vec2::INFINITY, (edge - from) / way);
-            if shares.min_element() >= 1.0 - 1e-5 {
+            let far_sides = Vec2::select(motion.cmpgt(Vec2::ZERO), max, min);
+            let exit_fractions =
+                Vec2::select(motion.cmpeq(Vec2::ZERO), Vec2::INFINITY, (far_sides - from) / motion);
+            if exit_fractions.min_element() >= 1.0 - 1e-5 {
                 return (node, to);
             }
-            let (axis, exit) = (shares.min_position(), from + way * shares.min_element());
+
+            let exit = from + motion * exit_fractions.min_element();
+            let exit_axis = exit_fractions.min_position();
+            let side_axis = 1 - exit_axis;
             let is_crossed = |link: &&Link| {
-                link.ends.iter().all(|it| it[axis] == edge[axis])
-                    && (link.ends[0][1 - axis] - 1e-3..=link.ends[1][1 - axis] + 1e-3)
-                        .contains(&exit[1 - axis])
-                    && link.to != behind
+                let [start, end] = link.ends;
+                let extent = start[side_axis] - EDGE_TOLERANCE..=end[side_axis] + EDGE_TOLERANCE;
+                link.ends.iter().all(|point| point[exit_axis] == far_sides[exit_axis])
+                    && extent.contains(&exit[side_axis])
+                    && Some(link.to) != previous_node
             };
-            match self.links(node).iter().find(is_crossed) {
-                Some(link) => (behind, node) = (node, link.to),
-                None => return (node, exit),
-            }
+            let Some(link) = self.links(node).iter().find(is_crossed) else {
+                return (node, exit);
+            };
+            previous_node = Some(node);
+            node = link.to;
         }
     }
+
+    /// Like [`Self::walk`], but after being stopped it slides along the edge of the mesh, one axis
+    /// at a time.
+    pub fn slide(&self, node: u32, from: Vec2, to: Vec2) -> (u32, Vec2) {
+        let (mut node, mut spot) = self.walk(node, from, to);
+        for axis in [Vec2::X, Vec2::Y, Vec2::X] {
+            if spot != to {
+                let start = self.node(node).nearest(spot);
+                (node, spot) = self.walk(node, start, start + (to - start) * axis);
+            }
+        }
+        (node, if spot == to { spot } else { self.node(node).nearest(spot) })
+    }
+}
+
+fn lerp(from: f32, to: f32, fraction: f32) -> f32 {
+    from + (to - from) * fraction
 }

@@ -1,9 +1,11 @@
-//! A mesh for each size of walker, and how they follow a change.
+//! Keeps a navigation mesh for each size of walker, and rebuilds them when the obstacles change.
 //!
-//! The old meshes stay in use while the new are made, a share in each tick, and then while their
-//! searches catch up. So routes are a little late, and no tick is long. How late is part of the
-//! simulation's state: it follows from the obstacles and the scene, and is saved as a [`Lag`].
+//! The old meshes stay in use while the new ones are built, a little in each tick, and then while
+//! the searches on the new ones catch up. So routes are slightly out of date, but no tick is long.
+//! The delay is part of the simulation's state. It depends only on the obstacles and the scene, and
+//! is saved as a [`Lag`].
 
+use std::mem;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
@@ -12,60 +14,76 @@ use serde::{Deserialize, Serialize};
 use super::build::NavMesh;
 use super::goals::Goals;
 use super::obstacles::{Obstacles, Patch};
-use super::tile::Grid;
-use super::work_budget::{Task, WorkBudget, at_once};
+use super::tile::NavGrid;
+use super::work_budget::{Task, WorkBudget, run_to_completion};
 use crate::space::character_controller::Walker;
 use crate::space::{Mesh, Solid, Space};
 
-/// Walkers of about one size share a mesh, and so many meshes are kept.
-const MOST_MESHES: usize = 32;
-/// Nodes a tick by which the searches of a new mesh catch up.
-const CATCHING_UP: usize = 1500;
-/// A horde uses two searches at a time, and takes some nodes from their queues twice.
-const SEARCHES_OF_EACH_NODE: usize = 3;
+/// The most meshes that are kept. Walkers of similar sizes share one.
+const MAX_MESHES: usize = 32;
+/// The number of nodes that the searches on new meshes may process in each tick while they catch
+/// up.
+const CATCH_UP_NODES_PER_TICK: usize = 1500;
+/// An estimate of how often catching up processes each node. A horde uses two searches at a time,
+/// and each takes some nodes from its queue twice.
+const VISITS_PER_NODE: usize = 3;
 
-/// The meshes that a scene starts with, which all its games share.
+/// A cache of the meshes that a scene starts with, which every game of that scene shares.
 #[derive(Default)]
 pub struct StartingMeshes(Mutex<Vec<NavMesh>>);
 
+/// A navigation mesh, and the searches that are running on it.
 pub struct Map {
     pub mesh: NavMesh,
     pub goals: Goals,
 }
 
+/// The [`Map`] for each size of walker.
 #[derive(Default)]
 pub struct Maps {
-    /// The count of fixed-body changes at which `present` was read, and the doors as they then were.
-    revision: Option<u64>,
+    /// The obstacles that are in the world.
+    current: Obstacles,
+    /// The revision of the scenery at which `current` was captured.
+    scenery_revision: Option<u64>,
+    /// The doors that `current` was captured with.
     doors: Vec<Solid>,
-    present: Obstacles,
-    /// What the maps are of. There is none before the first tick.
+    /// The obstacles that the maps were built from, or `None` before the first tick.
     mapped: Option<Obstacles>,
-    /// Where those two differ.
-    changes: Vec<Solid>,
-    /// Those for the scene's own walkers come first, and are so many.
-    all: Vec<Map>,
-    prepared: Option<usize>,
-    update: Option<Update>,
+    /// The solids that differ between `mapped` and `current`.
+    unmapped_changes: Vec<Solid>,
+    /// The maps for the walkers that the scene declared, followed by any that were built on demand.
+    maps: Vec<Map>,
+    /// The number of maps for declared walkers, or `None` until those are built.
+    declared_count: Option<usize>,
+    rebuild: Option<Rebuild>,
 }
 
-struct Update {
-    to: Obstacles,
-    /// The ticks that it has had, or had before it was saved.
+/// A rebuild of the declared maps that is in progress.
+struct Rebuild {
+    /// The obstacles that the new maps are built from.
+    target: Obstacles,
+    /// The number of ticks that the rebuild has run for. Just after a restore, it is the number
+    /// that it had run for when it was saved.
     age: u32,
     stage: Stage,
 }
 
 enum Stage {
-    NotBegun,
+    NotStarted,
     Meshing(Task<Vec<NavMesh>>),
-    Searching { maps: Vec<Map>, ticks_left: usize },
+    /// The meshes are built, and their searches are catching up with those on the old meshes.
+    CatchingUp {
+        maps: Vec<Map>,
+        ticks_left: usize,
+    },
 }
 
-/// How far the maps are behind the world.
+/// How far the maps are behind the world. This is all that a save stores about navigation.
 #[derive(Serialize, Deserialize)]
 pub struct Lag {
+    /// Turns the world's obstacles into those that the maps were built from.
     mapped: Patch,
+    /// For a rebuild in progress, the patch that gives its target, and its age in ticks.
     update: Option<(Patch, u32)>,
 }
 
@@ -75,8 +93,63 @@ impl Map {
     }
 }
 
+impl Rebuild {
+    fn new(target: Obstacles, age: u32) -> Self {
+        Self { target, age, stage: Stage::NotStarted }
+    }
+
+    /// Does one tick's work toward replacing `old_maps`.
+    fn advance(&mut self, old_maps: &[Map]) {
+        self.age += 1;
+        if let Stage::NotStarted = self.stage {
+            self.stage = Stage::Meshing(self.start_meshing(old_maps));
+        }
+
+        match &mut self.stage {
+            Stage::NotStarted => {}
+            Stage::Meshing(task) => {
+                let Some(meshes) = task.advance() else { return };
+                let node_count: usize = meshes.iter().map(|mesh| mesh.graph.nodes.len()).sum();
+                self.stage = Stage::CatchingUp {
+                    maps: meshes.into_iter().map(Map::new).collect(),
+                    ticks_left: node_count * VISITS_PER_NODE / CATCH_UP_NODES_PER_TICK,
+                };
+            }
+            Stage::CatchingUp { maps, ticks_left } => {
+                let mut nodes_left = CATCH_UP_NODES_PER_TICK;
+                for (new, old) in maps.iter_mut().zip(old_maps) {
+                    new.goals.catch_up(
+                        &new.mesh.graph,
+                        &old.goals,
+                        &old.mesh.graph,
+                        &mut nodes_left,
+                    );
+                }
+                *ticks_left -= 1;
+            }
+        }
+    }
+
+    fn start_meshing(&self, old_maps: &[Map]) -> Task<Vec<NavMesh>> {
+        let mut meshes = Vec::from_iter(old_maps.iter().map(|map| map.mesh.clone()));
+        let target = self.target.clone();
+        Task::new(async move {
+            let mut budget = WorkBudget::default();
+            for mesh in &mut meshes {
+                mesh.update(target.clone(), &mut budget).await;
+            }
+            meshes
+        })
+    }
+
+    fn is_finished(&self) -> bool {
+        matches!(self.stage, Stage::CatchingUp { ticks_left: 0, .. })
+    }
+}
+
 impl Maps {
-    /// Call it once in each tick, with the same `walkers`. Only the first call reads them.
+    /// Notices changes to the obstacles, and advances the rebuild. Call it once in each tick,
+    /// always with the same `walkers`. Only the first call reads them.
     pub fn step(
         &mut self,
         space: &Space,
@@ -84,129 +157,140 @@ impl Maps {
         walkers: impl Iterator<Item = Walker>,
         starting: &StartingMeshes,
     ) {
-        if self.revision.replace(space.fixed_revision) != Some(space.fixed_revision)
-            || self.doors != doors
-        {
-            doors.clone_into(&mut self.doors);
-            self.present = Obstacles::of(space, doors);
-            self.changes =
-                self.mapped.get_or_insert_with(|| self.present.clone()).changes(&self.present);
+        self.refresh_obstacles(space, doors);
+        if self.declared_count.is_none() {
+            self.build_declared_maps(walkers, starting);
+            self.replay_restored_rebuild();
         }
-        if self.prepared.is_none() {
-            self.prepare(walkers, starting);
-            let age = self.update.as_mut().map_or(0, |it| std::mem::take(&mut it.age));
-            (0..age).for_each(|_| self.advance());
+        if self.rebuild.is_none() && !self.unmapped_changes.is_empty() {
+            self.rebuild = Some(Rebuild::new(self.current.clone(), 0));
         }
-        if self.update.is_none() && !self.changes.is_empty() {
-            self.update = Some(Update { to: self.present.clone(), age: 0, stage: Stage::NotBegun });
+
+        for map in &mut self.maps {
+            map.goals.begin_tick();
         }
-        self.all.iter_mut().for_each(|it| it.goals.begin_tick());
-        self.advance();
+        self.advance_rebuild();
     }
 
-    fn prepare(&mut self, walkers: impl Iterator<Item = Walker>, starting: &StartingMeshes) {
-        let mut starting = starting.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for grid in walkers.map(Grid::new) {
-            if self.all.len() + 1 < MOST_MESHES && self.all.iter().all(|it| it.mesh.grid != grid) {
-                let known = starting.iter().find(|it| it.grid == grid).cloned();
-                self.all.push(self.made(known.unwrap_or_else(|| NavMesh::new(grid))));
+    /// Captures the obstacles again if the scenery or a door has changed.
+    fn refresh_obstacles(&mut self, space: &Space, doors: &[Solid]) {
+        if self.scenery_revision == Some(space.fixed_revision) && self.doors == doors {
+            return;
+        }
+        self.scenery_revision = Some(space.fixed_revision);
+        doors.clone_into(&mut self.doors);
+        self.current = Obstacles::capture(space, doors);
+
+        let mapped = self.mapped.get_or_insert_with(|| self.current.clone());
+        self.unmapped_changes = mapped.changes(&self.current);
+    }
+
+    /// Builds a map for each distinct size among `walkers`, from the scene's cached meshes if it
+    /// can.
+    fn build_declared_maps(
+        &mut self,
+        walkers: impl Iterator<Item = Walker>,
+        starting: &StartingMeshes,
+    ) {
+        let mut cache = starting.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for grid in walkers.map(NavGrid::new) {
+            // One slot is left free for a map that is built on demand.
+            let has_room = self.maps.len() + 1 < MAX_MESHES;
+            if has_room && self.index_of(grid).is_none() {
+                let cached = cache.iter().find(|mesh| mesh.grid == grid).cloned();
+                self.maps.push(self.build_map(cached.unwrap_or_else(|| NavMesh::new(grid))));
             }
         }
-        *starting = self.all.iter().map(|it| it.mesh.clone()).collect();
-        self.prepared = Some(self.all.len());
+        *cache = self.maps.iter().map(|map| map.mesh.clone()).collect();
+        self.declared_count = Some(self.maps.len());
     }
 
-    fn made(&self, mut mesh: NavMesh) -> Map {
-        at_once(mesh.update(self.mapped.clone().unwrap_or_default(), &mut WorkBudget::default()));
+    /// After a restore, repeats the ticks that the rebuild had run for when it was saved.
+    fn replay_restored_rebuild(&mut self) {
+        let Some(rebuild) = &mut self.rebuild else { return };
+        let age = mem::take(&mut rebuild.age);
+        for _ in 0..age {
+            self.advance_rebuild();
+        }
+    }
+
+    /// Updates `mesh` to the `mapped` obstacles at once, ignoring the work budget.
+    fn build_map(&self, mut mesh: NavMesh) -> Map {
+        let obstacles = self.mapped.clone().unwrap_or_default();
+        run_to_completion(mesh.update(obstacles, &mut WorkBudget::default()));
         Map::new(mesh)
     }
 
-    fn advance(&mut self) {
-        let (Some(update), Some(prepared)) = (&mut self.update, self.prepared) else { return };
-        update.age += 1;
-        if let Stage::NotBegun = update.stage {
-            let mut meshes = Vec::from_iter(self.all[..prepared].iter().map(|it| it.mesh.clone()));
-            let to = update.to.clone();
-            update.stage = Stage::Meshing(Task::new(async move {
-                let mut effort = WorkBudget::default();
-                for mesh in &mut meshes {
-                    mesh.update(to.clone(), &mut effort).await;
-                }
-                meshes
-            }));
-        }
-        match &mut update.stage {
-            Stage::NotBegun => {}
-            Stage::Meshing(task) => {
-                let Some(meshes) = task.advance() else { return };
-                let nodes: usize = meshes.iter().map(|it| it.graph.nodes.len()).sum();
-                update.stage = Stage::Searching {
-                    maps: meshes.into_iter().map(Map::new).collect(),
-                    ticks_left: nodes * SEARCHES_OF_EACH_NODE / CATCHING_UP,
-                };
-            }
-            Stage::Searching { maps, ticks_left } => {
-                let mut budget = CATCHING_UP;
-                for (new, old) in maps.iter_mut().zip(&self.all) {
-                    new.goals.catch_up(&new.mesh.graph, (&old.goals, &old.mesh.graph), &mut budget);
-                }
-                *ticks_left -= 1;
-            }
-        }
-        let is_done = |it: &mut Update| matches!(it.stage, Stage::Searching { ticks_left: 0, .. });
-        if let Some(Update { to, stage: Stage::Searching { maps, .. }, .. }) =
-            self.update.take_if(is_done)
-        {
-            self.changes = to.changes(&self.present);
-            self.mapped = Some(to);
-            let others = self.all.split_off(prepared);
-            self.all = maps;
-            // A size that the scene did not foresee must not change when the rest are ready.
-            let others = Vec::from_iter(others.into_iter().map(|it| self.made(it.mesh)));
-            self.all.extend(others);
+    /// Does one tick of the rebuild, if there is one, and switches to the new maps when it
+    /// finishes.
+    fn advance_rebuild(&mut self) {
+        let Some(declared_count) = self.declared_count else { return };
+        let Some(rebuild) = &mut self.rebuild else { return };
+        rebuild.advance(&self.maps[..declared_count]);
+
+        let finished = self.rebuild.take_if(|rebuild| rebuild.is_finished());
+        let Some(Rebuild { target, stage: Stage::CatchingUp { maps, .. }, .. }) = finished else {
+            return;
+        };
+        self.unmapped_changes = target.changes(&self.current);
+        self.mapped = Some(target);
+
+        // Maps that were built on demand are updated outside the budget, so that whether they exist
+        // does not affect the tick in which a rebuild finishes.
+        let on_demand = self.maps.split_off(declared_count);
+        self.maps = maps;
+        for map in on_demand {
+            self.maps.push(self.build_map(map.mesh));
         }
     }
 
-    pub fn of(&mut self, walker: Walker) -> &mut Map {
-        let grid = Grid::new(walker);
-        let index = self.all.iter().position(|it| it.mesh.grid == grid).unwrap_or_else(|| {
-            self.all.truncate(MOST_MESHES - 1);
-            self.all.push(self.made(NavMesh::new(grid)));
-            self.all.len() - 1
+    fn index_of(&self, grid: NavGrid) -> Option<usize> {
+        self.maps.iter().position(|map| map.mesh.grid == grid)
+    }
+
+    /// The map for a walker. If the scene did not declare its size, the map is built at once.
+    pub fn for_walker(&mut self, walker: Walker) -> &mut Map {
+        let grid = NavGrid::new(walker);
+        let index = self.index_of(grid).unwrap_or_else(|| {
+            self.maps.truncate(MAX_MESHES - 1);
+            self.maps.push(self.build_map(NavMesh::new(grid)));
+            self.maps.len() - 1
         });
-        &mut self.all[index]
+        &mut self.maps[index]
     }
 
-    pub fn first(&self) -> Option<&NavMesh> {
-        self.all.first().map(|it| &it.mesh)
+    pub fn first_mesh(&self) -> Option<&NavMesh> {
+        self.maps.first().map(|map| &map.mesh)
     }
 
-    /// Whether something has changed within `reach` of `spot` that the maps do not show yet.
-    pub fn are_behind_at(&self, spot: Vec2, reach: f32) -> bool {
-        self.changes.iter().any(|it| it.outline.distance_to(spot) <= reach)
+    /// Whether an obstacle within `reach` of `spot` has changed since the maps were built.
+    pub fn are_stale_near(&self, spot: Vec2, reach: f32) -> bool {
+        self.unmapped_changes.iter().any(|solid| solid.outline.distance_to(spot) <= reach)
     }
 
+    /// The state to save, or `None` before the first step.
     pub fn lag(&self, space: &Space, doors: &[Solid]) -> Option<Lag> {
-        let (mapped, present) = (self.mapped.as_ref()?, Obstacles::of(space, doors));
-        let update = self.update.as_ref().map(|it| (it.to.patch_from(&present), it.age));
-        Some(Lag { mapped: mapped.patch_from(&present), update })
+        let mapped = self.mapped.as_ref()?;
+        let current = Obstacles::capture(space, doors);
+        let update =
+            self.rebuild.as_ref().map(|rebuild| (rebuild.target.patch_from(&current), rebuild.age));
+        Some(Lag { mapped: mapped.patch_from(&current), update })
     }
 
-    /// Their next step makes the meshes, and does again what the update had done.
-    pub fn lagging(
+    /// Restores the maps from a save. Their next step builds the meshes, and replays any rebuild
+    /// that was in progress. Returns `None` if `find_mesh` does not know a digest in `lag`.
+    pub fn from_lag(
         lag: &Lag,
         space: &Space,
         doors: &[Solid],
-        mesh_of: impl Fn(u64) -> Option<Mesh>,
+        find_mesh: impl Fn(u64) -> Option<Mesh>,
     ) -> Option<Self> {
-        let present = Obstacles::of(space, doors);
-        let update = match &lag.update {
-            &Some((ref to, age)) => {
-                Some(Update { to: present.patched(to, &mesh_of)?, age, stage: Stage::NotBegun })
-            }
+        let current = Obstacles::capture(space, doors);
+        let rebuild = match &lag.update {
+            Some((target, age)) => Some(Rebuild::new(current.patched(target, &find_mesh)?, *age)),
             None => None,
         };
-        let mapped = Some(present.patched(&lag.mapped, &mesh_of)?);
-        Some(Self { mapped, update, ..Self::default() })
+        let mapped = Some(current.patched(&lag.mapped, &find_mesh)?);
+        Some(Self { mapped, rebuild, ..Self::default() })
     }
 }

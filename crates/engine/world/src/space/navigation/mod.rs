@@ -1,18 +1,25 @@
-//! Routes over a navigation mesh of rectangles, made from whatever is fixed.
+//! Pathfinding on navigation meshes of rectangles, which are built from the fixed bodies and doors.
 //!
-//! The ground is a quadtree. Where it is open, a square of any size is one rectangle; elsewhere a
-//! tile of cells is tested by the rules that walkers move by. So a level 2 km across costs little
-//! more than its buildings, and a change costs only its tiles.
+//! The ground is divided by a quadtree. An open square of any size becomes one rectangle for each
+//! storey. Anywhere else, the tree is split down to a *tile* of cells, and each cell is tested with
+//! the character controller's own rules. So a level 2 km across costs little more than its
+//! buildings, and a change rebuilds only the tiles that it touches.
 //!
-//! A mesh is derived from the obstacles, and is the same however it came to be made. So it is a
-//! cache, and all that is saved is how far it lags behind them.
+//! A mesh depends only on the obstacles, and not on the sequence of updates that produced it. So it
+//! is a cache, and a save stores only how far it lags behind the world.
+//!
+//! [`Routes`] is the entry point. `maps` schedules rebuilds, `build` performs them, `graph` holds
+//! the result, and `search` finds paths in it.
 
 mod build;
 mod goals;
 mod graph;
 mod maps;
 mod obstacles;
+mod open_square;
+mod quadtree;
 mod routes;
+mod seams;
 mod search;
 mod tile;
 mod work_budget;

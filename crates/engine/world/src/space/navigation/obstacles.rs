@@ -1,92 +1,156 @@
-//! What routes go round, at one moment.
+//! Immutable snapshots of the solids that a navigation mesh is built from.
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::space::{Body, Mesh, Solid, Space};
 use crate::{Id, Pose};
 
-/// A solid, and if it is a mesh, its triangles and its pose.
+/// The cost of one item of [`pieces_in_circle`], in the estimated nanoseconds of a work budget.
+pub const PIECE_COST: usize = 350;
+
+/// A fixed solid or a door.
 #[derive(Clone)]
-pub struct Obstacle(pub Solid, pub Option<(Mesh, Pose)>);
+pub struct Obstacle {
+    pub solid: Solid,
+    /// For a mesh body, its triangles and its pose.
+    pub mesh: Option<(Mesh, Pose)>,
+}
 
 impl Obstacle {
-    /// Where rapier keeps a body does not change where it is.
-    fn is_as(&self, other: &Self) -> bool {
-        let plain = |it: &Self| Solid { body: Body { rigid: None, ..it.0.body }, ..it.0 };
-        plain(self) == plain(other)
+    /// Compares the solids without their rapier handles, which do not affect navigation.
+    fn is_same_as(&self, other: &Self) -> bool {
+        let without_handle =
+            |solid: Solid| Solid { body: Body { rigid: None, ..solid.body }, ..solid };
+        without_handle(self.solid) == without_handle(other.solid)
+    }
+
+    fn to_saved(&self) -> SavedObstacle {
+        (self.solid, self.mesh.as_ref().map(|(mesh, pose)| (mesh.digest, *pose)))
     }
 }
 
-/// In id order.
+/// All of the obstacles at one moment, in id order. Clones share their memory.
 #[derive(Clone, Default)]
 pub struct Obstacles(Arc<[Obstacle]>);
 
-/// The entities in which some obstacles differ from the world's, each with its solids. A mesh is
-/// called by its digest.
+/// The difference between two sets of [`Obstacles`], for a save. It lists each entity that differs,
+/// in id order, with the obstacles that the entity should have.
 #[derive(Serialize, Deserialize)]
 pub struct Patch(Vec<(Id, Vec<SavedObstacle>)>);
 
+/// An [`Obstacle`] whose mesh is replaced by the mesh's digest.
 type SavedObstacle = (Solid, Option<(u64, Pose)>);
 
 impl Obstacles {
-    /// `doors` are what is in the way besides the fixed bodies.
-    pub fn of(space: &Space, doors: &[Solid]) -> Self {
-        let with_mesh = |it: &Solid| {
-            let mesh = space.meshes.get(&it.id);
-            Obstacle(*it, mesh.map(|mesh| (mesh.clone(), space.physics.pose(it.body))))
+    /// Takes a snapshot of the fixed bodies in `space`, and of `doors`.
+    pub fn capture(space: &Space, doors: &[Solid]) -> Self {
+        let to_obstacle = |&solid: &Solid| {
+            let mesh = space.meshes.get(&solid.id);
+            Obstacle {
+                solid,
+                mesh: mesh.map(|mesh| (mesh.clone(), space.physics.pose(solid.body))),
+            }
         };
-        Self::sorted(space.fixed.iter().flatten().chain(doors).map(with_mesh).collect())
+        Self::from_unsorted(space.fixed.iter().flatten().chain(doors).map(to_obstacle).collect())
     }
 
-    fn sorted(mut all: Vec<Obstacle>) -> Self {
-        all.sort_by_key(|it| it.0.id);
-        Self(all.into())
+    fn from_unsorted(mut obstacles: Vec<Obstacle>) -> Self {
+        obstacles.sort_by_key(|obstacle| obstacle.solid.id);
+        Self(obstacles.into())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Obstacle> {
         self.0.iter()
     }
 
-    /// The solids of each entity that is not the same in both, as it is in either.
+    /// The solids, from both sets, of each entity that differs between them.
     pub fn changes(&self, other: &Self) -> Vec<Solid> {
-        let differing = self.differing(other).flat_map(|(_, both)| both).flatten();
-        differing.map(|it| it.0).collect()
+        let versions = self.differing_entities(other).flat_map(|(_, versions)| versions);
+        versions.flatten().map(|obstacle| obstacle.solid).collect()
     }
 
-    fn differing<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Id, [&'a [Obstacle]; 2])> {
-        let mut rest = [&*self.0, &*other.0];
+    /// Each entity that differs between the two sets, with its obstacles in `self` and in `other`.
+    fn differing_entities<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (Id, [&'a [Obstacle]; 2])> {
+        // Both lists are in id order, so they can be merged one entity at a time.
+        let mut remaining = [&*self.0, &*other.0];
         let entities = std::iter::from_fn(move || {
-            let id = rest.iter().filter_map(|it| Some(it.first()?.0.id)).min()?;
-            let own = rest.each_mut().map(|rest| {
-                let own;
-                (own, *rest) = rest.split_at(rest.iter().take_while(|it| it.0.id == id).count());
-                own
-            });
-            Some((id, own))
+            let next_ids = remaining.iter().filter_map(|list| Some(list.first()?.solid.id));
+            let id = next_ids.min()?;
+            Some((id, remaining.each_mut().map(|list| take_entity(list, id))))
         });
-        entities
-            .filter(|(_, [a, b])| a.len() != b.len() || !a.iter().zip(*b).all(|(a, b)| a.is_as(b)))
+        entities.filter(|(_, [ours, theirs])| !are_same(ours, theirs))
     }
 
-    /// What makes these of `present`.
-    pub fn patch_from(&self, present: &Self) -> Patch {
-        let save = |it: &Obstacle| (it.0, it.1.as_ref().map(|(mesh, pose)| (mesh.digest, *pose)));
-        let entities = self.differing(present);
-        Patch(entities.map(|(id, [own, _])| (id, own.iter().map(save).collect())).collect())
+    /// The patch that turns `base` into these obstacles.
+    pub fn patch_from(&self, base: &Self) -> Patch {
+        let entities = self.differing_entities(base);
+        let saved =
+            entities.map(|(id, [ours, _])| (id, ours.iter().map(Obstacle::to_saved).collect()));
+        Patch(saved.collect())
     }
 
-    /// `None` if `mesh_of` does not know a digest.
-    pub fn patched(&self, patch: &Patch, mesh_of: &impl Fn(u64) -> Option<Mesh>) -> Option<Self> {
-        let is_kept = |it: &&Obstacle| patch.0.binary_search_by_key(&it.0.id, |it| it.0).is_err();
-        let mut all = Vec::from_iter(self.iter().filter(is_kept).cloned());
-        for &(solid, mesh) in patch.0.iter().flat_map(|it| &it.1) {
-            all.push(match mesh {
-                Some((digest, pose)) => Obstacle(solid, Some((mesh_of(digest)?, pose))),
-                None => Obstacle(solid, None),
-            });
+    /// Applies a patch. Returns `None` if `find_mesh` does not know one of its digests.
+    pub fn patched(&self, patch: &Patch, find_mesh: &impl Fn(u64) -> Option<Mesh>) -> Option<Self> {
+        let Patch(entities) = patch;
+        let is_unpatched = |obstacle: &&Obstacle| {
+            entities.binary_search_by_key(&obstacle.solid.id, |&(id, _)| id).is_err()
+        };
+        let mut obstacles = Vec::from_iter(self.iter().filter(is_unpatched).cloned());
+
+        for &(solid, saved_mesh) in entities.iter().flat_map(|(_, saved)| saved) {
+            let mesh = match saved_mesh {
+                Some((digest, pose)) => Some((find_mesh(digest)?, pose)),
+                None => None,
+            };
+            obstacles.push(Obstacle { solid, mesh });
         }
-        Some(Self::sorted(all))
+        Some(Self::from_unsorted(obstacles))
     }
+}
+
+/// Removes the obstacles of entity `id` from the front of `list`, and returns them.
+fn take_entity<'a>(list: &mut &'a [Obstacle], id: Id) -> &'a [Obstacle] {
+    let count = list.iter().take_while(|obstacle| obstacle.solid.id == id).count();
+    let (taken, rest) = list.split_at(count);
+    *list = rest;
+    taken
+}
+
+fn are_same(ours: &[Obstacle], theirs: &[Obstacle]) -> bool {
+    ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_same_as(b))
+}
+
+/// One triangle of a mesh obstacle, or the whole of any other obstacle.
+pub struct Piece {
+    pub solid: Solid,
+    /// For a triangle, a bit for each edge at which the mesh's surface ends, branches or folds
+    /// back.
+    pub open_edges: u8,
+}
+
+/// Splits `obstacles` into pieces, keeping only the triangles that are within a circle. A triangle
+/// that is tested and rejected yields `None`, so that the caller can count that work too.
+pub fn pieces_in_circle<'a>(
+    obstacles: &'a [&'a Obstacle],
+    centre: Vec2,
+    radius: f32,
+) -> impl Iterator<Item = Option<Piece>> + Send + Sync + 'a {
+    obstacles.iter().flat_map(move |&&Obstacle { solid, ref mesh }| {
+        let candidates = mesh
+            .iter()
+            .flat_map(move |(mesh, pose)| mesh.triangles_in_circle(*pose, centre, radius));
+        let triangles = candidates.map(move |triangle| {
+            let solid = Solid::from_triangle(solid.id, solid.body, triangle.corners);
+            let is_in_circle = solid.distance_to(centre) <= radius;
+            is_in_circle.then_some(Piece { solid, open_edges: triangle.open_edges })
+        });
+        let whole = mesh.is_none().then_some(Piece { solid, open_edges: 0 });
+        triangles.chain(whole.map(Some))
+    })
 }

@@ -1,4 +1,4 @@
-//! Where to head next.
+//! The navigation queries that games use: the next waypoint toward a goal, and moving on the mesh.
 
 use std::sync::Arc;
 
@@ -6,28 +6,33 @@ use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::build::NavMesh;
-use super::goals::{End, LARGE};
-use super::graph::Graph;
+use super::goals::{Destination, Goals, LARGE_ISLAND};
+use super::graph::{Graph, Node};
 use super::maps::{Map, Maps};
+use super::search::Label;
 use crate::math::lift;
 use crate::space::character_controller::Walker;
 use crate::space::outline::nearest_on_segment;
 
-/// Metres of route beyond which a follower heads for where its quarry lately was.
-const FAR: f32 = 6.0;
-/// The search from the next such place is got ready by so many nodes a tick, or on a larger island by
-/// as many as finish it in so many ticks.
-const SEARCHED_AHEAD: [u32; 2] = [500, 35];
-/// Of so many corners ahead, it heads for the last that it can see.
+/// When its route is longer than this, in metres, a follower heads for where its goal recently was.
+const FAR_ROUTE: f32 = 6.0;
+/// A search that will be needed soon is advanced by at least this many nodes in each tick.
+const SEARCH_AHEAD_NODES: u32 = 500;
+/// On a larger island, that search is advanced fast enough to finish in about this many ticks.
+const SEARCH_AHEAD_TICKS: u32 = 35;
+/// A follower looks this many corners ahead along its route, and heads for the last that it can
+/// see.
 const CORNERS_AHEAD: usize = 6;
 
-/// Finds ways among all that is fixed. [`Tick::with_routes`](crate::Tick::with_routes) lends it.
+/// Finds routes around the fixed bodies and doors. Borrow it with
+/// [`Tick::with_routes`](crate::Tick::with_routes).
 #[derive(Default)]
 pub struct Routes {
     pub(crate) maps: Maps,
 }
 
-/// A place on a navigation mesh. Moving from it costs far less than meeting the triangles does.
+/// A position on a navigation mesh. Moving on the mesh is much cheaper than colliding with
+/// triangles.
 pub struct Foothold {
     graph: Arc<Graph>,
     node: u32,
@@ -35,12 +40,14 @@ pub struct Foothold {
 }
 
 impl Foothold {
-    /// As near to `to` as it can slide.
+    /// Moves toward `to`, sliding along the edges of the mesh, and returns the spot that is
+    /// reached.
     pub fn slide(&self, to: Vec2) -> Vec2 {
-        self.graph.slide(self.node, self.spot, to).1
+        let (_, spot) = self.graph.slide(self.node, self.spot, to);
+        spot
     }
 
-    /// The height of the ground at a place that it has slid to, if the mesh knows it.
+    /// The height of the ground at a spot that [`Self::slide`] returned, if the mesh stores it.
     pub fn height(&self, spot: Vec2) -> Option<f32> {
         let (node, spot) = self.graph.slide(self.node, self.spot, spot);
         self.graph.height(node, spot)
@@ -48,29 +55,30 @@ impl Foothold {
 }
 
 impl Routes {
-    /// Where `feet` are on the walker's mesh, if they stand on it or just beside it. Near a change
-    /// that the mesh does not show yet, it is no guide.
+    /// Locates `feet` on the walker's mesh, if they stand on it or just beside it. Returns `None`
+    /// near a change that the mesh does not show yet, because the mesh is unreliable there.
     pub fn foothold(&mut self, walker: Walker, feet: Vec3) -> Option<Foothold> {
-        if self.maps.are_behind_at(feet.xz(), 2.0 * walker.radius) {
+        if self.maps.are_stale_near(feet.xz(), 2.0 * walker.radius) {
             return None;
         }
-        let NavMesh { graph, grid, .. } = &self.maps.of(walker).mesh;
-        let beside = || {
-            graph
-                .nearest(feet, graph.cell * 1.5, |_| true)
-                .filter(|it| graph.height(it.0, feet.xz()).is_some())
+
+        let NavMesh { graph, grid, .. } = &self.maps.for_walker(walker).mesh;
+        let node_beside = || {
+            let (node, _) = graph.nearest_node(feet, graph.cell_size * 1.5, |_| true)?;
+            graph.height(node, feet.xz()).is_some().then_some(node)
         };
-        let node = graph.node_under(feet, grid.climb() * 1.5).or_else(|| Some(beside()?.0))?;
+        let node = graph.node_under(feet, grid.max_climb() * 1.5).or_else(node_beside)?;
         let spot = feet.xz().clamp(graph.node(node).min, graph.node(node).max);
         Some(Foothold { graph: Arc::clone(graph), node, spot })
     }
 
-    /// The next place to head for on the way to `goal`. `None` is straight at it: the way is clear,
-    /// or there is none.
+    /// The next spot to head for on the way to `goal`. `None` means that the walker should head
+    /// straight for the goal, because either the way is clear or there is no route.
     ///
-    /// `trail` has two places where a moving goal has lately been, the later of which will next take
-    /// the earlier's place. Those far off go to the earlier, so a large search is seldom begun, and is
-    /// spread over the ticks before it is needed.
+    /// For a moving goal, `trail` holds two of its recent positions, `[earlier, later]`. The caller
+    /// replaces the earlier with the later from time to time. Distant followers head for the
+    /// earlier, so a large search seldom restarts, and the search for the later is spread over the
+    /// ticks before it is needed.
     pub fn next_waypoint(
         &mut self,
         walker: Walker,
@@ -78,103 +86,185 @@ impl Routes {
         goal: Vec3,
         trail: Option<[Vec3; 2]>,
     ) -> Option<Vec2> {
-        let Map { mesh: NavMesh { graph, .. }, goals } = self.maps.of(walker);
-        let graph = &**graph;
-        let nearest = || {
-            [0.2, walker.radius + 0.5]
-                .into_iter()
-                .find_map(|reach| graph.nearest(feet, reach, |_| true))
-        };
-        let node = graph.node_under(feet, 0.05).or_else(|| Some(nearest()?.0))?;
-        let (island, from) = (graph.node(node).island, graph.node(node).nearest(feet.xz()));
-        let mut far_off = None;
-        if let Some([earlier, later]) = trail.filter(|_| graph.nodes.len() > LARGE as usize) {
-            if graph.node(node).island_size > LARGE
-                && !std::mem::replace(&mut goals.has_searched_ahead, true)
-                && let Some(next) = goals.end(graph, island, later)
-            {
-                let search = goals.search(graph, next);
-                let share = SEARCHED_AHEAD[0].max(graph.node(node).island_size / SEARCHED_AHEAD[1]);
-                (0..share).try_for_each(|_| search.advance(graph));
-            }
-            far_off = match goals.end(graph, island, earlier) {
-                Some(end) => (goals.search(graph, end).label(graph, node)?.cost + end.off > FAR)
-                    .then_some((earlier, end)),
-                None if feet.distance(goal) > FAR => return None,
-                None => None,
-            };
-        }
-        let (goal, last @ End { node: end, spot: target, off, .. }) =
-            far_off.or_else(|| Some((goal, goals.end(graph, island, goal)?)))?;
-
-        // What the goal stands on or in is not walked round, unless there is a way onto it.
-        let (reached, stop) = graph.walk(node, from, goal.xz());
-        let is_as_near = stop.distance(goal.xz())
-            <= off + graph.cell + if off > walker.radius + graph.cell { 1.0 } else { 0.0 };
-        if is_as_near
-            && is_one_storey(graph, walker, [reached, end])
-            && (off > graph.cell || stop == goal.xz())
-        {
+        let Map { mesh, goals } = self.maps.for_walker(walker);
+        let follower = Follower::locate(&mesh.graph, walker, feet)?;
+        let (goal, destination) = follower.choose_goal(goals, goal, trail)?;
+        if follower.can_head_straight_for(goal, destination) {
             return None;
         }
-
-        let (source, search) = (last.source(graph), goals.search(graph, last));
-        let own = search.label(graph, node)?;
-        let (mut ahead, mut label) = (ArrayVec::<_, CORNERS_AHEAD>::new(), own);
-        while !ahead.is_full() {
-            let is_last = label.corner == source && label.via == end;
-            ahead.push((label.via, if is_last { target } else { label.corner }));
-            if is_last {
-                break;
-            }
-            label = search.label(graph, label.via)?;
-        }
-        let sees = |&(via, corner): &(u32, Vec2)| {
-            let (reached, stop) = graph.walk(node, from, corner);
-            stop == corner
-                && is_one_storey(graph, walker, [reached, via])
-                && corner.distance(feet.xz()) > graph.cell / 2.0
-        };
-        let through_its_portal = || {
-            let point = nearest_on_segment(from, own.window[0], own.window[1]);
-            let next = graph.node(own.parent);
-            point.clamp(next.min + graph.cell / 2.0, next.max - graph.cell / 2.0)
-        };
-        Some(ahead.into_iter().rfind(sees).map_or_else(through_its_portal, |it| it.1))
+        follower.waypoint_toward(goals, destination)
     }
 
-    /// The points of a grid, `apart` metres wide, from which there is a way to `feet` on the first mesh.
-    pub fn reachable(&self, feet: Vec3, apart: f32) -> Vec<Vec3> {
-        let Some(graph) = self.maps.first().map(|it| &it.graph) else { return Vec::new() };
-        let island = graph.nearest(feet, 1.0, |_| true).map(|it| graph.node(it.0).island);
-        let mut places = Vec::new();
-        for (number, node) in (0..).zip(&graph.nodes).filter(|it| Some(it.1.island) == island) {
-            let [low, high] = [node.min, node.max].map(|it| (it / apart - 0.1).ceil().as_ivec2());
-            for (x, z) in (low.x..high.x).flat_map(|x| (low.y..high.y).map(move |z| (x, z))) {
-                let spot = (Vec2::new(x as f32, z as f32) + 0.1) * apart;
-                places.push(lift(spot, graph.height(number, spot).unwrap_or(node.heights[1])));
+    /// Samples the first mesh on a grid with `spacing` metres between points, and returns the
+    /// points from which there is a route to `feet`.
+    pub fn reachable(&self, feet: Vec3, spacing: f32) -> Vec<Vec3> {
+        /// The grid is offset by this fraction of its spacing, to keep its points off the nodes'
+        /// edges.
+        const OFFSET: f32 = 0.1;
+
+        let Some(NavMesh { graph, .. }) = self.maps.first_mesh() else { return Vec::new() };
+        let Some((start, _)) = graph.nearest_node(feet, 1.0, |_| true) else { return Vec::new() };
+        let island = graph.node(start).island;
+
+        let mut points = Vec::new();
+        for (index, node) in (0..).zip(&graph.nodes).filter(|(_, node)| node.island == island) {
+            let low = (node.min / spacing - OFFSET).ceil().as_ivec2();
+            let high = (node.max / spacing - OFFSET).ceil().as_ivec2();
+            for x in low.x..high.x {
+                for z in low.y..high.y {
+                    let spot = (Vec2::new(x as f32, z as f32) + OFFSET) * spacing;
+                    points.push(lift(spot, graph.height(index, spot).unwrap_or(node.heights[1])));
+                }
             }
         }
-        places
+        points
     }
 
-    /// The corners of each rectangle within `reach` of `spot`, of the first mesh, for drawing. Each is
-    /// at the height of its highest point.
+    /// The corners of each rectangle of the first mesh that is within `reach` of `spot`, for
+    /// drawing. Each rectangle is flat, at the height of its highest point.
     pub fn rectangles(&self, spot: Vec2, reach: f32) -> impl Iterator<Item = [Vec3; 4]> {
-        self.maps.first().into_iter().flat_map(move |mesh| {
-            let near =
-                mesh.graph.nodes.iter().filter(move |it| it.nearest(spot).distance(spot) <= reach);
-            near.map(|it| {
-                [it.min, it.min.with_x(it.max.x), it.max, it.max.with_x(it.min.x)]
-                    .map(|corner| lift(corner, it.heights[1]))
-            })
-        })
+        let nodes = self.maps.first_mesh().into_iter().flat_map(|mesh| &mesh.graph.nodes);
+        nodes.filter(move |node| node.nearest(spot).distance(spot) <= reach).map(top_corners)
     }
 }
 
-fn is_one_storey(graph: &Graph, walker: Walker, nodes: [u32; 2]) -> bool {
-    let ([low, high], [other_low, other_high]) =
-        (graph.node(nodes[0]).heights, graph.node(nodes[1]).heights);
-    let gap = walker.step.max(walker.height / 3.0);
-    low <= other_high + gap && other_low <= high + gap
+fn top_corners(node: &Node) -> [Vec3; 4] {
+    let Node { min, max, heights: [_, top], .. } = *node;
+    [min, min.with_x(max.x), max, max.with_x(min.x)].map(|corner| lift(corner, top))
+}
+
+/// A walker that has asked for a waypoint, and where it is on its mesh.
+struct Follower<'a> {
+    graph: &'a Graph,
+    walker: Walker,
+    feet: Vec3,
+    /// The node that the walker is in, or else the nearest one.
+    node: u32,
+    /// The point of `node` that is nearest to `feet`.
+    spot: Vec2,
+}
+
+impl<'a> Follower<'a> {
+    /// Returns `None` if the walker is too far from the mesh.
+    fn locate(graph: &'a Graph, walker: Walker, feet: Vec3) -> Option<Self> {
+        let nearest_within =
+            |radius| graph.nearest_node(feet, radius, |_| true).map(|(node, _)| node);
+        let node = graph
+            .node_under(feet, 0.05)
+            .or_else(|| nearest_within(0.2))
+            .or_else(|| nearest_within(walker.radius + 0.5))?;
+        Some(Self { graph, walker, feet, node, spot: graph.node(node).nearest(feet.xz()) })
+    }
+
+    /// Chooses between the goal and, for a distant follower on a large mesh, the earlier point of
+    /// the goal's trail. Returns that point and where the route to it ends, or `None` if there is
+    /// no route.
+    fn choose_goal(
+        &self,
+        goals: &mut Goals,
+        goal: Vec3,
+        trail: Option<[Vec3; 2]>,
+    ) -> Option<(Vec3, Destination)> {
+        let graph = self.graph;
+        let island = graph.node(self.node).island;
+
+        if let Some([earlier, later]) = trail
+            && graph.nodes.len() > LARGE_ISLAND as usize
+        {
+            self.search_ahead(goals, later);
+            if let Some(destination) = goals.destination(graph, island, earlier) {
+                let label = goals.search(graph, destination).label(graph, self.node)?;
+                if label.cost + destination.distance_to_goal > FAR_ROUTE {
+                    return Some((earlier, destination));
+                }
+            } else if self.feet.distance(goal) > FAR_ROUTE {
+                return None;
+            }
+        }
+        Some((goal, goals.destination(graph, island, goal)?))
+    }
+
+    /// Advances the search for a goal that will be needed soon. Only the first follower on a large
+    /// island does this in each tick.
+    fn search_ahead(&self, goals: &mut Goals, future_goal: Vec3) {
+        let Node { island, island_size, .. } = *self.graph.node(self.node);
+        if island_size <= LARGE_ISLAND || goals.has_searched_ahead {
+            return;
+        }
+        goals.has_searched_ahead = true;
+
+        let Some(destination) = goals.destination(self.graph, island, future_goal) else { return };
+        let search = goals.search(self.graph, destination);
+        for _ in 0..SEARCH_AHEAD_NODES.max(island_size / SEARCH_AHEAD_TICKS) {
+            if search.advance(self.graph).is_none() {
+                break;
+            }
+        }
+    }
+
+    /// Whether walking straight at `goal` gets about as near to it as the route would. So a
+    /// follower does not circle an obstacle that the goal stands on or in, unless there is a way
+    /// onto that obstacle.
+    fn can_head_straight_for(&self, goal: Vec3, destination: Destination) -> bool {
+        let cell_size = self.graph.cell_size;
+        let goal_off_mesh = destination.distance_to_goal;
+        let (stop_node, stop) = self.graph.walk(self.node, self.spot, goal.xz());
+
+        // If the route would not bring the walker into contact either, a metre more makes no
+        // difference.
+        let slack = if goal_off_mesh > self.walker.radius + cell_size { 1.0 } else { 0.0 };
+        let gets_as_near = stop.distance(goal.xz()) <= goal_off_mesh + cell_size + slack;
+        gets_as_near
+            && self.are_on_same_storey(stop_node, destination.node)
+            && (goal_off_mesh > cell_size || stop == goal.xz())
+    }
+
+    /// The farthest of the route's next corners that is in sight, or else a spot in the next node.
+    fn waypoint_toward(&self, goals: &mut Goals, destination: Destination) -> Option<Vec2> {
+        let graph = self.graph;
+        let source = destination.search_source(graph);
+        let search = goals.search(graph, destination);
+        let own_label = search.label(graph, self.node)?;
+
+        let mut corners = ArrayVec::<_, CORNERS_AHEAD>::new();
+        let mut label = own_label;
+        while !corners.is_full() {
+            if label.corner == source && label.corner_node == destination.node {
+                // The search's source is only near the destination, so aim for the real spot.
+                corners.push((label.corner_node, destination.spot));
+                break;
+            }
+            corners.push((label.corner_node, label.corner));
+            label = search.label(graph, label.corner_node)?;
+        }
+
+        match corners.into_iter().rfind(|&(node, corner)| self.can_aim_at(node, corner)) {
+            Some((_, corner)) => Some(corner),
+            None => Some(self.spot_beyond_window(&own_label)),
+        }
+    }
+
+    /// Whether the walker can go straight to `corner`, which is in `node`, and is not already
+    /// there.
+    fn can_aim_at(&self, node: u32, corner: Vec2) -> bool {
+        let (stop_node, stop) = self.graph.walk(self.node, self.spot, corner);
+        stop == corner
+            && self.are_on_same_storey(stop_node, node)
+            && corner.distance(self.feet.xz()) > self.graph.cell_size / 2.0
+    }
+
+    /// A spot just inside the route's next node, through the nearest point of the label's window.
+    fn spot_beyond_window(&self, label: &Label) -> Vec2 {
+        let on_window = nearest_on_segment(self.spot, label.window[0], label.window[1]);
+        let next = self.graph.node(label.parent);
+        let half_cell = self.graph.cell_size / 2.0;
+        on_window.clamp(next.min + half_cell, next.max - half_cell)
+    }
+
+    fn are_on_same_storey(&self, node: u32, other_node: u32) -> bool {
+        let [low, high] = self.graph.node(node).heights;
+        let [other_low, other_high] = self.graph.node(other_node).heights;
+        let max_gap = self.walker.step.max(self.walker.height / 3.0);
+        low <= other_high + max_gap && other_low <= high + max_gap
+    }
 }

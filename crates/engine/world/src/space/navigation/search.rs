@@ -1,142 +1,202 @@
 //! Dijkstra's search outward from a goal, which a whole horde shares.
 //!
-//! It goes only as far as someone has asked, and always in the same order, so what it has found does
-//! not depend on who asked first. Distances are those of a taut string: each node keeps the last
-//! corner on its way, and the stretch of its portal that sees that corner.
+//! The search is lazy: it goes only as far as the queries need. It always visits nodes in the same
+//! order, so its results do not depend on who asked first.
+//!
+//! Paths are any-angle, like a taut string. Each node stores the next corner on the way to the
+//! goal, and its *window*: the part of its portal from which that corner is in sight.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
-use super::graph::Graph;
+use super::graph::{Graph, Link};
 use crate::space::outline::nearest_on_segment;
 
-/// Nodes. In a scene with no more, a search allocates nothing.
-const RESERVED: usize = 4096;
+/// A search reserves memory for this many nodes, so that on a smaller mesh it never allocates
+/// again.
+const RESERVED_NODES: usize = 4096;
 
+/// The best known path from one node to the goal.
 #[derive(Clone, Copy, Default)]
 pub struct Label {
-    /// The search that last reached it, and whether that has finished with it.
-    stamp: u32,
+    /// The run of the search that wrote the label. Labels from earlier runs are ignored.
+    generation: u32,
+    /// Whether the label is final.
     is_settled: bool,
+    /// The length of the path from the window to the goal, in metres.
     pub cost: f32,
+    /// The first point at which the path turns, or the search's source if the path is straight.
     pub corner: Vec2,
-    /// The node in which the way turns at `corner`, and the length of the way on from there.
-    pub via: u32,
-    beyond: f32,
+    /// The node in which the path turns at `corner`. Its label continues the path.
+    pub corner_node: u32,
+    /// The length of the path from `corner` to the goal, in metres.
+    corner_cost: f32,
+    /// The next node on the way to the goal.
     pub parent: u32,
+    /// The part of the portal to `parent` from which `corner` is in sight.
     pub window: [Vec2; 2],
 }
 
 pub struct Search {
-    pub goal: Option<(u32, Vec2)>,
-    /// How many nodes it has taken from its queue.
-    pub taken: u32,
-    stamp: u32,
-    /// By the nodes' ranks in the goal's island.
+    /// The node and the spot that the search spreads from, or `None` if it has never been started.
+    pub source: Option<(u32, Vec2)>,
+    /// The number of nodes that this run has taken from the queue.
+    pub nodes_popped: u32,
+    /// Incremented by each restart, so that the labels need not be cleared.
+    generation: u32,
+    /// The label of each node in the source's island, by its `index_in_island`.
     labels: Vec<Label>,
-    /// Positive floats are in the order of their bits.
+    /// The open nodes, as `(cost bits, node)`. Non-negative floats sort like their bits.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
 }
 
 impl Search {
     pub fn new(graph: &Graph) -> Self {
-        let room = graph.nodes.len().min(RESERVED);
-        let (labels, queue) = (Vec::with_capacity(room), BinaryHeap::with_capacity(room));
-        Self { goal: None, taken: 0, stamp: 0, labels, queue }
+        let capacity = graph.nodes.len().min(RESERVED_NODES);
+        Self {
+            source: None,
+            nodes_popped: 0,
+            generation: 0,
+            labels: Vec::with_capacity(capacity),
+            queue: BinaryHeap::with_capacity(capacity),
+        }
     }
 
-    pub fn begin(&mut self, graph: &Graph, (node, spot): (u32, Vec2)) {
-        (self.goal, self.taken, self.stamp) = (Some((node, spot)), 0, self.stamp + 1);
-        self.labels
-            .resize(self.labels.len().max(graph.node(node).island_size as usize), Label::default());
-        self.labels[graph.node(node).rank as usize] = Label {
-            stamp: self.stamp,
+    /// Discards all results, and starts again from `spot` in `node`.
+    pub fn restart(&mut self, graph: &Graph, (node, spot): (u32, Vec2)) {
+        self.source = Some((node, spot));
+        self.nodes_popped = 0;
+        self.generation += 1;
+
+        let island_size = graph.node(node).island_size as usize;
+        self.labels.resize(self.labels.len().max(island_size), Label::default());
+        self.labels[label_index(graph, node)] = Label {
+            generation: self.generation,
             corner: spot,
-            via: node,
+            corner_node: node,
             parent: node,
             window: [spot; 2],
             ..Label::default()
         };
+
         self.queue.clear();
         self.queue.push(Reverse((0, node)));
     }
 
-    /// `node` must be on the goal's island.
+    /// Runs the search until the label of `node` is final, and returns it. `node` must be on the
+    /// source's island.
     pub fn label(&mut self, graph: &Graph, node: u32) -> Option<Label> {
-        while !self.known(graph, node).is_some_and(|it| it.is_settled) {
+        while !self.current_label(graph, node).is_some_and(|label| label.is_settled) {
             self.advance(graph)?;
         }
-        self.known(graph, node)
+        self.current_label(graph, node)
     }
 
-    /// Takes one node from the queue, if there is one.
+    /// Processes one node from the queue. Returns `None` if the queue is empty.
     pub fn advance(&mut self, graph: &Graph) -> Option<()> {
-        let Reverse((_, next)) = self.queue.pop()?;
-        self.taken += 1;
-        if !std::mem::replace(&mut self.labels[graph.node(next).rank as usize].is_settled, true) {
-            self.expand(graph, next);
+        let Reverse((_, node)) = self.queue.pop()?;
+        self.nodes_popped += 1;
+
+        // A node is queued again each time that its label improves, but it is expanded only once.
+        let label = &mut self.labels[label_index(graph, node)];
+        if !label.is_settled {
+            label.is_settled = true;
+            self.expand(graph, node);
         }
         Some(())
     }
 
-    fn known(&self, graph: &Graph, node: u32) -> Option<Label> {
-        Some(self.labels[graph.node(node).rank as usize]).filter(|it| it.stamp == self.stamp)
+    /// The label of `node`, if this run has reached it.
+    fn current_label(&self, graph: &Graph, node: u32) -> Option<Label> {
+        let label = self.labels[label_index(graph, node)];
+        (label.generation == self.generation).then_some(label)
     }
 
+    /// Offers each neighbour of `node` the path that goes through `node`.
     fn expand(&mut self, graph: &Graph, node: u32) {
-        let from = self.labels[graph.node(node).rank as usize];
+        let own = self.labels[label_index(graph, node)];
         for link in graph.links(node) {
-            let known = self.known(graph, link.to);
-            if known.is_some_and(|it| it.is_settled) {
+            let existing = self.current_label(graph, link.to);
+            if existing.is_some_and(|existing| existing.is_settled) {
                 continue;
             }
-            // A way keeps to the middles of cells, which are known to have room.
-            let inward = (link.ends[1] - link.ends[0]).signum()
-                * (link.ends[1] - link.ends[0]).min(Vec2::splat(graph.cell))
-                / 2.0;
-            let portal = [link.ends[0] + inward, link.ends[1] - inward];
-            let mut label = Label { is_settled: false, parent: node, window: portal, ..from };
-            match in_view(from.corner, from.window, portal) {
-                Some(window) => label.window = window,
-                None => {
-                    let length = |turn: Vec2| {
-                        from.corner.distance(turn)
-                            + turn.distance(nearest_on_segment(turn, portal[0], portal[1]))
-                    };
-                    let turn =
-                        from.window[usize::from(length(from.window[1]) < length(from.window[0]))];
-                    (label.corner, label.via, label.beyond) =
-                        (turn, node, from.beyond + from.corner.distance(turn));
-                }
-            }
-            let nearest = nearest_on_segment(label.corner, label.window[0], label.window[1]);
-            label.cost = (label.beyond + label.corner.distance(nearest)).max(from.cost);
-            if known.is_none_or(|it| label.cost < it.cost) {
-                self.labels[graph.node(link.to).rank as usize] = label;
+
+            let label = own.extend_through(node, shrunk_portal(link, graph.cell_size));
+            if existing.is_none_or(|existing| label.cost < existing.cost) {
+                self.labels[label_index(graph, link.to)] = label;
                 self.queue.push(Reverse((label.cost.to_bits(), link.to)));
             }
         }
     }
 }
 
-/// The part of `portal` that is seen from `eye` through `window`. An eye on the window's line sees all
-/// of it if it is in the window, and none if not.
-fn in_view(eye: Vec2, window: [Vec2; 2], portal @ [from, to]: [Vec2; 2]) -> Option<[Vec2; 2]> {
-    let [a, b] = window.map(|it| it - eye);
-    let turn = a.perp_dot(b);
-    if turn.abs() < 1e-6 {
+impl Label {
+    /// Given the label of `node`, returns the label for the neighbour that is beyond `portal`.
+    #[inline]
+    fn extend_through(&self, node: u32, portal: [Vec2; 2]) -> Self {
+        let mut label = Self { is_settled: false, parent: node, window: portal, ..*self };
+        if let Some(window) = visible_part(self.corner, self.window, portal) {
+            label.window = window;
+        } else {
+            // The corner is out of sight, so the path turns at the better end of this node's
+            // window.
+            let length_via = |turn: Vec2| {
+                let on_portal = nearest_on_segment(turn, portal[0], portal[1]);
+                self.corner.distance(turn) + turn.distance(on_portal)
+            };
+            let [first, second] = self.window;
+            let turn = if length_via(second) < length_via(first) { second } else { first };
+            label.corner = turn;
+            label.corner_node = node;
+            label.corner_cost = self.corner_cost + self.corner.distance(turn);
+        }
+
+        // Dijkstra's algorithm needs costs that never decrease along a path.
+        let on_window = nearest_on_segment(label.corner, label.window[0], label.window[1]);
+        label.cost = (label.corner_cost + label.corner.distance(on_window)).max(self.cost);
+        label
+    }
+}
+
+fn label_index(graph: &Graph, node: u32) -> usize {
+    graph.node(node).index_in_island as usize
+}
+
+/// A link's portal, less half a cell at each end. Only the centres of cells are known to have room
+/// for the walker, so paths keep to them.
+fn shrunk_portal(link: &Link, cell_size: f32) -> [Vec2; 2] {
+    let [start, end] = link.ends;
+    let along = end - start;
+    let inset = along.signum() * along.min(Vec2::splat(cell_size)) / 2.0;
+    [start + inset, end - inset]
+}
+
+/// The part of `portal` that is visible from `eye` through `window`. If the eye is in line with the
+/// window, it sees the whole portal when it is within the window, and otherwise none of it.
+fn visible_part(eye: Vec2, window: [Vec2; 2], portal: [Vec2; 2]) -> Option<[Vec2; 2]> {
+    let [a, b] = window.map(|end| end - eye);
+    let winding = a.perp_dot(b);
+    if winding.abs() < 1e-6 {
         return (a.dot(b) <= 0.0).then_some(portal);
     }
-    let mut shares = [0.0_f32, 1.0];
-    for side in [a.perp() * turn.signum(), -b.perp() * turn.signum()] {
-        match [from, to].map(|it| side.dot(it - eye)) {
-            [start, end] if start < 0.0 && end < 0.0 => return None,
-            [start, end] if start < 0.0 => shares[0] = shares[0].max(start / (start - end)),
-            [start, end] if end < 0.0 => shares[1] = shares[1].min(start / (start - end)),
-            _ => {}
+
+    // Clip the portal against the two sides of the wedge of view, as fractions of its length.
+    let mut min_fraction = 0.0_f32;
+    let mut max_fraction = 1.0_f32;
+    for inward in [a.perp() * winding.signum(), -b.perp() * winding.signum()] {
+        let [start, end] = portal.map(|point| inward.dot(point - eye));
+        if start < 0.0 && end < 0.0 {
+            return None;
+        } else if start < 0.0 {
+            min_fraction = min_fraction.max(start / (start - end));
+        } else if end < 0.0 {
+            max_fraction = max_fraction.min(start / (start - end));
         }
     }
-    (shares[0] <= shares[1]).then(|| shares.map(|share| from.lerp(to, share)))
+
+    let [from, to] = portal;
+    (min_fraction <= max_fraction)
+        .then(|| [from.lerp(to, min_fraction), from.lerp(to, max_fraction)])
 }

@@ -1,306 +1,312 @@
-//! The walkable rectangles of one square of the quadtree.
+//! Builds a tile, the smallest square of the quadtree. It finds where a walker can stand in each
+//! cell, and merges those places into rectangles.
 
-use std::sync::Arc;
+use std::iter::successors;
+use std::ops::Range;
 
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::quadtree::{Leaf, Portal, Rect, Span, Square};
 use super::work_budget::WorkBudget;
 use crate::math::lift;
 use crate::space::character_controller::Walker;
 use crate::space::{Category, STEEPEST, Solid};
 
-/// The cells along a tile's side.
-pub const TILE: i32 = 16;
-/// Metres. A crack in the floor this wide on each side of a cell's middle is no hole.
-const CRACK: f32 = 0.04;
+/// The width of a tile, in cells.
+pub const TILE_CELLS: i32 = 16;
+/// A floor within this many metres of a cell's centre supports the cell, so that cracks are not
+/// holes.
+const CRACK_TOLERANCE: f32 = 0.04;
+/// A rectangle is level if its heights differ by no more than this, in metres.
+pub const LEVEL_TOLERANCE: f32 = 0.002;
+/// The [`Span::rect`] of a span that no rectangle covers yet.
+const NO_RECT: u32 = u32::MAX;
 
-/// Metres by which the heights of a level rectangle may differ.
-pub const LEVEL: f32 = 0.002;
-
-/// Cells from `min` up to `max`, on one storey.
-#[derive(Clone)]
-pub struct Rect {
-    pub min: IVec2,
-    pub max: IVec2,
-    pub heights: [f32; 2],
-    /// Of each cell, row by row, in a tile's rectangle that is not level.
-    pub relief: Option<Arc<[f32]>>,
-}
-
-/// A stretch of the line between two rectangles, from one corner of cells to another.
+/// The parameters of a navigation mesh: the walker that it is for, and a cell size to suit.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Portal {
-    pub rects: [u32; 2],
-    pub ends: [IVec2; 2],
-}
-
-/// A place to stand, in one cell.
-#[derive(Clone, Copy)]
-pub struct Span {
-    pub cell: IVec2,
-    pub height: f32,
-    pub rect: u32,
-}
-
-#[derive(Default)]
-pub struct Leaf {
-    pub origin: IVec2,
-    pub side: i32,
-    pub rects: Vec<Rect>,
-    pub portals: Vec<Portal>,
-    /// Of a tile, the spans along its sides. An open square has none.
-    pub rim: Option<Vec<Span>>,
-}
-
-/// A walker, and the cells that suit it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Grid {
+pub struct NavGrid {
     pub walker: Walker,
-    /// In metres.
-    pub cell: f32,
+    /// The width of a cell, in metres.
+    pub cell_size: f32,
 }
 
-impl Grid {
-    /// Walkers of about one size have the same.
+impl NavGrid {
+    /// Rounds the walker's size up, so that walkers of similar sizes get equal grids.
     pub fn new(walker: Walker) -> Self {
-        let rounded_up = |metres: f32, grain: f32| (metres / grain - 0.01).ceil() * grain;
-        let radius = rounded_up(walker.radius, if walker.radius > 0.5 { 0.05 } else { 0.025 });
-        let walker = Walker { radius, height: rounded_up(walker.height, 0.1), ..walker };
-        Self { walker, cell: if radius < 0.15 { 0.0625 } else { 0.125 } }
+        let round_up = |metres: f32, step: f32| (metres / step - 0.01).ceil() * step;
+        let radius = round_up(walker.radius, if walker.radius > 0.5 { 0.05 } else { 0.025 });
+        let height = round_up(walker.height, 0.1);
+        let cell_size = if radius < 0.15 { 0.0625 } else { 0.125 };
+        Self { walker: Walker { radius, height, ..walker }, cell_size }
     }
 
-    /// The greatest difference in height between cells that are joined.
-    pub fn climb(self) -> f32 {
-        self.walker.step.max(self.cell * STEEPEST) + 0.002
+    /// The largest difference in height between two connected cells, in metres.
+    pub fn max_climb(self) -> f32 {
+        self.walker.step.max(self.cell_size * STEEPEST) + 0.002
     }
 
-    pub fn middle(self, cell: IVec2) -> Vec2 {
-        (cell.as_vec2() + 0.5) * self.cell
+    fn cell_centre(self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) * self.cell_size
     }
 
-    /// The cells of the tile at `origin` whose middles may be within `reach` of `solid`.
+    /// The centre and radius of the circle within which a solid can affect a square.
+    pub fn influence_circle(self, square: Square) -> (Vec2, f32) {
+        /// √2, rounded up.
+        const DIAGONAL: f32 = 1.415;
+        let half_side = square.side as f32 * self.cell_size / 2.0;
+        let centre = square.origin.as_vec2() * self.cell_size + half_side;
+        (centre, half_side * DIAGONAL + self.walker.radius + self.cell_size)
+    }
+
+    /// The cells of the tile at `origin` whose centres may be within `reach` of `solid`.
     fn cells_near(
         self,
         origin: IVec2,
         solid: &Solid,
         reach: f32,
     ) -> impl Iterator<Item = IVec2> + use<> {
-        let corners = solid.triangle.map_or(solid.outline.corners(0.0), |it| {
-            [0, 1, 2, 2].map(|corner| it.corners[corner].xz())
-        });
-        let [low, high] =
-            [Vec2::min, Vec2::max].map(|pick| corners.into_iter().fold(corners[0], pick));
-        let low = ((low - reach) / self.cell - 0.5).ceil().as_ivec2().max(origin);
-        let high = ((high + reach) / self.cell - 0.5).floor().as_ivec2().min(origin + TILE - 1);
-        (low.y..=high.y).flat_map(move |z| (low.x..=high.x).map(move |x| IVec2::new(x, z)))
+        let corners = match solid.triangle {
+            Some(triangle) => [0, 1, 2, 2].map(|index| triangle.corners[index].xz()),
+            None => solid.outline.corners(0.0),
+        };
+        let low = corners.into_iter().fold(corners[0], Vec2::min) - reach;
+        let high = corners.into_iter().fold(corners[0], Vec2::max) + reach;
+
+        let first = (low / self.cell_size - 0.5).ceil().as_ivec2().max(origin);
+        let last = (high / self.cell_size - 0.5).floor().as_ivec2().min(origin + TILE_CELLS - 1);
+        (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
     }
 
-    /// `solids` are all that come near the tile.
-    pub async fn tile(self, origin: IVec2, solids: &[Solid], effort: &mut WorkBudget) -> Leaf {
-        let mut spans = self.floors(origin, solids, effort).await;
-        let (low, high) = spans.heights();
-        let walker = self.walker;
-        let mut is_blocked = vec![false; spans.all.len()];
-        for solid in solids
-            .iter()
-            .filter(|it| it.top > low + walker.step && it.bottom < high + walker.height)
-        {
-            let mut tests = 0;
-            for cell in self.cells_near(origin, solid, walker.radius) {
-                for index in spans.in_cell(cell) {
-                    if is_blocked[index] {
-                        continue;
-                    }
-                    let feet = lift(self.middle(cell), spans.all[index].height);
-                    let fits = |feet| walker.has_room(std::slice::from_ref(solid), feet);
-                    // On a flight of boxes, its feet are already on the next one.
-                    let fits_a_step_up = || {
-                        let is_low =
-                            solid.triangle.is_none() && solid.top <= feet.y + 2.0 * walker.step;
-                        is_low
-                            && walker
-                                .ground(solids, feet, walker.radius / 2.0)
-                                .is_some_and(|it| fits(feet.with_y(it.1)))
-                    };
-                    is_blocked[index] = !(fits(feet) || fits_a_step_up());
-                    tests += 1;
-                }
-            }
-            effort.spend(200 + tests * 50).await;
-        }
-        effort.spend(spans.all.len() * 120).await;
+    /// Builds the tile at `origin`. `solids` must include every solid that can affect it.
+    pub async fn build_tile(
+        self,
+        origin: IVec2,
+        solids: &[Solid],
+        budget: &mut WorkBudget,
+    ) -> Leaf {
+        let mut spans = self.find_floors(origin, solids, budget).await;
+        let is_blocked = self.find_blocked(&spans, solids, budget).await;
+        budget.spend(spans.all.len() * 120).await;
+
         let mut is_blocked = is_blocked.into_iter();
         spans.all.retain(|_| is_blocked.next() == Some(false));
         Spans::new(origin, spans.all).into_leaf(self)
     }
 
-    async fn floors(self, origin: IVec2, solids: &[Solid], effort: &mut WorkBudget) -> Spans {
-        let mut all = Vec::new();
-        let is_a_floor = |it: &&Solid| {
-            it.body.category != Category::WATER
-                && !it.is_steep()
-                && it.triangle.is_none_or(|it| it.is_walkable())
-        };
-        for solid in solids.iter().filter(is_a_floor) {
+    /// Makes a span for each floor in each cell, whether or not the walker has room there.
+    async fn find_floors(self, origin: IVec2, solids: &[Solid], budget: &mut WorkBudget) -> Spans {
+        let mut spans = Vec::new();
+        for solid in solids {
+            let is_floor = solid.body.category != Category::WATER
+                && !solid.is_steep()
+                && solid.triangle.is_none_or(|triangle| triangle.is_walkable());
+            if !is_floor {
+                continue;
+            }
+
             let mut tests = 0;
-            let over = self
-                .cells_near(origin, solid, CRACK)
-                .inspect(|_| tests += 1)
-                .filter(|&cell| solid.distance_to(self.middle(cell)) <= CRACK);
-            all.extend(over.map(|cell| Span {
-                cell,
-                height: solid.top_near(self.middle(cell)),
-                rect: u32::MAX,
-            }));
-            effort.spend(50 + tests * 40).await;
+            for cell in self.cells_near(origin, solid, CRACK_TOLERANCE) {
+                let centre = self.cell_centre(cell);
+                if solid.distance_to(centre) <= CRACK_TOLERANCE {
+                    spans.push(Span { cell, height: solid.top_near(centre), rect: NO_RECT });
+                }
+                tests += 1;
+            }
+            budget.spend(50 + tests * 40).await;
         }
-        effort.spend(all.len() * 60).await;
-        all.sort_unstable_by(|a, b| {
+        budget.spend(spans.len() * 60).await;
+
+        // Sort row by row, and from the highest floor down within each cell.
+        spans.sort_unstable_by(|a, b| {
             (a.cell.y, a.cell.x).cmp(&(b.cell.y, b.cell.x)).then(b.height.total_cmp(&a.height))
         });
-        // Of floors within a step of each other, it stands on the highest.
-        all.dedup_by(|lower, higher| {
-            lower.cell == higher.cell && higher.height - lower.height <= self.climb()
+        // Where floors are within a step of each other, a walker stands on the highest.
+        spans.dedup_by(|lower, higher| {
+            lower.cell == higher.cell && higher.height - lower.height <= self.max_climb()
         });
-        Spans::new(origin, all)
+        Spans::new(origin, spans)
+    }
+
+    /// For each span, whether some solid leaves the walker no room to stand there.
+    async fn find_blocked(
+        self,
+        spans: &Spans,
+        solids: &[Solid],
+        budget: &mut WorkBudget,
+    ) -> Vec<bool> {
+        let [lowest_floor, highest_floor] = spans.heights();
+        let mut is_blocked = vec![false; spans.all.len()];
+        for solid in solids {
+            let can_block = solid.top > lowest_floor + self.walker.step
+                && solid.bottom < highest_floor + self.walker.height;
+            if !can_block {
+                continue;
+            }
+
+            let mut tests = 0;
+            for cell in self.cells_near(spans.origin, solid, self.walker.radius) {
+                for index in spans.in_cell(cell) {
+                    if !is_blocked[index] {
+                        let feet = lift(self.cell_centre(cell), spans.all[index].height);
+                        is_blocked[index] = !self.fits_beside(solid, feet, solids);
+                        tests += 1;
+                    }
+                }
+            }
+            budget.spend(200 + tests * 50).await;
+        }
+        is_blocked
+    }
+
+    /// Whether `solid` leaves the walker room to stand at `feet`. `all_solids` supply the ground.
+    fn fits_beside(self, solid: &Solid, feet: Vec3, all_solids: &[Solid]) -> bool {
+        let walker = self.walker;
+        let fits_at = |feet| walker.has_room(std::slice::from_ref(solid), feet);
+        if fits_at(feet) {
+            return true;
+        }
+
+        // On stairs made of boxes, the walker's sole may already rest on the next stair. From
+        // there, the stair after that is no obstacle.
+        let is_low_box = solid.triangle.is_none() && solid.top <= feet.y + 2.0 * walker.step;
+        is_low_box
+            && walker
+                .ground(all_solids, feet, walker.radius / 2.0)
+                .is_some_and(|(_, height)| fits_at(feet.with_y(height)))
     }
 }
 
-/// A tile's spans, row by row.
+/// The spans of one tile, indexed by cell.
 struct Spans {
     origin: IVec2,
+    /// The spans, sorted by cell in row-major order.
     all: Vec<Span>,
-    /// Where each cell's begin.
-    starts: [u32; (TILE * TILE + 1) as usize],
+    /// The index in `all` at which each cell's spans begin, followed by the number of spans.
+    cell_starts: [u32; (TILE_CELLS * TILE_CELLS + 1) as usize],
 }
 
 impl Spans {
     fn new(origin: IVec2, all: Vec<Span>) -> Self {
-        let mut starts = [0; _];
-        all.iter().for_each(|span| starts[Self::number(span.cell - origin) + 1] += 1);
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        Self { origin, all, starts }
-    }
-
-    fn number(cell: IVec2) -> usize {
-        (cell.y * TILE + cell.x) as usize
-    }
-
-    fn heights(&self) -> (f32, f32) {
-        self.all
-            .iter()
-            .fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.height), high.max(it.height)))
-    }
-
-    fn in_cell(&self, cell: IVec2) -> std::ops::Range<usize> {
-        match cell - self.origin {
-            cell if cell.max_element() >= TILE => 0..0,
-            cell => {
-                self.starts[Self::number(cell)] as usize
-                    ..self.starts[Self::number(cell) + 1] as usize
-            }
+        let mut cell_starts = [0; _];
+        for span in &all {
+            cell_starts[Self::cell_index(span.cell - origin) + 1] += 1;
         }
+        for cell in 1..cell_starts.len() {
+            cell_starts[cell] += cell_starts[cell - 1];
+        }
+        Self { origin, all, cell_starts }
     }
 
-    /// The span that is joined to this one, a cell along `way`.
-    fn next(&self, grid: Grid, index: usize, way: IVec2) -> Option<usize> {
+    fn cell_index(local_cell: IVec2) -> usize {
+        (local_cell.y * TILE_CELLS + local_cell.x) as usize
+    }
+
+    /// The heights of the lowest and the highest span.
+    fn heights(&self) -> [f32; 2] {
+        let heights = || self.all.iter().map(|span| span.height);
+        [heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max)]
+    }
+
+    /// The indices of a cell's spans. Empty if the cell is past the far side of the tile.
+    fn in_cell(&self, cell: IVec2) -> Range<usize> {
+        let local_cell = cell - self.origin;
+        if local_cell.max_element() >= TILE_CELLS {
+            return 0..0;
+        }
+        let index = Self::cell_index(local_cell);
+        self.cell_starts[index] as usize..self.cell_starts[index + 1] as usize
+    }
+
+    /// The span that the one at `index` connects to, in the next cell along `axis`.
+    fn neighbour(&self, grid: NavGrid, index: usize, axis: IVec2) -> Option<usize> {
         let Span { cell, height, .. } = self.all[index];
-        self.in_cell(cell + way).find(|&it| (self.all[it].height - height).abs() <= grid.climb())
+        self.in_cell(cell + axis)
+            .find(|&other| (self.all[other].height - height).abs() <= grid.max_climb())
     }
 
-    fn into_leaf(mut self, grid: Grid) -> Leaf {
+    fn into_leaf(mut self, grid: NavGrid) -> Leaf {
         let mut rects = Vec::new();
         for first in 0..self.all.len() {
-            if self.all[first].rect == u32::MAX {
-                rects.push(self.grow(grid, first, rects.len() as u32));
+            if self.all[first].rect == NO_RECT {
+                rects.push(self.grow_rect(grid, first, rects.len() as u32));
             }
         }
-        let mut portals = Vec::new();
-        for (index, span) in self.all.iter().enumerate() {
-            for way in IVec2::AXES {
-                let other = self
-                    .next(grid, index, way)
-                    .map(|it| self.all[it].rect)
-                    .filter(|&it| it != span.rect);
-                portals
-                    .extend(other.map(|other| Portal::after(span.cell, way, [span.rect, other])));
-            }
-        }
-        let is_on_the_rim = |it: &Span| {
-            (it.cell - self.origin).to_array().iter().any(|it| [0, TILE - 1].contains(it))
+
+        let is_on_border = |span: &Span| {
+            let local_cell = span.cell - self.origin;
+            local_cell.min_element() == 0 || local_cell.max_element() == TILE_CELLS - 1
         };
-        let rim = self.all.iter().copied().filter(is_on_the_rim).collect();
         Leaf {
             origin: self.origin,
-            side: TILE,
+            side: TILE_CELLS,
             rects,
-            portals: Portal::joined(portals),
-            rim: Some(rim),
+            portals: self.portals(grid),
+            border: Some(self.all.iter().copied().filter(is_on_border).collect()),
         }
     }
 
-    /// Takes as long a row as it can from `first`, and then as many more rows.
-    fn grow(&mut self, grid: Grid, first: usize, rect: u32) -> Rect {
-        let Span { cell: min, height, .. } = self.all[first];
-        // So that no rectangle is on two storeys.
-        let suits = |span: &Span| {
-            span.rect == u32::MAX && (span.height - height).abs() <= grid.walker.height / 3.0
-        };
-        let step = |spans: &Self, from, way| {
-            spans.next(grid, from, way).filter(|&it| suits(&spans.all[it]))
-        };
-        let mut row =
-            Vec::from_iter(std::iter::successors(Some(first), |&it| step(self, it, IVec2::X)));
-        let mut grown = Rect {
-            min,
-            max: min + IVec2::X * row.len() as i32,
-            heights: [height; 2],
-            relief: None,
-        };
-        let mut relief = Vec::new();
-        loop {
-            for &index in &row {
-                self.all[index].rect = rect;
-                relief.push(self.all[index].height);
-                grown.heights = [
-                    grown.heights[0].min(self.all[index].height),
-                    grown.heights[1].max(self.all[index].height),
-                ];
-            }
-            grown.max.y += 1;
-            let next: Option<Vec<_>> = row.iter().map(|&it| step(self, it, IVec2::Y)).collect();
-            match next.filter(|row| {
-                row.windows(2).all(|it| self.next(grid, it[0], IVec2::X) == Some(it[1]))
-            }) {
-                Some(next) => row = next,
-                None => {
-                    return Rect {
-                        relief: (grown.heights[1] - grown.heights[0] > LEVEL)
-                            .then(|| relief.into()),
-                        ..grown
-                    };
+    /// The portals between connected spans that are in different rectangles.
+    fn portals(&self, grid: NavGrid) -> Vec<Portal> {
+        let mut portals = Vec::new();
+        for (index, span) in self.all.iter().enumerate() {
+            for axis in IVec2::AXES {
+                let Some(neighbour) = self.neighbour(grid, index, axis) else { continue };
+                let other_rect = self.all[neighbour].rect;
+                if other_rect != span.rect {
+                    portals.push(Portal::after_cell(span.cell, axis, [span.rect, other_rect]));
                 }
             }
         }
-    }
-}
-
-impl Portal {
-    /// Between a cell and the next along `way`, which is X or Y.
-    pub fn after(cell: IVec2, way: IVec2, rects: [u32; 2]) -> Self {
-        Self { rects, ends: [cell + way, cell + 1] }
+        Portal::merge_adjacent(portals)
     }
 
-    /// The same, with those that continue each other made one.
-    pub fn joined(mut portals: Vec<Self>) -> Vec<Self> {
-        portals.sort_unstable_by_key(|it| (it.rects, it.ends.map(|it| it.to_array())));
-        portals.dedup_by(|next, run| {
-            let continues = next.rects == run.rects && next.ends[0] == run.ends[1];
-            if continues {
-                run.ends[1] = next.ends[1];
+    /// Grows a rectangle greedily from the span `first`: the longest row that it can take, and then
+    /// as many more rows as it can. The spans that it covers are marked with `rect_index`.
+    fn grow_rect(&mut self, grid: NavGrid, first: usize, rect_index: u32) -> Rect {
+        let Span { cell: min, height: first_height, .. } = self.all[first];
+        // The limit on height keeps a rectangle from spanning two storeys.
+        let can_take = |span: &Span| {
+            span.rect == NO_RECT && (span.height - first_height).abs() <= grid.walker.height / 3.0
+        };
+        let free_neighbour = |spans: &Self, index, axis| {
+            spans.neighbour(grid, index, axis).filter(|&other| can_take(&spans.all[other]))
+        };
+
+        let first_row = successors(Some(first), |&index| free_neighbour(self, index, IVec2::X));
+        let mut row = Vec::from_iter(first_row);
+        let mut max = min + IVec2::X * row.len() as i32;
+        let mut low = first_height;
+        let mut high = first_height;
+        let mut cell_heights = Vec::new();
+        loop {
+            for &index in &row {
+                let span = &mut self.all[index];
+                span.rect = rect_index;
+                cell_heights.push(span.height);
+                low = low.min(span.height);
+                high = high.max(span.height);
             }
-            continues
-        });
-        portals
+            max.y += 1;
+
+            let next_row: Option<Vec<_>> =
+                row.iter().map(|&index| free_neighbour(self, index, IVec2::Y)).collect();
+            match next_row {
+                Some(next_row) if self.is_connected_row(grid, &next_row) => row = next_row,
+                _ => break,
+            }
+        }
+
+        let is_uneven = high - low > LEVEL_TOLERANCE;
+        Rect {
+            min,
+            max,
+            heights: [low, high],
+            cell_heights: is_uneven.then(|| cell_heights.into()),
+        }
+    }
+
+    /// Whether each span of `row` connects to the next one along X.
+    fn is_connected_row(&self, grid: NavGrid, row: &[usize]) -> bool {
+        row.windows(2).all(|pair| self.neighbour(grid, pair[0], IVec2::X) == Some(pair[1]))
     }
 }

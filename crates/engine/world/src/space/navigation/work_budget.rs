@@ -1,26 +1,32 @@
-//! Long work that is done a share in each tick. It is counted and not timed, so every machine
-//! finishes it in the same tick.
+//! Spreads long jobs over several ticks. Each tick gets a fixed amount of work, which is counted
+//! and not timed, so that every machine finishes a job in the same tick.
 //!
-//! `async` serves only to let loops stop and go on. Nothing here waits for anything.
+//! `async` is used only to make loops resumable. Nothing here waits for I/O or for another thread.
 
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
-/// In the units of [`WorkBudget::spend`].
-const A_TICKS_SHARE: usize = 600_000;
+/// The work that a job may do in one tick, in the estimated nanoseconds of [`WorkBudget::spend`].
+const BUDGET_PER_TICK: usize = 600_000;
 
-/// What some work has spent in this tick.
+/// Counts the work that a job has done in the current tick.
 #[derive(Default)]
-pub struct WorkBudget(usize);
+pub struct WorkBudget {
+    spent: usize,
+}
 
 impl WorkBudget {
-    /// Counts about so many nanoseconds of work, and stops for this tick if its share is spent.
+    /// Records some work, and yields until the next tick if this tick's budget is used up.
+    ///
+    /// `nanoseconds` is a fixed estimate of the work's cost. The estimates decide the tick in which
+    /// a job ends, so changing one changes the simulation.
     pub async fn spend(&mut self, nanoseconds: usize) {
-        self.0 += nanoseconds;
-        std::future::poll_fn(|_| match self.0 < A_TICKS_SHARE {
-            true => Poll::Ready(()),
-            false => {
-                self.0 = 0;
+        self.spent += nanoseconds;
+        std::future::poll_fn(|_| {
+            if self.spent < BUDGET_PER_TICK {
+                Poll::Ready(())
+            } else {
+                self.spent = 0;
                 Poll::Pending
             }
         })
@@ -28,33 +34,33 @@ impl WorkBudget {
     }
 }
 
-/// Work in progress.
+/// A job in progress.
 pub struct Task<T>(Pin<Box<dyn Future<Output = T> + Send + Sync>>);
 
 impl<T> Task<T> {
-    pub fn new(work: impl Future<Output = T> + Send + Sync + 'static) -> Self {
-        Self(Box::pin(work))
+    pub fn new(job: impl Future<Output = T> + Send + Sync + 'static) -> Self {
+        Self(Box::pin(job))
     }
 
-    /// Does a tick's share, and gives the outcome if that was the last.
+    /// Does one tick's work, and returns the result if the job has finished.
     pub fn advance(&mut self) -> Option<T> {
-        advance(self.0.as_mut())
+        poll_once(self.0.as_mut())
     }
 }
 
-/// Does all of the work now.
-pub fn at_once<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
+/// Runs a whole job at once, ignoring the budget.
+pub fn run_to_completion<T>(job: impl Future<Output = T>) -> T {
+    let mut job = pin!(job);
     loop {
-        if let Some(outcome) = advance(work.as_mut()) {
-            return outcome;
+        if let Some(result) = poll_once(job.as_mut()) {
+            return result;
         }
     }
 }
 
-fn advance<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
-    match work.poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(outcome) => Some(outcome),
+fn poll_once<T>(job: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
+    match job.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => Some(result),
         Poll::Pending => None,
     }
 }
