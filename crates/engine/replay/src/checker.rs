@@ -1,4 +1,4 @@
-//! Holds a run to a script's expectations, tick by tick.
+//! Checks a run against a script's expectations, tick by tick.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -10,12 +10,12 @@ use onigokko_world::scene::NameIndex;
 use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
-use crate::script::Expectation;
+use crate::script::{Expectation, Picture};
 
-/// An expectation that no run of its script could fail, or that lies outside the run.
+/// The error for an expectation that could never fail, or whose time lies outside the run.
 #[derive(Debug, Clone)]
 pub struct Refusal {
-    /// Of its `[[expect]]`.
+    /// The line of the script on which the `[[expect]]` starts.
     pub line: usize,
     /// What is wrong.
     pub cause: String,
@@ -26,132 +26,160 @@ pub struct Refusal {
 /// An expectation that was not met.
 #[derive(Debug, Clone)]
 pub struct Failure {
-    /// Its place among the script's expectations.
+    /// The expectation's index in the script.
     pub index: usize,
-    /// Of its `[[expect]]`.
+    /// The line of the script on which the `[[expect]]` starts.
     pub line: usize,
-    /// When it failed.
+    /// The tick at which the expectation failed.
     pub tick: u64,
-    /// In words.
+    /// A description of what was expected.
     pub expected: String,
-    /// What was found.
+    /// A description of what was found instead.
     pub actual: String,
 }
 
-/// One `[[expect]]` that is not yet decided.
+/// One `[[expect]]` that has not yet passed or failed.
 struct Case<'a> {
+    /// The expectation's index in the script.
     index: usize,
     expectation: &'a Expectation,
-    /// Bound to the present scene.
+    /// The expectation's condition, with its selectors bound to the current scene.
     condition: Condition,
+    /// The ticks at which the case is checked.
     ticks: RangeInclusive<u64>,
-    /// Into [`Checker::counters`].
+    /// An index into [`Checker::counters`], if the condition counts events.
     counter: Option<usize>,
-    /// A word in it that no scene of the run has.
-    unknown: Option<Selector>,
-    /// A `between` has had a tick at which all held but its count of events.
+    /// A selector of the condition that matches nothing in any scene of the run.
+    unknown_selector: Option<Selector>,
+    /// For a `between`, whether the condition has held at some tick, ignoring its event count.
     has_held: bool,
 }
 
-/// The tick of each event of one sort. Expectations of the same sort share one.
+/// Notes the tick of each event that matches a filter. Expectations with equal filters share a counter.
 struct Counter {
     filter: EventFilter,
     ticks: Vec<u64>,
 }
 
-/// Holds a run to a script's expectations.
+/// Checks a run against a script's expectations.
 pub struct Checker<'a> {
-    /// The next to begin is last.
+    /// The cases whose first tick has not been reached. The next one to open is last.
     waiting: Vec<Case<'a>>,
+    /// The cases that are being checked.
     open: Vec<Case<'a>>,
     counters: Vec<Counter>,
-    /// The counters that each event might add to.
+    /// Finds the counters whose filters might match an event.
     counters_by_event: FilterIndex,
     /// How many expectations have passed or failed.
     decided: usize,
-    words: Words,
-    /// The prefabs of entities that may be gone by the time an event names them.
-    departed: HashMap<Id, PrefabId>,
-    /// Those that have failed so far.
+    binder: SceneBinder,
+    /// The prefabs of despawned entities, since a later event may still name such an entity.
+    despawned: HashMap<Id, PrefabId>,
+    /// The expectations that have failed so far.
     pub failures: Vec<Failure>,
 }
 
-/// What each word means in one scene.
-struct Words {
+/// Resolves the names and kinds in a condition to the prefabs of one scene.
+struct SceneBinder {
     scene: Arc<Scene>,
     names: NameIndex,
-    sources: EventSources,
+    event_sources: EventSources,
 }
 
-/// Compares the world's picture with a file, within a share of pixels if one is given. An error says
-/// how it differs.
-type Camera<'a> = &'a mut dyn FnMut(&str, Option<f32>) -> Result<(), String>;
+/// Renders the world and compares the picture with a file. The arguments are the file's name and,
+/// optionally, the fraction of pixels that may differ. An error describes the difference.
+type ComparePicture<'a> = &'a mut dyn FnMut(&str, Option<f32>) -> Result<(), String>;
 
-impl Words {
+/// The parts of a [`Failure`] that depend on which check failed.
+struct Mismatch {
+    tick: u64,
+    expected: String,
+    actual: String,
+}
+
+impl SceneBinder {
     fn new(scene: &Arc<Scene>) -> Self {
         let names = NameIndex::new(&scene.prefabs);
-        Self { scene: Arc::clone(scene), names, sources: EventSources::of(scene) }
+        Self { scene: Arc::clone(scene), names, event_sources: EventSources::of(scene) }
     }
 
-    fn bind(&self, selector: &mut Selector) {
+    /// One binder for the starting scene, followed by one for each other scene that `script` loads.
+    fn for_each_scene(script: &Script, start: &Sim) -> Vec<Self> {
+        let mut binders = vec![Self::new(start.scene())];
+        for scene in script.inputs.scenes() {
+            if !binders.iter().any(|binder| Arc::ptr_eq(&binder.scene, scene)) {
+                binders.push(Self::new(scene));
+            }
+        }
+        binders
+    }
+
+    fn bind_selector(&self, selector: &mut Selector) {
         *selector = Selector::new(&selector.word, &self.names, "");
     }
 
-    fn bound(&self, condition: &Condition) -> Condition {
-        let mut condition = condition.clone();
-        condition.selectors().for_each(|(_, it)| self.bind(it));
-        condition
+    fn bind_condition(&self, condition: &mut Condition) {
+        for (_, selector) in condition.selectors() {
+            self.bind_selector(selector);
+        }
+    }
+
+    fn bound_copy(&self, condition: &Condition) -> Condition {
+        let mut copy = condition.clone();
+        self.bind_condition(&mut copy);
+        copy
     }
 }
 
 impl<'a> Checker<'a> {
-    /// For the run of `script` from `start`.
+    /// Creates a checker for the run of `script` that begins at `start`.
     pub fn new(script: &'a Script, start: &Sim) -> Result<Self, Refusal> {
         let run = start.tick()..=script.last_tick(start.tick());
-        let mut scenes = vec![Words::new(start.scene())];
-        for scene in script.inputs.scenes() {
-            if !scenes.iter().any(|known| Arc::ptr_eq(&known.scene, scene)) {
-                scenes.push(Words::new(scene));
-            }
-        }
-        let (mut waiting, mut counters, mut sorts) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut binders = SceneBinder::for_each_scene(script, start);
+
+        let mut waiting = Vec::new();
+        let mut counters = Vec::new();
+        let mut counter_by_filter = HashMap::new();
         for (index, expectation) in script.expectations.iter().enumerate() {
-            let mut bound =
-                Vec::from_iter(scenes.iter().map(|words| words.bound(&expectation.condition)));
-            refuse_vacuous(expectation, &run, &bound, &scenes)?;
-            let unknown = unknown_word(&mut bound);
-            let condition = bound.swap_remove(0);
+            let mut condition_per_scene = Vec::from_iter(
+                binders.iter().map(|binder| binder.bound_copy(&expectation.condition)),
+            );
+            validate_time(expectation, &run)?;
+            validate_condition(expectation, &condition_per_scene, &binders)?;
+            let unknown_selector = find_unknown_selector(&mut condition_per_scene);
+
+            let condition = condition_per_scene.swap_remove(0);
             let counter = condition.events.as_ref().map(|EventCount { filter, .. }| {
-                *sorts.entry(format!("{filter:?}")).or_insert_with(|| {
+                *counter_by_filter.entry(format!("{filter:?}")).or_insert_with(|| {
                     counters.push(Counter { filter: filter.clone(), ticks: Vec::new() });
                     counters.len() - 1
                 })
             });
-            let ticks = expectation.when.ticks(run.clone());
             waiting.push(Case {
                 index,
                 expectation,
                 condition,
-                ticks,
+                ticks: expectation.when.ticks(run.clone()),
                 counter,
-                unknown,
+                unknown_selector,
                 has_held: false,
             });
         }
         waiting.sort_by_key(|case| std::cmp::Reverse((*case.ticks.start(), case.index)));
+
         Ok(Self {
             waiting,
             open: Vec::new(),
-            counters_by_event: index_of(&counters),
+            counters_by_event: index_by_event(&counters),
             counters,
             decided: 0,
-            words: scenes.swap_remove(0),
-            departed: HashMap::new(),
+            binder: binders.swap_remove(0),
+            despawned: HashMap::new(),
             failures: Vec::new(),
         })
     }
 
-    /// Call it if the run stops before its end. A count of events that is already too high then fails.
+    /// Fails each event count that already exceeds its maximum. Call this if the run ends early.
     pub fn stop_early(&mut self) {
         for case in self.open.iter().chain(self.waiting.iter().rev()) {
             let Some((events, counted)) = case.counted_events(&self.counters) else { continue };
@@ -172,43 +200,61 @@ impl<'a> Checker<'a> {
         self.decided > 0
     }
 
-    /// Call it before the first step and after each.
-    pub fn observe(&mut self, sim: &Sim, camera: Camera<'_>) {
-        if !Arc::ptr_eq(&self.words.scene, sim.scene()) {
-            self.words = Words::new(sim.scene());
-            let cases = self.waiting.iter_mut().chain(&mut self.open);
-            let parties =
-                self.counters.iter_mut().flat_map(|it| &mut it.filter.parties).map(|it| &mut it.1);
-            cases
-                .flat_map(|it| it.condition.selectors().map(|it| it.1))
-                .chain(parties)
-                .for_each(|it| self.words.bind(it));
-            self.counters_by_event = index_of(&self.counters);
+    /// Checks the expectations that apply to the current tick. Call this before the first step and
+    /// after each step.
+    pub fn observe(&mut self, sim: &Sim, compare_picture: ComparePicture<'_>) {
+        if !Arc::ptr_eq(&self.binder.scene, sim.scene()) {
+            self.rebind(sim.scene());
         }
-        self.departed.extend(sim.world().despawned().iter().copied());
-        let (tick, departed) = (sim.tick(), &|id| self.departed.get(&id).copied());
-        for event in sim.events().iter() {
-            for counter in self.counters_by_event.candidates(event, sim.world(), departed) {
-                let Counter { filter, ticks } = &mut self.counters[counter];
-                if filter.matches(event, (sim.world(), sim.scene()), departed, &mut |_, _| {}) {
-                    ticks.push(tick);
-                }
-            }
-        }
-        while let Some(case) = self.waiting.pop_if(|it| *it.ticks.start() <= tick) {
+        self.count_events(sim);
+
+        let tick = sim.tick();
+        while let Some(case) = self.waiting.pop_if(|case| *case.ticks.start() <= tick) {
             self.open.push(case);
         }
         self.open.retain_mut(|case| {
-            let failure = case.judge(sim, &self.counters, camera);
-            let is_open = failure.is_none() && tick < *case.ticks.end();
+            let failure = case.check(sim, &self.counters, compare_picture);
+            let stays_open = failure.is_none() && tick < *case.ticks.end();
             self.failures.extend(failure);
-            self.decided += usize::from(!is_open);
-            is_open
+            if !stays_open {
+                self.decided += 1;
+            }
+            stays_open
         });
+    }
+
+    /// Binds every selector to a newly loaded scene.
+    fn rebind(&mut self, scene: &Arc<Scene>) {
+        self.binder = SceneBinder::new(scene);
+        for case in self.waiting.iter_mut().chain(&mut self.open) {
+            self.binder.bind_condition(&mut case.condition);
+        }
+        for counter in &mut self.counters {
+            for (_, selector) in &mut counter.filter.parties {
+                self.binder.bind_selector(selector);
+            }
+        }
+        self.counters_by_event = index_by_event(&self.counters);
+    }
+
+    /// Adds the current tick's events to the counters that they match.
+    fn count_events(&mut self, sim: &Sim) {
+        let world = sim.world();
+        self.despawned.extend(world.despawned().iter().copied());
+        let despawned_prefab = &|id| self.despawned.get(&id).copied();
+
+        for event in sim.events().iter() {
+            for counter in self.counters_by_event.candidates(event, world, despawned_prefab) {
+                let Counter { filter, ticks } = &mut self.counters[counter];
+                if filter.matches(event, (world, sim.scene()), despawned_prefab, &mut |_, _| {}) {
+                    ticks.push(sim.tick());
+                }
+            }
+        }
     }
 }
 
-fn index_of(counters: &[Counter]) -> FilterIndex {
+fn index_by_event(counters: &[Counter]) -> FilterIndex {
     let mut index = FilterIndex::default();
     for (number, counter) in counters.iter().enumerate() {
         index.insert(&counter.filter, number);
@@ -217,98 +263,166 @@ fn index_of(counters: &[Counter]) -> FilterIndex {
 }
 
 impl Case<'_> {
-    /// The events that it asks for, and the tick of each that has counted so far.
+    /// The event count that the case expects, and the tick of each event that has counted so far.
     fn counted_events<'c>(&self, counters: &'c [Counter]) -> Option<(&EventCount, &'c [u64])> {
         let counts_from_the_start = matches!(self.expectation.when, When::At(_) | When::End);
         let from = if counts_from_the_start { 0 } else { *self.ticks.start() };
-        let all = &counters[self.counter?].ticks;
-        Some((self.condition.events.as_ref()?, &all[all.partition_point(|&tick| tick < from)..]))
+        let event_ticks = &counters[self.counter?].ticks;
+        let first_counted = event_ticks.partition_point(|&tick| tick < from);
+        Some((self.condition.events.as_ref()?, &event_ticks[first_counted..]))
     }
 
-    fn judge(&mut self, sim: &Sim, counters: &[Counter], camera: Camera<'_>) -> Option<Failure> {
-        let (Expectation { line, when, picture, .. }, mut tick) = (self.expectation, sim.tick());
-        let (world, scene, is_last) = (sim.world(), &**sim.scene(), tick >= *self.ticks.end());
-        let is_between = matches!(when, When::Between(_));
-        self.has_held = is_between && (self.has_held || self.condition.holds(world, scene));
-        let (expected, actual) = if let Some(unknown) = &self.unknown {
-            (
-                format!("the scene to have {:?}", unknown.word),
-                format!("no such name or kind; {}", unknown.help(&scene.prefabs)),
-            )
-        } else if is_between && !is_last {
-            return None;
-        } else if let Some(miss) =
-            (!self.has_held).then(|| self.condition.first_miss(world, scene)).flatten()
-        {
-            miss
-        } else if let Some((file, within, Err(actual))) =
-            picture.as_ref().map(|(file, within)| (file, within, camera(file, *within)))
-        {
-            let allowance = within.map_or(String::new(), |share| {
-                format!(", but for {}% of its pixels", share * 100.0)
-            });
-            (format!("the picture {file:?}{allowance}"), actual)
-        } else {
-            // Events are counted over the whole span, so they can be judged only at its end.
-            let (EventCount { filter, count }, counted) =
-                self.counted_events(counters).filter(|_| is_last)?;
-            (!count.hold(counted.len() as f32)).then_some(())?;
-            tick = counted.get(count.max as usize).copied().unwrap_or(tick);
-            (format!("{count} {filter}"), counted.len().to_string())
-        };
-        let [from, to] = [*self.ticks.start(), *self.ticks.end()].map(seconds_at);
-        let expected = match when {
+    /// Returns a failure if the case fails at the current tick.
+    fn check(
+        &mut self,
+        sim: &Sim,
+        counters: &[Counter],
+        compare_picture: ComparePicture<'_>,
+    ) -> Option<Failure> {
+        let Mismatch { tick, expected, actual } =
+            self.find_mismatch(sim, counters, compare_picture)?;
+
+        let from = seconds_at(*self.ticks.start());
+        let to = seconds_at(*self.ticks.end());
+        let expected = match self.expectation.when {
             When::Between(_) => format!("{expected}, between {from:.2} s and {to:.2} s"),
             When::Throughout(_) => format!("{expected}, throughout {from:.2} s to {to:.2} s"),
             When::At(_) | When::End => expected,
         };
-        Some(Failure { index: self.index, line: *line, tick, expected, actual })
+        Some(Failure { index: self.index, line: self.expectation.line, tick, expected, actual })
+    }
+
+    fn find_mismatch(
+        &mut self,
+        sim: &Sim,
+        counters: &[Counter],
+        compare_picture: ComparePicture<'_>,
+    ) -> Option<Mismatch> {
+        let world = sim.world();
+        let scene: &Scene = sim.scene();
+        let tick = sim.tick();
+        let is_last_tick = tick >= *self.ticks.end();
+        let is_between = matches!(self.expectation.when, When::Between(_));
+        self.has_held = is_between && (self.has_held || self.condition.holds(world, scene));
+
+        if let Some(selector) = &self.unknown_selector {
+            return Some(Mismatch {
+                tick,
+                expected: format!("the scene to have {:?}", selector.word),
+                actual: format!("no such name or kind; {}", selector.help(&scene.prefabs)),
+            });
+        }
+        if is_between && !is_last_tick {
+            return None;
+        }
+
+        if !self.has_held
+            && let Some((expected, actual)) = self.condition.first_miss(world, scene)
+        {
+            return Some(Mismatch { tick, expected, actual });
+        }
+
+        if let Some(Picture { file, tolerance }) = &self.expectation.picture
+            && let Err(actual) = compare_picture(file, *tolerance)
+        {
+            let allowance = tolerance.map_or(String::new(), |fraction| {
+                format!(", but for {}% of its pixels", fraction * 100.0)
+            });
+            let expected = format!("the picture {file:?}{allowance}");
+            return Some(Mismatch { tick, expected, actual });
+        }
+
+        // Events are counted over the whole span, so their count can be checked only at its end.
+        if is_last_tick { self.event_count_mismatch(counters, tick) } else { None }
+    }
+
+    fn event_count_mismatch(&self, counters: &[Counter], last_tick: u64) -> Option<Mismatch> {
+        let (EventCount { filter, count }, counted) = self.counted_events(counters)?;
+        if count.hold(counted.len() as f32) {
+            return None;
+        }
+        let first_excess_tick = counted.get(count.max as usize).copied();
+        Some(Mismatch {
+            tick: first_excess_tick.unwrap_or(last_tick),
+            expected: format!("{count} {filter}"),
+            actual: counted.len().to_string(),
+        })
     }
 }
 
-/// `bound` is one condition, in each scene of the run.
-fn unknown_word(bound: &mut [Condition]) -> Option<Selector> {
-    let words = Vec::from_iter(
-        bound.iter_mut().map(|it| Vec::from_iter(it.selectors().map(|it| it.1.clone()))),
-    );
-    let is_unknown = |&index: &usize| words.iter().all(|it| it[index].prefabs().is_empty());
-    (0..words[0].len()).find(is_unknown).map(|index| words[0][index].clone())
+/// Finds a selector that matches no prefab in any scene of the run.
+fn find_unknown_selector(condition_per_scene: &mut [Condition]) -> Option<Selector> {
+    let selectors_per_scene = Vec::from_iter(condition_per_scene.iter_mut().map(selectors_of));
+    let is_unknown = |&index: &usize| {
+        selectors_per_scene.iter().all(|selectors| selectors[index].prefabs().is_empty())
+    };
+    let in_first_scene = &selectors_per_scene[0];
+    (0..in_first_scene.len()).find(is_unknown).map(|index| in_first_scene[index].clone())
 }
 
-fn refuse_vacuous(
-    Expectation { line, when, condition, may_be_vacuous, .. }: &Expectation,
-    run: &RangeInclusive<u64>,
-    bound: &[Condition],
-    scenes: &[Words],
+fn selectors_of(condition: &mut Condition) -> Vec<Selector> {
+    condition.selectors().map(|(_, selector)| selector.clone()).collect()
+}
+
+/// Refuses an expectation whose time is before the run, or so early that nothing can have happened.
+fn validate_time(expectation: &Expectation, run: &RangeInclusive<u64>) -> Result<(), Refusal> {
+    let Expectation { line, when, condition, .. } = expectation;
+    let ticks = when.ticks(run.clone());
+    let first_tick = *run.start();
+
+    if *ticks.start().min(ticks.end()) < first_tick {
+        let start_seconds = seconds_at(first_tick);
+        return Err(Refusal {
+            line: *line,
+            cause: format!("this is before the run, whose `start` is at {start_seconds:.3} s"),
+            help: "times count from tick 0, not from `start`".into(),
+        });
+    }
+
+    let is_span = matches!(when, When::Between(_) | When::Throughout(_));
+    if *ticks.end() == first_tick && (is_span || condition.events.is_some()) {
+        return Err(Refusal {
+            line: *line,
+            cause: "no tick has run by then, so nothing can happen".into(),
+            help: "give it a later time, or raise `seconds`".into(),
+        });
+    }
+    Ok(())
+}
+
+/// Refuses an expectation whose condition is meaningless in every scene of the run that has its names.
+fn validate_condition(
+    expectation: &Expectation,
+    condition_per_scene: &[Condition],
+    binders: &[SceneBinder],
 ) -> Result<(), Refusal> {
-    let refuse = |cause: String, help: &str| Err(Refusal { line: *line, cause, help: help.into() });
-    let (ticks, first) = (when.ticks(run.clone()), *run.start());
-    if *ticks.start().min(ticks.end()) < first {
-        let cause =
-            format!("this is before the run, whose `start` is at {:.3} s", seconds_at(first));
-        return refuse(cause, "times count from tick 0, not from `start`");
+    let mut first_objection = None;
+    for (condition, binder) in condition_per_scene.iter().zip(binders) {
+        // An unknown name makes the expectation fail when it is checked, so it is not refused here.
+        if condition.clone().selectors().any(|(_, selector)| selector.prefabs().is_empty()) {
+            continue;
+        }
+
+        let SceneBinder { scene, event_sources, .. } = binder;
+        let why_no_event_can_match = || {
+            // Only a count that allows zero is refused. A count that requires an impossible event
+            // fails instead, which is the right result for a scene that has stopped producing it.
+            let events = condition.events.as_ref()?;
+            if !events.count.hold(0.0) || expectation.may_be_vacuous {
+                return None;
+            }
+            event_sources.why_never(&events.filter, &scene.prefabs)
+        };
+        let objection =
+            condition.objection(&scene.prefabs, &scene.registry).or_else(why_no_event_can_match);
+        let Some(objection) = objection else { return Ok(()) };
+        first_objection.get_or_insert(objection);
     }
-    let is_a_span = matches!(when, When::Between(_) | When::Throughout(_));
-    if *ticks.end() == first && (is_a_span || condition.events.is_some()) {
-        return refuse(
-            "no tick has run by then, so nothing can happen".into(),
-            "give it a later time, or raise `seconds`",
-        );
-    }
-    // A name that nothing has fails, and is not refused.
-    let has_its_words =
-        |it: &&Condition| Condition::clone(it).selectors().all(|it| !it.1.prefabs().is_empty());
-    let judged = bound.iter().zip(scenes).filter(|it| has_its_words(&it.0));
-    let objections = judged.map(|(condition, Words { scene, sources, .. })| {
-        // One that needs such an event fails, which is the right verdict on a scene that has lost it.
-        let satisfied_by_none =
-            condition.events.as_ref().filter(|events| events.count.hold(0.0) && !may_be_vacuous);
-        let never = || sources.why_never(&satisfied_by_none?.filter, &scene.prefabs);
-        condition.objection(&scene.prefabs, &scene.registry).or_else(never)
-    });
-    // It is refused only if every scene of the run objects.
-    match objections.collect::<Option<Vec<_>>>().unwrap_or_default().into_iter().next() {
-        Some(objection) => refuse(objection.cause, &objection.help),
+
+    match first_objection {
+        Some(objection) => {
+            Err(Refusal { line: expectation.line, cause: objection.cause, help: objection.help })
+        }
         None => Ok(()),
     }
 }

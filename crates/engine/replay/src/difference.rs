@@ -1,4 +1,4 @@
-//! Where two states of the world differ.
+//! Finds the fields in which two states of the world differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,78 +7,131 @@ use serde_json::Value;
 
 use crate::json;
 
-/// The fields of an entity that say most come first.
-const FIRST: [&str; 7] = ["kind", "name", "pos", "pose", "yaw", "quat", "state"];
-/// These follow from the others.
-const DERIVED: [&str; 2] = ["previous", "prefab"];
-const LONGEST_VALUE: usize = 200;
+/// An entity's most informative fields, which are reported first and in this order.
+const LEADING_FIELDS: [&str; 7] = ["kind", "name", "pos", "pose", "yaw", "quat", "state"];
+/// Fields of an entity that are not compared, because they are derived from other fields.
+const DERIVED_FIELDS: [&str; 2] = ["previous", "prefab"];
+/// Keys of a trace line that are compared separately (`entities`) or not at all.
+const SKIPPED_LINE_KEYS: [&str; 4] = ["entities", "hash", "tick", "t"];
+/// A reported value is truncated to this length.
+const MAX_VALUE_BYTES: usize = 200;
 
-/// One field that differs.
+/// One field that differs between two states.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference {
-    /// An entity's name and id, or a part of a trace's line.
+    /// The owner of the field: an entity's name and id, or a top-level key of a trace line.
     pub of: String,
-    /// The path within that, which is empty if only one side has it at all.
+    /// The field's path within its owner. It is empty if the owner differs as a whole, for example
+    /// because only one side has it.
     pub field: String,
-    /// As JSON, or `none`.
+    /// Each side's value as JSON, or `none` if that side lacks the field.
     pub values: [String; 2],
 }
 
-/// All the differences of two lines of traces: of entities in id order, and then of the rest. With
-/// `is_partial`, a field of an entity or of the line that only one side has is passed over.
+/// Lists the differences between two trace lines: first the entities' in id order, then the rest.
+///
+/// If `is_partial` is set, a field of an entity or of the line is ignored unless both sides have it.
 pub fn differences(lines: [&Value; 2], is_partial: bool) -> Vec<Difference> {
     differences_within(lines, is_partial, 0.0)
 }
 
-/// As [`differences`], but numbers that are at most `tolerance` apart count as the same.
+/// Like [`differences`], but numbers that are at most `tolerance` apart count as equal.
 pub(crate) fn differences_within(
     lines: [&Value; 2],
     is_partial: bool,
     tolerance: f64,
 ) -> Vec<Difference> {
-    let mut found = Vec::new();
-    let entities = lines.map(|line| {
-        let all = line["entities"].as_array().into_iter().flatten();
-        BTreeMap::from_iter(all.map(|it| (it["id"].as_u64(), it)))
-    });
-    for id in BTreeSet::from_iter(entities.iter().flat_map(BTreeMap::keys)) {
-        let both = entities.each_ref().map(|it| it.get(id).copied());
-        let name = both.iter().flatten().find_map(|it| it["name"].as_str());
-        let of =
-            format!("{} (id {})", name.map_or("an entity".into(), |it| json(&it)), id.unwrap_or(0));
-        let [Some(a), Some(b)] = both else {
-            found.push(Difference {
-                of,
-                field: String::new(),
-                values: both.map(|it| it.map_or("none", |_| "there").into()),
-            });
-            continue;
+    let mut comparison = Comparison { is_partial, tolerance, found: Vec::new() };
+
+    let entities = lines.map(entities_by_id);
+    let all_ids = BTreeSet::from_iter(entities.iter().flat_map(BTreeMap::keys));
+    for id in all_ids {
+        let sides = entities.each_ref().map(|side| side.get(id).copied());
+        comparison.compare_entity(id.unwrap_or(0), sides);
+    }
+
+    for key in sorted_keys(lines, is_partial).filter(|key| !SKIPPED_LINE_KEYS.contains(key)) {
+        comparison.compare_field(&plain(key), String::new(), lines.map(|line| line.get(key)));
+    }
+    comparison.found
+}
+
+fn entities_by_id(line: &Value) -> BTreeMap<Option<u64>, &Value> {
+    let entities = line["entities"].as_array().into_iter().flatten();
+    entities.map(|entity| (entity["id"].as_u64(), entity)).collect()
+}
+
+/// The keys of either object, or with `only_shared` the keys that both have.
+fn sorted_keys(objects: [&Value; 2], only_shared: bool) -> impl Iterator<Item = &str> {
+    let maps = objects.into_iter().filter_map(Value::as_object);
+    let all_keys = BTreeSet::from_iter(maps.flat_map(|map| map.keys().map(String::as_str)));
+    all_keys
+        .into_iter()
+        .filter(move |&key| !only_shared || objects.iter().all(|object| object.get(key).is_some()))
+}
+
+/// The options and the results so far of one call to [`differences_within`].
+struct Comparison {
+    is_partial: bool,
+    tolerance: f64,
+    found: Vec<Difference>,
+}
+
+impl Comparison {
+    fn compare_entity(&mut self, id: u64, sides: [Option<&Value>; 2]) {
+        let name = sides.iter().flatten().find_map(|entity| entity["name"].as_str());
+        let name = name.map_or("an entity".into(), |name| json(&name));
+        let owner = format!("{name} (id {id})");
+
+        let [Some(a), Some(b)] = sides else {
+            let values = sides.map(|side| if side.is_some() { "there" } else { "none" }.into());
+            self.found.push(Difference { of: owner, field: String::new(), values });
+            return;
         };
-        let mut keys = Vec::from_iter(keys([a, b], is_partial).filter(|it| !DERIVED.contains(it)));
-        keys.sort_by_key(|key| FIRST.iter().position(|it| it == key).unwrap_or(FIRST.len()));
+
+        let mut keys = Vec::from_iter(sorted_keys([a, b], self.is_partial));
+        keys.retain(|key| !DERIVED_FIELDS.contains(key));
+        keys.sort_by_key(|key| {
+            LEADING_FIELDS.iter().position(|field| field == key).unwrap_or(LEADING_FIELDS.len())
+        });
         for key in keys {
-            compare(&of, key.into(), [a.get(key), b.get(key)], tolerance, &mut found);
+            self.compare_field(&owner, key.into(), [a.get(key), b.get(key)]);
         }
     }
-    for key in keys(lines, is_partial).filter(|it| !["entities", "hash", "tick", "t"].contains(it))
-    {
-        compare(&plain(key), String::new(), lines.map(|it| it.get(key)), tolerance, &mut found);
+
+    /// Compares one field, recursing into objects and into arrays that contain objects.
+    fn compare_field(&mut self, owner: &str, path: String, sides: [Option<&Value>; 2]) {
+        match sides {
+            [None, None] => {}
+            [Some(a), Some(b)] if are_close(a, b, self.tolerance) => {}
+            [Some(a @ Value::Object(_)), Some(b @ Value::Object(_))] => {
+                for key in sorted_keys([a, b], false) {
+                    let path =
+                        if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+                    self.compare_field(owner, path, [a.get(key), b.get(key)]);
+                }
+            }
+            [Some(Value::Array(a)), Some(Value::Array(b))]
+                if a.iter().chain(b).any(Value::is_object) =>
+            {
+                for index in 0..a.len().max(b.len()) {
+                    let items = [a.get(index), b.get(index)];
+                    self.compare_field(owner, format!("{path}[{index}]"), items);
+                }
+            }
+            _ => self.found.push(Difference {
+                of: owner.to_owned(),
+                field: plain(path),
+                values: sides.map(truncated_json),
+            }),
+        }
     }
-    found
 }
 
-fn keys(both: [&Value; 2], only_shared: bool) -> impl Iterator<Item = &str> {
-    let all =
-        both.into_iter().filter_map(Value::as_object).flat_map(|it| it.keys().map(String::as_str));
-    BTreeSet::from_iter(all)
-        .into_iter()
-        .filter(move |&key| !only_shared || both.iter().all(|it| it.get(key).is_some()))
-}
-
-/// Whether two numbers, or two lists of them, are at most `tolerance` apart.
+/// Whether two values are equal, allowing floats and arrays of floats to be `tolerance` apart.
 fn are_close(a: &Value, b: &Value, tolerance: f64) -> bool {
     match (a, b) {
-        // Two whole numbers are ids, counts or ticks, which a float could not hold exactly.
+        // Two integers must match exactly. They are ids, counts or ticks, which a float might round.
         (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
             a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= tolerance)
         }
@@ -89,68 +142,40 @@ fn are_close(a: &Value, b: &Value, tolerance: f64) -> bool {
     }
 }
 
-fn compare(
-    of: &str,
-    path: String,
-    both: [Option<&Value>; 2],
-    tolerance: f64,
-    found: &mut Vec<Difference>,
-) {
-    match both {
-        [None, None] => {}
-        [Some(a), Some(b)] if are_close(a, b, tolerance) => {}
-        [Some(a @ Value::Object(_)), Some(b @ Value::Object(_))] => {
-            for key in keys([a, b], false) {
-                let path = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
-                compare(of, path, [a.get(key), b.get(key)], tolerance, found);
-            }
-        }
-        [Some(Value::Array(a)), Some(Value::Array(b))]
-            if a.iter().chain(b).any(Value::is_object) =>
-        {
-            for index in 0..a.len().max(b.len()) {
-                let both = [a.get(index), b.get(index)];
-                compare(of, format!("{path}[{index}]"), both, tolerance, found);
-            }
-        }
-        _ => {
-            let shown = |it: Option<&Value>| match it.map(json) {
-                Some(text) if text.len() > LONGEST_VALUE => {
-                    format!("{}…", &text[..text.floor_char_boundary(LONGEST_VALUE)])
-                }
-                text => text.unwrap_or("none".into()),
-            };
-            found.push(Difference {
-                of: of.to_owned(),
-                field: plain(path),
-                values: both.map(shown),
-            });
-        }
+fn truncated_json(value: Option<&Value>) -> String {
+    let Some(value) = value else { return "none".into() };
+    let text = json(value);
+    if text.len() > MAX_VALUE_BYTES {
+        format!("{}…", &text[..text.floor_char_boundary(MAX_VALUE_BYTES)])
+    } else {
+        text
     }
 }
 
 impl Difference {
-    /// Indented lines: the first of `all` with both its values, each under its label, and then a
-    /// few of the others.
+    /// Formats differences as indented lines. The first difference is shown in full, with each value
+    /// beside its side's label. The next few get one line each, and the rest are only counted.
     pub fn report(all: &[Self], labels: [&str; 2]) -> String {
-        const MOST_NAMED: usize = 6;
-        let Some((first, rest)) = all.split_first() else { return String::new() };
-        let width = labels.map(|it| it.chars().count() + 1).into_iter().max().unwrap_or(0);
-        let mut text = format!("  {}", first.place());
+        const MAX_OTHERS_LISTED: usize = 6;
+        let Some((first, others)) = all.split_first() else { return String::new() };
+
+        let width = labels.iter().map(|label| label.chars().count() + 1).max().unwrap_or(0);
+        let mut text = format!("  {}", first.location());
         for (label, value) in labels.iter().zip(&first.values) {
             text += &format!("\n    {:width$} {value}", format!("{label}:"));
         }
-        for other in rest.iter().take(MOST_NAMED) {
-            text +=
-                &format!("\n  also {}: {} and {}", other.place(), other.values[0], other.values[1]);
+
+        for other in others.iter().take(MAX_OTHERS_LISTED) {
+            let [a, b] = &other.values;
+            text += &format!("\n  also {}: {a} and {b}", other.location());
         }
-        text.extend(
-            (rest.len() > MOST_NAMED).then(|| format!("\n  and {} more", rest.len() - MOST_NAMED)),
-        );
+        if others.len() > MAX_OTHERS_LISTED {
+            text += &format!("\n  and {} more", others.len() - MAX_OTHERS_LISTED);
+        }
         text
     }
 
-    fn place(&self) -> String {
+    fn location(&self) -> String {
         if self.field.is_empty() {
             self.of.clone()
         } else {

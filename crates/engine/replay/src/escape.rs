@@ -1,4 +1,4 @@
-//! Keeps names from files as text, in the formats that are written.
+//! Escapes text for XML and JSON output, since names from scene files may contain any character.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
 
-/// Text as XML can hold it, in an attribute or an element.
+/// Escapes text for an XML attribute or element. Control characters other than a newline become spaces.
 pub fn xml(text: &str) -> String {
     let escape = |character: char| match character {
         '&' | '<' | '>' | '"' | '\'' | '\n' => format!("&#{};", u32::from(character)),
@@ -17,22 +17,30 @@ pub fn xml(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-/// One line of JSON, with every control escaped. JSON itself allows some that terminals apply_command, and
-/// some at which other languages split lines. What JSON cannot hold is null.
+/// Serializes `value` as one line of JSON, or as `null` if JSON cannot represent it.
+///
+/// Every control character is escaped. JSON itself allows some that terminals interpret, and some
+/// that other programming languages treat as line breaks.
 pub fn json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
-    let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, Escaping)).ok();
-    written.and_then(|()| String::from_utf8(bytes).ok()).unwrap_or("null".into())
+    let mut serializer = Serializer::with_formatter(&mut bytes, ControlEscaper);
+    if value.serialize(&mut serializer).is_err() {
+        return "null".into();
+    }
+    String::from_utf8(bytes).unwrap_or("null".into())
 }
 
-struct Escaping;
+/// A compact JSON formatter that writes control characters as `\u` escapes.
+struct ControlEscaper;
 
-impl Formatter for Escaping {
+impl Formatter for ControlEscaper {
     fn write_string_fragment<W>(&mut self, out: &mut W, mut text: &str) -> io::Result<()>
     where
         W: Write + ?Sized,
     {
-        while let Some((at, control)) = text.char_indices().find(|&(_, it)| is_control(it)) {
+        while let Some((at, control)) =
+            text.char_indices().find(|&(_, character)| is_control(character))
+        {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
             text = &text[at + control.len_utf8()..];
         }

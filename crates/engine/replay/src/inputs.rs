@@ -1,63 +1,77 @@
-//! A run's inputs, by tick.
+//! A run's inputs, indexed by tick.
 
 use std::sync::Arc;
 
 use onigokko_world::{Command, Input, Scene};
 
-/// The whole input from each tick at which it changes, in order.
+/// The input of every tick of a run. Each stored input holds until the next one.
 #[derive(Debug, Clone, Default)]
-pub struct Inputs(pub(crate) Vec<(u64, Input)>);
+pub struct Inputs {
+    /// Each tick at which the input changes, with the complete new input, in ascending order.
+    changes: Vec<(u64, Input)>,
+}
 
 impl Inputs {
-    /// The input for the step that starts at `tick`.
+    pub(crate) fn with_capacity(capacity: usize) -> Self {
+        Self { changes: Vec::with_capacity(capacity) }
+    }
+
+    /// Returns the input for the step that starts at `tick`.
     pub fn at(&self, tick: u64) -> Input {
-        match self.0[..self.0.partition_point(|&(from, _)| from <= tick)].last() {
+        let count_so_far = self.changes.partition_point(|&(from, _)| from <= tick);
+        match self.changes[..count_so_far].last() {
             Some((from, input)) if *from == tick => input.clone(),
+            // Commands and interruptions apply only to their own tick.
             Some((_, input)) => Input { commands: Vec::new(), interrupted: false, ..input.clone() },
             None => Input::default(),
         }
     }
 
-    /// Ticks must not go backward. At one tick the last input wins, and every command happens.
+    /// Appends an input. `tick` must not be earlier than the last tick that was pushed.
+    ///
+    /// A second input for the same tick replaces the first, but keeps its commands and interruption.
     pub(crate) fn push(&mut self, tick: u64, mut input: Input) {
-        if let Some((_, mut earlier)) = self.0.pop_if(|(from, _)| *from == tick) {
+        if let Some((_, mut earlier)) = self.changes.pop_if(|(from, _)| *from == tick) {
             earlier.commands.append(&mut input.commands);
             input.commands = earlier.commands;
             input.interrupted |= earlier.interrupted;
         }
-        self.0.push((tick, input));
+        self.changes.push((tick, input));
     }
 
-    /// Has `command` happen at `tick`, before any other.
-    pub(crate) fn put_first(&mut self, tick: u64, command: Command) {
-        let place = self.0.partition_point(|&(from, _)| from < tick);
-        if self.0.get(place).is_none_or(|it| it.0 != tick) {
-            self.0.insert(place, (tick, self.at(tick)));
+    /// Inserts `command` at `tick`, before that tick's other commands.
+    pub(crate) fn prepend_command(&mut self, tick: u64, command: Command) {
+        let index = self.changes.partition_point(|&(from, _)| from < tick);
+        if self.changes.get(index).is_none_or(|&(from, _)| from != tick) {
+            self.changes.insert(index, (tick, self.at(tick)));
         }
-        self.0[place].1.commands.insert(0, command);
+        let (_, input) = &mut self.changes[index];
+        input.commands.insert(0, command);
     }
 
-    /// Whether it ever moves or presses anything.
+    /// Whether any input moves or presses something, as opposed to only giving commands.
     pub(crate) fn has_controls(&self) -> bool {
-        self.0
+        self.changes
             .iter()
-            .any(|(_, it)| Input { commands: Vec::new(), ..it.clone() } != Input::default())
+            .any(|(_, input)| Input { commands: Vec::new(), ..input.clone() } != Input::default())
     }
 
-    /// The scenes that it switches to.
+    /// The scenes that the inputs' commands load.
     pub(crate) fn scenes(&self) -> impl Iterator<Item = &Arc<Scene>> {
-        self.0.iter().flat_map(|(_, input)| &input.commands).filter_map(|command| match command {
+        let commands = self.changes.iter().flat_map(|(_, input)| &input.commands);
+        commands.filter_map(|command| match command {
             Command::Load(scene) => Some(scene),
             _ => None,
         })
     }
 
-    /// The first tick with something that happens once.
+    /// The first tick that has a command.
     pub fn first_command(&self) -> Option<u64> {
-        self.0.iter().find(|(_, input)| !input.commands.is_empty()).map(|&(tick, _)| tick)
+        self.changes.iter().find(|(_, input)| !input.commands.is_empty()).map(|&(tick, _)| tick)
     }
 
+    /// The last tick at which the input changes.
     pub(crate) fn last_change(&self) -> Option<u64> {
-        self.0.last().map(|&(tick, _)| tick)
+        self.changes.last().map(|&(tick, _)| tick)
     }
 }

@@ -1,5 +1,7 @@
-//! A run outside the program: scripts and recordings say what goes into the simulation, and
-//! expectations, traces and plots say what came of it. All of it is bytes; files are the caller's.
+//! The data that goes into and comes out of a run of the simulation.
+//!
+//! Scripts and recordings supply a run's inputs. Expectations check the result, and traces and plots
+//! describe it. This crate works only on bytes and streams: the caller opens the files.
 //!
 //! ```
 //! use onigokko_replay::{Checker, Script};

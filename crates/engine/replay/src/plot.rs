@@ -1,4 +1,4 @@
-//! The paths of all entities from above, as SVG.
+//! Plots the paths of moving entities, seen from above, as SVG.
 
 use std::collections::BTreeMap;
 
@@ -11,105 +11,151 @@ use crate::xml;
 
 const COLORS: [&str; 8] =
     ["#1f4e9c", "#d1361f", "#1b8a4b", "#b36b00", "#7b3fb0", "#00838f", "#c2185b", "#5d4037"];
-/// In metres: the least move that gains a point, and the room around the paths.
-const GRAIN: f32 = 0.02;
-const MARGIN: f32 = 1.0;
-const PIXELS: f32 = 900.0;
+/// An entity must move this far before its path gains a point.
+const MIN_STEP_METRES: f32 = 0.02;
+/// The empty space around the paths.
+const MARGIN_METRES: f32 = 1.0;
+const LONGER_SIDE_PIXELS: f32 = 900.0;
 
-/// Gathers the path of each entity that can move.
+/// Collects the path of each entity that can move.
 #[derive(Default)]
-pub struct Plot(BTreeMap<Id, Trail>);
+pub struct Plot {
+    trails: BTreeMap<Id, Trail>,
+}
 
 struct Trail {
     name: String,
-    /// A jump, such as a respawn, starts a new stroke.
+    /// The continuous parts of the path. A teleport, such as a respawn, starts a new stroke.
     strokes: Vec<Vec<Vec2>>,
-    last: Vec2,
+    last_spot: Vec2,
+}
+
+/// Maps positions on the ground to pixels of the picture.
+struct Viewport {
+    /// The ground position of the picture's top left corner.
+    min: Vec2,
+    metres_per_pixel: f32,
+    size_pixels: Vec2,
 }
 
 impl Plot {
-    /// Call it before the first step and after each.
+    /// Extends each path to its entity's position. Call this before the first step and after each step.
     pub fn observe(&mut self, sim: &Sim) {
         let world = sim.world();
         for (id, _) in world.all::<Activity>() {
-            let (Some(prefab), Some(Previous(before))) = (sim.prefab(id), world.get(id)) else {
-                continue;
-            };
+            let Some(prefab) = sim.prefab(id) else { continue };
+            let Some(Previous(previous_pose)) = world.get(id) else { continue };
             let spot = world.pose(id).spot();
-            let trail = self.0.entry(id).or_insert_with(|| Trail {
+            let trail = self.trails.entry(id).or_insert_with(|| Trail {
                 name: prefab.name.clone(),
                 strokes: Vec::new(),
-                last: spot,
+                last_spot: spot,
             });
-            match trail.strokes.last_mut().filter(|_| before.spot() == trail.last) {
-                Some(stroke) if stroke.last().is_some_and(|last| last.distance(spot) < GRAIN) => {}
-                Some(stroke) => stroke.push(spot),
-                None => trail.strokes.push(vec![spot]),
+
+            let is_continuous = previous_pose.spot() == trail.last_spot;
+            if is_continuous && let Some(stroke) = trail.strokes.last_mut() {
+                let is_near =
+                    stroke.last().is_some_and(|last| last.distance(spot) < MIN_STEP_METRES);
+                if !is_near {
+                    stroke.push(spot);
+                }
+            } else {
+                trail.strokes.push(vec![spot]);
             }
-            trail.last = spot;
+            trail.last_spot = spot;
         }
     }
 
-    /// North is −Z. The scenery is that of `sim` as it stands.
+    /// Draws the paths over the current scenery of `sim`, with −Z pointing up the page.
     pub fn svg(&self, sim: &Sim) -> String {
-        let points = self.0.values().flat_map(|trail| trail.strokes.iter().flatten());
-        let (min, max) = points.fold((Vec2::MAX, Vec2::MIN), |(min, max), &point| {
-            (min.min(point - MARGIN), max.max(point + MARGIN))
-        });
-        let (size, unit) = (max - min, (max - min).max_element() / PIXELS);
+        let points = self.trails.values().flat_map(|trail| trail.strokes.iter().flatten());
+        let viewport = Viewport::around(points.copied());
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{:.0}\" height=\"{:.0}\" font-family=\"sans-serif\" font-size=\"14\" stroke-linejoin=\"round\">\n\
              <rect width=\"100%\" height=\"100%\" fill=\"#fbf8f0\"/>\n",
-            size.x / unit,
-            size.y / unit,
+            viewport.size_pixels.x, viewport.size_pixels.y,
         );
-        let place = |point: Vec2| (point - min) / unit;
-        let list = |points: &[Vec2]| {
-            points
-                .iter()
-                .map(|&point| format!("{:.1},{:.1} ", place(point).x, place(point).y))
-                .collect::<String>()
-        };
 
-        for solid in sim
-            .world()
-            .ids()
-            .filter_map(|id| sim.world().solid(id))
-            .filter(|solid| solid.body.motion == Motion::Fixed)
-        {
-            let (color, opacity) = match solid.body.category {
-                Category::BLOCK => ("#000", 0.06),
-                Category::WATER => ("#2c7496", 0.4),
-                _ => ("#000", 0.45),
-            };
-            let (outline, Vec2 { x, y }) = (solid.outline, place(solid.outline.centre));
-            let shape = match outline.radius > 0.0 {
-                true => {
-                    format!("circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{:.1}\"", outline.radius / unit)
-                }
-                false => format!("polygon points=\"{}\"", list(&outline.corners(0.0))),
-            };
-            svg += &format!("<{shape} fill=\"{color}\" fill-opacity=\"{opacity}\"/>\n");
+        svg += &scenery_svg(sim, &viewport);
+        for ((&id, trail), color) in self.trails.iter().zip(COLORS.iter().cycle()) {
+            svg += &trail.svg(id, color, &viewport);
         }
-        for ((id, trail), color) in self.0.iter().zip(COLORS.iter().cycle()) {
-            svg += &format!("<g fill=\"{color}\">\n");
-            for stroke in &trail.strokes {
-                svg += &format!(
-                    "<polyline points=\"{}\" fill=\"none\" stroke=\"{color}\" stroke-width=\"1.5\"/>\n",
-                    list(stroke)
-                );
-            }
-            let Vec2 { x, y } = place(trail.last);
+
+        let scale_bar = format!(
+            "<path d=\"M12 12v6h{:.1}v-6\" fill=\"none\" stroke=\"#000\"/><text x=\"12\" y=\"34\">1 m</text>\n",
+            1.0 / viewport.metres_per_pixel
+        );
+        svg + &scale_bar + "</svg>\n"
+    }
+}
+
+impl Viewport {
+    /// The viewport that shows all of `points`, with a margin.
+    fn around(points: impl Iterator<Item = Vec2>) -> Self {
+        let mut min = Vec2::MAX;
+        let mut max = Vec2::MIN;
+        for point in points {
+            min = min.min(point - MARGIN_METRES);
+            max = max.max(point + MARGIN_METRES);
+        }
+        let size_metres = max - min;
+        let metres_per_pixel = size_metres.max_element() / LONGER_SIDE_PIXELS;
+        Self { min, metres_per_pixel, size_pixels: size_metres / metres_per_pixel }
+    }
+
+    fn pixel_at(&self, point: Vec2) -> Vec2 {
+        (point - self.min) / self.metres_per_pixel
+    }
+
+    /// Formats the value of an SVG `points` attribute.
+    fn point_list(&self, points: &[Vec2]) -> String {
+        let pixels = points.iter().map(|&point| self.pixel_at(point));
+        pixels.map(|Vec2 { x, y }| format!("{x:.1},{y:.1} ")).collect()
+    }
+}
+
+/// Draws the outline of every fixed body.
+fn scenery_svg(sim: &Sim, viewport: &Viewport) -> String {
+    let world = sim.world();
+    let solids = world.ids().filter_map(|id| world.solid(id));
+    let mut svg = String::new();
+    for solid in solids.filter(|solid| solid.body.motion == Motion::Fixed) {
+        let (color, opacity) = match solid.body.category {
+            Category::BLOCK => ("#000", 0.06),
+            Category::WATER => ("#2c7496", 0.4),
+            _ => ("#000", 0.45),
+        };
+        let outline = solid.outline;
+        let shape = if outline.radius > 0.0 {
+            let Vec2 { x, y } = viewport.pixel_at(outline.centre);
+            let radius = outline.radius / viewport.metres_per_pixel;
+            format!("circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\"")
+        } else {
+            format!("polygon points=\"{}\"", viewport.point_list(&outline.corners(0.0)))
+        };
+        svg += &format!("<{shape} fill=\"{color}\" fill-opacity=\"{opacity}\"/>\n");
+    }
+    svg
+}
+
+impl Trail {
+    /// Draws the strokes, and a labelled dot at the entity's last position.
+    fn svg(&self, id: Id, color: &str, viewport: &Viewport) -> String {
+        let mut svg = format!("<g fill=\"{color}\">\n");
+        for stroke in &self.strokes {
             svg += &format!(
-                "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\"/><text x=\"{:.1}\" y=\"{y:.1}\">{} {}</text></g>\n",
-                x + 7.0,
-                xml(&trail.name),
-                id.0
+                "<polyline points=\"{}\" fill=\"none\" stroke=\"{color}\" stroke-width=\"1.5\"/>\n",
+                viewport.point_list(stroke)
             );
         }
-        svg + &format!(
-            "<path d=\"M12 12v6h{:.1}v-6\" fill=\"none\" stroke=\"#000\"/><text x=\"12\" y=\"34\">1 m</text>\n</svg>\n",
-            1.0 / unit
-        )
+
+        let Vec2 { x, y } = viewport.pixel_at(self.last_spot);
+        svg += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\"/><text x=\"{:.1}\" y=\"{y:.1}\">{} {}</text></g>\n",
+            x + 7.0,
+            xml(&self.name),
+            id.0
+        );
+        svg
     }
 }

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use crate::json;
 
-/// Writes a line for every `every`th tick, and one for the last.
+/// Writes a [`Line`] at a fixed interval of ticks, and another for the last tick of the run.
 pub struct Trace<W> {
     out: W,
     every: NonZeroU64,
@@ -21,24 +21,24 @@ pub struct Trace<W> {
     written_tick: Option<u64>,
 }
 
-/// What a line has on request.
+/// Optional data to include in each [`Line`].
 #[derive(Debug, Clone, Default)]
 pub struct Extras {
-    /// These components, and every entity that has one.
+    /// The names of components to include. Every entity that has one of them is included too.
     pub components: Vec<&'static str>,
-    /// Every resource.
+    /// Whether to include every resource.
     pub resources: bool,
 }
 
 impl Extras {
-    /// Every component and resource of a game.
+    /// Includes every component and resource that a game has registered.
     pub fn all(registry: &Registry) -> Self {
-        Self { components: registry.components().map(|it| it.0).collect(), resources: true }
+        Self { components: registry.components().map(|(name, _)| name).collect(), resources: true }
     }
 }
 
 impl<W: Write> Trace<W> {
-    /// Writes to `out`.
+    /// Creates a trace that writes a line to `out` at each tick that is a multiple of `every`.
     pub fn new(out: W, every: NonZeroU64) -> Self {
         Self {
             out,
@@ -49,24 +49,24 @@ impl<W: Write> Trace<W> {
         }
     }
 
-    /// With more in each line.
+    /// Includes `extras` in each line.
     #[must_use]
     pub fn with(self, extras: Extras) -> Self {
         Self { extras, ..self }
     }
 
-    /// Call it after each step.
+    /// Collects the tick's events, and writes a line if one is due. Call this after each step.
     pub fn tick(&mut self, sim: &Sim) -> io::Result<()> {
-        self.unwritten_events.extend(sim.events().iter().map(|event| raw(&event)));
+        self.unwritten_events.extend(sim.events().iter().map(|event| raw_json(&event)));
         if sim.tick() % self.every == 0 { self.write(sim) } else { Ok(()) }
     }
 
-    /// Flushes what it writes to.
+    /// Flushes the underlying writer.
     pub fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
 
-    /// Writes the last tick, unless that is written.
+    /// Writes a line for the last tick, unless it already has one, and flushes.
     pub fn finish(mut self, sim: &Sim) -> io::Result<()> {
         if self.written_tick != Some(sim.tick()) {
             self.write(sim)?;
@@ -74,7 +74,7 @@ impl<W: Write> Trace<W> {
         self.flush()
     }
 
-    /// Writes a line now, with the events since the last.
+    /// Writes a line for the current tick, with all events since the previous line.
     pub fn write(&mut self, sim: &Sim) -> io::Result<()> {
         let line = json(&Line { events: &self.unwritten_events, ..Line::with(sim, &self.extras) });
         self.unwritten_events.clear();
@@ -83,23 +83,23 @@ impl<W: Write> Trace<W> {
     }
 }
 
-/// The world at one tick, in the trace's units.
+/// One line of a trace: the state of the world at one tick, in metres, seconds and degrees.
 #[derive(Serialize)]
 pub struct Line<'a> {
     /// The number of ticks that have run.
     pub tick: u64,
-    /// The same in seconds.
+    /// The simulated time in seconds.
     pub t: f64,
     /// [`Sim::hash`], in hex.
     pub hash: String,
     head: Head,
     view: View,
-    /// All that have a state, in id order.
+    /// Every entity that has an activity state or an included component, in id order.
     pub entities: Vec<Entity<'a>>,
     events: &'a [Box<RawValue>],
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_as_map")]
     game: Vec<(&'static str, serde_json::Value)>,
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "in_order")]
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "serialize_as_map")]
     resources: Vec<(&'static str, Box<RawValue>)>,
 }
 
@@ -130,77 +130,99 @@ pub struct Entity<'a> {
     pub state: State,
     #[serde(flatten)]
     material: Option<Material>,
-    #[serde(flatten, serialize_with = "in_order")]
+    #[serde(flatten, serialize_with = "serialize_as_map")]
     components: Vec<(&'static str, Box<RawValue>)>,
 }
 
 impl<'a> Line<'a> {
-    /// With no events.
+    /// Describes the current tick of `sim`, without its events.
     pub fn new(sim: &'a Sim) -> Self {
         Self::with(sim, &Extras::default())
     }
 
-    /// As [`Self::new`], with more in it.
+    /// Like [`Self::new`], but includes `extras`.
     pub fn with(sim: &'a Sim, extras: &Extras) -> Self {
-        let (world, registry) = (sim.world(), &sim.scene().registry);
-        let mut names = Vec::from_iter(registry.traced_components());
-        names.retain(|it| !extras.components.contains(it));
-        names.extend(&extras.components);
-        let player = world.player();
+        let player = sim.world().player();
         let head = player.world_from_head();
-        let ids = if extras.components.is_empty() {
-            world.those::<&Activity>(|_| true)
-        } else {
-            world.ids().collect()
-        };
-        let entities = ids.into_iter().filter_map(|id| {
-            let (prefab, pose, activity) =
-                (sim.prefab(id)?, world.pose(id), world.get::<Activity>(id));
-            let component =
-                |&name| Some((name, registry.read_component(world, id, name, |it| raw(&it))?));
-            let (components, is_dynamic) = (
-                Vec::from_iter(names.iter().filter_map(component)),
-                prefab.motion == Some(Motion::Dynamic),
-            );
-            (activity.is_some() || !components.is_empty()).then(|| Entity {
-                id,
-                kind: &prefab.kind,
-                name: &prefab.name,
-                pos: pose.pos,
-                yaw: degrees(pose),
-                quat: (is_dynamic || prefab.is_tilted()).then_some(pose.rot),
-                state: activity.unwrap_or_default().state,
-                material: sim.material(id).filter(|_| is_dynamic),
-                components,
-            })
-        });
         let resources = extras.resources.then(|| sim.resources()).into_iter().flatten();
         Self {
             tick: sim.tick(),
             t: seconds_at(sim.tick()),
             hash: format!("{:016x}", sim.hash()),
-            head: Head { pos: head.pos, yaw: degrees(head), tracked: player.tracked },
+            head: Head { pos: head.pos, yaw: yaw_degrees(head), tracked: player.tracked },
             view: View { fade: player.fade, vignette: player.vignette },
-            entities: entities.collect(),
+            entities: traced_entities(sim, extras),
             events: &[],
             game: sim.status().collect(),
             resources: resources
-                .filter_map(|(name, it)| Some((name, RawValue::from_string(it).ok()?)))
+                .filter_map(|(name, text)| Some((name, RawValue::from_string(text).ok()?)))
                 .collect(),
         }
     }
 }
 
-fn raw(value: &impl Serialize) -> Box<RawValue> {
+fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
+    let mut component_names = Vec::from_iter(sim.scene().registry.traced_components());
+    component_names.retain(|name| !extras.components.contains(name));
+    component_names.extend(&extras.components);
+
+    let world = sim.world();
+    let ids = if extras.components.is_empty() {
+        world.those::<&Activity>(|_| true)
+    } else {
+        world.ids().collect()
+    };
+    ids.into_iter().filter_map(|id| Entity::new(sim, id, &component_names)).collect()
+}
+
+impl<'a> Entity<'a> {
+    /// Returns `None` if the entity has neither an activity nor any of the named components.
+    fn new(sim: &'a Sim, id: Id, component_names: &[&'static str]) -> Option<Self> {
+        let world = sim.world();
+        let registry = &sim.scene().registry;
+        let prefab = sim.prefab(id)?;
+        let pose = world.pose(id);
+        let activity = world.get::<Activity>(id);
+
+        let components = Vec::from_iter(component_names.iter().filter_map(|&name| {
+            let value = registry.read_component(world, id, name, |value| raw_json(&value))?;
+            Some((name, value))
+        }));
+        if activity.is_none() && components.is_empty() {
+            return None;
+        }
+
+        let is_dynamic = prefab.motion == Some(Motion::Dynamic);
+        Some(Self {
+            id,
+            kind: &prefab.kind,
+            name: &prefab.name,
+            pos: pose.pos,
+            yaw: yaw_degrees(pose),
+            quat: (is_dynamic || prefab.is_tilted()).then_some(pose.rot),
+            state: activity.unwrap_or_default().state,
+            material: sim.material(id).filter(|_| is_dynamic),
+            components,
+        })
+    }
+}
+
+fn raw_json(value: &impl Serialize) -> Box<RawValue> {
     RawValue::from_string(json(value)).expect("it is JSON")
 }
 
-fn in_order<S: Serializer>(fields: &[(&str, impl Serialize)], out: S) -> Result<S::Ok, S::Error> {
+/// Serializes key-value pairs as a map, keeping their order.
+fn serialize_as_map<S: Serializer>(
+    fields: &[(&str, impl Serialize)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
     out.collect_map(fields.iter().map(|(key, value)| (key, value)))
 }
 
-/// Yaw above −180 and up to 180, rounded so that facing +Z does not flip between the two.
-fn degrees(pose: Pose) -> f32 {
+/// The yaw in degrees, in the range (−180, 180]. It is rounded to three decimals so that an entity
+/// facing +Z does not flip between the two ends of the range.
+fn yaw_degrees(pose: Pose) -> f32 {
     let degrees = (pose.yaw().to_degrees() * 1000.0).round() / 1000.0;
+    // Adding zero turns −0 into 0.
     if degrees <= -180.0 { 180.0 } else { degrees + 0.0 }
 }

@@ -1,4 +1,4 @@
-//! A game that is not Onigokko, on the public API alone.
+//! Checks that scripts, traces and recordings work for another game that uses only the public API.
 
 use std::num::NonZeroU64;
 
@@ -39,7 +39,7 @@ struct Kicked {
     by: Id,
 }
 
-/// With `MORE`, it registers one more of everything, ahead of the rest.
+/// The test game. With `MORE`, it first registers one extra item of every sort.
 struct Kicking<const MORE: bool>;
 
 impl<const MORE: bool> Game for Kicking<MORE> {
@@ -65,7 +65,7 @@ impl<const MORE: bool> Game for Kicking<MORE> {
         });
     }
 
-    /// Each kick clears the way ahead, makes a box there, and pushes it.
+    /// Each kick despawns whatever is ahead, spawns a box there, and pushes the box.
     fn step(tick: &mut Tick<'_>) {
         for (by, kicker) in tick.world.all::<Kicker>() {
             if tick.intent.pressed.actions.has(KICK) {
@@ -74,11 +74,14 @@ impl<const MORE: bool> Game for Kicking<MORE> {
                     Vec3::new(0.0, 0.5, -20.0),
                     Mask::ALL,
                 );
-                ahead.into_iter().for_each(|hit| tick.world.despawn(hit.id));
+                if let Some(hit) = ahead {
+                    tick.world.despawn(hit.id);
+                }
+
                 let pose = Pose::new(Vec3::NEG_Z * 2.0, 0.0, 0.0);
                 let id = tick.spawn(tick.scene.find("box").unwrap(), pose);
                 tick.world.push(id, Vec3::NEG_Z * kicker.power, pose.pos + Vec3::Y * 0.5);
-                tick.world.update(by, |it: &mut Kicker| it.kicks += 1);
+                tick.world.update(by, |kicker: &mut Kicker| kicker.kicks += 1);
                 tick.world.resource_mut::<Score>().0 += 10;
                 tick.events.push(Kicked { id, by });
             }
@@ -106,7 +109,7 @@ fn failures(mut sim: Sim, script: &Script) -> Vec<String> {
         sim.step(&script.inputs.at(sim.tick()));
         checker.observe(&sim, &mut |_, _| unreachable!());
     }
-    checker.failures.into_iter().map(|it| it.actual).collect()
+    checker.failures.into_iter().map(|failure| failure.actual).collect()
 }
 
 #[test]
@@ -127,8 +130,10 @@ fn what_a_game_registers_can_be_expected_and_can_fail() {
 #[test]
 fn it_is_traced_recorded_and_written_as_a_script_that_passes() {
     let mut sim = start::<Kicking<false>>();
-    let (inputs, mut lines) = (script(&sim, "").inputs, Vec::new());
-    let (mut bytes, mut recorder) = (beginning(&sim), Recorder::default());
+    let inputs = script(&sim, "").inputs;
+    let mut lines = Vec::new();
+    let mut bytes = beginning(&sim);
+    let mut recorder = Recorder::default();
     let mut writer = ScriptWriter::new(&sim);
     let mut trace = Trace::new(&mut lines, NonZeroU64::MAX);
     for tick in 0..180 {
@@ -163,11 +168,13 @@ fn it_is_traced_recorded_and_written_as_a_script_that_passes() {
 
 #[test]
 fn registering_more_changes_no_hash_and_no_save() {
-    let (mut less, mut more) = (start::<Kicking<false>>(), start::<Kicking<true>>());
+    let mut less = start::<Kicking<false>>();
+    let mut more = start::<Kicking<true>>();
     let inputs = script(&less, "").inputs;
     for tick in 0..120 {
         more = Sim::restore(more.scene().clone(), &less.save()).unwrap();
-        [&mut less, &mut more].into_iter().for_each(|sim| sim.step(&inputs.at(tick)));
+        less.step(&inputs.at(tick));
+        more.step(&inputs.at(tick));
         assert_eq!((less.hash(), less.quick_hash()), (more.hash(), more.quick_hash()));
     }
     let resumed = Sim::resume(more.scene().clone(), &less.describe()).unwrap();

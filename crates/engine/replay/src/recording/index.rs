@@ -4,14 +4,15 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::wire::{CHUNK_HEADER, Chunk, ChunkHeader, Outline};
+use super::wire::{CHUNK_HEADER_BYTES, Chunk, ChunkHeader, ChunkSummary};
 
-/// This much of a chunk that reaches past the end of the file tells a cut from a damaged length.
-const MOST_BYTES_OF_A_LAST_CHUNK: u64 = 64 << 20;
+/// When a chunk reaches past the end of the file, at most this much of it is read to decide whether
+/// the file is truncated or the chunk's length is corrupt.
+const MAX_TRUNCATED_CHUNK_BYTES: u64 = 64 << 20;
 
-/// Where the body of a whole chunk is in its file.
+/// The byte range that a complete chunk's body occupies in the file.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ChunkLocation {
     offset: u64,
     length: u32,
 }
@@ -19,82 +20,86 @@ pub struct Place {
 /// Why a scan stopped.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Ending {
-    /// At the end of the file, or past the last tick that was wanted.
+    /// The scan reached the end of the file, or passed the last tick that the caller wanted.
     #[default]
-    Whole,
-    /// The file ends within a chunk, as a kill leaves it.
-    CutShort,
+    Complete,
+    /// The file ends inside a chunk, as happens when the recording process is killed.
+    Truncated,
+    /// A chunk is corrupt.
     Damaged,
 }
 
-/// The chunks that follow a recording's beginning.
+/// The locations of the chunks that follow a recording's header.
 #[derive(Default)]
 pub struct Index {
-    /// Each chunk of ticks, with the number of its first.
-    pub ticks: Vec<(u64, Place)>,
+    /// Each chunk of ticks, with the number of its first tick.
+    pub ticks: Vec<(u64, ChunkLocation)>,
     /// Each sample, with its tick, in ascending order.
-    pub samples: Vec<(u64, Place)>,
+    pub samples: Vec<(u64, ChunkLocation)>,
+    /// The tick that the run has reached after the last indexed chunk.
     pub last_tick: u64,
     pub ending: Ending,
 }
 
-/// Reads chunk after chunk.
+/// Reads a file's chunks in order and verifies their checksums.
 pub struct Scanner<'a, R> {
     source: &'a mut R,
-    /// Where the next chunk starts, which is where `source` is.
+    /// The offset of the next chunk, which is also the current position of `source`.
     offset: u64,
     file_length: u64,
 }
 
 impl<'a, R: Read + Seek> Scanner<'a, R> {
-    /// Starts where `source` is.
+    /// Starts scanning at the current position of `source`.
     pub fn new(source: &'a mut R, file_length: u64) -> io::Result<Self> {
         Ok(Self { offset: source.stream_position()?, source, file_length })
     }
 
-    /// The next chunk, if it is whole.
-    pub fn next_chunk(&mut self) -> io::Result<Result<(Place, Outline), Ending>> {
+    /// Returns the next chunk if it is complete and intact, or else the reason to stop scanning.
+    pub fn next_chunk(&mut self) -> io::Result<Result<(ChunkLocation, ChunkSummary), Ending>> {
         let remaining = self.file_length - self.offset;
-        let Some(room) = remaining.checked_sub(CHUNK_HEADER as u64) else {
-            return Ok(Err(if remaining == 0 { Ending::Whole } else { Ending::CutShort }));
+        let Some(bytes_after_header) = remaining.checked_sub(CHUNK_HEADER_BYTES as u64) else {
+            return Ok(Err(if remaining == 0 { Ending::Complete } else { Ending::Truncated }));
         };
-        let mut header = [0; CHUNK_HEADER];
+
+        let mut header = [0; CHUNK_HEADER_BYTES];
         self.source.read_exact(&mut header)?;
         let ChunkHeader { length, checksum } = ChunkHeader::decode(header);
-        if u64::from(length) > room {
+        if u64::from(length) > bytes_after_header {
             let mut body = Vec::new();
-            self.source.by_ref().take(MOST_BYTES_OF_A_LAST_CHUNK).read_to_end(&mut body)?;
-            let is_cut = Chunk::is_unfinished(&body);
-            return Ok(Err(if is_cut { Ending::CutShort } else { Ending::Damaged }));
+            self.source.by_ref().take(MAX_TRUNCATED_CHUNK_BYTES).read_to_end(&mut body)?;
+            let is_truncated = Chunk::is_unfinished(&body);
+            return Ok(Err(if is_truncated { Ending::Truncated } else { Ending::Damaged }));
         }
 
+        // Keep only the start of the body, and stream the rest through the hasher.
         let mut body = self.source.by_ref().take(length.into());
         let mut start = Vec::new();
-        body.by_ref().take(Outline::MOST_BYTES).read_to_end(&mut start)?;
+        body.by_ref().take(ChunkSummary::MAX_BYTES).read_to_end(&mut start)?;
         let mut hasher = Xxh3::new();
         hasher.update(&start);
         io::copy(&mut body, &mut hasher)?;
 
-        let place = Place { offset: self.offset + CHUNK_HEADER as u64, length };
-        self.offset = place.offset + u64::from(length);
-        let outline = Outline::decode(&start).filter(|_| hasher.digest() == checksum);
-        Ok(outline.map(|outline| (place, outline)).ok_or(Ending::Damaged))
+        let location = ChunkLocation { offset: self.offset + CHUNK_HEADER_BYTES as u64, length };
+        self.offset = location.offset + u64::from(length);
+        let summary = ChunkSummary::decode(&start).filter(|_| hasher.digest() == checksum);
+        Ok(summary.map(|summary| (location, summary)).ok_or(Ending::Damaged))
     }
 
-    /// Indexes the rest of a run that starts at `first_tick`, until it is past `wanted_tick`.
+    /// Indexes the remaining chunks of a run that starts at `first_tick`, stopping after `wanted_tick`.
     pub fn index(mut self, first_tick: u64, wanted_tick: u64) -> io::Result<Index> {
         let mut index = Index { last_tick: first_tick, ..Index::default() };
         while index.last_tick <= wanted_tick {
             match self.next_chunk()? {
-                Ok((_, Outline::Ticks(0))) => {}
-                // Each tick takes several bytes, so a greater count is forged.
-                Ok((place, Outline::Ticks(count))) if count < place.length.into() => {
-                    index.ticks.push((index.last_tick, place));
+                Ok((_, ChunkSummary::Ticks(0))) => {}
+                // Each tick takes several bytes, so a count as large as the length cannot be genuine.
+                Ok((location, ChunkSummary::Ticks(count))) if count < location.length.into() => {
+                    index.ticks.push((index.last_tick, location));
                     index.last_tick += count;
                 }
-                Ok((place, Outline::Sample(tick))) => {
+                Ok((location, ChunkSummary::Sample(tick))) => {
                     if index.samples.last().is_none_or(|&(last, _)| last < tick) {
-                        index.samples.push((tick, place));
+                        index.samples.push((tick, location));
                     }
                 }
                 Ok(_) => return Ok(Index { ending: Ending::Damaged, ..index }),
@@ -105,8 +110,8 @@ impl<'a, R: Read + Seek> Scanner<'a, R> {
     }
 }
 
-impl Place {
-    /// The chunk, or `None` if it cannot be decoded.
+impl ChunkLocation {
+    /// Reads the chunk, or returns `None` if it cannot be decoded.
     pub fn read(self, source: &mut (impl Read + Seek)) -> io::Result<Option<Chunk>> {
         let mut body = vec![0; self.length as usize];
         source.seek(SeekFrom::Start(self.offset))?;
@@ -114,10 +119,10 @@ impl Place {
         Ok(postcard::from_bytes(&body).ok())
     }
 
-    /// Appends the chunk as it is stored, with its header.
+    /// Appends the chunk's stored bytes, including its header, to `out`.
     pub fn copy(self, source: &mut (impl Read + Seek), out: &mut Vec<u8>) -> io::Result<()> {
-        source.seek(SeekFrom::Start(self.offset - CHUNK_HEADER as u64))?;
-        source.take(CHUNK_HEADER as u64 + u64::from(self.length)).read_to_end(out)?;
+        source.seek(SeekFrom::Start(self.offset - CHUNK_HEADER_BYTES as u64))?;
+        source.take(CHUNK_HEADER_BYTES as u64 + u64::from(self.length)).read_to_end(out)?;
         Ok(())
     }
 }

@@ -1,120 +1,142 @@
-//! Recordings: all that went into a run, and enough of what came out to check it by.
+//! Recordings hold every input of a run, plus hashes and samples of its state to verify a replay.
+//!
+//! A file is a magic word and a version, followed by checksummed chunks. The first chunk is the header,
+//! which holds the scene and the starting state. Each later chunk holds either a batch of ticks or a
+//! sample, which is a partial copy of the state that shows what differs when a replay diverges.
 
+mod geometry;
 mod index;
 mod reader;
 mod samples;
 mod start;
 #[cfg(test)]
 mod tests;
+mod tick_codec;
 mod verdict;
 mod whole;
 mod wire;
 
+use geometry::KnownGeometry;
 use onigokko_world::{ENGINE_RULES, Input, Sim, TICKS_PER_SECOND};
 pub use reader::{Hashes, RecordedTick, RecordingReader};
 pub use samples::{SAMPLE_TOLERANCE, sample_differences, sample_differences_from_trace, sample_of};
 pub use start::{RulesVersion, Start};
+use tick_codec::PreviousInput;
 pub use verdict::Verdict;
 pub use whole::Recording;
 pub use wire::MAX_BYTES;
-use wire::{Chunk, Geometry, Header, KnownGeometry, MAGIC, PreviousInput, Tick, VERSION};
+use wire::{Chunk, Geometry, Header, MAGIC, Tick, VERSION};
 
-/// Turns a run into bytes: first [`beginning`], then each [`Recorder::drain_into`] in turn.
+/// Encodes the ticks of a run. A complete file is the result of [`beginning`], followed by the output
+/// of each call to [`Recorder::drain_into`].
 #[derive(Default)]
 pub struct Recorder {
+    /// The ticks that have not been drained.
     ticks: Vec<Tick>,
-    before: PreviousInput,
-    /// `None` until the first tick has shown what the beginning has.
+    previous_input: PreviousInput,
+    /// The level geometry that the file already holds. It is `None` until the first
+    /// [`Self::outcome`], which shows the recorder the scene that the header holds.
     geometry: Option<KnownGeometry>,
-    /// The tick of a sample that has not been drained.
-    sampled: Option<u64>,
+    /// The tick of `sample`, or `None` if the sample has been drained.
+    sample_tick: Option<u64>,
     sample: Vec<u8>,
 }
 
-/// The start of a file whose run goes on from `sim`. Past tick 0 that takes a snapshot.
+/// Encodes the start of a recording whose run continues from `sim`. After tick 0, this includes a
+/// snapshot of the state.
 pub fn beginning(sim: &Sim) -> Vec<u8> {
-    let (scene, is_midway) = (sim.scene(), sim.tick() > 0);
-    let start = Chunk::Header(Header {
+    let scene = sim.scene();
+    let is_midway = sim.tick() > 0;
+    let mut known_geometry = KnownGeometry::default();
+    let header = Chunk::Header(Header {
         game: scene.registry.game.into(),
         rules: scene.registry.rules,
         engine_rules: ENGINE_RULES,
         seed: sim.seed(),
         scene: wire::Scene::new(&scene.origin),
-        geometry: KnownGeometry::default().note(&scene.origin).map(Geometry::new).collect(),
+        geometry: known_geometry.add_scene(&scene.origin).iter().map(Geometry::new).collect(),
         tick: sim.tick(),
         description: is_midway.then(|| sim.describe()),
         snapshot: is_midway.then(|| sim.save()),
     });
+
     let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    start.append_to(&mut bytes);
+    header.append_to(&mut bytes);
     bytes
 }
 
-/// Whether a file begins as a recording does.
+/// Whether `bytes` starts with a recording's magic word.
 pub fn is_recording(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
 impl Recorder {
-    /// Call it before the step, so that an input which crashes the game is kept.
+    /// Records a step's input. Call this before the step, so that an input that crashes the game is kept.
     pub fn input(&mut self, input: &Input) {
-        let nothing = &mut KnownGeometry::default();
-        self.ticks.push(Tick::new(
-            input,
-            &mut self.before,
-            self.geometry.as_mut().unwrap_or(nothing),
-        ));
+        let mut no_geometry = KnownGeometry::default();
+        let known_geometry = self.geometry.as_mut().unwrap_or(&mut no_geometry);
+        self.ticks.push(Tick::encode(input, &mut self.previous_input, known_geometry));
     }
 
-    /// Call it after the step.
+    /// Records the hashes of the state, and once a second a sample. Call this after the step.
     pub fn outcome(&mut self, sim: &Sim) {
-        self.geometry.get_or_insert_with(|| {
-            let mut known = KnownGeometry::default();
-            known.note(&sim.scene().origin).for_each(drop);
-            known
-        });
-        if let Some(tick) = self.ticks.last_mut() {
-            tick.quick_hash = Some(sim.quick_hash());
-            tick.hash =
-                sim.tick().is_multiple_of(TICKS_PER_SECOND.into()).then(|| sim.physics_hash());
-            if tick.hash.is_some() {
-                self.sample(sim);
-            }
+        if self.geometry.is_none() {
+            self.geometry.insert(KnownGeometry::default()).add_scene(&sim.scene().origin);
+        }
+
+        let Some(tick) = self.ticks.last_mut() else { return };
+        let is_whole_second = sim.tick().is_multiple_of(TICKS_PER_SECOND.into());
+        tick.quick_hash = Some(sim.quick_hash());
+        tick.hash = is_whole_second.then(|| sim.physics_hash());
+        if is_whole_second {
+            self.sample(sim);
         }
     }
 
-    /// Keeps part of the state, to say what differs if a replay diverges. It does so each second by
-    /// itself, so call it only after the last tick.
+    /// Records part of the state, to show what differs if a replay diverges. [`Self::outcome`] does
+    /// this once a second, so call it directly only after the last tick.
     pub fn sample(&mut self, sim: &Sim) {
         self.sample.clear();
         sim.write_sample(&mut self.sample);
-        self.sampled = Some(sim.tick());
+        self.sample_tick = Some(sim.tick());
     }
 
-    /// How many have not been drained.
+    /// The number of ticks that have been recorded but not drained.
     pub fn waiting_ticks(&self) -> usize {
         self.ticks.len()
     }
 
-    /// Appends the ticks so far, as one chunk, and any sample.
+    /// Appends the waiting sample, if any, and then the waiting ticks as one chunk.
     pub fn drain_into(&mut self, bytes: &mut Vec<u8>) {
-        // Before the ticks, so that a file which lacks only a chunk's end lacks ticks too.
-        if let Some(tick) = self.sampled.take() {
-            let chunk = Chunk::Sample(tick, std::mem::take(&mut self.sample));
-            chunk.append_to(bytes);
-            if let Chunk::Sample(_, spent) = chunk {
-                self.sample = spent;
-            }
+        // The sample goes first, so that a file that is truncated in its last chunk always loses ticks.
+        self.drain_sample_into(bytes);
+        self.drain_ticks_into(bytes);
+    }
+
+    fn drain_sample_into(&mut self, bytes: &mut Vec<u8>) {
+        let Some(tick) = self.sample_tick.take() else { return };
+        let chunk = Chunk::Sample(tick, std::mem::take(&mut self.sample));
+        chunk.append_to(bytes);
+
+        // Take the buffer back to reuse its allocation.
+        if let Chunk::Sample(_, buffer) = chunk {
+            self.sample = buffer;
         }
+    }
+
+    fn drain_ticks_into(&mut self, bytes: &mut Vec<u8>) {
         if self.ticks.is_empty() {
             return;
         }
-        self.before = PreviousInput::default();
+        // Delta encoding restarts with each chunk, so that a reader can seek to any chunk.
+        self.previous_input = PreviousInput::default();
         let chunk = Chunk::Ticks(std::mem::take(&mut self.ticks));
         chunk.append_to(bytes);
-        if let Chunk::Ticks(mut spent) = chunk {
-            spent.clear();
-            self.ticks = spent;
+
+        // Take the buffer back to reuse its allocation.
+        if let Chunk::Ticks(mut buffer) = chunk {
+            buffer.clear();
+            self.ticks = buffer;
         }
     }
 }

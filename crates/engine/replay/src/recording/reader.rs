@@ -1,60 +1,77 @@
-//! Reads a recording of any version one chunk at a time, so that a long one takes little memory.
+//! Reads a recording of any version one chunk at a time, so that long recordings need little memory.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use onigokko_world::{Command, Input, Registry, Scene, Sim};
 
-use super::index::{Ending, Index, Place, Scanner};
+use super::geometry::KnownGeometry;
+use super::index::{ChunkLocation, Ending, Index, Scanner};
 use super::start::Start;
-use super::wire::{Chunk, KnownGeometry, MAGIC, MAX_BYTES, PreviousInput, VERSION};
+use super::tick_codec::PreviousInput;
+use super::wire::{Chunk, MAGIC, MAX_BYTES, VERSION};
 
-/// The magic word and the version.
+/// The length of the magic word and the version at the start of a file.
 const PREFIX_BYTES: usize = MAGIC.len() + size_of::<u16>();
 
 /// One step of a recorded run.
 #[derive(Clone)]
 pub struct RecordedTick {
-    /// What the step was given.
+    /// The step's input.
     pub input: Input,
-    /// Of the state after it. A step that crashed has none.
+    /// The hashes of the state after the step, or `None` if the step crashed.
     pub hashes: Option<Hashes>,
 }
 
-/// What a recording holds of the state after each step.
+/// The recorded hashes of the state after one step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hashes {
     quick: u32,
-    /// Once a second.
+    /// Recorded only once a second.
     physics: Option<u64>,
 }
 
 impl Hashes {
-    /// Whether `sim` has just these.
+    /// Whether the current state of `sim` has these hashes.
     pub fn agree_with(self, sim: &Sim) -> bool {
         self.quick == sim.quick_hash() && self.physics.is_none_or(|hash| hash == sim.physics_hash())
     }
 }
 
-/// An open recording. Each error is a cause, for the caller to put after the file's name.
+/// An open recording. Each error message is worded to follow the file's name, which the caller adds.
 pub struct RecordingReader<R> {
-    /// Its first moment.
+    /// The state in which the recorded run starts.
     pub start: Start,
     source: R,
     prefix: [u8; PREFIX_BYTES],
-    header: Place,
+    header: ChunkLocation,
     index: Index,
-    /// All the triangles that have been read.
+    /// The level geometry of all the chunks that have been read.
     geometry: KnownGeometry,
-    /// How many of those come before each chunk of ticks, up to the first that has not been read.
-    geometry_before: Vec<usize>,
-    /// The chunk that was read last, and the number of its first tick.
-    current: (u64, Vec<RecordedTick>),
+    /// For each chunk of ticks, up to and including the first unread one, how many entries of
+    /// `geometry` were stored before it.
+    geometry_counts: Vec<usize>,
+    /// The chunk that was read most recently.
+    current: DecodedChunk,
+}
+
+struct DecodedChunk {
+    first_tick: u64,
+    ticks: Vec<RecordedTick>,
+}
+
+impl DecodedChunk {
+    fn get(&self, tick: u64) -> Option<&RecordedTick> {
+        let index = tick.checked_sub(self.first_tick)?;
+        self.ticks.get(index as usize)
+    }
 }
 
 impl<R: Read + Seek> RecordingReader<R> {
-    /// Checks the size and the checksums as far as `wanted_tick`, and looks no further. Damage past the
-    /// beginning only ends the run early, and [`Self::check_up_to`] reports it.
+    /// Opens a recording, and verifies its size and its checksums up to `wanted_tick`.
+    ///
+    /// Damage after the header is not an error here. It shortens the run, and [`Self::check_up_to`]
+    /// reports it.
     pub fn open(mut source: R, registry: &Registry, wanted_tick: u64) -> Result<Self, String> {
         const DAMAGED: &str = "its beginning is damaged";
         let length = source.seek(SeekFrom::End(0)).map_err(unreadable)?;
@@ -72,28 +89,30 @@ impl<R: Read + Seek> RecordingReader<R> {
 
         let scanner = Scanner::new(&mut source, length).map_err(unreadable)?;
         let index = scanner.index(start.tick, wanted_tick).map_err(unreadable)?;
-        let geometry_before = vec![geometry.count()];
-        let current = (start.tick, Vec::new());
-        Ok(Self { start, source, prefix, header, index, geometry, geometry_before, current })
+        let geometry_counts = vec![geometry.count()];
+        let current = DecodedChunk { first_tick: start.tick, ticks: Vec::new() };
+        Ok(Self { start, source, prefix, header, index, geometry, geometry_counts, current })
     }
 
-    /// The tick that the run ends at, or some tick past the one that was wanted.
+    /// The tick at which the run ends. If the run continues beyond the `wanted_tick` that was passed
+    /// to [`Self::open`], this may be any later tick.
     pub fn last_tick(&self) -> u64 {
         self.index.last_tick
     }
 
-    /// What the user should be told of it.
+    /// Warnings to show to the user: that the hashes cannot be compared, or that the file is truncated.
     pub fn notes(&self) -> Vec<String> {
-        let inexact =
-            self.start.why_inexact.iter().map(|why| {
-                format!("{why}, so its inputs are played but its hashes are not compared")
-            });
-        let cut = (self.index.ending == Ending::CutShort)
-            .then(|| format!("it is cut short, and ends at tick {}", self.last_tick()));
-        inexact.chain(cut).collect()
+        let mut notes = Vec::new();
+        if let Some(why) = &self.start.why_inexact {
+            notes.push(format!("{why}, so its inputs are played but its hashes are not compared"));
+        }
+        if self.index.ending == Ending::Truncated {
+            notes.push(format!("it is cut short, and ends at tick {}", self.last_tick()));
+        }
+        notes
     }
 
-    /// An error if damage has taken some of the run before `tick`.
+    /// Returns an error if part of the run before `tick` was lost to damage.
     pub fn check_up_to(&self, tick: u64) -> Result<(), String> {
         if self.index.ending == Ending::Damaged && tick > self.last_tick() {
             return Err(format!("it is damaged after tick {}", self.last_tick()));
@@ -101,31 +120,30 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(())
     }
 
-    /// The step that starts at tick `number`. Steps may be asked for in any order.
+    /// Returns the step that starts at tick `number`. Steps may be read in any order.
     pub fn tick(&mut self, number: u64) -> Result<&RecordedTick, String> {
         if !(self.start.tick..self.last_tick()).contains(&number) {
             return Err(format!("it has no tick {number}"));
         }
-        let (first, ticks) = &self.current;
-        if !(*first..first + ticks.len() as u64).contains(&number) {
+
+        if self.current.get(number).is_none() {
             let wanted = self.index.ticks.partition_point(|&(first, _)| first <= number) - 1;
-            // A chunk may load a scene whose triangles came in any chunk before it.
-            let first_unread = self.geometry_before.len() - 1;
+            // A chunk may load a scene whose triangles are in any earlier chunk, so none can be skipped.
+            let first_unread = self.geometry_counts.len() - 1;
             for chunk in first_unread.min(wanted)..=wanted {
                 self.read_ticks(chunk)?;
             }
         }
-        let (first, ticks) = &self.current;
-        ticks.get((number - first) as usize).ok_or_else(|| damaged_at(number))
+        self.current.get(number).ok_or_else(|| damaged_at(number))
     }
 
-    /// What [`Sim::write_sample`] gave at `tick`, if that was recorded.
+    /// Returns the output of [`Sim::write_sample`] at `tick`, if a sample was recorded then.
     pub fn sample(&mut self, tick: u64) -> Result<Option<Vec<u8>>, String> {
         let Ok(found) = self.index.samples.binary_search_by_key(&tick, |&(tick, _)| tick) else {
             return Ok(None);
         };
-        let (_, place) = self.index.samples[found];
-        match place.read(&mut self.source).map_err(unreadable)? {
+        let (_, location) = self.index.samples[found];
+        match location.read(&mut self.source).map_err(unreadable)? {
             Some(Chunk::Sample(_, bytes)) => Ok(Some(bytes)),
             _ => Err(damaged_at(tick)),
         }
@@ -144,37 +162,41 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(loads)
     }
 
-    /// A recording of the same start and of at least the steps before `end`, without its samples.
+    /// Copies the start of this recording, without its samples, into a shorter recording that holds at
+    /// least the steps before tick `end`.
     pub fn lead_in(&mut self, end: u64) -> Result<Vec<u8>, String> {
         let mut bytes = self.prefix.to_vec();
         let ticks = self.index.ticks.iter().take_while(|&&(first, _)| first < end);
-        for place in [self.header].into_iter().chain(ticks.map(|&(_, place)| place)) {
-            place.copy(&mut self.source, &mut bytes).map_err(unreadable)?;
+        for location in [self.header].into_iter().chain(ticks.map(|&(_, location)| location)) {
+            location.copy(&mut self.source, &mut bytes).map_err(unreadable)?;
         }
         Ok(bytes)
     }
 
-    /// Makes the chunk of ticks with this number the current one.
+    /// Decodes the chunk of ticks that has this index into `self.current`.
     fn read_ticks(&mut self, chunk: usize) -> Result<(), String> {
-        let (first, place) = self.index.ticks[chunk];
-        let Some(Chunk::Ticks(ticks)) = place.read(&mut self.source).map_err(unreadable)? else {
+        let (first, location) = self.index.ticks[chunk];
+        let Some(Chunk::Ticks(ticks)) = location.read(&mut self.source).map_err(unreadable)? else {
             return Err(damaged_at(first));
         };
-        let mut geometry = self.geometry.first(self.geometry_before[chunk]);
-        let mut before = PreviousInput::default();
+
+        let mut geometry = self.geometry.truncated(self.geometry_counts[chunk]);
+        let mut previous_input = PreviousInput::default();
         let mut decoded = Vec::with_capacity(ticks.len());
         for (number, tick) in (first..).zip(ticks) {
             let hashes = tick.quick_hash.map(|quick| Hashes { quick, physics: tick.hash });
             let input = tick
-                .input(&mut before, &mut geometry, &self.start.scene.registry)
+                .decode(&mut previous_input, &mut geometry, &self.start.scene.registry)
                 .map_err(|cause| format!("at tick {number}: {cause}"))?;
             decoded.push(RecordedTick { input, hashes });
         }
-        if chunk == self.geometry_before.len() - 1 {
-            self.geometry_before.push(geometry.count());
+
+        let is_first_read = chunk == self.geometry_counts.len() - 1;
+        if is_first_read {
+            self.geometry_counts.push(geometry.count());
             self.geometry = geometry;
         }
-        self.current = (first, decoded);
+        self.current = DecodedChunk { first_tick: first, ticks: decoded };
         Ok(())
     }
 }

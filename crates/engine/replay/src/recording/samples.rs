@@ -7,20 +7,22 @@ use serde_json::{Value, json};
 
 use crate::difference::{Difference, differences_within};
 
-/// Under other rules, numbers this close count as the same. For a position that is a centimetre.
+/// Numbers this close count as equal when samples come from different rules versions. For a position,
+/// this is one centimetre.
 pub const SAMPLE_TOLERANCE: f64 = 0.01;
 
-/// The sample that `sim` gives now.
+/// Takes a sample of the current state of `sim`.
 pub fn sample_of(sim: &Sim) -> Vec<u8> {
     let mut bytes = Vec::new();
     sim.write_sample(&mut bytes);
     bytes
 }
 
-/// How two samples of one tick differ. `sim` supplies their types and the entities' names.
+/// Lists the differences between two samples of the same tick, or returns `None` if they cannot be
+/// compared. `sim` supplies the registered types and the entities' names.
 ///
-/// Samples of different rules are compared within [`SAMPLE_TOLERANCE`], in the components and resources
-/// that both have and that this build can read. `None` means that nothing could be compared.
+/// Samples from different rules versions are compared within [`SAMPLE_TOLERANCE`], and only in the
+/// components and resources that both have and that this build can read.
 pub fn sample_differences(
     samples: [&[u8]; 2],
     sim: &Sim,
@@ -32,17 +34,18 @@ pub fn sample_differences(
     if !shared.contains("pose") {
         return None;
     }
+
     if have_the_same_rules {
         return Some(differences_within(samples.each_ref(), false, 0.0));
     }
     for sample in &mut samples {
-        keep_types(sample, &shared);
+        retain_types(sample, &shared);
     }
     Some(differences_within(samples.each_ref(), false, SAMPLE_TOLERANCE))
 }
 
-/// As [`sample_differences`], between a sample and a line of a trace. All that both hold is the
-/// positions of some entities.
+/// Like [`sample_differences`], but compares a sample with a trace line. The only data that the two
+/// formats share is the positions of some entities.
 pub fn sample_differences_from_trace(
     sample: &[u8],
     line: &Value,
@@ -52,23 +55,27 @@ pub fn sample_differences_from_trace(
     let sample = sim.read_sample(sample)?;
     let traced = line["entities"].as_array()?.iter();
     let traced = BTreeMap::from_iter(traced.map(|entity| (entity["id"].as_u64(), entity)));
-    let mut sides = [Vec::new(), Vec::new()];
+
+    let mut from_sample = Vec::new();
+    let mut from_trace = Vec::new();
     for entity in sample["entities"].as_array()? {
         let Some(pose) = entity.get("pose") else { continue };
         let id = &entity["id"];
-        sides[0].push(json!({ "id": id, "name": entity["name"], "pos": pose["pos"] }));
-        let other = traced.get(&id.as_u64());
-        sides[1].extend(other.map(|other| json!({ "id": id, "pos": other["pos"] })));
+        from_sample.push(json!({ "id": id, "name": entity["name"], "pos": pose["pos"] }));
+        if let Some(traced_entity) = traced.get(&id.as_u64()) {
+            from_trace.push(json!({ "id": id, "pos": traced_entity["pos"] }));
+        }
     }
-    if sides[0].is_empty() {
+    if from_sample.is_empty() {
         return None;
     }
+
     let tolerance = if have_the_same_rules { 0.0 } else { SAMPLE_TOLERANCE };
-    let lines = sides.map(|entities| json!({ "entities": entities }));
+    let lines = [from_sample, from_trace].map(|entities| json!({ "entities": entities }));
     Some(differences_within(lines.each_ref(), true, tolerance))
 }
 
-/// The keys of a sample's entities and resources. The entities' `id` and `name` are among them.
+/// The names of the components and resources that could be read from a sample, plus `id` and `name`.
 fn readable_types(sample: &Value) -> BTreeSet<String> {
     let entities = sample["entities"].as_array().into_iter().flatten();
     let tables = entities.chain([&sample["resources"]]).filter_map(Value::as_object);
@@ -76,7 +83,8 @@ fn readable_types(sample: &Value) -> BTreeSet<String> {
     readable.map(|(key, _)| key.clone()).collect()
 }
 
-fn keep_types(sample: &mut Value, types: &BTreeSet<String>) {
+/// Removes the components and resources that are not in `types`, and any entity that is left with none.
+fn retain_types(sample: &mut Value, types: &BTreeSet<String>) {
     if let Some(resources) = sample["resources"].as_object_mut() {
         resources.retain(|key, _| types.contains(key));
     }

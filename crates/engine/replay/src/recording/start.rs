@@ -1,52 +1,53 @@
-//! Where a recorded run starts, and whether this build can be expected to repeat it exactly.
+//! The state in which a recorded run starts, and whether this build can replay the run exactly.
 
 use std::sync::Arc;
 
 use onigokko_world::{ENGINE_RULES, Registry, Scene, Sim};
 
-use super::wire::{Chunk, Header, KnownGeometry};
+use super::geometry::KnownGeometry;
+use super::wire::{Chunk, Header};
 
 const BAD_SNAPSHOT: &str = "its snapshot is damaged";
 
-/// The numbers of the rules that a recording was made under. Hashes can be compared only between runs
-/// of the same rules.
+/// The versions of the game's and the engine's simulation rules. Hashes can be compared only between
+/// runs that have the same versions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RulesVersion {
     game: u32,
     engine: u32,
 }
 
-/// The first moment of a recording.
+/// The state in which a recorded run starts.
 #[derive(Clone)]
 pub struct Start {
-    /// Of the game that it starts in.
+    /// The simulation's random seed.
     pub seed: u64,
-    /// What it starts in.
+    /// The starting scene.
     pub scene: Arc<Scene>,
-    /// The number of ticks that had run before.
+    /// The number of ticks that had run before recording began.
     pub tick: u64,
-    /// What it was made under.
+    /// The rules version of the build that made the recording.
     pub rules: RulesVersion,
-    /// Why this build cannot be expected to give its hashes, if it cannot.
+    /// The reason why this build may not reproduce the recorded hashes, or `None` if it should.
     pub why_inexact: Option<String>,
     state: State,
 }
 
 #[derive(Clone)]
 enum State {
-    /// As the scene has it.
+    /// The scene's initial state, at tick 0.
     Fresh,
-    /// Bit for bit.
+    /// A later state, restored bit for bit.
     Snapshot(Vec<u8>),
-    /// With everything in its place, but not bit for bit.
+    /// A later state, restored with every entity in the right place but not bit for bit.
     Description(String),
 }
 
 impl Start {
-    /// `chunk` is a recording's first. `known` gains its triangles.
+    /// Reads a recording's first chunk, and adds that chunk's triangles to `known_geometry`.
     pub(super) fn read(
         chunk: Chunk,
-        known: &mut KnownGeometry,
+        known_geometry: &mut KnownGeometry,
         registry: &Registry,
     ) -> Result<Self, String> {
         let header = header_of(chunk, registry)?;
@@ -55,13 +56,15 @@ impl Start {
             let own = registry.game;
             return Err(format!("it is a recording of the game `{game}`, and this is `{own}`"));
         }
+
         for geometry in header.geometry {
-            known.read(geometry)?;
+            known_geometry.add_stored(geometry)?;
         }
-        let scene = header.scene.build(registry, known)?;
+        let scene = header.scene.build(registry, known_geometry)?;
         let rules = RulesVersion { game: header.rules, engine: header.engine_rules };
         let mut why_inexact = rules.difference_from(registry);
 
+        // Prefer the exact snapshot, and fall back to the description if it cannot be used.
         let snapshot = header.snapshot.filter(|_| why_inexact.is_none());
         let restored = snapshot.and_then(|bytes| {
             let sim = Sim::restore(Arc::clone(&scene), &bytes).ok()?;
@@ -82,13 +85,13 @@ impl Start {
         Ok(Self { seed: header.seed, scene, tick, rules, why_inexact, state })
     }
 
-    /// The simulation at that moment.
+    /// Creates the simulation in its starting state.
     pub fn sim(&self) -> Sim {
         self.sim_in(Arc::clone(&self.scene)).expect("reading has tried the start")
     }
 
-    /// The same in another scene. `None` if the moment is a snapshot, and `scene` does not play just
-    /// as the recorded one does.
+    /// Like [`Self::sim`], but in another scene. Returns `None` if the run starts from a saved state
+    /// and `scene` does not simulate identically to the recorded scene.
     pub fn sim_in(&self, scene: Arc<Scene>) -> Option<Sim> {
         match &self.state {
             State::Fresh => Some(Sim::new(scene, self.seed)),
@@ -100,14 +103,17 @@ impl Start {
 }
 
 impl RulesVersion {
+    /// Describes how these versions differ from this build's, if they do.
     fn difference_from(self, registry: &Registry) -> Option<String> {
         let pairs = [("game", self.game, registry.rules), ("engine", self.engine, ENGINE_RULES)];
-        let (owner, then, now) = pairs.into_iter().find(|(_, then, now)| then != now)?;
-        Some(format!("it was made under {owner} rules {then} and these are rules {now}"))
+        let (owner, recorded, current) =
+            pairs.into_iter().find(|(_, recorded, current)| recorded != current)?;
+        Some(format!("it was made under {owner} rules {recorded} and these are rules {current}"))
     }
 }
 
-/// Version 1 names no game, and its snapshots have no description.
+/// Extracts the header from a file's first chunk. A version 1 file names no game and has no description,
+/// so it is assumed to be of this game, and its snapshot is converted into a description.
 fn header_of(chunk: Chunk, registry: &Registry) -> Result<Header, String> {
     match chunk {
         Chunk::Header(header) => Ok(header),

@@ -16,8 +16,14 @@ fn parse(bytes: &[u8]) -> Result<Recording, String> {
     Recording::parse_with(bytes, &Registry::of::<Sandbox>())
 }
 
+/// The length of the magic word and the version.
+const PREFIX_BYTES: usize = 8;
+/// The offset of the first chunk's body.
+const FIRST_BODY_OFFSET: usize = PREFIX_BYTES + wire::CHUNK_HEADER_BYTES;
+
 fn length_of_the_beginning(bytes: &[u8]) -> usize {
-    20 + u32::from_le_bytes(bytes[8..12].try_into().unwrap()) as usize
+    let body_length = u32::from_le_bytes(*bytes[PREFIX_BYTES..].first_chunk().unwrap());
+    FIRST_BODY_OFFSET + body_length as usize
 }
 
 fn open(bytes: &[u8], wanted_tick: u64) -> RecordingReader<Cursor<&[u8]>> {
@@ -37,20 +43,22 @@ fn verdict(bytes: &[u8]) -> Verdict {
 
 fn with_header(bytes: &[u8], change: impl FnOnce(&mut Header)) -> Vec<u8> {
     let (first, rest) = bytes.split_at(length_of_the_beginning(bytes));
-    let Ok(Chunk::Header(mut header)) = postcard::from_bytes(&first[20..]) else { unreachable!() };
+    let Ok(Chunk::Header(mut header)) = postcard::from_bytes(&first[FIRST_BODY_OFFSET..]) else {
+        unreachable!()
+    };
     change(&mut header);
-    let mut changed = bytes[..8].to_vec();
+    let mut changed = bytes[..PREFIX_BYTES].to_vec();
     Chunk::Header(header).append_to(&mut changed);
     [&changed, rest].concat()
 }
 
-/// Records a head and two hands that never rest. At tick `lie`, the head is a micrometre higher than
-/// the recording says.
-fn record(ticks: u64, lie: Option<u64>) -> Vec<u8> {
-    record_with_error(ticks, lie, 1e-6)
+/// Records a constantly moving head and hands. At `altered_tick`, the simulated head is a micrometre
+/// higher than the recorded one.
+fn record(ticks: u64, altered_tick: Option<u64>) -> Vec<u8> {
+    record_with_error(ticks, altered_tick, 1e-6)
 }
 
-fn record_with_error(ticks: u64, lie: Option<u64>, metres: f32) -> Vec<u8> {
+fn record_with_error(ticks: u64, altered_tick: Option<u64>, metres: f32) -> Vec<u8> {
     let mut sim = start("entity = [{ kind = 'block', pos = [0, -1, 0], size = [9, 1, 9] }]");
     let mut recorder = Recorder::default();
     let mut bytes = beginning(&sim);
@@ -61,7 +69,9 @@ fn record_with_error(ticks: u64, lie: Option<u64>, metres: f32) -> Vec<u8> {
         let mut input = Input { head: pose, left: hand, right: hand, ..Input::default() };
         input.controls.walk.x = wobble;
         recorder.input(&input);
-        input.head.pos.y += if lie == Some(tick) { metres } else { 0.0 };
+        if altered_tick == Some(tick) {
+            input.head.pos.y += metres;
+        }
         sim.step(&input);
         recorder.outcome(&sim);
         if recorder.waiting_ticks() == 45 {
@@ -101,7 +111,8 @@ fn a_sample_gives_the_field_that_differs_and_both_its_values() {
     else {
         panic!("it must diverge at its last tick")
     };
-    let head = found.iter().find(|it| it.field == "player.play_from_head.pos").unwrap();
+    let head =
+        found.iter().find(|difference| difference.field == "player.play_from_head.pos").unwrap();
     assert_eq!(head.of, "\"player\" (id 1)");
     assert!(head.values[0].contains(",1.500001,") && head.values[1].contains(",1.5,"), "{head:?}");
 }
@@ -135,15 +146,19 @@ fn any_changed_byte_is_an_error_and_the_run_before_it_is_true() {
 #[test]
 fn a_start_past_tick_0_outlives_its_rules_and_its_snapshot() {
     let mut sim = start("entity = [{ kind = 'block', pos = [0, 99, -9], body = 'dynamic' }]");
-    (0..200).for_each(|_| sim.step(&Input::default()));
+    for _ in 0..200 {
+        sim.step(&Input::default());
+    }
     let bytes = beginning(&sim);
     assert_eq!(parse(&bytes).unwrap().start().hash(), sim.hash());
     for rules in [Sandbox::RULES, Sandbox::RULES + 1] {
-        let later = with_header(&bytes, |it| {
-            (it.rules, it.snapshot) = (rules, Some(b"another rapier's".to_vec()))
+        let later = with_header(&bytes, |header| {
+            header.rules = rules;
+            header.snapshot = Some(b"another rapier's".to_vec());
         });
         let recording = parse(&later).unwrap();
-        let (start, block) = (recording.start(), onigokko_world::Id(2));
+        let start = recording.start();
+        let block = onigokko_world::Id(2);
         assert_eq!((start.tick(), start.world().pose(block)), (200, sim.world().pose(block)));
         assert!(!recording.is_comparable() && recording.notes[0].contains("not compared"));
     }
@@ -152,9 +167,10 @@ fn a_start_past_tick_0_outlives_its_rules_and_its_snapshot() {
 #[test]
 fn under_other_rules_it_plays_and_says_why_it_is_not_compared() {
     let bytes = record(90, Some(3));
-    for later in
-        [with_header(&bytes, |it| it.rules += 1), with_header(&bytes, |it| it.engine_rules += 1)]
-    {
+    for later in [
+        with_header(&bytes, |header| header.rules += 1),
+        with_header(&bytes, |header| header.engine_rules += 1),
+    ] {
         let recording = parse(&later).unwrap();
         assert_eq!((recording.last_tick, divergence(&recording)), (90, None));
         assert!(recording.notes[0].contains("hashes are not compared"));
@@ -163,7 +179,7 @@ fn under_other_rules_it_plays_and_says_why_it_is_not_compared() {
 
 #[test]
 fn another_games_recording_is_refused_by_name() {
-    let other = with_header(&record(1, None), |it| it.game = "darts".into());
+    let other = with_header(&record(1, None), |header| header.game = "darts".into());
     assert!(parse(&other).is_err_and(|cause| cause.contains("`darts`, and this is `sandbox`")));
 }
 
@@ -193,7 +209,7 @@ fn ticks_can_be_read_in_any_order_and_a_lead_in_has_the_first_of_them() {
     assert_eq!((lead_in.last_tick, divergence(&lead_in)), (135, None));
 }
 
-/// A file of any length, whose bytes past the first few must not be read.
+/// A file that claims to have any length, and panics if it is read beyond the bytes in `start`.
 struct Huge {
     start: Cursor<Vec<u8>>,
     length: u64,

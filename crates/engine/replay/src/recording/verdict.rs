@@ -8,27 +8,27 @@ use super::reader::RecordingReader;
 use super::samples::{sample_differences, sample_of};
 use crate::Difference;
 
-/// What a replay has shown so far.
+/// The result so far of comparing a replay with its recording.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Verdict {
-    /// The recording has held nothing that this build can be compared with.
+    /// So far, the recording has had no hash or sample that this build can compare.
     #[default]
     NothingCompared,
-    /// Every hash is the same.
+    /// Every hash has matched.
     SameHashes,
-    /// The recording is of other rules, and this many samples match within the tolerance.
+    /// The hashes cannot be compared, but this many samples have matched within the tolerance.
     SimilarSamples(u64),
-    /// The replay has left the recording.
+    /// The replay differs from the recording.
     Diverges {
         /// The first tick that is known to differ.
         tick: u64,
-        /// The first sample from then on that differs: its tick, and how it differs.
+        /// The tick and the differences of the first sample that differs, at or after `tick`.
         sample: Option<(u64, Vec<Difference>)>,
     },
 }
 
 impl Verdict {
-    /// Takes in the step that `sim` has just made of `recording`.
+    /// Updates the verdict with the step of `recording` that `sim` has just run.
     pub fn observe(
         &mut self,
         recording: &mut RecordingReader<impl Read + Seek>,

@@ -9,36 +9,40 @@ use super::reader::{Hashes, RecordingReader};
 use super::start::Start;
 use crate::Inputs;
 
-/// A recording file, read and checked. [`RecordingReader`] suits one that may be long.
+/// A fully decoded and verified recording. Use [`RecordingReader`] for recordings that may be long.
 pub struct Recording {
-    /// Of the game that it starts in.
+    /// The simulation's random seed.
     pub seed: u64,
-    /// What it starts in.
+    /// The starting scene.
     pub scene: Arc<Scene>,
-    /// What each tick was given.
+    /// The input of each tick.
     pub inputs: Inputs,
     /// The tick of [`Recording::start`].
     pub first_tick: u64,
     /// The tick that the run ends at.
     pub last_tick: u64,
-    /// What the user should be told of it.
+    /// Warnings to show to the user, from [`RecordingReader::notes`].
     pub notes: Vec<String>,
+    /// The error that describes the file's damage, if it has any.
     damage: Option<String>,
     start: Start,
-    /// After each step.
+    /// The hashes of the state after each step.
     hashes: Vec<Option<Hashes>>,
 }
 
 impl Recording {
-    /// Reads a recording of a game. One that ends early, as a kill leaves it, gives a shorter run and
-    /// a note. Damage is an error, and so is another game's recording.
+    /// Reads a recording of the game that `registry` describes.
+    ///
+    /// A truncated file, as left by a killed process, gives a shorter run and a note. A damaged file
+    /// is an error, and so is another game's recording.
     pub fn parse_with(bytes: &[u8], registry: &Registry) -> Result<Self, String> {
         let recording = Self::parse_up_to_damage(bytes, registry)?;
         recording.check_up_to(u64::MAX)?;
         Ok(recording)
     }
 
-    /// Gives the run up to any damage, which [`Self::check_up_to`] then reports.
+    /// Like [`Self::parse_with`], but keeps the part of the run that precedes any damage.
+    /// [`Self::check_up_to`] then reports the damage.
     pub fn parse_up_to_damage(bytes: &[u8], registry: &Registry) -> Result<Self, String> {
         let mut reader = RecordingReader::open(Cursor::new(bytes), registry, u64::MAX)?;
         let mut inputs = Inputs::default();
@@ -61,7 +65,7 @@ impl Recording {
         })
     }
 
-    /// An error if damage has taken some of the run before `tick`.
+    /// Returns an error if part of the run before `tick` was lost to damage.
     pub fn check_up_to(&self, tick: u64) -> Result<(), String> {
         match &self.damage {
             Some(cause) if tick > self.last_tick => Err(cause.clone()),
@@ -69,17 +73,17 @@ impl Recording {
         }
     }
 
-    /// The simulation at its first tick.
+    /// Creates the simulation at the recording's first tick.
     pub fn start(&self) -> Sim {
         self.start.sim()
     }
 
-    /// Whether this build can be expected to give its hashes.
+    /// Whether this build should reproduce the recorded hashes.
     pub fn is_comparable(&self) -> bool {
         self.start.why_inexact.is_none()
     }
 
-    /// Whether `sim`, just stepped, has other hashes than it had when this was recorded.
+    /// Whether the hashes of `sim` differ from those recorded for its tick. Call this after a step.
     pub fn disagrees_with(&self, sim: &Sim) -> bool {
         let step = sim.tick().checked_sub(self.first_tick + 1);
         let hashes = step.and_then(|step| *self.hashes.get(step as usize)?);

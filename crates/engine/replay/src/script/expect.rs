@@ -1,4 +1,4 @@
-//! What a script expects of its run.
+//! Reads a script's `[[expect]]` tables.
 
 use onigokko_document::{Fault, Value, same_word};
 use onigokko_world::Registry;
@@ -7,15 +7,23 @@ use onigokko_world::condition::{Condition, When};
 /// One `[[expect]]`.
 #[derive(Debug, Clone)]
 pub struct Expectation {
+    /// The line of the script on which the table starts.
     pub line: usize,
     pub when: When,
     pub condition: Condition,
-    /// A file, and the share of pixels that may plainly differ if the script says.
-    pub picture: Option<(String, Option<f32>)>,
-    /// All its keys but its time, as TOML.
-    pub written: String,
-    /// An earlier release generated it, so it is not refused for being unable to fail.
+    pub picture: Option<Picture>,
+    /// The table's keys and values as TOML, except for the keys that give its time.
+    pub untimed_toml: String,
+    /// Set if an earlier release generated the expectation, so it is accepted even if it cannot fail.
     pub may_be_vacuous: bool,
+}
+
+/// A reference image that the rendered view must match.
+#[derive(Debug, Clone)]
+pub struct Picture {
+    pub file: String,
+    /// The fraction of pixels that may visibly differ, if the script gives one.
+    pub tolerance: Option<f32>,
 }
 
 pub(super) fn read(
@@ -24,26 +32,31 @@ pub(super) fn read(
     run_ticks: Option<u64>,
     registry: &Registry,
 ) -> Result<Expectation, Fault> {
-    let written = value.pairs(|key| !When::KEYS.iter().any(|it| same_word(key, it)));
-    let it = value.table(|table| {
-        let (when, condition) = (When::read(table)?, Condition::read(table, registry)?);
-        let within = table.optional("within", |it| it.number(0.0..=f32::MAX))?;
-        let picture = table.optional("picture", Value::text)?.map(|file| (file.to_owned(), within));
-        Ok(Expectation { line, when, condition, picture, written, may_be_vacuous: false })
+    let is_time_key = |key: &str| When::KEYS.iter().any(|time_key| same_word(key, time_key));
+    let untimed_toml = value.pairs(|key| !is_time_key(key));
+    let expectation = value.table(|table| {
+        let when = When::read(table)?;
+        let condition = Condition::read(table, registry)?;
+        let tolerance = table.optional("within", |within| within.number(0.0..=f32::MAX))?;
+        let file = table.optional("picture", Value::text)?;
+        let picture = file.map(|file| Picture { file: file.to_owned(), tolerance });
+        Ok(Expectation { line, when, condition, picture, untimed_toml, may_be_vacuous: false })
     })?;
+
+    let Expectation { when, condition, picture, .. } = &expectation;
     let fault = |message: &str, help: &str| Err(value.fault(message).help(help));
-    if it.condition.is_empty() && it.picture.is_none() {
+    if condition.is_empty() && picture.is_none() {
         fault(
             "this expectation checks nothing",
             "add `pos`, `yaw`, `distance`, `inside`, `state`, `count`, `event`, `game`, `picture` or a component",
         )
-    } else if it.condition.has_an_idle_entity() {
+    } else if condition.has_an_idle_entity() {
         fault("`entity` does nothing here", "remove it, or add a check of it")
-    } else if it.picture.is_some() && !matches!(it.when, When::At(_) | When::End) {
+    } else if picture.is_some() && !matches!(when, When::At(_) | When::End) {
         fault("a picture is of one moment", "use `at`")
-    } else if run_ticks.is_some_and(|last| *it.when.ticks(0..=last).end() > last) {
+    } else if run_ticks.is_some_and(|last| *when.ticks(0..=last).end() > last) {
         fault("this is after the end of the run", "raise `seconds`")
     } else {
-        Ok(it)
+        Ok(expectation)
     }
 }

@@ -1,4 +1,4 @@
-//! A script's `[[input]]` tables.
+//! Reads a script's `[[input]]` tables.
 
 use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
@@ -10,11 +10,17 @@ use onigokko_world::{
 use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
 
-/// A game may have an action of this name too. That is true or false, and this is a table.
+/// The key of the reset command, whose value is a table. A game may also have an action with this
+/// name, whose value is a boolean.
 const RESET: &str = "reset";
-const FASTEST_HAND: f32 = 10_000.0;
+/// The limit on each component of a hand's velocity, in metres per second.
+const MAX_HAND_SPEED: f32 = 10_000.0;
 
-/// What one table sets. Tables may be in any order, so none is applied until all are read.
+/// The indices of the hands.
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+
+/// The values that one `[[input]]` table sets. A field is `None` if the table leaves it unchanged.
 pub(super) struct Change {
     pub tick: u64,
     head: Option<Pose>,
@@ -39,6 +45,7 @@ pub(super) struct Change {
     commands: Vec<Command>,
 }
 
+/// Reads every `[[input]]` table. They may be in any order, so they are sorted before they are applied.
 pub(super) fn read_all(
     file: &LongList<'_>,
     reload: Reload<'_>,
@@ -46,21 +53,25 @@ pub(super) fn read_all(
 ) -> Result<Inputs, Error> {
     let mut changes = Vec::new();
     file.read_items(|item| {
-        item.table(|table| Change::read(table, reload, game)).map(|it| changes.push(it))
+        changes.push(item.table(|table| Change::read(table, reload, game))?);
+        Ok(())
     })?;
     if !changes.is_sorted_by_key(|change| change.tick) {
         changes.sort_by_cached_key(|change| change.tick);
     }
-    let (mut held, mut comfort) = (Input::default(), Comfort::default());
-    let mut inputs = Inputs(Vec::with_capacity(changes.len()));
+
+    let mut held = Input::default();
+    let mut comfort = Comfort::default();
+    let mut inputs = Inputs::with_capacity(changes.len());
     for change in changes {
         inputs.push(change.tick, change.apply(&mut held, &mut comfort));
     }
     Ok(inputs)
 }
 
-/// Refuses the first input that is at tick `end` or later. The last step starts a tick before the end.
-pub(super) fn refuse_from(end: u64, file: &LongList<'_>) -> Result<(), Error> {
+/// Returns an error for the first input at tick `end` or later. Such an input is never played, because
+/// the last step starts at tick `end - 1`.
+pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
     file.read_items(|item| {
         let time = item.field("at");
         if time.map_or(Ok(0), read_tick)? < end {
@@ -74,16 +85,15 @@ pub(super) fn refuse_from(end: u64, file: &LongList<'_>) -> Result<(), Error> {
 
 impl Change {
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
-        let actions = game.actions();
         let axes = |value: Value<'_>| value.vec2(-1.0..=1.0);
         Ok(Self {
             tick: table.optional("at", read_tick)?.unwrap_or(0),
             head: table.optional("head", |value| {
-                value.table(|table| pose(table, Input::STANDING_HEAD.pos))
+                value.table(|table| read_input_pose(table, Input::STANDING_HEAD.pos))
             })?,
             tracked: table.optional("tracked", Value::flag)?,
-            left: table.optional("left", |value| hand(value, 0))?,
-            right: table.optional("right", |value| hand(value, 1))?,
+            left: table.optional("left", |value| read_hand(value, LEFT))?,
+            right: table.optional("right", |value| read_hand(value, RIGHT))?,
             drive: table.optional("drive", axes)?,
             walk: table.optional("walk", axes)?,
             turn: table.optional("turn", |value| value.number(-1.0..=1.0))?,
@@ -95,14 +105,7 @@ impl Change {
                 table.optional("grab_left", Value::flag)?,
                 table.optional("grab_right", Value::flag)?,
             ],
-            actions: (actions.iter())
-                .filter_map(|&action| {
-                    let value = table
-                        .get(action.name)
-                        .filter(|it| !(it.is_table() && action.name == RESET))?;
-                    Some(value.flag().map(|down| (action, down)))
-                })
-                .collect::<Result<_, _>>()?,
+            actions: read_actions(table, game)?,
             aim_with_head: table
                 .optional("aim", |value| value.choice(&[("head", true), ("hand", false)]))?,
             pointing: table.optional("pointing", Value::flag)?,
@@ -110,107 +113,146 @@ impl Change {
             turning: table.optional("turning", Value::variant)?,
             movement: table.optional("movement", Value::variant)?,
             vignette: table.optional("vignette", Value::flag)?,
-            commands: commands(table, reload, game)?,
+            commands: read_commands(table, reload, game)?,
         })
     }
 
-    /// Gives the whole input of its tick.
+    /// Applies the change to the held input and the comfort settings, and returns its tick's input.
     pub fn apply(mut self, held: &mut Input, comfort: &mut Comfort) -> Input {
         let resets = matches!(self.commands.first(), Some(Command::Reset(_)));
         if resets {
-            (*held, *comfort) = Default::default();
+            *held = Input::default();
+            *comfort = Comfort::default();
         }
-        macro_rules! set {
-            ($target:expr; $($field:ident),*) => { $($target.$field = self.$field.unwrap_or($target.$field);)* };
+
+        /// Copies each listed field that the change sets into the field of the same name in `$target`.
+        macro_rules! overwrite {
+            ($target:expr; $($field:ident),*) => {
+                $(if let Some(value) = self.$field {
+                    $target.$field = value;
+                })*
+            };
         }
-        set!(held; head, tracked, left, right, aim_with_head, pointing);
-        set!(held.controls; drive, walk, turn);
-        set!(held.controls.buttons; jump, attack, throw, recall);
-        held.controls.buttons.grab =
-            [0, 1].map(|it| self.grab[it].unwrap_or(held.controls.buttons.grab[it]));
-        self.actions
-            .iter()
-            .for_each(|&(action, down)| held.controls.buttons.actions.set(action, down));
-        set!(comfort; turning, movement, vignette);
+        overwrite!(held; head, tracked, left, right, aim_with_head, pointing);
+        overwrite!(held.controls; drive, walk, turn);
+        overwrite!(held.controls.buttons; jump, attack, throw, recall);
+        overwrite!(comfort; turning, movement, vignette);
+
+        let buttons = &mut held.controls.buttons;
+        for side in [LEFT, RIGHT] {
+            if let Some(is_closed) = self.grab[side] {
+                buttons.grab[side] = is_closed;
+            }
+        }
+        for &(action, is_down) in &self.actions {
+            buttons.actions.set(action, is_down);
+        }
+
         if self.turning.is_some() || self.movement.is_some() || self.vignette.is_some() {
-            self.commands.insert(resets.into(), Command::Comfort(*comfort));
+            // A reset must stay first, or it would undo the new settings.
+            let index = if resets { 1 } else { 0 };
+            self.commands.insert(index, Command::Comfort(*comfort));
         }
         Input { interrupted: self.interrupted, commands: self.commands, ..held.clone() }
     }
 }
 
-fn commands(
+/// Reads each game-defined action that the table presses or releases.
+fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, bool)>, Fault> {
+    let mut actions = Vec::new();
+    for &action in game.actions() {
+        let Some(value) = table.get(action.name) else { continue };
+        let is_reset_command = action.name == RESET && value.is_table();
+        if !is_reset_command {
+            actions.push((action, value.flag()?));
+        }
+    }
+    Ok(actions)
+}
+
+fn read_commands(
     table: &mut Table<'_>,
     reload: Reload<'_>,
     game: &Registry,
 ) -> Result<Vec<Command>, Fault> {
     let mut commands = Vec::new();
-    let is_an_action = game.actions().iter().any(|action| action.name == RESET);
-    if let Some(value) = table.get(RESET).filter(|it| it.is_table() || !is_an_action) {
-        if !value.is_table() {
-            return Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"));
-        }
-        let seed = value.table(|table| table.optional("seed", |it| it.whole(0..=u64::MAX)))?;
-        commands.push(Command::Reset(seed.unwrap_or(0)));
+    if let Some(seed) = read_reset_seed(table, game)? {
+        commands.push(Command::Reset(seed));
     }
     if let Some(choice) = SceneChoice::read(table)? {
-        commands.push(Command::Load(reload(&choice).map_err(|cause| table.fault(cause))?));
+        let scene = reload(&choice).map_err(|cause| table.fault(cause))?;
+        commands.push(Command::Load(scene));
     }
-    commands.extend(table.optional("aim_help", Value::flag)?.map(Command::AimHelp));
-    commands.extend(
-        table
-            .optional("begin", |value| value.table(|table| new_game(table, game)))?
-            .map(Command::Begin),
-    );
-    for (key, command) in
-        [("recentre", Command::Recentre), ("runtime_recentre", Command::RuntimeRecentre)]
-    {
-        if table.optional(key, Value::flag)? == Some(true) {
-            commands.push(command);
-        }
+    if let Some(is_on) = table.optional("aim_help", Value::flag)? {
+        commands.push(Command::AimHelp(is_on));
+    }
+    if let Some(new_game) = table.optional("begin", |value| read_new_game(value, game))? {
+        commands.push(Command::Begin(new_game));
+    }
+    if table.optional("recentre", Value::flag)? == Some(true) {
+        commands.push(Command::Recentre);
+    }
+    if table.optional("runtime_recentre", Value::flag)? == Some(true) {
+        commands.push(Command::RuntimeRecentre);
     }
     Ok(commands)
 }
 
-pub(super) fn stage(table: &mut Table<'_>, game: &Registry) -> Result<Option<u32>, Fault> {
+/// Returns the seed of the table's reset command, or `None` if it has no such command.
+fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>, Fault> {
+    let Some(value) = table.get(RESET) else { return Ok(None) };
+    if value.is_table() {
+        let seed = value.table(|table| table.optional("seed", |seed| seed.whole(0..=u64::MAX)))?;
+        Ok(Some(seed.unwrap_or(0)))
+    } else if game.actions().iter().any(|action| action.name == RESET) {
+        Ok(None)
+    } else {
+        Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"))
+    }
+}
+
+/// Reads the stage at which a game starts. Each game chooses this key's name, such as `watch`.
+pub(super) fn read_stage(table: &mut Table<'_>, game: &Registry) -> Result<Option<u32>, Fault> {
     let Some(stages) = game.stages() else { return Ok(None) };
     table.optional(stages.name, |value| Ok(value.whole(1..=u32::MAX.into())? as u32))
 }
 
-fn new_game(table: &mut Table<'_>, game: &Registry) -> Result<NewGame, Fault> {
-    let mut new_game = NewGame { stage: stage(table, game)?, ..NewGame::default() };
-    table.update("seed", &mut new_game.seed, |value| value.whole(0..=u64::MAX))?;
-    table.update("difficulty", &mut new_game.difficulty, Value::variant)?;
-    table.update("endless", &mut new_game.endless, Value::flag)?;
-    Ok(new_game)
+fn read_new_game(value: Value<'_>, game: &Registry) -> Result<NewGame, Fault> {
+    value.table(|table| {
+        let mut new_game = NewGame { stage: read_stage(table, game)?, ..NewGame::default() };
+        table.update("seed", &mut new_game.seed, |value| value.whole(0..=u64::MAX))?;
+        table.update("difficulty", &mut new_game.difficulty, Value::variant)?;
+        table.update("endless", &mut new_game.endless, Value::flag)?;
+        Ok(new_game)
+    })
 }
 
-/// Where a hand is if its pose does not say.
-pub(super) fn resting_hand(side: usize) -> Vec3 {
-    Vec3::new([-0.2, 0.2][side], 1.3, -0.3)
+/// The position of a hand whose table has no `pos`, in metres in the play space.
+pub(super) fn default_hand_position(side: usize) -> Vec3 {
+    let x = if side == LEFT { -0.2 } else { 0.2 };
+    Vec3::new(x, 1.3, -0.3)
 }
 
-fn hand(value: Value<'_>, side: usize) -> Result<Option<Hand>, Fault> {
+/// Reads a hand's table, or `false` for an absent hand.
+fn read_hand(value: Value<'_>, side: usize) -> Result<Option<Hand>, Fault> {
     if value.as_flag() == Some(false) {
         return Ok(None);
     }
     value.table(|table| {
         let velocity =
-            table.optional("velocity", |value| value.vec3(-FASTEST_HAND..=FASTEST_HAND))?;
-        Ok(Some(Hand {
-            pose: pose(table, resting_hand(side))?,
-            velocity: velocity.unwrap_or_default(),
-        }))
+            table.optional("velocity", |value| value.vec3(-MAX_HAND_SPEED..=MAX_HAND_SPEED))?;
+        let pose = read_input_pose(table, default_hand_position(side))?;
+        Ok(Some(Hand { pose, velocity: velocity.unwrap_or_default() }))
     })
 }
 
-fn pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
+/// Reads a pose whose rotation is given either by angles or by `quat`.
+fn read_input_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
     let pose = read_pose(table, default_pos)?;
-    let Some(value) = table.get("quat") else { return Ok(pose) };
+    let Some(quat) = table.get("quat") else { return Ok(pose) };
     if ["yaw", "pitch", "roll"].into_iter().any(|key| table.get(key).is_some()) {
-        return Err(value
-            .fault("`quat` and angles both give the rotation")
-            .help("keep one of them"));
+        let fault = quat.fault("`quat` and angles both give the rotation");
+        return Err(fault.help("keep one of them"));
     }
-    Ok(Pose { rot: read_rotation(value)?, ..pose })
+    Ok(Pose { rot: read_rotation(quat)?, ..pose })
 }

@@ -1,4 +1,4 @@
-//! Inputs that come one line of JSON at a time, from a program.
+//! Lets another program drive the simulation in lockstep, by sending one line of JSON at a time.
 
 use onigokko_document::{Value, quoted, read_text};
 use onigokko_world::{Comfort, Input, LONGEST_RUN_SECONDS, Sim, seconds_at, tick_at};
@@ -7,91 +7,105 @@ use serde_json::Value as Json;
 use super::input::Change;
 use super::scene::Reload;
 
-/// One line, read and checked.
+/// One parsed and validated line from the controlling program.
 pub struct Request {
-    /// Where to save a picture of the present tick, before the rest is done.
+    /// The path at which to save a picture of the current tick, before any ticks are run.
     pub shot: Option<String>,
     change: Change,
+    /// How many ticks to run after the change is applied.
     ticks: u64,
 }
 
-/// What a program's lines have set so far.
+/// The input state that the requests so far have set.
 #[derive(Default)]
 pub struct Lockstep {
-    /// With what is to happen once, in the next tick.
+    /// The input of the next tick, including any commands and interruption that are waiting for it.
     next: Input,
+    /// The values that hold from tick to tick.
     held: Input,
     comfort: Comfort,
 }
 
 impl Request {
-    /// It has the keys of a script's `[[input]]`, and `ticks` and `shot`. An error is for its writer.
+    /// Parses a JSON object that has the keys of a script's `[[input]]`, plus `ticks` and `shot`.
+    /// An error is a message to send back to the controlling program.
     pub fn parse(line: &[u8], sim: &Sim, reload: Reload<'_>) -> Result<Self, String> {
-        let line =
-            onigokko_document::text("the line", line).map_err(|_| "this line is not UTF-8")?;
-        let json = serde_json::from_str(&line)
-            .map_err(|error| format!("this line is not JSON: {error}"))?;
-        let Json::Object(keys) = json else {
-            return Err("this line is not an object; write {} for one tick".into());
-        };
-        let pairs = keys
-            .iter()
-            .map(|(key, value)| Ok(format!("{} = {}\n", quoted(key), toml(key, value)?)));
-        let text: String = pairs.collect::<Result<_, String>>()?;
-        let request = read_text(&text, |table| {
+        // Converting the line to TOML lets it share the parser and the error messages of scripts.
+        let toml = line_to_toml(line)?;
+        let request = read_text(&toml, |table| {
             let change = Change::read(table, reload, &sim.scene().registry)?;
-            if let Some(at) = table.peek("at").filter(|_| change.tick < sim.tick()) {
-                return Err(at
-                    .fault(format!("`at` is past, since it is {:.3} s", seconds_at(sim.tick())))
-                    .help("leave it out"));
+            if let Some(at) = table.peek("at")
+                && change.tick < sim.tick()
+            {
+                let message = format!("`at` is past, since it is {:.3} s", seconds_at(sim.tick()));
+                return Err(at.fault(message).help("leave it out"));
             }
-            let ticks = table
-                .optional("ticks", |it| it.whole(0..=tick_at(LONGEST_RUN_SECONDS)))?
-                .unwrap_or(1);
-            Ok(Self {
-                shot: table.optional("shot", Value::text)?.map(str::to_owned),
-                change,
-                ticks,
-            })
+
+            let max_ticks = tick_at(LONGEST_RUN_SECONDS);
+            let ticks = table.optional("ticks", |value| value.whole(0..=max_ticks))?.unwrap_or(1);
+            let shot = table.optional("shot", Value::text)?.map(str::to_owned);
+            Ok(Self { shot, change, ticks })
         });
         request.map_err(|fault| fault.to_string())
     }
 }
 
-fn toml(key: &str, value: &Json) -> Result<String, String> {
-    let joined = |parts: Result<Vec<String>, String>| parts.map(|it| it.join(", "));
-    Ok(match value {
+fn line_to_toml(line: &[u8]) -> Result<String, String> {
+    let line = onigokko_document::text("the line", line).map_err(|_| "this line is not UTF-8")?;
+    let json =
+        serde_json::from_str(&line).map_err(|error| format!("this line is not JSON: {error}"))?;
+    let Json::Object(fields) = json else {
+        return Err("this line is not an object; write {} for one tick".into());
+    };
+    fields.iter().map(|(key, value)| Ok(toml_pair(key, value)? + "\n")).collect()
+}
+
+fn toml_pair(key: &str, value: &Json) -> Result<String, String> {
+    Ok(format!("{} = {}", quoted(key), toml_value(key, value)?))
+}
+
+/// Converts a JSON value to inline TOML. `key` names the value in error messages.
+fn toml_value(key: &str, value: &Json) -> Result<String, String> {
+    match value {
         Json::Null => {
-            return Err(format!(
-                "`{key}` cannot be null; leave it out, or write false for no hand"
-            ));
+            Err(format!("`{key}` cannot be null; leave it out, or write false for no hand"))
         }
-        Json::String(text) => quoted(text),
+        Json::String(text) => Ok(quoted(text)),
         Json::Array(items) => {
-            format!("[{}]", joined(items.iter().map(|it| toml(key, it)).collect())?)
+            let items: Result<Vec<_>, _> = items.iter().map(|item| toml_value(key, item)).collect();
+            Ok(format!("[{}]", items?.join(", ")))
         }
-        Json::Object(keys) => {
-            let pair =
-                |(key, it): (&String, _)| Ok(format!("{} = {}", quoted(key), toml(key, it)?));
-            format!("{{ {} }}", joined(keys.iter().map(pair).collect())?)
+        Json::Object(fields) => {
+            let pairs: Result<Vec<_>, _> =
+                fields.iter().map(|(key, value)| toml_pair(key, value)).collect();
+            Ok(format!("{{ {} }}", pairs?.join(", ")))
         }
-        Json::Bool(_) | Json::Number(_) => value.to_string(),
-    })
+        Json::Bool(_) | Json::Number(_) => Ok(value.to_string()),
+    }
 }
 
 impl Lockstep {
-    /// The input of each tick that `request` asks for, from `tick` on.
+    /// Yields the input of each tick that `request` asks for, starting at `tick`. If the request has
+    /// a later `at`, the ticks until then come first.
     pub fn inputs(&mut self, request: Request, tick: u64) -> impl Iterator<Item = Input> {
-        let (waiting, ticks) = (request.change.tick.saturating_sub(tick), request.ticks);
+        let ticks_until_change = request.change.tick.saturating_sub(tick);
+        let total_ticks = ticks_until_change + request.ticks;
         let mut change = Some(request.change);
-        (0..=waiting + ticks).filter_map(move |done| {
-            if let Some(change) = change.take_if(|_| done == waiting) {
-                let mut input = change.apply(&mut self.held, &mut self.comfort);
-                input.commands.splice(..0, self.next.commands.drain(..));
-                self.next =
-                    Input { interrupted: input.interrupted || self.next.interrupted, ..input };
+
+        // The range has one extra element, so that a request for zero ticks still applies its change.
+        (0..=total_ticks).filter_map(move |elapsed| {
+            if let Some(change) = change.take_if(|_| elapsed == ticks_until_change) {
+                self.apply(change);
             }
-            (done < waiting + ticks).then(|| std::mem::replace(&mut self.next, self.held.clone()))
+            (elapsed < total_ticks).then(|| std::mem::replace(&mut self.next, self.held.clone()))
         })
+    }
+
+    /// Applies `change` to the next tick, keeping any commands and interruption that were waiting.
+    fn apply(&mut self, change: Change) {
+        let mut input = change.apply(&mut self.held, &mut self.comfort);
+        input.commands.splice(..0, self.next.commands.drain(..));
+        input.interrupted |= self.next.interrupted;
+        self.next = input;
     }
 }

@@ -1,4 +1,6 @@
-//! Scripts: timed inputs, each of which holds until it is set again, and what is expected of them.
+//! Scripts are TOML files of timed inputs and of expectations about the run that they produce.
+//!
+//! Each input value holds until it is set again. docs/scripts.md describes the format.
 
 mod expect;
 mod input;
@@ -9,20 +11,20 @@ mod scene;
 mod setting;
 mod write;
 
-pub(crate) use expect::Expectation;
+pub(crate) use expect::{Expectation, Picture};
 pub use lockstep::{Lockstep, Request};
-use onigokko_document::{Error, Fault, LongList, Value};
+use onigokko_document::{Error, Fault, LongList, Table, Value};
 use onigokko_world::{
     Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND, read_tick,
 };
 pub use scene::{ModelFile, Reload, SceneChoice};
-pub(crate) use setting::{Changes, Setting};
+pub(crate) use setting::{ChangeTracker, Setting};
 pub use write::{ScriptWriter, changed_keys};
 
 use crate::Inputs;
 
 const VERSION: u64 = 1;
-/// The keys of its top level that no scene has.
+/// The top-level keys that only scripts have, which tell a script file from a scene file.
 pub const OWN_KEYS: [&str; 12] = [
     "scene",
     "scene_text",
@@ -37,42 +39,46 @@ pub const OWN_KEYS: [&str; 12] = [
     "input",
     "expect",
 ];
-/// A game that the bot has neither won nor lost by then never will end.
+/// A game that the bot has neither won nor lost after this long is assumed never to end.
 const LONGEST_GAME_SECONDS: u64 = 3600;
+/// The shortest run of a script that has no `seconds` key.
+const DEFAULT_RUN_SECONDS: u64 = 10;
 
-/// A script file, read and checked.
+/// A parsed and validated script.
 #[derive(Debug, Clone, Default)]
 pub struct Script {
-    /// What it starts in.
+    /// The starting scene.
     pub scene: Option<SceneChoice>,
-    /// A recording, relative to the script, whose beginning stands in for the seed, and for the scene
-    /// unless the script names one.
+    /// The path, relative to the script, of a recording to start from. The recording supplies the
+    /// seed, and also the scene unless the script names one.
     pub start: Option<String>,
-    /// The inputs of that recording are played up to this tick, before the script's own run begins.
+    /// The inputs of the `start` recording are played up to this tick, before the script's run begins.
     pub start_at: Option<u64>,
-    /// Its first input that comes too late to be played, as an error.
+    /// An error that points at the first input that comes too late to be played, if there is one.
     pub late_input: Option<Error>,
-    /// Of all chance in the world.
+    /// The simulation's random seed.
     pub seed: Option<u64>,
-    /// That of its game.
+    /// The difficulty at which the game is played.
     pub difficulty: Option<Difficulty>,
-    /// Which of the game's stages it starts at.
+    /// The stage at which the game starts.
     pub stage: Option<u32>,
-    /// The bot plays it, and never does what this may name.
+    /// `Some` if the bot plays the script. The inner value is the bot's `never` handicap, if it has one.
     pub bot: Option<Option<String>>,
-    /// What it gives each tick.
+    /// The input of each tick.
     pub inputs: Inputs,
     pub(crate) expectations: Vec<Expectation>,
+    /// The tick at which the run ends, from the `seconds` key.
     pub(crate) ticks: Option<u64>,
 }
 
 impl Script {
-    /// Whether it has any `[[expect]]`.
+    /// Whether the script has any `[[expect]]`.
     pub fn expects_anything(&self) -> bool {
         !self.expectations.is_empty()
     }
 
-    /// Reads a script file's bytes for a game. `name` is what errors call it.
+    /// Parses a script for a game. `name` identifies the file in error messages, and `reload` loads
+    /// each scene that an input switches to.
     pub fn parse_with(
         name: &str,
         bytes: &[u8],
@@ -80,115 +86,145 @@ impl Script {
         game: &Registry,
     ) -> Result<Self, Error> {
         let file = LongList::open(name, bytes, "input")?;
-        let mut script = file.read(|table| {
-            table.refuse_empty()?;
-            table.version(VERSION)?;
-            if let Some(entity) = table.peek("entity") {
-                return Err(entity.fault("`entity` is at the top level of a script").help(
-                    "put `[[expect]]` above an expectation; a scene goes in a file of its own",
-                ));
-            }
-            let ticks = table.optional("seconds", read_tick)?;
-            let expected = table.get("expect").into_iter().flat_map(Value::items);
-            let read = |value| expect::read(value, file.line(value), ticks, game);
-            let script = Self {
-                scene: SceneChoice::read(table)?,
-                start: table.optional("start", Value::text)?.map(str::to_owned),
-                start_at: table.optional("start_at", read_tick)?,
-                late_input: None,
-                seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
-                difficulty: table.optional("difficulty", Value::variant)?,
-                stage: input::stage(table, game)?,
-                bot: table.optional("bot", read_bot)?.flatten(),
-                inputs: Inputs::default(),
-                expectations: expected.map(read).collect::<Result<_, _>>()?,
-                ticks,
-            };
-            match (table.get("start"), table.get("seed"), table.get("start_at")) {
-                (Some(_), Some(seed), _) => {
-                    Err(seed.fault("`start` gives the seed").help("remove `seed`, or else `start`"))
-                }
-                (None, _, Some(time)) => {
-                    Err(time.fault("`start_at` does nothing here").help("add `start`"))
-                }
-                _ => Ok(script),
-            }
-        })?;
-        migration::excuse_generated_counts(&mut script.expectations);
-        let inputs = input::read_all(&file, reload, game)?;
-        if let Some(end) = script.ticks.filter(|&end| inputs.last_change() >= Some(end)) {
-            script.late_input = input::refuse_from(end, &file).err();
+        let mut script = file.read(|table| Self::read_all_but_inputs(table, &file, game))?;
+        migration::allow_generated_contact_counts(&mut script.expectations);
+
+        script.inputs = input::read_all(&file, reload, game)?;
+        if let Some(end) = script.ticks
+            && script.inputs.last_change() >= Some(end)
+        {
+            script.late_input = input::check_all_before(end, &file).err();
         }
-        if script.bot.is_some() && inputs.has_controls() {
+
+        if script.bot.is_some() && script.inputs.has_controls() {
+            // The file is read again only to give the error the location of the `bot` key.
             file.read::<()>(|table| {
                 let fault = table.require("bot")?.fault("the bot and `[[input]]` would both play");
                 Err(fault.help("keep one; beside the bot, an input can only do what happens once, such as `begin`"))
             })?;
         }
-        Ok(Self { inputs, ..script })
+        Ok(script)
     }
 
-    /// Has it start a game of this difficulty and stage, if either is given, as its first act.
-    pub fn begin_with(&mut self, start: &Sim, difficulty: Option<Difficulty>, stage: Option<u32>) {
-        if difficulty.is_some() || stage.is_some() {
-            let (seed, difficulty) = (start.seed(), difficulty.unwrap_or_default());
-            self.inputs.put_first(
-                start.tick(),
-                Command::Begin(NewGame { seed, difficulty, stage, endless: false }),
-            );
+    fn read_all_but_inputs(
+        table: &mut Table<'_>,
+        file: &LongList<'_>,
+        game: &Registry,
+    ) -> Result<Self, Fault> {
+        table.refuse_empty()?;
+        table.version(VERSION)?;
+        if let Some(entity) = table.peek("entity") {
+            return Err(entity
+                .fault("`entity` is at the top level of a script")
+                .help("put `[[expect]]` above an expectation; a scene goes in a file of its own"));
+        }
+
+        let ticks = table.optional("seconds", read_tick)?;
+        let expect_tables = table.get("expect").into_iter().flat_map(Value::items);
+        let read_expectation = |value| expect::read(value, file.line(value), ticks, game);
+        let script = Self {
+            scene: SceneChoice::read(table)?,
+            start: table.optional("start", Value::text)?.map(str::to_owned),
+            start_at: table.optional("start_at", read_tick)?,
+            late_input: None,
+            seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
+            difficulty: table.optional("difficulty", Value::variant)?,
+            stage: input::read_stage(table, game)?,
+            bot: table.optional("bot", read_bot)?.flatten(),
+            inputs: Inputs::default(),
+            expectations: expect_tables.map(read_expectation).collect::<Result<_, _>>()?,
+            ticks,
+        };
+
+        match (table.get("start"), table.get("seed"), table.get("start_at")) {
+            (Some(_), Some(seed), _) => {
+                Err(seed.fault("`start` gives the seed").help("remove `seed`, or else `start`"))
+            }
+            (None, _, Some(time)) => {
+                Err(time.fault("`start_at` does nothing here").help("add `start`"))
+            }
+            _ => Ok(script),
         }
     }
 
-    /// Has `player` play it from `start` until the game ends, and makes those its inputs. The
-    /// player gives `None` to stop.
+    /// Makes the script's first command start a game at this difficulty and stage. Does nothing if
+    /// both are `None`.
+    pub fn begin_with(&mut self, start: &Sim, difficulty: Option<Difficulty>, stage: Option<u32>) {
+        if difficulty.is_some() || stage.is_some() {
+            let difficulty = difficulty.unwrap_or_default();
+            let game = NewGame { seed: start.seed(), difficulty, stage, endless: false };
+            self.inputs.prepend_command(start.tick(), Command::Begin(game));
+        }
+    }
+
+    /// Lets `player` play from `start` until the game ends, and replaces the script's inputs with the
+    /// player's. The script's own commands are kept. `player` returns `None` to stop early.
     pub fn play_with(&mut self, start: &Sim, mut player: impl FnMut(&Sim) -> Option<Input>) {
+        let last_expected_tick = self.last_expected_tick();
+        let last_tick = self.last_tick_of_a_game(start).max(last_expected_tick);
+
         let mut sim = start.fork();
-        let last = self.last_tick_of_a_game(start);
-        let (mut inputs, mut has_ended, needed) = (Inputs::default(), false, self.last_expected());
-        while sim.tick() < last.max(needed) && !(has_ended && sim.tick() >= needed) {
-            // A bot that went on would start the next game.
-            let Some(input) = (if has_ended { Some(Input::default()) } else { player(&sim) })
-            else {
+        let mut inputs = Inputs::default();
+        let mut has_ended = false;
+        while sim.tick() < last_tick {
+            if has_ended && sim.tick() >= last_expected_tick {
                 break;
-            };
-            let commands = [self.inputs.at(sim.tick()).commands, input.commands].concat();
-            let input = Input { commands, ..input };
+            }
+            // Once the game has ended, further input from a bot would start the next game.
+            let played = if has_ended { Some(Input::default()) } else { player(&sim) };
+            let Some(played) = played else { break };
+
+            let commands = [self.inputs.at(sim.tick()).commands, played.commands].concat();
+            let input = Input { commands, ..played };
             inputs.push(sim.tick(), input.clone());
             sim.step(&input);
             has_ended |= sim.has_just_ended();
         }
-        (self.inputs, self.ticks) = (inputs, Some(sim.tick()));
+
+        self.inputs = inputs;
+        self.ticks = Some(sim.tick());
     }
 
-    /// Its `seconds`; else 10 s after `first_tick`, or as long as its inputs and expectations need.
+    /// The tick at which the run ends, as given by the `seconds` key. Without that key, the run ends
+    /// 10 s after `first_tick`, or later if its inputs or expectations need more time.
     pub fn last_tick(&self, first_tick: u64) -> u64 {
+        if let Some(ticks) = self.ticks {
+            return ticks;
+        }
         let second = u64::from(TICKS_PER_SECOND);
+        let default_end = first_tick + DEFAULT_RUN_SECONDS * second;
         let after_inputs = self.inputs.last_change().map_or(0, |last| last + second);
-        self.ticks.unwrap_or_else(|| {
-            (first_tick + 10 * second).max(after_inputs).max(self.last_expected())
-        })
+        default_end.max(after_inputs).max(self.last_expected_tick())
     }
 
-    /// As [`Self::last_tick`], but with no `seconds` it is long enough for any game that can end.
+    /// Like [`Self::last_tick`], but if there is no `seconds` key and the scene is a game, the run is
+    /// long enough for the game to end.
     pub fn last_tick_of_a_game(&self, start: &Sim) -> u64 {
-        let whole_game = start
-            .status()
-            .next()
-            .map(|_| start.tick() + LONGEST_GAME_SECONDS * u64::from(TICKS_PER_SECOND));
-        self.ticks.or(whole_game).unwrap_or(self.last_tick(start.tick()))
+        let is_game = start.status().next().is_some();
+        if is_game && self.ticks.is_none() {
+            start.tick() + LONGEST_GAME_SECONDS * u64::from(TICKS_PER_SECOND)
+        } else {
+            self.last_tick(start.tick())
+        }
     }
 
-    fn last_expected(&self) -> u64 {
-        self.expectations.iter().map(|it| *it.when.ticks(0..=0).end()).max().unwrap_or(0)
+    /// The latest tick that any expectation names explicitly.
+    fn last_expected_tick(&self) -> u64 {
+        let last_tick = |expectation: &Expectation| *expectation.when.ticks(0..=0).end();
+        self.expectations.iter().map(last_tick).max().unwrap_or(0)
     }
 }
 
+/// Reads the `bot` key, which is a boolean or a table, into the form of [`Script::bot`].
 fn read_bot(value: Value<'_>) -> Result<Option<Option<String>>, Fault> {
-    match value.is_table() {
-        true => {
-            value.table(|table| Ok(Some(table.optional("never", Value::text)?.map(str::to_owned))))
-        }
-        false => Ok(value.flag()?.then_some(None)),
+    if value.is_table() {
+        let handicap =
+            value.table(|table| Ok(table.optional("never", Value::text)?.map(str::to_owned)))?;
+        Ok(Some(handicap))
+    } else if value.flag()? {
+        Ok(Some(None))
+    } else {
+        Ok(None)
     }
 }
 
@@ -212,7 +248,7 @@ mod tests {
     fn a_value_holds_from_its_tick_until_it_is_set_again_whatever_the_file_order() {
         let text = "input = [{ at = 1, drive = [0, 0] }, { at = 0.35, drive = [-1, 1] }, { at = 0.5, jump = true }]";
         let drives: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.drive).collect();
-        // 0.35 × 90 is just under 31.5 in doubles, which is how other programs will work it out.
+        // 0.35 × 90 is just under 31.5 in doubles, and other programs will round it the same way.
         assert_eq!(drives[..31], [Vec2::ZERO; 31]);
         assert_eq!(drives[31..90], [vec2(-1.0, 1.0); 59]);
         assert_eq!(drives[90..], [Vec2::ZERO; 10]);

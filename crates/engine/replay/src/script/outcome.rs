@@ -1,4 +1,4 @@
-//! Writes what came of a run as expectations.
+//! Writes the outcome of a run as `[[expect]]` tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,22 +11,23 @@ use onigokko_world::{Id, Pose, Sim, World, seconds_at};
 
 use crate::{Line, json};
 
-/// A joint is pinned as closely as an expectation's angles and positions are by default.
-const HINGE_DEGREES: f32 = 1.0;
-const SLIDER_METRES: f32 = 0.01;
+// The margins around a joint's position match an expectation's default tolerances.
+const HINGE_MARGIN_DEGREES: f32 = 1.0;
+const SLIDER_MARGIN_METRES: f32 = 0.01;
 
-/// What has happened in a run so far.
+/// The events and game results of a run so far.
 #[derive(Default)]
 pub struct Outcome {
     event_counts: BTreeMap<&'static str, u64>,
-    /// By the folded name, since an expectation matches every spelling of one.
+    /// How often each rule has fired. The key is the name after [`fold_word`], because an expectation
+    /// matches every spelling of a name.
     rule_firings: BTreeMap<String, u64>,
-    /// An expectation for each game that has ended.
+    /// An `[[expect]]` table for each game that has ended.
     endings: String,
 }
 
 impl Outcome {
-    /// Call it after each step.
+    /// Counts the current tick's events. Call this after each step.
     pub fn observe(&mut self, sim: &Sim) {
         for event in sim.events().iter() {
             *self.event_counts.entry(event.name).or_default() += 1;
@@ -44,11 +45,17 @@ impl Outcome {
     /// The `[[expect]]` tables of a run that has ended at `end`.
     pub fn expectations(&self, end: &Sim) -> String {
         let mut text = self.endings.clone();
-        text.extend(game_key(end).as_deref().map(expectation));
-        text + &entities(end) + &self.named_rules(end) + &self.events(end)
+        if let Some(game) = game_key(end) {
+            text += &expectation(&game);
+        }
+        text += &entity_expectations(end);
+        text += &self.rule_expectations(end);
+        text += &self.event_expectations(end);
+        text
     }
 
-    fn named_rules(&self, end: &Sim) -> String {
+    /// Expects each named rule to fire as often as it did.
+    fn rule_expectations(&self, end: &Sim) -> String {
         let rules = end.scene().section::<Rules>().into_iter().flat_map(|rules| &rules.all);
         let mut seen = BTreeSet::new();
         let mut text = String::new();
@@ -63,7 +70,8 @@ impl Outcome {
         text
     }
 
-    fn events(&self, end: &Sim) -> String {
+    /// Expects the same count of each event that occurred, or that the scene could have produced.
+    fn event_expectations(&self, end: &Sim) -> String {
         let registry = &end.scene().registry;
         let mut text = String::new();
         for name in BTreeSet::from_iter(registry.event_names()) {
@@ -80,7 +88,7 @@ fn expectation(keys: &str) -> String {
     format!("\n[[expect]]\n{keys}\n")
 }
 
-/// The `game` key that pins how the game stands, if this scene has any status.
+/// Formats a `game` key that expects the game's current status, if the scene has any status.
 fn game_key(sim: &Sim) -> Option<String> {
     let field = |(name, value): (&str, serde_json::Value)| {
         if value.is_null() {
@@ -93,13 +101,14 @@ fn game_key(sim: &Sim) -> Option<String> {
     (!fields.is_empty()).then(|| format!("game = {{ {} }}", fields.join(", ")))
 }
 
-/// Pins the pose and state of each entity that is alone with its name, and counts the others.
-fn entities(end: &Sim) -> String {
+/// Expects the final pose and state of each uniquely named entity, and the count of each shared name.
+fn entity_expectations(end: &Sim) -> String {
     let world = end.world();
     let traced = Line::new(end).entities;
-    let tilting =
-        BTreeSet::from_iter(traced.iter().filter_map(|entity| entity.quat.and(Some(entity.id))));
+    let tilting = traced.iter().filter(|entity| entity.quat.is_some());
+    let tilting_ids = BTreeSet::from_iter(tilting.map(|entity| entity.id));
     let index = NameIndex::new(&end.scene().prefabs);
+
     let mut text = String::new();
     for name in BTreeSet::from_iter(traced.iter().map(|entity| entity.name)) {
         let found = Vec::from_iter(Selector::new(name, &index, "").find(world));
@@ -107,12 +116,13 @@ fn entities(end: &Sim) -> String {
         match found[..] {
             [(id, pose)] if pose.pos.abs().max_element() < FARTHEST => {
                 keys.push(format!("pos = {:.3}", pose.pos).replace("-0.000", "0.000"));
-                keys.push(rotation_key(pose, tilting.contains(&id)));
+                keys.push(rotation_key(pose, tilting_ids.contains(&id)));
                 keys.push(format!("state = \"{}\"", world.activity(id).state.name()));
             }
             _ => keys.push(format!("count = {}", found.len())),
         }
-        keys.extend(joint_keys(world, &Vec::from_iter(found.iter().map(|&(id, _)| id))));
+        let ids = Vec::from_iter(found.iter().map(|&(id, _)| id));
+        keys.extend(joint_keys(world, &ids));
         text += &expectation(&keys.join("\n"));
     }
     text
@@ -126,7 +136,7 @@ fn rotation_key(pose: Pose, can_tilt: bool) -> String {
     }
 }
 
-/// Pins the range that the entities' joints are in, if they all have the same sort of joint.
+/// Formats keys that expect the range of the entities' joint positions, if all have the same joint type.
 fn joint_keys(world: &World, ids: &[Id]) -> impl Iterator<Item = String> {
     let key = |name: &str, margin: f32, position: &dyn Fn(Id) -> Option<f32>| {
         let positions: Vec<f32> = ids.iter().map(|&id| position(id)).collect::<Option<_>>()?;
@@ -134,7 +144,7 @@ fn joint_keys(world: &World, ids: &[Id]) -> impl Iterator<Item = String> {
         let max = positions.iter().copied().reduce(f32::max)? + margin;
         Some(format!("{name} = {{ position = {{ min = {min:.3}, max = {max:.3} }} }}"))
     };
-    let hinge = key("hinge", HINGE_DEGREES, &|id| Some(world.get::<Hinge>(id)?.position));
-    let slider = key("slider", SLIDER_METRES, &|id| Some(world.get::<Slider>(id)?.position));
+    let hinge = key("hinge", HINGE_MARGIN_DEGREES, &|id| Some(world.get::<Hinge>(id)?.position));
+    let slider = key("slider", SLIDER_MARGIN_METRES, &|id| Some(world.get::<Slider>(id)?.position));
     hinge.into_iter().chain(slider)
 }

@@ -8,28 +8,29 @@ use onigokko_world::Scene;
 use onigokko_world::scene::{Measured, Measurements, Origin};
 use onigokko_world::space::Geometry;
 
-/// A scene, as a script names it.
+/// The keys with which a script chooses a scene.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SceneChoice {
-    /// A built-in name, or a path relative to the script.
+    /// The name of a built-in scene, or a path relative to the script.
     pub scene: String,
-    /// The scene itself, where the script holds it.
+    /// The scene's source text, if the script embeds it.
     pub text: Option<String>,
-    /// Boxes and triangles that stand in for models. Any such list marks the scene as a recorded copy,
-    /// which is read as leniently as a recording's and does without its sound files.
+    /// Bounding boxes and triangles that are used instead of the models' files. Any list, even an empty
+    /// one, marks the scene as a recorded copy, which is parsed as leniently as a recording's scene and
+    /// does not need its sound files.
     pub measurements: Option<Vec<Measured>>,
-    /// Other files than the scene names.
+    /// Model files that replace those that the scene names.
     pub models: Vec<ModelFile>,
 }
 
 /// One entry of a script's `models`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ModelFile {
-    /// Of the entities that get it.
+    /// The kind of the entities that use the file.
     pub kind: String,
-    /// Their `model` as the scene gives it, if they have one.
+    /// The `model` key of those entities in the scene, if they have one.
     pub model: Option<String>,
-    /// Relative to the script.
+    /// The file's path, relative to the script.
     pub path: String,
 }
 
@@ -37,12 +38,12 @@ pub struct ModelFile {
 pub type Reload<'a> = &'a mut dyn FnMut(&SceneChoice) -> Result<Arc<Scene>, String>;
 
 impl SceneChoice {
-    /// A built-in scene or a file, with its own models.
+    /// Chooses a built-in scene or a scene file, without replacing any of its models.
     pub fn named(scene: &str) -> Self {
         Self { scene: scene.to_owned(), text: None, measurements: None, models: Vec::new() }
     }
 
-    /// One that needs no file at all.
+    /// Embeds a scene and the measurements of its models, so that the script needs no other file.
     pub fn self_contained(origin: &Origin) -> Self {
         Self {
             scene: "scene_text".into(),
@@ -52,7 +53,7 @@ impl SceneChoice {
         }
     }
 
-    /// Its keys and values, as a script has them.
+    /// Formats the choice as a script's `key = value` pairs.
     pub fn pairs(&self) -> Vec<String> {
         let scene = match &self.text {
             Some(text) => format!("scene_text = {}", quoted(text)),
@@ -60,10 +61,10 @@ impl SceneChoice {
         };
         let mut pairs = vec![scene];
         if let Some(measurements) = &self.measurements {
-            pairs.push(list("measurements", measurements.iter().map(measurement_pairs)));
+            pairs.push(table_array("measurements", measurements.iter().map(measurement_pairs)));
         }
         if !self.models.is_empty() {
-            pairs.push(list("models", self.models.iter().map(ModelFile::pairs)));
+            pairs.push(table_array("models", self.models.iter().map(ModelFile::pairs)));
         }
         pairs
     }
@@ -76,6 +77,7 @@ impl SceneChoice {
         let models = models.map(|item| item.table(ModelFile::read)).collect::<Result<_, _>>()?;
         let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
         let scene = table.optional("scene", Value::text)?;
+
         if scene.is_some() && text.is_some() {
             let fault = table.fault("`scene` and `scene_text` both give the scene");
             return Err(fault.help("keep one of them"));
@@ -104,27 +106,30 @@ impl ModelFile {
     }
 
     fn pairs(&self) -> Vec<String> {
-        let mut pairs = request_pairs(&self.kind, self.model.as_deref());
+        let mut pairs = model_id_pairs(&self.kind, self.model.as_deref());
         pairs.push(format!("file = {}", quoted(&self.path)));
         pairs
     }
 }
 
-/// A list of inline tables, one a line.
-fn list(key: &str, tables: impl Iterator<Item = Vec<String>>) -> String {
+/// Formats a TOML array of inline tables, with one table per line.
+fn table_array(key: &str, tables: impl Iterator<Item = Vec<String>>) -> String {
     let lines = tables.map(|pairs| format!("    {{ {} }},\n", pairs.join(", ")));
     format!("{key} = [\n{}]", String::from_iter(lines))
 }
 
-fn request_pairs(kind: &str, model: Option<&str>) -> Vec<String> {
+/// The pairs that identify the entities to which a model or a measurement applies.
+fn model_id_pairs(kind: &str, model: Option<&str>) -> Vec<String> {
     let mut pairs = vec![format!("kind = {}", quoted(kind))];
-    pairs.extend(model.map(|model| format!("model = {}", quoted(model))));
+    if let Some(model) = model {
+        pairs.push(format!("model = {}", quoted(model)));
+    }
     pairs
 }
 
 fn measurement_pairs(Measured { kind, model, measurements }: &Measured) -> Vec<String> {
     let [min, max] = measurements.bounds.map(|corner| corner.to_array());
-    let mut pairs = request_pairs(kind, model.as_deref());
+    let mut pairs = model_id_pairs(kind, model.as_deref());
     pairs.push(format!("name = {}", quoted(&measurements.name)));
     pairs.push(format!("min = {min:?}, max = {max:?}"));
     if let Some(geometry) = &measurements.geometry {

@@ -1,232 +1,274 @@
-//! An input as the keys of an `[[input]]` that would give it.
+//! Splits an input into settings, each of which corresponds to one key of an `[[input]]` table.
 
 use std::fmt::Write;
 
-use glam::{EulerRot, Quat, Vec2, Vec3};
+use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
 use onigokko_world::scene::Origin;
 use onigokko_world::{Action, Command, Hand, Input, NewGame, Pose, Registry};
 
-use super::input::resting_hand;
+use super::input::default_hand_position;
 
-type Field<T> = (&'static str, fn(&mut Input) -> &mut T);
+/// A script key and the field of [`Input`] that it sets.
+struct Field<T> {
+    key: &'static str,
+    get_mut: fn(&mut Input) -> &mut T,
+}
 
-const HANDS: [Field<Option<Hand>>; 2] =
-    [("left", |it| &mut it.left), ("right", |it| &mut it.right)];
-const STICKS: [Field<Vec2>; 2] =
-    [("drive", |it| &mut it.controls.drive), ("walk", |it| &mut it.controls.walk)];
+const HANDS: [Field<Option<Hand>>; 2] = [
+    Field { key: "left", get_mut: |input| &mut input.left },
+    Field { key: "right", get_mut: |input| &mut input.right },
+];
+const STICKS: [Field<Vec2>; 2] = [
+    Field { key: "drive", get_mut: |input| &mut input.controls.drive },
+    Field { key: "walk", get_mut: |input| &mut input.controls.walk },
+];
 const FLAGS: [Field<bool>; 9] = [
-    ("tracked", |it| &mut it.tracked),
-    ("jump", |it| &mut it.controls.buttons.jump),
-    ("attack", |it| &mut it.controls.buttons.attack),
-    ("throw", |it| &mut it.controls.buttons.throw),
-    ("recall", |it| &mut it.controls.buttons.recall),
-    ("grab_left", |it| &mut it.controls.buttons.grab[0]),
-    ("grab_right", |it| &mut it.controls.buttons.grab[1]),
-    ("aim", |it| &mut it.aim_with_head),
-    ("pointing", |it| &mut it.pointing),
+    Field { key: "tracked", get_mut: |input| &mut input.tracked },
+    Field { key: "jump", get_mut: |input| &mut input.controls.buttons.jump },
+    Field { key: "attack", get_mut: |input| &mut input.controls.buttons.attack },
+    Field { key: "throw", get_mut: |input| &mut input.controls.buttons.throw },
+    Field { key: "recall", get_mut: |input| &mut input.controls.buttons.recall },
+    Field { key: "grab_left", get_mut: |input| &mut input.controls.buttons.grab[0] },
+    Field { key: "grab_right", get_mut: |input| &mut input.controls.buttons.grab[1] },
+    Field { key: "aim", get_mut: |input| &mut input.aim_with_head },
+    Field { key: "pointing", get_mut: |input| &mut input.pointing },
 ];
 
-/// One key and its value. An index is into the table of that name.
+/// One key of an `[[input]]` table, with its value.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Setting {
     Head(Pose),
+    /// An index into [`HANDS`], and the value.
     Hand(usize, Option<Hand>),
+    /// An index into [`STICKS`], and the value.
     Stick(usize, Vec2),
     Turn(f32),
+    /// An index into [`FLAGS`], and the value.
     Flag(usize, bool),
     Action(Action, bool),
     Interrupted,
     Command(Command),
 }
 
-/// Turns whole inputs into what each changes.
-pub struct Changes {
+/// Turns a sequence of complete inputs into the settings that each input changes.
+pub struct ChangeTracker {
     actions: Vec<Action>,
-    before: Vec<Setting>,
+    /// The held settings of the latest input.
+    held: Vec<Setting>,
 }
 
-impl Changes {
+impl ChangeTracker {
     pub fn new(registry: &Registry) -> Self {
         let actions = registry.actions().to_vec();
-        Self { before: Setting::held(&Input::default(), &actions), actions }
+        Self { held: Setting::all_held(&Input::default(), &actions), actions }
     }
 
-    /// Its commands come first.
-    pub fn next(&mut self, input: &Input) -> Vec<Setting> {
-        if input.commands.iter().any(|it| matches!(it, Command::Reset(_))) {
-            self.before = Setting::held(&Input::default(), &self.actions);
+    /// Returns the commands of `input`, followed by the settings that differ from the previous input.
+    pub fn advance(&mut self, input: &Input) -> Vec<Setting> {
+        if input.commands.iter().any(|command| matches!(command, Command::Reset(_))) {
+            self.held = Setting::all_held(&Input::default(), &self.actions);
         }
-        let before = std::mem::replace(&mut self.before, Setting::held(input, &self.actions));
-        let differs =
-            |(now, before): &(&Setting, &Setting)| now != before || now.bits() != before.bits();
-        let changed = self.before.iter().zip(&before).filter(differs).map(|it| it.0.clone());
-        let commands = input.commands.iter().cloned().map(Setting::Command);
-        commands.chain(changed).chain(input.interrupted.then_some(Setting::Interrupted)).collect()
+        let previous = std::mem::replace(&mut self.held, Setting::all_held(input, &self.actions));
+
+        let mut changes = Vec::from_iter(input.commands.iter().cloned().map(Setting::Command));
+        for (new, old) in self.held.iter().zip(&previous) {
+            if new != old || new.sign_bits() != old.sign_bits() {
+                changes.push(new.clone());
+            }
+        }
+        if input.interrupted {
+            changes.push(Setting::Interrupted);
+        }
+        changes
     }
 }
 
 impl Setting {
-    fn held(input: &Input, actions: &[Action]) -> Vec<Self> {
-        let it = &mut Input { commands: Vec::new(), ..*input };
-        let mut all = vec![Self::Head(it.head)];
-        all.extend((0..HANDS.len()).map(|index| Self::Hand(index, *HANDS[index].1(it))));
-        all.extend((0..STICKS.len()).map(|index| Self::Stick(index, *STICKS[index].1(it))));
-        all.push(Self::Turn(it.controls.turn));
-        all.extend((0..FLAGS.len()).map(|index| Self::Flag(index, *FLAGS[index].1(it))));
-        all.extend(
-            actions
-                .iter()
-                .map(|&action| Self::Action(action, it.controls.buttons.actions.has(action))),
-        );
-        all
+    /// Every setting of `input` that holds from tick to tick, always in the same order.
+    fn all_held(input: &Input, actions: &[Action]) -> Vec<Self> {
+        // The field accessors need mutable access, so they work on a copy.
+        let copy = &mut Input { commands: Vec::new(), ..*input };
+
+        let mut settings = vec![Self::Head(input.head)];
+        for (index, field) in HANDS.iter().enumerate() {
+            settings.push(Self::Hand(index, *(field.get_mut)(copy)));
+        }
+        for (index, field) in STICKS.iter().enumerate() {
+            settings.push(Self::Stick(index, *(field.get_mut)(copy)));
+        }
+        settings.push(Self::Turn(input.controls.turn));
+        for (index, field) in FLAGS.iter().enumerate() {
+            settings.push(Self::Flag(index, *(field.get_mut)(copy)));
+        }
+        for &action in actions {
+            settings.push(Self::Action(action, input.controls.buttons.actions.has(action)));
+        }
+        settings
     }
 
-    /// As a script's reader does.
+    /// Changes `input` in the same way as reading this setting from a script would.
     pub fn apply(&self, input: &mut Input) {
         match *self {
             Self::Head(pose) => input.head = pose,
-            Self::Hand(index, hand) => *HANDS[index].1(input) = hand,
-            Self::Stick(index, axes) => *STICKS[index].1(input) = axes,
+            Self::Hand(index, hand) => *(HANDS[index].get_mut)(input) = hand,
+            Self::Stick(index, axes) => *(STICKS[index].get_mut)(input) = axes,
             Self::Turn(turn) => input.controls.turn = turn,
-            Self::Flag(index, flag) => *FLAGS[index].1(input) = flag,
+            Self::Flag(index, flag) => *(FLAGS[index].get_mut)(input) = flag,
             Self::Action(action, down) => input.controls.buttons.actions.set(action, down),
             Self::Interrupted => input.interrupted = true,
             Self::Command(ref command) => {
                 if matches!(command, Command::Reset(_)) {
-                    *input =
-                        Input { commands: std::mem::take(&mut input.commands), ..Input::default() };
+                    let commands = std::mem::take(&mut input.commands);
+                    *input = Input { commands, ..Input::default() };
                 }
                 input.commands.push(command.clone());
             }
         }
     }
 
-    /// `None` for what happens once, and is not held.
+    /// The script key of a held setting. Commands and interruptions are not held, and give `None`.
     pub fn key(&self) -> Option<&'static str> {
         Some(match *self {
             Self::Head(_) => "head",
-            Self::Hand(index, _) => HANDS[index].0,
-            Self::Stick(index, _) => STICKS[index].0,
+            Self::Hand(index, _) => HANDS[index].key,
+            Self::Stick(index, _) => STICKS[index].key,
             Self::Turn(_) => "turn",
-            Self::Flag(index, _) => FLAGS[index].0,
+            Self::Flag(index, _) => FLAGS[index].key,
             Self::Action(action, _) => action.name,
             Self::Interrupted | Self::Command(_) => return None,
         })
     }
 
-    /// The signs of its numbers, since −0 equals 0 and may not act as it does.
-    fn bits(&self) -> u32 {
-        let pose = |it: Pose| {
-            it.pos.is_negative_bitmask() | glam::Vec4::from(it.rot).is_negative_bitmask() << 3
+    /// The sign bits of the setting's numbers. −0 compares equal to 0, but may simulate differently.
+    fn sign_bits(&self) -> u32 {
+        let pose_signs = |pose: Pose| {
+            pose.pos.is_negative_bitmask() | Vec4::from(pose.rot).is_negative_bitmask() << 3
         };
         match *self {
-            Self::Head(it) => pose(it),
-            Self::Hand(_, Some(it)) => pose(it.pose) | it.velocity.is_negative_bitmask() << 7,
-            Self::Stick(_, it) => it.is_negative_bitmask(),
-            Self::Turn(it) => it.is_sign_negative().into(),
+            Self::Head(pose) => pose_signs(pose),
+            Self::Hand(_, Some(hand)) => {
+                pose_signs(hand.pose) | hand.velocity.is_negative_bitmask() << 7
+            }
+            Self::Stick(_, axes) => axes.is_negative_bitmask(),
+            Self::Turn(turn) => turn.is_sign_negative().into(),
             _ => 0,
         }
     }
 
-    /// Plainer ones that might do as well, the plainest first.
-    pub fn simpler(&self) -> Vec<Self> {
-        let rounded = |number: f32, grain: f32| (number * grain).round() / grain + 0.0;
-        let poses = |it: Pose, rest: Vec3| {
-            let turned = |grain| pose_of(it.pos, angles(it.rot).map(|it| rounded(it, grain))).rot;
-            let [yaw, pitch, _] = angles(it.rot).map(|it| rounded(it, 1.0));
-            let near = |grain| it.pos.map(|it| rounded(it, grain));
-            let level = |pos, pitch| pose_of(pos, [yaw, pitch, 0.0]);
-            [
-                level(rest, 0.0),
-                level(rest, pitch),
-                level(near(10.0), pitch),
-                level(near(100.0), pitch),
-            ]
-            .into_iter()
-            .chain([
-                Pose { pos: near(100.0), rot: turned(1.0) },
-                Pose { pos: near(1000.0), rot: turned(10.0) },
-            ])
-        };
-        let all: Vec<_> = match *self {
-            Self::Head(it) => poses(it, Input::STANDING_HEAD.pos).map(Self::Head).collect(),
-            Self::Hand(side, Some(Hand { pose, velocity })) => {
-                let velocities = [Vec3::ZERO, velocity.map(|it| rounded(it, 10.0))];
-                let hands = poses(pose, resting_hand(side))
-                    .flat_map(|pose| velocities.map(|velocity| Hand { pose, velocity }));
-                hands.map(|it| Self::Hand(side, Some(it))).collect()
+    /// Versions of this setting with rounder numbers, simplest first, for the shrinker to try.
+    pub fn simplifications(&self) -> Vec<Self> {
+        let candidates: Vec<_> = match *self {
+            Self::Head(pose) => {
+                simpler_poses(pose, Input::STANDING_HEAD.pos).map(Self::Head).into()
             }
-            Self::Stick(index, it) => [1.0, 10.0, 100.0]
-                .map(|grain| Self::Stick(index, it.map(|it| rounded(it, grain))))
+            Self::Hand(side, Some(Hand { pose, velocity })) => {
+                let velocities = [Vec3::ZERO, velocity.map(|speed| round(speed, 10.0))];
+                let hands = simpler_poses(pose, default_hand_position(side))
+                    .into_iter()
+                    .flat_map(|pose| velocities.map(|velocity| Hand { pose, velocity }));
+                hands.map(|hand| Self::Hand(side, Some(hand))).collect()
+            }
+            Self::Stick(index, axes) => [1.0, 10.0, 100.0]
+                .map(|steps| Self::Stick(index, axes.map(|axis| round(axis, steps))))
                 .into(),
-            Self::Turn(it) => [1.0, 10.0].map(|grain| Self::Turn(rounded(it, grain))).into(),
+            Self::Turn(turn) => [1.0, 10.0].map(|steps| Self::Turn(round(turn, steps))).into(),
             _ => Vec::new(),
         };
-        all.into_iter().take_while(|it| it != self).collect()
+        candidates.into_iter().take_while(|candidate| candidate != self).collect()
     }
 
-    /// Its `key = value` pairs. `{:?}` writes the shortest digits that read back to the same bits.
+    /// Formats the setting as `key = value` pairs. `scene_pairs` formats the scene of a load command.
+    ///
+    /// Floats are formatted with `{:?}`, which writes the fewest digits that parse to the same bits.
     pub fn pairs(
         &self,
         registry: &Registry,
-        scene: &mut dyn FnMut(&Origin) -> Vec<String>,
+        scene_pairs: &mut dyn FnMut(&Origin) -> Vec<String>,
     ) -> Vec<String> {
         let value = match *self {
-            Self::Head(it) => braces(pose(it, Input::STANDING_HEAD.pos)),
+            Self::Head(pose) => inline_table(&pose_pairs(pose, Input::STANDING_HEAD.pos)),
             Self::Hand(_, None) => "false".into(),
-            Self::Hand(side, Some(Hand { pose: it, velocity })) => {
-                let moves = velocity != Vec3::ZERO || velocity.is_negative_bitmask() != 0;
-                let velocity = moves.then(|| format!("velocity = {:?}", velocity.to_array()));
-                braces(pose(it, resting_hand(side)).into_iter().chain(velocity).collect())
+            Self::Hand(side, Some(Hand { pose, velocity })) => {
+                let mut pairs = pose_pairs(pose, default_hand_position(side));
+                if velocity != Vec3::ZERO || velocity.is_negative_bitmask() != 0 {
+                    pairs.push(format!("velocity = {:?}", velocity.to_array()));
+                }
+                inline_table(&pairs)
             }
-            Self::Stick(_, it) => format!("{:?}", it.to_array()),
-            Self::Turn(it) => format!("{it:?}"),
+            Self::Stick(_, axes) => format!("{:?}", axes.to_array()),
+            Self::Turn(turn) => format!("{turn:?}"),
             Self::Flag(_, with_head) if self.key() == Some("aim") => {
                 format!("{:?}", if with_head { "head" } else { "hand" })
             }
             Self::Flag(_, flag) | Self::Action(_, flag) => flag.to_string(),
             Self::Interrupted => return vec!["interrupted = true".into()],
-            Self::Command(ref it) => return command(it, registry, scene),
+            Self::Command(ref command) => return command_pairs(command, registry, scene_pairs),
         };
         Vec::from_iter(self.key().map(|key| format!("{key} = {value}")))
     }
 }
 
-fn braces(pairs: Vec<String>) -> String {
+/// Rounds to the nearest multiple of `1 / steps_per_unit`. Adding zero turns −0 into 0.
+fn round(number: f32, steps_per_unit: f32) -> f32 {
+    (number * steps_per_unit).round() / steps_per_unit + 0.0
+}
+
+/// Approximations of `pose`, from the simplest to the most accurate.
+fn simpler_poses(pose: Pose, default_pos: Vec3) -> [Pose; 6] {
+    let rounded_pos = |steps| pose.pos.map(|coordinate| round(coordinate, steps));
+    let rounded_angles = |steps| euler_degrees(pose.rot).map(|angle| round(angle, steps));
+    let [yaw, pitch, _] = rounded_angles(1.0);
+    [
+        pose_from_degrees(default_pos, [yaw, 0.0, 0.0]),
+        pose_from_degrees(default_pos, [yaw, pitch, 0.0]),
+        pose_from_degrees(rounded_pos(10.0), [yaw, pitch, 0.0]),
+        pose_from_degrees(rounded_pos(100.0), [yaw, pitch, 0.0]),
+        Pose { pos: rounded_pos(100.0), ..pose_from_degrees(pose.pos, rounded_angles(1.0)) },
+        Pose { pos: rounded_pos(1000.0), ..pose_from_degrees(pose.pos, rounded_angles(10.0)) },
+    ]
+}
+
+fn inline_table(pairs: &[String]) -> String {
     if pairs.is_empty() { "{}".into() } else { format!("{{ {} }}", pairs.join(", ")) }
 }
 
 /// Yaw, pitch and roll in degrees.
-fn angles(rot: Quat) -> [f32; 3] {
+fn euler_degrees(rot: Quat) -> [f32; 3] {
     <[f32; 3]>::from(rot.to_euler(EulerRot::YXZ)).map(f32::to_degrees)
 }
 
-/// As a script's reader makes it, where a roll of 0 is left out.
-fn pose_of(pos: Vec3, [yaw, pitch, roll]: [f32; 3]) -> Pose {
+/// Builds exactly the pose that a script's parser would, given that a roll of 0 is never written.
+fn pose_from_degrees(pos: Vec3, [yaw, pitch, roll]: [f32; 3]) -> Pose {
     let pose = Pose::new(pos, yaw.to_radians(), pitch.to_radians());
     if roll == 0.0 { pose } else { pose.rolled(roll.to_radians()) }
 }
 
-/// In degrees where those give the same bits.
-fn pose(it: Pose, rest: Vec3) -> Vec<String> {
-    let is_at_rest = it.pos.to_array().map(f32::to_bits) == rest.to_array().map(f32::to_bits);
-    let mut pairs = Vec::from_iter((!is_at_rest).then(|| format!("pos = {:?}", it.pos.to_array())));
-    let degrees = angles(it.rot).map(|it| (it * 10.0).round() / 10.0 + 0.0);
-    if pose_of(it.pos, degrees).rot.to_array().map(f32::to_bits)
-        == it.rot.to_array().map(f32::to_bits)
-    {
-        let named = ["yaw", "pitch", "roll"].into_iter().zip(degrees).filter(|it| it.1 != 0.0);
-        pairs.extend(named.map(|(key, degrees)| format!("{key} = {degrees}")));
+/// Formats a pose, omitting default values. The rotation is written as angles if those parse to the
+/// same bits, and otherwise as a quaternion.
+fn pose_pairs(pose: Pose, default_pos: Vec3) -> Vec<String> {
+    let mut pairs = Vec::new();
+    if pose.pos.to_array().map(f32::to_bits) != default_pos.to_array().map(f32::to_bits) {
+        pairs.push(format!("pos = {:?}", pose.pos.to_array()));
+    }
+
+    let angles = euler_degrees(pose.rot).map(|angle| round(angle, 10.0));
+    let parsed_rot = pose_from_degrees(pose.pos, angles).rot;
+    if parsed_rot.to_array().map(f32::to_bits) == pose.rot.to_array().map(f32::to_bits) {
+        for (key, degrees) in ["yaw", "pitch", "roll"].into_iter().zip(angles) {
+            if degrees != 0.0 {
+                pairs.push(format!("{key} = {degrees}"));
+            }
+        }
     } else {
-        pairs.push(format!("quat = {:?}", it.rot.to_array()));
+        pairs.push(format!("quat = {:?}", pose.rot.to_array()));
     }
     pairs
 }
 
-fn command(
+fn command_pairs(
     command: &Command,
     registry: &Registry,
-    scene: &mut dyn FnMut(&Origin) -> Vec<String>,
+    scene_pairs: &mut dyn FnMut(&Origin) -> Vec<String>,
 ) -> Vec<String> {
     let pair = match command {
         Command::Comfort(comfort) => {
@@ -236,7 +278,7 @@ fn command(
                 format!("vignette = {}", comfort.vignette),
             ];
         }
-        Command::Load(loaded) => return scene(&loaded.origin),
+        Command::Load(scene) => return scene_pairs(&scene.origin),
         Command::AimHelp(on) => format!("aim_help = {on}"),
         Command::Begin(NewGame { seed, difficulty, endless, stage }) => {
             let mut keys = format!(

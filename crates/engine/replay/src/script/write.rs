@@ -1,4 +1,4 @@
-//! Writes a run as a script that gives the same run, and that expects what came of it.
+//! Writes a run as a test script that repeats the run's inputs and expects the same outcome.
 
 use std::sync::Arc;
 
@@ -7,23 +7,30 @@ use onigokko_world::{Command, Input, LONGEST_RUN_SECONDS, Registry, Scene, Sim, 
 
 use super::outcome::Outcome;
 use super::scene::SceneChoice;
-use super::setting::{Changes, Setting};
+use super::setting::{ChangeTracker, Setting};
 
-/// Turns a run into a script as it goes.
+/// Builds a script from a run, one tick at a time.
 pub struct ScriptWriter {
     first_tick: u64,
     seed: u64,
     scenes: Vec<Arc<Scene>>,
     /// The `[[input]]` tables so far, without the keys that name scenes.
     inputs: String,
-    /// Where in `inputs` each scene is loaded, and its number in `scenes`.
-    loads: Vec<(usize, usize)>,
-    changes: Changes,
+    loads: Vec<SceneLoad>,
+    changes: ChangeTracker,
     outcome: Outcome,
 }
 
+/// A place in the script's text where the keys that name a scene must be inserted.
+struct SceneLoad {
+    /// A byte offset into [`ScriptWriter::inputs`].
+    offset: usize,
+    /// An index into [`ScriptWriter::scenes`].
+    scene: usize,
+}
+
 impl ScriptWriter {
-    /// For a run that goes on from `start`.
+    /// Creates a writer for a run that continues from `start`.
     pub fn new(start: &Sim) -> Self {
         Self {
             first_tick: start.tick(),
@@ -31,16 +38,16 @@ impl ScriptWriter {
             scenes: vec![Arc::clone(start.scene())],
             inputs: String::new(),
             loads: Vec::new(),
-            changes: Changes::new(&start.scene().registry),
+            changes: ChangeTracker::new(&start.scene().registry),
             outcome: Outcome::default(),
         }
     }
 
-    /// Call it after each step, with that step's input.
+    /// Notes a step's input and its outcome. Call this after each step.
     pub fn tick(&mut self, input: &Input, sim: &Sim) {
         let heading = || format!("\n[[input]]\nat = {:.4}\n", seconds_at(sim.tick() - 1));
         let mut held = Vec::new();
-        for setting in self.changes.next(input) {
+        for setting in self.changes.advance(input) {
             let pairs = setting.pairs(&sim.scene().registry, &mut |_| Vec::new());
             // Each command has a table of its own, which keeps them in order.
             match &setting {
@@ -68,9 +75,9 @@ impl ScriptWriter {
         self.first_tick
     }
 
-    /// Gives the script. An error says why no test could hold the run.
+    /// Returns the script's text, or the reason why the run cannot be written as a script.
     ///
-    /// `choices` say how the script names each of [`Self::scenes`]. A run that starts past tick 0 needs
+    /// `choices` gives the way to name each of [`Self::scenes`]. A run that starts after tick 0 needs
     /// a `lead_in`: the name of a recording that reaches its first tick.
     pub fn finish(
         &self,
@@ -96,13 +103,7 @@ impl ScriptWriter {
             None => format!("seed = {}\n", self.seed),
         };
         text += &lines(&choices[0].pairs());
-        let mut copied = 0;
-        for &(place, scene) in &self.loads {
-            text += &self.inputs[copied..place];
-            text += &lines(&choices[scene].pairs());
-            copied = place;
-        }
-        text += &self.inputs[copied..];
+        text += &self.input_tables(choices);
         text += "\n# What came of the recorded run. Change these to what should have happened.\n";
         text += &self.outcome.expectations(end);
 
@@ -115,13 +116,25 @@ impl ScriptWriter {
         Ok(text)
     }
 
+    /// The `[[input]]` tables, with the keys that name scenes filled in from `choices`.
+    fn input_tables(&self, choices: &[SceneChoice]) -> String {
+        let mut text = String::new();
+        let mut copied = 0;
+        for load in &self.loads {
+            text += &self.inputs[copied..load.offset];
+            text += &lines(&choices[load.scene].pairs());
+            copied = load.offset;
+        }
+        text + &self.inputs[copied..]
+    }
+
     fn note_load(&mut self, scene: &Arc<Scene>) {
         let known = self.scenes.iter().position(|known| known.origin == scene.origin);
-        let number = known.unwrap_or_else(|| {
+        let index = known.unwrap_or_else(|| {
             self.scenes.push(Arc::clone(scene));
             self.scenes.len() - 1
         });
-        self.loads.push((self.inputs.len(), number));
+        self.loads.push(SceneLoad { offset: self.inputs.len(), scene: index });
     }
 }
 
@@ -129,14 +142,18 @@ fn lines(pairs: &[String]) -> String {
     pairs.iter().map(|pair| format!("{pair}\n")).collect()
 }
 
-/// The keys in which two inputs differ, as each would be written.
+/// For each of two inputs, formats the keys and values in which it differs from the other.
 pub fn changed_keys(inputs: [&Input; 2], registry: &Registry) -> [String; 2] {
-    [[0, 1], [1, 0]].map(|[own, other]| {
-        let mut changes = Changes::new(registry);
-        changes.next(inputs[other]);
-        let pairs = changes.next(inputs[own]).into_iter().flat_map(|setting| {
-            setting.pairs(registry, &mut |origin| vec![format!("scene = {}", quoted(&origin.name))])
-        });
-        Vec::from_iter(pairs).join(", ")
-    })
+    let [first, second] = inputs;
+    [describe_change(second, first, registry), describe_change(first, second, registry)]
+}
+
+/// Formats the keys and values that a script would need to go from one input to another.
+fn describe_change(from: &Input, to: &Input, registry: &Registry) -> String {
+    let mut tracker = ChangeTracker::new(registry);
+    tracker.advance(from);
+    let pairs = tracker.advance(to).into_iter().flat_map(|setting| {
+        setting.pairs(registry, &mut |origin| vec![format!("scene = {}", quoted(&origin.name))])
+    });
+    Vec::from_iter(pairs).join(", ")
 }

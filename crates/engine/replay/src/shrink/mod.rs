@@ -1,224 +1,292 @@
-//! Cuts a failing script down to the few inputs that still fail it, by delta debugging.
+//! Shrinks a failing script to the few inputs that still make it fail, by delta debugging.
 //!
-//! A shorter run must fail for the same reason. So it must fail while the same run with no inputs
-//! passes; or, where that fails too, it must find the very same value.
+//! A shorter run must fail for the same reason as the original. It counts as doing so if it fails while
+//! the same run without inputs passes. If the original also fails without inputs, the shorter run
+//! must instead report exactly the same actual value as the original.
 
 mod trial;
 
 use onigokko_world::{Sim, TICKS_PER_SECOND};
 use trial::Trial;
 
-use crate::script::{Expectation, Setting};
+use crate::script::Expectation;
 use crate::{Checker, Failure, Script};
 
 const SECOND: u64 = TICKS_PER_SECOND as u64;
-/// Ticks that each search may simulate, beyond so many whole runs. A count, and not a time, gives
-/// every machine the same result.
-const BUDGET: u64 = 600_000;
-const WHOLE_RUNS: u64 = 12;
-/// With more entries than this left, a start from a snapshot is tried.
-const FEW: usize = 12;
-const LONGEST_LEAD_IN: u64 = 32 * SECOND;
+/// The ticks that one search may simulate. Counting ticks instead of measuring time gives every
+/// machine the same result.
+const BUDGET_TICKS: u64 = 600_000;
+/// The first search also gets enough ticks to repeat the original run this many times.
+const EXTRA_WHOLE_RUNS: u64 = 12;
+/// Starting a run costs about as much as simulating this many ticks.
+const STARTUP_COST_TICKS: u64 = 20;
+/// If more entries than this remain after the first search, a start from a snapshot is tried.
+const FEW_ENTRIES: usize = 12;
+/// The longest time between such a snapshot and the failure.
+const MAX_SNAPSHOT_LEAD_TICKS: u64 = 32 * SECOND;
 
-/// A script that fails as the original did.
+/// A smaller script that fails in the same way as the original.
 pub struct Shrunk {
-    /// All its keys but those of what it starts from.
+    /// The script's text, without the keys that give its scene and starting state.
     pub text: String,
-    /// The moment that it starts from, if that is not the original's start.
+    /// The state that the script starts from, if that differs from the original's start.
     pub start: Option<Sim>,
-    /// How many entries its `input` has, and how many the original's needed.
+    /// The number of `input` entries in this script, and the number that the original run needed.
     pub entries: [usize; 2],
-    /// How many ticks it runs, and how many the original ran until it failed.
+    /// The number of ticks that this script runs, and the number that the original ran until it failed.
     pub ticks: [u64; 2],
 }
 
-/// Hears of the ticks and the entries that are left after each try, and gives false to stop there.
+/// Called before each attempt with the ticks and entries of the best script so far. Returning `false`
+/// stops the search.
 pub type Progress<'a> = &'a mut dyn FnMut(u64, usize) -> bool;
 
+/// A search for the smallest failing trial from one starting state.
 struct Search<'a, 'p> {
     start: &'a Sim,
     expectation: &'a Expectation,
-    /// What must be found, for an expectation that fails with no inputs too.
-    actual: Option<&'a str>,
+    /// The actual value that a failure must report. It is set if the original fails without inputs too.
+    required_actual: Option<&'a str>,
     best: Trial,
-    budget: u64,
+    budget_ticks: u64,
     progress: &'a mut (dyn FnMut(u64, usize) -> bool + 'p),
 }
 
-/// `failure` is one that the run of `script` from `start` has given. An error says why it cannot be shrunk.
+/// The result of simulating one trial.
+struct TrialResult {
+    /// The failure's actual value, or `None` if the trial did not fail.
+    actual: Option<String>,
+    cost_ticks: u64,
+}
+
+/// Shrinks `script`, whose run from `start` gave `failure`. An error says why it cannot be shrunk.
 pub fn shrink(
     script: &Script,
     start: &Sim,
     failure: &Failure,
     progress: Progress<'_>,
 ) -> Result<Shrunk, &'static str> {
-    let (expectation, registry) = (&script.expectations[failure.index], &start.scene().registry);
+    let expectation = &script.expectations[failure.index];
+    let registry = &start.scene().registry;
     if expectation.picture.is_some() {
         return Err("any change to its inputs changes a picture");
     }
-    let whole = Trial::new(&script.inputs, start.tick()..failure.tick, &expectation.when, registry);
-    let (found, _) = run(start, &whole, expectation);
-    let found = found.ok_or("it does not fail when it is cut off where it failed")?;
-    let (idle, _) = run(start, &whole.keeping(|_, _| false), expectation);
-    let before = (whole.entries(), whole.last - start.tick());
-    let shrunk = |best: &Trial, first: u64, start| Shrunk {
-        text: best.text(expectation, registry),
-        start,
-        entries: [best.entries(), before.0],
-        ticks: [best.last - first, before.1],
+
+    let original =
+        Trial::new(&script.inputs, start.tick()..failure.tick, &expectation.when, registry);
+    let original_ticks = original.last_tick - start.tick();
+    let Some(actual) = run_trial(start, &original, expectation).actual else {
+        return Err("it does not fail when it is cut off where it failed");
     };
-    if idle.as_ref().is_some_and(|it| *it == found) {
+    let actual_without_inputs = run_trial(start, &original.without_inputs(), expectation).actual;
+    if actual_without_inputs.as_ref() == Some(&actual) {
         return Err("it fails in just this way with no inputs at all, so no input is the cause");
     }
 
-    let (actual, budget) = (idle.is_some().then_some(&*found), BUDGET + WHOLE_RUNS * before.1);
-    let mut search = Search { start, expectation, actual, best: whole.clone(), budget, progress };
-    search.run();
-    let best = search.best;
-    if best.entries() > FEW && progress(best.last - start.tick(), best.entries()) {
-        for later in lead_ins(start, &whole.script(expectation), whole.last) {
-            let from_there = whole.from(later.tick());
-            let mut search = Search {
-                start: &later,
-                expectation,
-                actual,
-                best: from_there.clone(),
-                budget: BUDGET,
-                progress,
-            };
-            if search.offer(from_there) {
-                search.run();
-                let (short, first) = (search.best, later.tick());
-                if short.entries() < best.entries() {
-                    return Ok(shrunk(&short, first, Some(later)));
-                }
-                break;
-            }
+    let mut search = Search {
+        start,
+        expectation,
+        required_actual: actual_without_inputs.is_some().then_some(actual.as_str()),
+        best: original.clone(),
+        budget_ticks: BUDGET_TICKS + EXTRA_WHOLE_RUNS * original_ticks,
+        progress,
+    };
+    search.minimise();
+
+    let (best, snapshot) = match search.retry_from_snapshot(&original) {
+        Some((trial, snapshot)) => (trial, Some(snapshot)),
+        None => (search.best, None),
+    };
+    let first_tick = snapshot.as_ref().unwrap_or(start).tick();
+    Ok(Shrunk {
+        text: best.text(expectation, registry),
+        start: snapshot,
+        entries: [best.entries(), original.entries()],
+        ticks: [best.last_tick - first_tick, original_ticks],
+    })
+}
+
+/// Plays `script`, and returns its states 0.5, 1, 2, 4… seconds before `last_tick`, in that order.
+fn snapshots_before(last_tick: u64, start: &Sim, script: &Script) -> Vec<Sim> {
+    let mut sim = start.fork();
+    let mut snapshots = Vec::new();
+    while sim.tick() < last_tick {
+        sim.step(&script.inputs.at(sim.tick()));
+        let ticks_left = last_tick - sim.tick();
+        if ticks_left <= MAX_SNAPSHOT_LEAD_TICKS
+            && ticks_left.is_multiple_of(SECOND / 2)
+            && (ticks_left * 2 / SECOND).is_power_of_two()
+        {
+            snapshots.push(sim.fork());
         }
     }
-    Ok(shrunk(&best, start.tick(), None))
+    snapshots.reverse();
+    snapshots
 }
 
-/// The run at a half, 1, 2, 4… seconds before its `last` tick, in that order.
-fn lead_ins(start: &Sim, script: &Script, last: u64) -> Vec<Sim> {
-    let is_one = |ticks: u64| {
-        ticks <= LONGEST_LEAD_IN
-            && ticks.is_multiple_of(SECOND / 2)
-            && (ticks * 2 / SECOND).is_power_of_two()
+/// Simulates `trial` until it ends or `expectation` fails.
+fn run_trial(start: &Sim, trial: &Trial, expectation: &Expectation) -> TrialResult {
+    let script = trial.script(expectation);
+    let mut sim = start.fork();
+    let Ok(mut checker) = Checker::new(&script, &sim) else {
+        return TrialResult { actual: None, cost_ticks: 0 };
     };
-    let (mut sim, mut moments) = (start.fork(), Vec::new());
-    while sim.tick() < last {
-        sim.step(&script.inputs.at(sim.tick()));
-        moments.extend(is_one(last - sim.tick()).then(|| sim.fork()));
-    }
-    moments.reverse();
-    moments
-}
 
-/// What was found if it fails, and the ticks that it took.
-fn run(start: &Sim, trial: &Trial, expectation: &Expectation) -> (Option<String>, u64) {
-    let (script, mut sim) = (trial.script(expectation), start.fork());
-    let Ok(mut checker) = Checker::new(&script, &sim) else { return (None, 0) };
     checker.observe(&sim, &mut |_, _| Ok(()));
-    while sim.tick() < trial.last && checker.failures.is_empty() {
+    while sim.tick() < trial.last_tick && checker.failures.is_empty() {
         sim.step(&script.inputs.at(sim.tick()));
         checker.observe(&sim, &mut |_, _| Ok(()));
     }
-    // Starting takes about as long as this.
-    (checker.failures.pop().map(|it| it.actual), sim.tick() - start.tick() + 20)
+    TrialResult {
+        actual: checker.failures.pop().map(|failure| failure.actual),
+        cost_ticks: sim.tick() - start.tick() + STARTUP_COST_TICKS,
+    }
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self) {
+    /// Shrinks `self.best` until no step makes it smaller, and then rounds its numbers.
+    fn minimise(&mut self) {
         loop {
-            let before = (self.best.changes.len(), self.best.last);
+            let size_before = (self.best.changes.len(), self.best.last_tick);
             self.keep_only_the_end();
             self.drop_keys();
-            self.cut_time();
+            self.drop_time_spans();
             self.drop_changes();
-            if before == (self.best.changes.len(), self.best.last) {
+            if size_before == (self.best.changes.len(), self.best.last_tick) {
                 break;
             }
         }
-        // Plain numbers are worth a little more.
-        self.budget += if self.best.changes.len() <= 4 * FEW { BUDGET / 4 } else { 0 };
-        self.round();
+
+        // A short script is much easier to read with round numbers, so that step gets extra budget.
+        if self.best.changes.len() <= 4 * FEW_ENTRIES {
+            self.budget_ticks += BUDGET_TICKS / 4;
+        }
+        self.round_numbers();
         self.drop_changes();
     }
 
-    /// Takes `trial` as the best if it fails for the same reason.
-    fn offer(&mut self, trial: Trial) -> bool {
-        let first = self.start.tick();
-        if self.budget == 0
-            || trial.last <= first
-            || !(self.progress)(self.best.last - first, self.best.entries())
-        {
+    /// If the best trial is still long, searches again from the latest snapshot of `original` that
+    /// reproduces the failure. Returns the new trial and its snapshot if it has fewer entries.
+    fn retry_from_snapshot(&mut self, original: &Trial) -> Option<(Trial, Sim)> {
+        if self.best.entries() <= FEW_ENTRIES || !self.report_progress() {
+            return None;
+        }
+
+        let script = original.script(self.expectation);
+        for snapshot in snapshots_before(original.last_tick, self.start, &script) {
+            let remainder = original.starting_at(snapshot.tick());
+            let mut search = Search {
+                start: &snapshot,
+                expectation: self.expectation,
+                required_actual: self.required_actual,
+                best: remainder.clone(),
+                budget_ticks: BUDGET_TICKS,
+                progress: &mut *self.progress,
+            };
+            if search.try_trial(remainder) {
+                search.minimise();
+                let trial = search.best;
+                return (trial.entries() < self.best.entries()).then_some((trial, snapshot));
+            }
+        }
+        None
+    }
+
+    /// Reports the size of the best trial, and returns whether the search should continue.
+    fn report_progress(&mut self) -> bool {
+        (self.progress)(self.best.last_tick - self.start.tick(), self.best.entries())
+    }
+
+    /// Makes `trial` the best one if it fails for the original reason, and returns whether it did.
+    fn try_trial(&mut self, trial: Trial) -> bool {
+        let is_empty = trial.last_tick <= self.start.tick();
+        if self.budget_ticks == 0 || is_empty || !self.report_progress() {
             return false;
         }
-        let mut fails = |trial: &Trial| {
-            let (found, ticks) = run(self.start, trial, self.expectation);
-            self.budget = self.budget.saturating_sub(ticks);
-            found.is_some_and(|found| self.actual.is_none_or(|actual| actual == found))
-        };
-        let is_better = fails(&trial) && !fails(&trial.keeping(|_, _| false));
-        if is_better {
+        let is_accepted = self.fails(&trial) && !self.fails(&trial.without_inputs());
+        if is_accepted {
             self.best = trial;
         }
-        is_better
+        is_accepted
     }
 
-    /// Most of a long run has nothing to do with its failure, and short tries cost little.
+    /// Runs `trial` at the budget's expense, and returns whether it fails with an acceptable value.
+    fn fails(&mut self, trial: &Trial) -> bool {
+        let TrialResult { actual, cost_ticks } = run_trial(self.start, trial, self.expectation);
+        self.budget_ticks = self.budget_ticks.saturating_sub(cost_ticks);
+        actual.is_some_and(|actual| self.required_actual.is_none_or(|required| required == actual))
+    }
+
+    /// Tries keeping only the last 1, 2, 4… seconds. Most of a long run is unrelated to its failure,
+    /// and short trials are cheap.
     fn keep_only_the_end(&mut self) {
-        let (first, last) = (self.start.tick(), self.best.last);
-        let mut lengths = (0..).map(|it| SECOND << it).take_while(|it| first + 2 * it < last);
-        lengths.any(|length| self.offer(self.best.without(first..last - length)));
+        let first_tick = self.start.tick();
+        let last_tick = self.best.last_tick;
+        let mut length = SECOND;
+        while first_tick + 2 * length < last_tick {
+            if self.try_trial(self.best.without_ticks(first_tick..last_tick - length)) {
+                break;
+            }
+            length *= 2;
+        }
     }
 
+    /// For each input key in turn, tries removing all of its changes.
     fn drop_keys(&mut self) {
-        let mut keys = Vec::from_iter(self.best.changes.iter().map(|it| it.1.key()));
+        let mut keys = Vec::from_iter(self.best.changes.iter().map(|change| change.setting.key()));
         keys.sort_unstable();
         keys.dedup();
-        keys.into_iter().for_each(|key| _ = self.offer(self.best.keeping(|_, it| it.key() != key)));
+        for key in keys {
+            self.try_trial(self.best.filtered(|_, setting| setting.key() != key));
+        }
     }
 
-    fn cut_time(&mut self) {
-        let first = self.start.tick();
-        // Finer cuts would cost many tries, and save little.
-        let finest = ((self.best.last - first) / 64).max(SECOND / 10);
-        let mut length = (self.best.last - first) / 2;
-        while length >= finest && self.budget > 0 {
-            let mut end = self.best.last;
-            while end >= first + length {
-                self.offer(self.best.without(end - length..end));
+    /// Tries cutting out spans of time: halves of the run, then quarters, and so on.
+    fn drop_time_spans(&mut self) {
+        let first_tick = self.start.tick();
+        let run_length = self.best.last_tick - first_tick;
+        // Shorter spans would take many trials and save little.
+        let min_length = (run_length / 64).max(SECOND / 10);
+
+        let mut length = run_length / 2;
+        while length >= min_length && self.budget_ticks > 0 {
+            let mut end = self.best.last_tick;
+            while end >= first_tick + length {
+                self.try_trial(self.best.without_ticks(end - length..end));
                 end -= length;
             }
             length /= 2;
         }
     }
 
+    /// Tries removing blocks of consecutive changes, halving the block size down to a single change.
     fn drop_changes(&mut self) {
         let mut length = self.best.changes.len().next_power_of_two() / 2;
-        while length > 0 && self.budget > 0 {
+        while length > 0 {
             for first in (0..self.best.changes.len()).step_by(length).rev() {
-                if self.budget > 0 {
-                    self.offer(
-                        self.best.keeping(|index, _| !(first..first + length).contains(&index)),
-                    );
+                if self.budget_ticks == 0 {
+                    return;
                 }
+                let block = first..first + length;
+                self.try_trial(self.best.filtered(|index, _| !block.contains(&index)));
             }
             length /= 2;
         }
     }
 
-    fn round(&mut self) {
+    /// Replaces each setting with its simplest version that still causes the failure.
+    fn round_numbers(&mut self) {
         for index in 0..self.best.changes.len() {
-            let simpler: Vec<Setting> =
-                if self.budget > 0 { self.best.changes[index].1.simpler() } else { break };
-            simpler.into_iter().any(|setting| {
+            if self.budget_ticks == 0 {
+                return;
+            }
+            for setting in self.best.changes[index].setting.simplifications() {
                 let mut trial = self.best.clone();
-                trial.changes[index].1 = setting;
-                self.offer(trial)
-            });
+                trial.changes[index].setting = setting;
+                if self.try_trial(trial) {
+                    break;
+                }
+            }
         }
     }
 }

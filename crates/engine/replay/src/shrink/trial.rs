@@ -1,123 +1,171 @@
-//! A run with one expectation, in a form that can be cut down.
+//! A candidate run for the shrinker, in a form from which inputs and time can be removed.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use onigokko_world::condition::When;
 use onigokko_world::{Input, Registry, seconds_at, tick_at};
 
-use crate::script::{Changes, Expectation, SceneChoice, Setting};
+use crate::script::{ChangeTracker, Expectation, SceneChoice, Setting};
 use crate::{Inputs, Script};
 
+/// The inputs of a run that has a single expectation.
 #[derive(Clone)]
 pub struct Trial {
-    /// In the order of their ticks.
-    pub changes: Vec<(u64, Setting)>,
+    /// Sorted by tick.
+    pub changes: Vec<TimedSetting>,
+    /// The time of the expectation, which moves when time is removed from the run.
     pub when: When,
-    pub last: u64,
+    pub last_tick: u64,
+}
+
+#[derive(Clone)]
+pub struct TimedSetting {
+    pub tick: u64,
+    pub setting: Setting,
 }
 
 impl Trial {
     pub fn new(inputs: &Inputs, ticks: Range<u64>, when: &When, registry: &Registry) -> Self {
-        let (mut changes, last) = (Changes::new(registry), ticks.end);
-        let changes = ticks
-            .flat_map(|tick| changes.next(&inputs.at(tick)).into_iter().map(move |it| (tick, it)));
-        Self { changes: changes.collect(), when: when.map(|tick| tick.min(last)), last }
-    }
-
-    pub fn script(&self, expectation: &Expectation) -> Script {
-        let (mut inputs, mut held) = (Inputs::default(), Input::default());
-        for at_once in self.changes.chunk_by(|a, b| a.0 == b.0) {
-            at_once.iter().for_each(|(_, setting)| setting.apply(&mut held));
-            inputs.push(at_once[0].0, held.clone());
-            (held.commands, held.interrupted) = (Vec::new(), false);
-        }
-        let expectations = vec![Expectation { when: self.when.clone(), ..expectation.clone() }];
-        Script { inputs, expectations, ticks: Some(self.last), ..Script::default() }
-    }
-
-    /// With only the changes that `suit`, by their index.
-    pub fn keeping(&self, suit: impl Fn(usize, &Setting) -> bool) -> Self {
-        let kept = self.changes.iter().enumerate().filter(|(index, it)| suit(*index, &it.1));
-        Self {
-            changes: kept.map(|it| it.1.clone()).collect(),
-            when: self.when.clone(),
-            last: self.last,
-        }
-    }
-
-    /// With a stretch of time taken out. What it set is still set when it would have ended.
-    pub fn without(&self, gap: Range<u64>) -> Self {
-        self.retimed(|tick| tick - (tick.clamp(gap.start, gap.end) - gap.start), |_| true)
-    }
-
-    /// For a run that goes on from a snapshot at `first`, which has had the commands before it.
-    pub fn from(&self, first: u64) -> Self {
-        self.retimed(|tick| tick.max(first), |(tick, it)| *tick >= first || it.key().is_some())
-    }
-
-    fn retimed(&self, change: impl Fn(u64) -> u64, keep: impl Fn(&(u64, Setting)) -> bool) -> Self {
-        let (last, mut later) = (change(self.last), HashSet::new());
-        let moved =
-            self.changes.iter().rev().filter(|it| keep(it)).map(|(tick, it)| (change(*tick), it));
-        let mut kept = Vec::from_iter(moved.filter(|&(tick, it)| {
-            tick < last && it.key().is_none_or(|key| later.insert((tick, key)))
-        }));
-        kept.reverse();
-        let mut held = HashMap::new();
-        kept.retain(|&(_, it)| match it.key() {
-            Some(key) => held.insert(key, it) != Some(it),
-            None => {
-                held.clear();
-                true
+        let last_tick = ticks.end;
+        let mut tracker = ChangeTracker::new(registry);
+        let mut changes = Vec::new();
+        for tick in ticks {
+            for setting in tracker.advance(&inputs.at(tick)) {
+                changes.push(TimedSetting { tick, setting });
             }
-        });
-        Self {
-            changes: kept.into_iter().map(|(tick, it)| (tick, it.clone())).collect(),
-            when: self.when.map(change),
-            last,
         }
+        Self { changes, when: when.map(|tick| tick.min(last_tick)), last_tick }
     }
 
-    /// How many tables its inputs take.
+    /// Builds a script that plays this trial and checks `expectation` at the trial's time.
+    pub fn script(&self, expectation: &Expectation) -> Script {
+        let mut inputs = Inputs::default();
+        let mut input = Input::default();
+        for same_tick in self.changes.chunk_by(|a, b| a.tick == b.tick) {
+            for change in same_tick {
+                change.setting.apply(&mut input);
+            }
+            inputs.push(same_tick[0].tick, input.clone());
+            input.commands.clear();
+            input.interrupted = false;
+        }
+
+        let expectations = vec![Expectation { when: self.when.clone(), ..expectation.clone() }];
+        Script { inputs, expectations, ticks: Some(self.last_tick), ..Script::default() }
+    }
+
+    /// A copy with only the changes that `keep` accepts. `keep` receives each change's index and setting.
+    pub fn filtered(&self, keep: impl Fn(usize, &Setting) -> bool) -> Self {
+        let indexed = self.changes.iter().enumerate();
+        let kept = indexed.filter(|(index, change)| keep(*index, &change.setting));
+        let changes = kept.map(|(_, change)| change.clone()).collect();
+        Self { changes, when: self.when.clone(), last_tick: self.last_tick }
+    }
+
+    /// A copy of the same length in which the player does nothing.
+    pub fn without_inputs(&self) -> Self {
+        self.filtered(|_, _| false)
+    }
+
+    /// A copy with a range of ticks cut out. The changes in that range move to the cut.
+    pub fn without_ticks(&self, gap: Range<u64>) -> Self {
+        let removed_before = |tick: u64| tick.clamp(gap.start, gap.end) - gap.start;
+        self.retimed(|tick| tick - removed_before(tick), |_| true)
+    }
+
+    /// A copy for a run that continues from a snapshot at `first_tick`. Earlier held settings move to
+    /// that tick. Earlier commands are dropped, because the snapshot includes their effects.
+    pub fn starting_at(&self, first_tick: u64) -> Self {
+        self.retimed(
+            |tick| tick.max(first_tick),
+            |change| change.tick >= first_tick || change.setting.key().is_some(),
+        )
+    }
+
+    /// Moves the changes that `keep` accepts to new ticks, and drops any that then have no effect.
+    fn retimed(&self, new_tick: impl Fn(u64) -> u64, keep: impl Fn(&TimedSetting) -> bool) -> Self {
+        let last_tick = new_tick(self.last_tick);
+
+        // If a key is set several times in one tick, only the last value matters, so go backward.
+        let mut already_set = HashSet::new();
+        let mut kept = Vec::new();
+        for change in self.changes.iter().rev().filter(|change| keep(change)) {
+            let tick = new_tick(change.tick);
+            if tick < last_tick
+                && change.setting.key().is_none_or(|key| already_set.insert((tick, key)))
+            {
+                kept.push((tick, &change.setting));
+            }
+        }
+
+        // Drop each setting that repeats the value that its key already holds.
+        let mut held = HashMap::new();
+        let mut changes = Vec::new();
+        for (tick, setting) in kept.into_iter().rev() {
+            if let Some(key) = setting.key() {
+                if held.insert(key, setting) == Some(setting) {
+                    continue;
+                }
+            } else {
+                // A command may reset the held values.
+                held.clear();
+            }
+            changes.push(TimedSetting { tick, setting: setting.clone() });
+        }
+        Self { changes, when: self.when.map(new_tick), last_tick }
+    }
+
+    /// The number of `[[input]]` tables that a script needs for this trial.
     pub fn entries(&self) -> usize {
         self.tables().count()
     }
 
-    fn tables(&self) -> impl Iterator<Item = &[(u64, Setting)]> {
-        let is_a_command = |it: &Setting| matches!(it, Setting::Command(_));
-        self.changes.chunk_by(move |a, b| a.0 == b.0 && !is_a_command(&a.1) && !is_a_command(&b.1))
+    /// Groups the changes into one table per tick, except that each command has a table of its own.
+    fn tables(&self) -> impl Iterator<Item = &[TimedSetting]> {
+        let is_command = |change: &TimedSetting| matches!(change.setting, Setting::Command(_));
+        self.changes.chunk_by(move |a, b| a.tick == b.tick && !is_command(a) && !is_command(b))
     }
 
-    /// All of a script but what it starts from.
+    /// Formats the trial as a script, without the keys that give its scene and starting state.
     pub fn text(&self, expectation: &Expectation, registry: &Registry) -> String {
-        let mut text = format!("seconds = {}\n", seconds(self.last));
-        let table = |table: &[(u64, Setting)]| {
-            let scene = &mut |origin: &_| SceneChoice::self_contained(origin).pairs();
-            let pairs = Vec::from_iter(table.iter().flat_map(|(_, it)| it.pairs(registry, scene)));
-            format!("    {{ at = {}, {} }},\n", seconds(table[0].0), pairs.join(", "))
-        };
+        let mut text = format!("seconds = {}\n", shortest_seconds(self.last_tick));
         if !self.changes.is_empty() {
-            text += &format!("input = [\n{}]\n", String::from_iter(self.tables().map(table)));
+            let lines = String::from_iter(self.tables().map(|table| input_line(table, registry)));
+            text += &format!("input = [\n{lines}]\n");
         }
-        let span = |key, it: &std::ops::RangeInclusive<u64>| {
-            format!("{key} = [{}, {}], ", seconds(*it.start()), seconds(*it.end()))
-        };
-        let when = match &self.when {
-            When::End => String::new(),
-            &When::At(tick) => format!("at = {}, ", seconds(tick)),
-            When::Between(it) => span("between", it),
-            When::Throughout(it) => {
-                it.as_ref().map_or("throughout = true, ".into(), |it| span("throughout", it))
-            }
-        };
-        text + &format!("expect = [{{ {when}{} }}]\n", expectation.written)
+        let time = time_pair(&self.when);
+        text + &format!("expect = [{{ {time}{} }}]\n", expectation.untimed_toml)
     }
 }
 
-/// With the fewest digits that give this tick.
-fn seconds(tick: u64) -> f64 {
-    let rounded =
-        [1.0, 10.0, 100.0, 1000.0].map(|grain| (seconds_at(tick) * grain).round() / grain);
-    rounded.into_iter().find(|&it| tick_at(it) == tick).unwrap_or(seconds_at(tick))
+/// Formats the changes of one table as a line of the `input` array.
+fn input_line(table: &[TimedSetting], registry: &Registry) -> String {
+    let scene_pairs = &mut |origin: &_| SceneChoice::self_contained(origin).pairs();
+    let pairs =
+        Vec::from_iter(table.iter().flat_map(|change| change.setting.pairs(registry, scene_pairs)));
+    format!("    {{ at = {}, {} }},\n", shortest_seconds(table[0].tick), pairs.join(", "))
+}
+
+/// Formats an expectation's time as a `key = value` pair with a trailing comma, if it needs a key.
+fn time_pair(when: &When) -> String {
+    let span_pair = |key, ticks: &RangeInclusive<u64>| {
+        let from = shortest_seconds(*ticks.start());
+        let to = shortest_seconds(*ticks.end());
+        format!("{key} = [{from}, {to}], ")
+    };
+    match when {
+        When::End => String::new(),
+        When::At(tick) => format!("at = {}, ", shortest_seconds(*tick)),
+        When::Between(ticks) => span_pair("between", ticks),
+        When::Throughout(Some(ticks)) => span_pair("throughout", ticks),
+        When::Throughout(None) => "throughout = true, ".into(),
+    }
+}
+
+/// The time in seconds with the fewest decimals that still rounds to `tick`.
+fn shortest_seconds(tick: u64) -> f64 {
+    let exact = seconds_at(tick);
+    let candidates = [1.0, 10.0, 100.0, 1000.0].map(|scale| (exact * scale).round() / scale);
+    candidates.into_iter().find(|&seconds| tick_at(seconds) == tick).unwrap_or(exact)
 }

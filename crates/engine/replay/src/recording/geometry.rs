@@ -1,0 +1,72 @@
+//! Stores each level's collision triangles once per recording, however often its scene is loaded.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use onigokko_world::scene::{Measured, Measurements, Origin};
+use onigokko_world::space;
+
+use super::wire::Geometry;
+
+/// The models whose triangles a recording has stored so far.
+#[derive(Default)]
+pub struct KnownGeometry {
+    /// In the order in which they were stored.
+    models: Vec<Measured>,
+}
+
+impl KnownGeometry {
+    pub fn count(&self) -> usize {
+        self.models.len()
+    }
+
+    /// A copy that holds only the first `count` models.
+    pub fn truncated(&self, count: usize) -> Self {
+        Self { models: self.models[..count].to_vec() }
+    }
+
+    /// Adds the models of a scene whose triangles are new or have changed, and returns those models.
+    pub fn add_scene(&mut self, origin: &Origin) -> &[Measured] {
+        let first_new = self.models.len();
+        for model in &origin.models {
+            if let Some(triangles) = &model.measurements.geometry
+                && self.latest_triangles(model) != Some(triangles)
+            {
+                self.models.push(model.clone());
+            }
+        }
+        &self.models[first_new..]
+    }
+
+    /// Decompresses and adds triangles that were read from a recording.
+    pub fn add_stored(&mut self, Geometry { kind, model, bytes }: Geometry) -> Result<(), String> {
+        let triangles =
+            space::Geometry::decompress(&bytes).ok_or("a level's triangles are damaged")?;
+        let measurements = Measurements {
+            name: String::new(),
+            bounds: [Vec3::ZERO; 2],
+            geometry: Some(triangles.into()),
+        };
+        self.models.push(Measured { kind, model, measurements });
+        Ok(())
+    }
+
+    /// Yields a copy of `model` with its triangles, if they are known, and then `model` without them.
+    pub fn with_and_without_triangles(
+        &self,
+        model: Measured,
+    ) -> impl Iterator<Item = Measured> + use<> {
+        let with_triangles = self.latest_triangles(&model).map(|triangles| {
+            let mut copy = model.clone();
+            copy.measurements.geometry = Some(Arc::clone(triangles));
+            copy
+        });
+        with_triangles.into_iter().chain([model])
+    }
+
+    /// The triangles that were stored last for the same kind and model name as `wanted`.
+    fn latest_triangles(&self, wanted: &Measured) -> Option<&Arc<space::Geometry>> {
+        let is_same = |known: &&Measured| known.kind == wanted.kind && known.model == wanted.model;
+        self.models.iter().rfind(is_same)?.measurements.geometry.as_ref()
+    }
+}

@@ -1,0 +1,248 @@
+//! Converts between the simulation's [`Input`] and a recording's delta-encoded [`Tick`].
+
+use glam::{Quat, Vec2, Vec3};
+use onigokko_world::control::{Buttons, Controls};
+use onigokko_world::{
+    self as sim, Actions, Comfort, Difficulty, Hand, Input, Movement, NewGame, Pose, Registry,
+    Turning,
+};
+use strum::VariantArray;
+
+use super::geometry::KnownGeometry;
+use super::wire::{Command, Geometry, Numbers, Scene, Tick};
+
+/// A position and a quaternion.
+const POSE_NUMBERS: usize = 7;
+/// A pose and a velocity.
+const HAND_NUMBERS: usize = POSE_NUMBERS + 3;
+/// Two for driving, two for walking and one for turning.
+const AXIS_NUMBERS: usize = 5;
+
+/// The parts of the previous tick's input that a [`Tick`] omits while they are unchanged.
+#[derive(Default)]
+pub struct PreviousInput {
+    groups: [Numbers; 4],
+    actions: Actions,
+    grips: [bool; 2],
+}
+
+impl Tick {
+    /// Encodes `input` relative to `previous`, and updates `previous` and `known_geometry`.
+    pub fn encode(
+        input: &Input,
+        previous: &mut PreviousInput,
+        known_geometry: &mut KnownGeometry,
+    ) -> Self {
+        // These patterns list every field, so that a new control cannot be left out unnoticed.
+        let Controls { drive, walk, turn, buttons } = input.controls;
+        let Buttons { jump, attack, throw, recall, grab, actions } = buttons;
+
+        let current: [Numbers; 4] = [
+            encode_pose(input.head).collect(),
+            encode_hand(input.left),
+            encode_hand(input.right),
+            Numbers::from_iter([drive.x, drive.y, walk.x, walk.y, turn]),
+        ];
+        let groups = std::array::from_fn(|group| {
+            let has_changed = !have_same_bits(&current[group], &previous.groups[group]);
+            has_changed.then(|| current[group].clone())
+        });
+
+        let flags = pack_flags([
+            jump,
+            attack,
+            throw,
+            recall,
+            input.tracked,
+            input.aim_with_head,
+            input.pointing,
+            input.interrupted,
+        ]);
+
+        let mut commands = Vec::new();
+        for command in &input.commands {
+            encode_command(command, known_geometry, &mut commands);
+        }
+        if actions != previous.actions {
+            commands.push(Command::Actions(actions.0));
+        }
+        if grab != previous.grips {
+            commands.push(Command::Grips(grab));
+        }
+
+        *previous = PreviousInput { groups: current, actions, grips: grab };
+        Self { groups, flags, commands, quick_hash: None, hash: None }
+    }
+
+    /// The inverse of [`Self::encode`]. It also updates `previous` and `known_geometry`.
+    pub fn decode(
+        self,
+        previous: &mut PreviousInput,
+        known_geometry: &mut KnownGeometry,
+        registry: &Registry,
+    ) -> Result<Input, String> {
+        for (group, previous_group) in self.groups.into_iter().zip(&mut previous.groups) {
+            if let Some(numbers) = group {
+                *previous_group = numbers;
+            }
+        }
+        if !are_valid_groups(&previous.groups) {
+            return Err("an input is impossible".into());
+        }
+        let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
+
+        let [head, left, right, axes] = &previous.groups;
+        let [jump, attack, throw, recall, tracked, aim_with_head, pointing, interrupted] =
+            unpack_flags(self.flags);
+        let buttons = Buttons {
+            jump,
+            attack,
+            throw,
+            recall,
+            grab: previous.grips,
+            actions: previous.actions,
+        };
+        Ok(Input {
+            head: decode_pose(head),
+            tracked,
+            left: decode_hand(left),
+            right: decode_hand(right),
+            controls: Controls {
+                drive: Vec2::from_slice(axes),
+                walk: Vec2::from_slice(&axes[2..]),
+                turn: axes[4],
+                buttons,
+            },
+            aim_with_head,
+            pointing,
+            interrupted,
+            commands,
+        })
+    }
+}
+
+fn have_same_bits(a: &[f32], b: &[f32]) -> bool {
+    let a_bits = a.iter().copied().map(f32::to_bits);
+    let b_bits = b.iter().copied().map(f32::to_bits);
+    a_bits.eq(b_bits)
+}
+
+/// Whether each group has the right length, and every number is finite and within the world's bounds.
+fn are_valid_groups(groups: &[Numbers; 4]) -> bool {
+    let [head, left, right, axes] = groups;
+    let is_hand = |hand: &Numbers| matches!(hand.len(), 0 | HAND_NUMBERS);
+    groups.iter().flatten().all(|number| number.abs() <= sim::scene::FARTHEST)
+        && head.len() == POSE_NUMBERS
+        && is_hand(left)
+        && is_hand(right)
+        && axes.len() == AXIS_NUMBERS
+}
+
+/// Packs flags into a byte, with the first flag in the lowest bit.
+fn pack_flags(flags: [bool; 8]) -> u8 {
+    let mut byte = 0;
+    for (bit, is_set) in flags.into_iter().enumerate() {
+        if is_set {
+            byte |= 1 << bit;
+        }
+    }
+    byte
+}
+
+fn unpack_flags(byte: u8) -> [bool; 8] {
+    std::array::from_fn(|bit| byte & (1 << bit) != 0)
+}
+
+fn encode_pose(Pose { pos, rot }: Pose) -> impl Iterator<Item = f32> {
+    pos.to_array().into_iter().chain(rot.to_array())
+}
+
+fn decode_pose(numbers: &[f32]) -> Pose {
+    Pose { pos: Vec3::from_slice(numbers), rot: Quat::from_slice(&numbers[3..]) }
+}
+
+fn encode_hand(hand: Option<Hand>) -> Numbers {
+    match hand {
+        Some(hand) => encode_pose(hand.pose).chain(hand.velocity.to_array()).collect(),
+        None => Numbers::new(),
+    }
+}
+
+fn decode_hand(numbers: &[f32]) -> Option<Hand> {
+    if numbers.is_empty() {
+        return None;
+    }
+    Some(Hand { pose: decode_pose(numbers), velocity: Vec3::from_slice(&numbers[POSE_NUMBERS..]) })
+}
+
+/// Appends the stored commands that represent one of the simulation's commands.
+fn encode_command(
+    command: &sim::Command,
+    known_geometry: &mut KnownGeometry,
+    out: &mut Vec<Command>,
+) {
+    match *command {
+        sim::Command::Comfort(Comfort { turning, movement, vignette }) => {
+            let smooth = turning == Turning::Smooth;
+            let teleport = movement == Movement::Teleport;
+            out.push(Command::Comfort { smooth, teleport, vignette });
+        }
+        sim::Command::Load(ref scene) => {
+            for model in known_geometry.add_scene(&scene.origin) {
+                out.push(Command::Geometry(Geometry::new(model)));
+            }
+            out.push(Command::Load(Scene::new(&scene.origin)));
+        }
+        sim::Command::Begin(NewGame { seed, difficulty, endless, stage }) => {
+            out.push(Command::Begin { seed, difficulty: difficulty as u8, endless });
+            if let Some(stage) = stage {
+                out.push(Command::Stage(stage));
+            }
+        }
+        sim::Command::Recentre => out.push(Command::Recentre),
+        sim::Command::Reset(seed) => out.push(Command::Reset(seed)),
+        sim::Command::AimHelp(on) => out.push(Command::AimHelp(on)),
+        sim::Command::RuntimeRecentre => out.push(Command::RuntimeRecentre),
+    }
+}
+
+/// Returns the simulation's commands. Stored commands that only carry state update `previous` or
+/// `known_geometry` instead.
+fn decode_commands(
+    stored: Vec<Command>,
+    previous: &mut PreviousInput,
+    known_geometry: &mut KnownGeometry,
+    registry: &Registry,
+) -> Result<Vec<sim::Command>, String> {
+    let mut commands = Vec::new();
+    for command in stored {
+        match command {
+            Command::Comfort { smooth, teleport, vignette } => {
+                let turning = if smooth { Turning::Smooth } else { Turning::Snap };
+                let movement = if teleport { Movement::Teleport } else { Movement::Walk };
+                commands.push(sim::Command::Comfort(Comfort { turning, movement, vignette }));
+            }
+            Command::Load(scene) => {
+                commands.push(sim::Command::Load(scene.build(registry, known_geometry)?));
+            }
+            Command::Begin { seed, difficulty, endless } => {
+                let variant = Difficulty::VARIANTS.get(usize::from(difficulty));
+                let &difficulty = variant.ok_or("a difficulty is unknown")?;
+                let game = NewGame { seed, difficulty, endless, stage: None };
+                commands.push(sim::Command::Begin(game));
+            }
+            Command::Stage(stage) => match commands.last_mut() {
+                Some(sim::Command::Begin(game)) => game.stage = Some(stage),
+                _ => return Err("a stage has no game".into()),
+            },
+            Command::Recentre => commands.push(sim::Command::Recentre),
+            Command::Reset(seed) => commands.push(sim::Command::Reset(seed)),
+            Command::AimHelp(on) => commands.push(sim::Command::AimHelp(on)),
+            Command::RuntimeRecentre => commands.push(sim::Command::RuntimeRecentre),
+            Command::Geometry(geometry) => known_geometry.add_stored(geometry)?,
+            Command::Grips(grips) => previous.grips = grips,
+            Command::Actions(hashes) => previous.actions = Actions(hashes),
+        }
+    }
+    Ok(commands)
+}
