@@ -1,6 +1,8 @@
-//! Onigokko as a program: how it looks and sounds, its scenes, its title and its bot.
+//! The Onigokko program, in which you defend a shrine from oni (Japanese ogres).
 //!
-//! A game that builds on its rules takes its looks with [`with_looks`].
+//! This crate adds the presentation, the built-in scenes, the title screen and the bot to the rules in
+//! `onigokko_sim`. Another game that builds on those rules can reuse the presentation through
+//! [`with_looks`].
 #![forbid(unsafe_code)]
 
 mod bench;
@@ -15,6 +17,7 @@ use onigokko_sim::behaviour::flame;
 use onigokko_sim::night::{self, Stage};
 use onigokko_sim::{Onigokko, Scene, Sim};
 
+/// The examples and controls that the command-line help shows.
 const GUIDE: &str = "\
 Examples:
   onigokko                              the title, in the headset or else in a window
@@ -36,6 +39,7 @@ Controls:
   drive         left grip + left stick   d-pad                  arrow keys
   menu          menu, or left Y or B     Start                  Escape";
 
+/// The name of each built-in scene, with the label that menus show for it.
 const SCENE_LABELS: [(&str, &str); 10] = [
     ("shrine", "The shrine"),
     ("terraces", "The mountain temple"),
@@ -49,12 +53,26 @@ const SCENE_LABELS: [(&str, &str); 10] = [
     ("storehouse", "The storehouse"),
 ];
 
-/// The whole game.
+/// Builds the complete game.
 pub fn app() -> App {
     let mut app = with_looks(App::new::<Onigokko>("Onigokko"));
-    (app.version, app.about, app.guide) =
-        (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"), GUIDE);
-    app.title_screen = Some(TitleScreen {
+    app.version = env!("CARGO_PKG_VERSION");
+    app.about = env!("CARGO_PKG_DESCRIPTION");
+    app.guide = GUIDE;
+    app.title_screen = Some(title_screen());
+    app.bot = Some(bot());
+    app.scoring = Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score });
+    app.summary = summary;
+    app.commands.push(bench::command());
+
+    for (name, label) in SCENE_LABELS {
+        app = app.scene(name, label, SCENES.get(name).expect("the scene is in assets/scenes"));
+    }
+    app
+}
+
+fn title_screen() -> TitleScreen {
+    TitleScreen {
         tagline: "Keep five lanterns lit until sunrise",
         items: &[
             MenuItem::Play("Keep the shrine", "shrine"),
@@ -71,49 +89,56 @@ pub fn app() -> App {
             MenuItem::Difficulty("Difficulty"),
         ],
         demo: Scene::clone,
-        // By then the first watch's oni are well into the yard.
+        // After this many seconds of the demo, the first oni are well inside the yard.
         head_start: 6.0,
-        // Behind the bot, so that the menu does not hide it.
+        // The viewer stands behind the bot and to one side, so that the menu does not hide the bot.
         vantage: Vec3::new(-1.9, 0.0, 3.2),
-    });
-    app.bot = Some(Bot {
+    }
+}
+
+fn bot() -> Bot {
+    Bot {
         handicaps: &["drives", "moves"],
         styles: &["mashing", "seated", "one-handed", "gamepad", "careless", "expert"],
-        start: |seed, word| {
-            let style = match word {
-                Some("drives") => Style::NeverDrives,
-                Some("moves") => Style::NeverMoves,
-                Some("mashing") => Style::Mashing,
-                Some("seated") => Style::Seated,
-                Some("one-handed") => Style::OneHanded,
-                Some("gamepad") => Style::Gamepad,
-                Some("careless") => Style::Careless,
-                Some("expert") => Style::Expert,
-                _ => Style::Usual,
-            };
-            let mut bot = onigokko_bot::Bot::new(seed, style);
+        start: |seed, style_name| {
+            let mut bot = onigokko_bot::Bot::new(seed, bot_style(style_name));
             Box::new(move |sim| bot.input(sim))
         },
-    });
-    (app.scoring, app.summary) = (
-        Some(Scoring { name: "night", scenes: &["shrine", "terraces", "bridge"], score }),
-        summary,
-    );
-    app.commands.push(bench::command());
-    SCENE_LABELS.into_iter().fold(app, |app, (name, label)| {
-        app.scene(name, label, SCENES.get(name).expect("the scene is in assets/scenes"))
+    }
+}
+
+/// Parses the value of `--never` or `--style`.
+fn bot_style(name: Option<&str>) -> Style {
+    match name {
+        Some("drives") => Style::NeverDrives,
+        Some("moves") => Style::NeverMoves,
+        Some("mashing") => Style::Mashing,
+        Some("seated") => Style::Seated,
+        Some("one-handed") => Style::OneHanded,
+        Some("gamepad") => Style::Gamepad,
+        Some("careless") => Style::Careless,
+        Some("expert") => Style::Expert,
+        _ => Style::Usual,
+    }
+}
+
+/// The current score, or `None` if the scene is not a night (a playable level).
+fn score(sim: &Sim) -> Option<Score> {
+    let (night, rules) = night::of(sim)?;
+    Some(Score {
+        difficulty: night.difficulty,
+        endless: night.is_endless(rules),
+        is_won: night.stage == Stage::Won,
+        points: night.score,
     })
 }
 
-fn score(sim: &Sim) -> Option<Score> {
-    let (night, rules) = night::of(sim)?;
-    let (endless, is_won) = (night.is_endless(rules), night.stage == Stage::Won);
-    Some(Score { difficulty: night.difficulty, endless, is_won, points: night.score })
-}
-
+/// Describes the state of the night in one line.
 fn summary(sim: &Sim) -> Option<String> {
-    let ((night, rules), lit) = (night::of(sim)?, flame::lit_lanterns(sim.world()).count());
-    let (phase, watch) = (night.stage.phase(), night.watch_number(rules));
+    let (night, rules) = night::of(sim)?;
+    let lit = flame::lit_lanterns(sim.world()).count();
+    let phase = night.stage.phase();
+    let watch = night.watch_number(rules);
     Some(format!("{phase}: watch {watch}, {lit} lanterns lit, score {}", night.score))
 }
 
@@ -123,7 +148,7 @@ mod tests {
     fn no_message_label_or_letter_is_missing_from_either_language() {
         use onigokko_engine::Language::{English, Japanese};
         let app = &*Box::leak(Box::new(super::app()));
-        assert_eq!([English, Japanese].map(|it| app.missing_from(it)), [[""; 0]; 2]);
+        assert_eq!([English, Japanese].map(|language| app.missing_from(language)), [[""; 0]; 2]);
 
         let faulty = super::app().messages(English, "new = New").messages(Japanese, "bell = 𠮷𪚲");
         let missing = Box::leak(Box::new(faulty)).missing_from(Japanese).concat();

@@ -1,4 +1,4 @@
-//! The binary.
+//! The `onigokko` executable.
 
 fn main() -> std::process::ExitCode {
     onigokko::app().run()

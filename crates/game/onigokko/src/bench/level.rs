@@ -1,101 +1,114 @@
-//! A level: how long it takes to be ready, and a horde's ticks as it chases a player through it.
+//! Benchmarks a glTF level: its loading time, and the ticks of a horde that chases a player through it.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 use onigokko_engine::space::navigation::Routes;
-use onigokko_engine::{
-    App, Failure, Harness, Id, Input, Outputs, Pose, Result, SceneSource, ShotOptions, Sim,
-};
+use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim};
 
+use super::Bench;
 use super::time::{milliseconds, percentile, timed};
 
-/// Metres between the places that the oni may start in.
-const APART: f32 = 0.7;
+/// The spacing of the positions at which oni may start.
+const SPACING_METRES: f32 = 0.7;
+const TICKS_BETWEEN_TURNS: u64 = 180;
 
-/// Rules by which an obstacle comes or goes each second.
-const COMES_AND_GOES: &str =
+/// Scene rules that spawn or remove an obstacle once a second, which changes the navigation mesh.
+const OBSTACLE_RULES: &str =
     "{ name = 'comes', when = { after = 2 }, repeat = true, then = { spawn = 'block' } },
     { waits_for = 'comes', when = { after = 1 }, repeat = true, then = { remove = 'block' } }";
+/// The shortest run with the obstacle. It is long enough to spawn and remove the obstacle twice.
+const OBSTACLE_RUN_TICKS: u64 = 720;
+/// The number of oni in the run with the obstacle. Spread through the level, they search as much of
+/// it as a whole horde does.
+const OBSTACLE_RUN_ONI: usize = 20;
 
-/// Long enough for the obstacle to come and go twice.
-const TICKS_OF_CHANGES: u64 = 720;
-/// So many oni are spread through the level meanwhile. They search as much of it as a horde does.
-const FEW: usize = 20;
+/// Runs the benchmark, and returns the results as a line of JSON.
+pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<String> {
+    let load = |entities: &str, rules: &str| load_level(app, level, entities, rules, options);
+    let count = options.count as usize;
+    let warmup = u64::from(options.warmup);
+    let ticks = options.frames.get();
 
-/// A step of a walk that turns every two seconds, by an angle that never repeats.
-fn stroll(sim: &mut Sim) {
-    let turns = (sim.tick() / 180 % 1000) as f32;
-    let mut input = Input::default();
-    (input.head, input.controls.walk) =
-        (Pose::new(input.head.pos, turns * turns * 0.37, 0.0), Vec2::Y);
-    sim.step(&input);
+    // Load the level with one oni, to find the positions from which an oni can reach the player.
+    let scout = load(&oni_entity(Vec3::ZERO), "")?;
+    let player = scout.world().pose(Id::PLAYER).pos;
+    let reachable = |routes: &Routes| routes.reachable(player, SPACING_METRES);
+    let positions = scout.world().routes().map(reachable).unwrap_or_default();
+    if positions.len() < count {
+        return Err(Failure::Input(format!(
+            "the level has room for only {} oni with a way to the player",
+            positions.len()
+        )));
+    }
+
+    let horde = spread_oni(count, &positions);
+    let started = Instant::now();
+    let sim = load(&horde, "")?;
+    let ready = milliseconds(started.elapsed());
+    let times = sorted_tick_times(sim, warmup, ticks);
+    let [p50, p99, max] = [50, 99, 100].map(|percent| percentile(&times, percent));
+
+    let oni_and_obstacle = format!(
+        "{} {{ kind = 'block', count = 0, pos = {} }}",
+        spread_oni(OBSTACLE_RUN_ONI, &positions),
+        positions[positions.len() / 2]
+    );
+    let sim = load(&oni_and_obstacle, OBSTACLE_RULES)?;
+    let change = percentile(&sorted_tick_times(sim, warmup, ticks.max(OBSTACLE_RUN_TICKS)), 100);
+
+    Ok(format!(
+        "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{p50:.3},\"tick_ms_p99\":{p99:.3},\"tick_ms_max\":{max:.3},\"change_ms\":{change:.3}}}"
+    ))
 }
 
-fn load(
+/// Loads a scene that holds the level, plus `entities` and `rules`, which are lists of TOML tables.
+fn load_level(
     app: &'static App,
     level: &Path,
-    [others, rules]: [&str; 2],
-    outputs: &Outputs,
-    picture: &ShotOptions,
+    entities: &str,
+    rules: &str,
+    options: &Bench,
 ) -> Result<Sim> {
-    let text = format!("entity = [{{ kind = 'level' }}, {others}]\nrule = [{rules}]");
+    let text = format!("entity = [{{ kind = 'level' }}, {entities}]\nrule = [{rules}]");
     let source =
         SceneSource::written(app, "level", text, &[("level".into(), PathBuf::from(level))]);
     let mut scene = None;
-    Harness::new(app, source, outputs.clone(), picture.clone())?.play_headless(|headless| {
+    options.harness(app, source)?.play_headless(|headless| {
         scene = Some(headless.sim().scene().clone());
         Ok(None)
     })?;
     Ok(Sim::new(scene.expect("the frames have been driven"), 0))
 }
 
-/// Gives the line of figures.
-pub fn time(
-    app: &'static App,
-    level: &Path,
-    count: u32,
-    [warmup, ticks]: [u64; 2],
-    outputs: &Outputs,
-    picture: &ShotOptions,
-) -> Result<String> {
-    let oni =
-        |pos: Vec3| format!("{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},");
-    let scout = load(app, level, [&oni(Vec3::ZERO), ""], outputs, picture)?;
-    let (world, count) = (scout.world(), count as usize);
-    let reachable = |routes: &Routes| routes.reachable(world.pose(Id::PLAYER).pos, APART);
-    let places = world.routes().map(reachable).unwrap_or_default();
-    if places.len() < count {
-        return Err(Failure::Input(format!(
-            "the level has room for only {} oni with a way to the player",
-            places.len()
-        )));
+fn oni_entity(pos: Vec3) -> String {
+    format!("{{ kind = 'oni', pos = {pos}, size = [0.5, 1.5, 0.5], speed = 1 }},")
+}
+
+/// Writes the entities of `count` oni that are spread evenly over `positions`.
+fn spread_oni(count: usize, positions: &[Vec3]) -> String {
+    (0..count).map(|index| oni_entity(positions[index * positions.len() / count])).collect()
+}
+
+/// Times each of `ticks` ticks, after `warmup` ticks.
+fn sorted_tick_times(mut sim: Sim, warmup: u64, ticks: u64) -> Vec<Duration> {
+    let mut times = Vec::new();
+    for tick in 0..warmup + ticks {
+        let (time, ()) = timed(|| step_walking(&mut sim));
+        if tick >= warmup {
+            times.push(time);
+        }
     }
-    let spread = |count: usize| {
-        String::from_iter((0..count).map(|it| oni(places[it * places.len() / count])))
-    };
-    let horde = spread(count);
+    times.sort_unstable();
+    times
+}
 
-    let times = |mut sim: Sim, ticks: u64| {
-        let times = (0..warmup + ticks).map(|_| timed(|| stroll(&mut sim)).0);
-        let mut times = Vec::from_iter(times).split_off(warmup as usize);
-        times.sort_unstable();
-        [50, 99, 100].map(|it| percentile(&times, it))
-    };
-    let started = Instant::now();
-    let sim = load(app, level, [&horde, ""], outputs, picture)?;
-    let ready = milliseconds(started.elapsed());
-    let [median, late, worst] = times(sim, ticks);
-
-    let few = format!(
-        "{} {{ kind = 'block', count = 0, pos = {} }}",
-        spread(FEW),
-        places[places.len() / 2]
-    );
-    let changing = load(app, level, [&few, COMES_AND_GOES], outputs, picture)?;
-    let [.., change] = times(changing, ticks.max(TICKS_OF_CHANGES));
-    Ok(format!(
-        "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{median:.3},\"tick_ms_p99\":{late:.3},\"tick_ms_max\":{worst:.3},\"change_ms\":{change:.3}}}"
-    ))
+/// Runs one tick of a player who walks forward, and turns by a different angle every two seconds.
+fn step_walking(sim: &mut Sim) {
+    let turns = (sim.tick() / TICKS_BETWEEN_TURNS % 1000) as f32;
+    let mut input = Input::default();
+    input.head = Pose::new(input.head.pos, turns * turns * 0.37, 0.0);
+    input.controls.walk = Vec2::Y;
+    sim.step(&input);
 }

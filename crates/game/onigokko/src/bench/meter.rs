@@ -1,4 +1,4 @@
-//! The peer's method of measuring frames.
+//! Measures frame times, CPU time and memory by the same method as the peers.
 
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
@@ -8,19 +8,30 @@ use onigokko_engine::Result;
 use super::time::{milliseconds, percentile};
 use super::usage::{self, Usage};
 
+/// At most this many frame times are allocated before the run.
+const MAX_PREALLOCATED_FRAMES: u64 = 1 << 20;
+
 pub struct Meter {
     started: Instant,
+    /// The time from `started` to the end of the first frame.
     first_frame: Option<Duration>,
-    /// The ticks at which measuring begins and ends.
-    ticks: [u64; 2],
-    /// What had been used at the beginning, and the end and the tick of the last frame.
-    running: Option<(Usage, Instant, u64)>,
+    /// The tick at which the warm-up ends and measuring begins.
+    start_tick: u64,
+    end_tick: u64,
+    /// `None` during the warm-up.
+    measuring: Option<Measuring>,
     frames: Vec<Duration>,
 }
 
-pub struct Figures {
+struct Measuring {
+    usage_at_start: Usage,
+    last_frame_end: Instant,
+    last_tick: u64,
+}
+
+pub struct Results {
     first_frame: Duration,
-    /// The shortest first.
+    /// The frame times, in ascending order.
     frames: Vec<Duration>,
     used: Usage,
     peak_mebibytes: f64,
@@ -28,49 +39,60 @@ pub struct Figures {
 
 impl Meter {
     pub fn new(started: Instant, warmup: u32, frames: NonZeroU64) -> Result<Self> {
-        // A system that cannot be measured says so before the run and not after it.
+        // If this system cannot report CPU usage, fail before the run instead of after it.
         Usage::now()?;
         Ok(Self {
             started,
             first_frame: None,
-            ticks: [warmup.into(), frames.get().saturating_add(warmup.into())],
-            running: None,
-            frames: Vec::with_capacity(frames.get().min(1 << 20) as usize),
+            start_tick: warmup.into(),
+            end_tick: frames.get().saturating_add(warmup.into()),
+            measuring: None,
+            frames: Vec::with_capacity(frames.get().min(MAX_PREALLOCATED_FRAMES) as usize),
         })
     }
 
-    /// Call it at the end of each frame that was shown. It gives the figures after the last.
-    pub fn note_frame(&mut self, tick: u64) -> Result<Option<Figures>> {
+    /// Call this at the end of each frame that was shown. It returns the results after the last frame.
+    pub fn end_frame(&mut self, tick: u64) -> Result<Option<Results>> {
         let now = Instant::now();
         let first_frame = *self.first_frame.get_or_insert(now - self.started);
-        let Some((before, last_end, last_tick)) = &mut self.running else {
-            if tick >= self.ticks[0] {
-                self.running = Some((Usage::now()?, Instant::now(), tick));
+        let Some(measuring) = &mut self.measuring else {
+            if tick >= self.start_tick {
+                self.measuring = Some(Measuring {
+                    usage_at_start: Usage::now()?,
+                    last_frame_end: Instant::now(),
+                    last_tick: tick,
+                });
             }
             return Ok(None);
         };
-        // Without focus a frame has no tick, and is not the work that is being measured.
-        self.frames.extend((tick > *last_tick).then_some(now - *last_end));
-        (*last_end, *last_tick) = (now, tick);
-        if tick < self.ticks[1] || self.frames.is_empty() {
+
+        // A frame runs no tick while the session lacks focus, and such a frame is not representative.
+        if tick > measuring.last_tick {
+            self.frames.push(now - measuring.last_frame_end);
+        }
+        measuring.last_frame_end = now;
+        measuring.last_tick = tick;
+        if tick < self.end_tick || self.frames.is_empty() {
             return Ok(None);
         }
-        let (used, mut frames) = (Usage::now()?.since(before), std::mem::take(&mut self.frames));
+
+        let used = Usage::now()?.since(&measuring.usage_at_start);
+        let mut frames = std::mem::take(&mut self.frames);
         frames.sort_unstable();
-        Ok(Some(Figures { first_frame, frames, used, peak_mebibytes: usage::peak_mebibytes()? }))
+        Ok(Some(Results { first_frame, frames, used, peak_mebibytes: usage::peak_mebibytes()? }))
     }
 }
 
-impl Figures {
-    /// Also logs what each thread took.
-    pub fn line(&self, count: u32) -> String {
-        let a_frame = |time| milliseconds(time) / self.frames.len() as f64;
+impl Results {
+    /// Formats the results for a horde of `count` oni, and logs each thread's CPU time.
+    pub fn json_line(&self, count: u32) -> String {
+        let ms_per_frame = |time| milliseconds(time) / self.frames.len() as f64;
         for thread in self.used.threads.values() {
-            let owner = if thread.is_the_drivers { "driver" } else { "app" };
+            let owner = if thread.belongs_to_driver { "driver" } else { "app" };
             tracing::info!(
                 "thread {:<15} {owner:<6} {:9.3} ms/frame",
                 thread.name,
-                a_frame(thread.cpu)
+                ms_per_frame(thread.cpu)
             );
         }
         format!(
@@ -80,8 +102,8 @@ impl Figures {
             self.frames.len(),
             percentile(&self.frames, 50),
             percentile(&self.frames, 99),
-            a_frame(self.used.less_the_driver()),
-            a_frame(self.used.process),
+            ms_per_frame(self.used.excluding_driver()),
+            ms_per_frame(self.used.process),
             self.peak_mebibytes,
             milliseconds(self.first_frame),
         )

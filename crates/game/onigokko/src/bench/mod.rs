@@ -1,5 +1,7 @@
-//! `onigokko bench`. It runs what `play` runs, with a scene and a stopwatch of its own.
-//! docs/performance.md has the method.
+//! The `onigokko bench` command, which times the same frame loop that `play` runs.
+//!
+//! The default benchmark is a horde of oni. It matches the workload of the *peers*, which are
+//! equivalent programs written for other engines. docs/performance.md describes the method.
 
 mod bodies;
 mod horde;
@@ -29,7 +31,7 @@ struct Bench {
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// How many oni there are
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..=horde::LARGEST))]
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..=horde::MAX_COUNT))]
     count: u32,
     /// How many frames are measured
     #[arg(long, value_name = "N", default_value = "300")]
@@ -79,73 +81,84 @@ pub fn command() -> Subcommand {
     Subcommand {
         command: Bench::augment_args(clap::Command::new("bench")).about(about),
         run: |app, matches| {
-            run(app, Bench::from_arg_matches(matches).map_err(|it| Failure::Input(it.to_string()))?)
+            let options = Bench::from_arg_matches(matches)
+                .map_err(|error| Failure::Input(error.to_string()))?;
+            run(app, &options)
         },
     }
 }
 
-fn run(app: &'static App, options: Bench) -> Result<()> {
+impl Bench {
+    /// The `--model` option, as a list of entity kinds and the files that replace their models.
+    fn model_overrides(&self) -> Vec<(String, PathBuf)> {
+        Vec::from_iter(self.model.clone().map(|file| ("oni".to_owned(), file)))
+    }
+
+    fn harness(&self, app: &'static App, source: SceneSource) -> Result<Harness> {
+        Harness::new(app, source, self.outputs.clone(), self.picture.clone())
+    }
+
+    /// A harness for a built-in scene or a scene file.
+    fn harness_for_scene(&self, app: &'static App, scene: &str) -> Result<Harness> {
+        self.harness(app, SceneSource::new(app, scene, Path::new(""), &self.model_overrides()))
+    }
+}
+
+fn run(app: &'static App, options: &Bench) -> Result<()> {
     let started = Instant::now();
-    let Bench { count, model, outputs, picture, .. } = options;
-    let models = Vec::from_iter(model.map(|file| ("oni".to_owned(), file)));
+    let frames = options.frames.get();
+
     if let Some(count) = options.bodies {
-        println!("{}", bodies::time(app, count, options.warmup, options.frames.get())?);
-        return Ok(());
+        println!("{}", bodies::measure(app, count, options.warmup, frames)?);
+        Ok(())
+    } else if let Some(file) = &options.level {
+        println!("{}", level::measure(app, file, options)?);
+        Ok(())
+    } else if let Some(night) = &options.night {
+        options.harness_for_scene(app, night)?.play_headless(|headless| {
+            night::measure(headless, options.endless, options.overdraw).map(Some)
+        })
+    } else if let Some(scene) = &options.scene {
+        options
+            .harness_for_scene(app, scene)?
+            .play_headless(|headless| scene::measure(headless, options.warmup, frames).map(Some))
+    } else {
+        let meter = Meter::new(started, options.warmup, options.frames)?;
+        if options.empty { run_empty_frames(app, meter) } else { run_horde(app, options, meter) }
     }
-    if let Some(file) = options.level {
-        let ticks = [options.warmup.into(), options.frames.get()];
-        println!("{}", level::time(app, &file, count, ticks, &outputs, &picture)?);
-        return Ok(());
-    }
-    if let Some(night) = &options.night {
-        let scene = SceneSource::new(app, night, Path::new(""), &models);
-        let harness = Harness::new(app, scene, outputs, picture)?;
-        return harness.play_headless(|headless| {
-            night::time(headless, options.endless, options.overdraw).map(Some)
-        });
-    }
+}
 
-    if let Some(scene) = &options.scene {
-        let scene = SceneSource::new(app, scene, Path::new(""), &models);
-        return Harness::new(app, scene, outputs, picture)?.play_headless(|headless| {
-            scene::time(headless, options.warmup, options.frames.get()).map(Some)
-        });
-    }
+fn run_empty_frames(app: &'static App, mut meter: Meter) -> Result<()> {
+    let mut frame = 0;
+    Harness::empty_frames(app, || {
+        let results = meter.end_frame(frame)?;
+        frame += 1;
+        let Some(results) = results else { return Ok(ControlFlow::Continue(())) };
+        println!("{}", results.json_line(0));
+        Ok(ControlFlow::Break(()))
+    })
+}
 
-    let mut meter = Meter::new(started, options.warmup, options.frames)?;
-    if options.empty {
-        let mut frames = 0..;
-        return Harness::empty_frames(app, || {
-            let Some(figures) = meter.note_frame(frames.next().unwrap_or_default())? else {
-                return Ok(ControlFlow::Continue(()));
-            };
-            println!("{}", figures.line(0));
-            Ok(ControlFlow::Break(()))
-        });
-    }
-    let horde = SceneSource::written(
-        app,
-        "horde",
-        horde::scene(
-            count,
-            if options.packed { horde::Start::Packed } else { horde::Start::Apart },
-        ),
-        &models,
-    );
-    let harness = Harness::new(app, horde, outputs, picture)?;
-    let harness = harness.on_frame(move |sim| {
-        Ok(meter.note_frame(sim.tick())?.map(|figures| {
-            tracing::info!("{}", horde::end_state(sim));
-            figures.line(count)
-        }))
+fn run_horde(app: &'static App, options: &Bench, mut meter: Meter) -> Result<()> {
+    let count = options.count;
+    let layout = if options.packed { horde::Layout::Packed } else { horde::Layout::Apart };
+    let source =
+        SceneSource::written(app, "horde", horde::scene(count, layout), &options.model_overrides());
+    let harness = options.harness(app, source)?.on_frame(move |sim| {
+        let Some(results) = meter.end_frame(sim.tick())? else { return Ok(None) };
+        tracing::info!("{}", horde::end_state(sim));
+        Ok(Some(results.json_line(count)))
     });
+
     if !options.headless {
         return harness.play_in_the_headset();
     }
     harness.play_headless(|headless| {
+        // No time passes before the first frame, and exactly one tick passes before each later one.
         let mut elapsed = Duration::ZERO;
         while !headless.wants_to_quit() {
-            headless.frame(std::mem::replace(&mut elapsed, Pacer::ONE_TICK), Input::default())?;
+            headless.frame(elapsed, Input::default())?;
+            elapsed = Pacer::ONE_TICK;
         }
         Ok(None)
     })

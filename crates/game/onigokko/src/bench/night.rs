@@ -1,4 +1,4 @@
-//! The bot's whole night, with each frame timed.
+//! Times every frame while the bot plays a whole night.
 
 use std::time::Duration;
 
@@ -9,54 +9,98 @@ use onigokko_sim::{Command, NewGame, Pacer, TICKS_PER_SECOND, night};
 
 use super::time::{milliseconds, percentile, timed};
 
-const MINUTE: usize = 60 * TICKS_PER_SECOND as usize;
-const BETWEEN_PICTURES: usize = MINUTE / 6;
-const LONGEST: usize = 30 * MINUTE;
+const FRAMES_PER_SECOND: usize = TICKS_PER_SECOND as usize;
+const FRAMES_PER_MINUTE: usize = 60 * FRAMES_PER_SECOND;
+const FRAMES_BETWEEN_OVERDRAW_SAMPLES: usize = 10 * FRAMES_PER_SECOND;
+const MAX_FRAMES: usize = 30 * FRAMES_PER_MINUTE;
 
-/// Gives the JSON line. The bot's own thinking is not timed.
-pub fn time(headless: &mut Headless, endless: bool, measures_overdraw: bool) -> Result<String> {
-    let (mut bot, mut frames, mut most_oni) =
-        (Bot::new(0, Default::default()), Vec::with_capacity(LONGEST), 0);
-    let (mut draws, mut triangles, mut overdraws) = (0, 0, Vec::new());
+#[derive(Default)]
+struct Measurements {
+    /// The time of each frame, in the order in which they ran.
+    frames: Vec<Duration>,
+    most_oni: usize,
+    most_draws: u32,
+    most_triangles: usize,
+    overdraws: Vec<f64>,
+}
+
+/// Runs the benchmark, and returns the results as a line of JSON. The bot's own work is not timed.
+pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) -> Result<String> {
+    let mut bot = Bot::new(0, Default::default());
+    let mut measured =
+        Measurements { frames: Vec::with_capacity(MAX_FRAMES), ..Measurements::default() };
     let mut begin = endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
-    while frames.len() < LONGEST && !headless.wants_to_quit() {
+
+    while measured.frames.len() < MAX_FRAMES && !headless.wants_to_quit() {
         let sim = headless.sim();
         if night::of(sim).is_none_or(|(night, _)| night.stage.is_over()) {
             break;
         }
-        most_oni = most_oni.max(sim.world().query::<&Follow>().iter().len());
+        let oni = sim.world().query::<&Follow>().iter().len();
+        measured.most_oni = measured.most_oni.max(oni);
+
         let mut input = bot.input(sim);
         input.commands.extend(begin.take());
         let (time, outcome) = timed(|| headless.frame(Pacer::ONE_TICK, input));
-        frames.push(outcome.map(|()| time)?);
-        if measures_overdraw && frames.len().is_multiple_of(BETWEEN_PICTURES) {
-            overdraws.push(headless.overdraw()?);
+        outcome?;
+        measured.frames.push(time);
+
+        if measures_overdraw
+            && measured.frames.len().is_multiple_of(FRAMES_BETWEEN_OVERDRAW_SAMPLES)
+        {
+            measured.overdraws.push(headless.overdraw()?);
         }
-        let load = headless.load();
-        (draws, triangles) = (draws.max(load.mesh_draws), triangles.max(load.triangles));
+        let draw_stats = headless.load();
+        measured.most_draws = measured.most_draws.max(draw_stats.mesh_draws);
+        measured.most_triangles = measured.most_triangles.max(draw_stats.triangles);
+    }
+    Ok(measured.json_line())
+}
+
+impl Measurements {
+    fn json_line(&self) -> String {
+        let Self { frames, most_oni, most_draws, most_triangles, .. } = self;
+        let after_first = frames.iter().copied().enumerate().skip(1);
+        let (longest_index, longest_time) =
+            after_first.max_by_key(|&(_, time)| time).unwrap_or_default();
+
+        let busiest_start = self.busiest_minute_start();
+        let mut busiest = self.minute_from(busiest_start).to_vec();
+        busiest.sort_unstable();
+
+        format!(
+            "{{\"frames\":{},\"most_oni\":{most_oni},\"busiest_minute_from_s\":{},\
+             \"frame_ms_p50\":{:.3},\"frame_ms_p99\":{:.3},\"frame_ms_max\":{:.3},\
+             \"longest_frame_ms\":{:.3},\"longest_frame\":{longest_index},\
+             \"most_draws\":{most_draws},\"most_triangles\":{most_triangles}{}}}",
+            frames.len(),
+            busiest_start / FRAMES_PER_SECOND,
+            percentile(&busiest, 50),
+            percentile(&busiest, 99),
+            percentile(&busiest, 100),
+            milliseconds(longest_time),
+            self.overdraw_fields(),
+        )
     }
 
-    let longest =
-        frames.iter().copied().enumerate().skip(1).max_by_key(|it| it.1).unwrap_or_default();
-    let minute = |first: usize| &frames[first..frames.len().min(first + MINUTE)];
-    let seconds = (0..=frames.len().saturating_sub(MINUTE)).step_by(TICKS_PER_SECOND as usize);
-    let first = seconds.max_by_key(|&first| minute(first).iter().sum::<Duration>()).unwrap_or(0);
-    let mut busiest = minute(first).to_vec();
-    busiest.sort_unstable();
-    let overdraw = overdraws.iter().copied().reduce(f64::max).map_or(String::new(), |most| {
-        let mean = overdraws.iter().sum::<f64>() / overdraws.len() as f64;
+    /// The first frame of the minute whose frames took longest, among minutes that start on a second.
+    fn busiest_minute_start(&self) -> usize {
+        let last_start = self.frames.len().saturating_sub(FRAMES_PER_MINUTE);
+        let starts = (0..=last_start).step_by(FRAMES_PER_SECOND);
+        starts.max_by_key(|&start| self.minute_from(start).iter().sum::<Duration>()).unwrap_or(0)
+    }
+
+    fn minute_from(&self, first_frame: usize) -> &[Duration] {
+        let end = self.frames.len().min(first_frame + FRAMES_PER_MINUTE);
+        &self.frames[first_frame..end]
+    }
+
+    /// The JSON fields for overdraw, each with a leading comma, or nothing if it was not measured.
+    fn overdraw_fields(&self) -> String {
+        let Some(most) = self.overdraws.iter().copied().reduce(f64::max) else {
+            return String::new();
+        };
+        let mean = self.overdraws.iter().sum::<f64>() / self.overdraws.len() as f64;
         format!(",\"mean_overdraw\":{mean:.2},\"most_overdraw\":{most:.2}")
-    });
-    Ok(format!(
-        "{{\"frames\":{},\"most_oni\":{most_oni},\"busiest_minute_from_s\":{},\
-         \"frame_ms_p50\":{:.3},\"frame_ms_p99\":{:.3},\"frame_ms_max\":{:.3},\
-         \"longest_frame_ms\":{:.3},\"longest_frame\":{},\"most_draws\":{draws},\"most_triangles\":{triangles}{overdraw}}}",
-        frames.len(),
-        first / TICKS_PER_SECOND as usize,
-        percentile(&busiest, 50),
-        percentile(&busiest, 99),
-        percentile(&busiest, 100),
-        milliseconds(longest.1),
-        longest.0,
-    ))
+    }
 }

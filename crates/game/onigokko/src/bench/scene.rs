@@ -1,4 +1,4 @@
-//! Any scene's frames, with a player who stands at its start, and then a hot reload of it.
+//! Benchmarks the frames of any scene while the player stands still, and then a hot reload of it.
 
 use std::time::Duration;
 
@@ -8,12 +8,15 @@ use onigokko_sim::Pacer;
 use super::time::{milliseconds, percentile, timed};
 use super::usage;
 
-/// Gives the JSON line.
-pub fn time(headless: &mut Headless, warmup: u32, frames: u64) -> Result<String> {
-    let first = sorted_times(headless, warmup.max(1).into())?;
-    let (times, load) = (sorted_times(headless, frames)?, headless.load());
+/// Runs the benchmark, and returns the results as a line of JSON.
+pub fn measure(headless: &mut Headless, warmup: u32, frames: u64) -> Result<String> {
+    let warmup_times = sorted_times(headless, warmup.max(1).into())?;
+    let times = sorted_times(headless, frames)?;
+    let draw_stats = headless.load();
+
     headless.reload()?;
-    let reloaded = sorted_times(headless, 2)?;
+    let reload_times = sorted_times(headless, 2)?;
+
     Ok(format!(
         "{{\"frames\":{frames},\"frame_ms_mean\":{:.4},\"frame_ms_p99\":{:.3},\
          \"longest_frame_ms\":{:.3},\"longest_warmup_ms\":{:.3},\"reload_ms\":{:.3},\
@@ -21,20 +24,21 @@ pub fn time(headless: &mut Headless, warmup: u32, frames: u64) -> Result<String>
         milliseconds(times.iter().sum()) / frames as f64,
         percentile(&times, 99),
         percentile(&times, 100),
-        percentile(&first, 100),
-        percentile(&reloaded, 100),
+        percentile(&warmup_times, 100),
+        percentile(&reload_times, 100),
         usage::peak_mebibytes()?,
-        load.mesh_draws,
-        load.triangles,
+        draw_stats.mesh_draws,
+        draw_stats.triangles,
     ))
 }
 
 fn sorted_times(headless: &mut Headless, frames: u64) -> Result<Vec<Duration>> {
-    let frame = |_| {
+    let mut times = Vec::new();
+    for _ in 0..frames {
         let (time, outcome) = timed(|| headless.frame(Pacer::ONE_TICK, Input::default()));
-        outcome.map(|()| time)
-    };
-    let mut times = (0..frames).map(frame).collect::<Result<Vec<_>>>()?;
+        outcome?;
+        times.push(time);
+    }
     times.sort_unstable();
     Ok(times)
 }

@@ -1,5 +1,5 @@
-//! In a steady frame nothing on the frame thread allocates but rapier, which makes a few short lists
-//! anew in each step.
+//! Checks that the frame thread does not allocate in a steady frame, which is one where nothing new
+//! appears. Rapier is exempt, because it builds a few short lists in each step.
 #![cfg(test)]
 
 use std::path::Path;
@@ -28,8 +28,9 @@ fn built_in(name: &str) -> SceneSource {
     SceneSource::new(&*APP, name, Path::new(""), &[])
 }
 
+/// Runs one frame, and returns the stack trace of each allocation that rapier did not make.
 fn allocations(headless: &mut Headless, input: Input) -> Vec<String> {
-    // At this pace the recorder's thread may fall behind, and its buffers then run out.
+    // Without a pause, the recorder's thread may fall behind and run out of spare buffers.
     if headless.sim().tick().is_multiple_of(45) {
         std::thread::sleep(Duration::from_millis(5));
     }
@@ -44,8 +45,8 @@ fn looking_round(frame: u32) -> Input {
     Input { head, ..Input::default() }
 }
 
-/// Watches two seconds, after two to settle in.
-fn check(headless: &mut Headless) {
+/// Warms up for two seconds, and then asserts that no frame allocates for another two.
+fn assert_no_allocations(headless: &mut Headless) {
     for frame in 0..ticks(2.0) {
         headless.frame(Pacer::ONE_TICK, looking_round(frame)).unwrap();
     }
@@ -57,29 +58,32 @@ fn check(headless: &mut Headless) {
 
 #[test]
 fn a_horde_marches_without_allocating() {
-    play(SceneSource::written(&*APP, "horde", horde::scene(500, horde::Start::Apart), &[]), check);
+    play(
+        SceneSource::written(&*APP, "horde", horde::scene(500, horde::Layout::Apart), &[]),
+        assert_no_allocations,
+    );
 }
 
 #[test]
 fn nor_do_the_small_scenes_or_a_menu_allocate() {
-    ["oni", "car", "spirits", "course", "garden"]
-        .map(built_in)
-        .into_iter()
-        .for_each(|it| play(it, check));
+    for source in ["oni", "car", "spirits", "course", "garden"].map(built_in) {
+        play(source, assert_no_allocations);
+    }
     play(built_in("oni"), |paused| {
         paused.pause();
-        check(paused);
+        assert_no_allocations(paused);
     });
 }
 
-/// A frame in which something comes or goes, or which shows words for the first time, is not steady.
+/// A frame is not steady if something spawns or despawns, or if some text is shown for the first time.
 #[test]
 fn a_watch_at_the_shrine_allocates_only_when_something_happens() {
     play(built_in("shrine"), keep_a_watch);
 }
 
 fn keep_a_watch(headless: &mut Headless) {
-    let (mut bot, mut was_quiet) = (Bot::new(0, Default::default()), false);
+    let mut bot = Bot::new(0, Default::default());
+    let mut was_quiet = false;
     for frame in 0..ticks(145.0) {
         let input = bot.input(headless.sim());
         if frame < ticks(130.0) {
@@ -87,9 +91,10 @@ fn keep_a_watch(headless: &mut Headless) {
             continue;
         }
         let stacks = allocations(headless, input);
-        // A newcomer is first stepped in the tick after it came.
+        // A new entity is first stepped in the tick after it spawns, so that tick is not steady either.
         let is_quiet = headless.sim().events().is_empty();
-        let is_steady = std::mem::replace(&mut was_quiet, is_quiet) && is_quiet;
+        let is_steady = was_quiet && is_quiet;
+        was_quiet = is_quiet;
         assert!(stacks.is_empty() || !is_steady, "frame {frame}:\n{}", stacks[0]);
     }
     let (night, _) = night::of(headless.sim()).unwrap();

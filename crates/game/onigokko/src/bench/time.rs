@@ -1,8 +1,8 @@
-//! Frame times as the benchmarks print them.
+//! Timing and statistics that the benchmarks share.
 
 use std::time::Duration;
 
-/// By nearest rank, in milliseconds.
+/// A percentile of sorted times, by the nearest-rank method, in milliseconds.
 pub fn percentile(sorted: &[Duration], percent: usize) -> f64 {
     let rank = (percent * sorted.len()).div_ceil(100).saturating_sub(1);
     sorted.get(rank).copied().map_or(0.0, milliseconds)
@@ -12,18 +12,21 @@ pub fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
-/// The processor time that `work` takes on this thread. Unlike the wall clock, it leaves out the
-/// turns of other programs, which would decide the longest of many frames.
+/// Runs `work`, and returns the CPU time that it took on this thread. Wall-clock time would include
+/// preemption by other programs, which would dominate the worst frame times.
 #[cfg(target_os = "linux")]
 pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let now = || nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID.now().map(Duration::from);
-    let (started, outcome) = (now(), work());
-    (now().and_then(|now| Ok(now - started?)).expect("Linux has the clock"), outcome)
+    let clock = nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID;
+    let now = || Duration::from(clock.now().expect("Linux has the clock"));
+    let started = now();
+    let outcome = work();
+    (now() - started, outcome)
 }
 
-/// Windows counts a thread's time too coarsely, so this is by the wall clock.
+/// Runs `work`, and returns the wall-clock time that it took. Thread CPU time is too coarse on Windows.
 #[cfg(not(target_os = "linux"))]
 pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let (started, outcome) = (std::time::Instant::now(), work());
+    let started = std::time::Instant::now();
+    let outcome = work();
     (started.elapsed(), outcome)
 }

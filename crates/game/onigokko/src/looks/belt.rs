@@ -1,9 +1,9 @@
-//! The ball in the hand, and those on the belt.
+//! Draws the ball in the player's hand and the balls on the belt, with their counts.
 
 use std::fmt;
 
 use glam::Vec3;
-use onigokko_engine::epaint::pos2;
+use onigokko_engine::epaint::{Color32, pos2};
 use onigokko_engine::present::palette::{GOLD, ink_of};
 use onigokko_engine::present::{Frame, Presenter, Sheet};
 use onigokko_sim::behaviour::hurl::FIRE;
@@ -15,85 +15,119 @@ use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Pose, night};
 use strum::VariantArray;
 
-use super::orbs::orb;
-use super::palette::{count_of, of_nature};
+use super::orbs::draw_orb;
+use super::palette::{count_message_id, of_nature};
 
-/// Where a player with no hands carries the ball, from the head and along its heading.
-const CARRIED: Vec3 = Vec3::new(0.44, -0.33, -0.75);
-/// Radians from the gaze beyond which a count would be cut off.
-const IN_VIEW: f32 = 0.72;
+/// The ball's offset in metres from the head, for a right-handed player who has no tracked hands.
+const CARRY_OFFSET: Vec3 = Vec3::new(0.44, -0.33, -0.75);
+/// A label farther than this from the view direction is hidden, because it would be cut off.
+const LABEL_VIEW_RADIANS: f32 = 0.72;
+/// A streak of hits is shown once it is this long.
+const MIN_STREAK_SHOWN: u32 = 3;
 
 pub struct Belt;
 
 impl Presenter for Belt {
     fn draw_hud(&self, frame: &mut Frame<'_>) {
-        let &mut Frame { moment, viewer, .. } = frame;
-        let (world, head, messages) = (moment.sim.world(), moment.head, frame.messages());
-        let Some((is_holding, has_caught)) =
-            world.read::<Thrower>(Id::PLAYER).map(|it| (it.holding, it.caught.is_some()))
-        else {
-            return;
-        };
-        let carried = CARRIED * Vec3::new(if viewer.is_left_handed { -1.0 } else { 1.0 }, 1.0, 1.0);
-        let body = if viewer.immersed { Pose::new(head.pos, head.yaw(), 0.0) } else { head };
-        let hand =
-            viewer.hands[1].or(viewer.hands[0]).map(|hand| (moment.world_from_play * hand.aim).pos);
-        let (place, radius) =
-            (hand.unwrap_or(body.transform(carried)), if is_holding { 0.036 } else { 0.024 });
-        let tag = |frame: &mut Frame<'_>, at: Vec3, line: f32, words: &dyn fmt::Display, color| {
-            if head.forward().angle_between(at - head.pos) < IN_VIEW {
-                let above = pos2(0.0, -60.0 / at.distance(head.pos).max(0.2) - 50.0 - 84.0 * line);
-                frame.ui.add(Sheet::facing(moment, at), &[frame.ui.tag(above, words, color)]);
-            }
-        };
-        if has_caught {
-            orb(frame, place, 0.05, FIRE);
-            return tag(frame, place, 0.0, &messages.get("caught-it"), ink_of(FIRE));
-        }
-        let Some(quiver) = world.read::<Quiver>(Id::PLAYER) else {
-            return orb(frame, place, radius * f32::from(is_holding), Color::GOLD);
-        };
-        let night = night::of(moment.sim);
-        if night.is_some_and(|it| it.0.stage.is_over()) {
+        let sim = frame.moment.sim;
+        let world = sim.world();
+        let Some(thrower) = world.read::<Thrower>(Id::PLAYER) else { return };
+        let hand_pos = hand_position(frame);
+        let ball_pos = hand_pos.unwrap_or_else(|| carry_position(frame));
+
+        if thrower.caught.is_some() {
+            draw_orb(frame, ball_pos, 0.05, FIRE);
+            draw_label(frame, ball_pos, 0.0, &frame.messages().get("caught-it"), ink_of(FIRE));
             return;
         }
 
-        let counted =
-            |nature| messages.with(count_of(nature), &[("count", quiver.count(nature).into())]);
-        let (next, ink) = (quiver.foremost(), |nature| ink_of(of_nature(Some(nature))));
-        orb(
-            frame,
-            place,
-            radius * quiver.readiness().powi(3),
-            of_nature(next.filter(|_| quiver.is_rested())),
-        );
-        next.into_iter().for_each(|it| tag(frame, place, 0.0, &counted(it), ink(it)));
-        if let Some((night, _)) = night.filter(|(night, rules)| {
-            night.streak >= 3
-                && night.lesson().is_none()
-                && night.stage == Stage::Watch
-                && rules.bonuses.is_some()
-        }) {
-            tag(
-                frame,
-                place,
-                1.0,
-                &messages.with("streak", &[("count", night.streak.into())]),
-                GOLD,
-            );
+        let radius = if thrower.holding { 0.036 } else { 0.024 };
+        let Some(quiver) = world.read::<Quiver>(Id::PLAYER) else {
+            // Without a quiver the balls are unlimited, and one is shown only while it is held.
+            if thrower.holding {
+                draw_orb(frame, ball_pos, radius, Color::GOLD);
+            }
+            return;
+        };
+        if night::of(sim).is_some_and(|(night, _)| night.stage.is_over()) {
+            return;
         }
-        for &nature in Nature::VARIANTS
-            .iter()
-            .filter(|&&it| quiver.belt && hand.is_some() && quiver.count(it) > 0)
+
+        draw_next_ball(frame, &quiver, ball_pos, radius);
+        draw_streak(frame, ball_pos);
+        if quiver.belt
+            && let Some(hand_pos) = hand_pos
         {
-            let hung = on_the_belt(head, nature);
-            orb(
-                frame,
-                hung,
-                if hung.distance(place) <= BELT_REACH { 0.045 } else { 0.032 },
-                of_nature(Some(nature)),
-            );
-            tag(frame, hung, 0.0, &counted(nature), ink(nature));
+            draw_belt(frame, &quiver, hand_pos);
         }
+    }
+}
+
+/// The position of the main hand, or else of the other hand, if either is tracked.
+fn hand_position(frame: &Frame<'_>) -> Option<Vec3> {
+    let [off_hand, main_hand] = frame.viewer.hands;
+    main_hand.or(off_hand).map(|hand| (frame.moment.world_from_play * hand.aim).pos)
+}
+
+/// The position of the ball for a player who has no tracked hands.
+fn carry_position(frame: &Frame<'_>) -> Vec3 {
+    let head = frame.moment.head;
+    let x_sign = if frame.viewer.is_left_handed { -1.0 } else { 1.0 };
+    // In a headset, the ball follows only the head's yaw.
+    let carrier = if frame.viewer.immersed { Pose::new(head.pos, head.yaw(), 0.0) } else { head };
+    carrier.transform(CARRY_OFFSET * Vec3::new(x_sign, 1.0, 1.0))
+}
+
+/// Draws the ball that will be thrown next. It grows to `full_radius` as it recharges.
+fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius: f32) {
+    let nature = quiver.foremost();
+    // Until the player has rested, the next throw is a weak one whatever the quiver holds.
+    let color = of_nature(if quiver.is_rested() { nature } else { None });
+    draw_orb(frame, pos, full_radius * quiver.readiness().powi(3), color);
+    if let Some(nature) = nature {
+        draw_count(frame, quiver, nature, pos);
+    }
+}
+
+fn draw_streak(frame: &mut Frame<'_>, ball_pos: Vec3) {
+    let Some((night, rules)) = night::of(frame.moment.sim) else { return };
+    if night.streak >= MIN_STREAK_SHOWN
+        && night.lesson().is_none()
+        && night.stage == Stage::Watch
+        && rules.bonuses.is_some()
+    {
+        let text = frame.messages().with("streak", &[("count", night.streak.into())]);
+        draw_label(frame, ball_pos, 1.0, &text, GOLD);
+    }
+}
+
+/// Draws one ball for each nature that the player has. A ball swells when the hand can reach it.
+fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
+    for &nature in Nature::VARIANTS {
+        if quiver.count(nature) == 0 {
+            continue;
+        }
+        let pos = on_the_belt(frame.moment.head, nature);
+        let radius = if pos.distance(hand_pos) <= BELT_REACH { 0.045 } else { 0.032 };
+        draw_orb(frame, pos, radius, of_nature(Some(nature)));
+        draw_count(frame, quiver, nature, pos);
+    }
+}
+
+/// Labels the ball at `pos` with the number of balls of its nature that the player has.
+fn draw_count(frame: &mut Frame<'_>, quiver: &Quiver, nature: Nature, pos: Vec3) {
+    let count = quiver.count(nature);
+    let text = frame.messages().with(count_message_id(nature), &[("count", count.into())]);
+    draw_label(frame, pos, 0.0, &text, ink_of(of_nature(Some(nature))));
+}
+
+/// Draws text above the ball at `pos`. Row 0 is nearest to the ball, and later rows are higher.
+fn draw_label(frame: &mut Frame<'_>, pos: Vec3, row: f32, text: &dyn fmt::Display, color: Color32) {
+    let head = frame.moment.head;
+    if head.forward().angle_between(pos - head.pos) < LABEL_VIEW_RADIANS {
+        // A nearer ball looks larger, so its label must be higher to clear it.
+        let y = -60.0 / pos.distance(head.pos).max(0.2) - 50.0 - 84.0 * row;
+        let label = frame.ui.tag(pos2(0.0, y), text, color);
+        frame.ui.add(Sheet::facing(frame.moment, pos), &[label]);
     }
 }

@@ -1,56 +1,64 @@
-//! What a night calls the things in its scene, so that it says nothing that the player cannot see.
+//! Chooses wording that fits the scene, so that messages mention only things that the player can see.
 
+use glam::Vec3;
 use onigokko_sim::behaviour::cargo::Cargo;
 use onigokko_sim::behaviour::flame::Flame;
 use onigokko_sim::night::{Night, Rules};
 use onigokko_sim::scene::{BUILT_IN, Prefab};
 use onigokko_sim::{Scene, Sim};
 
-pub(super) const ONI: &[&str] = &["oni", "mountain_oni", "festival_oni", "chief"];
+pub(super) const ONI_MODELS: &[&str] = &["oni", "mountain_oni", "festival_oni", "chief"];
+const LANTERN_MODELS: &[&str] = &["lantern", "chochin"];
 
-/// Whether it wears one of these built-in models.
-pub(super) fn looks_like(prefab: &Prefab, scene: &Scene, models: &[&str]) -> bool {
-    let worn = prefab
-        .look
-        .model
-        .as_ref()
-        .and_then(|it| scene.models[it.index].name.strip_prefix(BUILT_IN));
-    worn.is_some_and(|worn| models.iter().any(|it| it.eq_ignore_ascii_case(worn)))
+/// Whether `prefab` is drawn with one of these built-in models.
+pub(super) fn uses_model(prefab: &Prefab, scene: &Scene, models: &[&str]) -> bool {
+    let Some(model) = &prefab.look.model else { return false };
+    let Some(name) = scene.models[model.index].name.strip_prefix(BUILT_IN) else { return false };
+    models.iter().any(|candidate| candidate.eq_ignore_ascii_case(name))
 }
 
-/// The name that the scene gives it, without that of its file.
-pub(super) fn own_name(prefab: &Prefab) -> Option<&str> {
-    prefab.name.rsplit('/').next().filter(|it| *it != prefab.kind)
+/// The name that the scene gives `prefab`, without its file prefix. Returns `None` if the name is just
+/// the prefab's kind.
+pub(super) fn custom_name(prefab: &Prefab) -> Option<&str> {
+    prefab.name.rsplit('/').next().filter(|name| *name != prefab.kind)
 }
 
-pub(super) fn has_lanterns(scene: &Scene) -> bool {
-    let mut flames = scene.prefabs.iter().filter(|it| it.has::<Flame>());
-    flames.all(|it| looks_like(it, scene, &["lantern", "chochin"]))
+/// Whether everything that has a flame uses a built-in lantern model.
+pub(super) fn all_flames_are_lanterns(scene: &Scene) -> bool {
+    let mut flames = scene.prefabs.iter().filter(|prefab| prefab.has::<Flame>());
+    flames.all(|prefab| uses_model(prefab, scene, LANTERN_MODELS))
 }
 
-pub(super) fn has_oni(scene: &Scene) -> bool {
-    let mut foes = scene.prefabs.iter().filter(|it| it.kind == "oni");
-    foes.clone().next().is_some() && foes.all(|it| looks_like(it, scene, ONI))
+/// Whether the scene has entities of the `oni` kind, and all of them use a built-in oni model.
+pub(super) fn all_foes_are_oni(scene: &Scene) -> bool {
+    let mut foes = scene.prefabs.iter().filter(|prefab| prefab.kind == "oni").peekable();
+    foes.peek().is_some() && foes.all(|prefab| uses_model(prefab, scene, ONI_MODELS))
 }
 
-/// The ids of the heading and the line of a gathering.
-pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> (&'static str, &'static str) {
-    let scene = sim.scene();
-    let has_a_car = scene.prefabs.iter().any(|it| it.has::<Cargo>());
+/// The message ids that announce a gathering.
+pub(super) struct GatheringCaption {
+    pub heading_id: &'static str,
+    /// The line under the heading. It is empty if there are no spirits to gather.
+    pub line_id: &'static str,
+}
+
+pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> GatheringCaption {
+    let prefabs = &sim.scene().prefabs;
+    let has_a_car = prefabs.iter().any(|prefab| prefab.has::<Cargo>());
     let spirit = rules.spirit.filter(|_| has_a_car && rules.watch(night.watch).spirits > 0);
-    let Some(place) = spirit.map(|it| scene.prefabs[it.0].pose.pos) else {
-        return ("get-ready", "");
+    let Some(spirit) = spirit else {
+        return GatheringCaption { heading_id: "get-ready", line_id: "" };
     };
-    let is_under_them = |it: &Prefab| {
-        let local = it.pose.inverse().transform(place);
-        it.kind == "table"
-            && local.abs().with_y(0.0).cmple(it.size / 2.0).all()
-            && local.y > it.size.y / 2.0
-    };
-    let line = if scene.prefabs.iter().any(is_under_them) {
-        "gather-on-the-table"
-    } else {
-        "gather-anywhere"
-    };
-    ("gather", line)
+
+    let spirit_pos = prefabs[spirit.0].pose.pos;
+    let is_on_a_table = prefabs.iter().any(|prefab| is_table_under(prefab, spirit_pos));
+    let line_id = if is_on_a_table { "gather-on-the-table" } else { "gather-anywhere" };
+    GatheringCaption { heading_id: "gather", line_id }
+}
+
+fn is_table_under(prefab: &Prefab, point: Vec3) -> bool {
+    let local = prefab.pose.inverse().transform(point);
+    prefab.kind == "table"
+        && local.abs().with_y(0.0).cmple(prefab.size / 2.0).all()
+        && local.y > prefab.size.y / 2.0
 }

@@ -1,16 +1,18 @@
-//! The charms that hang on the rack: the three on offer, or else those that the player has.
+//! Draws charms (upgrades that last for the night) as wooden plaques on the rack. The rack shows the
+//! charms on offer, or else the last ones that the player took.
 
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use onigokko_engine::epaint::{Color32, Pos2, Rect, pos2, vec2};
+use onigokko_engine::epaint::{Color32, Rect, pos2, vec2};
 use onigokko_engine::present::palette::{GOLD, LACQUER, PAPER, VERMILION};
-use onigokko_engine::present::{FlatShape, Frame, Presenter, Sheet, TextStyle};
+use onigokko_engine::present::{FlatShape, Frame, Presenter, Sheet, TextStyle, Ui};
 use onigokko_sim::Pose;
 use onigokko_sim::night::{self, on_the_rack, pointed_charm};
 
-/// The ids of each one's name and of what it does, by [`Charm`](onigokko_sim::night::Charm).
-const WORDS: [[&str; 2]; 9] = [
+/// The message ids of each charm's name and description, indexed by
+/// [`Charm`](onigokko_sim::night::Charm).
+const MESSAGE_IDS: [[&str; 2]; 9] = [
     ["charm-swift", "does-swift"],
     ["charm-heavy", "does-heavy"],
     ["charm-keen", "does-keen"],
@@ -23,72 +25,83 @@ const WORDS: [[&str; 2]; 9] = [
 ];
 const WOOD: Color32 = Color32::from_rgb(226, 190, 134);
 const OLD_WOOD: Color32 = Color32::from_rgb(150, 122, 88);
-/// Half of a plaque's width.
-const HALF: f32 = 230.0;
+/// Half of a plaque's width, in points.
+const HALF_WIDTH: f32 = 230.0;
+const RACK_SLOTS: usize = 3;
+/// How far a plaque moves out from the rack while the player points at it.
+const HIGHLIGHT_OFFSET_METRES: f32 = 0.03;
+
+struct PlaqueColors {
+    wood: Color32,
+    border: Color32,
+}
 
 pub struct Charms;
 
 impl Presenter for Charms {
     fn draw(&self, frame: &mut Frame<'_>) {
-        let &mut Frame { moment, viewer, ref mut ui, .. } = frame;
-        let messages = viewer.prompts.messages;
+        let moment = frame.moment;
+        let messages = frame.messages();
+        let world = moment.sim.world();
         let Some((night, _)) = night::of(moment.sim) else { return };
-        let (world, is_an_offer) = (moment.sim.world(), !night.offers.is_empty());
-        let aim = viewer.hands[1].map_or(moment.head, |it| moment.world_from_play * it.aim);
-        let pointed = is_an_offer.then(|| pointed_charm(world, aim)).flatten();
-        let shown = if is_an_offer {
+
+        let is_offering = !night.offers.is_empty();
+        let aim =
+            frame.viewer.hands[1].map_or(moment.head, |hand| moment.world_from_play * hand.aim);
+        let pointed_slot = if is_offering { pointed_charm(world, aim) } else { None };
+        let shown = if is_offering {
             &night.offers[..]
         } else {
-            &night.charms[night.charms.len().saturating_sub(3)..]
+            &night.charms[night.charms.len().saturating_sub(RACK_SLOTS)..]
         };
-        for (index, &charm) in shown.iter().enumerate() {
-            let Some((pose, radius)) = on_the_rack(world, index) else { return };
-            let is_lit = pointed == Some(index);
-            let world_from_face = pose * Pose::new(Vec3::NEG_Z * 0.03 * f32::from(is_lit), PI, 0.0);
+
+        for (slot, &charm) in shown.iter().enumerate() {
+            let Some((pose, radius)) = on_the_rack(world, slot) else { return };
+            let is_highlighted = pointed_slot == Some(slot);
+            let offset = if is_highlighted { HIGHLIGHT_OFFSET_METRES } else { 0.0 };
+            let scale = if is_highlighted { 1.0 } else { 0.9 };
             let sheet = Sheet {
-                world_from_face,
-                metres_a_point: radius * if is_lit { 1.0 } else { 0.9 } / HALF,
+                world_from_face: pose * Pose::new(Vec3::NEG_Z * offset, PI, 0.0),
+                metres_a_point: radius * scale / HALF_WIDTH,
                 on_top: false,
             };
             if !sheet.faces(moment.head) {
                 return;
             }
-            let [name, does] = WORDS[charm as usize].map(|id| messages.get(id));
-            let (wood, roof) = match () {
-                _ if is_lit => (PAPER, GOLD),
-                _ if is_an_offer => (WOOD, VERMILION),
-                _ => (OLD_WOOD, LACQUER),
+
+            let colors = if is_highlighted {
+                PlaqueColors { wood: PAPER, border: GOLD }
+            } else if is_offering {
+                PlaqueColors { wood: WOOD, border: VERMILION }
+            } else {
+                PlaqueColors { wood: OLD_WOOD, border: LACQUER }
             };
-            let gable = |y: f32, color| {
-                FlatShape::Triangle([pos2(-HALF, y), pos2(HALF, y), pos2(0.0, y - 100.0)], color)
-            };
-            ui.add(
-                sheet,
-                &[
-                    gable(-172.0, roof),
-                    FlatShape::Rect(
-                        Rect::from_center_size(Pos2::new(0.0, 24.0), vec2(2.0 * HALF, 392.0)),
-                        0,
-                        roof,
-                    ),
-                    gable(-150.0, wood),
-                    FlatShape::Rect(
-                        Rect::from_center_size(
-                            Pos2::new(0.0, 30.0),
-                            vec2(2.0 * HALF - 20.0, 362.0),
-                        ),
-                        0,
-                        wood,
-                    ),
-                    FlatShape::Disc(pos2(0.0, -200.0), 13.0, LACQUER),
-                    ui.bold(pos2(0.0, -80.0), name, TextStyle::sized(120.0), VERMILION)
-                        .fitted(400.0)
-                        .into(),
-                    ui.bold(pos2(0.0, 100.0), does, TextStyle::sized(64.0), LACQUER)
-                        .fitted(410.0)
-                        .into(),
-                ],
-            );
+            let [name, description] = MESSAGE_IDS[charm as usize].map(|id| messages.get(id));
+            draw_plaque(frame.ui, sheet, colors, &name, &description);
         }
     }
+}
+
+/// Draws a plaque with a gabled top and a hole to hang it by.
+fn draw_plaque(ui: &mut Ui, sheet: Sheet, colors: PlaqueColors, name: &str, description: &str) {
+    let gable = |y: f32, color| {
+        let corners = [pos2(-HALF_WIDTH, y), pos2(HALF_WIDTH, y), pos2(0.0, y - 100.0)];
+        FlatShape::Triangle(corners, color)
+    };
+    let border = Rect::from_center_size(pos2(0.0, 24.0), vec2(2.0 * HALF_WIDTH, 392.0));
+    let face = Rect::from_center_size(pos2(0.0, 30.0), vec2(2.0 * HALF_WIDTH - 20.0, 362.0));
+    let name = ui.bold(pos2(0.0, -80.0), name, TextStyle::sized(120.0), VERMILION).fitted(400.0);
+    let description =
+        ui.bold(pos2(0.0, 100.0), description, TextStyle::sized(64.0), LACQUER).fitted(410.0);
+
+    let shapes = [
+        gable(-172.0, colors.border),
+        FlatShape::Rect(border, 0, colors.border),
+        gable(-150.0, colors.wood),
+        FlatShape::Rect(face, 0, colors.wood),
+        FlatShape::Disc(pos2(0.0, -200.0), 13.0, LACQUER),
+        name.into(),
+        description.into(),
+    ];
+    ui.add(sheet, &shapes);
 }

@@ -1,4 +1,4 @@
-//! The chief's health bar, and what it says.
+//! Draws the health bar and the speech of the chief, which is a night's boss.
 
 use std::sync::Arc;
 
@@ -11,46 +11,56 @@ use onigokko_sim::ticks;
 
 use super::captions;
 
-const GREETING: u32 = ticks(4.0);
-/// Points above the gaze.
+/// How long the chief's greeting is shown.
+const GREETING_TICKS: u32 = ticks(4.0);
+/// The top of the panel, in points from the centre of the view.
 const TOP: f32 = -690.0;
 
-pub(super) fn bar(night: &Night, rules: &Rules, frame: &Frame<'_>, marks: &mut Vec<FlatShape>) {
-    let (sim, ui, messages) = (frame.moment.sim, &*frame.ui, frame.messages());
-    let Some((chief, prefab)) = night.chief.and_then(|it| Some((it, sim.prefab(it.id)?))) else {
-        return;
-    };
-    let (health, is_ours) =
-        (chief.health(sim.world()), captions::looks_like(prefab, sim.scene(), &["chief"]));
-    let name: Arc<str> = match rules.captions.get("chief") {
-        None if is_ours => messages.get("chief"),
-        own => messages.of_a_scene(own.or(captions::own_name(prefab)).unwrap_or("")),
-    };
-    let whole = Rect::from_center_size(pos2(0.0, TOP + 76.0), vec2(900.0, 30.0));
-    let at = |share: f32| whole.left() + whole.width() * share;
-    let is_warded = sim.world().get::<Health>(chief.id).is_some_and(|it| it.is_warded);
-    marks.extend([
-        FlatShape::Rect(whole.with_min_y(TOP - 30.0).expand(20.0), 24, LACQUER),
-        ui.bold(pos2(0.0, TOP + 10.0), name, BODY, GOLD).fitted(whole.width()).into(),
-        FlatShape::Rect(whole, 6, ASH),
-        FlatShape::Rect(whole.with_max_x(at(health)), 6, if is_warded { GOLD } else { VERMILION }),
-    ]);
-    let notch = |share| {
-        FlatShape::Rect(
-            Rect::from_center_size(pos2(at(share), whole.center().y), vec2(8.0, 32.0)),
-            0,
-            LACQUER,
-        )
-    };
-    marks.extend(night.phase_thresholds(rules).map(notch));
+/// Appends the shapes of the chief's name, health bar and speech, if there is a chief.
+pub(super) fn draw_health_bar(
+    night: &Night,
+    rules: &Rules,
+    frame: &Frame<'_>,
+    shapes: &mut Vec<FlatShape>,
+) {
+    let sim = frame.moment.sim;
+    let messages = frame.messages();
+    let Some(chief) = night.chief else { return };
+    let Some(prefab) = sim.prefab(chief.id) else { return };
 
-    let words = match rules.captions.get("last_word") {
-        Some(own) if health == 0.0 => Some(messages.of_a_scene(own)),
-        None if health == 0.0 && is_ours => Some(messages.get("last-word")),
-        _ => (is_ours && chief.phases_begun == 0 && chief.age < GREETING)
-            .then(|| messages.get("chief-comes")),
+    // The built-in name and speech suit only the built-in model.
+    let is_built_in = captions::uses_model(prefab, sim.scene(), &["chief"]);
+    let name: Arc<str> = match rules.captions.get("chief") {
+        Some(caption) => messages.of_a_scene(caption),
+        None if is_built_in => messages.get("chief"),
+        None => messages.of_a_scene(captions::custom_name(prefab).unwrap_or("")),
     };
-    marks.extend(
-        words.filter(|it| !it.is_empty()).map(|it| ui.tag(pos2(0.0, TOP + 170.0), it, PAPER)),
-    );
+
+    let health = chief.health(sim.world());
+    let is_warded = sim.world().get::<Health>(chief.id).is_some_and(|health| health.is_warded);
+    let fill_color = if is_warded { GOLD } else { VERMILION };
+    let bar = Rect::from_center_size(pos2(0.0, TOP + 76.0), vec2(900.0, 30.0));
+    let x_at = |fraction: f32| bar.left() + bar.width() * fraction;
+    shapes.extend([
+        FlatShape::Rect(bar.with_min_y(TOP - 30.0).expand(20.0), 24, LACQUER),
+        frame.ui.bold(pos2(0.0, TOP + 10.0), name, BODY, GOLD).fitted(bar.width()).into(),
+        FlatShape::Rect(bar, 6, ASH),
+        FlatShape::Rect(bar.with_max_x(x_at(health)), 6, fill_color),
+    ]);
+    for threshold in night.phase_thresholds(rules) {
+        let notch = Rect::from_center_size(pos2(x_at(threshold), bar.center().y), vec2(8.0, 32.0));
+        shapes.push(FlatShape::Rect(notch, 0, LACQUER));
+    }
+
+    let is_defeated = health == 0.0;
+    let has_just_arrived = chief.phases_begun == 0 && chief.age < GREETING_TICKS;
+    let speech = match rules.captions.get("last_word") {
+        Some(caption) if is_defeated => messages.of_a_scene(caption),
+        None if is_defeated && is_built_in => messages.get("last-word"),
+        _ if has_just_arrived && is_built_in => messages.get("chief-comes"),
+        _ => return,
+    };
+    if !speech.is_empty() {
+        shapes.push(frame.ui.tag(pos2(0.0, TOP + 170.0), speech, PAPER));
+    }
 }

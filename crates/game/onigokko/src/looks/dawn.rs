@@ -7,8 +7,10 @@ use onigokko_sim::math::smoothstep;
 use onigokko_sim::night::{self, Stage};
 
 const SUNRISE_SECONDS: f32 = 9.0;
-/// The share of the dawn that has come by the end of the last watch, and the seconds that it takes.
-const FIRST_LIGHT: (f32, f32) = (0.08, 120.0);
+/// The fraction of the dawn that arrives during the last watch, before the night is won.
+const FIRST_LIGHT: f32 = 0.08;
+/// The time that the sky takes to brighten by that fraction.
+const FIRST_LIGHT_SECONDS: f32 = 120.0;
 
 const DAWN: Atmosphere = Atmosphere {
     to_sun: vec3(0.42, 0.26, -0.869),
@@ -28,11 +30,11 @@ pub struct Dawn;
 impl Presenter for Dawn {
     fn draw(&self, Frame { moment, list, .. }: &mut Frame<'_>) {
         let Some((night, rules)) = night::of(moment.sim) else { return };
-        let (age, (first_light, seconds)) = (moment.seconds(night.age), FIRST_LIGHT);
+        let age = moment.seconds(night.age);
         let amount = match night.stage {
-            Stage::Won => first_light + (1.0 - first_light) * smoothstep(0.0, SUNRISE_SECONDS, age),
+            Stage::Won => FIRST_LIGHT + (1.0 - FIRST_LIGHT) * smoothstep(0.0, SUNRISE_SECONDS, age),
             Stage::Watch if night.watch + 1 == rules.watches.len() => {
-                first_light * smoothstep(0.0, seconds, age)
+                FIRST_LIGHT * smoothstep(0.0, FIRST_LIGHT_SECONDS, age)
             }
             _ => return,
         };
@@ -40,15 +42,18 @@ impl Presenter for Dawn {
     }
 }
 
+/// Blends a night's atmosphere toward [`DAWN`], as `amount` goes from 0 to 1.
 fn toward_dawn(night: Atmosphere, amount: f32) -> Atmosphere {
-    // The moon fades out before the sun comes up, so that neither crosses the sky.
-    let (source, presence) =
-        if amount < 0.3 { (night, 1.0 - amount / 0.3) } else { (DAWN, (amount - 0.3) / 0.7) };
-    let climb = if amount < 0.3 { 1.0 } else { presence };
+    // The moon fades out before the sun rises, so that the light never sweeps across the sky.
+    let is_moon = amount < 0.3;
+    let light = if is_moon { night } else { DAWN };
+    let strength = if is_moon { 1.0 - amount / 0.3 } else { (amount - 0.3) / 0.7 };
+    let elevation = if is_moon { 1.0 } else { strength };
+
     Atmosphere {
-        to_sun: (source.to_sun * vec3(1.0, climb, 1.0)).normalize(),
-        sunlight: source.sunlight * presence,
-        sun_disc: source.sun_disc * presence,
+        to_sun: (light.to_sun * vec3(1.0, elevation, 1.0)).normalize(),
+        sunlight: light.sunlight * strength,
+        sun_disc: light.sun_disc * strength,
         stars: night.stars * (1.0 - amount).powi(3),
         zenith: night.zenith.lerp(DAWN.zenith, amount * amount),
         horizon: night.horizon.lerp(DAWN.horizon, amount),

@@ -1,8 +1,7 @@
-//! The sparks, rings and rising words that events set off.
+//! The sparks, rings and floating text that events trigger.
 
 use glam::Vec3;
 use onigokko_engine::present::{Effect, Effects, Presenter};
-use onigokko_sim::Sim;
 use onigokko_sim::behaviour::ball::Hit;
 use onigokko_sim::behaviour::bell::Muffled;
 use onigokko_sim::behaviour::blows::{Blows, Parried, Smashed};
@@ -17,12 +16,14 @@ use onigokko_sim::behaviour::spirit::Blast;
 use onigokko_sim::behaviour::stomp::Stomped;
 use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Source, Stolen};
 use onigokko_sim::scene::Color;
+use onigokko_sim::{Id, Sim};
 
 use super::palette::{DANGER, of_nature};
 
+/// The marker that is active for a moment after a lantern goes out.
 pub const LANTERN_LOST: &str = "lantern lost";
-/// When more than this burst in one tick, each is modest, or together they would flash the view.
-const MOST_BRIGHT_BURSTS: usize = 2;
+/// If more bursts than this happen in one tick, they are all dimmed so that they do not flash the view.
+const MAX_BRIGHT_BURSTS: usize = 2;
 const DUST: Color = Color([150, 132, 112]);
 const IRON: Color = Color([210, 220, 236]);
 
@@ -30,123 +31,184 @@ pub struct Sparks;
 
 impl Presenter for Sparks {
     fn effects(&self, sim: &Sim, effects: &mut Effects) {
-        let (world, events) = (sim.world(), sim.events());
-        let mut show = |effect| effects.add(effect);
-        let (sparks, words) =
-            (Effect::sparks, |at, color, id, count| Effect::Message { at, color, id, count });
-        let ahead = world.player().world_from_head().transform(Vec3::new(0.0, -0.2, -1.3));
-        let up = |id, share: f32| world.pose(id).pos + Vec3::Y * share * sim.height(id);
-        let spirit = of_nature(Some(Nature::Plain));
+        add_hits(sim, effects);
+        add_bonuses(sim, effects);
+        add_combat(sim, effects);
+        add_points_for_defeats(sim, effects);
+        add_explosions(sim, effects);
+        add_losses_and_relights(sim, effects);
+        add_cargo(sim, effects);
+        add_arrivals(sim, effects);
+    }
+}
 
-        for Hit { id, pos, head, nature, .. } in events.of() {
-            // A flash at the middle would hide what was hit.
-            let (color, radius) = if head { (Color::GOLD, 0.9) } else { (of_nature(nature), 0.6) };
-            show(Effect::Sparks {
-                centre: pos,
-                color,
-                radius,
-                count: if head { 40 } else { 20 },
-                flashes: false,
-            });
-            show(sparks(pos, color, 0.2, 0));
-            show(Effect::Flash(id));
+/// Floating text. `id` names a message, and `count` is its argument.
+fn message(at: Vec3, color: Color, id: &'static str, count: u32) -> Effect {
+    Effect::Message { at, color, id, count }
+}
+
+/// The point at `fraction` of an entity's height above its origin.
+fn at_height(sim: &Sim, id: Id, fraction: f32) -> Vec3 {
+    sim.world().pose(id).pos + Vec3::Y * fraction * sim.height(id)
+}
+
+fn in_front_of_player(sim: &Sim) -> Vec3 {
+    sim.world().player().world_from_head().transform(Vec3::new(0.0, -0.2, -1.3))
+}
+
+fn add_hits(sim: &Sim, effects: &mut Effects) {
+    for Hit { id, pos, head: is_head_shot, nature, .. } in sim.events().of() {
+        let color = if is_head_shot { Color::GOLD } else { of_nature(nature) };
+        let radius = if is_head_shot { 0.9 } else { 0.6 };
+        let count = if is_head_shot { 40 } else { 20 };
+        // A flash as large as the sparks would hide the target, so a small one is added separately.
+        effects.add(Effect::Sparks { centre: pos, color, radius, count, flashes: false });
+        effects.add(Effect::sparks(pos, color, 0.2, 0));
+        effects.add(Effect::Flash(id));
+    }
+}
+
+fn add_bonuses(sim: &Sim, effects: &mut Effects) {
+    for Bonus { source, points, pos } in sim.events().of() {
+        let id = match source {
+            Source::HeadShot => "bonus-head",
+            Source::Combo => "bonus-combo",
+            Source::Timing => "bonus-timing",
+            Source::Return => "bonus-return",
+            _ => continue,
+        };
+        // Successive bonuses cycle through three columns, so that each does not cover the previous one.
+        let head = sim.world().player().world_from_head();
+        let column = night::of(sim).map_or(0, |(night, _)| night.streak % 3);
+        let sideways = head.rot * Vec3::X * (column as f32 - 1.0) * 0.27 * pos.distance(head.pos);
+        effects.add(message(pos + Vec3::Y * 0.2 + sideways, Color::GOLD, id, points));
+    }
+}
+
+/// Adds the effects of parries, the chief's phases, fireballs, the bell, the gong and shields.
+fn add_combat(sim: &Sim, effects: &mut Effects) {
+    let events = sim.events();
+    for Parried { id } in events.of() {
+        let contact = at_height(sim, id, 0.8).midpoint(in_front_of_player(sim));
+        effects.add(Effect::sparks(contact, IRON, 0.5, 40));
+        effects.add(Effect::Flash(id));
+    }
+    for Enraged { id, .. } in events.of() {
+        let feet = at_height(sim, id, 0.03);
+        effects.add(Effect::Ring { centre: feet, color: Color::GOLD, radius: 6.0 });
+        effects.add(Effect::sparks(at_height(sim, id, 0.6), DANGER, 2.2, 80));
+    }
+    for FireballBurst { pos: centre } in events.of() {
+        effects.add(Effect::Sparks { centre, color: FIRE, radius: 0.5, count: 24, flashes: false });
+    }
+    for _ in events.of::<Muffled>() {
+        effects.add(message(in_front_of_player(sim), IRON, "too-soon", 0));
+    }
+    for Readied { id } in events.of() {
+        effects.add(Effect::sparks(at_height(sim, id, 0.6), Color::GOLD, 0.8, 32));
+    }
+    for Blocked { pos, .. } in events.of() {
+        effects.add(Effect::sparks(pos, IRON, 0.25, 10));
+    }
+    for Shattered { pos, .. } in events.of() {
+        effects.add(Effect::sparks(pos, IRON, 0.9, 48));
+    }
+}
+
+fn add_points_for_defeats(sim: &Sim, effects: &mut Effects) {
+    let events = sim.events();
+    for Defeated { id } in events.of() {
+        let Some(blows) = sim.world().get::<Blows>(id) else { continue };
+        let Some((night, rules)) = night::of(sim) else { continue };
+        // A bonus message would appear in the same place, and is more informative.
+        let has_bonus = events.of::<Bonus>().any(|bonus| bonus.source != Source::Swing);
+        if !has_bonus {
+            let text = format!("+{}", (blows.worth * night.multiplier(rules)).round());
+            effects.add(Effect::Words { at: at_height(sim, id, 0.3), color: Color::GOLD, text });
         }
-        for Bonus { source, points, pos } in events.of() {
-            let id = match source {
-                Source::HeadShot => "bonus-head",
-                Source::Combo => "bonus-combo",
-                Source::Timing => "bonus-timing",
-                Source::Return => "bonus-return",
-                _ => continue,
-            };
-            // One after another, they take three places in turn, or each would cover the last.
-            let (head, turn) =
-                (world.player().world_from_head(), night::of(sim).map_or(0, |it| it.0.streak % 3));
-            let aside = head.rot * Vec3::X * (turn as f32 - 1.0) * 0.27 * pos.distance(head.pos);
-            show(words(pos + Vec3::Y * 0.2 + aside, Color::GOLD, id, points));
+    }
+}
+
+/// Adds the effects of bursts, blasts, and clubs or feet that strike the ground.
+fn add_explosions(sim: &Sim, effects: &mut Effects) {
+    let events = sim.events();
+    let is_bright = events.of::<Burst>().len() <= MAX_BRIGHT_BURSTS;
+    for Burst { pos, prefab, .. } in events.of() {
+        let prefab = &sim.scene().prefabs[prefab.0];
+        let radius = (0.5 + prefab.size.y / 2.0).min(prefab.size.y * 2.5);
+        let color = prefab.look.color.unwrap_or(Color::GOLD);
+        let count = if is_bright { 64 } else { 8 };
+        effects.add(Effect::Sparks { centre: pos, color, radius, count, flashes: is_bright });
+    }
+    for Blast { pos, radius } in events.of() {
+        effects.add(Effect::Ring { centre: pos, color: Color::GOLD, radius });
+    }
+
+    let smashes = events.of::<Smashed>().map(|smash| smash.pos);
+    let stomps = events.of::<Stomped>().map(|stomp| stomp.pos);
+    for pos in smashes.chain(stomps) {
+        effects.add(Effect::sparks(pos, DUST, 0.7, 28));
+        effects.add(Effect::Ring { centre: pos + Vec3::Y * 0.06, color: DANGER, radius: 0.9 });
+    }
+}
+
+/// Adds the effects of stolen balls, and of lanterns that go out or are lit again.
+fn add_losses_and_relights(sim: &Sim, effects: &mut Effects) {
+    let events = sim.events();
+    for Stolen { balls, .. } in events.of() {
+        if balls > 0 {
+            effects.add(message(in_front_of_player(sim), DANGER, "stolen", balls));
         }
-        for Parried { id } in events.of() {
-            show(sparks(up(id, 0.8).midpoint(ahead), IRON, 0.5, 40));
-            show(Effect::Flash(id));
-        }
-        for Enraged { id, .. } in events.of() {
-            show(Effect::Ring { centre: up(id, 0.03), color: Color::GOLD, radius: 6.0 });
-            show(sparks(up(id, 0.6), DANGER, 2.2, 80));
-        }
-        events.of().for_each(|FireballBurst { pos }| {
-            show(Effect::Sparks {
-                centre: pos,
-                color: FIRE,
-                radius: 0.5,
-                count: 24,
-                flashes: false,
-            })
-        });
-        events.of().for_each(|_: Muffled| show(words(ahead, IRON, "too-soon", 0)));
-        events.of().for_each(|Readied { id }| show(sparks(up(id, 0.6), Color::GOLD, 0.8, 32)));
-        events.of().for_each(|it: Blocked| show(sparks(it.pos, IRON, 0.25, 10)));
-        events.of().for_each(|it: Shattered| show(sparks(it.pos, IRON, 0.9, 48)));
-        for Defeated { id } in events.of() {
-            let Some((worth, (night, rules))) =
-                world.get::<Blows>(id).map(|it| it.worth).zip(night::of(sim))
-            else {
-                continue;
-            };
-            // A bonus says more, and both would stand in one place.
-            if !events.of().any(|it: Bonus| it.source != Source::Swing) {
-                let text = format!("+{}", (worth * night.multiplier(rules)).round());
-                show(Effect::Words { at: up(id, 0.3), color: Color::GOLD, text });
-            }
-        }
-        let is_bright = events.of::<Burst>().len() <= MOST_BRIGHT_BURSTS;
-        for Burst { pos, prefab, .. } in events.of() {
-            let prefab = &sim.scene().prefabs[prefab.0];
-            let radius = (0.5 + prefab.size.y / 2.0).min(prefab.size.y * 2.5);
-            let (color, count) =
-                (prefab.look.color.unwrap_or(Color::GOLD), if is_bright { 64 } else { 8 });
-            show(Effect::Sparks { centre: pos, color, radius, count, flashes: is_bright });
-        }
-        for Blast { pos, radius } in events.of() {
-            show(Effect::Ring { centre: pos, color: Color::GOLD, radius });
-        }
-        for pos in
-            events.of().map(|it: Smashed| it.pos).chain(events.of().map(|it: Stomped| it.pos))
-        {
-            show(sparks(pos, DUST, 0.7, 28));
-            show(Effect::Ring { centre: pos + Vec3::Y * 0.06, color: DANGER, radius: 0.9 });
-        }
-        for Stolen { balls, .. } in events.of::<Stolen>().filter(|it| it.balls > 0) {
-            show(words(ahead, DANGER, "stolen", balls));
-        }
-        for LanternOut { id } in events.of() {
-            show(sparks(up(id, 0.7), DANGER, 1.0, 40));
-            show(words(up(id, 1.0), DANGER, "out", 0));
-            show(Effect::Marker(LANTERN_LOST));
-        }
-        events.of().for_each(|LanternLit { id }| show(sparks(up(id, 0.7), Color::GOLD, 1.0, 40)));
-        events.of().for_each(|it: Caught| show(sparks(it.pos, spirit, 0.16, 20)));
-        for Lent { id, nature } in events.of() {
-            let gift = ["lent-plain", "lent-tanuki", "lent-crow", "lent-ghost"][nature as usize];
-            show(sparks(up(id, 0.5), of_nature(Some(nature)), 0.2, 24));
-            show(words(up(id, 1.5), of_nature(Some(nature)), gift, 0));
-        }
-        for Delivered { id, balls, nature, .. } in events.of() {
-            let color = of_nature(Some(nature));
-            show(sparks(up(id, 1.0), color, 0.4, 48));
-            show(words(
-                up(id, 1.5),
-                color,
-                ["delivered-plain", "delivered-tanuki", "delivered-crow", "delivered-ghost"]
-                    [nature as usize],
-                balls,
-            ));
-        }
-        for Spilled { pos, .. } in events.of() {
-            show(sparks(pos, spirit, 0.4, 32));
-            show(words(pos, DANGER, "escaped", 0));
-        }
-        for (id, prefab) in events.of().filter_map(|Arrived { id }| Some((id, sim.prefab(id)?))) {
-            show(sparks(up(id, 0.5), prefab.look.color.unwrap_or(DANGER), prefab.size.y, 24));
-        }
+    }
+    for LanternOut { id } in events.of() {
+        effects.add(Effect::sparks(at_height(sim, id, 0.7), DANGER, 1.0, 40));
+        effects.add(message(at_height(sim, id, 1.0), DANGER, "out", 0));
+        effects.add(Effect::Marker(LANTERN_LOST));
+    }
+    for LanternLit { id } in events.of() {
+        effects.add(Effect::sparks(at_height(sim, id, 0.7), Color::GOLD, 1.0, 40));
+    }
+}
+
+/// Adds the effects of the car catching, converting, delivering and losing spirits.
+fn add_cargo(sim: &Sim, effects: &mut Effects) {
+    let events = sim.events();
+    let spirit_color = of_nature(Some(Nature::Plain));
+    for Caught { pos, .. } in events.of() {
+        effects.add(Effect::sparks(pos, spirit_color, 0.16, 20));
+    }
+    for Lent { id, nature } in events.of() {
+        let message_id = match nature {
+            Nature::Plain => "lent-plain",
+            Nature::Tanuki => "lent-tanuki",
+            Nature::Crow => "lent-crow",
+            Nature::Ghost => "lent-ghost",
+        };
+        let color = of_nature(Some(nature));
+        effects.add(Effect::sparks(at_height(sim, id, 0.5), color, 0.2, 24));
+        effects.add(message(at_height(sim, id, 1.5), color, message_id, 0));
+    }
+    for Delivered { id, balls, nature, .. } in events.of() {
+        let message_id = match nature {
+            Nature::Plain => "delivered-plain",
+            Nature::Tanuki => "delivered-tanuki",
+            Nature::Crow => "delivered-crow",
+            Nature::Ghost => "delivered-ghost",
+        };
+        let color = of_nature(Some(nature));
+        effects.add(Effect::sparks(at_height(sim, id, 1.0), color, 0.4, 48));
+        effects.add(message(at_height(sim, id, 1.5), color, message_id, balls));
+    }
+    for Spilled { pos, .. } in events.of() {
+        effects.add(Effect::sparks(pos, spirit_color, 0.4, 32));
+        effects.add(message(pos, DANGER, "escaped", 0));
+    }
+}
+
+fn add_arrivals(sim: &Sim, effects: &mut Effects) {
+    for Arrived { id } in sim.events().of() {
+        let Some(prefab) = sim.prefab(id) else { continue };
+        let color = prefab.look.color.unwrap_or(DANGER);
+        effects.add(Effect::sparks(at_height(sim, id, 0.5), color, prefab.size.y, 24));
     }
 }

@@ -1,4 +1,4 @@
-//! What shines as long as it lasts: flames, spirits, wanderers, the bell, and a car's load.
+//! Continuous glows around flames, spirits, wandering creatures, the ringing bell and the car's cargo.
 
 use std::f32::consts::TAU;
 
@@ -20,86 +20,109 @@ impl Presenter for Glows {
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
         for (&id, flame) in world.query::<(&Id, &Flame)>().iter() {
-            styles.of(id).emission = f32::from(flame.lit) * flicker(moment.clock() + id.0 as f32);
+            // Offsetting the time by the id keeps the flames out of step with each other.
+            let seconds = moment.clock() + id.0 as f32;
+            styles.of(id).emission = if flame.lit { flicker(seconds) } else { 0.0 };
         }
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
-        draw(frame.moment, &mut frame.lines);
+        let moment = frame.moment;
+        let lines = &mut frame.lines;
+        draw_spirit_halos(moment, lines);
+        draw_flame_halos(moment, lines);
+        if night::of(moment.sim).is_some() {
+            draw_nature_rings(moment, lines);
+        }
+        draw_bell_rings(moment, lines);
+        draw_cargo(moment, lines);
     }
 }
 
-/// Slow and shallow, so that it never reads as a flash.
+/// A flame's brightness. It varies slowly and only slightly, so that it never looks like a flash.
 fn flicker(seconds: f32) -> f32 {
     0.94 + 0.04 * (seconds * 5.3).sin() + 0.02 * (seconds * 8.9).sin()
 }
 
-fn draw(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
-    let (sim, world) = (moment.sim, moment.sim.world());
-    let color = |id| linear(sim.prefab(id).and_then(|it| it.look.color).unwrap_or(Color::GOLD));
-    let height = |id| sim.height(id);
-    for (id, _) in world.all::<Spirit>() {
-        lines.glow(
-            moment.pose(id).pos + Vec3::Y * height(id) * 0.4,
-            height(id) * 1.1,
-            (color(id) * 0.35).extend(0.0),
-        );
+fn draw_spirit_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
+    let sim = moment.sim;
+    for (id, _) in sim.world().all::<Spirit>() {
+        let color = sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD);
+        let height = sim.height(id);
+        let centre = moment.pose(id).pos + Vec3::Y * height * 0.4;
+        lines.glow(centre, height * 1.1, (linear(color) * 0.35).extend(0.0));
     }
-    for (id, _) in world.all::<Flame>().into_iter().filter(|(_, flame)| flame.lit) {
-        let Some(light) = sim.prefab(id).and_then(|it| it.look.light) else { continue };
-        let flame = moment.pose(id).pos + Vec3::Y * light.height;
-        let outside = flame.move_towards(moment.head.pos, height(id) * 0.25);
-        lines.glow(outside, height(id) * 0.4, (linear(light.color) * 0.22).extend(0.0));
+}
+
+fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
+    let sim = moment.sim;
+    for (id, _) in sim.world().all::<Flame>().into_iter().filter(|(_, flame)| flame.lit) {
+        let Some(light) = sim.prefab(id).and_then(|prefab| prefab.look.light) else { continue };
+        let height = sim.height(id);
+        let flame_pos = moment.pose(id).pos + Vec3::Y * light.height;
+        // The halo moves toward the viewer so that the lantern's own model does not hide it.
+        let centre = flame_pos.move_towards(moment.head.pos, height * 0.25);
+        lines.glow(centre, height * 0.4, (linear(light.color) * 0.22).extend(0.0));
     }
-    // In a night, each stands in a ring of the colour that it lends.
-    for (id, Lends(nature)) in world.all().into_iter().filter(|_| night::of(sim).is_some()) {
-        let (edge, radius) =
-            ((linear(of_nature(Some(nature))) * 0.8).extend(0.3), height(id) * 0.65);
-        lines.band(
-            moment.pose(id).pos + Vec3::Y * 0.006,
-            [(radius * 0.7, 0.0, edge * 0.0), (radius, 0.0, edge)],
-        );
+}
+
+/// Draws a ring on the ground around each creature that lends a nature, in that nature's colour.
+fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
+    for (id, Lends(nature)) in moment.sim.world().all() {
+        let color = (linear(of_nature(Some(nature))) * 0.8).extend(0.3);
+        let radius = moment.sim.height(id) * 0.65;
+        let centre = moment.pose(id).pos + Vec3::Y * 0.006;
+        lines.band(centre, [(radius * 0.7, 0.0, color * 0.0), (radius, 0.0, color)]);
     }
-    for (id, bell) in world.all::<Bell>().into_iter().filter(|(_, bell)| bell.ticks_left > 0) {
-        let left = bell.ticks_left as f32 / ticks(bell.duration) as f32;
-        let middle = if id == Id::PLAYER {
+}
+
+/// Draws two rings that expand and fade around each ringing bell.
+fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
+    let bells = moment.sim.world().all::<Bell>();
+    for (id, bell) in bells.into_iter().filter(|(_, bell)| bell.ticks_left > 0) {
+        let fraction_left = bell.ticks_left as f32 / ticks(bell.duration) as f32;
+        let centre = if id == Id::PLAYER {
             moment.player_head().pos - Vec3::Y * 0.35
         } else {
             moment.pose(id).pos
         };
-        for share in [1.0, 0.85] {
-            lines.ring(
-                middle,
-                bell.reach * (1.0 - left * left * 0.6) * share,
-                0.012,
-                (linear(Color::GOLD) * left).extend(0.0),
-            );
+        let radius = bell.reach * (1.0 - fraction_left * fraction_left * 0.6);
+        let color = (linear(Color::GOLD) * fraction_left).extend(0.0);
+        for scale in [1.0, 0.85] {
+            lines.ring(centre, radius * scale, 0.012, color);
         }
     }
-    let cars = world.all::<Cargo>();
+}
+
+fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
+    let cars = moment.sim.world().all::<Cargo>();
     for &(id, cargo) in cars.iter() {
-        load(moment, moment.pose(id).pos + Vec3::Y * height(id) * 1.2, cargo, lines);
+        let above_car = moment.pose(id).pos + Vec3::Y * moment.sim.height(id) * 1.2;
+        draw_carried_spirits(moment, above_car, cargo, lines);
     }
     if let Some(&(_, cargo)) = cars.iter().find(|(_, cargo)| cargo.spirits > 0) {
-        offering_boxes(moment, cargo, lines);
+        highlight_offering_boxes(moment, cargo, lines);
     }
 }
 
-/// The spirits circle over the car.
-fn load(moment: Moment<'_>, over_the_car: Vec3, cargo: Cargo, lines: &mut LineBatch<'_>) {
-    let (color, time) = (linear(of_nature(Some(cargo.nature))), moment.clock());
+/// Draws a car's spirits as beads that circle `centre`.
+fn draw_carried_spirits(moment: Moment<'_>, centre: Vec3, cargo: Cargo, lines: &mut LineBatch<'_>) {
+    let color = linear(of_nature(Some(cargo.nature)));
     for spirit in 0..cargo.spirits {
-        let (sin, cos) = (TAU * spirit as f32 / cargo.spirits as f32 + time * 2.0).sin_cos();
-        lines.orb(over_the_car + Vec3::new(cos, 0.0, sin) * 0.05, 0.018, color);
+        let angle = TAU * spirit as f32 / cargo.spirits as f32 + moment.clock() * 2.0;
+        let (sin, cos) = angle.sin_cos();
+        lines.orb(centre + Vec3::new(cos, 0.0, sin) * 0.05, 0.018, color);
     }
 }
 
-/// They glow in the colour of a load that could be delivered.
-fn offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBatch<'_>) {
-    let (color, time) = (linear(of_nature(Some(cargo.nature))), moment.clock());
+/// Draws a pulsing column of light around each offering box, in the colour of the cargo to deliver.
+fn highlight_offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBatch<'_>) {
+    let brightness = 0.3 + 0.1 * (moment.clock() * 3.0).sin();
+    let color = (linear(of_nature(Some(cargo.nature))) * brightness).extend(0.0);
     for (id, _) in moment.sim.world().all::<Offering>() {
-        let radius = moment.sim.prefab(id).map_or(0.0, |it| it.size.x * 0.8);
-        let foot = (color * (0.3 + 0.1 * (time * 3.0).sin())).extend(0.0);
-        lines.band(moment.pose(id).pos, [(radius, 0.0, foot), (radius, radius * 1.5, foot * 0.0)]);
+        let radius = moment.sim.prefab(id).map_or(0.0, |prefab| prefab.size.x * 0.8);
+        let bottom = (radius, 0.0, color);
+        let top = (radius, radius * 1.5, color * 0.0);
+        lines.band(moment.pose(id).pos, [bottom, top]);
     }
 }

@@ -1,11 +1,14 @@
-//! The words of each lesson. They stand low in the view, clear of the boards, and an arrow marks their subject.
+//! Draws tutorial lessons. The text is low in the view, clear of the scoreboards, and an arrow points
+//! at the entity that the lesson is about.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 use onigokko_engine::epaint::{Pos2, pos2, vec2};
 use onigokko_engine::present::palette::{GOLD, LACQUER, PAPER};
-use onigokko_engine::present::{BODY, FlatShape, Frame, Sheet, TextStyle, Viewer, capitalised};
+use onigokko_engine::present::{
+    BODY, FlatShape, Frame, Moment, Sheet, TextStyle, Ui, Viewer, capitalised,
+};
 use onigokko_sim::behaviour::cargo::Lends;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::SWAP;
@@ -13,105 +16,138 @@ use onigokko_sim::night::{Lesson, Night, Rules, Showing};
 use onigokko_sim::scene::Prefab;
 use onigokko_sim::{Id, Scene};
 
-use super::captions;
+use super::captions::{self, ONI_MODELS};
 
-const WIDEST_POINTS: f32 = 1080.0;
-/// Points below the gaze.
-const TOP: f32 = 560.0;
+const MAX_WIDTH_POINTS: f32 = 1080.0;
+/// The centre of the heading, in points below the centre of the view.
+const HEADING_Y: f32 = 560.0;
+const ARROW_SIZE_POINTS: f32 = 26.0;
+const ARROW_OUTLINE_SIZE_POINTS: f32 = 34.0;
 
-/// The heading, and the hint under it.
-fn words(lesson: Lesson, subject: &Prefab, scene: &Scene, viewer: &Viewer) -> [Arc<str>; 2] {
-    let (prompts, messages) = (&*viewer.prompts, viewer.prompts.messages);
-    let (is, has_a_hand) =
-        (|models| captions::looks_like(subject, scene, models), viewer.hands[1].is_some());
-    let (get, how) = (|id| messages.get(id), |prompt: &str| messages.of_a_scene(prompt));
-    let with = |id, name, text: &str| messages.with(id, &[(name, text.into())]);
-    let named = |id, without| {
-        captions::own_name(subject).map_or_else(|| get(without), |name| with(id, "name", name))
+/// Appends the shapes of the current lesson's text, and draws the arrow over its subject.
+pub(super) fn draw(
+    night: &Night,
+    rules: &Rules,
+    frame: &mut Frame<'_>,
+    shapes: &mut Vec<FlatShape>,
+) {
+    let moment = frame.moment;
+    let Some(Showing { lesson, subject, .. }) = night.lesson() else { return };
+    let Some(prefab) = moment.sim.prefab(subject) else { return };
+
+    // A scene's caption can hide the lesson, replace its heading, or replace both of its lines.
+    let [heading, hint] = heading_and_hint(lesson, prefab, moment.sim.scene(), frame.viewer);
+    let (heading, hint) = match rules.captions.of_lesson(lesson) {
+        Some("") => return,
+        Some(caption) => caption.split_once('\n').unwrap_or((caption, &hint)),
+        None => (&*heading, &*hint),
     };
-    let pressed = |id| with(id, "control", &prompts.press);
-    let drive = || {
+    shapes.extend(text_panel(frame.ui, heading, hint));
+
+    if subject != Id::PLAYER {
+        draw_arrow_over(subject, moment, frame.ui);
+    }
+}
+
+/// The lesson's built-in heading and hint, worded to suit the scene and the player's controls.
+fn heading_and_hint(
+    lesson: Lesson,
+    subject: &Prefab,
+    scene: &Scene,
+    viewer: &Viewer,
+) -> [Arc<str>; 2] {
+    let prompts = &*viewer.prompts;
+    let messages = prompts.messages;
+    let has_a_hand = viewer.hands[1].is_some();
+    let subject_is = |models| captions::uses_model(subject, scene, models);
+
+    let message = |id| messages.get(id);
+    let message_with = |id, name, text: &str| messages.with(id, &[(name, text.into())]);
+    let prompt = |text: &str| messages.of_a_scene(text);
+    let press_hint = |id| message_with(id, "control", &prompts.press);
+    let naming_subject = |named_id, unnamed_id| match captions::custom_name(subject) {
+        Some(name) => message_with(named_id, "name", name),
+        None => message(unnamed_id),
+    };
+    let drive_hint = || {
         messages.with(
             "hint-drive",
             &[("how", prompts.drive.as_str().into()), ("recall", prompts.recall.as_str().into())],
         )
     };
+
     match lesson {
-        Lesson::Throw if is(captions::ONI) => [get("lesson-throw-oni"), how(&prompts.throw)],
-        Lesson::Throw => [named("lesson-throw-named", "lesson-throw"), how(&prompts.throw)],
-        Lesson::Dodge if is(captions::ONI) => [get("lesson-dodge-oni"), how(&prompts.step)],
-        Lesson::Dodge => [get("lesson-dodge"), how(&prompts.step)],
+        Lesson::Throw if subject_is(ONI_MODELS) => {
+            [message("lesson-throw-oni"), prompt(&prompts.throw)]
+        }
+        Lesson::Throw => {
+            [naming_subject("lesson-throw-named", "lesson-throw"), prompt(&prompts.throw)]
+        }
+        Lesson::Dodge if subject_is(ONI_MODELS) => {
+            [message("lesson-dodge-oni"), prompt(&prompts.step)]
+        }
+        Lesson::Dodge => [message("lesson-dodge"), prompt(&prompts.step)],
         Lesson::Jump if viewer.immersed => {
-            [get("lesson-jump"), with("hint-jump-for-real", "how", &prompts.jump)]
+            [message("lesson-jump"), message_with("hint-jump-for-real", "how", &prompts.jump)]
         }
-        Lesson::Jump => [get("lesson-jump"), how(&prompts.jump)],
-        Lesson::Bell => [get("lesson-bell"), how(&prompts.attack)],
-        Lesson::Guard if captions::has_lanterns(scene) => {
-            ["lesson-guard-lantern", "hint-guard"].map(get)
+        Lesson::Jump => [message("lesson-jump"), prompt(&prompts.jump)],
+        Lesson::Bell => [message("lesson-bell"), prompt(&prompts.attack)],
+        Lesson::Guard if captions::all_flames_are_lanterns(scene) => {
+            ["lesson-guard-lantern", "hint-guard"].map(message)
         }
-        Lesson::Guard => ["lesson-guard", "hint-guard"].map(get),
-        Lesson::Shield => {
-            let has_ghosts = scene
-                .prefabs
-                .iter()
-                .any(|it| it.get::<Lends>().is_some_and(|it| it.0 == Nature::Ghost));
-            ["lesson-shield", if has_ghosts { "hint-shield-ghost" } else { "hint-shield" }].map(get)
+        Lesson::Guard => ["lesson-guard", "hint-guard"].map(message),
+        Lesson::Shield if has_ghosts(scene) => ["lesson-shield", "hint-shield-ghost"].map(message),
+        Lesson::Shield => ["lesson-shield", "hint-shield"].map(message),
+        Lesson::Drive if subject_is(&["car"]) => [message("lesson-drive-car"), drive_hint()],
+        Lesson::Drive => [naming_subject("lesson-drive-named", "lesson-drive"), drive_hint()],
+        Lesson::Catch => ["lesson-catch", "hint-catch"].map(message),
+        Lesson::Deliver => ["lesson-deliver", "hint-deliver"].map(message),
+        Lesson::Lend => ["lesson-lend", "hint-lend"].map(message),
+        Lesson::Duck => ["lesson-duck", "hint-duck"].map(message),
+        Lesson::Return if has_a_hand => [message("lesson-return"), press_hint("hint-return-hand")],
+        Lesson::Return => [message("lesson-return"), press_hint("hint-return-gaze")],
+        Lesson::Parry => [message("lesson-parry"), prompt(&prompts.attack)],
+        Lesson::Head => ["lesson-head", "hint-head"].map(message),
+        Lesson::Belt if has_a_hand => ["lesson-belt", "hint-belt-hand"].map(message),
+        Lesson::Belt => {
+            [message("lesson-belt"), message_with("hint-belt", "control", prompts.action(SWAP))]
         }
-        Lesson::Drive if is(&["car"]) => [get("lesson-drive-car"), drive()],
-        Lesson::Drive => [named("lesson-drive-named", "lesson-drive"), drive()],
-        Lesson::Catch => ["lesson-catch", "hint-catch"].map(get),
-        Lesson::Deliver => ["lesson-deliver", "hint-deliver"].map(get),
-        Lesson::Lend => ["lesson-lend", "hint-lend"].map(get),
-        Lesson::Duck => ["lesson-duck", "hint-duck"].map(get),
-        Lesson::Return => [
-            get("lesson-return"),
-            pressed(if has_a_hand { "hint-return-hand" } else { "hint-return-gaze" }),
-        ],
-        Lesson::Parry => [get("lesson-parry"), how(&prompts.attack)],
-        Lesson::Head => ["lesson-head", "hint-head"].map(get),
-        Lesson::Belt if has_a_hand => ["lesson-belt", "hint-belt-hand"].map(get),
-        Lesson::Belt => [get("lesson-belt"), with("hint-belt", "control", prompts.action(SWAP))],
-        Lesson::Charm => [get("lesson-charm"), pressed("hint-charm")],
-        Lesson::Ready => ["lesson-ready", "hint-ready"].map(get),
-        Lesson::Arrange => [get("lesson-arrange"), how(&prompts.grab)],
+        Lesson::Charm => [message("lesson-charm"), press_hint("hint-charm")],
+        Lesson::Ready => ["lesson-ready", "hint-ready"].map(message),
+        Lesson::Arrange => [message("lesson-arrange"), prompt(&prompts.grab)],
     }
 }
 
-pub(super) fn write(
-    night: &Night,
-    rules: &Rules,
-    frame: &mut Frame<'_>,
-    marks: &mut Vec<FlatShape>,
-) {
-    let &mut Frame { moment, viewer, ref mut ui, .. } = frame;
-    let Some(Showing { lesson, subject, .. }) = night.lesson() else { return };
-    let Some(prefab) = moment.sim.prefab(subject) else { return };
-    let [heading, hint] = words(lesson, prefab, moment.sim.scene(), viewer);
-    let (heading, hint) = match rules.captions.of_lesson(lesson) {
-        Some("") => return,
-        Some(own) => own.split_once('\n').unwrap_or((own, &hint)),
-        None => (&*heading, &*hint),
-    };
-    let heading =
-        ui.bold(pos2(0.0, TOP), heading, TextStyle::sized(64.0), GOLD).fitted(WIDEST_POINTS);
-    let set = |y| ui.bold(pos2(0.0, y), capitalised(hint), BODY, PAPER).fitted(WIDEST_POINTS);
-    let hint = set(heading.inked().bottom() + 24.0 - set(0.0).inked().top());
-    marks.extend([
-        FlatShape::Framed(hint.inked().union(heading.inked()).expand(26.0), GOLD),
-        heading.into(),
-        hint.into(),
-    ]);
+fn has_ghosts(scene: &Scene) -> bool {
+    let is_ghost = |prefab: &Prefab| matches!(prefab.get::<Lends>(), Some(Lends(Nature::Ghost)));
+    scene.prefabs.iter().any(is_ghost)
+}
 
-    if subject != Id::PLAYER {
-        let over = moment.pose(subject).pos + Vec3::Y * moment.sim.height(subject) * 1.05;
-        let tip = Pos2::new(0.0, -14.0 - 8.0 * (moment.clock() * 4.0).sin());
-        let arrow = |size: f32, color| {
-            let tip = tip + vec2(0.0, (size - 26.0) * 1.2);
-            FlatShape::Triangle(
-                [tip, tip + vec2(-size, -size * 1.8), tip + vec2(size, -size * 1.8)],
-                color,
-            )
-        };
-        ui.add(Sheet::facing(moment, over), &[arrow(34.0, LACQUER), arrow(26.0, GOLD)]);
-    }
+/// A framed panel that holds the heading with the hint below it.
+fn text_panel(ui: &Ui, heading: &str, hint: &str) -> [FlatShape; 3] {
+    let heading = ui
+        .bold(pos2(0.0, HEADING_Y), heading, TextStyle::sized(64.0), GOLD)
+        .fitted(MAX_WIDTH_POINTS);
+
+    // The hint is laid out once to measure it, and again with its top just below the heading.
+    let hint_at =
+        |y| ui.bold(pos2(0.0, y), capitalised(hint), BODY, PAPER).fitted(MAX_WIDTH_POINTS);
+    let hint = hint_at(heading.inked().bottom() + 24.0 - hint_at(0.0).inked().top());
+
+    let panel = hint.inked().union(heading.inked()).expand(26.0);
+    [FlatShape::Framed(panel, GOLD), heading.into(), hint.into()]
+}
+
+/// Draws a bobbing arrow that points down at `subject`.
+fn draw_arrow_over(subject: Id, moment: Moment<'_>, ui: &mut Ui) {
+    let above_subject = moment.pose(subject).pos + Vec3::Y * moment.sim.height(subject) * 1.05;
+    let tip = Pos2::new(0.0, -14.0 - 8.0 * (moment.clock() * 4.0).sin());
+    let arrow = |size: f32, color| {
+        // The larger outline is shifted down so that it surrounds the arrow evenly.
+        let tip = tip + vec2(0.0, (size - ARROW_SIZE_POINTS) * 1.2);
+        let corners = [tip, tip + vec2(-size, -size * 1.8), tip + vec2(size, -size * 1.8)];
+        FlatShape::Triangle(corners, color)
+    };
+    let shapes = [arrow(ARROW_OUTLINE_SIZE_POINTS, LACQUER), arrow(ARROW_SIZE_POINTS, GOLD)];
+    ui.add(Sheet::facing(moment, above_subject), &shapes);
 }

@@ -1,4 +1,9 @@
-//! How the game looks, sounds and feels. Each file is one presenter.
+//! The game's graphics, sound and haptics. Most modules hold one presenter, which reads the simulation
+//! and never changes it.
+//!
+//! A *night* is one level. It alternates between *gatherings*, in which the player collects spirits to
+//! earn charged balls, and *watches*, in which waves of oni attack. A charged ball's type is called its
+//! *nature*. User interface sizes are in points, with +Y pointing down.
 
 mod belt;
 mod captions;
@@ -24,16 +29,25 @@ mod weather;
 use onigokko_assets::{MODELS, SOUNDS};
 use onigokko_engine::{App, Language};
 
-/// Adds Onigokko's models, sounds, music and presenters to a game that has its rules.
+/// Adds Onigokko's models, sounds, music, messages and presenters to a game that uses its rules.
 pub fn with_looks(mut app: App) -> App {
-    (app.attack_name, app.music, app.keys) =
-        ("bell", &music::PIECES, include_str!("../../keys.toml"));
-    let app = MODELS.0.iter().fold(app, |app, &(name, glb)| app.model(name, glb));
-    let app = SOUNDS.0.iter().fold(app, |app, &(name, wav)| app.sound(name, wav));
-    let app = app.messages(Language::English, include_str!("../../messages/en.ftl"));
-    let app = app.messages(Language::Japanese, include_str!("../../messages/ja.ftl"));
-    (props::NAMES.into_iter().fold(app, App::prop))
-        .presenter(&sounds::Sounds)
+    app.attack_name = "bell";
+    app.music = &music::PIECES;
+    app.keys = include_str!("../../keys.toml");
+
+    for &(name, glb) in MODELS.0 {
+        app = app.model(name, glb);
+    }
+    for &(name, wav) in SOUNDS.0 {
+        app = app.sound(name, wav);
+    }
+    app = app.messages(Language::English, include_str!("../../messages/en.ftl"));
+    app = app.messages(Language::Japanese, include_str!("../../messages/ja.ftl"));
+    for name in props::NAMES {
+        app = app.prop(name);
+    }
+
+    app.presenter(&sounds::Sounds)
         .presenter(&pulses::Pulses)
         .presenter(&effects::Sparks)
         .presenter(&weather::Weather)

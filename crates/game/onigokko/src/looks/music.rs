@@ -1,9 +1,10 @@
-//! Each night's music. Even all together its players stay below a growl from behind, which must not be missed.
+//! Each night's music and ambience. Even with every instrument playing, the music stays quieter than
+//! a growl from behind, because the player must not miss that warning.
 
 use glam::vec3;
 use onigokko_engine::audio::{Call, Drummer, Music, Wind};
 
-/// By [`Theme`](onigokko_sim::night::Theme).
+/// One piece for each night, indexed by [`Theme`](onigokko_sim::night::Theme).
 pub const PIECES: [Music; 3] = [SHRINE, TERRACES, BRIDGE];
 
 /// Wind in the pines, an owl, a bamboo pipe by the pond, and a taiko ensemble.
@@ -57,17 +58,18 @@ const SHRINE: Music = Music {
     tempo: [92.0, 126.0],
 };
 
-/// One note of the koto.
+/// The part for one pitch of the koto, a Japanese zither. A melody needs one part for each pitch.
 const fn koto(pitch: f32, pattern: &'static str) -> Drummer {
     drummer("koto", 0.25, -19.0, pitch, 0.25, pattern)
 }
 
-/// One note of the flute.
+/// The part for one pitch of the fue, a Japanese flute.
 const fn fue(pitch: f32, pattern: &'static str) -> Drummer {
     drummer("fue", 0.28, -22.0, pitch, -0.1, pattern)
 }
 
-/// A high wind, a far temple bell, a wooden fish, and a koto in the dark scale. Each note has a player.
+/// A high wind, a distant temple bell, a mokugyo (wooden temple block), and a koto in the
+/// dark *in* scale.
 const TERRACES: Music = Music {
     winds: &on_both_sides("wind", -27.0, 1.35),
     calls: &[Call {
@@ -93,7 +95,7 @@ const TERRACES: Music = Music {
     tempo: [76.0, 108.0],
 };
 
-/// The river, frogs, and a festival band: small drums, a hand gong, and a flute in the bright scale.
+/// The river, frogs, and a festival band: small drums, a hand gong, and a flute in the bright *yo* scale.
 const BRIDGE: Music = Music {
     winds: &on_both_sides("river", -31.0, 1.0),
     calls: &[Call {
@@ -118,6 +120,8 @@ const BRIDGE: Music = Music {
     tempo: [112.0, 138.0],
 };
 
+/// Builds a part from the fields of [`Drummer`]: the sound, the intensity at which it joins, its level
+/// in decibels, its pitch, its stereo position, and its pattern of strokes.
 const fn drummer(
     sound: &'static str,
     joins: f32,
@@ -129,6 +133,7 @@ const fn drummer(
     Drummer { sound, joins, level, pitch, side, pattern }
 }
 
+/// Two copies of an ambient loop, to the left and right, with different pitches and gusts.
 const fn on_both_sides(sound: &'static str, level: f32, pitch: f32) -> [Wind; 2] {
     [
         Wind {

@@ -1,4 +1,4 @@
-//! Balls and fireballs: each a spinning globe, with a halo, a light and a trail along its arc.
+//! Draws balls and fireballs as spinning globes, each with a halo and a trail along its arc.
 
 use glam::{Quat, Vec3};
 use onigokko_engine::present::palette::linear;
@@ -13,11 +13,23 @@ use onigokko_sim::{Id, Pose, Sim, state};
 
 use super::palette::of_nature;
 
-const TRAIL_PIECES: u8 = 12;
-/// In seconds and in metres.
-const LONGEST_TRAIL: [f32; 2] = [0.4, 2.4];
-/// The globe must hide the plain shape that the simulation gives.
-const SWELL: f32 = 1.25;
+const TRAIL_SEGMENTS: u8 = 12;
+const MAX_TRAIL_SECONDS: f32 = 0.4;
+const MAX_TRAIL_METRES: f32 = 2.4;
+/// A globe is this much larger than its projectile, so that it hides the entity's own plain shape.
+const GLOBE_SCALE: f32 = 1.25;
+/// The time that a fireball takes to grow above the oni that is about to hurl it.
+const FIREBALL_GROWTH_SECONDS: f32 = 0.7;
+
+/// A ball or a fireball in flight.
+struct Projectile {
+    id: Id,
+    radius: f32,
+    color: Color,
+    velocity: Vec3,
+    /// The downward acceleration, in metres per second squared.
+    gravity: f32,
+}
 
 pub struct Orbs;
 
@@ -25,85 +37,105 @@ impl Presenter for Orbs {
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         for (&id, ball) in moment.sim.world().query::<(&Id, &Ball)>().iter() {
             let style = styles.of(id);
-            (style.color, style.emission) = (
-                Some(color_of(moment.sim, id, ball)),
-                if ball.charge.nature.is_some() { 2.5 } else { 1.0 },
-            );
+            style.color = Some(ball_color(moment.sim, id, ball));
+            style.emission = if ball.charge.nature.is_some() { 2.5 } else { 1.0 };
         }
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
-        let (sim, world) = (frame.moment.sim, frame.moment.sim.world());
-        for (id, it) in world.all::<Ball>() {
-            fly(frame, id, ball::RADIUS, color_of(sim, id, &it), it.velocity, it.charge.gravity());
+        let sim = frame.moment.sim;
+        let world = sim.world();
+        for (id, ball) in world.all::<Ball>() {
+            let projectile = Projectile {
+                id,
+                radius: ball::RADIUS,
+                color: ball_color(sim, id, &ball),
+                velocity: ball.velocity,
+                gravity: ball.charge.gravity(),
+            };
+            draw_projectile(frame, projectile);
         }
-        for (id, it) in world.all::<Fireball>() {
-            fly(frame, id, hurl::RADIUS, FIRE, it.velocity, hurl::SINKING);
+        for (id, fireball) in world.all::<Fireball>() {
+            let projectile = Projectile {
+                id,
+                radius: hurl::RADIUS,
+                color: FIRE,
+                velocity: fireball.velocity,
+                gravity: hurl::SINKING,
+            };
+            draw_projectile(frame, projectile);
         }
-        for (id, _) in
-            world.all::<Hurl>().into_iter().filter(|it| world.activity(it.0).state == state::HEAVE)
-        {
-            let (position, grown) = (
-                hurl::over_the_head(frame.moment.pose(id), sim.height(id)),
-                smoothstep(0.0, 0.7, frame.moment.seconds(world.activity(id).age)),
-            );
-            orb(frame, position, hurl::RADIUS * 1.6 * grown, FIRE);
-            frame.list.lights.push(Light {
-                position,
-                color: linear(FIRE) * 2.0 * grown,
-                range: 3.5,
-                cone: None,
-            });
+        for (id, _) in world.all::<Hurl>() {
+            if world.activity(id).state == state::HEAVE {
+                draw_growing_fireball(frame, id);
+            }
         }
     }
 }
 
-/// A ball has the colour of its nature, where there is more than one kind of ball.
-fn color_of(sim: &Sim, id: Id, ball: &Ball) -> Color {
-    match sim.world().read::<Quiver>(Id::PLAYER) {
-        _ if ball.throw == Throw::Returned => FIRE,
-        Some(_) => of_nature(ball.charge.nature),
-        None => sim.prefab(id).and_then(|it| it.look.color).unwrap_or(Color::GOLD),
+/// A ball has its nature's colour if the player has a quiver, and otherwise the scene's colour for it.
+/// A fireball that the player has thrown back keeps the colour of fire.
+fn ball_color(sim: &Sim, id: Id, ball: &Ball) -> Color {
+    if ball.throw == Throw::Returned {
+        FIRE
+    } else if sim.world().read::<Quiver>(Id::PLAYER).is_some() {
+        of_nature(ball.charge.nature)
+    } else {
+        sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD)
     }
 }
 
-pub(super) fn orb(frame: &mut Frame<'_>, centre: Vec3, radius: f32, color: Color) {
-    let pose = Pose { pos: centre, rot: Quat::from_rotation_y(frame.moment.clock() * 7.0) };
+/// Draws a spinning globe with a halo.
+pub(super) fn draw_orb(frame: &mut Frame<'_>, centre: Vec3, radius: f32, color: Color) {
     if radius > 1e-3 {
-        frame
-            .list
-            .instances
-            .push(Instance { tint: Some(linear(color)), ..frame.prop("orb").at(pose, radius) });
+        let pose = Pose { pos: centre, rot: Quat::from_rotation_y(frame.moment.clock() * 7.0) };
+        let globe = Instance { tint: Some(linear(color)), ..frame.prop("orb").at(pose, radius) };
+        frame.list.instances.push(globe);
         frame.lines.glow(centre, radius * 2.6, (linear(color) * 0.5).extend(0.0));
     }
 }
 
-fn fly(frame: &mut Frame<'_>, id: Id, radius: f32, color: Color, velocity: Vec3, gravity: f32) {
+/// Draws the fireball that an oni holds over its head during the wind-up.
+fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
     let moment = frame.moment;
-    let (centre, flown) = (
-        moment.pose(id).pos + Vec3::Y * radius,
-        moment.seconds(moment.sim.world().activity(id).age),
-    );
-    orb(frame, centre, radius * SWELL, color);
-    let length = flown.min(LONGEST_TRAIL[0]).min(LONGEST_TRAIL[1] / velocity.length().max(0.1));
-    let at = |piece: u8| {
-        let (share, seconds) = (
-            f32::from(piece) / f32::from(TRAIL_PIECES),
-            length * f32::from(piece) / f32::from(TRAIL_PIECES),
-        );
-        let place = centre - velocity * seconds - Vec3::Y * gravity * seconds * seconds / 2.0;
-        // Near the eyes it would fill the view.
-        (place, (1.0 - share) * smoothstep(0.4, 1.5, place.distance(moment.head.pos)))
+    let position = hurl::over_the_head(moment.pose(oni), moment.sim.height(oni));
+    let seconds = moment.seconds(moment.sim.world().activity(oni).age);
+    let growth = smoothstep(0.0, FIREBALL_GROWTH_SECONDS, seconds);
+
+    draw_orb(frame, position, hurl::RADIUS * 1.6 * growth, FIRE);
+    let color = linear(FIRE) * 2.0 * growth;
+    frame.list.lights.push(Light { position, color, range: 3.5, cone: None });
+}
+
+fn draw_projectile(frame: &mut Frame<'_>, projectile: Projectile) {
+    let Projectile { id, radius, color, velocity, gravity } = projectile;
+    let moment = frame.moment;
+    let centre = moment.pose(id).pos + Vec3::Y * radius;
+    draw_orb(frame, centre, radius * GLOBE_SCALE, color);
+
+    // The trail is found by following the projectile's parabola backward in time.
+    let flight_seconds = moment.seconds(moment.sim.world().activity(id).age);
+    let trail_seconds =
+        flight_seconds.min(MAX_TRAIL_SECONDS).min(MAX_TRAIL_METRES / velocity.length().max(0.1));
+    let position_and_strength = |point: u8| {
+        let fraction = f32::from(point) / f32::from(TRAIL_SEGMENTS);
+        let seconds = trail_seconds * f32::from(point) / f32::from(TRAIL_SEGMENTS);
+        let position = centre - velocity * seconds - Vec3::Y * gravity * seconds * seconds / 2.0;
+        // The trail fades near the eyes, where it would fill the view.
+        let near_fade = smoothstep(0.4, 1.5, position.distance(moment.head.pos));
+        (position, (1.0 - fraction) * near_fade)
     };
-    for piece in 0..TRAIL_PIECES {
-        let [(from, strength), (to, weaker)] = [piece, piece + 1].map(at);
-        let width = 0.7 * radius * strength / from.distance(moment.head.pos).max(0.1);
-        let core = linear(color).lerp(Vec3::ONE, 0.35);
-        frame.lines.line([from, to], width, [strength, weaker].map(|it| (core * it).extend(0.0)));
-        frame.lines.glow(
-            from,
-            radius * 3.0 * strength,
-            (linear(color) * 0.35 * strength).extend(0.0),
-        );
+
+    let core_color = linear(color).lerp(Vec3::ONE, 0.35);
+    for segment in 0..TRAIL_SEGMENTS {
+        let (from, from_strength) = position_and_strength(segment);
+        let (to, to_strength) = position_and_strength(segment + 1);
+        let width_radians = 0.7 * radius * from_strength / from.distance(moment.head.pos).max(0.1);
+        let colors =
+            [from_strength, to_strength].map(|strength| (core_color * strength).extend(0.0));
+        frame.lines.line([from, to], width_radians, colors);
+
+        let halo_color = (linear(color) * 0.35 * from_strength).extend(0.0);
+        frame.lines.glow(from, radius * 3.0 * from_strength, halo_color);
     }
 }

@@ -1,4 +1,4 @@
-//! The colours that signal things.
+//! The colours that have a meaning in the game.
 
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::scene::Color;
@@ -6,7 +6,7 @@ use onigokko_sim::scene::Color;
 pub const DANGER: Color = Color([255, 84, 48]);
 const WEAK: Color = Color([226, 218, 196]);
 
-/// `None` is a weak ball.
+/// The colour of a ball that has this nature. `None` stands for a weak, uncharged ball.
 pub fn of_nature(nature: Option<Nature>) -> Color {
     match nature {
         None => WEAK,
@@ -17,7 +17,13 @@ pub fn of_nature(nature: Option<Nature>) -> Color {
     }
 }
 
-/// The id of the message that counts balls of a nature. Colour is never its only sign.
-pub fn count_of(nature: Nature) -> &'static str {
-    ["balls-plain", "balls-tanuki", "balls-crow", "balls-ghost"][nature as usize]
+/// The id of the message that counts the balls of a nature. It names the nature, so that colour is
+/// never the only way to tell natures apart.
+pub fn count_message_id(nature: Nature) -> &'static str {
+    match nature {
+        Nature::Plain => "balls-plain",
+        Nature::Tanuki => "balls-tanuki",
+        Nature::Crow => "balls-crow",
+        Nature::Ghost => "balls-ghost",
+    }
 }

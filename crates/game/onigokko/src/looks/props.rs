@@ -1,4 +1,5 @@
-//! The models that no scene lists: the bell, shields, the figure of a watched player, and the title's mask.
+//! Draws the models that are not entities of a scene: the bell, shields, the player's avatar, and the
+//! mask on the title screen.
 
 use std::f32::consts::PI;
 
@@ -12,15 +13,19 @@ use onigokko_sim::math::smoothstep;
 use onigokko_sim::{Id, Pose};
 
 pub const NAMES: [&str; 5] = ["bell", "shield", "mask", "tanuki", "orb"];
-const KEEPER_HEIGHT: f32 = 1.15;
-/// The height of the oni that the shield was made for.
+/// The height in metres of the tanuki that represents the player to a spectator.
+const AVATAR_HEIGHT: f32 = 1.15;
+/// The height in metres of the oni that the shield model was sized for.
 const BEARER_HEIGHT: f32 = 1.5;
+/// The time that an oni takes to raise or lower its shield.
+const SHIELD_MOVE_SECONDS: f32 = 0.2;
 
 pub struct Props;
 
 impl Presenter for Props {
     fn style(&self, moment: Moment<'_>, styles: &mut Styles) {
         let world = moment.sim.world();
+        // The off hand stays closed around the bell.
         styles.hands_closed[0] = world.get::<Bell>(Id::PLAYER).map(|_| 1.0);
         for (&id, car) in world.query::<(&Id, &Car)>().iter() {
             styles.of(id).steering = car.steering;
@@ -28,61 +33,80 @@ impl Presenter for Props {
     }
 
     fn draw(&self, frame: &mut Frame<'_>) {
-        let [bell_model, shield_model, keeper] =
-            ["bell", "shield", "tanuki"].map(|name| frame.prop(name));
-        let &mut Frame { moment, viewer, ref mut list, .. } = frame;
-        let (sim, world) = (moment.sim, moment.sim.world());
-        let hand = viewer.hands[0].filter(|hand| !hand.is_bare());
-        list.instances.extend(hand.zip(world.get::<Bell>(Id::PLAYER)).map(|(hand, bell)| {
-            Instance {
-                glow: if bell.ticks_left > 0 {
-                    0.15
-                } else {
-                    0.03 * f32::from(bell.ticks_of_rest == 0)
-                },
-                ..bell_model.at(moment.world_from_play * hand.grip, 1.0)
-            }
-        }));
-        for (id, _) in world.all::<Shield>() {
-            let (activity, scale) =
-                (world.activity(id), sim.prefab(id).map_or(1.0, |it| it.size.y / BEARER_HEIGHT));
-            let [before, now] = [activity.before.0, activity.state]
-                .map(|state| f32::from(shield::is_raised(state)));
-            let raised =
-                before + (now - before) * smoothstep(0.0, 0.2, moment.seconds(activity.age));
-            let aside = Pose::new(Vec3::new(-0.62, 0.55, -0.1) * scale, PI + 1.3, 0.0);
-            let held =
-                aside.lerp(Pose::new(Vec3::new(-0.08, 0.62, -0.56) * scale, PI, 0.0), raised);
-            let standing = world.solid(id).is_some();
-            list.instances.extend(standing.then(|| Instance {
-                shadow: Shadow::Moving,
-                ..shield_model.at(moment.pose(id) * held, scale)
-            }));
-        }
-        if !viewer.is_the_player {
-            let (feet, waddle) = (
-                moment.pose(Id::PLAYER),
-                (world.activity(Id::PLAYER).travelled * 6.0).sin() as f32,
-            );
-            let rot = feet.rot * Quat::from_rotation_y(PI) * Quat::from_rotation_z(waddle * 0.1);
-            list.instances.push(Instance {
-                shadow: Shadow::Moving,
-                ..keeper.at(Pose { rot, ..feet }, KEEPER_HEIGHT / keeper.height)
-            });
+        draw_bell(frame);
+        draw_shields(frame);
+        if !frame.viewer.is_the_player {
+            draw_avatar(frame);
         }
     }
 
-    /// The mask hangs over the title, in a light of its own.
+    /// Draws a swaying mask above the title menu, with a light of its own.
     fn draw_title(&self, frame: &mut Frame<'_>, world_from_menu: Pose) {
-        let (model, seconds, list) = (frame.prop("mask"), frame.moment.clock(), &mut *frame.list);
-        let mask = world_from_menu
-            * Pose::new(Vec3::new(0.0, 0.6, -0.05), 0.2 * (seconds * 0.7).sin(), 0.25);
-        list.instances.push(model.at(mask, 1.1));
-        list.lights.push(Light {
+        let yaw = 0.2 * (frame.moment.clock() * 0.7).sin();
+        let world_from_mask = world_from_menu * Pose::new(Vec3::new(0.0, 0.6, -0.05), yaw, 0.25);
+        let mask = frame.prop("mask").at(world_from_mask, 1.1);
+        frame.list.instances.push(mask);
+        frame.list.lights.push(Light {
             position: world_from_menu.transform(Vec3::new(0.2, 0.4, 0.6)),
             color: Vec3::new(1.5, 1.2, 0.9),
             range: 1.5,
             cone: None,
         });
     }
+}
+
+/// Draws the bell in the off hand. It glows while it rings, and faintly when it is ready to ring.
+fn draw_bell(frame: &mut Frame<'_>) {
+    let moment = frame.moment;
+    let Some(hand) = frame.viewer.hands[0].filter(|hand| !hand.is_bare()) else { return };
+    let Some(bell) = moment.sim.world().get::<Bell>(Id::PLAYER) else { return };
+
+    let glow = if bell.ticks_left > 0 {
+        0.15
+    } else if bell.ticks_of_rest == 0 {
+        0.03
+    } else {
+        0.0
+    };
+    let instance = frame.prop("bell").at(moment.world_from_play * hand.grip, 1.0);
+    frame.list.instances.push(Instance { glow, ..instance });
+}
+
+fn draw_shields(frame: &mut Frame<'_>) {
+    let moment = frame.moment;
+    let world = moment.sim.world();
+    let model = frame.prop("shield");
+    for (id, _) in world.all::<Shield>() {
+        let is_standing = world.solid(id).is_some();
+        if !is_standing {
+            continue;
+        }
+
+        // Blend from the shield's position in the bearer's previous state to that in its current state.
+        let activity = world.activity(id);
+        let raised_in = |state| if shield::is_raised(state) { 1.0_f32 } else { 0.0 };
+        let from = raised_in(activity.before.0);
+        let to = raised_in(activity.state);
+        let progress = smoothstep(0.0, SHIELD_MOVE_SECONDS, moment.seconds(activity.age));
+
+        let scale = moment.sim.prefab(id).map_or(1.0, |prefab| prefab.size.y / BEARER_HEIGHT);
+        let lowered = Pose::new(Vec3::new(-0.62, 0.55, -0.1) * scale, PI + 1.3, 0.0);
+        let raised = Pose::new(Vec3::new(-0.08, 0.62, -0.56) * scale, PI, 0.0);
+        let bearer_from_shield = lowered.lerp(raised, from + (to - from) * progress);
+
+        let instance = model.at(moment.pose(id) * bearer_from_shield, scale);
+        frame.list.instances.push(Instance { shadow: Shadow::Moving, ..instance });
+    }
+}
+
+/// Draws the player as a tanuki that waddles as it walks.
+fn draw_avatar(frame: &mut Frame<'_>) {
+    let moment = frame.moment;
+    let feet = moment.pose(Id::PLAYER);
+    let waddle = (moment.sim.world().activity(Id::PLAYER).travelled * 6.0).sin() as f32;
+    let rot = feet.rot * Quat::from_rotation_y(PI) * Quat::from_rotation_z(waddle * 0.1);
+
+    let model = frame.prop("tanuki");
+    let instance = model.at(Pose { rot, ..feet }, AVATAR_HEIGHT / model.height);
+    frame.list.instances.push(Instance { shadow: Shadow::Moving, ..instance });
 }

@@ -1,4 +1,4 @@
-//! What the hands feel.
+//! The haptic pulses that events send to the controllers.
 
 use onigokko_engine::present::{Presenter, Pulse};
 use onigokko_sim::Events;
@@ -19,23 +19,32 @@ pub struct Pulses;
 
 impl Presenter for Pulses {
     fn pulse(&self, events: &Events) -> Option<Pulse> {
-        let (main, other, both) = (Pulse::MAIN, Pulse::OTHER, Pulse::BOTH);
+        // Each pulse has a hand, a strength from 0 to 1, and a duration in milliseconds.
         let pulses = [
             (events.any::<Empty>(), Pulse::CLICK),
-            (events.any::<Thrown>(), Pulse::new(main, 0.25, 30)),
-            (events.any::<Blocked>(), Pulse::new(main, 0.3, 20)),
-            (events.any::<Hit>(), Pulse::new(main, 0.4, 50)),
-            (events.any::<Defeated>() || events.any::<Shattered>(), Pulse::new(main, 0.6, 90)),
-            (events.of().any(|it: Hit| it.head), Pulse::new(main, 0.75, 70)),
-            (events.any::<FireballCaught>(), Pulse::new(main, 0.9, 140)),
-            (events.any::<Parried>(), Pulse::new(other, 1.0, 160)),
+            (events.any::<Thrown>(), Pulse::new(Pulse::MAIN, 0.25, 30)),
+            (events.any::<Blocked>(), Pulse::new(Pulse::MAIN, 0.3, 20)),
+            (events.any::<Hit>(), Pulse::new(Pulse::MAIN, 0.4, 50)),
+            (
+                events.any::<Defeated>() || events.any::<Shattered>(),
+                Pulse::new(Pulse::MAIN, 0.6, 90),
+            ),
+            (events.of().any(|hit: Hit| hit.head), Pulse::new(Pulse::MAIN, 0.75, 70)),
+            (events.any::<FireballCaught>(), Pulse::new(Pulse::MAIN, 0.9, 140)),
+            (events.any::<Parried>(), Pulse::new(Pulse::OTHER, 1.0, 160)),
             (events.any::<Swapped>() || events.any::<CharmTaken>(), Pulse::CLICK),
-            (events.any::<Attack>(), Pulse::new(other, 0.4, 80)),
-            (events.any::<Caught>() || events.any::<Lent>(), Pulse::new(other, 0.3, 40)),
-            (events.any::<Spilled>(), Pulse::new(other, 0.5, 150)),
-            (events.any::<Smashed>() || events.any::<Stomped>(), Pulse::new(both, 0.3, 90)),
-            (events.any::<Delivered>() || events.any::<Began>(), Pulse::new(both, 0.45, 160)),
-            (events.any::<Blast>() || events.any::<LanternOut>(), Pulse::new(both, 0.65, 140)),
+            (events.any::<Attack>(), Pulse::new(Pulse::OTHER, 0.4, 80)),
+            (events.any::<Caught>() || events.any::<Lent>(), Pulse::new(Pulse::OTHER, 0.3, 40)),
+            (events.any::<Spilled>(), Pulse::new(Pulse::OTHER, 0.5, 150)),
+            (events.any::<Smashed>() || events.any::<Stomped>(), Pulse::new(Pulse::BOTH, 0.3, 90)),
+            (
+                events.any::<Delivered>() || events.any::<Began>(),
+                Pulse::new(Pulse::BOTH, 0.45, 160),
+            ),
+            (
+                events.any::<Blast>() || events.any::<LanternOut>(),
+                Pulse::new(Pulse::BOTH, 0.65, 140),
+            ),
         ];
         pulses
             .into_iter()

@@ -1,4 +1,4 @@
-//! How the night stands: on its boards, and in a word as each stage begins.
+//! Shows the night's progress on the scene's scoreboards, and in a banner as each stage begins.
 
 use std::f32::consts::PI;
 use std::fmt::{self, Display};
@@ -17,164 +17,190 @@ use onigokko_sim::{Pose, Scratch, Sim};
 use super::effects::LANTERN_LOST;
 use super::{captions, chief, lessons, slip};
 
-/// A board's face, as shares of its body: the height of its middle, and its width.
+/// The height of the centre of a board's face, as a fraction of the board's height.
 const FACE_HEIGHT: f32 = 1.9 / 2.6;
+/// The width of a board's face, as a fraction of the board's width.
 const FACE_WIDTH: f32 = 2.4 / 2.6;
-const FACE_POINTS: f32 = 680.0;
+const FACE_WIDTH_POINTS: f32 = 680.0;
+/// How long the banner at the start of a stage is shown.
 const BANNER_SECONDS: f32 = 3.5;
-const COUNT_FROM: f32 = 5.0;
-const MOST_LANTERNS_SHOWN: usize = 9;
+/// The banner counts down this many seconds before a watch.
+const COUNTDOWN_SECONDS: f32 = 5.0;
+const MAX_LANTERN_ICONS: usize = 9;
+const LIT_LANTERN_PAPER: Color32 = Color32::from_rgb(255, 140, 56);
 
 pub struct Scoreboards;
 
 impl Presenter for Scoreboards {
     fn draw(&self, frame: &mut Frame<'_>) {
-        // A banner says the same, and might stand over a board's words.
-        let night = night::of(frame.moment.sim).filter(|_| frame.viewer.is_the_player);
-        let is_quiet =
-            night.is_some_and(|(night, rules)| announcement(night, rules, frame).is_some());
-        if !is_quiet {
-            draw_boards(frame.moment, frame.messages(), frame.ui);
+        let Some((night, rules)) = night::of(frame.moment.sim) else { return };
+        // The boards are blank during an announcement, which says the same and might overlap their text.
+        let is_announcing =
+            frame.viewer.is_the_player && announcement(night, rules, frame).is_some();
+        if !is_announcing {
+            draw_boards(frame.moment, night, rules, frame.messages(), frame.ui);
         }
     }
 
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let Some((night, rules)) = night::of(frame.moment.sim) else { return };
-        let mut marks = Scratch::default();
-        if !slip::write(night, rules, frame, &mut marks) {
-            marks.extend(announcement(night, rules, frame).into_iter().flatten());
-            chief::bar(night, rules, frame, &mut marks);
-            lessons::write(night, rules, frame, &mut marks);
+        let mut shapes = Scratch::default();
+        let shows_result = slip::draw(night, rules, frame, &mut shapes);
+        if !shows_result {
+            shapes.extend(announcement(night, rules, frame).into_iter().flatten());
+            chief::draw_health_bar(night, rules, frame, &mut shapes);
+            lessons::draw(night, rules, frame, &mut shapes);
         }
-        if !marks.is_empty() {
-            // Each new lesson is put where the player then looks.
-            frame.banner(
-                night.stage as u32 + night.lesson().map_or(0, |it| 8 + it.lesson as u32 * 8),
-                &marks,
-            );
+        if !shapes.is_empty() {
+            frame.banner(banner_key(night), &shapes);
         }
     }
 }
 
-fn draw_boards(moment: Moment<'_>, messages: &Messages, ui: &mut Ui) {
-    let Some((night, rules)) = night::of(moment.sim) else { return };
-    let boards = moment.sim.world().all::<Scoreboard>().into_iter();
-    let mut marks = None;
-    for (id, board) in boards.filter_map(|(id, _)| Some((id, moment.sim.prefab(id)?))) {
-        let middle = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
-        let world_from_face = moment.pose(id) * Pose::new(middle, PI, 0.0);
-        let metres_a_point = board.size.x * FACE_WIDTH / FACE_POINTS;
+/// A key that changes with each stage and each lesson, which moves the banner back into view.
+fn banner_key(night: &Night) -> u32 {
+    /// At least the number of stages, so that no two pairs of stage and lesson share a key.
+    const KEYS_PER_LESSON: u32 = 8;
+    let lesson_number = night.lesson().map_or(0, |showing| showing.lesson as u32 + 1);
+    lesson_number * KEYS_PER_LESSON + night.stage as u32
+}
+
+fn draw_boards(moment: Moment<'_>, night: &Night, rules: &Rules, messages: &Messages, ui: &mut Ui) {
+    // All boards show the same shapes, which are built only if some board faces the viewer.
+    let mut shapes = None;
+    for (id, _) in moment.sim.world().all::<Scoreboard>() {
+        let Some(board) = moment.sim.prefab(id) else { continue };
+        let face_centre = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
+        let world_from_face = moment.pose(id) * Pose::new(face_centre, PI, 0.0);
+        let metres_a_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
         let sheet = Sheet { world_from_face, metres_a_point, on_top: false };
         if sheet.faces(moment.head) {
-            let marks = marks.get_or_insert_with(|| board_face(moment, night, rules, messages, ui));
-            ui.add(sheet, marks);
+            let shapes =
+                shapes.get_or_insert_with(|| board_face(moment.sim, night, rules, messages, ui));
+            ui.add(sheet, shapes);
         }
     }
 }
 
-/// What every board shows.
+/// The shapes of a board: a heading, the row of lanterns, the score, and the time or foes remaining.
 fn board_face(
-    moment: Moment<'_>,
+    sim: &Sim,
     night: &Night,
     rules: &Rules,
     messages: &Messages,
     ui: &Ui,
 ) -> Scratch<FlatShape> {
-    let line = |x, y, text: &dyn Display, color| {
-        FlatShape::from(
-            ui.bold(pos2(x, y), text, TextStyle::sized(72.0), color).fitted(if x == 0.0 {
-                620.0
-            } else {
-                290.0
-            }),
-        )
+    let label = |centre, max_width, text: &dyn Display, color| {
+        FlatShape::from(ui.bold(centre, text, TextStyle::sized(72.0), color).fitted(max_width))
     };
-    let heading = |text: &dyn Display| line(0.0, -112.0, text, GOLD);
-    let detail = |text: &dyn Display| line(-165.0, 112.0, text, PAPER);
-    let mut marks: Scratch<_> = lanterns(moment.sim, Pos2::ZERO).collect();
-    marks.push(line(165.0, 112.0, &night.score, GOLD));
-    match night.seconds_to_watch() {
-        Some(seconds) if !is_practice(night, rules) => marks.extend([
-            heading(&messages.get(captions::gathering(moment.sim, night, rules).0)),
-            detail(&clock(seconds)),
-        ]),
-        _ if night.stage == Stage::Won => marks.push(heading(&messages.get("sunrise"))),
-        _ if night.stage == Stage::Watch => marks.extend([
-            heading(&watch_name(night, rules, messages)),
-            detail(&messages.with(
-                if captions::has_oni(moment.sim.scene()) { "oni-left" } else { "foes-left" },
-                &[("count", night.foes_left(rules, moment.sim.world()).into())],
-            )),
-        ]),
-        _ => marks.push(heading(&watch_name(night, rules, messages))),
+    let heading = |text: &dyn Display| label(pos2(0.0, -112.0), 620.0, text, GOLD);
+    let detail = |text: &dyn Display| label(pos2(-165.0, 112.0), 290.0, text, PAPER);
+
+    let mut shapes: Scratch<_> = lantern_icons(sim, Pos2::ZERO).collect();
+    shapes.push(label(pos2(165.0, 112.0), 290.0, &night.score, GOLD));
+    if let Some(seconds) = night.seconds_to_watch()
+        && !is_practice(night, rules)
+    {
+        let caption = captions::gathering(sim, night, rules);
+        shapes.push(heading(&messages.get(caption.heading_id)));
+        shapes.push(detail(&minutes_and_seconds(seconds)));
+    } else if night.stage == Stage::Won {
+        shapes.push(heading(&messages.get("sunrise")));
+    } else {
+        shapes.push(heading(&watch_name(night, rules, messages)));
+        if night.stage == Stage::Watch {
+            let id = if captions::all_foes_are_oni(sim.scene()) { "oni-left" } else { "foes-left" };
+            let count = night.foes_left(rules, sim.world());
+            shapes.push(detail(&messages.with(id, &[("count", count.into())])));
+        }
     }
-    marks
+    shapes
 }
 
-fn announcement(
-    night: &Night,
-    rules: &Rules,
-    Frame { moment, effects, ui, viewer, .. }: &Frame<'_>,
-) -> Option<Scratch<FlatShape>> {
-    let (age, messages) = (moment.seconds(night.age), viewer.prompts.messages);
-    let banner = |heading: &dyn Display, line: Arc<str>, left: f32| {
-        let faded = |color: Color32| color.gamma_multiply((left * 2.0).min(1.0));
-        (left > 0.0).then(|| {
-            let line = (!line.is_empty()).then(|| ui.tag(pos2(0.0, -520.0), line, faded(PAPER)));
-            line.into_iter()
-                .chain([ui.outlined(pos2(0.0, -640.0), heading, 120.0, faded(GOLD))])
-                .collect()
-        })
+/// The shapes of the current announcement: the start of a stage, a countdown, or a lost lantern.
+fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scratch<FlatShape>> {
+    if is_practice(night, rules) {
+        return None;
+    }
+    let sim = frame.moment.sim;
+    let messages = frame.messages();
+    let stage_seconds = frame.moment.seconds(night.age);
+    let seconds_left = BANNER_SECONDS - stage_seconds;
+    // A scene's `captions` can replace each built-in message.
+    let caption_or = |key, message_id| match rules.captions.get(key) {
+        Some(caption) => messages.of_a_scene(caption),
+        None => messages.get(message_id),
     };
-    let own = |key, usual| {
-        rules.captions.get(key).map_or_else(|| messages.get(usual), |it| messages.of_a_scene(it))
-    };
-    let task =
-        if captions::has_lanterns(moment.sim.scene()) { "keep-lanterns" } else { "keep-lights" };
+
     match night.seconds_to_watch() {
-        _ if is_practice(night, rules) => None,
-        Some(seconds) if seconds < COUNT_FROM => {
-            banner(&seconds.ceil(), own("coming", "coming"), 1.0)
+        Some(seconds) if seconds < COUNTDOWN_SECONDS => {
+            banner(frame.ui, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
         }
         Some(_) => {
-            let (heading, line) = captions::gathering(moment.sim, night, rules);
-            banner(&messages.get(heading), own("gather", line), BANNER_SECONDS - age)
+            let caption = captions::gathering(sim, night, rules);
+            let heading = messages.get(caption.heading_id);
+            banner(frame.ui, &heading, caption_or("gather", caption.line_id), seconds_left)
         }
         None if night.stage != Stage::Watch => None,
-        // A lantern may go out behind the player's back, so for a moment they are all shown.
-        None if age > BANNER_SECONDS => effects
-            .has_marker(LANTERN_LOST)
-            .then(|| lanterns(moment.sim, pos2(0.0, -400.0)).collect()),
+        None if stage_seconds > BANNER_SECONDS => {
+            // A lantern may go out behind the player's back, so the row of lanterns appears briefly.
+            let has_lost_lantern = frame.effects.has_marker(LANTERN_LOST);
+            has_lost_lantern.then(|| lantern_icons(sim, pos2(0.0, -400.0)).collect())
+        }
         None => {
-            banner(&watch_name(night, rules, messages), own("watch", task), BANNER_SECONDS - age)
+            let are_lanterns = captions::all_flames_are_lanterns(sim.scene());
+            let task_id = if are_lanterns { "keep-lanterns" } else { "keep-lights" };
+            let heading = watch_name(night, rules, messages);
+            banner(frame.ui, &heading, caption_or("watch", task_id), seconds_left)
         }
     }
 }
 
-/// A row of paper lanterns, the lit ones first.
-fn lanterns(sim: &Sim, middle: Pos2) -> impl Iterator<Item = FlatShape> {
+/// A large heading above an optional line of text. It fades out during its last half second.
+fn banner(
+    ui: &Ui,
+    heading: &dyn Display,
+    line: Arc<str>,
+    seconds_left: f32,
+) -> Option<Scratch<FlatShape>> {
+    if seconds_left <= 0.0 {
+        return None;
+    }
+    let opacity = (seconds_left * 2.0).min(1.0);
+
+    let mut shapes = Scratch::default();
+    if !line.is_empty() {
+        shapes.push(ui.tag(pos2(0.0, -520.0), line, PAPER.gamma_multiply(opacity)));
+    }
+    shapes.push(ui.outlined(pos2(0.0, -640.0), heading, 120.0, GOLD.gamma_multiply(opacity)));
+    Some(shapes)
+}
+
+/// A row of paper lanterns with the lit ones first. If the scene has more lanterns than the row has
+/// icons, the row shows the proportion that is lit.
+fn lantern_icons(sim: &Sim, row_centre: Pos2) -> impl Iterator<Item = FlatShape> {
     let flames = sim.world().all::<Flame>();
-    let (lit, shown) =
-        (flames.iter().filter(|(_, it)| it.lit).count(), flames.len().min(MOST_LANTERNS_SHOWN));
-    let pitch = (FACE_POINTS * 0.9 / shown as f32).min(112.0);
-    (0..shown).flat_map(move |index| {
-        let centre = middle + vec2((index as f32 - (shown - 1) as f32 / 2.0) * pitch, 0.0);
-        let part = |width: f32, height: f32, round, color| {
-            FlatShape::Rect(
-                Rect::from_center_size(centre, vec2(width, height) * pitch),
-                round,
-                color,
-            )
-        };
-        let is_lit = index * flames.len() < lit * shown;
-        let (skin, heart) =
-            if is_lit { (Color32::from_rgb(255, 140, 56), GOLD) } else { (ASH, LACQUER) };
-        [
-            part(0.34, 1.0, 4, if is_lit { VERMILION } else { ASH }),
-            part(0.72, 0.84, 36, skin),
-            part(0.4, 0.66, 30, heart),
-        ]
+    let lantern_count = flames.len();
+    let lit_count = flames.iter().filter(|(_, flame)| flame.lit).count();
+    let icon_count = lantern_count.min(MAX_LANTERN_ICONS);
+    let spacing = (FACE_WIDTH_POINTS * 0.9 / icon_count as f32).min(112.0);
+
+    (0..icon_count).flat_map(move |index| {
+        let x = (index as f32 - (icon_count - 1) as f32 / 2.0) * spacing;
+        let is_lit = index * lantern_count < lit_count * icon_count;
+        lantern_icon(row_centre + vec2(x, 0.0), spacing, is_lit)
     })
+}
+
+/// One lantern, drawn as its frame, its paper and its flame.
+fn lantern_icon(centre: Pos2, size: f32, is_lit: bool) -> [FlatShape; 3] {
+    let part = |width: f32, height: f32, corner_radius, color| {
+        let rect = Rect::from_center_size(centre, vec2(width, height) * size);
+        FlatShape::Rect(rect, corner_radius, color)
+    };
+    let [frame, paper, flame] =
+        if is_lit { [VERMILION, LIT_LANTERN_PAPER, GOLD] } else { [ASH, ASH, LACQUER] };
+    [part(0.34, 1.0, 4, frame), part(0.72, 0.84, 36, paper), part(0.4, 0.66, 30, flame)]
 }
 
 fn is_practice(night: &Night, rules: &Rules) -> bool {
@@ -182,16 +208,19 @@ fn is_practice(night: &Night, rules: &Rules) -> bool {
 }
 
 fn watch_name(night: &Night, rules: &Rules, messages: &Messages) -> Arc<str> {
-    let id = match () {
-        _ if night.is_endless(rules) => "endless-watch",
-        _ if is_practice(night, rules) => "practice",
-        _ if night.watch + 1 == rules.watches.len() => "last-watch",
-        _ => "watch",
+    let id = if night.is_endless(rules) {
+        "endless-watch"
+    } else if is_practice(night, rules) {
+        "practice"
+    } else if night.watch + 1 == rules.watches.len() {
+        "last-watch"
+    } else {
+        "watch"
     };
     messages.with(id, &[("count", (night.watch_number(rules) as u32).into())])
 }
 
-fn clock(seconds: f32) -> impl Display {
+fn minutes_and_seconds(seconds: f32) -> impl Display {
     let seconds = seconds.ceil() as u32;
     fmt::from_fn(move |out| write!(out, "{}:{:02}", seconds / 60, seconds % 60))
 }

@@ -1,17 +1,19 @@
-//! The result: a fortune slip, with where the points came from and the best of each night.
+//! The results screen, drawn as a shrine's paper fortune slip. It shows the player's rank and score,
+//! a breakdown of the points, and the best score of each night.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
-use onigokko_engine::epaint::{Rect, pos2, vec2};
+use onigokko_engine::epaint::{Color32, Rect, pos2, vec2};
 use onigokko_engine::present::palette::{ASH, LACQUER, PAPER, VERMILION};
-use onigokko_engine::present::{FlatShape, Frame, TextStyle, capitalised};
+use onigokko_engine::present::{FlatShape, Frame, Text, TextStyle, capitalised};
 use onigokko_sim::behaviour::flame;
-use onigokko_sim::night::{Night, Rules, Stage};
+use onigokko_sim::night::{Fortune, Night, Rules, Stage};
 use onigokko_sim::ticks;
 
 use super::captions;
 
-/// The ids of the reading, the rank and the saying, by [`Fortune`](onigokko_sim::night::Fortune).
+/// The message ids of each fortune's reading, rank and saying, indexed by [`Fortune`].
 const FORTUNES: [[&str; 3]; 5] = [
     ["reading-great_blessing", "rank-great_blessing", "saying-great_blessing"],
     ["reading-blessing", "rank-blessing", "saying-blessing"],
@@ -19,7 +21,7 @@ const FORTUNES: [[&str; 3]; 5] = [
     ["reading-late_blessing", "rank-late_blessing", "saying-late_blessing"],
     ["reading-curse", "rank-curse", "saying-curse"],
 ];
-/// By [`Source`](onigokko_sim::night::Source).
+/// The message id of each source of points, indexed by [`Source`](onigokko_sim::night::Source).
 const SOURCES: [&str; 9] = [
     "from-foes",
     "from-streak",
@@ -31,104 +33,160 @@ const SOURCES: [&str; 9] = [
     "from-spirits",
     "from-lanterns",
 ];
-/// Points below the gaze, which leave the sunrise in view.
+/// The top of the slip, in points from the centre of the view. It is low enough to leave the sunrise
+/// visible. The other vertical positions in this file are measured down from it.
 const TOP: f32 = -130.0;
 const HALF_WIDTH: f32 = 680.0;
-const ROW: f32 = 60.0;
+const ROW_HEIGHT: f32 = 60.0;
+/// The width of the retry prompt, and of its progress bar when full.
+const PROMPT_WIDTH: f32 = 1200.0;
 
-/// False until there is a result.
-pub(super) fn write(
+/// Appends the shapes of the slip. Returns `false` if it is not yet time to show a result.
+pub(super) fn draw(
     night: &Night,
     rules: &Rules,
     frame: &Frame<'_>,
-    marks: &mut Vec<FlatShape>,
+    shapes: &mut Vec<FlatShape>,
 ) -> bool {
-    let (&Frame { moment, viewer, ref ui, .. }, messages) = (frame, frame.messages());
-    let (age, is_endless) = (moment.seconds(night.age), night.is_endless(rules));
-    let Some(fortune) = night.fortune().filter(|_| age > night.stage.slip_seconds() - 1.0) else {
+    let Some(fortune) = night.fortune() else { return false };
+    // The slip appears one second before it accepts a press.
+    let seconds_since_end = frame.moment.seconds(night.age);
+    if seconds_since_end <= night.stage.slip_seconds() - 1.0 {
         return false;
-    };
-    let [reading, rank, saying] = FORTUNES[fortune as usize];
-    let [reading, rank] =
-        if is_endless { ["endless-night", "rank-endless"] } else { [reading, rank] };
-    let is_lit = flame::lit_lanterns(moment.sim.world()).next().is_some();
-    let saying = match rules.captions.get(night.stage.phase()) {
-        Some(own) => messages.of_a_scene(own),
-        None if night.stage == Stage::Lost
-            && (is_lit || !captions::has_lanterns(moment.sim.scene())) =>
-        {
-            messages.get("saying-lost")
-        }
-        None => messages.get(saying),
-    };
-    let record = match viewer.best.filter(|_| is_endless || night.stage == Stage::Won) {
-        Some(best) if best <= night.score => messages.get("your-best"),
-        _ => messages.get(night.difficulty.name()),
-    };
+    }
 
-    let bests = viewer.bests.len() as f32;
-    let bottom = TOP + 730.0 + 140.0 * bests.min(1.0);
-    let paper = Rect::from_min_max(pos2(-HALF_WIDTH, TOP), pos2(HALF_WIDTH, bottom));
-    let text = |x: f32, y: f32, words: &dyn Display, size, color, width| {
-        ui.bold(pos2(x, TOP + y), words, TextStyle::sized(size), color).fitted(width)
-    };
-    let left = |y, words: &dyn Display, size, color| {
-        FlatShape::from(text(-315.0, y, words, size, color, 620.0))
-    };
-    let rule = |x: [f32; 2], y: [f32; 2], color| {
-        FlatShape::Rect(
-            Rect::from_min_max(pos2(x[0], TOP + y[0]), pos2(x[1], TOP + y[1])),
-            0,
-            color,
-        )
-    };
-    marks.extend([
-        FlatShape::Rect(paper, 6, PAPER),
-        FlatShape::Rect(paper.shrink(16.0), 0, VERMILION),
-        FlatShape::Rect(paper.shrink(23.0), 0, PAPER),
-        rule([22.0, 25.0], [60.0, 590.0], VERMILION),
-        left(95.0, &messages.get(reading), 56.0, LACQUER),
-        left(
-            195.0,
-            &messages.with(rank, &[("count", (night.watch_number(rules) as u32).into())]),
-            120.0,
-            VERMILION,
-        ),
-        left(310.0, &saying, 56.0, LACQUER),
-        left(440.0, &night.score, 120.0, LACQUER),
-        left(545.0, &record, 56.0, LACQUER),
-    ]);
-    let earned = SOURCES.into_iter().zip(night.tally).filter(|it| it.1 > 0);
-    for (row, (id, points)) in earned.enumerate() {
-        let y = 85.0 + ROW * row as f32;
-        marks.push(text(0.0, y, &messages.get(id), 48.0, LACQUER, 380.0).starting_at(60.0).into());
-        marks.push(text(0.0, y, &points, 48.0, LACQUER, 180.0).ending_at(HALF_WIDTH - 55.0).into());
-    }
-    for (column, &(scene, best)) in viewer.bests.iter().enumerate() {
-        let (width, best) =
-            (2.0 * (HALF_WIDTH - 40.0) / bests, messages.with("best", &[("points", best.into())]));
-        let x = (column as f32 - (bests - 1.0) / 2.0) * width;
-        marks.push(text(x, 650.0, &messages.get(scene), 48.0, ASH, width - 20.0).into());
-        marks.push(text(x, 708.0, &best, 48.0, LACQUER, width - 20.0).into());
-    }
-    if age >= night.stage.slip_seconds() {
-        let (hold, y) = (ticks(rules.tuning.retry_hold), bottom - TOP - 80.0);
-        let ids = if hold > 0 {
-            ["hold-to-retry", "hold-for-endless"]
-        } else {
-            ["press-to-retry", "press-for-endless"]
-        };
-        let offer = messages.with(
-            ids[usize::from(night.stage == Stage::Won)],
-            &[("control", viewer.prompts.press.as_str().into())],
-        );
-        marks.push(text(0.0, y, &capitalised(&offer), 56.0, VERMILION, 1200.0).into());
-        let held = vec2(1200.0 * night.held as f32 / hold.max(1) as f32, 10.0);
-        marks.push(FlatShape::Rect(
-            Rect::from_center_size(pos2(0.0, TOP + y + 42.0), held),
-            0,
-            VERMILION,
-        ));
+    let best_scores_height = if frame.viewer.bests.is_empty() { 0.0 } else { 140.0 };
+    let height = 730.0 + best_scores_height;
+    let slip = Slip { night, rules, frame, height };
+    slip.draw_paper(shapes);
+    slip.draw_fortune(fortune, shapes);
+    slip.draw_points_breakdown(shapes);
+    slip.draw_best_scores(shapes);
+    if seconds_since_end >= night.stage.slip_seconds() {
+        slip.draw_retry_prompt(shapes);
     }
     true
+}
+
+struct Slip<'a, 'f> {
+    night: &'a Night,
+    rules: &'a Rules,
+    frame: &'a Frame<'f>,
+    /// In points.
+    height: f32,
+}
+
+impl Slip<'_, '_> {
+    /// Lays out text that is centred at `x`, and `y` points below the top of the slip.
+    fn text(&self, x: f32, y: f32, text: &dyn Display, size: f32, color: Color32) -> Text {
+        self.frame.ui.bold(pos2(x, TOP + y), text, TextStyle::sized(size), color)
+    }
+
+    /// Draws the paper, its red border, and the line between its two columns.
+    fn draw_paper(&self, shapes: &mut Vec<FlatShape>) {
+        let paper = Rect::from_min_max(pos2(-HALF_WIDTH, TOP), pos2(HALF_WIDTH, TOP + self.height));
+        let divider = Rect::from_min_max(pos2(22.0, TOP + 60.0), pos2(25.0, TOP + 590.0));
+        shapes.extend([
+            FlatShape::Rect(paper, 6, PAPER),
+            FlatShape::Rect(paper.shrink(16.0), 0, VERMILION),
+            FlatShape::Rect(paper.shrink(23.0), 0, PAPER),
+            FlatShape::Rect(divider, 0, VERMILION),
+        ]);
+    }
+
+    /// Draws the left column, which holds the fortune and the score.
+    fn draw_fortune(&self, fortune: Fortune, shapes: &mut Vec<FlatShape>) {
+        let Self { night, rules, frame, .. } = *self;
+        let messages = frame.messages();
+        let is_endless = night.is_endless(rules);
+
+        let [reading_id, rank_id, saying_id] = FORTUNES[fortune as usize];
+        let reading = messages.get(if is_endless { "endless-night" } else { reading_id });
+        let rank_id = if is_endless { "rank-endless" } else { rank_id };
+        let rank = messages.with(rank_id, &[("count", (night.watch_number(rules) as u32).into())]);
+
+        let can_set_a_record = is_endless || night.stage == Stage::Won;
+        let is_record =
+            can_set_a_record && frame.viewer.best.is_some_and(|best| best <= night.score);
+        let footnote = messages.get(if is_record { "your-best" } else { night.difficulty.name() });
+
+        let line = |y, text: &dyn Display, size, color| {
+            FlatShape::from(self.text(-315.0, y, text, size, color).fitted(620.0))
+        };
+        shapes.extend([
+            line(95.0, &reading, 56.0, LACQUER),
+            line(195.0, &rank, 120.0, VERMILION),
+            line(310.0, &self.saying(saying_id), 56.0, LACQUER),
+            line(440.0, &night.score, 120.0, LACQUER),
+            line(545.0, &footnote, 56.0, LACQUER),
+        ]);
+    }
+
+    /// The scene's own saying for this result, or else a built-in one.
+    fn saying(&self, usual_id: &'static str) -> Arc<str> {
+        let sim = self.frame.moment.sim;
+        let messages = self.frame.messages();
+        if let Some(caption) = self.rules.captions.get(self.night.stage.phase()) {
+            return messages.of_a_scene(caption);
+        }
+
+        // The usual saying for a lost night fits only if lanterns were kept and all have gone out.
+        let is_any_lit = flame::lit_lanterns(sim.world()).next().is_some();
+        let needs_general_saying = self.night.stage == Stage::Lost
+            && (is_any_lit || !captions::all_flames_are_lanterns(sim.scene()));
+        messages.get(if needs_general_saying { "saying-lost" } else { usual_id })
+    }
+
+    /// Draws the right column, which has a row for each source that earned points.
+    fn draw_points_breakdown(&self, shapes: &mut Vec<FlatShape>) {
+        let messages = self.frame.messages();
+        let earned = SOURCES.into_iter().zip(self.night.tally).filter(|&(_, points)| points > 0);
+        for (row, (source_id, points)) in earned.enumerate() {
+            let y = 85.0 + ROW_HEIGHT * row as f32;
+            let source = self.text(0.0, y, &messages.get(source_id), 48.0, LACQUER).fitted(380.0);
+            let points = self.text(0.0, y, &points, 48.0, LACQUER).fitted(180.0);
+            shapes.push(source.starting_at(60.0).into());
+            shapes.push(points.ending_at(HALF_WIDTH - 55.0).into());
+        }
+    }
+
+    /// Draws a row with the best score of each night.
+    fn draw_best_scores(&self, shapes: &mut Vec<FlatShape>) {
+        let messages = self.frame.messages();
+        let bests = &self.frame.viewer.bests;
+        let columns = bests.len() as f32;
+        for (column, &(scene, points)) in bests.iter().enumerate() {
+            let column_width = 2.0 * (HALF_WIDTH - 40.0) / columns;
+            let x = (column as f32 - (columns - 1.0) / 2.0) * column_width;
+            let max_width = column_width - 20.0;
+
+            let best = messages.with("best", &[("points", points.into())]);
+            shapes.push(
+                self.text(x, 650.0, &messages.get(scene), 48.0, ASH).fitted(max_width).into(),
+            );
+            shapes.push(self.text(x, 708.0, &best, 48.0, LACQUER).fitted(max_width).into());
+        }
+    }
+
+    /// Draws the prompt to play again, and a bar that fills while the player holds the button.
+    fn draw_retry_prompt(&self, shapes: &mut Vec<FlatShape>) {
+        let hold_ticks = ticks(self.rules.tuning.retry_hold);
+        let must_hold = hold_ticks > 0;
+        let prompt_id = match self.night.stage {
+            Stage::Won if must_hold => "hold-for-endless",
+            Stage::Won => "press-for-endless",
+            _ if must_hold => "hold-to-retry",
+            _ => "press-to-retry",
+        };
+        let control = self.frame.viewer.prompts.press.as_str();
+        let prompt = self.frame.messages().with(prompt_id, &[("control", control.into())]);
+
+        let y = self.height - 80.0;
+        let text = self.text(0.0, y, &capitalised(&prompt), 56.0, VERMILION).fitted(PROMPT_WIDTH);
+        shapes.push(text.into());
+
+        let bar_width = PROMPT_WIDTH * self.night.held as f32 / hold_ticks.max(1) as f32;
+        let bar = Rect::from_center_size(pos2(0.0, TOP + y + 42.0), vec2(bar_width, 10.0));
+        shapes.push(FlatShape::Rect(bar, 0, VERMILION));
+    }
 }

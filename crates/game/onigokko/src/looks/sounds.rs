@@ -1,4 +1,4 @@
-//! Which sound each thing in the world makes.
+//! Plays the sounds of events, footsteps and moving things, and sets the music's intensity.
 
 use glam::Vec3;
 use onigokko_engine::audio::{Cue, LoopSound};
@@ -25,145 +25,251 @@ use onigokko_sim::{DT, Id, Pose, Sim, state};
 
 use super::cues;
 
-/// The height of the oni that the sounds were made for, and the length of its step.
-const USUAL_HEIGHT: f32 = 1.5;
-const USUAL_STEP: f32 = 0.45;
-/// An oni that is this tall roars.
-const GIANT: f32 = 2.5;
-/// Footsteps from farther off are not worth a voice.
-const EARSHOT: f32 = 12.0;
-/// The drums reach their height this long into a watch.
+/// The height in metres of the oni that the sounds were made for.
+const REFERENCE_HEIGHT: f32 = 1.5;
+/// The length in metres of that oni's stride.
+const REFERENCE_STRIDE: f32 = 0.45;
+/// An oni that is at least this many metres tall roars instead of growling.
+const GIANT_HEIGHT: f32 = 2.5;
+/// Footsteps farther away than this many metres are not worth one of the mixer's voices.
+const FOOTSTEP_RANGE: f32 = 12.0;
+/// The music reaches its full intensity this long into a watch.
 const CRESCENDO_SECONDS: f32 = 80.0;
 
 pub struct Sounds;
 
 impl Presenter for Sounds {
     fn sounds(&self, sim: &Sim, sound: &mut Soundscape) {
-        answer_events(sim, sound);
-        let (world, player) = (sim.world(), sim.world().pose(Id::PLAYER).pos);
-        let mut walkers = world.query::<(&Id, &Pose, &Activity, &Follow)>();
-        let near = walkers.iter().filter(|(_, pose, activity, _)| {
-            activity.last_step != 0.0 && pose.pos.distance_squared(player) < EARSHOT * EARSHOT
-        });
-        for (&id, &Pose { pos: feet, .. }, activity, _) in near {
-            let step = f64::from(USUAL_STEP * bulk(sim, id));
-            let before = activity.travelled - f64::from(activity.last_step);
-            if (activity.travelled / step) as i64 != (before / step) as i64 {
-                sound.play(cues::FOOTSTEP, Some(feet), voice(sim, id));
-            }
-        }
+        play_combat_events(sim, sound);
+        play_cargo_and_lantern_events(sim, sound);
+        play_player_events(sim, sound);
+        play_oni_events(sim, sound);
+        play_footsteps(sim, sound);
     }
 
     fn loops(&self, sim: &Sim, sound: &mut Soundscape) {
-        let world = sim.world();
-        let looping = |id: Id, cue, loudness, pitch| LoopSound {
-            id: id.0,
-            cue,
-            at: world.pose(id).pos,
-            loudness,
-            pitch,
-        };
-        let motors = world
-            .all::<Car>()
-            .into_iter()
-            .filter(|&(id, _)| world.activity(id).state == state::DRIVE)
-            .map(|(id, car)| {
-                let throttle =
-                    (world.activity(id).last_step.abs() / DT / car.speed.max(1e-3)).min(1.0);
-                looping(id, cues::MOTOR, 0.5 + 0.5 * throttle, 0.8 + 0.3 * throttle)
-            });
-        let chasers = world
-            .all::<Spirit>()
-            .into_iter()
-            .filter(|(_, it)| it.is_alive() && it.reaction == Reaction::Chase);
-        let wails = chasers.map(|(id, _)| {
-            looping(
-                id,
-                cues::WAIL,
-                if world.activity(id).state == state::CHASE { 1.0 } else { 0.3 },
-                1.0,
-            )
-        });
-        sound.loops.extend(motors.chain(wails));
-        sound.intensity = intensity(sim);
-        sound.piece = night::of(sim).and_then(|(_, rules)| rules.theme).map_or(0, |it| it as usize);
+        add_motor_loops(sim, sound);
+        add_wail_loops(sim, sound);
+
+        let theme = night::of(sim).and_then(|(_, rules)| rules.theme);
+        sound.piece = theme.map_or(0, |theme| theme as usize);
+        sound.intensity = music_intensity(sim);
     }
 }
 
-/// The drums build through each watch, and from watch to watch.
-fn intensity(sim: &Sim) -> f32 {
-    match night::of(sim) {
-        Some((night, rules)) if night.stage == Stage::Watch => {
-            let number = if night.is_endless(rules) { 3 } else { night.watch_number(rules) };
-            0.15 + 0.15 * number as f32 + 0.4 * (night.age as f32 * DT / CRESCENDO_SECONDS).min(1.0)
-        }
-        _ => 0.0,
-    }
-}
+/// Plays the events of throws, hits and attacks, from where they happen.
+fn play_combat_events(sim: &Sim, sound: &mut Soundscape) {
+    let world = sim.world();
+    let events = sim.events();
+    let mut play = |cue, pos| sound.play(cue, Some(pos), 1.0);
+    let position_of = |id| world.pose(id).pos;
 
-fn bulk(sim: &Sim, id: Id) -> f32 {
-    sim.prefab(id).map_or(1.0, |prefab| prefab.size.y / USUAL_HEIGHT).max(0.1)
-}
-
-/// The big sound low, and no two neighbours sound quite alike.
-fn voice(sim: &Sim, id: Id) -> f32 {
-    bulk(sim, id).powf(-0.5).clamp(0.6, 1.6) * (0.94 + 0.03 * (id.0 % 5) as f32)
-}
-
-fn answer_events(sim: &Sim, sound: &mut Soundscape) {
-    let (world, events) = (sim.world(), sim.events());
-    let mut at = |cue: Cue, pos: Vec3| sound.play(cue, Some(pos), 1.0);
-    let pos = |id| world.pose(id).pos;
     for Thrown { id, .. } in events.of() {
         let is_charged = world.get::<Ball>(id).is_some_and(|ball| ball.charge.nature.is_some());
-        at(if is_charged { cues::THROW_CHARGED } else { cues::THROW }, pos(id));
+        play(if is_charged { cues::THROW_CHARGED } else { cues::THROW }, position_of(id));
     }
-    events.of().for_each(|it: Hit| at(cues::HIT, it.pos));
-    events.of::<Hit>().filter(|it| it.head).for_each(|it| at(cues::HEAD_SHOT, it.pos));
-    events.of().for_each(|Parried { id }| at(cues::PARRY, pos(id)));
-    events.of().for_each(|Ducked { id }| at(cues::FIREBALL, pos(id)));
-    events.of().for_each(|it: Hurled| at(cues::FIREBALL, pos(it.id)));
-    events.of().for_each(|it: FireballBurst| at(cues::BURST, it.pos));
-    events.of().for_each(|it: Enraged| at(cues::ROAR, pos(it.id)));
-    events.of().for_each(|Readied { id }| at(cues::READY, pos(id)));
-    events.of().for_each(|it: Blocked| at(cues::CLANG, it.pos));
-    events.of().for_each(|it: Shattered| at(cues::SHATTER, it.pos));
-    events.of().for_each(|it: Burst| at(cues::BURST, it.pos));
-    events.of().for_each(|it: Blast| at(cues::BLAST, it.pos));
-    events.of().for_each(|it: Stomped| at(cues::STOMP, it.pos));
-    events.of().for_each(|it: Caught| at(cues::CATCH, it.pos));
-    events.of().for_each(|it: Spilled| at(cues::SPILL, it.pos));
-    events.of().for_each(|it: LanternOut| at(cues::LANTERN_OUT, pos(it.id)));
-    events.of().for_each(|it: LanternLit| at(cues::LANTERN_LIT, pos(it.id)));
-    events.of().for_each(|it: Lent| at(cues::LEND, pos(it.id)));
-    events.of().for_each(|it: Delivered| at(cues::DELIVER, pos(it.id)));
+    for Hit { pos, .. } in events.of() {
+        play(cues::HIT, pos);
+    }
+    for hit in events.of::<Hit>().filter(|hit| hit.head) {
+        play(cues::HEAD_SHOT, hit.pos);
+    }
+    for Parried { id } in events.of() {
+        play(cues::PARRY, position_of(id));
+    }
+    for Ducked { id } in events.of() {
+        play(cues::FIREBALL, position_of(id));
+    }
+    for Hurled { id, .. } in events.of() {
+        play(cues::FIREBALL, position_of(id));
+    }
+    for FireballBurst { pos } in events.of() {
+        play(cues::BURST, pos);
+    }
+    for Enraged { id, .. } in events.of() {
+        play(cues::ROAR, position_of(id));
+    }
+    for Readied { id } in events.of() {
+        play(cues::READY, position_of(id));
+    }
+    for Blocked { pos, .. } in events.of() {
+        play(cues::CLANG, pos);
+    }
+    for Shattered { pos, .. } in events.of() {
+        play(cues::SHATTER, pos);
+    }
+    for Burst { pos, .. } in events.of() {
+        play(cues::BURST, pos);
+    }
+    for Blast { pos, .. } in events.of() {
+        play(cues::BLAST, pos);
+    }
+    for Stomped { pos, .. } in events.of() {
+        play(cues::STOMP, pos);
+    }
+}
 
-    let mut near = |cue| sound.play(cue, None, 1.0);
-    events.of().for_each(|_: Empty| near(cues::EMPTY));
-    events.of().for_each(|_: Muffled| near(cues::EMPTY));
-    events.of().for_each(|_: Swapped| near(cues::LEND));
-    events.of().for_each(|_: FireballCaught| near(cues::CATCH));
-    events.of().for_each(|_: CharmTaken| near(cues::CHARM));
-    events.of().for_each(|_: Attack| near(cues::BELL));
-    events.of().for_each(|_: Stolen| near(cues::STEAL));
-    events.of().for_each(|_: Taught| near(cues::LESSON));
+/// Plays the events of the car's cargo and of the lanterns, from where they happen.
+fn play_cargo_and_lantern_events(sim: &Sim, sound: &mut Soundscape) {
+    let events = sim.events();
+    let mut play = |cue, pos| sound.play(cue, Some(pos), 1.0);
+    let position_of = |id| sim.world().pose(id).pos;
+
+    for Caught { pos, .. } in events.of() {
+        play(cues::CATCH, pos);
+    }
+    for Spilled { pos, .. } in events.of() {
+        play(cues::SPILL, pos);
+    }
+    for LanternOut { id } in events.of() {
+        play(cues::LANTERN_OUT, position_of(id));
+    }
+    for LanternLit { id } in events.of() {
+        play(cues::LANTERN_LIT, position_of(id));
+    }
+    for Lent { id, .. } in events.of() {
+        play(cues::LEND, position_of(id));
+    }
+    for Delivered { id, .. } in events.of() {
+        play(cues::DELIVER, position_of(id));
+    }
+}
+
+/// Plays the events that concern the player or the whole night, equally in both ears.
+fn play_player_events(sim: &Sim, sound: &mut Soundscape) {
+    let events = sim.events();
+    let mut play = |cue| sound.play(cue, None, 1.0);
+
+    let counted_cues = [
+        (events.of::<Empty>().len(), cues::EMPTY),
+        (events.of::<Muffled>().len(), cues::EMPTY),
+        (events.of::<Swapped>().len(), cues::LEND),
+        (events.of::<FireballCaught>().len(), cues::CATCH),
+        (events.of::<CharmTaken>().len(), cues::CHARM),
+        (events.of::<Attack>().len(), cues::BELL),
+        (events.of::<Stolen>().len(), cues::STEAL),
+        (events.of::<Taught>().len(), cues::LESSON),
+    ];
+    for (count, cue) in counted_cues {
+        for _ in 0..count {
+            play(cue);
+        }
+    }
+
     for Began { stage } in events.of() {
-        near(match stage {
+        play(match stage {
             Stage::Gathering => cues::CLEARED,
             Stage::Watch => cues::GONG,
             Stage::Won => cues::SUNRISE,
             Stage::Lost => cues::LOST,
         });
     }
+}
 
-    events.of().for_each(|Smashed { id, pos }| sound.play(cues::SMASH, Some(pos), voice(sim, id)));
-    let threats = events.of().map(|WoundUp { id }| id).chain(events.of().map(|Arrived { id }| id));
-    let defeats = events.of().map(|Defeated { id }| (id, cues::DEFEAT));
-    for (id, cue) in threats.map(|id| (id, cues::GROWL)).chain(defeats) {
-        if cue == cues::GROWL && bulk(sim, id) * USUAL_HEIGHT >= GIANT {
-            sound.play(cues::ROAR, Some(pos(id)), 1.0);
-        } else if world.get::<Follow>(id).is_some() {
-            sound.play(cue, Some(pos(id) + Vec3::Y * bulk(sim, id)), voice(sim, id));
+/// Plays the sounds whose pitch depends on the oni that makes them.
+fn play_oni_events(sim: &Sim, sound: &mut Soundscape) {
+    let events = sim.events();
+    for Smashed { id, pos } in events.of() {
+        sound.play(cues::SMASH, Some(pos), pitch_of(sim, id));
+    }
+
+    let winding_up = events.of().map(|WoundUp { id }| id);
+    let arriving = events.of().map(|Arrived { id }| id);
+    for id in winding_up.chain(arriving) {
+        if relative_size(sim, id) * REFERENCE_HEIGHT >= GIANT_HEIGHT {
+            sound.play(cues::ROAR, Some(sim.world().pose(id).pos), 1.0);
+        } else {
+            play_voice(sim, id, cues::GROWL, sound);
         }
     }
+
+    for Defeated { id } in events.of() {
+        play_voice(sim, id, cues::DEFEAT, sound);
+    }
+}
+
+/// Plays `cue` from an entity's upper body. Only followers, such as oni, have a voice.
+fn play_voice(sim: &Sim, id: Id, cue: Cue, sound: &mut Soundscape) {
+    let world = sim.world();
+    if world.get::<Follow>(id).is_some() {
+        let mouth = world.pose(id).pos + Vec3::Y * relative_size(sim, id);
+        sound.play(cue, Some(mouth), pitch_of(sim, id));
+    }
+}
+
+/// Plays a footstep for each nearby follower that has completed a stride in this tick.
+fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
+    let world = sim.world();
+    let player = world.pose(Id::PLAYER).pos;
+    let mut walkers = world.query::<(&Id, &Pose, &Activity, &Follow)>();
+    let audible = walkers.iter().filter(|(_, pose, activity, _)| {
+        activity.last_step != 0.0
+            && pose.pos.distance_squared(player) < FOOTSTEP_RANGE * FOOTSTEP_RANGE
+    });
+
+    for (&id, pose, activity, _) in audible {
+        let stride = f64::from(REFERENCE_STRIDE * relative_size(sim, id));
+        let travelled_before = activity.travelled - f64::from(activity.last_step);
+        if (activity.travelled / stride) as i64 != (travelled_before / stride) as i64 {
+            sound.play(cues::FOOTSTEP, Some(pose.pos), pitch_of(sim, id));
+        }
+    }
+}
+
+fn add_motor_loops(sim: &Sim, sound: &mut Soundscape) {
+    let world = sim.world();
+    for (id, car) in world.all::<Car>() {
+        let activity = world.activity(id);
+        if activity.state == state::DRIVE {
+            let throttle = (activity.last_step.abs() / DT / car.speed.max(1e-3)).min(1.0);
+            sound.loops.push(LoopSound {
+                id: id.0,
+                cue: cues::MOTOR,
+                at: world.pose(id).pos,
+                loudness: 0.5 + 0.5 * throttle,
+                pitch: 0.8 + 0.3 * throttle,
+            });
+        }
+    }
+}
+
+/// Adds a wail for each hostile spirit, which is louder while the spirit chases.
+fn add_wail_loops(sim: &Sim, sound: &mut Soundscape) {
+    let world = sim.world();
+    for (id, spirit) in world.all::<Spirit>() {
+        if spirit.is_alive() && spirit.reaction == Reaction::Chase {
+            let is_chasing = world.activity(id).state == state::CHASE;
+            sound.loops.push(LoopSound {
+                id: id.0,
+                cue: cues::WAIL,
+                at: world.pose(id).pos,
+                loudness: if is_chasing { 1.0 } else { 0.3 },
+                pitch: 1.0,
+            });
+        }
+    }
+}
+
+/// The music's intensity, which builds during each watch and from one watch to the next.
+fn music_intensity(sim: &Sim) -> f32 {
+    let Some((night, rules)) = night::of(sim) else { return 0.0 };
+    if night.stage != Stage::Watch {
+        return 0.0;
+    }
+    let watch_number = if night.is_endless(rules) { 3 } else { night.watch_number(rules) };
+    let crescendo = (night.age as f32 * DT / CRESCENDO_SECONDS).min(1.0);
+    0.15 + 0.15 * watch_number as f32 + 0.4 * crescendo
+}
+
+/// An entity's height as a multiple of [`REFERENCE_HEIGHT`].
+fn relative_size(sim: &Sim, id: Id) -> f32 {
+    sim.prefab(id).map_or(1.0, |prefab| prefab.size.y / REFERENCE_HEIGHT).max(0.1)
+}
+
+/// The pitch of an entity's sounds. Larger entities are deeper, and the pitch varies slightly with the
+/// id so that neighbours do not sound identical.
+fn pitch_of(sim: &Sim, id: Id) -> f32 {
+    let from_size = relative_size(sim, id).powf(-0.5).clamp(0.6, 1.6);
+    let variation = 0.94 + 0.03 * (id.0 % 5) as f32;
+    from_size * variation
 }

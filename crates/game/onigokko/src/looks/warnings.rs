@@ -1,9 +1,9 @@
-//! What is about to hurt: marked ground, shockwaves, and arrows to whatever is heard but out of view.
+//! Warns of attacks with marks on the ground, shockwaves, and arrows toward threats that are out of view.
 
-use glam::{Vec3, Vec4};
-use onigokko_engine::epaint::pos2;
+use glam::{Vec2, Vec3, Vec4};
+use onigokko_engine::epaint::{Color32, pos2};
 use onigokko_engine::present::palette::{GOLD, LACQUER, ink_of, linear};
-use onigokko_engine::present::{FlatShape, Frame, Presenter, Sheet};
+use onigokko_engine::present::{FlatShape, Frame, LineBatch, Moment, Presenter, Sheet, Ui};
 use onigokko_sim::activity::Activity;
 use onigokko_sim::behaviour::blows::Blows;
 use onigokko_sim::behaviour::hurl::Fireball;
@@ -16,117 +16,168 @@ use onigokko_sim::{Id, Pose, night, state};
 
 use super::palette::DANGER;
 
-/// Clear of paving stones.
+/// Ground marks are raised by this many metres, so that paving stones do not hide them.
 const ABOVE_GROUND: f32 = 0.06;
-/// Radians to the side beyond which a thing may be missed, and at which its arrow stands.
-const OUT_OF_VIEW: f32 = 0.8;
-const ARROW_ASIDE: f32 = 0.55;
+/// A threat gets an arrow if it is more than this far to the side of the view direction.
+const OUT_OF_VIEW_RADIANS: f32 = 0.8;
+/// How far to the side of the view direction the arrows are drawn.
+const ARROW_YAW_RADIANS: f32 = 0.55;
+const DUCK_LINE_COLOR: Vec4 = Vec4::new(1.0, 0.7, 0.15, 0.5);
+const SHOCKWAVE_COLOR: Vec4 = Vec4::new(1.0, 0.55, 0.15, 0.7);
 
 pub struct Warnings;
 
 impl Presenter for Warnings {
-    fn draw(&self, &mut Frame { moment, ref mut lines, .. }: &mut Frame<'_>) {
-        let (world, danger) = (moment.sim.world(), |strength: f32| {
-            (linear(DANGER) * strength).extend(strength * 0.6)
-        });
+    fn draw(&self, frame: &mut Frame<'_>) {
+        let moment = frame.moment;
+        let world = moment.sim.world();
         for (blows, activity) in world.query::<(&Blows, &Activity)>().iter() {
-            let Some(mark) = blows.mark else { continue };
-            let due = if activity.state == state::WIND_UP {
-                (moment.seconds(activity.age) / blows.wind_up).min(1.0)
-            } else {
-                1.0
-            };
-            let (centre, radius) = (mark + Vec3::Y * ABOVE_GROUND, blows.radius);
-            lines.band(centre, [(0.0, 0.0, danger(0.15)), (radius * due, 0.0, danger(0.5))]);
-            lines.band(centre, [(radius - 0.04, 0.0, danger(1.0)), (radius, 0.0, danger(1.0))]);
-            if blows.sweep && blows.chased.is_none() {
-                // What is under this is safe.
-                let (low, gold) = (
-                    moment.world_from_play.pos.y + Stance::of(world).height - DUCK - centre.y,
-                    Vec4::new(1.0, 0.7, 0.15, 0.5),
-                );
-                lines.band(centre, [(radius, low, gold), (radius, low + 0.02, gold)]);
-                lines.band(
-                    centre,
-                    [(radius, low, danger(0.4 * due)), (radius, low + 0.3, Vec4::ZERO)],
-                );
-                continue;
-            }
-            // The ground underfoot is out of view, so the edge rises to where it can be seen.
-            let height = 0.6 + 0.65 * due;
-            lines.band(centre, [(radius, 0.0, danger(0.05)), (radius, height, danger(0.25))]);
-            lines.band(
-                centre,
-                [(radius, height, danger(0.9)), (radius, height + 0.015, danger(0.9))],
-            );
+            draw_strike_zone(moment, blows, activity, &mut frame.lines);
         }
         for (_, stomp) in world.all::<Stomp>() {
-            let Some(wave) = stomp.wave else { continue };
-            // It runs up and down steps, so it is drawn at the height of the player's own ground.
-            let feet = world.pose(Id::PLAYER).pos + Vec3::Y * ABOVE_GROUND;
-            let ground =
-                world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY).map(|it| feet.y - it.distance);
-            let height = ground.filter(|_| world.space.has_meshes()).unwrap_or(wave.centre.y);
-            let (centre, radius) = (
-                wave.centre.with_y(height + ABOVE_GROUND),
-                wave.radius - (1.0 - moment.blend) * stomp.speed * onigokko_sim::DT,
-            );
-            let crest = Vec4::new(1.0, 0.55, 0.15, 0.7) * (stomp.range - radius).clamp(0.0, 1.0);
-            lines.band(
-                centre,
-                [((radius - 0.7).max(0.0), 0.0, Vec4::ZERO), (radius, 0.0, crest * 0.6)],
-            );
-            lines.band(centre, [(radius, 0.0, crest), (radius, 0.35, Vec4::ZERO)]);
+            draw_shockwave(moment, &stomp, &mut frame.lines);
         }
     }
 
-    /// An arrow to each side that has a threat beyond the view, larger as it nears. A lesson's is gold.
-    fn draw_hud(&self, &mut Frame { moment, ref mut ui, .. }: &mut Frame<'_>) {
-        let (Some((night, _)), world, head) =
-            (night::of(moment.sim), moment.sim.world(), moment.head)
-        else {
-            return;
-        };
-        let (ahead, edge, mut sides) =
-            (heading(head.yaw()), OUT_OF_VIEW.cos(), [None::<(f32, _)>; 2]);
-        let mut note = |pose: &Pose, color| {
-            let way = pose.spot() - head.spot();
-            let (distance, side) =
-                (way.length(), &mut sides[usize::from(ahead.perp_dot(way) > 0.0)]);
-            let size = (1.5 - distance / 8.0).max(0.5);
-            if way.dot(ahead) < edge * distance && side.is_none_or(|(largest, _)| size >= largest) {
-                *side = Some((size, color));
-            }
-        };
+    /// Draws a red arrow on each side that has a threat out of view, or a gold one for a
+    /// lesson's subject.
+    fn draw_hud(&self, frame: &mut Frame<'_>) {
+        let moment = frame.moment;
+        let world = moment.sim.world();
+        let Some((night, _)) = night::of(moment.sim) else { return };
+
+        let mut arrows = SideArrows::new(moment.head);
         for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
             if activity.state != state::DEFEATED {
-                note(pose, ink_of(DANGER));
+                arrows.add_target(pose, ink_of(DANGER));
             }
         }
-        world.query::<(&Pose, &Fireball)>().iter().for_each(|(pose, _)| note(pose, ink_of(DANGER)));
+        for (pose, _) in world.query::<(&Pose, &Fireball)>().iter() {
+            arrows.add_target(pose, ink_of(DANGER));
+        }
         for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
             if !spirit.shy && spirit.is_alive() {
-                note(pose, ink_of(DANGER));
+                arrows.add_target(pose, ink_of(DANGER));
             }
         }
-        night
-            .lesson()
-            .into_iter()
-            .filter(|it| it.subject != Id::PLAYER)
-            .for_each(|showing| note(&world.pose(showing.subject), GOLD));
-        for (side, rightward) in sides.into_iter().zip([-1.0, 1.0]) {
-            let Some((size, color)) = side else { continue };
-            let arrow = |size: f32, color| {
-                let corners = [(1.0, 0.0), (-0.5, 1.1), (-0.5, -1.1)]
-                    .map(|(x, y)| pos2(x, y) * size * rightward);
-                FlatShape::Triangle(corners, color)
+        if let Some(showing) = night.lesson()
+            && showing.subject != Id::PLAYER
+        {
+            arrows.add_target(&world.pose(showing.subject), GOLD);
+        }
+        arrows.draw(moment, frame.ui);
+    }
+}
+
+fn danger_color(strength: f32) -> Vec4 {
+    (linear(DANGER) * strength).extend(strength * 0.6)
+}
+
+/// Marks the ground that an oni is about to strike, with a circle that fills during the wind-up.
+fn draw_strike_zone(
+    moment: Moment<'_>,
+    blows: &Blows,
+    activity: &Activity,
+    lines: &mut LineBatch<'_>,
+) {
+    let Some(mark) = blows.mark else { return };
+    let progress = if activity.state == state::WIND_UP {
+        (moment.seconds(activity.age) / blows.wind_up).min(1.0)
+    } else {
+        1.0
+    };
+    let centre = mark + Vec3::Y * ABOVE_GROUND;
+    let radius = blows.radius;
+
+    let fill = [(0.0, 0.0, danger_color(0.15)), (radius * progress, 0.0, danger_color(0.5))];
+    let outline = [(radius - 0.04, 0.0, danger_color(1.0)), (radius, 0.0, danger_color(1.0))];
+    lines.band(centre, fill);
+    lines.band(centre, outline);
+
+    let mut wall = |[bottom, top]: [f32; 2], [bottom_color, top_color]: [Vec4; 2]| {
+        lines.band(centre, [(radius, bottom, bottom_color), (radius, top, top_color)]);
+    };
+    if blows.sweep && blows.chased.is_none() {
+        // A sweep misses a head that ducks below this height.
+        let usual_head_height = Stance::of(moment.sim.world()).height;
+        let safe_height = moment.world_from_play.pos.y + usual_head_height - DUCK - centre.y;
+        wall([safe_height, safe_height + 0.02], [DUCK_LINE_COLOR; 2]);
+        wall([safe_height, safe_height + 0.3], [danger_color(0.4 * progress), Vec4::ZERO]);
+    } else {
+        // The player cannot see the ground underfoot, so a wall rises from the circle into view.
+        let height = 0.6 + 0.65 * progress;
+        wall([0.0, height], [danger_color(0.05), danger_color(0.25)]);
+        wall([height, height + 0.015], [danger_color(0.9); 2]);
+    }
+}
+
+fn draw_shockwave(moment: Moment<'_>, stomp: &Stomp, lines: &mut LineBatch<'_>) {
+    let Some(wave) = stomp.wave else { return };
+    let world = moment.sim.world();
+
+    // A wave travels up and down steps, so in a mesh level it is drawn at the player's ground height.
+    let feet = world.pose(Id::PLAYER).pos + Vec3::Y * ABOVE_GROUND;
+    let ground_y = match world.cast_ray(feet, feet - Vec3::Y, Mask::SCENERY) {
+        Some(hit) if world.space.has_meshes() => feet.y - hit.distance,
+        _ => wave.centre.y,
+    };
+    let centre = wave.centre.with_y(ground_y + ABOVE_GROUND);
+
+    // Interpolate the radius between ticks, and fade the wave over the last metre of its range.
+    let radius = wave.radius - (1.0 - moment.blend) * stomp.speed * onigokko_sim::DT;
+    let color = SHOCKWAVE_COLOR * (stomp.range - radius).clamp(0.0, 1.0);
+    let wake = [((radius - 0.7).max(0.0), 0.0, Vec4::ZERO), (radius, 0.0, color * 0.6)];
+    let crest = [(radius, 0.0, color), (radius, 0.35, Vec4::ZERO)];
+    lines.band(centre, wake);
+    lines.band(centre, crest);
+}
+
+#[derive(Clone, Copy)]
+struct Arrow {
+    /// Grows as the target comes nearer.
+    scale: f32,
+    color: Color32,
+}
+
+/// One arrow for each side of the view, which stands for the nearest unseen target on that side.
+struct SideArrows {
+    head_spot: Vec2,
+    forward: Vec2,
+    left: Option<Arrow>,
+    right: Option<Arrow>,
+}
+
+impl SideArrows {
+    fn new(head: Pose) -> Self {
+        Self { head_spot: head.spot(), forward: heading(head.yaw()), left: None, right: None }
+    }
+
+    fn add_target(&mut self, target: &Pose, color: Color32) {
+        let offset = target.spot() - self.head_spot;
+        let distance = offset.length();
+        let is_out_of_view = offset.dot(self.forward) < OUT_OF_VIEW_RADIANS.cos() * distance;
+
+        let scale = (1.5 - distance / 8.0).max(0.5);
+        let is_on_the_right = self.forward.perp_dot(offset) > 0.0;
+        let side = if is_on_the_right { &mut self.right } else { &mut self.left };
+        if is_out_of_view && side.is_none_or(|arrow| scale >= arrow.scale) {
+            *side = Some(Arrow { scale, color });
+        }
+    }
+
+    fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
+        let head = moment.head;
+        for (arrow, x_sign) in [(self.left, -1.0), (self.right, 1.0)] {
+            let Some(Arrow { scale, color }) = arrow else { continue };
+            let triangle = |size: f32, color| {
+                let corners = [pos2(1.0, 0.0), pos2(-0.5, 1.1), pos2(-0.5, -1.1)];
+                FlatShape::Triangle(corners.map(|corner| corner * size * x_sign), color)
             };
-            let at = Pose::new(head.pos, head.yaw() - rightward * ARROW_ASIDE, -0.15)
-                .transform(Vec3::NEG_Z * Sheet::READING_DISTANCE);
-            ui.add(
-                Sheet::facing(moment, at),
-                &[arrow(40.0 * size + 9.0, LACQUER), arrow(40.0 * size, color)],
-            );
+            let shapes = [triangle(40.0 * scale + 9.0, LACQUER), triangle(40.0 * scale, color)];
+
+            let toward_arrow = Pose::new(head.pos, head.yaw() - x_sign * ARROW_YAW_RADIANS, -0.15);
+            let position = toward_arrow.transform(Vec3::NEG_Z * Sheet::READING_DISTANCE);
+            ui.add(Sheet::facing(moment, position), &shapes);
         }
     }
 }

@@ -37,7 +37,8 @@ fn hashes(trace: &[Value]) -> Vec<&str> {
 fn a_script_drives_the_car_and_the_trace_has_a_line_a_tick() {
     let trace = Folder::with(&[("drive.toml", DRIVE)]).trace(&["sim", "--script", "drive.toml"]);
     assert!(trace.iter().map(|line| line["tick"].as_u64().unwrap()).eq(1..=180));
-    let (line, car) = (&trace[89], &trace[179]["entities"][1]);
+    let line = &trace[89];
+    let car = &trace[179]["entities"][1];
     assert_eq!(
         (&line["t"], &line["head"]),
         (&json!(1.0), &json!({ "pos": [0.0, 1.6, 0.0], "yaw": 0.0, "tracked": true }))
@@ -64,7 +65,9 @@ input = [
         let [usual, others @ ..] = ["90", "37", "72", "144"]
             .map(|fps| folder.trace(&["sim", scene, "--script", "run.toml", "--fps", fps]));
         assert_eq!(usual.len(), 270);
-        others.iter().for_each(|other| assert_eq!(hashes(other), hashes(&usual), "{scene}"));
+        for other in &others {
+            assert_eq!(hashes(other), hashes(&usual), "{scene}");
+        }
     }
 }
 

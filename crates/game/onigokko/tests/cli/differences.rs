@@ -19,7 +19,7 @@ fn any_two_forms_of_a_run_give_the_first_entity_and_field_that_differ() {
     ]);
     for name in ["a", "b"] {
         let [script, trace, recording] =
-            ["toml", "jsonl", "onirec"].map(|it| format!("{name}.{it}"));
+            ["toml", "jsonl", "onirec"].map(|extension| format!("{name}.{extension}"));
         folder
             .ends_with(0, &["sim", "--script", &script, "--trace", &trace, "--record", &recording]);
     }

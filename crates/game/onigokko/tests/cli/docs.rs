@@ -1,4 +1,4 @@
-//! Holds the manual to the program.
+//! Checks that the documentation matches the program.
 
 use std::fs;
 
@@ -75,9 +75,10 @@ fn the_scene_reference_has_every_kind_and_every_default() {
         }
     }
     let page = page("scenes.md");
-    onigokko_sim::Registry::of::<onigokko_sim::Onigokko>()
-        .kinds()
-        .for_each(|kind| assert!(page.contains(&format!("| `{kind}` |")), "{kind} is missing"));
+    let registry = onigokko_sim::Registry::of::<onigokko_sim::Onigokko>();
+    for kind in registry.kinds() {
+        assert!(page.contains(&format!("| `{kind}` |")), "{kind} is missing");
+    }
     check::<Follow>(&page, "follow");
     check::<Car>(&page, "drive");
     check::<Spirit>(&page, "spirit");

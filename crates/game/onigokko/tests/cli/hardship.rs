@@ -47,8 +47,8 @@ fn full_device() -> File {
     File::options().write(true).open("/dev/full").unwrap()
 }
 
-/// Runs it where no file can grow past so many blocks of 512 bytes. To the program that is a disk
-/// which fills in the middle of a write, and it needs no right to mount one.
+/// Runs the program with a limit on the size of files, in blocks of 512 bytes. This simulates a disk
+/// that fills up during a write, without needing permission to mount one.
 fn with_room_for(blocks: u32, folder: &Folder, line: &str) -> Output {
     let mut shell = Command::new("sh");
     shell.arg("-c").arg(format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {line}"));
@@ -58,7 +58,9 @@ fn with_room_for(blocks: u32, folder: &Folder, line: &str) -> Output {
 fn contents(folder: &Folder) -> Vec<(String, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(folder.path("")).sort_by_file_name().into_iter();
     let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    files.map(|it| (it.file_name().display().to_string(), fs::read(it.path()).unwrap())).collect()
+    files
+        .map(|file| (file.file_name().display().to_string(), fs::read(file.path()).unwrap()))
+        .collect()
 }
 
 #[test]

@@ -16,8 +16,8 @@ fn talk(folder: &Folder, arguments: &[&str], lines: &[&[u8]]) -> Vec<Value> {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut input, mut answers) =
-        (game.stdin.take().unwrap(), BufReader::new(game.stdout.take().unwrap()).lines());
+    let mut input = game.stdin.take().unwrap();
+    let mut answers = BufReader::new(game.stdout.take().unwrap()).lines();
     let ask = |line: &&[u8]| {
         input.write_all(&[line, &b"\n"[..]].concat()).unwrap();
         serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap()
@@ -58,10 +58,13 @@ fn a_bad_line_is_answered_and_changes_nothing() {
         (br#"{"jump": true, "shot": "it.toml"}"#, "would destroy"),
     ];
     let folder = Folder::with(&[("it.toml", b"version = 1")]);
-    let answers =
-        talk(&folder, &["oni"], &[&[&b"{}"[..]], &bad.map(|it| it.0)[..], &[b"{}"]].concat());
+    let answers = talk(
+        &folder,
+        &["oni"],
+        &[&[&b"{}"[..]], &bad.map(|(line, _)| line)[..], &[b"{}"]].concat(),
+    );
     for (answer, (_, cause)) in answers[1..].iter().zip(bad) {
-        assert!(answer["error"].as_str().is_some_and(|it| it.contains(cause)), "{answer}");
+        assert!(answer["error"].as_str().is_some_and(|error| error.contains(cause)), "{answer}");
     }
     assert_eq!(answers.last(), talk(&folder, &["oni"], &[b"{}", b"{}"]).last());
 }
@@ -103,10 +106,8 @@ fn a_script_can_ask_that_the_bot_wins_from_some_watch() {
             "scene = 'shrine'\nwatch = 3\n{more}\nexpect = [{{ at = 1, game = {{ watch = 3 }} }}, {{ game = {{ phase = 'won' }} }}]"
         )
     };
-    let (wins, loses) = (
-        script("bot = true\ndifficulty = 'easy'"),
-        script("bot = { never = 'moves' }\ndifficulty = 'hard'"),
-    );
+    let wins = script("bot = true\ndifficulty = 'easy'");
+    let loses = script("bot = { never = 'moves' }\ndifficulty = 'hard'");
     let folder = Folder::with(&[("wins.toml", wins.as_bytes()), ("loses.toml", loses.as_bytes())]);
     folder.ends_with(0, &["test", "wins.toml"]);
     assert!(folder.ends_with(1, &["test", "loses.toml"]).contains("actual:   \"lost\""));

@@ -24,7 +24,8 @@ const FLOATS: [(&str, usize, &[f32]); 8] = [
 /// Two keys for 18 morphs, of which only the last is at its full.
 const WEIGHTS: [f32; 36] = {
     let mut weights = [0.1; 36];
-    (weights[17], weights[35]) = (1.0, 1.0);
+    weights[17] = 1.0;
+    weights[35] = 1.0;
     weights
 };
 /// The textures of [`squares`]: the texel that the UVs cover, and the other three.
@@ -37,7 +38,9 @@ const IMAGES: [[[u8; 4]; 2]; 4] = [
 
 /// A row of unit squares that face +Z, one of each material.
 fn squares(materials: &[Value]) -> Value {
-    let (mut views, mut accessors, mut offset) = (Vec::new(), Vec::new(), 0);
+    let mut views = Vec::new();
+    let mut accessors = Vec::new();
+    let mut offset = 0;
     for (view, (kind, count, floats)) in FLOATS.into_iter().enumerate() {
         views.push(json!({ "buffer": 0, "byteOffset": offset, "byteLength": size_of_val(floats) }));
         accessors.push(
@@ -63,7 +66,7 @@ fn squares(materials: &[Value]) -> Value {
 
 fn folder_with(model: &Value) -> Folder {
     let floats = FLOATS.iter().flat_map(|(.., floats)| floats.iter());
-    let bytes: Vec<_> = floats.flat_map(|it| it.to_le_bytes()).collect();
+    let bytes: Vec<_> = floats.flat_map(|float| float.to_le_bytes()).collect();
     let folder = Folder::with(&[
         ("it/it.gltf", model.to_string().as_bytes()),
         ("it/data/squares 鬼.bin", &bytes),
@@ -86,14 +89,11 @@ fn matt(mut material: Value) -> Value {
     material
 }
 
-#[test]
-#[cfg_attr(windows, ignore = "draws")]
-fn each_part_of_a_material_shows() {
+/// A row of 18 squares, each of which uses a different feature of glTF materials.
+fn material_samples() -> Value {
     let color = |texture: Value| json!({ "baseColorTexture": texture });
-    let (grey, black) = (
-        json!({ "baseColorFactor": [0.4, 0.4, 0.4, 1] }),
-        json!({ "baseColorFactor": [0, 0, 0, 1] }),
-    );
+    let grey = json!({ "baseColorFactor": [0.4, 0.4, 0.4, 1] });
+    let black = json!({ "baseColorFactor": [0, 0, 0, 1] });
     let shifted = json!({ "KHR_texture_transform": { "offset": [0.5, 0] } });
     let bent = |index: u32, set: u32| json!({ "pbrMetallicRoughness": grey, "normalTexture": { "index": index, "texCoord": set } });
     let mut materials = [
@@ -125,8 +125,14 @@ fn each_part_of_a_material_shows() {
         model["nodes"][at] =
             json!({ "mesh": at, "translation": [at + 1, 0, 0], "rotation": [0, 1, 0, 0] });
     }
+    model
+}
 
-    let picture = draw(&folder_with(&model), "inspect it/it.gltf --from 0 --size 400x200");
+#[test]
+#[cfg_attr(windows, ignore = "draws")]
+fn each_part_of_a_material_shows() {
+    let folder = folder_with(&material_samples());
+    let picture = draw(&folder, "inspect it/it.gltf --from 0 --size 400x200");
     let seen: [[i32; 3]; 18] = std::array::from_fn(|at| {
         let [r, g, b, _] =
             picture.get_pixel((24.0 + 352.0 * (at as f32 + 0.5) / 18.0) as u32, 100).0;
@@ -186,7 +192,9 @@ fn a_morph_that_a_scene_names_as_the_idle_moves_the_model_and_its_shadow() {
         fs::write(folder.path("scene.toml"), scene).unwrap();
         draw(&folder, "sim scene.toml --seconds 0.02 --size 200x200")
     });
-    let red = |picture: &RgbaImage| picture.pixels().filter(|it| it[0] > 200 && it[1] < 40).count();
+    let red = |picture: &RgbaImage| {
+        picture.pixels().filter(|pixel| pixel[0] > 200 && pixel[1] < 40).count()
+    };
     assert!(
         red(&narrow) > 100 && red(&wide) > red(&narrow) * 5 / 2,
         "{} {}",

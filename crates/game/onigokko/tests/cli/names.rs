@@ -1,4 +1,4 @@
-//! Whatever a file calls a thing, the name stays text in all that is printed or written.
+//! Checks that names from files are escaped in everything that is printed or written.
 #![cfg(target_os = "linux")]
 
 use std::ffi::OsStr;

@@ -103,7 +103,7 @@ fn the_other_nights_can_be_won_and_are_mostly_a_fight() {
             "90",
         ];
         let seconds = Folder::with(&[]).trace(&arguments);
-        let gathering = seconds.iter().filter(|it| it["game"]["stage"] == "gathering").count();
+        let gathering = seconds.iter().filter(|line| line["game"]["stage"] == "gathering").count();
         assert_eq!(seconds[seconds.len() - 1]["game"]["phase"], "won", "{night}");
         assert!(gathering * 4 <= seconds.len(), "{night}: {gathering} of {} s", seconds.len());
     }
@@ -117,9 +117,10 @@ fn no_way_that_the_player_walks_or_jumps_leaves_a_night() {
         let scene = String::from_utf8_lossy(onigokko_assets::SCENES.get(night).unwrap());
         let peaceful = &scene[scene.find("[[entity]]").unwrap()..];
         let leg = |number: u32| {
-            let (at, yaw) = (number * 12, number * 137 % 360);
-            let jumps =
-                (1..12).map(|it| format!("{{ at = {}, jump = {} }},", at + it, it % 2 == 0));
+            let at = number * 12;
+            let yaw = number * 137 % 360;
+            let jumps = (1..12)
+                .map(|second| format!("{{ at = {}, jump = {} }},", at + second, second % 2 == 0));
             format!(
                 "{{ at = {at}, walk = [0, 1], head = {{ yaw = {yaw} }} }}, {}",
                 String::from_iter(jumps)
@@ -134,7 +135,7 @@ fn no_way_that_the_player_walks_or_jumps_leaves_a_night() {
         let lines = folder.trace(&["sim", "--script", "it.toml", "--trace-every", "20"]);
         let places = lines
             .iter()
-            .map(|it| [0, 1, 2].map(|axis| it["entities"][0]["pos"][axis].as_f64().unwrap()));
+            .map(|line| [0, 1, 2].map(|axis| line["entities"][0]["pos"][axis].as_f64().unwrap()));
         let [low, far] = places
             .fold([0.0, 0.0], |[low, far]: [f64; 2], [x, y, z]| [low.min(y), far.max(x.hypot(z))]);
         assert!(low > lowest - 0.05 && (12.0..farthest).contains(&far), "{night}: {low}, {far}");

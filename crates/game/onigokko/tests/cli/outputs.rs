@@ -1,4 +1,4 @@
-//! No output costs the user a file.
+//! Checks that writing an output never destroys one of the user's files.
 
 use std::fs;
 
@@ -9,7 +9,7 @@ use crate::program::{Folder, checked};
 const SCRIPT: &[u8] = b"scene = 'oni'\nseconds = 0.1\nexpect = { entity = 'oni', count = 1 }";
 const RECORDING: &[u8] = include_bytes!("../present-rules.onirec");
 
-/// Each ends where its output's name goes.
+/// Command lines that write a file. The output's name is appended to each.
 const WRITERS: [&str; 8] = [
     "test it.toml --junit",
     "sim oni --seconds 0.1 --trace",

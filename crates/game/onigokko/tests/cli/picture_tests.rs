@@ -27,7 +27,8 @@ fn one_far_oni_is_noticed_and_a_pass_removes_what_the_failure_wrote() {
         );
     }
     let difference = image::open(folder.path("it.diff.png")).unwrap().into_rgb8();
-    let marked: Vec<_> = difference.enumerate_pixels().filter(|(.., it)| it[0] != it[2]).collect();
+    let marked: Vec<_> =
+        difference.enumerate_pixels().filter(|(.., pixel)| pixel[0] != pixel[2]).collect();
     assert!(
         !marked.is_empty()
             && marked.iter().all(|(x, y, _)| x.abs_diff(240) < 12 && y.abs_diff(186) < 12)
@@ -96,7 +97,8 @@ fn a_props_idle_clip_plays_and_its_color_shows() {
         let picture = image::open(folder.path("it.png")).unwrap();
         picture.crop_imm(36, 56, 24, 24).into_rgb8()
     };
-    let (still, clip) = (drawn("", "0.1"), "clips = { idle = 'walk' }");
+    let still = drawn("", "0.1");
+    let clip = "clips = { idle = 'walk' }";
     let differs = |a: &image::RgbImage, b: &image::RgbImage| {
         a.iter().zip(b.iter()).any(|(a, b)| a.abs_diff(*b) > 30)
     };

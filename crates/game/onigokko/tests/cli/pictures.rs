@@ -40,7 +40,7 @@ fn draw(
         "sky = 'day'\nentity = [{{ kind = 'player', on_foot = false }}, {}]",
         entities.join(", ")
     );
-    // The head only takes its place for the picture, so that it does not change what an oni does.
+    // The head moves into place only just before the picture, so that it does not affect any oni.
     let script = format!(
         "seconds = {seconds}\ninput = [{{ at = {}, head = {{ pos = {pos}, yaw = {yaw}, pitch = {pitch} }} }}]",
         seconds - 1.0 / 90.0
@@ -80,7 +80,7 @@ pub fn run_validated(command: &mut Command) {
     );
 }
 
-/// Linear green, between pixels.
+/// The linear value of the green channel, interpolated between pixels.
 fn light(picture: &RgbImage, at: Vec2) -> f32 {
     let [_, green, _] = image::imageops::interpolate_bilinear(picture, at.x - 0.5, at.y - 0.5)
         .expect("the point is in view")

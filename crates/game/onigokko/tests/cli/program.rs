@@ -37,14 +37,14 @@ impl Folder {
         command
     }
 
-    /// Standard error, of a run that must end with `status`.
+    /// Runs the program, asserts that it exits with `status`, and returns its standard error.
     #[track_caller]
     pub fn ends_with(&self, status: i32, arguments: &[&str]) -> String {
         String::from_utf8(checked(self.command(arguments).output().unwrap(), status).stderr)
             .unwrap()
     }
 
-    /// Standard output, of a run that must end with `status`.
+    /// Runs the program, asserts that it exits with `status`, and returns its standard output.
     #[track_caller]
     pub fn prints(&self, status: i32, arguments: &[&str]) -> String {
         String::from_utf8(checked(self.command(arguments).output().unwrap(), status).stdout)

@@ -1,4 +1,4 @@
-//! `replay` and `diff` pass only what they have compared.
+//! Checks that `replay` and `diff` report success only if they have really compared something.
 
 use std::fs;
 
@@ -29,14 +29,15 @@ fn with_header(mut recording: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
     recording
 }
 
-/// As if a build of the next rules had made it.
+/// Edits a recording as if a build with the next rules version had made it.
 fn of_other_rules(recording: Vec<u8>) -> Vec<u8> {
     let rules = onigokko::app().registry().rules as u8;
     let [old, new] = [rules, rules + 1].map(|rules| [&b"onigokko"[..], &[rules]].concat());
     with_header(recording, &old, &new)
 }
 
-/// As if other code had made the oni walk at `speed` where its scene says 1.000.
+/// Simulates a recording from different code, in which the oni walks at `speed` although its scene
+/// says 1.000.
 fn by_other_code(speed: &str) -> Vec<u8> {
     with_header(record(speed), format!("speed = {speed}").as_bytes(), b"speed = 1.000")
 }

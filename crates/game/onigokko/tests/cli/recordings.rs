@@ -63,7 +63,7 @@ fn a_stored_recording_that_starts_from_a_snapshot_starts_where_it_was() {
         assert_eq!(now.len(), then.len());
         for (now, then) in now.iter().zip(then) {
             let [here, there] = [now, then]
-                .map(|it| serde_json::from_value::<glam::Vec3>(it["pos"].clone()).unwrap());
+                .map(|entity| serde_json::from_value::<glam::Vec3>(entity["pos"].clone()).unwrap());
             assert!(
                 here.distance(there) < 0.02
                     && ["id", "name", "state"].iter().all(|key| now[key] == then[key]),
@@ -81,7 +81,7 @@ fn a_stored_snapshot_that_holds_its_level_is_restored() {
     assert!(!said.contains("another build") && !said.contains("diverges"), "{said}");
 }
 
-/// It has `count = 0` of `contact`, of which nothing in its scene is told.
+/// The script expects zero `contact` events, although nothing in its scene reports contacts.
 #[test]
 fn a_test_that_the_last_release_generated_passes() {
     let folder = Folder::with(&[
@@ -112,10 +112,14 @@ fn the_stored_scene_and_script_of_version_1_run_and_traces_keep_their_fields() {
     fn assert_has_fields(now: &Value, then: &Value) {
         match then {
             Value::Object(fields) => {
-                fields.iter().for_each(|(key, then)| assert_has_fields(&now[key], then))
+                for (key, then) in fields {
+                    assert_has_fields(&now[key], then);
+                }
             }
             Value::Array(items) => {
-                items.iter().take(1).for_each(|then| assert_has_fields(&now[0], then))
+                if let Some(then) = items.first() {
+                    assert_has_fields(&now[0], then);
+                }
             }
             _ => assert_eq!(
                 std::mem::discriminant(now),
@@ -188,8 +192,11 @@ fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
     let original =
         Recording::parse_with(RECORDING, &onigokko_sim::Registry::of::<onigokko_sim::Onigokko>())
             .unwrap();
-    let (mut sim, mut recorder) = (original.start(), Recorder::default());
-    (0..first_tick).for_each(|tick| sim.step(&original.inputs.at(tick)));
+    let mut sim = original.start();
+    let mut recorder = Recorder::default();
+    for tick in 0..first_tick {
+        sim.step(&original.inputs.at(tick));
+    }
     let mut bytes = beginning(&sim);
     for tick in first_tick..original.last_tick {
         let mut told = original.inputs.at(tick);
@@ -260,6 +267,8 @@ fn the_settings_and_scores_of_version_1_open_whole() {
         Scores::new("night", &["shrine"]).parse("it", scores.as_bytes()).unwrap().text(),
     ];
     for (old, new) in [settings, scores].into_iter().zip(written) {
-        old.lines().for_each(|line| assert!(new.lines().any(|it| it == line), "{line} was lost"));
+        for line in old.lines() {
+            assert!(new.lines().any(|kept| kept == line), "{line} was lost");
+        }
     }
 }

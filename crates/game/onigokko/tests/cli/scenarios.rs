@@ -1,4 +1,4 @@
-//! `onigokko test`: the project's own scenarios, and what a failure tells.
+//! `onigokko test`: the project's own scenarios, and the report of a failure.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use crate::program::Folder;
 const SCENARIOS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/scenarios");
 
 /// Runs the project's scenarios that expect a picture, or else all the others. Each is named, since a
-/// script that was taken for a scene would be passed over in silence.
+/// script that was mistaken for a scene would be silently skipped.
 fn run_scenarios(with_pictures: bool) {
     let files =
         walkdir::WalkDir::new(SCENARIOS).into_iter().map(|entry| entry.unwrap().into_path());

@@ -1,4 +1,4 @@
-//! Holds the JSON Schema to the readers of scenes and scripts.
+//! Checks that the JSON Schema matches the parsers of scenes and scripts.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::program::Folder;
 
-/// For each table of the schema, a file with `?` where one more of its keys could stand.
+/// For each table of the schema, a file with `?` in a place where that table accepts another key.
 const SCENES: &[(&str, &str)] = &[
     ("", "?"),
     ("entity", "entity = { kind = 'block', ? }"),
@@ -57,15 +57,16 @@ fn each_table_has_just_the_keys_that_are_read_and_each_has_help() {
     ] {
         let text = Folder::with(&[]).prints(0, &["schema", format]);
         let schema: Value = serde_json::from_str(&text).unwrap();
-        for name in text.split("\"#/definitions/").skip(1).filter_map(|it| it.split('"').next()) {
+        for name in text.split("\"#/definitions/").skip(1).filter_map(|rest| rest.split('"').next())
+        {
             assert!(schema["definitions"][name].is_object(), "{name} is not defined");
         }
         for (name, table) in
             schema["definitions"].as_object().unwrap().iter().chain([(&String::new(), &schema)])
         {
-            for (key, it) in table["properties"].as_object().into_iter().flatten() {
+            for (key, property) in table["properties"].as_object().into_iter().flatten() {
                 assert!(
-                    it["description"].as_str().is_some_and(|it| !it.is_empty()),
+                    property["description"].as_str().is_some_and(|text| !text.is_empty()),
                     "{name}.{key} has no help"
                 );
             }
@@ -79,9 +80,10 @@ fn each_table_has_just_the_keys_that_are_read_and_each_has_help() {
             let table = if name.is_empty() { &schema } else { &schema["definitions"][name] };
             let keys = table["properties"].as_object().unwrap().iter();
             // An event's fields are read only beside that event.
-            let keys =
-                keys.filter(|it| !it.1["description"].as_str().unwrap().contains("in the events"));
-            assert_eq!(BTreeSet::from_iter(keys.map(|it| it.0.as_str())), read, "{name}");
+            let keys = keys.filter(|(_, property)| {
+                !property["description"].as_str().unwrap().contains("in the events")
+            });
+            assert_eq!(BTreeSet::from_iter(keys.map(|(key, _)| key.as_str())), read, "{name}");
         }
     }
 }

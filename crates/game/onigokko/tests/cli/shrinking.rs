@@ -4,11 +4,12 @@ use std::fs;
 
 use crate::program::Folder;
 
-/// A head and a hand that never rest, and a jump every three seconds.
+/// A script with a constantly moving head and hand, and a jump every three seconds.
 fn restless(seconds: u32, throws_at: u32) -> String {
     let input = |tick: u32| {
         let sway = (f64::from(tick) / 50.0).sin();
-        let (throws, jumps) = (tick / 30 == throws_at * 3, tick % 270 < 9);
+        let throws = tick / 30 == throws_at * 3;
+        let jumps = tick % 270 < 9;
         format!(
             "{{ at = {}, head = {{ yaw = {}, pitch = -13.37 }}, left = {{ pos = [{sway}, 1, 0] }}, throw = {throws}, jump = {jumps} }},\n",
             f64::from(tick) / 90.0,

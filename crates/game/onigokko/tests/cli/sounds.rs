@@ -1,11 +1,11 @@
-//! A scene's own sounds, in a run that is not heard.
+//! Tests a scene's own sound files, in a run that has no audio output.
 
 use std::fs::File;
 use std::io::Write;
 
 use crate::program::Folder;
 
-/// Half an hour of silence at 48 kHz, in a file with a hole where the samples are.
+/// Half an hour of silence at 48 kHz, in a sparse file.
 fn write_long_wav(file: &mut File) {
     const SAMPLES: u32 = 30 * 60 * 48_000;
     let format = [1 | 1 << 16, 48_000, 48_000, 1 | 8 << 16].map(u32::to_le_bytes).concat();

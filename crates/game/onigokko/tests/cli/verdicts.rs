@@ -65,7 +65,9 @@ fn no_expectation_passes_together_with_its_negation() {
     let events = Vec::from_iter(Registry::of::<Onigokko>().event_names());
     let mut files = vec![("night.toml".to_owned(), NIGHT.to_vec())];
     for number in 0..150 {
-        let (entity, when, event) = (pick(&entities), pick(&times), pick(&events));
+        let entity = pick(&entities);
+        let when = pick(&times);
+        let event = pick(&events);
         let pairs = [
             [0, 1].map(|side| {
                 format!(
@@ -73,12 +75,13 @@ fn no_expectation_passes_together_with_its_negation() {
                     ["0", "{ min = 1 }"][side]
                 )
             }),
-            ["max = 1", "min = 2"].map(|it| format!("event = '{event}', count = {{ {it} }}")),
-            ["max = 0", "min = 1"].map(|it| format!("entity = '{entity}', count = {{ {it} }}")),
+            ["max = 1", "min = 2"].map(|bound| format!("event = '{event}', count = {{ {bound} }}")),
+            ["max = 0", "min = 1"]
+                .map(|bound| format!("entity = '{entity}', count = {{ {bound} }}")),
             ["max = 1", "min = 1.01"]
-                .map(|it| format!("entity = '{entity}', distance = {{ {it} }}")),
-            ["idle", "grounded"].map(|it| format!("entity = '{entity}', state = '{it}'")),
-            ["playing", "won"].map(|it| format!("game = {{ phase = '{it}' }}")),
+                .map(|bound| format!("entity = '{entity}', distance = {{ {bound} }}")),
+            ["idle", "grounded"].map(|state| format!("entity = '{entity}', state = '{state}'")),
+            ["playing", "won"].map(|phase| format!("game = {{ phase = '{phase}' }}")),
         ];
         for (side, check) in ["a", "b"].into_iter().zip(&pairs[number % pairs.len()]) {
             files.push((format!("{number}{side}.toml"), expecting(&format!("{when} {check}"))));
@@ -216,14 +219,15 @@ fn a_signal_is_no_pass() {
     let folder =
         Folder::with(&[("a.toml", script(1).as_bytes()), ("b.toml", script(86_400).as_bytes())]);
     folder.ends_with(0, &["sim", "garden", "--record", "it.onirec"]);
-    // Each says something on standard error once it is under way. A full pipe holds `replay` there.
+    // Each command writes to standard error once it has started. A full pipe then blocks `replay`.
     for (signal, line) in [
         ("-INT", "test . -j 1 --junit junit.xml"),
         ("-TERM", "replay it.onirec --to-script new.toml --trace /dev/stderr"),
     ] {
         let mut command = folder.command(&line.split(' ').collect::<Vec<_>>());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (mut stderr, mut said) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        let mut said = String::new();
         stderr.read_line(&mut said).unwrap();
         Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
         stderr.read_to_string(&mut said).unwrap();

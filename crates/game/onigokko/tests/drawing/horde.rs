@@ -1,4 +1,4 @@
-//! What a horde costs the renderer.
+//! Tests the cost of rendering a horde.
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 use onigokko_gpu::Gpu;
@@ -24,7 +24,7 @@ fn list(instances: impl IntoIterator<Item = Instance>) -> DrawList {
     DrawList { atmosphere, instances: instances.into_iter().collect(), ..DrawList::default() }
 }
 
-/// So many, all around, from 2 to 400 m away.
+/// A draw list of instances that surround the origin, from 2 to 400 m away.
 fn horde(model: ModelId, count: usize) -> DrawList {
     list((0..count).map(|index| {
         let distance = 2.0 * 200_f32.powf(index as f32 / count as f32);
@@ -38,7 +38,8 @@ fn horde(model: ModelId, count: usize) -> DrawList {
 
 #[test]
 fn ten_thousand_take_no_more_draws_than_a_few_hundred_and_fewer_triangles_than_they_have() {
-    let (mut planner, oni) = (Planner::default(), oni());
+    let mut planner = Planner::default();
+    let oni = oni();
     let model = planner.add_model(&oni, &[]).unwrap();
     let [few, many] = [300, 10_000].map(|count| {
         planner.plan(&horde(model, count), &[eye(0.0)], [1000; 2]);
@@ -55,15 +56,23 @@ fn a_frame_allocates_nothing_as_the_head_turns_and_the_gpu_says_how_long_it_took
     let mut picture = Picture::new(&Gpu::headless().unwrap(), [32; 2], 2).unwrap();
     let list = horde(picture.renderer.add_model(&oni(), &[]).unwrap(), 60);
     let mut draw = |frame: u8| picture.draw(&list, &[eye(frame.into()); 2]).unwrap();
-    (0..4).for_each(|_| draw(0));
-    assert_eq!(allocation_counter::measure(|| (1..5).for_each(&mut draw)).count_total, 0);
+    for _ in 0..4 {
+        draw(0);
+    }
+    let allocations = allocation_counter::measure(|| {
+        for frame in 1..5 {
+            draw(frame);
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
     let times = picture.renderer.gpu_times().unwrap();
     assert!(!times.shadow.is_zero() && !times.color.is_zero(), "{times:?}");
 }
 
 #[test]
 fn no_pose_of_any_clip_is_culled_while_a_vertex_of_it_is_in_view() {
-    let (mut planner, oni) = (Planner::default(), oni());
+    let mut planner = Planner::default();
+    let oni = oni();
     let model = planner.add_model(&oni, &Vec::from_iter(0..oni.clips.len())).unwrap();
     for (clip, phase) in (0..oni.clips.len()).flat_map(|clip| [(clip, 0.3), (clip, 1.0)]) {
         let points = oni.points(Some((clip, oni.clips[clip].seconds * phase)));
@@ -90,14 +99,17 @@ fn no_pose_of_any_clip_is_culled_while_a_vertex_of_it_is_in_view() {
 
 #[test]
 fn a_rough_look_leaves_out_much_of_a_horde_and_nothing_that_the_plan_would_draw() {
-    let (mut planner, oni) = (Planner::default(), Prepared::new(oni(), &[0]));
-    let (model, mut random) = (planner.add_prepared(&oni).unwrap(), onigokko_sim::Random::new(1));
+    let mut planner = Planner::default();
+    let oni = Prepared::new(oni(), &[0]);
+    let model = planner.add_prepared(&oni).unwrap();
+    let mut random = onigokko_sim::Random::new(1);
     let mut left_out = 0;
     for case in 0..5000 {
         let mut point = |reach| Vec3::from([(); 3].map(|()| random.within(reach)));
-        let [turn, tilt, gaze] = [3.0, 3.0, 2.0].map(|it| Quat::from_scaled_axis(point(it)));
+        let [turn, tilt, gaze] = [3.0, 3.0, 2.0].map(|reach| Quat::from_scaled_axis(point(reach)));
         let fit = Affine3A::from_scale_rotation_translation(1.5 + point(1.0), tilt, point(1.0));
-        let (place, views) = (point(15.0), [View { rotation: gaze, ..eye(0.0) }]);
+        let place = point(15.0);
+        let views = [View { rotation: gaze, ..eye(0.0) }];
         if !Sight::new(&views).may_show(place, oni.reach(fit)) {
             let instance =
                 Instance::new(model, Affine3A::from_rotation_translation(turn, place) * fit);

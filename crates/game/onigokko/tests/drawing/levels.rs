@@ -1,4 +1,4 @@
-//! A level's light and shade, as seen from straight above its floor.
+//! Tests a level's lighting and shadows, as seen from directly above its floor.
 #![cfg(target_os = "linux")]
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
@@ -6,17 +6,18 @@ use onigokko_gpu::Gpu;
 use onigokko_model::{Alpha, Image, Map, Material, Mesh, Model, Part, Vertex};
 use onigokko_render::*;
 
-/// Level squares that face up, each with its middle and half its side.
+/// A model of horizontal squares that face up, each given by its centre and half its side.
 fn squares(squares: &[(Vec3, f32)], material: Material, images: Vec<Image>) -> Model {
     let corners = [vec2(-1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(1.0, 1.0)];
     let vertices = squares.iter().flat_map(|&(middle, half)| {
-        corners.map(|it| Vertex {
-            uv: it / 2.0 + 0.5,
-            ..Vertex::new(middle + vec3(it.x, 0.0, it.y) * half, Vec3::Y)
+        corners.map(|corner| Vertex {
+            uv: corner / 2.0 + 0.5,
+            ..Vertex::new(middle + vec3(corner.x, 0.0, corner.y) * half, Vec3::Y)
         })
     });
     let indices = Vec::from_iter(
-        (0..squares.len() as u32).flat_map(|it| [0, 1, 2, 2, 1, 3].map(|corner| it * 4 + corner)),
+        (0..squares.len() as u32)
+            .flat_map(|square| [0, 1, 2, 2, 1, 3].map(|corner| square * 4 + corner)),
     );
     let parts = vec![Part { indices: 0..indices.len() as u32, material }];
     Model::rigid(Mesh { vertices: vertices.collect(), indices, parts, ..Mesh::default() }, images)
@@ -80,8 +81,8 @@ fn a_roof_keeps_off_the_sun_and_the_sky_and_leaves_let_the_sun_through_their_hol
     let [hole, leaf] = [-1.0, 1.0].map(|x| stage.brightness(vec3(x, 0.0, -6.0)));
     assert!(hole.abs_diff(open) < 10 && leaf == 0, "{hole} {leaf}");
 
-    (stage.list.atmosphere.sunlight, stage.list.atmosphere.sky_ambient) =
-        (Vec3::ZERO, Vec3::splat(0.5));
+    stage.list.atmosphere.sunlight = Vec3::ZERO;
+    stage.list.atmosphere.sky_ambient = Vec3::splat(0.5);
     let [roofed, open] = [0.0, 8.0].map(|x| stage.brightness(vec3(x, 0.0, 6.0)));
     assert!(roofed + 20 < open && roofed > 100, "{roofed} {open}");
 }
@@ -100,7 +101,7 @@ fn a_grounding_shadow_falls_on_its_own_storey_under_a_roof() {
 fn each_of_hundreds_of_lamps_shines_and_a_spot_keeps_to_its_cone() {
     let mut stage = Stage::new(&[]);
     let places = Vec::from_iter(
-        (0..400).map(|it| vec3((it % 20) as f32 - 9.5, 0.0, (it / 20) as f32 - 9.5)),
+        (0..400).map(|index| vec3((index % 20) as f32 - 9.5, 0.0, (index / 20) as f32 - 9.5)),
     );
     let lamp = |&place: &Vec3| Light {
         position: place + Vec3::Y * 0.2,
@@ -119,7 +120,9 @@ fn each_of_hundreds_of_lamps_shines_and_a_spot_keeps_to_its_cone() {
         .add_model(&squares(&[(Vec3::ZERO, 12.0)], Material::default(), Vec::new()), &[])
         .unwrap();
     let pixels = wide.take(&stage.list, &[view]).unwrap();
-    assert!((0..400).all(|it| pixels[4 * ((it / 20 * 3 + 1) * 60 + it % 20 * 3 + 1)] > 100));
+    assert!(
+        (0..400).all(|index| pixels[4 * ((index / 20 * 3 + 1) * 60 + index % 20 * 3 + 1)] > 100)
+    );
 
     let cone = Some(Cone { axis: Vec3::NEG_Y, angles: [0.3, 0.5] });
     stage.list.lights = vec![Light { position: Vec3::Y * 2.0, color: Vec3::ONE, range: 9.0, cone }];
@@ -129,9 +132,10 @@ fn each_of_hundreds_of_lamps_shines_and_a_spot_keeps_to_its_cone() {
 
 #[test]
 fn only_the_chunks_in_view_are_drawn() {
-    let tile = |it: i32| (Vec2::new((it % 200 - 100) as f32, (it / 200 - 100) as f32), 0.5);
+    let tile =
+        |index: i32| (Vec2::new((index % 200 - 100) as f32, (index / 200 - 100) as f32), 0.5);
     let tiles =
-        Vec::from_iter((0..40_000).map(tile).map(|(it, half)| (vec3(it.x, 0.0, it.y), half)));
+        Vec::from_iter((0..40_000).map(tile).map(|(spot, half)| (vec3(spot.x, 0.0, spot.y), half)));
     let mut planner = Planner::default();
     let level = planner
         .add_prepared(&Prepared::level(&squares(&tiles, Material::default(), Vec::new())).unwrap())

@@ -1,4 +1,4 @@
-//! The game's own models, through the engine's loader and renderer.
+//! Tests the engine's loader and renderer with the game's own models.
 
 mod border;
 mod horde;

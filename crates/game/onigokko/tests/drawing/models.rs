@@ -1,4 +1,4 @@
-//! What is made of the built-in models.
+//! Tests the data that is derived from the built-in models, such as wheels and levels of detail.
 
 use glam::Vec3;
 use onigokko_assets::MODELS;
@@ -32,23 +32,28 @@ fn the_built_in_oni_has_its_own_clips_and_its_stride_is_measured_from_its_feet()
 #[test]
 fn the_car_has_four_wheels_of_which_two_steer() {
     let wheels = Wheels::find(&built_in("car")).unwrap();
-    assert_eq!((wheels.all().len(), wheels.all().iter().filter(|it| it.steers).count()), (4, 2));
+    assert_eq!(
+        (wheels.all().len(), wheels.all().iter().filter(|wheel| wheel.steers).count()),
+        (4, 2)
+    );
 }
 
 #[test]
 fn the_targets_rings_stay_round_and_keep_their_colors() {
     let model = built_in("target");
-    let (Lods { indices, levels }, points) = (Lods::new(&model), model.points(None));
+    let Lods { indices, levels } = Lods::new(&model);
+    let points = model.points(None);
     let nearest_the_centre = |&a: &usize, &b: &usize| {
-        let distance = |it: usize| points[it].distance(Vec3::new(0.0, 1.05, 0.035));
+        let distance = |vertex: usize| points[vertex].distance(Vec3::new(0.0, 1.05, 0.035));
         distance(a).total_cmp(&distance(b))
     };
     let gold = model.mesh.vertices[(0..points.len()).min_by(nearest_the_centre).unwrap()].color;
     let gold_area = |level: &Level| {
         let corners = &indices[level.indices.start as usize..level.indices.end as usize];
-        let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(|at| at as usize));
-        let golden =
-            triangles.filter(|it| it.iter().all(|&at| model.mesh.vertices[at].color == gold));
+        let triangles =
+            corners.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| at as usize));
+        let golden = triangles
+            .filter(|triangle| triangle.iter().all(|&at| model.mesh.vertices[at].color == gold));
         golden
             .map(|[a, b, c]| (points[b] - points[a]).cross(points[c] - points[a]).length() / 2.0)
             .sum::<f32>()
@@ -65,7 +70,8 @@ fn the_targets_rings_stay_round_and_keep_their_colors() {
 #[test]
 fn an_oni_gets_ever_fewer_triangles_and_keeps_its_outline() {
     let model = built_in("oni");
-    let (Lods { indices, levels }, points) = (Lods::new(&model), model.points(None));
+    let Lods { indices, levels } = Lods::new(&model);
+    let points = model.points(None);
     let [whole, .., coarsest] = &levels[..] else { panic!("one level") };
     assert!(coarsest.indices.len() * 8 < whole.indices.len(), "{levels:?}");
     assert!(levels.is_sorted_by(|a, b| a.error < b.error));

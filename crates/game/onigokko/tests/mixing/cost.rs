@@ -1,4 +1,4 @@
-//! What a mixer and a frame cost.
+//! Tests the cost of a mixer and of each frame's calls to it.
 
 use glam::{Quat, Vec3};
 use onigokko_engine::audio::Volumes;
@@ -20,7 +20,9 @@ fn neither_a_frame_nor_its_mixing_allocates() {
     let allocations = allocation_counter::measure(|| {
         for frame in 0..FRAMES {
             mixer.set_listener(Vec3::Y, Quat::from_rotation_y(frame as f32));
-            ALL.iter().for_each(|&cue| mixer.play(cue, Some(Vec3::X), 1.0));
+            for &cue in ALL {
+                mixer.play(cue, Some(Vec3::X), 1.0);
+            }
             mixer.loops(&[looping(frame, WAIL, Vec3::Z), looping(0, MOTOR, Vec3::X)]);
             mixer.music(1.0);
             mixer.set_volumes(Volumes { master: 1.0 / frame as f32, ..Volumes::default() });

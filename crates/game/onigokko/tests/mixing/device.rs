@@ -1,4 +1,4 @@
-//! The way out through ALSA, with no sound card and with one that is a file.
+//! Tests audio output through ALSA, both with no sound card and with a device that writes to a file.
 
 use std::path::Path;
 use std::process::Command;
@@ -14,7 +14,7 @@ use crate::measure::*;
 const CONFIGURED: &str = "ONIGOKKO_TEST_ALSA";
 
 /// ALSA takes its devices from the environment, so the calling test runs again in a new process,
-/// in a folder of its own, where the speakers of whoever runs it are out of reach.
+/// in a folder of its own, with a configuration that cannot reach the real speakers.
 fn with_devices(config: &str, test: impl FnOnce()) {
     if env::var_os(CONFIGURED).is_some() {
         return test();
@@ -29,9 +29,10 @@ fn with_devices(config: &str, test: impl FnOnce()) {
         .env("ALSA_CONFIG_PATH", path)
         .output()
         .unwrap();
-    let [said, complaints] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    assert!(output.status.success() && said.contains("1 passed"), "{said}{complaints}");
-    assert_eq!(complaints, "");
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && stdout.contains("1 passed"), "{stdout}{stderr}");
+    assert_eq!(stderr, "");
 }
 
 fn open() -> Mixer {
@@ -41,21 +42,24 @@ fn open() -> Mixer {
 #[test]
 fn no_device_is_no_error_and_prints_nothing() {
     with_devices("", || {
-        // The mixer's own thread opens the device in just this way, at a time of its choosing.
+        // The mixer's own thread opens the device in the same way, but at an unpredictable time.
         assert!(onigokko_engine::audio::check_device().is_err());
         let mut mixer = open();
         for _ in 0..30 {
-            ALL.iter().for_each(|&cue| mixer.play(cue, None, 1.0));
+            for &cue in ALL {
+                mixer.play(cue, None, 1.0);
+            }
             mixer.music(1.0);
         }
         assert!(mixer.render(0.1).is_empty());
     });
 }
 
-/// The whole frames of a file of stereo floats.
+/// Reads the complete frames of a file of raw stereo `f32` samples.
 fn frames_in(path: &Path) -> Vec<[f32; 2]> {
     let bytes = fs::read(path).unwrap_or_default();
-    let levels: Vec<_> = bytes.as_chunks().0.iter().map(|&it| f32::from_ne_bytes(it)).collect();
+    let levels: Vec<_> =
+        bytes.as_chunks().0.iter().map(|&sample| f32::from_ne_bytes(sample)).collect();
     levels.as_chunks().0.to_vec()
 }
 
@@ -63,7 +67,8 @@ fn frames_in(path: &Path) -> Vec<[f32; 2]> {
 fn a_device_hears_the_mix_with_its_left_on_the_left() {
     let card = "pcm.default { type file; file heard; format raw; slave.pcm { type null } }";
     with_devices(card, || {
-        let (mut mixer, start) = (open(), Instant::now());
+        let mut mixer = open();
+        let start = Instant::now();
         mixer.loops(&[looping(1, MOTOR, Vec3::NEG_X)]);
         loop {
             thread::sleep(Duration::from_millis(20));

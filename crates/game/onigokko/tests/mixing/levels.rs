@@ -1,4 +1,4 @@
-//! How loud things are: alone, in a crowd, turned down and paused.
+//! Tests the loudness of sounds: alone, in a crowd, turned down and paused.
 
 use glam::{Quat, Vec3};
 use onigokko_engine::audio::{LoopSound, Mixer, Volumes};
@@ -38,7 +38,7 @@ fn a_pile_up_of_everything_does_not_clip() {
         }
         highest = highest.max(peak(&mixer.render(0.25)));
     }
-    // kira cuts at 1, so anything that had been cut would show here.
+    // kira clips samples at 1, so any clipping would show here.
     assert!((0.8..0.9).contains(&highest), "{highest}");
 }
 
@@ -105,7 +105,7 @@ fn a_pause_holds_the_world_but_not_a_click() {
     mixer.play(CLICK, None, 1.0);
     assert!(peak(&mixer.render(0.2)) > 0.05);
 
-    // The growl goes on where it stopped, and the roar on the right never comes.
+    // The growl resumes where it stopped, and the roar on the right is never played.
     mixer.set_paused(false);
     let [left, right] = ears(&mixer.render(0.4));
     assert!(left > 1.5 * right && left > 0.05, "{left} and {right}");

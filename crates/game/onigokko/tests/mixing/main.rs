@@ -1,4 +1,4 @@
-//! Mixes offline, through the graph that a device hears, and measures the result.
+//! Mixes audio offline, through the same graph that feeds a device, and measures the result.
 
 mod cost;
 #[cfg(target_os = "linux")]

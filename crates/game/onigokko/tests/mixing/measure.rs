@@ -70,17 +70,17 @@ pub fn peak(frames: &Frames) -> f32 {
     frames.as_flattened().iter().fold(0.0, |most, level| level.abs().max(most))
 }
 
-/// The change from each frame to the next, which stresses treble and clicks.
+/// The difference between successive frames, which emphasises treble and clicks.
 pub fn slopes(frames: &Frames) -> Vec<[f32; 2]> {
     frames.windows(2).map(|pair| [0, 1].map(|side| pair[1][side] - pair[0][side])).collect()
 }
 
-/// It rises with pitch and with treble, and does not depend on loudness.
+/// A measure that rises with pitch and with treble, and does not depend on loudness.
 pub fn brightness(frames: &Frames) -> f32 {
     loudness(&slopes(frames)) / loudness(frames)
 }
 
-/// Lets fades and echoes end, and then listens.
+/// Waits for fades and echoes to end, and then measures the output.
 pub fn settled(mixer: &mut Mixer) -> Vec<[f32; 2]> {
     mixer.render(1.5);
     mixer.render(0.3)

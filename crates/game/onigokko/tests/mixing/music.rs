@@ -1,4 +1,4 @@
-//! The night and the drums.
+//! Tests each night's ambience and music.
 
 use onigokko_engine::audio::Mixer;
 
@@ -30,7 +30,7 @@ fn the_drums_leave_and_the_night_stays() {
 
 #[test]
 fn the_players_keep_time_with_each_other() {
-    // At 126 beats a minute, all of them repeat their parts after sixteen beats.
+    // At 126 beats a minute, all the drummers repeat their parts after sixteen beats.
     let mut mixer = playing(1.0);
     mixer.render(2.0);
     let first = mixer.render(2.0);
@@ -49,7 +49,7 @@ fn each_night_has_its_own_piece_and_none_is_much_louder() {
         mixer.music(1.0);
         mixer.render(6.0)
     });
-    let levels = pieces.each_ref().map(|it| loudness(it));
-    assert!(levels.iter().all(|it| (0.5..1.3).contains(&(it / levels[0]))), "{levels:?}");
+    let levels = pieces.each_ref().map(|piece| loudness(piece));
+    assert!(levels.iter().all(|level| (0.5..1.3).contains(&(level / levels[0]))), "{levels:?}");
     assert!(pieces[0] != pieces[1] && pieces[1] != pieces[2]);
 }

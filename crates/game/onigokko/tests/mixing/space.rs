@@ -1,4 +1,4 @@
-//! Where things are heard to be.
+//! Tests spatial audio.
 
 use std::f32::consts::PI;
 
@@ -89,7 +89,7 @@ fn of_many_hums_the_nearest_is_heard() {
 
 #[test]
 fn a_snap_turn_does_not_click() {
-    // The gong has next to no treble once it hums, so any step in it stands out.
+    // The gong's sustain has almost no treble, so any discontinuity in it stands out.
     let steepest = |turn: f32| {
         let mut mixer = APP.offline_mixer();
         mixer.play(GONG, Some(LEFT), 1.0);

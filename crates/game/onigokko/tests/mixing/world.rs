@@ -1,4 +1,4 @@
-//! What is heard of a running world.
+//! Tests the sound of a running simulation.
 
 use onigokko_sim::{Input, Scene, Sim};
 
@@ -17,8 +17,8 @@ fn heard(oni: &str) -> ([f32; 2], f32) {
 
 #[test]
 fn an_oni_is_louder_in_the_ear_on_its_side() {
-    let (([left, right], _), ([far, near], _)) =
-        (heard("pos = [-4, 0, 0]"), heard("pos = [4, 0, 0]"));
+    let ([left, right], _) = heard("pos = [-4, 0, 0]");
+    let ([far, near], _) = heard("pos = [4, 0, 0]");
     assert!(left > 2.0 * right && near > 2.0 * far && right > 0.0, "{left} {right}, {far} {near}");
 }
 
