@@ -18,7 +18,7 @@ impl Image {
         assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
         let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
         let spec = ImageSpec {
-            mips: size[0].max(size[1]).ilog2() + 1,
+            mips: size[0].max(size[1]).max(1).ilog2() + 1,
             ..ImageSpec::new(size, format, Usage::SAMPLED | Usage::TRANSFER_DST)
         };
 

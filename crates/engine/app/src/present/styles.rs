@@ -1,7 +1,7 @@
 //! Per-frame overrides of how individual entities look.
 
-use onigokko_world::Id;
 use onigokko_world::scene::Color;
+use onigokko_world::{Id, IdMap};
 
 /// How one entity is drawn in this frame.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ const UNSTYLED: Style = Style { color: None, emission: 1.0, glow: 0.0, squash: 0
 pub struct Styles {
     /// Overrides how far the other hand and the main hand are closed, from 0 (open) to 1 (a fist).
     pub hands_closed: [Option<f32>; 2],
-    by_id: Vec<Style>,
+    by_id: IdMap<Style>,
     /// The entries of `by_id` that need resetting before the next frame.
     changed: Vec<Id>,
 }
@@ -33,19 +33,17 @@ pub struct Styles {
 impl Styles {
     /// Returns an entity's style for editing.
     pub fn of(&mut self, id: Id) -> &mut Style {
-        let slot = id.0 as usize;
-        self.by_id.resize(self.by_id.len().max(slot + 1), UNSTYLED);
         self.changed.push(id);
-        &mut self.by_id[slot]
+        self.by_id.get_or_insert(id, UNSTYLED)
     }
 
     pub(super) fn get(&self, id: Id) -> &Style {
-        self.by_id.get(id.0 as usize).unwrap_or(&UNSTYLED)
+        self.by_id.get(id).unwrap_or(&UNSTYLED)
     }
 
     pub(super) fn clear(&mut self) {
         for id in self.changed.drain(..) {
-            self.by_id[id.0 as usize] = UNSTYLED;
+            self.by_id.remove(id);
         }
         self.hands_closed = [None; 2];
     }

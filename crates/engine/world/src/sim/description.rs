@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::snapshot::{LARGEST_ID, SnapshotError};
+use super::snapshot::SnapshotError;
 use super::step::Sim;
 use crate::player::Player;
 use crate::registry::{Storage, overlay, rows};
@@ -81,7 +81,7 @@ fn are_valid_entities(prefabs: &[(Id, PrefabId)], poses: &[(Id, Pose)], scene: &
     ids().is_sorted_by(|a, b| a < b)
         && matches!(prefabs.first(), Some((Id::PLAYER, PrefabId(0))))
         && ids().eq(poses.iter().map(|&(id, _)| id))
-        && prefabs.iter().all(|(id, prefab)| id.0 <= LARGEST_ID && prefab.0 < scene.prefabs.len())
+        && prefabs.iter().all(|(_, prefab)| prefab.0 < scene.prefabs.len())
         && poses.iter().all(|(_, pose)| is_plausible(pose))
 }
 

@@ -17,10 +17,6 @@ use crate::space::Physics;
 use crate::space::navigation::Lag;
 use crate::{Id, Pose, PrefabId, Registry, Scene, TICKS_PER_SECOND, World};
 
-/// The largest id that a save may hold. A world keeps a slot for every id, so ids need a limit. A
-/// run uses a few each second, so this allows weeks of play.
-pub(super) const LARGEST_ID: u32 = 1 << 24;
-
 /// The checksum seed of a complete save. The seed tells the two forms of save apart.
 const SEED_WHOLE: u64 = 0;
 /// The checksum seed of a save whose meshes are cut out.
@@ -85,7 +81,7 @@ impl Sim {
         type State<'a, P> = ((u64, Globals, Vec<Id>), [SavedTypes<'a>; 2], P, Option<Lag>);
         let ((digest, globals, ids), [components, resources], encoded_physics, lag): State<'_, P> =
             postcard::from_bytes(state).map_err(|_| SnapshotError)?;
-        if digest != scene.digest || ids.iter().any(|id| id.0 > LARGEST_ID) {
+        if digest != scene.digest {
             return Err(SnapshotError);
         }
 

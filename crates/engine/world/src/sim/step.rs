@@ -241,3 +241,48 @@ impl Sim {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::{Registry, Sandbox};
+
+    fn yard() -> Sim {
+        let text = b"entity = [
+            { kind = 'block', pos = [0, -1, 0], size = [20, 1, 20] },
+            { kind = 'block', name = 'crate', count = 0 },
+        ]";
+        let scene = Scene::parse_with("yard", text, &mut |_| Ok(None), &Registry::of::<Sandbox>());
+        Sim::new(Arc::new(scene.unwrap()), 0)
+    }
+
+    #[test]
+    fn a_run_with_a_billion_spawns_behind_it_is_saved_and_restored() {
+        let mut sim = yard();
+        sim.globals.next_id = 1 << 30;
+        let pose = Pose::new(Vec3::X * 3.0, 0.0, 0.0);
+        sim.run(&Input::default(), Intent::default(), |tick| {
+            tick.spawn(tick.scene.find("crate").unwrap(), pose);
+        });
+
+        let restored = Sim::restore(Arc::clone(&sim.scene), &sim.save()).unwrap();
+        assert_eq!(restored.hash(), sim.hash());
+        assert_eq!(restored.world.pose(Id(1 << 30)).pos, pose.pos);
+        assert!(restored.world.solid(Id(1 << 30)).is_some());
+    }
+
+    #[test]
+    fn spawning_the_player_again_only_moves_the_player() {
+        let mut sim = yard();
+        let pose = Pose::new(Vec3::X * 3.0, 0.0, 0.0);
+        sim.run(&Input::default(), Intent::default(), |tick| {
+            tick.spawn_again(Id::PLAYER, PrefabId(0), pose);
+        });
+        sim.step(&Input::default());
+
+        assert_eq!(sim.world.all::<Player>().len(), 1);
+        assert!(sim.world.pose(Id::PLAYER).pos.distance(pose.pos) < 0.01);
+    }
+}

@@ -8,7 +8,7 @@ use super::body::WATER_EXTRA_HEIGHT;
 use super::crowd_index::CrowdIndex;
 use super::{Body, Mask, Mesh, Motion, Parts, Physics, Shape, Solid};
 use crate::math::lift;
-use crate::{Id, Pose};
+use crate::{Id, IdMap, Pose};
 
 /// Metres by which a query is widened, because the broad phase lags moving bodies by up to a tick.
 pub const BROAD_PHASE_MARGIN: f32 = 0.1;
@@ -19,8 +19,8 @@ pub struct Space {
     /// Rapier's world, which simulates the dynamic bodies.
     pub physics: Physics,
     pub(crate) crowd: CrowdIndex,
-    /// The solids of each fixed body, one for each of its parts, indexed by entity id.
-    pub(super) fixed: Vec<Box<[Solid]>>,
+    /// The solids of each fixed body, one for each of its parts.
+    pub(super) fixed: IdMap<Box<[Solid]>>,
     /// The triangle mesh of each body that has one.
     pub(crate) meshes: BTreeMap<Id, Mesh>,
     /// Incremented whenever `fixed` changes, so that caches know when to rebuild.
@@ -32,7 +32,7 @@ impl Space {
         Self {
             physics,
             crowd: CrowdIndex::default(),
-            fixed: Vec::new(),
+            fixed: IdMap::default(),
             meshes: BTreeMap::new(),
             fixed_revision: 0,
         }
@@ -45,13 +45,15 @@ impl Space {
 
     /// The solids of an entity's fixed body. Empty if the entity has no fixed body.
     pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
-        self.fixed.get(id.0 as usize).map_or(&[], |solids| solids)
+        self.fixed.get(id).map_or(&[], |solids| solids)
     }
 
     pub(crate) fn set_fixed(&mut self, id: Id, solids: Box<[Solid]>) {
-        let index = id.0 as usize;
-        self.fixed.resize(self.fixed.len().max(index + 1), Box::default());
-        self.fixed[index] = solids;
+        if solids.is_empty() {
+            self.fixed.remove(id);
+        } else {
+            self.fixed.insert(id, solids);
+        }
         self.fixed_revision += 1;
     }
 

@@ -50,7 +50,7 @@ impl SceneryIndex {
         }
         self.revision = Some(space.fixed_revision);
         self.solids.clear();
-        self.solids.extend(space.fixed.iter().flatten());
+        self.solids.extend(space.fixed.values().flatten());
 
         let bounding_circle = |solid: &Solid| (solid.outline.centre, solid.outline.reach());
         self.nearby.refill(self.solids.iter().map(bounding_circle));

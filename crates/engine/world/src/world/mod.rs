@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::activity::Activity;
 use crate::space::{Physics, Space};
 use crate::type_map::TypeMap;
-use crate::{DT, Id, Pose, PrefabId, Scratch};
+use crate::{DT, Id, IdMap, Pose, PrefabId, Scratch};
 
 /// An entity's pose one tick ago, to interpolate from.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -36,8 +36,8 @@ pub struct World {
     /// The collision world, for line-of-sight tests and for direct control of rigid bodies.
     pub space: Space,
     entities: hecs::World,
-    /// The hecs entity for each id, or `None` if the id is not in use.
-    by_id: Vec<Option<Entity>>,
+    /// The hecs entity for each id that is in use.
+    by_id: IdMap<Entity>,
     /// Each prefab's entities, in id order.
     by_prefab: Vec<Vec<Id>>,
     /// The component types that may be added to entities.
@@ -77,7 +77,7 @@ impl World {
         Self {
             space: Space::new(physics),
             entities: hecs::World::new(),
-            by_id: Vec::new(),
+            by_id: IdMap::default(),
             by_prefab: Vec::new(),
             registered,
             resources: TypeMap::default(),
@@ -88,7 +88,7 @@ impl World {
 
     /// Every entity, in id order.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
-        (0..).zip(&self.by_id).filter_map(|(id, entity)| entity.map(|_| Id(id)))
+        self.by_id.ids()
     }
 
     /// The entities that were made from `prefab`, in id order.
@@ -210,9 +210,7 @@ impl World {
 
     pub(crate) fn spawn(&mut self, id: Id, components: &mut EntityBuilder) {
         let entity = self.entities.spawn(components.add(id).build());
-        let slot = id.0 as usize;
-        self.by_id.resize(self.by_id.len().max(slot + 1), None);
-        self.by_id[slot] = Some(entity);
+        self.by_id.insert(id, entity);
     }
 
     /// Adds an entity to its prefab's [`Self::instances`]. Call it once the entity has its
@@ -239,7 +237,7 @@ impl World {
                 ids.remove(index);
             }
         }
-        if let Some(entity) = self.by_id.get_mut(id.0 as usize).and_then(Option::take) {
+        if let Some(entity) = self.by_id.remove(id) {
             self.entities.despawn(entity).expect("`by_id` lists only live entities");
         }
     }
@@ -294,7 +292,7 @@ impl World {
     }
 
     fn entity(&self, id: Id) -> Option<Entity> {
-        *self.by_id.get(id.0 as usize)?
+        self.by_id.get(id).copied()
     }
 }
 

@@ -54,7 +54,7 @@ impl Obstacles {
                 mesh: mesh.map(|mesh| (mesh.clone(), space.physics.pose(solid.body))),
             }
         };
-        Self::from_unsorted(space.fixed.iter().flatten().chain(doors).map(to_obstacle).collect())
+        Self::from_unsorted(space.fixed.values().flatten().chain(doors).map(to_obstacle).collect())
     }
 
     fn from_unsorted(mut obstacles: Vec<Obstacle>) -> Self {
