@@ -1,49 +1,66 @@
-//! A game's sounds, by name.
+//! The sound bank, which looks up a game's built-in sounds by name.
 
 use crate::clip::Clip;
 
-/// WAV files by their names. One is not read until it is played, so that it is not paged in.
+/// A game's WAV files, by name. A file is not read until it is first played, so that unused sounds
+/// are never paged into memory.
 #[derive(Default)]
 pub struct Bank(Vec<Sound>);
 
 struct Sound {
     name: &'static str,
-    /// The next to play is first.
-    takes: Vec<(&'static [u8], Option<Clip>)>,
+    /// The sound's variations, with the next one to play first.
+    takes: Vec<Take>,
+}
+
+struct Take {
+    wav: &'static [u8],
+    /// The clip, once the take has been played.
+    clip: Option<Clip>,
 }
 
 impl Bank {
-    /// Those called `name-1`, `name-2` and so on are takes of one sound, `name`.
+    /// Creates a bank from file names and their contents. Files called `name-1`, `name-2` and so on
+    /// are takes (variations) of one sound, `name`.
     pub fn new(files: impl IntoIterator<Item = (&'static str, &'static [u8])>) -> Self {
         let mut sounds = Vec::<Sound>::new();
         for (file, wav) in files {
-            let take = file.rsplit_once('-').filter(|(_, take)| take.parse::<u8>().is_ok());
-            let name = take.map_or(file, |(stem, _)| stem);
-            match sounds.iter_mut().find(|it| it.name == name) {
-                Some(sound) => sound.takes.push((wav, None)),
-                None => sounds.push(Sound { name, takes: vec![(wav, None)] }),
+            let name = match file.rsplit_once('-') {
+                Some((stem, number)) if number.parse::<u8>().is_ok() => stem,
+                _ => file,
+            };
+            let take = Take { wav, clip: None };
+            match sounds.iter_mut().find(|sound| sound.name == name) {
+                Some(sound) => sound.takes.push(take),
+                None => sounds.push(Sound { name, takes: vec![take] }),
             }
         }
         Self(sounds)
     }
 
-    /// The next take of a sound. One that is missing or damaged is reported once, and is silent.
+    /// Returns the next take of a sound. A missing or damaged sound is logged once, and stays
+    /// silent.
     pub(crate) fn next(&mut self, name: &'static str) -> Option<Clip> {
-        let Some(Sound { takes, .. }) = self.0.iter_mut().find(|it| it.name == name) else {
+        let Some(Sound { takes, .. }) = self.0.iter_mut().find(|sound| sound.name == name) else {
             tracing::error!("there is no sound called `{name}`");
             self.0.push(Sound { name, takes: Vec::new() });
             return None;
         };
-        let (wav, decoded) = takes.first_mut()?;
-        match decoded.take().map_or_else(|| Clip::built_in(wav), Ok) {
-            Ok(clip) => *decoded = Some(clip),
-            Err(error) => {
-                tracing::error!("the sound `{name}` cannot be played: {error}");
-                takes.clear();
-                return None;
+
+        let take = takes.first_mut()?;
+        if take.clip.is_none() {
+            match Clip::built_in(take.wav) {
+                Ok(clip) => take.clip = Some(clip),
+                Err(error) => {
+                    tracing::error!("the sound `{name}` cannot be played: {error}");
+                    takes.clear();
+                    return None;
+                }
             }
         }
+
+        let clip = take.clip.clone();
         takes.rotate_left(1);
-        takes.last()?.1.clone()
+        clip
     }
 }

@@ -1,4 +1,4 @@
-//! Recorded sounds, read between their samples.
+//! Audio clips, and interpolation between their samples.
 
 use std::io::Cursor;
 use std::ops::Deref;
@@ -9,20 +9,20 @@ use symphonia::core::io::MediaSource;
 
 use crate::decoder::{self, SoundFile};
 
-/// How many samples one reading looks at.
+/// The number of samples that one interpolation uses.
 const WINDOW: usize = 4;
 const TOO_SHORT: &str = "it is empty, or cut short";
 
-/// A sound that is ready to play, in one channel. A copy shares its samples.
+/// A mono sound that is ready to play. Clones share the same samples.
 #[derive(Clone)]
 pub struct Clip {
     samples: Samples,
-    /// Samples a second.
+    /// The sample rate in hertz.
     pub(crate) rate: f64,
     pub(crate) looped: bool,
 }
 
-/// Of 16 bits, little-endian.
+/// Little-endian 16-bit samples.
 #[derive(Clone)]
 enum Samples {
     BuiltIn(&'static [[u8; 2]]),
@@ -42,41 +42,41 @@ impl Deref for Samples {
 }
 
 impl Clip {
-    /// As [`Self::decode`], but a mono WAV of 16 bits is played where it lies.
+    /// Like [`Self::decode`], but a 16-bit mono WAV is played in place, without being copied.
     pub fn built_in(file: &'static [u8]) -> Result<Self, String> {
-        let is_plain =
-            |it: &WavReader<_>| (it.spec().channels, it.spec().bits_per_sample) == (1, 16);
-        let Some(reader) = WavReader::new(file).ok().filter(is_plain) else {
+        let is_16_bit_mono = |reader: &WavReader<_>| {
+            reader.spec().channels == 1 && reader.spec().bits_per_sample == 16
+        };
+        let Some(reader) = WavReader::new(file).ok().filter(is_16_bit_mono) else {
             return Self::decode(file.to_vec());
         };
-        let (rate, count) = (reader.spec().sample_rate, reader.len() as usize);
-        // The reader has stopped at the first sample.
-        Self::new(
-            Samples::BuiltIn(reader.into_inner().as_chunks().0.get(..count).unwrap_or_default()),
-            rate,
-        )
+        let rate = reader.spec().sample_rate;
+        let count = reader.len() as usize;
+
+        // The reader has consumed the header, so the remaining bytes start at the first sample.
+        let (samples, _) = reader.into_inner().as_chunks();
+        Self::new(Samples::BuiltIn(samples.get(..count).unwrap_or_default()), rate)
     }
 
-    /// Reads WAV or Ogg Vorbis, and mixes its channels into one. An error gives the cause.
+    /// Decodes a WAV or Ogg Vorbis file, and mixes it down to mono. The error is a message for the
+    /// user.
     pub fn decode(file: Vec<u8>) -> Result<Self, String> {
         Self::decode_file(Cursor::new(file))
     }
 
-    /// As [`Self::decode`], from an open file.
+    /// Like [`Self::decode`], but reads from an open file.
     pub fn decode_file(file: impl MediaSource + 'static) -> Result<Self, String> {
         let decoded = SoundFile::open(Box::new(file)).and_then(SoundFile::decode);
         let (samples, rate) = decoded.map_err(decoder::explain)?;
         Self::new(Samples::Decoded(samples.into()), rate)
     }
 
-    /// How many samples [`Self::decode_file`] would keep. It checks the file but decodes only its
-    /// start, so it is quick and takes no memory.
+    /// Returns how many samples [`Self::decode_file`] would produce. It validates the file but only
+    /// decodes its start, so it is fast and uses little memory.
     pub fn count_samples(file: impl MediaSource + 'static) -> Result<u64, String> {
         let count = SoundFile::open(Box::new(file)).and_then(SoundFile::count_samples);
-        match count.map_err(decoder::explain)? {
-            count if count < WINDOW as u64 => Err(TOO_SHORT.into()),
-            count => Ok(count),
-        }
+        let count = count.map_err(decoder::explain)?;
+        if count < WINDOW as u64 { Err(TOO_SHORT.into()) } else { Ok(count) }
     }
 
     fn new(samples: Samples, rate: u32) -> Result<Self, String> {
@@ -90,14 +90,16 @@ impl Clip {
         Self { looped: true, ..self }
     }
 
-    /// In samples.
+    /// Returns the playable length in samples. A clip that does not loop ends at its last full
+    /// window.
     pub(crate) fn length(&self) -> f64 {
         (self.samples.len() - if self.looped { 0 } else { WINDOW - 1 }) as f64
     }
 
-    /// The level at `position`, in samples, on a Catmull-Rom spline. Beyond the ends is silence.
+    /// Returns the level at a fractional sample `position`, using Catmull-Rom interpolation.
+    /// Positions beyond either end are silent, unless the clip loops.
     #[inline]
-    pub(crate) fn at(&self, mut position: f64) -> f32 {
+    pub(crate) fn sample_at(&self, mut position: f64) -> f32 {
         if position < 0.0 && self.looped {
             position += self.length();
         }
@@ -109,12 +111,14 @@ impl Clip {
         (b + 0.5 * t * (c - a + t * curve)) / 32768.0
     }
 
-    /// The samples from `index` on. Those of a loop go round its end.
+    /// Returns the window of samples that starts at `index`. In a looped clip, it wraps around the
+    /// end.
     #[inline]
     fn window(&self, index: usize) -> Option<[[u8; 2]; WINDOW]> {
-        let (samples, rest) = (&*self.samples, self.samples.get(index..)?);
-        let round_the_end = || std::array::from_fn(|step| samples[(index + step) % samples.len()]);
-        rest.first_chunk().copied().or_else(|| self.looped.then(round_the_end))
+        let samples = &*self.samples;
+        let rest = samples.get(index..)?;
+        let wrapped = || std::array::from_fn(|step| samples[(index + step) % samples.len()]);
+        rest.first_chunk().copied().or_else(|| self.looped.then(wrapped))
     }
 }
 
@@ -134,7 +138,8 @@ mod tests {
             let format =
                 hound::WavSpec { channels, sample_rate: 8000, bits_per_sample, sample_format };
             let mut writer = hound::WavWriter::new(&mut wav, format).unwrap();
-            for sample in [0, 256, -512, 1024].into_iter().flat_map(|it| vec![it; channels.into()])
+            for sample in
+                [0, 256, -512, 1024].into_iter().flat_map(|level| vec![level; channels.into()])
             {
                 match sample_format {
                     Float => writer.write_sample(sample as f32 / 32768.0).unwrap(),
@@ -147,14 +152,14 @@ mod tests {
                 assert_eq!(*clip.unwrap().samples, [0, 256, -512, 1024].map(i16::to_le_bytes));
             }
             assert_eq!(Clip::count_samples(Cursor::new(wav)), Ok(4));
-            // Any damage is an error or another sound, and never a panic.
+            // A damaged file gives an error or a different sound, but never a panic.
             for (place, byte) in
-                (0..wav.len()).flat_map(|it| [0, 1, 0x7f, 0xff].map(|byte| (it, byte)))
+                (0..wav.len()).flat_map(|place| [0, 1, 0x7f, 0xff].map(|byte| (place, byte)))
             {
                 let mut damaged = wav.to_vec();
                 damaged[place] = byte;
                 _ = Clip::count_samples(Cursor::new(damaged.clone()));
-                assert!(Clip::decode(damaged).ok().is_none_or(|it| it.rate > 0.0));
+                assert!(Clip::decode(damaged).ok().is_none_or(|clip| clip.rate > 0.0));
             }
         }
     }
@@ -164,7 +169,7 @@ mod tests {
         let samples = const { &[[0, 1], [0, 2], [0, 3], [0, 4], [0, 5]] };
         let levels = |looped| {
             let clip = Clip { samples: Samples::BuiltIn(samples), rate: 1.0, looped };
-            [-1.0, 0.0, 1.0, 2.0, 3.0, 4.0].map(|position| clip.at(position) * 128.0)
+            [-1.0, 0.0, 1.0, 2.0, 3.0, 4.0].map(|position| clip.sample_at(position) * 128.0)
         };
         assert_eq!(levels(true), [1.0, 2.0, 3.0, 4.0, 5.0, 1.0]);
         assert_eq!(levels(false), [0.0, 2.0, 3.0, 0.0, 0.0, 0.0]);

@@ -1,41 +1,45 @@
-//! A sound, and the part that it has in the mix.
+//! Cues: sounds, with their level, range and priority in the mix.
 
-/// Who keeps a voice when there are too few.
+/// A cue's priority, from lowest to highest. When voices run out, higher ranks take them from lower
+/// ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// Comes in numbers, and is not missed.
+    /// Background detail that plays in large numbers, so that a dropped one goes unnoticed.
     Texture,
-    /// Answers something that happened.
+    /// Feedback on something that happened.
     Answer,
-    /// Warns the player, or marks the course of the game.
+    /// A warning to the player, or a milestone in the game.
     Signal,
-    /// A menu's. It alone sounds during a pause.
+    /// A menu sound. Only this rank plays during a pause.
     Menu,
 }
 
-/// A sound of the [`Bank`](crate::Bank), and how it is played.
+/// A sound in the [`Bank`](crate::Bank), and how to play it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cue {
-    /// Its name in the bank. Takes called `name-1`, `name-2` and so on are played in turn.
+    /// The sound's name in the bank. Variations called `name-1`, `name-2` and so on are played in
+    /// turn.
     pub name: &'static str,
-    /// In decibels; 0 is as it was made.
+    /// The level in decibels. 0 is the clip's original level.
     pub level: f32,
-    /// The distance in metres at which it has lost 3 dB. Beyond it, twice as far is half as loud.
+    /// The distance in metres at which the sound is 3 dB quieter. Beyond that, doubling the
+    /// distance roughly halves the amplitude.
     pub reach: f32,
-    /// How much it matters.
+    /// The cue's priority.
     pub rank: Rank,
-    /// In place of its name, its place among the [mixer's own clips](crate::Mixer::set_clips).
+    /// An index into the [mixer's own clips](crate::Mixer::set_clips). If it is set, `name` is not
+    /// looked up.
     pub clip: Option<u16>,
 }
 
 impl Cue {
-    /// One of the bank, from its fields in order.
+    /// Creates a cue for a sound in the bank.
     pub const fn new(name: &'static str, level: f32, reach: f32, rank: Rank) -> Self {
         Self { name, level, reach, rank, clip: None }
     }
 
-    pub(crate) fn is_of_the_sound(self, other: Self) -> bool {
-        (self.name, self.clip) == (other.name, other.clip)
+    pub(crate) fn is_same_sound(self, other: Self) -> bool {
+        self.name == other.name && self.clip == other.clip
     }
 
     pub(crate) fn gain(self) -> f32 {

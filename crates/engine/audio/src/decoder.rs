@@ -1,4 +1,4 @@
-//! Reads WAV and Ogg Vorbis.
+//! Decodes WAV and Ogg Vorbis files.
 
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
@@ -8,7 +8,7 @@ use symphonia::core::packet::Packet;
 
 const LONGEST_MINUTES: u64 = 30;
 
-/// The first track of sound in a file.
+/// The default audio track of a file.
 pub struct SoundFile {
     format: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
@@ -33,7 +33,8 @@ impl SoundFile {
         Ok(Self { format, decoder, track })
     }
 
-    /// Its samples in one channel, as little-endian 16-bit numbers, and how many it has a second.
+    /// Decodes the track and mixes it down to mono. Returns little-endian 16-bit samples, and the
+    /// sample rate in hertz.
     pub fn decode(mut self) -> Result<(Vec<[u8; 2]>, u32), Error> {
         let mut samples = Vec::new();
         let mut levels = Vec::<f32>::new();
@@ -51,7 +52,8 @@ impl SoundFile {
         Ok((samples, rate))
     }
 
-    /// Adds up its packets' lengths, since a header may give none or a wrong one.
+    /// Returns the number of samples per channel. It adds up the packets' lengths, because the
+    /// length in the header may be missing or wrong.
     pub fn count_samples(mut self) -> Result<u64, Error> {
         let Some(first) = self.next_packet()? else { return Ok(0) };
         let rate = self.decoder.decode(&first)?.spec().rate();
@@ -67,7 +69,8 @@ impl SoundFile {
         loop {
             match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
-                // A WAV that was written to a pipe does not know its own length.
+                // A WAV that was written to a pipe has no valid length, so it ends with a read
+                // error.
                 Err(Error::IoError(_)) => return Ok(None),
                 outcome => return outcome,
             }
@@ -75,12 +78,14 @@ impl SoundFile {
     }
 }
 
+/// Fails if a sound is too long. The rate is clamped, so that a bad header cannot raise the limit
+/// far.
 fn check_length(samples: u64, rate: u32) -> Result<(), Error> {
-    let most = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
-    if samples > most { Err(Error::LimitError("")) } else { Ok(()) }
+    let max_samples = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
+    if samples > max_samples { Err(Error::LimitError("")) } else { Ok(()) }
 }
 
-/// The cause, for a user.
+/// Describes a decoding error to the user.
 pub fn explain(error: Error) -> String {
     match error {
         Error::Unsupported(_) => "it is neither WAV nor Ogg Vorbis".into(),

@@ -1,7 +1,7 @@
 //! Keeps the mix playing on the default sound device, whenever there is one.
 //!
-//! kira's own backend gives up for good if no other device is there at the moment that one leaves,
-//! and cannot start without one.
+//! kira's own backend cannot start without a device. It also gives up permanently if no other
+//! device is available at the moment that one is unplugged.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,23 +14,30 @@ use kira::backend::cpal::cpal::{self, ErrorKind, FromSample, SampleFormat, Sized
 
 use crate::output::Output;
 
-/// How often a stream is checked, and a missing device looked for.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// A search for a device costs as much as several frames, so one that never comes is sought less often.
-const LONGEST_WAIT_IN_PATIENCES: u32 = 5;
+/// How often the stream is checked, and a missing device is searched for.
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
+/// A search for a device costs as much time as several frames. While none is found, the wait
+/// between searches grows to this many check intervals.
+const MAX_BACKOFF: u32 = 5;
+/// The most frames that are mixed at a time.
+const MIX_BUFFER_FRAMES: usize = 512;
 
-/// A thread that owns the stream, since opening or closing one can block for seconds.
+/// A handle to the thread that owns the stream. Opening or closing a stream can block for seconds,
+/// so the game thread does neither.
 pub struct Device {
     health: Arc<Health>,
-    /// Dropping it ends the thread.
+    /// Dropping this sender stops the thread.
     _running: Sender<()>,
 }
 
 #[derive(Default)]
 struct Health {
+    /// Whether a stream is open.
     playing: AtomicBool,
-    /// Set whenever the device takes frames. Some that are unplugged just stop asking.
+    /// Set whenever the device takes frames. Some devices report no error when they are unplugged,
+    /// and just stop asking for frames.
     fed: AtomicBool,
+    /// Set when the stream reports that its device is gone.
     lost: AtomicBool,
 }
 
@@ -38,9 +45,13 @@ impl Device {
     pub fn play(output: Output) -> Self {
         let (running, stop) = mpsc::channel();
         let health = Arc::<Health>::default();
-        let watched = health.clone();
-        let keeper = move || keep(&watched, &stop, PATIENCE, || open(&output, &watched));
-        if let Err(error) = thread::Builder::new().name("sound device".into()).spawn(keeper) {
+        let thread_health = health.clone();
+        let run = move || {
+            keep_stream_open(&thread_health, &stop, CHECK_INTERVAL, || {
+                open(&output, &thread_health)
+            })
+        };
+        if let Err(error) = thread::Builder::new().name("sound device".into()).spawn(run) {
             tracing::info!("playing with no sound: {error}");
         }
         Self { health, _running: running }
@@ -51,52 +62,61 @@ impl Device {
     }
 }
 
-/// Opens the default device, and closes it again.
+/// Checks that the default device can be opened, and closes it again.
 pub fn check_device() -> Result<(), String> {
     open(&Output::default(), &Arc::default()).map(drop).map_err(|error| error.to_string())
 }
 
-fn keep<Stream>(
+/// Opens a stream, and reopens it whenever it stalls or loses its device. Returns when `stop`
+/// receives a message or is disconnected.
+fn keep_stream_open<Stream>(
     health: &Health,
     stop: &Receiver<()>,
-    patience: Duration,
+    check_interval: Duration,
     mut open: impl FnMut() -> Result<Stream, cpal::Error>,
 ) {
-    let (mut stream, mut told, mut waits) = (None, false, 1);
+    let mut stream = None;
+    let mut last_open_failed = false;
+    let mut backoff = 1;
+
     loop {
-        if !health.fed.swap(false, Relaxed) || health.lost.load(Relaxed) {
-            // The old stream goes first, as it may hold the only way into the device.
+        let has_stalled = !health.fed.swap(false, Relaxed);
+        if has_stalled || health.lost.load(Relaxed) {
+            // Close the old stream first, because it may have exclusive access to the device.
             drop(stream.take());
             health.playing.store(false, Relaxed);
             health.lost.store(false, Relaxed);
+
             match open() {
                 Ok(opened) => stream = Some(opened),
-                Err(error) if !told => tracing::info!("no sound until there is a device: {error}"),
-                Err(_) => {}
+                // Only the first failure in a row is logged.
+                Err(_) if last_open_failed => {}
+                Err(error) => tracing::info!("no sound until there is a device: {error}"),
             }
-            told = stream.is_none();
+            last_open_failed = stream.is_none();
             health.playing.store(stream.is_some(), Relaxed);
         }
-        waits = if told { (waits + 1).min(LONGEST_WAIT_IN_PATIENCES) } else { 1 };
-        if stop.recv_timeout(patience * waits) != Err(RecvTimeoutError::Timeout) {
+
+        backoff = if last_open_failed { (backoff + 1).min(MAX_BACKOFF) } else { 1 };
+        if stop.recv_timeout(check_interval * backoff) != Err(RecvTimeoutError::Timeout) {
             return;
         }
     }
 }
 
 fn open(output: &Output, health: &Arc<Health>) -> Result<cpal::Stream, cpal::Error> {
-    // ALSA prints a page of complaints for a missing device. This sends the thread's to a buffer.
+    // ALSA prints a page of errors for a missing device. This redirects this thread's to a buffer.
     #[cfg(target_os = "linux")]
-    let _complaints = alsa::Output::local_error_handler();
+    let _alsa_errors = alsa::Output::local_error_handler();
 
     let device = cpal::default_host().default_output_device();
     let device = device.ok_or(ErrorKind::DeviceNotAvailable)?;
     let config = device.default_output_config()?;
     let build = match config.sample_format() {
-        SampleFormat::I16 => stream::<i16>,
-        SampleFormat::I24 => stream::<cpal::I24>,
-        SampleFormat::I32 => stream::<i32>,
-        _ => stream::<f32>,
+        SampleFormat::I16 => build_stream::<i16>,
+        SampleFormat::I24 => build_stream::<cpal::I24>,
+        SampleFormat::I32 => build_stream::<i32>,
+        _ => build_stream::<f32>,
     };
     output.set_rate(config.sample_rate());
     let stream = build(&device, config.config(), output.clone(), health)?;
@@ -104,16 +124,16 @@ fn open(output: &Output, health: &Arc<Health>) -> Result<cpal::Stream, cpal::Err
     Ok(stream)
 }
 
-fn stream<Sample: SizedSample + FromSample<f32>>(
+fn build_stream<Sample: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: cpal::StreamConfig,
     output: Output,
     health: &Arc<Health>,
 ) -> Result<cpal::Stream, cpal::Error> {
-    let (feeding, failing) = (health.clone(), health.clone());
-    let mut mixed = vec![0.0; 512 * usize::from(config.channels)];
-    let feed = move |samples: &mut [Sample], _: &_| {
-        feeding.fed.store(true, Relaxed);
+    let data_health = health.clone();
+    let mut mixed = vec![0.0; MIX_BUFFER_FRAMES * usize::from(config.channels)];
+    let on_data = move |samples: &mut [Sample], _: &_| {
+        data_health.fed.store(true, Relaxed);
         for samples in samples.chunks_mut(mixed.len()) {
             output.fill(&mut mixed[..samples.len()], config.channels);
             for (sample, &level) in samples.iter_mut().zip(&mixed) {
@@ -121,12 +141,15 @@ fn stream<Sample: SizedSample + FromSample<f32>>(
             }
         }
     };
-    let fail = move |error: cpal::Error| {
+
+    let error_health = health.clone();
+    let on_error = move |error: cpal::Error| {
         if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated) {
-            failing.lost.store(true, Relaxed);
+            error_health.lost.store(true, Relaxed);
         }
     };
-    device.build_output_stream(config, feed, fail, None)
+
+    device.build_output_stream(config, on_data, on_error, None)
 }
 
 #[cfg(test)]
@@ -135,15 +158,21 @@ mod tests {
 
     #[test]
     fn sound_comes_back_after_a_device_is_missing_lost_or_stalled() {
-        let (health, (running, stop)) = (Health::default(), mpsc::channel());
-        let (stream, mut tries) = (Arc::new(()), 0);
-        keep(&health, &stop, Duration::ZERO, || {
+        let health = Health::default();
+        let (running, stop) = mpsc::channel();
+        let stream = Arc::new(());
+        let mut tries = 0;
+
+        keep_stream_open(&health, &stop, Duration::ZERO, || {
             assert_eq!(Arc::strong_count(&stream), 1, "the old stream is still open");
             assert!(!health.playing.load(Relaxed));
             tries += 1;
             match tries {
                 1 | 3 | 4 => return Err(ErrorKind::DeviceNotAvailable.into()),
-                2 => [&health.fed, &health.lost].iter().for_each(|flag| flag.store(true, Relaxed)),
+                2 => {
+                    health.fed.store(true, Relaxed);
+                    health.lost.store(true, Relaxed);
+                }
                 5 => health.fed.store(true, Relaxed),
                 _ => running.send(()).unwrap(),
             }

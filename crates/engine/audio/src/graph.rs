@@ -1,4 +1,4 @@
-//! kira's tracks, and the sources that play on each.
+//! The mixing graph: kira's tracks, and the sources that play on each.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use kira::{AudioManager, AudioManagerSettings, Capacities, Decibels, Mix, Tween}
 use crate::bank::Bank;
 use crate::cue::Rank;
 use crate::limiter::Limiter;
-use crate::looping::share;
+use crate::looping::saturate;
 use crate::music::Music;
 use crate::output::Output;
 use crate::sources::ambience::Ambience;
@@ -19,7 +19,8 @@ use crate::sources::endless::{Controls, Endless, InPause, Source};
 use crate::sources::loops::Loops;
 use crate::sources::pieces::Pieces;
 
-/// Room for just what is used. kira sets it all aside at once, and its defaults come to 2 MB.
+/// Only as much capacity as the graph uses. kira allocates it all up front, and its defaults would
+/// take 2 MB.
 const CAPACITIES: Capacities = Capacities {
     sub_track_capacity: 3,
     send_track_capacity: 0,
@@ -27,16 +28,16 @@ const CAPACITIES: Capacities = Capacities {
     modulator_capacity: 0,
     listener_capacity: 0,
 };
-const SOURCES_A_TRACK: usize = 2;
+const SOURCES_PER_TRACK: usize = 2;
 
-/// Each from 0 to 1, as a slider shows it: a half sounds about half as loud.
+/// The volume sliders, each from 0 to 1. The scale is perceptual, so 0.5 sounds about half as loud.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Volumes {
-    /// Of everything.
+    /// The volume of everything.
     pub master: f32,
-    /// Cues and loops.
+    /// The volume of cues and loops.
     pub effects: f32,
-    /// The drums and the ambience.
+    /// The volume of the drums and the ambience.
     pub music: f32,
 }
 
@@ -53,6 +54,7 @@ pub struct Graph {
     menu: TrackHandle,
     world_cues: Requests,
     menu_cues: Requests,
+    /// For each source, the channel that sends it the latest controls.
     sources: [triple_buffer::Input<Controls>; 5],
 }
 
@@ -64,42 +66,42 @@ impl Graph {
             capacities: CAPACITIES,
             ..Default::default()
         });
-        let mut track = |builder: TrackBuilder| {
-            let builder = builder.sound_capacity(SOURCES_A_TRACK).sub_track_capacity(0);
+
+        let mut add_track = |builder: TrackBuilder| {
+            let builder = builder.sound_capacity(SOURCES_PER_TRACK).sub_track_capacity(0);
             manager.add_sub_track(builder).expect("a new mixer has room")
         };
-        // A faint, dark echo. More would blur directions.
-        let yard = |feedback, mix| {
+        // The reverb is faint and dark, because more would make sounds hard to locate.
+        let with_reverb = |feedback, mix| {
             let reverb = ReverbBuilder::new().feedback(feedback).damping(0.6).mix(Mix(mix));
             TrackBuilder::new().with_effect(reverb)
         };
-        let (mut world, mut music) = (track(yard(0.75, 0.015)), track(yard(0.82, 0.06)));
-        let mut menu = track(TrackBuilder::new());
+        let mut world = add_track(with_reverb(0.75, 0.015));
+        let mut music = add_track(with_reverb(0.82, 0.06));
+        let mut menu = add_track(TrackBuilder::new());
+
         let (world_pool, world_cues) = Pool::new();
         let (menu_pool, menu_cues) = Pool::new();
+        let ambience = Pieces(pieces.iter().map(|piece| Ambience::new(piece, bank)).collect());
+        let drums = Pieces(pieces.iter().map(|piece| Drums::new(piece, bank)).collect());
         let sources = [
             start(&mut world, world_pool, InPause::Waits),
             start(&mut world, Loops::new(), InPause::Waits),
-            start(
-                &mut music,
-                Pieces(pieces.iter().map(|it| Ambience::new(it, bank)).collect()),
-                InPause::Waits,
-            ),
-            start(
-                &mut music,
-                Pieces(pieces.iter().map(|it| Drums::new(it, bank)).collect()),
-                InPause::Waits,
-            ),
+            start(&mut music, ambience, InPause::Waits),
+            start(&mut music, drums, InPause::Waits),
             start(&mut menu, menu_pool, InPause::Plays),
         ];
+
         Self { manager, world, music, menu, world_cues, menu_cues, sources }
     }
 
-    pub fn steer(&mut self, controls: &Controls) {
-        self.sources.iter_mut().for_each(|source| source.write(controls.clone()));
+    pub fn send_controls(&mut self, controls: &Controls) {
+        for source in &mut self.sources {
+            source.write(controls.clone());
+        }
     }
 
-    /// The world's cues are dropped in a pause, or they would all sound at its end.
+    /// Queues a cue. World cues are dropped during a pause, or they would all play when it ends.
     pub fn request(&mut self, request: Request, paused: bool) {
         if request.cue.rank == Rank::Menu {
             self.menu_cues.send(request);
@@ -117,15 +119,16 @@ impl Graph {
     }
 }
 
+/// Starts a source on a track, and returns the channel for its controls.
 fn start(
     track: &mut TrackHandle,
     source: impl Source,
-    pause: InPause,
+    in_pause: InPause,
 ) -> triple_buffer::Input<Controls> {
-    track.play(Endless(source, pause)).expect("a new track has room")
+    track.play(Endless { source, in_pause }).expect("a new track has room")
 }
 
-/// Ten decibels less is heard as half as loud.
+/// Converts a volume slider to decibels. A drop of 10 dB sounds half as loud.
 fn decibels(volume: f32) -> Decibels {
-    Decibels((10.0 * share(volume).log2()).max(Decibels::SILENCE.0))
+    Decibels((10.0 * saturate(volume).log2()).max(Decibels::SILENCE.0))
 }

@@ -1,65 +1,75 @@
-//! What a head does to a sound on its way to each ear.
+//! A simple binaural model: the gain, delay and muffling with which each ear hears a sound.
 //!
-//! kira's spatial tracks only pan, so ahead and behind sound nearly alike. Here the far ear also
-//! hears later and duller, and both hear what is behind muffled. Distance changes loudness alone,
-//! so that a muffled sound always means "turn round".
+//! kira's spatial tracks only pan, so sounds ahead and behind are nearly alike. Here the far ear
+//! also hears a sound later and duller, and both ears hear a sound from behind as muffled. Distance
+//! only changes loudness, so that a muffled sound always means "turn round".
 
 use glam::{Quat, Vec3};
 
-/// Seconds from one ear to the other.
-const EAR_TO_EAR: f32 = 0.000_65;
-/// How much of its power the far ear loses to the near one.
+/// The interaural time difference, in seconds, of a sound that is directly to one side.
+const INTERAURAL_DELAY: f32 = 0.000_65;
+/// The fraction of the far ear's power that moves to the near ear.
 const PAN: f32 = 0.8;
-/// The brightness lost at the far ear, and straight behind.
+/// The fraction of the treble that the far ear loses.
 const HEAD_SHADOW: f32 = 0.35;
+/// The fraction of the treble that both ears lose when a sound is behind the head.
 const REAR_SHADOW: f32 = 0.85;
-/// Within this many metres a sound loses its direction, so that none flips as it passes through.
-const NEAR: f32 = 0.25;
+/// Within this many metres a sound gradually loses its direction, so that it does not flip sides as
+/// it passes through the head.
+const NEAR_DISTANCE: f32 = 0.25;
 
+/// The listener's pose in the world.
 #[derive(Clone, Copy, Default)]
 pub struct Head {
     pub position: Vec3,
     pub rotation: Quat,
 }
 
+/// How one ear hears a sound.
 #[derive(Clone, Copy)]
 pub struct Ear {
     pub gain: f32,
-    /// In seconds.
+    /// The delay in seconds.
     pub delay: f32,
-    /// 1 keeps all the treble, and 0 none.
+    /// The gain of the treble: 1 keeps all of it, and 0 removes it.
     pub brightness: f32,
 }
 
-/// The left ear and the right.
+/// How the left ear and the right ear hear a sound.
 #[derive(Clone, Copy)]
 pub struct Hearing(pub [Ear; 2]);
 
 impl Head {
-    /// A sound at `at` that has lost 3 dB by `reach` metres. One that is nowhere is silent.
+    /// Returns how the head hears a sound at `at`, which is 3 dB quieter at `reach` metres. A
+    /// position that is not finite is silent.
     pub fn hears(&self, at: Vec3, reach: f32) -> Hearing {
         let offset = self.rotation.inverse() * (at - self.position);
         let distance = offset.length();
         if !distance.is_finite() {
             return Hearing::CENTRED.scaled(0.0);
         }
-        Hearing::along(offset / distance.max(NEAR)).scaled(reach / reach.hypot(distance))
+
+        let attenuation = reach / reach.hypot(distance);
+        Hearing::from_direction(offset / distance.max(NEAR_DISTANCE)).scaled(attenuation)
     }
 }
 
 impl Hearing {
     pub const CENTRED: Self = Self([Ear { gain: 1.0, delay: 0.0, brightness: 1.0 }; 2]);
 
-    /// From a direction in the head's frame. One shorter than 1 is less marked.
-    pub fn along(direction: Vec3) -> Self {
-        // All the muffling is there by 45° behind the shoulder, and feet count as much as faces.
-        let level = Vec3 { y: 0.5 * direction.y, ..direction }.normalize_or_zero();
-        let behind = (1.4 * level.z * direction.length()).clamp(0.0, 1.0);
-        Self([-direction.x, direction.x].map(|towards| {
-            let away = (-towards).max(0.0);
+    /// Returns how a sound from `direction`, in the head's local space, is heard. A vector shorter
+    /// than 1 gives a weaker sense of direction.
+    pub fn from_direction(direction: Vec3) -> Self {
+        // Height is halved, so that a sound at foot level is muffled much like one at face level.
+        let flattened = Vec3 { y: 0.5 * direction.y, ..direction }.normalize_or_zero();
+        // The muffling is complete at 45° behind the shoulder.
+        let behind = (1.4 * flattened.z * direction.length()).clamp(0.0, 1.0);
+
+        Self([-direction.x, direction.x].map(|towards_ear| {
+            let away = (-towards_ear).max(0.0);
             Ear {
-                gain: (1.0 + PAN * towards).sqrt(),
-                delay: EAR_TO_EAR * away,
+                gain: (1.0 + PAN * towards_ear).sqrt(),
+                delay: INTERAURAL_DELAY * away,
                 brightness: (1.0 - HEAD_SHADOW * away) * (1.0 - REAR_SHADOW * behind),
             }
         }))
@@ -69,7 +79,7 @@ impl Hearing {
         Self(self.0.map(|ear| Ear { gain: ear.gain * gain, ..ear }))
     }
 
-    /// Over both ears, and so the same in every direction.
+    /// Returns the RMS gain over both ears, which does not depend on the sound's direction.
     pub fn gain(&self) -> f32 {
         let [left, right] = self.0;
         (0.5 * (left.gain * left.gain + right.gain * right.gain)).sqrt()
@@ -78,11 +88,11 @@ impl Hearing {
 
 impl Ear {
     #[inline]
-    pub fn towards(self, aim: Self, share: f32) -> Self {
+    pub fn lerp(self, target: Self, amount: f32) -> Self {
         Self {
-            gain: self.gain + (aim.gain - self.gain) * share,
-            delay: self.delay + (aim.delay - self.delay) * share,
-            brightness: self.brightness + (aim.brightness - self.brightness) * share,
+            gain: self.gain + (target.gain - self.gain) * amount,
+            delay: self.delay + (target.delay - self.delay) * amount,
+            brightness: self.brightness + (target.brightness - self.brightness) * amount,
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Spatial sound and music, to a device or to memory. It knows nothing of the simulation.
+//! Spatial sound and music, played on a device or rendered to memory. This crate knows nothing
+//! about the simulation.
 //!
-//! [`Mixer`] is the game's side. Everything in `sources` runs on the audio thread, as sounds
-//! that kira plays for ever, so that neither side locks the other or allocates while playing.
+//! The game talks to a [`Mixer`]. Everything in `sources` runs on the audio thread, as kira sounds
+//! that never finish. That way neither thread locks the other, and neither allocates while playing.
 //!
 //! ```text
 //! cues, loops ── effects volume, reverb ─┐

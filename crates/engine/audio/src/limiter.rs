@@ -1,44 +1,59 @@
-//! Turns the mix down just before it would clip. kira's compressor reacts only afterwards.
+//! A look-ahead limiter, which lowers the gain just before the mix would clip. kira's compressor
+//! only reacts afterwards.
 
 use kira::Frame;
 use kira::effect::Effect;
 use kira::info::Info;
 
-/// Leaves room for the overshoot of a sound server's resampling.
+/// The peak output level. It leaves headroom for overshoot when a sound server resamples.
 const CEILING: f32 = 0.89;
-/// How far it looks ahead, in frames: about a millisecond.
-const AHEAD: usize = 48;
-/// Seconds in which the gain recovers.
-const RELEASE: f32 = 0.15;
+/// The look-ahead in frames, which is about a millisecond.
+const LOOK_AHEAD: usize = 48;
+/// The time constant with which the gain recovers.
+const RELEASE_SECONDS: f32 = 0.15;
 
-/// The gain is the mean of a window of values, each no more than any frame of a window needs.
-/// The frame going out was in all of those windows, so it cannot pass the ceiling.
+/// Delays the signal by one window, and scales it by the mean of the last window of gains.
+///
+/// Each of those gains is low enough for every frame that was in the delay line when it was
+/// computed. The outgoing frame was there for all of them, so it cannot exceed the ceiling.
 pub struct Limiter {
-    frames: [Frame; AHEAD],
-    needs: [f32; AHEAD],
-    gains: [f32; AHEAD],
-    next: usize,
+    delay_line: [Frame; LOOK_AHEAD],
+    /// For each frame in the delay line, the highest gain that keeps it under the ceiling.
+    max_gains: [f32; LOOK_AHEAD],
+    /// The most recent values of `gain`.
+    recent_gains: [f32; LOOK_AHEAD],
+    /// The write position in all three ring buffers.
+    cursor: usize,
     gain: f32,
 }
 
 impl Limiter {
     pub fn new() -> Self {
-        let (needs, gains) = ([1.0; AHEAD], [1.0; AHEAD]);
-        Self { frames: [Frame::ZERO; AHEAD], needs, gains, next: 0, gain: 1.0 }
+        Self {
+            delay_line: [Frame::ZERO; LOOK_AHEAD],
+            max_gains: [1.0; LOOK_AHEAD],
+            recent_gains: [1.0; LOOK_AHEAD],
+            cursor: 0,
+            gain: 1.0,
+        }
     }
 }
 
 impl Effect for Limiter {
     fn process(&mut self, frames: &mut [Frame], dt: f64, _: &Info) {
-        let recovery = dt as f32 / RELEASE;
+        let recovery = dt as f32 / RELEASE_SECONDS;
         for frame in frames {
-            self.frames[self.next] = *frame;
-            self.needs[self.next] = CEILING / frame.left.abs().max(frame.right.abs()).max(CEILING);
+            let peak = frame.left.abs().max(frame.right.abs());
+            self.delay_line[self.cursor] = *frame;
+            self.max_gains[self.cursor] = CEILING / peak.max(CEILING);
+
             let recovered = self.gain + (1.0 - self.gain) * recovery;
-            self.gain = self.needs.iter().fold(recovered, |least, &need| least.min(need));
-            self.gains[self.next] = self.gain;
-            self.next = (self.next + 1) % AHEAD;
-            *frame = self.frames[self.next] * (self.gains.iter().sum::<f32>() / AHEAD as f32);
+            self.gain = self.max_gains.iter().fold(recovered, |gain, &max_gain| gain.min(max_gain));
+            self.recent_gains[self.cursor] = self.gain;
+
+            self.cursor = (self.cursor + 1) % LOOK_AHEAD;
+            let mean_gain = self.recent_gains.iter().sum::<f32>() / LOOK_AHEAD as f32;
+            *frame = self.delay_line[self.cursor] * mean_gain;
         }
     }
 }

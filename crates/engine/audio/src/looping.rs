@@ -1,51 +1,52 @@
-//! The sounds that go on for as long as their maker does.
+//! Looping sounds, which play for as long as the game keeps listing them.
 
 use glam::Vec3;
 
 use crate::cue::Cue;
 use crate::head::{Head, Hearing};
 
-/// Only the loudest are played.
+/// The number of loops that can play at once. Only the loudest are played.
 pub const MOST_LOOPS: usize = 6;
 
-/// A sound that loops in this frame.
+/// A sound that is looping in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LoopSound {
-    /// The same in every frame for the same maker.
+    /// Identifies the emitter. It must stay the same from frame to frame.
     pub id: u32,
-    /// What is played.
+    /// The sound to play.
     pub cue: Cue,
-    /// Where, in the world.
+    /// The emitter's position in the world.
     pub at: Vec3,
-    /// From 0 to 1.
+    /// A gain from 0 to 1, on top of the cue's level.
     pub loudness: f32,
-    /// 1 plays it as made.
+    /// The playback speed. 1 is the original pitch.
     pub pitch: f32,
 }
 
 impl LoopSound {
     pub(crate) fn heard_by(&self, head: &Head) -> Hearing {
-        head.hears(self.at, self.cue.reach).scaled(self.cue.gain() * share(self.loudness))
+        head.hears(self.at, self.cue.reach).scaled(self.cue.gain() * saturate(self.loudness))
     }
 
-    pub(crate) fn is(&self, other: &Self) -> bool {
-        (self.id, self.cue) == (other.id, other.cue)
+    pub(crate) fn is_same_loop(&self, other: &Self) -> bool {
+        self.id == other.id && self.cue == other.cue
     }
 }
 
-/// Held between 0 and 1. What is not a number counts as 0.
-pub fn share(value: f32) -> f32 {
+/// Clamps a value to between 0 and 1. NaN becomes 0.
+pub fn saturate(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }
 
+/// Returns the loops that are loudest at `head`, loudest first.
 pub fn loudest(all: &[LoopSound], head: &Head) -> [Option<LoopSound>; MOST_LOOPS] {
     let mut chosen = [(0.0, None); MOST_LOOPS];
-    for playing in all {
-        let gain = playing.heard_by(head).gain();
-        if let Some(place) = chosen.iter().position(|&(other, _)| gain > other) {
-            chosen[place..].rotate_right(1);
-            chosen[place] = (gain, Some(*playing));
+    for sound in all {
+        let gain = sound.heard_by(head).gain();
+        if let Some(index) = chosen.iter().position(|&(other_gain, _)| gain > other_gain) {
+            chosen[index..].rotate_right(1);
+            chosen[index] = (gain, Some(*sound));
         }
     }
-    chosen.map(|(_, playing)| playing)
+    chosen.map(|(_, sound)| sound)
 }

@@ -1,4 +1,4 @@
-//! The game's side of the sound.
+//! The game thread's interface to the audio.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::output::{self, Output};
 use crate::sources::cues::Request;
 use crate::sources::endless::Controls;
 
-/// Plays the game's sounds. Once it is made, nothing but `render` blocks or allocates.
+/// Plays the game's sounds. After construction, only [`Self::render`] blocks or allocates.
 pub struct Mixer {
     bank: Bank,
     clips: Arc<[Option<Clip>]>,
@@ -32,15 +32,16 @@ enum Sink {
 }
 
 impl Mixer {
-    /// The frames in a second of [`Self::render`].
+    /// The sample rate of [`Self::render`], in hertz.
     pub const OFFLINE_RATE: u32 = output::RATE;
 
-    /// Plays on the default device. Without one it is silent, and starts when one appears.
+    /// Creates a mixer that plays on the default device. If there is no device, it stays silent
+    /// until one appears.
     pub fn open(bank: Bank, music: &[Music]) -> Self {
         Self::new(bank, music, |output| Sink::Device(Device::play(output)))
     }
 
-    /// Plays into [`Self::render`], and stands still between calls to it.
+    /// Creates a mixer that plays into memory. Its time only advances in [`Self::render`].
     pub fn offline(bank: Bank, music: &[Music]) -> Self {
         Self::new(bank, music, Sink::Memory)
     }
@@ -58,7 +59,8 @@ impl Mixer {
         }
     }
 
-    /// The next `seconds` of an offline mixer, left and right. One that has a device gives none.
+    /// Renders the next `seconds` of an offline mixer, as left and right samples. A mixer that
+    /// plays on a device returns no frames.
     pub fn render(&mut self, seconds: f32) -> Vec<[f32; 2]> {
         let Sink::Memory(output) = &self.sink else { return Vec::new() };
         let mut frames = vec![[0.0; 2]; (seconds * Self::OFFLINE_RATE as f32).round() as usize];
@@ -66,16 +68,16 @@ impl Mixer {
         frames
     }
 
-    /// Places the head, which faces −Z. A pose that is not valid is ignored.
+    /// Sets the pose of the listener's head, which faces −Z. An invalid pose is ignored.
     pub fn set_listener(&mut self, position: Vec3, rotation: Quat) {
         let rotation = rotation.normalize();
         if position.is_finite() && rotation.is_normalized() {
             self.controls.head = Head { position, rotation };
-            self.graph.steer(&self.controls);
+            self.graph.send_controls(&self.controls);
         }
     }
 
-    /// The sounds that a [`Cue::clip`] counts among. A missing one is silent.
+    /// Sets the clips that [`Cue::clip`] indexes. A missing clip is silent.
     pub fn set_clips(&mut self, clips: &Arc<[Option<Clip>]>) {
         self.clips = Arc::clone(clips);
     }
@@ -87,47 +89,58 @@ impl Mixer {
         }
     }
 
-    /// Plays a cue at a place in the world, or else in both ears alike. A pitch of 1 is as made.
+    /// Plays a cue once: at the world position `at`, or equally in both ears if that is `None`. A
+    /// `pitch` of 1 is the original pitch.
     pub fn play(&mut self, cue: Cue, at: Option<Vec3>, pitch: f32) {
-        // With no device they would queue up, and all sound when one is plugged in.
-        if !matches!(&self.sink, Sink::Device(device) if !device.is_playing())
-            && let Some(clip) = self.clip(cue)
-        {
+        // Without a device, cues would queue up and then all play at once when one is plugged in.
+        if matches!(&self.sink, Sink::Device(device) if !device.is_playing()) {
+            return;
+        }
+        if let Some(clip) = self.clip(cue) {
             self.graph.request(Request { cue, clip, at, pitch }, self.controls.paused);
         }
     }
 
-    /// States all that loops now. What was in the last list and is not in this one fades out.
+    /// Sets the full list of sounds that are looping. A loop that was in the previous list and is
+    /// not in this one fades out.
     pub fn loops(&mut self, loops: &[LoopSound]) {
-        self.controls.loops = looping::loudest(loops, &self.controls.head)
-            .map(|it| it.zip(self.clip(it?.cue).map(Clip::looped)));
-        self.graph.steer(&self.controls);
+        self.controls.loops = looping::loudest(loops, &self.controls.head).map(|slot| {
+            let sound = slot?;
+            let clip = self.clip(sound.cue)?;
+            Some((sound, clip.looped()))
+        });
+        self.graph.send_controls(&self.controls);
     }
 
-    /// 0 is the ambience alone, and drums join up to 1. Before the first call there is neither.
+    /// Sets the music's intensity. At 0 only the ambience plays, and more drums join as it rises to
+    /// 1. Neither plays before the first call.
     pub fn music(&mut self, intensity: f32) {
-        self.controls.intensity = Some(looping::share(intensity));
-        self.graph.steer(&self.controls);
+        self.controls.intensity = Some(looping::saturate(intensity));
+        self.graph.send_controls(&self.controls);
     }
 
-    /// Which of the pieces that it was made with plays. At first it is the first.
+    /// Selects a piece of music, by its index in the list that the mixer was created with. The
+    /// default is 0.
     pub fn choose_music(&mut self, piece: usize) {
         self.controls.piece = piece;
     }
 
-    /// Fades to these in 30 ms.
+    /// Fades to new volumes over 30 ms.
     pub fn set_volumes(&mut self, volumes: Volumes) {
-        // A repeat in every frame would restart the fade, which then would never arrive.
+        // Setting the same volumes in every frame would keep restarting the fade, so it would never
+        // end.
         if volumes != self.volumes {
             self.volumes = volumes;
             self.graph.set_volumes(volumes);
         }
     }
 
-    /// Holds every sound where it is, bar a menu's. Other cues are dropped meanwhile.
+    /// Pauses or resumes every sound except menu cues. Other cues that are played during a pause
+    /// are dropped.
     pub fn set_paused(&mut self, paused: bool) {
-        if std::mem::replace(&mut self.controls.paused, paused) != paused {
-            self.graph.steer(&self.controls);
+        if self.controls.paused != paused {
+            self.controls.paused = paused;
+            self.graph.send_controls(&self.controls);
         }
     }
 }

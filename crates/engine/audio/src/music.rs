@@ -1,63 +1,68 @@
-//! A game's music and ambience, as data.
+//! The data that describes a game's music and ambience.
 
 use glam::Vec3;
 
-/// What plays behind the game, at the music's volume. The default is silence.
+/// One piece of background music and its ambience, which both play at the music volume. The default
+/// is silence.
 #[derive(Clone, Copy, Default)]
 pub struct Music {
-    /// Loops that never stop.
+    /// Ambient loops that never stop.
     pub winds: &'static [Wind],
-    /// Sounds that come now and then, while the intensity is low.
+    /// Ambient sounds that play periodically while the intensity is low.
     pub calls: &'static [Call],
-    /// They join one by one as the intensity rises.
+    /// Drum parts, which join one by one as the intensity rises.
     pub drummers: &'static [Drummer],
-    /// Beats a minute at no intensity and at full. A beat has four steps.
+    /// The tempo in beats per minute, at zero intensity and at full intensity. A beat has four
+    /// steps.
     pub tempo: [f32; 2],
 }
 
-/// A loop that swells and falls. It is far off, so it has a bearing in the world and no position.
+/// An ambient loop that swells and fades. It is distant, so it has a direction in the world but no
+/// position.
 #[derive(Clone, Copy)]
 pub struct Wind {
-    /// Its name in the bank.
+    /// The sound's name in the bank.
     pub sound: &'static str,
-    /// In decibels.
+    /// The level in decibels.
     pub level: f32,
-    /// 1 plays it as made.
+    /// The playback speed. 1 is the original pitch.
     pub pitch: f32,
-    /// The direction that it comes from.
+    /// The direction that the sound comes from, in world space.
     pub bearing: Vec3,
-    /// The seconds between gusts of two kinds. If they share no rhythm, the loop is hidden.
+    /// The periods, in seconds, of two overlapping cycles of gusts. Periods with no simple ratio
+    /// hide the loop's repetition.
     pub gusts: [f64; 2],
 }
 
-/// A far-off sound that repeats.
+/// A distant sound that repeats at a fixed interval.
 #[derive(Clone, Copy)]
 pub struct Call {
-    /// Its name in the bank.
+    /// The sound's name in the bank.
     pub sound: &'static str,
-    /// In decibels.
+    /// The level in decibels.
     pub level: f32,
-    /// The direction that it comes from.
+    /// The direction that the sound comes from, in world space.
     pub bearing: Vec3,
-    /// Seconds until the first.
+    /// Seconds until the first call.
     pub first: f64,
-    /// Seconds between them.
+    /// Seconds between calls.
     pub every: f64,
 }
 
-/// One player of an ensemble.
+/// One part of a drum ensemble.
 #[derive(Clone, Copy)]
 pub struct Drummer {
-    /// Its name in the bank.
+    /// The drum's name in the bank.
     pub sound: &'static str,
-    /// The intensity at which it starts.
+    /// The intensity at which this part starts to play.
     pub joins: f32,
-    /// In decibels.
+    /// The level in decibels.
     pub level: f32,
-    /// 1 plays it as made.
+    /// The playback speed. 1 is the original pitch.
     pub pitch: f32,
-    /// From −1 on the left to 1 on the right.
+    /// The stereo position, from −1 on the left to 1 on the right.
     pub side: f32,
-    /// A step a letter: `X` is a full stroke, `x` a lighter one, `-` a touch and `.` a rest.
+    /// The rhythm, with one character per step: `X` is a full stroke, `x` a lighter one, `-` a tap
+    /// and `.` a rest.
     pub pattern: &'static str,
 }

@@ -1,11 +1,11 @@
-//! The end of kira's graph, from which a device or a test draws frames.
+//! A kira backend that exposes the renderer, so that a device or a test can pull frames from it.
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use kira::backend::{Backend, Renderer};
 
-/// Frames a second, offline and until a device asks for another rate.
+/// The sample rate in hertz, for offline rendering and until a device asks for another.
 pub const RATE: u32 = 48_000;
 
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ impl Output {
         self.with_renderer(|renderer| renderer.on_change_sample_rate(rate));
     }
 
-    /// Mixes the next frames, interleaved.
+    /// Mixes the next frames into `samples`, with the channels interleaved.
     pub fn fill(&self, samples: &mut [f32], channels: u16) {
         self.with_renderer(|renderer| {
             renderer.on_start_processing();
@@ -38,7 +38,7 @@ impl Output {
         });
     }
 
-    /// The lock only passes the renderer from one stream to the next, so nothing waits on it.
+    /// The mutex only hands the renderer from one stream to the next, so it is never contended.
     fn with_renderer(&self, act: impl FnOnce(&mut Renderer)) {
         if let Some(Ok(mut renderer)) = self.0.get().map(Mutex::lock) {
             act(&mut renderer);

@@ -1,4 +1,4 @@
-//! One clip being played into two ears.
+//! A voice: the playback of one clip, spatialised for both ears.
 
 use std::f32::consts::TAU;
 
@@ -7,53 +7,53 @@ use kira::Frame;
 use crate::clip::Clip;
 use crate::head::Hearing;
 
-/// Seconds in which a voice follows a change. Any faster, and a snap turn would click.
-const GLIDE: f32 = 0.02;
-/// Hertz above which a sound loses its brightness.
-const TREBLE: f32 = 1400.0;
-/// A gain that nobody hears.
+/// The time constant with which a voice follows changes. Any shorter, and a snap turn would click.
+const SMOOTHING_SECONDS: f32 = 0.02;
+/// The corner frequency of the shelving filters that muffle a sound.
+const SHELF_HERTZ: f32 = 1400.0;
+/// A gain below this is too quiet to hear.
 pub const INAUDIBLE: f32 = 0.001;
 
 pub struct Voice {
     clip: Clip,
-    /// In samples of the clip. Below zero, it has yet to start.
+    /// The playback position, in samples of the clip. It is negative before a delayed voice starts.
     position: f64,
     pitch: f32,
     hearing: Hearing,
-    /// For each ear, the memories of two shelving filters in a row.
-    bass: [[f32; 2]; 2],
+    /// For each ear, the low-pass state of two shelving filters in series.
+    low_pass: [[f32; 2]; 2],
 }
 
-/// Within two octaves of the sound as made.
-fn playable(pitch: f32) -> f32 {
+/// Clamps a pitch to within two octaves of the original. NaN becomes 1.
+fn clamp_pitch(pitch: f32) -> f32 {
     if pitch.is_nan() { 1.0 } else { pitch.clamp(0.25, 4.0) }
 }
 
 impl Voice {
     pub fn new(clip: Clip, pitch: f32, hearing: Hearing) -> Self {
-        let pitch = playable(pitch);
-        Self { clip, position: 0.0, pitch, hearing, bass: [[0.0; 2]; 2] }
+        let pitch = clamp_pitch(pitch);
+        Self { clip, position: 0.0, pitch, hearing, low_pass: [[0.0; 2]; 2] }
     }
 
     pub fn delayed(self, seconds: f64) -> Self {
         Self { position: -seconds * self.clip.rate * f64::from(self.pitch), ..self }
     }
 
-    /// Starts `share` of the way through.
-    pub fn skipping(self, share: f64) -> Self {
-        Self { position: share * self.clip.length(), ..self }
+    /// Starts playback at `fraction` of the way through the clip.
+    pub fn starting_at(self, fraction: f64) -> Self {
+        Self { position: fraction * self.clip.length(), ..self }
     }
 
     pub fn set_pitch(&mut self, pitch: f32) {
-        self.pitch = playable(pitch);
+        self.pitch = clamp_pitch(pitch);
     }
 
     pub fn hearing(&self) -> Hearing {
         self.hearing
     }
 
-    /// The share of the clip that is still to come.
-    pub fn left(&self) -> f32 {
+    /// Returns the fraction of the clip that has not been played yet.
+    pub fn remaining(&self) -> f32 {
         (1.0 - self.position / self.clip.length()) as f32
     }
 
@@ -61,30 +61,37 @@ impl Voice {
         self.position > 0.0
     }
 
-    /// Adds itself to `out`, whose frames are `dt` seconds apart, while gliding towards `aim`.
-    pub fn add_to(&mut self, out: &mut [Frame], dt: f64, aim: Hearing) {
-        let speed = self.clip.rate * f64::from(self.pitch);
-        let (glide, follow) = (dt as f32 / GLIDE, 1.0 - (-TAU * TREBLE * dt as f32).exp());
-        let wrap = if self.clip.looped { self.clip.length() } else { f64::INFINITY };
-        let (from, mut progress) = (self.hearing, 0.0);
+    /// Mixes the voice into `out`, whose frames are `dt` seconds apart, while its spatialisation
+    /// eases towards `target`.
+    pub fn add_to(&mut self, out: &mut [Frame], dt: f64, target: Hearing) {
+        let samples_per_second = self.clip.rate * f64::from(self.pitch);
+        let smoothing = dt as f32 / SMOOTHING_SECONDS;
+        let filter_coefficient = 1.0 - (-TAU * SHELF_HERTZ * dt as f32).exp();
+        let loop_length = if self.clip.looped { self.clip.length() } else { f64::INFINITY };
+        let start = self.hearing;
+        let mut progress = 0.0;
+
         for frame in out {
-            progress += (1.0 - progress) * glide;
-            let mut hear = |side: usize| {
-                let ear = from.0[side].towards(aim.0[side], progress);
-                let mut level = self.clip.at(self.position - f64::from(ear.delay) * speed);
-                for bass in &mut self.bass[side] {
-                    *bass += (level - *bass) * follow;
-                    level = *bass + (level - *bass) * ear.brightness;
+            progress += (1.0 - progress) * smoothing;
+            let mut sample_for_ear = |side: usize| {
+                let ear = start.0[side].lerp(target.0[side], progress);
+                let delay_samples = f64::from(ear.delay) * samples_per_second;
+                let mut level = self.clip.sample_at(self.position - delay_samples);
+                for low in &mut self.low_pass[side] {
+                    *low += (level - *low) * filter_coefficient;
+                    level = *low + (level - *low) * ear.brightness;
                 }
                 level * ear.gain
             };
-            frame.left += hear(0);
-            frame.right += hear(1);
-            self.position += speed * dt;
-            if self.position >= wrap {
-                self.position -= wrap;
+            frame.left += sample_for_ear(0);
+            frame.right += sample_for_ear(1);
+
+            self.position += samples_per_second * dt;
+            if self.position >= loop_length {
+                self.position -= loop_length;
             }
         }
-        self.hearing = Hearing([0, 1].map(|side| from.0[side].towards(aim.0[side], progress)));
+
+        self.hearing = Hearing([0, 1].map(|side| start.0[side].lerp(target.0[side], progress)));
     }
 }

@@ -1,4 +1,4 @@
-//! Far-off sounds: winds that never stop, and calls now and then.
+//! Distant ambience: winds that never stop, and periodic calls.
 
 use std::f64::consts::TAU;
 
@@ -11,33 +11,42 @@ use crate::head::Hearing;
 use crate::music::{Call, Music, Wind};
 use crate::voice::Voice;
 
-/// Seconds over which it comes in.
-const FADE_IN: f64 = 1.5;
-/// Above this intensity only the wind goes on, so that nothing is mistaken for an enemy.
-const CALM: f32 = 0.3;
+const FADE_IN_SECONDS: f64 = 1.5;
+/// Calls only start below this intensity, so that the player does not mistake one for an enemy.
+const CALM_INTENSITY: f32 = 0.3;
 
 pub struct Ambience {
     winds: Vec<(Wind, Voice)>,
-    /// Each one's `first` is the time of its next.
-    calls: Vec<(Call, Clip, Option<Voice>)>,
+    calls: Vec<RepeatingCall>,
+    /// Seconds that the ambience has played for.
     time: f64,
+}
+
+struct RepeatingCall {
+    call: Call,
+    clip: Clip,
+    /// When the next call is due, in seconds.
+    next_time: f64,
+    voice: Option<Voice>,
 }
 
 impl Ambience {
     pub fn new(&Music { winds, calls, .. }: &Music, bank: &mut Bank) -> Self {
-        let start = |(index, &wind): (usize, &Wind)| {
-            let voice = Voice::new(
-                bank.next(wind.sound)?.looped(),
-                wind.pitch,
-                Hearing::CENTRED.scaled(0.0),
-            );
-            Some((wind, voice.skipping(index as f64 / winds.len() as f64)))
+        let start_wind = |(index, &wind): (usize, &Wind)| {
+            let clip = bank.next(wind.sound)?.looped();
+            let voice = Voice::new(clip, wind.pitch, Hearing::CENTRED.scaled(0.0));
+            // Stagger the winds, so that two which share a clip do not play in unison.
+            Some((wind, voice.starting_at(index as f64 / winds.len() as f64)))
         };
-        Self {
-            winds: winds.iter().enumerate().filter_map(start).collect(),
-            calls: calls.iter().filter_map(|&it| Some((it, bank.next(it.sound)?, None))).collect(),
-            time: 0.0,
-        }
+        let winds = winds.iter().enumerate().filter_map(start_wind).collect();
+
+        let schedule_call = |&call: &Call| {
+            let clip = bank.next(call.sound)?;
+            Some(RepeatingCall { call, clip, next_time: call.first, voice: None })
+        };
+        let calls = calls.iter().filter_map(schedule_call).collect();
+
+        Self { winds, calls, time: 0.0 }
     }
 }
 
@@ -45,22 +54,29 @@ impl Source for Ambience {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let Some(intensity) = controls.intensity else { return };
         self.time += out.len() as f64 * dt;
-        let from = |bearing, level| {
-            Hearing::along(controls.head.rotation.inverse() * bearing)
+
+        let hearing_from = |bearing, level| {
+            Hearing::from_direction(controls.head.rotation.inverse() * bearing)
                 .scaled(Decibels(level).as_amplitude())
         };
+
         for (Wind { level, bearing, gusts, .. }, voice) in &mut self.winds {
-            let gust: f64 = gusts.iter().map(|every| (TAU * self.time / every).sin()).sum();
-            let gain = (0.65 + 0.2 * gust) * (self.time / FADE_IN).min(1.0);
-            voice.add_to(out, dt, from(*bearing, *level).scaled(gain as f32));
+            let gust: f64 = gusts.iter().map(|period| (TAU * self.time / period).sin()).sum();
+            let fade_in = (self.time / FADE_IN_SECONDS).min(1.0);
+            let gain = (0.65 + 0.2 * gust) * fade_in;
+            voice.add_to(out, dt, hearing_from(*bearing, *level).scaled(gain as f32));
         }
-        for (call, clip, voice) in &mut self.calls {
-            let hearing = from(call.bearing, call.level);
-            if self.time >= call.first {
-                call.first += call.every;
-                *voice = (intensity < CALM).then(|| Voice::new(clip.clone(), 1.0, hearing));
+
+        for RepeatingCall { call, clip, next_time, voice } in &mut self.calls {
+            let hearing = hearing_from(call.bearing, call.level);
+            if self.time >= *next_time {
+                *next_time += call.every;
+                *voice =
+                    (intensity < CALM_INTENSITY).then(|| Voice::new(clip.clone(), 1.0, hearing));
             }
-            if let Some(voice) = voice.as_mut().filter(|voice| voice.left() > 0.0) {
+            if let Some(voice) = voice
+                && voice.remaining() > 0.0
+            {
                 voice.add_to(out, dt, hearing);
             }
         }

@@ -1,4 +1,7 @@
-//! A bounded pool of voices for cues, in which what matters most is always heard.
+//! A fixed pool of voices for cues. When it is full, more important cues steal voices from less
+//! important ones.
+
+use std::cmp::Ordering;
 
 use glam::Vec3;
 use kira::Frame;
@@ -10,13 +13,14 @@ use crate::cue::{Cue, Rank};
 use crate::head::{Head, Hearing};
 use crate::voice::{INAUDIBLE, Voice};
 
-const VOICES: usize = 24;
-/// Room for voices that have lost their place to fade, rather than stop with a click.
-const FADING: usize = 8;
-/// More of one cue than this is only noise.
-const MOST_OF_ONE_CUE: usize = 8;
-const QUEUE: usize = 512;
+const MAX_VOICES: usize = 24;
+/// How many stolen voices can be fading out at once. Stopping them dead would click.
+const MAX_FADING_VOICES: usize = 8;
+/// More simultaneous copies of one sound than this would only be noise.
+const MAX_VOICES_PER_SOUND: usize = 8;
+const QUEUE_CAPACITY: usize = 512;
 
+/// A request from the game thread to play a cue.
 pub struct Request {
     pub cue: Cue,
     pub clip: Clip,
@@ -24,7 +28,7 @@ pub struct Request {
     pub pitch: f32,
 }
 
-/// The game's end of a pool.
+/// The game thread's end of a pool's queue.
 pub struct Requests(Producer<Request>);
 
 pub struct Pool {
@@ -41,11 +45,12 @@ impl Request {
 }
 
 impl Requests {
-    /// A flood of lesser cues is dropped early, to leave room in the queue for greater ones.
+    /// Queues a request. Low ranks may only fill part of the queue, so that a flood of them leaves
+    /// room for higher ranks.
     pub fn send(&mut self, request: Request) {
         let reserved = match request.cue.rank {
-            Rank::Texture => QUEUE / 2,
-            Rank::Answer => QUEUE / 4,
+            Rank::Texture => QUEUE_CAPACITY / 2,
+            Rank::Answer => QUEUE_CAPACITY / 4,
             Rank::Signal | Rank::Menu => 0,
         };
         let cue = request.cue;
@@ -57,11 +62,11 @@ impl Requests {
 
 impl Pool {
     pub fn new() -> (Self, Requests) {
-        let (sender, requests) = RingBuffer::new(QUEUE);
+        let (sender, requests) = RingBuffer::new(QUEUE_CAPACITY);
         let pool = Self {
             requests,
-            playing: Vec::with_capacity(VOICES),
-            fading: Vec::with_capacity(FADING),
+            playing: Vec::with_capacity(MAX_VOICES),
+            fading: Vec::with_capacity(MAX_FADING_VOICES),
         };
         (pool, Requests(sender))
     }
@@ -74,28 +79,56 @@ impl Pool {
         }
     }
 
-    /// Frees the voice that will be missed least, unless the newcomer would be missed less.
+    /// Makes room for a new cue, by stealing the least important voice if necessary. Returns false
+    /// if the new cue is no more important than that voice.
     fn make_room(&mut self, cue: Cue, gain: f32) -> bool {
-        let alike = self.playing.iter().filter(|(other, _)| other.cue.is_of_the_sound(cue)).count();
-        if alike < MOST_OF_ONE_CUE && self.playing.len() < VOICES {
+        let copies = self.playing.iter().filter(|(other, _)| other.cue.is_same_sound(cue)).count();
+        let is_sound_at_limit = copies >= MAX_VOICES_PER_SOUND;
+        if !is_sound_at_limit && self.playing.len() < MAX_VOICES {
             return true;
         }
-        let worths = self.playing.iter().enumerate().filter_map(|(index, (other, voice))| {
-            let worth = (other.cue.rank, voice.hearing().gain() * voice.left());
-            (alike < MOST_OF_ONE_CUE || other.cue.is_of_the_sound(cue)).then_some((index, worth))
+
+        // A sound that is at its own limit may only steal from its own copies.
+        let candidates = self.playing.iter().enumerate().filter_map(|(index, (other, voice))| {
+            let loudness = voice.hearing().gain() * voice.remaining();
+            let can_steal = !is_sound_at_limit || other.cue.is_same_sound(cue);
+            can_steal.then_some((index, Importance { rank: other.cue.rank, loudness }))
         });
-        let least = worths.min_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let Some((index, _)) = least.filter(|&(_, worth)| worth < (cue.rank, gain)) else {
-            return false;
-        };
+        let least_important = candidates.min_by(|(_, a), (_, b)| a.total_cmp(b));
+
+        let new_importance = Importance { rank: cue.rank, loudness: gain };
+        match least_important {
+            Some((index, importance)) if importance < new_importance => {
+                self.steal(index);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Frees a playing voice's slot, and lets the voice fade out.
+    fn steal(&mut self, index: usize) {
         let (_, voice) = self.playing.swap_remove(index);
         if voice.has_started() {
-            if self.fading.len() == FADING {
+            if self.fading.len() == MAX_FADING_VOICES {
                 self.fading.remove(0);
             }
             self.fading.push(voice);
         }
-        true
+    }
+}
+
+/// How much a voice would be missed. It is ordered by rank, and then by loudness.
+#[derive(PartialEq, PartialOrd)]
+struct Importance {
+    rank: Rank,
+    /// The voice's gain, times the fraction of its clip that remains.
+    loudness: f32,
+}
+
+impl Importance {
+    fn total_cmp(&self, other: &Self) -> Ordering {
+        self.rank.cmp(&other.rank).then(self.loudness.total_cmp(&other.loudness))
     }
 }
 
@@ -104,9 +137,10 @@ impl Source for Pool {
         while let Ok(request) = self.requests.pop() {
             self.start(request, &controls.head);
         }
+
         self.playing.retain_mut(|(request, voice)| {
             voice.add_to(out, dt, request.heard_by(&controls.head));
-            voice.left() > 0.0
+            voice.remaining() > 0.0
         });
         self.fading.retain_mut(|voice| {
             voice.add_to(out, dt, voice.hearing().scaled(0.0));

@@ -1,7 +1,7 @@
-//! An ensemble of drums that gains players and pace with the intensity.
+//! A drum ensemble that gains players and tempo as the intensity rises.
 //!
-//! Strokes are played from one count on the audio thread, so the players cannot drift apart,
-//! whatever the frame rate, and the tempo can change without changing their pitch.
+//! One step sequencer on the audio thread triggers every stroke. The players therefore cannot drift
+//! apart, whatever the frame rate, and the tempo can change without changing their pitch.
 
 use glam::Vec3;
 use kira::{Decibels, Frame};
@@ -13,78 +13,90 @@ use crate::head::Hearing;
 use crate::music::{Drummer, Music};
 use crate::voice::Voice;
 
-/// The most that the intensity rises or falls in a second.
-const SWELL: f32 = 0.8;
-/// The rise in intensity over which a player comes in.
-const ENTRANCE: f32 = 0.15;
-const VOICES: usize = 24;
+/// The most that the intensity rises or falls in one second.
+const INTENSITY_RATE: f32 = 0.8;
+/// A player fades in over this much of a rise in intensity.
+const FADE_IN_RANGE: f32 = 0.15;
+const MAX_VOICES: usize = 24;
+const STEPS_PER_BEAT: f32 = 4.0;
 
 pub struct Drums {
     players: Vec<(Drummer, Clip)>,
     tempo: [f32; 2],
     strokes: Vec<Voice>,
+    /// The intensity, which follows the game's at a limited rate.
     intensity: f32,
-    step: usize,
-    /// Seconds until that step.
-    wait: f64,
+    next_step: usize,
+    /// The time from the start of the current buffer to `next_step`.
+    seconds_to_next_step: f64,
 }
 
 impl Drums {
     pub fn new(&Music { drummers, tempo, .. }: &Music, bank: &mut Bank) -> Self {
-        let players = drummers.iter().filter_map(|&it| Some((it, bank.next(it.sound)?))).collect();
+        let with_clip = |&drummer: &Drummer| Some((drummer, bank.next(drummer.sound)?));
         Self {
-            players,
+            players: drummers.iter().filter_map(with_clip).collect(),
             tempo,
-            strokes: Vec::with_capacity(VOICES),
+            strokes: Vec::with_capacity(MAX_VOICES),
             intensity: 0.0,
-            step: 0,
-            wait: 0.0,
+            next_step: 0,
+            seconds_to_next_step: 0.0,
         }
     }
 
-    fn strike(&mut self) {
+    /// Schedules each player's stroke for the next step.
+    fn play_step(&mut self) {
         for &(player, ref clip) in &self.players {
-            let force = match player.pattern.as_bytes()[self.step % player.pattern.len()] {
+            let force = match player.pattern.as_bytes()[self.next_step % player.pattern.len()] {
                 b'X' => 1.0,
                 b'x' => 0.62,
                 b'-' => 0.36,
                 _ => continue,
             };
-            let entered = ((self.intensity - player.joins) / ENTRANCE).min(1.0);
-            if entered > 0.0 && self.strokes.len() < VOICES {
-                let gain = force * entered * (0.6 + 0.4 * self.intensity);
-                let hearing = Hearing::along(Vec3::X * player.side)
+
+            let fade_in = ((self.intensity - player.joins) / FADE_IN_RANGE).min(1.0);
+            if fade_in > 0.0 && self.strokes.len() < MAX_VOICES {
+                let gain = force * fade_in * (0.6 + 0.4 * self.intensity);
+                let hearing = Hearing::from_direction(Vec3::X * player.side)
                     .scaled(gain * Decibels(player.level).as_amplitude());
-                // A lighter stroke stretches the skin less, so no two kinds sound quite alike.
+                // A lighter stroke stretches the drumhead less, so its pitch is slightly lower.
                 let pitch = player.pitch * (0.97 + 0.03 * force);
-                self.strokes.push(Voice::new(clip.clone(), pitch, hearing).delayed(self.wait));
+                let stroke = Voice::new(clip.clone(), pitch, hearing);
+                self.strokes.push(stroke.delayed(self.seconds_to_next_step));
             }
         }
+    }
+
+    fn seconds_per_step(&self) -> f32 {
+        let [slowest, fastest] = self.tempo;
+        let beats_per_minute = slowest + (fastest - slowest) * self.intensity;
+        (60.0 / STEPS_PER_BEAT) / beats_per_minute
     }
 }
 
 impl Source for Drums {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
-        let seconds = out.len() as f64 * dt;
-        let most = SWELL * seconds as f32;
-        self.intensity =
-            controls.intensity.unwrap_or(0.0).clamp(self.intensity - most, self.intensity + most);
+        let buffer_seconds = out.len() as f64 * dt;
+        let max_change = INTENSITY_RATE * buffer_seconds as f32;
+        let target = controls.intensity.unwrap_or(0.0);
+        self.intensity = target.clamp(self.intensity - max_change, self.intensity + max_change);
+
         if self.intensity > 0.0 && !self.players.is_empty() {
-            while self.wait < seconds {
-                self.strike();
-                self.step += 1;
-                self.wait += f64::from(
-                    15.0 / (self.tempo[0] + (self.tempo[1] - self.tempo[0]) * self.intensity),
-                );
+            while self.seconds_to_next_step < buffer_seconds {
+                self.play_step();
+                self.next_step += 1;
+                self.seconds_to_next_step += f64::from(self.seconds_per_step());
             }
-            self.wait -= seconds;
+            self.seconds_to_next_step -= buffer_seconds;
         } else {
-            // The next piece opens on its first beat, once the first player has come in.
-            (self.step, self.wait) = (0, f64::from(ENTRANCE / SWELL));
+            // Next time, start from the first beat, once the first player has faded in.
+            self.next_step = 0;
+            self.seconds_to_next_step = f64::from(FADE_IN_RANGE / INTENSITY_RATE);
         }
+
         self.strokes.retain_mut(|stroke| {
             stroke.add_to(out, dt, stroke.hearing());
-            stroke.left() > 0.0
+            stroke.remaining() > 0.0
         });
     }
 }

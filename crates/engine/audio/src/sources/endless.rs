@@ -1,4 +1,4 @@
-//! A source of sound as one that kira plays for ever, and how the game steers it.
+//! Adapts a [`Source`] to a kira sound that never finishes, and passes it the game's [`Controls`].
 
 use std::convert::Infallible;
 
@@ -10,37 +10,45 @@ use crate::clip::Clip;
 use crate::head::Head;
 use crate::looping::{LoopSound, MOST_LOOPS};
 
-/// Seconds over which a pause fades out and back in.
-const PAUSE_FADE: f32 = 0.04;
-/// Far below hearing. It keeps the reverb's tail out of subnormal numbers, which are slow.
-const FLOOR: f32 = 1e-18;
+/// The time over which sound fades out at a pause, and back in afterwards.
+const PAUSE_FADE_SECONDS: f32 = 0.04;
+/// An inaudible DC offset. It keeps the reverb's tail from decaying into subnormal numbers, which
+/// are slow to process.
+const DENORMAL_OFFSET: f32 = 1e-18;
 
-/// All that the game says of the present moment. Only the latest matters.
+/// The state that the game thread sends to the sources. Only the latest value matters.
 #[derive(Clone, Default)]
 pub struct Controls {
     pub head: Head,
     pub loops: [Option<(LoopSound, Clip)>; MOST_LOOPS],
-    /// None until the game asks for music.
+    /// The music's intensity, or `None` until the game asks for music.
     pub intensity: Option<f32>,
-    /// Which of the game's pieces of music plays.
+    /// The index of the piece of music to play.
     pub piece: usize,
     pub paused: bool,
 }
 
+/// A generator of sound that runs on the audio thread.
 pub trait Source: Send + 'static {
-    /// Adds itself to `out`, whose frames are `dt` seconds apart. It must not allocate.
+    /// Mixes the source into `out`, whose frames are `dt` seconds apart. It must not allocate.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls);
 }
 
+/// What a source does while the game is paused.
 #[derive(Clone, Copy, PartialEq)]
 pub enum InPause {
     Waits,
     Plays,
 }
 
-/// A source as a kira sound that never ends. It pauses itself, because a kira track that is told
-/// to resume and then to pause within one buffer ends up playing.
-pub struct Endless<S>(pub S, pub InPause);
+/// Wraps a source as a kira sound that never finishes.
+///
+/// It implements pausing itself, because a kira track that is told to resume and then to pause
+/// within one buffer ends up playing.
+pub struct Endless<S> {
+    pub source: S,
+    pub in_pause: InPause,
+}
 
 struct Playing<S> {
     source: S,
@@ -54,8 +62,8 @@ impl<S: Source> SoundData for Endless<S> {
     type Handle = triple_buffer::Input<Controls>;
 
     fn into_sound(self) -> Result<(Box<dyn Sound>, Self::Handle), Infallible> {
-        let (Self(source, in_pause), (writer, controls)) =
-            (self, triple_buffer::triple_buffer(&Controls::default()));
+        let Self { source, in_pause } = self;
+        let (writer, controls) = triple_buffer::triple_buffer(&Controls::default());
         let playing = Playing { source, in_pause, controls, gain: 1.0 };
         Ok((Box::new(playing), writer))
     }
@@ -69,14 +77,16 @@ impl<S: Source> Sound for Playing<S> {
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
         let controls = self.controls.output_buffer();
-        let waiting = controls.paused && self.in_pause == InPause::Waits;
-        if !waiting || self.gain > 0.0 {
+        let is_paused = controls.paused && self.in_pause == InPause::Waits;
+        if !is_paused || self.gain > 0.0 {
             self.source.add_to(out, dt, controls);
         }
-        let step = dt as f32 / if waiting { -PAUSE_FADE } else { PAUSE_FADE };
+
+        let fade_step = dt as f32 / PAUSE_FADE_SECONDS;
+        let step = if is_paused { -fade_step } else { fade_step };
         for frame in out {
             self.gain = (self.gain + step).clamp(0.0, 1.0);
-            *frame = *frame * self.gain + Frame::from_mono(FLOOR);
+            *frame = *frame * self.gain + Frame::from_mono(DENORMAL_OFFSET);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Starts, moves and fades loops as their makers come and go.
+//! Starts, updates and fades out looping sounds as their emitters come and go.
 
 use kira::Frame;
 
@@ -6,48 +6,61 @@ use super::endless::{Controls, Source};
 use crate::looping::{LoopSound, MOST_LOOPS};
 use crate::voice::Voice;
 
-/// Seconds to come and to go.
-const FADE: f32 = 0.15;
-/// As many may be fading out as are playing.
-const VOICES: usize = 2 * MOST_LOOPS;
+/// The time that a loop takes to fade in or out.
+const FADE_SECONDS: f32 = 0.15;
+/// There is room for as many loops to be fading out as are playing.
+const MAX_VOICES: usize = 2 * MOST_LOOPS;
+/// A voice's gain lags behind its target, so a loop is kept until its fade is this far past zero.
+const FADE_END: f32 = -0.5;
+const INVERSE_GOLDEN_RATIO: f64 = 0.618_034;
 
 pub struct Loops {
     loops: Vec<Loop>,
 }
 
 struct Loop {
-    playing: LoopSound,
+    sound: LoopSound,
     voice: Voice,
-    presence: f32,
+    /// Rises to 1 while the game lists the loop, and falls to [`FADE_END`] once it does not.
+    fade: f32,
 }
 
 impl Loops {
     pub fn new() -> Self {
-        Self { loops: Vec::with_capacity(VOICES) }
+        Self { loops: Vec::with_capacity(MAX_VOICES) }
+    }
+
+    fn start_new_loops(&mut self, controls: &Controls) {
+        for &(sound, ref clip) in controls.loops.iter().flatten() {
+            let is_playing = self.loops.iter().any(|playing| playing.sound.is_same_loop(&sound));
+            if !is_playing && self.loops.len() < MAX_VOICES {
+                // Golden-ratio offsets stop emitters with consecutive ids from playing in unison.
+                let start = (f64::from(sound.id) * INVERSE_GOLDEN_RATIO).fract();
+                let silent = sound.heard_by(&controls.head).scaled(0.0);
+                let voice = Voice::new(clip.clone(), sound.pitch, silent).starting_at(start);
+                self.loops.push(Loop { sound, voice, fade: 0.0 });
+            }
+        }
     }
 }
 
 impl Source for Loops {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
-        let wanted = || controls.loops.iter().flatten();
-        for &(playing, ref clip) in wanted() {
-            if self.loops.len() < VOICES && !self.loops.iter().any(|old| old.playing.is(&playing)) {
-                // Steps of the golden ratio keep makers with neighbouring ids out of unison.
-                let start = (f64::from(playing.id) * 0.618_034).fract();
-                let silent = playing.heard_by(&controls.head).scaled(0.0);
-                let voice = Voice::new(clip.clone(), playing.pitch, silent).skipping(start);
-                self.loops.push(Loop { playing, voice, presence: 0.0 });
+        self.start_new_loops(controls);
+
+        let fade_step = out.len() as f32 * dt as f32 / FADE_SECONDS;
+        self.loops.retain_mut(|Loop { sound, voice, fade }| {
+            let mut listed = controls.loops.iter().flatten();
+            if let Some((latest, _)) = listed.find(|(latest, _)| latest.is_same_loop(sound)) {
+                *sound = *latest;
+                *fade = (*fade + fade_step).min(1.0);
+            } else {
+                *fade -= fade_step;
             }
-        }
-        let step = out.len() as f32 * dt as f32 / FADE;
-        self.loops.retain_mut(|Loop { playing, voice, presence }| {
-            let latest = wanted().map(|(it, _)| it).find(|latest| latest.is(playing));
-            *playing = *latest.unwrap_or(playing);
-            *presence = (*presence + if latest.is_some() { step } else { -step }).min(1.0);
-            voice.set_pitch(playing.pitch);
-            voice.add_to(out, dt, playing.heard_by(&controls.head).scaled(presence.max(0.0)));
-            // The voice lags behind its aim, so it is kept a little past silence.
-            *presence > -0.5
+
+            voice.set_pitch(sound.pitch);
+            voice.add_to(out, dt, sound.heard_by(&controls.head).scaled(fade.max(0.0)));
+            *fade > FADE_END
         });
     }
 }

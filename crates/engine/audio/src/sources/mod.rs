@@ -1,4 +1,4 @@
-//! What plays on the audio thread.
+//! The sound sources, which run on the audio thread.
 
 pub mod ambience;
 pub mod cues;

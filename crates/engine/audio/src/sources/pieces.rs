@@ -4,11 +4,13 @@ use kira::Frame;
 
 use super::endless::{Controls, Source};
 
-/// One source for each piece.
+/// One source for each piece of music.
 pub struct Pieces<S>(pub Vec<S>);
 
 impl<S: Source> Source for Pieces<S> {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
-        self.0.get_mut(controls.piece).into_iter().for_each(|it| it.add_to(out, dt, controls));
+        if let Some(source) = self.0.get_mut(controls.piece) {
+            source.add_to(out, dt, controls);
+        }
     }
 }
