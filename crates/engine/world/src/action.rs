@@ -1,8 +1,8 @@
-//! Buttons of a game's own.
+//! Custom buttons that a game defines, in addition to the engine's standard ones.
 
 use serde::{Deserialize, Serialize};
 
-/// A button of a game's own, with its default bindings by their names in the settings file.
+/// A custom button and its default bindings. The bindings use the same names as the settings file.
 ///
 /// ```
 /// # use onigokko_world::{Action, Tick};
@@ -16,52 +16,63 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Action {
-    /// Its key in scripts and in the settings file.
+    /// The action's key in scripts and in the settings file.
     pub name: &'static str,
-    /// `main_` or `other_`, and then `trigger`, `grip`, `a` or `b`.
+    /// The XR controller binding: `main_` or `other_`, followed by `trigger`, `grip`, `a` or `b`.
     pub controllers: &'static str,
-    /// `A`, `B`, `X`, `Y`, `LB`, `RB`, `LT`, `RT`, `LS`, `RS` or `Back`.
+    /// The gamepad binding: `A`, `B`, `X`, `Y`, `LB`, `RB`, `LT`, `RT`, `LS`, `RS` or `Back`.
     pub gamepad: &'static str,
-    /// A letter, a digit, `Space`, `Tab`, `Shift`, `Ctrl`, `Alt` or a mouse button such as `Left_click`.
+    /// The keyboard or mouse binding: a letter, a digit, `Space`, `Tab`, `Shift`, `Ctrl`, `Alt` or
+    /// a mouse button such as `Left_click`.
     pub keyboard: &'static str,
 }
 
 impl Action {
-    /// A hash of its name, so that adding an action changes no other's place in a recording.
+    /// Returns a non-zero hash of the name. Recordings store this instead of an index, so adding an
+    /// action does not change how the others are recorded.
     pub(crate) fn code(self) -> u32 {
         (xxhash_rust::xxh3::xxh3_64(self.name.as_bytes()) as u32).max(1)
     }
 }
 
-/// A set of actions. It holds up to eight at once, and ignores any more.
+/// A set of up to eight actions. Any more are ignored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Actions(
-    /// Their codes, the greatest first, and then zeros.
+    /// Action hashes, sorted in descending order and padded with zeros.
     pub [u32; 8],
 );
 
 impl Actions {
-    /// Whether `action` is in the set.
+    /// Returns whether `action` is in the set.
     pub fn has(self, action: Action) -> bool {
-        self.0[0] != 0 && self.0.contains(&action.code())
+        // The set is usually empty, and checking that first avoids hashing the name.
+        let is_empty = self.0[0] == 0;
+        !is_empty && self.0.contains(&action.code())
     }
 
-    /// Adds or removes `action`.
+    /// Adds `action` if `is_down`, and removes it otherwise.
     pub fn set(&mut self, action: Action, is_down: bool) {
-        let own = Self::from_codes([action.code()].into_iter());
-        *self = self.combine(own, if is_down { |a, b| a || b } else { |a, b| a && !b });
+        let single = Self::from_codes([action.code()].into_iter());
+        *self = if is_down {
+            self.combine(single, |in_set, is_action| in_set || is_action)
+        } else {
+            self.combine(single, |in_set, is_action| in_set && !is_action)
+        };
     }
 
+    /// Returns the actions of either set for which `keep(is_in_self, is_in_other)` is true.
     pub(crate) fn combine(self, other: Self, keep: fn(bool, bool) -> bool) -> Self {
-        let others = other.0.into_iter().filter(|code| !self.0.contains(code));
-        let all = self.0.into_iter().chain(others).filter(|&code| code != 0);
-        Self::from_codes(all.filter(|code| keep(self.0.contains(code), other.0.contains(code))))
+        let only_in_other = other.0.into_iter().filter(|code| !self.0.contains(code));
+        let union = self.0.into_iter().chain(only_in_other).filter(|&code| code != 0);
+        Self::from_codes(union.filter(|code| keep(self.0.contains(code), other.0.contains(code))))
     }
 
     fn from_codes(codes: impl Iterator<Item = u32>) -> Self {
         let mut set = Self::default();
-        set.0.iter_mut().zip(codes).for_each(|(slot, code)| *slot = code);
+        for (slot, code) in set.0.iter_mut().zip(codes) {
+            *slot = code;
+        }
         set.0.sort_unstable_by(|a, b| b.cmp(a));
         set
     }

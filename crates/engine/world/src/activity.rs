@@ -1,12 +1,14 @@
-//! What an entity is doing: the state in traces, and all that animation needs.
+//! What an entity is doing. Traces show this state, and animation is driven by it.
 
 use std::fmt;
 
 use arrayvec::ArrayString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// What an entity is doing. It is its own name packed into a number, so it can be a `const`, and
-/// adding a state changes no other.
+/// What an entity is doing, such as `idle` or `walk`.
+///
+/// A state is its name packed into a `u64`. It can therefore be a `const`, and adding a state does
+/// not change the value of any other.
 ///
 /// ```
 /// # use onigokko_world::activity::State;
@@ -17,8 +19,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct State(pub(crate) u64);
 
 const LONGEST_NAME: usize = 12;
-const BITS_A_LETTER: usize = 5;
+const BITS_PER_LETTER: usize = 5;
+const LETTER_MASK: usize = (1 << BITS_PER_LETTER) - 1;
+/// The letter for each code. Code 0 ends the name.
 const LETTERS: &[u8] = b"\0abcdefghijklmnopqrstuvwxyz_";
+const UNDERSCORE_CODE: u64 = 27;
 
 impl State {
     /// Standing still.
@@ -29,24 +34,29 @@ impl State {
     pub const GROUNDED: Self = Self::new("grounded");
     /// On foot, and jumping or falling.
     pub const AIRBORNE: Self = Self::new("airborne");
-
-    /// In a hand.
+    /// Held in one of the player's hands.
     pub const HELD: Self = Self::new("held");
 
+    /// Creates the state called `name`.
+    ///
     /// # Panics
-    /// Unless `name` is 1 to 12 of `a` to `z` and `_`. In a `const`, that is a compile error.
+    /// Unless `name` has 1 to 12 characters, each `a` to `z` or `_`. In a `const`, that is a
+    /// compile error.
     pub const fn new(name: &str) -> Self {
         Self::pack(name.as_bytes()).expect("a state's name is 1 to 12 of a to z and _")
     }
 
+    /// Packs a name with its first letter in the lowest bits. Returns `None` if the name is
+    /// invalid.
     const fn pack(name: &[u8]) -> Option<Self> {
         match name {
             [] => None,
             _ if name.len() > LONGEST_NAME => None,
             [first @ (b'a'..=b'z' | b'_'), rest @ ..] => {
-                let letter = if *first == b'_' { 27 } else { (*first - b'a' + 1) as u64 };
+                let letter =
+                    if *first == b'_' { UNDERSCORE_CODE } else { (*first - b'a' + 1) as u64 };
                 match Self::pack(rest) {
-                    Some(Self(rest)) => Some(Self(letter | rest << BITS_A_LETTER)),
+                    Some(Self(rest)) => Some(Self(letter | rest << BITS_PER_LETTER)),
                     None if rest.is_empty() => Some(Self(letter)),
                     None => None,
                 }
@@ -55,13 +65,16 @@ impl State {
         }
     }
 
-    /// As traces and scripts write it.
+    /// Returns the state's name, as traces and scripts write it.
     pub fn name(self) -> ArrayString<LONGEST_NAME> {
-        let letter = |place| LETTERS.get((self.0 >> (place * BITS_A_LETTER)) as usize & 31);
         let mut name = ArrayString::new();
-        (0..LONGEST_NAME)
-            .map_while(|place| letter(place).filter(|&&it| it != 0))
-            .for_each(|&it| name.push(it.into()));
+        for index in 0..LONGEST_NAME {
+            let code = (self.0 >> (index * BITS_PER_LETTER)) as usize & LETTER_MASK;
+            match LETTERS.get(code) {
+                None | Some(0) => break,
+                Some(&letter) => name.push(letter.into()),
+            }
+        }
         name
     }
 }
@@ -103,42 +116,44 @@ impl<'de> Deserialize<'de> for State {
     }
 }
 
-/// Entities that can move or change carry this; scenery does not.
+/// An entity's current state and animation progress. Every entity that can move or change has this
+/// component, and scenery does not.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Activity {
-    /// What it is doing.
+    /// What the entity is doing.
     pub state: State,
     /// Ticks since `state` began.
     pub age: u32,
-    /// The state before and the age that it reached, to fade its animation out.
+    /// The previous state and the age that it reached, for fading its animation out.
     pub before: (State, u32),
-    /// Metres covered under its own power, negative in reverse. Strides and wheels follow it.
+    /// Metres that the entity has moved under its own power. Reversing subtracts from it. Walk
+    /// cycles and wheels are animated from this distance.
     pub travelled: f64,
-    /// The part of `travelled` that the last tick added.
+    /// The metres that the last tick added to `travelled`.
     pub last_step: f32,
 }
 
 impl Activity {
-    /// One that has just begun `state`.
+    /// Creates an activity that has just begun `state`.
     pub fn new(state: State) -> Self {
         Self { state, before: (state, 0), ..Self::default() }
     }
 
-    /// Changes to `state`, unless it is in it already.
+    /// Changes to `state`. Does nothing if that is already the current state.
     pub fn enter(&mut self, state: State) {
         if state != self.state {
             self.restart(state);
         }
     }
 
-    /// Begins `state` again, even if it is in it already.
+    /// Begins `state` from age 0, even if it is already the current state.
     pub fn restart(&mut self, state: State) {
         self.before = (self.state, self.age);
         self.state = state;
         self.age = 0;
     }
 
-    /// Records this tick's movement, for the animation to keep pace with.
+    /// Records this tick's movement, so that the animation keeps pace with it.
     pub fn travel(&mut self, metres: f32) {
         self.travelled += f64::from(metres);
         self.last_step = metres;

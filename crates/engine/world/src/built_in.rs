@@ -1,4 +1,4 @@
-//! What every game has.
+//! Registers the components, events and entity kinds that the engine gives to every game.
 
 use crate::activity::{Activity, State};
 use crate::physics::{self, Contact, Respawned};
@@ -11,7 +11,7 @@ use crate::scene::{Kind, LEVEL, Prefab, Surface};
 use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
 use crate::{Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, joint, rules, zone};
 
-/// The engine with nothing added: a player who walks among solids and pushes loose ones.
+/// A game with no rules of its own. The player walks among solids and pushes the dynamic ones.
 pub struct Sandbox;
 
 impl Game for Sandbox {
@@ -27,28 +27,45 @@ impl Game for Sandbox {
 }
 
 impl Registry {
-    /// All that the engine has, and all that `G` adds.
+    /// Creates the registry for the game `G`: the engine's built-ins, plus whatever `G` registers.
     pub fn of<G: Game>() -> Self {
         let mut game = Self::for_game::<G>();
-        components(&mut game);
-        events(&mut game);
-        kinds(&mut game);
+        register_components(&mut game);
+        register_events(&mut game);
+        register_kinds(&mut game);
         joint::register(&mut game);
         player::hands::register(&mut game);
-        game.state(State::WALK, "walk").state(State::IDLE, "idle");
-        game.state(State::GROUNDED, "idle").state(State::AIRBORNE, "idle");
-        game.category("block", Category::BLOCK).category("wall", Category::WALL);
-        game.category("water", Category::WATER).category("sign", Category::SIGN);
-        game.category("player", Category::PLAYER).category("target", Category::TARGET);
+        register_states(&mut game);
+        register_categories(&mut game);
         zone::register(&mut game);
+
         G::register(&mut game);
-        // Last, so that a game's own `score` and `phase` come first.
+
+        // Scene rules come last, so that a game's own `score` and `phase` take priority over
+        // theirs.
         rules::register(&mut game);
         game
     }
 }
 
-fn components(game: &mut Registry) {
+/// Registers each built-in state with the animation that it plays.
+fn register_states(game: &mut Registry) {
+    game.state(State::WALK, "walk");
+    game.state(State::IDLE, "idle");
+    game.state(State::GROUNDED, "idle");
+    game.state(State::AIRBORNE, "idle");
+}
+
+fn register_categories(game: &mut Registry) {
+    game.category("block", Category::BLOCK);
+    game.category("wall", Category::WALL);
+    game.category("water", Category::WATER);
+    game.category("sign", Category::SIGN);
+    game.category("player", Category::PLAYER);
+    game.category("target", Category::TARGET);
+}
+
+fn register_components(game: &mut Registry) {
     game.runtime_component::<PrefabId>("prefab");
     game.runtime_component::<Pose>("pose");
     game.runtime_component::<Previous>("previous");
@@ -62,47 +79,54 @@ fn components(game: &mut Registry) {
     game.runtime_component::<Wrist>("wrist");
     game.mover::<OnFoot>("on_foot");
     game.mover::<Patrol>("patrol");
-    // A panel that put itself away could never bring anything back.
+    // Panels stay when the scene is put away, or there would be no switch left to bring it back.
     game.component::<Panel>("panel").only_on(Prefab::has::<Panel>).always_stays = true;
 }
 
-fn events(game: &mut Registry) {
+fn register_events(game: &mut Registry) {
     fn is_player(prefab: &Prefab) -> bool {
         prefab.kind == "player"
     }
-    game.event_of::<Jumped>("jumped", |it| is_player(it) || it.has::<OnFoot>())
-        .event_of::<Teleported>("teleported", is_player)
-        .event::<Hurt>("hurt")
-        .event::<Respawned>("respawned")
-        .event_of::<Pressed>("pressed", |_| false)
-        .event_of::<Contact>("contact", |it| it.motion.is_some());
-    game.event_needs("jumped", Scene::has::<OnFoot>)
-        .event_needs("teleported", Scene::has::<OnFoot>)
-        .event_needs("contact", |scene| rules::EventSources::of(scene).has_contacts());
+
+    game.event_of::<Jumped>("jumped", |prefab| is_player(prefab) || prefab.has::<OnFoot>());
+    game.event_of::<Teleported>("teleported", is_player);
+    game.event::<Hurt>("hurt");
+    game.event::<Respawned>("respawned");
+    game.event_of::<Pressed>("pressed", |_| false);
+    game.event_of::<Contact>("contact", |prefab| prefab.motion.is_some());
+
+    game.event_needs("jumped", Scene::has::<OnFoot>);
+    game.event_needs("teleported", Scene::has::<OnFoot>);
+    game.event_needs("contact", |scene| rules::EventSources::of(scene).has_contacts());
 }
 
-fn kinds(game: &mut Registry) {
-    // A scene that lists no player takes the first kind for one.
-    game.kind("player", player::kind)
-        .kind("block", || Kind::solid(Category::BLOCK, [1.0; 3]))
-        .kind("ramp", || Kind::solid(Category::BLOCK, [1.0, 0.5, 2.0]).shaped(Shape::Ramp))
-        .kind("wall", || Kind::solid(Category::WALL, [2.0, 1.0, 0.1]).made_of(Surface::Stone))
-        .kind("water", || {
-            let water = Kind::solid(Category::WATER, [2.0, 0.01, 2.0]).made_of(Surface::Water);
-            water.changed(|it| it.look.shadow = false)
+fn register_kinds(game: &mut Registry) {
+    // The player must be first: a scene that lists no player gets one of the first kind.
+    game.kind("player", player::kind);
+    game.kind("block", || Kind::solid(Category::BLOCK, [1.0; 3]));
+    game.kind("ramp", || Kind::solid(Category::BLOCK, [1.0, 0.5, 2.0]).shaped(Shape::Ramp));
+    game.kind("wall", || Kind::solid(Category::WALL, [2.0, 1.0, 0.1]).made_of(Surface::Stone));
+    game.kind("water", || {
+        let water = Kind::solid(Category::WATER, [2.0, 0.01, 2.0]).made_of(Surface::Water);
+        water.changed(|prefab| prefab.look.shadow = false)
+    });
+    game.kind("sign", || Kind::figure("sign", Category::SIGN, [0.7, 1.2, 0.12]));
+    game.kind("panel", || {
+        let panel = Kind::solid(Category::SIGN, [0.26, 0.22, 0.01]).with(Panel::default());
+        panel.changed(hide_and_remove_body)
+    });
+    game.kind(LEVEL, || {
+        let level = Kind { model: None, ..Kind::scenery("", None) }.shaped(Shape::Mesh);
+        level.changed(|prefab| {
+            prefab.motion = Some(Motion::Fixed);
+            prefab.category = Category::BLOCK;
         })
-        .kind("sign", || Kind::figure("sign", Category::SIGN, [0.7, 1.2, 0.12]))
-        .kind("panel", || {
-            let panel = Kind::solid(Category::SIGN, [0.26, 0.22, 0.01]).with(Panel::default());
-            panel.changed(|it| (it.motion, it.look.visible) = (None, false))
-        })
-        .kind(LEVEL, || {
-            let level = Kind { model: None, ..Kind::scenery("", None) }.shaped(Shape::Mesh);
-            level.changed(|it| (it.motion, it.category) = (Some(Motion::Fixed), Category::BLOCK))
-        })
-        .kind("group", || {
-            Kind::solid(Category::WALL, [0.1; 3])
-                .changed(|it| (it.motion, it.look.visible) = (None, false))
-        })
-        .kind("prop", || Kind { model: None, ..Kind::scenery("", None) });
+    });
+    game.kind("group", || Kind::solid(Category::WALL, [0.1; 3]).changed(hide_and_remove_body));
+    game.kind("prop", || Kind { model: None, ..Kind::scenery("", None) });
+}
+
+fn hide_and_remove_body(prefab: &mut Prefab) {
+    prefab.motion = None;
+    prefab.look.visible = false;
 }

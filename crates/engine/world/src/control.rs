@@ -1,93 +1,106 @@
-//! The control model: what the player wants, whichever device said it.
+//! The device-independent control model. Controllers, gamepads, the keyboard and panels of keys are
+//! all mapped to [`Controls`].
+//!
+//! The *main hand* is the player's dominant hand, and the *off hand* is the other one. Bindings
+//! call them `main` and `other`.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Actions;
 
-/// Where an axis counts as pushed: in digital mode, for snap turns and for teleporting.
+/// The deflection at which an axis counts as pushed. Digital sticks, snap turns and teleporting use
+/// this threshold.
 pub const PUSHED: f32 = 0.6;
 
-/// What the player wants. Axes run from −1 to 1, with right and forward positive.
+/// The state of the sticks and buttons. Axes run from −1 to 1, with right and forward positive.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Controls {
-    /// Steering and throttle, which are independent.
+    /// Steering (x) and throttle (y) for a vehicle. The two axes are independent.
     pub drive: Vec2,
-    /// Along the floor, from the way that the head faces.
+    /// The direction to walk in, relative to the head's heading.
     pub walk: Vec2,
-    /// Turns the play space.
+    /// Turns the play space about the head.
     pub turn: f32,
-    /// The buttons that are down.
+    /// The buttons that are held down.
     pub buttons: Buttons,
 }
 
 impl Controls {
-    /// Combines sources so that a resting one cancels nothing, a doubled one adds nothing, and
-    /// opposite directions cancel.
+    /// Merges the controls of several devices.
+    ///
+    /// Each axis becomes its largest positive value plus its largest negative value. An idle device
+    /// therefore has no effect, a device that is reported twice counts once, and opposite
+    /// directions cancel. A button is down if it is down on any device.
     pub fn merge(sources: impl IntoIterator<Item = Self>) -> Self {
-        let (mut most, mut least) = (Self::default(), Self::default());
+        let mut highest = Self::default();
+        let mut lowest = Self::default();
         for source in sources {
-            most = most.combine(source, f32::max);
-            least = least.combine(source, f32::min);
+            highest = highest.combine(source, f32::max);
+            lowest = lowest.combine(source, f32::min);
         }
-        most.combine(least, |positive, negative| positive + negative)
+        highest.combine(lowest, |positive, negative| positive + negative)
     }
 
-    fn combine(self, other: Self, axis: fn(f32, f32) -> f32) -> Self {
-        let stick = |a: Vec2, b: Vec2| Vec2::new(axis(a.x, b.x), axis(a.y, b.y));
+    /// Applies `combine_axis` to each pair of axes, and takes the union of the buttons.
+    fn combine(self, other: Self, combine_axis: fn(f32, f32) -> f32) -> Self {
+        let combine_stick =
+            |a: Vec2, b: Vec2| Vec2::new(combine_axis(a.x, b.x), combine_axis(a.y, b.y));
         Self {
-            drive: stick(self.drive, other.drive),
-            walk: stick(self.walk, other.walk),
-            turn: axis(self.turn, other.turn),
+            drive: combine_stick(self.drive, other.drive),
+            walk: combine_stick(self.walk, other.walk),
+            turn: combine_axis(self.turn, other.turn),
             buttons: self.buttons.combine(other.buttons, |a, b| a || b),
         }
     }
 }
 
-/// The buttons that every game has, and those of its own.
+/// The engine's standard buttons, plus the game's custom actions. `true` means held down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Buttons {
-    /// Jumps, for whatever is on foot.
+    /// Makes every entity that is on foot jump.
     pub jump: bool,
-    /// The other hand's trigger or a shake of that hand. It also presses the key that the hand points at.
+    /// The off hand's trigger, or a shake of that hand. It also presses the panel key that the off
+    /// hand points at.
     pub attack: bool,
-    /// The main hand's trigger. It also selects what the ray points at.
+    /// The main hand's trigger. It also selects whatever the aiming ray points at.
     pub throw: bool,
-    /// Asks for something to be brought back.
+    /// Asks the game to bring something back to the player. The game decides what.
     pub recall: bool,
-    /// The grips of the other hand and of the main hand.
+    /// The grip buttons: the off hand first, then the main hand.
     #[serde(default)]
     pub grab: [bool; 2],
-    /// The game's own.
+    /// The game's custom actions that are held down.
     #[serde(default)]
     pub actions: Actions,
 }
 
 impl Buttons {
-    /// Applies `button` to each button's two states. It must give `false` for two that are up.
-    pub fn combine(self, other: Self, button: fn(bool, bool) -> bool) -> Self {
+    /// Applies a boolean operator to each pair of buttons. `operator(false, false)` must be
+    /// `false`, because custom actions that are up in both sets are never visited.
+    pub fn combine(self, other: Self, operator: fn(bool, bool) -> bool) -> Self {
         Self {
-            jump: button(self.jump, other.jump),
-            attack: button(self.attack, other.attack),
-            throw: button(self.throw, other.throw),
-            recall: button(self.recall, other.recall),
-            grab: [0, 1].map(|hand| button(self.grab[hand], other.grab[hand])),
-            actions: self.actions.combine(other.actions, button),
+            jump: operator(self.jump, other.jump),
+            attack: operator(self.attack, other.attack),
+            throw: operator(self.throw, other.throw),
+            recall: operator(self.recall, other.recall),
+            grab: [0, 1].map(|hand| operator(self.grab[hand], other.grab[hand])),
+            actions: self.actions.combine(other.actions, operator),
         }
     }
 
-    /// The buttons that are down now and were up `before`.
+    /// Returns the buttons that are down in `self` and were up in `before`.
     pub fn pressed_since(self, before: Self) -> Self {
-        self.combine(before, |now, before| now && !before)
+        self.combine(before, |is_down, was_down| is_down && !was_down)
     }
 }
 
-/// How a physical stick becomes two axes.
+/// The response curve that maps a physical stick's position to two axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct StickResponse {
-    /// The radius, below 1, inside which the stick is at rest.
+    /// The radius within which the stick counts as centred. It must be less than 1.
     pub dead_zone: f32,
-    /// Makes each axis on or off at [`PUSHED`].
+    /// Snaps each axis to −1, 0 or 1, with [`PUSHED`] as the threshold.
     pub digital: bool,
 }
 
@@ -98,28 +111,32 @@ impl Default for StickResponse {
 }
 
 impl StickResponse {
-    /// The axes that a stick at `raw` stands for.
+    /// Maps the stick's raw position to axis values. A position that is not finite counts as
+    /// centred.
     pub fn apply(self, raw: Vec2) -> Vec2 {
         let length = raw.length();
         if !length.is_finite() || length <= self.dead_zone {
-            Vec2::ZERO
-        } else if self.digital {
-            raw.map(|axis| if axis.abs() >= PUSHED { axis.signum() } else { 0.0 })
-        } else {
-            // A square gate reaches past the unit circle, where each axis stands for itself.
-            let live = if length < 1.0 {
-                (length - self.dead_zone) / (1.0 - self.dead_zone)
-            } else {
-                length
-            };
-            (raw * (live / length)).clamp(Vec2::NEG_ONE, Vec2::ONE)
+            return Vec2::ZERO;
         }
+        if self.digital {
+            return raw.map(|axis| if axis.abs() >= PUSHED { axis.signum() } else { 0.0 });
+        }
+
+        // Inside the unit circle, rescale so that the output starts from 0 at the dead zone's edge.
+        // A stick with a square gate reaches outside that circle, where its axes are left unscaled.
+        let output_length =
+            if length < 1.0 { (length - self.dead_zone) / (1.0 - self.dead_zone) } else { length };
+        (raw * (output_length / length)).clamp(Vec2::NEG_ONE, Vec2::ONE)
     }
 }
 
-/// Two opposite keys as one axis.
+/// Converts two opposing keys to an axis value. Holding both gives 0.
 pub fn axis(negative: bool, positive: bool) -> f32 {
-    f32::from(positive) - f32::from(negative)
+    match (negative, positive) {
+        (true, false) => -1.0,
+        (false, true) => 1.0,
+        _ => 0.0,
+    }
 }
 
 #[cfg(test)]

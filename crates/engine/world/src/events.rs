@@ -1,4 +1,4 @@
-//! What happened in a tick, for rules, traces, effects, sound and haptics.
+//! The events of one tick. Scene rules, traces, effects, sound and haptics read them.
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
@@ -6,20 +6,23 @@ use std::fmt::{self, Debug};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Any small struct with named fields, once it is [registered](crate::Registry::event).
+/// An event: any small struct with named fields that has been [registered](crate::Registry::event).
 ///
-/// A trace writes its fields, and expectations and rules can check each. Those called `id`, `by` and
-/// `other` are entities, which they can name.
+/// Traces record each field, and script expectations and scene rules can test each one. Fields
+/// called `id`, `by` or `other` must hold entities, which expectations and rules can refer to by
+/// name.
 pub trait Event: Copy + Debug + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
 impl<E: Copy + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Event for E {}
 
+/// A type-erased event.
 trait Fields: Any + Debug + erased_serde::Serialize {}
 
 impl<E: Event> Fields for E {}
 
 erased_serde::serialize_trait_object!(Fields);
 
+/// A type-erased `Vec` of events.
 trait Rows: Any + Send + Sync {
     fn row(&self, index: usize) -> &dyn Fields;
     fn clear(&mut self);
@@ -51,14 +54,20 @@ impl Column {
 /// One tick's events, in the order that they happened.
 pub struct Events {
     columns: Vec<Column>,
-    /// A column and a row for each.
-    order: Vec<[usize; 2]>,
+    /// Where each event is stored, oldest first.
+    order: Vec<Location>,
 }
 
-/// An event of any type. It serialises as a trace writes it.
+#[derive(Clone, Copy)]
+struct Location {
+    column: usize,
+    row: usize,
+}
+
+/// A reference to an event of any type. It serialises in the trace format.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct AnyEvent<'a> {
-    /// The name that its type was registered under.
+    /// The name that the event's type was registered under.
     #[serde(rename = "type")]
     pub name: &'static str,
     #[serde(flatten)]
@@ -66,7 +75,7 @@ pub struct AnyEvent<'a> {
 }
 
 impl AnyEvent<'_> {
-    /// The event, if it is an `E`.
+    /// Returns the event if it is an `E`.
     pub fn get<E: Event>(self) -> Option<E> {
         (self.fields as &dyn Any).downcast_ref().copied()
     }
@@ -77,59 +86,64 @@ impl Events {
         Self { columns, order: Vec::new() }
     }
 
-    /// Reports an event.
+    /// Sends an event.
     ///
     /// # Panics
-    /// If its type is not registered.
+    /// If the event's type is not registered.
     #[track_caller]
     pub fn push<E: Event>(&mut self, event: E) {
         let Some(column) = self.column::<E>() else {
             panic!("the event {} is not registered; add it in `Game::register`", type_name::<E>());
         };
-        if let Some(rows) =
-            (&mut *self.columns[column].rows as &mut dyn Any).downcast_mut::<Vec<E>>()
-        {
-            self.order.push([column, rows.len()]);
+        let rows: &mut dyn Any = &mut *self.columns[column].rows;
+        if let Some(rows) = rows.downcast_mut::<Vec<E>>() {
+            self.order.push(Location { column, row: rows.len() });
             rows.push(event);
         }
     }
 
-    /// Those of one type, as in `for Jumped { id } in events.of()`.
+    /// Iterates over the events of one type, as in `for Jumped { id } in events.of()`.
     pub fn of<E: Event>(&self) -> impl ExactSizeIterator<Item = E> {
+        // Most ticks have no events, so skip the search for the column.
         let column = if self.is_empty() { None } else { self.column::<E>() };
-        let rows = column.and_then(|it| (&*self.columns[it].rows as &dyn Any).downcast_ref());
-        rows.map_or(&[][..], Vec::<E>::as_slice).iter().copied()
+        let rows = column.and_then(|column| {
+            let rows: &dyn Any = &*self.columns[column].rows;
+            rows.downcast_ref::<Vec<E>>()
+        });
+        rows.map_or(&[][..], Vec::as_slice).iter().copied()
     }
 
-    /// Whether there is any `E`.
+    /// Returns whether there is any event of type `E`.
     pub fn any<E: Event>(&self) -> bool {
         self.of::<E>().len() > 0
     }
 
-    /// Whether this very event has happened.
+    /// Returns whether an event equal to `event` has happened.
     pub fn contains<E: Event + PartialEq>(&self, event: &E) -> bool {
-        self.of::<E>().any(|it| it == *event)
+        self.of::<E>().any(|other| other == *event)
     }
 
-    /// The one at `index` among those of all types.
+    /// Returns the event at `index`, counting events of all types in the order that they happened.
     pub fn get(&self, index: usize) -> Option<AnyEvent<'_>> {
-        let &[column, row] = self.order.get(index)?;
+        let &Location { column, row } = self.order.get(index)?;
         let Column { name, rows, .. } = &self.columns[column];
         Some(AnyEvent { name, fields: rows.row(row) })
     }
 
-    /// Those of all types.
+    /// Iterates over the events of all types, in the order that they happened.
     pub fn iter(&self) -> impl Iterator<Item = AnyEvent<'_>> {
         (0..).map_while(|index| self.get(index))
     }
 
-    /// Whether nothing has happened.
+    /// Returns whether there are no events.
     pub fn is_empty(&self) -> bool {
         self.order.is_empty()
     }
 
     pub(crate) fn clear(&mut self) {
-        self.order.drain(..).for_each(|[column, _]| self.columns[column].rows.clear());
+        for location in self.order.drain(..) {
+            self.columns[location.column].rows.clear();
+        }
     }
 
     fn column<E: Event>(&self) -> Option<usize> {
@@ -139,7 +153,9 @@ impl Events {
 
 impl<E: Event> Extend<E> for Events {
     fn extend<I: IntoIterator<Item = E>>(&mut self, events: I) {
-        events.into_iter().for_each(|event| self.push(event));
+        for event in events {
+            self.push(event);
+        }
     }
 }
 

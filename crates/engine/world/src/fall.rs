@@ -1,4 +1,4 @@
-//! Whatever falls out of the world comes back to its start.
+//! Respawns entities that fall out of the world.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,32 +6,38 @@ use crate::activity::{Activity, State};
 use crate::play_space::{Player, carry_to};
 use crate::{Id, Pose, Scene, Start, Tick, World};
 
-const BOTTOM_OF_THE_WORLD: f32 = -10.0;
+/// The default height of the kill plane, in metres.
+const DEFAULT_KILL_HEIGHT: f32 = -10.0;
 
-/// The event of an entity being back at its start.
+/// The event sent when an entity is put back at its start.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Respawned {
-    /// Which entity.
+    /// The entity that respawned.
     pub id: Id,
 }
 
-/// The height below which an entity is lost. It lies deeper under a deep level, and for one that
-/// starts near it.
-pub(crate) fn bottom(world: &World, scene: &Scene, id: Id) -> f32 {
-    let lowest = world.get(id).map_or(0.0, |Start(start)| start.pos.y).min(scene.lowest);
-    BOTTOM_OF_THE_WORLD + if lowest > BOTTOM_OF_THE_WORLD / 2.0 { 0.0 } else { lowest }
+/// Returns the height in metres below which an entity respawns. The plane is lowered if the level,
+/// or the entity's start, reaches at least halfway down to the default plane.
+pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
+    let start_y = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
+    let lowest = start_y.min(scene.lowest);
+    if lowest > DEFAULT_KILL_HEIGHT / 2.0 {
+        DEFAULT_KILL_HEIGHT
+    } else {
+        DEFAULT_KILL_HEIGHT + lowest
+    }
 }
 
-/// Respawns whatever has fallen out of the world.
+/// Respawns every entity that has fallen out of the world.
 pub fn respawn_the_fallen(tick: &mut Tick<'_>) {
-    for id in tick.world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < BOTTOM_OF_THE_WORLD) {
-        if tick.world.pose(id).pos.y < bottom(tick.world, tick.scene, id) {
+    for id in tick.world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < DEFAULT_KILL_HEIGHT) {
+        if tick.world.pose(id).pos.y < kill_height(tick.world, tick.scene, id) {
             respawn(tick, id);
         }
     }
 }
 
-/// Puts an entity that can move back at its start, at rest.
+/// Puts an entity back at its start, at rest. Does nothing to scenery, which has no start.
 pub fn respawn(tick: &mut Tick<'_>, id: Id) {
     let Some(Start(start)) = tick.world.get(id) else { return };
     if id == Id::PLAYER {
@@ -39,12 +45,13 @@ pub fn respawn(tick: &mut Tick<'_>, id: Id) {
         tick.world.update(id, |player: &mut Player| player.fade = 1.0);
     } else {
         tick.world.place(id, start);
-        tick.world.update(id, |it: &mut Activity| {
-            if it.state == State::HELD {
-                it.enter(State::IDLE);
+        tick.world.update(id, |activity: &mut Activity| {
+            if activity.state == State::HELD {
+                activity.enter(State::IDLE);
             }
         });
     }
+
     if let Some(mover) = tick.prefab(id).and_then(|prefab| prefab.mover) {
         (mover.stop)(tick.world, id);
     }

@@ -1,4 +1,5 @@
-//! What a game is to the simulation: what it registers, and its list of systems.
+//! The interface between a game and the simulation: the [`Game`] trait, and the hooks that a game
+//! can register.
 
 use std::sync::Arc;
 
@@ -8,11 +9,12 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::{Events, Registry, Scene, Tick, World};
 
-/// Goes up whenever a change to the engine gives the same inputs another state hash, so that an older
-/// recording is played and not blamed.
+/// The version of the engine's simulation rules. Increase it whenever an engine change gives a
+/// different state hash for the same inputs, so that a hash mismatch in an older recording is not
+/// reported as a divergence.
 pub const ENGINE_RULES: u32 = 2;
 
-/// A game's rules.
+/// A game's simulation: the types that it registers, and the systems that it runs in each tick.
 ///
 /// ```
 /// use onigokko_world::scene::{Knob, Tune, Unit};
@@ -67,41 +69,44 @@ pub const ENGINE_RULES: u32 = 2;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Game {
-    /// Its name in recordings, on the command line and among the player's folders.
+    /// The game's name in recordings, on the command line and in the paths of the player's files.
     const ID: &str;
 
-    /// Raise it whenever the same inputs would give another state hash, so that an older recording
-    /// is played and not blamed. A game that builds on another adds that one's to its own.
+    /// The version of the game's rules. Increase it whenever the same inputs would give a different
+    /// state hash, so that a hash mismatch in an older recording is not reported as a divergence. A
+    /// game that builds on another adds that game's `RULES` to its own.
     const RULES: u32;
 
-    /// Adds all that it has to what the engine has.
+    /// Registers the game's components, resources, events and entity kinds, on top of the engine's.
     fn register(game: &mut Registry);
 
-    /// One tick: its systems, in order. The head, the hands and the panels have been read.
+    /// Runs the game's systems for one tick, in order. The engine has already processed the head,
+    /// the hands and the panels.
     fn step(tick: &mut Tick<'_>);
 }
 
-/// One field of a trace's `game`, which a script's `game` can expect.
+/// One field of the `game` object in traces, such as the score. A script can test it with a `game`
+/// expectation.
 #[derive(Clone, Copy)]
 pub struct Status {
-    /// Its key.
+    /// The field's key.
     pub name: &'static str,
-    /// What it can be.
+    /// The values that the field can take.
     pub values: StatusValues,
-    /// Its value, or `None` in a scene that has no such thing.
+    /// Returns the field's value, or `None` if the field does not apply to the scene.
     pub read: fn(&World, &Scene) -> Option<Value>,
 }
 
-/// What a [`Status`] can be, so that a script which expects anything else is refused.
+/// The values that a [`Status`] can take. A script that expects any other value is rejected.
 #[derive(Clone, Copy)]
 pub enum StatusValues {
-    /// A number from 0 up.
+    /// A non-negative number.
     Count,
     /// Any number.
     Number,
     /// True or false.
     Flag,
-    /// One of these, or null.
+    /// One of these words, or null.
     Words(&'static [&'static str]),
     /// Any text, or null.
     Text,
@@ -119,8 +124,10 @@ pub enum Outcome {
     Lost,
 }
 
-/// Hands a scene's [rules](crate::rules) the game's own score and ending. Each gives false in a
-/// scene where the game has none, and the engine then keeps it.
+/// Callbacks that let a scene's [rules](crate::rules) change the game's own score and end the game.
+///
+/// Each returns `false` if the game has no score, or no ending, in the current scene. The engine
+/// then tracks it instead.
 #[derive(Clone, Copy)]
 pub struct Referee {
     /// Adds points, which may be negative.
@@ -129,20 +136,21 @@ pub struct Referee {
     pub end: fn(&mut Tick<'_>, Outcome) -> bool,
 }
 
-/// The parts of a game that it can be started at, as [`NewGame::stage`](crate::NewGame::stage).
+/// Describes the stages that a game can start from. See [`NewGame::stage`](crate::NewGame::stage).
 #[derive(Clone, Copy)]
 pub struct Stages {
-    /// What one is called. It is a flag of the command line, and a key of scripts.
+    /// The game's word for a stage. It is used as a command-line flag and as a key in scripts.
     pub name: &'static str,
-    /// How many a scene has.
+    /// Returns the number of stages in a scene.
     pub count: fn(&Scene) -> u32,
 }
 
 type SceneTest = fn(&Scene) -> bool;
 type System = fn(&mut Tick<'_>);
-/// From the number of some rules and a snapshot of theirs to a description.
+/// Converts an old snapshot, given its rules version, to the description that `Sim::resume` takes.
 type Upgrade = fn(u32, &[u8], &Registry) -> Option<String>;
 
+/// The systems and hooks that a game has registered.
 #[derive(Clone)]
 pub(crate) struct Systems {
     pub step: System,
@@ -172,86 +180,92 @@ impl Registry {
         Self::empty(G::ID, G::RULES, Arc::new(systems))
     }
 
-    /// Runs `system` when a game starts, once the scene's entities are there.
+    /// Runs `system` when a game starts, after the scene's entities have been spawned.
     pub fn on_start(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
-        self.change_systems(|it| it.on_start.push(system))
+        self.change_systems(|systems| systems.on_start.push(system))
     }
 
     /// Runs `system` when a panel's switch has put the scene away, or brought it back.
     pub fn on_switch(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
-        self.change_systems(|it| it.on_switch.push(system))
+        self.change_systems(|systems| systems.on_switch.push(system))
     }
 
-    /// Says which tick's events mean that a game has been won or lost. `sim` stops there.
+    /// Sets the test for whether a tick's events mean that the game has been won or lost. The `sim`
+    /// command stops at that tick.
     pub fn ends_when(&mut self, has_ended: fn(&Events) -> bool) -> &mut Self {
-        self.change_systems(|it| it.has_ended = has_ended)
+        self.change_systems(|systems| systems.has_ended = has_ended)
     }
 
-    /// Lets a scene's rules add to the game's own score, and end its own game.
+    /// Lets a scene's rules add to the game's own score, and end the game.
     pub fn referee(&mut self, referee: Referee) -> &mut Self {
-        self.change_systems(|it| it.referee = referee)
+        self.change_systems(|systems| systems.referee = referee)
     }
 
-    /// Lets a game be started part of the way through.
+    /// Lets the game start from a later stage.
     pub fn has_stages(&mut self, stages: Stages) -> &mut Self {
-        self.change_systems(|it| it.stages = Some(stages))
+        self.change_systems(|systems| systems.stages = Some(stages))
     }
 
-    /// What [`Self::has_stages`] was given.
+    /// Returns the stages that were registered with [`Self::has_stages`].
     pub fn stages(&self) -> Option<Stages> {
         self.systems().stages
     }
 
-    /// Says which scenes can report the event called `name`. A generated test of any other scene
-    /// leaves out its count, which could only be zero.
+    /// Declares that the event called `name` can only happen in scenes for which `is_met` returns
+    /// true. A generated test of any other scene omits the event's count, which would always be
+    /// zero.
     pub fn event_needs(&mut self, name: &'static str, is_met: fn(&Scene) -> bool) -> &mut Self {
         assert!(self.event_names().any(|own| own == name), "the event `{name}` is not registered");
         self.change_systems(|systems| systems.event_needs.push((name, is_met)))
     }
 
-    /// Whether `scene` might report the event called `name`.
+    /// Returns whether the event called `name` can ever happen in `scene`.
     pub fn can_report(&self, name: &str, scene: &Scene) -> bool {
-        let mut needs = self.systems().event_needs.iter().filter(|(event, _)| *event == name);
-        let has_a_subject = !self.event_fields(name).contains(&"id")
+        // An event with an `id` field needs at least one prefab that it could be about.
+        let has_subject = !self.event_fields(name).contains(&"id")
             || scene.prefabs.iter().any(|prefab| self.can_be_in_event(name, prefab));
-        has_a_subject && needs.all(|(_, is_met)| is_met(scene))
+        let mut needs = self.systems().event_needs.iter().filter(|(event, _)| *event == name);
+        has_subject && needs.all(|(_, is_met)| is_met(scene))
     }
 
-    /// Adds a field to the `game` of traces and scripts, such as a score.
+    /// Adds a field, such as a score, to the `game` object of traces and scripts.
     pub fn status(
         &mut self,
         name: &'static str,
         values: StatusValues,
         read: fn(&World, &Scene) -> Option<Value>,
     ) -> &mut Self {
-        self.change_systems(|it| it.statuses.push(Status { name, values, read }))
+        self.change_systems(|systems| systems.statuses.push(Status { name, values, read }))
     }
 
-    /// The fields of a trace's `game`, in order, each name once.
+    /// Iterates over the fields of the `game` object in registration order, skipping repeated
+    /// names.
     pub fn statuses(&self) -> impl Iterator<Item = &Status> {
         let all = &self.systems().statuses;
-        let is_first = |&(index, it): &(usize, &Status)| {
-            all[..index].iter().all(|other| other.name != it.name)
-        };
-        all.iter().enumerate().filter(is_first).map(|(_, it)| it)
+        all.iter().enumerate().filter_map(|(index, status)| {
+            let is_first = all[..index].iter().all(|earlier| earlier.name != status.name);
+            is_first.then_some(status)
+        })
     }
 
-    /// The value of a field of `game`, from the first of that name that the scene has.
+    /// Reads the field `name` of the `game` object. If several fields have that name, the first one
+    /// that applies to the scene is used.
     pub fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
-        let named = self.systems().statuses.iter().filter(|it| it.name == name);
-        named.into_iter().find_map(|it| (it.read)(world, scene))
+        let statuses = self.systems().statuses.iter();
+        statuses.filter(|status| status.name == name).find_map(|status| (status.read)(world, scene))
     }
 
-    /// For a game with recordings of version 1, whose snapshots came with no description. `upgrade`
-    /// turns one of the given rules into what [`Sim::resume`](crate::Sim::resume) takes.
+    /// Registers a converter for version 1 recordings, whose snapshots have no description.
+    /// `upgrade` gets a snapshot and the rules version that it was taken with, and returns the
+    /// description that [`Sim::resume`](crate::Sim::resume) takes.
     pub fn upgrades_snapshots(
         &mut self,
         upgrade: fn(u32, &[u8], &Self) -> Option<String>,
     ) -> &mut Self {
-        self.change_systems(|it| it.upgrade = upgrade)
+        self.change_systems(|systems| systems.upgrade = upgrade)
     }
 
-    /// The description of a snapshot of earlier rules, if the game can give one.
+    /// Converts a snapshot from an earlier rules version to a description, if the game is able to.
     pub fn upgrade_snapshot(&self, rules: u32, snapshot: &[u8]) -> Option<String> {
         (self.systems().upgrade)(rules, snapshot, self)
     }

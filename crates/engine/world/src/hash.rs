@@ -1,29 +1,33 @@
-//! Hashes of state, which are the same on every processor.
+//! Serialises and hashes simulation state, with the same result on every processor.
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Scratch;
 
-/// Joins the hashes of rows that each hold their id, so that they need no sorting.
+/// Combines hashes so that their order does not matter, which saves sorting the rows. Each row must
+/// include its entity's id.
 pub fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
     hashes.fold(0, u64::wrapping_add)
 }
 
+/// Hashes the serialised form of `value`.
 pub fn hash(value: &impl Serialize) -> u64 {
     hash_in(&mut Scratch::default(), value)
 }
 
+/// Like [`hash`], but reuses `bytes` as the serialisation buffer.
 pub fn hash_in(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
     bytes.clear();
-    postcard::serialize_with_flavor(value, OneZero(bytes)).expect("the state is plain data");
+    postcard::serialize_with_flavor(value, NormaliseZeros(bytes)).expect("the state is plain data");
     xxh3_64(bytes)
 }
 
-/// Writes −0 as 0, since `min` and `max` give either, by processor. No varint or text has its bytes.
-struct OneZero<'a>(&'a mut Vec<u8>);
+/// A postcard output that writes −0.0 as 0.0, because `min` and `max` return either zero depending
+/// on the processor. No varint or UTF-8 string has the same bytes as −0.0.
+struct NormaliseZeros<'a>(&'a mut Vec<u8>);
 
-impl postcard::ser_flavors::Flavor for OneZero<'_> {
+impl postcard::ser_flavors::Flavor for NormaliseZeros<'_> {
     type Output = ();
 
     #[inline]
@@ -32,10 +36,11 @@ impl postcard::ser_flavors::Flavor for OneZero<'_> {
         Ok(())
     }
 
-    /// Inlined, it knows the length, and calls no `memcpy` for each number.
+    /// Inlining makes the length a constant, which avoids a call to `memcpy` for each number.
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         match bytes {
+            // −0.0 as a little-endian `f32` or `f64`.
             [0, 0, 0, 0x80] | [0, 0, 0, 0, 0, 0, 0, 0x80] => {
                 self.0.resize(self.0.len() + bytes.len(), 0)
             }
@@ -49,12 +54,14 @@ impl postcard::ser_flavors::Flavor for OneZero<'_> {
     }
 }
 
+/// Serialises `value` with postcard.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     append(value, &mut bytes);
     bytes
 }
 
+/// Serialises `value` with postcard, onto the end of `bytes`.
 pub fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
     postcard::to_io(value, bytes).expect("the state is plain data");
 }

@@ -1,17 +1,19 @@
-//! How entities and prefabs are referred to.
+//! Identifiers for entities and prefabs.
 
 use serde::{Deserialize, Serialize};
 
-/// An entity's number in traces and events. Unlike a hecs handle, it survives a save.
+/// An entity's stable id, as used in traces and events. Unlike a hecs handle, it stays valid after
+/// a save and a restore.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Id(pub u32);
 
 impl Id {
-    /// Every scene has a player, who is never despawned.
+    /// The player's id. Every scene has a player, who is never despawned.
     pub const PLAYER: Self = Self(1);
 }
 
-/// An index into a scene's prefabs. As a component, it says what an entity was made from.
+/// An index into a scene's prefabs. As a component, it records which prefab an entity was spawned
+/// from.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

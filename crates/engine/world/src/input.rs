@@ -1,4 +1,4 @@
-//! Everything that can change the world in one tick.
+//! The input for one tick. Nothing else from outside the simulation can change the world.
 
 use std::sync::Arc;
 
@@ -9,31 +9,35 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::control::Controls;
 use crate::{Pose, Scene};
 
-/// One tick's input. Poses and velocities are in the play space.
+/// One tick's input. Poses and velocities are in the play space, which is the tracking system's
+/// frame of reference.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {
-    /// Midway between the eyes.
+    /// The head's pose, midway between the eyes.
     pub head: Pose,
-    /// False when `head` is stale; the last tracked pose then stands.
+    /// Whether the head is tracked. If not, `head` is ignored and the last tracked pose is kept.
     pub tracked: bool,
-    /// The other hand, which is the right one of a left-handed player.
+    /// The off hand. For a left-handed player, this is their right hand.
     pub left: Option<Hand>,
-    /// The main hand, which points.
+    /// The main hand, which aims. For a left-handed player, this is their left hand.
     pub right: Option<Hand>,
-    /// Sticks and buttons, from every device.
+    /// The sticks and buttons of all devices, merged.
     pub controls: Controls,
-    /// A gamepad or mouse holds `throw`, so the head aims even though a hand is tracked.
+    /// Aim with the head even though a hand is tracked. This is set while `throw` is held on a
+    /// gamepad or a mouse.
     pub aim_with_head: bool,
-    /// The device has too few buttons, so what it points at picks the action.
+    /// Whether the device has too few buttons for every action. The player then chooses an action
+    /// by pointing, at the ground or at the wrist panel.
     pub pointing: bool,
-    /// A source went away: what it lets go of in this tick neither throws nor teleports.
+    /// Whether an input source was lost. The player did not mean to release its buttons, so a
+    /// release in this tick neither throws nor teleports.
     pub interrupted: bool,
-    /// What happens once, in this tick.
+    /// One-off commands to apply in this tick.
     pub commands: Vec<Command>,
 }
 
 impl Input {
-    /// The head of a player with no headset.
+    /// The head pose that is used when there is no headset.
     pub const STANDING_HEAD: Pose = Pose { pos: Vec3::new(0.0, 1.6, 0.0), ..Pose::IDENTITY };
 }
 
@@ -56,43 +60,46 @@ impl Default for Input {
 /// A tracked hand or controller.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Hand {
-    /// At the fingertip, facing along the ray.
+    /// The fingertip's pose, facing along the aiming ray.
     pub pose: Pose,
-    /// In metres a second; zero where the runtime gives none.
+    /// The linear velocity in metres per second, or zero if the runtime does not report one.
     pub velocity: Vec3,
 }
 
-/// A change that happens once, before the tick's systems run.
+/// A one-off change, applied before the tick's systems run.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
     /// Changes the comfort settings.
     Comfort(Comfort),
-    /// Replaces the scene. The player stays where they are.
+    /// Replaces the scene. The player stays where they are, unless the new scene has a different
+    /// start.
     Load(Arc<Scene>),
-    /// Moves the play space so that the head is over the start, facing as the player started.
+    /// Moves the play space so that the head is over the player's start position and faces the
+    /// start direction.
     Recentre,
-    /// Starts the scene afresh, with the player at its start.
+    /// Restarts the scene, with the player at the start position.
     Begin(NewGame),
-    /// Switches the player's aim help on or off.
+    /// Switches aim assist on or off.
     AimHelp(bool),
-    /// The runtime has recentred, so poses are in a new space from this tick on. The player stays
-    /// where they stand, and faces as they started.
+    /// Reports that the XR runtime has recentred, so poses are in a new space from this tick on.
+    /// The player keeps their position in the world, and is turned to face the start direction.
     RuntimeRecentre,
-    /// Goes on as a new run with this seed would, but for the count of ticks. Unlike `Begin`, it keeps
-    /// nothing of the player.
+    /// Restarts exactly like a new run with this seed, except that the tick count continues. Unlike
+    /// `Begin`, it also resets the player's play space and settings.
     Reset(u64),
 }
 
-/// How a game is started. What the difficulty and endless mode mean is up to the game.
+/// The options that a game starts with. Each game decides what the difficulty and the endless mode
+/// mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct NewGame {
-    /// Of all chance in the world.
+    /// The seed of the simulation's random number generator.
     pub seed: u64,
-    /// What the player chose.
+    /// The difficulty that the player chose.
     pub difficulty: Difficulty,
-    /// The player chose the endless mode.
+    /// Whether the player chose the endless mode.
     pub endless: bool,
-    /// Which of the game's [`Stages`](crate::Stages) to start at, from 1.
+    /// Which of the game's [`Stages`](crate::Stages) to start at, counting from 1.
     pub stage: Option<u32>,
 }
 
@@ -111,20 +118,20 @@ pub enum Difficulty {
 }
 
 impl Difficulty {
-    /// As files write it.
+    /// Returns the name that files use for this difficulty.
     pub fn name(self) -> &'static str {
         self.into()
     }
 }
 
-/// The settings that change how the player moves.
+/// The comfort settings, which control how the player moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Comfort {
     /// What the turn stick does.
     pub turning: Turning,
     /// What the walk stick does.
     pub movement: Movement,
-    /// The view narrows while the player moves.
+    /// Whether a vignette narrows the view while the player moves.
     pub vignette: bool,
 }
 
@@ -140,9 +147,9 @@ impl Default for Comfort {
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Turning {
-    /// In steps.
+    /// By a fixed angle for each push of the stick.
     Snap,
-    /// Steadily.
+    /// Continuously, while the stick is pushed.
     Smooth,
 }
 
@@ -152,8 +159,8 @@ pub enum Turning {
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Movement {
-    /// Steadily.
+    /// Continuously, while the stick is pushed.
     Walk,
-    /// To the end of an arc.
+    /// By aiming an arc and jumping to where it lands.
     Teleport,
 }

@@ -1,8 +1,9 @@
-//! The engine's simulation: a world that is a pure function of a scene, a seed and a list of inputs.
+//! The engine's deterministic simulation. The world is a pure function of a scene, a random seed
+//! and a list of inputs.
 //!
-//! Implement [`Game`], parse a [`Scene`] with its [`Registry`], make a [`Sim`], and call
-//! [`Sim::step`] with one [`Input`] a tick. Nothing here knows of devices, files or clocks. Units are
-//! metres, seconds and radians; only files use degrees.
+//! Implement [`Game`], parse a [`Scene`] with the game's [`Registry`], create a [`Sim`], and call
+//! [`Sim::step`] with one [`Input`] per tick. This crate never touches devices, files or clocks.
+//! Units are metres, seconds and radians, except that files give angles in degrees.
 //!
 //! ```
 //! use onigokko_world::{Id, Input, Registry, Sandbox, Scene, Sim};
@@ -13,7 +14,9 @@
 //! ]";
 //! let scene = Scene::parse_with("drop", text, &mut |_| Ok(None), &Registry::of::<Sandbox>())?;
 //! let mut sim = Sim::new(scene.into(), 0);
-//! (0..180).for_each(|_| sim.step(&Input::default()));
+//! for _ in 0..180 {
+//!     sim.step(&Input::default());
+//! }
 //! assert!(sim.world().pose(Id(3)).pos.y.abs() < 0.01);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -1,19 +1,20 @@
-//! How large a scene may be.
+//! The limits on a scene's size.
 
 /// The newest version of the scene format.
 pub const VERSION: u64 = 1;
-/// Of a scene file.
+/// The maximum size of a scene file.
 pub const MAX_BYTES: usize = 16 << 20;
-/// In a scene, counting each `count`.
+/// The maximum number of entities in a scene, including the copies that `count` makes.
 pub const MAX_ENTITIES: usize = 100_000;
-/// The greatest coordinate or size in metres. Beyond it an `f32` is coarser than a millimetre.
+/// The maximum coordinate or size, in metres. Beyond this, an `f32` is coarser than a millimetre.
 pub const FARTHEST: f32 = 10_000.0;
-/// The most shapes in one compound body, and so the most work in one of its contacts.
+/// The maximum number of shapes in a compound body. This bounds the cost of one contact.
 pub const MAX_PARTS: usize = 1000;
-/// A size of zero, as for a sheet of water, becomes this.
+/// The minimum size in metres. A size of zero, as for a sheet of water, is raised to this.
 pub const THINNEST: f32 = 0.001;
-/// Different sounds in a scene.
+/// The maximum number of distinct sounds in a scene.
 pub const MAX_SOUNDS: usize = 1000;
-/// Uses of included files in a scene, and how many can lie one within another.
+/// The maximum number of includes in a scene, counting every use of each file.
 pub const MAX_INCLUDES: usize = 10_000;
+/// The maximum nesting depth of includes.
 pub const DEEPEST_INCLUDE: usize = 32;

@@ -1,4 +1,7 @@
-//! Poses and headings. Trigonometry goes through libm, which gives the same bits everywhere.
+//! Poses, headings and other maths helpers. Trigonometry uses libm, which gives bit-identical
+//! results on every platform.
+//!
+//! Y is up. A *spot* is a position on the floor: a `Vec2` that holds X and Z.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::Mul;
@@ -6,15 +9,15 @@ use std::ops::Mul;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-/// Metres a second, each second.
+/// The acceleration due to gravity, in m/s².
 pub const GRAVITY: f32 = 9.8;
 
-/// A position and a rotation. With no rotation it faces −Z.
+/// A position and a rotation. With the identity rotation, a pose faces −Z.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Pose {
-    /// In metres.
+    /// The position in metres.
     pub pos: Vec3,
-    /// A unit quaternion.
+    /// The rotation, as a unit quaternion.
     pub rot: Quat,
 }
 
@@ -22,28 +25,28 @@ impl Pose {
     /// At the origin, facing −Z.
     pub const IDENTITY: Self = Self { pos: Vec3::ZERO, rot: Quat::IDENTITY };
 
-    /// Yaw grows to the left and pitch upward.
+    /// Creates a pose from angles in radians. Positive yaw turns left, and positive pitch looks up.
     pub fn new(pos: Vec3, yaw: f32, pitch: f32) -> Self {
         Self { pos, rot: Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) }
     }
 
-    /// The same, rolled about the way that it faces. Roll grows as its right side rises.
+    /// Returns this pose rolled about its forward axis. Positive roll raises the right side.
     #[must_use]
     pub fn rolled(self, roll: f32) -> Self {
         Self { rot: self.rot * Quat::from_rotation_z(roll), ..self }
     }
 
-    /// The direction that it faces.
+    /// Returns the direction that the pose faces: its local −Z axis.
     pub fn forward(self) -> Vec3 {
         self.rot * Vec3::NEG_Z
     }
 
-    /// The direction of its own +Y.
+    /// Returns the direction of the pose's local +Y axis.
     pub fn up(self) -> Vec3 {
         self.rot * Vec3::Y
     }
 
-    /// The heading along the floor. It stays steady through looking straight up or down.
+    /// Returns the heading in radians. It stays stable when looking straight up or down.
     pub fn yaw(self) -> f32 {
         let forward = self.forward();
         // As the gaze nears the vertical, the top of the head takes over as the heading.
@@ -51,23 +54,23 @@ impl Pose {
         yaw_of(forward.xz() + crown)
     }
 
-    /// The position as seen from above.
+    /// Returns the position's X and Z.
     pub fn spot(self) -> Vec2 {
         self.pos.xz()
     }
 
-    /// A point of its own space, in the space around it.
+    /// Transforms a point from the pose's local space to its parent space.
     pub fn transform(self, point: Vec3) -> Vec3 {
         self.pos + self.rot * point
     }
 
-    /// The pose that undoes it.
+    /// Returns the inverse transform.
     pub fn inverse(self) -> Self {
         let rot = self.rot.conjugate();
         Self { pos: rot * -self.pos, rot }
     }
 
-    /// `amount` of the way to `other`.
+    /// Interpolates from `self`, when `amount` is 0, to `other`, when it is 1.
     pub fn lerp(self, other: Self, amount: f32) -> Self {
         if self == other {
             return self;
@@ -84,89 +87,105 @@ impl Mul for Pose {
     }
 }
 
-/// What rounding has taken from an entity's steps. Kilometres from the origin a position is exact only
-/// to a millimetre, which is much of a step, so each step makes up for the ones before.
+/// The accumulated rounding error of an entity's movement, for compensated summation.
+///
+/// Kilometres from the origin, an `f32` position is only accurate to a millimetre, which is a large
+/// part of one tick's step. Each step therefore makes up for the error of the earlier ones.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Rounding(Vec3);
 
 impl Rounding {
-    /// The step nearest to `motion` that can be added to `from` exactly.
+    /// Returns the step nearest to `motion`, plus the accumulated error, that can be added to
+    /// `from` exactly. An axis with no motion gets no correction.
     pub fn step(&mut self, from: Vec3, motion: Vec3) -> Vec3 {
-        let owed = Vec3::select(motion.cmpeq(Vec3::ZERO), Vec3::ZERO, self.0);
-        let step = (from + (motion + owed)) - from;
+        let correction = Vec3::select(motion.cmpeq(Vec3::ZERO), Vec3::ZERO, self.0);
+        let step = (from + (motion + correction)) - from;
         self.0 += motion - step;
         step
     }
 
-    /// As [`Self::step`], along the floor.
+    /// Like [`Self::step`], but for horizontal motion.
     pub fn level_step(&mut self, from: Vec2, motion: Vec2) -> Vec2 {
         self.step(lift(from, 0.0), lift(motion, 0.0)).xz()
     }
 }
 
-/// The shortest turn from one rotation to another: its axis, times its angle in radians.
+/// Returns the shortest rotation from `from` to `to`, as its axis times its angle in radians.
 pub fn rotation_between(from: Quat, to: Quat) -> Vec3 {
     let turn = to * from.conjugate();
     let (axis, sine) = turn.xyz().normalize_and_length();
     axis * 2.0 * libm::atan2f(sine, turn.w.abs()) * turn.w.signum()
 }
 
-/// The point at height `y` above a spot on the floor.
+/// Returns the point at height `y` above a spot on the floor.
 pub fn lift(spot: Vec2, y: f32) -> Vec3 {
     Vec3::new(spot.x, y, spot.y)
 }
 
-/// The direction along the floor that `yaw` faces.
+/// Returns the horizontal unit vector that `yaw` faces along.
 pub fn heading(yaw: f32) -> Vec2 {
     Vec2::new(-libm::sinf(yaw), -libm::cosf(yaw))
 }
 
-/// The yaw that faces along `direction`.
+/// Returns the yaw that faces along `direction`.
 pub fn yaw_of(direction: Vec2) -> f32 {
     libm::atan2f(-direction.x, -direction.y)
 }
 
-/// The shortest turn from one yaw to another, within ±π.
+/// Returns the shortest turn from one yaw to another, within ±π.
 pub fn turn_between(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
 
-/// Turns the short way round, by at most `limit`.
+/// Turns the yaw `from` toward `to` the short way round, by at most `limit` radians.
 pub fn turn_toward(from: f32, to: f32, limit: f32) -> f32 {
     from + turn_between(from, to).clamp(-limit, limit)
 }
 
-/// Turns an upright rotation to face along `direction`, by at most `limit`.
+/// Turns an upright rotation to face along `direction`, by at most `limit` radians.
 #[inline]
 pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
-    // A horde is nearly always facing the right way or close to it, which needs no trigonometry. `now`
-    // and `wanted` are the cosine and sine of half of each yaw.
-    let (now, [sin, cos]) = (Vec2::new(rotation.w, rotation.y), (-direction).to_array());
-    let (whole, asked) = (now.rotate(now), Vec2::new(cos, sin));
-    if whole.perp_dot(asked).abs() < 8e-6 * whole.dot(asked) {
+    // Members of a crowd nearly always face the right way or close to it, so those cases avoid
+    // trigonometry. Each `Vec2` here holds an angle as (cosine, sine). An upright quaternion
+    // already holds half of its yaw in that form.
+    let current_half = Vec2::new(rotation.w, rotation.y);
+    let current = current_half.rotate(current_half);
+    let target = Vec2::new(-direction.y, -direction.x);
+    if current.perp_dot(target).abs() < 8e-6 * current.dot(target) {
         return rotation;
     }
+
+    // Halve the target angle, with whichever half-angle identity avoids cancellation. A quaternion
+    // and its negation are the same rotation, so take the sign that is nearer to the current one.
     let length = direction.length();
-    let wanted =
-        if cos < 0.0 { Vec2::new(sin, length - cos) } else { Vec2::new(length + cos, sin) };
-    let wanted = wanted.normalize() * now.dot(wanted).signum();
-    let (miss, half) = (now.perp_dot(wanted).abs(), limit / 2.0);
-    if miss < 5e-6 {
+    let target_half = if target.x < 0.0 {
+        Vec2::new(target.y, length - target.x)
+    } else {
+        Vec2::new(length + target.x, target.y)
+    };
+    let target_half = target_half.normalize() * current_half.dot(target_half).signum();
+
+    let sin_half_error = current_half.perp_dot(target_half).abs();
+    let half_limit = limit / 2.0;
+    // The first two terms of the Taylor series, which never overestimate the sine.
+    let sin_half_limit = half_limit * (1.0 - half_limit * half_limit / 6.0);
+    if sin_half_error < 5e-6 {
         rotation
-    } else if miss <= half * (1.0 - half * half / 6.0) {
-        Quat::from_xyzw(0.0, wanted.y, 0.0, wanted.x)
+    } else if sin_half_error <= sin_half_limit {
+        Quat::from_xyzw(0.0, target_half.y, 0.0, target_half.x)
     } else {
         let yaw = Pose { pos: Vec3::ZERO, rot: rotation }.yaw();
         Quat::from_rotation_y(turn_toward(yaw, yaw_of(direction), limit))
     }
 }
 
-/// Moves toward `to` by at most `limit`.
+/// Moves `from` toward `to` by at most `limit`.
 pub fn approach(from: f32, to: f32, limit: f32) -> f32 {
     from + (to - from).clamp(-limit, limit)
 }
 
-/// Unlike `max`, it tells the two zeros apart, and so gives the same bits on every processor.
+/// Returns the greater of two optional numbers. Unlike `f32::max`, it orders −0.0 below 0.0, so the
+/// result has the same bits on every processor.
 #[inline]
 pub fn higher(a: Option<f32>, b: Option<f32>) -> Option<f32> {
     a.into_iter().chain(b).max_by(f32::total_cmp)
@@ -193,7 +212,8 @@ mod tests {
     fn facing_agrees_with_turning_the_yaw() {
         let mut random = crate::Random::new(1);
         for case in 0..2000 {
-            let (from, limit) = (random.within(2.0 * PI), random.range(0.0..1.0).powi(3) * 9.0);
+            let from = random.within(2.0 * PI);
+            let limit = random.range(0.0..1.0).powi(3) * 9.0;
             let to = from + random.within(1.0).powi(5) * 3.1;
             let rot = face_toward(Quat::from_rotation_y(from), heading(to) * 7.0, limit);
             let miss =

@@ -1,4 +1,4 @@
-//! From frames, which come when the display likes, to ticks, which are all alike.
+//! The fixed-timestep accumulator, which converts frames of any length into ticks of equal length.
 
 use std::mem;
 use std::time::Duration;
@@ -6,81 +6,111 @@ use std::time::Duration;
 use crate::control::Buttons;
 use crate::{Command, Hand, Input, TICKS_PER_SECOND};
 
-/// Time is counted in ninetieths of a nanosecond, so that a tick is a whole number of them.
-const TICK: u64 = 1_000_000_000;
+/// The length of a tick in the pacer's time unit. That unit is 1/`TICKS_PER_SECOND` of a
+/// nanosecond, so that a tick is a whole number of units.
+const TICK_UNITS: u64 = 1_000_000_000;
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-/// Turns one input sample a frame into one [`Input`] a tick.
+/// Converts one input sample per frame into one [`Input`] per tick.
+///
+/// Poses are interpolated to the time of each tick. Button changes and commands that arrive between
+/// ticks are kept for the next tick, so a short press is never lost.
 #[derive(Default)]
 pub struct Pacer {
-    since_tick: u64,
-    previous: Option<Input>,
-    seen: Buttons,
-    /// Buttons that have differed from `seen` in some frame since the last tick.
-    changed: Buttons,
-    interrupted: bool,
-    commands: Vec<Command>,
+    /// The time since the last tick, in the unit of [`TICK_UNITS`].
+    accumulator: u64,
+    previous_sample: Option<Input>,
+    /// The button states that the last tick was given.
+    delivered_buttons: Buttons,
+    /// The buttons that have differed from `delivered_buttons` in any frame since the last tick.
+    pending_toggles: Buttons,
+    pending_interruption: bool,
+    pending_commands: Vec<Command>,
 }
 
 impl Pacer {
-    /// The shortest frame that is sure to have a tick.
-    pub const ONE_TICK: Duration = Duration::from_nanos(TICK.div_ceil(TICKS_PER_SECOND as u64));
+    /// The shortest frame that is guaranteed to contain a tick.
+    pub const ONE_TICK: Duration =
+        Duration::from_nanos(TICK_UNITS.div_ceil(TICKS_PER_SECOND as u64));
 
-    /// Takes a frame that is shown `elapsed` after the one before, and calls `tick` for each tick
-    /// that is due. A longer gap than 0.25 s is cut short, so a stall never becomes a leap.
+    /// Advances by a frame that is displayed `elapsed` after the previous one, and calls `tick` for
+    /// each tick that is due. `elapsed` is clamped to 0.25 s, so the world does not leap after a
+    /// stall.
     pub fn frame(&mut self, elapsed: Duration, mut sample: Input, mut tick: impl FnMut(Input)) {
-        let differs = sample.controls.buttons.combine(self.seen, |a, b| a != b);
-        self.changed = self.changed.combine(differs, |a, b| a || b);
-        self.interrupted |= sample.interrupted;
-        // Poses on either side of a recentring are in different spaces, with nothing between them.
-        if sample.commands.contains(&Command::RuntimeRecentre) {
-            self.previous = None;
-        }
-        self.commands.append(&mut sample.commands);
+        self.queue_changes(&mut sample);
 
-        let length = elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(TICKS_PER_SECOND);
-        self.since_tick += length;
-        while self.since_tick >= TICK {
-            self.since_tick -= TICK;
-            let through_frame = 1.0 - self.since_tick as f32 / length as f32;
-            let mut input =
-                resample(self.previous.as_ref().unwrap_or(&sample), &sample, through_frame);
-
-            self.seen = self.seen.combine(self.changed, |seen, changed| seen != changed);
-            self.changed = sample.controls.buttons.combine(self.seen, |a, b| a != b);
-            input.controls.buttons = self.seen;
-            input.interrupted = self.interrupted;
-            // A press that only now reaches a tick is released in the next, still interrupted.
-            self.interrupted &= self.changed != Buttons::default();
-            input.commands = mem::take(&mut self.commands);
+        let frame_units =
+            elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(TICKS_PER_SECOND);
+        self.accumulator += frame_units;
+        while self.accumulator >= TICK_UNITS {
+            self.accumulator -= TICK_UNITS;
+            let fraction_of_frame = 1.0 - self.accumulator as f32 / frame_units as f32;
+            let previous = self.previous_sample.as_ref().unwrap_or(&sample);
+            let mut input = resample(previous, &sample, fraction_of_frame);
+            self.deliver_changes(sample.controls.buttons, &mut input);
             tick(input);
         }
-        self.previous = Some(sample);
+
+        self.previous_sample = Some(sample);
     }
 
-    /// As [`Self::frame`], for a run whose inputs come from elsewhere: how many ticks are due.
+    /// Keeps the sample's button changes, interruption and commands until the next tick.
+    fn queue_changes(&mut self, sample: &mut Input) {
+        let toggled = sample.controls.buttons.combine(self.delivered_buttons, |a, b| a != b);
+        self.pending_toggles = self.pending_toggles.combine(toggled, |a, b| a || b);
+        self.pending_interruption |= sample.interrupted;
+
+        // Poses from before and after a recentring are in different spaces, and must not be
+        // blended.
+        if sample.commands.contains(&Command::RuntimeRecentre) {
+            self.previous_sample = None;
+        }
+        self.pending_commands.append(&mut sample.commands);
+    }
+
+    /// Moves the queued changes into a tick's `input`.
+    fn deliver_changes(&mut self, latest_buttons: Buttons, input: &mut Input) {
+        self.delivered_buttons =
+            self.delivered_buttons.combine(self.pending_toggles, |down, toggled| down != toggled);
+        self.pending_toggles = latest_buttons.combine(self.delivered_buttons, |a, b| a != b);
+        input.controls.buttons = self.delivered_buttons;
+
+        // If this tick gets a press whose release is still pending, the tick that gets the release
+        // must be marked as interrupted too.
+        input.interrupted = self.pending_interruption;
+        if self.pending_toggles == Buttons::default() {
+            self.pending_interruption = false;
+        }
+
+        input.commands = mem::take(&mut self.pending_commands);
+    }
+
+    /// Advances like [`Self::frame`], and returns the number of ticks that are due. Use it when the
+    /// inputs come from elsewhere, such as a recording.
     pub fn ticks_due(&mut self, elapsed: Duration) -> u64 {
         let mut due = 0;
         self.frame(elapsed, Input::default(), |_| due += 1);
         due
     }
 
-    /// How far the last frame lies past the last tick, from 0 to 1: the amount to interpolate by.
+    /// Returns the interpolation factor for rendering: the time from the last tick to the last
+    /// frame, as a fraction of a tick.
     pub fn blend(&self) -> f32 {
-        self.since_tick as f32 / TICK as f32
+        self.accumulator as f32 / TICK_UNITS as f32
     }
 }
 
+/// Interpolates the head and hand poses of two samples. Everything else comes from `after`.
 fn resample(before: &Input, after: &Input, amount: f32) -> Input {
-    let hand = |before: Option<Hand>, after: Option<Hand>| {
+    let resample_hand = |before: Option<Hand>, after: Option<Hand>| {
         let after = after?;
         let pose = before.map_or(after.pose, |before| before.pose.lerp(after.pose, amount));
         Some(Hand { pose, ..after })
     };
     Input {
         head: if before.tracked { before.head.lerp(after.head, amount) } else { after.head },
-        left: hand(before.left, after.left),
-        right: hand(before.right, after.right),
+        left: resample_hand(before.left, after.left),
+        right: resample_hand(before.right, after.right),
         ..after.clone()
     }
 }
@@ -90,7 +120,8 @@ mod tests {
     use super::*;
 
     fn run(frames: impl IntoIterator<Item = (u64, Input)>) -> Vec<Input> {
-        let (mut pacer, mut ticks) = (Pacer::default(), Vec::new());
+        let mut pacer = Pacer::default();
+        let mut ticks = Vec::new();
         for (milliseconds, sample) in frames {
             pacer.frame(Duration::from_millis(milliseconds), sample, |input| ticks.push(input));
         }
@@ -130,7 +161,8 @@ mod tests {
     fn an_interruption_reaches_the_tick_that_sees_the_release() {
         let lost = Input { interrupted: true, ..jump(false) };
         let ticks = run([(3, jump(true)), (3, lost), (30, jump(false))]);
-        let seen: Vec<_> = ticks.iter().map(|i| (i.controls.buttons.jump, i.interrupted)).collect();
+        let seen: Vec<_> =
+            ticks.iter().map(|input| (input.controls.buttons.jump, input.interrupted)).collect();
         assert_eq!(seen, [(true, true), (false, true), (false, false)]);
     }
 

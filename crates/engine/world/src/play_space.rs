@@ -1,4 +1,8 @@
-//! Where the play space lies in the world, and the input in the world's terms.
+//! The play space's place in the world, and the player's input in world space.
+//!
+//! The *play space* is the tracking system's frame of reference: the player's real room. Stick
+//! movement and teleporting move the play space through the world, whereas real steps move the head
+//! within the play space.
 
 use glam::Quat;
 use serde::{Deserialize, Serialize};
@@ -8,55 +12,60 @@ use crate::math::lift;
 use crate::space::Solid;
 use crate::{Comfort, Hand, Id, Input, Pose, World};
 
-/// The component of the player: their play space, head and view.
+/// The player's component: their play space, head pose, settings and view effects.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Player {
-    /// Where the play space lies.
+    /// The play space's pose in the world.
     pub world_from_play: Pose,
-    /// One tick ago; equal to the present across a snap turn, a teleport or a respawn.
+    /// The play space's pose one tick ago, for interpolation. After a snap turn, a teleport or a
+    /// respawn it equals `world_from_play`, so that the view cuts instead of gliding.
     pub previous_world_from_play: Pose,
-    /// The last tracked pose.
+    /// The last tracked pose of the head.
     pub play_from_head: Pose,
-    /// False while `play_from_head` is stale.
+    /// Whether the head is tracked. If not, `play_from_head` is stale.
     pub tracked: bool,
-    /// Their settings.
+    /// The player's comfort settings.
     pub comfort: Comfort,
-    /// They want their aim helped, where a game offers that.
+    /// Whether aim assist is on, in games that offer it.
     pub aim_help: bool,
-    /// How black the view is, from 0 to 1.
+    /// How far the view is faded to black, from 0 to 1.
     pub fade: f32,
-    /// How far the view is narrowed, from 0 to 1.
+    /// How far the vignette narrows the view, from 0 to 1.
     pub vignette: f32,
-    /// The view is tinted while this is small.
+    /// Ticks since the player was last hurt. The view is tinted while this is small.
     pub ticks_since_hurt: u32,
-    /// How fast real steps moved the head along the floor in this tick.
+    /// The head's horizontal speed within the play space during this tick, in metres per second.
     pub head_speed: f32,
+    /// The buttons that were down in the latest tick, for detecting new presses.
     pub(crate) held: Buttons,
 }
 
-/// One tick's input as the systems read it: in the world, with the panels' keys merged in. A real
-/// head or hand can pass through scenery, so here each stops on the body's side of it.
+/// One tick's input as systems read it: in world space, and with panel keys merged into the
+/// controls.
+///
+/// A real head or hand can pass through virtual scenery. These poses stop short of the scenery, on
+/// the same side as the player's body.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Intent {
-    /// The sticks, and the buttons that are down.
+    /// The sticks, and the buttons that are held down.
     pub controls: Controls,
-    /// The buttons that went down in this tick.
+    /// The buttons that were pressed in this tick.
     pub pressed: Buttons,
-    /// As `pressed.throw`, but true even if a teleport has used the press.
+    /// Like `pressed.throw`, but it stays true when a teleport has consumed the press.
     pub throw_pressed: bool,
-    /// The main hand, or else the head.
+    /// The aiming ray's pose: the main hand if it aims, and otherwise the head.
     pub aim: Pose,
-    /// The main hand, in the play space; `None` when the head aims.
+    /// The main hand in the play space, or `None` when the head aims.
     pub aiming_hand: Option<Hand>,
-    /// Midway between the eyes.
+    /// The head's pose, midway between the eyes.
     pub head: Pose,
-    /// The other hand.
+    /// The off hand's pose.
     pub left: Option<Pose>,
-    /// The main hand.
+    /// The main hand's pose.
     pub right: Option<Pose>,
-    /// [`Input::pointing`].
+    /// A copy of [`Input::pointing`].
     pub pointing: bool,
-    /// [`Input::interrupted`].
+    /// A copy of [`Input::interrupted`].
     pub interrupted: bool,
 }
 
@@ -77,56 +86,61 @@ impl Player {
         }
     }
 
-    /// The head, in the world.
+    /// Returns the head's pose in the world.
     pub fn world_from_head(&self) -> Pose {
         self.world_from_play * self.play_from_head
     }
 
-    /// Where the body would be if nothing held it back: on the floor under the head.
+    /// Returns the upright pose on the floor directly under the head. The body stands there unless
+    /// something blocks it.
     pub(crate) fn under_head(&self) -> Pose {
         let head = self.world_from_head();
         Pose::new(lift(head.spot(), self.world_from_play.pos.y), head.yaw(), 0.0)
     }
 
+    /// Rotates the play space by `yaw` radians about the vertical axis through the head.
     pub(crate) fn turn_about_head(&mut self, yaw: f32) {
-        let (pivot, turn) = (self.under_head().pos, Quat::from_rotation_y(yaw));
+        let pivot = self.under_head().pos;
+        let turn = Quat::from_rotation_y(yaw);
         let Pose { pos, rot } = self.world_from_play;
         self.world_from_play =
             Pose { pos: pivot + turn * (pos - pivot), rot: (turn * rot).normalize() };
     }
 
-    /// Has the view jump to the present play space, and not glide there.
-    pub(crate) fn cut(&mut self) {
+    /// Makes the view cut to the play space's current pose instead of gliding there.
+    pub(crate) fn reset_interpolation(&mut self) {
         self.previous_world_from_play = self.world_from_play;
     }
 }
 
 impl World {
-    /// A copy of the player's component.
+    /// Returns a copy of the player's component.
     pub fn player(&self) -> Player {
         self.get(Id::PLAYER).expect("every scene has a player")
     }
 
-    /// The player's body in its place.
+    /// Returns the player's collision shape at its current pose.
     pub fn player_body(&self) -> Solid {
         self.solid(Id::PLAYER).expect("the player has a body")
     }
 }
 
 impl Intent {
-    /// Keeps a button from the systems that come later, because a panel or a teleport has used it.
-    pub(crate) fn swallow(&mut self, button: fn(&mut Buttons) -> &mut bool) {
+    /// Hides a button from later systems, because a panel or a teleport has used it.
+    pub(crate) fn consume_button(&mut self, button: fn(&mut Buttons) -> &mut bool) {
         *button(&mut self.controls.buttons) = false;
         *button(&mut self.pressed) = false;
     }
 }
 
-/// Carries the play space, unseen, so that the head is over `pose` and faces as it does.
+/// Teleports the player: moves the play space so that the head is over `pose` and faces the same
+/// way. The move is not interpolated.
 pub fn carry_to(world: &mut World, pose: Pose) {
     let mut player = world.player();
     player.turn_about_head(pose.yaw() - player.world_from_head().yaw());
     player.world_from_play.pos += pose.pos - player.under_head().pos;
-    player.cut();
+    player.reset_interpolation();
+
     world.set(Id::PLAYER, player);
     world.place(Id::PLAYER, pose);
 }

@@ -1,38 +1,47 @@
-//! Lists that borrow their memory, so that a steady tick allocates nothing.
+//! Temporary lists with pooled memory, so that a typical tick does not allocate.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::mem;
 use std::ops::{Deref, DerefMut, Range};
 
-/// Room from the start for what a few more neighbours or contacts would need.
-const LEAST_ROOM: usize = 64;
+/// The capacity of a new buffer. It is large enough that a few more neighbours or contacts than
+/// usual do not cause a reallocation.
+const INITIAL_CAPACITY: usize = 64;
 
-/// Its type is beside it, since asking each box for that is a call.
-type Shelf = (TypeId, Box<dyn Any>);
-
-thread_local! {
-    /// For each type of item, a `Vec<Vec<T>>` of empty lists. Only their capacity outlives a use.
-    static SPARE: RefCell<Vec<Shelf>> = const { RefCell::new(Vec::new()) };
+/// The spare buffers for one item type `T`.
+struct Pool {
+    /// The id of `T`. Storing it here saves a virtual call on each box during a search.
+    item_type: TypeId,
+    /// A `Vec<Vec<T>>`. The buffers are empty, and are kept only for their capacity.
+    buffers: Box<dyn Any>,
 }
 
-/// A `Vec` whose memory goes back to its thread when it is dropped. Most stay empty, so it borrows none
-/// until it is first changed.
+thread_local! {
+    static POOLS: RefCell<Vec<Pool>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A `Vec` that borrows its buffer from a thread-local pool, and returns the buffer when dropped.
+///
+/// Most of these lists stay empty, so the buffer is not borrowed until the first mutable access.
 #[derive(Debug)]
 pub struct Scratch<T: 'static>(Vec<T>);
 
+/// Calls `action` with this thread's spare buffers for `T`. Returns `None` while the thread is
+/// exiting, when its pools have already been destroyed.
 #[inline(never)]
-fn with_spare<T: 'static, R>(work: impl FnOnce(&mut Vec<Vec<T>>) -> R) -> Option<R> {
-    let find = |shelves: &RefCell<Vec<Shelf>>| {
-        let mut shelves = shelves.borrow_mut();
-        let shelf = shelves.iter().position(|it| it.0 == TypeId::of::<T>()).unwrap_or_else(|| {
-            shelves.push((TypeId::of::<T>(), Box::new(Vec::<Vec<T>>::new())));
-            shelves.len() - 1
+fn with_spare_buffers<T: 'static, R>(action: impl FnOnce(&mut Vec<Vec<T>>) -> R) -> Option<R> {
+    let use_pool = |pools: &RefCell<Vec<Pool>>| {
+        let mut pools = pools.borrow_mut();
+        let existing = pools.iter().position(|pool| pool.item_type == TypeId::of::<T>());
+        let index = existing.unwrap_or_else(|| {
+            let buffers = Box::new(Vec::<Vec<T>>::new());
+            pools.push(Pool { item_type: TypeId::of::<T>(), buffers });
+            pools.len() - 1
         });
-        shelves[shelf].1.downcast_mut().map(work)
+        pools[index].buffers.downcast_mut().map(action)
     };
-    // The shelves are gone while the thread ends.
-    SPARE.try_with(find).ok()?
+    POOLS.try_with(use_pool).ok()?
 }
 
 impl<T> Default for Scratch<T> {
@@ -45,7 +54,7 @@ impl<T> Drop for Scratch<T> {
     fn drop(&mut self) {
         if self.0.capacity() > 0 {
             self.0.clear();
-            with_spare(|spare| spare.push(mem::take(&mut self.0)));
+            with_spare_buffers(|spare| spare.push(mem::take(&mut self.0)));
         }
     }
 }
@@ -61,8 +70,8 @@ impl<T> Deref for Scratch<T> {
 impl<T> DerefMut for Scratch<T> {
     fn deref_mut(&mut self) -> &mut Vec<T> {
         if self.0.capacity() == 0 {
-            self.0 =
-                with_spare(Vec::pop).flatten().unwrap_or_else(|| Vec::with_capacity(LEAST_ROOM));
+            let spare = with_spare_buffers(Vec::pop).flatten();
+            self.0 = spare.unwrap_or_else(|| Vec::with_capacity(INITIAL_CAPACITY));
         }
         &mut self.0
     }
@@ -81,29 +90,31 @@ impl<T: Clone> IntoIterator for Scratch<T> {
     type IntoIter = Items<T>;
 
     fn into_iter(self) -> Items<T> {
-        Items { left: 0..self.len(), list: self }
+        Items { remaining: 0..self.len(), list: self }
     }
 }
 
+/// The owning iterator of a [`Scratch`]. It clones the items, so that the buffer can go back to its
+/// pool.
 pub struct Items<T: 'static> {
     list: Scratch<T>,
-    left: Range<usize>,
+    remaining: Range<usize>,
 }
 
 impl<T: Clone> Iterator for Items<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        self.left.next().map(|index| self.list[index].clone())
+        self.remaining.next().map(|index| self.list[index].clone())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.left.size_hint()
+        self.remaining.size_hint()
     }
 }
 
 impl<T: Clone> DoubleEndedIterator for Items<T> {
     fn next_back(&mut self) -> Option<T> {
-        self.left.next_back().map(|index| self.list[index].clone())
+        self.remaining.next_back().map(|index| self.list[index].clone())
     }
 }

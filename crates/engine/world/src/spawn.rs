@@ -1,4 +1,4 @@
-//! From prefabs to entities.
+//! Spawns entities from prefabs, and finds free places for prefabs that have a `spread`.
 
 use std::f32::consts::PI;
 
@@ -13,52 +13,58 @@ use crate::space::character_controller::Walker;
 use crate::space::{Contacts, Mask, Motion, Outline, SOLE, Solid};
 use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, World};
 
-/// Nothing spawns at random nearer than this to the player.
-const BREATHING_ROOM: f32 = 1.2;
-/// A spawner tries this many places with ground under them, and then any, ever farther afield.
-const CHOOSY_TRIES: u32 = 150;
+/// Randomly placed entities stay at least this many metres from the player.
+const PLAYER_CLEARANCE: f32 = 1.2;
+/// For this many attempts, a random place must have ground under it. After that any free place will
+/// do, and the search area grows with each attempt.
+const STRICT_ATTEMPTS: u32 = 150;
 
-/// Spawns each listed entity that is missing.
+/// Spawns each entity that the scene lists and the world lacks.
 pub fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
     let mut missing: Vec<_> =
         scene.listed().filter(|&(id, _)| world.get::<PrefabId>(id).is_none()).collect();
-    // Scenery comes first and scattered things last, so that each finds the others in place.
+
+    // The player comes first, then scenery, then movers. Within each group, randomly placed
+    // entities come last, so that they can avoid the others.
     missing.sort_by_key(|&(id, PrefabId(index))| {
         let prefab = &scene.prefabs[index];
         (id != Id::PLAYER, prefab.mover.is_some(), prefab.spread.is_some())
     });
+
     for (id, prefab) in missing {
         let pose = starting_pose(world, &scene.prefabs[prefab.0], random);
         at(world, scene, id, prefab, pose, random);
     }
 }
 
+/// Returns the prefab's own pose, or a random free one if it has a `spread`.
 pub fn starting_pose(world: &World, prefab: &Prefab, random: &mut Random) -> Pose {
-    prefab.spread.map_or(prefab.pose, |spread| scatter(world, prefab, spread, random))
+    prefab.spread.map_or(prefab.pose, |spread| random_free_pose(world, prefab, spread, random))
 }
 
+/// Spawns the entity `id` from a prefab. The prefab's mover may adjust `pose`.
 pub fn at(
     world: &mut World,
     scene: &Scene,
     id: Id,
-    source: PrefabId,
+    prefab_id: PrefabId,
     pose: Pose,
     random: &mut Random,
 ) {
-    let (prefab, mut components) = (&scene.prefabs[source.0], EntityBuilder::new());
+    let prefab = &scene.prefabs[prefab_id.0];
     let &Prefab { motion, told_of, mover, .. } = prefab;
-    prefab.components.iter().for_each(|component| component.add_to(&mut components));
-    world.spawn(id, components.add(source));
-    world.note_instance(id, source);
+
+    let mut builder = EntityBuilder::new();
+    for component in prefab.components.iter() {
+        component.add_to(&mut builder);
+    }
+    world.spawn(id, builder.add(prefab_id));
+    world.note_instance(id, prefab_id);
+
     let pose = mover.map_or(pose, |mover| (mover.place)(world, id, prefab, pose, random));
     world.set(id, pose);
 
-    let state = match mover {
-        Some(mover) => Some(mover.state),
-        None if id == Id::PLAYER => Some(State::GROUNDED),
-        None => (prefab.has_state || motion == Some(Motion::Dynamic)).then_some(State::IDLE),
-    };
-    if let Some(state) = state {
+    if let Some(state) = initial_state(id, prefab) {
         world.set(id, Activity::new(state));
         world.set(id, Previous(pose));
         world.set(id, Start(pose));
@@ -74,78 +80,110 @@ pub fn at(
     }
 }
 
-/// A random free place in the spawner's rectangle.
-fn scatter(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) -> Pose {
-    let mut half = spread / 2.0;
-    let player = world.pose(Id::PLAYER).spot();
-    let wants_ground =
-        has_ground(&nearby(world, prefab, prefab.pose.spot()), prefab, prefab.pose.spot());
-    let level = if prefab.is_tilted() {
+/// Returns the state that an entity starts in, or `None` for scenery that never moves or changes.
+fn initial_state(id: Id, prefab: &Prefab) -> Option<State> {
+    if let Some(mover) = prefab.mover {
+        Some(mover.state)
+    } else if id == Id::PLAYER {
+        Some(State::GROUNDED)
+    } else if prefab.has_state || prefab.motion == Some(Motion::Dynamic) {
+        Some(State::IDLE)
+    } else {
+        None
+    }
+}
+
+/// Picks a random free pose in a rectangle of size `spread`, centred on the prefab's own pose.
+fn random_free_pose(world: &World, prefab: &Prefab, spread: Vec2, random: &mut Random) -> Pose {
+    let mut half_extents = spread / 2.0;
+    let player_spot = world.pose(Id::PLAYER).spot();
+    let centre = prefab.pose.spot();
+    let centre_has_ground = has_ground(&nearby_solids(world, prefab, centre), prefab, centre);
+    // The rectangle stays horizontal even if the prefab is tilted.
+    let upright = if prefab.is_tilted() {
         Pose::new(prefab.pose.pos, prefab.pose.yaw(), 0.0)
     } else {
         prefab.pose
     };
+
     for attempt in 1.. {
-        let offset = Vec3::new(random.within(half.x), 0.0, random.within(half.y));
-        let spot = (level * Pose { pos: offset, ..Pose::IDENTITY }).spot();
-        let choosy = attempt <= CHOOSY_TRIES;
-        if is_free(world, prefab, spot, choosy && wants_ground) {
-            let faces = prefab.mover.is_some_and(|mover| mover.faces_the_player);
-            let yaw = if faces { yaw_of(player - spot) } else { random.within(PI) };
+        let offset = Vec3::new(random.within(half_extents.x), 0.0, random.within(half_extents.y));
+        let spot = (upright * Pose { pos: offset, ..Pose::IDENTITY }).spot();
+        let is_strict = attempt <= STRICT_ATTEMPTS;
+
+        if is_free(world, prefab, spot, is_strict && centre_has_ground) {
+            let faces_player = prefab.mover.is_some_and(|mover| mover.faces_the_player);
+            let yaw = if faces_player { yaw_of(player_spot - spot) } else { random.within(PI) };
             let pose = Pose::new(lift(spot, prefab.pose.pos.y), yaw, 0.0);
-            return if prefab.is_tilted() { pose * (level.inverse() * prefab.pose) } else { pose };
+            if prefab.is_tilted() {
+                let tilt = upright.inverse() * prefab.pose;
+                return pose * tilt;
+            }
+            return pose;
         }
-        if !choosy {
-            half = half * 1.005 + 0.005;
+
+        if !is_strict {
+            half_extents = half_extents * 1.005 + 0.005;
         }
     }
     unreachable!("the rectangle grows until it has room")
 }
 
+/// Returns whether the prefab fits at `spot`, clear of the player and of every solid.
 fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bool {
-    let (size, y, solids) = (prefab.size, prefab.pose.pos.y, nearby(world, prefab, spot));
+    let size = prefab.size;
+    let base_y = prefab.pose.pos.y;
+    let solids = nearby_solids(world, prefab, spot);
+
     let is_in_the_way = |solid: &Solid| {
         if solid.triangle.is_some() {
-            return !walker(prefab).has_room(&[*solid], lift(spot, y));
+            return !walker_for(prefab).has_room(&[*solid], lift(spot, base_y));
         }
-        solid.top > y + size.y * SOLE
-            && solid.bottom < y + size.y
+        solid.top > base_y + size.y * SOLE
+            && solid.bottom < base_y + size.y
             && solid.outline.distance_to(spot) < prefab.shape.reach(size)
     };
-    let crowds_player = world.solid(Id::PLAYER).is_some_and(|player| {
-        is_in_the_way(&Solid {
-            outline: Outline { radius: BREATHING_ROOM, ..player.outline },
-            ..player
-        })
+    let is_too_near_player = world.solid(Id::PLAYER).is_some_and(|player| {
+        let outline = Outline { radius: PLAYER_CLEARANCE, ..player.outline };
+        is_in_the_way(&Solid { outline, ..player })
     });
-    !crowds_player
+
+    !is_too_near_player
         && !solids.iter().any(is_in_the_way)
         && (!needs_ground || has_ground(&solids, prefab, spot))
 }
 
-fn walker(prefab: &Prefab) -> Walker {
+/// Returns a character shape that encloses the prefab, for testing against mesh triangles.
+fn walker_for(prefab: &Prefab) -> Walker {
     Walker {
         radius: prefab.shape.reach(prefab.size),
         ..Walker::new(prefab.size, prefab.size.y * SOLE, Mask::ALL)
     }
 }
 
-fn nearby(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
-    let (size, y) = (prefab.size, prefab.pose.pos.y);
-    world.solids_near(spot, prefab.shape.reach(size), [y - size.y * SOLE, y + size.y], Mask::ALL)
+/// Returns the solids that could block or support the prefab at `spot`.
+fn nearby_solids(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
+    let size = prefab.size;
+    let base_y = prefab.pose.pos.y;
+    let height_range = [base_y - size.y * SOLE, base_y + size.y];
+    world.solids_near(spot, prefab.shape.reach(size), height_range, Mask::ALL)
 }
 
-/// Whether something that reaches up to the spawner's height lies under the whole body.
+/// Returns whether a solid supports the prefab at `spot`, at the prefab's own height. A mesh
+/// triangle need only lie under the centre. Any other solid must lie under the whole body.
 fn has_ground(solids: &[Solid], prefab: &Prefab, spot: Vec2) -> bool {
-    let (size, y) = (prefab.size, prefab.pose.pos.y);
+    let size = prefab.size;
+    let base_y = prefab.pose.pos.y;
+    let tolerance = size.y * SOLE;
+
     solids.iter().any(|solid| match solid.triangle {
-        Some(it) => {
-            it.is_walkable()
+        Some(triangle) => {
+            triangle.is_walkable()
                 && solid.distance_to(spot) == 0.0
-                && (solid.top_near(spot) - y).abs() <= size.y * SOLE
+                && (solid.top_near(spot) - base_y).abs() <= tolerance
         }
         None => {
-            (solid.top - y).abs() <= size.y * SOLE
+            (solid.top - base_y).abs() <= tolerance
                 && solid.outline.distance_to(spot) <= -size.x / 2.0
         }
     })

@@ -1,43 +1,44 @@
-//! What a system is given.
+//! The context that is passed to every system.
 
 use crate::play_space::Intent;
 use crate::prefab::Prefab;
 use crate::{Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, World, spawn};
 
-/// All that a system can read and change in one tick.
+/// Everything that a system can read and change in one tick.
 ///
-/// For runs to replay, a system keeps all that it remembers in components and resources, takes all
-/// its chance from `random`, and reads no clock or file.
+/// Runs replay exactly only if every system keeps its state in components and resources, takes its
+/// random numbers from `random`, and never reads a clock or a file.
 pub struct Tick<'a> {
     /// The entities and resources.
     pub world: &'a mut World,
-    /// What the world was made from.
+    /// The scene that the world was created from.
     pub scene: &'a Scene,
-    /// This tick's input as it came, in the play space.
+    /// This tick's raw input, in the play space.
     pub input: &'a Input,
-    /// The same in the world's terms, with the buttons that have just gone down.
+    /// This tick's input in world space, with the buttons that have just been pressed.
     pub intent: &'a mut Intent,
-    /// The run's one source of chance.
+    /// The simulation's only random number generator.
     pub random: &'a mut Random,
-    /// What has happened so far in this tick.
+    /// The events so far in this tick.
     pub events: &'a mut Events,
-    /// The count of the present game's ticks, this one included.
+    /// The number of ticks since the current game started, including this one.
     pub number: u64,
-    /// How the present game was started.
+    /// The options that the current game started with.
     pub new_game: NewGame,
-    /// A panel's switch has put the scene away.
+    /// Whether a panel's switch has put the scene away, which despawns every entity that is not
+    /// marked to stay.
     pub is_put_away: bool,
     pub(crate) next_id: &'a mut u32,
 }
 
 impl<'a> Tick<'a> {
-    /// What an entity was made from.
+    /// Returns the prefab that an entity was spawned from.
     pub fn prefab(&self, id: Id) -> Option<&'a Prefab> {
         self.scene.prefabs.get(self.world.get::<PrefabId>(id)?.0)
     }
 
-    /// Makes an entity at `pose`. [`Scene::find`] finds a prefab, and one with `count = 0` is there
-    /// only for this.
+    /// Spawns an entity at `pose`. Look the prefab up with [`Scene::find`]. To define a prefab that
+    /// is only spawned this way, give it `count = 0` in the scene.
     pub fn spawn(&mut self, prefab: PrefabId, pose: Pose) -> Id {
         let id = Id(*self.next_id);
         *self.next_id += 1;
@@ -45,13 +46,14 @@ impl<'a> Tick<'a> {
         id
     }
 
-    /// Brings back an entity that was despawned, under its old id.
+    /// Spawns an entity under an id that was used before, replacing any entity that still has it.
     pub fn spawn_again(&mut self, id: Id, prefab: PrefabId, pose: Pose) {
         self.world.despawn(id);
         spawn::at(self.world, self.scene, id, prefab, pose, self.random);
     }
 
-    /// Where the scene would put one of `prefab`: at its `pos`, or at a free place in its `spread`.
+    /// Returns where the scene would spawn `prefab`: at its `pos`, or at a random free place within
+    /// its `spread`.
     pub fn starting_pose(&mut self, prefab: PrefabId) -> Pose {
         spawn::starting_pose(self.world, &self.scene.prefabs[prefab.0], self.random)
     }

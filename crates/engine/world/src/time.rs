@@ -1,33 +1,33 @@
-//! Ticks and seconds.
+//! The tick rate, and conversions between ticks and seconds.
 
 use onigokko_document::{Fault, Value};
 
-/// The simulation's fixed rate, whatever the display's is.
+/// The simulation's fixed tick rate, which is independent of the display's refresh rate.
 pub const TICKS_PER_SECOND: u32 = 90;
 /// The length of a tick in seconds.
 pub const DT: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
-/// The nearest whole number of ticks.
+/// Converts a duration in seconds to the nearest whole number of ticks.
 #[inline]
 pub const fn ticks(seconds: f32) -> u32 {
-    // The cast rounds down. `round` would be a call into libm, for each entity in each tick.
+    // Adding 0.5 and truncating avoids `round`, which would call libm for each entity in each tick.
     (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32
 }
 
-/// The tick that is nearest to a moment of a run.
+/// Returns the tick that is nearest to a time, given in seconds since the run began.
 pub fn tick_at(seconds: f64) -> u64 {
     (seconds * f64::from(TICKS_PER_SECOND)).round() as u64
 }
 
-/// The moment of a tick, in seconds.
+/// Returns the time of a tick, in seconds since the run began.
 pub fn seconds_at(tick: u64) -> f64 {
     tick as f64 / f64::from(TICKS_PER_SECOND)
 }
 
-/// A day.
+/// The maximum length of a run: 24 hours.
 pub const LONGEST_RUN_SECONDS: f64 = 86_400.0;
 
-/// Reads seconds as a number of ticks.
+/// Reads a time in seconds, and converts it to ticks.
 pub fn read_tick(value: Value<'_>) -> Result<u64, Fault> {
     value.precise(0.0..=LONGEST_RUN_SECONDS).map(tick_at)
 }

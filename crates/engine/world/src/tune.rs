@@ -1,4 +1,4 @@
-//! The numbers of a component that a scene can set.
+//! Reads a component's settings from a scene file.
 
 use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
@@ -6,31 +6,31 @@ use onigokko_document::{Fault, Table, Value};
 use crate::Pose;
 use crate::limits::FARTHEST;
 
-/// How a number is checked, converted and scaled.
+/// The unit of a number in a scene file, which decides how it is validated, converted and scaled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
-    /// Metres, multiplied by the entity's `scale`.
+    /// A distance in metres. It is multiplied by the entity's `scale`.
     Range,
-    /// Metres a second.
+    /// Metres per second.
     Speed,
-    /// A length of time.
+    /// A duration in seconds.
     Seconds,
-    /// Degrees, or degrees a second, in the file; radians in the component.
+    /// Degrees, or degrees per second, in the file. The component gets radians.
     Degrees,
-    /// What something is multiplied by.
+    /// A multiplier.
     Factor,
-    /// Any other number from 0 up.
+    /// Any other non-negative number.
     Plain,
 }
 
 impl Unit {
-    /// Checks a number of this unit, and converts it.
+    /// Checks that a number is in range for this unit, and converts degrees to radians.
     pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
         let number = value.number(0.0..=self.most())?;
         Ok(if self == Self::Degrees { number.to_radians() } else { number })
     }
 
-    /// The greatest number that a file can give.
+    /// Returns the largest value that a file may give.
     pub fn most(self) -> f32 {
         match self {
             Self::Speed | Self::Factor => 100.0,
@@ -40,51 +40,59 @@ impl Unit {
     }
 }
 
-/// A key, its unit, and the field that it sets.
+/// A numeric setting: its key in the scene file, its unit, and the field that it sets.
 pub type Knob<'a> = (&'static str, Unit, &'a mut f32);
 
-/// A component that a scene can switch on, switch off and tune.
+/// A component that a scene file can enable, disable and configure.
 pub trait Tune: Default {
-    /// The numbers that a scene can set.
+    /// Lists the numeric settings.
     fn knobs(&mut self) -> Vec<Knob<'_>> {
         Vec::new()
     }
 
-    /// Reads the keys that are not single numbers. It runs before the knobs are set.
+    /// Reads the settings that are not single numbers. It runs before the knobs are read.
     fn read_words(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
         Ok(())
     }
 
-    /// Reads all its keys.
+    /// Reads all of the component's settings.
     fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.read_words(table)?;
-        let mut knobs = self.knobs().into_iter();
-        knobs.try_for_each(|(key, unit, field)| table.update(key, field, |value| unit.read(value)))
+        for (key, unit, field) in self.knobs() {
+            table.update(key, field, |value| unit.read(value))?;
+        }
+        Ok(())
     }
 
-    /// Applies its key's value to what the entity's kind gave it: `true`, `false` or a table of
-    /// changes. Override it for a key that takes a word or a number.
+    /// Builds the component from the value of its key: `true`, `false` or a table of settings.
+    /// `preset` is the component that the entity's kind provides, if any. Returns `None` to disable
+    /// the component.
+    ///
+    /// Override this for a key that takes a word or a number.
     fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
         let mut component = preset.unwrap_or_default();
-        if let Some(on) = value.as_flag() {
-            return Ok(on.then_some(component));
+        if let Some(is_enabled) = value.as_flag() {
+            return Ok(is_enabled.then_some(component));
         }
         value.table(|table| component.read(table))?;
         Ok(Some(component))
     }
 
-    /// Moves the places that it names from `frame`, that of its entity's parent or file, into the world.
+    /// Transforms any positions in the component into world space. `frame` is the pose of the
+    /// entity's parent, or of the included file that defines the entity.
     fn move_into(&mut self, _frame: Pose) {}
 
-    /// Multiplies its ranges by the entity's `scale`.
+    /// Multiplies every [`Unit::Range`] setting by the entity's `scale`.
     fn scale(&mut self, scale: f32) {
-        for (_, _, field) in self.knobs().into_iter().filter(|&(_, unit, _)| unit == Unit::Range) {
-            *field *= scale;
+        for (_, unit, field) in self.knobs() {
+            if unit == Unit::Range {
+                *field *= scale;
+            }
         }
     }
 }
 
-/// Reads the entity's `key` over what is in `slot`, and scales the outcome.
+/// Applies the entity's `key` to the preset component in `slot`, and scales the result.
 pub(crate) fn read_component<T: Tune + Clone>(
     key: &'static str,
     slot: &mut Option<T>,
@@ -93,24 +101,30 @@ pub(crate) fn read_component<T: Tune + Clone>(
 ) -> Result<(), Fault> {
     let preset = slot.clone();
     table.update(key, slot, |value| T::from_value(preset, value))?;
-    slot.iter_mut().for_each(|component| component.scale(scale));
+    if let Some(component) = slot {
+        component.scale(scale);
+    }
     Ok(())
 }
 
 /// Reads `pos`, `yaw`, `pitch` and `roll`.
 pub fn read_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
     let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
-    let mut angle =
-        |key| table.optional(key, |it| it.number(-3600.0..=3600.0).map(f32::to_radians));
-    let [yaw, pitch, roll] = [angle("yaw")?, angle("pitch")?, angle("roll")?];
+    let mut read_angle =
+        |key| table.optional(key, |value| value.number(-3600.0..=3600.0).map(f32::to_radians));
+    let yaw = read_angle("yaw")?;
+    let pitch = read_angle("pitch")?;
+    let roll = read_angle("roll")?;
+
     let pose = Pose::new(pos.unwrap_or(default_pos), yaw.unwrap_or(0.0), pitch.unwrap_or(0.0));
     Ok(roll.map_or(pose, |roll| pose.rolled(roll)))
 }
 
-/// Reads `[x, y, z, w]`.
+/// Reads a quaternion, written as `[x, y, z, w]`.
 pub fn read_rotation(value: Value<'_>) -> Result<Quat, Fault> {
     match Quat::from_array(value.numbers(-2.0..=2.0)?) {
-        // A unit quaternion keeps its exact bits, so that a script can repeat a recorded pose.
+        // A unit quaternion is not renormalised, so a script can repeat a recorded pose bit for
+        // bit.
         rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
         rot if rot.length() > 0.1 => Ok(rot.normalize()),
         _ => Err(value

@@ -1,4 +1,4 @@
-//! At most one value of each type.
+//! A map that holds at most one value of each type.
 
 use std::any::{Any, TypeId};
 
@@ -7,12 +7,14 @@ pub struct TypeMap(Vec<(TypeId, Box<dyn Any + Send + Sync>)>);
 
 impl TypeMap {
     pub fn get<T: Any>(&self) -> Option<&T> {
-        self.0[self.index::<T>()?].1.downcast_ref()
+        let (_, value) = &self.0[self.index::<T>()?];
+        value.downcast_ref()
     }
 
     pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
         let index = self.index::<T>()?;
-        self.0[index].1.downcast_mut()
+        let (_, value) = &mut self.0[index];
+        value.downcast_mut()
     }
 
     pub fn get_or_default<T: Any + Send + Sync + Default>(&mut self) -> &mut T {

@@ -1,4 +1,5 @@
-//! Zones: unseen volumes that stop nothing, and report what comes and goes.
+//! Zones: invisible trigger volumes. They block nothing, and report the entities that enter and
+//! leave.
 
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -7,145 +8,226 @@ use crate::prefab::{Kind, Prefab};
 use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
 use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scene, Scratch, Tick, World};
 
-/// Metres that a thing must be in to have entered, and out to have left. So one that rests against
-/// a zone, or on its edge, does neither over and over.
-const LEEWAY: [f32; 2] = [-0.0005, 0.02];
+/// An entity enters a zone when the gap between them falls below this many metres. It is negative,
+/// so they must overlap slightly.
+const ENTER_GAP: f32 = -0.0005;
+/// An entity leaves a zone when the gap reaches this many metres. The hysteresis stops an entity
+/// that rests on a zone's boundary from entering and leaving over and over.
+const EXIT_GAP: f32 = 0.02;
 
-/// The component of a zone.
+/// The component that makes an entity a zone.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Zone {
-    /// All that moves and overlaps it, in id order.
+    /// The movable entities that overlap the zone, sorted by id.
     pub inside: Vec<Id>,
 }
 
-/// The event of something coming to overlap a zone.
+/// The event sent when an entity starts to overlap a zone.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Entered {
     /// The zone.
     pub id: Id,
-    /// What came.
+    /// The entity that entered.
     pub other: Id,
 }
 
-/// The event of something leaving a zone, or being removed while in it.
+/// The event sent when an entity leaves a zone, or is despawned inside it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Exited {
     /// The zone.
     pub id: Id,
-    /// What left.
+    /// The entity that left.
     pub other: Id,
 }
 
-pub(crate) fn register(game: &mut Registry) {
-    fn is_a_party(it: &Prefab) -> bool {
-        it.has::<Zone>() || can_enter(it)
+impl Zone {
+    fn contains(&self, id: Id) -> bool {
+        self.inside.binary_search(&id).is_ok()
     }
+}
+
+pub(crate) fn register(game: &mut Registry) {
+    fn can_be_in_event(prefab: &Prefab) -> bool {
+        prefab.has::<Zone>() || can_enter(prefab)
+    }
+
     game.runtime_component::<Zone>("zone").traced().only_on(Prefab::has::<Zone>);
-    game.event_of::<Entered>("entered", is_a_party).event_of::<Exited>("exited", is_a_party);
-    game.event_needs("entered", Scene::has::<Zone>).event_needs("exited", Scene::has::<Zone>);
+
+    game.event_of::<Entered>("entered", can_be_in_event);
+    game.event_of::<Exited>("exited", can_be_in_event);
+    game.event_needs("entered", Scene::has::<Zone>);
+    game.event_needs("exited", Scene::has::<Zone>);
+
     game.kind("zone", || {
         let volume = Kind::solid(Category::TARGET, [1.0; 3]).with(Zone::default());
-        volume.changed(|it| (it.motion, it.look.visible, it.look.shadow) = (None, false, false))
+        volume.changed(|prefab| {
+            prefab.motion = None;
+            prefab.look.visible = false;
+            prefab.look.shadow = false;
+        })
     });
 }
 
-/// Whether zones notice entities of `prefab`.
+/// Returns whether zones detect entities of `prefab`. They ignore fixed scenery and other zones.
 pub fn can_enter(prefab: &Prefab) -> bool {
-    !prefab.has::<Zone>()
-        && match prefab.motion {
-            Some(motion) => motion != Motion::Fixed,
-            None => prefab.has_state || prefab.is_unlisted,
-        }
-}
-
-/// Whether an entity of `other` that starts at `pose` would be in a zone of `zone`.
-pub(crate) fn would_hold(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
-    gap(&volume(Id(0), zone, zone.pose), &volume(Id(0), other, pose)) < LEEWAY[0]
-}
-
-fn volume(id: Id, &Prefab { shape, size, .. }: &Prefab, pose: Pose) -> Solid {
-    let (category, blocked_by) = (Category::TARGET, Mask::NONE);
-    Solid::new(
-        id,
-        Body { shape, size, motion: Motion::Dynamic, category, blocked_by, rigid: None },
-        pose,
-    )
-}
-
-/// Negative where they overlap.
-fn gap(zone: &Solid, other: &Solid) -> f32 {
-    if zone.body.shape != Shape::Ball {
-        let apart = (other.bottom - zone.top).max(zone.bottom - other.top);
-        return zone.outline.gap_to(&other.outline).distance.max(apart);
+    if prefab.has::<Zone>() {
+        return false;
     }
-    let height = zone.bottom.midpoint(zone.top);
-    let across = other.outline.distance_to(zone.outline.centre).max(0.0);
-    let up = height - height.clamp(other.bottom, other.top);
-    (across * across + up * up).sqrt() - zone.outline.radius
+    match prefab.motion {
+        Some(motion) => motion != Motion::Fixed,
+        None => prefab.has_state || prefab.is_unlisted,
+    }
 }
 
-/// Whether it went through in this tick, as a fast ball does through a thin hoop.
-fn has_crossed(zone: &Solid, other: &Solid, motion: Vec3) -> bool {
-    const MOST_STEPS: f32 = 64.0;
-    let thinnest = (other.body.size + zone.body.size).min_element();
-    let steps = (motion.length() * 2.0 / thinnest).min(MOST_STEPS) as u32;
-    (1..steps).any(|step| {
-        let back = motion * step as f32 / steps as f32;
-        let outline = Outline { centre: other.outline.centre - back.xz(), ..other.outline };
-        let (bottom, top) = (other.bottom - back.y, other.top - back.y);
-        gap(zone, &Solid { outline, bottom, top, ..*other }) < LEEWAY[0]
-    })
+/// Returns whether an entity of the prefab `other`, spawned at `pose`, would start inside `zone`.
+pub(crate) fn would_hold(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
+    gap(&volume(Id(0), zone, zone.pose), &volume(Id(0), other, pose)) < ENTER_GAP
 }
 
+/// Returns a prefab's shape at `pose`, for an entity that may have no physics body.
+fn volume(id: Id, prefab: &Prefab, pose: Pose) -> Solid {
+    let body = Body {
+        shape: prefab.shape,
+        size: prefab.size,
+        motion: Motion::Dynamic,
+        category: Category::TARGET,
+        blocked_by: Mask::NONE,
+        rigid: None,
+    };
+    Solid::new(id, body, pose)
+}
+
+/// Returns the distance in metres between a zone and a solid. It is negative if they overlap.
+fn gap(zone: &Solid, other: &Solid) -> f32 {
+    if zone.body.shape == Shape::Ball {
+        let centre_y = zone.bottom.midpoint(zone.top);
+        let horizontal = other.outline.distance_to(zone.outline.centre).max(0.0);
+        let vertical = centre_y - centre_y.clamp(other.bottom, other.top);
+        (horizontal * horizontal + vertical * vertical).sqrt() - zone.outline.radius
+    } else {
+        let vertical = (other.bottom - zone.top).max(zone.bottom - other.top);
+        zone.outline.gap_to(&other.outline).distance.max(vertical)
+    }
+}
+
+/// An entity that zones can detect.
+struct Candidate {
+    solid: Solid,
+    /// How far the entity moved in this tick.
+    motion: Vec3,
+    /// The broad-phase radius in metres, which covers the entity's whole path in this tick.
+    search_radius: f32,
+}
+
+impl Candidate {
+    fn is_inside(&self, zone: &Solid, was_inside: bool) -> bool {
+        if was_inside {
+            gap(zone, &self.solid) < EXIT_GAP
+        } else {
+            gap(zone, &self.solid) < ENTER_GAP || self.has_passed_through(zone)
+        }
+    }
+
+    /// Samples this tick's path, to catch tunnelling such as a fast ball's through a thin hoop.
+    fn has_passed_through(&self, zone: &Solid) -> bool {
+        const MAX_STEPS: f32 = 64.0;
+
+        let solid = &self.solid;
+        let thinnest = (solid.body.size + zone.body.size).min_element();
+        let steps = (self.motion.length() * 2.0 / thinnest).min(MAX_STEPS) as u32;
+
+        (1..steps).any(|step| {
+            let rewind = self.motion * step as f32 / steps as f32;
+            let earlier = Solid {
+                outline: Outline { centre: solid.outline.centre - rewind.xz(), ..solid.outline },
+                bottom: solid.bottom - rewind.y,
+                top: solid.top - rewind.y,
+                ..*solid
+            };
+            gap(zone, &earlier) < ENTER_GAP
+        })
+    }
+}
+
+/// The spatial index of the candidates. It is cached only to reuse its memory.
 #[derive(Default)]
-struct Movers(Nearby);
+struct CandidateIndex(Nearby);
 
+/// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
 pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
     let zones = world.those::<&Zone>(|_| true);
     if zones.is_empty() {
         return;
     }
-    let mut movers = Scratch::default();
-    for (&id, &PrefabId(prefab), &pose, before) in
+
+    let candidates = candidates(world, scene);
+    let mut index = std::mem::take(&mut world.cache::<CandidateIndex>().0);
+    index.refill(
+        candidates
+            .iter()
+            .map(|candidate| (candidate.solid.outline.centre, candidate.search_radius)),
+    );
+
+    for id in zones {
+        let Some(PrefabId(prefab)) = world.get(id) else { continue };
+        let zone_volume = volume(id, &scene.prefabs[prefab], world.pose(id));
+
+        world.update(id, |zone: &mut Zone| {
+            let nearby = index.find(zone_volume.outline.centre, zone_volume.outline.reach());
+            let inside: Scratch<Id> = nearby
+                .into_iter()
+                .map(|position| &candidates[position])
+                .filter(|other| other.is_inside(&zone_volume, zone.contains(other.solid.id)))
+                .map(|other| other.solid.id)
+                .collect();
+
+            report_changes(id, &zone.inside, &inside, events);
+            zone.inside.clone_from(&inside);
+        });
+    }
+
+    *world.cache() = CandidateIndex(index);
+}
+
+/// Returns every entity that zones can detect, sorted by id.
+fn candidates(world: &World, scene: &Scene) -> Scratch<Candidate> {
+    let mut candidates: Scratch<Candidate> = Scratch::default();
+    for (&id, &PrefabId(prefab), &pose, Previous(previous)) in
         world.query::<(&Id, &PrefabId, &Pose, &Previous)>().without::<&Zone>().iter()
     {
         let prefab = &scene.prefabs[prefab];
         if prefab.motion != Some(Motion::Fixed) {
             let solid = world.solid(id).unwrap_or_else(|| volume(id, prefab, pose));
-            let motion = pose.pos - before.0.pos;
-            movers.push((solid.outline.reach() + motion.length() + LEEWAY[1], solid, motion));
+            let motion = pose.pos - previous.pos;
+            let search_radius = solid.outline.reach() + motion.length() + EXIT_GAP;
+            candidates.push(Candidate { solid, motion, search_radius });
         }
     }
-    movers.sort_unstable_by_key(|it| it.1.id);
-    let mut nearby = std::mem::take(&mut world.cache::<Movers>().0);
-    nearby.refill(movers.iter().map(|it| (it.1.outline.centre, it.0)));
-
-    for id in zones {
-        let Some(PrefabId(prefab)) = world.get(id) else { continue };
-        let zone = volume(id, &scene.prefabs[prefab], world.pose(id));
-        let (centre, reach) = (zone.outline.centre, zone.outline.reach());
-        world.update(id, |Zone { inside }: &mut Zone| {
-            let was_in = |other| inside.binary_search(&other).is_ok();
-            let is_in = |(_, other, motion): &&(f32, Solid, Vec3)| match was_in(other.id) {
-                true => gap(&zone, other) < LEEWAY[1],
-                false => gap(&zone, other) < LEEWAY[0] || has_crossed(&zone, other, *motion),
-            };
-            let near = nearby.find(centre, reach).into_iter().map(|it| &movers[it]);
-            let now: Scratch<_> = near.filter(is_in).map(|it| it.1.id).collect();
-            let left = inside.iter().filter(|it| now.binary_search(it).is_err());
-            events.extend(left.map(|&other| Exited { id, other }));
-            events
-                .extend(now.iter().filter(|&&it| !was_in(it)).map(|&other| Entered { id, other }));
-            inside.clone_from(&now);
-        });
-    }
-    *world.cache() = Movers(nearby);
+    candidates.sort_unstable_by_key(|candidate| candidate.solid.id);
+    candidates
 }
 
-/// Call it for what is removed after the zones' step, while it is still known what that was.
+/// Sends the exits, and then the entries, that turn `before` into `after`. Both lists are sorted.
+fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
+    for &other in before {
+        if after.binary_search(&other).is_err() {
+            events.push(Exited { id: zone, other });
+        }
+    }
+    for &other in after {
+        if before.binary_search(&other).is_err() {
+            events.push(Entered { id: zone, other });
+        }
+    }
+}
+
+/// Removes `other` from every zone, and sends [`Exited`] events.
+///
+/// Call this for an entity that is despawned after [`step`] has run. The events are then sent in
+/// the same tick, while the entity's prefab can still be looked up.
 pub(crate) fn forget(world: &mut World, other: Id, events: &mut Events) {
-    for id in world.those::<&Zone>(|it| it.inside.binary_search(&other).is_ok()) {
-        world.update(id, |zone: &mut Zone| zone.inside.retain(|&it| it != other));
+    for id in world.those::<&Zone>(|zone| zone.contains(other)) {
+        world.update(id, |zone: &mut Zone| zone.inside.retain(|&inside| inside != other));
         events.push(Exited { id, other });
     }
 }

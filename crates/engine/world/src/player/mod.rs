@@ -1,4 +1,5 @@
-//! The player: walking, turning, teleporting, hands, and panels of keys.
+//! The player's systems: walking, turning, teleporting, grabbing with the hands, and pressing keys
+//! on panels.
 
 pub mod hands;
 pub mod on_foot;
@@ -20,16 +21,17 @@ use crate::scene::Kind;
 use crate::space::{Category, Motion, Shape};
 use crate::{Events, Id, TICKS_PER_SECOND, Tick, World};
 
-/// The event of the player being hurt.
+/// The event sent when the player is hurt.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Hurt {
     /// The player.
     pub id: Id,
-    /// What hurt them.
+    /// The entity that hurt the player.
     pub by: Id,
 }
 
-/// Moves the platforms, then teleports, turns and walks the player and all else that is on foot, and works the hands.
+/// Runs the player's systems: moving platforms, teleporting, every entity that is on foot, and then
+/// the hands.
 pub fn step(tick: &mut Tick<'_>) {
     patrol::step(tick);
     teleport::step(tick);
@@ -37,17 +39,18 @@ pub fn step(tick: &mut Tick<'_>) {
     hands::step(tick);
 }
 
-/// The engine's kind `player`, for a game to add to.
+/// Returns the engine's `player` entity kind, which a game can extend.
 pub fn kind() -> Kind {
     let body = Kind::solid(Category::PLAYER, [0.4, 1.7, 0.4]).shaped(Shape::Capsule);
-    body.moved_by(on_foot::OnFoot::default()).changed(|it| {
-        it.motion = Some(Motion::Kinematic);
-        it.stays = true;
-        it.look.visible = false;
+    body.moved_by(on_foot::OnFoot::default()).changed(|prefab| {
+        prefab.motion = Some(Motion::Kinematic);
+        prefab.stays = true;
+        prefab.look.visible = false;
     })
 }
 
-/// Tints the player's view and reports [`Hurt`], unless something has hurt them in the last second.
+/// Tints the player's view and sends [`Hurt`], unless the player was already hurt in the last
+/// second.
 pub fn hurt(world: &mut World, by: Id, events: &mut Events) {
     world.update(Id::PLAYER, |player: &mut Player| {
         if player.ticks_since_hurt >= TICKS_PER_SECOND {

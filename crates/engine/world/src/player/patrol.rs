@@ -14,25 +14,29 @@ use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Solid};
 use crate::tune::{Knob, Tune, Unit};
 use crate::{DT, Id, Pose, Start, Tick, World, ticks};
 
-/// Metres that it leaves between what it pushes and what that would be pressed on.
-const ROOM: f32 = 0.02;
-/// How many things it looks through, for what is behind them.
-const DEEPEST_STACK: u32 = 8;
+/// The gap in metres that a platform leaves between a body that it pushes and the scenery beyond.
+const CRUSH_MARGIN: f32 = 0.02;
+/// The longest chain of bodies that is searched for scenery at its far end.
+const LONGEST_CHAIN: u32 = 8;
 
-/// The mover of a platform that goes to a place and back, for ever.
+/// The component for a platform that travels back and forth between its start and another position.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Patrol {
-    /// While it is false, it stands still.
+    /// Whether the platform is switched on. If not, it stands still.
     pub running: bool,
-    /// It stops running at each end.
+    /// Whether the platform switches itself off each time that it reaches an end.
     #[serde(default)]
     once: bool,
+    /// The far end of the path, in world space.
     to: Vec3,
+    /// The speed in metres per second.
     speed: f32,
+    /// The seconds to wait each time that the platform reverses.
     pause: f32,
-    /// Metres from its start.
+    /// The distance from the start, in metres.
     along: f64,
     is_returning: bool,
+    /// The ticks that remain of the current pause.
     waiting: u32,
 }
 
@@ -67,11 +71,13 @@ impl Tune for Patrol {
     }
 
     fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        let mut patrol = preset.unwrap_or_default();
-        match value.as_flag() {
-            Some(false) => Ok(None),
-            _ => value.table(|table| patrol.read(table)).map(|()| Some(patrol)),
+        if value.as_flag() == Some(false) {
+            return Ok(None);
         }
+        // `true` is not accepted, because `to` is required.
+        let mut patrol = preset.unwrap_or_default();
+        value.table(|table| patrol.read(table))?;
+        Ok(Some(patrol))
     }
 }
 
@@ -87,98 +93,135 @@ impl Mover for Patrol {
     }
 
     fn stop(&mut self) {
-        (self.along, self.is_returning) = (0.0, false);
+        self.along = 0.0;
+        self.is_returning = false;
     }
 }
 
-/// It comes before all that walks, so that they find it where it now is.
+/// Moves the platforms. This runs before the walkers, so that they collide with the new positions.
 pub(super) fn step(Tick { world, .. }: &mut Tick<'_>) {
     for (id, mut patrol) in world.all::<Patrol>() {
-        let (Some(Start(start)), pose) = (world.get(id), world.pose(id)) else { continue };
-        let (way, length) = (patrol.to - start.pos).as_dvec3().normalize_and_length();
-        let step = f64::from(patrol.speed * DT) * if patrol.is_returning { -1.0 } else { 1.0 };
-        let along = (patrol.along + step).clamp(0.0, length);
-        let pos = (start.pos.as_dvec3() + way * along).as_vec3();
-        let moves = patrol.running && patrol.waiting == 0;
+        let Some(Start(start)) = world.get(id) else { continue };
+
+        let is_moving = patrol.running && patrol.waiting == 0;
         patrol.waiting = patrol.waiting.saturating_sub(1);
-        if moves {
-            let is_blocked = would_press(world, id, pos - pose.pos);
-            let has_arrived = !is_blocked && (along == 0.0 || along == length);
-            // One that is to arrive and stay waits for its way to clear.
-            if has_arrived || is_blocked && !patrol.once {
-                (patrol.is_returning, patrol.waiting) = (!patrol.is_returning, ticks(patrol.pause));
-                patrol.running = !patrol.once;
-            }
-            if !is_blocked {
-                patrol.along = along;
-                world.set(id, Pose { pos, ..pose });
-                lift_riders(world, id, pos.y - pose.pos.y);
-            }
+        if is_moving {
+            advance(world, id, &mut patrol, start.pos);
         }
+
         world.set(id, patrol);
-        world.update(id, |it: &mut Activity| {
-            it.enter(if moves { State::WALK } else { State::IDLE })
-        });
+        let state = if is_moving { State::WALK } else { State::IDLE };
+        world.update(id, |activity: &mut Activity| activity.enter(state));
     }
 }
 
+/// Moves a platform by one tick. It reverses at each end of its path, and when it is blocked.
+fn advance(world: &mut World, id: Id, patrol: &mut Patrol, start: Vec3) {
+    let pose = world.pose(id);
+    let (direction, length) = (patrol.to - start).as_dvec3().normalize_and_length();
+    let step = f64::from(patrol.speed * DT) * if patrol.is_returning { -1.0 } else { 1.0 };
+    let along = (patrol.along + step).clamp(0.0, length);
+    let pos = (start.as_dvec3() + direction * along).as_vec3();
+
+    let is_blocked = would_crush(world, id, pos - pose.pos);
+    let should_reverse = if is_blocked {
+        // A platform that makes a single trip waits for its path to clear instead.
+        !patrol.once
+    } else {
+        along == 0.0 || along == length
+    };
+    if should_reverse {
+        patrol.is_returning = !patrol.is_returning;
+        patrol.waiting = ticks(patrol.pause);
+        patrol.running = !patrol.once;
+    }
+
+    if !is_blocked {
+        patrol.along = along;
+        world.set(id, Pose { pos, ..pose });
+        lift_riders(world, id, pos.y - pose.pos.y);
+    }
+}
+
+/// Moves the walkers that stand on `platform` up by `rise` metres.
 fn lift_riders(world: &mut World, platform: Id, rise: f32) {
-    for id in world.those::<&OnFoot>(|it| it.ground == Some(platform)) {
+    for id in world.those::<&OnFoot>(|on_foot| on_foot.ground == Some(platform)) {
         world.update(id, |pose: &mut Pose| pose.pos.y += rise);
         world.update(id, |player: &mut Player| player.world_from_play.pos.y += rise);
     }
 }
 
-/// Whether going on by `motion` would press anything against scenery.
-fn would_press(world: &World, id: Id, motion: Vec3) -> bool {
-    let (Some(own), Some(way)) = (world.solid(id), motion.try_normalize()) else { return false };
-    let margin = motion.length() + ROOM;
-    let near = world.solids_near(
-        own.outline.centre,
-        own.outline.reach() + margin,
-        [own.bottom - margin, own.top + margin],
+/// Returns whether moving the platform `id` by `motion` would press any body against scenery.
+fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
+    let Some(platform) = world.solid(id) else { return false };
+    let Some(direction) = motion.try_normalize() else { return false };
+
+    let margin = motion.length() + CRUSH_MARGIN;
+    let nearby = world.solids_near(
+        platform.outline.centre,
+        platform.outline.reach() + margin,
+        [platform.bottom - margin, platform.top + margin],
         Mask::ALL,
     );
-    let is_loose =
-        |it: &&Solid| it.body.motion != Motion::Fixed && it.body.blocked_by.has(own.body.category);
-    near.iter().filter(is_loose).any(|other| {
-        let gap = own.outline.gap_to(&other.outline);
-        let (is_over, is_under) = (
-            other.bottom > own.top_near(other.outline.centre) - margin - ROOM,
-            other.top < own.bottom + margin + ROOM,
-        );
-        let pushed = match () {
-            _ if gap.distance > margin
-                || other.top < own.bottom - margin
-                || other.bottom > own.top + margin =>
-            {
-                return false;
-            }
-            _ if is_over || is_under => {
-                Vec3::Y * way.y * f32::from(is_over == (way.y > 0.0) && gap.distance < 0.0)
-            }
-            _ => lift(gap.normal, 0.0) * way.xz().dot(gap.normal).max(0.0),
-        };
-        pushed.try_normalize().is_some_and(|way| is_backed(world, id, *other, way, margin))
+
+    let can_be_pushed = |other: &&Solid| {
+        other.body.motion != Motion::Fixed && other.body.blocked_by.has(platform.body.category)
+    };
+    nearby.iter().filter(can_be_pushed).any(|other| {
+        push_direction(&platform, other, direction, margin)
+            .is_some_and(|push| is_against_scenery(world, id, *other, push, margin))
     })
 }
 
-/// Whether there is scenery just beyond `solid`, or beyond what is there.
-fn is_backed(world: &World, platform: Id, mut solid: Solid, way: Vec3, margin: f32) -> bool {
-    for _ in 0..DEEPEST_STACK {
-        let middle = lift(solid.outline.centre, solid.bottom.midpoint(solid.top));
-        let depth =
-            if way.y == 0.0 { solid.outline.reach() } else { (solid.top - solid.bottom) / 2.0 };
-        let to = middle + way * (depth + margin);
-        let hit = world
-            .space
-            .physics
-            .first_on_ray(middle, to, solid.body.blocked_by, |id| id == platform || id == solid.id);
-        match hit.and_then(|id| Some((id, world.get::<Body>(id)?))) {
-            Some((_, body)) if body.motion == Motion::Fixed => return true,
-            Some((next, _)) => solid = world.solid(next).unwrap_or(solid),
-            None => return false,
+/// Returns the direction in which a platform that moves along `direction` pushes `other`. Returns
+/// `None` if it moves away from `other`, or is more than `margin` metres from it.
+fn push_direction(platform: &Solid, other: &Solid, direction: Vec3, margin: f32) -> Option<Vec3> {
+    let gap = platform.outline.gap_to(&other.outline);
+    if gap.distance > margin
+        || other.top < platform.bottom - margin
+        || other.bottom > platform.top + margin
+    {
+        return None;
+    }
+
+    let is_above = other.bottom > platform.top_near(other.outline.centre) - margin - CRUSH_MARGIN;
+    let is_below = other.top < platform.bottom + margin + CRUSH_MARGIN;
+    let push = if is_above || is_below {
+        let is_in_path = is_above == (direction.y > 0.0) && gap.distance < 0.0;
+        if is_in_path { Vec3::Y * direction.y } else { Vec3::ZERO }
+    } else {
+        lift(gap.normal, 0.0) * direction.xz().dot(gap.normal).max(0.0)
+    };
+    push.try_normalize()
+}
+
+/// Returns whether there is scenery just beyond `solid` along `direction`, either directly or at
+/// the end of a chain of other bodies. A chain that is too long to search counts as ending at
+/// scenery.
+fn is_against_scenery(
+    world: &World,
+    platform: Id,
+    mut solid: Solid,
+    direction: Vec3,
+    margin: f32,
+) -> bool {
+    for _ in 0..LONGEST_CHAIN {
+        let centre = lift(solid.outline.centre, solid.bottom.midpoint(solid.top));
+        let half_extent = if direction.y == 0.0 {
+            solid.outline.reach()
+        } else {
+            (solid.top - solid.bottom) / 2.0
+        };
+        let end = centre + direction * (half_extent + margin);
+
+        let is_ignored = |id: Id| id == platform || id == solid.id;
+        let hit = world.space.physics.first_on_ray(centre, end, solid.body.blocked_by, is_ignored);
+        let Some(next) = hit else { return false };
+        let Some(body) = world.get::<Body>(next) else { return false };
+        if body.motion == Motion::Fixed {
+            return true;
         }
+        solid = world.solid(next).unwrap_or(solid);
     }
     true
 }

@@ -1,7 +1,8 @@
-//! The velocity of a throw, from the hand's last samples.
+//! Estimates the velocity of a throw from a hand's recent samples.
 //!
-//! Runtimes give velocities that are right, wild for a frame, or always zero. So a missing one comes
-//! from the poses, and each is held against its neighbours before it is believed.
+//! Depending on the XR runtime, a reported velocity may be accurate, may spike for a frame, or may
+//! always be zero. A missing velocity is therefore derived from the poses, and each sample is
+//! compared with its neighbours to reject outliers.
 
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
@@ -10,25 +11,35 @@ use serde::{Deserialize, Serialize};
 use crate::math::rotation_between;
 use crate::{DT, Hand};
 
-/// The ticks in 100 ms: how long after the fastest moment of a swing a trigger may come up.
+/// How long after the fastest moment of a swing the trigger may be released: 100 ms.
 const SWING_TICKS: usize = 9;
-/// The ticks that it takes to open a hand.
+/// How long it takes to open a hand.
 const OPENING_TICKS: usize = 4;
-/// A sample is judged among this many. One wild frame can last two ticks, and so can one wild pose.
-const NEIGHBOURHOOD: usize = 5;
-/// Poses may come this many ticks apart, and stand still between.
+/// The number of samples in the outlier filter's window. One bad frame can last two ticks, and so
+/// can one bad pose.
+const FILTER_WINDOW: usize = 5;
+/// New poses may arrive this many ticks apart, with the same pose repeated in between.
 const LONGEST_POSE_GAP: usize = 4;
-const KEPT_TICKS: usize = SWING_TICKS + NEIGHBOURHOOD + LONGEST_POSE_GAP;
-/// A hand slower than this, in metres a second, is pointing and not throwing.
-const SLOWEST_SWING: f32 = 1.5;
-/// A lone velocity above this is no arm's.
-const FASTEST_ARM: f32 = 15.0;
-/// A script may throw a thing harder than that.
-const FASTEST_STATED: f32 = 100.0;
-/// The cosine of 45°. Velocities that agree so well belong to one swing.
-const SAME_WAY: f32 = 0.7;
+const KEPT_TICKS: usize = SWING_TICKS + FILTER_WINDOW + LONGEST_POSE_GAP;
 
-/// A hand's last samples, in the play space and newest first, from which a throw is worked out.
+/// A hand that is slower than this, in metres per second, is pointing and not throwing.
+const MIN_SWING_SPEED: f32 = 1.5;
+/// A single velocity sample above this, in metres per second, is too fast for a human arm.
+const MAX_ARM_SPEED: f32 = 15.0;
+/// The top speed, in metres per second, at which a script may throw a held object.
+const MAX_SCRIPTED_SPEED: f32 = 100.0;
+/// Velocities within 45° of each other belong to the same swing.
+const SAME_SWING_COSINE: f32 = 0.7;
+/// A reported velocity agrees with the poses if they differ by less than this fraction of its
+/// speed.
+const POSE_AGREEMENT: f32 = 0.3;
+/// A sample is an outlier beyond this many median deviations from the medoid. On a smooth curve,
+/// the newest sample is two median deviations away.
+const OUTLIER_DEVIATIONS: f32 = 3.0;
+
+/// A hand's recent samples, one per tick, from which the velocity of a throw is estimated.
+///
+/// The samples are in the play space, newest first, so a sample's index is its age in ticks.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Swing(ArrayVec<Sample, KEPT_TICKS>);
 
@@ -37,117 +48,156 @@ struct Sample {
     pos: Vec3,
     #[serde(default)]
     rot: Quat,
-    /// Zero where the runtime gave none.
+    /// The velocity that the runtime reported, or zero if it reported none.
     velocity: Vec3,
 }
 
 impl Swing {
-    /// Call it every tick. A hand that is lost starts afresh, wherever it is found.
+    /// Records this tick's sample. Call it every tick. `None` means that tracking is lost, and
+    /// clears the history, so that the hand's next position does not count as movement.
     pub fn note(&mut self, hand: Option<Hand>) {
-        let Some(Hand { pose, velocity }) = hand else { return self.0.clear() };
+        let Some(Hand { pose, velocity }) = hand else {
+            self.0.clear();
+            return;
+        };
         self.0.truncate(KEPT_TICKS - 1);
         self.0.insert(0, Sample { pos: pose.pos, rot: pose.rot, velocity });
     }
 
-    /// The direction of the swing at the release, at that swing's peak speed. `None` for a
-    /// hand that is only pointing. `ahead` is where the player faces.
+    /// Returns the velocity of a throw: the swing's direction at release, at the swing's peak
+    /// speed. Returns `None` if the hand is only pointing. `ahead` is the direction that the player
+    /// faces.
     pub fn release(&self, ahead: Vec3) -> Option<Vec3> {
-        let believed: ArrayVec<_, SWING_TICKS> =
-            (0..self.0.len().min(SWING_TICKS)).map(|age| self.believed(age)).collect();
-        let is_fast = |velocity: &Vec3| velocity.length() >= SLOWEST_SWING;
-        // A hand that has slowed still throws, unless what it has slowed from was its wind-up.
-        let was_a_throw = |it: &Vec3| it.dot(ahead) >= 0.0 && it.dot(believed[0]) >= 0.0;
-        let at_release = believed.first().copied().filter(is_fast);
-        let earlier = || believed.iter().copied().find(is_fast).filter(was_a_throw);
-        let way = at_release
-            .or_else(earlier)
-            .or_else(|| self.stated_at_release(FASTEST_ARM).filter(is_fast))?
-            .normalize();
-        let along = believed.iter().filter(|it| it.dot(way) >= it.length() * SAME_WAY);
-        let peak = along.map(|it| it.length()).fold(0.0, f32::max);
-        Some(way * if peak >= SLOWEST_SWING { peak } else { self.0[0].velocity.length() })
+        let velocities: ArrayVec<_, SWING_TICKS> =
+            (0..self.0.len().min(SWING_TICKS)).map(|age| self.filtered_velocity(age)).collect();
+
+        let is_fast = |velocity: &Vec3| velocity.length() >= MIN_SWING_SPEED;
+        let is_forward_swing =
+            |velocity: &Vec3| velocity.dot(ahead) >= 0.0 && velocity.dot(velocities[0]) >= 0.0;
+
+        let at_release = velocities.first().copied().filter(is_fast);
+        // A hand that has already slowed down still throws, unless its fast movement was the
+        // wind-up.
+        let earlier = || velocities.iter().copied().find(is_fast).filter(is_forward_swing);
+        let scripted = || self.scripted_velocity(MAX_ARM_SPEED).filter(is_fast);
+        let direction = at_release.or_else(earlier).or_else(scripted)?.normalize();
+
+        let peak_speed = velocities
+            .iter()
+            .filter(|velocity| velocity.dot(direction) >= velocity.length() * SAME_SWING_COSINE)
+            .map(|velocity| velocity.length())
+            .fold(0.0, f32::max);
+        let speed =
+            if peak_speed >= MIN_SWING_SPEED { peak_speed } else { self.0[0].velocity.length() };
+        Some(direction * speed)
     }
 
-    /// The hand's velocity and spin as it lets go, however slow.
+    /// Returns the hand's linear and angular velocity as it lets go, however slowly it moves.
     pub fn motion(&self) -> [Vec3; 2] {
         if self.0.is_empty() {
             return [Vec3::ZERO; 2];
         }
-        let now = self.stated_at_release(FASTEST_STATED).unwrap_or_else(|| self.believed(0));
-        // Fingers open a moment after the fastest part of a throw.
-        let recent = (1..self.0.len().min(OPENING_TICKS)).map(|age| self.believed(age));
-        let along = recent.filter(|it| it.dot(now) > it.length() * now.length() * SAME_WAY);
-        let speed = along.map(Vec3::length).fold(now.length(), f32::max);
-        let turn = |new: &Sample, old: &Sample| {
+        [self.linear_velocity_at_release(), self.angular_velocity_at_release()]
+    }
+
+    fn linear_velocity_at_release(&self) -> Vec3 {
+        let latest =
+            self.scripted_velocity(MAX_SCRIPTED_SPEED).unwrap_or_else(|| self.filtered_velocity(0));
+
+        // Fingers open a moment after the fastest part of a throw, so use the recent peak speed.
+        let is_same_swing = |velocity: &Vec3| {
+            velocity.dot(latest) > velocity.length() * latest.length() * SAME_SWING_COSINE
+        };
+        let recent = (1..self.0.len().min(OPENING_TICKS)).map(|age| self.filtered_velocity(age));
+        let speed = recent.filter(is_same_swing).map(Vec3::length).fold(latest.length(), f32::max);
+        latest.normalize_or_zero() * speed
+    }
+
+    fn angular_velocity_at_release(&self) -> Vec3 {
+        let rotation = |new: &Sample, old: &Sample| {
             if new.rot == old.rot { Vec3::ZERO } else { rotation_between(old.rot, new.rot) }
         };
-        let spins = [0, 1, 2].map(|age| self.rate(age, turn));
-        [now.normalize_or_zero() * speed, medoid(&spins)]
+        medoid(&[0, 1, 2].map(|age| self.rate_of_change(age, rotation)))
     }
 
-    /// A script may give a resting hand its velocity only as it lets go, or a tick before. A real
-    /// hand never rests at exactly zero.
-    fn stated_at_release(&self, fastest: f32) -> Option<Vec3> {
-        let stated = self.0.first()?.velocity;
-        let mut before = self.0.iter().take(NEIGHBOURHOOD).skip_while(|it| it.velocity == stated);
-        let was_at_rest = before.all(|it| it.velocity == Vec3::ZERO);
-        (was_at_rest && stated != Vec3::ZERO && stated.length() <= fastest).then_some(stated)
+    /// Returns the latest reported velocity if a script set it.
+    ///
+    /// A script may give a resting hand a velocity only as it lets go, or one tick before, which
+    /// the outlier filter would reject. A real hand never rests at exactly zero, which tells the
+    /// two apart.
+    fn scripted_velocity(&self, max_speed: f32) -> Option<Vec3> {
+        let latest = self.0.first()?.velocity;
+        let window = self.0.iter().take(FILTER_WINDOW);
+        let mut earlier = window.skip_while(|sample| sample.velocity == latest);
+        let was_at_rest = earlier.all(|sample| sample.velocity == Vec3::ZERO);
+        (was_at_rest && latest != Vec3::ZERO && latest.length() <= max_speed).then_some(latest)
     }
 
-    /// The newest velocity from `age` back that is no outlier among those before it.
-    fn believed(&self, age: usize) -> Vec3 {
-        let first = age.min(self.0.len().saturating_sub(NEIGHBOURHOOD));
-        let ages = first..self.0.len().min(first + NEIGHBOURHOOD);
-        let velocities: ArrayVec<_, NEIGHBOURHOOD> = ages.map(|age| self.velocity(age)).collect();
-        if self.is_borne_out(age) && self.is_borne_out(age + 1) {
-            let (new, old) = (self.velocity(age), self.velocity(age + 1));
-            if new.dot(old) >= new.length() * old.length() * SAME_WAY {
+    /// Returns the newest velocity, at `age` or older, that is not an outlier among its neighbours.
+    fn filtered_velocity(&self, age: usize) -> Vec3 {
+        // Two samples in a row that agree with the poses and with each other need no filtering.
+        if self.agrees_with_poses(age) && self.agrees_with_poses(age + 1) {
+            let new = self.velocity(age);
+            let old = self.velocity(age + 1);
+            if new.dot(old) >= new.length() * old.length() * SAME_SWING_COSINE {
                 return new;
             }
         }
-        let medoid = medoid(&velocities);
-        let mut deviations: ArrayVec<_, NEIGHBOURHOOD> =
-            velocities.iter().map(|it| it.distance(medoid)).collect();
+
+        let window_start = age.min(self.0.len().saturating_sub(FILTER_WINDOW));
+        let window_end = self.0.len().min(window_start + FILTER_WINDOW);
+        let window: ArrayVec<_, FILTER_WINDOW> =
+            (window_start..window_end).map(|age| self.velocity(age)).collect();
+
+        let medoid = medoid(&window);
+        let mut deviations: ArrayVec<_, FILTER_WINDOW> =
+            window.iter().map(|velocity| velocity.distance(medoid)).collect();
         deviations.sort_unstable_by(f32::total_cmp);
-        // In a smooth curve the newest is twice the median deviation from the middle.
-        let tolerance = deviations[(deviations.len() - 1) / 2] * 3.0;
-        let mut newest_first = velocities[age - first..].iter().copied();
-        newest_first.find(|it| it.distance(medoid) <= tolerance).unwrap_or(medoid)
+        let median_deviation = deviations[(deviations.len() - 1) / 2];
+        let tolerance = median_deviation * OUTLIER_DEVIATIONS;
+
+        let mut newest_first = window[age - window_start..].iter().copied();
+        newest_first.find(|velocity| velocity.distance(medoid) <= tolerance).unwrap_or(medoid)
     }
 
-    /// Whether the runtime gave a velocity, and the poses say the same.
-    fn is_borne_out(&self, age: usize) -> bool {
+    /// Returns whether the runtime reported a velocity at `age`, and the poses confirm it.
+    fn agrees_with_poses(&self, age: usize) -> bool {
         self.0.get(age).is_some_and(|Sample { velocity, .. }| {
-            velocity.distance(self.velocity_of_poses(age)) < velocity.length() * 0.3
+            velocity.distance(self.velocity_from_poses(age)) < velocity.length() * POSE_AGREEMENT
         })
     }
 
+    /// Returns the unfiltered velocity: the reported one, or else one derived from the poses.
     fn velocity(&self, age: usize) -> Vec3 {
-        match self.0[age].velocity {
-            Vec3::ZERO => self.velocity_of_poses(age),
-            given => given,
-        }
+        let reported = self.0[age].velocity;
+        if reported == Vec3::ZERO { self.velocity_from_poses(age) } else { reported }
     }
 
-    fn velocity_of_poses(&self, age: usize) -> Vec3 {
-        self.rate(age, |new, old| new.pos - old.pos)
+    fn velocity_from_poses(&self, age: usize) -> Vec3 {
+        self.rate_of_change(age, |new, old| new.pos - old.pos)
     }
 
-    /// How fast something changes, given its `change` from one sample to the next.
-    fn rate(&self, age: usize, change: impl Fn(&Sample, &Sample) -> Vec3) -> Vec3 {
-        let change = |age: usize| change(&self.0[age], &self.0[age + 1]);
-        let mut moves = (age..self.0.len() - 1).filter(|&age| change(age) != Vec3::ZERO);
-        let Some(last) = moves.next() else { return Vec3::ZERO };
-        let gap = moves.next().map(|before| before - last).filter(|&gap| gap <= LONGEST_POSE_GAP);
-        match gap.unwrap_or(1) {
-            ticks if last - age < ticks => change(last) / (ticks as f32 * DT),
-            _ => Vec3::ZERO,
-        }
+    /// Returns a rate per second at `age`, given the `difference` between a sample and the one
+    /// before.
+    ///
+    /// If poses arrive less often than ticks, each change is spread over the interval between
+    /// poses.
+    fn rate_of_change(&self, age: usize, difference: impl Fn(&Sample, &Sample) -> Vec3) -> Vec3 {
+        let change_at = |age: usize| difference(&self.0[age], &self.0[age + 1]);
+        let mut change_ages = (age..self.0.len() - 1).filter(|&age| change_at(age) != Vec3::ZERO);
+        let Some(latest) = change_ages.next() else { return Vec3::ZERO };
+
+        let gap = change_ages.next().map(|previous| previous - latest);
+        let interval = gap.filter(|&ticks| ticks <= LONGEST_POSE_GAP).unwrap_or(1);
+        let has_stopped = latest - age >= interval;
+        if has_stopped { Vec3::ZERO } else { change_at(latest) / (interval as f32 * DT) }
     }
 }
 
-/// The one that is nearest to all the others.
+/// Returns the vector with the smallest total distance to all the others.
 fn medoid(vectors: &[Vec3]) -> Vec3 {
-    let spread = |middle: &Vec3| vectors.iter().map(|it| it.distance(*middle)).sum::<f32>();
-    vectors.iter().copied().min_by(|a, b| spread(a).total_cmp(&spread(b))).unwrap_or_default()
+    let total_distance =
+        |from: &Vec3| vectors.iter().map(|other| other.distance(*from)).sum::<f32>();
+    let nearest = vectors.iter().min_by(|a, b| total_distance(a).total_cmp(&total_distance(b)));
+    nearest.copied().unwrap_or_default()
 }

@@ -1,4 +1,7 @@
-//! Teleporting: aim an arc at the ground, and let go.
+//! Teleporting. The player aims at the ground and releases the control to go there.
+//!
+//! They normally aim an arc by pushing the walk stick forward. On a device with too few buttons,
+//! they point a straight ray and hold the trigger.
 
 use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
@@ -7,120 +10,143 @@ use serde::{Deserialize, Serialize};
 use super::on_foot::OnFoot;
 use crate::control::PUSHED;
 use crate::math::lift;
-use crate::play_space::carry_to;
+use crate::play_space::{Intent, carry_to};
 use crate::scene::Mover;
-use crate::space::character_controller::push_out;
-use crate::space::{Body, Mask, STEEPEST};
+use crate::space::character_controller::{Walker, push_out};
+use crate::space::{Body, Hit, Mask, STEEPEST};
 use crate::{GRAVITY, Id, Movement, Pose, Tick, World};
 
+/// The flight time that one segment of the arc covers.
 const SEGMENT_SECONDS: f32 = 0.04;
-const MOST_SEGMENTS: usize = 50;
-/// How far off a pointing ray may meet the ground and still mean "go there".
+const MAX_SEGMENTS: usize = 50;
+/// The length in metres of the straight ray.
 const POINTING_REACH: f32 = 8.0;
 
-/// The event of a teleport.
+/// The event sent when the player teleports.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Teleported {
     /// The player.
     pub id: Id,
 }
 
-/// On the player while they aim a teleport.
+/// The component that the player has while they aim a teleport.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Teleport {
-    /// Its points, in the world.
-    pub arc: ArrayVec<Vec3, { MOST_SEGMENTS + 1 }>,
-    /// Where the feet would land, if the player can stand there.
+    /// The points of the arc or ray, in world space.
+    pub arc: ArrayVec<Vec3, { MAX_SEGMENTS + 1 }>,
+    /// Where the feet would land, or `None` if the player cannot stand there.
     pub landing: Option<Vec3>,
+    /// Whether the player aims with the straight ray instead of the arc.
     by_pointing: bool,
 }
 
+/// Updates the aim while the control is held, and teleports the player when it is released.
 pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
-    let (Some(on_foot), Some(body)) =
-        (world.get::<OnFoot>(Id::PLAYER), world.get::<Body>(Id::PLAYER))
-    else {
-        return;
-    };
-    let (player, in_the_way) =
-        (world.player(), body.blocked_by.union(scene.registry.masks.teleport));
-    let aiming = world.remove::<Teleport>(Id::PLAYER);
-    let was_pointing = aiming.as_ref().is_some_and(|aiming| aiming.by_pointing);
-    let far = intent.aim.pos + intent.aim.forward() * POINTING_REACH;
-    let pointed = || trace(world, on_foot, body, in_the_way, [intent.aim.pos, far], true);
+    let Some(on_foot) = world.get::<OnFoot>(Id::PLAYER) else { return };
+    let Some(body) = world.get::<Body>(Id::PLAYER) else { return };
+    let previous_aim = world.remove::<Teleport>(Id::PLAYER);
 
-    let next = if intent.pointing && intent.pressed.throw {
-        Some(pointed()).filter(|aim| aim.landing.is_some())
-    } else if was_pointing {
-        intent.controls.buttons.throw.then(pointed)
-    } else {
-        let threshold = if aiming.is_some() { PUSHED / 2.0 } else { PUSHED };
-        (player.comfort.movement == Movement::Teleport && intent.controls.walk.y >= threshold).then(
-            || {
-                let from = intent.left.unwrap_or(intent.aim);
-                let arc = (0..=MOST_SEGMENTS).map(|segment| {
-                    let time = segment as f32 * SEGMENT_SECONDS;
-                    from.pos
-                        + (from.forward() * on_foot.teleport_speed - Vec3::Y * GRAVITY * time / 2.0)
-                            * time
-                });
-                trace(world, on_foot, body, in_the_way, arc, false)
-            },
-        )
+    let aimer = Aimer {
+        world,
+        walker: on_foot.walker(body),
+        blocked_by: body.blocked_by.union(scene.registry.masks.teleport),
+        launch_speed: on_foot.teleport_speed,
     };
-
-    if let Some(next) = next {
-        if next.by_pointing {
-            intent.swallow(|buttons| &mut buttons.throw);
+    if let Some(aim) = aimer.aim(intent, previous_aim.as_ref()) {
+        if aim.by_pointing {
+            intent.consume_button(|buttons| &mut buttons.throw);
         }
-        world.set(Id::PLAYER, next);
-    } else if let Some(landing) =
-        aiming.and_then(|aiming| aiming.landing).filter(|_| !intent.interrupted)
+        world.set(Id::PLAYER, aim);
+    } else if let Some(landing) = previous_aim.and_then(|aim| aim.landing)
+        && !intent.interrupted
     {
-        carry_to(world, Pose::new(landing, player.world_from_head().yaw(), 0.0));
+        let yaw = world.player().world_from_head().yaw();
+        carry_to(world, Pose::new(landing, yaw, 0.0));
         world.update(Id::PLAYER, OnFoot::stop);
         events.push(Teleported { id: Id::PLAYER });
     }
 }
 
-/// Follows `path` to the first thing that it meets.
-fn trace(
-    world: &World,
-    on_foot: OnFoot,
-    body: Body,
-    in_the_way: Mask,
-    path: impl IntoIterator<Item = Vec3>,
-    by_pointing: bool,
-) -> Teleport {
-    let mut arc = ArrayVec::new();
-    for to in path {
-        let from = arc.last().copied().unwrap_or(to);
-        if let Some(hit) = world.cast_ray(from, to, in_the_way) {
-            let point = from.move_towards(to, hit.distance);
-            let is_ground = hit.normal.xz().length() <= hit.normal.y * STEEPEST
-                && hit.distance > 0.0
-                && world
-                    .get::<Body>(hit.id)
-                    .is_some_and(|ground| Mask::SCENERY.has(ground.category));
-            arc.push(point);
-            let landing = is_ground.then(|| standing_place(world, on_foot, body, point)).flatten();
-            return Teleport { arc, landing, by_pointing };
-        }
-        arc.push(to);
-    }
-    Teleport { arc, landing: None, by_pointing }
+/// Traces the player's aim through the world to find a landing place.
+struct Aimer<'a> {
+    world: &'a World,
+    walker: Walker,
+    /// The bodies that stop the arc or ray.
+    blocked_by: Mask,
+    /// The arc's initial speed, in metres per second.
+    launch_speed: f32,
 }
 
-/// A place at or just beside `point` with ground underfoot and room for the body.
-fn standing_place(world: &World, on_foot: OnFoot, body: Body, point: Vec3) -> Option<Vec3> {
-    let walker = on_foot.walker(body);
-    let solids = walker.surroundings(world, point, walker.radius);
-    let obstacles = walker.obstacles(&solids, point);
-    let spot = push_out(point.xz(), walker.radius, &obstacles);
-    let is_free = spot.distance(point.xz()) <= walker.radius
-        && solids
-            .iter()
-            .all(|it| it.triangle.is_none() || walker.has_room(&[*it], lift(spot, point.y)))
-        && obstacles.iter().all(|obstacle| obstacle.distance_to(spot) > walker.radius * 0.9);
-    let (_, top) = walker.ground(&solids, lift(spot, point.y), walker.radius / 2.0)?;
-    is_free.then(|| lift(spot, top))
+impl Aimer<'_> {
+    /// Returns this tick's aim, or `None` if the player is not aiming.
+    fn aim(&self, intent: &Intent, previous: Option<&Teleport>) -> Option<Teleport> {
+        // A trigger press only starts a teleport if it points at a place to stand.
+        if intent.pointing && intent.pressed.throw {
+            return Some(self.trace_ray(intent.aim)).filter(|aim| aim.landing.is_some());
+        }
+        if previous.is_some_and(|aim| aim.by_pointing) {
+            return intent.controls.buttons.throw.then(|| self.trace_ray(intent.aim));
+        }
+
+        // The hysteresis stops a stick that wobbles at the threshold from teleporting the player.
+        let threshold = if previous.is_some() { PUSHED / 2.0 } else { PUSHED };
+        let is_aiming = self.world.player().comfort.movement == Movement::Teleport
+            && intent.controls.walk.y >= threshold;
+        is_aiming.then(|| self.trace_arc(intent.left.unwrap_or(intent.aim)))
+    }
+
+    fn trace_ray(&self, from: Pose) -> Teleport {
+        let end = from.pos + from.forward() * POINTING_REACH;
+        Teleport { by_pointing: true, ..self.trace([from.pos, end]) }
+    }
+
+    fn trace_arc(&self, from: Pose) -> Teleport {
+        self.trace((0..=MAX_SEGMENTS).map(|segment| {
+            let time = segment as f32 * SEGMENT_SECONDS;
+            let mean_velocity = from.forward() * self.launch_speed - Vec3::Y * GRAVITY * time / 2.0;
+            from.pos + mean_velocity * time
+        }))
+    }
+
+    /// Follows `path` as far as the first body that it hits.
+    fn trace(&self, path: impl IntoIterator<Item = Vec3>) -> Teleport {
+        let mut teleport = Teleport { arc: ArrayVec::new(), landing: None, by_pointing: false };
+        for to in path {
+            let from = teleport.arc.last().copied().unwrap_or(to);
+            if let Some(hit) = self.world.cast_ray(from, to, self.blocked_by) {
+                let point = from.move_towards(to, hit.distance);
+                teleport.arc.push(point);
+                if self.is_walkable_ground(&hit) {
+                    teleport.landing = self.standing_place(point);
+                }
+                break;
+            }
+            teleport.arc.push(to);
+        }
+        teleport
+    }
+
+    fn is_walkable_ground(&self, hit: &Hit) -> bool {
+        let is_scenery = |body: Body| Mask::SCENERY.has(body.category);
+        hit.normal.xz().length() <= hit.normal.y * STEEPEST
+            && hit.distance > 0.0
+            && self.world.get(hit.id).is_some_and(is_scenery)
+    }
+
+    /// Finds a place at or just beside `point` that has ground underfoot and room for the body.
+    fn standing_place(&self, point: Vec3) -> Option<Vec3> {
+        let walker = self.walker;
+        let solids = walker.surroundings(self.world, point, walker.radius);
+        let obstacles = walker.obstacles(&solids, point);
+        let spot = push_out(point.xz(), walker.radius, &obstacles);
+        let feet = lift(spot, point.y);
+
+        let is_free = spot.distance(point.xz()) <= walker.radius
+            && solids
+                .iter()
+                .all(|solid| solid.triangle.is_none() || walker.has_room(&[*solid], feet))
+            && obstacles.iter().all(|obstacle| obstacle.distance_to(spot) > walker.radius * 0.9);
+        let (_, ground_y) = walker.ground(&solids, feet, walker.radius / 2.0)?;
+        is_free.then(|| lift(spot, ground_y))
+    }
 }

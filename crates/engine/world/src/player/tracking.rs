@@ -1,46 +1,71 @@
-//! Brings the tracked head and hands into the world.
+//! Converts the tracked head and hand poses to world space.
 
 use super::on_foot::OnFoot;
+use crate::control::Buttons;
 use crate::math::{approach, lift};
-use crate::play_space::Intent;
+use crate::play_space::{Intent, Player};
 use crate::space::SOLE;
 use crate::{DT, Hand, Id, Input, Pose, World};
 
-/// Seconds for the view to clear after a fade.
-const FADE_IN: f32 = 0.3;
+/// The time that the view takes to clear from black.
+const FADE_IN_SECONDS: f32 = 0.3;
 
-/// Takes in the head pose, and puts the rest of `input` into the world's terms.
+/// Updates the player from this tick's input, and returns that input in world space.
 pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
     let mut player = world.player();
-    player.cut();
+    let pressed = input.controls.buttons.pressed_since(player.held);
+    begin_tick(&mut player, input);
+    world.set(Id::PLAYER, player);
+
+    // With no character controller to move it, the body stays directly under the head.
+    if world.get::<OnFoot>(Id::PLAYER).is_none() {
+        world.set(Id::PLAYER, player.under_head());
+    }
+
+    world_space_intent(world, &player, input, pressed)
+}
+
+/// Stores the head pose and the buttons, and advances the player's timers.
+fn begin_tick(player: &mut Player, input: &Input) {
+    player.reset_interpolation();
+    player.held = input.controls.buttons;
+
     player.tracked = input.tracked;
     player.head_speed = 0.0;
     if input.tracked {
         player.head_speed = player.play_from_head.spot().distance(input.head.spot()) / DT;
         player.play_from_head = input.head;
     }
-    player.fade = approach(player.fade, 0.0, DT / FADE_IN);
-    player.ticks_since_hurt = player.ticks_since_hurt.saturating_add(1);
-    let pressed = input.controls.buttons.pressed_since(player.held);
-    player.held = input.controls.buttons;
-    world.set(Id::PLAYER, player);
-    if world.get::<OnFoot>(Id::PLAYER).is_none() {
-        world.set(Id::PLAYER, player.under_head());
-    }
 
+    player.fade = approach(player.fade, 0.0, DT / FADE_IN_SECONDS);
+    player.ticks_since_hurt = player.ticks_since_hurt.saturating_add(1);
+}
+
+/// Transforms the head and hands to world space, stopping each short of any scenery that separates
+/// it from the body.
+fn world_space_intent(world: &World, player: &Player, input: &Input, pressed: Buttons) -> Intent {
     let body = world.player_body();
-    let on_the_spine = |y: f32| {
+    // The point on the body's vertical axis that is nearest to the height `y`.
+    let spine_at = |y: f32| {
         let inset = body.body.size.y * SOLE;
         lift(body.outline.centre, y.min(body.top - inset).max(body.bottom + inset))
     };
+
     let mut head = player.world_from_head();
-    head.pos = world.stop_short(on_the_spine(head.pos.y), head.pos);
-    // An arm goes under a table as well as over it.
-    let in_world = |hand: Hand| match player.world_from_play * hand.pose {
-        hand if world.space.is_in_sight(on_the_spine(hand.pos.y), hand.pos, &[]) => hand,
-        hand => Pose { pos: world.stop_short(head.pos, hand.pos), ..hand },
+    head.pos = world.stop_short(spine_at(head.pos.y), head.pos);
+
+    let in_world = |hand: Hand| {
+        let pose = player.world_from_play * hand.pose;
+        // Test from the spine before the head, so that an arm can reach under a table as well as
+        // over.
+        if world.space.is_in_sight(spine_at(pose.pos.y), pose.pos, &[]) {
+            pose
+        } else {
+            Pose { pos: world.stop_short(head.pos, pose.pos), ..pose }
+        }
     };
-    let aiming_hand = input.right.filter(|_| !input.aim_with_head);
+
+    let aiming_hand = if input.aim_with_head { None } else { input.right };
     Intent {
         controls: input.controls,
         pressed,

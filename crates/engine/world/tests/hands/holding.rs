@@ -1,4 +1,4 @@
-//! A held thing is still physical.
+//! A held object still obeys physics.
 
 use onigokko_world::glam::{Quat, Vec3, vec3};
 use onigokko_world::player::hands::Side;
@@ -9,7 +9,7 @@ use crate::run::*;
 const WALL: &str = "{ kind = 'wall', pos = [0, 0, -0.7], size = [4, 3, 0.01] }";
 
 #[test]
-fn while_it_is_free_it_is_where_the_hand_is_in_every_tick() {
+fn an_unobstructed_object_follows_the_hand_exactly_in_every_tick() {
     let mut run = Run::holding(&[]);
     for tick in 0..180 {
         let swing = 1.0 - (tick as f32 * 0.12).cos();
@@ -29,7 +29,8 @@ fn a_thrust_of_any_speed_stops_at_a_thin_wall_and_letting_go_there_shoots_nothin
             Quat::from_scaled_axis(vec3(random.within(1.0), random.within(1.0), 0.0));
         let thrust = vec3(random.within(0.3), random.range(0.0..0.3), -0.5);
         run.wait(0.2).slide(RIGHT, thrust, DT * (1 + case % 15) as f32).wait(0.2);
-        // The quickest are jumps in tracking, after which it comes up to the wall gently.
+        // The fastest thrusts count as tracking glitches, so the cube meets the wall without a
+        // bump.
         assert!(run.is_held("cube") && (run.count("bumped") > 0 || case % 15 < 3), "case {case}");
         run.grip(RIGHT, false);
         for _ in 0..15 {
@@ -40,7 +41,7 @@ fn a_thrust_of_any_speed_stops_at_a_thin_wall_and_letting_go_there_shoots_nothin
 }
 
 #[test]
-fn it_is_let_go_once_it_is_stuck_far_from_the_hand() {
+fn an_object_that_is_stuck_far_from_the_hand_is_dropped() {
     let mut run = Run::holding(&[WALL]);
     run.slide(RIGHT, Vec3::NEG_Z * 0.9, 0.5).wait(1.5);
     assert_eq!((run.is_held("cube"), run.count("released")), (false, 1));
@@ -48,7 +49,7 @@ fn it_is_let_go_once_it_is_stuck_far_from_the_hand() {
 }
 
 #[test]
-fn it_pushes_what_is_lighter_and_not_what_is_far_heavier() {
+fn a_held_object_pushes_light_bodies_but_not_much_heavier_ones() {
     for (mass, moves) in [(0.2, true), (20.0, false)] {
         let other = format!(
             "{{ kind = 'block', name = 'other', pos = [0, 1, -0.4], size = [0.1, 0.1, 0.2], body = 'dynamic', mass = {mass} }}"
@@ -103,7 +104,9 @@ fn the_hand_is_empty_once_the_thing_is_gone() {
         fn register(_: &mut Registry) {}
         fn step(tick: &mut Tick<'_>) {
             player::step(tick);
-            tick.world.hold(Side::Right).into_iter().for_each(|hold| tick.world.despawn(hold.id));
+            if let Some(hold) = tick.world.hold(Side::Right) {
+                tick.world.despawn(hold.id);
+            }
             physics::step(tick);
         }
     }

@@ -6,7 +6,7 @@ use onigokko_world::*;
 
 use crate::run::*;
 
-/// It stands on the floor, tight in its frame, and opens away from the player.
+/// A door that stands on the floor, fits tightly in its frame, and opens away from the player.
 const DOOR: &str = "{ kind = 'block', name = 'door', pos = [0, 0, -0.6], size = [0.8, 2, 0.04], grab = true,
     hinge = { axis = [0, 1, 0], anchor = [-0.4, 0, 0], min = 0, max = 100 } },
     { kind = 'wall', pos = [-0.9, 0, -0.6], size = [1, 2, 0.1] }, { kind = 'wall', pos = [0.9, 0, -0.6], size = [1, 2, 0.1] }";
@@ -35,7 +35,7 @@ fn a_door_follows_the_hand_within_its_limits_and_says_when_it_is_open_and_closed
     assert!((angle(&run, "door") - 100.0).abs() < 0.5);
     swing(&mut run, (-15..=115).rev());
     assert!(angle(&run, "door").abs() < 0.5);
-    assert_eq!(["opened", "closed", "released"].map(|it| run.count(it)), [1, 1, 0]);
+    assert_eq!(["opened", "closed", "released"].map(|kind| run.count(kind)), [1, 1, 0]);
 }
 
 #[test]

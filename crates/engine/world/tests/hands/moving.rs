@@ -14,26 +14,26 @@ fn carrying(more: &[&str]) -> Run {
 }
 
 #[track_caller]
-fn assert_it_came_along_at_rest(run: &mut Run) {
+fn assert_cube_came_along_at_rest(run: &mut Run) {
     assert_near(run.middle("cube"), run.in_world(RIGHT).pos, 0.01);
     assert_near(run.grip(RIGHT, false).velocity("cube")[0], Vec3::NEG_Y * GRAVITY * DT, 0.01);
     assert_eq!(run.count("bumped"), 0);
 }
 
 #[test]
-fn it_comes_along_on_a_walk() {
+fn a_held_object_comes_along_on_a_walk() {
     let mut run = carrying(&[]);
     run.input.controls.walk = Vec2::Y;
     assert!(run.wait(1.0).pose("player").pos.z < -1.7);
-    assert_it_came_along_at_rest(&mut run);
+    assert_cube_came_along_at_rest(&mut run);
 }
 
 #[test]
-fn a_snap_turn_takes_it_past_a_post() {
+fn a_snap_turn_takes_a_held_object_past_a_post() {
     let mut run = carrying(&["{ kind = 'wall', pos = [0.18, 0, -0.68], size = [0.02, 2, 0.02] }"]);
     run.input.controls.turn = 1.0;
     assert!(run.tick().middle("cube").x > 0.3);
-    assert_it_came_along_at_rest(&mut run);
+    assert_cube_came_along_at_rest(&mut run);
 }
 
 fn teleport(run: &mut Run) {
@@ -45,15 +45,15 @@ fn teleport(run: &mut Run) {
 }
 
 #[test]
-fn a_teleport_takes_it_past_all_on_the_way() {
+fn a_teleport_takes_a_held_object_past_obstacles() {
     let mut run = carrying(&["{ kind = 'wall', pos = [0, 1.27, -1], size = [0.1, 0.1, 0.1] }"]);
     teleport(&mut run);
     assert!(run.middle("cube").z < -4.0);
-    assert_it_came_along_at_rest(&mut run);
+    assert_cube_came_along_at_rest(&mut run);
 }
 
 #[test]
-fn after_a_teleport_up_to_a_wall_it_is_on_this_side() {
+fn after_a_teleport_up_to_a_wall_a_held_object_is_on_the_players_side() {
     let mut run = carrying(&["{ kind = 'wall', pos = [0, 0, -4.7], size = [4, 3, 0.02] }"]);
     teleport(&mut run);
     assert!(run.in_world(RIGHT).pos.z < -4.75);
@@ -70,12 +70,14 @@ fn nobody_lifts_themselves() {
         )
     };
     let player = "{ kind = 'player', pos = [0, 0.08, 0] }";
-    // What is held is what they stand on, and then what that lies on.
+    // The player first grabs the plank that they stand on, and then the plank under that one.
     for y in [0.02, -0.075] {
         let mut run = Run::new(&[player, &plank("lower", 0.0), &plank("upper", 0.04)]);
         run.wait(0.3).take(RIGHT, vec3(0.45, y, 0.0)).slide(RIGHT, Vec3::Y * 0.2, 0.5);
         assert_eq!(run.count("grabbed"), 1);
-        (0..270).for_each(|_| assert!(run.tick().pose("player").pos.y < 0.2));
+        for _ in 0..270 {
+            assert!(run.tick().pose("player").pos.y < 0.2);
+        }
     }
 }
 

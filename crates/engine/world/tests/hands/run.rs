@@ -1,4 +1,5 @@
-//! A simulation with an input that holds until it is changed.
+//! A test harness: a simulation whose input stays the same from tick to tick until a test changes
+//! it.
 
 use onigokko_world::activity::State;
 use onigokko_world::glam::{Vec3, vec3};
@@ -6,7 +7,7 @@ use onigokko_world::*;
 
 pub const LEFT: usize = 0;
 pub const RIGHT: usize = 1;
-/// Its top is at 1 m.
+/// A table whose top is 1 m high.
 pub const TABLE: &str = "{ kind = 'block', name = 'table', pos = [0, 0, -0.8], size = [2, 1, 1] }";
 pub const CUBE: &str =
     "{ kind = 'block', name = 'cube', pos = [0.2, 1, -0.4], size = [0.1, 0.1, 0.1], grab = true }";
@@ -36,7 +37,7 @@ impl Run {
         Self { sim, input: Input::default(), events: Vec::new() }
     }
 
-    /// The right hand has the cube, 0.3 m over the table.
+    /// Starts with the cube in the right hand, 0.3 m above the table.
     pub fn holding(more: &[&str]) -> Self {
         let mut run = Self::new(&[&[TABLE, CUBE], more].concat());
         run.take(RIGHT, IN_THE_CUBE).slide(RIGHT, Vec3::Y * 0.3, 0.3).wait(0.3);
@@ -53,16 +54,15 @@ impl Run {
     }
 
     pub fn wait(&mut self, seconds: f32) -> &mut Self {
-        (0..ticks(seconds)).for_each(|_| _ = self.tick());
+        for _ in 0..ticks(seconds) {
+            self.tick();
+        }
         self
     }
 
     pub fn hand(&mut self, side: usize) -> &mut Hand {
-        [&mut self.input.left, &mut self.input.right]
-            .into_iter()
-            .nth(side)
-            .unwrap()
-            .get_or_insert_default()
+        let hand = if side == LEFT { &mut self.input.left } else { &mut self.input.right };
+        hand.get_or_insert_default()
     }
 
     pub fn grip(&mut self, side: usize, is_closed: bool) -> &mut Self {
@@ -75,7 +75,7 @@ impl Run {
         self.wait(0.1).grip(side, true)
     }
 
-    /// Moves a hand steadily, and leaves it moving.
+    /// Moves a hand at a constant speed, without waiting for anything to settle afterwards.
     pub fn slide(&mut self, side: usize, by: Vec3, seconds: f32) -> &mut Self {
         for _ in 0..ticks(seconds) {
             self.hand(side).pose.pos += by / ticks(seconds) as f32;
@@ -85,7 +85,8 @@ impl Run {
     }
 
     pub fn id(&self, name: &str) -> Id {
-        self.sim.entities().find(|it| it.1.name == name).unwrap().0
+        let (id, _) = self.sim.entities().find(|(_, prefab)| prefab.name == name).unwrap();
+        id
     }
 
     pub fn pose(&self, name: &str) -> Pose {
@@ -96,7 +97,7 @@ impl Run {
         self.pose(name).transform(Vec3::Y * self.sim.height(self.id(name)) / 2.0)
     }
 
-    /// Linear, then angular.
+    /// Returns the linear and the angular velocity.
     pub fn velocity(&self, name: &str) -> [Vec3; 2] {
         self.sim.world().space.physics.velocity(self.sim.world().get(self.id(name)).unwrap())
     }
@@ -110,6 +111,6 @@ impl Run {
     }
 
     pub fn count(&self, kind: &str) -> usize {
-        self.events.iter().filter(|it| it["type"] == kind).count()
+        self.events.iter().filter(|event| event["type"] == kind).count()
     }
 }

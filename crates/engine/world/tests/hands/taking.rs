@@ -1,4 +1,4 @@
-//! What a hand takes, and how.
+//! Which object a hand grabs, and how it holds it.
 
 use onigokko_world::glam::{Vec3, vec3};
 use onigokko_world::player::hands::{Hands, PALM, Side};
@@ -45,7 +45,7 @@ fn what_is_pointed_at_is_marked_and_then_pulled_by_a_hand_or_by_the_head() {
         }
         run.wait(0.1);
         let target = run.sim.world().get::<Hands>(Id::PLAYER).unwrap().0[RIGHT].target;
-        assert_eq!(target.map(|it| it.id), Some(run.id("far")));
+        assert_eq!(target.map(|target| target.id), Some(run.id("far")));
         run.grip(RIGHT, true).wait(1.0);
         assert!(run.is_held("far") && run.velocity("far")[0].length() < 0.01);
         assert_near(run.middle("far"), aim.pos, if by_head { 0.65 } else { 0.15 });
@@ -64,7 +64,7 @@ fn nothing_is_taken_through_a_wall() {
 }
 
 #[test]
-fn it_passes_from_hand_to_hand() {
+fn an_object_passes_from_hand_to_hand() {
     let mut run = Run::holding(&[]);
     run.take(LEFT, vec3(0.14, 1.35, -0.4))
         .grip(RIGHT, false)
@@ -85,9 +85,10 @@ fn two_hands_steer_a_long_thing() {
 }
 
 #[test]
-fn when_both_hands_take_it_at_once_the_main_one_leads_and_a_restored_run_agrees() {
+fn when_both_hands_grab_at_once_the_main_one_leads_and_a_restored_run_agrees() {
     let mut run = Run::new(&[TABLE, CUBE]);
-    (run.hand(LEFT).pose.pos, run.hand(RIGHT).pose.pos) = (IN_THE_CUBE, IN_THE_CUBE);
+    run.hand(LEFT).pose.pos = IN_THE_CUBE;
+    run.hand(RIGHT).pose.pos = IN_THE_CUBE;
     run.input.controls.buttons.grab = [true; 2];
     run.tick();
     let mut again = Sim::restore(run.sim.scene().clone(), &run.sim.save()).unwrap();

@@ -1,4 +1,4 @@
-//! Letting go.
+//! Releasing and throwing objects.
 
 use onigokko_world::glam::{Quat, Vec3, vec3};
 use onigokko_world::*;
@@ -6,11 +6,12 @@ use onigokko_world::*;
 use crate::run::*;
 
 #[test]
-fn it_leaves_at_the_hands_velocity_however_gentle_with_or_without_the_runtimes_own() {
+fn an_object_leaves_at_the_hands_velocity_whether_or_not_the_runtime_reports_it() {
     for speed in [0.0, 0.2, 1.0, 4.0, 12.0] {
-        for is_stated in [false, true] {
-            let (mut run, velocity) = (Run::holding(&[]), vec3(0.0, 0.6, -0.8) * speed);
-            run.hand(RIGHT).velocity = velocity * f32::from(is_stated);
+        for is_reported in [false, true] {
+            let mut run = Run::holding(&[]);
+            let velocity = vec3(0.0, 0.6, -0.8) * speed;
+            run.hand(RIGHT).velocity = if is_reported { velocity } else { Vec3::ZERO };
             run.slide(RIGHT, velocity * 0.2, 0.2).hand(RIGHT).pose.pos += velocity * DT;
             let found = run.grip(RIGHT, false).velocity("cube")[0] + Vec3::Y * GRAVITY * DT;
             assert_near(found, velocity, 0.01 + speed * 0.01);
@@ -39,7 +40,8 @@ fn an_interruption_or_one_wild_sample_throws_nothing() {
 
     let mut run = Run::holding(&[]);
     run.hand(RIGHT).pose = Pose::new(vec3(0.4, 1.35, -0.4), 1.0, 0.0);
-    assert!(run.grip(RIGHT, false).velocity("cube").iter().all(|it| it.length() < 0.2));
+    let [linear, angular] = run.grip(RIGHT, false).velocity("cube");
+    assert!(linear.length() < 0.2 && angular.length() < 0.2);
 }
 
 #[test]
@@ -61,7 +63,8 @@ fn at_any_speed_a_thing_that_is_swung_or_thrown_hits_a_thin_loose_one() {
         parts = [{ size = [0.4, 0.6, 0.005] }, { size = [0.4, 0.005, 0.1] }], grab = true }";
     for step in 4..30 {
         for is_thrown in [false, true] {
-            let (mut run, speed) = (Run::holding(&[card]), step as f32 / 2.0);
+            let mut run = Run::holding(&[card]);
+            let speed = step as f32 / 2.0;
             if is_thrown {
                 run.hand(RIGHT).velocity = vec3(0.0, 4.0 / speed, -speed);
                 run.grip(RIGHT, false).wait(0.6);

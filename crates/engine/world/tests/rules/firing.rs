@@ -110,7 +110,7 @@ fn rules_spawn_move_and_unlock_things() {
         ],
     );
     assert!(run.wait(0.99).poses("flag").is_empty() && run.poses("gate")[0].pos.y == 0.0);
-    let flags = Vec::from_iter(run.wait(3.0).poses("flag").iter().map(|it| it.pos));
+    let flags = Vec::from_iter(run.wait(3.0).poses("flag").iter().map(|pose| pose.pos));
     assert_eq!(
         (flags, run.poses("gate")[0].pos.y),
         (vec![vec3(1.0, 2.0, 3.0), vec3(0.0, -1.0, 0.0)], 2.0)
@@ -160,7 +160,9 @@ fn a_save_a_description_and_a_reset_each_go_on_as_the_run_did() {
         "{ waits_for = 'in', when = { after = 1 }, then = { end = 'won' } }",
     ];
     let mut run = Run::new(&[PAD], &rules);
-    let (scene, half) = (run.walk(2.0).walk(-2.0).sim.scene().clone(), run.sim.tick());
+    run.walk(2.0).walk(-2.0);
+    let scene = run.sim.scene().clone();
+    let half = run.sim.tick();
     let copies = [run.sim.fork(), Sim::resume(scene, &run.sim.describe()).unwrap()];
     let ended = run.walk(2.0).wait(2.0).ticks_of("ended");
     assert!(ended[0] > half);
@@ -173,7 +175,9 @@ fn a_save_a_description_and_a_reset_each_go_on_as_the_run_did() {
             ended
         );
     }
-    let (before, pose) = (run.sim.tick(), run.poses("player"));
+
+    let before = run.sim.tick();
+    let pose = run.poses("player");
     run.input.commands.push(Command::Reset(0));
     assert_eq!(
         run.walk(2.0).walk(-2.0).walk(2.0).wait(2.0).ticks_of("ended")[1],

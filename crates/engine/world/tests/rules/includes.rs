@@ -37,7 +37,10 @@ fn a_room_used_twice_is_in_both_places_and_its_rules_keep_to_their_own() {
         assert!(run.poses(name)[0].pos.distance(pos) < 1e-4, "{name}: {:?}", run.poses(name));
     }
     run.walk(2.0);
-    assert_eq!(["hall/door", "east/attic/door", "door"].map(|it| run.poses(it).len()), [0, 1, 1]);
+    assert_eq!(
+        ["hall/door", "east/attic/door", "door"].map(|name| run.poses(name).len()),
+        [0, 1, 1]
+    );
     assert_eq!(run.firings("next").len(), 1);
 }
 
@@ -85,19 +88,16 @@ fn a_mistake_is_shown_in_the_file_that_has_it() {
 
 #[test]
 fn small_files_cannot_multiply_without_limit() {
-    let ten = |file: usize| {
-        format!(
-            "include = [{}]",
-            String::from_iter(
-                (0..10).map(|it| format!("{{ file = '{file}.toml', name = '{it}' }},"))
-            )
-        )
+    let include_ten_times = |file: usize| {
+        let includes = (0..10).map(|copy| format!("{{ file = '{file}.toml', name = '{copy}' }},"));
+        format!("include = [{}]", String::from_iter(includes))
     };
-    let files =
-        Vec::from_iter((0..9).map(|it| {
-            (format!("{it}.toml"), if it < 8 { ten(it + 1) } else { "version = 1".into() })
-        }));
-    let error =
-        load(&ten(0), &Vec::from_iter(files.iter().map(|it| (&*it.0, &*it.1)))).unwrap_err();
+    let files = Vec::from_iter((0..9).map(|file| {
+        let text = if file < 8 { include_ten_times(file + 1) } else { "version = 1".into() };
+        (format!("{file}.toml"), text)
+    }));
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+
+    let error = load(&include_ten_times(0), &files).unwrap_err();
     assert!(error.contains("too much is included"), "{error}");
 }

@@ -1,4 +1,4 @@
-//! A scene of several files on a floor, and what has happened in it.
+//! A test harness that loads a scene from in-memory files, runs it and collects its events.
 
 use onigokko_world::glam::Vec2;
 use onigokko_world::scene::{Loaders, ModelFailure};
@@ -10,14 +10,16 @@ pub const FLOOR: &str = "{ kind = 'block', name = 'floor', pos = [0, -1, 0], siz
 pub fn load(text: &str, files: &[(&str, &str)]) -> Result<Scene, String> {
     let missing = || ModelFailure { cause: "no such file".into(), help: String::new() };
     let include = &mut |path: &str| {
-        files.iter().find(|it| it.0 == path).map(|it| it.1.into()).ok_or_else(missing)
+        let file = files.iter().find(|(name, _)| *name == path);
+        file.map(|&(_, text)| text.into()).ok_or_else(missing)
     };
     let loaders = Loaders { measure: &mut |_| Ok(None), include, sound: &mut |_| Ok(()) };
     Scene::load("top.toml", text.as_bytes(), loaders, &Registry::of::<Sandbox>())
-        .map_err(|it| it.to_string())
+        .map_err(|error| error.to_string())
 }
 
-/// The entities are on line 1, and the rules follow it, one a line from line 3.
+/// Builds a scene file with a floor. The entities are on line 1, and the rules are one per line
+/// from line 3.
 pub fn scene(entities: &[&str], rules: &[&str]) -> String {
     format!(
         "entity = [{}]\nrule = [\n{}]",
@@ -29,7 +31,7 @@ pub fn scene(entities: &[&str], rules: &[&str]) -> String {
 pub struct Run {
     pub sim: Sim,
     pub input: Input,
-    /// Each with its `tick`.
+    /// Every event so far, each with an added `tick` field.
     pub events: Vec<Value>,
 }
 
@@ -53,7 +55,7 @@ impl Run {
         self
     }
 
-    /// Forward at 2 m/s, or back, and then to a stop.
+    /// Walks forward at 2 m/s, or backward if `metres` is negative, and then comes to a stop.
     pub fn walk(&mut self, metres: f32) -> &mut Self {
         self.input.controls.walk = Vec2::Y * metres.signum();
         self.wait(metres.abs() / 2.0).input.controls.walk = Vec2::ZERO;
@@ -69,28 +71,29 @@ impl Run {
     pub fn ticks_of(&self, kind: &str) -> Vec<u64> {
         self.events
             .iter()
-            .filter(|it| it["type"] == kind)
-            .filter_map(|it| it["tick"].as_u64())
+            .filter(|event| event["type"] == kind)
+            .filter_map(|event| event["tick"].as_u64())
             .collect()
     }
 
     pub fn firings(&self, rule: &str) -> Vec<u64> {
         self.events
             .iter()
-            .filter(|it| it["rule"] == rule)
-            .filter_map(|it| it["tick"].as_u64())
+            .filter(|event| event["rule"] == rule)
+            .filter_map(|event| event["tick"].as_u64())
             .collect()
     }
 
     pub fn poses(&self, name: &str) -> Vec<Pose> {
         self.sim
             .entities()
-            .filter(|it| it.1.name == name)
-            .map(|it| self.sim.world().pose(it.0))
+            .filter(|(_, prefab)| prefab.name == name)
+            .map(|(id, _)| self.sim.world().pose(id))
             .collect()
     }
 
     pub fn game(&self, field: &str) -> Value {
-        self.sim.status().find(|it| it.0 == field).unwrap().1
+        let (_, value) = self.sim.status().find(|(name, _)| *name == field).unwrap();
+        value
     }
 }

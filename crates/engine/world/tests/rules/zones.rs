@@ -8,7 +8,9 @@ fn the_player_walks_through_a_zone_and_it_reports_once_each_way() {
     run.walk(6.0);
     assert!(run.poses("player")[0].pos.z < -5.9);
     let seen = Vec::from_iter(
-        run.events.iter().map(|it| format!("{} {} {}", it["type"], it["id"], it["other"])),
+        run.events
+            .iter()
+            .map(|event| format!("{} {} {}", event["type"], event["id"], event["other"])),
     );
     assert_eq!(seen, ["\"entered\" 3 1", "\"exited\" 3 1"]);
 }

@@ -1,90 +1,204 @@
-//! Moves a held thing after the hand. It stays a dynamic body, and is only given a velocity, so
-//! whatever stops a body stops it.
+//! Moves held objects after the hands. A held object stays a dynamic body and is only given a
+//! velocity, so it still collides with everything.
 
 use glam::Vec3;
 
-use super::reach::is_on_this_side;
-use crate::math::{lift, rotation_between};
-use crate::space::Body;
+use super::reach::arm_can_reach;
+use super::state::Hands;
+use crate::math::{approach, lift, rotation_between};
+use crate::space::{Body, Physics};
 use crate::{DT, GRAVITY, Id, Pose, Previous, World, joint};
 
-/// Newtons: the least that an arm has, and the most.
-const STRENGTH: [f32; 2] = [200.0, 500.0];
-/// Metres a second, each second, at which an arm can swing what is not too heavy for it.
-const SWING: f32 = 150.0;
-/// Newtons beyond twice its weight with which a held thing presses on what it meets.
-const PRESS: f32 = 30.0;
-/// Metres a second at which a thing that has been pulled or held back comes to the hand.
-const CATCHING_UP: f32 = 8.0;
-/// Metres a second, each second, at which a door or a drawer can be worked, unless it is too heavy.
-const WORKING: f32 = 60.0;
-/// Metres from its place, metres a second each second, and metres a second.
-const FAR_BEHIND: f32 = 0.05;
+/// The force in newtons that the arm applies to even the lightest object.
+const MIN_ARM_FORCE: f32 = 200.0;
+/// The greatest force that the arm can apply, in newtons.
+const MAX_ARM_FORCE: f32 = 500.0;
+/// The acceleration in m/s² with which the arm swings an object that is not too heavy for it.
+const SWING_ACCELERATION: f32 = 150.0;
+/// A held object presses on an obstacle with twice its own weight, plus this many newtons.
+const CONTACT_FORCE: f32 = 30.0;
+/// The force in newtons that a dynamic body can bear for each kilogram of its mass. A held object
+/// that pressed harder would sink into it.
+const MAX_FORCE_PER_KILOGRAM: f32 = 100.0;
+/// The acceleration in m/s² with which the arm moves a door or a drawer that is not too heavy for
+/// it.
+const JOINT_ACCELERATION: f32 = 60.0;
+
+/// The top speed, in metres per second, at which a pulled or obstructed object returns to the hand.
+const MAX_CATCH_UP_SPEED: f32 = 8.0;
+/// The speed, in metres per second, at which a returning object meets an obstacle.
+const MIN_CATCH_UP_SPEED: f32 = 0.35;
+/// An object that lags more than this many metres behind checks its path for obstacles.
+const OBSTACLE_CHECK_LAG: f32 = 0.05;
+/// The deceleration in m/s² that limits a returning object's speed as it nears an obstacle.
 const BRAKING: f32 = 30.0;
-const GENTLE: f32 = 0.35;
-/// Newtons for each kilogram of a loose thing, beyond which what presses on it would sink in.
-const CRUSHING: f32 = 100.0;
 
-/// `wanted` has where the hands wanted it in the last tick, and where they do now.
-pub(super) fn drive(world: &mut World, id: Id, body: Body, point: Vec3, wanted: [Pose; 2]) {
-    let (mass, is_touching) =
-        (world.space.physics.mass(body), world.space.physics.is_touching(body));
-    if world.is_jointed(id) {
-        return joint::work(world, id, body, point, wanted[1], WORKING.min(STRENGTH[1] / mass));
-    }
-    let (pose, physics) = (world.pose(id), &mut world.space.physics);
-    let force = (STRENGTH[0] + mass * SWING).min(STRENGTH[1]);
-    let force = if is_touching { force.min(PRESS + 2.0 * mass * GRAVITY) } else { force };
-    let (acceleration, reach) = (force / mass, (body.size.length() / 2.0).max(0.05));
+/// If the play space moves more than this many metres between ticks, it has teleported.
+const TELEPORT_DISTANCE: f32 = 0.15;
+/// An object follows the hand freely while it is within this many metres of its intended position.
+const FREE_DISTANCE: f32 = 0.01;
+/// It must also be within this many radians of its intended rotation.
+const FREE_ANGLE: f32 = 0.05;
 
-    // It keeps pace with the hand, and closes any gap as fast as it can and still stop in time.
-    let follow = |step: Vec3, gap: Vec3, acceleration: f32, fastest: f32| {
-        let closing = (acceleration * gap.length()).sqrt().min(fastest);
-        step / DT + (gap / DT).clamp_length_max(closing)
-    };
-    let [now, before, next] =
-        [pose, wanted[0], wanted[1]].map(|it| it.transform(physics.centre_of_mass(body)));
-    // Left behind by a turn or a teleport, it comes gently up to whatever is in the way.
-    let gap = before - now;
-    let share = if gap.length() > FAR_BEHIND {
-        physics.room_to_move(body, pose, pose.pos + gap)
-    } else {
-        1.0
-    };
-    let fastest = if share < 1.0 {
-        (gap.length() * share * BRAKING).sqrt().clamp(GENTLE, CATCHING_UP)
-    } else {
-        CATCHING_UP
-    };
-    let linear = follow(next - before, gap, acceleration, fastest);
-    let [turn, gap] =
-        [[wanted[0], wanted[1]], [pose, wanted[0]]].map(|[a, b]| rotation_between(a.rot, b.rot));
-    let angular = follow(turn, gap, acceleration / reach, CATCHING_UP / reach);
-
-    // Rapier gives it no weight while it is held, so that a hand which can bear it holds it exactly.
-    let [had, had_spin] = physics.velocity(body);
-    let mut linear = (had - Vec3::Y * GRAVITY * DT).move_towards(linear, acceleration * DT);
-    for (way, other) in physics.pressing_on(body) {
-        linear -= way * ((linear - had).dot(way) - CRUSHING * other / mass * DT).max(0.0);
-    }
-    physics.set_velocity(body, [linear, had_spin.move_towards(angular, acceleration / reach * DT)]);
+/// Where the hands wanted an object to be in the previous tick, and where they want it in this one.
+#[derive(Clone, Copy)]
+struct WantedPoses {
+    previous: Pose,
+    current: Pose,
 }
 
-/// Takes it along on a snap turn or a teleport, past all that is on the way. Where it would arrive in
-/// or behind something, it stops short of that, coming from the player's body.
-pub(super) fn take_along(world: &mut World, id: Id, body: Body, head: Vec3, jump: Pose) {
-    let (mut pose, physics) = (jump * world.pose(id), &world.space.physics);
-    pose.rot = pose.rot.normalize();
-    let middle = pose.transform(Vec3::Y * body.size.y / 2.0);
-    if physics.would_overlap(body, pose) || !is_on_this_side(world, head, middle, Some(id)) {
-        let spine = lift(world.player_body().outline.centre, middle.y.min(head.y));
-        let starts = [spine, spine - (middle - spine).with_y(0.0), head];
-        let mut starts = starts.into_iter().map(|it| Pose { pos: pose.pos + it - middle, ..pose });
-        let from = starts.find(|&it| !physics.would_overlap(body, it));
-        // With no room anywhere it is left behind, and so let go.
-        let Some(from) = from else { return };
-        pose.pos = from.pos.lerp(pose.pos, physics.room_to_move(body, from, pose.pos));
+/// Drives each held object toward the hands that hold it.
+pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
+    let player = world.player();
+    let hand_poses = [0, 1].map(|side| player.world_from_play * hands.0[side].pose);
+    let mut last_moved = None;
+
+    for (side, hand) in hand_poses.into_iter().enumerate() {
+        let Some(mut hold) = hands.0[side].hold else { continue };
+        let id = hold.id;
+        let Some(body) = world.get::<Body>(id) else { continue };
+        let Some(current) = hands.wanted_pose(id, hand_poses) else { continue };
+        let mut wanted = WantedPoses { previous: hold.before.wanted, current };
+
+        // An object that both hands hold must only be moved once.
+        let is_first_hand = last_moved != Some(id);
+        last_moved = Some(id);
+
+        if let Some(jump) = play_space_jump(hold.before.play_space, player.previous_world_from_play)
+        {
+            wanted.previous = jump * wanted.previous;
+            if is_first_hand && !world.is_jointed(id) {
+                teleport_with_player(world, id, body, player.world_from_head().pos, jump);
+            }
+        }
+
+        hold.freedom = if follows_freely(world, id, body, wanted.previous) {
+            approach(hold.freedom, 1.0, 0.2)
+        } else {
+            approach(hold.freedom, 0.0, 0.5)
+        };
+        hold.before.wanted = wanted.current;
+        hold.before.hand = hand;
+        hold.before.play_space = player.world_from_play;
+        hands.0[side].hold = Some(hold);
+
+        if is_first_hand {
+            drive(world, id, body, hold.point, wanted);
+        }
     }
+}
+
+/// Returns the transform from `old` to `new` if the play space has snap-turned or teleported. When
+/// the player walks or rides, the play space instead starts each tick about where it ended the last
+/// one.
+fn play_space_jump(old: Pose, new: Pose) -> Option<Pose> {
+    let has_jumped = old.rot != new.rot || old.pos.distance(new.pos) > TELEPORT_DISTANCE;
+    has_jumped.then(|| new * old.inverse())
+}
+
+/// Returns whether an object has reached the pose `wanted`, with no contact or joint restraining
+/// it.
+fn follows_freely(world: &World, id: Id, body: Body, wanted: Pose) -> bool {
+    let pose = world.pose(id);
+    pose.pos.distance(wanted.pos) < FREE_DISTANCE
+        && rotation_between(pose.rot, wanted.rot).length() < FREE_ANGLE
+        && !world.space.physics.is_touching(body)
+        && !world.is_jointed(id)
+}
+
+/// Sets an object's velocity so that it follows the hands, as far as the arm's strength allows.
+/// `grip_point` is in the object's local space.
+fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: WantedPoses) {
+    let mass = world.space.physics.mass(body);
+    if world.is_jointed(id) {
+        let acceleration = JOINT_ACCELERATION.min(MAX_ARM_FORCE / mass);
+        joint::work(world, id, body, grip_point, wanted.current, acceleration);
+        return;
+    }
+
+    let pose = world.pose(id);
+    let physics = &mut world.space.physics;
+    let acceleration = arm_force(mass, physics.is_touching(body)) / mass;
+    let radius = (body.size.length() / 2.0).max(0.05);
+    let angular_acceleration = acceleration / radius;
+
+    let centre_of_mass = physics.centre_of_mass(body);
+    let previous_centre = wanted.previous.transform(centre_of_mass);
+    let step = wanted.current.transform(centre_of_mass) - previous_centre;
+    let lag = previous_centre - pose.transform(centre_of_mass);
+    let max_speed = catch_up_speed(physics, body, pose, lag);
+    let target_linear = tracking_velocity(step, lag, acceleration, max_speed);
+
+    let angular_step = rotation_between(wanted.previous.rot, wanted.current.rot);
+    let angular_lag = rotation_between(pose.rot, wanted.previous.rot);
+    let max_spin = MAX_CATCH_UP_SPEED / radius;
+    let target_angular =
+        tracking_velocity(angular_step, angular_lag, angular_acceleration, max_spin);
+
+    // Rapier applies no gravity to a held object. Applying it here instead lets an arm that is
+    // strong enough cancel it exactly.
+    let [old_linear, old_angular] = physics.velocity(body);
+    let falling = old_linear - Vec3::Y * GRAVITY * DT;
+    let mut linear = falling.move_towards(target_linear, acceleration * DT);
+    let angular = old_angular.move_towards(target_angular, angular_acceleration * DT);
+
+    for (direction, other_mass) in physics.pressing_on(body) {
+        let allowed_change = MAX_FORCE_PER_KILOGRAM * other_mass / mass * DT;
+        let excess = ((linear - old_linear).dot(direction) - allowed_change).max(0.0);
+        linear -= direction * excess;
+    }
+    physics.set_velocity(body, [linear, angular]);
+}
+
+/// Returns the force in newtons that the arm can apply to an object of `mass` kilograms.
+fn arm_force(mass: f32, is_in_contact: bool) -> f32 {
+    let force = (MIN_ARM_FORCE + mass * SWING_ACCELERATION).min(MAX_ARM_FORCE);
+    if is_in_contact { force.min(CONTACT_FORCE + 2.0 * mass * GRAVITY) } else { force }
+}
+
+/// Returns the linear or angular velocity that keeps pace with the hand's `step`, and also closes
+/// `lag` as fast as it can without overshooting.
+fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -> Vec3 {
+    let closing_speed = (acceleration * lag.length()).sqrt().min(max_speed);
+    step / DT + (lag / DT).clamp_length_max(closing_speed)
+}
+
+/// Returns how fast an object may close its `lag`. An object that a turn or a teleport has left
+/// behind slows down, so that it meets any obstacle on the way gently.
+fn catch_up_speed(physics: &Physics, body: Body, pose: Pose, lag: Vec3) -> f32 {
+    if lag.length() > OBSTACLE_CHECK_LAG {
+        let clear_fraction = physics.room_to_move(body, pose, pose.pos + lag);
+        if clear_fraction < 1.0 {
+            let speed = (lag.length() * clear_fraction * BRAKING).sqrt();
+            return speed.clamp(MIN_CATCH_UP_SPEED, MAX_CATCH_UP_SPEED);
+        }
+    }
+    MAX_CATCH_UP_SPEED
+}
+
+/// Moves a held object along with a snap turn or a teleport, ignoring any obstacles on the way.
+///
+/// If the object would arrive inside or behind something, it is instead swept outward from the
+/// player's body until it touches.
+fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump: Pose) {
+    let physics = &world.space.physics;
+    let mut pose = jump * world.pose(id);
+    pose.rot = pose.rot.normalize();
+    let centre = pose.transform(Vec3::Y * body.size.y / 2.0);
+
+    if physics.would_overlap(body, pose) || !arm_can_reach(world, head, centre, Some(id)) {
+        let spine = lift(world.player_body().outline.centre, centre.y.min(head.y));
+        let behind_spine = spine - (centre - spine).with_y(0.0);
+        let free_start = [spine, behind_spine, head]
+            .into_iter()
+            .map(|start| Pose { pos: pose.pos + start - centre, ..pose })
+            .find(|&start| !physics.would_overlap(body, start));
+
+        // With no room anywhere, the object is left behind. It is then dropped for being stuck.
+        let Some(start) = free_start else { return };
+        pose.pos = start.pos.lerp(pose.pos, physics.room_to_move(body, start, pose.pos));
+    }
+
     world.space.physics.carry(body, pose);
     world.set(id, pose);
     world.set(id, Previous(pose));

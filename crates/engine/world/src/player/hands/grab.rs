@@ -1,4 +1,4 @@
-//! Things that can be taken.
+//! Grabbable objects: their component, their physics settings, and their collision events.
 
 use glam::Vec3;
 use onigokko_document::{Fault, Table};
@@ -6,109 +6,126 @@ use serde::{Deserialize, Serialize};
 
 use super::state::Side;
 use crate::activity::State;
-use crate::space::{Body, Shape};
+use crate::prefab::Prefab;
+use crate::space::{Body, Shape, Solid};
 use crate::tune::{Tune, read_pose};
 use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint};
 
-/// Metres a second by which a tick must change a velocity for that to be a bump.
-const GENTLEST_BUMP: f32 = 0.4;
-/// Ticks after a bump in which there is no other, so that scraping does not rattle.
-const QUIET_TICKS: u32 = 8;
-/// How fast a round thing's spin dies away as it rolls, in 1/s. Rapier's would roll for ever.
+/// The smallest change of velocity in one tick, in metres per second, that counts as a bump.
+const MIN_BUMP_SPEED: f32 = 0.4;
+/// After an impact, no bump is reported for this many ticks, so that scraping does not rattle.
+const BUMP_COOLDOWN_TICKS: u32 = 8;
+/// The angular damping of a round object as it rolls, in 1/s. Rapier alone would let it roll for
+/// ever.
 const ROLLING_DRAG: f32 = 2.0;
-/// Metres from the player's body at which what they have let go of is solid to them again.
-const CLEAR: f32 = 0.05;
+/// A released object collides with the player again once it is this many metres from their body.
+const PLAYER_CLEARANCE: f32 = 0.05;
 
-/// The component of something that a hand can take.
+/// The component for an object that a hand can grab.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Grab {
-    /// The part of it that goes into the fist, in its own frame. With none it is held as it is taken.
+    /// The part that snaps into the fist, in the object's local space. Without a handle, the object
+    /// is held wherever it was grabbed.
     pub handle: Option<Pose>,
-    /// It is held, or has not been clear of the player since.
+    /// Whether the player's body passes through the object. This is true while it is held, and
+    /// afterwards until it is clear of the player.
     passes_the_player: bool,
     pub(super) is_in_a_socket: bool,
+    /// The linear velocity before this tick's physics step, for detecting bumps.
     velocity: Vec3,
+    /// Ticks left before another bump can be reported.
     quiet: u32,
 }
 
-/// The event of something that can be taken hitting anything.
+/// The event sent when a grabbable object hits something.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bumped {
-    /// What hit.
+    /// The grabbable object.
     pub id: Id,
-    /// Its middle.
+    /// The object's centre, in world space.
     pub pos: Vec3,
-    /// By how much its velocity changed, in metres a second.
+    /// How much the object's velocity changed, in metres per second.
     pub speed: f32,
-    /// A hand that holds it.
+    /// The hand that holds the object, if any. If both do, this is the main hand.
     pub hand: Option<Side>,
 }
 
 impl Tune for Grab {
     fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("handle", &mut self.handle, |it| {
-            it.table(|it| read_pose(it, Vec3::ZERO)).map(Some)
+        table.update("handle", &mut self.handle, |value| {
+            value.table(|handle| read_pose(handle, Vec3::ZERO)).map(Some)
         })
     }
 
     fn scale(&mut self, scale: f32) {
-        self.handle.iter_mut().for_each(|handle| handle.pos *= scale);
+        if let Some(handle) = &mut self.handle {
+            handle.pos *= scale;
+        }
     }
 }
 
 pub(super) fn register(game: &mut Registry) {
-    let options = game.component::<Grab>("grab").only_on(crate::prefab::Prefab::has::<Grab>);
+    let options = game.component::<Grab>("grab").only_on(Prefab::has::<Grab>);
     options.makes_dynamic = true;
-    options.needs("no `handle`, since a joint keeps it from coming to the hand", |it, value| {
-        !joint::is_on(it) || value.field("handle").is_none()
-    });
+    options
+        .needs("no `handle`, since a joint keeps it from coming to the hand", |prefab, value| {
+            !joint::is_on(prefab) || value.field("handle").is_none()
+        });
 }
 
-/// Has each thing act as its state says, however it came to be let go.
+/// Updates the physics settings of every grabbable object, and records its velocity.
+///
+/// The settings are derived from the object's state in each tick, so they are right however it came
+/// to be released.
 pub(crate) fn before_physics(world: &mut World) {
     let player = world.player_body();
     for (id, mut grab) in world.all::<Grab>() {
         let Some(body) = world.get::<Body>(id) else { continue };
+
         if !world.is_jointed(id) {
             let is_held = world.activity(id).state == State::HELD;
-            let is_by_the_player = || {
-                world.solid(id).is_some_and(|it| {
-                    it.outline.gap_to(&player.outline).distance < CLEAR && it.top > player.bottom
-                })
-            };
-            grab.passes_the_player = is_held || grab.passes_the_player && is_by_the_player();
+            grab.passes_the_player =
+                is_held || (grab.passes_the_player && is_near_player(world, id, &player));
+
             let physics = &mut world.space.physics;
-            let rolls = !is_held
-                && !matches!(body.shape, Shape::Box | Shape::Ramp)
-                && physics.is_touching(body);
+            let is_round = !matches!(body.shape, Shape::Box | Shape::Ramp);
+            let is_rolling = !is_held && is_round && physics.is_touching(body);
+            let gravity_scale = if is_held { 0.0 } else { 1.0 };
+            let drag = if is_rolling { ROLLING_DRAG } else { 0.0 };
             physics.set_hidden(body, grab.passes_the_player);
-            physics.set_weight_and_drag(
-                body,
-                f32::from(!is_held),
-                Some(f32::from(rolls) * ROLLING_DRAG),
-            );
+            physics.set_weight_and_drag(body, gravity_scale, Some(drag));
         }
-        grab.velocity = world.space.physics.velocity(body)[0];
+
+        let [velocity, _] = world.space.physics.velocity(body);
+        grab.velocity = velocity;
         world.set(id, grab);
     }
 }
 
+fn is_near_player(world: &World, id: Id, player: &Solid) -> bool {
+    world.solid(id).is_some_and(|object| {
+        object.outline.gap_to(&player.outline).distance < PLAYER_CLEARANCE
+            && object.top > player.bottom
+    })
+}
+
+/// Sends [`Bumped`] for each grabbable object whose velocity a contact changed sharply.
 pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
     for (id, mut grab) in world.all::<Grab>() {
         let Some(body) = world.get::<Body>(id) else { continue };
-        let speed = world.space.physics.velocity(body)[0].distance(grab.velocity);
-        let has_hit = speed > GENTLEST_BUMP + GRAVITY * DT && world.space.physics.is_touching(body);
+        let physics = &world.space.physics;
+        let [velocity, _] = physics.velocity(body);
+        let speed = velocity.distance(grab.velocity);
+        let has_hit = speed > MIN_BUMP_SPEED + GRAVITY * DT && physics.is_touching(body);
+
         if has_hit && grab.quiet == 0 {
-            let holds = |side: &Side| world.hold(*side).is_some_and(|it| it.id == id);
+            let holds_object = |side: &Side| world.hold(*side).is_some_and(|hold| hold.id == id);
+            let hand = [Side::Right, Side::Left].into_iter().find(holds_object);
             let pos = world.pose(id).transform(Vec3::Y * body.size.y / 2.0);
-            events.push(Bumped {
-                id,
-                pos,
-                speed,
-                hand: [Side::Right, Side::Left].into_iter().find(holds),
-            });
+            events.push(Bumped { id, pos, speed, hand });
         }
-        grab.quiet = if has_hit { QUIET_TICKS } else { grab.quiet.saturating_sub(1) };
+
+        grab.quiet = if has_hit { BUMP_COOLDOWN_TICKS } else { grab.quiet.saturating_sub(1) };
         world.set(id, grab);
     }
 }

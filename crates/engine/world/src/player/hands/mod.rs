@@ -1,12 +1,18 @@
-//! Hands: taking things, carrying them, letting go, and pushing what is loose.
+//! The player's hands: grabbing objects, carrying and releasing them, and pushing them with an
+//! empty hand.
+//!
+//! `grip` is the system that runs each tick. It calls `take` for an empty hand and `release` for a
+//! hand that holds something, and then `carry` moves the held objects.
 
 mod carry;
 mod grab;
 mod grip;
 mod nudge;
 mod reach;
+mod release;
 mod socket;
 mod state;
+mod take;
 
 pub use grab::{Bumped, Grab};
 pub(crate) use grab::{after_physics, before_physics};
@@ -22,7 +28,10 @@ pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");
     grab::register(game);
     socket::register(game);
+
     let can_be_held = Prefab::has::<Grab>;
-    game.event_of::<Grabbed>("grabbed", can_be_held).event_of::<Released>("released", can_be_held);
-    game.event_of::<Bumped>("bumped", can_be_held).state(State::HELD, "idle");
+    game.event_of::<Grabbed>("grabbed", can_be_held);
+    game.event_of::<Released>("released", can_be_held);
+    game.event_of::<Bumped>("bumped", can_be_held);
+    game.state(State::HELD, "idle");
 }

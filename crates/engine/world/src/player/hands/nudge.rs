@@ -1,59 +1,89 @@
-//! An empty hand pushes loose things. It has no body: what it is inside, it passes through.
+//! Lets an empty hand push dynamic bodies. The hand has no physics body of its own, so it passes
+//! through any object that it is already inside.
 
 use glam::Vec3;
 
-use super::reach::is_on_this_side;
+use super::reach::arm_can_reach;
 use crate::activity::State;
 use crate::player::on_foot::OnFoot;
 use crate::space::{Body, Category, Mask, Motion};
 use crate::{DT, Id, World};
 
-/// Of the fingertip, in metres.
-const RADIUS: f32 = 0.025;
-/// In newtons.
-const STRENGTH: f32 = 120.0;
-/// Metres a second. A slower hand is reaching for a thing, and a faster one is striking it.
-const STRIKING: f32 = 2.0;
-/// Metres from the hand within which a thing that it has reached into does not run on ahead of it.
-const CLING: f32 = 0.08;
+/// The fingertip's radius, in metres.
+const FINGERTIP_RADIUS: f32 = 0.025;
+/// The greatest force that a fingertip applies, in newtons.
+const MAX_FORCE: f32 = 120.0;
+/// A hand that is faster than this, in metres per second, is striking an object. A slower one is
+/// reaching for it.
+const STRIKING_SPEED: f32 = 2.0;
+/// A gently pushed object is braked while it is within this many metres of the hand, so that it
+/// does not slide away from a hand that is reaching for it.
+const BRAKING_DISTANCE: f32 = 0.08;
+/// An object that is slower than this, in metres per second, has stopped sliding.
+const RESTING_SPEED: f32 = 0.01;
 
-/// `touched` is what the hand last pushed gently, and which way. Gives that as it now is.
+/// Pushes whatever the fingertip hits as it moves between two world positions.
+///
+/// `touched` is the object that the hand last pushed gently, with the direction of that push.
+/// Returns its value for the next tick.
 pub(super) fn nudge(
     world: &mut World,
     head: Vec3,
-    [from, to]: [Vec3; 2],
+    from: Vec3,
+    to: Vec3,
     touched: Option<(Id, Vec3)>,
 ) -> Option<(Id, Vec3)> {
-    let pushed = (from != to).then(|| push(world, head, [from, to])).flatten();
-    let (id, way) = pushed.or(touched).filter(|_| from.distance(to) < STRIKING * DT)?;
-    let is_loose = world.activity(id).state != State::HELD && !world.is_jointed(id);
-    let (body, pose, physics) =
-        (world.get::<Body>(id).filter(|_| is_loose)?, world.pose(id), &mut world.space.physics);
-    if pushed.is_none() {
-        let centre = pose.transform(physics.centre_of_mass(body));
-        physics.nudge(body, centre, -way, -(to - from).dot(way).max(0.0) / DT, STRENGTH);
-    }
-    let goes_on = pushed.is_some() || physics.velocity(body)[0].dot(way) > 0.01;
-    // Only what slides is held back; nothing is kept from falling.
-    let way = way.with_y(0.0).try_normalize()?;
-    (goes_on && physics.nearest_point(body, pose, to).distance(to) < CLING).then_some((id, way))
-}
-
-fn push(world: &mut World, head: Vec3, [from, to]: [Vec3; 2]) -> Option<(Id, Vec3)> {
-    let loose = world.cast_ball(from, to, RADIUS, Mask::ALL.without(&[Category::PLAYER]), false);
-    let (hit, body) = loose.and_then(|hit| Some((hit, world.get::<Body>(hit.id)?)))?;
-    // Pushing what one stands on would move the hand, and so push it again.
-    let is_underfoot = world.get::<OnFoot>(Id::PLAYER).is_some_and(|it| it.ground == Some(hit.id));
-    if body.motion != Motion::Dynamic || is_underfoot {
+    let pushed = if from == to { None } else { push(world, head, from, to) };
+    let is_gentle = from.distance(to) < STRIKING_SPEED * DT;
+    let (id, direction) = pushed.or(touched).filter(|_| is_gentle)?;
+    if world.activity(id).state == State::HELD || world.is_jointed(id) {
         return None;
     }
-    let touching = from.move_towards(to, hit.distance);
-    let point = world.space.physics.nearest_point(body, world.pose(hit.id), touching);
-    let (way, gap) = (point - touching).normalize_and_length();
-    (gap > 1e-4 && is_on_this_side(world, head, touching, Some(hit.id))).then(|| {
-        // It also makes up what it has sunk in, or a thing that drags would soon be passed through.
-        let speed = ((to - from).dot(way) + (RADIUS - gap).max(0.0) / 4.0) / DT;
-        world.space.physics.nudge(body, point, way, speed, STRENGTH);
-        (hit.id, way)
-    })
+
+    let body = world.get::<Body>(id)?;
+    let pose = world.pose(id);
+    let physics = &mut world.space.physics;
+
+    // The object has moved ahead of the fingertip, so brake it to the hand's own speed.
+    if pushed.is_none() {
+        let centre = pose.transform(physics.centre_of_mass(body));
+        let hand_step = (to - from).dot(direction).max(0.0);
+        physics.nudge(body, centre, -direction, -hand_step / DT, MAX_FORCE);
+    }
+
+    let is_moving = pushed.is_some() || physics.velocity(body)[0].dot(direction) > RESTING_SPEED;
+    // Only horizontal movement is braked, so that the object can still fall.
+    let horizontal = direction.with_y(0.0).try_normalize()?;
+    let keeps_braking =
+        is_moving && physics.nearest_point(body, pose, to).distance(to) < BRAKING_DISTANCE;
+    keeps_braking.then_some((id, horizontal))
+}
+
+/// Sweeps the fingertip, and pushes the first body that it hits if that body is dynamic. Returns
+/// the body's entity and the direction of the push.
+fn push(world: &mut World, head: Vec3, from: Vec3, to: Vec3) -> Option<(Id, Vec3)> {
+    let all_but_player = Mask::ALL.without(&[Category::PLAYER]);
+    let hit = world.cast_ball(from, to, FINGERTIP_RADIUS, all_but_player, false)?;
+    let body = world.get::<Body>(hit.id)?;
+
+    // Pushing the player's own ground would move the hand, which would push the ground again.
+    let ground = world.get::<OnFoot>(Id::PLAYER).and_then(|on_foot| on_foot.ground);
+    if body.motion != Motion::Dynamic || ground == Some(hit.id) {
+        return None;
+    }
+
+    let fingertip = from.move_towards(to, hit.distance);
+    let contact = world.space.physics.nearest_point(body, world.pose(hit.id), fingertip);
+    let (direction, gap) = (contact - fingertip).normalize_and_length();
+    let can_push = gap > 1e-4 && arm_can_reach(world, head, fingertip, Some(hit.id));
+    if !can_push {
+        return None;
+    }
+
+    // Also correct part of the penetration, or the hand would soon pass through an object that
+    // drags.
+    let penetration = (FINGERTIP_RADIUS - gap).max(0.0);
+    let speed = ((to - from).dot(direction) + penetration / 4.0) / DT;
+    world.space.physics.nudge(body, contact, direction, speed, MAX_FORCE);
+    Some((hit.id, direction))
 }

@@ -1,4 +1,4 @@
-//! Sockets: places that things snap into.
+//! Sockets: places that a released object snaps into, such as a keyhole.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,22 +14,23 @@ use crate::space::Body;
 use crate::tune::{Knob, Tune, Unit};
 use crate::{Id, Registry, Scene, Tick, World, joint};
 
-/// The component of a place for one thing.
+/// The component for a socket, which holds one object.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Socket {
-    /// What is in it.
+    /// The object in the socket.
     pub holds: Option<Id>,
-    /// The name or the kind of what fits.
+    /// The name or the kind of the objects that fit.
     takes: Arc<str>,
+    /// An object snaps in if it is released within this many metres.
     within: f32,
-    /// The name of the joints that it frees.
+    /// The name or the kind of the jointed entities that are unlocked when an object snaps in.
     unlocks: Option<Arc<str>>,
 }
 
-/// The event of something snapping into a socket.
+/// The event sent when an object snaps into a socket.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Socketed {
-    /// What was let go.
+    /// The object.
     pub id: Id,
     /// The socket.
     pub other: Id,
@@ -52,51 +53,55 @@ impl Tune for Socket {
     }
 
     fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        let mut socket = preset.unwrap_or_default();
-        match value.as_flag() {
-            Some(false) => Ok(None),
-            _ => value.table(|table| socket.read(table)).map(|()| Some(socket)),
+        if value.as_flag() == Some(false) {
+            return Ok(None);
         }
+        // `true` is not accepted, because `takes` is required.
+        let mut socket = preset.unwrap_or_default();
+        value.table(|table| socket.read(table))?;
+        Ok(Some(socket))
     }
 }
 
-fn is_called(prefab: &Prefab, word: &str) -> bool {
+fn has_name_or_kind(prefab: &Prefab, word: &str) -> bool {
     prefab.name == word || prefab.kind.eq_ignore_ascii_case(word)
 }
 
 pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
-    game.event_of::<Socketed>("socketed", |it| it.has::<Grab>() || it.has::<Socket>());
+    game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
     game.event_needs("socketed", Scene::has::<Socket>);
-    game.link(|linker, own| {
-        check_names(linker, own)?;
+    game.link(|linker, scene_table| {
+        check_names(linker, scene_table)?;
         qualify_names(linker);
         Ok(None)
     });
 }
 
-/// A key of a socket that names entities, and what one of them must have.
+/// A key of a socket whose value refers to other entities.
 struct NamingKey {
     key: &'static str,
-    suits: fn(&Prefab) -> bool,
+    /// At least one of those entities must pass this test.
+    is_suitable: fn(&Prefab) -> bool,
+    /// The same requirement in words, for error messages.
     needs: &'static str,
 }
 
 const NAMING_KEYS: [NamingKey; 2] = [
     NamingKey {
         key: "takes",
-        suits: |prefab| prefab.has::<Grab>() && !joint::is_on(prefab),
+        is_suitable: |prefab| prefab.has::<Grab>() && !joint::is_on(prefab),
         needs: "`grab = true` and no joint",
     },
-    NamingKey { key: "unlocks", suits: joint::is_on, needs: "a `hinge` or a `slider`" },
+    NamingKey { key: "unlocks", is_suitable: joint::is_on, needs: "a `hinge` or a `slider`" },
 ];
 
-/// Refuses a socket that could take or unlock nothing.
-fn check_names(linker: &Linker<'_, '_, '_>, own: &mut Table<'_>) -> Result<(), Fault> {
-    // Thousands of sockets may name the same thing.
+/// Rejects a socket whose `takes` or `unlocks` matches no suitable entity.
+fn check_names(linker: &Linker<'_, '_, '_>, scene_table: &mut Table<'_>) -> Result<(), Fault> {
+    // Check each name only once, because thousands of sockets may use the same one.
     let mut checked = HashSet::new();
     for part in linker.parts {
-        part.read(own, |table| {
+        part.read(scene_table, |table| {
             let entities = table.get("entity").into_iter().flat_map(Value::items);
             for socket in entities.filter_map(|entity| entity.field("socket")) {
                 for naming in &NAMING_KEYS {
@@ -114,22 +119,24 @@ fn check_names(linker: &Linker<'_, '_, '_>, own: &mut Table<'_>) -> Result<(), F
 }
 
 impl NamingKey {
-    /// `name` is the full name or the kind that `value` stands for.
+    /// Checks that `name` matches a suitable entity. `name` is the full name or the kind that
+    /// `value` resolves to.
     fn check(
         &self,
         value: Value<'_>,
         name: &str,
         linker: &Linker<'_, '_, '_>,
     ) -> Result<(), Fault> {
-        let called =
+        let matching =
             || linker.names.named(name).iter().copied().chain(linker.names.of_kind(name, ""));
-        if called().any(|id| (self.suits)(&linker.prefabs[id.0])) {
+        if matching().any(|id| (self.is_suitable)(&linker.prefabs[id.0])) {
             return Ok(());
         }
+
         let word = value.text()?;
-        let suitable = linker.prefabs.iter().filter(|prefab| (self.suits)(prefab));
+        let suitable = linker.prefabs.iter().filter(|prefab| (self.is_suitable)(prefab));
         let names = Vec::from_iter(suitable.map(|prefab| prefab.name.as_str()));
-        let help = if names.is_empty() || called().next().is_some() {
+        let help = if names.is_empty() || matching().next().is_some() {
             format!("give that entity {}", self.needs)
         } else {
             suggest(word, &names)
@@ -138,7 +145,7 @@ impl NamingKey {
     }
 }
 
-/// Replaces the words in each socket with full names.
+/// Replaces the names in each socket with full names.
 fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
     for prefab in linker.prefabs.iter_mut() {
         let Some(mut socket) = prefab.get::<Socket>().cloned() else { continue };
@@ -149,78 +156,97 @@ fn qualify_names(linker: &mut Linker<'_, '_, '_>) {
     }
 }
 
-/// An included file's own entity comes before any other of that name.
+/// Resolves a name within `scope`. An included file's own entity takes priority over any other with
+/// the same name.
 fn full_name(word: &str, names: &NameIndex, scope: &str) -> String {
     let mut candidates = scopes(scope).map(|scope| format!("{scope}{word}"));
     candidates.find(|name| !names.named(name).is_empty()).unwrap_or(word.to_owned())
 }
 
 impl Socket {
-    /// The nearest empty socket that `id` would snap into, if it were let go now.
+    /// Returns the nearest empty socket that the object `id` would snap into if it were released.
     pub fn near(world: &World, id: Id, prefab: &Prefab) -> Option<Id> {
         let pose = world.pose(id);
-        let middle = pose.transform(Vec3::Y * prefab.size.y / 2.0);
-        let fitting = world.all::<Self>().into_iter().filter_map(|(other, socket)| {
-            let place = world.pose(other).pos;
-            let distance = place.distance(pose.pos).min(place.distance(middle));
-            let fits = other != id && socket.holds.is_none() && is_called(prefab, &socket.takes);
+        let centre = pose.transform(Vec3::Y * prefab.size.y / 2.0);
+
+        let in_range = world.all::<Self>().into_iter().filter_map(|(socket_id, socket)| {
+            let socket_pos = world.pose(socket_id).pos;
+            let distance = socket_pos.distance(pose.pos).min(socket_pos.distance(centre));
+            let fits = socket_id != id
+                && socket.holds.is_none()
+                && has_name_or_kind(prefab, &socket.takes);
             (fits && distance <= socket.within && !joint::is_on(prefab))
-                .then_some((other, distance))
+                .then_some((socket_id, distance))
         });
-        fitting.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+        in_range.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(socket_id, _)| socket_id)
     }
 }
 
-/// Snaps what has just been let go into a socket, if one is near.
-pub(super) fn offer(tick: &mut Tick<'_>, id: Id) {
-    let Some(other) = tick.prefab(id).and_then(|it| Socket::near(tick.world, id, it)) else {
-        return;
-    };
-    tick.world.place(id, tick.world.pose(other));
-    tick.world.update(other, |socket: &mut Socket| socket.holds = Some(id));
-    tick.events.push(Socketed { id, other });
-    if let Some(word) = tick.world.get::<Socket>(other).and_then(|it| it.unlocks) {
-        for jointed in tick.world.those::<&Body>(|_| true) {
-            if tick.prefab(jointed).is_some_and(|it| is_called(it, &word)) {
-                tick.world.set_locked(jointed, false);
+/// Snaps an object that has just been released into a socket, if one is near enough.
+pub(super) fn try_snap(tick: &mut Tick<'_>, id: Id) {
+    let Some(prefab) = tick.prefab(id) else { return };
+    let Some(socket_id) = Socket::near(tick.world, id, prefab) else { return };
+
+    tick.world.place(id, tick.world.pose(socket_id));
+    tick.world.update(socket_id, |socket: &mut Socket| socket.holds = Some(id));
+    tick.events.push(Socketed { id, other: socket_id });
+
+    if let Some(name) = tick.world.get::<Socket>(socket_id).and_then(|socket| socket.unlocks) {
+        for other in tick.world.those::<&Body>(|_| true) {
+            if tick.prefab(other).is_some_and(|prefab| has_name_or_kind(prefab, &name)) {
+                tick.world.set_locked(other, false);
             }
         }
     }
 }
 
-/// Frees `id` from any socket that it is in.
+/// Removes the object `id` from any socket that holds it.
 pub(super) fn take_out(world: &mut World, id: Id) {
-    for other in world.those::<&Socket>(|it| it.holds == Some(id)) {
-        world.update(other, |socket: &mut Socket| socket.holds = None);
+    for socket_id in world.those::<&Socket>(|socket| socket.holds == Some(id)) {
+        world.update(socket_id, |socket: &mut Socket| socket.holds = None);
     }
 }
 
-/// Keeps each thing in its socket, and frees one whose socket is empty or gone.
-pub(super) fn keep(world: &mut World) {
+/// Pins each socketed object to its socket, and unpins any object that is no longer in one.
+pub(super) fn pin_contents(world: &mut World) {
     let mut filled = world.all::<Socket>();
     filled.retain(|(_, socket)| socket.holds.is_some());
-    for (other, socket) in filled.iter() {
-        let Some((id, body)) = socket.holds.and_then(|id| Some((id, world.get::<Body>(id)?)))
-        else {
-            world.update(*other, |socket: &mut Socket| socket.holds = None);
-            continue;
-        };
-        let (pose, own) = (world.pose(*other), world.get::<Body>(*other).and_then(|it| it.rigid));
-        let physics = &mut world.space.physics;
-        physics.set_pinned(body, true);
-        physics.set_kinematic_target(body, pose);
-        own.filter(|_| !physics.is_attached(body))
-            .into_iter()
-            .for_each(|own| physics.disable_collision(body, own));
-        world.update(id, |grab: &mut Grab| grab.is_in_a_socket = true);
+
+    for &(socket_id, ref socket) in filled.iter() {
+        if let Some(id) = socket.holds
+            && let Some(body) = world.get::<Body>(id)
+        {
+            pin(world, socket_id, id, body);
+        } else {
+            // The object has been despawned.
+            world.update(socket_id, |socket: &mut Socket| socket.holds = None);
+        }
     }
-    filled.sort_unstable_by_key(|it| it.1.holds);
-    for id in world.those::<&Grab>(|it| it.is_in_a_socket) {
-        let is_free = filled.binary_search_by_key(&Some(id), |it| it.1.holds).is_err();
-        if let Some(body) = world.get(id).filter(|_| is_free) {
+
+    filled.sort_unstable_by_key(|(_, socket)| socket.holds);
+    for id in world.those::<&Grab>(|grab| grab.is_in_a_socket) {
+        let is_free = filled.binary_search_by_key(&Some(id), |(_, socket)| socket.holds).is_err();
+        if is_free && let Some(body) = world.get(id) {
             world.space.physics.set_pinned(body, false);
             world.space.physics.detach(body);
             world.update(id, |grab: &mut Grab| grab.is_in_a_socket = false);
         }
     }
+}
+
+/// Makes the object `id` follow its socket, and stops it from colliding with the socket's own body.
+fn pin(world: &mut World, socket_id: Id, id: Id, body: Body) {
+    let socket_pose = world.pose(socket_id);
+    let socket_rigid = world.get::<Body>(socket_id).and_then(|socket_body| socket_body.rigid);
+
+    let physics = &mut world.space.physics;
+    physics.set_pinned(body, true);
+    physics.set_kinematic_target(body, socket_pose);
+    if let Some(socket_rigid) = socket_rigid
+        && !physics.is_attached(body)
+    {
+        physics.disable_collision(body, socket_rigid);
+    }
+
+    world.update(id, |grab: &mut Grab| grab.is_in_a_socket = true);
 }

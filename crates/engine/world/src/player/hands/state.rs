@@ -1,4 +1,4 @@
-//! What the player's hands hold, and would take.
+//! The state of the player's hands: what each one holds, or is about to grab.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -7,155 +7,183 @@ use crate::activity::State;
 use crate::player::swing::Swing;
 use crate::{Id, Pose, World};
 
-/// The middle of the fist, from the fingertip that a [`Hand`](crate::Hand)'s pose is at.
+/// The centre of the fist in metres, relative to a [`Hand`](crate::Hand)'s pose, which is at the
+/// fingertip.
 pub const PALM: Vec3 = Vec3::new(0.0, -0.035, 0.07);
-/// Where a player with no hands holds things, from their head: in view, and clear of what they look at.
-const CARRIED: Vec3 = Vec3::new(0.06, -0.14, -0.5);
-/// Metres. Two hands steer a thing that they hold this far apart.
-const STEERING_SPAN: f32 = 0.15;
+/// Where a player with no tracked hands holds objects, relative to the head. It is in view, but
+/// clear of whatever they look at.
+const HEAD_CARRY_OFFSET: Vec3 = Vec3::new(0.06, -0.14, -0.5);
+/// Two hands aim an object together if they hold it at least this many metres apart.
+const MIN_TWO_HANDED_SPAN: f32 = 0.15;
 
-/// One of the hands, by its name in scripts. For a left-handed player they are the other way round.
+/// One of the player's hands, as scripts name it. For a left-handed player, the physical hands are
+/// swapped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
-    /// The other hand.
+    /// The off hand.
     Left,
     /// The main hand.
     Right,
 }
 
-/// The event of a hand taking something.
+/// The event sent when a hand grabs an object.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Grabbed {
-    /// What it takes.
+    /// The object that was grabbed.
     pub id: Id,
-    /// Which hand.
+    /// The hand that grabbed it.
     pub hand: Side,
 }
 
-/// The event of a hand letting go.
+/// The event sent when a hand releases an object.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Released {
-    /// What it held.
+    /// The object that was released.
     pub id: Id,
-    /// Which hand.
+    /// The hand that released it.
     pub hand: Side,
 }
 
-/// The player's component: the other hand, and then the main one.
+/// The player's component for both hands, indexed by [`Side`]: the off hand, then the main hand.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Hands(pub [Grip; 2]);
 
-/// One hand.
+/// The state of one hand.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Grip {
-    /// What it holds.
+    /// What the hand holds.
     pub hold: Option<Hold>,
-    /// What it would take, while it is open.
+    /// What the hand would grab if it closed. This is only set while the hand is open.
     pub target: Option<Target>,
-    /// It is closed on nothing.
+    /// Whether the hand is closed with nothing in it.
     pub is_a_fist: bool,
-    /// Where it was last seen, in the play space.
+    /// The last tracked pose, in the play space.
     pub(super) pose: Pose,
     pub(super) swing: Swing,
-    /// Ticks since it was last seen. `None` until it has been.
+    /// Ticks since the hand was last tracked, or `None` if it never has been.
     pub(super) unseen: Option<u32>,
-    /// Ticks left in which a hand that has closed too early can still catch.
+    /// Ticks left in which a hand that closed too early can still catch an object.
     pub(super) catching: u32,
-    /// Ticks left in which it pushes nothing, so that it does not hit what it has thrown.
+    /// Ticks left in which the hand pushes nothing, so that it does not hit what it has just
+    /// thrown.
     pub(super) following_through: u32,
-    /// How far it moved in the last tick.
+    /// How far the hand moved in the last tick, in metres.
     pub(super) last_step: f32,
-    /// What it has pushed gently and is still near, and which way.
+    /// The object that the hand pushed gently and is still near, and the direction of that push.
     pub(super) touched: Option<(Id, Vec3)>,
 }
 
-/// Something that a hand can take.
+/// An object that a hand can grab.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Target {
-    /// Its entity.
+    /// The object's entity.
     pub id: Id,
-    /// Where it would be taken, in the world.
+    /// The point at which the object would be grabbed, in world space.
     pub point: Vec3,
-    /// It is out of reach, and pointed at.
+    /// Whether this is a distance grab: the object is out of reach, and a ray points at it.
     pub is_remote: bool,
-    /// It is the head that points.
+    /// Whether that ray comes from the head.
     pub by_head: bool,
 }
 
-/// A hand's hold on something.
+/// A hand's hold on an object.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Hold {
-    /// What is held.
+    /// The object that is held.
     pub id: Id,
-    /// The head stands in for the hand.
+    /// Whether the head stands in for the hand.
     pub by_head: bool,
-    /// From 0, while something holds it back, to 1, while it is just where the hand wants it.
+    /// How freely the object follows the hand. It eases to 1 while the object is exactly where the
+    /// hand wants it, and to 0 while something obstructs it.
     pub freedom: f32,
+    /// The object's intended pose, relative to the hand.
     pub(super) hand_from_thing: Pose,
-    /// Where it is held, in its own frame.
+    /// The grip point, in the object's local space.
     pub(super) point: Vec3,
-    /// The tick in which it was taken.
+    /// The tick in which the object was grabbed.
     pub(super) since: u64,
     pub(super) before: LastTick,
-    /// The nearest that it has come since it was last close, and the ticks since it did.
+    /// For detecting a stuck object: its smallest distance in metres from its intended position
+    /// since it fell behind, and the ticks since that distance last shrank.
     pub(super) lag: (f32, u32),
 }
 
-/// How things stood in the tick that gave a held thing its present pose. All are in the world.
+/// World-space poses from the tick that gave a held object its current pose.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct LastTick {
-    /// Where the thing was wanted.
+    /// Where the hands wanted the object to be.
     pub wanted: Pose,
     pub hand: Pose,
     pub play_space: Pose,
 }
 
 impl Hold {
-    /// What stands in for a hand when `head` aims. It stays level, so that things are set down upright.
-    pub(super) fn hand_of(head: Pose) -> Pose {
-        Pose::new(head.transform(CARRIED), head.yaw(), 0.0)
+    /// The value of `lag` while the object keeps up with the hand.
+    pub(super) const NO_LAG: (f32, u32) = (f32::MAX, 0);
+
+    /// Returns the pose that stands in for a hand when the head aims. It stays level, so that
+    /// objects are set down upright.
+    pub(super) fn virtual_hand(head: Pose) -> Pose {
+        Pose::new(head.transform(HEAD_CARRY_OFFSET), head.yaw(), 0.0)
     }
 }
 
 impl Hands {
-    /// Where hands at these poses in the world want `id` to be. `None` unless they hold it.
-    pub(super) fn wanted(&self, id: Id, hands: [Pose; 2]) -> Option<Pose> {
-        let held = |side: usize| {
-            let hold = self.0[side].hold.filter(|it| it.id == id)?;
-            Some((hold, hands[side] * hold.hand_from_thing))
-        };
-        let (Some((left, by_left)), Some((right, by_right))) = (held(0), held(1)) else {
-            return held(0).or(held(1)).map(|it| it.1);
-        };
-        let [from, to] = [by_left.transform(left.point), by_right.transform(right.point)];
-        let span = right.point - left.point;
-        let Some(way) = (to - from).try_normalize().filter(|_| span.length() >= STEERING_SPAN)
-        else {
-            return Some(if left.since > right.since { by_left } else { by_right });
-        };
-        let rot = by_left.rot.lerp(by_right.rot, 0.5);
-        let rot = (Quat::from_rotation_arc(rot * span.normalize(), way) * rot).normalize();
-        Some(Pose { pos: from.midpoint(to) - rot * left.point.midpoint(right.point), rot })
+    /// Returns where hands at these world poses want the object `id` to be, or `None` if neither
+    /// hand holds it.
+    pub(super) fn wanted_pose(&self, id: Id, [left_hand, right_hand]: [Pose; 2]) -> Option<Pose> {
+        let hold_on_object = |side: Side| self.0[side as usize].hold.filter(|hold| hold.id == id);
+        match (hold_on_object(Side::Left), hold_on_object(Side::Right)) {
+            (None, None) => None,
+            (Some(left), None) => Some(left_hand * left.hand_from_thing),
+            (None, Some(right)) => Some(right_hand * right.hand_from_thing),
+            (Some(left), Some(right)) => Some(two_handed_pose(left, left_hand, right, right_hand)),
+        }
     }
 }
 
+/// Returns the pose of an object that both hands hold, aligned with the line between the hands.
+fn two_handed_pose(left: Hold, left_hand: Pose, right: Hold, right_hand: Pose) -> Pose {
+    let wanted_by_left = left_hand * left.hand_from_thing;
+    let wanted_by_right = right_hand * right.hand_from_thing;
+    let left_grip = wanted_by_left.transform(left.point);
+    let right_grip = wanted_by_right.transform(right.point);
+
+    // Grips that are close together define no usable axis, so the hand that grabbed last decides.
+    let local_span = right.point - left.point;
+    let is_wide_grip = local_span.length() >= MIN_TWO_HANDED_SPAN;
+    let Some(axis) = (right_grip - left_grip).try_normalize().filter(|_| is_wide_grip) else {
+        return if left.since > right.since { wanted_by_left } else { wanted_by_right };
+    };
+
+    let mean_rot = wanted_by_left.rot.lerp(wanted_by_right.rot, 0.5);
+    let alignment = Quat::from_rotation_arc(mean_rot * local_span.normalize(), axis);
+    let rot = (alignment * mean_rot).normalize();
+    Pose { pos: left_grip.midpoint(right_grip) - rot * left.point.midpoint(right.point), rot }
+}
+
 impl World {
-    /// What one of the player's hands holds.
+    /// Returns what one of the player's hands holds.
     pub fn hold(&self, side: Side) -> Option<Hold> {
         let hold = self.read::<Hands>(Id::PLAYER)?.0[side as usize].hold?;
         (self.activity(hold.id).state == State::HELD).then_some(hold)
     }
 
-    /// Where a held thing would be if nothing held it back, for a head and hands that are newer than
-    /// the last tick's. All are in the world, and a hand that is `None` is where it was last seen.
+    /// Returns where a held object would be if nothing obstructed it, given head and hand poses
+    /// that are newer than the last tick's. All poses are in world space. For a hand that is
+    /// `None`, its last tracked pose is used.
     pub fn held_pose(&self, id: Id, head: Pose, hands: [Option<Pose>; 2]) -> Option<Pose> {
-        let (own, world_from_play) =
-            (self.read::<Hands>(Id::PLAYER)?, self.player().world_from_play);
-        let hand = |side: usize| match own.0[side].hold.is_some_and(|it| it.by_head) {
-            true => Hold::hand_of(head),
-            false => hands[side].unwrap_or(world_from_play * own.0[side].pose),
+        let state = self.read::<Hands>(Id::PLAYER)?;
+        let world_from_play = self.player().world_from_play;
+        let hand_pose = |side: usize| {
+            let grip = &state.0[side];
+            if grip.hold.is_some_and(|hold| hold.by_head) {
+                Hold::virtual_hand(head)
+            } else {
+                hands[side].unwrap_or(world_from_play * grip.pose)
+            }
         };
-        own.wanted(id, [0, 1].map(hand))
+        state.wanted_pose(id, [0, 1].map(hand_pose))
     }
 }

@@ -1,4 +1,4 @@
-//! The keys of each panel: where they lie and what they do.
+//! The key layouts of panels: where each key is, and what it does.
 
 use glam::{Vec2, vec2};
 use onigokko_document::suggest;
@@ -7,46 +7,47 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 /// What a key does while it is held.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum KeyAction {
-    /// Steering and throttle.
+    /// Sets the steering and throttle.
     Drive(Vec2),
-    /// The turn axis.
+    /// Sets the turn axis.
     Turn(f32),
-    /// The `jump` button.
+    /// Holds the `jump` button.
     Jump,
-    /// The `attack` button.
+    /// Holds the `attack` button.
     Attack,
-    /// The `recall` button.
+    /// Holds the `recall` button.
     Recall,
     /// Puts the scene away, or brings it back.
     Switch,
-    /// Only its event is used: menus are outside the simulation.
+    /// Only sends the key's event, because menus are outside the simulation.
     Menu,
 }
 
 /// One key of a panel.
 #[derive(Debug, Clone, Copy)]
 pub struct Key {
-    /// What its event calls it.
+    /// The key's name in [`Pressed`](super::Pressed) events.
     pub name: &'static str,
-    /// What it does.
+    /// What the key does.
     pub action: KeyAction,
-    /// Its top left corner on the face, which runs from (0, 0) at the top left to (1, 1).
+    /// The key's top left corner. Face coordinates run from (0, 0) at the top left of the panel to
+    /// (1, 1) at the bottom right.
     pub min: Vec2,
-    /// Its bottom right corner.
+    /// The key's bottom right corner.
     pub max: Vec2,
 }
 
 /// Which keys a panel has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Layout {
-    /// Six arrows and a switch.
+    /// Six driving arrows, and a switch that puts the scene away.
     Drive,
-    /// All that a controller with too few buttons lacks.
+    /// The controls that a device with too few buttons lacks.
     Wrist,
 }
 
 impl Layout {
-    /// Its keys.
+    /// Returns the keys of this layout.
     pub fn keys(self) -> &'static [Key] {
         match self {
             Self::Drive => &DRIVE,
@@ -55,13 +56,17 @@ impl Layout {
     }
 }
 
-/// Under this name, serde does not try to borrow it.
+/// A key's name. The alias hides the `&str` from serde's derive, which would otherwise try to
+/// borrow it from the input.
 pub type KeyName = &'static str;
 
+/// Deserialises a key's name. An unknown name is an error that suggests a similar one.
 pub(super) fn known_name<'de, D: Deserializer<'de>>(from: D) -> Result<KeyName, D::Error> {
-    let (name, names) = (String::deserialize(from)?, DRIVE.iter().chain(&WRIST).map(|it| it.name));
-    let unknown = || de::Error::custom(suggest(&name, &Vec::from_iter(names.clone())));
-    names.clone().find(|it| *it == name).ok_or_else(unknown)
+    let name = String::deserialize(from)?;
+    let known_names = || DRIVE.iter().chain(&WRIST).map(|key| key.name);
+    known_names()
+        .find(|known| *known == name)
+        .ok_or_else(|| de::Error::custom(suggest(&name, &Vec::from_iter(known_names()))))
 }
 
 const DRIVE: [Key; 7] = [
@@ -81,23 +86,24 @@ const WRIST: [Key; 10] = [
     key("forward_left", KeyAction::Drive(vec2(-1.0, 1.0)), 0, 1),
     key("back", KeyAction::Drive(vec2(0.0, -1.0)), 1, 1),
     key("forward_right", KeyAction::Drive(vec2(1.0, 1.0)), 2, 1),
-    low_key("jump", KeyAction::Jump, 0),
-    low_key("attack", KeyAction::Attack, 1),
-    low_key("recall", KeyAction::Recall, 2),
-    low_key(MENU_KEY, KeyAction::Menu, 3),
+    bottom_row_key("jump", KeyAction::Jump, 0),
+    bottom_row_key("attack", KeyAction::Attack, 1),
+    bottom_row_key("recall", KeyAction::Recall, 2),
+    bottom_row_key(MENU_KEY, KeyAction::Menu, 3),
 ];
 
 /// The name of the key that opens the pause menu.
 pub const MENU_KEY: &str = "menu";
 
-/// A key in a grid of three columns and two rows.
+/// Places a key in the main grid, which has three columns and two rows.
 const fn key(name: &'static str, action: KeyAction, column: u8, row: u8) -> Key {
-    let (left, top) = (0.05 + 0.31 * column as f32, 0.05 + 0.355 * row as f32);
+    let left = 0.05 + 0.31 * column as f32;
+    let top = 0.05 + 0.355 * row as f32;
     Key { name, action, min: vec2(left, top), max: vec2(left + 0.28, top + 0.32) }
 }
 
-/// One of four under that grid.
-const fn low_key(name: &'static str, action: KeyAction, column: u8) -> Key {
+/// Places a key in the row of four below the main grid.
+const fn bottom_row_key(name: &'static str, action: KeyAction, column: u8) -> Key {
     let left = 0.05 + 0.23 * column as f32;
     Key { name, action, min: vec2(left, 0.76), max: vec2(left + 0.21, 0.95) }
 }

@@ -1,0 +1,173 @@
+//! Decides when a hand releases its object, and how fast the object leaves.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::state::{Grip, Hands, Hold, Released, Side, Target};
+use super::{socket, take};
+use crate::activity::{Activity, State};
+use crate::math::lift;
+use crate::player::on_foot::OnFoot;
+use crate::space::{Body, Mask, Motion};
+use crate::{DT, GRAVITY, Id, Pose, Tick, World, ticks};
+
+/// A hand that loses tracking keeps its hold for this long.
+const LONGEST_TRACKING_GAP: u32 = ticks(1.0);
+/// After a release, the hand pushes nothing for this long.
+const FOLLOW_THROUGH_TICKS: u32 = ticks(0.4);
+/// An object is stuck, and is dropped, if it lags at least this many metres behind the hand and
+/// comes no nearer for [`STUCK_TICKS`].
+const STUCK_DISTANCE: f32 = 0.35;
+const STUCK_TICKS: u32 = ticks(0.3);
+/// A lagging object must close the gap by this many metres to count as coming nearer.
+const MIN_PROGRESS: f32 = 0.01;
+/// An object that lags more than this many metres behind the hand does not get the hand's velocity.
+const MAX_THROW_LAG: f32 = 0.15;
+/// The range in metres of a toss that is aimed with the head.
+const LONGEST_TOSS: f32 = 8.0;
+/// The ground counts as being lifted above this upward speed, in metres per second.
+const LIFTING_SPEED: f32 = 0.1;
+
+/// Releases the hand's object if the hand has opened, tossed the object or lost its hold.
+pub(super) fn keep_or_release(
+    tick: &mut Tick<'_>,
+    hands: &mut Hands,
+    side: Side,
+    is_tracked: bool,
+) {
+    let world = &*tick.world;
+    let grip = &mut hands.0[side as usize];
+    let Some(hold) = &mut grip.hold else { return };
+    let id = hold.id;
+
+    // Another system may have despawned the object, or taken it out of the hand.
+    let is_still_held = world.activity(id).state == State::HELD;
+    let Some(body) = world.get::<Body>(id).filter(|_| is_still_held) else {
+        grip.hold = None;
+        tick.events.push(Released { id, hand: side });
+        return;
+    };
+
+    let is_stuck = update_lag(hold, world.pose(id));
+    let hold = *hold;
+
+    let buttons = tick.intent.controls.buttons;
+    let is_open = is_tracked && !buttons.grab[side as usize];
+    let is_tossed = hold.by_head && buttons.throw && !world.is_jointed(id);
+    let is_dropped =
+        is_stuck || grip.unseen > Some(LONGEST_TRACKING_GAP) || lifts_the_player(world, id, body);
+    if !(is_open || is_tossed || is_dropped) {
+        return;
+    }
+
+    let centre_of_mass = world.pose(id).transform(world.space.physics.centre_of_mass(body));
+    let velocity = if is_dropped {
+        [Vec3::ZERO; 2]
+    } else if is_tossed {
+        [toss_velocity(world, tick.intent.aim, centre_of_mass), Vec3::ZERO]
+    } else {
+        throw_velocity(world, grip, &hold, body, centre_of_mass)
+    };
+
+    grip.hold = None;
+    grip.following_through = FOLLOW_THROUGH_TICKS;
+    tick.events.push(Released { id, hand: side });
+
+    let mut holds = hands.0.iter_mut().filter_map(|grip| grip.hold.as_mut());
+    if let Some(other_hold) = holds.find(|hold| hold.id == id) {
+        become_sole_hold(world, other_hold);
+        return;
+    }
+
+    if !tick.world.is_jointed(id) {
+        tick.world.space.physics.set_velocity(body, velocity);
+    }
+    tick.world.update(id, |activity: &mut Activity| activity.enter(State::IDLE));
+    if !is_tossed {
+        socket::try_snap(tick, id);
+    }
+}
+
+/// Records how far an object at `pose` lags behind the hand. Returns whether the object is stuck.
+fn update_lag(hold: &mut Hold, pose: Pose) -> bool {
+    let hand = hold.before.hand;
+    let wanted_point = (hand * hold.hand_from_thing).transform(hold.point);
+    let lag = wanted_point.distance(pose.transform(hold.point));
+    // An object that is operated from a distance may lag further.
+    let allowed_lag = STUCK_DISTANCE + wanted_point.distance(hand.pos) / 2.0;
+
+    let (smallest_lag, ticks_without_progress) = hold.lag;
+    hold.lag = if lag < allowed_lag {
+        Hold::NO_LAG
+    } else if lag < smallest_lag - MIN_PROGRESS {
+        (lag, 0)
+    } else {
+        (smallest_lag, ticks_without_progress + 1)
+    };
+
+    let (_, ticks_without_progress) = hold.lag;
+    ticks_without_progress > STUCK_TICKS
+}
+
+/// Returns the linear and angular velocity of an object as the hand opens.
+fn throw_velocity(
+    world: &World,
+    grip: &Grip,
+    hold: &Hold,
+    body: Body,
+    centre_of_mass: Vec3,
+) -> [Vec3; 2] {
+    let world_from_play = world.player().world_from_play;
+    let [linear, angular] = grip.swing.motion().map(|velocity| world_from_play.rot * velocity);
+
+    let wanted_point = hold.before.wanted.transform(hold.point);
+    let actual_point = world.pose(hold.id).transform(hold.point);
+    if wanted_point.distance(actual_point) > MAX_THROW_LAG {
+        // The object is obstructed, or has not reached the hand yet. It keeps its own velocity, but
+        // goes no faster than the hand.
+        let [own_velocity, _] = world.space.physics.velocity(body);
+        [own_velocity.clamp_length_max(linear.length()), Vec3::ZERO]
+    } else {
+        [linear + angular.cross(centre_of_mass - hold.before.hand.pos), angular]
+    }
+}
+
+/// Returns the velocity of a lob from `from` onto whatever `aim` points at.
+fn toss_velocity(world: &World, aim: Pose, from: Vec3) -> Vec3 {
+    let ray_end = aim.transform(Vec3::NEG_Z * LONGEST_TOSS);
+    let hit = world.cast_ray(aim.pos, ray_end, Mask::SCENERY);
+    let target = hit.map_or(ray_end, |hit| aim.pos.move_towards(ray_end, hit.distance));
+    let offset = target - from;
+
+    // This is the flight time of the slowest throw that reaches the target.
+    let seconds = (2.0 * offset.length() / GRAVITY).sqrt().max(DT);
+    lift(offset.xz(), offset.y + GRAVITY * seconds * seconds / 2.0) / seconds
+}
+
+/// Attaches an object afresh to the hand that still holds it, after the other hand has let go.
+fn become_sole_hold(world: &World, hold: &mut Hold) {
+    let target = Target {
+        id: hold.id,
+        point: world.pose(hold.id).transform(hold.point),
+        is_remote: false,
+        by_head: hold.by_head,
+    };
+    let attachment = take::attachment(world, target, hold.before.hand, false);
+    hold.hand_from_thing = attachment.hand_from_thing;
+    hold.point = attachment.point;
+    hold.before.wanted = hold.before.hand * hold.hand_from_thing;
+}
+
+/// Returns whether the held object is lifting the body that the player stands on.
+///
+/// The player puts no weight on the ground. They could therefore lift it, which would raise their
+/// hand and lift the ground further.
+fn lifts_the_player(world: &World, id: Id, body: Body) -> bool {
+    let Some(ground) = world.get::<OnFoot>(Id::PLAYER).and_then(|on_foot| on_foot.ground) else {
+        return false;
+    };
+    let physics = &world.space.physics;
+    let is_rising = |ground: Body| {
+        ground.motion == Motion::Dynamic && physics.velocity(ground)[0].y > LIFTING_SPEED
+    };
+    world.get(ground).is_some_and(is_rising) && (ground == id || physics.is_touching(body))
+}

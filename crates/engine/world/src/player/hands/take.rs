@@ -1,0 +1,140 @@
+//! Chooses an empty hand's target, and grabs it when the grip button is down.
+
+use glam::Vec3;
+
+use super::grab::Grab;
+use super::grip::is_by_head;
+use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
+use super::{reach, socket};
+use crate::activity::{Activity, State};
+use crate::prefab::Gait;
+use crate::{Id, Pose, Tick, World, ticks};
+
+/// For this long after it closes, a hand still catches an object that comes within reach.
+const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
+/// A grip button that also drives does not distance-grab anything within this many metres of a car.
+const CAR_EXCLUSION_RADIUS: f32 = 3.0;
+
+/// Updates the target of a hand that holds nothing, and grabs the target if the hand is closed.
+pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, is_tracked: bool) {
+    let is_down = tick.intent.controls.buttons.grab[side as usize];
+    let was_just_pressed = tick.intent.pressed.grab[side as usize];
+    let by_head = is_by_head(tick, grip, side);
+    let player = tick.world.player();
+    let hand = player.world_from_play * grip.pose;
+
+    if was_just_pressed {
+        grip.catching = CATCH_WINDOW_TICKS;
+    } else if !is_down {
+        grip.catching = 0;
+    }
+
+    let near_target = || {
+        let head = player.world_from_head().pos;
+        if by_head { None } else { reach::within_reach(tick.world, head, hand.pos) }
+    };
+    let was_already_closed = is_down && !was_just_pressed;
+    grip.target = if !is_tracked {
+        None
+    } else if !was_already_closed {
+        near_target().or_else(|| remote_target(tick, side, by_head))
+    } else if grip.catching > 0 {
+        near_target()
+    } else {
+        None
+    };
+
+    let closed_on_nothing = (was_just_pressed || grip.is_a_fist) && grip.target.is_none();
+    grip.is_a_fist = is_down && closed_on_nothing && is_tracked && !by_head;
+
+    if is_down && let Some(target) = grip.target.take() {
+        grip.hold = Some(new_hold(tick, target, hand, by_head));
+        grip.catching = 0;
+
+        let id = target.id;
+        socket::take_out(tick.world, id);
+        tick.world.update(id, |activity: &mut Activity| activity.enter(State::HELD));
+        tick.events.push(Grabbed { id, hand: side });
+    }
+}
+
+/// Returns the object that this hand's ray points at, for a distance grab.
+fn remote_target(tick: &Tick<'_>, side: Side, by_head: bool) -> Option<Target> {
+    let intent = &*tick.intent;
+    let ray = match side {
+        Side::Left => intent.left?,
+        Side::Right => intent.aim,
+    };
+
+    // If this grip button also drives, the player is likely to face the car while they press it.
+    let is_only_hand = intent.pointing && intent.left.is_none();
+    let also_drives = !by_head && (side == Side::Left || is_only_hand);
+
+    reach::pointed_at(tick.world, ray, by_head, |id| {
+        let is_held = tick.world.activity(id).state == State::HELD;
+        !(is_held || (also_drives && is_car_or_near_one(tick, id)))
+    })
+}
+
+/// Returns whether `id` is a car, or an object without a joint that lies near a grabbable car.
+fn is_car_or_near_one(tick: &Tick<'_>, id: Id) -> bool {
+    let is_car = |id: Id| {
+        let mover = tick.prefab(id).and_then(|prefab| prefab.mover);
+        mover.is_some_and(|mover| mover.gait == Gait::Rolls)
+    };
+
+    let world = &*tick.world;
+    let position = world.pose(id).pos;
+    let nearby = world
+        .those::<(&Grab, &Pose)>(|(_, pose)| pose.pos.distance(position) < CAR_EXCLUSION_RADIUS);
+    is_car(id) || (!world.is_jointed(id) && nearby.into_iter().any(is_car))
+}
+
+fn new_hold(tick: &Tick<'_>, target: Target, hand: Pose, by_head: bool) -> Hold {
+    let world = &*tick.world;
+    let is_in_other_hand = world.activity(target.id).state == State::HELD;
+    let Attachment { hand_from_thing, point } = attachment(world, target, hand, is_in_other_hand);
+    let play_space = world.player().world_from_play;
+    Hold {
+        id: target.id,
+        by_head,
+        freedom: 0.0,
+        hand_from_thing,
+        point,
+        since: tick.number,
+        before: LastTick { wanted: hand * hand_from_thing, hand, play_space },
+        lag: Hold::NO_LAG,
+    }
+}
+
+/// How an object sits in the hand that holds it.
+pub(super) struct Attachment {
+    pub hand_from_thing: Pose,
+    /// The grip point, in the object's local space.
+    pub point: Vec3,
+}
+
+/// Works out how `target` sits in a hand at the world pose `hand`. Only the first hand to grab an
+/// object uses its handle.
+pub(super) fn attachment(
+    world: &World,
+    target: Target,
+    hand: Pose,
+    is_in_other_hand: bool,
+) -> Attachment {
+    let handle = world.get::<Grab>(target.id).and_then(|grab| grab.handle);
+    if !is_in_other_hand && let Some(handle) = handle {
+        let palm = Pose { pos: PALM, ..Pose::IDENTITY };
+        return Attachment { hand_from_thing: palm * handle.inverse(), point: handle.pos };
+    }
+
+    let pose = world.pose(target.id);
+    let point = pose.inverse().transform(target.point);
+    let mut hand_from_thing = hand.inverse() * pose;
+    // A distance grab pulls the object to the hand. A jointed object cannot come, so the player
+    // operates it from where they stand.
+    if target.is_remote && !world.is_jointed(target.id) {
+        hand_from_thing.pos = PALM / 2.0 - hand_from_thing.rot * point;
+    }
+    Attachment { hand_from_thing, point }
+}

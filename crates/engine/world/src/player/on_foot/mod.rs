@@ -1,0 +1,258 @@
+//! The player's character controller: walking, jumping, turning, and following real steps.
+//!
+//! This module has the component and its system. `movement` resolves one tick of motion against the
+//! world, and `room_scale` keeps the body with the tracked head.
+
+mod movement;
+mod room_scale;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::push::push_dynamic_bodies;
+use crate::activity::{Activity, State};
+use crate::control::PUSHED;
+use crate::math::{Rounding, approach, heading, lift, smoothstep};
+use crate::play_space::Player;
+use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
+use crate::space::character_controller::Walker;
+use crate::space::{Body, Category, DefaultMasks, Mask};
+use crate::{DT, Id, Movement, Pose, Random, Scene, Tick, Turning, World, fall};
+
+/// The gap in metres that is kept below a ceiling. It must exceed the `f32` rounding error at any
+/// height that a scene allows.
+const CLEARANCE: f32 = 0.002;
+/// The view fades to black over this many metres above the kill plane.
+const FALL_FADE_DISTANCE: f32 = 5.0;
+/// The time that the vignette takes to close or open fully.
+const VIGNETTE_SECONDS: f32 = 0.2;
+/// With the stick centred, a walker stops dead below this speed, in metres per second.
+const STOPPING_SPEED: f32 = 1e-3;
+
+/// The event sent when an entity jumps.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Jumped {
+    /// The entity that jumped.
+    pub id: Id,
+}
+
+/// The component for an entity that the walk stick and the jump button move.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct OnFoot {
+    /// The top walking speed, in metres per second.
+    pub speed: f32,
+    /// How quickly the velocity approaches the stick's target, as an exponential rate in 1/s.
+    damping: f32,
+    /// The upward speed at the start of a jump, in metres per second.
+    jump_speed: f32,
+    /// Coyote time: the seconds after leaving the ground during which a jump is still allowed.
+    grace: f32,
+    /// The height of the tallest step that the entity can climb, in metres.
+    step: f32,
+    /// The angle of one snap turn, in radians.
+    snap_turn: f32,
+    /// The top speed of a smooth turn, in radians per second.
+    turn_rate: f32,
+    /// The launch speed of the teleport arc, in metres per second.
+    pub(super) teleport_speed: f32,
+    /// The entity's own velocity in metres per second, not counting `carried`.
+    pub velocity: Vec3,
+    /// The ticks of coyote time that remain. A jump is allowed while this is above zero.
+    footing: u32,
+    /// Whether the turn stick is pushed. A snap turn happens when this becomes true.
+    turning: bool,
+    /// The body's height in metres when the head is at [`crate::Input::STANDING_HEAD`].
+    standing_height: f32,
+    /// The entity underfoot.
+    pub(super) ground: Option<Id>,
+    /// The horizontal velocity inherited from the ground, in metres per second. It lasts through a
+    /// jump.
+    pub(super) carried: Vec2,
+    rounding: Rounding,
+}
+
+impl Default for OnFoot {
+    fn default() -> Self {
+        Self {
+            speed: 2.0,
+            damping: 10.0,
+            jump_speed: 3.5,
+            grace: 0.1,
+            step: 0.3,
+            snap_turn: 30_f32.to_radians(),
+            turn_rate: 120_f32.to_radians(),
+            teleport_speed: 7.0,
+            velocity: Vec3::ZERO,
+            footing: 1,
+            turning: false,
+            standing_height: 0.0,
+            ground: None,
+            carried: Vec2::ZERO,
+            rounding: Rounding::default(),
+        }
+    }
+}
+
+impl Tune for OnFoot {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("speed", Unit::Speed, &mut self.speed),
+            ("damping", Unit::Plain, &mut self.damping),
+            ("jump_speed", Unit::Speed, &mut self.jump_speed),
+            ("grace", Unit::Seconds, &mut self.grace),
+            ("step", Unit::Range, &mut self.step),
+            ("snap_turn", Unit::Degrees, &mut self.snap_turn),
+            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
+            ("teleport_speed", Unit::Speed, &mut self.teleport_speed),
+        ]
+    }
+}
+
+impl OnFoot {
+    /// Returns the shape that the character controller uses for `body`.
+    pub(super) fn walker(&self, body: Body) -> Walker {
+        Walker::new(body.size, self.step, body.blocked_by)
+    }
+}
+
+impl Mover for OnFoot {
+    const STATE: State = State::GROUNDED;
+
+    fn blocked_by(_: Category, defaults: DefaultMasks) -> Mask {
+        defaults.on_foot
+    }
+
+    fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+    }
+
+    fn place(&mut self, _: &World, prefab: &Prefab, pose: Pose, _: &mut Random) -> Pose {
+        self.standing_height = prefab.size.y;
+        pose
+    }
+
+    fn stop(&mut self) {
+        self.velocity = Vec3::ZERO;
+        self.carried = Vec2::ZERO;
+        self.ground = None;
+    }
+}
+
+impl Scene {
+    /// Returns whether any prefab is on foot. If none is, the walk stick drives instead.
+    pub fn has_walking(&self) -> bool {
+        self.prefabs.iter().any(Prefab::has::<OnFoot>)
+    }
+}
+
+/// Moves every entity that is on foot. They all follow the player's stick and heading.
+pub(super) fn step(tick: &mut Tick<'_>) {
+    for (id, on_foot) in tick.world.all::<OnFoot>() {
+        if let Some(body) = tick.world.get::<Body>(id) {
+            step_entity(tick, id, on_foot, body);
+        }
+    }
+}
+
+fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body) {
+    let Tick { world, scene, intent, events, .. } = tick;
+    let is_player = id == Id::PLAYER;
+    let mut player = world.player();
+    let mut feet = world.pose(id).pos;
+
+    // Only the player turns the play space and follows the tracked head.
+    let mut is_turning_smoothly = false;
+    if is_player {
+        body.size.y = room_scale::body_height(world, &on_foot, body, feet);
+        world.set(id, body);
+        is_turning_smoothly = turn(&mut on_foot, &mut player, intent.controls.turn);
+        let head = player.world_from_head().pos;
+        feet = room_scale::follow_head(world, on_foot.walker(body), feet, head);
+    }
+
+    let yaw = player.world_from_head().yaw();
+    let stick = match player.comfort.movement {
+        Movement::Walk => intent.controls.walk,
+        Movement::Teleport => Vec2::ZERO,
+    };
+    accelerate(&mut on_foot, stick, yaw);
+    if intent.pressed.jump && on_foot.footing > 0 {
+        on_foot.velocity.y = on_foot.jump_speed;
+        on_foot.footing = 0;
+        events.push(Jumped { id });
+    }
+
+    let walker = on_foot.walker(body);
+    let new_feet = movement::advance(world, id, &mut on_foot, walker, feet);
+    let distance_walked = feet.xz().distance(new_feet.xz());
+    let lean = if is_player { player.world_from_head().spot() - feet.xz() } else { Vec2::ZERO };
+    push_dynamic_bodies(world, id, walker, new_feet, on_foot.velocity.xz(), lean);
+
+    if is_player {
+        player.world_from_play.pos += new_feet - feet;
+        update_vignette(&mut player, is_turning_smoothly, distance_walked);
+        update_fade(&mut player, world, scene, walker, new_feet);
+        world.set(id, player);
+    }
+
+    world.set(id, Pose::new(new_feet, yaw, 0.0));
+    world.set(id, on_foot);
+    world.update(id, |activity: &mut Activity| {
+        activity.enter(if on_foot.ground.is_some() { State::GROUNDED } else { State::AIRBORNE });
+        activity.travel(distance_walked);
+    });
+}
+
+/// Applies the turn stick to the play space. Returns whether a smooth turn is in progress.
+fn turn(on_foot: &mut OnFoot, player: &mut Player, axis: f32) -> bool {
+    // The hysteresis stops a stick that wobbles at the threshold from repeating a snap turn.
+    let was_pushed = on_foot.turning;
+    let threshold = if was_pushed { PUSHED / 2.0 } else { PUSHED };
+    on_foot.turning = axis.abs() >= threshold;
+
+    match player.comfort.turning {
+        Turning::Smooth if axis != 0.0 => {
+            player.turn_about_head(-axis * on_foot.turn_rate * DT);
+            true
+        }
+        Turning::Snap if on_foot.turning && !was_pushed => {
+            player.turn_about_head(-axis.signum() * on_foot.snap_turn);
+            player.reset_interpolation();
+            false
+        }
+        _ => false,
+    }
+}
+
+/// Eases the horizontal velocity toward the stick's target. Forward on the stick is along `yaw`.
+fn accelerate(on_foot: &mut OnFoot, stick: Vec2, yaw: f32) {
+    let forward = heading(yaw);
+    let stick = stick.clamp_length_max(1.0);
+    let target = (forward.perp() * stick.x + forward * stick.y) * on_foot.speed;
+
+    let mut velocity = target.lerp(on_foot.velocity.xz(), libm::expf(-on_foot.damping * DT));
+    if target == Vec2::ZERO && velocity.length() < STOPPING_SPEED {
+        velocity = Vec2::ZERO;
+    }
+    on_foot.velocity = lift(velocity, on_foot.velocity.y);
+}
+
+/// Closes the vignette during stick movement. It is fully closed at 1 m/s, or in a smooth turn.
+fn update_vignette(player: &mut Player, is_turning_smoothly: bool, distance_walked: f32) {
+    let target = if !player.comfort.vignette {
+        0.0
+    } else if is_turning_smoothly {
+        1.0
+    } else {
+        (distance_walked / DT).min(1.0)
+    };
+    player.vignette = approach(player.vignette, target, DT / VIGNETTE_SECONDS);
+}
+
+/// Fades the view to black as the player falls out of the world, or puts their head into a wall.
+fn update_fade(player: &mut Player, world: &World, scene: &Scene, walker: Walker, feet: Vec3) {
+    let above_kill_plane = feet.y - fall::kill_height(world, scene, Id::PLAYER);
+    let fall_fade = smoothstep(FALL_FADE_DISTANCE, 0.0, above_kill_plane);
+    let wall_fade = room_scale::wall_fade(world, walker, feet, player.world_from_head().pos);
+    player.fade = player.fade.max(fall_fade).max(wall_fade);
+}

@@ -1,0 +1,153 @@
+//! Resolves one tick of a walker's velocity and gravity against walls, ceilings, ground and slopes.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{CLEARANCE, OnFoot};
+use crate::activity::State;
+use crate::math::lift;
+use crate::player::push::nearby_solids;
+use crate::space::Solid;
+use crate::space::character_controller::{Walker, push_out, slide, slide_separating};
+use crate::{DT, GRAVITY, Id, Scratch, World, ticks};
+
+/// The speed in metres per second at which the feet rise onto a step, so that the view never jumps.
+const CLIMB_SPEED: f32 = 4.0;
+/// The fastest fall, in metres per second.
+const TERMINAL_SPEED: f32 = 50.0;
+/// The speed in metres per second of a slide down a slope that is too steep to stand on.
+const SLIDING_SPEED: f32 = 4.0;
+/// The radius of the disc that probes for ground, as a fraction of the walker's radius.
+const SOLE_FRACTION: f32 = 0.9;
+
+/// Moves a walker by one tick, and returns the new position of its feet. Also updates its vertical
+/// velocity, its ground and its coyote time.
+pub(super) fn advance(
+    world: &World,
+    id: Id,
+    on_foot: &mut OnFoot,
+    walker: Walker,
+    feet: Vec3,
+) -> Vec3 {
+    let solids = nearby_solids(world, id, walker, feet, on_foot.velocity.length() * DT + 0.01);
+    let collider = Collider { walker, solids: &solids };
+
+    // Follow the exact parabola, so that a jump's height does not depend on the tick length.
+    let motion = (on_foot.velocity - Vec3::Y * GRAVITY * DT / 2.0) * DT;
+    let motion = on_foot.rounding.step(feet, motion);
+
+    // Move horizontally first. From here on, `feet` is the new spot at the old height.
+    let mut spot = collider.move_horizontally(feet, motion.xz());
+    let feet = lift(spot, feet.y);
+
+    let is_rising = on_foot.velocity.y > 0.0;
+    let mut y = feet.y + motion.y;
+    on_foot.velocity.y = (on_foot.velocity.y - GRAVITY * DT).max(-TERMINAL_SPEED);
+    if let Some(max_y) = collider.max_feet_height(feet)
+        && y > max_y
+    {
+        y = max_y;
+        on_foot.velocity.y = on_foot.velocity.y.min(0.0);
+    }
+
+    // Snap to ground that is slightly lower, so that the walker stays grounded going down a slope
+    // but not going off a ledge.
+    let snap_distance = if world.activity(id).state == State::GROUNDED {
+        on_foot.velocity.xz().length() * DT + walker.radius / 2.0
+    } else {
+        0.0
+    };
+    let ground = collider.ground(feet);
+    let mut landing = ground.filter(|&(_, ground_y)| !is_rising && ground_y >= y - snap_distance);
+    let climb_to = |ground_y: f32| ground_y.min(feet.y + CLIMB_SPEED * DT);
+
+    if let Some((solid, ground_y)) = ground
+        && let Some(triangle) = solid.triangle
+    {
+        y = y.max(climb_to(ground_y));
+        if landing.is_some()
+            && !triangle.is_walkable()
+            && let Some(lower) = collider.slide_downhill(feet, y, triangle.rise, ground_y)
+        {
+            spot = lower;
+            landing = None;
+            on_foot.footing = 0;
+            on_foot.velocity.y = on_foot.velocity.y.max(-SLIDING_SPEED);
+        }
+    }
+
+    on_foot.ground = landing.map(|(solid, _)| solid.id);
+    if let Some((_, ground_y)) = landing {
+        y = climb_to(ground_y);
+        on_foot.velocity.y = 0.0;
+        on_foot.footing = ticks(on_foot.grace) + 1;
+    } else {
+        on_foot.footing = on_foot.footing.saturating_sub(1);
+        let push = collider.push_from_steep_slopes(lift(spot, y));
+        if !is_rising && push != Vec2::ZERO {
+            spot = collider.slide_from(spot, push.clamp_length_max(SLIDING_SPEED * DT), feet);
+            on_foot.velocity.y = on_foot.velocity.y.max(-SLIDING_SPEED);
+        }
+    }
+
+    lift(spot, y)
+}
+
+/// A walker's shape, with the solids that it can touch in this tick.
+struct Collider<'a> {
+    walker: Walker,
+    solids: &'a [Solid],
+}
+
+impl Collider<'_> {
+    /// Returns the solid under `feet`, and the height of its surface.
+    fn ground(&self, feet: Vec3) -> Option<(&Solid, f32)> {
+        self.walker.ground(self.solids, feet, self.walker.radius * SOLE_FRACTION)
+    }
+
+    /// Returns how high the feet can go before the head hits a ceiling.
+    fn max_feet_height(&self, feet: Vec3) -> Option<f32> {
+        let ceiling = self.walker.ceiling(self.solids, feet)?;
+        Some(ceiling - self.walker.height - CLEARANCE)
+    }
+
+    /// Returns the spot that the walker reaches by moving along the floor and sliding along walls.
+    fn move_horizontally(&self, feet: Vec3, motion: Vec2) -> Vec2 {
+        let obstacles = self.walker.obstacles(self.solids, feet);
+        let spot = slide(feet.xz(), motion, self.walker.radius, &obstacles);
+        if self.lacks_headroom(lift(spot, feet.y)) { feet.xz() } else { spot }
+    }
+
+    /// Returns whether a mesh slope at `feet` would lift the walker into a low ceiling.
+    fn lacks_headroom(&self, feet: Vec3) -> bool {
+        let mesh_ground = self.ground(feet).filter(|(solid, _)| solid.triangle.is_some());
+        let Some((_, ground_y)) = mesh_ground else { return false };
+        let Some(ceiling) = self.walker.ceiling(self.solids, feet) else { return false };
+        ground_y > feet.y && ground_y + self.walker.height > ceiling
+    }
+
+    /// Slides one tick down a slope whose gradient is `rise`, and returns the new spot. Returns
+    /// `None` at the bottom of a gully, where no ground is lower than `ground_y`.
+    fn slide_downhill(&self, feet: Vec3, y: f32, rise: Vec2, ground_y: f32) -> Option<Vec2> {
+        let downhill = -rise * (SLIDING_SPEED * DT / rise.length_squared().max(rise.length()));
+        let spot = self.slide_from(feet.xz(), downhill, feet);
+
+        let new_ground = self.walker.ground(self.solids, lift(spot, y), 0.0);
+        let is_lower = new_ground.is_none_or(|(_, new_y)| new_y < ground_y - CLEARANCE);
+        is_lower.then_some(spot)
+    }
+
+    /// Returns the horizontal offset that moves the walker out of any steep slope. Such a slope
+    /// widens toward its base, so it pushes aside a walker that falls along it.
+    fn push_from_steep_slopes(&self, feet: Vec3) -> Vec2 {
+        let slopes: Scratch<_> = self.solids.iter().copied().filter(Solid::is_steep).collect();
+        let obstacles = self.walker.obstacles(&slopes, feet);
+        push_out(feet.xz(), self.walker.radius, &obstacles) - feet.xz()
+    }
+
+    /// Moves from `spot` by `motion`, sliding along the obstacles of a walker that stands at
+    /// `feet`.
+    fn slide_from(&self, spot: Vec2, motion: Vec2, feet: Vec3) -> Vec2 {
+        let obstacles = self.walker.obstacles(self.solids, feet);
+        slide_separating(spot, motion, self.walker.radius, &obstacles, 0.0)
+    }
+}
