@@ -1,6 +1,6 @@
 //! The context that is passed to every system.
 
-use crate::play_space::Intent;
+use crate::play_space::{Intent, carry_to};
 use crate::prefab::Prefab;
 use crate::{Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, World, spawn};
 
@@ -47,7 +47,12 @@ impl<'a> Tick<'a> {
     }
 
     /// Spawns an entity under an id that was used before, replacing any entity that still has it.
+    /// The player cannot be replaced, so [`Id::PLAYER`] is only moved to `pose`.
     pub fn spawn_again(&mut self, id: Id, prefab: PrefabId, pose: Pose) {
+        if id == Id::PLAYER {
+            carry_to(self.world, pose);
+            return;
+        }
         self.world.despawn(id);
         spawn::at(self.world, self.scene, id, prefab, pose, self.random);
     }
