@@ -81,8 +81,8 @@ impl From<onigokko_xr::Error> for Failure {
     }
 }
 
-impl From<onigokko_world::scene::ModelFailure> for Failure {
-    fn from(failure: onigokko_world::scene::ModelFailure) -> Self {
+impl From<onigokko_world::scene::LoadFailure> for Failure {
+    fn from(failure: onigokko_world::scene::LoadFailure) -> Self {
         Self::Input(format!("{}\n  help: {}", plain(failure.cause), failure.help))
     }
 }

@@ -203,7 +203,7 @@ impl Messages {
     }
 
     /// Translates text from a scene file. Only the built-in scenes have translations.
-    pub fn of_a_scene(&self, words: &str) -> Arc<str> {
+    pub fn translate_scene_text(&self, words: &str) -> Arc<str> {
         self.translate(&self.scene_text_ids, words)
     }
 
@@ -248,7 +248,7 @@ mod tests {
         assert_eq!(&*japanese.with("only", &[("count", 3.into())]), "Only 3");
         assert_eq!(&*japanese.label("Back"), "戻る");
         for words in ["Back", "only", "{ $count }"] {
-            assert_eq!(&*japanese.of_a_scene(words), words);
+            assert_eq!(&*japanese.translate_scene_text(words), words);
         }
     }
 }

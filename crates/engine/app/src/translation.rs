@@ -65,7 +65,7 @@ impl App {
                 loaded.scene.prefabs.iter().filter_map(|prefab| prefab.look.text.as_deref());
             let captions = loaded.scene.section::<Rules>().into_iter().flat_map(Rules::all_words);
             for text in signs.chain(captions) {
-                if *messages.of_a_scene(text) == *text {
+                if *messages.translate_scene_text(text) == *text {
                     missing.push(format!("`{text}` in {name}"));
                 }
             }

@@ -56,7 +56,7 @@ impl Fault {
 
     /// A new fault at the same location, with another message and no help.
     #[must_use]
-    pub fn saying(&self, message: impl Into<String>) -> Self {
+    pub fn with_message(&self, message: impl Into<String>) -> Self {
         Self { message: message.into(), help: None, ..self.clone() }
     }
 

@@ -259,9 +259,15 @@ mod tests {
         let image = unsafe { SwapchainImage::new(&gpu, owned.raw, owned.spec) }.unwrap();
         // SAFETY: nothing else uses the image.
         unsafe { image.acquire() };
-        let afterwards = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
-        let spec =
-            PassSpec { views: 1, format, depth: None, keeps_depth: false, clear: true, afterwards };
+        let final_layout = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
+        let spec = PassSpec {
+            views: 1,
+            format,
+            depth: None,
+            keeps_depth: false,
+            clear: true,
+            final_layout,
+        };
         let pass = Pass::new(&gpu, spec).unwrap();
         let Ok(kept) = pass.framebuffer(&[image.view()]) else { return };
         image.release();

@@ -32,7 +32,7 @@ pub struct PassSpec {
     /// Whether the colour is cleared at the start.
     pub clear: bool,
     /// The layout that the output is left in.
-    pub afterwards: Layout,
+    pub final_layout: Layout,
 }
 
 impl PassSpec {
@@ -149,12 +149,12 @@ fn attachment_descriptions(spec: PassSpec) -> Vec<vk::AttachmentDescription2<'st
 
     let color_load = if spec.clear { Load::CLEAR } else { Load::DONT_CARE };
     let Some(depth_format) = spec.depth else {
-        return vec![output(spec.format, color_load, spec.afterwards)];
+        return vec![output(spec.format, color_load, spec.final_layout)];
     };
     let mut attachments = vec![
         multisampled(spec.format, color_load, COLOR_LAYOUT),
         multisampled(depth_format, Load::CLEAR, DEPTH_LAYOUT),
-        output(spec.format, Load::DONT_CARE, spec.afterwards),
+        output(spec.format, Load::DONT_CARE, spec.final_layout),
     ];
     if spec.keeps_depth {
         attachments.push(output(depth_format, Load::DONT_CARE, DEPTH_LAYOUT));

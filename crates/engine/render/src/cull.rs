@@ -48,7 +48,7 @@ impl Sight {
 
     /// Returns false only if neither the sphere nor its grounding shadow can be visible.
     #[inline]
-    pub fn may_show(&self, centre: Vec3, radius: f32) -> bool {
+    pub fn may_be_visible(&self, centre: Vec3, radius: f32) -> bool {
         self.contains(centre, self.shadow_margins + radius)
     }
 
@@ -123,7 +123,10 @@ impl Culler {
         let overlaps = |cascade: &Cascade| {
             ((centre.xz() - cascade.centre()).abs().max_element() - radius) * cascade.scale < 1.0
         };
-        self.cascades.iter().position(overlaps).filter(|_| self.sight.may_show(centre, radius))
+        self.cascades
+            .iter()
+            .position(overlaps)
+            .filter(|_| self.sight.may_be_visible(centre, radius))
     }
 
     /// The largest geometric error, in metres, that would not be noticed in a cascade.

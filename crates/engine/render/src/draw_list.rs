@@ -30,17 +30,17 @@ pub struct DrawList {
     /// The model of each instance that the caller skipped because it is out of
     /// [`Sight`](crate::Sight). Capacity is reserved for these instances, so that turning the head
     /// does not allocate.
-    pub left_out: Vec<ModelId>,
+    pub culled: Vec<ModelId>,
 }
 
 impl DrawList {
     /// Empties the list and keeps its capacity.
     pub fn clear(&mut self) {
-        let capacity = self.instances.len() + self.left_out.len();
+        let capacity = self.instances.len() + self.culled.len();
         self.instances.clear();
         self.instances.reserve(capacity);
-        self.left_out.clear();
-        self.left_out.reserve(capacity);
+        self.culled.clear();
+        self.culled.reserve(capacity);
         self.live_joints.clear();
         self.lights.clear();
         self.overlay.clear();

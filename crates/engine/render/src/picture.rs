@@ -30,7 +30,7 @@ impl Picture {
                     format,
                     views,
                     keeps_depth: false,
-                    afterwards: ImageLayout::TRANSFER_SRC_OPTIMAL,
+                    final_layout: ImageLayout::TRANSFER_SRC_OPTIMAL,
                 },
             )?,
             target: image.view()?,

@@ -183,9 +183,9 @@ impl Planner {
     fn cull_and_pack(&mut self, list: &DrawList, culler: &Culler) {
         let joints_of =
             |model: &ModelId| Some(self.model_data.get(model.0)?.as_ref()?.joint_count as usize);
-        self.instance_capacity = list.instances.len() + list.left_out.len();
+        self.instance_capacity = list.instances.len() + list.culled.len();
         self.joint_capacity =
-            list.left_out.iter().filter_map(joints_of).sum::<usize>().min(MAX_JOINTS);
+            list.culled.iter().filter_map(joints_of).sum::<usize>().min(MAX_JOINTS);
         self.poses.clear();
         self.poses.reserve(self.instance_capacity);
         self.packed.clear();

@@ -38,14 +38,14 @@ pub struct Output {
     /// Whether targets are [`Target::WithDepth`], whose second image has [`DEPTH_FORMAT`].
     pub keeps_depth: bool,
     /// The layout that the colour image is left in.
-    pub afterwards: vk::ImageLayout,
+    pub final_layout: vk::ImageLayout,
 }
 
 impl Output {
     pub(crate) fn pass(self, gpu: &Gpu) -> Result<Pass> {
-        let Self { format, views, keeps_depth, afterwards } = self;
+        let Self { format, views, keeps_depth, final_layout } = self;
         let depth = Some(DEPTH_FORMAT);
-        Pass::new(gpu, PassSpec { views, format, depth, keeps_depth, clear: false, afterwards })
+        Pass::new(gpu, PassSpec { views, format, depth, keeps_depth, clear: false, final_layout })
     }
 }
 
@@ -218,7 +218,7 @@ impl Renderer {
 
     /// Waits until the oldest frame in flight has finished. [`Renderer::draw`] also waits, but
     /// calling this first lets the caller sample the head pose after the wait instead of before it.
-    pub fn wait_for_room(&self) -> Result<()> {
+    pub fn wait_for_frame_slot(&self) -> Result<()> {
         self.gpu.wait_for(self.frames[0].submission)
     }
 
@@ -296,7 +296,7 @@ impl Renderer {
     /// Waits for the oldest frame, reads its timings, and refills its buffers with the planned
     /// frame.
     fn upload(&mut self, list: &DrawList) -> Result<()> {
-        self.wait_for_room()?;
+        self.wait_for_frame_slot()?;
         let frame = &mut self.frames[0];
         let times = frame.stopwatch.as_ref().filter(|_| self.is_timed).and_then(Stopwatch::read);
         self.gpu_times = times.map(|[pose, shadow, color]| GpuTimes { pose, shadow, color });

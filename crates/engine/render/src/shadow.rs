@@ -51,7 +51,7 @@ impl ShadowMap {
             depth: None,
             keeps_depth: false,
             clear: true,
-            afterwards: ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            final_layout: ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         };
         let pass = Pass::new(gpu, pass_spec)?;
         let sampler = Sampler::clamped(gpu)?;

@@ -12,7 +12,7 @@ pub fn pipeline_statistics(gpu: &Gpu) -> Result<Vec<(String, Vec<Executable>)>> 
         format: vk::Format::R8G8B8A8_SRGB,
         views: 2,
         keeps_depth: gpu.resolves_depth(),
-        afterwards: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+        final_layout: vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
     };
     let color = output.pass(gpu)?;
     let layouts = Layouts::new(gpu)?;

@@ -57,7 +57,7 @@ pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
             depth: None,
             keeps_depth: false,
             clear: true,
-            afterwards: ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            final_layout: ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         },
     )
 }

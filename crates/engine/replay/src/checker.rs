@@ -14,7 +14,7 @@ use crate::script::{Expectation, Picture};
 
 /// The error for an expectation that could never fail, or whose time lies outside the run.
 #[derive(Debug, Clone)]
-pub struct Refusal {
+pub struct InvalidExpectation {
     /// The line of the script on which the `[[expect]]` starts.
     pub line: usize,
     /// What is wrong.
@@ -133,7 +133,7 @@ impl SceneBinder {
 
 impl<'a> Checker<'a> {
     /// Creates a checker for the run of `script` that begins at `start`.
-    pub fn new(script: &'a Script, start: &Sim) -> Result<Self, Refusal> {
+    pub fn new(script: &'a Script, start: &Sim) -> Result<Self, InvalidExpectation> {
         let run = start.tick()..=script.last_tick(start.tick());
         let mut binders = SceneBinder::for_each_scene(script, start);
 
@@ -317,7 +317,7 @@ impl Case<'_> {
         }
 
         if !self.has_held
-            && let Some((expected, actual)) = self.condition.first_miss(world, scene)
+            && let Some((expected, actual)) = self.condition.first_failure(world, scene)
         {
             return Some(Mismatch { tick, expected, actual });
         }
@@ -365,14 +365,17 @@ fn selectors_of(condition: &mut Condition) -> Vec<Selector> {
 }
 
 /// Refuses an expectation whose time is before the run, or so early that nothing can have happened.
-fn validate_time(expectation: &Expectation, run: &RangeInclusive<u64>) -> Result<(), Refusal> {
+fn validate_time(
+    expectation: &Expectation,
+    run: &RangeInclusive<u64>,
+) -> Result<(), InvalidExpectation> {
     let Expectation { line, when, condition, .. } = expectation;
     let ticks = when.ticks(run.clone());
     let first_tick = *run.start();
 
     if *ticks.start().min(ticks.end()) < first_tick {
         let start_seconds = seconds_at(first_tick);
-        return Err(Refusal {
+        return Err(InvalidExpectation {
             line: *line,
             cause: format!("this is before the run, whose `start` is at {start_seconds:.3} s"),
             help: "times count from tick 0, not from `start`".into(),
@@ -381,7 +384,7 @@ fn validate_time(expectation: &Expectation, run: &RangeInclusive<u64>) -> Result
 
     let is_span = matches!(when, When::Between(_) | When::Throughout(_));
     if *ticks.end() == first_tick && (is_span || condition.events.is_some()) {
-        return Err(Refusal {
+        return Err(InvalidExpectation {
             line: *line,
             cause: "no tick has run by then, so nothing can happen".into(),
             help: "give it a later time, or raise `seconds`".into(),
@@ -395,7 +398,7 @@ fn validate_condition(
     expectation: &Expectation,
     condition_per_scene: &[Condition],
     binders: &[SceneBinder],
-) -> Result<(), Refusal> {
+) -> Result<(), InvalidExpectation> {
     let mut first_objection = None;
     for (condition, binder) in condition_per_scene.iter().zip(binders) {
         // An unknown name makes the expectation fail when it is checked, so it is not refused here.
@@ -413,16 +416,19 @@ fn validate_condition(
             }
             event_sources.why_never(&events.filter, &scene.prefabs)
         };
-        let objection =
-            condition.objection(&scene.prefabs, &scene.registry).or_else(why_no_event_can_match);
+        let objection = condition
+            .validate_selectors(&scene.prefabs, &scene.registry)
+            .or_else(why_no_event_can_match);
         let Some(objection) = objection else { return Ok(()) };
         first_objection.get_or_insert(objection);
     }
 
     match first_objection {
-        Some(objection) => {
-            Err(Refusal { line: expectation.line, cause: objection.cause, help: objection.help })
-        }
+        Some(objection) => Err(InvalidExpectation {
+            line: expectation.line,
+            cause: objection.cause,
+            help: objection.help,
+        }),
         None => Ok(()),
     }
 }

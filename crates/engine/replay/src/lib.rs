@@ -34,7 +34,7 @@ pub mod script;
 mod shrink;
 mod trace;
 
-pub use checker::{Checker, Failure, Refusal};
+pub use checker::{Checker, Failure, InvalidExpectation};
 pub use difference::{Difference, differences};
 pub use escape::{json, xml};
 pub use inputs::Inputs;

@@ -168,7 +168,7 @@ fn traced_entities<'a>(sim: &'a Sim, extras: &Extras) -> Vec<Entity<'a>> {
 
     let world = sim.world();
     let ids = if extras.components.is_empty() {
-        world.those::<&Activity>(|_| true)
+        world.ids_where::<&Activity>(|_| true)
     } else {
         world.ids().collect()
     };

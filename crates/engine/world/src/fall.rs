@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
-use crate::play_space::{Player, carry_to};
+use crate::play_space::{Player, teleport_player};
 use crate::{Id, Pose, Scene, Start, Tick, World};
 
 /// The default height of the kill plane, in metres.
@@ -29,8 +29,9 @@ pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
 }
 
 /// Respawns every entity that has fallen out of the world.
-pub fn respawn_the_fallen(tick: &mut Tick<'_>) {
-    for id in tick.world.those::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < DEFAULT_KILL_HEIGHT) {
+pub fn respawn_fallen(tick: &mut Tick<'_>) {
+    for id in tick.world.ids_where::<(&Start, &Pose)>(|(_, pose)| pose.pos.y < DEFAULT_KILL_HEIGHT)
+    {
         if tick.world.pose(id).pos.y < kill_height(tick.world, tick.scene, id) {
             respawn(tick, id);
         }
@@ -41,7 +42,7 @@ pub fn respawn_the_fallen(tick: &mut Tick<'_>) {
 pub fn respawn(tick: &mut Tick<'_>, id: Id) {
     let Some(Start(start)) = tick.world.get(id) else { return };
     if id == Id::PLAYER {
-        carry_to(tick.world, start);
+        teleport_player(tick.world, start);
         tick.world.update(id, |player: &mut Player| player.fade = 1.0);
     } else {
         tick.world.place(id, start);

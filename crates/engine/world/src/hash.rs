@@ -13,11 +13,11 @@ pub fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
 
 /// Hashes the serialised form of `value`.
 pub fn hash(value: &impl Serialize) -> u64 {
-    hash_in(&mut Scratch::default(), value)
+    hash_with_buffer(&mut Scratch::default(), value)
 }
 
 /// Like [`hash`], but reuses `bytes` as the serialisation buffer.
-pub fn hash_in(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
+pub fn hash_with_buffer(bytes: &mut Scratch<u8>, value: &impl Serialize) -> u64 {
     bytes.clear();
     postcard::serialize_with_flavor(value, NormaliseZeros(bytes)).expect("the state is plain data");
     xxh3_64(bytes)

@@ -173,7 +173,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             if !physics.is_attached(body) {
                 physics.mount(body, &joint.mounting(start));
                 let gravity_scale = if joint.weightless { 0.0 } else { 1.0 };
-                physics.set_weight_and_drag(body, gravity_scale, None);
+                physics.set_gravity_scale_and_damping(body, gravity_scale, None);
             }
             physics.set_pinned(body, joint.locked);
 

@@ -135,7 +135,7 @@ impl Intent {
 
 /// Teleports the player: moves the play space so that the head is over `pose` and faces the same
 /// way. The move is not interpolated.
-pub fn carry_to(world: &mut World, pose: Pose) {
+pub fn teleport_player(world: &mut World, pose: Pose) {
     let mut player = world.player();
     player.turn_about_head(pose.yaw() - player.world_from_head().yaw());
     player.world_from_play.pos += pose.pos - player.under_head().pos;

@@ -32,7 +32,7 @@ impl World {
     }
 
     /// How far the navigation meshes are behind the world, for a snapshot to store.
-    pub(crate) fn lag_of_routes(&self) -> Option<Lag> {
+    pub(crate) fn navigation_state(&self) -> Option<Lag> {
         self.routes()?.maps.lag(&self.space, &self.doors())
     }
 

@@ -10,7 +10,7 @@ use crate::math::{lift, yaw_of};
 use crate::play_space::Player;
 use crate::prefab::Prefab;
 use crate::space::character_controller::Walker;
-use crate::space::{Contacts, Mask, Motion, Outline, SOLE, Solid};
+use crate::space::{Contacts, Mask, Motion, Outline, SOLE_FRACTION, Solid};
 use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, World};
 
 /// Randomly placed entities stay at least this many metres from the player.
@@ -59,7 +59,7 @@ pub fn at(
         component.add_to(&mut builder);
     }
     world.spawn(id, builder.add(prefab_id));
-    world.note_instance(id, prefab_id);
+    world.register_instance(id, prefab_id);
 
     let pose = mover.map_or(pose, |mover| (mover.place)(world, id, prefab, pose, random));
     world.set(id, pose);
@@ -139,7 +139,7 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         if solid.triangle.is_some() {
             return !walker_for(prefab).has_room(&[*solid], lift(spot, base_y));
         }
-        solid.top > base_y + size.y * SOLE
+        solid.top > base_y + size.y * SOLE_FRACTION
             && solid.bottom < base_y + size.y
             && solid.outline.distance_to(spot) < prefab.shape.reach(size)
     };
@@ -157,7 +157,7 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
 fn walker_for(prefab: &Prefab) -> Walker {
     Walker {
         radius: prefab.shape.reach(prefab.size),
-        ..Walker::new(prefab.size, prefab.size.y * SOLE, Mask::ALL)
+        ..Walker::new(prefab.size, prefab.size.y * SOLE_FRACTION, Mask::ALL)
     }
 }
 
@@ -165,7 +165,7 @@ fn walker_for(prefab: &Prefab) -> Walker {
 fn nearby_solids(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
     let size = prefab.size;
     let base_y = prefab.pose.pos.y;
-    let height_range = [base_y - size.y * SOLE, base_y + size.y];
+    let height_range = [base_y - size.y * SOLE_FRACTION, base_y + size.y];
     world.solids_near(spot, prefab.shape.reach(size), height_range, Mask::ALL)
 }
 
@@ -174,7 +174,7 @@ fn nearby_solids(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
 fn has_ground(solids: &[Solid], prefab: &Prefab, spot: Vec2) -> bool {
     let size = prefab.size;
     let base_y = prefab.pose.pos.y;
-    let tolerance = size.y * SOLE;
+    let tolerance = size.y * SOLE_FRACTION;
 
     solids.iter().any(|solid| match solid.triangle {
         Some(triangle) => {

@@ -1,6 +1,6 @@
 //! The context that is passed to every system.
 
-use crate::play_space::{Intent, carry_to};
+use crate::play_space::{Intent, teleport_player};
 use crate::prefab::Prefab;
 use crate::{Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, World, spawn};
 
@@ -50,7 +50,7 @@ impl<'a> Tick<'a> {
     /// The player cannot be replaced, so [`Id::PLAYER`] is only moved to `pose`.
     pub fn spawn_again(&mut self, id: Id, prefab: PrefabId, pose: Pose) {
         if id == Id::PLAYER {
-            carry_to(self.world, pose);
+            teleport_player(self.world, pose);
             return;
         }
         self.world.despawn(id);

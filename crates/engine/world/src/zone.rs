@@ -80,7 +80,7 @@ pub fn can_enter(prefab: &Prefab) -> bool {
 }
 
 /// Returns whether an entity of the prefab `other`, spawned at `pose`, would start inside `zone`.
-pub(crate) fn would_hold(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
+pub(crate) fn would_contain(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
     gap(&volume(Id(0), zone, zone.pose), &volume(Id(0), other, pose)) < ENTER_GAP
 }
 
@@ -155,7 +155,7 @@ struct CandidateIndex(Nearby);
 
 /// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
 pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
-    let zones = world.those::<&Zone>(|_| true);
+    let zones = world.ids_where::<&Zone>(|_| true);
     if zones.is_empty() {
         return;
     }
@@ -226,7 +226,7 @@ fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
 /// Call this for an entity that is despawned after [`step`] has run. The events are then sent in
 /// the same tick, while the entity's prefab can still be looked up.
 pub(crate) fn forget(world: &mut World, other: Id, events: &mut Events) {
-    for id in world.those::<&Zone>(|zone| zone.contains(other)) {
+    for id in world.ids_where::<&Zone>(|zone| zone.contains(other)) {
         world.update(id, |zone: &mut Zone| zone.inside.retain(|&inside| inside != other));
         events.push(Exited { id, other });
     }

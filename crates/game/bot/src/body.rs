@@ -1,7 +1,7 @@
 //! The bot's body: a head that takes time to turn, an aim that drifts, a crouch, and hands.
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use onigokko_sim::behaviour::quiver::on_the_belt;
+use onigokko_sim::behaviour::quiver::belt_slot;
 use onigokko_sim::math::{approach, turn_between, yaw_of};
 use onigokko_sim::player::Player;
 use onigokko_sim::{DT, Hand, Input, Pose, Random};
@@ -115,7 +115,7 @@ impl Body {
         let wanted_offset = match hand_use {
             HandUse::Points | HandUse::Swings => POINTING,
             HandUse::Catches => CATCHING,
-            HandUse::Takes(nature) => level_head.inverse().transform(on_the_belt(head, nature)),
+            HandUse::Takes(nature) => level_head.inverse().transform(belt_slot(head, nature)),
         };
         self.hand_offset = self.hand_offset.move_towards(wanted_offset, HAND_SPEED * DT);
         let pos = level_head.transform(self.hand_offset);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::kinds::Gong;
-use onigokko_sim::night::{Night, on_the_rack};
+use onigokko_sim::night::{Night, rack_slot};
 use onigokko_sim::{Id, Sim, ticks};
 
 use crate::plan::Plan;
@@ -29,10 +29,10 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let target = if !night.offers.is_empty() && night.age < CHOOSING_TICKS {
         // The choice varies with the seed and the watch, so that every charm gets tried.
         let offer = (sim.seed() as usize + night.watch) % night.offers.len();
-        let (charm, _) = on_the_rack(world, offer)?;
+        let (charm, _) = rack_slot(world, offer)?;
         charm.pos
     } else if has_plenty && style.is_skilled() {
-        let gong = *world.those::<&Gong>(|_| true).first()?;
+        let gong = *world.ids_where::<&Gong>(|_| true).first()?;
         world.pose(gong).pos + Vec3::Y
     } else {
         return None;

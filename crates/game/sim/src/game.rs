@@ -64,7 +64,7 @@ impl Game for Onigokko {
         player::ride(tick);
         ball::fly(tick);
         hurl::fly(tick);
-        physics::respawn_the_fallen(tick);
+        physics::respawn_fallen(tick);
         cargo::step(tick);
         thrower::step(tick);
         returning::despawn_defeated(tick);

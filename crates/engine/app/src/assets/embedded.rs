@@ -1,7 +1,7 @@
 //! Files that are built into the program.
 
 use onigokko_model::Model;
-use onigokko_world::scene::ModelFailure;
+use onigokko_world::scene::LoadFailure;
 
 /// Built-in files, each with its name. In a list of scenes, the first is the default.
 #[derive(Default)]
@@ -40,8 +40,8 @@ impl Embedded {
     }
 
     /// Parses the file called `name` as a binary glTF model.
-    pub fn model(&self, name: &str) -> Result<Model, ModelFailure> {
-        let failure = |cause: String| ModelFailure {
+    pub fn model(&self, name: &str) -> Result<Model, LoadFailure> {
+        let failure = |cause: String| LoadFailure {
             cause: format!("the built-in model `{name}`: {cause}"),
             help: "give `App::model` a whole .glb file".into(),
         };

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
 use onigokko_document::plain;
-use onigokko_replay::script::OWN_KEYS;
+use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
 use crate::failure::{Failure, Result};
 
@@ -22,7 +22,7 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
 }
 
 /// Resolves a path that was written in a file, with either kind of slash, against `folder`.
-pub fn relative_to(folder: &Path, written: &str) -> PathBuf {
+pub fn resolve_path(folder: &Path, written: &str) -> PathBuf {
     let literal = folder.join(written);
     if literal.exists() { literal } else { folder.join(written.replace('\\', "/")) }
 }
@@ -53,5 +53,5 @@ pub fn is_a_scene(toml: &[u8]) -> bool {
 /// Whether a TOML file has any top-level key that only scripts have.
 pub fn is_a_script(toml: &[u8]) -> bool {
     let keys = onigokko_document::top_level_keys(toml);
-    OWN_KEYS.iter().any(|&key| keys.contains_key(key))
+    SCRIPT_ONLY_KEYS.iter().any(|&key| keys.contains_key(key))
 }

@@ -7,11 +7,11 @@ use onigokko_document::{plain, suggest};
 use onigokko_model::Model;
 use onigokko_replay::script::ModelFile;
 use onigokko_world::scene::{
-    BUILT_IN, LEVEL, Measured, Measurements, ModelFailure, ModelPart, ModelRequest,
+    BUILT_IN, LEVEL, LoadFailure, Measured, Measurements, ModelPart, ModelRequest,
 };
 use onigokko_world::space::Geometry;
 
-use super::files::relative_to;
+use super::files::resolve_path;
 use super::model_file::read_model;
 use crate::assets::embedded::Embedded;
 
@@ -42,7 +42,7 @@ impl LoadedModel {
     }
 }
 
-type MeasureResult = Result<Measurements, ModelFailure>;
+type MeasureResult = Result<Measurements, LoadFailure>;
 
 impl<'a> ModelLibrary<'a> {
     pub fn new(
@@ -70,7 +70,7 @@ impl<'a> ModelLibrary<'a> {
     pub fn measure(
         &mut self,
         request: ModelRequest<'_>,
-    ) -> Result<Option<Measurements>, ModelFailure> {
+    ) -> Result<Option<Measurements>, LoadFailure> {
         if let Some((kind, file)) = self.overrides.iter().rfind(|(kind, _)| kind == request.kind) {
             let measured = self.load_file(file, request.kind == LEVEL)?;
             // The scene may have been written for another model, so a missing part is only a
@@ -118,7 +118,7 @@ impl<'a> ModelLibrary<'a> {
         &self,
         measured: &Measurements,
         part: Option<ModelPart<'_>>,
-    ) -> Result<(), ModelFailure> {
+    ) -> Result<(), LoadFailure> {
         let model = &self.model(measured);
         match part {
             Some(ModelPart::Clip(name)) if model.clip_called(name).is_none() => {
@@ -137,13 +137,13 @@ impl<'a> ModelLibrary<'a> {
         if built_in.get(model).is_some() {
             return self.load_once(format!("{BUILT_IN}{model}"), false, |_| built_in.model(model));
         }
-        self.load_file(&relative_to(self.folder, model), is_a_level).map_err(|failure| {
+        self.load_file(&resolve_path(self.folder, model), is_a_level).map_err(|failure| {
             if model.contains('.') {
                 return failure;
             }
             // A name without an extension is probably a misspelt built-in model.
             let help = format!("for a built-in model, {}", suggest(model, &built_in.names()));
-            ModelFailure { help, ..failure }
+            LoadFailure { help, ..failure }
         })
     }
 
@@ -158,7 +158,7 @@ impl<'a> ModelLibrary<'a> {
         &mut self,
         name: String,
         is_a_level: bool,
-        load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, ModelFailure>,
+        load: impl FnOnce(&mut Vec<PathBuf>) -> Result<Model, LoadFailure>,
     ) -> MeasureResult {
         let is_same_model = |loaded: &&LoadedModel| {
             loaded.measurements.name == name && loaded.is_a_level == is_a_level
@@ -188,7 +188,7 @@ pub(super) fn read_and_orient(
     path: &Path,
     is_a_level: bool,
     files: &mut Vec<PathBuf>,
-) -> Result<Model, ModelFailure> {
+) -> Result<Model, LoadFailure> {
     let mut model = read_model(path, files)?;
     if !is_a_level {
         model.settle();
@@ -196,11 +196,11 @@ pub(super) fn read_and_orient(
     Ok(model)
 }
 
-pub fn no_such_clip(model: &Model, name: &str) -> ModelFailure {
+pub fn no_such_clip(model: &Model, name: &str) -> LoadFailure {
     no_such("clip", name, model.clips.iter().map(|clip| clip.name.as_str()))
 }
 
-fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ModelFailure {
+fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> LoadFailure {
     const MAX_CANDIDATES: usize = 200;
     let known: Vec<_> = known.filter(|name| !name.is_empty()).take(MAX_CANDIDATES).collect();
     let help = if known.is_empty() {
@@ -208,5 +208,5 @@ fn no_such<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
     } else {
         suggest(name, &known)
     };
-    ModelFailure { cause: format!("the model has no {what} `{name}`"), help }
+    LoadFailure { cause: format!("the model has no {what} `{name}`"), help }
 }

@@ -19,7 +19,7 @@ mod source;
 pub mod surfaces;
 
 pub use content::Content;
-pub use files::{is_a_scene, is_a_script, path_from, read_script, read_up_to, relative_to};
+pub use files::{is_a_scene, is_a_script, path_from, read_script, read_up_to, resolve_path};
 pub use library::no_such_clip;
 pub use model_file::read_model;
 pub use recording::OpenRecording;

@@ -5,14 +5,14 @@ use std::path::{Component, Path, PathBuf};
 
 use onigokko_document::plain;
 use onigokko_model::Model;
-use onigokko_world::scene::ModelFailure;
+use onigokko_world::scene::LoadFailure;
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Reads a model without reorienting it. Every file that was asked for is appended to `files`,
 /// whether or not it was found.
-pub fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, ModelFailure> {
-    let failure = |cause: String, help: &str| ModelFailure {
+pub fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, LoadFailure> {
+    let failure = |cause: String, help: &str| LoadFailure {
         cause: plain(format_args!("the model {}: {cause}", path.display())),
         help: help.to_owned(),
     };

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use onigokko_document::plain;
 use onigokko_model::Model;
 use onigokko_world::Scene;
-use onigokko_world::scene::{BUILT_IN, Measurements, ModelFailure, is_a_path};
+use onigokko_world::scene::{BUILT_IN, LoadFailure, Measurements, is_a_path};
 
 use super::content::Content;
-use super::files::relative_to;
+use super::files::resolve_path;
 use super::library::read_and_orient;
 use super::model_file::read_model;
 use super::sounds::SoundChecker;
@@ -86,7 +86,7 @@ impl ModelSearch {
     /// The existing files that the recorded path `name` may refer to, the most likely first.
     pub fn files_called(&self, name: &str) -> impl Iterator<Item = PathBuf> {
         let folders = self.folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
-        folders.map(move |folder| relative_to(folder, name)).filter(|file| file.is_file())
+        folders.map(move |folder| resolve_path(folder, name)).filter(|file| file.is_file())
     }
 
     /// Every file that has been read, or would be read to show these scenes. That includes each
@@ -106,7 +106,7 @@ impl ModelSearch {
             }
             let folders = self.sound_folders(scene);
             for name in scene.sounds.iter().filter(|name| is_a_path(name)) {
-                files.extend(folders.iter().map(|folder| relative_to(folder, name)));
+                files.extend(folders.iter().map(|folder| resolve_path(folder, name)));
             }
         }
         files
@@ -157,7 +157,7 @@ impl ModelSearch {
         if self.read.contains(&in_working_folder) {
             return vec![in_working_folder];
         }
-        let nearby = self.folders.iter().map(|folder| relative_to(folder, name));
+        let nearby = self.folders.iter().map(|folder| resolve_path(folder, name));
         let fallback = (!self.is_strict).then_some(in_working_folder);
         nearby.chain(fallback).filter(|file| file.is_file()).collect()
     }
@@ -170,7 +170,7 @@ impl ModelSearch {
 fn read_as_measured(
     file: &Path,
     measured: &Measurements,
-) -> std::result::Result<Model, ModelFailure> {
+) -> std::result::Result<Model, LoadFailure> {
     if measured.geometry.is_some()
         && let Ok(level) = read_and_orient(file, true, &mut Vec::new())
         && level.bounds() == measured.bounds

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use onigokko_audio::Clip;
 use onigokko_document::{plain, suggest};
-use onigokko_world::scene::{ModelFailure, is_a_path};
+use onigokko_world::scene::{LoadFailure, is_a_path};
 
-use super::files::relative_to;
+use super::files::resolve_path;
 use crate::assets::embedded::Embedded;
 use crate::assets::sound_file::Sound;
 
@@ -28,12 +28,12 @@ impl<'a> SoundChecker<'a> {
     }
 
     /// `name` is the name of a built-in sound, or a path relative to `folder`.
-    pub fn check(&mut self, folder: &Path, name: &str) -> Result<Sound, ModelFailure> {
+    pub fn check(&mut self, folder: &Path, name: &str) -> Result<Sound, LoadFailure> {
         if !is_a_path(name) {
             return self.find_built_in(folder, name);
         }
-        let path = relative_to(folder, name);
-        let failure = |cause: &dyn std::fmt::Display, help: &str| ModelFailure {
+        let path = resolve_path(folder, name);
+        let failure = |cause: &dyn std::fmt::Display, help: &str| LoadFailure {
             cause: plain(format_args!("the sound {}: {cause}", path.display())),
             help: help.to_owned(),
         };
@@ -50,17 +50,17 @@ impl<'a> SoundChecker<'a> {
         Ok(Sound::File(path))
     }
 
-    fn find_built_in(&self, folder: &Path, name: &str) -> Result<Sound, ModelFailure> {
+    fn find_built_in(&self, folder: &Path, name: &str) -> Result<Sound, LoadFailure> {
         let failure = |cause: String| {
             let file_names = ["wav", "ogg"].map(|extension| format!("{name}.{extension}"));
-            let help = match file_names.iter().find(|file| relative_to(folder, file).is_file()) {
+            let help = match file_names.iter().find(|file| resolve_path(folder, file).is_file()) {
                 Some(file) => format!("did you mean `{file}`?"),
                 None => format!(
                     "give a file's path; for a built-in sound, {}",
                     suggest(name, &self.built_in.names())
                 ),
             };
-            ModelFailure { cause: plain(cause), help }
+            LoadFailure { cause: plain(cause), help }
         };
 
         let bytes = self.built_in.get(name);

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use onigokko_document::suggest;
 use onigokko_replay::script::{ModelFile, SceneChoice};
 use onigokko_world::Scene;
-use onigokko_world::scene::{LEVEL, Loaders, Measured, ModelFailure, is_a_path};
+use onigokko_world::scene::{LEVEL, LoadFailure, Loaders, Measured, is_a_path};
 
 use super::content::Content;
-use super::files::{read_up_to, relative_to};
+use super::files::{read_up_to, resolve_path};
 use super::library::ModelLibrary;
 use super::sounds::SoundChecker;
 use crate::assets::loaded::LoadedScene;
@@ -45,7 +45,7 @@ impl SceneSource {
         overrides: &[(String, PathBuf)],
     ) -> Self {
         let content = game.into();
-        let file = content.scenes.get(scene).is_none().then(|| relative_to(folder, scene));
+        let file = content.scenes.get(scene).is_none().then(|| resolve_path(folder, scene));
         let name = file.as_ref().map_or(scene.to_owned(), |file| file.display().to_string());
         let folder = file.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         Self {
@@ -80,7 +80,7 @@ impl SceneSource {
     pub(crate) fn with_stand_ins(self, choice: &SceneChoice, folder: &Path) -> Self {
         let mut model_files = choice.models.clone();
         for file in &mut model_files {
-            file.path = relative_to(folder, &file.path).to_string_lossy().into_owned();
+            file.path = resolve_path(folder, &file.path).to_string_lossy().into_owned();
         }
         Self { measurements: choice.measurements.clone(), model_files, ..self }
     }
@@ -127,7 +127,7 @@ impl SceneSource {
         let mut sounds = Vec::new();
         let mut checker = SoundChecker::new(self.content.sounds);
         let mut check_sound = |name: &str| {
-            sound_files.extend(is_a_path(name).then(|| relative_to(&self.folder, name)));
+            sound_files.extend(is_a_path(name).then(|| resolve_path(&self.folder, name)));
             match checker.check(&self.folder, name) {
                 Ok(sound) => sounds.push(Some(sound)),
                 // A recorded scene must still play when its sounds are gone.
@@ -175,14 +175,14 @@ impl SceneSource {
         &self,
         name: &str,
         files: &mut Vec<PathBuf>,
-    ) -> std::result::Result<String, ModelFailure> {
+    ) -> std::result::Result<String, LoadFailure> {
         let source = Self::new(self.content, name, &self.folder, &[]);
         files.extend(source.file.clone());
         let text = source.text().and_then(|bytes| {
             onigokko_document::limit(&source.name, &bytes, onigokko_world::scene::MAX_BYTES)?;
             Ok(onigokko_document::text(&source.name, &bytes)?.into_owned())
         });
-        text.map_err(|failure| ModelFailure {
+        text.map_err(|failure| LoadFailure {
             cause: failure.to_string().lines().next().unwrap_or_default().to_owned(),
             help: "give the path of a scene, from this file's folder".into(),
         })

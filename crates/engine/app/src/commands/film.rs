@@ -59,7 +59,7 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     let frame_ticks = (0..frame_count)
         .map(|frame| start + tick_at(f64::from(frame) * frame_seconds))
         .take_while(|&tick| tick <= last_tick);
-    let run = Run::quiet(app, recording.start().sim()).finding(models);
+    let run = Run::quiet(app, recording.start().sim()).with_model_search(models);
     let gif = render_gif(run, &mut recording, frame_ticks, options)?;
     output::write(&options.film, &gif)
 }

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use onigokko_document::{plain, same_word};
-use onigokko_world::scene::{HELD_FILES, is_a_path};
+use onigokko_world::scene::{EMBEDDED_FILES_KEY, is_a_path};
 use toml_edit::visit_mut::VisitMut;
 use toml_edit::{DocumentMut, Formatted, Item, KeyMut};
 
 use crate::app::App;
-use crate::assets::{SceneSource, path_from, relative_to};
+use crate::assets::{SceneSource, path_from, resolve_path};
 use crate::failure::Result;
 use crate::options::New;
 use crate::output;
@@ -61,7 +61,7 @@ impl VisitMut for PathRebaser<'_> {
         let was_under_a_path_key = self.is_under_a_path_key;
         self.is_under_a_path_key = PATH_KEYS.iter().any(|path_key| same_word(&key, path_key));
         // The copies of included files that a scene holds are left as they are.
-        if !same_word(&key, HELD_FILES) {
+        if !same_word(&key, EMBEDDED_FILES_KEY) {
             self.visit_item_mut(item);
         }
         self.is_under_a_path_key = was_under_a_path_key;
@@ -72,7 +72,7 @@ impl VisitMut for PathRebaser<'_> {
         if self.is_under_a_path_key
             && is_a_path(path)
             && Path::new(path).is_relative()
-            && let Some(rebased) = path_from(self.new_folder, &relative_to(self.old_folder, path))
+            && let Some(rebased) = path_from(self.new_folder, &resolve_path(self.old_folder, path))
         {
             // Keep the whitespace and comments around the value.
             let decor = text.decor().clone();

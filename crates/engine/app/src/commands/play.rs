@@ -100,7 +100,7 @@ fn start_game(
 ) -> Result<GameLoop> {
     let Play { world, screen, outputs, .. } = options;
     let mut run = create_run(app, options, &outcome)?;
-    run.tapes.extend(RecordingFile::flight_recorder(&run.sim));
+    run.recordings.extend(RecordingFile::flight_recorder(&run.sim));
     let (loaded, files) = outcome;
     let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);
 
@@ -123,7 +123,7 @@ fn start_game(
     let mut game_loop =
         GameLoop::new(loaded, run, Driver::Player(player), store, screen, outputs.debug);
     if opens_title {
-        game_loop.grant(Request::Title)?;
+        game_loop.apply_request(Request::Title)?;
     }
     Ok(game_loop)
 }

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use onigokko_document::{plain, top_level_keys};
 use onigokko_replay::recording::is_recording;
-use onigokko_replay::script::OWN_KEYS;
+use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
 use super::write::{Content, is_standard_output, is_stream};
 use crate::failure::{Failure, Result};
@@ -85,7 +85,7 @@ fn describe_protected_file(path: &Path) -> Option<&'static str> {
     let has_our_keys = || {
         top_level_keys(&start).keys().any(|key| {
             ["entity", "rule", "include"].contains(&key.as_str())
-                || OWN_KEYS.contains(&key.as_str())
+                || SCRIPT_ONLY_KEYS.contains(&key.as_str())
         })
     };
 

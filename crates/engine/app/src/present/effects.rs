@@ -8,7 +8,7 @@ use onigokko_world::{Id, ticks};
 
 use super::line_batch::LineBatch;
 use super::moment::Moment;
-use super::palette::{ink_of, linear};
+use super::palette::{linear, to_color32};
 use super::styles::Styles;
 use super::ui::{Sheet, Ui};
 use crate::assets::surfaces::cell_random;
@@ -133,7 +133,7 @@ impl Effects {
                         continue;
                     };
                     let rising_position = Pos2::new(0.0, -50.0 - 60.0 * age);
-                    let color = ink_of(color).gamma_multiply(text_opacity(moment, at, age));
+                    let color = to_color32(color).gamma_multiply(text_opacity(moment, at, age));
                     let tag = match *effect {
                         Effect::Message { id, count, .. } => {
                             let text = messages.with(id, &[("count", count.into())]);

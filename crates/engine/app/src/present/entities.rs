@@ -47,8 +47,8 @@ pub(super) fn draw(
             && let Some((variant, radius)) = look.variant.as_ref().zip(look.cull_radius)
         {
             let position = moment.interpolate_position(id, previous, pose.pos);
-            if !sight.may_show(position, radius * (1.0 + style.squash.abs())) {
-                list.left_out.push(variant.model);
+            if !sight.may_be_visible(position, radius * (1.0 + style.squash.abs())) {
+                list.culled.push(variant.model);
                 continue;
             }
         }

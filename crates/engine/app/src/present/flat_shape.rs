@@ -37,7 +37,9 @@ impl FlatShape {
             Self::Framed(plate, _) => plate.expand(RIM),
             Self::Disc(centre, radius, _) => Rect::from_pos(centre).expand(radius),
             Self::Triangle(corners, _) => Rect::from_points(&corners),
-            Self::Text(ref text) => text.inked().expand2(TAG_MARGIN).expand(text.outline_width()),
+            Self::Text(ref text) => {
+                text.ink_bounds().expand2(TAG_MARGIN).expand(text.outline_width())
+            }
         };
         bounds.min.to_vec2().abs().max(bounds.max.to_vec2().abs()).length()
     }
@@ -69,7 +71,7 @@ pub enum TextWeight {
 
 impl Text {
     /// The bounding box of the glyphs, in points.
-    pub fn inked(&self) -> Rect {
+    pub fn ink_bounds(&self) -> Rect {
         let bold_offset =
             if self.weight == TextWeight::Light { Vec2::ZERO } else { self.bold_offset() };
         (self.mesh.bounds * self.scale).translate(self.centre.to_vec2()).expand2(bold_offset)
@@ -84,14 +86,14 @@ impl Text {
     /// Moves the text so that its left edge is at `x`.
     #[must_use]
     pub fn starting_at(mut self, x: f32) -> Self {
-        self.centre.x += x - self.inked().left();
+        self.centre.x += x - self.ink_bounds().left();
         self
     }
 
     /// Moves the text so that its right edge is at `x`.
     #[must_use]
     pub fn ending_at(mut self, x: f32) -> Self {
-        self.centre.x += x - self.inked().right();
+        self.centre.x += x - self.ink_bounds().right();
         self
     }
 
@@ -162,7 +164,7 @@ impl ShapeTessellator {
     fn draw_text(&mut self, text: &Text, sink: &mut impl TriangleSink) {
         let dark = LACQUER.gamma_multiply(f32::from(text.color.a()) / 255.0);
         if text.weight == TextWeight::Tagged {
-            self.draw(&FlatShape::Rect(text.inked().expand2(TAG_MARGIN), 24, dark), sink);
+            self.draw(&FlatShape::Rect(text.ink_bounds().expand2(TAG_MARGIN), 24, dark), sink);
         }
 
         let mut draw_glyphs = |offset: Vec2, color| {

@@ -11,7 +11,7 @@ use super::typesetter::TextStyle;
 use super::ui::{BODY, CODE, Sheet, Ui};
 use crate::language::Messages;
 use crate::ui::anchor::Anchor;
-use crate::ui::{LESS, Menu, Page, ROW, Row};
+use crate::ui::{DECREASE_ARROW_X, Menu, Page, ROW, Row};
 
 const HEADING: TextStyle = TextStyle::sized(72.0);
 
@@ -42,10 +42,10 @@ pub(super) fn draw_notice(
     let (style, rim) = if notice.is_error { (CODE, VERMILION) } else { (BODY, GOLD) };
     let style = TextStyle { align: Align::LEFT, ..style.wrapped_at(WRAP_WIDTH) };
     let body = ui.text(Pos2::ZERO, notice.body, style, PAPER);
-    let above_body = pos2(0.0, body.inked().top() - 70.0);
+    let above_body = pos2(0.0, body.ink_bounds().top() - 70.0);
     let title = ui.bold(above_body, notice.title, HEADING.wrapped_at(WRAP_WIDTH), GOLD);
 
-    let plate = body.inked().union(title.inked()).expand(50.0);
+    let plate = body.ink_bounds().union(title.ink_bounds()).expand(50.0);
     let offset = vec2(0.0, menu_top.map_or(0.0, |top| top - plate.bottom() - 24.0));
     let sheet = Sheet::anchored(world_from_face).shifted(offset);
     ui.add(sheet, &[FlatShape::Framed(plate, rim), title.into(), body.into()]);
@@ -54,7 +54,7 @@ pub(super) fn draw_notice(
 /// Draws a line of text low in the view, fixed to the head.
 pub(super) fn draw_caption(text: &str, head: Pose, ui: &mut Ui) {
     let text = ui.text(Pos2::ZERO, text, CODE, PAPER);
-    let plate = FlatShape::Rect(text.inked().expand(20.0), 20, LACQUER);
+    let plate = FlatShape::Rect(text.ink_bounds().expand(20.0), 20, LACQUER);
     let head_from_face = Pose { pos: Vec3::new(0.0, -0.7, -Anchor::DISTANCE), ..Pose::IDENTITY };
     ui.add(Sheet::anchored(head * head_from_face), &[plate, text.into()]);
 }
@@ -68,7 +68,7 @@ pub(super) fn draw_menu(
     ui: &mut Ui,
 ) -> f32 {
     let (page, focus) = menu.open();
-    let row_size = vec2(ROW.x, ROW.y) / Anchor::METRES_A_POINT;
+    let row_size = vec2(ROW.x, ROW.y) / Anchor::METRES_PER_POINT;
     let row_rect =
         |index: usize| Rect::from_center_size(pos2(0.0, row_size.y * index as f32), row_size);
     let rows = row_rect(0).union(row_rect(menu.rows.len().saturating_sub(1))).expand(22.0);
@@ -94,8 +94,8 @@ pub(super) fn draw_menu(
     }
     shapes.push(ui.tag(pos2(0.0, rows.bottom() + 66.0), footer, PAPER));
 
-    if let Some(pointer) = menu.pointer_on_the_lit_row() {
-        let cursor = pos2(pointer.x, -pointer.y) / Anchor::METRES_A_POINT;
+    if let Some(pointer) = menu.pointer_on_focused_row() {
+        let cursor = pos2(pointer.x, -pointer.y) / Anchor::METRES_PER_POINT;
         shapes.push(FlatShape::Disc(cursor, 12.0, LACQUER));
         shapes.push(FlatShape::Disc(cursor, 7.0, PAPER));
     }
@@ -122,7 +122,7 @@ fn add_row(
     };
     let label = label.fitted(rect.width() / 2.0 + 20.0).starting_at(rect.left() + 24.0);
 
-    let left_tip = LESS[0] / Anchor::METRES_A_POINT + 45.0;
+    let left_tip = DECREASE_ARROW_X[0] / Anchor::METRES_PER_POINT + 45.0;
     let right_tip = rect.right() - 22.0;
     let arrow_color = if has_focus { LACQUER } else { ASH.lerp_to_gamma(PAPER, 0.5) };
     let arrow = |tip: f32, to_base: f32| {

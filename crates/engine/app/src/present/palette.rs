@@ -17,6 +17,6 @@ pub const GOLD: Color32 = Color32::from_rgb(255, 204, 92);
 pub const ASH: Color32 = Color32::from_rgb(62, 56, 76);
 
 /// Converts a scene colour to the type that text and flat shapes use.
-pub fn ink_of(Color([red, green, blue]): Color) -> Color32 {
+pub fn to_color32(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

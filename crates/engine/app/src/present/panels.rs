@@ -34,7 +34,7 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut U
         if let Some(prefab) = moment.sim.prefab(id)
             && let Some(text) = &prefab.look.text
         {
-            let text = viewer.prompts.messages.of_a_scene(text);
+            let text = viewer.prompts.messages.translate_scene_text(text);
             let has_model = prefab.look.model.is_some();
             draw_sign(moment.pose(id), prefab.size, has_model, &text, moment.head, ui);
         }
@@ -51,9 +51,9 @@ fn draw_panel(
     prompts: &Prompts,
     ui: &mut Ui,
 ) {
-    let metres_a_point = panel.size.x / PANEL_POINTS;
+    let metres_per_point = panel.size.x / PANEL_POINTS;
     let plate =
-        Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_a_point));
+        Rect::from_center_size(Pos2::ZERO, vec2(PANEL_POINTS, panel.size.y / metres_per_point));
     let mut shapes = Scratch::from_iter([FlatShape::Framed(plate, VERMILION)]);
 
     // From behind, only the plate is seen.
@@ -87,7 +87,7 @@ fn draw_panel(
             shapes.push(FlatShape::Disc(cursor, 7.0, Color32::WHITE));
         }
     }
-    ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &shapes);
+    ui.add(Sheet { world_from_face, metres_per_point, on_top: false }, &shapes);
 }
 
 /// The world positions at which the main aiming ray and the left hand point at a panel.
@@ -174,7 +174,7 @@ fn draw_sign(pose: Pose, size: Vec3, has_model: bool, text: &str, head: Pose, ui
     }
 
     let text = ui.bold(Pos2::ZERO, text, BODY.wrapped_at(SIGN_WRAP_POINTS), LACQUER);
-    let text_size = text.inked().size().max(Vec2::splat(BODY.size));
-    let metres_a_point = (area * vec2(size.x, size.y) / text_size).min_elem();
-    ui.add(Sheet { world_from_face, metres_a_point, on_top: false }, &[text.into()]);
+    let text_size = text.ink_bounds().size().max(Vec2::splat(BODY.size));
+    let metres_per_point = (area * vec2(size.x, size.y) / text_size).min_elem();
+    ui.add(Sheet { world_from_face, metres_per_point, on_top: false }, &[text.into()]);
 }

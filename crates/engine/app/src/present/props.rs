@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use onigokko_model::{Material, Model};
 use onigokko_render::{Assets, ClipTime, DrawList, Instance, ModelId, Posture, Prepared};
 use onigokko_world::Pose;
-use onigokko_world::scene::{Color, ModelFailure};
+use onigokko_world::scene::{Color, LoadFailure};
 use onigokko_world::space::Shape;
 use onigokko_xr::Skeleton;
 
@@ -33,7 +33,7 @@ type PreparedProps = Vec<(&'static str, Prepared)>;
 #[derive(Default)]
 pub struct PropModels {
     pub names: Vec<&'static str>,
-    prepared: OnceLock<std::result::Result<PreparedProps, ModelFailure>>,
+    prepared: OnceLock<std::result::Result<PreparedProps, LoadFailure>>,
 }
 
 impl PropModels {
@@ -42,7 +42,7 @@ impl PropModels {
         prepared.as_ref().map_err(|failure| failure.clone().into())
     }
 
-    fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, ModelFailure> {
+    fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, LoadFailure> {
         // Each hand has one clip, which goes from an open hand to a fist.
         let mut props = vec![
             ("hand_left", Prepared::new(models.model("hand_left")?, &[0])),

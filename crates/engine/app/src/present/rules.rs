@@ -113,12 +113,12 @@ fn caption_stack(captions: &[Caption], rules: &Rules, frame: &Frame<'_>) -> Scra
         let opacity = (seconds_shown.min(seconds_left) / CAPTION_FADE_SECONDS).min(1.0);
         let faded = |color: Color32| color.gamma_multiply(opacity);
 
-        let words = frame.messages().of_a_scene(rules.words(words));
+        let words = frame.messages().translate_scene_text(rules.words(words));
         let mut text =
             frame.ui.bold(pos2(0.0, 0.0), words, BODY.wrapped_at(WRAP_WIDTH), faded(PAPER));
-        text.centre.y += bottom - text.inked().bottom();
+        text.centre.y += bottom - text.ink_bounds().bottom();
 
-        let plate = text.inked().expand2(vec2(34.0, 22.0));
+        let plate = text.ink_bounds().expand2(vec2(34.0, 22.0));
         shapes.extend([FlatShape::Rect(plate, 26, faded(LACQUER)), text.into()]);
         bottom = plate.top() - 40.0;
     }
@@ -149,13 +149,13 @@ fn result_screen(
     let mut top = -230.0;
     let mut add_line = |words: &dyn fmt::Display, style: TextStyle, color| {
         let mut text = frame.ui.bold(pos2(0.0, 0.0), words, style.wrapped_at(WRAP_WIDTH), color);
-        text.centre.y += top - text.inked().top();
-        top = text.inked().bottom() + 56.0;
+        text.centre.y += top - text.ink_bounds().top();
+        top = text.ink_bounds().bottom() + 56.0;
         lines.push(text);
     };
     add_line(&messages.get(title), TextStyle::sized(120.0), GOLD);
     if let Some(words) = ending.words {
-        add_line(&messages.of_a_scene(rules.words(words)), BODY, PAPER);
+        add_line(&messages.translate_scene_text(rules.words(words)), BODY, PAPER);
     }
     add_line(&time_and_score, BODY, PAPER);
 
@@ -166,7 +166,7 @@ fn result_screen(
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
     let filled_width = bar.width() * ending.held as f32 / Ending::HOLD as f32;
-    let plate = lines.iter().fold(bar, |plate, line| plate.union(line.inked())).expand(56.0);
+    let plate = lines.iter().fold(bar, |plate, line| plate.union(line.ink_bounds())).expand(56.0);
     let shapes = [
         FlatShape::Framed(plate, rim),
         FlatShape::Rect(bar, 7, ASH),

@@ -70,7 +70,7 @@ impl Timings {
 
         let head_from_face = Pose { pos: Vec3::new(-0.2, 0.45, -1.2), ..Pose::IDENTITY };
         let world_from_face = moment.head * head_from_face;
-        ui.add(Sheet { world_from_face, metres_a_point: 0.0008, on_top: true }, &shapes);
+        ui.add(Sheet { world_from_face, metres_per_point: 0.0008, on_top: true }, &shapes);
     }
 
     /// The newest frame's figures, as lines of text.

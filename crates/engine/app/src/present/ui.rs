@@ -30,7 +30,7 @@ pub struct Sheet {
     /// The sheet's pose, with +X to the right, +Y up, and +Z toward the reader.
     pub world_from_face: Pose,
     /// The size of one point, in metres.
-    pub metres_a_point: f32,
+    pub metres_per_point: f32,
     /// Whether the sheet is drawn over the world instead of being hidden by it.
     pub on_top: bool,
 }
@@ -54,14 +54,14 @@ impl Sheet {
             (Pose { pos: at, ..head }, depth)
         };
         Self {
-            metres_a_point: Anchor::METRES_A_POINT * distance / Anchor::DISTANCE,
+            metres_per_point: Anchor::METRES_PER_POINT * distance / Anchor::DISTANCE,
             ..Self::anchored(world_from_face)
         }
     }
 
     /// A sheet at the scale of a menu, drawn over the world.
     pub fn anchored(world_from_face: Pose) -> Self {
-        Self { world_from_face, metres_a_point: Anchor::METRES_A_POINT, on_top: true }
+        Self { world_from_face, metres_per_point: Anchor::METRES_PER_POINT, on_top: true }
     }
 
     /// Whether the front of the sheet is turned toward `head`.
@@ -71,7 +71,8 @@ impl Sheet {
 
     /// Returns this sheet moved within its plane by `by` points.
     pub fn shifted(self, by: epaint::Vec2) -> Self {
-        let pos = self.world_from_face.transform(Vec3::new(by.x, -by.y, 0.0) * self.metres_a_point);
+        let pos =
+            self.world_from_face.transform(Vec3::new(by.x, -by.y, 0.0) * self.metres_per_point);
         Self { world_from_face: Pose { pos, ..self.world_from_face }, ..self }
     }
 }
@@ -144,15 +145,15 @@ impl Ui {
     pub fn add(&mut self, sheet: Sheet, shapes: &[FlatShape]) {
         let Pose { pos: origin, rot } = sheet.world_from_face;
         let radius_points = shapes.iter().map(FlatShape::bounding_radius).fold(0.0, f32::max);
-        let radius_metres = radius_points * sheet.metres_a_point.abs();
-        if self.sight.is_some_and(|sight| !sight.may_show(origin, radius_metres)) {
+        let radius_metres = radius_points * sheet.metres_per_point.abs();
+        if self.sight.is_some_and(|sight| !sight.may_be_visible(origin, radius_metres)) {
             return;
         }
 
         let mut sink = SheetSink {
             origin,
-            right: rot * Vec3::X * sheet.metres_a_point,
-            down: rot * Vec3::NEG_Y * sheet.metres_a_point,
+            right: rot * Vec3::X * sheet.metres_per_point,
+            down: rot * Vec3::NEG_Y * sheet.metres_per_point,
             out: if sheet.on_top { &mut self.on_top } else { &mut self.in_world },
         };
         for shape in shapes {
@@ -198,7 +199,7 @@ mod tests {
     fn corners(ui: &mut Ui, sheet_at: Vec3, shape: &FlatShape) -> Vec<Vec3> {
         let world_from_face = Pose { pos: sheet_at, ..Pose::IDENTITY };
         // The sheet is so large that the culling margin for shadows is negligible.
-        let sheet = Sheet { world_from_face, metres_a_point: 100.0, on_top: false };
+        let sheet = Sheet { world_from_face, metres_per_point: 100.0, on_top: false };
         ui.add(sheet, std::slice::from_ref(shape));
         let position = |vertex: OverlayVertex| Vec3::from_slice(bytemuck::cast_slice(&[vertex]));
         ui.in_world.drain(..).map(position).collect()

@@ -34,10 +34,10 @@ pub fn unsaved(
     screen: &Screen,
     debug: bool,
 ) -> Result<GameLoop> {
-    if run.tapes.is_empty() {
+    if run.recordings.is_empty() {
         let name = Path::new("the recording");
         let recording_file = RecordingFile::writing(std::io::sink(), name, &run.sim);
-        run.tapes.push(recording_file.map_err(|error| Failure::writing(name, error))?);
+        run.recordings.push(recording_file.map_err(|error| Failure::writing(name, error))?);
     }
 
     let app = run.app;

@@ -175,7 +175,7 @@ impl Playback {
         let target = target.clamp(self.first_tick, self.last_tick);
         if target < run.sim.tick() {
             let sim = self.checkpoints.resume_before(target);
-            *run = Run::quiet(run.app, sim).finding(std::mem::take(&mut run.models));
+            *run = Run::quiet(run.app, sim).with_model_search(std::mem::take(&mut run.models));
         }
         for _ in run.sim.tick()..target {
             self.step(run)?;

@@ -25,7 +25,7 @@ pub struct Run {
     /// The input of the last tick.
     pub input: Input,
     /// The recordings that are being written.
-    pub tapes: Vec<RecordingFile>,
+    pub recordings: Vec<RecordingFile>,
     /// Where to look for the scene's model files.
     pub models: ModelSearch,
     trace: Option<(Trace<Box<dyn Write>>, PathBuf)>,
@@ -43,7 +43,7 @@ impl Run {
             sim,
             effects: Effects::default(),
             input: Input::default(),
-            tapes: Vec::new(),
+            recordings: Vec::new(),
             models: ModelSearch::default(),
             trace: None,
         }
@@ -63,13 +63,13 @@ impl Run {
         }
         if let Some(path) = &outputs.record {
             let recording_file = RecordingFile::to_file(path, &run.sim);
-            run.tapes.push(recording_file.map_err(|error| Failure::writing(path, error))?);
+            run.recordings.push(recording_file.map_err(|error| Failure::writing(path, error))?);
         }
         Ok(run)
     }
 
     /// Sets where the run looks for model files.
-    pub fn finding(self, models: ModelSearch) -> Self {
+    pub fn with_model_search(self, models: ModelSearch) -> Self {
         Self { models, ..self }
     }
 
@@ -80,7 +80,7 @@ impl Run {
 
     /// Runs one tick, and passes it on to the recordings, the effects and the trace.
     pub fn step(&mut self, input: Input) -> Result<()> {
-        for recording in &mut self.tapes {
+        for recording in &mut self.recordings {
             recording.before_step(&input);
         }
 
@@ -93,7 +93,7 @@ impl Run {
             )));
         }
 
-        for recording in &mut self.tapes {
+        for recording in &mut self.recordings {
             recording.after_step(&self.sim);
         }
         self.app.looks.observe(&self.sim, &mut self.effects);
@@ -113,7 +113,7 @@ impl Run {
 
     /// Sends the ticks that each recording has buffered to its writer thread.
     pub fn flush_recordings(&mut self) {
-        for recording in &mut self.tapes {
+        for recording in &mut self.recordings {
             recording.flush();
         }
     }
@@ -121,7 +121,7 @@ impl Run {
     /// Completes the recordings, and ends the trace with the last tick.
     pub fn finish(&mut self) -> Result<()> {
         let recorded = self
-            .tapes
+            .recordings
             .drain(..)
             .try_for_each(|mut recording_file| recording_file.finish(&self.sim));
         let Some((trace, path)) = self.trace.take() else { return recorded };

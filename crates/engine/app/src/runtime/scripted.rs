@@ -10,7 +10,7 @@ use onigokko_replay::script::SceneChoice;
 use onigokko_world::{Scene, Sim, seconds_at};
 
 use crate::app::{App, InputSource};
-use crate::assets::{ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, relative_to};
+use crate::assets::{ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, resolve_path};
 use crate::failure::{Failure, Result};
 use crate::options::{WorldChoice, check_stage, one_of};
 use crate::output::{Content, any_exists, protect};
@@ -74,7 +74,7 @@ impl Scripted {
         script.begin_with(&start, world.difficulty.or(script.difficulty), stage);
 
         let ScriptLoader { folder, mut files, cached_scenes, .. } = loader;
-        files.extend(script.start.as_ref().map(|recording| relative_to(folder, recording)));
+        files.extend(script.start.as_ref().map(|recording| resolve_path(folder, recording)));
         let loaded_by_inputs = cached_scenes.into_iter().map(|(_, scene)| scene);
         let scenes = loaded_by_inputs.chain([Arc::clone(start.scene())]).collect();
         Ok(Self { models: ModelSearch::near(path, &files), script, start, files, scenes })
@@ -138,7 +138,7 @@ impl ScriptLoader<'_> {
             (None, Some(recording), choice) => {
                 let own_scene =
                     choice.as_ref().map(|choice| self.scene(choice, folder)).transpose()?;
-                lead_in::play(app, &relative_to(folder, recording), script.start_at, own_scene)
+                lead_in::play(app, &resolve_path(folder, recording), script.start_at, own_scene)
             }
             (None, None, Some(choice)) => Ok(Sim::new(self.scene(choice, folder)?, seed)),
             (name, ..) => {

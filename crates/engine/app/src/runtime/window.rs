@@ -86,7 +86,7 @@ impl WindowLoop {
                 format: surface.format(),
                 views: 1,
                 keeps_depth: false,
-                afterwards: ImageLayout::PRESENT_SRC_KHR,
+                final_layout: ImageLayout::PRESENT_SRC_KHR,
             },
         )?;
         let help = if self.game_loop.is_replay() { REPLAY_HELP } else { HELP };

@@ -13,7 +13,7 @@ impl Anchor {
     /// How far from the head a panel is placed, in metres.
     pub const DISTANCE: f32 = 1.3;
     /// The size of one text point. At [`Self::DISTANCE`], a 56-point capital is 1.6° high.
-    pub const METRES_A_POINT: f32 = 0.00093;
+    pub const METRES_PER_POINT: f32 = 0.00093;
     /// In radians. It keeps a panel near eye level even if the player is looking at their feet.
     const MAX_PITCH: f32 = 0.3;
     /// A panel is out of sight once the head has turned this many radians away from it.

@@ -4,5 +4,5 @@ pub mod anchor;
 mod navigation;
 mod pages;
 
-pub use navigation::{LESS, Menu, MenuInput, ROW};
+pub use navigation::{DECREASE_ARROW_X, Menu, MenuInput, ROW};
 pub use pages::{MenuItem, Menus, Page, Request, Row};

@@ -16,7 +16,7 @@ use crate::ui::anchor::Anchor;
 /// The size of a row, in metres.
 pub const ROW: Vec2 = Vec2::new(0.8, 0.082);
 /// The range of x on the face that holds the arrow for decreasing a value.
-pub const LESS: [f32; 2] = [0.02, 0.2];
+pub const DECREASE_ARROW_X: [f32; 2] = [0.02, 0.2];
 
 /// A stick makes one step when it is pushed this far.
 const FLICK_PRESS: f32 = 0.35;
@@ -226,10 +226,10 @@ impl Menu {
             Some((MenuAction::Back, 1))
         } else if is_leaving && is_pause_page {
             Some((RESUME, 1))
-        } else if let Some(pointer) = self.pointer_on_the_lit_row()
+        } else if let Some(pointer) = self.pointer_on_focused_row()
             && pressed.click
         {
-            let is_on_less_arrow = (LESS[0]..LESS[1]).contains(&pointer.x);
+            let is_on_less_arrow = (DECREASE_ARROW_X[0]..DECREASE_ARROW_X[1]).contains(&pointer.x);
             Some((row.action, if is_on_less_arrow { -1 } else { 1 }))
         } else if pressed.click && !immersed && is_pause_page {
             // A mouse click outside the pause menu returns to the game.
@@ -323,7 +323,7 @@ impl Menu {
     }
 
     /// The pointer's position on the face, if it is on the focused row.
-    pub fn pointer_on_the_lit_row(&self) -> Option<Vec2> {
+    pub fn pointer_on_focused_row(&self) -> Option<Vec2> {
         let (_, focus) = self.open();
         self.pointer.filter(|&pointer| row_at(pointer) == focus)
     }

@@ -50,7 +50,7 @@ pub(super) fn read(
             "this expectation checks nothing",
             "add `pos`, `yaw`, `distance`, `inside`, `state`, `count`, `event`, `game`, `picture` or a component",
         )
-    } else if condition.has_an_idle_entity() {
+    } else if condition.has_unused_entity() {
         fault("`entity` does nothing here", "remove it, or add a check of it")
     } else if picture.is_some() && !matches!(when, When::At(_) | When::End) {
         fault("a picture is of one moment", "use `at`")

@@ -25,7 +25,7 @@ use crate::Inputs;
 
 const VERSION: u64 = 1;
 /// The top-level keys that only scripts have, which tell a script file from a scene file.
-pub const OWN_KEYS: [&str; 12] = [
+pub const SCRIPT_ONLY_KEYS: [&str; 12] = [
     "scene",
     "scene_text",
     "start",

@@ -90,7 +90,7 @@ impl Condition {
     }
 
     /// Describes the first check that fails, as what was expected and what was found.
-    pub fn first_miss(&self, world: &World, scene: &Scene) -> Option<(String, String)> {
+    pub fn first_failure(&self, world: &World, scene: &Scene) -> Option<(String, String)> {
         let mut found = String::new();
         let mut record = |description: Arguments<'_>| found = description.to_string();
         let failed =

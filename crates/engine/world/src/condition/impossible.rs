@@ -13,7 +13,7 @@ use crate::space::Motion;
 
 /// Why a condition is refused.
 #[derive(Debug, Clone)]
-pub struct Objection {
+pub struct ConditionError {
     /// The key of the condition that is at fault.
     pub key: &'static str,
     /// What is wrong.
@@ -22,7 +22,7 @@ pub struct Objection {
     pub help: String,
 }
 
-impl Objection {
+impl ConditionError {
     pub(crate) fn new(
         key: &'static str,
         cause: impl Into<String>,
@@ -35,7 +35,11 @@ impl Objection {
 impl Condition {
     /// The reason that this condition can never hold, if there is a known one. The condition must
     /// be bound to `prefabs`.
-    pub(crate) fn why_never(&self, prefabs: &[Prefab], registry: &Registry) -> Option<Objection> {
+    pub(crate) fn why_never(
+        &self,
+        prefabs: &[Prefab],
+        registry: &Registry,
+    ) -> Option<ConditionError> {
         let count_objection =
             self.events.as_ref().and_then(|events| fractional_count(events.count));
         let Some(entity) = &self.entity else { return count_objection };
@@ -55,7 +59,7 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn why_never(&self, check: &Check, registry: &Registry) -> Option<Objection> {
+    fn why_never(&self, check: &Check, registry: &Registry) -> Option<ConditionError> {
         match check {
             &Check::Count(bounds) => fractional_count(bounds),
             Check::Component(_, Pattern::Flag(false)) => None,
@@ -74,7 +78,7 @@ impl Subject<'_> {
                 if !self.prefabs.iter().any(|prefab| prefab.has::<Grab>()) =>
             {
                 let cause = format!("{:?} is never held", self.word);
-                Some(Objection::new("state", cause, "give it `grab = true`"))
+                Some(ConditionError::new("state", cause, "give it `grab = true`"))
             }
             &Check::State(state) if state != State::IDLE => {
                 let has_states = |prefab: &Prefab| {
@@ -90,7 +94,7 @@ impl Subject<'_> {
     }
 
     /// Objects to a `position` that lies outside the limits of every selected joint.
-    fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<Objection> {
+    fn beyond_limits(&self, name: &'static str, wanted: &Pattern) -> Option<ConditionError> {
         /// A joint that is forced can pass its limit by this fraction of its range.
         const OVERSHOOT: f32 = 0.05;
         let Pattern::Fields(fields) = wanted else { return None };
@@ -111,8 +115,9 @@ impl Subject<'_> {
         let is_refused =
             self.prefabs.iter().all(|prefab| limits(prefab).is_some_and(is_out_of_reach));
         let cause = || format!("the limits of {:?} keep it from this position", self.word);
-        is_refused
-            .then(|| Objection::new(name, cause(), "widen its `min` and `max`, or ask for less"))
+        is_refused.then(|| {
+            ConditionError::new(name, cause(), "widen its `min` and `max`, or ask for less")
+        })
     }
 
     /// Objects to a check of `key` if no selected prefab passes `has_key`. `fix` is part of the
@@ -122,32 +127,38 @@ impl Subject<'_> {
         key: &'static str,
         has_key: impl Fn(&Prefab) -> bool,
         fix: &str,
-    ) -> Option<Objection> {
+    ) -> Option<ConditionError> {
         let cause = || format!("{:?} never has `{key}`", self.word);
         let is_lacking = !self.prefabs.iter().any(|prefab| has_key(prefab));
-        is_lacking.then(|| Objection::new(key, cause(), format!("name another entity, or {fix}")))
+        is_lacking
+            .then(|| ConditionError::new(key, cause(), format!("name another entity, or {fix}")))
     }
 }
 
 /// Objects to a `count` whose bounds contain no whole number.
-fn fractional_count(bounds: Bounds) -> Option<Objection> {
+fn fractional_count(bounds: Bounds) -> Option<ConditionError> {
     let has_no_whole_number = bounds.min.ceil() > bounds.max;
     has_no_whole_number
-        .then(|| Objection::new("count", "no count can be this", "write a whole number"))
+        .then(|| ConditionError::new("count", "no count can be this", "write a whole number"))
 }
 
 /// Objects to a pattern that the type of the component `name` could never match.
-fn mistyped_field(name: &'static str, wanted: &Pattern, registry: &Registry) -> Option<Objection> {
+fn mistyped_field(
+    name: &'static str,
+    wanted: &Pattern,
+    registry: &Registry,
+) -> Option<ConditionError> {
     let Pattern::Fields(fields) = wanted else {
         let has_fields =
             registry.components().any(|(component, keys)| component == name && !keys.is_empty());
         let is_refused = has_fields && !matches!(wanted, Pattern::Flag(_));
         let help = format!("name its fields, as in `{name} = {{ field = … }}`");
-        return is_refused.then(|| Objection::new(name, format!("`{name}` is never this"), help));
+        return is_refused
+            .then(|| ConditionError::new(name, format!("`{name}` is never this"), help));
     };
     fields.iter().find_map(|(field, wanted)| {
         let why =
             wanted.why_mistyped(|value| registry.validate_component_field(name, field, value))?;
-        Some(Objection::new(name, format!("the `{field}` of `{name}` is never {wanted}"), why))
+        Some(ConditionError::new(name, format!("the `{field}` of `{name}` is never {wanted}"), why))
     })
 }

@@ -16,7 +16,7 @@ pub use bounds::Bounds;
 pub use check::{ANGLES, Check, Condition, MATERIAL};
 pub use event::{EventCount, EventFilter, PARTIES};
 pub use filter_index::FilterIndex;
-pub use impossible::Objection;
+pub use impossible::ConditionError;
 pub use pattern::Pattern;
 pub use selector::Selector;
 pub use when::When;

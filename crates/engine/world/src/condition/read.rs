@@ -61,7 +61,7 @@ impl Condition {
     }
 
     /// Whether the condition has an `entity` that none of its checks uses.
-    pub fn has_an_idle_entity(&self) -> bool {
+    pub fn has_unused_entity(&self) -> bool {
         self.entity.is_some()
             && self.events.is_none()
             && self.checks.iter().all(|check| matches!(check, Check::Game(..)))

@@ -1,7 +1,7 @@
 //! Finds selectors that name the wrong sort of entity, such as a wall where a zone is needed.
 
 use super::check::{Check, Condition};
-use super::impossible::Objection;
+use super::impossible::ConditionError;
 use super::selector::Selector;
 use crate::Registry;
 use crate::prefab::Prefab;
@@ -13,7 +13,11 @@ const MUST_MOVE_HELP: &str =
 impl Condition {
     /// The reason that one of the condition's selectors cannot play its role, if there is one. The
     /// condition must be bound to `prefabs`.
-    pub fn objection(&self, prefabs: &[Prefab], registry: &Registry) -> Option<Objection> {
+    pub fn validate_selectors(
+        &self,
+        prefabs: &[Prefab],
+        registry: &Registry,
+    ) -> Option<ConditionError> {
         if let Some(objection) = self.inside_objection(prefabs) {
             return Some(objection);
         }
@@ -24,18 +28,18 @@ impl Condition {
     }
 
     /// Objects to an `inside` that is not a zone, or whose entity cannot enter a zone.
-    fn inside_objection(&self, prefabs: &[Prefab]) -> Option<Objection> {
+    fn inside_objection(&self, prefabs: &[Prefab]) -> Option<ConditionError> {
         let entity = self.entity.as_ref()?;
         for check in &self.checks {
             let Check::Inside(zone) = check else { continue };
             if is_unsuitable(zone, prefabs, Prefab::has::<Zone>) {
                 let cause = format!("{:?} is not a zone", zone.word);
                 let help = "name an entity with `kind = \"zone\"`";
-                return Some(Objection::new("inside", cause, help));
+                return Some(ConditionError::new("inside", cause, help));
             }
             if is_unsuitable(entity, prefabs, zone::can_enter) {
                 let cause = format!("{:?} is never inside a zone", entity.word);
-                return Some(Objection::new("entity", cause, MUST_MOVE_HELP));
+                return Some(ConditionError::new("entity", cause, MUST_MOVE_HELP));
             }
         }
         None
@@ -49,7 +53,7 @@ fn party_objection(
     selector: &Selector,
     prefabs: &[Prefab],
     registry: &Registry,
-) -> Option<Objection> {
+) -> Option<ConditionError> {
     let is_zone_event = matches!(event, "entered" | "exited");
     let is_suitable = |prefab: &Prefab| match field {
         Some("id") if is_zone_event => prefab.has::<Zone>(),
@@ -74,7 +78,7 @@ fn party_objection(
         format!("remove `{key}`")
     };
     let cause = format!("no `{event}` event can be of {:?}", selector.word);
-    Some(Objection { key, cause, help })
+    Some(ConditionError { key, cause, help })
 }
 
 /// Whether `selector` matches some prefabs, and none of them passes `is_suitable`.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::lift;
 use crate::space::character_controller::Walker;
 use crate::space::crowd::separation_direction;
-use crate::space::{Contacts, KILOGRAMS, Mask, Motion, SOLE, Solid, Touch};
+use crate::space::{CONTACT_MASS, Contacts, Mask, Motion, SOLE_FRACTION, Solid, Touch};
 use crate::{Events, Id, Scratch, Tick, World};
 
 /// A contact continues across a gap of up to this fraction of the body's width, so that it does not
@@ -46,7 +46,7 @@ pub enum ContactPhase {
 
 /// Updates each entity's [`Contacts`], and reports them as [`Contact`] events.
 pub fn detect_contacts(Tick { world, events, .. }: &mut Tick<'_>) {
-    for id in world.those::<&Contacts>(|_| true) {
+    for id in world.ids_where::<&Contacts>(|_| true) {
         let mut told_of = Mask::NONE;
         let mut previous = Scratch::default();
         world.update(id, |contacts: &mut Contacts| {
@@ -100,7 +100,7 @@ fn find_touches(world: &World, own: &Solid, told_of: Mask, previous: &[Touch]) -
 
 /// The heights between which a solid has contacts: all of it but its sole.
 fn contact_heights(solid: &Solid) -> [f32; 2] {
-    [solid.bottom + solid.body.size.y * SOLE, solid.top]
+    [solid.bottom + solid.body.size.y * SOLE_FRACTION, solid.top]
 }
 
 fn touch_with_outline(
@@ -130,7 +130,7 @@ fn touch_with_outline(
         point: lift(gap.point, low.midpoint(high)),
         normal: lift(gap.normal, 0.0),
         depth: positive_part(-gap.distance),
-        impulse: positive_part(relative_velocity.dot(gap.normal)) * KILOGRAMS,
+        impulse: positive_part(relative_velocity.dot(gap.normal)) * CONTACT_MASS,
         blocks: own.body.blocked_by.has(other.body.category),
         told: told_of.has(other.body.category),
     })
@@ -140,7 +140,7 @@ fn touch_with_outline(
 /// `told_of`.
 fn touch_with_triangle(own: &Solid, other: &Solid, told_of: Mask) -> Option<Touch> {
     let size = own.body.size;
-    let walker = Walker::new(size, size.y * SOLE, Mask::ALL);
+    let walker = Walker::new(size, size.y * SOLE_FRACTION, Mask::ALL);
     let feet = lift(own.outline.centre, own.bottom);
     let gap = walker.obstacles(&[*other], feet).first()?.gap_to_point(feet.xz());
 

@@ -15,7 +15,8 @@ pub fn step_bodies(Tick { world, events, .. }: &mut Tick<'_>) {
     joint::before_physics(world);
     hands::before_physics(world);
 
-    let moving = world.those::<&Body>(|body| body.motion != Motion::Fixed && body.rigid.is_some());
+    let moving =
+        world.ids_where::<&Body>(|body| body.motion != Motion::Fixed && body.rigid.is_some());
     let mut crowd_members = Scratch::default();
     for &id in moving.iter() {
         let Some(body) = world.get::<Body>(id) else { continue };

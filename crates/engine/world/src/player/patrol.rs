@@ -145,7 +145,7 @@ fn advance(world: &mut World, id: Id, patrol: &mut Patrol, start: Vec3) {
 
 /// Moves the walkers that stand on `platform` up by `rise` metres.
 fn lift_riders(world: &mut World, platform: Id, rise: f32) {
-    for id in world.those::<&OnFoot>(|on_foot| on_foot.ground == Some(platform)) {
+    for id in world.ids_where::<&OnFoot>(|on_foot| on_foot.ground == Some(platform)) {
         world.update(id, |pose: &mut Pose| pose.pos.y += rise);
         world.update(id, |player: &mut Player| player.world_from_play.pos.y += rise);
     }

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::on_foot::OnFoot;
 use crate::control::PUSHED;
 use crate::math::lift;
-use crate::play_space::{Intent, carry_to};
+use crate::play_space::{Intent, teleport_player};
 use crate::scene::Mover;
 use crate::space::character_controller::{Walker, push_out};
-use crate::space::{Body, Hit, Mask, STEEPEST};
+use crate::space::{Body, Hit, MAX_WALKABLE_GRADIENT, Mask};
 use crate::{GRAVITY, Id, Movement, Pose, Tick, World};
 
 /// The flight time that one segment of the arc covers.
@@ -61,7 +61,7 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
         && !intent.interrupted
     {
         let yaw = world.player().world_from_head().yaw();
-        carry_to(world, Pose::new(landing, yaw, 0.0));
+        teleport_player(world, Pose::new(landing, yaw, 0.0));
         world.update(Id::PLAYER, OnFoot::stop);
         events.push(Teleported { id: Id::PLAYER });
     }
@@ -128,7 +128,7 @@ impl Aimer<'_> {
 
     fn is_walkable_ground(&self, hit: &Hit) -> bool {
         let is_scenery = |body: Body| Mask::SCENERY.has(body.category);
-        hit.normal.xz().length() <= hit.normal.y * STEEPEST
+        hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT
             && hit.distance > 0.0
             && self.world.get(hit.id).is_some_and(is_scenery)
     }

@@ -4,7 +4,7 @@ use super::on_foot::OnFoot;
 use crate::control::Buttons;
 use crate::math::{approach, lift};
 use crate::play_space::{Intent, Player};
-use crate::space::SOLE;
+use crate::space::SOLE_FRACTION;
 use crate::{DT, Hand, Id, Input, Pose, World};
 
 /// The time that the view takes to clear from black.
@@ -47,7 +47,7 @@ fn world_space_intent(world: &World, player: &Player, input: &Input, pressed: Bu
     let body = world.player_body();
     // The point on the body's vertical axis that is nearest to the height `y`.
     let spine_at = |y: f32| {
-        let inset = body.body.size.y * SOLE;
+        let inset = body.body.size.y * SOLE_FRACTION;
         lift(body.outline.centre, y.min(body.top - inset).max(body.bottom + inset))
     };
 

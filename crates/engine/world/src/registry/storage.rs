@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::hash::{append, encode, hash, hash_in, unordered};
+use crate::hash::{append, encode, hash, hash_with_buffer, unordered};
 use crate::space::Body;
 use crate::{Id, Scratch, World};
 
@@ -75,14 +75,14 @@ pub struct Components<C>(pub PhantomData<C>);
 impl<C: Data> Storage for Components<C> {
     fn hash(&self, world: &World) -> u64 {
         let mut bytes = Scratch::default();
-        unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_in(&mut bytes, &row)))
+        unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_with_buffer(&mut bytes, &row)))
     }
 
     fn hash_part(&self, world: &World, part: u32) -> u64 {
         let mut query = world.query::<(&Id, &C)>();
         let mut bytes = Scratch::default();
         let rows = query.iter().filter(|(id, _)| id.0 % HASH_PARTS == part);
-        unordered(rows.map(|row| hash_in(&mut bytes, &row)))
+        unordered(rows.map(|row| hash_with_buffer(&mut bytes, &row)))
     }
 
     fn save(&self, world: &World) -> Vec<u8> {
@@ -106,7 +106,7 @@ impl<C: Data> Storage for Components<C> {
         let is_body = TypeId::of::<C>() == TypeId::of::<Body>();
 
         // The component is removed from the entities that the description does not list.
-        for id in world.those::<&C>(|_| true) {
+        for id in world.ids_where::<&C>(|_| true) {
             if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_ok() {
                 continue;
             }

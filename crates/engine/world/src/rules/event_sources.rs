@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use onigokko_document::{fold_word, suggest};
 
 use super::rule::{Action, Rules, sound_name};
-use crate::condition::{EventFilter, Objection, Pattern};
+use crate::condition::{ConditionError, EventFilter, Pattern};
 use crate::prefab::Prefab;
 use crate::space::Mask;
 use crate::{PrefabId, Scene};
@@ -87,7 +87,7 @@ impl EventSources {
 
     /// The reason that no event can ever match `filter`, if there is a known one. The filter must
     /// be bound to `prefabs`.
-    pub fn why_never(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<Objection> {
+    pub fn why_never(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<ConditionError> {
         match filter.name {
             "contact" => self.unreported_contact(filter, prefabs),
             "fired" => unknown_name(filter, "rule", &self.rules, "no rule is named"),
@@ -106,7 +106,11 @@ impl EventSources {
     }
 
     /// Objects to a `contact` filter if no entity that it selects would report the contact.
-    fn unreported_contact(&self, filter: &EventFilter, prefabs: &[Prefab]) -> Option<Objection> {
+    fn unreported_contact(
+        &self,
+        filter: &EventFilter,
+        prefabs: &[Prefab],
+    ) -> Option<ConditionError> {
         let masks_of = |field: Option<&str>| {
             let (_, selector) = filter.parties.iter().find(|(key, _)| *key == field)?;
             Some(ContactMasks::of(selector.prefabs().iter().map(|id| &prefabs[id.0])))
@@ -119,7 +123,8 @@ impl EventSources {
             None => reported != Mask::NONE,
         };
         let help = "give one of the two entities a `told_of` with the other's category";
-        (!can_happen).then(|| Objection::new("event", "nothing is told of this `contact`", help))
+        (!can_happen)
+            .then(|| ConditionError::new("event", "nothing is told of this `contact`", help))
     }
 }
 
@@ -129,13 +134,13 @@ fn untouched_party(
     filter: &EventFilter,
     touched: &BTreeSet<PrefabId>,
     verb: &str,
-) -> Option<Objection> {
+) -> Option<ConditionError> {
     let is_untouched =
         |prefabs: &[PrefabId]| !prefabs.iter().any(|prefab| touched.contains(prefab));
     let (_, selector) =
         filter.parties.iter().find(|(_, selector)| is_untouched(selector.prefabs()))?;
     let cause = format!("no rule {verb} {:?}", selector.word);
-    Some(Objection::new("entity", cause, "name another entity"))
+    Some(ConditionError::new("entity", cause, "name another entity"))
 }
 
 /// Objects to a filter whose text `field` is not one of the `known` names.
@@ -144,7 +149,7 @@ fn unknown_name(
     field: &'static str,
     known: &Names,
     cause: &str,
-) -> Option<Objection> {
+) -> Option<ConditionError> {
     let (_, Pattern::Text(name)) = filter.fields.iter().find(|(key, _)| *key == field)? else {
         return None;
     };
@@ -156,5 +161,5 @@ fn unknown_name(
     } else {
         suggest(name, &Vec::from_iter(known.values().map(String::as_str)))
     };
-    Some(Objection::new(field, format!("{cause} `{name}`"), help))
+    Some(ConditionError::new(field, format!("{cause} `{name}`"), help))
 }

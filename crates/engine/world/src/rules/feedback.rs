@@ -258,7 +258,7 @@ fn action_matches(action: &Action, filter: &EventFilter, prefabs: &[Prefab]) -> 
 /// Whether an entity of the prefab `spawned`, placed at `pose`, is in a zone that `filter` selects.
 fn lands_in_zone(spawned: PrefabId, pose: Pose, filter: &EventFilter, prefabs: &[Prefab]) -> bool {
     let contains_it =
-        |zone: &Prefab| zone.has::<Zone>() && zone::would_hold(zone, &prefabs[spawned.0], pose);
+        |zone: &Prefab| zone.has::<Zone>() && zone::would_contain(zone, &prefabs[spawned.0], pose);
     let matches_filter = |zone: PrefabId| {
         filter.parties.iter().all(|(_, selector)| selector.has(zone) || selector.has(spawned))
     };
@@ -290,37 +290,40 @@ fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -
     let wants_more = |bounds: &Bounds| bounds.min > 0.0;
     let wants_less = |bounds: &Bounds| bounds.max.is_finite();
 
-    let satisfies =
-        match (action, check) {
-            (&Action::Spawn { prefab, .. }, Check::Count(bounds)) if is_checked(prefab) => {
+    let satisfies = match (action, check) {
+        (&Action::Spawn { prefab, .. }, Check::Count(bounds)) if is_checked(prefab) => {
+            wants_more(bounds)
+        }
+        (Action::Remove(target), Check::Count(bounds)) if any_is_checked(&target.selector) => {
+            wants_less(bounds) && bounds.hold(0.0)
+        }
+        (&Action::Spawn { prefab, at: None, pose, .. }, Check::Inside(zones))
+            if is_checked(prefab) =>
+        {
+            let spawned = &prefabs[prefab.0];
+            let pose = pose.unwrap_or(spawned.pose);
+            zones.prefabs().iter().any(|zone| zone::would_contain(&prefabs[zone.0], spawned, pose))
+        }
+        (Action::Remove(target), Check::Inside(_)) if any_is_checked(&target.selector) => false,
+        (&Action::Score(points), Check::Game("score", Pattern::Number(bounds))) => {
+            if points > 0 {
                 wants_more(bounds)
+            } else {
+                wants_less(bounds)
             }
-            (Action::Remove(target), Check::Count(bounds)) if any_is_checked(&target.selector) => {
-                wants_less(bounds) && bounds.hold(0.0)
-            }
-            (&Action::Spawn { prefab, at: None, pose, .. }, Check::Inside(zones))
-                if is_checked(prefab) =>
-            {
-                let spawned = &prefabs[prefab.0];
-                let pose = pose.unwrap_or(spawned.pose);
-                zones.prefabs().iter().any(|zone| zone::would_hold(&prefabs[zone.0], spawned, pose))
-            }
-            (Action::Remove(target), Check::Inside(_)) if any_is_checked(&target.selector) => false,
-            (&Action::Score(points), Check::Game("score", Pattern::Number(bounds))) => {
-                if points > 0 { wants_more(bounds) } else { wants_less(bounds) }
-            }
-            (Action::Lock(target, locks), Check::Component(_, pattern))
-                if any_is_checked(&target.selector) =>
-            {
-                wants_flag(pattern, "locked", *locks)?
-            }
-            (Action::Run(target, runs), Check::Component(_, pattern))
-                if any_is_checked(&target.selector) =>
-            {
-                wants_flag(pattern, "running", *runs)?
-            }
-            _ => return None,
-        };
+        }
+        (Action::Lock(target, locks), Check::Component(_, pattern))
+            if any_is_checked(&target.selector) =>
+        {
+            wants_flag(pattern, "locked", *locks)?
+        }
+        (Action::Run(target, runs), Check::Component(_, pattern))
+            if any_is_checked(&target.selector) =>
+        {
+            wants_flag(pattern, "running", *runs)?
+        }
+        _ => return None,
+    };
     Some(if satisfies { Effect::Satisfies } else { Effect::Undoes })
 }
 

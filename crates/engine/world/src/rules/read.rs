@@ -9,7 +9,7 @@ use super::action::ActionReader;
 use super::event_sources::EventSources;
 use super::feedback;
 use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
-use crate::condition::{Condition, Objection, Pattern, Selector, When};
+use crate::condition::{Condition, ConditionError, Pattern, Selector, When};
 use crate::hash::hash;
 use crate::prefab::scopes;
 use crate::read_tick;
@@ -74,7 +74,7 @@ pub(super) fn read(
         }
     }
     feedback::refuse(&rules.all, linker.prefabs).map_err(|refusal| {
-        sources[refusal.rule].location.saying(refusal.message).help(refusal.help)
+        sources[refusal.rule].location.with_message(refusal.message).help(refusal.help)
     })?;
 
     let digest = hash(&rules);
@@ -188,33 +188,34 @@ fn read_clause(
 
     let why_never =
         || condition.why_never(linker.prefabs, linker.registry).filter(|_| linker.is_strict);
-    let objection = match condition.objection(linker.prefabs, linker.registry).or_else(why_never) {
-        Some(objection) => objection,
-        None if condition.has_an_idle_entity() => Objection::new(
-            "entity",
-            "`entity` does nothing here",
-            "add a check of it, such as `event` or `inside`",
-        ),
-        None if when == When::Throughout(None) => Objection::new(
-            "throughout",
-            "a rule cannot wait for the end of the run",
-            "give a span, such as [0, 3]",
-        ),
-        // A table with only unknown keys passes, so that the caller reports the mistyped key, which
-        // is more helpful.
-        None if condition.is_empty()
-            && after.is_none()
-            && when == When::End
-            && table.refuse_empty().is_err() =>
-        {
-            Objection::new(
-                "",
-                "this `when` checks nothing",
-                "write `{ after = 0 }` for a rule that fires at the start",
-            )
-        }
-        None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
-    };
+    let objection =
+        match condition.validate_selectors(linker.prefabs, linker.registry).or_else(why_never) {
+            Some(objection) => objection,
+            None if condition.has_unused_entity() => ConditionError::new(
+                "entity",
+                "`entity` does nothing here",
+                "add a check of it, such as `event` or `inside`",
+            ),
+            None if when == When::Throughout(None) => ConditionError::new(
+                "throughout",
+                "a rule cannot wait for the end of the run",
+                "give a span, such as [0, 3]",
+            ),
+            // A table with only unknown keys passes, so that the caller reports the mistyped key, which
+            // is more helpful.
+            None if condition.is_empty()
+                && after.is_none()
+                && when == When::End
+                && table.refuse_empty().is_err() =>
+            {
+                ConditionError::new(
+                    "",
+                    "this `when` checks nothing",
+                    "write `{ after = 0 }` for a rule that fires at the start",
+                )
+            }
+            None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
+        };
     Err(fault_at(objection.key, objection.cause).help(objection.help))
 }
 
@@ -228,13 +229,15 @@ fn refuse_impossible_events(
     for (rule, RuleSource { location, .. }) in rules.all.iter().zip(sources) {
         for events in rule.when.iter().flat_map(|clause| &clause.condition.events) {
             if let Some(objection) = event_sources.why_never(&events.filter, linker.prefabs) {
-                return Err(location.saying(objection.cause).help(objection.help));
+                return Err(location.with_message(objection.cause).help(objection.help));
             }
             if !events.count.hold(0.0) {
                 let name = events.filter.name;
                 linker.awaited_events.entry(name).or_insert_with(|| {
                     let cause = format!("nothing in this scene can report a `{name}` event");
-                    location.saying(cause).help("add what it is an event of, or remove this rule")
+                    location
+                        .with_message(cause)
+                        .help("add what it is an event of, or remove this rule")
                 });
             }
         }
@@ -283,6 +286,6 @@ fn full_rule_name(
         let mut names =
             Vec::from_iter(by_name.keys().map(|name| name.strip_prefix(scope).unwrap_or(name)));
         names.sort_unstable();
-        location.saying(format!("no rule is named `{word}`")).help(suggest(word, &names))
+        location.with_message(format!("no rule is named `{word}`")).help(suggest(word, &names))
     })
 }

@@ -153,7 +153,7 @@ impl PrefabCollector {
         let level_to_search = self.level.filter(|_| !self.has_a_start);
         if let Some(level) = &level_to_search {
             all[0].pose.pos = start::find(&all, registry).ok_or_else(|| {
-                let fault = level.saying("this level has no floor to stand on");
+                let fault = level.with_message("this level has no floor to stand on");
                 fault.help("it needs a level patch with room for a person; check that it is in metres, with +Y up")
             })?;
         }

@@ -7,17 +7,17 @@ use glam::Vec3;
 use onigokko_document::{Fault, Source, Table, Value, quoted, read_text};
 
 use super::files::{folder_of, normalise, path_in};
-use super::models::ModelFailure;
+use super::models::LoadFailure;
 use crate::Pose;
 use crate::limits::{DEEPEST_INCLUDE, FARTHEST, MAX_BYTES, MAX_INCLUDES, VERSION};
 
 /// A callback that returns the text of an included scene. It is given a path from the including
 /// scene's folder, or a built-in name.
-pub type ReadInclude<'a> = &'a mut dyn FnMut(&str) -> Result<String, ModelFailure>;
+pub type ReadInclude<'a> = &'a mut dyn FnMut(&str) -> Result<String, LoadFailure>;
 
 /// The key under which a scene can embed the files that it includes, so that its text is
 /// self-contained.
-pub const HELD_FILES: &str = "included";
+pub const EMBEDDED_FILES_KEY: &str = "included";
 
 /// The limit on the total size of included files, counting each file once for each use.
 const MAX_EXPANDED_BYTES: usize = 4 * MAX_BYTES;
@@ -68,7 +68,7 @@ pub(super) struct Includes<'a> {
     folder: &'a str,
     /// Each file that has been read, by its path from the scene's folder.
     texts: BTreeMap<String, Arc<Source>>,
-    /// TOML to append to the scene: a [`HELD_FILES`] table for each file that was not already
+    /// TOML to append to the scene: a [`EMBEDDED_FILES_KEY`] table for each file that was not already
     /// embedded.
     pub appendix: String,
     /// Every use of a file. Each comes after the files that it includes.
@@ -93,7 +93,7 @@ impl<'a> Includes<'a> {
             parts: Vec::new(),
             expanded_bytes: 0,
         };
-        for embedded in table.get(HELD_FILES).into_iter().flat_map(Value::items) {
+        for embedded in table.get(EMBEDDED_FILES_KEY).into_iter().flat_map(Value::items) {
             embedded.table(|embedded| {
                 let path = embedded.require("file")?.text()?;
                 let text = embedded.require("text")?.text()?;
@@ -175,13 +175,16 @@ impl<'a> Includes<'a> {
     }
 
     /// The file at `path`. On its first use it is read, cached and added to the appendix.
-    fn source(&mut self, path: &str) -> Result<Arc<Source>, ModelFailure> {
+    fn source(&mut self, path: &str) -> Result<Arc<Source>, LoadFailure> {
         if let Some(known) = self.texts.get(path) {
             return Ok(Arc::clone(known));
         }
         let text = (self.read)(path)?;
-        self.appendix +=
-            &format!("\n\n[[{HELD_FILES}]]\nfile = {}\ntext = {}\n", quoted(path), quoted(&text));
+        self.appendix += &format!(
+            "\n\n[[{EMBEDDED_FILES_KEY}]]\nfile = {}\ntext = {}\n",
+            quoted(path),
+            quoted(&text)
+        );
         Ok(self.cache(path, text))
     }
 }

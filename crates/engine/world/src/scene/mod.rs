@@ -25,11 +25,11 @@ pub(crate) use entity::refuse_misplaced_include;
 pub use files::is_a_path;
 use include::Includes;
 pub(crate) use include::Part;
-pub use include::{HELD_FILES, ReadInclude};
+pub use include::{EMBEDDED_FILES_KEY, ReadInclude};
 pub(crate) use link::Linker;
 use models::Models;
 pub use models::{
-    BUILT_IN, LEVEL, Measure, Measured, Measurements, ModelFailure, ModelPart, ModelRequest, ROLES,
+    BUILT_IN, LEVEL, LoadFailure, Measure, Measured, Measurements, ModelPart, ModelRequest, ROLES,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
 pub use sounds::CheckSound;
@@ -120,8 +120,8 @@ impl Origin {
 }
 
 /// The include loader for callers that have no files. It always fails.
-fn no_files(path: &str) -> Result<String, ModelFailure> {
-    Err(ModelFailure {
+fn no_files(path: &str) -> Result<String, LoadFailure> {
+    Err(LoadFailure {
         cause: format!("{path} cannot be read here"),
         help: "use `Scene::load`".into(),
     })

@@ -79,14 +79,14 @@ impl ModelRequest<'_> {
 
 /// Why a model, or another file that a scene names, cannot be loaded.
 #[derive(Debug, Clone)]
-pub struct ModelFailure {
+pub struct LoadFailure {
     /// What is wrong.
     pub cause: String,
     /// How to fix it.
     pub help: String,
 }
 
-impl ModelFailure {
+impl LoadFailure {
     /// Converts the failure into a fault that points at `value`.
     pub(crate) fn at(self, value: Value<'_>) -> Fault {
         value.fault(self.cause).help(self.help)
@@ -95,7 +95,7 @@ impl ModelFailure {
 
 /// A callback that finds and measures models. `Ok(None)` leaves the entity a plain shape.
 pub type Measure<'a> =
-    &'a mut dyn FnMut(ModelRequest<'_>) -> Result<Option<Measurements>, ModelFailure>;
+    &'a mut dyn FnMut(ModelRequest<'_>) -> Result<Option<Measurements>, LoadFailure>;
 
 /// The distinct models that have been measured so far.
 pub(crate) struct Models<'a> {

@@ -3,7 +3,7 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::files::path_in;
-use super::models::ModelFailure;
+use super::models::LoadFailure;
 use crate::limits::MAX_SOUNDS;
 use crate::prefab::SoundUse;
 use crate::tune::Unit;
@@ -15,7 +15,7 @@ const MIN_REACH: f32 = 0.01;
 
 /// A callback that validates each sound of a scene. It is given a path from the scene's folder, or
 /// a built-in name.
-pub type CheckSound<'a> = &'a mut dyn FnMut(&str) -> Result<(), ModelFailure>;
+pub type CheckSound<'a> = &'a mut dyn FnMut(&str) -> Result<(), LoadFailure>;
 
 /// The distinct sounds that have been read so far.
 pub(crate) struct Sounds<'a> {

@@ -68,7 +68,7 @@ impl Sim {
         let header = (self.scene.digest, &self.globals, Vec::from_iter(world.ids()));
         let components = save_types(registry.component_stores(), world);
         let resources = save_types(registry.resource_stores(), world);
-        encode(&(header, [components, resources], physics, world.lag_of_routes()))
+        encode(&(header, [components, resources], physics, world.navigation_state()))
     }
 
     /// Undoes [`Self::encode_with`]. `make_physics` builds the physics from what was encoded in its
@@ -100,7 +100,7 @@ impl Sim {
         // The world's indices are not saved, so they are rebuilt.
         for (id, prefab) in world.all::<PrefabId>() {
             scene.prefabs.get(prefab.0).ok_or(SnapshotError)?;
-            world.note_instance(id, prefab);
+            world.register_instance(id, prefab);
         }
         world.index_bodies(|prefab| scene.prefabs.get(prefab.0)?.mesh.clone());
         if let Some(lag) = &lag {

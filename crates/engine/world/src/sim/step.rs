@@ -189,7 +189,7 @@ impl Sim {
             Command::Recentre => self.run(input, Intent::default(), respawn_player),
             Command::RuntimeRecentre => {
                 let standing = Pose { pos: self.world.pose(Id::PLAYER).pos, ..self.scene.start() };
-                player::carry_to(&mut self.world, standing);
+                player::teleport_player(&mut self.world, standing);
             }
             Command::AimHelp(on) => {
                 self.world.update(Id::PLAYER, |player: &mut Player| player.aim_help = *on)
@@ -217,7 +217,7 @@ impl Sim {
         if has_same_start {
             self.world.place(Id::PLAYER, standing);
         } else {
-            player::carry_to(&mut self.world, scene.start());
+            player::teleport_player(&mut self.world, scene.start());
         }
     }
 
@@ -249,6 +249,8 @@ mod tests {
     use super::*;
     use crate::{Registry, Sandbox};
 
+    const POSE: Pose = Pose { pos: Vec3::new(3.0, 0.0, 0.0), ..Pose::IDENTITY };
+
     fn yard() -> Sim {
         let text = b"entity = [
             { kind = 'block', pos = [0, -1, 0], size = [20, 1, 20] },
@@ -262,27 +264,25 @@ mod tests {
     fn a_run_with_a_billion_spawns_behind_it_is_saved_and_restored() {
         let mut sim = yard();
         sim.globals.next_id = 1 << 30;
-        let pose = Pose::new(Vec3::X * 3.0, 0.0, 0.0);
         sim.run(&Input::default(), Intent::default(), |tick| {
-            tick.spawn(tick.scene.find("crate").unwrap(), pose);
+            tick.spawn(tick.scene.find("crate").unwrap(), POSE);
         });
 
         let restored = Sim::restore(Arc::clone(&sim.scene), &sim.save()).unwrap();
         assert_eq!(restored.hash(), sim.hash());
-        assert_eq!(restored.world.pose(Id(1 << 30)).pos, pose.pos);
+        assert_eq!(restored.world.pose(Id(1 << 30)).pos, POSE.pos);
         assert!(restored.world.solid(Id(1 << 30)).is_some());
     }
 
     #[test]
     fn spawning_the_player_again_only_moves_the_player() {
         let mut sim = yard();
-        let pose = Pose::new(Vec3::X * 3.0, 0.0, 0.0);
         sim.run(&Input::default(), Intent::default(), |tick| {
-            tick.spawn_again(Id::PLAYER, PrefabId(0), pose);
+            tick.spawn_again(Id::PLAYER, PrefabId(0), POSE);
         });
         sim.step(&Input::default());
 
         assert_eq!(sim.world.all::<Player>().len(), 1);
-        assert!(sim.world.pose(Id::PLAYER).pos.distance(pose.pos) < 0.01);
+        assert!(sim.world.pose(Id::PLAYER).pos.distance(POSE.pos) < 0.01);
     }
 }

@@ -6,7 +6,7 @@ use rapier3d_f64::prelude::RigidBodyHandle;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::triangle::{STEEPEST, Triangle};
+use super::triangle::{MAX_WALKABLE_GRADIENT, Triangle};
 use super::{Category, Mask, Outline};
 use crate::math::{heading, lift};
 use crate::{Id, Pose};
@@ -218,7 +218,8 @@ impl Solid {
 
     /// Whether this is a ramp that is too steep to stand on.
     pub(crate) fn is_steep(&self) -> bool {
-        self.body.shape == Shape::Ramp && self.body.size.y > self.body.size.z * STEEPEST
+        self.body.shape == Shape::Ramp
+            && self.body.size.y > self.body.size.z * MAX_WALKABLE_GRADIENT
     }
 
     /// The solid as a walker with its feet at `feet_height` meets it. A steep ramp acts as a wall,

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use super::body::SEPARATION_SPEED;
-use super::triangle::{STEEPEST, Slice, Triangle};
+use super::triangle::{MAX_WALKABLE_GRADIENT, Slice, Triangle};
 use super::{Mask, Outline, Solid};
 use crate::{DT, Scratch};
 
@@ -88,7 +88,7 @@ impl Walker {
         // to it. It blocks if its plane also passes above the knee here, or if no slope could lead
         // up to it.
         let nearest_height = solid.top_near(spot);
-        let climbable_rise = solid.distance_to(spot) * STEEPEST + self.step / 4.0;
+        let climbable_rise = solid.distance_to(spot) * MAX_WALKABLE_GRADIENT + self.step / 4.0;
         let is_out_of_reach = nearest_height - feet.y > climbable_rise;
         nearest_height > knee && (triangle.height_at(spot) > knee || is_out_of_reach)
     }

@@ -8,9 +8,9 @@ use crate::Id;
 
 /// Anything that touches only this bottom fraction of a body's height counts as floor, and is not a
 /// contact.
-pub const SOLE: f32 = 0.05;
+pub const SOLE_FRACTION: f32 = 0.05;
 /// The mass that every body is taken to have when a contact's impulse is computed.
-pub const KILOGRAMS: f32 = 1.0;
+pub const CONTACT_MASS: f32 = 1.0;
 
 /// The component of an entity that listens for contacts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -51,7 +51,7 @@ pub struct Member {
     pub gives_way: bool,
     /// Whether the member is stuck, and so pushes past members that are farther from their goals.
     /// Without such a priority, three members at a gate can form an arch that never breaks.
-    pub insists: bool,
+    pub has_priority: bool,
     /// The remaining distance to the member's goal, in metres. It must be finite.
     pub to_goal: f32,
 }
@@ -80,7 +80,7 @@ impl AgentData {
         let &Member { spot, radius, heights, to_goal, .. } = member;
         let (yields_below, rank) = if !member.gives_way {
             (f32::NEG_INFINITY, f32::NEG_INFINITY)
-        } else if member.insists {
+        } else if member.has_priority {
             (to_goal.next_up(), to_goal)
         } else {
             (f32::INFINITY, to_goal)

@@ -50,7 +50,7 @@ impl Physics {
     }
 
     /// The fraction of the way from `from` to `to` that a body can move before something blocks it.
-    pub(crate) fn room_to_move(&self, body: Body, from: Pose, to: Vec3) -> f32 {
+    pub(crate) fn free_fraction(&self, body: Body, from: Pose, to: Vec3) -> f32 {
         let start = centre_pose(body, from);
         let motion = to - from.pos;
         let shape = self.collider(body).shape();
@@ -94,7 +94,7 @@ impl Physics {
     }
 
     /// Sets the body's gravity scale and, unless it is `None`, its angular damping in 1/s.
-    pub(crate) fn set_weight_and_drag(
+    pub(crate) fn set_gravity_scale_and_damping(
         &mut self,
         body: Body,
         gravity_scale: f32,

@@ -33,7 +33,7 @@ mod triangle;
 
 pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
-pub use contacts::{Contacts, KILOGRAMS, SOLE, Touch};
+pub use contacts::{CONTACT_MASS, Contacts, SOLE_FRACTION, Touch};
 pub use geometry::{Geometry, MAX_TRIANGLES};
 pub(crate) use index::BROAD_PHASE_MARGIN;
 pub use index::Space;
@@ -46,5 +46,5 @@ pub(crate) use rapier::{Cast, ColliderSource};
 pub use rapier::{Hit, Physics};
 pub use scenery_index::{FloorCache, SceneryIndex};
 pub use sight::Reach;
-pub(crate) use triangle::STEEPEST;
+pub(crate) use triangle::MAX_WALKABLE_GRADIENT;
 pub use triangle::Triangle;

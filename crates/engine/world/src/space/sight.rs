@@ -29,7 +29,7 @@ impl Reach {
 
     /// The reach of a character that stands at `feet`. Lines of sight start at its shoulder, and it
     /// reaches `height` metres above and below its feet.
-    pub fn of_arm(id: Id, feet: Vec3, height: f32) -> Self {
+    pub fn from_shoulder(id: Id, feet: Vec3, height: f32) -> Self {
         let shoulder = feet + Vec3::Y * height * (1.0 - 2.0 * MARGIN);
         Self { id, from: shoulder, heights: [feet.y - height, feet.y + height] }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::outline::{Outline, nearest_on_segment};
 
 /// The gradient (rise over run) of the steepest slope that a character can stand on: tan 50°.
-pub(crate) const STEEPEST: f32 = 1.192;
+pub(crate) const MAX_WALKABLE_GRADIENT: f32 = 1.192;
 
 /// A triangle in world space. It is solid from both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ impl Triangle {
 
     /// Whether the triangle is level enough to stand on.
     pub fn is_walkable(&self) -> bool {
-        self.rise.length_squared() <= STEEPEST * STEEPEST
+        self.rise.length_squared() <= MAX_WALKABLE_GRADIENT * MAX_WALKABLE_GRADIENT
     }
 
     /// The heights of the lowest and the highest vertex.

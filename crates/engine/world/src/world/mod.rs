@@ -134,7 +134,7 @@ impl World {
 
     /// The entities whose components satisfy `predicate`, in id order. Only the matches are copied
     /// and sorted, so it is cheap when few of many entities match.
-    pub fn those<Q: Query + QueryShared>(
+    pub fn ids_where<Q: Query + QueryShared>(
         &self,
         mut predicate: impl FnMut(Q::Item<'_>) -> bool,
     ) -> Scratch<Id> {
@@ -215,7 +215,7 @@ impl World {
 
     /// Adds an entity to its prefab's [`Self::instances`]. Call it once the entity has its
     /// [`PrefabId`].
-    pub(crate) fn note_instance(&mut self, id: Id, PrefabId(prefab): PrefabId) {
+    pub(crate) fn register_instance(&mut self, id: Id, PrefabId(prefab): PrefabId) {
         self.by_prefab.resize_with(self.by_prefab.len().max(prefab + 1), Vec::new);
         let ids = &mut self.by_prefab[prefab];
         if let Err(index) = ids.binary_search(&id) {

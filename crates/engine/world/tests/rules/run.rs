@@ -1,14 +1,14 @@
 //! A test harness that loads a scene from in-memory files, runs it and collects its events.
 
 use onigokko_world::glam::Vec2;
-use onigokko_world::scene::{Loaders, ModelFailure};
+use onigokko_world::scene::{LoadFailure, Loaders};
 use onigokko_world::*;
 use serde_json::{Value, json};
 
 pub const FLOOR: &str = "{ kind = 'block', name = 'floor', pos = [0, -1, 0], size = [80, 1, 80] }";
 
 pub fn load(text: &str, files: &[(&str, &str)]) -> Result<Scene, String> {
-    let missing = || ModelFailure { cause: "no such file".into(), help: String::new() };
+    let missing = || LoadFailure { cause: "no such file".into(), help: String::new() };
     let include = &mut |path: &str| {
         let file = files.iter().find(|(name, _)| *name == path);
         file.map(|&(_, text)| text.into()).ok_or_else(missing)

@@ -4,11 +4,11 @@ use std::fmt;
 
 use glam::Vec3;
 use onigokko_engine::epaint::{Color32, pos2};
-use onigokko_engine::present::palette::{GOLD, ink_of};
+use onigokko_engine::present::palette::{GOLD, to_color32};
 use onigokko_engine::present::{Frame, Presenter, Sheet};
 use onigokko_sim::behaviour::hurl::FIRE;
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::{BELT_REACH, Quiver, on_the_belt};
+use onigokko_sim::behaviour::quiver::{BELT_REACH, Quiver, belt_slot};
 use onigokko_sim::behaviour::thrower::Thrower;
 use onigokko_sim::night::Stage;
 use onigokko_sim::scene::Color;
@@ -37,7 +37,7 @@ impl Presenter for Belt {
 
         if thrower.caught.is_some() {
             draw_orb(frame, ball_pos, 0.05, FIRE);
-            draw_label(frame, ball_pos, 0.0, &frame.messages().get("caught-it"), ink_of(FIRE));
+            draw_label(frame, ball_pos, 0.0, &frame.messages().get("caught-it"), to_color32(FIRE));
             return;
         }
 
@@ -107,7 +107,7 @@ fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
         if quiver.count(nature) == 0 {
             continue;
         }
-        let pos = on_the_belt(frame.moment.head, nature);
+        let pos = belt_slot(frame.moment.head, nature);
         let radius = if pos.distance(hand_pos) <= BELT_REACH { 0.045 } else { 0.032 };
         draw_orb(frame, pos, radius, of_nature(Some(nature)));
         draw_count(frame, quiver, nature, pos);
@@ -118,7 +118,7 @@ fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
 fn draw_count(frame: &mut Frame<'_>, quiver: &Quiver, nature: Nature, pos: Vec3) {
     let count = quiver.count(nature);
     let text = frame.messages().with(count_message_id(nature), &[("count", count.into())]);
-    draw_label(frame, pos, 0.0, &text, ink_of(of_nature(Some(nature))));
+    draw_label(frame, pos, 0.0, &text, to_color32(of_nature(Some(nature))));
 }
 
 /// Draws text above the ball at `pos`. Row 0 is nearest to the ball, and later rows are higher.

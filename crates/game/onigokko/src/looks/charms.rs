@@ -8,7 +8,7 @@ use onigokko_engine::epaint::{Color32, Rect, pos2, vec2};
 use onigokko_engine::present::palette::{GOLD, LACQUER, PAPER, VERMILION};
 use onigokko_engine::present::{FlatShape, Frame, Presenter, Sheet, TextStyle, Ui};
 use onigokko_sim::Pose;
-use onigokko_sim::night::{self, on_the_rack, pointed_charm};
+use onigokko_sim::night::{self, pointed_charm, rack_slot};
 
 /// The message ids of each charm's name and description, indexed by
 /// [`Charm`](onigokko_sim::night::Charm).
@@ -56,13 +56,13 @@ impl Presenter for Charms {
         };
 
         for (slot, &charm) in shown.iter().enumerate() {
-            let Some((pose, radius)) = on_the_rack(world, slot) else { return };
+            let Some((pose, radius)) = rack_slot(world, slot) else { return };
             let is_highlighted = pointed_slot == Some(slot);
             let offset = if is_highlighted { HIGHLIGHT_OFFSET_METRES } else { 0.0 };
             let scale = if is_highlighted { 1.0 } else { 0.9 };
             let sheet = Sheet {
                 world_from_face: pose * Pose::new(Vec3::NEG_Z * offset, PI, 0.0),
-                metres_a_point: radius * scale / HALF_WIDTH,
+                metres_per_point: radius * scale / HALF_WIDTH,
                 on_top: false,
             };
             if !sheet.faces(moment.head) {

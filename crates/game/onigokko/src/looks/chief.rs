@@ -31,9 +31,9 @@ pub(super) fn draw_health_bar(
     // The built-in name and speech suit only the built-in model.
     let is_built_in = captions::uses_model(prefab, sim.scene(), &["chief"]);
     let name: Arc<str> = match rules.captions.get("chief") {
-        Some(caption) => messages.of_a_scene(caption),
+        Some(caption) => messages.translate_scene_text(caption),
         None if is_built_in => messages.get("chief"),
-        None => messages.of_a_scene(captions::custom_name(prefab).unwrap_or("")),
+        None => messages.translate_scene_text(captions::custom_name(prefab).unwrap_or("")),
     };
 
     let health = chief.health(sim.world());
@@ -55,7 +55,7 @@ pub(super) fn draw_health_bar(
     let is_defeated = health == 0.0;
     let has_just_arrived = chief.phases_begun == 0 && chief.age < GREETING_TICKS;
     let speech = match rules.captions.get("last_word") {
-        Some(caption) if is_defeated => messages.of_a_scene(caption),
+        Some(caption) if is_defeated => messages.translate_scene_text(caption),
         None if is_defeated && is_built_in => messages.get("last-word"),
         _ if has_just_arrived && is_built_in => messages.get("chief-comes"),
         _ => return,

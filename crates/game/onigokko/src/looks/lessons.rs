@@ -63,7 +63,7 @@ fn heading_and_hint(
 
     let message = |id| messages.get(id);
     let message_with = |id, name, text: &str| messages.with(id, &[(name, text.into())]);
-    let prompt = |text: &str| messages.of_a_scene(text);
+    let prompt = |text: &str| messages.translate_scene_text(text);
     let press_hint = |id| message_with(id, "control", &prompts.press);
     let naming_subject = |named_id, unnamed_id| match captions::custom_name(subject) {
         Some(name) => message_with(named_id, "name", name),
@@ -132,9 +132,9 @@ fn text_panel(ui: &Ui, heading: &str, hint: &str) -> [FlatShape; 3] {
     // The hint is laid out once to measure it, and again with its top just below the heading.
     let hint_at =
         |y| ui.bold(pos2(0.0, y), capitalised(hint), BODY, PAPER).fitted(MAX_WIDTH_POINTS);
-    let hint = hint_at(heading.inked().bottom() + 24.0 - hint_at(0.0).inked().top());
+    let hint = hint_at(heading.ink_bounds().bottom() + 24.0 - hint_at(0.0).ink_bounds().top());
 
-    let panel = hint.inked().union(heading.inked()).expand(26.0);
+    let panel = hint.ink_bounds().union(heading.ink_bounds()).expand(26.0);
     [FlatShape::Framed(panel, GOLD), heading.into(), hint.into()]
 }
 

@@ -72,8 +72,8 @@ fn draw_boards(moment: Moment<'_>, night: &Night, rules: &Rules, messages: &Mess
         let Some(board) = moment.sim.prefab(id) else { continue };
         let face_centre = Vec3::new(0.0, FACE_HEIGHT, -0.3) * board.size;
         let world_from_face = moment.pose(id) * Pose::new(face_centre, PI, 0.0);
-        let metres_a_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
-        let sheet = Sheet { world_from_face, metres_a_point, on_top: false };
+        let metres_per_point = board.size.x * FACE_WIDTH / FACE_WIDTH_POINTS;
+        let sheet = Sheet { world_from_face, metres_per_point, on_top: false };
         if sheet.faces(moment.head) {
             let shapes =
                 shapes.get_or_insert_with(|| board_face(moment.sim, night, rules, messages, ui));
@@ -128,7 +128,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
     let seconds_left = BANNER_SECONDS - stage_seconds;
     // A scene's `captions` can replace each built-in message.
     let caption_or = |key, message_id| match rules.captions.get(key) {
-        Some(caption) => messages.of_a_scene(caption),
+        Some(caption) => messages.translate_scene_text(caption),
         None => messages.get(message_id),
     };
 

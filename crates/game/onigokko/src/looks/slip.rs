@@ -51,7 +51,7 @@ pub(super) fn draw(
     let Some(fortune) = night.fortune() else { return false };
     // The slip appears one second before it accepts a press.
     let seconds_since_end = frame.moment.seconds(night.age);
-    if seconds_since_end <= night.stage.slip_seconds() - 1.0 {
+    if seconds_since_end <= night.stage.result_seconds() - 1.0 {
         return false;
     }
 
@@ -62,7 +62,7 @@ pub(super) fn draw(
     slip.draw_fortune(fortune, shapes);
     slip.draw_points_breakdown(shapes);
     slip.draw_best_scores(shapes);
-    if seconds_since_end >= night.stage.slip_seconds() {
+    if seconds_since_end >= night.stage.result_seconds() {
         slip.draw_retry_prompt(shapes);
     }
     true
@@ -127,7 +127,7 @@ impl Slip<'_, '_> {
         let sim = self.frame.moment.sim;
         let messages = self.frame.messages();
         if let Some(caption) = self.rules.captions.get(self.night.stage.phase()) {
-            return messages.of_a_scene(caption);
+            return messages.translate_scene_text(caption);
         }
 
         // The usual saying for a lost night fits only if lanterns were kept and all have gone out.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use onigokko_engine::epaint::{Color32, pos2};
-use onigokko_engine::present::palette::{GOLD, LACQUER, ink_of, linear};
+use onigokko_engine::present::palette::{GOLD, LACQUER, linear, to_color32};
 use onigokko_engine::present::{FlatShape, Frame, LineBatch, Moment, Presenter, Sheet, Ui};
 use onigokko_sim::activity::Activity;
 use onigokko_sim::behaviour::blows::Blows;
@@ -49,15 +49,15 @@ impl Presenter for Warnings {
         let mut arrows = SideArrows::new(moment.head);
         for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
             if activity.state != state::DEFEATED {
-                arrows.add_target(pose, ink_of(DANGER));
+                arrows.add_target(pose, to_color32(DANGER));
             }
         }
         for (pose, _) in world.query::<(&Pose, &Fireball)>().iter() {
-            arrows.add_target(pose, ink_of(DANGER));
+            arrows.add_target(pose, to_color32(DANGER));
         }
         for (pose, spirit) in world.query::<(&Pose, &Spirit)>().iter() {
             if !spirit.shy && spirit.is_alive() {
-                arrows.add_target(pose, ink_of(DANGER));
+                arrows.add_target(pose, to_color32(DANGER));
             }
         }
         if let Some(showing) = night.lesson()

@@ -59,12 +59,12 @@ fn a_frame_allocates_nothing_as_the_head_turns_and_the_gpu_says_how_long_it_took
     for _ in 0..4 {
         draw(0);
     }
-    let allocations = allocation_counter::measure(|| {
+    let allocations = onigokko_allocations::made_in(|| {
         for frame in 1..5 {
             draw(frame);
         }
     });
-    assert_eq!(allocations.count_total, 0);
+    assert_eq!(allocations.len(), 0);
     let times = picture.renderer.gpu_times().unwrap();
     assert!(!times.shadow.is_zero() && !times.color.is_zero(), "{times:?}");
 }
@@ -103,20 +103,20 @@ fn a_rough_look_leaves_out_much_of_a_horde_and_nothing_that_the_plan_would_draw(
     let oni = Prepared::new(oni(), &[0]);
     let model = planner.add_prepared(&oni).unwrap();
     let mut random = onigokko_sim::Random::new(1);
-    let mut left_out = 0;
+    let mut culled = 0;
     for case in 0..5000 {
         let mut point = |reach| Vec3::from([(); 3].map(|()| random.within(reach)));
         let [turn, tilt, gaze] = [3.0, 3.0, 2.0].map(|reach| Quat::from_scaled_axis(point(reach)));
         let fit = Affine3A::from_scale_rotation_translation(1.5 + point(1.0), tilt, point(1.0));
         let place = point(15.0);
         let views = [View { rotation: gaze, ..eye(0.0) }];
-        if !Sight::new(&views).may_show(place, oni.reach(fit)) {
+        if !Sight::new(&views).may_be_visible(place, oni.reach(fit)) {
             let instance =
                 Instance::new(model, Affine3A::from_rotation_translation(turn, place) * fit);
             planner.plan(&list([Instance { shadow: Shadow::Moving, ..instance }]), &views, [9; 2]);
             assert_eq!(planner.load().instances, 0, "case {case}");
-            left_out += 1;
+            culled += 1;
         }
     }
-    assert!(left_out > 500, "{left_out}");
+    assert!(culled > 500, "{culled}");
 }

@@ -8,7 +8,7 @@ use crate::measure::*;
 #[test]
 fn a_mixer_holds_little_memory() {
     std::sync::LazyLock::force(&APP);
-    let bytes = allocation_counter::measure(|| drop(APP.offline_mixer())).bytes_max;
+    let bytes = onigokko_allocations::peak_bytes_in(|| drop(APP.offline_mixer()));
     assert!(bytes < 512 << 10, "{bytes} bytes");
 }
 
@@ -17,7 +17,7 @@ fn neither_a_frame_nor_its_mixing_allocates() {
     const FRAMES: u32 = 180;
     let mut mixer = APP.offline_mixer();
     mixer.render(0.01);
-    let allocations = allocation_counter::measure(|| {
+    let allocations = onigokko_allocations::made_in(|| {
         for frame in 0..FRAMES {
             mixer.set_listener(Vec3::Y, Quat::from_rotation_y(frame as f32));
             for &cue in ALL {
@@ -30,5 +30,5 @@ fn neither_a_frame_nor_its_mixing_allocates() {
             mixer.render(1.0 / 90.0);
         }
     });
-    assert_eq!(allocations.count_total, u64::from(FRAMES), "only the frames that `render` returns");
+    assert_eq!(allocations.len(), FRAMES as usize, "only the frames that `render` returns");
 }

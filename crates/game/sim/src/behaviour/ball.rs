@@ -23,7 +23,7 @@ const BOUNCES_OFF: Mask = Mask::SCENERY.with(&[category::CAR, category::WANDERER
 const LIFETIME_SECONDS: f32 = 3.0;
 const RESTITUTION: f32 = 0.5;
 const MAX_BOUNCES_PER_TICK: usize = 3;
-const KILOGRAMS: f32 = 0.05;
+const CONTACT_MASS: f32 = 0.05;
 /// After a bounce, a ball is moved this many metres clear of the surface.
 const BOUNCE_CLEARANCE: f32 = 1e-3;
 
@@ -207,7 +207,7 @@ fn sweep(world: &mut World, centre: &mut Vec3, ball: &mut Ball, strike_radius: f
         let body = world.get::<Body>(hit.id)?;
         let velocity_change =
             -hit.normal * ball.velocity.dot(hit.normal).min(0.0) * (1.0 + RESTITUTION);
-        world.push(hit.id, -velocity_change * KILOGRAMS, *centre);
+        world.push(hit.id, -velocity_change * CONTACT_MASS, *centre);
 
         let can_be_hurt =
             world.get::<Health>(hit.id).is_some() || world.get::<Spirit>(hit.id).is_some();

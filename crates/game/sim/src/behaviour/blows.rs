@@ -271,7 +271,7 @@ impl Blows {
             && is_near
             && match target {
                 Some(target) => {
-                    targets.space.reaches(Reach::of_arm(id, pose.pos, body.size.y), target)
+                    targets.space.reaches(Reach::from_shoulder(id, pose.pos, body.size.y), target)
                 }
                 None => (ground_height - pose.pos.y).abs() <= body.size.y,
             };
@@ -314,7 +314,7 @@ impl Blows {
         }
 
         // The club covers the attacker's full height above the mark, so jumping does not dodge it.
-        let arm = Reach::of_arm(id, world.pose(id).pos, body.size.y);
+        let arm = Reach::from_shoulder(id, world.pose(id).pos, body.size.y);
         let club = Reach { heights: [pos.y, pos.y + body.size.y], ..arm };
         let is_on_mark = world.player().world_from_head().spot().distance(pos.xz()) <= self.radius;
         if is_on_mark && world.space.reaches(club, &world.player_body()) {

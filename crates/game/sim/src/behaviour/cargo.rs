@@ -161,11 +161,12 @@ impl CargoCaches {
             None => (Vec2::ZERO, 0.0),
         };
 
-        self.spirits.refill(&world.those::<&Spirit>(|spirit| spirit.shy), |id| {
+        self.spirits.refill(&world.ids_where::<&Spirit>(|spirit| spirit.shy), |id| {
             (world.pose(id).spot(), 0.0)
         });
-        self.lenders.refill(&world.those::<&Lends>(|_| true), |id| circle_around(id, TOUCHING_GAP));
-        self.offering_boxes.refill(&world.those::<&Offering>(|_| true), |id| {
+        self.lenders
+            .refill(&world.ids_where::<&Lends>(|_| true), |id| circle_around(id, TOUCHING_GAP));
+        self.offering_boxes.refill(&world.ids_where::<&Offering>(|_| true), |id| {
             let reach = world.get::<Offering>(id).map_or(0.0, |offering| offering.reach);
             circle_around(id, reach)
         });

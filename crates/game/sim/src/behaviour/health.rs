@@ -114,7 +114,7 @@ pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
 
 /// The defeated entities that have lingered for long enough.
 pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
-    world.those::<(&Health, &Activity)>(|(health, activity)| {
+    world.ids_where::<(&Health, &Activity)>(|(health, activity)| {
         activity.state == state::DEFEATED && activity.age >= ticks(health.linger)
     })
 }

@@ -20,7 +20,7 @@ pub const BELT_REACH: f32 = 0.1;
 
 /// Where the balls of a nature hang on the player's belt. The middle of the belt is left free for a
 /// one-handed player's panel.
-pub fn on_the_belt(head: Pose, nature: Nature) -> Vec3 {
+pub fn belt_slot(head: Pose, nature: Nature) -> Vec3 {
     /// From the head to the belt, before turning to the nature's bearing. In metres.
     const OFFSET: Vec3 = Vec3::new(0.0, -0.55, -0.33);
 
@@ -135,7 +135,7 @@ impl Quiver {
             [intent.right.filter(|_| is_right_closing), intent.left.filter(|_| is_left_closing)];
         let is_grabbed = |nature| {
             let mut hands = closing_hands.iter().flatten();
-            hands.any(|hand| hand.pos.distance(on_the_belt(intent.head, nature)) <= BELT_REACH)
+            hands.any(|hand| hand.pos.distance(belt_slot(intent.head, nature)) <= BELT_REACH)
         };
 
         // Starting after the current nature makes the swap button cycle through them all.

@@ -166,7 +166,7 @@ impl Shockwave {
 
         // The shockwave climbs anything up to the stomper's height, so a table is no refuge.
         let height = world.get::<Body>(stomper).map_or(self.height, |body| body.size.y);
-        let reach = Reach::of_arm(stomper, self.centre, height);
+        let reach = Reach::from_shoulder(stomper, self.centre, height);
         let is_out_of_reach = (world.pose(Id::PLAYER).pos.y - self.centre.y).abs() > height;
         if is_out_of_reach {
             blow_out_a_lantern(world, reach, range, events);

@@ -10,7 +10,9 @@ use crate::activity::State;
 use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
 use crate::scene::{Gait, Knob, Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::{SEPARATION_SPEED, Walker, slide};
-use crate::space::{Body, Category, Contacts, DefaultMasks, KILOGRAMS, Mask, Outline, SOLE, Shape};
+use crate::space::{
+    Body, CONTACT_MASS, Category, Contacts, DefaultMasks, Mask, Outline, SOLE_FRACTION, Shape,
+};
 use crate::{DT, Id, Pose, Previous, Random, Registry, Scratch, Tick, World, state, ticks};
 
 /// The widest random change of course while hopping, in radians.
@@ -224,7 +226,7 @@ fn push_out_of_contacts(world: &World, id: Id, body: Body, bumps: &mut Bumps) ->
         let own_share = if other_gives_way { 0.5 } else { 1.0 };
 
         push += contact.normal.xz() * contact.depth * own_share;
-        fastest_approach = fastest_approach.max(contact.impulse / KILOGRAMS);
+        fastest_approach = fastest_approach.max(contact.impulse / CONTACT_MASS);
         bumps.add(contact.normal.xz());
     }
 
@@ -271,7 +273,7 @@ impl Wander {
 
 /// Moves `pos` onto the ground of a mesh level, if that ground is walkable and within one step.
 fn snap_to_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
-    let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
+    let walker = Walker::new(body.size, body.size.y * SOLE_FRACTION, body.blocked_by);
     let solids = walker.scenery(world, pos, 0.0);
     let (ground, top) = walker.ground(&solids, pos, 0.0)?;
     let is_walkable = ground.triangle.is_none_or(|triangle| triangle.is_walkable());
@@ -280,6 +282,6 @@ fn snap_to_ground(world: &World, body: Body, pos: Vec3) -> Option<Vec3> {
 
 /// The outlines of the scenery that could block a wanderer within `travel` metres of `pose`.
 fn obstacles(world: &World, body: Body, pose: Pose, travel: f32) -> Scratch<Outline> {
-    let walker = Walker::new(body.size, body.size.y * SOLE, body.blocked_by);
+    let walker = Walker::new(body.size, body.size.y * SOLE_FRACTION, body.blocked_by);
     walker.obstacles(&walker.scenery(world, pose.pos, travel), pose.pos)
 }

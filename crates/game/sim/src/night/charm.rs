@@ -52,8 +52,8 @@ pub struct CharmTaken {
 
 /// The pose and radius of the charm at `index` on the rack, or `None` if the scene has no rack. The
 /// charm faces the same way as the rack.
-pub fn on_the_rack(world: &World, index: usize) -> Option<(Pose, f32)> {
-    let rack = *world.those::<&CharmRack>(|_| true).first()?;
+pub fn rack_slot(world: &World, index: usize) -> Option<(Pose, f32)> {
+    let rack = *world.ids_where::<&CharmRack>(|_| true).first()?;
     let size = world.get::<Body>(rack)?.size;
     let pose = world.pose(rack);
 
@@ -65,7 +65,7 @@ pub fn on_the_rack(world: &World, index: usize) -> Option<(Pose, f32)> {
 /// The index of the charm that `aim` touches, or points at from in front of the rack.
 pub fn pointed_charm(world: &World, aim: Pose) -> Option<usize> {
     (0..MAX_OFFERS).find(|&index| {
-        let Some((charm, radius)) = on_the_rack(world, index) else { return false };
+        let Some((charm, radius)) = rack_slot(world, index) else { return false };
         let distance_along_ray = (charm.pos - aim.pos).dot(aim.forward()).max(0.0);
         let nearest_on_ray = aim.pos + aim.forward() * distance_along_ray;
         let is_in_front = (aim.pos - charm.pos).dot(charm.forward()) > -radius;

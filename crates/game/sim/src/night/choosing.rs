@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::charm::{Charm, CharmTaken, MAX_OFFERS, on_the_rack, pointed_charm};
+use super::charm::{Charm, CharmTaken, MAX_OFFERS, pointed_charm, rack_slot};
 use super::progress::Night;
 use crate::behaviour::bell::Bell;
 use crate::behaviour::cargo::Offering;
@@ -32,7 +32,7 @@ impl Night {
     pub(super) fn offer_charms(&mut self, tick: &mut Tick<'_>) {
         let mut candidates: Vec<Charm> =
             Charm::VARIANTS.iter().copied().filter(|charm| !self.charms.contains(charm)).collect();
-        let has_a_rack = on_the_rack(tick.world, 0).is_some();
+        let has_a_rack = rack_slot(tick.world, 0).is_some();
 
         self.offers.clear();
         while has_a_rack && self.offers.len() < MAX_OFFERS && !candidates.is_empty() {
@@ -51,7 +51,7 @@ impl Night {
         let Some(offer) = pointed_charm(tick.world, aim) else { return };
 
         // The grip also drives the car, so a grab counts only when the hand is on the charm.
-        let is_touching = on_the_rack(tick.world, offer)
+        let is_touching = rack_slot(tick.world, offer)
             .is_some_and(|(charm, radius)| charm.pos.distance(aim.pos) <= radius);
         if throw_pressed || is_touching {
             self.take_charm(offer, tick);

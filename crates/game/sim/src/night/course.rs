@@ -158,7 +158,7 @@ impl Night {
     /// Waits on the result screen until the player has held `throw` for long enough.
     fn step_result(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let starts_holding =
-            tick.intent.throw_pressed && self.age >= ticks(self.stage.slip_seconds());
+            tick.intent.throw_pressed && self.age >= ticks(self.stage.result_seconds());
         let keeps_holding = self.held > 0 && tick.input.controls.buttons.throw;
         self.held = if starts_holding || keeps_holding { self.held + 1 } else { 0 };
 

@@ -36,7 +36,7 @@ impl Night {
         let balls = world.all::<Ball>().into_iter().map(|(id, _)| (world.pose(id), BALL_REACH));
         let hands =
             [intent.left, intent.right].into_iter().flatten().map(|hand| (hand, HAND_REACH));
-        let gongs = world.those::<&Gong>(|_| true);
+        let gongs = world.ids_where::<&Gong>(|_| true);
         let struck = balls
             .chain(hands)
             .find_map(|(striker, reach)| gong_within_reach(world, &gongs, striker, reach));

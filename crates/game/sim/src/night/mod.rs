@@ -27,7 +27,7 @@ mod waves;
 
 pub use bonus::{Bonus, Bonuses, Source, Tally};
 pub use captions::Captions;
-pub use charm::{Charm, CharmTaken, on_the_rack, pointed_charm};
+pub use charm::{Charm, CharmTaken, pointed_charm, rack_slot};
 pub use chief::{Chief, Enraged};
 pub use course::Stolen;
 pub use fortune::Fortune;

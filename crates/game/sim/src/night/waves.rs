@@ -173,7 +173,7 @@ impl Night {
     /// Spawns all of the spirits in a gathering's first tick, and then replaces them one at a time.
     pub(super) fn spawn_spirits(&self, rules: &Rules, tick: &mut Tick<'_>) {
         let Some(spirit) = rules.spirit else { return };
-        let present = tick.world.those::<&PrefabId>(|&prefab| prefab == spirit).len();
+        let present = tick.world.ids_where::<&PrefabId>(|&prefab| prefab == spirit).len();
         let missing = (rules.watch(self.watch).spirits as usize).saturating_sub(present);
 
         let ticks_between_spirits = ticks(rules.tuning.spirit_every).max(1);

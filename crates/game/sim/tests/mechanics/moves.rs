@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use onigokko_sim::behaviour::health::Health;
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::{Quiver, SWAP, on_the_belt};
+use onigokko_sim::behaviour::quiver::{Quiver, SWAP, belt_slot};
 use onigokko_sim::{Hand, Id, Input, Pose, state};
 
 use crate::run::{Run, hand, looking};
@@ -78,7 +78,7 @@ fn a_belt_keeps_ghost_balls_until_they_are_taken() {
 
     let mut run = against(STILL, &format!("quiver = {{ belt = true, {charged} }}"));
     assert_eq!(counts(run.throw()), [1, 1, 3]);
-    run.input.right = hand(Pose::new(on_the_belt(Input::STANDING_HEAD, Nature::Ghost), 0.0, 0.0));
+    run.input.right = hand(Pose::new(belt_slot(Input::STANDING_HEAD, Nature::Ghost), 0.0, 0.0));
     assert_eq!(counts(run.tick().tap(|input| &mut input.controls.buttons.grab[1])), [1, 1, 2]);
     run.input.right = None;
     for is_down in [true, false, true, false] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 use onigokko_sim::activity::State;
 use onigokko_sim::math::{turn_between, yaw_of};
-use onigokko_sim::scene::{Measurements, ModelFailure, ModelRequest};
+use onigokko_sim::scene::{LoadFailure, Measurements, ModelRequest};
 use onigokko_sim::{Hand, Id, Input, Onigokko, Pose, Registry, Scene, Sim, ticks};
 
 pub const FLOOR: &str =
@@ -23,7 +23,7 @@ pub struct Run {
 pub fn parse(bytes: &[u8]) -> Result<Scene, String> {
     let mut measure = |request: ModelRequest<'_>| match request.model {
         Some("missing.glb") => {
-            Err(ModelFailure { cause: "no such model".into(), help: "find it".into() })
+            Err(LoadFailure { cause: "no such model".into(), help: "find it".into() })
         }
         Some(name) if request.wants_geometry => {
             let file = onigokko_assets::MODELS.get(name);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 use onigokko_sim::Input;
-use onigokko_sim::night::{self, Night, Source, Stage, on_the_rack};
+use onigokko_sim::night::{self, Night, Source, Stage, rack_slot};
 
 use crate::run::{FLOOR, Run, looking, parse};
 
@@ -76,7 +76,7 @@ fn the_charm_that_is_pointed_at_is_taken_and_the_offers_vary_by_seed() {
     let offers = [1, 2].map(|seed| {
         let mut run = between_watches(seed);
         let offers = state(&run).offers.clone();
-        let place = on_the_rack(run.sim.world(), 2).unwrap().0.pos;
+        let place = rack_slot(run.sim.world(), 2).unwrap().0.pos;
         assert!(state(shoot(&mut run, BODY)).charms.is_empty());
         assert_eq!(state(shoot(shoot(&mut run, place), place)).charms, offers[2..]);
         offers

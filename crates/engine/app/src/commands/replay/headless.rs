@@ -21,7 +21,7 @@ pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) 
     play_until(options.from.map_or(0, tick_at), options, &mut subject, &mut run, None)?;
 
     // The outputs begin at `--from`.
-    let mut run = Run::new(run.app, run.sim, &options.outputs)?.finding(run.models);
+    let mut run = Run::new(run.app, run.sim, &options.outputs)?.with_model_search(run.models);
     let mut writer = options.to_script.as_ref().map(|_| ScriptWriter::new(&run.sim));
     play_until(end, options, &mut subject, &mut run, writer.as_mut())?;
     run.finish().or_else(Failure::unless_reader_left)?;

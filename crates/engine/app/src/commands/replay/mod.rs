@@ -62,7 +62,7 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
     to_script::check_output(options)?;
     protect(&models.files_used_by(&scenes), &written)?;
 
-    let mut run = Run::quiet(app, recording.start().sim()).finding(models);
+    let mut run = Run::quiet(app, recording.start().sim()).with_model_search(models);
     if !options.is_watched() {
         let subject = Subject::recording(recording, !options.no_verify);
         return headless::play(options, subject, run, wanted_tick.min(last_tick));
@@ -86,7 +86,7 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     scripted.protect(&options.written_files())?;
 
     let Scripted { script, start, models, .. } = scripted;
-    let mut run = Run::quiet(app, start).finding(models);
+    let mut run = Run::quiet(app, start).with_model_search(models);
     if options.is_watched() {
         let inputs = Box::new(move |tick| Ok(script.inputs.at(tick)));
         let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;

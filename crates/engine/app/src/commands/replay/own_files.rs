@@ -15,7 +15,7 @@ use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, Measured};
 
 use crate::app::App;
-use crate::assets::{ModelSearch, path_from, relative_to};
+use crate::assets::{ModelSearch, path_from, resolve_path};
 use crate::failure::Result;
 use crate::options::WorldChoice;
 use crate::runtime::scripted::load_choice;
@@ -190,7 +190,7 @@ impl Source {
     /// the file that the scene names.
     fn finds_model(&self, measured: &Measured, recorded_scene_name: &str) -> bool {
         let (Self::File(scene_file), Some(model)) = (self, &measured.model) else { return false };
-        let beside = |scene: &Path| relative_to(scene.parent().unwrap_or(scene), model);
+        let beside = |scene: &Path| resolve_path(scene.parent().unwrap_or(scene), model);
         beside(Path::new(recorded_scene_name)) == Path::new(&measured.measurements.name)
             && beside(scene_file).is_file()
     }

@@ -49,7 +49,7 @@ pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
         Input { commands: [scripted.commands, played.commands].concat(), ..played }
     };
 
-    let mut run = Run::new(app, start, outputs)?.finding(models);
+    let mut run = Run::new(app, start, outputs)?.with_model_search(models);
     let picture = LastPicture::new(&options.picture, outputs.debug, options.passthrough, &run)?;
     let mut plot = options.plot.as_ref().map(|path| (Plot::default(), path));
     let observe = |sim: &Sim| {

@@ -50,7 +50,7 @@ pub fn serve(
             Ok(line) => line,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
-                for tape in &mut run.tapes {
+                for tape in &mut run.recordings {
                     tape.flush();
                 }
                 run.flush()?;

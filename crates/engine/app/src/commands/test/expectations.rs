@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use onigokko_document::plain;
-use onigokko_replay::{Checker, Refusal, Script};
+use onigokko_replay::{Checker, InvalidExpectation, Script};
 use onigokko_world::{Sim, seconds_at};
 
 use super::picture::Pictures;
@@ -28,14 +28,15 @@ impl<'a> Expectations<'a> {
         if let Some(late) = &script.late_input {
             return Err(late.clone().into());
         }
-        let checker = Checker::new(script, start).map_err(|Refusal { line, cause, help }| {
-            Failure::Input(format!(
-                "{}:{line}: {}\n  help: {}",
-                plain(path.display()),
-                plain(cause),
-                plain(help)
-            ))
-        })?;
+        let checker =
+            Checker::new(script, start).map_err(|InvalidExpectation { line, cause, help }| {
+                Failure::Input(format!(
+                    "{}:{line}: {}\n  help: {}",
+                    plain(path.display()),
+                    plain(cause),
+                    plain(help)
+                ))
+            })?;
         Ok(Self { program: start.scene().registry.game, path, checker, pictures })
     }
 
@@ -45,7 +46,7 @@ impl<'a> Expectations<'a> {
         let mut outcome = Ok(());
         self.checker.observe(&run.sim, &mut |file, tolerance| {
             let reference =
-                crate::assets::relative_to(self.path.parent().unwrap_or(self.path), file);
+                crate::assets::resolve_path(self.path.parent().unwrap_or(self.path), file);
             self.pictures.compare(run, &reference, tolerance).unwrap_or_else(|failure| {
                 outcome = Err(match failure {
                     Failure::Input(cause) => {

@@ -159,7 +159,7 @@ fn run_script(
     let last_tick = script.last_tick(start.tick());
     let mut expectations = Expectations::new(path, &script, &start, pictures)?;
     let start_for_shrinking = shrinks.then(|| start.fork());
-    let mut run = Run::quiet(app, start).finding(models.strict());
+    let mut run = Run::quiet(app, start).with_model_search(models.strict());
     expectations.observe(&run)?;
     while run.sim.tick() < last_tick {
         stop::check(|| unfinished(path))?;

@@ -41,7 +41,7 @@ impl GameLoop {
             self.store.warnings.clear();
         }
         if let Some(request) = outcome.request {
-            self.grant(request)?;
+            self.apply_request(request)?;
         }
 
         // If the request opened another menu, that needs its rows and its pose before it is drawn.
@@ -54,7 +54,7 @@ impl GameLoop {
     }
 
     /// Carries out a menu request. One that needs another scene is deferred until that has loaded.
-    pub fn grant(&mut self, request: Request) -> Result<()> {
+    pub fn apply_request(&mut self, request: Request) -> Result<()> {
         self.save_score();
         if self.defer_until_loaded(request) {
             return Ok(());
@@ -112,7 +112,7 @@ impl GameLoop {
             && let Driver::Player(player) = &mut self.driver
         {
             player.change_scene(source, outcome);
-            self.grant(request)?;
+            self.apply_request(request)?;
         }
         Ok(())
     }

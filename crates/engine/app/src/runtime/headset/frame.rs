@@ -53,7 +53,7 @@ impl FrameRunner {
             format: headset.format(),
             views: 2,
             keeps_depth: headset.submits_depth(),
-            afterwards: ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+            final_layout: ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
         };
         let mut renderer = Renderer::new(headset.gpu(), output)?;
         Ok(Self {
@@ -79,7 +79,7 @@ impl FrameRunner {
         game_loop: &mut GameLoop,
     ) -> Result<()> {
         // Wait for the GPU first, so that the poses are as fresh as possible.
-        self.renderer.wait_for_room()?;
+        self.renderer.wait_for_frame_slot()?;
         let located_at = Instant::now();
         let mut tracking = match locate_devices(&frame, focused) {
             Err(Error::TimeInvalid) => return Ok(frame.skip()?),

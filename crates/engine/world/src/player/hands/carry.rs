@@ -167,7 +167,7 @@ fn tracking_velocity(step: Vec3, lag: Vec3, acceleration: f32, max_speed: f32) -
 /// behind slows down, so that it meets any obstacle on the way gently.
 fn catch_up_speed(physics: &Physics, body: Body, pose: Pose, lag: Vec3) -> f32 {
     if lag.length() > OBSTACLE_CHECK_LAG {
-        let clear_fraction = physics.room_to_move(body, pose, pose.pos + lag);
+        let clear_fraction = physics.free_fraction(body, pose, pose.pos + lag);
         if clear_fraction < 1.0 {
             let speed = (lag.length() * clear_fraction * BRAKING).sqrt();
             return speed.clamp(MIN_CATCH_UP_SPEED, MAX_CATCH_UP_SPEED);
@@ -196,7 +196,7 @@ fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump:
 
         // With no room anywhere, the object is left behind. It is then dropped for being stuck.
         let Some(start) = free_start else { return };
-        pose.pos = start.pos.lerp(pose.pos, physics.room_to_move(body, start, pose.pos));
+        pose.pos = start.pos.lerp(pose.pos, physics.free_fraction(body, start, pose.pos));
     }
 
     world.space.physics.carry(body, pose);

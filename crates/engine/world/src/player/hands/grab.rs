@@ -93,7 +93,7 @@ pub(crate) fn before_physics(world: &mut World) {
             let gravity_scale = if is_held { 0.0 } else { 1.0 };
             let drag = if is_rolling { ROLLING_DRAG } else { 0.0 };
             physics.set_hidden(body, grab.passes_the_player);
-            physics.set_weight_and_drag(body, gravity_scale, Some(drag));
+            physics.set_gravity_scale_and_damping(body, gravity_scale, Some(drag));
         }
 
         let [velocity, _] = world.space.physics.velocity(body);

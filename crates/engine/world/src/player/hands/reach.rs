@@ -52,7 +52,7 @@ pub(super) fn arm_can_reach(world: &World, head: Vec3, point: Vec3, ignored: Opt
 /// Returns the grabbable objects whose bounding sphere passes `test`, which gets its centre and
 /// radius.
 fn candidates(world: &World, test: impl Fn(Vec3, f32) -> bool) -> Scratch<Candidate> {
-    let ids = world.those::<(&Grab, &Body, &Pose)>(|(_, body, pose)| {
+    let ids = world.ids_where::<(&Grab, &Body, &Pose)>(|(_, body, pose)| {
         test(pose.transform(Vec3::Y * body.size.y / 2.0), body.size.length() / 2.0)
     });
     let candidate = |id| Some(Candidate { id, body: world.get(id)?, pose: world.pose(id) });

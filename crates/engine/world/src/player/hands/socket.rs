@@ -192,7 +192,7 @@ pub(super) fn try_snap(tick: &mut Tick<'_>, id: Id) {
     tick.events.push(Socketed { id, other: socket_id });
 
     if let Some(name) = tick.world.get::<Socket>(socket_id).and_then(|socket| socket.unlocks) {
-        for other in tick.world.those::<&Body>(|_| true) {
+        for other in tick.world.ids_where::<&Body>(|_| true) {
             if tick.prefab(other).is_some_and(|prefab| has_name_or_kind(prefab, &name)) {
                 tick.world.set_locked(other, false);
             }
@@ -202,7 +202,7 @@ pub(super) fn try_snap(tick: &mut Tick<'_>, id: Id) {
 
 /// Removes the object `id` from any socket that holds it.
 pub(super) fn take_out(world: &mut World, id: Id) {
-    for socket_id in world.those::<&Socket>(|socket| socket.holds == Some(id)) {
+    for socket_id in world.ids_where::<&Socket>(|socket| socket.holds == Some(id)) {
         world.update(socket_id, |socket: &mut Socket| socket.holds = None);
     }
 }
@@ -224,7 +224,7 @@ pub(super) fn pin_contents(world: &mut World) {
     }
 
     filled.sort_unstable_by_key(|(_, socket)| socket.holds);
-    for id in world.those::<&Grab>(|grab| grab.is_in_a_socket) {
+    for id in world.ids_where::<&Grab>(|grab| grab.is_in_a_socket) {
         let is_free = filled.binary_search_by_key(&Some(id), |(_, socket)| socket.holds).is_err();
         if is_free && let Some(body) = world.get(id) {
             world.space.physics.set_pinned(body, false);

@@ -85,8 +85,9 @@ fn is_car_or_near_one(tick: &Tick<'_>, id: Id) -> bool {
 
     let world = &*tick.world;
     let position = world.pose(id).pos;
-    let nearby = world
-        .those::<(&Grab, &Pose)>(|(_, pose)| pose.pos.distance(position) < CAR_EXCLUSION_RADIUS);
+    let nearby = world.ids_where::<(&Grab, &Pose)>(|(_, pose)| {
+        pose.pos.distance(position) < CAR_EXCLUSION_RADIUS
+    });
     is_car(id) || (!world.is_jointed(id) && nearby.into_iter().any(is_car))
 }
 

@@ -10,7 +10,7 @@ use super::quadtree::{Leaf, Portal, Rect, Span, Square};
 use super::work_budget::WorkBudget;
 use crate::math::lift;
 use crate::space::character_controller::Walker;
-use crate::space::{Category, STEEPEST, Solid};
+use crate::space::{Category, MAX_WALKABLE_GRADIENT, Solid};
 
 /// The width of a tile, in cells.
 pub const TILE_CELLS: i32 = 16;
@@ -42,7 +42,7 @@ impl NavGrid {
 
     /// The largest difference in height between two connected cells, in metres.
     pub fn max_climb(self) -> f32 {
-        self.walker.step.max(self.cell_size * STEEPEST) + 0.002
+        self.walker.step.max(self.cell_size * MAX_WALKABLE_GRADIENT) + 0.002
     }
 
     fn cell_centre(self, cell: IVec2) -> Vec2 {

@@ -80,7 +80,7 @@ impl Approach {
         let is_walled_off = follow.errand.is_none()
             && distance <= goal.stop_distance + SET_OFF_MARGIN
             && is_level_with_player
-            && !space.reaches(Reach::of_arm(id, feet, walker.height), &target.body);
+            && !space.reaches(Reach::from_shoulder(id, feet, walker.height), &target.body);
         let is_on_another_storey = match follow.errand {
             Some(errand) => (errand.height - feet.y).abs() > walker.height,
             None => !is_level_with_player,

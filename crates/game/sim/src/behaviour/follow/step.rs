@@ -132,7 +132,7 @@ impl FollowCaches {
             heights: [feet.y, feet.y + walker.height],
             motion: approach.wanted_motion(follow),
             gives_way: body.blocked_by.has(body.category),
-            insists: follow.headway.is_stuck,
+            has_priority: follow.headway.is_stuck,
             to_goal: approach.distance,
         });
 

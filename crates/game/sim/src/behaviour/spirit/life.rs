@@ -181,7 +181,7 @@ pub fn hurt_player(Tick { world, events, .. }: &mut Tick<'_>) {
 
 /// The killed spirits that have finished spinning away.
 pub(crate) fn due_to_burst(world: &World) -> Scratch<Id> {
-    world.those::<(&Spirit, &Activity)>(|(spirit, activity)| {
+    world.ids_where::<(&Spirit, &Activity)>(|(spirit, activity)| {
         spirit.death.is_some() && activity.age > ticks(DEATH_SECONDS)
     })
 }
