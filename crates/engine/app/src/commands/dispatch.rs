@@ -24,10 +24,14 @@ use crate::commands::schema;
 use crate::commands::sim;
 use crate::commands::test;
 use crate::failure::{Failure, Result};
+use crate::settings::check_default_controls;
 use crate::stop;
 
 impl App {
     /// Runs the command that the command line names, or `play` if it names none.
+    ///
+    /// Every command exits with 2 if a default control of one of the game's actions does not exist,
+    /// or is already taken.
     pub fn run(mut self) -> ExitCode {
         self.menus.title_page =
             self.title_screen.as_ref().map(|screen| (screen.tagline, screen.items));
@@ -46,10 +50,8 @@ impl App {
         start_logging(app, log_level(options));
         stop::listen();
 
-        let outcome = match app.commands.iter().find(|custom| custom.command.get_name() == name) {
-            Some(custom) => (custom.run)(app, options),
-            None => run_built_in(app, &matches),
-        };
+        let outcome = check_default_controls(app.attack_name, app.registry.actions())
+            .and_then(|()| run_command(app, name, options, &matches));
         match outcome {
             Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,
             Err(failure) => {
@@ -59,6 +61,19 @@ impl App {
                 failure.status().into()
             }
         }
+    }
+}
+
+/// Runs the command called `name`. `options` are its own, and `matches` is the whole command line.
+fn run_command(
+    app: &'static App,
+    name: &str,
+    options: &ArgMatches,
+    matches: &ArgMatches,
+) -> Result<()> {
+    match app.commands.iter().find(|custom| custom.command.get_name() == name) {
+        Some(custom) => (custom.run)(app, options),
+        None => run_built_in(app, matches),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The bindings from controls to actions on each device, and their form in the settings file.
 
 use gilrs::Button;
-use onigokko_document::{Fault, Table, Value, same_word, suggest};
+use onigokko_document::{Fault, Table, Value, same_word};
 use onigokko_world::Action;
 use onigokko_world::control::Buttons;
 use winit::event::MouseButton;
@@ -13,6 +13,8 @@ use super::controls::{Control, HandControl, Named, Role};
 pub struct Bindings {
     /// The game's name for the `attack` button, which is also its key in the settings file.
     pub attack_name: &'static str,
+    /// Every action that the game has registered, for restoring the defaults.
+    pub(super) registered: Vec<Action>,
     pub controllers: Actions<(Role, HandControl)>,
     /// While this control is held, the walk stick drives instead.
     pub controller_drive: (Role, HandControl),
@@ -33,7 +35,7 @@ pub struct Actions<C> {
     pub recall: C,
     /// `None` for controllers, which grab with their grips.
     pub grab: Option<C>,
-    /// The actions that the game has registered.
+    /// The game's own actions that have a control on this device.
     pub game_actions: Vec<(Action, C)>,
 }
 
@@ -44,6 +46,7 @@ impl Bindings {
         use Role::{Main, Other};
         Self {
             attack_name,
+            registered: actions.to_vec(),
             controllers: Actions {
                 throw: (Main, Trigger),
                 attack: (Other, Trigger),
@@ -79,26 +82,20 @@ impl Bindings {
 /// Pairs each action with its default control on one device. `default_name` picks that device's
 /// field from an action.
 ///
-/// # Panics
-/// If a game gives an action a control that the device does not have.
+/// An action is left out if its field names no control of the device. Unless the field is empty,
+/// [`check_default_controls`](super::check_default_controls) reports that as an error.
 fn default_bindings<C: Named>(
     actions: &[Action],
     default_name: fn(Action) -> &'static str,
 ) -> Vec<(Action, C)> {
-    let names = Vec::from_iter(C::NAMED.iter().map(|&(name, _)| name));
-    let bind = |&action: &Action| {
-        let wanted = default_name(action);
-        match C::NAMED.iter().find(|(name, _)| same_word(wanted, name)) {
-            Some(&(_, control)) => (action, control),
-            None => panic!(
-                "the action `{}` has no control `{}`; {}",
-                action.name,
-                wanted,
-                suggest(wanted, &names)
-            ),
-        }
-    };
-    actions.iter().map(bind).collect()
+    let bind = |&action: &Action| Some((action, control_called(default_name(action))?));
+    actions.iter().filter_map(bind).collect()
+}
+
+/// The control that `name` refers to in an [`Action`].
+pub(super) fn control_called<C: Named>(name: &str) -> Option<C> {
+    let (_, control) = C::NAMED.iter().find(|(known, _)| same_word(name, known))?;
+    Some(*control)
 }
 
 impl<C: Named> Actions<C> {

@@ -2,6 +2,7 @@
 //! Only the `play` command opens these files.
 
 mod bindings;
+mod clashes;
 mod controls;
 mod edit;
 mod file;
@@ -15,6 +16,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
 pub use bindings::Bindings;
+pub(crate) use clashes::check_default_controls;
 pub use controls::{Control, HandControl, Named, Role};
 pub use file::Stored;
 use file::StoredFile;

@@ -123,10 +123,7 @@ impl Bindings {
     }
 
     pub fn restore_defaults(&mut self) {
-        // Every device lists the same game actions.
-        let game_actions =
-            Vec::from_iter(self.gamepad.game_actions.iter().map(|&(action, _)| action));
-        *self = Self::new(self.attack_name, &game_actions);
+        *self = Self::new(self.attack_name, &self.registered);
     }
 
     /// Copies into `self` each binding that changed from `before` to `after`.
