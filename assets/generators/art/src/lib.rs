@@ -35,6 +35,8 @@ const CATALOGUE: &[fn() -> Model] = &[
     car::model,
     hand::left,
     hand::right,
+    hand::plain_left,
+    hand::plain_right,
     hand::bell::model,
     scenery::torii::model,
     scenery::lantern::model,

@@ -152,6 +152,9 @@ impl App {
 
     /// Adds a built-in model that kinds and scenes can name. It must stand on its origin and face
     /// +Z.
+    ///
+    /// Models called `hand_left` and `hand_right` replace the engine's plain hands. A hand is in
+    /// OpenXR's grip space instead, and its first clip goes from an open hand to a fist.
     #[must_use]
     pub fn model(mut self, name: &'static str, glb: &'static [u8]) -> Self {
         self.looks.models.add(name, glb);

@@ -1,5 +1,5 @@
-//! The keeper's hands, true to size, in OpenXR's grip space: the origin is inside the fist, the
-//! thumb is toward -Z, and the open fingers point along -Y.
+//! The keeper's sleeved hands and the engine's plain ones, true to size, in OpenXR's grip space: the
+//! origin is inside the fist, the thumb is toward -Z, and the open fingers point along -Y.
 //!
 //! Everything is measured on the right hand, whose palm faces -X, and mirrored for the left.
 
@@ -10,11 +10,12 @@ mod sleeve;
 
 use digits::{Digit, ROOT};
 
-use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, ease, tube, vec3};
+use crate::kit::{Clip, Colour, Pose, Shape, Vec3, blob, density, ease, lathe, tube, vec3};
 use crate::model::{Material, Model};
 
 const SKIN: Colour = Colour(0xf0c29c);
 const FLUSH: Colour = Colour(0xe8967c);
+const WRISTBAND: Colour = Colour(0x8c9098);
 const WRIST: Vec3 = vec3(0.028, 0.066, 0.02);
 /// A held controller leans forward, so the forearm is not square to the grip.
 const TO_ELBOW: Vec3 = vec3(0.05, 0.88, 0.47);
@@ -31,14 +32,30 @@ const BLEND: f32 = 0.004;
 const HOLLOW: Vec3 = vec3(0.004, 0.015, 0.006);
 
 pub fn left() -> Model {
-    hand("hand_left", -1.0)
+    hand("hand_left", -1.0, sleeve::sleeve())
 }
 
 pub fn right() -> Model {
-    hand("hand_right", 1.0)
+    hand("hand_right", 1.0, sleeve::sleeve())
 }
 
-fn hand(name: &'static str, side: f32) -> Model {
+pub fn plain_left() -> Model {
+    hand("plain_hand_left", -1.0, wristband())
+}
+
+pub fn plain_right() -> Model {
+    hand("plain_hand_right", 1.0, wristband())
+}
+
+/// A grey band that closes the end of the forearm.
+fn wristband() -> Shape {
+    let profile =
+        [(0.016, 0.02), (0.026, 0.012), (0.029, 0.016), (0.029, 0.036), (0.026, 0.04), (0.0, 0.04)];
+    lathe(20, &profile).scaled(0.84, 1.0, 1.0).coloured(WRISTBAND)
+}
+
+/// `cuff` covers the end of the forearm. It runs up from the wrist at its origin.
+fn hand(name: &'static str, side: f32, cuff: Shape) -> Model {
     let digits = digits::all(side);
     let skeleton =
         Vec::from_iter([&ROOT].into_iter().chain(digits.iter().flat_map(|digit| digit.joints)));
@@ -51,10 +68,10 @@ fn hand(name: &'static str, side: f32) -> Model {
             let tips = digits.iter().map(|digit| ease(0.035, 0.005, point.distance(digit.tip())));
             0.6 * tips.fold(0.4 * ease(0.045, 0.01, point.distance(HOLLOW)), f32::max)
         });
-    let sleeve = sleeve::sleeve().pointing(TO_ELBOW).moved(WRIST).bound_to(&ROOT);
+    let cuff = cuff.pointing(TO_ELBOW).moved(WRIST).bound_to(&ROOT);
     Model::new(name)
         .with(Material::PAINTED_WOOD, flesh.scaled(side, 1.0, 1.0))
-        .with(Material::MATT, sleeve.scaled(side, 1.0, 1.0))
+        .with(Material::MATT, cuff.scaled(side, 1.0, 1.0))
         .rigged(skeleton.leak(), vec![grip])
 }
 

@@ -82,7 +82,13 @@ fn each_blow_starts_where_its_warning_ends_and_keeps_the_right_foot_planted() {
 
 #[test]
 fn each_hand_closes_round_the_grip_from_its_own_side() {
-    for (name, side) in [("hand_left", -1.0), ("hand_right", 1.0)] {
+    let hands = [
+        ("hand_left", -1.0),
+        ("hand_right", 1.0),
+        ("plain_hand_left", -1.0),
+        ("plain_hand_right", 1.0),
+    ];
+    for (name, side) in hands {
         let hand = open(name);
         for finger in ["index", "middle", "ring", "little"] {
             let at = |bone, key| joint_at(&hand, &format!("{finger}_{bone}"), "grip", key);

@@ -19,6 +19,8 @@ const EXPECTED: &[(&str, usize, Option<f32>, &[&str])] = &[
     ("mask", 3000, None, &[]),
     ("hand_left", 3000, None, &["grip"]),
     ("hand_right", 3000, None, &["grip"]),
+    ("plain_hand_left", 3000, None, &["grip"]),
+    ("plain_hand_right", 3000, None, &["grip"]),
     ("bell", 3000, None, &[]),
     ("car", 3500, Some(0.13), &[]),
     ("torii", 1500, Some(3.6), &[]),

@@ -15,7 +15,11 @@ macro_rules! embed {
 
 impl Embedded {
     pub fn engine_models() -> Self {
-        embed!("models", ".glb": "hand_left" "hand_right" "sign")
+        Self(vec![
+            ("hand_left", include_bytes!("../../assets/models/plain_hand_left.glb")),
+            ("hand_right", include_bytes!("../../assets/models/plain_hand_right.glb")),
+            ("sign", include_bytes!("../../assets/models/sign.glb")),
+        ])
     }
 
     pub fn engine_sounds() -> Self {

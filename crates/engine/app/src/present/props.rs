@@ -43,10 +43,9 @@ impl PropModels {
     }
 
     fn prepare(&self, models: &Embedded) -> std::result::Result<PreparedProps, LoadFailure> {
-        // Each hand has one clip, which goes from an open hand to a fist.
         let mut props = vec![
-            ("hand_left", Prepared::new(models.model("hand_left")?, &[0])),
-            ("hand_right", Prepared::new(models.model("hand_right")?, &[0])),
+            ("hand_left", prepare_hand(models, "hand_left")?),
+            ("hand_right", prepare_hand(models, "hand_right")?),
             ("", skin_colored(Shape::Ball)),
             ("", skin_colored(Shape::Cylinder)),
         ];
@@ -55,6 +54,18 @@ impl PropModels {
         }
         Ok(props)
     }
+}
+
+/// Prepares a hand with its first clip, which goes from an open hand to a fist.
+fn prepare_hand(models: &Embedded, name: &str) -> std::result::Result<Prepared, LoadFailure> {
+    let model = models.model(name)?;
+    if model.clips.is_empty() {
+        return Err(LoadFailure {
+            cause: format!("the built-in model `{name}` has no clip"),
+            help: "a hand needs a clip that goes from an open hand to a fist".into(),
+        });
+    }
+    Ok(Prepared::new(model, &[0]))
 }
 
 /// A plain shape for the joints or bones of a bare hand.
@@ -154,5 +165,21 @@ impl Props {
                 [Instance::new(cylinder.model, world_from_bone), ball.at(knuckle, diameter)];
             list.instances.extend(parts.map(|part| Instance { glow: HAND_GLOW, ..part }));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_replaces_a_hand_by_name_and_the_hand_needs_a_clip() {
+        let mut models = Embedded::engine_models();
+        assert!(PropModels::default().prepare(&models).is_ok());
+
+        let without_clips = models.get("sign").unwrap();
+        models.add("hand_right", without_clips);
+        let failure = PropModels::default().prepare(&models).err().unwrap();
+        assert_eq!(failure.cause, "the built-in model `hand_right` has no clip");
     }
 }

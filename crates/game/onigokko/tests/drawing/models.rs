@@ -30,6 +30,13 @@ fn the_built_in_oni_has_its_own_clips_and_its_stride_is_measured_from_its_feet()
 }
 
 #[test]
+fn the_game_supplies_its_own_hands() {
+    for name in ["hand_left", "hand_right"] {
+        assert_eq!(built_in(name).clips[0].name, "grip");
+    }
+}
+
+#[test]
 fn the_car_has_four_wheels_of_which_two_steer() {
     let wheels = Wheels::find(&built_in("car")).unwrap();
     assert_eq!(
