@@ -14,10 +14,10 @@ use crate::music::Music;
 use crate::output::Output;
 use crate::sources::ambience::Ambience;
 use crate::sources::cues::{Pool, Request, Requests};
-use crate::sources::drums::Drums;
 use crate::sources::endless::{Controls, Endless, InPause, Source};
 use crate::sources::loops::Loops;
 use crate::sources::pieces::Pieces;
+use crate::sources::sequencer::Sequencer;
 
 /// Only as much capacity as the graph uses. kira allocates it all up front, and its defaults would
 /// take 2 MB.
@@ -37,7 +37,7 @@ pub struct Volumes {
     pub master: f32,
     /// The volume of cues and loops.
     pub effects: f32,
-    /// The volume of the drums and the ambience.
+    /// The volume of the music's parts and the ambience.
     pub music: f32,
 }
 
@@ -83,12 +83,12 @@ impl Graph {
         let (world_pool, world_cues) = Pool::new();
         let (menu_pool, menu_cues) = Pool::new();
         let ambience = Pieces(pieces.iter().map(|piece| Ambience::new(piece, bank)).collect());
-        let drums = Pieces(pieces.iter().map(|piece| Drums::new(piece, bank)).collect());
+        let parts = Pieces(pieces.iter().map(|piece| Sequencer::new(piece, bank)).collect());
         let sources = [
             start(&mut world, world_pool, InPause::Waits),
             start(&mut world, Loops::new(), InPause::Waits),
             start(&mut music, ambience, InPause::Waits),
-            start(&mut music, drums, InPause::Waits),
+            start(&mut music, parts, InPause::Waits),
             start(&mut menu, menu_pool, InPause::Plays),
         ];
 

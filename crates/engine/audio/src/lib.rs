@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! cues, loops ── effects volume, reverb ─┐
-//! ambience, drums ─ music volume ────────┼─ limiter ─ master volume ─ device or memory
+//! ambience, parts ─ music volume ────────┼─ limiter ─ master volume ─ device or memory
 //! menu clicks ── effects volume ─────────┘
 //! ```
 #![forbid(unsafe_code)]
@@ -34,4 +34,4 @@ pub use device::check_device;
 pub use graph::Volumes;
 pub use looping::LoopSound;
 pub use mixer::Mixer;
-pub use music::{Call, Drummer, Music, Wind};
+pub use music::{Call, Music, Note, Part, Wind};

@@ -112,7 +112,7 @@ impl Mixer {
         self.graph.send_controls(&self.controls);
     }
 
-    /// Sets the music's intensity. At 0 only the ambience plays, and more drums join as it rises to
+    /// Sets the music's intensity. At 0 only the ambience plays, and more parts join as it rises to
     /// 1. Neither plays before the first call.
     pub fn music(&mut self, intensity: f32) {
         self.controls.intensity = Some(looping::saturate(intensity));

@@ -10,10 +10,18 @@ pub struct Music {
     pub winds: &'static [Wind],
     /// Ambient sounds that play periodically while the intensity is low.
     pub calls: &'static [Call],
-    /// Drum parts, which join one by one as the intensity rises.
-    pub drummers: &'static [Drummer],
+    /// A call is skipped unless the intensity is below this.
+    pub calls_below: f32,
+    /// The parts of the music, which join one by one as the intensity rises.
+    pub parts: &'static [Part],
+    /// The notes that the parts' patterns can use.
+    pub notes: &'static [Note],
+    /// The gain of every part at zero intensity.
+    pub base_gain: f32,
+    /// The gain that full intensity adds to `base_gain`.
+    pub intensity_gain: f32,
     /// The tempo in beats per minute, at zero intensity and at full intensity. A beat has four
-    /// steps.
+    /// steps. The tempo is kept between 1 and 1,000.
     pub tempo: [f32; 2],
 }
 
@@ -49,10 +57,10 @@ pub struct Call {
     pub every: f64,
 }
 
-/// One part of a drum ensemble.
+/// One sound that plays in a repeating pattern.
 #[derive(Clone, Copy)]
-pub struct Drummer {
-    /// The drum's name in the bank.
+pub struct Part {
+    /// The sound's name in the bank.
     pub sound: &'static str,
     /// The intensity at which this part starts to play.
     pub joins: f32,
@@ -62,7 +70,18 @@ pub struct Drummer {
     pub pitch: f32,
     /// The stereo position, from −1 on the left to 1 on the right.
     pub side: f32,
-    /// The rhythm, with one character per step: `X` is a full stroke, `x` a lighter one, `-` a tap
-    /// and `.` a rest.
+    /// The rhythm, with one character per step. The symbol of one of [`Music::notes`] plays that
+    /// note, and any other character is a rest. A part with an empty pattern is silent.
     pub pattern: &'static str,
+}
+
+/// One way to play a part's sound.
+#[derive(Clone, Copy)]
+pub struct Note {
+    /// The character that stands for this note in a [`Part::pattern`].
+    pub symbol: char,
+    /// Multiplies the part's amplitude.
+    pub gain: f32,
+    /// Multiplies the part's playback speed.
+    pub pitch: f32,
 }

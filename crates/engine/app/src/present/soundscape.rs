@@ -5,7 +5,7 @@ use onigokko_audio::{Cue, LoopSound, Mixer};
 
 /// Plays a presenter's one-shot sounds, loops and music.
 pub struct Soundscape {
-    /// The music's intensity, from 0 (ambience only) to 1 (all the drummers).
+    /// The music's intensity, from 0 (ambience only) to 1 (every part).
     pub intensity: f32,
     /// The index of the playing piece in [`App::music`](crate::App::music).
     pub piece: usize,

@@ -12,12 +12,12 @@ use crate::music::{Call, Music, Wind};
 use crate::voice::Voice;
 
 const FADE_IN_SECONDS: f64 = 1.5;
-/// Calls only start below this intensity, so that the player does not mistake one for an enemy.
-const CALM_INTENSITY: f32 = 0.3;
 
 pub struct Ambience {
     winds: Vec<(Wind, Voice)>,
     calls: Vec<RepeatingCall>,
+    /// Calls only start below this intensity.
+    calls_below: f32,
     /// Seconds that the ambience has played for.
     time: f64,
 }
@@ -31,7 +31,7 @@ struct RepeatingCall {
 }
 
 impl Ambience {
-    pub fn new(&Music { winds, calls, .. }: &Music, bank: &mut Bank) -> Self {
+    pub fn new(&Music { winds, calls, calls_below, .. }: &Music, bank: &mut Bank) -> Self {
         let start_wind = |(index, &wind): (usize, &Wind)| {
             let clip = bank.next(wind.sound)?.looped();
             let voice = Voice::new(clip, wind.pitch, Hearing::CENTRED.scaled(0.0));
@@ -46,7 +46,7 @@ impl Ambience {
         };
         let calls = calls.iter().filter_map(schedule_call).collect();
 
-        Self { winds, calls, time: 0.0 }
+        Self { winds, calls, calls_below, time: 0.0 }
     }
 }
 
@@ -72,7 +72,7 @@ impl Source for Ambience {
             if self.time >= *next_time {
                 *next_time += call.every;
                 *voice =
-                    (intensity < CALM_INTENSITY).then(|| Voice::new(clip.clone(), 1.0, hearing));
+                    (intensity < self.calls_below).then(|| Voice::new(clip.clone(), 1.0, hearing));
             }
             if let Some(voice) = voice
                 && voice.remaining() > 0.0

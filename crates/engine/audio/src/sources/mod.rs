@@ -2,7 +2,7 @@
 
 pub mod ambience;
 pub mod cues;
-pub mod drums;
 pub mod endless;
 pub mod loops;
 pub mod pieces;
+pub mod sequencer;

@@ -2,10 +2,30 @@
 //! a growl from behind, because the player must not miss that warning.
 
 use glam::vec3;
-use onigokko_engine::audio::{Call, Drummer, Music, Wind};
+use onigokko_engine::audio::{Call, Music, Note, Part, Wind};
 
 /// One piece for each night, indexed by [`Theme`](onigokko_sim::night::Theme).
 pub const PIECES: [Music; 3] = [SHRINE, TERRACES, BRIDGE];
+
+/// The playing style that every piece shares. In a pattern, `X` is a full stroke, `x` a lighter one,
+/// `-` a tap and `.` a rest.
+const ENSEMBLE: Music = Music {
+    winds: &[],
+    calls: &[],
+    // Calls stop during a fight, so that the player does not mistake one for an enemy.
+    calls_below: 0.3,
+    parts: &[],
+    notes: &[stroke('X', 1.0), stroke('x', 0.62), stroke('-', 0.36)],
+    base_gain: 0.6,
+    intensity_gain: 0.4,
+    tempo: [0.0; 2],
+};
+
+/// A stroke with a `force` from 0 to 1. A lighter stroke stretches the drumhead less, so its pitch is
+/// slightly lower.
+const fn stroke(symbol: char, force: f32) -> Note {
+    Note { symbol, gain: force, pitch: 0.97 + 0.03 * force }
+}
 
 /// Wind in the pines, an owl, a bamboo pipe by the pond, and a taiko ensemble.
 const SHRINE: Music = Music {
@@ -26,8 +46,8 @@ const SHRINE: Music = Music {
             every: 19.0,
         },
     ],
-    drummers: &[
-        drummer(
+    parts: &[
+        part(
             "odaiko",
             0.0,
             -12.0,
@@ -35,7 +55,7 @@ const SHRINE: Music = Music {
             0.0,
             "X.......x.......X.......x.....-.X.......x.......X.....x.X...x...",
         ),
-        drummer(
+        part(
             "nagado",
             0.2,
             -12.0,
@@ -43,10 +63,10 @@ const SHRINE: Music = Music {
             -0.25,
             "X...x.-.X...x...X...x.-.X.x.X...X...x.-.X...x...X.-.x.-.X.x.X...",
         ),
-        drummer("rim", 0.38, -20.0, 1.0, 0.35, "..x...........X...x...........Xx"),
-        drummer("shime", 0.52, -18.0, 1.0, 0.2, "X.--x.--x.--x.--"),
-        drummer("kane", 0.7, -24.0, 1.0, -0.4, "X.-xX.-xX...X.-x"),
-        drummer(
+        part("rim", 0.38, -20.0, 1.0, 0.35, "..x...........X...x...........Xx"),
+        part("shime", 0.52, -18.0, 1.0, 0.2, "X.--x.--x.--x.--"),
+        part("kane", 0.7, -24.0, 1.0, -0.4, "X.-xX.-xX...X.-x"),
+        part(
             "nagado",
             0.85,
             -13.0,
@@ -56,16 +76,17 @@ const SHRINE: Music = Music {
         ),
     ],
     tempo: [92.0, 126.0],
+    ..ENSEMBLE
 };
 
 /// The part for one pitch of the koto, a Japanese zither. A melody needs one part for each pitch.
-const fn koto(pitch: f32, pattern: &'static str) -> Drummer {
-    drummer("koto", 0.25, -19.0, pitch, 0.25, pattern)
+const fn koto(pitch: f32, pattern: &'static str) -> Part {
+    part("koto", 0.25, -19.0, pitch, 0.25, pattern)
 }
 
 /// The part for one pitch of the fue, a Japanese flute.
-const fn fue(pitch: f32, pattern: &'static str) -> Drummer {
-    drummer("fue", 0.28, -22.0, pitch, -0.1, pattern)
+const fn fue(pitch: f32, pattern: &'static str) -> Part {
+    part("fue", 0.28, -22.0, pitch, -0.1, pattern)
 }
 
 /// A high wind, a distant temple bell, a mokugyo (wooden temple block), and a koto in the
@@ -79,9 +100,9 @@ const TERRACES: Music = Music {
         first: 5.0,
         every: 23.0,
     }],
-    drummers: &[
-        drummer("odaiko", 0.0, -13.0, 0.89, 0.0, "X...............X.........x....."),
-        drummer("mokugyo", 0.1, -19.0, 1.0, -0.3, "X...x...x...x..."),
+    parts: &[
+        part("odaiko", 0.0, -13.0, 0.89, 0.0, "X...............X.........x....."),
+        part("mokugyo", 0.1, -19.0, 1.0, -0.3, "X...x...x...x..."),
         koto(1.0, "X...............................X.......................X......."),
         koto(1.0595, "....X...................X...........X.................X........."),
         koto(1.3348, "......X.............X.................X.............X..........."),
@@ -89,10 +110,11 @@ const TERRACES: Music = Music {
         koto(1.5874, "................X...............................X..............."),
         koto(0.7492, "............................................................X..."),
         koto(2.0, "............................................X..................."),
-        drummer("nagado", 0.55, -14.0, 0.89, -0.2, "......x...X...x."),
-        drummer("mokugyo", 0.75, -21.0, 1.5, 0.4, "..x...x-..x...xx"),
+        part("nagado", 0.55, -14.0, 0.89, -0.2, "......x...X...x."),
+        part("mokugyo", 0.75, -21.0, 1.5, 0.4, "..x...x-..x...xx"),
     ],
     tempo: [76.0, 108.0],
+    ..ENSEMBLE
 };
 
 /// The river, frogs, and a festival band: small drums, a hand gong, and a flute in the bright *yo* scale.
@@ -105,32 +127,33 @@ const BRIDGE: Music = Music {
         first: 3.0,
         every: 11.0,
     }],
-    drummers: &[
-        drummer("shime", 0.0, -19.0, 1.0, 0.2, "X.xxX.x.X.xxX.x-"),
-        drummer("nagado", 0.1, -13.0, 1.0, -0.25, "X...X...X.x.X...X...X...x.x.X.X."),
+    parts: &[
+        part("shime", 0.0, -19.0, 1.0, 0.2, "X.xxX.x.X.xxX.x-"),
+        part("nagado", 0.1, -13.0, 1.0, -0.25, "X...X...X.x.X...X...X...x.x.X.X."),
         fue(1.0, "........................................................X......."),
         fue(1.1225, "............X.................................X.......X........."),
         fue(1.3348, "........X.....X.............................X...X...X..........."),
         fue(1.4983, "X.X...X.........X.......X...............X.........X............."),
         fue(1.6818, "....X.............X...X.........X.X...X........................."),
         fue(2.0, "....................X...............X..........................."),
-        drummer("kane", 0.5, -24.0, 1.0, -0.4, "X.-xX.-xX.X.X.-x"),
-        drummer("odaiko", 0.7, -13.0, 1.0, 0.0, "X.......X...x..."),
+        part("kane", 0.5, -24.0, 1.0, -0.4, "X.-xX.-xX.X.X.-x"),
+        part("odaiko", 0.7, -13.0, 1.0, 0.0, "X.......X...x..."),
     ],
     tempo: [112.0, 138.0],
+    ..ENSEMBLE
 };
 
-/// Builds a part from the fields of [`Drummer`]: the sound, the intensity at which it joins, its level
+/// Builds a part from the fields of [`Part`]: the sound, the intensity at which it joins, its level
 /// in decibels, its pitch, its stereo position, and its pattern of strokes.
-const fn drummer(
+const fn part(
     sound: &'static str,
     joins: f32,
     level: f32,
     pitch: f32,
     side: f32,
     pattern: &'static str,
-) -> Drummer {
-    Drummer { sound, joins, level, pitch, side, pattern }
+) -> Part {
+    Part { sound, joins, level, pitch, side, pattern }
 }
 
 /// Two copies of an ambient loop, to the left and right, with different pitches and gusts.

@@ -1,6 +1,6 @@
 //! Tests each night's ambience and music.
 
-use onigokko_engine::audio::Mixer;
+use onigokko_engine::audio::{Mixer, Music, Note, Part};
 
 use crate::measure::*;
 
@@ -52,4 +52,39 @@ fn each_night_has_its_own_piece_and_none_is_much_louder() {
     let levels = pieces.each_ref().map(|piece| loudness(piece));
     assert!(levels.iter().all(|level| (0.5..1.3).contains(&(level / levels[0]))), "{levels:?}");
     assert!(pieces[0] != pieces[1] && pieces[1] != pieces[2]);
+}
+
+/// The loudness of a piece with one part, in which `o` is the only note.
+fn loudness_of_own_piece(pattern: &'static str, tempo: f32) -> f32 {
+    let part = Part { sound: "shime", joins: 0.0, level: -12.0, pitch: 1.0, side: 0.0, pattern };
+    let music = Music {
+        parts: vec![part].leak(),
+        notes: &[Note { symbol: 'o', gain: 1.0, pitch: 1.0 }],
+        base_gain: 1.0,
+        tempo: [tempo; 2],
+        ..Music::default()
+    };
+    let mut app = onigokko::app();
+    app.music = vec![music].leak();
+    let mut mixer = app.offline_mixer();
+    mixer.music(1.0);
+    loudness(&mixer.render(1.0))
+}
+
+#[test]
+fn a_game_defines_the_notes_of_its_patterns() {
+    assert!(loudness_of_own_piece("o.", 120.0) > 1e-3);
+    assert!(loudness_of_own_piece("X.", 120.0) < 1e-6);
+}
+
+#[test]
+fn an_empty_pattern_is_silent() {
+    assert!(loudness_of_own_piece("", 120.0) < 1e-6);
+}
+
+#[test]
+fn an_impossible_tempo_does_not_hang_the_mixer() {
+    for tempo in [-120.0, 0.0, f32::MAX, f32::INFINITY] {
+        assert!(loudness_of_own_piece("o.", tempo).is_finite());
+    }
 }
