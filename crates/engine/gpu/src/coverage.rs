@@ -2,6 +2,7 @@
 
 use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
+use crate::mip_chain::MipChain;
 use crate::{Buffer, Gpu, Image, ImageSpec, Result};
 
 const MIPS: u32 = 7;
@@ -41,25 +42,9 @@ impl Image {
         );
         assert_eq!(texels.len(), size[0] as usize * size[1] as usize);
 
-        // Every mip level of the rectangle goes into one staging buffer.
-        let mut mip_chain = Vec::with_capacity(texels.len() * 3 / 2);
-        mip_chain.extend_from_slice(texels);
-        let mut start = 0;
-        let mut copies = Vec::new();
-        for mip in 0..MIPS {
-            let [x, y] = corner.map(|coordinate| (coordinate >> mip) as i32);
-            let size = size.map(|side| side >> mip);
-            let copy =
-                ImageSpec { size, ..self.spec }.whole_copy().image_subresource(self.spec.mip(mip));
-            copies.push(copy.buffer_offset(start as u64).image_offset(vk::Offset3D { x, y, z: 0 }));
-
-            let smaller = downsample(&mip_chain[start..], size[0] as usize);
-            start = mip_chain.len();
-            mip_chain.extend(smaller);
-        }
-
-        let staging = Buffer::staging(&self.gpu, &mip_chain)?;
-        self.copy_levels(&staging, &copies, Layout::SHADER_READ_ONLY_OPTIMAL)
+        let chain = MipChain::new::<1>(self.spec, corner, size, texels);
+        let staging = Buffer::staging(&self.gpu, &chain.bytes)?;
+        self.copy_levels(&staging, &chain.copies, Layout::SHADER_READ_ONLY_OPTIMAL)
     }
 }
 
@@ -69,18 +54,6 @@ fn is_within_image(corner: [u32; 2], size: [u32; 2], image_size: [u32; 2]) -> bo
         let end = corner[axis].checked_add(size[axis]);
         size[axis] > 0 && end.is_some_and(|end| end <= image_size[axis])
     })
-}
-
-/// Halves an image's width and height, by averaging each 2x2 block.
-fn downsample(texels: &[u8], width: usize) -> Vec<u8> {
-    let mut smaller = Vec::with_capacity(texels.len() / 4);
-    for (upper, lower) in texels.chunks_exact(2 * width).map(|two_rows| two_rows.split_at(width)) {
-        let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
-        smaller.extend(squares.map(|(&[a, b], &[c, d])| {
-            ((u16::from(a) + u16::from(b) + u16::from(c) + u16::from(d) + 2) / 4) as u8
-        }));
-    }
-    smaller
 }
 
 #[cfg(test)]

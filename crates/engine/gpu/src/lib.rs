@@ -15,6 +15,7 @@ mod device;
 mod error;
 mod heap;
 mod image;
+mod mip_chain;
 mod owned;
 mod pass;
 mod pipeline;
