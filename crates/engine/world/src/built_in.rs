@@ -29,7 +29,7 @@ impl Game for Sandbox {
 impl Registry {
     /// Creates the registry for the game `G`: the engine's built-ins, plus whatever `G` registers.
     pub fn of<G: Game>() -> Self {
-        let mut game = Self::for_game::<G>();
+        let mut game = Self::empty(G::ID, G::RULES, G::step);
         register_components(&mut game);
         register_events(&mut game);
         register_kinds(&mut game);

@@ -1,60 +1,33 @@
-//! The input for one tick. Nothing else from outside the simulation can change the world.
-
-use std::sync::Arc;
+//! What the player supplies: the state of their devices, their comfort settings, and the options
+//! for a new game.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::Pose;
 use crate::control::Controls;
-use crate::{Pose, Scene};
 
-/// One tick's input. Poses and velocities are in the play space, which is the tracking system's
-/// frame of reference.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Input {
+/// The head pose that is used when there is no headset.
+pub(crate) const STANDING_HEAD: Pose = Pose { pos: Vec3::new(0.0, 1.6, 0.0), ..Pose::IDENTITY };
+
+/// The poses and controls of one tick's [`Input`](crate::Input), as systems see them. Poses and
+/// velocities are in the play space.
+#[derive(Debug, Clone, Copy)]
+pub struct DeviceInput {
     /// The head's pose, midway between the eyes.
     pub head: Pose,
-    /// Whether the head is tracked. If not, `head` is ignored and the last tracked pose is kept.
+    /// Whether the head is tracked. If not, `head` must be ignored.
     pub tracked: bool,
-    /// The off hand. For a left-handed player, this is their right hand.
+    /// The off hand.
     pub left: Option<Hand>,
-    /// The main hand, which aims. For a left-handed player, this is their left hand.
+    /// The main hand, which aims.
     pub right: Option<Hand>,
-    /// The sticks and buttons of all devices, merged.
+    /// The sticks and buttons of all devices, before a panel or a teleport consumes any.
     pub controls: Controls,
-    /// Aim with the head even though a hand is tracked. This is set while `throw` is held on a
-    /// gamepad or a mouse.
-    pub aim_with_head: bool,
-    /// Whether the device has too few buttons for every action. The player then chooses an action
-    /// by pointing, at the ground or at the wrist panel.
-    pub pointing: bool,
-    /// Whether an input source was lost. The player did not mean to release its buttons, so a
-    /// release in this tick neither throws nor teleports.
-    pub interrupted: bool,
-    /// One-off commands to apply in this tick.
-    pub commands: Vec<Command>,
-}
-
-impl Input {
-    /// The head pose that is used when there is no headset.
-    pub const STANDING_HEAD: Pose = Pose { pos: Vec3::new(0.0, 1.6, 0.0), ..Pose::IDENTITY };
-}
-
-impl Default for Input {
-    fn default() -> Self {
-        Self {
-            head: Self::STANDING_HEAD,
-            tracked: true,
-            left: None,
-            right: None,
-            controls: Controls::default(),
-            aim_with_head: false,
-            pointing: false,
-            interrupted: false,
-            commands: Vec::new(),
-        }
-    }
+    /// False if an input source was lost or a command was applied in this tick. The poses may then
+    /// have jumped, which must not count as movement.
+    pub is_continuous: bool,
 }
 
 /// A tracked hand or controller.
@@ -64,29 +37,6 @@ pub struct Hand {
     pub pose: Pose,
     /// The linear velocity in metres per second, or zero if the runtime does not report one.
     pub velocity: Vec3,
-}
-
-/// A one-off change, applied before the tick's systems run.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Command {
-    /// Changes the comfort settings.
-    Comfort(Comfort),
-    /// Replaces the scene. The player stays where they are, unless the new scene has a different
-    /// start.
-    Load(Arc<Scene>),
-    /// Moves the play space so that the head is over the player's start position and faces the
-    /// start direction.
-    Recentre,
-    /// Restarts the scene, with the player at the start position.
-    Begin(NewGame),
-    /// Switches aim assist on or off.
-    AimHelp(bool),
-    /// Reports that the XR runtime has recentred, so poses are in a new space from this tick on.
-    /// The player keeps their position in the world, and is turned to face the start direction.
-    RuntimeRecentre,
-    /// Restarts exactly like a new run with this seed, except that the tick count continues. Unlike
-    /// `Begin`, it also resets the player's play space and settings.
-    Reset(u64),
 }
 
 /// The options that a game starts with. Each game decides what the difficulty and the endless mode

@@ -8,9 +8,10 @@ use glam::Quat;
 use serde::{Deserialize, Serialize};
 
 use crate::control::{Buttons, Controls};
+use crate::input::STANDING_HEAD;
 use crate::math::lift;
 use crate::space::Solid;
-use crate::{Comfort, Hand, Id, Input, Pose, World};
+use crate::{Comfort, Hand, Id, Pose, World};
 
 /// The player's component: their play space, head pose, settings and view effects.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -63,9 +64,9 @@ pub struct Intent {
     pub left: Option<Pose>,
     /// The main hand's pose.
     pub right: Option<Pose>,
-    /// A copy of [`Input::pointing`].
+    /// A copy of [`Input::pointing`](crate::Input::pointing).
     pub pointing: bool,
-    /// A copy of [`Input::interrupted`].
+    /// A copy of [`Input::interrupted`](crate::Input::interrupted).
     pub interrupted: bool,
 }
 
@@ -74,7 +75,7 @@ impl Player {
         Self {
             world_from_play: start,
             previous_world_from_play: start,
-            play_from_head: Input::STANDING_HEAD,
+            play_from_head: STANDING_HEAD,
             tracked: true,
             comfort: Comfort::default(),
             aim_help: true,

@@ -6,7 +6,7 @@ mod dynamics;
 pub use contact::{Contact, ContactPhase, detect_contacts};
 pub use dynamics::step_bodies;
 
-pub use crate::fall::{Respawned, respawn, respawn_fallen};
+pub use crate::game::fall::{Respawned, respawn, respawn_fallen};
 use crate::{Tick, player};
 
 /// Runs every physics system, in order. A game that must act between them can call them one by one.

@@ -98,7 +98,7 @@ impl ComponentOptions {
     }
 
     /// Gives the component a key in scenes, which is read through its [`Tune`] implementation.
-    pub(super) fn read_from_scenes<C: Data + Tune>(&mut self) -> &mut Self {
+    pub(crate) fn read_from_scenes<C: Data + Tune>(&mut self) -> &mut Self {
         self.read = Some(|key, prefab, scale, table| {
             let mut slot = prefab.get::<C>().cloned();
             read_component(key, &mut slot, scale, table)?;

@@ -1,4 +1,4 @@
-//! The registry of everything that a game adds to the engine.
+//! [`TypeRegistry`]: the types and names that scenes, saves and scripts can refer to.
 
 mod component;
 mod fields;
@@ -17,31 +17,24 @@ pub(crate) use storage::{HASH_PARTS, Storage, overlay, rows};
 use crate::activity::State;
 use crate::events::Column;
 use crate::hash::hash;
-use crate::prefab::{Kind, Locomotion, Mover, Prefab};
+use crate::prefab::{Kind, Prefab};
 use crate::space::{Category, DefaultMasks, Mask, Physics};
-use crate::tune::Tune;
 use crate::{Action, Event, Events, Id, World};
 
-/// A shared value whose type is erased.
-pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
+/// Data that was read from a scene's top level. It can be of any type that a game defines.
+pub(crate) type Section = Arc<dyn Any + Send + Sync>;
 /// Reads a section from a scene's top level. Returns the section and its hash, if the scene has it.
 type ReadSection =
-    dyn Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<(Shared, u64)>, Fault> + Send + Sync;
+    dyn Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<(Section, u64)>, Fault> + Send + Sync;
 /// A kind's name, and the function that makes its preset.
 type NamedKind = (&'static str, fn() -> Kind);
 
-/// A game's components, resources, events, kinds, categories, states and actions.
+/// The types and names that a game has registered: its components, resources, events, kinds,
+/// categories, states and actions.
 ///
-/// Registering a type once makes it readable from a scene, saved, hashed, traced and checkable in a
-/// script. Everything is keyed by name, so a new registration does not change the hash of runs that
-/// do not use it. Registering two things of the same sort under one name panics.
-/// [`Game`](crate::Game) has an example.
+/// A game adds them through [`Registry`](crate::Registry), which dereferences to this type.
 #[derive(Clone)]
-pub struct Registry {
-    /// [`Game::ID`](crate::Game::ID).
-    pub game: &'static str,
-    /// [`Game::RULES`](crate::Game::RULES).
-    pub rules: u32,
+pub struct TypeRegistry {
     /// The categories that block the engine's own movers by default.
     pub masks: DefaultMasks,
     pub(crate) components: Vec<ComponentOptions>,
@@ -53,11 +46,6 @@ pub struct Registry {
     pub(crate) categories: Vec<(&'static str, Category)>,
     states: Vec<(State, &'static str)>,
     actions: Vec<Action>,
-    /// The game's systems. Their type is erased to avoid a dependency cycle: systems are given
-    /// scenes, and scenes hold the registry.
-    pub(crate) systems: Shared,
-    /// The steps of a scene's second pass, whose type is erased for the same reason.
-    pub(crate) links: Vec<Shared>,
 }
 
 #[derive(Clone)]
@@ -80,11 +68,9 @@ struct EventType {
     validate_field: fn(&str, serde_json::Value) -> Option<String>,
 }
 
-impl Registry {
-    pub(crate) fn empty(game: &'static str, rules: u32, systems: Shared) -> Self {
+impl TypeRegistry {
+    pub(crate) fn empty() -> Self {
         Self {
-            game,
-            rules,
             masks: DefaultMasks {
                 on_foot: Mask::SCENERY,
                 dynamic: Mask::SCENERY,
@@ -99,34 +85,17 @@ impl Registry {
             categories: Vec::new(),
             states: Vec::new(),
             actions: Vec::new(),
-            systems,
-            links: Vec::new(),
         }
     }
 
-    /// Registers a component that any `[[entity]]` can switch on, switch off and tune under `key`.
-    pub fn component<C: Data + Tune>(&mut self, key: &'static str) -> &mut ComponentOptions {
-        self.runtime_component::<C>(key).read_from_scenes::<C>()
-    }
-
-    /// Registers a component that has no key in scenes. Only kinds and systems add it.
-    pub fn runtime_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
+    pub(crate) fn add_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
         let is_taken =
             self.components.iter().any(|known| known.name == name || known.id == TypeId::of::<C>());
         assert!(!is_taken, "the component `{name}` is registered twice");
         self.components.push_mut(ComponentOptions::new::<C>(name))
     }
 
-    /// Registers a component that moves its entity, under `key`.
-    pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
-        let options = self.component::<M>(key);
-        options.mover = Some(Locomotion::of::<M>());
-        options.only_on(Prefab::has::<M>)
-    }
-
-    /// Registers state that belongs to no entity, such as a score. Each game starts with its
-    /// default value.
-    pub fn resource<R: Data + Default>(&mut self, name: &'static str) -> &mut Self {
+    pub(crate) fn add_resource<R: Data + Default>(&mut self, name: &'static str) {
         assert!(
             self.resources.iter().all(|known| known.name != name),
             "the resource `{name}` is registered twice"
@@ -135,21 +104,13 @@ impl Registry {
             storage::Resource { hash_of_default: hash(&R::default()), of: PhantomData::<R> };
         let insert = |world: &mut World| _ = world.resources.get_or_default::<R>();
         self.resources.push(ResourceType { name, storage: Arc::new(storage), insert });
-        self
     }
 
-    /// Registers an event. `name` is its `type` in traces and scripts.
-    pub fn event<E: Event>(&mut self, name: &'static str) -> &mut Self {
-        self.event_of::<E>(name, |_| true)
-    }
-
-    /// Registers an event that only some entities can take part in. A script that expects it of any
-    /// other entity is refused, since an expectation of `count = 0` could never fail.
-    pub fn event_of<E: Event>(
+    pub(crate) fn add_event<E: Event>(
         &mut self,
         name: &'static str,
         can_be_of: fn(&Prefab) -> bool,
-    ) -> &mut Self {
+    ) {
         let is_taken = self.event_names().any(|known| known == name);
         assert!(!is_taken, "the event `{name}` is registered twice");
         self.events.push(EventType {
@@ -159,73 +120,54 @@ impl Registry {
             fields: fields::names::<E>(),
             validate_field: fields::validate::<E>,
         });
-        self
     }
 
-    /// Changes which entities can take part in an event that is already registered.
-    pub fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) -> &mut Self {
+    pub(crate) fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) {
         for event in self.events.iter_mut().filter(|event| event.name == name) {
             event.can_be_of = can_be_of;
         }
-        self
     }
 
-    /// Registers a value for an entity's `kind`. It replaces any earlier kind of that name, even
-    /// `player`.
-    pub fn kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
+    pub(crate) fn add_kind(&mut self, name: &'static str, make: fn() -> Kind) {
         match self.kinds.iter_mut().find(|(known, _)| *known == name) {
             Some((_, earlier)) => *earlier = make,
             None => self.kinds.push((name, make)),
         }
-        self
     }
 
-    /// Registers a kind that scenes cannot list. Every scene gets a prefab of it for systems to
-    /// spawn.
-    pub fn unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
+    pub(crate) fn add_unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) {
         self.unlisted_kinds.push((name, make));
-        self
     }
 
-    /// Registers a reader for keys at the top level of a scene. Its result is available from
-    /// [`Scene::section`](crate::Scene::section).
-    pub fn section<S: Serialize + Send + Sync + 'static>(
+    pub(crate) fn add_section<S: Serialize + Send + Sync + 'static>(
         &mut self,
         read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
-    ) -> &mut Self {
+    ) {
         self.sections.push(Arc::new(move |table, prefabs| {
             Ok(read(table, prefabs)?.map(|section| {
                 let digest = hash(&section);
-                (Arc::new(section) as Shared, digest)
+                (Arc::new(section) as Section, digest)
             }))
         }));
-        self
     }
 
-    /// Gives a [`Category::custom`] a name in scenes.
-    pub fn category(&mut self, name: &'static str, category: Category) -> &mut Self {
+    pub(crate) fn add_category(&mut self, name: &'static str, category: Category) {
         let is_taken = self
             .categories
             .iter()
             .any(|&(known_name, known)| known_name == name || known == category);
         assert!(!is_taken, "the category `{name}`, or its number, is registered twice");
         self.categories.push((name, category));
-        self
     }
 
-    /// Registers a state that scripts can expect. `role` is the one of the
-    /// [`ROLES`](crate::scene::ROLES) whose clip plays in that state.
-    pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
+    pub(crate) fn add_state(&mut self, state: State, role: &'static str) {
         self.states.push((state, role));
-        self
     }
 
-    /// Registers a button that players can rebind, scripts can press and recordings store.
-    pub fn action(&mut self, action: Action) -> &mut Self {
+    pub(crate) fn add_action(&mut self, action: Action) {
         let is_taken = self.actions.iter().any(|known| known.code() == action.code());
         assert!(!is_taken, "the action `{}` is registered twice", action.name);
         self.actions.push(action);
-        self
     }
 
     /// The kinds that a scene can list.
@@ -341,6 +283,14 @@ impl Registry {
     /// The game's own buttons.
     pub fn actions(&self) -> &[Action] {
         &self.actions
+    }
+
+    pub(crate) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
+        self.components.iter().map(|component| (component.name, &*component.storage))
+    }
+
+    pub(crate) fn resource_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
+        self.resources.iter().map(|resource| (resource.name, &*resource.storage))
     }
 
     /// A world with no entities, in which every resource has its default value.

@@ -167,7 +167,7 @@ impl Executor<'_, '_> {
     }
 
     fn score(&mut self, points: i32) {
-        let referee = self.tick.scene.registry.systems().referee;
+        let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.score)(self.tick, points);
         if !is_handled_by_game {
             let progress = self.progress();
@@ -180,7 +180,7 @@ impl Executor<'_, '_> {
         if !self.can_end {
             return;
         }
-        let referee = self.tick.scene.registry.systems().referee;
+        let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.end)(self.tick, outcome);
         if !is_handled_by_game {
             let length = self.tick.number;

@@ -12,9 +12,9 @@ use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
 use crate::condition::{Condition, ConditionError, Pattern, Selector, When};
 use crate::hash::hash;
 use crate::prefab::scopes;
-use crate::read_tick;
-use crate::registry::Shared;
+use crate::registry::Section;
 use crate::scene::{Linker, Part, refuse_misplaced_include};
+use crate::{Registry, read_tick};
 
 /// Rules are limited because every one is checked in every tick.
 const MAX_RULES: usize = 10_000;
@@ -40,7 +40,8 @@ struct AwaitedName {
 pub(super) fn read(
     linker: &mut Linker<'_, '_, '_>,
     scene_table: &mut Table<'_>,
-) -> Result<Option<(Shared, u64)>, Fault> {
+    registry: &Registry,
+) -> Result<Option<(Section, u64)>, Fault> {
     let mut rules = Rules::default();
     let mut sources = Vec::new();
     for part in linker.parts {
@@ -51,8 +52,8 @@ pub(super) fn read(
                         .fault("too many rules")
                         .help(format!("a scene has at most {MAX_RULES}")));
                 }
-                let (rule, waits_for) =
-                    value.table(|table| read_rule(table, number, part, linker, &mut rules))?;
+                let (rule, waits_for) = value
+                    .table(|table| read_rule(table, number, part, linker, registry, &mut rules))?;
                 rules.all.push(rule);
                 sources.push(RuleSource {
                     location: value.fault("").in_file(part.source.as_ref()),
@@ -78,7 +79,7 @@ pub(super) fn read(
     })?;
 
     let digest = hash(&rules);
-    Ok((!rules.all.is_empty()).then(|| (Arc::new(rules) as Shared, digest)))
+    Ok((!rules.all.is_empty()).then(|| (Arc::new(rules) as Section, digest)))
 }
 
 /// Reads one rule. `number` counts from 1 within its file.
@@ -89,6 +90,7 @@ fn read_rule(
     number: usize,
     part: &Part,
     linker: &mut Linker<'_, '_, '_>,
+    registry: &Registry,
     rules: &mut Rules,
 ) -> Result<(Rule, Vec<AwaitedName>), Fault> {
     refuse_misplaced_include(table)?;
@@ -115,7 +117,7 @@ fn read_rule(
     let written_when =
         if waits_for.is_empty() { Some(table.require("when")?) } else { table.get("when") };
     let when = match written_when {
-        Some(value) => read_when(value, part, linker)?,
+        Some(value) => read_when(value, part, linker, registry)?,
         None => Vec::new(),
     };
     let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
@@ -138,10 +140,11 @@ fn read_when(
     value: Value<'_>,
     part: &Part,
     linker: &Linker<'_, '_, '_>,
+    registry: &Registry,
 ) -> Result<Vec<Clause>, Fault> {
     let mut clauses = Vec::new();
     for item in value.items() {
-        clauses.push(item.table(|table| read_clause(table, part, linker))?);
+        clauses.push(item.table(|table| read_clause(table, part, linker, registry))?);
     }
     if clauses.is_empty() {
         return Err(value
@@ -163,13 +166,14 @@ fn read_clause(
     table: &mut Table<'_>,
     part: &Part,
     linker: &Linker<'_, '_, '_>,
+    registry: &Registry,
 ) -> Result<Clause, Fault> {
     if let Some(time) = table.peek("time") {
         return Err(time.fault("unknown key `time`").help("write `after`, in seconds"));
     }
     let after = table.optional("after", read_tick)?;
     let when = When::read(table)?;
-    let mut condition = Condition::read(table, linker.registry)?;
+    let mut condition = Condition::read(table, registry)?;
     if let Some(frame) = part.frame {
         condition.move_into(frame);
     }
@@ -186,36 +190,35 @@ fn read_clause(
         }
     }
 
-    let why_never =
-        || condition.why_never(linker.prefabs, linker.registry).filter(|_| linker.is_strict);
-    let objection =
-        match condition.validate_selectors(linker.prefabs, linker.registry).or_else(why_never) {
-            Some(objection) => objection,
-            None if condition.has_unused_entity() => ConditionError::new(
-                "entity",
-                "`entity` does nothing here",
-                "add a check of it, such as `event` or `inside`",
-            ),
-            None if when == When::Throughout(None) => ConditionError::new(
-                "throughout",
-                "a rule cannot wait for the end of the run",
-                "give a span, such as [0, 3]",
-            ),
-            // A table with only unknown keys passes, so that the caller reports the mistyped key, which
-            // is more helpful.
-            None if condition.is_empty()
-                && after.is_none()
-                && when == When::End
-                && table.refuse_empty().is_err() =>
-            {
-                ConditionError::new(
-                    "",
-                    "this `when` checks nothing",
-                    "write `{ after = 0 }` for a rule that fires at the start",
-                )
-            }
-            None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
-        };
+    let why_never = || condition.why_never(linker.prefabs, registry).filter(|_| linker.is_strict);
+    let objection = match condition.validate_selectors(linker.prefabs, registry).or_else(why_never)
+    {
+        Some(objection) => objection,
+        None if condition.has_unused_entity() => ConditionError::new(
+            "entity",
+            "`entity` does nothing here",
+            "add a check of it, such as `event` or `inside`",
+        ),
+        None if when == When::Throughout(None) => ConditionError::new(
+            "throughout",
+            "a rule cannot wait for the end of the run",
+            "give a span, such as [0, 3]",
+        ),
+        // A table with only unknown keys passes, so that the caller reports the mistyped key, which
+        // is more helpful.
+        None if condition.is_empty()
+            && after.is_none()
+            && when == When::End
+            && table.refuse_empty().is_err() =>
+        {
+            ConditionError::new(
+                "",
+                "this `when` checks nothing",
+                "write `{ after = 0 }` for a rule that fires at the start",
+            )
+        }
+        None => return Ok(Clause { after: after.unwrap_or(0), when, condition }),
+    };
     Err(fault_at(objection.key, objection.cause).help(objection.help))
 }
 

@@ -16,7 +16,7 @@ use crate::space::Mask;
 
 /// The prefabs that have been read so far.
 #[derive(Default)]
-pub(super) struct PrefabCollector {
+pub(crate) struct PrefabCollector {
     player: Option<Prefab>,
     prefabs: Vec<Prefab>,
     /// The pose of each named entity, for resolving `parent`. It is `None` if several entities
@@ -32,7 +32,7 @@ pub(super) struct PrefabCollector {
 }
 
 /// The finished list of a scene's prefabs.
-pub(super) struct Prefabs {
+pub(crate) struct Prefabs {
     /// The player first, then the files' entities, and the unlisted kinds last.
     pub all: Vec<Prefab>,
     /// How many of `all` come before the unlisted kinds.

@@ -12,7 +12,7 @@ use crate::prefab::{Color, Kind, Look, Prefab, SoundUse};
 use crate::registry::ComponentOptions;
 use crate::space::{Mask, Motion};
 use crate::tune::{Unit, read_component, read_pose};
-use crate::{Pose, Registry};
+use crate::{Pose, TypeRegistry};
 
 /// The largest fraction of a spawner's area that random placement can fill.
 const MAX_SPAWN_DENSITY: f32 = 0.6;
@@ -25,10 +25,10 @@ const BODIES: [(&str, Option<Motion>); 3] =
     [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
 
 /// The state that is shared while a scene's entities are read.
-pub(super) struct Reader<'a, 'm, 's> {
+pub(crate) struct Reader<'a, 'm, 's> {
     pub models: &'a mut Models<'m>,
     pub sounds: &'a mut Sounds<'s>,
-    pub registry: &'a Registry,
+    pub registry: &'a TypeRegistry,
     /// Whether a key that would have no effect is an error.
     pub is_strict: bool,
 }
@@ -93,7 +93,7 @@ fn read_components(
     prefab: &mut Prefab,
     scale: f32,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     for options in registry.components.iter().filter(|options| options.mover.is_none()) {
         if let Some(read) = options.read {
@@ -122,7 +122,7 @@ fn move_into(
     prefab: &mut Prefab,
     frame: Pose,
     table: &Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let placed = frame * prefab.pose;
     let is_upright_mover = prefab.motion == Some(Motion::Kinematic)
@@ -148,7 +148,7 @@ fn read_mover(
     prefab: &mut Prefab,
     scale: f32,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let movers = || {
         let components = registry.components.iter();
@@ -202,7 +202,7 @@ fn read_body(
     prefab: &mut Prefab,
     preset: &Kind,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     table.update("shape", &mut prefab.shape, Value::variant)?;
     table.update("category", &mut prefab.category, |value| value.choice(&registry.categories))?;
@@ -258,7 +258,7 @@ fn read_masks(
     prefab: &mut Prefab,
     preset: &Kind,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let read_mask = |value: Value<'_>| {
         let mut mask = Mask::NONE;

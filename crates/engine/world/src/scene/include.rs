@@ -62,7 +62,7 @@ impl Part {
 }
 
 /// The files that a scene includes, directly or through other files.
-pub(super) struct Includes<'a> {
+pub(crate) struct Includes<'a> {
     read: ReadInclude<'a>,
     /// The scene's folder, as error messages show it.
     folder: &'a str,

@@ -6,7 +6,7 @@ use crate::math::lift;
 use crate::prefab::Prefab;
 use crate::space::character_controller::Walker;
 use crate::space::{Motion, Physics, Solid};
-use crate::{Id, Registry, World};
+use crate::{Id, TypeRegistry, World};
 
 /// At most this many candidates are tried, the cheapest first.
 const MAX_CANDIDATES: usize = 5000;
@@ -34,7 +34,7 @@ struct Candidate {
 ///
 /// Floors directly above or below the origin are preferred, the nearest first. After them come the
 /// level's triangles, the largest and nearest to the origin first.
-pub(super) fn find(prefabs: &[Prefab], registry: &Registry) -> Option<Vec3> {
+pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> {
     let world = scenery_world(prefabs, registry);
     let player = &prefabs[0];
     let walker = Walker::new(player.size, STEP_HEIGHT, player.blocked_by);
@@ -70,7 +70,7 @@ fn scenery(prefabs: &[Prefab]) -> impl Iterator<Item = &Prefab> {
 }
 
 /// A temporary world that holds only the [`scenery`], for collision queries.
-fn scenery_world(prefabs: &[Prefab], registry: &Registry) -> World {
+fn scenery_world(prefabs: &[Prefab], registry: &TypeRegistry) -> World {
     let mut world = registry.new_world(Physics::new());
     let ids = (Id::PLAYER.0 + 1..).map(Id);
     for (id, prefab) in ids.zip(scenery(prefabs)) {

@@ -3,7 +3,7 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::models::ROLES;
-use crate::Registry;
+use crate::TypeRegistry;
 use crate::prefab::Prefab;
 use crate::space::{Motion, Parts, Shape};
 
@@ -22,7 +22,7 @@ pub(super) fn refuse(
     prefab: &Prefab,
     has_a_model: bool,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     if prefab.kind == "zone" {
         validate_zone(prefab, table)?;

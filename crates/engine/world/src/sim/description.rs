@@ -15,11 +15,12 @@ use serde_json::{Map, Value, json};
 
 use super::snapshot::SnapshotError;
 use super::step::Sim;
+use crate::game::spawn;
 use crate::player::Player;
 use crate::registry::{Storage, overlay, rows};
 use crate::scene::FARTHEST;
 use crate::space::{Body, Motion, Physics};
-use crate::{DT, Id, Pose, PrefabId, Previous, Random, Scene, World, spawn};
+use crate::{DT, Id, Pose, PrefabId, Previous, Random, Scene, World};
 
 impl Sim {
     /// The state without its scene, in a form that [`Sim::resume`] accepts in every later version.

@@ -15,7 +15,7 @@ use crate::hash::{encode, hash, unordered};
 use crate::registry::{HASH_PARTS, Storage};
 use crate::space::Physics;
 use crate::space::navigation::Lag;
-use crate::{Id, Pose, PrefabId, Registry, Scene, TICKS_PER_SECOND, World};
+use crate::{Id, Pose, PrefabId, Scene, TICKS_PER_SECOND, World};
 
 /// The checksum seed of a complete save. The seed tells the two forms of save apart.
 const SEED_WHOLE: u64 = 0;
@@ -29,16 +29,6 @@ pub struct SnapshotError;
 
 /// The name and encoded values of each component or resource type.
 type SavedTypes<'a> = Vec<(&'a str, Vec<u8>)>;
-
-impl Registry {
-    pub(super) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
-        self.components.iter().map(|component| (component.name, &*component.storage))
-    }
-
-    pub(super) fn resource_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
-        self.resources.iter().map(|resource| (resource.name, &*resource.storage))
-    }
-}
 
 impl Sim {
     /// Encodes the whole state, without its scene. Only a build with the same game rules can
@@ -218,7 +208,7 @@ fn restore_type<'a>(
 mod tests {
     use super::*;
     use crate::rules::Playing;
-    use crate::{Input, Sandbox};
+    use crate::{Input, Registry, Sandbox};
 
     #[test]
     fn a_difference_that_moves_nothing_shows_in_one_quick_hash_of_each_second() {

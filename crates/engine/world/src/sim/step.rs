@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::{fall, spawn};
 use crate::player::{self, Intent, Player, panel};
 use crate::scene::Prefab;
 use crate::space::{Material, Physics};
 use crate::{
-    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, fall, rules,
-    spawn, zone,
+    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, rules, zone,
 };
 
 /// A scene being played.
@@ -51,7 +51,7 @@ impl Sim {
             Globals { tick, earlier_ticks: tick, new_game, random, next_id, put_away: false };
         let mut sim = Self { events: scene.registry.new_events(), scene, world, globals };
         sim.run(&Input::default(), Intent::default(), |tick| {
-            for system in &tick.scene.registry.systems().on_start {
+            for system in &tick.scene.registry.on_start {
                 system(tick);
             }
         });
@@ -75,7 +75,7 @@ impl Sim {
         if panel::press(&mut self.world, &mut intent, &mut self.events) {
             self.toggle_put_away();
             self.run(input, intent, |tick| {
-                for system in &tick.scene.registry.systems().on_switch {
+                for system in &tick.scene.registry.on_switch {
                     system(tick);
                 }
             });
@@ -83,7 +83,7 @@ impl Sim {
         // No systems run while the scene is put away, since there may be no floor to stand on.
         if !self.globals.put_away {
             self.run(input, intent, |tick| {
-                (tick.scene.registry.systems().step)(tick);
+                (tick.scene.registry.step)(tick);
                 zone::step(tick);
                 rules::step(tick);
             });
@@ -122,7 +122,7 @@ impl Sim {
 
     /// Whether a game was won or lost in the last tick.
     pub fn has_just_ended(&self) -> bool {
-        self.events.any::<rules::Ended>() || (self.scene.registry.systems().has_ended)(&self.events)
+        self.events.any::<rules::Ended>() || (self.scene.registry.has_ended)(&self.events)
     }
 
     /// The name and value of each of the game's status fields that this scene has, as in a trace's
@@ -164,7 +164,7 @@ impl Sim {
         system(&mut Tick {
             world: &mut self.world,
             scene: &self.scene,
-            input,
+            input: input.devices(),
             intent: &mut intent,
             random: &mut self.globals.random,
             events: &mut self.events,

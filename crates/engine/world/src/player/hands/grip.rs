@@ -53,7 +53,7 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     };
 
     // After a pause or a recentring the hand is somewhere else, which must not count as movement.
-    let is_continuous = !input.interrupted && input.commands.is_empty();
+    let is_continuous = input.is_continuous;
     grip.swing.note(hand.filter(|_| is_continuous));
 
     let touched = grip.touched.take();

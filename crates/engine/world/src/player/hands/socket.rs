@@ -71,7 +71,7 @@ pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
     game.event_needs("socketed", Scene::has::<Socket>);
-    game.link(|linker, scene_table| {
+    game.link(|linker, scene_table, _| {
         check_names(linker, scene_table)?;
         qualify_names(linker);
         Ok(None)

@@ -12,12 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::push::push_dynamic_bodies;
 use crate::activity::{Activity, State};
 use crate::control::PUSHED;
+use crate::game::fall;
 use crate::math::{Rounding, approach, heading, lift, smoothstep};
 use crate::play_space::Player;
 use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::Walker;
 use crate::space::{Body, Category, DefaultMasks, Mask};
-use crate::{DT, Id, Movement, Pose, Random, Scene, Tick, Turning, World, fall};
+use crate::{DT, Id, Movement, Pose, Random, Scene, Tick, Turning, World};
 
 /// The gap in metres that is kept below a ceiling. It must exceed the `f32` rounding error at any
 /// height that a scene allows.

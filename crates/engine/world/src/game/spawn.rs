@@ -7,17 +7,45 @@ use hecs::EntityBuilder;
 
 use crate::activity::{Activity, State};
 use crate::math::{lift, yaw_of};
-use crate::play_space::Player;
+use crate::play_space::{Player, teleport_player};
 use crate::prefab::Prefab;
 use crate::space::character_controller::Walker;
 use crate::space::{Contacts, Mask, Motion, Outline, SOLE_FRACTION, Solid};
-use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, World};
+use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, Tick, World};
 
 /// Randomly placed entities stay at least this many metres from the player.
 const PLAYER_CLEARANCE: f32 = 1.2;
 /// For this many attempts, a random place must have ground under it. After that any free place will
 /// do, and the search area grows with each attempt.
 const STRICT_ATTEMPTS: u32 = 150;
+
+impl Tick<'_> {
+    /// Spawns an entity at `pose`. Look the prefab up with [`Scene::find`]. To define a prefab that
+    /// is only spawned this way, give it `count = 0` in the scene.
+    pub fn spawn(&mut self, prefab: PrefabId, pose: Pose) -> Id {
+        let id = Id(*self.next_id);
+        *self.next_id += 1;
+        self.spawn_again(id, prefab, pose);
+        id
+    }
+
+    /// Spawns an entity under an id that was used before, replacing any entity that still has it.
+    /// The player cannot be replaced, so [`Id::PLAYER`] is only moved to `pose`.
+    pub fn spawn_again(&mut self, id: Id, prefab: PrefabId, pose: Pose) {
+        if id == Id::PLAYER {
+            teleport_player(self.world, pose);
+            return;
+        }
+        self.world.despawn(id);
+        at(self.world, self.scene, id, prefab, pose, self.random);
+    }
+
+    /// Returns where the scene would spawn `prefab`: at its `pos`, or at a random free place within
+    /// its `spread`.
+    pub fn starting_pose(&mut self, prefab: PrefabId) -> Pose {
+        starting_pose(self.world, &self.scene.prefabs[prefab.0], self.random)
+    }
+}
 
 /// Spawns each entity that the scene lists and the world lacks.
 pub fn populate(world: &mut World, scene: &Scene, random: &mut Random) {

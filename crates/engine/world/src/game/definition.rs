@@ -1,0 +1,441 @@
+//! [`Registry`], [`Scene`] and [`Tick`].
+//!
+//! These three types share a file because each refers to the next: a scene holds the registry of
+//! its game, the registry holds systems that take a tick, and a tick borrows the scene.
+
+use std::any::Any;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use onigokko_document::{Fault, Table};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::status::{Outcome, StatusValues};
+use crate::activity::State;
+use crate::play_space::Intent;
+use crate::prefab::{Kind, Locomotion, Mover, Prefab, Sky};
+use crate::registry::Section;
+use crate::scene::{Linker, Measurements, Origin};
+use crate::space::Category;
+use crate::space::navigation::StartingMeshes;
+use crate::tune::Tune;
+use crate::{
+    Action, ComponentOptions, Data, DeviceInput, Event, Events, Id, NewGame, Pose, PrefabId,
+    Random, TypeRegistry, World,
+};
+
+/// Everything that a system can read and change in one tick.
+///
+/// Runs replay exactly only if every system keeps its state in components and resources, takes its
+/// random numbers from `random`, and never reads a clock or a file.
+pub struct Tick<'a> {
+    /// The entities and resources.
+    pub world: &'a mut World,
+    /// The scene that the world was created from.
+    pub scene: &'a Scene,
+    /// This tick's raw input, in the play space.
+    pub input: DeviceInput,
+    /// This tick's input in world space, with the buttons that have just been pressed.
+    pub intent: &'a mut Intent,
+    /// The simulation's only random number generator.
+    pub random: &'a mut Random,
+    /// The events so far in this tick.
+    pub events: &'a mut Events,
+    /// The number of ticks since the current game started, including this one.
+    pub number: u64,
+    /// The options that the current game started with.
+    pub new_game: NewGame,
+    /// Whether a panel's switch has put the scene away, which despawns every entity that is not
+    /// marked to stay.
+    pub is_put_away: bool,
+    pub(crate) next_id: &'a mut u32,
+}
+
+impl<'a> Tick<'a> {
+    /// Returns the prefab that an entity was spawned from.
+    pub fn prefab(&self, id: Id) -> Option<&'a Prefab> {
+        self.scene.prefabs.get(self.world.get::<PrefabId>(id)?.0)
+    }
+}
+
+/// A scene file that has been parsed and validated.
+#[derive(Clone)]
+pub struct Scene {
+    /// The text and model measurements that the scene was built from.
+    pub origin: Origin,
+    /// The time of day.
+    pub sky: Sky,
+    /// The player first, then the file's entities in order, and the unlisted kinds last.
+    pub prefabs: Vec<Prefab>,
+    /// Each model that a prefab uses.
+    pub models: Vec<Measurements>,
+    /// Each sound that the scene uses, as a path from the scene's folder or a built-in name.
+    pub sounds: Vec<String>,
+    /// The registry of the game that the scene was loaded for.
+    pub registry: Registry,
+    /// Data that the game and the engine read from the scene's top level. See [`Self::section`].
+    pub(super) sections: Vec<Section>,
+    /// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
+    pub(crate) lowest: f32,
+    /// The file gives no start for the player, so the loader found one in the level.
+    pub(crate) has_automatic_start: bool,
+    /// The navmeshes of the scene's initial state, cached so that a new game need not rebuild them.
+    pub(crate) navigation: Arc<StartingMeshes>,
+    /// A hash of everything in the scene that can affect the simulation.
+    pub(crate) digest: u64,
+}
+
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Scene({:?})", self.origin.name)
+    }
+}
+
+impl Scene {
+    /// Where the player starts.
+    pub fn start(&self) -> Pose {
+        self.prefabs[0].pose
+    }
+
+    /// The first prefab with this name, or failing that the first of this kind.
+    pub fn find(&self, name: &str) -> Option<PrefabId> {
+        let by_name = self.prefabs.iter().position(|prefab| prefab.name == name);
+        let by_kind = || self.prefabs.iter().position(|prefab| prefab.kind == name);
+        by_name.or_else(by_kind).map(PrefabId)
+    }
+
+    /// Whether any prefab has the component `C`.
+    pub fn has<C: hecs::Component>(&self) -> bool {
+        self.prefabs.iter().any(Prefab::has::<C>)
+    }
+
+    /// The prefab of an [unlisted kind](Registry::unlisted_kind).
+    pub fn unlisted(&self, kind: &str) -> Option<PrefabId> {
+        self.prefabs.iter().rposition(|prefab| prefab.kind == kind).map(PrefabId)
+    }
+
+    /// The id and prefab of each entity that the scene starts with. An entity keeps its id when it
+    /// despawns and comes back.
+    pub fn listed(&self) -> impl Iterator<Item = (Id, PrefabId)> {
+        let prefabs = self.prefabs.iter().enumerate();
+        let copies =
+            prefabs.flat_map(|(index, prefab)| (0..prefab.count).map(move |_| PrefabId(index)));
+        (Id::PLAYER.0..).map(Id).zip(copies)
+    }
+
+    /// The data of type `S` that the game [read](Registry::section) from the scene's top level.
+    pub fn section<S: Any>(&self) -> Option<&S> {
+        self.sections.iter().find_map(|section| section.downcast_ref())
+    }
+
+    /// Adds a section, which hides any other of its type. The scene then differs from its text, so
+    /// recordings of it do not replay.
+    #[must_use]
+    pub fn with_section<S: Any + Send + Sync>(mut self, section: S) -> Self {
+        self.sections.insert(0, Arc::new(section));
+        self
+    }
+}
+
+/// One field of the `game` object in traces, such as the score. A script can test it with a `game`
+/// expectation.
+#[derive(Clone, Copy)]
+pub struct Status {
+    /// The field's key.
+    pub name: &'static str,
+    /// The values that the field can take.
+    pub values: StatusValues,
+    /// Returns the field's value, or `None` if the field does not apply to the scene.
+    pub read: fn(&World, &Scene) -> Option<Value>,
+}
+
+/// Callbacks that let a scene's [rules](crate::rules) change the game's own score and end the game.
+///
+/// Each returns `false` if the game has no score, or no ending, in the current scene. The engine
+/// then tracks it instead.
+#[derive(Clone, Copy)]
+pub struct Referee {
+    /// Adds points, which may be negative.
+    pub score: fn(&mut Tick<'_>, i32) -> bool,
+    /// Ends the game.
+    pub end: fn(&mut Tick<'_>, Outcome) -> bool,
+}
+
+/// Describes the stages that a game can start from. See [`NewGame::stage`](crate::NewGame::stage).
+#[derive(Clone, Copy)]
+pub struct Stages {
+    /// The game's word for a stage. It is used as a command-line flag and as a key in scripts.
+    pub name: &'static str,
+    /// Returns the number of stages in a scene.
+    pub count: fn(&Scene) -> u32,
+}
+
+type SceneTest = fn(&Scene) -> bool;
+type System = fn(&mut Tick<'_>);
+/// Converts an old snapshot, given its rules version, to the description that `Sim::resume` takes.
+type Upgrade = fn(u32, &[u8], &Registry) -> Option<String>;
+/// One step of a scene's second pass. It is given the top level of the scene's own file, and may
+/// return a section together with the section's hash.
+type Link =
+    fn(&mut Linker<'_, '_, '_>, &mut Table<'_>, &Registry) -> Result<Option<(Section, u64)>, Fault>;
+
+/// A game's definition: its systems and hooks, and the [`TypeRegistry`] of its types, to which it
+/// dereferences.
+///
+/// Registering a type once makes it readable from a scene, saved, hashed, traced and checkable in a
+/// script. Everything is keyed by name, so a new registration does not change the hash of runs that
+/// do not use it. Registering two things of the same sort under one name panics.
+/// [`Game`](crate::Game) has an example.
+#[derive(Clone)]
+pub struct Registry {
+    /// [`Game::ID`](crate::Game::ID).
+    pub game: &'static str,
+    /// [`Game::RULES`](crate::Game::RULES).
+    pub rules: u32,
+    types: TypeRegistry,
+    pub(crate) step: System,
+    pub(crate) on_start: Vec<System>,
+    pub(crate) on_switch: Vec<System>,
+    pub(crate) has_ended: fn(&Events) -> bool,
+    pub(crate) referee: Referee,
+    pub(super) links: Vec<Link>,
+    stages: Option<Stages>,
+    statuses: Vec<Status>,
+    event_needs: Vec<(&'static str, SceneTest)>,
+    upgrade: Upgrade,
+}
+
+impl Deref for Registry {
+    type Target = TypeRegistry;
+
+    fn deref(&self) -> &TypeRegistry {
+        &self.types
+    }
+}
+
+impl DerefMut for Registry {
+    fn deref_mut(&mut self) -> &mut TypeRegistry {
+        &mut self.types
+    }
+}
+
+impl Registry {
+    /// A registry that has only the game's `step`, without even the engine's built-in types.
+    pub(crate) fn empty(game: &'static str, rules: u32, step: System) -> Self {
+        Self {
+            game,
+            rules,
+            types: TypeRegistry::empty(),
+            step,
+            on_start: Vec::new(),
+            on_switch: Vec::new(),
+            has_ended: |_| false,
+            referee: Referee { score: |_, _| false, end: |_, _| false },
+            links: Vec::new(),
+            stages: None,
+            statuses: Vec::new(),
+            event_needs: Vec::new(),
+            upgrade: |_, _, _| None,
+        }
+    }
+
+    /// Registers a component that any `[[entity]]` can switch on, switch off and tune under `key`.
+    pub fn component<C: Data + Tune>(&mut self, key: &'static str) -> &mut ComponentOptions {
+        self.runtime_component::<C>(key).read_from_scenes::<C>()
+    }
+
+    /// Registers a component that has no key in scenes. Only kinds and systems add it.
+    pub fn runtime_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
+        self.types.add_component::<C>(name)
+    }
+
+    /// Registers a component that moves its entity, under `key`.
+    pub fn mover<M: Data + Tune + Mover>(&mut self, key: &'static str) -> &mut ComponentOptions {
+        let options = self.component::<M>(key);
+        options.mover = Some(Locomotion::of::<M>());
+        options.only_on(Prefab::has::<M>)
+    }
+
+    /// Registers state that belongs to no entity, such as a score. Each game starts with its
+    /// default value.
+    pub fn resource<R: Data + Default>(&mut self, name: &'static str) -> &mut Self {
+        self.types.add_resource::<R>(name);
+        self
+    }
+
+    /// Registers an event. `name` is its `type` in traces and scripts.
+    pub fn event<E: Event>(&mut self, name: &'static str) -> &mut Self {
+        self.event_of::<E>(name, |_| true)
+    }
+
+    /// Registers an event that only some entities can take part in. A script that expects it of any
+    /// other entity is refused, since an expectation of `count = 0` could never fail.
+    pub fn event_of<E: Event>(
+        &mut self,
+        name: &'static str,
+        can_be_of: fn(&Prefab) -> bool,
+    ) -> &mut Self {
+        self.types.add_event::<E>(name, can_be_of);
+        self
+    }
+
+    /// Changes which entities can take part in an event that is already registered.
+    pub fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) -> &mut Self {
+        self.types.limit_event(name, can_be_of);
+        self
+    }
+
+    /// Registers a value for an entity's `kind`. It replaces any earlier kind of that name, even
+    /// `player`.
+    pub fn kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
+        self.types.add_kind(name, make);
+        self
+    }
+
+    /// Registers a kind that scenes cannot list. Every scene gets a prefab of it for systems to
+    /// spawn.
+    pub fn unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) -> &mut Self {
+        self.types.add_unlisted_kind(name, make);
+        self
+    }
+
+    /// Registers a reader for keys at the top level of a scene. Its result is available from
+    /// [`Scene::section`](crate::Scene::section).
+    pub fn section<S: Serialize + Send + Sync + 'static>(
+        &mut self,
+        read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.types.add_section(read);
+        self
+    }
+
+    /// Gives a [`Category::custom`] a name in scenes.
+    pub fn category(&mut self, name: &'static str, category: Category) -> &mut Self {
+        self.types.add_category(name, category);
+        self
+    }
+
+    /// Registers a state that scripts can expect. `role` is the one of the
+    /// [`ROLES`](crate::scene::ROLES) whose clip plays in that state.
+    pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
+        self.types.add_state(state, role);
+        self
+    }
+
+    /// Registers a button that players can rebind, scripts can press and recordings store.
+    pub fn action(&mut self, action: Action) -> &mut Self {
+        self.types.add_action(action);
+        self
+    }
+
+    /// Adds a step to every scene's second pass.
+    pub(crate) fn link(&mut self, link: Link) {
+        self.links.push(link);
+    }
+
+    /// Runs `system` when a game starts, after the scene's entities have been spawned.
+    pub fn on_start(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
+        self.on_start.push(system);
+        self
+    }
+
+    /// Runs `system` when a panel's switch has put the scene away, or brought it back.
+    pub fn on_switch(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
+        self.on_switch.push(system);
+        self
+    }
+
+    /// Sets the test for whether a tick's events mean that the game has been won or lost. The `sim`
+    /// command stops at that tick.
+    pub fn ends_when(&mut self, has_ended: fn(&Events) -> bool) -> &mut Self {
+        self.has_ended = has_ended;
+        self
+    }
+
+    /// Lets a scene's rules add to the game's own score, and end the game.
+    pub fn referee(&mut self, referee: Referee) -> &mut Self {
+        self.referee = referee;
+        self
+    }
+
+    /// Lets the game start from a later stage.
+    pub fn has_stages(&mut self, stages: Stages) -> &mut Self {
+        self.stages = Some(stages);
+        self
+    }
+
+    /// Returns the stages that were registered with [`Self::has_stages`].
+    pub fn stages(&self) -> Option<Stages> {
+        self.stages
+    }
+
+    /// Declares that the event called `name` can only happen in scenes for which `is_met` returns
+    /// true. A generated test of any other scene omits the event's count, which would always be
+    /// zero.
+    pub fn event_needs(&mut self, name: &'static str, is_met: fn(&Scene) -> bool) -> &mut Self {
+        assert!(self.event_names().any(|own| own == name), "the event `{name}` is not registered");
+        self.event_needs.push((name, is_met));
+        self
+    }
+
+    /// Returns whether the event called `name` can ever happen in `scene`.
+    pub fn can_report(&self, name: &str, scene: &Scene) -> bool {
+        // An event with an `id` field needs at least one prefab that it could be about.
+        let has_subject = !self.event_fields(name).contains(&"id")
+            || scene.prefabs.iter().any(|prefab| self.can_be_in_event(name, prefab));
+        let mut needs = self.event_needs.iter().filter(|(event, _)| *event == name);
+        has_subject && needs.all(|(_, is_met)| is_met(scene))
+    }
+
+    /// Adds a field, such as a score, to the `game` object of traces and scripts.
+    pub fn status(
+        &mut self,
+        name: &'static str,
+        values: StatusValues,
+        read: fn(&World, &Scene) -> Option<Value>,
+    ) -> &mut Self {
+        self.statuses.push(Status { name, values, read });
+        self
+    }
+
+    /// Iterates over the fields of the `game` object in registration order, skipping repeated
+    /// names.
+    pub fn statuses(&self) -> impl Iterator<Item = &Status> {
+        let all = &self.statuses;
+        all.iter().enumerate().filter_map(|(index, status)| {
+            let is_first = all[..index].iter().all(|earlier| earlier.name != status.name);
+            is_first.then_some(status)
+        })
+    }
+
+    /// Reads the field `name` of the `game` object. If several fields have that name, the first one
+    /// that applies to the scene is used.
+    pub fn read_status(&self, name: &str, world: &World, scene: &Scene) -> Option<Value> {
+        let statuses = self.statuses.iter();
+        statuses.filter(|status| status.name == name).find_map(|status| (status.read)(world, scene))
+    }
+
+    /// Registers a converter for version 1 recordings, whose snapshots have no description.
+    /// `upgrade` gets a snapshot and the rules version that it was taken with, and returns the
+    /// description that [`Sim::resume`](crate::Sim::resume) takes.
+    pub fn upgrades_snapshots(
+        &mut self,
+        upgrade: fn(u32, &[u8], &Self) -> Option<String>,
+    ) -> &mut Self {
+        self.upgrade = upgrade;
+        self
+    }
+
+    /// Converts a snapshot from an earlier rules version to a description, if the game is able to.
+    pub fn upgrade_snapshot(&self, rules: u32, snapshot: &[u8]) -> Option<String> {
+        (self.upgrade)(rules, snapshot, self)
+    }
+}

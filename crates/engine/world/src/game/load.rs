@@ -1,0 +1,242 @@
+//! Loads a scene for a game: reads the entities of its files, and then runs the game's readers for
+//! the other sections.
+
+use std::sync::Arc;
+
+use onigokko_document::{Error, Fault, Table, Value};
+
+use super::definition::{Registry, Scene};
+use crate::hash::{hash, unordered};
+use crate::limits::{MAX_BYTES, VERSION};
+use crate::prefab::{NameIndex, Prefab, Sky};
+use crate::scene::{
+    Includes, Linker, LoadFailure, Loaders, Measure, Measured, ModelRequest, Models, Origin, Part,
+    PrefabCollector, Prefabs, Reader, Sounds,
+};
+
+/// Where a scene's text comes from. Keys that have no effect are errors only in a file, where the
+/// author can remove them.
+#[derive(Clone, Copy, PartialEq)]
+enum TextSource {
+    File,
+    Recording,
+}
+
+impl Origin {
+    /// Rebuilds the scene without reading any file.
+    pub fn build(&self, registry: &Registry) -> Result<Scene, Error> {
+        let measure = &mut |request: ModelRequest<'_>| Ok(request.answer_in(&self.models));
+        let loaders = Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) };
+        Scene::parse_from(
+            TextSource::Recording,
+            &self.name,
+            self.text.as_bytes(),
+            loaders,
+            registry,
+        )
+    }
+}
+
+/// The include loader for callers that have no files. It always fails.
+fn no_files(path: &str) -> Result<String, LoadFailure> {
+    Err(LoadFailure {
+        cause: format!("{path} cannot be read here"),
+        help: "use `Scene::load`".into(),
+    })
+}
+
+impl Scene {
+    /// Parses a scene file's bytes for the game of `registry`.
+    ///
+    /// `name` is the file's name in error messages. `measure` finds the scene's models; pass `&mut
+    /// |_| Ok(None)` to leave every entity a plain shape.
+    pub fn parse_with(
+        name: &str,
+        bytes: &[u8],
+        measure: Measure<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        Self::load(
+            name,
+            bytes,
+            Loaders { measure, include: &mut no_files, sound: &mut |_| Ok(()) },
+            registry,
+        )
+    }
+
+    /// Like [`Self::parse_with`], but the scene may include other scenes, and its sounds are
+    /// checked.
+    pub fn load(
+        name: &str,
+        bytes: &[u8],
+        loaders: Loaders<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        Self::parse_from(TextSource::File, name, bytes, loaders, registry)
+    }
+
+    /// Like [`Self::load`], for a copy of a recorded scene. Keys and rules that have no effect are
+    /// accepted, since an earlier release may have allowed them.
+    pub fn load_recorded(
+        name: &str,
+        bytes: &[u8],
+        loaders: Loaders<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        Self::parse_from(TextSource::Recording, name, bytes, loaders, registry)
+    }
+
+    fn parse_from(
+        source: TextSource,
+        name: &str,
+        bytes: &[u8],
+        Loaders { measure, include, sound }: Loaders<'_>,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        // The limit is doubled, because a recorded scene's text has its included files appended.
+        onigokko_document::limit(name, bytes, 2 * MAX_BYTES)?;
+        let mut origin = Origin {
+            name: name.to_owned(),
+            text: onigokko_document::text(name, bytes)?.into_owned(),
+            models: Vec::new(),
+        };
+
+        // Each distinct measurement is kept, so that the scene can be rebuilt without its models.
+        let mut measure_and_record = |request: ModelRequest<'_>| {
+            let answer = measure(request)?;
+            if let Some(measurements) = &answer
+                && request.answer_in(&origin.models).is_none()
+            {
+                origin.models.push(Measured {
+                    kind: request.kind.to_owned(),
+                    model: request.model.map(str::to_owned),
+                    measurements: measurements.clone(),
+                });
+            }
+            Ok(answer)
+        };
+
+        let is_strict = source == TextSource::File;
+        let scene = onigokko_document::read(name, bytes, |table| {
+            if is_strict {
+                table.refuse_empty()?;
+            }
+            table.version(VERSION)?;
+            let Includes { parts, appendix, .. } = Includes::find(name, table, &mut *include)?;
+            origin.text += &appendix;
+
+            let mut models = Models {
+                measure: &mut measure_and_record,
+                measured: Vec::new(),
+                folder: String::new(),
+            };
+            let mut sounds = Sounds { check: sound, names: Vec::new() };
+            Self::read(
+                table,
+                &parts,
+                Reader { models: &mut models, sounds: &mut sounds, registry, is_strict },
+                registry,
+            )
+        })?;
+        Ok(Self { origin, ..scene })
+    }
+
+    /// Reads the entities of every file in `parts`, then the rules and other sections.
+    fn read(
+        table: &mut Table<'_>,
+        parts: &[Part],
+        mut reader: Reader<'_, '_, '_>,
+        registry: &Registry,
+    ) -> Result<Self, Fault> {
+        let sky = table.optional("sky", Value::variant)?.unwrap_or(Sky::Dusk);
+        let mut collector = PrefabCollector::default();
+        for part in parts {
+            part.read(table, |table| collector.add_file(table, part, &mut reader))?;
+        }
+        let Prefabs { all: mut prefabs, listed_count, has_automatic_start } =
+            collector.finish(&mut reader)?;
+        let lowest = lowest_mesh_height(&prefabs);
+
+        // The second pass resolves references to entities, now that all of them are known.
+        let Reader { models, sounds, is_strict, .. } = reader;
+        let names = NameIndex::new(&prefabs);
+        let mut linker = Linker {
+            prefabs: &mut prefabs,
+            names,
+            is_strict,
+            awaited_events: Default::default(),
+            parts,
+            models,
+            sounds,
+        };
+        let linked = Vec::from_iter(
+            registry.links.iter().filter_map(|link| link(&mut linker, table, registry).transpose()),
+        );
+        let awaited_events = linker.awaited_events;
+
+        let game_sections =
+            registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
+        let (sections, section_digests): (_, Vec<_>) =
+            linked.into_iter().chain(game_sections).collect::<Result<_, _>>()?;
+
+        let listed_prefabs = prefabs.iter().take(listed_count);
+        let digests =
+            listed_prefabs.map(|prefab| prefab_digest(prefab, registry)).chain(section_digests);
+        let scene = Self {
+            origin: Origin::default(),
+            sky,
+            digest: digests.fold(0, |before, digest| hash(&(before, digest))),
+            prefabs,
+            models: std::mem::take(&mut models.measured),
+            sounds: std::mem::take(&mut sounds.names),
+            registry: registry.clone(),
+            sections,
+            lowest,
+            has_automatic_start,
+            navigation: Arc::default(),
+        };
+
+        match awaited_events.into_iter().find(|(name, _)| !registry.can_report(name, &scene)) {
+            Some((_, fault)) => Err(fault),
+            None => Ok(scene),
+        }
+    }
+}
+
+/// A hash of everything in a prefab except its look.
+fn prefab_digest(prefab: &Prefab, registry: &Registry) -> u64 {
+    let components = prefab.components.iter().map(|component| {
+        let known = registry.components.iter().find(|known| known.id == component.id());
+        hash(&(known.map(|known| known.name), component.hash()))
+    });
+    let body = (
+        prefab.shape,
+        prefab.size,
+        prefab.motion,
+        prefab.category,
+        prefab.blocked_by,
+        prefab.told_of,
+        prefab.material,
+        prefab.mesh.as_ref().map(|mesh| mesh.digest),
+    );
+    hash(&(
+        &prefab.kind,
+        &prefab.name,
+        prefab.pose,
+        prefab.count,
+        prefab.spread,
+        prefab.stays,
+        body,
+        unordered(components),
+    ))
+}
+
+/// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
+fn lowest_mesh_height(prefabs: &[Prefab]) -> f32 {
+    let bottom = |prefab: &Prefab| {
+        let [min, _] = prefab.mesh.as_ref()?.bounds();
+        Some(prefab.pose.pos.y + min.y)
+    };
+    prefabs.iter().filter_map(bottom).fold(0.0, f32::min)
+}
