@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use onigokko_world::condition::{Condition, EventCount, EventFilter, FilterIndex, Selector, When};
 use onigokko_world::rules::EventSources;
+use onigokko_world::rules::condition::{
+    Condition, EventCount, EventFilter, FilterIndex, Selector, When,
+};
 use onigokko_world::scene::NameIndex;
 use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 

@@ -6,11 +6,9 @@ use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::limits::FARTHEST;
 use crate::math::{approach, rotation_between, turn_between};
-use crate::prefab::Prefab;
+use crate::scene::{FARTHEST, Knob, Prefab, Tune, Unit};
 use crate::space::{Body, Category, Mask, Mounting, Solid};
-use crate::tune::{Knob, Tune, Unit};
 use crate::{DT, Events, Id, Pose, Registry, Scratch, Start, World};
 
 /// A joint reaches a stop (its start or a limit) when it is within this fraction of its range.

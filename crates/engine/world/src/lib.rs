@@ -23,54 +23,44 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod action;
-pub mod activity;
-mod built_in;
-pub mod condition;
-pub mod control;
-mod events;
-mod game;
-mod hash;
-mod id;
-mod id_map;
-mod input;
-pub mod joint;
-mod limits;
-pub mod math;
-mod pacing;
-pub mod physics;
-mod play_space;
-pub mod player;
-mod prefab;
-mod random;
-mod registry;
-pub mod rules;
-pub mod scene;
-mod scratch;
-mod sim;
-pub mod space;
-mod time;
-mod tune;
-mod type_map;
-mod world;
-pub mod zone;
+// From the lowest layer to the highest. Each module uses only the ones before it.
+mod base;
 
-pub use action::{Action, Actions};
-pub use built_in::Sandbox;
-pub use events::{AnyEvent, Event, Events};
+pub mod space;
+
+pub mod navigation;
+
+mod ecs;
+
+mod input;
+
+pub mod scene;
+
+mod game;
+
+pub mod joint;
+
+pub mod player;
+
+pub mod physics;
+
+pub mod rules;
+
+mod sim;
+
+pub use base::math::{GRAVITY, Pose};
+pub use base::{
+    DT, Id, IdMap, LONGEST_RUN_SECONDS, PrefabId, Random, Scratch, TICKS_PER_SECOND, math,
+    read_tick, seconds_at, tick_at, ticks,
+};
+pub use ecs::{AnyEvent, Data, Event, Events, Previous, Start, World, activity};
 pub use game::{
     Command, ENGINE_RULES, Game, Input, Outcome, Referee, Registry, Scene, Stages, Status,
     StatusValues, Tick,
 };
 pub use glam;
-pub use id::{Id, PrefabId};
-pub use id_map::IdMap;
-pub use input::{Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame, Turning};
-pub use math::{GRAVITY, Pose};
-pub use pacing::Pacer;
-pub use random::Random;
-pub use registry::{ComponentKeys, ComponentOptions, Data, TypeRegistry};
-pub use scratch::Scratch;
-pub use sim::{Checkpoint, Sim, SnapshotError};
-pub use time::{DT, LONGEST_RUN_SECONDS, TICKS_PER_SECOND, read_tick, seconds_at, tick_at, ticks};
-pub use world::{Previous, Start, World};
+pub use input::{
+    Action, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame, Turning, control,
+};
+pub use scene::{ComponentKeys, ComponentOptions, TypeRegistry};
+pub use sim::{Checkpoint, Pacer, Sandbox, Sim, SnapshotError};

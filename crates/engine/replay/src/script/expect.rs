@@ -2,7 +2,7 @@
 
 use onigokko_document::{Fault, Value, same_word};
 use onigokko_world::Registry;
-use onigokko_world::condition::{Condition, When};
+use onigokko_world::rules::condition::{Condition, When};
 
 /// One `[[expect]]`.
 #[derive(Debug, Clone)]

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use onigokko_document::{fold_word, quoted};
-use onigokko_world::condition::Selector;
 use onigokko_world::joint::{Hinge, Slider};
+use onigokko_world::rules::condition::Selector;
 use onigokko_world::rules::{Fired, Rules};
 use onigokko_world::scene::{FARTHEST, NameIndex};
 use onigokko_world::{Id, Pose, Sim, World, seconds_at};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
 
-use onigokko_world::condition::When;
+use onigokko_world::rules::condition::When;
 use onigokko_world::{Input, Registry, seconds_at, tick_at};
 
 use crate::script::{ChangeTracker, Expectation, SceneChoice, Setting};

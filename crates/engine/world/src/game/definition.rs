@@ -14,13 +14,12 @@ use serde_json::Value;
 
 use super::status::{Outcome, StatusValues};
 use crate::activity::State;
-use crate::play_space::Intent;
-use crate::prefab::{Kind, Locomotion, Mover, Prefab, Sky};
-use crate::registry::Section;
-use crate::scene::{Linker, Measurements, Origin};
+use crate::input::Intent;
+use crate::navigation::StartingMeshes;
+use crate::scene::{
+    Kind, Linker, Locomotion, Measurements, Mover, Origin, Prefab, Section, Sky, Tune,
+};
 use crate::space::Category;
-use crate::space::navigation::StartingMeshes;
-use crate::tune::Tune;
 use crate::{
     Action, ComponentOptions, Data, DeviceInput, Event, Events, Id, NewGame, Pose, PrefabId,
     Random, TypeRegistry, World,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
-use crate::play_space::{Player, teleport_player};
+use crate::input::{Player, teleport_player};
 use crate::{Id, Pose, Scene, Start, Tick, World};
 
 /// The default height of the kill plane, in metres.

@@ -6,12 +6,10 @@ use std::sync::Arc;
 use onigokko_document::{Error, Fault, Table, Value};
 
 use super::definition::{Registry, Scene};
-use crate::hash::{hash, unordered};
-use crate::limits::{MAX_BYTES, VERSION};
-use crate::prefab::{NameIndex, Prefab, Sky};
+use crate::base::hash::{hash, unordered};
 use crate::scene::{
-    Includes, Linker, LoadFailure, Loaders, Measure, Measured, ModelRequest, Models, Origin, Part,
-    PrefabCollector, Prefabs, Reader, Sounds,
+    Includes, Linker, LoadFailure, Loaders, MAX_BYTES, Measure, Measured, ModelRequest, Models,
+    NameIndex, Origin, Part, Prefab, PrefabCollector, Prefabs, Reader, Sky, Sounds, VERSION,
 };
 
 /// Where a scene's text comes from. Keys that have no effect are errors only in a file, where the

@@ -1,7 +1,7 @@
 //! Keeps a world's navigation meshes up to date with its scenery and its doors.
 
+use crate::navigation::{Lag, Maps, Routes};
 use crate::space::character_controller::Walker;
-use crate::space::navigation::{Lag, Maps, Routes};
 use crate::{Scene, Tick, World};
 
 impl Tick<'_> {

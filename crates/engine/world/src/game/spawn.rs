@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use hecs::EntityBuilder;
 
 use crate::activity::{Activity, State};
+use crate::input::{Player, teleport_player};
 use crate::math::{lift, yaw_of};
-use crate::play_space::{Player, teleport_player};
-use crate::prefab::Prefab;
+use crate::scene::Prefab;
 use crate::space::character_controller::Walker;
 use crate::space::{Contacts, Mask, Motion, Outline, SOLE_FRACTION, Solid};
 use crate::{Id, Pose, PrefabId, Previous, Random, Scene, Scratch, Start, Tick, World};

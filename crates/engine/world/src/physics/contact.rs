@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::math::lift;
+use crate::navigation::crowd::separation_direction;
 use crate::space::character_controller::Walker;
-use crate::space::crowd::separation_direction;
 use crate::space::{CONTACT_MASS, Contacts, Mask, Motion, SOLE_FRACTION, Solid, Touch};
 use crate::{Events, Id, Scratch, Tick, World};
 

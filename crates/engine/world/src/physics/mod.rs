@@ -1,4 +1,5 @@
-//! The systems that move bodies and report what they touch.
+//! The systems that move bodies and report what they touch. The bodies themselves, and queries on
+//! them, are in [`space`](crate::space).
 
 mod contact;
 mod dynamics;

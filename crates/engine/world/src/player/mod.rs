@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use swing::Swing;
 pub(crate) use tracking::track;
 
-pub use crate::play_space::{Intent, Player, teleport_player};
+pub use crate::input::{Intent, Player, teleport_player};
 use crate::scene::Kind;
 use crate::space::{Category, Motion, Shape};
 use crate::{Events, Id, TICKS_PER_SECOND, Tick, World};

@@ -6,12 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::on_foot::OnFoot;
 use crate::activity::{Activity, State};
-use crate::limits::FARTHEST;
+use crate::input::Player;
 use crate::math::lift;
-use crate::play_space::Player;
-use crate::prefab::Mover;
+use crate::scene::{FARTHEST, Knob, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Solid};
-use crate::tune::{Knob, Tune, Unit};
 use crate::{DT, Id, Pose, Start, Tick, World, ticks};
 
 /// The gap in metres that a platform leaves between a body that it pushes and the scenery beyond.

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::on_foot::OnFoot;
 use super::push::nearby_solids;
+use crate::input::Player;
 use crate::math::lift;
-use crate::play_space::Player;
 use crate::space::character_controller::{Walker, slide_separating};
 use crate::space::{Body, Solid};
 use crate::{DT, Id, Pose, Previous, Tick, World};

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::on_foot::OnFoot;
 use crate::control::PUSHED;
+use crate::input::{Intent, teleport_player};
 use crate::math::lift;
-use crate::play_space::{Intent, teleport_player};
 use crate::scene::Mover;
 use crate::space::character_controller::{Walker, push_out};
 use crate::space::{Body, Hit, MAX_WALKABLE_GRADIENT, Mask};

@@ -2,8 +2,8 @@
 
 use super::on_foot::OnFoot;
 use crate::control::Buttons;
+use crate::input::{Intent, Player};
 use crate::math::{approach, lift};
-use crate::play_space::{Intent, Player};
 use crate::space::SOLE_FRACTION;
 use crate::{DT, Hand, Id, Input, Pose, World};
 

@@ -2,13 +2,10 @@
 
 use onigokko_document::{Fault, Table, Value};
 
+use super::condition::Selector;
 use super::rule::{Action, Clause, Rules, Target};
-use crate::condition::Selector;
-use crate::limits::FARTHEST;
 use crate::player::patrol::Patrol;
-use crate::prefab::Prefab;
-use crate::scene::{Linker, ModelPart, ModelRequest, Part};
-use crate::tune::Unit;
+use crate::scene::{FARTHEST, Linker, ModelPart, ModelRequest, Part, Prefab, Unit};
 use crate::{Pose, PrefabId, joint, ticks};
 
 /// The keys that each name an action.

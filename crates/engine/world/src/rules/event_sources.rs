@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use onigokko_document::{fold_word, suggest};
 
+use super::condition::{ConditionError, EventFilter, Pattern};
 use super::rule::{Action, Rules, sound_name};
-use crate::condition::{ConditionError, EventFilter, Pattern};
-use crate::prefab::Prefab;
+use crate::scene::Prefab;
 use crate::space::Mask;
 use crate::{PrefabId, Scene};
 

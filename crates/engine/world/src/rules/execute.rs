@@ -5,9 +5,10 @@ use super::progress::{
     Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
 };
 use super::rule::{Action, Rules, Target, sound_name};
+use super::zone;
 use crate::player::patrol::Patrol;
 use crate::scene::SoundUse;
-use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, zone};
+use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick};
 
 /// Rules spawn no more entities of a prefab while this many exist.
 const MAX_INSTANCES: usize = 10_000;

@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
+use super::condition::{Bounds, Check, EventFilter, Pattern, Selector};
 use super::rule::{Action, Clause, Rule};
-use crate::condition::{Bounds, Check, EventFilter, Pattern, Selector};
-use crate::prefab::Prefab;
-use crate::zone::{self, Zone};
+use super::zone::{self, Zone};
+use crate::scene::Prefab;
 use crate::{Pose, PrefabId};
 
 /// Why a set of rules is refused.

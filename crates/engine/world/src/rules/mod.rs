@@ -1,9 +1,11 @@
 //! A scene's `[[rule]]` tables. A rule *fires*, and runs its actions, when its condition comes to
 //! hold.
 //!
-//! Rules are meant for doors, goals and timers. docs/rules.md describes them.
+//! Rules are meant for doors, goals and timers. docs/rules.md describes them. Scripts share their
+//! [`condition`]s, which can test the trigger volumes of [`zone`].
 
 mod action;
+pub mod condition;
 mod event_sources;
 mod execute;
 mod feedback;
@@ -12,6 +14,7 @@ mod progress;
 mod read;
 mod rule;
 mod step;
+pub mod zone;
 
 pub use event_sources::EventSources;
 pub use progress::{

@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::prefab::Prefab;
+use crate::scene::Prefab;
 use crate::space::{Body, Mask, Motion, Shape};
 use crate::{Pose, PrefabId, Random, World};
 

@@ -6,14 +6,12 @@ use std::sync::Arc;
 use onigokko_document::{Fault, Table, Value, suggest};
 
 use super::action::ActionReader;
+use super::condition::{Condition, ConditionError, Pattern, Selector, When};
 use super::event_sources::EventSources;
 use super::feedback;
 use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
-use crate::condition::{Condition, ConditionError, Pattern, Selector, When};
-use crate::hash::hash;
-use crate::prefab::scopes;
-use crate::registry::Section;
-use crate::scene::{Linker, Part, refuse_misplaced_include};
+use crate::base::hash::hash;
+use crate::scene::{Linker, Part, Section, refuse_misplaced_include, scopes};
 use crate::{Registry, read_tick};
 
 /// Rules are limited because every one is checked in every tick.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::condition::{Condition, FilterIndex, Selector, When};
+use super::condition::{Condition, FilterIndex, Selector, When};
 use crate::scene::SoundUse;
 use crate::{Outcome, Pose, PrefabId};
 

@@ -1,9 +1,9 @@
 //! Runs a scene's rules for one tick, and decides which of them fire.
 
+use super::condition::When;
 use super::execute::Executor;
 use super::progress::{Fired, Playing, Progress, RuleState};
 use super::rule::{Clause, Rules};
-use crate::condition::When;
 use crate::{Id, PrefabId, Scratch, Tick};
 
 /// Cycles of rules are refused when a scene loads. This limit stops a cycle that runs through a

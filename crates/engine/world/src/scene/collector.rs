@@ -6,12 +6,12 @@ use onigokko_document::{Fault, Table, Value, suggest};
 
 use super::entity::{self, Reader};
 use super::include::Part;
+use super::limits::MAX_ENTITIES;
 use super::models::LEVEL;
 use super::pile_ups::PileUpCheck;
+use super::prefab::{Prefab, scopes};
 use super::start;
 use crate::Pose;
-use crate::limits::MAX_ENTITIES;
-use crate::prefab::{Prefab, scopes};
 use crate::space::Mask;
 
 /// The prefabs that have been read so far.

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
 use super::fit::read_extent;
+use super::limits::{FARTHEST, MAX_ENTITIES};
 use super::models::Models;
+use super::prefab::{Color, Kind, Look, Prefab, SoundUse};
 use super::sounds::Sounds;
+use super::tune::{Unit, read_component, read_pose};
+use super::type_registry::ComponentOptions;
 use super::{mesh, parts, unused_keys};
-use crate::limits::{FARTHEST, MAX_ENTITIES};
-use crate::prefab::{Color, Kind, Look, Prefab, SoundUse};
-use crate::registry::ComponentOptions;
 use crate::space::{Mask, Motion};
-use crate::tune::{Unit, read_component, read_pose};
 use crate::{Pose, TypeRegistry};
 
 /// The largest fraction of a spawner's area that random placement can fill.

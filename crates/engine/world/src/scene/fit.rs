@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use onigokko_document::{Fault, Table};
 
+use super::limits::{FARTHEST, THINNEST};
 use super::models::{LEVEL, Models, ResolvedModel};
-use crate::limits::{FARTHEST, THINNEST};
-use crate::prefab::{Fit, FittedModel, Kind, Prefab};
+use super::prefab::{Fit, FittedModel, Kind, Prefab};
 use crate::space::Shape;
 
 /// A vehicle model whose width is more than this multiple of its length is assumed to lie sideways.

@@ -7,9 +7,9 @@ use glam::Vec3;
 use onigokko_document::{Fault, Source, Table, Value, quoted, read_text};
 
 use super::files::{folder_of, normalise, path_in};
+use super::limits::{DEEPEST_INCLUDE, FARTHEST, MAX_BYTES, MAX_INCLUDES, VERSION};
 use super::models::LoadFailure;
 use crate::Pose;
-use crate::limits::{DEEPEST_INCLUDE, FARTHEST, MAX_BYTES, MAX_INCLUDES, VERSION};
 
 /// A callback that returns the text of an included scene. It is given a path from the including
 /// scene's folder, or a built-in name.

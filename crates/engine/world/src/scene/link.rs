@@ -6,8 +6,8 @@ use onigokko_document::Fault;
 
 use super::include::Part;
 use super::models::Models;
+use super::prefab::{NameIndex, Prefab};
 use super::sounds::Sounds;
-use crate::prefab::{NameIndex, Prefab};
 
 /// The state of a scene's second pass. All of its entities have been read.
 pub(crate) struct Linker<'a, 'm, 's> {

@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table};
 
+use super::limits::FARTHEST;
 use super::models::{LEVEL, Models};
+use super::prefab::{FittedModel, Prefab};
 use crate::Pose;
-use crate::limits::FARTHEST;
-use crate::prefab::{FittedModel, Prefab};
 use crate::space::{Geometry, MAX_TRIANGLES, Mesh, Motion, Part, Parts, Shape};
 
 /// The smallest size of a mesh body along any axis, in metres.

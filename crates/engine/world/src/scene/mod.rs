@@ -1,19 +1,24 @@
 //! Reads a scene's TOML file, and any files that it includes, into validated prefabs.
 //!
-//! [`Scene::load`](crate::Scene::load) is the entry point.
+//! [`Scene::load`](crate::Scene::load) is the entry point. The [`TypeRegistry`] says which kinds
+//! and components a file may name.
 
 mod collector;
 mod entity;
 mod files;
 mod fit;
 mod include;
+mod limits;
 mod link;
 mod mesh;
 mod models;
 mod parts;
 mod pile_ups;
+mod prefab;
 mod sounds;
 mod start;
+mod tune;
+mod type_registry;
 mod unused_keys;
 
 pub(crate) use collector::{PrefabCollector, Prefabs};
@@ -21,21 +26,24 @@ pub(crate) use entity::{Reader, refuse_misplaced_include};
 pub use files::is_a_path;
 pub use include::{EMBEDDED_FILES_KEY, ReadInclude};
 pub(crate) use include::{Includes, Part};
+pub(crate) use limits::VERSION;
+pub use limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub(crate) use link::Linker;
 pub(crate) use models::Models;
 pub use models::{
     BUILT_IN, LEVEL, LoadFailure, Measure, Measured, Measurements, ModelPart, ModelRequest, ROLES,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
-pub use sounds::CheckSound;
-pub(crate) use sounds::Sounds;
-
-pub use crate::limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
-pub use crate::prefab::{
+pub(crate) use prefab::scopes;
+pub use prefab::{
     Color, Fit, FittedModel, Gait, Kind, Light, Locomotion, Look, Mover, NameIndex, Prefab,
     Rigging, Sky, SoundUse, Surface,
 };
-pub use crate::tune::{Knob, Tune, Unit, read_pose, read_rotation};
+pub use sounds::CheckSound;
+pub(crate) use sounds::Sounds;
+pub use tune::{Knob, Tune, Unit, read_pose, read_rotation};
+pub(crate) use type_registry::Section;
+pub use type_registry::{ComponentKeys, ComponentOptions, TypeRegistry};
 
 /// The inputs that a scene was built from. Recordings store these instead of the built scene,
 /// because they stay valid when the game changes.

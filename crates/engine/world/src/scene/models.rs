@@ -9,7 +9,7 @@ use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
 use super::files::path_in;
-use crate::prefab::Rigging;
+use super::prefab::Rigging;
 use crate::space::Geometry;
 
 /// The prefix of the name in a built-in model's [`Measurements`].

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
-use crate::limits::{FARTHEST, MAX_PARTS, THINNEST};
-use crate::prefab::{Color, Prefab};
+use super::limits::{FARTHEST, MAX_PARTS, THINNEST};
+use super::prefab::{Color, Prefab};
+use super::tune::read_pose;
 use crate::space::{Part, Parts, Shape};
-use crate::tune::read_pose;
 
 /// Reads `parts`, which replace the kind's, and sets the body's size to enclose them.
 pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {

@@ -8,7 +8,7 @@ use onigokko_document::{Fault, Value};
 use rapier3d_f64::parry::partitioning::Bvh;
 use rapier3d_f64::prelude::Aabb;
 
-use crate::prefab::Prefab;
+use super::prefab::Prefab;
 use crate::space::Motion;
 
 const MAX_ON_ONE_SPOT: u32 = 500;

@@ -3,10 +3,10 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::files::path_in;
+use super::limits::MAX_SOUNDS;
 use super::models::LoadFailure;
-use crate::limits::MAX_SOUNDS;
-use crate::prefab::SoundUse;
-use crate::tune::Unit;
+use super::prefab::SoundUse;
+use super::tune::Unit;
 
 /// The distance at which a sound begins to fade if the scene gives no `reach`, in metres.
 const DEFAULT_REACH: f32 = 3.0;

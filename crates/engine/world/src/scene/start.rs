@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::prefab::Prefab;
 use crate::math::lift;
-use crate::prefab::Prefab;
 use crate::space::character_controller::Walker;
 use crate::space::{Motion, Physics, Solid};
 use crate::{Id, TypeRegistry, World};

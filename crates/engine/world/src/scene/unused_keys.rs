@@ -3,8 +3,8 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::models::ROLES;
+use super::prefab::Prefab;
 use crate::TypeRegistry;
-use crate::prefab::Prefab;
 use crate::space::{Motion, Parts, Shape};
 
 /// A condition that an entity must meet for one of its keys to have an effect.

@@ -15,9 +15,9 @@ use serde_json::{Map, Value, json};
 
 use super::snapshot::SnapshotError;
 use super::step::Sim;
+use crate::ecs::storage::{Storage, overlay, rows};
 use crate::game::spawn;
 use crate::player::Player;
-use crate::registry::{Storage, overlay, rows};
 use crate::scene::FARTHEST;
 use crate::space::{Body, Motion, Physics};
 use crate::{DT, Id, Pose, PrefabId, Previous, Random, Scene, World};

@@ -8,7 +8,7 @@
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use crate::hash::encode;
+use crate::base::hash::encode;
 use crate::{PrefabId, Scene, World};
 
 /// A save with its meshes cut out.

@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 
 use super::step::Sim;
 use crate::activity::Activity;
-use crate::hash::append;
-use crate::registry::Storage;
+use crate::base::hash::append;
+use crate::ecs::storage::Storage;
 use crate::{Id, World};
 
 /// Each component is sampled for at most this many entities, so that a horde's recording stays small.

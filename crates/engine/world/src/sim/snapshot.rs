@@ -11,10 +11,10 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::mesh_cuts;
 use super::step::{Globals, Sim};
 use crate::activity::Activity;
-use crate::hash::{encode, hash, unordered};
-use crate::registry::{HASH_PARTS, Storage};
+use crate::base::hash::{encode, hash, unordered};
+use crate::ecs::storage::{HASH_PARTS, Storage};
+use crate::navigation::Lag;
 use crate::space::Physics;
-use crate::space::navigation::Lag;
 use crate::{Id, Pose, PrefabId, Scene, TICKS_PER_SECOND, World};
 
 /// The checksum seed of a complete save. The seed tells the two forms of save apart.

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{fall, spawn};
 use crate::player::{self, Intent, Player, panel};
+use crate::rules::zone;
 use crate::scene::Prefab;
 use crate::space::{Material, Physics};
 use crate::{
-    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, rules, zone,
+    Command, Events, Id, Input, NewGame, Pose, PrefabId, Random, Scene, Tick, World, rules,
 };
 
 /// A scene being played.

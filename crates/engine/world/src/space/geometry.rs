@@ -77,7 +77,7 @@ impl Geometry {
             (0..3).flat_map(|axis| self.corners.iter().map(move |corner| corner[axis].to_bits()));
         let indices = self.triangles.iter().flatten().copied();
         let packed: Packed = [delta_encode(coordinates), delta_encode(indices)];
-        crate::hash::encode(&packed)
+        crate::base::hash::encode(&packed)
     }
 
     /// The geometry as bytes for [`Self::decompress`]. The first call is slow, and its result is

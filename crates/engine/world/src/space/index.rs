@@ -20,11 +20,11 @@ pub struct Space {
     pub physics: Physics,
     pub(crate) crowd: CrowdIndex,
     /// The solids of each fixed body, one for each of its parts.
-    pub(super) fixed: IdMap<Box<[Solid]>>,
+    pub(crate) fixed: IdMap<Box<[Solid]>>,
     /// The triangle mesh of each body that has one.
     pub(crate) meshes: BTreeMap<Id, Mesh>,
     /// Incremented whenever `fixed` changes, so that caches know when to rebuild.
-    pub(super) fixed_revision: u64,
+    pub(crate) fixed_revision: u64,
 }
 
 impl Space {

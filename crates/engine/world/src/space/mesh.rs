@@ -22,7 +22,7 @@ pub struct Mesh {
 }
 
 /// A triangle found by a query on a [`Mesh`].
-pub(super) struct MeshTriangle {
+pub(crate) struct MeshTriangle {
     /// The vertices, in world space.
     pub corners: [Vec3; 3],
     /// Bit `n` is set if the edge that starts at corner `n` is open. An edge is open if, seen from
@@ -50,7 +50,7 @@ impl Mesh {
 
     /// The mesh's bytes as they appear in serialized [`Physics`](super::Physics).
     pub(crate) fn encoded(&self) -> Vec<u8> {
-        crate::hash::encode(&self.shape)
+        crate::base::hash::encode(&self.shape)
     }
 
     /// The minimum and maximum corners of the bounding box, in the body's frame.
@@ -74,7 +74,7 @@ impl Mesh {
     }
 
     /// The triangles that may overlap a circle seen from above, with the body at `pose`.
-    pub(super) fn triangles_in_circle(
+    pub(crate) fn triangles_in_circle(
         &self,
         pose: Pose,
         centre: Vec2,

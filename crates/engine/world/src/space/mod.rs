@@ -1,4 +1,5 @@
-//! Collision shapes, spatial queries, and the movement of characters and crowds.
+//! Collision shapes, rigid bodies, spatial queries and the character controller. This module knows
+//! nothing of entities: the systems that apply it to the world are in [`physics`](crate::physics).
 //!
 //! Rapier owns the dynamic bodies, the broad phase and 3D casts. Walking characters do not use
 //! rapier's solver: each is an upright circle that moves among 2D [`Outline`]s, where exact
@@ -13,7 +14,6 @@ mod category;
 pub mod character_controller;
 mod collider;
 mod contacts;
-pub mod crowd;
 mod crowd_index;
 mod geometry;
 mod grid;
@@ -21,16 +21,15 @@ mod handling;
 mod index;
 mod mesh;
 mod mounting;
-pub mod navigation;
 mod nearby;
 mod outline;
-mod pairs;
 mod parts;
 mod rapier;
 mod scenery_index;
 mod sight;
 mod triangle;
 
+pub(crate) use body::SEPARATION_SPEED;
 pub use body::{Body, Material, Motion, Shape, Solid};
 pub use category::{Category, DefaultMasks, Mask};
 pub use contacts::{CONTACT_MASS, Contacts, SOLE_FRACTION, Touch};
@@ -40,6 +39,7 @@ pub use index::Space;
 pub use mesh::Mesh;
 pub(crate) use mounting::Mounting;
 pub use nearby::Nearby;
+pub(crate) use outline::nearest_on_segment;
 pub use outline::{Gap, Outline};
 pub use parts::{Part, Parts};
 pub(crate) use rapier::{Cast, ColliderSource};

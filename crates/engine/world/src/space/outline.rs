@@ -173,7 +173,7 @@ mod tests {
     use glam::vec2;
 
     use super::*;
-    use crate::random::Random;
+    use crate::Random;
 
     #[test]
     fn a_segment_is_blocked_exactly_when_one_of_its_points_is_too_near() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
-use onigokko_engine::space::navigation::Routes;
+use onigokko_engine::navigation::Routes;
 use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim};
 
 use super::Bench;

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::state::Side;
 use crate::activity::State;
-use crate::prefab::Prefab;
+use crate::scene::{Prefab, Tune, read_pose};
 use crate::space::{Body, Shape, Solid};
-use crate::tune::{Tune, read_pose};
 use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint};
 
 /// The smallest change of velocity in one tick, in metres per second, that counts as a bump.

@@ -22,7 +22,7 @@ pub use state::{Grabbed, Grip, Hands, Hold, PALM, Released, Side, Target};
 
 use crate::Registry;
 use crate::activity::State;
-use crate::prefab::Prefab;
+use crate::scene::Prefab;
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");

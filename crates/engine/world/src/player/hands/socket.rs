@@ -8,10 +8,8 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
-use crate::prefab::{NameIndex, Prefab, scopes};
-use crate::scene::Linker;
+use crate::scene::{Knob, Linker, NameIndex, Prefab, Tune, Unit, scopes};
 use crate::space::Body;
-use crate::tune::{Knob, Tune, Unit};
 use crate::{Id, Registry, Scene, Tick, World, joint};
 
 /// The component for a socket, which holds one object.

@@ -7,7 +7,7 @@ use super::grip::is_by_head;
 use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
 use super::{reach, socket};
 use crate::activity::{Activity, State};
-use crate::prefab::Gait;
+use crate::scene::Gait;
 use crate::{Id, Pose, Tick, World, ticks};
 
 /// For this long after it closes, a hand still catches an object that comes within reach.

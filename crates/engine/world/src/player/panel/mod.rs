@@ -10,7 +10,7 @@ pub use keys::{Key, KeyAction, Layout, MENU_KEY};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Controls;
-use crate::play_space::Intent;
+use crate::input::Intent;
 use crate::scene::{Knob, Tune, Unit};
 use crate::{Events, Id, Pose, Scratch, World};
 

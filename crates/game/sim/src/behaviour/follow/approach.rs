@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::component::{ELBOW_ROOM, Follow, Goal, StuckDetector};
 use super::trail::Trail;
 use crate::math::lift;
+use crate::navigation::Routes;
 use crate::space::character_controller::{SEPARATION_SPEED, Walker};
-use crate::space::navigation::Routes;
 use crate::space::{Reach, Solid, Space};
 use crate::{DT, Id, World};
 

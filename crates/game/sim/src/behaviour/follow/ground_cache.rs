@@ -9,8 +9,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::moving_bodies::{MovingBodies, MovingBody};
 use crate::DT;
 use crate::math::{approach, higher, lift};
+use crate::navigation::Foothold;
 use crate::space::character_controller::{Walker, slide};
-use crate::space::navigation::Foothold;
 use crate::space::{FloorCache, SceneryIndex, Shape, Solid, Space};
 
 /// The steepest ground that a follower keeps its feet on, in metres of height per metre walked.

@@ -6,8 +6,8 @@ use super::component::{Follow, SLOWEST_WALK_FRACTION};
 use super::ground_cache::{GroundCache, STEEPEST_SLOPE};
 use crate::activity::{Activity, State};
 use crate::math::{Rounding, face_toward, lift};
+use crate::navigation::crowd::Member;
 use crate::space::Solid;
-use crate::space::crowd::Member;
 use crate::{DT, GRAVITY, Pose, ticks};
 
 /// The rate of exponential decay of a knockback, per second.

@@ -15,10 +15,10 @@ use super::ground_cache::{GroundCache, Surroundings};
 use super::moving_bodies::MovingBodies;
 use super::planned_move::PlannedMove;
 use crate::activity::Activity;
+use crate::navigation::Routes;
+use crate::navigation::crowd::{Crowd, Member};
 use crate::scene::Prefab;
 use crate::space::character_controller::Walker;
-use crate::space::crowd::{Crowd, Member};
-use crate::space::navigation::Routes;
 use crate::space::{Body, FloorCache, SceneryIndex, Solid, Space};
 use crate::{DT, Id, Pose, Scene, Scratch, Tick, World, state, ticks};
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use onigokko_document::{Fault, Table, Value};
 
 use super::fields;
-use super::storage::{Components, Data, Storage, erased};
-use crate::prefab::{Locomotion, Prefab};
+use crate::ecs::storage::{Components, Data, Storage, erased};
+use crate::scene::prefab::{Locomotion, Prefab};
+use crate::scene::tune::{Tune, Unit, read_component};
 use crate::space::Mask;
-use crate::tune::{Tune, Unit, read_component};
 use crate::{Id, Pose, World};
 
 /// Reads a component's key from an entity's table into its prefab. The `f32` is the entity's

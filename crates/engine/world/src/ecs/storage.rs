@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::hash::{append, encode, hash, hash_with_buffer, unordered};
+use crate::base::hash::{append, encode, hash, hash_with_buffer, unordered};
 use crate::space::Body;
 use crate::{Id, Scratch, World};
 

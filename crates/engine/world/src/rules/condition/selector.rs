@@ -5,7 +5,7 @@ use std::sync::Arc;
 use onigokko_document::suggest;
 use serde::Serialize;
 
-use crate::prefab::{NameIndex, Prefab};
+use crate::scene::{NameIndex, Prefab};
 use crate::{Id, Pose, PrefabId, World};
 
 /// A word that selects entities (a name, a kind or `head`), with the prefabs that it matches in one

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use onigokko_document::{Fault, Table, Value, suggest};
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::tune::{Knob, Tune, Unit};
+use crate::scene::tune::{Knob, Tune, Unit};
 
 /// The time of day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]

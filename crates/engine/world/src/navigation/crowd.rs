@@ -7,9 +7,9 @@
 use glam::Vec2;
 use wide::f32x8;
 
-use super::body::SEPARATION_SPEED;
 use super::pairs::{Circle, Pairs};
 use crate::math::heading;
+use crate::space::SEPARATION_SPEED;
 use crate::{DT, Id};
 
 /// The number of solver passes. It keeps overlaps within a few centimetres in a crowd of a

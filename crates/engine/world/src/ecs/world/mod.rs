@@ -10,8 +10,8 @@ use hecs::{Component, Entity, EntityBuilder, Query, QueryBorrow, QueryMut, Query
 use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
+use crate::ecs::type_map::TypeMap;
 use crate::space::{Physics, Space};
-use crate::type_map::TypeMap;
 use crate::{DT, Id, IdMap, Pose, PrefabId, Scratch};
 
 /// An entity's pose one tick ago, to interpolate from.

@@ -8,7 +8,7 @@ use crate::Registry;
 use crate::activity::State;
 use crate::joint::{Hinge, Slider};
 use crate::player::hands::Grab;
-use crate::prefab::Prefab;
+use crate::scene::Prefab;
 use crate::space::Motion;
 
 /// Why a condition is refused.

@@ -58,7 +58,7 @@ impl NameIndex {
     }
 
     /// The prefabs that `word` selects in a file whose names start with `scope`, in the scene's
-    /// order. [`Selector::new`](crate::condition::Selector::new) describes the order of precedence.
+    /// order. [`Selector::new`](crate::rules::condition::Selector::new) describes the order of precedence.
     pub(crate) fn find(&self, word: &str, scope: &str) -> Arc<[PrefabId]> {
         let search = || {
             let mut by_scope = scopes(scope).map(|scope| self.find_in(word, scope));

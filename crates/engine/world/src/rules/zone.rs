@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::prefab::{Kind, Prefab};
+use crate::scene::{Kind, Prefab};
 use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
 use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scene, Scratch, Tick, World};
 

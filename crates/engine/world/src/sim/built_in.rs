@@ -7,9 +7,10 @@ use crate::player::panel::{Panel, Pressed, Wrist};
 use crate::player::patrol::Patrol;
 use crate::player::teleport::{Teleport, Teleported};
 use crate::player::{self, Hurt, Player};
+use crate::rules::zone;
 use crate::scene::{Kind, LEVEL, Prefab, Surface};
 use crate::space::{Body, Category, Contacts, Motion, Parts, Shape};
-use crate::{Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, joint, rules, zone};
+use crate::{Game, Pose, PrefabId, Previous, Registry, Scene, Start, Tick, joint, rules};
 
 /// A game with no rules of its own. The player walks among solids and pushes the dynamic ones.
 pub struct Sandbox;

@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use glam::Vec2;
 
 use super::graph::{Graph, Link};
-use crate::space::outline::nearest_on_segment;
+use crate::space::nearest_on_segment;
 
 /// A search reserves memory for this many nodes, so that on a smaller mesh it never allocates
 /// again.

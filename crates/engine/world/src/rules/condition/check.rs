@@ -12,7 +12,7 @@ use super::pattern::Pattern;
 use super::selector::Selector;
 use crate::activity::State;
 use crate::math::{rotation_between, turn_between};
-use crate::zone::Zone;
+use crate::rules::zone::Zone;
 use crate::{Id, Pose, PrefabId, Scene, Scratch, World};
 
 /// The keys of [`Check::Angle`], by its `index`.

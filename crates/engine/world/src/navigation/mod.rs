@@ -9,14 +9,18 @@
 //! is a cache, and a save stores only how far it lags behind the world.
 //!
 //! [`Routes`] is the entry point. `maps` schedules rebuilds, `build` performs them, `graph` holds
-//! the result, and `search` finds paths in it.
+//! the result, and `search` finds paths in it. [`crowd`] keeps the walkers on a route apart.
+//!
+//! The words *spot*, *heights* and *scenery* are defined in [`space`](crate::space).
 
 mod build;
+pub mod crowd;
 mod goals;
 mod graph;
 mod maps;
 mod obstacles;
 mod open_square;
+mod pairs;
 mod quadtree;
 mod routes;
 mod seams;

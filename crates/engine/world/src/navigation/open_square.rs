@@ -6,8 +6,7 @@ use super::obstacles::{Obstacle, PIECE_COST, Piece, pieces_in_circle};
 use super::quadtree::{Rect, Square};
 use super::tile::NavGrid;
 use super::work_budget::WorkBudget;
-use crate::space::outline::nearest_on_segment;
-use crate::space::{Category, Shape};
+use crate::space::{Category, Shape, nearest_on_segment};
 
 /// Triangles are counted at this offset from a square's centre, in metres. The offset is irregular
 /// so that the point does not lie on an edge of any likely model.

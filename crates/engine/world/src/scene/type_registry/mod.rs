@@ -2,7 +2,6 @@
 
 mod component;
 mod fields;
-mod storage;
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
@@ -11,13 +10,12 @@ use std::sync::Arc;
 pub use component::{ComponentKeys, ComponentOptions};
 use onigokko_document::{Fault, Table};
 use serde::Serialize;
-pub use storage::Data;
-pub(crate) use storage::{HASH_PARTS, Storage, overlay, rows};
 
+use super::prefab::{Kind, Prefab};
 use crate::activity::State;
-use crate::events::Column;
-use crate::hash::hash;
-use crate::prefab::{Kind, Prefab};
+use crate::base::hash::hash;
+use crate::ecs::Column;
+use crate::ecs::storage::{self, Data, Storage};
 use crate::space::{Category, DefaultMasks, Mask, Physics};
 use crate::{Action, Event, Events, Id, World};
 

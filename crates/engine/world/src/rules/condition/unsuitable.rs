@@ -4,8 +4,8 @@ use super::check::{Check, Condition};
 use super::impossible::ConditionError;
 use super::selector::Selector;
 use crate::Registry;
-use crate::prefab::Prefab;
-use crate::zone::{self, Zone};
+use crate::rules::zone::{self, Zone};
+use crate::scene::Prefab;
 
 const MUST_MOVE_HELP: &str =
     "zones notice only what moves; give it `grab = true` or `body = \"dynamic\"`";

@@ -12,7 +12,7 @@ use super::maps::{Map, Maps};
 use super::search::Label;
 use crate::math::lift;
 use crate::space::character_controller::Walker;
-use crate::space::outline::nearest_on_segment;
+use crate::space::nearest_on_segment;
 
 /// When its route is longer than this, in metres, a follower heads for where its goal recently was.
 const FAR_ROUTE: f32 = 6.0;

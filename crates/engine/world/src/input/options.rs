@@ -1,43 +1,7 @@
-//! What the player supplies: the state of their devices, their comfort settings, and the options
-//! for a new game.
+//! The player's choices: their comfort settings, and the options for a new game.
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
-
-use crate::Pose;
-use crate::control::Controls;
-
-/// The head pose that is used when there is no headset.
-pub(crate) const STANDING_HEAD: Pose = Pose { pos: Vec3::new(0.0, 1.6, 0.0), ..Pose::IDENTITY };
-
-/// The poses and controls of one tick's [`Input`](crate::Input), as systems see them. Poses and
-/// velocities are in the play space.
-#[derive(Debug, Clone, Copy)]
-pub struct DeviceInput {
-    /// The head's pose, midway between the eyes.
-    pub head: Pose,
-    /// Whether the head is tracked. If not, `head` must be ignored.
-    pub tracked: bool,
-    /// The off hand.
-    pub left: Option<Hand>,
-    /// The main hand, which aims.
-    pub right: Option<Hand>,
-    /// The sticks and buttons of all devices, before a panel or a teleport consumes any.
-    pub controls: Controls,
-    /// False if an input source was lost or a command was applied in this tick. The poses may then
-    /// have jumped, which must not count as movement.
-    pub is_continuous: bool,
-}
-
-/// A tracked hand or controller.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct Hand {
-    /// The fingertip's pose, facing along the aiming ray.
-    pub pose: Pose,
-    /// The linear velocity in metres per second, or zero if the runtime does not report one.
-    pub velocity: Vec3,
-}
 
 /// The options that a game starts with. Each game decides what the difficulty and the endless mode
 /// mean.

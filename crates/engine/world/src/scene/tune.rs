@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
+use super::limits::FARTHEST;
 use crate::Pose;
-use crate::limits::FARTHEST;
 
 /// The unit of a number in a scene file, which decides how it is validated, converted and scaled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Look;
 use crate::activity::State;
-use crate::hash::hash;
+use crate::base::hash::hash;
 use crate::space::{Body, Category, DefaultMasks, Mask, Material, Mesh, Motion, Shape};
 use crate::{Id, Pose, Random, World};
 

@@ -8,8 +8,7 @@ use super::event::{EventCount, EventFilter, PARTIES};
 use super::pattern::Pattern;
 use super::selector::Selector;
 use crate::activity::State;
-use crate::limits::FARTHEST;
-use crate::tune::read_rotation;
+use crate::scene::{FARTHEST, read_rotation};
 use crate::{Registry, StatusValues};
 
 /// The tolerance of positions and distances if the condition has no `within`.
