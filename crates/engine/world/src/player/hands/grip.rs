@@ -29,18 +29,12 @@ pub(crate) fn step(tick: &mut Tick<'_>) {
     tick.world.set(Id::PLAYER, hands);
 }
 
-/// Returns whether the head stands in for this hand. That cannot change while it holds something.
-pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
-    let head_aims = side == Side::Right && tick.intent.aiming_hand.is_none();
-    grip.hold.map_or(head_aims, |hold| hold.by_head)
-}
-
 /// Records the hand's pose, advances its timers, and lets an empty hand push objects in its path.
 /// Returns whether the hand is tracked.
 fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
     let input = tick.input;
     let player = tick.world.player();
-    let by_head = is_by_head(tick, grip, side);
+    let by_head = take::is_by_head(tick, grip, side);
     let hand = if !input.tracked {
         None
     } else if by_head {

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::grab::Grab;
-use super::grip::is_by_head;
 use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
 use super::{reach, socket};
 use crate::activity::{Activity, State};
@@ -14,6 +13,12 @@ use crate::{Id, Pose, Tick, World, ticks};
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
 /// A grip button that also drives does not distance-grab anything within this many metres of a car.
 const CAR_EXCLUSION_RADIUS: f32 = 3.0;
+
+/// Returns whether the head stands in for this hand. That cannot change while it holds something.
+pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
+    let head_aims = side == Side::Right && tick.intent.aiming_hand.is_none();
+    grip.hold.map_or(head_aims, |hold| hold.by_head)
+}
 
 /// Updates the target of a hand that holds nothing, and grabs the target if the hand is closed.
 pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, is_tracked: bool) {

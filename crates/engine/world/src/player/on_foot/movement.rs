@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{CLEARANCE, OnFoot};
+use super::component::{CLEARANCE, OnFoot};
 use crate::activity::State;
 use crate::math::lift;
 use crate::player::push::nearby_solids;

@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{CLEARANCE, OnFoot};
+use super::component::{CLEARANCE, OnFoot};
 use crate::math::{lift, smoothstep};
 use crate::player::push::nearby_solids;
 use crate::space::character_controller::{Walker, slide_separating};

@@ -1,0 +1,117 @@
+//! The settings and state of an entity that is on foot.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::activity::State;
+use crate::math::Rounding;
+use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
+use crate::space::character_controller::Walker;
+use crate::space::{Body, Category, DefaultMasks, Mask};
+use crate::{Id, Pose, Random, World};
+
+/// The gap in metres that is kept below a ceiling. It must exceed the `f32` rounding error at any
+/// height that a scene allows.
+pub(super) const CLEARANCE: f32 = 0.002;
+
+/// The component for an entity that the walk stick and the jump button move.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct OnFoot {
+    /// The top walking speed, in metres per second.
+    pub speed: f32,
+    /// How quickly the velocity approaches the stick's target, as an exponential rate in 1/s.
+    pub(super) damping: f32,
+    /// The upward speed at the start of a jump, in metres per second.
+    pub(super) jump_speed: f32,
+    /// Coyote time: the seconds after leaving the ground during which a jump is still allowed.
+    pub(super) grace: f32,
+    /// The height of the tallest step that the entity can climb, in metres.
+    pub(super) step: f32,
+    /// The angle of one snap turn, in radians.
+    pub(super) snap_turn: f32,
+    /// The top speed of a smooth turn, in radians per second.
+    pub(super) turn_rate: f32,
+    /// The launch speed of the teleport arc, in metres per second.
+    pub(crate) teleport_speed: f32,
+    /// The entity's own velocity in metres per second, not counting `carried`.
+    pub velocity: Vec3,
+    /// The ticks of coyote time that remain. A jump is allowed while this is above zero.
+    pub(super) footing: u32,
+    /// Whether the turn stick is pushed. A snap turn happens when this becomes true.
+    pub(super) turning: bool,
+    /// The body's height in metres when the head is at [`crate::Input::STANDING_HEAD`].
+    pub(super) standing_height: f32,
+    /// The entity underfoot.
+    pub(crate) ground: Option<Id>,
+    /// The horizontal velocity inherited from the ground, in metres per second. It lasts through a
+    /// jump.
+    pub(crate) carried: Vec2,
+    pub(super) rounding: Rounding,
+}
+
+impl Default for OnFoot {
+    fn default() -> Self {
+        Self {
+            speed: 2.0,
+            damping: 10.0,
+            jump_speed: 3.5,
+            grace: 0.1,
+            step: 0.3,
+            snap_turn: 30_f32.to_radians(),
+            turn_rate: 120_f32.to_radians(),
+            teleport_speed: 7.0,
+            velocity: Vec3::ZERO,
+            footing: 1,
+            turning: false,
+            standing_height: 0.0,
+            ground: None,
+            carried: Vec2::ZERO,
+            rounding: Rounding::default(),
+        }
+    }
+}
+
+impl Tune for OnFoot {
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        vec![
+            ("speed", Unit::Speed, &mut self.speed),
+            ("damping", Unit::Plain, &mut self.damping),
+            ("jump_speed", Unit::Speed, &mut self.jump_speed),
+            ("grace", Unit::Seconds, &mut self.grace),
+            ("step", Unit::Range, &mut self.step),
+            ("snap_turn", Unit::Degrees, &mut self.snap_turn),
+            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
+            ("teleport_speed", Unit::Speed, &mut self.teleport_speed),
+        ]
+    }
+}
+
+impl OnFoot {
+    /// Returns the shape that the character controller uses for `body`.
+    pub(crate) fn walker(&self, body: Body) -> Walker {
+        Walker::new(body.size, self.step, body.blocked_by)
+    }
+}
+
+impl Mover for OnFoot {
+    const STATE: State = State::GROUNDED;
+
+    fn blocked_by(_: Category, defaults: DefaultMasks) -> Mask {
+        defaults.on_foot
+    }
+
+    fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+    }
+
+    fn place(&mut self, _: &World, prefab: &Prefab, pose: Pose, _: &mut Random) -> Pose {
+        self.standing_height = prefab.size.y;
+        pose
+    }
+
+    fn stop(&mut self) {
+        self.velocity = Vec3::ZERO;
+        self.carried = Vec2::ZERO;
+        self.ground = None;
+    }
+}
