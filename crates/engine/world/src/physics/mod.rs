@@ -1,4 +1,5 @@
-//! The systems that move bodies and report what they touch.
+//! The systems that move bodies and report what they touch. The bodies themselves, and queries on
+//! them, are in [`space`](crate::space).
 
 mod contact;
 mod dynamics;
@@ -6,7 +7,7 @@ mod dynamics;
 pub use contact::{Contact, ContactPhase, detect_contacts};
 pub use dynamics::step_bodies;
 
-pub use crate::fall::{Respawned, respawn, respawn_fallen};
+pub use crate::game::fall::{Respawned, respawn, respawn_fallen};
 use crate::{Tick, player};
 
 /// Runs every physics system, in order. A game that must act between them can call them one by one.

@@ -5,9 +5,10 @@ use super::progress::{
     Caption, Ended, Ending, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
 };
 use super::rule::{Action, Rules, Target, sound_name};
+use super::zone;
 use crate::player::patrol::Patrol;
 use crate::scene::SoundUse;
-use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick, zone};
+use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick};
 
 /// Rules spawn no more entities of a prefab while this many exist.
 const MAX_INSTANCES: usize = 10_000;
@@ -167,7 +168,7 @@ impl Executor<'_, '_> {
     }
 
     fn score(&mut self, points: i32) {
-        let referee = self.tick.scene.registry.systems().referee;
+        let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.score)(self.tick, points);
         if !is_handled_by_game {
             let progress = self.progress();
@@ -180,7 +181,7 @@ impl Executor<'_, '_> {
         if !self.can_end {
             return;
         }
-        let referee = self.tick.scene.registry.systems().referee;
+        let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.end)(self.tick, outcome);
         if !is_handled_by_game {
             let length = self.tick.number;

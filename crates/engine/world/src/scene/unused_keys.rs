@@ -3,8 +3,8 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::models::ROLES;
-use crate::Registry;
-use crate::prefab::Prefab;
+use super::prefab::Prefab;
+use crate::TypeRegistry;
 use crate::space::{Motion, Parts, Shape};
 
 /// A condition that an entity must meet for one of its keys to have an effect.
@@ -22,7 +22,7 @@ pub(super) fn refuse(
     prefab: &Prefab,
     has_a_model: bool,
     table: &mut Table<'_>,
-    registry: &Registry,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     if prefab.kind == "zone" {
         validate_zone(prefab, table)?;

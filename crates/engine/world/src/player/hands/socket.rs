@@ -8,10 +8,8 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
-use crate::prefab::{NameIndex, Prefab, scopes};
-use crate::scene::Linker;
+use crate::scene::{Knob, Linker, NameIndex, Prefab, Tune, Unit, scopes};
 use crate::space::Body;
-use crate::tune::{Knob, Tune, Unit};
 use crate::{Id, Registry, Scene, Tick, World, joint};
 
 /// The component for a socket, which holds one object.
@@ -71,7 +69,7 @@ pub(super) fn register(game: &mut Registry) {
     game.component::<Socket>("socket").only_on(Prefab::has::<Socket>);
     game.event_of::<Socketed>("socketed", |prefab| prefab.has::<Grab>() || prefab.has::<Socket>());
     game.event_needs("socketed", Scene::has::<Socket>);
-    game.link(|linker, scene_table| {
+    game.link(|linker, scene_table, _| {
         check_names(linker, scene_table)?;
         qualify_names(linker);
         Ok(None)

@@ -1,0 +1,232 @@
+//! Saving, restoring, hashing and describing one type of component or resource.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use hecs::Component;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::base::hash::{append, encode, hash, hash_with_buffer, unordered};
+use crate::space::Body;
+use crate::{Id, Scratch, World};
+
+/// The bound on components and resources: plain data that serde can write and read.
+///
+/// Field names are stored in recordings that start after tick 0. When you rename a field, keep the
+/// old name with `#[serde(alias)]`.
+pub trait Data: Component + Clone + Serialize + DeserializeOwned {}
+
+impl<T: Component + Clone + Serialize + DeserializeOwned> Data for T {}
+
+/// The number of groups into which entities are divided by id, so that a tick can hash only one
+/// group.
+pub const HASH_PARTS: u32 = 8;
+
+/// Type-erased access to one component or resource type in a world.
+///
+/// The methods that take stored data return `None` if it is damaged.
+pub trait Storage: Send + Sync {
+    /// A hash of every value of the type. It is zero if no entity has the component, or if the
+    /// resource has its default value, so that registering a type changes no hash.
+    fn hash(&self, world: &World) -> u64;
+    /// Like [`Self::hash`], for one of the [`HASH_PARTS`] groups of entities. A resource is wholly
+    /// in part 0.
+    fn hash_part(&self, world: &World, part: u32) -> u64;
+    /// Encodes every value with postcard.
+    fn save(&self, world: &World) -> Vec<u8>;
+    /// Undoes [`Self::save`].
+    fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()>;
+    /// Every value as JSON. The result is null if JSON cannot represent the type, whose state then
+    /// starts afresh when the description is resumed.
+    fn describe(&self, world: &World) -> Value;
+    /// Applies a description from [`Self::describe`] on top of the values that the scene gave.
+    fn overlay(&self, world: &mut World, description: &Value) -> Option<()>;
+    /// Appends what [`Self::save`] would give, but for only the `limit` entities of lowest id that
+    /// pass `include`.
+    fn sample(
+        &self,
+        world: &World,
+        limit: usize,
+        include: fn(&World, Id) -> bool,
+        out: &mut Vec<u8>,
+    );
+    /// Converts the bytes from [`Self::save`] or [`Self::sample`] to JSON.
+    fn json_of(&self, bytes: &[u8]) -> Option<String>;
+}
+
+/// Erases a value's type before it is written as JSON. JSON is seldom needed, so its writers share
+/// one copy of each type's serialisation code, which shortens builds.
+pub fn erased(value: &impl Serialize) -> &dyn erased_serde::Serialize {
+    value
+}
+
+/// Decodes a `T` from postcard, and writes it as JSON.
+fn json_of<T: Data>(bytes: &[u8]) -> Option<String> {
+    // Bytes that are left over mean that the type had other fields when they were written.
+    let (value, []) = postcard::take_from_bytes::<T>(bytes).ok()? else { return None };
+    serde_json::to_string(erased(&value)).ok()
+}
+
+/// The storage of the component type `C`.
+pub struct Components<C>(pub PhantomData<C>);
+
+impl<C: Data> Storage for Components<C> {
+    fn hash(&self, world: &World) -> u64 {
+        let mut bytes = Scratch::default();
+        unordered(world.query::<(&Id, &C)>().iter().map(|row| hash_with_buffer(&mut bytes, &row)))
+    }
+
+    fn hash_part(&self, world: &World, part: u32) -> u64 {
+        let mut query = world.query::<(&Id, &C)>();
+        let mut bytes = Scratch::default();
+        let rows = query.iter().filter(|(id, _)| id.0 % HASH_PARTS == part);
+        unordered(rows.map(|row| hash_with_buffer(&mut bytes, &row)))
+    }
+
+    fn save(&self, world: &World) -> Vec<u8> {
+        encode(&*world.all::<C>())
+    }
+
+    fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()> {
+        let rows: Vec<(Id, C)> = postcard::from_bytes(bytes).ok()?;
+        for (id, component) in rows {
+            world.set(id, component);
+        }
+        Some(())
+    }
+
+    fn describe(&self, world: &World) -> Value {
+        serde_json::to_value(erased(&*world.all::<C>())).unwrap_or_default()
+    }
+
+    fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
+        let rows = rows::<Value>(description)?;
+        let is_body = TypeId::of::<C>() == TypeId::of::<Body>();
+
+        // The component is removed from the entities that the description does not list.
+        for id in world.ids_where::<&C>(|_| true) {
+            if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_ok() {
+                continue;
+            }
+            if is_body {
+                world.remove_body(id);
+            } else {
+                world.remove::<C>(id);
+            }
+        }
+
+        // A body stays as its prefab made it, because it holds a handle into the new physics.
+        if !is_body {
+            for (id, fields) in &rows {
+                world.set(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
+            }
+        }
+        Some(())
+    }
+
+    fn sample(
+        &self,
+        world: &World,
+        limit: usize,
+        include: fn(&World, Id) -> bool,
+        out: &mut Vec<u8>,
+    ) {
+        // Only the lowest ids are kept in order, since sorting a whole horde would make this tick
+        // slow.
+        let mut ids = Scratch::<Id>::default();
+        for (&id, _) in world.query::<(&Id, &C)>().iter() {
+            if (ids.len() < limit || ids.last() > Some(&id)) && include(world, id) {
+                let position = ids.partition_point(|&kept| kept < id);
+                ids.insert(position, id);
+                ids.truncate(limit);
+            }
+        }
+
+        if !ids.is_empty() {
+            append(&ids.len(), out);
+            for &id in ids.iter() {
+                if let Some(component) = world.read::<C>(id) {
+                    append(&(id, &*component), out);
+                }
+            }
+        }
+    }
+
+    fn json_of(&self, bytes: &[u8]) -> Option<String> {
+        json_of::<Vec<(Id, C)>>(bytes)
+    }
+}
+
+/// The storage of the resource type `R`.
+pub struct Resource<R> {
+    pub hash_of_default: u64,
+    pub of: PhantomData<R>,
+}
+
+impl<R: Data> Storage for Resource<R> {
+    fn hash(&self, world: &World) -> u64 {
+        hash(world.resource::<R>()) ^ self.hash_of_default
+    }
+
+    fn hash_part(&self, world: &World, part: u32) -> u64 {
+        if part == 0 { self.hash(world) } else { 0 }
+    }
+
+    fn save(&self, world: &World) -> Vec<u8> {
+        encode(world.resource::<R>())
+    }
+
+    fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()> {
+        let restored = postcard::from_bytes::<R>(bytes).ok()?;
+        *world.resource_mut() = restored;
+        Some(())
+    }
+
+    fn describe(&self, world: &World) -> Value {
+        serde_json::to_value(erased(world.resource::<R>())).unwrap_or_default()
+    }
+
+    fn overlay(&self, world: &mut World, description: &Value) -> Option<()> {
+        let merged = overlay::<R>(world.resource::<R>(), description)?;
+        *world.resource_mut() = merged;
+        Some(())
+    }
+
+    fn sample(&self, world: &World, _: usize, _: fn(&World, Id) -> bool, out: &mut Vec<u8>) {
+        append(world.resource::<R>(), out);
+    }
+
+    fn json_of(&self, bytes: &[u8]) -> Option<String> {
+        json_of::<R>(bytes)
+    }
+}
+
+/// A copy of `fresh` in which the fields that are present in `fields` are replaced.
+pub fn overlay<T: DeserializeOwned>(fresh: &impl Serialize, fields: &Value) -> Option<T> {
+    let mut merged = serde_json::to_value(erased(fresh)).ok()?;
+    merge(&mut merged, fields);
+    T::deserialize(merged).ok()
+}
+
+/// Merges JSON objects recursively. Any other value in `from` replaces the one in `into`.
+fn merge(into: &mut Value, from: &Value) {
+    match (into, from) {
+        // Two objects that each have a single, different key are different variants of an enum, so
+        // they are not merged.
+        (Value::Object(into), Value::Object(from))
+            if into.len() != 1 || from.len() != 1 || into.keys().eq(from.keys()) =>
+        {
+            for (key, value) in from {
+                merge(into.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (into, from) => *into = from.clone(),
+    }
+}
+
+/// Reads a component's description, which is a list of `[id, value]` pairs.
+pub fn rows<T: DeserializeOwned>(column: &Value) -> Option<Vec<(Id, T)>> {
+    serde::Deserialize::deserialize(column).ok()
+}

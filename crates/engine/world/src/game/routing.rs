@@ -1,0 +1,48 @@
+//! Keeps a world's navigation meshes up to date with its scenery and its doors.
+
+use crate::navigation::{Lag, Maps, Routes};
+use crate::space::character_controller::Walker;
+use crate::{Scene, Tick, World};
+
+impl Tick<'_> {
+    /// Runs `work` with the world's [`Routes`]. Call it when a game starts, and then once in each
+    /// tick, because each call also advances any rebuild of the navigation meshes by one tick.
+    ///
+    /// `walkers` are the character sizes that the scene may need, and must be the same in every
+    /// call. The first call builds their meshes, so that no later tick has to.
+    pub fn with_routes<T>(
+        &mut self,
+        walkers: impl Iterator<Item = Walker>,
+        work: impl FnOnce(&mut World, &mut Routes) -> T,
+    ) -> T {
+        let world = &mut *self.world;
+        let mut routes = world.cache::<Option<Routes>>().take().unwrap_or_default();
+        routes.maps.step(&world.space, &world.doors(), walkers, &self.scene.navigation);
+
+        let result = work(world, &mut routes);
+        *world.cache() = Some(routes);
+        result
+    }
+}
+
+impl World {
+    /// The routes, if a system has used them.
+    pub fn routes(&self) -> Option<&Routes> {
+        self.cached::<Option<Routes>>()?.as_ref()
+    }
+
+    /// How far the navigation meshes are behind the world, for a snapshot to store.
+    pub(crate) fn navigation_state(&self) -> Option<Lag> {
+        self.routes()?.maps.lag(&self.space, &self.doors())
+    }
+
+    /// Restores the routes from a snapshot. Returns `None` if `lag` refers to a collision mesh that
+    /// the scene does not have.
+    pub(crate) fn restore_routes(&mut self, lag: &Lag, scene: &Scene) -> Option<()> {
+        let meshes = scene.prefabs.iter().filter_map(|prefab| prefab.mesh.as_ref());
+        let find_mesh = |digest| meshes.clone().find(|mesh| mesh.digest == digest).cloned();
+        let maps = Maps::from_lag(lag, &self.space, &self.doors(), find_mesh)?;
+        *self.cache() = Some(Routes { maps });
+        Some(())
+    }
+}

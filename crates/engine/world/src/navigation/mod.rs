@@ -1,0 +1,32 @@
+//! Pathfinding on navigation meshes of rectangles, which are built from the fixed bodies and doors.
+//!
+//! The ground is divided by a quadtree. An open square of any size becomes one rectangle for each
+//! storey. Anywhere else, the tree is split down to a *tile* of cells, and each cell is tested with
+//! the character controller's own rules. So a level 2 km across costs little more than its
+//! buildings, and a change rebuilds only the tiles that it touches.
+//!
+//! A mesh depends only on the obstacles, and not on the sequence of updates that produced it. So it
+//! is a cache, and a save stores only how far it lags behind the world.
+//!
+//! [`Routes`] is the entry point. `maps` schedules rebuilds, `build` performs them, `graph` holds
+//! the result, and `search` finds paths in it. [`crowd`] keeps the walkers on a route apart.
+//!
+//! The words *spot*, *heights* and *scenery* are defined in [`space`](crate::space).
+
+mod build;
+pub mod crowd;
+mod goals;
+mod graph;
+mod maps;
+mod obstacles;
+mod open_square;
+mod pairs;
+mod quadtree;
+mod routes;
+mod seams;
+mod search;
+mod tile;
+mod work_budget;
+
+pub(crate) use maps::{Lag, Maps, StartingMeshes};
+pub use routes::{Foothold, Routes};

@@ -1,0 +1,261 @@
+//! Reads a condition from a table.
+
+use onigokko_document::{Fault, Table, Value, same_word, suggest};
+
+use super::bounds::Bounds;
+use super::check::{ANGLES, Check, Condition, MATERIAL};
+use super::event::{EventCount, EventFilter, PARTIES};
+use super::pattern::Pattern;
+use super::selector::Selector;
+use crate::activity::State;
+use crate::scene::{FARTHEST, read_rotation};
+use crate::{Registry, StatusValues};
+
+/// The tolerance of positions and distances if the condition has no `within`.
+const DEFAULT_WITHIN_METRES: f32 = 0.01;
+/// The tolerance of angles if the condition has no `within`.
+const DEFAULT_WITHIN_DEGREES: f32 = 1.0;
+/// The tolerance of `mass`, `friction` and `bounce`.
+const MATERIAL_TOLERANCE: f32 = 0.001;
+/// Keys that check the condition's `entity`. They match an event's field of the same name only if
+/// there is no `entity`.
+const ENTITY_KEYS: [&str; 9] =
+    ["pos", "quat", "yaw", "pitch", "roll", "state", "mass", "distance", "inside"];
+
+impl Condition {
+    /// Reads a condition's keys from `table`. Its selectors are not yet bound to a scene.
+    pub fn read(table: &mut Table<'_>, registry: &Registry) -> Result<Self, Fault> {
+        let entity = table.optional("entity", read_selector)?;
+        let within = table.optional("within", |value| value.number(0.0..=FARTHEST))?;
+        let count = table.optional("count", |value| Bounds::read(value, 0.0))?;
+        let filter = table.optional("event", |value| value.word(registry.event_names()))?;
+        let filter = filter
+            .map(|name| read_filter(name, entity.clone(), within, table, registry))
+            .transpose()?;
+
+        // A key that the event filter has used is not also read as a check.
+        let event_fields = filter.iter().flat_map(|filter| &filter.fields);
+        let taken = Vec::from_iter(event_fields.map(|&(key, _)| key));
+        let mut get = |key| table.get(key).filter(|_| !taken.contains(&key));
+        let mut checks = read_checks(&mut get, within, registry)?;
+        // With an `event`, `count` counts events. Otherwise it counts entities.
+        checks.extend(count.filter(|_| filter.is_none()).map(Check::Count));
+        if entity.is_none() && checks.iter().any(|check| !matches!(check, Check::Game(..))) {
+            let fault = table.fault("this does not say what it is about");
+            return Err(fault.help("add `entity`: a name, a kind, or \"head\""));
+        }
+
+        let events = filter
+            .map(|filter| EventCount { filter, count: count.unwrap_or(Bounds::AT_LEAST_ONE) });
+        let condition = Self { entity, checks, events };
+        if let Some((value, within)) = table.get("within").zip(within) {
+            condition.check_within(table, value, within)?;
+        }
+        Ok(condition)
+    }
+
+    /// Whether the condition checks nothing at all.
+    pub fn is_empty(&self) -> bool {
+        self.checks.is_empty() && self.events.is_none()
+    }
+
+    /// Whether the condition has an `entity` that none of its checks uses.
+    pub fn has_unused_entity(&self) -> bool {
+        self.entity.is_some()
+            && self.events.is_none()
+            && self.checks.iter().all(|check| matches!(check, Check::Game(..)))
+    }
+
+    /// Refuses a `within` that has no effect, that is ambiguous, or that allows anything.
+    fn check_within(&self, table: &Table<'_>, value: Value<'_>, within: f32) -> Result<(), Fault> {
+        let has_check = |predicate: fn(&Check) -> bool| self.checks.iter().any(predicate);
+        let has_angle =
+            has_check(|check| matches!(check, Check::Angle { .. } | Check::Rotation { .. }));
+        let mut event_fields = self.events.iter().flat_map(|events| &events.filter.fields);
+        let is_used = has_angle
+            || has_check(|check| matches!(check, Check::Pos { .. } | Check::Component(..)))
+            || table.peek("distance").is_some_and(|distance| !distance.is_table())
+            || event_fields
+                .any(|(_, pattern)| matches!(pattern, Pattern::Number(_) | Pattern::List(_)));
+        let has_picture = table.peek("picture").is_some();
+
+        if !is_used && !has_picture {
+            return Err(value.fault("`within` does nothing here").help(
+                "it serves `pos`, an angle, `picture`, a field, and a `distance` that is one number",
+            ));
+        }
+        if has_picture && is_used {
+            return Err(value
+                .fault("`within` would also be the picture's share of pixels")
+                .help("give the picture an `[[expect]]` of its own"));
+        }
+        if has_picture && within >= 1.0 {
+            return Err(value
+                .fault("this allows any picture")
+                .help("give a share of the pixels, such as 0.01"));
+        }
+        if has_angle && within >= 180.0 {
+            return Err(value.fault("this allows any angle").help("give fewer than 180 degrees"));
+        }
+        Ok(())
+    }
+}
+
+fn read_selector(value: Value<'_>) -> Result<Selector, Fault> {
+    value.text().map(Selector::unbound)
+}
+
+/// Reads the keys that are fields of the event called `name`.
+fn read_filter(
+    name: &'static str,
+    entity: Option<Selector>,
+    within: Option<f32>,
+    table: &mut Table<'_>,
+    registry: &Registry,
+) -> Result<EventFilter, Fault> {
+    let is_entity_key = |key| {
+        ENTITY_KEYS.contains(&key) || registry.components().any(|(component, _)| component == key)
+    };
+    let keys = registry.event_fields(name).iter().copied();
+    let keys = Vec::from_iter(
+        keys.filter(|&key| key != "count" && (entity.is_none() || !is_entity_key(key))),
+    );
+    if let Some(by) = table.peek("by").filter(|_| keys.contains(&"other") && !keys.contains(&"by"))
+    {
+        return Err(by.fault(format!("`{name}` events have no `by`")).help("write `other`"));
+    }
+
+    let mut filter = EventFilter {
+        name,
+        parties: Vec::from_iter(entity.map(|selector| (None, selector))),
+        fields: Vec::new(),
+    };
+    for (key, value) in keys.into_iter().filter_map(|key| Some((key, table.get(key)?))) {
+        if PARTIES.contains(&key) && value.as_text().is_some() {
+            filter.parties.push((Some(key), read_selector(value)?));
+            continue;
+        }
+
+        let pattern = Pattern::read(value, within)?;
+        let validate = |json: serde_json::Value| registry.validate_event_field(name, key, json);
+        if let Some(why) = validate(pattern.example()) {
+            // The example is in lower case and is never null, so those readings are tried as well.
+            let fits_as_written =
+                value.as_text().is_some_and(|text| validate(text.into()).is_none());
+            let fits_as_null =
+                value.as_flag().is_some() && validate(serde_json::Value::Null).is_none();
+            if !fits_as_written && !fits_as_null {
+                return Err(value
+                    .fault(format!("no `{name}` event can have this `{key}`"))
+                    .help(why));
+            }
+        }
+        filter.fields.push((key, pattern));
+    }
+    Ok(filter)
+}
+
+/// Reads every check except `count`. `get` looks up a key of the condition's table.
+fn read_checks<'a>(
+    get: &mut dyn FnMut(&'static str) -> Option<Value<'a>>,
+    within: Option<f32>,
+    registry: &Registry,
+) -> Result<Vec<Check>, Fault> {
+    let metres = within.unwrap_or(DEFAULT_WITHIN_METRES);
+    let degrees = within.unwrap_or(DEFAULT_WITHIN_DEGREES);
+
+    let mut checks = Vec::new();
+    if let Some(value) = get("pos") {
+        checks.push(Check::Pos { pos: value.vec3(-FARTHEST..=FARTHEST)?, within: metres });
+    }
+    if let Some(value) = get("quat") {
+        checks.push(Check::Rotation { quat: read_rotation(value)?, within: degrees });
+    }
+    match (get("distance"), get("to")) {
+        (Some(value), to) => checks.push(Check::Distance {
+            to: to.map_or(Ok(Selector::unbound("head")), read_selector)?,
+            metres: Bounds::read(value, metres)?,
+        }),
+        (None, Some(to)) => return Err(to.fault("`to` does nothing here").help("add `distance`")),
+        (None, None) => {}
+    }
+    checks.extend(get("inside").map(read_selector).transpose()?.map(Check::Inside));
+    if let Some(value) = get("state") {
+        let states = Vec::from_iter(registry.states().iter().map(|&(state, _)| state.name()));
+        checks.push(Check::State(State::new(value.word(states.iter().map(|name| &**name))?)));
+    }
+
+    for index in 0..3 {
+        if let Some(value) = get(ANGLES[index]) {
+            checks.push(Check::Angle {
+                index,
+                degrees: value.number(-3600.0..=3600.0)?,
+                within: degrees,
+            });
+        }
+        if let Some(value) = get(MATERIAL[index]) {
+            checks
+                .push(Check::Material { index, bounds: Bounds::read(value, MATERIAL_TOLERANCE)? });
+        }
+    }
+
+    if let Some(value) = get("game") {
+        checks.extend(value.table(|table| read_game(table, registry))?);
+    }
+    for (name, field_names) in registry.components() {
+        if let Some(value) = get(name) {
+            checks.extend(read_component_checks(name, field_names, value, within)?);
+        }
+    }
+    Ok(checks)
+}
+
+/// Reads the pattern for the component `name`. A table becomes one check for each field, so that a
+/// failure can say which field differs. `field_names` is empty if the component is not a struct.
+fn read_component_checks(
+    name: &'static str,
+    field_names: &[&str],
+    value: Value<'_>,
+    within: Option<f32>,
+) -> Result<Vec<Check>, Fault> {
+    let fields = match Pattern::read(value, within)? {
+        Pattern::Fields(fields) => fields,
+        whole => return Ok(vec![Check::Component(name, whole)]),
+    };
+
+    let mut checks = Vec::new();
+    for (key, pattern) in fields {
+        let key = match field_names.iter().find(|field| same_word(&key, field)) {
+            Some(&field) => field.to_owned(),
+            None if field_names.is_empty() => key,
+            None => {
+                return Err(value
+                    .fault(format!("`{name}` has no field `{key}`"))
+                    .help(suggest(&key, field_names)));
+            }
+        };
+        checks.push(Check::Component(name, Pattern::Fields(vec![(key, pattern)])));
+    }
+    Ok(checks)
+}
+
+/// Reads the `game` table, whose keys are the game's status fields, such as `score`.
+fn read_game(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>, Fault> {
+    let read_pattern = |values, value: Value<'_>| match values {
+        StatusValues::Count => Bounds::read(value, 0.0).map(Pattern::Number),
+        StatusValues::Number => Bounds::read_signed(value, 0.0).map(Pattern::Number),
+        StatusValues::Words(words) if value.as_flag() != Some(false) => {
+            Ok(Pattern::Text(value.word(words.iter().copied())?.into()))
+        }
+        StatusValues::Text if value.as_flag().is_none() => Ok(Pattern::Text(value.text()?.into())),
+        _ => value.flag().map(Pattern::Flag),
+    };
+
+    let mut checks = Vec::new();
+    for status in registry.statuses() {
+        if let Some(value) = table.get(status.name) {
+            checks.push(Check::Game(status.name, read_pattern(status.values, value)?));
+        }
+    }
+    Ok(checks)
+}

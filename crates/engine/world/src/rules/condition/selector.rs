@@ -1,0 +1,72 @@
+//! Selects entities by name or by kind.
+
+use std::sync::Arc;
+
+use onigokko_document::suggest;
+use serde::Serialize;
+
+use crate::scene::{NameIndex, Prefab};
+use crate::{Id, Pose, PrefabId, World};
+
+/// A word that selects entities (a name, a kind or `head`), with the prefabs that it matches in one
+/// scene.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Selector {
+    /// The word as it was written.
+    pub word: String,
+    /// The word is `head`, which selects the player but uses the head's pose.
+    is_head: bool,
+    /// Sorted in ascending order.
+    prefabs: Arc<[PrefabId]>,
+}
+
+impl Selector {
+    /// A selector that is not yet bound to a scene, and so selects nothing.
+    pub fn unbound(word: &str) -> Self {
+        Self { word: word.to_owned(), is_head: false, prefabs: Arc::new([]) }
+    }
+
+    /// Binds `word` as written in a file whose entities' names start with `scope`. That file's own
+    /// entities are searched first, and then those of the files that include it.
+    ///
+    /// Within a file, an exact name takes precedence over `head`, and over a kind that is written
+    /// in another letter case. Entities of that name in included files come last.
+    pub fn new(word: &str, names: &NameIndex, scope: &str) -> Self {
+        let prefabs = names.find(word, scope);
+        if prefabs.is_empty() && word.eq_ignore_ascii_case("head") {
+            return Self { is_head: true, prefabs: Arc::new([PrefabId(0)]), ..Self::unbound(word) };
+        }
+        Self { prefabs, ..Self::unbound(word) }
+    }
+
+    /// The selected prefabs, in the scene's order.
+    pub fn prefabs(&self) -> &[PrefabId] {
+        &self.prefabs
+    }
+
+    /// Whether the entities of `prefab` are selected.
+    pub fn has(&self, prefab: PrefabId) -> bool {
+        self.prefabs.binary_search(&prefab).is_ok()
+    }
+
+    /// The id of each selected entity that currently exists.
+    pub fn ids<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Id> + 'a {
+        self.prefabs.iter().flat_map(|&prefab| world.instances(prefab)).copied()
+    }
+
+    /// Like [`Self::ids`], with each entity's pose.
+    pub fn find<'a>(&'a self, world: &'a World) -> impl Iterator<Item = (Id, Pose)> + 'a {
+        let pose =
+            |id| if self.is_head { world.player().world_from_head() } else { world.pose(id) };
+        self.ids(world).map(move |id| (id, pose(id)))
+    }
+
+    /// Help text for a selector that matches nothing, which suggests a similar name.
+    pub fn help(&self, prefabs: &[Prefab]) -> String {
+        let mut names = Vec::from_iter(prefabs.iter().map(|prefab| prefab.name.as_str()));
+        names.extend(prefabs.iter().filter_map(|prefab| Some(prefab.name.rsplit_once('/')?.1)));
+        names.sort_unstable();
+        names.dedup();
+        suggest(&self.word, &names)
+    }
+}

@@ -1,0 +1,233 @@
+//! Zones: invisible trigger volumes. They block nothing, and report the entities that enter and
+//! leave.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Kind, Prefab};
+use crate::space::{Body, Category, Mask, Motion, Nearby, Outline, Shape, Solid};
+use crate::{Events, Id, Pose, PrefabId, Previous, Registry, Scene, Scratch, Tick, World};
+
+/// An entity enters a zone when the gap between them falls below this many metres. It is negative,
+/// so they must overlap slightly.
+const ENTER_GAP: f32 = -0.0005;
+/// An entity leaves a zone when the gap reaches this many metres. The hysteresis stops an entity
+/// that rests on a zone's boundary from entering and leaving over and over.
+const EXIT_GAP: f32 = 0.02;
+
+/// The component that makes an entity a zone.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Zone {
+    /// The movable entities that overlap the zone, sorted by id.
+    pub inside: Vec<Id>,
+}
+
+/// The event sent when an entity starts to overlap a zone.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Entered {
+    /// The zone.
+    pub id: Id,
+    /// The entity that entered.
+    pub other: Id,
+}
+
+/// The event sent when an entity leaves a zone, or is despawned inside it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Exited {
+    /// The zone.
+    pub id: Id,
+    /// The entity that left.
+    pub other: Id,
+}
+
+impl Zone {
+    fn contains(&self, id: Id) -> bool {
+        self.inside.binary_search(&id).is_ok()
+    }
+}
+
+pub(crate) fn register(game: &mut Registry) {
+    fn can_be_in_event(prefab: &Prefab) -> bool {
+        prefab.has::<Zone>() || can_enter(prefab)
+    }
+
+    game.runtime_component::<Zone>("zone").traced().only_on(Prefab::has::<Zone>);
+
+    game.event_of::<Entered>("entered", can_be_in_event);
+    game.event_of::<Exited>("exited", can_be_in_event);
+    game.event_needs("entered", Scene::has::<Zone>);
+    game.event_needs("exited", Scene::has::<Zone>);
+
+    game.kind("zone", || {
+        let volume = Kind::solid(Category::TARGET, [1.0; 3]).with(Zone::default());
+        volume.changed(|prefab| {
+            prefab.motion = None;
+            prefab.look.visible = false;
+            prefab.look.shadow = false;
+        })
+    });
+}
+
+/// Returns whether zones detect entities of `prefab`. They ignore fixed scenery and other zones.
+pub fn can_enter(prefab: &Prefab) -> bool {
+    if prefab.has::<Zone>() {
+        return false;
+    }
+    match prefab.motion {
+        Some(motion) => motion != Motion::Fixed,
+        None => prefab.has_state || prefab.is_unlisted,
+    }
+}
+
+/// Returns whether an entity of the prefab `other`, spawned at `pose`, would start inside `zone`.
+pub(crate) fn would_contain(zone: &Prefab, other: &Prefab, pose: Pose) -> bool {
+    gap(&volume(Id(0), zone, zone.pose), &volume(Id(0), other, pose)) < ENTER_GAP
+}
+
+/// Returns a prefab's shape at `pose`, for an entity that may have no physics body.
+fn volume(id: Id, prefab: &Prefab, pose: Pose) -> Solid {
+    let body = Body {
+        shape: prefab.shape,
+        size: prefab.size,
+        motion: Motion::Dynamic,
+        category: Category::TARGET,
+        blocked_by: Mask::NONE,
+        rigid: None,
+    };
+    Solid::new(id, body, pose)
+}
+
+/// Returns the distance in metres between a zone and a solid. It is negative if they overlap.
+fn gap(zone: &Solid, other: &Solid) -> f32 {
+    if zone.body.shape == Shape::Ball {
+        let centre_y = zone.bottom.midpoint(zone.top);
+        let horizontal = other.outline.distance_to(zone.outline.centre).max(0.0);
+        let vertical = centre_y - centre_y.clamp(other.bottom, other.top);
+        (horizontal * horizontal + vertical * vertical).sqrt() - zone.outline.radius
+    } else {
+        let vertical = (other.bottom - zone.top).max(zone.bottom - other.top);
+        zone.outline.gap_to(&other.outline).distance.max(vertical)
+    }
+}
+
+/// An entity that zones can detect.
+struct Candidate {
+    solid: Solid,
+    /// How far the entity moved in this tick.
+    motion: Vec3,
+    /// The broad-phase radius in metres, which covers the entity's whole path in this tick.
+    search_radius: f32,
+}
+
+impl Candidate {
+    fn is_inside(&self, zone: &Solid, was_inside: bool) -> bool {
+        if was_inside {
+            gap(zone, &self.solid) < EXIT_GAP
+        } else {
+            gap(zone, &self.solid) < ENTER_GAP || self.has_passed_through(zone)
+        }
+    }
+
+    /// Samples this tick's path, to catch tunnelling such as a fast ball's through a thin hoop.
+    fn has_passed_through(&self, zone: &Solid) -> bool {
+        const MAX_STEPS: f32 = 64.0;
+
+        let solid = &self.solid;
+        let thinnest = (solid.body.size + zone.body.size).min_element();
+        let steps = (self.motion.length() * 2.0 / thinnest).min(MAX_STEPS) as u32;
+
+        (1..steps).any(|step| {
+            let rewind = self.motion * step as f32 / steps as f32;
+            let earlier = Solid {
+                outline: Outline { centre: solid.outline.centre - rewind.xz(), ..solid.outline },
+                bottom: solid.bottom - rewind.y,
+                top: solid.top - rewind.y,
+                ..*solid
+            };
+            gap(zone, &earlier) < ENTER_GAP
+        })
+    }
+}
+
+/// The spatial index of the candidates. It is cached only to reuse its memory.
+#[derive(Default)]
+struct CandidateIndex(Nearby);
+
+/// Updates each zone's list of entities, and sends [`Entered`] and [`Exited`] events.
+pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
+    let zones = world.ids_where::<&Zone>(|_| true);
+    if zones.is_empty() {
+        return;
+    }
+
+    let candidates = candidates(world, scene);
+    let mut index = std::mem::take(&mut world.cache::<CandidateIndex>().0);
+    index.refill(
+        candidates
+            .iter()
+            .map(|candidate| (candidate.solid.outline.centre, candidate.search_radius)),
+    );
+
+    for id in zones {
+        let Some(PrefabId(prefab)) = world.get(id) else { continue };
+        let zone_volume = volume(id, &scene.prefabs[prefab], world.pose(id));
+
+        world.update(id, |zone: &mut Zone| {
+            let nearby = index.find(zone_volume.outline.centre, zone_volume.outline.reach());
+            let inside: Scratch<Id> = nearby
+                .into_iter()
+                .map(|position| &candidates[position])
+                .filter(|other| other.is_inside(&zone_volume, zone.contains(other.solid.id)))
+                .map(|other| other.solid.id)
+                .collect();
+
+            report_changes(id, &zone.inside, &inside, events);
+            zone.inside.clone_from(&inside);
+        });
+    }
+
+    *world.cache() = CandidateIndex(index);
+}
+
+/// Returns every entity that zones can detect, sorted by id.
+fn candidates(world: &World, scene: &Scene) -> Scratch<Candidate> {
+    let mut candidates: Scratch<Candidate> = Scratch::default();
+    for (&id, &PrefabId(prefab), &pose, Previous(previous)) in
+        world.query::<(&Id, &PrefabId, &Pose, &Previous)>().without::<&Zone>().iter()
+    {
+        let prefab = &scene.prefabs[prefab];
+        if prefab.motion != Some(Motion::Fixed) {
+            let solid = world.solid(id).unwrap_or_else(|| volume(id, prefab, pose));
+            let motion = pose.pos - previous.pos;
+            let search_radius = solid.outline.reach() + motion.length() + EXIT_GAP;
+            candidates.push(Candidate { solid, motion, search_radius });
+        }
+    }
+    candidates.sort_unstable_by_key(|candidate| candidate.solid.id);
+    candidates
+}
+
+/// Sends the exits, and then the entries, that turn `before` into `after`. Both lists are sorted.
+fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
+    for &other in before {
+        if after.binary_search(&other).is_err() {
+            events.push(Exited { id: zone, other });
+        }
+    }
+    for &other in after {
+        if before.binary_search(&other).is_err() {
+            events.push(Entered { id: zone, other });
+        }
+    }
+}
+
+/// Removes `other` from every zone, and sends [`Exited`] events.
+///
+/// Call this for an entity that is despawned after [`step`] has run. The events are then sent in
+/// the same tick, while the entity's prefab can still be looked up.
+pub(crate) fn forget(world: &mut World, other: Id, events: &mut Events) {
+    for id in world.ids_where::<&Zone>(|zone| zone.contains(other)) {
+        world.update(id, |zone: &mut Zone| zone.inside.retain(|&inside| inside != other));
+        events.push(Exited { id, other });
+    }
+}

@@ -1,0 +1,307 @@
+//! [`TypeRegistry`]: the types and names that scenes, saves and scripts can refer to.
+
+mod component;
+mod fields;
+
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+pub use component::{ComponentKeys, ComponentOptions};
+use onigokko_document::{Fault, Table};
+use serde::Serialize;
+
+use super::prefab::{Kind, Prefab};
+use crate::activity::State;
+use crate::base::hash::hash;
+use crate::ecs::Column;
+use crate::ecs::storage::{self, Data, Storage};
+use crate::space::{Category, DefaultMasks, Mask, Physics};
+use crate::{Action, Event, Events, Id, World};
+
+/// Data that was read from a scene's top level. It can be of any type that a game defines.
+pub(crate) type Section = Arc<dyn Any + Send + Sync>;
+/// Reads a section from a scene's top level. Returns the section and its hash, if the scene has it.
+type ReadSection =
+    dyn Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<(Section, u64)>, Fault> + Send + Sync;
+/// A kind's name, and the function that makes its preset.
+type NamedKind = (&'static str, fn() -> Kind);
+
+/// The types and names that a game has registered: its components, resources, events, kinds,
+/// categories, states and actions.
+///
+/// A game adds them through [`Registry`](crate::Registry), which dereferences to this type.
+#[derive(Clone)]
+pub struct TypeRegistry {
+    /// The categories that block the engine's own movers by default.
+    pub masks: DefaultMasks,
+    pub(crate) components: Vec<ComponentOptions>,
+    pub(crate) resources: Vec<ResourceType>,
+    events: Vec<EventType>,
+    pub(crate) kinds: Vec<NamedKind>,
+    pub(crate) unlisted_kinds: Vec<NamedKind>,
+    pub(crate) sections: Vec<Arc<ReadSection>>,
+    pub(crate) categories: Vec<(&'static str, Category)>,
+    states: Vec<(State, &'static str)>,
+    actions: Vec<Action>,
+}
+
+#[derive(Clone)]
+pub(crate) struct ResourceType {
+    pub name: &'static str,
+    pub storage: Arc<dyn Storage>,
+    /// Adds the resource's default value to a new world.
+    insert: fn(&mut World),
+}
+
+#[derive(Clone)]
+struct EventType {
+    name: &'static str,
+    /// Makes the empty list in which a tick's events of this type are collected.
+    column: fn(&'static str) -> Column,
+    /// Whether an entity of a prefab can take part in the event.
+    can_be_of: fn(&Prefab) -> bool,
+    fields: &'static [&'static str],
+    /// Returns the reason that a field cannot hold a value, if it cannot.
+    validate_field: fn(&str, serde_json::Value) -> Option<String>,
+}
+
+impl TypeRegistry {
+    pub(crate) fn empty() -> Self {
+        Self {
+            masks: DefaultMasks {
+                on_foot: Mask::SCENERY,
+                dynamic: Mask::SCENERY,
+                teleport: Mask::NONE,
+            },
+            components: Vec::new(),
+            resources: Vec::new(),
+            events: Vec::new(),
+            kinds: Vec::new(),
+            unlisted_kinds: Vec::new(),
+            sections: Vec::new(),
+            categories: Vec::new(),
+            states: Vec::new(),
+            actions: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add_component<C: Data>(&mut self, name: &'static str) -> &mut ComponentOptions {
+        let is_taken =
+            self.components.iter().any(|known| known.name == name || known.id == TypeId::of::<C>());
+        assert!(!is_taken, "the component `{name}` is registered twice");
+        self.components.push_mut(ComponentOptions::new::<C>(name))
+    }
+
+    pub(crate) fn add_resource<R: Data + Default>(&mut self, name: &'static str) {
+        assert!(
+            self.resources.iter().all(|known| known.name != name),
+            "the resource `{name}` is registered twice"
+        );
+        let storage =
+            storage::Resource { hash_of_default: hash(&R::default()), of: PhantomData::<R> };
+        let insert = |world: &mut World| _ = world.resources.get_or_default::<R>();
+        self.resources.push(ResourceType { name, storage: Arc::new(storage), insert });
+    }
+
+    pub(crate) fn add_event<E: Event>(
+        &mut self,
+        name: &'static str,
+        can_be_of: fn(&Prefab) -> bool,
+    ) {
+        let is_taken = self.event_names().any(|known| known == name);
+        assert!(!is_taken, "the event `{name}` is registered twice");
+        self.events.push(EventType {
+            name,
+            column: Column::new::<E>,
+            can_be_of,
+            fields: fields::names::<E>(),
+            validate_field: fields::validate::<E>,
+        });
+    }
+
+    pub(crate) fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) {
+        for event in self.events.iter_mut().filter(|event| event.name == name) {
+            event.can_be_of = can_be_of;
+        }
+    }
+
+    pub(crate) fn add_kind(&mut self, name: &'static str, make: fn() -> Kind) {
+        match self.kinds.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, earlier)) => *earlier = make,
+            None => self.kinds.push((name, make)),
+        }
+    }
+
+    pub(crate) fn add_unlisted_kind(&mut self, name: &'static str, make: fn() -> Kind) {
+        self.unlisted_kinds.push((name, make));
+    }
+
+    pub(crate) fn add_section<S: Serialize + Send + Sync + 'static>(
+        &mut self,
+        read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
+    ) {
+        self.sections.push(Arc::new(move |table, prefabs| {
+            Ok(read(table, prefabs)?.map(|section| {
+                let digest = hash(&section);
+                (Arc::new(section) as Section, digest)
+            }))
+        }));
+    }
+
+    pub(crate) fn add_category(&mut self, name: &'static str, category: Category) {
+        let is_taken = self
+            .categories
+            .iter()
+            .any(|&(known_name, known)| known_name == name || known == category);
+        assert!(!is_taken, "the category `{name}`, or its number, is registered twice");
+        self.categories.push((name, category));
+    }
+
+    pub(crate) fn add_state(&mut self, state: State, role: &'static str) {
+        self.states.push((state, role));
+    }
+
+    pub(crate) fn add_action(&mut self, action: Action) {
+        let is_taken = self.actions.iter().any(|known| known.code() == action.code());
+        assert!(!is_taken, "the action `{}` is registered twice", action.name);
+        self.actions.push(action);
+    }
+
+    /// The kinds that a scene can list.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds.iter().map(|&(name, _)| name)
+    }
+
+    /// Every kind, including the unlisted ones.
+    pub fn all_kinds(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds().chain(self.unlisted_kinds.iter().map(|&(name, _)| name))
+    }
+
+    /// The keys of the components that a scene can set.
+    pub fn component_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.components.iter().filter(|options| options.read.is_some()).map(|options| options.name)
+    }
+
+    /// The names of the components that are written in traces.
+    pub fn traced_components(&self) -> impl Iterator<Item = &'static str> {
+        self.components.iter().filter(|options| options.is_traced).map(|options| options.name)
+    }
+
+    /// For each component that has a key in scenes, that key and the keys of its table.
+    pub fn component_tables(&self) -> impl Iterator<Item = (&'static str, ComponentKeys)> {
+        self.components
+            .iter()
+            .filter(|options| options.read.is_some())
+            .map(|options| (options.name, (options.keys)()))
+    }
+
+    /// The name of each component type, with the names of its fields if it is a struct.
+    pub fn components(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        self.components.iter().map(|options| (options.name, (options.fields)()))
+    }
+
+    /// Calls `read` with the entity's component called `name`. Returns `None` if the entity has no
+    /// such component.
+    pub fn read_component<T>(
+        &self,
+        world: &World,
+        id: Id,
+        name: &str,
+        mut read: impl FnMut(&dyn erased_serde::Serialize) -> T,
+    ) -> Option<T> {
+        let options = self.components.iter().find(|options| options.name == name)?;
+        let mut outcome = None;
+        (options.visit)(world, id, &mut |component| outcome = Some(read(component)));
+        outcome
+    }
+
+    /// The name of each category.
+    pub fn category_names(&self) -> impl Iterator<Item = &'static str> {
+        self.categories.iter().map(|&(name, _)| name)
+    }
+
+    /// The keys that the game reads at a scene's top level.
+    pub fn section_keys(&self) -> impl Iterator<Item = &'static str> {
+        self.sections.iter().filter_map(|read| Table::keys_of(|table| read(table, &[]))).flatten()
+    }
+
+    /// The fields of the event called `name`.
+    pub fn event_fields(&self, name: &str) -> &'static [&'static str] {
+        self.events.iter().find(|event| event.name == name).map_or(&[], |event| event.fields)
+    }
+
+    /// The reason that a field of the event called `name` can never hold `value`, or `None` if it
+    /// can.
+    pub(crate) fn validate_event_field(
+        &self,
+        name: &str,
+        field: &str,
+        value: serde_json::Value,
+    ) -> Option<String> {
+        (self.events.iter().find(|event| event.name == name)?.validate_field)(field, value)
+    }
+
+    /// The reason that a field of the component called `name` can never hold `value`, or `None` if
+    /// it can.
+    pub(crate) fn validate_component_field(
+        &self,
+        name: &str,
+        field: &str,
+        value: serde_json::Value,
+    ) -> Option<String> {
+        (self.components.iter().find(|known| known.name == name)?.validate_field)(field, value)
+    }
+
+    /// Whether an entity of `prefab` can ever have the component called `name`.
+    pub(crate) fn can_have_component(&self, name: &str, prefab: &Prefab) -> bool {
+        self.components.iter().any(|known| known.name == name && (known.can_be_on)(prefab))
+    }
+
+    /// Decodes the component called `name` from postcard into JSON, for a migration to read.
+    pub fn describe_component(&self, name: &str, bytes: &[u8]) -> Option<serde_json::Value> {
+        (self.components.iter().find(|known| known.name == name)?.describe_bytes)(bytes)
+    }
+
+    /// The name of each type of event.
+    pub fn event_names(&self) -> impl Iterator<Item = &'static str> {
+        self.events.iter().map(|event| event.name)
+    }
+
+    /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
+    pub fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
+        self.events.iter().any(|event| event.name == name && (event.can_be_of)(prefab))
+    }
+
+    /// Each state, with the role of the clip that plays in it.
+    pub fn states(&self) -> &[(State, &'static str)] {
+        &self.states
+    }
+
+    /// The game's own buttons.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    pub(crate) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
+        self.components.iter().map(|component| (component.name, &*component.storage))
+    }
+
+    pub(crate) fn resource_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {
+        self.resources.iter().map(|resource| (resource.name, &*resource.storage))
+    }
+
+    /// A world with no entities, in which every resource has its default value.
+    pub(crate) fn new_world(&self, physics: Physics) -> World {
+        let component_types = self.components.iter().map(|options| options.id).collect();
+        let mut world = World::new(physics, component_types);
+        for resource in &self.resources {
+            (resource.insert)(&mut world);
+        }
+        world
+    }
+
+    pub(crate) fn new_events(&self) -> Events {
+        Events::new(self.events.iter().map(|event| (event.column)(event.name)).collect())
+    }
+}
