@@ -5,8 +5,16 @@ use std::sync::Arc;
 use glam::Vec3;
 use onigokko_world::scene::{Measured, Measurements, Origin};
 use onigokko_world::space;
+use serde::{Deserialize, Serialize};
 
-use super::wire::Geometry;
+/// A model's compressed triangles. They apply to every later scene that has this kind and model name.
+/// Recordings store this type, so its layout must not change.
+#[derive(Serialize, Deserialize)]
+pub struct Geometry {
+    pub kind: String,
+    pub model: Option<String>,
+    pub bytes: Vec<u8>,
+}
 
 /// The models whose triangles a recording has stored so far.
 #[derive(Default)]

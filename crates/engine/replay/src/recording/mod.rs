@@ -16,7 +16,7 @@ mod verdict;
 mod whole;
 mod wire;
 
-use geometry::KnownGeometry;
+use geometry::{Geometry, KnownGeometry};
 use onigokko_world::{ENGINE_RULES, Input, Sim, TICKS_PER_SECOND};
 pub use reader::{Hashes, RecordedTick, RecordingReader};
 pub use samples::{SAMPLE_TOLERANCE, sample_differences, sample_differences_from_trace, sample_of};
@@ -25,7 +25,7 @@ use tick_codec::PreviousInput;
 pub use verdict::Verdict;
 pub use whole::Recording;
 pub use wire::MAX_BYTES;
-use wire::{Chunk, Geometry, Header, MAGIC, Tick, VERSION};
+use wire::{Chunk, Header, MAGIC, Tick, VERSION};
 
 /// Encodes the ticks of a run. A complete file is the result of [`beginning`], followed by the output
 /// of each call to [`Recorder::drain_into`].

@@ -8,8 +8,8 @@ use onigokko_world::{
 };
 use strum::VariantArray;
 
-use super::geometry::KnownGeometry;
-use super::wire::{Command, Geometry, Numbers, Scene, Tick};
+use super::geometry::{Geometry, KnownGeometry};
+use super::wire::{Command, Numbers, Scene, Tick};
 
 /// A position and a quaternion.
 const POSE_NUMBERS: usize = 7;

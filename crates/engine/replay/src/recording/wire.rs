@@ -12,7 +12,7 @@ use onigokko_world::{self as sim, Registry};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::geometry::KnownGeometry;
+use super::geometry::{Geometry, KnownGeometry};
 
 pub const MAGIC: &[u8; 6] = b"ONIREC";
 pub const VERSION: u16 = 2;
@@ -100,14 +100,6 @@ struct Model {
     model: Option<String>,
     name: String,
     bounds: [[f32; 3]; 2],
-}
-
-/// A model's compressed triangles. They apply to every later scene that has this kind and model name.
-#[derive(Serialize, Deserialize)]
-pub struct Geometry {
-    pub kind: String,
-    pub model: Option<String>,
-    pub bytes: Vec<u8>,
 }
 
 /// The input of one step, and the hashes of the state after it.

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use onigokko_engine::navigation::Routes;
 use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim};
 
-use super::Bench;
+use super::options::Bench;
 use super::time::{milliseconds, percentile, timed};
 
 /// The spacing of the positions at which oni may start.

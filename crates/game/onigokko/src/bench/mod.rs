@@ -8,72 +8,20 @@ mod horde;
 mod level;
 mod meter;
 mod night;
+mod options;
 mod scene;
 mod steady;
 mod time;
 mod usage;
 
-use std::num::NonZeroU64;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, FromArgMatches};
 use meter::Meter;
-use onigokko_engine::{
-    App, Failure, Harness, Outputs, Result, SceneSource, ShotOptions, Subcommand,
-};
+use onigokko_engine::{App, Failure, Harness, Result, SceneSource, Subcommand};
 use onigokko_sim::{Input, Pacer};
-
-#[derive(Args)]
-struct Bench {
-    /// The glTF model of each oni [default: the game's own]
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-    /// How many oni there are
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..=horde::MAX_COUNT))]
-    count: u32,
-    /// How many frames are measured
-    #[arg(long, value_name = "N", default_value = "300")]
-    frames: NonZeroU64,
-    /// How many frames come between the first and those
-    #[arg(long, value_name = "N", default_value = "30")]
-    warmup: u32,
-    /// Use no headset, and do all that a frame does short of calling Vulkan
-    #[arg(long)]
-    headless: bool,
-    /// Start the horde already pressed together round the head
-    #[arg(long, conflicts_with_all = ["night", "bodies", "level"])]
-    packed: bool,
-    /// In place of the horde, time the bot's whole night, headless: shrine, terraces or bridge
-    #[arg(long, value_name = "SCENE", num_args = 0..=1, default_missing_value = "shrine", conflicts_with_all = ["count", "frames", "warmup"])]
-    night: Option<String>,
-    /// In place of the horde, time the ticks of N loose bodies that two held ones stir
-    #[arg(long, value_name = "N", conflicts_with_all = ["count", "night"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    bodies: Option<u32>,
-    /// Time the loading of a level, and the ticks of a horde that chases a player through it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["bodies", "night", "model"])]
-    level: Option<PathBuf>,
-    /// In place of the horde, time the frames of a scene and a hot reload of it, headless
-    #[arg(long, value_name = "SCENE", conflicts_with_all = ["bodies", "night", "level", "count", "packed"])]
-    scene: Option<String>,
-    /// In place of the horde, submit empty frames to the headset: the least that any game could take
-    #[arg(long, conflicts_with_all = ["bodies", "night", "level", "scene", "packed", "headless"])]
-    empty: bool,
-    /// Make the night the endless one
-    #[arg(long, requires = "night")]
-    endless: bool,
-    /// Draw the night's view every ten seconds too, and count how often each pixel is shaded
-    #[arg(long, requires = "night")]
-    overdraw: bool,
-    /// The peer's choice of thread pools, which changes nothing here
-    #[arg(long)]
-    stock_pools: bool,
-    #[command(flatten)]
-    picture: ShotOptions,
-    #[command(flatten)]
-    outputs: Outputs,
-}
+use options::Bench;
 
 pub fn command() -> Subcommand {
     let about =
@@ -85,22 +33,6 @@ pub fn command() -> Subcommand {
                 .map_err(|error| Failure::Input(error.to_string()))?;
             run(app, &options)
         },
-    }
-}
-
-impl Bench {
-    /// The `--model` option, as a list of entity kinds and the files that replace their models.
-    fn model_overrides(&self) -> Vec<(String, PathBuf)> {
-        Vec::from_iter(self.model.clone().map(|file| ("oni".to_owned(), file)))
-    }
-
-    fn harness(&self, app: &'static App, source: SceneSource) -> Result<Harness> {
-        Harness::new(app, source, self.outputs.clone(), self.picture.clone())
-    }
-
-    /// A harness for a built-in scene or a scene file.
-    fn harness_for_scene(&self, app: &'static App, scene: &str) -> Result<Harness> {
-        self.harness(app, SceneSource::new(app, scene, Path::new(""), &self.model_overrides()))
     }
 }
 
