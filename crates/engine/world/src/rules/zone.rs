@@ -69,7 +69,7 @@ pub(crate) fn register(game: &mut Registry) {
 }
 
 /// Returns whether zones detect entities of `prefab`. They ignore fixed scenery and other zones.
-pub fn can_enter(prefab: &Prefab) -> bool {
+pub(crate) fn can_enter(prefab: &Prefab) -> bool {
     if prefab.has::<Zone>() {
         return false;
     }

@@ -269,7 +269,7 @@ impl TypeRegistry {
     }
 
     /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
-    pub fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
+    pub(crate) fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
         self.events.iter().any(|event| event.name == name && (event.can_be_of)(prefab))
     }
 
