@@ -16,6 +16,14 @@ pub struct Geometry {
     pub bytes: Vec<u8>,
 }
 
+impl Geometry {
+    pub fn new(Measured { kind, model, measurements }: &Measured) -> Self {
+        let triangles = measurements.geometry.as_ref();
+        let bytes = triangles.map_or(Vec::new(), |triangles| triangles.compressed().to_vec());
+        Self { kind: kind.clone(), model: model.clone(), bytes }
+    }
+}
+
 /// The models whose triangles a recording has stored so far.
 #[derive(Default)]
 pub struct KnownGeometry {

@@ -168,14 +168,6 @@ impl Chunk {
     }
 }
 
-impl Geometry {
-    pub fn new(Measured { kind, model, measurements }: &Measured) -> Self {
-        let triangles = measurements.geometry.as_ref();
-        let bytes = triangles.map_or(Vec::new(), |triangles| triangles.compressed().to_vec());
-        Self { kind: kind.clone(), model: model.clone(), bytes }
-    }
-}
-
 impl Model {
     fn new(Measured { kind, model, measurements }: &Measured) -> Self {
         Self {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// A custom button and its default bindings. The bindings use the same names as the settings file.
+/// `""` leaves the button unbound on that device. A control that is already taken is an error at
+/// start-up.
 ///
 /// ```
 /// # use onigokko_world::{Action, Tick};
