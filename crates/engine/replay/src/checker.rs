@@ -340,7 +340,7 @@ impl Case<'_> {
 
     fn event_count_mismatch(&self, counters: &[Counter], last_tick: u64) -> Option<Mismatch> {
         let (EventCount { filter, count }, counted) = self.counted_events(counters)?;
-        if count.hold(counted.len() as f32) {
+        if count.contains(counted.len() as f32) {
             return None;
         }
         let first_excess_tick = counted.get(count.max as usize).copied();
@@ -413,7 +413,7 @@ fn validate_condition(
             // Only a count that allows zero is refused. A count that requires an impossible event
             // fails instead, which is the right result for a scene that has stopped producing it.
             let events = condition.events.as_ref()?;
-            if !events.count.hold(0.0) || expectation.may_be_vacuous {
+            if !events.count.contains(0.0) || expectation.may_be_vacuous {
                 return None;
             }
             event_sources.why_never(&events.filter, &scene.prefabs)

@@ -95,7 +95,7 @@ impl<const TURNS: bool> Tune for Joint<TURNS> {
         ]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         table.update("axis", &mut self.axis, |value| {
             let axis = value.vec3(-FARTHEST..=FARTHEST)?.try_normalize();
             axis.ok_or_else(|| {
@@ -182,6 +182,7 @@ impl<const TURNS: bool> Joint<TURNS> {
         }
     }
 
+    /// Describes the joint to the physics, in SI units. `start` is the body's pose at position 0.
     fn mounting(&self, start: Pose) -> Mounting {
         Mounting {
             start,
@@ -270,7 +271,7 @@ impl<const TURNS: bool> Joint<TURNS> {
         }
     }
 
-    /// See [`work`].
+    /// See the free function [`drive_toward`].
     fn drive_toward(
         &self,
         world: &mut World,
@@ -323,7 +324,7 @@ impl<const TURNS: bool> Joint<TURNS> {
 pub(crate) fn register(game: &mut Registry) {
     register_component::<true>(game, "hinge");
     register_component::<false>(game, "slider");
-    game.event_of::<Opened>("opened", is_on).event_of::<Closed>("closed", is_on);
+    game.event_of::<Opened>("opened", has_joint).event_of::<Closed>("closed", has_joint);
 }
 
 fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str) {
@@ -338,7 +339,7 @@ fn register_component<const TURNS: bool>(game: &mut Registry, key: &'static str)
 }
 
 /// Whether entities of `prefab` have a joint.
-pub fn is_on(prefab: &Prefab) -> bool {
+pub fn has_joint(prefab: &Prefab) -> bool {
     prefab.has::<Hinge>() || prefab.has::<Slider>()
 }
 
@@ -382,7 +383,7 @@ pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
 /// Drives a joint as a hand does. `point` is where the hand holds the body, in the body's own
 /// frame. It is moved as near as the joint allows to where it would be with the body at `target`,
 /// and accelerates at no more than `acceleration`, in m/s².
-pub(crate) fn work(
+pub(crate) fn drive_toward(
     world: &mut World,
     id: Id,
     body: Body,

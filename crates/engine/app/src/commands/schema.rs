@@ -260,5 +260,5 @@ fn tunable_number(unit: Unit, default: f32) -> Value {
         Unit::Factor | Unit::Plain => ("A number", default),
     };
     let default = (f64::from(default) * 1e4).round() / 1e4;
-    json!({ "type": "number", "minimum": 0, "maximum": unit.most(), "default": default, "description": help })
+    json!({ "type": "number", "minimum": 0, "maximum": unit.max_value(), "default": default, "description": help })
 }

@@ -159,13 +159,14 @@ fn result_screen(
     }
     add_line(&time_and_score, BODY, PAPER);
 
-    let can_retry = ending.age >= Ending::PAUSE;
+    let can_retry = ending.age >= Ending::RETRY_DELAY_TICKS;
     let control = frame.viewer.prompts.press.as_str();
     let retry_prompt = messages.with("hold-to-retry", &[("control", control.into())]);
     add_line(&retry_prompt, BODY, if can_retry { GOLD } else { ASH });
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
-    let filled_width = bar.width() * ending.held as f32 / Ending::HOLD as f32;
+    let filled_width =
+        bar.width() * ending.retry_held_ticks as f32 / Ending::RETRY_HOLD_TICKS as f32;
     let plate = lines.iter().fold(bar, |plate, line| plate.union(line.ink_bounds())).expand(56.0);
     let shapes = [
         FlatShape::Framed(plate, rim),

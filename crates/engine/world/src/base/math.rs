@@ -105,7 +105,7 @@ impl Rounding {
     }
 
     /// Like [`Self::step`], but for horizontal motion.
-    pub fn level_step(&mut self, from: Vec2, motion: Vec2) -> Vec2 {
+    pub fn horizontal_step(&mut self, from: Vec2, motion: Vec2) -> Vec2 {
         self.step(lift(from, 0.0), lift(motion, 0.0)).xz()
     }
 }

@@ -159,6 +159,7 @@ impl Activity {
         self.last_step = metres;
     }
 
+    /// Ages the state by one tick, and clears the last tick's movement.
     pub(crate) fn begin_tick(&mut self) {
         self.age = self.age.saturating_add(1);
         self.last_step = 0.0;

@@ -24,13 +24,22 @@ impl<T: Component + Clone + Serialize + DeserializeOwned> Data for T {}
 /// group.
 pub const HASH_PARTS: u32 = 8;
 
+/// The [`Storage::hash`] of a component that no entity has, or of a resource at its default value.
+/// The first is an empty sum, and the second is a hash XORed with itself.
+pub const UNUSED_HASH: u64 = 0;
+
 /// Type-erased access to one component or resource type in a world.
 ///
 /// The methods that take stored data return `None` if it is damaged.
 pub trait Storage: Send + Sync {
-    /// A hash of every value of the type. It is zero if no entity has the component, or if the
-    /// resource has its default value, so that registering a type changes no hash.
+    /// A hash of every value of the type. It is [`UNUSED_HASH`] if the type is not in use, so that
+    /// registering a type does not change the hash of a run.
     fn hash(&self, world: &World) -> u64;
+
+    /// Whether any entity has the component, or the resource differs from its default value.
+    fn is_in_use(&self, world: &World) -> bool {
+        self.hash(world) != UNUSED_HASH
+    }
     /// Like [`Self::hash`], for one of the [`HASH_PARTS`] groups of entities. A resource is wholly
     /// in part 0.
     fn hash_part(&self, world: &World, part: u32) -> u64;
@@ -161,6 +170,7 @@ impl<C: Data> Storage for Components<C> {
 
 /// The storage of the resource type `R`.
 pub struct Resource<R> {
+    /// XORed into the resource's hash, so that the default value hashes to [`UNUSED_HASH`].
     pub hash_of_default: u64,
     pub of: PhantomData<R>,
 }
@@ -171,7 +181,7 @@ impl<R: Data> Storage for Resource<R> {
     }
 
     fn hash_part(&self, world: &World, part: u32) -> u64 {
-        if part == 0 { self.hash(world) } else { 0 }
+        if part == 0 { self.hash(world) } else { UNUSED_HASH }
     }
 
     fn save(&self, world: &World) -> Vec<u8> {

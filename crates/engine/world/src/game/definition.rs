@@ -77,7 +77,7 @@ pub struct Scene {
     /// Data that the game and the engine read from the scene's top level. See [`Self::section`].
     pub(super) sections: Vec<Section>,
     /// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
-    pub(crate) lowest: f32,
+    pub(crate) lowest_mesh_y: f32,
     /// The file gives no start for the player, so the loader found one in the level.
     pub(crate) has_automatic_start: bool,
     /// The navmeshes of the scene's initial state, cached so that a new game need not rebuild them.
@@ -280,15 +280,15 @@ impl Registry {
     pub fn event_of<E: Event>(
         &mut self,
         name: &'static str,
-        can_be_of: fn(&Prefab) -> bool,
+        can_involve: fn(&Prefab) -> bool,
     ) -> &mut Self {
-        self.types.add_event::<E>(name, can_be_of);
+        self.types.add_event::<E>(name, can_involve);
         self
     }
 
     /// Changes which entities can take part in an event that is already registered.
-    pub fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) -> &mut Self {
-        self.types.limit_event(name, can_be_of);
+    pub fn limit_event(&mut self, name: &str, can_involve: fn(&Prefab) -> bool) -> &mut Self {
+        self.types.limit_event(name, can_involve);
         self
     }
 

@@ -20,7 +20,7 @@ pub struct Respawned {
 /// or the entity's start, reaches at least halfway down to the default plane.
 pub(crate) fn kill_height(world: &World, scene: &Scene, id: Id) -> f32 {
     let start_y = world.get(id).map_or(0.0, |Start(start)| start.pos.y);
-    let lowest = start_y.min(scene.lowest);
+    let lowest = start_y.min(scene.lowest_mesh_y);
     if lowest > DEFAULT_KILL_HEIGHT / 2.0 {
         DEFAULT_KILL_HEIGHT
     } else {

@@ -9,7 +9,7 @@ use super::definition::{Registry, Scene};
 use crate::base::hash::{hash, unordered};
 use crate::scene::{
     Includes, Linker, LoadFailure, Loaders, MAX_BYTES, Measure, Measured, ModelRequest, Models,
-    NameIndex, Origin, Part, Prefab, PrefabCollector, Prefabs, Reader, Sky, Sounds, VERSION,
+    NameIndex, Origin, Prefab, PrefabCollector, Prefabs, Reader, SceneFile, Sky, Sounds, VERSION,
 };
 
 /// Where a scene's text comes from. Keys that have no effect are errors only in a file, where the
@@ -121,7 +121,7 @@ impl Scene {
                 table.refuse_empty()?;
             }
             table.version(VERSION)?;
-            let Includes { parts, appendix, .. } = Includes::find(name, table, &mut *include)?;
+            let Includes { files, appendix, .. } = Includes::find(name, table, &mut *include)?;
             origin.text += &appendix;
 
             let mut models = Models {
@@ -132,7 +132,7 @@ impl Scene {
             let mut sounds = Sounds { check: sound, names: Vec::new() };
             Self::read(
                 table,
-                &parts,
+                &files,
                 Reader { models: &mut models, sounds: &mut sounds, registry, is_strict },
                 registry,
             )
@@ -140,21 +140,21 @@ impl Scene {
         Ok(Self { origin, ..scene })
     }
 
-    /// Reads the entities of every file in `parts`, then the rules and other sections.
+    /// Reads the entities of every file in `files`, then the rules and other sections.
     fn read(
         table: &mut Table<'_>,
-        parts: &[Part],
+        files: &[SceneFile],
         mut reader: Reader<'_, '_, '_>,
         registry: &Registry,
     ) -> Result<Self, Fault> {
         let sky = table.optional("sky", Value::variant)?.unwrap_or(Sky::Dusk);
         let mut collector = PrefabCollector::default();
-        for part in parts {
-            part.read(table, |table| collector.add_file(table, part, &mut reader))?;
+        for file in files {
+            file.read(table, |table| collector.add_file(table, file, &mut reader))?;
         }
         let Prefabs { all: mut prefabs, listed_count, has_automatic_start } =
             collector.finish(&mut reader)?;
-        let lowest = lowest_mesh_height(&prefabs);
+        let lowest_mesh_y = lowest_mesh_height(&prefabs);
 
         // The second pass resolves references to entities, now that all of them are known.
         let Reader { models, sounds, is_strict, .. } = reader;
@@ -164,7 +164,7 @@ impl Scene {
             names,
             is_strict,
             awaited_events: Default::default(),
-            parts,
+            files,
             models,
             sounds,
         };
@@ -190,7 +190,7 @@ impl Scene {
             sounds: std::mem::take(&mut sounds.names),
             registry: registry.clone(),
             sections,
-            lowest,
+            lowest_mesh_y,
             has_automatic_start,
             navigation: Arc::default(),
         };

@@ -1,6 +1,6 @@
 //! Keeps a world's navigation meshes up to date with its scenery and its doors.
 
-use crate::navigation::{Lag, Maps, Routes};
+use crate::navigation::{Maps, Routes, SavedMaps};
 use crate::space::character_controller::Walker;
 use crate::{Scene, Tick, World};
 
@@ -32,16 +32,16 @@ impl World {
     }
 
     /// How far the navigation meshes are behind the world, for a snapshot to store.
-    pub(crate) fn navigation_state(&self) -> Option<Lag> {
-        self.routes()?.maps.lag(&self.space, &self.doors())
+    pub(crate) fn navigation_state(&self) -> Option<SavedMaps> {
+        self.routes()?.maps.to_saved(&self.space, &self.doors())
     }
 
-    /// Restores the routes from a snapshot. Returns `None` if `lag` refers to a collision mesh that
-    /// the scene does not have.
-    pub(crate) fn restore_routes(&mut self, lag: &Lag, scene: &Scene) -> Option<()> {
+    /// Restores the routes from a snapshot. Returns `None` if `saved` refers to a collision mesh
+    /// that the scene does not have.
+    pub(crate) fn restore_routes(&mut self, saved: &SavedMaps, scene: &Scene) -> Option<()> {
         let meshes = scene.prefabs.iter().filter_map(|prefab| prefab.mesh.as_ref());
         let find_mesh = |digest| meshes.clone().find(|mesh| mesh.digest == digest).cloned();
-        let maps = Maps::from_lag(lag, &self.space, &self.doors(), find_mesh)?;
+        let maps = Maps::from_saved(saved, &self.space, &self.doors(), find_mesh)?;
         *self.cache() = Some(Routes { maps });
         Some(())
     }

@@ -37,7 +37,7 @@ impl Tick<'_> {
             return;
         }
         self.world.despawn(id);
-        at(self.world, self.scene, id, prefab, pose, self.random);
+        instantiate(self.world, self.scene, id, prefab, pose, self.random);
     }
 
     /// Returns where the scene would spawn `prefab`: at its `pos`, or at a random free place within
@@ -61,7 +61,7 @@ pub fn populate(world: &mut World, scene: &Scene, random: &mut Random) {
 
     for (id, prefab) in missing {
         let pose = starting_pose(world, &scene.prefabs[prefab.0], random);
-        at(world, scene, id, prefab, pose, random);
+        instantiate(world, scene, id, prefab, pose, random);
     }
 }
 
@@ -71,7 +71,7 @@ pub fn starting_pose(world: &World, prefab: &Prefab, random: &mut Random) -> Pos
 }
 
 /// Spawns the entity `id` from a prefab. The prefab's mover may adjust `pose`.
-pub fn at(
+pub fn instantiate(
     world: &mut World,
     scene: &Scene,
     id: Id,
@@ -169,7 +169,7 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
         }
         solid.top > base_y + size.y * SOLE_FRACTION
             && solid.bottom < base_y + size.y
-            && solid.outline.distance_to(spot) < prefab.shape.reach(size)
+            && solid.outline.distance_to(spot) < prefab.shape.bounding_radius(size)
     };
     let is_too_near_player = world.solid(Id::PLAYER).is_some_and(|player| {
         let outline = Outline { radius: PLAYER_CLEARANCE, ..player.outline };
@@ -184,7 +184,7 @@ fn is_free(world: &World, prefab: &Prefab, spot: Vec2, needs_ground: bool) -> bo
 /// Returns a character shape that encloses the prefab, for testing against mesh triangles.
 fn walker_for(prefab: &Prefab) -> Walker {
     Walker {
-        radius: prefab.shape.reach(prefab.size),
+        radius: prefab.shape.bounding_radius(prefab.size),
         ..Walker::new(prefab.size, prefab.size.y * SOLE_FRACTION, Mask::ALL)
     }
 }
@@ -194,7 +194,7 @@ fn nearby_solids(world: &World, prefab: &Prefab, spot: Vec2) -> Scratch<Solid> {
     let size = prefab.size;
     let base_y = prefab.pose.pos.y;
     let height_range = [base_y - size.y * SOLE_FRACTION, base_y + size.y];
-    world.solids_near(spot, prefab.shape.reach(size), height_range, Mask::ALL)
+    world.solids_near(spot, prefab.shape.bounding_radius(size), height_range, Mask::ALL)
 }
 
 /// Returns whether a solid supports the prefab at `spot`, at the prefab's own height. A mesh

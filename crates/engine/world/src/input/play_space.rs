@@ -38,7 +38,8 @@ pub struct Player {
     /// The head's horizontal speed within the play space during this tick, in metres per second.
     pub head_speed: f32,
     /// The buttons that were down in the latest tick, for detecting new presses.
-    pub(crate) held: Buttons,
+    #[serde(rename = "held")]
+    pub(crate) buttons_down: Buttons,
 }
 
 /// One tick's input as systems read it: in world space, and with panel keys merged into the
@@ -83,7 +84,7 @@ impl Player {
             vignette: 0.0,
             ticks_since_hurt: u32::MAX,
             head_speed: 0.0,
-            held: Buttons::default(),
+            buttons_down: Buttons::default(),
         }
     }
 

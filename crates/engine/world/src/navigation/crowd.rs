@@ -48,7 +48,7 @@ pub struct Member {
     /// The displacement that the member wants in this tick, in metres.
     pub motion: Vec2,
     /// Whether other members block this one.
-    pub gives_way: bool,
+    pub is_blocked_by_others: bool,
     /// Whether the member is stuck, and so pushes past members that are farther from their goals.
     /// Without such a priority, three members at a gate can form an arch that never breaks.
     pub has_priority: bool,
@@ -58,7 +58,7 @@ pub struct Member {
 
 impl Member {
     /// The farthest from its spot that the member can touch anything in this tick.
-    fn reach(&self) -> f32 {
+    fn broad_phase_radius(&self) -> f32 {
         self.radius * 1.1 + self.motion.length()
     }
 }
@@ -78,7 +78,9 @@ struct AgentData {
 impl AgentData {
     fn new(member: &Member) -> Self {
         let &Member { spot, radius, heights, to_goal, .. } = member;
-        let (yields_below, rank) = if !member.gives_way {
+        // A member that nothing blocks yields to no one, and one with priority yields only to those
+        // that are at least as near to their goals. Any other member yields to everyone.
+        let (yields_below, rank) = if !member.is_blocked_by_others {
             (f32::NEG_INFINITY, f32::NEG_INFINITY)
         } else if member.has_priority {
             (to_goal.next_up(), to_goal)
@@ -190,8 +192,11 @@ impl Crowd {
     #[inline(never)]
     pub fn yield_to_neighbours(&mut self) {
         let Self { members, pairs, contacts, agents, blockers, .. } = self;
-        let circle =
-            |member: &Member| Circle { spot: member.spot, radius: member.reach(), id: member.id };
+        let circle = |member: &Member| Circle {
+            spot: member.spot,
+            radius: member.broad_phase_radius(),
+            id: member.id,
+        };
         pairs.find(members.iter().map(circle));
 
         blockers.resize(members.len(), Blockers::default());

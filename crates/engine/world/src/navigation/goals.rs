@@ -60,6 +60,7 @@ struct CachedDestination {
     destination: Option<Destination>,
 }
 
+/// The cached destinations and searches of one navigation mesh.
 pub struct Goals {
     /// Each of these is ordered from the least to the most recently used.
     small_island_searches: [CachedSearch; MAX_SEARCHES],

@@ -53,6 +53,7 @@ struct LeafStart {
     first_node: u32,
 }
 
+/// The walkable rectangles of a navigation mesh, and the portals between them.
 #[derive(Default)]
 pub struct Graph {
     /// The nodes, leaf by leaf in Morton order.

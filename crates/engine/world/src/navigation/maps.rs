@@ -3,7 +3,7 @@
 //! The old meshes stay in use while the new ones are built, a little in each tick, and then while
 //! the searches on the new ones catch up. So routes are slightly out of date, but no tick is long.
 //! The delay is part of the simulation's state. It depends only on the obstacles and the scene, and
-//! is saved as a [`Lag`].
+//! is stored in [`SavedMaps`].
 
 use std::mem;
 use std::sync::{Mutex, PoisonError};
@@ -64,7 +64,7 @@ struct Rebuild {
     target: Obstacles,
     /// The number of ticks that the rebuild has run for. Just after a restore, it is the number
     /// that it had run for when it was saved.
-    age: u32,
+    ticks_run: u32,
     stage: Stage,
 }
 
@@ -78,9 +78,10 @@ enum Stage {
     },
 }
 
-/// How far the maps are behind the world. This is all that a save stores about navigation.
+/// The saved form of [`Maps`]. The meshes can be rebuilt, so it stores only how far they lag behind
+/// the world's obstacles.
 #[derive(Serialize, Deserialize)]
-pub struct Lag {
+pub struct SavedMaps {
     /// Turns the world's obstacles into those that the maps were built from.
     mapped: Patch,
     /// For a rebuild in progress, the patch that gives its target, and its age in ticks.
@@ -94,13 +95,13 @@ impl Map {
 }
 
 impl Rebuild {
-    fn new(target: Obstacles, age: u32) -> Self {
-        Self { target, age, stage: Stage::NotStarted }
+    fn new(target: Obstacles, ticks_run: u32) -> Self {
+        Self { target, ticks_run, stage: Stage::NotStarted }
     }
 
     /// Does one tick's work toward replacing `old_maps`.
     fn advance(&mut self, old_maps: &[Map]) {
-        self.age += 1;
+        self.ticks_run += 1;
         if let Stage::NotStarted = self.stage {
             self.stage = Stage::Meshing(self.start_meshing(old_maps));
         }
@@ -208,8 +209,8 @@ impl Maps {
     /// After a restore, repeats the ticks that the rebuild had run for when it was saved.
     fn replay_restored_rebuild(&mut self) {
         let Some(rebuild) = &mut self.rebuild else { return };
-        let age = mem::take(&mut rebuild.age);
-        for _ in 0..age {
+        let ticks_run = mem::take(&mut rebuild.ticks_run);
+        for _ in 0..ticks_run {
             self.advance_rebuild();
         }
     }
@@ -269,28 +270,32 @@ impl Maps {
     }
 
     /// The state to save, or `None` before the first step.
-    pub fn lag(&self, space: &Space, doors: &[Solid]) -> Option<Lag> {
+    pub fn to_saved(&self, space: &Space, doors: &[Solid]) -> Option<SavedMaps> {
         let mapped = self.mapped.as_ref()?;
         let current = Obstacles::capture(space, doors);
-        let update =
-            self.rebuild.as_ref().map(|rebuild| (rebuild.target.patch_from(&current), rebuild.age));
-        Some(Lag { mapped: mapped.patch_from(&current), update })
+        let update = self
+            .rebuild
+            .as_ref()
+            .map(|rebuild| (rebuild.target.patch_from(&current), rebuild.ticks_run));
+        Some(SavedMaps { mapped: mapped.patch_from(&current), update })
     }
 
     /// Restores the maps from a save. Their next step builds the meshes, and replays any rebuild
-    /// that was in progress. Returns `None` if `find_mesh` does not know a digest in `lag`.
-    pub fn from_lag(
-        lag: &Lag,
+    /// that was in progress. Returns `None` if `find_mesh` does not know a digest in `saved`.
+    pub fn from_saved(
+        saved: &SavedMaps,
         space: &Space,
         doors: &[Solid],
         find_mesh: impl Fn(u64) -> Option<Mesh>,
     ) -> Option<Self> {
         let current = Obstacles::capture(space, doors);
-        let rebuild = match &lag.update {
-            Some((target, age)) => Some(Rebuild::new(current.patched(target, &find_mesh)?, *age)),
+        let rebuild = match &saved.update {
+            Some((target, ticks_run)) => {
+                Some(Rebuild::new(current.patched(target, &find_mesh)?, *ticks_run))
+            }
             None => None,
         };
-        let mapped = Some(current.patched(&lag.mapped, &find_mesh)?);
+        let mapped = Some(current.patched(&saved.mapped, &find_mesh)?);
         Some(Self { mapped, rebuild, ..Self::default() })
     }
 }

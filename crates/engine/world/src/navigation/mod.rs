@@ -28,5 +28,5 @@ mod search;
 mod tile;
 mod work_budget;
 
-pub(crate) use maps::{Lag, Maps, StartingMeshes};
+pub(crate) use maps::{Maps, SavedMaps, StartingMeshes};
 pub use routes::{Foothold, Routes};

@@ -261,6 +261,7 @@ impl<'a> Follower<'a> {
         on_window.clamp(next.min + half_cell, next.max - half_cell)
     }
 
+    /// Whether the floors of two nodes are close enough in height that neither lies over the other.
     fn are_on_same_storey(&self, node: u32, other_node: u32) -> bool {
         let [low, high] = self.graph.node(node).heights;
         let [other_low, other_high] = self.graph.node(other_node).heights;

@@ -39,6 +39,7 @@ pub struct Label {
     pub window: [Vec2; 2],
 }
 
+/// A resumable Dijkstra search that spreads outward from one goal.
 pub struct Search {
     /// The node and the spot that the search spreads from, or `None` if it has never been started.
     pub source: Option<(u32, Vec2)>,

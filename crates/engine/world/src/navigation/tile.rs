@@ -224,6 +224,7 @@ impl Spans {
             .find(|&other| (self.all[other].height - height).abs() <= grid.max_climb())
     }
 
+    /// Merges the spans into rectangles, and finds the portals between those.
     fn into_leaf(mut self, grid: NavGrid) -> Leaf {
         let mut rects = Vec::new();
         for first in 0..self.all.len() {

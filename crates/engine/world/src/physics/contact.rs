@@ -65,13 +65,13 @@ pub fn detect_contacts(Tick { world, events, .. }: &mut Tick<'_>) {
 
 /// Compares an entity's touches in the last tick and in this one, and sends its events.
 fn send_events(id: Id, previous: &[Touch], current: &[Touch], events: &mut Events) {
-    for touch in current.iter().filter(|touch| touch.told) {
+    for touch in current.iter().filter(|touch| touch.is_reported) {
         let continues = involves(previous, touch.other);
         let phase = if continues { ContactPhase::Continue } else { ContactPhase::Begin };
         events.push(touch.event(id, phase));
     }
 
-    for touch in previous.iter().filter(|touch| touch.told) {
+    for touch in previous.iter().filter(|touch| touch.is_reported) {
         if !involves(current, touch.other) {
             let ended = Touch { depth: 0.0, impulse: 0.0, ..*touch };
             events.push(ended.event(id, ContactPhase::End));
@@ -82,7 +82,7 @@ fn send_events(id: Id, previous: &[Touch], current: &[Touch], events: &mut Event
 /// One touch for each entity that `own` touches, in id order. `previous` are the last tick's
 /// touches.
 fn find_touches(world: &World, own: &Solid, told_of: Mask, previous: &[Touch]) -> Scratch<Touch> {
-    let reach = own.outline.reach() + own.body.size.x * SKIN;
+    let reach = own.outline.bounding_radius() + own.body.size.x * SKIN;
     let mask = told_of.union(own.body.blocked_by);
     let nearby = world.solids_near(own.outline.centre, reach, contact_heights(own), mask);
 
@@ -103,6 +103,8 @@ fn contact_heights(solid: &Solid) -> [f32; 2] {
     [solid.bottom + solid.body.size.y * SOLE_FRACTION, solid.top]
 }
 
+/// Tests `own` against a solid that is not a mesh triangle. A touch that is in `previous` continues
+/// across a gap of up to [`SKIN`].
 fn touch_with_outline(
     world: &World,
     own: &Solid,
@@ -132,7 +134,7 @@ fn touch_with_outline(
         depth: positive_part(-gap.distance),
         impulse: positive_part(relative_velocity.dot(gap.normal)) * CONTACT_MASS,
         blocks: own.body.blocked_by.has(other.body.category),
-        told: told_of.has(other.body.category),
+        is_reported: told_of.has(other.body.category),
     })
 }
 
@@ -152,7 +154,7 @@ fn touch_with_triangle(own: &Solid, other: &Solid, told_of: Mask) -> Option<Touc
         depth: positive_part(walker.radius - gap.distance),
         impulse: 0.0,
         blocks: own.body.blocked_by.has(other.body.category),
-        told: true,
+        is_reported: true,
     })
 }
 
@@ -162,6 +164,7 @@ fn positive_part(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
+/// Whether any of `touches` is with the entity `other`.
 fn involves(touches: &[Touch], other: Id) -> bool {
     touches.iter().any(|touch| touch.other == other)
 }

@@ -32,10 +32,12 @@ pub struct Patrol {
     /// The seconds to wait each time that the platform reverses.
     pause: f32,
     /// The distance from the start, in metres.
-    along: f64,
+    #[serde(rename = "along")]
+    distance_from_start: f64,
     is_returning: bool,
     /// The ticks that remain of the current pause.
-    waiting: u32,
+    #[serde(rename = "waiting")]
+    pause_ticks_left: u32,
 }
 
 impl Default for Patrol {
@@ -46,9 +48,9 @@ impl Default for Patrol {
             to: Vec3::ZERO,
             speed: 1.0,
             pause: 0.0,
-            along: 0.0,
+            distance_from_start: 0.0,
             is_returning: false,
-            waiting: 0,
+            pause_ticks_left: 0,
         }
     }
 }
@@ -58,7 +60,7 @@ impl Tune for Patrol {
         vec![("speed", Unit::Speed, &mut self.speed), ("pause", Unit::Seconds, &mut self.pause)]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.to = table.require("to")?.vec3(-FARTHEST..=FARTHEST)?;
         table.update("once", &mut self.once, Value::flag)?;
         table.update("running", &mut self.running, Value::flag)
@@ -91,7 +93,7 @@ impl Mover for Patrol {
     }
 
     fn stop(&mut self) {
-        self.along = 0.0;
+        self.distance_from_start = 0.0;
         self.is_returning = false;
     }
 }
@@ -101,8 +103,8 @@ pub(super) fn step(Tick { world, .. }: &mut Tick<'_>) {
     for (id, mut patrol) in world.all::<Patrol>() {
         let Some(Start(start)) = world.get(id) else { continue };
 
-        let is_moving = patrol.running && patrol.waiting == 0;
-        patrol.waiting = patrol.waiting.saturating_sub(1);
+        let is_moving = patrol.running && patrol.pause_ticks_left == 0;
+        patrol.pause_ticks_left = patrol.pause_ticks_left.saturating_sub(1);
         if is_moving {
             advance(world, id, &mut patrol, start.pos);
         }
@@ -118,24 +120,24 @@ fn advance(world: &mut World, id: Id, patrol: &mut Patrol, start: Vec3) {
     let pose = world.pose(id);
     let (direction, length) = (patrol.to - start).as_dvec3().normalize_and_length();
     let step = f64::from(patrol.speed * DT) * if patrol.is_returning { -1.0 } else { 1.0 };
-    let along = (patrol.along + step).clamp(0.0, length);
-    let pos = (start.as_dvec3() + direction * along).as_vec3();
+    let new_distance = (patrol.distance_from_start + step).clamp(0.0, length);
+    let pos = (start.as_dvec3() + direction * new_distance).as_vec3();
 
     let is_blocked = would_crush(world, id, pos - pose.pos);
     let should_reverse = if is_blocked {
         // A platform that makes a single trip waits for its path to clear instead.
         !patrol.once
     } else {
-        along == 0.0 || along == length
+        new_distance == 0.0 || new_distance == length
     };
     if should_reverse {
         patrol.is_returning = !patrol.is_returning;
-        patrol.waiting = ticks(patrol.pause);
+        patrol.pause_ticks_left = ticks(patrol.pause);
         patrol.running = !patrol.once;
     }
 
     if !is_blocked {
-        patrol.along = along;
+        patrol.distance_from_start = new_distance;
         world.set(id, Pose { pos, ..pose });
         lift_riders(world, id, pos.y - pose.pos.y);
     }
@@ -157,7 +159,7 @@ fn would_crush(world: &World, id: Id, motion: Vec3) -> bool {
     let margin = motion.length() + CRUSH_MARGIN;
     let nearby = world.solids_near(
         platform.outline.centre,
-        platform.outline.reach() + margin,
+        platform.outline.bounding_radius() + margin,
         [platform.bottom - margin, platform.top + margin],
         Mask::ALL,
     );
@@ -206,7 +208,7 @@ fn is_against_scenery(
     for _ in 0..LONGEST_CHAIN {
         let centre = lift(solid.outline.centre, solid.bottom.midpoint(solid.top));
         let half_extent = if direction.y == 0.0 {
-            solid.outline.reach()
+            solid.outline.bounding_radius()
         } else {
             (solid.top - solid.bottom) / 2.0
         };

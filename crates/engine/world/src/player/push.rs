@@ -43,7 +43,7 @@ pub(super) fn push_dynamic_bodies(
 
         let physics = &mut world.space.physics;
         let direction = lift(-gap.normal, 0.0);
-        let max_speed = PUSH_POWER / physics.friction(solid.body);
+        let max_speed = PUSH_POWER / physics.friction_force(solid.body);
         let push_speed = push_velocity.dot(direction.xz()).min(max_speed);
 
         let [linear, angular] = physics.velocity(solid.body);
@@ -70,7 +70,9 @@ pub(super) fn nearby_solids(
     let mut solids = walker.surroundings(world, feet, travel);
     solids.retain(|solid| solid.id != id);
     for solid in solids.iter_mut().filter(|solid| solid.body.motion == Motion::Dynamic) {
-        if solid.outline.reach() < KICKABLE_RADIUS && solid.top > feet.y + walker.radius / 10.0 {
+        if solid.outline.bounding_radius() < KICKABLE_RADIUS
+            && solid.top > feet.y + walker.radius / 10.0
+        {
             solid.top += walker.step;
         }
     }

@@ -22,11 +22,11 @@ pub fn ride(Tick { world, .. }: &mut Tick<'_>) {
         let feet = pose.pos;
 
         if let Some(ground) = on_foot.ground {
-            on_foot.carried = ground_motion_at(world, ground, feet) / DT;
+            on_foot.ground_velocity = ground_motion_at(world, ground, feet) / DT;
             world.set(id, on_foot);
         }
 
-        let motion = on_foot.carried * DT;
+        let motion = on_foot.ground_velocity * DT;
         let solids = nearby_solids(world, id, walker, feet, motion.length());
         let shove = largest_shove(world, walker, feet, &solids);
         if motion == Vec2::ZERO && shove == 0.0 {

@@ -55,7 +55,7 @@ struct Sample {
 impl Swing {
     /// Records this tick's sample. Call it every tick. `None` means that tracking is lost, and
     /// clears the history, so that the hand's next position does not count as movement.
-    pub fn note(&mut self, hand: Option<Hand>) {
+    pub fn record(&mut self, hand: Option<Hand>) {
         let Some(Hand { pose, velocity }) = hand else {
             self.0.clear();
             return;
@@ -67,7 +67,7 @@ impl Swing {
     /// Returns the velocity of a throw: the swing's direction at release, at the swing's peak
     /// speed. Returns `None` if the hand is only pointing. `ahead` is the direction that the player
     /// faces.
-    pub fn release(&self, ahead: Vec3) -> Option<Vec3> {
+    pub fn throw_velocity(&self, ahead: Vec3) -> Option<Vec3> {
         let velocities: ArrayVec<_, SWING_TICKS> =
             (0..self.0.len().min(SWING_TICKS)).map(|age| self.filtered_velocity(age)).collect();
 
@@ -93,7 +93,7 @@ impl Swing {
     }
 
     /// Returns the hand's linear and angular velocity as it lets go, however slowly it moves.
-    pub fn motion(&self) -> [Vec3; 2] {
+    pub fn velocities_at_release(&self) -> [Vec3; 2] {
         if self.0.is_empty() {
             return [Vec3::ZERO; 2];
         }

@@ -126,11 +126,13 @@ impl Aimer<'_> {
         teleport
     }
 
+    /// Whether `hit` is on the outside of scenery that is level enough to stand on.
     fn is_walkable_ground(&self, hit: &Hit) -> bool {
         let is_scenery = |body: Body| Mask::SCENERY.has(body.category);
-        hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT
-            && hit.distance > 0.0
-            && self.world.get(hit.id).is_some_and(is_scenery)
+        let is_level_enough = hit.normal.xz().length() <= hit.normal.y * MAX_WALKABLE_GRADIENT;
+        // A ray that starts inside a body hits it at distance zero, without meeting any surface.
+        let is_on_surface = hit.distance > 0.0;
+        is_level_enough && is_on_surface && self.world.get(hit.id).is_some_and(is_scenery)
     }
 
     /// Finds a place at or just beside `point` that has ground underfoot and room for the body.

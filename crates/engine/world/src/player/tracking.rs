@@ -13,7 +13,7 @@ const FADE_IN_SECONDS: f32 = 0.3;
 /// Updates the player from this tick's input, and returns that input in world space.
 pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
     let mut player = world.player();
-    let pressed = input.controls.buttons.pressed_since(player.held);
+    let pressed = input.controls.buttons.pressed_since(player.buttons_down);
     begin_tick(&mut player, input);
     world.set(Id::PLAYER, player);
 
@@ -28,7 +28,7 @@ pub(crate) fn track(world: &mut World, input: &Input) -> Intent {
 /// Stores the head pose and the buttons, and advances the player's timers.
 fn begin_tick(player: &mut Player, input: &Input) {
     player.reset_interpolation();
-    player.held = input.controls.buttons;
+    player.buttons_down = input.controls.buttons;
 
     player.tracked = input.tracked;
     player.head_speed = 0.0;

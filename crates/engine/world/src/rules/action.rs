@@ -5,7 +5,7 @@ use onigokko_document::{Fault, Table, Value};
 use super::condition::Selector;
 use super::rule::{Action, Clause, Rules, Target};
 use crate::player::patrol::Patrol;
-use crate::scene::{FARTHEST, Linker, ModelPart, ModelRequest, Part, Prefab, Unit};
+use crate::scene::{FARTHEST, Linker, ModelPart, ModelRequest, Prefab, SceneFile, Unit};
 use crate::{Pose, PrefabId, joint, ticks};
 
 /// The keys that each name an action.
@@ -36,7 +36,7 @@ const SECONDS_PER_CHAR: f32 = 0.06;
 /// Reads the actions of one rule.
 pub(super) struct ActionReader<'a, 'l, 'm, 's> {
     /// The file that the rule is in.
-    pub part: &'a Part,
+    pub file: &'a SceneFile,
     pub linker: &'a mut Linker<'l, 'm, 's>,
     pub rules: &'a mut Rules,
     /// The rule's clauses.
@@ -82,6 +82,8 @@ impl ActionReader<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// Reads one of the [`VERBS`] and adds its actions. `value` is the value of that key, and
+    /// `table` holds its modifiers.
     fn read_verb(
         &mut self,
         verb: &str,
@@ -90,7 +92,7 @@ impl ActionReader<'_, '_, '_, '_> {
     ) -> Result<(), Fault> {
         let loops = table.optional("loop", Value::flag)?.unwrap_or(false);
         let action = match verb {
-            "silence" => Action::Silence(self.linker.sounds.index(value, self.part.folder())?),
+            "silence" => Action::Silence(self.linker.sounds.index(value, self.file.folder())?),
             "sound" => self.read_sound(value, table, loops)?,
             "score" => self.read_score(value)?,
             // Beside `end`, `say` is the closing message and not a caption.
@@ -124,7 +126,7 @@ impl ActionReader<'_, '_, '_, '_> {
             Some(at) if !is_head(at) => Some(self.read_any_target(at, table)?),
             _ => None,
         };
-        let sound = self.linker.sounds.read(name, table, self.part.folder())?;
+        let sound = self.linker.sounds.read(name, table, self.file.folder())?;
         Ok(Action::Sound { sound, at, loops })
     }
 
@@ -168,7 +170,7 @@ impl ActionReader<'_, '_, '_, '_> {
             }
             "lock" | "unlock" => {
                 let target =
-                    self.read_target(name, table, joint::is_on, "a `hinge` or a `slider`")?;
+                    self.read_target(name, table, joint::has_joint, "a `hinge` or a `slider`")?;
                 Action::Lock(target, verb == "lock")
             }
             "play" => self.read_play(name, table)?,
@@ -189,7 +191,7 @@ impl ActionReader<'_, '_, '_, '_> {
         if let Some(value) = table.peek("pos").filter(|_| table.peek("at").is_some()) {
             return Err(value.fault("`pos` and `at` both give the place").help("keep one of them"));
         }
-        let world_pos = pos.map(|pos| self.part.frame.map_or(pos, |frame| frame.transform(pos)));
+        let world_pos = pos.map(|pos| self.file.frame.map_or(pos, |frame| frame.transform(pos)));
 
         for &id in selector.prefabs() {
             let prefab = &self.linker.prefabs[id.0];
@@ -265,7 +267,7 @@ impl ActionReader<'_, '_, '_, '_> {
     ) -> Result<Target, Fault> {
         let word = name.text()?;
         let prefabs = &*self.linker.prefabs;
-        let selector = Selector::new(word, &self.linker.names, &self.part.scope);
+        let selector = Selector::new(word, &self.linker.names, &self.file.scope);
         let is_for_all = table.peek("all").map(Value::flag).transpose()?.unwrap_or(false);
 
         if selector.prefabs().is_empty() {
@@ -278,7 +280,7 @@ impl ActionReader<'_, '_, '_, '_> {
                 .fault(format!("this would do nothing to `{word}`"))
                 .help(format!("it needs {need}")));
         }
-        Ok(Target { selector, is_of_the_event: self.sole_trigger_names(word) && !is_for_all })
+        Ok(Target { selector, only_event_parties: self.sole_trigger_names(word) && !is_for_all })
     }
 
     /// Whether the rule has exactly one trigger, and that trigger selects an entity by `word`.

@@ -102,7 +102,7 @@ impl EventSources {
 
     /// Whether any body reports its contacts with any other.
     pub(crate) fn has_contacts(&self) -> bool {
-        self.bodies.told_of.meets(self.bodies.categories)
+        self.bodies.told_of.intersects(self.bodies.categories)
     }
 
     /// Objects to a `contact` filter if no entity that it selects would report the contact.
@@ -119,7 +119,7 @@ impl EventSources {
         let touched = masks_of(Some("other")).unwrap_or(self.bodies).categories;
         let reported = listeners.intersection(touched);
         let can_happen = match masks_of(None) {
-            Some(entity) => reported.meets(entity.told_of.union(entity.silent_categories)),
+            Some(entity) => reported.intersects(entity.told_of.union(entity.silent_categories)),
             None => reported != Mask::NONE,
         };
         let help = "give one of the two entities a `told_of` with the other's category";

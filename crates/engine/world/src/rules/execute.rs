@@ -67,7 +67,7 @@ impl Executor<'_, '_> {
     /// The existing entities that `target` selects.
     fn entities(&self, target: &Target) -> Scratch<Id> {
         let world = &*self.tick.world;
-        if !target.is_of_the_event {
+        if !target.only_event_parties {
             return target.selector.ids(world).collect();
         }
         let selected = self.parties.iter().filter(|&&(id, prefab)| {
@@ -88,7 +88,7 @@ impl Executor<'_, '_> {
         for id in self.entities(target) {
             self.tick.world.despawn(id);
             self.tick.events.push(Removed { id });
-            zone::forget(self.tick.world, id, self.tick.events);
+            zone::exit_all(self.tick.world, id, self.tick.events);
         }
     }
 
@@ -152,6 +152,7 @@ impl Executor<'_, '_> {
         }
     }
 
+    /// Stops every loop of the scene's sound at `sound_index`.
     fn silence(&mut self, sound_index: u16) {
         let rules = self.rules;
         self.progress().loops.retain(|looping| {
@@ -167,6 +168,7 @@ impl Executor<'_, '_> {
         captions.drain(..captions.len().saturating_sub(MAX_CAPTIONS));
     }
 
+    /// Adds `points` to the game's own score, or to the rules' score if the game has none.
     fn score(&mut self, points: i32) {
         let referee = self.tick.scene.registry.referee;
         let is_handled_by_game = (referee.score)(self.tick, points);
@@ -177,6 +179,8 @@ impl Executor<'_, '_> {
         self.tick.events.push(Scored { points });
     }
 
+    /// Ends the run through the game's own ending, or with the engine's result screen if the game
+    /// has none. `words` is the index of the closing message.
     fn end(&mut self, outcome: Outcome, words: Option<u32>) {
         if !self.can_end {
             return;
@@ -185,7 +189,8 @@ impl Executor<'_, '_> {
         let is_handled_by_game = (referee.end)(self.tick, outcome);
         if !is_handled_by_game {
             let length = self.tick.number;
-            self.progress().ending = Some(Ending { outcome, words, length, age: 0, held: 0 });
+            self.progress().ending =
+                Some(Ending { outcome, words, length, age: 0, retry_held_ticks: 0 });
             self.tick.events.push(Ended { phase: outcome });
         }
     }

@@ -18,7 +18,7 @@ pub(super) struct Refusal {
 }
 
 /// Fails if some rules wait for each other in a cycle, or fire each other in one.
-pub(super) fn refuse(rules: &[Rule], prefabs: &[Prefab]) -> Result<(), Refusal> {
+pub(super) fn refuse_cycles(rules: &[Rule], prefabs: &[Prefab]) -> Result<(), Refusal> {
     let describe = |cycle: &[usize], separator| {
         let closed_cycle = cycle.iter().chain(&cycle[..1]);
         Vec::from_iter(closed_cycle.map(|&index| format!("`{}`", rules[index].name)))
@@ -237,9 +237,13 @@ fn causes_event(rule: &Rule, clause: &Clause, prefabs: &[Prefab]) -> bool {
 fn action_matches(action: &Action, filter: &EventFilter, prefabs: &[Prefab]) -> bool {
     let selects = |prefab| filter.parties.iter().all(|(_, selector)| selector.has(prefab));
     match (filter.name, action) {
-        ("scored", &Action::Score(points)) => filter.fields.iter().all(
-            |(_, pattern)| matches!(pattern, Pattern::Number(bounds) if bounds.hold(points as f32)),
-        ),
+        ("scored", &Action::Score(points)) => {
+            let allows_the_points = |pattern: &Pattern| match pattern {
+                Pattern::Number(bounds) => bounds.contains(points as f32),
+                _ => false,
+            };
+            filter.fields.iter().all(|(_, pattern)| allows_the_points(pattern))
+        }
         ("sounded", Action::Sound { loops: false, .. }) => filter.parties.is_empty(),
         ("removed", Action::Remove(target)) => {
             target.selector.prefabs().iter().any(|&prefab| selects(prefab))
@@ -295,7 +299,7 @@ fn effect(action: &Action, clause: &Clause, check: &Check, prefabs: &[Prefab]) -
             wants_more(bounds)
         }
         (Action::Remove(target), Check::Count(bounds)) if any_is_checked(&target.selector) => {
-            wants_less(bounds) && bounds.hold(0.0)
+            wants_less(bounds) && bounds.contains(0.0)
         }
         (&Action::Spawn { prefab, at: None, pose, .. }, Check::Inside(zones))
             if is_checked(prefab) =>

@@ -59,7 +59,7 @@ pub(super) fn free_place_near(
 fn count_overlaps(world: &World, prefab: &Prefab, pos: Vec3) -> usize {
     /// The share of a body's height at each end that may touch a floor or a ceiling.
     const MARGIN: f32 = 0.05;
-    let reach = prefab.shape.reach(prefab.size);
+    let reach = prefab.shape.bounding_radius(prefab.size);
     let [low, high] = [MARGIN, 1.0 - MARGIN].map(|share| pos.y + prefab.size.y * share);
     let near = world.solids_near(pos.xz(), reach, [low, high], Mask::ALL);
     let overlapping = near.iter().filter(|solid| {

@@ -26,13 +26,16 @@ pub struct Progress {
 pub(super) struct RuleState {
     /// The tick at which the rule became active, which its times count from. `None` while it waits
     /// for other rules, and once it is spent.
-    pub since: Option<u64>,
+    #[serde(rename = "since")]
+    pub active_since: Option<u64>,
     /// The rule has fired, and does not repeat.
     pub is_spent: bool,
     /// For each entry of the rule's `waits_for`, whether that rule has fired.
-    pub has_seen: Vec<bool>,
+    #[serde(rename = "has_seen")]
+    pub awaited_has_fired: Vec<bool>,
     /// For each clause, how many matching events there have been.
-    pub counts: Vec<u32>,
+    #[serde(rename = "counts")]
+    pub event_counts: Vec<u32>,
     /// A `throughout` condition failed during its span.
     pub has_lapsed: bool,
     /// The rule has fired and its condition has held ever since, so it must not fire again yet.
@@ -71,7 +74,8 @@ pub struct Ending {
     /// Ticks since the run ended.
     pub age: u32,
     /// Ticks for which the player has held `throw` since a retry was offered.
-    pub held: u32,
+    #[serde(rename = "held")]
+    pub retry_held_ticks: u32,
 }
 
 /// A component for an entity on which a rule is playing an animation clip.
@@ -138,9 +142,9 @@ impl Progress {
     /// The initial state at tick `now`. Rules that wait for no other rule are active at once.
     pub(super) fn new(rules: &Rules, now: u64) -> Self {
         let states = rules.all.iter().map(|rule| RuleState {
-            since: rule.waits_for.is_empty().then_some(now),
-            has_seen: vec![false; rule.waits_for.len()],
-            counts: vec![0; rule.when.len()],
+            active_since: rule.waits_for.is_empty().then_some(now),
+            awaited_has_fired: vec![false; rule.waits_for.len()],
+            event_counts: vec![0; rule.when.len()],
             ..RuleState::default()
         });
         Self { rules: states.collect(), ..Self::default() }
@@ -148,30 +152,31 @@ impl Progress {
 
     /// Whether the run has ended, and the player has held `throw` long enough to try again.
     pub(crate) fn wants_a_retry(&self) -> bool {
-        self.ending.is_some_and(|ending| ending.held >= Ending::HOLD)
+        self.ending.is_some_and(|ending| ending.retry_held_ticks >= Ending::RETRY_HOLD_TICKS)
     }
 }
 
 impl RuleState {
     /// Makes the rule active, and restarts its times and event counts from tick `now`.
     pub fn start(&mut self, now: u64) {
-        self.since = Some(now);
+        self.active_since = Some(now);
         self.has_lapsed = false;
-        self.counts.fill(0);
+        self.event_counts.fill(0);
     }
 }
 
 impl Ending {
     /// Ticks before a retry is offered.
-    pub const PAUSE: u32 = ticks(1.0);
+    pub const RETRY_DELAY_TICKS: u32 = ticks(1.0);
     /// Ticks for which `throw` must then be held, so that a late throw does not dismiss the result.
-    pub const HOLD: u32 = ticks(1.0);
+    pub const RETRY_HOLD_TICKS: u32 = ticks(1.0);
 
     /// Advances by one tick. `is_pressed` is true only in the tick in which `throw` goes down.
     pub(super) fn step(&mut self, is_pressed: bool, is_down: bool) {
         self.age = self.age.saturating_add(1);
-        let starts_holding = is_pressed && self.age >= Self::PAUSE;
-        let keeps_holding = is_down && self.held > 0;
-        self.held = if starts_holding || keeps_holding { self.held + 1 } else { 0 };
+        let starts_holding = is_pressed && self.age >= Self::RETRY_DELAY_TICKS;
+        let keeps_holding = is_down && self.retry_held_ticks > 0;
+        self.retry_held_ticks =
+            if starts_holding || keeps_holding { self.retry_held_ticks + 1 } else { 0 };
     }
 }

@@ -11,7 +11,7 @@ use super::event_sources::EventSources;
 use super::feedback;
 use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
 use crate::base::hash::hash;
-use crate::scene::{Linker, Part, Section, refuse_misplaced_include, scopes};
+use crate::scene::{Linker, SceneFile, Section, refuse_misplaced_include, scopes};
 use crate::{Registry, read_tick};
 
 /// Rules are limited because every one is checked in every tick.
@@ -42,8 +42,8 @@ pub(super) fn read(
 ) -> Result<Option<(Section, u64)>, Fault> {
     let mut rules = Rules::default();
     let mut sources = Vec::new();
-    for part in linker.parts {
-        part.read(scene_table, |table| {
+    for file in linker.files {
+        file.read(scene_table, |table| {
             for (number, value) in (1..).zip(table.get("rule").into_iter().flat_map(Value::items)) {
                 if rules.all.len() == MAX_RULES {
                     return Err(value
@@ -51,11 +51,11 @@ pub(super) fn read(
                         .help(format!("a scene has at most {MAX_RULES}")));
                 }
                 let (rule, waits_for) = value
-                    .table(|table| read_rule(table, number, part, linker, registry, &mut rules))?;
+                    .table(|table| read_rule(table, number, file, linker, registry, &mut rules))?;
                 rules.all.push(rule);
                 sources.push(RuleSource {
-                    location: value.fault("").in_file(part.source.as_ref()),
-                    scope: &part.scope,
+                    location: value.fault("").in_file(file.source.as_ref()),
+                    scope: &file.scope,
                     waits_for,
                 });
             }
@@ -72,7 +72,7 @@ pub(super) fn read(
             rules.listeners.insert(&events.filter, index);
         }
     }
-    feedback::refuse(&rules.all, linker.prefabs).map_err(|refusal| {
+    feedback::refuse_cycles(&rules.all, linker.prefabs).map_err(|refusal| {
         sources[refusal.rule].location.with_message(refusal.message).help(refusal.help)
     })?;
 
@@ -86,7 +86,7 @@ pub(super) fn read(
 fn read_rule(
     table: &mut Table<'_>,
     number: usize,
-    part: &Part,
+    file: &SceneFile,
     linker: &mut Linker<'_, '_, '_>,
     registry: &Registry,
     rules: &mut Rules,
@@ -95,8 +95,8 @@ fn read_rule(
     let written_name = table.optional("name", Value::text)?;
     let is_named = written_name.is_some();
     let name = match written_name {
-        Some(name) => format!("{}{name}", part.scope),
-        None => format!("{}rule {number}", part.scope),
+        Some(name) => format!("{}{name}", file.scope),
+        None => format!("{}rule {number}", file.scope),
     };
     if name.len() > MAX_NAME_BYTES {
         return Err(table
@@ -106,7 +106,7 @@ fn read_rule(
 
     let mut waits_for = Vec::new();
     for value in table.get("waits_for").into_iter().flat_map(Value::items) {
-        let location = value.fault("").in_file(part.source.as_ref());
+        let location = value.fault("").in_file(file.source.as_ref());
         waits_for.push(AwaitedName { name: value.text()?.to_owned(), location });
     }
 
@@ -115,14 +115,14 @@ fn read_rule(
     let written_when =
         if waits_for.is_empty() { Some(table.require("when")?) } else { table.get("when") };
     let when = match written_when {
-        Some(value) => read_when(value, part, linker, registry)?,
+        Some(value) => read_when(value, file, linker, registry)?,
         None => Vec::new(),
     };
     let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
 
     // A named rule needs no actions, since other rules can wait for it.
     let written_then = if is_named { table.get("then") } else { Some(table.require("then")?) };
-    let mut reader = ActionReader { part, linker, rules, when: &when, actions: Vec::new() };
+    let mut reader = ActionReader { file, linker, rules, when: &when, actions: Vec::new() };
     for value in written_then.into_iter().flat_map(Value::items) {
         value.table(|table| reader.read(table))?;
     }
@@ -136,13 +136,13 @@ fn read_rule(
 /// Reads a `when`, which is one clause or a list of clauses.
 fn read_when(
     value: Value<'_>,
-    part: &Part,
+    file: &SceneFile,
     linker: &Linker<'_, '_, '_>,
     registry: &Registry,
 ) -> Result<Vec<Clause>, Fault> {
     let mut clauses = Vec::new();
     for item in value.items() {
-        clauses.push(item.table(|table| read_clause(table, part, linker, registry))?);
+        clauses.push(item.table(|table| read_clause(table, file, linker, registry))?);
     }
     if clauses.is_empty() {
         return Err(value
@@ -162,7 +162,7 @@ fn read_when(
 /// Reads one table of a `when`, and resolves the entities that it names.
 fn read_clause(
     table: &mut Table<'_>,
-    part: &Part,
+    file: &SceneFile,
     linker: &Linker<'_, '_, '_>,
     registry: &Registry,
 ) -> Result<Clause, Fault> {
@@ -172,7 +172,7 @@ fn read_clause(
     let after = table.optional("after", read_tick)?;
     let when = When::read(table)?;
     let mut condition = Condition::read(table, registry)?;
-    if let Some(frame) = part.frame {
+    if let Some(frame) = file.frame {
         condition.move_into(frame);
     }
 
@@ -181,7 +181,7 @@ fn read_clause(
         None => table.fault(message),
     };
     for (key, selector) in condition.selectors() {
-        *selector = Selector::new(&selector.word, &linker.names, &part.scope);
+        *selector = Selector::new(&selector.word, &linker.names, &file.scope);
         if selector.prefabs().is_empty() {
             return Err(fault_at(key, format!("no entity is called `{}`", selector.word))
                 .help(selector.help(linker.prefabs)));
@@ -232,7 +232,7 @@ fn refuse_impossible_events(
             if let Some(objection) = event_sources.why_never(&events.filter, linker.prefabs) {
                 return Err(location.with_message(objection.cause).help(objection.help));
             }
-            if !events.count.hold(0.0) {
+            if events.needs_an_event() {
                 let name = events.filter.name;
                 linker.awaited_events.entry(name).or_insert_with(|| {
                     let cause = format!("nothing in this scene can report a `{name}` event");

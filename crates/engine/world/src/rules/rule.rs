@@ -59,7 +59,8 @@ pub struct Target {
     pub(super) selector: Selector,
     /// The action applies only to the selected entities that took part in the event that fired the
     /// rule.
-    pub(super) is_of_the_event: bool,
+    #[serde(rename = "is_of_the_event")]
+    pub(super) only_event_parties: bool,
 }
 
 /// One action of a rule. docs/rules.md describes each.
@@ -139,7 +140,7 @@ impl Clause {
     /// event's tick.
     pub fn is_trigger(&self) -> bool {
         let needs_an_event =
-            self.condition.events.as_ref().is_some_and(|events| !events.count.hold(0.0));
+            self.condition.events.as_ref().is_some_and(|events| events.needs_an_event());
         needs_an_event && matches!(self.when, When::End | When::Between(_))
     }
 

@@ -89,7 +89,7 @@ impl Runner<'_, '_> {
 
     /// Ticks since the rule at `index` became active, or `None` if it is not active.
     fn elapsed(&self, index: usize) -> Option<u64> {
-        Some(self.tick.number.saturating_sub(self.state(index).since?))
+        Some(self.tick.number.saturating_sub(self.state(index).active_since?))
     }
 
     /// Counts an event in each clause of the rule at `index` that it matches. The rule fires if one
@@ -105,7 +105,7 @@ impl Runner<'_, '_> {
                 || clause.when.ticks(0..=u64::MAX).contains(&elapsed);
             let earlier_parties = parties.len();
             if is_in_time && self.matches_event(clause, event_index, &mut parties) {
-                let count = &mut self.progress().rules[index].counts[clause_index];
+                let count = &mut self.progress().rules[index].event_counts[clause_index];
                 *count = count.saturating_add(1);
                 is_triggered |= clause.is_trigger();
             } else {
@@ -172,12 +172,12 @@ impl Runner<'_, '_> {
             let is_already_checked = matches!(clause.when, When::Throughout(_));
             let events = clause.condition.events.as_ref();
             (clause.delay()..=clause.deadline()).contains(&elapsed)
-                && events.is_none_or(|events| events.count.hold(count as f32))
+                && events.is_none_or(|events| events.count.contains(count as f32))
                 && (is_already_checked || clause.condition.holds(world, scene))
         };
         !state.has_lapsed
             && self.can_fire()
-            && self.rules.all[index].when.iter().zip(&state.counts).all(is_clause_met)
+            && self.rules.all[index].when.iter().zip(&state.event_counts).all(is_clause_met)
     }
 
     /// Fires the rule at `index`. `parties` are the entities of the event that triggered it.
@@ -202,9 +202,9 @@ impl Runner<'_, '_> {
         let states = &mut self.progress().rules;
 
         let state = &mut states[index];
-        state.since = None;
+        state.active_since = None;
         state.is_spent = !rule.repeats;
-        state.has_seen.fill(false);
+        state.awaited_has_fired.fill(false);
         if !rule.waits_for.is_empty() || rule.has_delay() {
             state.is_still_met = false;
         }
@@ -214,8 +214,8 @@ impl Runner<'_, '_> {
 
         for &[waiter, slot] in &rule.awaited_by {
             let waiter = &mut states[waiter];
-            waiter.has_seen[slot] = true;
-            if !waiter.is_spent && waiter.has_seen.iter().all(|&has_fired| has_fired) {
+            waiter.awaited_has_fired[slot] = true;
+            if !waiter.is_spent && waiter.awaited_has_fired.iter().all(|&has_fired| has_fired) {
                 waiter.start(now);
             }
         }

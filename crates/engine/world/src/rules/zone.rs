@@ -173,7 +173,8 @@ pub(crate) fn step(Tick { world, scene, events, .. }: &mut Tick<'_>) {
         let zone_volume = volume(id, &scene.prefabs[prefab], world.pose(id));
 
         world.update(id, |zone: &mut Zone| {
-            let nearby = index.find(zone_volume.outline.centre, zone_volume.outline.reach());
+            let nearby =
+                index.find(zone_volume.outline.centre, zone_volume.outline.bounding_radius());
             let inside: Scratch<Id> = nearby
                 .into_iter()
                 .map(|position| &candidates[position])
@@ -199,7 +200,7 @@ fn candidates(world: &World, scene: &Scene) -> Scratch<Candidate> {
         if prefab.motion != Some(Motion::Fixed) {
             let solid = world.solid(id).unwrap_or_else(|| volume(id, prefab, pose));
             let motion = pose.pos - previous.pos;
-            let search_radius = solid.outline.reach() + motion.length() + EXIT_GAP;
+            let search_radius = solid.outline.bounding_radius() + motion.length() + EXIT_GAP;
             candidates.push(Candidate { solid, motion, search_radius });
         }
     }
@@ -225,7 +226,7 @@ fn report_changes(zone: Id, before: &[Id], after: &[Id], events: &mut Events) {
 ///
 /// Call this for an entity that is despawned after [`step`] has run. The events are then sent in
 /// the same tick, while the entity's prefab can still be looked up.
-pub(crate) fn forget(world: &mut World, other: Id, events: &mut Events) {
+pub(crate) fn exit_all(world: &mut World, other: Id, events: &mut Events) {
     for id in world.ids_where::<&Zone>(|zone| zone.contains(other)) {
         world.update(id, |zone: &mut Zone| zone.inside.retain(|&inside| inside != other));
         events.push(Exited { id, other });

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use onigokko_document::{Fault, Table, Value, suggest};
 
 use super::entity::{self, Reader};
-use super::include::Part;
+use super::include::SceneFile;
 use super::limits::MAX_ENTITIES;
 use super::models::LEVEL;
 use super::pile_ups::PileUpCheck;
@@ -46,7 +46,7 @@ impl PrefabCollector {
     pub fn add_file(
         &mut self,
         table: &mut Table<'_>,
-        part: &Part,
+        file: &SceneFile,
         reader: &mut Reader<'_, '_, '_>,
     ) -> Result<(), Fault> {
         let entities = Vec::from_iter(table.get("entity").into_iter().flat_map(Value::items));
@@ -55,27 +55,27 @@ impl PrefabCollector {
             return Err(too_many_entities(extra));
         }
 
-        part.folder().clone_into(&mut reader.models.folder);
+        file.folder().clone_into(&mut reader.models.folder);
         for value in entities {
             let prefab = value.table(|table| {
-                let frame = table.optional("parent", |name| self.parent_pose(name, &part.scope))?;
-                entity::read(table, frame.or(part.frame), reader)
+                let frame = table.optional("parent", |name| self.parent_pose(name, &file.scope))?;
+                entity::read(table, frame.or(file.frame), reader)
             })?;
             // An included file's player is used only when that file is played alone.
-            if prefab.kind == "player" && part.source.is_some() {
+            if prefab.kind == "player" && file.source.is_some() {
                 continue;
             }
-            self.add_prefab(prefab, value, part)?;
+            self.add_prefab(prefab, value, file)?;
         }
         Ok(())
     }
 
-    /// Adds a prefab that was read from the table `value` of the file `part`.
+    /// Adds a prefab that was read from the table `value` in `file`.
     fn add_prefab(
         &mut self,
         mut prefab: Prefab,
         value: Value<'_>,
-        part: &Part,
+        file: &SceneFile,
     ) -> Result<(), Fault> {
         self.entity_count += prefab.count as usize;
         if self.entity_count > MAX_ENTITIES {
@@ -83,14 +83,14 @@ impl PrefabCollector {
         }
         self.pile_ups.add(&prefab, value)?;
 
-        prefab.name.insert_str(0, &part.scope);
+        prefab.name.insert_str(0, &file.scope);
         let fixed_pose = prefab.spread.is_none().then_some(prefab.pose);
         let entry = self.poses_by_name.entry(prefab.name.clone());
         entry.and_modify(|pose| *pose = None).or_insert(fixed_pose);
 
         if prefab.kind == LEVEL && self.level.is_none() {
             let location = value.field("model").unwrap_or(value);
-            self.level = Some(location.fault("").in_file(part.source.as_ref()));
+            self.level = Some(location.fault("").in_file(file.source.as_ref()));
         }
 
         if prefab.kind == "player" {

@@ -24,7 +24,7 @@ const MAX_EXPANDED_BYTES: usize = 4 * MAX_BYTES;
 
 /// One file of a scene: its own, or one use of an included file.
 #[derive(Clone, Default)]
-pub(crate) struct Part {
+pub(crate) struct SceneFile {
     /// The file's name and text. `None` for the scene's own file.
     pub source: Option<Arc<Source>>,
     /// The file's path from the scene's folder.
@@ -35,7 +35,7 @@ pub(crate) struct Part {
     pub frame: Option<Pose>,
 }
 
-impl Part {
+impl SceneFile {
     /// The folder that paths in this file are relative to.
     pub fn folder(&self) -> &str {
         folder_of(&self.path)
@@ -63,7 +63,7 @@ impl Part {
 
 /// The files that a scene includes, directly or through other files.
 pub(crate) struct Includes<'a> {
-    read: ReadInclude<'a>,
+    read_include: ReadInclude<'a>,
     /// The scene's folder, as error messages show it.
     folder: &'a str,
     /// Each file that has been read, by its path from the scene's folder.
@@ -72,8 +72,9 @@ pub(crate) struct Includes<'a> {
     /// embedded.
     pub appendix: String,
     /// Every use of a file. Each comes after the files that it includes.
-    pub parts: Vec<Part>,
-    /// The total size of `parts`. It is limited so that small files cannot multiply into a huge scene.
+    pub files: Vec<SceneFile>,
+    /// The total size of `files`. It is limited so that small files cannot multiply into a huge
+    /// scene.
     expanded_bytes: usize,
 }
 
@@ -82,15 +83,15 @@ impl<'a> Includes<'a> {
     pub fn find(
         name: &'a str,
         table: &mut Table<'_>,
-        read: ReadInclude<'a>,
+        read_include: ReadInclude<'a>,
     ) -> Result<Self, Fault> {
         let folder = folder_of(name);
         let mut includes = Self {
-            read,
+            read_include,
             folder,
             texts: BTreeMap::new(),
             appendix: String::new(),
-            parts: Vec::new(),
+            files: Vec::new(),
             expanded_bytes: 0,
         };
         for embedded in table.get(EMBEDDED_FILES_KEY).into_iter().flat_map(Value::items) {
@@ -101,30 +102,31 @@ impl<'a> Includes<'a> {
             })?;
         }
 
-        let root = Part { path: name[folder.len()..].to_owned(), ..Part::default() };
+        let root = SceneFile { path: name[folder.len()..].to_owned(), ..SceneFile::default() };
         includes.visit(table, &mut vec![root.path.clone()], root)?;
         Ok(includes)
     }
 
+    /// Stores the text of the file at `path` for later uses, and returns it.
     fn cache(&mut self, path: &str, text: String) -> Arc<Source> {
         let source = Arc::new(Source { name: path_in(self.folder, path), text });
         self.texts.insert(path.to_owned(), Arc::clone(&source));
         source
     }
 
-    /// Adds the files that `part` includes, depth first, and then `part` itself.
+    /// Adds the files that `scene_file` includes, depth first, and then `scene_file` itself.
     ///
-    /// `chain` holds the paths from the scene's own file down to `part`.
+    /// `chain` holds the paths from the scene's own file down to `scene_file`.
     fn visit(
         &mut self,
         table: &mut Table<'_>,
         chain: &mut Vec<String>,
-        part: Part,
+        scene_file: SceneFile,
     ) -> Result<(), Fault> {
         let mut used = BTreeSet::new();
         for value in table.get("include").into_iter().flat_map(Value::items) {
             let IncludeEntry { file, name, pose } = IncludeEntry::read(value)?;
-            let path = normalise(&path_in(part.folder(), file.text()?));
+            let path = normalise(&path_in(scene_file.folder(), file.text()?));
             check_nesting(chain, &path, file)?;
             if !used.insert((path.clone(), name)) {
                 let fault = file.fault(format!("{path} is included twice under one name"));
@@ -137,10 +139,12 @@ impl<'a> Includes<'a> {
             self.expanded_bytes += source.text.len();
             self.check_size(file)?;
 
-            let inner = Part {
+            let inner = SceneFile {
                 source: Some(source),
-                scope: name.map_or(part.scope.clone(), |name| format!("{}{name}/", part.scope)),
-                frame: match (part.frame, pose) {
+                scope: name.map_or(scene_file.scope.clone(), |name| {
+                    format!("{}{name}/", scene_file.scope)
+                }),
+                frame: match (scene_file.frame, pose) {
                     (Some(outer), Some(pose)) => Some(outer * pose),
                     (outer, pose) => outer.or(pose),
                 },
@@ -154,13 +158,13 @@ impl<'a> Includes<'a> {
             })?;
             chain.pop();
         }
-        self.parts.push(part);
+        self.files.push(scene_file);
         Ok(())
     }
 
     /// Reports a fault at `file` if there are too many included files, or they are too large.
     fn check_size(&self, file: Value<'_>) -> Result<(), Fault> {
-        if self.parts.len() >= MAX_INCLUDES
+        if self.files.len() >= MAX_INCLUDES
             || self.expanded_bytes > MAX_EXPANDED_BYTES
             || self.appendix.len() > MAX_BYTES
         {
@@ -179,7 +183,7 @@ impl<'a> Includes<'a> {
         if let Some(known) = self.texts.get(path) {
             return Ok(Arc::clone(known));
         }
-        let text = (self.read)(path)?;
+        let text = (self.read_include)(path)?;
         self.appendix += &format!(
             "\n\n[[{EMBEDDED_FILES_KEY}]]\nfile = {}\ntext = {}\n",
             quoted(path),

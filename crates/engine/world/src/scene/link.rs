@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use onigokko_document::Fault;
 
-use super::include::Part;
+use super::include::SceneFile;
 use super::models::Models;
 use super::prefab::{NameIndex, Prefab};
 use super::sounds::Sounds;
@@ -18,7 +18,7 @@ pub(crate) struct Linker<'a, 'm, 's> {
     /// The events that rules wait for, each with the fault to report if the scene cannot produce
     /// it. That can be checked only once the scene is complete.
     pub awaited_events: BTreeMap<&'static str, Fault>,
-    pub parts: &'a [Part],
+    pub files: &'a [SceneFile],
     pub models: &'a mut Models<'m>,
     pub sounds: &'a mut Sounds<'s>,
 }

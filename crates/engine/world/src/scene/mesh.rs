@@ -68,7 +68,7 @@ pub(super) fn read(
         }
         Geometry::new(part.hull.iter().map(|face| face.map(|corner| part.pose.transform(corner))))
     } else {
-        Geometry::of(corners, source.triangles.clone())
+        Geometry::from_indexed(corners, source.triangles.clone())
     };
 
     prefab.shape = Shape::Mesh;

@@ -25,7 +25,7 @@ pub(crate) use collector::{PrefabCollector, Prefabs};
 pub(crate) use entity::{Reader, refuse_misplaced_include};
 pub use files::is_a_path;
 pub use include::{EMBEDDED_FILES_KEY, ReadInclude};
-pub(crate) use include::{Includes, Part};
+pub(crate) use include::{Includes, SceneFile};
 pub(crate) use limits::VERSION;
 pub use limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub(crate) use link::Linker;

@@ -49,7 +49,7 @@ pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> 
     }
     for prefab in scenery(prefabs) {
         let Some(mesh) = &prefab.mesh else { continue };
-        let triangles = mesh.within(prefab.pose, EVERY_HEIGHT.map(Vec3::splat));
+        let triangles = mesh.triangles_in_box(prefab.pose, EVERY_HEIGHT.map(Vec3::splat));
         candidates.extend(triangles.filter_map(|(corners, _)| triangle_candidate(corners)));
     }
     candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));

@@ -7,31 +7,37 @@ use super::limits::FARTHEST;
 use crate::Pose;
 
 /// The unit of a number in a scene file, which decides how it is validated, converted and scaled.
+///
+/// The ranges below are inclusive, and apply to the number as it is written in the file. `scale` is
+/// the entity's key of that name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
-    /// A distance in metres. It is multiplied by the entity's `scale`.
+    /// A distance in metres, from 0 to 10,000. `scale` multiplies it.
     Range,
-    /// Metres per second.
+    /// A speed in metres per second, from 0 to 100. `scale` does not multiply it.
     Speed,
-    /// A duration in seconds.
+    /// A duration in seconds, from 0 to 10,000. `scale` does not multiply it.
     Seconds,
-    /// Degrees, or degrees per second, in the file. The component gets radians.
+    /// An angle in degrees, or a turn rate in degrees per second, from 0 to 36,000. The component
+    /// gets it in radians. `scale` does not multiply it.
     Degrees,
-    /// A multiplier.
+    /// A unitless multiplier, or a rate such as damping in 1/s, from 0 to 100. `scale` does not
+    /// multiply it.
     Factor,
-    /// Any other non-negative number.
+    /// Any other number, such as a count or a score, from 0 to 10,000. Its unit, if it has one, is
+    /// up to the component. `scale` does not multiply it.
     Plain,
 }
 
 impl Unit {
     /// Checks that a number is in range for this unit, and converts degrees to radians.
     pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
-        let number = value.number(0.0..=self.most())?;
+        let number = value.number(0.0..=self.max_value())?;
         Ok(if self == Self::Degrees { number.to_radians() } else { number })
     }
 
     /// Returns the largest value that a file may give.
-    pub fn most(self) -> f32 {
+    pub fn max_value(self) -> f32 {
         match self {
             Self::Speed | Self::Factor => 100.0,
             Self::Degrees => 36_000.0,
@@ -51,13 +57,13 @@ pub trait Tune: Default {
     }
 
     /// Reads the settings that are not single numbers. It runs before the knobs are read.
-    fn read_words(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
         Ok(())
     }
 
     /// Reads all of the component's settings.
     fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.read_words(table)?;
+        self.read_non_numeric(table)?;
         for (key, unit, field) in self.knobs() {
             table.update(key, field, |value| unit.read(value))?;
         }

@@ -41,14 +41,14 @@ pub(super) fn refuse(
         }
     }
     for Requirement { key, is_met, need } in requirements {
-        if let Some(value) = table.get(key).filter(|&value| !is_met && is_on(value)) {
+        if let Some(value) = table.get(key).filter(|&value| !is_met && is_enabled(value)) {
             let fault = value.fault(format!("`{key}` would do nothing on this {}", prefab.kind));
             return Err(fault.help(format!("remove it; it needs {need}")));
         }
     }
 
     let always_stays = prefab.kind == "player" || components().any(|options| options.always_stays);
-    match table.get("stays").filter(|&stays| !is_on(stays) && always_stays) {
+    match table.get("stays").filter(|&stays| !is_enabled(stays) && always_stays) {
         Some(value) => Err(value.fault("the player and panels always stay").help("remove `stays`")),
         None => Ok(()),
     }
@@ -70,9 +70,9 @@ fn built_in_requirements(
     let is_dynamic = prefab.motion == Some(Motion::Dynamic);
     let can_tilt = prefab.motion != Some(Motion::Kinematic)
         || prefab.mover.is_some_and(|mover| mover.takes_any_shape);
-    let has_wheels = table.get("wheels").is_some_and(is_on);
+    let has_wheels = table.get("wheels").is_some_and(is_enabled);
     let only_idles = table.get("clips").is_some_and(|clips| {
-        ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_on))
+        ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_enabled))
     });
     let uses_size = has_a_model || !prefab.has::<Parts>();
     let can_play_clips = has_a_mover || prefab.has_state || only_idles;
@@ -120,6 +120,6 @@ fn validate_zone(zone: &Prefab, table: &Table<'_>) -> Result<(), Fault> {
 }
 
 /// Whether a value turns its key on. Every value does, except `false` and an empty list.
-fn is_on(value: Value<'_>) -> bool {
+fn is_enabled(value: Value<'_>) -> bool {
     value.as_flag() != Some(false) && value.items().len() > 0
 }

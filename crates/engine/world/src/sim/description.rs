@@ -62,7 +62,7 @@ fn rebuild_world(scene: &Scene, columns: &Value) -> Option<World> {
     let mut world = scene.registry.new_world(Physics::new());
     let mut random = Random::new(0);
     for (&(id, prefab), &(_, pose)) in prefabs.iter().zip(&poses) {
-        spawn::at(&mut world, scene, id, prefab, pose, &mut random);
+        spawn::instantiate(&mut world, scene, id, prefab, pose, &mut random);
     }
     overlay_all(scene.registry.component_stores(), &mut world, columns)?;
     if world.get::<Player>(Id::PLAYER).is_none() || world.get::<Body>(Id::PLAYER).is_none() {

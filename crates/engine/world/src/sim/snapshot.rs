@@ -12,8 +12,8 @@ use super::mesh_cuts;
 use super::step::{Globals, Sim};
 use crate::activity::Activity;
 use crate::base::hash::{encode, hash, unordered};
-use crate::ecs::storage::{HASH_PARTS, Storage};
-use crate::navigation::Lag;
+use crate::ecs::storage::{HASH_PARTS, Storage, UNUSED_HASH};
+use crate::navigation::SavedMaps;
 use crate::space::Physics;
 use crate::{Id, Pose, PrefabId, Scene, TICKS_PER_SECOND, World};
 
@@ -68,9 +68,11 @@ impl Sim {
         state: &[u8],
         make_physics: impl FnOnce(P) -> Physics,
     ) -> Result<Self, SnapshotError> {
-        type State<'a, P> = ((u64, Globals, Vec<Id>), [SavedTypes<'a>; 2], P, Option<Lag>);
-        let ((digest, globals, ids), [components, resources], encoded_physics, lag): State<'_, P> =
-            postcard::from_bytes(state).map_err(|_| SnapshotError)?;
+        type State<'a, P> = ((u64, Globals, Vec<Id>), [SavedTypes<'a>; 2], P, Option<SavedMaps>);
+        let ((digest, globals, ids), [components, resources], encoded_physics, saved_maps): State<
+            '_,
+            P,
+        > = postcard::from_bytes(state).map_err(|_| SnapshotError)?;
         if digest != scene.digest {
             return Err(SnapshotError);
         }
@@ -93,8 +95,8 @@ impl Sim {
             world.register_instance(id, prefab);
         }
         world.index_bodies(|prefab| scene.prefabs.get(prefab.0)?.mesh.clone());
-        if let Some(lag) = &lag {
-            world.restore_routes(lag, &scene).ok_or(SnapshotError)?;
+        if let Some(saved_maps) = &saved_maps {
+            world.restore_routes(saved_maps, &scene).ok_or(SnapshotError)?;
         }
         Ok(Self { events: registry.new_events(), scene, globals, world })
     }
@@ -125,7 +127,7 @@ impl Sim {
     /// A hash of what [`Self::quick_hash`] never covers: the physics, and the scene apart from its
     /// look.
     pub fn physics_hash(&self) -> u64 {
-        hash(&(self.scene.digest, self.world.space.physics.state()))
+        hash(&(self.scene.digest, self.world.space.physics.hashable_state()))
     }
 
     /// A hash of the entities, resources and physics, and of the scene apart from its look.
@@ -136,7 +138,7 @@ impl Sim {
             hash_all(registry.component_stores(), world),
             hash_all(registry.resource_stores(), world),
         ];
-        hash(&(self.scene.digest, &self.globals, stores, world.space.physics.state()))
+        hash(&(self.scene.digest, &self.globals, stores, world.space.physics.hashable_state()))
     }
 }
 
@@ -180,9 +182,9 @@ fn hash_all<'a>(
     combine_hashes(stores.map(|(name, storage)| (name, storage.hash(world))))
 }
 
-/// Combines the hashes of named types, in any order. Unused types hash to zero, and are skipped.
+/// Combines the hashes of named types, in any order. Types that are not in use are skipped.
 fn combine_hashes(hashes: impl Iterator<Item = (&'static str, u64)>) -> u64 {
-    unordered(hashes.filter(|&(_, type_hash)| type_hash != 0).map(|named| hash(&named)))
+    unordered(hashes.filter(|&(_, type_hash)| type_hash != UNUSED_HASH).map(|named| hash(&named)))
 }
 
 /// Encodes each type that is in use.
@@ -190,7 +192,7 @@ fn save_types<'a>(
     stores: impl Iterator<Item = (&'static str, &'a dyn Storage)>,
     world: &World,
 ) -> SavedTypes<'a> {
-    let used = stores.filter(|(_, storage)| storage.hash(world) != 0);
+    let used = stores.filter(|(_, storage)| storage.is_in_use(world));
     used.map(|(name, storage)| (name, storage.save(world))).collect()
 }
 

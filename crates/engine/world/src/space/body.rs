@@ -53,7 +53,7 @@ impl Shape {
     }
 
     /// The radius of a circle that contains the shape at any yaw, seen from above.
-    pub(crate) fn reach(self, size: Vec3) -> f32 {
+    pub(crate) fn bounding_radius(self, size: Vec3) -> f32 {
         if matches!(self, Self::Box | Self::Ramp | Self::Mesh) {
             size.xz().length() / 2.0
         } else {

@@ -86,7 +86,7 @@ impl Mask {
     }
 
     /// Whether the two masks have a category in common.
-    pub(crate) const fn meets(self, other: Self) -> bool {
+    pub(crate) const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 

@@ -49,7 +49,7 @@ impl Walker {
     }
 
     /// The horizontal distance from the walker's centre within which a solid can affect it.
-    pub(crate) fn reach(self) -> f32 {
+    pub(crate) fn influence_radius(self) -> f32 {
         self.radius.max(self.step)
     }
 

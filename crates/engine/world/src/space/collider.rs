@@ -75,6 +75,7 @@ fn ring_links(outer_radius: f64, tube_radius: f64) -> Vec<(Isometry, SharedShape
         .collect()
 }
 
+/// Converts a pose to rapier's double-precision type.
 pub fn isometry(pose: Pose) -> Isometry {
     Isometry::from_parts(pose.pos.into(), pose.rot.as_dquat().normalize())
 }
@@ -89,6 +90,7 @@ pub fn id_of(collider: &Collider) -> Id {
     Id(collider.user_data as u32)
 }
 
+/// The rapier collision groups of the categories in `mask`.
 pub fn group(mask: Mask) -> Group {
     Group::from_bits_retain(mask.0)
 }

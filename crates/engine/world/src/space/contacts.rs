@@ -37,5 +37,6 @@ pub struct Touch {
     /// Whether the other body blocks this one.
     pub blocks: bool,
     /// Whether the contact is reported as events.
-    pub(crate) told: bool,
+    #[serde(rename = "told")]
+    pub(crate) is_reported: bool,
 }

@@ -45,7 +45,7 @@ impl CrowdIndex {
     /// Visits every member in `mask` that is within `reach` of a segment, and possibly others, in
     /// any order.
     pub fn visit(&self, [from, to]: [Vec2; 2], reach: f32, mask: Mask, mut visit: impl FnMut(Id)) {
-        if !self.categories.meets(mask) {
+        if !self.categories.intersects(mask) {
             return;
         }
 
@@ -61,7 +61,7 @@ impl CrowdIndex {
 
     fn push_member(&mut self, id: Id, body: &Body, spot: Vec2) {
         self.members.push((id, spot));
-        self.max_radius = self.max_radius.max(body.shape.reach(body.size));
+        self.max_radius = self.max_radius.max(body.shape.bounding_radius(body.size));
         self.categories = self.categories.with(&[body.category]);
     }
 

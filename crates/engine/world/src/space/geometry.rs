@@ -57,11 +57,11 @@ impl Geometry {
             .map(|triangle| triangle.map(&mut index_of))
             .filter(is_new)
             .collect();
-        Self::of(corners, triangles)
+        Self::from_indexed(corners, triangles)
     }
 
     /// Wraps triangles that are already indexed, without welding or filtering them.
-    pub(crate) fn of(corners: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+    pub(crate) fn from_indexed(corners: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         let mut geometry = Self { corners, triangles, digest: 0, compressed: OnceLock::new() };
         geometry.digest = xxh3_64(&geometry.packed());
         geometry
@@ -105,7 +105,7 @@ impl Geometry {
             return None;
         }
 
-        let geometry = Self::of(corners, indices.as_chunks().0.to_vec());
+        let geometry = Self::from_indexed(corners, indices.as_chunks().0.to_vec());
         geometry.compressed.get_or_init(|| bytes.to_vec());
         Some(geometry)
     }

@@ -15,7 +15,7 @@ pub(super) struct Grid {
     /// For each cell, the last point that was pushed into it.
     heads: Vec<u32>,
     /// For each point, the next point in its cell's list.
-    next: Vec<u32>,
+    next_in_cell: Vec<u32>,
 }
 
 impl Grid {
@@ -25,19 +25,19 @@ impl Grid {
         self.side = (2 * count as u32).isqrt().next_power_of_two();
         self.heads.clear();
         self.heads.resize((self.side * self.side) as usize, END);
-        self.next.clear();
+        self.next_in_cell.clear();
     }
 
     /// Whether the grid has as many points as cells, and should be reset to a larger size.
     pub fn is_full(&self) -> bool {
-        self.next.len() >= self.heads.len()
+        self.next_in_cell.len() >= self.heads.len()
     }
 
     pub fn push(&mut self, spot: Vec2) {
         let [x, y] = self.cell_coordinates(spot);
         let cell = self.cell_index(x, y);
-        self.next.push(self.heads[cell]);
-        self.heads[cell] = self.next.len() as u32 - 1;
+        self.next_in_cell.push(self.heads[cell]);
+        self.heads[cell] = self.next_in_cell.len() as u32 - 1;
     }
 
     /// Visits every point in the rectangle from `low` to `high`, and possibly others. No point is
@@ -53,7 +53,7 @@ impl Grid {
                 let mut point = self.heads[self.cell_index(x, y)];
                 while point != END {
                     visit(point as usize);
-                    point = self.next[point as usize];
+                    point = self.next_in_cell[point as usize];
                 }
             }
         }

@@ -34,7 +34,7 @@ impl Physics {
 
     /// For each dynamic body that this one pushed in the last step, the direction of the push and
     /// the other body's mass in kilograms.
-    pub(crate) fn pressing_on(&self, body: Body) -> impl Iterator<Item = (Vec3, f32)> {
+    pub(crate) fn pushed_bodies(&self, body: Body) -> impl Iterator<Item = (Vec3, f32)> {
         let own = self.collider_of(body);
         let pairs = self.rapier.contact_pairs_with(own);
         pairs.filter(|pair| pair.total_impulse_magnitude() > 0.0).filter_map(move |pair| {
@@ -89,7 +89,7 @@ impl Physics {
             if is_pinned { RigidBodyType::KinematicPositionBased } else { RigidBodyType::Dynamic };
         if self.rapier.bodies[handle(body)].body_type() != body_type {
             self.set_velocity(body, [Vec3::ZERO; 2]);
-            self.rigid(body).set_body_type(body_type, true);
+            self.rigid_mut(body).set_body_type(body_type, true);
         }
     }
 
@@ -104,16 +104,16 @@ impl Physics {
         let gravity_scale = f64::from(gravity_scale);
         let angular_damping = angular_damping.map_or(rigid.angular_damping(), f64::from);
         if rigid.gravity_scale() != gravity_scale || rigid.angular_damping() != angular_damping {
-            self.rigid(body).set_gravity_scale(gravity_scale, true);
-            self.rigid(body).set_angular_damping(angular_damping);
+            self.rigid_mut(body).set_gravity_scale(gravity_scale, true);
+            self.rigid_mut(body).set_angular_damping(angular_damping);
         }
     }
 
     /// Teleports a body. It keeps its velocity, which is rotated along with it.
-    pub(crate) fn carry(&mut self, body: Body, pose: Pose) {
+    pub(crate) fn teleport_with_velocity(&mut self, body: Body, pose: Pose) {
         let rotation = pose.rot * self.pose(body).rot.conjugate();
         let velocities = self.velocity(body).map(|velocity| rotation * velocity);
-        self.rigid(body).set_position(isometry(pose), true);
+        self.rigid_mut(body).set_position(isometry(pose), true);
         self.set_velocity(body, velocities);
     }
 
@@ -128,7 +128,7 @@ impl Physics {
         speed: f32,
         max_force: f32,
     ) {
-        let rigid = self.rigid(body);
+        let rigid = self.rigid_mut(body);
         let point = point.as_dvec3();
         let direction = direction.as_dvec3();
 

@@ -44,7 +44,7 @@ impl Space {
     }
 
     /// The solids of an entity's fixed body. Empty if the entity has no fixed body.
-    pub(crate) fn fixed(&self, id: Id) -> &[Solid] {
+    pub(crate) fn fixed_solids(&self, id: Id) -> &[Solid] {
         self.fixed.get(id).map_or(&[], |solids| solids)
     }
 
@@ -80,7 +80,8 @@ impl Space {
         mask: Mask,
         mut visit: impl FnMut(&Solid),
     ) {
-        for solid in self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed(id)) {
+        for solid in self.ids_near(spot, reach, heights, mask).flat_map(|id| self.fixed_solids(id))
+        {
             if solid.body.shape == Shape::Mesh {
                 let pose = self.physics.pose(solid.body);
                 for triangle in self.triangles(solid, pose, spot, reach, heights) {
@@ -106,7 +107,7 @@ impl Space {
         let bounds = [lift(spot - reach, low), lift(spot + reach, high)];
         let mesh = self.meshes.get(&id);
         mesh.into_iter()
-            .flat_map(move |mesh| mesh.within(pose, bounds))
+            .flat_map(move |mesh| mesh.triangles_in_box(pose, bounds))
             .map(move |(corners, _)| Solid::from_triangle(id, body, corners))
             .filter(move |solid| solid.distance_to(spot) <= reach)
     }

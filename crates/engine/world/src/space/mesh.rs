@@ -61,7 +61,7 @@ impl Mesh {
 
     /// The triangles that may overlap a world-space box, with the body at `pose`. Each comes as its
     /// world-space corners and its [`MeshTriangle::open_edges`].
-    pub(crate) fn within(
+    pub(crate) fn triangles_in_box(
         &self,
         pose: Pose,
         [low, high]: [Vec3; 2],

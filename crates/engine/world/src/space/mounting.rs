@@ -66,8 +66,8 @@ impl Mounting {
     /// `point` hits the frame. The point lies `inset` under that surface. The result is never
     /// negative.
     fn free_travel(&self, frame: &[&Collider], point: Vec3, inset: Vec3, end: f32) -> f32 {
-        // The surface is ahead of the point by `lead`, in units of position.
-        let (step, lead) = if self.is_hinge {
+        // The surface is ahead of the point by `surface_lead`, in units of position.
+        let (step, surface_lead) = if self.is_hinge {
             let arm = self.arm(point);
             let direction = self.axis.cross(arm) / arm.length();
             (ARC_STEP, direction.abs().dot(inset) / arm.length())
@@ -77,14 +77,14 @@ impl Mounting {
 
         let world_point = |travel: f32| self.point_at(point, travel.copysign(end)).as_dvec3();
         let travels = (0..).map(|index| index as f32 * step);
-        for travel in travels.take_while(|&travel| travel < end.abs() + lead) {
+        for travel in travels.take_while(|&travel| travel < end.abs() + surface_lead) {
             let from = world_point(travel);
             let ray = Ray::new(from, world_point(travel + step) - from);
             let hits = frame
                 .iter()
                 .filter_map(|piece| piece.shape().cast_ray(piece.position(), &ray, 1.0, true));
             if let Some(fraction) = hits.min_by(f64::total_cmp) {
-                return (travel + step * fraction as f32 - lead).clamp(0.0, end.abs());
+                return (travel + step * fraction as f32 - surface_lead).clamp(0.0, end.abs());
             }
         }
         end.abs()
@@ -128,7 +128,7 @@ impl Physics {
         let anchor = self.rapier.insert_body(anchor);
         self.rapier.insert_impulse_joint(anchor, handle(body), mounting.joint(limits));
 
-        let rigid = self.rigid(body);
+        let rigid = self.rigid_mut(body);
         rigid.set_linear_damping(mounting.damping.into());
         rigid.set_angular_damping(mounting.damping.into());
 

@@ -39,7 +39,7 @@ impl Outline {
     }
 
     /// The radius of the bounding circle.
-    pub fn reach(&self) -> f32 {
+    pub fn bounding_radius(&self) -> f32 {
         self.half.length() + self.radius
     }
 
@@ -107,7 +107,7 @@ impl Outline {
     }
 
     /// Whether the segment from `from` to `to` comes closer to the outline than `clearance`.
-    pub(crate) fn blocks(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
+    pub(crate) fn blocks_segment(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
         let from = self.to_local(from);
         let to = self.to_local(to);
         let clearance = clearance + self.radius;
@@ -193,7 +193,7 @@ mod tests {
             let nearest =
                 samples.map(|sample| outline.distance_to(sample)).fold(f32::MAX, f32::min);
             if (nearest - 0.3).abs() > 0.01 {
-                assert_eq!(outline.blocks(from, to, 0.3), nearest < 0.3, "case {case}");
+                assert_eq!(outline.blocks_segment(from, to, 0.3), nearest < 0.3, "case {case}");
             }
         }
     }

@@ -49,7 +49,8 @@ pub(crate) struct ColliderSource<'a> {
 pub struct Hit {
     /// The entity that was hit.
     pub id: Id,
-    /// The distance from the start of the cast, in metres.
+    /// The distance from the start of the cast, in metres. It is zero if the cast started inside
+    /// the body.
     pub distance: f32,
     /// The normal of the surface that was hit.
     pub normal: Vec3,
@@ -100,6 +101,7 @@ impl Physics {
         Self { rapier: physics, stand_ins: Vec::new() }
     }
 
+    /// Adds a rigid body and its collider for the entity `id`.
     pub(crate) fn insert(
         &mut self,
         id: Id,
@@ -114,6 +116,7 @@ impl Physics {
         self.insert_with_filter(collides_with, id, body, pose, source)
     }
 
+    /// Like [`Self::insert`], but the collider interacts only with the groups in `collides_with`.
     fn insert_with_filter(
         &mut self,
         collides_with: Group,
@@ -141,7 +144,7 @@ impl Physics {
 
     /// The simulation state. It leaves out the colliders' shapes, which never change and can be
     /// huge.
-    pub(crate) fn state(&self) -> impl Serialize {
+    pub(crate) fn hashable_state(&self) -> impl Serialize {
         let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
         (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
     }
@@ -184,7 +187,7 @@ impl Physics {
 
     /// Makes a kinematic body move to `pose` during the next step.
     pub(crate) fn set_kinematic_target(&mut self, body: Body, pose: Pose) {
-        self.rigid(body).set_next_kinematic_position(isometry(pose));
+        self.rigid_mut(body).set_next_kinematic_position(isometry(pose));
     }
 
     /// Advances rapier by one tick. `crowd_members` are those that take part in it, in id order.
@@ -217,7 +220,7 @@ impl Physics {
         }
     }
 
-    pub(super) fn rigid(&mut self, body: Body) -> &mut RigidBody {
+    pub(super) fn rigid_mut(&mut self, body: Body) -> &mut RigidBody {
         &mut self.rapier.bodies[handle(body)]
     }
 
@@ -234,7 +237,7 @@ impl Physics {
 
     /// Sets the body's linear and angular velocity, and wakes the body.
     pub fn set_velocity(&mut self, body: Body, [linear, angular]: [Vec3; 2]) {
-        let rigid = self.rigid(body);
+        let rigid = self.rigid_mut(body);
         rigid.set_linvel(linear.into(), true);
         rigid.set_angvel(angular.into(), true);
     }
@@ -242,18 +245,18 @@ impl Physics {
     /// Sets an acceleration, in m/s², that acts on the body in addition to gravity until it is set
     /// again.
     pub fn set_acceleration(&mut self, body: Body, acceleration: Vec3) {
-        let rigid = self.rigid(body);
+        let rigid = self.rigid_mut(body);
         rigid.reset_forces(true);
         rigid.add_force(acceleration.as_dvec3() * rigid.mass(), true);
     }
 
     /// Applies `impulse`, in newton-seconds, at a point in world space.
     pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Vec3) {
-        self.rigid(body).apply_impulse_at_point(impulse.into(), point.into(), true);
+        self.rigid_mut(body).apply_impulse_at_point(impulse.into(), point.into(), true);
     }
 
     /// The force needed to keep the body sliding over level ground, in newtons.
-    pub(crate) fn friction(&self, body: Body) -> f32 {
+    pub(crate) fn friction_force(&self, body: Body) -> f32 {
         let coefficient = self.rapier.colliders[self.collider_of(body)].friction() as f32;
         self.mass(body) * coefficient * GRAVITY
     }

@@ -52,7 +52,8 @@ impl SceneryIndex {
         self.solids.clear();
         self.solids.extend(space.fixed.values().flatten());
 
-        let bounding_circle = |solid: &Solid| (solid.outline.centre, solid.outline.reach());
+        let bounding_circle =
+            |solid: &Solid| (solid.outline.centre, solid.outline.bounding_radius());
         self.nearby.refill(self.solids.iter().map(bounding_circle));
     }
 
@@ -87,7 +88,7 @@ impl SceneryIndex {
 
         let mut floor = None;
         let mut is_open = true;
-        self.nearby.visit(feet.xz(), walker.reach() + range, |index| {
+        self.nearby.visit(feet.xz(), walker.influence_radius() + range, |index| {
             let solid = &self.solids[index];
             if can_affect(solid, walker, heights) {
                 is_open &= solid.body.shape != Shape::Mesh && solid.is_a_floor(walker, feet, range);
@@ -109,7 +110,7 @@ impl SceneryIndex {
         mut visit: impl FnMut(&Solid),
     ) {
         let spot = feet.xz();
-        let reach = walker.reach() + travel;
+        let reach = walker.influence_radius() + travel;
         let heights = walker.heights(feet, travel);
         self.nearby.visit(spot, reach, |index| {
             let solid = &self.solids[index];

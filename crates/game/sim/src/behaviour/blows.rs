@@ -95,7 +95,7 @@ impl Default for Blows {
 }
 
 impl Tune for Blows {
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         table.update("sweep", &mut self.sweep, Value::flag)
     }
 

@@ -139,7 +139,7 @@ impl EntityIndex {
 
     /// The entities whose circles may be within `reach` metres of the car.
     fn near(&self, car: &Solid, reach: f32) -> Scratch<Id> {
-        let indices = self.nearby.find(car.outline.centre, car.outline.reach() + reach);
+        let indices = self.nearby.find(car.outline.centre, car.outline.bounding_radius() + reach);
         indices.into_iter().map(|index| self.ids[index]).collect()
     }
 }
@@ -157,7 +157,9 @@ impl CargoCaches {
         // The gap between two boxes is measured at right angles to their sides, so a given gap
         // reaches farther at a corner. The factor of 1.5 allows for that.
         let circle_around = |id, reach: f32| match world.solid(id) {
-            Some(Solid { outline, .. }) => (outline.centre, 1.5 * (outline.reach() + reach)),
+            Some(Solid { outline, .. }) => {
+                (outline.centre, 1.5 * (outline.bounding_radius() + reach))
+            }
             None => (Vec2::ZERO, 0.0),
         };
 
@@ -195,7 +197,7 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
             }
             cargo.clear();
         } else {
-            let corner_margin = car.outline.reach() / 2.0;
+            let corner_margin = car.outline.bounding_radius() / 2.0;
             cargo.catch_spirits(world, &car, &caches.spirits.near(&car, cargo.reach), events);
             cargo.take_nature(world, &car, &caches.lenders.near(&car, corner_margin), events);
             cargo.deliver(world, &car, &caches.offering_boxes.near(&car, corner_margin), events);

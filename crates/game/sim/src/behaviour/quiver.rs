@@ -87,7 +87,7 @@ impl Tune for Quiver {
         ]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         table.update("belt", &mut self.belt, Value::flag)?;
         table
             .update("charged", &mut self.charged, |list| list.items().map(Value::variant).collect())

@@ -106,7 +106,7 @@ pub fn step(tick: &mut Tick<'_>) {
     let Tick { world, intent, events, .. } = tick;
     let mut pending = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
-        thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
+        thrower.recent.record(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, |quiver: &mut Quiver| {
             quiver.count_down();
             if let Some(nature) = quiver.choose_from_belt(intent) {
@@ -179,9 +179,9 @@ impl Thrower {
         let launch = Launch { from, gravity: charge.gravity(), assist_angle };
 
         let ahead = lift(heading(play_from_head.yaw()), 0.0);
-        let swing = self.recent.release(ahead);
+        let swing = self.recent.throw_velocity(ahead);
         let velocity = if self.in_fist {
-            let [hand_velocity, _] = self.recent.motion();
+            let [hand_velocity, _] = self.recent.velocities_at_release();
             launch.swing_velocity(world, world_from_play.rot * hand_velocity)
         } else if let Some(swing) = swing {
             let boosted = world_from_play.rot * swing * self.swing_gain * charge.speed_factor();

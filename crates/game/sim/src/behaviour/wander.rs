@@ -149,7 +149,8 @@ pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
 
                 // Sliding with half of the real radius lets the wanderer sink into an obstacle, for
                 // contact detection to measure, but never pass through one.
-                let motion = wander.rounding.level_step(spot, heading(yaw) * wander.speed * DT);
+                let motion =
+                    wander.rounding.horizontal_step(spot, heading(yaw) * wander.speed * DT);
                 let obstacles = obstacles(world, body, pose, motion.length());
                 spot = slide(spot, motion, body.size.x / 4.0, &obstacles);
             }

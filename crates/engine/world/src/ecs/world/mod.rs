@@ -281,6 +281,8 @@ impl World {
         self.place_body(id);
     }
 
+    /// Stores each movable entity's pose as its [`Previous`] one, ages its [`Activity`], and clears
+    /// the list of despawned entities.
     pub(crate) fn begin_tick(&mut self) {
         self.despawned.clear();
         for (pose, previous, activity) in

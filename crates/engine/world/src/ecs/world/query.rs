@@ -14,7 +14,7 @@ const SURFACE_OFFSET: f32 = 0.005;
 impl World {
     /// The solid of an entity's body at its current pose, if the entity has a body.
     pub fn solid(&self, id: Id) -> Option<Solid> {
-        match self.space.fixed(id) {
+        match self.space.fixed_solids(id) {
             &[only] => Some(only),
             _ => Some(Solid::new(id, self.get(id)?, self.pose(id))),
         }
@@ -32,7 +32,7 @@ impl World {
     ) -> Scratch<Solid> {
         let mut solids = self.crowd_near(spot, reach + BROAD_PHASE_MARGIN, heights, mask);
         for id in self.space.ids_near(spot, reach, heights, mask) {
-            match (self.solid(id), self.space.fixed(id)) {
+            match (self.solid(id), self.space.fixed_solids(id)) {
                 (Some(whole), _) if whole.body.shape == Shape::Mesh => {
                     let pose = self.pose(id);
                     solids.extend(self.space.triangles(&whole, pose, spot, reach, heights));
@@ -108,7 +108,8 @@ impl World {
     /// Returns `to`, or a point just short of the first scenery on the way there. If `from` is
     /// inside scenery, there is no near side to stop on, so it returns `to`.
     pub fn stop_short(&self, from: Vec3, to: Vec3) -> Vec3 {
-        match self.cast_ray(from, to, Mask::SCENERY).filter(|hit| hit.distance > 0.0) {
+        let started_outside = |hit: &Hit| hit.distance > 0.0;
+        match self.cast_ray(from, to, Mask::SCENERY).filter(started_outside) {
             Some(hit) => from.move_towards(to, hit.distance) + hit.normal * SURFACE_OFFSET,
             None => to,
         }
@@ -119,13 +120,13 @@ impl Walker {
     /// The solids that can affect a move of up to `travel` metres in any direction, in id order.
     pub fn surroundings(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let heights = self.heights(feet, travel);
-        world.solids_near(feet.xz(), self.reach() + travel, heights, self.blocked_by)
+        world.solids_near(feet.xz(), self.influence_radius() + travel, heights, self.blocked_by)
     }
 
     /// Like [`Self::surroundings`], but only the fixed solids.
     pub fn scenery(self, world: &World, feet: Vec3, travel: f32) -> Scratch<Solid> {
         let mut solids = Scratch::default();
-        let reach = self.reach() + travel;
+        let reach = self.influence_radius() + travel;
         let heights = self.heights(feet, travel);
         world.space.visit_scenery(feet.xz(), reach, heights, self.blocked_by, |solid| {
             solids.push(*solid);

@@ -58,13 +58,14 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
         let id = hold.id;
         let Some(body) = world.get::<Body>(id) else { continue };
         let Some(current) = hands.wanted_pose(id, hand_poses) else { continue };
-        let mut wanted = WantedPoses { previous: hold.before.wanted, current };
+        let mut wanted = WantedPoses { previous: hold.last_tick.wanted, current };
 
         // An object that both hands hold must only be moved once.
         let is_first_hand = last_moved != Some(id);
         last_moved = Some(id);
 
-        if let Some(jump) = play_space_jump(hold.before.play_space, player.previous_world_from_play)
+        if let Some(jump) =
+            play_space_jump(hold.last_tick.play_space, player.previous_world_from_play)
         {
             wanted.previous = jump * wanted.previous;
             if is_first_hand && !world.is_jointed(id) {
@@ -77,9 +78,9 @@ pub(super) fn move_held_objects(world: &mut World, hands: &mut Hands) {
         } else {
             approach(hold.freedom, 0.0, 0.5)
         };
-        hold.before.wanted = wanted.current;
-        hold.before.hand = hand;
-        hold.before.play_space = player.world_from_play;
+        hold.last_tick.wanted = wanted.current;
+        hold.last_tick.hand = hand;
+        hold.last_tick.play_space = player.world_from_play;
         hands.0[side].hold = Some(hold);
 
         if is_first_hand {
@@ -112,7 +113,7 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let mass = world.space.physics.mass(body);
     if world.is_jointed(id) {
         let acceleration = JOINT_ACCELERATION.min(MAX_ARM_FORCE / mass);
-        joint::work(world, id, body, grip_point, wanted.current, acceleration);
+        joint::drive_toward(world, id, body, grip_point, wanted.current, acceleration);
         return;
     }
 
@@ -142,7 +143,7 @@ fn drive(world: &mut World, id: Id, body: Body, grip_point: Vec3, wanted: Wanted
     let mut linear = falling.move_towards(target_linear, acceleration * DT);
     let angular = old_angular.move_towards(target_angular, angular_acceleration * DT);
 
-    for (direction, other_mass) in physics.pressing_on(body) {
+    for (direction, other_mass) in physics.pushed_bodies(body) {
         let allowed_change = MAX_FORCE_PER_KILOGRAM * other_mass / mass * DT;
         let excess = ((linear - old_linear).dot(direction) - allowed_change).max(0.0);
         linear -= direction * excess;
@@ -199,7 +200,7 @@ fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump:
         pose.pos = start.pos.lerp(pose.pos, physics.free_fraction(body, start, pose.pos));
     }
 
-    world.space.physics.carry(body, pose);
+    world.space.physics.teleport_with_velocity(body, pose);
     world.set(id, pose);
     world.set(id, Previous(pose));
 }

@@ -31,9 +31,11 @@ pub struct Grab {
     passes_the_player: bool,
     pub(super) is_in_a_socket: bool,
     /// The linear velocity before this tick's physics step, for detecting bumps.
-    velocity: Vec3,
+    #[serde(rename = "velocity")]
+    velocity_before_step: Vec3,
     /// Ticks left before another bump can be reported.
-    quiet: u32,
+    #[serde(rename = "quiet")]
+    bump_cooldown_ticks: u32,
 }
 
 /// The event sent when a grabbable object hits something.
@@ -50,7 +52,7 @@ pub struct Bumped {
 }
 
 impl Tune for Grab {
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         table.update("handle", &mut self.handle, |value| {
             value.table(|handle| read_pose(handle, Vec3::ZERO)).map(Some)
         })
@@ -68,7 +70,7 @@ pub(super) fn register(game: &mut Registry) {
     options.makes_dynamic = true;
     options
         .needs("no `handle`, since a joint keeps it from coming to the hand", |prefab, value| {
-            !joint::is_on(prefab) || value.field("handle").is_none()
+            !joint::has_joint(prefab) || value.field("handle").is_none()
         });
 }
 
@@ -96,7 +98,7 @@ pub(crate) fn before_physics(world: &mut World) {
         }
 
         let [velocity, _] = world.space.physics.velocity(body);
-        grab.velocity = velocity;
+        grab.velocity_before_step = velocity;
         world.set(id, grab);
     }
 }
@@ -114,17 +116,18 @@ pub(crate) fn after_physics(world: &mut World, events: &mut Events) {
         let Some(body) = world.get::<Body>(id) else { continue };
         let physics = &world.space.physics;
         let [velocity, _] = physics.velocity(body);
-        let speed = velocity.distance(grab.velocity);
+        let speed = velocity.distance(grab.velocity_before_step);
         let has_hit = speed > MIN_BUMP_SPEED + GRAVITY * DT && physics.is_touching(body);
 
-        if has_hit && grab.quiet == 0 {
+        if has_hit && grab.bump_cooldown_ticks == 0 {
             let holds_object = |side: &Side| world.hold(*side).is_some_and(|hold| hold.id == id);
             let hand = [Side::Right, Side::Left].into_iter().find(holds_object);
             let pos = world.pose(id).transform(Vec3::Y * body.size.y / 2.0);
             events.push(Bumped { id, pos, speed, hand });
         }
 
-        grab.quiet = if has_hit { BUMP_COOLDOWN_TICKS } else { grab.quiet.saturating_sub(1) };
+        grab.bump_cooldown_ticks =
+            if has_hit { BUMP_COOLDOWN_TICKS } else { grab.bump_cooldown_ticks.saturating_sub(1) };
         world.set(id, grab);
     }
 }

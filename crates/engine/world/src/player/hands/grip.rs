@@ -10,6 +10,7 @@ use crate::{Hand, Id, Tick};
 /// tracking glitch, and pushes nothing.
 const MAX_STEP_INCREASE: f32 = 0.03;
 
+/// Runs both hands for one tick, and then moves the objects that are socketed or held.
 pub(crate) fn step(tick: &mut Tick<'_>) {
     let mut hands = tick.world.get::<Hands>(Id::PLAYER).unwrap_or_default();
 
@@ -48,21 +49,21 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
 
     // After a pause or a recentring the hand is somewhere else, which must not count as movement.
     let is_continuous = input.is_continuous;
-    grip.swing.note(hand.filter(|_| is_continuous));
+    grip.swing.record(hand.filter(|_| is_continuous));
 
     let touched = grip.touched.take();
-    grip.catching = grip.catching.saturating_sub(1);
-    grip.following_through = grip.following_through.saturating_sub(1);
+    grip.catch_ticks_left = grip.catch_ticks_left.saturating_sub(1);
+    grip.follow_through_ticks_left = grip.follow_through_ticks_left.saturating_sub(1);
 
     let Some(Hand { pose, .. }) = hand else {
-        grip.unseen = grip.unseen.map(|ticks| ticks.saturating_add(1));
+        grip.ticks_since_tracked = grip.ticks_since_tracked.map(|ticks| ticks.saturating_add(1));
         return false;
     };
 
-    let was_tracked = grip.unseen == Some(0);
+    let was_tracked = grip.ticks_since_tracked == Some(0);
     let step = pose.pos.distance(grip.pose.pos);
     let is_real_motion = is_continuous && was_tracked && step <= grip.last_step + MAX_STEP_INCREASE;
-    let can_push = !by_head && grip.hold.is_none() && grip.following_through == 0;
+    let can_push = !by_head && grip.hold.is_none() && grip.follow_through_ticks_left == 0;
     if is_real_motion && can_push {
         let from = player.previous_world_from_play.transform(grip.pose.pos);
         let to = player.world_from_play.transform(pose.pos);
@@ -71,6 +72,6 @@ fn track(tick: &mut Tick<'_>, grip: &mut Grip, side: Side) -> bool {
 
     grip.pose = pose;
     grip.last_step = if was_tracked { step } else { 0.0 };
-    grip.unseen = Some(0);
+    grip.ticks_since_tracked = Some(0);
     true
 }

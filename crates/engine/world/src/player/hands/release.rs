@@ -53,8 +53,9 @@ pub(super) fn keep_or_release(
     let buttons = tick.intent.controls.buttons;
     let is_open = is_tracked && !buttons.grab[side as usize];
     let is_tossed = hold.by_head && buttons.throw && !world.is_jointed(id);
-    let is_dropped =
-        is_stuck || grip.unseen > Some(LONGEST_TRACKING_GAP) || lifts_the_player(world, id, body);
+    let is_dropped = is_stuck
+        || grip.ticks_since_tracked > Some(LONGEST_TRACKING_GAP)
+        || lifts_the_player(world, id, body);
     if !(is_open || is_tossed || is_dropped) {
         return;
     }
@@ -69,7 +70,7 @@ pub(super) fn keep_or_release(
     };
 
     grip.hold = None;
-    grip.following_through = FOLLOW_THROUGH_TICKS;
+    grip.follow_through_ticks_left = FOLLOW_THROUGH_TICKS;
     tick.events.push(Released { id, hand: side });
 
     let mut holds = hands.0.iter_mut().filter_map(|grip| grip.hold.as_mut());
@@ -89,7 +90,7 @@ pub(super) fn keep_or_release(
 
 /// Records how far an object at `pose` lags behind the hand. Returns whether the object is stuck.
 fn update_lag(hold: &mut Hold, pose: Pose) -> bool {
-    let hand = hold.before.hand;
+    let hand = hold.last_tick.hand;
     let wanted_point = (hand * hold.hand_from_thing).transform(hold.point);
     let lag = wanted_point.distance(pose.transform(hold.point));
     // An object that is operated from a distance may lag further.
@@ -117,9 +118,10 @@ fn throw_velocity(
     centre_of_mass: Vec3,
 ) -> [Vec3; 2] {
     let world_from_play = world.player().world_from_play;
-    let [linear, angular] = grip.swing.motion().map(|velocity| world_from_play.rot * velocity);
+    let [linear, angular] =
+        grip.swing.velocities_at_release().map(|velocity| world_from_play.rot * velocity);
 
-    let wanted_point = hold.before.wanted.transform(hold.point);
+    let wanted_point = hold.last_tick.wanted.transform(hold.point);
     let actual_point = world.pose(hold.id).transform(hold.point);
     if wanted_point.distance(actual_point) > MAX_THROW_LAG {
         // The object is obstructed, or has not reached the hand yet. It keeps its own velocity, but
@@ -127,7 +129,7 @@ fn throw_velocity(
         let [own_velocity, _] = world.space.physics.velocity(body);
         [own_velocity.clamp_length_max(linear.length()), Vec3::ZERO]
     } else {
-        [linear + angular.cross(centre_of_mass - hold.before.hand.pos), angular]
+        [linear + angular.cross(centre_of_mass - hold.last_tick.hand.pos), angular]
     }
 }
 
@@ -151,10 +153,10 @@ fn become_sole_hold(world: &World, hold: &mut Hold) {
         is_remote: false,
         by_head: hold.by_head,
     };
-    let attachment = take::attachment(world, target, hold.before.hand, false);
+    let attachment = take::attachment(world, target, hold.last_tick.hand, false);
     hold.hand_from_thing = attachment.hand_from_thing;
     hold.point = attachment.point;
-    hold.before.wanted = hold.before.hand * hold.hand_from_thing;
+    hold.last_tick.wanted = hold.last_tick.hand * hold.hand_from_thing;
 }
 
 /// Returns whether the held object is lifting the body that the player stands on.

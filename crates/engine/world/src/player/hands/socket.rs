@@ -45,7 +45,7 @@ impl Tune for Socket {
         vec![("within", Unit::Range, &mut self.within)]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.takes = table.require("takes")?.text()?.into();
         table.update("unlocks", &mut self.unlocks, |value| Ok(Some(value.text()?.into())))
     }
@@ -88,23 +88,23 @@ struct NamingKey {
 const NAMING_KEYS: [NamingKey; 2] = [
     NamingKey {
         key: "takes",
-        is_suitable: |prefab| prefab.has::<Grab>() && !joint::is_on(prefab),
+        is_suitable: |prefab| prefab.has::<Grab>() && !joint::has_joint(prefab),
         needs: "`grab = true` and no joint",
     },
-    NamingKey { key: "unlocks", is_suitable: joint::is_on, needs: "a `hinge` or a `slider`" },
+    NamingKey { key: "unlocks", is_suitable: joint::has_joint, needs: "a `hinge` or a `slider`" },
 ];
 
 /// Rejects a socket whose `takes` or `unlocks` matches no suitable entity.
 fn check_names(linker: &Linker<'_, '_, '_>, scene_table: &mut Table<'_>) -> Result<(), Fault> {
     // Check each name only once, because thousands of sockets may use the same one.
     let mut checked = HashSet::new();
-    for part in linker.parts {
-        part.read(scene_table, |table| {
+    for file in linker.files {
+        file.read(scene_table, |table| {
             let entities = table.get("entity").into_iter().flat_map(Value::items);
             for socket in entities.filter_map(|entity| entity.field("socket")) {
                 for naming in &NAMING_KEYS {
                     let Some(value) = socket.field(naming.key) else { continue };
-                    let name = full_name(value.text()?, &linker.names, &part.scope);
+                    let name = full_name(value.text()?, &linker.names, &file.scope);
                     if checked.insert((naming.key, name.clone())) {
                         naming.check(value, &name, linker)?;
                     }
@@ -173,7 +173,7 @@ impl Socket {
             let fits = socket_id != id
                 && socket.holds.is_none()
                 && has_name_or_kind(prefab, &socket.takes);
-            (fits && distance <= socket.within && !joint::is_on(prefab))
+            (fits && distance <= socket.within && !joint::has_joint(prefab))
                 .then_some((socket_id, distance))
         });
         in_range.min_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(socket_id, _)| socket_id)

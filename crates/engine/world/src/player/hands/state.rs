@@ -62,12 +62,15 @@ pub struct Grip {
     pub(super) pose: Pose,
     pub(super) swing: Swing,
     /// Ticks since the hand was last tracked, or `None` if it never has been.
-    pub(super) unseen: Option<u32>,
+    #[serde(rename = "unseen")]
+    pub(super) ticks_since_tracked: Option<u32>,
     /// Ticks left in which a hand that closed too early can still catch an object.
-    pub(super) catching: u32,
+    #[serde(rename = "catching")]
+    pub(super) catch_ticks_left: u32,
     /// Ticks left in which the hand pushes nothing, so that it does not hit what it has just
     /// thrown.
-    pub(super) following_through: u32,
+    #[serde(rename = "following_through")]
+    pub(super) follow_through_ticks_left: u32,
     /// How far the hand moved in the last tick, in metres.
     pub(super) last_step: f32,
     /// The object that the hand pushed gently and is still near, and the direction of that push.
@@ -102,8 +105,10 @@ pub struct Hold {
     /// The grip point, in the object's local space.
     pub(super) point: Vec3,
     /// The tick in which the object was grabbed.
-    pub(super) since: u64,
-    pub(super) before: LastTick,
+    #[serde(rename = "since")]
+    pub(super) grabbed_at_tick: u64,
+    #[serde(rename = "before")]
+    pub(super) last_tick: LastTick,
     /// For detecting a stuck object: its smallest distance in metres from its intended position
     /// since it fell behind, and the ticks since that distance last shrank.
     pub(super) lag: (f32, u32),
@@ -154,7 +159,11 @@ fn two_handed_pose(left: Hold, left_hand: Pose, right: Hold, right_hand: Pose) -
     let local_span = right.point - left.point;
     let is_wide_grip = local_span.length() >= MIN_TWO_HANDED_SPAN;
     let Some(axis) = (right_grip - left_grip).try_normalize().filter(|_| is_wide_grip) else {
-        return if left.since > right.since { wanted_by_left } else { wanted_by_right };
+        return if left.grabbed_at_tick > right.grabbed_at_tick {
+            wanted_by_left
+        } else {
+            wanted_by_right
+        };
     };
 
     let mean_rot = wanted_by_left.rot.lerp(wanted_by_right.rot, 0.5);

@@ -29,9 +29,9 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
     let hand = player.world_from_play * grip.pose;
 
     if was_just_pressed {
-        grip.catching = CATCH_WINDOW_TICKS;
+        grip.catch_ticks_left = CATCH_WINDOW_TICKS;
     } else if !is_down {
-        grip.catching = 0;
+        grip.catch_ticks_left = 0;
     }
 
     let near_target = || {
@@ -43,7 +43,7 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
         None
     } else if !was_already_closed {
         near_target().or_else(|| remote_target(tick, side, by_head))
-    } else if grip.catching > 0 {
+    } else if grip.catch_ticks_left > 0 {
         near_target()
     } else {
         None
@@ -54,7 +54,7 @@ pub(super) fn target_and_grab(tick: &mut Tick<'_>, grip: &mut Grip, side: Side, 
 
     if is_down && let Some(target) = grip.target.take() {
         grip.hold = Some(new_hold(tick, target, hand, by_head));
-        grip.catching = 0;
+        grip.catch_ticks_left = 0;
 
         let id = target.id;
         socket::take_out(tick.world, id);
@@ -96,6 +96,7 @@ fn is_car_or_near_one(tick: &Tick<'_>, id: Id) -> bool {
     is_car(id) || (!world.is_jointed(id) && nearby.into_iter().any(is_car))
 }
 
+/// Creates the hold of a hand that grabs `target` in this tick. `hand` is in world space.
 fn new_hold(tick: &Tick<'_>, target: Target, hand: Pose, by_head: bool) -> Hold {
     let world = &*tick.world;
     let is_in_other_hand = world.activity(target.id).state == State::HELD;
@@ -107,8 +108,8 @@ fn new_hold(tick: &Tick<'_>, target: Target, hand: Pose, by_head: bool) -> Hold 
         freedom: 0.0,
         hand_from_thing,
         point,
-        since: tick.number,
-        before: LastTick { wanted: hand * hand_from_thing, hand, play_space },
+        grabbed_at_tick: tick.number,
+        last_tick: LastTick { wanted: hand * hand_from_thing, hand, play_space },
         lag: Hold::NO_LAG,
     }
 }

@@ -24,7 +24,8 @@ pub struct OnFoot {
     /// The upward speed at the start of a jump, in metres per second.
     pub(super) jump_speed: f32,
     /// Coyote time: the seconds after leaving the ground during which a jump is still allowed.
-    pub(super) grace: f32,
+    #[serde(rename = "grace")]
+    pub(super) coyote_seconds: f32,
     /// The height of the tallest step that the entity can climb, in metres.
     pub(super) step: f32,
     /// The angle of one snap turn, in radians.
@@ -33,19 +34,22 @@ pub struct OnFoot {
     pub(super) turn_rate: f32,
     /// The launch speed of the teleport arc, in metres per second.
     pub(crate) teleport_speed: f32,
-    /// The entity's own velocity in metres per second, not counting `carried`.
+    /// The entity's own velocity in metres per second, not counting `ground_velocity`.
     pub velocity: Vec3,
     /// The ticks of coyote time that remain. A jump is allowed while this is above zero.
-    pub(super) footing: u32,
+    #[serde(rename = "footing")]
+    pub(super) coyote_ticks: u32,
     /// Whether the turn stick is pushed. A snap turn happens when this becomes true.
-    pub(super) turning: bool,
+    #[serde(rename = "turning")]
+    pub(super) is_turn_stick_pushed: bool,
     /// The body's height in metres when the head is at [`crate::Input::STANDING_HEAD`].
     pub(super) standing_height: f32,
     /// The entity underfoot.
     pub(crate) ground: Option<Id>,
     /// The horizontal velocity inherited from the ground, in metres per second. It lasts through a
     /// jump.
-    pub(crate) carried: Vec2,
+    #[serde(rename = "carried")]
+    pub(crate) ground_velocity: Vec2,
     pub(super) rounding: Rounding,
 }
 
@@ -55,17 +59,17 @@ impl Default for OnFoot {
             speed: 2.0,
             damping: 10.0,
             jump_speed: 3.5,
-            grace: 0.1,
+            coyote_seconds: 0.1,
             step: 0.3,
             snap_turn: 30_f32.to_radians(),
             turn_rate: 120_f32.to_radians(),
             teleport_speed: 7.0,
             velocity: Vec3::ZERO,
-            footing: 1,
-            turning: false,
+            coyote_ticks: 1,
+            is_turn_stick_pushed: false,
             standing_height: 0.0,
             ground: None,
-            carried: Vec2::ZERO,
+            ground_velocity: Vec2::ZERO,
             rounding: Rounding::default(),
         }
     }
@@ -77,7 +81,7 @@ impl Tune for OnFoot {
             ("speed", Unit::Speed, &mut self.speed),
             ("damping", Unit::Plain, &mut self.damping),
             ("jump_speed", Unit::Speed, &mut self.jump_speed),
-            ("grace", Unit::Seconds, &mut self.grace),
+            ("grace", Unit::Seconds, &mut self.coyote_seconds),
             ("step", Unit::Range, &mut self.step),
             ("snap_turn", Unit::Degrees, &mut self.snap_turn),
             ("turn_rate", Unit::Degrees, &mut self.turn_rate),
@@ -111,7 +115,7 @@ impl Mover for OnFoot {
 
     fn stop(&mut self) {
         self.velocity = Vec3::ZERO;
-        self.carried = Vec2::ZERO;
+        self.ground_velocity = Vec2::ZERO;
         self.ground = None;
     }
 }

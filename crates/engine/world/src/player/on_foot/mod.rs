@@ -52,6 +52,8 @@ pub(super) fn step(tick: &mut Tick<'_>) {
     }
 }
 
+/// Turns, accelerates and moves one entity by one tick. For the player, it also moves the play
+/// space and updates the vignette and the fade.
 fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body) {
     let Tick { world, scene, intent, events, .. } = tick;
     let is_player = id == Id::PLAYER;
@@ -74,9 +76,9 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
         Movement::Teleport => Vec2::ZERO,
     };
     accelerate(&mut on_foot, stick, yaw);
-    if intent.pressed.jump && on_foot.footing > 0 {
+    if intent.pressed.jump && on_foot.coyote_ticks > 0 {
         on_foot.velocity.y = on_foot.jump_speed;
-        on_foot.footing = 0;
+        on_foot.coyote_ticks = 0;
         events.push(Jumped { id });
     }
 
@@ -104,16 +106,16 @@ fn step_entity(tick: &mut Tick<'_>, id: Id, mut on_foot: OnFoot, mut body: Body)
 /// Applies the turn stick to the play space. Returns whether a smooth turn is in progress.
 fn turn(on_foot: &mut OnFoot, player: &mut Player, axis: f32) -> bool {
     // The hysteresis stops a stick that wobbles at the threshold from repeating a snap turn.
-    let was_pushed = on_foot.turning;
+    let was_pushed = on_foot.is_turn_stick_pushed;
     let threshold = if was_pushed { PUSHED / 2.0 } else { PUSHED };
-    on_foot.turning = axis.abs() >= threshold;
+    on_foot.is_turn_stick_pushed = axis.abs() >= threshold;
 
     match player.comfort.turning {
         Turning::Smooth if axis != 0.0 => {
             player.turn_about_head(-axis * on_foot.turn_rate * DT);
             true
         }
-        Turning::Snap if on_foot.turning && !was_pushed => {
+        Turning::Snap if on_foot.is_turn_stick_pushed && !was_pushed => {
             player.turn_about_head(-axis.signum() * on_foot.snap_turn);
             player.reset_interpolation();
             false

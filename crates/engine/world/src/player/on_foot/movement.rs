@@ -70,7 +70,7 @@ pub(super) fn advance(
         {
             spot = lower;
             landing = None;
-            on_foot.footing = 0;
+            on_foot.coyote_ticks = 0;
             on_foot.velocity.y = on_foot.velocity.y.max(-SLIDING_SPEED);
         }
     }
@@ -79,9 +79,9 @@ pub(super) fn advance(
     if let Some((_, ground_y)) = landing {
         y = climb_to(ground_y);
         on_foot.velocity.y = 0.0;
-        on_foot.footing = ticks(on_foot.grace) + 1;
+        on_foot.coyote_ticks = ticks(on_foot.coyote_seconds) + 1;
     } else {
-        on_foot.footing = on_foot.footing.saturating_sub(1);
+        on_foot.coyote_ticks = on_foot.coyote_ticks.saturating_sub(1);
         let push = collider.push_from_steep_slopes(lift(spot, y));
         if !is_rising && push != Vec2::ZERO {
             spot = collider.slide_from(spot, push.clamp_length_max(SLIDING_SPEED * DT), feet);

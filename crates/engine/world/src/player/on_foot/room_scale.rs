@@ -75,7 +75,7 @@ pub(super) fn wall_fade(world: &World, walker: Walker, feet: Vec3, head: Vec3) -
                 || (solid.bottom..solid.top_near(head.xz())).contains(&head.y))
     };
     let fade_for_outline = |outline: &Outline| {
-        if outline.blocks(feet.xz(), head.xz(), 0.0) {
+        if outline.blocks_segment(feet.xz(), head.xz(), 0.0) {
             1.0
         } else {
             smoothstep(WALL_FADE_DISTANCE, WALL_FADE_DISTANCE / 2.0, outline.distance_to(head.xz()))

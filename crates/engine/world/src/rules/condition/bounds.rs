@@ -21,7 +21,7 @@ impl Bounds {
     pub(super) const AT_LEAST_ONE: Self = Self { min: 1.0, max: f32::INFINITY };
 
     /// Whether `value` is within the bounds.
-    pub fn hold(self, value: f32) -> bool {
+    pub fn contains(self, value: f32) -> bool {
         (self.min..=self.max).contains(&value)
     }
 
@@ -36,6 +36,7 @@ impl Bounds {
         Self::read_from(-LARGEST, value, within)
     }
 
+    /// Like [`Self::read`], but `least` is the smallest number that may be written.
     fn read_from(least: f32, value: Value<'_>, within: f32) -> Result<Self, Fault> {
         let number = |value: Value<'_>| value.number(least..=LARGEST);
         if !value.is_table() {

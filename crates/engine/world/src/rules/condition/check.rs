@@ -111,7 +111,7 @@ impl Condition {
             Check::Count(bounds) => {
                 let prefabs = self.entity.iter().flat_map(Selector::prefabs);
                 let count: usize = prefabs.map(|&prefab| world.instances(prefab).len()).sum();
-                require(bounds.hold(count as f32), on_mismatch, format_args!("{count}"))
+                require(bounds.contains(count as f32), on_mismatch, format_args!("{count}"))
             }
             Check::Game(name, wanted) => match scene.registry.read_status(name, world, scene) {
                 Some(value) => with_json(&value, |json| wanted.matches(json, on_mismatch)),
@@ -180,12 +180,14 @@ impl Check {
                 )
             }
             &Self::Material { index, bounds } => match material_property(id, index, world, scene) {
-                Some(found) => require(bounds.hold(found), on_mismatch, format_args!("{found}")),
+                Some(found) => {
+                    require(bounds.contains(found), on_mismatch, format_args!("{found}"))
+                }
                 None => require(false, on_mismatch, format_args!("it has none")),
             },
             Self::Distance { to, metres } => match nearest_distance(others, (id, pose)) {
                 Some(found) => {
-                    require(metres.hold(found), on_mismatch, format_args!("{found:.3} m"))
+                    require(metres.contains(found), on_mismatch, format_args!("{found:.3} m"))
                 }
                 None => require(false, on_mismatch, format_args!("there is no {:?}", to.word)),
             },

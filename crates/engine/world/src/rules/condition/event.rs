@@ -35,16 +35,23 @@ pub struct EventFilter {
     pub fields: Vec<(&'static str, Pattern)>,
 }
 
+impl EventCount {
+    /// Whether at least one event must occur, because a count of zero is not allowed.
+    pub(crate) fn needs_an_event(&self) -> bool {
+        !self.count.contains(0.0)
+    }
+}
+
 impl EventFilter {
     /// Whether `event` matches the filter.
     ///
-    /// `departed` gives the prefabs of entities that earlier ticks removed. `on_party` is called for
-    /// each entity that a selector matches, even if the event as a whole does not match.
+    /// `despawned_prefab` gives the prefabs of entities that earlier ticks removed. `on_party` is
+    /// called for each entity that a selector matches, even if the event as a whole does not match.
     pub fn matches(
         &self,
         event: AnyEvent<'_>,
         (world, scene): (&World, &Scene),
-        departed: &dyn Fn(Id) -> Option<PrefabId>,
+        despawned_prefab: &dyn Fn(Id) -> Option<PrefabId>,
         on_party: &mut dyn FnMut(Id, PrefabId),
     ) -> bool {
         if event.name != self.name {
@@ -60,9 +67,9 @@ impl EventFilter {
                 for field in PARTIES {
                     if wanted_field.is_none_or(|wanted| wanted == field)
                         && let Some(value) = json::field(json, field)
-                        && let Some((id, prefab)) = resolve_party(value, world, departed)
+                        && let Some((id, prefab)) = resolve_party(value, world, despawned_prefab)
                         && (wanted_field.is_some()
-                            || !self.is_duplicate_contact(field, prefab, scene))
+                            || !self.is_mirrored_contact(field, prefab, scene))
                         && selector.has(prefab)
                     {
                         on_party(id, prefab);
@@ -78,9 +85,12 @@ impl EventFilter {
         })
     }
 
-    /// Whether the entity in `field` is the `other` of a contact and reports contacts itself. It then
-    /// has its own event for the same contact, which would otherwise be counted twice.
-    fn is_duplicate_contact(&self, field: &str, prefab: PrefabId, scene: &Scene) -> bool {
+    /// Whether `field` is the `other` of a `contact` event, and `prefab` listens for contacts too.
+    ///
+    /// When A and B both listen, one touch sends two events: `{ id: A, other: B }` and its mirror
+    /// image, `{ id: B, other: A }`. The selector `entity = "B"` searches every field, so it would
+    /// count that touch twice. It therefore matches a listener only in the `id` field.
+    fn is_mirrored_contact(&self, field: &str, prefab: PrefabId, scene: &Scene) -> bool {
         self.name == "contact"
             && field == "other"
             && scene.prefabs.get(prefab.0).is_some_and(|prefab| prefab.told_of != Mask::NONE)
@@ -92,14 +102,14 @@ impl EventFilter {
 pub(super) fn resolve_party(
     value: &str,
     world: &World,
-    departed: &dyn Fn(Id) -> Option<PrefabId>,
+    despawned_prefab: &dyn Fn(Id) -> Option<PrefabId>,
 ) -> Option<(Id, PrefabId)> {
     let id = Id(value.parse().ok()?);
     let despawned_this_tick = || {
         let &(_, prefab) = world.despawned().iter().rfind(|(despawned, _)| *despawned == id)?;
         Some(prefab)
     };
-    let prefab = world.get(id).or_else(despawned_this_tick).or_else(|| departed(id))?;
+    let prefab = world.get(id).or_else(despawned_this_tick).or_else(|| despawned_prefab(id))?;
     Some((id, prefab))
 }
 

@@ -58,12 +58,12 @@ impl FilterIndex {
     /// The listeners whose filters might match `event`, in ascending order and without duplicates.
     /// It may include some that do not match.
     ///
-    /// `departed` gives the prefabs of entities that earlier ticks removed.
+    /// `despawned_prefab` gives the prefabs of entities that earlier ticks removed.
     pub fn candidates(
         &self,
         event: AnyEvent<'_>,
         world: &World,
-        departed: &dyn Fn(Id) -> Option<PrefabId>,
+        despawned_prefab: &dyn Fn(Id) -> Option<PrefabId>,
     ) -> Scratch<usize> {
         let mut found = Scratch::default();
         let Some(by_key) = self.listeners.get(event.name) else { return found };
@@ -72,7 +72,7 @@ impl FilterIndex {
         json::with_json(&event, |fields| {
             json::for_each(fields, |field, value| {
                 if PARTIES.contains(&field)
-                    && let Some((_, prefab)) = resolve_party(value, world, departed)
+                    && let Some((_, prefab)) = resolve_party(value, world, despawned_prefab)
                 {
                     add(Key::Party(prefab));
                 } else if field != "type" && value.starts_with('"') {

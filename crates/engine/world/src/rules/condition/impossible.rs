@@ -59,6 +59,7 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// The reason that none of the selected prefabs can ever pass `check`, if there is a known one.
     fn why_never(&self, check: &Check, registry: &Registry) -> Option<ConditionError> {
         match check {
             &Check::Count(bounds) => fractional_count(bounds),

@@ -86,7 +86,7 @@ impl Pattern {
         on_mismatch: &mut dyn FnMut(fmt::Arguments<'_>),
     ) -> bool {
         let holds = match self {
-            Self::Number(bounds) => found.parse().is_ok_and(|number| bounds.hold(number)),
+            Self::Number(bounds) => found.parse().is_ok_and(|number| bounds.contains(number)),
             &Self::Flag(flag) => flag != matches!(found, "false" | "null"),
             Self::Text(text) => json::with_json(text, |wanted| same_word(wanted, found)),
             Self::List(items) => {

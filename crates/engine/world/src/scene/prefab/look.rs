@@ -143,7 +143,7 @@ impl Tune for Light {
         ]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         table.update("color", &mut self.color, Color::read)?;
         table.update("colour", &mut self.color, Color::read)
     }

@@ -114,7 +114,7 @@ impl ComponentOptions {
         };
         self.keys = || {
             let mut default = C::default();
-            let words = Table::keys_of(|table| C::default().read_words(table));
+            let words = Table::keys_of(|table| C::default().read_non_numeric(table));
             let knobs = default.knobs().into_iter().map(|(key, unit, value)| (key, unit, *value));
             ComponentKeys { knobs: knobs.collect(), words }
         };

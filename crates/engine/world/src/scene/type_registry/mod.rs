@@ -60,7 +60,7 @@ struct EventType {
     /// Makes the empty list in which a tick's events of this type are collected.
     column: fn(&'static str) -> Column,
     /// Whether an entity of a prefab can take part in the event.
-    can_be_of: fn(&Prefab) -> bool,
+    can_involve: fn(&Prefab) -> bool,
     fields: &'static [&'static str],
     /// Returns the reason that a field cannot hold a value, if it cannot.
     validate_field: fn(&str, serde_json::Value) -> Option<String>,
@@ -107,22 +107,22 @@ impl TypeRegistry {
     pub(crate) fn add_event<E: Event>(
         &mut self,
         name: &'static str,
-        can_be_of: fn(&Prefab) -> bool,
+        can_involve: fn(&Prefab) -> bool,
     ) {
         let is_taken = self.event_names().any(|known| known == name);
         assert!(!is_taken, "the event `{name}` is registered twice");
         self.events.push(EventType {
             name,
             column: Column::new::<E>,
-            can_be_of,
+            can_involve,
             fields: fields::names::<E>(),
             validate_field: fields::validate::<E>,
         });
     }
 
-    pub(crate) fn limit_event(&mut self, name: &str, can_be_of: fn(&Prefab) -> bool) {
+    pub(crate) fn limit_event(&mut self, name: &str, can_involve: fn(&Prefab) -> bool) {
         for event in self.events.iter_mut().filter(|event| event.name == name) {
-            event.can_be_of = can_be_of;
+            event.can_involve = can_involve;
         }
     }
 
@@ -270,7 +270,7 @@ impl TypeRegistry {
 
     /// Whether an entity of `prefab` can be the `id`, `by` or `other` of the event called `name`.
     pub(crate) fn can_be_in_event(&self, name: &str, prefab: &Prefab) -> bool {
-        self.events.iter().any(|event| event.name == name && (event.can_be_of)(prefab))
+        self.events.iter().any(|event| event.name == name && (event.can_involve)(prefab))
     }
 
     /// Each state, with the role of the clip that plays in it.

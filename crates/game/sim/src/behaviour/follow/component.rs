@@ -83,7 +83,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub fn to(world: &World, id: Id) -> Self {
-        let radius = world.solid(id).map_or(0.0, |solid| solid.outline.reach());
+        let radius = world.solid(id).map_or(0.0, |solid| solid.outline.bounding_radius());
         Self { spot: world.pose(id).spot(), radius, height: world.pose(id).pos.y }
     }
 }

@@ -84,7 +84,7 @@ impl MovingBody {
     /// move.
     fn bounding_circle(&self) -> (Vec2, f32) {
         let distance_moved = self.platform.map_or(0.0, |platform| platform.motion.length());
-        (self.solid.outline.centre, self.solid.outline.reach() + distance_moved)
+        (self.solid.outline.centre, self.solid.outline.bounding_radius() + distance_moved)
     }
 
     /// The body's motion in this tick, if it is a platform and `feet` were on it before it moved.

@@ -131,7 +131,7 @@ impl FollowCaches {
             radius: walker.radius,
             heights: [feet.y, feet.y + walker.height],
             motion: approach.wanted_motion(follow),
-            gives_way: body.blocked_by.has(body.category),
+            is_blocked_by_others: body.blocked_by.has(body.category),
             has_priority: follow.headway.is_stuck,
             to_goal: approach.distance,
         });
@@ -180,7 +180,7 @@ impl FollowCaches {
         crowd.yield_to_neighbours();
         for (planned, member) in moves.iter_mut().zip(&mut crowd.members) {
             let motion = member.motion + planned.knockback * DT;
-            member.spot += planned.rounding.level_step(member.spot, motion);
+            member.spot += planned.rounding.horizontal_step(member.spot, motion);
         }
         crowd.separate(|index, spot| moves[index].confine(solids, spot, head));
     }

@@ -314,7 +314,7 @@ impl Tune for Spirit {
         ]
     }
 
-    fn read_words(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         let reactions = [("chase", Reaction::Chase), ("flee", Reaction::Flee)];
         if let Some(reaction) = table.optional("reaction", |value| value.choice(&reactions))? {
             *self = Self::new(reaction);

@@ -106,7 +106,7 @@ fn move_spirit(
     });
     spirit.steer(pose, stimulus, random);
 
-    let step = spirit.rounding.level_step(pose.spot(), spirit.velocity * DT);
+    let step = spirit.rounding.horizontal_step(pose.spot(), spirit.velocity * DT);
     let wanted = spirit.pen().confine(pose.spot() + step, 0.0);
     let (spot, max_height) = spirit.keep_out_of_solids(world, id, wanted);
 
