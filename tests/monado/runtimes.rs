@@ -43,8 +43,12 @@ fn plain_rig() -> Result<Rig> {
 #[track_caller]
 fn assert_said(game: &Game, wanted: &[&str], unwanted: &[&str]) {
     let output = game.process.output().unwrap();
-    wanted.iter().for_each(|text| assert!(output.contains(text), "never said {text:?}"));
-    unwanted.iter().for_each(|text| assert!(!output.contains(text), "said {text:?}"));
+    for text in wanted {
+        assert!(output.contains(text), "never said {text:?}");
+    }
+    for text in unwanted {
+        assert!(!output.contains(text), "said {text:?}");
+    }
 }
 
 #[test]
