@@ -23,7 +23,7 @@ const SWING_ERROR_FACTOR: f32 = 2.0;
 /// A swing is aimed this many radians high, to allow for the ball's drop.
 const SWING_LOFT: f32 = 0.12;
 /// How far the head drops in a duck, in metres.
-const DUCK_DEPTH: f32 = 0.3;
+const CROUCH_DEPTH: f32 = 0.3;
 /// The head's vertical speed in a duck, in m/s.
 const DUCK_SPEED: f32 = 1.2;
 /// The velocity that the hand reports during a swing, in m/s.
@@ -63,7 +63,7 @@ impl Body {
     ) -> Input {
         self.drift_aim(style, random);
 
-        let wanted_crouch = if plan.ducks { DUCK_DEPTH } else { 0.0 };
+        let wanted_crouch = if plan.ducks { CROUCH_DEPTH } else { 0.0 };
         self.crouch = approach(self.crouch, wanted_crouch, DUCK_SPEED * DT);
         let eyes = Vec3::Y * (style.eye_height() - self.crouch);
 

@@ -48,7 +48,7 @@ enum ClubDefence {
 
 impl Defender {
     /// Adds defensive moves to a fighting plan, overriding its footwork if need be.
-    pub fn amend(
+    pub fn add_defence(
         &mut self,
         plan: &mut Plan,
         sim: &Sim,
@@ -121,6 +121,7 @@ impl Defender {
 }
 
 impl ClubDefence {
+    /// Picks a defence at random, from those that the blow and the style allow.
     fn choose(blow: &SeenBlow, can_parry: bool, style: Style, random: &mut Random) -> Self {
         let stands_ground = style.is_skilled()
             && (!style.walks()
@@ -135,6 +136,7 @@ impl ClubDefence {
         }
     }
 
+    /// Adds this tick's part of the defence to `plan`.
     fn carry_out(self, plan: &mut Plan, world: &World, here: Vec2, blow: &SeenBlow) {
         match self {
             Self::StepAside => {

@@ -68,8 +68,8 @@ impl Driver {
         let direction = avoid_obstacles(world, id, to_goal, look_ahead);
         let turn = turn_between(pose.yaw(), yaw_of(direction));
 
-        // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
         self.check_progress(pose.spot());
+        // The car slows down for a sharp turn, and turns on the spot for a very sharp one.
         let throttle =
             if self.is_reversing() { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
         let steer = (-turn * 3.0).clamp(-1.0, 1.0);
@@ -96,7 +96,8 @@ impl Driver {
 /// The direction in which to walk to the car's start, or `None` to drive from where the bot stands.
 fn walk_to_car(sim: &Sim, car_start: Vec2, style: Style) -> Option<Vec2> {
     let here = sim.world().pose(Id::PLAYER).spot();
-    let has_time = night::of(sim).is_some_and(|(night, _)| night.age < WALKING_TICKS);
+    let has_time = night::progress_and_rules(sim)
+        .is_some_and(|(night, _)| night.ticks_in_stage < WALKING_TICKS);
     let should_walk = style.walks() && has_time && car_start.distance(here) > WATCHING_DISTANCE;
     should_walk.then(|| {
         let direction = (car_start - here).normalize_or_zero();

@@ -26,7 +26,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
         .read::<Quiver>(Id::PLAYER)
         .is_some_and(|quiver| quiver.charged.len() >= PLENTY_OF_BALLS);
 
-    let target = if !night.offers.is_empty() && night.age < CHOOSING_TICKS {
+    let target = if !night.offers.is_empty() && night.ticks_in_stage < CHOOSING_TICKS {
         // The choice varies with the seed and the watch, so that every charm gets tried.
         let offer = (sim.seed() as usize + night.watch) % night.offers.len();
         let (charm, _) = rack_slot(world, offer)?;
@@ -41,6 +41,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let head = world.player().world_from_head();
     let is_on_target = head.forward().angle_between(target - head.pos) < ON_TARGET_ANGLE;
     let mut plan = Plan { look_at: Some(target), ..Plan::default() };
-    plan.controls.buttons.throw = night.age % PRESS_INTERVAL_TICKS < PRESS_TICKS && is_on_target;
+    plan.controls.buttons.throw =
+        night.ticks_in_stage % PRESS_INTERVAL_TICKS < PRESS_TICKS && is_on_target;
     Some(plan)
 }

@@ -84,6 +84,7 @@ struct CatchAttempt {
 }
 
 impl Fighter {
+    /// Plans one tick of aiming, footwork and throwing. An incoming fireball takes priority.
     pub fn plan(&mut self, sim: &Sim, seen: &Seen, style: Style, random: &mut Random) -> Plan {
         let world = sim.world();
         let head = world.player().world_from_head();
@@ -96,8 +97,9 @@ impl Fighter {
         }
         self.ticks_to_throw = self.ticks_to_throw.saturating_sub(1);
 
-        let holds_fireball =
-            world.read::<Thrower>(Id::PLAYER).is_some_and(|thrower| thrower.caught.is_some());
+        let holds_fireball = world
+            .read::<Thrower>(Id::PLAYER)
+            .is_some_and(|thrower| thrower.caught_fireball_damage.is_some());
         if !holds_fireball && let Some(fireball) = incoming_fireball(seen, head.pos) {
             if style.is_skilled() {
                 self.catch_fireball(&mut plan, world, fireball, style, random);
@@ -199,6 +201,7 @@ impl Fighter {
         self.ticks_to_throw = AFTER_SWAP_TICKS;
     }
 
+    /// Begins a swing or a pointed shot, and draws the delay before the next throw.
     fn start_throw(&mut self, style: Style, random: &mut Random) {
         let swings =
             style.has_hands() && style.is_skilled() && random.range(0.0..1.0) < SWING_CHANCE;
@@ -290,7 +293,7 @@ fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
     if !quiver.belt {
         return None;
     }
-    let is_ghost_next = quiver.foremost()? == Nature::Ghost;
+    let is_ghost_next = quiver.first_in_line()? == Nature::Ghost;
     let is_in_stock = |&nature: &Nature| quiver.count(nature) > 0;
 
     if foe.has_a_shield && !is_ghost_next {

@@ -58,7 +58,8 @@ impl Bot {
     /// The input for the next tick. In a scene with no night, the bot fights whatever comes.
     pub fn input(&mut self, sim: &Sim) -> Input {
         let mut plan = self.plan(sim);
-        let is_fighting = night::of(sim).is_none_or(|(night, _)| night.stage == Stage::Watch);
+        let is_fighting =
+            night::progress_and_rules(sim).is_none_or(|(night, _)| night.stage == Stage::Watch);
         if self.style == Style::Mashing && is_fighting {
             mash_buttons(&mut plan, sim.tick());
         }
@@ -82,11 +83,11 @@ impl Bot {
         let seen = self.sight.look(sim);
         let style = self.style;
 
-        if let Some((night, _)) = night::of(sim) {
+        if let Some((night, _)) = night::progress_and_rules(sim) {
             if night.stage.is_over() {
                 return Plan::default();
             }
-            if let Some(seconds_left) = night.seconds_to_watch() {
+            if let Some(seconds_left) = night.gathering_seconds_left() {
                 return match errands::plan(sim, night, style) {
                     Some(errand) => errand,
                     None if style == Style::NeverDrives => Plan::default(),
@@ -96,7 +97,7 @@ impl Bot {
         }
 
         let mut plan = self.fighter.plan(sim, seen, style, &mut self.random);
-        self.defender.amend(&mut plan, sim, seen, style, &mut self.random);
+        self.defender.add_defence(&mut plan, sim, seen, style, &mut self.random);
         plan
     }
 }

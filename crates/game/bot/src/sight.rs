@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use onigokko_sim::behaviour::blows::{Blows, IMPACT};
+use onigokko_sim::behaviour::blows::{Blows, IMPACT_DELAY_SECONDS};
 use onigokko_sim::behaviour::cargo::Lends;
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::behaviour::health::{self, Health};
@@ -93,14 +93,14 @@ impl SeenEntity {
     fn of(world: &World, id: Id) -> Option<Self> {
         let body = world.get::<Body>(id)?;
         let drift = world.velocity(id).with_y(0.0) * REACTION_SECONDS;
-        let lantern = world.get::<Blows>(id).and_then(|blows| blows.chased);
+        let lantern = world.get::<Blows>(id).and_then(|blows| blows.target_lantern);
         Some(Self {
             id,
             centre: world.pose(id).pos + drift + Vec3::Y * body.size.y * 0.5,
             head: health::head_of(world, id).map(|(head, _)| head + drift),
             has_a_shield: world.get::<Shield>(id).is_some(),
             hurls_fireballs: world.get::<Hurl>(id).is_some(),
-            is_invulnerable: world.get::<Health>(id).is_some_and(|health| health.is_warded),
+            is_invulnerable: world.get::<Health>(id).is_some_and(|health| health.is_invulnerable),
             radius: body.size.x / 2.0,
             target_lantern: lantern.map(|lantern| world.pose(lantern).spot()),
         })
@@ -111,13 +111,14 @@ impl SeenBlow {
     /// `None` unless the attacker `by` has a blow in progress that is aimed at the player.
     fn of(world: &World, by: Id, blows: Blows) -> Option<Self> {
         let mark = blows.mark?.xz();
-        if blows.chased.is_some() || world.get::<Body>(by).is_none() {
+        if blows.target_lantern.is_some() || world.get::<Body>(by).is_none() {
             return None;
         }
 
         let activity = world.activity(by);
         let wind_up = if activity.state == state::WIND_UP { blows.wind_up } else { 0.0 };
-        let seconds_to_impact = wind_up + IMPACT - activity.age as f32 * DT - REACTION_SECONDS;
+        let seconds_to_impact =
+            wind_up + IMPACT_DELAY_SECONDS - activity.age as f32 * DT - REACTION_SECONDS;
         Some(Self { by, mark, radius: blows.radius, is_a_sweep: blows.sweep, seconds_to_impact })
     }
 }

@@ -124,7 +124,7 @@ fn bot_style(name: Option<&str>) -> Style {
 
 /// The current score, or `None` if the scene is not a night (a playable level).
 fn score(sim: &Sim) -> Option<Score> {
-    let (night, rules) = night::of(sim)?;
+    let (night, rules) = night::progress_and_rules(sim)?;
     Some(Score {
         difficulty: night.difficulty,
         endless: night.is_endless(rules),
@@ -135,7 +135,7 @@ fn score(sim: &Sim) -> Option<Score> {
 
 /// Describes the state of the night in one line.
 fn summary(sim: &Sim) -> Option<String> {
-    let (night, rules) = night::of(sim)?;
+    let (night, rules) = night::progress_and_rules(sim)?;
     let lit = flame::lit_lanterns(sim.world()).count();
     let phase = night.stage.phase();
     let watch = night.watch_number(rules);

@@ -8,7 +8,7 @@ use onigokko_engine::player::hands::Side;
 use onigokko_engine::space::Body;
 use onigokko_engine::{App, DT, Failure, Hand, Input, Pose, Result, Scene, Sim};
 
-use super::time::percentile;
+use super::time::percentile_ms;
 
 /// Where each paddle's handle starts.
 const HANDLES: [Vec3; 2] = [Vec3::new(-0.4, 1.3, -1.0), Vec3::new(0.4, 1.3, -1.0)];
@@ -19,6 +19,7 @@ const STIR_RADIANS_PER_SECOND: f32 = 2.0;
 const COLUMNS: u32 = 10;
 const ROWS: u32 = 6;
 
+/// Writes the scene as TOML: a tray, two paddles, and `count` loose bodies.
 fn scene(count: u32) -> String {
     let mut text = String::from(
         "entity = [{ kind = 'block', pos = [0, -1, 0], size = [20, 1, 20] },
@@ -87,7 +88,7 @@ pub fn measure(app: &App, count: u32, warmup: u32, ticks: u64) -> Result<String>
     Ok(format!(
         "{{\"bodies\":{count},\"held\":{held},\"awake\":{},\"tick_ms_p50\":{:.3},\"tick_ms_p99\":{:.3}}}",
         total_moving / times.len(),
-        percentile(&times, 50),
-        percentile(&times, 99),
+        percentile_ms(&times, 50),
+        percentile_ms(&times, 99),
     ))
 }

@@ -8,7 +8,7 @@ use onigokko_engine::navigation::Routes;
 use onigokko_engine::{App, Failure, Id, Input, Pose, Result, SceneSource, Sim};
 
 use super::options::Bench;
-use super::time::{milliseconds, percentile, timed};
+use super::time::{milliseconds, percentile_ms, timed};
 
 /// The spacing of the positions at which oni may start.
 const SPACING_METRES: f32 = 0.7;
@@ -48,7 +48,7 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
     let sim = load(&horde, "")?;
     let ready = milliseconds(started.elapsed());
     let times = sorted_tick_times(sim, warmup, ticks);
-    let [p50, p99, max] = [50, 99, 100].map(|percent| percentile(&times, percent));
+    let [p50, p99, max] = [50, 99, 100].map(|percent| percentile_ms(&times, percent));
 
     let oni_and_obstacle = format!(
         "{} {{ kind = 'block', count = 0, pos = {} }}",
@@ -56,7 +56,7 @@ pub fn measure(app: &'static App, level: &Path, options: &Bench) -> Result<Strin
         positions[positions.len() / 2]
     );
     let sim = load(&oni_and_obstacle, OBSTACLE_RULES)?;
-    let change = percentile(&sorted_tick_times(sim, warmup, ticks.max(OBSTACLE_RUN_TICKS)), 100);
+    let change = percentile_ms(&sorted_tick_times(sim, warmup, ticks.max(OBSTACLE_RUN_TICKS)), 100);
 
     Ok(format!(
         "{{\"count\":{count},\"ready_ms\":{ready:.0},\"tick_ms_p50\":{p50:.3},\"tick_ms_p99\":{p99:.3},\"tick_ms_max\":{max:.3},\"change_ms\":{change:.3}}}"

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use onigokko_engine::Result;
 
-use super::time::{milliseconds, percentile};
+use super::time::{milliseconds, percentile_ms};
 use super::usage::{self, Usage};
 
 /// At most this many frame times are allocated before the run.
@@ -100,8 +100,8 @@ impl Results {
              \"app_cpu_ms\":{:.3},\"process_cpu_ms\":{:.3},\"peak_rss_mb\":{:.1},\
              \"first_frame_ms\":{:.1}}}",
             self.frames.len(),
-            percentile(&self.frames, 50),
-            percentile(&self.frames, 99),
+            percentile_ms(&self.frames, 50),
+            percentile_ms(&self.frames, 99),
             ms_per_frame(self.used.excluding_driver()),
             ms_per_frame(self.used.process),
             self.peak_mebibytes,

@@ -7,7 +7,7 @@ use onigokko_engine::{Headless, Result};
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::{Command, NewGame, Pacer, TICKS_PER_SECOND, night};
 
-use super::time::{milliseconds, percentile, timed};
+use super::time::{milliseconds, percentile_ms, timed};
 
 const FRAMES_PER_SECOND: usize = TICKS_PER_SECOND as usize;
 const FRAMES_PER_MINUTE: usize = 60 * FRAMES_PER_SECOND;
@@ -29,18 +29,19 @@ pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) 
     let mut bot = Bot::new(0, Default::default());
     let mut measured =
         Measurements { frames: Vec::with_capacity(MAX_FRAMES), ..Measurements::default() };
-    let mut begin = endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
+    let mut pending_begin_command =
+        endless.then(|| Command::Begin(NewGame { endless, ..NewGame::default() }));
 
     while measured.frames.len() < MAX_FRAMES && !headless.wants_to_quit() {
         let sim = headless.sim();
-        if night::of(sim).is_none_or(|(night, _)| night.stage.is_over()) {
+        if night::progress_and_rules(sim).is_none_or(|(night, _)| night.stage.is_over()) {
             break;
         }
         let oni = sim.world().query::<&Follow>().iter().len();
         measured.most_oni = measured.most_oni.max(oni);
 
         let mut input = bot.input(sim);
-        input.commands.extend(begin.take());
+        input.commands.extend(pending_begin_command.take());
         let (time, outcome) = timed(|| headless.frame(Pacer::ONE_TICK, input));
         outcome?;
         measured.frames.push(time);
@@ -75,9 +76,9 @@ impl Measurements {
              \"most_draws\":{most_draws},\"most_triangles\":{most_triangles}{}}}",
             frames.len(),
             busiest_start / FRAMES_PER_SECOND,
-            percentile(&busiest, 50),
-            percentile(&busiest, 99),
-            percentile(&busiest, 100),
+            percentile_ms(&busiest, 50),
+            percentile_ms(&busiest, 99),
+            percentile_ms(&busiest, 100),
             milliseconds(longest_time),
             self.overdraw_fields(),
         )

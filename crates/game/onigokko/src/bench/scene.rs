@@ -5,7 +5,7 @@ use std::time::Duration;
 use onigokko_engine::{Headless, Input, Result};
 use onigokko_sim::Pacer;
 
-use super::time::{milliseconds, percentile, timed};
+use super::time::{milliseconds, percentile_ms, timed};
 use super::usage;
 
 /// Runs the benchmark, and returns the results as a line of JSON.
@@ -22,16 +22,17 @@ pub fn measure(headless: &mut Headless, warmup: u32, frames: u64) -> Result<Stri
          \"longest_frame_ms\":{:.3},\"longest_warmup_ms\":{:.3},\"reload_ms\":{:.3},\
          \"peak_rss_mb\":{:.1},\"draws\":{},\"triangles\":{}}}",
         milliseconds(times.iter().sum()) / frames as f64,
-        percentile(&times, 99),
-        percentile(&times, 100),
-        percentile(&warmup_times, 100),
-        percentile(&reload_times, 100),
+        percentile_ms(&times, 99),
+        percentile_ms(&times, 100),
+        percentile_ms(&warmup_times, 100),
+        percentile_ms(&reload_times, 100),
         usage::peak_mebibytes()?,
         draw_stats.mesh_draws,
         draw_stats.triangles,
     ))
 }
 
+/// Runs `frames` frames with no input, and returns their times in ascending order.
 fn sorted_times(headless: &mut Headless, frames: u64) -> Result<Vec<Duration>> {
     let mut times = Vec::new();
     for _ in 0..frames {

@@ -97,6 +97,6 @@ fn keep_a_watch(headless: &mut Headless) {
         was_quiet = is_quiet;
         assert!(stacks.is_empty() || !is_steady, "frame {frame}:\n{}", stacks[0]);
     }
-    let (night, _) = night::of(headless.sim()).unwrap();
+    let (night, _) = night::progress_and_rules(headless.sim()).unwrap();
     assert!(night.stage == Stage::Watch && night.score > 1000, "{night:?}");
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// A percentile of sorted times, by the nearest-rank method, in milliseconds.
-pub fn percentile(sorted: &[Duration], percent: usize) -> f64 {
+pub fn percentile_ms(sorted: &[Duration], percent: usize) -> f64 {
     let rank = (percent * sorted.len()).div_ceil(100).saturating_sub(1);
     sorted.get(rank).copied().map_or(0.0, milliseconds)
 }

@@ -86,6 +86,7 @@ fn read_clock(_: i32) -> io::Result<Duration> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+/// The failure to report when `/proc` or a CPU clock cannot be read.
 fn unmeasurable(error: io::Error) -> Failure {
     Failure::Device(format!("the horde is measured through Linux's /proc and clocks: {error}"))
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use onigokko_engine::epaint::{Color32, pos2};
 use onigokko_engine::present::palette::{GOLD, to_color32};
 use onigokko_engine::present::{Frame, Presenter, Sheet};
-use onigokko_sim::behaviour::hurl::FIRE;
+use onigokko_sim::behaviour::hurl::FIREBALL_COLOR;
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::quiver::{BELT_REACH, Quiver, belt_slot};
 use onigokko_sim::behaviour::thrower::Thrower;
@@ -16,7 +16,7 @@ use onigokko_sim::{Id, Pose, night};
 use strum::VariantArray;
 
 use super::orbs::draw_orb;
-use super::palette::{count_message_id, of_nature};
+use super::palette::{count_message_id, nature_color};
 
 /// The ball's offset in metres from the head, for a right-handed player who has no tracked hands.
 const CARRY_OFFSET: Vec3 = Vec3::new(0.44, -0.33, -0.75);
@@ -35,9 +35,15 @@ impl Presenter for Belt {
         let hand_pos = hand_position(frame);
         let ball_pos = hand_pos.unwrap_or_else(|| carry_position(frame));
 
-        if thrower.caught.is_some() {
-            draw_orb(frame, ball_pos, 0.05, FIRE);
-            draw_label(frame, ball_pos, 0.0, &frame.messages().get("caught-it"), to_color32(FIRE));
+        if thrower.caught_fireball_damage.is_some() {
+            draw_orb(frame, ball_pos, 0.05, FIREBALL_COLOR);
+            draw_label(
+                frame,
+                ball_pos,
+                0.0,
+                &frame.messages().get("caught-it"),
+                to_color32(FIREBALL_COLOR),
+            );
             return;
         }
 
@@ -49,7 +55,7 @@ impl Presenter for Belt {
             }
             return;
         };
-        if night::of(sim).is_some_and(|(night, _)| night.stage.is_over()) {
+        if night::progress_and_rules(sim).is_some_and(|(night, _)| night.stage.is_over()) {
             return;
         }
 
@@ -80,9 +86,9 @@ fn carry_position(frame: &Frame<'_>) -> Vec3 {
 
 /// Draws the ball that will be thrown next. It grows to `full_radius` as it recharges.
 fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius: f32) {
-    let nature = quiver.foremost();
+    let nature = quiver.first_in_line();
     // Until the player has rested, the next throw is a weak one whatever the quiver holds.
-    let color = of_nature(if quiver.is_rested() { nature } else { None });
+    let color = nature_color(if quiver.is_rested() { nature } else { None });
     draw_orb(frame, pos, full_radius * quiver.readiness().powi(3), color);
     if let Some(nature) = nature {
         draw_count(frame, quiver, nature, pos);
@@ -90,7 +96,7 @@ fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius
 }
 
 fn draw_streak(frame: &mut Frame<'_>, ball_pos: Vec3) {
-    let Some((night, rules)) = night::of(frame.moment.sim) else { return };
+    let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
     if night.streak >= MIN_STREAK_SHOWN
         && night.lesson().is_none()
         && night.stage == Stage::Watch
@@ -109,7 +115,7 @@ fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
         }
         let pos = belt_slot(frame.moment.head, nature);
         let radius = if pos.distance(hand_pos) <= BELT_REACH { 0.045 } else { 0.032 };
-        draw_orb(frame, pos, radius, of_nature(Some(nature)));
+        draw_orb(frame, pos, radius, nature_color(Some(nature)));
         draw_count(frame, quiver, nature, pos);
     }
 }
@@ -118,7 +124,7 @@ fn draw_belt(frame: &mut Frame<'_>, quiver: &Quiver, hand_pos: Vec3) {
 fn draw_count(frame: &mut Frame<'_>, quiver: &Quiver, nature: Nature, pos: Vec3) {
     let count = quiver.count(nature);
     let text = frame.messages().with(count_message_id(nature), &[("count", count.into())]);
-    draw_label(frame, pos, 0.0, &text, to_color32(of_nature(Some(nature))));
+    draw_label(frame, pos, 0.0, &text, to_color32(nature_color(Some(nature))));
 }
 
 /// Draws text above the ball at `pos`. Row 0 is nearest to the ball, and later rows are higher.

@@ -42,6 +42,7 @@ pub(super) struct GatheringCaption {
     pub line_id: &'static str,
 }
 
+/// The caption for the current gathering, which says where the spirits are if there are any.
 pub(super) fn gathering(sim: &Sim, night: &Night, rules: &Rules) -> GatheringCaption {
     let prefabs = &sim.scene().prefabs;
     let has_a_car = prefabs.iter().any(|prefab| prefab.has::<Cargo>());

@@ -43,7 +43,7 @@ impl Presenter for Charms {
         let moment = frame.moment;
         let messages = frame.messages();
         let world = moment.sim.world();
-        let Some((night, _)) = night::of(moment.sim) else { return };
+        let Some((night, _)) = night::progress_and_rules(moment.sim) else { return };
 
         let is_offering = !night.offers.is_empty();
         let aim =

@@ -37,8 +37,9 @@ pub(super) fn draw_health_bar(
     };
 
     let health = chief.health(sim.world());
-    let is_warded = sim.world().get::<Health>(chief.id).is_some_and(|health| health.is_warded);
-    let fill_color = if is_warded { GOLD } else { VERMILION };
+    let is_invulnerable =
+        sim.world().get::<Health>(chief.id).is_some_and(|health| health.is_invulnerable);
+    let fill_color = if is_invulnerable { GOLD } else { VERMILION };
     let bar = Rect::from_center_size(pos2(0.0, TOP + 76.0), vec2(900.0, 30.0));
     let x_at = |fraction: f32| bar.left() + bar.width() * fraction;
     shapes.extend([
@@ -53,7 +54,7 @@ pub(super) fn draw_health_bar(
     }
 
     let is_defeated = health == 0.0;
-    let has_just_arrived = chief.phases_begun == 0 && chief.age < GREETING_TICKS;
+    let has_just_arrived = chief.phases_begun == 0 && chief.ticks_in_phase < GREETING_TICKS;
     let speech = match rules.captions.get("last_word") {
         Some(caption) if is_defeated => messages.translate_scene_text(caption),
         None if is_defeated && is_built_in => messages.get("last-word"),

@@ -29,12 +29,14 @@ pub struct Dawn;
 
 impl Presenter for Dawn {
     fn draw(&self, Frame { moment, list, .. }: &mut Frame<'_>) {
-        let Some((night, rules)) = night::of(moment.sim) else { return };
-        let age = moment.seconds(night.age);
+        let Some((night, rules)) = night::progress_and_rules(moment.sim) else { return };
+        let stage_seconds = moment.seconds(night.ticks_in_stage);
         let amount = match night.stage {
-            Stage::Won => FIRST_LIGHT + (1.0 - FIRST_LIGHT) * smoothstep(0.0, SUNRISE_SECONDS, age),
+            Stage::Won => {
+                FIRST_LIGHT + (1.0 - FIRST_LIGHT) * smoothstep(0.0, SUNRISE_SECONDS, stage_seconds)
+            }
             Stage::Watch if night.watch + 1 == rules.watches.len() => {
-                FIRST_LIGHT * smoothstep(0.0, FIRST_LIGHT_SECONDS, age)
+                FIRST_LIGHT * smoothstep(0.0, FIRST_LIGHT_SECONDS, stage_seconds)
             }
             _ => return,
         };

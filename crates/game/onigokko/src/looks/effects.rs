@@ -9,7 +9,7 @@ use onigokko_sim::behaviour::burst::Burst;
 use onigokko_sim::behaviour::cargo::{Caught, Delivered, Lent, Spilled};
 use onigokko_sim::behaviour::flame::{LanternLit, LanternOut};
 use onigokko_sim::behaviour::health::Defeated;
-use onigokko_sim::behaviour::hurl::{FIRE, FireballBurst};
+use onigokko_sim::behaviour::hurl::{FIREBALL_COLOR, FireballBurst};
 use onigokko_sim::behaviour::nature::Nature;
 use onigokko_sim::behaviour::shield::{Blocked, Shattered};
 use onigokko_sim::behaviour::spirit::Blast;
@@ -18,7 +18,7 @@ use onigokko_sim::night::{self, Arrived, Bonus, Enraged, Readied, Source, Stolen
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Sim};
 
-use super::palette::{DANGER, of_nature};
+use super::palette::{DANGER, nature_color};
 
 /// The marker that is active for a moment after a lantern goes out.
 pub const LANTERN_LOST: &str = "lantern lost";
@@ -58,7 +58,7 @@ fn in_front_of_player(sim: &Sim) -> Vec3 {
 
 fn add_hits(sim: &Sim, effects: &mut Effects) {
     for Hit { id, pos, head: is_head_shot, nature, .. } in sim.events().of() {
-        let color = if is_head_shot { Color::GOLD } else { of_nature(nature) };
+        let color = if is_head_shot { Color::GOLD } else { nature_color(nature) };
         let radius = if is_head_shot { 0.9 } else { 0.6 };
         let count = if is_head_shot { 40 } else { 20 };
         // A flash as large as the sparks would hide the target, so a small one is added separately.
@@ -79,7 +79,7 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
         };
         // Successive bonuses cycle through three columns, so that each does not cover the previous one.
         let head = sim.world().player().world_from_head();
-        let column = night::of(sim).map_or(0, |(night, _)| night.streak % 3);
+        let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.streak % 3);
         let sideways = head.rot * Vec3::X * (column as f32 - 1.0) * 0.27 * pos.distance(head.pos);
         effects.add(message(pos + Vec3::Y * 0.2 + sideways, Color::GOLD, id, points));
     }
@@ -99,7 +99,13 @@ fn add_combat(sim: &Sim, effects: &mut Effects) {
         effects.add(Effect::sparks(at_height(sim, id, 0.6), DANGER, 2.2, 80));
     }
     for FireballBurst { pos: centre } in events.of() {
-        effects.add(Effect::Sparks { centre, color: FIRE, radius: 0.5, count: 24, flashes: false });
+        effects.add(Effect::Sparks {
+            centre,
+            color: FIREBALL_COLOR,
+            radius: 0.5,
+            count: 24,
+            flashes: false,
+        });
     }
     for _ in events.of::<Muffled>() {
         effects.add(message(in_front_of_player(sim), IRON, "too-soon", 0));
@@ -119,11 +125,11 @@ fn add_points_for_defeats(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
     for Defeated { id } in events.of() {
         let Some(blows) = sim.world().get::<Blows>(id) else { continue };
-        let Some((night, rules)) = night::of(sim) else { continue };
+        let Some((night, rules)) = night::progress_and_rules(sim) else { continue };
         // A bonus message would appear in the same place, and is more informative.
         let has_bonus = events.of::<Bonus>().any(|bonus| bonus.source != Source::Swing);
         if !has_bonus {
-            let text = format!("+{}", (blows.worth * night.multiplier(rules)).round());
+            let text = format!("+{}", (blows.worth * night.streak_multiplier(rules)).round());
             effects.add(Effect::Words { at: at_height(sim, id, 0.3), color: Color::GOLD, text });
         }
     }
@@ -173,7 +179,7 @@ fn add_losses_and_relights(sim: &Sim, effects: &mut Effects) {
 /// Adds the effects of the car catching, converting, delivering and losing spirits.
 fn add_cargo(sim: &Sim, effects: &mut Effects) {
     let events = sim.events();
-    let spirit_color = of_nature(Some(Nature::Plain));
+    let spirit_color = nature_color(Some(Nature::Plain));
     for Caught { pos, .. } in events.of() {
         effects.add(Effect::sparks(pos, spirit_color, 0.16, 20));
     }
@@ -184,7 +190,7 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
             Nature::Crow => "lent-crow",
             Nature::Ghost => "lent-ghost",
         };
-        let color = of_nature(Some(nature));
+        let color = nature_color(Some(nature));
         effects.add(Effect::sparks(at_height(sim, id, 0.5), color, 0.2, 24));
         effects.add(message(at_height(sim, id, 1.5), color, message_id, 0));
     }
@@ -195,7 +201,7 @@ fn add_cargo(sim: &Sim, effects: &mut Effects) {
             Nature::Crow => "delivered-crow",
             Nature::Ghost => "delivered-ghost",
         };
-        let color = of_nature(Some(nature));
+        let color = nature_color(Some(nature));
         effects.add(Effect::sparks(at_height(sim, id, 1.0), color, 0.4, 48));
         effects.add(message(at_height(sim, id, 1.5), color, message_id, balls));
     }

@@ -12,7 +12,7 @@ use onigokko_sim::behaviour::spirit::Spirit;
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, night, ticks};
 
-use super::palette::of_nature;
+use super::palette::nature_color;
 
 pub struct Glows;
 
@@ -31,7 +31,7 @@ impl Presenter for Glows {
         let lines = &mut frame.lines;
         draw_spirit_halos(moment, lines);
         draw_flame_halos(moment, lines);
-        if night::of(moment.sim).is_some() {
+        if night::progress_and_rules(moment.sim).is_some() {
             draw_nature_rings(moment, lines);
         }
         draw_bell_rings(moment, lines);
@@ -69,7 +69,7 @@ fn draw_flame_halos(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 /// Draws a ring on the ground around each creature that lends a nature, in that nature's colour.
 fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     for (id, Lends(nature)) in moment.sim.world().all() {
-        let color = (linear(of_nature(Some(nature))) * 0.8).extend(0.3);
+        let color = (linear(nature_color(Some(nature))) * 0.8).extend(0.3);
         let radius = moment.sim.height(id) * 0.65;
         let centre = moment.pose(id).pos + Vec3::Y * 0.006;
         lines.band(centre, [(radius * 0.7, 0.0, color * 0.0), (radius, 0.0, color)]);
@@ -107,7 +107,7 @@ fn draw_cargo(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 
 /// Draws a car's spirits as beads that circle `centre`.
 fn draw_carried_spirits(moment: Moment<'_>, centre: Vec3, cargo: Cargo, lines: &mut LineBatch<'_>) {
-    let color = linear(of_nature(Some(cargo.nature)));
+    let color = linear(nature_color(Some(cargo.nature)));
     for spirit in 0..cargo.spirits {
         let angle = TAU * spirit as f32 / cargo.spirits as f32 + moment.clock() * 2.0;
         let (sin, cos) = angle.sin_cos();
@@ -118,7 +118,7 @@ fn draw_carried_spirits(moment: Moment<'_>, centre: Vec3, cargo: Cargo, lines: &
 /// Draws a pulsing column of light around each offering box, in the colour of the cargo to deliver.
 fn highlight_offering_boxes(moment: Moment<'_>, cargo: Cargo, lines: &mut LineBatch<'_>) {
     let brightness = 0.3 + 0.1 * (moment.clock() * 3.0).sin();
-    let color = (linear(of_nature(Some(cargo.nature))) * brightness).extend(0.0);
+    let color = (linear(nature_color(Some(cargo.nature))) * brightness).extend(0.0);
     for (id, _) in moment.sim.world().all::<Offering>() {
         let radius = moment.sim.prefab(id).map_or(0.0, |prefab| prefab.size.x * 0.8);
         let bottom = (radius, 0.0, color);

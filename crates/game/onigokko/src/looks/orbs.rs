@@ -5,13 +5,13 @@ use onigokko_engine::present::palette::linear;
 use onigokko_engine::present::{Frame, Moment, Presenter, Styles};
 use onigokko_engine::render::{Instance, Light};
 use onigokko_sim::behaviour::ball::{self, Ball, Throw};
-use onigokko_sim::behaviour::hurl::{self, FIRE, Fireball, Hurl};
+use onigokko_sim::behaviour::hurl::{self, FIREBALL_COLOR, Fireball, Hurl};
 use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::scene::Color;
 use onigokko_sim::{Id, Pose, Sim, state};
 
-use super::palette::of_nature;
+use super::palette::nature_color;
 
 const TRAIL_SEGMENTS: u8 = 12;
 const MAX_TRAIL_SECONDS: f32 = 0.4;
@@ -59,9 +59,9 @@ impl Presenter for Orbs {
             let projectile = Projectile {
                 id,
                 radius: hurl::RADIUS,
-                color: FIRE,
+                color: FIREBALL_COLOR,
                 velocity: fireball.velocity,
-                gravity: hurl::SINKING,
+                gravity: hurl::FIREBALL_GRAVITY,
             };
             draw_projectile(frame, projectile);
         }
@@ -77,9 +77,9 @@ impl Presenter for Orbs {
 /// A fireball that the player has thrown back keeps the colour of fire.
 fn ball_color(sim: &Sim, id: Id, ball: &Ball) -> Color {
     if ball.throw == Throw::Returned {
-        FIRE
+        FIREBALL_COLOR
     } else if sim.world().read::<Quiver>(Id::PLAYER).is_some() {
-        of_nature(ball.charge.nature)
+        nature_color(ball.charge.nature)
     } else {
         sim.prefab(id).and_then(|prefab| prefab.look.color).unwrap_or(Color::GOLD)
     }
@@ -98,12 +98,12 @@ pub(super) fn draw_orb(frame: &mut Frame<'_>, centre: Vec3, radius: f32, color: 
 /// Draws the fireball that an oni holds over its head during the wind-up.
 fn draw_growing_fireball(frame: &mut Frame<'_>, oni: Id) {
     let moment = frame.moment;
-    let position = hurl::over_the_head(moment.pose(oni), moment.sim.height(oni));
+    let position = hurl::launch_point(moment.pose(oni), moment.sim.height(oni));
     let seconds = moment.seconds(moment.sim.world().activity(oni).age);
     let growth = smoothstep(0.0, FIREBALL_GROWTH_SECONDS, seconds);
 
-    draw_orb(frame, position, hurl::RADIUS * 1.6 * growth, FIRE);
-    let color = linear(FIRE) * 2.0 * growth;
+    draw_orb(frame, position, hurl::RADIUS * 1.6 * growth, FIREBALL_COLOR);
+    let color = linear(FIREBALL_COLOR) * 2.0 * growth;
     frame.list.lights.push(Light { position, color, range: 3.5, cone: None });
 }
 

@@ -7,7 +7,7 @@ pub const DANGER: Color = Color([255, 84, 48]);
 const WEAK: Color = Color([226, 218, 196]);
 
 /// The colour of a ball that has this nature. `None` stands for a weak, uncharged ball.
-pub fn of_nature(nature: Option<Nature>) -> Color {
+pub fn nature_color(nature: Option<Nature>) -> Color {
     match nature {
         None => WEAK,
         Some(Nature::Plain) => Color([110, 190, 255]),

@@ -12,6 +12,7 @@ use onigokko_sim::behaviour::shield::{self, Shield};
 use onigokko_sim::math::smoothstep;
 use onigokko_sim::{Id, Pose};
 
+/// The models that this presenter draws.
 pub const NAMES: [&str; 5] = ["bell", "shield", "mask", "tanuki", "orb"];
 /// The height in metres of the tanuki that represents the player to a spectator.
 const AVATAR_HEIGHT: f32 = 1.15;

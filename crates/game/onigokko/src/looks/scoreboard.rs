@@ -33,7 +33,7 @@ pub struct Scoreboards;
 
 impl Presenter for Scoreboards {
     fn draw(&self, frame: &mut Frame<'_>) {
-        let Some((night, rules)) = night::of(frame.moment.sim) else { return };
+        let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
         // The boards are blank during an announcement, which says the same and might overlap their text.
         let is_announcing =
             frame.viewer.is_the_player && announcement(night, rules, frame).is_some();
@@ -43,7 +43,7 @@ impl Presenter for Scoreboards {
     }
 
     fn draw_hud(&self, frame: &mut Frame<'_>) {
-        let Some((night, rules)) = night::of(frame.moment.sim) else { return };
+        let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
         let mut shapes = Scratch::default();
         let shows_result = slip::draw(night, rules, frame, &mut shapes);
         if !shows_result {
@@ -98,7 +98,7 @@ fn board_face(
 
     let mut shapes: Scratch<_> = lantern_icons(sim, Pos2::ZERO).collect();
     shapes.push(label(pos2(165.0, 112.0), 290.0, &night.score, GOLD));
-    if let Some(seconds) = night.seconds_to_watch()
+    if let Some(seconds) = night.gathering_seconds_left()
         && !is_practice(night, rules)
     {
         let caption = captions::gathering(sim, night, rules);
@@ -124,7 +124,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
     }
     let sim = frame.moment.sim;
     let messages = frame.messages();
-    let stage_seconds = frame.moment.seconds(night.age);
+    let stage_seconds = frame.moment.seconds(night.ticks_in_stage);
     let seconds_left = BANNER_SECONDS - stage_seconds;
     // A scene's `captions` can replace each built-in message.
     let caption_or = |key, message_id| match rules.captions.get(key) {
@@ -132,7 +132,7 @@ fn announcement(night: &Night, rules: &Rules, frame: &Frame<'_>) -> Option<Scrat
         None => messages.get(message_id),
     };
 
-    match night.seconds_to_watch() {
+    match night.gathering_seconds_left() {
         Some(seconds) if seconds < COUNTDOWN_SECONDS => {
             banner(frame.ui, &seconds.ceil(), caption_or("coming", "coming"), 1.0)
         }

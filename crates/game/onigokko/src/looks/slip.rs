@@ -50,8 +50,8 @@ pub(super) fn draw(
 ) -> bool {
     let Some(fortune) = night.fortune() else { return false };
     // The slip appears one second before it accepts a press.
-    let seconds_since_end = frame.moment.seconds(night.age);
-    if seconds_since_end <= night.stage.result_seconds() - 1.0 {
+    let seconds_since_end = frame.moment.seconds(night.ticks_in_stage);
+    if seconds_since_end <= night.stage.input_lockout_seconds() - 1.0 {
         return false;
     }
 
@@ -62,7 +62,7 @@ pub(super) fn draw(
     slip.draw_fortune(fortune, shapes);
     slip.draw_points_breakdown(shapes);
     slip.draw_best_scores(shapes);
-    if seconds_since_end >= night.stage.result_seconds() {
+    if seconds_since_end >= night.stage.input_lockout_seconds() {
         slip.draw_retry_prompt(shapes);
     }
     true
@@ -185,7 +185,8 @@ impl Slip<'_, '_> {
         let text = self.text(0.0, y, &capitalised(&prompt), 56.0, VERMILION).fitted(PROMPT_WIDTH);
         shapes.push(text.into());
 
-        let bar_width = PROMPT_WIDTH * self.night.held as f32 / hold_ticks.max(1) as f32;
+        let bar_width =
+            PROMPT_WIDTH * self.night.retry_held_ticks as f32 / hold_ticks.max(1) as f32;
         let bar = Rect::from_center_size(pos2(0.0, TOP + y + 42.0), vec2(bar_width, 10.0));
         shapes.push(FlatShape::Rect(bar, 0, VERMILION));
     }

@@ -51,7 +51,7 @@ impl Presenter for Sounds {
         add_motor_loops(sim, sound);
         add_wail_loops(sim, sound);
 
-        let theme = night::of(sim).and_then(|(_, rules)| rules.theme);
+        let theme = night::progress_and_rules(sim).and_then(|(_, rules)| rules.theme);
         sound.piece = theme.map_or(0, |theme| theme as usize);
         sound.intensity = music_intensity(sim);
     }
@@ -210,7 +210,9 @@ fn play_footsteps(sim: &Sim, sound: &mut Soundscape) {
     for (&id, pose, activity, _) in audible {
         let stride = f64::from(REFERENCE_STRIDE * relative_size(sim, id));
         let travelled_before = activity.travelled - f64::from(activity.last_step);
-        if (activity.travelled / stride) as i64 != (travelled_before / stride) as i64 {
+        let has_completed_a_stride =
+            (activity.travelled / stride) as i64 != (travelled_before / stride) as i64;
+        if has_completed_a_stride {
             sound.play(cues::FOOTSTEP, Some(pose.pos), pitch_of(sim, id));
         }
     }
@@ -252,12 +254,12 @@ fn add_wail_loops(sim: &Sim, sound: &mut Soundscape) {
 
 /// The music's intensity, which builds during each watch and from one watch to the next.
 fn music_intensity(sim: &Sim) -> f32 {
-    let Some((night, rules)) = night::of(sim) else { return 0.0 };
+    let Some((night, rules)) = night::progress_and_rules(sim) else { return 0.0 };
     if night.stage != Stage::Watch {
         return 0.0;
     }
     let watch_number = if night.is_endless(rules) { 3 } else { night.watch_number(rules) };
-    let crescendo = (night.age as f32 * DT / CRESCENDO_SECONDS).min(1.0);
+    let crescendo = (night.ticks_in_stage as f32 * DT / CRESCENDO_SECONDS).min(1.0);
     0.15 + 0.15 * watch_number as f32 + 0.4 * crescendo
 }
 

@@ -8,7 +8,7 @@ use onigokko_sim::activity::Activity;
 use onigokko_sim::behaviour::blows::Blows;
 use onigokko_sim::behaviour::hurl::Fireball;
 use onigokko_sim::behaviour::spirit::Spirit;
-use onigokko_sim::behaviour::stance::{DUCK, Stance};
+use onigokko_sim::behaviour::stance::{DUCK_DEPTH, Stance};
 use onigokko_sim::behaviour::stomp::Stomp;
 use onigokko_sim::math::heading;
 use onigokko_sim::space::Mask;
@@ -44,7 +44,7 @@ impl Presenter for Warnings {
     fn draw_hud(&self, frame: &mut Frame<'_>) {
         let moment = frame.moment;
         let world = moment.sim.world();
-        let Some((night, _)) = night::of(moment.sim) else { return };
+        let Some((night, _)) = night::progress_and_rules(moment.sim) else { return };
 
         let mut arrows = SideArrows::new(moment.head);
         for (pose, activity, _) in world.query::<(&Pose, &Activity, &Blows)>().iter() {
@@ -97,10 +97,10 @@ fn draw_strike_zone(
     let mut wall = |[bottom, top]: [f32; 2], [bottom_color, top_color]: [Vec4; 2]| {
         lines.band(centre, [(radius, bottom, bottom_color), (radius, top, top_color)]);
     };
-    if blows.sweep && blows.chased.is_none() {
+    if blows.sweep && blows.target_lantern.is_none() {
         // A sweep misses a head that ducks below this height.
         let usual_head_height = Stance::of(moment.sim.world()).height;
-        let safe_height = moment.world_from_play.pos.y + usual_head_height - DUCK - centre.y;
+        let safe_height = moment.world_from_play.pos.y + usual_head_height - DUCK_DEPTH - centre.y;
         wall([safe_height, safe_height + 0.02], [DUCK_LINE_COLOR; 2]);
         wall([safe_height, safe_height + 0.3], [danger_color(0.4 * progress), Vec4::ZERO]);
     } else {

@@ -32,7 +32,7 @@ pub struct Weather;
 
 impl Presenter for Weather {
     fn draw(&self, frame: &mut Frame<'_>) {
-        let Some((_, rules)) = night::of(frame.moment.sim) else { return };
+        let Some((_, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
         let Some(theme) = rules.theme else { return };
         if frame.viewer.passthrough {
             return;

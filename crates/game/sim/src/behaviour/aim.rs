@@ -114,6 +114,7 @@ impl Launch {
 
 /// The point to shoot at on a victim that `aim` points at, or nearly at.
 fn point_on_victim(world: &World, aim: Pose, hit: &Hit, speed: f32) -> Vec3 {
+    // The height of the aim is unlimited unless the victim has a head to stay below.
     let mut highest = f32::MAX;
     if let Some((head, radius)) = health::head_of(world, hit.id) {
         let nearest_to_head = point_along(aim, (head - aim.pos).dot(aim.forward()));

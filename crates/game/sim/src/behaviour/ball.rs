@@ -73,8 +73,8 @@ pub struct Ball {
     #[serde(default)]
     pub throw: Throw,
     /// The number of entities that the ball has struck.
-    #[serde(default)]
-    struck: u32,
+    #[serde(default, rename = "struck")]
+    victims_struck: u32,
     #[serde(default)]
     has_bounced: bool,
 }
@@ -109,7 +109,7 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
     for (id, mut ball) in world.all::<Ball>() {
         let is_bowling = ball.charge.nature == Some(Nature::Tanuki);
         let strike_radius = if is_bowling { BOWLING_RADIUS } else { RADIUS };
-        let was_untouched = ball.struck == 0 && !ball.has_bounced;
+        let was_untouched = ball.victims_struck == 0 && !ball.has_bounced;
 
         // Applying half of gravity before the move and half after keeps the ball on a true
         // parabola.
@@ -121,7 +121,7 @@ pub fn fly(Tick { world, events, .. }: &mut Tick<'_>) {
 
         let has_expired = world.activity(id).age >= ticks(LIFETIME_SECONDS);
         if victim.is_some() {
-            ball.struck += 1;
+            ball.victims_struck += 1;
         } else if was_untouched && (ball.has_bounced || has_expired) {
             events.push(Missed { id });
         }
@@ -147,7 +147,7 @@ impl Ball {
             charge,
             rounding: Rounding::default(),
             throw: Throw::Pointed,
-            struck: 0,
+            victims_struck: 0,
             has_bounced: false,
         }
     }
@@ -163,14 +163,21 @@ impl Ball {
             return;
         }
         let health = world.get::<Health>(victim).unwrap_or_default();
-        if health.is_warded {
+        if health.is_invulnerable {
             events.push(Blocked { id: victim, pos });
             return;
         }
 
         let head = self.is_head_shot(world, victim, pos);
         let damage = if head { damage * health.head } else { damage };
-        events.push(Hit { id: victim, pos, head, throw: self.throw, nature, number: self.struck });
+        events.push(Hit {
+            id: victim,
+            pos,
+            head,
+            throw: self.throw,
+            nature,
+            number: self.victims_struck,
+        });
 
         follow::repel(world, victim, direction);
         if world.get::<Spirit>(victim).is_some() {
@@ -227,8 +234,8 @@ fn first_hit(world: &World, from: Vec3, to: Vec3, strike_radius: f32) -> Option<
     // A wide ball sticks out through a wall that it rolls along, but must strike nothing behind it.
     let is_on_this_side = |hit: &space::Hit| {
         let reach = Reach::around(hit.id, from.move_towards(to, hit.distance), f32::INFINITY);
-        strike_radius == RADIUS
-            || world.solid(hit.id).is_some_and(|victim| world.space.reaches(reach, &victim))
+        let is_wide = strike_radius != RADIUS;
+        !is_wide || world.solid(hit.id).is_some_and(|victim| world.space.reaches(reach, &victim))
     };
     let strike =
         world.cast_ball(from, to, strike_radius, STRUCK_BY_BALLS, true).filter(is_on_this_side);

@@ -17,7 +17,7 @@ use crate::space::{Body, Mask, Reach, Solid, Space};
 use crate::{Events, Id, Pose, Registry, Scratch, Tick, World, player, state, ticks};
 
 /// Seconds from the start of a strike, a stomp or a hurl until it takes effect.
-pub const IMPACT: f32 = 0.12;
+pub const IMPACT_DELAY_SECONDS: f32 = 0.12;
 /// Seconds from the start of a strike, a stomp or a hurl until the attacker can act again.
 pub(super) const RECOVERY_SECONDS: f32 = 0.8;
 /// An attacker can strike from this many metres beyond the distance at which it stops walking.
@@ -66,15 +66,19 @@ pub struct Blows {
     /// The club swings level with the player's head, so ducking also dodges it.
     pub sweep: bool,
     /// Ticks until the attacker may start a blow. The tutorial uses this to delay attacks.
-    pub(crate) pause: u32,
+    #[serde(rename = "pause")]
+    pub(crate) ticks_to_ready: u32,
     /// The point where the blow in progress will land.
     pub mark: Option<Vec3>,
     /// The lantern that the attacker is going for instead of the player.
-    pub chased: Option<Id>,
+    #[serde(rename = "chased")]
+    pub target_lantern: Option<Id>,
     /// Ticks of `patience` that have been used up.
-    waited: u32,
+    #[serde(rename = "waited")]
+    ticks_waited: u32,
     /// Ticks for which the attacker has been as near as it can get, but still out of reach.
-    thwarted: u32,
+    #[serde(rename = "thwarted")]
+    ticks_thwarted: u32,
 }
 
 impl Default for Blows {
@@ -85,11 +89,11 @@ impl Default for Blows {
             patience: 25.0,
             worth: 100.0,
             sweep: false,
-            pause: 0,
+            ticks_to_ready: 0,
             mark: None,
-            chased: None,
-            waited: 0,
-            thwarted: 0,
+            target_lantern: None,
+            ticks_waited: 0,
+            ticks_thwarted: 0,
         }
     }
 }
@@ -193,7 +197,7 @@ fn advance_attackers(world: &mut World) -> Scratch<(Id, BlowOutcome)> {
         let Some(attacker) = attacker else {
             // The entity is defeated or does not follow, so it has no attack in progress.
             blows.mark = None;
-            blows.chased = None;
+            blows.target_lantern = None;
             continue;
         };
         let outcome = blows.advance(id, attacker, &targets);
@@ -223,18 +227,20 @@ impl Blows {
         targets: &Targets<'_>,
     ) -> Option<BlowOutcome> {
         let (body, pose, follow, activity) = attacker;
-        self.waited = self.waited.saturating_add(1);
-        self.pause = self.pause.saturating_sub(1);
+        self.ticks_waited = self.ticks_waited.saturating_add(1);
+        self.ticks_to_ready = self.ticks_to_ready.saturating_sub(1);
 
         match activity.state {
             state::WIND_UP if activity.age >= ticks(self.wind_up) => activity.enter(state::STRIKE),
-            state::STRIKE if activity.age == ticks(IMPACT) => return Some(BlowOutcome::Lands),
+            state::STRIKE if activity.age == ticks(IMPACT_DELAY_SECONDS) => {
+                return Some(BlowOutcome::Lands);
+            }
             state::STRIKE if activity.age >= ticks(RECOVERY_SECONDS) => activity.enter(State::IDLE),
             state::WIND_UP | state::STRIKE => {}
             _ if follow::is_busy(*activity) => self.mark = None,
             _ => {
                 let mark = self.aim(id, body, pose, follow, targets);
-                self.mark = if self.pause == 0 { mark } else { None };
+                self.mark = if self.ticks_to_ready == 0 { mark } else { None };
                 if self.mark.is_some() {
                     activity.enter(state::WIND_UP);
                     return Some(BlowOutcome::WindsUp);
@@ -254,8 +260,8 @@ impl Blows {
         targets: &Targets<'_>,
     ) -> Option<Vec3> {
         let lantern = self.choose_lantern(&targets.lanterns, pose.pos);
-        self.chased = lantern.map(|lantern| lantern.id);
-        follow.errand = lantern.map(|lantern| lantern.destination);
+        self.target_lantern = lantern.map(|lantern| lantern.id);
+        follow.destination = lantern.map(|lantern| lantern.destination);
 
         let goal = follow.goal(body.size.x / 2.0, targets.under_head.xz());
         let (ground_height, target) = match lantern {
@@ -265,7 +271,7 @@ impl Blows {
 
         // An attacker that is held back by a table or a pond leans over it, with the whole length
         // of its club.
-        let lean = if follow.is_barred { body.size.y } else { 0.0 };
+        let lean = if follow.is_stopped_by_scenery { body.size.y } else { 0.0 };
         let is_near = pose.spot().distance(goal.spot) <= goal.stop_distance + LUNGE_DISTANCE + lean;
         let is_in_reach = targets.is_tracked
             && is_near
@@ -277,10 +283,11 @@ impl Blows {
             };
 
         // An attacker that can get no nearer, and still cannot reach, soon loses all patience.
-        let is_thwarted = targets.is_tracked && !is_in_reach && (is_near || follow.is_barred);
-        self.thwarted = if is_thwarted { self.thwarted.saturating_add(1) } else { 0 };
-        if self.thwarted >= ticks(THWARTED_SECONDS) {
-            self.waited = self.waited.max(ticks(self.patience));
+        let is_thwarted =
+            targets.is_tracked && !is_in_reach && (is_near || follow.is_stopped_by_scenery);
+        self.ticks_thwarted = if is_thwarted { self.ticks_thwarted.saturating_add(1) } else { 0 };
+        if self.ticks_thwarted >= ticks(THWARTED_SECONDS) {
+            self.ticks_waited = self.ticks_waited.max(ticks(self.patience));
         }
 
         is_in_reach.then(|| lift(goal.spot, ground_height))
@@ -291,12 +298,12 @@ impl Blows {
     /// An attacker keeps to its lantern while that is lit. Otherwise it picks the nearest lantern
     /// once it is out of patience.
     fn choose_lantern<'a>(&self, lanterns: &'a [Lantern], feet: Vec3) -> Option<&'a Lantern> {
-        if let Some(chased) = self.chased
-            && let Ok(index) = lanterns.binary_search_by_key(&chased, |lantern| lantern.id)
+        if let Some(target_lantern) = self.target_lantern
+            && let Ok(index) = lanterns.binary_search_by_key(&target_lantern, |lantern| lantern.id)
         {
             return Some(&lanterns[index]);
         }
-        if self.waited < ticks(self.patience) {
+        if self.ticks_waited < ticks(self.patience) {
             return None;
         }
         lanterns.iter().min_by(|a, b| a.pos.distance(feet).total_cmp(&b.pos.distance(feet)))
@@ -307,9 +314,9 @@ impl Blows {
         let Some(pos) = self.mark.take() else { return };
         events.push(Smashed { id, pos });
 
-        if let Some(lantern) = self.chased.take() {
+        if let Some(lantern) = self.target_lantern.take() {
             flame::set(world, lantern, false, events);
-            self.waited = ticks(self.patience / 2.0);
+            self.ticks_waited = ticks(self.patience / 2.0);
             return;
         }
 

@@ -30,7 +30,8 @@ pub struct Car {
     last_grip_height: Option<f32>,
     ticks_without_grip: u32,
     /// Ticks since the car fell, or `None` if it has not fallen.
-    lost: Option<u32>,
+    #[serde(rename = "lost")]
+    ticks_since_fall: Option<u32>,
     /// The player has held the car since its wheels last gripped.
     was_held: bool,
 }
@@ -45,7 +46,7 @@ impl Default for Car {
             steering: 0.0,
             last_grip_height: None,
             ticks_without_grip: 0,
-            lost: None,
+            ticks_since_fall: None,
             was_held: false,
         }
     }
@@ -77,7 +78,7 @@ impl Mover for Car {
     fn stop(&mut self) {
         self.last_grip_height = None;
         self.ticks_without_grip = 0;
-        self.lost = None;
+        self.ticks_since_fall = None;
         self.was_held = false;
     }
 }
@@ -87,10 +88,10 @@ impl Car {
     fn track_grip(&mut self, grips: bool, height: f32) {
         let has_fallen =
             self.last_grip_height.is_some_and(|last| last - height > self.longest_drop);
-        if let Some(ticks_since_fall) = &mut self.lost {
+        if let Some(ticks_since_fall) = &mut self.ticks_since_fall {
             *ticks_since_fall += 1;
         } else if has_fallen {
-            self.lost = Some(0);
+            self.ticks_since_fall = Some(0);
         }
 
         if grips {
@@ -103,7 +104,7 @@ impl Car {
 
     /// Whether the car fell, or lost its grip, more than `return_after` seconds ago.
     fn is_stranded(&self) -> bool {
-        self.lost.unwrap_or(0).max(self.ticks_without_grip) > ticks(self.return_after)
+        self.ticks_since_fall.unwrap_or(0).max(self.ticks_without_grip) > ticks(self.return_after)
     }
 
     /// Sets the forward speed and the turning rate of a car whose wheels grip. Physics keeps
@@ -134,6 +135,7 @@ pub fn drive(tick: &mut Tick<'_>) {
     }
 }
 
+/// Runs one tick for one car: checks its grip, recovers it if stranded, and applies the controls.
 fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     let controls = tick.intent.controls.drive;
     let [steer, throttle] = controls.to_array();

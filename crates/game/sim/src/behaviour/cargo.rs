@@ -216,6 +216,7 @@ impl Cargo {
         self.nature = Nature::Plain;
     }
 
+    /// Takes aboard each of `spirits` that is alive and in reach, while there is room.
     fn catch_spirits(
         &mut self,
         world: &mut World,
@@ -276,6 +277,7 @@ fn touches(world: &World, id: Id, car: &Solid, reach: f32) -> bool {
     })
 }
 
+/// Whether no scenery lies between the middle of the car and `id`.
 fn is_in_sight(world: &World, id: Id, car: &Solid) -> bool {
     let middle = lift(car.outline.centre, car.bottom.midpoint(car.top));
     let reach = Reach::around(car.id, middle, f32::INFINITY);

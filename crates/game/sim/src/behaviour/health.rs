@@ -30,7 +30,8 @@ pub struct Health {
     /// The head's radius, as a fraction of the entity's height.
     pub(crate) head_size: f32,
     /// The entity is temporarily invulnerable.
-    pub is_warded: bool,
+    #[serde(rename = "is_warded")]
+    pub is_invulnerable: bool,
 }
 
 impl Default for Health {
@@ -41,8 +42,14 @@ impl Default for Health {
 
 impl Health {
     /// The health of an entity that bursts immediately at the first hit.
-    pub(crate) const BRITTLE: Self =
-        Self { hits: 1.0, linger: 0.0, chain: 0.0, head: 1.0, head_size: 0.14, is_warded: false };
+    pub(crate) const BRITTLE: Self = Self {
+        hits: 1.0,
+        linger: 0.0,
+        chain: 0.0,
+        head: 1.0,
+        head_size: 0.14,
+        is_invulnerable: false,
+    };
 }
 
 impl Tune for Health {
@@ -98,7 +105,7 @@ pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
     if id == Id::PLAYER || world.activity(id).state == state::DEFEATED {
         return;
     }
-    let Some(mut health) = world.get::<Health>(id).filter(|health| !health.is_warded) else {
+    let Some(mut health) = world.get::<Health>(id).filter(|health| !health.is_invulnerable) else {
         return;
     };
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::blows::{IMPACT, RECOVERY_SECONDS, WoundUp};
+use super::blows::{IMPACT_DELAY_SECONDS, RECOVERY_SECONDS, WoundUp};
 use super::follow::{self, Follow};
 use super::quiver::Quiver;
 use super::thrower::Thrower;
@@ -16,9 +16,9 @@ use crate::{DT, Id, Pose, Previous, Registry, Tick, World, player, state, ticks}
 /// The radius of a fireball, in metres.
 pub const RADIUS: f32 = 0.09;
 /// The colour of a fireball.
-pub const FIRE: Color = Color([255, 110, 40]);
+pub const FIREBALL_COLOR: Color = Color([255, 110, 40]);
 /// The gravity on a fireball, in m/s². It is low, so that the player can see the fireball coming.
-pub const SINKING: f32 = 2.0;
+pub const FIREBALL_GRAVITY: f32 = 2.0;
 /// A fireball is aimed at the chest, which is this many metres below the eyes.
 const EYES_TO_CHEST: f32 = 0.3;
 /// A fireball hurts the player if it passes within this many metres of the torso's axis.
@@ -118,9 +118,9 @@ pub(crate) fn register(game: &mut Registry) {
         let shape = Kind::solid(Category::BLOCK, [2.0 * RADIUS; 3]).shaped(Shape::Ball);
         shape.made_of(Surface::Glow).changed(|kind| {
             kind.motion = None;
-            kind.look.color = Some(FIRE);
+            kind.look.color = Some(FIREBALL_COLOR);
             kind.look.light =
-                Some(Light { color: FIRE, strength: 2.0, range: 3.5, height: RADIUS });
+                Some(Light { color: FIREBALL_COLOR, strength: 2.0, range: 3.5, height: RADIUS });
         })
     });
     game.event_of::<Hurled>("hurled", Prefab::has::<Hurl>);
@@ -131,7 +131,7 @@ pub(crate) fn register(game: &mut Registry) {
 }
 
 /// The point at which a hurler of this `height` holds a fireball, and launches it from.
-pub fn over_the_head(pose: Pose, height: f32) -> Vec3 {
+pub fn launch_point(pose: Pose, height: f32) -> Vec3 {
     pose.transform(Vec3::new(0.0, 1.12, -0.1) * height)
 }
 
@@ -141,14 +141,14 @@ pub fn step(tick: &mut Tick<'_>) {
     let is_tracked = tick.world.player().tracked;
     for (id, mut hurl) in tick.world.all::<Hurl>() {
         let Some(body) = tick.world.get::<Body>(id) else { continue };
-        let from = over_the_head(tick.world.pose(id), body.size.y);
+        let from = launch_point(tick.world.pose(id), body.size.y);
         let mut activity = tick.world.activity(id);
         hurl.ticks_to_ready = hurl.ticks_to_ready.saturating_sub(1);
         let is_ready = is_tracked && hurl.ticks_to_ready == 0 && !follow::is_busy(activity);
 
         match activity.state {
             state::HEAVE if activity.age >= ticks(hurl.wind_up) => activity.enter(state::HURL),
-            state::HURL if activity.age == ticks(IMPACT) => {
+            state::HURL if activity.age == ticks(IMPACT_DELAY_SECONDS) => {
                 hurl.ticks_to_ready = ticks(hurl.every);
                 let velocity = hurl.launch_velocity(from, head);
                 launch(tick, from, Fireball { velocity, by: id, hits: hurl.hits });
@@ -176,10 +176,11 @@ impl Hurl {
     fn launch_velocity(&self, from: Vec3, head: Vec3) -> Vec3 {
         let to_chest = head - Vec3::Y * EYES_TO_CHEST - from;
         let flight_seconds = (to_chest.length() / self.speed.max(0.1)).max(DT);
-        to_chest / flight_seconds + Vec3::Y * SINKING * flight_seconds / 2.0
+        to_chest / flight_seconds + Vec3::Y * FIREBALL_GRAVITY * flight_seconds / 2.0
     }
 }
 
+/// Spawns a fireball in flight, with its centre at `centre`.
 fn launch(tick: &mut Tick<'_>, centre: Vec3, fireball: Fireball) {
     let pose = Pose { pos: centre - Vec3::Y * RADIUS, ..Pose::IDENTITY };
     let id = tick.spawn(tick.scene.unlisted("fireball").expect("the kind is registered"), pose);
@@ -193,14 +194,16 @@ fn launch(tick: &mut Tick<'_>, centre: Vec3, fireball: Fireball) {
 pub fn fly(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut fireball) in world.all::<Fireball>() {
         let from = world.pose(id).pos + Vec3::Y * RADIUS;
-        let to = from + (fireball.velocity - Vec3::Y * SINKING * DT / 2.0) * DT;
-        fireball.velocity.y -= SINKING * DT;
+        let to = from + (fireball.velocity - Vec3::Y * FIREBALL_GRAVITY * DT / 2.0) * DT;
+        fireball.velocity.y -= FIREBALL_GRAVITY * DT;
         world.set(id, Pose { pos: to - Vec3::Y * RADIUS, ..Pose::IDENTITY });
         world.set(id, fireball);
 
         let hits_player = world.player().tracked && passes_torso(intent.head.pos, from, to);
         if is_caught(world, intent, from, to) {
-            world.update(Id::PLAYER, |thrower: &mut Thrower| thrower.caught = Some(fireball.hits));
+            world.update(Id::PLAYER, |thrower: &mut Thrower| {
+                thrower.caught_fireball_damage = Some(fireball.hits)
+            });
             events.push(FireballCaught { id: Id::PLAYER, by: fireball.by });
             world.despawn(id);
         } else if hits_player
@@ -235,7 +238,7 @@ fn closest_point_on_segment(from: Vec3, to: Vec3, point: Vec3) -> Vec3 {
 fn is_caught(world: &World, intent: &Intent, from: Vec3, to: Vec3) -> bool {
     let is_ready = world
         .read::<Thrower>(Id::PLAYER)
-        .is_some_and(|thrower| thrower.holding && thrower.caught.is_none())
+        .is_some_and(|thrower| thrower.holding && thrower.caught_fireball_damage.is_none())
         && world.read::<Quiver>(Id::PLAYER).is_none_or(|quiver| quiver.is_rested());
     if !is_ready {
         return false;

@@ -55,7 +55,8 @@ pub struct Quiver {
     /// The charged balls, the oldest first.
     pub charged: VecDeque<Nature>,
     /// Charged balls may be thrown. False between watches, when there is nothing to spend them on.
-    pub(crate) armed: bool,
+    #[serde(rename = "armed")]
+    pub(crate) allows_charged_throws: bool,
     /// Ticks until the weak ball is back.
     ticks_to_weak: u32,
 }
@@ -71,7 +72,7 @@ impl Default for Quiver {
             chosen: Nature::Plain,
             ticks_to_rested: 0,
             charged: VecDeque::new(),
-            armed: true,
+            allows_charged_throws: true,
             ticks_to_weak: 0,
         }
     }
@@ -96,14 +97,14 @@ impl Tune for Quiver {
 
 impl Quiver {
     /// The nature of the next throw, if that will be a charged one.
-    pub fn next(&self) -> Option<Nature> {
-        self.foremost().filter(|_| self.armed && self.is_rested())
+    pub fn next_charged_throw(&self) -> Option<Nature> {
+        self.first_in_line().filter(|_| self.allows_charged_throws && self.is_rested())
     }
 
     /// The nature of the first charged ball in line. With a belt, that is the chosen nature until
     /// it runs out, and then the others in the order of [`Nature`], which puts the commoner ones
     /// first.
-    pub fn foremost(&self) -> Option<Nature> {
+    pub fn first_in_line(&self) -> Option<Nature> {
         if !self.belt {
             return self.charged.front().copied();
         }
@@ -127,7 +128,7 @@ impl Quiver {
         if !self.belt {
             return None;
         }
-        let current = self.foremost()?;
+        let current = self.first_in_line()?;
 
         let is_right_closing = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];
         let is_left_closing = intent.pressed.grab[Side::Left as usize];
@@ -150,7 +151,7 @@ impl Quiver {
 
     /// The progress of the next ball, from 0 (one was just thrown) to 1 (ready).
     pub fn readiness(&self) -> f32 {
-        match self.next() {
+        match self.next_charged_throw() {
             Some(_) => 1.0,
             None => 1.0 - self.ticks_to_weak as f32 / ticks(self.recharge).max(1) as f32,
         }
@@ -170,10 +171,10 @@ impl Quiver {
 
     /// Takes a charged ball if one is ready, or else the weak ball if that has recharged.
     pub(super) fn take_ball(&mut self) -> Option<Charge> {
-        let next = self.next();
+        let charged_nature = self.next_charged_throw();
         self.ticks_to_rested = ticks(self.recovery);
 
-        if let Some(nature) = next {
+        if let Some(nature) = charged_nature {
             let index = self.charged.iter().position(|&ball| ball == nature)?;
             self.charged.remove(index);
             return Some(Charge { nature: Some(nature), damage: self.power });

@@ -9,9 +9,9 @@ use crate::math::approach;
 use crate::{DT, Id, Registry, Tick, World, ticks};
 
 /// The player is ducking when the head is this many metres below its usual height.
-pub const DUCK: f32 = 0.18;
+pub const DUCK_DEPTH: f32 = 0.18;
 /// The player is jumping when the head is this many metres above its usual height.
-const JUMP: f32 = 0.09;
+const JUMP_HEIGHT: f32 = 0.09;
 /// A head that stays low for longer than this means that the player has sat down.
 const LONGEST_DUCK_TICKS: u32 = ticks(4.0);
 /// A head that stays high for longer than this means that the player has stood up.
@@ -26,7 +26,8 @@ pub struct Stance {
     pub is_ducking: bool,
     pub is_jumping: bool,
     /// Ticks for which the player has been ducking or jumping.
-    away: u32,
+    #[serde(rename = "away")]
+    ticks_in_stance: u32,
 }
 
 pub(crate) fn register(game: &mut Registry) {
@@ -42,7 +43,7 @@ impl Stance {
             height,
             is_ducking: false,
             is_jumping: false,
-            away: 0,
+            ticks_in_stance: 0,
         })
     }
 }
@@ -51,21 +52,21 @@ impl Stance {
 pub fn step(Tick { world, .. }: &mut Tick<'_>) {
     let mut stance = Stance::of(world);
     let head_height = world.player().play_from_head.pos.y;
-    let duck_height = stance.height - DUCK;
-    let jump_height = stance.height + JUMP;
+    let duck_height = stance.height - DUCK_DEPTH;
+    let jump_height = stance.height + JUMP_HEIGHT;
 
-    stance.is_ducking = head_height < duck_height && stance.away < LONGEST_DUCK_TICKS;
-    stance.is_jumping = head_height > jump_height && stance.away < LONGEST_JUMP_TICKS;
+    stance.is_ducking = head_height < duck_height && stance.ticks_in_stance < LONGEST_DUCK_TICKS;
+    stance.is_jumping = head_height > jump_height && stance.ticks_in_stance < LONGEST_JUMP_TICKS;
 
     if stance.is_ducking || stance.is_jumping {
-        stance.away += 1;
+        stance.ticks_in_stance += 1;
     } else if (duck_height..=jump_height).contains(&head_height) {
         stance.height = approach(stance.height, head_height, SETTLING_SPEED * DT);
-        stance.away = 0;
+        stance.ticks_in_stance = 0;
     } else {
         // The player has sat down or stood up, so this is their new usual height.
         stance.height = head_height;
-        stance.away = 0;
+        stance.ticks_in_stance = 0;
     }
     world.set(Id::PLAYER, stance);
 }

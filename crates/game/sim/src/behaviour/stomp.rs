@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::blows::{IMPACT, RECOVERY_SECONDS, WoundUp};
+use super::blows::{IMPACT_DELAY_SECONDS, RECOVERY_SECONDS, WoundUp};
 use super::follow::{self, Follow};
 use super::stance::Stance;
 use super::{flame, health};
@@ -47,7 +47,8 @@ pub struct Shockwave {
     /// The ring's current radius, in metres.
     pub radius: f32,
     /// The ring has already reached the player, and cannot affect them again.
-    pub passed: bool,
+    #[serde(rename = "passed")]
+    pub has_reached_player: bool,
     /// The stomper's height in metres, kept in case it is defeated while the ring is spreading.
     #[serde(default)]
     height: f32,
@@ -117,9 +118,14 @@ pub fn step(Tick { world, events, .. }: &mut Tick<'_>) {
 
         match activity.state {
             state::RAISE if activity.age >= ticks(stomp.raise) => activity.enter(state::STOMP),
-            state::STOMP if activity.age == ticks(IMPACT) => {
+            state::STOMP if activity.age == ticks(IMPACT_DELAY_SECONDS) => {
                 let height = world.get::<Body>(id).map_or(0.0, |body| body.size.y);
-                stomp.wave = Some(Shockwave { centre: feet, radius: 0.0, passed: false, height });
+                stomp.wave = Some(Shockwave {
+                    centre: feet,
+                    radius: 0.0,
+                    has_reached_player: false,
+                    height,
+                });
                 stomp.ticks_to_ready = ticks(stomp.every);
                 events.push(Stomped { id, pos: feet });
             }
@@ -146,8 +152,8 @@ impl Stomp {
         wave.radius += self.speed * DT;
 
         let player = world.pose(Id::PLAYER).pos;
-        if !wave.passed && player.xz().distance(wave.centre.xz()) <= wave.radius {
-            wave.passed = true;
+        if !wave.has_reached_player && player.xz().distance(wave.centre.xz()) <= wave.radius {
+            wave.has_reached_player = true;
             wave.pass_player(world, id, self.range, events);
         }
         self.wave = self.wave.filter(|wave| wave.radius < self.range);

@@ -15,7 +15,7 @@ use crate::space::Body;
 use crate::{Id, Pose, Registry, Scratch, Tick, World};
 
 /// Where a ball starts when the head aims, relative to the head. It is clear of the player's eyes.
-const FROM_THE_HEAD: Vec3 = Vec3::new(0.0, -0.2, -0.1);
+const HEAD_MUZZLE_OFFSET: Vec3 = Vec3::new(0.0, -0.2, -0.1);
 
 /// Event: `by` threw the ball `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -48,12 +48,14 @@ pub struct Thrower {
     /// A ball is being held, and will be thrown when the button is released.
     pub holding: bool,
     /// The damage of the fireball that is being held, if one was caught.
-    pub caught: Option<f32>,
+    #[serde(rename = "caught")]
+    pub caught_fireball_damage: Option<f32>,
     /// The ball is held with the grip button, rather than with the trigger.
     #[serde(default)]
     in_fist: bool,
     /// The hand's motion over the last few ticks.
-    recent: Swing,
+    #[serde(rename = "recent")]
+    recent_swing: Swing,
 }
 
 impl Default for Thrower {
@@ -63,9 +65,9 @@ impl Default for Thrower {
             swing_gain: 1.5,
             aim_help: 0.0,
             holding: false,
-            caught: None,
+            caught_fireball_damage: None,
             in_fist: false,
-            recent: Swing::default(),
+            recent_swing: Swing::default(),
         }
     }
 }
@@ -106,7 +108,7 @@ pub fn step(tick: &mut Tick<'_>) {
     let Tick { world, intent, events, .. } = tick;
     let mut pending = Scratch::default();
     for (id, mut thrower) in world.all::<Thrower>() {
-        thrower.recent.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
+        thrower.recent_swing.note(intent.aiming_hand.filter(|_| id == Id::PLAYER));
         world.update(id, |quiver: &mut Quiver| {
             quiver.count_down();
             if let Some(nature) = quiver.choose_from_belt(intent) {
@@ -122,7 +124,7 @@ pub fn step(tick: &mut Tick<'_>) {
                 Some(charge) => pending.push(thrower.launch(world, id, intent, charge)),
                 None => events.push(Empty { id }),
             }
-            thrower.caught = None;
+            thrower.caught_fireball_damage = None;
         }
 
         // People squeeze the grip as they pull the trigger, but mean only one ball. So the trigger
@@ -162,7 +164,7 @@ impl Thrower {
 
     /// The ball to throw: a caught fireball, or else the quiver's next ball if one is ready.
     fn take_charge(&self, world: &mut World, id: Id) -> Option<Charge> {
-        if let Some(damage) = self.caught {
+        if let Some(damage) = self.caught_fireball_damage {
             // Like a tanuki ball, a returned fireball carries on through every foe that it defeats.
             return Some(Charge { nature: Some(Nature::Tanuki), damage });
         }
@@ -172,6 +174,7 @@ impl Thrower {
         charge
     }
 
+    /// Works out the ball that the thrower `id` releases: from its fist, by a swing, or as a shot.
     fn launch(&self, world: &World, id: Id, intent: &Intent, charge: Charge) -> PendingBall {
         let Player { world_from_play, play_from_head, aim_help, .. } = world.player();
         let (aim, from) = muzzle(world, id, intent);
@@ -179,9 +182,9 @@ impl Thrower {
         let launch = Launch { from, gravity: charge.gravity(), assist_angle };
 
         let ahead = lift(heading(play_from_head.yaw()), 0.0);
-        let swing = self.recent.release(ahead);
+        let swing = self.recent_swing.release(ahead);
         let velocity = if self.in_fist {
-            let [hand_velocity, _] = self.recent.motion();
+            let [hand_velocity, _] = self.recent_swing.motion();
             launch.swing_velocity(world, world_from_play.rot * hand_velocity)
         } else if let Some(swing) = swing {
             let boosted = world_from_play.rot * swing * self.swing_gain * charge.speed_factor();
@@ -191,7 +194,7 @@ impl Thrower {
         };
 
         let mut ball = Ball::new(velocity, charge);
-        ball.throw = if self.caught.is_some() {
+        ball.throw = if self.caught_fireball_damage.is_some() {
             Throw::Returned
         } else if swing.is_some() {
             Throw::Swung
@@ -208,7 +211,7 @@ fn muzzle(world: &World, id: Id, intent: &Intent) -> (Pose, Vec3) {
         let from = if intent.aiming_hand.is_some() {
             intent.aim.pos
         } else {
-            world.stop_short(intent.aim.pos, intent.aim.transform(FROM_THE_HEAD))
+            world.stop_short(intent.aim.pos, intent.aim.transform(HEAD_MUZZLE_OFFSET))
         };
         return (intent.aim, from);
     }

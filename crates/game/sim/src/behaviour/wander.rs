@@ -39,7 +39,8 @@ pub struct Wander {
     /// The yaw that the wanderer is turning to, in radians.
     pub course: f32,
     /// Ticks until the next random change of course.
-    ticks_to_whim: u32,
+    #[serde(rename = "ticks_to_whim")]
+    ticks_to_course_change: u32,
     /// The block that the wanderer started on, and never leaves.
     home: Option<Id>,
     rounding: Rounding,
@@ -53,7 +54,7 @@ impl Default for Wander {
             pause: 0.3,
             whim_time: 2.0,
             course: 0.0,
-            ticks_to_whim: 0,
+            ticks_to_course_change: 0,
             home: None,
             rounding: Rounding::default(),
         }
@@ -100,6 +101,7 @@ impl Mover for Wander {
         let Some((home, top)) = walker.ground(&solids, start.pos, 0.0) else { return start };
         self.home = Some(home.id);
 
+        // On a mesh, `home` is only one triangle, so its outline is no boundary.
         let spot = if home.triangle.is_some() {
             start.spot()
         } else {
@@ -111,7 +113,7 @@ impl Mover for Wander {
 
 impl Wander {
     fn schedule_course_change(&mut self, random: &mut Random) {
-        self.ticks_to_whim = ticks(self.whim_time * random.range(0.5..1.5));
+        self.ticks_to_course_change = ticks(self.whim_time * random.range(0.5..1.5));
     }
 }
 
@@ -139,11 +141,11 @@ pub fn advance(Tick { world, random, .. }: &mut Tick<'_>) {
                 }
             }
             _ => {
-                if wander.ticks_to_whim == 0 {
+                if wander.ticks_to_course_change == 0 {
                     wander.course = yaw + random.within(MAX_COURSE_CHANGE);
                     wander.schedule_course_change(random);
                 }
-                wander.ticks_to_whim = wander.ticks_to_whim.saturating_sub(1);
+                wander.ticks_to_course_change = wander.ticks_to_course_change.saturating_sub(1);
                 yaw =
                     turn_toward(yaw, wander.course, wander.turn_rate * HOPPING_TURN_FRACTION * DT);
 
@@ -174,6 +176,7 @@ struct Bumps {
 impl Bumps {
     fn add(&mut self, normal: Vec2) {
         self.away += normal;
+        // The margin keeps a wall that the wanderer moves along from blocking it.
         self.is_blocked |= normal.dot(self.facing) < -0.01;
     }
 }

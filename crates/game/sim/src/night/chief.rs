@@ -15,7 +15,8 @@ pub struct Chief {
     /// How many of that wave's phases have begun.
     pub phases_begun: usize,
     /// Ticks since the chief spawned, or since its latest phase began.
-    pub age: u32,
+    #[serde(rename = "age")]
+    pub ticks_in_phase: u32,
     /// The chief's [`Health::hits`] when unhurt.
     full_hits: f32,
 }
@@ -33,7 +34,7 @@ impl Chief {
     pub(super) fn new(world: &mut World, id: Id, wave: usize, health_scale: f32) -> Self {
         world.update(id, |health: &mut Health| health.hits *= health_scale);
         let full_hits = world.get::<Health>(id).map_or(1.0, |health| health.hits);
-        Self { id, wave, phases_begun: 0, age: 0, full_hits }
+        Self { id, wave, phases_begun: 0, ticks_in_phase: 0, full_hits }
     }
 
     /// The fraction of its health that the chief has left, from 1 down to 0.

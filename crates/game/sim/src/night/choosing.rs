@@ -14,7 +14,7 @@ use crate::{Id, PrefabId, Scene, Tick, World, ticks};
 
 /// No charm can be taken for this long after a gathering begins, so that a last throw from the
 /// watch does not choose one by accident.
-const LOCKED_TICKS: u32 = ticks(1.5);
+const INPUT_LOCKOUT_TICKS: u32 = ticks(1.5);
 
 // The strength of each charm. docs/nights.md has the same numbers.
 const SWIFT_RECHARGE_FACTOR: f32 = 0.7;
@@ -45,7 +45,7 @@ impl Night {
     pub(super) fn take_pointed_charm(&mut self, tick: &mut Tick<'_>) {
         let Intent { aim, throw_pressed, pressed, .. } = *tick.intent;
         let is_choosing = throw_pressed || pressed.grab[Side::Right as usize];
-        if self.age < LOCKED_TICKS || self.offers.is_empty() || !is_choosing {
+        if self.ticks_in_stage < INPUT_LOCKOUT_TICKS || self.offers.is_empty() || !is_choosing {
             return;
         }
         let Some(offer) = pointed_charm(tick.world, aim) else { return };

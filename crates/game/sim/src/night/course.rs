@@ -29,7 +29,7 @@ pub struct Stolen {
 impl Night {
     /// Advances the night by one tick.
     pub(super) fn step(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        self.age = self.age.saturating_add(1);
+        self.ticks_in_stage = self.ticks_in_stage.saturating_add(1);
         self.ticks_of_grace = self.ticks_of_grace.saturating_sub(1);
 
         // Handling an event can push more events, which this loop then handles too.
@@ -43,12 +43,13 @@ impl Night {
         match self.stage {
             Stage::Gathering => self.step_gathering(rules, tick),
             Stage::Watch => self.step_watch(rules, tick),
-            Stage::Won | Stage::Lost => self.step_result(rules, tick),
+            Stage::Won | Stage::Lost => self.step_result_screen(rules, tick),
         }
 
         // Charged balls are thrown only during a watch, so that none is wasted.
         let is_watch = self.stage == Stage::Watch;
-        tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.armed = is_watch);
+        tick.world
+            .update(Id::PLAYER, |quiver: &mut Quiver| quiver.allows_charged_throws = is_watch);
 
         let situation = Situation {
             stage: self.stage,
@@ -87,7 +88,7 @@ impl Night {
     }
 
     fn step_gathering(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        if self.age < self.gather_ticks {
+        if self.ticks_in_stage < self.gather_ticks {
             self.take_pointed_charm(tick);
             self.end_gathering_on_gong(tick);
             self.spawn_spirits(rules, tick);
@@ -96,6 +97,7 @@ impl Night {
         }
     }
 
+    /// Saves the checkpoint that a retry restores, and starts the watch.
     fn begin_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         // A player who has not chosen a charm gets the first one on offer.
         self.take_charm(0, tick);
@@ -108,6 +110,7 @@ impl Night {
         self.begin_stage(Stage::Watch, tick);
     }
 
+    /// Spawns the foes that are due, and ends the watch if it has been lost or cleared.
     fn step_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         self.spawn_due_foes(rules, tick);
         self.step_chief(rules, tick);
@@ -123,7 +126,8 @@ impl Night {
             Some(_) => self.has_beaten_the_chief(rules, tick.world),
             None => self.foes_left(rules, tick.world) == 0,
         };
-        let is_practice_over = practice_seconds.is_some_and(|seconds| self.age >= ticks(seconds));
+        let is_practice_over =
+            practice_seconds.is_some_and(|seconds| self.ticks_in_stage >= ticks(seconds));
         if is_cleared || is_practice_over {
             self.finish_watch(lit_count, rules, tick);
         }
@@ -156,13 +160,15 @@ impl Night {
     }
 
     /// Waits on the result screen until the player has held `throw` for long enough.
-    fn step_result(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        let starts_holding =
-            tick.intent.throw_pressed && self.age >= ticks(self.stage.result_seconds());
-        let keeps_holding = self.held > 0 && tick.input.controls.buttons.throw;
-        self.held = if starts_holding || keeps_holding { self.held + 1 } else { 0 };
+    fn step_result_screen(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
+        // A hold must begin with a fresh press after the lockout.
+        let is_locked_out = self.ticks_in_stage < ticks(self.stage.input_lockout_seconds());
+        let starts_holding = tick.intent.throw_pressed && !is_locked_out;
+        let keeps_holding = self.retry_held_ticks > 0 && tick.input.controls.buttons.throw;
+        self.retry_held_ticks =
+            if starts_holding || keeps_holding { self.retry_held_ticks + 1 } else { 0 };
 
-        if self.held > ticks(rules.tuning.retry_hold) {
+        if self.retry_held_ticks > ticks(rules.tuning.retry_hold) {
             self.play_again(rules, tick);
         }
     }
@@ -192,9 +198,9 @@ impl Night {
     /// Enters `stage`, and removes everything that the previous stage spawned.
     pub(super) fn begin_stage(&mut self, stage: Stage, tick: &mut Tick<'_>) {
         self.stage = stage;
-        self.age = 0;
+        self.ticks_in_stage = 0;
         self.chief = None;
-        self.held = 0;
+        self.retry_held_ticks = 0;
 
         dismiss_spawned(tick);
         tick.events.push(Began { stage });
@@ -212,6 +218,7 @@ fn steal_balls(player: Id, spirit: Id, rules: &Rules, tick: &mut Tick<'_>) {
     burst(tick, spirit);
 }
 
+/// Lights up to `max_count` of the unlit lanterns, in id order.
 fn relight_lanterns(tick: &mut Tick<'_>, max_count: usize) {
     for lantern in flame::unlit_lanterns(tick.world).take(max_count) {
         flame::set(tick.world, lantern, true, tick.events);

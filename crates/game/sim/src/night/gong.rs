@@ -25,11 +25,16 @@ pub struct Readied {
 }
 
 impl Night {
+    /// Cuts the gathering down to a short countdown if a ball or a hand strikes a gong.
     pub(super) fn end_gathering_on_gong(
         &mut self,
         Tick { world, intent, events, .. }: &mut Tick<'_>,
     ) {
-        if self.age < IGNORED_TICKS || self.age + COUNTDOWN_TICKS >= self.gather_ticks {
+        if self.ticks_in_stage < IGNORED_TICKS {
+            return;
+        }
+        let is_counting_down = self.ticks_in_stage + COUNTDOWN_TICKS >= self.gather_ticks;
+        if is_counting_down {
             return;
         }
 
@@ -42,7 +47,7 @@ impl Night {
             .find_map(|(striker, reach)| gong_within_reach(world, &gongs, striker, reach));
 
         if let Some(id) = struck {
-            self.gather_ticks = self.age + COUNTDOWN_TICKS;
+            self.gather_ticks = self.ticks_in_stage + COUNTDOWN_TICKS;
             events.push(Readied { id });
         }
     }

@@ -117,7 +117,8 @@ pub struct Showing {
     /// The entity that the lesson is about.
     pub subject: Id,
     /// Ticks since the lesson began.
-    pub age: u32,
+    #[serde(rename = "age")]
+    pub ticks_shown: u32,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -133,6 +134,7 @@ impl Lessons {
     }
 
     pub fn step(&mut self, world: &mut World, situation: Situation, events: &mut Events) {
+        // Lessons that an older recording does not know count as learnt.
         self.learnt.resize(Lesson::COUNT, true);
         match self.showing {
             Some(showing) => self.continue_lesson(showing, world, situation, events),
@@ -151,30 +153,32 @@ impl Lessons {
         situation: Situation,
         events: &Events,
     ) {
-        let Showing { lesson, age, .. } = showing;
+        let Showing { lesson, ticks_shown, .. } = showing;
         let is_another_warning = |other: Lesson| other.is_a_warning() && other != lesson;
         let is_interrupted = situation.lessons_first
-            && age >= ticks(SHORTEST_SECONDS)
+            && ticks_shown >= ticks(SHORTEST_SECONDS)
             && self.first_due(world, situation, is_another_warning).is_some();
 
         // An interrupted warning is not shown again, but any other interrupted lesson is.
         let longest_seconds = if lesson.is_a_tip() { LONGEST_TIP_SECONDS } else { LONGEST_SECONDS };
         if lesson.is_done(world, events)
-            || age >= ticks(longest_seconds)
+            || ticks_shown >= ticks(longest_seconds)
             || (is_interrupted && lesson.is_a_warning())
         {
             self.learnt[lesson as usize] = true;
         }
 
         let is_finished = self.learnt[lesson as usize] || is_interrupted;
-        if is_finished && age >= ticks(SHORTEST_SECONDS) {
+        if is_finished && ticks_shown >= ticks(SHORTEST_SECONDS) {
             self.showing = None;
         } else {
             let subject = lesson.subject(world, situation);
-            self.showing = subject.map(|subject| Showing { lesson, subject, age: age + 1 });
+            self.showing =
+                subject.map(|subject| Showing { lesson, subject, ticks_shown: ticks_shown + 1 });
         }
     }
 
+    /// Shows the most urgent lesson that applies. With `lessons_first`, warnings come first.
     fn start_due_lesson(&mut self, world: &World, situation: Situation, events: &mut Events) {
         let warning = if situation.lessons_first {
             self.first_due(world, situation, Lesson::is_a_warning)
@@ -199,7 +203,7 @@ impl Lessons {
             .filter(|&lesson| !self.learnt[lesson as usize] && filter(lesson));
         candidates.find_map(|lesson| {
             let subject = lesson.subject(world, situation)?;
-            Some(Showing { lesson, subject, age: 0 })
+            Some(Showing { lesson, subject, ticks_shown: 0 })
         })
     }
 
@@ -209,14 +213,15 @@ impl Lessons {
         const DELAY_TICKS: u32 = 2;
         let is_unread = |lesson: Lesson| {
             !self.learnt[lesson as usize]
-                && self
-                    .showing
-                    .is_none_or(|showing| showing.lesson != lesson || showing.age < READING_TICKS)
+                && self.showing.is_none_or(|showing| {
+                    showing.lesson != lesson || showing.ticks_shown < READING_TICKS
+                })
         };
 
         if [Lesson::Dodge, Lesson::Duck, Lesson::Guard].into_iter().any(is_unread) {
             for blows in world.query_mut::<&mut Blows>().0 {
-                blows.pause = if is_unread(lesson_for_next_blow(blows)) { DELAY_TICKS } else { 0 };
+                blows.ticks_to_ready =
+                    if is_unread(lesson_for_next_blow(blows)) { DELAY_TICKS } else { 0 };
             }
         }
         if is_unread(Lesson::Jump) {
@@ -234,7 +239,7 @@ impl Lessons {
 
 /// The lesson that warns the player about an oni's next blow.
 fn lesson_for_next_blow(blows: &Blows) -> Lesson {
-    if blows.chased.is_some() {
+    if blows.target_lantern.is_some() {
         Lesson::Guard
     } else if blows.sweep {
         Lesson::Duck
@@ -288,12 +293,15 @@ impl Lesson {
             Self::Belt if situation.is_past_first_watch => {
                 first_where(world, |_, quiver: &Quiver| {
                     quiver.belt
-                        && quiver.charged.iter().any(|&nature| Some(nature) != quiver.foremost())
+                        && quiver
+                            .charged
+                            .iter()
+                            .any(|&nature| Some(nature) != quiver.first_in_line())
                 })
             }
             Self::Jump => first_with::<Stomp>(world),
             Self::Bell => first_where(world, |_, spirit: &Spirit| !spirit.shy),
-            Self::Guard => first_where(world, |_, blows: &Blows| blows.chased.is_some()),
+            Self::Guard => first_where(world, |_, blows: &Blows| blows.target_lantern.is_some()),
             Self::Shield => first_with::<Shield>(world),
             _ => None,
         }

@@ -63,7 +63,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.has_stages(Stages {
         name: "watch",
         count: |scene| {
-            scene.section().map_or(0, |rules: &Rules| rules.real_watches().count() as u32)
+            scene.section().map_or(0, |rules: &Rules| rules.non_practice_watches().count() as u32)
         },
     });
     // A scene's `[[rule]]` tables can add to the night's score, and can end the night.
@@ -83,8 +83,8 @@ pub(crate) fn register(game: &mut Registry) {
     status::register(game);
 }
 
-/// The night and its rules, or `None` in a scene with no watches.
-pub fn of(sim: &Sim) -> Option<(&Night, &Rules)> {
+/// The night's progress and its rules, or `None` in a scene with no watches.
+pub fn progress_and_rules(sim: &Sim) -> Option<(&Night, &Rules)> {
     Night::of(sim.world(), sim.scene())
 }
 
@@ -114,7 +114,7 @@ fn start(tick: &mut Tick<'_>) {
         let mut night = Night::new(rules, difficulty, endless);
         // `stage` counts from 1. A number past the end means the last watch.
         let first_watch =
-            stage.and_then(|number| rules.real_watches().take(number as usize).last());
+            stage.and_then(|number| rules.non_practice_watches().take(number as usize).last());
         if !endless && let Some(watch) = first_watch {
             night.skip_to(rules, watch);
         }

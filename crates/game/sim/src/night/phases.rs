@@ -29,9 +29,10 @@ impl Night {
         wave.and_then(|wave| wave.phases.as_deref()).unwrap_or_default()
     }
 
+    /// Begins the chief's next phase if that is due, and updates its invulnerability.
     pub(super) fn step_chief(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let Some(mut chief) = self.chief else { return };
-        chief.age = chief.age.saturating_add(1);
+        chief.ticks_in_phase = chief.ticks_in_phase.saturating_add(1);
 
         let health_fraction = chief.health(tick.world);
         if let Some(next_phase) = self.chief_phases(rules).get(chief.phases_begun)
@@ -41,14 +42,15 @@ impl Night {
             self.begin_phase(&mut chief, next_phase, rules, tick);
         }
 
-        let is_invulnerable = chief.phases_begun > 0 && chief.age < INVULNERABLE_TICKS;
-        tick.world.update(chief.id, |health: &mut Health| health.is_warded = is_invulnerable);
+        let is_invulnerable = chief.phases_begun > 0 && chief.ticks_in_phase < INVULNERABLE_TICKS;
+        tick.world.update(chief.id, |health: &mut Health| health.is_invulnerable = is_invulnerable);
         self.chief = Some(chief);
     }
 
+    /// Changes the chief's attacks and calls in its helpers, as `phase` says.
     fn begin_phase(&self, chief: &mut Chief, phase: &Phase, rules: &Rules, tick: &mut Tick<'_>) {
         chief.phases_begun += 1;
-        chief.age = 0;
+        chief.ticks_in_phase = 0;
 
         if let Some(prefab) = phase.becomes {
             adopt_behaviour(&tick.scene.prefabs[prefab.0], tick.world, chief.id);

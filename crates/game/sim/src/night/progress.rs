@@ -20,7 +20,8 @@ pub struct Night {
     pub difficulty: Difficulty,
     pub stage: Stage,
     /// Ticks since the stage began.
-    pub age: u32,
+    #[serde(rename = "age")]
+    pub ticks_in_stage: u32,
     /// The current or upcoming watch, as an index into [`Rules::watches`]. In an endless night it
     /// is past the end of that list.
     pub watch: usize,
@@ -36,13 +37,15 @@ pub struct Night {
     /// The boss of the current watch, once it has spawned.
     pub chief: Option<Chief>,
     /// Ticks for which `throw` has been held on the result screen.
-    pub held: u32,
+    #[serde(rename = "held")]
+    pub retry_held_ticks: u32,
     pub lanterns_lost: u32,
     pub retries: u32,
     /// The length of the current gathering.
     pub(super) gather_ticks: u32,
     /// The number of foes that each wave of this watch has spawned so far.
-    pub(super) sent: Vec<u32>,
+    #[serde(rename = "sent")]
+    pub(super) spawned_per_wave: Vec<u32>,
     /// The random choices for each wave of this watch.
     pub(super) draws: Vec<Draw>,
     /// Ticks until a hit on the player can put out a lantern again.
@@ -64,7 +67,7 @@ impl Night {
         Self {
             difficulty,
             stage: Stage::Gathering,
-            age: 0,
+            ticks_in_stage: 0,
             watch,
             score: 0,
             tally: Tally::default(),
@@ -73,12 +76,12 @@ impl Night {
             charms: Vec::new(),
             offers: Vec::new(),
             chief: None,
-            held: 0,
+            retry_held_ticks: 0,
             draws: Vec::new(),
             lanterns_lost: 0,
             retries: 0,
             gather_ticks: ticks(rules.watch(watch).gather),
-            sent: Vec::new(),
+            spawned_per_wave: Vec::new(),
             ticks_of_grace: 0,
             checkpoint: Default::default(),
             lessons: Lessons::new(endless),
@@ -108,9 +111,9 @@ impl Night {
     }
 
     /// The seconds left in the gathering, or `None` in any other stage.
-    pub fn seconds_to_watch(&self) -> Option<f32> {
+    pub fn gathering_seconds_left(&self) -> Option<f32> {
         (self.stage == Stage::Gathering)
-            .then(|| self.gather_ticks.saturating_sub(self.age) as f32 * DT)
+            .then(|| self.gather_ticks.saturating_sub(self.ticks_in_stage) as f32 * DT)
     }
 
     /// The lesson that is being shown, if any.

@@ -15,7 +15,8 @@ use crate::{Difficulty, PrefabId};
 pub struct Rules {
     pub tuning: Tuning,
     /// The multipliers of each difficulty, indexed by [`Difficulty`].
-    pub(super) odds: [DifficultyScale; 3],
+    #[serde(rename = "odds")]
+    pub(super) difficulty_scales: [DifficultyScale; 3],
     /// The prefab of the spirits that the player catches during a gathering.
     pub spirit: Option<PrefabId>,
     #[serde(skip)]
@@ -133,7 +134,7 @@ impl Rules {
     }
 
     /// The indices of the watches that are not practices.
-    pub(super) fn real_watches(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn non_practice_watches(&self) -> impl Iterator<Item = usize> {
         (0..self.watches.len()).filter(|&index| self.watches[index].practice.is_none())
     }
 
@@ -161,7 +162,7 @@ impl Rules {
         let hard = DifficultyScale { crowd: 1.35, pace: 1.15, warning: 0.85 };
         let mut rules = Self {
             tuning: Tuning::default(),
-            odds: [easy, DifficultyScale::default(), hard],
+            difficulty_scales: [easy, DifficultyScale::default(), hard],
             spirit: None,
             captions: Captions::default(),
             theme: None,
@@ -178,7 +179,7 @@ impl Rules {
     /// Overrides the defaults with the keys of the `[night]` table.
     fn read_night_table(&mut self, table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<(), Fault> {
         self.spirit = table.optional("spirit", |name| spawnable_prefab(name, prefabs))?;
-        for (difficulty, scale) in Difficulty::VARIANTS.iter().zip(&mut self.odds) {
+        for (difficulty, scale) in Difficulty::VARIANTS.iter().zip(&mut self.difficulty_scales) {
             let preset = *scale;
             table.update(difficulty.name(), scale, |value| {
                 Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())

@@ -17,7 +17,7 @@ use crate::{Id, Tick, World};
 
 impl Night {
     /// The multiplier that the current streak applies to a foe's worth.
-    pub fn multiplier(&self, rules: &Rules) -> f32 {
+    pub fn streak_multiplier(&self, rules: &Rules) -> f32 {
         let Some(bonuses) = rules.bonuses else { return 1.0 };
         1.0 + bonuses.streak * (self.streak as f32).min(bonuses.longest_streak)
     }
@@ -36,7 +36,7 @@ impl Night {
         if let Some(Defeated { id }) = event.get() {
             let worth = tick.world.get::<Blows>(id).map_or(0.0, |blows| blows.worth);
             self.earn(Source::Foes, worth.floor());
-            self.earn(Source::Streak, worth * (self.multiplier(rules) - 1.0));
+            self.earn(Source::Streak, worth * (self.streak_multiplier(rules) - 1.0));
         } else if let Some(Delivered { spirits, .. }) = event.get() {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
         }
@@ -64,11 +64,13 @@ impl Night {
         }
     }
 
+    /// Extends the streak and awards the bonuses for a ball's hit on a foe.
     fn score_hit(&mut self, hit: Hit, bonuses: &Bonuses, tick: &mut Tick<'_>) {
         let is_a_foe = tick.world.get::<Blows>(hit.id).is_some();
         if !is_a_foe {
             return;
         }
+        // A ball adds to the streak only once, however many foes it hits.
         if hit.number == 1 {
             self.streak += 1;
         }

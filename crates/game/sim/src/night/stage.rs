@@ -26,7 +26,7 @@ pub enum Stage {
 impl Stage {
     /// The seconds for which the result screen (a fortune slip) ignores presses. The delay keeps a
     /// last hurried throw from dismissing the result, and lets a winner see the sunrise.
-    pub fn result_seconds(self) -> f32 {
+    pub fn input_lockout_seconds(self) -> f32 {
         if self == Self::Won { 6.0 } else { 2.0 }
     }
 

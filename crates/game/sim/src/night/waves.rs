@@ -78,10 +78,11 @@ impl Night {
         let waves = &rules.watch(self.watch).waves;
         let jitter = rules.tuning.jitter;
         let draw = |wave: &Wave| Draw {
+            // A wave that opens the watch always comes on time.
             delay: if jitter > 0.0 && wave.at > 0.0 { random.within(jitter) } else { 0.0 },
             gate: random_index(wave.gates.len(), random),
         };
-        self.sent = vec![0; waves.len()];
+        self.spawned_per_wave = vec![0; waves.len()];
         self.draws = waves.iter().map(draw).collect();
     }
 
@@ -94,15 +95,15 @@ impl Night {
             // Scaling a wave up makes its foes come more often, so that it lasts no longer.
             let duration_seconds = wave.every * wave.count as f32;
 
-            for foe_index in (self.sent[wave_index]..size).take(MAX_SPAWNS_PER_TICK) {
+            for foe_index in (self.spawned_per_wave[wave_index]..size).take(MAX_SPAWNS_PER_TICK) {
                 let due_seconds = start_seconds + duration_seconds * foe_index as f32 / size as f32;
-                if self.age < ticks(due_seconds)
+                if self.ticks_in_stage < ticks(due_seconds)
                     || tick.world.query::<&SpawnedByWave>().iter().len() >= MAX_SPAWNED
                 {
                     break;
                 }
 
-                self.sent[wave_index] += 1;
+                self.spawned_per_wave[wave_index] += 1;
                 let prefab = wave.send[random_index(wave.send.len(), tick.random)];
                 let id = self.spawn_foe(prefab, wave_index, rules, tick);
                 if wave.phases.is_some() {
@@ -140,7 +141,7 @@ impl Night {
 
     /// Scales a foe's speed and wind-up times by the difficulty, and its speed by the charms too.
     pub(super) fn apply_difficulty(&self, rules: &Rules, world: &mut World, id: Id) {
-        let scale = rules.odds[self.difficulty as usize];
+        let scale = rules.difficulty_scales[self.difficulty as usize];
         world
             .update(id, |follow: &mut Follow| follow.speed *= scale.pace * self.foe_speed_factor());
         world.update(id, |blows: &mut Blows| blows.wind_up *= scale.warning);
@@ -151,8 +152,9 @@ impl Night {
     /// Whether the chief has been defeated and despawned, and every wave has finished spawning.
     pub(super) fn has_beaten_the_chief(&self, rules: &Rules, world: &World) -> bool {
         let is_chief_gone = self.chief.is_some_and(|chief| world.get::<Health>(chief.id).is_none());
-        let mut waves = rules.watch(self.watch).waves.iter().zip(&self.sent);
-        is_chief_gone && waves.all(|(wave, &sent)| sent >= self.wave_size(wave, rules))
+        let mut waves = rules.watch(self.watch).waves.iter().zip(&self.spawned_per_wave);
+        is_chief_gone
+            && waves.all(|(wave, &spawned_count)| spawned_count >= self.wave_size(wave, rules))
     }
 
     /// The number of foes still to be defeated in this watch, including those yet to spawn.
@@ -164,9 +166,10 @@ impl Night {
         let mut spawned = world.query::<(&SpawnedByWave, &Health, &Activity)>();
         let standing = spawned.iter().filter(|(.., activity)| activity.state != state::DEFEATED);
 
-        let waves = rules.watch(self.watch).waves.iter().zip(&self.sent);
-        let yet_to_spawn =
-            waves.map(|(wave, &sent)| self.wave_size(wave, rules).saturating_sub(sent));
+        let waves = rules.watch(self.watch).waves.iter().zip(&self.spawned_per_wave);
+        let yet_to_spawn = waves.map(|(wave, &spawned_count)| {
+            self.wave_size(wave, rules).saturating_sub(spawned_count)
+        });
         yet_to_spawn.fold(standing.count() as u32, u32::saturating_add)
     }
 
@@ -177,9 +180,9 @@ impl Night {
         let missing = (rules.watch(self.watch).spirits as usize).saturating_sub(present);
 
         let ticks_between_spirits = ticks(rules.tuning.spirit_every).max(1);
-        let count = if self.age == 1 {
+        let count = if self.ticks_in_stage == 1 {
             missing
-        } else if self.age.is_multiple_of(ticks_between_spirits) {
+        } else if self.ticks_in_stage.is_multiple_of(ticks_between_spirits) {
             missing.min(1)
         } else {
             0
@@ -209,7 +212,7 @@ impl Night {
     fn wave_scale(&self, growth: Option<f32>, rules: &Rules) -> f32 {
         let endless_watches_cleared = self.watch.saturating_sub(rules.watches.len()) as f32;
         let growth = growth.unwrap_or(rules.tuning.growth);
-        rules.odds[self.difficulty as usize].crowd
+        rules.difficulty_scales[self.difficulty as usize].crowd
             * libm::powf(1.0 + growth, endless_watches_cleared)
     }
 }

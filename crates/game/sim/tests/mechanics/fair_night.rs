@@ -18,7 +18,7 @@ fn night(oni: &str, entities: &str) -> Run {
 }
 
 fn stage(run: &Run) -> Stage {
-    onigokko_sim::night::of(&run.sim).unwrap().0.stage
+    onigokko_sim::night::progress_and_rules(&run.sim).unwrap().0.stage
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn pressing_the_switch_twice_starts_the_night_again_and_does_not_clear_a_watch()
     }
     assert!(run.sim.is_put_away() && !run.wait(1.0).throw().sim.is_put_away());
     assert_eq!((stage(run.wait(15.0)), run.all("oni").len()), (Stage::Watch, 1));
-    assert_eq!(onigokko_sim::night::of(&run.sim).unwrap().0.score, 0);
+    assert_eq!(onigokko_sim::night::progress_and_rules(&run.sim).unwrap().0.score, 0);
 }
 
 #[test]

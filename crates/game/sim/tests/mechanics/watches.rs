@@ -16,7 +16,7 @@ fn night(night: &str, watches: &str, entities: &str, seed: u64) -> Run {
 }
 
 fn state(run: &Run) -> &Night {
-    night::of(&run.sim).unwrap().0
+    night::progress_and_rules(&run.sim).unwrap().0
 }
 
 fn shoot(run: &mut Run, at: Vec3) -> &mut Run {

@@ -77,12 +77,12 @@ impl Approach {
 
         let is_level_with_player =
             feet.y < target.body.top && target.body.bottom <= feet.y + walker.height;
-        let is_walled_off = follow.errand.is_none()
+        let is_walled_off = follow.destination.is_none()
             && distance <= goal.stop_distance + SET_OFF_MARGIN
             && is_level_with_player
             && !space.reaches(Reach::from_shoulder(id, feet, walker.height), &target.body);
-        let is_on_another_storey = match follow.errand {
-            Some(errand) => (errand.height - feet.y).abs() > walker.height,
+        let is_on_another_storey = match follow.destination {
+            Some(destination) => (destination.height - feet.y).abs() > walker.height,
             None => !is_level_with_player,
         };
 
@@ -125,12 +125,13 @@ impl Approach {
 
         // A follower with a clear line to its goal is never stuck. It is only waiting in a queue.
         if follow.waypoint.is_some_and(|waypoint| waypoint != self.goal.spot) {
-            follow.headway.update(self.feet.xz(), follow.speed);
+            follow.stuck_detector.update(self.feet.xz(), follow.speed);
         } else {
-            follow.headway = StuckDetector::default();
+            follow.stuck_detector = StuckDetector::default();
         }
     }
 
+    /// Whether the follower is still too far from its goal, or is cut off from it.
     fn needs_to_walk(&self, follow: &Follow) -> bool {
         let is_walking = follow.waypoint.is_some();
         let margin = if is_walking { ARRIVAL_TOLERANCE } else { SET_OFF_MARGIN };
@@ -141,10 +142,10 @@ impl Approach {
 
     /// The point that the follower walks straight at once nothing is in the way.
     fn end_of_route(&self, follow: &Follow, target: &ChaseTarget) -> Vec3 {
-        if follow.errand.is_none() {
+        if follow.destination.is_none() {
             return target.feet;
         }
-        // An errand's goal is itself an obstacle, so the route ends beside it.
+        // A destination is itself an obstacle, so the route ends beside it.
         let short_by = self.goal.stop_distance - SET_OFF_MARGIN;
         lift(self.goal.spot.move_towards(self.feet.xz(), short_by), self.feet.y)
     }
@@ -169,9 +170,10 @@ impl Approach {
             }
         }
 
-        let destination = follow.errand.map_or(end, |errand| lift(self.goal.spot, errand.height));
-        let trail = follow.errand.is_none().then_some(target.trail.0);
-        routes.next_waypoint(self.walker, self.feet, destination, trail)
+        let goal_pos =
+            follow.destination.map_or(end, |destination| lift(self.goal.spot, destination.height));
+        let trail = follow.destination.is_none().then_some(target.trail.0);
+        routes.next_waypoint(self.walker, self.feet, goal_pos, trail)
     }
 
     /// The step that the follower wants to take in this tick, before the crowd and scenery limit

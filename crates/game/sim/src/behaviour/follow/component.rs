@@ -31,17 +31,21 @@ pub struct Follow {
     /// The speed at which a hit knocks the follower back, in m/s.
     knock_speed: f32,
     /// The velocity from knockback and gravity, as opposed to walking, in m/s.
-    pub(crate) thrown: Vec3,
+    #[serde(rename = "thrown")]
+    pub(crate) free_velocity: Vec3,
     /// The point that the follower is walking towards, or `None` while it stands still.
     pub waypoint: Option<Vec2>,
     /// The waypoint is a corner of a route around an obstacle, so it does not move with the goal.
     pub(super) is_on_a_detour: bool,
     /// If set, the follower walks to this instead of to the head.
-    pub(crate) errand: Option<Destination>,
+    #[serde(rename = "errand")]
+    pub(crate) destination: Option<Destination>,
     /// Tracks whether the follower is making progress along its route.
-    pub(super) headway: StuckDetector,
+    #[serde(rename = "headway")]
+    pub(super) stuck_detector: StuckDetector,
     /// In this tick, the follower was stopped by scenery or a ledge, rather than by the crowd.
-    pub(crate) is_barred: bool,
+    #[serde(rename = "is_barred")]
+    pub(crate) is_stopped_by_scenery: bool,
     /// The floating-point error of earlier steps, which later steps make up for.
     pub(super) rounding: Rounding,
 }
@@ -97,12 +101,13 @@ pub(crate) struct Goal {
 }
 
 impl Follow {
-    /// The goal of a follower of this `radius`: its errand if it has one, or else the `head`.
+    /// The goal of a follower of this `radius`: its destination if it has one, or else the `head`.
     pub(crate) fn goal(&self, radius: f32, head: Vec2) -> Goal {
-        match self.errand {
-            Some(errand) => {
-                Goal { spot: errand.spot, stop_distance: radius + errand.radius + ELBOW_ROOM }
-            }
+        match self.destination {
+            Some(destination) => Goal {
+                spot: destination.spot,
+                stop_distance: radius + destination.radius + ELBOW_ROOM,
+            },
             None => Goal { spot: head, stop_distance: radius + self.gap },
         }
     }
@@ -116,12 +121,12 @@ impl Default for Follow {
             gap: 0.5,
             step: 0.25,
             knock_speed: 3.0,
-            thrown: Vec3::ZERO,
+            free_velocity: Vec3::ZERO,
             waypoint: None,
             is_on_a_detour: false,
-            errand: None,
-            headway: StuckDetector::default(),
-            is_barred: false,
+            destination: None,
+            stuck_detector: StuckDetector::default(),
+            is_stopped_by_scenery: false,
             rounding: Rounding::default(),
         }
     }
@@ -156,7 +161,7 @@ impl Mover for Follow {
     }
 
     fn stop(&mut self) {
-        self.thrown = Vec3::ZERO;
+        self.free_velocity = Vec3::ZERO;
     }
 }
 
@@ -167,7 +172,8 @@ pub fn repel(world: &mut World, id: Id, direction: Vec2) {
     let Some(mut follow) = world.get::<Follow>(id).filter(|follow| follow.knock_speed > 0.0) else {
         return;
     };
-    follow.thrown = lift(direction.normalize_or_zero() * follow.knock_speed, follow.thrown.y);
+    follow.free_velocity =
+        lift(direction.normalize_or_zero() * follow.knock_speed, follow.free_velocity.y);
     world.set(id, follow);
     world.update(id, |activity: &mut Activity| activity.restart(state::STAGGER));
 }

@@ -110,7 +110,8 @@ impl GroundCache {
             }
         });
 
-        if shared_solids.len() > first + 1 {
+        let has_several_solids = shared_solids.len() > first + 1;
+        if has_several_solids {
             shared_solids[first..].sort_unstable_by_key(|solid| solid.id);
         }
         let solids = first as u32..shared_solids.len() as u32;

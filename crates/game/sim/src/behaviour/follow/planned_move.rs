@@ -89,7 +89,8 @@ impl PlannedMove {
             && member.motion != Vec2::ZERO
             && moved.dot(member.motion.normalize_or_zero())
                 > follow.speed * DT * SLOWEST_WALK_FRACTION;
-        follow.is_barred = !is_walking && self.is_blocked_by_scenery(solids, follow, pose.spot());
+        follow.is_stopped_by_scenery =
+            !is_walking && self.is_blocked_by_scenery(solids, follow, pose.spot());
         follow.rounding = self.rounding;
 
         let look_at = if is_walking { follow.waypoint } else { self.look_at };
@@ -141,13 +142,15 @@ impl PlannedMove {
             self.knockback * libm::expf(-KNOCKBACK_DAMPING * DT)
         };
 
-        let vertical_speed = follow.thrown.y - GRAVITY * DT;
+        let vertical_speed = follow.free_velocity.y - GRAVITY * DT;
         let height_after_fall = pose.pos.y + vertical_speed * DT;
+        // The follower stays on ground that it has fallen to, or that is only a slope below it.
         let ground_height = self.ground.ground_height(solids, spot).filter(|&top| {
             self.ground.foothold.is_some() || top >= height_after_fall - stride * STEEPEST_SLOPE
         });
 
-        follow.thrown = lift(knockback, if ground_height.is_some() { 0.0 } else { vertical_speed });
+        follow.free_velocity =
+            lift(knockback, if ground_height.is_some() { 0.0 } else { vertical_speed });
         pose.pos = lift(spot, ground_height.unwrap_or(height_after_fall));
     }
 }

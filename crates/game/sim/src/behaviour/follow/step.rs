@@ -132,14 +132,14 @@ impl FollowCaches {
             heights: [feet.y, feet.y + walker.height],
             motion: approach.wanted_motion(follow),
             gives_way: body.blocked_by.has(body.category),
-            has_priority: follow.headway.is_stuck,
+            has_priority: follow.stuck_detector.is_stuck,
             to_goal: approach.distance,
         });
 
         let ground = self.find_ground(space, routes, walker, feet, follow);
         self.moves.push(PlannedMove {
             ground,
-            knockback: follow.thrown.xz(),
+            knockback: follow.free_velocity.xz(),
             // A route may cut across stairs, where the follower's feet are well above the treads.
             max_drop: if follow.is_on_a_detour { walker.step * 2.0 } else { walker.step },
             rounding: follow.rounding,
@@ -161,8 +161,8 @@ impl FollowCaches {
         follow: &Follow,
     ) -> GroundCache {
         // The extra half radius leaves room for the crowd to push the follower aside.
-        let max_travel = (follow.speed + follow.thrown.length()) * DT + walker.radius / 2.0;
-        let can_use_navmesh = space.has_meshes() && follow.thrown == Vec3::ZERO;
+        let max_travel = (follow.speed + follow.free_velocity.length()) * DT + walker.radius / 2.0;
+        let can_use_navmesh = space.has_meshes() && follow.free_velocity == Vec3::ZERO;
         let foothold = if can_use_navmesh { routes.foothold(walker, feet) } else { None };
 
         let surroundings = Surroundings {

@@ -86,7 +86,8 @@ pub struct Spirit {
     pub velocity: Vec2,
     pub goals: Goals,
     /// The current random veer, in radians.
-    whim: f32,
+    #[serde(rename = "whim")]
+    veer: f32,
     /// The phase of the bobbing, in radians.
     pub(super) bob_phase: f32,
     /// The height of the floor below the spirit, smoothed over time.
@@ -128,7 +129,7 @@ impl Spirit {
             blast_hits: 6.0,
             velocity: Vec2::ZERO,
             goals: Goals::default(),
-            whim: 0.0,
+            veer: 0.0,
             bob_phase: 0.0,
             floor: 0.0,
             death: None,
@@ -141,6 +142,7 @@ impl Spirit {
         self.death.is_none()
     }
 
+    /// A copy that is marked as killed by the bell, so that it explodes when it bursts.
     pub(crate) fn struck_by_bell(self) -> Self {
         Self { was_rung: true, ..self }
     }
@@ -184,7 +186,7 @@ impl Spirit {
         let spot = pose.spot();
         let predicted = spot + self.velocity * self.prediction;
         let to_path = steering::keep_to_path(predicted, &self.path(), self.path_margin);
-        self.whim = (self.whim + random.within(VEER_DRIFT)).clamp(-MAX_VEER, MAX_VEER);
+        self.veer = (self.veer + random.within(VEER_DRIFT)).clamp(-MAX_VEER, MAX_VEER);
 
         let wanted = match stimulus {
             Some(stimulus) => self.steer_reacting(spot, stimulus, to_path),
@@ -220,7 +222,7 @@ impl Spirit {
     fn steer_wandering(&mut self, pose: Pose, to_path: Vec2) -> Vec2 {
         let yaw = pose.yaw();
         self.goals = Goals {
-            wander: steering::wander(yaw, self.whim) * self.wander_weight,
+            wander: steering::wander(yaw, self.veer) * self.wander_weight,
             keep_to_path: to_path * self.wander_path_weight,
             ..Goals::default()
         };
