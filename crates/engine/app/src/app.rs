@@ -4,7 +4,7 @@ use glam::Vec3;
 use onigokko_audio::{Bank, Mixer, Music};
 use onigokko_world::{Game, Input, Registry, Scene, Sim};
 
-use crate::assets::Content;
+use crate::assets::GameContent;
 use crate::assets::embedded::Embedded;
 use crate::failure::Result;
 use crate::language::{Catalogue, Language};
@@ -106,7 +106,7 @@ pub struct Subcommand {
     pub run: fn(&'static App, &clap::ArgMatches) -> Result<()>,
 }
 
-impl<'a> From<&'a App> for Content<'a> {
+impl<'a> From<&'a App> for GameContent<'a> {
     fn from(app: &'a App) -> Self {
         let App { registry, scenes, sounds, looks, .. } = app;
         Self { registry, scenes, models: &looks.models, sounds }
@@ -213,10 +213,10 @@ impl App {
 
     /// A mixer with the game's sounds that plays to memory instead of a device.
     pub fn offline_mixer(&self) -> Mixer {
-        Mixer::offline(self.bank(), self.music)
+        Mixer::offline(self.sound_bank(), self.music)
     }
 
-    pub(crate) fn bank(&self) -> Bank {
+    pub(crate) fn sound_bank(&self) -> Bank {
         Bank::new(self.sounds.0.iter().copied())
     }
 

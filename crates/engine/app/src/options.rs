@@ -13,7 +13,7 @@ use strum::VariantArray;
 
 use crate::failure::Failure;
 use crate::language::Language;
-use crate::output::Content;
+use crate::output::OutputKind;
 
 const MAX_PICTURE_SIDE: u32 = 8192;
 
@@ -98,13 +98,13 @@ impl Outputs {
     }
 
     /// The files that will be written: the trace, the recording, and the command's `--shot`.
-    pub(crate) fn files<'a>(&'a self, shot: Option<&'a PathBuf>) -> Vec<(&'a PathBuf, Content)> {
+    pub(crate) fn files<'a>(&'a self, shot: Option<&'a PathBuf>) -> Vec<(&'a PathBuf, OutputKind)> {
         let all = [
-            (shot, Content::Picture),
-            (self.trace.as_ref(), Content::Report),
-            (self.record.as_ref(), Content::Recording),
+            (shot, OutputKind::Picture),
+            (self.trace.as_ref(), OutputKind::Report),
+            (self.record.as_ref(), OutputKind::Recording),
         ];
-        all.into_iter().filter_map(|(path, content)| Some((path?, content))).collect()
+        all.into_iter().filter_map(|(path, kind)| Some((path?, kind))).collect()
     }
 }
 
@@ -282,14 +282,14 @@ impl Replay {
         self.screen.xr || self.screen.desktop
     }
 
-    pub(crate) fn written_files(&self) -> Vec<(&PathBuf, Content)> {
+    pub(crate) fn written_files(&self) -> Vec<(&PathBuf, OutputKind)> {
         let mut files = self.outputs.files(self.picture.shot.as_ref());
-        files.extend(self.to_script.iter().map(|path| (path, Content::Report)));
+        files.extend(self.to_script.iter().map(|path| (path, OutputKind::Report)));
         files
     }
 
     /// Whether the replay has no output and no screen, so that only its exit status matters.
-    pub(crate) fn is_a_check(&self) -> bool {
+    pub(crate) fn is_only_verifying(&self) -> bool {
         !self.is_watched() && self.written_files().is_empty()
     }
 }

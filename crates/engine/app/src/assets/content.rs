@@ -6,7 +6,7 @@ use super::embedded::Embedded;
 
 /// A game's registry and built-in files. An `&App` converts into this.
 #[derive(Clone, Copy)]
-pub struct Content<'a> {
+pub struct GameContent<'a> {
     pub(crate) registry: &'a Registry,
     pub(crate) scenes: &'a Embedded,
     pub(crate) models: &'a Embedded,

@@ -24,7 +24,7 @@ pub struct ModelLibrary<'a> {
     measured: &'a [Measured],
     model_files: &'a [ModelFile],
     /// Collects every file that was asked for.
-    files: &'a mut Vec<PathBuf>,
+    requested_files: &'a mut Vec<PathBuf>,
     loaded: Vec<LoadedModel>,
 }
 
@@ -53,7 +53,15 @@ impl<'a> ModelLibrary<'a> {
         model_files: &'a [ModelFile],
         files: &'a mut Vec<PathBuf>,
     ) -> Self {
-        Self { built_in, folder, overrides, measured, model_files, files, loaded: Vec::new() }
+        Self {
+            built_in,
+            folder,
+            overrides,
+            measured,
+            model_files,
+            requested_files: files,
+            loaded: Vec::new(),
+        }
     }
 
     /// The model behind `measured`, or a stand-in if only recorded measurements were given.
@@ -167,7 +175,7 @@ impl<'a> ModelLibrary<'a> {
             return Ok(known.measurements.clone());
         }
 
-        let model = load(self.files)?;
+        let model = load(self.requested_files)?;
         for warning in &model.warnings {
             tracing::warn!("{}: {warning}", plain(&name));
         }

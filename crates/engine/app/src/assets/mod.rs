@@ -18,7 +18,7 @@ mod sounds;
 mod source;
 pub mod surfaces;
 
-pub use content::Content;
+pub use content::GameContent;
 pub use files::{is_a_scene, is_a_script, path_from, read_script, read_up_to, resolve_path};
 pub use library::no_such_clip;
 pub use model_file::read_model;

@@ -37,6 +37,7 @@ pub struct ModelVariant<M> {
 
 impl<M> ModelVariant<M> {
     pub fn fitted(model: M, fitted: &FittedModel, rig: Arc<Rig>) -> Self {
+        // The walk phase is the distance divided by the stride, so a zero stride counts as unknown.
         let stride = fitted.stride.or(rig.stride).filter(|&stride| stride > 0.0);
         Self {
             model,

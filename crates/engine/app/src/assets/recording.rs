@@ -61,7 +61,7 @@ impl OpenRecording {
     }
 
     /// Compares the step that `sim` has just made with the recorded one.
-    pub fn judge(&mut self, verdict: &mut Verdict, sim: &Sim) -> Result<()> {
+    pub fn verify_step(&mut self, verdict: &mut Verdict, sim: &Sim) -> Result<()> {
         verdict.observe(&mut self.reader, sim).map_err(|cause| failure(&self.name, &cause))
     }
 

@@ -8,7 +8,7 @@ use onigokko_model::Model;
 use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, LoadFailure, Measurements, is_a_path};
 
-use super::content::Content;
+use super::content::GameContent;
 use super::files::resolve_path;
 use super::library::read_and_orient;
 use super::model_file::read_model;
@@ -26,20 +26,21 @@ use crate::failure::{Failure, Result};
 pub struct ModelSearch {
     folders: Vec<PathBuf>,
     /// The files that this run has already read, with the exact paths that it used.
-    read: Vec<PathBuf>,
+    already_read: Vec<PathBuf>,
     /// Whether a missing or changed model is an error, instead of being drawn as a stand-in.
     is_strict: bool,
 }
 
 impl ModelSearch {
-    /// Searches near the script or recording `file`. `read` lists the files that were already read.
-    pub fn near(file: Option<&Path>, read: &[PathBuf]) -> Self {
+    /// Searches near the script or recording `file`. `already_read` lists the files that this run
+    /// has read so far.
+    pub fn near(file: Option<&Path>, already_read: &[PathBuf]) -> Self {
         let file = file.and_then(|file| path::absolute(file).ok()).unwrap_or_default();
         // A `..` in the path would make its ancestors depend on the working folder.
         let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
         let folders =
             folder.iter().flat_map(|folder| folder.ancestors()).map(Path::to_owned).collect();
-        Self { folders, read: read.to_vec(), is_strict: false }
+        Self { folders, already_read: already_read.to_vec(), is_strict: false }
     }
 
     /// Also looks in `folder` and those above it, whether or not it exists yet.
@@ -56,8 +57,8 @@ impl ModelSearch {
     }
 
     /// Loads the models of `scene`, and finds its sounds.
-    pub fn load(&self, content: Content<'_>, scene: &Arc<Scene>) -> Result<LoadedScene> {
-        let model = |measured: &Measurements| match self.find(content.models, measured) {
+    pub fn load(&self, content: GameContent<'_>, scene: &Arc<Scene>) -> Result<LoadedScene> {
+        let model = |measured: &Measurements| match self.find_model(content.models, measured) {
             Ok(model) => Ok(Arc::new(model)),
             Err(cause) if self.is_strict => Err(Failure::Input(cause)),
             Err(cause) => {
@@ -70,7 +71,7 @@ impl ModelSearch {
     }
 
     /// Finds each sound of `scene`. A missing one is `None`.
-    pub fn sounds(&self, content: Content<'_>, scene: &Scene) -> Vec<Option<Sound>> {
+    pub fn sounds(&self, content: GameContent<'_>, scene: &Scene) -> Vec<Option<Sound>> {
         let mut checker = SoundChecker::new(content.sounds);
         let folders = self.sound_folders(scene);
         let sound = |name: &String| {
@@ -92,13 +93,14 @@ impl ModelSearch {
     /// Every file that has been read, or would be read to show these scenes. That includes each
     /// model's buffers and textures, so this loads any model that has not been loaded yet.
     pub fn files_used_by(&self, scenes: &[Arc<Scene>]) -> Vec<PathBuf> {
-        let mut files = self.read.clone();
+        let mut files = self.already_read.clone();
         for scene in scenes {
             let names = scene.models.iter().map(|measured| &measured.name);
             for name in names.filter(|name| !name.starts_with(BUILT_IN)) {
                 for file in self.files_called(name) {
-                    let is_known = files.contains(&file) || self.read.contains(&name.into());
-                    if !is_known {
+                    let is_listed =
+                        files.contains(&file) || self.already_read.contains(&name.into());
+                    if !is_listed {
                         // A model that fails to load has still named the files that it asked for.
                         read_model(&file, &mut files).ok();
                     }
@@ -122,7 +124,7 @@ impl ModelSearch {
 
     /// Loads the first candidate file whose bounds match `measured`, or says why the first one
     /// failed.
-    fn find(
+    fn find_model(
         &self,
         built_in: &Embedded,
         measured: &Measurements,
@@ -153,12 +155,15 @@ impl ModelSearch {
 
     /// The files that may hold the model `name`, the most likely first.
     fn model_candidates(&self, name: &str) -> Vec<PathBuf> {
-        let in_working_folder = PathBuf::from(name);
-        if self.read.contains(&in_working_folder) {
-            return vec![in_working_folder];
+        let from_working_folder = PathBuf::from(name);
+        // If this run loaded the model itself, `name` is the exact path that it used. A search
+        // could only find a different file with the same name.
+        if self.already_read.contains(&from_working_folder) {
+            return vec![from_working_folder];
         }
         let nearby = self.folders.iter().map(|folder| resolve_path(folder, name));
-        let fallback = (!self.is_strict).then_some(in_working_folder);
+        // A strict search must give the same result from any working folder.
+        let fallback = (!self.is_strict).then_some(from_working_folder);
         nearby.chain(fallback).filter(|file| file.is_file()).collect()
     }
 }

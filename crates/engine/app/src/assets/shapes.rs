@@ -74,6 +74,7 @@ fn unit_mesh(shape: Shape, size: Vec3, material: Material) -> Mesh {
         }
         Shape::Ring => add_torus(&mut mesh, vec2((size.y / size.x / 2.0).min(0.25), 0.5)),
         Shape::Ball => add_capsule(&mut mesh, 0.5),
+        // A shared unit mesh does not know its proportions, so it assumes a height of two widths.
         Shape::Capsule if size == Vec3::ONE => add_capsule(&mut mesh, 0.25),
         Shape::Capsule => add_capsule(&mut mesh, (size.x / size.y / 2.0).min(0.5)),
     }

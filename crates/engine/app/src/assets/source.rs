@@ -8,7 +8,7 @@ use onigokko_replay::script::{ModelFile, SceneChoice};
 use onigokko_world::Scene;
 use onigokko_world::scene::{LEVEL, LoadFailure, Loaders, Measured, is_a_path};
 
-use super::content::Content;
+use super::content::GameContent;
 use super::files::{read_up_to, resolve_path};
 use super::library::ModelLibrary;
 use super::sounds::SoundChecker;
@@ -19,14 +19,14 @@ use crate::failure::{Failure, Result};
 /// does.
 #[derive(Clone)]
 pub struct SceneSource {
-    content: Content<'static>,
+    content: GameContent<'static>,
     /// `None` for a built-in scene.
     pub(crate) file: Option<PathBuf>,
     pub(crate) name: String,
     /// The folder that the scene's model, sound and include paths are relative to.
     folder: PathBuf,
     /// The text of a scene that was given as a string.
-    written: Option<String>,
+    inline_text: Option<String>,
     /// The `--model` options: each is an entity kind and the model file to use for it.
     overrides: Vec<(String, PathBuf)>,
     /// A script's recorded measurements, which stand in for model files. See [`SceneChoice`].
@@ -39,7 +39,7 @@ impl SceneSource {
     /// `scene` is the name of a built-in scene, or else a path relative to `folder`. Each of
     /// `overrides` is an entity kind and the model file to use for it.
     pub fn new(
-        game: impl Into<Content<'static>>,
+        game: impl Into<GameContent<'static>>,
         scene: &str,
         folder: &Path,
         overrides: &[(String, PathBuf)],
@@ -53,7 +53,7 @@ impl SceneSource {
             file,
             name,
             folder,
-            written: None,
+            inline_text: None,
             overrides: overrides.to_vec(),
             measurements: None,
             model_files: Vec::new(),
@@ -61,13 +61,17 @@ impl SceneSource {
     }
 
     /// A scene that is given as TOML text. `name` identifies it in error messages.
-    pub fn written(
-        game: impl Into<Content<'static>>,
+    pub fn from_text(
+        game: impl Into<GameContent<'static>>,
         name: &str,
         text: String,
         overrides: &[(String, PathBuf)],
     ) -> Self {
-        Self { file: None, written: Some(text), ..Self::new(game, name, Path::new(""), overrides) }
+        Self {
+            file: None,
+            inline_text: Some(text),
+            ..Self::new(game, name, Path::new(""), overrides)
+        }
     }
 
     /// Sets the folder that paths are relative to, unless the scene has a file and so a folder.
@@ -88,8 +92,11 @@ impl SceneSource {
     /// Reads the scene's TOML text.
     pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
         let Some(file) = &self.file else {
-            let written = self.written.as_deref().map(str::as_bytes);
-            return Ok(written.or(self.content.scenes.get(&self.name)).unwrap_or_default().into());
+            let inline_text = self.inline_text.as_deref().map(str::as_bytes);
+            return Ok(inline_text
+                .or(self.content.scenes.get(&self.name))
+                .unwrap_or_default()
+                .into());
         };
         if is_gltf(file) {
             return Ok(scene_of_one_level(file).into_bytes().into());
@@ -138,7 +145,7 @@ impl SceneSource {
         };
         let loaders = Loaders {
             measure: &mut |request| library.measure(request),
-            include: &mut |name| self.include(name, &mut included),
+            include: &mut |name| self.read_included(name, &mut included),
             sound: &mut check_sound,
         };
 
@@ -171,7 +178,7 @@ impl SceneSource {
     }
 
     /// Reads the text of an included scene, and appends its file to `files`.
-    fn include(
+    fn read_included(
         &self,
         name: &str,
         files: &mut Vec<PathBuf>,

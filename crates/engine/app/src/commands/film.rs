@@ -12,7 +12,7 @@ use crate::assets::{ModelSearch, OpenRecording};
 use crate::failure::{Failure, Result};
 use crate::options::{size, within};
 use crate::output;
-use crate::output::{Content, any_exists, protect};
+use crate::output::{OutputKind, any_exists, check_outputs};
 use crate::runtime::run::Run;
 use crate::runtime::shot::{Camera, Shot};
 use crate::stop;
@@ -47,9 +47,9 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     recording.check_up_to(end)?;
 
     let models = ModelSearch::near(Some(path), std::slice::from_ref(path));
-    let written = [(&options.film, Content::Report)];
+    let written = [(&options.film, OutputKind::Report)];
     let scenes = if any_exists(&written) { recording.scenes_before(end)? } else { Vec::new() };
-    protect(&models.files_used_by(&scenes), &written)?;
+    check_outputs(&models.files_used_by(&scenes), &written)?;
     if start > last_tick {
         return Err(Failure::Input(format!("{} ends before `--at`", options.recording.display())));
     }
@@ -59,7 +59,7 @@ pub fn run(app: &'static App, options: &Film) -> Result<()> {
     let frame_ticks = (0..frame_count)
         .map(|frame| start + tick_at(f64::from(frame) * frame_seconds))
         .take_while(|&tick| tick <= last_tick);
-    let run = Run::quiet(app, recording.start().sim()).with_model_search(models);
+    let run = Run::without_outputs(app, recording.start().sim()).with_model_search(models);
     let gif = render_gif(run, &mut recording, frame_ticks, options)?;
     output::write(&options.film, &gif)
 }

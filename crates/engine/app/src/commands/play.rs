@@ -12,11 +12,13 @@ use crate::app::App;
 use crate::assets::SceneSource;
 use crate::failure::Result;
 use crate::options::{Play, Screen, check_stage};
-use crate::output::protect;
+use crate::output::check_outputs;
 use crate::runtime::record::RecordingFile;
 use crate::runtime::run::Run;
 use crate::runtime::shot::{Camera, Shot, save};
-use crate::runtime::{Display, Driver, GameLoop, Loading, Outcome, Player, unsaved};
+use crate::runtime::{
+    Display, Driver, GameLoop, Loading, Player, SceneAndFiles, unsaved_game_loop,
+};
 use crate::settings::{Settings, Store};
 use crate::ui::Request;
 
@@ -35,24 +37,24 @@ pub fn run(app: &'static App, options: &Play) -> Result<()> {
     // Mistakes in the user's files are reported before the OpenXR runtime starts. A built-in scene
     // loads in parallel with the runtime's startup instead.
     let has_files = source.file.is_some() || !world.models.is_empty();
-    let outcome = if has_files { loading.within(QUICK_LOAD_TIME)? } else { None };
-    if let Some((_, files)) = &outcome {
-        protect(files, &outputs.files(None))?;
+    let scene_and_files = if has_files { loading.wait_up_to(QUICK_LOAD_TIME)? } else { None };
+    if let Some((_, files)) = &scene_and_files {
+        check_outputs(files, &outputs.files(None))?;
     }
 
     let mut store = app.unsaved_store().open(app.id());
     override_settings(&mut store.settings, options);
     let Some(display) = Display::find(app, screen, &mut store)? else {
-        let outcome = match outcome {
-            Some(outcome) => outcome,
+        let scene_and_files = match scene_and_files {
+            Some(scene_and_files) => scene_and_files,
             None => loading.finish()?,
         };
-        return save_demo_picture(create_run(app, options, &outcome)?, outputs.debug);
+        return save_demo_picture(create_run(app, options, &scene_and_files)?, outputs.debug);
     };
 
-    let outcome = if has_files { outcome } else { Some(loading.finish()?) };
-    let game_loop = match outcome {
-        Some(outcome) => start_game(app, options, source, outcome, store)?,
+    let scene_and_files = if has_files { scene_and_files } else { Some(loading.finish()?) };
+    let game_loop = match scene_and_files {
+        Some(scene_and_files) => start_game(app, options, source, scene_and_files, store)?,
         None => start_loading_screen(app, options, source, loading, store)?,
     };
     display.show(game_loop)
@@ -67,15 +69,16 @@ fn start_loading_screen(
     store: Store,
 ) -> Result<GameLoop> {
     tracing::info!("loading {}", plain(&source.name));
-    let floor = SceneSource::written(app, "loading", LOADING_SCENE.into(), &[]);
+    let floor = SceneSource::from_text(app, "loading", LOADING_SCENE.into(), &[]);
     let loaded = Arc::new(floor.load(&mut Vec::new())?);
-    let run = Run::quiet(app, Sim::new(Arc::clone(&loaded.scene), 0));
-    let mut game_loop = unsaved(floor, run, loaded, &Screen::default(), false)?;
+    let run = Run::without_outputs(app, Sim::new(Arc::clone(&loaded.scene), 0));
+    let mut game_loop = unsaved_game_loop(floor, run, loaded, &Screen::default(), false)?;
     game_loop.store = store;
 
     let options = options.clone();
-    let on_loaded = move |outcome, store| start_game(app, &options, source, outcome, store);
-    game_loop.next = Some((loading, Box::new(on_loaded)));
+    let on_loaded =
+        move |scene_and_files, store| start_game(app, &options, source, scene_and_files, store);
+    game_loop.startup_load = Some((loading, Box::new(on_loaded)));
     Ok(game_loop)
 }
 
@@ -83,9 +86,9 @@ fn start_loading_screen(
 fn create_run(
     app: &'static App,
     Play { world, outputs, .. }: &Play,
-    (loaded, files): &Outcome,
+    (loaded, files): &SceneAndFiles,
 ) -> Result<Run> {
-    protect(files, &outputs.files(None))?;
+    check_outputs(files, &outputs.files(None))?;
     check_stage(&loaded.scene, world.stage)?;
     Run::new(app, Sim::new(loaded.scene.clone(), world.seed.unwrap_or(0)), outputs)
 }
@@ -95,13 +98,13 @@ fn start_game(
     app: &'static App,
     options: &Play,
     source: SceneSource,
-    outcome: Outcome,
+    scene_and_files: SceneAndFiles,
     store: Store,
 ) -> Result<GameLoop> {
     let Play { world, screen, outputs, .. } = options;
-    let mut run = create_run(app, options, &outcome)?;
+    let mut run = create_run(app, options, &scene_and_files)?;
     run.recordings.extend(RecordingFile::flight_recorder(&run.sim));
-    let (loaded, files) = outcome;
+    let (loaded, files) = scene_and_files;
     let mut player = Player::new(app, world, source, Arc::clone(&loaded), files);
 
     // A scene starts at its first stage and the default difficulty, and anything else takes a

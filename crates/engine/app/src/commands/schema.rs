@@ -220,6 +220,7 @@ impl Definitions {
     }
 }
 
+/// The schema of the type `type_name`, with `help` as its description.
 fn described(type_name: &str, help: &str) -> Value {
     let mut schema = type_named(type_name);
     schema["description"] = help.into();

@@ -259,7 +259,7 @@ impl Reading<'_> {
         // the fallback for a menu button that the runtime may reserve.
         let is_fallback = !self.layout.is_one_handed
             && hand.menu_may_be_reserved
-            && !self.settings.bindings.uses((role, HandControl::Secondary));
+            && !self.settings.bindings.is_bound((role, HandControl::Secondary));
         let toggle = hand.menu || (hand.secondary && (self.settings.one_handed || is_fallback));
         MenuButtons {
             toggle,
@@ -292,7 +292,7 @@ impl Reading<'_> {
             controls,
             look,
             menu: self.menu_buttons(role),
-            held: held_controls(|(role, control)| self.is_down(role, control)),
+            held_controls: held_controls(|(role, control)| self.is_down(role, control)),
             device: self.device(),
         })
     }

@@ -52,6 +52,8 @@ impl Sticks {
         }
     }
 
+    /// Applies the walking speed setting. The length is clamped first, so that a diagonal is no
+    /// faster than a straight push.
     pub(super) fn scale_walk(self, walk: Vec2) -> Vec2 {
         if self.speed_scale < 1.0 { walk.clamp_length_max(1.0) * self.speed_scale } else { walk }
     }
@@ -77,7 +79,7 @@ pub struct DeviceInput {
     pub menu: MenuButtons,
     /// A [bit for each physical control](crate::settings::held_controls) that is down, whatever it
     /// is bound to.
-    pub held: u64,
+    pub held_controls: u64,
     pub device: Device,
 }
 

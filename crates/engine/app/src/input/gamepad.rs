@@ -154,7 +154,7 @@ impl Gamepads {
         Some(DeviceInput {
             controls,
             menu,
-            held: held_controls(down),
+            held_controls: held_controls(down),
             look: sticks.response.apply(right),
             device: Device::Gamepad,
         })

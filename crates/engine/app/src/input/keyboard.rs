@@ -80,8 +80,8 @@ impl Keyboard {
             back: key(KeyCode::Backspace),
             click: down(Control::Mouse(MouseButton::Left)),
         };
-        let held = held_controls(down);
+        let held_controls = held_controls(down);
         self.tapped.clear();
-        DeviceInput { controls, menu, held, look: Vec2::ZERO, device: Device::Keyboard }
+        DeviceInput { controls, menu, held_controls, look: Vec2::ZERO, device: Device::Keyboard }
     }
 }

@@ -16,10 +16,10 @@ const GAMEPAD: usize = 2;
 pub struct InputMerger {
     previous: Sources,
     /// Buttons that have been down since before a pause ended. They are ignored until released.
-    stale: Buttons,
+    held_since_pause: Buttons,
     was_paused: bool,
     /// The hands that held something through a pause, and have not gripped again since.
-    is_hold_kept: [bool; 2],
+    holds_without_grip: [bool; 2],
     aim_with_head: bool,
     /// The index of the source that was used most recently.
     last_used: usize,
@@ -34,8 +34,8 @@ impl InputMerger {
             self.previous[index].or(sources[index].filter(|_| index != GAMEPAD))
         });
 
-        let now = MenuButtons::held(sources);
-        let before = MenuButtons::held(previous);
+        let now = MenuButtons::down_on_any(sources);
+        let before = MenuButtons::down_on_any(previous);
         MenuButtons {
             toggle: now.toggle && !before.toggle,
             confirm: now.confirm && !before.confirm,
@@ -75,7 +75,7 @@ impl InputMerger {
         }
 
         if is_or_was_paused {
-            self.is_hold_kept = [true; 2];
+            self.holds_without_grip = [true; 2];
         }
         self.previous = sources;
         self.was_paused = paused;
@@ -87,11 +87,11 @@ impl InputMerger {
         for (side, is_holding) in holding.into_iter().enumerate() {
             let is_closed =
                 sources.iter().flatten().any(|source| source.controls.buttons.grab[side]);
-            if is_holding && (self.is_hold_kept[side] || is_closed) {
+            if is_holding && (self.holds_without_grip[side] || is_closed) {
                 input.controls.buttons.grab[side] = true;
             }
             if !is_holding || is_closed {
-                self.is_hold_kept[side] = false;
+                self.holds_without_grip[side] = false;
             }
         }
     }
@@ -104,12 +104,12 @@ impl InputMerger {
     }
 
     fn ignore_stale_buttons(&mut self, buttons: &mut Buttons, is_or_was_paused: bool) {
-        self.stale = if is_or_was_paused {
+        self.held_since_pause = if is_or_was_paused {
             *buttons
         } else {
-            self.stale.combine(*buttons, |stale, held| stale && held)
+            self.held_since_pause.combine(*buttons, |stale, held| stale && held)
         };
-        *buttons = buttons.pressed_since(self.stale);
+        *buttons = buttons.pressed_since(self.held_since_pause);
     }
 
     /// The device that holds `throw` decides whether the head or the hand aims. The choice outlasts
@@ -128,7 +128,7 @@ impl InputMerger {
 
 impl MenuButtons {
     /// The buttons that are down on any source.
-    fn held(sources: Sources) -> Self {
+    fn down_on_any(sources: Sources) -> Self {
         let mut held = Self::default();
         for source in sources.iter().flatten() {
             held.toggle |= source.menu.toggle;

@@ -6,7 +6,7 @@ pub mod shell_word;
 mod write;
 
 pub use deferred::Deferred;
-pub use protect::{any_exists, protect};
+pub use protect::{any_exists, check_outputs};
 pub use write::{
-    Content, create_all, is_standard_output, is_stream, move_aside, open, replace, report, write,
+    OutputKind, create_all, is_standard_output, is_stream, move_aside, open, replace, report, write,
 };

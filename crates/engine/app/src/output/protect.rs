@@ -8,7 +8,7 @@ use onigokko_document::{plain, top_level_keys};
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
-use super::write::{Content, is_standard_output, is_stream};
+use super::write::{OutputKind, is_standard_output, is_stream};
 use crate::failure::{Failure, Result};
 
 /// The number of bytes read from the start of a file to identify it.
@@ -18,11 +18,43 @@ const REPORT_SIGNATURES: [&[u8]; 4] = [b"{\"tick\"", b"<?xml", b"<svg", b"GIF8"]
 /// The first bytes of WAV or WebP, Ogg, JPEG and KTX2 files. No command writes any of these.
 const MEDIA_SIGNATURES: [&[u8]; 4] = [b"RIFF", b"OggS", b"\xff\xd8\xff", b"\xabKTX"];
 
-const RECORDING: &str = "a recording";
-const PICTURE: &str = "a picture";
+/// A kind of file that holds the user's work, and so is protected from being overwritten.
+#[derive(Clone, Copy)]
+enum ProtectedKind {
+    Recording,
+    /// A PNG file that no nearby model uses.
+    Picture,
+    /// A PNG file that a nearby model uses.
+    ModelTexture,
+    /// A WAV, Ogg, WebP, JPEG or KTX2 file.
+    SoundOrTexture,
+    Model,
+    SceneOrScript,
+}
+
+impl ProtectedKind {
+    fn may_be_replaced_by(self, output: OutputKind) -> bool {
+        matches!(
+            (self, output),
+            (Self::Recording, OutputKind::Recording) | (Self::Picture, OutputKind::Picture)
+        )
+    }
+
+    /// The words that complete the error message "writing … would destroy".
+    fn description(self) -> &'static str {
+        match self {
+            Self::Recording => "a recording",
+            Self::Picture => "a picture",
+            Self::ModelTexture => "a model's texture",
+            Self::SoundOrTexture => "a sound or a texture",
+            Self::Model => "a model",
+            Self::SceneOrScript => "a scene or script",
+        }
+    }
+}
 
 /// Whether any of `outputs` would replace a file.
-pub fn any_exists(outputs: &[(&PathBuf, Content)]) -> bool {
+pub fn any_exists(outputs: &[(&PathBuf, OutputKind)]) -> bool {
     outputs.iter().any(|(path, _)| !is_standard_output(path) && path.is_file())
 }
 
@@ -31,10 +63,11 @@ pub fn any_exists(outputs: &[(&PathBuf, Content)]) -> bool {
 /// An output may not replace a file that the run reads, another output, or any scene, script,
 /// model, sound, picture or recording. There are two exceptions: a picture may replace a picture,
 /// and a recording may replace a recording, because the earlier one is moved aside.
-pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()> {
-    let read: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-    let mut written = Vec::new();
-    for &(output, content) in outputs {
+pub fn check_outputs(inputs: &[PathBuf], outputs: &[(&PathBuf, OutputKind)]) -> Result<()> {
+    let resolved_inputs: Vec<_> =
+        inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let mut earlier_outputs = Vec::new();
+    for &(output, kind) in outputs {
         let name = plain(output.display());
         let destroys = |victim| Failure::Input(format!("writing {name} would destroy {victim}"));
         let unwritable = |error| Failure::writing(output, error);
@@ -44,32 +77,33 @@ pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()
             output.canonicalize().or_else(|_| path::absolute(output)).map_err(unwritable)?
         };
 
-        if is_standard_output(output) && written.contains(&resolved) {
+        if is_standard_output(output) && earlier_outputs.contains(&resolved) {
             return Err(Failure::Input("only one output can be `-`".into()));
         } else if resolved.is_dir() {
             return Err(unwritable(ErrorKind::IsADirectory.into()));
-        } else if read.contains(&resolved) {
+        } else if resolved_inputs.contains(&resolved) {
             return Err(destroys("a file that this run reads"));
         } else if !is_stream(output) {
-            if written.contains(&resolved) {
+            if earlier_outputs.contains(&resolved) {
                 return Err(destroys("another of this run's outputs"));
             }
-            match describe_protected_file(&resolved) {
-                Some(RECORDING) if content == Content::Recording => {}
-                Some(PICTURE) if content == Content::Picture => {}
-                Some(victim) => return Err(destroys(victim)),
-                None => {}
+            if let Some(existing) = protected_kind_of(&resolved)
+                && !existing.may_be_replaced_by(kind)
+            {
+                return Err(destroys(existing.description()));
             }
             check_writable(&resolved).map_err(unwritable)?;
         }
-        written.push(resolved);
+        earlier_outputs.push(resolved);
     }
     Ok(())
 }
 
-/// Says what kind of user's work a file holds, or returns `None` if it may be overwritten. The
-/// extension counts as well as the content, because a broken scene is still the user's work.
-fn describe_protected_file(path: &Path) -> Option<&'static str> {
+/// Classifies the file at `path`. Returns `None` if it is missing, empty, a report or unrecognised,
+/// and so may be overwritten.
+///
+/// The extension counts as well as the content, because a broken scene is still the user's work.
+fn protected_kind_of(path: &Path) -> Option<ProtectedKind> {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut start)).ok()?;
 
@@ -82,7 +116,7 @@ fn describe_protected_file(path: &Path) -> Option<&'static str> {
             && text.contains("\"version\"")
             && text.trim_start().starts_with('{')
     };
-    let has_our_keys = || {
+    let has_scene_or_script_keys = || {
         top_level_keys(&start).keys().any(|key| {
             ["entity", "rule", "include"].contains(&key.as_str())
                 || SCRIPT_ONLY_KEYS.contains(&key.as_str())
@@ -92,20 +126,21 @@ fn describe_protected_file(path: &Path) -> Option<&'static str> {
     if start.is_empty() || REPORT_SIGNATURES.iter().any(|report| start.starts_with(report)) {
         None
     } else if is_recording(&start) || has_extension("onirec") {
-        Some(RECORDING)
+        Some(ProtectedKind::Recording)
     } else if start.starts_with(b"\x89PNG") {
-        Some(if is_a_texture(path) { "a model's texture" } else { PICTURE })
+        Some(if is_a_texture(path) { ProtectedKind::ModelTexture } else { ProtectedKind::Picture })
     } else if MEDIA_SIGNATURES.iter().any(|magic| start.starts_with(magic))
         || ["wav", "ogg"].into_iter().any(has_extension)
     {
-        Some("a sound or a texture")
+        Some(ProtectedKind::SoundOrTexture)
     } else if start.starts_with(b"glTF")
         || ["glb", "gltf", "vrm", "bin"].into_iter().any(has_extension)
         || is_gltf_json()
     {
-        Some("a model")
+        Some(ProtectedKind::Model)
     } else {
-        (has_extension("toml") || has_our_keys()).then_some("a scene or script")
+        (has_extension("toml") || has_scene_or_script_keys())
+            .then_some(ProtectedKind::SceneOrScript)
     }
 }
 

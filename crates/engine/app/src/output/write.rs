@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 
 /// The kind of an output, which decides what it may replace.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Content {
+pub enum OutputKind {
     Recording,
     Picture,
     /// A trace, a plot, a film or a test's results.
@@ -37,7 +37,7 @@ pub fn is_standard_output(path: &Path) -> bool {
 
 /// Prints a command's result to standard output, or to standard error if one of its `outputs` is
 /// using standard output.
-pub fn report(outputs: &[(&PathBuf, Content)], text: &str) -> Result<()> {
+pub fn report(outputs: &[(&PathBuf, OutputKind)], text: &str) -> Result<()> {
     let printed = if outputs.iter().any(|(path, _)| is_standard_output(path)) {
         io::stderr().write_all(text.as_bytes())
     } else {

@@ -35,12 +35,12 @@ pub struct Atlas {
     /// The top left corner of the free space on the current shelf.
     cursor: USizeVec2,
     /// The bottom edge of the current shelf.
-    bottom: usize,
+    shelf_bottom: usize,
 }
 
 impl Atlas {
     pub fn is_nearly_full(&self) -> bool {
-        self.bottom > HEIGHT * 3 / 4
+        self.shelf_bottom > HEIGHT * 3 / 4
     }
 
     /// Copies the `glyph` rectangle of `source` into the atlas, unless that bitmap is already
@@ -72,16 +72,16 @@ impl Atlas {
         self.glyph_texels += size.element_product();
         let margin = (MIN_GAP + size.y / HEIGHT_PER_EXTRA_GAP).div_ceil(2);
         if self.cursor.x + size.x + 2 * margin > WIDTH {
-            self.cursor = USizeVec2::new(0, self.bottom);
+            self.cursor = USizeVec2::new(0, self.shelf_bottom);
         }
         let min = self.cursor;
         let max = self.cursor + size + 2 * margin;
         self.cursor.x = max.x;
-        self.bottom = self.bottom.max(max.y);
+        self.shelf_bottom = self.shelf_bottom.max(max.y);
 
         // Reserve the whole atlas at once: unwritten pages take no memory, and growing would copy.
         self.texels.reserve_exact(WIDTH * HEIGHT - self.texels.len());
-        self.texels.resize(WIDTH * self.bottom.next_multiple_of(BLOCK).min(HEIGHT), 0);
+        self.texels.resize(WIDTH * self.shelf_bottom.next_multiple_of(BLOCK).min(HEIGHT), 0);
 
         let [dirty_min, dirty_max] = self.dirty.unwrap_or([min, max]);
         self.dirty = Some([dirty_min.min(min), dirty_max.max(max)]);

@@ -15,7 +15,7 @@ use super::presenter::{Frame, Presenter};
 use super::props::Props;
 use super::scene_models::SceneModels;
 use super::styles::Styles;
-use super::timings::{self, Cost};
+use super::timings::{self, FrameStats};
 use super::ui::Ui;
 use super::viewer::Viewer;
 use super::{debug, entities, panels, pointers, sky};
@@ -93,8 +93,8 @@ impl Composer {
     }
 
     /// Adds a frame's timings to the debug overlay's graph.
-    pub fn note_frame(&mut self, cost: Cost) {
-        self.timings.push(cost);
+    pub fn note_frame(&mut self, stats: FrameStats) {
+        self.timings.push(stats);
     }
 
     /// Builds the draw list of one frame.
@@ -233,7 +233,7 @@ fn draw_menu(
     let world_from_play = frame.moment.world_from_play;
     let top = overlays::draw_menu(menu, footer, frame.messages(), world_from_play, frame.ui);
 
-    let (page, _) = menu.open();
+    let (page, _) = menu.page_and_focus();
     if page == Page::Title {
         for presenter in presenters {
             presenter.draw_title(frame, world_from_play * menu.play_from_face);

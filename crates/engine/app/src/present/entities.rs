@@ -38,11 +38,11 @@ pub(super) fn draw(
         }
         let style = styles.get(id);
         let is_animated = look.has_idle_clip || look.has_rule_clips;
-        let moves = is_animated || (activity.is_some() && !look.is_fixed);
+        let can_move = is_animated || (activity.is_some() && !look.is_fixed);
 
         // Static scenery in a level is never culled, because its sun shadow can reach into view
         // from anywhere.
-        let can_be_culled = moves || models.level_atmosphere.is_none();
+        let can_be_culled = can_move || models.level_atmosphere.is_none();
         if can_be_culled
             && let Some((variant, radius)) = look.variant.as_ref().zip(look.cull_radius)
         {
@@ -88,7 +88,7 @@ pub(super) fn draw(
             glow: style.glow,
             // In passthrough the ground stands for the real floor, so only its shadows are drawn.
             catches_shadows: activity.is_none() && look.is_ground,
-            shadow: shadow_kind(look, moves),
+            shadow: shadow_kind(look, can_move),
         });
     }
     entities_with_text
@@ -100,10 +100,10 @@ pub(super) fn draw(
 /// height. Static scenery shades the floor under it and receives those shadows. A static level
 /// casts only a sun shadow, because its precomputed occlusion does the rest.
 #[inline]
-fn shadow_kind(look: &PrefabLook, moves: bool) -> Shadow {
+fn shadow_kind(look: &PrefabLook, can_move: bool) -> Shadow {
     if !look.casts_shadow {
         Shadow::None
-    } else if moves {
+    } else if can_move {
         Shadow::Moving
     } else if look.is_level() {
         Shadow::Level

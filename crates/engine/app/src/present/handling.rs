@@ -30,7 +30,7 @@ pub struct Handling;
 fn grab_targets(moment: Moment<'_>) -> [Option<Target>; 2] {
     let hands = moment.sim.world().read::<Hands>(Id::PLAYER);
     [0, 1].map(|side| {
-        hands.as_ref()?.0[side].target.filter(|target| moment.is_live || !target.by_head)
+        hands.as_ref()?.0[side].target.filter(|target| moment.has_live_input || !target.by_head)
     })
 }
 

@@ -35,7 +35,7 @@ impl Looks {
     }
 
     /// Expires old effects and starts new ones. Call this after each tick.
-    pub fn observe(&self, sim: &Sim, effects: &mut Effects) {
+    pub fn update_effects(&self, sim: &Sim, effects: &mut Effects) {
         effects.begin_tick(sim.tick());
         for presenter in &self.presenters {
             presenter.effects(sim, effects);
@@ -51,7 +51,7 @@ impl Looks {
     }
 
     /// Combines the haptic pulses of the latest tick. Call this after each tick.
-    pub fn feel(&self, sim: &Sim) -> Option<Pulse> {
+    pub fn haptic_pulse(&self, sim: &Sim) -> Option<Pulse> {
         self.presenters
             .iter()
             .filter_map(|presenter| presenter.pulse(sim.events()))

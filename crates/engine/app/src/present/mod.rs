@@ -43,7 +43,7 @@ pub(crate) use overlays::{Notice, Overlays};
 pub use presenter::{Frame, Presenter};
 pub use props::Prop;
 pub use styles::{Style, Styles};
-pub(crate) use timings::Cost;
+pub(crate) use timings::FrameStats;
 pub use typesetter::TextStyle;
 pub(crate) use typesetter::Typesetter;
 pub use ui::{BODY, Sheet, Ui};

@@ -20,7 +20,7 @@ pub struct Moment<'a> {
     /// Whether the picture fills the viewer's field of view, as in a headset.
     pub immersed: bool,
     /// Whether live input drives the game, so that the viewer can grab the object they look at.
-    pub(super) is_live: bool,
+    pub(super) has_live_input: bool,
     /// The objects in the left and the right hand.
     held: [Option<HeldObject>; 2],
 }
@@ -45,8 +45,8 @@ impl<'a> Moment<'a> {
             let in_hand = sim.world().held_pose(hold.id, head, hands)?;
             Some(HeldObject { id: hold.id, in_hand, freedom: hold.freedom })
         });
-        let is_live = viewer.live_hands.is_some();
-        Self { sim, blend, world_from_play, head, immersed, is_live, held }
+        let has_live_input = viewer.live_hands.is_some();
+        Self { sim, blend, world_from_play, head, immersed, has_live_input, held }
     }
 
     /// The world pose at which an entity is drawn.

@@ -67,7 +67,7 @@ pub(super) fn draw_menu(
     world_from_play: Pose,
     ui: &mut Ui,
 ) -> f32 {
-    let (page, focus) = menu.open();
+    let (page, focus) = menu.page_and_focus();
     let row_size = vec2(ROW.x, ROW.y) / Anchor::METRES_PER_POINT;
     let row_rect =
         |index: usize| Rect::from_center_size(pos2(0.0, row_size.y * index as f32), row_size);

@@ -23,6 +23,7 @@ const ARC_WIDTH_RADIANS: f32 = 0.008;
 /// The radius of the ring that marks a teleport's destination, in metres.
 const LANDING_RADIUS: f32 = 0.25;
 
+/// Adds the hands' rays, the teleport arc and the reticle to `list`.
 pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, menu: Option<&Menu>, list: &mut DrawList) {
     let mut lines = LineBatch::new(&mut list.overlay, moment.head);
     draw_hand_rays(moment, viewer, menu, &mut lines);

@@ -32,6 +32,7 @@ const RESULT_BANNER_KEY: u32 = u32::MAX;
 
 pub struct SceneRules;
 
+/// The mixer cue for a sound that a scene names, with its volume converted to decibels.
 fn cue(SoundUse { index, volume, reach }: SoundUse) -> Cue {
     let decibels = SCENE_SOUND_DECIBELS + 20.0 * volume.max(1e-5).log10();
     Cue { clip: Some(index), ..Cue::new("", decibels, reach, Rank::Signal) }

@@ -30,27 +30,29 @@ const MAX_BAR_HEIGHT: f32 = 85.0;
 
 /// The timings and draw statistics of one frame.
 #[derive(Clone, Copy, Default)]
-pub struct Cost {
-    pub frame: Duration,
-    pub simulation: Duration,
-    pub load: DrawStats,
+pub struct FrameStats {
+    /// The real time since the previous frame.
+    pub frame_time: Duration,
+    /// The CPU time spent on input, menus and ticks.
+    pub simulation_time: Duration,
+    pub draws: DrawStats,
     pub gpu: Option<GpuTimes>,
     /// The render scale: the fraction of the full width and height that was drawn.
     pub scale: f32,
 }
 
-/// The costs of recent frames, newest first.
+/// The statistics of recent frames, newest first.
 #[derive(Default)]
-pub(super) struct Timings(VecDeque<Cost>);
+pub(super) struct Timings(VecDeque<FrameStats>);
 
 fn milliseconds(time: Duration) -> f32 {
     time.as_secs_f32() * 1000.0
 }
 
 impl Timings {
-    pub fn push(&mut self, cost: Cost) {
+    pub fn push(&mut self, stats: FrameStats) {
         self.0.truncate(FRAMES_SHOWN - 1);
-        self.0.push_front(cost);
+        self.0.push_front(stats);
     }
 
     pub fn draw(&self, moment: Moment<'_>, ui: &mut Ui) {
@@ -59,11 +61,11 @@ impl Timings {
         let text = ui.text(pos2(0.0, -60.0), self.statistics(moment.sim.tick()), style, PAPER);
         let mut shapes = Scratch::from_iter([FlatShape::Rect(plate, 20, LACQUER), text.into()]);
 
-        for (frames_ago, cost) in self.0.iter().enumerate() {
-            let is_late = cost.frame.as_secs_f32() > LATE_FRAME_TICKS * DT;
+        for (frames_ago, stats) in self.0.iter().enumerate() {
+            let is_late = stats.frame_time.as_secs_f32() > LATE_FRAME_TICKS * DT;
             let color = if is_late { Color32::LIGHT_RED } else { Color32::LIGHT_GREEN };
-            shapes.push(bar(frames_ago, cost.frame, color));
-            if let Some(gpu) = cost.gpu {
+            shapes.push(bar(frames_ago, stats.frame_time, color));
+            if let Some(gpu) = stats.gpu {
                 shapes.push(bar(frames_ago, gpu.total(), Color32::from_black_alpha(110)));
             }
         }
@@ -75,10 +77,10 @@ impl Timings {
 
     /// The newest frame's figures, as lines of text.
     fn statistics(&self, tick: u64) -> impl fmt::Display {
-        let Cost { frame, simulation, load, gpu, scale } =
+        let FrameStats { frame_time, simulation_time, draws, gpu, scale } =
             self.0.front().copied().unwrap_or_default();
-        let worst = self.0.iter().map(|cost| cost.frame).max().unwrap_or_default();
-        let [frame, worst, simulation] = [frame, worst, simulation].map(milliseconds);
+        let worst = self.0.iter().map(|stats| stats.frame_time).max().unwrap_or_default();
+        let [frame, worst, simulation] = [frame_time, worst, simulation_time].map(milliseconds);
         fmt::from_fn(move |out| {
             writeln!(out, "frame {frame:6.1} ms  worst {worst:6.1}")?;
             write!(out, "sim   {simulation:6.2} ms  tick {tick}")?;
@@ -88,7 +90,7 @@ impl Timings {
                 write!(out, "\nGPU   {all:6.2} ms  scale {:.0}%", scale * 100.0)?;
                 write!(out, "\n pose {pose:.1} shadow {shadow:.1} colour {color:.1}")?;
             }
-            let DrawStats { instances, mesh_draws, triangles } = load;
+            let DrawStats { instances, mesh_draws, triangles } = draws;
             write!(out, "\n{instances} seen, {mesh_draws} draws, {}k tris", triangles / 1000)
         })
     }

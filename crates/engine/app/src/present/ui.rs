@@ -77,6 +77,7 @@ impl Sheet {
     }
 }
 
+/// Whether `head` is in front of the plane at `world_from_face`.
 pub(super) fn faces(world_from_face: Pose, head: Pose) -> bool {
     world_from_face.inverse().transform(head.pos).z > 0.0
 }

@@ -19,7 +19,7 @@ pub const SOUND: &[&str] = &[
 const STEAM_CONTAINER: &str = "started from Steam with Monado or WiVRn: add `PRESSURE_VESSEL_IMPORT_OPENXR_1_RUNTIMES=1 %command%` to the launch options";
 
 /// The advice for an OpenXR error, with one line for each platform or runtime.
-pub fn of(error: &Error) -> &'static [&'static str] {
+pub fn for_error(error: &Error) -> &'static [&'static str] {
     match error {
         Error::NoLoader => &[
             "Linux, for Monado, WiVRn and SteamVR alike: install libopenxr-loader1 (Debian, Ubuntu) or openxr (Fedora, Arch)",
@@ -56,5 +56,5 @@ pub fn of(error: &Error) -> &'static [&'static str] {
 
 /// The advice for an error, as `help:` lines to print under it.
 pub fn help(error: &Error) -> String {
-    of(error).iter().map(|line| format!("  help: {line}")).collect::<Vec<_>>().join("\n")
+    for_error(error).iter().map(|line| format!("  help: {line}")).collect::<Vec<_>>().join("\n")
 }

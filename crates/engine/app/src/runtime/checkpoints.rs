@@ -21,7 +21,7 @@ impl Checkpoints {
     }
 
     /// Call this after each tick. It takes a checkpoint if the next one is due.
-    pub fn observe(&mut self, sim: &Sim) {
+    pub fn save_if_due(&mut self, sim: &Sim) {
         if sim.tick() != self.first_tick + self.kept.len() as u64 * self.spacing {
             return;
         }
@@ -57,7 +57,7 @@ mod tests {
         let mut hashes = vec![sim.hash()];
         for _ in 0..500 {
             sim.step(&Input::default());
-            checkpoints.observe(&sim);
+            checkpoints.save_if_due(&sim);
             hashes.push(sim.hash());
         }
         assert!((2..=10).contains(&checkpoints.kept.len()));

@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::assets::SceneSource;
 use crate::failure::Result;
 use crate::options::{Outputs, Screen, ShotOptions};
-use crate::output::{protect, report};
+use crate::output::{check_outputs, report};
 use crate::runtime::run::Run;
 use crate::runtime::shot::LastPicture;
 use crate::runtime::{self, GameLoop, Headless};
@@ -37,11 +37,12 @@ impl Harness {
         let mut files = Vec::new();
         let loaded = Arc::new(source.load(&mut files)?);
         loaded.prepare();
-        protect(&files, &outputs.files(picture.shot.as_ref()))?;
+        check_outputs(&files, &outputs.files(picture.shot.as_ref()))?;
 
         let run = Run::new(app, Sim::new(Arc::clone(&loaded.scene), 0), &outputs)?;
         let screen = Screen { lockstep: true, least_scale: Some(1.0), ..Screen::default() };
-        let mut game_loop = runtime::unsaved(source, run, loaded, &screen, outputs.debug)?;
+        let mut game_loop =
+            runtime::unsaved_game_loop(source, run, loaded, &screen, outputs.debug)?;
         game_loop.store.change(match_other_engines);
         Ok(Self { game_loop, outputs, picture })
     }

@@ -48,7 +48,7 @@ impl Headless {
     }
 
     /// Statistics of the drawing that the last frame would have sent to the GPU.
-    pub fn load(&self) -> DrawStats {
+    pub fn draw_stats(&self) -> DrawStats {
         self.planner.load()
     }
 

@@ -27,7 +27,7 @@ pub enum Display {
 
 /// A game loop with the default settings. It saves nothing, but still does all the work of
 /// recording, so that benchmarks include that cost.
-pub fn unsaved(
+pub fn unsaved_game_loop(
     source: SceneSource,
     mut run: Run,
     loaded: Arc<LoadedScene>,
@@ -36,7 +36,7 @@ pub fn unsaved(
 ) -> Result<GameLoop> {
     if run.recordings.is_empty() {
         let name = Path::new("the recording");
-        let recording_file = RecordingFile::writing(std::io::sink(), name, &run.sim);
+        let recording_file = RecordingFile::to_writer(std::io::sink(), name, &run.sim);
         run.recordings.push(recording_file.map_err(|error| Failure::writing(name, error))?);
     }
 

@@ -46,7 +46,7 @@ pub fn play(
         })?,
     };
 
-    let mut run = Run::quiet(app, sim);
+    let mut run = Run::without_outputs(app, sim);
     for tick in first_tick..end {
         stop::check(|| format!("{name} was played only up to tick {tick}"))?;
         let mut input = recording.input_at(tick)?;

@@ -13,11 +13,11 @@ use crate::language::Messages;
 use crate::ui::Request;
 
 /// The loaded scene, and every file that was read for it.
-pub type Outcome = (Arc<LoadedScene>, Vec<PathBuf>);
+pub type SceneAndFiles = (Arc<LoadedScene>, Vec<PathBuf>);
 
 /// A scene that is being loaded.
 pub struct Loading {
-    outcome: Receiver<Result<Outcome>>,
+    receiver: Receiver<Result<SceneAndFiles>>,
     /// Set once the files have been read, and only the scene's preparation remains.
     has_read_files: Arc<OnceLock<()>>,
     started: Instant,
@@ -32,10 +32,10 @@ pub struct PendingRequest {
 
 impl Loading {
     pub fn start(source: SceneSource) -> Self {
-        let (sender, outcome) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         let has_read_files = Arc::new(OnceLock::new());
         let loading =
-            Self { outcome, has_read_files: Arc::clone(&has_read_files), started: Instant::now() };
+            Self { receiver, has_read_files: Arc::clone(&has_read_files), started: Instant::now() };
 
         thread::spawn(move || {
             let mut files = Vec::new();
@@ -48,13 +48,13 @@ impl Loading {
     }
 
     /// Blocks until the scene has loaded.
-    pub fn finish(&self) -> Result<Outcome> {
-        self.outcome.recv().expect("the loading thread answers")
+    pub fn finish(&self) -> Result<SceneAndFiles> {
+        self.receiver.recv().expect("the loading thread answers")
     }
 
     /// Waits up to `timeout` for the scene. Returns `None` if it is still loading.
-    pub fn within(&self, timeout: Duration) -> Result<Option<Outcome>> {
-        match self.outcome.recv_timeout(timeout) {
+    pub fn wait_up_to(&self, timeout: Duration) -> Result<Option<SceneAndFiles>> {
+        match self.receiver.recv_timeout(timeout) {
             Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
             outcome => outcome.expect("the loading thread answers").map(Some),
         }

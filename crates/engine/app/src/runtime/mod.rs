@@ -26,7 +26,7 @@ mod window;
 
 pub use game_loop::{Driver, GameLoop};
 pub use headless::Headless;
-pub use launch::{Display, empty_frames, in_the_headset, unsaved, watch};
-pub use loading::{Loading, Outcome};
+pub use launch::{Display, empty_frames, in_the_headset, unsaved_game_loop, watch};
+pub use loading::{Loading, SceneAndFiles};
 pub use playback::Playback;
 pub use player::Player;

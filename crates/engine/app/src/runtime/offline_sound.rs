@@ -17,7 +17,7 @@ impl App {
         ticks: u32,
         mut input: impl FnMut(&Sim) -> Input,
     ) -> Vec<[f32; 2]> {
-        let mut sound = Soundscape::new(Mixer::offline(self.bank(), &[]));
+        let mut sound = Soundscape::new(Mixer::offline(self.sound_bank(), &[]));
         let clips = decode_all(&ModelSearch::default().sounds(self.into(), sim.scene()));
         sound.mixer.set_clips(&clips);
 

@@ -175,7 +175,8 @@ impl Playback {
         let target = target.clamp(self.first_tick, self.last_tick);
         if target < run.sim.tick() {
             let sim = self.checkpoints.resume_before(target);
-            *run = Run::quiet(run.app, sim).with_model_search(std::mem::take(&mut run.models));
+            *run = Run::without_outputs(run.app, sim)
+                .with_model_search(std::mem::take(&mut run.models));
         }
         for _ in run.sim.tick()..target {
             self.step(run)?;
@@ -185,7 +186,7 @@ impl Playback {
 
     fn step(&mut self, run: &mut Run) -> Result<()> {
         run.step((self.inputs)(run.sim.tick())?)?;
-        self.checkpoints.observe(&run.sim);
+        self.checkpoints.save_if_due(&run.sim);
         Ok(())
     }
 }
@@ -207,7 +208,7 @@ mod tests {
         let app = crate::app::for_tests();
         let scene =
             SceneSource::new(app, "yard", Path::new(""), &[]).load(&mut Vec::new()).unwrap().scene;
-        let mut run = Run::quiet(app, Sim::new(scene, 1));
+        let mut run = Run::without_outputs(app, Sim::new(scene, 1));
         let mut playback =
             Playback::new(&mut run, Box::new(|_| Ok(Input::default())), 2000, Some(700)).unwrap();
         let hash = run.sim.hash();

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use onigokko_world::{Action, Command, Input, NewGame, Pacer, Sim};
 
-use super::loading::Outcome;
+use super::loading::SceneAndFiles;
 use crate::app::App;
 use crate::assets::SceneSource;
 use crate::assets::hot_reload::watch;
@@ -34,7 +34,9 @@ pub struct Player {
     loaded: Arc<LoadedScene>,
     /// Delivers the scene again whenever one of its files changes.
     reloads: Receiver<Result<LoadedScene>>,
-    models: Vec<(String, PathBuf)>,
+    /// The `--model` options: each is an entity kind and the model file to use for it.
+    model_overrides: Vec<(String, PathBuf)>,
+    /// The seed from the command line, which every new game then uses.
     seed: Option<u64>,
     /// The starting stage from the command line. Choosing a game in a menu clears it.
     stage: Option<u32>,
@@ -59,7 +61,7 @@ impl Player {
             reloads: watch(source.clone(), files),
             source,
             loaded,
-            models: world.models.clone(),
+            model_overrides: world.models.clone(),
             seed: world.seed,
             stage: world.stage,
             sent_settings: Settings::default().commands(),
@@ -68,7 +70,7 @@ impl Player {
 
     /// Whether `running` is the built-in scene called `built_in`, played from its first stage. Only
     /// such a game counts towards the best scores.
-    pub fn is_playing_whole(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
+    pub fn is_playing_from_start(&self, built_in: &str, running: &Arc<LoadedScene>) -> bool {
         Arc::ptr_eq(running, &self.loaded)
             && self.stage.is_none()
             && self.source.file.is_none()
@@ -78,11 +80,11 @@ impl Player {
     /// The source of the built-in `scene`, or `None` if that scene is already loaded.
     pub fn source_to_load(&self, scene: &str) -> Option<SceneSource> {
         (self.source.file.is_some() || self.source.name != scene)
-            .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.models))
+            .then(|| SceneSource::new(self.app, scene, Path::new(""), &self.model_overrides))
     }
 
     /// Switches to a scene that has been loaded. The simulation changes over in its next tick.
-    pub fn change_scene(&mut self, source: SceneSource, (loaded, files): Outcome) {
+    pub fn change_scene(&mut self, source: SceneSource, (loaded, files): SceneAndFiles) {
         self.reloads = watch(source.clone(), files);
         self.reload_error = None;
         self.source = source;
@@ -170,6 +172,6 @@ impl Player {
                 on_tick(&run.sim);
             }
         });
-        outcome.and_then(|()| run.flush())
+        outcome.and_then(|()| run.flush_trace())
     }
 }

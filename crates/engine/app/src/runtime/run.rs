@@ -36,7 +36,7 @@ pub struct Run {
 
 impl Run {
     /// A run with no recording and no trace.
-    pub fn quiet(app: &'static App, sim: Sim) -> Self {
+    pub fn without_outputs(app: &'static App, sim: Sim) -> Self {
         Self {
             app,
             is_restored: sim.tick() > 0,
@@ -52,7 +52,7 @@ impl Run {
     /// A run that writes the trace and the recording in `outputs`. Neither file is opened until
     /// there is something to write to it.
     pub fn new(app: &'static App, sim: Sim, outputs: &Outputs) -> Result<Self> {
-        let mut run = Self::quiet(app, sim);
+        let mut run = Self::without_outputs(app, sim);
         let extras = outputs.extras(&app.registry)?;
 
         if let Some(path) = outputs.trace.clone() {
@@ -96,7 +96,7 @@ impl Run {
         for recording in &mut self.recordings {
             recording.after_step(&self.sim);
         }
-        self.app.looks.observe(&self.sim, &mut self.effects);
+        self.app.looks.update_effects(&self.sim, &mut self.effects);
         self.input = input;
 
         let Some((trace, path)) = &mut self.trace else { return Ok(()) };
@@ -106,7 +106,7 @@ impl Run {
     }
 
     /// Flushes the trace.
-    pub fn flush(&mut self) -> Result<()> {
+    pub fn flush_trace(&mut self) -> Result<()> {
         let Some((trace, path)) = &mut self.trace else { return Ok(()) };
         trace.flush().map_err(|error| Failure::writing(path, error))
     }
@@ -155,7 +155,7 @@ mod tests {
                 .unwrap();
         let mut sim = Sim::new(scene.into(), 0);
         sim.step(&Input::default());
-        let failure = Run::quiet(crate::app::for_tests(), sim)
+        let failure = Run::without_outputs(crate::app::for_tests(), sim)
             .step(Input { tracked: false, ..Input::default() });
         assert!(matches!(failure, Err(Failure::Input(cause)) if cause.contains("at tick 2")));
     }

@@ -13,7 +13,7 @@ use crate::app::{App, InputSource};
 use crate::assets::{ModelSearch, SceneSource, is_a_scene, is_a_script, read_script, resolve_path};
 use crate::failure::{Failure, Result};
 use crate::options::{WorldChoice, check_stage, one_of};
-use crate::output::{Content, any_exists, protect};
+use crate::output::{OutputKind, any_exists, check_outputs};
 use crate::runtime::lead_in;
 use crate::stop;
 
@@ -34,7 +34,7 @@ impl Scripted {
     /// bot plays now to generate the inputs. The command-line options in `world` override the
     /// script's own.
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
-        let mut scripted = Self::load_unplayed(app, path, world)?;
+        let mut scripted = Self::load_without_running_bot(app, path, world)?;
         if let Some(handicap) = scripted.script.bot.clone() {
             let name = plain(path.unwrap_or(Path::new("")).display());
             let mut bot = start_bot(app, scripted.start.seed(), handicap.as_deref(), None)
@@ -48,7 +48,7 @@ impl Scripted {
     }
 
     /// Like [`Self::load`], but does not run the script's bot.
-    pub fn load_unplayed(
+    pub fn load_without_running_bot(
         app: &'static App,
         path: Option<&Path>,
         world: &WorldChoice,
@@ -85,10 +85,10 @@ impl Scripted {
         self.models.files_used_by(&self.scenes)
     }
 
-    /// Calls [`protect`], so that `outputs` cannot overwrite a file that the script uses.
-    pub fn protect(&self, outputs: &[(&PathBuf, Content)]) -> Result<()> {
+    /// Calls [`check_outputs`], so that `outputs` cannot overwrite a file that the script uses.
+    pub fn check_outputs(&self, outputs: &[(&PathBuf, OutputKind)]) -> Result<()> {
         // Listing the files can be slow, and is needless if none of the outputs exists yet.
-        protect(&if any_exists(outputs) { self.files_in_use() } else { Vec::new() }, outputs)
+        check_outputs(&if any_exists(outputs) { self.files_in_use() } else { Vec::new() }, outputs)
     }
 }
 
@@ -183,7 +183,7 @@ pub fn load_choice(
     files: &mut Vec<PathBuf>,
 ) -> Result<Arc<Scene>> {
     let source = match &choice.text {
-        Some(text) => SceneSource::written(app, &choice.scene, text.clone(), &world.models),
+        Some(text) => SceneSource::from_text(app, &choice.scene, text.clone(), &world.models),
         None => SceneSource::new(app, &choice.scene, folder, &world.models),
     };
     let file = source.file.clone();

@@ -40,6 +40,7 @@ pub struct Camera {
 }
 
 impl Shot {
+    /// Renders one picture with a new renderer. Use a [`Camera`] to take several.
     pub fn take(&self, run: &Run) -> Result<RgbaImage> {
         Camera::new(*self, run)?.take(run)
     }
@@ -92,6 +93,7 @@ impl Camera {
         })
     }
 
+    /// Renders the run's latest tick from the player's head.
     pub fn take(&mut self, run: &Run) -> Result<RgbaImage> {
         let Self { shot, picture, composer } = self;
         if !composer.shows(run.sim.scene()) {

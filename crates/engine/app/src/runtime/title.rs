@@ -25,7 +25,7 @@ impl Title {
     /// Returns `None` for a game that has no title screen.
     pub fn new(app: &'static App, loaded: Arc<LoadedScene>, seed: u64) -> Result<Option<Self>> {
         let Some(screen) = &app.title_screen else { return Ok(None) };
-        let run = Run::quiet(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));
+        let run = Run::without_outputs(app, Sim::new(Arc::new((screen.demo)(&loaded.scene)), seed));
         let bot = app.demo_player(seed);
         let mut title = Self { loaded, run, bot, pacer: Pacer::default(), vantage: screen.vantage };
 

@@ -69,6 +69,7 @@ pub fn play(events: EventLoop<()>, game_loop: GameLoop) -> Result<()> {
 }
 
 impl WindowLoop {
+    /// Creates the window, with its Vulkan surface and renderer.
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let window = Arc::new(
             events

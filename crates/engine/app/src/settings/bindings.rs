@@ -137,6 +137,7 @@ impl<C: Named> Actions<C> {
         Ok(())
     }
 
+    /// These bindings as the TOML table called `device`.
     fn text(&self, attack_name: &'static str, device: &str) -> String {
         let line = |(key, control): (_, &mut C)| format!("{key} = {:?}\n", control.name());
         format!("\n[{device}]\n{}", String::from_iter(self.clone().slots(attack_name).map(line)))
@@ -145,7 +146,7 @@ impl<C: Named> Actions<C> {
 
 impl Bindings {
     /// Whether a controller's control is bound to anything, including driving.
-    pub fn uses(&self, control: (Role, HandControl)) -> bool {
+    pub fn is_bound(&self, control: (Role, HandControl)) -> bool {
         self.controller_drive == control || self.has_action_on(control)
     }
 

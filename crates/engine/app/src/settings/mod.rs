@@ -57,7 +57,7 @@ impl Store {
         let path_in = |folder: Option<PathBuf>, name| Some(folder?.join(game).join(name));
         self.open_files(
             path_in(dirs::config_dir(), "settings.toml"),
-            path_in(dirs::data_dir(), "scores.toml").filter(|_| !self.scores.name.is_empty()),
+            path_in(dirs::data_dir(), "scores.toml").filter(|_| self.scores.are_kept()),
         )
     }
 
@@ -89,15 +89,15 @@ impl Store {
         change(&mut self.settings);
         let after = self.settings.clone();
 
-        self.update(self.settings_file.clone(), move |saved: &mut Settings| {
-            saved.take_changes(&before, &after)
+        self.queue_save(self.settings_file.clone(), move |saved: &mut Settings| {
+            saved.copy_changes(&before, &after)
         });
     }
 
     /// Saves `score` if it is a new best for `scene`.
     pub fn record(&mut self, scene: &'static str, score: Score) {
         if self.scores.record(scene, score) {
-            self.update(self.scores_file.clone(), move |saved: &mut Scores| {
+            self.queue_save(self.scores_file.clone(), move |saved: &mut Scores| {
                 saved.record(scene, score);
             });
         }
@@ -105,7 +105,7 @@ impl Store {
 
     /// Queues a change to a file. The writer reads the file again first, because the player or
     /// another copy of the game may have edited it.
-    fn update<T: Stored>(
+    fn queue_save<T: Stored>(
         &self,
         file: Option<(PathBuf, T)>,
         change: impl FnOnce(&mut T) + Send + 'static,

@@ -127,7 +127,7 @@ impl Bindings {
     }
 
     /// Copies into `self` each binding that changed from `before` to `after`.
-    pub(super) fn take_changes(&mut self, before: &Self, after: &Self) {
+    pub(super) fn copy_changes(&mut self, before: &Self, after: &Self) {
         let mut before = before.clone();
         let mut after = after.clone();
         for &device in BoundDevice::VARIANTS {

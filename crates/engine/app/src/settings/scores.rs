@@ -49,7 +49,7 @@ impl Bests {
 pub struct Scores {
     /// The name of the table that holds the wins in `earlier`. It is empty if the game keeps no
     /// scores.
-    pub(crate) name: &'static str,
+    version_1_table: &'static str,
     version: u64,
     /// The first scene's scores from a version 1 file. They are kept apart because they were earned
     /// under different rules.
@@ -61,7 +61,12 @@ impl Scores {
     /// An empty set of scores. The arguments are the fields of [`Scoring`](crate::Scoring).
     pub fn new(name: &'static str, scenes: &[&'static str]) -> Self {
         let scenes = scenes.iter().map(|&scene| (scene, Bests::default())).collect();
-        Self { name, version: Self::VERSION, earlier: Bests::default(), scenes }
+        Self { version_1_table: name, version: Self::VERSION, earlier: Bests::default(), scenes }
+    }
+
+    /// Whether the game keeps scores at all.
+    pub(super) fn are_kept(&self) -> bool {
+        !self.version_1_table.is_empty()
     }
 
     /// The names of the scenes for which scores are kept.
@@ -136,7 +141,7 @@ impl Stored for Scores {
 
     fn read(&self, table: &mut Table<'_>) -> Result<Self, Fault> {
         let version = table.version(Self::VERSION)?;
-        let earlier = read_bests(table, self.name)?;
+        let earlier = read_bests(table, self.version_1_table)?;
         let mut scenes = self.scenes.clone();
         for (scene, bests) in &mut scenes {
             table.update(scene, bests, |value| value.table(|table| read_bests(table, "won")))?;
@@ -151,7 +156,7 @@ impl Stored for Scores {
             write_row(&mut text, &format!("{scene}.endless"), bests.endless);
         }
         if self.earlier != Bests::default() {
-            write_row(&mut text, self.name, self.earlier.won);
+            write_row(&mut text, self.version_1_table, self.earlier.won);
             write_row(&mut text, "endless", self.earlier.endless);
         }
         text

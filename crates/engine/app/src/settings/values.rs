@@ -44,7 +44,7 @@ pub struct Settings {
     /// Whether to skip shading the pixels that the lenses hide.
     pub(crate) visibility_mask: bool,
     /// Whether to force a separate swapchain for each eye.
-    pub(crate) swapchain_an_eye: bool,
+    pub(crate) swapchain_per_eye: bool,
     /// Whether to show the headset's view in a desktop window.
     pub(crate) mirror: bool,
     pub(crate) bindings: Bindings,
@@ -72,7 +72,7 @@ impl Default for Settings {
             fastest_refresh: false,
             depth_layer: true,
             visibility_mask: true,
-            swapchain_an_eye: false,
+            swapchain_per_eye: false,
             mirror: false,
             bindings: Bindings::new("attack", &[]),
         }
@@ -179,7 +179,7 @@ impl Settings {
             (Headset, "mirror", "Mirror window", Switch(&mut self.mirror, OFF_ON)),
             (Headset, "depth_layer", "Depth layer", Switch(&mut self.depth_layer, OFF_ON)),
             (Headset, "visibility_mask", "Visibility mask", Switch(&mut self.visibility_mask, OFF_ON)),
-            (Headset, "swapchain_an_eye", "Swapchains", Switch(&mut self.swapchain_an_eye, ["Automatic", "Per eye"])),
+            (Headset, "swapchain_an_eye", "Swapchains", Switch(&mut self.swapchain_per_eye, ["Automatic", "Per eye"])),
         ];
         rows.into_iter()
             .map(|(group, key, label, value)| Setting { group, key, label, value })
@@ -197,14 +197,14 @@ impl Settings {
     }
 
     /// Copies into `self` each setting that changed from `before` to `after`.
-    pub(super) fn take_changes(&mut self, before: &Self, after: &Self) {
+    pub(super) fn copy_changes(&mut self, before: &Self, after: &Self) {
         if before.difficulty != after.difficulty {
             self.difficulty = after.difficulty;
         }
         if before.language != after.language {
             self.language = after.language;
         }
-        self.bindings.take_changes(&before.bindings, &after.bindings);
+        self.bindings.copy_changes(&before.bindings, &after.bindings);
 
         let mut before = before.clone();
         let mut after = after.clone();

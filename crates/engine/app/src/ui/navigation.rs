@@ -38,12 +38,13 @@ pub struct Menu {
     pub pointer: Option<Vec2>,
     pub play_from_face: Pose,
     anchor: Anchor,
+    /// Whether the previous frame had a pointing ray.
     had_ray: bool,
     /// Where the pointer was when it last took the focus, or when the ray first appeared.
     pointer_rest: Option<Vec2>,
     /// The binding that the next press will be assigned to, as a device and a slot index.
     rebinding: Option<(BoundDevice, usize)>,
-    /// The previous frame's [`MenuInput::held`].
+    /// The previous frame's [`MenuInput::held_controls`].
     previously_held: [u64; 3],
     /// The direction in which the stick is held, or zero. It is `None` until the stick has been
     /// centred once, so that a stick that was walking does not move the focus.
@@ -61,7 +62,7 @@ pub struct MenuInput {
     /// The buttons that went down in this frame.
     pub pressed: MenuButtons,
     /// A bit for each physical control that is down, indexed by [`BoundDevice`].
-    pub held: [u64; 3],
+    pub held_controls: [u64; 3],
 }
 
 impl MenuInput {
@@ -72,7 +73,7 @@ impl MenuInput {
 
 /// The result of one frame's input.
 #[derive(Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct MenuResponse {
     pub request: Option<Request>,
     /// Whether something happened that should be heard and felt as a click.
     pub clicked: bool,
@@ -102,13 +103,13 @@ impl Menu {
     }
 
     /// The open page, and the index of its focused row.
-    pub fn open(&self) -> (Page, usize) {
+    pub fn page_and_focus(&self) -> (Page, usize) {
         self.pages[self.pages.len() - 1]
     }
 
     /// Handles one frame's input. Settings are changed directly in `store`, and anything else is
     /// returned as a request.
-    pub fn handle(&mut self, input: MenuInput, store: &mut Store) -> Outcome {
+    pub fn handle(&mut self, input: MenuInput, store: &mut Store) -> MenuResponse {
         self.play_from_face = self.anchor.place(input.head, input.immersed);
         let is_first_frame = self.rows.is_empty();
         if self.rows_settings.as_ref() != Some(&store.settings) {
@@ -117,17 +118,18 @@ impl Menu {
         }
 
         // Read the stick, the ray and the buttons.
-        let flick = self.flick(input.stick);
+        let flick = self.detect_flick(input.stick);
         let last_pointed_row = self.pointer.map(row_at);
         self.pointer = input.ray.and_then(|ray| self.intersect(ray));
-        let previously_held = std::mem::replace(&mut self.previously_held, input.held);
+        let previously_held = std::mem::replace(&mut self.previously_held, input.held_controls);
         if let Some((device, slot)) = self.rebinding {
-            let new_presses = input.held[device as usize] & !previously_held[device as usize];
+            let new_presses =
+                input.held_controls[device as usize] & !previously_held[device as usize];
             return self.continue_rebinding(device, slot, new_presses, input.pressed, store);
         }
 
         // Move the focus.
-        let (_, old_focus) = self.open();
+        let (_, old_focus) = self.page_and_focus();
         let focus = self.row_taken_by_pointer(&input, last_pointed_row).unwrap_or(
             (old_focus as isize - flick.y as isize).rem_euclid(self.rows.len() as isize) as usize,
         );
@@ -151,11 +153,11 @@ impl Menu {
         if clicked || is_first_frame {
             self.log_focus();
         }
-        Outcome { request, clicked }
+        MenuResponse { request, clicked }
     }
 
     fn rebuild_rows(&mut self, store: &Store) {
-        let (page, _) = self.open();
+        let (page, _) = self.page_and_focus();
         self.rows = page.rows(self.menus, store);
     }
 
@@ -168,7 +170,7 @@ impl Menu {
         new_presses: u64,
         pressed: MenuButtons,
         store: &mut Store,
-    ) -> Outcome {
+    ) -> MenuResponse {
         if new_presses != 0 {
             let control = new_presses.trailing_zeros() as usize;
             store.change(|settings| settings.bindings.bind(device, slot, control));
@@ -180,7 +182,7 @@ impl Menu {
             self.stick_direction = None;
             self.rebuild_rows(store);
         }
-        Outcome { request: None, clicked: is_over }
+        MenuResponse { request: None, clicked: is_over }
     }
 
     /// The row that the ray takes the focus to in this frame. Only a moving ray takes the focus,
@@ -217,7 +219,7 @@ impl Menu {
     fn chosen_action(&self, input: &MenuInput, flick: Vec2) -> Option<(MenuAction, i8)> {
         const RESUME: MenuAction = MenuAction::Request(Request::Resume);
         let MenuInput { pressed, immersed, .. } = *input;
-        let (page, focus) = self.open();
+        let (page, focus) = self.page_and_focus();
         let row = &self.rows[focus];
         let is_pause_page = matches!(page, Page::Pause | Page::ReplayPause);
         let is_leaving = pressed.back || pressed.toggle;
@@ -281,7 +283,7 @@ impl Menu {
     }
 
     fn log_focus(&self) {
-        let (page, focus) = self.open();
+        let (page, focus) = self.page_and_focus();
         let Row { label, value, .. } = &self.rows[focus];
         tracing::debug!(
             "the menu is at {}: {label} {}",
@@ -292,7 +294,7 @@ impl Menu {
 
     /// Returns a unit step along one axis in the frame in which the stick is first pushed that way,
     /// and otherwise zero.
-    fn flick(&mut self, stick: Vec2) -> Vec2 {
+    fn detect_flick(&mut self, stick: Vec2) -> Vec2 {
         let previous = self.stick_direction.unwrap_or_default();
         let push = stick.abs();
         let direction = if stick.dot(previous) >= FLICK_RELEASE {
@@ -305,7 +307,8 @@ impl Menu {
             Vec2::Y * stick.y.signum()
         };
 
-        if self.stick_direction.is_none() && direction != Vec2::ZERO {
+        let has_been_centred = self.stick_direction.is_some();
+        if !has_been_centred && direction != Vec2::ZERO {
             return Vec2::ZERO;
         }
         self.stick_direction = Some(direction);
@@ -319,12 +322,13 @@ impl Menu {
         let hit = (ray.pos + ray.forward() * distance).xy();
         let is_on_a_row =
             hit.x.abs() <= ROW.x / 2.0 && hit.y <= ROW.y / 2.0 && row_at(hit) < self.rows.len();
-        (distance > 0.0 && is_on_a_row).then_some(hit)
+        let is_ahead_of_ray = distance > 0.0;
+        (is_ahead_of_ray && is_on_a_row).then_some(hit)
     }
 
     /// The pointer's position on the face, if it is on the focused row.
     pub fn pointer_on_focused_row(&self) -> Option<Vec2> {
-        let (_, focus) = self.open();
+        let (_, focus) = self.page_and_focus();
         self.pointer.filter(|&pointer| row_at(pointer) == focus)
     }
 
@@ -335,7 +339,7 @@ impl Menu {
 
     /// The scene that the focused row starts, and whether it starts in endless mode.
     pub fn scene_in_focus(&self) -> Option<(&'static str, bool)> {
-        let (_, focus) = self.open();
+        let (_, focus) = self.page_and_focus();
         match self.rows.get(focus)?.action {
             MenuAction::Request(Request::Play { scene, endless }) => Some((scene, endless)),
             _ => None,
@@ -471,7 +475,7 @@ mod tests {
     fn the_next_press_is_bound_and_swaps_with_the_action_that_had_it() {
         let mut store = store();
         let confirm = MenuInput { pressed: CONFIRM, ..MenuInput::default() };
-        let a = MenuInput { held: [0, 1, 0], ..confirm };
+        let a = MenuInput { held_controls: [0, 1, 0], ..confirm };
         run(
             Page::Bindings(BoundDevice::Gamepad, 0),
             &mut store,

@@ -73,7 +73,7 @@ fn load_level(
 ) -> Result<Sim> {
     let text = format!("entity = [{{ kind = 'level' }}, {entities}]\nrule = [{rules}]");
     let source =
-        SceneSource::written(app, "level", text, &[("level".into(), PathBuf::from(level))]);
+        SceneSource::from_text(app, "level", text, &[("level".into(), PathBuf::from(level))]);
     let mut scene = None;
     options.harness(app, source)?.play_headless(|headless| {
         scene = Some(headless.sim().scene().clone());

@@ -74,8 +74,12 @@ fn run_empty_frames(app: &'static App, mut meter: Meter) -> Result<()> {
 fn run_horde(app: &'static App, options: &Bench, mut meter: Meter) -> Result<()> {
     let count = options.count;
     let layout = if options.packed { horde::Layout::Packed } else { horde::Layout::Apart };
-    let source =
-        SceneSource::written(app, "horde", horde::scene(count, layout), &options.model_overrides());
+    let source = SceneSource::from_text(
+        app,
+        "horde",
+        horde::scene(count, layout),
+        &options.model_overrides(),
+    );
     let harness = options.harness(app, source)?.on_frame(move |sim| {
         let Some(results) = meter.end_frame(sim.tick())? else { return Ok(None) };
         tracing::info!("{}", horde::end_state(sim));

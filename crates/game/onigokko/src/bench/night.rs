@@ -50,7 +50,7 @@ pub fn measure(headless: &mut Headless, endless: bool, measures_overdraw: bool) 
         {
             measured.overdraws.push(headless.overdraw()?);
         }
-        let draw_stats = headless.load();
+        let draw_stats = headless.draw_stats();
         measured.most_draws = measured.most_draws.max(draw_stats.mesh_draws);
         measured.most_triangles = measured.most_triangles.max(draw_stats.triangles);
     }

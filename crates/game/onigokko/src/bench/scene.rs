@@ -12,7 +12,7 @@ use super::usage;
 pub fn measure(headless: &mut Headless, warmup: u32, frames: u64) -> Result<String> {
     let warmup_times = sorted_times(headless, warmup.max(1).into())?;
     let times = sorted_times(headless, frames)?;
-    let draw_stats = headless.load();
+    let draw_stats = headless.draw_stats();
 
     headless.reload()?;
     let reload_times = sorted_times(headless, 2)?;

@@ -59,7 +59,7 @@ fn assert_no_allocations(headless: &mut Headless) {
 #[test]
 fn a_horde_marches_without_allocating() {
     play(
-        SceneSource::written(&*APP, "horde", horde::scene(500, horde::Layout::Apart), &[]),
+        SceneSource::from_text(&*APP, "horde", horde::scene(500, horde::Layout::Apart), &[]),
         assert_no_allocations,
     );
 }

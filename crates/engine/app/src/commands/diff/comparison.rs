@@ -16,7 +16,7 @@ pub struct Comparison {
 impl Comparison {
     pub fn of(sides: &[Side; 2]) -> Self {
         let [a, b] = sides;
-        if a.has_a_line() && b.has_a_line() {
+        if a.has_trace_line_or_state() && b.has_trace_line_or_state() {
             return Self::of_lines(sides);
         }
         // This build does not reproduce one of the recordings, so only its stored data can be used.

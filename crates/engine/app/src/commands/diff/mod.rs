@@ -75,7 +75,7 @@ pub fn run(app: &'static App, Diff { a, b }: &Diff) -> Result<()> {
 fn help_for_hash_mismatch(sides: &[Side; 2]) -> &'static str {
     if sides.iter().any(|side| side.trace_line().is_some()) {
         "trace them with `--trace-components all`, or compare their recordings"
-    } else if sides.iter().all(Side::has_a_line) {
+    } else if sides.iter().all(Side::has_trace_line_or_state) {
         "their scenes differ, or the physics' own state does"
     } else {
         "a recording holds only a part of its state, and this build does not repeat the rest"

@@ -38,7 +38,7 @@ struct Replayed {
     run: Run,
     /// Whether the replay has matched every recorded hash so far, and so has the recorded run's
     /// state.
-    is_faithful: bool,
+    matches_recording: bool,
     hashes: Option<Hashes>,
     sample: Option<Vec<u8>>,
 }
@@ -62,9 +62,10 @@ impl Side {
         let source = if is_recording(&start) {
             let recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
             recording.check_up_to(u64::MAX)?;
-            let run = Run::quiet(app, recording.start().sim());
-            let is_faithful = recording.start().why_inexact.is_none();
-            let replayed = Replayed { recording, run, is_faithful, hashes: None, sample: None };
+            let run = Run::without_outputs(app, recording.start().sim());
+            let matches_recording = recording.start().why_inexact.is_none();
+            let replayed =
+                Replayed { recording, run, matches_recording, hashes: None, sample: None };
             Source::Recording(replayed.into())
         } else if start.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
             let file = File::open(path)
@@ -77,7 +78,11 @@ impl Side {
             let Scripted { script, start, .. } =
                 Scripted::load(app, Some(path), &WorldChoice::default())?;
             let last_tick = script.last_tick(start.tick());
-            Source::Script { run: Run::quiet(app, start).into(), inputs: script.inputs, last_tick }
+            Source::Script {
+                run: Run::without_outputs(app, start).into(),
+                inputs: script.inputs,
+                last_tick,
+            }
         };
         Ok(Self { name, previous_tick: 0, tick: 0, source })
     }
@@ -125,7 +130,7 @@ impl Side {
         match &self.source {
             Source::Trace { .. } => None,
             Source::Script { run, .. } => Some(&run.sim),
-            Source::Recording(replayed) => replayed.is_faithful.then_some(&replayed.run.sim),
+            Source::Recording(replayed) => replayed.matches_recording.then_some(&replayed.run.sim),
         }
     }
 
@@ -146,7 +151,7 @@ impl Side {
     }
 
     /// Whether [`Self::line`] is available, from a trace or from a full state.
-    pub fn has_a_line(&self) -> bool {
+    pub fn has_trace_line_or_state(&self) -> bool {
         self.sim().is_some() || self.trace_line().is_some()
     }
 
@@ -183,8 +188,8 @@ impl Replayed {
         let sim = &self.run.sim;
         self.hashes = recorded.hashes;
         self.sample = self.recording.sample(sim.tick())?;
-        if self.is_faithful && self.hashes.is_some_and(|hashes| !hashes.agree_with(sim)) {
-            self.is_faithful = false;
+        if self.matches_recording && self.hashes.is_some_and(|hashes| !hashes.agree_with(sim)) {
+            self.matches_recording = false;
             tracing::warn!(
                 "{name} diverges at tick {}, so from there only the state that it holds is compared",
                 sim.tick()

@@ -172,7 +172,7 @@ impl Examiner {
 /// Reports on the loader, the runtime, the headset and its GPU, and stops at the first that fails.
 fn probe_openxr(title: &str, report: &dyn Fn(Finding)) {
     if let Err(error) = connect_to_headset(title, report) {
-        report(Finding::Missing(error.to_string(), advice::of(&error)));
+        report(Finding::Missing(error.to_string(), advice::for_error(&error)));
     }
 }
 

@@ -13,7 +13,7 @@ use crate::app::App;
 use crate::assets::{no_such_clip, read_model};
 use crate::failure::Result;
 use crate::options::size;
-use crate::output::{self, Content, protect};
+use crate::output::{self, OutputKind, check_outputs};
 use crate::runtime::shot::save;
 
 #[derive(clap::Args)]
@@ -47,8 +47,8 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
         Some(name) => app.looks.models.model(name)?,
         None => read_model(&options.model, &mut files)?,
     };
-    let written = Vec::from_iter(options.shot.iter().map(|path| (path, Content::Picture)));
-    protect(&files, &written)?;
+    let written = Vec::from_iter(options.shot.iter().map(|path| (path, OutputKind::Picture)));
+    check_outputs(&files, &written)?;
 
     let name = plain(options.model.display());
     for warning in &model.warnings {

@@ -52,7 +52,7 @@ fn play_until(
             format!("{} was played only up to tick {tick}", plain(options.file.display()))
         })?;
         run.step(subject.input_at(tick)?).or_else(Failure::unless_reader_left)?;
-        subject.observe(run)?;
+        subject.check_step(run)?;
         if let Some(writer) = &mut writer {
             writer.tick(&run.input, &run.sim);
         }

@@ -17,7 +17,7 @@ use crate::assets::{ModelSearch, OpenRecording, is_a_script, read_script, read_u
 use crate::commands::test::{Expectations, Pictures};
 use crate::failure::{Failure, Result};
 use crate::options::{Replay, WorldChoice};
-use crate::output::{any_exists, protect};
+use crate::output::{any_exists, check_outputs};
 use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::runtime::{self, Playback};
@@ -60,9 +60,9 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
     let scenes =
         if any_exists(&written) { recording.scenes_before(wanted_tick)? } else { Vec::new() };
     to_script::check_output(options)?;
-    protect(&models.files_used_by(&scenes), &written)?;
+    check_outputs(&models.files_used_by(&scenes), &written)?;
 
-    let mut run = Run::quiet(app, recording.start().sim()).with_model_search(models);
+    let mut run = Run::without_outputs(app, recording.start().sim()).with_model_search(models);
     if !options.is_watched() {
         let subject = Subject::recording(recording, !options.no_verify);
         return headless::play(options, subject, run, wanted_tick.min(last_tick));
@@ -83,10 +83,10 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     let scripted = Scripted::load(app, Some(path), &WorldChoice::default())?;
     let last_tick = scripted.script.last_tick(scripted.start.tick());
     check_times(options, scripted.start.tick(), last_tick)?;
-    scripted.protect(&options.written_files())?;
+    scripted.check_outputs(&options.written_files())?;
 
     let Scripted { script, start, models, .. } = scripted;
-    let mut run = Run::quiet(app, start).with_model_search(models);
+    let mut run = Run::without_outputs(app, start).with_model_search(models);
     if options.is_watched() {
         let inputs = Box::new(move |tick| Ok(script.inputs.at(tick)));
         let playback = Playback::new(&mut run, inputs, last_tick, options.at.map(tick_at))?;
@@ -95,7 +95,7 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
 
     // `--at` with an output inspects one moment of a script, which must work for a failing script
     // too.
-    let is_only_inspecting = options.at.is_some() && !options.is_a_check();
+    let is_only_inspecting = options.at.is_some() && !options.is_only_verifying();
     let pictures = Pictures::new(false);
     let mut expectations = None;
     if script.expects_anything() && !is_only_inspecting && !options.no_verify {

@@ -30,10 +30,10 @@ impl Subject<'_> {
     }
 
     /// Checks the latest step. Call this after each step.
-    pub fn observe(&mut self, run: &Run) -> Result<()> {
+    pub fn check_step(&mut self, run: &Run) -> Result<()> {
         match self {
             Self::Recording { recording, verdict: Some(verdict) } => {
-                recording.judge(verdict, &run.sim)
+                recording.verify_step(verdict, &run.sim)
             }
             Self::Script { expectations: Some(expectations), .. } => expectations.observe(run),
             _ => Ok(()),
@@ -69,7 +69,7 @@ impl Subject<'_> {
             }
             Self::Script { expectations: None, .. } => "it has no `[[expect]]`",
         };
-        if options.is_a_check() && !options.no_verify {
+        if options.is_only_verifying() && !options.no_verify {
             return Err(Failure::NothingCompared(format!(
                 "{}: nothing was compared, since {why_unchecked}\n  help: `--no-verify` only plays it",
                 plain(options.file.display())
@@ -109,7 +109,7 @@ fn describe_verdict(
 
     // A recording made under other rules is expected to diverge. If the user asked for an output,
     // they want it from the run as it plays in this build, so this is only a warning.
-    if recording.start().why_inexact.is_some() && !options.is_a_check() {
+    if recording.start().why_inexact.is_some() && !options.is_only_verifying() {
         tracing::warn!("{message}");
         return Ok(Some("played, and differs from the recorded run".into()));
     }

@@ -13,7 +13,7 @@ use crate::app::{App, InputSource};
 use crate::failure::Result;
 use crate::options::Simulate;
 use crate::output;
-use crate::output::{Content, report};
+use crate::output::{OutputKind, report};
 use crate::runtime::run::Run;
 use crate::runtime::scripted::{Scripted, start_bot};
 use crate::runtime::shot::LastPicture;
@@ -23,13 +23,14 @@ const MAX_ENTITIES_IN_SUMMARY: usize = 20;
 
 pub fn run(app: &'static App, options: &Simulate) -> Result<()> {
     let outputs = &options.outputs;
-    let scripted = Scripted::load_unplayed(app, options.script.as_deref(), &options.world)?;
+    let scripted =
+        Scripted::load_without_running_bot(app, options.script.as_deref(), &options.world)?;
 
     let standard_output = PathBuf::from("-");
     let mut written = outputs.files(options.picture.shot.as_ref());
-    written.extend(options.plot.iter().map(|path| (path, Content::Report)));
-    written.extend(options.stdio.then_some((&standard_output, Content::Report)));
-    scripted.protect(&written)?;
+    written.extend(options.plot.iter().map(|path| (path, OutputKind::Report)));
+    written.extend(options.stdio.then_some((&standard_output, OutputKind::Report)));
+    scripted.check_outputs(&written)?;
 
     let Scripted { script, start, mut files, models, .. } = scripted;
     if let Some(late) = script.late_input.as_ref().filter(|_| options.seconds.is_none()) {

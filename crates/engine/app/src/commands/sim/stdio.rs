@@ -14,7 +14,7 @@ use onigokko_world::{Command, Sim};
 
 use crate::failure::{Failure, Result};
 use crate::options::Simulate;
-use crate::output::{Content, is_stream, protect};
+use crate::output::{OutputKind, check_outputs, is_stream};
 use crate::runtime::run::Run;
 use crate::runtime::scripted::load_choice;
 use crate::runtime::shot::{Camera, Shot, save};
@@ -50,10 +50,8 @@ pub fn serve(
             Ok(line) => line,
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
-                for tape in &mut run.recordings {
-                    tape.flush();
-                }
-                run.flush()?;
+                run.flush_recordings();
+                run.flush_trace()?;
                 continue;
             }
         };
@@ -129,7 +127,7 @@ fn take_shot(
     if is_stream(&path) {
         return Err(Failure::Input("`shot` must name a file".into()));
     }
-    protect(files, &[(&path, Content::Picture)])?;
+    check_outputs(files, &[(&path, OutputKind::Picture)])?;
 
     let shot = Shot {
         size: options.picture.size,

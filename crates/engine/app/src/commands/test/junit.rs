@@ -9,7 +9,7 @@ use onigokko_replay::xml;
 use crate::failure::{Failure, Result};
 
 /// The result of running one script.
-pub struct Outcome {
+pub struct ScriptResult {
     pub script: PathBuf,
     pub time: Duration,
     /// Every file that the script's run read.
@@ -19,13 +19,13 @@ pub struct Outcome {
     pub result: Result<()>,
 }
 
-impl Outcome {
+impl ScriptResult {
     pub fn was_interrupted(&self) -> bool {
         matches!(self.result, Err(Failure::Interrupted(_)))
     }
 }
 
-pub(super) fn report(program: &str, outcomes: &[Outcome]) -> String {
+pub(super) fn report(program: &str, outcomes: &[ScriptResult]) -> String {
     let count = |name| {
         let failures = outcomes.iter().filter_map(|outcome| outcome.result.as_ref().err());
         failures.filter(|failure| element_name(failure) == name).count()
@@ -44,7 +44,7 @@ fn element_name(failure: &Failure) -> &'static str {
     if matches!(failure, Failure::Check(_)) { "failure" } else { "error" }
 }
 
-fn test_case(program: &str, outcome: &Outcome) -> String {
+fn test_case(program: &str, outcome: &ScriptResult) -> String {
     let name = xml(&plain(outcome.script.display()));
     let time = outcome.time.as_secs_f32();
     let detail = outcome.result.as_ref().err().map(failure_element).unwrap_or_default();

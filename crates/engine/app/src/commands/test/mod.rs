@@ -13,7 +13,7 @@ use std::thread;
 use std::time::Instant;
 
 pub use expectations::{Expectations, watch_command};
-use junit::Outcome;
+use junit::ScriptResult;
 use onigokko_document::plain;
 use onigokko_replay::Script;
 pub use picture::Pictures;
@@ -23,15 +23,15 @@ use crate::assets::{is_a_scene, read_script};
 use crate::failure::{Failure, Result};
 use crate::options::{Test, WorldChoice};
 use crate::output;
-use crate::output::{Content, protect};
+use crate::output::{OutputKind, check_outputs};
 use crate::runtime::run::Run;
 use crate::runtime::scripted::Scripted;
 use crate::stop;
 
 pub fn run(app: &'static App, options: &Test) -> Result<()> {
     let scripts = find_scripts(&options.paths)?;
-    let written = Vec::from_iter(options.junit.iter().map(|path| (path, Content::Report)));
-    protect(&scripts, &written)?;
+    let written = Vec::from_iter(options.junit.iter().map(|path| (path, OutputKind::Report)));
+    check_outputs(&scripts, &written)?;
 
     let outcomes = run_in_parallel(app, options, &scripts);
     let (interrupted, finished): (Vec<_>, Vec<_>) =
@@ -44,7 +44,7 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
     if let Some(path) = &options.junit {
         // The files that the scripts read are known only after they have run.
         let files_read = Vec::from_iter(outcomes.iter().flat_map(|outcome| outcome.files.clone()));
-        protect(&files_read, &written)?;
+        check_outputs(&files_read, &written)?;
         output::write(path, junit::report(app.id(), &outcomes).as_bytes())
             .or_else(Failure::unless_reader_left)?;
     }
@@ -64,7 +64,7 @@ pub fn run(app: &'static App, options: &Test) -> Result<()> {
 
 /// Runs the scripts on `--jobs` threads and prints a line as each ends. The outcomes are sorted by
 /// path.
-fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Vec<Outcome> {
+fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Vec<ScriptResult> {
     let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     let pictures = &Pictures::new(options.update_pictures);
     let next_index = &AtomicUsize::new(0);
@@ -96,12 +96,12 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
     outcomes
 }
 
-fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> Outcome {
+fn run_timed(app: &'static App, script: &Path, pictures: &Pictures, shrinks: bool) -> ScriptResult {
     let started = Instant::now();
     let mut files = Vec::new();
     let result = stop::check(|| unfinished(script))
         .and_then(|()| run_script(app, script, pictures, shrinks, &mut files));
-    Outcome { script: script.to_owned(), time: started.elapsed(), files, result }
+    ScriptResult { script: script.to_owned(), time: started.elapsed(), files, result }
 }
 
 /// The command's result. A script that could not run takes priority over unmet expectations.
@@ -159,7 +159,7 @@ fn run_script(
     let last_tick = script.last_tick(start.tick());
     let mut expectations = Expectations::new(path, &script, &start, pictures)?;
     let start_for_shrinking = shrinks.then(|| start.fork());
-    let mut run = Run::quiet(app, start).with_model_search(models.strict());
+    let mut run = Run::without_outputs(app, start).with_model_search(models.strict());
     expectations.observe(&run)?;
     while run.sim.tick() < last_tick {
         stop::check(|| unfinished(path))?;
@@ -190,6 +190,7 @@ fn check_is_a_test(path: &Path, script: &Script) -> Result<()> {
     Err(Failure::Input(format!("{name}: it has no {missing}, which a test needs")))
 }
 
+/// The message for a script that was interrupted.
 fn unfinished(script: &Path) -> String {
     format!("{} did not run to its end", plain(script.display()))
 }

@@ -9,7 +9,7 @@ use image::{Rgba, RgbaImage};
 use onigokko_document::plain;
 
 use crate::failure::{Failure, Result};
-use crate::output::{Content, protect};
+use crate::output::{OutputKind, check_outputs};
 use crate::runtime::run::Run;
 use crate::runtime::shot::{Shot, save};
 
@@ -72,7 +72,7 @@ impl Pictures {
             // A reference that another check has passed with is kept, or that check would break.
             _ if self.update && !history.passed.contains(&resolve(reference)) => {
                 let in_use = run.models.files_used_by(std::slice::from_ref(run.sim.scene()));
-                protect(&in_use, &[(&reference.to_owned(), Content::Picture)])?;
+                check_outputs(&in_use, &[(&reference.to_owned(), OutputKind::Picture)])?;
                 save(&actual, reference)?;
             }
             None => return Ok(Err("there is no such file; --update-pictures writes it".into())),
@@ -109,6 +109,7 @@ fn read_reference(path: &Path) -> Result<Option<RgbaImage>> {
     Ok(Some(image.into_rgba8()))
 }
 
+/// An absolute path that identifies `reference`, however a script spells it.
 fn resolve(reference: &Path) -> PathBuf {
     reference.canonicalize().or_else(|_| path::absolute(reference)).unwrap_or_default()
 }
@@ -160,6 +161,7 @@ impl Difference {
         Self { share: share(differing), share_off_edges: share(off_edges), picture }
     }
 
+    /// A script's own `tolerance` replaces both of the default limits.
     fn is_acceptable(&self, tolerance: Option<f32>) -> bool {
         match tolerance {
             Some(share) => self.share <= share,

@@ -80,11 +80,11 @@ impl Devices {
     /// Call this before [`Self::merge`], which replaces the state that new presses are found from.
     pub fn menu_input(&self, sources: Sources, sample: &Sample) -> MenuInput {
         let mut pressed = MenuButtons::default();
-        let mut held = [0; 3];
+        let mut held_controls = [0; 3];
         if sample.focused {
             pressed = self.merger.menu_pressed(sources);
             for source in sources.iter().flatten() {
-                held[bound_device(source.device) as usize] |= source.held;
+                held_controls[bound_device(source.device) as usize] |= source.held_controls;
             }
         }
 
@@ -97,7 +97,7 @@ impl Devices {
             ray: sample.ray,
             stick: sources.iter().flatten().map(all_sticks).sum(),
             pressed,
-            held,
+            held_controls,
         }
     }
 

@@ -18,7 +18,7 @@ use crate::failure::Result;
 use crate::input::{HandsInUse, Pulse, Sticks};
 use crate::options::Screen;
 use crate::present::Soundscape;
-use crate::runtime::loading::{Loading, Outcome};
+use crate::runtime::loading::{Loading, SceneAndFiles};
 use crate::runtime::run::Run;
 use crate::settings::{Score, Store};
 use crate::ui::{Menu, Page};
@@ -27,13 +27,13 @@ use crate::ui::{Menu, Page};
 const TICKS_BETWEEN_SAVES: u64 = ticks(30.0) as u64;
 
 /// Builds the game loop for a scene that has finished loading.
-pub type Successor = Box<dyn FnOnce(Outcome, Store) -> Result<GameLoop>>;
+pub type GameLoopBuilder = Box<dyn FnOnce(SceneAndFiles, Store) -> Result<GameLoop>>;
 
 /// A running game: all the state that does not depend on a particular headset, window or GPU.
 pub struct GameLoop {
     /// The scene being loaded at start-up. While this is set, the loop only shows a loading screen.
-    /// The successor replaces the whole loop when the scene is ready.
-    pub next: Option<(Loading, Successor)>,
+    /// When the scene is ready, the builder makes the loop that replaces this one.
+    pub startup_load: Option<(Loading, GameLoopBuilder)>,
     /// The simulation, with its recordings and trace.
     pub run: Run,
     /// The player's settings and best scores.
@@ -55,8 +55,8 @@ impl GameLoop {
     /// sound and haptics.
     pub fn advance(&mut self, sample: Sample) -> Result<()> {
         tracing::trace!("a frame starts");
-        if self.next.is_some() {
-            return self.start_next_game_if_loaded();
+        if self.startup_load.is_some() {
+            return self.finish_startup_load_if_ready();
         }
         let started = Instant::now();
         let elapsed = self.begin_frame(sample.elapsed);
@@ -77,18 +77,18 @@ impl GameLoop {
         self.simulate(elapsed, input, halted, sample.focused)?;
         self.devices.rumble_gamepad();
 
-        self.presentation.cost.simulation = started.elapsed();
+        self.presentation.stats.simulation_time = started.elapsed();
         Ok(())
     }
 
     /// Replaces this loading screen with the real game, once its scene has loaded.
-    fn start_next_game_if_loaded(&mut self) -> Result<()> {
-        if let Some((loading, _)) = &self.next
-            && let Some(outcome) = loading.within(Duration::ZERO)?
-            && let Some((_, successor)) = self.next.take()
+    fn finish_startup_load_if_ready(&mut self) -> Result<()> {
+        if let Some((loading, _)) = &self.startup_load
+            && let Some(scene_and_files) = loading.wait_up_to(Duration::ZERO)?
+            && let Some((_, build_game_loop)) = self.startup_load.take()
         {
             let store = std::mem::replace(&mut self.store, self.run.app.unsaved_store());
-            *self = successor(outcome, store)?;
+            *self = build_game_loop(scene_and_files, store)?;
         }
         Ok(())
     }
@@ -96,7 +96,7 @@ impl GameLoop {
     /// Resets the per-frame state, and returns the game time that this frame covers.
     fn begin_frame(&mut self, real_elapsed: Duration) -> Duration {
         self.devices.begin_frame();
-        self.presentation.cost.frame = real_elapsed;
+        self.presentation.stats.frame_time = real_elapsed;
         self.frames.begin_frame(real_elapsed)
     }
 
@@ -105,7 +105,7 @@ impl GameLoop {
         if let Driver::Player(player) = &mut self.driver {
             player.take_reloads();
         }
-        self.grant_pending_request()
+        self.apply_pending_request_if_loaded()
     }
 
     /// Holds a scored game while the player cannot see it, and counts down once they can.
@@ -167,7 +167,7 @@ impl GameLoop {
                 let pulse = &mut self.devices.pulse;
                 let after_tick = |sim: &Sim| {
                     looks.play_sounds(sim, &mut self.sound);
-                    *pulse = looks.feel(sim).into_iter().chain(*pulse).reduce(Pulse::join);
+                    *pulse = looks.haptic_pulse(sim).into_iter().chain(*pulse).reduce(Pulse::join);
                     wants_menu |= sim.events().contains(&Pressed { key: MENU_KEY });
                     is_time_to_save |=
                         sim.has_just_ended() || sim.tick().is_multiple_of(TICKS_BETWEEN_SAVES);
@@ -219,8 +219,8 @@ impl GameLoop {
         debug: bool,
     ) -> Self {
         Self {
-            sound: Soundscape::new(Mixer::open(run.app.bank(), run.app.music)),
-            next: None,
+            sound: Soundscape::new(Mixer::open(run.app.sound_bank(), run.app.music)),
+            startup_load: None,
             run,
             store,
             menus: MenuState::default(),
@@ -303,7 +303,8 @@ impl GameLoop {
     pub(super) fn score(&self) -> Option<(&'static str, Score)> {
         let Driver::Player(player) = &self.driver else { return None };
         let mut scored_scenes = self.store.scores.scenes();
-        let scene = scored_scenes.find(|scene| player.is_playing_whole(scene, &self.loaded))?;
+        let scene =
+            scored_scenes.find(|scene| player.is_playing_from_start(scene, &self.loaded))?;
         Some((scene, self.run.app.score(&self.run.sim)?))
     }
 }

@@ -36,6 +36,7 @@ impl FrameControl {
     pub fn begin_frame(&mut self, elapsed: Duration) -> Duration {
         self.frames_left = self.frames_left.map(|left| left.saturating_sub(1));
         self.has_started = true;
+        // The first frame, and the first after an idle period, cover no time even in lockstep.
         if self.lockstep && !elapsed.is_zero() { Pacer::ONE_TICK } else { elapsed }
     }
 

@@ -7,6 +7,7 @@ use crate::ui::Menu;
 /// Menus are outside the simulation: the game runs no ticks while one is open.
 #[derive(Default)]
 pub struct MenuState {
+    /// The menu that is showing, if any.
     pub open: Option<Menu>,
     /// A menu choice that is waiting for its scene to load.
     pub pending: Option<PendingRequest>,

@@ -9,7 +9,7 @@ use crate::app::App;
 use crate::input::prompts::{Device, Prompts};
 use crate::language::Language;
 use crate::options::Screen;
-use crate::present::Cost;
+use crate::present::FrameStats;
 use crate::settings::{Settings, Store};
 use crate::ui::Menu;
 
@@ -19,7 +19,7 @@ pub struct Presentation {
     /// The command line's override for the `least_scale` setting.
     pub least_scale: Option<f32>,
     /// The timings and draw statistics for the debug overlay.
-    pub cost: Cost,
+    pub stats: FrameStats,
     /// The line of text under the open menu.
     pub footer: String,
     prompts: Option<CachedPrompts>,
@@ -37,16 +37,16 @@ impl Presentation {
         Self {
             debug,
             least_scale: screen.least_scale.map(|scale| scale as f32),
-            cost: Cost::default(),
+            stats: FrameStats::default(),
             footer: String::new(),
             prompts: None,
         }
     }
 
     pub fn record_render_cost(&mut self, renderer: &Renderer) {
-        self.cost.load = renderer.load();
-        self.cost.gpu = renderer.gpu_times();
-        self.cost.scale = renderer.scale;
+        self.stats.draws = renderer.load();
+        self.stats.gpu = renderer.gpu_times();
+        self.stats.scale = renderer.scale;
     }
 
     /// The names of the controls on `device`. They are rebuilt only when it or the settings change.

@@ -27,20 +27,22 @@ impl GameLoop {
     }
 
     fn handle_menu_input(&mut self, mut input: MenuInput) -> Result<()> {
+        // A choice is already waiting for its scene, so another must not be made.
         if self.menus.pending.is_some() {
             input = input.without_presses();
         }
         let Some(menu) = &mut self.menus.open else { return Ok(()) };
 
-        let outcome = menu.handle(input, &mut self.store);
-        if outcome.clicked {
+        let response = menu.handle(input, &mut self.store);
+        if response.clicked {
             self.sound.mixer.play(CLICK, None, 1.0);
             self.devices.pulse = Some(Pulse::CLICK);
         }
+        // Any selection dismisses the warnings about damaged settings or scores.
         if input.pressed.confirm || input.pressed.click {
             self.store.warnings.clear();
         }
-        if let Some(request) = outcome.request {
+        if let Some(request) = response.request {
             self.apply_request(request)?;
         }
 
@@ -105,13 +107,13 @@ impl GameLoop {
     }
 
     /// Carries out the deferred request, if its scene has finished loading.
-    pub(super) fn grant_pending_request(&mut self) -> Result<()> {
+    pub(super) fn apply_pending_request_if_loaded(&mut self) -> Result<()> {
         if let Some(PendingRequest { loading, .. }) = &self.menus.pending
-            && let Some(outcome) = loading.within(Duration::ZERO)?
+            && let Some(scene_and_files) = loading.wait_up_to(Duration::ZERO)?
             && let Some(PendingRequest { source, request, .. }) = self.menus.pending.take()
             && let Driver::Player(player) = &mut self.driver
         {
-            player.change_scene(source, outcome);
+            player.change_scene(source, scene_and_files);
             self.apply_request(request)?;
         }
         Ok(())

@@ -78,7 +78,7 @@ impl GameLoop {
 
         let (run, loaded) = self.shown();
         composer.change_scene(assets, loaded)?;
-        composer.note_frame(self.presentation.cost);
+        composer.note_frame(self.presentation.stats);
 
         let messages = viewer.prompts.messages;
         let progress = self.loading_progress(messages);
@@ -106,7 +106,7 @@ impl GameLoop {
 
     /// A progress message, while a scene is loading at start-up or for a menu.
     fn loading_progress(&self, messages: &Messages) -> Option<Arc<str>> {
-        let at_start = self.next.as_ref().map(|(loading, _)| loading);
+        let at_start = self.startup_load.as_ref().map(|(loading, _)| loading);
         let for_menu = self.menus.pending.as_ref().map(|pending| &pending.loading);
         at_start.or(for_menu).map(|loading| loading.progress(messages))
     }

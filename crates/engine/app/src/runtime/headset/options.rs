@@ -12,6 +12,6 @@ pub fn session_options(settings: &Settings, passthrough: bool) -> SessionOptions
         fastest_refresh: settings.fastest_refresh,
         depth: settings.depth_layer.then_some(Depth { format: DEPTH_FORMAT, near: NEAR }),
         visibility_mask: settings.visibility_mask,
-        swapchain_per_eye: settings.swapchain_an_eye,
+        swapchain_per_eye: settings.swapchain_per_eye,
     }
 }

@@ -50,6 +50,7 @@ impl AdaptiveResolution {
         }
 
         self.frames_at_this_scale = self.frames_at_this_scale.saturating_add(1);
+        // Until the lag has passed, `gpu_time` belongs to the previous scale and is ignored.
         let load = if self.frames_at_this_scale < TIMING_LAG_FRAMES {
             0.0
         } else {

@@ -46,7 +46,7 @@ impl RecordingFile {
         let latest = path.clone();
         let folder = folder.to_owned();
         let open = move || archive(&folder, &latest).and_then(|()| output::open(&latest));
-        let mut recording_file = Self::writing(Deferred::new(open), &path, sim)?;
+        let mut recording_file = Self::to_writer(Deferred::new(open), &path, sim)?;
         recording_file.lock = Some(lock);
         Ok((path, recording_file))
     }

@@ -39,12 +39,12 @@ impl RecordingFile {
         let path_to_open = path.to_owned();
         let open =
             move || output::move_aside(&path_to_open).and_then(|()| output::open(&path_to_open));
-        Self::writing(Deferred::new(open), path, sim)
+        Self::to_writer(Deferred::new(open), path, sim)
     }
 
     /// Records to `out`. Nothing is written until the first chunk or [`Self::finish`]. `path` is
     /// used only in messages.
-    pub fn writing(
+    pub fn to_writer(
         mut out: impl Write + Send + 'static,
         path: &Path,
         sim: &Sim,
