@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use onigokko_replay::Line;
+use onigokko_replay::TraceLine;
 use onigokko_sim::scene::{Measurements, ModelRequest};
 use onigokko_sim::{Command, Input, Onigokko, Registry, Scene, Sim};
 
@@ -50,7 +50,7 @@ pub fn step(sim: &mut Sim, input: &Input) {
 
 /// A trace has no way to write a place that is not a number.
 pub fn check_places(sim: &Sim) {
-    for entity in Line::new(sim).entities {
+    for entity in TraceLine::new(sim).entities {
         assert!(entity.pos.is_finite() && entity.yaw.is_finite(), "{} is nowhere", entity.kind);
     }
 }

@@ -40,7 +40,7 @@ impl Bank {
 
     /// Returns the next take of a sound. A missing or damaged sound is logged once, and stays
     /// silent.
-    pub(crate) fn next(&mut self, name: &'static str) -> Option<Clip> {
+    pub(crate) fn next_take(&mut self, name: &'static str) -> Option<Clip> {
         let Some(Sound { takes, .. }) = self.0.iter_mut().find(|sound| sound.name == name) else {
             tracing::error!("there is no sound called `{name}`");
             self.0.push(Sound { name, takes: Vec::new() });

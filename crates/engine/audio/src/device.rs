@@ -36,9 +36,9 @@ struct Health {
     playing: AtomicBool,
     /// Set whenever the device takes frames. Some devices report no error when they are unplugged,
     /// and just stop asking for frames.
-    fed: AtomicBool,
+    took_frames: AtomicBool,
     /// Set when the stream reports that its device is gone.
-    lost: AtomicBool,
+    is_device_lost: AtomicBool,
 }
 
 impl Device {
@@ -80,12 +80,12 @@ fn keep_stream_open<Stream>(
     let mut backoff = 1;
 
     loop {
-        let has_stalled = !health.fed.swap(false, Relaxed);
-        if has_stalled || health.lost.load(Relaxed) {
+        let has_stalled = !health.took_frames.swap(false, Relaxed);
+        if has_stalled || health.is_device_lost.load(Relaxed) {
             // Close the old stream first, because it may have exclusive access to the device.
             drop(stream.take());
             health.playing.store(false, Relaxed);
-            health.lost.store(false, Relaxed);
+            health.is_device_lost.store(false, Relaxed);
 
             match open() {
                 Ok(opened) => stream = Some(opened),
@@ -133,7 +133,7 @@ fn build_stream<Sample: SizedSample + FromSample<f32>>(
     let data_health = health.clone();
     let mut mixed = vec![0.0; MIX_BUFFER_FRAMES * usize::from(config.channels)];
     let on_data = move |samples: &mut [Sample], _: &_| {
-        data_health.fed.store(true, Relaxed);
+        data_health.took_frames.store(true, Relaxed);
         for samples in samples.chunks_mut(mixed.len()) {
             output.fill(&mut mixed[..samples.len()], config.channels);
             for (sample, &level) in samples.iter_mut().zip(&mixed) {
@@ -145,7 +145,7 @@ fn build_stream<Sample: SizedSample + FromSample<f32>>(
     let error_health = health.clone();
     let on_error = move |error: cpal::Error| {
         if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated) {
-            error_health.lost.store(true, Relaxed);
+            error_health.is_device_lost.store(true, Relaxed);
         }
     };
 
@@ -170,10 +170,10 @@ mod tests {
             match tries {
                 1 | 3 | 4 => return Err(ErrorKind::DeviceNotAvailable.into()),
                 2 => {
-                    health.fed.store(true, Relaxed);
-                    health.lost.store(true, Relaxed);
+                    health.took_frames.store(true, Relaxed);
+                    health.is_device_lost.store(true, Relaxed);
                 }
-                5 => health.fed.store(true, Relaxed),
+                5 => health.took_frames.store(true, Relaxed),
                 _ => running.send(()).unwrap(),
             }
             Ok(stream.clone())

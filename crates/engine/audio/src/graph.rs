@@ -14,7 +14,7 @@ use crate::music::Music;
 use crate::output::Output;
 use crate::sources::ambience::Ambience;
 use crate::sources::cues::{Pool, Request, Requests};
-use crate::sources::endless::{Controls, Endless, InPause, Source};
+use crate::sources::endless::{Controls, Endless, Source, WhilePaused};
 use crate::sources::loops::Loops;
 use crate::sources::pieces::Pieces;
 use crate::sources::sequencer::Sequencer;
@@ -85,11 +85,11 @@ impl Graph {
         let ambience = Pieces(pieces.iter().map(|piece| Ambience::new(piece, bank)).collect());
         let parts = Pieces(pieces.iter().map(|piece| Sequencer::new(piece, bank)).collect());
         let sources = [
-            start(&mut world, world_pool, InPause::Waits),
-            start(&mut world, Loops::new(), InPause::Waits),
-            start(&mut music, ambience, InPause::Waits),
-            start(&mut music, parts, InPause::Waits),
-            start(&mut menu, menu_pool, InPause::Plays),
+            start(&mut world, world_pool, WhilePaused::Waits),
+            start(&mut world, Loops::new(), WhilePaused::Waits),
+            start(&mut music, ambience, WhilePaused::Waits),
+            start(&mut music, parts, WhilePaused::Waits),
+            start(&mut menu, menu_pool, WhilePaused::Plays),
         ];
 
         Self { manager, world, music, menu, world_cues, menu_cues, sources }
@@ -123,9 +123,9 @@ impl Graph {
 fn start(
     track: &mut TrackHandle,
     source: impl Source,
-    in_pause: InPause,
+    while_paused: WhilePaused,
 ) -> triple_buffer::Input<Controls> {
-    track.play(Endless { source, in_pause }).expect("a new track has room")
+    track.play(Endless { source, while_paused }).expect("a new track has room")
 }
 
 /// Converts a volume slider to decibels. A drop of 10 dB sounds half as loud.

@@ -6,7 +6,7 @@ use crate::cue::Cue;
 use crate::head::{Head, Hearing};
 
 /// The number of loops that can play at once. Only the loudest are played.
-pub const MOST_LOOPS: usize = 6;
+pub const MAX_LOOPS: usize = 6;
 
 /// A sound that is looping in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,8 +39,8 @@ pub fn saturate(value: f32) -> f32 {
 }
 
 /// Returns the loops that are loudest at `head`, loudest first.
-pub fn loudest(all: &[LoopSound], head: &Head) -> [Option<LoopSound>; MOST_LOOPS] {
-    let mut chosen = [(0.0, None); MOST_LOOPS];
+pub fn loudest(all: &[LoopSound], head: &Head) -> [Option<LoopSound>; MAX_LOOPS] {
+    let mut chosen = [(0.0, None); MAX_LOOPS];
     for sound in all {
         let gain = sound.heard_by(head).gain();
         if let Some(index) = chosen.iter().position(|&(other_gain, _)| gain > other_gain) {

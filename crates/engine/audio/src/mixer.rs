@@ -82,10 +82,10 @@ impl Mixer {
         self.clips = Arc::clone(clips);
     }
 
-    fn clip(&mut self, cue: Cue) -> Option<Clip> {
+    fn clip_for(&mut self, cue: Cue) -> Option<Clip> {
         match cue.clip {
             Some(index) => self.clips.get(usize::from(index))?.clone(),
-            None => self.bank.next(cue.name),
+            None => self.bank.next_take(cue.name),
         }
     }
 
@@ -96,7 +96,7 @@ impl Mixer {
         if matches!(&self.sink, Sink::Device(device) if !device.is_playing()) {
             return;
         }
-        if let Some(clip) = self.clip(cue) {
+        if let Some(clip) = self.clip_for(cue) {
             self.graph.request(Request { cue, clip, at, pitch }, self.controls.paused);
         }
     }
@@ -106,7 +106,7 @@ impl Mixer {
     pub fn loops(&mut self, loops: &[LoopSound]) {
         self.controls.loops = looping::loudest(loops, &self.controls.head).map(|slot| {
             let sound = slot?;
-            let clip = self.clip(sound.cue)?;
+            let clip = self.clip_for(sound.cue)?;
             Some((sound, clip.looped()))
         });
         self.graph.send_controls(&self.controls);

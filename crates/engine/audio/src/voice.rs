@@ -53,7 +53,7 @@ impl Voice {
     }
 
     /// Returns the fraction of the clip that has not been played yet.
-    pub fn remaining(&self) -> f32 {
+    pub fn fraction_remaining(&self) -> f32 {
         (1.0 - self.position / self.clip.length()) as f32
     }
 

@@ -109,7 +109,7 @@ impl Error {
         let column = before.chars().count() + 1;
 
         // Editors recognise a first line of this form as a link to the location.
-        let message = printable(fault.message.chars().take(MAX_MESSAGE_CHARS));
+        let message = controls_to_spaces(fault.message.chars().take(MAX_MESSAGE_CHARS));
         let mut shown = format!("{}:{line}:{column}: {message}", plain(name));
 
         let excerpt = render_excerpt(line, before, after, fault.span.len());
@@ -117,7 +117,7 @@ impl Error {
             shown += &format!("\n  {row}");
         }
         if let Some(help) = &fault.help {
-            shown += &format!("\n  help: {}", printable(help.chars()));
+            shown += &format!("\n  help: {}", controls_to_spaces(help.chars()));
         }
         Self { shown, line: Some(line) }
     }
@@ -127,11 +127,11 @@ impl Error {
 /// `span_bytes` of `after`. A long line is cut short at both ends.
 fn render_excerpt(line: usize, before: &str, after: &str, span_bytes: usize) -> String {
     let skipped = before.chars().count().saturating_sub(CHARS_SHOWN_BEFORE);
-    let shown_before = printable(before.chars().skip(skipped));
-    let shown_after = printable(after.chars().take(CHARS_SHOWN_AFTER));
+    let shown_before = controls_to_spaces(before.chars().skip(skipped));
+    let shown_after = controls_to_spaces(after.chars().take(CHARS_SHOWN_AFTER));
 
     let span_chars = after[..after.floor_char_boundary(span_bytes)].chars().count();
-    let shown_span = printable(after.chars().take(span_chars.min(CHARS_SHOWN_AFTER)));
+    let shown_span = controls_to_spaces(after.chars().take(span_chars.min(CHARS_SHOWN_AFTER)));
     let marked = shown_before.len()..shown_before.len() + shown_span.len();
 
     let snippet = Snippet::source(shown_before + &shown_after)
@@ -143,7 +143,7 @@ fn render_excerpt(line: usize, before: &str, after: &str, span_bytes: usize) -> 
 }
 
 /// Replaces control characters with spaces, so that a file's text cannot control the terminal.
-fn printable(text: impl Iterator<Item = char>) -> String {
+fn controls_to_spaces(text: impl Iterator<Item = char>) -> String {
     text.map(|character| if is_control(character) { ' ' } else { character }).collect()
 }
 

@@ -53,12 +53,12 @@ pub fn read_text<T>(
 
 /// Decodes `bytes` to text with `\n` line endings.
 pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
-    limit(name, bytes, MAX_BYTES)?;
+    check_size(name, bytes, MAX_BYTES)?;
     encoding::decode(name, bytes)
 }
 
 /// Refuses a file of more than `max_bytes`.
-pub fn limit(name: &str, bytes: &[u8], max_bytes: usize) -> Result<(), Error> {
+pub fn check_size(name: &str, bytes: &[u8], max_bytes: usize) -> Result<(), Error> {
     if bytes.len() > max_bytes {
         let message = format!("the file is larger than the limit of {} MiB", max_bytes >> 20);
         return Err(Error::about_file(name, Fault::new(0..0, message)));

@@ -143,7 +143,8 @@ impl<'a> LongList<'a> {
             table.get(self.key);
             reader(table)
         };
-        Table::read(self.root()?.get_ref(), 0..0, read).map_err(|fault| self.error_in_rest(fault))
+        Table::read(self.parse_rest()?.get_ref(), 0..0, read)
+            .map_err(|fault| self.error_in_rest(fault))
     }
 
     /// The line number, counted from 1, of a value that came from [`Self::read`].
@@ -157,7 +158,7 @@ impl<'a> LongList<'a> {
         &self,
         mut reader: impl FnMut(Value<'_>) -> Result<(), Fault>,
     ) -> Result<(), Error> {
-        let root = self.root()?;
+        let root = self.parse_rest()?;
         let list = root.get_ref().iter().find(|(name, _)| same_word(name.get_ref(), self.key));
         let mut unlifted =
             list.into_iter().flat_map(|(_, list)| Value::new(self.key, list).items()).peekable();
@@ -200,8 +201,8 @@ impl<'a> LongList<'a> {
         }
     }
 
-    /// Parses the rest.
-    fn root(&self) -> Result<Spanned<DeTable<'_>>, Error> {
+    /// Parses the text that remains once the items are lifted out.
+    fn parse_rest(&self) -> Result<Spanned<DeTable<'_>>, Error> {
         DeTable::parse(&self.rest)
             .map_err(|error| self.error_in_rest(syntax::fault(&self.rest, &error)))
     }

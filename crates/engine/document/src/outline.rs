@@ -32,7 +32,7 @@ pub(crate) fn visit<'a>(text: &'a str, mut visit: impl FnMut(Part<'a>)) {
         line: Vec::with_capacity(LEADING_TOKENS),
         depth: 0,
         is_past_a_header: false,
-        open_item: None,
+        current_item: None,
         previous: Newline,
     };
 
@@ -62,7 +62,7 @@ struct Scanner<'a> {
     depth: usize,
     is_past_a_header: bool,
     /// The span so far of the inline table that is being scanned in a top-level list.
-    open_item: Option<Range<usize>>,
+    current_item: Option<Range<usize>>,
     /// The previous token, not counting white space, comments and line breaks.
     previous: TokenKind,
 }
@@ -108,17 +108,17 @@ impl<'a> Scanner<'a> {
         let can_start_an_item = matches!(self.previous, Comma | LeftSquareBracket);
         match (token.kind(), self.depth) {
             (LeftCurlyBracket, 1) if can_start_an_item && self.is_in_a_top_level_list() => {
-                self.open_item = Some(span);
+                self.current_item = Some(span);
             }
             (RightCurlyBracket, 2) => {
-                if let Some(item) = &mut self.open_item {
+                if let Some(item) = &mut self.current_item {
                     item.end = span.end;
                 }
             }
             (Comma, 1) => {
-                return Some(Part::Item { span: self.open_item.take()?, comma_end: span.end });
+                return Some(Part::Item { span: self.current_item.take()?, comma_end: span.end });
             }
-            (_, 0 | 1) => self.open_item = None,
+            (_, 0 | 1) => self.current_item = None,
             _ => {}
         }
         None
@@ -130,6 +130,7 @@ impl<'a> Scanner<'a> {
         !self.is_past_a_header && second.kind() == Equals && third.kind() == LeftSquareBracket
     }
 
+    /// Updates the bracket depth and the previous token, once `token` has been handled.
     fn advance(&mut self, token: Token) {
         match token.kind() {
             LeftSquareBracket | LeftCurlyBracket => self.depth += 1,

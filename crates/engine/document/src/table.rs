@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml::de::DeTable;
 
-use crate::value::{nearest, same_word};
+use crate::value::{closest_name, same_word};
 use crate::{Fault, Value, suggest};
 
 /// A TOML table. Keys match in any letter case, with `-` for `_`.
@@ -62,7 +62,7 @@ impl<'a> Table<'a> {
         self.get(key).ok_or_else(|| {
             let is_known = |name: &str| self.known.iter().any(|key| same_word(name, key));
             let mut names = self.entries.keys().filter(|name| !is_known(name.get_ref()));
-            match names.find(|name| nearest(name.get_ref(), [key]).is_some()) {
+            match names.find(|name| closest_name(name.get_ref(), [key]).is_some()) {
                 Some(typo) => unknown_key(typo.get_ref(), typo.span(), &[key]),
                 None => self.fault(format!("`{key}` is missing")).help(format!("add `{key} = …`")),
             }

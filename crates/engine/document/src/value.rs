@@ -12,7 +12,7 @@ use toml::de::DeValue;
 use crate::{Fault, plain, quoted};
 
 /// An `f64` represents every whole number below this exactly. A larger one may have been rounded.
-const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+const EXACT_INTEGER_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 /// Suggestions are truncated to this, since the known names may come from a file and be of any number
 /// and length.
 const MAX_SUGGESTION_BYTES: usize = 1000;
@@ -38,12 +38,12 @@ impl<'a> Value<'a> {
 
     /// Reads a number within `range`.
     pub fn number(self, range: RangeInclusive<f32>) -> Result<f32, Fault> {
-        self.real(range)
+        self.finite_float(range)
     }
 
     /// Like [`Self::number`], in double precision.
     pub fn precise(self, range: RangeInclusive<f64>) -> Result<f64, Fault> {
-        self.real(range)
+        self.finite_float(range)
     }
 
     /// Reads a whole number within `range`. It may be written as a float, such as `2.0` or `1e3`.
@@ -51,7 +51,8 @@ impl<'a> Value<'a> {
         let help = format!("use a whole number from {} to {}", range.start(), range.end());
         let parse_whole_float = || {
             let number = self.parse::<f64>()?;
-            ((0.0..EXACT_BELOW).contains(&number) && number.fract() == 0.0).then_some(number as u64)
+            ((0.0..EXACT_INTEGER_LIMIT).contains(&number) && number.fract() == 0.0)
+                .then_some(number as u64)
         };
         match self.parse::<u64>().or_else(parse_whole_float) {
             Some(number) if range.contains(&number) => Ok(number),
@@ -174,12 +175,12 @@ impl<'a> Value<'a> {
             DeValue::Array(_) => {
                 format!("[{}]", Vec::from_iter(self.items().map(Self::inline)).join(", "))
             }
-            DeValue::Table(_) => format!("{{ {} }}", self.pairs(|_| true)),
+            DeValue::Table(_) => format!("{{ {} }}", self.inline_entries(|_| true)),
         }
     }
 
     /// Formats the entries of a table whose keys pass `include` as `a = 1, b = 2`, in the file's order.
-    pub fn pairs(self, include: impl Fn(&str) -> bool) -> String {
+    pub fn inline_entries(self, include: impl Fn(&str) -> bool) -> String {
         let fields = self.fields().into_iter().flatten();
         let mut pairs = Vec::from_iter(fields.filter(|(key, _)| include(key)));
         pairs.sort_by_key(|(_, value)| value.offset());
@@ -201,7 +202,7 @@ impl<'a> Value<'a> {
     }
 
     /// Reads a finite `f32` or `f64` within `range`.
-    fn real<T: FromStr + Display + PartialOrd + Copy + Into<f64>>(
+    fn finite_float<T: FromStr + Display + PartialOrd + Copy + Into<f64>>(
         self,
         range: RangeInclusive<T>,
     ) -> Result<T, Fault> {
@@ -257,7 +258,10 @@ pub fn fold_letter(byte: u8) -> u8 {
 
 /// The name in `known` with the least edit distance from `word`, if it is close enough to be a
 /// typo.
-pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+pub(crate) fn closest_name<'k>(
+    word: &str,
+    known: impl IntoIterator<Item = &'k str>,
+) -> Option<&'k str> {
     let word: String = word.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect();
     let distances =
         known.into_iter().map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name));
@@ -268,7 +272,7 @@ pub(crate) fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) 
 /// Help text for an unknown `word`. It suggests the most similar name in `known`, or else lists
 /// them all.
 pub fn suggest(word: &str, known: &[&str]) -> String {
-    let help = plain(match nearest(word, known.iter().copied()) {
+    let help = plain(match closest_name(word, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", known.join(", ")),
     });

@@ -41,6 +41,7 @@ impl Buffer {
         Ok(buffer)
     }
 
+    /// Creates a host-visible buffer that holds `data`, as the source of a copy.
     pub(crate) fn staging<T: Pod>(gpu: &Gpu, data: &[T]) -> Result<Self> {
         let mut staging =
             Self::writable(gpu, size_of_val(data), vk::BufferUsageFlags::TRANSFER_SRC)?;

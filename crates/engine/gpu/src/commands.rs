@@ -38,7 +38,7 @@ pub enum InPass {}
 /// The current bindings, tracked in order to skip redundant bind calls.
 #[derive(Default)]
 struct Bound {
-    point: Option<vk::PipelineBindPoint>,
+    bind_point: Option<vk::PipelineBindPoint>,
     pipeline: vk::Pipeline,
     /// The groups bound since `pipeline` was. Every device supports at least four.
     groups: [vk::DescriptorSet; 4],
@@ -151,10 +151,10 @@ impl<'a, State> Commands<'a, State> {
     /// Binds a pipeline, and binds `groups` as descriptor sets 0, 1 and so on.
     pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
         if update_if_changed(&mut self.bound.pipeline, *pipeline.raw) {
-            self.bound.point = Some(pipeline.point);
+            self.bound.bind_point = Some(pipeline.bind_point);
             self.bound.groups = Default::default();
             // SAFETY: see the module's documentation.
-            unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.point, *pipeline.raw) };
+            unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) };
         }
         for (number, group) in (0..).zip(groups) {
             if !update_if_changed(&mut self.bound.groups[number as usize], group.raw) {
@@ -164,7 +164,7 @@ impl<'a, State> Commands<'a, State> {
             unsafe {
                 self.device.cmd_bind_descriptor_sets(
                     self.raw,
-                    pipeline.point,
+                    pipeline.bind_point,
                     **pipeline.layout.raw,
                     number,
                     &[group.raw],
@@ -178,7 +178,7 @@ impl<'a, State> Commands<'a, State> {
     ///
     /// # Panics
     /// If the pipeline's layout was created for constants of a different size.
-    pub fn push<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
+    pub fn push_constants<T: Pod>(&mut self, pipeline: &Pipeline, constants: &T) {
         assert_eq!(size_of::<T>(), pipeline.layout.push_bytes);
         let bytes = bytemuck::bytes_of(constants);
         // SAFETY: see the module's documentation; the layout has this much room for every stage.
@@ -193,24 +193,24 @@ impl<'a, State> Commands<'a, State> {
         };
     }
 
-    /// Panics unless a pipeline is bound at `point`.
-    fn expect_bound(&self, point: vk::PipelineBindPoint) {
-        assert!(self.bound.point == Some(point), "a pipeline of that kind must be bound");
+    /// Panics unless a pipeline is bound at `bind_point`.
+    fn expect_bound(&self, bind_point: vk::PipelineBindPoint) {
+        assert!(self.bound.bind_point == Some(bind_point), "a pipeline of that kind must be bound");
     }
 }
 
 impl Commands<'_, InPass> {
     /// Binds the vertex buffer.
-    pub fn vertices(&mut self, buffer: &Buffer) {
-        self.attributes(0, buffer);
+    pub fn bind_vertices(&mut self, buffer: &Buffer) {
+        self.bind_vertex_buffer(0, buffer);
     }
 
     /// Binds the buffer of [`instance_attributes`](crate::DrawSpec::instance_attributes).
-    pub fn instances(&mut self, buffer: &Buffer) {
-        self.attributes(1, buffer);
+    pub fn bind_instances(&mut self, buffer: &Buffer) {
+        self.bind_vertex_buffer(1, buffer);
     }
 
-    fn attributes(&mut self, binding: u32, buffer: &Buffer) {
+    fn bind_vertex_buffer(&mut self, binding: u32, buffer: &Buffer) {
         if update_if_changed(&mut self.bound.attributes[binding as usize], **buffer.raw) {
             // SAFETY: see the module's documentation.
             unsafe {

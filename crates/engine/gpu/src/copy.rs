@@ -97,12 +97,12 @@ impl Thumbnail {
         let crop_x = (area_width - area_height * width / height).max(0) / 2;
         let crop_y = (area_height - area_width * height / width).max(0) / 2;
         let region = vk::ImageBlit::default()
-            .src_subresource(to.spec.mip(0))
+            .src_subresource(to.spec.mip_subresource(0))
             .src_offsets([
                 vk::Offset3D { x: crop_x, y: crop_y, z: 0 },
                 vk::Offset3D { x: area_width - crop_x, y: area_height - crop_y, z: 1 },
             ])
-            .dst_subresource(to.spec.mip(0))
+            .dst_subresource(to.spec.mip_subresource(0))
             .dst_offsets([vk::Offset3D::default(), vk::Offset3D { x: width, y: height, z: 1 }]);
 
         self.pending = Some(to.gpu.submit(|commands| {
@@ -192,7 +192,7 @@ impl Image {
         self.assert_available();
         let barrier = vk::ImageMemoryBarrier::default()
             .image(self.raw)
-            .subresource_range(self.spec.range(mips))
+            .subresource_range(self.spec.subresource_range(mips))
             .old_layout(from)
             .new_layout(to)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)

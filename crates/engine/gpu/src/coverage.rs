@@ -19,7 +19,7 @@ impl Image {
         gpu.submit(|commands| {
             image.transition(commands, 0..MIPS, Layout::UNDEFINED, target);
             let zero = vk::ClearColorValue::default();
-            let all = [image.spec.range(0..MIPS)];
+            let all = [image.spec.subresource_range(0..MIPS)];
             // SAFETY: outside a pass, and every level is in the target layout.
             unsafe {
                 commands.device.cmd_clear_color_image(commands.raw, image.raw, target, &zero, &all)

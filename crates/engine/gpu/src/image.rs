@@ -45,7 +45,7 @@ impl ImageSpec {
         self.size.map(|side| (side >> mip).max(1))
     }
 
-    pub(crate) fn range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
+    pub(crate) fn subresource_range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
         let is_depth = self.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT);
         vk::ImageSubresourceRange::default()
             .aspect_mask(if is_depth {
@@ -58,9 +58,9 @@ impl ImageSpec {
             .layer_count(self.layers)
     }
 
-    pub(crate) fn mip(self, mip: u32) -> vk::ImageSubresourceLayers {
+    pub(crate) fn mip_subresource(self, mip: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
-            .aspect_mask(self.range(0..1).aspect_mask)
+            .aspect_mask(self.subresource_range(0..1).aspect_mask)
             .mip_level(mip)
             .layer_count(self.layers)
     }
@@ -68,11 +68,9 @@ impl ImageSpec {
     /// The region for copying every layer of mip level 0 to or from a tightly packed buffer.
     pub(crate) fn whole_copy(self) -> vk::BufferImageCopy {
         let [width, height] = self.size;
-        vk::BufferImageCopy::default().image_subresource(self.mip(0)).image_extent(vk::Extent3D {
-            width,
-            height,
-            depth: 1,
-        })
+        vk::BufferImageCopy::default()
+            .image_subresource(self.mip_subresource(0))
+            .image_extent(vk::Extent3D { width, height, depth: 1 })
     }
 }
 
@@ -200,7 +198,7 @@ impl Image {
                 vk::ImageViewType::TYPE_2D
             })
             .format(self.spec.format)
-            .subresource_range(self.spec.range(mips));
+            .subresource_range(self.spec.subresource_range(mips));
         // SAFETY: the range lies within the image, which the view keeps alive.
         let raw =
             Owned::new(&self.gpu, unsafe { self.gpu.device().create_image_view(&info, None) }?);

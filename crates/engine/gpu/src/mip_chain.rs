@@ -33,7 +33,9 @@ impl MipChain {
         for mip in 0..image.mips {
             let [x, y] = corner.map(|coordinate| (coordinate >> mip) as i32);
             let size = rectangle.mip_size(mip);
-            let copy = ImageSpec { size, ..image }.whole_copy().image_subresource(image.mip(mip));
+            let copy = ImageSpec { size, ..image }
+                .whole_copy()
+                .image_subresource(image.mip_subresource(mip));
             copies.push(copy.buffer_offset(start as u64).image_offset(vk::Offset3D { x, y, z: 0 }));
 
             if mip + 1 < image.mips {

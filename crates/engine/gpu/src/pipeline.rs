@@ -91,7 +91,7 @@ pub struct DrawSpec<'a> {
 pub struct Pipeline {
     pub(crate) raw: Owned<vk::Pipeline>,
     pub(crate) layout: PipelineLayout,
-    pub(crate) point: vk::PipelineBindPoint,
+    pub(crate) bind_point: vk::PipelineBindPoint,
 }
 
 impl PipelineLayout {
@@ -179,8 +179,8 @@ impl PipelineLayout {
         Ok(self.wrap(pipelines.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
     }
 
-    fn wrap(&self, raw: vk::Pipeline, point: vk::PipelineBindPoint) -> Pipeline {
-        Pipeline { raw: Owned::new(&self.raw.gpu, raw), layout: self.clone(), point }
+    fn wrap(&self, raw: vk::Pipeline, bind_point: vk::PipelineBindPoint) -> Pipeline {
+        Pipeline { raw: Owned::new(&self.raw.gpu, raw), layout: self.clone(), bind_point }
     }
 }
 

@@ -18,10 +18,14 @@ impl Sampler {
         Self::new(gpu, trilinear(gpu, false).mip_lod_bias(lod_bias.clamp(-2.0, 2.0)))
     }
 
-    /// A trilinear sampler with the given address modes. If `blocky`, it magnifies with nearest
-    /// filtering; otherwise it is also anisotropic.
-    pub fn wrapping(gpu: &Gpu, [u, v]: [vk::SamplerAddressMode; 2], blocky: bool) -> Result<Self> {
-        Self::new(gpu, trilinear(gpu, blocky).address_mode_u(u).address_mode_v(v))
+    /// A trilinear sampler with the given address modes. It is also anisotropic, unless
+    /// `magnifies_nearest` selects nearest filtering for magnification.
+    pub fn wrapping(
+        gpu: &Gpu,
+        [u, v]: [vk::SamplerAddressMode; 2],
+        magnifies_nearest: bool,
+    ) -> Result<Self> {
+        Self::new(gpu, trilinear(gpu, magnifies_nearest).address_mode_u(u).address_mode_v(v))
     }
 
     /// A sampler that filters bilinearly within one mip level, and clamps at the edges.
@@ -43,12 +47,12 @@ impl Sampler {
     }
 }
 
-fn trilinear(gpu: &Gpu, blocky: bool) -> vk::SamplerCreateInfo<'static> {
+fn trilinear(gpu: &Gpu, magnifies_nearest: bool) -> vk::SamplerCreateInfo<'static> {
     // Anisotropic filtering is expensive on a software driver, for little gain.
     let anisotropic = gpu.0.device.0.anisotropy && !gpu.is_software();
     vk::SamplerCreateInfo::default()
         .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
-        .mag_filter(if blocky { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
-        .anisotropy_enable(anisotropic && !blocky)
+        .mag_filter(if magnifies_nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR })
+        .anisotropy_enable(anisotropic && !magnifies_nearest)
         .max_anisotropy(8.0)
 }

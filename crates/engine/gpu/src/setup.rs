@@ -52,6 +52,7 @@ unsafe impl Provider for DirectProvider {
 
     fn physical_device(&self, instance: &ash::Instance) -> Result<vk::PhysicalDevice> {
         use vk::PhysicalDeviceType as Type;
+        // The lowest rank wins: first a new enough Vulkan, and then the most capable kind of GPU.
         let rank = |&physical: &vk::PhysicalDevice| {
             // SAFETY: the handle was just enumerated from this instance.
             let properties = unsafe { instance.get_physical_device_properties(physical) };

@@ -27,7 +27,7 @@ impl Gpu {
     ) -> Result<Submission> {
         let device = self.device();
         let mut queue = lock(&self.0.queue);
-        self.retire(&mut queue, Submission::default())?;
+        self.retire_finished(&mut queue, Submission::default())?;
         let slot = queue.spare_slot(device)?;
         let number = {
             let mut deletion_queue = lock(&self.0.deletion_queue);
@@ -66,7 +66,7 @@ impl Gpu {
 
     /// Blocks until the GPU has finished `submission`.
     pub fn wait_for(&self, submission: Submission) -> Result<()> {
-        self.retire(&mut lock(&self.0.queue), submission)
+        self.retire_finished(&mut lock(&self.0.queue), submission)
     }
 
     /// Waits for all submitted work, and frees all dropped objects.
@@ -74,7 +74,7 @@ impl Gpu {
         let mut queue = lock(&self.0.queue);
         // SAFETY: the lock gives us the queue.
         unsafe { self.device().queue_wait_idle(queue.raw) }?;
-        self.retire(&mut queue, Submission(u64::MAX))
+        self.retire_finished(&mut queue, Submission(u64::MAX))
     }
 
     /// Runs `call` with exclusive access to the queue, for OpenXR calls that use the queue
@@ -87,13 +87,13 @@ impl Gpu {
     /// Returns whether the GPU has finished `submission`, without waiting.
     pub fn has_finished(&self, submission: Submission) -> Result<bool> {
         let mut queue = lock(&self.0.queue);
-        self.retire(&mut queue, Submission::default())?;
+        self.retire_finished(&mut queue, Submission::default())?;
         Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
     }
 
     /// Waits for the submissions up to `needed`. Then recycles the slots of all finished
     /// submissions, and frees the dropped objects that only they could use.
-    fn retire(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
+    fn retire_finished(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {
             let timeout_ns = if number <= needed { u64::MAX } else { 0 };
             // SAFETY: the fence was submitted, and is ours under the lock.

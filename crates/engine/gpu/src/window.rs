@@ -25,7 +25,7 @@ pub struct WindowSurface {
     swapchain: vk::SwapchainKHR,
     format: vk::Format,
     /// The window size that the swapchain was created for, or `None` if it must be recreated.
-    created_for: Option<[u32; 2]>,
+    created_for_size: Option<[u32; 2]>,
     /// Each image, and the semaphore that is signalled when drawing to it has finished.
     images: Vec<(SwapchainImage, Owned<vk::Semaphore>)>,
     _window: Arc<dyn Window>,
@@ -60,7 +60,7 @@ impl WindowSurface {
             }?,
             swapchain: vk::SwapchainKHR::null(),
             format: vk::Format::UNDEFINED,
-            created_for: None,
+            created_for_size: None,
             images: Vec::new(),
             gpu: gpu.clone(),
             _window: window,
@@ -101,10 +101,10 @@ impl WindowSurface {
 
     /// Acquires the next image, or returns `None` if the window cannot provide one at the moment.
     pub fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<WindowFrame<'_>>> {
-        if self.created_for != Some(window_size) && !self.recreate_swapchain(window_size)? {
+        if self.created_for_size != Some(window_size) && !self.recreate_swapchain(window_size)? {
             return Ok(None);
         }
-        let acquired = self.semaphore()?;
+        let acquired = self.create_semaphore()?;
         // SAFETY: the swapchain is current, and the semaphore is new.
         match unsafe {
             self.swapchains.acquire_next_image(
@@ -121,7 +121,7 @@ impl WindowSurface {
             }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
-                self.created_for = None;
+                self.created_for_size = None;
                 Ok(None)
             }
             Err(error) => Err(error.into()),
@@ -147,6 +147,7 @@ impl WindowSurface {
         self.destroy_swapchain();
 
         let spec = ImageSpec::new(size, self.format, vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        // Vulkan reports a maximum of 0 when there is no limit.
         let max_images =
             if supported.max_image_count == 0 { u32::MAX } else { supported.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
@@ -165,14 +166,15 @@ impl WindowSurface {
         unsafe {
             self.swapchain = self.swapchains.create_swapchain(&info, None)?;
             for image in self.swapchains.get_swapchain_images(self.swapchain)? {
-                self.images.push((SwapchainImage::new(&self.gpu, image, spec)?, self.semaphore()?));
+                self.images
+                    .push((SwapchainImage::new(&self.gpu, image, spec)?, self.create_semaphore()?));
             }
         }
-        self.created_for = Some(window_size);
+        self.created_for_size = Some(window_size);
         Ok(true)
     }
 
-    fn semaphore(&self) -> Result<Owned<vk::Semaphore>> {
+    fn create_semaphore(&self) -> Result<Owned<vk::Semaphore>> {
         // SAFETY: a plain creation call on a live device.
         Ok(Owned::new(&self.gpu, unsafe {
             self.gpu.device().create_semaphore(&Default::default(), None)
@@ -214,8 +216,9 @@ impl WindowFrame<'_> {
         let queue = crate::deletion_queue::lock(&surface.gpu.0.queue);
         // SAFETY: the image was acquired, and the lock gives us the queue.
         match unsafe { surface.swapchains.queue_present(queue.raw, &info) } {
+            // `Ok(true)` means that the swapchain is suboptimal, so it is recreated too.
             Ok(false) => {}
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.created_for = None,
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => surface.created_for_size = None,
             Err(error) => return Err(error.into()),
         }
         Ok(submission)

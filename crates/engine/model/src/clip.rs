@@ -46,6 +46,8 @@ pub(crate) enum Interpolation {
 }
 
 impl Clip {
+    /// Overwrites the local transform of each animated node with its value at `seconds` into the
+    /// clip.
     pub(crate) fn apply(&self, seconds: f32, locals: &mut [Transform]) {
         for channel in &self.channels {
             let value = channel.sample(self.start + seconds);
@@ -90,6 +92,8 @@ impl Channel {
         Self { node, property, interpolation: Interpolation::Linear, times: times.into(), values }
     }
 
+    /// Interpolates the keys at a time. Before the first key or after the last, that key's value
+    /// holds.
     fn sample(&self, seconds: f32) -> Vec4 {
         let after = self.times.partition_point(|&time| time <= seconds);
         let from = after.saturating_sub(1);

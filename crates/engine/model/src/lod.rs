@@ -34,12 +34,12 @@ pub struct Lods {
     /// The indices of every level, concatenated.
     pub indices: Vec<u32>,
     /// The levels, starting with the full mesh.
-    pub levels: Vec<Level>,
+    pub levels: Vec<Lod>,
 }
 
 /// One level of detail.
 #[derive(Debug, Clone)]
-pub struct Level {
+pub struct Lod {
     /// The approximate deviation from the full mesh, in model units.
     pub error: f32,
     /// The level's range of [`Lods::indices`].
@@ -54,7 +54,7 @@ impl Lods {
         let parts = mesh.parts.iter().map(|part| part.indices.clone()).collect();
         Self {
             indices: mesh.indices.clone(),
-            levels: vec![Level { error: 0.0, indices: 0..mesh.indices.len() as u32, parts }],
+            levels: vec![Lod { error: 0.0, indices: 0..mesh.indices.len() as u32, parts }],
         }
     }
 
@@ -99,6 +99,7 @@ impl Lods {
         lods
     }
 
+    /// Appends a level that has these indices for each part of the mesh.
     fn push(&mut self, parts: &[Vec<u32>], error: f32) {
         let start = self.indices.len() as u32;
         let append = |part: &Vec<u32>| {
@@ -106,7 +107,7 @@ impl Lods {
             (self.indices.len() - part.len()) as u32..self.indices.len() as u32
         };
         let parts = parts.iter().map(append).collect();
-        self.levels.push(Level { error, indices: start..self.indices.len() as u32, parts });
+        self.levels.push(Lod { error, indices: start..self.indices.len() as u32, parts });
     }
 }
 

@@ -121,7 +121,7 @@ pub struct Sampling {
     /// The wrap modes along U and V.
     pub wrap: [Wrap; 2],
     /// Whether magnification uses nearest filtering.
-    pub blocky: bool,
+    pub magnifies_nearest: bool,
 }
 
 /// How a texture is sampled beyond its edge.

@@ -81,6 +81,7 @@ impl Skeleton {
         self.joints.iter().map(|joint| nodes[joint.node] * joint.node_from_mesh).collect()
     }
 
+    /// Each node's transform to model space, at rest or at a time in a clip.
     pub(crate) fn model_from_nodes(&self, clip: Option<(&Clip, f32)>) -> Vec<Affine3A> {
         let mut locals: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
         if let Some((clip, seconds)) = clip {

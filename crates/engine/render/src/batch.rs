@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use onigokko_model::{Level, MAX_LODS};
+use onigokko_model::{Lod, MAX_LODS};
 
 use crate::ModelId;
 use crate::model_data::ModelData;
@@ -57,12 +57,12 @@ pub(crate) struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// The visible instances at each level of detail that has any. The finest level comes first, so
     /// the order is roughly near to far.
-    pub fn visible(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+    pub fn visible(self) -> impl Iterator<Item = (&'a Lod, Range<u32>)> {
         self.runs_by_lod(FIRST_VISIBLE_RUN)
     }
 
     /// The instances that cast grounding shadows, at each level of detail that has any.
-    pub fn casters(self) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+    pub fn casters(self) -> impl Iterator<Item = (&'a Lod, Range<u32>)> {
         self.runs_by_lod(FIRST_CASTER_RUN)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Batch<'a> {
     /// otherwise the whole part.
     pub fn visible_indices(
         self,
-        lod: &Level,
+        lod: &Lod,
         part: usize,
     ) -> impl Iterator<Item = Range<u32>> + use<'a> {
         let whole_part = self.model_data.chunks.is_empty().then(|| lod.parts[part].clone());
@@ -89,7 +89,7 @@ impl<'a> Batch<'a> {
         whole_part.into_iter().chain(chunk_ranges)
     }
 
-    fn runs_by_lod(self, first_run: usize) -> impl Iterator<Item = (&'a Level, Range<u32>)> {
+    fn runs_by_lod(self, first_run: usize) -> impl Iterator<Item = (&'a Lod, Range<u32>)> {
         let runs = self.runs.drawn[first_run..].iter().cloned();
         self.model_data.lods.iter().zip(runs).filter(|(_, run)| !run.is_empty())
     }

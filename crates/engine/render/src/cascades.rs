@@ -100,6 +100,7 @@ impl CasterExtents {
             let extent = self.0[index];
             let min = (extent.min - cascade.centre()) * cascade.scale;
             let max = (extent.max - cascade.centre()) * cascade.scale;
+            // The extent is still inverted if no caster was added to it.
             if min.x > max.x {
                 return [1.0; 4];
             }

@@ -25,14 +25,14 @@ pub(crate) struct Sphere {
 /// The side planes of both eyes' view frustums. Canted eyes have no common frustum, so each eye is
 /// tested separately.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct Frustums {
     /// The X, Y, Z and offset of eight inward-facing planes. Lanes 0 to 3 are the first eye's.
     planes: [f32x8; 4],
     /// For each plane, how many metres farther inside it a shadow can be than its caster.
     shadow_margins: f32x8,
 }
 
-impl Sight {
+impl Frustums {
     /// Builds the planes of one or two views.
     pub fn new(views: &[View]) -> Self {
         let eyes = [&views[0], &views[views.len() - 1]].map(side_planes);
@@ -69,7 +69,7 @@ pub(crate) struct Culler {
     pub head: Vec3,
     pub gaze: Vec3,
     pub cascades: [Cascade; 2],
-    sight: Sight,
+    frustums: Frustums,
     /// The width in metres that the smallest pixel covers at a distance of 1 m.
     pixel_size: f32,
 }
@@ -89,7 +89,7 @@ impl Culler {
             head,
             gaze,
             cascades: cascades::place(head, gaze),
-            sight: Sight::new(views),
+            frustums: Frustums::new(views),
             pixel_size: views.iter().map(pixel_size).fold(f32::INFINITY, f32::min),
         }
     }
@@ -97,15 +97,15 @@ impl Culler {
     /// Returns the largest geometric error, in metres, that would not be noticed on an object
     /// within this sphere, or `None` if the sphere is out of view.
     #[inline(always)]
-    pub fn visible_error(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
-        self.sight.contains(centre, radius.into()).then(|| {
+    pub fn allowed_error_if_visible(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
+        self.frustums.contains(centre, radius.into()).then(|| {
             (centre.distance(self.head) - radius).max(0.0) * self.pixel_size * MAX_ERROR_PIXELS
         })
     }
 
     /// Whether any part of a model-space box may be in view.
     pub fn is_box_visible(&self, world_from_model: &Affine3A, [min, max]: [Vec3; 2]) -> bool {
-        let [x, y, z, _] = self.sight.planes;
+        let [x, y, z, _] = self.frustums.planes;
         let axes = world_from_model.matrix3;
         let half = (max - min) / 2.0;
         let projected_extent = |axis: usize| {
@@ -113,7 +113,8 @@ impl Culler {
             (x * edge.x + y * edge.y + z * edge.z).abs()
         };
         let centre = world_from_model.transform_point3(min.midpoint(max));
-        self.sight.contains(centre, projected_extent(0) + projected_extent(1) + projected_extent(2))
+        self.frustums
+            .contains(centre, projected_extent(0) + projected_extent(1) + projected_extent(2))
     }
 
     /// Returns the finest cascade that overlaps the sphere's grounding shadow, or `None` if the
@@ -126,11 +127,11 @@ impl Culler {
         self.cascades
             .iter()
             .position(overlaps)
-            .filter(|_| self.sight.may_be_visible(centre, radius))
+            .filter(|_| self.frustums.may_be_visible(centre, radius))
     }
 
     /// The largest geometric error, in metres, that would not be noticed in a cascade.
-    pub fn shadow_error(&self, cascade: usize) -> f32 {
+    pub fn allowed_shadow_error(&self, cascade: usize) -> f32 {
         MAX_SHADOW_ERROR_TEXELS * 2.0 / MAP_SIZE as f32 / self.cascades[cascade].scale
     }
 }
@@ -166,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_sphere_that_either_eye_partly_sees_is_kept() {
-        let seen = |degrees| canted().visible_error(ball(degrees, 10.0, 1.6)).is_some();
+        let seen = |degrees| canted().allowed_error_if_visible(ball(degrees, 10.0, 1.6)).is_some();
         assert_eq!([0.0, 62.0, -62.0].map(seen), [true; 3]);
         assert_eq!([64.0, -64.0, 180.0].map(seen), [false; 3]);
     }
@@ -176,7 +177,8 @@ mod tests {
         let culler = canted();
         let overhead = ball(0.0, 3.0, 9.0);
         assert!(
-            culler.visible_error(overhead).is_none() && culler.shadow_cascade(overhead).is_some()
+            culler.allowed_error_if_visible(overhead).is_none()
+                && culler.shadow_cascade(overhead).is_some()
         );
         assert!(culler.shadow_cascade(ball(180.0, 4.0, 1.0)).is_none());
         assert!(culler.shadow_cascade(ball(0.0, 40.0, 1.0)).is_none());

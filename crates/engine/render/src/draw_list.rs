@@ -27,9 +27,9 @@ pub struct DrawList {
     pub passthrough: bool,
     /// The time that animates the mist.
     pub seconds: f32,
-    /// The model of each instance that the caller skipped because it is out of
-    /// [`Sight`](crate::Sight). Capacity is reserved for these instances, so that turning the head
-    /// does not allocate.
+    /// The model of each instance that the caller skipped because it is outside the
+    /// [`Frustums`](crate::Frustums). Capacity is reserved for these instances, so that turning
+    /// the head does not allocate.
     pub culled: Vec<ModelId>,
 }
 

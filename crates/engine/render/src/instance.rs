@@ -47,11 +47,12 @@ pub(crate) fn select_lods(
         && let Some(cascade) = culler.shadow_cascade(sphere)
     {
         caster_extents.add(cascade, sphere.centre.xz(), sphere.radius);
-        shadow = Some(lod_for_error(culler.shadow_error(cascade)));
+        shadow = Some(lod_for_error(culler.allowed_shadow_error(cascade)));
     }
 
     let error_scale = if instance.shadow == Shadow::Moving { 1.0 } else { STATIC_ERROR_SCALE };
-    let visible = culler.visible_error(sphere).map(|metres| lod_for_error(metres * error_scale));
+    let visible =
+        culler.allowed_error_if_visible(sphere).map(|metres| lod_for_error(metres * error_scale));
     SelectedLods { visible, shadow }
 }
 

@@ -37,7 +37,7 @@ mod targets;
 mod view;
 
 pub use assets::Assets;
-pub use cull::Sight;
+pub use cull::Frustums;
 pub use draw_list::{
     Atmosphere, ClipTime, Cone, DrawList, Instance, Light, ModelId, Posture, ScreenFade, Shadow,
 };

@@ -39,7 +39,9 @@ impl LightGrid {
 
     fn select_nearest_in_view(&mut self, lights: &[Light], culler: &Culler) {
         let is_in_view = |light: &&Light| {
-            culler.visible_error(Sphere { centre: light.position, radius: light.range }).is_some()
+            culler
+                .allowed_error_if_visible(Sphere { centre: light.position, radius: light.range })
+                .is_some()
         };
         // Reserve capacity for every light, so that turning the head does not allocate.
         self.in_view.clear();
@@ -100,10 +102,13 @@ fn cells_in_range(light: &Light, head: Vec3) -> impl Iterator<Item = usize> + us
 
 /// The coordinates of the cell at a horizontal offset from the head, in metres.
 fn cell_at(offset: Vec2) -> UVec2 {
+    // The square root makes cells grow with their distance from the head.
     let from_centre = offset.signum() * offset.abs().map(f32::sqrt) * 1.5;
     (from_centre + (GRID_SIZE / 2) as f32).as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
 }
 
+/// Packs a light for the shader. A cone is stored so that `dot(direction, cone_axis) + cone_offset`
+/// runs from 0 at its outer angle to 1 at its inner one.
 fn pack_light(light: &Light) -> PackedLight {
     let (cone_axis, cone_offset) = match light.cone {
         None => (Vec3::ZERO, 1.0),

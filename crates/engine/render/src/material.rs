@@ -59,6 +59,8 @@ impl<'a> MaterialBinder<'a> {
         Ok(Self { gpu, layouts, textures, samplers })
     }
 
+    /// Creates the bind group for a material's maps. A white texture stands in for each missing
+    /// map.
     pub fn bind(&mut self, material: &Material, variant: ShaderVariant) -> Result<BindGroup> {
         let maps = material.maps();
         for Map { sampling, .. } in maps.into_iter().flatten() {
@@ -66,7 +68,7 @@ impl<'a> MaterialBinder<'a> {
                 slot.insert(Sampler::wrapping(
                     self.gpu,
                     sampling.wrap.map(address_mode),
-                    sampling.blocky,
+                    sampling.magnifies_nearest,
                 )?);
             }
         }

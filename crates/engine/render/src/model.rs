@@ -23,7 +23,7 @@ pub(crate) struct GpuModel {
 /// One material layer of one part of a mesh.
 pub(crate) struct GpuPart {
     /// The index of the part in each level of detail.
-    pub index: usize,
+    pub mesh_part: usize,
     pub style: MeshStyle,
     pub material: layout::Material,
     pub maps: BindGroup,
@@ -40,6 +40,7 @@ pub(crate) struct Cutout {
 }
 
 impl GpuModel {
+    /// Uploads a model's mesh, textures and baked clips.
     pub fn new(gpu: &Gpu, layouts: &Layouts, model: &Model, baked: &Baked) -> Result<Self> {
         let mesh = &*model.mesh;
         let joint_count = model.skeleton.joint_count();
@@ -47,11 +48,11 @@ impl GpuModel {
 
         let mut binder = MaterialBinder::new(gpu, layouts, model)?;
         let mut parts = Vec::new();
-        for (index, part) in mesh.parts.iter().enumerate() {
+        for (mesh_part, part) in mesh.parts.iter().enumerate() {
             let variant =
                 if has_morphs { ShaderVariant::Rich } else { shader_variant(&part.material) };
             for material in layers(&part.material) {
-                parts.push(GpuPart::new(&mut binder, index, &material, variant, has_morphs)?);
+                parts.push(GpuPart::new(&mut binder, mesh_part, &material, variant, has_morphs)?);
             }
         }
 
@@ -72,7 +73,7 @@ impl GpuModel {
 impl GpuPart {
     fn new(
         binder: &mut MaterialBinder<'_>,
-        index: usize,
+        mesh_part: usize,
         material: &Material,
         variant: ShaderVariant,
         has_morphs: bool,
@@ -94,7 +95,7 @@ impl GpuPart {
         Ok(Self {
             cutout,
             blocks_sun: alpha_mode != AlphaMode::Blended && !material.unlit,
-            index,
+            mesh_part,
             style: MeshStyle { variant, alpha_mode, double_sided: material.double_sided },
             material: material.into(),
             maps: binder.bind(material, variant)?,

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Vec3, Vec3A};
-use onigokko_model::{Alpha, Chunk, Level, Lods, Model};
+use onigokko_model::{Alpha, Chunk, Lod, Lods, Model};
 
 use crate::ClipTime;
 use crate::layout::{Rows, WEIGHTS_PER_JOINT, rows, weight_rows};
@@ -65,7 +65,7 @@ pub(crate) struct ModelData {
     /// The centre of a box that contains the model in every pose.
     pub centre: Vec3,
     pub half_extent: Vec3,
-    pub lods: Vec<Level>,
+    pub lods: Vec<Lod>,
     /// The separately culled pieces of a level. It is empty for other models.
     pub chunks: Vec<Chunk>,
     /// The number of material layers, and so of draw calls for each level of detail.

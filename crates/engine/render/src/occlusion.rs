@@ -32,7 +32,7 @@ pub struct Occlusion {
 pub(crate) struct Volume {
     origin: Vec3,
     /// The width of a voxel, in metres.
-    voxel: f32,
+    voxel_metres: f32,
     size: UVec3,
 }
 
@@ -52,7 +52,7 @@ impl Volume {
                 if size.element_product() <= MAX_VOXELS && size.max_element() <= MAX_SIDE_VOXELS {
                     return Self {
                         origin: min - (MAX_DISTANCE_VOXELS + 0.5) * voxel,
-                        voxel,
+                        voxel_metres: voxel,
                         size: size.as_uvec3(),
                     };
                 }
@@ -68,7 +68,7 @@ impl Volume {
     /// The four `volume` fields of `Frame` in `frame.wgsl`.
     pub fn to_uniform(self) -> [[f32; 4]; 2] {
         [
-            self.origin.extend(self.voxel.recip()).into(),
+            self.origin.extend(self.voxel_metres.recip()).into(),
             self.size.as_vec3().extend(self.layers_per_row() as f32).into(),
         ]
     }
@@ -84,7 +84,9 @@ impl Occlusion {
 
         let mut field = DistanceField::empty(volume.size);
         for triangle in triangles {
-            field.add_triangle(triangle.map(|corner| (corner - volume.origin) / volume.voxel));
+            field.add_triangle(
+                triangle.map(|corner| (corner - volume.origin) / volume.voxel_metres),
+            );
         }
         let sky = field.sky_visibility();
         field.propagate();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use onigokko_gpu::{BindGroup, Buffer, Commands, InPass};
-use onigokko_model::Level;
+use onigokko_model::Lod;
 
 use crate::batch::Batch;
 use crate::frame::FrameBuffers;
@@ -38,7 +38,7 @@ pub(crate) struct Passes<'a> {
 
 impl Passes<'_> {
     /// Computes the world-space joints of every instance.
-    pub fn pose(&self, commands: &mut Commands<'_>) {
+    pub fn pose_joints(&self, commands: &mut Commands<'_>) {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
             let &ModelData { joint_count, first_weight_slot, .. } = batch.model_data;
@@ -58,7 +58,7 @@ impl Passes<'_> {
                 let groups = threads.div_ceil(POSE_WORKGROUP_SIZE);
 
                 commands.bind(pipeline, &[&self.frame.prepass_group, source]);
-                commands.push(pipeline, &constants);
+                commands.push_constants(pipeline, &constants);
                 commands.dispatch([
                     groups.min(MAX_DISPATCH_WIDTH),
                     groups.div_ceil(MAX_DISPATCH_WIDTH),
@@ -72,8 +72,8 @@ impl Passes<'_> {
     }
 
     /// Draws the casters of grounding shadows.
-    pub fn casters(&self, commands: &mut Commands<'_, InPass>) {
-        commands.instances(&self.frame.instances);
+    pub fn draw_casters(&self, commands: &mut Commands<'_, InPass>) {
+        commands.bind_instances(&self.frame.instances);
         let frame = &self.frame.prepass_group;
         let pipelines = self.pipelines;
         let casters = self.plan.batches().filter(|batch| batch.casters().next().is_some());
@@ -98,7 +98,7 @@ impl Passes<'_> {
                 Some(extras) => commands.bind(&pipelines.morphed_caster, &[frame, extras]),
                 None => commands.bind(&pipelines.casters.solid, &[frame]),
             }
-            commands.vertices(&model.vertices);
+            commands.bind_vertices(&model.vertices);
             for (lod, instances) in batch.casters() {
                 commands.draw_indexed(&model.indices, lod.indices.clone(), instances);
             }
@@ -106,8 +106,8 @@ impl Passes<'_> {
     }
 
     /// Draws the casters of the sun's shadow, in full detail.
-    pub fn sun_casters(&self, commands: &mut Commands<'_, InPass>) {
-        commands.instances(&self.frame.instances);
+    pub fn draw_sun_casters(&self, commands: &mut Commands<'_, InPass>) {
+        commands.bind_instances(&self.frame.instances);
         let pipelines = &self.pipelines.sun_casters;
         let batches = self.plan.batches().filter(|batch| !batch.sun_casters().is_empty());
         for (batch, model) in self.with_models(batches) {
@@ -126,29 +126,34 @@ impl Passes<'_> {
         commands: &mut Commands<'_, InPass>,
         pipelines: &CasterPipelines,
         model: &GpuModel,
-        lod: &Level,
+        lod: &Lod,
         instances: Range<u32>,
         should_draw: fn(&&GpuPart) -> bool,
     ) {
         // Draw only the first layer of each part. If there are two, that is the opaque one.
-        let parts = model.parts.chunk_by(|a, b| a.index == b.index).map(|layers| &layers[0]);
+        let parts =
+            model.parts.chunk_by(|a, b| a.mesh_part == b.mesh_part).map(|layers| &layers[0]);
         for part in parts.filter(should_draw) {
             match &part.cutout {
                 Some(cutout) => {
                     commands
                         .bind(&pipelines.cutout, &[&self.frame.prepass_group, &cutout.color_map]);
-                    commands.push(&pipelines.cutout, &cutout.alpha_mask);
+                    commands.push_constants(&pipelines.cutout, &cutout.alpha_mask);
                 }
                 None => commands.bind(&pipelines.solid, &[&self.frame.prepass_group]),
             }
-            commands.vertices(&model.vertices);
-            commands.draw_indexed(&model.indices, lod.parts[part.index].clone(), instances.clone());
+            commands.bind_vertices(&model.vertices);
+            commands.draw_indexed(
+                &model.indices,
+                lod.parts[part.mesh_part].clone(),
+                instances.clone(),
+            );
         }
     }
 
     /// Draws the views.
-    pub fn color(&self, commands: &mut Commands<'_, InPass>) {
-        commands.instances(&self.frame.instances);
+    pub fn draw_views(&self, commands: &mut Commands<'_, InPass>) {
+        commands.bind_instances(&self.frame.instances);
         let Self { list, plan, frame, pipelines, .. } = *self;
         let draw_backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
             commands.bind(pipeline, &[&frame.group]);
@@ -157,7 +162,7 @@ impl Passes<'_> {
         let draw_overlay = |commands: &mut Commands<'_, InPass>, pipeline, buffer, count: usize| {
             if count > 0 {
                 commands.bind(pipeline, &[&frame.group, self.atlas]);
-                commands.vertices(buffer);
+                commands.bind_vertices(buffer);
                 commands.draw(0..count as u32);
             }
         };
@@ -195,11 +200,11 @@ impl Passes<'_> {
                     Some(extras) => commands.bind(pipeline, &[frame, extras, &part.maps]),
                     None => commands.bind(pipeline, &[frame, &part.maps]),
                 }
-                commands.push(pipeline, &part.material);
-                commands.vertices(&model.vertices);
+                commands.push_constants(pipeline, &part.material);
+                commands.bind_vertices(&model.vertices);
 
                 for (lod, instances) in batch.visible() {
-                    for indices in batch.visible_indices(lod, part.index) {
+                    for indices in batch.visible_indices(lod, part.mesh_part) {
                         commands.draw_indexed(&model.indices, indices, instances.clone());
                     }
                 }

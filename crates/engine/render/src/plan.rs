@@ -141,7 +141,7 @@ impl Planner {
     }
 
     /// Returns the statistics of the last planned frame.
-    pub fn load(&self) -> DrawStats {
+    pub fn draw_stats(&self) -> DrawStats {
         let mut stats = DrawStats { instances: self.poses.len(), ..DrawStats::default() };
         for batch in self.batches() {
             let visible_count: usize = batch.visible().map(|(_, instances)| instances.len()).sum();

@@ -24,7 +24,7 @@ use crate::{
 const FRAMES_IN_FLIGHT: usize = 2;
 /// How many extra pixels are drawn past the edges of a scaled-down image, because the compositor's
 /// filter reads there too.
-const BORDER: u32 = 4;
+const BORDER_PIXELS: u32 = 4;
 /// A sharper mipmap than the default keeps small text crisp.
 const ATLAS_LOD_BIAS: f32 = -0.6;
 
@@ -96,7 +96,7 @@ pub struct Renderer {
     /// Created when the atlas is first written.
     atlas_image: Option<Image>,
     targets: Targets,
-    /// Set by [`Renderer::hide`].
+    /// Set by [`Renderer::set_hidden_areas`].
     hidden_area: Option<HiddenAreaMesh>,
     /// The frames in flight, oldest first. The next frame reuses the first one's buffers.
     frames: Vec<FrameBuffers>,
@@ -200,7 +200,7 @@ impl Renderer {
 
     /// Sets the hidden-area mesh: the parts of each view that cannot be seen through the lens, and
     /// so are not shaded. Each view has a list of triangle corners on a plane 1 m ahead.
-    pub fn hide(&mut self, areas: [(Fov, &[Vec2]); 2]) -> Result<()> {
+    pub fn set_hidden_areas(&mut self, areas: [(Fov, &[Vec2]); 2]) -> Result<()> {
         let mut vertices = Vec::new();
         for (view, (fov, corners)) in (0..).zip(areas) {
             for &corner in corners {
@@ -242,7 +242,7 @@ impl Renderer {
 
         let area =
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
-        let padded_area = [0, 1].map(|axis| (area[axis] + BORDER).min(color.size()[axis]));
+        let padded_area = [0, 1].map(|axis| (area[axis] + BORDER_PIXELS).min(color.size()[axis]));
         let padded_views = [views[0], views[views.len() - 1]]
             .map(|view| View { fov: view.fov.extended(area, padded_area), ..view });
         let views = if padded_area == area { views } else { &padded_views[..views.len()] };
@@ -278,8 +278,8 @@ impl Renderer {
     }
 
     /// Returns the statistics of the last frame.
-    pub fn load(&self) -> DrawStats {
-        self.planner.load()
+    pub fn draw_stats(&self) -> DrawStats {
+        self.planner.draw_stats()
     }
 
     /// Returns the times of the frame two before the last, which is the latest frame that is
@@ -334,7 +334,7 @@ impl FrameRecorder<'_> {
             self.stopwatch,
             commands,
             [
-                &|commands| self.passes.pose(commands),
+                &|commands| self.passes.pose_joints(commands),
                 &|commands| self.record_shadows(commands),
                 &|commands| self.record_color(commands),
             ],
@@ -344,21 +344,22 @@ impl FrameRecorder<'_> {
     fn record_shadows(&self, commands: &mut Commands<'_>) {
         let Passes { plan, pipelines, .. } = self.passes;
         self.shadow.record(commands, &pipelines.shadow_blur, plan.shadow_bounds, |commands| {
-            self.passes.casters(commands)
+            self.passes.draw_casters(commands)
         });
 
         if let Some(sun) = self.sun
             && plan.redraws_sun_map
         {
-            commands
-                .pass(&sun.pass, &sun.framebuffer, |commands| self.passes.sun_casters(commands));
+            commands.pass(&sun.pass, &sun.framebuffer, |commands| {
+                self.passes.draw_sun_casters(commands)
+            });
         }
     }
 
     fn record_color(&self, commands: &mut Commands<'_>) {
         SampleCounter::count(self.sample_counter, commands, |commands| {
             commands.pass_within(self.color_pass, self.framebuffer, self.area, |commands| {
-                self.passes.color(commands)
+                self.passes.draw_views(commands)
             })
         });
     }

@@ -81,7 +81,7 @@ impl ShadowMap {
         for (finer, coarser) in self.mips.iter().zip(&self.mips[1..]) {
             commands.pass(&self.pass, &coarser.framebuffer, |commands| {
                 commands.bind(shadow_blur, &[&finer.source]);
-                commands.push(shadow_blur, &bounds);
+                commands.push_constants(shadow_blur, &bounds);
                 commands.draw(0..QUAD_VERTICES);
             });
         }

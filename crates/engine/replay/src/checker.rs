@@ -73,7 +73,7 @@ pub struct Checker<'a> {
     /// Finds the counters whose filters might match an event.
     counters_by_event: FilterIndex,
     /// How many expectations have passed or failed.
-    decided: usize,
+    decided_count: usize,
     binder: SceneBinder,
     /// The prefabs of despawned entities, since a later event may still name such an entity.
     despawned: HashMap<Id, PrefabId>,
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
             open: Vec::new(),
             counters_by_event: index_by_event(&counters),
             counters,
-            decided: 0,
+            decided_count: 0,
             binder: binders.swap_remove(0),
             despawned: HashMap::new(),
             failures: Vec::new(),
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
 
     /// Whether any expectation has passed or failed so far.
     pub fn has_decided_any(&self) -> bool {
-        self.decided > 0
+        self.decided_count > 0
     }
 
     /// Checks the expectations that apply to the current tick. Call this before the first step and
@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
             let stays_open = failure.is_none() && tick < *case.ticks.end();
             self.failures.extend(failure);
             if !stays_open {
-                self.decided += 1;
+                self.decided_count += 1;
             }
             stays_open
         });
@@ -294,6 +294,8 @@ impl Case<'_> {
         Some(Failure { index: self.index, line: self.expectation.line, tick, expected, actual })
     }
 
+    /// Runs the checks that are due at the current tick, and returns the first that fails. A
+    /// `between` needs to hold only once, so it cannot fail before its last tick.
     fn find_mismatch(
         &mut self,
         sim: &Sim,
@@ -338,6 +340,8 @@ impl Case<'_> {
         if is_last_tick { self.event_count_mismatch(counters, tick) } else { None }
     }
 
+    /// Checks the final event count. Too many events are reported at the tick of the first extra
+    /// one, and too few at `last_tick`.
     fn event_count_mismatch(&self, counters: &[Counter], last_tick: u64) -> Option<Mismatch> {
         let (EventCount { filter, count }, counted) = self.counted_events(counters)?;
         if count.hold(counted.len() as f32) {

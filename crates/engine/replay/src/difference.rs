@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use onigokko_document::plain;
 use serde_json::Value;
 
-use crate::json;
+use crate::to_json;
 
 /// An entity's most informative fields, which are reported first and in this order.
 const LEADING_FIELDS: [&str; 7] = ["kind", "name", "pos", "pose", "yaw", "quat", "state"];
@@ -20,7 +20,7 @@ const MAX_VALUE_BYTES: usize = 200;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Difference {
     /// The owner of the field: an entity's name and id, or a top-level key of a trace line.
-    pub of: String,
+    pub owner: String,
     /// The field's path within its owner. It is empty if the owner differs as a whole, for example
     /// because only one side has it.
     pub field: String,
@@ -80,12 +80,12 @@ struct Comparison {
 impl Comparison {
     fn compare_entity(&mut self, id: u64, sides: [Option<&Value>; 2]) {
         let name = sides.iter().flatten().find_map(|entity| entity["name"].as_str());
-        let name = name.map_or("an entity".into(), |name| json(&name));
+        let name = name.map_or("an entity".into(), |name| to_json(&name));
         let owner = format!("{name} (id {id})");
 
         let [Some(a), Some(b)] = sides else {
             let values = sides.map(|side| if side.is_some() { "there" } else { "none" }.into());
-            self.found.push(Difference { of: owner, field: String::new(), values });
+            self.found.push(Difference { owner, field: String::new(), values });
             return;
         };
 
@@ -120,7 +120,7 @@ impl Comparison {
                 }
             }
             _ => self.found.push(Difference {
-                of: owner.to_owned(),
+                owner: owner.to_owned(),
                 field: plain(path),
                 values: sides.map(truncated_json),
             }),
@@ -144,7 +144,7 @@ fn are_close(a: &Value, b: &Value, tolerance: f64) -> bool {
 
 fn truncated_json(value: Option<&Value>) -> String {
     let Some(value) = value else { return "none".into() };
-    let text = json(value);
+    let text = to_json(value);
     if text.len() > MAX_VALUE_BYTES {
         format!("{}…", &text[..text.floor_char_boundary(MAX_VALUE_BYTES)])
     } else {
@@ -177,9 +177,9 @@ impl Difference {
 
     fn location(&self) -> String {
         if self.field.is_empty() {
-            self.of.clone()
+            self.owner.clone()
         } else {
-            format!("`{}` of {}", self.field, self.of)
+            format!("`{}` of {}", self.field, self.owner)
         }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Serializer;
 use serde_json::ser::Formatter;
 
 /// Escapes text for an XML attribute or element. Control characters other than a newline become spaces.
-pub fn xml(text: &str) -> String {
+pub fn escape_xml(text: &str) -> String {
     let escape = |character: char| match character {
         '&' | '<' | '>' | '"' | '\'' | '\n' => format!("&#{};", u32::from(character)),
         _ if is_control(character) || matches!(character, '\u{fffe}' | '\u{ffff}') => " ".into(),
@@ -21,7 +21,7 @@ pub fn xml(text: &str) -> String {
 ///
 /// Every control character is escaped. JSON itself allows some that terminals interpret, and some
 /// that other programming languages treat as line breaks.
-pub fn json(value: &impl Serialize) -> String {
+pub fn to_json(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
     let mut serializer = Serializer::with_formatter(&mut bytes, ControlEscaper);
     if value.serialize(&mut serializer).is_err() {

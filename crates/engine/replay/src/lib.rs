@@ -36,10 +36,10 @@ mod trace;
 
 pub use checker::{Checker, Failure, InvalidExpectation};
 pub use difference::{Difference, differences};
-pub use escape::{json, xml};
+pub use escape::{escape_xml, to_json};
 pub use inputs::Inputs;
 pub use plot::Plot;
 pub use recording::Recording;
 pub use script::Script;
-pub use shrink::{Progress, Shrunk, shrink};
-pub use trace::{Entity, Extras, Line, Trace};
+pub use shrink::{Progress, ScriptSize, Shrunk, shrink};
+pub use trace::{Entity, Extras, Trace, TraceLine};

@@ -7,7 +7,7 @@ use onigokko_world::activity::Activity;
 use onigokko_world::space::{Category, Motion};
 use onigokko_world::{Id, Previous, Sim};
 
-use crate::xml;
+use crate::escape_xml;
 
 const COLORS: [&str; 8] =
     ["#1f4e9c", "#d1361f", "#1b8a4b", "#b36b00", "#7b3fb0", "#00838f", "#c2185b", "#5d4037"];
@@ -52,6 +52,7 @@ impl Plot {
                 last_spot: spot,
             });
 
+            // A teleport also moves the previous pose, which then differs from the last spot seen.
             let is_continuous = previous_pose.spot() == trail.last_spot;
             if is_continuous && let Some(stroke) = trail.strokes.last_mut() {
                 let is_near =
@@ -153,7 +154,7 @@ impl Trail {
         svg += &format!(
             "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\"/><text x=\"{:.1}\" y=\"{y:.1}\">{} {}</text></g>\n",
             x + 7.0,
-            xml(&self.name),
+            escape_xml(&self.name),
             id.0
         );
         svg

@@ -10,9 +10,9 @@ use onigokko_world::{Id, Pose, Registry, Sim, seconds_at};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::json;
+use crate::to_json;
 
-/// Writes a [`Line`] at a fixed interval of ticks, and another for the last tick of the run.
+/// Writes a [`TraceLine`] at a fixed interval of ticks, and another for the last tick of the run.
 pub struct Trace<W> {
     out: W,
     every: NonZeroU64,
@@ -21,7 +21,7 @@ pub struct Trace<W> {
     written_tick: Option<u64>,
 }
 
-/// Optional data to include in each [`Line`].
+/// Optional data to include in each [`TraceLine`].
 #[derive(Debug, Clone, Default)]
 pub struct Extras {
     /// The names of components to include. Every entity that has one of them is included too.
@@ -76,7 +76,10 @@ impl<W: Write> Trace<W> {
 
     /// Writes a line for the current tick, with all events since the previous line.
     pub fn write(&mut self, sim: &Sim) -> io::Result<()> {
-        let line = json(&Line { events: &self.unwritten_events, ..Line::with(sim, &self.extras) });
+        let line = to_json(&TraceLine {
+            events: &self.unwritten_events,
+            ..TraceLine::with(sim, &self.extras)
+        });
         self.unwritten_events.clear();
         self.written_tick = Some(sim.tick());
         writeln!(self.out, "{line}")
@@ -85,7 +88,7 @@ impl<W: Write> Trace<W> {
 
 /// One line of a trace: the state of the world at one tick, in metres, seconds and degrees.
 #[derive(Serialize)]
-pub struct Line<'a> {
+pub struct TraceLine<'a> {
     /// The number of ticks that have run.
     pub tick: u64,
     /// The simulated time in seconds.
@@ -116,7 +119,7 @@ struct View {
     vignette: f32,
 }
 
-/// One entity of a [`Line`].
+/// One entity of a [`TraceLine`].
 #[derive(Serialize)]
 #[expect(missing_docs, reason = "docs/scripts.md describes the format")]
 pub struct Entity<'a> {
@@ -134,7 +137,7 @@ pub struct Entity<'a> {
     components: Vec<(&'static str, Box<RawValue>)>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TraceLine<'a> {
     /// Describes the current tick of `sim`, without its events.
     pub fn new(sim: &'a Sim) -> Self {
         Self::with(sim, &Extras::default())
@@ -208,7 +211,7 @@ impl<'a> Entity<'a> {
 }
 
 fn raw_json(value: &impl Serialize) -> Box<RawValue> {
-    RawValue::from_string(json(value)).expect("it is JSON")
+    RawValue::from_string(to_json(value)).expect("it is JSON")
 }
 
 /// Serializes key-value pairs as a map, keeping their order.

@@ -79,7 +79,7 @@ impl<'a> Frame<'a> {
     /// displayed after the change takes effect.
     pub fn take_recentring(&mut self) -> bool {
         let now = self.state.predicted_display_time.as_nanos();
-        self.headset.recentrings.extract_if(.., |time| time.as_nanos() <= now).count() > 0
+        self.headset.pending_recentrings.extract_if(.., |time| time.as_nanos() <= now).count() > 0
     }
 
     /// Reads the left and right controllers. A controller that is absent or asleep is `None`.

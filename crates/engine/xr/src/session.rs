@@ -42,7 +42,7 @@ pub struct Headset {
     pub(crate) gpu: Gpu,
     pub(crate) options: SessionOptions,
     /// The times at which the runtime's announced recentrings take effect.
-    pub(crate) recentrings: Vec<xr::Time>,
+    pub(crate) pending_recentrings: Vec<xr::Time>,
     play_space_type: xr::ReferenceSpaceType,
     mask_has_changed: bool,
     events: xr::EventDataBuffer,
@@ -97,7 +97,7 @@ impl Headset {
             session,
             gpu,
             options,
-            recentrings: Vec::new(),
+            pending_recentrings: Vec::new(),
             mask_has_changed: true,
             waiter: Waiter::new(waiter),
             events: xr::EventDataBuffer::new(),
@@ -172,7 +172,7 @@ impl Headset {
                 xr::Event::InstanceLossPending(_) => State::LOSS_PENDING,
                 xr::Event::ReferenceSpaceChangePending(change) => {
                     if change.reference_space_type() == self.play_space_type {
-                        self.recentrings.push(change.change_time());
+                        self.pending_recentrings.push(change.change_time());
                     }
                     continue;
                 }

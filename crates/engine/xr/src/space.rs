@@ -15,6 +15,7 @@ pub(crate) fn create(session: &xr::Session<xr::Vulkan>) -> Result<(xr::Space, Ty
     Ok((session.create_reference_space(kind, origin)?, kind))
 }
 
+/// Returns the preferred type of space among those offered, and the pose of the floor within it.
 fn choose(offered: &[Type]) -> (Type, xr::Posef) {
     let lowered = xr::Posef {
         position: xr::Vector3f { x: 0.0, y: -ASSUMED_EYE_HEIGHT, z: 0.0 },

@@ -71,7 +71,7 @@ pub(crate) struct Swapchain {
 struct Chain {
     images: Vec<SwapchainImage>,
     /// The index in `images` of the image that was acquired last.
-    acquired: usize,
+    acquired_index: usize,
     raw: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
 }
@@ -168,12 +168,14 @@ impl Swapchain {
         Ok(self.both_eyes.as_ref().unwrap_or(self.chains[0].view()))
     }
 
+    /// Hands the images back to the runtime. If each eye has its own chain, its layer is copied
+    /// there first.
     pub fn release(&mut self) -> Result<()> {
         for (layer, chain) in (0..).zip(&mut self.chains) {
             if let Some(both_eyes) = &self.both_eyes {
                 both_eyes.copy_layer(layer, chain.view())?;
             }
-            chain.images[chain.acquired].release();
+            chain.images[chain.acquired_index].release();
             chain.gpu.with_queue(|| chain.raw.release_image())?;
         }
         Ok(())
@@ -223,21 +225,21 @@ impl Chain {
         let image = |raw| unsafe { SwapchainImage::new(gpu, vk::Image::from_raw(raw), spec) };
         let images =
             raw.enumerate_images()?.into_iter().map(image).collect::<onigokko_gpu::Result<_>>()?;
-        Ok(Self { images, acquired: 0, raw, gpu: gpu.clone() })
+        Ok(Self { images, acquired_index: 0, raw, gpu: gpu.clone() })
     }
 
     fn acquire(&mut self) -> Result<()> {
-        self.acquired = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
+        self.acquired_index = self.gpu.with_queue(|| self.raw.acquire_image())? as usize;
         // With no time-out, success means that the image is ready.
         self.raw.wait_image(xr::Duration::INFINITE)?;
         // SAFETY: the runtime has handed the image over, and does not use it until
         // `Swapchain::release`.
-        unsafe { self.images[self.acquired].acquire() };
+        unsafe { self.images[self.acquired_index].acquire() };
         Ok(())
     }
 
     fn view(&self) -> &View {
-        self.images[self.acquired].view()
+        self.images[self.acquired_index].view()
     }
 }
 

@@ -52,15 +52,15 @@ impl Waiter {
         state
     }
 
-    /// Runs and times `end`, which calls `xrEndFrame`. If the previous call took over half a frame
-    /// `period`, the next `xrWaitFrame` is first started on the background thread.
-    pub fn end_frame<T>(&mut self, period: Duration, end: impl FnOnce() -> T) -> T {
+    /// Runs and times `call_end_frame`, which calls `xrEndFrame`. If the previous call took over
+    /// half a frame `period`, the next `xrWaitFrame` is first started on the background thread.
+    pub fn end_frame<T>(&mut self, period: Duration, call_end_frame: impl FnOnce() -> T) -> T {
         if let Some(raw) = self.raw.take_if(|_| self.was_last_end_slow) {
             self.to_thread.send(raw).expect("the thread listens");
         }
 
         let started = Instant::now();
-        let outcome = end();
+        let outcome = call_end_frame();
         self.was_last_end_slow = started.elapsed() > period / 2;
         outcome
     }

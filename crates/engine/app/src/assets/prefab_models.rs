@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use onigokko_model::{Choices, Material, Mesh, Model, Purpose, Rig, Role};
+use onigokko_model::{Material, Mesh, Model, Purpose, Rig, RigOptions, Role};
 use onigokko_render::Prepared;
 use onigokko_world::scene::{Color, FittedModel, Gait, Prefab};
 use onigokko_world::space::{Part, Parts, Shape};
@@ -59,7 +59,7 @@ impl<M> ModelVariant<M> {
 struct VariantRequest {
     index: usize,
     yaw: f32,
-    choices: Choices,
+    choices: RigOptions,
     /// Whether the scene gives the prefab a `color`.
     is_colored: bool,
 }
@@ -67,7 +67,7 @@ struct VariantRequest {
 impl VariantRequest {
     fn new(prefab: &Prefab, &FittedModel { index, yaw, ref rigging, .. }: &FittedModel) -> Self {
         let clips = rigging.clips.iter();
-        let choices = Choices {
+        let choices = RigOptions {
             purpose: match prefab.mover.map(|mover| mover.gait) {
                 Some(Gait::Walks) => Purpose::Character,
                 Some(Gait::Rolls) => Purpose::Vehicle,

@@ -179,7 +179,7 @@ impl SceneSource {
         let source = Self::new(self.content, name, &self.folder, &[]);
         files.extend(source.file.clone());
         let text = source.text().and_then(|bytes| {
-            onigokko_document::limit(&source.name, &bytes, onigokko_world::scene::MAX_BYTES)?;
+            onigokko_document::check_size(&source.name, &bytes, onigokko_world::scene::MAX_BYTES)?;
             Ok(onigokko_document::text(&source.name, &bytes)?.into_owned())
         });
         text.map_err(|failure| LoadFailure {

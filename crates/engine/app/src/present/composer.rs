@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec4;
-use onigokko_render::{Assets, DrawList, OverlayVertex, ScreenFade, Sight, View};
+use onigokko_render::{Assets, DrawList, Frustums, OverlayVertex, ScreenFade, View};
 use onigokko_world::{Id, Scene, Sim};
 
 use super::effects::Effects;
@@ -108,7 +108,7 @@ impl Composer {
         overlays: Overlays<'_>,
     ) -> Result<&DrawList> {
         let moment = Moment::new(sim, viewer);
-        let sight = Sight::new(views);
+        let sight = Frustums::new(views);
         let presenters = &self.looks.presenters;
         let menu = overlays.menu.map(|(menu, _)| menu);
 

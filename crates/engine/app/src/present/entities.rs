@@ -4,7 +4,7 @@
 //! [`shadow_kind`]. The renderer draws it.
 
 use glam::{Affine3A, Vec3};
-use onigokko_render::{DrawList, Instance, Light, Posture, Shadow, Sight};
+use onigokko_render::{DrawList, Frustums, Instance, Light, Posture, Shadow};
 use onigokko_world::activity::Activity;
 use onigokko_world::{Id, Pose, PrefabId, Previous, Scratch};
 
@@ -23,7 +23,7 @@ const SCALE_PER_SQUASH: Vec3 = Vec3::new(0.5, -1.0, 0.5);
 /// Adds the entities' instances and lights to `list`, and returns the entities that carry text.
 pub(super) fn draw(
     moment: Moment<'_>,
-    sight: &Sight,
+    sight: &Frustums,
     models: &SceneModels,
     styles: &Styles,
     list: &mut DrawList,

@@ -1,6 +1,6 @@
 //! Chooses an entity's animation clips or wheel angles from its state.
 
-use onigokko_model::{Act, Role};
+use onigokko_model::{RigClip, Role};
 use onigokko_render::{ClipTime, DrawList, Posture};
 use onigokko_world::Id;
 use onigokko_world::activity::{Activity, State};
@@ -93,7 +93,7 @@ impl Animator<'_> {
         let rig = &self.variant.rig;
         let is_walking = state == State::GROUNDED && self.is_moving_forward;
         let role = if is_walking { Role::Walk } else { self.role(state) };
-        if let Some(act) = rig.act(role) {
+        if let Some(act) = rig.clip_for(role) {
             return Some(match role {
                 Role::Walk => self.walk(act, seconds),
                 Role::Idle => self.idle(act, seconds),
@@ -102,13 +102,13 @@ impl Animator<'_> {
         }
 
         // The model has no clip for the role. Even a paused walk looks better than a T-pose.
-        let idle = rig.act(Role::Idle).map(|act| self.idle(act, seconds));
-        idle.or_else(|| rig.act(Role::Walk).map(|act| self.walk(act, 0.0)))
+        let idle = rig.clip_for(Role::Idle).map(|act| self.idle(act, seconds));
+        idle.or_else(|| rig.clip_for(Role::Walk).map(|act| self.walk(act, 0.0)))
     }
 
     /// With a known stride the walk follows the distance covered, so that the feet do not slide.
     #[inline]
-    fn walk(&self, act: Act, seconds: f32) -> ClipTime {
+    fn walk(&self, act: RigClip, seconds: f32) -> ClipTime {
         let loops = match self.variant.stride {
             Some(stride) => self.travelled / f64::from(stride) + self.phase_offset,
             None => f64::from(seconds / act.seconds),
@@ -117,7 +117,7 @@ impl Animator<'_> {
     }
 
     #[inline]
-    fn idle(&self, act: Act, seconds: f32) -> ClipTime {
+    fn idle(&self, act: RigClip, seconds: f32) -> ClipTime {
         let loops = f64::from(seconds / act.seconds) + self.phase_offset;
         ClipTime { clip: act.clip, phase: loop_phase(loops) }
     }
@@ -125,7 +125,7 @@ impl Animator<'_> {
 
 /// Loops the idle clip of an entity that has no [`Activity`], such as scenery.
 pub(super) fn idle_posture(moment: Moment<'_>, variant: &ModelVariant) -> Posture {
-    let to = variant.rig.act(Role::Idle).map(|Act { clip, seconds, .. }| ClipTime {
+    let to = variant.rig.clip_for(Role::Idle).map(|RigClip { clip, seconds, .. }| ClipTime {
         clip,
         phase: loop_phase(f64::from(moment.clock() / seconds)),
     });
@@ -139,7 +139,7 @@ pub(super) fn rule_clip_posture(
     variant: &ModelVariant,
 ) -> Option<Posture> {
     let Playing { clip, age, loops } = moment.sim.world().get(id)?;
-    let Act { clip, seconds, .. } = (*variant.rig.extras.get(usize::from(clip))?)?;
+    let RigClip { clip, seconds, .. } = (*variant.rig.extras.get(usize::from(clip))?)?;
     let progress = moment.seconds(age + 1) / seconds;
     let phase = if loops { loop_phase(progress.into()) } else { progress };
     Some(Posture::Clips { from: None, to: Some(ClipTime { clip, phase }), amount: 1.0 })

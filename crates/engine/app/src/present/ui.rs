@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use epaint::{Color32, Pos2, Rgba};
 use glam::{Vec2, Vec3, Vec4};
-use onigokko_render::{Assets, DrawList, Fill, OverlayVertex, Sight};
+use onigokko_render::{Assets, DrawList, Fill, Frustums, OverlayVertex};
 use onigokko_world::Pose;
 use onigokko_world::math::yaw_of;
 
@@ -86,7 +86,7 @@ pub struct Ui {
     typesetter: RefCell<Typesetter>,
     tessellator: ShapeTessellator,
     /// The view to cull sheets against. `None` until the first frame begins.
-    sight: Option<Sight>,
+    sight: Option<Frustums>,
     /// The triangles that the world can hide.
     in_world: Vec<OverlayVertex>,
     /// The triangles that are drawn over the world.
@@ -104,7 +104,7 @@ impl Ui {
         }
     }
 
-    pub(super) fn begin(&mut self, sight: Sight, may_defer_text: bool) {
+    pub(super) fn begin(&mut self, sight: Frustums, may_defer_text: bool) {
         self.sight = Some(sight);
         self.typesetter.get_mut().begin_frame(may_defer_text);
     }
@@ -221,7 +221,7 @@ mod tests {
         ];
         let looking_at = |point: Vec3| {
             let fov = Fov::symmetric(1e-3, [1, 1]);
-            Sight::new(&[View { position: point + Vec3::Z, rotation: Quat::IDENTITY, fov }])
+            Frustums::new(&[View { position: point + Vec3::Z, rotation: Quat::IDENTITY, fov }])
         };
         for shape in &shapes {
             ui.sight = None;

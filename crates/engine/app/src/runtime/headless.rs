@@ -49,7 +49,7 @@ impl Headless {
 
     /// Statistics of the drawing that the last frame would have sent to the GPU.
     pub fn load(&self) -> DrawStats {
-        self.planner.load()
+        self.planner.draw_stats()
     }
 
     /// Whether the frame callback, Ctrl-C or a menu has asked to quit.

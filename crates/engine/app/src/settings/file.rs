@@ -26,7 +26,7 @@ pub trait Stored: Clone + Send + 'static {
 
     /// Parses a file, using `self` for the defaults. `name` is the file's name in error messages.
     fn parse(&self, name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        onigokko_document::check_size(name, bytes, MAX_BYTES)?;
         onigokko_document::read(name, bytes, |table| {
             table.version(Self::VERSION).and_then(|_| self.read(table))
         })

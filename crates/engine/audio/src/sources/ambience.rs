@@ -19,7 +19,7 @@ pub struct Ambience {
     /// Calls only start below this intensity.
     calls_below: f32,
     /// Seconds that the ambience has played for.
-    time: f64,
+    elapsed_seconds: f64,
 }
 
 struct RepeatingCall {
@@ -33,7 +33,7 @@ struct RepeatingCall {
 impl Ambience {
     pub fn new(&Music { winds, calls, calls_below, .. }: &Music, bank: &mut Bank) -> Self {
         let start_wind = |(index, &wind): (usize, &Wind)| {
-            let clip = bank.next(wind.sound)?.looped();
+            let clip = bank.next_take(wind.sound)?.looped();
             let voice = Voice::new(clip, wind.pitch, Hearing::CENTRED.scaled(0.0));
             // Stagger the winds, so that two which share a clip do not play in unison.
             Some((wind, voice.starting_at(index as f64 / winds.len() as f64)))
@@ -41,19 +41,19 @@ impl Ambience {
         let winds = winds.iter().enumerate().filter_map(start_wind).collect();
 
         let schedule_call = |&call: &Call| {
-            let clip = bank.next(call.sound)?;
+            let clip = bank.next_take(call.sound)?;
             Some(RepeatingCall { call, clip, next_time: call.first, voice: None })
         };
         let calls = calls.iter().filter_map(schedule_call).collect();
 
-        Self { winds, calls, calls_below, time: 0.0 }
+        Self { winds, calls, calls_below, elapsed_seconds: 0.0 }
     }
 }
 
 impl Source for Ambience {
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let Some(intensity) = controls.intensity else { return };
-        self.time += out.len() as f64 * dt;
+        self.elapsed_seconds += out.len() as f64 * dt;
 
         let hearing_from = |bearing, level| {
             Hearing::from_direction(controls.head.rotation.inverse() * bearing)
@@ -61,21 +61,22 @@ impl Source for Ambience {
         };
 
         for (Wind { level, bearing, gusts, .. }, voice) in &mut self.winds {
-            let gust: f64 = gusts.iter().map(|period| (TAU * self.time / period).sin()).sum();
-            let fade_in = (self.time / FADE_IN_SECONDS).min(1.0);
+            let gust: f64 =
+                gusts.iter().map(|period| (TAU * self.elapsed_seconds / period).sin()).sum();
+            let fade_in = (self.elapsed_seconds / FADE_IN_SECONDS).min(1.0);
             let gain = (0.65 + 0.2 * gust) * fade_in;
             voice.add_to(out, dt, hearing_from(*bearing, *level).scaled(gain as f32));
         }
 
         for RepeatingCall { call, clip, next_time, voice } in &mut self.calls {
             let hearing = hearing_from(call.bearing, call.level);
-            if self.time >= *next_time {
+            if self.elapsed_seconds >= *next_time {
                 *next_time += call.every;
                 *voice =
                     (intensity < self.calls_below).then(|| Voice::new(clip.clone(), 1.0, hearing));
             }
             if let Some(voice) = voice
-                && voice.remaining() > 0.0
+                && voice.fraction_remaining() > 0.0
             {
                 voice.add_to(out, dt, hearing);
             }

@@ -71,6 +71,7 @@ impl Pool {
         (pool, Requests(sender))
     }
 
+    /// Starts a voice for `request`, unless it would be inaudible or no voice can be freed for it.
     fn start(&mut self, request: Request, head: &Head) {
         let hearing = request.heard_by(head);
         if hearing.gain() >= INAUDIBLE && self.make_room(request.cue, hearing.gain()) {
@@ -90,7 +91,7 @@ impl Pool {
 
         // A sound that is at its own limit may only steal from its own copies.
         let candidates = self.playing.iter().enumerate().filter_map(|(index, (other, voice))| {
-            let loudness = voice.hearing().gain() * voice.remaining();
+            let loudness = voice.hearing().gain() * voice.fraction_remaining();
             let can_steal = !is_sound_at_limit || other.cue.is_same_sound(cue);
             can_steal.then_some((index, Importance { rank: other.cue.rank, loudness }))
         });
@@ -109,6 +110,7 @@ impl Pool {
     /// Frees a playing voice's slot, and lets the voice fade out.
     fn steal(&mut self, index: usize) {
         let (_, voice) = self.playing.swap_remove(index);
+        // A voice that has made no sound yet can stop without a click.
         if voice.has_started() {
             if self.fading.len() == MAX_FADING_VOICES {
                 self.fading.remove(0);
@@ -140,7 +142,7 @@ impl Source for Pool {
 
         self.playing.retain_mut(|(request, voice)| {
             voice.add_to(out, dt, request.heard_by(&controls.head));
-            voice.remaining() > 0.0
+            voice.fraction_remaining() > 0.0
         });
         self.fading.retain_mut(|voice| {
             voice.add_to(out, dt, voice.hearing().scaled(0.0));

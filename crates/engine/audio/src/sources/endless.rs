@@ -8,7 +8,7 @@ use kira::sound::{Sound, SoundData};
 
 use crate::clip::Clip;
 use crate::head::Head;
-use crate::looping::{LoopSound, MOST_LOOPS};
+use crate::looping::{LoopSound, MAX_LOOPS};
 
 /// The time over which sound fades out at a pause, and back in afterwards.
 const PAUSE_FADE_SECONDS: f32 = 0.04;
@@ -20,7 +20,7 @@ const DENORMAL_OFFSET: f32 = 1e-18;
 #[derive(Clone, Default)]
 pub struct Controls {
     pub head: Head,
-    pub loops: [Option<(LoopSound, Clip)>; MOST_LOOPS],
+    pub loops: [Option<(LoopSound, Clip)>; MAX_LOOPS],
     /// The music's intensity, or `None` until the game asks for music.
     pub intensity: Option<f32>,
     /// The index of the piece of music to play.
@@ -36,7 +36,7 @@ pub trait Source: Send + 'static {
 
 /// What a source does while the game is paused.
 #[derive(Clone, Copy, PartialEq)]
-pub enum InPause {
+pub enum WhilePaused {
     Waits,
     Plays,
 }
@@ -47,14 +47,14 @@ pub enum InPause {
 /// within one buffer ends up playing.
 pub struct Endless<S> {
     pub source: S,
-    pub in_pause: InPause,
+    pub while_paused: WhilePaused,
 }
 
 struct Playing<S> {
     source: S,
-    in_pause: InPause,
+    while_paused: WhilePaused,
     controls: triple_buffer::Output<Controls>,
-    gain: f32,
+    pause_gain: f32,
 }
 
 impl<S: Source> SoundData for Endless<S> {
@@ -62,9 +62,9 @@ impl<S: Source> SoundData for Endless<S> {
     type Handle = triple_buffer::Input<Controls>;
 
     fn into_sound(self) -> Result<(Box<dyn Sound>, Self::Handle), Infallible> {
-        let Self { source, in_pause } = self;
+        let Self { source, while_paused } = self;
         let (writer, controls) = triple_buffer::triple_buffer(&Controls::default());
-        let playing = Playing { source, in_pause, controls, gain: 1.0 };
+        let playing = Playing { source, while_paused, controls, pause_gain: 1.0 };
         Ok((Box::new(playing), writer))
     }
 }
@@ -77,16 +77,17 @@ impl<S: Source> Sound for Playing<S> {
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
         let controls = self.controls.output_buffer();
-        let is_paused = controls.paused && self.in_pause == InPause::Waits;
-        if !is_paused || self.gain > 0.0 {
+        let is_paused = controls.paused && self.while_paused == WhilePaused::Waits;
+        // A paused source keeps playing until it has faded out.
+        if !is_paused || self.pause_gain > 0.0 {
             self.source.add_to(out, dt, controls);
         }
 
         let fade_step = dt as f32 / PAUSE_FADE_SECONDS;
         let step = if is_paused { -fade_step } else { fade_step };
         for frame in out {
-            self.gain = (self.gain + step).clamp(0.0, 1.0);
-            *frame = *frame * self.gain + Frame::from_mono(DENORMAL_OFFSET);
+            self.pause_gain = (self.pause_gain + step).clamp(0.0, 1.0);
+            *frame = *frame * self.pause_gain + Frame::from_mono(DENORMAL_OFFSET);
         }
     }
 

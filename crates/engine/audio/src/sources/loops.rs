@@ -3,13 +3,13 @@
 use kira::Frame;
 
 use super::endless::{Controls, Source};
-use crate::looping::{LoopSound, MOST_LOOPS};
+use crate::looping::{LoopSound, MAX_LOOPS};
 use crate::voice::Voice;
 
 /// The time that a loop takes to fade in or out.
 const FADE_SECONDS: f32 = 0.15;
 /// There is room for as many loops to be fading out as are playing.
-const MAX_VOICES: usize = 2 * MOST_LOOPS;
+const MAX_VOICES: usize = 2 * MAX_LOOPS;
 /// A voice's gain lags behind its target, so a loop is kept until its fade is this far past zero.
 const FADE_END: f32 = -0.5;
 const INVERSE_GOLDEN_RATIO: f64 = 0.618_034;

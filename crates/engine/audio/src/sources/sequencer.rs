@@ -52,7 +52,7 @@ impl Track {
         }
         let note_for = |symbol| notes.iter().copied().find(|note| note.symbol == symbol);
         let steps = part.pattern.chars().map(note_for).collect();
-        Some(Self { part, clip: bank.next(part.sound)?, steps })
+        Some(Self { part, clip: bank.next_take(part.sound)?, steps })
     }
 }
 
@@ -115,7 +115,7 @@ impl Source for Sequencer {
 
         self.voices.retain_mut(|voice| {
             voice.add_to(out, dt, voice.hearing());
-            voice.remaining() > 0.0
+            voice.fraction_remaining() > 0.0
         });
     }
 }

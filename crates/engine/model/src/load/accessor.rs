@@ -4,7 +4,7 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::{Accessor, Index};
 
-use super::error::{ErrorContext, Result, fail, valid};
+use super::error::{ErrorContext, Result, fail, require_valid};
 use super::file::File;
 use super::limits;
 
@@ -58,10 +58,11 @@ impl File<'_> {
         convert: fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
         let layout = Layout {
-            component: valid("component type", &accessor.component_type)?.0,
-            components: valid("type", &accessor.type_)?.multiplicity(),
+            component: require_valid("component type", &accessor.component_type)?.0,
+            components: require_valid("type", &accessor.type_)?.multiplicity(),
             normalized: accessor.normalized,
         };
+        // Three components may stand for four, as in a colour with no alpha.
         if layout.components != N && (layout.components, N) != (3, 4) {
             return fail(format!("it has {} components where {N} are needed", layout.components));
         }
@@ -111,7 +112,7 @@ impl File<'_> {
             return fail(format!("its sparse count of {count} is above its own count"));
         }
 
-        let component = valid("sparse index type", &indices.component_type)?.0;
+        let component = require_valid("sparse index type", &indices.component_type)?.0;
         let index_layout = Layout { component, components: 1, normalized: false };
         let targets = index_layout.elements(
             self.view(indices.buffer_view)?,

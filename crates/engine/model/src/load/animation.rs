@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use gltf::json::animation::{self, Animation};
 
-use super::error::{ErrorContext, Result, fail, valid};
+use super::error::{ErrorContext, Result, fail, require_valid};
 use super::file::File;
 use super::limits;
 use super::nodes::{Hierarchy, default_weights, short_name};
@@ -55,11 +55,12 @@ fn read_channel(
     let Some(sampler) = animation.samplers.get(channel.sampler.value()) else {
         return fail(format!("there is no sampler {}", channel.sampler));
     };
-    let (interpolation, values_per_key) = match valid("interpolation", &sampler.interpolation)? {
-        animation::Interpolation::Step => (Interpolation::Step, 1),
-        animation::Interpolation::Linear => (Interpolation::Linear, 1),
-        animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
-    };
+    let (interpolation, values_per_key) =
+        match require_valid("interpolation", &sampler.interpolation)? {
+            animation::Interpolation::Step => (Interpolation::Step, 1),
+            animation::Interpolation::Linear => (Interpolation::Linear, 1),
+            animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
+        };
     let node = hierarchy.skeleton_index(channel.target.node)?;
     let times: Arc<[f32]> = file.floats(sampler.input, [0.0])?.into_flattened().into();
     if !times.is_sorted() {
@@ -76,7 +77,7 @@ fn read_channel(
     let make_channel =
         |property, values| Channel { node, property, interpolation, times: times.clone(), values };
 
-    let property = match valid("path", &channel.target.path)? {
+    let property = match require_valid("path", &channel.target.path)? {
         animation::Property::Translation => Property::Translation,
         animation::Property::Rotation => Property::Rotation,
         animation::Property::Scale => Property::Scale,
@@ -90,6 +91,8 @@ fn read_channel(
             let mut channels = Vec::new();
             for (target, &default) in defaults.iter().enumerate() {
                 let value = |index: usize| {
+                    // A cubic key is a tangent, a value and a tangent. Only values are made
+                    // relative.
                     let is_tangent = index % values_per_key != values_per_key / 2;
                     let weight = weights[index * defaults.len() + target];
                     Vec4::X * if is_tangent { weight } else { weight - default }
@@ -105,6 +108,7 @@ fn read_channel(
 
     let values = file.floats(sampler.output, [0.0; 4])?;
     check_value_count(values.len(), 1)?;
+    // An animated node must be posed from its translation, rotation and scale.
     hierarchy.skeleton.nodes[node].matrix = None;
     Ok(vec![make_channel(property, values.into_iter().map(Vec4::from).collect())])
 }

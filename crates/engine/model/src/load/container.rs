@@ -15,6 +15,7 @@ const LOOKALIKES: [(&[u8], &str); 5] = [
     (b"version https://git-lfs", "it is a Git LFS pointer, whose file was not fetched"),
 ];
 
+/// Parses the JSON, and returns it with the binary chunk if the file has one.
 pub(super) fn open(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let not_gltf = |Error(cause)| Error(format!("not glTF 2.0: {cause}"));
     let (text, blob) = split_glb(bytes).map_err(not_gltf)?;

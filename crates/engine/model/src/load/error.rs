@@ -26,7 +26,8 @@ pub(super) fn fail<T>(cause: impl Into<String>) -> Result<T> {
     Err(Error(cause.into()))
 }
 
-pub(super) fn valid<T: Clone>(what: &str, checked: &Checked<T>) -> Result<T> {
+/// Unwraps an enum that the `gltf` crate parsed. `what` names it in the error if it is unknown.
+pub(super) fn require_valid<T: Clone>(what: &str, checked: &Checked<T>) -> Result<T> {
     match checked {
         Checked::Valid(value) => Ok(value.clone()),
         Checked::Invalid => fail(format!("its {what} is not one that glTF has")),

@@ -59,6 +59,7 @@ impl<'a> File<'a> {
         Ok(file)
     }
 
+    /// Looks up an object by its index. `what` names its type in the error.
     pub fn get<T>(&self, what: &str, index: Index<T>) -> Result<&'a T>
     where
         Root: Get<T>,
@@ -66,6 +67,7 @@ impl<'a> File<'a> {
         self.root.get(index).ok_or_else(|| Error(format!("there is no {what} {index}")))
     }
 
+    /// The bytes of a buffer view, decompressed if necessary.
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
         let view = self.get("buffer view", index)?;
         if let Some(bytes) = self.decompressed.get(&index.value()) {

@@ -90,8 +90,8 @@ fn read_mesh(
     let mut primitives = Vec::new();
     for (number, source) in file.get("mesh", index)?.primitives.iter().enumerate() {
         let primitive = (materials.read(source.material))
-            .and_then(|(material, second_set)| {
-                Primitive::read(file, source, second_set, material.normal_map.is_some())
+            .and_then(|(material, second_uv_set)| {
+                Primitive::read(file, source, second_uv_set, material.normal_map.is_some())
             })
             .within("primitive", number)
             .within("mesh", index.value())?;
@@ -136,6 +136,7 @@ impl MeshBuilder<'_, '_> {
             let joint = self.mesh.vertices[first].joints[0];
             let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
             let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
+            // A mirroring transform reverses the winding, so two corners are swapped to restore it.
             let mirrored = model_from_mesh.matrix3.determinant() < 0.0;
             let indices = (primitive.triangles.iter())
                 .flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
@@ -145,6 +146,7 @@ impl MeshBuilder<'_, '_> {
         Ok(())
     }
 
+    /// Appends a primitive's vertices, and converts their joint indices to the skeleton's.
     fn add_vertices(&mut self, primitive: &Primitive, joints: Joints, is_skin: bool) -> Result<()> {
         if !primitive.second_uvs.is_empty() {
             self.mesh.second_uvs.resize(self.mesh.vertices.len(), Vec2::ZERO);
@@ -206,6 +208,7 @@ impl MeshBuilder<'_, '_> {
         Ok(())
     }
 
+    /// Pads the optional attributes to every vertex, and builds a part for each material.
     fn finish(self, materials: &mut Materials<'_, '_>) -> Result<Mesh> {
         let mut mesh = self.mesh;
         if !mesh.second_uvs.is_empty() {

@@ -7,7 +7,7 @@ use gltf::json::material::AlphaMode;
 use gltf::json::{self, Index, texture};
 use serde::{Deserialize, Serialize};
 
-use super::error::{Error, ErrorContext, Result, extension, fail, valid};
+use super::error::{Error, ErrorContext, Result, extension, fail, require_valid};
 use super::file::File;
 use super::limits;
 use super::texture::Textures;
@@ -106,7 +106,7 @@ impl<'f, 'r> Materials<'f, 'r> {
             .and_then(|all| all.emissive_strength.as_ref())
             .map_or(1.0, |extension| extension.emissive_strength.0);
 
-        let mut second_set = None;
+        let mut second_uv_set = None;
         let mut material = Material {
             color: pbr.base_color_factor.0.into(),
             metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
@@ -117,12 +117,16 @@ impl<'f, 'r> Materials<'f, 'r> {
                 .occlusion_texture
                 .as_ref()
                 .map_or(1.0, |texture| texture.strength.0),
-            color_map: self.map(&pbr.base_color_texture, true, &mut second_set)?,
-            metal_rough_map: self.map(&pbr.metallic_roughness_texture, false, &mut second_set)?,
-            emissive_map: self.map(&source.emissive_texture, true, &mut second_set)?,
-            normal_map: self.map(&source.normal_texture, false, &mut second_set)?,
-            occlusion_map: self.map(&source.occlusion_texture, false, &mut second_set)?,
-            alpha: match valid("alpha mode", &source.alpha_mode)? {
+            color_map: self.map(&pbr.base_color_texture, true, &mut second_uv_set)?,
+            metal_rough_map: self.map(
+                &pbr.metallic_roughness_texture,
+                false,
+                &mut second_uv_set,
+            )?,
+            emissive_map: self.map(&source.emissive_texture, true, &mut second_uv_set)?,
+            normal_map: self.map(&source.normal_texture, false, &mut second_uv_set)?,
+            occlusion_map: self.map(&source.occlusion_texture, false, &mut second_uv_set)?,
+            alpha: match require_valid("alpha mode", &source.alpha_mode)? {
                 AlphaMode::Opaque => Alpha::Opaque,
                 AlphaMode::Mask => Alpha::Mask(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
                 AlphaMode::Blend => Alpha::Blend,
@@ -147,7 +151,7 @@ impl<'f, 'r> Materials<'f, 'r> {
         {
             let gloss_scale = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
             material.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
-            material.color_map = self.map(&old.diffuse_texture, true, &mut second_set)?;
+            material.color_map = self.map(&old.diffuse_texture, true, &mut second_uv_set)?;
             material.roughness = 1.0 - old.glossiness_factor.unwrap_or(1.0) * gloss_scale;
             material.metallic = 0.0;
             material.metal_rough_map = None;
@@ -159,16 +163,16 @@ impl<'f, 'r> Materials<'f, 'r> {
                 1.0 - MAX_GLASS_TRANSPARENCY * transmission.min(1.0) * (1.0 - material.metallic);
             material.alpha = Alpha::Blend;
         }
-        Ok((material, second_set))
+        Ok((material, second_uv_set))
     }
 
     /// Reads a texture reference. The first map that uses a UV set other than 0 records that set in
-    /// `second_set`. A map that needs yet another set is left out.
+    /// `second_uv_set`. A map that needs yet another set is left out.
     fn map(
         &mut self,
         reference: &Option<impl Serialize>,
         srgb: bool,
-        second_set: &mut Option<u32>,
+        second_uv_set: &mut Option<u32>,
     ) -> Result<Option<Map>> {
         let reference = serde_json::to_value(reference).and_then(serde_json::from_value);
         let Some(Reference { index, tex_coord, extensions }) =
@@ -181,7 +185,7 @@ impl<'f, 'r> Materials<'f, 'r> {
         let Some((image, sampling)) = self.textures.read(index, srgb)? else { return Ok(None) };
 
         let set = transform.tex_coord.unwrap_or(tex_coord);
-        if set != 0 && *second_set.get_or_insert(set) != set {
+        if set != 0 && *second_uv_set.get_or_insert(set) != set {
             self.textures.warn(format!("texture {index} is left out: it needs a third set of UVs"));
             return Ok(None);
         }

@@ -49,14 +49,14 @@ enum Filter {
     Color,
 }
 
-fn name_in(extensions: &Map<String, Value>) -> Option<&'static str> {
+fn meshopt_extension_name(extensions: &Map<String, Value>) -> Option<&'static str> {
     EXTENSIONS.into_iter().find(|&name| extensions.contains_key(name))
 }
 
 /// Whether the buffer only holds an uncompressed fallback for the compressed views.
 pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
     buffer.extensions.as_ref().is_some_and(|all| {
-        name_in(&all.others).is_some_and(|name| all.others[name]["fallback"] == true)
+        meshopt_extension_name(&all.others).is_some_and(|name| all.others[name]["fallback"] == true)
     })
 }
 
@@ -68,7 +68,7 @@ pub(super) fn unpack<'a>(
     charge_budget: impl FnOnce(usize) -> Result<()>,
 ) -> Result<Option<Vec<u8>>> {
     let all = view.extensions.as_ref().map(|all| &all.others);
-    let Some(name) = all.and_then(name_in) else { return Ok(None) };
+    let Some(name) = all.and_then(meshopt_extension_name) else { return Ok(None) };
     let Some(packed) = extension::<Packed>(all, name)? else { return Ok(None) };
     let Packed { byte_stride: stride, count, .. } = packed;
     let stream = stream(packed.buffer, packed.byte_offset, packed.byte_length)?;
@@ -102,6 +102,7 @@ pub(super) fn unpack<'a>(
     unfilter(packed.filter, stride, bytes).map(Some)
 }
 
+/// Reverses `filter` on decompressed elements of `stride` bytes each.
 fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
     /// This copies the data, because the bytes may not be aligned for `Number`.
     fn decode_as<Number: Pod>(bytes: &[u8], decode: fn(&mut [Number])) -> Vec<u8> {

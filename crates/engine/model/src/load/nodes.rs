@@ -45,7 +45,7 @@ impl<'a> Hierarchy<'a> {
         if nodes.len() > limits::NODES {
             return fail(format!("it has more than {} nodes", limits::NODES));
         }
-        let has_parent = find_children(file)?;
+        let has_parent = which_have_parents(file)?;
         let is_scene_root = find_scene_roots(file)?;
 
         let mut hierarchy = Self {
@@ -154,7 +154,7 @@ impl<'a> Hierarchy<'a> {
 }
 
 /// Returns whether each node is the child of another. Fails if a node has two parents.
-fn find_children(file: &File<'_>) -> Result<Vec<bool>> {
+fn which_have_parents(file: &File<'_>) -> Result<Vec<bool>> {
     let mut has_parent = vec![false; file.root.nodes.len()];
     for (index, node) in file.root.nodes.iter().enumerate() {
         for &child in node.children.iter().flatten() {

@@ -5,7 +5,7 @@ use gltf::json::mesh::{self, Mode, MorphTarget, Semantic};
 use gltf::json::validation::Checked;
 
 use super::draco::Draco;
-use super::error::{Result, fail, valid};
+use super::error::{Result, fail, require_valid};
 use super::file::File;
 use crate::Vertex;
 
@@ -31,6 +31,8 @@ struct Attributes<'a> {
 }
 
 impl Attributes<'_> {
+    /// Reads one attribute, or returns `None` if the primitive lacks it. `fill` supplies missing
+    /// components, and fewer than `min_count` values are an error.
     fn read<const N: usize>(
         &self,
         semantic: Semantic,
@@ -57,7 +59,7 @@ impl Attributes<'_> {
 
     /// Converts the primitive to a triangle list. Points and lines give no triangles.
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
-        let (mode, indices) = match (valid("mode", &self.source.mode)?, &self.draco) {
+        let (mode, indices) = match (require_valid("mode", &self.source.mode)?, &self.draco) {
             (_, Some(draco)) => (Mode::Triangles, draco.indices()),
             (mode, None) => match self.source.indices {
                 Some(accessor) => (mode, self.file.indices(accessor)?),
@@ -80,11 +82,11 @@ impl Attributes<'_> {
 }
 
 impl Primitive {
-    /// `second_set` is the UV set other than set 0 that the primitive's material reads.
+    /// `second_uv_set` is the UV set other than set 0 that the primitive's material reads.
     pub fn read(
         file: &File<'_>,
         source: &mesh::Primitive,
-        second_set: Option<u32>,
+        second_uv_set: Option<u32>,
         has_normal_map: bool,
     ) -> Result<Self> {
         let attributes = Attributes { file, source, draco: Draco::decode(file, source)? };
@@ -117,7 +119,7 @@ impl Primitive {
         if let Some(uvs) = attributes.read(Semantic::TexCoords(0), [0.0; 2], count)? {
             primitive.set_attribute(&uvs, |vertex, uv| vertex.uv = uv.into());
         }
-        if let Some(set) = second_set {
+        if let Some(set) = second_uv_set {
             primitive.second_uvs =
                 match attributes.read(Semantic::TexCoords(set), [0.0; 2], count)? {
                     Some(uvs) => primitive

@@ -86,6 +86,8 @@ impl<'f, 'r> Textures<'f, 'r> {
         read().within("texture", index.value())
     }
 
+    /// Decodes an image on first use, and returns its index in `images`. If it cannot be decoded,
+    /// this records a warning and returns `None`.
     fn image(&mut self, index: Index<json::Image>, srgb: bool) -> Result<Option<usize>> {
         if let Some(&known) = self.decoded.get(&(index.value(), srgb)) {
             return Ok(known);
@@ -163,6 +165,6 @@ fn sampling(sampler: &json::texture::Sampler) -> Sampling {
     };
     Sampling {
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
-        blocky: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
+        magnifies_nearest: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
     }
 }

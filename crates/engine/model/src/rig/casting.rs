@@ -3,17 +3,17 @@
 use super::parts::{IMPACT_SECONDS, LEAD_IN_SECONDS};
 use super::probe::Probe;
 use super::roles::{ClipNames, MIN_MOTION_SECONDS};
-use super::{Act, Choices, Purpose, Rig, Role, improvise};
+use super::{Purpose, Rig, RigClip, RigOptions, Role, improvise};
 use crate::{Clip, Model};
 
 /// At most this many clips with unrecognised names are measured as candidates for the walk.
 const MAX_WALK_CANDIDATES: usize = 8;
 
 /// Returns the rig, and a copy of the model that has only the clips that the rig plays.
-pub(super) fn assign_clips(model: &Model, names: &ClipNames, choices: &Choices) -> (Rig, Model) {
+pub(super) fn assign_clips(model: &Model, names: &ClipNames, options: &RigOptions) -> (Rig, Model) {
     let probe = Probe::new(model);
-    let sources = source_clips(model, names, &probe, choices);
-    let mut builder = RigBuilder { model, probe, choices, rig: Rig::default(), clips: Vec::new() };
+    let sources = source_clips(model, names, &probe, options);
+    let mut builder = RigBuilder { model, probe, options, rig: Rig::default(), clips: Vec::new() };
 
     for role in [Role::Idle, Role::Walk, Role::Stagger, Role::Fall] {
         if let Some(source) = sources[role as usize] {
@@ -27,7 +27,7 @@ pub(super) fn assign_clips(model: &Model, names: &ClipNames, choices: &Choices) 
                 builder.add_whole(blow, second);
             }
             [None, Some(both)] => builder.add_halves([lead_in, blow], both),
-            [Some(first), None] if choices.clips.iter().any(|&(role, _)| role == lead_in) => {
+            [Some(first), None] if options.clips.iter().any(|&(role, _)| role == lead_in) => {
                 builder.add_whole(lead_in, first);
             }
             _ => {}
@@ -37,22 +37,23 @@ pub(super) fn assign_clips(model: &Model, names: &ClipNames, choices: &Choices) 
     builder.rig.stride = sources[Role::Walk as usize]
         .and_then(|walk| builder.probe.stride(&model.clips[walk]))
         .map(|stride| stride.length());
-    if choices.purpose == Purpose::Character {
+    if options.purpose == Purpose::Character {
         builder.generate_missing_clips();
     }
     (builder.rig, model.with_clips(builder.clips))
 }
 
-/// Chooses the file's clip for each role. Explicit choices override the guesses.
+/// Chooses the file's clip for each role. The options override the guesses.
 fn source_clips(
     model: &Model,
     names: &ClipNames,
     probe: &Probe<'_>,
-    choices: &Choices,
+    options: &RigOptions,
 ) -> [Option<usize>; Role::ALL.len()] {
+    // If no clip is named as a walk, take an unrecognised one, preferring one that covers ground.
     let unnamed_walk = || {
         let is_chosen = |clip: usize| {
-            let mut chosen = choices.clips.iter().filter_map(|(_, name)| name.as_deref());
+            let mut chosen = options.clips.iter().filter_map(|(_, name)| name.as_deref());
             chosen.any(|name| model.clip_called(name) == Some(clip))
         };
         let mut candidates = (names.unrecognised())
@@ -69,7 +70,7 @@ fn source_clips(
     };
     Role::ALL.map(|role| {
         let guess = || names.clip_for(role).or_else(|| (role == Role::Walk).then(unnamed_walk)?);
-        match choices.clips.iter().find(|(chosen, _)| *chosen == role) {
+        match options.clips.iter().find(|(chosen, _)| *chosen == role) {
             Some((_, Some(name))) => model.clip_called(name).or_else(guess),
             Some((_, None)) => None,
             None => guess(),
@@ -80,35 +81,37 @@ fn source_clips(
 struct RigBuilder<'a> {
     model: &'a Model,
     probe: Probe<'a>,
-    choices: &'a Choices,
+    options: &'a RigOptions,
     rig: Rig,
     clips: Vec<Clip>,
 }
 
 impl RigBuilder<'_> {
+    /// Gives `clip` to `role`. `source` and `travel` are those of [`RigClip`].
     fn add(&mut self, role: Role, clip: Clip, source: Option<usize>, travel: f32) {
         let seconds = match role {
             Role::WindUp | Role::Raise => LEAD_IN_SECONDS,
             _ => clip.seconds.max(1e-3),
         };
-        self.rig.acts[role as usize] =
-            Some(Act { clip: self.clips.len(), seconds, source, travel });
+        self.rig.role_clips[role as usize] =
+            Some(RigClip { clip: self.clips.len(), seconds, source, travel });
         self.clips.push(clip);
     }
 
     /// Returns a copy of a clip without its root motion, and the distance that was removed.
-    fn in_place(&self, source: usize) -> (Clip, f32) {
+    fn without_root_motion(&self, source: usize) -> (Clip, f32) {
         let mut clip = self.model.clips[source].clone();
-        if self.choices.keeps_root_motion {
+        if self.options.keeps_root_motion {
             return (clip, 0.0);
         }
         let travel = self.probe.remove_root_motion(&mut clip);
         (clip, travel)
     }
 
+    /// Gives the whole of the file's clip at index `source` to `role`.
     fn add_whole(&mut self, role: Role, source: usize) {
         let (clip, travel) = match role {
-            Role::Idle | Role::Walk | Role::Stagger => self.in_place(source),
+            Role::Idle | Role::Walk | Role::Stagger => self.without_root_motion(source),
             // These keep their root motion. A fall never returns to the start, and a blow begins
             // wherever its lead-in left the body.
             _ => (self.model.clips[source].clone(), 0.0),
@@ -119,16 +122,21 @@ impl RigBuilder<'_> {
     /// Cuts one attack clip into a lead-in and a blow, so that the animation hits when the game's
     /// attack does.
     fn add_halves(&mut self, [lead_in, blow]: [Role; 2], source: usize) {
-        let (clip, travel) = self.in_place(source);
+        let (clip, travel) = self.without_root_motion(source);
         let cut = (self.probe.impact_time(&clip) - IMPACT_SECONDS).max(0.0);
         self.add(lead_in, Clip { seconds: cut, ..clip.clone() }, Some(source), travel);
         let rest = Clip { start: clip.start + cut, seconds: clip.seconds - cut, ..clip };
         self.add(blow, rest, Some(source), travel);
     }
 
+    /// Generates a clip for each role that the file did not fill.
     fn generate_missing_clips(&mut self) {
-        let walk = self.rig.act(Role::Walk);
-        let stance = self.rig.act(Role::Idle).or(walk).map(|act| self.clips[act.clip].clone());
+        let walk = self.rig.clip_for(Role::Walk);
+        let stance = self
+            .rig
+            .clip_for(Role::Idle)
+            .or(walk)
+            .map(|rig_clip| self.clips[rig_clip.clip].clone());
         let body = match &stance {
             Some(clip) => self.probe.sample_clip(clip).swap_remove(0).body,
             None => self.probe.at_rest().body,
@@ -136,7 +144,7 @@ impl RigBuilder<'_> {
 
         for role in Role::ALL {
             // A model with a walk but no idle gets no generated idle. It pauses mid-stride instead.
-            if self.rig.act(role).is_none() && (role != Role::Idle || walk.is_none()) {
+            if self.rig.clip_for(role).is_none() && (role != Role::Idle || walk.is_none()) {
                 self.add(role, improvise::improvise(role, stance.as_ref(), &body), None, 0.0);
             }
         }

@@ -35,7 +35,7 @@ impl Key {
     }
 }
 
-fn keys(role: Role) -> Vec<Key> {
+fn keyframes(role: Role) -> Vec<Key> {
     let start = Key::upright(0.0);
     let wound_up = |seconds| Key::lean(seconds, -20.0, 0.0);
     let foot_raised = |seconds| Key { lift: 0.06, ..Key::lean(seconds, -4.0, 20.0) };
@@ -61,7 +61,7 @@ fn keys(role: Role) -> Vec<Key> {
 /// `body` is a sample of its vertices in that pose.
 pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
     let [min, max] = crate::bounds(body.iter().copied());
-    let keys = keys(role);
+    let keys = keyframes(role);
     let feet = (body.iter().sum::<Vec3>() / body.len() as f32).with_y(min.y);
     let seconds = keys[keys.len() - 1].seconds;
 
@@ -91,13 +91,13 @@ pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Cli
         transforms.iter().map(|&(time, _, translation)| (time, translation.extend(0.0)));
 
     // Move the stance's root motion correction down one node, so that it applies inside the lean.
-    let held = stance.into_iter().flat_map(Clip::first_frame).map(|mut channel| {
+    let stance_channels = stance.into_iter().flat_map(Clip::first_frame).map(|mut channel| {
         if channel.node == Skeleton::MOTION_ROOT {
             channel.node = Skeleton::FACING_ROOT;
         }
         channel
     });
-    let channels = held.chain([
+    let channels = stance_channels.chain([
         Channel::linear(Skeleton::MOTION_ROOT, Property::Rotation, rotations),
         Channel::linear(Skeleton::MOTION_ROOT, Property::Translation, translations),
     ]);

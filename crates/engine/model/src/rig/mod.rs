@@ -10,7 +10,7 @@ mod roles;
 mod stance;
 mod wheels;
 
-pub use parts::{Act, Choices, Purpose, Rig};
+pub use parts::{Purpose, Rig, RigClip, RigOptions};
 use roles::ClipNames;
 pub use roles::Role;
 pub use stance::{Facing, Stance};
@@ -21,39 +21,48 @@ use crate::Model;
 impl Rig {
     /// Builds the rig of a model that faces +Z. Also returns a copy of the model that has only the
     /// clips that the rig plays.
-    pub fn new(model: &Model, choices: &Choices) -> (Self, Model) {
-        let (mut rig, mut rigged) = Self::for_roles(model, choices);
+    pub fn new(model: &Model, options: &RigOptions) -> (Self, Model) {
+        let (mut rig, mut rigged) = Self::for_roles(model, options);
         let extra = |name: &String| {
             let source = model.clip_called(name)?;
             let seconds = rigged.clips.push_mut(model.clips[source].clone()).seconds.max(1e-3);
-            Some(Act { clip: rigged.clips.len() - 1, seconds, source: Some(source), travel: 0.0 })
+            Some(RigClip {
+                clip: rigged.clips.len() - 1,
+                seconds,
+                source: Some(source),
+                travel: 0.0,
+            })
         };
-        rig.extras = choices.extras.iter().map(extra).collect();
+        rig.extras = options.extras.iter().map(extra).collect();
         (rig, rigged)
     }
 
-    fn for_roles(model: &Model, choices: &Choices) -> (Self, Model) {
+    /// Like [`Self::new`], but without the extra clips. A rig gets either wheels or clips for its
+    /// roles.
+    fn for_roles(model: &Model, options: &RigOptions) -> (Self, Model) {
         let names = ClipNames::new(&model.clips);
         let has_role_clips = Role::ALL.into_iter().any(|role| names.clip_for(role).is_some());
-        let wheels = match (&choices.wheels, choices.purpose) {
+        let wheels = match (&options.wheels, options.purpose) {
             (Some(nodes), _) => Wheels::named(model, nodes),
-            (None, Purpose::Vehicle) if choices.clips.iter().all(|(_, clip)| clip.is_none()) => {
+            (None, Purpose::Vehicle) if options.clips.iter().all(|(_, clip)| clip.is_none()) => {
                 Wheels::find(model)
             }
-            (None, _) if has_role_clips || !choices.clips.is_empty() || model.largest_skin > 0 => {
+            // A model with a skin or with clips for roles is a creature, even if it has round
+            // parts.
+            (None, _) if has_role_clips || !options.clips.is_empty() || model.largest_skin > 0 => {
                 None
             }
             (None, _) => Wheels::find(model),
         };
 
-        if wheels.is_some() || model.clips.is_empty() && choices.purpose != Purpose::Character {
+        if wheels.is_some() || model.clips.is_empty() && options.purpose != Purpose::Character {
             return (Self { wheels, ..Self::default() }, model.with_clips(Vec::new()));
         }
-        casting::assign_clips(model, &names, choices)
+        casting::assign_clips(model, &names, options)
     }
 
     /// The clip that plays in `role`, if there is one.
-    pub fn act(&self, role: Role) -> Option<Act> {
-        self.acts[role as usize]
+    pub fn clip_for(&self, role: Role) -> Option<RigClip> {
+        self.role_clips[role as usize]
     }
 }

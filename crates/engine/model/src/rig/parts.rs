@@ -22,7 +22,7 @@ pub enum Purpose {
 
 /// Overrides for the rig's guesses. A name that the model does not have leaves the guess in place.
 #[derive(Debug, Clone, PartialEq, Default)]
-pub struct Choices {
+pub struct RigOptions {
     /// What the model is used as.
     pub purpose: Purpose,
     /// The name of the clip for a role. `None` rejects the guessed clip.
@@ -35,7 +35,7 @@ pub struct Choices {
     pub keeps_root_motion: bool,
 }
 
-impl From<Purpose> for Choices {
+impl From<Purpose> for RigOptions {
     fn from(purpose: Purpose) -> Self {
         Self { purpose, ..Self::default() }
     }
@@ -44,18 +44,18 @@ impl From<Purpose> for Choices {
 /// The animations and wheels of a model.
 #[derive(Debug, Default)]
 pub struct Rig {
-    pub(super) acts: [Option<Act>; Role::ALL.len()],
+    pub(super) role_clips: [Option<RigClip>; Role::ALL.len()],
     /// The distance that one loop of the walk covers, in model units.
     pub stride: Option<f32>,
-    /// One for each of [`Choices::extras`], or `None` where the model has no such clip.
-    pub extras: Vec<Option<Act>>,
+    /// One for each of [`RigOptions::extras`], or `None` where the model has no such clip.
+    pub extras: Vec<Option<RigClip>>,
     /// The wheels, if there are any. A model with wheels has no clips for its roles.
     pub wheels: Option<Wheels>,
 }
 
 /// The clip that plays in one role.
 #[derive(Debug, Clone, Copy)]
-pub struct Act {
+pub struct RigClip {
     /// An index into the clips of the model that was returned with the [`Rig`].
     pub clip: usize,
     /// The playing time.

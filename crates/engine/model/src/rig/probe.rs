@@ -18,6 +18,7 @@ const MIN_TRAVEL: f32 = 0.05;
 /// How far a body may sway or lunge from its entity's position.
 const MAX_SWAY: f32 = 0.25;
 
+/// A sample of a model's vertices, which is posed to measure how a clip moves the model.
 pub(super) struct Probe<'a> {
     skeleton: &'a Skeleton,
     pub bounds: [Vec3; 2],
@@ -33,6 +34,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// The mean X and Z of the tracked vertices.
     pub fn centre(&self) -> Vec2 {
         self.body.iter().sum::<Vec3>().xz() / self.body.len() as f32
     }
@@ -148,6 +150,8 @@ impl<'a> Probe<'a> {
         let frames = self.sample_clip(clip);
         let speed = |pair: &[Frame]| {
             let moves = pair[0].body.iter().zip(&pair[1].body).map(|(from, to)| to - from);
+            // Movement forward or down adds to the score, and movement back and up subtracts from
+            // it.
             moves.map(|offset| offset.length() + offset.z.max(-offset.y)).fold(0.0, f32::max)
         };
         let speeds: Vec<_> = frames.windows(2).map(speed).collect();

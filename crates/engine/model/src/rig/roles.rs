@@ -107,9 +107,9 @@ impl Role {
     /// are tried in order of priority, so "Standing React Death" is a fall.
     fn from_words(words: &Words) -> Option<(Self, usize)> {
         use Role::*;
-        let claim =
+        let match_role =
             |role: Self| Some((role, role.stems().iter().position(|stem| words.has_stem(stem))?));
-        [Fall, WindUp, Raise, Stomp, Strike, Stagger, Walk, Idle].into_iter().find_map(claim)
+        [Fall, WindUp, Raise, Stomp, Strike, Stagger, Walk, Idle].into_iter().find_map(match_role)
     }
 }
 
@@ -147,8 +147,8 @@ impl ClipNames {
 
     /// The clips whose names suggest no role, such as Mixamo's `mixamo.com`.
     pub fn unrecognised(&self) -> impl Iterator<Item = usize> + Clone {
-        let is_free = |words| Role::from_words(words).is_none();
-        (0..self.0.len()).filter(move |&clip| is_free(&self.0[clip]))
+        let has_no_role = |words| Role::from_words(words).is_none();
+        (0..self.0.len()).filter(move |&clip| has_no_role(&self.0[clip]))
     }
 }
 

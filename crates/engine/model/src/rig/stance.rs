@@ -129,11 +129,13 @@ impl Model {
             .or(names.unrecognised().find(moves).filter(|_| self.largest_skin > 0))
     }
 
+    /// The direction in which the walk clip travels.
     fn facing_of_walk(&self, names: &ClipNames) -> Option<Facing> {
         let walk = &self.clips[self.likely_walk(names)?];
         Facing::along(Probe::new(self).stride(walk)?)
     }
 
+    /// The direction implied by the positions of the nodes that are named as left and right limbs.
     fn facing_of_limbs(&self) -> Option<Facing> {
         let positions = self.skeleton.model_from_nodes(None);
         let limbs = self.skeleton.nodes.iter().zip(positions).filter_map(|(node, position)| {
@@ -144,6 +146,8 @@ impl Model {
         Facing::along(leftward.perp())
     }
 
+    /// The horizontal axis along which more wheels can roll. Parts that are named as front and rear
+    /// give its sign.
     fn facing_of_wheels(&self) -> Option<Facing> {
         let count = |model: &Self| Wheels::find(model).map_or(0, |wheels| wheels.all().len());
         let mut turned = self.with_clips(Vec::new());

@@ -44,7 +44,7 @@ impl Wheels {
         tyres.sort_by(|&a, &b| parts[b].size().y.total_cmp(&parts[a].size().y));
         let any_is_named = tyres.iter().any(|&tyre| search.node_named_as_wheel(tyre).is_some());
 
-        let mut found = Self::none(rest);
+        let mut found = Self::without_wheels(rest);
         for tyre in tyres {
             let (_, wheel) = found.joints[tyre];
             if wheel.is_some() || found.wheels.len() == MAX_WHEELS {
@@ -54,6 +54,7 @@ impl Wheels {
             let name = &model.skeleton.nodes[node].name;
             found.add(name, parts[tyre], search.whole, |joint| search.turns_with(joint, tyre));
         }
+        // A single unnamed round part is more likely to be a ball or a barrel than a wheel.
         (any_is_named || found.wheels.len() > 1).then_some(found)
     }
 
@@ -84,7 +85,7 @@ impl Wheels {
             }
         }
 
-        let mut found = Self::none(rest);
+        let mut found = Self::without_wheels(rest);
         for (wheel, &(name, extent)) in extents.iter().enumerate() {
             if extent.size().y > 0.0 {
                 found.add(name, extent, whole, |joint| wheel_of(joint) == Some(wheel));
@@ -93,7 +94,7 @@ impl Wheels {
         (!found.wheels.is_empty()).then_some(found)
     }
 
-    fn none(rest: Vec<Affine3A>) -> Self {
+    fn without_wheels(rest: Vec<Affine3A>) -> Self {
         Self { wheels: Vec::new(), joints: rest.into_iter().map(|rest| (rest, None)).collect() }
     }
 
@@ -162,6 +163,8 @@ impl<'a> WheelSearch<'a> {
         })
     }
 
+    /// Whether a joint's part is round from the side, touches the ground, and is either named as a
+    /// wheel or small and rigid.
     fn is_tyre(&self, joint: usize) -> bool {
         let part = self.parts[joint];
         if part.is_empty() {

@@ -52,7 +52,10 @@ fn each_map_has_its_own_encoding_sampler_uvs_and_transform() {
     let model = every_map().load();
     let maps @ [color, _, _, normal, occlusion] = material(&model).maps().map(Option::unwrap);
     assert_eq!(maps.map(|map| model.images[map.image].srgb), [true, false, true, false, false]);
-    assert_eq!((color.sampling.wrap, color.sampling.blocky), ([Wrap::Clamp, Wrap::Mirror], true));
+    assert_eq!(
+        (color.sampling.wrap, color.sampling.magnifies_nearest),
+        ([Wrap::Clamp, Wrap::Mirror], true)
+    );
     assert!(normal.image_from_uv.transform_point2(Vec2::X).abs_diff_eq(vec2(0.5, -2.0), 1e-5));
     assert!(occlusion.reads_second_uvs && !color.reads_second_uvs);
     assert_eq!(model.mesh.second_uvs, [vec2(0.25, 0.75); 3]);

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec3};
-use onigokko_model::{Choices, Facing, Model, Purpose, Rig, Role, Wheels, bounds};
+use onigokko_model::{Facing, Model, Purpose, Rig, RigOptions, Role, Wheels, bounds};
 use serde_json::json;
 
 use crate::file::{File, TRIANGLE, assert_bounds};
@@ -65,7 +65,7 @@ fn as_character(file: &File) -> (Rig, Model) {
 
 /// The middle of the body's top edge, `seconds` into a role.
 fn head((rig, model): &(Rig, Model), role: Role, seconds: f32) -> Vec3 {
-    model.points(Some((rig.act(role).unwrap().clip, seconds)))[2]
+    model.points(Some((rig.clip_for(role).unwrap().clip, seconds)))[2]
 }
 
 #[test]
@@ -126,7 +126,8 @@ fn root_motion_is_taken_out_of_a_walk_and_becomes_its_stride() {
         assert!(head(&held, Role::Walk, seconds).abs_diff_eq(Vec3::Y * 2.0, 0.02));
     }
     assert!(head(&held, Role::WindUp, 0.0).abs_diff_eq(Vec3::Y * 2.0, 0.02));
-    let kept = Rig::new(&file.load(), &Choices { keeps_root_motion: true, ..Choices::default() });
+    let kept =
+        Rig::new(&file.load(), &RigOptions { keeps_root_motion: true, ..RigOptions::default() });
     assert!((head(&kept, Role::Walk, 1.0).z - 4.2).abs() < 1e-4);
 }
 
@@ -138,8 +139,8 @@ fn of_clips_whose_names_say_nothing_the_one_that_strides_is_the_walk_unless_one_
     file.json["animations"][0]["name"] = json!("Armature|mixamo.com|Layer0");
     file.json["animations"].as_array_mut().unwrap().reverse();
     let walk = |clips| {
-        let (rig, _) = Rig::new(&file.load(), &Choices { clips, ..Choices::default() });
-        rig.act(Role::Walk).and_then(|act| act.source)
+        let (rig, _) = Rig::new(&file.load(), &RigOptions { clips, ..RigOptions::default() });
+        rig.clip_for(Role::Walk).and_then(|act| act.source)
     };
     assert_eq!(walk(vec![]), Some(1));
     assert_eq!(walk(vec![(Role::Walk, Some("take 001".into()))]), Some(0));
@@ -153,7 +154,7 @@ fn one_attack_is_cut_in_two_so_that_its_blow_lands_with_the_games() {
     let leans = [0.0, -0.3, 0.3, 0.0].map(|lean| Quat::from_rotation_x(lean).to_array());
     file.animate(clip, (HIPS, "rotation"), &[0.0, 1.4, 1.5, 2.4], &leans);
     let character @ (rig, model) = &as_character(&file);
-    let raised = model.clips[rig.act(Role::WindUp).unwrap().clip].seconds;
+    let raised = model.clips[rig.clip_for(Role::WindUp).unwrap().clip].seconds;
     let strike_start = head(character, Role::Strike, 0.0);
     assert!(head(character, Role::WindUp, raised).abs_diff_eq(strike_start, 1e-3));
     assert!(strike_start.z < -0.2 && head(character, Role::Strike, 0.12).z > 0.5);
@@ -165,7 +166,7 @@ fn a_statue_gets_every_role_and_keeps_to_the_ground() {
     file.mesh(&TRIANGLE.map(|[x, y, _]| [x + 5.0, y + 3.0, 0.0]));
     file.add("nodes", json!({ "mesh": 0 }));
     let character @ (rig, model) = &as_character(&file);
-    for act in Role::ALL.map(|role| rig.act(role).unwrap()) {
+    for act in Role::ALL.map(|role| rig.clip_for(role).unwrap()) {
         let [early, late] =
             [0.0, 0.5].map(|phase| model.points(Some((act.clip, act.seconds * phase))));
         assert!(early != late && (2.999..3.1).contains(&bounds(late.into_iter())[0].y));
@@ -174,7 +175,7 @@ fn a_statue_gets_every_role_and_keeps_to_the_ground() {
         head(character, Role::WindUp, 1.0).z < -0.2 && head(character, Role::Strike, 0.12).z > 0.4
     );
     assert!(head(character, Role::Fall, 9.0).y < 3.01);
-    assert!(Rig::new(&file.load(), &Choices::default()).1.clips.is_empty());
+    assert!(Rig::new(&file.load(), &RigOptions::default()).1.clips.is_empty());
 }
 
 #[test]

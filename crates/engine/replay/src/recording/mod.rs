@@ -87,7 +87,7 @@ impl Recorder {
         let Some(tick) = self.ticks.last_mut() else { return };
         let is_whole_second = sim.tick().is_multiple_of(TICKS_PER_SECOND.into());
         tick.quick_hash = Some(sim.quick_hash());
-        tick.hash = is_whole_second.then(|| sim.physics_hash());
+        tick.physics_hash = is_whole_second.then(|| sim.physics_hash());
         if is_whole_second {
             self.sample(sim);
         }

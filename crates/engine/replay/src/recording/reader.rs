@@ -52,7 +52,7 @@ pub struct RecordingReader<R> {
     /// `geometry` were stored before it.
     geometry_counts: Vec<usize>,
     /// The chunk that was read most recently.
-    current: DecodedChunk,
+    current_chunk: DecodedChunk,
 }
 
 struct DecodedChunk {
@@ -90,8 +90,8 @@ impl<R: Read + Seek> RecordingReader<R> {
         let scanner = Scanner::new(&mut source, length).map_err(unreadable)?;
         let index = scanner.index(start.tick, wanted_tick).map_err(unreadable)?;
         let geometry_counts = vec![geometry.count()];
-        let current = DecodedChunk { first_tick: start.tick, ticks: Vec::new() };
-        Ok(Self { start, source, prefix, header, index, geometry, geometry_counts, current })
+        let current_chunk = DecodedChunk { first_tick: start.tick, ticks: Vec::new() };
+        Ok(Self { start, source, prefix, header, index, geometry, geometry_counts, current_chunk })
     }
 
     /// The tick at which the run ends. If the run continues beyond the `wanted_tick` that was passed
@@ -126,7 +126,7 @@ impl<R: Read + Seek> RecordingReader<R> {
             return Err(format!("it has no tick {number}"));
         }
 
-        if self.current.get(number).is_none() {
+        if self.current_chunk.get(number).is_none() {
             let wanted = self.index.ticks.partition_point(|&(first, _)| first <= number) - 1;
             // A chunk may load a scene whose triangles are in any earlier chunk, so none can be skipped.
             let first_unread = self.geometry_counts.len() - 1;
@@ -134,7 +134,7 @@ impl<R: Read + Seek> RecordingReader<R> {
                 self.read_ticks(chunk)?;
             }
         }
-        self.current.get(number).ok_or_else(|| damaged_at(number))
+        self.current_chunk.get(number).ok_or_else(|| damaged_at(number))
     }
 
     /// Returns the output of [`Sim::write_sample`] at `tick`, if a sample was recorded then.
@@ -173,7 +173,7 @@ impl<R: Read + Seek> RecordingReader<R> {
         Ok(bytes)
     }
 
-    /// Decodes the chunk of ticks that has this index into `self.current`.
+    /// Decodes the chunk of ticks that has this index into `self.current_chunk`.
     fn read_ticks(&mut self, chunk: usize) -> Result<(), String> {
         let (first, location) = self.index.ticks[chunk];
         let Some(Chunk::Ticks(ticks)) = location.read(&mut self.source).map_err(unreadable)? else {
@@ -184,7 +184,7 @@ impl<R: Read + Seek> RecordingReader<R> {
         let mut previous_input = PreviousInput::default();
         let mut decoded = Vec::with_capacity(ticks.len());
         for (number, tick) in (first..).zip(ticks) {
-            let hashes = tick.quick_hash.map(|quick| Hashes { quick, physics: tick.hash });
+            let hashes = tick.quick_hash.map(|quick| Hashes { quick, physics: tick.physics_hash });
             let input = tick
                 .decode(&mut previous_input, &mut geometry, &self.start.scene.registry)
                 .map_err(|cause| format!("at tick {number}: {cause}"))?;
@@ -196,7 +196,7 @@ impl<R: Read + Seek> RecordingReader<R> {
             self.geometry_counts.push(geometry.count());
             self.geometry = geometry;
         }
-        self.current = DecodedChunk { first_tick: first, ticks: decoded };
+        self.current_chunk = DecodedChunk { first_tick: first, ticks: decoded };
         Ok(())
     }
 }

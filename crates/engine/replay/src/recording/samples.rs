@@ -31,6 +31,7 @@ pub fn sample_differences(
     let [first, second] = samples.map(|bytes| sim.read_sample(bytes));
     let mut samples = [first?, second?];
     let shared = &readable_types(&samples[0]) & &readable_types(&samples[1]);
+    // Without poses, too little is left for a match to mean that the runs agree.
     if !shared.contains("pose") {
         return None;
     }

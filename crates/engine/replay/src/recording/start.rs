@@ -79,6 +79,7 @@ impl Start {
             }
             (None, None) => (State::Fresh, 0),
         };
+        // No real run lasts 2³² ticks, so such a tick can only come from damage.
         if tick != header.tick || tick > u64::from(u32::MAX) {
             return Err(BAD_SNAPSHOT.into());
         }

@@ -113,7 +113,7 @@ fn a_sample_gives_the_field_that_differs_and_both_its_values() {
     };
     let head =
         found.iter().find(|difference| difference.field == "player.play_from_head.pos").unwrap();
-    assert_eq!(head.of, "\"player\" (id 1)");
+    assert_eq!(head.owner, "\"player\" (id 1)");
     assert!(head.values[0].contains(",1.500001,") && head.values[1].contains(",1.5,"), "{head:?}");
 }
 

@@ -71,7 +71,7 @@ impl Tick {
         }
 
         *previous = PreviousInput { groups: current, actions, grips: grab };
-        Self { groups, flags, commands, quick_hash: None, hash: None }
+        Self { groups, flags, commands, quick_hash: None, physics_hash: None }
     }
 
     /// The inverse of [`Self::encode`]. It also updates `previous` and `known_geometry`.

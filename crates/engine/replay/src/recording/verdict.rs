@@ -49,15 +49,18 @@ impl Verdict {
         };
         if needs_a_sample
             && let Some(recorded) = recording.sample(sim.tick())?
-            && let Some(found) = sample_differences([&recorded, &sample_of(sim)], sim, is_exact)
+            && let Some(differences) =
+                sample_differences([&recorded, &sample_of(sim)], sim, is_exact)
         {
-            self.note_sample(sim.tick(), found);
+            self.note_sample(sim.tick(), differences);
         }
         Ok(())
     }
 
-    fn note_sample(&mut self, tick: u64, found: Vec<Difference>) {
-        let differing = (!found.is_empty()).then_some((tick, found));
+    /// Updates the verdict with the differences in the sample at `tick`. There are none if it
+    /// matches.
+    fn note_sample(&mut self, tick: u64, differences: Vec<Difference>) {
+        let differing = (!differences.is_empty()).then_some((tick, differences));
         match self {
             Self::Diverges { sample, .. } => *sample = differing,
             _ if differing.is_some() => *self = Self::Diverges { tick, sample: differing },

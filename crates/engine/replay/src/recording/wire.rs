@@ -114,7 +114,8 @@ pub struct Tick {
     /// A cheap hash of the state. Both hashes are `None` if the step never finished.
     pub quick_hash: Option<u32>,
     /// A hash of the physics state, which the quick hash omits. It is stored once a second.
-    pub hash: Option<u64>,
+    #[serde(rename = "hash")]
+    pub physics_hash: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -26,6 +26,8 @@ pub struct Picture {
     pub tolerance: Option<f32>,
 }
 
+/// Reads and validates the `[[expect]]` that starts on `line`. `run_ticks` is the tick at which the
+/// run ends, if the script gives one.
 pub(super) fn read(
     value: Value<'_>,
     line: usize,
@@ -33,7 +35,7 @@ pub(super) fn read(
     registry: &Registry,
 ) -> Result<Expectation, Fault> {
     let is_time_key = |key: &str| When::KEYS.iter().any(|time_key| same_word(key, time_key));
-    let untimed_toml = value.pairs(|key| !is_time_key(key));
+    let untimed_toml = value.inline_entries(|key| !is_time_key(key));
     let expectation = value.table(|table| {
         let when = When::read(table)?;
         let condition = Condition::read(table, registry)?;

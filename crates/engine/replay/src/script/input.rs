@@ -170,6 +170,7 @@ fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, b
     Ok(actions)
 }
 
+/// Reads the table's one-off commands, in the order in which they must run. A reset comes first.
 fn read_commands(
     table: &mut Table<'_>,
     reload: Reload<'_>,

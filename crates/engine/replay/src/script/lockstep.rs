@@ -20,9 +20,9 @@ pub struct Request {
 #[derive(Default)]
 pub struct Lockstep {
     /// The input of the next tick, including any commands and interruption that are waiting for it.
-    next: Input,
+    next_input: Input,
     /// The values that hold from tick to tick.
-    held: Input,
+    held_input: Input,
     comfort: Comfort,
 }
 
@@ -57,10 +57,10 @@ fn line_to_toml(line: &[u8]) -> Result<String, String> {
     let Json::Object(fields) = json else {
         return Err("this line is not an object; write {} for one tick".into());
     };
-    fields.iter().map(|(key, value)| Ok(toml_pair(key, value)? + "\n")).collect()
+    fields.iter().map(|(key, value)| Ok(toml_entry(key, value)? + "\n")).collect()
 }
 
-fn toml_pair(key: &str, value: &Json) -> Result<String, String> {
+fn toml_entry(key: &str, value: &Json) -> Result<String, String> {
     Ok(format!("{} = {}", quoted(key), toml_value(key, value)?))
 }
 
@@ -76,9 +76,9 @@ fn toml_value(key: &str, value: &Json) -> Result<String, String> {
             Ok(format!("[{}]", items?.join(", ")))
         }
         Json::Object(fields) => {
-            let pairs: Result<Vec<_>, _> =
-                fields.iter().map(|(key, value)| toml_pair(key, value)).collect();
-            Ok(format!("{{ {} }}", pairs?.join(", ")))
+            let entries: Result<Vec<_>, _> =
+                fields.iter().map(|(key, value)| toml_entry(key, value)).collect();
+            Ok(format!("{{ {} }}", entries?.join(", ")))
         }
         Json::Bool(_) | Json::Number(_) => Ok(value.to_string()),
     }
@@ -97,15 +97,16 @@ impl Lockstep {
             if let Some(change) = change.take_if(|_| elapsed == ticks_until_change) {
                 self.apply(change);
             }
-            (elapsed < total_ticks).then(|| std::mem::replace(&mut self.next, self.held.clone()))
+            (elapsed < total_ticks)
+                .then(|| std::mem::replace(&mut self.next_input, self.held_input.clone()))
         })
     }
 
     /// Applies `change` to the next tick, keeping any commands and interruption that were waiting.
     fn apply(&mut self, change: Change) {
-        let mut input = change.apply(&mut self.held, &mut self.comfort);
-        input.commands.splice(..0, self.next.commands.drain(..));
-        input.interrupted |= self.next.interrupted;
-        self.next = input;
+        let mut input = change.apply(&mut self.held_input, &mut self.comfort);
+        input.commands.splice(..0, self.next_input.commands.drain(..));
+        input.interrupted |= self.next_input.interrupted;
+        self.next_input = input;
     }
 }

@@ -68,7 +68,7 @@ pub struct Script {
     pub inputs: Inputs,
     pub(crate) expectations: Vec<Expectation>,
     /// The tick at which the run ends, from the `seconds` key.
-    pub(crate) ticks: Option<u64>,
+    pub(crate) end_tick: Option<u64>,
 }
 
 impl Script {
@@ -90,7 +90,7 @@ impl Script {
         migration::allow_generated_contact_counts(&mut script.expectations);
 
         script.inputs = input::read_all(&file, reload, game)?;
-        if let Some(end) = script.ticks
+        if let Some(end) = script.end_tick
             && script.inputs.last_change() >= Some(end)
         {
             script.late_input = input::check_all_before(end, &file).err();
@@ -119,9 +119,9 @@ impl Script {
                 .help("put `[[expect]]` above an expectation; a scene goes in a file of its own"));
         }
 
-        let ticks = table.optional("seconds", read_tick)?;
+        let end_tick = table.optional("seconds", read_tick)?;
         let expect_tables = table.get("expect").into_iter().flat_map(Value::items);
-        let read_expectation = |value| expect::read(value, file.line(value), ticks, game);
+        let read_expectation = |value| expect::read(value, file.line(value), end_tick, game);
         let script = Self {
             scene: SceneChoice::read(table)?,
             start: table.optional("start", Value::text)?.map(str::to_owned),
@@ -133,7 +133,7 @@ impl Script {
             bot: table.optional("bot", read_bot)?.flatten(),
             inputs: Inputs::default(),
             expectations: expect_tables.map(read_expectation).collect::<Result<_, _>>()?,
-            ticks,
+            end_tick,
         };
 
         match (table.get("start"), table.get("seed"), table.get("start_at")) {
@@ -182,14 +182,14 @@ impl Script {
         }
 
         self.inputs = inputs;
-        self.ticks = Some(sim.tick());
+        self.end_tick = Some(sim.tick());
     }
 
     /// The tick at which the run ends, as given by the `seconds` key. Without that key, the run ends
     /// 10 s after `first_tick`, or later if its inputs or expectations need more time.
     pub fn last_tick(&self, first_tick: u64) -> u64 {
-        if let Some(ticks) = self.ticks {
-            return ticks;
+        if let Some(end_tick) = self.end_tick {
+            return end_tick;
         }
         let second = u64::from(TICKS_PER_SECOND);
         let default_end = first_tick + DEFAULT_RUN_SECONDS * second;
@@ -201,7 +201,7 @@ impl Script {
     /// long enough for the game to end.
     pub fn last_tick_of_a_game(&self, start: &Sim) -> u64 {
         let is_game = start.status().next().is_some();
-        if is_game && self.ticks.is_none() {
+        if is_game && self.end_tick.is_none() {
             start.tick() + LONGEST_GAME_SECONDS * u64::from(TICKS_PER_SECOND)
         } else {
             self.last_tick(start.tick())
@@ -210,6 +210,8 @@ impl Script {
 
     /// The latest tick that any expectation names explicitly.
     fn last_expected_tick(&self) -> u64 {
+        // Given a run of no length, a time such as "at the end" becomes 0, so only explicit times
+        // count.
         let last_tick = |expectation: &Expectation| *expectation.when.ticks(0..=0).end();
         self.expectations.iter().map(last_tick).max().unwrap_or(0)
     }
@@ -239,9 +241,9 @@ mod tests {
         Script::parse_with("a.toml", text.as_bytes(), &mut |_| Err("no such scene".into()), &game)
     }
 
-    fn inputs(text: &str, ticks: u64) -> Vec<Input> {
+    fn inputs(text: &str, end_tick: u64) -> Vec<Input> {
         let script = parse(text).unwrap();
-        (0..ticks).map(|tick| script.inputs.at(tick)).collect()
+        (0..end_tick).map(|tick| script.inputs.at(tick)).collect()
     }
 
     #[test]

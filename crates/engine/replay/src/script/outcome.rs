@@ -9,7 +9,7 @@ use onigokko_world::rules::{Fired, Rules};
 use onigokko_world::scene::{FARTHEST, NameIndex};
 use onigokko_world::{Id, Pose, Sim, World, seconds_at};
 
-use crate::{Line, json};
+use crate::{TraceLine, to_json};
 
 // The margins around a joint's position match an expectation's default tolerances.
 const HINGE_MARGIN_DEGREES: f32 = 1.0;
@@ -23,7 +23,7 @@ pub struct Outcome {
     /// matches every spelling of a name.
     rule_firings: BTreeMap<String, u64>,
     /// An `[[expect]]` table for each game that has ended.
-    endings: String,
+    ending_expectations: String,
 }
 
 impl Outcome {
@@ -38,15 +38,16 @@ impl Outcome {
         if sim.has_just_ended()
             && let Some(game) = game_key(sim)
         {
-            self.endings += &expectation(&format!("at = {:.4}\n{game}", seconds_at(sim.tick())));
+            self.ending_expectations +=
+                &expect_table(&format!("at = {:.4}\n{game}", seconds_at(sim.tick())));
         }
     }
 
     /// The `[[expect]]` tables of a run that has ended at `end`.
     pub fn expectations(&self, end: &Sim) -> String {
-        let mut text = self.endings.clone();
+        let mut text = self.ending_expectations.clone();
         if let Some(game) = game_key(end) {
-            text += &expectation(&game);
+            text += &expect_table(&game);
         }
         text += &entity_expectations(end);
         text += &self.rule_expectations(end);
@@ -64,7 +65,8 @@ impl Outcome {
             let count = self.rule_firings.get(&folded).unwrap_or(&0);
             if seen.insert(folded) {
                 let name = quoted(&rule.name);
-                text += &expectation(&format!("event = \"fired\"\nrule = {name}\ncount = {count}"));
+                text +=
+                    &expect_table(&format!("event = \"fired\"\nrule = {name}\ncount = {count}"));
             }
         }
         text
@@ -77,14 +79,14 @@ impl Outcome {
         for name in BTreeSet::from_iter(registry.event_names()) {
             let count = self.event_counts.get(name).copied().unwrap_or(0);
             if count > 0 || registry.can_report(name, end.scene()) {
-                text += &expectation(&format!("event = \"{name}\"\ncount = {count}"));
+                text += &expect_table(&format!("event = \"{name}\"\ncount = {count}"));
             }
         }
         text
     }
 }
 
-fn expectation(keys: &str) -> String {
+fn expect_table(keys: &str) -> String {
     format!("\n[[expect]]\n{keys}\n")
 }
 
@@ -94,7 +96,7 @@ fn game_key(sim: &Sim) -> Option<String> {
         if value.is_null() {
             format!("{name} = false")
         } else {
-            format!("{name} = {}", json(&value))
+            format!("{name} = {}", to_json(&value))
         }
     };
     let fields = Vec::from_iter(sim.status().map(field));
@@ -104,7 +106,7 @@ fn game_key(sim: &Sim) -> Option<String> {
 /// Expects the final pose and state of each uniquely named entity, and the count of each shared name.
 fn entity_expectations(end: &Sim) -> String {
     let world = end.world();
-    let traced = Line::new(end).entities;
+    let traced = TraceLine::new(end).entities;
     let tilting = traced.iter().filter(|entity| entity.quat.is_some());
     let tilting_ids = BTreeSet::from_iter(tilting.map(|entity| entity.id));
     let index = NameIndex::new(&end.scene().prefabs);
@@ -123,11 +125,12 @@ fn entity_expectations(end: &Sim) -> String {
         }
         let ids = Vec::from_iter(found.iter().map(|&(id, _)| id));
         keys.extend(joint_keys(world, &ids));
-        text += &expectation(&keys.join("\n"));
+        text += &expect_table(&keys.join("\n"));
     }
     text
 }
 
+/// Formats a key that expects the full rotation of an entity that can tilt, or else only the yaw.
 fn rotation_key(pose: Pose, can_tilt: bool) -> String {
     if can_tilt {
         format!("quat = {:.4}", pose.rot).replace("-0.0000", "0.0000")

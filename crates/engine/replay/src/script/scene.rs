@@ -53,22 +53,23 @@ impl SceneChoice {
         }
     }
 
-    /// Formats the choice as a script's `key = value` pairs.
-    pub fn pairs(&self) -> Vec<String> {
+    /// Formats the choice as a script's `key = value` entries, one in each string.
+    pub fn toml_entries(&self) -> Vec<String> {
         let scene = match &self.text {
             Some(text) => format!("scene_text = {}", quoted(text)),
             None => format!("scene = {}", quoted(&self.scene)),
         };
-        let mut pairs = vec![scene];
+        let mut entries = vec![scene];
         if let Some(measurements) = &self.measurements {
-            pairs.push(table_array("measurements", measurements.iter().map(measurement_pairs)));
+            entries.push(table_array("measurements", measurements.iter().map(measurement_entries)));
         }
         if !self.models.is_empty() {
-            pairs.push(table_array("models", self.models.iter().map(ModelFile::pairs)));
+            entries.push(table_array("models", self.models.iter().map(ModelFile::toml_entries)));
         }
-        pairs
+        entries
     }
 
+    /// Reads the keys that choose a scene, or returns `None` if the table names no scene.
     pub(super) fn read(table: &mut Table<'_>) -> Result<Option<Self>, Fault> {
         let measurements = table.optional("measurements", |list| {
             list.items().map(|item| item.table(read_measurement)).collect()
@@ -105,39 +106,43 @@ impl ModelFile {
         })
     }
 
-    fn pairs(&self) -> Vec<String> {
-        let mut pairs = model_id_pairs(&self.kind, self.model.as_deref());
-        pairs.push(format!("file = {}", quoted(&self.path)));
-        pairs
+    fn toml_entries(&self) -> Vec<String> {
+        let mut entries = model_id_entries(&self.kind, self.model.as_deref());
+        entries.push(format!("file = {}", quoted(&self.path)));
+        entries
     }
 }
 
 /// Formats a TOML array of inline tables, with one table per line.
 fn table_array(key: &str, tables: impl Iterator<Item = Vec<String>>) -> String {
-    let lines = tables.map(|pairs| format!("    {{ {} }},\n", pairs.join(", ")));
+    let lines = tables.map(|entries| format!("    {{ {} }},\n", entries.join(", ")));
     format!("{key} = [\n{}]", String::from_iter(lines))
 }
 
-/// The pairs that identify the entities to which a model or a measurement applies.
-fn model_id_pairs(kind: &str, model: Option<&str>) -> Vec<String> {
-    let mut pairs = vec![format!("kind = {}", quoted(kind))];
+/// The `key = value` entries that identify the entities to which a model or a measurement applies.
+fn model_id_entries(kind: &str, model: Option<&str>) -> Vec<String> {
+    let mut entries = vec![format!("kind = {}", quoted(kind))];
     if let Some(model) = model {
-        pairs.push(format!("model = {}", quoted(model)));
+        entries.push(format!("model = {}", quoted(model)));
     }
-    pairs
+    entries
 }
 
-fn measurement_pairs(Measured { kind, model, measurements }: &Measured) -> Vec<String> {
-    let [min, max] = measurements.bounds.map(|corner| corner.to_array());
-    let mut pairs = model_id_pairs(kind, model.as_deref());
-    pairs.push(format!("name = {}", quoted(&measurements.name)));
-    pairs.push(format!("min = {min:?}, max = {max:?}"));
-    if let Some(geometry) = &measurements.geometry {
-        pairs.push(format!("triangles = \"{}\"", BASE64_STANDARD.encode(geometry.compressed())));
+/// Formats one table of a script's `measurements` as `key = value` entries: which model it
+/// describes, that model's bounding box, and its collision triangles if it has any.
+fn measurement_entries(measured_model: &Measured) -> Vec<String> {
+    let Measurements { name, bounds, geometry } = &measured_model.measurements;
+    let [min, max] = bounds.map(|corner| corner.to_array());
+    let mut entries = model_id_entries(&measured_model.kind, measured_model.model.as_deref());
+    entries.push(format!("name = {}", quoted(name)));
+    entries.push(format!("min = {min:?}, max = {max:?}"));
+    if let Some(geometry) = geometry {
+        entries.push(format!("triangles = \"{}\"", BASE64_STANDARD.encode(geometry.compressed())));
     }
-    pairs
+    entries
 }
 
+/// Reads one table of a script's `measurements`. This is the inverse of [`measurement_entries`].
 fn read_measurement(table: &mut Table<'_>) -> Result<Measured, Fault> {
     let kind = table.require("kind")?.text()?.to_lowercase();
     let model = table.optional("model", Value::text)?.map(str::to_owned);
@@ -148,6 +153,7 @@ fn read_measurement(table: &mut Table<'_>) -> Result<Measured, Fault> {
     Ok(Measured { kind, model, measurements: Measurements { name, bounds, geometry } })
 }
 
+/// Reads collision triangles that are compressed and then encoded as Base64.
 fn read_triangles(value: Value<'_>) -> Result<Arc<Geometry>, Fault> {
     let bytes = BASE64_STANDARD.decode(value.text()?).ok();
     bytes.and_then(|bytes| Geometry::decompress(&bytes)).map(Arc::new).ok_or_else(|| {

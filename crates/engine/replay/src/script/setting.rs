@@ -177,23 +177,24 @@ impl Setting {
         candidates.into_iter().take_while(|candidate| candidate != self).collect()
     }
 
-    /// Formats the setting as `key = value` pairs. `scene_pairs` formats the scene of a load command.
+    /// Formats the setting as `key = value` entries. `scene_entries` formats the scene of a load
+    /// command.
     ///
     /// Floats are formatted with `{:?}`, which writes the fewest digits that parse to the same bits.
-    pub fn pairs(
+    pub fn toml_entries(
         &self,
         registry: &Registry,
-        scene_pairs: &mut dyn FnMut(&Origin) -> Vec<String>,
+        scene_entries: &mut dyn FnMut(&Origin) -> Vec<String>,
     ) -> Vec<String> {
         let value = match *self {
-            Self::Head(pose) => inline_table(&pose_pairs(pose, Input::STANDING_HEAD.pos)),
+            Self::Head(pose) => inline_table(&pose_entries(pose, Input::STANDING_HEAD.pos)),
             Self::Hand(_, None) => "false".into(),
             Self::Hand(side, Some(Hand { pose, velocity })) => {
-                let mut pairs = pose_pairs(pose, default_hand_position(side));
+                let mut entries = pose_entries(pose, default_hand_position(side));
                 if velocity != Vec3::ZERO || velocity.is_negative_bitmask() != 0 {
-                    pairs.push(format!("velocity = {:?}", velocity.to_array()));
+                    entries.push(format!("velocity = {:?}", velocity.to_array()));
                 }
-                inline_table(&pairs)
+                inline_table(&entries)
             }
             Self::Stick(_, axes) => format!("{:?}", axes.to_array()),
             Self::Turn(turn) => format!("{turn:?}"),
@@ -202,7 +203,7 @@ impl Setting {
             }
             Self::Flag(_, flag) | Self::Action(_, flag) => flag.to_string(),
             Self::Interrupted => return vec!["interrupted = true".into()],
-            Self::Command(ref command) => return command_pairs(command, registry, scene_pairs),
+            Self::Command(ref command) => return command_entries(command, registry, scene_entries),
         };
         Vec::from_iter(self.key().map(|key| format!("{key} = {value}")))
     }
@@ -228,8 +229,8 @@ fn simpler_poses(pose: Pose, default_pos: Vec3) -> [Pose; 6] {
     ]
 }
 
-fn inline_table(pairs: &[String]) -> String {
-    if pairs.is_empty() { "{}".into() } else { format!("{{ {} }}", pairs.join(", ")) }
+fn inline_table(entries: &[String]) -> String {
+    if entries.is_empty() { "{}".into() } else { format!("{{ {} }}", entries.join(", ")) }
 }
 
 /// Yaw, pitch and roll in degrees.
@@ -245,10 +246,10 @@ fn pose_from_degrees(pos: Vec3, [yaw, pitch, roll]: [f32; 3]) -> Pose {
 
 /// Formats a pose, omitting default values. The rotation is written as angles if those parse to the
 /// same bits, and otherwise as a quaternion.
-fn pose_pairs(pose: Pose, default_pos: Vec3) -> Vec<String> {
-    let mut pairs = Vec::new();
+fn pose_entries(pose: Pose, default_pos: Vec3) -> Vec<String> {
+    let mut entries = Vec::new();
     if pose.pos.to_array().map(f32::to_bits) != default_pos.to_array().map(f32::to_bits) {
-        pairs.push(format!("pos = {:?}", pose.pos.to_array()));
+        entries.push(format!("pos = {:?}", pose.pos.to_array()));
     }
 
     let angles = euler_degrees(pose.rot).map(|angle| round(angle, 10.0));
@@ -256,21 +257,21 @@ fn pose_pairs(pose: Pose, default_pos: Vec3) -> Vec<String> {
     if parsed_rot.to_array().map(f32::to_bits) == pose.rot.to_array().map(f32::to_bits) {
         for (key, degrees) in ["yaw", "pitch", "roll"].into_iter().zip(angles) {
             if degrees != 0.0 {
-                pairs.push(format!("{key} = {degrees}"));
+                entries.push(format!("{key} = {degrees}"));
             }
         }
     } else {
-        pairs.push(format!("quat = {:?}", pose.rot.to_array()));
+        entries.push(format!("quat = {:?}", pose.rot.to_array()));
     }
-    pairs
+    entries
 }
 
-fn command_pairs(
+fn command_entries(
     command: &Command,
     registry: &Registry,
-    scene_pairs: &mut dyn FnMut(&Origin) -> Vec<String>,
+    scene_entries: &mut dyn FnMut(&Origin) -> Vec<String>,
 ) -> Vec<String> {
-    let pair = match command {
+    let entry = match command {
         Command::Comfort(comfort) => {
             return vec![
                 format!("turning = \"{}\"", <&str>::from(comfort.turning)),
@@ -278,7 +279,7 @@ fn command_pairs(
                 format!("vignette = {}", comfort.vignette),
             ];
         }
-        Command::Load(scene) => return scene_pairs(&scene.origin),
+        Command::Load(scene) => return scene_entries(&scene.origin),
         Command::AimHelp(on) => format!("aim_help = {on}"),
         Command::Begin(NewGame { seed, difficulty, endless, stage }) => {
             let mut keys = format!(
@@ -294,5 +295,5 @@ fn command_pairs(
         Command::Recentre => "recentre = true".into(),
         Command::RuntimeRecentre => "runtime_recentre = true".into(),
     };
-    vec![pair]
+    vec![entry]
 }

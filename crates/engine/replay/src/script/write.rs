@@ -46,21 +46,21 @@ impl ScriptWriter {
     /// Notes a step's input and its outcome. Call this after each step.
     pub fn tick(&mut self, input: &Input, sim: &Sim) {
         let heading = || format!("\n[[input]]\nat = {:.4}\n", seconds_at(sim.tick() - 1));
-        let mut held = Vec::new();
+        let mut held_entries = Vec::new();
         for setting in self.changes.advance(input) {
-            let pairs = setting.pairs(&sim.scene().registry, &mut |_| Vec::new());
+            let entries = setting.toml_entries(&sim.scene().registry, &mut |_| Vec::new());
             // Each command has a table of its own, which keeps them in order.
             match &setting {
                 Setting::Command(Command::Load(scene)) => {
                     self.inputs += &heading();
-                    self.note_load(scene);
+                    self.note_scene_load(scene);
                 }
-                Setting::Command(_) => self.inputs += &(heading() + &lines(&pairs)),
-                _ => held.extend(pairs),
+                Setting::Command(_) => self.inputs += &(heading() + &one_per_line(&entries)),
+                _ => held_entries.extend(entries),
             }
         }
-        if !held.is_empty() {
-            self.inputs += &(heading() + &lines(&held));
+        if !held_entries.is_empty() {
+            self.inputs += &(heading() + &one_per_line(&held_entries));
         }
         self.outcome.observe(sim);
     }
@@ -102,7 +102,7 @@ impl ScriptWriter {
             }
             None => format!("seed = {}\n", self.seed),
         };
-        text += &lines(&choices[0].pairs());
+        text += &one_per_line(&choices[0].toml_entries());
         text += &self.input_tables(choices);
         text += "\n# What came of the recorded run. Change these to what should have happened.\n";
         text += &self.outcome.expectations(end);
@@ -122,13 +122,14 @@ impl ScriptWriter {
         let mut copied = 0;
         for load in &self.loads {
             text += &self.inputs[copied..load.offset];
-            text += &lines(&choices[load.scene].pairs());
+            text += &one_per_line(&choices[load.scene].toml_entries());
             copied = load.offset;
         }
         text + &self.inputs[copied..]
     }
 
-    fn note_load(&mut self, scene: &Arc<Scene>) {
+    /// Marks the end of the text so far as the place where [`Self::finish`] must name `scene`.
+    fn note_scene_load(&mut self, scene: &Arc<Scene>) {
         let known = self.scenes.iter().position(|known| known.origin == scene.origin);
         let index = known.unwrap_or_else(|| {
             self.scenes.push(Arc::clone(scene));
@@ -138,8 +139,8 @@ impl ScriptWriter {
     }
 }
 
-fn lines(pairs: &[String]) -> String {
-    pairs.iter().map(|pair| format!("{pair}\n")).collect()
+fn one_per_line(entries: &[String]) -> String {
+    entries.iter().map(|entry| format!("{entry}\n")).collect()
 }
 
 /// For each of two inputs, formats the keys and values in which it differs from the other.
@@ -152,8 +153,9 @@ pub fn changed_keys(inputs: [&Input; 2], registry: &Registry) -> [String; 2] {
 fn describe_change(from: &Input, to: &Input, registry: &Registry) -> String {
     let mut tracker = ChangeTracker::new(registry);
     tracker.advance(from);
-    let pairs = tracker.advance(to).into_iter().flat_map(|setting| {
-        setting.pairs(registry, &mut |origin| vec![format!("scene = {}", quoted(&origin.name))])
+    let entries = tracker.advance(to).into_iter().flat_map(|setting| {
+        setting
+            .toml_entries(registry, &mut |origin| vec![format!("scene = {}", quoted(&origin.name))])
     });
-    Vec::from_iter(pairs).join(", ")
+    Vec::from_iter(entries).join(", ")
 }

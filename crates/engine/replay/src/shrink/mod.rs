@@ -31,10 +31,19 @@ pub struct Shrunk {
     pub text: String,
     /// The state that the script starts from, if that differs from the original's start.
     pub start: Option<Sim>,
-    /// The number of `input` entries in this script, and the number that the original run needed.
-    pub entries: [usize; 2],
-    /// The number of ticks that this script runs, and the number that the original ran until it failed.
-    pub ticks: [u64; 2],
+    /// The size of this script.
+    pub size: ScriptSize,
+    /// The size of the original run, up to its failure.
+    pub original_size: ScriptSize,
+}
+
+/// The two measures of a script that shrinking reduces.
+#[derive(Debug, Clone, Copy)]
+pub struct ScriptSize {
+    /// The number of `input` entries.
+    pub entries: usize,
+    /// The number of ticks that the script runs.
+    pub ticks: u64,
 }
 
 /// Called before each attempt with the ticks and entries of the best script so far. Returning `false`
@@ -101,8 +110,8 @@ pub fn shrink(
     Ok(Shrunk {
         text: best.text(expectation, registry),
         start: snapshot,
-        entries: [best.entries(), original.entries()],
-        ticks: [best.last_tick - first_tick, original_ticks],
+        size: ScriptSize { entries: best.entry_count(), ticks: best.last_tick - first_tick },
+        original_size: ScriptSize { entries: original.entry_count(), ticks: original_ticks },
     })
 }
 
@@ -168,7 +177,7 @@ impl Search<'_, '_> {
     /// If the best trial is still long, searches again from the latest snapshot of `original` that
     /// reproduces the failure. Returns the new trial and its snapshot if it has fewer entries.
     fn retry_from_snapshot(&mut self, original: &Trial) -> Option<(Trial, Sim)> {
-        if self.best.entries() <= FEW_ENTRIES || !self.report_progress() {
+        if self.best.entry_count() <= FEW_ENTRIES || !self.report_progress() {
             return None;
         }
 
@@ -186,7 +195,8 @@ impl Search<'_, '_> {
             if search.try_trial(remainder) {
                 search.minimise();
                 let trial = search.best;
-                return (trial.entries() < self.best.entries()).then_some((trial, snapshot));
+                return (trial.entry_count() < self.best.entry_count())
+                    .then_some((trial, snapshot));
             }
         }
         None
@@ -194,7 +204,7 @@ impl Search<'_, '_> {
 
     /// Reports the size of the best trial, and returns whether the search should continue.
     fn report_progress(&mut self) -> bool {
-        (self.progress)(self.best.last_tick - self.start.tick(), self.best.entries())
+        (self.progress)(self.best.last_tick - self.start.tick(), self.best.entry_count())
     }
 
     /// Makes `trial` the best one if it fails for the original reason, and returns whether it did.
@@ -203,6 +213,7 @@ impl Search<'_, '_> {
         if self.budget_ticks == 0 || is_empty || !self.report_progress() {
             return false;
         }
+        // A trial that also fails with no inputs fails for another reason, such as being too short.
         let is_accepted = self.fails(&trial) && !self.fails(&trial.without_inputs());
         if is_accepted {
             self.best = trial;

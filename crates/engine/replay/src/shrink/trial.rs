@@ -52,7 +52,7 @@ impl Trial {
         }
 
         let expectations = vec![Expectation { when: self.when.clone(), ..expectation.clone() }];
-        Script { inputs, expectations, ticks: Some(self.last_tick), ..Script::default() }
+        Script { inputs, expectations, end_tick: Some(self.last_tick), ..Script::default() }
     }
 
     /// A copy with only the changes that `keep` accepts. `keep` receives each change's index and setting.
@@ -117,7 +117,7 @@ impl Trial {
     }
 
     /// The number of `[[input]]` tables that a script needs for this trial.
-    pub fn entries(&self) -> usize {
+    pub fn entry_count(&self) -> usize {
         self.tables().count()
     }
 
@@ -134,22 +134,23 @@ impl Trial {
             let lines = String::from_iter(self.tables().map(|table| input_line(table, registry)));
             text += &format!("input = [\n{lines}]\n");
         }
-        let time = time_pair(&self.when);
+        let time = time_entry(&self.when);
         text + &format!("expect = [{{ {time}{} }}]\n", expectation.untimed_toml)
     }
 }
 
 /// Formats the changes of one table as a line of the `input` array.
 fn input_line(table: &[TimedSetting], registry: &Registry) -> String {
-    let scene_pairs = &mut |origin: &_| SceneChoice::self_contained(origin).pairs();
-    let pairs =
-        Vec::from_iter(table.iter().flat_map(|change| change.setting.pairs(registry, scene_pairs)));
-    format!("    {{ at = {}, {} }},\n", shortest_seconds(table[0].tick), pairs.join(", "))
+    let scene_entries = &mut |origin: &_| SceneChoice::self_contained(origin).toml_entries();
+    let entries = Vec::from_iter(
+        table.iter().flat_map(|change| change.setting.toml_entries(registry, scene_entries)),
+    );
+    format!("    {{ at = {}, {} }},\n", shortest_seconds(table[0].tick), entries.join(", "))
 }
 
-/// Formats an expectation's time as a `key = value` pair with a trailing comma, if it needs a key.
-fn time_pair(when: &When) -> String {
-    let span_pair = |key, ticks: &RangeInclusive<u64>| {
+/// Formats an expectation's time as a `key = value` entry with a trailing comma, if it needs a key.
+fn time_entry(when: &When) -> String {
+    let span_entry = |key, ticks: &RangeInclusive<u64>| {
         let from = shortest_seconds(*ticks.start());
         let to = shortest_seconds(*ticks.end());
         format!("{key} = [{from}, {to}], ")
@@ -157,8 +158,8 @@ fn time_pair(when: &When) -> String {
     match when {
         When::End => String::new(),
         When::At(tick) => format!("at = {}, ", shortest_seconds(*tick)),
-        When::Between(ticks) => span_pair("between", ticks),
-        When::Throughout(Some(ticks)) => span_pair("throughout", ticks),
+        When::Between(ticks) => span_entry("between", ticks),
+        When::Throughout(Some(ticks)) => span_entry("throughout", ticks),
         When::Throughout(None) => "throughout = true, ".into(),
     }
 }

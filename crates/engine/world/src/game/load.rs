@@ -70,7 +70,7 @@ impl Scene {
         loaders: Loaders<'_>,
         registry: &Registry,
     ) -> Result<Self, Error> {
-        onigokko_document::limit(name, bytes, MAX_BYTES)?;
+        onigokko_document::check_size(name, bytes, MAX_BYTES)?;
         Self::parse_from(TextSource::File, name, bytes, loaders, registry)
     }
 
@@ -93,7 +93,7 @@ impl Scene {
         registry: &Registry,
     ) -> Result<Self, Error> {
         // The limit is doubled, because a recorded scene's text has its included files appended.
-        onigokko_document::limit(name, bytes, 2 * MAX_BYTES)?;
+        onigokko_document::check_size(name, bytes, 2 * MAX_BYTES)?;
         let mut origin = Origin {
             name: name.to_owned(),
             text: onigokko_document::text(name, bytes)?.into_owned(),

@@ -13,7 +13,7 @@ use crate::program::{Folder, checked};
 const NAME: &str = "鬼\u{1b}[2J\u{9b}\u{7f}\r\nFORGED\u{202e}\u{2028}\u{ffff}<b a='\"&]]>";
 
 fn scene() -> Vec<u8> {
-    let name = onigokko_engine::replay::json(&NAME);
+    let name = onigokko_engine::replay::to_json(&NAME);
     format!("entity = {{ kind = 'oni', name = {name}, text = {name} }}").into()
 }
 

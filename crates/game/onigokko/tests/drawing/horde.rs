@@ -4,8 +4,8 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use onigokko_gpu::Gpu;
 use onigokko_model::Model;
 use onigokko_render::{
-    Assets, Atmosphere, ClipTime, DrawList, Fov, Instance, ModelId, Picture, Planner, Posture,
-    Prepared, Shadow, Sight, View,
+    Assets, Atmosphere, ClipTime, DrawList, Fov, Frustums, Instance, ModelId, Picture, Planner,
+    Posture, Prepared, Shadow, View,
 };
 
 fn oni() -> Model {
@@ -43,7 +43,7 @@ fn ten_thousand_take_no_more_draws_than_a_few_hundred_and_fewer_triangles_than_t
     let model = planner.add_model(&oni, &[]).unwrap();
     let [few, many] = [300, 10_000].map(|count| {
         planner.plan(&horde(model, count), &[eye(0.0)], [1000; 2]);
-        planner.load()
+        planner.draw_stats()
     });
     assert!(few.mesh_draws > 0 && many.mesh_draws == few.mesh_draws, "{few:?} {many:?}");
     assert!((2000..4000).contains(&many.instances), "{many:?}");
@@ -92,7 +92,7 @@ fn no_pose_of_any_clip_is_culled_while_a_vertex_of_it_is_in_view() {
                 &[view],
                 [9; 2],
             );
-            assert_eq!(planner.load().instances, 1, "clip {clip} at {phase}, toward {way}");
+            assert_eq!(planner.draw_stats().instances, 1, "clip {clip} at {phase}, toward {way}");
         }
     }
 }
@@ -110,11 +110,11 @@ fn a_rough_look_leaves_out_much_of_a_horde_and_nothing_that_the_plan_would_draw(
         let fit = Affine3A::from_scale_rotation_translation(1.5 + point(1.0), tilt, point(1.0));
         let place = point(15.0);
         let views = [View { rotation: gaze, ..eye(0.0) }];
-        if !Sight::new(&views).may_be_visible(place, oni.reach(fit)) {
+        if !Frustums::new(&views).may_be_visible(place, oni.reach(fit)) {
             let instance =
                 Instance::new(model, Affine3A::from_rotation_translation(turn, place) * fit);
             planner.plan(&list([Instance { shadow: Shadow::Moving, ..instance }]), &views, [9; 2]);
-            assert_eq!(planner.load().instances, 0, "case {case}");
+            assert_eq!(planner.draw_stats().instances, 0, "case {case}");
             culled += 1;
         }
     }

@@ -149,5 +149,9 @@ fn only_the_chunks_in_view_are_drawn() {
         &[View { position: Vec3::Y, rotation: Quat::IDENTITY, fov: Fov::symmetric(1.57, [1, 1]) }],
         [99; 2],
     );
-    assert!((20_000..32_000).contains(&planner.load().triangles), "{:?}", planner.load());
+    assert!(
+        (20_000..32_000).contains(&planner.draw_stats().triangles),
+        "{:?}",
+        planner.draw_stats()
+    );
 }

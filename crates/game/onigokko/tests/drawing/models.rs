@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use onigokko_assets::MODELS;
-use onigokko_model::{Facing, Level, Lods, Model, Purpose, Rig, Role, Wheels, bounds};
+use onigokko_model::{Facing, Lod, Lods, Model, Purpose, Rig, Role, Wheels, bounds};
 
 fn built_in(name: &str) -> Model {
     onigokko_model::load(MODELS.get(name).unwrap(), &mut |_| unreachable!()).unwrap()
@@ -22,9 +22,9 @@ fn the_built_in_oni_has_its_own_clips_and_its_stride_is_measured_from_its_feet()
     assert_eq!((stance.facing, stance.clip), (Facing::PlusZ, None));
     let (rig, _) = Rig::new(&model, &Purpose::Character.into());
     for role in [Role::Idle, Role::Walk, Role::Stagger, Role::Fall] {
-        assert_eq!(model.clips[rig.act(role).unwrap().source.unwrap()].name, role.name());
+        assert_eq!(model.clips[rig.clip_for(role).unwrap().source.unwrap()].name, role.name());
     }
-    let speed = rig.stride.unwrap() / rig.act(Role::Walk).unwrap().seconds;
+    let speed = rig.stride.unwrap() / rig.clip_for(Role::Walk).unwrap().seconds;
     assert!((speed - 0.5).abs() < 0.01, "{speed}");
     assert!(Wheels::find(&model).is_none());
 }
@@ -55,7 +55,7 @@ fn the_targets_rings_stay_round_and_keep_their_colors() {
         distance(a).total_cmp(&distance(b))
     };
     let gold = model.mesh.vertices[(0..points.len()).min_by(nearest_the_centre).unwrap()].color;
-    let gold_area = |level: &Level| {
+    let gold_area = |level: &Lod| {
         let corners = &indices[level.indices.start as usize..level.indices.end as usize];
         let triangles =
             corners.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| at as usize));

@@ -122,7 +122,7 @@ fn report_inputs(app: &App, [a, b]: &[Side; 2]) -> Option<String> {
         return None;
     }
     let difference = Difference {
-        of: format!("their inputs first differ at {:.3} s", seconds_at(a.tick - 1)),
+        owner: format!("their inputs first differ at {:.3} s", seconds_at(a.tick - 1)),
         field: String::new(),
         values: changed_keys(inputs, &app.registry),
     };

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use onigokko_document::plain;
 use onigokko_replay::recording::{Hashes, RulesVersion, is_recording};
-use onigokko_replay::{Extras, Inputs, Line, json};
+use onigokko_replay::{Extras, Inputs, TraceLine, to_json};
 use onigokko_world::{Input, Sim};
 use serde_json::Value;
 
@@ -170,8 +170,8 @@ impl Side {
 
         // Go through JSON text, so that numbers are rounded exactly as they are in a trace.
         let read = |text: String| serde_json::from_str::<Value>(&text).unwrap_or_default();
-        let mut line = read(json(&Line::with(sim, &extras)));
-        line["events"] = read(json(&Vec::from_iter(sim.events().iter())));
+        let mut line = read(to_json(&TraceLine::with(sim, &extras)));
+        line["events"] = read(to_json(&Vec::from_iter(sim.events().iter())));
         line
     }
 }

@@ -98,7 +98,7 @@ pub fn run(title: &'static str, options: &Doctor) -> Result<()> {
 
     let text = if options.json {
         let objects = Vec::from_iter(checks.iter().map(Check::to_json));
-        onigokko_replay::json(&json!({ "ok": is_ready, "checks": objects })) + "\n"
+        onigokko_replay::to_json(&json!({ "ok": is_ready, "checks": objects })) + "\n"
     } else {
         checks.iter().map(Check::to_text).collect()
     };

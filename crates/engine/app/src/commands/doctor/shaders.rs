@@ -24,7 +24,8 @@ pub(super) fn run(as_json: bool) -> Result<()> {
     }
 
     if as_json {
-        text = onigokko_replay::json(&json!({ "device": gpu.name(), "shaders": objects })) + "\n";
+        text =
+            onigokko_replay::to_json(&json!({ "device": gpu.name(), "shaders": objects })) + "\n";
     }
     output::report(&[], &text)
 }

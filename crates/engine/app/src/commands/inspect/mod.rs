@@ -69,7 +69,7 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
 
     let report = Report::new(&model, &settled, stance);
     let text =
-        if options.json { onigokko_replay::json(&report) } else { format!("{name}\n{report}") };
+        if options.json { onigokko_replay::to_json(&report) } else { format!("{name}\n{report}") };
     output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
@@ -78,7 +78,7 @@ fn with_only_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
     let only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
     let by_role = || {
         let (rig, rigged) = onigokko_model::Rig::new(settled, &Purpose::Character.into());
-        Some(only(&rigged, rig.act(Role::named(name)?)?.clip))
+        Some(only(&rigged, rig.clip_for(Role::named(name)?)?.clip))
     };
     let by_name = || Some(only(model, model.clip_called(name)?));
     by_role().or_else(by_name).ok_or_else(|| no_such_clip(model, name).into())

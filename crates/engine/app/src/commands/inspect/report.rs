@@ -59,7 +59,7 @@ impl Report {
         let [settled_min, settled_max] = settled.bounds();
         let (rig, _) = Rig::new(settled, &Purpose::Character.into());
         let role_report = |role: Role| {
-            let act = rig.act(role)?;
+            let act = rig.clip_for(role)?;
             Some(RoleReport { role: role.name(), clip: act.source, root_motion: act.travel })
         };
         let wheels = Wheels::find(settled);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use onigokko_document::plain;
-use onigokko_replay::{Line, Plot, Script};
+use onigokko_replay::{Plot, Script, TraceLine};
 use onigokko_world::{Input, Pacer, Sim, tick_at};
 
 use crate::app::{App, InputSource};
@@ -115,7 +115,7 @@ pub fn play(
 }
 
 fn summary(app: &App, sim: &Sim) -> String {
-    let line = Line::new(sim);
+    let line = TraceLine::new(sim);
     let scene = plain(&sim.scene().origin.name);
     let seed = sim.seed();
     let mut text = format!(

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use onigokko_replay::script::{Lockstep, Request};
-use onigokko_replay::{Trace, json};
+use onigokko_replay::{Trace, to_json};
 use onigokko_world::{Command, Sim};
 
 use crate::failure::{Failure, Result};
@@ -79,7 +79,7 @@ pub fn serve(
                 }
                 answers.write(&run.sim).and_then(|()| answers.flush())
             }
-            Err(error) => writeln!(io::stdout(), "{{\"error\":{}}}", json(&error)),
+            Err(error) => writeln!(io::stdout(), "{{\"error\":{}}}", to_json(&error)),
         };
         match answered.map_err(unwritable) {
             Err(Failure::ReaderLeft) => break,

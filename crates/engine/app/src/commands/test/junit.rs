@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use onigokko_document::plain;
-use onigokko_replay::xml;
+use onigokko_replay::escape_xml;
 
 use crate::failure::{Failure, Result};
 
@@ -45,7 +45,7 @@ fn element_name(failure: &Failure) -> &'static str {
 }
 
 fn test_case(program: &str, outcome: &Outcome) -> String {
-    let name = xml(&plain(outcome.script.display()));
+    let name = escape_xml(&plain(outcome.script.display()));
     let time = outcome.time.as_secs_f32();
     let detail = outcome.result.as_ref().err().map(failure_element).unwrap_or_default();
     format!(
@@ -57,5 +57,5 @@ fn failure_element(failure: &Failure) -> String {
     let element = element_name(failure);
     let text = failure.to_string();
     let first_line = text.lines().next().unwrap_or_default();
-    format!("<{element} message=\"{}\">{}</{element}>", xml(first_line), xml(&text))
+    format!("<{element} message=\"{}\">{}</{element}>", escape_xml(first_line), escape_xml(&text))
 }

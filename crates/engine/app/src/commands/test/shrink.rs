@@ -43,7 +43,7 @@ pub fn write(
         }
         !stop::requested()
     };
-    let Shrunk { text, start: later, entries, ticks } =
+    let Shrunk { text, start: later, size, original_size } =
         match shrink(script, start, failure, &mut progress) {
             Ok(shrunk) => shrunk,
             Err(cause) => return format!("no, since {cause}"),
@@ -51,8 +51,8 @@ pub fn write(
 
     let snapshot = later.as_ref().map(recording::beginning);
     let text = beginning_keys(app, script, start, later.as_ref()) + &text;
-    let [entries_after, entries_before] = entries;
-    let [after, before] = ticks.map(seconds_at);
+    let [entries_after, entries_before] = [size.entries, original_size.entries];
+    let [after, before] = [size.ticks, original_size.ticks].map(seconds_at);
     match write_under_free_name(path, &text, snapshot.as_deref()) {
         Ok(written) => format!(
             "{} has {entries_after} of its {entries_before} inputs, and {after:.2} s of its {before:.2} s",
@@ -151,5 +151,5 @@ fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<Strin
         load_choice(app, built_in, Path::new(""), &WorldChoice::default(), &mut Vec::new())
             .is_ok_and(|loaded| loaded == *scene)
     });
-    built_in.as_ref().unwrap_or(choice).pairs()
+    built_in.as_ref().unwrap_or(choice).toml_entries()
 }

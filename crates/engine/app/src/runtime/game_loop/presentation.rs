@@ -44,7 +44,7 @@ impl Presentation {
     }
 
     pub fn record_render_cost(&mut self, renderer: &Renderer) {
-        self.cost.load = renderer.load();
+        self.cost.load = renderer.draw_stats();
         self.cost.gpu = renderer.gpu_times();
         self.cost.scale = renderer.scale;
     }

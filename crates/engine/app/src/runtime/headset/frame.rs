@@ -181,7 +181,7 @@ impl FrameRunner {
         if let Some(areas) = &self.hidden_areas
             && self.masked_fovs != fovs
         {
-            self.renderer.hide([0, 1].map(|eye| (views[eye].fov, &areas[eye][..])))?;
+            self.renderer.set_hidden_areas([0, 1].map(|eye| (views[eye].fov, &areas[eye][..])))?;
             self.masked_fovs = fovs;
         }
 
