@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use onigokko_document::{plain, plain_lines};
+use onigokko_document::{printable, printable_lines};
 
 /// The result of a command.
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -13,19 +13,19 @@ pub type Result<T> = std::result::Result<T, Failure>;
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// An expectation was missed, or a recording diverged.
-    #[error("{}", plain_lines(.0))]
+    #[error("{}", printable_lines(.0))]
     Check(String),
     /// Bad arguments or a bad file.
-    #[error("{}", plain_lines(.0))]
+    #[error("{}", printable_lines(.0))]
     Input(String),
     /// A device is missing or has failed.
-    #[error("{}", plain_lines(.0))]
+    #[error("{}", printable_lines(.0))]
     Device(String),
     /// A check found nothing that it could compare.
-    #[error("{}", plain_lines(.0))]
+    #[error("{}", printable_lines(.0))]
     NothingCompared(String),
     /// Ctrl-C or SIGTERM came before a verdict.
-    #[error("interrupted: {}", plain_lines(.0))]
+    #[error("interrupted: {}", printable_lines(.0))]
     Interrupted(String),
     /// The reader of the output has closed the pipe, as `head` does. This is not an error.
     #[error("the output was closed")]
@@ -37,7 +37,7 @@ impl Failure {
     pub(crate) fn writing(path: &Path, error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ReaderLeft,
-            _ => Self::Input(format!("cannot write {}: {error}", plain(path.display()))),
+            _ => Self::Input(format!("cannot write {}: {error}", printable(path.display()))),
         }
     }
 
@@ -83,6 +83,6 @@ impl From<onigokko_xr::Error> for Failure {
 
 impl From<onigokko_world::scene::LoadFailure> for Failure {
     fn from(failure: onigokko_world::scene::LoadFailure) -> Self {
-        Self::Input(format!("{}\n  help: {}", plain(failure.cause), failure.help))
+        Self::Input(format!("{}\n  help: {}", printable(failure.cause), failure.help))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::{is_control, plain};
+use crate::{is_control, printable};
 
 /// How many characters of the line are shown before the start of a fault.
 const CHARS_SHOWN_BEFORE: usize = 60;
@@ -88,7 +88,7 @@ pub struct Error {
 impl Error {
     /// An error about a file as a whole, which has no line or excerpt.
     pub(crate) fn about_file(name: &str, fault: Fault) -> Self {
-        Self { shown: format!("{}: {}", plain(name), fault.message), line: None }
+        Self { shown: format!("{}: {}", printable(name), fault.message), line: None }
     }
 
     /// The line that the error points at, counted from 1. `None` if it is about the whole file.
@@ -110,7 +110,7 @@ impl Error {
 
         // Editors recognise a first line of this form as a link to the location.
         let message = controls_to_spaces(fault.message.chars().take(MAX_MESSAGE_CHARS));
-        let mut shown = format!("{}:{line}:{column}: {message}", plain(name));
+        let mut shown = format!("{}:{line}:{column}: {message}", printable(name));
 
         let excerpt = render_excerpt(line, before, after, fault.span.len());
         for row in excerpt.lines().filter(|row| row.trim() != "|") {

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 pub use error::{Error, Fault, Source};
 pub use long_list::LongList;
 use outline::Part;
-pub use plain::{is_control, plain, plain_lines, quoted};
+pub use plain::{is_control, printable, printable_lines, quoted};
 pub use table::Table;
 use toml::de::DeTable;
 pub use value::{Value, fold_letter, fold_word, same_word, suggest};

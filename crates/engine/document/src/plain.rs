@@ -11,7 +11,7 @@ pub fn is_control(character: char) -> bool {
 }
 
 /// Formats `text` on one line, with each control character escaped, as in `\n` or `\u{1b}`.
-pub fn plain(text: impl Display) -> String {
+pub fn printable(text: impl Display) -> String {
     let mut line = String::new();
     for character in text.to_string().chars() {
         if is_control(character) {
@@ -36,9 +36,9 @@ pub fn quoted(text: &str) -> String {
     string + "\""
 }
 
-/// Like [`plain`], but line breaks are kept.
-pub fn plain_lines(text: impl Display) -> String {
-    text.to_string().split('\n').map(plain).collect::<Vec<_>>().join("\n")
+/// Like [`printable`], but line breaks are kept.
+pub fn printable_lines(text: impl Display) -> String {
+    text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
@@ -47,9 +47,9 @@ mod tests {
 
     #[test]
     fn controls_are_spelt_out_and_every_script_is_left_alone() {
-        assert_eq!(plain("a\u{1b}[2J\r\n\u{9b}\u{202e}"), r"a\u{1b}[2J\r\n\u{9b}\u{202e}");
-        assert_eq!(plain_lines("a\r\nb\n"), "a\\r\nb\n");
+        assert_eq!(printable("a\u{1b}[2J\r\n\u{9b}\u{202e}"), r"a\u{1b}[2J\r\n\u{9b}\u{202e}");
+        assert_eq!(printable_lines("a\r\nb\n"), "a\\r\nb\n");
         let name = "C:\\狐 \"é\" שד 👩\u{200d}🚀";
-        assert_eq!(plain(name), name);
+        assert_eq!(printable(name), name);
     }
 }

@@ -9,7 +9,7 @@ use strum::VariantArray;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::{Fault, plain, quoted};
+use crate::{Fault, printable, quoted};
 
 /// An `f64` represents every whole number below this exactly. A larger one may have been rounded.
 const EXACT_INTEGER_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -272,7 +272,7 @@ pub(crate) fn closest_name<'k>(
 /// Help text for an unknown `word`. It suggests the most similar name in `known`, or else lists
 /// them all.
 pub fn suggest(word: &str, known: &[&str]) -> String {
-    let help = plain(match closest_name(word, known.iter().copied()) {
+    let help = printable(match closest_name(word, known.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("use one of: {}", known.join(", ")),
     });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use serde_json::Value;
 
 use crate::to_json;
@@ -51,7 +51,7 @@ pub(crate) fn differences_within(
     }
 
     for key in sorted_keys(lines, is_partial).filter(|key| !SKIPPED_LINE_KEYS.contains(key)) {
-        comparison.compare_field(&plain(key), String::new(), lines.map(|line| line.get(key)));
+        comparison.compare_field(&printable(key), String::new(), lines.map(|line| line.get(key)));
     }
     comparison.found
 }
@@ -121,7 +121,7 @@ impl Comparison {
             }
             _ => self.found.push(Difference {
                 owner: owner.to_owned(),
-                field: plain(path),
+                field: printable(path),
                 values: sides.map(truncated_json),
             }),
         }

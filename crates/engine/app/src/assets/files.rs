@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
 use crate::failure::{Failure, Result};
@@ -17,8 +17,9 @@ pub fn read_script(path: &Path) -> Result<Vec<u8>> {
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes)
-        .map_err(|error| Failure::Input(format!("cannot read {}: {error}", plain(path.display()))))
+    read.map(|_| bytes).map_err(|error| {
+        Failure::Input(format!("cannot read {}: {error}", printable(path.display())))
+    })
 }
 
 /// Resolves a path that was written in a file, with either kind of slash, against `folder`.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use onigokko_document::{plain, suggest};
+use onigokko_document::{printable, suggest};
 use onigokko_model::Model;
 use onigokko_replay::script::ModelFile;
 use onigokko_world::scene::{
@@ -169,7 +169,7 @@ impl<'a> ModelLibrary<'a> {
 
         let model = load(self.files)?;
         for warning in &model.warnings {
-            tracing::warn!("{}: {warning}", plain(&name));
+            tracing::warn!("{}: {warning}", printable(&name));
         }
         let measurements = Measurements { name, bounds: model.bounds(), geometry: None };
         self.loaded.push(LoadedModel {

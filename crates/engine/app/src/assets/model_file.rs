@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_model::Model;
 use onigokko_world::scene::LoadFailure;
 
@@ -13,7 +13,7 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 /// whether or not it was found.
 pub fn read_model(path: &Path, files: &mut Vec<PathBuf>) -> Result<Model, LoadFailure> {
     let failure = |cause: String, help: &str| LoadFailure {
-        cause: plain(format_args!("the model {}: {cause}", path.display())),
+        cause: printable(format_args!("the model {}: {cause}", path.display())),
         help: help.to_owned(),
     };
     files.push(path.to_owned());

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::recording::{MAX_BYTES, RecordedTick, RecordingReader, Start, Verdict};
 use onigokko_world::{Input, Registry, Scene, Sim};
 
@@ -21,7 +21,7 @@ impl OpenRecording {
     /// Opens the recording as far as `wanted_tick`, or up to the first damage. The caller must
     /// check for damage with [`Self::check_up_to`].
     pub fn open(path: &Path, registry: &Registry, wanted_tick: u64) -> Result<Self> {
-        let name = plain(path.display());
+        let name = printable(path.display());
         let file = open_seekable(path)
             .map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
         let reader = RecordingReader::open(BufReader::new(file), registry, wanted_tick)

@@ -3,7 +3,7 @@
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_model::Model;
 use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, LoadFailure, Measurements, is_a_path};
@@ -76,7 +76,7 @@ impl ModelSearch {
         let sound = |name: &String| {
             let found = folders.iter().find_map(|folder| checker.check(folder, name).ok());
             if found.is_none() {
-                tracing::debug!("the sound {} is missing, so it is silent", plain(name));
+                tracing::debug!("the sound {} is missing, so it is silent", printable(name));
             }
             found
         };
@@ -128,7 +128,7 @@ impl ModelSearch {
         measured: &Measurements,
     ) -> std::result::Result<Model, String> {
         let name = &measured.name;
-        let missing = format!("the model {} is missing", plain(name));
+        let missing = format!("the model {} is missing", printable(name));
         if let Some(name) = name.strip_prefix(BUILT_IN) {
             return built_in.model(name).map_err(|_| missing);
         }
@@ -142,7 +142,7 @@ impl ModelSearch {
                     let [old_min, old_max] = measured.bounds;
                     causes.push(format!(
                         "the model {} has changed: its bounds are {min} to {max}, and the run's `measurements` say {old_min} to {old_max}",
-                        plain(file.display())
+                        printable(file.display())
                     ));
                 }
                 Err(failure) => causes.push(failure.cause),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use onigokko_audio::Clip;
-use onigokko_document::plain;
+use onigokko_document::printable;
 
 pub enum Sound {
     BuiltIn(Clip),
@@ -25,7 +25,7 @@ impl Sound {
             Self::File(path) => path,
         };
         let clip = File::open(path).map_err(|error| error.to_string()).and_then(Clip::decode_file);
-        let name = plain(path.display());
+        let name = printable(path.display());
         clip.inspect_err(|cause| tracing::warn!("the sound {name} is silent: {cause}")).ok()
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use onigokko_audio::Clip;
-use onigokko_document::{plain, suggest};
+use onigokko_document::{printable, suggest};
 use onigokko_world::scene::{LoadFailure, is_a_path};
 
 use super::files::resolve_path;
@@ -34,7 +34,7 @@ impl<'a> SoundChecker<'a> {
         }
         let path = resolve_path(folder, name);
         let failure = |cause: &dyn std::fmt::Display, help: &str| LoadFailure {
-            cause: plain(format_args!("the sound {}: {cause}", path.display())),
+            cause: printable(format_args!("the sound {}: {cause}", path.display())),
             help: help.to_owned(),
         };
         let file = open(&path)
@@ -60,7 +60,7 @@ impl<'a> SoundChecker<'a> {
                     suggest(name, &self.built_in.names())
                 ),
             };
-            LoadFailure { cause: plain(cause), help }
+            LoadFailure { cause: printable(cause), help }
         };
 
         let bytes = self.built_in.get(name);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
-use onigokko_document::plain_lines;
+use onigokko_document::printable_lines;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::debug_fn;
 use tracing_subscriber::prelude::*;
@@ -109,7 +109,7 @@ fn log_level(options: &ArgMatches) -> tracing::Level {
 fn start_logging(app: &App, level: tracing::Level) {
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
-        .fmt_fields(debug_fn(|out, _, value| out.write_str(&plain_lines(format!("{value:?}")))))
+        .fmt_fields(debug_fn(|out, _, value| out.write_str(&printable_lines(format!("{value:?}")))))
         .with_max_level(level)
         .without_time()
         .with_target(false)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use onigokko_document::{plain, same_word};
+use onigokko_document::{printable, same_word};
 use onigokko_world::scene::{EMBEDDED_FILES_KEY, is_a_path};
 use toml_edit::visit_mut::VisitMut;
 use toml_edit::{DocumentMut, Formatted, Item, KeyMut};
@@ -28,7 +28,7 @@ pub fn run(app: &'static App, New { file, from }: &New) -> Result<()> {
     let text = format!("{guide}\n{}", scene.trim_start_matches(&guide).trim_start());
     output::create_all(&[(file.clone(), text.into_bytes())])?;
     if !output::is_standard_output(file) {
-        let name = plain(file.display());
+        let name = printable(file.display());
         tracing::info!("wrote {name}; try `{} play {name}`, and edit it while it runs", app.id());
     }
     Ok(())

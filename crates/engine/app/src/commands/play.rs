@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_world::{Command, Difficulty, NewGame, Sim};
 
 use super::sim;
@@ -66,7 +66,7 @@ fn start_loading_screen(
     loading: Loading,
     store: Store,
 ) -> Result<GameLoop> {
-    tracing::info!("loading {}", plain(&source.name));
+    tracing::info!("loading {}", printable(&source.name));
     let floor = SceneSource::written(app, "loading", LOADING_SCENE.into(), &[]);
     let loaded = Arc::new(floor.load(&mut Vec::new())?);
     let run = Run::quiet(app, Sim::new(Arc::clone(&loaded.scene), 0));

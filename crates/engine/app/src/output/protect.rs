@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{self, Path, PathBuf};
 
-use onigokko_document::{plain, top_level_keys};
+use onigokko_document::{printable, top_level_keys};
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SCRIPT_ONLY_KEYS;
 
@@ -35,7 +35,7 @@ pub fn protect(inputs: &[PathBuf], outputs: &[(&PathBuf, Content)]) -> Result<()
     let read: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
     let mut written = Vec::new();
     for &(output, content) in outputs {
-        let name = plain(output.display());
+        let name = printable(output.display());
         let destroys = |victim| Failure::Input(format!("writing {name} would destroy {victim}"));
         let unwritable = |error| Failure::writing(output, error);
         let resolved = if is_standard_output(output) {

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use onigokko_document::{is_control, plain};
+use onigokko_document::{is_control, printable};
 
 /// Quotes `path` as one word for this system's shells, in a form that is never taken for an option.
 pub fn shell_word(path: &Path) -> String {
     let starts_with_a_dash = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if starts_with_a_dash { &Path::new(".").join(path) } else { path };
     let is_printable = path.to_str().is_some_and(|text| !text.contains(is_control));
-    let text = plain(path.display());
+    let text = printable(path.display());
 
     let safe_punctuation = if cfg!(windows) { r"-_./\:" } else { "-_./" };
     if text.chars().all(|letter| letter.is_alphanumeric() || safe_punctuation.contains(letter)) {

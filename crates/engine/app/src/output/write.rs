@@ -74,7 +74,10 @@ pub fn move_aside(path: &Path) -> io::Result<()> {
     let aside = candidates.find(|candidate| !candidate.exists()).ok_or(ErrorKind::AlreadyExists)?;
 
     fs::rename(&path, &aside)?;
-    tracing::info!("the earlier recording is now {}", onigokko_document::plain(aside.display()));
+    tracing::info!(
+        "the earlier recording is now {}",
+        onigokko_document::printable(aside.display())
+    );
     Ok(())
 }
 
@@ -87,7 +90,7 @@ pub fn create_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     }
 
     let already_exists = |path: &Path| {
-        let path = onigokko_document::plain(path.display());
+        let path = onigokko_document::printable(path.display());
         Failure::Input(format!("{path} already exists; choose another name"))
     };
     if let Some((path, _)) = files.iter().rfind(|(path, _)| path.exists()) {

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_world::{Command, Scene, Sim, seconds_at};
 
 use crate::app::App;
@@ -24,7 +24,7 @@ pub fn play(
     start_at: Option<u64>,
     own_scene: Option<Arc<Scene>>,
 ) -> Result<Sim> {
-    let name = plain(path.display());
+    let name = printable(path.display());
     let mut recording = OpenRecording::open(path, &app.registry, start_at.unwrap_or(0))?;
     let first_tick = recording.start().tick;
     let end = start_at.unwrap_or(first_tick);
@@ -41,7 +41,7 @@ pub fn play(
             Failure::Input(format!(
                 "{} has changed since the snapshot in {name} was taken\n  help: make the test again \
                  from a run of the present scene, or remove `scene` to test the recorded one",
-                plain(&scene.origin.name)
+                printable(&scene.origin.name)
             ))
         })?,
     };

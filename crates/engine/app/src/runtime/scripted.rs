@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::Script;
 use onigokko_replay::recording::is_recording;
 use onigokko_replay::script::SceneChoice;
@@ -36,7 +36,7 @@ impl Scripted {
     pub fn load(app: &'static App, path: Option<&Path>, world: &WorldChoice) -> Result<Self> {
         let mut scripted = Self::load_unplayed(app, path, world)?;
         if let Some(handicap) = scripted.script.bot.clone() {
-            let name = plain(path.unwrap_or(Path::new("")).display());
+            let name = printable(path.unwrap_or(Path::new("")).display());
             let mut bot = start_bot(app, scripted.start.seed(), handicap.as_deref(), None)
                 .map_err(|cause| Failure::Input(format!("{name}: {cause}")))?;
             scripted
@@ -107,7 +107,7 @@ struct ScriptLoader<'a> {
 impl ScriptLoader<'_> {
     fn parse_script(&mut self, path: &Path) -> Result<Script> {
         let app = self.app;
-        let name = plain(path.display());
+        let name = printable(path.display());
         let bytes = read_script(path)?;
         if is_recording(&bytes) {
             return Err(Failure::Input(format!(
@@ -166,7 +166,7 @@ fn check_no_command_before_start(path: &Path, script: &Script, start: &Sim) -> R
     match script.inputs.first_command() {
         Some(tick) if tick < start.tick() => Err(Failure::Input(format!(
             "{}: the `[[input]]` at {:.3} s would never happen, since `start` is at {:.3} s\n  help: times count from tick 0, not from `start`",
-            plain(path.display()),
+            printable(path.display()),
             seconds_at(tick),
             seconds_at(start.tick())
         ))),

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use onigokko_document::{Error, Fault, Table, plain};
+use onigokko_document::{Error, Fault, Table, printable};
 
 use super::salvage::{Salvaged, salvage};
 use crate::output::replace;
@@ -59,7 +59,7 @@ impl<T: Stored> StoredFile<T> {
     /// The caller holds the file's lock, if that could be taken.
     fn open_locked(path: Option<PathBuf>, defaults: &T) -> Self {
         let Some(path) = path else { return Self::with_defaults(defaults, None, None) };
-        let name = plain(path.display());
+        let name = printable(path.display());
         let bytes = match read_limited(&path) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -85,7 +85,7 @@ impl<T: Stored> StoredFile<T> {
         let cause = defaults.parse(&name, &bytes).err().map(|error| error.to_string());
         let cause = cause.unwrap_or_else(|| format!("{name} is damaged"));
         if !is_from_newer_game && let Ok(aside) = set_aside(&path) {
-            let aside = plain(aside.display());
+            let aside = printable(aside.display());
             let warning = format!("{cause}\nIt is set aside as {aside}");
             return Self::with_defaults(defaults, Some(path), Some(warning));
         }
@@ -141,7 +141,7 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
 /// Reads the file, applies `change` and writes it back, all under its lock. A failure is logged.
 pub fn update<T: Stored>(path: PathBuf, defaults: &T, change: impl FnOnce(&mut T)) {
     if let Err(error) = try_update(&path, defaults, change) {
-        tracing::warn!("cannot save {}: {error}", plain(path.display()));
+        tracing::warn!("cannot save {}: {error}", printable(path.display()));
     }
 }
 

@@ -52,7 +52,7 @@ impl Start {
     ) -> Result<Self, String> {
         let header = header_of(chunk, registry)?;
         if header.game != registry.game {
-            let game = onigokko_document::plain(format_args!("{:.100}", header.game));
+            let game = onigokko_document::printable(format_args!("{:.100}", header.game));
             let own = registry.game;
             return Err(format!("it is a recording of the game `{game}`, and this is `{own}`"));
         }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::recording::{Hashes, RulesVersion, is_recording};
 use onigokko_replay::{Extras, Inputs, TraceLine, to_json};
 use onigokko_world::{Input, Sim};
@@ -57,7 +57,7 @@ pub struct Recorded<'a> {
 impl Side {
     /// Opens a recording, a trace or a script, which are told apart by their first bytes.
     pub fn open(app: &'static App, path: &Path) -> Result<Self> {
-        let name = plain(path.display());
+        let name = printable(path.display());
         let start = read_up_to(path, 64)?;
         let source = if is_recording(&start) {
             let recording = OpenRecording::open(path, &app.registry, u64::MAX)?;

@@ -1,6 +1,6 @@
 //! The command `doctor --shaders`, which prints the driver's statistics for every shader pipeline.
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_gpu::{Executable, Gpu};
 use serde_json::{Map, Value, json};
 
@@ -9,13 +9,13 @@ use crate::output;
 
 pub(super) fn run(as_json: bool) -> Result<()> {
     let gpu = Gpu::with_statistics()?;
-    let mut text = format!("{}\n", plain(gpu.name()));
+    let mut text = format!("{}\n", printable(gpu.name()));
     let mut objects = Vec::new();
     for (pipeline, executables) in onigokko_render::pipeline_statistics(&gpu)? {
         for Executable { stage, statistics } in executables {
             let listed: Vec<_> =
                 statistics.iter().map(|(name, value)| format!("{name} {value}")).collect();
-            text += &(plain(format_args!("{pipeline}, {stage}: {}", listed.join(", "))) + "\n");
+            text += &(printable(format_args!("{pipeline}, {stage}: {}", listed.join(", "))) + "\n");
 
             let statistics: Map<_, Value> =
                 statistics.into_iter().map(|(name, value)| (name, value.into())).collect();

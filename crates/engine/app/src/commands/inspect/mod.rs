@@ -5,7 +5,7 @@ mod report;
 
 use std::path::PathBuf;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_model::{Model, Purpose, Role};
 use report::Report;
 
@@ -50,9 +50,9 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
     let written = Vec::from_iter(options.shot.iter().map(|path| (path, Content::Picture)));
     protect(&files, &written)?;
 
-    let name = plain(options.model.display());
+    let name = printable(options.model.display());
     for warning in &model.warnings {
-        tracing::warn!("{name}: {}", plain(warning));
+        tracing::warn!("{name}: {}", printable(warning));
     }
     // The settled model stands upright and faces +Z, as it would in a game.
     let mut settled = model.clone();

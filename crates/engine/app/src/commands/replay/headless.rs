@@ -1,6 +1,6 @@
 //! `replay` with no screen: plays the run, checks it, and writes the outputs.
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::script::ScriptWriter;
 use onigokko_world::tick_at;
 
@@ -33,7 +33,7 @@ pub fn play(options: &Replay, mut subject: Subject<'_>, mut run: Run, end: u64) 
     {
         to_script::write(path, writer, &run, recording, &options.file)?;
     }
-    let name = plain(options.file.display());
+    let name = printable(options.file.display());
     let hash = run.sim.hash();
     let summary = format!("{name}: ticks {first_tick} to {end} {checked}; hash {hash:016x}\n");
     output::report(&options.written_files(), &summary)
@@ -49,7 +49,7 @@ fn play_until(
 ) -> Result<()> {
     for tick in run.sim.tick()..end {
         stop::check(|| {
-            format!("{} was played only up to tick {tick}", plain(options.file.display()))
+            format!("{} was played only up to tick {tick}", printable(options.file.display()))
         })?;
         run.step(subject.input_at(tick)?).or_else(Failure::unless_reader_left)?;
         subject.observe(run)?;

@@ -7,7 +7,7 @@ mod to_script;
 
 use std::path::Path;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::recording::is_recording;
 use onigokko_world::{seconds_at, tick_at};
 
@@ -78,7 +78,7 @@ fn replay_recording(app: &'static App, options: &Replay) -> Result<()> {
 fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
     let path = &options.file;
     if options.to_script.is_some() {
-        return Err(Failure::Input(format!("{} is a script already", plain(path.display()))));
+        return Err(Failure::Input(format!("{} is a script already", printable(path.display()))));
     }
     let scripted = Scripted::load(app, Some(path), &WorldChoice::default())?;
     let last_tick = scripted.script.last_tick(scripted.start.tick());
@@ -110,7 +110,7 @@ fn replay_script(app: &'static App, options: &Replay) -> Result<()> {
 
 /// Checks that `--from` and `--at` are in order, and within the run.
 fn check_times(options: &Replay, first_tick: u64, last_tick: u64) -> Result<()> {
-    let name = plain(options.file.display());
+    let name = printable(options.file.display());
     let [from, at] = [options.from, options.at].map(|time| time.map(tick_at));
     if from.zip(at).is_some_and(|(from, at)| from > at) {
         return Err(Failure::Input("`--from` is after `--at`".into()));

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::script::{ModelFile, SceneChoice};
 use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, Measured};
@@ -85,7 +85,7 @@ impl OwnFiles<'_> {
         };
         let file = self.search.files_called(name).max_by_key(shared_lines)?;
 
-        let shown = plain(file.display());
+        let shown = printable(file.display());
         let choice = self.choice(scene, &Source::File(file), false);
         match self.load(&choice) {
             Ok(_) => tracing::warn!(
@@ -103,7 +103,7 @@ impl OwnFiles<'_> {
     fn copy_from_recording(&self, scene: &Scene) -> SceneChoice {
         tracing::warn!(
             "the test has a copy of {}, since that version of it was not found",
-            plain(&scene.origin.name)
+            printable(&scene.origin.name)
         );
         self.matching_choice(scene, &Source::Recorded)
             .unwrap_or_else(|| self.choice(scene, &Source::Recorded, true))
@@ -177,7 +177,7 @@ impl OwnFiles<'_> {
         }
         for Measured { measurements, .. } in choice.measurements.iter().flatten() {
             if !measurements.name.starts_with(BUILT_IN) {
-                let name = plain(&measurements.name);
+                let name = printable(&measurements.name);
                 tracing::warn!("{name} was not found, so the test has its recorded shape");
             }
         }

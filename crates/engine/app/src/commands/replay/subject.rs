@@ -1,6 +1,6 @@
 //! What `replay` plays, and what it is checked against.
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::recording::{SAMPLE_TOLERANCE, Verdict};
 use onigokko_replay::{Difference, Script};
 use onigokko_world::{Input, seconds_at, tick_at};
@@ -72,7 +72,7 @@ impl Subject<'_> {
         if options.is_a_check() && !options.no_verify {
             return Err(Failure::NothingCompared(format!(
                 "{}: nothing was compared, since {why_unchecked}\n  help: `--no-verify` only plays it",
-                plain(options.file.display())
+                printable(options.file.display())
             )));
         }
         Ok("played, with nothing compared".into())
@@ -103,7 +103,7 @@ fn describe_verdict(
         ),
         None => "the part of its state that it holds is the same, as far as it was played".into(),
     };
-    let name = plain(options.file.display());
+    let name = printable(options.file.display());
     let watch = watch_command(run.app.id(), &options.file, tick);
     let message = format!("{name} diverges at tick {tick}\n  {cause}\n  watch: {watch}");
 

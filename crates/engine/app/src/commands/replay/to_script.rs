@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::script::ScriptWriter;
 
 use super::own_files::OwnFiles;
@@ -17,7 +17,7 @@ pub fn check_output(options: &Replay) -> Result<()> {
     match &options.to_script {
         Some(path) if !is_standard_output(path) && path.exists() => Err(Failure::Input(format!(
             "{} already exists; choose another name",
-            plain(path.display())
+            printable(path.display())
         ))),
         _ => Ok(()),
     }
@@ -60,12 +60,12 @@ pub fn write(
     };
 
     let text = writer.finish(&run.sim, &choices, lead_in.as_deref()).map_err(|cause| {
-        Failure::Input(format!("cannot write {}: {cause}", plain(path.display())))
+        Failure::Input(format!("cannot write {}: {cause}", printable(path.display())))
     })?;
     files.push((path.to_owned(), text.into_bytes()));
     output::create_all(&files)?;
     for (path, _) in files.iter().filter(|_| is_to_a_file) {
-        tracing::info!("wrote {}", plain(path.display()));
+        tracing::info!("wrote {}", printable(path.display()));
     }
     Ok(())
 }

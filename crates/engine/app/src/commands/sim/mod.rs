@@ -5,7 +5,7 @@ mod stdio;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::{Plot, Script, TraceLine};
 use onigokko_world::{Input, Pacer, Sim, tick_at};
 
@@ -116,21 +116,21 @@ pub fn play(
 
 fn summary(app: &App, sim: &Sim) -> String {
     let line = TraceLine::new(sim);
-    let scene = plain(&sim.scene().origin.name);
+    let scene = printable(&sim.scene().origin.name);
     let seed = sim.seed();
     let mut text = format!(
         "{scene}: {} ticks ({:.2} s), seed {seed}, hash {}\n",
         line.tick, line.t, line.hash
     );
     if let Some(game_summary) = (app.summary)(sim) {
-        text += &plain(game_summary);
+        text += &printable(game_summary);
         text.push('\n');
     }
 
     for entity in line.entities.iter().take(MAX_ENTITIES_IN_SUMMARY) {
         let [x, y, z] = entity.pos.to_array();
         let state = entity.state.name();
-        let name = plain(entity.name);
+        let name = printable(entity.name);
         text += &format!(
             "{:>5} {name:<10} pos [{x:7.3}, {y:7.3}, {z:7.3}]  yaw {:6.1}  {state}\n",
             entity.id.0, entity.yaw

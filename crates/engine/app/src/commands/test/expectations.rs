@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::{Checker, InvalidExpectation, Script};
 use onigokko_world::{Sim, seconds_at};
 
@@ -32,9 +32,9 @@ impl<'a> Expectations<'a> {
             Checker::new(script, start).map_err(|InvalidExpectation { line, cause, help }| {
                 Failure::Input(format!(
                     "{}:{line}: {}\n  help: {}",
-                    plain(path.display()),
-                    plain(cause),
-                    plain(help)
+                    printable(path.display()),
+                    printable(cause),
+                    printable(help)
                 ))
             })?;
         Ok(Self { program: start.scene().registry.game, path, checker, pictures })
@@ -50,7 +50,7 @@ impl<'a> Expectations<'a> {
             self.pictures.compare(run, &reference, tolerance).unwrap_or_else(|failure| {
                 outcome = Err(match failure {
                     Failure::Input(cause) => {
-                        Failure::Input(format!("{}: {cause}", plain(self.path.display())))
+                        Failure::Input(format!("{}: {cause}", printable(self.path.display())))
                     }
                     other => other,
                 });
@@ -80,7 +80,7 @@ impl<'a> Expectations<'a> {
         let describe = |onigokko_replay::Failure { line, tick, expected, actual, .. }: &_| {
             format!(
                 "{}:{line}: at tick {tick}\n  expected: {expected}\n  actual:   {actual}\n  watch:    {}",
-                plain(self.path.display()),
+                printable(self.path.display()),
                 watch_command(self.program, self.path, *tick)
             )
         };

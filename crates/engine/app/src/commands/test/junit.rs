@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::escape_xml;
 
 use crate::failure::{Failure, Result};
@@ -45,7 +45,7 @@ fn element_name(failure: &Failure) -> &'static str {
 }
 
 fn test_case(program: &str, outcome: &Outcome) -> String {
-    let name = escape_xml(&plain(outcome.script.display()));
+    let name = escape_xml(&printable(outcome.script.display()));
     let time = outcome.time.as_secs_f32();
     let detail = outcome.result.as_ref().err().map(failure_element).unwrap_or_default();
     format!(

@@ -14,7 +14,7 @@ use std::time::Instant;
 
 pub use expectations::{Expectations, watch_command};
 use junit::Outcome;
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::Script;
 pub use picture::Pictures;
 
@@ -86,7 +86,7 @@ fn run_in_parallel(app: &'static App, options: &Test, scripts: &[PathBuf]) -> Ve
             if !outcome.was_interrupted() {
                 let number = outcomes.len() + 1;
                 let status = if outcome.result.is_ok() { "ok    " } else { "FAILED" };
-                let name = plain(outcome.script.display());
+                let name = printable(outcome.script.display());
                 writeln!(io::stderr(), "[{number}/{}] {status} {name}", scripts.len()).ok();
             }
             outcomes.push(outcome);
@@ -122,7 +122,7 @@ fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     for path in paths {
         let before = scripts.len();
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|error| Failure::Input(plain(error)))?;
+            let entry = entry.map_err(|error| Failure::Input(printable(error)))?;
             if entry.file_type().is_dir() {
                 continue;
             }
@@ -136,7 +136,10 @@ fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             }
         }
         if scripts.len() == before {
-            return Err(Failure::Input(format!("there is no script in {}", plain(path.display()))));
+            return Err(Failure::Input(format!(
+                "there is no script in {}",
+                printable(path.display())
+            )));
         }
     }
     Ok(scripts)
@@ -186,10 +189,10 @@ fn check_is_a_test(path: &Path, script: &Script) -> Result<()> {
     } else {
         return Ok(());
     };
-    let name = plain(path.display());
+    let name = printable(path.display());
     Err(Failure::Input(format!("{name}: it has no {missing}, which a test needs")))
 }
 
 fn unfinished(script: &Path) -> String {
-    format!("{} did not run to its end", plain(script.display()))
+    format!("{} did not run to its end", printable(script.display()))
 }

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use image::{Rgba, RgbaImage};
-use onigokko_document::plain;
+use onigokko_document::printable;
 
 use crate::failure::{Failure, Result};
 use crate::output::{Content, protect};
@@ -81,8 +81,8 @@ impl Pictures {
                 save(&actual, &actual_path)?;
                 save(&difference.picture, &diff_path)?;
 
-                let actual = plain(actual_path.display());
-                let diff = plain(diff_path.display());
+                let actual = printable(actual_path.display());
+                let diff = printable(diff_path.display());
                 let percent = difference.share * 100.0;
                 return Ok(Err(format!("{percent:.3}% differ; see {actual} and {diff}")));
             }
@@ -104,7 +104,7 @@ fn read_reference(path: &Path) -> Result<Option<RgbaImage>> {
         return Ok(None);
     }
     let image = image::open(path).map_err(|error| {
-        Failure::Input(format!("cannot read {}: {error}", plain(path.display())))
+        Failure::Input(format!("cannot read {}: {error}", printable(path.display())))
     })?;
     Ok(Some(image.into_rgba8()))
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use onigokko_document::{plain, quoted};
+use onigokko_document::{printable, quoted};
 use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Failure, Script, Shrunk, recording, shrink};
 use onigokko_world::{Sim, seconds_at};
@@ -37,7 +37,7 @@ pub fn write(
             last_report = Instant::now();
             tracing::info!(
                 "shrinking {}: {entries} inputs over {:.1} s",
-                plain(path.display()),
+                printable(path.display()),
                 seconds_at(ticks)
             );
         }
@@ -56,7 +56,7 @@ pub fn write(
     match write_under_free_name(path, &text, snapshot.as_deref()) {
         Ok(written) => format!(
             "{} has {entries_after} of its {entries_before} inputs, and {after:.2} s of its {before:.2} s",
-            plain(written.display())
+            printable(written.display())
         ),
         Err(failure) => format!("no: {failure}"),
     }
