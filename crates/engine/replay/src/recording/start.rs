@@ -52,7 +52,7 @@ impl Start {
     ) -> Result<Self, String> {
         let header = header_of(chunk, registry)?;
         if header.game != registry.game {
-            let game = onigokko_document::plain(format_args!("{:.100}", header.game));
+            let game = onigokko_document::printable(format_args!("{:.100}", header.game));
             let own = registry.game;
             return Err(format!("it is a recording of the game `{game}`, and this is `{own}`"));
         }
@@ -79,6 +79,7 @@ impl Start {
             }
             (None, None) => (State::Fresh, 0),
         };
+        // No real run lasts 2³² ticks, so such a tick can only come from damage.
         if tick != header.tick || tick > u64::from(u32::MAX) {
             return Err(BAD_SNAPSHOT.into());
         }

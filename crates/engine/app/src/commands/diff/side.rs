@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use onigokko_document::plain;
+use onigokko_document::printable;
 use onigokko_replay::recording::{Hashes, RulesVersion, is_recording};
-use onigokko_replay::{Extras, Inputs, Line, json};
+use onigokko_replay::{Extras, Inputs, TraceLine, to_json};
 use onigokko_world::{Input, Sim};
 use serde_json::Value;
 
@@ -57,7 +57,7 @@ pub struct Recorded<'a> {
 impl Side {
     /// Opens a recording, a trace or a script, which are told apart by their first bytes.
     pub fn open(app: &'static App, path: &Path) -> Result<Self> {
-        let name = plain(path.display());
+        let name = printable(path.display());
         let start = read_up_to(path, 64)?;
         let source = if is_recording(&start) {
             let recording = OpenRecording::open(path, &app.registry, u64::MAX)?;
@@ -175,8 +175,8 @@ impl Side {
 
         // Go through JSON text, so that numbers are rounded exactly as they are in a trace.
         let read = |text: String| serde_json::from_str::<Value>(&text).unwrap_or_default();
-        let mut line = read(json(&Line::with(sim, &extras)));
-        line["events"] = read(json(&Vec::from_iter(sim.events().iter())));
+        let mut line = read(to_json(&TraceLine::with(sim, &extras)));
+        line["events"] = read(to_json(&Vec::from_iter(sim.events().iter())));
         line
     }
 }

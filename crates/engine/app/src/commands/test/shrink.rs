@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use onigokko_document::{plain, quoted};
+use onigokko_document::{printable, quoted};
 use onigokko_replay::script::SceneChoice;
 use onigokko_replay::{Failure, Script, Shrunk, recording, shrink};
 use onigokko_world::{Sim, seconds_at};
@@ -37,13 +37,13 @@ pub fn write(
             last_report = Instant::now();
             tracing::info!(
                 "shrinking {}: {entries} inputs over {:.1} s",
-                plain(path.display()),
+                printable(path.display()),
                 seconds_at(ticks)
             );
         }
         !stop::requested()
     };
-    let Shrunk { text, start: later, entries, ticks } =
+    let Shrunk { text, start: later, size, original_size } =
         match shrink(script, start, failure, &mut progress) {
             Ok(shrunk) => shrunk,
             Err(cause) => return format!("no, since {cause}"),
@@ -51,12 +51,12 @@ pub fn write(
 
     let snapshot = later.as_ref().map(recording::beginning);
     let text = beginning_keys(app, script, start, later.as_ref()) + &text;
-    let [entries_after, entries_before] = entries;
-    let [after, before] = ticks.map(seconds_at);
+    let [entries_after, entries_before] = [size.entries, original_size.entries];
+    let [after, before] = [size.ticks, original_size.ticks].map(seconds_at);
     match write_under_free_name(path, &text, snapshot.as_deref()) {
         Ok(written) => format!(
             "{} has {entries_after} of its {entries_before} inputs, and {after:.2} s of its {before:.2} s",
-            plain(written.display())
+            printable(written.display())
         ),
         Err(failure) => format!("no: {failure}"),
     }
@@ -151,5 +151,5 @@ fn scene_keys(app: &'static App, choice: &SceneChoice, start: &Sim) -> Vec<Strin
         load_choice(app, built_in, Path::new(""), &WorldChoice::default(), &mut Vec::new())
             .is_ok_and(|loaded| loaded == *scene)
     });
-    built_in.as_ref().unwrap_or(choice).pairs()
+    built_in.as_ref().unwrap_or(choice).toml_entries()
 }

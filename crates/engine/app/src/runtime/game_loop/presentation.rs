@@ -44,7 +44,7 @@ impl Presentation {
     }
 
     pub fn record_render_cost(&mut self, renderer: &Renderer) {
-        self.stats.draws = renderer.load();
+        self.stats.draws = renderer.draw_stats();
         self.stats.gpu = renderer.gpu_times();
         self.stats.scale = renderer.scale;
     }
