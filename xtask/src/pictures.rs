@@ -6,13 +6,14 @@ use crate::shell;
 use crate::workspace::{Workspace, cargo, ensure_game_packages};
 
 /// The name of each picture and of its script, and the program that plays the script.
-const PICTURES: [(&str, &str); 6] = [
+const PICTURES: [(&str, &str); 7] = [
     ("shrine", "onigokko"),
     ("terraces", "onigokko"),
     ("bridge", "onigokko"),
     ("car", "onigokko"),
     ("hands", "onigokko"),
     ("coins", "coins"),
+    ("wanage", "wanage"),
 ];
 const SIZE: &str = "640x360";
 

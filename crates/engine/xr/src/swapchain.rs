@@ -208,10 +208,16 @@ impl Chain {
             (Usage::TRANSFER_SRC, XrUsage::TRANSFER_SRC),
             (Usage::TRANSFER_DST, XrUsage::TRANSFER_DST),
         ];
-        let wanted = usages.into_iter().filter(|&(usage, _)| spec.usage.contains(usage));
+        let mut usage_flags = XrUsage::SAMPLED;
+        for (vulkan_usage, xr_usage) in usages {
+            if spec.usage.contains(vulkan_usage) {
+                usage_flags |= xr_usage;
+            }
+        }
+
         let raw = session.create_swapchain(&xr::SwapchainCreateInfo {
             create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: wanted.fold(XrUsage::SAMPLED, |all, (_, wanted)| all | wanted),
+            usage_flags,
             format: spec.format.as_raw() as u32,
             sample_count: 1,
             width: spec.size[0],

@@ -108,14 +108,11 @@ impl<'a> ModelLibrary<'a> {
 
     /// Adds the model's collision triangles to `measured`, if the request wants them.
     fn with_geometry(&mut self, measured: Measurements, request: ModelRequest<'_>) -> Measurements {
-        let Some(LoadedModel { model, geometry, .. }) = self
-            .loaded
-            .iter_mut()
-            .find(|loaded| loaded.matches(&measured))
-            .filter(|_| request.wants_geometry)
-        else {
+        if !request.wants_geometry {
             return measured;
-        };
+        }
+        let loaded = self.loaded.iter_mut().find(|loaded| loaded.matches(&measured));
+        let Some(LoadedModel { model, geometry, .. }) = loaded else { return measured };
         let geometry =
             geometry.get_or_insert_with(|| Geometry::new(model.solid_triangles()).into());
         Measurements { geometry: Some(Arc::clone(geometry)), ..measured }

@@ -93,8 +93,10 @@ impl<'a> LineBatch<'a> {
 
     /// Draws a glowing ball: a halo, a body in `color` and a bright core.
     pub fn orb(&mut self, centre: Vec3, radius: f32, color: Vec3) {
-        self.glow(centre, radius * 2.4, (color * 0.5).extend(0.0));
+        // Colours are premultiplied, so an alpha of zero adds light and hides nothing.
+        const ADDITIVE_ALPHA: f32 = 0.0;
+        self.glow(centre, radius * 2.4, (color * 0.5).extend(ADDITIVE_ALPHA));
         self.glow(centre, radius * 1.3, (color * 1.3).extend(1.0));
-        self.glow(centre, radius * 0.7, Vec3::splat(0.8).extend(0.0));
+        self.glow(centre, radius * 0.7, Vec3::splat(0.8).extend(ADDITIVE_ALPHA));
     }
 }

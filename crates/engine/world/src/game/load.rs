@@ -202,7 +202,8 @@ impl Scene {
     }
 }
 
-/// A hash of everything in a prefab except its look.
+/// Hashes a prefab's identity, placement, body and components. Its look is left out, so that a change
+/// of appearance does not invalidate saves and recordings.
 fn prefab_digest(prefab: &Prefab, registry: &Registry) -> u64 {
     let components = prefab.components.iter().map(|component| {
         let known = registry.components.iter().find(|known| known.id == component.id());

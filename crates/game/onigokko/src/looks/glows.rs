@@ -79,8 +79,8 @@ fn draw_nature_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
 /// Draws two rings that expand and fade around each ringing bell.
 fn draw_bell_rings(moment: Moment<'_>, lines: &mut LineBatch<'_>) {
     let bells = moment.sim.world().all::<Bell>();
-    for (id, bell) in bells.into_iter().filter(|(_, bell)| bell.ticks_left > 0) {
-        let fraction_left = bell.ticks_left as f32 / ticks(bell.duration) as f32;
+    for (id, bell) in bells.into_iter().filter(|(_, bell)| bell.ring_ticks_left > 0) {
+        let fraction_left = bell.ring_ticks_left as f32 / ticks(bell.duration) as f32;
         let centre = if id == Id::PLAYER {
             moment.player_head().pos - Vec3::Y * 0.35
         } else {

@@ -62,9 +62,9 @@ fn draw_bell(frame: &mut Frame<'_>) {
     let Some(hand) = frame.viewer.hands[0].filter(|hand| !hand.is_bare()) else { return };
     let Some(bell) = moment.sim.world().get::<Bell>(Id::PLAYER) else { return };
 
-    let glow = if bell.ticks_left > 0 {
+    let glow = if bell.ring_ticks_left > 0 {
         0.15
-    } else if bell.ticks_of_rest == 0 {
+    } else if bell.cooldown_ticks_left == 0 {
         0.03
     } else {
         0.0

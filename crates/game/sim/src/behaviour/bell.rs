@@ -30,14 +30,23 @@ pub struct Bell {
     /// parry.
     pub parry: f32,
     /// Ticks until the current ring ends, or 0 while the bell is silent.
-    pub ticks_left: u32,
+    #[serde(rename = "ticks_left")]
+    pub ring_ticks_left: u32,
     /// Ticks until the bell can ring again.
-    pub ticks_of_rest: u32,
+    #[serde(rename = "ticks_of_rest")]
+    pub cooldown_ticks_left: u32,
 }
 
 impl Default for Bell {
     fn default() -> Self {
-        Self { duration: 0.5, reach: 0.5, rest: 0.0, parry: 0.0, ticks_left: 0, ticks_of_rest: 0 }
+        Self {
+            duration: 0.5,
+            reach: 0.5,
+            rest: 0.0,
+            parry: 0.0,
+            ring_ticks_left: 0,
+            cooldown_ticks_left: 0,
+        }
     }
 }
 
@@ -61,24 +70,24 @@ pub(crate) fn register(game: &mut Registry) {
 /// Advances every bell by one tick, and starts it ringing if the player pressed `attack`.
 pub fn ring(Tick { world, intent, events, .. }: &mut Tick<'_>) {
     for (id, mut bell) in world.all::<Bell>() {
-        bell.ticks_left = bell.ticks_left.saturating_sub(1);
-        bell.ticks_of_rest = bell.ticks_of_rest.saturating_sub(1);
+        bell.ring_ticks_left = bell.ring_ticks_left.saturating_sub(1);
+        bell.cooldown_ticks_left = bell.cooldown_ticks_left.saturating_sub(1);
 
-        if intent.pressed.attack && bell.ticks_left == 0 {
-            if bell.ticks_of_rest == 0 {
-                bell.ticks_left = ticks(bell.duration);
-                bell.ticks_of_rest = bell.ticks_left + ticks(bell.rest);
+        if intent.pressed.attack && bell.ring_ticks_left == 0 {
+            if bell.cooldown_ticks_left == 0 {
+                bell.ring_ticks_left = ticks(bell.duration);
+                bell.cooldown_ticks_left = bell.ring_ticks_left + ticks(bell.rest);
                 events.push(Attack { id });
             } else {
                 // An early press restarts the cooldown, so that mashing is no substitute for
                 // timing.
-                bell.ticks_of_rest = ticks(bell.rest);
+                bell.cooldown_ticks_left = ticks(bell.rest);
                 events.push(Muffled { id });
             }
         }
         world.set(id, bell);
 
-        if bell.ticks_left > 0 {
+        if bell.ring_ticks_left > 0 {
             slay_spirits_in_reach(world, id, bell, events);
         }
     }
@@ -89,7 +98,7 @@ fn slay_spirits_in_reach(world: &mut World, ringer: Id, bell: Bell, events: &mut
     for (victim, spirit) in world.all::<Spirit>() {
         let is_hostile = victim != ringer && !spirit.shy && spirit.is_alive();
         if is_hostile && spirit.is_within_reach(world, victim, ringer, bell.reach) {
-            world.set(ringer, Bell { ticks_of_rest: 0, ..bell });
+            world.set(ringer, Bell { cooldown_ticks_left: 0, ..bell });
             world.set(victim, spirit.struck_by_bell());
             let away = world.pose(victim).spot() - world.pose(ringer).spot();
             spirit::slay(world, victim, away, events);

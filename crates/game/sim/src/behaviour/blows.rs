@@ -331,10 +331,11 @@ impl Blows {
 
     /// Hurts the player, unless they parry with the bell or duck under a sweep.
     fn hit_player(&self, world: &mut World, id: Id, events: &mut Events) {
-        let parrying_bell =
-            world.get::<Bell>(Id::PLAYER).filter(|bell| bell.ticks_left > 0 && bell.parry > 0.0);
+        let parrying_bell = world
+            .get::<Bell>(Id::PLAYER)
+            .filter(|bell| bell.ring_ticks_left > 0 && bell.parry > 0.0);
         if let Some(bell) = parrying_bell {
-            world.set(Id::PLAYER, Bell { ticks_of_rest: 0, ..bell });
+            world.set(Id::PLAYER, Bell { cooldown_ticks_left: 0, ..bell });
             events.push(Parried { id });
             follow::repel(world, id, world.pose(id).spot() - world.pose(Id::PLAYER).spot());
             health::wound(world, id, bell.parry, events);

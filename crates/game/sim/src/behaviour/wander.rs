@@ -43,6 +43,7 @@ pub struct Wander {
     ticks_to_course_change: u32,
     /// The block that the wanderer started on, and never leaves.
     home: Option<Id>,
+    /// The rounding error of the last step, which is carried into the next.
     rounding: Rounding,
 }
 
