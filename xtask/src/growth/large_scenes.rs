@@ -1,4 +1,6 @@
 //! Scenes with thousands of named things, whose cost is in loading and matching names.
+//!
+//! None has thousands of loose bodies, whose time in rapier would hide the cost that is measured.
 
 use super::cases::{Case, Work, floor};
 
@@ -10,26 +12,30 @@ pub fn all() -> Vec<Case> {
     };
     vec![
         case("loading rules that each name a thing", 1000, |count| {
-            sim(things(count, "") + &each(count, |it| rule(it, "after = 0.1", false)))
+            sim(things(count, "") + &each(count, |number| rule(number, "after = 0.1", false)))
         }),
         case("loading rules that repeat on events", 1000, |count| {
-            let when = |it| format!("event = 'grabbed', entity = 'thing{it}'");
-            sim(things(count, "grab = true") + &each(count, |it| rule(it, &when(it), true)))
+            let when = |number| format!("event = 'entered', entity = 'thing{number}'");
+            sim(zones(count) + &each(count, |number| rule(number, &when(number), true)))
         }),
         case("loading rules that repeat on counts", 1000, |count| {
-            let when = |it| format!("entity = 'thing{it}', count = 1");
-            sim(things(count, "") + &each(count, |it| rule(it, &when(it), true)))
+            let when = |number| format!("entity = 'thing{number}', count = 1");
+            sim(things(count, "") + &each(count, |number| rule(number, &when(number), true)))
         }),
         case("loading rules that fire each other", 1000, |count| {
-            let when = |it| match it {
+            let when = |number| match number {
                 0 => "after = 0.1".to_owned(),
-                _ => format!("event = 'fired', rule = 'rule{}'", it - 1),
+                _ => format!("event = 'fired', rule = 'rule{}'", number - 1),
             };
-            sim(things(count, "") + &each(count, |it| rule(it, &when(it), false)))
+            sim(things(count, "") + &each(count, |number| rule(number, &when(number), false)))
         }),
         case("loading includes", 1000, |count| {
-            let include =
-                |it| format!("{{ file = 'room.toml', name = 'room{it}', pos = {} }},\n", place(it));
+            let include = |number| {
+                format!(
+                    "{{ file = 'room.toml', name = 'room{number}', pos = {} }},\n",
+                    place(number)
+                )
+            };
             // The limit counts the scene's own file too.
             let scene = format!("include = [\n{}]\n{}", each(count - 1, include), floor());
             let room = "entity = [{ kind = 'block', name = 'door' }]
@@ -37,17 +43,18 @@ pub fn all() -> Vec<Case> {
             Work::Sim { scene, room: room.into() }
         }),
         case("loading sockets", 1000, |count| {
-            let socket = |it| {
+            let socket = |number| {
                 format!(
-                    "[[entity]]\nkind = 'group'\npos = {}\nsocket.takes = 'thing{it}'\n",
-                    place(it)
+                    "[[entity]]\nkind = 'group'\npos = {}\nsocket.takes = 'thing{number}'\n",
+                    place(number)
                 )
             };
-            sim(things(count, "grab = true") + &each(count, socket))
+            sim(things(count, "grab = true\ncount = 0") + &each(count, socket))
         }),
         case("names in --to-script", 1000, |count| {
-            let named_rule = |it| format!("[[rule]]\nname = 'rule{it}'\nwhen.after = 0.1\n");
-            Work::ToScript(things(count, "body = 'dynamic'") + &each(count, named_rule))
+            let named_rule =
+                |number| format!("[[rule]]\nname = 'rule{number}'\nwhen.after = 0.1\n");
+            Work::ToScript(zones(count) + &each(count, named_rule))
         }),
         case("loose bodies spawned on one spot", 100, |count| {
             spawned("block", "body = 'dynamic'", count)
@@ -69,12 +76,21 @@ fn place(number: u32) -> String {
     format!("[{}, 0, {}]", 2 + number % 100 * 2, number / 100 * 2)
 }
 
-/// A floor, and blocks that are called `thing0`, `thing1` and so on.
 fn things(count: u32, keys: &str) -> String {
+    named_entities("block", count, keys)
+}
+
+/// Zones report events and appear in traces, but have no body.
+fn zones(count: u32) -> String {
+    named_entities("zone", count, "")
+}
+
+/// A floor, and entities that are called `thing0`, `thing1` and so on.
+fn named_entities(kind: &str, count: u32, keys: &str) -> String {
     let thing = |number| {
         let pos = place(number);
         format!(
-            "[[entity]]\nkind = 'block'\nname = 'thing{number}'\npos = {pos}\nsize = [0.2, 0.2, 0.2]\n{keys}\n"
+            "[[entity]]\nkind = '{kind}'\nname = 'thing{number}'\npos = {pos}\nsize = [0.2, 0.2, 0.2]\n{keys}\n"
         )
     };
     floor() + &each(count, thing)
