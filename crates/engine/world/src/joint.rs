@@ -170,8 +170,7 @@ impl<const TURNS: bool> Joint<TURNS> {
             let physics = &mut world.space.physics;
             if !physics.is_attached(body) {
                 physics.mount(body, &joint.mounting(start));
-                let gravity_scale = if joint.weightless { 0.0 } else { 1.0 };
-                physics.set_gravity_scale_and_damping(body, gravity_scale, None);
+                physics.set_weightless(body, joint.weightless);
             }
             physics.set_pinned(body, joint.locked);
 

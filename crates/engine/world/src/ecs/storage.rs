@@ -101,7 +101,7 @@ impl<C: Data> Storage for Components<C> {
     fn restore(&self, world: &mut World, bytes: &[u8]) -> Option<()> {
         let rows: Vec<(Id, C)> = postcard::from_bytes(bytes).ok()?;
         for (id, component) in rows {
-            world.set(id, component);
+            world.store(id, component);
         }
         Some(())
     }
@@ -116,12 +116,7 @@ impl<C: Data> Storage for Components<C> {
 
         // The component is removed from the entities that the description does not list.
         for id in world.ids_where::<&C>(|_| true) {
-            if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_ok() {
-                continue;
-            }
-            if is_body {
-                world.remove_body(id);
-            } else {
+            if rows.binary_search_by_key(&id, |&(row_id, _)| row_id).is_err() {
                 world.remove::<C>(id);
             }
         }
@@ -129,7 +124,7 @@ impl<C: Data> Storage for Components<C> {
         // A body stays as its prefab made it, because it holds a handle into the new physics.
         if !is_body {
             for (id, fields) in &rows {
-                world.set(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
+                world.store(*id, overlay::<C>(&world.get::<C>(*id), fields)?);
             }
         }
         Some(())

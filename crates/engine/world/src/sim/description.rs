@@ -98,7 +98,6 @@ fn rebuild_physics(world: &mut World) {
             world.space.physics.set_velocity(body, [linear, angular]);
         }
     }
-    world.reindex_crowd();
 }
 
 /// Applies each type's description to the world. A type that the description lacks was added later,

@@ -108,6 +108,13 @@ pub struct Body {
     pub(crate) rigid: Option<RigidBodyHandle>,
 }
 
+impl Body {
+    /// Whether the body is a crowd member, which rapier does not hold.
+    pub(crate) fn is_in_the_crowd(&self) -> bool {
+        self.rigid.is_none()
+    }
+}
+
 /// A body at its current pose, approximated as an outline that is extruded between two heights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Solid {

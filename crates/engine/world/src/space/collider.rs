@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d_f64::math::Pose as Isometry;
 use rapier3d_f64::prelude::{
-    Collider, Group, InteractionGroups, InteractionTestMode, QueryFilter, RigidBodyHandle,
+    Capsule, Collider, Group, InteractionGroups, InteractionTestMode, QueryFilter, RigidBodyHandle,
     SharedShape,
 };
 
@@ -34,6 +34,20 @@ pub fn collision_shape(shape: Shape, size: Vec3, parts: Option<&Parts>) -> Share
     match &pieces[..] {
         [(_, only)] if parts.is_none() => only.clone(),
         _ => SharedShape::compound(pieces),
+    }
+}
+
+/// Gives `collider` the shape of `body`.
+pub fn set_collision_shape(collider: &mut Collider, body: Body, parts: Option<&Parts>) {
+    let half = body.size.as_dvec3() / 2.0;
+    collider.set_translation_wrt_parent(DVec3::Y * half.y);
+
+    // The player's capsule changes height in almost every tick, so it is resized without allocating.
+    let is_one_capsule = parts.is_none() && body.shape == Shape::Capsule && half.y >= half.x;
+    if is_one_capsule && let Some(capsule) = collider.shape_mut().as_capsule_mut() {
+        *capsule = Capsule::new_y(half.y - half.x, half.x);
+    } else {
+        collider.set_shape(collision_shape(body.shape, body.size, parts));
     }
 }
 

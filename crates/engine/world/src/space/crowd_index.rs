@@ -1,74 +1,66 @@
-//! A spatial index of crowd members, whose bodies are not in rapier. It is a cache that only
-//! narrows a search: the caller must then test the entities themselves.
+//! Finds crowd members, whose bodies are not in rapier. It only narrows a search: the caller must
+//! then test the entities themselves.
 
 use glam::Vec2;
 
-use super::grid::Grid;
-use super::outline::nearest_on_segment;
-use super::{Body, Mask};
+use super::{Body, Mask, Nearby};
 use crate::Id;
 
-/// The width of a cell, which is about the size of a typical query by a cast or a walker.
-const CELL_METRES: f32 = 1.5;
+/// Metres added to each member's radius. It covers the rounding of positions far from the origin.
+const ROUNDING_MARGIN: f32 = 0.01;
 
 #[derive(Default)]
 pub struct CrowdIndex {
-    /// A member that has been despawned or moved keeps its old entry until the next refill.
-    members: Vec<(Id, Vec2)>,
-    grid: Grid,
-    /// The largest bounding radius of any member, in metres.
-    max_radius: f32,
+    /// The entity of each circle in `nearby`. A member that has been despawned or moved keeps its
+    /// old entry until the next refill.
+    ids: Vec<Id>,
+    nearby: Nearby,
+    /// The number of entries just after the last refill.
+    refilled_count: usize,
     /// The categories that the members have.
     categories: Mask,
 }
 
 impl CrowdIndex {
-    pub fn refill<'a>(&mut self, bodies: impl Iterator<Item = (Id, &'a Body, Vec2)>) {
-        self.members.clear();
-        self.max_radius = 0.0;
+    /// Replaces every entry. Each member comes with its position, seen from above.
+    pub fn refill<'a>(&mut self, members: impl Iterator<Item = (Id, &'a Body, Vec2)>) {
+        self.ids.clear();
         self.categories = Mask::NONE;
-        for (id, body, spot) in bodies {
-            self.push_member(id, body, spot);
-        }
-        self.rebuild_grid();
+        self.nearby.refill(members.map(|(id, body, spot)| {
+            self.ids.push(id);
+            self.categories = self.categories.with(&[body.category]);
+            (spot, radius(body))
+        }));
+        self.refilled_count = self.ids.len();
     }
 
+    /// Adds an entry for a member that is new, or has moved to `spot`.
     pub fn add(&mut self, id: Id, body: &Body, spot: Vec2) {
-        self.push_member(id, body, spot);
-        if self.grid.is_full() {
-            self.rebuild_grid();
-        } else {
-            self.grid.push(spot);
-        }
-    }
-
-    /// Visits every member in `mask` that is within `reach` of a segment, and possibly others, in
-    /// any order.
-    pub fn visit(&self, [from, to]: [Vec2; 2], reach: f32, mask: Mask, mut visit: impl FnMut(Id)) {
-        if !self.categories.intersects(mask) {
-            return;
-        }
-
-        // The factor is a little over √2, to cover the corners of a square as well as rounding.
-        let reach = (reach + self.max_radius) * 1.5;
-        self.grid.visit(from.min(to) - reach, from.max(to) + reach, |index| {
-            let (id, spot) = self.members[index];
-            if nearest_on_segment(spot, from, to).distance_squared(spot) <= reach * reach {
-                visit(id);
-            }
-        });
-    }
-
-    fn push_member(&mut self, id: Id, body: &Body, spot: Vec2) {
-        self.members.push((id, spot));
-        self.max_radius = self.max_radius.max(body.shape.bounding_radius(body.size));
+        self.ids.push(id);
         self.categories = self.categories.with(&[body.category]);
+        self.nearby.push(spot, radius(body));
     }
 
-    fn rebuild_grid(&mut self) {
-        self.grid.reset(self.members.len(), CELL_METRES);
-        for &(_, spot) in &self.members {
-            self.grid.push(spot);
+    /// Whether the entries have doubled since the last refill, so that many may be out of date.
+    pub fn needs_a_refill(&self) -> bool {
+        self.ids.len() >= 2 * self.refilled_count
+    }
+
+    /// Whether any member may have a category in `mask`.
+    pub fn has_any(&self, mask: Mask) -> bool {
+        self.categories.intersects(mask)
+    }
+
+    /// Visits every member in `mask` that is within `reach` of a segment, and possibly others. They
+    /// come in any order, and one may come more than once.
+    pub fn visit(&self, segment: [Vec2; 2], reach: f32, mask: Mask, mut visit: impl FnMut(Id)) {
+        if self.has_any(mask) {
+            self.nearby.visit_along(segment, reach, |index| visit(self.ids[index]));
         }
     }
+}
+
+/// The radius of a circle that holds the member, seen from above.
+fn radius(body: &Body) -> f32 {
+    body.shape.bounding_radius(body.size) + ROUNDING_MARGIN
 }

@@ -28,11 +28,6 @@ impl Grid {
         self.next_in_cell.clear();
     }
 
-    /// Whether the grid has as many points as cells, and should be reset to a larger size.
-    pub fn is_full(&self) -> bool {
-        self.next_in_cell.len() >= self.heads.len()
-    }
-
     pub fn push(&mut self, spot: Vec2) {
         let [x, y] = self.cell_coordinates(spot);
         let cell = self.cell_index(x, y);

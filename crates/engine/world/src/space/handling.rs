@@ -1,12 +1,12 @@
 //! The operations on a single rigid body that hands and joints need.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d_f64::parry::query::ShapeCastOptions;
 use rapier3d_f64::prelude::{
     Collider, GenericJointBuilder, JointAxesMask, RigidBodyHandle, RigidBodyType,
 };
 
-use super::collider::{QUERIES, centre_pose, handle, isometry, query_filter};
+use super::collider::{QUERIES, centre_pose, handle, query_filter};
 use super::{Body, Physics};
 use crate::{DT, Pose};
 
@@ -93,27 +93,24 @@ impl Physics {
         }
     }
 
-    /// Sets the body's gravity scale and, unless it is `None`, its angular damping in 1/s.
-    pub(crate) fn set_gravity_scale_and_damping(
-        &mut self,
-        body: Body,
-        gravity_scale: f32,
-        angular_damping: Option<f32>,
-    ) {
-        let rigid = &self.rapier.bodies[handle(body)];
-        let gravity_scale = f64::from(gravity_scale);
-        let angular_damping = angular_damping.map_or(rigid.angular_damping(), f64::from);
-        if rigid.gravity_scale() != gravity_scale || rigid.angular_damping() != angular_damping {
+    /// Turns gravity off or on for the body.
+    pub(crate) fn set_weightless(&mut self, body: Body, is_weightless: bool) {
+        let gravity_scale = if is_weightless { 0.0 } else { 1.0 };
+        if self.rapier.bodies[handle(body)].gravity_scale() != gravity_scale {
             self.rigid_mut(body).set_gravity_scale(gravity_scale, true);
-            self.rigid_mut(body).set_angular_damping(angular_damping);
         }
     }
 
-    /// Teleports a body. It keeps its velocity, which is rotated along with it.
-    pub(crate) fn teleport_with_velocity(&mut self, body: Body, pose: Pose) {
-        let rotation = pose.rot * self.pose(body).rot.conjugate();
+    /// Sets how fast the body's spin dies away, in 1/s.
+    pub(crate) fn set_angular_damping(&mut self, body: Body, damping: f32) {
+        if self.rapier.bodies[handle(body)].angular_damping() != f64::from(damping) {
+            self.rigid_mut(body).set_angular_damping(damping.into());
+        }
+    }
+
+    /// Rotates a body's linear and angular velocity.
+    pub(crate) fn rotate_velocity(&mut self, body: Body, rotation: Quat) {
         let velocities = self.velocity(body).map(|velocity| rotation * velocity);
-        self.rigid_mut(body).set_position(isometry(pose), true);
         self.set_velocity(body, velocities);
     }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::body::WATER_EXTRA_HEIGHT;
 use super::crowd_index::CrowdIndex;
-use super::{Body, Mask, Mesh, Motion, Parts, Physics, Shape, Solid};
+use super::{Body, Mask, Mesh, Parts, Physics, Shape, Solid};
 use crate::math::lift;
 use crate::{Id, IdMap, Pose};
 
@@ -57,17 +57,13 @@ impl Space {
         self.fixed_revision += 1;
     }
 
-    /// Records the pose of a fixed body or a crowd member. Rapier tracks all other bodies itself.
-    pub(crate) fn index_body(&mut self, id: Id, body: Body, pose: Pose, parts: Option<&Parts>) {
-        if body.motion == Motion::Fixed {
-            let solids = match parts {
-                Some(parts) => parts.solids(id, body, pose).collect(),
-                None => [Solid::new(id, body, pose)].into(),
-            };
-            self.set_fixed(id, solids);
-        } else if body.rigid.is_none() {
-            self.crowd.add(id, &body, pose.spot());
-        }
+    /// Replaces the solids of a fixed body with those that it has at `pose`.
+    pub(crate) fn index_fixed(&mut self, id: Id, body: Body, pose: Pose, parts: Option<&Parts>) {
+        let solids = match parts {
+            Some(parts) => parts.solids(id, body, pose).collect(),
+            None => [Solid::new(id, body, pose)].into(),
+        };
+        self.set_fixed(id, solids);
     }
 
     /// Calls `visit` with every fixed solid in `mask` that is within `reach` of `spot` and between

@@ -4,6 +4,7 @@
 use glam::Vec2;
 
 use super::grid::Grid;
+use super::outline::nearest_on_segment;
 use crate::Scratch;
 
 /// Up to this many circles, a linear scan is faster than the grid.
@@ -41,13 +42,27 @@ impl Nearby {
 
         self.gridded.clear();
         self.ungridded.clear();
-        for (index, &(centre, radius)) in self.circles.iter().enumerate() {
-            if count > MAX_LINEAR_SCAN && radius <= self.max_grid_radius {
-                self.grid.push(centre);
-                self.gridded.push(index);
-            } else {
-                self.ungridded.push(index);
-            }
+        for index in 0..count {
+            self.insert(index);
+        }
+    }
+
+    /// Appends a circle to the list. The grid keeps the size that the last refill gave it, so
+    /// refill it once the list has grown a lot.
+    pub fn push(&mut self, centre: Vec2, radius: f32) {
+        self.circles.push((centre, radius));
+        self.insert(self.circles.len() - 1);
+    }
+
+    /// Puts the circle at `index` of the list into the grid, or among those that are scanned.
+    #[inline]
+    fn insert(&mut self, index: usize) {
+        let (centre, radius) = self.circles[index];
+        if self.circles.len() > MAX_LINEAR_SCAN && radius <= self.max_grid_radius {
+            self.grid.push(centre);
+            self.gridded.push(index);
+        } else {
+            self.ungridded.push(index);
         }
     }
 
@@ -55,20 +70,39 @@ impl Nearby {
     /// deterministic, but it is not the list's order.
     #[inline(always)]
     pub fn visit(&self, spot: Vec2, reach: f32, mut visit: impl FnMut(usize)) {
-        let mut visit_if_near = |index: usize| {
-            let (centre, radius) = self.circles[index];
-            let max_distance = radius + reach + ROUNDING_MARGIN;
-            if centre.distance_squared(spot) <= max_distance * max_distance {
+        self.visit_candidates(spot, spot, reach, |index| {
+            if self.is_within_reach(index, spot, reach) {
                 visit(index);
             }
-        };
+        });
+    }
 
+    /// Like [`Self::visit`], for the circles within `reach` of the segment between two spots.
+    pub fn visit_along(&self, [from, to]: [Vec2; 2], reach: f32, mut visit: impl FnMut(usize)) {
+        self.visit_candidates(from.min(to), from.max(to), reach, |index| {
+            let (centre, _) = self.circles[index];
+            if self.is_within_reach(index, nearest_on_segment(centre, from, to), reach) {
+                visit(index);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn is_within_reach(&self, index: usize, spot: Vec2, reach: f32) -> bool {
+        let (centre, radius) = self.circles[index];
+        let max_distance = radius + reach + ROUNDING_MARGIN;
+        centre.distance_squared(spot) <= max_distance * max_distance
+    }
+
+    /// Visits every circle within `reach` of the rectangle from `low` to `high`, and some others.
+    #[inline(always)]
+    fn visit_candidates(&self, low: Vec2, high: Vec2, reach: f32, mut visit: impl FnMut(usize)) {
         for &index in &self.ungridded {
-            visit_if_near(index);
+            visit(index);
         }
         if !self.gridded.is_empty() {
             let reach = reach + self.max_grid_radius + 2.0 * ROUNDING_MARGIN;
-            self.grid.visit(spot - reach, spot + reach, |point| visit_if_near(self.gridded[point]));
+            self.grid.visit(low - reach, high + reach, |point| visit(self.gridded[point]));
         }
     }
 

@@ -7,14 +7,14 @@ use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d_f64::parry::shape::{Ball, Capsule, Cuboid, Shape as ParryShape};
 use rapier3d_f64::prelude::{
     Aabb, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, PhysicsWorld,
-    QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    QueryFilter, Ray, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 use serde::{Deserialize, Serialize};
 
 use super::body::SEPARATION_SPEED;
 use super::collider::{
     QUERIES, centre_pose, collision_shape, group, handle, id_of, interaction_groups, isometry,
-    query_filter,
+    query_filter, set_collision_shape,
 };
 use super::{Body, Mask, Material, Mesh, Motion, Parts, Shape};
 use crate::{DT, GRAVITY, Id, Pose};
@@ -109,11 +109,7 @@ impl Physics {
         pose: Pose,
         source: ColliderSource<'_>,
     ) -> RigidBodyHandle {
-        let collides_with = match body.motion {
-            Motion::Fixed | Motion::Kinematic => Group::ALL,
-            Motion::Dynamic => group(body.blocked_by) | QUERIES,
-        };
-        self.insert_with_filter(collides_with, id, body, pose, source)
+        self.insert_with_filter(collides_with(body), id, body, pose, source)
     }
 
     /// Like [`Self::insert`], but the collider interacts only with the groups in `collides_with`.
@@ -125,25 +121,54 @@ impl Physics {
         pose: Pose,
         source: ColliderSource<'_>,
     ) -> RigidBodyHandle {
-        let rigid = match body.motion {
-            Motion::Fixed => RigidBodyBuilder::fixed(),
-            Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
-            // Rapier sweeps a fast body against scenery. Sweeping it against moving bodies too
-            // would stop a key dead in a drawer that is being pulled, so against those it uses soft
-            // CCD instead.
-            Motion::Dynamic => RigidBodyBuilder::dynamic().soft_ccd_prediction(CCD_PREDICTION),
-        };
+        let rigid = RigidBodyBuilder::new(body_type(body.motion))
+            .soft_ccd_prediction(ccd_prediction(body.motion))
+            .pose(isometry(pose));
         let collider = build_collider(collides_with, id, body, source);
-        let (rigid, collider) = self.rapier.insert(rigid.pose(isometry(pose)), collider);
-
-        // Update the broad phase, so that queries see the new body before the next step.
-        let bounds = self.rapier.colliders[collider].compute_aabb();
-        self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
+        let (rigid, collider) = self.rapier.insert(rigid, collider);
+        self.update_broad_phase(collider);
         rigid
     }
 
-    /// The simulation state. It leaves out the colliders' shapes, which never change and can be
-    /// huge.
+    /// Gives a body's collider the shape, motion and categories that `body` now has. A mesh keeps
+    /// its triangles.
+    pub(crate) fn reshape(&mut self, body: Body, parts: Option<&Parts>) {
+        let rigid = self.rigid_mut(body);
+        rigid.set_body_type(body_type(body.motion), true);
+        rigid.set_soft_ccd_prediction(ccd_prediction(body.motion));
+
+        let handle = self.collider_of(body);
+        let collider = &mut self.rapier.colliders[handle];
+        collider.set_collision_groups(interaction_groups(membership(body), collides_with(body)));
+        if collider.shape().as_trimesh().is_none() {
+            set_collision_shape(collider, body, parts);
+        }
+        self.move_collider_to_body(body);
+    }
+
+    /// Teleports a body. It keeps its velocity.
+    pub(crate) fn set_pose(&mut self, body: Body, pose: Pose) {
+        self.rigid_mut(body).set_position(isometry(pose), true);
+        self.move_collider_to_body(body);
+    }
+
+    /// Lets queries see a body where it now is. Rapier alone would wait for the next step.
+    fn move_collider_to_body(&mut self, body: Body) {
+        let world_from_body = *self.rapier.bodies[handle(body)].position();
+        let handle = self.collider_of(body);
+        let collider = &mut self.rapier.colliders[handle];
+        let body_from_collider = collider.position_wrt_parent().copied().unwrap_or_default();
+        collider.set_position(world_from_body * body_from_collider);
+        self.update_broad_phase(handle);
+    }
+
+    fn update_broad_phase(&mut self, collider: ColliderHandle) {
+        let bounds = self.rapier.colliders[collider].compute_aabb();
+        self.rapier.broad_phase.set_aabb(&self.rapier.integration_parameters, collider, bounds);
+    }
+
+    /// The simulation state. It leaves out the colliders' shapes, which follow from the
+    /// entities and can be huge.
     pub(crate) fn hashable_state(&self) -> impl Serialize {
         let PhysicsWorld { islands, narrow_phase, bodies, impulse_joints, .. } = &self.rapier;
         (islands, narrow_phase, bodies, impulse_joints, &self.stand_ins)
@@ -183,6 +208,9 @@ impl Physics {
         rigid.set_position(isometry(pose), true);
         rigid.set_linvel(DVec3::ZERO, true);
         rigid.set_angvel(DVec3::ZERO, true);
+        if body.motion == Motion::Fixed {
+            self.move_collider_to_body(body);
+        }
     }
 
     /// Makes a kinematic body move to `pose` during the next step.
@@ -336,6 +364,35 @@ impl Physics {
     }
 }
 
+fn body_type(motion: Motion) -> RigidBodyType {
+    match motion {
+        Motion::Fixed => RigidBodyType::Fixed,
+        Motion::Kinematic => RigidBodyType::KinematicPositionBased,
+        Motion::Dynamic => RigidBodyType::Dynamic,
+    }
+}
+
+/// How far ahead a body predicts its contacts, in metres.
+///
+/// Rapier sweeps a fast body against scenery. Sweeping it against moving bodies too would stop a key
+/// dead in a drawer that is being pulled, so against those it uses this soft CCD instead.
+fn ccd_prediction(motion: Motion) -> f64 {
+    if motion == Motion::Dynamic { CCD_PREDICTION } else { 0.0 }
+}
+
+/// The collision group that a body belongs to.
+fn membership(body: Body) -> Group {
+    group(Mask::NONE.with(&[body.category]))
+}
+
+/// The collision groups that a body interacts with.
+fn collides_with(body: Body) -> Group {
+    match body.motion {
+        Motion::Fixed | Motion::Kinematic => Group::ALL,
+        Motion::Dynamic => group(body.blocked_by) | QUERIES,
+    }
+}
+
 fn build_collider(
     collides_with: Group,
     id: Id,
@@ -352,9 +409,8 @@ fn build_collider(
     // If a level's mesh had a density, rapier would recompute its mass, triangle by triangle,
     // whenever a body beside it is removed.
     let density = if mesh.is_some() && body.motion != Motion::Dynamic { 0.0 } else { DENSITY };
-    let membership = group(Mask::NONE.with(&[body.category]));
     let collider = collider
-        .collision_groups(interaction_groups(membership, collides_with))
+        .collision_groups(interaction_groups(membership(body), collides_with))
         .friction(material.friction.into())
         .restitution(material.bounce.into())
         .restitution_combine_rule(CoefficientCombineRule::Max)

@@ -4,6 +4,7 @@ mod bodies;
 mod holding;
 mod joints;
 mod moving;
+mod ownership;
 mod run;
 mod taking;
 mod throwing;

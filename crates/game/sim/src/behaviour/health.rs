@@ -113,7 +113,7 @@ pub fn wound(world: &mut World, id: Id, damage: f32, events: &mut Events) {
     world.set(id, health);
     if health.hits <= 0.0 {
         // Removing the body stops the entity's behaviours, and keeps anything else from hitting it.
-        world.remove_body(id);
+        world.remove::<Body>(id);
         world.update(id, |activity: &mut Activity| activity.enter(state::DEFEATED));
         events.push(Defeated { id });
     }

@@ -1,12 +1,59 @@
-//! Keeps rapier, the fixed solids and the crowd index in sync with the entities that have bodies.
+//! Keeps rapier, the fixed solids and the crowd index in step with the entities that have bodies.
+
+use std::any::TypeId;
 
 use glam::Vec3;
+use hecs::{Component, Query};
 
-use super::World;
+use super::{Previous, World, assert_leaves_bodies_alone, is_shared_with_physics};
 use crate::space::{Body, ColliderSource, Material, Mesh, Motion, Parts};
-use crate::{Id, Pose, PrefabId};
+use crate::{Id, Pose, PrefabId, Scratch};
 
 impl World {
+    /// Teleports an entity. It is not interpolated across the jump, and it arrives at rest.
+    pub fn place(&mut self, id: Id, pose: Pose) {
+        self.store(id, pose);
+        self.store(id, Previous(pose));
+        self.place_body(id);
+    }
+
+    /// Calls `change` with the pose of each entity that matches `Q`, and with its other components.
+    /// The entities come in the same order as in [`Self::query`]. It has the same effect as calling
+    /// [`Self::set`] with each new pose, and is much faster for a crowd.
+    #[track_caller]
+    pub fn move_each<Q: Query>(&mut self, mut change: impl FnMut(&mut Pose, Q::Item<'_>)) {
+        assert_leaves_bodies_alone::<Q>();
+
+        let mut moved_in_rapier = Scratch::default();
+        let mut has_moved_the_crowd = false;
+        for (&id, body, pose, components) in
+            self.entities.query_mut::<(&Id, Option<&Body>, &mut Pose, Q)>()
+        {
+            change(pose, components);
+            match body {
+                Some(body) if body.is_in_the_crowd() => has_moved_the_crowd = true,
+                Some(&body) => moved_in_rapier.push((id, body)),
+                None => {}
+            }
+        }
+
+        moved_in_rapier.sort_unstable_by_key(|&(id, _)| id);
+        for (id, body) in moved_in_rapier {
+            self.move_body(id, body);
+        }
+        if has_moved_the_crowd {
+            self.reindex_crowd();
+        }
+    }
+
+    /// Pushes a dynamic body with `impulse`, in newton-seconds, at a point in world space. It does
+    /// nothing if the entity has no dynamic body.
+    pub fn push(&mut self, id: Id, impulse: Vec3, point: Vec3) {
+        if let Some(body) = self.get::<Body>(id).filter(|body| body.motion == Motion::Dynamic) {
+            self.space.physics.apply_impulse(body, impulse, point);
+        }
+    }
+
     /// Gives an entity a body. The body goes into rapier, or into the crowd index if `in_crowd` is
     /// set.
     pub(crate) fn add_body(
@@ -26,8 +73,8 @@ impl World {
         if let Some(mesh) = mesh {
             self.space.meshes.insert(id, mesh.clone());
         }
-        self.space.index_body(id, body, pose, parts.as_ref());
-        self.set(id, body);
+        self.store(id, body);
+        self.index_body(id, body);
     }
 
     /// The material of an entity's body: that of its prefab, but with the actual mass if the body
@@ -38,39 +85,19 @@ impl World {
         Some(Material { mass, ..prefab_material })
     }
 
-    /// Removes an entity's body. The entity stays in the world, but no longer collides.
-    pub fn remove_body(&mut self, id: Id) {
-        let Some(body) = self.remove::<Body>(id) else { return };
-        if let Some(rigid) = body.rigid {
-            self.space.physics.remove(rigid);
-        }
-        self.space.meshes.remove(&id);
-        if body.motion == Motion::Fixed {
-            self.space.set_fixed(id, Box::default());
-        }
-    }
-
     /// Teleports an entity's body to the entity's pose, and brings it to rest.
     pub(crate) fn place_body(&mut self, id: Id) {
         let Some(body) = self.get::<Body>(id) else { return };
-        let pose = self.pose(id);
-        self.space.physics.place(id, body, pose);
-        self.space.index_body(id, body, pose, self.get::<Parts>(id).as_ref());
+        self.space.physics.place(id, body, self.pose(id));
+        self.index_body(id, body);
     }
 
-    /// Rebuilds the crowd index. Call it after moving crowd members by any means but
-    /// [`Self::place`].
-    pub fn reindex_crowd(&mut self) {
-        let bodies = self.entities.query_mut::<(&Id, &Body, &Pose)>().into_iter();
-        let members = bodies.filter(|(_, body, _)| body.rigid.is_none());
-        self.space.crowd.refill(members.map(|(&id, body, pose)| (id, body, pose.spot())));
-    }
-
-    /// Pushes a dynamic body with `impulse`, in newton-seconds, at a point in world space. It does
-    /// nothing if the entity has no dynamic body.
-    pub fn push(&mut self, id: Id, impulse: Vec3, point: Vec3) {
-        if let Some(body) = self.get::<Body>(id).filter(|body| body.motion == Motion::Dynamic) {
-            self.space.physics.apply_impulse(body, impulse, point);
+    /// Copies each dynamic body's pose from rapier to its entity. Call it after a physics step.
+    pub(crate) fn copy_poses_from_physics(&mut self) {
+        for (&body, pose) in self.entities.query_mut::<(&Body, &mut Pose)>() {
+            if body.motion == Motion::Dynamic {
+                *pose = self.space.physics.pose(body);
+            }
         }
     }
 
@@ -80,7 +107,109 @@ impl World {
             if let Some(mesh) = self.get::<PrefabId>(id).and_then(&mesh_of) {
                 self.space.meshes.insert(id, mesh);
             }
-            self.space.index_body(id, body, self.pose(id), self.get::<Parts>(id).as_ref());
+            if body.motion == Motion::Fixed {
+                self.index_body(id, body);
+            }
         }
+        self.reindex_crowd();
+    }
+
+    /// The entity's body, if a change to its `C` could affect one. Pass the result to
+    /// [`Self::sync_body_after_change`].
+    #[inline]
+    pub(super) fn body_before_change<C: Component>(&self, id: Id) -> Option<Body> {
+        if is_shared_with_physics(TypeId::of::<C>()) { self.get(id) } else { None }
+    }
+
+    /// Brings the physics into step with an entity whose `C` was just added, changed or removed.
+    #[inline]
+    pub(super) fn sync_body_after_change<C: Component>(&mut self, id: Id, old_body: Option<Body>) {
+        let changed = TypeId::of::<C>();
+        if changed == TypeId::of::<Body>() {
+            self.sync_body(id, old_body);
+        } else if let Some(body) = old_body {
+            if changed == TypeId::of::<Pose>() {
+                self.move_body(id, body);
+            } else {
+                self.rebuild_collider(id, body);
+            }
+        }
+    }
+
+    /// Makes the physics match an entity's [`Body`] component, which was `old_body` before.
+    fn sync_body(&mut self, id: Id, old_body: Option<Body>) {
+        match (old_body, self.get::<Body>(id)) {
+            (None, None) => {}
+            (Some(old), None) => self.forget_body(id, old),
+            (None, Some(new)) => {
+                self.add_body(id, new, new.is_in_the_crowd(), Material::default(), None);
+            }
+            (Some(old), Some(new)) => self.replace_body(id, old, new),
+        }
+    }
+
+    fn replace_body(&mut self, id: Id, old: Body, new: Body) {
+        // `new` may be a copy of another entity's body, whose handle must not be shared.
+        let new = Body { rigid: old.rigid, ..new };
+        let leaves_the_crowd = old.is_in_the_crowd() && new.motion != Motion::Kinematic;
+        if leaves_the_crowd {
+            self.add_body(id, new, false, Material::default(), None);
+            return;
+        }
+
+        self.store(id, new);
+        if new != old {
+            if old.motion == Motion::Fixed {
+                self.space.set_fixed(id, Box::default());
+            }
+            self.rebuild_collider(id, new);
+        }
+    }
+
+    /// Gives an entity's collider the shape, the motion and the categories of `body`.
+    fn rebuild_collider(&mut self, id: Id, body: Body) {
+        if !body.is_in_the_crowd() {
+            self.space.physics.reshape(body, self.get::<Parts>(id).as_ref());
+        }
+        self.index_body(id, body);
+    }
+
+    /// Takes a body that its entity no longer has out of rapier and the indexes.
+    fn forget_body(&mut self, id: Id, body: Body) {
+        if let Some(rigid) = body.rigid {
+            self.space.physics.remove(rigid);
+        }
+        self.space.meshes.remove(&id);
+        if body.motion == Motion::Fixed {
+            self.space.set_fixed(id, Box::default());
+        }
+    }
+
+    /// Moves a body to its entity's pose. A kinematic body is left for the next physics step, which
+    /// gives it the velocity of that move.
+    fn move_body(&mut self, id: Id, body: Body) {
+        if body.motion != Motion::Kinematic {
+            self.space.physics.set_pose(body, self.pose(id));
+        }
+        self.index_body(id, body);
+    }
+
+    /// Records the pose and shape of a fixed body or a crowd member. Rapier tracks all other bodies
+    /// itself.
+    fn index_body(&mut self, id: Id, body: Body) {
+        if body.motion == Motion::Fixed {
+            self.space.index_fixed(id, body, self.pose(id), self.get::<Parts>(id).as_ref());
+        } else if body.is_in_the_crowd() {
+            self.space.crowd.add(id, &body, self.pose(id).spot());
+            if self.space.crowd.needs_a_refill() {
+                self.reindex_crowd();
+            }
+        }
+    }
+
+    fn reindex_crowd(&mut self) {
+        let bodies = self.entities.query_mut::<(&Id, &Body, &Pose)>().into_iter();
+        let members = bodies.filter(|(_, body, _)| body.is_in_the_crowd());
+        self.space.crowd.refill(members.map(|(&id, body, pose)| (id, body, pose.spot())));
     }
 }

@@ -6,12 +6,14 @@ mod query;
 use std::any::{TypeId, type_name};
 
 use glam::Vec3;
-use hecs::{Component, Entity, EntityBuilder, Query, QueryBorrow, QueryMut, QueryShared, Ref};
+use hecs::{
+    Component, Entity, EntityBuilder, Fetch, Query, QueryBorrow, QueryMut, QueryShared, Ref,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
 use crate::ecs::type_map::TypeMap;
-use crate::space::{Physics, Space};
+use crate::space::{Body, Parts, Physics, Space};
 use crate::{DT, Id, IdMap, Pose, PrefabId, Scratch};
 
 /// An entity's pose one tick ago, to interpolate from.
@@ -24,6 +26,9 @@ pub struct Start(pub Pose);
 
 /// Every entity, component and resource. Components are small values: a system copies one out,
 /// changes it and puts it back.
+///
+/// The world owns each body. When an entity's [`Pose`], [`Body`] or [`Parts`] is changed, by any
+/// method here, its collider and the spatial indexes change with it.
 ///
 /// Nothing can be changed through a `&World`, which is all that a presenter is given:
 ///
@@ -44,7 +49,10 @@ pub struct World {
     registered: Vec<TypeId>,
     pub(crate) resources: TypeMap,
     caches: TypeMap,
+    /// The entities that this tick has despawned, each with its prefab.
     despawned: Vec<(Id, PrefabId)>,
+    /// The last pose of each entity in `despawned`.
+    despawned_poses: Vec<Pose>,
 }
 
 /// Sorts rows that have these `ids` into id order, by calling `swap` with pairs of row indices.
@@ -83,6 +91,7 @@ impl World {
             resources: TypeMap::default(),
             caches: TypeMap::default(),
             despawned: Vec::with_capacity(64),
+            despawned_poses: Vec::with_capacity(64),
         }
     }
 
@@ -155,7 +164,13 @@ impl World {
 
     /// Like [`Self::query`], but mutable. It also returns the [`Space`], which the caller could not
     /// otherwise reach while the world is borrowed.
+    ///
+    /// # Panics
+    /// If `Q` borrows a [`Pose`], a [`Body`] or [`Parts`] mutably, because the physics would not
+    /// see the change. Use [`Self::move_each`] or [`Self::set`] for those.
+    #[track_caller]
     pub fn query_mut<Q: Query>(&mut self) -> (QueryMut<'_, Q>, &Space) {
+        assert_leaves_bodies_alone::<Q>();
         (self.entities.query_mut(), &self.space)
     }
 
@@ -188,9 +203,25 @@ impl World {
         self.caches.get()
     }
 
-    /// An entity's pose, or the identity if the entity does not exist.
+    /// An entity's pose. For an entity that this tick has despawned, it is the last pose that the
+    /// entity had, so the ids in this tick's events can always be looked up.
+    ///
+    /// # Panics
+    /// If there is no such entity. For an id that was kept from an earlier tick, use
+    /// `get::<Pose>(id)` instead.
+    #[track_caller]
     pub fn pose(&self, id: Id) -> Pose {
-        self.get(id).unwrap_or_default()
+        match self.get(id).or_else(|| self.pose_when_despawned(id)) {
+            Some(pose) => pose,
+            None => panic!("entity {} does not exist, so it has no pose", id.0),
+        }
+    }
+
+    /// The last pose of an entity that this tick has despawned.
+    #[cold]
+    fn pose_when_despawned(&self, id: Id) -> Option<Pose> {
+        let index = self.despawned.iter().rposition(|&(despawned, _)| despawned == id)?;
+        Some(self.despawned_poses[index])
     }
 
     /// An entity's mean velocity over the last tick, in metres per second.
@@ -229,8 +260,9 @@ impl World {
             return;
         }
 
-        self.remove_body(id);
+        self.remove::<Body>(id);
         if let Some(prefab) = self.get::<PrefabId>(id) {
+            self.despawned_poses.push(self.pose(id));
             self.despawned.push((id, prefab));
             let ids = &mut self.by_prefab[prefab.0];
             if let Ok(index) = ids.binary_search(&id) {
@@ -244,10 +276,22 @@ impl World {
 
     /// Adds or replaces a component. It does nothing if the entity does not exist.
     ///
+    /// A new [`Pose`] moves the entity's body. A kinematic body travels there during the next physics
+    /// step, and pushes what is in its way. A dynamic body jumps there, and keeps its velocity.
+    ///
     /// # Panics
     /// If `C` is not registered, because saves and hashes would leave it out.
     #[track_caller]
     pub fn set<C: Component>(&mut self, id: Id, component: C) {
+        let old_body = self.body_before_change::<C>(id);
+        self.store(id, component);
+        self.sync_body_after_change::<C>(id, old_body);
+    }
+
+    /// Like [`Self::set`], but tells the physics nothing. It is for values that come from the
+    /// physics, or are restored along with it.
+    #[track_caller]
+    pub(crate) fn store<C: Component>(&mut self, id: Id, component: C) {
         let Some(entity) = self.entity(id) else { return };
         match self.entities.query_one_mut::<&mut C>(entity) {
             Ok(existing) => *existing = component,
@@ -264,27 +308,26 @@ impl World {
     /// Changes an entity's `C`, if it has one.
     pub fn update<C: Component>(&mut self, id: Id, change: impl FnOnce(&mut C)) {
         let Some(entity) = self.entity(id) else { return };
+        let old_body = self.body_before_change::<C>(id);
         if let Ok(component) = self.entities.query_one_mut::<&mut C>(entity) {
             change(component);
+            self.sync_body_after_change::<C>(id, old_body);
         }
     }
 
     /// Removes an entity's `C` and returns it.
     pub fn remove<C: Component>(&mut self, id: Id) -> Option<C> {
-        self.entities.remove_one(self.entity(id)?).ok()
-    }
-
-    /// Teleports an entity. It is not interpolated across the jump, and it arrives at rest.
-    pub fn place(&mut self, id: Id, pose: Pose) {
-        self.set(id, pose);
-        self.set(id, Previous(pose));
-        self.place_body(id);
+        let old_body = self.body_before_change::<C>(id);
+        let removed = self.entities.remove_one(self.entity(id)?).ok()?;
+        self.sync_body_after_change::<C>(id, old_body);
+        Some(removed)
     }
 
     /// Stores each movable entity's pose as its [`Previous`] one, ages its [`Activity`], and clears
     /// the list of despawned entities.
     pub(crate) fn begin_tick(&mut self) {
         self.despawned.clear();
+        self.despawned_poses.clear();
         for (pose, previous, activity) in
             self.entities.query_mut::<(&Pose, &mut Previous, &mut Activity)>()
         {
@@ -296,6 +339,24 @@ impl World {
     fn entity(&self, id: Id) -> Option<Entity> {
         self.by_id.get(id).copied()
     }
+}
+
+/// Whether the physics keeps a copy of this type of component.
+fn is_shared_with_physics(component: TypeId) -> bool {
+    [TypeId::of::<Pose>(), TypeId::of::<Body>(), TypeId::of::<Parts>()].contains(&component)
+}
+
+/// Panics if the query `Q` can change a component of which the physics keeps a copy.
+#[track_caller]
+fn assert_leaves_bodies_alone<Q: Query>() {
+    let mut can_change_a_body = false;
+    Q::Fetch::for_each_borrow(|component, is_mutable| {
+        can_change_a_body |= is_mutable && is_shared_with_physics(component);
+    });
+    assert!(
+        !can_change_a_body,
+        "change poses with `World::move_each`, and bodies with `World::set`"
+    );
 }
 
 #[track_caller]

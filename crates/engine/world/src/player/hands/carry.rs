@@ -200,7 +200,8 @@ fn teleport_with_player(world: &mut World, id: Id, body: Body, head: Vec3, jump:
         pose.pos = start.pos.lerp(pose.pos, physics.free_fraction(body, start, pose.pos));
     }
 
-    world.space.physics.teleport_with_velocity(body, pose);
+    let rotation = pose.rot * world.pose(id).rot.conjugate();
+    world.space.physics.rotate_velocity(body, rotation);
     world.set(id, pose);
     world.set(id, Previous(pose));
 }

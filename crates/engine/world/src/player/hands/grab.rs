@@ -1,4 +1,4 @@
-//! Grabbable objects: their component, their physics settings, and their collision events.
+//! Grabbable objects: their component and their collision events.
 
 use glam::Vec3;
 use onigokko_document::{Fault, Table};
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::state::Side;
 use crate::activity::State;
 use crate::scene::{Prefab, Tune, read_pose};
-use crate::space::{Body, Shape, Solid};
+use crate::space::{Body, Shape};
 use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint};
 
 /// The smallest change of velocity in one tick, in metres per second, that counts as a bump.
@@ -17,8 +17,6 @@ const BUMP_COOLDOWN_TICKS: u32 = 8;
 /// The angular damping of a round object as it rolls, in 1/s. Rapier alone would let it roll for
 /// ever.
 const ROLLING_DRAG: f32 = 2.0;
-/// A released object collides with the player again once it is this many metres from their body.
-const PLAYER_CLEARANCE: f32 = 0.05;
 
 /// The component for an object that a hand can grab.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -26,10 +24,6 @@ pub struct Grab {
     /// The part that snaps into the fist, in the object's local space. Without a handle, the object
     /// is held wherever it was grabbed.
     pub handle: Option<Pose>,
-    /// Whether the player's body passes through the object. This is true while it is held, and
-    /// afterwards until it is clear of the player.
-    passes_the_player: bool,
-    pub(super) is_in_a_socket: bool,
     /// The linear velocity before this tick's physics step, for detecting bumps.
     #[serde(rename = "velocity")]
     velocity_before_step: Vec3,
@@ -74,40 +68,23 @@ pub(super) fn register(game: &mut Registry) {
         });
 }
 
-/// Updates the physics settings of every grabbable object, and records its velocity.
-///
-/// The settings are derived from the object's state in each tick, so they are right however it came
-/// to be released.
+/// Slows each grabbable object that is rolling, and records every one's velocity.
 pub(crate) fn before_physics(world: &mut World) {
-    let player = world.player_body();
     for (id, mut grab) in world.all::<Grab>() {
         let Some(body) = world.get::<Body>(id) else { continue };
 
         if !world.is_jointed(id) {
             let is_held = world.activity(id).state == State::HELD;
-            grab.passes_the_player =
-                is_held || (grab.passes_the_player && is_near_player(world, id, &player));
-
             let physics = &mut world.space.physics;
             let is_round = !matches!(body.shape, Shape::Box | Shape::Ramp);
             let is_rolling = !is_held && is_round && physics.is_touching(body);
-            let gravity_scale = if is_held { 0.0 } else { 1.0 };
-            let drag = if is_rolling { ROLLING_DRAG } else { 0.0 };
-            physics.set_hidden(body, grab.passes_the_player);
-            physics.set_gravity_scale_and_damping(body, gravity_scale, Some(drag));
+            physics.set_angular_damping(body, if is_rolling { ROLLING_DRAG } else { 0.0 });
         }
 
         let [velocity, _] = world.space.physics.velocity(body);
         grab.velocity_before_step = velocity;
         world.set(id, grab);
     }
-}
-
-fn is_near_player(world: &World, id: Id, player: &Solid) -> bool {
-    world.solid(id).is_some_and(|object| {
-        object.outline.gap_to(&player.outline).distance < PLAYER_CLEARANCE
-            && object.top > player.bottom
-    })
 }
 
 /// Sends [`Bumped`] for each grabbable object whose velocity a contact changed sharply.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::state::{Grip, Hands, Hold, Side};
-use super::{carry, nudge, release, socket, take};
+use super::{carry, custody, nudge, release, socket, take};
 use crate::{Hand, Id, Tick};
 
 /// The most, in metres, that a hand's movement per tick can grow in one tick. Anything more is a
@@ -25,7 +25,8 @@ pub(crate) fn step(tick: &mut Tick<'_>) {
         }
     }
 
-    socket::pin_contents(tick.world);
+    socket::forget_despawned(tick.world);
+    custody::update(tick.world);
     carry::move_held_objects(tick.world, &mut hands);
     tick.world.set(Id::PLAYER, hands);
 }

@@ -2,9 +2,11 @@
 //! empty hand.
 //!
 //! `grip` is the system that runs each tick. It calls `take` for an empty hand and `release` for a
-//! hand that holds something, and then `carry` moves the held objects.
+//! hand that holds something, and then `carry` moves the held objects. `custody` sets the physics
+//! of whatever a hand or a socket has.
 
 mod carry;
+mod custody;
 mod grab;
 mod grip;
 mod nudge;
@@ -26,6 +28,7 @@ use crate::scene::Prefab;
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<Hands>("hands");
+    game.runtime_component::<custody::Custody>("custody");
     grab::register(game);
     socket::register(game);
 

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::state::{Grip, Hands, Hold, Released, Side, Target};
-use super::{socket, take};
+use super::{custody, socket, take};
 use crate::activity::{Activity, State};
 use crate::math::lift;
 use crate::player::on_foot::OnFoot;
@@ -40,9 +40,9 @@ pub(super) fn keep_or_release(
     let id = hold.id;
 
     // Another system may have despawned the object, or taken it out of the hand.
-    let is_still_held = world.activity(id).state == State::HELD;
-    let Some(body) = world.get::<Body>(id).filter(|_| is_still_held) else {
+    let Some(body) = world.get::<Body>(id).filter(|_| custody::is_held(world, id)) else {
         grip.hold = None;
+        end_held_state(tick.world, id);
         tick.events.push(Released { id, hand: side });
         return;
     };
@@ -82,10 +82,19 @@ pub(super) fn keep_or_release(
     if !tick.world.is_jointed(id) {
         tick.world.space.physics.set_velocity(body, velocity);
     }
-    tick.world.update(id, |activity: &mut Activity| activity.enter(State::IDLE));
+    end_held_state(tick.world, id);
     if !is_tossed {
         socket::try_snap(tick, id);
     }
+}
+
+/// Makes an object idle, unless another system has already given it a state of its own.
+fn end_held_state(world: &mut World, id: Id) {
+    world.update(id, |activity: &mut Activity| {
+        if activity.state == State::HELD {
+            activity.enter(State::IDLE);
+        }
+    });
 }
 
 /// Records how far an object at `pose` lags behind the hand. Returns whether the object is stuck.

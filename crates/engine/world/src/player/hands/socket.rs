@@ -205,46 +205,10 @@ pub(super) fn take_out(world: &mut World, id: Id) {
     }
 }
 
-/// Pins each socketed object to its socket, and unpins any object that is no longer in one.
-pub(super) fn pin_contents(world: &mut World) {
-    let mut filled = world.all::<Socket>();
-    filled.retain(|(_, socket)| socket.holds.is_some());
-
-    for &(socket_id, ref socket) in filled.iter() {
-        if let Some(id) = socket.holds
-            && let Some(body) = world.get::<Body>(id)
-        {
-            pin(world, socket_id, id, body);
-        } else {
-            // The object has been despawned.
-            world.update(socket_id, |socket: &mut Socket| socket.holds = None);
-        }
+/// Empties each socket whose object has been despawned.
+pub(super) fn forget_despawned(world: &mut World) {
+    let is_gone = |id: Id| world.read::<Body>(id).is_none();
+    for socket_id in world.ids_where::<&Socket>(|socket| socket.holds.is_some_and(is_gone)) {
+        world.update(socket_id, |socket: &mut Socket| socket.holds = None);
     }
-
-    filled.sort_unstable_by_key(|(_, socket)| socket.holds);
-    for id in world.ids_where::<&Grab>(|grab| grab.is_in_a_socket) {
-        let is_free = filled.binary_search_by_key(&Some(id), |(_, socket)| socket.holds).is_err();
-        if is_free && let Some(body) = world.get(id) {
-            world.space.physics.set_pinned(body, false);
-            world.space.physics.detach(body);
-            world.update(id, |grab: &mut Grab| grab.is_in_a_socket = false);
-        }
-    }
-}
-
-/// Makes the object `id` follow its socket, and stops it from colliding with the socket's own body.
-fn pin(world: &mut World, socket_id: Id, id: Id, body: Body) {
-    let socket_pose = world.pose(socket_id);
-    let socket_rigid = world.get::<Body>(socket_id).and_then(|socket_body| socket_body.rigid);
-
-    let physics = &mut world.space.physics;
-    physics.set_pinned(body, true);
-    physics.set_kinematic_target(body, socket_pose);
-    if let Some(socket_rigid) = socket_rigid
-        && !physics.is_attached(body)
-    {
-        physics.disable_collision(body, socket_rigid);
-    }
-
-    world.update(id, |grab: &mut Grab| grab.is_in_a_socket = true);
 }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::activity::State;
+use super::custody;
 use crate::player::swing::Swing;
 use crate::{Id, Pose, World};
 
@@ -176,7 +176,7 @@ impl World {
     /// Returns what one of the player's hands holds.
     pub fn hold(&self, side: Side) -> Option<Hold> {
         let hold = self.read::<Hands>(Id::PLAYER)?.0[side as usize].hold?;
-        (self.activity(hold.id).state == State::HELD).then_some(hold)
+        custody::is_held(self, hold.id).then_some(hold)
     }
 
     /// Returns where a held object would be if nothing obstructed it, given head and hand poses

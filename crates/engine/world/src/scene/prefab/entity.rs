@@ -151,8 +151,7 @@ pub trait Mover: Component + Clone + Serialize {
     const LISTENS: bool = false;
 
     /// Whether its bodies of this category belong to the *crowd*: bodies that are kept out of
-    /// rapier because they come in thousands or pile up. The mover's system must then call
-    /// [`World::reindex_crowd`].
+    /// rapier because they come in thousands or pile up.
     fn is_in_the_crowd(_: Category) -> bool {
         false
     }

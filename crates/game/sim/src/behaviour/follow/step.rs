@@ -25,7 +25,8 @@ use crate::{DT, Id, Pose, Scene, Scratch, Tick, World, state, ticks};
 /// A follower keeps turning to its goal for this long after it starts to wind up a blow.
 const AIMING_SECONDS: f32 = 0.25;
 
-type Follower<'a> = (&'a Id, &'a Body, &'a mut Follow, &'a mut Pose, &'a mut Activity);
+/// A follower's components, apart from its pose.
+type Follower<'a> = (&'a Id, &'a Body, &'a mut Follow, &'a mut Activity);
 
 /// Caches and buffers that are reused from tick to tick. None of this is simulation state.
 ///
@@ -75,7 +76,6 @@ impl FollowCaches {
 
         // The moves hold references to the navmeshes, which cannot change until those are dropped.
         self.moves.clear();
-        world.reindex_crowd();
     }
 
     /// Carries each follower that stands on a platform along with the platform.
@@ -83,12 +83,11 @@ impl FollowCaches {
         if !self.moving_bodies.has_platforms() {
             return;
         }
-        let (followers, _) = world.query_mut::<Follower<'_>>();
-        for (_, body, follow, pose, _) in followers {
+        world.move_each::<Follower<'_>>(|pose, (_, body, follow, _)| {
             let sole_radius = body.size.x / 4.0;
             let motion = self.moving_bodies.platform_motion(pose.pos, sole_radius, follow.step);
             pose.pos += motion.unwrap_or_default();
-        }
+        });
     }
 
     fn plan_moves(
@@ -101,11 +100,11 @@ impl FollowCaches {
         self.solids.clear();
         self.crowd.members.clear();
 
-        let (followers, space) = world.query_mut::<Follower<'_>>();
+        let (followers, space) = world.query_mut::<(&Pose, Follower<'_>)>();
         let followers = followers.into_iter();
         self.floor_caches.resize(followers.len(), FloorCache::default());
-        for follower in followers {
-            self.plan_move(space, routes, follower, target, tick);
+        for (pose, follower) in followers {
+            self.plan_move(space, routes, (pose.pos, follower), target, tick);
         }
     }
 
@@ -114,12 +113,11 @@ impl FollowCaches {
         &mut self,
         space: &Space,
         routes: &mut Routes,
-        follower: Follower<'_>,
+        (feet, follower): (Vec3, Follower<'_>),
         target: &ChaseTarget,
         tick: u64,
     ) {
-        let (&id, body, follow, pose, &mut activity) = follower;
-        let feet = pose.pos;
+        let (&id, body, follow, &mut activity) = follower;
         let walker = Walker::new(body.size, follow.step, body.blocked_by);
         let is_busy = is_busy(activity);
 
@@ -186,12 +184,11 @@ impl FollowCaches {
     }
 
     fn apply_moves(&self, world: &mut World) {
-        let (followers, _) = world.query_mut::<Follower<'_>>();
-        let results = self.moves.iter().zip(&self.crowd.members);
-        for (follower, (planned, member)) in followers.into_iter().zip(results) {
-            let (_, _, follow, pose, activity) = follower;
+        let mut results = self.moves.iter().zip(&self.crowd.members);
+        world.move_each::<Follower<'_>>(|pose, (_, _, follow, activity)| {
+            let (planned, member) = results.next().expect("each follower has planned a move");
             planned.apply(&self.solids, member, follow, pose, activity);
-        }
+        });
     }
 }
 

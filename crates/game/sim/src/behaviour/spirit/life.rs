@@ -56,7 +56,7 @@ pub fn slay(world: &mut World, id: Id, away: Vec2, events: &mut Events) {
     spirit.death = Some((pose, away));
     spirit.goals = Goals::default();
     world.set(id, spirit);
-    world.remove_body(id);
+    world.remove::<Body>(id);
     world.update(id, |activity: &mut Activity| activity.enter(state::DYING));
     events.push(Defeated { id });
 }
@@ -78,7 +78,6 @@ pub fn step(Tick { world, intent, random, .. }: &mut Tick<'_>) {
             move_spirit(world, id, spirit, stimulus, random);
         }
     }
-    world.reindex_crowd();
 }
 
 /// The pose of a spirit `age` ticks after its death, as it spins `distance` metres along `away`.

@@ -1,0 +1,110 @@
+//! The one place that changes a body's physics because a hand or a socket has it, and that changes
+//! them back.
+//!
+//! The settings are derived afresh in each tick, so they are right however the object came to be
+//! let go, even if it has lost its [`Grab`].
+
+use serde::{Deserialize, Serialize};
+
+use super::grab::Grab;
+use super::socket::Socket;
+use crate::activity::{Activity, State};
+use crate::space::Body;
+use crate::{Id, Scratch, World};
+
+/// A released object collides with the player again once it is this many metres from their body.
+const PLAYER_CLEARANCE: f32 = 0.05;
+
+/// The component of an object that a hand or a socket has had. It records what must be undone.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Custody {
+    /// Whether the player's body passes through the object. This is true while it is held, and
+    /// afterwards until it is clear of the player.
+    passes_the_player: bool,
+    /// Whether the object is pinned to a socket.
+    is_pinned: bool,
+}
+
+/// Whether a hand holds the object `id`. A game ends a hold by changing the object's state, or by
+/// removing its [`Grab`].
+pub(super) fn is_held(world: &World, id: Id) -> bool {
+    world.activity(id).state == State::HELD && world.read::<Grab>(id).is_some()
+}
+
+/// Makes held objects weightless and pins socketed ones. Every other object gets its ordinary
+/// physics back.
+pub(super) fn update(world: &mut World) {
+    let socketed = socketed_objects(world);
+    let socket_of = |id: Id| {
+        let index = socketed.binary_search_by_key(&id, |&(object, _)| object).ok()?;
+        Some(socketed[index].1)
+    };
+
+    let mut objects =
+        world.ids_where::<&Custody>(|custody| custody.passes_the_player || custody.is_pinned);
+    objects.extend(
+        world.ids_where::<(&Grab, &Activity)>(|(_, activity)| activity.state == State::HELD),
+    );
+    objects.extend(socketed.iter().map(|&(object, _)| object));
+    objects.sort_unstable();
+    objects.dedup();
+
+    for id in objects {
+        let Some(body) = world.get::<Body>(id).filter(|_| !world.is_jointed(id)) else {
+            continue;
+        };
+        let mut custody = world.get::<Custody>(id).unwrap_or_default();
+
+        let is_held = is_held(world, id);
+        custody.passes_the_player =
+            is_held || (custody.passes_the_player && is_near_player(world, id));
+        world.space.physics.set_hidden(body, custody.passes_the_player);
+        world.space.physics.set_weightless(body, is_held);
+
+        let socket = socket_of(id);
+        match socket {
+            Some(socket) => pin(world, socket, body),
+            None if custody.is_pinned => unpin(world, body),
+            None => {}
+        }
+        custody.is_pinned = socket.is_some();
+        world.set(id, custody);
+    }
+}
+
+/// Each object that is in a socket, with that socket, in the order of the objects' ids.
+fn socketed_objects(world: &World) -> Scratch<(Id, Id)> {
+    let mut sockets = world.query::<(&Id, &Socket)>();
+    let mut pairs: Scratch<_> =
+        sockets.iter().filter_map(|(&id, socket)| Some((socket.holds?, id))).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+fn is_near_player(world: &World, id: Id) -> bool {
+    let player = world.player_body();
+    world.solid(id).is_some_and(|object| {
+        object.outline.gap_to(&player.outline).distance < PLAYER_CLEARANCE
+            && object.top > player.bottom
+    })
+}
+
+/// Makes a body follow `socket`, and stops it from colliding with the socket's own body.
+fn pin(world: &mut World, socket: Id, body: Body) {
+    let socket_pose = world.pose(socket);
+    let socket_rigid = world.get::<Body>(socket).and_then(|socket_body| socket_body.rigid);
+
+    let physics = &mut world.space.physics;
+    physics.set_pinned(body, true);
+    physics.set_kinematic_target(body, socket_pose);
+    if let Some(socket_rigid) = socket_rigid
+        && !physics.is_attached(body)
+    {
+        physics.disable_collision(body, socket_rigid);
+    }
+}
+
+fn unpin(world: &mut World, body: Body) {
+    world.space.physics.set_pinned(body, false);
+    world.space.physics.detach(body);
+}
