@@ -24,6 +24,8 @@ const SHADERS: [(&str, &str); 10] = [
     ("overlay", "frame overlay"),
 ];
 
+/// Compiles each shader, and writes its entry points to `OUT_DIR` as a Rust expression that
+/// `src/lib.rs` includes.
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=.");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -38,6 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             "a shader is invalid"
         })?;
 
+        // Each element is Rust source for a tuple, such as `(c"vertex", &[119734787, ...]),`.
         let elements: String =
             modules.iter().map(|(entry, words)| format!("(c{entry:?}, &{words:?}),")).collect();
         fs::write(out.join(format!("{name}.rs")), format!("&[{elements}]"))?;
@@ -63,6 +66,7 @@ fn compile(name: &str, source: &str) -> Result<Vec<(String, Vec<u32>)>, String> 
         force_loop_bounding: false,
         ..Default::default()
     };
+    // Each entry point gets a copy of the module, without the code that it does not use.
     let compile_entry_point = |entry: &naga::EntryPoint| {
         let mut module = naga::Module { entry_points: vec![entry.clone()], ..module.clone() };
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

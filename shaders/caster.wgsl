@@ -13,16 +13,23 @@ struct CasterVaryings {
     @location(1) uv: vec2f,
 }
 
+// Projects a vertex straight down into this view's cascade, and computes the texel to write there.
 @vertex
 fn vertex(vertex: Vertex, instance: Instance, @builtin(vertex_index) index: u32, @builtin(view_index) view: u32) -> CasterVaryings {
     let world = vec4f(apply_morphs(vertex, index, instance).position, 1.0) * world_from_mesh(vertex, instance);
     let cascade = select(frame.cascades[0], frame.cascades[1], view == 1u);
-    let height = 0.5 + (world.y - cascade.w) / (2.0 * SHADOW_HALF_HEIGHT);
+    let centre = cascade.xy;
+    let clip_per_metre = cascade.z;
+    let middle_height = cascade.w;
+    let height = 0.5 + (world.y - middle_height) / (2.0 * SHADOW_HALF_HEIGHT);
 
     let is_moving = (instance.flags & MOVING_CASTER) != 0u;
-    let texel = select(vec4f(0.0, 0.0, 1.0, height), vec4f(1.0, 1.0 - height, 0.0, 0.0), is_moving);
+    let fixed_texel = vec4f(0.0, 0.0, 1.0, height);
+    let moving_texel = vec4f(1.0, 1.0 - height, 0.0, 0.0);
+    let texel = select(fixed_texel, moving_texel, is_moving);
     // The height is also the depth, so that geometry above or below the cascade is clipped.
-    return CasterVaryings(vec4f((world.xz - cascade.xy) * cascade.z, height, 1.0), texel, vertex.uv);
+    let clip = vec4f((world.xz - centre) * clip_per_metre, height, 1.0);
+    return CasterVaryings(clip, texel, vertex.uv);
 }
 
 @fragment

@@ -62,8 +62,8 @@ const SHADOW_HALF_HEIGHT: f32 = 16.0;
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
-// Callers read both views' matrices and select one, because software drivers are slow to compile an
-// indexed read.
+// Returns `left` for view 0, and otherwise `right`. Callers read both views' matrices and select
+// one, because software drivers are slow to compile an indexed read.
 fn select_for_view(view: u32, left: mat4x4f, right: mat4x4f) -> mat4x4f {
     if view == 0u {
         return left;

@@ -10,6 +10,7 @@
 // The width and height of mip level 0. It must match `MAP_SIZE` in the renderer's cascades.rs.
 const SHADOW_MAP_SIZE: f32 = 1024.0;
 
+// Reads one mip level of one cascade of the grounding shadow map, with bilinear filtering.
 fn sample_shadow_bilinear(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
     return textureSampleLevel(shadow_map, shadow_sampler, uv, cascade, mip);
 }
@@ -21,7 +22,9 @@ fn sample_shadow_bicubic(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
     let t = fract(texel_position);
     let s = 1.0 - t;
 
-    // The spline covers four texels on each axis. One tap reads the low pair and one the high pair.
+    // The spline weights four texels on each axis. A bilinear tap that is placed between two of
+    // them, in the ratio of their weights, reads both at once. `low` is that place for the first
+    // pair, and `high` for the second. `low_weight` is the first pair's total weight.
     let first_weight = s * s * s / 6.0;
     let last_weight = t * t * t / 6.0;
     let low_weight = first_weight + 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
@@ -46,7 +49,9 @@ fn sample_shadow_bicubic(uv: vec2f, cascade: u32, mip: f32) -> vec4f {
 fn gaps_to_casters(texel: vec4f, receiver_height: f32) -> vec2f {
     // Filtering scales each stored height by its coverage, so divide the coverage out.
     let heights = texel.ga / max(texel.rb, vec2f(1e-4));
-    return (vec2f(0.5 - heights.x, heights.y - 0.5) * 2.0 * SHADOW_HALF_HEIGHT) - receiver_height;
+    // Both are converted to be relative to the cascade's middle. The moving one is stored inverted.
+    let from_middle = vec2f(0.5 - heights.x, heights.y - 0.5);
+    return from_middle * 2.0 * SHADOW_HALF_HEIGHT - receiver_height;
 }
 
 // The shadow map at one point, at three widths of blur.
@@ -56,8 +61,10 @@ struct ShadowSamples {
     wide: vec4f,
 }
 
-// Samples from the widest blur to the tightest, two mip levels at a time. It stops early where no
-// moving caster covers the point, because the finer levels are empty there too.
+// Samples the shadow map at three widths of blur: at `wide_mip`, and at two and four levels finer.
+//
+// The finer levels matter only for moving casters. They are skipped if the surface does not receive
+// those shadows, or once a level shows no moving caster.
 fn sample_shadow_widths(uv: vec2f, cascade: u32, wide_mip: f32, receives_moving: bool) -> ShadowSamples {
     var wide = vec4f(0.0);
     var medium = wide;
@@ -65,6 +72,8 @@ fn sample_shadow_widths(uv: vec2f, cascade: u32, wide_mip: f32, receives_moving:
     var mip = wide_mip;
     // With a loop, the driver compiles only one copy of the bicubic filter.
     loop {
+        // `tight` always holds the latest sample. The first is also kept as `wide`, and the second
+        // as `medium`.
         tight = sample_shadow_bicubic(uv, cascade, mip);
         wide = select(wide, tight, mip == wide_mip);
         medium = select(medium, tight, mip == wide_mip - 2.0);
@@ -78,13 +87,14 @@ fn sample_shadow_widths(uv: vec2f, cascade: u32, wide_mip: f32, receives_moving:
 
 // Returns the fraction of light that the casters in one cascade let through to a point.
 fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
+    // `placement` holds the cascade's centre (xy), its scale (z) and the height of its middle (w).
     let placement = select(frame.cascades[0], frame.cascades[1], cascade == 1u);
     let uv = (world.xz - placement.xy) * placement.z * 0.5 + 0.5;
     let height = world.y - placement.w;
 
     // The far cascade's texels are four times as large, so the same blur is two mip levels lower.
     let wide_mip = 4.0 - 2.0 * f32(cascade);
-    // One cheap tap rejects the points that have no caster nearby.
+    // One cheap tap rejects the points that have no moving (r) or fixed (b) caster nearby.
     let coarse = sample_shadow_bilinear(uv, cascade, wide_mip);
     if coarse.r * f32(receives_moving) + coarse.b == 0.0 {
         return 1.0;
@@ -103,18 +113,23 @@ fn cascade_light(world: vec3f, cascade: u32, receives_moving: bool) -> f32 {
     // Moving casters have all three. Each vector below holds the tight, medium and wide values.
     let gap = vec3f(gaps_to_casters(samples.tight, height).x, gaps_to_casters(samples.medium, height).x, wide_gaps.x);
     let caster_is_above = smoothstep(vec3f(-0.05), vec3f(-0.02), gap);
+    // The tight shadow is gone at a gap of 9 cm, the medium one at 70 cm, and the wide one at 9 m.
     let gap_fade = 1.0 - smoothstep(vec3f(0.01, 0.05, 2.0), vec3f(0.09, 0.7, 9.0), gap);
     let strength = vec3f(0.6, 0.62, mix(0.2, 0.55, smoothstep(0.05, 0.45, gap.z)));
     // Low coverage is boosted, so that a caster as small as a ball still shows from high up.
-    let coverage = vec3f(samples.tight.r, 1.0 - pow(1.0 - vec2f(samples.medium.r, samples.wide.r) * 0.999, vec2f(1.5, 2.5)));
+    let blurred_coverage = vec2f(samples.medium.r, samples.wide.r);
+    let boosted_coverage = 1.0 - pow(1.0 - blurred_coverage * 0.999, vec2f(1.5, 2.5));
+    let coverage = vec3f(samples.tight.r, boosted_coverage);
 
     // A table or a floor between the caster and the receiver intercepts the shadow.
-    let intercepted = max(fixed_coverage * smoothstep(-0.1, -0.03, gap.z - fixed_gap), floor_occlusion(world, gap.z));
+    let is_fixed_caster_lower = smoothstep(-0.1, -0.03, gap.z - fixed_gap);
+    let intercepted = max(fixed_coverage * is_fixed_caster_lower, floor_occlusion(world, gap.z));
     let moving_light = 1.0 - coverage * strength * gap_fade * caster_is_above * (1.0 - intercepted);
     return fixed_light * moving_light.x * moving_light.y * moving_light.z;
 }
 
-// `bounds` holds the minimum corner in xy and the maximum corner in zw.
+// Whether a point is inside a rectangle. `bounds` holds the minimum corner in xy and the maximum
+// corner in zw.
 fn is_within(point: vec2f, bounds: vec4f) -> bool {
     return all(point > bounds.xy) && all(point < bounds.zw);
 }
@@ -135,7 +150,8 @@ fn grounding_light(world: vec3f, normal: vec3f, receives_moving: bool) -> f32 {
 
     var shadow = 0.0;
     if faces_up * edge_fade.y > 0.0 && (reads_near || reads_far) {
-        // With a loop, the driver compiles only one copy of `cascade_light`.
+        // Blend the near cascade (0), the far one (1), or both. With a loop, the driver compiles
+        // only one copy of `cascade_light`.
         var cascade = select(1u, 0u, reads_near);
         loop {
             let weight = select(1.0 - edge_fade.x, edge_fade.x, cascade == 0u);

@@ -9,24 +9,31 @@ const SUN_MAP_SIZE: f32 = 2048.0;
 // The largest distance that the volume stores. It must match occlusion.rs.
 const MAX_DISTANCE_VOXELS: f32 = 8.0;
 
-// Returns the lit fraction of a percentage-closer filter that is three texels wide.
+// Returns the fraction of sunlight that reaches a surface, according to one cascade of the sun's
+// shadow map. A percentage-closer filter, three texels wide, softens the shadow's edge.
 fn sun_visibility_in_cascade(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
     let sun_from_world = frame.sun_from_world[cascade];
     let texel_metres = 2.0 / (length(sun_from_world[0].xyz) * SUN_MAP_SIZE);
     // Offset along the normal and toward the sun, so that a surface does not shadow itself.
-    let position = vec4f(world + normal * (2.5 * texel_metres) + frame.to_sun * (texel_metres + 0.01), 1.0) * sun_from_world;
+    let biased = world + normal * (2.5 * texel_metres) + frame.to_sun * (texel_metres + 0.01);
+    let position = vec4f(biased, 1.0) * sun_from_world;
     let coordinates = (position.xy * 0.5 + 0.5) * SUN_MAP_SIZE - 0.5;
     let fraction = fract(coordinates);
 
-    // Four gathers read 4x4 texels. The outer rows and columns get bilinear weights.
+    // Each of four gathers reads one 2x2 corner of a 4x4 block of texels. The block's outer rows
+    // and columns get bilinear weights, so all the weights add up to 9.
     var sum = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let is_far = vec2u(corner & 1u, corner >> 1u) == vec2u(1u);
         let uv = (floor(coordinates) + select(vec2f(0.0), vec2f(2.0), is_far)) / SUN_MAP_SIZE;
-        let lit = step(textureGather(0, sun_map, shadow_sampler, uv, cascade), vec4f(max(position.z, 0.0)));
-        let low_weight = select(1.0 - fraction, vec2f(1.0), is_far);
-        let high_weight = select(vec2f(1.0), fraction, is_far);
-        sum += dot(lit, vec4f(low_weight.x * high_weight.y, high_weight.x * high_weight.y, high_weight.x * low_weight.y, low_weight.x * low_weight.y));
+        // A texel is lit unless it holds a surface that is nearer to the sun than this one.
+        let nearness = textureGather(0, sun_map, shadow_sampler, uv, cascade);
+        let lit = step(nearness, vec4f(max(position.z, 0.0)));
+        let low = select(1.0 - fraction, vec2f(1.0), is_far);
+        let high = select(vec2f(1.0), fraction, is_far);
+        // The weights are in the order in which `textureGather` returns its texels.
+        let weights = vec4f(low.x * high.y, high.x * high.y, high.x * low.y, low.x * low.y);
+        sum += dot(lit, weights);
     }
     return sum / 9.0;
 }
@@ -36,8 +43,10 @@ fn sun_visibility_in_cascade(cascade: u32, world: vec3f, normal: vec3f) -> f32 {
 fn sun_visibility(world: vec3f, normal: vec3f) -> f32 {
     let near = abs((vec4f(world, 1.0) * frame.sun_from_world[0]).xy);
     let far = abs((vec4f(world, 1.0) * frame.sun_from_world[1]).xy);
+    // The weight of the near cascade (x) and of the far one (y), each 1 inside and 0 at its edge.
     let edge_fade = 1.0 - smoothstep(vec2f(0.85), vec2f(0.97), vec2f(max(near.x, near.y), max(far.x, far.y)));
 
+    // Read only the cascades that contribute: the near one (0), the far one (1), or both.
     let first_cascade = select(1u, 0u, edge_fade.x > 0.0);
     let last_cascade = select(1u, 0u, edge_fade.x == 1.0);
     var light = 0.0;
@@ -56,11 +65,15 @@ fn sample_volume(position: vec3f) -> vec2f {
     let coordinates = clamp(position, vec3f(0.5), frame.volume_size - 0.5);
     let layer = floor(coordinates.y - 0.5);
     let row = floor((layer + 0.5) / frame.volume_layers_per_row);
-    let texel = vec2f(layer - row * frame.volume_layers_per_row, row) * frame.volume_size.xz + coordinates.xz;
-    let two_layers = textureSampleLevel(occlusion_volume, shadow_sampler, texel / vec2f(textureDimensions(occlusion_volume)), 0.0);
-    return mix(two_layers.rg, two_layers.ba, coordinates.y - 0.5 - layer) * vec2f(MAX_DISTANCE_VOXELS, 1.0);
+    let column = layer - row * frame.volume_layers_per_row;
+    let texel = vec2f(column, row) * frame.volume_size.xz + coordinates.xz;
+    let uv = texel / vec2f(textureDimensions(occlusion_volume));
+    let two_layers = textureSampleLevel(occlusion_volume, shadow_sampler, uv, 0.0);
+    let toward_layer_above = coordinates.y - 0.5 - layer;
+    return mix(two_layers.rg, two_layers.ba, toward_layer_above) * vec2f(MAX_DISTANCE_VOXELS, 1.0);
 }
 
+// Converts a world position to voxels from the occlusion volume's minimum corner.
 fn voxel_from_world(world: vec3f) -> vec3f {
     return (world - frame.volume_origin) * frame.voxels_per_metre;
 }
@@ -71,6 +84,7 @@ fn volume_edge_fade(position: vec3f) -> f32 {
     return smoothstep(0.0, MAX_DISTANCE_VOXELS, min(border.x, min(border.y, border.z)));
 }
 
+// Returns how much sunlight, skylight and ambient light the level lets through to a surface.
 fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     let position = voxel_from_world(world);
     var occlusion = 0.0;
@@ -80,6 +94,7 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     for (var probe_distance = 1.0; probe_distance <= MAX_DISTANCE_VOXELS; probe_distance *= 2.0) {
         let probe = sample_volume(position + normal * probe_distance);
         occlusion += 0.2 * saturate(1.0 - probe.x / (0.92 * probe_distance));
+        // The sky is read two voxels out, clear of the surface's own voxel.
         sky = select(sky, probe.y, probe_distance == 2.0);
     }
 
@@ -87,11 +102,14 @@ fn light_visibility(world: vec3f, normal: vec3f) -> LightVisibility {
     return LightVisibility(sun_visibility(world, normal), mix(1.0, sky, weight), 1.0 - occlusion * weight);
 }
 
-// Returns 1 if the level has a floor between a point and a caster `gap` metres above it, and
-// otherwise 0. It sphere-traces upward through the distance field.
+// Returns 1 if the level has a floor between a point and a shadow caster `gap` metres above it, and
+// otherwise 0. The result fades out at the volume's edge. It sphere-traces upward through the
+// distance field.
 fn floor_occlusion(world: vec3f, gap: f32) -> f32 {
     let position = voxel_from_world(world);
     let caster_height = gap * frame.voxels_per_metre;
+    // Start two voxels up, clear of the point's own surface. A gap of a metre or less is not
+    // traced.
     var height = 2.0;
     for (var step_count = 0u; step_count < 8u && height < caster_height && gap > 1.0; step_count++) {
         let clearance = sample_volume(position + vec3f(0.0, height, 0.0)).x;

@@ -22,7 +22,10 @@ const LIGHT_GRID_SIZE: u32 = 32u;
 // Returns the start and the end, in `light_indices`, of the list for the cell that holds a point.
 fn light_index_range(world: vec3f) -> vec2u {
     let offset = world.xz - frame.head.xz;
-    let coordinates = vec2u(clamp(sign(offset) * sqrt(abs(offset)) * 1.5 + 16.0, vec2f(0.0), vec2f(31.0)));
+    // The square root makes cells grow with their distance from the head, which is at the middle of
+    // the 32 by 32 grid. This must match `cell_at` in lights.rs.
+    let from_centre = sign(offset) * sqrt(abs(offset)) * 1.5;
+    let coordinates = vec2u(clamp(from_centre + 16.0, vec2f(0.0), vec2f(31.0)));
     let cell = coordinates.y * LIGHT_GRID_SIZE + coordinates.x;
     return vec2u(light_indices[cell], light_indices[cell + 1u]);
 }

@@ -67,6 +67,7 @@ struct LightVisibility {
     ambient: f32,
 }
 
+// Whether the material has one of the flags above.
 fn has_flag(flag: u32) -> bool {
     return (material.flags & flag) != 0u;
 }
@@ -76,6 +77,8 @@ fn normalize_or_zero(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }
 
+// Morphs and skins a vertex, and computes its world-space normal and tangent, its UVs and its
+// colour.
 @vertex
 fn vertex(rest_vertex: Vertex, instance: Instance, @builtin(vertex_index) vertex_index: u32, @builtin(view_index) view: u32) -> MeshVaryings {
     let vertex = apply_morphs(rest_vertex, vertex_index, instance);
@@ -84,6 +87,7 @@ fn vertex(rest_vertex: Vertex, instance: Instance, @builtin(vertex_index) vertex
 
     // The cofactor matrix transforms normals correctly even under non-uniform scale.
     let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    // The sign of the determinant, which is negative if the transform mirrors.
     let handedness = sign(dot(rows[0].xyz, cofactors[0]));
     let normal = normalize_or_zero(vertex.normal.xyz * cofactors) * handedness;
     let extra = extra_attributes(vertex_index);
@@ -117,6 +121,7 @@ fn reflected_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, to_light: vec
     let alpha = brdf.roughness * brdf.roughness;
     let n_dot_h = saturate(dot(normal, halfway));
     let l_dot_h = saturate(dot(to_light, halfway));
+    // GGX's normal distribution, times a cheap approximation of its visibility and Fresnel terms.
     let denominator = n_dot_h * n_dot_h * (alpha * alpha - 1.0) + 1.0;
     let highlight = alpha * alpha / (denominator * denominator * max(l_dot_h * l_dot_h, 0.1) * (brdf.roughness * 4.0 + 2.0));
     return (brdf.diffuse + brdf.specular * highlight) * saturate(dot(normal, to_light));
@@ -129,15 +134,25 @@ struct Lighting {
     mist: vec3f,
 }
 
-fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, visibility: LightVisibility) -> Lighting {
-    // Ambient light: a hemisphere for the diffuse term, and the sky for the specular term.
-    let edge = 1.0 - saturate(dot(normal, to_eye));
+// Returns the ambient light that a surface reflects. The diffuse term comes from a hemisphere of sky
+// and ground, and the specular term reflects the sky. `edge` is 0 where the surface faces the eye,
+// and 1 where it is seen edge-on.
+fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> vec3f {
+    // Schlick's approximation of the Fresnel term, weakened on rough surfaces.
     let gloss = 1.0 - brdf.roughness;
-    let fresnel = brdf.specular + (max(vec3f(gloss * gloss), brdf.specular) - brdf.specular) * (edge * edge) * (edge * edge) * edge;
+    let edge_reflectance = max(vec3f(gloss * gloss), brdf.specular);
+    let fresnel = brdf.specular + (edge_reflectance - brdf.specular) * (edge * edge) * (edge * edge) * edge;
+
     let ambient = mix(frame.ground_ambient, frame.sky_ambient, normal.y * 0.5 + 0.5);
     let reflection = reflect(-to_eye, normal);
     let environment = mix(sky_color(reflection), frame.ground_ambient, saturate(-3.0 * reflection.y));
-    var light = (brdf.diffuse * ambient + fresnel * mix(ambient, environment, gloss)) * brdf.occlusion;
+    return (brdf.diffuse * ambient + fresnel * mix(ambient, environment, gloss)) * brdf.occlusion;
+}
+
+// Adds up the ambient light, the sunlight, and the nearby point and spot lights on a surface.
+fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, visibility: LightVisibility) -> Lighting {
+    let edge = 1.0 - saturate(dot(normal, to_eye));
+    var light = ambient_light(brdf, normal, to_eye, edge);
 
     // Indoor light has bounced, so it is dimmer and warmer, and a little stronger from the sun's
     // side.
@@ -154,7 +169,10 @@ fn compute_lighting(in: MeshVaryings, brdf: BrdfInputs, normal: vec3f, to_eye: v
             let offset = source.position - in.world;
             let distance_squared = dot(offset, offset);
             let to_light = offset * inverseSqrt(distance_squared + 1e-6);
-            let attenuation = max(1.0 - distance_squared / (source.range * source.range), 0.0) * saturate(source.cone_offset - dot(source.cone_axis, to_light));
+            let range_fade = max(1.0 - distance_squared / (source.range * source.range), 0.0);
+            let cone_fade = saturate(source.cone_offset - dot(source.cone_axis, to_light));
+            let attenuation = range_fade * cone_fade;
+            // The inverse square law. The 0.5 keeps it finite at the light itself.
             let irradiance = source.color * attenuation * attenuation / (distance_squared + 0.5);
             mist_light += irradiance;
             light += irradiance * visibility.ambient * reflected_light(brdf, normal, to_eye, to_light);
@@ -174,9 +192,12 @@ struct Shaded {
     material_alpha: f32,
 }
 
+// Computes a fragment's colour: it samples the material, lights it, and then applies mist, fog and
+// tone mapping. `front` says whether the triangle's front face is seen.
 fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
     var normal = select(-in.normal, in.normal, front);
     if has_flag(FACETED) {
+        // The screen-space derivatives lie in the triangle's plane, so this is its flat normal.
         normal = cross(dpdy(in.world), dpdx(in.world));
     }
     normal = normalize_or_zero(normal);
@@ -184,12 +205,18 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
     let maps = sample_maps(in, normal, front);
     let base = in.color * maps.color;
     let metal_rough = vec2f(material.metallic, material.roughness) * maps.metal_rough;
+    let metallic = metal_rough.x;
+    let roughness = metal_rough.y;
+    let glow = in.glow_and_emission.x;
     let emissive = material.emissive * maps.emissive * in.glow_and_emission.y;
 
     var color = base.rgb;
     let catches_shadows = (in.flags & SHADOW_CATCHER) != 0u;
     if !has_flag(UNLIT) || catches_shadows {
-        let grounding = grounding_light(in.world, normal, (in.flags & MOVING_CASTER) == 0u);
+        // Moving objects do not receive one another's shadows, or their own.
+        let receives_moving = (in.flags & MOVING_CASTER) == 0u;
+        let grounding = grounding_light(in.world, normal, receives_moving);
+        // A shadow catcher stands in for the real floor in passthrough, and draws only the shadow.
         if catches_shadows {
             return Shaded(vec4f(0.0, 0.0, 0.0, 1.0 - grounding), base.a);
         }
@@ -197,11 +224,12 @@ fn shade(in: MeshVaryings, front: bool, view: u32) -> Shaded {
         let eye = select(frame.views[0].position.xyz, frame.views[1].position.xyz, view == 1u);
         let offset = eye - in.world;
         let to_eye = normalize(offset);
-        let diffuse = base.rgb * (1.0 - metal_rough.x);
-        let specular = mix(vec3f(0.04), base.rgb, metal_rough.x);
-        let brdf = BrdfInputs(diffuse, specular, clamp(metal_rough.y, 0.12, 1.0), maps.occlusion);
+        // Metals have no diffuse colour, and other materials reflect 4% of the light specularly.
+        let diffuse = base.rgb * (1.0 - metallic);
+        let specular = mix(vec3f(0.04), base.rgb, metallic);
+        let brdf = BrdfInputs(diffuse, specular, clamp(roughness, 0.12, 1.0), maps.occlusion);
         let lighting = compute_lighting(in, brdf, maps.normal, to_eye, light_visibility(in.world, normal));
-        var light = lighting.surface * grounding + emissive + in.glow_and_emission.x;
+        var light = lighting.surface * grounding + emissive + glow;
 
         if frame.mist > 0.0 {
             let mist = 0.5 * frame.sky_ambient + 0.3 * frame.sunlight + 0.2 * lighting.mist;
@@ -220,7 +248,8 @@ fn fragment(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_
     return shade(in, front, view).color;
 }
 
-// This is separate from `fragment` because a shader that can discard loses the early depth test.
+// Shades an alpha-masked material, and discards the fragments below its cutoff. This is separate
+// from `fragment` because a shader that can discard loses the early depth test.
 @fragment
 fn masked(in: MeshVaryings, @builtin(front_facing) front: bool, @builtin(view_index) view: u32) -> @location(0) vec4f {
     let shaded = shade(in, front, view);

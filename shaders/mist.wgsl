@@ -12,6 +12,8 @@ fn smooth_wave(phase: vec4f) -> vec4f {
 // Returns the density of the mist bank over a point, from 0 to 1. It is a sum of four waves, each
 // distorted by a longer one.
 fn mist_bank_density(point: vec2f) -> f32 {
+    // Each component is one wave, with its own direction and speed. The numbers are arbitrary, and
+    // chosen so that the pattern does not visibly repeat.
     let phases = point.x * vec4f(0.083, -0.047, 0.131, 0.029) + point.y * vec4f(0.037, 0.091, -0.103, 0.173);
     let drift = frame.seconds * vec4f(0.011, -0.008, 0.017, 0.013);
     let waves = smooth_wave(phases * 1.7 + 0.6 * smooth_wave(phases.yzwx + drift) - 2.0 * drift);
@@ -20,13 +22,17 @@ fn mist_bank_density(point: vec2f) -> f32 {
 
 // Returns the fraction of a surface's light that mist absorbs on the way to the eye.
 fn mist_opacity(eye: vec3f, world: vec3f, distance: f32) -> f32 {
+    // The heights of the eye (x) and of the surface (y), in units over which the density halves.
     let heights = max(vec2f(eye.y, world.y), vec2f(0.0)) / MIST_HALF_HEIGHT;
     let rise = max(abs(heights.x - heights.y), 1e-2);
-    let mean_density = exp2(-min(heights.x, heights.y)) * (1.0 - exp2(-rise)) / (rise * 0.693);
+    // The mean of 2^-height along the ray, from its integral.
+    const LN_2: f32 = 0.693;
+    let mean_density = exp2(-min(heights.x, heights.y)) * (1.0 - exp2(-rise)) / (rise * LN_2);
 
     // Sample the banks partway toward the eye, so that they seem to float above the ground.
     let point = mix(world.xz, eye.xz, min(1.2 / rise, 0.3));
     // The 1.2 m nearest the eye stay clear.
     let optical_depth = max(distance - 1.2, 0.0) * mean_density * (0.12 + mist_bank_density(point));
+    // Absorption is exponential, and even the thickest mist hides only 85% of a surface.
     return 0.85 * (1.0 - exp2(-0.9 * frame.mist * optical_depth));
 }

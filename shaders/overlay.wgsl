@@ -25,6 +25,7 @@ fn vertex(
     return OverlayVaryings(clip_from_world(view) * vec4f(position, 1.0), uv, color, fill);
 }
 
+// Fills a triangle with its colour: solid, masked by the glyph atlas, or as a soft round glow.
 @fragment
 fn fragment(in: OverlayVaryings) -> @location(0) vec4f {
     // Every fragment of a triangle takes the same branch, so the derivatives are valid.
@@ -46,5 +47,6 @@ fn hidden(
     @location(3) own_view: u32,
     @builtin(view_index) view: u32,
 ) -> OverlayVaryings {
-    return OverlayVaryings(vec4f(clip.xy * f32(own_view == view), 1.0, 1.0), uv, color, 0u);
+    let is_own_view = f32(own_view == view);
+    return OverlayVaryings(vec4f(clip.xy * is_own_view, 1.0, 1.0), uv, color, 0u);
 }

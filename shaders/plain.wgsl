@@ -4,10 +4,12 @@
 @group(1) @binding(0) var color_map: texture_2d<f32>;
 @group(1) @binding(1) var color_sampler: sampler;
 
+// Returns zeros, because a plain material needs neither a second UV set nor tangents.
 fn extra_attributes(index: u32) -> ExtraAttributes {
     return ExtraAttributes();
 }
 
+// Samples the colour map, if there is one. Every other map gets a value that has no effect.
 fn sample_maps(in: MeshVaryings, normal: vec3f, front: bool) -> MapSamples {
     var color = vec4f(1.0);
     if has_flag(COLOR_MAP) {

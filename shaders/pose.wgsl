@@ -35,10 +35,14 @@ var<immediate> batch: PoseBatch;
 // The input, in the same form: either a model's baked clips or the frame's live joints.
 @group(1) @binding(0) var<storage> source_joints: array<vec4f>;
 
-// Each thread computes one row of one joint, as a weighted sum of source rows. `source_joints` and
-// `joints` are therefore each accessed in only one place, which software drivers compile faster.
+// Computes one row of one joint of one instance. The joint is a blend of up to four stored poses,
+// transformed to world space.
+//
+// Both steps are linear, so the row is a weighted sum of source rows. One loop computes that sum,
+// because software drivers compile a shader faster if it accesses each buffer in only one place.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    // Threads are numbered by instance, then by joint, then by row.
     let thread = id.y * groups.x * 64u + id.x;
     let row = thread % 3u;
     let joint = thread / 3u % batch.joint_count;
@@ -49,13 +53,20 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
 
     let instance = &instances[instance_indices[batch.first_index + instance_in_batch]];
     let holds_morph_weights = joint >= batch.first_weight_slot;
-    // Joints are transformed into world space. Morph weights get a row of the identity instead.
-    let factors = select(instance.world_from_model[row], vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(row)), holds_morph_weights);
+    // `factors` says how much each of a source joint's three rows contributes, and its w is the
+    // translation. Morph weights must not be transformed, so they get a row of the identity.
+    let identity_row = vec4f(vec4u(0u, 1u, 2u, 3u) == vec4u(row));
+    let factors = select(instance.world_from_model[row], identity_row, holds_morph_weights);
 
     var sum = vec4f(0.0, 0.0, 0.0, factors.w);
+    // The index in `source_joints` of this joint's first row, in each of the four poses.
     var poses = (instance.poses + joint) * 3u;
     let blends = instance.blends;
-    var pose_weights = vec4f(vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z), vec2f(1.0 - blends.y, blends.y) * blends.z);
+    let first_clip_weights = vec2f(1.0 - blends.x, blends.x) * (1.0 - blends.z);
+    let second_clip_weights = vec2f(1.0 - blends.y, blends.y) * blends.z;
+    var pose_weights = vec4f(first_clip_weights, second_clip_weights);
+    // Add the three rows of the pose in x, and then shift the next pose into x, until no weight is
+    // left.
     var source_row = 0u;
     while any(pose_weights > vec4f(0.0)) && joint < batch.source_joint_count {
         sum += source_joints[poses.x + source_row] * (factors[source_row] * pose_weights.x);

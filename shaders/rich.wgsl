@@ -22,11 +22,14 @@ struct UvTransform {
 @group(2) @binding(9) var occlusion_map: texture_2d<f32>;
 @group(2) @binding(10) var occlusion_sampler: sampler;
 
+// Unpacks the second UV and the tangent of the vertex at `index`. A mesh that has neither has a
+// single element of zeros, so the index is clamped.
 fn extra_attributes(index: u32) -> ExtraAttributes {
     let bits = extras[min(index, arrayLength(&extras) - 1u)];
     return ExtraAttributes(bitcast<vec2f>(bits.xy), vec4f(unpack2x16snorm(bits.z), unpack2x16snorm(bits.w)));
 }
 
+// Returns the position to sample in one of the material's five maps. `uvs` holds both UV sets.
 fn map_uv(map: u32, uvs: vec4f) -> vec2f {
     return vec2f(dot(uv_transforms[map].u, uvs), dot(uv_transforms[map].v, uvs)) + uv_transforms[map].offset.xy;
 }
@@ -37,23 +40,30 @@ fn apply_normal_map(in: MeshVaryings, normal: vec3f, uv: vec2f, tangent_normal: 
     let u_gradient = vec2f(dpdx(uv.x), dpdy(uv.x));
     let v_gradient = vec2f(dpdx(uv.y), dpdy(uv.y));
     let world_gradient = mat2x3f(dpdx(in.world), dpdy(in.world));
+    // Inverting the 2x2 matrix of UV gradients gives the world-space directions in which U grows and
+    // V shrinks. They are normalised later, so only the sign of its determinant matters.
     let handedness = sign(u_gradient.x * v_gradient.y - u_gradient.y * v_gradient.x);
+    let derived_tangent = world_gradient * vec2f(v_gradient.y, -v_gradient.x) * handedness;
+    let derived_bitangent = world_gradient * vec2f(u_gradient.y, -u_gradient.x) * handedness;
 
     let has_tangent = in.tangent.w != 0.0;
-    let tangent = select(world_gradient * vec2f(v_gradient.y, -v_gradient.x) * handedness, in.tangent.xyz, has_tangent);
-    let bitangent = select(world_gradient * vec2f(u_gradient.y, -u_gradient.x) * handedness, cross(in.normal, in.tangent.xyz) * in.tangent.w, has_tangent);
+    let tangent = select(derived_tangent, in.tangent.xyz, has_tangent);
+    let bitangent = select(derived_bitangent, cross(in.normal, in.tangent.xyz) * in.tangent.w, has_tangent);
 
+    // Make both perpendicular to the normal.
     let unit_tangent = normalize_or_zero(tangent - normal * dot(tangent, normal));
     let unit_bitangent = normalize_or_zero(bitangent - normal * dot(bitangent, normal));
     return normalize_or_zero(tangent_normal.x * unit_tangent + tangent_normal.y * unit_bitangent + tangent_normal.z * normal);
 }
 
+// Samples each map that the material has. A missing map gets a value that has no effect.
 fn sample_maps(in: MeshVaryings, normal: vec3f, front: bool) -> MapSamples {
     var texel = MapSamples(vec4f(1.0), vec2f(1.0), vec3f(1.0), normal, 1.0);
     if has_flag(COLOR_MAP) {
         texel.color = textureSample(color_map, color_sampler, map_uv(0u, in.uv));
     }
     if has_flag(METAL_ROUGH_MAP) {
+        // glTF stores the metalness in blue, and the roughness in green.
         texel.metal_rough = textureSample(metal_rough_map, metal_rough_sampler, map_uv(1u, in.uv)).bg;
     }
     if has_flag(EMISSIVE_MAP) {

@@ -14,13 +14,16 @@ var<immediate> bounds: Bounds;
 // Turns six vertices into two triangles that cover the cascade's rectangle.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(view_index) cascade: u32) -> @builtin(position) vec4f {
+    // The triangles use corners 0, 1, 2 and 1, 2, 3. A corner's first bit selects the maximum X,
+    // and its second bit the maximum Y.
     let corner = index % 3u + index / 3u;
     let rectangle = select(bounds.near, bounds.far, cascade == 1u);
     let is_max_corner = (vec2u(corner, corner >> 1u) & vec2u(1u)) == vec2u(1u);
     return vec4f(select(rectangle.xy, rectangle.zw, is_max_corner), 0.0, 1.0);
 }
 
-// Four bilinear taps make a 1 3 3 1 kernel on each axis. Repeating it approaches a Gaussian blur.
+// Blurs the finer mip level into one texel of this one. Four bilinear taps weight the finer texels
+// by 1, 3, 3 and 1 along each axis. Repeating that for each level approaches a Gaussian blur.
 @fragment
 fn fragment(@builtin(position) position: vec4f, @builtin(view_index) cascade: u32) -> @location(0) vec4f {
     let texel_size = 1.0 / vec2f(textureDimensions(finer_mip));

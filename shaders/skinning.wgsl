@@ -20,13 +20,14 @@ struct Instance {
     @location(9) flags: u32,
 }
 
+// Returns a vertex's transform to world space: the weighted sum of its joints.
 fn world_from_mesh(vertex: Vertex, instance: Instance) -> AffineRows {
     var joint_indices = vertex.joints + instance.first_joint;
     var weights = vertex.weights;
     var rows = AffineRows();
-    // The weights are sorted in descending order, and most vertices have only one or two. The loop
-    // has no counter so that it is not unrolled: software drivers are slow to compile each matrix
-    // read.
+    // Add the joint in x, and then shift the next one into x. The weights are sorted in descending
+    // order, so the first zero ends the loop. The loop has no counter so that it is not unrolled,
+    // because software drivers are slow to compile each matrix read.
     while weights.x > 0.0 {
         rows += joints[joint_indices.x] * weights.x;
         joint_indices = joint_indices.yzwx;

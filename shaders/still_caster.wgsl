@@ -13,8 +13,8 @@ var<immediate> alpha_mask: AlphaMask;
 @group(1) @binding(0) var color_map: texture_2d<f32>;
 @group(1) @binding(1) var color_sampler: sampler;
 
-// Outputs the surface's nearness to the sun. The pass blends by maximum, so each texel keeps the
-// nearest surface.
+// Projects a vertex into this view's cascade of the sun's shadow map, and outputs its nearness to
+// the sun. The pass blends by maximum, so each texel keeps the nearest surface.
 @vertex
 fn from_the_sun(vertex: Vertex, instance: Instance, @builtin(view_index) view: u32) -> CasterVaryings {
     let world = vec4f(vertex.position, 1.0) * world_from_mesh(vertex, instance);
@@ -22,7 +22,8 @@ fn from_the_sun(vertex: Vertex, instance: Instance, @builtin(view_index) view: u
     return CasterVaryings(vec4f(in_cascade.xy, 0.5, 1.0), vec4f(in_cascade.z), vertex.uv);
 }
 
-// Outputs zero in the mask's holes, which leaves the texel unchanged under maximum blending.
+// Casts the shadow of an alpha-masked material. It outputs zero in the mask's holes, which leaves
+// the texel unchanged under maximum blending.
 @fragment
 fn cutout(in: CasterVaryings) -> @location(0) vec4f {
     let uv = vec3f(in.uv, 1.0);

@@ -38,11 +38,12 @@ impl Bank {
         Self(sounds)
     }
 
-    /// Returns the next take of a sound. A missing or damaged sound is logged once, and stays
-    /// silent.
+    /// Returns the next take (variation) of a sound, so that repeated calls cycle through its
+    /// takes. A missing or damaged sound is logged once, and stays silent.
     pub(crate) fn next_take(&mut self, name: &'static str) -> Option<Clip> {
         let Some(Sound { takes, .. }) = self.0.iter_mut().find(|sound| sound.name == name) else {
             tracing::error!("there is no sound called `{name}`");
+            // Record the name with no takes, so that the next call does not log it again.
             self.0.push(Sound { name, takes: Vec::new() });
             return None;
         };
@@ -53,6 +54,7 @@ impl Bank {
                 Ok(clip) => take.clip = Some(clip),
                 Err(error) => {
                     tracing::error!("the sound `{name}` cannot be played: {error}");
+                    // With no takes left, the next call returns early and does not log again.
                     takes.clear();
                     return None;
                 }

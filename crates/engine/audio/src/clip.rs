@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hound::WavReader;
 use symphonia::core::io::MediaSource;
 
-use crate::decoder::{self, SoundFile};
+use crate::decoder::{self, FULL_SCALE, SoundFile};
 
 /// The number of samples that one interpolation uses.
 const WINDOW: usize = 4;
@@ -79,6 +79,8 @@ impl Clip {
         if count < WINDOW as u64 { Err(TOO_SHORT.into()) } else { Ok(count) }
     }
 
+    /// Creates a clip that does not loop. Fails if the rate is zero, or there are too few samples
+    /// to interpolate between.
     fn new(samples: Samples, rate: u32) -> Result<Self, String> {
         if samples.len() < WINDOW || rate == 0 {
             return Err(TOO_SHORT.into());
@@ -86,14 +88,16 @@ impl Clip {
         Ok(Self { samples, rate: rate.into(), looped: false })
     }
 
+    /// Returns the same clip, set to repeat for ever.
     pub(crate) fn looped(self) -> Self {
         Self { looped: true, ..self }
     }
 
-    /// Returns the playable length in samples. A clip that does not loop ends at its last full
-    /// window.
+    /// Returns the playable length in samples. Interpolation reads [`WINDOW`] consecutive samples,
+    /// so a clip that does not loop ends at the last position that has that many left.
     pub(crate) fn length(&self) -> f64 {
-        (self.samples.len() - if self.looped { 0 } else { WINDOW - 1 }) as f64
+        let unplayable_tail = if self.looped { 0 } else { WINDOW - 1 };
+        (self.samples.len() - unplayable_tail) as f64
     }
 
     /// Returns the level at a fractional sample `position`, using Catmull-Rom interpolation.
@@ -103,12 +107,19 @@ impl Clip {
         if position < 0.0 && self.looped {
             position += self.length();
         }
+        if position < 0.0 || position.is_nan() {
+            return 0.0;
+        }
         let index = position as usize;
-        let Some(window) = self.window(index).filter(|_| position >= 0.0) else { return 0.0 };
+        let Some(window) = self.window(index) else { return 0.0 };
+
+        // `a` to `d` are consecutive samples. The spline runs from `b` at `t` = 0 to `c` at `t` = 1.
         let [a, b, c, d] = window.map(|sample| f32::from(i16::from_le_bytes(sample)));
         let t = (position - index as f64) as f32;
-        let curve = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
-        (b + 0.5 * t * (c - a + t * curve)) / 32768.0
+        // This is the standard Catmull-Rom cubic in `t`, evaluated by Horner's method.
+        let higher_terms = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
+        let level = b + 0.5 * t * (c - a + t * higher_terms);
+        level / FULL_SCALE
     }
 
     /// Returns the window of samples that starts at `index`. In a looped clip, it wraps around the
@@ -117,8 +128,13 @@ impl Clip {
     fn window(&self, index: usize) -> Option<[[u8; 2]; WINDOW]> {
         let samples = &*self.samples;
         let rest = samples.get(index..)?;
-        let wrapped = || std::array::from_fn(|step| samples[(index + step) % samples.len()]);
-        rest.first_chunk().copied().or_else(|| self.looped.then(wrapped))
+        if let Some(window) = rest.first_chunk() {
+            Some(*window)
+        } else if self.looped {
+            Some(std::array::from_fn(|step| samples[(index + step) % samples.len()]))
+        } else {
+            None
+        }
     }
 }
 

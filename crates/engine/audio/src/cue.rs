@@ -38,10 +38,12 @@ impl Cue {
         Self { name, level, reach, rank, clip: None }
     }
 
+    /// Whether both cues play the same sound, whatever their level, reach and rank.
     pub(crate) fn is_same_sound(self, other: Self) -> bool {
         self.name == other.name && self.clip == other.clip
     }
 
+    /// Returns the cue's level as a factor on the amplitude.
     pub(crate) fn gain(self) -> f32 {
         kira::Decibels(self.level).as_amplitude()
     }

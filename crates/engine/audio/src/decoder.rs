@@ -7,6 +7,8 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 
 const LONGEST_MINUTES: u64 = 30;
+/// The magnitude of the 16-bit sample that stands for a level of 1.
+pub const FULL_SCALE: f32 = 32768.0;
 
 /// The default audio track of a file.
 pub struct SoundFile {
@@ -16,6 +18,7 @@ pub struct SoundFile {
 }
 
 impl SoundFile {
+    /// Detects the file's format, and prepares a decoder for its default audio track.
     pub fn open(source: Box<dyn MediaSource>) -> Result<Self, Error> {
         let stream = MediaSourceStream::new(source, Default::default());
         let format = symphonia::default::get_probe().probe(
@@ -24,10 +27,12 @@ impl SoundFile {
             Default::default(),
             Default::default(),
         )?;
-        let (track, codec) = format
-            .default_track(TrackType::Audio)
-            .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
-            .ok_or(Error::Unsupported(""))?;
+        // `explain` words the error for the user, so it needs no text here.
+        let no_audio = || Error::Unsupported("");
+        let track = format.default_track(TrackType::Audio).ok_or_else(no_audio)?;
+        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio());
+        let codec = codec.ok_or_else(no_audio)?;
+        let track = track.id;
         let decoder =
             symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default())?;
         Ok(Self { format, decoder, track })
@@ -42,9 +47,10 @@ impl SoundFile {
         while let Some(packet) = self.next_packet()? {
             let decoded = self.decoder.decode(&packet)?;
             decoded.copy_to_vec_interleaved(&mut levels);
-            for frame in levels.chunks(decoded.num_planes().max(1)) {
+            let channel_count = decoded.num_planes().max(1);
+            for frame in levels.chunks(channel_count) {
                 let mean = frame.iter().sum::<f32>() / frame.len() as f32;
-                samples.push(((mean * 32768.0) as i16).to_le_bytes());
+                samples.push(((mean * FULL_SCALE) as i16).to_le_bytes());
             }
             rate = decoded.spec().rate();
             check_length(samples.len() as u64, rate)?;
@@ -65,6 +71,8 @@ impl SoundFile {
         Ok(count)
     }
 
+    /// Returns the audio track's next packet, or `None` at the end of the file. Packets of other
+    /// tracks are skipped.
     fn next_packet(&mut self) -> Result<Option<Packet>, Error> {
         loop {
             match self.format.next_packet() {
@@ -78,8 +86,8 @@ impl SoundFile {
     }
 }
 
-/// Fails if a sound is too long. The rate is clamped, so that a bad header cannot raise the limit
-/// far.
+/// Fails if a sound is longer than [`LONGEST_MINUTES`]. The limit is counted in samples, at a rate
+/// of 48 to 192 kHz, so that a header with an absurd rate cannot allow a huge allocation.
 fn check_length(samples: u64, rate: u32) -> Result<(), Error> {
     let max_samples = LONGEST_MINUTES * 60 * u64::from(rate.clamp(48_000, 192_000));
     if samples > max_samples { Err(Error::LimitError("")) } else { Ok(()) }

@@ -30,6 +30,8 @@ pub struct Device {
     _running: Sender<()>,
 }
 
+/// The state of the stream. The audio callbacks, the device thread and the game thread all share
+/// it.
 #[derive(Default)]
 struct Health {
     /// Whether a stream is open.
@@ -42,6 +44,8 @@ struct Health {
 }
 
 impl Device {
+    /// Starts a thread that plays `output` on the default device, until the returned handle is
+    /// dropped.
     pub fn play(output: Output) -> Self {
         let (running, stop) = mpsc::channel();
         let health = Arc::<Health>::default();
@@ -57,6 +61,7 @@ impl Device {
         Self { health, _running: running }
     }
 
+    /// Whether a stream is open on a device.
     pub fn is_playing(&self) -> bool {
         self.health.playing.load(Relaxed)
     }
@@ -97,6 +102,7 @@ fn keep_stream_open<Stream>(
             health.playing.store(stream.is_some(), Relaxed);
         }
 
+        // Searching for a device is slow, so wait longer after each failed search.
         backoff = if last_open_failed { (backoff + 1).min(MAX_BACKOFF) } else { 1 };
         if stop.recv_timeout(check_interval * backoff) != Err(RecvTimeoutError::Timeout) {
             return;
@@ -104,6 +110,7 @@ fn keep_stream_open<Stream>(
     }
 }
 
+/// Opens the default device in its preferred format, and starts playing `output` on it.
 fn open(output: &Output, health: &Arc<Health>) -> Result<cpal::Stream, cpal::Error> {
     // ALSA prints a page of errors for a missing device. This redirects this thread's to a buffer.
     #[cfg(target_os = "linux")]
@@ -124,6 +131,8 @@ fn open(output: &Output, health: &Arc<Health>) -> Result<cpal::Stream, cpal::Err
     Ok(stream)
 }
 
+/// Creates a stream that pulls the mix from `output` and converts it to the device's `Sample` type.
+/// Its callbacks record in `health` that frames were taken, or that the device was lost.
 fn build_stream<Sample: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: cpal::StreamConfig,

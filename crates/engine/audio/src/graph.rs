@@ -47,6 +47,7 @@ impl Default for Volumes {
     }
 }
 
+/// The mixer's three tracks (world, music and menu), and the channels that control their sources.
 pub struct Graph {
     manager: AudioManager<Output>,
     world: TrackHandle,
@@ -59,6 +60,8 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// Creates the tracks and starts their sources. The main track has a limiter, and plays into
+    /// `output`.
     pub fn new(output: Output, pieces: &[Music], bank: &mut Bank) -> Self {
         let Ok(mut manager) = AudioManager::new(AudioManagerSettings {
             main_track_builder: MainTrackBuilder::new().with_built_effect(Box::new(Limiter::new())),
@@ -95,6 +98,7 @@ impl Graph {
         Self { manager, world, music, menu, world_cues, menu_cues, sources }
     }
 
+    /// Sends a copy of the latest controls to every source on the audio thread.
     pub fn send_controls(&mut self, controls: &Controls) {
         for source in &mut self.sources {
             source.write(controls.clone());
@@ -110,6 +114,7 @@ impl Graph {
         }
     }
 
+    /// Fades every track to its new volume over 30 ms.
     pub fn set_volumes(&mut self, volumes: Volumes) {
         let smoothly = Tween { duration: Duration::from_millis(30), ..Tween::default() };
         self.manager.main_track().set_volume(decibels(volumes.master), smoothly);
@@ -128,7 +133,10 @@ fn start(
     track.play(Endless { source, while_paused }).expect("a new track has room")
 }
 
-/// Converts a volume slider to decibels. A drop of 10 dB sounds half as loud.
+/// Converts a volume slider, from 0 to 1, to decibels. Each halving of the slider takes off 10 dB,
+/// which sounds half as loud.
 fn decibels(volume: f32) -> Decibels {
-    Decibels((10.0 * saturate(volume).log2()).max(Decibels::SILENCE.0))
+    let level = 10.0 * saturate(volume).log2();
+    // At a volume of zero, the logarithm is minus infinity.
+    Decibels(level.max(Decibels::SILENCE.0))
 }

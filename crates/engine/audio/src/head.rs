@@ -49,12 +49,16 @@ impl Head {
             return Hearing::CENTRED.scaled(0.0);
         }
 
+        // This is 1 at the head and 1/√2 at `reach`, and then falls roughly as 1/distance.
         let attenuation = reach / reach.hypot(distance);
-        Hearing::from_direction(offset / distance.max(NEAR_DISTANCE)).scaled(attenuation)
+        // Close to the head this is shorter than a unit vector, which weakens the sense of direction.
+        let direction = offset / distance.max(NEAR_DISTANCE);
+        Hearing::from_direction(direction).scaled(attenuation)
     }
 }
 
 impl Hearing {
+    /// A sound with no direction, which both ears hear unchanged.
     pub const CENTRED: Self = Self([Ear { gain: 1.0, delay: 0.0, brightness: 1.0 }; 2]);
 
     /// Returns how a sound from `direction`, in the head's local space, is heard. A vector shorter
@@ -62,19 +66,26 @@ impl Hearing {
     pub fn from_direction(direction: Vec3) -> Self {
         // Height is halved, so that a sound at foot level is muffled much like one at face level.
         let flattened = Vec3 { y: 0.5 * direction.y, ..direction }.normalize_or_zero();
-        // The muffling is complete at 45° behind the shoulder.
+        // `behind` is 0 for a sound ahead or to the side. +Z is backwards, and 1.4 is about
+        // 1/sin(45°), so it reaches 1 at 45° behind the shoulder.
         let behind = (1.4 * flattened.z * direction.length()).clamp(0.0, 1.0);
 
-        Self([-direction.x, direction.x].map(|towards_ear| {
+        // `towards_ear` is 1 for a sound on this ear's side, and −1 for one on the other side.
+        let ear = |towards_ear: f32| {
             let away = (-towards_ear).max(0.0);
             Ear {
+                // The square root keeps the total power of both ears constant.
                 gain: (1.0 + PAN * towards_ear).sqrt(),
                 delay: INTERAURAL_DELAY * away,
                 brightness: (1.0 - HEAD_SHADOW * away) * (1.0 - REAR_SHADOW * behind),
             }
-        }))
+        };
+        let left = ear(-direction.x);
+        let right = ear(direction.x);
+        Self([left, right])
     }
 
+    /// Multiplies the gain of both ears by `gain`.
     pub fn scaled(self, gain: f32) -> Self {
         Self(self.0.map(|ear| Ear { gain: ear.gain * gain, ..ear }))
     }
@@ -87,6 +98,7 @@ impl Hearing {
 }
 
 impl Ear {
+    /// Interpolates linearly from `self`, at an `amount` of 0, to `target`, at 1.
     #[inline]
     pub fn lerp(self, target: Self, amount: f32) -> Self {
         Self {

@@ -40,17 +40,22 @@ impl Limiter {
 }
 
 impl Effect for Limiter {
+    /// Replaces each frame with a delayed one, scaled so that its peak stays under [`CEILING`].
     fn process(&mut self, frames: &mut [Frame], dt: f64, _: &Info) {
         let recovery = dt as f32 / RELEASE_SECONDS;
         for frame in frames {
             let peak = frame.left.abs().max(frame.right.abs());
             self.delay_line[self.cursor] = *frame;
+            // This is 1 for a frame that is already under the ceiling.
             self.max_gains[self.cursor] = CEILING / peak.max(CEILING);
 
+            // The gain eases back towards 1, but never above what any delayed frame allows.
             let recovered = self.gain + (1.0 - self.gain) * recovery;
             self.gain = self.max_gains.iter().fold(recovered, |gain, &max_gain| gain.min(max_gain));
             self.recent_gains[self.cursor] = self.gain;
 
+            // After this step the cursor points at the oldest frame, which is the one to output.
+            // Averaging the recent gains turns a sudden drop into a ramp, which does not click.
             self.cursor = (self.cursor + 1) % LOOK_AHEAD;
             let mean_gain = self.recent_gains.iter().sum::<f32>() / LOOK_AHEAD as f32;
             *frame = self.delay_line[self.cursor] * mean_gain;

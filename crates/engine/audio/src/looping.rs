@@ -24,10 +24,14 @@ pub struct LoopSound {
 }
 
 impl LoopSound {
+    /// Returns how each ear of `head` hears the loop, including the cue's level and the loop's
+    /// loudness.
     pub(crate) fn heard_by(&self, head: &Head) -> Hearing {
         head.hears(self.at, self.cue.reach).scaled(self.cue.gain() * saturate(self.loudness))
     }
 
+    /// Whether both are the same cue from the same emitter. The position, loudness and pitch may
+    /// differ.
     pub(crate) fn is_same_loop(&self, other: &Self) -> bool {
         self.id == other.id && self.cue == other.cue
     }
@@ -40,10 +44,13 @@ pub fn saturate(value: f32) -> f32 {
 
 /// Returns the loops that are loudest at `head`, loudest first.
 pub fn loudest(all: &[LoopSound], head: &Head) -> [Option<LoopSound>; MAX_LOOPS] {
+    // Pairs of gain and sound, kept sorted by insertion. An empty slot has a gain of zero, so any
+    // audible loop takes it.
     let mut chosen = [(0.0, None); MAX_LOOPS];
     for sound in all {
         let gain = sound.heard_by(head).gain();
         if let Some(index) = chosen.iter().position(|&(other_gain, _)| gain > other_gain) {
+            // Shift the quieter loops down by one slot, which drops the quietest.
             chosen[index..].rotate_right(1);
             chosen[index] = (gain, Some(*sound));
         }

@@ -46,6 +46,7 @@ impl Mixer {
         Self::new(bank, music, Sink::Memory)
     }
 
+    /// Creates a mixer. `sink` connects the mix's output to a device or to memory.
     fn new(mut bank: Bank, music: &[Music], sink: impl FnOnce(Output) -> Sink) -> Self {
         let output = Output::default();
         let graph = Graph::new(output.clone(), music, &mut bank);
@@ -82,6 +83,8 @@ impl Mixer {
         self.clips = Arc::clone(clips);
     }
 
+    /// Returns the clip that a cue plays: one from [`Self::set_clips`] if the cue has an index, and
+    /// otherwise the bank's next take of the cue's name.
     fn clip_for(&mut self, cue: Cue) -> Option<Clip> {
         match cue.clip {
             Some(index) => self.clips.get(usize::from(index))?.clone(),
@@ -104,7 +107,8 @@ impl Mixer {
     /// Sets the full list of sounds that are looping. A loop that was in the previous list and is
     /// not in this one fades out.
     pub fn loops(&mut self, loops: &[LoopSound]) {
-        self.controls.loops = looping::loudest(loops, &self.controls.head).map(|slot| {
+        let loudest = looping::loudest(loops, &self.controls.head);
+        self.controls.loops = loudest.map(|slot| {
             let sound = slot?;
             let clip = self.clip_for(sound.cue)?;
             Some((sound, clip.looped()))

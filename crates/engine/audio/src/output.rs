@@ -8,6 +8,7 @@ use kira::backend::{Backend, Renderer};
 /// The sample rate in hertz, for offline rendering and until a device asks for another.
 pub const RATE: u32 = 48_000;
 
+/// A shared handle to kira's renderer. It is empty until kira starts the backend.
 #[derive(Clone, Default)]
 pub struct Output(Arc<OnceLock<Mutex<Renderer>>>);
 
@@ -19,6 +20,7 @@ impl Backend for Output {
         Ok((output, RATE))
     }
 
+    /// Stores the renderer, so that every clone of this handle can pull frames from it.
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
         self.0.get_or_init(|| Mutex::new(renderer));
         Ok(())
@@ -26,6 +28,7 @@ impl Backend for Output {
 }
 
 impl Output {
+    /// Sets the sample rate of the mix, in hertz.
     pub fn set_rate(&self, rate: u32) {
         self.with_renderer(|renderer| renderer.on_change_sample_rate(rate));
     }
@@ -38,7 +41,8 @@ impl Output {
         });
     }
 
-    /// The mutex only hands the renderer from one stream to the next, so it is never contended.
+    /// Calls `act` with the renderer, or does nothing if kira has not started yet. Only one stream
+    /// exists at a time, so the lock is never contended.
     fn with_renderer(&self, act: impl FnOnce(&mut Renderer)) {
         if let Some(Ok(mut renderer)) = self.0.get().map(Mutex::lock) {
             act(&mut renderer);

@@ -30,13 +30,17 @@ fn clamp_pitch(pitch: f32) -> f32 {
 }
 
 impl Voice {
+    /// Creates a voice at the start of `clip`. `pitch` is the playback speed, and `hearing` is how
+    /// the ears hear it at first.
     pub fn new(clip: Clip, pitch: f32, hearing: Hearing) -> Self {
         let pitch = clamp_pitch(pitch);
         Self { clip, position: 0.0, pitch, hearing, low_pass: [[0.0; 2]; 2] }
     }
 
+    /// Makes the voice start after `seconds` of silence, by placing it before the clip's start.
     pub fn delayed(self, seconds: f64) -> Self {
-        Self { position: -seconds * self.clip.rate * f64::from(self.pitch), ..self }
+        let position = -seconds * self.clip.rate * f64::from(self.pitch);
+        Self { position, ..self }
     }
 
     /// Starts playback at `fraction` of the way through the clip.
@@ -48,6 +52,7 @@ impl Voice {
         self.pitch = clamp_pitch(pitch);
     }
 
+    /// Returns how the ears currently hear the voice.
     pub fn hearing(&self) -> Hearing {
         self.hearing
     }
@@ -57,6 +62,7 @@ impl Voice {
         (1.0 - self.position / self.clip.length()) as f32
     }
 
+    /// Whether the voice has played any of its clip.
     pub fn has_started(&self) -> bool {
         self.position > 0.0
     }
@@ -66,20 +72,25 @@ impl Voice {
     pub fn add_to(&mut self, out: &mut [Frame], dt: f64, target: Hearing) {
         let samples_per_second = self.clip.rate * f64::from(self.pitch);
         let smoothing = dt as f32 / SMOOTHING_SECONDS;
+        // The coefficient of a one-pole low-pass filter at the shelf's corner frequency.
         let filter_coefficient = 1.0 - (-TAU * SHELF_HERTZ * dt as f32).exp();
         let loop_length = if self.clip.looped { self.clip.length() } else { f64::INFINITY };
         let start = self.hearing;
         let mut progress = 0.0;
 
         for frame in out {
+            // `progress` eases exponentially from 0, which is `start`, towards 1, which is
+            // `target`.
             progress += (1.0 - progress) * smoothing;
             let mut sample_for_ear = |side: usize| {
                 let ear = start.0[side].lerp(target.0[side], progress);
                 let delay_samples = f64::from(ear.delay) * samples_per_second;
                 let mut level = self.clip.sample_at(self.position - delay_samples);
-                for low in &mut self.low_pass[side] {
-                    *low += (level - *low) * filter_coefficient;
-                    level = *low + (level - *low) * ear.brightness;
+                // Each filter splits the level into bass and treble, and scales only the treble.
+                for bass in &mut self.low_pass[side] {
+                    *bass += (level - *bass) * filter_coefficient;
+                    let treble = level - *bass;
+                    level = *bass + treble * ear.brightness;
                 }
                 level * ear.gain
             };

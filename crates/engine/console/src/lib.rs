@@ -16,8 +16,10 @@ use windows_sys::Win32::System::Console::{
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW};
 
-/// Whether standard error goes nowhere, or to a console that closes when this program ends.
+/// Whether the user would miss a message on standard error. That is so if there is no such stream,
+/// or if it goes to a console that no shell shares, which closes when this program ends.
 pub fn errors_are_unseen() -> bool {
+    // Only the number of processes matters, and that is returned even if the buffer is too small.
     let mut processes = [0; 2];
     // SAFETY: the length that is passed is the buffer's own.
     let process_count =

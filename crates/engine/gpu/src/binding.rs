@@ -21,6 +21,7 @@ pub enum Binding<'a> {
 }
 
 impl Binding<'_> {
+    /// The Vulkan descriptor type for this binding.
     fn kind(self) -> Type {
         match self {
             Self::Uniform(_) => Type::UNIFORM_BUFFER,
@@ -65,7 +66,8 @@ impl BindLayout {
     /// # Panics
     /// If the types of `bindings` do not match the layout, or a texture is a swapchain image.
     pub fn bind(&self, bindings: &[Binding<'_>]) -> Result<BindGroup> {
-        assert!(bindings.iter().map(|binding| binding.kind()).eq(self.kinds.iter().copied()));
+        let given_kinds = bindings.iter().map(|binding| binding.kind());
+        assert!(given_kinds.eq(self.kinds.iter().copied()), "the bindings must match the layout");
 
         let gpu = &self.raw.gpu;
         let layouts = [*self.raw];
@@ -84,6 +86,8 @@ impl BindLayout {
             (pool, gpu.device().allocate_descriptor_sets(&info)?[0])
         };
 
+        // Write each descriptor, and keep a handle to its resource so that the resource outlives
+        // the set.
         let mut resources: Vec<Box<dyn Any + Send + Sync>> = Vec::new();
         for (number, &binding) in (0..).zip(bindings) {
             let mut buffers = [vk::DescriptorBufferInfo::default()];

@@ -49,6 +49,7 @@ impl Buffer {
         Ok(staging)
     }
 
+    /// Creates a buffer of at least `size` bytes, and binds it to new memory in `location`.
     pub(crate) fn new(
         gpu: &Gpu,
         size: usize,
@@ -64,9 +65,10 @@ impl Buffer {
             let mut raw = Owned::new(gpu, device.create_buffer(&info, None)?);
             let memory =
                 gpu.allocate(device.get_buffer_memory_requirements(*raw), location, true)?;
-            let bound = device.bind_buffer_memory(*raw, memory.memory(), memory.offset());
+            let bind_result = device.bind_buffer_memory(*raw, memory.memory(), memory.offset());
+            // Store the memory before checking for failure, so that it is freed either way.
             raw.memory = Some(memory);
-            bound?;
+            bind_result?;
             Ok(Self { raw: Arc::new(raw), size })
         }
     }
@@ -97,12 +99,13 @@ impl Buffer {
         };
     }
 
+    /// Returns the buffer's contents. The caller must first wait for any GPU work that writes them.
+    ///
+    /// # Panics
+    /// If the buffer's memory is not visible to the host.
     pub(crate) fn read(&self) -> &[u8] {
-        &self
-            .raw
-            .memory
-            .as_ref()
-            .and_then(|memory| memory.mapped_slice())
-            .expect("the buffer must be readable")[..self.size]
+        let mapped = self.raw.memory.as_ref().and_then(|memory| memory.mapped_slice());
+        let mapped = mapped.expect("the buffer must be readable");
+        &mapped[..self.size]
     }
 }

@@ -126,6 +126,8 @@ impl Commands<'_> {
         );
     }
 
+    /// Records a memory barrier. The `reads` of the `reader` stages wait for, and see, the `writes`
+    /// of the `writer` stages.
     fn barrier(&mut self, [writer, reader]: [Stage; 2], [writes, reads]: [Access; 2]) {
         let barrier = vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(reads);
         // SAFETY: see the module's documentation.
@@ -144,14 +146,17 @@ impl Commands<'_> {
 }
 
 impl<'a, State> Commands<'a, State> {
+    /// Wraps a command buffer that is recording and has nothing bound.
     pub(crate) fn new(device: &'a ash::Device, raw: vk::CommandBuffer) -> Self {
         Self { device, raw, bound: Bound::default(), state: PhantomData }
     }
 
-    /// Binds a pipeline, and binds `groups` as descriptor sets 0, 1 and so on.
+    /// Binds a pipeline, and binds `groups` as descriptor sets 0, 1 and so on. Anything that is
+    /// already bound is skipped.
     pub fn bind(&mut self, pipeline: &Pipeline, groups: &[&BindGroup]) {
         if update_if_changed(&mut self.bound.pipeline, *pipeline.raw) {
             self.bound.bind_point = Some(pipeline.bind_point);
+            // The new pipeline may have a different layout, so every group must be bound again.
             self.bound.groups = Default::default();
             // SAFETY: see the module's documentation.
             unsafe { self.device.cmd_bind_pipeline(self.raw, pipeline.bind_point, *pipeline.raw) };
@@ -210,6 +215,7 @@ impl Commands<'_, InPass> {
         self.bind_vertex_buffer(1, buffer);
     }
 
+    /// Binds `buffer` at a vertex input binding, unless it is already bound there.
     fn bind_vertex_buffer(&mut self, binding: u32, buffer: &Buffer) {
         if update_if_changed(&mut self.bound.attributes[binding as usize], **buffer.raw) {
             // SAFETY: see the module's documentation.

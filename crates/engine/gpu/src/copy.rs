@@ -7,8 +7,8 @@ use gpu_allocator::MemoryLocation;
 
 use crate::{Buffer, Commands, Gpu, Image, ImageSpec, Result, Submission, View};
 
-const SOURCE: Layout = Layout::TRANSFER_SRC_OPTIMAL;
-const TARGET: Layout = Layout::TRANSFER_DST_OPTIMAL;
+const SOURCE_LAYOUT: Layout = Layout::TRANSFER_SRC_OPTIMAL;
+const TARGET_LAYOUT: Layout = Layout::TRANSFER_DST_OPTIMAL;
 
 impl View {
     /// Copies one layer of this image to a single-layer image. This image must be in its attachment
@@ -35,21 +35,21 @@ impl View {
             .dst_subresource(whole.image_subresource)
             .extent(whole.image_extent);
         let copy = |commands: &mut Commands<'_>| {
-            from.transition(commands, 0..1, from.attachment_layout(), SOURCE);
-            to.transition(commands, 0..1, Layout::UNDEFINED, TARGET);
+            from.transition(commands, 0..1, from.attachment_layout(), SOURCE_LAYOUT);
+            to.transition(commands, 0..1, Layout::UNDEFINED, TARGET_LAYOUT);
             // SAFETY: the region is within both, which are alike and in these layouts.
             unsafe {
                 commands.device.cmd_copy_image(
                     commands.raw,
                     from.raw,
-                    SOURCE,
+                    SOURCE_LAYOUT,
                     to.raw,
-                    TARGET,
+                    TARGET_LAYOUT,
                     &[region],
                 )
             };
-            from.transition(commands, 0..1, SOURCE, from.attachment_layout());
-            to.transition(commands, 0..1, TARGET, to.attachment_layout());
+            from.transition(commands, 0..1, SOURCE_LAYOUT, from.attachment_layout());
+            to.transition(commands, 0..1, TARGET_LAYOUT, to.attachment_layout());
         };
         from.gpu.submit(copy).map(drop)
     }
@@ -94,6 +94,8 @@ impl Thumbnail {
         let [area_width, area_height] =
             [0, 1].map(|axis| area[axis].min(from.spec.size[axis]) as i32);
         let [width, height] = to.spec.size.map(|side| side as i32);
+        // Trim equal margins from whichever axis is too long for the thumbnail's aspect ratio. The
+        // other axis's excess is negative, so its margin is zero.
         let crop_x = (area_width - area_height * width / height).max(0) / 2;
         let crop_y = (area_height - area_width * height / width).max(0) / 2;
         let region = vk::ImageBlit::default()
@@ -108,29 +110,31 @@ impl Thumbnail {
         self.pending = Some(to.gpu.submit(|commands| {
             let device = commands.device;
             let raw = commands.raw;
-            from.transition(commands, 0..1, from.attachment_layout(), SOURCE);
-            to.transition(commands, 0..1, Layout::UNDEFINED, TARGET);
+            // Scale the view down into the thumbnail image, then copy that image to the host's
+            // buffer.
+            from.transition(commands, 0..1, from.attachment_layout(), SOURCE_LAYOUT);
+            to.transition(commands, 0..1, Layout::UNDEFINED, TARGET_LAYOUT);
             // SAFETY: the region is within both, which are in these layouts. Every device can blit
             // the formats that a colour attachment of ours has.
             unsafe {
                 device.cmd_blit_image(
                     raw,
                     from.raw,
-                    SOURCE,
+                    SOURCE_LAYOUT,
                     to.raw,
-                    TARGET,
+                    TARGET_LAYOUT,
                     &[region],
                     vk::Filter::LINEAR,
                 )
             };
-            from.transition(commands, 0..1, SOURCE, from.attachment_layout());
-            to.transition(commands, 0..1, TARGET, SOURCE);
+            from.transition(commands, 0..1, SOURCE_LAYOUT, from.attachment_layout());
+            to.transition(commands, 0..1, TARGET_LAYOUT, SOURCE_LAYOUT);
             // SAFETY: the buffer has room for the whole image, and the host does not read it meanwhile.
             unsafe {
                 device.cmd_copy_image_to_buffer(
                     raw,
                     to.raw,
-                    SOURCE,
+                    SOURCE_LAYOUT,
                     **self.buffer.raw,
                     &[to.spec.whole_copy()],
                 )
@@ -142,9 +146,12 @@ impl Thumbnail {
 
     /// Returns the thumbnail as rows of BGRA bytes, if a pending copy has finished.
     pub fn collect(&mut self) -> Result<Option<&[u8]>> {
-        let has_finished =
-            self.pending.map_or(Ok(false), |submission| self.image.gpu.has_finished(submission))?;
-        Ok(self.pending.take_if(|_| has_finished).map(|_| self.buffer.read()))
+        let Some(submission) = self.pending else { return Ok(None) };
+        if !self.image.gpu.has_finished(submission)? {
+            return Ok(None);
+        }
+        self.pending = None;
+        Ok(Some(self.buffer.read()))
     }
 }
 
@@ -164,7 +171,7 @@ impl Image {
             vk::BufferUsageFlags::TRANSFER_DST,
             MemoryLocation::GpuToCpu,
         )?;
-        self.gpu.wait_for(self.gpu.submit(|commands| {
+        let copy = self.gpu.submit(|commands| {
             let layout = Layout::TRANSFER_SRC_OPTIMAL;
             // SAFETY: the buffer has room for every layer.
             unsafe {
@@ -177,7 +184,8 @@ impl Image {
                 )
             };
             commands.publish_copies();
-        })?)?;
+        })?;
+        self.gpu.wait_for(copy)?;
         Ok(buffer.read().to_vec())
     }
 
@@ -214,6 +222,7 @@ impl Image {
         };
     }
 
+    /// The layout that the image has while a pass draws to it.
     fn attachment_layout(&self) -> Layout {
         if self.spec.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT) {
             Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL

@@ -11,7 +11,8 @@ const MIPS: u32 = 7;
 pub const COVERAGE_BLOCK: u32 = 1 << (MIPS - 1);
 
 impl Image {
-    /// Creates a coverage texture that is filled with zeros.
+    /// Creates a single-channel, mipmapped texture for a glyph atlas, filled with zeros. Each texel
+    /// is the fraction of its area that a glyph covers.
     pub fn coverage(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let spec = ImageSpec::new(size, vk::Format::R8_UNORM, Usage::SAMPLED | Usage::TRANSFER_DST);
         let image = Self::new(gpu, ImageSpec { mips: MIPS, ..spec })?;

@@ -16,9 +16,16 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) struct DeletionQueue {
     /// The number of the submission that is being recorded, or else of the last one.
     pub newest_submission: u64,
-    /// Each dropped handle with its memory, after the number of the last submission that may use
-    /// it.
-    pub waiting: VecDeque<(u64, Handle, Option<Allocation>)>,
+    /// The dropped handles, oldest first.
+    pub waiting: VecDeque<DroppedHandle>,
+}
+
+/// A handle that has no owner any more, but that the GPU may still be using.
+pub(crate) struct DroppedHandle {
+    pub handle: Handle,
+    pub memory: Option<Allocation>,
+    /// The number of the last submission that may use the handle.
+    pub last_use: u64,
 }
 
 impl DeletionQueue {
@@ -32,12 +39,14 @@ impl DeletionQueue {
         device: &ash::Device,
         allocator: &Mutex<Allocator>,
     ) {
-        while let Some((_, handle, memory)) =
-            self.waiting.pop_front_if(|(last_use, ..)| *last_use <= finished)
+        while let Some(DroppedHandle { handle, memory, .. }) =
+            self.waiting.pop_front_if(|dropped| dropped.last_use <= finished)
         {
             // SAFETY: its one owner is gone, and no submission that could use it is running.
             unsafe { handle.destroy(device) };
-            if let Some(Err(error)) = memory.map(|memory| lock(allocator).free(memory)) {
+            if let Some(memory) = memory
+                && let Err(error) = lock(allocator).free(memory)
+            {
                 tracing::warn!("GPU memory was not freed: {error}");
             }
         }
@@ -55,6 +64,8 @@ macro_rules! handles {
         })*
 
         impl Handle {
+            /// Destroys the Vulkan object.
+            ///
             /// # Safety
             /// The handle must be of `device`, and not in use.
             unsafe fn destroy(self, device: &ash::Device) {

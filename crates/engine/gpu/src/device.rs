@@ -15,6 +15,11 @@ use crate::heap::HeapTrimmer;
 use crate::queue::Queue;
 use crate::setup::{DeviceInfo, DirectProvider, Instance, Provider};
 
+/// The size of the blocks of GPU memory that the allocator divides up.
+const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
+/// The size of the blocks of host-visible memory that the allocator divides up.
+const HOST_BLOCK_BYTES: u64 = 16 << 20;
+
 /// A cheap handle to a Vulkan device.
 #[derive(Clone)]
 pub struct Gpu(pub(crate) Arc<Shared>);
@@ -44,20 +49,25 @@ impl Gpu {
         Self::with_extensions(provider, &[], &[])
     }
 
+    /// Creates an instance and a device with these extra extensions, and the device's allocator
+    /// and queue.
     pub(crate) fn with_extensions(
         provider: &dyn Provider,
-        instance: &[*const c_char],
-        device: &[&CStr],
+        instance_extensions: &[*const c_char],
+        device_extensions: &[&CStr],
     ) -> Result<Self> {
-        let instance = Instance::new(provider, instance)?;
-        let device = Device(instance.create_device(provider, device)?);
+        let instance = Instance::new(provider, instance_extensions)?;
+        let device = Device(instance.create_device(provider, device_extensions)?);
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.0.raw.clone(),
             physical_device: device.0.physical,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: gpu_allocator::AllocationSizes::new(32 << 20, 16 << 20),
+            allocation_sizes: gpu_allocator::AllocationSizes::new(
+                DEVICE_BLOCK_BYTES,
+                HOST_BLOCK_BYTES,
+            ),
         })?;
         Ok(Self(Arc::new(Shared {
             queue: Mutex::new(Queue::new(&device.0)),
@@ -118,6 +128,8 @@ impl Gpu {
         &self.0.device.0.raw
     }
 
+    /// Allocates memory that meets `requirements`. `linear` is true for a buffer, and false for an
+    /// optimally tiled image.
     pub(crate) fn allocate(
         &self,
         requirements: vk::MemoryRequirements,
@@ -136,7 +148,10 @@ impl Gpu {
 }
 
 impl Drop for Shared {
+    /// Waits for the GPU, and then destroys every dropped handle and the queue's resources.
     fn drop(&mut self) {
+        // The trimmer is the last field to drop, so it returns all that the driver frees to the
+        // system.
         self.trimmer = Some(HeapTrimmer::start());
         let device = &self.device.0.raw;
         // SAFETY: this is the last handle, so nothing else uses the queue. Once the device is idle
@@ -145,7 +160,8 @@ impl Drop for Shared {
             if let Err(error) = device.device_wait_idle() {
                 tracing::warn!("the GPU did not finish its work: {error}");
             }
-            lock(&self.deletion_queue).free(u64::MAX, device, &self.allocator);
+            let every_submission = u64::MAX;
+            lock(&self.deletion_queue).free(every_submission, device, &self.allocator);
             lock(&self.queue).destroy(device);
         }
     }

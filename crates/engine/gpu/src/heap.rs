@@ -15,8 +15,9 @@ mod glibc {
     const STEADY_TRIM_THRESHOLD: libc::c_int = 64 << 20;
 
     impl super::HeapTrimmer {
-        /// Lowers the trim threshold to zero. `malloc_trim` does not shrink a thread's arena; only
-        /// a `free` that exceeds this threshold does.
+        /// Makes glibc return memory to the system as soon as it is freed, by setting the trim
+        /// threshold to zero. Calling `malloc_trim` later would not be enough, because that does
+        /// not shrink other threads' arenas.
         pub fn start() -> Self {
             // SAFETY: it takes no pointer, and any threshold is valid.
             unsafe { libc::mallopt(libc::M_TRIM_THRESHOLD, 0) };
@@ -25,6 +26,7 @@ mod glibc {
     }
 
     impl Drop for super::HeapTrimmer {
+        /// Returns the remaining free memory to the system, and raises the trim threshold again.
         fn drop(&mut self) {
             // SAFETY: they take no pointer, and lock the arenas as `malloc` does.
             unsafe {
@@ -37,6 +39,7 @@ mod glibc {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 impl HeapTrimmer {
+    /// Does nothing, because only glibc needs trimming.
     pub fn start() -> Self {
         Self(())
     }

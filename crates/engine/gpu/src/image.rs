@@ -41,10 +41,26 @@ impl ImageSpec {
         Ok(())
     }
 
+    /// Fails if the image exceeds the device's limits, because creating such an image is undefined
+    /// behaviour.
+    fn check_within(self, limits: &vk::PhysicalDeviceLimits) -> Result<()> {
+        let [width, height] = self.size;
+        if width.max(height) > limits.max_image_dimension2_d {
+            return Err(Error::Unsupported("an image of this width or height"));
+        }
+        if self.layers > limits.max_image_array_layers {
+            return Err(Error::Unsupported("an image with this many layers"));
+        }
+        Ok(())
+    }
+
+    /// The size of a mip level in pixels. Each level is half the size of the one before, down to
+    /// one pixel.
     pub(crate) fn mip_size(self, mip: u32) -> [u32; 2] {
         self.size.map(|side| (side >> mip).max(1))
     }
 
+    /// Selects the levels `mips` of every layer, for a view or a barrier.
     pub(crate) fn subresource_range(self, mips: Range<u32>) -> vk::ImageSubresourceRange {
         let is_depth = self.usage.contains(Usage::DEPTH_STENCIL_ATTACHMENT);
         vk::ImageSubresourceRange::default()
@@ -58,6 +74,7 @@ impl ImageSpec {
             .layer_count(self.layers)
     }
 
+    /// Selects one mip level of every layer, for a copy.
     pub(crate) fn mip_subresource(self, mip: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
             .aspect_mask(self.subresource_range(0..1).aspect_mask)
@@ -135,10 +152,13 @@ impl Drop for SwapchainImage {
 }
 
 impl Image {
-    /// Creates an image with undefined contents. Fails if its width, its height, or its number of
-    /// layers or mip levels is zero.
+    /// Creates an image with undefined contents.
+    ///
+    /// Fails if its width, its height, or its number of layers or mip levels is zero. Also fails if
+    /// its width, its height or its number of layers exceeds the device's limit.
     pub fn new(gpu: &Gpu, spec: ImageSpec) -> Result<Self> {
         spec.check_not_empty()?;
+        spec.check_within(&gpu.0.device.0.properties.limits)?;
 
         let [width, height] = spec.size;
         let info = vk::ImageCreateInfo::default()
@@ -158,9 +178,10 @@ impl Image {
                 MemoryLocation::GpuOnly,
                 false,
             )?;
-            let bound = device.bind_image_memory(*raw, memory.memory(), memory.offset());
+            let bind_result = device.bind_image_memory(*raw, memory.memory(), memory.offset());
+            // Store the memory before checking for failure, so that it is freed either way.
             raw.memory = Some(memory);
-            bound?;
+            bind_result?;
             Ok(Self {
                 gpu: gpu.clone(),
                 raw: *raw,
@@ -170,6 +191,7 @@ impl Image {
         }
     }
 
+    /// Whether this handle keeps the image alive. It does not for a swapchain's image.
     pub(crate) fn is_owned(&self) -> bool {
         matches!(self.owner, Owner::Owned { .. })
     }
@@ -241,6 +263,23 @@ mod tests {
         }
         assert!(ImageSpec { layers: 0, ..spec }.check_not_empty().is_err());
         assert!(ImageSpec { mips: 0, ..spec }.check_not_empty().is_err());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_image_beyond_the_limits_of_the_device_is_refused() {
+        let gpu = Gpu::headless().unwrap();
+        let limits = gpu.0.device.0.properties.limits;
+        let side = limits.max_image_dimension2_d;
+        let layers = limits.max_image_array_layers;
+        let spec = ImageSpec::new([1, 1], vk::Format::R8_UNORM, Usage::SAMPLED);
+        let is_refused = |spec| matches!(Image::new(&gpu, spec), Err(Error::Unsupported(_)));
+
+        assert!(!is_refused(ImageSpec { size: [side, 1], ..spec }));
+        assert!(!is_refused(ImageSpec { layers, ..spec }));
+        assert!(is_refused(ImageSpec { size: [side + 1, 1], ..spec }));
+        assert!(is_refused(ImageSpec { size: [1, side + 1], ..spec }));
+        assert!(is_refused(ImageSpec { layers: layers + 1, ..spec }));
     }
 
     #[test]

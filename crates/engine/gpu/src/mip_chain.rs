@@ -23,25 +23,30 @@ impl MipChain {
         size: [u32; 2],
         pixels: &[u8],
     ) -> Self {
-        let srgb = image.format == vk::Format::R8G8B8A8_SRGB;
+        let is_srgb = image.format == vk::Format::R8G8B8A8_SRGB;
         let rectangle = ImageSpec { size, ..image };
 
+        // The smaller levels together never take more room than level 0.
         let mut bytes = Vec::with_capacity(pixels.len() * 2);
         bytes.extend_from_slice(pixels);
-        let mut start = 0;
+        let mut level_start = 0;
         let mut copies = Vec::new();
         for mip in 0..image.mips {
+            // Each level halves both the rectangle's position and its size.
             let [x, y] = corner.map(|coordinate| (coordinate >> mip) as i32);
-            let size = rectangle.mip_size(mip);
-            let copy = ImageSpec { size, ..image }
+            let level_size = rectangle.mip_size(mip);
+            let copy = ImageSpec { size: level_size, ..image }
                 .whole_copy()
-                .image_subresource(image.mip_subresource(mip));
-            copies.push(copy.buffer_offset(start as u64).image_offset(vk::Offset3D { x, y, z: 0 }));
+                .buffer_offset(level_start as u64)
+                .image_subresource(image.mip_subresource(mip))
+                .image_offset(vk::Offset3D { x, y, z: 0 });
+            copies.push(copy);
 
+            // Compute the next level from this one, and append it.
             if mip + 1 < image.mips {
-                let (texels, _) = bytes[start..].as_chunks::<CHANNELS>();
-                let smaller = downsample(texels, size.map(|side| side as usize), srgb);
-                start = bytes.len();
+                let (texels, _) = bytes[level_start..].as_chunks::<CHANNELS>();
+                let smaller = downsample(texels, level_size.map(|side| side as usize), is_srgb);
+                level_start = bytes.len();
                 bytes.extend_from_slice(smaller.as_flattened());
             }
         }
@@ -54,14 +59,17 @@ impl MipChain {
 fn downsample<const CHANNELS: usize>(
     texels: &[[u8; CHANNELS]],
     [width, height]: [usize; 2],
-    srgb: bool,
+    is_srgb: bool,
 ) -> Vec<[u8; CHANNELS]> {
-    let tables = srgb.then(|| &*SRGB_TABLES);
-    let mean = |four: [[u8; CHANNELS]; 4]| {
-        std::array::from_fn(|channel| match tables.filter(|_| channel < 3) {
-            Some(tables) => tables.mean(four.map(|texel| texel[channel])),
-            None => {
-                ((four.iter().map(|texel| u16::from(texel[channel])).sum::<u16>() + 2) / 4) as u8
+    const ALPHA_CHANNEL: usize = 3;
+    let tables = is_srgb.then(|| &*SRGB_TABLES);
+    let mean = |block: [[u8; CHANNELS]; 4]| {
+        std::array::from_fn(|channel| {
+            let values = block.map(|texel| texel[channel]);
+            match tables {
+                // Alpha is linear even in an sRGB image.
+                Some(tables) if channel != ALPHA_CHANNEL => tables.mean(values),
+                _ => rounded_mean(values),
             }
         })
     };
@@ -70,16 +78,27 @@ fn downsample<const CHANNELS: usize>(
     let half_height = (height / 2).max(1);
     let mut smaller = Vec::with_capacity((width / 2).max(1) * half_height);
     for y in 0..half_height {
-        let [upper, lower] =
-            [2 * y, (2 * y + 1).min(height - 1)].map(|row| &texels[row * width..][..width]);
+        let row = |index: usize| &texels[index * width..][..width];
+        let upper = row(2 * y);
+        let lower = row((2 * y + 1).min(height - 1));
         if width == 1 {
             smaller.push(mean([upper[0], upper[0], lower[0], lower[0]]));
         } else {
-            let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+            let (upper_pairs, _) = upper.as_chunks::<2>();
+            let (lower_pairs, _) = lower.as_chunks::<2>();
+            let blocks = upper_pairs.iter().zip(lower_pairs);
             smaller.extend(blocks.map(|(&[a, b], &[c, d])| mean([a, b, c, d])));
         }
     }
     smaller
+}
+
+/// Returns the mean of four bytes, rounded to the nearest integer.
+#[inline]
+fn rounded_mean(values: [u8; 4]) -> u8 {
+    let sum: u16 = values.iter().map(|&value| u16::from(value)).sum();
+    // Adding half of the divisor makes the division round instead of truncate.
+    ((sum + 2) / 4) as u8
 }
 
 /// Lookup tables between sRGB bytes and 14-bit linear values. Fourteen bits keep the darkest bytes
@@ -91,6 +110,7 @@ struct SrgbTables {
 
 static SRGB_TABLES: LazyLock<SrgbTables> = LazyLock::new(|| {
     const LINEAR_MAX: f32 = 16_383.0;
+    // The standard sRGB transfer function, scaled to 14 bits.
     let linear = |srgb_byte: f32| match srgb_byte / 255.0 {
         dark @ ..0.04045 => dark / 12.92 * LINEAR_MAX,
         value => ((value + 0.055) / 1.055).powf(2.4) * LINEAR_MAX,
@@ -106,6 +126,7 @@ static SRGB_TABLES: LazyLock<SrgbTables> = LazyLock::new(|| {
 });
 
 impl SrgbTables {
+    /// Averages four sRGB bytes in linear space, and returns the result as an sRGB byte.
     fn mean(&self, four: [u8; 4]) -> u8 {
         let sum: u16 = four.iter().map(|&srgb_byte| self.to_linear[usize::from(srgb_byte)]).sum();
         self.to_srgb[usize::from(sum / 4)]

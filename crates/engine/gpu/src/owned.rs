@@ -5,7 +5,7 @@ use std::ops::Deref;
 use gpu_allocator::vulkan::Allocation;
 
 use crate::Gpu;
-use crate::deletion_queue::{Handle, lock};
+use crate::deletion_queue::{DroppedHandle, Handle, lock};
 
 /// A handle, and the memory behind it if it has any.
 pub(crate) struct Owned<H: Copy + Into<Handle>> {
@@ -30,9 +30,15 @@ impl<H: Copy + Into<Handle>> Deref for Owned<H> {
 }
 
 impl<H: Copy + Into<Handle>> Drop for Owned<H> {
+    /// Queues the handle and its memory, to be destroyed once the GPU has finished every submission
+    /// so far.
     fn drop(&mut self) {
         let mut deletion_queue = lock(&self.gpu.0.deletion_queue);
-        let last_use = deletion_queue.newest_submission;
-        deletion_queue.waiting.push_back((last_use, self.handle.into(), self.memory.take()));
+        let dropped = DroppedHandle {
+            handle: self.handle.into(),
+            memory: self.memory.take(),
+            last_use: deletion_queue.newest_submission,
+        };
+        deletion_queue.waiting.push_back(dropped);
     }
 }

@@ -62,6 +62,7 @@ impl Pass {
         let reference = |attachment, layout| {
             vk::AttachmentReference2::default().attachment(attachment).layout(layout)
         };
+        // The numbers are positions in the list that `attachment_descriptions` returns.
         let color = [reference(0, COLOR_LAYOUT)];
         let depth = reference(1, DEPTH_LAYOUT);
         let resolved_color = [reference(2, COLOR_LAYOUT)];
@@ -70,13 +71,14 @@ impl Pass {
             .depth_resolve_mode(vk::ResolveModeFlags::SAMPLE_ZERO)
             .depth_stencil_resolve_attachment(&resolved_depth);
 
-        let mut subpass = vk::SubpassDescription2::default()
-            .view_mask((1 << spec.views) - 1)
-            .color_attachments(&color);
+        // Multiview takes one bit for each view, starting from the lowest.
+        let view_mask = (1 << spec.views) - 1;
+        let mut subpass =
+            vk::SubpassDescription2::default().view_mask(view_mask).color_attachments(&color);
         if spec.depth.is_some() {
             subpass = subpass.depth_stencil_attachment(&depth).resolve_attachments(&resolved_color);
             if spec.keeps_depth {
-                assert!(gpu.resolves_depth(), "the device must be able to");
+                assert!(gpu.resolves_depth(), "the device must be able to resolve depth");
                 subpass = subpass.push_next(&mut depth_resolve);
             }
         }
@@ -100,6 +102,7 @@ impl Pass {
     /// If the number of attachments is wrong, their sizes differ, or one is a swapchain image that
     /// is not acquired.
     pub fn framebuffer(&self, attachments: &[&View]) -> Result<Framebuffer> {
+        // A pass with depth has two multisampled attachments, and one or two outputs.
         let expected_count = match self.spec.depth {
             None => 1,
             Some(_) if self.spec.keeps_depth => 4,
@@ -162,8 +165,10 @@ fn attachment_descriptions(spec: PassSpec) -> Vec<vk::AttachmentDescription2<'st
     attachments
 }
 
-/// Frames in flight share attachments, so a pass waits for earlier commands to finish with them.
-/// Later shaders and copies in turn wait for the pass.
+/// Returns the two dependencies that order a pass against the commands before and after it.
+///
+/// Frames in flight share attachments, so the pass waits for earlier commands to finish with them.
+/// Later shaders and copies wait for the pass, because they read its output.
 fn external_dependencies() -> [vk::SubpassDependency2<'static>; 2] {
     let drawing =
         Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS | Stage::COLOR_ATTACHMENT_OUTPUT;

@@ -21,14 +21,17 @@ impl Shader {
     /// Each module must be valid for Vulkan 1.1 and contain its entry point. It may be used only in
     /// pipelines whose layout, pass and vertex attributes match its declarations.
     pub unsafe fn new(gpu: &Gpu, entry_points: &[(&'static CStr, &[u32])]) -> Result<Self> {
-        let module = |&(name, spirv): &(_, &[u32])| {
+        let create_module = |&(name, spirv): &(_, &[u32])| {
             let info = vk::ShaderModuleCreateInfo::default().code(spirv);
             // SAFETY: as the caller promises.
             Ok((name, Owned::new(gpu, unsafe { gpu.device().create_shader_module(&info, None) }?)))
         };
-        entry_points.iter().map(module).collect::<Result<_>>().map(Self)
+        let modules = entry_points.iter().map(create_module).collect::<Result<_>>()?;
+        Ok(Self(modules))
     }
 
+    /// Describes the entry point called `entry` as one stage of a pipeline. Panics if the shader
+    /// has no such entry point.
     fn stage<'a>(&self, stage: Stage, entry: &'a CStr) -> vk::PipelineShaderStageCreateInfo<'a> {
         let (_, module) =
             self.0.iter().find(|(name, _)| *name == entry).expect("the entry point exists");
@@ -121,7 +124,8 @@ impl PipelineLayout {
         let pipelines = unsafe {
             self.raw.gpu.device().create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
         };
-        Ok(self.wrap(pipelines.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE))
+        let pipelines = pipelines.map_err(|(_, error)| error)?;
+        Ok(self.wrap(pipelines[0], vk::PipelineBindPoint::COMPUTE))
     }
 
     /// Compiles a graphics pipeline for `pass`.
@@ -176,9 +180,11 @@ impl PipelineLayout {
                 None,
             )
         };
-        Ok(self.wrap(pipelines.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::GRAPHICS))
+        let pipelines = pipelines.map_err(|(_, error)| error)?;
+        Ok(self.wrap(pipelines[0], vk::PipelineBindPoint::GRAPHICS))
     }
 
+    /// Takes ownership of a pipeline that was just compiled with this layout.
     fn wrap(&self, raw: vk::Pipeline, bind_point: vk::PipelineBindPoint) -> Pipeline {
         Pipeline { raw: Owned::new(&self.raw.gpu, raw), layout: self.clone(), bind_point }
     }
@@ -206,6 +212,7 @@ fn vertex_input(
             });
             offset += size;
         }
+        // `offset` is now the size of one element. A buffer with no attributes is not declared.
         if offset > 0 {
             buffers.push(vk::VertexInputBindingDescription { binding, stride: offset, input_rate });
         }
@@ -213,6 +220,8 @@ fn vertex_input(
     (buffers, attributes)
 }
 
+/// Translates a [`Blend`] to Vulkan. The factors are those of premultiplied alpha, and Vulkan
+/// ignores them for `Max`.
 fn blend_state(blend: Blend) -> vk::PipelineColorBlendAttachmentState {
     let operation = if blend == Blend::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
     vk::PipelineColorBlendAttachmentState::default()

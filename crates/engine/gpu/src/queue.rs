@@ -25,6 +25,7 @@ pub(crate) struct Slot {
 }
 
 impl Queue {
+    /// Fetches the device's only queue. Its slots are created later, on demand.
     pub fn new(device: &DeviceInfo) -> Self {
         // SAFETY: the device was made with one queue of this family.
         let raw = unsafe { device.raw.get_device_queue(device.queue_family, 0) };
@@ -55,6 +56,8 @@ impl Queue {
         Ok(slot)
     }
 
+    /// Destroys the fence and the command pool of every slot.
+    ///
     /// # Safety
     /// The device must be idle, and the queue never used again.
     pub unsafe fn destroy(&mut self, device: &ash::Device) {

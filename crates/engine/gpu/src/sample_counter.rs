@@ -12,7 +12,7 @@ const QUERIES: u32 = 2;
 pub struct SampleCounter(Owned<vk::QueryPool>);
 
 impl SampleCounter {
-    /// Fails on a GPU without precise occlusion queries.
+    /// Creates a counter. Fails on a GPU without precise occlusion queries.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         if !gpu.0.device.0.counts_samples {
             return Err(Error::Unsupported("precise occlusion queries"));

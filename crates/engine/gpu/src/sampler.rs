@@ -35,6 +35,7 @@ impl Sampler {
         Self::new(gpu, info.address_mode_u(clamp).address_mode_v(clamp))
     }
 
+    /// Creates a sampler from `info`, adding linear minification and access to every mip level.
     fn new(gpu: &Gpu, info: vk::SamplerCreateInfo<'_>) -> Result<Self> {
         // No image has a third axis, but Mali is slower if the address modes differ.
         let info = info
@@ -47,6 +48,9 @@ impl Sampler {
     }
 }
 
+/// Describes a sampler that blends between mip levels, with 8x anisotropic filtering where that is
+/// available. `magnifies_nearest` keeps magnified texels as sharp squares, and turns anisotropy
+/// off.
 fn trilinear(gpu: &Gpu, magnifies_nearest: bool) -> vk::SamplerCreateInfo<'static> {
     // Anisotropic filtering is expensive on a software driver, for little gain.
     let anisotropic = gpu.0.device.0.anisotropy && !gpu.is_software();

@@ -8,6 +8,8 @@ use ash::{Entry, khr, vk};
 use crate::{Error, Result};
 
 const API_VERSION: u32 = vk::API_VERSION_1_1;
+/// The size of uniform buffer that the shaders need.
+const MIN_UNIFORM_BUFFER_BYTES: u32 = 64 << 10;
 
 /// Creates the Vulkan instance and device, and chooses the GPU.
 ///
@@ -50,15 +52,19 @@ unsafe impl Provider for DirectProvider {
         }
     }
 
+    /// Chooses the best GPU. One with a new enough Vulkan beats any without. Among those, a
+    /// discrete GPU is best, then an integrated one, then a virtual one, and then any other.
     fn physical_device(&self, instance: &ash::Instance) -> Result<vk::PhysicalDevice> {
         use vk::PhysicalDeviceType as Type;
-        // The lowest rank wins: first a new enough Vulkan, and then the most capable kind of GPU.
+        // A lower rank is better.
         let rank = |&physical: &vk::PhysicalDevice| {
             // SAFETY: the handle was just enumerated from this instance.
             let properties = unsafe { instance.get_physical_device_properties(physical) };
             let kinds = [Type::DISCRETE_GPU, Type::INTEGRATED_GPU, Type::VIRTUAL_GPU];
-            let kind = kinds.iter().position(|&kind| kind == properties.device_type);
-            (properties.api_version < API_VERSION, kind.unwrap_or(kinds.len()))
+            let position = kinds.iter().position(|&kind| kind == properties.device_type);
+            let kind_rank = position.unwrap_or(kinds.len());
+            let is_too_old = properties.api_version < API_VERSION;
+            (is_too_old, kind_rank)
         };
         // SAFETY: the instance is alive.
         let all = unsafe { instance.enumerate_physical_devices() }.unwrap_or_default();
@@ -98,6 +104,7 @@ pub(crate) struct DeviceInfo {
 }
 
 impl Instance {
+    /// Loads the Vulkan library, and creates an instance with `extensions` through `provider`.
     pub fn new(provider: &dyn Provider, extensions: &[*const c_char]) -> Result<Self> {
         // SAFETY: the system's Vulkan loader is trusted, and `entry` keeps it loaded.
         let entry = unsafe { Entry::load() }?;
@@ -111,6 +118,8 @@ impl Instance {
         Ok(Self { raw: unsafe { ash::Instance::load(entry.static_fn(), handle) }, entry })
     }
 
+    /// Creates a device with one graphics queue, on the GPU that `provider` chooses. It enables the
+    /// `required` extensions, and whichever optional features the GPU has.
     pub fn create_device(&self, provider: &dyn Provider, required: &[&CStr]) -> Result<DeviceInfo> {
         let physical = provider.physical_device(&self.raw)?;
         // SAFETY: `Provider` promises a physical device of this instance.
@@ -178,12 +187,13 @@ impl Drop for Instance {
     }
 }
 
+/// Fails if the GPU's Vulkan version is too old, or its uniform buffers are too small.
 fn check_limits(properties: &vk::PhysicalDeviceProperties) -> Result<()> {
     if properties.api_version < API_VERSION {
         return Err(Error::Unsupported("Vulkan 1.1"));
     }
     // Vulkan 1.1 guarantees only a quarter of this, but every GPU that can drive a headset has it.
-    if properties.limits.max_uniform_buffer_range < 64 << 10 {
+    if properties.limits.max_uniform_buffer_range < MIN_UNIFORM_BUFFER_BYTES {
         return Err(Error::Unsupported("uniform buffers of 64 KiB"));
     }
     Ok(())
@@ -230,6 +240,7 @@ impl<'a> DeviceExtensions<'a> {
             names.push(khr::timeline_semaphore::NAME.as_ptr());
         }
 
+        // A caller that wants statistics lists this extension, so it is already in `names`.
         let has_statistics = required.contains(&khr::pipeline_executable_properties::NAME);
         if has_statistics && !is_available(khr::pipeline_executable_properties::NAME) {
             return Err(Error::Unsupported("VK_KHR_pipeline_executable_properties"));

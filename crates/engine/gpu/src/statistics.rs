@@ -20,6 +20,8 @@ impl Gpu {
         Self::with_extensions(&DirectProvider, &[], &[NAME])
     }
 
+    /// The flags for creating a pipeline. They ask for statistics if the device has that feature
+    /// enabled.
     pub(crate) fn pipeline_flags(&self) -> vk::PipelineCreateFlags {
         if self.0.device.0.has_statistics {
             vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR
@@ -27,6 +29,21 @@ impl Gpu {
             vk::PipelineCreateFlags::empty()
         }
     }
+}
+
+/// Returns the name and the value of a statistic that the driver has filled in.
+fn name_and_value(statistic: &vk::PipelineExecutableStatisticKHR<'_>) -> (String, f64) {
+    let name = statistic.name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
+    // SAFETY: `format` says which field the driver wrote.
+    let value = unsafe {
+        match statistic.format {
+            Format::BOOL32 => statistic.value.b32.into(),
+            Format::INT64 => statistic.value.i64 as f64,
+            Format::UINT64 => statistic.value.u64 as f64,
+            _ => statistic.value.f64,
+        }
+    };
+    (name, value)
 }
 
 impl Pipeline {
@@ -38,38 +55,23 @@ impl Pipeline {
         }
 
         let extension = Device::new(&gpu.0.instance.raw, gpu.device());
-        let text = |name: std::result::Result<&std::ffi::CStr, _>| {
-            name.unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let read_statistic = |statistic: &vk::PipelineExecutableStatisticKHR<'_>| {
-            // SAFETY: `format` says which field the driver wrote.
-            let value = unsafe {
-                match statistic.format {
-                    Format::BOOL32 => statistic.value.b32.into(),
-                    Format::INT64 => statistic.value.i64 as f64,
-                    Format::UINT64 => statistic.value.u64 as f64,
-                    _ => statistic.value.f64,
-                }
-            };
-            (text(statistic.name_as_c_str()), value)
-        };
-
-        let read_executable =
-            |(index, properties): (u32, vk::PipelineExecutablePropertiesKHR<'_>)| {
-                let info = vk::PipelineExecutableInfoKHR::default()
-                    .pipeline(*self.raw)
-                    .executable_index(index);
-                // SAFETY: the feature is on, the pipeline captured its statistics, and the index is one of its own.
-                let statistics = unsafe { extension.get_pipeline_executable_statistics(&info) }?;
-                Ok(Executable {
-                    stage: text(properties.name_as_c_str()),
-                    statistics: statistics.iter().map(read_statistic).collect(),
-                })
-            };
-
         let info = vk::PipelineInfoKHR::default().pipeline(*self.raw);
         // SAFETY: the feature is on, and the pipeline is alive.
-        let executables = unsafe { extension.get_pipeline_executable_properties(&info) }?;
-        (0..).zip(executables).map(read_executable).collect()
+        let stages = unsafe { extension.get_pipeline_executable_properties(&info) }?;
+
+        let mut executables = Vec::with_capacity(stages.len());
+        for (index, stage) in (0..).zip(stages) {
+            let info = vk::PipelineExecutableInfoKHR::default()
+                .pipeline(*self.raw)
+                .executable_index(index);
+            // SAFETY: the feature is on, the pipeline captured its statistics, and the index is one
+            // of its own.
+            let statistics = unsafe { extension.get_pipeline_executable_statistics(&info) }?;
+            executables.push(Executable {
+                stage: stage.name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+                statistics: statistics.iter().map(name_and_value).collect(),
+            });
+        }
+        Ok(executables)
     }
 }

@@ -17,7 +17,7 @@ pub struct Stopwatch<const SECTIONS: usize>(Owned<vk::QueryPool>);
 impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
     const QUERIES: u32 = (SECTIONS as u32 + 1) * QUERIES_PER_TIMESTAMP;
 
-    /// Returns `None` on a GPU that does not support timestamps.
+    /// Creates a stopwatch, or returns `None` on a GPU that does not support timestamps.
     pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
         if gpu.0.device.0.timestamp_bits == 0 {
             return Ok(None);
@@ -69,6 +69,8 @@ impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
             read.ok().map(|()| ticks[0])
         };
 
+        // The GPU's counter may have fewer than 64 bits. Masking a difference keeps it right when
+        // the counter wraps around.
         let valid_bits = u64::MAX >> (u64::BITS - device.timestamp_bits);
         let mut times = [Duration::ZERO; SECTIONS];
         let mut start = timestamp(0)?;
@@ -82,11 +84,14 @@ impl<const SECTIONS: usize> Stopwatch<SECTIONS> {
         Some(times)
     }
 
+    /// Records a reset of every query, which Vulkan requires before each write.
     fn reset(&self, commands: &mut Commands<'_>) {
         // SAFETY: the pool has this many queries, and the command buffer is recording outside a pass.
         unsafe { commands.device.cmd_reset_query_pool(commands.raw, *self.0, 0, Self::QUERIES) };
     }
 
+    /// Records timestamp `number`, to be taken when all earlier commands have finished. Section `n`
+    /// runs from timestamp `n` to timestamp `n + 1`.
     fn write_timestamp(&self, commands: &mut Commands<'_>, number: u32) {
         let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
         let query = number * QUERIES_PER_TIMESTAMP;

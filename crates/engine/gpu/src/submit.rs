@@ -11,8 +11,20 @@ use crate::{Commands, Gpu, Result};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Submission(u64);
 
-/// A semaphore to wait on before writing colour, and one to signal at the end.
-pub(crate) type Semaphores = Option<[vk::Semaphore; 2]>;
+impl Submission {
+    /// Comes before every real submission, so waiting for it never blocks.
+    const NONE: Self = Self(0);
+    /// Comes after every real submission, so waiting for it waits for them all.
+    const ALL: Self = Self(u64::MAX);
+}
+
+/// The semaphores that order a submission against the presentation of a window's image.
+pub(crate) struct Semaphores {
+    /// Is waited for before any colour is written.
+    pub wait: vk::Semaphore,
+    /// Is signalled when the submission has finished.
+    pub signal: vk::Semaphore,
+}
 
 impl Gpu {
     /// Records commands and submits them. `record` must not itself submit or wait.
@@ -20,15 +32,19 @@ impl Gpu {
         self.submit_with_semaphores(None, record)
     }
 
+    /// Records commands into a spare command buffer, and submits them with the given semaphores, if
+    /// any.
     pub(crate) fn submit_with_semaphores(
         &self,
-        semaphores: Semaphores,
+        semaphores: Option<Semaphores>,
         record: impl FnOnce(&mut Commands<'_>),
     ) -> Result<Submission> {
         let device = self.device();
         let mut queue = lock(&self.0.queue);
-        self.retire_finished(&mut queue, Submission::default())?;
+        self.retire_finished(&mut queue, Submission::NONE)?;
         let slot = queue.spare_slot(device)?;
+        // Take the number before recording, so that an object dropped during `record` is kept until
+        // this submission has finished.
         let number = {
             let mut deletion_queue = lock(&self.0.deletion_queue);
             deletion_queue.newest_submission += 1;
@@ -48,7 +64,7 @@ impl Gpu {
         let commands = [slot.commands];
         let stages = [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT];
         let mut info = vk::SubmitInfo::default().command_buffers(&commands);
-        if let Some([wait, signal]) = &semaphores {
+        if let Some(Semaphores { wait, signal }) = &semaphores {
             info = info
                 .wait_semaphores(std::slice::from_ref(wait))
                 .wait_dst_stage_mask(&stages)
@@ -59,6 +75,7 @@ impl Gpu {
             device.end_command_buffer(slot.commands)?;
             device.queue_submit(queue.raw, &[info], slot.fence)?;
         }
+        // The slot is in use only now that the submission has succeeded.
         queue.spare.pop();
         queue.running.push_back((number, slot));
         Ok(Submission(number))
@@ -74,7 +91,7 @@ impl Gpu {
         let mut queue = lock(&self.0.queue);
         // SAFETY: the lock gives us the queue.
         unsafe { self.device().queue_wait_idle(queue.raw) }?;
-        self.retire_finished(&mut queue, Submission(u64::MAX))
+        self.retire_finished(&mut queue, Submission::ALL)
     }
 
     /// Runs `call` with exclusive access to the queue, for OpenXR calls that use the queue
@@ -87,7 +104,9 @@ impl Gpu {
     /// Returns whether the GPU has finished `submission`, without waiting.
     pub fn has_finished(&self, submission: Submission) -> Result<bool> {
         let mut queue = lock(&self.0.queue);
-        self.retire_finished(&mut queue, Submission::default())?;
+        self.retire_finished(&mut queue, Submission::NONE)?;
+        // Submissions finish in order, so this one has finished unless it, or an older one, is
+        // still running.
         Ok(queue.running.front().is_none_or(|&(oldest, _)| oldest > submission.0))
     }
 
@@ -95,6 +114,7 @@ impl Gpu {
     /// submissions, and frees the dropped objects that only they could use.
     fn retire_finished(&self, queue: &mut Queue, Submission(needed): Submission) -> Result<()> {
         while let Some(&(number, slot)) = queue.running.front() {
+            // Block on a needed submission, and only poll a later one.
             let timeout_ns = if number <= needed { u64::MAX } else { 0 };
             // SAFETY: the fence was submitted, and is ours under the lock.
             match unsafe { self.device().wait_for_fences(&[slot.fence], true, timeout_ns) } {
@@ -104,7 +124,10 @@ impl Gpu {
             queue.running.pop_front();
             queue.spare.push(slot);
         }
-        let finished = queue.running.front().map_or(u64::MAX, |&(number, _)| number - 1);
+        let finished = match queue.running.front() {
+            Some(&(oldest_running, _)) => oldest_running - 1,
+            None => Submission::ALL.0,
+        };
         // SAFETY: submissions finish in order, and none is being recorded while we hold the queue.
         unsafe { lock(&self.0.deletion_queue).free(finished, self.device(), &self.0.allocator) };
         Ok(())

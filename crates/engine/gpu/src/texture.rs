@@ -13,8 +13,10 @@ impl Image {
     pub fn texture(gpu: &Gpu, size: [u32; 2], srgb: bool, pixels: &[u8]) -> Result<Self> {
         assert_eq!(pixels.len(), 4 * size[0] as usize * size[1] as usize);
         let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+        // Each level halves the longer side, down to one pixel.
+        let longer_side = size[0].max(size[1]).max(1);
         let spec = ImageSpec {
-            mips: size[0].max(size[1]).max(1).ilog2() + 1,
+            mips: longer_side.ilog2() + 1,
             ..ImageSpec::new(size, format, Usage::SAMPLED | Usage::TRANSFER_DST)
         };
 
@@ -28,8 +30,8 @@ impl Image {
         Ok(image)
     }
 
-    /// Applies `copies` from a staging buffer. Every mip level starts in `layout`, and ends in the
-    /// layout that shaders read.
+    /// Copies the regions `copies` from a staging buffer into this image. Every mip level must be
+    /// in `layout` beforehand, and is left in the layout that shaders read.
     pub(crate) fn copy_levels(
         &self,
         staging: &Buffer,

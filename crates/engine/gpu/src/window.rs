@@ -26,9 +26,15 @@ pub struct WindowSurface {
     format: vk::Format,
     /// The window size that the swapchain was created for, or `None` if it must be recreated.
     created_for_size: Option<[u32; 2]>,
-    /// Each image, and the semaphore that is signalled when drawing to it has finished.
-    images: Vec<(SwapchainImage, Owned<vk::Semaphore>)>,
+    images: Vec<WindowImage>,
     _window: Arc<dyn Window>,
+}
+
+/// One image of the swapchain.
+struct WindowImage {
+    image: SwapchainImage,
+    /// Is signalled when drawing to the image has finished.
+    drawn: Owned<vk::Semaphore>,
 }
 
 /// An acquired swapchain image, which [`WindowFrame::submit`] draws to and presents.
@@ -39,7 +45,8 @@ pub struct WindowFrame<'a> {
 }
 
 impl WindowSurface {
-    /// Makes a device that can present to `window`.
+    /// Creates a surface for `window`, and a device that can present to it. The swapchain is
+    /// created by the first call to [`Self::acquire`].
     pub fn new(window: Arc<impl Window + 'static>) -> Result<Self> {
         let no_handle = |error: raw_window_handle::HandleError| Error::Provider(error.to_string());
         let display = window.display_handle().map_err(no_handle)?.as_raw();
@@ -51,6 +58,8 @@ impl WindowSurface {
         )?;
 
         let instance = &gpu.0.instance;
+        // The format is filled in afterwards, so that the surface is destroyed if there is no
+        // suitable one.
         let mut presenter = Self {
             surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
             swapchains: khr::swapchain::Device::new(&instance.raw, gpu.device()),
@@ -66,27 +75,26 @@ impl WindowSurface {
             _window: window,
         };
 
-        let (_, physical, _, family) = gpu.raw_handles();
+        presenter.format = presenter.choose_format()?;
+        Ok(presenter)
+    }
+
+    /// Returns an sRGB format that the surface supports. Fails if there is none, or if the device's
+    /// queue cannot present to the surface.
+    fn choose_format(&self) -> Result<vk::Format> {
+        let (_, physical, _, family) = self.gpu.raw_handles();
         // SAFETY: the surface and the physical device are of the same instance.
-        let formats = unsafe {
-            if !presenter.surfaces.get_physical_device_surface_support(
-                physical,
-                family,
-                presenter.surface,
-            )? {
+        let offered = unsafe {
+            if !self.surfaces.get_physical_device_surface_support(physical, family, self.surface)? {
                 return Err(Error::Unsupported("drawing to this window"));
             }
-            presenter.surfaces.get_physical_device_surface_formats(physical, presenter.surface)?
+            self.surfaces.get_physical_device_surface_formats(physical, self.surface)?
         };
         let is_srgb = |format: &vk::Format| {
             matches!(*format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB)
         };
-        presenter.format = formats
-            .iter()
-            .map(|surface_format| surface_format.format)
-            .find(is_srgb)
-            .ok_or(Error::Unsupported("an sRGB window"))?;
-        Ok(presenter)
+        let mut formats = offered.iter().map(|surface_format| surface_format.format);
+        formats.find(is_srgb).ok_or(Error::Unsupported("an sRGB window"))
     }
 
     /// The device that presents.
@@ -101,8 +109,11 @@ impl WindowSurface {
 
     /// Acquires the next image, or returns `None` if the window cannot provide one at the moment.
     pub fn acquire(&mut self, window_size: [u32; 2]) -> Result<Option<WindowFrame<'_>>> {
-        if self.created_for_size != Some(window_size) && !self.recreate_swapchain(window_size)? {
-            return Ok(None);
+        if self.created_for_size != Some(window_size) {
+            let was_recreated = self.recreate_swapchain(window_size)?;
+            if !was_recreated {
+                return Ok(None);
+            }
         }
         let acquired = self.create_semaphore()?;
         // SAFETY: the swapchain is current, and the semaphore is new.
@@ -116,7 +127,7 @@ impl WindowSurface {
         } {
             Ok((index, _)) => {
                 // SAFETY: it has just been given out, and `WindowFrame::submit` releases it.
-                unsafe { self.images[index as usize].0.acquire() };
+                unsafe { self.images[index as usize].image.acquire() };
                 Ok(Some(WindowFrame { surface: self, index, acquired }))
             }
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
@@ -128,12 +139,13 @@ impl WindowSurface {
         }
     }
 
-    /// Returns false, and keeps the old swapchain, if the window has no area.
+    /// Replaces the swapchain with one that fits `window_size`, and returns true. If the window has
+    /// no area, as when it is minimised, this keeps the old swapchain and returns false.
     fn recreate_swapchain(&mut self, window_size: [u32; 2]) -> Result<bool> {
+        let (_, physical, ..) = self.gpu.raw_handles();
         // SAFETY: the surface and the physical device are of the same instance.
         let supported = unsafe {
-            self.surfaces
-                .get_physical_device_surface_capabilities(self.gpu.raw_handles().1, self.surface)
+            self.surfaces.get_physical_device_surface_capabilities(physical, self.surface)
         }?;
         let min = supported.min_image_extent;
         let max = supported.max_image_extent;
@@ -166,8 +178,9 @@ impl WindowSurface {
         unsafe {
             self.swapchain = self.swapchains.create_swapchain(&info, None)?;
             for image in self.swapchains.get_swapchain_images(self.swapchain)? {
-                self.images
-                    .push((SwapchainImage::new(&self.gpu, image, spec)?, self.create_semaphore()?));
+                let image = SwapchainImage::new(&self.gpu, image, spec)?;
+                let drawn = self.create_semaphore()?;
+                self.images.push(WindowImage { image, drawn });
             }
         }
         self.created_for_size = Some(window_size);
@@ -181,6 +194,7 @@ impl WindowSurface {
         }?))
     }
 
+    /// Drops the images, waits until the GPU has finished with them, and destroys the swapchain.
     fn destroy_swapchain(&mut self) {
         self.images.clear();
         if let Err(error) = self.gpu.finish() {
@@ -194,17 +208,17 @@ impl WindowSurface {
 impl WindowFrame<'_> {
     /// The image to draw to.
     pub fn view(&self) -> &View {
-        self.surface.images[self.index as usize].0.view()
+        self.surface.images[self.index as usize].image.view()
     }
 
     /// Submits commands, and then presents the image. The commands must leave it in
     /// `PRESENT_SRC_KHR`.
     pub fn submit(self, record: impl FnOnce(&mut Commands<'_>)) -> Result<Submission> {
         let Self { surface, index, acquired } = self;
-        let drawn = *surface.images[index as usize].1;
-        let semaphores: Semaphores = Some([*acquired, drawn]);
+        let drawn = *surface.images[index as usize].drawn;
+        let semaphores = Some(Semaphores { wait: *acquired, signal: drawn });
         let submission = surface.gpu.submit_with_semaphores(semaphores, record)?;
-        surface.images[index as usize].0.release();
+        surface.images[index as usize].image.release();
 
         let wait = [drawn];
         let swapchains = [surface.swapchain];

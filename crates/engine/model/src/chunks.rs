@@ -29,14 +29,15 @@ struct Triangle {
 }
 
 impl Model {
-    /// Returns the drawn triangles of the rest pose as a model with a single joint, and that model's
-    /// chunks in index order.
+    /// Prepares a level for culling. Returns a rigid copy of the model in its rest pose, and the
+    /// chunks that divide the copy's triangles, in index order. Nodes that are marked as not drawn
+    /// are left out.
     pub fn chunked(&self) -> (Self, Vec<Chunk>) {
         let source = &*self.mesh;
         let usages = self.skeleton.joint_usages();
-        let corners = |first_index: u32| &source.indices[first_index as usize..][..3];
+        // A triangle takes the usage of the heaviest joint of its first corner.
         let usage_of = |first_index: u32| {
-            let vertex = &source.vertices[corners(first_index)[0] as usize];
+            let vertex = &source.vertices[corners(source, first_index)[0] as usize];
             usages[usize::from(vertex.joints[0])]
         };
 
@@ -49,30 +50,14 @@ impl Model {
                 for first_index in indices.clone().step_by(3) {
                     let usage = usage_of(first_index);
                     if usage.is_drawn && usage.is_sky == is_sky {
-                        let corner_sum = positions(&mesh, corners(first_index)).sum();
+                        let corner_sum = positions(&mesh, corners(source, first_index)).sum();
                         triangles.push(Triangle { first_index, corner_sum });
                     }
                 }
-                if triangles.is_empty() {
-                    continue;
+                if !triangles.is_empty() {
+                    let material = Material { unlit: material.unlit || is_sky, ..material.clone() };
+                    append_part(&mut mesh, &mut chunks, source, &mut triangles, material);
                 }
-
-                let part_start = mesh.indices.len() as u32;
-                split(&mut triangles, &mut |triangles| {
-                    let chunk_start = mesh.indices.len();
-                    for triangle in triangles {
-                        mesh.indices.extend(corners(triangle.first_index));
-                    }
-                    chunks.push(Chunk {
-                        part: mesh.parts.len(),
-                        indices: chunk_start as u32..mesh.indices.len() as u32,
-                        bounds: bounds(positions(&mesh, &mesh.indices[chunk_start..])),
-                    });
-                });
-                mesh.parts.push(Part {
-                    indices: part_start..mesh.indices.len() as u32,
-                    material: Material { unlit: material.unlit || is_sky, ..material.clone() },
-                });
             }
         }
         (Self { images: Arc::clone(&self.images), ..Self::rigid(mesh, Vec::new()) }, chunks)
@@ -82,6 +67,8 @@ impl Model {
     fn vertices_at_rest(&self) -> Mesh {
         let mesh = &*self.mesh;
         let joints = self.skeleton.pose(None);
+        // The inverse transpose keeps a normal perpendicular to its surface under non-uniform
+        // scale.
         let normal_matrices: Vec<_> =
             joints.iter().map(|joint| joint.matrix3.inverse().transpose()).collect();
         let at_rest = |vertex: &Vertex| {
@@ -94,9 +81,9 @@ impl Model {
         };
         let tangents = mesh.tangents.iter().zip(&mesh.vertices).map(|(&tangent, vertex)| {
             let axes = joints[usize::from(vertex.joints[0])].matrix3;
-            (axes * Vec3A::from_vec4(tangent))
-                .normalize_or_zero()
-                .extend(tangent.w * axes.determinant().signum())
+            let direction = (axes * Vec3A::from_vec4(tangent)).normalize_or_zero();
+            // W is the sign of the bitangent, which a mirroring transform flips.
+            direction.extend(tangent.w * axes.determinant().signum())
         });
         Mesh {
             vertices: mesh.vertices.iter().map(at_rest).collect(),
@@ -105,6 +92,35 @@ impl Model {
             ..Mesh::default()
         }
     }
+}
+
+/// Appends `triangles` of `source` to `mesh` as one part. The part's indices are ordered chunk by
+/// chunk, and each chunk is added to `chunks`.
+fn append_part(
+    mesh: &mut Mesh,
+    chunks: &mut Vec<Chunk>,
+    source: &Mesh,
+    triangles: &mut [Triangle],
+    material: Material,
+) {
+    let part_start = mesh.indices.len() as u32;
+    split(triangles, &mut |chunk_triangles| {
+        let chunk_start = mesh.indices.len();
+        for triangle in chunk_triangles {
+            mesh.indices.extend(corners(source, triangle.first_index));
+        }
+        chunks.push(Chunk {
+            part: mesh.parts.len(),
+            indices: chunk_start as u32..mesh.indices.len() as u32,
+            bounds: bounds(positions(mesh, &mesh.indices[chunk_start..])),
+        });
+    });
+    mesh.parts.push(Part { indices: part_start..mesh.indices.len() as u32, material });
+}
+
+/// The three vertex indices of the triangle that starts at `first_index` in the mesh's indices.
+fn corners(mesh: &Mesh, first_index: u32) -> &[u32] {
+    &mesh.indices[first_index as usize..][..3]
 }
 
 /// The positions of the vertices at `indices`.

@@ -61,6 +61,7 @@ impl Clip {
         }
     }
 
+    /// Overwrites each animated morph weight with its value at `seconds` into the clip.
     pub(crate) fn apply_weights(&self, seconds: f32, weights: &mut [f32]) {
         for channel in &self.channels {
             if let Property::Weight(weight) = channel.property {
@@ -83,6 +84,8 @@ pub(crate) fn rotation(value: Vec4) -> Quat {
 }
 
 impl Channel {
+    /// Creates a channel that interpolates linearly between `keys`, each a time in seconds and a
+    /// value.
     pub fn linear(
         node: usize,
         property: Property,
@@ -95,6 +98,8 @@ impl Channel {
     /// Interpolates the keys at a time. Before the first key or after the last, that key's value
     /// holds.
     fn sample(&self, seconds: f32) -> Vec4 {
+        // `from` and `to` are the keys on either side of the time. Past either end, they are the
+        // same key.
         let after = self.times.partition_point(|&time| time <= seconds);
         let from = after.saturating_sub(1);
         let to = after.min(self.times.len() - 1);
@@ -109,9 +114,13 @@ impl Channel {
             }
             Interpolation::Linear => values[from].lerp(values[to], t),
             Interpolation::Cubic => {
-                let tangents = values[3 * from + 2] * (1.0 - t) - values[3 * to] * t;
-                values[3 * from + 1].lerp(values[3 * to + 1], t * t * (3.0 - 2.0 * t))
-                    + tangents * span * t * (1.0 - t)
+                // A cubic Hermite spline. Each key has an in-tangent, a value and an out-tangent.
+                let (keys, _) = values.as_chunks::<3>();
+                let [_, from_value, out_tangent] = keys[from];
+                let [in_tangent, to_value, _] = keys[to];
+                let eased = from_value.lerp(to_value, t * t * (3.0 - 2.0 * t));
+                let tangents = out_tangent * (1.0 - t) - in_tangent * t;
+                eased + tangents * span * t * (1.0 - t)
             }
         }
     }

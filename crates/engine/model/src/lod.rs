@@ -58,8 +58,9 @@ impl Lods {
         }
     }
 
-    /// Generates the levels. A model with blended parts gets only one, because its instances must
-    /// be drawn strictly in order.
+    /// Generates up to [`MAX_LODS`] levels of detail, starting with the full mesh. A very small
+    /// mesh gets only that one. So does a model with blended parts, because its instances must be
+    /// drawn strictly from far to near.
     pub fn new(model: &Model) -> Self {
         let mesh = &*model.mesh;
         let mut parts: Vec<_> = (mesh.parts.iter())
@@ -80,19 +81,23 @@ impl Lods {
         let simplifier = Simplifier::new(model, &points);
         let mut error = 0.0_f32;
         for max_error in RELATIVE_ERRORS.map(|fraction| fraction * min.distance(max)) {
+            // A model with no size, or an infinite one, cannot be simplified.
             if !max_error.is_normal() {
                 break;
             }
-            // Each level is simplified from the previous one. Their errors are independent, so they
-            // add in quadrature.
+            // Each level is simplified from the previous one. Their errors are independent, so the
+            // squares of the errors add up.
             let remaining_error = (max_error * max_error - error * error).max(0.0).sqrt();
-            let part_errors =
-                parts.iter_mut().map(|part| simplifier.simplify(part, remaining_error));
-            error = error.hypot(part_errors.fold(0.0, f32::max));
+            let mut worst_part_error = 0.0_f32;
+            for part in &mut parts {
+                worst_part_error = worst_part_error.max(simplifier.simplify(part, remaining_error));
+            }
+            error = error.hypot(worst_part_error);
 
-            let count: usize = parts.iter().map(Vec::len).sum();
-            let before = lods.levels[lods.levels.len() - 1].indices.len();
-            if count > 0 && count as f32 <= before as f32 * MAX_TRIANGLE_RATIO {
+            let index_count: usize = parts.iter().map(Vec::len).sum();
+            let previous_count = lods.levels[lods.levels.len() - 1].indices.len();
+            let saves_enough = index_count as f32 <= previous_count as f32 * MAX_TRIANGLE_RATIO;
+            if index_count > 0 && saves_enough {
                 lods.push(&parts, error);
             }
         }
@@ -103,8 +108,9 @@ impl Lods {
     fn push(&mut self, parts: &[Vec<u32>], error: f32) {
         let start = self.indices.len() as u32;
         let append = |part: &Vec<u32>| {
+            let part_start = self.indices.len() as u32;
             self.indices.extend(part);
-            (self.indices.len() - part.len()) as u32..self.indices.len() as u32
+            part_start..self.indices.len() as u32
         };
         let parts = parts.iter().map(append).collect();
         self.levels.push(Lod { error, indices: start..self.indices.len() as u32, parts });
@@ -119,6 +125,8 @@ struct Simplifier {
 }
 
 impl Simplifier {
+    /// Converts the model's vertices to the form that meshoptimizer's simplifier reads. `points`
+    /// are their positions in the rest pose.
     fn new(model: &Model, points: &[Vec3]) -> Self {
         let attributes = model.mesh.vertices.iter().map(|vertex| {
             let [x, y, z] = vertex.normal.to_array();
@@ -139,7 +147,8 @@ impl Simplifier {
         }
     }
 
-    /// Removes as many triangles as `target_error` allows, and returns the resulting error.
+    /// Replaces `indices` with as few triangles as `target_error` allows, ordered for the vertex
+    /// cache. Returns the resulting error.
     fn simplify(&self, indices: &mut Vec<u32>, target_error: f32) -> f32 {
         if indices.is_empty() {
             return 0.0;
@@ -168,9 +177,11 @@ impl Simplifier {
     }
 }
 
-/// Returns a lock flag for each vertex, set on UV seams and colour boundaries. A triangle that
-/// crossed one would show a stripe of the whole texture, or smear the two colours.
+/// Returns the simplifier's flags for each vertex, which protect UV seams and colour boundaries. A
+/// triangle that crossed one would show a stripe of the whole texture, or smear the two colours.
 fn lock_seams(mesh: &Mesh, points: &[Vec3]) -> Vec<u8> {
+    // A seam is where vertices share a position but differ in UV or colour. Sorting by position
+    // brings those vertices together.
     let position_bits = |&vertex: &usize| points[vertex].to_array().map(f32::to_bits);
     let mut order = Vec::from_iter(0..points.len());
     order.sort_unstable_by_key(position_bits);

@@ -13,13 +13,15 @@ pub(crate) struct NodeUsage {
     pub is_sky: bool,
 }
 
-/// Recognises Godot's suffixes (after `-`, `_` or `$`), Unreal's prefixes, and names for the sky.
+/// Returns the usage that a node's name asks for, or `None` if it follows no convention. It
+/// recognises Godot's suffixes (after `-`, `_` or `$`), Unreal's collider prefixes, and names for
+/// the sky.
 fn usage_from_name(name: &str) -> Option<NodeUsage> {
     // Blender numbers copies, as in `Wall-colonly.001`.
     let name =
         name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ' ').to_lowercase();
-    let is_sky =
-        ["sky", "skybox", "skydome", "skysphere"].contains(&&*name.replace([' ', '_', '-'], ""));
+    let without_separators = name.replace([' ', '_', '-'], "");
+    let is_sky = matches!(&*without_separators, "sky" | "skybox" | "skydome" | "skysphere");
     let is_unreal_collider =
         ["ucx_", "ubx_", "usp_", "ucp_"].iter().any(|prefix| name.starts_with(prefix));
     let suffix = name.rsplit_once(['-', '_', '$']).map_or("", |(_, suffix)| suffix);
@@ -37,7 +39,8 @@ fn usage_from_name(name: &str) -> Option<NodeUsage> {
 }
 
 impl Skeleton {
-    /// Returns the usage of each joint's node.
+    /// Returns, for each joint, whether its mesh is drawn, solid or sky. A node whose name says
+    /// nothing inherits from its parent, and the default is drawn and solid.
     pub(crate) fn joint_usages(&self) -> Vec<NodeUsage> {
         let mut node_usages = Vec::<NodeUsage>::with_capacity(self.nodes.len());
         for node in &self.nodes {
@@ -58,8 +61,10 @@ impl Model {
         let usages = self.skeleton.joint_usages();
         let points = self.points(None);
         let mesh = &self.mesh;
+        // A triangle takes the usage of the heaviest joint of its first corner.
         let is_solid = move |triangle: &&[u32; 3]| {
-            usages[usize::from(mesh.vertices[triangle[0] as usize].joints[0])].is_solid
+            let joint = mesh.vertices[triangle[0] as usize].joints[0];
+            usages[usize::from(joint)].is_solid
         };
 
         let (triangles, _) = mesh.indices.as_chunks();

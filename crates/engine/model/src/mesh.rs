@@ -76,7 +76,8 @@ impl Vertex {
         }
     }
 
-    /// The skinned position, given the joints from [`Model::pose`](crate::Model::pose).
+    /// Returns the skinned position: the weighted sum of where each of the vertex's joints would
+    /// put it. `joints` come from [`Model::pose`](crate::Model::pose).
     pub fn posed(&self, joints: &[Affine3A]) -> Vec3 {
         let by_joint = |(&joint, weight): (&u16, f32)| {
             joints[usize::from(joint)].transform_point3(self.position) * weight

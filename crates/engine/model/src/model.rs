@@ -54,6 +54,7 @@ impl Model {
     pub fn points(&self, time: Option<(usize, f32)>) -> Vec<Vec3> {
         let joints = self.skeleton.pose(time.map(|(clip, seconds)| (&self.clips[clip], seconds)));
         let weights = self.morph_weights(time);
+        // The morphs are sorted by vertex, so one pass over them serves all the vertices.
         let mut morphs = self.mesh.morphs.iter().peekable();
         let point = |(index, mut vertex): (u32, Vertex)| {
             while let Some(morph) = morphs.next_if(|morph| morph.vertex == index) {
@@ -67,8 +68,9 @@ impl Model {
     /// Finds a clip by its name, allowing for differences in case and prefixes such as `Armature|`.
     /// A number selects the clip at that index.
     pub fn clip_called(&self, name: &str) -> Option<usize> {
-        words::find(self.clips.iter().map(|clip| clip.name.as_str()), name)
-            .or(name.parse().ok().filter(|&number| number < self.clips.len()))
+        let by_name = words::find(self.clips.iter().map(|clip| clip.name.as_str()), name);
+        let by_number = name.parse().ok().filter(|&number| number < self.clips.len());
+        by_name.or(by_number)
     }
 
     /// Returns a copy of the model with different clips and no warnings.
@@ -84,7 +86,8 @@ impl Model {
         }
     }
 
-    /// The joints at `seconds` into a clip.
+    /// Returns each joint's transform at `seconds` into a clip. An index with no clip gives the
+    /// rest pose.
     pub fn pose(&self, clip: usize, seconds: f32) -> Vec<Affine3A> {
         self.skeleton.pose(self.clips.get(clip).map(|clip| (clip, seconds)))
     }
@@ -92,7 +95,11 @@ impl Model {
     /// An estimate of the number of operations that [`Model::pose`] takes for a clip.
     pub fn cost_of_posing(&self, clip: usize) -> usize {
         let Skeleton { nodes, joints, weight_count } = &self.skeleton;
-        nodes.len().max(joints.len() + weight_count).max(self.clips[clip].channels.len() / 3)
+        // Posing makes one pass over each of these, and the longest pass dominates.
+        let joint_slots = joints.len() + weight_count;
+        // A node has up to three channels: translation, rotation and scale.
+        let animated_nodes = self.clips[clip].channels.len() / 3;
+        nodes.len().max(joint_slots).max(animated_nodes)
     }
 
     /// The morph weights at rest, or at a time in a clip. At rest they are all 0, because the

@@ -62,7 +62,8 @@ impl Skeleton {
 
     /// Finds a node's full name, allowing for differences in case and prefixes such as `Armature|`.
     pub fn node_called(&self, name: &str) -> Option<&str> {
-        self.node_names().nth(crate::words::find(self.node_names(), name)?)
+        let index = crate::words::find(self.node_names(), name)?;
+        self.node_names().nth(index)
     }
 
     /// Iterates over the node and its ancestors, up to the root.
@@ -88,6 +89,7 @@ impl Skeleton {
             clip.apply(seconds, &mut locals);
         }
 
+        // Parents come before their children, so a parent's transform is always ready.
         let mut globals: Vec<Affine3A> = Vec::with_capacity(locals.len());
         for (node, Transform { translation, rotation, scale }) in self.nodes.iter().zip(locals) {
             let local = node.matrix.unwrap_or_else(|| {

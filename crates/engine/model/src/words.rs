@@ -6,22 +6,27 @@
 pub(crate) struct Words(pub Vec<String>);
 
 impl Words {
+    /// Splits a name into lower-case words.
     pub fn of(name: &str) -> Self {
         let letters: Vec<_> = name.chars().collect();
-        let words = letters.chunk_by(|&a, &b| {
-            a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
-        });
-        let words = words.filter(|word| word[0].is_alphabetic());
+        let are_in_one_word = |&a: &char, &b: &char| {
+            let is_camel_case_break = a.is_lowercase() && b.is_uppercase();
+            a.is_alphabetic() && b.is_alphabetic() && !is_camel_case_break
+        };
+        // Each digit or punctuation mark forms a group of its own, which is dropped.
+        let words = letters.chunk_by(are_in_one_word).filter(|group| group[0].is_alphabetic());
         Self(words.map(|word| String::from_iter(word).to_lowercase()).collect())
     }
 
+    /// Whether one of the words is exactly one of `wanted`.
     pub fn has_any(&self, wanted: &[&str]) -> bool {
         self.0.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
-    /// Whether the name contains `stem`. A short stem must start a word, so that "die" does not
-    /// match "soldier", and "dead" does not match "undead". A longer stem may be anywhere in a
-    /// word, or span two words.
+    /// Whether the name contains `stem`, either anywhere in a word or spanning two words.
+    ///
+    /// A stem of under four letters must start a word, so that "die" does not match "soldier". The
+    /// same goes for "dead", which must not match "undead".
     pub fn has_stem(&self, stem: &str) -> bool {
         if stem.len() < 4 || stem == "dead" {
             return self.0.iter().any(|word| word.starts_with(stem));
@@ -30,6 +35,7 @@ impl Words {
         self.0.iter().any(|word| word.contains(stem)) || self.0.windows(2).any(spans)
     }
 
+    /// Whether [`Self::has_stem`] holds for one of `stems`.
     pub fn has_any_stem(&self, stems: &[&str]) -> bool {
         stems.iter().any(|stem| self.has_stem(stem))
     }
@@ -46,8 +52,6 @@ pub(crate) fn find<'a>(
             .chain(name.split('|'))
             .any(|segment| segment.to_lowercase() == wanted.to_lowercase())
     };
-    names
-        .clone()
-        .position(|name| name == wanted)
-        .or_else(|| names.clone().position(matches_loosely))
+    let exact = names.clone().position(|name| name == wanted);
+    exact.or_else(|| names.clone().position(matches_loosely))
 }

@@ -27,6 +27,8 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
+    /// The run of instances that are posed from live joints if `is_live`, and otherwise from baked
+    /// clips.
     #[inline]
     pub fn posed_mut(&mut self, is_live: bool) -> &mut Range<u32> {
         if is_live { &mut self.live } else { &mut self.baked }
@@ -80,6 +82,7 @@ impl<'a> Batch<'a> {
     ) -> impl Iterator<Item = Range<u32>> + use<'a> {
         let whole_part = self.model_data.chunks.is_empty().then(|| lod.parts[part].clone());
 
+        // The visible chunks are sorted by part. A model that has no chunks has none.
         let first = self.visible_chunks.partition_point(|chunks| chunks.part < part);
         let chunk_ranges = self.visible_chunks[first..]
             .iter()
@@ -89,6 +92,8 @@ impl<'a> Batch<'a> {
         whole_part.into_iter().chain(chunk_ranges)
     }
 
+    /// Pairs each level of detail with its range of instances, and skips the levels that have none.
+    /// The finest level's range is at `first_run` in [`Runs::drawn`], and the others follow it.
     fn runs_by_lod(self, first_run: usize) -> impl Iterator<Item = (&'a Lod, Range<u32>)> {
         let runs = self.runs.drawn[first_run..].iter().cloned();
         self.model_data.lods.iter().zip(runs).filter(|(_, run)| !run.is_empty())

@@ -40,7 +40,8 @@ impl Cascade {
     }
 }
 
-/// Places the near and the far cascade around the head.
+/// Places the near and the far cascade of the grounding shadow map around the head, shifted towards
+/// `gaze`.
 ///
 /// The centres snap to texels of the coarsest mip level. Every level therefore samples the same
 /// world positions in every frame, and shadows do not shimmer.
@@ -69,11 +70,15 @@ struct Extent {
     max: Vec2,
 }
 
+/// A clip-space rectangle that contains no point.
+const NO_AREA: [f32; 4] = [1.0; 4];
+
 /// The rectangle around the casters of each cascade.
 #[derive(Clone, Copy)]
 pub(crate) struct CasterExtents([Extent; 2]);
 
 impl Default for CasterExtents {
+    /// Starts each rectangle inverted, so that the first caster to be added replaces it.
     fn default() -> Self {
         let empty = Extent { min: Vec2::MAX, max: Vec2::MIN };
         Self([empty; 2])
@@ -92,6 +97,7 @@ impl CasterExtents {
     /// Converts the extents to clip space, pads them for the blur, and rounds them outward to whole
     /// texels of every mip level. A cascade with no casters gets a rectangle with no area.
     pub fn bounds(self, cascades: &[Cascade; 2]) -> ShadowBounds {
+        // The width of the coarsest texel in clip space, which is 2 units wide.
         let texel = 2.0 / COARSEST_MIP_SIZE as f32;
         let clip_from_texels = |texels: Vec2| (texels * texel).clamp(Vec2::NEG_ONE, Vec2::ONE);
 
@@ -102,7 +108,7 @@ impl CasterExtents {
             let max = (extent.max - cascade.centre()) * cascade.scale;
             // The extent is still inverted if no caster was added to it.
             if min.x > max.x {
-                return [1.0; 4];
+                return NO_AREA;
             }
 
             let padded_min = clip_from_texels((min / texel).floor() - BLUR_RADIUS);

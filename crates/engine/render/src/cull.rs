@@ -35,11 +35,16 @@ pub struct Frustums {
 impl Frustums {
     /// Builds the planes of one or two views.
     pub fn new(views: &[View]) -> Self {
+        // With a single view, both eyes are that view.
         let eyes = [&views[0], &views[views.len() - 1]].map(side_planes);
+        // Transpose the eight planes into one array for each component, to test them all at once.
+        let eight_planes = eyes.as_flattened();
         let planes: [[f32; 8]; 4] = std::array::from_fn(|component| {
-            std::array::from_fn(|lane| eyes[lane / 4][lane % 4][component])
+            std::array::from_fn(|lane| eight_planes[lane][component])
         });
 
+        // A shadow lies straight below its caster. That is farther inside a plane only if the
+        // plane's normal points downward, so only a negative Y adds to the margin.
         let [_, normals_y, ..] = planes;
         let shadow_margins =
             normals_y.map(|y| PENUMBRA_METRES - y.min(0.0) * MAX_SHADOW_DROP_METRES);
@@ -57,6 +62,8 @@ impl Frustums {
     fn contains(&self, point: Vec3, margins: f32x8) -> bool {
         let [x, y, z, offset] = self.planes;
         let distances = x * point.x + y * point.y + z * point.z + offset + margins;
+        // One bit is set for each plane that the point is outside. The low four are the first
+        // eye's.
         let outside = distances.simd_lt(f32x8::ZERO).to_bitmask();
         let in_first_eye = outside & 0x0f == 0;
         let in_second_eye = outside & 0xf0 == 0;
@@ -75,12 +82,14 @@ pub(crate) struct Culler {
 }
 
 impl Culler {
-    /// `size` is the size of each view's image, in pixels.
+    /// Prepares the frustums and the shadow cascades for a frame. `size` is the size of each view's
+    /// image, in pixels.
     pub fn new(views: &[View], size: [u32; 2]) -> Self {
         let head = views.iter().map(|view| view.position).sum::<Vec3>() / views.len() as f32;
         let gaze = views.iter().map(|view| view.rotation * Vec3::NEG_Z).sum::<Vec3>();
         let gaze = gaze.normalize_or(Vec3::NEG_Z);
         let resolution = Vec2::from(size.map(|side| side as f32));
+        // The width of one of the view's pixels, in metres, on a plane 1 m ahead.
         let pixel_size = |view: &View| {
             let (_, half_extent) = view.fov.tangent_rectangle();
             (2.0 * half_extent.abs() / resolution).min_element()
@@ -98,23 +107,26 @@ impl Culler {
     /// within this sphere, or `None` if the sphere is out of view.
     #[inline(always)]
     pub fn allowed_error_if_visible(&self, Sphere { centre, radius }: Sphere) -> Option<f32> {
-        self.frustums.contains(centre, radius.into()).then(|| {
-            (centre.distance(self.head) - radius).max(0.0) * self.pixel_size * MAX_ERROR_PIXELS
-        })
+        if !self.frustums.contains(centre, radius.into()) {
+            return None;
+        }
+        let nearest_distance = (centre.distance(self.head) - radius).max(0.0);
+        Some(nearest_distance * self.pixel_size * MAX_ERROR_PIXELS)
     }
 
     /// Whether any part of a model-space box may be in view.
     pub fn is_box_visible(&self, world_from_model: &Affine3A, [min, max]: [Vec3; 2]) -> bool {
-        let [x, y, z, _] = self.frustums.planes;
+        let [normal_x, normal_y, normal_z, _] = self.frustums.planes;
         let axes = world_from_model.matrix3;
-        let half = (max - min) / 2.0;
-        let projected_extent = |axis: usize| {
-            let edge = axes.col(axis) * half[axis];
-            (x * edge.x + y * edge.y + z * edge.z).abs()
+        let half_size = (max - min) / 2.0;
+        // How far one half-edge of the box reaches along each plane's normal.
+        let reach = |axis: usize| {
+            let edge = axes.col(axis) * half_size[axis];
+            (normal_x * edge.x + normal_y * edge.y + normal_z * edge.z).abs()
         };
+        // The box touches a plane's inner side if its centre is within its total reach of it.
         let centre = world_from_model.transform_point3(min.midpoint(max));
-        self.frustums
-            .contains(centre, projected_extent(0) + projected_extent(1) + projected_extent(2))
+        self.frustums.contains(centre, reach(0) + reach(1) + reach(2))
     }
 
     /// Returns the finest cascade that overlaps the sphere's grounding shadow, or `None` if the
@@ -122,23 +134,27 @@ impl Culler {
     #[inline(always)]
     pub fn shadow_cascade(&self, Sphere { centre, radius }: Sphere) -> Option<usize> {
         let overlaps = |cascade: &Cascade| {
-            ((centre.xz() - cascade.centre()).abs().max_element() - radius) * cascade.scale < 1.0
+            let metres_from_centre = (centre.xz() - cascade.centre()).abs().max_element() - radius;
+            // A cascade is a square that runs from −1 to 1 in clip space.
+            metres_from_centre * cascade.scale < 1.0
         };
-        self.cascades
-            .iter()
-            .position(overlaps)
-            .filter(|_| self.frustums.may_be_visible(centre, radius))
+        let finest = self.cascades.iter().position(overlaps)?;
+        self.frustums.may_be_visible(centre, radius).then_some(finest)
     }
 
     /// The largest geometric error, in metres, that would not be noticed in a cascade.
     pub fn allowed_shadow_error(&self, cascade: usize) -> f32 {
-        MAX_SHADOW_ERROR_TEXELS * 2.0 / MAP_SIZE as f32 / self.cascades[cascade].scale
+        // The map is 2 units wide in clip space, and `scale` is in those units per metre.
+        let clip_error = MAX_SHADOW_ERROR_TEXELS * 2.0 / MAP_SIZE as f32;
+        clip_error / self.cascades[cascade].scale
     }
 }
 
 /// The four side planes of a view's frustum, with unit normals that face inward.
 fn side_planes(view: &View) -> [Vec4; 4] {
     let clip = view.clip_from_world();
+    // A point is in view if −w ≤ x ≤ w and −w ≤ y ≤ w in clip space. Each of those four
+    // inequalities is a plane, made from two rows of the matrix.
     let [x, y, w] = [0, 1, 3].map(|row| clip.row(row));
     [w + x, w - x, w + y, w - y].map(|side| side / side.truncate().length())
 }

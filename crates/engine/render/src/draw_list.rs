@@ -36,6 +36,7 @@ pub struct DrawList {
 impl DrawList {
     /// Empties the list and keeps its capacity.
     pub fn clear(&mut self) {
+        // Any instance may be in view or culled in the next frame, so both lists get room for all.
         let capacity = self.instances.len() + self.culled.len();
         self.instances.clear();
         self.instances.reserve(capacity);

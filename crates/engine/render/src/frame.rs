@@ -28,6 +28,8 @@ pub(crate) struct BufferSizes {
 }
 
 impl BufferSizes {
+    /// The sizes that a planned frame needs. They allow for the culled instances too, so that
+    /// turning the head does not grow a buffer.
     pub fn needed(plan: &Planner, list: &DrawList) -> Self {
         Self {
             poses: plan.instance_capacity * size_of::<layout::InstancePose>(),
@@ -98,6 +100,8 @@ pub(crate) struct FrameBuffers {
 }
 
 impl FrameBuffers {
+    /// Creates the buffers and bind groups of one frame in flight. Each buffer that grows with the
+    /// scene is at least as large as `needed` says.
     pub fn new(
         gpu: &Gpu,
         layouts: &Layouts,
@@ -155,6 +159,7 @@ impl FrameBuffers {
         self.poses.write(&plan.poses);
         self.instances.write(&plan.instances);
         self.live_joints.write(&plan.live_joints);
+        // The pose pass reads only the first part of the sorted indices.
         self.pose_indices.write(&plan.sorted_indices[..plan.poses.len()]);
         self.lights.write(&plan.lights.lights);
         self.light_indices.write(&plan.lights.indices);

@@ -35,10 +35,12 @@ pub(crate) fn select_lods(
         axes.y_axis.length_squared(),
         axes.z_axis.length_squared(),
     );
+    // The sphere passes through the corners of the model's scaled bounding box.
     let sphere = Sphere {
         centre: instance.world_from_model.transform_point3(model_data.centre),
         radius: scale_squared.dot(model_data.half_extent * model_data.half_extent).sqrt(),
     };
+    // Each level's error is in model units. The largest scale gives the strictest conversion.
     let units_per_metre = scale_squared.max_element().sqrt().recip();
     let lod_for_error = |metres: f32| model_data.coarsest_lod_within(metres * units_per_metre);
 
@@ -56,7 +58,8 @@ pub(crate) fn select_lods(
     SelectedLods { visible, shadow }
 }
 
-/// Builds the input of the pose pass. `first_joint` is where the posed joints will be written.
+/// Builds the input of the pose pass for an instance: up to four stored poses, and how to blend
+/// them. `first_joint` is where the posed joints will be written.
 #[inline]
 pub(crate) fn pack_pose(
     instance: &Instance,
@@ -64,6 +67,8 @@ pub(crate) fn pack_pose(
     first_joint: u32,
 ) -> layout::InstancePose {
     let (poses, blends) = match instance.posture {
+        // The rest pose is the first of the baked frames. Zero blend factors select only the first
+        // pose.
         Posture::Rest => ([0; 4], [0.0; 3]),
         Posture::Live(first) => ([first; 4], [0.0; 3]),
         Posture::Clips { from, to, amount } => {
@@ -91,6 +96,7 @@ pub(crate) fn pack_attributes(
 ) -> layout::Instance {
     let flag = |flag, is_on: bool| if is_on { flag } else { 0 };
     layout::Instance {
+        // The alpha tells the shader whether there is a tint.
         tint: instance.tint.map_or([0.0; 4], |tint| tint.extend(1.0).into()),
         glow: instance.glow,
         emission: instance.emission,

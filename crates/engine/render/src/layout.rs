@@ -16,6 +16,8 @@ use crate::{Atmosphere, DrawList};
 pub type Rows = [[f32; 4]; ROWS_PER_JOINT as usize];
 pub const ROWS_PER_JOINT: u32 = 3;
 
+/// Converts a transform to the three rows that the shaders read. The translation is the last
+/// column.
 pub fn rows(transform: Affine3A) -> Rows {
     let Affine3A { matrix3: Mat3A { x_axis: x, y_axis: y, z_axis: z }, translation: w } = transform;
     [[x.x, y.x, z.x, w.x], [x.y, y.y, z.y, w.y], [x.z, y.z, z.z, w.z]]
@@ -61,6 +63,7 @@ pub struct LevelLighting {
 }
 
 impl Frame {
+    /// Gathers the uniforms of one frame. `level` is `None` in a scene with no level.
     pub fn new(
         list: &DrawList,
         views: &[crate::View],
@@ -69,6 +72,7 @@ impl Frame {
         level: Option<LevelLighting>,
         light_count: u32,
     ) -> Self {
+        // Fog and mist would hide the real room.
         let atmosphere = if list.passthrough {
             Atmosphere { fog_density: 0.0, mist: 0.0, ..list.atmosphere }
         } else {
@@ -175,7 +179,18 @@ impl Vertex {
     ];
 }
 
+/// Converts a number from −1 to 1 to Vulkan's 16-bit signed normalized format.
+fn to_snorm16(value: f32) -> i16 {
+    (value * f32::from(i16::MAX)) as i16
+}
+
+/// Converts a number from 0 to 1 to Vulkan's 16-bit unsigned normalized format.
+fn to_unorm16(value: f32) -> u16 {
+    (value * f32::from(u16::MAX)).round() as u16
+}
+
 impl From<&model::Vertex> for Vertex {
+    /// Packs a vertex for the GPU, quantising its normal, colour and weights.
     fn from(vertex: &model::Vertex) -> Self {
         // The quantised weights must sum to exactly 1. Joints are in world space, so any shortfall
         // would drag the vertex toward the origin. The heaviest weight absorbs the rounding error.
@@ -184,16 +199,9 @@ impl From<&model::Vertex> for Vertex {
 
         Self {
             position: vertex.position.into(),
-            normal: vertex
-                .normal
-                .extend(0.0)
-                .to_array()
-                .map(|component| (component * f32::from(i16::MAX)) as i16),
+            normal: vertex.normal.extend(0.0).to_array().map(to_snorm16),
             uv: vertex.uv.into(),
-            color: vertex
-                .color
-                .to_array()
-                .map(|component| (component * f32::from(u16::MAX)).round() as u16),
+            color: vertex.color.to_array().map(to_unorm16),
             joints: vertex.joints,
             weights: [heaviest, lesser[0], lesser[1], lesser[2]],
         }
@@ -227,6 +235,7 @@ impl From<&model::Material> for Material {
             }
         }
 
+        // Zero means "off" for both the cutoff and the world tiling.
         let cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
         Self {
             color: material.color.into(),
@@ -251,6 +260,8 @@ pub struct UvTransform {
 }
 
 impl From<model::Map> for UvTransform {
+    /// Builds a map's UV transform. The shader takes the dot product of each row with both UV sets
+    /// at once, so the set that the map does not read gets zeros.
     fn from(map: model::Map) -> Self {
         let [u, v] = [0, 1].map(|row| {
             let [a, b] = map.image_from_uv.matrix2.row(row).into();
@@ -270,10 +281,7 @@ pub struct ExtraAttributes {
 
 impl ExtraAttributes {
     pub fn new(second_uv: Vec2, tangent: Vec4) -> Self {
-        Self {
-            second_uv: second_uv.into(),
-            tangent: tangent.to_array().map(|component| (component * f32::from(i16::MAX)) as i16),
-        }
+        Self { second_uv: second_uv.into(), tangent: tangent.to_array().map(to_snorm16) }
     }
 }
 
@@ -284,15 +292,14 @@ impl ExtraAttributes {
 pub struct AlphaMask([[f32; 4]; 2]);
 
 impl AlphaMask {
-    pub fn new(model::Map { image_from_uv, .. }: model::Map, cutoff: f32) -> Self {
-        Self([0, 1].map(|row| {
-            image_from_uv
-                .matrix2
-                .row(row)
-                .extend(image_from_uv.translation[row])
-                .extend(cutoff)
-                .into()
-        }))
+    /// Packs the UV transform of a colour map, and the alpha below which a texel casts no shadow.
+    pub fn new(color_map: model::Map, cutoff: f32) -> Self {
+        let transform = color_map.image_from_uv;
+        let pack_row = |row: usize| {
+            let linear = transform.matrix2.row(row);
+            [linear.x, linear.y, transform.translation[row], cutoff]
+        };
+        Self([pack_row(0), pack_row(1)])
     }
 }
 
@@ -314,7 +321,8 @@ pub struct Morph {
 }
 
 impl Morph {
-    /// `joint_count` is the number of joints that precede the morph weights in an instance's slots.
+    /// Packs one vertex's offsets for one morph target. An instance's morph weights are stored
+    /// after its `joint_count` joints, so the weight's index skips the floats of those joints.
     pub fn new(morph: &model::Morph, joint_count: usize) -> Self {
         Self {
             position: morph.position.into(),

@@ -13,6 +13,8 @@ pub(crate) const MAX_LIGHTS: usize = 1024;
 const MAX_LIGHTS_PER_CELL: u32 = 64;
 /// The grid's width in cells.
 const GRID_SIZE: u32 = 32;
+/// A point `d` metres from the head, along one axis, is this times √d cells from the grid's centre.
+const CELLS_PER_ROOT_METRE: f32 = 1.5;
 const CELLS: usize = (GRID_SIZE * GRID_SIZE) as usize;
 /// The greatest length of [`LightGrid::indices`].
 pub(crate) const MAX_LIGHT_INDICES: usize = CELLS + 1 + CELLS * MAX_LIGHTS_PER_CELL as usize;
@@ -32,21 +34,24 @@ pub(crate) struct LightGrid {
 }
 
 impl LightGrid {
+    /// Selects this frame's lights, and lists the ones that reach each cell of the grid.
     pub fn fill(&mut self, lights: &[Light], culler: &Culler) {
         self.select_nearest_in_view(lights, culler);
         self.bin_into_cells(culler.head);
     }
 
+    /// Fills `in_view` and `lights` with the lights whose range reaches into view, nearest to the
+    /// head first, up to [`MAX_LIGHTS`].
     fn select_nearest_in_view(&mut self, lights: &[Light], culler: &Culler) {
         let is_in_view = |light: &&Light| {
-            culler
-                .allowed_error_if_visible(Sphere { centre: light.position, radius: light.range })
-                .is_some()
+            let range = Sphere { centre: light.position, radius: light.range };
+            culler.allowed_error_if_visible(range).is_some()
         };
         // Reserve capacity for every light, so that turning the head does not allocate.
         self.in_view.clear();
         self.in_view.reserve(lights.len());
         self.in_view.extend(lights.iter().filter(is_in_view));
+        // Positive floats sort in the same order as their bits.
         self.in_view
             .sort_unstable_by_key(|light| light.position.distance_squared(culler.head).to_bits());
         self.in_view.truncate(MAX_LIGHTS);
@@ -56,8 +61,8 @@ impl LightGrid {
         self.lights.extend(self.in_view.iter().map(pack_light));
     }
 
-    /// Fills `indices` with a counting sort. A cell with too many lights keeps those that are
-    /// nearest to the head.
+    /// Fills `indices` with the list of lights for each cell, by a counting sort. A cell with too
+    /// many lights keeps those that are nearest to the head.
     fn bin_into_cells(&mut self, head: Vec3) {
         self.indices.clear();
         self.indices.reserve(MAX_LIGHT_INDICES);
@@ -65,6 +70,7 @@ impl LightGrid {
             return;
         }
 
+        // Count the lights in each cell, up to the limit.
         let mut free_slots = [0; CELLS];
         for light in &self.in_view {
             for cell in cells_in_range(light, head) {
@@ -72,6 +78,7 @@ impl LightGrid {
             }
         }
 
+        // Write the table of offsets. The lists start right after its `CELLS + 1` entries.
         let mut offset = CELLS as u32 + 1;
         self.indices.push(offset);
         for count in &free_slots {
@@ -80,10 +87,13 @@ impl LightGrid {
         }
         self.indices.resize(offset as usize, 0);
 
+        // Fill each list from its start. The lights come nearest first, so a full cell drops the
+        // farthest.
         for (light_index, light) in (0..).zip(&self.in_view) {
             for cell in cells_in_range(light, head) {
                 if free_slots[cell] > 0 {
-                    let slot = self.indices[cell + 1] - free_slots[cell];
+                    let list_end = self.indices[cell + 1];
+                    let slot = list_end - free_slots[cell];
                     self.indices[slot as usize] = light_index;
                     free_slots[cell] -= 1;
                 }
@@ -103,16 +113,20 @@ fn cells_in_range(light: &Light, head: Vec3) -> impl Iterator<Item = usize> + us
 /// The coordinates of the cell at a horizontal offset from the head, in metres.
 fn cell_at(offset: Vec2) -> UVec2 {
     // The square root makes cells grow with their distance from the head.
-    let from_centre = offset.signum() * offset.abs().map(f32::sqrt) * 1.5;
-    (from_centre + (GRID_SIZE / 2) as f32).as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
+    let from_centre = offset.signum() * offset.abs().map(f32::sqrt) * CELLS_PER_ROOT_METRE;
+    let cell = from_centre + (GRID_SIZE / 2) as f32;
+    // The cast turns negative coordinates into 0, so the outermost cells are unbounded.
+    cell.as_uvec2().min(UVec2::splat(GRID_SIZE - 1))
 }
 
 /// Packs a light for the shader. A cone is stored so that `dot(direction, cone_axis) + cone_offset`
 /// runs from 0 at its outer angle to 1 at its inner one.
 fn pack_light(light: &Light) -> PackedLight {
     let (cone_axis, cone_offset) = match light.cone {
+        // A point light is at full strength in every direction.
         None => (Vec3::ZERO, 1.0),
         Some(Cone { axis, angles: [inner, outer] }) => {
+            // The lower limit avoids dividing by zero when the two angles are equal.
             let sharpness = (inner.cos() - outer.cos()).max(0.001).recip();
             (axis * sharpness, -outer.cos() * sharpness)
         }

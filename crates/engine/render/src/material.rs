@@ -47,6 +47,7 @@ pub(crate) fn layers(material: &Material) -> impl Iterator<Item = Material> + us
 }
 
 impl<'a> MaterialBinder<'a> {
+    /// Uploads each of the model's images as a texture. Fails if one is too large for the GPU.
     pub fn new(gpu: &'a Gpu, layouts: &'a Layouts, model: &Model) -> Result<Self> {
         let upload = |image: &onigokko_model::Image| {
             if image.size.iter().any(|&side| side > gpu.largest_image()) {
@@ -63,6 +64,7 @@ impl<'a> MaterialBinder<'a> {
     /// map.
     pub fn bind(&mut self, material: &Material, variant: ShaderVariant) -> Result<BindGroup> {
         let maps = material.maps();
+        // Create any sampler that no earlier material has needed.
         for Map { sampling, .. } in maps.into_iter().flatten() {
             if let Entry::Vacant(slot) = self.samplers.entry(sampling) {
                 slot.insert(Sampler::wrapping(
@@ -73,23 +75,28 @@ impl<'a> MaterialBinder<'a> {
             }
         }
 
-        let pairs = maps.map(|map| match map {
-            Some(map) => (&self.textures[map.image], &self.samplers[&map.sampling]),
-            None => (&self.layouts.white, &self.layouts.texture_sampler),
-        });
-        let pairs =
-            pairs.map(|(view, sampler)| [Binding::Texture(view), Binding::Sampler(sampler)]);
+        let texture_and_sampler = |map: Option<Map>| {
+            let (view, sampler) = match map {
+                Some(map) => (&self.textures[map.image], &self.samplers[&map.sampling]),
+                None => (&self.layouts.white, &self.layouts.texture_sampler),
+            };
+            [Binding::Texture(view), Binding::Sampler(sampler)]
+        };
+        let map_bindings = maps.map(texture_and_sampler);
 
         match variant {
-            ShaderVariant::Plain => self.layouts.one_texture.bind(&pairs[0]),
+            ShaderVariant::Plain => {
+                let [color_map, ..] = &map_bindings;
+                self.layouts.one_texture.bind(color_map)
+            }
             ShaderVariant::Rich => {
+                // The shader never reads a missing map, so any transform will do for one.
                 let uv_transforms = maps.map(|map| UvTransform::from(map.unwrap_or(Map::new(0))));
                 let mut buffer =
                     Buffer::writable(self.gpu, size_of_val(&uv_transforms), Usage::UNIFORM_BUFFER)?;
                 buffer.write(&uv_transforms);
-                self.layouts
-                    .maps
-                    .bind(&[&[Binding::Uniform(&buffer)], pairs.as_flattened()].concat())
+                let bindings = [&[Binding::Uniform(&buffer)], map_bindings.as_flattened()].concat();
+                self.layouts.maps.bind(&bindings)
             }
         }
     }

@@ -49,6 +49,7 @@ impl GpuModel {
         let mut binder = MaterialBinder::new(gpu, layouts, model)?;
         let mut parts = Vec::new();
         for (mesh_part, part) in mesh.parts.iter().enumerate() {
+            // Only the rich shader applies morph targets.
             let variant =
                 if has_morphs { ShaderVariant::Rich } else { shader_variant(&part.material) };
             for material in layers(&part.material) {
@@ -71,6 +72,8 @@ impl GpuModel {
 }
 
 impl GpuPart {
+    /// Prepares one material layer of the part at index `mesh_part`: its pipeline style, its bind
+    /// group, and the mask for its shadow if it needs one.
     fn new(
         binder: &mut MaterialBinder<'_>,
         mesh_part: usize,
@@ -83,9 +86,13 @@ impl GpuPart {
             Alpha::Mask(_) => AlphaMode::Masked,
             Alpha::Blend => AlphaMode::Blended,
         };
+        // The shader that casts shadows with holes supports neither a second UV set nor morph
+        // targets.
         let cutout = match (material.alpha, material.color_map) {
             (Alpha::Mask(cutoff), Some(map)) if !map.reads_second_uvs && !has_morphs => {
                 Some(Cutout {
+                    // That shader tests only the map's alpha, so the material's is folded into the
+                    // cutoff.
                     alpha_mask: layout::AlphaMask::new(map, cutoff / material.color.w),
                     color_map: binder.bind(material, ShaderVariant::Plain)?,
                 })
@@ -111,6 +118,8 @@ fn upload_extras(
     mesh: &Mesh,
     joint_count: usize,
 ) -> Result<BindGroup> {
+    // The morphs are sorted by vertex. `starts` holds the index of each vertex's first morph, and
+    // then the end of the last vertex's.
     let morphed_vertices = if mesh.morphs.is_empty() { 0 } else { mesh.vertices.len() as u32 };
     let first_morph = |vertex| mesh.morphs.partition_point(|morph| morph.vertex < vertex) as u32;
     let starts: Vec<_> = (0..=morphed_vertices).map(first_morph).collect();

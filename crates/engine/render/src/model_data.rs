@@ -46,8 +46,9 @@ impl Prepared {
     /// pose.
     pub fn reach(&self, transform: Affine3A) -> f32 {
         let ModelData { centre, half_extent, .. } = self.model_data;
-        transform.transform_point3(centre).length()
-            + (transform.matrix3.abs() * half_extent).length()
+        let to_centre = transform.transform_point3(centre).length();
+        let centre_to_corner = (transform.matrix3.abs() * half_extent).length();
+        to_centre + centre_to_corner
     }
 
     /// The model that was prepared.
@@ -84,6 +85,8 @@ pub(crate) struct Baked {
 }
 
 impl ModelData {
+    /// Bakes the rest pose and `clips_to_bake` into frames of joints, and measures the model's
+    /// bounds over all those frames. Returns the data for the planner, and the data for the GPU.
     fn new(
         model: &Model,
         clips_to_bake: &[usize],
@@ -93,13 +96,15 @@ impl ModelData {
         baker.bake(None);
         let joint_count = baker.joints.len();
 
+        // Frame 0 is the rest pose, which stands in for each clip that is not baked.
         let mut clips = vec![0..1; model.clips.len()];
         for &clip in clips_to_bake {
             let first_frame = (baker.joints.len() / joint_count) as u32;
             let seconds = model.clips[clip].seconds;
-            let steps = ((seconds * BAKED_FRAMES_PER_SECOND).ceil() as usize)
-                .min(MAX_BAKED_JOINTS_PER_CLIP / model.cost_of_posing(clip))
-                .max(1);
+            let full_rate_steps = (seconds * BAKED_FRAMES_PER_SECOND).ceil() as usize;
+            let affordable_steps = MAX_BAKED_JOINTS_PER_CLIP / model.cost_of_posing(clip);
+            let steps = full_rate_steps.min(affordable_steps).max(1);
+            // Both ends of the clip are baked, so there is one more frame than there are steps.
             for step in 0..=steps {
                 baker.bake(Some((clip, seconds * step as f32 / steps as f32)));
             }
@@ -124,11 +129,13 @@ impl ModelData {
 
     /// Returns the coarsest level of detail whose error is at most `error`, in model units.
     pub fn coarsest_lod_within(&self, error: f32) -> u8 {
+        // Level 0 is the full mesh, and errors grow from there. The number of further levels that
+        // are accurate enough is therefore the index of the coarsest.
         self.lods[1..].iter().take_while(|lod| lod.error <= error).count() as u8
     }
 
-    /// Returns the index of the first joint of the baked frames before and after `time`, and the
-    /// blend factor between them. `None` gives the rest pose.
+    /// Finds the two baked frames on either side of `time`. Returns where each starts in the baked
+    /// joints, and the blend factor from the first to the second. `None` gives the rest pose.
     pub fn frames_around(&self, time: Option<ClipTime>) -> ([u32; 2], f32) {
         const REST_POSE: ([u32; 2], f32) = ([0, 0], 0.0);
         let Some(time) = time else { return REST_POSE };
@@ -156,6 +163,8 @@ struct ClipBaker<'a> {
 const EMPTY_BOUNDS: [Vec3A; 2] = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
 
 impl<'a> ClipBaker<'a> {
+    /// Measures the vertices that each joint moves, and how far each morph target moves any vertex.
+    /// No frame is baked yet.
     fn new(model: &'a Model) -> Self {
         let mut joint_bounds = vec![EMPTY_BOUNDS; model.skeleton.joint_count()];
         for vertex in &model.mesh.vertices {
@@ -169,6 +178,7 @@ impl<'a> ClipBaker<'a> {
             }
         }
 
+        // The rest weights are all zero, so this starts as one zero for each morph target.
         let mut max_displacements = model.morph_weights(None);
         for morph in &model.mesh.morphs {
             let displacement = &mut max_displacements[morph.weight as usize];
@@ -183,6 +193,7 @@ impl<'a> ClipBaker<'a> {
         let Model { skeleton, clips, .. } = self.model;
         let joints = skeleton.pose(time.map(|(clip, seconds)| (&clips[clip], seconds)));
         let weights = self.model.morph_weights(time);
+        // The farthest that all the morph targets together can move a vertex in this frame.
         let displacement: f32 = weights
             .iter()
             .zip(&self.max_displacements)
@@ -194,6 +205,7 @@ impl<'a> ClipBaker<'a> {
         {
             let moves_any_vertex = min.x <= max.x;
             if moves_any_vertex {
+                // Transform the joint's box, and take the axis-aligned box around the result.
                 let centre = matrix3 * min.midpoint(max) + translation;
                 let half_extent = matrix3.abs() * ((max - min) / 2.0 + displacement);
                 self.bounds = [

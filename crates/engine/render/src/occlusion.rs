@@ -40,32 +40,44 @@ impl Volume {
     /// Chooses the finest grid that covers the bounds within the size limits. If no grid does, the
     /// covered area shrinks toward `start` until one fits.
     fn around([min, max]: [Vec3; 2], start: Vec3) -> Self {
+        const SHRINK_FACTOR: f32 = 0.9;
+
         let start = start.clamp(min, max);
         let mut reach = (max - min).max_element();
         loop {
-            let min = min.max(start - reach);
-            let max = max.min(start + reach);
-            let sizes = std::iter::successors(Some(MIN_VOXEL_METRES), |voxel| Some(voxel * 1.05))
-                .take_while(|&voxel| voxel <= MAX_VOXEL_METRES);
-            for voxel in sizes {
-                let size = ((max - min) / voxel + 2.0 * MAX_DISTANCE_VOXELS + 1.0).ceil();
-                if size.element_product() <= MAX_VOXELS && size.max_element() <= MAX_SIDE_VOXELS {
-                    return Self {
-                        origin: min - (MAX_DISTANCE_VOXELS + 0.5) * voxel,
-                        voxel_metres: voxel,
-                        size: size.as_uvec3(),
-                    };
-                }
+            let covered = [min.max(start - reach), max.min(start + reach)];
+            if let Some(volume) = Self::finest_covering(covered) {
+                return volume;
             }
-            reach *= 0.9;
+            reach *= SHRINK_FACTOR;
         }
     }
 
+    /// Tries ever larger voxels, and returns the first grid that covers the bounds within the size
+    /// limits. Returns `None` if even the largest voxels need too large a grid.
+    fn finest_covering([min, max]: [Vec3; 2]) -> Option<Self> {
+        const GROWTH_FACTOR: f32 = 1.05;
+
+        let mut voxel_metres = MIN_VOXEL_METRES;
+        while voxel_metres <= MAX_VOXEL_METRES {
+            // Each side has a margin of `MAX_DISTANCE_VOXELS`, plus half a voxel.
+            let size = ((max - min) / voxel_metres + 2.0 * MAX_DISTANCE_VOXELS + 1.0).ceil();
+            if size.element_product() <= MAX_VOXELS && size.max_element() <= MAX_SIDE_VOXELS {
+                let origin = min - (MAX_DISTANCE_VOXELS + 0.5) * voxel_metres;
+                return Some(Self { origin, voxel_metres, size: size.as_uvec3() });
+            }
+            voxel_metres *= GROWTH_FACTOR;
+        }
+        None
+    }
+
+    /// How many of the volume's horizontal layers lie side by side in its 2D image.
     fn layers_per_row(self) -> usize {
         (MAX_IMAGE_WIDTH / self.size.x as usize).min(self.size.y as usize)
     }
 
-    /// The four `volume` fields of `Frame` in `frame.wgsl`.
+    /// Packs the volume's origin, voxels per metre, size and layers per row, as `Frame` in
+    /// `frame.wgsl` reads them.
     pub fn to_uniform(self) -> [[f32; 4]; 2] {
         [
             self.origin.extend(self.voxel_metres.recip()).into(),
@@ -79,6 +91,7 @@ impl Occlusion {
     /// large to cover, only the area around `start` is covered.
     pub fn new(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
         let [min, max] = bounds(triangles.clone().flatten());
+        // With no triangles the bounds are infinite, so a single point stands in for them.
         let level_bounds = if (max - min).is_finite() { [min, max] } else { [start; 2] };
         let volume = Volume::around(level_bounds, start);
 
@@ -91,6 +104,7 @@ impl Occlusion {
         let sky = field.sky_visibility();
         field.propagate();
 
+        // Distances from 0 to `MAX_DISTANCE_VOXELS` map to bytes. Adding 0.5 rounds to the nearest.
         let to_byte = |offset: &Vec3| (offset.length() / MAX_DISTANCE_VOXELS * 255.0 + 0.5) as u8;
         let distances: Vec<u8> = field.offsets.iter().map(to_byte).collect();
         Self::from_voxels(volume, &distances, &sky)
@@ -107,11 +121,14 @@ impl Occlusion {
         let mut pixels = vec![[u8::MAX; 4]; image_width * image_height];
         for y in 0..height {
             let y_above = (y + 1).min(height - 1);
+            // The top left pixel of this layer's tile.
+            let tile_left = y % layers_per_row * width;
+            let tile_top = y / layers_per_row * depth;
             for z in 0..depth {
+                // Where this row of voxels starts, in its own layer and in the one above.
                 let own = (y * depth + z) * width;
                 let above = (y_above * depth + z) * width;
-                let image_row = y / layers_per_row * depth + z;
-                let first_pixel = image_row * image_width + y % layers_per_row * width;
+                let first_pixel = (tile_top + z) * image_width + tile_left;
                 for (x, pixel) in pixels[first_pixel..][..width].iter_mut().enumerate() {
                     *pixel =
                         [distances[own + x], sky[own + x], distances[above + x], sky[above + x]];
@@ -137,17 +154,20 @@ impl DistanceField {
         Self { size, offsets: vec![FAR_AWAY; size.element_product() as usize] }
     }
 
-    /// Adds points across a triangle, in rows parallel to its longest edge and less than a voxel
-    /// apart. The corners are in voxels.
+    /// Records a triangle's surface in the voxels that it passes through. The triangle is sampled
+    /// in rows parallel to its longest edge, at points less than a voxel apart. The corners are in
+    /// voxels.
     fn add_triangle(&mut self, mut corners: [Vec3; 3]) {
         const SAMPLE_SPACING: f32 = 0.6;
 
         let [min, max] = bounds(corners.into_iter());
         let size = self.size.as_vec3();
-        if max.min_element() < 0.0 || min.cmpge(size).any() {
+        let is_outside_volume = max.min_element() < 0.0 || min.cmpge(size).any();
+        if is_outside_volume {
             return;
         }
 
+        // Rotate the corners so that the longest edge runs from `a` to `b`.
         let edge_length = |edge: usize| corners[edge].distance(corners[(edge + 1) % 3]);
         let lengths = Vec3::from([0, 1, 2].map(edge_length));
         corners.rotate_left(lengths.max_position());
@@ -160,19 +180,27 @@ impl DistanceField {
             return;
         }
 
-        let rows = ((apex - a).reject_from(b - a).length() / SAMPLE_SPACING).ceil().max(1.0);
+        let altitude = (apex - a).reject_from(b - a).length();
+        let rows = (altitude / SAMPLE_SPACING).ceil().max(1.0);
         for row in 0..=rows as u32 {
             let from = a.lerp(apex, row as f32 / rows);
             let to = b.lerp(apex, row as f32 / rows);
             let steps = (from.distance(to) / SAMPLE_SPACING).ceil().max(1.0);
             for step in 0..=steps as u32 {
-                let point = from.lerp(to, step as f32 / steps);
-                if point.min_element() >= 0.0 && point.cmplt(size).all() {
-                    let voxel = point.as_uvec3();
-                    let index = (voxel.y * self.size.z + voxel.z) * self.size.x + voxel.x;
-                    keep_nearer(&mut self.offsets[index as usize], point - voxel.as_vec3() - 0.5);
-                }
+                self.add_point(from.lerp(to, step as f32 / steps));
             }
+        }
+    }
+
+    /// Records a surface point in the voxel that contains it, if it is the nearest yet to that
+    /// voxel's centre. A point outside the volume is ignored.
+    #[inline]
+    fn add_point(&mut self, point: Vec3) {
+        if point.min_element() >= 0.0 && point.cmplt(self.size.as_vec3()).all() {
+            let voxel = point.as_uvec3();
+            let index = (voxel.y * self.size.z + voxel.z) * self.size.x + voxel.x;
+            let from_voxel_centre = point - voxel.as_vec3() - 0.5;
+            keep_nearer(&mut self.offsets[index as usize], from_voxel_centre);
         }
     }
 
@@ -180,15 +208,18 @@ impl DistanceField {
     /// along each axis.
     fn propagate(&mut self) {
         let [width, height, depth] = self.size.to_array().map(|side| side as usize);
+        // Along each axis there are `count` voxels, and neighbours are `stride` entries apart.
         for (direction, stride, count) in
             [(Vec3::X, 1, width), (Vec3::Z, width, depth), (Vec3::Y, width * depth, height)]
         {
             for run in self.offsets.chunks_mut(stride * count) {
                 for index in stride..run.len() {
+                    // The previous voxel's nearest point, as an offset from this voxel.
                     let candidate = run[index - stride] - direction;
                     keep_nearer(&mut run[index], candidate);
                 }
                 for index in (stride..run.len()).rev() {
+                    // This voxel's nearest point, as an offset from the previous voxel.
                     let candidate = run[index] + direction;
                     keep_nearer(&mut run[index - stride], candidate);
                 }
@@ -208,35 +239,33 @@ impl DistanceField {
         let area = (self.size.x * self.size.z) as usize;
         // The margin before and after a layer stays fully lit, so light also enters from the sides.
         let margin = width + 1;
-        // Each beam reads from one voxel of the 3x3 neighbourhood in the layer above.
+        // Each beam reads from one voxel of the 3x3 neighbourhood in the layer above, which gives
+        // the beam its slant. These are the offsets of those nine voxels in a padded layer.
         let shifts = [0, width, 2 * width].map(|row| [row, row + 1, row + 2]);
 
+        // For each beam, its light in every voxel of the current layer. It starts fully lit, above
+        // the top layer.
         let mut beams = vec![vec![1.0_f32; area + 2 * margin]; BEAMS];
         let mut shifted = beams[0].clone();
         let mut sky = vec![0; self.offsets.len()];
         for (layer, visibilities) in self.offsets.chunks(area).zip(sky.chunks_mut(area)).rev() {
-            // 0 for a voxel that contains a surface, and 1 for an empty voxel.
+            // 1 for an empty voxel, whose offset is still far away, and 0 for one with a surface.
             let open: Vec<f32> =
                 layer.iter().map(|offset| if offset.x > 1.0 { 1.0 } else { 0.0 }).collect();
 
             let mut sum = vec![0.0_f32; area];
             for (beam, &shift) in beams.iter_mut().zip(shifts.as_flattened()) {
+                // Move the beam down one layer. Voxels that contain a surface stop it.
+                let from_above = &beam[shift..];
                 for ((light, above), open) in
-                    shifted[margin..].iter_mut().zip(&beam[shift..]).zip(&open)
+                    shifted[margin..].iter_mut().zip(from_above).zip(&open)
                 {
                     *light = above * open;
                 }
 
-                // Blur with the four horizontal neighbours. Slices of one length need no bounds checks.
-                let [own, left, right, back, front] =
-                    [margin, margin - 1, margin + 1, 1, margin + width]
-                        .map(|start| &shifted[start..][..area]);
-                let beam = &mut beam[margin..][..area];
-                let open = &open[..area];
-                let sum = &mut sum[..area];
-                for i in 0..area {
-                    beam[i] = (own[i] + left[i] + right[i] + back[i] + front[i]) * 0.2 * open[i];
-                    sum[i] += beam[i];
+                blur_layer(&shifted, width, &open, &mut beam[margin..][..area]);
+                for (sum, light) in sum.iter_mut().zip(&beam[margin..]) {
+                    *sum += light;
                 }
             }
 
@@ -250,6 +279,26 @@ impl DistanceField {
     }
 }
 
+/// Averages each voxel's light with that of its four horizontal neighbours, and multiplies the
+/// result by `open`. `padded` is a layer of rows of `width` voxels, with `width + 1` extra entries
+/// at each end so that every voxel has neighbours.
+fn blur_layer(padded: &[f32], width: usize, open: &[f32], blurred: &mut [f32]) {
+    // All the slices are given the same length, so that the loop needs no bounds checks.
+    let area = blurred.len();
+    let margin = width + 1;
+    let layer_from = |start: usize| &padded[start..][..area];
+    let own = layer_from(margin);
+    let left = layer_from(margin - 1);
+    let right = layer_from(margin + 1);
+    let back = layer_from(margin - width);
+    let front = layer_from(margin + width);
+    let open = &open[..area];
+    for i in 0..area {
+        blurred[i] = (own[i] + left[i] + right[i] + back[i] + front[i]) * 0.2 * open[i];
+    }
+}
+
+/// Replaces the offset `known` with `candidate`, if that is shorter.
 fn keep_nearer(known: &mut Vec3, candidate: Vec3) {
     if candidate.length_squared() < known.length_squared() {
         *known = candidate;

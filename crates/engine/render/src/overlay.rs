@@ -33,13 +33,17 @@ impl OverlayVertex {
         (Format::R32_UINT, 4),
     ];
 
-    /// A vertex, in clip space, of one view's hidden-area mesh. `fill` carries the view's index.
+    /// Creates a vertex of the hidden-area mesh, which covers the part of a view that the lens does
+    /// not show. `clip` is its position in clip space. The mesh needs no fill, so that field holds
+    /// the index of the view that the vertex belongs to.
     pub(crate) fn hidden(clip: Vec2, view: u32) -> Self {
         Self { position: clip.extend(0.0).into(), uv: [0.0; 2], color: [0.0; 4], fill: view }
     }
 
-    /// `color` has premultiplied alpha, so a colour with zero alpha is additive.
+    /// Creates a vertex at a world position. `color` has premultiplied alpha, so a colour with zero
+    /// alpha is additive.
     pub fn new(position: Vec3, color: Vec4, fill: Fill) -> Self {
+        // The numbers must match the `FILL_` constants in `overlay.wgsl`.
         let (fill, uv) = match fill {
             Fill::Solid => (0, Vec2::ZERO),
             Fill::Atlas(uv) => (1, uv),

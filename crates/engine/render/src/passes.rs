@@ -24,6 +24,14 @@ pub(crate) struct HiddenAreaMesh {
     pub vertex_count: usize,
 }
 
+/// Which parts of the meshes to draw.
+#[derive(Clone, Copy, PartialEq)]
+enum MeshParts {
+    /// The opaque and the alpha-masked parts, which write depth.
+    Solid,
+    Blended,
+}
+
 /// Everything that the passes of one frame read.
 pub(crate) struct Passes<'a> {
     pub list: &'a DrawList,
@@ -37,7 +45,9 @@ pub(crate) struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    /// Computes the world-space joints of every instance.
+    /// Records the compute pass that poses every instance's joints in world space. Each model takes
+    /// up to two dispatches: one for the instances that play baked clips, and one for those with
+    /// live joints.
     pub fn pose_joints(&self, commands: &mut Commands<'_>) {
         let pipeline = &self.pipelines.pose;
         for (batch, model) in self.with_models(self.plan.batches()) {
@@ -54,11 +64,13 @@ impl Passes<'_> {
                     first_weight_slot,
                     source_joint_count,
                 };
+                // One thread computes one row of one joint.
                 let threads = instance_count * joint_count * ROWS_PER_JOINT;
                 let groups = threads.div_ceil(POSE_WORKGROUP_SIZE);
 
                 commands.bind(pipeline, &[&self.frame.prepass_group, source]);
                 commands.push_constants(pipeline, &constants);
+                // Workgroups that do not fit along X wrap into further rows along Y.
                 commands.dispatch([
                     groups.min(MAX_DISPATCH_WIDTH),
                     groups.div_ceil(MAX_DISPATCH_WIDTH),
@@ -71,7 +83,7 @@ impl Passes<'_> {
         commands.publish_compute();
     }
 
-    /// Draws the casters of grounding shadows.
+    /// Draws the instances that cast grounding shadows, from above, into the grounding shadow map.
     pub fn draw_casters(&self, commands: &mut Commands<'_, InPass>) {
         commands.bind_instances(&self.frame.instances);
         let frame = &self.frame.prepass_group;
@@ -81,15 +93,10 @@ impl Passes<'_> {
             // A model with cutouts is drawn part by part. Any other model takes one call per level
             // of detail.
             if model.parts.iter().any(|part| part.cutout.is_some()) {
+                let every_part = |_: &&GpuPart| true;
+                let casters = &pipelines.casters;
                 for (lod, instances) in batch.casters() {
-                    self.draw_caster_parts(
-                        commands,
-                        &pipelines.casters,
-                        model,
-                        lod,
-                        instances,
-                        |_| true,
-                    );
+                    self.draw_caster_parts(commands, casters, model, lod, instances, every_part);
                 }
                 continue;
             }
@@ -151,12 +158,14 @@ impl Passes<'_> {
         }
     }
 
-    /// Draws the views.
+    /// Draws the colour pass, in this order: the hidden area, opaque meshes, the sky, blended
+    /// meshes, the overlay, the screen fade, and the triangles that go on top of everything.
     pub fn draw_views(&self, commands: &mut Commands<'_, InPass>) {
         commands.bind_instances(&self.frame.instances);
         let Self { list, plan, frame, pipelines, .. } = *self;
         let draw_backdrop = |commands: &mut Commands<'_, InPass>, pipeline| {
             commands.bind(pipeline, &[&frame.group]);
+            // The vertex shader makes one triangle that covers the view.
             commands.draw(0..3);
         };
         let draw_overlay = |commands: &mut Commands<'_, InPass>, pipeline, buffer, count: usize| {
@@ -170,11 +179,11 @@ impl Passes<'_> {
         if let Some(mesh) = self.hidden_area {
             draw_overlay(commands, &pipelines.hidden, &mesh.vertices, mesh.vertex_count);
         }
-        self.draw_meshes(commands, plan.batches(), false);
+        self.draw_meshes(commands, plan.batches(), MeshParts::Solid);
         draw_backdrop(commands, &pipelines.sky);
 
         let far_to_near = plan.blended.iter().filter_map(|&(_, model)| plan.batch(model));
-        self.draw_meshes(commands, far_to_near, true);
+        self.draw_meshes(commands, far_to_near, MeshParts::Blended);
         draw_overlay(commands, &pipelines.overlay, &frame.overlay, list.overlay.len());
 
         if list.screen_fade != ScreenFade::default() {
@@ -183,15 +192,18 @@ impl Passes<'_> {
         draw_overlay(commands, &pipelines.on_top, &frame.on_top, list.on_top.len());
     }
 
-    /// Draws either the blended parts of the visible instances, or all their other parts.
+    /// Draws the `wanted` parts of the visible instances in `batches`.
     fn draw_meshes<'b>(
         &self,
         commands: &mut Commands<'_, InPass>,
         batches: impl Iterator<Item = Batch<'b>>,
-        blended: bool,
+        wanted: MeshParts,
     ) {
         let frame = &self.frame.group;
-        let is_drawn = |part: &&GpuPart| (part.style.alpha_mode == AlphaMode::Blended) == blended;
+        let is_drawn = |part: &&GpuPart| match part.style.alpha_mode {
+            AlphaMode::Opaque | AlphaMode::Masked => wanted == MeshParts::Solid,
+            AlphaMode::Blended => wanted == MeshParts::Blended,
+        };
         let visible_batches = batches.filter(|batch| batch.visible().next().is_some());
         for (batch, model) in self.with_models(visible_batches) {
             for part in model.parts.iter().filter(is_drawn) {
@@ -212,7 +224,7 @@ impl Passes<'_> {
         }
     }
 
-    /// Pairs each batch with its model's GPU data.
+    /// Pairs each batch with its model's GPU data, and skips a batch whose model was removed.
     fn with_models<'b>(
         &self,
         batches: impl Iterator<Item = Batch<'b>>,

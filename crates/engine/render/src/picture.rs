@@ -53,9 +53,12 @@ impl Picture {
         let counter = self.renderer.sample_counter.take();
         drawn?;
 
-        let shaded = counter.map_or(Ok(0), |counter| counter.read())?;
-        let samples = self.renderer.pass.spec.samples().as_raw() * views.len() as u32;
-        Ok(shaded as f64 / f64::from(self.size[0] * self.size[1]) / f64::from(samples))
+        let shaded_samples = counter.map_or(Ok(0), |counter| counter.read())?;
+        let pixels_per_view = self.size[0] * self.size[1];
+        // The value of a sample count flag is the count itself.
+        let samples_per_pixel = self.renderer.pass.spec.samples().as_raw();
+        let samples_in_all_views = samples_per_pixel * views.len() as u32;
+        Ok(shaded_samples as f64 / f64::from(pixels_per_view) / f64::from(samples_in_all_views))
     }
 
     /// Draws a frame, waits for it, and returns rows of sRGB bytes with straight alpha. The views
@@ -64,10 +67,10 @@ impl Picture {
         self.draw(list, views)?;
         let layers = self.image.read()?;
         let [width, height] = self.size.map(|side| side as usize);
-        let pixels = layers.as_chunks::<4>().0;
-        let rows = (0..height).flat_map(|y| {
-            (0..views.len()).map(move |view| &pixels[(view * height + y) * width..][..width])
-        });
+        let (pixels, _) = layers.as_chunks::<4>();
+        // The views are stored one after another. Each output row joins the same row of each view.
+        let row_of = |view: usize, y: usize| &pixels[(view * height + y) * width..][..width];
+        let rows = (0..height).flat_map(|y| (0..views.len()).map(move |view| row_of(view, y)));
         Ok(rows.flatten().flat_map(|&pixel| unpremultiply(pixel)).collect())
     }
 }
@@ -83,8 +86,9 @@ fn unpremultiply(pixel @ [r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
     // enough to carry the colour.
     let brightest = f32::from(r.max(g).max(b)) / 255.0;
     let alpha = (f32::from(alpha) / 255.0).max(brightest.powf(GAMMA)).max(f32::EPSILON);
-    let [r, g, b] =
-        [r, g, b].map(|channel| (f32::from(channel) / alpha.powf(GAMMA.recip())).round() as u8);
+    // The channels are gamma-encoded, so they are divided by the gamma-encoded alpha.
+    let encoded_alpha = alpha.powf(GAMMA.recip());
+    let [r, g, b] = [r, g, b].map(|channel| (f32::from(channel) / encoded_alpha).round() as u8);
     [r, g, b, (alpha * 255.0).round() as u8]
 }
 

@@ -37,6 +37,7 @@ pub(crate) struct Layouts {
 }
 
 impl Layouts {
+    /// Creates every bind group layout, the default sampler and the white placeholder texture.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let storage = Type::STORAGE_BUFFER;
         let image = Type::SAMPLED_IMAGE;
@@ -93,6 +94,7 @@ pub(crate) struct MeshStyle {
 }
 
 impl MeshStyle {
+    /// The pipeline parameters for drawing meshes of this style with `shader`.
     fn spec(self, shader: &Shader) -> DrawSpec<'_> {
         let opaque = DrawSpec {
             attributes: Vertex::ATTRIBUTES,
@@ -117,6 +119,7 @@ pub(crate) struct CasterPipelines {
 }
 
 impl CasterPipelines {
+    /// Compiles `spec` twice: as it is, and with the fragment shader that applies an alpha mask.
     fn new(gpu: &Gpu, layouts: &Layouts, pass: &Pass, spec: DrawSpec<'_>) -> Result<Self> {
         let cutout_layout =
             PipelineLayout::new::<AlphaMask>(gpu, &[&layouts.prepass_frame, &layouts.one_texture])?;
@@ -153,6 +156,8 @@ pub(crate) struct Pipelines {
 }
 
 impl Pipelines {
+    /// Compiles every pipeline except those for meshes, which [`Self::prepare`] compiles as models
+    /// need them.
     pub fn new(
         gpu: &Gpu,
         layouts: &Layouts,
@@ -289,6 +294,8 @@ impl Pipelines {
     }
 }
 
+/// The pipeline parameters for drawing meshes into a shadow map. Where casters overlap, each
+/// channel keeps its greatest value.
 fn caster_spec(shader: &Shader) -> DrawSpec<'_> {
     DrawSpec {
         attributes: Vertex::ATTRIBUTES,
@@ -298,6 +305,7 @@ fn caster_spec(shader: &Shader) -> DrawSpec<'_> {
     }
 }
 
+/// The pipeline parameters for unlit, alpha-blended triangles.
 fn overlay_spec(shader: &Shader) -> DrawSpec<'_> {
     DrawSpec {
         attributes: OverlayVertex::ATTRIBUTES,
@@ -306,6 +314,8 @@ fn overlay_spec(shader: &Shader) -> DrawSpec<'_> {
     }
 }
 
+/// The pipeline parameters for the hidden-area mesh. It writes depth, so that nothing is shaded
+/// where the lenses cannot show it.
 fn hidden_area_spec(overlay_shader: &Shader) -> DrawSpec<'_> {
     DrawSpec {
         vertex: c"hidden",

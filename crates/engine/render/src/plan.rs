@@ -96,6 +96,9 @@ impl Assets for Planner {
 
     fn remove_model(&mut self, ModelId(index): ModelId) {
         self.model_data[index] = None;
+        // The sun's map may hold the model's shadow. Its instances can stay in the draw list, so
+        // the hash alone would not show the change.
+        self.sun_map_hash = None;
     }
 
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
@@ -104,13 +107,15 @@ impl Assets for Planner {
         Ok(())
     }
 
+    /// Does nothing, because planning does not need the atlas.
     fn write_atlas(&mut self, _: [u32; 2], _: [u32; 2], _: &[u8]) -> Result<()> {
         Ok(())
     }
 }
 
 impl Planner {
-    /// Plans a frame. `size` is the size of each view's image, in pixels.
+    /// Plans a frame: culls, sorts and packs its instances and lights, and decides whether the
+    /// sun's shadow map must be redrawn. `size` is the size of each view's image, in pixels.
     pub fn plan(&mut self, list: &DrawList, views: &[View], size: [u32; 2]) {
         let culler = Culler::new(views, size);
         let level = self.volume.map(|volume| LevelLighting {
@@ -136,6 +141,7 @@ impl Planner {
             Some(layout::Frame::new(list, views, &culler, self.shadow_bounds, level, light_count));
     }
 
+    /// Whether the scene has a level, and so has sun shadows and ambient occlusion.
     pub(crate) fn is_in_level(&self) -> bool {
         self.volume.is_some()
     }
@@ -145,16 +151,19 @@ impl Planner {
         let mut stats = DrawStats { instances: self.poses.len(), ..DrawStats::default() };
         for batch in self.batches() {
             let visible_count: usize = batch.visible().map(|(_, instances)| instances.len()).sum();
+            // A level takes one draw call for each range of visible chunks.
             for chunks in batch.visible_chunks {
                 stats.mesh_draws += 1;
                 stats.triangles += chunks.indices.len() / 3 * visible_count;
             }
+            // Any other model takes one for each material layer, at each level of detail in use.
             if batch.model_data.chunks.is_empty() {
                 for (lod, instances) in batch.visible() {
                     stats.mesh_draws += batch.model_data.layers;
                     stats.triangles += lod.indices.len() / 3 * instances.len();
                 }
             }
+            // Grounding shadows count as one for each level of detail in use.
             for (lod, instances) in batch.casters() {
                 stats.mesh_draws += 1;
                 stats.triangles += lod.indices.len() / 3 * instances.len();
@@ -163,11 +172,14 @@ impl Planner {
         stats
     }
 
+    /// The batch of each model that has instances in this frame, in the order that the models were
+    /// added.
     pub(crate) fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
         (0..self.model_data.len()).filter_map(|index| self.batch(ModelId(index)))
     }
 
-    /// Returns `None` if the model was removed or has no instances in this frame.
+    /// Returns this frame's instances of one model, or `None` if the model was removed or has no
+    /// instances.
     pub(crate) fn batch(&self, model: ModelId) -> Option<Batch<'_>> {
         let batch = Batch {
             model,
@@ -181,11 +193,14 @@ impl Planner {
 
     /// Fills `poses` and `packed` with the instances that are visible or cast a shadow.
     fn cull_and_pack(&mut self, list: &DrawList, culler: &Culler) {
-        let joints_of =
-            |model: &ModelId| Some(self.model_data.get(model.0)?.as_ref()?.joint_count as usize);
+        // The capacities include culled instances, so that turning the head does not allocate.
+        let joint_count_of = |model: &ModelId| {
+            let model_data = self.model_data.get(model.0)?.as_ref()?;
+            Some(model_data.joint_count as usize)
+        };
+        let culled_joints: usize = list.culled.iter().filter_map(joint_count_of).sum();
+        self.joint_capacity = culled_joints.min(MAX_JOINTS);
         self.instance_capacity = list.instances.len() + list.culled.len();
-        self.joint_capacity =
-            list.culled.iter().filter_map(joints_of).sum::<usize>().min(MAX_JOINTS);
         self.poses.clear();
         self.poses.reserve(self.instance_capacity);
         self.packed.clear();
@@ -200,6 +215,8 @@ impl Planner {
 
             let lods = select_lods(instance, model_data, culler, &mut caster_extents);
             let is_in_sun_pass = self.redraws_sun_map && blocks_sun(instance);
+            // The instance's run in the views, in the grounding shadow map and in the sun's map, or
+            // `None` where it is not drawn.
             let drawn_runs = [
                 lods.visible,
                 lods.shadow.map(|lod| FIRST_CASTER_RUN as u8 + lod),
@@ -222,7 +239,8 @@ impl Planner {
         self.shadow_bounds = caster_extents.bounds(&culler.cascades);
     }
 
-    /// Fills `runs` and `sorted_indices` with a counting sort of the instances.
+    /// Groups the instances into runs, each of which one dispatch poses or one draw call draws. It
+    /// fills `runs` and `sorted_indices`, by a counting sort.
     fn sort_into_runs(&mut self) {
         // Count each run's instances in its `end`.
         self.runs.fill_with(Runs::default);
@@ -276,29 +294,30 @@ impl Planner {
 
             visible.clear();
             for chunk in chunks {
-                if !transforms
-                    .iter()
-                    .any(|transform| culler.is_box_visible(transform, chunk.bounds))
-                {
+                let is_in_view =
+                    |transform: &Affine3A| culler.is_box_visible(transform, chunk.bounds);
+                if !transforms.iter().any(is_in_view) {
                     continue;
                 }
-                match visible.last_mut() {
-                    Some(last)
-                        if last.part == chunk.part && last.indices.end == chunk.indices.start =>
-                    {
-                        last.indices.end = chunk.indices.end;
-                    }
-                    _ => visible
-                        .push(VisibleChunks { part: chunk.part, indices: chunk.indices.clone() }),
+                if let Some(last) = visible.last_mut()
+                    && last.part == chunk.part
+                    && last.indices.end == chunk.indices.start
+                {
+                    last.indices.end = chunk.indices.end;
+                } else {
+                    visible
+                        .push(VisibleChunks { part: chunk.part, indices: chunk.indices.clone() });
                 }
             }
         }
     }
 
-    /// Sorts from far to near: first the instances of each blended model, and then those models.
+    /// Orders blended geometry from far to near. It sorts the instances of each blended model, and
+    /// then sorts those models by their nearest instance.
     fn sort_blended(&mut self, head: Vec3) {
         // Positive floats sort in the same order as their bits, so inverted bits put the farthest first.
         let sort_key = |&index: &u32| {
+            // The translation is the last column of the transform.
             let position = self.poses[index as usize].world_from_model.map(|row| row[3]);
             !head.distance_squared(position.into()).to_bits()
         };
@@ -308,6 +327,8 @@ impl Planner {
         let drawn = &mut self.sorted_indices[self.poses.len()..];
         for (model, runs) in self.runs.iter().enumerate() {
             if self.model_data[model].as_ref().is_some_and(|model_data| model_data.has_blending) {
+                // A blended model has only one level of detail, so this run holds all its visible
+                // instances.
                 let run = runs.finest_visible();
                 let indices = &mut drawn[run.start as usize..run.end as usize];
                 indices.sort_unstable_by_key(sort_key);
@@ -328,20 +349,23 @@ impl Planner {
     }
 }
 
-/// Replaces a run whose `end` holds its length with an empty run at `total`, and adds the length to
-/// `total`.
+/// One step of a counting sort. On entry, `run.end` is the number of instances that the run will
+/// get, and `total` is the room that earlier runs have taken. This leaves `run` empty at the start
+/// of its own room, and adds that room to `total`.
 fn start_run(run: &mut Range<u32>, total: &mut u32) {
     let length = run.end;
     *run = *total..*total;
     *total += length;
 }
 
+/// Writes `index` just past the end of `run` in `indices`, and extends the run over it.
 #[inline]
 fn append_to_run(indices: &mut [u32], run: &mut Range<u32>, index: u32) {
     indices[run.end as usize] = index;
     run.end += 1;
 }
 
+/// Whether an instance is drawn into the sun's shadow map. Only static ones are.
 fn blocks_sun(instance: &Instance) -> bool {
     matches!(instance.shadow, Shadow::Fixed | Shadow::Level)
 }
@@ -355,4 +379,43 @@ fn hash_sun_map(list: &DrawList, cascades: &[Rows; 2]) -> u64 {
         hasher.write(bytemuck::bytes_of(&rows(instance.world_from_model)));
     }
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Quat;
+    use onigokko_model::{Material, Mesh, Model, Part, Vertex};
+
+    use super::*;
+    use crate::Fov;
+
+    #[test]
+    fn removing_a_model_redraws_the_sun_map() {
+        let corners = [Vec3::ZERO, Vec3::X, Vec3::NEG_Z];
+        let mesh = Mesh {
+            vertices: corners.map(|corner| Vertex::new(corner, Vec3::Y)).into(),
+            indices: vec![0, 1, 2],
+            parts: vec![Part { indices: 0..3, material: Material::default() }],
+            ..Mesh::default()
+        };
+        let mut planner = Planner::default();
+        let roof = planner.add_model(&Model::rigid(mesh, Vec::new()), &[]).unwrap();
+        planner.set_occlusion(Some(&Occlusion::new([corners].into_iter(), Vec3::ZERO))).unwrap();
+
+        let caster = Instance { shadow: Shadow::Fixed, ..Instance::new(roof, Affine3A::IDENTITY) };
+        let list = DrawList { instances: vec![caster], ..DrawList::default() };
+        let size = [64, 64];
+        let fov = Fov::symmetric(1.0, size);
+        let view = View { position: Vec3::Y, rotation: Quat::IDENTITY, fov };
+        let next_frame_redraws = |planner: &mut Planner| {
+            planner.plan(&list, &[view], size);
+            planner.redraws_sun_map
+        };
+        assert!(next_frame_redraws(&mut planner));
+        assert!(!next_frame_redraws(&mut planner));
+
+        planner.remove_model(roof);
+        assert!(next_frame_redraws(&mut planner));
+        assert!(!next_frame_redraws(&mut planner));
+    }
 }

@@ -42,6 +42,8 @@ pub struct Output {
 }
 
 impl Output {
+    /// Creates the multisampled colour pass for this output. It does not clear the colour, because
+    /// the sky covers whatever the meshes do not.
     pub(crate) fn pass(self, gpu: &Gpu) -> Result<Pass> {
         let Self { format, views, keeps_depth, final_layout } = self;
         let depth = Some(DEPTH_FORMAT);
@@ -105,6 +107,8 @@ pub struct Renderer {
 }
 
 impl Assets for Renderer {
+    /// Uploads the model, compiles any pipeline that its materials need, and adds it to the
+    /// planner.
     fn add_prepared(&mut self, prepared: &Prepared) -> Result<ModelId> {
         let model = GpuModel::new(&self.gpu, &self.layouts, &prepared.model, &prepared.baked)?;
         let in_level = self.level.is_some();
@@ -120,6 +124,7 @@ impl Assets for Renderer {
         self.planner.remove_model(model);
     }
 
+    /// Replaces the level's occlusion texture and sun shadow map, or removes them for `None`.
     fn set_occlusion(&mut self, occlusion: Option<&Occlusion>) -> Result<()> {
         if self.level.is_none() && occlusion.is_none() {
             return Ok(());
@@ -132,6 +137,8 @@ impl Assets for Renderer {
         };
         self.level = occlusion.map(upload).transpose()?;
 
+        // Meshes use different shaders in a scene with a level, so their pipelines may not exist
+        // yet.
         for part in self.models.iter().flatten().flat_map(|model| &model.parts) {
             self.pipelines.prepare(part.style, occlusion.is_some(), &self.pass)?;
         }
@@ -149,6 +156,7 @@ impl Assets for Renderer {
         self.planner.set_occlusion(occlusion)
     }
 
+    /// Writes a rectangle of the glyph atlas. The first call creates the atlas.
     fn write_atlas(&mut self, corner: [u32; 2], size: [u32; 2], texels: &[u8]) -> Result<()> {
         let image = match &self.atlas_image {
             Some(image) => image,
@@ -240,11 +248,14 @@ impl Renderer {
             Target::Window(frame) => (frame.view(), None),
         };
 
+        // Only the top left `area` of the target is shown. A small border is drawn past it, because
+        // the compositor's filter reads there. Each view is widened to cover that border.
         let area =
             color.size().map(|side| ((side as f32 * self.scale).round() as u32).clamp(1, side));
         let padded_area = [0, 1].map(|axis| (area[axis] + BORDER_PIXELS).min(color.size()[axis]));
-        let padded_views = [views[0], views[views.len() - 1]]
-            .map(|view| View { fov: view.fov.extended(area, padded_area), ..view });
+        let widen = |view: View| View { fov: view.fov.extended(area, padded_area), ..view };
+        // There are at most two views, so an array holds them without allocating.
+        let padded_views = [views[0], views[views.len() - 1]].map(widen);
         let views = if padded_area == area { views } else { &padded_views[..views.len()] };
 
         self.planner.plan(list, views, padded_area);
@@ -273,6 +284,7 @@ impl Renderer {
             Target::Image(_) | Target::WithDepth(..) => self.gpu.submit(record)?,
             Target::Window(frame) => frame.submit(record)?,
         };
+        // This frame is now the newest in flight, so it moves to the back.
         self.frames.rotate_left(1);
         Ok(area)
     }
@@ -329,6 +341,7 @@ struct FrameRecorder<'a> {
 }
 
 impl FrameRecorder<'_> {
+    /// Records the pose, shadow and colour passes, and times each one if there is a stopwatch.
     fn record(&self, commands: &mut Commands<'_>) {
         Stopwatch::time(
             self.stopwatch,
@@ -341,6 +354,7 @@ impl FrameRecorder<'_> {
         );
     }
 
+    /// Records the grounding shadow map, and the sun's shadow map if it is out of date.
     fn record_shadows(&self, commands: &mut Commands<'_>) {
         let Passes { plan, pipelines, .. } = self.passes;
         self.shadow.record(commands, &pipelines.shadow_blur, plan.shadow_bounds, |commands| {
@@ -356,6 +370,7 @@ impl FrameRecorder<'_> {
         }
     }
 
+    /// Records the colour pass, and counts its samples if there is a counter.
     fn record_color(&self, commands: &mut Commands<'_>) {
         SampleCounter::count(self.sample_counter, commands, |commands| {
             commands.pass_within(self.color_pass, self.framebuffer, self.area, |commands| {

@@ -31,8 +31,10 @@ struct Mip {
 }
 
 impl ShadowMap {
+    /// Creates the grounding shadow map, with a framebuffer and a bind group for each mip level.
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Result<Self> {
-        // Every device supports half floats, but they resolve heights only to a few centimetres.
+        // The map stores heights, so 16-bit integers are preferred. Every device supports half
+        // floats, but they resolve heights only to a few centimetres.
         let supports_unorm = gpu.supports(
             Format::R16G16B16A16_UNORM,
             Feature::COLOR_ATTACHMENT_BLEND | Feature::SAMPLED_IMAGE_FILTER_LINEAR,

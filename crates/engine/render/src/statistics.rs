@@ -16,11 +16,8 @@ pub fn pipeline_statistics(gpu: &Gpu) -> Result<Vec<(String, Vec<Executable>)>> 
     };
     let color = output.pass(gpu)?;
     let layouts = Layouts::new(gpu)?;
-    let mut pipelines =
-        Pipelines::new(gpu, &layouts, &color, &shadow::ShadowMap::new(gpu, &layouts)?.pass)?;
-    pipelines
-        .all(&color)?
-        .into_iter()
-        .map(|(name, pipeline)| Ok((name, pipeline.statistics()?)))
-        .collect()
+    let shadow_map = shadow::ShadowMap::new(gpu, &layouts)?;
+    let mut pipelines = Pipelines::new(gpu, &layouts, &color, &shadow_map.pass)?;
+    let named = pipelines.all(&color)?;
+    named.into_iter().map(|(name, pipeline)| Ok((name, pipeline.statistics()?))).collect()
 }

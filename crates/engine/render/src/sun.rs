@@ -31,16 +31,17 @@ pub(crate) struct SunMap {
 /// edges do not shimmer.
 pub(crate) fn cascades(head: Vec3, to_sun: Vec3) -> [Rows; 2] {
     let to_sun = to_sun.normalize_or(Vec3::Y);
+    // In light space, Z points at the sun.
     let (across, up) = to_sun.any_orthonormal_pair();
     let light_from_world = Mat3::from_cols(across, up, to_sun).transpose();
     CASCADE_METRES.map(|width| {
         let step = width / 8.0;
-        let scale = Vec3::new(2.0 / width, 2.0 / width, 1.0 / DEPTH_METRES);
         let centre = (light_from_world * head / step).round() * step;
-        rows(Affine3A::from_mat3_translation(
-            Mat3::from_diagonal(scale) * light_from_world,
-            Vec3::Z / 2.0 - centre * scale,
-        ))
+        let scale = Vec3::new(2.0 / width, 2.0 / width, 1.0 / DEPTH_METRES);
+        // The cascade's centre maps to (0, 0, 0.5).
+        let translation = Vec3::Z / 2.0 - centre * scale;
+        let matrix = Mat3::from_diagonal(scale) * light_from_world;
+        rows(Affine3A::from_mat3_translation(matrix, translation))
     })
 }
 
@@ -63,6 +64,7 @@ pub(crate) fn pass(gpu: &Gpu) -> Result<Pass> {
 }
 
 impl SunMap {
+    /// Creates the sun's shadow map, with one array layer for each cascade.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let pass = pass(gpu)?;
         let spec = ImageSpec::new(

@@ -24,6 +24,7 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// Drops every cached framebuffer, which releases the images that it draws to.
     pub fn clear(&mut self) {
         self.cached.clear();
     }
@@ -42,14 +43,16 @@ impl Targets {
             return Ok(&self.cached[index].framebuffer);
         }
 
-        let [color, depth] =
-            match self.attachments.take().filter(|[color, _]| color.size() == target.size()) {
-                Some(attachments) if self.cached.len() < MAX_TARGETS => attachments,
-                _ => {
-                    self.clear();
-                    create_attachments(gpu, pass, target.size())?
-                }
-            };
+        // The multisampled attachments are shared, unless the size has changed or the cache is full.
+        let is_full = self.cached.len() >= MAX_TARGETS;
+        let [color, depth] = match self.attachments.take() {
+            Some([color, depth]) if color.size() == target.size() && !is_full => [color, depth],
+            stale => {
+                drop(stale);
+                self.clear();
+                create_attachments(gpu, pass, target.size())?
+            }
+        };
 
         let all: Vec<_> = [&color, &depth, target].into_iter().chain(kept_depth).collect();
         let framebuffer = pass.framebuffer(&all)?;
@@ -60,6 +63,8 @@ impl Targets {
     }
 }
 
+/// Creates the multisampled colour and depth attachments for a pass. They are transient, because
+/// only their resolved copies are kept.
 fn create_attachments(gpu: &Gpu, &Pass { spec, .. }: &Pass, size: [u32; 2]) -> Result<[View; 2]> {
     let attachment = |format, usage| {
         let image = ImageSpec::new(size, format, usage | Usage::TRANSIENT_ATTACHMENT);

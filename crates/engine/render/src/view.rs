@@ -37,8 +37,11 @@ impl Fov {
     /// Widens the view to the right and downward, so that an image of `from` pixels grows to `to`
     /// pixels without moving the pixels that it already has.
     pub(crate) fn extended(self, from: [u32; 2], to: [u32; 2]) -> Self {
-        let extend_edge = |first: f32, last: f32, axis: usize| {
-            (first.tan() + (last.tan() - first.tan()) * to[axis] as f32 / from[axis] as f32).atan()
+        // Pixels are evenly spaced in the tangent of the angle, so that is what gets scaled.
+        let extend_edge = |fixed_angle: f32, moved_angle: f32, axis: usize| {
+            let old_span = moved_angle.tan() - fixed_angle.tan();
+            let new_span = old_span * to[axis] as f32 / from[axis] as f32;
+            (fixed_angle.tan() + new_span).atan()
         };
         Self {
             right: extend_edge(self.left, self.right, 0),
@@ -71,6 +74,8 @@ impl View {
     /// near plane and 0 at infinity.
     pub fn clip_from_world(&self) -> Mat4 {
         let (centre, half) = self.fov.tangent_rectangle();
+        // An off-centre perspective projection with no far plane. W is the distance ahead, and Z is
+        // always `NEAR`, so the depth is `NEAR` divided by that distance.
         let clip_from_eye = Mat4::from_cols(
             Vec4::X / half.x,
             Vec4::Y / half.y,
@@ -84,13 +89,14 @@ impl View {
     /// ray.
     pub(crate) fn ray_from_clip(&self) -> Mat4 {
         let (centre, half) = self.fov.tangent_rectangle();
-        Mat4::from_quat(self.rotation)
-            * Mat4::from_cols(
-                Vec4::X * half.x,
-                Vec4::Y * half.y,
-                Vec4::ZERO,
-                centre.extend(-1.0).extend(0.0),
-            )
+        // This maps clip space onto the view's rectangle on the plane 1 m ahead, at Z = −1.
+        let eye_ray_from_clip = Mat4::from_cols(
+            Vec4::X * half.x,
+            Vec4::Y * half.y,
+            Vec4::ZERO,
+            centre.extend(-1.0).extend(0.0),
+        );
+        Mat4::from_quat(self.rotation) * eye_ray_from_clip
     }
 }
 

@@ -12,7 +12,12 @@ use crate::music::{Call, Music, Wind};
 use crate::voice::Voice;
 
 const FADE_IN_SECONDS: f64 = 1.5;
+/// A wind's average gain, around which its gusts swing.
+const MEAN_WIND_GAIN: f64 = 0.65;
+/// How far each cycle of gusts raises and lowers a wind's gain.
+const GUST_GAIN: f64 = 0.2;
 
+/// Plays the winds (endless loops) and the calls (periodic distant sounds) of one piece of music.
 pub struct Ambience {
     winds: Vec<(Wind, Voice)>,
     calls: Vec<RepeatingCall>,
@@ -31,6 +36,8 @@ struct RepeatingCall {
 }
 
 impl Ambience {
+    /// Starts a silent voice for each wind, and schedules each call. A sound that the bank lacks is
+    /// left out.
     pub fn new(&Music { winds, calls, calls_below, .. }: &Music, bank: &mut Bank) -> Self {
         let start_wind = |(index, &wind): (usize, &Wind)| {
             let clip = bank.next_take(wind.sound)?.looped();
@@ -51,6 +58,8 @@ impl Ambience {
 }
 
 impl Source for Ambience {
+    /// Mixes in the winds and any calls that are due. Nothing plays until the game sets an
+    /// intensity.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let Some(intensity) = controls.intensity else { return };
         self.elapsed_seconds += out.len() as f64 * dt;
@@ -61,10 +70,11 @@ impl Source for Ambience {
         };
 
         for (Wind { level, bearing, gusts, .. }, voice) in &mut self.winds {
+            // Each period gives one sine wave, and their sum makes the wind swell irregularly.
             let gust: f64 =
                 gusts.iter().map(|period| (TAU * self.elapsed_seconds / period).sin()).sum();
             let fade_in = (self.elapsed_seconds / FADE_IN_SECONDS).min(1.0);
-            let gain = (0.65 + 0.2 * gust) * fade_in;
+            let gain = (MEAN_WIND_GAIN + GUST_GAIN * gust) * fade_in;
             voice.add_to(out, dt, hearing_from(*bearing, *level).scaled(gain as f32));
         }
 
@@ -72,8 +82,8 @@ impl Source for Ambience {
             let hearing = hearing_from(call.bearing, call.level);
             if self.elapsed_seconds >= *next_time {
                 *next_time += call.every;
-                *voice =
-                    (intensity < self.calls_below).then(|| Voice::new(clip.clone(), 1.0, hearing));
+                let is_calm = intensity < self.calls_below;
+                *voice = is_calm.then(|| Voice::new(clip.clone(), 1.0, hearing));
             }
             if let Some(voice) = voice
                 && voice.fraction_remaining() > 0.0

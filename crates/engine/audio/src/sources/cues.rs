@@ -31,6 +31,7 @@ pub struct Request {
 /// The game thread's end of a pool's queue.
 pub struct Requests(Producer<Request>);
 
+/// The voices that play cues. It lives on the audio thread.
 pub struct Pool {
     requests: Consumer<Request>,
     playing: Vec<(Request, Voice)>,
@@ -38,6 +39,7 @@ pub struct Pool {
 }
 
 impl Request {
+    /// Returns how each ear of `head` hears the cue. A cue with no position is centred.
     fn heard_by(&self, head: &Head) -> Hearing {
         let hearing = self.at.map_or(Hearing::CENTRED, |at| head.hears(at, self.cue.reach));
         hearing.scaled(self.cue.gain())
@@ -48,19 +50,22 @@ impl Requests {
     /// Queues a request. Low ranks may only fill part of the queue, so that a flood of them leaves
     /// room for higher ranks.
     pub fn send(&mut self, request: Request) {
-        let reserved = match request.cue.rank {
+        let reserved_for_higher_ranks = match request.cue.rank {
             Rank::Texture => QUEUE_CAPACITY / 2,
             Rank::Answer => QUEUE_CAPACITY / 4,
             Rank::Signal | Rank::Menu => 0,
         };
         let cue = request.cue;
-        if self.0.slots() <= reserved || self.0.push(request).is_err() {
+        let has_room = self.0.slots() > reserved_for_higher_ranks;
+        let was_queued = has_room && self.0.push(request).is_ok();
+        if !was_queued {
             tracing::trace!("too many sounds at once: dropped {cue:?}");
         }
     }
 }
 
 impl Pool {
+    /// Creates an empty pool, and the queue through which the game thread sends it cues.
     pub fn new() -> (Self, Requests) {
         let (sender, requests) = RingBuffer::new(QUEUE_CAPACITY);
         let pool = Self {
@@ -129,12 +134,15 @@ struct Importance {
 }
 
 impl Importance {
+    /// Orders by rank, and then by loudness.
     fn total_cmp(&self, other: &Self) -> Ordering {
         self.rank.cmp(&other.rank).then(self.loudness.total_cmp(&other.loudness))
     }
 }
 
 impl Source for Pool {
+    /// Starts the queued cues, mixes in every voice, and drops the voices that have ended or faded
+    /// out.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         while let Ok(request) = self.requests.pop() {
             self.start(request, &controls.head);

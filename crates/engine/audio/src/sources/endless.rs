@@ -50,10 +50,12 @@ pub struct Endless<S> {
     pub while_paused: WhilePaused,
 }
 
+/// The audio thread's side of an [`Endless`] source.
 struct Playing<S> {
     source: S,
     while_paused: WhilePaused,
     controls: triple_buffer::Output<Controls>,
+    /// Fades from 1 to 0 when the game pauses, and back when it resumes.
     pause_gain: f32,
 }
 
@@ -61,6 +63,8 @@ impl<S: Source> SoundData for Endless<S> {
     type Error = Infallible;
     type Handle = triple_buffer::Input<Controls>;
 
+    /// Returns the sound for the audio thread, and the channel through which the game thread sends
+    /// it controls.
     fn into_sound(self) -> Result<(Box<dyn Sound>, Self::Handle), Infallible> {
         let Self { source, while_paused } = self;
         let (writer, controls) = triple_buffer::triple_buffer(&Controls::default());
@@ -70,10 +74,12 @@ impl<S: Source> SoundData for Endless<S> {
 }
 
 impl<S: Source> Sound for Playing<S> {
+    /// Fetches the latest controls from the game thread.
     fn on_start_processing(&mut self) {
         self.controls.update();
     }
 
+    /// Fills `out` from the source, fading it out during a pause and back in afterwards.
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
         let controls = self.controls.output_buffer();

@@ -30,6 +30,8 @@ impl Loops {
         Self { loops: Vec::with_capacity(MAX_VOICES) }
     }
 
+    /// Starts a silent voice for each loop that the game lists and that is not playing yet, while
+    /// there is room.
     fn start_new_loops(&mut self, controls: &Controls) {
         for &(sound, ref clip) in controls.loops.iter().flatten() {
             let is_playing = self.loops.iter().any(|playing| playing.sound.is_same_loop(&sound));
@@ -45,6 +47,8 @@ impl Loops {
 }
 
 impl Source for Loops {
+    /// Mixes in every loop. A loop fades in while the game lists it. Otherwise it fades out, and is
+    /// then dropped.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         self.start_new_loops(controls);
 

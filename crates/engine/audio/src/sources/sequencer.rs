@@ -57,6 +57,8 @@ impl Track {
 }
 
 impl Sequencer {
+    /// Prepares each playable part of `music`. It stays silent until the intensity rises above
+    /// zero.
     pub fn new(&music: &Music, bank: &mut Bank) -> Self {
         let tracks = music.parts.iter().filter_map(|&part| Track::new(part, music.notes, bank));
         Self {
@@ -75,6 +77,7 @@ impl Sequencer {
         for Track { part, clip, steps } in &self.tracks {
             let Some(note) = steps[self.next_step % steps.len()] else { continue };
 
+            // This is negative until the intensity reaches `part.joins`, and then rises to 1.
             let fade_in = ((self.intensity - part.joins) / FADE_IN_RANGE).min(1.0);
             if fade_in > 0.0 && self.voices.len() < MAX_VOICES {
                 let gain = note.gain * fade_in * music_gain;
@@ -86,6 +89,7 @@ impl Sequencer {
         }
     }
 
+    /// Returns the length of one step at the current tempo, which rises with the intensity.
     fn seconds_per_step(&self) -> f32 {
         let [slowest, fastest] = self.music.tempo;
         let beats_per_minute = slowest + (fastest - slowest) * self.intensity;
@@ -94,6 +98,8 @@ impl Sequencer {
 }
 
 impl Source for Sequencer {
+    /// Moves the intensity towards the game's, starts the notes that fall within this buffer, and
+    /// mixes in every sounding note.
     fn add_to(&mut self, out: &mut [Frame], dt: f64, controls: &Controls) {
         let buffer_seconds = out.len() as f64 * dt;
         let max_change = INTENSITY_RATE * buffer_seconds as f32;

@@ -8,11 +8,17 @@ use super::error::{ErrorContext, Result, fail, require_valid};
 use super::file::File;
 use super::limits;
 
-/// An accessor with no buffer view is all zeros, so no data bounds its count. In a real file it is
-/// as long as another accessor that has data, so its limit is the size of the buffers, but at least
+/// The lowest limit on the count of an accessor that has no buffer view.
+///
+/// Such an accessor is all zeros, so no data bounds its count. In a real file it is as long as some
+/// accessor that has data. Its limit is therefore the buffers' size in bytes, but never less than
 /// this.
 const MIN_VIEWLESS_LIMIT: usize = 1 << 20;
 
+/// The size of the largest element, which is a 4x4 matrix of floats.
+const MAX_ELEMENT_BYTES: usize = 64;
+
+/// How one element of an accessor is stored.
 #[derive(Clone, Copy)]
 struct Layout {
     component: ComponentType,
@@ -34,13 +40,16 @@ impl File<'_> {
         }
     }
 
-    /// Reads an accessor as indices. A fractional value becomes `u32::MAX`, which is out of range.
+    /// Reads an accessor as vertex indices. A fractional value becomes `u32::MAX`, so that the
+    /// caller's range check rejects it.
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
         let to_index =
             |number: f64| if number.fract() == 0.0 { number as i64 as u32 } else { u32::MAX };
         Ok(self.read(index, [0], to_index)?.into_flattened())
     }
 
+    /// Reads the accessor at `index` with [`Self::read_elements`], and names the accessor in any
+    /// error.
     fn read<T: Copy, const N: usize>(
         &self,
         index: Index<Accessor>,
@@ -51,6 +60,9 @@ impl File<'_> {
         self.read_elements(accessor, fill, convert).within("accessor", index.value())
     }
 
+    /// Decodes an accessor into elements of `N` components, within the file's limits and memory
+    /// budget. `convert` turns each stored number into a `T`, and `fill` supplies any component
+    /// that the accessor lacks.
     fn read_elements<T: Copy, const N: usize>(
         &self,
         accessor: &Accessor,
@@ -63,7 +75,8 @@ impl File<'_> {
             normalized: accessor.normalized,
         };
         // Three components may stand for four, as in a colour with no alpha.
-        if layout.components != N && (layout.components, N) != (3, 4) {
+        let lacks_only_fourth = layout.components == 3 && N == 4;
+        if layout.components != N && !lacks_only_fourth {
             return fail(format!("it has {} components where {N} are needed", layout.components));
         }
 
@@ -90,7 +103,8 @@ impl File<'_> {
                 let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
                 layout.elements(self.view(view)?, offset, stride, count)?.map(decode).collect()
             }
-            None => vec![decode(&[0; 64][..layout.size()]); count],
+            // glTF defines an accessor with no buffer view as all zeros.
+            None => vec![decode(&[0; MAX_ELEMENT_BYTES][..layout.size()]); count],
         };
         if let Some(sparse) = &accessor.sparse {
             self.apply_sparse(sparse, layout, &mut elements, decode)?;
@@ -98,7 +112,8 @@ impl File<'_> {
         Ok(elements)
     }
 
-    /// Overwrites the elements that a sparse accessor lists.
+    /// Overwrites the elements that a sparse accessor lists. `decode` converts the bytes of one
+    /// replacement value.
     fn apply_sparse<T>(
         &self,
         sparse: &Sparse,
@@ -134,6 +149,7 @@ impl File<'_> {
 }
 
 impl Layout {
+    /// The size of one element in bytes.
     fn size(self) -> usize {
         self.component.size() * self.components
     }
@@ -147,17 +163,22 @@ impl Layout {
         count: usize,
     ) -> Result<impl Iterator<Item = &[u8]>> {
         let size = self.size();
-        let stride = stride.unwrap_or(0).max(size);
+        // With no stride, or one that is too small, the elements are tightly packed.
+        let stride = stride.unwrap_or(size).max(size);
         let bytes = view.get(offset as usize..).unwrap_or_default();
-        if count > 0 && (count - 1).saturating_mul(stride).saturating_add(size) > bytes.len() {
+        // The last element needs only its own size, and not a whole stride.
+        let last_start = count.saturating_sub(1).saturating_mul(stride);
+        if count > 0 && last_start.saturating_add(size) > bytes.len() {
             return fail("it runs past the end of its buffer view");
         }
         Ok(bytes.chunks(stride).take(count).map(move |element| &element[..size]))
     }
 
-    /// Decodes the components of one element.
+    /// Decodes the components of one element. Normalized integers are mapped to between 0 and 1, or
+    /// between −1 and 1 if they are signed.
     fn numbers(self, element: &[u8]) -> impl Iterator<Item = f64> {
         element.chunks_exact(self.component.size()).map(move |bytes| {
+            // Pad to four bytes, so that every component type can be read from one `u32`.
             let mut word = [0; 4];
             word[..bytes.len()].copy_from_slice(bytes);
             let raw = u32::from_le_bytes(word);
@@ -169,6 +190,7 @@ impl Layout {
                 ComponentType::U32 => (f64::from(raw), f64::from(u32::MAX)),
                 ComponentType::F32 => return f64::from(f32::from_bits(raw)),
             };
+            // The lowest signed integer would map to just below −1, so glTF clamps it.
             if self.normalized { (number / max).max(-1.0) } else { number }
         })
     }

@@ -12,13 +12,14 @@ use super::nodes::{Hierarchy, default_weights, short_name};
 use crate::Clip;
 use crate::clip::{Channel, Interpolation, Property};
 
+/// Reads every animation in the file, in order.
 pub(super) fn read(file: &File<'_>, hierarchy: &mut Hierarchy<'_>) -> Result<Vec<Clip>> {
-    let clips = file.root.animations.iter().enumerate();
-    clips
-        .map(|(index, animation)| read_clip(file, hierarchy, animation).within("animation", index))
-        .collect()
+    let read_numbered =
+        |(index, animation)| read_clip(file, hierarchy, animation).within("animation", index);
+    file.root.animations.iter().enumerate().map(read_numbered).collect()
 }
 
+/// Reads one animation. The clip runs from the earliest key of any channel to the latest.
 fn read_clip(
     file: &File<'_>,
     hierarchy: &mut Hierarchy<'_>,
@@ -30,6 +31,7 @@ fn read_clip(
             .extend(read_channel(file, hierarchy, animation, channel).within("channel", index)?);
     }
 
+    // A channel with a single key is constant, so it does not affect the clip's length.
     let spans = channels.iter().filter_map(|channel| match *channel.times {
         [first, .., last] => Some((first, last)),
         _ => None,
@@ -67,9 +69,9 @@ fn read_channel(
         return fail("its times go backward");
     }
 
-    let needed = times.len() * values_per_key;
+    let value_count = times.len() * values_per_key;
     let check_value_count = |found: usize, targets: usize| {
-        if needed == 0 || found < needed * targets {
+        if value_count == 0 || found < value_count * targets {
             return fail(format!("it has {} times and {found} values", times.len()));
         }
         Ok(())
@@ -85,20 +87,15 @@ fn read_channel(
             let defaults = default_weights(file, file.get("node", channel.target.node)?)?;
             let weights = file.floats(sampler.output, [0.0])?.into_flattened();
             check_value_count(weights.len(), defaults.len())?;
-            file.charge_budget(
-                defaults.len() * (needed * size_of::<Vec4>() + size_of::<Channel>()),
-            )?;
+            let channel_bytes = value_count * size_of::<Vec4>() + size_of::<Channel>();
+            file.charge_budget(defaults.len() * channel_bytes)?;
+
+            let weights = &weights[..value_count * defaults.len()];
             let mut channels = Vec::new();
-            for (target, &default) in defaults.iter().enumerate() {
-                let value = |index: usize| {
-                    // A cubic key is a tangent, a value and a tangent. Only values are made
-                    // relative.
-                    let is_tangent = index % values_per_key != values_per_key / 2;
-                    let weight = weights[index * defaults.len() + target];
-                    Vec4::X * if is_tangent { weight } else { weight - default }
-                };
-                let values: Vec<_> = (0..needed).map(value).collect();
-                if values.iter().any(|value| value.x != 0.0) {
+            for target in 0..defaults.len() {
+                let values = relative_weights(weights, &defaults, target, interpolation);
+                let is_ever_moved = values.iter().any(|value| value.x != 0.0);
+                if is_ever_moved {
                     channels.push(make_channel(weight_property(hierarchy, node, target)?, values));
                 }
             }
@@ -113,11 +110,30 @@ fn read_channel(
     Ok(vec![make_channel(property, values.into_iter().map(Vec4::from).collect())])
 }
 
+/// Extracts one morph target's values from `weights`, in which all the targets are interleaved.
+/// Each result's X is the difference from the target's default weight.
+fn relative_weights(
+    weights: &[f32],
+    defaults: &[f32],
+    target: usize,
+    interpolation: Interpolation,
+) -> Vec<Vec4> {
+    let to_value = |(index, all_targets): (usize, &[f32])| {
+        // A cubic key is a tangent, a value and a tangent. Tangents are slopes, so the default
+        // weight does not affect them.
+        let is_tangent = interpolation == Interpolation::Cubic && index % 3 != 1;
+        let weight = all_targets[target];
+        Vec4::X * if is_tangent { weight } else { weight - defaults[target] }
+    };
+    weights.chunks_exact(defaults.len()).enumerate().map(to_value).collect()
+}
+
 /// Returns the property for a node's morph target, allocating a weight for it on first use.
 fn weight_property(hierarchy: &mut Hierarchy<'_>, node: usize, target: usize) -> Result<Property> {
     let next = hierarchy.weights.len();
     let weight = *hierarchy.weights.entry((node, target)).or_insert(next);
     hierarchy.skeleton.weight_count = hierarchy.weights.len();
+    // Animated morph targets have the same limit as joints.
     if weight >= limits::JOINTS {
         return fail(format!("more than {} morph targets are animated", limits::JOINTS));
     }

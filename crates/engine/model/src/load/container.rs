@@ -6,6 +6,10 @@ use serde_json::{Value, json};
 use super::error::{Error, Result, fail};
 use super::limits;
 
+/// The size of a `.glb` header: the magic bytes, the version and the file's length.
+const GLB_HEADER_BYTES: usize = 12;
+const UTF8_BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
 /// The magic bytes of formats that are often mistaken for glTF, each with its error message.
 const LOOKALIKES: [(&[u8], &str); 5] = [
     (b"Kaydara FBX", "it is FBX"),
@@ -38,13 +42,16 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if version != 2 {
         return fail(format!("its .glb header says version {version}"));
     }
-    let Some(mut rest) = bytes.get(12..length as usize) else {
+    let Some(mut rest) = bytes.get(GLB_HEADER_BYTES..length as usize) else {
         return fail(format!("its .glb header says {length} bytes, and it has {}", bytes.len()));
     };
 
     let mut text = None;
     let mut blob = None;
-    while let Some(([length, kind], after)) = read_two_u32s(rest).filter(|_| blob.is_none()) {
+    // Each chunk starts with its length and its type. Anything after the binary chunk is ignored.
+    while blob.is_none()
+        && let Some(([length, kind], after)) = read_two_u32s(rest)
+    {
         let kind = kind.to_le_bytes();
         let Some((chunk, after)) = after.split_at_checked(length as usize) else {
             let name = if &kind == b"JSON" { "JSON" } else { "binary" };
@@ -57,18 +64,24 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         }
         rest = after;
     }
-    text.map_or_else(|| fail("it has no JSON chunk"), |text| Ok((text, blob)))
+    let Some(text) = text else { return fail("it has no JSON chunk") };
+    Ok((text, blob))
 }
 
+/// Reads two little-endian numbers from the start of `bytes`. Returns them and the remaining bytes,
+/// or `None` if there are too few.
 fn read_two_u32s(bytes: &[u8]) -> Option<([u32; 2], &[u8])> {
     let (first, rest) = bytes.split_first_chunk()?;
     let (second, rest) = rest.split_first_chunk()?;
     Some(([*first, *second].map(u32::from_le_bytes), rest))
 }
 
+/// Parses the JSON text, and checks that it declares glTF version 2.
 fn parse(text: &[u8]) -> Result<Value> {
-    let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
-    if text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > limits::JSON_VALUES {
+    let text = text.strip_prefix(UTF8_BYTE_ORDER_MARK).unwrap_or(text);
+    // Each value follows a comma or an opening bracket, so this bounds the memory of the parse.
+    let max_value_count = text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+    if max_value_count > limits::JSON_VALUES {
         return fail(format!("its JSON has more than {} values", limits::JSON_VALUES));
     }
     // Some exporters pad the chunk with zeros, and write names in a local code page.
@@ -85,12 +98,6 @@ fn parse(text: &[u8]) -> Result<Value> {
 /// Rewrites JSON that glTF allows but the `gltf` crate rejects, and drops the parts that are never
 /// read.
 fn normalize(json: &mut Value) {
-    fn array_items<'a>(
-        json: &'a mut Value,
-        key: &str,
-    ) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-        json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
-    }
     for scene in array_items(json, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(json!([]));
     }
@@ -99,7 +106,9 @@ fn normalize(json: &mut Value) {
         if let Some(channels) = animation.entry("channels").or_insert(json!([])).as_array_mut() {
             // A target with no node belongs to an extension, such as an animated colour.
             channels.retain(|channel| {
-                !channel["target"].is_object() || !channel["target"]["node"].is_null()
+                let target = &channel["target"];
+                let has_no_node = target.is_object() && target["node"].is_null();
+                !has_no_node
             });
         }
     }
@@ -107,6 +116,14 @@ fn normalize(json: &mut Value) {
         root.remove("cameras");
     }
     drop_extras(json);
+}
+
+/// The items of the array at `key`. There are none if it is missing or is not an array.
+fn array_items<'a>(
+    json: &'a mut Value,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
 /// Removes `extras`, which may hold any value, and the `null`s that some exporters write for absent

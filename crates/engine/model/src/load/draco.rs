@@ -12,6 +12,8 @@ use super::file::File;
 use super::limits;
 
 pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
+/// An allowance for the memory that one decoded point or face takes.
+const BYTES_PER_ELEMENT: usize = 32;
 
 /// The JSON of the extension on a compressed primitive.
 #[derive(Deserialize)]
@@ -27,7 +29,8 @@ pub(super) struct Draco {
 }
 
 impl Draco {
-    /// Returns `None` if the primitive is not compressed with Draco.
+    /// Decompresses a primitive, within the file's remaining memory budget. Returns `None` if the
+    /// primitive is not compressed with Draco.
     pub fn decode(file: &File<'_>, primitive: &Primitive) -> Result<Option<Self>> {
         let extensions = primitive.extensions.as_ref().map(|extensions| &extensions.others);
         let Some(Packed { buffer_view, attributes }) = extension(extensions, EXTENSION)? else {
@@ -35,7 +38,7 @@ impl Draco {
         };
 
         let bytes_left = file.bytes_left();
-        let max_elements = limits::ELEMENTS.min(bytes_left / 32) as u64;
+        let max_elements = limits::ELEMENTS.min(bytes_left / BYTES_PER_ELEMENT) as u64;
         let limits = DecodeLimits::default()
             .with_max_points(max_elements)
             .with_max_faces(max_elements)
@@ -50,12 +53,13 @@ impl Draco {
         Ok(Some(Self { mesh, attributes }))
     }
 
+    /// The vertex indices of the triangles, three for each.
     pub fn indices(&self) -> Vec<u32> {
         self.mesh.faces().as_flattened().iter().map(|point| point.0).collect()
     }
 
-    /// Like [`File::floats`]. Returns `None` for an attribute that is stored outside the Draco
-    /// data.
+    /// Reads the attribute called `name` as finite floats. `fill` supplies the components that it
+    /// lacks. Returns `None` for an attribute that is stored outside the Draco data.
     pub fn floats<const N: usize>(
         &self,
         file: &File<'_>,
@@ -67,6 +71,7 @@ impl Draco {
         let Some(attribute) = self.mesh.attribute_by_unique_id(id) else {
             return fail(format!("its Draco data has no attribute {id}"));
         };
+        // Normalized integers are divided by their type's maximum, which maps that to 1.
         let divisor = match attribute.data_type() {
             DataType::Int8 if normalized => i8::MAX.into(),
             DataType::Uint8 if normalized => u8::MAX.into(),
@@ -76,9 +81,9 @@ impl Draco {
         };
 
         let count = self.mesh.num_points();
-        let width = N.min(attribute.num_components().into()).max(1);
+        let components = N.min(attribute.num_components().into()).max(1);
         file.charge_budget(count.saturating_mul(size_of::<[f32; N]>()))?;
-        let numbers = attribute.read_f32s(count, width);
+        let numbers = attribute.read_f32s(count, components);
         if numbers.iter().any(|number| !number.is_finite()) {
             return fail("its Draco data holds a number that is not finite");
         }
@@ -87,6 +92,6 @@ impl Draco {
                 numbers.get(index).map_or(fill[index], |number| number / divisor)
             })
         };
-        Ok(Some(numbers.chunks_exact(width).map(element).collect()))
+        Ok(Some(numbers.chunks_exact(components).map(element).collect()))
     }
 }

@@ -16,12 +16,14 @@ pub(super) fn extension<T: DeserializeOwned>(
     extensions: Option<&Map<String, Value>>,
     name: &str,
 ) -> Result<Option<T>> {
-    let read = extensions
-        .and_then(|extensions| extensions.get(name))
-        .map(serde_path_to_error::deserialize);
-    read.transpose().map_err(|error| Error(format!("{name}: {error}")))
+    let Some(json) = extensions.and_then(|extensions| extensions.get(name)) else {
+        return Ok(None);
+    };
+    let parsed = serde_path_to_error::deserialize(json);
+    parsed.map(Some).map_err(|error| Error(format!("{name}: {error}")))
 }
 
+/// Returns an error whose message is `cause`.
 pub(super) fn fail<T>(cause: impl Into<String>) -> Result<T> {
     Err(Error(cause.into()))
 }

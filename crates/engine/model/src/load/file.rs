@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
+use percent_encoding::percent_decode_str;
 
 use super::error::{Error, ErrorContext, Result, fail};
 use super::{limits, meshopt};
@@ -27,11 +28,14 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    /// Loads every buffer, and decompresses the buffer views that use meshopt. `blob` is the binary
+    /// chunk of a `.glb`.
     pub fn open(root: &'a Root, blob: Option<&'a [u8]>, resources: Resources<'_>) -> Result<Self> {
         let mut buffers = Vec::new();
         let mut stored_bytes = 0;
         for (index, buffer) in root.buffers.iter().enumerate() {
             let bytes = match (&buffer.uri, blob) {
+                // A fallback only repeats the compressed data, so it is not loaded.
                 _ if meshopt::is_fallback(buffer) => Cow::Borrowed(&[][..]),
                 (Some(uri), _) => Cow::Owned(fetch(uri, resources).within("buffer", index)?),
                 (None, Some(blob)) if index == 0 => Cow::Borrowed(blob),
@@ -40,7 +44,7 @@ impl<'a> File<'a> {
             };
             stored_bytes += bytes.len();
             if stored_bytes > limits::BUFFER_BYTES {
-                let limit = limits::BUFFER_BYTES >> 20;
+                let limit = limits::BUFFER_BYTES / limits::MIB;
                 return fail(format!("buffer {index}: the buffers hold more than {limit} MiB"));
             }
             buffers.push(bytes);
@@ -78,6 +82,8 @@ impl<'a> File<'a> {
             .within("buffer view", index.value())
     }
 
+    /// Returns `length` bytes of a buffer, from `start`. Fails if the buffer does not exist, or is
+    /// too short.
     pub fn bytes(&self, buffer: Index<json::Buffer>, start: usize, length: usize) -> Result<&[u8]> {
         self.get("buffer", buffer)?;
         let all = &self.buffers[buffer.value()];
@@ -89,13 +95,14 @@ impl<'a> File<'a> {
     /// Deducts from the budget for decoded data. Call this before allocating the bytes.
     pub fn charge_budget(&self, bytes: usize) -> Result<()> {
         let Some(left) = self.bytes_left.get().checked_sub(bytes) else {
-            let limit = limits::unpacked_bytes(self.stored_bytes) >> 20;
+            let limit = limits::unpacked_bytes(self.stored_bytes) / limits::MIB;
             return fail(format!("the file unpacks to more than its limit of {limit} MiB"));
         };
         self.bytes_left.set(left);
         Ok(())
     }
 
+    /// The remaining budget for decoded data.
     pub fn bytes_left(&self) -> usize {
         self.bytes_left.get()
     }
@@ -103,27 +110,33 @@ impl<'a> File<'a> {
 
 /// Returns the contents of a data URI, or of an external file.
 pub(super) fn fetch(uri: &str, resources: Resources<'_>) -> Result<Vec<u8>> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        return decode_data_uri(data);
+    }
+
+    let name = percent_decode_str(uri).decode_utf8_lossy();
+    // Not every exporter escapes URIs, so "100%25.png" may be the file's literal name.
+    let contents = match resources(&name) {
+        Err(cause) if name != uri => resources(uri).or(Err(cause)),
+        contents => contents,
+    };
+    contents.map_err(Error)
+}
+
+/// Decodes the part of a data URI after `data:`. That is a media type, a comma, and then the
+/// contents, either in base64 or percent-encoded.
+fn decode_data_uri(data: &str) -> Result<Vec<u8>> {
     const BASE64: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
     );
-    let unescape = percent_encoding::percent_decode_str;
-    match uri.strip_prefix("data:").map(|data| data.split_once(',')) {
-        Some(Some((kind, text))) if kind.ends_with(";base64") => {
-            let digits: Vec<_> =
-                unescape(text).filter(|byte| !byte.is_ascii_whitespace()).collect();
-            BASE64.decode(digits).or_else(|_| fail("its data URI is not base64"))
-        }
-        Some(Some((_, text))) => Ok(unescape(text).collect()),
-        Some(None) => fail("its data URI has no data"),
-        None => {
-            let name = unescape(uri).decode_utf8_lossy();
-            // Not every exporter escapes URIs, so "100%25.png" may be the file's literal name.
-            let contents = match resources(&name) {
-                Err(cause) if name != uri => resources(uri).or(Err(cause)),
-                contents => contents,
-            };
-            contents.map_err(Error)
-        }
+    let Some((media_type, text)) = data.split_once(',') else {
+        return fail("its data URI has no data");
+    };
+    let bytes = percent_decode_str(text);
+    if !media_type.ends_with(";base64") {
+        return Ok(bytes.collect());
     }
+    let digits: Vec<_> = bytes.filter(|byte| !byte.is_ascii_whitespace()).collect();
+    BASE64.decode(digits).or_else(|_| fail("its data URI is not base64"))
 }

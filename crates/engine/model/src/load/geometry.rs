@@ -15,7 +15,8 @@ use super::nodes::{Hierarchy, Joints, ShownNode, default_weights};
 use super::primitive::Primitive;
 use crate::{Alpha, Material, Mesh, Morph, Part, Vertex};
 
-/// The primitives of a mesh that have triangles, each after its index in the mesh.
+/// The primitives of a mesh that have triangles, as pairs of an index in the mesh and the
+/// primitive.
 type Primitives = Vec<(usize, Primitive)>;
 
 struct MeshBuilder<'f, 'a> {
@@ -27,6 +28,7 @@ struct MeshBuilder<'f, 'a> {
     parts: BTreeMap<(Option<Index<json::Material>>, bool), Vec<u32>>,
 }
 
+/// Reads the meshes of all the shown nodes, and merges every copy of them into one mesh.
 pub(super) fn read<'a>(
     file: &File<'a>,
     hierarchy: &mut Hierarchy<'a>,
@@ -82,6 +84,7 @@ pub(super) fn read<'a>(
     builder.finish(materials)
 }
 
+/// Reads the primitives of one glTF mesh, and leaves out any that have no triangles.
 fn read_mesh(
     file: &File<'_>,
     index: Index<json::Mesh>,
@@ -89,12 +92,11 @@ fn read_mesh(
 ) -> Result<Primitives> {
     let mut primitives = Vec::new();
     for (number, source) in file.get("mesh", index)?.primitives.iter().enumerate() {
-        let primitive = (materials.read(source.material))
-            .and_then(|(material, second_uv_set)| {
-                Primitive::read(file, source, second_uv_set, material.normal_map.is_some())
-            })
-            .within("primitive", number)
-            .within("mesh", index.value())?;
+        // The material decides which optional vertex attributes are needed.
+        let primitive = materials.read(source.material).and_then(|(material, second_uv_set)| {
+            Primitive::read(file, source, second_uv_set, material.normal_map.is_some())
+        });
+        let primitive = primitive.within("primitive", number).within("mesh", index.value())?;
         if !primitive.triangles.is_empty() {
             primitives.push((number, primitive));
         }
@@ -118,36 +120,52 @@ impl MeshBuilder<'_, '_> {
         let mut rigid_joint = None;
         for (number, primitive) in primitives {
             let source = &self.file.get("mesh", index)?.primitives[*number];
-            let first = self.mesh.vertices.len();
-            let (joints, is_skin) = match (skin.filter(|_| primitive.has_joints), rigid_joint) {
-                (Some(skin), _) => (skin, true),
-                (None, Some(rigid_joint)) => (rigid_joint, false),
-                (None, None) => (
-                    *rigid_joint
-                        .insert(self.hierarchy.rigid_joint(skeleton_index, node_from_mesh)?),
-                    false,
-                ),
+            let first_vertex = self.mesh.vertices.len();
+            let own_skin = skin.filter(|_| primitive.has_joints);
+            let joints = match own_skin.or(rigid_joint) {
+                Some(joints) => joints,
+                None => {
+                    let joint = self.hierarchy.rigid_joint(skeleton_index, node_from_mesh)?;
+                    rigid_joint = Some(joint);
+                    joint
+                }
             };
-            (self.add_vertices(primitive, joints, is_skin))
+            self.add_vertices(primitive, joints, own_skin.is_some())
                 .and_then(|()| self.add_morphs(primitive, source, skeleton_index, &weights))
                 .within("primitive", *number)
                 .within("mesh", index.value())?;
-
-            let joint = self.mesh.vertices[first].joints[0];
-            let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
-            let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
-            // A mirroring transform reverses the winding, so two corners are swapped to restore it.
-            let mirrored = model_from_mesh.matrix3.determinant() < 0.0;
-            let indices = (primitive.triangles.iter())
-                .flat_map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-            let part = self.parts.entry((source.material, !primitive.has_normals)).or_default();
-            part.extend(indices.map(|index| first as u32 + index));
+            self.add_triangles(primitive, source.material, first_vertex);
         }
         Ok(())
     }
 
+    /// Appends a primitive's triangles to the part for `material`. The primitive's vertices must
+    /// already be in the mesh, starting at `first_vertex`.
+    fn add_triangles(
+        &mut self,
+        primitive: &Primitive,
+        material: Option<Index<json::Material>>,
+        first_vertex: usize,
+    ) {
+        // The first vertex's heaviest joint stands for the transform of the whole primitive.
+        let joint = self.mesh.vertices[first_vertex].joints[0];
+        let joint = self.hierarchy.skeleton.joints[usize::from(joint)];
+        let model_from_mesh = self.model_from_nodes[joint.node] * joint.node_from_mesh;
+
+        // A mirroring transform reverses the winding, so two corners are swapped to restore it.
+        let is_mirrored = model_from_mesh.matrix3.determinant() < 0.0;
+        let rewind = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        let indices = primitive.triangles.iter().flat_map(rewind);
+
+        let is_faceted = !primitive.has_normals;
+        let part = self.parts.entry((material, is_faceted)).or_default();
+        part.extend(indices.map(|index| first_vertex as u32 + index));
+    }
+
     /// Appends a primitive's vertices, and converts their joint indices to the skeleton's.
     fn add_vertices(&mut self, primitive: &Primitive, joints: Joints, is_skin: bool) -> Result<()> {
+        // Earlier primitives may lack an optional attribute, so it is padded with zeros up to this
+        // primitive's first vertex.
         if !primitive.second_uvs.is_empty() {
             self.mesh.second_uvs.resize(self.mesh.vertices.len(), Vec2::ZERO);
             self.mesh.second_uvs.extend(&primitive.second_uvs);
@@ -157,6 +175,7 @@ impl MeshBuilder<'_, '_> {
             self.mesh.tangents.extend(&primitive.tangents);
         }
         for mut vertex in primitive.vertices.iter().copied() {
+            // A rigid mesh is bound entirely to its single joint.
             if !is_skin {
                 vertex.joints = [0; 4];
                 vertex.weights = [1.0, 0.0, 0.0, 0.0];
@@ -180,11 +199,11 @@ impl MeshBuilder<'_, '_> {
         weights: &[f32],
     ) -> Result<()> {
         let first = self.mesh.vertices.len() - primitive.vertices.len();
-        for (number, (target, &default_weight)) in
-            source.targets.iter().flatten().zip(weights).enumerate()
-        {
-            let animated = self.hierarchy.weights.get(&(skeleton_index, number));
-            if default_weight == 0.0 && animated.is_none() {
+        let targets = source.targets.iter().flatten();
+        for (number, (target, &default_weight)) in targets.zip(weights).enumerate() {
+            // A target has an index among the model's morph weights only if a clip animates it.
+            let weight_index = self.hierarchy.weights.get(&(skeleton_index, number));
+            if default_weight == 0.0 && weight_index.is_none() {
                 continue;
             }
             let offsets = primitive.morph(self.file, target).within("morph target", number)?;
@@ -192,7 +211,8 @@ impl MeshBuilder<'_, '_> {
                 let vertex = &mut self.mesh.vertices[index];
                 vertex.position += position * default_weight;
                 vertex.normal += normal * default_weight;
-                if let Some(&weight) = animated.filter(|_| [position, normal] != [Vec3::ZERO; 2]) {
+                let moves_vertex = position != Vec3::ZERO || normal != Vec3::ZERO;
+                if moves_vertex && let Some(&weight) = weight_index {
                     self.mesh.morphs.push(Morph {
                         vertex: index as u32,
                         weight: weight as u32,
@@ -220,12 +240,14 @@ impl MeshBuilder<'_, '_> {
         mesh.morphs.sort_by_key(|morph| morph.vertex);
 
         for ((material, faceted), indices) in self.parts {
+            // MToon, the toon shader of VRM, ignores vertex colours.
             if material.is_some_and(|index| materials.is_mtoon(index)) {
                 for &index in &indices {
                     mesh.vertices[index as usize].color = Vec4::ONE;
                 }
             }
-            let mut material = Material { faceted, ..materials.read(material)?.0 };
+            let (material, _) = materials.read(material)?;
+            let mut material = Material { faceted, ..material };
             // FBX converters often mark a whole character as blended, which would show its insides.
             // Treat the material as opaque if nothing in it is transparent.
             let is_opaque = |index: &u32| mesh.vertices[*index as usize].color.w >= 1.0;

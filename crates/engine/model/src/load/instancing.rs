@@ -24,7 +24,8 @@ struct Attributes {
     scale: Option<Index<Accessor>>,
 }
 
-/// The `node_from_mesh` of each copy of the node's mesh. An ordinary node has one.
+/// Returns the transform, from the mesh to the node, of each copy of the node's mesh. A node
+/// without the extension has one copy, with the identity.
 pub(super) fn copies(file: &File<'_>, node: &Node) -> Result<Vec<Affine3A>> {
     let extensions = node.extensions.as_ref().map(|extensions| &extensions.others);
     let Some(Instancing { attributes }) = extension(extensions, EXTENSION)? else {
@@ -36,6 +37,7 @@ pub(super) fn copies(file: &File<'_>, node: &Node) -> Result<Vec<Affine3A>> {
     let rotations = read(attributes.rotation)?;
     let scales = read(attributes.scale)?;
 
+    // Any of the three lists may be absent. Each copy needs a joint, so it has the joints' limit.
     let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
     if count > limits::JOINTS {
         return fail(format!("it has more than {} instances", limits::JOINTS));
@@ -43,11 +45,11 @@ pub(super) fn copies(file: &File<'_>, node: &Node) -> Result<Vec<Affine3A>> {
     file.charge_budget(count * size_of::<Affine3A>())?;
 
     let copy = |index: usize| {
-        Affine3A::from_scale_rotation_translation(
-            scales.get(index).map_or(Vec3::ONE, |scale| Vec3::from_slice(scale)),
-            rotation(rotations.get(index).copied().unwrap_or_default().into()),
-            translations.get(index).map_or(Vec3::ZERO, |translation| Vec3::from_slice(translation)),
-        )
+        let scale = scales.get(index).map_or(Vec3::ONE, |xyz| Vec3::from_slice(xyz));
+        // A missing rotation is all zeros, which `rotation` turns into the identity.
+        let quaternion = rotations.get(index).copied().unwrap_or_default();
+        let translation = translations.get(index).map_or(Vec3::ZERO, |xyz| Vec3::from_slice(xyz));
+        Affine3A::from_scale_rotation_translation(scale, rotation(quaternion.into()), translation)
     };
     Ok((0..count).map(copy).collect())
 }

@@ -47,7 +47,8 @@ struct Reference {
     light: usize,
 }
 
-/// Returns each light that has a nonzero intensity, after its node's index in the skeleton.
+/// Returns the lights of the shown nodes, as pairs of a node's index in the skeleton and its light.
+/// A light with no intensity is left out.
 pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(usize, Light)>> {
     let list = extension(file.root.extensions.as_ref().map(|all| &all.others), EXTENSION)?;
     let sources = list.map_or(Vec::new(), |list: List| list.lights);
@@ -68,8 +69,11 @@ pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(us
 }
 
 impl Source {
+    /// Converts to a [`Light`] in its node's local space, with glTF's defaults and with every value
+    /// clamped to its valid range.
     fn light(&self) -> Light {
         let outer = self.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
+        let inner = self.spot.inner_cone_angle.unwrap_or(0.0).clamp(0.0, outer);
         Light {
             position: Vec3::ZERO,
             direction: Vec3::NEG_Z,
@@ -78,9 +82,7 @@ impl Source {
             range: self.range.filter(|&range| range > 0.0),
             beam: match self.r#type {
                 Type::Point => Beam::Point,
-                Type::Spot => {
-                    Beam::Spot([self.spot.inner_cone_angle.unwrap_or(0.0).clamp(0.0, outer), outer])
-                }
+                Type::Spot => Beam::Spot([inner, outer]),
                 Type::Directional => Beam::Directional,
             },
         }

@@ -1,6 +1,9 @@
 //! Upper limits on the contents of a model. Each is far above what real models need, and
 //! `docs/models.md` lists them.
 
+/// The number of bytes in a mebibyte.
+pub const MIB: usize = 1 << 20;
+
 pub const JSON_VALUES: usize = 1 << 22;
 pub const NODES: usize = 1 << 18;
 /// The limit on vertices, on triangles, and on the elements of one accessor. Every instance counts.
@@ -20,5 +23,8 @@ pub const BUFFER_BYTES: usize = 2 << 30;
 /// The budget in bytes for the data decoded from `stored` bytes of buffers. Accessors can overlap,
 /// so without a budget a small file could demand any amount of work.
 pub fn unpacked_bytes(stored: usize) -> usize {
-    stored.saturating_mul(64).saturating_add(256 << 20).min(4 << 30)
+    const BASE_BYTES: usize = 256 * MIB;
+    const BYTES_PER_STORED_BYTE: usize = 64;
+    const MAX_BYTES: usize = 4096 * MIB;
+    stored.saturating_mul(BYTES_PER_STORED_BYTE).saturating_add(BASE_BYTES).min(MAX_BYTES)
 }

@@ -16,9 +16,18 @@ use crate::{Alpha, Map, Material};
 /// Transmission is approximated by alpha blending. This is the transparency of fully transmissive
 /// glass.
 const MAX_GLASS_TRANSPARENCY: f32 = 0.75;
+/// A material that transmits less light than this is not blended.
+const MIN_TRANSMISSION: f32 = 0.01;
 
 /// A material, and the UV set other than set 0 that it reads, if any.
 type LoadedMaterial = (Material, Option<u32>);
+
+/// How the colour channels of a map are encoded.
+#[derive(Clone, Copy, PartialEq)]
+enum ColorSpace {
+    Srgb,
+    Linear,
+}
 
 pub(super) struct Materials<'f, 'r> {
     file: &'f File<'f>,
@@ -67,7 +76,8 @@ impl<'f, 'r> Materials<'f, 'r> {
         Self { file, cache: HashMap::new(), textures }
     }
 
-    /// Reads a material, or returns the default material for `None`.
+    /// Returns a material, and the UV set other than set 0 that it reads, if any. Each material is
+    /// converted once and then cached. An `index` of `None` gives the default material.
     pub fn read(&mut self, index: Option<Index<json::Material>>) -> Result<LoadedMaterial> {
         let Some(index) = index else { return Ok(Default::default()) };
         if !self.cache.contains_key(&index.value()) {
@@ -86,10 +96,11 @@ impl<'f, 'r> Materials<'f, 'r> {
     pub fn is_mtoon(&self, index: Index<json::Material>) -> bool {
         let root = self.file.root;
         let index = index.value();
-        let own = root.materials.get(index).and_then(|material| material.extensions.as_ref());
-        let old = root.extensions.as_ref().and_then(|all| all.others.get("VRM"));
-        own.is_some_and(|all| all.others.contains_key("VRMC_materials_mtoon"))
-            || old.is_some_and(|vrm| vrm["materialProperties"][index]["shader"] == "VRM/MToon")
+        let own_extensions =
+            root.materials.get(index).and_then(|material| material.extensions.as_ref());
+        let vrm_0 = root.extensions.as_ref().and_then(|all| all.others.get("VRM"));
+        own_extensions.is_some_and(|all| all.others.contains_key("VRMC_materials_mtoon"))
+            || vrm_0.is_some_and(|vrm| vrm["materialProperties"][index]["shader"] == "VRM/MToon")
     }
 
     /// Whether the material's colour and colour map have full alpha everywhere.
@@ -98,11 +109,13 @@ impl<'f, 'r> Materials<'f, 'r> {
             && material.color_map.is_none_or(|map| self.textures.is_opaque[map.image])
     }
 
+    /// Converts a glTF material, and loads its maps. Specular-glossiness and transmission are
+    /// approximated with metallic-roughness and blending.
     fn convert(&mut self, source: &json::Material) -> Result<LoadedMaterial> {
         let pbr = &source.pbr_metallic_roughness;
         let extensions = source.extensions.as_ref();
         let others = extensions.map(|all| &all.others);
-        let strength = extensions
+        let emissive_strength = extensions
             .and_then(|all| all.emissive_strength.as_ref())
             .map_or(1.0, |extension| extension.emissive_strength.0);
 
@@ -111,21 +124,29 @@ impl<'f, 'r> Materials<'f, 'r> {
             color: pbr.base_color_factor.0.into(),
             metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
             roughness: pbr.roughness_factor.0,
-            emissive: Vec3::from(source.emissive_factor.0) * strength,
+            emissive: Vec3::from(source.emissive_factor.0) * emissive_strength,
             normal_scale: source.normal_texture.as_ref().map_or(1.0, |texture| texture.scale),
             occlusion_strength: source
                 .occlusion_texture
                 .as_ref()
                 .map_or(1.0, |texture| texture.strength.0),
-            color_map: self.map(&pbr.base_color_texture, true, &mut second_uv_set)?,
+            color_map: self.map(&pbr.base_color_texture, ColorSpace::Srgb, &mut second_uv_set)?,
             metal_rough_map: self.map(
                 &pbr.metallic_roughness_texture,
-                false,
+                ColorSpace::Linear,
                 &mut second_uv_set,
             )?,
-            emissive_map: self.map(&source.emissive_texture, true, &mut second_uv_set)?,
-            normal_map: self.map(&source.normal_texture, false, &mut second_uv_set)?,
-            occlusion_map: self.map(&source.occlusion_texture, false, &mut second_uv_set)?,
+            emissive_map: self.map(
+                &source.emissive_texture,
+                ColorSpace::Srgb,
+                &mut second_uv_set,
+            )?,
+            normal_map: self.map(&source.normal_texture, ColorSpace::Linear, &mut second_uv_set)?,
+            occlusion_map: self.map(
+                &source.occlusion_texture,
+                ColorSpace::Linear,
+                &mut second_uv_set,
+            )?,
             alpha: match require_valid("alpha mode", &source.alpha_mode)? {
                 AlphaMode::Opaque => Alpha::Opaque,
                 AlphaMode::Mask => Alpha::Mask(source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
@@ -149,18 +170,24 @@ impl<'f, 'r> Materials<'f, 'r> {
         if let Some(old) =
             extension::<SpecularGlossiness>(others, "KHR_materials_pbrSpecularGlossiness")?
         {
+            // The glossiness map is not read. It could only lower the factor, so a material that
+            // has one is made rougher.
             let gloss_scale = if old.specular_glossiness_texture.is_some() { 0.4 } else { 0.8 };
             material.color = old.diffuse_factor.map_or(Vec4::ONE, Vec4::from);
-            material.color_map = self.map(&old.diffuse_texture, true, &mut second_uv_set)?;
+            material.color_map =
+                self.map(&old.diffuse_texture, ColorSpace::Srgb, &mut second_uv_set)?;
             material.roughness = 1.0 - old.glossiness_factor.unwrap_or(1.0) * gloss_scale;
             material.metallic = 0.0;
             material.metal_rough_map = None;
         }
-        if let Some(Transmission { transmission_factor: transmission @ 0.01.. }) =
+        if let Some(Transmission { transmission_factor }) =
             extension(others, "KHR_materials_transmission")?
+            && transmission_factor >= MIN_TRANSMISSION
         {
-            material.color.w *=
-                1.0 - MAX_GLASS_TRANSPARENCY * transmission.min(1.0) * (1.0 - material.metallic);
+            // Metal transmits no light.
+            let transparency =
+                MAX_GLASS_TRANSPARENCY * transmission_factor.min(1.0) * (1.0 - material.metallic);
+            material.color.w *= 1.0 - transparency;
             material.alpha = Alpha::Blend;
         }
         Ok((material, second_uv_set))
@@ -171,9 +198,11 @@ impl<'f, 'r> Materials<'f, 'r> {
     fn map(
         &mut self,
         reference: &Option<impl Serialize>,
-        srgb: bool,
+        space: ColorSpace,
         second_uv_set: &mut Option<u32>,
     ) -> Result<Option<Map>> {
+        // The `gltf` crate has a separate type for each kind of reference. A round trip through
+        // JSON extracts the fields that they share.
         let reference = serde_json::to_value(reference).and_then(serde_json::from_value);
         let Some(Reference { index, tex_coord, extensions }) =
             reference.map_err(|error| Error(error.to_string()))?
@@ -182,10 +211,13 @@ impl<'f, 'r> Materials<'f, 'r> {
         };
         let transform: UvTransform =
             extension(extensions.as_ref(), "KHR_texture_transform")?.unwrap_or_default();
-        let Some((image, sampling)) = self.textures.read(index, srgb)? else { return Ok(None) };
+        let Some((image, sampling)) = self.textures.read(index, space == ColorSpace::Srgb)? else {
+            return Ok(None);
+        };
 
         let set = transform.tex_coord.unwrap_or(tex_coord);
-        if set != 0 && *second_uv_set.get_or_insert(set) != set {
+        let needs_third_set = set != 0 && *second_uv_set.get_or_insert(set) != set;
+        if needs_third_set {
             self.textures.warn(format!("texture {index} is left out: it needs a third set of UVs"));
             return Ok(None);
         }

@@ -49,15 +49,16 @@ enum Filter {
     Color,
 }
 
+/// Returns whichever of the two names of the meshopt extension an object uses, if any.
 fn meshopt_extension_name(extensions: &Map<String, Value>) -> Option<&'static str> {
     EXTENSIONS.into_iter().find(|&name| extensions.contains_key(name))
 }
 
 /// Whether the buffer only holds an uncompressed fallback for the compressed views.
 pub(super) fn is_fallback(buffer: &json::Buffer) -> bool {
-    buffer.extensions.as_ref().is_some_and(|all| {
-        meshopt_extension_name(&all.others).is_some_and(|name| all.others[name]["fallback"] == true)
-    })
+    let Some(extensions) = &buffer.extensions else { return false };
+    let Some(name) = meshopt_extension_name(&extensions.others) else { return false };
+    extensions.others[name]["fallback"] == true
 }
 
 /// Decompresses a buffer view, or returns `None` if it is not compressed. `stream` looks up bytes
@@ -79,32 +80,47 @@ pub(super) fn unpack<'a>(
     charge_budget(size)?;
 
     let bytes = match packed.mode {
-        Mode::Attributes if !(4..=256).contains(&stride) || stride % 4 != 0 => {
-            return fail(format!("vertices cannot be {stride} bytes"));
-        }
-        Mode::Attributes => {
-            let mut vertices = vec![0; size];
-            decode_vertex_buffer(&mut vertices, count, stride, stream).map_err(|_| damaged())?;
-            vertices
-        }
-        _ if !matches!(stride, 2 | 4) => return fail(format!("indices cannot be {stride} bytes")),
-        Mode::Triangles if count % 3 != 0 => return fail("its count is not of whole triangles"),
-        mode => {
-            let mut indices = vec![0_u32; count];
-            match mode {
-                Mode::Triangles => decode_index_buffer(&mut indices, stream),
-                _ => decode_index_sequence(&mut indices, stream),
-            }
-            .map_err(|_| damaged())?;
-            indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect()
-        }
+        Mode::Attributes => decode_vertices(stream, count, stride)?,
+        Mode::Triangles | Mode::Indices => decode_indices(stream, count, stride, packed.mode)?,
     };
     unfilter(packed.filter, stride, bytes).map(Some)
 }
 
+/// Decompresses `count` vertices of `stride` bytes each.
+fn decode_vertices(stream: &[u8], count: usize, stride: usize) -> Result<Vec<u8>> {
+    // The extension allows only these strides.
+    if !(4..=256).contains(&stride) || !stride.is_multiple_of(4) {
+        return fail(format!("vertices cannot be {stride} bytes"));
+    }
+    let mut vertices = vec![0; count * stride];
+    decode_vertex_buffer(&mut vertices, count, stride, stream).map_err(|_| damaged())?;
+    Ok(vertices)
+}
+
+/// Decompresses `count` indices, and stores each as a little-endian number of `stride` bytes.
+fn decode_indices(stream: &[u8], count: usize, stride: usize, mode: Mode) -> Result<Vec<u8>> {
+    if !matches!(stride, 2 | 4) {
+        return fail(format!("indices cannot be {stride} bytes"));
+    }
+    let are_triangles = matches!(mode, Mode::Triangles);
+    if are_triangles && !count.is_multiple_of(3) {
+        return fail("its count is not of whole triangles");
+    }
+
+    let mut indices = vec![0_u32; count];
+    let decoded = if are_triangles {
+        decode_index_buffer(&mut indices, stream)
+    } else {
+        decode_index_sequence(&mut indices, stream)
+    };
+    decoded.map_err(|_| damaged())?;
+    Ok(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
+}
+
 /// Reverses `filter` on decompressed elements of `stride` bytes each.
 fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
-    /// This copies the data, because the bytes may not be aligned for `Number`.
+    /// Runs `decode` on `bytes`, viewed as `Number`s. It works on a copy, because the bytes may not
+    /// be aligned for `Number`.
     fn decode_as<Number: Pod>(bytes: &[u8], decode: fn(&mut [Number])) -> Vec<u8> {
         let mut numbers = pod_collect_to_vec(bytes);
         decode(&mut numbers);
@@ -122,6 +138,7 @@ fn unfilter(filter: Filter, stride: usize, bytes: Vec<u8>) -> Result<Vec<u8>> {
     })
 }
 
+/// The error for a stream that cannot be decompressed.
 fn damaged() -> Error {
     Error("its meshopt data is damaged".into())
 }

@@ -38,7 +38,8 @@ const SUPPORTED_EXTENSIONS: [&str; 5] = [
 const COSMETIC_EXTENSION_PATTERNS: [&str; 5] =
     ["_materials_", "_texture_", "_lights_", "_animation_", "VRM"];
 
-/// Loads a `.glb`, `.gltf` or `.vrm`.
+/// Loads the contents of a `.glb`, `.gltf` or `.vrm` file. `resources` reads the external buffers
+/// and images that it refers to.
 pub fn load(bytes: &[u8], resources: Resources<'_>) -> std::result::Result<Model, Error> {
     let (root, blob) = container::open(bytes)?;
     let is_unknown = |name: &&String| {

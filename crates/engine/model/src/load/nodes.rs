@@ -40,6 +40,8 @@ pub(super) struct Joints {
 }
 
 impl<'a> Hierarchy<'a> {
+    /// Builds the skeleton's nodes from the file's, and notes which of them the default scene
+    /// shows. Fails if the nodes do not form trees.
     pub fn read(file: &File<'a>) -> Result<Self> {
         let nodes = &file.root.nodes;
         if nodes.len() > limits::NODES {
@@ -55,7 +57,9 @@ impl<'a> Hierarchy<'a> {
             skeleton_indices: vec![None; nodes.len()],
             skins: HashMap::new(),
         };
-        // A depth-first traversal puts parents before their children.
+        // A depth-first traversal puts parents before their children. Each entry of the stack is a
+        // node's index in the file, its parent's index in the skeleton, and whether that parent is
+        // shown. Nodes are pushed in reverse, so that they are popped in the file's order.
         let mut pending: Vec<_> = (0..nodes.len())
             .rev()
             .filter(|&index| !has_parent[index])
@@ -88,6 +92,7 @@ impl<'a> Hierarchy<'a> {
         }
     }
 
+    /// Converts a node's index in the file to its index in the skeleton.
     pub fn skeleton_index(&self, node: Index<json::Node>) -> Result<usize> {
         self.skeleton_indices
             .get(node.value())
@@ -116,6 +121,7 @@ impl<'a> Hierarchy<'a> {
         Ok(joints)
     }
 
+    /// Adds a joint to the skeleton for each of a skin's joints, with its inverse bind matrix.
     fn read_skin(&mut self, file: &File<'_>, skin: &json::Skin) -> Result<Joints> {
         let identity = Mat4::IDENTITY.to_cols_array();
         let inverse_binds = match skin.inverse_bind_matrices {
@@ -136,9 +142,12 @@ impl<'a> Hierarchy<'a> {
                 is_bone: true,
             })
         };
-        self.add_joints(skin.joints.iter().zip(&inverse_binds).map(joint).collect::<Result<_>>()?)
+        let joints = skin.joints.iter().zip(&inverse_binds).map(joint).collect::<Result<_>>()?;
+        self.add_joints(joints)
     }
 
+    /// Appends joints to the skeleton, and returns their range. Fails if that exceeds the limit on
+    /// joints.
     fn add_joints(&mut self, joints: Vec<Joint>) -> Result<Joints> {
         let first = self.skeleton.joints.len();
         let count = joints.len();
@@ -189,11 +198,16 @@ pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<
     let counts =
         mesh.primitives.iter().map(|primitive| primitive.targets.as_ref().map_or(0, Vec::len));
     let count = counts.max().unwrap_or(0);
+    // The primitives are charged too, because they are scanned again for each node that uses the
+    // mesh.
     file.charge_budget(size_of::<f32>() * (count + mesh.primitives.len()))?;
+    // A node's weights override its mesh's. Any that are missing are zero.
     let given = node.weights.as_ref().or(mesh.weights.as_ref()).into_iter().flatten();
     Ok(given.copied().chain(std::iter::repeat(0.0)).take(count).collect())
 }
 
+/// Converts a glTF node to a skeleton node whose parent is `parent`. A node with no name takes its
+/// mesh's.
 fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
     let mesh = node.mesh.map(|mesh| file.get("mesh", mesh)).transpose()?;
     let name = node.name.as_ref().or(mesh.and_then(|mesh| mesh.name.as_ref()));
@@ -204,6 +218,8 @@ fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Nod
         scale: node.scale.map_or(Vec3::ONE, Vec3::from),
     };
     let matrix = node.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
+    // A matrix overrides the separate fields. It is also decomposed, because clips animate the
+    // translation, rotation and scale separately.
     if let Some(matrix) = matrix {
         let (scale, orientation, translation) = matrix.to_scale_rotation_translation();
         rest = Transform { translation, rotation: rotation(orientation.into()), scale };
@@ -215,7 +231,9 @@ fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Nod
     Ok(Node { name, parent: Some(parent), rest, matrix })
 }
 
-/// Names are searched, copied and printed, so each is limited to one short line.
+/// Removes control characters from a name, and truncates it. Names are searched, copied and
+/// printed, so each must be one short line.
 pub(super) fn short_name(name: &str) -> String {
-    name.chars().filter(|letter| !letter.is_control()).take(200).collect()
+    const MAX_CHARACTERS: usize = 200;
+    name.chars().filter(|letter| !letter.is_control()).take(MAX_CHARACTERS).collect()
 }

@@ -44,9 +44,11 @@ impl Attributes<'_> {
             return Ok(None);
         };
         let normalized = self.file.get("accessor", index)?.normalized;
-        let unpacked =
-            self.draco.as_ref().map(|draco| draco.floats(self.file, &name, normalized, fill));
-        let values = match unpacked.transpose()?.flatten() {
+        let from_draco = match &self.draco {
+            Some(draco) => draco.floats(self.file, &name, normalized, fill)?,
+            None => None,
+        };
+        let values = match from_draco {
             Some(values) => values,
             None => self.file.floats(index, fill)?,
         };
@@ -69,20 +71,37 @@ impl Attributes<'_> {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
             return fail(format!("index {index} is past its {vertex_count} vertices"));
         }
+        // Every other triangle of a strip has the opposite winding, so two corners are swapped.
+        let strip_triangle = |(number, window): (usize, &[u32])| {
+            let (a, b, c) = (window[0], window[1], window[2]);
+            if number.is_multiple_of(2) { [a, b, c] } else { [a, c, b] }
+        };
         let windows = indices.windows(3);
         Ok(match mode {
             Mode::Triangles => indices.as_chunks().0.to_vec(),
-            Mode::TriangleStrip => (windows.enumerate())
-                .map(|(index, window)| [window[0], window[1 + index % 2], window[2 - index % 2]])
-                .collect(),
+            Mode::TriangleStrip => windows.enumerate().map(strip_triangle).collect(),
             Mode::TriangleFan => windows.map(|window| [indices[0], window[1], window[2]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         })
     }
 }
 
+/// Gives a tangent unit length, and a W of 1 or −1. A tangent with no direction becomes all zeros,
+/// which tells the shader to derive one.
+fn normalize_tangent(tangent: [f32; 4]) -> Vec4 {
+    let tangent = Vec4::from(tangent);
+    match tangent.truncate().try_normalize() {
+        Some(direction) => direction.extend(tangent.w.signum()),
+        None => Vec4::ZERO,
+    }
+}
+
 impl Primitive {
-    /// `second_uv_set` is the UV set other than set 0 that the primitive's material reads.
+    /// Reads a primitive's triangles, and the attributes of the vertices that they use. A primitive
+    /// with no positions is empty.
+    ///
+    /// `second_uv_set` is the UV set other than set 0 that its material reads. Tangents are read
+    /// only if the material `has_normal_map`.
     pub fn read(
         file: &File<'_>,
         source: &mesh::Primitive,
@@ -96,15 +115,7 @@ impl Primitive {
         let count = positions.len();
         let mut primitive = Self { triangles: attributes.triangles(count)?, ..Self::default() };
 
-        // Primitives often share one long accessor, so keep only the vertices that this one uses.
-        let mut remapped = vec![None; count];
-        for index in primitive.triangles.as_flattened_mut() {
-            let source_index = *index as usize;
-            *index = *remapped[source_index].get_or_insert_with(|| {
-                primitive.source_indices.push(source_index);
-                primitive.source_indices.len() as u32 - 1
-            });
-        }
+        primitive.renumber_used_vertices(count);
         file.charge_budget(primitive.source_indices.len() * size_of::<Vertex>())?;
         let new_vertex =
             |&source_index: &usize| Vertex::new(positions[source_index].into(), Vec3::Y);
@@ -120,38 +131,44 @@ impl Primitive {
             primitive.set_attribute(&uvs, |vertex, uv| vertex.uv = uv.into());
         }
         if let Some(set) = second_uv_set {
-            primitive.second_uvs =
-                match attributes.read(Semantic::TexCoords(set), [0.0; 2], count)? {
-                    Some(uvs) => primitive
-                        .source_indices
-                        .iter()
-                        .map(|&source_index| uvs[source_index].into())
-                        .collect(),
-                    None => primitive.vertices.iter().map(|vertex| vertex.uv).collect(),
-                };
+            let uvs = attributes.read(Semantic::TexCoords(set), [0.0; 2], count)?;
+            primitive.second_uvs = match uvs {
+                Some(uvs) => primitive.gather(&uvs, Vec2::from),
+                // The primitive lacks that set, so its first set stands in.
+                None => primitive.vertices.iter().map(|vertex| vertex.uv).collect(),
+            };
         }
         if has_normal_map
             && primitive.has_normals
             && let Some(tangents) =
                 attributes.read(Semantic::Tangents, [0.0, 0.0, 0.0, 1.0], count)?
         {
-            let normalize = |tangent: Vec4| {
-                tangent
-                    .truncate()
-                    .try_normalize()
-                    .map_or(Vec4::ZERO, |direction| direction.extend(tangent.w.signum()))
-            };
-            primitive.tangents = primitive
-                .source_indices
-                .iter()
-                .map(|&source_index| normalize(tangents[source_index].into()))
-                .collect();
+            primitive.tangents = primitive.gather(&tangents, normalize_tangent);
         }
         if let Some(colors) = attributes.read(Semantic::Colors(0), [1.0; 4], count)? {
             primitive.set_attribute(&colors, |vertex, color| vertex.color = color.into());
         }
         primitive.read_influences(&attributes, count)?;
         Ok(primitive)
+    }
+
+    /// Fills `source_indices` with the vertices that the triangles use, and renumbers the triangles
+    /// to index that list. Primitives often share one long accessor, of `accessor_length` vertices,
+    /// and each uses only a part of it.
+    fn renumber_used_vertices(&mut self, accessor_length: usize) {
+        let mut new_indices = vec![None; accessor_length];
+        for index in self.triangles.as_flattened_mut() {
+            let source_index = *index as usize;
+            *index = *new_indices[source_index].get_or_insert_with(|| {
+                self.source_indices.push(source_index);
+                self.source_indices.len() as u32 - 1
+            });
+        }
+    }
+
+    /// Returns each vertex's element of an accessor's `values`, converted by `convert`.
+    fn gather<T: Copy, U>(&self, values: &[T], convert: impl Fn(T) -> U) -> Vec<U> {
+        self.source_indices.iter().map(|&source_index| convert(values[source_index])).collect()
     }
 
     /// Calls `set` on each vertex, with the vertex's element of an accessor's `values`.
@@ -161,8 +178,10 @@ impl Primitive {
         }
     }
 
-    /// Keeps the four heaviest joints of each vertex, and makes their weights sum to 1.
+    /// Reads the joints and weights that skin each vertex. It keeps the four heaviest joints of
+    /// each vertex, and scales their weights to sum to 1.
     fn read_influences(&mut self, attributes: &Attributes<'_>, count: usize) -> Result<()> {
+        // glTF stores influences in numbered sets of four: `JOINTS_0` and `WEIGHTS_0`, and so on.
         let mut sets = Vec::new();
         while let Some(joints) =
             attributes.read(Semantic::Joints(sets.len() as u32), [0.0; 4], count)?
@@ -176,12 +195,10 @@ impl Primitive {
         let mut influences = Vec::new();
         for (vertex, &source_index) in self.vertices.iter_mut().zip(&self.source_indices) {
             influences.clear();
-            influences.extend(sets.iter().flat_map(|(joints, weights)| {
-                joints[source_index]
-                    .into_iter()
-                    .zip(weights[source_index])
-                    .filter(|&(_, weight)| weight > 0.0)
-            }));
+            for (joints, weights) in &sets {
+                let pairs = joints[source_index].into_iter().zip(weights[source_index]);
+                influences.extend(pairs.filter(|&(_, weight)| weight > 0.0));
+            }
             influences.sort_by(|(_, a), (_, b)| b.total_cmp(a));
             influences.truncate(4);
             // A vertex with no weights stays bound to the skin's first joint.

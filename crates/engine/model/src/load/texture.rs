@@ -54,6 +54,7 @@ impl<'f, 'r> Textures<'f, 'r> {
         }
     }
 
+    /// Records a warning, unless the same one is already recorded.
     pub fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -68,22 +69,33 @@ impl<'f, 'r> Textures<'f, 'r> {
         srgb: bool,
     ) -> Result<Option<(usize, Sampling)>> {
         let texture = self.file.get("texture", index)?;
+        self.read_texture(texture, index, srgb).within("texture", index.value())
+    }
+
+    /// Does the work of [`Self::read`], for the texture at `index`. A PNG or JPEG image is
+    /// preferred, then WebP, and then KTX2.
+    fn read_texture(
+        &mut self,
+        texture: &json::Texture,
+        index: Index<json::Texture>,
+        srgb: bool,
+    ) -> Result<Option<(usize, Sampling)>> {
         let others = texture.extensions.as_ref().map(|all| &all.others);
-        let mut read = || {
-            let webp = extension(others, "EXT_texture_webp")?.map(|Alternative { source }| source);
-            let basis =
-                extension(others, "KHR_texture_basisu")?.map(|Alternative { source }| source);
-            let plain = Some(texture.source).filter(|source| source.value() != NO_SOURCE);
-            let Some(source) = plain.or(webp).or(basis) else {
-                let cause = "it has no PNG, JPEG, WebP or KTX2 image";
-                self.warn(format!("texture {index} is drawn as a plain colour: {cause}"));
-                return Ok(None);
-            };
-            let sampler =
-                texture.sampler.map(|sampler| self.file.get("sampler", sampler)).transpose()?;
-            Ok(self.image(source, srgb)?.zip(Some(sampler.map(sampling).unwrap_or_default())))
+        let webp = extension(others, "EXT_texture_webp")?.map(|Alternative { source }| source);
+        let basis = extension(others, "KHR_texture_basisu")?.map(|Alternative { source }| source);
+        let plain = Some(texture.source).filter(|source| source.value() != NO_SOURCE);
+        let Some(source) = plain.or(webp).or(basis) else {
+            let cause = "it has no PNG, JPEG, WebP or KTX2 image";
+            self.warn(format!("texture {index} is drawn as a plain colour: {cause}"));
+            return Ok(None);
         };
-        read().within("texture", index.value())
+
+        let sampling = match texture.sampler {
+            Some(sampler) => sampling(self.file.get("sampler", sampler)?),
+            None => Sampling::default(),
+        };
+        let image = self.image(source, srgb)?;
+        Ok(image.map(|image| (image, sampling)))
     }
 
     /// Decodes an image on first use, and returns its index in `images`. If it cannot be decoded,
@@ -102,8 +114,8 @@ impl<'f, 'r> Textures<'f, 'r> {
         };
         let image_index = match bytes.and_then(|bytes| self.decode(&bytes, srgb)) {
             Ok(image) => {
-                self.is_opaque
-                    .push(image.pixels.as_chunks().0.iter().all(|&[_, _, _, a]| a == 255));
+                let (pixels, _) = image.pixels.as_chunks::<4>();
+                self.is_opaque.push(pixels.iter().all(|&[.., alpha]| alpha == u8::MAX));
                 self.images.push(image);
                 Some(self.images.len() - 1)
             }
@@ -116,6 +128,8 @@ impl<'f, 'r> Textures<'f, 'r> {
         Ok(image_index)
     }
 
+    /// Decodes a KTX2, PNG, JPEG or WebP file to RGBA. The size is checked against the limits
+    /// before any pixels are decoded.
     fn decode(&mut self, bytes: &[u8], srgb: bool) -> Result<Image> {
         if bytes.starts_with(KTX2_MAGIC) {
             let to_error =
@@ -157,6 +171,7 @@ impl<'f, 'r> Textures<'f, 'r> {
     }
 }
 
+/// Converts a glTF sampler. An unknown wrap mode repeats.
 fn sampling(sampler: &json::texture::Sampler) -> Sampling {
     let wrap = |mode| match mode {
         Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,

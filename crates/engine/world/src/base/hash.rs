@@ -5,8 +5,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Scratch;
 
-/// Combines hashes so that their order does not matter, which saves sorting the rows. Each row must
-/// include its entity's id.
+/// Combines the hashes of some rows of state so that their order does not matter, which saves
+/// sorting them. Each row must include its entity's id, or else two entities could swap values
+/// unnoticed.
 pub fn unordered(hashes: impl Iterator<Item = u64>) -> u64 {
     hashes.fold(0, u64::wrapping_add)
 }
@@ -36,7 +37,8 @@ impl postcard::ser_flavors::Flavor for NormaliseZeros<'_> {
         Ok(())
     }
 
-    /// Inlining makes the length a constant, which avoids a call to `memcpy` for each number.
+    /// Appends `bytes`, or zeros in their place if they are a float's −0.0. Inlining makes the
+    /// length a constant, which avoids a call to `memcpy` for each number.
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
         match bytes {

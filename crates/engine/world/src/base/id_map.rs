@@ -38,17 +38,25 @@ impl<T> IdMap<T> {
         if id.0 >= ARRAY_IDS {
             return self.large_ids.entry(id).or_insert(default);
         }
-        let index = id.0 as usize;
-        if index >= self.small_ids.len() {
-            self.small_ids.resize_with(index + 1, || None);
-        }
-        self.small_ids[index].get_or_insert(default)
+        self.array_slot(id).get_or_insert(default)
     }
 
     /// Sets the value for `id`, replacing any earlier one.
     pub fn insert(&mut self, id: Id, value: T) {
-        self.remove(id);
-        self.get_or_insert(id, value);
+        if id.0 >= ARRAY_IDS {
+            self.large_ids.insert(id, value);
+        } else {
+            *self.array_slot(id) = Some(value);
+        }
+    }
+
+    /// Returns the slot for an id below [`ARRAY_IDS`], growing the array to reach it.
+    fn array_slot(&mut self, id: Id) -> &mut Option<T> {
+        let index = id.0 as usize;
+        if index >= self.small_ids.len() {
+            self.small_ids.resize_with(index + 1, || None);
+        }
+        &mut self.small_ids[index]
     }
 
     /// Removes the value for `id`, and returns it.
@@ -74,6 +82,18 @@ impl<T> IdMap<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn insert_replaces_a_value_on_either_side_of_the_array_limit() {
+        let mut map = IdMap::default();
+        for id in [ARRAY_IDS - 1, ARRAY_IDS].map(Id) {
+            map.insert(id, 1_u8);
+            map.insert(id, 2);
+            assert_eq!(map.get(id), Some(&2));
+        }
+        assert_eq!(map.small_ids.len(), ARRAY_IDS as usize);
+        assert_eq!(map.large_ids.len(), 1);
+    }
 
     #[test]
     fn small_and_large_ids_behave_alike() {

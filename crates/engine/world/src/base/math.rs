@@ -49,9 +49,11 @@ impl Pose {
     /// Returns the heading in radians. It stays stable when looking straight up or down.
     pub fn yaw(self) -> f32 {
         let forward = self.forward();
-        // As the gaze nears the vertical, the top of the head takes over as the heading.
-        let crown = self.up().xz() * -forward.y * smoothstep(0.85, 1.0, forward.y.abs());
-        yaw_of(forward.xz() + crown)
+        // A vertical gaze has no heading. But the top of the head points ahead when looking down,
+        // and behind when looking up, so it is blended in as the gaze nears the vertical.
+        let verticality = smoothstep(0.85, 1.0, forward.y.abs());
+        let crown_heading = self.up().xz() * -forward.y * verticality;
+        yaw_of(forward.xz() + crown_heading)
     }
 
     /// Returns the position's X and Z.
@@ -72,6 +74,7 @@ impl Pose {
 
     /// Interpolates from `self`, when `amount` is 0, to `other`, when it is 1.
     pub fn lerp(self, other: Self, amount: f32) -> Self {
+        // Interpolating could add rounding error to a pose that has not moved.
         if self == other {
             return self;
         }
@@ -82,6 +85,7 @@ impl Pose {
 impl Mul for Pose {
     type Output = Self;
 
+    /// Composes two poses: `world_from_parent * parent_from_child` is `world_from_child`.
     fn mul(self, inner: Self) -> Self {
         Self { pos: self.transform(inner.pos), rot: self.rot * inner.rot }
     }
@@ -95,10 +99,13 @@ impl Mul for Pose {
 pub struct Rounding(Vec3);
 
 impl Rounding {
-    /// Returns the step nearest to `motion`, plus the accumulated error, that can be added to
-    /// `from` exactly. An axis with no motion gets no correction.
+    /// Returns the step to add to the position `from`, in order to move it by `motion`. The step
+    /// includes the error left by earlier steps, and is rounded so that adding it to `from` is
+    /// exact. The new error is kept for the next call.
     pub fn step(&mut self, from: Vec3, motion: Vec3) -> Vec3 {
+        // An axis with no motion gets no correction, so that it stays exactly still.
         let correction = Vec3::select(motion.cmpeq(Vec3::ZERO), Vec3::ZERO, self.0);
+        // Adding and then subtracting `from` rounds the step to the precision of the position.
         let step = (from + (motion + correction)) - from;
         self.0 += motion - step;
         step
@@ -113,8 +120,11 @@ impl Rounding {
 /// Returns the shortest rotation from `from` to `to`, as its axis times its angle in radians.
 pub fn rotation_between(from: Quat, to: Quat) -> Vec3 {
     let turn = to * from.conjugate();
-    let (axis, sine) = turn.xyz().normalize_and_length();
-    axis * 2.0 * libm::atan2f(sine, turn.w.abs()) * turn.w.signum()
+    // A quaternion holds its axis times the sine of half its angle, and that half angle's cosine.
+    let (axis, half_sine) = turn.xyz().normalize_and_length();
+    let half_angle = libm::atan2f(half_sine, turn.w.abs());
+    // A negative cosine means the long way round, so the short way is about the opposite axis.
+    axis * 2.0 * half_angle * turn.w.signum()
 }
 
 /// Returns the point at height `y` above a spot on the floor.
@@ -132,7 +142,7 @@ pub fn yaw_of(direction: Vec2) -> f32 {
     libm::atan2f(-direction.x, -direction.y)
 }
 
-/// Returns the shortest turn from one yaw to another, within ±π.
+/// Returns the shortest turn from one yaw to another, in radians from −π to π.
 pub fn turn_between(from: f32, to: f32) -> f32 {
     (to - from + PI).rem_euclid(TAU) - PI
 }
@@ -145,38 +155,55 @@ pub fn turn_toward(from: f32, to: f32, limit: f32) -> f32 {
 /// Turns an upright rotation to face along `direction`, by at most `limit` radians.
 #[inline]
 pub fn face_toward(rotation: Quat, direction: Vec2, limit: f32) -> Quat {
+    /// The tangent of an error in yaw that is too small to correct.
+    const NEGLIGIBLE_TAN: f32 = 8e-6;
+    /// The sine of half of an error in yaw that is too small to correct.
+    const NEGLIGIBLE_HALF_SIN: f32 = 5e-6;
+
     // Members of a crowd nearly always face the right way or close to it, so those cases avoid
     // trigonometry. Each `Vec2` here holds an angle as (cosine, sine). An upright quaternion
-    // already holds half of its yaw in that form.
+    // already holds half of its yaw in that form, and rotating that by itself gives the whole yaw.
     let current_half = Vec2::new(rotation.w, rotation.y);
     let current = current_half.rotate(current_half);
     let target = Vec2::new(-direction.y, -direction.x);
-    if current.perp_dot(target).abs() < 8e-6 * current.dot(target) {
+    let is_already_facing = current.perp_dot(target).abs() < NEGLIGIBLE_TAN * current.dot(target);
+    if is_already_facing {
         return rotation;
     }
 
-    // Halve the target angle, with whichever half-angle identity avoids cancellation. A quaternion
-    // and its negation are the same rotation, so take the sign that is nearer to the current one.
-    let length = direction.length();
-    let target_half = if target.x < 0.0 {
-        Vec2::new(target.y, length - target.x)
-    } else {
-        Vec2::new(length + target.x, target.y)
-    };
-    let target_half = target_half.normalize() * current_half.dot(target_half).signum();
+    // A quaternion and its negation are the same rotation, so take the sign that is nearer to the
+    // current one.
+    let target_half = halve_angle(target, direction.length());
+    let target_half = target_half * current_half.dot(target_half).signum();
 
     let sin_half_error = current_half.perp_dot(target_half).abs();
     let half_limit = limit / 2.0;
     // The first two terms of the Taylor series, which never overestimate the sine.
     let sin_half_limit = half_limit * (1.0 - half_limit * half_limit / 6.0);
-    if sin_half_error < 5e-6 {
+    if sin_half_error < NEGLIGIBLE_HALF_SIN {
         rotation
     } else if sin_half_error <= sin_half_limit {
+        // The whole turn is within the limit, so face the target exactly.
         Quat::from_xyzw(0.0, target_half.y, 0.0, target_half.x)
     } else {
+        // Only a turn that the limit may cut short needs trigonometry.
         let yaw = Pose { pos: Vec3::ZERO, rot: rotation }.yaw();
         Quat::from_rotation_y(turn_toward(yaw, yaw_of(direction), limit))
     }
+}
+
+/// Returns the unit vector whose angle from +X is half that of `vector`, or the opposite of that
+/// unit vector. `length` is the length of `vector`.
+#[inline]
+fn halve_angle(vector: Vec2, length: f32) -> Vec2 {
+    // tan(θ/2) is both (1 − cos θ) / sin θ and sin θ / (1 + cos θ). Use the form that does not
+    // subtract nearly equal numbers.
+    let half = if vector.x < 0.0 {
+        Vec2::new(vector.y, length - vector.x)
+    } else {
+        Vec2::new(length + vector.x, vector.y)
+    };
+    half.normalize()
 }
 
 /// Moves `from` toward `to` by at most `limit`.

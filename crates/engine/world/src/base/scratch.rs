@@ -51,6 +51,7 @@ impl<T> Default for Scratch<T> {
 }
 
 impl<T> Drop for Scratch<T> {
+    /// Empties the buffer and returns it to the pool, if one was borrowed.
     fn drop(&mut self) {
         if self.0.capacity() > 0 {
             self.0.clear();
@@ -68,6 +69,7 @@ impl<T> Deref for Scratch<T> {
 }
 
 impl<T> DerefMut for Scratch<T> {
+    /// Gives mutable access, first borrowing a buffer from the pool if the list has none yet.
     fn deref_mut(&mut self) -> &mut Vec<T> {
         if self.0.capacity() == 0 {
             let spare = with_spare_buffers(Vec::pop).flatten();

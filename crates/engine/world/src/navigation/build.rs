@@ -11,6 +11,13 @@ use super::tile::{NavGrid, TILE_CELLS};
 use super::work_budget::WorkBudget;
 use crate::space::Solid;
 
+// The costs of the steps of a rebuild, in the estimated nanoseconds of `WorkBudget::spend`.
+const FILTER_OBSTACLE_COST: usize = 60;
+const COPY_LEAF_COST: usize = 60;
+const VISIT_SQUARE_COST: usize = 200;
+const REBUILD_SQUARE_COST: usize = 1000;
+const DISTANCE_TEST_COST: usize = 10;
+
 /// The navigation mesh for one size of walker. Clones share all of their memory.
 #[derive(Clone)]
 pub struct NavMesh {
@@ -47,6 +54,7 @@ impl NavMesh {
         let changes = self.obstacles.changes(&obstacles);
         self.obstacles = obstacles.clone();
 
+        // Only the categories that block this walker affect its mesh.
         let mask = self.grid.walker.blocked_by;
         let relevant = Surroundings {
             obstacles: obstacles
@@ -55,8 +63,9 @@ impl NavMesh {
                 .collect(),
             changes: changes.iter().filter(|solid| mask.has(solid.body.category)).collect(),
         };
-        budget.spend(relevant.obstacles.len() * 60).await;
-        if relevant.changes.is_empty() && !self.leaves.is_empty() {
+        budget.spend(relevant.obstacles.len() * FILTER_OBSTACLE_COST).await;
+        let was_built = !self.leaves.is_empty();
+        if was_built && relevant.changes.is_empty() {
             return;
         }
 
@@ -64,7 +73,7 @@ impl NavMesh {
         let mut leaves = Leaves::new();
         for (&key, leaf) in self.leaves.iter() {
             leaves.insert(key, Arc::clone(leaf));
-            budget.spend(60).await;
+            budget.spend(COPY_LEAF_COST).await;
         }
         let rebuilt = rebuild_leaves(self.grid, &mut leaves, relevant, budget).await;
         self.leaves = leaves.into();
@@ -93,7 +102,9 @@ async fn rebuild_leaves(
         let is_near = |solid: &Solid| solid.outline.distance_to(centre) <= radius;
 
         let changes = Vec::from_iter(parent.changes.iter().copied().filter(|solid| is_near(solid)));
-        budget.spend(200 + parent.changes.len() * 10).await;
+        budget.spend(VISIT_SQUARE_COST + parent.changes.len() * DISTANCE_TEST_COST).await;
+        // Squares that share an origin share a key. An old leaf there that is no larger than this
+        // square shows that the square has been built, either whole or in parts.
         let old_side = leaves.get(&key).map(|leaf| leaf.side);
         let is_already_built = old_side.is_some_and(|old_side| old_side <= side);
         if is_already_built && changes.is_empty() {
@@ -102,11 +113,11 @@ async fn rebuild_leaves(
 
         let obstacles: Vec<_> =
             parent.obstacles.iter().copied().filter(|obstacle| is_near(&obstacle.solid)).collect();
-        budget.spend(1000 + parent.obstacles.len() * 10).await;
+        budget.spend(REBUILD_SQUARE_COST + parent.obstacles.len() * DISTANCE_TEST_COST).await;
 
         if let Some(leaf) = build_leaf(grid, square, &obstacles, budget).await {
             // The new leaf replaces all of the old leaves inside its square.
-            leaves.extract_if(key..key + (side as u64).pow(2), |_, _| true).for_each(drop);
+            leaves.extract_if(square.key_range(), |_, _| true).for_each(drop);
             leaves.insert(key, leaf.into());
             rebuilt.push(key);
         } else {
@@ -115,6 +126,7 @@ async fn rebuild_leaves(
                 leaves.remove(&key);
             }
             let surroundings = Arc::new(Surroundings { obstacles, changes });
+            // Pushing in reverse visits the quarters in the order of their keys.
             for quarter in square.quarters().into_iter().rev() {
                 stack.push((quarter, Arc::clone(&surroundings)));
             }
@@ -123,8 +135,9 @@ async fn rebuild_leaves(
     rebuilt
 }
 
-/// Builds a square as one leaf, if it is open ground or as small as a tile. Returns `None` if it
-/// must be split.
+/// Builds a square as one leaf. Open ground of any size becomes one rectangle for each storey, and
+/// any other square becomes a tile of cells. Returns `None` if the square is not open and is too
+/// large for a tile, so that it must be split.
 async fn build_leaf(
     grid: NavGrid,
     square: Square,

@@ -23,6 +23,8 @@ const SLOP: f32 = 2e-4;
 const SIDESTEP_SPEED: f32 = 0.8;
 /// A neighbour blocks a direction only if its own direction has at least this dot product with it.
 const BLOCKING_DOT: f32 = 0.05;
+/// The broad phase enlarges each member's radius by this factor, so that it finds near misses too.
+const BROAD_PHASE_SCALE: f32 = 1.1;
 /// For steering, two members count as touching within this multiple of the sum of their radii.
 const TOUCHING_SCALE: f32 = 1.02;
 
@@ -30,6 +32,8 @@ const TOUCHING_SCALE: f32 = 1.02;
 /// different direction, so that a pile spreads into a ring instead of a line.
 pub(crate) fn separation_direction(from: Id, to: Id) -> Vec2 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
+    // The golden angle spreads consecutive ids evenly around a ring. The id is wrapped so that the
+    // angle stays precise.
     let point_on_ring = |id: Id| heading((id.0 % 4096) as f32 * GOLDEN_ANGLE);
     (point_on_ring(to) - point_on_ring(from)).normalize_or(Vec2::X)
 }
@@ -59,7 +63,7 @@ pub struct Member {
 impl Member {
     /// The farthest from its spot that the member can touch anything in this tick.
     fn broad_phase_radius(&self) -> f32 {
-        self.radius * 1.1 + self.motion.length()
+        self.radius * BROAD_PHASE_SCALE + self.motion.length()
     }
 }
 
@@ -69,33 +73,44 @@ struct AgentData {
     spot: Vec2,
     radius: f32,
     heights: [f32; 2],
-    /// The member yields to those whose `rank` is below this.
+    /// The member gives way to each member whose `rank` is below this.
     yields_below: f32,
     /// A lower rank has the right of way.
     rank: f32,
 }
 
 impl AgentData {
+    /// Copies a member's shape, and encodes its right of way as two numbers, so that
+    /// [`Self::yields_to`] is a single comparison.
     fn new(member: &Member) -> Self {
+        const BELOW_EVERY_RANK: f32 = f32::NEG_INFINITY;
+        const ABOVE_EVERY_RANK: f32 = f32::INFINITY;
+
         let &Member { spot, radius, heights, to_goal, .. } = member;
-        // A member that nothing blocks yields to no one, and one with priority yields only to those
-        // that are at least as near to their goals. Any other member yields to everyone.
-        let (yields_below, rank) = if !member.is_blocked_by_others {
-            (f32::NEG_INFINITY, f32::NEG_INFINITY)
+        let rank = if member.is_blocked_by_others { to_goal } else { BELOW_EVERY_RANK };
+        let yields_below = if !member.is_blocked_by_others {
+            // It gives way to no one.
+            BELOW_EVERY_RANK
         } else if member.has_priority {
-            (to_goal.next_up(), to_goal)
+            // It gives way only to members that are at least as near to their goals.
+            to_goal.next_up()
         } else {
-            (f32::INFINITY, to_goal)
+            // It gives way to everyone.
+            ABOVE_EVERY_RANK
         };
         Self { spot, radius, heights, yields_below, rank }
     }
 
+    /// Whether this member must give way to `other`.
     fn yields_to(&self, other: &Self) -> bool {
         other.rank < self.yields_below
     }
 
+    /// Whether the two members share any height, so that neither can pass over the other.
     fn overlaps_vertically(&self, other: &Self) -> bool {
-        self.heights[0] < other.heights[1] && other.heights[0] < self.heights[1]
+        let [feet, top] = self.heights;
+        let [other_feet, other_top] = other.heights;
+        feet < other_top && other_feet < top
     }
 }
 
@@ -135,7 +150,8 @@ struct Blockers {
 }
 
 impl Blockers {
-    /// Does nothing if every lane is in use.
+    /// Adds the unit direction to one more blocking neighbour. Does nothing if there are already
+    /// [`MAX_NEIGHBOURS`].
     fn push(&mut self, direction: Vec2) {
         if self.count < MAX_NEIGHBOURS {
             self.xs[self.count] = direction.x;
@@ -144,44 +160,53 @@ impl Blockers {
         }
     }
 
-    /// Deflects `motion` around the blockers. Returns zero if every way around them is blocked.
+    /// Returns `motion` if no blocker is in its way, and otherwise a sidestep around the blockers.
     fn steer(&self, motion: Vec2) -> Vec2 {
+        let speed = motion.length();
+        // For each blocker, the speed at which the motion approaches it.
+        let approach = f32x8::from(self.xs) * motion.x + f32x8::from(self.ys) * motion.y;
+        let blocking_lanes = approach.simd_ge(f32x8::splat(BLOCKING_DOT * speed)).to_bitmask();
+        let is_way_clear = blocking_lanes & self.used_lanes() == 0;
+        if is_way_clear && speed > 0.0 { motion } else { self.sidestep(motion, speed) }
+    }
+
+    /// Returns the best motion along a tangent of one blocker that no other blocker is in the way
+    /// of, or zero if there is none. `speed` is the length of `motion`.
+    #[inline]
+    fn sidestep(&self, motion: Vec2, speed: f32) -> Vec2 {
+        // Each blocker offers one tangent, on the side that the motion favours. `sideways` is the
+        // signed speed of the motion along the tangent.
         let xs = f32x8::from(self.xs);
         let ys = f32x8::from(self.ys);
-        let used_lanes = !(u32::MAX << self.count);
-        let speed = motion.length();
-
-        let approach = xs * motion.x + ys * motion.y;
-        let blocking_lanes = approach.simd_ge(f32x8::splat(BLOCKING_DOT * speed)).to_bitmask();
-        if blocking_lanes & used_lanes == 0 && speed > 0.0 {
-            return motion;
-        }
-
-        // Each blocker offers one sidestep: its tangent, on the side that the motion favours. All
-        // of the tangents are tested together against each blocker.
         let sideways = xs * motion.y - ys * motion.x;
         let tangent_xs = (-ys).flipsign(sideways);
         let tangent_ys = xs.flipsign(sideways);
+
+        // A tangent is open if it heads into none of the blockers. All eight are tested at once.
         let mut worst_dot = f32x8::ZERO;
         for (&x, &y) in self.xs.iter().zip(&self.ys).take(self.count) {
             worst_dot = worst_dot.fast_max(tangent_xs * x + tangent_ys * y);
         }
-        let open_lanes = worst_dot.simd_lt(f32x8::splat(BLOCKING_DOT)).to_bitmask() & used_lanes;
+        let unblocked_lanes = worst_dot.simd_lt(f32x8::splat(BLOCKING_DOT)).to_bitmask();
+        let open_lanes = unblocked_lanes & self.used_lanes();
         if open_lanes == 0 {
             return Vec2::ZERO;
         }
 
         // Take the open tangent that keeps the most speed. Positive floats sort like their bits.
         let tangent_speeds = sideways.abs().to_array();
-        let tangent_xs = tangent_xs.to_array();
-        let tangent_ys = tangent_ys.to_array();
-        let best_lane = (0..self.count)
-            .filter(|lane| open_lanes >> lane & 1 == 1)
-            .max_by_key(|&lane| tangent_speeds[lane].to_bits());
-        best_lane.map_or(Vec2::ZERO, |lane| {
-            let tangent = Vec2::new(tangent_xs[lane], tangent_ys[lane]);
-            tangent * tangent_speeds[lane].max(SIDESTEP_SPEED * speed)
-        })
+        let is_open = |lane: &usize| open_lanes & (1 << lane) != 0;
+        let best_lane =
+            (0..self.count).filter(is_open).max_by_key(|&lane| tangent_speeds[lane].to_bits());
+        let Some(lane) = best_lane else { return Vec2::ZERO };
+        let tangent = Vec2::new(tangent_xs.to_array()[lane], tangent_ys.to_array()[lane]);
+        tangent * tangent_speeds[lane].max(SIDESTEP_SPEED * speed)
+    }
+
+    /// A mask with one bit set for each SIMD lane that holds a blocker.
+    #[inline]
+    fn used_lanes(&self) -> u32 {
+        !(u32::MAX << self.count)
     }
 }
 
@@ -199,6 +224,8 @@ impl Crowd {
         };
         pairs.find(members.iter().map(circle));
 
+        // Reserve for the densest packing even while nothing touches, so that the crowd does not
+        // allocate as it closes in.
         blockers.resize(members.len(), Blockers::default());
         contacts.clear();
         contacts.reserve(4 * members.len());
@@ -220,12 +247,15 @@ impl Crowd {
             if *motion != Vec2::ZERO {
                 *motion = blockers.steer(*motion);
             }
+            // Leave the list empty for the next tick.
             blockers.count = 0;
         }
     }
 
-    /// Pushes overlapping members apart. After each pass, `confine` is given a member's index and
-    /// proposed spot, and returns the spot that the member may take.
+    /// Pushes overlapping members apart, in up to four passes.
+    ///
+    /// After each pass, `confine` keeps the pushed members out of walls. It is given a member's
+    /// index and its proposed spot, and returns the spot that the member may take.
     #[inline(never)]
     pub fn separate(&mut self, mut confine: impl FnMut(usize, Vec2) -> Vec2) {
         let Self { members, pairs: Pairs { order, .. }, contacts, spots, was_pushed, .. } = self;
@@ -247,6 +277,7 @@ impl Crowd {
                 }
 
                 let distance = offset.length();
+                // `push` is how much the offset from `a` to `b` must grow to reach `min_distance`.
                 let push = if distance == 0.0 {
                     let id_at = |index: usize| members[order[index] as usize].id;
                     separation_direction(id_at(a), id_at(b)) * min_distance
@@ -276,8 +307,8 @@ impl Crowd {
     }
 }
 
-/// The narrow phase. Adds a contact for each of `pairs` in which a member yields, and records the
-/// blockers of the members that already touch.
+/// The narrow phase. Each of `pairs` gets a contact if at least one of its two members must give
+/// way. If the two already touch, each one that gives way also records the other as a blocker.
 #[inline]
 fn collect_contacts(
     pairs: &[[u32; 2]],
@@ -296,6 +327,7 @@ fn collect_contacts(
 
         let first_yields = first.yields_to(second);
         let second_yields = second.yields_to(first);
+        // The members that give way share the correction between them.
         let first_share = match (first_yields, second_yields) {
             (true, true) => 0.5,
             (true, false) => 1.0,
@@ -316,6 +348,8 @@ fn collect_contacts(
             }
         }
 
+        // Each member may be pushed at only `SEPARATION_SPEED`, so a deep overlap takes several
+        // ticks to resolve.
         let after_separating = distance + 2.0 * SEPARATION_SPEED * DT;
         let min_distance =
             if after_separating < radius_sum { after_separating } else { radius_sum };

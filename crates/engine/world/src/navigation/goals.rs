@@ -32,7 +32,8 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// The point of `island` that is nearest to `goal`, if it is near enough.
+    /// Snaps `goal` to the nearest point of `island`, which is a connected part of the mesh.
+    /// Returns `None` if the island is farther away than the last of [`SNAP_RADII`].
     fn find(graph: &Graph, island: u32, goal: Vec3) -> Option<Self> {
         let nearest_within =
             |radius| graph.nearest_node(goal, radius, |node| node.island == island);
@@ -73,6 +74,7 @@ pub struct Goals {
 }
 
 impl Goals {
+    /// Creates empty caches, with their memory reserved so that later queries seldom allocate.
     pub fn new(graph: &Graph) -> Self {
         let unused_search = |_| CachedSearch { search: Search::new(graph), last_use: None };
         Self {
@@ -84,13 +86,18 @@ impl Goals {
         }
     }
 
+    /// Advances the clock by which searches count as idle, and allows one more search ahead of
+    /// need.
     pub fn begin_tick(&mut self) {
         self.tick += 1;
         self.has_searched_ahead = false;
     }
 
-    /// Repeats on `graph` the large searches that are in use on an older mesh, so that switching
-    /// meshes does not make a long tick. It processes at most `nodes_left` nodes, and deducts them.
+    /// Warms up the searches of a new mesh before it replaces the old one, so that the switch does
+    /// not make a long tick.
+    ///
+    /// Each search on a large island that `old` has used recently is repeated on `graph`. Each node
+    /// processed is deducted from `nodes_left`, and the work stops when that reaches zero.
     pub fn catch_up(
         &mut self,
         graph: &Graph,
@@ -98,6 +105,7 @@ impl Goals {
         old_graph: &Graph,
         nodes_left: &mut usize,
     ) {
+        // The most recently used come first, so the first unused or idle search ends the loop.
         for cached in old.large_island_searches.iter().rev() {
             let Some((old_destination, last_tick)) = cached.last_use else { break };
             if last_tick + IDLE_TICKS <= old.tick {
@@ -105,7 +113,8 @@ impl Goals {
             }
 
             // Islands are numbered afresh in each mesh, so find the one that is in the same place.
-            let point = lift(old_destination.spot, old_graph.node(old_destination.node).heights[1]);
+            let [_, floor_height] = old_graph.node(old_destination.node).heights;
+            let point = lift(old_destination.spot, floor_height);
             let Some((node, _)) = graph.nearest_node(point, SNAP_RADII[1], |_| true) else {
                 continue;
             };
@@ -126,8 +135,8 @@ impl Goals {
         }
     }
 
-    /// Where a route across `island` to `goal` ends. The result is cached, because a whole horde
-    /// asks about the same goal.
+    /// Returns the point of `island` at which a route to `goal` ends, or `None` if the goal is too
+    /// far from that island. The result is cached, because a whole horde asks about the same goal.
     pub fn destination(&mut self, graph: &Graph, island: u32, goal: Vec3) -> Option<Destination> {
         let is_match = |cached: &&CachedDestination| cached.island == island && cached.goal == goal;
         if let Some(cached) = self.destinations.iter().rfind(is_match) {
@@ -142,8 +151,8 @@ impl Goals {
         destination
     }
 
-    /// The search outward from `destination`. If none is cached, it replaces the least recently
-    /// used.
+    /// Returns the search that spreads outward from `destination`. If none is cached, the least
+    /// recently used search is restarted from there.
     pub fn search(&mut self, graph: &Graph, destination: Destination) -> &mut Search {
         let searches = if graph.node(destination.node).island_size > LARGE_ISLAND {
             &mut self.large_island_searches

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::quadtree::{Leaves, Portal, morton_key};
+use super::quadtree::{Leaves, Portal, Square, morton_key};
 use super::seams::Seam;
 use super::tile::{LEVEL_TOLERANCE, NavGrid};
 use super::work_budget::WorkBudget;
@@ -15,10 +15,22 @@ use super::work_budget::WorkBudget;
 const NO_ISLAND: u32 = u32::MAX;
 /// Metres of rounding error that are allowed for at the edge of a node or the end of a portal.
 const EDGE_TOLERANCE: f32 = 1e-3;
+/// A walk that would leave a node within this fraction of its end is taken to end in that node.
+const FRACTION_TOLERANCE: f32 = 1e-5;
 /// A query is clamped to this many cells from the origin, which keeps it inside the quadtree.
 const MAX_QUERY_CELL: i32 = 400_000;
 /// The base-2 logarithm of the width, in cells, of the largest square that a query looks up.
 const MAX_QUERY_LEVEL: u32 = 18;
+
+// The costs of the steps of building a graph, in the estimated nanoseconds of `WorkBudget::spend`.
+const LEAF_COST: usize = 100;
+const ADD_NODE_COST: usize = 120;
+const SEAM_COST: usize = 100;
+const SEAM_PORTAL_COST: usize = 30;
+const COUNT_LINKS_COST: usize = 10;
+const RESERVE_LINKS_COST: usize = 50;
+const FILL_LINKS_COST: usize = 20;
+const FLOOD_NODE_COST: usize = 25;
 
 /// A walkable rectangle.
 #[derive(Clone)]
@@ -83,6 +95,8 @@ impl Node {
 
 // Construction.
 impl Graph {
+    /// Builds the graph from the quadtree's `leaves`, and from the `seams` that hold the portals
+    /// between leaves.
     pub async fn new(
         grid: NavGrid,
         leaves: &Leaves,
@@ -96,7 +110,8 @@ impl Graph {
         graph
     }
 
-    /// Adds a node for each rectangle. Returns all of the portals, renumbered to refer to nodes.
+    /// Adds a node for each walkable rectangle of `leaves`. Returns every portal, whether within a
+    /// leaf or across a seam, with its two rectangles renumbered as nodes.
     async fn add_nodes(
         &mut self,
         leaves: &Leaves,
@@ -119,7 +134,7 @@ impl Graph {
                 island_size: 0,
             }));
             portals.extend(leaf.portals.iter().map(|portal| renumber(portal, [first_node; 2])));
-            budget.spend(100 + leaf.rects.len() * 120).await;
+            budget.spend(LEAF_COST + leaf.rects.len() * ADD_NODE_COST).await;
         }
 
         for seam in seams {
@@ -128,19 +143,20 @@ impl Graph {
                 self.leaves[leaf].first_node
             });
             portals.extend(seam.portals.iter().map(|portal| renumber(portal, first_nodes)));
-            budget.spend(100 + seam.portals.len() * 30).await;
+            budget.spend(SEAM_COST + seam.portals.len() * SEAM_PORTAL_COST).await;
         }
         portals
     }
 
-    /// Adds two links for each portal, grouped by the node that they leave.
+    /// Adds a link in each direction for each portal. A counting sort groups the links by the node
+    /// that they leave.
     async fn add_links(&mut self, portals: &[Portal], budget: &mut WorkBudget) {
         // Count each node's links in the end of its range.
         for portal in portals {
             for node in portal.rects {
                 self.nodes[node as usize].links.end += 1;
             }
-            budget.spend(10).await;
+            budget.spend(COUNT_LINKS_COST).await;
         }
 
         // Set aside that many links for each node, and give it an empty range at their start.
@@ -149,7 +165,7 @@ impl Graph {
             let first = self.links.len() as u32;
             self.links.resize((first + node.links.end) as usize, Link::default());
             node.links = first..first;
-            budget.spend(50).await;
+            budget.spend(RESERVE_LINKS_COST).await;
         }
 
         // Fill in the links, growing each range as it goes.
@@ -160,11 +176,12 @@ impl Graph {
                 self.links[range.end as usize] = Link { to, ends };
                 range.end += 1;
             }
-            budget.spend(20).await;
+            budget.spend(FILL_LINKS_COST).await;
         }
     }
 
-    /// Finds the connected components, with a flood fill from each node in turn.
+    /// Labels each node with its island (connected component), its index in that island and the
+    /// island's size. It runs a flood fill from each node in turn.
     async fn find_islands(&mut self, budget: &mut WorkBudget) {
         let mut stack = Vec::new();
         for seed in 0..self.nodes.len() as u32 {
@@ -179,11 +196,11 @@ impl Graph {
                     let neighbours = self.links(index).iter().map(|link| link.to);
                     stack.extend(neighbours.filter(|&next| self.node(next).island == NO_ISLAND));
                 }
-                budget.spend(25).await;
+                budget.spend(FLOOD_NODE_COST).await;
             }
 
-            // If an earlier fill reached the seed, the first node of its island already has the
-            // size.
+            // A seed that starts a new island has just counted that island in `filled`. For any
+            // other seed `filled` is zero, and the island's first node already holds the size.
             let first_node = self.node(self.node(seed).island);
             self.nodes[seed as usize].island_size = filled.max(first_node.island_size);
         }
@@ -204,6 +221,7 @@ impl Graph {
         &self.nodes[index as usize]
     }
 
+    /// The links that lead out of `node`.
     pub fn links(&self, node: u32) -> &[Link] {
         let Range { start, end } = self.node(node).links;
         &self.links[start as usize..end as usize]
@@ -218,8 +236,8 @@ impl Graph {
             return (high - low <= LEVEL_TOLERANCE).then_some(high);
         };
 
-        // Interpolate bilinearly between the centres of the four nearest cells. Near the node's
-        // edge this extrapolates, so the result is clamped.
+        // `position` is in cells, measured from the centre of the node's first cell. The height is
+        // interpolated bilinearly between the cells `before` and `after` it.
         let last_cell = ((node.max - node.min) / self.cell_size).as_ivec2() - 1;
         let position = (spot - node.min) / self.cell_size - 0.5;
         let before = position.as_ivec2().min(last_cell - 1).max(IVec2::ZERO);
@@ -229,9 +247,11 @@ impl Graph {
         let height_of = |x: i32, z: i32| cell_heights[(z * (last_cell.x + 1) + x) as usize];
         let along_row = |z: i32| lerp(height_of(before.x, z), height_of(after.x, z), fraction.x);
         let height = lerp(along_row(before.y), along_row(after.y), fraction.y);
+        // Near the node's edge that extrapolates, so the result is kept close to the node's range.
         Some(height.clamp(low - self.cell_size / 4.0, high + self.cell_size / 4.0))
     }
 
+    /// The coordinates of the cell that contains `spot`.
     fn cell_at(&self, spot: Vec2) -> IVec2 {
         (spot / self.cell_size).floor().as_ivec2()
     }
@@ -249,15 +269,14 @@ impl Graph {
     /// The node that `feet` stand in, if its floor is within `tolerance` metres of them vertically.
     pub fn node_under(&self, feet: Vec3, tolerance: f32) -> Option<u32> {
         let spot = feet.xz();
+        // The last leaf that starts at or before the spot's cell contains that cell.
         let leaf = self.leaf_after(morton_key(self.cell_at(spot))).checked_sub(1)?;
         let mut candidates = self.first_node_of_leaf(leaf)..self.first_node_of_leaf(leaf + 1);
+        let is_at_feet = |height: f32| (height - feet.y).abs() <= tolerance;
         candidates.find(|&index| {
             let node = self.node(index);
-            spot.cmpge(node.min).all()
-                && spot.cmple(node.max).all()
-                && self
-                    .height(index, spot)
-                    .is_some_and(|height| (height - feet.y).abs() <= tolerance)
+            let contains_spot = spot.cmpge(node.min).all() && spot.cmple(node.max).all();
+            contains_spot && self.height(index, spot).is_some_and(is_at_feet)
         })
     }
 
@@ -268,21 +287,26 @@ impl Graph {
         let low = self.cell_at(spot - reach).clamp(-limit, limit);
         let high = self.cell_at(spot + reach).clamp(-limit, limit);
 
-        // Choose the level of the quadtree at which up to four squares cover the circle. The nodes
-        // in each square are one contiguous range.
+        // Choose the level of the quadtree at which up to four squares cover the circle. A square
+        // at that level is 2^level cells wide, so shifting converts between cells and squares.
         let width = (high - low).max_element() as u32;
         let level = width.next_power_of_two().ilog2().min(MAX_QUERY_LEVEL);
         let first = low >> level;
         let last = high >> level;
-        let square_origins = (first.y..=last.y)
-            .flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z) << level));
+        let square_at = move |x, z| Square { origin: IVec2::new(x, z) << level, side: 1 << level };
+        let squares =
+            (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| square_at(x, z)));
+        squares.flat_map(|square| self.nodes_in(square))
+    }
 
-        square_origins.flat_map(move |origin| {
-            let first_key = morton_key(origin);
-            let last_key = first_key + (1 << (2 * level)) - 1;
-            let first_leaf = self.leaf_after(first_key).saturating_sub(1);
-            self.first_node_of_leaf(first_leaf)..self.first_node_of_leaf(self.leaf_after(last_key))
-        })
+    /// The nodes of every leaf that overlaps `square`. They are one contiguous range, because the
+    /// nodes are stored in Morton order.
+    fn nodes_in(&self, square: Square) -> Range<u32> {
+        let keys = square.key_range();
+        // The leaf that contains the square's first cell may start before the square.
+        let first_leaf = self.leaf_after(keys.start).saturating_sub(1);
+        let end_leaf = self.leaf_after(keys.end - 1);
+        self.first_node_of_leaf(first_leaf)..self.first_node_of_leaf(end_leaf)
     }
 
     /// The nearest node within `reach` of `feet` that satisfies `accept`, and its distance by
@@ -313,19 +337,22 @@ impl Graph {
             let far_sides = Vec2::select(motion.cmpgt(Vec2::ZERO), max, min);
             let exit_fractions =
                 Vec2::select(motion.cmpeq(Vec2::ZERO), Vec2::INFINITY, (far_sides - from) / motion);
-            if exit_fractions.min_element() >= 1.0 - 1e-5 {
+            let ends_in_node = exit_fractions.min_element() >= 1.0 - FRACTION_TOLERANCE;
+            if ends_in_node {
                 return (node, to);
             }
 
+            // The walk continues only if a portal on that side of the node contains the exit.
             let exit = from + motion * exit_fractions.min_element();
             let exit_axis = exit_fractions.min_position();
             let side_axis = 1 - exit_axis;
             let is_crossed = |link: &&Link| {
                 let [start, end] = link.ends;
+                let exit_side = far_sides[exit_axis];
+                let is_on_exit_side = start[exit_axis] == exit_side && end[exit_axis] == exit_side;
                 let extent = start[side_axis] - EDGE_TOLERANCE..=end[side_axis] + EDGE_TOLERANCE;
-                link.ends.iter().all(|point| point[exit_axis] == far_sides[exit_axis])
-                    && extent.contains(&exit[side_axis])
-                    && Some(link.to) != previous_node
+                let leads_back = Some(link.to) == previous_node;
+                is_on_exit_side && extent.contains(&exit[side_axis]) && !leads_back
             };
             let Some(link) = self.links(node).iter().find(is_crossed) else {
                 return (node, exit);
@@ -339,12 +366,14 @@ impl Graph {
     /// at a time.
     pub fn slide(&self, node: u32, from: Vec2, to: Vec2) -> (u32, Vec2) {
         let (mut node, mut spot) = self.walk(node, from, to);
+        // X is tried a second time, because sliding along Y may have cleared a corner.
         for axis in [Vec2::X, Vec2::Y, Vec2::X] {
             if spot != to {
                 let start = self.node(node).nearest(spot);
                 (node, spot) = self.walk(node, start, start + (to - start) * axis);
             }
         }
+        // A blocked walk ends on the node's very edge, so it is moved just inside.
         (node, if spot == to { spot } else { self.node(node).nearest(spot) })
     }
 }

@@ -89,17 +89,22 @@ pub struct SavedMaps {
 }
 
 impl Map {
+    /// Wraps a mesh with empty caches of searches.
     fn new(mesh: NavMesh) -> Self {
         Self { goals: Goals::new(&mesh.graph), mesh }
     }
 }
 
 impl Rebuild {
+    /// Creates a rebuild towards the obstacles `target`. `ticks_run` is zero, unless the rebuild is
+    /// being restored from a save.
     fn new(target: Obstacles, ticks_run: u32) -> Self {
         Self { target, ticks_run, stage: Stage::NotStarted }
     }
 
-    /// Does one tick's work toward replacing `old_maps`.
+    /// Does one tick's work toward replacing `old_maps`. The new meshes are built first. Their
+    /// searches then catch up with those of the old meshes, for a number of ticks that depends only
+    /// on the meshes' size.
     fn advance(&mut self, old_maps: &[Map]) {
         self.ticks_run += 1;
         if let Stage::NotStarted = self.stage {
@@ -131,6 +136,7 @@ impl Rebuild {
         }
     }
 
+    /// Creates the resumable job that updates a copy of each old mesh to the target obstacles.
     fn start_meshing(&self, old_maps: &[Map]) -> Task<Vec<NavMesh>> {
         let mut meshes = Vec::from_iter(old_maps.iter().map(|map| map.mesh.clone()));
         let target = self.target.clone();
@@ -143,14 +149,18 @@ impl Rebuild {
         })
     }
 
+    /// Whether the new maps are ready to replace the old ones.
     fn is_finished(&self) -> bool {
         matches!(self.stage, Stage::CatchingUp { ticks_left: 0, .. })
     }
 }
 
 impl Maps {
-    /// Notices changes to the obstacles, and advances the rebuild. Call it once in each tick,
-    /// always with the same `walkers`. Only the first call reads them.
+    /// Notices changes to the obstacles, and advances the rebuild of the maps. Call it once in each
+    /// tick.
+    ///
+    /// `walkers` are the sizes of walker that the scene declares. Only the first call reads them,
+    /// so they must always be the same.
     pub fn step(
         &mut self,
         space: &Space,
@@ -182,12 +192,13 @@ impl Maps {
         doors.clone_into(&mut self.doors);
         self.current = Obstacles::capture(space, doors);
 
+        // In the first tick, the maps are about to be built from these same obstacles.
         let mapped = self.mapped.get_or_insert_with(|| self.current.clone());
         self.unmapped_changes = mapped.changes(&self.current);
     }
 
-    /// Builds a map for each distinct size among `walkers`, from the scene's cached meshes if it
-    /// can.
+    /// Builds a map for each distinct size among `walkers`. It starts from the scene's cached mesh
+    /// for that size if there is one, and then caches the results for the next game.
     fn build_declared_maps(
         &mut self,
         walkers: impl Iterator<Item = Walker>,
@@ -215,7 +226,8 @@ impl Maps {
         }
     }
 
-    /// Updates `mesh` to the `mapped` obstacles at once, ignoring the work budget.
+    /// Builds a map at once, ignoring the work budget. It updates `mesh` to the obstacles that the
+    /// other maps were built from.
     fn build_map(&self, mut mesh: NavMesh) -> Map {
         let obstacles = self.mapped.clone().unwrap_or_default();
         run_to_completion(mesh.update(obstacles, &mut WorkBudget::default()));
@@ -245,6 +257,7 @@ impl Maps {
         }
     }
 
+    /// The index of the map for `grid`, if there is one.
     fn index_of(&self, grid: NavGrid) -> Option<usize> {
         self.maps.iter().position(|map| map.mesh.grid == grid)
     }
@@ -253,6 +266,7 @@ impl Maps {
     pub fn for_walker(&mut self, walker: Walker) -> &mut Map {
         let grid = NavGrid::new(walker);
         let index = self.index_of(grid).unwrap_or_else(|| {
+            // If every slot is taken, the newest map that was built on demand makes room.
             self.maps.truncate(MAX_MESHES - 1);
             self.maps.push(self.build_map(NavMesh::new(grid)));
             self.maps.len() - 1
@@ -260,6 +274,7 @@ impl Maps {
         &mut self.maps[index]
     }
 
+    /// The mesh for the first size of walker, if any mesh has been built.
     pub fn first_mesh(&self) -> Option<&NavMesh> {
         self.maps.first().map(|map| &map.mesh)
     }
@@ -269,7 +284,8 @@ impl Maps {
         self.unmapped_changes.iter().any(|solid| solid.outline.distance_to(spot) <= reach)
     }
 
-    /// The state to save, or `None` before the first step.
+    /// Returns the state to save, or `None` before the first step. The obstacles of the maps, and
+    /// of any rebuild, are stored as differences from the world's current obstacles.
     pub fn to_saved(&self, space: &Space, doors: &[Solid]) -> Option<SavedMaps> {
         let mapped = self.mapped.as_ref()?;
         let current = Obstacles::capture(space, doors);
@@ -280,8 +296,11 @@ impl Maps {
         Some(SavedMaps { mapped: mapped.patch_from(&current), update })
     }
 
-    /// Restores the maps from a save. Their next step builds the meshes, and replays any rebuild
-    /// that was in progress. Returns `None` if `find_mesh` does not know a digest in `saved`.
+    /// Restores the maps from a save. The next step builds their meshes, and replays any rebuild
+    /// that was in progress.
+    ///
+    /// A save refers to each triangle mesh by its digest, which `find_mesh` looks up. Returns
+    /// `None` if it does not know one.
     pub fn from_saved(
         saved: &SavedMaps,
         space: &Space,

@@ -27,6 +27,7 @@ impl Obstacle {
         without_handle(self.solid) == without_handle(other.solid)
     }
 
+    /// The form in which the obstacle is saved, with a digest in place of its triangles.
     fn to_saved(&self) -> SavedObstacle {
         (self.solid, self.mesh.as_ref().map(|(mesh, pose)| (mesh.digest, *pose)))
     }
@@ -54,9 +55,11 @@ impl Obstacles {
                 mesh: mesh.map(|mesh| (mesh.clone(), space.physics.pose(solid.body))),
             }
         };
-        Self::from_unsorted(space.fixed.values().flatten().chain(doors).map(to_obstacle).collect())
+        let solids = space.fixed.values().flatten().chain(doors);
+        Self::from_unsorted(solids.map(to_obstacle).collect())
     }
 
+    /// Sorts obstacles by their entity's id. The obstacles of one entity keep their order.
     fn from_unsorted(mut obstacles: Vec<Obstacle>) -> Self {
         obstacles.sort_by_key(|obstacle| obstacle.solid.id);
         Self(obstacles.into())
@@ -66,10 +69,14 @@ impl Obstacles {
         self.0.iter()
     }
 
-    /// The solids, from both sets, of each entity that differs between them.
+    /// Returns the solids of each entity that differs between the two sets. Both the old and the
+    /// new solids are included, because the mesh must be rebuilt around both.
     pub fn changes(&self, other: &Self) -> Vec<Solid> {
-        let versions = self.differing_entities(other).flat_map(|(_, versions)| versions);
-        versions.flatten().map(|obstacle| obstacle.solid).collect()
+        let mut solids = Vec::new();
+        for (_, [ours, theirs]) in self.differing_entities(other) {
+            solids.extend(ours.iter().chain(theirs).map(|obstacle| obstacle.solid));
+        }
+        solids
     }
 
     /// Each entity that differs between the two sets, with its obstacles in `self` and in `other`.
@@ -82,7 +89,8 @@ impl Obstacles {
         let entities = std::iter::from_fn(move || {
             let next_ids = remaining.iter().filter_map(|list| Some(list.first()?.solid.id));
             let id = next_ids.min()?;
-            Some((id, remaining.each_mut().map(|list| take_entity(list, id))))
+            let [ours, theirs] = &mut remaining;
+            Some((id, [take_entity(ours, id), take_entity(theirs, id)]))
         });
         entities.filter(|(_, [ours, theirs])| !are_same(ours, theirs))
     }
@@ -95,7 +103,9 @@ impl Obstacles {
         Patch(saved.collect())
     }
 
-    /// Applies a patch. Returns `None` if `find_mesh` does not know one of its digests.
+    /// Returns these obstacles with `patch` applied. Each entity that the patch lists loses its own
+    /// obstacles, and gets the patch's. Returns `None` if `find_mesh` does not know one of the
+    /// patch's mesh digests.
     pub fn patched(&self, patch: &Patch, find_mesh: &impl Fn(u64) -> Option<Mesh>) -> Option<Self> {
         let Patch(entities) = patch;
         let is_unpatched = |obstacle: &&Obstacle| {
@@ -122,6 +132,7 @@ fn take_entity<'a>(list: &mut &'a [Obstacle], id: Id) -> &'a [Obstacle] {
     taken
 }
 
+/// Whether two lists hold the same obstacles in the same order.
 fn are_same(ours: &[Obstacle], theirs: &[Obstacle]) -> bool {
     ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_same_as(b))
 }
@@ -134,14 +145,19 @@ pub struct Piece {
     pub open_edges: u8,
 }
 
-/// Splits `obstacles` into pieces, keeping only the triangles that are within a circle. A triangle
-/// that is tested and rejected yields `None`, so that the caller can count that work too.
+/// Splits `obstacles` into pieces. A mesh gives one piece for each triangle that reaches into the
+/// circle, and any other obstacle is one piece.
+///
+/// A triangle that is tested and rejected yields `None`, so that the caller can charge its work
+/// budget for that test too.
 pub fn pieces_in_circle<'a>(
     obstacles: &'a [&'a Obstacle],
     centre: Vec2,
     radius: f32,
 ) -> impl Iterator<Item = Option<Piece>> + Send + Sync + 'a {
     obstacles.iter().flat_map(move |&&Obstacle { solid, ref mesh }| {
+        // Exactly one of `triangles` and `whole` has anything in it, depending on whether the
+        // obstacle is a mesh.
         let candidates = mesh
             .iter()
             .flat_map(move |(mesh, pose)| mesh.triangles_in_circle(*pose, centre, radius));

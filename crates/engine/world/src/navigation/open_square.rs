@@ -34,8 +34,9 @@ enum Surface {
     Water,
 }
 
-/// If nothing in the square is in a walker's way, returns a rectangle for each storey. Returns
-/// `None` if the square must be examined more finely. `obstacles` are those that are near it.
+/// Tests whether a square is open ground, with nothing in a walker's way. If so, returns one
+/// rectangle for each storey. Returns `None` if the square must be examined more finely.
+/// `obstacles` are those that are near the square.
 pub async fn open_rects(
     grid: NavGrid,
     square: Square,
@@ -56,13 +57,18 @@ pub async fn open_rects(
 }
 
 impl Layer {
-    /// Returns `None` if the piece shows that the circle is not open ground: it has an edge in the
-    /// circle, it is a ramp or a tilted solid, or it is too steep.
+    /// Makes a layer from one piece of an obstacle. The circle is the area that can affect the
+    /// square.
+    ///
+    /// Returns `None` if the piece shows that the square is not open ground. That is so if the
+    /// piece has an edge inside the circle, is a ramp or a tilted solid, or is too steep.
     fn from_piece(piece: &Piece, centre: Vec2, radius: f32) -> Option<Self> {
         let solid = &piece.solid;
         let heights = [solid.bottom, solid.top];
 
         let Some(triangle) = solid.triangle else {
+            // The distance is negative inside the outline, so this is false only if the solid
+            // covers the whole circle.
             let has_edge_in_circle = solid.outline.distance_to(centre) > -radius;
             if has_edge_in_circle || solid.slope.is_some() || solid.body.shape == Shape::Ramp {
                 return None;
@@ -74,7 +80,8 @@ impl Layer {
 
         let corners = triangle.corners.map(|corner| corner.xz());
         let is_open_edge_in_circle = |edge: usize| {
-            let is_open = piece.open_edges >> edge & 1 == 1;
+            // An open edge is one at which the mesh's surface does not simply continue.
+            let is_open = piece.open_edges & (1 << edge) != 0;
             let from = corners[edge];
             let to = corners[(edge + 1) % 3];
             is_open && nearest_on_segment(centre, from, to).distance(centre) <= radius
@@ -83,6 +90,7 @@ impl Layer {
             return None;
         }
 
+        // Counting the triangles over one point tells how many sheets of surface overlap there.
         let covers_probe = solid.distance_to(centre + PROBE_OFFSET) == 0.0;
         Some(Self {
             heights,
@@ -99,6 +107,7 @@ impl Layer {
         }
         self.is_level &= other.is_level;
         self.sheets += other.sheets;
+        // A box covers the whole square, so it is one more sheet.
         if other.top != Surface::Triangle {
             self.sheets += 1;
         }
@@ -128,8 +137,9 @@ fn merge_overlapping(layers: &mut Vec<Layer>) {
     });
 }
 
-/// A rectangle for each layer that can be walked on everywhere. Returns `None` if a layer may be
-/// walkable in only a part of the square.
+/// Returns a rectangle for each layer that can be walked on throughout the square. Returns `None`
+/// if some layer may be walkable in only a part of the square. `layers` must be sorted from the
+/// bottom up.
 fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<Rect>> {
     let mut rects = Vec::new();
     for (index, layer) in layers.iter().enumerate() {
@@ -140,10 +150,12 @@ fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<R
             return None;
         }
 
-        let floor = layer.floor_heights();
-        let ceiling = layers.get(index + 1).map_or([f32::MAX; 2], Layer::ceiling_heights);
-        let has_headroom_everywhere = ceiling[0] - floor[1] >= walker_height;
-        let has_headroom_nowhere = ceiling[1] - floor[0] < walker_height;
+        const OPEN_SKY: [f32; 2] = [f32::MAX; 2];
+        let floor @ [lowest_floor, highest_floor] = layer.floor_heights();
+        let [lowest_ceiling, highest_ceiling] =
+            layers.get(index + 1).map_or(OPEN_SKY, Layer::ceiling_heights);
+        let has_headroom_everywhere = lowest_ceiling - highest_floor >= walker_height;
+        let has_headroom_nowhere = highest_ceiling - lowest_floor < walker_height;
         if !has_headroom_everywhere && !has_headroom_nowhere {
             return None;
         }

@@ -55,7 +55,9 @@ struct Columns {
 }
 
 impl Columns {
-    /// Circles larger than `max_radius` are moved to infinity, where they overlap nothing.
+    /// Replaces the columns with the positions and radii of `circles`. A circle larger than
+    /// `max_radius` is a giant, which is paired separately. It is moved to infinity here, where it
+    /// overlaps nothing.
     fn refill(&mut self, circles: &[Circle], max_radius: f32) {
         let x_unless_giant = |circle: &Circle| {
             if circle.radius > max_radius { f32::INFINITY } else { circle.spot.x }
@@ -66,14 +68,45 @@ impl Columns {
     }
 }
 
+/// Replaces a column's contents with `values`, followed by enough zeros for a SIMD load to start at
+/// the last value.
 fn refill_padded(column: &mut Vec<f32>, values: impl Iterator<Item = f32>) {
     column.clear();
     column.extend(values);
     column.extend([0.0; LANES]);
 }
 
+/// Fills `order` with the indices of `cells`, stably sorted by the cell that each holds. Afterwards
+/// `starts[cell]` is where that cell's indices begin in `order`.
+#[inline]
+fn counting_sort(cells: &[u32], cell_count: usize, order: &mut Vec<u32>, starts: &mut Vec<u32>) {
+    // Count each cell's circles in entry `cell + 2`.
+    starts.clear();
+    starts.resize(cell_count + 2, 0);
+    for &cell in cells {
+        starts[cell as usize + 2] += 1;
+    }
+
+    // A running sum then leaves each cell's start in entry `cell + 1`.
+    let mut sum = 0;
+    for start in starts.iter_mut() {
+        sum += *start;
+        *start = sum;
+    }
+
+    // That entry serves as the cell's write cursor. It stops at the cell's end, which is the start
+    // of cell `cell + 1`, so the table ends up right without being shifted.
+    order.resize(cells.len(), 0);
+    for (index, &cell) in (0..).zip(cells) {
+        let cursor = &mut starts[cell as usize + 1];
+        order[*cursor as usize] = index;
+        *cursor += 1;
+    }
+}
+
 impl Pairs {
-    /// Fills `order` and `found` for these circles.
+    /// Finds every pair of overlapping circles. Afterwards `order` holds the circles' sorted order,
+    /// and `found` holds the pairs.
     #[inline(never)]
     pub fn find(&mut self, circles: impl ExactSizeIterator<Item = Circle>) {
         self.input.clear();
@@ -100,12 +133,14 @@ impl Pairs {
             // of its own cell, the next cell, and the three cells below.
             let cell = self.input_cells[input_index as usize] as usize;
             let below_left = cell + self.side - 1;
-            if below_left + 3 <= cell_count {
+            let stays_in_grid = below_left + 3 <= cell_count;
+            if stays_in_grid {
                 let beside = index + 1..starts[cell + 2] as usize;
                 let below = starts[below_left] as usize..starts[below_left + 3] as usize;
                 self.pair_with_run(index, circle, beside, &mut found);
                 self.pair_with_run(index, circle, below, &mut found);
             } else {
+                // Near the end of the grid, each run of cells may wrap around to its start.
                 let [beside, wrapped_beside] = self.runs(cell, 2);
                 let [below, wrapped_below] = self.runs(below_left, 3);
                 for run in [index + 1..beside.end, below, wrapped_beside, wrapped_below] {
@@ -116,7 +151,8 @@ impl Pairs {
         self.found = found;
     }
 
-    /// Tests `circle`, which is at `index`, against a run of sorted circles.
+    /// Tests `circle`, which is at `index`, against a range of the sorted circles, eight at a time.
+    /// Each pair that overlaps is added to `found`.
     #[inline(always)]
     fn pair_with_run(
         &self,
@@ -134,40 +170,48 @@ impl Pairs {
             let dy = load(&self.columns.ys) - circle.spot.y;
             let radius_sum = load(&self.columns.radii) + circle.radius;
 
+            // Each mask has one bit for each lane. Lanes past the end of the run are ignored.
             let lanes_in_run = !(u32::MAX << (run.end - first).min(LANES));
             let mut overlapping =
                 (dx * dx + dy * dy).simd_lt(radius_sum * radius_sum).to_bitmask() & lanes_in_run;
             while overlapping != 0 {
-                found.push([index as u32, first as u32 + overlapping.trailing_zeros()]);
+                let lane = overlapping.trailing_zeros();
+                found.push([index as u32, first as u32 + lane]);
+                // This clears the lowest set bit.
                 overlapping &= overlapping - 1;
             }
             first += LANES;
         }
     }
 
-    /// Pairs a giant with each smaller circle that overlaps it. The larger circle of a pair is the
-    /// one that finds it, so the other circles need not search farther.
+    /// Pairs the giant at `index`, which is a circle wider than a cell, with each smaller circle
+    /// that overlaps it. The larger circle of a pair is the one that finds it, so that ordinary
+    /// circles need not search farther.
     fn pair_giant(&self, index: usize, found: &mut Vec<[u32; 2]>) {
         let giant = self.sorted[index];
         let is_pair = |&other_index: &usize| {
             let other = self.sorted[other_index];
             let radius_sum = other.radius + giant.radius;
+            // Between equal radii, the index decides.
             let is_smaller = (other.radius, other_index) < (giant.radius, index);
             is_smaller && giant.spot.distance_squared(other.spot) < radius_sum * radius_sum
         };
-        self.visit_runs_near(giant.spot, 2.01 * giant.radius, |run| {
+        // A smaller circle that overlaps has its centre within two radii. The rest is for rounding.
+        let reach = 2.01 * giant.radius;
+        self.visit_runs_near(giant.spot, reach, |run| {
             found.extend(run.filter(is_pair).map(|other_index| [index as u32, other_index as u32]));
         });
     }
 
-    /// Sizes the cells to fit the largest circle, or one of twice the mean radius if that is
-    /// smaller.
+    /// Chooses the size and the number of the cells. A cell fits the largest circle, unless that is
+    /// more than twice the mean size. The grid has roughly one cell for each circle.
     fn choose_grid(&mut self) {
         // Radii are summed in whole millimetres, because an integer sum does not depend on the
         // order.
         let mut total_mm = 0;
         let mut largest_mm = 0;
         for circle in &self.input {
+            // The extra 2 mm outweigh the truncation, so a cell is never too small for its circle.
             let radius_mm = (circle.radius * 1000.0) as u32 + 2;
             total_mm += u64::from(radius_mm);
             largest_mm = radius_mm.max(largest_mm);
@@ -175,7 +219,8 @@ impl Pairs {
         let twice_mean_mm = 2 * total_mm / self.input.len().max(1) as u64;
         let cell_radius_mm = u64::from(largest_mm).min(twice_mean_mm);
 
-        self.cell_size = 0.002 * cell_radius_mm.max(1) as f32;
+        const DIAMETER_METRES_PER_RADIUS_MM: f32 = 0.002;
+        self.cell_size = DIAMETER_METRES_PER_RADIUS_MM * cell_radius_mm.max(1) as f32;
         self.side = self.input.len().isqrt().next_power_of_two().max(MIN_SIDE);
     }
 
@@ -186,26 +231,8 @@ impl Pairs {
         let cell_of = |circle: &Circle| self.cell_index(self.cell_coordinates(circle.spot)) as u32;
         cells.extend(self.input.iter().map(cell_of));
 
-        // The counts are stored two entries late. After the prefix sum, entry `cell + 1` is the
-        // cell's write cursor, and placing the circles advances that cursor to the start of the
-        // next cell.
         let Self { input, sorted, order, cell_starts, .. } = self;
-        cell_starts.clear();
-        cell_starts.resize(self.side * self.side + 2, 0);
-        for &cell in &cells {
-            cell_starts[cell as usize + 2] += 1;
-        }
-        let mut sum = 0;
-        for start in cell_starts.iter_mut() {
-            sum += *start;
-            *start = sum;
-        }
-        order.resize(cells.len(), 0);
-        for (input_index, &cell) in (0..).zip(&cells) {
-            let cursor = &mut cell_starts[cell as usize + 1];
-            order[*cursor as usize] = input_index;
-            *cursor += 1;
-        }
+        counting_sort(&cells, self.side * self.side, order, cell_starts);
 
         // The input is usually in id order. The counting sort is stable, so each cell then is too.
         if !input.is_sorted_by_key(|circle| circle.id) {
@@ -219,20 +246,30 @@ impl Pairs {
         self.input_cells = cells;
     }
 
-    /// Truncating is faster than flooring. It only makes the cells along the axes twice as wide.
+    /// The column and row of the cell that holds `spot`. It truncates because that is faster than
+    /// flooring, and the only effect is that the cells along the axes are twice as wide.
     fn cell_coordinates(&self, spot: Vec2) -> [i32; 2] {
         (spot * self.cell_size.recip()).as_ivec2().to_array()
     }
 
+    /// The row-major index of a cell. The index wraps around, so any coordinates are valid, and
+    /// distant cells may share one.
     fn cell_index(&self, [x, y]: [i32; 2]) -> usize {
-        (y as usize).wrapping_mul(self.side).wrapping_add(x as usize) & (self.side * self.side - 1)
+        let unwrapped = (y as usize).wrapping_mul(self.side).wrapping_add(x as usize);
+        self.wrap(unwrapped)
     }
 
-    /// The sorted circles in `count` consecutive cells. The second range is empty unless the cells
-    /// wrap around the end of the grid.
+    /// Returns a cell index modulo the number of cells. That is a power of two, so a mask does it.
+    #[inline]
+    fn wrap(&self, cell: usize) -> usize {
+        cell & (self.side * self.side - 1)
+    }
+
+    /// Returns the ranges of the sorted circles that lie in `count` consecutive cells. The second
+    /// range is empty unless those cells wrap around the end of the grid.
     fn runs(&self, first_cell: usize, count: usize) -> [Range<usize>; 2] {
         let cell_count = self.side * self.side;
-        let first_cell = first_cell & (cell_count - 1);
+        let first_cell = self.wrap(first_cell);
         let end_cell = first_cell + count;
         let start_of = |cell: usize| self.cell_starts[cell] as usize;
         [
@@ -247,6 +284,7 @@ impl Pairs {
         let [right, bottom] = self.cell_coordinates(spot + reach);
         let width = right.abs_diff(left) as usize + 1;
         let height = bottom.abs_diff(top) as usize + 1;
+        // An area larger than the grid would wrap onto itself, so visit every circle once instead.
         if width.max(height) > self.side {
             visit(0..self.sorted.len());
             return;

@@ -4,6 +4,7 @@
 //! cells.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -14,8 +15,8 @@ const WORLD_CELLS: i32 = 1 << 20;
 /// The leaves of a quadtree, by the [`morton_key`] of their origin. They cover the root square.
 pub type Leaves = BTreeMap<u64, Arc<Leaf>>;
 
-/// A cell's position in Morton (Z) order, in which each square of the quadtree is one range of
-/// keys.
+/// Returns a cell's position in Morton (Z) order, by interleaving the bits of its two coordinates.
+/// In that order, each square of the quadtree is one range of keys.
 pub fn morton_key(cell: IVec2) -> u64 {
     interleave_with_zeros(cell.x) | interleave_with_zeros(cell.y) << 1
 }
@@ -30,6 +31,7 @@ fn interleave_with_zeros(coordinate: i32) -> u64 {
         (1, 0x5555_5555_5555_5555),
     ];
     let mut bits = u64::from((coordinate + WORLD_CELLS / 2) as u32);
+    // Each step splits every group of bits in two, and moves the upper half up.
     for (shift, mask) in SHIFTS_AND_MASKS {
         bits = (bits | bits << shift) & mask;
     }
@@ -43,6 +45,7 @@ pub fn leaf_at(leaves: &Leaves, cell: IVec2) -> Option<(u64, &Leaf)> {
     if !is_in_world {
         return None;
     }
+    // The leaves cover every cell, so the last one that starts at or before the cell contains it.
     let (&key, leaf) = leaves.range(..=morton_key(cell)).next_back()?;
     Some((key, &**leaf))
 }
@@ -58,6 +61,13 @@ pub struct Square {
 
 impl Square {
     pub const ROOT: Self = Self { origin: IVec2::splat(-WORLD_CELLS / 2), side: WORLD_CELLS };
+
+    /// The [`morton_key`]s of all the cells in the square.
+    pub fn key_range(self) -> Range<u64> {
+        let first = morton_key(self.origin);
+        let cell_count = (self.side as u64).pow(2);
+        first..first + cell_count
+    }
 
     /// The four children, in Morton order.
     pub fn quarters(self) -> [Self; 4] {
@@ -112,8 +122,10 @@ pub struct Portal {
 }
 
 impl Portal {
-    /// The portal between `cell` and the next cell along `axis`, which is X or Y.
+    /// The portal along the edge that `cell` shares with the next cell along `axis`. `axis` is
+    /// `IVec2::X` or `IVec2::Y`.
     pub fn after_cell(cell: IVec2, axis: IVec2, rects: [u32; 2]) -> Self {
+        // On either axis, that edge ends at the cell's far corner.
         Self { rects, ends: [cell + axis, cell + 1] }
     }
 

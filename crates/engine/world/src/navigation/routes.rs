@@ -24,6 +24,13 @@ const SEARCH_AHEAD_TICKS: u32 = 35;
 /// see.
 const CORNERS_AHEAD: usize = 6;
 
+/// A walker is in a node if its feet are within this many metres of the node's floor, vertically.
+const STANDING_TOLERANCE: f32 = 0.05;
+/// A walker that is in no node looks this many metres for one at first, which is cheap.
+const NEAR_SEARCH_RADIUS: f32 = 0.2;
+/// If that fails, the walker looks this many metres beyond its own radius.
+const FAR_SEARCH_MARGIN: f32 = 0.5;
+
 /// Finds routes around the fixed bodies and doors. Borrow it with
 /// [`Tick::with_routes`](crate::Tick::with_routes).
 #[derive(Default)]
@@ -63,6 +70,7 @@ impl Routes {
         }
 
         let NavMesh { graph, grid, .. } = &self.maps.for_walker(walker).mesh;
+        // Feet that are just off the mesh take the nearest node, if the mesh stores its height.
         let node_beside = || {
             let (node, _) = graph.nearest_node(feet, graph.cell_size * 1.5, |_| true)?;
             graph.height(node, feet.xz()).is_some().then_some(node)
@@ -72,13 +80,15 @@ impl Routes {
         Some(Foothold { graph: Arc::clone(graph), node, spot })
     }
 
-    /// The next spot to head for on the way to `goal`. `None` means that the walker should head
-    /// straight for the goal, because either the way is clear or there is no route.
+    /// Returns the next spot to head for on the way to `goal`. `None` means that the walker should
+    /// head straight for the goal, because either the way is clear or there is no route.
     ///
-    /// For a moving goal, `trail` holds two of its recent positions, `[earlier, later]`. The caller
-    /// replaces the earlier with the later from time to time. Distant followers head for the
-    /// earlier, so a large search seldom restarts, and the search for the later is spread over the
-    /// ticks before it is needed.
+    /// `trail` is an optimisation for a moving goal. It holds two of the goal's recent positions,
+    /// `[earlier, later]`. From time to time, the caller moves `later` into `earlier` and records a
+    /// new `later`.
+    ///
+    /// Distant walkers head for `earlier`, so their long search seldom restarts. Meanwhile the
+    /// search for `later` is prepared, a little in each tick.
     pub fn next_waypoint(
         &mut self,
         walker: Walker,
@@ -95,8 +105,8 @@ impl Routes {
         follower.waypoint_toward(goals, destination)
     }
 
-    /// Samples the first mesh on a grid with `spacing` metres between points, and returns the
-    /// points from which there is a route to `feet`.
+    /// Returns the points of a horizontal grid from which there is a route to `feet`. The points
+    /// are `spacing` metres apart, and lie on the mesh of the scene's first size of walker.
     pub fn reachable(&self, feet: Vec3, spacing: f32) -> Vec<Vec3> {
         /// The grid is offset by this fraction of its spacing, to keep its points off the nodes'
         /// edges.
@@ -108,6 +118,7 @@ impl Routes {
 
         let mut points = Vec::new();
         for (index, node) in (0..).zip(&graph.nodes).filter(|(_, node)| node.island == island) {
+            // The range of grid coordinates whose points fall inside the node.
             let low = (node.min / spacing - OFFSET).ceil().as_ivec2();
             let high = (node.max / spacing - OFFSET).ceil().as_ivec2();
             for x in low.x..high.x {
@@ -128,6 +139,7 @@ impl Routes {
     }
 }
 
+/// The four corners of a node in order around it, at the height of its highest point.
 fn top_corners(node: &Node) -> [Vec3; 4] {
     let Node { min, max, heights: [_, top], .. } = *node;
     [min, min.with_x(max.x), max, max.with_x(min.x)].map(|corner| lift(corner, top))
@@ -145,20 +157,24 @@ struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    /// Returns `None` if the walker is too far from the mesh.
+    /// Finds the node that a walker stands in, or else the nearest one. Returns `None` if the
+    /// walker is too far from the mesh.
     fn locate(graph: &'a Graph, walker: Walker, feet: Vec3) -> Option<Self> {
         let nearest_within =
             |radius| graph.nearest_node(feet, radius, |_| true).map(|(node, _)| node);
         let node = graph
-            .node_under(feet, 0.05)
-            .or_else(|| nearest_within(0.2))
-            .or_else(|| nearest_within(walker.radius + 0.5))?;
+            .node_under(feet, STANDING_TOLERANCE)
+            .or_else(|| nearest_within(NEAR_SEARCH_RADIUS))
+            .or_else(|| nearest_within(walker.radius + FAR_SEARCH_MARGIN))?;
         Some(Self { graph, walker, feet, node, spot: graph.node(node).nearest(feet.xz()) })
     }
 
-    /// Chooses between the goal and, for a distant follower on a large mesh, the earlier point of
-    /// the goal's trail. Returns that point and where the route to it ends, or `None` if there is
-    /// no route.
+    /// Chooses the point to route to. Returns that point and the place on the mesh where the route
+    /// ends, or `None` if there is no route.
+    ///
+    /// The point is normally `goal`. But a follower that is far away on a large mesh heads for
+    /// where the goal recently was, which is the first point of `trail`. That saves restarting a
+    /// long search whenever the goal moves.
     fn choose_goal(
         &self,
         goals: &mut Goals,
@@ -174,10 +190,12 @@ impl<'a> Follower<'a> {
             self.search_ahead(goals, later);
             if let Some(destination) = goals.destination(graph, island, earlier) {
                 let label = goals.search(graph, destination).label(graph, self.node)?;
-                if label.cost + destination.distance_to_goal > FAR_ROUTE {
+                let route_length = label.cost + destination.distance_to_goal;
+                if route_length > FAR_ROUTE {
                     return Some((earlier, destination));
                 }
             } else if self.feet.distance(goal) > FAR_ROUTE {
+                // The goal was out of reach a moment ago, and is too far off to search for afresh.
                 return None;
             }
         }
@@ -195,41 +213,50 @@ impl<'a> Follower<'a> {
 
         let Some(destination) = goals.destination(self.graph, island, future_goal) else { return };
         let search = goals.search(self.graph, destination);
-        for _ in 0..SEARCH_AHEAD_NODES.max(island_size / SEARCH_AHEAD_TICKS) {
+        let nodes_this_tick = SEARCH_AHEAD_NODES.max(island_size / SEARCH_AHEAD_TICKS);
+        for _ in 0..nodes_this_tick {
             if search.advance(self.graph).is_none() {
                 break;
             }
         }
     }
 
-    /// Whether walking straight at `goal` gets about as near to it as the route would. So a
-    /// follower does not circle an obstacle that the goal stands on or in, unless there is a way
-    /// onto that obstacle.
+    /// Whether walking straight at `goal` gets about as near to it as following the route would.
+    ///
+    /// A goal can be off the mesh, for example on top of a crate. The route then ends beside the
+    /// crate, and this test keeps a follower from circling the crate to reach that exact spot.
     fn can_head_straight_for(&self, goal: Vec3, destination: Destination) -> bool {
         let cell_size = self.graph.cell_size;
         let goal_off_mesh = destination.distance_to_goal;
         let (stop_node, stop) = self.graph.walk(self.node, self.spot, goal.xz());
 
-        // If the route would not bring the walker into contact either, a metre more makes no
-        // difference.
-        let slack = if goal_off_mesh > self.walker.radius + cell_size { 1.0 } else { 0.0 };
+        // If even the route ends too far away to touch the goal, a metre more makes no difference.
+        let is_out_of_reach = goal_off_mesh > self.walker.radius + cell_size;
+        let slack = if is_out_of_reach { 1.0 } else { 0.0 };
         let gets_as_near = stop.distance(goal.xz()) <= goal_off_mesh + cell_size + slack;
+        // A goal that is on the mesh must be reached exactly, or a thin wall may be in between.
+        let may_stop_short = goal_off_mesh > cell_size;
         gets_as_near
             && self.are_on_same_storey(stop_node, destination.node)
-            && (goal_off_mesh > cell_size || stop == goal.xz())
+            && (may_stop_short || stop == goal.xz())
     }
 
-    /// The farthest of the route's next corners that is in sight, or else a spot in the next node.
+    /// Returns the spot to head for on the route to `destination`. That is the farthest of the
+    /// route's next few corners that is in sight, or else a spot in the route's next node. Returns
+    /// `None` if there is no route.
     fn waypoint_toward(&self, goals: &mut Goals, destination: Destination) -> Option<Vec2> {
         let graph = self.graph;
         let source = destination.search_source(graph);
         let search = goals.search(graph, destination);
         let own_label = search.label(graph, self.node)?;
 
+        // Each node's label gives the next corner of its route, and the node in which that corner
+        // lies. Follow that chain.
         let mut corners = ArrayVec::<_, CORNERS_AHEAD>::new();
         let mut label = own_label;
         while !corners.is_full() {
-            if label.corner == source && label.corner_node == destination.node {
+            let is_last_corner = label.corner == source && label.corner_node == destination.node;
+            if is_last_corner {
                 // The search's source is only near the destination, so aim for the real spot.
                 corners.push((label.corner_node, destination.spot));
                 break;
@@ -253,7 +280,8 @@ impl<'a> Follower<'a> {
             && corner.distance(self.feet.xz()) > self.graph.cell_size / 2.0
     }
 
-    /// A spot just inside the route's next node, through the nearest point of the label's window.
+    /// Returns a spot just inside the route's next node. The route enters that node through the
+    /// label's window, which is the part of the portal from which the next corner is in sight.
     fn spot_beyond_window(&self, label: &Label) -> Vec2 {
         let on_window = nearest_on_segment(self.spot, label.window[0], label.window[1]);
         let next = self.graph.node(label.parent);
@@ -265,6 +293,7 @@ impl<'a> Follower<'a> {
     fn are_on_same_storey(&self, node: u32, other_node: u32) -> bool {
         let [low, high] = self.graph.node(node).heights;
         let [other_low, other_high] = self.graph.node(other_node).heights;
+        // A single node's floor may rise by a third of the walker's height.
         let max_gap = self.walker.step.max(self.walker.height / 3.0);
         low <= other_high + max_gap && other_low <= high + max_gap
     }

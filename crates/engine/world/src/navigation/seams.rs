@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::quadtree::{Leaf, Leaves, Portal, leaf_at};
+use super::quadtree::{Leaf, Leaves, Portal, Square, leaf_at};
 use super::tile::NavGrid;
 use super::work_budget::WorkBudget;
+
+// The costs of the steps of updating seams, in the estimated nanoseconds of `WorkBudget::spend`.
+const CHECK_OLD_SEAM_COST: usize = 80;
+const CONNECT_NEIGHBOUR_COST: usize = 2000;
 
 /// The portals from one leaf to the next along X or Y.
 #[derive(Clone)]
@@ -18,8 +22,11 @@ pub struct Seam {
     pub portals: Arc<[Portal]>,
 }
 
-/// Returns all the seams of `leaves`, sorted by their keys. `rebuilt` are the keys of the new
-/// leaves, in ascending order. Their seams are computed, and the rest are taken from `old_seams`.
+/// Returns all the seams of `leaves`, sorted by their keys. A seam holds the portals between two
+/// neighbouring leaves.
+///
+/// Only the seams of new leaves are computed, and the rest are copied from `old_seams`. `rebuilt`
+/// holds the keys of the new leaves, in ascending order.
 pub async fn update_seams(
     grid: NavGrid,
     leaves: &Leaves,
@@ -32,7 +39,7 @@ pub async fn update_seams(
         if !seam.leaves.iter().any(|&key| was_replaced(key, rebuilt, leaves)) {
             seams.push(seam.clone());
         }
-        budget.spend(80).await;
+        budget.spend(CHECK_OLD_SEAM_COST).await;
     }
 
     let mut new_portals = BTreeMap::new();
@@ -51,8 +58,11 @@ pub async fn update_seams(
 
 /// Whether the old leaf with this key began inside one of the `rebuilt` leaves.
 fn was_replaced(key: u64, rebuilt: &[u64], leaves: &Leaves) -> bool {
+    // Only the last rebuilt leaf that starts at or before `key` can contain it.
     let at_or_before = &rebuilt[..rebuilt.partition_point(|&other| other <= key)];
-    at_or_before.last().is_some_and(|start| key < start + (leaves[start].side as u64).pow(2))
+    let Some(candidate) = at_or_before.last() else { return false };
+    let Leaf { origin, side, .. } = *leaves[candidate];
+    Square { origin, side }.key_range().contains(&key)
 }
 
 /// Walks along the four sides of the leaf at `key`, and adds the portals to each neighbour that has
@@ -66,6 +76,7 @@ async fn connect_leaf(
 ) {
     let leaf = &*leaves[&key];
     for axis in IVec2::AXES {
+        // Each axis crosses two sides of the leaf, and the other axis runs along those sides.
         let along_side = IVec2::ONE - axis;
         for is_far_side in [true, false] {
             // Start just outside the leaf, and skip from one neighbour to the next.
@@ -73,6 +84,7 @@ async fn connect_leaf(
             while (cell - leaf.origin).dot(along_side) < leaf.side {
                 let Some((neighbour_key, neighbour)) = leaf_at(leaves, cell) else { break };
                 if !neighbour.rects.is_empty() {
+                    // A seam lists the leaf with the lower coordinate first.
                     let (keys, pair) = if is_far_side {
                         ([key, neighbour_key], [leaf, neighbour])
                     } else {
@@ -80,8 +92,9 @@ async fn connect_leaf(
                     };
                     found.entry(keys).or_insert_with(|| portals_between(grid, pair, axis).into());
                 }
-                cell += along_side * ((neighbour.origin - cell).dot(along_side) + neighbour.side);
-                budget.spend(2000).await;
+                let cells_to_next = (neighbour.origin - cell).dot(along_side) + neighbour.side;
+                cell += along_side * cells_to_next;
+                budget.spend(CONNECT_NEIGHBOUR_COST).await;
             }
         }
     }
@@ -96,8 +109,11 @@ struct FloorEdge {
     rect: u32,
 }
 
-/// The portals between two leaves. `second` must be next after `first` along `axis`.
+/// Returns the portals between two adjacent leaves. There is one wherever floors of both leaves
+/// meet at heights that a walker can step between. `second` must come after `first` along `axis`.
 fn portals_between(grid: NavGrid, [first, second]: [&Leaf; 2], axis: IVec2) -> Vec<Portal> {
+    // A dot product with an axis picks out that coordinate. The seam lies at `boundary` on `axis`,
+    // and runs along the other axis for as far as the two leaves overlap.
     let along_seam = IVec2::ONE - axis;
     let boundary = second.origin.dot(axis);
     let seam_start = first.origin.max(second.origin).dot(along_seam);
@@ -121,25 +137,24 @@ fn portals_between(grid: NavGrid, [first, second]: [&Leaf; 2], axis: IVec2) -> V
     Portal::merge_adjacent(portals)
 }
 
-/// The floors of a leaf in the row of cells whose coordinate along `axis` is `row`. The floors of
-/// an open square run along the whole of `seam_extent`.
+/// Returns the stretches of a leaf's floor that touch a seam. `row` is the coordinate, along
+/// `axis`, of the leaf's cells beside the seam.
 fn floor_edges(leaf: &Leaf, axis: IVec2, row: i32, seam_extent: [i32; 2]) -> Vec<FloorEdge> {
-    match &leaf.border {
-        None => (0..)
-            .zip(&leaf.rects)
-            .map(|(index, rect)| FloorEdge {
-                extent: seam_extent,
-                heights: rect.heights,
-                rect: index,
-            })
-            .collect(),
-        Some(border) => border
-            .iter()
-            .filter(|span| span.cell.dot(axis) == row)
-            .map(|span| {
-                let start = span.cell.dot(IVec2::ONE - axis);
-                FloorEdge { extent: [start, start + 1], heights: [span.height; 2], rect: span.rect }
-            })
-            .collect(),
+    let mut edges = Vec::new();
+    if let Some(border) = &leaf.border {
+        // In a tile, each place to stand beside the seam is a stretch of one cell.
+        let along_seam = IVec2::ONE - axis;
+        for span in border.iter().filter(|span| span.cell.dot(axis) == row) {
+            let start = span.cell.dot(along_seam);
+            let heights = [span.height; 2];
+            edges.push(FloorEdge { extent: [start, start + 1], heights, rect: span.rect });
+        }
+    } else {
+        // In an open square, each storey runs along the whole seam.
+        edges.reserve_exact(leaf.rects.len());
+        for (index, rect) in (0..).zip(&leaf.rects) {
+            edges.push(FloorEdge { extent: seam_extent, heights: rect.heights, rect: index });
+        }
     }
+    edges
 }

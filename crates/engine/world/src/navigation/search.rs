@@ -54,6 +54,7 @@ pub struct Search {
 }
 
 impl Search {
+    /// Creates a search that has not been started, with memory reserved for `graph`.
     pub fn new(graph: &Graph) -> Self {
         let capacity = graph.nodes.len().min(RESERVED_NODES);
         Self {
@@ -73,6 +74,7 @@ impl Search {
 
         let island_size = graph.node(node).island_size as usize;
         self.labels.resize(self.labels.len().max(island_size), Label::default());
+        // The source's own path has no length. Its corner and its window are the spot itself.
         self.labels[label_index(graph, node)] = Label {
             generation: self.generation,
             corner: spot,
@@ -134,15 +136,19 @@ impl Search {
 }
 
 impl Label {
-    /// Given the label of `node`, returns the label for the neighbour that is beyond `portal`.
+    /// Extends a path by one node. `self` is the label of `node`, and the result is the label of
+    /// the neighbour on the other side of `portal`.
+    ///
+    /// If the path's next corner can be seen from the portal, the neighbour heads for that same
+    /// corner. Otherwise the path gains a new corner.
     #[inline]
     fn extend_through(&self, node: u32, portal: [Vec2; 2]) -> Self {
         let mut label = Self { is_settled: false, parent: node, window: portal, ..*self };
         if let Some(window) = visible_part(self.corner, self.window, portal) {
             label.window = window;
         } else {
-            // The corner is out of sight, so the path turns at the better end of this node's
-            // window.
+            // The corner is out of sight, so the path must bend around one end of this node's
+            // window. Choose the end that gives the shorter path.
             let length_via = |turn: Vec2| {
                 let on_portal = nearest_on_segment(turn, portal[0], portal[1]);
                 self.corner.distance(turn) + turn.distance(on_portal)
@@ -161,6 +167,8 @@ impl Label {
     }
 }
 
+/// The index of a node's label. A search stays on one island, so it stores labels only for that
+/// island's nodes.
 fn label_index(graph: &Graph, node: u32) -> usize {
     graph.node(node).index_in_island as usize
 }
@@ -170,23 +178,30 @@ fn label_index(graph: &Graph, node: u32) -> usize {
 fn shrunk_portal(link: &Link, cell_size: f32) -> [Vec2; 2] {
     let [start, end] = link.ends;
     let along = end - start;
+    // A portal is parallel to an axis, so this is half a cell along that axis and zero on the
+    // other.
     let inset = along.signum() * along.min(Vec2::splat(cell_size)) / 2.0;
     [start + inset, end - inset]
 }
 
-/// The part of `portal` that is visible from `eye` through `window`. If the eye is in line with the
-/// window, it sees the whole portal when it is within the window, and otherwise none of it.
+/// Returns the part of the segment `portal` that can be seen from `eye` through the segment
+/// `window`, or `None` if no part can.
 fn visible_part(eye: Vec2, window: [Vec2; 2], portal: [Vec2; 2]) -> Option<[Vec2; 2]> {
     let [a, b] = window.map(|end| end - eye);
     let winding = a.perp_dot(b);
-    if winding.abs() < 1e-6 {
-        return (a.dot(b) <= 0.0).then_some(portal);
+    let is_in_line_with_window = winding.abs() < 1e-6;
+    if is_in_line_with_window {
+        // An eye on the window itself sees everything. An eye beyond its ends sees it edge-on.
+        let is_on_window = a.dot(b) <= 0.0;
+        return is_on_window.then_some(portal);
     }
 
     // Clip the portal against the two sides of the wedge of view, as fractions of its length.
     let mut min_fraction = 0.0_f32;
     let mut max_fraction = 1.0_f32;
     for inward in [a.perp() * winding.signum(), -b.perp() * winding.signum()] {
+        // How far each end of the portal is inside this side. If only one end is outside, the
+        // portal crosses the side at the fraction `start / (start - end)`.
         let [start, end] = portal.map(|point| inward.dot(point - eye));
         if start < 0.0 && end < 0.0 {
             return None;

@@ -22,6 +22,14 @@ pub const LEVEL_TOLERANCE: f32 = 0.002;
 /// The [`Span::rect`] of a span that no rectangle covers yet.
 const NO_RECT: u32 = u32::MAX;
 
+// The costs of the steps of building a tile, in the estimated nanoseconds of `WorkBudget::spend`.
+const FLOOR_SOLID_COST: usize = 50;
+const FLOOR_TEST_COST: usize = 40;
+const SORT_SPAN_COST: usize = 60;
+const BLOCKING_SOLID_COST: usize = 200;
+const ROOM_TEST_COST: usize = 50;
+const MERGE_SPAN_COST: usize = 120;
+
 /// The parameters of a navigation mesh: the walker that it is for, and a cell size to suit.
 #[derive(Clone, Copy, PartialEq)]
 pub struct NavGrid {
@@ -31,20 +39,28 @@ pub struct NavGrid {
 }
 
 impl NavGrid {
-    /// Rounds the walker's size up, so that walkers of similar sizes get equal grids.
+    /// Chooses the grid for a walker. The walker's size is rounded up, so that walkers of similar
+    /// sizes get equal grids and can share a mesh.
     pub fn new(walker: Walker) -> Self {
+        // The 0.01 keeps a size that is already a whole number of steps from rounding up again.
         let round_up = |metres: f32, step: f32| (metres / step - 0.01).ceil() * step;
-        let radius = round_up(walker.radius, if walker.radius > 0.5 { 0.05 } else { 0.025 });
+        let radius_step = if walker.radius > 0.5 { 0.05 } else { 0.025 };
+        let radius = round_up(walker.radius, radius_step);
         let height = round_up(walker.height, 0.1);
+        // A thin walker gets finer cells, so that the mesh shows the narrow gaps that it fits.
         let cell_size = if radius < 0.15 { 0.0625 } else { 0.125 };
         Self { walker: Walker { radius, height, ..walker }, cell_size }
     }
 
     /// The largest difference in height between two connected cells, in metres.
     pub fn max_climb(self) -> f32 {
-        self.walker.step.max(self.cell_size * MAX_WALKABLE_GRADIENT) + 0.002
+        /// Metres that are allowed for rounding error.
+        const TOLERANCE: f32 = 0.002;
+        let steepest_slope_rise = self.cell_size * MAX_WALKABLE_GRADIENT;
+        self.walker.step.max(steepest_slope_rise) + TOLERANCE
     }
 
+    /// The centre of a cell, in metres.
     fn cell_centre(self, cell: IVec2) -> Vec2 {
         (cell.as_vec2() + 0.5) * self.cell_size
     }
@@ -66,18 +82,22 @@ impl NavGrid {
         reach: f32,
     ) -> impl Iterator<Item = IVec2> + use<> {
         let corners = match solid.triangle {
+            // The last corner is repeated, so that both arms give four.
             Some(triangle) => [0, 1, 2, 2].map(|index| triangle.corners[index].xz()),
             None => solid.outline.corners(0.0),
         };
         let low = corners.into_iter().fold(corners[0], Vec2::min) - reach;
         let high = corners.into_iter().fold(corners[0], Vec2::max) + reach;
 
+        // The cells whose centres lie from `low` to `high`, clipped to the tile.
         let first = (low / self.cell_size - 0.5).ceil().as_ivec2().max(origin);
         let last = (high / self.cell_size - 0.5).floor().as_ivec2().min(origin + TILE_CELLS - 1);
         (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
     }
 
-    /// Builds the tile at `origin`. `solids` must include every solid that can affect it.
+    /// Builds the tile at `origin`. It finds every floor in each cell, drops those on which the
+    /// walker has no room, and merges the rest into rectangles. `solids` must include every solid
+    /// that can affect the tile.
     pub async fn build_tile(
         self,
         origin: IVec2,
@@ -86,14 +106,15 @@ impl NavGrid {
     ) -> Leaf {
         let mut spans = self.find_floors(origin, solids, budget).await;
         let is_blocked = self.find_blocked(&spans, solids, budget).await;
-        budget.spend(spans.all.len() * 120).await;
+        budget.spend(spans.all.len() * MERGE_SPAN_COST).await;
 
         let mut is_blocked = is_blocked.into_iter();
         spans.all.retain(|_| is_blocked.next() == Some(false));
         Spans::new(origin, spans.all).into_leaf(self)
     }
 
-    /// Makes a span for each floor in each cell, whether or not the walker has room there.
+    /// Makes a span (a cell and a height) for each floor in each cell of the tile, whether or not
+    /// the walker has room to stand there.
     async fn find_floors(self, origin: IVec2, solids: &[Solid], budget: &mut WorkBudget) -> Spans {
         let mut spans = Vec::new();
         for solid in solids {
@@ -112,9 +133,9 @@ impl NavGrid {
                 }
                 tests += 1;
             }
-            budget.spend(50 + tests * 40).await;
+            budget.spend(FLOOR_SOLID_COST + tests * FLOOR_TEST_COST).await;
         }
-        budget.spend(spans.len() * 60).await;
+        budget.spend(spans.len() * SORT_SPAN_COST).await;
 
         // Sort row by row, and from the highest floor down within each cell.
         spans.sort_unstable_by(|a, b| {
@@ -137,6 +158,8 @@ impl NavGrid {
         let [lowest_floor, highest_floor] = spans.heights();
         let mut is_blocked = vec![false; spans.all.len()];
         for solid in solids {
+            // Skip a solid that is low enough to step onto from every floor, or that is above the
+            // walker's head on all of them.
             let can_block = solid.top > lowest_floor + self.walker.step
                 && solid.bottom < highest_floor + self.walker.height;
             if !can_block {
@@ -153,12 +176,13 @@ impl NavGrid {
                     }
                 }
             }
-            budget.spend(200 + tests * 50).await;
+            budget.spend(BLOCKING_SOLID_COST + tests * ROOM_TEST_COST).await;
         }
         is_blocked
     }
 
-    /// Whether `solid` leaves the walker room to stand at `feet`. `all_solids` supply the ground.
+    /// Whether `solid` leaves the walker room to stand at `feet`. `all_solids` are used to find the
+    /// ground that the walker would really rest on.
     fn fits_beside(self, solid: &Solid, feet: Vec3, all_solids: &[Solid]) -> bool {
         let walker = self.walker;
         let fits_at = |feet| walker.has_room(std::slice::from_ref(solid), feet);
@@ -169,10 +193,12 @@ impl NavGrid {
         // On stairs made of boxes, the walker's sole may already rest on the next stair. From
         // there, the stair after that is no obstacle.
         let is_low_box = solid.triangle.is_none() && solid.top <= feet.y + 2.0 * walker.step;
-        is_low_box
-            && walker
-                .ground(all_solids, feet, walker.radius / 2.0)
-                .is_some_and(|(_, height)| fits_at(feet.with_y(height)))
+        if !is_low_box {
+            return false;
+        }
+        let sole_radius = walker.radius / 2.0;
+        let ground = walker.ground(all_solids, feet, sole_radius);
+        ground.is_some_and(|(_, height)| fits_at(feet.with_y(height)))
     }
 }
 
@@ -186,7 +212,9 @@ struct Spans {
 }
 
 impl Spans {
+    /// Indexes the spans of the tile at `origin`. They must already be sorted by cell, row by row.
     fn new(origin: IVec2, all: Vec<Span>) -> Self {
+        // Count each cell's spans in the entry after its own. A running sum then gives the starts.
         let mut cell_starts = [0; _];
         for span in &all {
             cell_starts[Self::cell_index(span.cell - origin) + 1] += 1;
@@ -197,6 +225,7 @@ impl Spans {
         Self { origin, all, cell_starts }
     }
 
+    /// The row-major index of a cell, whose coordinates are relative to the tile's origin.
     fn cell_index(local_cell: IVec2) -> usize {
         (local_cell.y * TILE_CELLS + local_cell.x) as usize
     }
@@ -217,7 +246,8 @@ impl Spans {
         self.cell_starts[index] as usize..self.cell_starts[index + 1] as usize
     }
 
-    /// The span that the one at `index` connects to, in the next cell along `axis`.
+    /// Returns the span in the next cell along `axis` that a walker can step to from the span at
+    /// `index`, if there is one.
     fn neighbour(&self, grid: NavGrid, index: usize, axis: IVec2) -> Option<usize> {
         let Span { cell, height, .. } = self.all[index];
         self.in_cell(cell + axis)
@@ -261,8 +291,9 @@ impl Spans {
         Portal::merge_adjacent(portals)
     }
 
-    /// Grows a rectangle greedily from the span `first`: the longest row that it can take, and then
-    /// as many more rows as it can. The spans that it covers are marked with `rect_index`.
+    /// Grows a rectangle greedily from the span `first`. It takes the longest possible row along X,
+    /// and then as many further whole rows as it can. Each span that it covers is marked with
+    /// `rect_index`.
     fn grow_rect(&mut self, grid: NavGrid, first: usize, rect_index: u32) -> Rect {
         let Span { cell: min, height: first_height, .. } = self.all[first];
         // The limit on height keeps a rectangle from spanning two storeys.
@@ -289,6 +320,7 @@ impl Spans {
             }
             max.y += 1;
 
+            // The next row is taken only if every span of this row has a free neighbour in it.
             let next_row: Option<Vec<_>> =
                 row.iter().map(|&index| free_neighbour(self, index, IVec2::Y)).collect();
             match next_row {

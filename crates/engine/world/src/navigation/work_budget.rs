@@ -22,6 +22,8 @@ impl WorkBudget {
     /// a job ends, so changing one changes the simulation.
     pub async fn spend(&mut self, nanoseconds: usize) {
         self.spent += nanoseconds;
+        // Returning `Pending` ends this tick's work. The next tick polls again, and finds a fresh
+        // budget.
         std::future::poll_fn(|_| {
             if self.spent < BUDGET_PER_TICK {
                 Poll::Ready(())
@@ -38,6 +40,7 @@ impl WorkBudget {
 pub struct Task<T>(Pin<Box<dyn Future<Output = T> + Send + Sync>>);
 
 impl<T> Task<T> {
+    /// Wraps a job. It does no work until [`Self::advance`] is called.
     pub fn new(job: impl Future<Output = T> + Send + Sync + 'static) -> Self {
         Self(Box::pin(job))
     }
@@ -58,6 +61,8 @@ pub fn run_to_completion<T>(job: impl Future<Output = T>) -> T {
     }
 }
 
+/// Runs a job until it finishes or uses up one tick's budget. Returns its result if it finished. No
+/// waker is needed, because the caller polls again by itself.
 fn poll_once<T>(job: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
     match job.poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => Some(result),
