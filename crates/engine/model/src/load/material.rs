@@ -71,6 +71,19 @@ struct Transmission {
     transmission_factor: f32,
 }
 
+impl Transmission {
+    /// Approximates the transmission of light through glass, by making `material` blended.
+    fn approximate_in(self, material: &mut Material) {
+        if self.transmission_factor >= MIN_TRANSMISSION {
+            let transmission = self.transmission_factor.min(1.0);
+            // Metal transmits no light.
+            let transparency = MAX_GLASS_TRANSPARENCY * transmission * (1.0 - material.metallic);
+            material.color.w *= 1.0 - transparency;
+            material.alpha = Alpha::Blend;
+        }
+    }
+}
+
 impl<'f, 'r> Materials<'f, 'r> {
     pub fn new(file: &'f File<'f>, textures: Textures<'f, 'r>) -> Self {
         Self { file, cache: HashMap::new(), textures }
@@ -180,15 +193,9 @@ impl<'f, 'r> Materials<'f, 'r> {
             material.metallic = 0.0;
             material.metal_rough_map = None;
         }
-        if let Some(Transmission { transmission_factor }) =
-            extension(others, "KHR_materials_transmission")?
-            && transmission_factor >= MIN_TRANSMISSION
+        if let Some(transmission) = extension::<Transmission>(others, "KHR_materials_transmission")?
         {
-            // Metal transmits no light.
-            let transparency =
-                MAX_GLASS_TRANSPARENCY * transmission_factor.min(1.0) * (1.0 - material.metallic);
-            material.color.w *= 1.0 - transparency;
-            material.alpha = Alpha::Blend;
+            transmission.approximate_in(&mut material);
         }
         Ok((material, second_uv_set))
     }
