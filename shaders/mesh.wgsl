@@ -134,9 +134,9 @@ struct Lighting {
     mist: vec3f,
 }
 
-// Returns the ambient light that a surface reflects. The diffuse term comes from a hemisphere of sky
-// and ground, and the specular term reflects the sky. `edge` is 0 where the surface faces the eye,
-// and 1 where it is seen edge-on.
+// Returns the ambient light that a surface reflects. The diffuse term comes from a hemisphere of
+// sky and ground, and the specular term reflects the sky. `edge` is 0 where the surface faces the
+// eye, and 1 where it is seen edge-on.
 fn ambient_light(brdf: BrdfInputs, normal: vec3f, to_eye: vec3f, edge: f32) -> vec3f {
     // Schlick's approximation of the Fresnel term, weakened on rough surfaces.
     let gloss = 1.0 - brdf.roughness;

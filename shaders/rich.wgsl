@@ -40,8 +40,8 @@ fn apply_normal_map(in: MeshVaryings, normal: vec3f, uv: vec2f, tangent_normal: 
     let u_gradient = vec2f(dpdx(uv.x), dpdy(uv.x));
     let v_gradient = vec2f(dpdx(uv.y), dpdy(uv.y));
     let world_gradient = mat2x3f(dpdx(in.world), dpdy(in.world));
-    // Inverting the 2x2 matrix of UV gradients gives the world-space directions in which U grows and
-    // V shrinks. They are normalised later, so only the sign of its determinant matters.
+    // Inverting the 2x2 matrix of UV gradients gives the world-space directions in which U grows
+    // and V shrinks. They are normalised later, so only the sign of its determinant matters.
     let handedness = sign(u_gradient.x * v_gradient.y - u_gradient.y * v_gradient.x);
     let derived_tangent = world_gradient * vec2f(v_gradient.y, -v_gradient.x) * handedness;
     let derived_bitangent = world_gradient * vec2f(u_gradient.y, -u_gradient.x) * handedness;

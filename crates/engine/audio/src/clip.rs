@@ -113,7 +113,8 @@ impl Clip {
         let index = position as usize;
         let Some(window) = self.window(index) else { return 0.0 };
 
-        // `a` to `d` are consecutive samples. The spline runs from `b` at `t` = 0 to `c` at `t` = 1.
+        // `a` to `d` are consecutive samples. The spline runs from `b` at `t` = 0 to `c` at `t` =
+        // 1.
         let [a, b, c, d] = window.map(|sample| f32::from(i16::from_le_bytes(sample)));
         let t = (position - index as f64) as f32;
         // This is the standard Catmull-Rom cubic in `t`, evaluated by Horner's method.

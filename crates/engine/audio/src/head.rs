@@ -51,7 +51,8 @@ impl Head {
 
         // This is 1 at the head and 1/√2 at `reach`, and then falls roughly as 1/distance.
         let attenuation = reach / reach.hypot(distance);
-        // Close to the head this is shorter than a unit vector, which weakens the sense of direction.
+        // Close to the head this is shorter than a unit vector, which weakens the sense of
+        // direction.
         let direction = offset / distance.max(NEAR_DISTANCE);
         Hearing::from_direction(direction).scaled(attenuation)
     }

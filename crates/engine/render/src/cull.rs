@@ -124,7 +124,7 @@ impl Culler {
             let edge = axes.col(axis) * half_size[axis];
             (normal_x * edge.x + normal_y * edge.y + normal_z * edge.z).abs()
         };
-        // The box touches a plane's inner side if its centre is within its total reach of it.
+        // Moving each plane outward by the box's total reach leaves only the centre to test.
         let centre = world_from_model.transform_point3(min.midpoint(max));
         self.frustums.contains(centre, reach(0) + reach(1) + reach(2))
     }

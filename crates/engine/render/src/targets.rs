@@ -43,7 +43,8 @@ impl Targets {
             return Ok(&self.cached[index].framebuffer);
         }
 
-        // The multisampled attachments are shared, unless the size has changed or the cache is full.
+        // The multisampled attachments are reused, unless the size has changed or the cache is
+        // full.
         let is_full = self.cached.len() >= MAX_TARGETS;
         let [color, depth] = match self.attachments.take() {
             Some([color, depth]) if color.size() == target.size() && !is_full => [color, depth],

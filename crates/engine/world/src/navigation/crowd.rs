@@ -170,8 +170,8 @@ impl Blockers {
         if is_way_clear && speed > 0.0 { motion } else { self.sidestep(motion, speed) }
     }
 
-    /// Returns the best motion along a tangent of one blocker that no other blocker is in the way
-    /// of, or zero if there is none. `speed` is the length of `motion`.
+    /// Deflects `motion` so that it slides past one blocker without heading into another. Returns
+    /// zero if every such way is blocked. `speed` is the length of `motion`.
     #[inline]
     fn sidestep(&self, motion: Vec2, speed: f32) -> Vec2 {
         // Each blocker offers one tangent, on the side that the motion favours. `sideways` is the
