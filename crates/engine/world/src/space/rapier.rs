@@ -257,6 +257,13 @@ impl Physics {
         Pose { pos: rigid.translation().as_vec3(), rot: rigid.rotation().as_quat() }
     }
 
+    /// The position of an entity's rigid body, for a caller that has no [`Body`]. It searches the
+    /// colliders in order, so it is quick only for an entity that was spawned early.
+    pub(crate) fn position_of(&self, id: Id) -> Option<Vec3> {
+        let (_, collider) = self.rapier.colliders.iter().find(|(_, other)| id_of(other) == id)?;
+        Some(self.rapier.bodies[collider.parent()?].translation().as_vec3())
+    }
+
     /// The body's `[linear, angular]` velocity, in metres and radians per second.
     pub fn velocity(&self, body: Body) -> [Vec3; 2] {
         let rigid = &self.rapier.bodies[handle(body)];
