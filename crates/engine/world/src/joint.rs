@@ -122,8 +122,18 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// Converts a position to SI units: radians for a hinge, and metres for a slider.
     const TO_SI: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
 
+    /// The unit direction of the axis, in the body's own frame.
+    pub fn axis(&self) -> Vec3 {
+        self.axis
+    }
+
+    /// A point on a hinge's axis, in the body's own frame. It is zero for a slider.
+    pub fn anchor(&self) -> Vec3 {
+        self.anchor
+    }
+
     /// The minimum and maximum position, or `None` if the joint moves freely.
-    pub(crate) fn limits(&self) -> Option<[f32; 2]> {
+    pub fn limits(&self) -> Option<[f32; 2]> {
         self.limits
     }
 

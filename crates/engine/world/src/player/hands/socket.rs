@@ -162,6 +162,11 @@ fn full_name(word: &str, names: &NameIndex, scope: &str) -> String {
 }
 
 impl Socket {
+    /// An object snaps in if it is released within this many metres.
+    pub fn within(&self) -> f32 {
+        self.within
+    }
+
     /// Returns the nearest empty socket that the object `id` would snap into if it were released.
     pub fn near(world: &World, id: Id, prefab: &Prefab) -> Option<Id> {
         let pose = world.pose(id);
