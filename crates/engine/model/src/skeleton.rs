@@ -22,6 +22,8 @@ pub(crate) struct Node {
     pub rest: Transform,
     /// Replaces `rest` in a node that no clip animates. Unlike `rest`, it can shear or flatten.
     pub matrix: Option<Affine3A>,
+    /// Whether an extension hides the node or one of its ancestors.
+    pub is_hidden: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -43,7 +45,8 @@ impl Skeleton {
     pub(crate) fn empty() -> Self {
         let rest =
             Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
-        let node = |parent| Node { name: String::new(), parent, rest, matrix: None };
+        let node =
+            |parent| Node { name: String::new(), parent, rest, matrix: None, is_hidden: false };
         let nodes = vec![node(None), node(Some(Self::MOTION_ROOT))];
         Self { nodes, joints: Vec::new(), weight_count: 0 }
     }

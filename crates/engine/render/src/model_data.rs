@@ -26,7 +26,9 @@ pub struct Prepared {
 
 impl Prepared {
     /// Prepares a model. `clips` lists the indices of the clips that its instances will play.
-    pub fn new(model: Model, clips: &[usize]) -> Self {
+    /// Nodes that are marked as not drawn are left out.
+    pub fn new(mut model: Model, clips: &[usize]) -> Self {
+        model.remove_hidden_triangles();
         let (model_data, baked) = ModelData::new(&model, clips, Lods::new(&model));
         Self { model, model_data, baked }
     }

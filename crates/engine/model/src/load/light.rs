@@ -48,7 +48,7 @@ struct Reference {
 }
 
 /// Returns the lights of the shown nodes, as pairs of a node's index in the skeleton and its light.
-/// A light with no intensity is left out.
+/// A light that is hidden or has no intensity is left out.
 pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(usize, Light)>> {
     let list = extension(file.root.extensions.as_ref().map(|all| &all.others), EXTENSION)?;
     let sources = list.map_or(Vec::new(), |list: List| list.lights);
@@ -61,7 +61,7 @@ pub(super) fn read(file: &File<'_>, hierarchy: &Hierarchy<'_>) -> Result<Vec<(us
             return fail(format!("node {file_index}: there is no light {light}"));
         };
         let light = source.light();
-        if light.intensity.is_normal() {
+        if light.intensity.is_normal() && !hierarchy.skeleton.nodes[skeleton_index].is_hidden {
             lights.push((skeleton_index, light));
         }
     }

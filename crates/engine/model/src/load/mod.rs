@@ -16,6 +16,7 @@ mod meshopt;
 mod nodes;
 mod primitive;
 mod texture;
+mod visibility;
 
 pub use error::Error;
 use error::fail;
@@ -26,12 +27,13 @@ use crate::Model;
 
 /// The extensions that a file may require. Quantization needs no special code, because every
 /// accessor type is supported.
-const SUPPORTED_EXTENSIONS: [&str; 5] = [
+const SUPPORTED_EXTENSIONS: [&str; 6] = [
     "KHR_mesh_quantization",
     draco::EXTENSION,
     instancing::EXTENSION,
     meshopt::EXTENSIONS[0],
     meshopt::EXTENSIONS[1],
+    visibility::EXTENSION,
 ];
 /// A file may also require any extension whose name contains one of these. Ignoring such an
 /// extension makes a model plainer, but leaves it complete.

@@ -7,7 +7,7 @@ use gltf::json::{self, Index};
 
 use super::error::{Error, ErrorContext, Result, fail};
 use super::file::File;
-use super::limits;
+use super::{limits, visibility};
 use crate::Skeleton;
 use crate::clip::Transform;
 use crate::clip::rotation;
@@ -74,10 +74,10 @@ impl<'a> Hierarchy<'a> {
             if is_shown {
                 hierarchy.shown.push(ShownNode { node, file_index, skeleton_index });
             }
-            hierarchy
-                .skeleton
-                .nodes
-                .push(convert_node(file, node, parent).within("node", file_index)?);
+            let is_hidden =
+                hierarchy.skeleton.nodes[parent].is_hidden || visibility::is_hidden(node);
+            let converted = convert_node(file, node, parent, is_hidden);
+            hierarchy.skeleton.nodes.push(converted.within("node", file_index)?);
 
             let children = node.children.iter().flatten().rev();
             pending.extend(children.map(|child| (child.value(), skeleton_index, is_shown)));
@@ -208,7 +208,12 @@ pub(super) fn default_weights(file: &File<'_>, node: &json::Node) -> Result<Vec<
 
 /// Converts a glTF node to a skeleton node whose parent is `parent`. A node with no name takes its
 /// mesh's.
-fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Node> {
+fn convert_node(
+    file: &File<'_>,
+    node: &json::Node,
+    parent: usize,
+    is_hidden: bool,
+) -> Result<Node> {
     let mesh = node.mesh.map(|mesh| file.get("mesh", mesh)).transpose()?;
     let name = node.name.as_ref().or(mesh.and_then(|mesh| mesh.name.as_ref()));
 
@@ -228,7 +233,7 @@ fn convert_node(file: &File<'_>, node: &json::Node, parent: usize) -> Result<Nod
         return fail("its transform is not finite");
     }
     let name = name.map(|name| short_name(name)).unwrap_or_default();
-    Ok(Node { name, parent: Some(parent), rest, matrix })
+    Ok(Node { name, parent: Some(parent), rest, matrix, is_hidden })
 }
 
 /// Removes control characters from a name, and truncates it. Names are searched, copied and

@@ -1,7 +1,7 @@
 //! Tests the data that a level takes from its file: name marks, lights and tangents.
 
 use glam::{Vec3, Vec4, vec3};
-use onigokko_model::Beam;
+use onigokko_model::{Beam, Model};
 use serde_json::json;
 
 use crate::file::{File, TRIANGLE};
@@ -54,4 +54,40 @@ fn a_supplied_tangent_is_kept_and_mirrors_with_its_node() {
     file.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
     assert_eq!(file.load().mesh.tangents, [Vec4::X + Vec4::W; 3]);
     assert_eq!(file.load().chunked().0.mesh.tangents, [-Vec4::X - Vec4::W; 3]);
+}
+
+#[test]
+fn an_extension_hides_a_node_with_its_children_and_lights_and_leaves_it_solid() {
+    let hubs = |components| json!({ "MOZ_hubs_components": components });
+    let mut file = File::new();
+    file.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    file.json["extensions"] = json!({ "KHR_lights_punctual": { "lights": [{ "type": "point" }] } });
+    let mesh = file.mesh(&TRIANGLE);
+    let all_extensions = [
+        hubs(json!({ "visible": { "visible": true } })),
+        hubs(json!({ "visible": { "visible": false } })),
+        hubs(json!({ "visible": { "visible": false }, "nav-mesh": {} })),
+        json!({ "KHR_node_visibility": { "visible": false } }),
+        hubs(json!({ "visible": 7, "nav-mesh": {} })),
+    ];
+    for (x, extensions) in all_extensions.into_iter().enumerate() {
+        let lamp = json!({ "KHR_lights_punctual": { "light": 0 } });
+        let child = file.add("nodes", json!({ "name": "A-col", "mesh": mesh, "extensions": lamp }));
+        let parent =
+            json!({ "translation": [x, 0, 0], "children": [child], "extensions": extensions });
+        file.add("nodes", parent);
+    }
+
+    let mut model = file.load();
+    let solid = Vec::from_iter(model.solid_triangles().map(|triangle| triangle[0].x));
+    assert_eq!(solid, [0.0, 1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(Vec::from_iter(model.lights().map(|light| light.position.x)), [0.0, 4.0]);
+
+    let drawn = |model: &Model| {
+        let points = model.points(None);
+        Vec::from_iter(model.mesh.indices.iter().step_by(3).map(|&index| points[index as usize].x))
+    };
+    assert_eq!(drawn(&model.chunked().0), [0.0, 4.0]);
+    model.remove_hidden_triangles();
+    assert_eq!(drawn(&model), [0.0, 4.0]);
 }
