@@ -3,6 +3,8 @@
 //!
 //! The volume shades everything inside the level, so a character indoors is as dim as the room.
 
+use std::iter::successors;
+
 use glam::{UVec3, Vec3};
 use onigokko_model::bounds;
 
@@ -37,20 +39,26 @@ pub(crate) struct Volume {
 }
 
 impl Volume {
-    /// Chooses the finest grid that covers the bounds within the size limits. If no grid does, the
-    /// covered area shrinks toward `start` until one fits.
-    fn around([min, max]: [Vec3; 2], start: Vec3) -> Self {
+    /// Chooses the finest grid that covers the triangles within the size limits. If no grid does,
+    /// the covered area shrinks toward `start` until one fits.
+    fn around(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
         const SHRINK_FACTOR: f32 = 0.9;
+        /// The last of this many reaches is 4 m, and a grid for that always fits.
+        const ATTEMPTS: usize = 44;
+
+        let [min, max] = bounds(triangles.clone().flatten());
+        // With no triangles the bounds are infinite, so a single point stands in for them.
+        let [min, max] = if (max - min).is_finite() { [min, max] } else { [start; 2] };
+        if let Some(volume) = Self::finest_covering([min, max]) {
+            return volume;
+        }
 
         let start = start.clamp(min, max);
-        let mut reach = (max - min).max_element();
-        loop {
-            let covered = [min.max(start - reach), max.min(start + reach)];
-            if let Some(volume) = Self::finest_covering(covered) {
-                return volume;
-            }
-            reach *= SHRINK_FACTOR;
-        }
+        let longest_reach = MAX_SIDE_VOXELS * MAX_VOXEL_METRES;
+        let reaches = successors(Some(longest_reach), |reach| Some(reach * SHRINK_FACTOR));
+        let reaches = Vec::from_iter(reaches.take(ATTEMPTS));
+        let mut covered = bounds_within(&reaches, start, triangles).into_iter();
+        covered.find_map(Self::finest_covering).expect("the shortest reach fits")
     }
 
     /// Tries ever larger voxels, and returns the first grid that covers the bounds within the size
@@ -86,14 +94,42 @@ impl Volume {
     }
 }
 
+/// For each of `reaches`, the bounds of `start` and of the geometry that is within that many metres
+/// of it along each axis. `reaches` must be in descending order.
+///
+/// A triangle that is out of reach has no effect. So a level under a distant sky dome gets the same
+/// fine grid as it would without the dome.
+fn bounds_within(
+    reaches: &[f32],
+    start: Vec3,
+    triangles: impl Iterator<Item = [Vec3; 3]>,
+) -> Vec<[Vec3; 2]> {
+    let union = |a: [Vec3; 2], b: [Vec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+
+    // Add each triangle to the shortest reach that includes it.
+    let mut boxes = vec![[start; 2]; reaches.len()];
+    for triangle in triangles {
+        let [min, max] = bounds(triangle.into_iter());
+        let distance = (min - start).max(start - max).max_element();
+        if let Some(index) = reaches.partition_point(|&reach| reach >= distance).checked_sub(1) {
+            boxes[index] = union(boxes[index], [min, max]);
+        }
+    }
+
+    // Each reach also includes the triangles of all the shorter ones.
+    let mut so_far = [start; 2];
+    for (bounds, &reach) in boxes.iter_mut().zip(reaches).rev() {
+        so_far = union(so_far, *bounds);
+        *bounds = so_far.map(|corner| corner.clamp(start - reach, start + reach));
+    }
+    boxes
+}
+
 impl Occlusion {
     /// Builds the occlusion from the world-space `triangles` that block light. If the level is too
     /// large to cover, only the area around `start` is covered.
     pub fn new(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, start: Vec3) -> Self {
-        let [min, max] = bounds(triangles.clone().flatten());
-        // With no triangles the bounds are infinite, so a single point stands in for them.
-        let level_bounds = if (max - min).is_finite() { [min, max] } else { [start; 2] };
-        let volume = Volume::around(level_bounds, start);
+        let volume = Volume::around(triangles.clone(), start);
 
         let mut field = DistanceField::empty(volume.size);
         for triangle in triangles {
@@ -302,5 +338,24 @@ fn blur_layer(padded: &[f32], width: usize, open: &[f32], blurred: &mut [f32]) {
 fn keep_nearer(known: &mut Vec3, candidate: Vec3) {
     if candidate.length_squared() < known.length_squared() {
         *known = candidate;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_distant_sky_does_not_coarsen_the_grid_and_a_wide_ground_is_cut_off() {
+        let room = [Vec3::ZERO, Vec3::new(20.0, 0.0, 0.0), Vec3::new(0.0, 5.0, 20.0)];
+        let wide = |y| [[-4e3, y, -4e3], [4e3, y, -4e3], [0.0, y, 4e3]].map(Vec3::from);
+        let around =
+            |triangles: &[[Vec3; 3]]| Volume::around(triangles.iter().copied(), Vec3::ZERO);
+
+        assert_eq!(around(&[room, wide(4e3)]).to_uniform(), around(&[room]).to_uniform());
+
+        let on_ground = around(&[room, wide(4e3), wide(0.0)]);
+        let metres = on_ground.size.as_vec3() * on_ground.voxel_metres;
+        assert!(metres.y < 20.0 && (100.0..360.0).contains(&metres.x), "{metres}");
     }
 }
