@@ -1,11 +1,13 @@
 //! [`NavMesh`], and how it is rebuilt incrementally when the obstacles change.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::graph::Graph;
 use super::obstacles::{Obstacle, Obstacles, PIECE_COST, pieces_in_circle};
 use super::open_square::open_rects;
 use super::quadtree::{Leaf, Leaves, Square, morton_key};
+use super::region::{Coverage, Region};
 use super::seams::{Seam, update_seams};
 use super::tile::{NavGrid, TILE_CELLS};
 use super::work_budget::WorkBudget;
@@ -24,6 +26,8 @@ pub struct NavMesh {
     pub grid: NavGrid,
     /// The obstacles that the mesh was built from.
     obstacles: Obstacles,
+    /// The part of the ground that the mesh covers.
+    region: Region,
     leaves: Arc<Leaves>,
     /// The seams, sorted by the keys of their leaves.
     seams: Arc<Vec<Seam>>,
@@ -42,15 +46,17 @@ impl NavMesh {
         Self {
             grid,
             obstacles: Obstacles::default(),
+            region: Region::EVERYWHERE,
             leaves: Arc::default(),
             seams: Arc::default(),
             graph: Arc::default(),
         }
     }
 
-    /// Brings the mesh up to date with `obstacles`, rebuilding only the leaves that are near a
-    /// change.
-    pub async fn update(&mut self, obstacles: Obstacles, budget: &mut WorkBudget) {
+    /// Brings the mesh up to date with `obstacles`, and makes it cover `region`. It rebuilds only
+    /// the leaves that are near a change, or that enter or leave the region.
+    pub async fn update(&mut self, obstacles: Obstacles, region: Region, budget: &mut WorkBudget) {
+        let old_region = mem::replace(&mut self.region, region);
         let changes = self.obstacles.changes(&obstacles);
         self.obstacles = obstacles.clone();
 
@@ -65,7 +71,7 @@ impl NavMesh {
         };
         budget.spend(relevant.obstacles.len() * FILTER_OBSTACLE_COST).await;
         let was_built = !self.leaves.is_empty();
-        if was_built && relevant.changes.is_empty() {
+        if was_built && relevant.changes.is_empty() && region == old_region {
             return;
         }
 
@@ -75,7 +81,8 @@ impl NavMesh {
             leaves.insert(key, Arc::clone(leaf));
             budget.spend(COPY_LEAF_COST).await;
         }
-        let rebuilt = rebuild_leaves(self.grid, &mut leaves, relevant, budget).await;
+        let regions = [old_region, region];
+        let rebuilt = rebuild_leaves(self.grid, &mut leaves, regions, relevant, budget).await;
         self.leaves = leaves.into();
 
         self.seams =
@@ -84,11 +91,13 @@ impl NavMesh {
     }
 }
 
-/// Descends the quadtree depth first, and rebuilds each leaf that is missing or is near a change.
-/// Returns the keys of the new leaves, in ascending order.
+/// Descends the quadtree depth first, and rebuilds each leaf that is missing, is near a change, or
+/// is covered differently by the old and the new region. Returns the keys of the new leaves, in
+/// ascending order.
 async fn rebuild_leaves(
     grid: NavGrid,
     leaves: &mut Leaves,
+    [old_region, region]: [Region; 2],
     everything: Surroundings<'_>,
     budget: &mut WorkBudget,
 ) -> Vec<u64> {
@@ -107,7 +116,9 @@ async fn rebuild_leaves(
         // square shows that the square has been built, either whole or in parts.
         let old_side = leaves.get(&key).map(|leaf| leaf.side);
         let is_already_built = old_side.is_some_and(|old_side| old_side <= side);
-        if is_already_built && changes.is_empty() {
+        let coverage = region.coverage(square, grid.cell_size);
+        let is_covered_as_before = coverage == old_region.coverage(square, grid.cell_size);
+        if is_already_built && is_covered_as_before && changes.is_empty() {
             continue;
         }
 
@@ -115,7 +126,12 @@ async fn rebuild_leaves(
             parent.obstacles.iter().copied().filter(|obstacle| is_near(&obstacle.solid)).collect();
         budget.spend(REBUILD_SQUARE_COST + parent.obstacles.len() * DISTANCE_TEST_COST).await;
 
-        if let Some(leaf) = build_leaf(grid, square, &obstacles, budget).await {
+        let leaf = match coverage {
+            Coverage::Nothing => Some(Leaf { origin, side, ..Leaf::default() }),
+            Coverage::Part(_) => None,
+            Coverage::Whole => build_leaf(grid, square, &obstacles, budget).await,
+        };
+        if let Some(leaf) = leaf {
             // The new leaf replaces all of the old leaves inside its square.
             leaves.extract_if(square.key_range(), |_, _| true).for_each(drop);
             leaves.insert(key, leaf.into());

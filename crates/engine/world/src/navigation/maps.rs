@@ -2,20 +2,22 @@
 //!
 //! The old meshes stay in use while the new ones are built, a little in each tick, and then while
 //! the searches on the new ones catch up. So routes are slightly out of date, but no tick is long.
-//! The delay is part of the simulation's state. It depends only on the obstacles and the scene, and
-//! is stored in [`SavedMaps`].
+//! The delay is part of the simulation's state. It depends only on the obstacles, the [`Region`]
+//! that is covered and the scene, and is stored in [`SavedMaps`].
 
 use std::mem;
 use std::sync::{Mutex, PoisonError};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::build::NavMesh;
 use super::goals::Goals;
 use super::obstacles::{Obstacles, Patch};
+use super::region::Region;
 use super::tile::NavGrid;
 use super::work_budget::{Task, WorkBudget, run_to_completion};
+use crate::Id;
 use crate::space::character_controller::Walker;
 use crate::space::{Mesh, Solid, Space};
 
@@ -47,6 +49,10 @@ pub struct Maps {
     scenery_revision: Option<u64>,
     /// The doors that `current` was captured with.
     doors: Vec<Solid>,
+    /// Whether `current` has a level that is too wide to be covered whole.
+    has_wide_level: bool,
+    /// The part of the ground that the maps cover.
+    region: Region,
     /// The obstacles that the maps were built from, or `None` before the first tick.
     mapped: Option<Obstacles>,
     /// The solids that differ between `mapped` and `current`.
@@ -62,6 +68,8 @@ pub struct Maps {
 struct Rebuild {
     /// The obstacles that the new maps are built from.
     target: Obstacles,
+    /// The part of the ground that the new maps cover.
+    region: Region,
     /// The number of ticks that the rebuild has run for. Just after a restore, it is the number
     /// that it had run for when it was saved.
     ticks_run: u32,
@@ -84,8 +92,17 @@ enum Stage {
 pub struct SavedMaps {
     /// Turns the world's obstacles into those that the maps were built from.
     mapped: Patch,
-    /// For a rebuild in progress, the patch that gives its target, and its age in ticks.
-    update: Option<(Patch, u32)>,
+    region: Region,
+    rebuild: Option<SavedRebuild>,
+}
+
+/// The saved form of a [`Rebuild`].
+#[derive(Serialize, Deserialize)]
+struct SavedRebuild {
+    /// Turns the world's obstacles into those that the new maps are built from.
+    target: Patch,
+    region: Region,
+    ticks_run: u32,
 }
 
 impl Map {
@@ -98,8 +115,8 @@ impl Map {
 impl Rebuild {
     /// Creates a rebuild towards the obstacles `target`. `ticks_run` is zero, unless the rebuild is
     /// being restored from a save.
-    fn new(target: Obstacles, ticks_run: u32) -> Self {
-        Self { target, ticks_run, stage: Stage::NotStarted }
+    fn new(target: Obstacles, region: Region, ticks_run: u32) -> Self {
+        Self { target, region, ticks_run, stage: Stage::NotStarted }
     }
 
     /// Does one tick's work toward replacing `old_maps`. The new meshes are built first. Their
@@ -140,10 +157,11 @@ impl Rebuild {
     fn start_meshing(&self, old_maps: &[Map]) -> Task<Vec<NavMesh>> {
         let mut meshes = Vec::from_iter(old_maps.iter().map(|map| map.mesh.clone()));
         let target = self.target.clone();
+        let region = self.region;
         Task::new(async move {
             let mut budget = WorkBudget::default();
             for mesh in &mut meshes {
-                mesh.update(target.clone(), &mut budget).await;
+                mesh.update(target.clone(), region, &mut budget).await;
             }
             meshes
         })
@@ -168,13 +186,20 @@ impl Maps {
         walkers: impl Iterator<Item = Walker>,
         starting: &StartingMeshes,
     ) {
+        let is_first_tick = self.mapped.is_none();
         self.refresh_obstacles(space, doors);
+        let wanted_region = self.wanted_region(space);
+        if is_first_tick {
+            self.region = wanted_region;
+        }
+
         if self.declared_count.is_none() {
             self.build_declared_maps(walkers, starting);
             self.replay_restored_rebuild();
         }
-        if self.rebuild.is_none() && !self.unmapped_changes.is_empty() {
-            self.rebuild = Some(Rebuild::new(self.current.clone(), 0));
+        let are_outdated = !self.unmapped_changes.is_empty() || wanted_region != self.region;
+        if self.rebuild.is_none() && are_outdated {
+            self.rebuild = Some(Rebuild::new(self.current.clone(), wanted_region, 0));
         }
 
         for map in &mut self.maps {
@@ -191,10 +216,23 @@ impl Maps {
         self.scenery_revision = Some(space.fixed_revision);
         doors.clone_into(&mut self.doors);
         self.current = Obstacles::capture(space, doors);
+        self.has_wide_level = self.current.iter().any(|obstacle| {
+            let width = obstacle.solid.body.size.xz().max_element();
+            obstacle.mesh.is_some() && width > Region::WIDEST_WHOLE_LEVEL
+        });
 
         // In the first tick, the maps are about to be built from these same obstacles.
         let mapped = self.mapped.get_or_insert_with(|| self.current.clone());
         self.unmapped_changes = mapped.changes(&self.current);
+    }
+
+    /// The part of the ground that the maps should cover now.
+    fn wanted_region(&self, space: &Space) -> Region {
+        if !self.has_wide_level {
+            return Region::EVERYWHERE;
+        }
+        let player = space.physics.position_of(Id::PLAYER).unwrap_or_default();
+        self.region.following(player.xz())
     }
 
     /// Builds a map for each distinct size among `walkers`. It starts from the scene's cached mesh
@@ -230,7 +268,7 @@ impl Maps {
     /// other maps were built from.
     fn build_map(&self, mut mesh: NavMesh) -> Map {
         let obstacles = self.mapped.clone().unwrap_or_default();
-        run_to_completion(mesh.update(obstacles, &mut WorkBudget::default()));
+        run_to_completion(mesh.update(obstacles, self.region, &mut WorkBudget::default()));
         Map::new(mesh)
     }
 
@@ -242,11 +280,13 @@ impl Maps {
         rebuild.advance(&self.maps[..declared_count]);
 
         let finished = self.rebuild.take_if(|rebuild| rebuild.is_finished());
-        let Some(Rebuild { target, stage: Stage::CatchingUp { maps, .. }, .. }) = finished else {
+        let Some(Rebuild { target, region, stage: Stage::CatchingUp { maps, .. }, .. }) = finished
+        else {
             return;
         };
         self.unmapped_changes = target.changes(&self.current);
         self.mapped = Some(target);
+        self.region = region;
 
         // Maps that were built on demand are updated outside the budget, so that whether they exist
         // does not affect the tick in which a rebuild finishes.
@@ -289,11 +329,12 @@ impl Maps {
     pub fn to_saved(&self, space: &Space, doors: &[Solid]) -> Option<SavedMaps> {
         let mapped = self.mapped.as_ref()?;
         let current = Obstacles::capture(space, doors);
-        let update = self
-            .rebuild
-            .as_ref()
-            .map(|rebuild| (rebuild.target.patch_from(&current), rebuild.ticks_run));
-        Some(SavedMaps { mapped: mapped.patch_from(&current), update })
+        let rebuild = self.rebuild.as_ref().map(|rebuild| SavedRebuild {
+            target: rebuild.target.patch_from(&current),
+            region: rebuild.region,
+            ticks_run: rebuild.ticks_run,
+        });
+        Some(SavedMaps { mapped: mapped.patch_from(&current), region: self.region, rebuild })
     }
 
     /// Restores the maps from a save. The next step builds their meshes, and replays any rebuild
@@ -308,13 +349,13 @@ impl Maps {
         find_mesh: impl Fn(u64) -> Option<Mesh>,
     ) -> Option<Self> {
         let current = Obstacles::capture(space, doors);
-        let rebuild = match &saved.update {
-            Some((target, ticks_run)) => {
-                Some(Rebuild::new(current.patched(target, &find_mesh)?, *ticks_run))
+        let rebuild = match &saved.rebuild {
+            Some(SavedRebuild { target, region, ticks_run }) => {
+                Some(Rebuild::new(current.patched(target, &find_mesh)?, *region, *ticks_run))
             }
             None => None,
         };
         let mapped = Some(current.patched(&saved.mapped, &find_mesh)?);
-        Some(Self { mapped, rebuild, ..Self::default() })
+        Some(Self { mapped, region: saved.region, rebuild, ..Self::default() })
     }
 }

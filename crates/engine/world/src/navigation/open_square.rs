@@ -6,13 +6,16 @@ use super::obstacles::{Obstacle, PIECE_COST, Piece, pieces_in_circle};
 use super::quadtree::{Rect, Square};
 use super::tile::NavGrid;
 use super::work_budget::WorkBudget;
-use crate::space::{Category, Shape, nearest_on_segment};
+use crate::space::{Category, Shape, Solid, nearest_on_segment};
 
 /// Triangles are counted at this offset from a square's centre, in metres. The offset is irregular
 /// so that the point does not lie on an edge of any likely model.
 const PROBE_OFFSET: Vec2 = Vec2::new(0.0137, 0.0291);
 /// Surfaces that are no farther apart than this vertically, in metres, belong to one layer.
 const LAYER_GAP: f32 = 1e-3;
+/// A triangle with an edge of more than this many metres is large. Only the part of it that is over
+/// a square counts, so that the ground under a sky dome or a mountain is still open.
+const LARGE_TRIANGLE: f32 = 8.0;
 
 /// A group of surfaces whose heights overlap, and which together extend across a whole square.
 struct Layer {
@@ -23,6 +26,11 @@ struct Layer {
     is_level: bool,
     /// The kind of the highest surface.
     top: Surface,
+    /// Whether any of the surfaces is gentle enough to stand on.
+    has_floor: bool,
+    /// Whether any of the surfaces is too steep to stand on. Those need not extend across the whole
+    /// square.
+    has_wall: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,10 +69,11 @@ impl Layer {
     /// square.
     ///
     /// Returns `None` if the piece shows that the square is not open ground. That is so if the
-    /// piece has an edge inside the circle, is a ramp or a tilted solid, or is too steep.
+    /// piece is a floor with an edge inside the circle, a ramp, a tilted solid, or a small, steep
+    /// triangle. Such a triangle nearly always stands on a floor, and giving up at once saves
+    /// reading the rest of the square's triangles.
     fn from_piece(piece: &Piece, centre: Vec2, radius: f32) -> Option<Self> {
         let solid = &piece.solid;
-        let heights = [solid.bottom, solid.top];
 
         let Some(triangle) = solid.triangle else {
             // The distance is negative inside the outline, so this is false only if the solid
@@ -75,7 +84,15 @@ impl Layer {
             }
             let is_water = solid.body.category == Category::WATER;
             let top = if is_water { Surface::Water } else { Surface::Box };
-            return Some(Self { heights, sheets: 0, is_level: true, top });
+            let heights = [solid.bottom, solid.top];
+            return Some(Self {
+                heights,
+                sheets: 0,
+                is_level: true,
+                top,
+                has_floor: true,
+                has_wall: false,
+            });
         };
 
         let corners = triangle.corners.map(|corner| corner.xz());
@@ -86,9 +103,21 @@ impl Layer {
             let to = corners[(edge + 1) % 3];
             is_open && nearest_on_segment(centre, from, to).distance(centre) <= radius
         };
-        if !triangle.is_walkable() || (0..3).any(is_open_edge_in_circle) {
+        let is_floor = triangle.is_walkable();
+        if is_floor && (0..3).any(is_open_edge_in_circle) {
             return None;
         }
+
+        let [a, b, c] = triangle.corners;
+        let is_large = a.distance(b).max(b.distance(c)).max(c.distance(a)) > LARGE_TRIANGLE;
+        if !is_floor && !is_large {
+            return None;
+        }
+        let heights = if is_large {
+            heights_in_circle(solid, centre, radius)
+        } else {
+            [solid.bottom, solid.top]
+        };
 
         // Counting the triangles over one point tells how many sheets of surface overlap there.
         let covers_probe = solid.distance_to(centre + PROBE_OFFSET) == 0.0;
@@ -97,6 +126,8 @@ impl Layer {
             sheets: if covers_probe { 1 } else { 0 },
             is_level: solid.bottom == solid.top,
             top: Surface::Triangle,
+            has_floor: is_floor,
+            has_wall: !is_floor,
         })
     }
 
@@ -106,6 +137,8 @@ impl Layer {
             self.top = other.top;
         }
         self.is_level &= other.is_level;
+        self.has_floor |= other.has_floor;
+        self.has_wall |= other.has_wall;
         self.sheets += other.sheets;
         // A box covers the whole square, so it is one more sheet.
         if other.top != Surface::Triangle {
@@ -123,6 +156,17 @@ impl Layer {
     fn ceiling_heights(&self) -> [f32; 2] {
         if self.is_level { [self.heights[0]; 2] } else { self.heights }
     }
+}
+
+/// A range of heights that contains the part of a triangle's solid that is over a circle.
+fn heights_in_circle(solid: &Solid, centre: Vec2, radius: f32) -> [f32; 2] {
+    let Some(triangle) = solid.triangle.filter(|triangle| triangle.rise.is_finite()) else {
+        return [solid.bottom, solid.top];
+    };
+    let corner = triangle.corners[0];
+    let at_centre = corner.y + triangle.rise.dot(centre - corner.xz());
+    let spread = triangle.rise.length() * radius;
+    [at_centre - spread, at_centre + spread].map(|height| height.max(solid.bottom).min(solid.top))
 }
 
 /// Sorts layers from the bottom up, and merges those whose heights overlap.
@@ -143,19 +187,23 @@ fn merge_overlapping(layers: &mut Vec<Layer>) {
 fn storeys(layers: &[Layer], square: Square, walker_height: f32) -> Option<Vec<Rect>> {
     let mut rects = Vec::new();
     for (index, layer) in layers.iter().enumerate() {
+        if !layer.has_floor {
+            continue;
+        }
         // An uneven layer is known to be walkable only if it is one sheet of triangles, like
         // terrain.
         let is_single_sheet = layer.sheets == 1 && layer.top == Surface::Triangle;
-        if !layer.is_level && !is_single_sheet {
+        if layer.has_wall || (!layer.is_level && !is_single_sheet) {
             return None;
         }
 
         const OPEN_SKY: [f32; 2] = [f32::MAX; 2];
         let floor @ [lowest_floor, highest_floor] = layer.floor_heights();
-        let [lowest_ceiling, highest_ceiling] =
-            layers.get(index + 1).map_or(OPEN_SKY, Layer::ceiling_heights);
+        let ceiling = layers.get(index + 1);
+        let [lowest_ceiling, highest_ceiling] = ceiling.map_or(OPEN_SKY, Layer::ceiling_heights);
         let has_headroom_everywhere = lowest_ceiling - highest_floor >= walker_height;
-        let has_headroom_nowhere = highest_ceiling - lowest_floor < walker_height;
+        let is_covered = ceiling.is_some_and(|ceiling| ceiling.has_floor);
+        let has_headroom_nowhere = is_covered && highest_ceiling - lowest_floor < walker_height;
         if !has_headroom_everywhere && !has_headroom_nowhere {
             return None;
         }

@@ -77,7 +77,8 @@ impl Square {
     }
 }
 
-/// An undivided square of the quadtree, which is either an open square or a tile.
+/// An undivided square of the quadtree, which is either an open square or a tile. A square outside
+/// the mesh's region is an open square with no rectangles.
 #[derive(Default)]
 pub struct Leaf {
     /// The cell with the lowest coordinates.

@@ -4,6 +4,7 @@
 
 mod car;
 mod determinism;
+mod exported_levels;
 mod extremes;
 mod fair_night;
 mod far_away;

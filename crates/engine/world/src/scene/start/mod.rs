@@ -1,65 +1,97 @@
 //! Finds a start position for the player in a level whose scene does not give one.
+//!
+//! `first_guess` finds a place to stand at or near the origin. That may be a table, the top of a
+//! wall or a roof, so `survey` judges the island of walkable ground that it is on. A poor guess is
+//! replaced by a place on the best island, which is the level's main floor.
+
+mod contents;
+mod first_guess;
+mod standing;
+mod survey;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::prefab::Prefab;
-use crate::math::lift;
+use crate::navigation::FloorPlan;
 use crate::space::character_controller::Walker;
-use crate::space::{Motion, Physics, Solid};
+use crate::space::{Motion, Physics};
 use crate::{Id, TypeRegistry, World};
+use contents::Contents;
+use standing::{EVERY_HEIGHT, STEP_HEIGHT};
+use survey::{Ground, Survey, Surveyor};
 
-/// At most this many candidates are tried, the cheapest first.
-const MAX_CANDIDATES: usize = 5000;
-/// Scales the cost of triangles, so that any floor above or below the origin is tried before them.
-const OFF_ORIGIN_PENALTY: f32 = 1e6;
-/// A triangle counts as a floor if the cosine of its slope is more than this.
-const MIN_FLOOR_COSINE: f32 = 0.8;
-/// A triangle gains no more preference once twice its area in square metres reaches this.
-const AMPLE_DOUBLE_AREA: f32 = 4.0;
-/// The player's step height, in metres.
-const STEP_HEIGHT: f32 = 0.3;
-/// A surface within this many metres of the feet is the floor under them.
-const FLOOR_TOLERANCE: f32 = 0.01;
-/// A range of heights that holds any scene, in metres.
-const EVERY_HEIGHT: [f32; 2] = [-1e5, 1e5];
-
-/// A point on a floor where the player might start.
-struct Candidate {
-    feet: Vec3,
-    /// Lower is better.
-    cost: f32,
-}
+/// A start at the origin is judged by the ground within this many metres.
+const ORIGIN_REACH: i32 = 16;
+/// The main floor is sought within this many metres of the middle of the level's contents.
+const SEARCH_REACH: i32 = 128;
+/// A floor within this many metres of y = 0 was put there on purpose.
+const ORIGIN_TOLERANCE: f32 = 0.1;
+/// A floor at the origin itself is the start if it has this many square metres.
+const MIN_AREA_AT_ORIGIN: f32 = 4.0;
+/// A floor above or below the origin is the start if it has this many square metres.
+const AMPLE_AREA: f32 = 20.0;
+/// Any other first guess is kept if its island scores this fraction of the best score.
+const GOOD_ENOUGH: f32 = 0.5;
+/// At most this many islands are surveyed, the largest first.
+const MAX_SURVEYS: usize = 100;
 
 /// Finds a position for the player's feet. `prefabs[0]` is the player.
-///
-/// Floors directly above or below the origin are preferred, the nearest first. After them come the
-/// level's triangles, the largest and nearest to the origin first.
 pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> {
     let world = scenery_world(prefabs, registry);
     let player = &prefabs[0];
     let walker = Walker::new(player.size, STEP_HEIGHT, player.blocked_by);
-    let column_at = |spot| world.solids_near(spot, 0.0, EVERY_HEIGHT, walker.blocked_by);
 
-    let mut candidates = Vec::new();
-    for solid in column_at(Vec2::ZERO) {
-        if solid.distance_to(Vec2::ZERO) <= 0.0 {
-            let feet = Vec3::Y * solid.top_near(Vec2::ZERO);
-            candidates.push(Candidate { feet, cost: feet.y.abs() });
+    let guess = first_guess::find(&world, walker, triangles(prefabs));
+    if guess.is_some_and(|feet| is_intended_start(&world, walker, feet)) {
+        return guess;
+    }
+
+    let Some(contents) = Contents::find(triangles(prefabs)) else { return guess };
+    let plan = FloorPlan::new(&world.space, walker, contents.middle.xz(), SEARCH_REACH);
+    let surveyor = Surveyor { world: &world, walker, plan, contents_heights: contents.heights };
+    let Some(main_floor) = best_island(&surveyor) else { return guess };
+
+    let guessed_island = guess.and_then(|feet| surveyor.survey_at(feet));
+    if guessed_island.is_some_and(|island| island.score() >= main_floor.score() * GOOD_ENOUGH) {
+        guess
+    } else {
+        main_floor.best_place()
+    }
+}
+
+/// Whether `feet` are on a floor at the origin, which the level's author presumably chose as the
+/// start. This examines only the ground nearby, so it is quick in a level of any size.
+fn is_intended_start(world: &World, walker: Walker, feet: Vec3) -> bool {
+    if feet.xz() != Vec2::ZERO {
+        return false;
+    }
+    let plan = FloorPlan::new(&world.space, walker, Vec2::ZERO, ORIGIN_REACH);
+    let surveyor = Surveyor { world, walker, plan, contents_heights: EVERY_HEIGHT };
+    let Some(survey) = surveyor.survey_at(feet) else { return false };
+
+    if feet.y.abs() <= ORIGIN_TOLERANCE {
+        return survey.area_of(Ground::Roof) >= MIN_AREA_AT_ORIGIN;
+    }
+    let floor_area = survey.area_of(Ground::Floor);
+    floor_area >= AMPLE_AREA && floor_area >= survey.area_of(Ground::Sky) / 2.0
+}
+
+/// Surveys the island with the highest score. Returns `None` if the player can stand on none.
+fn best_island(surveyor: &Surveyor<'_>) -> Option<Survey> {
+    let mut best = None;
+    let mut best_score = 0.0;
+    for island in surveyor.plan.islands().into_iter().take(MAX_SURVEYS) {
+        // No island scores more than its area, and the remaining ones are smaller still.
+        if island.area <= best_score {
+            break;
+        }
+        let survey = surveyor.survey(island);
+        if survey.score() > best_score {
+            best_score = survey.score();
+            best = Some(survey);
         }
     }
-    for prefab in scenery(prefabs) {
-        let Some(mesh) = &prefab.mesh else { continue };
-        let triangles = mesh.triangles_in_box(prefab.pose, EVERY_HEIGHT.map(Vec3::splat));
-        candidates.extend(triangles.filter_map(|(corners, _)| triangle_candidate(corners)));
-    }
-    candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    candidates.truncate(MAX_CANDIDATES);
-
-    let positions = candidates.iter().map(|candidate| candidate.feet);
-    let mut standable = positions.filter(|&feet| can_stand(&world, walker, feet));
-    let outside = standable.clone().find(|&feet| is_outside(&column_at(feet.xz()), feet));
-    // If the model's triangles are wound the wrong way, every position seems to be inside a solid.
-    outside.or_else(|| standable.next())
+    best
 }
 
 /// The prefabs that have one fixed body at a known pose.
@@ -67,6 +99,14 @@ fn scenery(prefabs: &[Prefab]) -> impl Iterator<Item = &Prefab> {
     prefabs.iter().filter(|prefab| {
         prefab.motion == Some(Motion::Fixed) && prefab.count == 1 && prefab.spread.is_none()
     })
+}
+
+/// The triangles of the [`scenery`] that is made of meshes, in world space.
+fn triangles(prefabs: &[Prefab]) -> impl Iterator<Item = [Vec3; 3]> {
+    let meshes = scenery(prefabs).filter_map(|prefab| Some((prefab.mesh.as_ref()?, prefab.pose)));
+    let everywhere = EVERY_HEIGHT.map(Vec3::splat);
+    let triangles = meshes.flat_map(move |(mesh, pose)| mesh.triangles_in_box(pose, everywhere));
+    triangles.map(|(corners, _)| corners)
 }
 
 /// A temporary world that holds only the [`scenery`], for collision queries.
@@ -82,52 +122,4 @@ fn scenery_world(prefabs: &[Prefab], registry: &TypeRegistry) -> World {
         prefab.add_body(&mut world, id, Motion::Fixed);
     }
     world
-}
-
-/// The centre of a triangle, if the triangle is flat enough to be a floor.
-fn triangle_candidate([a, b, c]: [Vec3; 3]) -> Option<Candidate> {
-    let centre = (a + b + c) / 3.0;
-    // The length of this normal is twice the triangle's area.
-    let normal = (b - a).cross(c - a);
-    let is_floor = normal.y.abs() > normal.length() * MIN_FLOOR_COSINE;
-    is_floor.then(|| {
-        let double_area = normal.y.abs().min(AMPLE_DOUBLE_AREA);
-        Candidate { feet: centre, cost: OFF_ORIGIN_PENALTY * (1.0 + centre.length()) / double_area }
-    })
-}
-
-/// Whether the player fits at `feet`, with walkable floor on all four sides.
-fn can_stand(world: &World, walker: Walker, feet: Vec3) -> bool {
-    let solids = walker.surroundings(world, feet, walker.radius);
-    let has_floor_towards = |direction: Vec2| {
-        let floor = walker.ground(&solids, feet + lift(direction * walker.radius, 0.0), 0.0);
-        floor.is_some_and(|(solid, top)| {
-            solid.triangle.is_none_or(|triangle| triangle.is_walkable())
-                && (top - feet.y).abs() < walker.step
-        })
-    };
-    walker.has_room(&solids, feet)
-        && walker.ground(&solids, feet, 0.0).is_some_and(|(_, top)| top < feet.y + FLOOR_TOLERANCE)
-        && [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().all(has_floor_towards)
-}
-
-/// Whether `feet` is outside every closed mesh. `column` holds the solids above and below it.
-///
-/// The floor must face up, and the nearest surface overhead must not. An upward face overhead would
-/// be the top of a solid that encloses the feet.
-fn is_outside(column: &[Solid], feet: Vec3) -> bool {
-    let faces_up = |solid: &Solid| {
-        solid.triangle.is_none_or(|triangle| {
-            let [a, b, c] = triangle.corners;
-            (b - a).cross(c - a).y > 0.0
-        })
-    };
-    let height = |solid: &Solid| solid.top_near(feet.xz()) - feet.y;
-    let overhead = column.iter().filter(|solid| {
-        height(solid) > STEP_HEIGHT
-            && solid.triangle.is_some_and(|triangle| triangle.rise.is_finite())
-    });
-
-    column.iter().any(|solid| height(solid).abs() < FLOOR_TOLERANCE && faces_up(solid))
-        && !overhead.min_by(|a, b| height(a).total_cmp(&height(b))).is_some_and(faces_up)
 }
