@@ -34,8 +34,6 @@ pub struct App {
     /// Text for the end of `--help`, before the exit statuses. Each section starts with a heading
     /// and a colon, and blank lines separate the sections.
     pub guide: &'static str,
-    /// The name of the `attack` button in the settings file and in prompts.
-    pub attack_name: &'static str,
     /// The background music. The first piece plays unless a presenter chooses another.
     pub music: &'static [Music],
     /// The title screen, which `play` opens when no scene is given.
@@ -121,7 +119,6 @@ impl App {
             version: "0.1.0",
             about: "A game for OpenXR headsets",
             guide: "",
-            attack_name: "attack",
             music: &[],
             title_screen: None,
             bot: None,
@@ -208,7 +205,7 @@ impl App {
 
     /// The game's settings and controls, before the player has changed any.
     pub fn default_settings(&self) -> Settings {
-        Settings::for_game(self.attack_name, self.registry.actions())
+        Settings::for_game(self.registry.controls())
     }
 
     /// A mixer with the game's sounds that plays to memory instead of a device.

@@ -12,3 +12,8 @@ pub fn capitalised(words: &str) -> impl Display {
         out.write_str(letters.as_str())
     })
 }
+
+/// Formats the label of a button or a stick, which may be a name such as `new_round`.
+pub fn label_text(label: &str) -> String {
+    capitalised(&label.replace('_', " ")).to_string()
+}

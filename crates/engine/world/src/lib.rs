@@ -60,7 +60,8 @@ pub use game::{
 };
 pub use glam;
 pub use input::{
-    Action, Actions, Comfort, DeviceInput, Difficulty, Hand, Movement, NewGame, Turning, control,
+    Action, ActionOptions, Actions, Comfort, ControlScheme, DeviceInput, Difficulty, Hand,
+    Movement, NewGame, Stick, Turning, control,
 };
 pub use scene::{ComponentKeys, ComponentOptions, TypeRegistry};
 pub use sim::{Checkpoint, Pacer, Sandbox, Sim, SnapshotError};

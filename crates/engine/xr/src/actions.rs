@@ -10,6 +10,25 @@ use crate::{Controller, Result, Side, locate};
 
 const HAND_PATHS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
+/// OpenXR limits a localised name to 128 bytes, including its terminator.
+const MAX_LABEL_BYTES: usize = 127;
+
+/// What each control does in the game, for a runtime's binding screen. Each label covers both hands.
+/// OpenXR refuses labels that are empty or equal.
+#[derive(Debug, Clone)]
+pub struct ActionLabels {
+    /// The label of the sticks.
+    pub stick: String,
+    /// The label of the triggers.
+    pub trigger: String,
+    /// The label of the grips.
+    pub squeeze: String,
+    /// The label of the A and X buttons.
+    pub primary: String,
+    /// The label of the B and Y buttons.
+    pub secondary: String,
+}
+
 pub(crate) struct Actions {
     session: xr::Session<xr::Vulkan>,
     set: xr::ActionSet,
@@ -45,12 +64,13 @@ impl Actions {
     pub fn attach(
         session: &xr::Session<xr::Vulkan>,
         mut enabled: xr::ExtensionSet,
+        labels: &ActionLabels,
     ) -> Result<Self> {
         let instance = session.instance();
         let paths =
             [instance.string_to_path(HAND_PATHS[0])?, instance.string_to_path(HAND_PATHS[1])?];
         let set = instance.create_action_set("play", "Play", 0)?;
-        let inputs = Inputs::create(&set, &paths)?;
+        let inputs = Inputs::create(&set, &paths, labels)?;
 
         // Some runtimes refuse valid bindings, so a refused profile must not stop the others.
         let is_supported =
@@ -146,19 +166,19 @@ impl Actions {
 
 impl Inputs {
     /// The second string of each action is the label that a runtime's binding screen shows.
-    fn create(set: &xr::ActionSet, hands: &[xr::Path]) -> xr::Result<Self> {
+    fn create(set: &xr::ActionSet, hands: &[xr::Path], labels: &ActionLabels) -> xr::Result<Self> {
+        fn fitted(label: &str) -> &str {
+            &label[..label.floor_char_boundary(MAX_LABEL_BYTES)]
+        }
+
         Ok(Self {
             aim: set.create_action("aim", "Point", hands)?,
             grip: set.create_action("grip", "Hand", hands)?,
-            stick: set.create_action("stick", "Walk or drive (left), turn (right)", hands)?,
-            trigger: set.create_action("trigger", "Bell (left), throw or select (right)", hands)?,
-            squeeze: set.create_action("squeeze", "Hold to drive (left)", hands)?,
-            primary: set.create_action("primary", "Jump (right)", hands)?,
-            secondary: set.create_action(
-                "secondary",
-                "Pause (left), recall the car (right)",
-                hands,
-            )?,
+            stick: set.create_action("stick", fitted(&labels.stick), hands)?,
+            trigger: set.create_action("trigger", fitted(&labels.trigger), hands)?,
+            squeeze: set.create_action("squeeze", fitted(&labels.squeeze), hands)?,
+            primary: set.create_action("primary", fitted(&labels.primary), hands)?,
+            secondary: set.create_action("secondary", fitted(&labels.secondary), hands)?,
             menu: set.create_action("menu", "Pause", hands)?,
             haptic: set.create_action("haptic", "Pulse", hands)?,
         })

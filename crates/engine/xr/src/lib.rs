@@ -25,6 +25,7 @@ mod swapchain;
 mod vulkan;
 mod waiter;
 
+pub use actions::ActionLabels;
 pub use controller::{Controller, Joint, Labels, Side, Skeleton};
 pub use error::{Error, Result};
 pub use frame::{Eye, Frame};

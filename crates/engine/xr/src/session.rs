@@ -12,7 +12,7 @@ use crate::hands::Hands;
 use crate::runtime::{Loader, STEREO, System};
 use crate::swapchain::Swapchains;
 use crate::waiter::Waiter;
-use crate::{Error, Result, SessionOptions, Side, display, space};
+use crate::{ActionLabels, Error, Result, SessionOptions, Side, display, space};
 
 /// What the program should do next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub struct Headset {
 impl Headset {
     /// Finds the loader, the runtime and the headset, and creates a session. `name` is the
     /// application name that the runtime shows.
-    pub fn connect(name: &str, options: SessionOptions) -> Result<Self> {
+    pub fn connect(name: &str, labels: &ActionLabels, options: SessionOptions) -> Result<Self> {
         let system = Loader::find()?.runtime(name)?.headset()?;
         let gpu = system.create_gpu()?;
 
@@ -88,7 +88,7 @@ impl Headset {
 
         Ok(Self {
             swapchains: Swapchains::new(&system, &session, &gpu, options)?,
-            actions: Actions::attach(&session, system.enabled.clone())?,
+            actions: Actions::attach(&session, system.enabled.clone(), labels)?,
             hands: hands.and_then(|hands| hands.ok()),
             play_space,
             play_space_type,

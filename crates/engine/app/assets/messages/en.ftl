@@ -65,20 +65,14 @@ keyboard = Keyboard and mouse
 restore = Restore the defaults
 listening = Press one…
 listening-help = The menu button cancels
-throw = Throw
-attack = Attack
+select = Select
+off-hand-select = Off-hand select
 jump = Jump
-recall = Recall
 grab = Grab
-drive = Drive
 walk-left = Walk left
 walk-right = Walk right
 walk-back = Walk back
 walk-forward = Walk forward
-steer-left = Steer left
-steer-right = Steer right
-reverse = Reverse
-accelerate = Accelerate
 main-trigger = Main trigger
 main-grip = Main grip
 main-a = Main A
@@ -124,8 +118,7 @@ turn-right =
     Turn
     right
 menu = Menu
-bring-back = Bring it back
-put-away = Put it away
+switch = Switch
 
 ## Controls, by name
 
@@ -142,25 +135,16 @@ stick = { $side } stick
 arrow-keys = arrow keys
 the-menu = the menu
 
-## How to do things. Each completes a line such as "Throw: …"
+## How to do things. Each completes a line such as "Jump: …"
 
 how-press = press { $control }
 how-teleport = push { $control } forward, and let go
-how-throw-hands = hold the { $control }, swing or point, let go
-how-attack-hands = swing your { $side } hand, or { $control }
-how-drive-hands = hold the { $control }, steer with the { $side } stick
 how-grab-hands = reach or point, and hold a grip
 how-choose-hands = Point, and pull the { $side } trigger
-how-throw-pointer = { $control }, swing or point, let go
-how-attack-pointer = shake your hand, or { $control } on your panel
 how-jump-pointer = Jump on your panel, or teleport across
 how-step-pointer = point at the ground, { $control }, let go
-how-drive-pointer = the arrows on the panel below you
 how-grab-pointer = reach or point, and close your hand
-how-recall-pointer = Recall on your panel
 how-choose-pointer = Point, then { $control }
-how-throw-gamepad = look at it and press { $control }
-how-drive-gamepad = d-pad, or left stick with { $control } held
 how-grab-looking = look at it and hold { $control }
 how-choose-gamepad = A chooses, B goes back
 how-choose-keyboard = Click, or use the arrow keys and Enter

@@ -67,20 +67,14 @@ keyboard = キーボードとマウス
 restore = 初期設定に戻す
 listening = 押してください
 listening-help = メニューボタンで取り消し
-throw = 投げる
-attack = 攻撃
+select = 決定
+off-hand-select = 逆手の決定
 jump = ジャンプ
-recall = 呼び戻す
 grab = つかむ
-drive = 運転
 walk-left = 左へ歩く
 walk-right = 右へ歩く
 walk-back = 後ろへ歩く
 walk-forward = 前へ歩く
-steer-left = 左へ曲がる
-steer-right = 右へ曲がる
-reverse = 後退
-accelerate = 前進
 main-trigger = 利き手トリガー
 main-grip = 利き手グリップ
 main-a = 利き手A
@@ -126,8 +120,7 @@ turn-right =
     右を
     向く
 menu = メニュー
-bring-back = 元に戻す
-put-away = 片づける
+switch = スイッチ
 
 ## Controls, by name
 
@@ -144,25 +137,16 @@ stick = { $side }スティック
 arrow-keys = 矢印キー
 the-menu = メニューから
 
-## How to do things. Each completes a line such as "Throw: …"
+## How to do things. Each completes a line such as "Jump: …"
 
 how-press = { $control }を押す
 how-teleport = { $control }を前に倒して離す
-how-throw-hands = { $control }を引き、振るか狙って離す
-how-attack-hands = { $side }手を振る、または{ $control }
-how-drive-hands = { $control }を握り、{ $side }スティックで操縦
 how-grab-hands = 手を伸ばすか狙って、グリップを握る
 how-choose-hands = 指して{ $side }トリガーを引く
-how-throw-pointer = { $control }を押し、振るか狙って離す
-how-attack-pointer = 手を振る、またはパネルの「{ $control }」
 how-jump-pointer = パネルの「ジャンプ」か、テレポートで越える
 how-step-pointer = 地面を指して{ $control }を押し、離す
-how-drive-pointer = 手元のパネルの矢印
 how-grab-pointer = 手を伸ばすか狙って、手を握る
-how-recall-pointer = パネルの「呼び戻す」
 how-choose-pointer = 指して{ $control }
-how-throw-gamepad = 相手を見て{ $control }を押す
-how-drive-gamepad = 十字キー、または{ $control }を押しながら左スティック
 how-grab-looking = 見ながら{ $control }を押し続ける
 how-choose-gamepad = Aで決定、Bで戻る
 how-choose-keyboard = クリック、または矢印キーとEnter

@@ -50,7 +50,7 @@ impl App {
         start_logging(app, log_level(options));
         stop::listen();
 
-        let outcome = check_default_controls(app.attack_name, app.registry.actions())
+        let outcome = check_default_controls(app.registry.controls())
             .and_then(|()| run_command(app, name, options, &matches));
         match outcome {
             Ok(()) | Err(Failure::ReaderLeft) => ExitCode::SUCCESS,

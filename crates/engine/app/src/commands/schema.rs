@@ -83,8 +83,16 @@ impl Definitions {
         self.add_conditions(game);
         self.add_statuses(game);
 
-        for action in game.actions() {
-            *self.key("input", action.name) = described("flag", "Holds this button of the game");
+        let controls = game.controls();
+        *self.key("input", controls.select_key) = described("flag", "The main hand's trigger");
+        for options in controls.all_actions() {
+            let help =
+                format!("Holds the button labelled {}", crate::words::label_text(options.label));
+            *self.key("input", options.action.name) = described("flag", &help);
+        }
+        if let Some(stick) = controls.stick {
+            let help = "The game's stick: right and forward, each from -1 to 1";
+            *self.key("input", stick.name) = described("vec2", help);
         }
         if let Some(stages) = game.stages() {
             let help = format!("The {} to start at, from 1", stages.name);

@@ -13,9 +13,9 @@ use onigokko_xr::Controller;
 use super::bare_hand::BareHand;
 use super::device::{DeviceInput, Latch, MenuButtons, Sticks, pose_from_xr};
 use super::prompts::Device;
-use crate::settings::{HandControl, Role, Settings, held_controls};
+use crate::settings::{HandControl, Job, Role, Settings, held_controls};
 
-/// Moving a hand at this many metres per second presses `attack`.
+/// Moving a hand at this many metres per second counts as shaking it.
 const SHAKE_SPEED: f32 = 2.0;
 /// A grip with a force sensor is pressed at this fraction of its range.
 const FORCE_GRIP_PRESS: f32 = 0.4;
@@ -37,7 +37,8 @@ pub struct Controllers {
     bare_hands: [BareHand; 2],
     shake: Latch,
     previous_motion: [Option<Motion>; 2],
-    /// In one-handed play, whether the hand is still moving from a throw. That is not a shake.
+    /// In one-handed play, whether the hand is still moving from a swing with the select button
+    /// held. That is not a shake.
     is_following_through: bool,
     layout: Option<Layout>,
 }
@@ -139,38 +140,41 @@ impl Controllers {
         Reading { hands, is_present, triggers, grips, layout, sticks, settings }
     }
 
-    /// Whether the attacking hand is being shaken.
+    /// Whether the other hand, or the only hand, is being shaken.
     fn detect_shake(&mut self, reading: &Reading<'_>, elapsed: Duration) -> bool {
         let speeds = [0, 1]
             .map(|role| hand_speed(&reading.hands[role], &mut self.previous_motion[role], elapsed));
         let Layout { is_one_handed, pointer } = reading.layout;
-        let attacker = if is_one_handed { pointer } else { Role::Other };
+        let shaker = if is_one_handed { pointer } else { Role::Other };
         // Scaled so that the latch presses at `SHAKE_SPEED`.
-        self.shake.update(speeds[attacker as usize] / SHAKE_SPEED * Latch::PRESS)
+        self.shake.update(speeds[shaker as usize] / SHAKE_SPEED * Latch::PRESS)
     }
 
-    /// The pointing hand takes the main hand's bindings. It also attacks and drives.
+    /// The pointing hand takes the main hand's bindings. It also shakes, and borrows its own stick.
     fn one_handed_controls(&mut self, reading: &Reading<'_>, is_shaking: bool) -> [Controls; 2] {
         let pointer = reading.layout.pointer;
-        let bindings = &reading.settings.bindings;
+        let bindings = &reading.settings.bindings.controllers;
 
-        let mut buttons = bindings
-            .controllers
-            .buttons(|(role, control)| role == Role::Main && reading.is_down(pointer, control));
-        self.is_following_through = buttons.throw || (self.is_following_through && is_shaking);
-        buttons.attack |= is_shaking && !self.is_following_through;
         // With the one-handed setting, the secondary button opens the menu instead.
-        buttons.recall &= !reading.settings.one_handed;
+        let opens_menu = |control| reading.settings.one_handed && control == HandControl::Secondary;
+        let mut buttons = bindings.buttons(|(role, control)| {
+            role == Role::Main && !opens_menu(control) && reading.is_down(pointer, control)
+        });
         buttons.grab = [false, reading.is_grabbing(pointer)];
+        self.is_following_through = buttons.select || (self.is_following_through && is_shaking);
+        if is_shaking && !self.is_following_through {
+            reading.press_shaken_actions(&mut buttons);
+        }
 
         // If the main controller falls asleep, the other one's stick must keep walking, not turn.
-        let (_, drive_control) = bindings.controller_drive;
-        let is_driving = reading.is_driving(pointer, drive_control, Role::Main);
+        let is_borrowed = bindings
+            .control(Job::BorrowStick)
+            .is_some_and(|(_, control)| reading.borrows_stick(pointer, control, Role::Main));
         let stick = reading.hand(pointer).stick;
-        let movement = if is_driving || pointer == Role::Other {
-            reading.sticks.controls(stick, Vec2::ZERO, is_driving)
+        let movement = if is_borrowed || pointer == Role::Other {
+            reading.sticks.controls(stick, Vec2::ZERO, is_borrowed)
         } else {
-            reading.sticks.controls(Vec2::ZERO, stick, is_driving)
+            reading.sticks.controls(Vec2::ZERO, stick, is_borrowed)
         };
 
         let mut controls = [Controls::default(); 2];
@@ -200,14 +204,22 @@ impl Reading<'_> {
     /// A grip grabs, unless the player has bound an action to it.
     fn is_grabbing(&self, role: Role) -> bool {
         self.grips[role as usize]
-            && !self.settings.bindings.has_action_on((role, HandControl::Grip))
+            && self.settings.bindings.controllers.button_on((role, HandControl::Grip)).is_none()
     }
 
-    /// Whether the drive control is held. A grip does not drive while the game's `holder` hand is
-    /// holding something.
-    fn is_driving(&self, role: Role, control: HandControl, holder: Role) -> bool {
+    /// Whether the control that borrows the walk stick is held. A grip does not count while the
+    /// game's `holder` hand is holding something.
+    fn borrows_stick(&self, role: Role, control: HandControl, holder: Role) -> bool {
         let is_busy = control == HandControl::Grip && self.sticks.hands.holding[holder as usize];
         self.is_down(role, control) && !is_busy
+    }
+
+    /// Adds the game's actions that a shake holds.
+    fn press_shaken_actions(&self, buttons: &mut Buttons) {
+        let actions = self.settings.bindings.scheme.all_actions();
+        for options in actions.filter(|options| options.is_pressed_by_shaking) {
+            buttons.actions.set(options.action, true);
+        }
     }
 
     /// Whether the player must pick actions by pointing, for lack of buttons.
@@ -227,14 +239,17 @@ impl Reading<'_> {
         input.pointing = self.is_pointing();
     }
 
-    /// The other hand walks, drives and shakes to attack. The main hand turns.
+    /// The other hand walks and shakes. The main hand turns.
     fn two_handed_controls(&self, is_shaking: bool) -> [Controls; 2] {
         let mut other_buttons = self.buttons_of(Role::Other);
-        other_buttons.attack |= is_shaking;
+        if is_shaking {
+            self.press_shaken_actions(&mut other_buttons);
+        }
 
-        let (drive_role, drive_control) = self.settings.bindings.controller_drive;
-        let is_driving = self.is_driving(drive_role, drive_control, drive_role);
-        let walking = self.sticks.controls(self.hand(Role::Other).stick, Vec2::ZERO, is_driving);
+        let borrower = self.settings.bindings.controllers.control(Job::BorrowStick);
+        let is_borrowed =
+            borrower.is_some_and(|(role, control)| self.borrows_stick(role, control, role));
+        let walking = self.sticks.controls(self.hand(Role::Other).stick, Vec2::ZERO, is_borrowed);
         let turning = self.sticks.controls(Vec2::ZERO, self.hand(Role::Main).stick, false);
         [
             Controls { buttons: other_buttons, ..walking },
@@ -255,11 +270,11 @@ impl Reading<'_> {
         let hand = self.hand(role);
 
         // The secondary button also opens the menu in two cases. With the one-handed setting, that
-        // hand may have no menu button, and Recall is on the panel instead. And an unbound one is
+        // hand may have no menu button, and the wrist panel has the actions. And an unbound one is
         // the fallback for a menu button that the runtime may reserve.
         let is_fallback = !self.layout.is_one_handed
             && hand.menu_may_be_reserved
-            && !self.settings.bindings.is_bound((role, HandControl::Secondary));
+            && !self.settings.bindings.controllers.is_bound((role, HandControl::Secondary));
         let toggle = hand.menu || (hand.secondary && (self.settings.one_handed || is_fallback));
         MenuButtons {
             toggle,
@@ -282,7 +297,7 @@ impl Reading<'_> {
         if !self.is_present[role as usize] {
             return None;
         }
-        let stick_turns = role == Role::Main && controls.drive == Vec2::ZERO;
+        let stick_turns = role == Role::Main && controls.game_stick == Vec2::ZERO;
         let look = if stick_turns {
             self.sticks.response.apply(self.hand(role).stick)
         } else {
@@ -321,12 +336,22 @@ fn hand_speed(hand: &Controller, previous: &mut Option<Motion>, elapsed: Duratio
 #[cfg(test)]
 mod tests {
     use glam::Quat;
+    use onigokko_world::Action;
     use onigokko_xr::Labels;
 
     use super::*;
+    use crate::settings::test_game::{self, DIG, PUNCH};
+
+    fn holding(actions: &[Action]) -> Buttons {
+        let mut buttons = Buttons::default();
+        for &action in actions {
+            buttons.actions.set(action, true);
+        }
+        buttons
+    }
 
     fn read(left: Option<Controller>, right: Option<Controller>) -> (Controls, Input) {
-        read_with(&Settings::default(), left, right)
+        read_with(&test_game::settings(), left, right)
     }
 
     fn read_with(
@@ -352,10 +377,10 @@ mod tests {
     }
 
     #[test]
-    fn with_no_velocity_a_swing_attacks_and_a_jump_in_tracking_does_not() {
-        let settings = Settings::default();
+    fn with_no_velocity_a_swing_punches_and_a_jump_in_tracking_does_not() {
+        let settings = test_game::settings();
         let mut controllers = Controllers::default();
-        let attacks = [0.0, 0.5, 0.5, 0.53, 0.56].map(|x| {
+        let punches = [0.0, 0.5, 0.5, 0.53, 0.56].map(|x| {
             let aim = Some(onigokko_xr::Pose { position: Vec3::X * x, rotation: Quat::IDENTITY });
             let mut hands = [Some(Controller { aim, ..held() }), Some(held())];
             let frame = Duration::from_millis(11);
@@ -366,16 +391,16 @@ mod tests {
                 frame,
                 &mut Input::default(),
             );
-            device_input[0].unwrap().controls.buttons.attack
+            device_input[0].unwrap().controls.buttons.actions.has(PUNCH)
         });
-        assert_eq!(attacks, [false, false, false, false, true]);
+        assert_eq!(punches, [false, false, false, false, true]);
     }
 
     #[test]
     fn a_force_grip_takes_hold_at_a_firm_squeeze_and_lets_go_only_when_relaxed() {
-        let settings = Settings::default();
+        let settings = test_game::settings();
         let mut controllers = Controllers::default();
-        let drives = [0.3, 0.45, 0.15, 0.05].map(|squeeze| {
+        let flies = [0.3, 0.45, 0.15, 0.05].map(|squeeze| {
             let left = Controller { squeeze, squeezes_by_force: true, stick: Vec2::Y, ..held() };
             let sticks = Sticks::new(&settings, true);
             let device_input = controllers.read(
@@ -385,9 +410,9 @@ mod tests {
                 Duration::ZERO,
                 &mut Input::default(),
             );
-            device_input[0].unwrap().controls.drive.y > 0.0
+            device_input[0].unwrap().controls.game_stick.y > 0.0
         });
-        assert_eq!(drives, [false, true, true, false]);
+        assert_eq!(flies, [false, true, true, false]);
     }
 
     #[test]
@@ -405,11 +430,11 @@ mod tests {
             );
             by_role(device_input, settings).map(|hand| hand.unwrap().menu.toggle)
         };
-        let mut settings = Settings::default();
+        let settings = test_game::settings();
         assert_eq!(pauses(&settings), [true, false]);
         assert_eq!(pauses(&Settings { left_handed: true, ..settings.clone() }), [false, true]);
-        settings.bindings.controllers.attack = (Role::Other, HandControl::Secondary);
-        assert_eq!(pauses(&settings), [false; 2]);
+        let rebound = test_game::settings_with("controllers.fist = 'other_b'");
+        assert_eq!(pauses(&rebound), [false; 2]);
     }
 
     #[test]
@@ -417,10 +442,12 @@ mod tests {
         let left = Controller { stick: Vec2::Y, velocity: Vec3::X * 2.5, ..held() };
         let right =
             Controller { stick: Vec2::X, trigger: 1.0, primary: true, secondary: true, ..held() };
-        let buttons =
-            Buttons { jump: true, attack: true, throw: true, recall: true, ..Buttons::default() };
+        let buttons = Buttons { jump: true, select: true, ..holding(&[PUNCH, DIG]) };
         let (controls, input) = read(Some(left), Some(right));
-        assert_eq!(controls, Controls { drive: Vec2::ZERO, walk: Vec2::Y, turn: 1.0, buttons });
+        assert_eq!(
+            controls,
+            Controls { game_stick: Vec2::ZERO, walk: Vec2::Y, turn: 1.0, buttons }
+        );
         assert!(!input.pointing);
     }
 
@@ -430,7 +457,7 @@ mod tests {
         assert!(read(Some(wand), Some(wand)).1.pointing);
         let (controls, input) =
             read(Some(Controller { trigger: 1.0, stick: Vec2::Y, ..held() }), None);
-        assert!(input.pointing && input.right.is_some() && controls.buttons.throw);
+        assert!(input.pointing && input.right.is_some() && controls.buttons.select);
         assert_eq!(controls.walk, Vec2::Y);
     }
 
@@ -438,24 +465,24 @@ mod tests {
     fn a_left_handed_player_has_it_all_mirrored() {
         let main = Controller { trigger: 1.0, stick: Vec2::X, velocity: Vec3::Z, ..held() };
         let other = Controller { stick: Vec2::Y, ..held() };
-        let settings = Settings { left_handed: true, ..Settings::default() };
+        let settings = Settings { left_handed: true, ..test_game::settings() };
         assert_eq!(read_with(&settings, Some(main), Some(other)), read(Some(other), Some(main)));
     }
 
     #[test]
-    fn one_hand_drives_with_its_grip_and_attacks_by_shaking_while_the_other_is_ignored() {
-        let settings = Settings { one_handed: true, ..Settings::default() };
+    fn one_hand_flies_with_its_grip_and_punches_by_shaking_while_the_other_is_ignored() {
+        let settings = Settings { one_handed: true, ..test_game::settings() };
         let main = Controller { squeeze: 1.0, stick: Vec2::Y, velocity: Vec3::X * 2.5, ..held() };
         let (controls, input) =
             read_with(&settings, Some(Controller { stick: Vec2::X, ..held() }), Some(main));
-        let buttons = Buttons { attack: true, grab: [false, true], ..Buttons::default() };
-        assert_eq!(controls, Controls { drive: Vec2::Y, buttons, ..Controls::default() });
+        let buttons = Buttons { grab: [false, true], ..holding(&[PUNCH]) };
+        assert_eq!(controls, Controls { game_stick: Vec2::Y, buttons, ..Controls::default() });
         assert!(input.pointing && input.left.is_none());
     }
 
     #[test]
-    fn a_left_grip_drives_only_while_it_is_empty_and_a_sleeping_hand_keeps_its_part() {
-        let settings = Settings::default();
+    fn a_left_grip_flies_only_while_it_is_empty_and_a_sleeping_hand_keeps_its_part() {
+        let settings = test_game::settings();
         let mut controllers = Controllers::default();
         let left = Controller { squeeze: 1.0, stick: Vec2::Y, ..held() };
         let seen =
@@ -470,9 +497,9 @@ mod tests {
                     Duration::ZERO,
                     &mut input,
                 );
-                let Controls { drive, walk, buttons, .. } = own.unwrap().controls;
+                let Controls { game_stick, walk, buttons, .. } = own.unwrap().controls;
                 assert!(buttons.grab == [true, false] && input.left.is_some());
-                [drive.y, walk.y]
+                [game_stick.y, walk.y]
             });
         assert_eq!(seen, [[1.0, 0.0], [0.0, 1.0], [0.0, 1.0]]);
     }

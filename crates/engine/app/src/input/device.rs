@@ -15,7 +15,7 @@ pub struct Sticks {
     pub(super) response: StickResponse,
     /// The fraction of the scene's walking speed that a full push gives.
     speed_scale: f32,
-    /// False in a scene that has no walking, where the walk stick always drives.
+    /// False in a scene that has no walking, where the walk stick is always the game's stick.
     pub(super) can_walk: bool,
     pub hands: HandsInUse,
 }
@@ -58,14 +58,14 @@ impl Sticks {
         if self.speed_scale < 1.0 { walk.clamp_length_max(1.0) * self.speed_scale } else { walk }
     }
 
-    /// The right stick turns. The left stick walks, or drives while the drive control is held.
-    pub(super) fn controls(self, left: Vec2, right: Vec2, drive_held: bool) -> Controls {
+    /// The right stick turns. The left stick walks, or is the game's stick while `is_borrowed`.
+    pub(super) fn controls(self, left: Vec2, right: Vec2, is_borrowed: bool) -> Controls {
         let left = self.response.apply(left);
         let turn = self.response.apply(right).x;
-        if self.can_walk && !drive_held {
+        if self.can_walk && !is_borrowed {
             Controls { walk: self.scale_walk(left), turn, ..Controls::default() }
         } else {
-            Controls { drive: left, turn, ..Controls::default() }
+            Controls { game_stick: left, turn, ..Controls::default() }
         }
     }
 }
@@ -73,6 +73,7 @@ impl Sticks {
 /// One frame's input from one source: a controller, the gamepad, or the keyboard and mouse.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct DeviceInput {
+    /// The game's stick is filled in even if the game has none, because it also moves through menus.
     pub controls: Controls,
     /// Both axes of the turning stick, for menus and for looking around in a window.
     pub look: Vec2,
@@ -140,16 +141,16 @@ mod tests {
     }
 
     #[test]
-    fn the_left_stick_drives_while_the_grip_is_held_or_nobody_walks() {
+    fn the_left_stick_is_the_games_while_it_is_borrowed_or_nobody_walks() {
         let controls = |can_walk, held| {
             Sticks::new(&Settings::default(), can_walk).controls(Vec2::Y, Vec2::ZERO, held)
         };
         assert_eq!(
-            (controls(true, false).walk, controls(true, false).drive),
+            (controls(true, false).walk, controls(true, false).game_stick),
             (Vec2::Y, Vec2::ZERO)
         );
-        for driving in [controls(true, true), controls(false, false)] {
-            assert_eq!((driving.walk, driving.drive), (Vec2::ZERO, Vec2::Y));
+        for borrowed in [controls(true, true), controls(false, false)] {
+            assert_eq!((borrowed.walk, borrowed.game_stick), (Vec2::ZERO, Vec2::Y));
         }
     }
 }

@@ -12,7 +12,7 @@ use super::device::{DeviceInput, Latch, MenuButtons, Sticks};
 use super::prompts::Device;
 use super::rumble::Rumbles;
 use crate::input::Pulse;
-use crate::settings::{Bindings, held_controls};
+use crate::settings::{Bindings, Job, held_controls};
 
 /// A control must move this far to make its pad the active one, so that stick drift does not.
 const ACTIVATION_THRESHOLD: f32 = 0.3;
@@ -131,23 +131,25 @@ impl Gamepads {
         let right = Vec2::new(pad.axis(Axis::RightStickX), pad.axis(Axis::RightStickY));
         let buttons = bindings.gamepad.buttons(down);
 
-        // The d-pad drives. Some pads report it as axes, and others as buttons.
+        // The d-pad pushes the game's stick. Some pads report it as axes, and others as buttons.
         let dpad_axes = Vec2::new(pad.axis(Axis::DPadX), pad.axis(Axis::DPadY));
         let value = |button| f32::from(down(button));
         let dpad_buttons = Vec2::new(
             value(Button::DPadRight) - value(Button::DPadLeft),
             value(Button::DPadUp) - value(Button::DPadDown),
         );
-        let drive = |dpad: Vec2| Controls { drive: dpad.round(), buttons, ..Controls::default() };
+        let pushing =
+            |dpad: Vec2| Controls { game_stick: dpad.round(), buttons, ..Controls::default() };
+        let is_borrowed = bindings.gamepad.control(Job::BorrowStick).is_some_and(down);
         let controls = Controls::merge([
-            sticks.controls(left, right, down(bindings.gamepad_drive)),
-            drive(dpad_axes),
-            drive(dpad_buttons),
+            sticks.controls(left, right, is_borrowed),
+            pushing(dpad_axes),
+            pushing(dpad_buttons),
         ]);
 
         let menu = MenuButtons {
             toggle: down(Button::Start),
-            confirm: down(Button::South) || buttons.throw,
+            confirm: down(Button::South) || buttons.select,
             back: down(Button::East),
             click: false,
         };

@@ -10,10 +10,17 @@ use winit::keyboard::KeyCode;
 
 use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
-use crate::settings::{Bindings, Control, held_controls};
+use crate::settings::{Bindings, Control, Job, held_controls};
 
 const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
 const MAX_PITCH_RADIANS: f32 = 1.5;
+/// The keys for left, right, back and forward.
+pub(super) const ARROW_KEYS: [Control; 4] = [
+    Control::Key(KeyCode::ArrowLeft),
+    Control::Key(KeyCode::ArrowRight),
+    Control::Key(KeyCode::ArrowDown),
+    Control::Key(KeyCode::ArrowUp),
+];
 
 #[derive(Default)]
 pub struct Keyboard {
@@ -54,7 +61,8 @@ impl Keyboard {
         Pose::new(Input::STANDING_HEAD.pos, self.yaw, self.pitch)
     }
 
-    /// Returns this frame's input. In a scene that has no walking, the walk keys also drive.
+    /// Returns this frame's input. In a scene that has no walking, the walk keys also push the
+    /// game's stick.
     pub fn read(&mut self, sticks: Sticks, bindings: &Bindings) -> DeviceInput {
         let down = |control| self.held.contains(&control) || self.tapped.contains(&control);
         let key = |key| down(Control::Key(key));
@@ -63,17 +71,18 @@ impl Keyboard {
             Vec2::new(axis(left, right), axis(back, forward))
         };
 
-        let mut walk = direction(bindings.walk_keys);
-        let mut drive = direction(bindings.drive_keys);
+        let keys = &bindings.keyboard;
+        let mut walk = keys.direction_keys(Job::Walk).map_or(Vec2::ZERO, direction);
+        // Without a stick of the game's, the arrow keys still move through menus.
+        let mut game_stick = direction(keys.direction_keys(Job::PushStick).unwrap_or(ARROW_KEYS));
         if sticks.can_walk {
             walk = sticks.scale_walk(walk);
         } else {
-            drive = (walk + drive).clamp(Vec2::NEG_ONE, Vec2::ONE);
+            game_stick = (walk + game_stick).clamp(Vec2::NEG_ONE, Vec2::ONE);
             walk = Vec2::ZERO;
         }
 
-        let controls =
-            Controls { walk, drive, turn: 0.0, buttons: bindings.keyboard.buttons(down) };
+        let controls = Controls { walk, game_stick, turn: 0.0, buttons: keys.buttons(down) };
         let menu = MenuButtons {
             toggle: key(KeyCode::Escape),
             confirm: key(KeyCode::Enter) || key(KeyCode::Space),

@@ -6,6 +6,7 @@ use onigokko_world::control::{Buttons, Controls};
 
 use super::device::{DeviceInput, MenuButtons};
 use super::prompts::Device;
+use crate::settings::BoundDevice;
 
 /// The other hand (or the keyboard), the main hand, and the gamepad. An absent source is `None`.
 pub type Sources = [Option<DeviceInput>; 3];
@@ -14,6 +15,7 @@ const GAMEPAD: usize = 2;
 
 #[derive(Default)]
 pub struct InputMerger {
+    /// The sources of the latest merge. Every press that is detected in a frame is found from these.
     previous: Sources,
     /// Buttons that have been down since before a pause ended. They are ignored until released.
     held_since_pause: Buttons,
@@ -44,6 +46,26 @@ impl InputMerger {
         }
     }
 
+    /// The physical controls that have gone down since the last [`InputMerger::merge`], as a
+    /// [mask](crate::settings::held_controls) for each [`BoundDevice`].
+    pub fn controls_pressed(&self, sources: Sources) -> [u64; 3] {
+        let held = |sources: Sources| {
+            let mut masks = [0; 3];
+            for source in sources.iter().flatten() {
+                masks[bound_device(source.device) as usize] |= source.held_controls;
+            }
+            masks
+        };
+        let now = held(sources);
+        let before = held(self.previous);
+        std::array::from_fn(|device| now[device] & !before[device])
+    }
+
+    /// The controls of all the sources in the latest [`InputMerger::merge`].
+    pub fn previous_controls(&self) -> Controls {
+        Controls::merge(self.previous.iter().flatten().map(|source| source.controls))
+    }
+
     /// The device that was used most recently, or the first one present if that has gone.
     pub fn device(&self) -> Device {
         let first_present = self.previous.into_iter().flatten().next();
@@ -66,8 +88,8 @@ impl InputMerger {
         if let Some(index) = sources.iter().position(is_active) {
             self.last_used = index;
         }
-        // Tracked hands that are merely holding the gamepad must not aim its throws, or turn them
-        // into teleports.
+        // Tracked hands that are merely holding the gamepad must not aim for it, or turn its select
+        // button into a teleport.
         if self.last_used == GAMEPAD && sources[GAMEPAD].is_some() {
             input.pointing = false;
             input.left = None;
@@ -112,17 +134,26 @@ impl InputMerger {
         *buttons = buttons.pressed_since(self.held_since_pause);
     }
 
-    /// The device that holds `throw` decides whether the head or the hand aims. The choice outlasts
-    /// the press, because the throw happens on release.
+    /// The device that holds `select` decides whether the head or the hand aims. The choice outlasts
+    /// the press, because a game may act on the release.
     fn update_aim(&mut self, sources: &Sources) {
-        let is_throwing = |source: &DeviceInput| source.controls.buttons.throw;
-        if let Some(thrower) = sources.iter().flatten().find(|source| is_throwing(source)) {
-            self.aim_with_head = matches!(thrower.device, Device::Gamepad | Device::Keyboard);
-        } else if !self.previous.iter().flatten().any(is_throwing)
+        let is_selecting = |source: &DeviceInput| source.controls.buttons.select;
+        if let Some(selector) = sources.iter().flatten().find(|source| is_selecting(source)) {
+            self.aim_with_head = matches!(selector.device, Device::Gamepad | Device::Keyboard);
+        } else if !self.previous.iter().flatten().any(is_selecting)
             && sources[MAIN_HAND].is_some_and(|hand| !hand.is_at_rest())
         {
             self.aim_with_head = false;
         }
+    }
+}
+
+/// The set of bindings that a device uses.
+fn bound_device(device: Device) -> BoundDevice {
+    match device {
+        Device::Controllers(_) | Device::Pointer(_) => BoundDevice::Controllers,
+        Device::Gamepad => BoundDevice::Gamepad,
+        Device::Keyboard => BoundDevice::Keyboard,
     }
 }
 
@@ -150,9 +181,9 @@ impl DeviceInput {
 mod tests {
     use super::*;
 
-    fn pad(throw: bool) -> Sources {
+    fn pad(select: bool) -> Sources {
         let controls =
-            Controls { buttons: Buttons { throw, ..Buttons::default() }, ..Controls::default() };
+            Controls { buttons: Buttons { select, ..Buttons::default() }, ..Controls::default() };
         [
             None,
             Some(DeviceInput::default()),
@@ -160,20 +191,20 @@ mod tests {
         ]
     }
 
-    /// Takes each frame's sources and whether it is paused. Returns its `throw`, `interrupted` and
+    /// Takes each frame's sources and whether it is paused. Returns its `select`, `interrupted` and
     /// `aim_with_head`.
     fn merge_frames(frames: &[(Sources, bool)]) -> Vec<[bool; 3]> {
         let mut merger = InputMerger::default();
         let merge = |&(sources, paused): &(Sources, bool)| {
             let mut input = Input::default();
             merger.merge(sources, paused, &mut input);
-            [input.controls.buttons.throw, input.interrupted, input.aim_with_head]
+            [input.controls.buttons.select, input.interrupted, input.aim_with_head]
         };
         frames.iter().map(merge).collect()
     }
 
     #[test]
-    fn the_device_that_throws_still_aims_at_the_release() {
+    fn the_device_that_selects_still_aims_at_the_release() {
         assert_eq!(
             merge_frames(&[(pad(true), false), (pad(false), false)]),
             [[true, false, true], [false, false, true]]
@@ -181,7 +212,7 @@ mod tests {
     }
 
     #[test]
-    fn a_gamepad_throws_whatever_hands_are_seen() {
+    fn a_gamepad_selects_whatever_hands_are_seen() {
         let mut input =
             Input { pointing: true, left: Some(Default::default()), ..Input::default() };
         InputMerger::default().merge(pad(true), false, &mut input);
@@ -210,7 +241,20 @@ mod tests {
     }
 
     #[test]
-    fn a_source_that_goes_away_lets_go_without_throwing() {
+    fn a_held_control_is_pressed_only_once() {
+        let mut merger = InputMerger::default();
+        let presses = [0b01, 0b11, 0b11].map(|held_controls| {
+            let sources =
+                [None, None, Some(DeviceInput { held_controls, ..DeviceInput::default() })];
+            let pressed = merger.controls_pressed(sources)[BoundDevice::Gamepad as usize];
+            merger.merge(sources, true, &mut Input::default());
+            pressed
+        });
+        assert_eq!(presses, [0b01, 0b10, 0]);
+    }
+
+    #[test]
+    fn a_source_that_goes_away_lets_go_as_an_interruption() {
         assert_eq!(merge_frames(&[(pad(true), false), ([None; 3], false)])[1][..2], [false, true]);
     }
 
@@ -237,7 +281,7 @@ mod tests {
     }
 
     #[test]
-    fn the_click_that_ends_a_pause_does_not_throw() {
+    fn the_click_that_ends_a_pause_does_not_select() {
         let frames = [
             (pad(false), true),
             (pad(true), false),
@@ -245,7 +289,7 @@ mod tests {
             (pad(false), false),
             (pad(true), false),
         ];
-        let throws: Vec<_> = merge_frames(&frames).iter().map(|frame| frame[0]).collect();
-        assert_eq!(throws, [false, false, false, false, true]);
+        let selects: Vec<_> = merge_frames(&frames).iter().map(|frame| frame[0]).collect();
+        assert_eq!(selects, [false, false, false, false, true]);
     }
 }

@@ -3,6 +3,7 @@
 //! In every frame, each device is read into a [`DeviceInput`]. The [`InputMerger`] then combines
 //! those into the controls of one player.
 
+mod action_labels;
 mod bare_hand;
 pub mod controllers;
 mod device;
@@ -13,6 +14,7 @@ pub mod prompts;
 mod pulse;
 mod rumble;
 
+pub use action_labels::action_labels;
 pub use device::{DeviceInput, HandsInUse, MenuButtons, Sticks, pose_from_xr};
 pub use merger::{InputMerger, Sources};
 pub use pulse::Pulse;

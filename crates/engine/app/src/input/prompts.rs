@@ -4,49 +4,49 @@ use std::sync::Arc;
 
 use onigokko_world::Action;
 
+use super::keyboard::ARROW_KEYS;
 use crate::language::{Argument, Messages};
-use crate::settings::{Control, HandControl, Named, Role, Settings};
-use crate::words::capitalised;
+use crate::settings::{Control, DeviceBindings, HandControl, Job, Named, Role, Settings};
 
 /// The kind of device that the player is using.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Device {
-    /// Two controllers. It holds the labels of each one's primary and secondary buttons, indexed by
-    /// [`Role`].
+    /// Two controllers. It holds the labels of each one's primary and secondary buttons, with the
+    /// off hand first.
     Controllers([[&'static str; 2]; 2]),
     /// A single hand, or controllers with too few buttons, so that the player picks actions by
     /// pointing. It holds the name of the control that selects.
     Pointer(&'static str),
+    /// A gamepad.
     #[default]
     Gamepad,
+    /// The keyboard and the mouse.
     Keyboard,
 }
 
-/// The controls of the device in use, in words. Each completes a sentence such as "Throw: …".
+/// The controls of the device in use, in words. A field that starts with "How" completes a sentence
+/// such as "Jump: …". A game builds such sentences for its own actions from the names of controls.
 #[derive(Clone)]
 pub struct Prompts {
     /// All the translated text, in the player's language.
     pub messages: &'static Messages,
-    /// How to throw.
-    pub throw: String,
-    /// How to attack.
-    pub attack: String,
+    /// The device in use.
+    pub device: Device,
     /// How to jump.
     pub jump: String,
     /// How to walk or teleport.
     pub step: String,
-    /// How to drive.
-    pub drive: String,
     /// How to pick something up and hold it.
     pub grab: String,
-    /// The control that recalls.
-    pub recall: String,
-    /// Just the name of the control that throws.
-    pub press: String,
     /// How to use a menu.
     pub choose: String,
-    /// The game's name for the `attack` button.
-    pub(crate) attack_name: &'static str,
+    /// The name of the select button's control.
+    pub press: String,
+    /// The name of the control that makes the walk stick the game's stick. On the keyboard, it is the
+    /// names of that stick's keys.
+    pub stick: String,
+    /// The word for the off hand's side: "left" or "right".
+    pub off_hand_side: Arc<str>,
     /// The name of the control for each of the game's own actions.
     game_actions: Vec<(Action, String)>,
     /// The text for an action that has no control on this device.
@@ -79,99 +79,86 @@ struct PromptWriter<'a> {
 
 impl PromptWriter<'_> {
     fn for_controllers(&self, labels: [[&'static str; 2]; 2]) -> Prompts {
-        let bindings = &self.settings.bindings;
-        let actions = &bindings.controllers;
         let name = |control| self.controller_control_name(control, labels);
-        let other_side = &*self.side_name(Role::Other);
+        let named =
+            self.naming(Device::Controllers(labels), &self.settings.bindings.controllers, name);
         Prompts {
-            throw: self.text("how-throw-hands", &name(actions.throw)),
-            attack: self.text_with_side("how-attack-hands", &name(actions.attack), other_side),
-            jump: self.text("how-press", &name(actions.jump)),
-            step: self.step_with(self.text_with_side("stick", "", other_side)),
-            drive: self.text_with_side(
-                "how-drive-hands",
-                &name(bindings.controller_drive),
-                other_side,
-            ),
+            step: self.step_with(self.text_with_side("stick", "", &named.off_hand_side)),
             grab: self.text("how-grab-hands", ""),
-            recall: name(actions.recall),
-            press: name(actions.throw),
             choose: self.text_with_side("how-choose-hands", "", &self.side_name(Role::Main)),
-            game_actions: name_each(&actions.game_actions, name),
-            attack_name: bindings.attack_name,
-            unbound: self.unbound(),
-            messages: self.messages,
+            ..named
         }
     }
 
-    fn for_pointer(&self, select: &str) -> Prompts {
-        let attack_name = self.settings.bindings.attack_name;
-        let select = &*self.messages.label(select);
-        let attack_label = self.messages.label(&capitalised(attack_name).to_string());
+    fn for_pointer(&self, select: &'static str) -> Prompts {
+        let control = &*self.messages.label(select);
         Prompts {
-            throw: self.text("how-throw-pointer", select),
-            attack: self.text("how-attack-pointer", &attack_label),
-            jump: self.text("how-jump-pointer", ""),
-            step: self.text("how-step-pointer", select),
-            drive: self.text("how-drive-pointer", ""),
-            grab: self.text("how-grab-pointer", ""),
-            recall: self.text("how-recall-pointer", ""),
-            press: select.into(),
-            choose: self.text("how-choose-pointer", select),
-            game_actions: Vec::new(),
-            attack_name,
-            unbound: self.unbound(),
             messages: self.messages,
+            device: Device::Pointer(select),
+            jump: self.text("how-jump-pointer", ""),
+            step: self.text("how-step-pointer", control),
+            grab: self.text("how-grab-pointer", ""),
+            choose: self.text("how-choose-pointer", control),
+            press: control.into(),
+            stick: self.unbound(),
+            off_hand_side: self.side_name(Role::Other),
+            game_actions: Vec::new(),
+            unbound: self.unbound(),
         }
     }
 
     fn for_gamepad(&self) -> Prompts {
-        let bindings = &self.settings.bindings;
-        let actions = &bindings.gamepad;
         Prompts {
-            throw: self.text("how-throw-gamepad", actions.throw.name()),
-            attack: self.text("how-press", actions.attack.name()),
-            jump: self.text("how-press", actions.jump.name()),
             step: self.step_with(self.text_with_side("stick", "", &self.messages.get("side-left"))),
-            drive: self.text("how-drive-gamepad", bindings.gamepad_drive.name()),
-            grab: self.text("how-grab-looking", actions.grab.map_or("", Named::name)),
-            recall: actions.recall.name().into(),
-            press: actions.throw.name().into(),
             choose: self.text("how-choose-gamepad", ""),
-            game_actions: name_each(&actions.game_actions, |button| button.name().into()),
-            attack_name: bindings.attack_name,
-            unbound: self.unbound(),
-            messages: self.messages,
+            ..self.naming(Device::Gamepad, &self.settings.bindings.gamepad, |button| {
+                button.name().into()
+            })
         }
     }
 
     fn for_keyboard(&self) -> Prompts {
-        let bindings = &self.settings.bindings;
-        let actions = &bindings.keyboard;
+        let bindings = &self.settings.bindings.keyboard;
         let name = |control: Control| self.messages.label(&control.label()).to_string();
-        let direction_keys = |[left, right, back, forward]: [Control; 4]| {
+        let direction_keys = |job| match bindings.direction_keys(job) {
+            None => self.unbound(),
+            Some(keys) if keys == ARROW_KEYS => self.text("arrow-keys", ""),
             // This is the order of "W A S D".
-            let keys = [forward, left, back, right];
-            if keys.map(Named::name) == ["Up", "Left", "Down", "Right"] {
-                self.text("arrow-keys", "")
-            } else {
-                keys.map(name).join(" ")
-            }
+            Some([left, right, back, forward]) => [forward, left, back, right].map(name).join(" "),
         };
         Prompts {
-            throw: name(actions.throw),
-            attack: name(actions.attack),
-            jump: self.text("how-press", &name(actions.jump)),
-            step: self.step_with(direction_keys(bindings.walk_keys)),
-            drive: direction_keys(bindings.drive_keys),
-            grab: self.text("how-grab-looking", &actions.grab.map_or(String::new(), name)),
-            recall: name(actions.recall),
-            press: name(actions.throw),
+            step: self.step_with(direction_keys(Job::Walk)),
             choose: self.text("how-choose-keyboard", ""),
-            game_actions: name_each(&actions.game_actions, name),
-            attack_name: bindings.attack_name,
-            unbound: self.unbound(),
+            stick: direction_keys(Job::PushStick),
+            ..self.naming(Device::Keyboard, bindings, name)
+        }
+    }
+
+    /// The prompts that follow from a device's bindings, given the `name` of each control. The caller
+    /// fills in `step` and `choose`.
+    fn naming<C: Named>(
+        &self,
+        device: Device,
+        bindings: &DeviceBindings<C>,
+        name: impl Fn(C) -> String,
+    ) -> Prompts {
+        let control_for = |job| bindings.control(job).map_or_else(|| self.unbound(), &name);
+        let game_actions = bindings.iter().filter_map(|binding| match binding.job {
+            Job::Action(action) => Some((action, name(binding.control))),
+            _ => None,
+        });
+        Prompts {
             messages: self.messages,
+            device,
+            jump: self.text("how-press", &control_for(Job::Jump)),
+            step: String::new(),
+            grab: self.text("how-grab-looking", &control_for(Job::Grab)),
+            choose: String::new(),
+            press: control_for(Job::Select),
+            stick: control_for(Job::BorrowStick),
+            off_hand_side: self.side_name(Role::Other),
+            game_actions: game_actions.collect(),
+            unbound: self.unbound(),
         }
     }
 
@@ -222,36 +209,30 @@ impl PromptWriter<'_> {
     }
 }
 
-fn name_each<C: Copy>(
-    bindings: &[(Action, C)],
-    name: impl Fn(C) -> String,
-) -> Vec<(Action, String)> {
-    bindings.iter().map(|&(action, control)| (action, name(control))).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::test_game::{self, DIG, PUNCH};
 
     #[test]
     fn prompts_follow_the_device_the_hand_and_the_bindings() {
         let messages = crate::app::for_tests().catalogue.messages(Default::default());
-        let mut settings = Settings { left_handed: true, ..Settings::default() };
-        settings.bindings.gamepad.jump = gilrs::Button::RightTrigger;
+        let settings = test_game::settings_with("left_handed = true\ngamepad.jump = 'RB'");
         let touch =
             Prompts::new(Device::Controllers([["A", "B"], ["X", "Y"]]), &settings, messages);
         assert_eq!(
-            (&*touch.jump, &*touch.recall, &*touch.step),
+            (&*touch.jump, touch.action(DIG), &*touch.step),
             ("press left X", "left Y", "right stick")
         );
         assert_eq!(
-            Prompts::new(Device::Controllers([["A", "B"], ["A", ""]]), &settings, messages).recall,
+            Prompts::new(Device::Controllers([["A", "B"], ["A", ""]]), &settings, messages)
+                .action(DIG),
             "right B"
         );
         assert_eq!(Prompts::new(Device::Gamepad, &settings, messages).jump, "press RB");
         let desktop = Prompts::new(Device::Keyboard, &settings, messages);
         assert_eq!(
-            (&*desktop.step, &*desktop.drive, &*desktop.attack),
+            (&*desktop.step, &*desktop.stick, desktop.action(PUNCH)),
             ("W A S D", "arrow keys", "Right click")
         );
     }

@@ -52,5 +52,5 @@ pub use viewer::{HandPose, Viewer};
 
 pub use self::soundscape::Soundscape;
 pub use crate::input::Pulse;
-pub use crate::input::prompts::Prompts;
+pub use crate::input::prompts::{Device, Prompts};
 pub use crate::words::capitalised;

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use epaint::{Color32, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
-use onigokko_world::player::panel::{Key, KeyAction, Panel, Wrist};
-use onigokko_world::{Id, Pose, Scratch};
+use onigokko_world::player::panel::{Key, KeyLabel, Panel, Wrist};
+use onigokko_world::{Id, Pose, Scratch, World};
 
 use super::flat_shape::FlatShape;
 use super::moment::Moment;
@@ -28,6 +28,13 @@ const SIGN_WRAP_POINTS: f32 = 900.0;
 /// The gap between a sign and its text that prevents z-fighting, in metres.
 const SIGN_TEXT_GAP: f32 = 0.002;
 
+/// A panel, with what is needed to draw it.
+struct PlacedPanel {
+    panel: Panel,
+    keys: &'static [Key],
+    world_from_face: Pose,
+}
+
 /// Draws the text of the entities in `signs`, and every control panel.
 pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut Ui) {
     for &id in signs {
@@ -39,14 +46,13 @@ pub(super) fn draw(moment: Moment<'_>, viewer: &Viewer, signs: &[Id], ui: &mut U
             draw_sign(moment.pose(id), prefab.size, has_model, &text, moment.head, ui);
         }
     }
-    for (panel, world_from_face) in all_panels(moment, viewer) {
-        draw_panel(&panel, world_from_face, moment, &viewer.prompts, ui);
+    for panel in all_panels(moment, viewer) {
+        draw_panel(&panel, moment, &viewer.prompts, ui);
     }
 }
 
 fn draw_panel(
-    panel: &Panel,
-    world_from_face: Pose,
+    &PlacedPanel { panel, keys, world_from_face }: &PlacedPanel,
     moment: Moment<'_>,
     prompts: &Prompts,
     ui: &mut Ui,
@@ -59,7 +65,7 @@ fn draw_panel(
     // From behind, only the plate is seen.
     if faces(world_from_face, moment.head) {
         let to_points = |fraction: glam::Vec2| plate.lerp_inside(vec2(fraction.x, fraction.y));
-        for (index, key) in panel.layout.keys().iter().enumerate() {
+        for (index, key) in keys.iter().enumerate() {
             let is_held = panel.pointers.iter().any(|pointer| pointer.held_key() == Some(index));
             let is_hovered = panel.pointers.iter().any(|pointer| pointer.key == Some(index));
             let (growth, fill, label_color) = if is_held {
@@ -69,17 +75,10 @@ fn draw_panel(
             } else {
                 (0.0, ASH, PAPER)
             };
-            let rect = Rect::from_min_max(to_points(key.min), to_points(key.max)).expand(growth);
+            let rect =
+                Rect::from_min_max(to_points(key.area.min), to_points(key.area.max)).expand(growth);
             shapes.push(FlatShape::Rect(rect, 20, fill));
-            add_key_label(
-                key,
-                rect,
-                label_color,
-                moment.sim.is_put_away(),
-                prompts,
-                ui,
-                &mut shapes,
-            );
+            add_key_label(key, rect, label_color, moment.sim.world(), prompts, ui, &mut shapes);
         }
 
         for cursor in panel.pointers.iter().filter_map(|pointer| pointer.at).map(to_points) {
@@ -93,55 +92,57 @@ fn draw_panel(
 /// The world positions at which the main aiming ray and the left hand point at a panel.
 pub(super) fn pointed_at(moment: Moment<'_>, viewer: &Viewer) -> [Option<Vec3>; 2] {
     [0, 1].map(|pointer| {
-        all_panels(moment, viewer).find_map(|(panel, world_from_face)| {
+        all_panels(moment, viewer).find_map(|PlacedPanel { panel, world_from_face, .. }| {
             let on_face = panel.point_on_face(panel.pointers[pointer].at?);
             Some(world_from_face.transform(on_face))
         })
     })
 }
 
-/// The scene's panels and then the player's wrist panel, each with the world pose of its face.
-fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = (Panel, Pose)> {
+/// The scene's panels and then the player's wrist panel.
+fn all_panels(moment: Moment<'_>, viewer: &Viewer) -> impl Iterator<Item = PlacedPanel> {
     let world = moment.sim.world();
+    let keys = moment.sim.scene().registry.keys();
     let [other_hand, main_hand] = &viewer.hands;
     let uses_both_hands = main_hand.is_some() && !viewer.is_one_handed;
     let wrist_hand =
         other_hand.filter(|_| uses_both_hands).map(|hand| moment.world_from_play * hand.aim);
-    let wrist_panel = world
-        .get(Id::PLAYER)
-        .map(|Wrist(panel)| (panel, Wrist::world_from_face(wrist_hand, moment.head)));
+    let wrist_panel = world.get(Id::PLAYER).map(|Wrist(panel)| PlacedPanel {
+        panel,
+        keys: keys.wrist,
+        world_from_face: Wrist::world_from_face(wrist_hand, moment.head),
+    });
 
     world
         .all::<Panel>()
         .into_iter()
-        .map(move |(id, panel)| (panel, panel.world_from_face(moment.pose(id))))
+        .map(move |(id, panel)| PlacedPanel {
+            panel,
+            keys: keys.scene,
+            world_from_face: panel.world_from_face(moment.pose(id)),
+        })
         .chain(wrist_panel)
 }
 
-/// Adds an arrow for a driving key, or a translated word for any other key.
+/// Adds a key's arrow, or its translated message.
 fn add_key_label(
     key: &Key,
     rect: Rect,
     color: Color32,
-    is_put_away: bool,
+    world: &World,
     prompts: &Prompts,
     ui: &Ui,
     shapes: &mut Vec<FlatShape>,
 ) {
-    let message_id = match key.action {
-        KeyAction::Drive(drive) => {
-            let to_tip = vec2(drive.x, -drive.y).normalized() * rect.size().min_elem() * 0.32;
+    let message_id = match key.label {
+        KeyLabel::Arrow(direction) => {
+            let length = rect.size().min_elem() * 0.32;
+            let to_tip = vec2(direction.x, -direction.y).normalized() * length;
             shapes.extend(arrow(rect.center(), to_tip, color));
             return;
         }
-        KeyAction::Turn(turn) if turn < 0.0 => "turn-left",
-        KeyAction::Turn(_) => "turn-right",
-        KeyAction::Jump => "jump",
-        KeyAction::Attack => prompts.attack_name,
-        KeyAction::Recall => "recall",
-        KeyAction::Menu => "menu",
-        KeyAction::Switch if is_put_away => "bring-back",
-        KeyAction::Switch => "put-away",
+        KeyLabel::Message(id) => id,
+        KeyLabel::Varying(id_in) => id_in(world),
     };
     let style = if rect.width() < NARROW_KEY_POINTS { TextStyle::sized(44.0) } else { BODY };
     let label =

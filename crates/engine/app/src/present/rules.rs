@@ -167,7 +167,7 @@ fn result_screen(
 
     let bar = Rect::from_min_size(pos2(-300.0, top - 24.0), vec2(600.0, 14.0));
     let filled_width =
-        bar.width() * ending.retry_held_ticks as f32 / Ending::RETRY_HOLD_TICKS as f32;
+        bar.width() * ending.retry_hold.ticks() as f32 / Ending::RETRY_HOLD_TICKS as f32;
     let plate = lines.iter().fold(bar, |plate, line| plate.union(line.ink_bounds())).expand(56.0);
     let shapes = [
         FlatShape::Framed(plate, rim),

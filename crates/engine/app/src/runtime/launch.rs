@@ -17,7 +17,7 @@ use crate::assets::SceneSource;
 use crate::assets::loaded::LoadedScene;
 use crate::failure::{Failure, Result};
 use crate::options::{Replay, Screen, WorldChoice};
-use crate::settings::Store;
+use crate::settings::{Bindings, Store};
 
 /// Somewhere to show a game.
 pub enum Display {
@@ -68,6 +68,7 @@ pub fn watch(options: &Replay, run: Run, playback: Playback) -> Result<()> {
     let debug = options.outputs.debug;
     let mut store = run.app.unsaved_store();
     store.settings.language = options.picture.language;
+    store.settings.bindings = Bindings::new(&super::playback::control_scheme());
 
     let display = Display::find(run.app, screen, &mut store)?
         .ok_or_else(|| Failure::Device("there is nowhere to show it".into()))?;

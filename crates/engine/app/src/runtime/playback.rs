@@ -1,13 +1,14 @@
 //! Replay playback: pausing, single steps, speed, seeking and a free camera.
 //!
-//! It reuses the game's controls. `jump` pauses, `recall` steps one tick, and `attack` toggles the
-//! free camera. The drive stick seeks (left and right) and changes the speed (up and down).
+//! The person watching has a [`control_scheme`] of their own, whatever the game's controls are.
 
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use onigokko_world::control::{Controls, PUSHED};
-use onigokko_world::{Input, Pacer, Pose, Sim, TICKS_PER_SECOND, seconds_at};
+use onigokko_world::{
+    Action, ControlScheme, Input, Pacer, Pose, Sim, Stick, TICKS_PER_SECOND, seconds_at,
+};
 
 use super::checkpoints::Checkpoints;
 use crate::failure::Result;
@@ -23,6 +24,32 @@ const FLYING_METRES_PER_SECOND: f32 = 3.0;
 const MAX_FLYING_SECONDS: f32 = 0.25;
 const SNAP_TURN_DEGREES: f32 = 30.0;
 
+const STEP: Action = Action { name: "step", controllers: "main_b", gamepad: "Y", keyboard: "R" };
+const FREE_CAMERA: Action = Action {
+    name: "free_camera",
+    controllers: "other_trigger",
+    gamepad: "X",
+    keyboard: "Right_click",
+};
+const SEEK: Stick = Stick {
+    name: "seek",
+    label: "Seek",
+    direction_labels: ["Skip back", "Skip forward", "Slow down", "Speed up"],
+    controllers: "other_grip",
+    gamepad: "LB",
+    keyboard: ["Left", "Right", "Down", "Up"],
+};
+
+/// The controls of the person watching. Besides these, the jump button pauses and resumes.
+pub fn control_scheme() -> ControlScheme {
+    ControlScheme {
+        off_hand_select: FREE_CAMERA.into(),
+        actions: vec![STEP.into()],
+        stick: Some(SEEK),
+        ..ControlScheme::default()
+    }
+}
+
 /// Returns the input for the step that starts at the given tick.
 type Inputs = Box<dyn FnMut(u64) -> Result<Input>>;
 
@@ -37,7 +64,6 @@ pub struct Playback {
     pacer: Pacer,
     /// The pose of the watcher's play space in the world, while the camera is free.
     free_camera: Option<Pose>,
-    previous_controls: Controls,
 }
 
 impl Playback {
@@ -53,21 +79,21 @@ impl Playback {
             speed_index: NORMAL_SPEED_INDEX,
             pacer: Pacer::default(),
             free_camera: None,
-            previous_controls: Controls::default(),
         };
         playback.seek(run, at.unwrap_or(first_tick))?;
         Ok(playback)
     }
 
     /// Applies the controls of the person watching, and then runs the ticks that are due.
+    /// `previous` holds their controls in the frame before.
     pub fn advance(
         &mut self,
         run: &mut Run,
         elapsed: Duration,
         watcher: &Input,
+        previous: Controls,
         mut on_tick: impl FnMut(&Sim),
     ) -> Result<()> {
-        let previous = std::mem::replace(&mut self.previous_controls, watcher.controls);
         self.apply_transport_controls(run, watcher.controls, previous)?;
         self.update_free_camera(&run.sim, elapsed, watcher, previous);
 
@@ -95,12 +121,13 @@ impl Playback {
             self.playing = !self.playing;
         }
 
-        let speed_change = flick(now.drive.y, previous.drive.y);
+        let speed_change = flick(now.game_stick.y, previous.game_stick.y);
         self.speed_index =
             self.speed_index.saturating_add_signed(speed_change.into()).min(SPEEDS.len() - 1);
 
-        let mut ticks_to_seek = i64::from(flick(now.drive.x, previous.drive.x)) * SEEK_TICKS as i64;
-        if pressed.recall {
+        let mut ticks_to_seek =
+            i64::from(flick(now.game_stick.x, previous.game_stick.x)) * SEEK_TICKS as i64;
+        if pressed.actions.has(STEP) {
             self.playing = false;
             ticks_to_seek += 1;
         }
@@ -116,7 +143,7 @@ impl Playback {
         previous: Controls,
     ) {
         let now = watcher.controls;
-        if now.buttons.pressed_since(previous.buttons).attack {
+        if now.buttons.pressed_since(previous.buttons).actions.has(FREE_CAMERA) {
             self.free_camera = match self.free_camera {
                 Some(_) => None,
                 None => Some(world_from_play(sim, 1.0)),
@@ -212,19 +239,23 @@ mod tests {
         let mut playback =
             Playback::new(&mut run, Box::new(|_| Ok(Input::default())), 2000, Some(700)).unwrap();
         let hash = run.sim.hash();
+        let mut previous = Controls::default();
         let mut press = |change: fn(&mut Controls)| {
             let mut watcher = Input::default();
             change(&mut watcher.controls);
-            playback.advance(&mut run, Duration::from_millis(100), &watcher, |_| {}).unwrap();
+            playback
+                .advance(&mut run, Duration::from_millis(100), &watcher, previous, |_| {})
+                .unwrap();
+            previous = watcher.controls;
             (run.sim.tick(), run.sim.hash(), playback.free_camera.map(|camera| camera.pos.z))
         };
-        assert_eq!(press(|controls| controls.drive.x = 1.0).0, 1150);
+        assert_eq!(press(|controls| controls.game_stick.x = 1.0).0, 1150);
         assert_eq!(press(|_| {}).0, 1150);
-        assert_eq!(press(|controls| controls.drive.x = -1.0), (700, hash, None));
-        assert_eq!(press(|controls| controls.buttons.recall = true).0, 701);
+        assert_eq!(press(|controls| controls.game_stick.x = -1.0), (700, hash, None));
+        assert_eq!(press(|controls| controls.buttons.actions.set(STEP, true)).0, 701);
         assert_eq!(press(|controls| controls.buttons.jump = true).0, 710);
-        assert_eq!(press(|controls| controls.drive.y = 1.0).0, 728);
-        press(|controls| controls.buttons.attack = true);
+        assert_eq!(press(|controls| controls.game_stick.y = 1.0).0, 728);
+        press(|controls| controls.buttons.actions.set(FREE_CAMERA, true));
         assert!((press(|controls| controls.walk.y = 1.0).2.unwrap() + 0.3).abs() < 1e-4);
     }
 }

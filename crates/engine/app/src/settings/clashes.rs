@@ -1,86 +1,73 @@
-//! Checks that the default controls of a game's actions exist, and that nothing else has them.
+//! Checks that a game's default controls exist, and that no two jobs have the same one.
 
+use gilrs::Button;
 use onigokko_document::suggest;
-use onigokko_world::Action;
+use onigokko_world::ControlScheme;
 
-use super::bindings::{Actions, Bindings, control_called};
-use super::controls::{HandControl, Named, Role};
+use super::bindings::control_called;
+use super::controls::{Control, HandControl, Named, Role};
+use super::jobs::{Binding, BoundDevice, Job, default_bindings};
 use crate::failure::{Failure, Result};
 
-/// Fails if a default control of one of `actions` does not exist, or is already taken.
+/// Fails if a default control of one of the game's actions, or of its stick, does not exist or is
+/// already taken.
 ///
 /// An action may have a control that grabs, since a game may have nothing to pick up. An empty name
 /// means that the action has no control on that device.
-pub fn check_default_controls(attack_name: &'static str, actions: &[Action]) -> Result<()> {
-    let engine = Bindings::new(attack_name, &[]);
+pub fn check_default_controls(scheme: &ControlScheme) -> Result<()> {
+    if let Some(stick) = scheme.stick.filter(|stick| stick.keyboard.contains(&"")) {
+        return Err(Failure::Input(format!("the stick `{}` needs four keys", stick.name)));
+    }
 
-    // The grip that drives is not reserved, because an action may have either grip.
-    let controllers = Device {
-        field: "controllers",
-        default_name: |action| action.controllers,
-        reserved: engine_buttons(&engine.controllers, attack_name),
-        grabbing: vec![(Role::Main, HandControl::Grip), (Role::Other, HandControl::Grip)],
-    };
-    controllers.check(actions)?;
-
-    let mut gamepad = Device {
-        field: "gamepad",
-        default_name: |action| action.gamepad,
-        reserved: engine_buttons(&engine.gamepad, attack_name),
-        grabbing: Vec::from_iter(engine.gamepad.grab),
-    };
-    gamepad.reserved.push(("drive", engine.gamepad_drive));
-    gamepad.check(actions)?;
-
-    let mut keyboard = Device {
-        field: "keyboard",
-        default_name: |action| action.keyboard,
-        reserved: engine_buttons(&engine.keyboard, attack_name),
-        grabbing: Vec::from_iter(engine.keyboard.grab),
-    };
-    keyboard.reserved.extend(engine.walk_keys.map(|key| ("walk", key)));
-    keyboard.reserved.extend(engine.drive_keys.map(|key| ("drive", key)));
-    keyboard.check(actions)
+    let grips = [(Role::Main, HandControl::Grip), (Role::Other, HandControl::Grip)];
+    Defaults::new(scheme, BoundDevice::Controllers, &grips).check()?;
+    Defaults::<Button>::new(scheme, BoundDevice::Gamepad, &[]).check()?;
+    Defaults::<Control>::new(scheme, BoundDevice::Keyboard, &[]).check()
 }
 
-/// The engine's buttons other than `grab`, each with its key in the settings file.
-fn engine_buttons<C: Named>(
-    bound: &Actions<C>,
-    attack_name: &'static str,
-) -> Vec<(&'static str, C)> {
-    vec![
-        ("throw", bound.throw),
-        (attack_name, bound.attack),
-        ("jump", bound.jump),
-        ("recall", bound.recall),
-    ]
-}
-
-/// How the engine uses one device by default. `C` is the device's control type.
-struct Device<C> {
-    /// The name of the device's field in [`Action`].
-    field: &'static str,
-    /// Reads that field.
-    default_name: fn(Action) -> &'static str,
-    /// The controls that no action may have, each with its key in the settings file.
-    reserved: Vec<(&'static str, C)>,
+/// The default bindings of one device. `C` is the device's control type.
+struct Defaults<C> {
+    device: BoundDevice,
+    /// The jobs that must not share a control, starting with the engine's.
+    claims: Vec<Binding<&'static str>>,
     /// The controls that grab. One action may have each of them.
     grabbing: Vec<C>,
 }
 
-impl<C: Named> Device<C> {
-    fn check(&self, actions: &[Action]) -> Result<()> {
-        for (index, &action) in actions.iter().enumerate() {
-            let wanted = (self.default_name)(action);
-            if wanted.is_empty() {
-                continue;
+impl<C: Named> Defaults<C> {
+    /// `grips` are the controls that grab without being bound to that job.
+    fn new(scheme: &ControlScheme, device: BoundDevice, grips: &[C]) -> Self {
+        let mut claims = Vec::new();
+        let mut grabbing = grips.to_vec();
+        for binding in default_bindings(scheme, device) {
+            let control = control_called::<C>(binding.control);
+            // A grip that borrows the stick also grabs, so an action may have it as well.
+            let is_on_a_grip = control.is_some_and(|control| grips.contains(&control));
+            match binding.job {
+                Job::Grab => grabbing.extend(control),
+                Job::BorrowStick if is_on_a_grip => {}
+                _ => claims.push(binding),
             }
-            if let Some(problem) = self.problem_with(wanted, &actions[..index]) {
+        }
+
+        // The later of two claims is blamed, so the game's come last.
+        claims.sort_by_key(|claim| match claim.job {
+            Job::Action(_) => 2,
+            Job::BorrowStick | Job::PushStick(_) => 1,
+            _ => 0,
+        });
+        Self { device, claims, grabbing }
+    }
+
+    fn check(&self) -> Result<()> {
+        for (index, claim) in self.claims.iter().enumerate() {
+            if let Some(problem) = Self::problem_with(claim.control, &self.claims[..index]) {
                 return Err(Failure::Input(format!(
-                    "the action `{}` has `{}: {wanted:?}`, but {problem}\n  help: {}",
-                    action.name,
-                    self.field,
-                    self.alternatives(actions),
+                    "{} has `{}: {:?}`, but {problem}\n  help: {}",
+                    describe(claim),
+                    self.device.key(),
+                    claim.control,
+                    self.alternatives(),
                 )));
             }
         }
@@ -88,30 +75,21 @@ impl<C: Named> Device<C> {
     }
 
     /// Says why the control called `name` cannot be used along with `others`, if it cannot.
-    fn problem_with(&self, name: &str, others: &[Action]) -> Option<String> {
-        let Some(control) = control_called(name) else {
+    fn problem_with(name: &str, others: &[Binding<&str>]) -> Option<String> {
+        let Some(control) = control_called::<C>(name) else {
             let names = Vec::from_iter(C::NAMED.iter().map(|&(name, _)| name));
             return Some(format!("there is no such control; {}", suggest(name, &names)));
         };
-        Some(format!("{} already has that control", self.owner(control, others)?))
+        let owner = others.iter().find(|other| control_called(other.control) == Some(control))?;
+        Some(format!("{} already has that control", describe(owner)))
     }
 
-    /// Describes the engine's button, or the one of `actions`, that has `control`.
-    fn owner(&self, control: C, actions: &[Action]) -> Option<String> {
-        if let Some((key, _)) = self.reserved.iter().find(|(_, reserved)| *reserved == control) {
-            return Some(format!("the engine's `{key}`"));
-        }
-        let has_control =
-            |action: &&Action| control_called((self.default_name)(**action)) == Some(control);
-        actions.iter().find(has_control).map(|action| format!("the action `{}`", action.name))
-    }
-
-    /// Lists the controls that neither the engine nor any of `actions` has taken.
-    fn alternatives(&self, actions: &[Action]) -> String {
+    /// Lists the controls that no job has claimed.
+    fn alternatives(&self) -> String {
         let mut free = Vec::new();
         let mut grabbing = Vec::new();
         for &(name, control) in C::NAMED {
-            if self.owner(control, actions).is_some() {
+            if self.claims.iter().any(|claim| control_called(claim.control) == Some(control)) {
                 continue;
             }
             if self.grabbing.contains(&control) {
@@ -133,25 +111,62 @@ impl<C: Named> Device<C> {
     }
 }
 
+/// Names a binding's job for an error message.
+fn describe(binding: &Binding<&str>) -> String {
+    match binding.job {
+        Job::Action(action) => format!("the action `{}`", action.name),
+        Job::BorrowStick | Job::PushStick(_) => format!("the stick `{}`", binding.key),
+        _ => format!("the engine's `{}`", binding.key),
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use onigokko_world::{Action, ActionOptions, Stick};
+
     use super::*;
+    use crate::settings::{Bindings, test_game};
 
     const LAY: Action = Action { name: "lay", controllers: "other_a", gamepad: "B", keyboard: "Q" };
-    const DIG: Action =
-        Action { name: "dig", controllers: "other_b", gamepad: "LT", keyboard: "F" };
+    const HOP: Action =
+        Action { name: "hop", controllers: "other_b", gamepad: "LT", keyboard: "F" };
+
+    /// The test game's scheme, with more actions.
+    fn with(actions: &[Action]) -> ControlScheme {
+        let mut scheme = test_game::settings().bindings.scheme;
+        scheme.actions.extend(actions.iter().copied().map(ActionOptions::new));
+        scheme
+    }
 
     fn error(actions: &[Action]) -> String {
-        let failure = check_default_controls("punch", actions).unwrap_err();
+        let failure = check_default_controls(&with(actions)).unwrap_err();
         assert_eq!(failure.status(), 2);
         failure.to_string()
     }
 
     #[test]
+    fn a_game_may_use_every_control_that_the_engine_does_not() {
+        let actions = vec![Action { keyboard: "Up", gamepad: "X", ..test_game::DIG }.into()];
+        check_default_controls(&ControlScheme { actions, ..ControlScheme::default() }).unwrap();
+    }
+
+    #[test]
+    fn a_sticks_keys_are_checked() {
+        for (last_key, expected) in [("W", "the engine's `walk` already"), ("", "needs four keys")]
+        {
+            let mut scheme = with(&[]);
+            scheme.stick =
+                scheme.stick.map(|stick| Stick { keyboard: ["J", "L", "K", last_key], ..stick });
+            let error = check_default_controls(&scheme).unwrap_err().to_string();
+            assert!(error.starts_with("the stick `fly`") && error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
     fn a_clash_names_both_sides_and_the_free_controls() {
         assert_eq!(
-            error(&[Action { gamepad: "X", ..LAY }, DIG]),
-            "the action `lay` has `gamepad: \"X\"`, but the engine's `punch` already has that control\n  \
+            error(&[Action { gamepad: "X", ..LAY }, HOP]),
+            "the action `lay` has `gamepad: \"X\"`, but the action `punch` already has that control\n  \
              help: use a free control (B, LS, RS, Back), or a control that grabs (RB), or \"\" for no control on this device"
         );
     }
@@ -159,36 +174,36 @@ mod tests {
     #[test]
     fn every_kind_of_taken_or_unknown_control_is_refused() {
         let cases = [
-            (Action { keyboard: "R", ..DIG }, "the engine's `recall`"),
-            (Action { keyboard: "W", ..DIG }, "the engine's `walk`"),
-            (Action { keyboard: "Up", ..DIG }, "the engine's `drive`"),
-            (Action { gamepad: "LB", ..DIG }, "the engine's `drive`"),
-            (Action { controllers: "main_trigger", ..DIG }, "the engine's `throw`"),
-            (Action { controllers: "other_a", ..DIG }, "the action `lay` already"),
-            (Action { keyboard: "Spacee", ..DIG }, "no such control; did you mean `Space`?"),
+            (Action { keyboard: "R", ..HOP }, "the action `dig`"),
+            (Action { keyboard: "W", ..HOP }, "the engine's `walk`"),
+            (Action { keyboard: "Up", ..HOP }, "the stick `fly`"),
+            (Action { gamepad: "LB", ..HOP }, "the stick `fly`"),
+            (Action { controllers: "main_trigger", ..HOP }, "the engine's `fire`"),
+            (Action { controllers: "other_a", ..HOP }, "the action `lay` already"),
+            (Action { keyboard: "Spacee", ..HOP }, "no such control; did you mean `Space`?"),
         ];
         for (action, expected) in cases {
             let error = error(&[LAY, action]);
-            assert!(error.starts_with("the action `dig`") && error.contains(expected), "{error}");
+            assert!(error.starts_with("the action `hop`") && error.contains(expected), "{error}");
         }
     }
 
     #[test]
     fn one_action_may_have_each_control_that_grabs() {
         let lay = Action { controllers: "main_grip", gamepad: "RB", keyboard: "E", ..LAY };
-        let dig = Action { controllers: "other_grip", ..DIG };
-        check_default_controls("punch", &[lay, dig]).unwrap();
-        assert!(error(&[lay, Action { keyboard: "E", ..DIG }]).contains("`lay` already"));
+        let hop = Action { controllers: "other_grip", ..HOP };
+        check_default_controls(&with(&[lay, hop])).unwrap();
+        assert!(error(&[lay, Action { keyboard: "E", ..HOP }]).contains("`lay` already"));
     }
 
     #[test]
     fn an_action_may_have_no_control_on_a_device() {
-        let actions = [Action { gamepad: "", ..LAY }, Action { gamepad: "", ..DIG }];
-        check_default_controls("punch", &actions).unwrap();
+        let actions = [Action { gamepad: "", ..LAY }, Action { gamepad: "", ..HOP }];
+        check_default_controls(&with(&actions)).unwrap();
 
-        let mut bindings = Bindings::new("punch", &actions);
+        let mut bindings = Bindings::new(&with(&actions));
         bindings.restore_defaults();
-        assert!(bindings.gamepad.game_actions.is_empty());
-        assert_eq!(bindings.keyboard.game_actions.len(), 2);
+        assert_eq!(bindings.gamepad.control(Job::Action(actions[0])), None);
+        assert!(bindings.keyboard.control(Job::Action(actions[0])).is_some());
     }
 }

@@ -6,7 +6,7 @@ use winit::keyboard::KeyCode;
 
 use crate::words::capitalised;
 
-/// Which hand a controller is in. The main hand points and throws, and is the right one unless the
+/// Which hand a controller is in. The main hand points and selects, and is the right one unless the
 /// player is left-handed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {

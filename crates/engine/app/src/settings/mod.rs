@@ -6,25 +6,29 @@ mod clashes;
 mod controls;
 mod edit;
 mod file;
+mod jobs;
+mod migration;
 mod rebinding;
 mod salvage;
 mod scores;
+pub mod test_game;
 mod values;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-pub use bindings::Bindings;
+pub use bindings::{Bindings, DeviceBindings};
 pub(crate) use clashes::check_default_controls;
 pub use controls::{Control, HandControl, Named, Role};
 pub use file::Stored;
 use file::StoredFile;
-pub use rebinding::{BoundDevice, held_controls};
+pub use jobs::{BoundDevice, Job};
+pub use rebinding::held_controls;
 pub use scores::{Score, Scores};
 pub use values::{Group, Setting, SettingValue, Settings};
 
-type Job = Box<dyn FnOnce() + Send>;
+type Write = Box<dyn FnOnce() + Send>;
 
 /// The player's settings and scores. Changes are saved on a background thread.
 pub struct Store {
@@ -36,7 +40,7 @@ pub struct Store {
     /// saved.
     settings_file: Option<(PathBuf, Settings)>,
     scores_file: Option<(PathBuf, Scores)>,
-    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    writer: Option<(Sender<Write>, JoinHandle<()>)>,
 }
 
 impl Store {
@@ -65,10 +69,10 @@ impl Store {
         let settings = StoredFile::open(settings, &self.settings);
         let scores = StoredFile::open(scores, &self.scores);
 
-        let (sender, jobs) = mpsc::channel::<Job>();
+        let (sender, writes) = mpsc::channel::<Write>();
         let writer = thread::Builder::new().name("store".into()).spawn(move || {
-            for job in jobs {
-                job();
+            for write in writes {
+                write();
             }
         });
 
@@ -246,7 +250,10 @@ mod tests {
         });
         let settings = &open(folder.path()).settings;
         assert_eq!(
-            (settings.bindings.gamepad.throw.name(), settings.bindings.keyboard.jump.name()),
+            (
+                settings.bindings.gamepad.control(Job::Select).unwrap().name(),
+                settings.bindings.keyboard.control(Job::Jump).unwrap().name()
+            ),
             ("B", "J")
         );
         assert_eq!(settings.language, Some(crate::Language::Japanese));
@@ -303,9 +310,9 @@ mod tests {
             ("volume = 50\n", "", "`volume`"),
             ("volume = 50%\nlanguage = en\n", "", "settings.toml:2:"),
             ("volme = 0.5\n", "", "did you mean `volume`?"),
-            ("", "recall = 'Rr'\n", "Rr"),
+            ("", "grab = 'Rr'\n", "Rr"),
             ("", "walk = [\n'A',\n'nope',\n'S',\n'W',\n]\n", "nope"),
-            ("", "[gampad]\nrecall = 'Q'\n", "did you mean `gamepad`?"),
+            ("", "[gampad]\ngrab = 'Q'\n", "did you mean `gamepad`?"),
         ] {
             let typed = format!("{before}{good}{after}");
             let folder = with_settings(typed.as_bytes());

@@ -1,24 +1,14 @@
 //! Lets the menus edit any device's bindings in the same way, by index.
 //!
-//! A *slot* holds the control for one action. A control's index is its position in
+//! A *slot* holds the control for one job. A control's index is its position in
 //! [`Named::NAMED`].
 
 use strum::VariantArray;
 
-use super::bindings::Bindings;
+use super::bindings::{Bindings, DeviceBindings};
 use super::controls::Named;
-use crate::words::capitalised;
-
-const WALK_LABELS: [&str; 4] = ["Walk left", "Walk right", "Walk back", "Walk forward"];
-const DRIVE_LABELS: [&str; 4] = ["Steer left", "Steer right", "Reverse", "Accelerate"];
-
-/// A kind of device that has its own set of bindings.
-#[derive(Debug, Clone, Copy, PartialEq, VariantArray)]
-pub enum BoundDevice {
-    Controllers,
-    Gamepad,
-    Keyboard,
-}
+use super::jobs::{Binding, BoundDevice};
+use crate::words::label_text;
 
 /// A mask in which the bit at each control's index is set if that control is down.
 pub fn held_controls<C: Named>(is_down: impl Fn(C) -> bool) -> u64 {
@@ -31,7 +21,7 @@ pub fn held_controls<C: Named>(is_down: impl Fn(C) -> bool) -> u64 {
     mask
 }
 
-/// A field that holds one action's control, with the device's control type erased.
+/// A field that holds one job's control, with the device's control type erased.
 trait Slot {
     fn control_index(&self) -> usize;
     fn set_control(&mut self, index: usize);
@@ -60,40 +50,34 @@ impl<C: Named> Slot for C {
 }
 
 impl Bindings {
-    /// Each of a device's slots, with the name of its action.
+    /// Each of a device's slots, with the label of its job.
     fn slots(&mut self, device: BoundDevice) -> Vec<(&'static str, &mut dyn Slot)> {
-        fn erased<'a, C: Named>(
-            all: impl Iterator<Item = (&'static str, &'a mut C)>,
-        ) -> Vec<(&'static str, &'a mut dyn Slot)> {
-            all.map(|(action, control)| (action, control as &mut dyn Slot)).collect()
+        fn erased<C: Named>(
+            bindings: &mut DeviceBindings<C>,
+        ) -> Vec<(&'static str, &mut dyn Slot)> {
+            let all = bindings.all.iter_mut();
+            all.map(|Binding { label, control, .. }| (*label, control as &mut dyn Slot)).collect()
         }
-        let attack = self.attack_name;
         match device {
-            BoundDevice::Controllers => erased(
-                self.controllers.slots(attack).chain([("drive", &mut self.controller_drive)]),
-            ),
-            BoundDevice::Gamepad => {
-                erased(self.gamepad.slots(attack).chain([("drive", &mut self.gamepad_drive)]))
-            }
-            BoundDevice::Keyboard => {
-                let keys = WALK_LABELS
-                    .into_iter()
-                    .zip(&mut self.walk_keys)
-                    .chain(DRIVE_LABELS.into_iter().zip(&mut self.drive_keys));
-                erased(self.keyboard.slots(attack).chain(keys))
-            }
+            BoundDevice::Controllers => erased(&mut self.controllers),
+            BoundDevice::Gamepad => erased(&mut self.gamepad),
+            BoundDevice::Keyboard => erased(&mut self.keyboard),
         }
     }
 
-    /// For each of a device's slots, the label of its action and the label of its control.
+    /// How many of the keyboard's slots are buttons. The keys that move come after those.
+    pub fn keyboard_button_count(&self) -> usize {
+        self.keyboard.iter().filter(|binding| binding.job.is_button()).count()
+    }
+
+    /// For each of a device's slots, the label of its job and the label of its control.
     pub fn labels(&self, device: BoundDevice) -> Vec<(String, String)> {
-        let label = |action: &str| capitalised(&action.replace('_', " ")).to_string();
         let mut bindings = self.clone();
         let slots = bindings.slots(device).into_iter();
-        slots.map(|(action, slot)| (label(action), slot.control_label())).collect()
+        slots.map(|(label, slot)| (label_text(label), slot.control_label())).collect()
     }
 
-    /// Binds `control` to a slot. If the control is already bound, the two actions swap bindings,
+    /// Binds `control` to a slot. If the control is already bound, the two jobs swap bindings,
     /// so that neither is left without one.
     pub fn bind(&mut self, device: BoundDevice, slot_index: usize, control: usize) {
         let mut slots = self.slots(device);
@@ -123,7 +107,7 @@ impl Bindings {
     }
 
     pub fn restore_defaults(&mut self) {
-        *self = Self::new(self.attack_name, &self.registered);
+        *self = Self::new(&self.scheme);
     }
 
     /// Copies into `self` each binding that changed from `before` to `after`.

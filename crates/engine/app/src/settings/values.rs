@@ -6,7 +6,7 @@ use onigokko_audio::Volumes;
 use onigokko_document::{Fault, Table, Value};
 use onigokko_world::Difficulty;
 use onigokko_world::control::StickResponse;
-use onigokko_world::{Action, Comfort, Command, Movement, Turning};
+use onigokko_world::{Comfort, Command, ControlScheme, Movement, Turning};
 
 use super::bindings::Bindings;
 use super::file::Stored;
@@ -74,7 +74,7 @@ impl Default for Settings {
             visibility_mask: true,
             swapchain_per_eye: false,
             mirror: false,
-            bindings: Bindings::new("attack", &[]),
+            bindings: Bindings::new(&ControlScheme::default()),
         }
     }
 }
@@ -140,8 +140,8 @@ impl SettingValue<'_> {
 }
 
 impl Settings {
-    pub(crate) fn for_game(attack_name: &'static str, actions: &[Action]) -> Self {
-        Self { bindings: Bindings::new(attack_name, actions), ..Self::default() }
+    pub(crate) fn for_game(scheme: &ControlScheme) -> Self {
+        Self { bindings: Bindings::new(scheme), ..Self::default() }
     }
 
     /// Every switch and number, in the order of the menus and the file. The difficulty, the

@@ -4,6 +4,7 @@
 //! of the first row, with y pointing up.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use onigokko_world::player::panel::ray_on_face;
 use onigokko_world::{Difficulty, Pose};
 use strum::VariantArray;
 
@@ -44,8 +45,6 @@ pub struct Menu {
     pointer_rest: Option<Vec2>,
     /// The binding that the next press will be assigned to, as a device and a slot index.
     rebinding: Option<(BoundDevice, usize)>,
-    /// The previous frame's [`MenuInput::held_controls`].
-    previously_held: [u64; 3],
     /// The direction in which the stick is held, or zero. It is `None` until the stick has been
     /// centred once, so that a stick that was walking does not move the focus.
     stick_direction: Option<Vec2>,
@@ -61,8 +60,8 @@ pub struct MenuInput {
     pub stick: Vec2,
     /// The buttons that went down in this frame.
     pub pressed: MenuButtons,
-    /// A bit for each physical control that is down, indexed by [`BoundDevice`].
-    pub held_controls: [u64; 3],
+    /// A bit for each physical control that went down in this frame, indexed by [`BoundDevice`].
+    pub pressed_controls: [u64; 3],
 }
 
 impl MenuInput {
@@ -92,7 +91,6 @@ impl Menu {
             had_ray: false,
             pointer_rest: None,
             rebinding: None,
-            previously_held: [0; 3],
             stick_direction: None,
         }
     }
@@ -121,10 +119,8 @@ impl Menu {
         let flick = self.detect_flick(input.stick);
         let last_pointed_row = self.pointer.map(row_at);
         self.pointer = input.ray.and_then(|ray| self.intersect(ray));
-        let previously_held = std::mem::replace(&mut self.previously_held, input.held_controls);
         if let Some((device, slot)) = self.rebinding {
-            let new_presses =
-                input.held_controls[device as usize] & !previously_held[device as usize];
+            let new_presses = input.pressed_controls[device as usize];
             return self.continue_rebinding(device, slot, new_presses, input.pressed, store);
         }
 
@@ -317,13 +313,10 @@ impl Menu {
 
     /// Where `ray` hits the face, if that is on a row.
     fn intersect(&self, ray: Pose) -> Option<Vec2> {
-        let ray = self.play_from_face.inverse() * ray;
-        let distance = -ray.pos.z / ray.forward().z;
-        let hit = (ray.pos + ray.forward() * distance).xy();
+        let hit = ray_on_face(self.play_from_face.inverse() * ray)?.xy();
         let is_on_a_row =
             hit.x.abs() <= ROW.x / 2.0 && hit.y <= ROW.y / 2.0 && row_at(hit) < self.rows.len();
-        let is_ahead_of_ray = distance > 0.0;
-        (is_ahead_of_ray && is_on_a_row).then_some(hit)
+        is_on_a_row.then_some(hit)
     }
 
     /// The pointer's position on the face, if it is on the focused row.
@@ -375,7 +368,7 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::settings::{Named, Score};
+    use crate::settings::{Job, Named, Score};
     use crate::ui::MenuItem;
 
     const RESET: onigokko_world::Action =
@@ -475,14 +468,17 @@ mod tests {
     fn the_next_press_is_bound_and_swaps_with_the_action_that_had_it() {
         let mut store = store();
         let confirm = MenuInput { pressed: CONFIRM, ..MenuInput::default() };
-        let a = MenuInput { held_controls: [0, 1, 0], ..confirm };
+        let a = MenuInput { pressed_controls: [0, 1, 0], ..confirm };
         run(
             Page::Bindings(BoundDevice::Gamepad, 0),
             &mut store,
             &[a, a, push(Vec2::NEG_Y), push(Vec2::X)],
         );
         let bound = &store.settings.bindings.gamepad;
-        assert_eq!([bound.throw, bound.jump, bound.attack].map(Named::name), ["A", "RT", "LT"]);
+        assert_eq!(
+            [Job::Select, Job::Jump].map(|job| bound.control(job).unwrap().name()),
+            ["A", "LS"]
+        );
     }
 
     #[test]

@@ -106,9 +106,6 @@ impl Row {
     }
 }
 
-/// The keyboard's last slots are its walking and driving keys, which have a page of their own.
-const MOVEMENT_KEY_COUNT: usize = 8;
-
 impl Menus {
     fn title_page_offers(&self, scene: &str) -> bool {
         let mut items = self.title_page.iter().flat_map(|&(_, items)| items);
@@ -283,7 +280,7 @@ fn device_rows() -> Vec<Row> {
 fn binding_rows(device: BoundDevice, first_slot: usize, settings: &Settings) -> Vec<Row> {
     let slots = settings.bindings.labels(device);
     let has_second_page = device == BoundDevice::Keyboard && first_slot == 0;
-    let end = if has_second_page { slots.len() - MOVEMENT_KEY_COUNT } else { slots.len() };
+    let end = if has_second_page { settings.bindings.keyboard_button_count() } else { slots.len() };
 
     let mut rows = Vec::new();
     for (slot, (label, control)) in slots.into_iter().enumerate().take(end).skip(first_slot) {

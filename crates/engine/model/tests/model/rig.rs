@@ -180,12 +180,12 @@ fn a_statue_gets_every_role_and_keeps_to_the_ground() {
 
 #[test]
 fn wheels_roll_without_slipping_and_the_front_two_steer() {
-    let car = cart(0.0).load();
-    let wheels = Wheels::find(&car).unwrap();
-    let rest = car.skeleton.pose(None);
+    let model = cart(0.0).load();
+    let wheels = Wheels::find(&model).unwrap();
+    let rest = model.skeleton.pose(None);
     assert_eq!(wheels.all().len(), 4);
     let rolled: Vec<_> = wheels.pose(0.001, 0.0).collect();
-    let lowest = car
+    let lowest = model
         .mesh
         .vertices
         .iter()

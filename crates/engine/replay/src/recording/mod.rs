@@ -6,6 +6,7 @@
 
 mod geometry;
 mod index;
+mod migration;
 mod reader;
 mod samples;
 mod start;

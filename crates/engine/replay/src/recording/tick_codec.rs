@@ -9,13 +9,14 @@ use onigokko_world::{
 use strum::VariantArray;
 
 use super::geometry::{Geometry, KnownGeometry};
+use super::migration::ButtonFlags;
 use super::wire::{Command, Numbers, Scene, Tick};
 
 /// A position and a quaternion.
 const POSE_NUMBERS: usize = 7;
 /// A pose and a velocity.
 const HAND_NUMBERS: usize = POSE_NUMBERS + 3;
-/// Two for driving, two for walking and one for turning.
+/// Two for the game's stick, two for walking and one for turning.
 const AXIS_NUMBERS: usize = 5;
 
 /// The parts of the previous tick's input that a [`Tick`] omits while they are unchanged.
@@ -34,25 +35,26 @@ impl Tick {
         known_geometry: &mut KnownGeometry,
     ) -> Self {
         // These patterns list every field, so that a new control cannot be left out unnoticed.
-        let Controls { drive, walk, turn, buttons } = input.controls;
-        let Buttons { jump, attack, throw, recall, grab, actions } = buttons;
+        let Controls { game_stick, walk, turn, buttons } = input.controls;
+        let Buttons { jump, select, grab, actions } = buttons;
 
         let current: [Numbers; 4] = [
             encode_pose(input.head).collect(),
             encode_hand(input.left),
             encode_hand(input.right),
-            Numbers::from_iter([drive.x, drive.y, walk.x, walk.y, turn]),
+            Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn]),
         ];
         let groups = std::array::from_fn(|group| {
             let has_changed = !have_same_bits(&current[group], &previous.groups[group]);
             has_changed.then(|| current[group].clone())
         });
 
+        // Only earlier releases set the second and fourth flags. `migration.rs` reads those.
         let flags = pack_flags([
             jump,
-            attack,
-            throw,
-            recall,
+            false,
+            select,
+            false,
             input.tracked,
             input.aim_with_head,
             input.pointing,
@@ -92,23 +94,17 @@ impl Tick {
         let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
 
         let [head, left, right, axes] = &previous.groups;
-        let [jump, attack, throw, recall, tracked, aim_with_head, pointing, interrupted] =
+        let [jump, off_hand_select, select, spare, tracked, aim_with_head, pointing, interrupted] =
             unpack_flags(self.flags);
-        let buttons = Buttons {
-            jump,
-            attack,
-            throw,
-            recall,
-            grab: previous.grips,
-            actions: previous.actions,
-        };
+        let actions = ButtonFlags { off_hand_select, spare }.added_to(previous.actions, registry);
+        let buttons = Buttons { jump, select, grab: previous.grips, actions };
         Ok(Input {
             head: decode_pose(head),
             tracked,
             left: decode_hand(left),
             right: decode_hand(right),
             controls: Controls {
-                drive: Vec2::from_slice(axes),
+                game_stick: Vec2::from_slice(axes),
                 walk: Vec2::from_slice(&axes[2..]),
                 turn: axes[4],
                 buttons,

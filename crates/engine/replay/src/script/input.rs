@@ -4,9 +4,11 @@ use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
 use onigokko_world::scene::{read_pose, read_rotation};
 use onigokko_world::{
-    Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry, Turning, read_tick,
+    Action, ActionOptions, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry,
+    Turning, read_tick,
 };
 
+use super::migration;
 use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
 
@@ -27,13 +29,11 @@ pub(super) struct Change {
     tracked: Option<bool>,
     left: Option<Option<Hand>>,
     right: Option<Option<Hand>>,
-    drive: Option<Vec2>,
+    game_stick: Option<Vec2>,
     walk: Option<Vec2>,
     turn: Option<f32>,
     jump: Option<bool>,
-    attack: Option<bool>,
-    throw: Option<bool>,
-    recall: Option<bool>,
+    select: Option<bool>,
     grab: [Option<bool>; 2],
     actions: Vec<(Action, bool)>,
     aim_with_head: Option<bool>,
@@ -86,6 +86,10 @@ pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Erro
 impl Change {
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
         let axes = |value: Value<'_>| value.vec2(-1.0..=1.0);
+        let controls = game.controls();
+        let old_buttons = migration::read_fixed_buttons(table, controls)?;
+        let off_hand_select =
+            old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));
         Ok(Self {
             tick: table.optional("at", read_tick)?.unwrap_or(0),
             head: table.optional("head", |value| {
@@ -94,18 +98,19 @@ impl Change {
             tracked: table.optional("tracked", Value::flag)?,
             left: table.optional("left", |value| read_hand(value, LEFT))?,
             right: table.optional("right", |value| read_hand(value, RIGHT))?,
-            drive: table.optional("drive", axes)?,
+            game_stick: match controls.stick {
+                Some(stick) => table.optional(stick.name, axes)?,
+                None => None,
+            },
             walk: table.optional("walk", axes)?,
             turn: table.optional("turn", |value| value.number(-1.0..=1.0))?,
             jump: table.optional("jump", Value::flag)?,
-            attack: table.optional("attack", Value::flag)?,
-            throw: table.optional("throw", Value::flag)?,
-            recall: table.optional("recall", Value::flag)?,
+            select: table.optional(controls.select_key, Value::flag)?.or(old_buttons.select),
             grab: [
                 table.optional("grab_left", Value::flag)?,
                 table.optional("grab_right", Value::flag)?,
             ],
-            actions: read_actions(table, game)?,
+            actions: off_hand_select.into_iter().chain(read_actions(table, game)?).collect(),
             aim_with_head: table
                 .optional("aim", |value| value.choice(&[("head", true), ("hand", false)]))?,
             pointing: table.optional("pointing", Value::flag)?,
@@ -134,8 +139,8 @@ impl Change {
             };
         }
         overwrite!(held; head, tracked, left, right, aim_with_head, pointing);
-        overwrite!(held.controls; drive, walk, turn);
-        overwrite!(held.controls.buttons; jump, attack, throw, recall);
+        overwrite!(held.controls; game_stick, walk, turn);
+        overwrite!(held.controls.buttons; jump, select);
         overwrite!(comfort; turning, movement, vignette);
 
         let buttons = &mut held.controls.buttons;
@@ -160,7 +165,7 @@ impl Change {
 /// Reads each game-defined action that the table presses or releases.
 fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, bool)>, Fault> {
     let mut actions = Vec::new();
-    for &action in game.actions() {
+    for &ActionOptions { action, .. } in game.controls().all_actions() {
         let Some(value) = table.get(action.name) else { continue };
         let is_reset_command = action.name == RESET && value.is_table();
         if !is_reset_command {
@@ -205,7 +210,7 @@ fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>
     if value.is_table() {
         let seed = value.table(|table| table.optional("seed", |seed| seed.whole(0..=u64::MAX)))?;
         Ok(Some(seed.unwrap_or(0)))
-    } else if game.actions().iter().any(|action| action.name == RESET) {
+    } else if game.controls().all_actions().any(|options| options.action.name == RESET) {
         Ok(None)
     } else {
         Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"))

@@ -248,12 +248,12 @@ mod tests {
 
     #[test]
     fn a_value_holds_from_its_tick_until_it_is_set_again_whatever_the_file_order() {
-        let text = "input = [{ at = 1, drive = [0, 0] }, { at = 0.35, drive = [-1, 1] }, { at = 0.5, jump = true }]";
-        let drives: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.drive).collect();
+        let text = "input = [{ at = 1, walk = [0, 0] }, { at = 0.35, walk = [-1, 1] }, { at = 0.5, jump = true }]";
+        let walks: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.walk).collect();
         // 0.35 × 90 is just under 31.5 in doubles, and other programs will round it the same way.
-        assert_eq!(drives[..31], [Vec2::ZERO; 31]);
-        assert_eq!(drives[31..90], [vec2(-1.0, 1.0); 59]);
-        assert_eq!(drives[90..], [Vec2::ZERO; 10]);
+        assert_eq!(walks[..31], [Vec2::ZERO; 31]);
+        assert_eq!(walks[31..90], [vec2(-1.0, 1.0); 59]);
+        assert_eq!(walks[90..], [Vec2::ZERO; 10]);
     }
 
     #[test]
@@ -277,16 +277,16 @@ mod tests {
     #[test]
     fn mistakes_are_named() {
         for (text, cause) in [
-            ("[[input]]\ndriv = [0, 1]", "a.toml:2:1: unknown key `driv`"),
-            ("[[input]]\ndrive = [0, 2]", "from -1 to 1"),
+            ("[[input]]\nwlak = [0, 1]", "a.toml:2:1: unknown key `wlak`"),
+            ("[[input]]\nwalk = [0, 2]", "from -1 to 1"),
             ("[[input]]\nat = -1", "`at` cannot be -1"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 0] }", "not a rotation"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 1], yaw = 3 }", "keep one"),
             ("seconds = inf", "finite"),
             ("version = 2", "newer"),
             ("[[input]]\nscene = 'gone'", "a.toml:1:1: no such scene"),
-            ("[[expect]]\nentity = 'car'", "checks nothing"),
-            ("[[expect]]\nentity = 'car'\npso = [0, 0, 0]", "did you mean `pos`?"),
+            ("[[expect]]\nentity = 'box'", "checks nothing"),
+            ("[[expect]]\nentity = 'box'\npso = [0, 0, 0]", "did you mean `pos`?"),
             ("[[expect]]\nstate = 'walk'", "add `entity`"),
             ("[[expect]]\nevent = 'hurts'", "did you mean `hurt`?"),
             ("seconds = 1\n[[expect]]\nevent = 'hurt'\nat = 2", "after the end of the run"),

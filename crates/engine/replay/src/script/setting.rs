@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec2, Vec3, Vec4};
 use onigokko_world::scene::Origin;
-use onigokko_world::{Action, Command, Hand, Input, NewGame, Pose, Registry};
+use onigokko_world::{
+    Action, ActionOptions, Command, ControlScheme, Hand, Input, NewGame, Pose, Registry,
+};
 
 use super::input::default_hand_position;
 
@@ -18,16 +20,9 @@ const HANDS: [Field<Option<Hand>>; 2] = [
     Field { key: "left", get_mut: |input| &mut input.left },
     Field { key: "right", get_mut: |input| &mut input.right },
 ];
-const STICKS: [Field<Vec2>; 2] = [
-    Field { key: "drive", get_mut: |input| &mut input.controls.drive },
-    Field { key: "walk", get_mut: |input| &mut input.controls.walk },
-];
-const FLAGS: [Field<bool>; 9] = [
+const FLAGS: [Field<bool>; 6] = [
     Field { key: "tracked", get_mut: |input| &mut input.tracked },
     Field { key: "jump", get_mut: |input| &mut input.controls.buttons.jump },
-    Field { key: "attack", get_mut: |input| &mut input.controls.buttons.attack },
-    Field { key: "throw", get_mut: |input| &mut input.controls.buttons.throw },
-    Field { key: "recall", get_mut: |input| &mut input.controls.buttons.recall },
     Field { key: "grab_left", get_mut: |input| &mut input.controls.buttons.grab[0] },
     Field { key: "grab_right", get_mut: |input| &mut input.controls.buttons.grab[1] },
     Field { key: "aim", get_mut: |input| &mut input.aim_with_head },
@@ -40,11 +35,14 @@ pub enum Setting {
     Head(Pose),
     /// An index into [`HANDS`], and the value.
     Hand(usize, Option<Hand>),
-    /// An index into [`STICKS`], and the value.
-    Stick(usize, Vec2),
+    /// The key of the game's stick, and the value.
+    GameStick(&'static str, Vec2),
+    Walk(Vec2),
     Turn(f32),
     /// An index into [`FLAGS`], and the value.
     Flag(usize, bool),
+    /// The game's key for the select button, and the value.
+    Select(&'static str, bool),
     Action(Action, bool),
     Interrupted,
     Command(Command),
@@ -52,23 +50,23 @@ pub enum Setting {
 
 /// Turns a sequence of complete inputs into the settings that each input changes.
 pub struct ChangeTracker {
-    actions: Vec<Action>,
+    controls: ControlScheme,
     /// The held settings of the latest input.
     held: Vec<Setting>,
 }
 
 impl ChangeTracker {
     pub fn new(registry: &Registry) -> Self {
-        let actions = registry.actions().to_vec();
-        Self { held: Setting::all_held(&Input::default(), &actions), actions }
+        let controls = registry.controls().clone();
+        Self { held: Setting::all_held(&Input::default(), &controls), controls }
     }
 
     /// Returns the commands of `input`, followed by the settings that differ from the previous input.
     pub fn advance(&mut self, input: &Input) -> Vec<Setting> {
         if input.commands.iter().any(|command| matches!(command, Command::Reset(_))) {
-            self.held = Setting::all_held(&Input::default(), &self.actions);
+            self.held = Setting::all_held(&Input::default(), &self.controls);
         }
-        let previous = std::mem::replace(&mut self.held, Setting::all_held(input, &self.actions));
+        let previous = std::mem::replace(&mut self.held, Setting::all_held(input, &self.controls));
 
         let mut changes = Vec::from_iter(input.commands.iter().cloned().map(Setting::Command));
         for (new, old) in self.held.iter().zip(&previous) {
@@ -85,7 +83,7 @@ impl ChangeTracker {
 
 impl Setting {
     /// Every setting of `input` that holds from tick to tick, always in the same order.
-    fn all_held(input: &Input, actions: &[Action]) -> Vec<Self> {
+    fn all_held(input: &Input, controls: &ControlScheme) -> Vec<Self> {
         // The field accessors need mutable access, so they work on a copy.
         let copy = &mut Input { commands: Vec::new(), ..*input };
 
@@ -93,14 +91,16 @@ impl Setting {
         for (index, field) in HANDS.iter().enumerate() {
             settings.push(Self::Hand(index, *(field.get_mut)(copy)));
         }
-        for (index, field) in STICKS.iter().enumerate() {
-            settings.push(Self::Stick(index, *(field.get_mut)(copy)));
+        if let Some(stick) = controls.stick {
+            settings.push(Self::GameStick(stick.name, input.controls.game_stick));
         }
+        settings.push(Self::Walk(input.controls.walk));
         settings.push(Self::Turn(input.controls.turn));
         for (index, field) in FLAGS.iter().enumerate() {
             settings.push(Self::Flag(index, *(field.get_mut)(copy)));
         }
-        for &action in actions {
+        settings.push(Self::Select(controls.select_key, input.controls.buttons.select));
+        for &ActionOptions { action, .. } in controls.all_actions() {
             settings.push(Self::Action(action, input.controls.buttons.actions.has(action)));
         }
         settings
@@ -111,7 +111,9 @@ impl Setting {
         match *self {
             Self::Head(pose) => input.head = pose,
             Self::Hand(index, hand) => *(HANDS[index].get_mut)(input) = hand,
-            Self::Stick(index, axes) => *(STICKS[index].get_mut)(input) = axes,
+            Self::GameStick(_, axes) => input.controls.game_stick = axes,
+            Self::Walk(axes) => input.controls.walk = axes,
+            Self::Select(_, is_down) => input.controls.buttons.select = is_down,
             Self::Turn(turn) => input.controls.turn = turn,
             Self::Flag(index, flag) => *(FLAGS[index].get_mut)(input) = flag,
             Self::Action(action, down) => input.controls.buttons.actions.set(action, down),
@@ -131,7 +133,8 @@ impl Setting {
         Some(match *self {
             Self::Head(_) => "head",
             Self::Hand(index, _) => HANDS[index].key,
-            Self::Stick(index, _) => STICKS[index].key,
+            Self::GameStick(key, _) | Self::Select(key, _) => key,
+            Self::Walk(_) => "walk",
             Self::Turn(_) => "turn",
             Self::Flag(index, _) => FLAGS[index].key,
             Self::Action(action, _) => action.name,
@@ -149,7 +152,7 @@ impl Setting {
             Self::Hand(_, Some(hand)) => {
                 pose_signs(hand.pose) | hand.velocity.is_negative_bitmask() << 7
             }
-            Self::Stick(_, axes) => axes.is_negative_bitmask(),
+            Self::GameStick(_, axes) | Self::Walk(axes) => axes.is_negative_bitmask(),
             Self::Turn(turn) => turn.is_sign_negative().into(),
             _ => 0,
         }
@@ -168,9 +171,10 @@ impl Setting {
                     .flat_map(|pose| velocities.map(|velocity| Hand { pose, velocity }));
                 hands.map(|hand| Self::Hand(side, Some(hand))).collect()
             }
-            Self::Stick(index, axes) => [1.0, 10.0, 100.0]
-                .map(|steps| Self::Stick(index, axes.map(|axis| round(axis, steps))))
-                .into(),
+            Self::GameStick(key, axes) => {
+                simpler_axes(axes).map(|axes| Self::GameStick(key, axes)).into()
+            }
+            Self::Walk(axes) => simpler_axes(axes).map(Self::Walk).into(),
             Self::Turn(turn) => [1.0, 10.0].map(|steps| Self::Turn(round(turn, steps))).into(),
             _ => Vec::new(),
         };
@@ -196,12 +200,12 @@ impl Setting {
                 }
                 inline_table(&entries)
             }
-            Self::Stick(_, axes) => format!("{:?}", axes.to_array()),
+            Self::GameStick(_, axes) | Self::Walk(axes) => format!("{:?}", axes.to_array()),
             Self::Turn(turn) => format!("{turn:?}"),
             Self::Flag(_, with_head) if self.key() == Some("aim") => {
                 format!("{:?}", if with_head { "head" } else { "hand" })
             }
-            Self::Flag(_, flag) | Self::Action(_, flag) => flag.to_string(),
+            Self::Flag(_, flag) | Self::Select(_, flag) | Self::Action(_, flag) => flag.to_string(),
             Self::Interrupted => return vec!["interrupted = true".into()],
             Self::Command(ref command) => return command_entries(command, registry, scene_entries),
         };
@@ -212,6 +216,11 @@ impl Setting {
 /// Rounds to the nearest multiple of `1 / steps_per_unit`. Adding zero turns −0 into 0.
 fn round(number: f32, steps_per_unit: f32) -> f32 {
     (number * steps_per_unit).round() / steps_per_unit + 0.0
+}
+
+/// Approximations of a stick's axes, from the simplest to the most accurate.
+fn simpler_axes(axes: Vec2) -> [Vec2; 3] {
+    [1.0, 10.0, 100.0].map(|steps| axes.map(|axis| round(axis, steps)))
 }
 
 /// Approximations of `pose`, from the simplest to the most accurate.

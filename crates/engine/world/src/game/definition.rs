@@ -14,15 +14,15 @@ use serde_json::Value;
 
 use super::status::{Outcome, StatusValues};
 use crate::activity::State;
-use crate::input::Intent;
+use crate::input::{Intent, MAX_KEY_NAME_BYTES, PanelKeys, Side};
 use crate::navigation::StartingMeshes;
 use crate::scene::{
     Kind, Linker, Locomotion, Measurements, Mover, Origin, Prefab, Section, Sky, Tune,
 };
 use crate::space::Category;
 use crate::{
-    Action, ComponentOptions, Data, DeviceInput, Event, Events, Id, NewGame, Pose, PrefabId,
-    Random, TypeRegistry, World,
+    Action, ActionOptions, ComponentOptions, ControlScheme, Data, DeviceInput, Event, Events, Id,
+    NewGame, Pose, PrefabId, Random, Stick, TypeRegistry, World,
 };
 
 /// Everything that a system can read and change in one tick.
@@ -46,9 +46,6 @@ pub struct Tick<'a> {
     pub number: u64,
     /// The options that the current game started with.
     pub new_game: NewGame,
-    /// Whether a panel's switch has put the scene away, which despawns every entity that is not
-    /// marked to stay.
-    pub is_put_away: bool,
     pub(crate) next_id: &'a mut u32,
 }
 
@@ -202,7 +199,11 @@ pub struct Registry {
     types: TypeRegistry,
     pub(crate) step: System,
     pub(crate) on_start: Vec<System>,
-    pub(crate) on_switch: Vec<System>,
+    pub(crate) before_step: Vec<System>,
+    pub(crate) is_halted: fn(&World) -> bool,
+    pub(crate) allows_distance_grab: fn(&Tick<'_>, Side, Id) -> bool,
+    controls: ControlScheme,
+    keys: PanelKeys,
     pub(crate) has_ended: fn(&Events) -> bool,
     pub(crate) referee: Referee,
     pub(super) links: Vec<Link>,
@@ -210,6 +211,8 @@ pub struct Registry {
     statuses: Vec<Status>,
     event_needs: Vec<(&'static str, SceneTest)>,
     upgrade: Upgrade,
+    pub(crate) description_migrations: Vec<fn(&mut Value)>,
+    flagged_action: Option<Action>,
 }
 
 impl Deref for Registry {
@@ -235,7 +238,11 @@ impl Registry {
             types: TypeRegistry::empty(),
             step,
             on_start: Vec::new(),
-            on_switch: Vec::new(),
+            before_step: Vec::new(),
+            is_halted: |_| false,
+            allows_distance_grab: |_, _, _| true,
+            controls: ControlScheme::default(),
+            keys: PanelKeys::default(),
             has_ended: |_| false,
             referee: Referee { score: |_, _| false, end: |_, _| false },
             links: Vec::new(),
@@ -243,6 +250,8 @@ impl Registry {
             statuses: Vec::new(),
             event_needs: Vec::new(),
             upgrade: |_, _, _| None,
+            description_migrations: Vec::new(),
+            flagged_action: None,
         }
     }
 
@@ -329,9 +338,58 @@ impl Registry {
         self
     }
 
-    /// Registers a button that players can rebind, scripts can press and recordings store.
-    pub fn action(&mut self, action: Action) -> &mut Self {
-        self.types.add_action(action);
+    /// Registers a button that players can rebind, scripts can press and recordings store. It takes
+    /// an [`Action`], or [`ActionOptions`].
+    pub fn action(&mut self, action: impl Into<ActionOptions>) -> &mut Self {
+        self.controls.add_action(action.into());
+        self
+    }
+
+    /// Registers the game's stick, which players can rebind, scripts can push and recordings store.
+    /// A game has at most one.
+    pub fn stick(&mut self, stick: Stick) -> &mut Self {
+        assert!(self.controls.stick.is_none(), "the stick `{}` is the game's second", stick.name);
+        self.controls.stick = Some(stick);
+        self
+    }
+
+    /// Names the select button after its main use in this game. `key` replaces `select` in scripts
+    /// and in the settings file, and `label` is its English label in menus.
+    pub fn name_select(&mut self, key: &'static str, label: &'static str) -> &mut Self {
+        self.controls.select_key = key;
+        self.controls.select_label = label;
+        self
+    }
+
+    /// Registers an action that takes the place of the off hand's select button. While that hand
+    /// points at a panel, the action presses a key there, and systems do not see it.
+    pub fn off_hand_select(&mut self, action: impl Into<ActionOptions>) -> &mut Self {
+        self.controls.off_hand_select = action.into();
+        self
+    }
+
+    /// Returns the buttons and the stick that have been registered.
+    pub fn controls(&self) -> &ControlScheme {
+        &self.controls
+    }
+
+    /// Replaces the keys of the scenes' panels and of the wrist panel.
+    pub fn panel_keys(&mut self, keys: PanelKeys) -> &mut Self {
+        for name in keys.names() {
+            assert!(name.len() <= MAX_KEY_NAME_BYTES, "the name of the key `{name}` is too long");
+        }
+        self.keys = keys;
+        self
+    }
+
+    /// Returns the keys of the game's panels.
+    pub fn keys(&self) -> PanelKeys {
+        self.keys
+    }
+
+    /// Sets the test for whether an empty hand may grab an entity that it points at from a distance.
+    pub fn distance_grabs_when(&mut self, allows: fn(&Tick<'_>, Side, Id) -> bool) -> &mut Self {
+        self.allows_distance_grab = allows;
         self
     }
 
@@ -346,9 +404,17 @@ impl Registry {
         self
     }
 
-    /// Runs `system` when a panel's switch has put the scene away, or brought it back.
-    pub fn on_switch(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
-        self.on_switch.push(system);
+    /// Runs `system` in every tick, after the panels and before [`Game::step`](crate::Game::step). It
+    /// runs even while the game is [halted](Self::halts_when).
+    pub fn before_step(&mut self, system: fn(&mut Tick<'_>)) -> &mut Self {
+        self.before_step.push(system);
+        self
+    }
+
+    /// Sets the test for whether the world is held still. The game's step, zones and a scene's rules
+    /// are then skipped, but the head and hands are tracked and panels can be pressed.
+    pub fn halts_when(&mut self, is_halted: fn(&World) -> bool) -> &mut Self {
+        self.is_halted = is_halted;
         self
     }
 
@@ -431,6 +497,25 @@ impl Registry {
     ) -> &mut Self {
         self.upgrade = upgrade;
         self
+    }
+
+    /// Registers a function that edits each [description](crate::Sim::describe) before it is resumed,
+    /// to move state that an earlier release kept elsewhere.
+    pub fn migrates_descriptions(&mut self, migrate: fn(&mut Value)) -> &mut Self {
+        self.description_migrations.push(migrate);
+        self
+    }
+
+    /// Says which action the spare button flag of older recordings stands for. Without this, the
+    /// flag is ignored.
+    pub fn reads_spare_flag_as(&mut self, action: Action) -> &mut Self {
+        self.flagged_action = Some(action);
+        self
+    }
+
+    /// Returns the action that was given to [`Self::reads_spare_flag_as`].
+    pub fn spare_flag_action(&self) -> Option<Action> {
+        self.flagged_action
     }
 
     /// Converts a snapshot from an earlier rules version to a description, if the game is able to.

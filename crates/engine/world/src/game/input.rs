@@ -21,7 +21,7 @@ pub struct Input {
     pub right: Option<Hand>,
     /// The sticks and buttons of all devices, merged.
     pub controls: Controls,
-    /// Aim with the head even though a hand is tracked. This is set while `throw` is held on a
+    /// Aim with the head even though a hand is tracked. This is set while `select` is held on a
     /// gamepad or a mouse.
     pub aim_with_head: bool,
     /// Whether the device has too few buttons for every action. The player then chooses an action

@@ -45,6 +45,19 @@ impl Tick<'_> {
     pub fn starting_pose(&mut self, prefab: PrefabId) -> Pose {
         starting_pose(self.world, &self.scene.prefabs[prefab.0], self.random)
     }
+
+    /// Despawns every entity whose prefab is not marked with `stays`.
+    pub fn clear_scene(&mut self) {
+        let leaves = |&id: &Id| self.prefab(id).is_some_and(|prefab| !prefab.stays);
+        for id in Vec::from_iter(self.world.ids().filter(leaves)) {
+            self.world.despawn(id);
+        }
+    }
+
+    /// Spawns each entity that the scene lists and the world lacks, with its original id.
+    pub fn refill_scene(&mut self) {
+        populate(self.world, self.scene, self.random);
+    }
 }
 
 /// Spawns each entity that the scene lists and the world lacks.

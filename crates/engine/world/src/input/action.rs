@@ -1,10 +1,10 @@
-//! Custom buttons that a game defines, in addition to the engine's standard ones.
+//! Custom buttons that a game defines, in addition to the engine's jump, select and grab.
 
 use serde::{Deserialize, Serialize};
 
 /// A custom button and its default bindings. The bindings use the same names as the settings file.
 /// `""` leaves the button unbound on that device. A control that is already taken is an error at
-/// start-up.
+/// start-up. [`ActionOptions`](crate::ActionOptions) gives an action a label.
 ///
 /// ```
 /// # use onigokko_world::{Action, Tick};

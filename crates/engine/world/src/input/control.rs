@@ -16,8 +16,8 @@ pub const PUSHED: f32 = 0.6;
 /// The state of the sticks and buttons. Axes run from −1 to 1, with right and forward positive.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Controls {
-    /// Steering (x) and throttle (y) for a vehicle. The two axes are independent.
-    pub drive: Vec2,
+    /// The game's own [stick](crate::Stick). Its two axes are independent.
+    pub game_stick: Vec2,
     /// The direction to walk in, relative to the head's heading.
     pub walk: Vec2,
     /// Turns the play space about the head.
@@ -47,7 +47,7 @@ impl Controls {
         let combine_stick =
             |a: Vec2, b: Vec2| Vec2::new(combine_axis(a.x, b.x), combine_axis(a.y, b.y));
         Self {
-            drive: combine_stick(self.drive, other.drive),
+            game_stick: combine_stick(self.game_stick, other.game_stick),
             walk: combine_stick(self.walk, other.walk),
             turn: combine_axis(self.turn, other.turn),
             buttons: self.buttons.combine(other.buttons, |a, b| a || b),
@@ -60,18 +60,12 @@ impl Controls {
 pub struct Buttons {
     /// Makes every entity that is on foot jump.
     pub jump: bool,
-    /// The off hand's trigger, or a shake of that hand. It also presses the panel key that the off
-    /// hand points at.
-    pub attack: bool,
-    /// The main hand's trigger. It also selects whatever the aiming ray points at.
-    pub throw: bool,
-    /// Asks the game to bring something back to the player. The game decides what.
-    pub recall: bool,
+    /// Acts on whatever the aiming ray points at: it presses a panel's key, picks a place to teleport
+    /// to, or tosses an object that is held without hands. A game can give it further uses.
+    pub select: bool,
     /// The grip buttons: the off hand first, then the main hand.
-    #[serde(default)]
     pub grab: [bool; 2],
     /// The game's custom actions that are held down.
-    #[serde(default)]
     pub actions: Actions,
 }
 
@@ -81,9 +75,7 @@ impl Buttons {
     pub fn combine(self, other: Self, operator: fn(bool, bool) -> bool) -> Self {
         Self {
             jump: operator(self.jump, other.jump),
-            attack: operator(self.attack, other.attack),
-            throw: operator(self.throw, other.throw),
-            recall: operator(self.recall, other.recall),
+            select: operator(self.select, other.select),
             grab: [0, 1].map(|hand| operator(self.grab[hand], other.grab[hand])),
             actions: self.actions.combine(other.actions, operator),
         }
@@ -145,9 +137,9 @@ mod tests {
 
     use super::*;
 
-    fn merged(drives: &[[f32; 2]]) -> [f32; 2] {
-        let source = |&drive| Controls { drive: Vec2::from(drive), ..Controls::default() };
-        Controls::merge(drives.iter().map(source)).drive.into()
+    fn merged(sticks: &[[f32; 2]]) -> [f32; 2] {
+        let source = |&stick| Controls { game_stick: Vec2::from(stick), ..Controls::default() };
+        Controls::merge(sticks.iter().map(source)).game_stick.into()
     }
 
     #[test]

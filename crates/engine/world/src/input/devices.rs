@@ -1,6 +1,7 @@
 //! The state of the player's devices in one tick.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::control::Controls;
 use crate::Pose;
@@ -25,6 +26,17 @@ pub struct DeviceInput {
     /// False if an input source was lost or a command was applied in this tick. The poses may then
     /// have jumped, which must not count as movement.
     pub is_continuous: bool,
+}
+
+/// One of the player's hands, as scripts name it. For a left-handed player, the physical hands are
+/// swapped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    /// The off hand.
+    Left,
+    /// The main hand.
+    Right,
 }
 
 /// A tracked hand or controller.

@@ -7,11 +7,16 @@
 mod action;
 pub mod control;
 mod devices;
+mod keys;
 mod options;
 mod play_space;
+mod scheme;
 
 pub use action::{Action, Actions};
 pub(crate) use devices::STANDING_HEAD;
-pub use devices::{DeviceInput, Hand};
+pub use devices::{DeviceInput, Hand, Side};
+pub(crate) use keys::MAX_KEY_NAME_BYTES;
+pub use keys::{Key, KeyArea, KeyEffect, KeyLabel, PanelKeys};
 pub use options::{Comfort, Difficulty, Movement, NewGame, Turning};
 pub use play_space::{Intent, Player, teleport_player};
+pub use scheme::{ActionOptions, ControlScheme, Stick};

@@ -11,7 +11,7 @@ use crate::control::{Buttons, Controls};
 use crate::input::STANDING_HEAD;
 use crate::math::lift;
 use crate::space::Solid;
-use crate::{Comfort, Hand, Id, Pose, World};
+use crate::{Action, Comfort, Hand, Id, Pose, World};
 
 /// The player's component: their play space, head pose, settings and view effects.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -53,8 +53,8 @@ pub struct Intent {
     pub controls: Controls,
     /// The buttons that were pressed in this tick.
     pub pressed: Buttons,
-    /// Like `pressed.throw`, but it stays true when a teleport has consumed the press.
-    pub throw_pressed: bool,
+    /// Like `pressed.select`, but it stays true when a teleport has consumed the press.
+    pub select_pressed: bool,
     /// The aiming ray's pose: the main hand if it aims, and otherwise the head.
     pub aim: Pose,
     /// The main hand in the play space, or `None` when the head aims.
@@ -128,10 +128,16 @@ impl World {
 }
 
 impl Intent {
-    /// Hides a button from later systems, because a panel or a teleport has used it.
-    pub(crate) fn consume_button(&mut self, button: fn(&mut Buttons) -> &mut bool) {
-        *button(&mut self.controls.buttons) = false;
-        *button(&mut self.pressed) = false;
+    /// Hides the select button from later systems, because a panel or a teleport has used it.
+    pub(crate) fn consume_select(&mut self) {
+        self.controls.buttons.select = false;
+        self.pressed.select = false;
+    }
+
+    /// Hides an action from later systems, because a panel has used it.
+    pub(crate) fn consume_action(&mut self, action: Action) {
+        self.controls.buttons.actions.set(action, false);
+        self.pressed.actions.set(action, false);
     }
 }
 

@@ -7,11 +7,13 @@ pub mod panel;
 pub mod patrol;
 mod push;
 mod ride;
+mod select_hold;
 mod swing;
 pub mod teleport;
 mod tracking;
 
 pub use ride::ride;
+pub use select_hold::SelectHold;
 use serde::{Deserialize, Serialize};
 pub use swing::Swing;
 pub(crate) use tracking::track;

@@ -54,7 +54,7 @@ pub(super) fn step(Tick { world, scene, intent, events, .. }: &mut Tick<'_>) {
     };
     if let Some(aim) = aimer.aim(intent, previous_aim.as_ref()) {
         if aim.by_pointing {
-            intent.consume_button(|buttons| &mut buttons.throw);
+            intent.consume_select();
         }
         world.set(Id::PLAYER, aim);
     } else if let Some(landing) = previous_aim.and_then(|aim| aim.landing)
@@ -81,11 +81,11 @@ impl Aimer<'_> {
     /// Returns this tick's aim, or `None` if the player is not aiming.
     fn aim(&self, intent: &Intent, previous: Option<&Teleport>) -> Option<Teleport> {
         // A trigger press only starts a teleport if it points at a place to stand.
-        if intent.pointing && intent.pressed.throw {
+        if intent.pointing && intent.pressed.select {
             return Some(self.trace_ray(intent.aim)).filter(|aim| aim.landing.is_some());
         }
         if previous.is_some_and(|aim| aim.by_pointing) {
-            return intent.controls.buttons.throw.then(|| self.trace_ray(intent.aim));
+            return intent.controls.buttons.select.then(|| self.trace_ray(intent.aim));
         }
 
         // The hysteresis stops a stick that wobbles at the threshold from teleporting the player.

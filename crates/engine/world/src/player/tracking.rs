@@ -69,7 +69,7 @@ fn world_space_intent(world: &World, player: &Player, input: &Input, pressed: Bu
     Intent {
         controls: input.controls,
         pressed,
-        throw_pressed: pressed.throw,
+        select_pressed: pressed.select,
         aim: aiming_hand.map_or(head, in_world),
         aiming_hand,
         head,

@@ -6,6 +6,7 @@ use super::progress::{
 };
 use super::rule::{Action, Rules, Target, sound_name};
 use super::zone;
+use crate::player::SelectHold;
 use crate::player::patrol::Patrol;
 use crate::scene::SoundUse;
 use crate::{Id, Outcome, Pose, PrefabId, Scratch, Tick};
@@ -190,7 +191,7 @@ impl Executor<'_, '_> {
         if !is_handled_by_game {
             let length = self.tick.number;
             self.progress().ending =
-                Some(Ending { outcome, words, length, age: 0, retry_held_ticks: 0 });
+                Some(Ending { outcome, words, length, age: 0, retry_hold: SelectHold::default() });
             self.tick.events.push(Ended { phase: outcome });
         }
     }

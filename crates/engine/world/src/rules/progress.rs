@@ -4,7 +4,8 @@ use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use super::rule::{MAX_NAME_BYTES, Rules};
-use crate::{Id, Outcome, ticks};
+use crate::player::SelectHold;
+use crate::{Id, Outcome, Tick, ticks};
 
 /// The resource that holds the state of a scene's rules.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -73,9 +74,9 @@ pub struct Ending {
     pub length: u64,
     /// Ticks since the run ended.
     pub age: u32,
-    /// Ticks for which the player has held `throw` since a retry was offered.
+    /// How long the player has held the select button since a retry was offered.
     #[serde(rename = "held")]
-    pub retry_held_ticks: u32,
+    pub retry_hold: SelectHold,
 }
 
 /// A component for an entity on which a rule is playing an animation clip.
@@ -150,9 +151,9 @@ impl Progress {
         Self { rules: states.collect(), ..Self::default() }
     }
 
-    /// Whether the run has ended, and the player has held `throw` long enough to try again.
+    /// Whether the run has ended, and the player has held the select button long enough to try again.
     pub(crate) fn wants_a_retry(&self) -> bool {
-        self.ending.is_some_and(|ending| ending.retry_held_ticks >= Ending::RETRY_HOLD_TICKS)
+        self.ending.is_some_and(|ending| ending.retry_hold.ticks() >= Ending::RETRY_HOLD_TICKS)
     }
 }
 
@@ -168,15 +169,13 @@ impl RuleState {
 impl Ending {
     /// Ticks before a retry is offered.
     pub const RETRY_DELAY_TICKS: u32 = ticks(1.0);
-    /// Ticks for which `throw` must then be held, so that a late throw does not dismiss the result.
+    /// Ticks for which the select button must then be held, so that a late press does not dismiss
+    /// the result.
     pub const RETRY_HOLD_TICKS: u32 = ticks(1.0);
 
-    /// Advances by one tick. `is_pressed` is true only in the tick in which `throw` goes down.
-    pub(super) fn step(&mut self, is_pressed: bool, is_down: bool) {
+    /// Advances by one tick.
+    pub(super) fn step(&mut self, tick: &Tick<'_>) {
         self.age = self.age.saturating_add(1);
-        let starts_holding = is_pressed && self.age >= Self::RETRY_DELAY_TICKS;
-        let keeps_holding = is_down && self.retry_held_ticks > 0;
-        self.retry_held_ticks =
-            if starts_holding || keeps_holding { self.retry_held_ticks + 1 } else { 0 };
+        self.retry_hold.step(tick, self.age >= Self::RETRY_DELAY_TICKS);
     }
 }

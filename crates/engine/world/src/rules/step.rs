@@ -45,8 +45,7 @@ fn advance_effects(tick: &mut Tick<'_>) {
     let exists = |id| tick.world.get::<PrefabId>(id).is_some();
     progress.loops.retain(|looping| looping.at.is_none_or(exists));
     if let Some(ending) = &mut progress.ending {
-        let is_down = tick.input.controls.buttons.throw || tick.intent.controls.buttons.throw;
-        ending.step(tick.intent.throw_pressed, is_down);
+        ending.step(tick);
     }
     *tick.world.resource_mut() = progress;
 }

@@ -80,7 +80,7 @@ fn register_components(game: &mut Registry) {
     game.runtime_component::<Wrist>("wrist");
     game.mover::<OnFoot>("on_foot");
     game.mover::<Patrol>("patrol");
-    // Panels stay when the scene is put away, or there would be no switch left to bring it back.
+    // Panels stay when the scene is cleared, so that one of their keys can bring it back.
     game.component::<Panel>("panel").only_on(Prefab::has::<Panel>).always_stays = true;
 }
 

@@ -7,12 +7,13 @@
 //! body's last two poses.
 //!
 //! Stored recordings contain these field names, so whoever renames a field must translate the old
-//! name here.
+//! name in `migration.rs`.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
+use super::migration;
 use super::snapshot::SnapshotError;
 use super::step::Sim;
 use crate::ecs::storage::{Storage, overlay, rows};
@@ -38,7 +39,13 @@ impl Sim {
     /// Rebuilds a simulation from a description. It continues much as the original would have, but
     /// not bit for bit.
     pub fn resume(scene: Arc<Scene>, description: &str) -> Result<Self, SnapshotError> {
-        let description: Value = serde_json::from_str(description).map_err(|_| SnapshotError)?;
+        let mut description: Value =
+            serde_json::from_str(description).map_err(|_| SnapshotError)?;
+        for migrate in &scene.registry.description_migrations {
+            migrate(&mut description);
+        }
+        migration::rename_held_buttons(&mut description, &scene.registry);
+
         let mut sim = Self::new(scene, 0);
         sim.globals = overlay(&sim.globals, &description["globals"]).ok_or(SnapshotError)?;
 

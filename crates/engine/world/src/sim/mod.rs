@@ -5,6 +5,7 @@ mod built_in;
 mod checkpoint;
 mod description;
 mod mesh_cuts;
+mod migration;
 mod pacing;
 mod sample;
 mod snapshot;

@@ -31,8 +31,6 @@ pub(super) struct Globals {
     random: Random,
     /// The id that the next spawned entity gets.
     next_id: u32,
-    /// Whether a panel's switch has put the scene away.
-    put_away: bool,
 }
 
 impl Sim {
@@ -48,8 +46,7 @@ impl Sim {
         spawn::populate(&mut world, &scene, &mut random);
 
         let next_id = Id::PLAYER.0 + scene.listed().count() as u32;
-        let globals =
-            Globals { tick, earlier_ticks: tick, new_game, random, next_id, put_away: false };
+        let globals = Globals { tick, earlier_ticks: tick, new_game, random, next_id };
         let mut sim = Self { events: scene.registry.new_events(), scene, world, globals };
         sim.run(&Input::default(), Intent::default(), |tick| {
             for system in &tick.scene.registry.on_start {
@@ -73,22 +70,17 @@ impl Sim {
         self.world.begin_tick();
 
         let mut intent = player::track(&mut self.world, input);
-        if panel::press(&mut self.world, &mut intent, &mut self.events) {
-            self.toggle_put_away();
-            self.run(input, intent, |tick| {
-                for system in &tick.scene.registry.on_switch {
-                    system(tick);
-                }
-            });
-        }
-        // No systems run while the scene is put away, since there may be no floor to stand on.
-        if !self.globals.put_away {
-            self.run(input, intent, |tick| {
+        panel::press(&mut self.world, &self.scene.registry, &mut intent, &mut self.events);
+        self.run(input, intent, |tick| {
+            for system in &tick.scene.registry.before_step {
+                system(tick);
+            }
+            if !(tick.scene.registry.is_halted)(tick.world) {
                 (tick.scene.registry.step)(tick);
                 zone::step(tick);
                 rules::step(tick);
-            });
-        }
+            }
+        });
     }
 
     /// The number of ticks that have run.
@@ -134,11 +126,6 @@ impl Sim {
         scene.registry.statuses().filter_map(move |status| read(status.name))
     }
 
-    /// Whether a panel's switch has put the scene away.
-    pub fn is_put_away(&self) -> bool {
-        self.globals.put_away
-    }
-
     /// Every entity with its prefab, in id order.
     pub fn entities(&self) -> impl Iterator<Item = (Id, &Prefab)> {
         self.world.ids().filter_map(|id| Some((id, self.prefab(id)?)))
@@ -171,7 +158,6 @@ impl Sim {
             events: &mut self.events,
             number,
             new_game: self.globals.new_game,
-            is_put_away: self.globals.put_away,
             next_id: &mut self.globals.next_id,
         });
     }
@@ -227,19 +213,6 @@ impl Sim {
         let player = self.world.player();
         *self = Self::start(scene, new_game, self.tick());
         self.world.set(Id::PLAYER, player);
-    }
-
-    /// Despawns every entity that does not have `stays`, or brings the scene's entities back.
-    fn toggle_put_away(&mut self) {
-        self.globals.put_away = !self.globals.put_away;
-        if self.globals.put_away {
-            let leaving = self.entities().filter(|(_, prefab)| !prefab.stays).map(|(id, _)| id);
-            for id in Vec::from_iter(leaving) {
-                self.world.despawn(id);
-            }
-        } else {
-            spawn::populate(&mut self.world, &self.scene, &mut self.globals.random);
-        }
     }
 }
 

@@ -50,7 +50,7 @@ fn with_no_hands_throw_tosses_it_to_where_the_head_looks() {
     run.input.head = Pose::new(Input::STANDING_HEAD.pos, 0.0, -0.8);
     run.wait(0.1).grip(RIGHT, true).wait(0.6).input.head =
         Pose::new(Input::STANDING_HEAD.pos, 0.0, -0.4_f32.atan());
-    run.wait(0.3).input.controls.buttons.throw = true;
+    run.wait(0.3).input.controls.buttons.select = true;
     while run.tick().middle("cube").y > 0.1 {
         assert!(run.sim.tick() < 400);
     }

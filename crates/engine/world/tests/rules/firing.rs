@@ -140,14 +140,14 @@ fn the_first_ending_stands_and_only_a_held_press_tries_again() {
         "{ when = { after = 1 }, then = { end = 'lost' } }",
     ];
     let mut run = Run::new(&[], &rules);
-    run.input.controls.buttons.throw = true;
+    run.input.controls.buttons.select = true;
     assert!(run.wait(1.0).sim.has_just_ended());
     for is_down in [true, false, true, false] {
-        run.input.controls.buttons.throw = is_down;
+        run.input.controls.buttons.select = is_down;
         run.wait(if run.sim.tick() == 90 { 3.0 } else { 0.5 });
     }
     assert_eq!((run.walk(2.0).game("phase"), run.ticks_of("ended")), ("won".into(), vec![90]));
-    run.input.controls.buttons.throw = true;
+    run.input.controls.buttons.select = true;
     assert_eq!((run.wait(1.1).game("phase"), run.game("score")), ("playing".into(), 0.into()));
     assert!(run.poses("player")[0].pos.length() < 0.01);
     assert_eq!(run.wait(1.0).game("phase"), "won");

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use glam::Vec2;
+use onigokko_world::control::Controls;
 use onigokko_world::{Input, Pose};
 
 use crate::input::gamepad::Gamepads;
 use crate::input::prompts::Device;
 use crate::input::{DeviceInput, InputMerger, MenuButtons, Pulse, Sources, Sticks};
-use crate::settings::{Bindings, BoundDevice};
+use crate::settings::Bindings;
 use crate::ui::MenuInput;
 
 /// What the headset or the window read from its own devices in one frame.
@@ -80,25 +81,28 @@ impl Devices {
     /// Call this before [`Self::merge`], which replaces the state that new presses are found from.
     pub fn menu_input(&self, sources: Sources, sample: &Sample) -> MenuInput {
         let mut pressed = MenuButtons::default();
-        let mut held_controls = [0; 3];
+        let mut pressed_controls = [0; 3];
         if sample.focused {
             pressed = self.merger.menu_pressed(sources);
-            for source in sources.iter().flatten() {
-                held_controls[bound_device(source.device) as usize] |= source.held_controls;
-            }
+            pressed_controls = self.merger.controls_pressed(sources);
         }
 
         // Any stick moves through a menu.
         let all_sticks =
-            |source: &DeviceInput| source.controls.walk + source.controls.drive + source.look;
+            |source: &DeviceInput| source.controls.walk + source.controls.game_stick + source.look;
         MenuInput {
             head: sample.input.head,
             immersed: sample.immersed,
             ray: sample.ray,
             stick: sources.iter().flatten().map(all_sticks).sum(),
             pressed,
-            held_controls,
+            pressed_controls,
         }
+    }
+
+    /// The previous frame's controls. Call this before [`Self::merge`], which replaces them.
+    pub fn previous_controls(&self) -> Controls {
+        self.merger.previous_controls()
     }
 
     /// Fills in the controls of `input` from all the sources. `holding` says which hands hold
@@ -126,14 +130,5 @@ impl Devices {
         {
             self.gamepads.rumble(pulse);
         }
-    }
-}
-
-/// The set of bindings that a device uses.
-fn bound_device(device: Device) -> BoundDevice {
-    match device {
-        Device::Controllers(_) | Device::Pointer(_) => BoundDevice::Controllers,
-        Device::Gamepad => BoundDevice::Gamepad,
-        Device::Keyboard => BoundDevice::Keyboard,
     }
 }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
 use onigokko_audio::Mixer;
-use onigokko_world::player::panel::{MENU_KEY, Pressed};
+use onigokko_world::control::Controls;
+use onigokko_world::player::panel::Key;
 use onigokko_world::{Command, Input, Sim, ticks};
 
 use super::countdown::Countdown;
@@ -70,11 +72,15 @@ impl GameLoop {
 
         // Merge the devices into one `Input`.
         let mut input = sample.input;
+        let previous_controls = self.devices.previous_controls();
         self.devices.merge(sources, halted, self.sticks().hands.holding, &mut input);
+        if self.store.settings.bindings.scheme.stick.is_none() {
+            input.controls.game_stick = Vec2::ZERO;
+        }
 
         // Step the world at 90 Hz. The events of each tick become sound and haptics.
         self.update_mixer(halted, sample.focused);
-        self.simulate(elapsed, input, halted, sample.focused)?;
+        self.simulate(elapsed, input, previous_controls, halted, sample.focused)?;
         self.devices.rumble_gamepad();
 
         self.presentation.stats.simulation_time = started.elapsed();
@@ -141,6 +147,7 @@ impl GameLoop {
         &mut self,
         elapsed: Duration,
         input: Input,
+        previous_controls: Controls,
         halted: bool,
         focused: bool,
     ) -> Result<()> {
@@ -152,12 +159,17 @@ impl GameLoop {
             self.run.flush_recordings();
             Ok(())
         } else {
-            self.run_ticks(elapsed, input)
+            self.run_ticks(elapsed, input, previous_controls)
         }
     }
 
     /// Runs the game's ticks that are due, and reacts to the events of each.
-    fn run_ticks(&mut self, elapsed: Duration, input: Input) -> Result<()> {
+    fn run_ticks(
+        &mut self,
+        elapsed: Duration,
+        input: Input,
+        previous_controls: Controls,
+    ) -> Result<()> {
         let looks = &self.run.app.looks;
         let mut is_time_to_save = false;
         let mut wants_menu = false;
@@ -168,7 +180,7 @@ impl GameLoop {
                 let after_tick = |sim: &Sim| {
                     looks.play_sounds(sim, &mut self.sound);
                     *pulse = looks.haptic_pulse(sim).into_iter().chain(*pulse).reduce(Pulse::join);
-                    wants_menu |= sim.events().contains(&Pressed { key: MENU_KEY });
+                    wants_menu |= Key::MENU.was_pressed(sim.events());
                     is_time_to_save |=
                         sim.has_just_ended() || sim.tick().is_multiple_of(TICKS_BETWEEN_SAVES);
                 };
@@ -184,7 +196,7 @@ impl GameLoop {
             }
             Driver::Replay(playback) => {
                 let after_tick = |sim: &Sim| looks.play_sounds(sim, &mut self.sound);
-                playback.advance(&mut self.run, elapsed, &input, after_tick)?;
+                playback.advance(&mut self.run, elapsed, &input, previous_controls, after_tick)?;
                 self.load_assets_if_scene_changed()?;
             }
         }

@@ -55,11 +55,18 @@ impl Presentation {
         app: &'static App,
         device: Device,
         settings: &Settings,
+        is_replay: bool,
     ) -> Arc<Prompts> {
         self.prompts.take_if(|cached| cached.device != device || cached.settings != *settings);
         let cached = self.prompts.get_or_insert_with(|| {
             let language = settings.language.unwrap_or_else(Language::of_the_system);
-            let prompts = Prompts::new(device, settings, app.catalogue.messages(language));
+            let messages = app.catalogue.messages(language);
+            // A replay's settings hold the watcher's bindings, but its prompts are for the player.
+            let prompts = if is_replay {
+                Prompts::new(device, &app.default_settings(), messages)
+            } else {
+                Prompts::new(device, settings, messages)
+            };
             CachedPrompts { device, settings: settings.clone(), prompts: prompts.into() }
         });
         Arc::clone(&cached.prompts)

@@ -31,7 +31,9 @@ impl GameLoop {
     /// such as the newest head and hand poses.
     pub fn viewer(&mut self, with_poses: impl FnOnce(Viewer) -> Viewer) -> Viewer {
         let settings = &self.store.settings;
-        let prompts = self.presentation.prompts(self.run.app, self.devices.in_use(), settings);
+        let is_replay = self.is_replay();
+        let prompts =
+            self.presentation.prompts(self.run.app, self.devices.in_use(), settings, is_replay);
         let viewer = Viewer {
             is_left_handed: settings.left_handed,
             is_one_handed: settings.one_handed,

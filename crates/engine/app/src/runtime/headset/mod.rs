@@ -26,6 +26,7 @@ use watchdog::Watchdog;
 
 use super::game_loop::GameLoop;
 use crate::failure::{Failure, Result};
+use crate::input::action_labels;
 use crate::settings::Store;
 
 const RECONNECT_INTERVAL: Duration = Duration::from_millis(500);
@@ -35,9 +36,11 @@ const MAX_FAILED_STARTS: u32 = 5;
 /// Opens an OpenXR session. If that fails at a render scale above 100%, tries again at 100%.
 pub fn connect(title: &str, store: &mut Store, passthrough: bool) -> onigokko_xr::Result<Headset> {
     let options = session_options(&store.settings, passthrough);
-    match Headset::connect(title, options) {
+    let labels = action_labels(&store.settings.bindings.scheme);
+    match Headset::connect(title, &labels, options) {
         Err(Error::Call(_) | Error::Gpu(_)) if store.settings.render_scale > 1.0 => {
-            let headset = Headset::connect(title, SessionOptions { render_scale: 1.0, ..options })?;
+            let headset =
+                Headset::connect(title, &labels, SessionOptions { render_scale: 1.0, ..options })?;
             reset_large_render_scale(store);
             Ok(headset)
         }

@@ -52,7 +52,7 @@ pub(super) fn keep_or_release(
 
     let buttons = tick.intent.controls.buttons;
     let is_open = is_tracked && !buttons.grab[side as usize];
-    let is_tossed = hold.by_head && buttons.throw && !world.is_jointed(id);
+    let is_tossed = hold.by_head && buttons.select && !world.is_jointed(id);
     let is_dropped = is_stuck
         || grip.ticks_since_tracked > Some(LONGEST_TRACKING_GAP)
         || lifts_the_player(world, id, body);

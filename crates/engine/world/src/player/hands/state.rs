@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
+pub use crate::input::Side;
 use crate::player::swing::Swing;
 use crate::{Id, Pose, World};
 
@@ -15,17 +16,6 @@ pub const PALM: Vec3 = Vec3::new(0.0, -0.035, 0.07);
 const HEAD_CARRY_OFFSET: Vec3 = Vec3::new(0.06, -0.14, -0.5);
 /// Two hands aim an object together if they hold it at least this many metres apart.
 const MIN_TWO_HANDED_SPAN: f32 = 0.15;
-
-/// One of the player's hands, as scripts name it. For a left-handed player, the physical hands are
-/// swapped.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    /// The off hand.
-    Left,
-    /// The main hand.
-    Right,
-}
 
 /// The event sent when a hand grabs an object.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -6,13 +6,10 @@ use super::grab::Grab;
 use super::state::{Grabbed, Grip, Hold, LastTick, PALM, Side, Target};
 use super::{reach, socket};
 use crate::activity::{Activity, State};
-use crate::scene::Gait;
-use crate::{Id, Pose, Tick, World, ticks};
+use crate::{Pose, Tick, World, ticks};
 
 /// For this long after it closes, a hand still catches an object that comes within reach.
 const CATCH_WINDOW_TICKS: u32 = ticks(0.12);
-/// A grip button that also drives does not distance-grab anything within this many metres of a car.
-const CAR_EXCLUSION_RADIUS: f32 = 3.0;
 
 /// Returns whether the head stands in for this hand. That cannot change while it holds something.
 pub(super) fn is_by_head(tick: &Tick<'_>, grip: &Grip, side: Side) -> bool {
@@ -71,29 +68,10 @@ fn remote_target(tick: &Tick<'_>, side: Side, by_head: bool) -> Option<Target> {
         Side::Right => intent.aim,
     };
 
-    // If this grip button also drives, the player is likely to face the car while they press it.
-    let is_only_hand = intent.pointing && intent.left.is_none();
-    let also_drives = !by_head && (side == Side::Left || is_only_hand);
-
     reach::pointed_at(tick.world, ray, by_head, |id| {
         let is_held = tick.world.activity(id).state == State::HELD;
-        !(is_held || (also_drives && is_car_or_near_one(tick, id)))
+        !is_held && (tick.scene.registry.allows_distance_grab)(tick, side, id)
     })
-}
-
-/// Returns whether `id` is a car, or an object without a joint that lies near a grabbable car.
-fn is_car_or_near_one(tick: &Tick<'_>, id: Id) -> bool {
-    let is_car = |id: Id| {
-        let mover = tick.prefab(id).and_then(|prefab| prefab.mover);
-        mover.is_some_and(|mover| mover.gait == Gait::Rolls)
-    };
-
-    let world = &*tick.world;
-    let position = world.pose(id).pos;
-    let nearby = world.ids_where::<(&Grab, &Pose)>(|(_, pose)| {
-        pose.pos.distance(position) < CAR_EXCLUSION_RADIUS
-    });
-    is_car(id) || (!world.is_jointed(id) && nearby.into_iter().any(is_car))
 }
 
 /// Creates the hold of a hand that grabs `target` in this tick. `hand` is in world space.

@@ -137,7 +137,7 @@ fn read_filter(
         }
 
         let pattern = Pattern::read(value, within)?;
-        let validate = |json: serde_json::Value| registry.validate_event_field(name, key, json);
+        let validate = |json| validate_event_field(registry, name, key, json);
         if let Some(why) = validate(pattern.example()) {
             // The example is in lower case and is never null, so those readings are tried as well.
             let fits_as_written =
@@ -258,4 +258,19 @@ fn read_game(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>, F
         }
     }
     Ok(checks)
+}
+
+/// The reason that a field of an event can never hold `value`, or `None` if it can.
+fn validate_event_field(
+    registry: &Registry,
+    event: &str,
+    field: &str,
+    value: serde_json::Value,
+) -> Option<String> {
+    // The game supplies the keys of panels, so the event's type cannot list their names.
+    if let ("pressed", "key", Some(name)) = (event, field, value.as_str()) {
+        let known = Vec::from_iter(registry.keys().names());
+        return (!known.contains(&name)).then(|| onigokko_document::suggest(name, &known));
+    }
+    registry.validate_event_field(event, field, value)
 }

@@ -29,7 +29,7 @@ pub struct Prefab {
     /// The size in metres of a rectangle over which its entities are scattered at seeded random
     /// positions.
     pub spread: Option<Vec2>,
-    /// Whether its entities remain when a panel's switch puts the scene away.
+    /// Whether its entities remain when the game [clears](crate::Tick::clear_scene) the scene.
     pub stays: bool,
     /// The shape of its body.
     pub shape: Shape,

@@ -58,7 +58,7 @@ pub struct ComponentOptions {
     pub(crate) needs: Vec<(IsMet, &'static str)>,
     pub(crate) gives_state: bool,
     pub(crate) is_traced: bool,
-    /// Its entity stays when a panel's switch puts the scene away.
+    /// Its entity stays when the game clears the scene.
     pub(crate) always_stays: bool,
     /// The component needs a dynamic body. Writing its key makes the body dynamic. If it comes from
     /// the kind instead, it is dropped from a body that is not dynamic.

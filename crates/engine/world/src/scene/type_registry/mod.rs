@@ -17,7 +17,7 @@ use crate::base::hash::hash;
 use crate::ecs::Column;
 use crate::ecs::storage::{self, Data, Storage};
 use crate::space::{Category, DefaultMasks, Mask, Physics};
-use crate::{Action, Event, Events, Id, World};
+use crate::{Event, Events, Id, World};
 
 /// Data that was read from a scene's top level. It can be of any type that a game defines.
 pub(crate) type Section = Arc<dyn Any + Send + Sync>;
@@ -28,7 +28,7 @@ type ReadSection =
 type NamedKind = (&'static str, fn() -> Kind);
 
 /// The types and names that a game has registered: its components, resources, events, kinds,
-/// categories, states and actions.
+/// categories and states.
 ///
 /// A game adds them through [`Registry`](crate::Registry), which dereferences to this type.
 #[derive(Clone)]
@@ -43,7 +43,6 @@ pub struct TypeRegistry {
     pub(crate) sections: Vec<Arc<ReadSection>>,
     pub(crate) categories: Vec<(&'static str, Category)>,
     states: Vec<(State, &'static str)>,
-    actions: Vec<Action>,
 }
 
 #[derive(Clone)]
@@ -82,7 +81,6 @@ impl TypeRegistry {
             sections: Vec::new(),
             categories: Vec::new(),
             states: Vec::new(),
-            actions: Vec::new(),
         }
     }
 
@@ -160,12 +158,6 @@ impl TypeRegistry {
 
     pub(crate) fn add_state(&mut self, state: State, role: &'static str) {
         self.states.push((state, role));
-    }
-
-    pub(crate) fn add_action(&mut self, action: Action) {
-        let is_taken = self.actions.iter().any(|known| known.code() == action.code());
-        assert!(!is_taken, "the action `{}` is registered twice", action.name);
-        self.actions.push(action);
     }
 
     /// The kinds that a scene can list.
@@ -276,11 +268,6 @@ impl TypeRegistry {
     /// Each state, with the role of the clip that plays in it.
     pub fn states(&self) -> &[(State, &'static str)] {
         &self.states
-    }
-
-    /// The game's own buttons.
-    pub fn actions(&self) -> &[Action] {
-        &self.actions
     }
 
     pub(crate) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {

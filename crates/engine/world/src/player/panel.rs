@@ -1,18 +1,17 @@
 //! Panels of keys, which the player presses with a ray or a fingertip. Hit testing is part of the
-//! simulation, so that scripts can press keys too.
-
-mod keys;
+//! simulation, so that scripts can press keys too. The game supplies the [`PanelKeys`].
 
 use std::f32::consts::PI;
 
+use arrayvec::ArrayString;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use keys::{Key, KeyAction, Layout, MENU_KEY};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Controls;
-use crate::input::Intent;
+use crate::input::{Intent, MAX_KEY_NAME_BYTES};
+pub use crate::input::{Key, KeyArea, KeyEffect, KeyLabel, PanelKeys};
 use crate::scene::{Knob, Tune, Unit};
-use crate::{Events, Id, Pose, Scratch, World};
+use crate::{Action, Events, Id, Pose, Registry, Scratch, World};
 
 /// A ray reaches panels up to this many metres away.
 const LONGEST_RAY: f32 = 5.0;
@@ -34,15 +33,19 @@ const WRIST_SIZE: Vec2 = Vec2::new(0.17, 0.14);
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Pressed {
     /// The key's [name](Key::name).
-    #[serde(deserialize_with = "keys::known_name")]
-    pub key: keys::KeyName,
+    pub key: ArrayString<MAX_KEY_NAME_BYTES>,
+}
+
+impl Key {
+    /// Returns whether this key was pressed in the tick that sent `events`.
+    pub fn was_pressed(&self, events: &Events) -> bool {
+        events.of::<Pressed>().any(|pressed| pressed.key.as_str() == self.name)
+    }
 }
 
 /// The component for a panel of keys in the scene.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Panel {
-    /// Which keys the panel has.
-    pub layout: Layout,
     /// Width and height in metres.
     pub size: Vec2,
     /// How far the face leans back from vertical, in radians.
@@ -81,7 +84,6 @@ impl Pointer {
 impl Default for Panel {
     fn default() -> Self {
         Self {
-            layout: Layout::Drive,
             size: Vec2::new(0.26, 0.22),
             tilt: 35_f32.to_radians(),
             pointers: Default::default(),
@@ -123,6 +125,14 @@ struct Probe {
     was_button_just_pressed: bool,
 }
 
+/// The keys of one panel, and how they respond to a fingertip.
+#[derive(Clone, Copy)]
+struct Layout {
+    keys: &'static [Key],
+    /// Whether a fingertip presses a key only if it comes from in front of the face.
+    needs_frontal_touch: bool,
+}
+
 /// A key that is held down in this tick.
 #[derive(Clone, Copy)]
 struct HeldKey {
@@ -146,32 +156,25 @@ impl Panel {
     /// Converts a point in the face's local space to face coordinates, if it is over the face.
     fn face_coordinates(&self, point: Vec3) -> Option<Vec2> {
         let at = point.xy() / self.size * Vec2::new(1.0, -1.0) + 0.5;
-        is_in_rectangle(at, Vec2::ZERO, Vec2::ONE).then_some(at)
+        KeyArea::FACE.contains(at).then_some(at)
     }
 
     /// Returns a pointer's next state. `probe` must be in the face's local space.
-    fn hit_test(&self, previous: Pointer, probe: Probe) -> Pointer {
+    fn hit_test(&self, layout: Layout, previous: Pointer, probe: Probe) -> Pointer {
         let tip = probe.pose.pos;
-        let direction = probe.pose.forward();
 
         let is_finger_near = probe.is_finger && (THROUGH_DEPTH..HOVER_DEPTH).contains(&tip.z);
         let finger_hit = self.face_coordinates(tip).filter(|_| is_finger_near);
 
-        let distance = -tip.z / direction.z;
-        let does_ray_reach = tip.z > 0.0 && (0.0..LONGEST_RAY).contains(&distance);
-        let ray_hit = self.face_coordinates(tip + direction * distance).filter(|_| does_ray_reach);
+        let ray_hit = ray_on_face(probe.pose).and_then(|point| self.face_coordinates(point));
 
         let at = finger_hit.or(ray_hit);
-        let keys = self.layout.keys();
-        let key =
-            at.and_then(|at| keys.iter().position(|key| is_in_rectangle(at, key.min, key.max)));
+        let key = at.and_then(|at| layout.keys.iter().position(|key| key.area.contains(at)));
 
         let press_depth = if previous.touching { RELEASE_DEPTH } else { PRESS_DEPTH };
         let is_pushed_in = tip.z < press_depth;
         let from_the_front = finger_hit.is_some() && (previous.from_the_front || !is_pushed_in);
-        // The wrist panel moves with the body, so it can sweep sideways into a resting hand. It
-        // therefore only accepts a fingertip that comes from the front.
-        let is_deliberate = from_the_front || self.layout != Layout::Wrist;
+        let is_deliberate = from_the_front || !layout.needs_frontal_touch;
         let touching = finger_hit.is_some() && is_pushed_in && is_deliberate;
 
         let is_clicked = probe.was_button_just_pressed && at.is_some();
@@ -183,6 +186,7 @@ impl Panel {
     /// Updates both pointers from world-space probes, and adds the keys that they hold to `held`.
     fn update_pointers(
         &mut self,
+        layout: Layout,
         world_from_face: Pose,
         probes: [Option<Probe>; 2],
         held: &mut Scratch<HeldKey>,
@@ -191,100 +195,111 @@ impl Panel {
             let before = self.pointers[index];
             let local_probe =
                 probe.map(|probe| Probe { pose: world_from_face.inverse() * probe.pose, ..probe });
-            let after = local_probe.map(|probe| self.hit_test(before, probe)).unwrap_or_default();
+            let after =
+                local_probe.map(|probe| self.hit_test(layout, before, probe)).unwrap_or_default();
             self.pointers[index] = after;
 
             let Some(key_index) = after.held_key() else { continue };
-            let key = self.layout.keys()[key_index];
-            // Sliding onto a key presses it, which is how the player steers. The switch and the
-            // menu key are exceptions, so that they are not pressed by accident.
-            let was_just_pressed = match key.action {
-                KeyAction::Switch | KeyAction::Menu => !before.touching && !before.captured,
-                _ => before.held_key() != after.held_key(),
+            let key = layout.keys[key_index];
+            let was_just_pressed = if key.accepts_slide {
+                before.held_key() != after.held_key()
+            } else {
+                !before.touching && !before.captured
             };
             held.push(HeldKey { key, was_just_pressed });
         }
     }
 }
 
-fn is_in_rectangle(point: Vec2, min: Vec2, max: Vec2) -> bool {
-    point.cmpge(min).all() && point.cmple(max).all()
+/// Returns the point at which a ray meets the plane of a face, if the ray comes from the front and
+/// is long enough. The ray and the point are in the face's local space, where the plane is z = 0.
+pub fn ray_on_face(ray: Pose) -> Option<Vec3> {
+    let distance = distance_to_depth(ray, 0.0).filter(|_| ray.pos.z > 0.0)?;
+    Some(ray.pos + ray.forward() * distance)
 }
 
-/// Hit-tests every panel, and merges the held keys into `intent`. Returns whether the switch that
-/// puts the scene away was pressed.
-pub(crate) fn press(world: &mut World, intent: &mut Intent, events: &mut Events) -> bool {
+/// Returns how far a ray in a face's local space travels until it is `depth` metres in front of the
+/// face, or `None` if it does not get there.
+fn distance_to_depth(ray: Pose, depth: f32) -> Option<f32> {
+    let distance = (depth - ray.pos.z) / ray.forward().z;
+    (0.0..LONGEST_RAY).contains(&distance).then_some(distance)
+}
+
+/// Hit-tests every panel, and merges the held keys into `intent`.
+pub(crate) fn press(world: &mut World, game: &Registry, intent: &mut Intent, events: &mut Events) {
+    let off_hand_select = game.controls().off_hand_select.action;
     let aim = Probe {
         pose: intent.aim,
         is_finger: intent.aiming_hand.is_some(),
-        is_button_down: intent.controls.buttons.throw,
-        was_button_just_pressed: intent.pressed.throw,
+        is_button_down: intent.controls.buttons.select,
+        was_button_just_pressed: intent.pressed.select,
     };
     let off_hand = intent.left.map(|pose| Probe {
         pose,
         is_finger: true,
-        is_button_down: intent.controls.buttons.attack,
-        was_button_just_pressed: intent.pressed.attack,
+        is_button_down: intent.controls.buttons.actions.has(off_hand_select),
+        was_button_just_pressed: intent.pressed.actions.has(off_hand_select),
     });
     let mut held = Scratch::default();
 
+    let layout = Layout { keys: game.keys().scene, needs_frontal_touch: false };
     for (id, mut panel) in world.all::<Panel>() {
         let face = panel.world_from_face(world.pose(id));
         let is_unobstructed = |probe: &Probe| is_in_sight(world, id, face, probe.pose);
         let probes = [Some(aim).filter(is_unobstructed), off_hand.filter(is_unobstructed)];
-        panel.update_pointers(face, probes, &mut held);
-        consume_captured_buttons(&panel, intent);
+        panel.update_pointers(layout, face, probes, &mut held);
+        consume_captured_buttons(&panel, off_hand_select, intent);
         world.set(id, panel);
     }
 
     if intent.pointing {
-        let new_panel = Panel { layout: Layout::Wrist, size: WRIST_SIZE, ..Panel::default() };
+        // The wrist panel moves with the body, so it can sweep sideways into a resting hand.
+        let layout = Layout { keys: game.keys().wrist, needs_frontal_touch: true };
+        let new_panel = Panel { size: WRIST_SIZE, ..Panel::default() };
         let mut panel = world.get(Id::PLAYER).map_or(new_panel, |Wrist(panel)| panel);
         let face = Wrist::world_from_face(intent.left, world.player().world_from_head());
-        panel.update_pointers(face, [Some(aim), None], &mut held);
-        consume_captured_buttons(&panel, intent);
+        panel.update_pointers(layout, face, [Some(aim), None], &mut held);
+        consume_captured_buttons(&panel, off_hand_select, intent);
         world.set(Id::PLAYER, Wrist(panel));
     } else {
         world.remove::<Wrist>(Id::PLAYER);
     }
 
-    apply_keys(&held, intent, events)
+    apply_keys(&held, intent, events);
 }
 
-/// Hides the triggers that are clicking on `panel` from the game's systems.
-fn consume_captured_buttons(panel: &Panel, intent: &mut Intent) {
+/// Hides the buttons that are clicking on `panel` from the game's systems.
+fn consume_captured_buttons(panel: &Panel, off_hand_select: Action, intent: &mut Intent) {
     let [aim, off_hand] = panel.pointers;
     if aim.captured {
-        intent.consume_button(|buttons| &mut buttons.throw);
-        intent.throw_pressed = false;
+        intent.consume_select();
+        intent.select_pressed = false;
     }
     if off_hand.captured {
-        intent.consume_button(|buttons| &mut buttons.attack);
+        intent.consume_action(off_hand_select);
     }
 }
 
-/// Merges the held keys into `intent`, and sends [`Pressed`] for each new press. Returns whether
-/// the switch was pressed.
-fn apply_keys(held: &[HeldKey], intent: &mut Intent, events: &mut Events) -> bool {
-    let key_controls = held.iter().map(|held| controls_for(held.key.action));
+/// Merges the held keys into `intent`, and sends [`Pressed`] for each new press.
+fn apply_keys(held: &[HeldKey], intent: &mut Intent, events: &mut Events) {
+    let key_controls = held.iter().map(|held| held.key.effect.controls());
     intent.controls = Controls::merge(key_controls.chain([intent.controls]));
 
-    let mut was_switch_pressed = false;
     for HeldKey { key, .. } in held.iter().filter(|held| held.was_just_pressed) {
-        intent.pressed = intent.pressed.combine(controls_for(key.action).buttons, |a, b| a || b);
-        was_switch_pressed |= key.action == KeyAction::Switch;
-        events.push(Pressed { key: key.name });
+        intent.pressed = intent.pressed.combine(key.effect.controls().buttons, |a, b| a || b);
+        let name = ArrayString::from(key.name).expect("the registry has checked the name's length");
+        events.push(Pressed { key: name });
     }
-    was_switch_pressed
 }
 
 /// Returns false if scenery stands between a ray or fingertip and the plane of the panel `id`.
 fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
     let local = face.inverse() * ray;
-    // The test stops short of the face, which may be flush with a wall.
-    let distance = (RELEASE_DEPTH - local.pos.z) / local.forward().z;
 
-    if local.pos.z >= HOVER_DEPTH && (0.0..LONGEST_RAY).contains(&distance) {
+    // The test stops short of the face, which may be flush with a wall.
+    if local.pos.z >= HOVER_DEPTH
+        && let Some(distance) = distance_to_depth(local, RELEASE_DEPTH)
+    {
         world.space.is_in_sight(ray.pos, ray.pos + ray.forward() * distance, &[id])
     } else if local.pos.z < 0.0 {
         // A fingertip behind the face may be on the far side of the wall that the panel hangs on.
@@ -292,18 +307,4 @@ fn is_in_sight(world: &World, id: Id, face: Pose, ray: Pose) -> bool {
     } else {
         true
     }
-}
-
-/// Returns the controls that a key produces while it is held.
-fn controls_for(action: KeyAction) -> Controls {
-    let mut controls = Controls::default();
-    match action {
-        KeyAction::Drive(drive) => controls.drive = drive,
-        KeyAction::Turn(turn) => controls.turn = turn,
-        KeyAction::Jump => controls.buttons.jump = true,
-        KeyAction::Attack => controls.buttons.attack = true,
-        KeyAction::Recall => controls.buttons.recall = true,
-        KeyAction::Switch | KeyAction::Menu => {}
-    }
-    controls
 }

@@ -1,0 +1,29 @@
+//! Updates descriptions that earlier releases stored.
+
+use serde_json::{Value, json};
+
+use crate::{Actions, Registry};
+
+/// Converts the player's held buttons from the fixed `throw`, `attack` and `recall` that every game
+/// had in release 2822715. Without this, a button that is held when a recording starts would count as
+/// a new press.
+pub(super) fn rename_held_buttons(description: &mut Value, game: &Registry) {
+    // The player's component is in the first row of its column, after the id.
+    let held = description.pointer_mut("/components/player/0/1/held");
+    let Some(held) = held.and_then(Value::as_object_mut) else { return };
+    let Some(select) = held.remove("throw") else { return };
+    held.insert("select".into(), select);
+
+    let stored_actions = held.remove("actions").map(serde_json::from_value::<Actions>);
+    let mut actions = stored_actions.and_then(Result::ok).unwrap_or_default();
+    let off_hand_select = game.controls().off_hand_select.action;
+    for (name, action) in [("attack", Some(off_hand_select)), ("recall", game.spare_flag_action())]
+    {
+        if let Some(action) = action
+            && held.remove(name) == Some(Value::Bool(true))
+        {
+            actions.set(action, true);
+        }
+    }
+    held.insert("actions".into(), json!(actions));
+}
