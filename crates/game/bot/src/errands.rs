@@ -26,9 +26,9 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
         .read::<Quiver>(Id::PLAYER)
         .is_some_and(|quiver| quiver.charged.len() >= PLENTY_OF_BALLS);
 
-    let target = if !night.offers.is_empty() && night.ticks_in_stage < CHOOSING_TICKS {
+    let target = if !night.charms.offers.is_empty() && night.ticks_in_stage < CHOOSING_TICKS {
         // The choice varies with the seed and the watch, so that every charm gets tried.
-        let offer = (sim.seed() as usize + night.watch) % night.offers.len();
+        let offer = (sim.seed() as usize + night.watch) % night.charms.offers.len();
         let (charm, _) = rack_slot(world, offer)?;
         charm.pos
     } else if has_plenty && style.is_skilled() {

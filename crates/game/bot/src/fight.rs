@@ -290,9 +290,6 @@ fn would_teleport(world: &World, style: Style) -> bool {
 
 /// The nature to change to before throwing at `foe`, if any. Ghost balls are saved for shields.
 fn better_ball(quiver: &Quiver, foe: SeenEntity) -> Option<Nature> {
-    if !quiver.belt {
-        return None;
-    }
     let is_ghost_next = quiver.first_in_line()? == Nature::Ghost;
     let is_in_stock = |&nature: &Nature| quiver.count(nature) > 0;
 

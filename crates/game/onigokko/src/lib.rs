@@ -129,7 +129,7 @@ fn score(sim: &Sim) -> Option<Score> {
         difficulty: night.difficulty,
         endless: night.is_endless(rules),
         is_won: night.stage == Stage::Won,
-        points: night.score,
+        points: night.score.points,
     })
 }
 
@@ -139,7 +139,7 @@ fn summary(sim: &Sim) -> Option<String> {
     let lit = flame::lit_lanterns(sim.world()).count();
     let phase = night.stage.phase();
     let watch = night.watch_number(rules);
-    Some(format!("{phase}: watch {watch}, {lit} lanterns lit, score {}", night.score))
+    Some(format!("{phase}: watch {watch}, {lit} lanterns lit, score {}", night.score.points))
 }
 
 #[cfg(test)]

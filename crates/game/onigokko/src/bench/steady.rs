@@ -98,5 +98,5 @@ fn keep_a_watch(headless: &mut Headless) {
         assert!(stacks.is_empty() || !is_steady, "frame {frame}:\n{}", stacks[0]);
     }
     let (night, _) = night::progress_and_rules(headless.sim()).unwrap();
-    assert!(night.stage == Stage::Watch && night.score > 1000, "{night:?}");
+    assert!(night.stage == Stage::Watch && night.score.points > 1000, "{night:?}");
 }

@@ -61,9 +61,7 @@ impl Presenter for Belt {
 
         draw_next_ball(frame, &quiver, ball_pos, radius);
         draw_streak(frame, ball_pos);
-        if quiver.belt
-            && let Some(hand_pos) = hand_pos
-        {
+        if let Some(hand_pos) = hand_pos {
             draw_belt(frame, &quiver, hand_pos);
         }
     }
@@ -97,12 +95,12 @@ fn draw_next_ball(frame: &mut Frame<'_>, quiver: &Quiver, pos: Vec3, full_radius
 
 fn draw_streak(frame: &mut Frame<'_>, ball_pos: Vec3) {
     let Some((night, rules)) = night::progress_and_rules(frame.moment.sim) else { return };
-    if night.streak >= MIN_STREAK_SHOWN
+    if night.score.streak >= MIN_STREAK_SHOWN
         && night.lesson().is_none()
         && night.stage == Stage::Watch
         && rules.bonuses.is_some()
     {
-        let text = frame.messages().with("streak", &[("count", night.streak.into())]);
+        let text = frame.messages().with("streak", &[("count", night.score.streak.into())]);
         draw_label(frame, ball_pos, 1.0, &text, GOLD);
     }
 }

@@ -45,14 +45,14 @@ impl Presenter for Charms {
         let world = moment.sim.world();
         let Some((night, _)) = night::progress_and_rules(moment.sim) else { return };
 
-        let is_offering = !night.offers.is_empty();
+        let is_offering = !night.charms.offers.is_empty();
         let aim =
             frame.viewer.hands[1].map_or(moment.head, |hand| moment.world_from_play * hand.aim);
         let pointed_slot = if is_offering { pointed_charm(world, aim) } else { None };
         let shown = if is_offering {
-            &night.offers[..]
+            &night.charms.offers[..]
         } else {
-            &night.charms[night.charms.len().saturating_sub(RACK_SLOTS)..]
+            &night.charms.taken[night.charms.taken.len().saturating_sub(RACK_SLOTS)..]
         };
 
         for (slot, &charm) in shown.iter().enumerate() {

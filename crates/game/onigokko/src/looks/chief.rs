@@ -25,7 +25,7 @@ pub(super) fn draw_health_bar(
 ) {
     let sim = frame.moment.sim;
     let messages = frame.messages();
-    let Some(chief) = night.chief else { return };
+    let Some(chief) = night.chief() else { return };
     let Some(prefab) = sim.prefab(chief.id) else { return };
 
     // The built-in name and speech suit only the built-in model.

@@ -79,7 +79,7 @@ fn add_bonuses(sim: &Sim, effects: &mut Effects) {
         };
         // Successive bonuses cycle through three columns, so that each does not cover the previous one.
         let head = sim.world().player().world_from_head();
-        let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.streak % 3);
+        let column = night::progress_and_rules(sim).map_or(0, |(night, _)| night.score.streak % 3);
         let sideways = head.rot * Vec3::X * (column as f32 - 1.0) * 0.27 * pos.distance(head.pos);
         effects.add(message(pos + Vec3::Y * 0.2 + sideways, Color::GOLD, id, points));
     }
@@ -129,7 +129,7 @@ fn add_points_for_defeats(sim: &Sim, effects: &mut Effects) {
         // A bonus message would appear in the same place, and is more informative.
         let has_bonus = events.of::<Bonus>().any(|bonus| bonus.source != Source::Swing);
         if !has_bonus {
-            let text = format!("+{}", (blows.worth * night.streak_multiplier(rules)).round());
+            let text = format!("+{}", (blows.worth * night.score.streak_multiplier(rules)).round());
             effects.add(Effect::Words { at: at_height(sim, id, 0.3), color: Color::GOLD, text });
         }
     }

@@ -97,7 +97,7 @@ fn board_face(
     let detail = |text: &dyn Display| label(pos2(-165.0, 112.0), 290.0, text, PAPER);
 
     let mut shapes: Scratch<_> = lantern_icons(sim, Pos2::ZERO).collect();
-    shapes.push(label(pos2(165.0, 112.0), 290.0, &night.score, GOLD));
+    shapes.push(label(pos2(165.0, 112.0), 290.0, &night.score.points, GOLD));
     if let Some(seconds) = night.gathering_seconds_left()
         && !is_practice(night, rules)
     {

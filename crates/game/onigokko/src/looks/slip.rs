@@ -9,7 +9,6 @@ use onigokko_engine::present::palette::{ASH, LACQUER, PAPER, VERMILION};
 use onigokko_engine::present::{FlatShape, Frame, Text, TextStyle, capitalised};
 use onigokko_sim::behaviour::flame;
 use onigokko_sim::night::{Fortune, Night, Rules, Stage};
-use onigokko_sim::ticks;
 
 use super::captions;
 
@@ -107,7 +106,7 @@ impl Slip<'_, '_> {
 
         let can_set_a_record = is_endless || night.stage == Stage::Won;
         let is_record =
-            can_set_a_record && frame.viewer.best.is_some_and(|best| best <= night.score);
+            can_set_a_record && frame.viewer.best.is_some_and(|best| best <= night.score.points);
         let footnote = messages.get(if is_record { "your-best" } else { night.difficulty.name() });
 
         let line = |y, text: &dyn Display, size, color| {
@@ -117,7 +116,7 @@ impl Slip<'_, '_> {
             line(95.0, &reading, 56.0, LACQUER),
             line(195.0, &rank, 120.0, VERMILION),
             line(310.0, &self.saying(saying_id), 56.0, LACQUER),
-            line(440.0, &night.score, 120.0, LACQUER),
+            line(440.0, &night.score.points, 120.0, LACQUER),
             line(545.0, &footnote, 56.0, LACQUER),
         ]);
     }
@@ -140,7 +139,8 @@ impl Slip<'_, '_> {
     /// Draws the right column, which has a row for each source that earned points.
     fn draw_points_breakdown(&self, shapes: &mut Vec<FlatShape>) {
         let messages = self.frame.messages();
-        let earned = SOURCES.into_iter().zip(self.night.tally).filter(|&(_, points)| points > 0);
+        let earned =
+            SOURCES.into_iter().zip(self.night.score.tally).filter(|&(_, points)| points > 0);
         for (row, (source_id, points)) in earned.enumerate() {
             let y = 85.0 + ROW_HEIGHT * row as f32;
             let source = self.text(0.0, y, &messages.get(source_id), 48.0, LACQUER).fitted(380.0);
@@ -170,14 +170,8 @@ impl Slip<'_, '_> {
 
     /// Draws the prompt to play again, and a bar that fills while the player holds the button.
     fn draw_retry_prompt(&self, shapes: &mut Vec<FlatShape>) {
-        let hold_ticks = ticks(self.rules.tuning.retry_hold);
-        let must_hold = hold_ticks > 0;
-        let prompt_id = match self.night.stage {
-            Stage::Won if must_hold => "hold-for-endless",
-            Stage::Won => "press-for-endless",
-            _ if must_hold => "hold-to-retry",
-            _ => "press-to-retry",
-        };
+        let prompt_id =
+            if self.night.stage == Stage::Won { "hold-for-endless" } else { "hold-to-retry" };
         let control = self.frame.viewer.prompts.press.as_str();
         let prompt = self.frame.messages().with(prompt_id, &[("control", control.into())]);
 
@@ -185,8 +179,7 @@ impl Slip<'_, '_> {
         let text = self.text(0.0, y, &capitalised(&prompt), 56.0, VERMILION).fitted(PROMPT_WIDTH);
         shapes.push(text.into());
 
-        let bar_width =
-            PROMPT_WIDTH * self.night.retry_held_ticks as f32 / hold_ticks.max(1) as f32;
+        let bar_width = PROMPT_WIDTH * self.night.retry_hold.progress();
         let bar = Rect::from_center_size(pos2(0.0, TOP + y + 42.0), vec2(bar_width, 10.0));
         shapes.push(FlatShape::Rect(bar, 0, VERMILION));
     }

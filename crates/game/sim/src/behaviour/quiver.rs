@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::nature::{Charge, Nature};
+use crate::migrations::retired_keys;
 use crate::player::Intent;
 use crate::player::hands::Side;
 use crate::scene::{Fault, Knob, Table, Tune, Unit, Value};
@@ -45,9 +46,6 @@ pub struct Quiver {
     room: f32,
     /// A throw within this many seconds of the previous one cannot be a charged one.
     recovery: f32,
-    /// If true, the player picks which nature to throw. Otherwise balls are thrown in the order in
-    /// which they were gathered.
-    pub belt: bool,
     /// The nature that the player last picked from the belt.
     chosen: Nature,
     /// Ticks of `recovery` that are left.
@@ -68,7 +66,6 @@ impl Default for Quiver {
             power: 3.0,
             room: 99.0,
             recovery: 0.0,
-            belt: false,
             chosen: Nature::Plain,
             ticks_to_rested: 0,
             charged: VecDeque::new(),
@@ -89,7 +86,7 @@ impl Tune for Quiver {
     }
 
     fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("belt", &mut self.belt, Value::flag)?;
+        retired_keys::skip_in_quiver(table);
         table
             .update("charged", &mut self.charged, |list| list.items().map(Value::variant).collect())
     }
@@ -101,13 +98,9 @@ impl Quiver {
         self.first_in_line().filter(|_| self.allows_charged_throws && self.is_rested())
     }
 
-    /// The nature of the first charged ball in line. With a belt, that is the chosen nature until
-    /// it runs out, and then the others in the order of [`Nature`], which puts the commoner ones
-    /// first.
+    /// The nature of the first charged ball in line. That is the chosen nature until it runs out,
+    /// and then the others in the order of [`Nature`], which puts the commoner ones first.
     pub fn first_in_line(&self) -> Option<Nature> {
-        if !self.belt {
-            return self.charged.front().copied();
-        }
         let mut by_preference =
             std::iter::once(self.chosen).chain(Nature::VARIANTS.iter().copied());
         by_preference.find(|nature| self.charged.contains(nature))
@@ -125,9 +118,6 @@ impl Quiver {
 
     /// Selects and returns the nature that the player has just picked, by hand or with [`SWAP`].
     pub(super) fn choose_from_belt(&mut self, intent: &Intent) -> Option<Nature> {
-        if !self.belt {
-            return None;
-        }
         let current = self.first_in_line()?;
 
         let is_right_closing = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];

@@ -1,3 +1,4 @@
 //! Converts data that earlier releases stored.
 
+pub(crate) mod retired_keys;
 pub(crate) mod rules_3;

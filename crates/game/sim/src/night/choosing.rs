@@ -3,7 +3,6 @@
 use strum::VariantArray;
 
 use super::charm::{Charm, CharmTaken, MAX_OFFERS, pointed_charm, rack_slot};
-use super::progress::Night;
 use crate::behaviour::bell::Bell;
 use crate::behaviour::cargo::Offering;
 use crate::behaviour::flame;
@@ -27,11 +26,25 @@ const MIST_SPEED_FACTOR: f32 = 0.85;
 const DARING_SPEED_FACTOR: f32 = 1.1;
 const DARING_POINTS_FACTOR: f32 = 1.3;
 
-impl Night {
+/// The charms that the player has, and those that they can choose from.
+#[derive(Debug, Clone, Default)]
+pub struct Charms {
+    /// The charms that the player has taken, the oldest first.
+    pub taken: Vec<Charm>,
+    /// The charms that hang on the rack.
+    pub offers: Vec<Charm>,
+}
+
+impl Charms {
+    /// Whether the player has taken `charm`.
+    pub(super) fn has(&self, charm: Charm) -> bool {
+        self.taken.contains(&charm)
+    }
+
     /// Hangs random charms that the player does not have on the rack, if the scene has a rack.
-    pub(super) fn offer_charms(&mut self, tick: &mut Tick<'_>) {
+    pub(super) fn offer(&mut self, tick: &mut Tick<'_>) {
         let mut candidates: Vec<Charm> =
-            Charm::VARIANTS.iter().copied().filter(|charm| !self.charms.contains(charm)).collect();
+            Charm::VARIANTS.iter().copied().filter(|&charm| !self.has(charm)).collect();
         let has_a_rack = rack_slot(tick.world, 0).is_some();
 
         self.offers.clear();
@@ -42,10 +55,10 @@ impl Night {
     }
 
     /// Takes a charm if the player points at it and presses `throw`, or grabs it.
-    pub(super) fn take_pointed_charm(&mut self, tick: &mut Tick<'_>) {
+    pub(super) fn take_pointed(&mut self, ticks_in_gathering: u32, tick: &mut Tick<'_>) {
         let Intent { aim, throw_pressed, pressed, .. } = *tick.intent;
         let is_choosing = throw_pressed || pressed.grab[Side::Right as usize];
-        if self.ticks_in_stage < INPUT_LOCKOUT_TICKS || self.offers.is_empty() || !is_choosing {
+        if ticks_in_gathering < INPUT_LOCKOUT_TICKS || self.offers.is_empty() || !is_choosing {
             return;
         }
         let Some(offer) = pointed_charm(tick.world, aim) else { return };
@@ -54,15 +67,15 @@ impl Night {
         let is_touching = rack_slot(tick.world, offer)
             .is_some_and(|(charm, radius)| charm.pos.distance(aim.pos) <= radius);
         if throw_pressed || is_touching {
-            self.take_charm(offer, tick);
+            self.take(offer, tick);
         }
     }
 
     /// Gives the player the charm at index `offer`, if there is one, and clears the rack.
-    pub(super) fn take_charm(&mut self, offer: usize, Tick { world, events, .. }: &mut Tick<'_>) {
+    pub(super) fn take(&mut self, offer: usize, Tick { world, events, .. }: &mut Tick<'_>) {
         let Some(&charm) = self.offers.get(offer) else { return };
         self.offers.clear();
-        self.charms.push(charm);
+        self.taken.push(charm);
         events.push(CharmTaken { charm });
 
         match charm {
@@ -86,30 +99,30 @@ impl Night {
                     flame::set(world, lantern, true, events);
                 }
             }
-            // These have no immediate effect. The code that they affect looks for them in `charms`.
+            // These have no immediate effect. The code that they affect checks for them with `has`.
             Charm::Keen | Charm::Mist | Charm::Thrift | Charm::Daring => {}
         }
     }
 
     /// The multiplier that the player's charms apply to the speed of foes.
     pub(super) fn foe_speed_factor(&self) -> f32 {
-        self.charm_factor(Charm::Mist, MIST_SPEED_FACTOR)
-            * self.charm_factor(Charm::Daring, DARING_SPEED_FACTOR)
+        self.factor_of(Charm::Mist, MIST_SPEED_FACTOR)
+            * self.factor_of(Charm::Daring, DARING_SPEED_FACTOR)
     }
 
     /// The multiplier that the player's charms apply to the size of foes' heads.
     pub(super) fn foe_head_size_factor(&self) -> f32 {
-        self.charm_factor(Charm::Keen, KEEN_HEAD_SIZE_FACTOR)
+        self.factor_of(Charm::Keen, KEEN_HEAD_SIZE_FACTOR)
     }
 
     /// The multiplier that the player's charms apply to the points that they earn.
     pub(super) fn points_factor(&self) -> f32 {
-        self.charm_factor(Charm::Daring, DARING_POINTS_FACTOR)
+        self.factor_of(Charm::Daring, DARING_POINTS_FACTOR)
     }
 
     /// `factor` if the player has `charm`, or else 1.
-    fn charm_factor(&self, charm: Charm, factor: f32) -> f32 {
-        if self.charms.contains(&charm) { factor } else { 1.0 }
+    fn factor_of(&self, charm: Charm, factor: f32) -> f32 {
+        if self.has(charm) { factor } else { 1.0 }
     }
 }
 

@@ -1,22 +1,28 @@
-//! The night's state machine: moves from stage to stage, and reacts to the events of each tick.
+//! The [`Night`] resource, a state machine that moves from stage to stage and passes each tick's
+//! events to its parts.
 
 use serde::{Deserialize, Serialize};
 
 use super::bonus::Source;
 use super::charm::Charm;
-use super::choosing;
-use super::lesson::Situation;
-use super::progress::Night;
+use super::chief::Chief;
+use super::choosing::{self, Charms};
+use super::fortune::{Fortune, Setbacks};
+use super::gathering::{self, Deadline};
+use super::lesson::{Lessons, Showing, Situation};
+use super::retry::{Checkpoint, RetryHold};
 use super::rules::Rules;
+use super::score::{Score, Scorer};
+use super::spawner::{Spawner, dismiss_spawned};
 use super::stage::{Began, Stage};
-use super::waves::dismiss_spawned;
+use super::waves::Waves;
 use crate::behaviour::ball::{Hit, Throw};
 use crate::behaviour::burst::burst;
 use crate::behaviour::flame::{self, LanternOut};
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::spirit::Spirit;
 use crate::player::Hurt;
-use crate::{Id, Tick, ticks};
+use crate::{Difficulty, Id, Scene, Tick, World, ticks};
 
 /// Event: the spirit `by` stole `balls` charged balls from the player `id`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -26,7 +32,120 @@ pub struct Stolen {
     pub balls: u32,
 }
 
+/// The state of a night in progress. Its fixed settings are in [`Rules`].
+#[derive(Debug, Clone)]
+pub struct Night {
+    pub difficulty: Difficulty,
+    pub stage: Stage,
+    /// Ticks since the stage began.
+    pub ticks_in_stage: u32,
+    /// The current or upcoming watch, as an index into [`Rules::watches`]. In an endless night it
+    /// is past the end of that list.
+    pub watch: usize,
+    pub score: Score,
+    pub charms: Charms,
+    pub setbacks: Setbacks,
+    pub retry_hold: RetryHold,
+    /// The end of the current gathering.
+    pub(super) deadline: Deadline,
+    pub(super) waves: Waves,
+    /// Ticks until a hit on the player can put out a lantern again.
+    pub(super) ticks_of_grace: u32,
+    pub(super) checkpoint: Checkpoint,
+    pub(super) lessons: Lessons,
+}
+
 impl Night {
+    /// The night and its rules, or `None` in a scene with no watches.
+    pub fn of<'a>(world: &'a World, scene: &'a Scene) -> Option<(&'a Self, &'a Rules)> {
+        world.resource::<Option<Self>>().as_ref().zip(scene.section())
+    }
+
+    pub(crate) fn new(rules: &Rules, difficulty: Difficulty, endless: bool) -> Self {
+        let watch = if endless { rules.watches.len() } else { 0 };
+        Self {
+            difficulty,
+            stage: Stage::Gathering,
+            ticks_in_stage: 0,
+            watch,
+            score: Score::default(),
+            charms: Charms::default(),
+            setbacks: Setbacks::default(),
+            retry_hold: RetryHold::default(),
+            deadline: Deadline::after(rules.watch(watch).gather),
+            waves: Waves::default(),
+            ticks_of_grace: 0,
+            checkpoint: Checkpoint::default(),
+            lessons: Lessons::new(endless),
+        }
+    }
+
+    /// Skips ahead to the gathering before the watch at this index.
+    pub(super) fn skip_to(&mut self, rules: &Rules, watch: usize) {
+        self.watch = watch;
+        self.deadline = Deadline::after(rules.watch(watch).gather);
+    }
+
+    /// Whether this is an endless night, which repeats the last watch with ever larger waves.
+    pub fn is_endless(&self, rules: &Rules) -> bool {
+        self.watch >= rules.watches.len()
+    }
+
+    /// The watch number that the player sees. It counts from 1 and leaves out practices, so an
+    /// opening practice is 0. An endless night counts from 1 again.
+    pub fn watch_number(&self, rules: &Rules) -> usize {
+        match self.watch.checked_sub(rules.watches.len()) {
+            Some(endless_index) => endless_index + 1,
+            None => {
+                rules.watches[..=self.watch].iter().filter(|watch| watch.practice.is_none()).count()
+            }
+        }
+    }
+
+    /// The seconds left in the gathering, or `None` in any other stage.
+    pub fn gathering_seconds_left(&self) -> Option<f32> {
+        (self.stage == Stage::Gathering).then(|| self.deadline.seconds_left(self.ticks_in_stage))
+    }
+
+    /// The lesson that is being shown, if any.
+    pub fn lesson(&self) -> Option<Showing> {
+        self.lessons.showing
+    }
+
+    /// The player's rank, or `None` until the night is won or lost.
+    pub fn fortune(&self) -> Option<Fortune> {
+        self.setbacks.fortune(self.stage)
+    }
+
+    /// The boss of the current watch, once it has spawned.
+    pub fn chief(&self) -> Option<Chief> {
+        self.waves.chief
+    }
+
+    /// The fractions of the chief's health at which its later phases begin.
+    pub fn phase_thresholds<'a>(&self, rules: &'a Rules) -> impl Iterator<Item = f32> + use<'a> {
+        let phases = self.chief().map(|chief| chief.phases(&rules.watch(self.watch).waves));
+        phases.unwrap_or_default().iter().map(|phase| phase.below)
+    }
+
+    /// The number of foes still to be defeated in this watch, including those yet to spawn.
+    pub fn foes_left(&self, rules: &Rules, world: &World) -> u32 {
+        if self.stage == Stage::Watch {
+            self.waves.foes_left(&self.spawner(rules), world)
+        } else {
+            0
+        }
+    }
+
+    /// The spawner of the current or upcoming watch.
+    pub(super) fn spawner<'a>(&self, rules: &'a Rules) -> Spawner<'a> {
+        Spawner::new(rules, self.watch, self.difficulty, &self.charms)
+    }
+
+    fn scorer(&mut self) -> Scorer<'_> {
+        Scorer { score: &mut self.score, charms: &self.charms }
+    }
+
     /// Advances the night by one tick.
     pub(super) fn step(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         self.ticks_in_stage = self.ticks_in_stage.saturating_add(1);
@@ -35,7 +154,8 @@ impl Night {
         // Handling an event can push more events, which this loop then handles too.
         let mut index = 0;
         while tick.events.get(index).is_some() && !self.stage.is_over() {
-            self.score_event(index, rules, tick);
+            let stage = self.stage;
+            self.scorer().score_event(index, stage, rules, tick);
             self.handle_event(index, rules, tick);
             index += 1;
         }
@@ -54,8 +174,7 @@ impl Night {
         let situation = Situation {
             stage: self.stage,
             is_past_first_watch: self.watch_number(rules) > 1,
-            has_offers: !self.offers.is_empty(),
-            lessons_first: rules.lessons_first,
+            has_offers: !self.charms.offers.is_empty(),
         };
         self.lessons.step(tick.world, situation, tick.events);
     }
@@ -68,12 +187,12 @@ impl Night {
 
         if let Some(Hit { head: true, nature: Some(nature), throw, .. }) = event.get() {
             // The thrift charm refunds a charged ball that hits a head.
-            if self.charms.contains(&Charm::Thrift) && throw != Throw::Returned {
+            if self.charms.has(Charm::Thrift) && throw != Throw::Returned {
                 tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.fill(nature, 1));
             }
         } else if let Some(LanternOut { .. }) = event.get() {
             if are_lanterns_at_stake {
-                self.lanterns_lost += 1;
+                self.setbacks.lanterns_lost += 1;
             }
         } else if let Some(Hurt { id, by }) = event.get() {
             if tick.world.get::<Spirit>(by).is_some() {
@@ -88,32 +207,29 @@ impl Night {
     }
 
     fn step_gathering(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        if self.ticks_in_stage < self.gather_ticks {
-            self.take_pointed_charm(tick);
-            self.end_gathering_on_gong(tick);
-            self.spawn_spirits(rules, tick);
-        } else {
+        if self.deadline.has_passed(self.ticks_in_stage) {
             self.begin_watch(rules, tick);
+            return;
         }
+        self.charms.take_pointed(self.ticks_in_stage, tick);
+        self.deadline.shorten_on_gong(self.ticks_in_stage, tick);
+        gathering::spawn_spirits(rules.watch(self.watch), self.ticks_in_stage, rules, tick);
     }
 
     /// Saves the checkpoint that a retry restores, and starts the watch.
     fn begin_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         // A player who has not chosen a charm gets the first one on offer.
-        self.take_charm(0, tick);
+        self.charms.take(0, tick);
 
-        let charged_balls = tick.world.get::<Quiver>(Id::PLAYER).unwrap_or_default().charged;
-        self.checkpoint = (self.score, charged_balls);
-        self.tally_at_checkpoint = self.tally;
-
-        self.draw_waves(rules, tick.random);
+        self.checkpoint = Checkpoint::capture(&self.score, tick.world);
+        self.waves = Waves::draw(&rules.watch(self.watch).waves, rules.tuning.jitter, tick.random);
         self.begin_stage(Stage::Watch, tick);
     }
 
     /// Spawns the foes that are due, and ends the watch if it has been lost or cleared.
     fn step_watch(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        self.spawn_due_foes(rules, tick);
-        self.step_chief(rules, tick);
+        let spawner = self.spawner(rules);
+        self.waves.step(self.ticks_in_stage, &spawner, tick);
 
         let practice_seconds = rules.watch(self.watch).practice;
         let lit_count = flame::lit_lanterns(tick.world).count();
@@ -122,10 +238,7 @@ impl Night {
             return;
         }
 
-        let is_cleared = match self.chief {
-            Some(_) => self.has_beaten_the_chief(rules, tick.world),
-            None => self.foes_left(rules, tick.world) == 0,
-        };
+        let is_cleared = self.waves.are_cleared(&spawner, tick.world);
         let is_practice_over =
             practice_seconds.is_some_and(|seconds| self.ticks_in_stage >= ticks(seconds));
         if is_cleared || is_practice_over {
@@ -138,9 +251,11 @@ impl Night {
         if rules.watch(self.watch).practice.is_some() {
             relight_lanterns(tick, usize::MAX);
         } else {
-            self.earn(Source::Lanterns, (lit_count as f32 * rules.tuning.lantern_worth).floor());
+            let points = (lit_count as f32 * rules.tuning.lantern_worth).floor();
+            self.scorer().earn(Source::Lanterns, points);
+
             let mut relit_count = rules.tuning.relit as usize;
-            if self.charms.contains(&Charm::Ember) {
+            if self.charms.has(Charm::Ember) {
                 relit_count += 1;
             }
             relight_lanterns(tick, relit_count);
@@ -154,21 +269,16 @@ impl Night {
         }
 
         self.watch += 1;
-        self.offer_charms(tick);
-        self.gather_ticks = ticks(rules.watch(self.watch).gather);
+        self.charms.offer(tick);
+        self.deadline = Deadline::after(rules.watch(self.watch).gather);
         self.begin_stage(Stage::Gathering, tick);
     }
 
     /// Waits on the result screen until the player has held `throw` for long enough.
     fn step_result_screen(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
-        // A hold must begin with a fresh press after the lockout.
         let is_locked_out = self.ticks_in_stage < ticks(self.stage.input_lockout_seconds());
-        let starts_holding = tick.intent.throw_pressed && !is_locked_out;
-        let keeps_holding = self.retry_held_ticks > 0 && tick.input.controls.buttons.throw;
-        self.retry_held_ticks =
-            if starts_holding || keeps_holding { self.retry_held_ticks + 1 } else { 0 };
-
-        if self.retry_held_ticks > ticks(rules.tuning.retry_hold) {
+        self.retry_hold.step(is_locked_out, tick);
+        if self.retry_hold.is_complete() {
             self.play_again(rules, tick);
         }
     }
@@ -180,17 +290,12 @@ impl Night {
             *self = Self::new(rules, self.difficulty, true);
             choosing::undo_charm_effects(tick.world, tick.scene);
         } else {
-            self.retries += 1;
+            self.setbacks.retries += 1;
             let gather_seconds = rules.watch(self.watch).gather.min(rules.tuning.retry_gather);
-            self.gather_ticks = ticks(gather_seconds);
+            self.deadline = Deadline::after(gather_seconds);
         }
 
-        let (score, charged_balls) = &self.checkpoint;
-        self.score = *score;
-        self.tally = self.tally_at_checkpoint;
-        self.streak = 0;
-        tick.world.update(Id::PLAYER, |quiver: &mut Quiver| quiver.charged = charged_balls.clone());
-
+        self.checkpoint.restore(&mut self.score, tick.world);
         relight_lanterns(tick, usize::MAX);
         self.begin_stage(Stage::Gathering, tick);
     }
@@ -199,8 +304,8 @@ impl Night {
     pub(super) fn begin_stage(&mut self, stage: Stage, tick: &mut Tick<'_>) {
         self.stage = stage;
         self.ticks_in_stage = 0;
-        self.chief = None;
-        self.retry_held_ticks = 0;
+        self.waves.chief = None;
+        self.retry_hold = RetryHold::default();
 
         dismiss_spawned(tick);
         tick.events.push(Began { stage });

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use strum::VariantNames;
 
-use super::progress::Night;
 use super::stage::Stage;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, VariantNames)]
@@ -22,10 +21,17 @@ pub enum Fortune {
     Curse,
 }
 
-impl Night {
+/// The setbacks of a night so far, which lower the player's rank.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Setbacks {
+    pub lanterns_lost: u32,
+    pub retries: u32,
+}
+
+impl Setbacks {
     /// The player's rank, or `None` until the night is won or lost.
-    pub fn fortune(&self) -> Option<Fortune> {
-        match (self.stage, self.retries, self.lanterns_lost) {
+    pub(super) fn fortune(self, stage: Stage) -> Option<Fortune> {
+        match (stage, self.retries, self.lanterns_lost) {
             (Stage::Gathering | Stage::Watch, ..) => None,
             (Stage::Lost, ..) => Some(Fortune::Curse),
             (Stage::Won, 0, 0) => Some(Fortune::GreatBlessing),

@@ -1,5 +1,8 @@
 //! The tutorial. It shows one lesson at a time, starting when the lesson first applies and ending
 //! when the player has done it or time runs out.
+//!
+//! A lesson about an attack is a *warning*. A warning interrupts other lessons, and its attack waits
+//! until the player has had time to read it.
 
 use hecs::Component;
 use serde::{Deserialize, Serialize};
@@ -32,10 +35,8 @@ const LONGEST_SECONDS: f32 = 20.0;
 /// The same limit for a tip, which is a lesson that the player does not need in order to win.
 const LONGEST_TIP_SECONDS: f32 = 7.0;
 /// A lesson about an oni's club applies once the oni is within this many metres.
-const WARNING_DISTANCE: f32 = 3.0;
-/// The same distance in a night with `lessons_first`.
-const EARLY_WARNING_DISTANCE: f32 = 6.0;
-/// With `lessons_first`, an attack waits until its lesson has been shown for this long.
+const WARNING_DISTANCE: f32 = 6.0;
+/// An attack waits until its lesson has been shown for this long.
 const READING_TICKS: u32 = ticks(2.0);
 /// The player has learnt to drive once the car has travelled this many metres.
 const FIRST_DRIVE_DISTANCE: f64 = 0.25;
@@ -100,8 +101,6 @@ pub(super) struct Situation {
     pub is_past_first_watch: bool,
     /// There are charms on the rack.
     pub has_offers: bool,
-    /// A warning interrupts other lessons, and its attack waits until the warning has been shown.
-    pub lessons_first: bool,
 }
 
 /// Event: a lesson began.
@@ -140,9 +139,7 @@ impl Lessons {
             Some(showing) => self.continue_lesson(showing, world, situation, events),
             None => self.start_due_lesson(world, situation, events),
         }
-        if situation.lessons_first {
-            self.delay_untaught_attacks(world);
-        }
+        self.delay_untaught_attacks(world);
     }
 
     /// Keeps the current lesson showing for another tick, or ends it.
@@ -155,8 +152,7 @@ impl Lessons {
     ) {
         let Showing { lesson, ticks_shown, .. } = showing;
         let is_another_warning = |other: Lesson| other.is_a_warning() && other != lesson;
-        let is_interrupted = situation.lessons_first
-            && ticks_shown >= ticks(SHORTEST_SECONDS)
+        let is_interrupted = ticks_shown >= ticks(SHORTEST_SECONDS)
             && self.first_due(world, situation, is_another_warning).is_some();
 
         // An interrupted warning is not shown again, but any other interrupted lesson is.
@@ -178,13 +174,9 @@ impl Lessons {
         }
     }
 
-    /// Shows the most urgent lesson that applies. With `lessons_first`, warnings come first.
+    /// Shows the most urgent lesson that applies. Warnings come first.
     fn start_due_lesson(&mut self, world: &World, situation: Situation, events: &mut Events) {
-        let warning = if situation.lessons_first {
-            self.first_due(world, situation, Lesson::is_a_warning)
-        } else {
-            None
-        };
+        let warning = self.first_due(world, situation, Lesson::is_a_warning);
         self.showing = warning.or_else(|| self.first_due(world, situation, |_| true));
         if let Some(Showing { lesson, .. }) = self.showing {
             events.push(Taught { lesson });
@@ -276,9 +268,7 @@ impl Lesson {
 
     fn subject_in_watch(self, world: &World, situation: Situation) -> Option<Id> {
         let player = world.pose(Id::PLAYER).pos;
-        let warning_distance =
-            if situation.lessons_first { EARLY_WARNING_DISTANCE } else { WARNING_DISTANCE };
-        let is_near = |id| world.pose(id).pos.distance(player) < warning_distance;
+        let is_near = |id| world.pose(id).pos.distance(player) < WARNING_DISTANCE;
 
         match self {
             Self::Throw => first_with::<Blows>(world),
@@ -292,11 +282,7 @@ impl Lesson {
             }
             Self::Belt if situation.is_past_first_watch => {
                 first_where(world, |_, quiver: &Quiver| {
-                    quiver.belt
-                        && quiver
-                            .charged
-                            .iter()
-                            .any(|&nature| Some(nature) != quiver.first_in_line())
+                    quiver.charged.iter().any(|&nature| Some(nature) != quiver.first_in_line())
                 })
             }
             Self::Jump => first_with::<Stomp>(world),

@@ -14,14 +14,16 @@ mod chief;
 mod choosing;
 mod course;
 mod fortune;
+mod gathering;
 mod gong;
 mod lesson;
-mod phases;
-mod progress;
+mod retry;
 mod rules;
 mod score;
+mod spawner;
 mod stage;
 mod status;
+mod stored;
 mod watch;
 mod waves;
 
@@ -29,15 +31,17 @@ pub use bonus::{Bonus, Bonuses, Source, Tally};
 pub use captions::Captions;
 pub use charm::{Charm, CharmTaken, pointed_charm, rack_slot};
 pub use chief::{Chief, Enraged};
-pub use course::Stolen;
-pub use fortune::Fortune;
+pub use choosing::Charms;
+pub use course::{Night, Stolen};
+pub use fortune::{Fortune, Setbacks};
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
-pub use progress::Night;
+pub use retry::RetryHold;
 pub use rules::{DifficultyScale, Rules, Theme, Tuning};
+pub use score::Score;
+pub use spawner::{Arrived, SpawnedByWave};
 pub use stage::{Began, Stage};
 pub use watch::Watch;
-pub use waves::{Arrived, SpawnedByWave};
 
 use crate::behaviour::flame::Flame;
 use crate::behaviour::health::Health;
@@ -69,7 +73,9 @@ pub(crate) fn register(game: &mut Registry) {
     // A scene's `[[rule]]` tables can add to the night's score, and can end the night.
     game.referee(Referee {
         score: |tick, points| {
-            with_night(tick, |night, _, _| night.score = night.score.saturating_add_signed(points))
+            with_night(tick, |night, _, _| {
+                night.score.points = night.score.points.saturating_add_signed(points)
+            })
         },
         end: |tick, outcome| {
             let stage = if outcome == Outcome::Won { Stage::Won } else { Stage::Lost };
@@ -104,7 +110,7 @@ fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut 
 
 /// Adds an entity to the current watch, as if a wave had spawned it.
 pub(crate) fn add_to_watch(tick: &mut Tick<'_>, id: Id) {
-    with_night(tick, |night, rules, tick| night.add_to_watch(rules, tick.world, id));
+    with_night(tick, |night, rules, tick| night.spawner(rules).add_to_watch(tick.world, id));
 }
 
 /// Creates the [`Night`] for a new game, if the scene has watches.

@@ -7,6 +7,7 @@ use super::bonus::Bonuses;
 use super::captions::Captions;
 use super::watch::{Watch, spawnable_prefab};
 use crate::behaviour::flame::Flame;
+use crate::migrations::retired_keys;
 use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
 use crate::{Difficulty, PrefabId};
 
@@ -26,8 +27,6 @@ pub struct Rules {
     pub theme: Option<Theme>,
     /// The points for skilful play, or `None` if the night gives none.
     pub bonuses: Option<Bonuses>,
-    /// If true, each type of attack waits until its lesson has been shown.
-    pub lessons_first: bool,
     /// The night's watches, in order. Never empty.
     pub watches: Vec<Watch>,
 }
@@ -53,8 +52,6 @@ pub struct Tuning {
     pub(super) lantern_worth: f32,
     /// Each wave comes early or late by a random time of up to this many seconds.
     pub(super) jitter: f32,
-    /// Seconds for which `throw` must be held to leave the result screen.
-    pub retry_hold: f32,
 }
 
 /// The multipliers that a difficulty applies to foes.
@@ -89,7 +86,6 @@ impl Default for Tuning {
             spirit_worth: 50.0,
             lantern_worth: 200.0,
             jitter: 0.0,
-            retry_hold: 0.0,
         }
     }
 }
@@ -106,7 +102,6 @@ impl Tune for Tuning {
             ("spirit_worth", Unit::Plain, &mut self.spirit_worth),
             ("lantern_worth", Unit::Plain, &mut self.lantern_worth),
             ("jitter", Unit::Seconds, &mut self.jitter),
-            ("retry_hold", Unit::Seconds, &mut self.retry_hold),
         ]
     }
 }
@@ -167,7 +162,6 @@ impl Rules {
             captions: Captions::default(),
             theme: None,
             bonuses: None,
-            lessons_first: false,
             watches,
         };
         if let Some(night) = night {
@@ -188,7 +182,7 @@ impl Rules {
         table.update("captions", &mut self.captions, |value| value.table(Captions::read))?;
         table.update("theme", &mut self.theme, |value| value.variant().map(Some))?;
         table.update("bonuses", &mut self.bonuses, |value| Bonuses::from_value(None, value))?;
-        table.update("lessons_first", &mut self.lessons_first, Value::flag)?;
+        retired_keys::skip_in_night(table);
         self.tuning.read(table)
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::bonus::{Bonus, Bonuses, Source};
-use super::progress::Night;
+use super::bonus::{Bonus, Bonuses, Source, Tally};
+use super::choosing::Charms;
 use super::rules::Rules;
 use super::stage::Stage;
 use crate::behaviour::ball::{Hit, Missed, Throw};
@@ -15,33 +15,58 @@ use crate::player::Hurt;
 use crate::space::Body;
 use crate::{Id, Tick, World};
 
-impl Night {
+/// The player's points, and the streak that multiplies them.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Score {
+    pub points: u32,
+    /// The points that each source has earned.
+    pub tally: Tally,
+    /// The number of balls in a row that have hit a foe. A miss or a hit on the player resets it.
+    pub streak: u32,
+}
+
+impl Score {
     /// The multiplier that the current streak applies to a foe's worth.
     pub fn streak_multiplier(&self, rules: &Rules) -> f32 {
         let Some(bonuses) = rules.bonuses else { return 1.0 };
         1.0 + bonuses.streak * (self.streak as f32).min(bonuses.longest_streak)
     }
+}
 
+/// Adds to a [`Score`], applying the player's charms to each award.
+pub(super) struct Scorer<'a> {
+    pub score: &'a mut Score,
+    pub charms: &'a Charms,
+}
+
+impl Scorer<'_> {
     /// Adds points to the score, and returns how many were added after charms and rounding.
     pub(super) fn earn(&mut self, source: Source, points: f32) -> u32 {
-        let points = (points * self.points_factor()).round() as u32;
-        self.score = self.score.saturating_add(points);
-        self.tally[source as usize] = self.tally[source as usize].saturating_add(points);
+        let points = (points * self.charms.points_factor()).round() as u32;
+        self.score.points = self.score.points.saturating_add(points);
+        let earned = &mut self.score.tally[source as usize];
+        *earned = earned.saturating_add(points);
         points
     }
 
-    /// Awards the points for the event at `index`.
-    pub(super) fn score_event(&mut self, index: usize, rules: &Rules, tick: &mut Tick<'_>) {
+    /// Awards the points for the event at `index`. Only a watch gives bonuses.
+    pub(super) fn score_event(
+        &mut self,
+        index: usize,
+        stage: Stage,
+        rules: &Rules,
+        tick: &mut Tick<'_>,
+    ) {
         let Some(event) = tick.events.get(index) else { return };
         if let Some(Defeated { id }) = event.get() {
             let worth = tick.world.get::<Blows>(id).map_or(0.0, |blows| blows.worth);
             self.earn(Source::Foes, worth.floor());
-            self.earn(Source::Streak, worth * (self.streak_multiplier(rules) - 1.0));
+            self.earn(Source::Streak, worth * (self.score.streak_multiplier(rules) - 1.0));
         } else if let Some(Delivered { spirits, .. }) = event.get() {
             self.earn(Source::Spirits, (spirits as f32 * rules.tuning.spirit_worth).floor());
         }
 
-        if self.stage == Stage::Watch
+        if stage == Stage::Watch
             && let Some(bonuses) = &rules.bonuses
         {
             self.score_skill(index, bonuses, tick);
@@ -60,7 +85,7 @@ impl Night {
         } else if let Some(Blast { pos, .. }) = event.get() {
             self.award_bonus(Source::Timing, bonuses.timing, pos, tick);
         } else if event.get::<Missed>().is_some() || event.get::<Hurt>().is_some() {
-            self.streak = 0;
+            self.score.streak = 0;
         }
     }
 
@@ -72,7 +97,7 @@ impl Night {
         }
         // A ball adds to the streak only once, however many foes it hits.
         if hit.number == 1 {
-            self.streak += 1;
+            self.score.streak += 1;
         }
 
         if hit.number > 1 {

@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::Value;
 use strum::VariantNames;
 
+use super::course::Night;
 use super::fortune::Fortune;
 use super::lesson::Lesson;
-use super::progress::Night;
 use super::rules::Rules;
 use super::stage::Stage;
 use crate::StatusValues::{Count, Flag, Words};
@@ -21,7 +21,9 @@ pub(super) fn register(game: &mut Registry) {
     game.status("lanterns", Count, |world, scene| {
         read_status(world, scene, |_, _| flame::lit_lanterns(world).count())
     });
-    game.status("score", Count, |world, scene| read_status(world, scene, |night, _| night.score));
+    game.status("score", Count, |world, scene| {
+        read_status(world, scene, |night, _| night.score.points)
+    });
     game.status("stage", Words(Stage::VARIANTS), |world, scene| {
         read_status(world, scene, |night, _| night.stage)
     });
@@ -32,9 +34,13 @@ pub(super) fn register(game: &mut Registry) {
             world.read::<Quiver>(Id::PLAYER).map_or(0, |quiver| quiver.charged.len())
         })
     });
-    game.status("streak", Count, |world, scene| read_status(world, scene, |night, _| night.streak));
+    game.status("streak", Count, |world, scene| {
+        read_status(world, scene, |night, _| night.score.streak)
+    });
     game.status("chief", Count, |world, scene| {
-        read_status(world, scene, |night, _| night.chief.map_or(0, |chief| chief.phases_begun + 1))
+        read_status(world, scene, |night, _| {
+            night.chief().map_or(0, |chief| chief.phases_begun + 1)
+        })
     });
     game.status("lesson", Words(Lesson::VARIANTS), |world, scene| {
         read_status(world, scene, |night, _| night.lesson().map(|showing| showing.lesson))

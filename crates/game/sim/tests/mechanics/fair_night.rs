@@ -54,7 +54,7 @@ fn pressing_the_switch_twice_starts_the_night_again_and_does_not_clear_a_watch()
     }
     assert!(run.sim.is_put_away() && !run.wait(1.0).throw().sim.is_put_away());
     assert_eq!((stage(run.wait(15.0)), run.all("oni").len()), (Stage::Watch, 1));
-    assert_eq!(onigokko_sim::night::progress_and_rules(&run.sim).unwrap().0.score, 0);
+    assert_eq!(onigokko_sim::night::progress_and_rules(&run.sim).unwrap().0.score.points, 0);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_shockwave_runs_up_a_table_and_costs_a_player_on_a_tower_a_lantern() {
 #[test]
 fn a_shockwave_that_outlives_its_maker_can_still_be_jumped() {
     let mut run = night("speed = 0, stomp = true, health = { hits = 1, linger = 9 }", "");
-    run.until(5.0, |run| run.count("stomped") == 1);
+    run.until(10.0, |run| run.count("stomped") == 1);
     run.input.head = Pose::new(run.input.head.pos, 0.0, -0.15);
     run.throw().wait(0.9).tap(|input| &mut input.controls.buttons.jump).wait(1.0);
     assert_eq!([run.count("defeated"), run.count("hurt"), run.count("lantern_out")], [1, 0, 0]);

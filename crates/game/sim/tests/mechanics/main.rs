@@ -20,6 +20,7 @@ mod run;
 mod scenes;
 mod solids;
 mod spirits;
+mod stored_nights;
 mod swings;
 mod trials;
 mod wanderers;

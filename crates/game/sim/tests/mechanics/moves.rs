@@ -74,9 +74,8 @@ fn a_belt_keeps_ghost_balls_until_they_are_taken() {
     let counts = |run: &Run| {
         [Nature::Plain, Nature::Crow, Nature::Ghost].map(|nature| quiver(run).count(nature))
     };
-    assert_eq!(counts(against(STILL, &format!("quiver = {{ {charged} }}")).throw()), [2, 1, 2]);
 
-    let mut run = against(STILL, &format!("quiver = {{ belt = true, {charged} }}"));
+    let mut run = against(STILL, &format!("quiver = {{ {charged} }}"));
     assert_eq!(counts(run.throw()), [1, 1, 3]);
     run.input.right = hand(Pose::new(belt_slot(Input::STANDING_HEAD, Nature::Ghost), 0.0, 0.0));
     assert_eq!(counts(run.tick().tap(|input| &mut input.controls.buttons.grab[1])), [1, 1, 2]);

@@ -1,4 +1,4 @@
-//! The features of a night: bonuses, charms, the gong, the chief, and `lessons_first`.
+//! The features of a night: bonuses, charms, the gong, the chief, and lessons.
 
 use std::sync::Arc;
 
@@ -38,9 +38,9 @@ fn a_streak_multiplies_until_a_miss_and_the_tally_adds_up_to_the_score() {
                 shoot(&mut run, vec3(3.0, 0.0, 0.0));
             }
             let night = state(shoot(shoot(&mut run, BODY), BODY));
-            assert_eq!(night.tally.iter().sum::<u32>(), night.score);
+            assert_eq!(night.score.tally.iter().sum::<u32>(), night.score.points);
             [Source::Foes, Source::HeadShot, Source::Streak]
-                .map(|source| night.tally[source as usize])
+                .map(|source| night.score.tally[source as usize])
         },
     );
     assert_eq!(scores, [[100, 500, 20], [100, 500, 10], [100, 0, 0]]);
@@ -56,7 +56,7 @@ fn one_ball_through_a_line_is_a_combo() {
         1,
     );
     assert_eq!(
-        state(shoot(run.wait(0.1), vec3(0.0, 1.0, -5.0))).tally[Source::Combo as usize],
+        state(shoot(run.wait(0.1), vec3(0.0, 1.0, -5.0))).score.tally[Source::Combo as usize],
         300
     );
 }
@@ -75,10 +75,10 @@ fn between_watches(seed: u64) -> Run {
 fn the_charm_that_is_pointed_at_is_taken_and_the_offers_vary_by_seed() {
     let offers = [1, 2].map(|seed| {
         let mut run = between_watches(seed);
-        let offers = state(&run).offers.clone();
+        let offers = state(&run).charms.offers.clone();
         let place = rack_slot(run.sim.world(), 2).unwrap().0.pos;
-        assert!(state(shoot(&mut run, BODY)).charms.is_empty());
-        assert_eq!(state(shoot(shoot(&mut run, place), place)).charms, offers[2..]);
+        assert!(state(shoot(&mut run, BODY)).charms.taken.is_empty());
+        assert_eq!(state(shoot(shoot(&mut run, place), place)).charms.taken, offers[2..]);
         offers
     });
     assert_ne!(offers[0], offers[1]);
@@ -89,7 +89,7 @@ fn the_gong_leaves_three_seconds_and_one_who_chose_nothing_gets_a_charm() {
     let mut run = between_watches(1);
     let seconds =
         shoot(&mut run, vec3(3.0, 1.0, 0.0)).until(4.0, |run| state(run).stage == Stage::Watch);
-    assert!(seconds > 2.0 && run.count("ready") == 1 && state(&run).charms.len() == 1);
+    assert!(seconds > 2.0 && run.count("ready") == 1 && state(&run).charms.taken.len() == 1);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_chief_is_warded_as_it_changes_and_its_fall_ends_the_watch() {
     shoot(shoot(run.wait(0.1), BODY), BODY);
     assert_eq!((run.count("enraged"), run.all("imp").len()), (1, 2));
     assert_eq!(shoot(&mut run, BODY).count("blocked"), 1);
-    assert_eq!(run.wait(2.0).count("stomped"), 1);
+    run.until(10.0, |run| run.count("stomped") == 1);
     assert_eq!(state(shoot(shoot(&mut run, BODY), BODY)).stage, Stage::Watch);
     assert_eq!((state(run.wait(1.5)).stage, run.count("defeated")), (Stage::Won, 1));
 }
@@ -141,7 +141,7 @@ fn each_lesson_comes_before_its_first_attack() {
         { kind = 'oni', name = 'foot', count = 0, pos = [0, 0, 4], speed = 0, stomp = true },
         { kind = 'oni', name = 'fire', count = 0, pos = [-6, 0, 0], speed = 0, hurl = true }";
     let waves = "{ practice = 60, waves = [{ send = 'club' }, { send = 'sweep' }, { send = 'foot' }, { send = 'fire' }] }";
-    let mut run = night("lessons_first = true", waves, foes, 1);
+    let mut run = night("", waves, foes, 1);
     run.wait(20.0);
     for (name, lesson) in
         [("club", "dodge"), ("sweep", "duck"), ("foot", "jump"), ("fire", "return")]
@@ -156,9 +156,9 @@ fn each_lesson_comes_before_its_first_attack() {
 }
 
 #[test]
-fn a_throw_does_not_dismiss_a_result_that_must_be_held() {
+fn a_held_throw_dismisses_the_result_and_a_tapped_one_does_not() {
     let oni = "{ kind = 'oni', count = 0, pos = [0, 0, -1], blows = true }";
-    let mut run = night("retry_hold = 1", "{ gather = 1, waves = { send = 'oni' } }", oni, 1);
+    let mut run = night("", "{ gather = 1, waves = { send = 'oni' } }", oni, 1);
     run.until(9.0, |run| state(run).stage == Stage::Lost);
     for _ in 0..20 {
         run.throw().wait(0.3);

@@ -1,0 +1,60 @@
+//! The nights that earlier releases stored can still be read.
+
+use std::sync::Arc;
+
+use onigokko_sim::night::Night;
+use serde_json::json;
+
+use crate::run::{FLOOR, Run, parse};
+
+#[test]
+fn retired_keys_are_accepted_and_change_nothing() {
+    let state_after_a_fight = |night_keys: &str, quiver_keys: &str| {
+        let text = format!(
+            "night = {{ {night_keys} }}
+            watch = {{ waves = {{ send = 'oni' }} }}
+            entity = [{FLOOR}, {{ kind = 'lantern', pos = [9, 0, 9] }},
+                {{ kind = 'player', quiver = {{ {quiver_keys} charged = ['ghost', 'plain'] }} }},
+                {{ kind = 'oni', count = 0, pos = [0, 0, -1], blows = true }}]"
+        );
+        let mut run = Run::new(Arc::new(parse(text.as_bytes()).unwrap()), 1);
+        run.wait(0.1).throw().wait(7.0).throw().wait(0.5).sim.describe()
+    };
+
+    let without_keys = state_after_a_fight("", "");
+    for (night_keys, quiver_keys) in [
+        ("lessons_first = true, retry_hold = 1", "belt = true,"),
+        ("lessons_first = false, retry_hold = 0", "belt = false,"),
+    ] {
+        assert_eq!(state_after_a_fight(night_keys, quiver_keys), without_keys, "{night_keys}");
+    }
+}
+
+#[test]
+fn a_night_keeps_each_released_field() {
+    let released = json!({
+        "difficulty": "hard",
+        "stage": "watch",
+        "age": 1,
+        "watch": 2,
+        "score": 3,
+        "tally": [3, 0, 0, 0, 0, 0, 0, 0, 0],
+        "streak": 4,
+        "charms": ["swift"],
+        "offers": ["mist"],
+        "chief": { "id": 5, "wave": 0, "phases_begun": 1, "age": 6, "full_hits": 7.0 },
+        "held": 8,
+        "lanterns_lost": 9,
+        "retries": 10,
+        "gather_ticks": 11,
+        "sent": [12],
+        "draws": [{ "delay": 0.5, "gate": 1 }],
+        "ticks_of_grace": 13,
+        "checkpoint": [14, ["crow"]],
+        "tally_at_checkpoint": [0, 14, 0, 0, 0, 0, 0, 0, 0],
+        "lessons": { "showing": null, "learnt": [true, false] },
+    });
+    let night: Night = serde_json::from_value(released.clone()).unwrap();
+    assert_eq!((night.score.points, night.setbacks.retries), (3, 10));
+    assert_eq!(json!(night), released);
+}
