@@ -35,9 +35,11 @@ pub fn is_small(scene: &Scene) -> bool {
 pub fn busy(tick: u64) -> Input {
     let mut input = Input::default();
     let (controls, is_down) = (&mut input.controls, tick.is_multiple_of(2));
-    (controls.walk, controls.drive) = ([0.3, 1.0].into(), [0.5, 1.0].into());
+    (controls.walk, controls.game_stick) = ([0.3, 1.0].into(), [0.5, 1.0].into());
     let buttons = &mut controls.buttons;
-    (buttons.throw, buttons.attack, buttons.jump) = (is_down, is_down, is_down);
+    buttons.select = is_down;
+    buttons.jump = is_down;
+    buttons.actions.set(onigokko_sim::controls::ATTACK, is_down);
     input
 }
 

@@ -28,7 +28,20 @@ const SUBJECTS: &[(&str, &str, &str)] = &[
 ];
 
 /// No file of the engine has one of these, even in a comment.
-const GAME_WORDS: [&str; 6] = ["oni", "lantern", "shrine", "spirit", "tanuki", "quiver"];
+const GAME_WORDS: [&str; 9] =
+    ["oni", "lantern", "shrine", "spirit", "tanuki", "quiver", "bell", "car", "recall"];
+/// The game's controls whose names are also ordinary words, as code or a comment would name them.
+const GAME_CONTROLS: [&str; 9] = [
+    "\"throw\"",
+    "`throw`",
+    "buttons.throw",
+    "\"drive\"",
+    "`drive`",
+    "controls.drive",
+    "`attack`",
+    "buttons.attack",
+    "put_away",
+];
 
 /// A crate of the workspace goes by its folder, and any other by its name.
 #[derive(Clone, Default)]
@@ -129,7 +142,14 @@ impl Workspace {
                 }
             }
 
-            for source in sources.iter().filter(|_| folder.starts_with("crates/engine/")) {
+            // A migration has to name what earlier releases stored.
+            let is_checked = |source: &&Source| {
+                folder.starts_with("crates/engine/") && !source.file.ends_with("/migration.rs")
+            };
+            for source in sources.iter().filter(is_checked) {
+                for name in GAME_CONTROLS.iter().filter(|name| source.text.contains(*name)) {
+                    report(format!("may not know the game, but {} says {name}", source.file));
+                }
                 let spaced = source.text.replace(|it: char| !it.is_ascii_alphabetic(), " ");
                 // A word ends at a space, and before a capital that follows a small letter.
                 for word in spaced
@@ -161,6 +181,7 @@ fn each_kind_of_trespass_is_caught() {
         ("new", "use added::It; #[cfg(test)] mod tests { use std::fs; }", None),
         ("new", "fn it() { let added = own::added::it; }", Some("but never names it")),
         ("new", "#[cfg(test)] use added::Thing;", Some("but never names it")),
+        ("new", "use added::It; fn it() { get(\"throw\"); }", Some("says \"throw\"")),
         ("crates/game/sim", USED, Some("may not use crates/game/sim")),
         ("crates/engine/gpu", USED, Some("depends on crates/engine/gpu > ash")),
         ("new", "use added::It; use std::{io::{self, Read}, env};", Some("names std::env")),

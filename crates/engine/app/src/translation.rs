@@ -1,9 +1,12 @@
-//! Finds what a translation lacks.
+//! Lists a game's text, and finds what a translation of it lacks.
 
+use onigokko_world::player::panel::KeyLabel;
 use onigokko_world::rules::Rules;
+use onigokko_xr::ActionLabels;
 
 use crate::app::App;
 use crate::assets::SceneSource;
+use crate::input::action_labels;
 use crate::language::Language;
 use crate::present::Typesetter;
 
@@ -19,6 +22,28 @@ impl App {
             missing.extend(self.untranslated_scene_text(language));
         }
         missing
+    }
+
+    /// Lists the English text that the game can show apart from its scenes, for use in a test: its
+    /// messages, which prompts are made of, and the labels of its menus, its panels' keys and its
+    /// OpenXR actions.
+    pub fn english_text(&'static self) -> Vec<String> {
+        let messages = self.catalogue.messages(Language::English);
+        let ids = self.catalogue.ids(Language::English);
+        let mut text = Vec::from_iter(ids.into_iter().map(|id| messages.get(id).to_string()));
+        text.extend(self.menus.every_label(&self.unsaved_store()));
+
+        let keys = self.registry.keys();
+        for key in keys.scene.iter().chain(keys.wrist) {
+            if let KeyLabel::Message(id) = key.label {
+                text.push(messages.get(id).to_string());
+            }
+        }
+
+        let ActionLabels { stick, trigger, squeeze, primary, secondary } =
+            action_labels(self.registry.controls());
+        text.extend([stick, trigger, squeeze, primary, secondary]);
+        text
     }
 
     /// The messages that only one of English and `language` has.

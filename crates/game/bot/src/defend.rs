@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use onigokko_sim::behaviour::bell::Bell;
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::{Id, Random, Sim, World};
 
 use crate::plan::Plan;
@@ -61,8 +62,10 @@ impl Defender {
         let bell = world.get::<Bell>(Id::PLAYER);
 
         plan.controls.buttons.jump = self.should_jump(seen, here, style, random);
-        plan.controls.buttons.attack =
-            bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random));
+        plan.controls.buttons.actions.set(
+            ATTACK,
+            bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random)),
+        );
 
         let threats =
             seen.blows.iter().filter(|blow| blow.mark.distance(here) < blow.radius + MARK_MARGIN);
@@ -154,7 +157,9 @@ impl ClubDefence {
             Self::Parry { lead } => {
                 plan.walk = Vec2::ZERO;
                 let press_window = lead - PARRY_PRESS_SECONDS..lead;
-                plan.controls.buttons.attack |= press_window.contains(&blow.seconds_to_impact);
+                if press_window.contains(&blow.seconds_to_impact) {
+                    plan.controls.buttons.actions.set(ATTACK, true);
+                }
             }
             Self::Duck { lead } => {
                 plan.walk = Vec2::ZERO;

@@ -4,6 +4,7 @@ use glam::Vec2;
 use onigokko_sim::behaviour::car::Car;
 use onigokko_sim::behaviour::cargo::{Cargo, Offering};
 use onigokko_sim::behaviour::nature::Nature;
+use onigokko_sim::controls::RECALL;
 use onigokko_sim::math::{turn_between, yaw_of};
 use onigokko_sim::{Id, Sim, World, night, ticks};
 
@@ -73,8 +74,8 @@ impl Driver {
         let throttle =
             if self.is_reversing() { -1.0 } else { (1.6 - turn.abs() * 1.5).clamp(0.0, 1.0) };
         let steer = (-turn * 3.0).clamp(-1.0, 1.0);
-        plan.controls.drive = Vec2::new(steer, throttle);
-        plan.controls.buttons.recall = self.failed_checks >= FAILED_CHECKS_TO_RECALL;
+        plan.controls.game_stick = Vec2::new(steer, throttle);
+        plan.controls.buttons.actions.set(RECALL, self.failed_checks >= FAILED_CHECKS_TO_RECALL);
         plan
     }
 

@@ -41,7 +41,7 @@ pub fn plan(sim: &Sim, night: &Night, style: Style) -> Option<Plan> {
     let head = world.player().world_from_head();
     let is_on_target = head.forward().angle_between(target - head.pos) < ON_TARGET_ANGLE;
     let mut plan = Plan { look_at: Some(target), ..Plan::default() };
-    plan.controls.buttons.throw =
+    plan.controls.buttons.select =
         night.ticks_in_stage % PRESS_INTERVAL_TICKS < PRESS_TICKS && is_on_target;
     Some(plan)
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::{Quiver, SWAP};
+use onigokko_sim::behaviour::quiver::Quiver;
 use onigokko_sim::behaviour::thrower::Thrower;
+use onigokko_sim::controls::SWAP;
 use onigokko_sim::player::hands::Side;
 use onigokko_sim::space::{Category, Mask};
 use onigokko_sim::{Id, Random, Sim, World, ticks};
@@ -124,7 +125,7 @@ impl Fighter {
         }
 
         // Releasing `throw` would let go of a caught fireball, so hold it while there is a target.
-        plan.controls.buttons.throw = holds_fireball && target.is_some();
+        plan.controls.buttons.select = holds_fireball && target.is_some();
         self.continue_gesture(&mut plan);
         plan
     }
@@ -187,7 +188,7 @@ impl Fighter {
         plan.look_at = Some(fireball.pos - fireball.velocity * CATCH_GAZE_LAG_SECONDS);
         plan.walk = Vec2::ZERO;
         plan.hand = HandUse::Catches;
-        plan.controls.buttons.throw = !fumbles && !would_teleport(world, style);
+        plan.controls.buttons.select = !fumbles && !would_teleport(world, style);
     }
 
     /// Reaches for `nature` on the belt, or presses the swap button if the bot has no hands.
@@ -223,7 +224,7 @@ impl Fighter {
             buttons.grab[Side::Right as usize] = ticks_left == 1;
             self.ticks_to_throw = AFTER_BELT_TICKS;
         } else {
-            buttons.throw = ticks_left > 1;
+            buttons.select = ticks_left > 1;
         }
 
         if ticks_left > 1 {

@@ -19,6 +19,7 @@ mod steer;
 mod style;
 
 use glam::Vec2;
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::math::heading;
 use onigokko_sim::night::{self, Stage};
 use onigokko_sim::{Input, Random, Sim, ticks};
@@ -71,7 +72,7 @@ impl Bot {
         let input = self.body.pose(&player, &plan, self.style, &mut self.random);
 
         // Walking and driving share one stick, so the bot cannot do both at once.
-        if plan.controls.drive == Vec2::ZERO && self.style.walks() {
+        if plan.controls.game_stick == Vec2::ZERO && self.style.walks() {
             let forward = heading((player.world_from_play * input.head).yaw());
             plan.controls.walk = Vec2::new(plan.walk.dot(forward.perp()), plan.walk.dot(forward));
         }
@@ -107,6 +108,6 @@ fn mash_buttons(plan: &mut Plan, tick: u64) {
     let is_down = |presses_per_second: f32| {
         tick % u64::from(ticks(1.0 / presses_per_second)) < MASH_PRESS_TICKS
     };
-    plan.controls.buttons.throw = is_down(6.0);
-    plan.controls.buttons.attack = is_down(2.0);
+    plan.controls.buttons.select = is_down(6.0);
+    plan.controls.buttons.actions.set(ATTACK, is_down(2.0));
 }

@@ -17,6 +17,15 @@ course = The course
 garden = The garden
 workshop = The workshop
 storehouse = The storehouse
+throw = Throw
+recall = Recall
+drive = Drive
+steer-left = Steer left
+steer-right = Steer right
+reverse = Reverse
+accelerate = Accelerate
+bring-back = Bring it back
+put-away = Put it away
 bell = Bell
 swap = Swap
 
@@ -221,3 +230,16 @@ scene-minute = One minute left.
 scene-fifteen = Fifteen seconds.
 scene-daylight = Out in the daylight.
 scene-another-night = The storehouse keeps you another night.
+
+## How to use the game's controls. Each completes a line such as "Throw: …"
+
+control-alone = { $control }
+how-throw-hands = hold the { $control }, swing or point, let go
+how-attack-hands = swing your { $side } hand, or { $control }
+how-drive-hands = hold the { $control }, steer with the { $side } stick
+how-throw-pointer = { $control }, swing or point, let go
+how-attack-pointer = shake your hand, or { $control } on your panel
+how-drive-pointer = the arrows on the panel below you
+how-recall-pointer = Recall on your panel
+how-throw-gamepad = look at it and press { $control }
+how-drive-gamepad = d-pad, or left stick with { $control } held

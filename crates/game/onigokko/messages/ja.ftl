@@ -19,6 +19,15 @@ course = 練習コース
 garden = 庭
 workshop = 工房
 storehouse = 蔵
+throw = 投げる
+recall = 呼び戻す
+drive = 運転
+steer-left = 左へ曲がる
+steer-right = 右へ曲がる
+reverse = 後退
+accelerate = 前進
+bring-back = 元に戻す
+put-away = 片づける
 bell = 鈴
 swap = 玉の切り替え
 
@@ -223,3 +232,16 @@ scene-minute = 残り一分。
 scene-fifteen = 残り十五秒。
 scene-daylight = 日の光の下へ出た。
 scene-another-night = 蔵でもう一晩過ごすことになった。
+
+## How to use the game's controls. Each completes a line such as "Throw: …"
+
+control-alone = { $control }
+how-throw-hands = { $control }を引き、振るか狙って離す
+how-attack-hands = { $side }手を振る、または{ $control }
+how-drive-hands = { $control }を握り、{ $side }スティックで操縦
+how-throw-pointer = { $control }を押し、振るか狙って離す
+how-attack-pointer = 手を振る、またはパネルの「{ $control }」
+how-drive-pointer = 手元のパネルの矢印
+how-recall-pointer = パネルの「呼び戻す」
+how-throw-gamepad = 相手を見て{ $control }を押す
+how-drive-gamepad = 十字キー、または{ $control }を押しながら左スティック

@@ -4,9 +4,10 @@ use crate::behaviour::{
     ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
     stomp, thrower, wander,
 };
-use crate::migrations::rules_3;
+use crate::migrations::{fixed_controls, rules_3};
 use crate::{
-    Game, Registry, Tick, category, event_needs, kinds, night, physics, player, returning, state,
+    Game, Registry, Tick, category, controls, event_needs, kinds, night, physics, player, put_away,
+    returning, state,
 };
 
 /// The game, as the engine sees it.
@@ -19,6 +20,7 @@ impl Game for Onigokko {
     const RULES: u32 = 4;
 
     fn register(game: &mut Registry) {
+        controls::register(game);
         category::register(game);
         state::register(game);
         kinds::register(game);
@@ -40,7 +42,9 @@ impl Game for Onigokko {
         cargo::register(game);
         night::register(game);
         returning::register(game);
+        put_away::register(game);
         event_needs::register(game);
+        fixed_controls::register(game);
         game.upgrades_snapshots(|rules, snapshot, registry| {
             rules_3::describe(rules, snapshot, registry, &Registry::of::<Self>())
         });

@@ -9,11 +9,13 @@
 
 pub mod behaviour;
 pub mod category;
+pub mod controls;
 mod event_needs;
 mod game;
 pub mod kinds;
 mod migrations;
 pub mod night;
+pub mod put_away;
 mod returning;
 pub mod state;
 

@@ -8,7 +8,7 @@ use crate::behaviour::spirit::{self, Spirit};
 use crate::night::{self, Began, SpawnedByWave};
 use crate::physics::Respawned;
 use crate::scene::{Fault, Prefab, Tune, Unit, Value};
-use crate::{Id, Pose, PrefabId, Registry, Start, Tick, ticks};
+use crate::{Id, Pose, PrefabId, Registry, Start, Tick, World, ticks};
 
 /// Seconds from when an entity bursts until it respawns.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -40,8 +40,12 @@ pub(crate) fn register(game: &mut Registry) {
         .needs("`health` or `spirit`, so that it can burst", |prefab, _| {
             prefab.kind != "player" && (prefab.has::<Health>() || prefab.has::<Spirit>())
         });
-    game.resource::<RespawnQueue>("returning")
-        .on_switch(|tick| tick.world.resource_mut::<RespawnQueue>().clear());
+    game.resource::<RespawnQueue>("returning");
+}
+
+/// Forgets every entity that is waiting to respawn.
+pub(crate) fn cancel_all(world: &mut World) {
+    world.resource_mut::<RespawnQueue>().clear();
 }
 
 /// Bursts each defeated entity whose death has finished playing.

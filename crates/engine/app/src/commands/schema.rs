@@ -8,6 +8,7 @@ use toml_edit::{DocumentMut, Item};
 use crate::app::App;
 use crate::failure::{Failure, Result};
 use crate::output;
+use crate::words::label_text;
 
 /// The types and help of the keys that every game has. The file's header explains its format.
 const KEYS: &str = include_str!("../../assets/keys.toml");
@@ -86,8 +87,7 @@ impl Definitions {
         let controls = game.controls();
         *self.key("input", controls.select_key) = described("flag", "The main hand's trigger");
         for options in controls.all_actions() {
-            let help =
-                format!("Holds the button labelled {}", crate::words::label_text(options.label));
+            let help = format!("Holds the button labelled {}", label_text(options.label));
             *self.key("input", options.action.name) = described("flag", &help);
         }
         if let Some(stick) = controls.stick {

@@ -29,13 +29,13 @@ use crate::{Registry, Scene, StatusValues, Tick, World};
 pub(crate) fn register(game: &mut Registry) {
     game.link(read::read);
     game.runtime_component::<Playing>("playing");
-    game.resource::<Progress>("scene_rules").on_start(reset_progress).on_switch(reset_progress);
+    game.resource::<Progress>("scene_rules").on_start(restart);
     register_events(game);
     register_statuses(game);
 }
 
 /// Starts the scene's rules afresh from the current tick.
-fn reset_progress(Tick { world, scene, number, .. }: &mut Tick<'_>) {
+pub fn restart(Tick { world, scene, number, .. }: &mut Tick<'_>) {
     let progress = scene.section().map(|rules| Progress::new(rules, *number));
     *world.resource_mut() = progress.unwrap_or_default();
 }

@@ -11,12 +11,13 @@ use onigokko_engine::present::{
 };
 use onigokko_sim::behaviour::cargo::Lends;
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::SWAP;
+use onigokko_sim::controls::SWAP;
 use onigokko_sim::night::{Lesson, Night, Rules, Showing};
 use onigokko_sim::scene::Prefab;
 use onigokko_sim::{Id, Scene};
 
 use super::captions::{self, ONI_MODELS};
+use super::hints;
 
 const MAX_WIDTH_POINTS: f32 = 1080.0;
 /// The centre of the heading, in points below the centre of the view.
@@ -69,19 +70,13 @@ fn heading_and_hint(
         Some(name) => message_with(named_id, "name", name),
         None => message(unnamed_id),
     };
-    let drive_hint = || {
-        messages.with(
-            "hint-drive",
-            &[("how", prompts.drive.as_str().into()), ("recall", prompts.recall.as_str().into())],
-        )
-    };
 
     match lesson {
         Lesson::Throw if subject_is(ONI_MODELS) => {
-            [message("lesson-throw-oni"), prompt(&prompts.throw)]
+            [message("lesson-throw-oni"), hints::throw(prompts)]
         }
         Lesson::Throw => {
-            [naming_subject("lesson-throw-named", "lesson-throw"), prompt(&prompts.throw)]
+            [naming_subject("lesson-throw-named", "lesson-throw"), hints::throw(prompts)]
         }
         Lesson::Dodge if subject_is(ONI_MODELS) => {
             [message("lesson-dodge-oni"), prompt(&prompts.step)]
@@ -91,22 +86,26 @@ fn heading_and_hint(
             [message("lesson-jump"), message_with("hint-jump-for-real", "how", &prompts.jump)]
         }
         Lesson::Jump => [message("lesson-jump"), prompt(&prompts.jump)],
-        Lesson::Bell => [message("lesson-bell"), prompt(&prompts.attack)],
+        Lesson::Bell => [message("lesson-bell"), hints::ring(prompts)],
         Lesson::Guard if captions::all_flames_are_lanterns(scene) => {
             ["lesson-guard-lantern", "hint-guard"].map(message)
         }
         Lesson::Guard => ["lesson-guard", "hint-guard"].map(message),
         Lesson::Shield if has_ghosts(scene) => ["lesson-shield", "hint-shield-ghost"].map(message),
         Lesson::Shield => ["lesson-shield", "hint-shield"].map(message),
-        Lesson::Drive if subject_is(&["car"]) => [message("lesson-drive-car"), drive_hint()],
-        Lesson::Drive => [naming_subject("lesson-drive-named", "lesson-drive"), drive_hint()],
+        Lesson::Drive if subject_is(&["car"]) => {
+            [message("lesson-drive-car"), hints::drive(prompts)]
+        }
+        Lesson::Drive => {
+            [naming_subject("lesson-drive-named", "lesson-drive"), hints::drive(prompts)]
+        }
         Lesson::Catch => ["lesson-catch", "hint-catch"].map(message),
         Lesson::Deliver => ["lesson-deliver", "hint-deliver"].map(message),
         Lesson::Lend => ["lesson-lend", "hint-lend"].map(message),
         Lesson::Duck => ["lesson-duck", "hint-duck"].map(message),
         Lesson::Return if has_a_hand => [message("lesson-return"), press_hint("hint-return-hand")],
         Lesson::Return => [message("lesson-return"), press_hint("hint-return-gaze")],
-        Lesson::Parry => [message("lesson-parry"), prompt(&prompts.attack)],
+        Lesson::Parry => [message("lesson-parry"), hints::ring(prompts)],
         Lesson::Head => ["lesson-head", "hint-head"].map(message),
         Lesson::Belt if has_a_hand => ["lesson-belt", "hint-belt-hand"].map(message),
         Lesson::Belt => {

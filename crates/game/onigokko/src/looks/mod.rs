@@ -14,6 +14,7 @@ mod dawn;
 mod debug;
 mod effects;
 mod glows;
+mod hints;
 mod lessons;
 mod music;
 mod orbs;
@@ -31,7 +32,6 @@ use onigokko_engine::{App, Language};
 
 /// Adds Onigokko's models, sounds, music, messages and presenters to a game that uses its rules.
 pub fn with_looks(mut app: App) -> App {
-    app.attack_name = "bell";
     app.music = &music::PIECES;
     app.keys = include_str!("../../keys.toml");
 

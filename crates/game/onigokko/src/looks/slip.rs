@@ -8,7 +8,7 @@ use onigokko_engine::epaint::{Color32, Rect, pos2, vec2};
 use onigokko_engine::present::palette::{ASH, LACQUER, PAPER, VERMILION};
 use onigokko_engine::present::{FlatShape, Frame, Text, TextStyle, capitalised};
 use onigokko_sim::behaviour::flame;
-use onigokko_sim::night::{Fortune, Night, Rules, Stage};
+use onigokko_sim::night::{Fortune, Night, RETRY_HOLD_TICKS, Rules, Stage};
 
 use super::captions;
 
@@ -179,7 +179,8 @@ impl Slip<'_, '_> {
         let text = self.text(0.0, y, &capitalised(&prompt), 56.0, VERMILION).fitted(PROMPT_WIDTH);
         shapes.push(text.into());
 
-        let bar_width = PROMPT_WIDTH * self.night.retry_hold.progress();
+        let progress = self.night.retry_hold.ticks() as f32 / RETRY_HOLD_TICKS as f32;
+        let bar_width = PROMPT_WIDTH * progress;
         let bar = Rect::from_center_size(pos2(0.0, TOP + y + 42.0), vec2(bar_width, 10.0));
         shapes.push(FlatShape::Rect(bar, 0, VERMILION));
     }

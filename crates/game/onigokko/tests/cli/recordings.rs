@@ -200,7 +200,7 @@ fn rerecorded(first_tick: u64, lie: Option<u64>) -> Vec<u8> {
     let mut bytes = beginning(&sim);
     for tick in first_tick..original.last_tick {
         let mut told = original.inputs.at(tick);
-        told.controls.drive.y *= if lie == Some(tick) { 0.99 } else { 1.0 };
+        told.controls.game_stick.y *= if lie == Some(tick) { 0.99 } else { 1.0 };
         recorder.input(&told);
         sim.step(&original.inputs.at(tick));
         recorder.outcome(&sim);

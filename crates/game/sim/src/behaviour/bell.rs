@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::spirit::{self, Spirit};
+use crate::controls::ATTACK;
 use crate::scene::{Knob, Prefab, Tune, Unit};
 use crate::{Events, Id, Registry, Tick, World, ticks};
 
@@ -73,7 +74,7 @@ pub fn ring(Tick { world, intent, events, .. }: &mut Tick<'_>) {
         bell.ring_ticks_left = bell.ring_ticks_left.saturating_sub(1);
         bell.cooldown_ticks_left = bell.cooldown_ticks_left.saturating_sub(1);
 
-        if intent.pressed.attack && bell.ring_ticks_left == 0 {
+        if intent.pressed.actions.has(ATTACK) && bell.ring_ticks_left == 0 {
             if bell.cooldown_ticks_left == 0 {
                 bell.ring_ticks_left = ticks(bell.duration);
                 bell.cooldown_ticks_left = bell.ring_ticks_left + ticks(bell.rest);

@@ -4,7 +4,9 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Activity, State};
+use crate::controls::RECALL;
 use crate::math::approach;
+use crate::player::hands::{Grab, Side};
 use crate::scene::{Gait, Knob, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
 use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks};
@@ -13,6 +15,8 @@ use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks}
 const MIN_UPRIGHT_COSINE: f32 = 0.82;
 /// Seconds for the front wheels to swing from straight to full lock.
 const STEERING_SECONDS: f32 = 0.12;
+/// A grip that also drives does not distance-grab anything within this many metres of a car.
+const NO_GRAB_RADIUS: f32 = 3.0;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Car {
@@ -126,6 +130,25 @@ impl Car {
 
 pub(crate) fn register(game: &mut Registry) {
     game.mover::<Car>("drive");
+    game.distance_grabs_when(allows_distance_grab);
+}
+
+/// Stops a grip that also drives from pulling in the car or its surroundings, since the player is
+/// likely to face them while they press it.
+fn allows_distance_grab(tick: &Tick<'_>, side: Side, id: Id) -> bool {
+    let intent = &*tick.intent;
+    let is_only_hand = intent.pointing && intent.left.is_none() && intent.aiming_hand.is_some();
+    let also_drives = side == Side::Left || is_only_hand;
+    !(also_drives && is_car_or_near_one(tick.world, id))
+}
+
+/// Returns whether `id` is a car, or an object without a joint that lies near a grabbable car.
+fn is_car_or_near_one(world: &World, id: Id) -> bool {
+    let position = world.pose(id).pos;
+    let nearby_cars = world.ids_where::<(&Car, &Grab, &Pose)>(|(_, _, pose)| {
+        pose.pos.distance(position) < NO_GRAB_RADIUS
+    });
+    world.read::<Car>(id).is_some() || (!world.is_jointed(id) && !nearby_cars.is_empty())
 }
 
 /// Drives every car from the player's `drive` control, and respawns those that are stranded.
@@ -137,7 +160,7 @@ pub fn drive(tick: &mut Tick<'_>) {
 
 /// Runs one tick for one car: checks its grip, recovers it if stranded, and applies the controls.
 fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
-    let controls = tick.intent.controls.drive;
+    let controls = tick.intent.controls.game_stick;
     let [steer, throttle] = controls.to_array();
     let sliding_friction = tick.prefab(id).map_or(0.0, |prefab| prefab.material.friction);
     let world = &mut *tick.world;
@@ -162,7 +185,7 @@ fn drive_car(tick: &mut Tick<'_>, id: Id, mut car: Car) {
     }
     car.steering = approach(car.steering, steer, DT / STEERING_SECONDS);
     world.set(id, car);
-    if car.is_stranded() || tick.intent.pressed.recall {
+    if car.is_stranded() || tick.intent.pressed.actions.has(RECALL) {
         physics::respawn(tick, id);
         return;
     }

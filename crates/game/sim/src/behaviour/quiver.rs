@@ -7,15 +7,13 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::nature::{Charge, Nature};
+use crate::controls::SWAP;
 use crate::migrations::retired_keys;
 use crate::player::Intent;
 use crate::player::hands::Side;
 use crate::scene::{Fault, Knob, Table, Tune, Unit, Value};
-use crate::{Action, Pose, ticks};
+use crate::{Pose, ticks};
 
-/// The button that selects the next nature on the belt, without reaching for it.
-pub const SWAP: Action =
-    Action { name: "swap", controllers: "other_a", gamepad: "B", keyboard: "Q" };
 /// A hand can take a ball from the belt within this many metres.
 pub const BELT_REACH: f32 = 0.1;
 
@@ -120,7 +118,7 @@ impl Quiver {
     pub(super) fn choose_from_belt(&mut self, intent: &Intent) -> Option<Nature> {
         let current = self.first_in_line()?;
 
-        let is_right_closing = intent.pressed.throw || intent.pressed.grab[Side::Right as usize];
+        let is_right_closing = intent.pressed.select || intent.pressed.grab[Side::Right as usize];
         let is_left_closing = intent.pressed.grab[Side::Left as usize];
         let closing_hands =
             [intent.right.filter(|_| is_right_closing), intent.left.filter(|_| is_left_closing)];

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::aim::{self, Launch};
 use super::ball::{self, Ball, Throw};
 use super::nature::{Charge, Nature};
-use super::quiver::{Quiver, SWAP};
+use super::quiver::Quiver;
 use crate::math::{heading, lift};
 use crate::player::hands::{Hands, Side};
 use crate::player::{Intent, Player, Swing};
@@ -86,7 +86,7 @@ pub(crate) fn register(game: &mut Registry) {
     fn throws(prefab: &Prefab) -> bool {
         prefab.kind == "player" || prefab.has::<Thrower>()
     }
-    game.action(SWAP).event_of::<Swapped>("swapped", |_| false);
+    game.event_of::<Swapped>("swapped", |_| false);
     game.component::<Thrower>("thrower").only_on(Prefab::has::<Thrower>);
     game.component::<Quiver>("quiver")
         .only_on(Prefab::has::<Quiver>)
@@ -129,7 +129,7 @@ pub fn step(tick: &mut Tick<'_>) {
 
         // People squeeze the grip as they pull the trigger, but mean only one ball. So the trigger
         // takes priority.
-        let is_trigger_down = intent.controls.buttons.throw;
+        let is_trigger_down = intent.controls.buttons.select;
         thrower.holding = is_trigger_down || is_a_fist;
         thrower.in_fist = is_a_fist && !is_trigger_down;
         world.set(id, thrower);
@@ -158,7 +158,7 @@ impl Thrower {
         if self.in_fist {
             !buttons.grab[Side::Right as usize] && intent.aiming_hand.is_some()
         } else {
-            !buttons.throw
+            !buttons.select
         }
     }
 

@@ -56,8 +56,8 @@ impl Charms {
 
     /// Takes a charm if the player points at it and presses `throw`, or grabs it.
     pub(super) fn take_pointed(&mut self, ticks_in_gathering: u32, tick: &mut Tick<'_>) {
-        let Intent { aim, throw_pressed, pressed, .. } = *tick.intent;
-        let is_choosing = throw_pressed || pressed.grab[Side::Right as usize];
+        let Intent { aim, select_pressed, pressed, .. } = *tick.intent;
+        let is_choosing = select_pressed || pressed.grab[Side::Right as usize];
         if ticks_in_gathering < INPUT_LOCKOUT_TICKS || self.offers.is_empty() || !is_choosing {
             return;
         }
@@ -66,7 +66,7 @@ impl Charms {
         // The grip also drives the car, so a grab counts only when the hand is on the charm.
         let is_touching = rack_slot(tick.world, offer)
             .is_some_and(|(charm, radius)| charm.pos.distance(aim.pos) <= radius);
-        if throw_pressed || is_touching {
+        if select_pressed || is_touching {
             self.take(offer, tick);
         }
     }

@@ -10,7 +10,7 @@ use super::choosing::{self, Charms};
 use super::fortune::{Fortune, Setbacks};
 use super::gathering::{self, Deadline};
 use super::lesson::{Lessons, Showing, Situation};
-use super::retry::{Checkpoint, RetryHold};
+use super::retry::{Checkpoint, RETRY_HOLD_TICKS};
 use super::rules::Rules;
 use super::score::{Score, Scorer};
 use super::spawner::{Spawner, dismiss_spawned};
@@ -22,6 +22,7 @@ use crate::behaviour::flame::{self, LanternOut};
 use crate::behaviour::quiver::Quiver;
 use crate::behaviour::spirit::Spirit;
 use crate::player::Hurt;
+use crate::player::SelectHold;
 use crate::{Difficulty, Id, Scene, Tick, World, ticks};
 
 /// Event: the spirit `by` stole `balls` charged balls from the player `id`.
@@ -45,7 +46,7 @@ pub struct Night {
     pub score: Score,
     pub charms: Charms,
     pub setbacks: Setbacks,
-    pub retry_hold: RetryHold,
+    pub retry_hold: SelectHold,
     /// The end of the current gathering.
     pub(super) deadline: Deadline,
     pub(super) waves: Waves,
@@ -71,7 +72,7 @@ impl Night {
             score: Score::default(),
             charms: Charms::default(),
             setbacks: Setbacks::default(),
-            retry_hold: RetryHold::default(),
+            retry_hold: SelectHold::default(),
             deadline: Deadline::after(rules.watch(watch).gather),
             waves: Waves::default(),
             ticks_of_grace: 0,
@@ -277,8 +278,8 @@ impl Night {
     /// Waits on the result screen until the player has held `throw` for long enough.
     fn step_result_screen(&mut self, rules: &Rules, tick: &mut Tick<'_>) {
         let is_locked_out = self.ticks_in_stage < ticks(self.stage.input_lockout_seconds());
-        self.retry_hold.step(is_locked_out, tick);
-        if self.retry_hold.is_complete() {
+        self.retry_hold.step(tick, !is_locked_out);
+        if self.retry_hold.ticks() > RETRY_HOLD_TICKS {
             self.play_again(rules, tick);
         }
     }
@@ -305,7 +306,7 @@ impl Night {
         self.stage = stage;
         self.ticks_in_stage = 0;
         self.waves.chief = None;
-        self.retry_hold = RetryHold::default();
+        self.retry_hold = SelectHold::default();
 
         dismiss_spawned(tick);
         tick.events.push(Began { stage });

@@ -36,7 +36,7 @@ pub use course::{Night, Stolen};
 pub use fortune::{Fortune, Setbacks};
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
-pub use retry::RetryHold;
+pub use retry::RETRY_HOLD_TICKS;
 pub use rules::{DifficultyScale, Rules, Theme, Tuning};
 pub use score::Score;
 pub use spawner::{Arrived, SpawnedByWave};
@@ -49,7 +49,7 @@ use crate::behaviour::quiver::Quiver;
 use crate::behaviour::{burst, stomp};
 use crate::kinds::Gong;
 use crate::scene::Prefab;
-use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick};
+use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick, World};
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<SpawnedByWave>("sent");
@@ -62,7 +62,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Readied>("ready", Prefab::has::<Gong>)
         .event_of::<Enraged>("enraged", Prefab::has::<Health>);
 
-    game.on_start(start).on_switch(on_switch);
+    game.on_start(start);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     game.has_stages(Stages {
         name: "watch",
@@ -128,18 +128,16 @@ fn start(tick: &mut Tick<'_>) {
     });
 }
 
-/// Runs when the scene's entities are put away or brought back.
-///
-/// Bringing them back restarts the night. If it carried on, it would count the oni that were put
-/// away as defeated.
-fn on_switch(Tick { world, scene, is_put_away, .. }: &mut Tick<'_>) {
-    if *is_put_away {
-        for (id, _) in world.all::<SpawnedByWave>() {
-            world.despawn(id);
-        }
-        return;
+/// Despawns every entity that a wave has sent.
+pub(crate) fn despawn_waves(world: &mut World) {
+    for (id, _) in world.all::<SpawnedByWave>() {
+        world.despawn(id);
     }
+}
 
+/// Starts the night again, for a scene that has been put away and brought back. If the night carried
+/// on, it would count the oni that were put away as defeated.
+pub(crate) fn restart(Tick { world, scene, .. }: &mut Tick<'_>) {
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));
     *world.resource_mut() = Some(night);

@@ -1,4 +1,4 @@
-//! Playing again from the result screen: the button hold that asks for it, and the checkpoint that
+//! Playing again from the result screen: how long the button is held, and the checkpoint that
 //! a retry returns to.
 
 use std::collections::VecDeque;
@@ -7,34 +7,10 @@ use super::bonus::Tally;
 use super::score::Score;
 use crate::behaviour::nature::Nature;
 use crate::behaviour::quiver::Quiver;
-use crate::{Id, Tick, World, ticks};
+use crate::{Id, World, ticks};
 
-/// `throw` must be held for this long to leave the result screen.
-const HOLD_TICKS: u32 = ticks(1.0);
-
-/// Counts how long the player has held `throw` on the result screen.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct RetryHold {
-    pub(super) held_ticks: u32,
-}
-
-impl RetryHold {
-    /// How much of the hold is done, from 0 to 1.
-    pub fn progress(self) -> f32 {
-        self.held_ticks as f32 / HOLD_TICKS as f32
-    }
-
-    /// Advances the hold by one tick. A hold must begin with a fresh press after the lockout.
-    pub(super) fn step(&mut self, is_locked_out: bool, tick: &Tick<'_>) {
-        let starts_holding = tick.intent.throw_pressed && !is_locked_out;
-        let keeps_holding = self.held_ticks > 0 && tick.input.controls.buttons.throw;
-        self.held_ticks = if starts_holding || keeps_holding { self.held_ticks + 1 } else { 0 };
-    }
-
-    pub(super) fn is_complete(self) -> bool {
-        self.held_ticks > HOLD_TICKS
-    }
-}
+/// `throw` must be held for longer than this to leave the result screen.
+pub const RETRY_HOLD_TICKS: u32 = ticks(1.0);
 
 /// The player's points and charged balls at the start of a watch, which a retry restores.
 #[derive(Debug, Clone, Default)]

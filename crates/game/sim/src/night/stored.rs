@@ -17,13 +17,14 @@ use super::course::Night;
 use super::fortune::Setbacks;
 use super::gathering::Deadline;
 use super::lesson::Lessons;
-use super::retry::{Checkpoint, RetryHold};
+use super::retry::Checkpoint;
 use super::score::Score;
 use super::stage::Stage;
 use super::watch::Draw;
 use super::waves::Waves;
 use crate::Difficulty;
 use crate::behaviour::nature::Nature;
+use crate::player::SelectHold;
 
 /// A night's fields under their stored names. Writing borrows the lists, so that hashing the state
 /// on each tick allocates nothing.
@@ -39,7 +40,7 @@ struct StoredNight<'a> {
     charms: Cow<'a, [Charm]>,
     offers: Cow<'a, [Charm]>,
     chief: Option<Chief>,
-    held: u32,
+    held: SelectHold,
     lanterns_lost: u32,
     retries: u32,
     gather_ticks: u32,
@@ -64,7 +65,7 @@ impl Serialize for Night {
             charms: Cow::Borrowed(&self.charms.taken),
             offers: Cow::Borrowed(&self.charms.offers),
             chief: self.waves.chief,
-            held: self.retry_hold.held_ticks,
+            held: self.retry_hold,
             lanterns_lost: self.setbacks.lanterns_lost,
             retries: self.setbacks.retries,
             gather_ticks: self.deadline.ticks,
@@ -94,7 +95,7 @@ impl<'de> Deserialize<'de> for Night {
                 offers: stored.offers.into_owned(),
             },
             setbacks: Setbacks { lanterns_lost: stored.lanterns_lost, retries: stored.retries },
-            retry_hold: RetryHold { held_ticks: stored.held },
+            retry_hold: stored.held,
             deadline: Deadline { ticks: stored.gather_ticks },
             waves: Waves {
                 spawned_per_wave: stored.sent.into_owned(),

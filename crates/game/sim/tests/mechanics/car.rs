@@ -8,7 +8,7 @@ const START: [f32; 3] = [0.0, 0.905, -2.0];
 
 fn driving(drive: Vec2) -> Run {
     let mut run = Run::built_in("car");
-    run.input.controls.drive = drive;
+    run.input.controls.game_stick = drive;
     run
 }
 
@@ -38,7 +38,7 @@ fn the_wheels_roll_with_the_distance_and_steer_with_the_stick() {
 fn it_tips_off_each_edge_falls_and_is_back_within_three_seconds() {
     for (turn, throttle) in [(0.0, 1.0), (0.0, -1.0), (1.57, 1.0), (0.98, 1.0), (-0.5, -1.0)] {
         let mut run = driving(vec2(f32::signum(turn), 0.0));
-        run.wait(f32::abs(turn)).input.controls.drive = vec2(0.0, throttle);
+        run.wait(f32::abs(turn)).input.controls.game_stick = vec2(0.0, throttle);
         run.until(8.0, |run| run.pos("car").y < 0.89);
         let Vec2 { x, y: z } = run.pose("car").spot();
         assert!(x.abs() > 1.45 || (z + 2.0).abs() > 0.95, "it sank through the table at {x}, {z}");

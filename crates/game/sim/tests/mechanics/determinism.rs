@@ -1,4 +1,5 @@
 use glam::vec2;
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::{Input, Pose, Sim};
 
 use crate::run::*;
@@ -10,11 +11,11 @@ fn restless(tick: u64) -> Input {
         head: Pose::new(Input::STANDING_HEAD.pos, time.sin() * 0.4, -0.2),
         ..Input::default()
     };
-    input.controls.drive = vec2(time.sin() * 0.3, 1.0);
+    input.controls.game_stick = vec2(time.sin() * 0.3, 1.0);
     input.controls.walk = vec2((time * 0.7).cos() * 0.3, 0.5);
-    input.controls.buttons.throw = tick % 50 < 9;
+    input.controls.buttons.select = tick % 50 < 9;
     input.controls.buttons.jump = tick % 170 < 3;
-    input.controls.buttons.attack = tick % 110 < 3;
+    input.controls.buttons.actions.set(ATTACK, tick % 110 < 3);
     input
 }
 
@@ -42,8 +43,8 @@ fn a_world_saved_and_restored_runs_on_as_one_that_never_was() {
 fn the_hash_notices_the_seed_and_the_least_change_of_input() {
     let hash = |seed, throttle| {
         let mut run = Run::new(Run::built_in("car").sim.scene().clone(), seed);
-        run.input.controls.drive.y = throttle;
-        run.tick().input.controls.drive.y = 0.0;
+        run.input.controls.game_stick.y = throttle;
+        run.tick().input.controls.game_stick.y = 0.0;
         run.wait(0.5).sim.hash()
     };
     assert_eq!(hash(1, 0.5), hash(1, 0.5));

@@ -5,6 +5,7 @@ use onigokko_sim::behaviour::{
     health::Health, quiver::Quiver, shield::Shield, spirit::Spirit, stomp::Stomp, thrower::Thrower,
     wander::Wander,
 };
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::player::{on_foot::OnFoot, panel::Panel};
 use onigokko_sim::scene::{Tune, Unit};
 
@@ -32,11 +33,11 @@ fn stays_somewhere(entity: &str) -> bool {
         let controls = &mut run.input.controls;
         let is_down = tick % 30 < 2;
         controls.walk = [0.0, 0.1].into();
-        controls.drive = [0.5, 1.0].into();
+        controls.game_stick = [0.5, 1.0].into();
         controls.turn = if tick > 120 { 1.0 } else { 0.0 };
         let buttons = &mut controls.buttons;
-        buttons.throw = is_down;
-        buttons.attack = is_down;
+        buttons.select = is_down;
+        buttons.actions.set(ATTACK, is_down);
         buttons.jump = is_down && tick > 60;
         let sim = &run.tick().sim;
         let mut poses = sim.entities().map(|(id, _)| sim.world().pose(id));

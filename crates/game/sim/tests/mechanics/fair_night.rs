@@ -48,11 +48,11 @@ fn pressing_the_switch_twice_starts_the_night_again_and_does_not_clear_a_watch()
         heights.flat_map(|y| [0.0, 0.1, -0.1].map(|x| Pose::new(vec3(x, y, -0.4), 0.0, 0.0)));
     for aim in aims {
         run.input.right = hand(aim);
-        if run.throw().sim.is_put_away() {
+        if run.throw().is_put_away() {
             break;
         }
     }
-    assert!(run.sim.is_put_away() && !run.wait(1.0).throw().sim.is_put_away());
+    assert!(run.is_put_away() && !run.wait(1.0).throw().is_put_away());
     assert_eq!((stage(run.wait(15.0)), run.all("oni").len()), (Stage::Watch, 1));
     assert_eq!(onigokko_sim::night::progress_and_rules(&run.sim).unwrap().0.score.points, 0);
 }

@@ -12,7 +12,7 @@ fn moved(keys: &str, name: &str, origin: Vec3) -> Vec3 {
         &format!("{{ {keys}, name = 'it', pos = {origin}, yaw = 10 }}"),
     ]);
     let mut run = Run::new(scene, 1);
-    run.input.controls.drive = Vec2::Y;
+    run.input.controls.game_stick = Vec2::Y;
     match name {
         "player" => run.input.controls.walk = Vec2::NEG_Y * 0.1,
         "ball" => _ = run.wait(0.1).throw(),

@@ -120,7 +120,7 @@ fn nothing_creeps_on_a_slope_or_snags_on_a_seam() {
         0,
     );
     run.input.controls.walk = Vec2::new(0.6, 0.8);
-    run.input.controls.drive = Vec2::Y;
+    run.input.controls.game_stick = Vec2::Y;
     let start = [run.wait(1.0).pos("player"), run.pos("car")];
     at(run.wait(4.0).pos("player"), [0.1, 0.0, start[0].z - 6.4], 0.1);
     at(run.pos("car"), [-0.6, 0.0, start[1].z - 4.0], 0.05);

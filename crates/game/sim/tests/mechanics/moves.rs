@@ -3,7 +3,8 @@
 use glam::{Vec3, vec3};
 use onigokko_sim::behaviour::health::Health;
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::{Quiver, SWAP, belt_slot};
+use onigokko_sim::behaviour::quiver::{Quiver, belt_slot};
+use onigokko_sim::controls::SWAP;
 use onigokko_sim::{Hand, Id, Input, Pose, state};
 
 use crate::run::{Run, hand, looking};
@@ -24,7 +25,7 @@ fn quiver(run: &Run) -> Quiver {
 }
 
 fn ring(run: &mut Run) -> &mut Run {
-    run.tap(|input| &mut input.controls.buttons.attack)
+    run.ring()
 }
 
 const STILL: &str = "pos = [0, 0, -5], follow = { speed = 0, knock_speed = 0 }";
@@ -160,8 +161,8 @@ fn a_fireball_burns_unless_it_is_dodged_or_caught_and_then_fells_its_hurler() {
         let mut run = hurled();
         run.input.head = looking(Input::STANDING_HEAD.pos, target);
         run.input.right = right;
-        run.input.controls.buttons.throw = true;
-        run.wait(1.5).input.controls.buttons.throw = false;
+        run.input.controls.buttons.select = true;
+        run.wait(1.5).input.controls.buttons.select = false;
         let counts =
             ["fireball_caught", "defeated", "hurt"].map(|event| run.wait(0.4).count(event));
         assert_eq!(counts, [catches, catches, 1 - catches]);

@@ -124,8 +124,8 @@ fn one_ball_ripples_through_a_horde_as_far_as_its_chain_reaches_and_the_same_aft
         "{ kind = 'oni', name = 'unchained', pos = [0, 0, 9] }",
     ]);
     run.input.head = Pose::new(run.input.head.pos, 0.0, -0.7);
-    run.wait(8.0).input.controls.buttons.throw = true;
-    run.tick().input.controls.buttons.throw = false;
+    run.wait(8.0).input.controls.buttons.select = true;
+    run.tick().input.controls.buttons.select = false;
     let mut restored = Sim::restore(run.sim.scene().clone(), &run.sim.save()).unwrap();
     for tick in 0..270 {
         restored.step(&run.input);

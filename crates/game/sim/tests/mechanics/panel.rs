@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3, vec2, vec3};
-use onigokko_sim::player::panel::{Panel, Wrist};
-use onigokko_sim::{Id, Pose};
+use onigokko_sim::controls::{ATTACK, RECALL};
+use onigokko_sim::player::panel::{Key, KeyArea, Panel, Wrist};
+use onigokko_sim::{Id, Pose, Sim};
 use serde_json::json;
 
 use crate::run::*;
@@ -8,19 +9,20 @@ use crate::run::*;
 const HAND: Vec3 = vec3(0.15, 1.35, -0.1);
 
 /// The point `depth` metres in front of the centre of a key.
-fn on_key(panel: Panel, face: Pose, name: &str, depth: f32) -> Vec3 {
-    let key = panel.layout.keys().iter().find(|key| key.name == name).unwrap();
-    face.transform(panel.point_on_face(key.min.midpoint(key.max)) + Vec3::Z * depth)
+fn on_key(panel: Panel, keys: &[Key], face: Pose, name: &str, depth: f32) -> Vec3 {
+    let KeyArea { min, max } = keys.iter().find(|key| key.name == name).unwrap().area;
+    face.transform(panel.point_on_face(min.midpoint(max)) + Vec3::Z * depth)
 }
 
 fn key(run: &Run, name: &str, depth: f32) -> Vec3 {
     let panel: Panel = run.sim.world().get(run.id("panel")).unwrap();
-    on_key(panel, panel.world_from_face(run.pose("panel")), name, depth)
+    let keys = run.sim.scene().registry.keys().scene;
+    on_key(panel, keys, panel.world_from_face(run.pose("panel")), name, depth)
 }
 
 fn assert_drives_as(run: &mut Run, drive: Vec2) {
     let mut by_stick = Run::built_in("car");
-    by_stick.input.controls.drive = drive;
+    by_stick.input.controls.game_stick = drive;
     at(run.wait(1.0).pos("car"), by_stick.wait(1.0).pos("car").into(), 1e-4);
     facing(run.yaw("car"), by_stick.yaw("car"), 0.01);
 }
@@ -46,7 +48,7 @@ fn each_arrow_acts_while_held_by_ray_gaze_or_either_fingertip() {
                 2 => run.input.right = finger,
                 _ => run.input.left = finger,
             }
-            run.input.controls.buttons.throw = way < 2;
+            run.input.controls.buttons.select = way < 2;
             assert_drives_as(&mut run, drive);
             let held = run.pos("car");
             run.input = Default::default();
@@ -87,7 +89,10 @@ fn with_too_few_buttons_what_is_pointed_at_picks_the_action() {
     run.input.left = hand(Pose::new(vec3(-0.2, 1.1, -0.4), 0.0, 0.0));
     let Wrist(wrist) = run.tick().sim.world().get(Id::PLAYER).unwrap();
     let face = Wrist::world_from_face(run.input.left.map(|hand| hand.pose), run.head());
-    run.input.right = hand(looking(HAND, on_key(wrist, face, "jump", 0.0)));
+    run.input.right = hand(looking(
+        HAND,
+        on_key(wrist, run.sim.scene().registry.keys().wrist, face, "jump", 0.0),
+    ));
     assert_eq!(
         run.throw().wait(1.0).events,
         [json!({ "type": "pressed", "key": "jump" }), json!({ "type": "jumped", "id": 1 })]
@@ -106,7 +111,32 @@ fn whatever_carries_a_panel_is_never_put_away() {
         "{ kind = 'sign', name = 'panel', pos = [0, 1.1, -0.45], yaw = 180, panel = true }",
     ]);
     run.input.right = hand(looking(HAND, key(&run, "switch", 0.0)));
-    assert!(run.throw().sim.is_put_away());
+    assert!(run.throw().is_put_away());
     at(run.wait(1.0).pos("player"), [0.0; 3], 0.0);
-    assert!(!run.throw().sim.is_put_away());
+    assert!(!run.throw().is_put_away());
+}
+
+#[test]
+fn the_off_hand_presses_a_key_instead_of_ringing() {
+    let mut run = Run::on_floor(&["{ kind = 'panel', pos = [0, 1.1, -0.45], yaw = 180 }"]);
+    run.input.left = hand(looking(HAND, key(&run, "back", 0.0)));
+    assert_eq!(run.ring().events, [json!({ "type": "pressed", "key": "back" })]);
+}
+
+#[test]
+fn a_description_from_release_2822715_keeps_its_switch_and_held_buttons() {
+    let mut run = Run::on_floor(&[]);
+    let mut description: serde_json::Value = serde_json::from_str(&run.sim.describe()).unwrap();
+    description["resources"].as_object_mut().unwrap().remove("put_away");
+    description["globals"]["put_away"] = true.into();
+    description["components"]["player"][0][1]["held"] =
+        json!({ "jump": false, "attack": true, "throw": true, "recall": true });
+    run.sim = Sim::resume(run.sim.scene().clone(), &description.to_string()).unwrap();
+    assert!(run.is_put_away());
+
+    let mut held = run.input.controls.buttons;
+    held.select = true;
+    held.actions.set(ATTACK, true);
+    held.actions.set(RECALL, true);
+    assert_eq!(json!(run.sim.world().player())["held"], json!(held));
 }

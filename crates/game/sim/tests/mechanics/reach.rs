@@ -66,8 +66,7 @@ fn a_spirit_and_a_bell_do_not_meet_through_a_wall_or_a_floor() {
     let spirit = "{ kind = 'chaser', pos = [0, 0, -0.45], spirit = { acceleration = 0 } }";
     for barrier in [WALL, UPSTAIRS] {
         assert_eq!(counts("hurt", spirit, barrier, |run| _ = run.wait(0.5)), [1, 0], "{barrier}");
-        let ring =
-            |run: &mut Run| _ = run.tap(|input| &mut input.controls.buttons.attack).wait(0.5);
+        let ring = |run: &mut Run| _ = run.ring().wait(0.5);
         assert_eq!(counts("defeated", spirit, barrier, ring), [1, 0], "{barrier}");
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 use onigokko_sim::activity::State;
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::math::{turn_between, yaw_of};
 use onigokko_sim::scene::{LoadFailure, Measurements, ModelRequest};
 use onigokko_sim::{Hand, Id, Input, Onigokko, Pose, Registry, Scene, Sim, ticks};
@@ -101,7 +102,18 @@ impl Run {
     }
 
     pub fn throw(&mut self) -> &mut Self {
-        self.tap(|input| &mut input.controls.buttons.throw)
+        self.tap(|input| &mut input.controls.buttons.select)
+    }
+
+    /// Like [`Self::tap`], for the button that rings the bell.
+    pub fn ring(&mut self) -> &mut Self {
+        self.input.controls.buttons.actions.set(ATTACK, true);
+        self.tick().input.controls.buttons.actions.set(ATTACK, false);
+        self.tick()
+    }
+
+    pub fn is_put_away(&self) -> bool {
+        onigokko_sim::put_away::is_put_away(self.sim.world())
     }
 
     pub fn all(&self, name: &str) -> Vec<Id> {

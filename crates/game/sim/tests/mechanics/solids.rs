@@ -75,7 +75,7 @@ fn the_player_rides_what_moves_even_through_a_jump_and_the_view_never_turns() {
         "{ kind = 'player', pos = [0.5, 0.3, 0] }",
         "{ kind = 'block', name = 'raft', size = [2, 0.2, 2], drive = { speed = 1, turn_rate = 20 } }",
     ]);
-    run.wait(0.5).input.controls.drive = Vec2::ONE;
+    run.wait(0.5).input.controls.game_stick = Vec2::ONE;
     run.wait(1.0).tap(|input| &mut input.controls.buttons.jump).wait(3.0);
     assert!(run.pos("raft").length() > 3.0);
     at(run.pose("raft").inverse().transform(run.pos("player")), [0.5, 0.2, 0.0], 0.2);

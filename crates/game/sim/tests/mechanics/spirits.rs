@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3Swizzles, vec3};
 use onigokko_sim::Id;
 use onigokko_sim::behaviour::spirit::Spirit;
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::math::{heading, turn_between};
 use onigokko_sim::state;
 
@@ -118,10 +119,10 @@ fn a_slain_spirit_spins_twice_flies_level_and_away_easing_out_and_bursts() {
             vec3(0.0, 1.6, if by_ball { -2.0 } else { -5.6 }),
             run.pos("it") + vec3(0.0, 0.17, 0.0),
         );
-        run.input.controls.buttons.attack = !by_ball;
-        run.input.controls.buttons.throw = by_ball;
+        run.input.controls.buttons.actions.set(ATTACK, !by_ball);
+        run.input.controls.buttons.select = by_ball;
         if by_ball {
-            run.tick().input.controls.buttons.throw = false;
+            run.tick().input.controls.buttons.select = false;
         }
         run.until(1.0, |run| run.state("it") == state::DYING);
 

@@ -21,7 +21,7 @@ fn thrown(swing: &[Vec3], report: impl Fn(usize, &mut Hand)) -> Vec3 {
         let mut hand = Hand { pose: Pose { pos, ..Pose::IDENTITY }, velocity };
         report(left, &mut hand);
         run.input.right = Some(hand);
-        run.input.controls.buttons.throw = left > 0;
+        run.input.controls.buttons.select = left > 0;
         run.tick();
     }
     run.sim.world().get::<Ball>(run.id("ball")).unwrap().velocity

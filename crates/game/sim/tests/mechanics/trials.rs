@@ -92,11 +92,11 @@ pub fn soak(
                 within(0.8),
             );
             input.controls.walk = Vec2::new(within(0.5), 1.0);
-            input.controls.drive = Vec2::new(within(1.0), within(1.0));
+            input.controls.game_stick = Vec2::new(within(1.0), within(1.0));
         }
         let buttons = &mut input.controls.buttons;
         buttons.jump = within(1.0) > 0.98;
-        buttons.throw = within(1.0) > 0.9;
+        buttons.select = within(1.0) > 0.9;
         sim.step(&input);
         let now = moving_centres(sim.world());
         for &(id, to) in now.iter().filter(|&&(id, _)| !sim.events().contains(&Respawned { id })) {

@@ -164,6 +164,6 @@ fn a_held_throw_dismisses_the_result_and_a_tapped_one_does_not() {
         run.throw().wait(0.3);
     }
     assert_eq!(state(&run).stage, Stage::Lost);
-    run.input.controls.buttons.throw = true;
+    run.input.controls.buttons.select = true;
     assert_eq!(state(run.wait(1.1)).stage, Stage::Gathering);
 }
