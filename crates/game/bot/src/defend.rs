@@ -62,10 +62,8 @@ impl Defender {
         let bell = world.get::<Bell>(Id::PLAYER);
 
         plan.controls.buttons.jump = self.should_jump(seen, here, style, random);
-        plan.controls.buttons.actions.set(
-            ATTACK,
-            bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random)),
-        );
+        let rings = bell.is_some_and(|bell| self.should_ring(seen, here, bell, style, random));
+        plan.controls.buttons.actions.set(ATTACK, rings);
 
         let threats =
             seen.blows.iter().filter(|blow| blow.mark.distance(here) < blow.radius + MARK_MARGIN);

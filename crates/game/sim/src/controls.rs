@@ -56,6 +56,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.name_select("throw", "Throw");
     game.off_hand_select(bell.pressed_by_shaking());
     game.action(RECALL).action(SWAP).stick(DRIVE);
+    game.record_as_flag(RECALL);
     game.panel_keys(PanelKeys { scene: &CAR_KEYS, wrist: &WRIST_KEYS });
 }
 

@@ -4,7 +4,7 @@ use crate::behaviour::{
     ball, bell, blows, burst, car, cargo, flame, follow, health, hurl, shield, spirit, stance,
     stomp, thrower, wander,
 };
-use crate::migrations::{fixed_controls, rules_3};
+use crate::migrations::{put_away_global, rules_3};
 use crate::{
     Game, Registry, Tick, category, controls, event_needs, kinds, night, physics, player, put_away,
     returning, state,
@@ -44,7 +44,7 @@ impl Game for Onigokko {
         returning::register(game);
         put_away::register(game);
         event_needs::register(game);
-        fixed_controls::register(game);
+        game.migrates_descriptions(put_away_global::move_to_resources);
         game.upgrades_snapshots(|rules, snapshot, registry| {
             rules_3::describe(rules, snapshot, registry, &Registry::of::<Self>())
         });

@@ -4,9 +4,9 @@
 //! which holds the scene and the starting state. Each later chunk holds either a batch of ticks or a
 //! sample, which is a partial copy of the state that shows what differs when a replay diverges.
 
+mod flagged;
 mod geometry;
 mod index;
-mod migration;
 mod reader;
 mod samples;
 mod start;
@@ -17,6 +17,7 @@ mod verdict;
 mod whole;
 mod wire;
 
+use flagged::FlaggedActions;
 use geometry::{Geometry, KnownGeometry};
 use onigokko_world::{ENGINE_RULES, Input, Sim, TICKS_PER_SECOND};
 pub use reader::{Hashes, RecordedTick, RecordingReader};
@@ -38,6 +39,8 @@ pub struct Recorder {
     /// The level geometry that the file already holds. It is `None` until the first
     /// [`Self::outcome`], which shows the recorder the scene that the header holds.
     geometry: Option<KnownGeometry>,
+    /// Like `geometry`, these are learnt from the first outcome. Until then, no action has a flag.
+    flagged_actions: FlaggedActions,
     /// The tick of `sample`, or `None` if the sample has been drained.
     sample_tick: Option<u64>,
     sample: Vec<u8>,
@@ -76,13 +79,19 @@ impl Recorder {
     pub fn input(&mut self, input: &Input) {
         let mut no_geometry = KnownGeometry::default();
         let known_geometry = self.geometry.as_mut().unwrap_or(&mut no_geometry);
-        self.ticks.push(Tick::encode(input, &mut self.previous_input, known_geometry));
+        self.ticks.push(Tick::encode(
+            input,
+            self.flagged_actions,
+            &mut self.previous_input,
+            known_geometry,
+        ));
     }
 
     /// Records the hashes of the state, and once a second a sample. Call this after the step.
     pub fn outcome(&mut self, sim: &Sim) {
         if self.geometry.is_none() {
             self.geometry.insert(KnownGeometry::default()).add_scene(&sim.scene().origin);
+            self.flagged_actions = FlaggedActions::of(&sim.scene().registry);
         }
 
         let Some(tick) = self.ticks.last_mut() else { return };

@@ -8,8 +8,8 @@ use onigokko_world::{
 };
 use strum::VariantArray;
 
+use super::flagged::FlaggedActions;
 use super::geometry::{Geometry, KnownGeometry};
-use super::migration::ButtonFlags;
 use super::wire::{Command, Numbers, Scene, Tick};
 
 /// A position and a quaternion.
@@ -23,6 +23,7 @@ const AXIS_NUMBERS: usize = 5;
 #[derive(Default)]
 pub struct PreviousInput {
     groups: [Numbers; 4],
+    /// The held actions that have no flag.
     actions: Actions,
     grips: [bool; 2],
 }
@@ -31,12 +32,14 @@ impl Tick {
     /// Encodes `input` relative to `previous`, and updates `previous` and `known_geometry`.
     pub fn encode(
         input: &Input,
+        flagged: FlaggedActions,
         previous: &mut PreviousInput,
         known_geometry: &mut KnownGeometry,
     ) -> Self {
         // These patterns list every field, so that a new control cannot be left out unnoticed.
         let Controls { game_stick, walk, turn, buttons } = input.controls;
         let Buttons { jump, select, grab, actions } = buttons;
+        let ([off_hand_select, game_flag], actions) = flagged.split(actions);
 
         let current: [Numbers; 4] = [
             encode_pose(input.head).collect(),
@@ -49,12 +52,11 @@ impl Tick {
             has_changed.then(|| current[group].clone())
         });
 
-        // Only earlier releases set the second and fourth flags. `migration.rs` reads those.
         let flags = pack_flags([
             jump,
-            false,
+            off_hand_select,
             select,
-            false,
+            game_flag,
             input.tracked,
             input.aim_with_head,
             input.pointing,
@@ -94,9 +96,18 @@ impl Tick {
         let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
 
         let [head, left, right, axes] = &previous.groups;
-        let [jump, off_hand_select, select, spare, tracked, aim_with_head, pointing, interrupted] =
-            unpack_flags(self.flags);
-        let actions = ButtonFlags { off_hand_select, spare }.added_to(previous.actions, registry);
+        let [
+            jump,
+            off_hand_select,
+            select,
+            game_flag,
+            tracked,
+            aim_with_head,
+            pointing,
+            interrupted,
+        ] = unpack_flags(self.flags);
+        let actions =
+            FlaggedActions::of(registry).join([off_hand_select, game_flag], previous.actions);
         let buttons = Buttons { jump, select, grab: previous.grips, actions };
         Ok(Input {
             head: decode_pose(head),

@@ -506,15 +506,16 @@ impl Registry {
         self
     }
 
-    /// Says which action the spare button flag of older recordings stands for. Without this, the
-    /// flag is ignored.
-    pub fn reads_spare_flag_as(&mut self, action: Action) -> &mut Self {
+    /// Gives `action` the one bit that each tick of a recording has for a game's own button. A press
+    /// then takes no extra space. This is part of the game's file format, so the choice must not
+    /// change once recordings exist.
+    pub fn record_as_flag(&mut self, action: Action) -> &mut Self {
         self.flagged_action = Some(action);
         self
     }
 
-    /// Returns the action that was given to [`Self::reads_spare_flag_as`].
-    pub fn spare_flag_action(&self) -> Option<Action> {
+    /// Returns the action that was given to [`Self::record_as_flag`].
+    pub fn flagged_action(&self) -> Option<Action> {
         self.flagged_action
     }
 

@@ -17,8 +17,7 @@ pub(super) fn rename_held_buttons(description: &mut Value, game: &Registry) {
     let stored_actions = held.remove("actions").map(serde_json::from_value::<Actions>);
     let mut actions = stored_actions.and_then(Result::ok).unwrap_or_default();
     let off_hand_select = game.controls().off_hand_select.action;
-    for (name, action) in [("attack", Some(off_hand_select)), ("recall", game.spare_flag_action())]
-    {
+    for (name, action) in [("attack", Some(off_hand_select)), ("recall", game.flagged_action())] {
         if let Some(action) = action
             && held.remove(name) == Some(Value::Bool(true))
         {

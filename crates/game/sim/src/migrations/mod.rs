@@ -1,5 +1,5 @@
 //! Converts data that earlier releases stored.
 
-pub(crate) mod fixed_controls;
+pub(crate) mod put_away_global;
 pub(crate) mod retired_keys;
 pub(crate) mod rules_3;

@@ -1,0 +1,34 @@
+//! The two actions that a tick stores among its flags. A change to any other action takes a command.
+
+use onigokko_world::{Action, Actions, Registry};
+
+/// The off hand's select button, and the action that the game [chose](Registry::record_as_flag).
+#[derive(Clone, Copy, Default)]
+pub struct FlaggedActions([Option<Action>; 2]);
+
+impl FlaggedActions {
+    pub fn of(game: &Registry) -> Self {
+        Self([Some(game.controls().off_hand_select.action), game.flagged_action()])
+    }
+
+    /// Splits `actions` into the two flags and the remaining actions.
+    pub fn split(self, actions: Actions) -> ([bool; 2], Actions) {
+        let flags = self.0.map(|action| action.is_some_and(|action| actions.has(action)));
+        (flags, self.set_where(flags, actions, false))
+    }
+
+    /// The inverse of [`Self::split`].
+    pub fn join(self, flags: [bool; 2], remaining: Actions) -> Actions {
+        self.set_where(flags, remaining, true)
+    }
+
+    /// Presses or releases each action whose flag is set.
+    fn set_where(self, flags: [bool; 2], mut actions: Actions, is_down: bool) -> Actions {
+        for (action, flag) in self.0.into_iter().zip(flags) {
+            if let Some(action) = action.filter(|_| flag) {
+                actions.set(action, is_down);
+            }
+        }
+        actions
+    }
+}
