@@ -10,17 +10,10 @@ use winit::keyboard::KeyCode;
 
 use super::device::{DeviceInput, MenuButtons, Sticks};
 use super::prompts::Device;
-use crate::settings::{Bindings, Control, Job, held_controls};
+use crate::settings::{ARROW_KEYS, Bindings, Control, Job, held_controls};
 
 const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
 const MAX_PITCH_RADIANS: f32 = 1.5;
-/// The keys for left, right, back and forward.
-pub(super) const ARROW_KEYS: [Control; 4] = [
-    Control::Key(KeyCode::ArrowLeft),
-    Control::Key(KeyCode::ArrowRight),
-    Control::Key(KeyCode::ArrowDown),
-    Control::Key(KeyCode::ArrowUp),
-];
 
 #[derive(Default)]
 pub struct Keyboard {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use onigokko_world::Action;
 
-use super::keyboard::ARROW_KEYS;
 use crate::language::{Argument, Messages};
-use crate::settings::{Control, DeviceBindings, HandControl, Job, Named, Role, Settings};
+use crate::settings::{
+    ARROW_KEYS, Control, DeviceBindings, HandControl, Job, Named, Role, Settings,
+};
 
 /// The kind of device that the player is using.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

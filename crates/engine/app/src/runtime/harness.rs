@@ -78,14 +78,14 @@ impl Harness {
         runtime::in_the_headset(self.game_loop)
     }
 
-    /// Calls `drive` to run the frames. If it returns a line, the harness prints the line and saves
+    /// Calls `run_frames`. If it returns a line, the harness prints the line and saves
     /// any requested picture.
     pub fn play_headless(
         self,
-        drive: impl FnOnce(&mut Headless) -> Result<Option<String>>,
+        run_frames: impl FnOnce(&mut Headless) -> Result<Option<String>>,
     ) -> Result<()> {
         let mut headless = Headless::new(self.game_loop)?;
-        let line = drive(&mut headless)?;
+        let line = run_frames(&mut headless)?;
         let reported = line.map_or(Ok(()), |line| {
             report_and_save_picture(&self.outputs, &self.picture, &headless.game_loop.run, &line)
         });

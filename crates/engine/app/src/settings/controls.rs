@@ -36,6 +36,14 @@ pub enum Control {
     Mouse(MouseButton),
 }
 
+/// The arrow keys for left, right, back and forward.
+pub const ARROW_KEYS: [Control; 4] = [
+    Control::Key(KeyCode::ArrowLeft),
+    Control::Key(KeyCode::ArrowRight),
+    Control::Key(KeyCode::ArrowDown),
+    Control::Key(KeyCode::ArrowUp),
+];
+
 /// A device's control type, whose bindable values have names.
 pub trait Named: Copy + PartialEq + 'static {
     /// Every bindable control, with its name in the settings file.

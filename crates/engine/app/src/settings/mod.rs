@@ -20,7 +20,7 @@ use std::thread::{self, JoinHandle};
 
 pub use bindings::{Bindings, DeviceBindings};
 pub(crate) use clashes::check_default_controls;
-pub use controls::{Control, HandControl, Named, Role};
+pub use controls::{ARROW_KEYS, Control, HandControl, Named, Role};
 pub use file::Stored;
 use file::StoredFile;
 pub use jobs::{BoundDevice, Job};
