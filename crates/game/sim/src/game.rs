@@ -6,8 +6,8 @@ use crate::behaviour::{
 };
 use crate::migrations::{put_away_global, rules_3};
 use crate::{
-    Game, Registry, Tick, category, controls, event_needs, kinds, night, physics, player, put_away,
-    returning, state,
+    Game, Registry, Tick, category, controls, event_needs, kinds, night, panels, physics, player,
+    put_away, returning, state,
 };
 
 /// The game, as the engine sees it.
@@ -21,6 +21,7 @@ impl Game for Onigokko {
 
     fn register(game: &mut Registry) {
         controls::register(game);
+        panels::register(game);
         category::register(game);
         state::register(game);
         kinds::register(game);

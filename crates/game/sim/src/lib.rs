@@ -15,6 +15,7 @@ mod game;
 pub mod kinds;
 mod migrations;
 pub mod night;
+mod panels;
 pub mod put_away;
 mod returning;
 pub mod state;
