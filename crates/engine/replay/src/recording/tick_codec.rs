@@ -8,6 +8,7 @@ use onigokko_world::{
 };
 use strum::VariantArray;
 
+use super::flagged::FlaggedActions;
 use super::geometry::{Geometry, KnownGeometry};
 use super::wire::{Command, Numbers, Scene, Tick};
 
@@ -15,13 +16,14 @@ use super::wire::{Command, Numbers, Scene, Tick};
 const POSE_NUMBERS: usize = 7;
 /// A pose and a velocity.
 const HAND_NUMBERS: usize = POSE_NUMBERS + 3;
-/// Two for driving, two for walking and one for turning.
+/// Two for the game's stick, two for walking and one for turning.
 const AXIS_NUMBERS: usize = 5;
 
 /// The parts of the previous tick's input that a [`Tick`] omits while they are unchanged.
 #[derive(Default)]
 pub struct PreviousInput {
     groups: [Numbers; 4],
+    /// The held actions that have no flag.
     actions: Actions,
     grips: [bool; 2],
 }
@@ -30,18 +32,20 @@ impl Tick {
     /// Encodes `input` relative to `previous`, and updates `previous` and `known_geometry`.
     pub fn encode(
         input: &Input,
+        flagged: FlaggedActions,
         previous: &mut PreviousInput,
         known_geometry: &mut KnownGeometry,
     ) -> Self {
         // These patterns list every field, so that a new control cannot be left out unnoticed.
-        let Controls { drive, walk, turn, buttons } = input.controls;
-        let Buttons { jump, attack, throw, recall, grab, actions } = buttons;
+        let Controls { game_stick, walk, turn, buttons } = input.controls;
+        let Buttons { jump, select, grab, actions } = buttons;
+        let ([off_hand_select, game_flag], actions) = flagged.split(actions);
 
         let current: [Numbers; 4] = [
             encode_pose(input.head).collect(),
             encode_hand(input.left),
             encode_hand(input.right),
-            Numbers::from_iter([drive.x, drive.y, walk.x, walk.y, turn]),
+            Numbers::from_iter([game_stick.x, game_stick.y, walk.x, walk.y, turn]),
         ];
         let groups = std::array::from_fn(|group| {
             let has_changed = !have_same_bits(&current[group], &previous.groups[group]);
@@ -50,9 +54,9 @@ impl Tick {
 
         let flags = pack_flags([
             jump,
-            attack,
-            throw,
-            recall,
+            off_hand_select,
+            select,
+            game_flag,
             input.tracked,
             input.aim_with_head,
             input.pointing,
@@ -92,23 +96,26 @@ impl Tick {
         let commands = decode_commands(self.commands, previous, known_geometry, registry)?;
 
         let [head, left, right, axes] = &previous.groups;
-        let [jump, attack, throw, recall, tracked, aim_with_head, pointing, interrupted] =
-            unpack_flags(self.flags);
-        let buttons = Buttons {
+        let [
             jump,
-            attack,
-            throw,
-            recall,
-            grab: previous.grips,
-            actions: previous.actions,
-        };
+            off_hand_select,
+            select,
+            game_flag,
+            tracked,
+            aim_with_head,
+            pointing,
+            interrupted,
+        ] = unpack_flags(self.flags);
+        let actions =
+            FlaggedActions::of(registry).join([off_hand_select, game_flag], previous.actions);
+        let buttons = Buttons { jump, select, grab: previous.grips, actions };
         Ok(Input {
             head: decode_pose(head),
             tracked,
             left: decode_hand(left),
             right: decode_hand(right),
             controls: Controls {
-                drive: Vec2::from_slice(axes),
+                game_stick: Vec2::from_slice(axes),
                 walk: Vec2::from_slice(&axes[2..]),
                 turn: axes[4],
                 buttons,

@@ -14,14 +14,16 @@ mod chief;
 mod choosing;
 mod course;
 mod fortune;
+mod gathering;
 mod gong;
 mod lesson;
-mod phases;
-mod progress;
+mod retry;
 mod rules;
 mod score;
+mod spawner;
 mod stage;
 mod status;
+mod stored;
 mod watch;
 mod waves;
 
@@ -29,15 +31,17 @@ pub use bonus::{Bonus, Bonuses, Source, Tally};
 pub use captions::Captions;
 pub use charm::{Charm, CharmTaken, pointed_charm, rack_slot};
 pub use chief::{Chief, Enraged};
-pub use course::Stolen;
-pub use fortune::Fortune;
+pub use choosing::Charms;
+pub use course::{Night, Stolen};
+pub use fortune::{Fortune, Setbacks};
 pub use gong::Readied;
 pub use lesson::{Lesson, Showing, Taught};
-pub use progress::Night;
+pub use retry::RETRY_HOLD_TICKS;
 pub use rules::{DifficultyScale, Rules, Theme, Tuning};
+pub use score::Score;
+pub use spawner::{Arrived, SpawnedByWave};
 pub use stage::{Began, Stage};
 pub use watch::Watch;
-pub use waves::{Arrived, SpawnedByWave};
 
 use crate::behaviour::flame::Flame;
 use crate::behaviour::health::Health;
@@ -45,7 +49,7 @@ use crate::behaviour::quiver::Quiver;
 use crate::behaviour::{burst, stomp};
 use crate::kinds::Gong;
 use crate::scene::Prefab;
-use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick};
+use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick, World};
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<SpawnedByWave>("sent");
@@ -58,7 +62,7 @@ pub(crate) fn register(game: &mut Registry) {
     game.event_of::<Readied>("ready", Prefab::has::<Gong>)
         .event_of::<Enraged>("enraged", Prefab::has::<Health>);
 
-    game.on_start(start).on_switch(on_switch);
+    game.on_start(start);
     game.ends_when(|events| events.of().any(|Began { stage }| stage.is_over()));
     game.has_stages(Stages {
         name: "watch",
@@ -69,7 +73,9 @@ pub(crate) fn register(game: &mut Registry) {
     // A scene's `[[rule]]` tables can add to the night's score, and can end the night.
     game.referee(Referee {
         score: |tick, points| {
-            with_night(tick, |night, _, _| night.score = night.score.saturating_add_signed(points))
+            with_night(tick, |night, _, _| {
+                night.score.points = night.score.points.saturating_add_signed(points)
+            })
         },
         end: |tick, outcome| {
             let stage = if outcome == Outcome::Won { Stage::Won } else { Stage::Lost };
@@ -104,7 +110,7 @@ fn with_night(tick: &mut Tick<'_>, change: impl FnOnce(&mut Night, &Rules, &mut 
 
 /// Adds an entity to the current watch, as if a wave had spawned it.
 pub(crate) fn add_to_watch(tick: &mut Tick<'_>, id: Id) {
-    with_night(tick, |night, rules, tick| night.add_to_watch(rules, tick.world, id));
+    with_night(tick, |night, rules, tick| night.spawner(rules).add_to_watch(tick.world, id));
 }
 
 /// Creates the [`Night`] for a new game, if the scene has watches.
@@ -122,18 +128,16 @@ fn start(tick: &mut Tick<'_>) {
     });
 }
 
-/// Runs when the scene's entities are put away or brought back.
-///
-/// Bringing them back restarts the night. If it carried on, it would count the oni that were put
-/// away as defeated.
-fn on_switch(Tick { world, scene, is_put_away, .. }: &mut Tick<'_>) {
-    if *is_put_away {
-        for (id, _) in world.all::<SpawnedByWave>() {
-            world.despawn(id);
-        }
-        return;
+/// Despawns every entity that a wave has sent.
+pub(crate) fn despawn_waves(world: &mut World) {
+    for (id, _) in world.all::<SpawnedByWave>() {
+        world.despawn(id);
     }
+}
 
+/// Starts the night again, for a scene that has been put away and brought back. If the night carried
+/// on, it would count the oni that were put away as defeated.
+pub(crate) fn restart(Tick { world, scene, .. }: &mut Tick<'_>) {
     let Some((night, rules)) = Night::of(world, scene) else { return };
     let night = Night::new(rules, night.difficulty, night.is_endless(rules));
     *world.resource_mut() = Some(night);

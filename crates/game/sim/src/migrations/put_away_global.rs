@@ -1,0 +1,14 @@
+//! Reads the state of the put-away switch from descriptions up to release 2822715, in which it was
+//! one of the engine's globals.
+
+use serde_json::Value;
+
+/// Moves `put_away` from the engine's globals to the game's resources.
+pub(crate) fn move_to_resources(description: &mut Value) {
+    let globals = description.get_mut("globals").and_then(Value::as_object_mut);
+    if let Some(is_put_away) = globals.and_then(|globals| globals.remove("put_away"))
+        && let Some(resources) = description.get_mut("resources").and_then(Value::as_object_mut)
+    {
+        resources.insert("put_away".into(), is_put_away);
+    }
+}
