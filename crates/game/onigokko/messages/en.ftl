@@ -17,6 +17,15 @@ course = The course
 garden = The garden
 workshop = The workshop
 storehouse = The storehouse
+throw = Throw
+recall = Recall
+drive = Drive
+steer-left = Steer left
+steer-right = Steer right
+reverse = Reverse
+accelerate = Accelerate
+bring-back = Bring it back
+put-away = Put it away
 bell = Bell
 swap = Swap
 
@@ -65,8 +74,6 @@ saying-curse = The last lantern is out.
 saying-lost = The night is lost.
 rank-endless = Watch { $count }
 your-best = Your best yet
-press-for-endless = { $control }: the endless night
-press-to-retry = { $control }: try again
 hold-for-endless = Hold { $control } for the endless night
 from-foes = Foes felled
 from-streak = Streaks
@@ -223,3 +230,16 @@ scene-minute = One minute left.
 scene-fifteen = Fifteen seconds.
 scene-daylight = Out in the daylight.
 scene-another-night = The storehouse keeps you another night.
+
+## How to use the game's controls. Each completes a line such as "Throw: …"
+
+control-alone = { $control }
+how-throw-hands = hold the { $control }, swing or point, let go
+how-attack-hands = swing your { $side } hand, or { $control }
+how-drive-hands = hold the { $control }, steer with the { $side } stick
+how-throw-pointer = { $control }, swing or point, let go
+how-attack-pointer = shake your hand, or { $control } on your panel
+how-drive-pointer = the arrows on the panel below you
+how-recall-pointer = Recall on your panel
+how-throw-gamepad = look at it and press { $control }
+how-drive-gamepad = d-pad, or left stick with { $control } held

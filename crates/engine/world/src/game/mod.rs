@@ -16,7 +16,7 @@ pub use status::{Outcome, StatusValues};
 /// The version of the engine's simulation rules. Increase it whenever an engine change gives a
 /// different state hash for the same inputs, so that a hash mismatch in an older recording is not
 /// reported as a divergence.
-pub const ENGINE_RULES: u32 = 2;
+pub const ENGINE_RULES: u32 = 3;
 
 /// A game's simulation: the types that it registers, and the systems that it runs in each tick.
 ///

@@ -3,7 +3,8 @@
 use glam::{Vec3, vec3};
 use onigokko_sim::behaviour::health::Health;
 use onigokko_sim::behaviour::nature::Nature;
-use onigokko_sim::behaviour::quiver::{Quiver, SWAP, belt_slot};
+use onigokko_sim::behaviour::quiver::{Quiver, belt_slot};
+use onigokko_sim::controls::SWAP;
 use onigokko_sim::{Hand, Id, Input, Pose, state};
 
 use crate::run::{Run, hand, looking};
@@ -24,7 +25,7 @@ fn quiver(run: &Run) -> Quiver {
 }
 
 fn ring(run: &mut Run) -> &mut Run {
-    run.tap(|input| &mut input.controls.buttons.attack)
+    run.ring()
 }
 
 const STILL: &str = "pos = [0, 0, -5], follow = { speed = 0, knock_speed = 0 }";
@@ -74,9 +75,8 @@ fn a_belt_keeps_ghost_balls_until_they_are_taken() {
     let counts = |run: &Run| {
         [Nature::Plain, Nature::Crow, Nature::Ghost].map(|nature| quiver(run).count(nature))
     };
-    assert_eq!(counts(against(STILL, &format!("quiver = {{ {charged} }}")).throw()), [2, 1, 2]);
 
-    let mut run = against(STILL, &format!("quiver = {{ belt = true, {charged} }}"));
+    let mut run = against(STILL, &format!("quiver = {{ {charged} }}"));
     assert_eq!(counts(run.throw()), [1, 1, 3]);
     run.input.right = hand(Pose::new(belt_slot(Input::STANDING_HEAD, Nature::Ghost), 0.0, 0.0));
     assert_eq!(counts(run.tick().tap(|input| &mut input.controls.buttons.grab[1])), [1, 1, 2]);
@@ -161,8 +161,8 @@ fn a_fireball_burns_unless_it_is_dodged_or_caught_and_then_fells_its_hurler() {
         let mut run = hurled();
         run.input.head = looking(Input::STANDING_HEAD.pos, target);
         run.input.right = right;
-        run.input.controls.buttons.throw = true;
-        run.wait(1.5).input.controls.buttons.throw = false;
+        run.input.controls.buttons.select = true;
+        run.wait(1.5).input.controls.buttons.select = false;
         let counts =
             ["fireball_caught", "defeated", "hurt"].map(|event| run.wait(0.4).count(event));
         assert_eq!(counts, [catches, catches, 1 - catches]);
