@@ -2,6 +2,7 @@
 
 mod bench;
 mod commands;
+mod debug_overlay;
 mod differences;
 mod docs;
 mod hardship;
