@@ -33,14 +33,6 @@ impl<'a> Table<'a> {
         Table::read(&DeTable::new(), 0..0, reader)
     }
 
-    /// The keys that `reader` asks an empty table for. `None` if it fails, as when it requires a
-    /// key.
-    pub fn keys_of<T>(
-        reader: impl FnOnce(&mut Table<'_>) -> Result<T, Fault>,
-    ) -> Option<Vec<&'static str>> {
-        Table::empty(|table| reader(table).map(|_| table.known.clone())).ok()
-    }
-
     /// The value of `key`, if there is one. The key is marked as known.
     pub fn get(&mut self, key: &'static str) -> Option<Value<'a>> {
         if !self.known.contains(&key) {

@@ -10,18 +10,19 @@ use crate::{Clip, Model};
 const MAX_WALK_CANDIDATES: usize = 8;
 
 /// Returns the rig, and a copy of the model that has only the clips that the rig plays.
-pub(super) fn assign_clips(model: &Model, names: &ClipNames, options: &RigOptions) -> (Rig, Model) {
+pub(super) fn assign_clips(model: &Model, names: &ClipNames<'_>, options: &RigOptions) -> (Rig, Model) {
     let probe = Probe::new(model);
     let sources = source_clips(model, names, &probe, options);
-    let mut builder = RigBuilder { model, probe, options, rig: Rig::default(), clips: Vec::new() };
+    let rig = Rig { role_clips: vec![None; sources.len()], ..Rig::default() };
+    let mut builder = RigBuilder { model, probe, options, rig, clips: Vec::new() };
 
-    for role in [Role::Idle, Role::Walk, Role::Stagger, Role::Fall] {
-        if let Some(source) = sources[role as usize] {
+    for role in Role::PLAIN {
+        if let Some(source) = sources[role.index()] {
             builder.add_whole(role, source);
         }
     }
-    for [lead_in, blow] in [[Role::WindUp, Role::Strike], [Role::Raise, Role::Stomp]] {
-        match [lead_in, blow].map(|role| sources[role as usize]) {
+    for [lead_in, blow] in options.roles.attack_pairs() {
+        match [lead_in, blow].map(|role| sources[role.index()]) {
             [Some(first), Some(second)] => {
                 builder.add_whole(lead_in, first);
                 builder.add_whole(blow, second);
@@ -34,7 +35,7 @@ pub(super) fn assign_clips(model: &Model, names: &ClipNames, options: &RigOption
         }
     }
 
-    builder.rig.stride = sources[Role::Walk as usize]
+    builder.rig.stride = sources[Role::Walk.index()]
         .and_then(|walk| builder.probe.stride(&model.clips[walk]))
         .map(|stride| stride.length());
     if options.purpose == Purpose::Character {
@@ -46,10 +47,10 @@ pub(super) fn assign_clips(model: &Model, names: &ClipNames, options: &RigOption
 /// Chooses the file's clip for each role. The options override the guesses.
 fn source_clips(
     model: &Model,
-    names: &ClipNames,
+    names: &ClipNames<'_>,
     probe: &Probe<'_>,
     options: &RigOptions,
-) -> [Option<usize>; Role::ALL.len()] {
+) -> Vec<Option<usize>> {
     // If no clip is named as a walk, take an unrecognised one, preferring one that covers ground.
     let unnamed_walk = || {
         let is_chosen = |clip: usize| {
@@ -68,14 +69,15 @@ fn source_clips(
         let is_plausible = names.clip_for(Role::Idle).is_none() || candidates.nth(1).is_none();
         is_plausible.then_some(walk)
     };
-    Role::ALL.map(|role| {
+    let source_for = |role| {
         let guess = || names.clip_for(role).or_else(|| (role == Role::Walk).then(unnamed_walk)?);
         match options.clips.iter().find(|(chosen, _)| *chosen == role) {
             Some((_, Some(name))) => model.clip_called(name).or_else(guess),
             Some((_, None)) => None,
             None => guess(),
         }
-    })
+    };
+    options.roles.all().map(source_for).collect()
 }
 
 struct RigBuilder<'a> {
@@ -90,10 +92,10 @@ impl RigBuilder<'_> {
     /// Gives `clip` to `role`. `source` and `travel` are those of [`RigClip`].
     fn add(&mut self, role: Role, clip: Clip, source: Option<usize>, travel: f32) {
         let seconds = match role {
-            Role::WindUp | Role::Raise => LEAD_IN_SECONDS,
+            Role::LeadIn(_) => LEAD_IN_SECONDS,
             _ => clip.seconds.max(1e-3),
         };
-        self.rig.role_clips[role as usize] =
+        self.rig.role_clips[role.index()] =
             Some(RigClip { clip: self.clips.len(), seconds, source, travel });
         self.clips.push(clip);
     }
@@ -142,10 +144,12 @@ impl RigBuilder<'_> {
             None => self.probe.at_rest().body,
         };
 
-        for role in Role::ALL {
+        let roles = &self.options.roles;
+        for role in roles.all() {
             // A model with a walk but no idle gets no generated idle. It pauses mid-stride instead.
             if self.rig.clip_for(role).is_none() && (role != Role::Idle || walk.is_none()) {
-                self.add(role, improvise::improvise(role, stance.as_ref(), &body), None, 0.0);
+                let clip = improvise::improvise(role, roles, stance.as_ref(), &body);
+                self.add(role, clip, None, 0.0);
             }
         }
         if walk.is_none() {

@@ -3,7 +3,7 @@
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
-use super::Role;
+use super::{Lean, Role, Roles};
 use super::parts::{IMPACT_SECONDS, LEAD_IN_SECONDS};
 use crate::clip::{Channel, Property};
 use crate::{Clip, Skeleton};
@@ -17,12 +17,7 @@ pub(super) const STRIDE: f32 = 0.4;
 #[derive(Clone, Copy)]
 struct Key {
     seconds: f32,
-    /// The forward lean, in degrees.
-    forward: f32,
-    /// The lean to the right, in degrees.
-    right: f32,
-    /// The height above the ground, as a fraction of the model's height.
-    lift: f32,
+    pose: Lean,
 }
 
 impl Key {
@@ -31,14 +26,12 @@ impl Key {
     }
 
     const fn lean(seconds: f32, forward: f32, right: f32) -> Self {
-        Self { seconds, forward, right, lift: 0.0 }
+        Self { seconds, pose: Lean { forward, right, lift: 0.0 } }
     }
 }
 
-fn keyframes(role: Role) -> Vec<Key> {
+fn keyframes(role: Role, roles: &Roles) -> Vec<Key> {
     let start = Key::upright(0.0);
-    let wound_up = |seconds| Key::lean(seconds, -20.0, 0.0);
-    let foot_raised = |seconds| Key { lift: 0.06, ..Key::lean(seconds, -4.0, 20.0) };
     match role {
         Role::Idle => vec![start, Key::lean(1.5, 1.5, 0.0), Key::upright(3.0)],
         Role::Walk => {
@@ -46,22 +39,22 @@ fn keyframes(role: Role) -> Vec<Key> {
         }
         Role::Stagger => vec![start, Key::lean(0.12, -18.0, 4.0), Key::upright(0.6)],
         Role::Fall => vec![start, Key::lean(0.25, -20.0, 0.0), Key::lean(0.6, -90.0, 0.0)],
-        Role::WindUp => vec![start, wound_up(LEAD_IN_SECONDS)],
-        Role::Strike => {
-            vec![wound_up(0.0), Key::lean(IMPACT_SECONDS, 32.0, 0.0), Key::upright(0.8)]
+        Role::LeadIn(attack) => {
+            vec![start, Key { seconds: LEAD_IN_SECONDS, pose: roles.attack(attack).poised }]
         }
-        Role::Raise => vec![start, foot_raised(LEAD_IN_SECONDS)],
-        Role::Stomp => {
-            vec![foot_raised(0.0), Key::lean(IMPACT_SECONDS, 5.0, 0.0), Key::upright(0.8)]
-        }
+        Role::Blow(attack) => vec![
+            Key { seconds: 0.0, pose: roles.attack(attack).poised },
+            Key { seconds: IMPACT_SECONDS, pose: roles.attack(attack).impact },
+            Key::upright(0.8),
+        ],
     }
 }
 
 /// Generates the clip for `role`. The model holds the first frame of `stance` throughout, and
 /// `body` is a sample of its vertices in that pose.
-pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
+pub(super) fn improvise(role: Role, roles: &Roles, stance: Option<&Clip>, body: &[Vec3]) -> Clip {
     let [min, max] = crate::bounds(body.iter().copied());
-    let keys = keyframes(role);
+    let keys = keyframes(role, roles);
     let feet = (body.iter().sum::<Vec3>() / body.len() as f32).with_y(min.y);
     let seconds = keys[keys.len() - 1].seconds;
 
@@ -72,9 +65,9 @@ pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Cli
         let to = keys[next];
         let t = (time - from.seconds) / (to.seconds - from.seconds);
         let ease = |from: f32, to: f32| from + (to - from) * t * t * (3.0 - 2.0 * t);
-        let forward = ease(from.forward, to.forward);
-        let right = ease(from.right, to.right);
-        let lift = ease(from.lift, to.lift);
+        let forward = ease(from.pose.forward, to.pose.forward);
+        let right = ease(from.pose.right, to.pose.right);
+        let lift = ease(from.pose.lift, to.pose.lift);
 
         let rotation =
             Quat::from_euler(EulerRot::XZY, forward.to_radians(), right.to_radians(), 0.0);
@@ -101,5 +94,5 @@ pub(super) fn improvise(role: Role, stance: Option<&Clip>, body: &[Vec3]) -> Cli
         Channel::linear(Skeleton::MOTION_ROOT, Property::Rotation, rotations),
         Channel::linear(Skeleton::MOTION_ROOT, Property::Translation, translations),
     ]);
-    Clip { name: role.name().into(), seconds, start: 0.0, channels: channels.collect() }
+    Clip { name: roles.name(role).into(), seconds, start: 0.0, channels: channels.collect() }
 }

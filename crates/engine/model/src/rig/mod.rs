@@ -12,7 +12,7 @@ mod wheels;
 
 pub use parts::{Purpose, Rig, RigClip, RigOptions};
 use roles::ClipNames;
-pub use roles::Role;
+pub use roles::{Attack, Lean, Role, Roles};
 pub use stance::{Facing, Stance};
 pub use wheels::{Wheel, Wheels};
 
@@ -40,8 +40,8 @@ impl Rig {
     /// Like [`Self::new`], but without the extra clips. A rig gets either wheels or clips for its
     /// roles.
     fn for_roles(model: &Model, options: &RigOptions) -> (Self, Model) {
-        let names = ClipNames::new(&model.clips);
-        let has_role_clips = Role::ALL.into_iter().any(|role| names.clip_for(role).is_some());
+        let names = ClipNames::new(&model.clips, &options.roles);
+        let has_role_clips = options.roles.all().any(|role| names.clip_for(role).is_some());
         let wheels = match (&options.wheels, options.purpose) {
             (Some(nodes), _) => Wheels::named(model, nodes),
             (None, Purpose::Vehicle) if options.clips.iter().all(|(_, clip)| clip.is_none()) => {
@@ -62,7 +62,8 @@ impl Rig {
     }
 
     /// The clip that plays in `role`, if there is one.
+    #[inline]
     pub fn clip_for(&self, role: Role) -> Option<RigClip> {
-        self.role_clips[role as usize]
+        *self.role_clips.get(role.index())?
     }
 }

@@ -1,8 +1,8 @@
 //! The inputs and the results of rigging a model.
 
-use super::{Role, Wheels};
+use super::{Role, Roles, Wheels};
 
-/// The duration of a lead-in: the wind-up before a strike, or the raise before a stomp.
+/// The duration of a lead-in, such as the wind-up before a strike.
 pub(super) const LEAD_IN_SECONDS: f32 = 1.0;
 
 /// The time from the end of a lead-in until the blow lands.
@@ -25,6 +25,8 @@ pub enum Purpose {
 pub struct RigOptions {
     /// What the model is used as.
     pub purpose: Purpose,
+    /// The roles to find clips for.
+    pub roles: Roles,
     /// The name of the clip for a role. `None` rejects the guessed clip.
     pub clips: Vec<(Role, Option<String>)>,
     /// The names of further clips to keep unchanged, besides those of the roles.
@@ -44,7 +46,8 @@ impl From<Purpose> for RigOptions {
 /// The animations and wheels of a model.
 #[derive(Debug, Default)]
 pub struct Rig {
-    pub(super) role_clips: [Option<RigClip>; Role::ALL.len()],
+    /// In the order of [`Roles::all`]. It is empty if no role has a clip.
+    pub(super) role_clips: Vec<Option<RigClip>>,
     /// The distance that one loop of the walk covers, in model units.
     pub stride: Option<f32>,
     /// One for each of [`RigOptions::extras`], or `None` where the model has no such clip.

@@ -1,4 +1,4 @@
-//! Guesses the role of each clip from its name.
+//! The roles that clips play, and the guess of each clip's role from its name.
 
 use crate::Clip;
 use crate::words::Words;
@@ -45,99 +45,179 @@ pub enum Role {
     Stagger,
     /// Being defeated.
     Fall,
-    /// Raising a weapon before a strike.
-    WindUp,
-    /// Striking with a weapon.
-    Strike,
-    /// Raising a foot before a stomp.
-    Raise,
-    /// Stomping with a foot.
-    Stomp,
+    /// Preparing the attack at this index of the [`Roles`].
+    LeadIn(u16),
+    /// Carrying out the attack at this index of the [`Roles`].
+    Blow(u16),
 }
 
 impl Role {
-    /// Each role, in order.
-    pub const ALL: [Self; 8] = [
-        Self::Idle,
-        Self::Walk,
-        Self::Stagger,
-        Self::Fall,
-        Self::WindUp,
-        Self::Strike,
-        Self::Raise,
-        Self::Stomp,
-    ];
-
-    /// The role's key in a scene's `clips`.
-    pub fn name(self) -> &'static str {
-        ["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"][self as usize]
-    }
-
-    /// The role with this key.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|role| role.name() == name)
-    }
+    /// Raising a weapon. This is the lead-in of the attack that every game has.
+    pub const WIND_UP: Self = Self::LeadIn(0);
+    /// Striking with that weapon.
+    pub const STRIKE: Self = Self::Blow(0);
+    /// The roles that are no part of an attack.
+    pub(super) const PLAIN: [Self; 4] = [Self::Idle, Self::Walk, Self::Stagger, Self::Fall];
 
     /// The role that leads straight into this one.
     pub fn lead_in(self) -> Option<Self> {
         match self {
-            Self::Strike => Some(Self::WindUp),
-            Self::Stomp => Some(Self::Raise),
+            Self::Blow(attack) => Some(Self::LeadIn(attack)),
             _ => None,
         }
     }
 
-    /// The stems of clip names for this role, most reliable first.
-    fn stems(self) -> &'static [&'static str] {
+    /// The role's position in [`Roles::all`].
+    #[inline]
+    pub(super) fn index(self) -> usize {
         match self {
-            Self::Idle => &["idle", "stand", "survey", "breath", "wait"],
-            Self::Walk => &["walk", "run", "jog", "trot", "gallop", "sprint", "move", "hop", "fly"],
-            Self::Stagger => &["stagger", "hit", "hurt", "damage", "flinch", "react"],
-            Self::Fall => &["death", "die", "dying", "dead", "defeat", "fall"],
-            Self::WindUp => &["windup"],
-            Self::Strike => {
-                &["strike", "attack", "slash", "swing", "smash", "punch", "bite", "kick"]
-            }
-            Self::Raise => &["raise"],
-            Self::Stomp => &["stomp", "stamp"],
+            Self::Idle => 0,
+            Self::Walk => 1,
+            Self::Stagger => 2,
+            Self::Fall => 3,
+            Self::LeadIn(attack) => Self::PLAIN.len() + 2 * usize::from(attack),
+            Self::Blow(attack) => Self::PLAIN.len() + 2 * usize::from(attack) + 1,
+        }
+    }
+}
+
+/// A pose of a model that moves as one rigid piece.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Lean {
+    /// The forward lean, in degrees.
+    pub forward: f32,
+    /// The lean to the right, in degrees.
+    pub right: f32,
+    /// The height above the ground, as a fraction of the model's height.
+    pub lift: f32,
+}
+
+/// An attack, which has two roles: a lead-in, and the blow that continues it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Attack {
+    /// The name of the lead-in's role, which is also the stem of its clip's name.
+    pub lead_in: &'static str,
+    /// The name of the blow's role.
+    pub blow: &'static str,
+    /// The stems of clip names for the blow, most reliable first.
+    pub blow_stems: &'static [&'static str],
+    /// The generated pose at the end of the lead-in.
+    pub poised: Lean,
+    /// The generated pose as the blow lands.
+    pub impact: Lean,
+}
+
+const STRIKE: Attack = Attack {
+    lead_in: "windup",
+    blow: "strike",
+    blow_stems: &["strike", "attack", "slash", "swing", "smash", "punch", "bite", "kick"],
+    poised: Lean { forward: -20.0, right: 0.0, lift: 0.0 },
+    impact: Lean { forward: 32.0, right: 0.0, lift: 0.0 },
+};
+
+/// The roles that one game's clips can play. By default its only attack is the strike.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Roles {
+    attacks: Vec<Attack>,
+}
+
+impl Default for Roles {
+    fn default() -> Self {
+        Self::with_attacks([])
+    }
+}
+
+impl Roles {
+    /// The default roles, followed by those of a game's own attacks.
+    pub fn with_attacks(attacks: impl IntoIterator<Item = Attack>) -> Self {
+        Self { attacks: [STRIKE].into_iter().chain(attacks).collect() }
+    }
+
+    /// Each role, in order.
+    pub fn all(&self) -> impl Iterator<Item = Role> {
+        Role::PLAIN.into_iter().chain(self.attack_pairs().flatten())
+    }
+
+    /// The role's key in a scene's `clips`.
+    pub fn name(&self, role: Role) -> &'static str {
+        match role {
+            Role::Idle => "idle",
+            Role::Walk => "walk",
+            Role::Stagger => "stagger",
+            Role::Fall => "fall",
+            Role::LeadIn(attack) => self.attack(attack).lead_in,
+            Role::Blow(attack) => self.attack(attack).blow,
+        }
+    }
+
+    /// The role with this key.
+    pub fn named(&self, name: &str) -> Option<Role> {
+        self.all().find(|&role| self.name(role) == name)
+    }
+
+    pub(super) fn attack(&self, index: u16) -> &Attack {
+        &self.attacks[usize::from(index)]
+    }
+
+    /// The lead-in and the blow of each attack.
+    pub(super) fn attack_pairs(&self) -> impl DoubleEndedIterator<Item = [Role; 2]> {
+        (0..self.attacks.len() as u16).map(|attack| [Role::LeadIn(attack), Role::Blow(attack)])
+    }
+
+    /// The stems of clip names for `role`, most reliable first.
+    fn stems(&self, role: Role) -> &[&'static str] {
+        match role {
+            Role::Idle => &["idle", "stand", "survey", "breath", "wait"],
+            Role::Walk => &["walk", "run", "jog", "trot", "gallop", "sprint", "move", "hop", "fly"],
+            Role::Stagger => &["stagger", "hit", "hurt", "damage", "flinch", "react"],
+            Role::Fall => &["death", "die", "dying", "dead", "defeat", "fall"],
+            Role::LeadIn(attack) => std::slice::from_ref(&self.attack(attack).lead_in),
+            Role::Blow(attack) => self.attack(attack).blow_stems,
         }
     }
 
     /// Returns the single role that a name suggests, and the rank of the stem that matched. Roles
     /// are tried in order of priority, so "Standing React Death" is a fall.
-    fn from_words(words: &Words) -> Option<(Self, usize)> {
-        use Role::*;
-        let match_role =
-            |role: Self| Some((role, role.stems().iter().position(|stem| words.has_stem(stem))?));
-        [Fall, WindUp, Raise, Stomp, Strike, Stagger, Walk, Idle].into_iter().find_map(match_role)
+    fn guess(&self, words: &Words) -> Option<(Role, usize)> {
+        let lead_ins = self.attack_pairs().map(|[lead_in, _]| lead_in);
+        // The strike is the last blow to be tried, because its stem "attack" could name any of them.
+        let blows = self.attack_pairs().rev().map(|[_, blow]| blow);
+        let first = [Role::Fall].into_iter().chain(lead_ins).chain(blows);
+        first.chain([Role::Stagger, Role::Walk, Role::Idle]).find_map(|role| {
+            let rank = self.stems(role).iter().position(|stem| words.has_stem(stem))?;
+            Some((role, rank))
+        })
     }
 }
 
 /// The words in the name of each of a model's clips.
-pub(super) struct ClipNames(Vec<Words>);
+pub(super) struct ClipNames<'a> {
+    words: Vec<Words>,
+    roles: &'a Roles,
+}
 
-impl ClipNames {
-    pub fn new(clips: &[Clip]) -> Self {
+impl<'a> ClipNames<'a> {
+    pub fn new(clips: &[Clip], roles: &'a Roles) -> Self {
         let mut all: Vec<_> = clips.iter().map(|clip| Words::of(&clip.name)).collect();
         // If all the names start with the same word, that word is the character's name. Remove it,
         // so that a character called "Walker" does not make every clip a walk.
         while let [first, _, ..] = all.as_slice()
             && all.iter().all(|words| words.0.len() > 1 && words.0[0] == first.0[0])
-            && all.iter().any(|words| Role::from_words(&Words(words.0[1..].to_vec())).is_some())
-            && Role::named(&first.0[0]).is_none()
+            && all.iter().any(|words| roles.guess(&Words(words.0[1..].to_vec())).is_some())
+            && roles.named(&first.0[0]).is_none()
         {
             for words in &mut all {
                 words.0.remove(0);
             }
         }
-        Self(all)
+        Self { words: all, roles }
     }
 
     /// Returns the clip with the plainest name for `role`. It prefers clips that are not variants,
     /// then more reliable stems, then fewer words.
     pub fn clip_for(&self, role: Role) -> Option<usize> {
-        let ranked = self.0.iter().enumerate().filter_map(|(clip, words)| {
-            let (named_role, stem) = Role::from_words(words)?;
+        let ranked = self.words.iter().enumerate().filter_map(|(clip, words)| {
+            let (named_role, stem) = self.roles.guess(words)?;
             let length = words.0.iter().filter(|word| word.len() > 1).count();
             (named_role == role && !words.has_any_stem(&OFF_FEET_STEMS))
                 .then(|| (words.has_any(&VARIANTS), stem, length, clip))
@@ -147,8 +227,8 @@ impl ClipNames {
 
     /// The clips whose names suggest no role, such as Mixamo's `mixamo.com`.
     pub fn unrecognised(&self) -> impl Iterator<Item = usize> + Clone {
-        let has_no_role = |words| Role::from_words(words).is_none();
-        (0..self.0.len()).filter(move |&clip| has_no_role(&self.0[clip]))
+        let has_no_role = |words| self.roles.guess(words).is_none();
+        (0..self.words.len()).filter(move |&clip| has_no_role(&self.words[clip]))
     }
 }
 
@@ -158,10 +238,15 @@ mod tests {
 
     #[track_caller]
     fn check(names: &str, role: Role, expected: Option<&str>) {
+        check_with(&Roles::default(), names, role, expected);
+    }
+
+    #[track_caller]
+    fn check_with(roles: &Roles, names: &str, role: Role, expected: Option<&str>) {
         let clip =
             |name: &str| Clip { name: name.into(), seconds: 1.0, start: 0.0, channels: vec![] };
         let clips: Vec<_> = names.split(", ").map(clip).collect();
-        assert_eq!(ClipNames::new(&clips).clip_for(role).map(|clip| &*clips[clip].name), expected);
+        assert_eq!(ClipNames::new(&clips, roles).clip_for(role).map(|clip| &*clips[clip].name), expected);
     }
 
     #[test]
@@ -169,10 +254,22 @@ mod tests {
         check("Walking_Backwards, Running_A, Walking_A", Role::Walk, Some("Walking_A"));
         check("WalkBack, Run", Role::Walk, Some("Run"));
         check("Jump_Idle, 2H_Melee_Idle, Idle", Role::Idle, Some("Idle"));
-        check("Block_Attack, 1H_Melee_Attack_Chop", Role::Strike, Some("1H_Melee_Attack_Chop"));
-        check("Rig|zombiewalk, Rig|Wind_Up", Role::WindUp, Some("Rig|Wind_Up"));
+        check("Block_Attack, 1H_Melee_Attack_Chop", Role::STRIKE, Some("1H_Melee_Attack_Chop"));
+        check("Rig|zombiewalk, Rig|Wind_Up", Role::WIND_UP, Some("Rig|Wind_Up"));
         check("Rig|zombiewalk, Rig|Wind_Up", Role::Walk, Some("Rig|zombiewalk"));
         check("Walk_Left, Walk_Forward, Walk_Hit", Role::Walk, Some("Walk_Forward"));
+    }
+
+    #[test]
+    fn a_game_adds_attacks_whose_names_take_priority_over_the_strike() {
+        let spit = Attack { lead_in: "inhale", blow: "spit", blow_stems: &["spit"], ..STRIKE };
+        let roles = Roles::with_attacks([spit]);
+        let names = "Spit_Attack, Inhale";
+        check_with(&roles, names, roles.named("spit").unwrap(), Some("Spit_Attack"));
+        check_with(&roles, names, roles.named("inhale").unwrap(), Some("Inhale"));
+        check_with(&roles, names, Role::STRIKE, None);
+        check(names, Role::STRIKE, Some("Spit_Attack"));
+        assert!(roles.all().map(Role::index).eq(0..8));
     }
 
     #[test]

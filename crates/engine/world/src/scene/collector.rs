@@ -1,27 +1,28 @@
 //! Collects the entities of a scene's files into one list of prefabs.
 
-use std::collections::HashMap;
-
-use onigokko_document::{Fault, Table, Value, suggest};
+use onigokko_document::{Fault, Table, Value};
 
 use super::entity::{self, Reader};
+use super::format::{ENTITY, SCENE};
 use super::include::SceneFile;
 use super::limits::MAX_ENTITIES;
 use super::models::LEVEL;
 use super::pile_ups::PileUpCheck;
-use super::prefab::{Prefab, scopes};
+use super::prefab::{NameIndex, Prefab};
 use super::start;
-use crate::Pose;
+use crate::{Pose, PrefabId};
 use crate::space::Mask;
+
+/// The player's prefab comes first, wherever the scene lists it.
+const PLAYER: PrefabId = PrefabId(0);
 
 /// The prefabs that have been read so far.
 #[derive(Default)]
 pub(crate) struct PrefabCollector {
     player: Option<Prefab>,
+    /// Every prefab but the player's.
     prefabs: Vec<Prefab>,
-    /// The pose of each named entity, for resolving `parent`. It is `None` if several entities
-    /// share the name, or if the entity is scattered.
-    poses_by_name: HashMap<String, Option<Pose>>,
+    names: NameIndex,
     /// The sum of the prefabs' `count`.
     entity_count: usize,
     pile_ups: PileUpCheck,
@@ -35,6 +36,7 @@ pub(crate) struct PrefabCollector {
 pub(crate) struct Prefabs {
     /// The player first, then the files' entities, and the unlisted kinds last.
     pub all: Vec<Prefab>,
+    pub names: NameIndex,
     /// How many of `all` come before the unlisted kinds.
     pub listed_count: usize,
     /// The scene gives no start for the player, so one was found in the level.
@@ -49,7 +51,7 @@ impl PrefabCollector {
         file: &SceneFile,
         reader: &mut Reader<'_, '_, '_>,
     ) -> Result<(), Fault> {
-        let entities = Vec::from_iter(table.get("entity").into_iter().flat_map(Value::items));
+        let entities = Vec::from_iter(SCENE.entity.get(table).into_iter().flat_map(Value::items));
         let room_left = MAX_ENTITIES.saturating_sub(self.prefabs.len());
         if let Some(&extra) = entities.get(room_left) {
             return Err(too_many_entities(extra));
@@ -58,7 +60,7 @@ impl PrefabCollector {
         file.folder().clone_into(&mut reader.models.folder);
         for value in entities {
             let prefab = value.table(|table| {
-                let frame = table.optional("parent", |name| self.parent_pose(name, &file.scope))?;
+                let frame = table.optional(ENTITY.parent.name, |name| self.parent_pose(name, &file.scope))?;
                 entity::read(table, frame.or(file.frame), reader)
             })?;
             // An included file's player is used only when that file is played alone.
@@ -84,21 +86,20 @@ impl PrefabCollector {
         self.pile_ups.add(&prefab, value)?;
 
         prefab.name.insert_str(0, &file.scope);
-        let fixed_pose = prefab.spread.is_none().then_some(prefab.pose);
-        let entry = self.poses_by_name.entry(prefab.name.clone());
-        entry.and_modify(|pose| *pose = None).or_insert(fixed_pose);
 
         if prefab.kind == LEVEL && self.level.is_none() {
-            let location = value.field("model").unwrap_or(value);
+            let location = value.field(ENTITY.model.name).unwrap_or(value);
             self.level = Some(location.fault("").in_file(file.source.as_ref()));
         }
 
         if prefab.kind == "player" {
-            self.has_a_start |= value.field("pos").or(value.field("parent")).is_some();
+            self.has_a_start |= value.field(ENTITY.pos.name).or(value.field(ENTITY.parent.name)).is_some();
+            self.names.add(PLAYER, &prefab);
             if self.player.replace(prefab).is_some() {
                 return Err(value.fault("a second player").help("keep one of them"));
             }
         } else {
+            self.names.add(PrefabId(self.prefabs.len() + 1), &prefab);
             self.prefabs.push(prefab);
         }
         Ok(())
@@ -107,19 +108,19 @@ impl PrefabCollector {
     /// The pose of the entity that a `parent` key names, searching from `scope` outwards.
     fn parent_pose(&self, value: Value<'_>, scope: &str) -> Result<Pose, Fault> {
         let name = value.text()?;
-        match scopes(scope).find_map(|scope| self.poses_by_name.get(&format!("{scope}{name}"))) {
-            Some(&Some(pose)) => Ok(pose),
-            Some(None) => Err(value
+        let named = self.names.nearest_named(name, scope);
+        let Some(&id) = named.first() else {
+            let fault = value.fault(format!("no entity above this one is named `{name}`"));
+            let suggestion = self.names.suggest_in_scope(name, scope);
+            return Err(fault.help(format!("write the parent first; {suggestion}")));
+        };
+
+        let parent = if id == PLAYER { self.player.as_ref() } else { self.prefabs.get(id.0 - 1) };
+        match parent {
+            Some(parent) if named.len() == 1 && parent.spread.is_none() => Ok(parent.pose),
+            _ => Err(value
                 .fault(format!("`{name}` is not in one place"))
                 .help("a parent needs a name of its own, and no `count` or `spread`")),
-            None => {
-                let mut names = Vec::from_iter(
-                    self.poses_by_name.keys().filter_map(|key| key.strip_prefix(scope)),
-                );
-                names.sort_unstable();
-                let fault = value.fault(format!("no entity above this one is named `{name}`"));
-                Err(fault.help(format!("write the parent first; {}", suggest(name, &names))))
-            }
         }
     }
 
@@ -131,16 +132,23 @@ impl PrefabCollector {
             Table::empty(|table| entity::read_with_preset(name, make_preset(), table, None, reader))
         };
 
+        let mut names = self.names;
         let player = match self.player {
             Some(player) => player,
-            // The first registered kind is `player`.
-            None => default_prefab(registry.kinds[0])?,
+            None => {
+                // The first registered kind is `player`.
+                let player = default_prefab(registry.kinds[0])?;
+                names.add(PLAYER, &player);
+                player
+            }
         };
         let mut all = self.prefabs;
         all.insert(0, player);
         let listed_count = all.len();
         for &kind in &registry.unlisted_kinds {
-            all.push(Prefab { count: 0, is_unlisted: true, ..default_prefab(kind)? });
+            let prefab = Prefab { count: 0, is_unlisted: true, ..default_prefab(kind)? };
+            names.add(PrefabId(all.len()), &prefab);
+            all.push(prefab);
         }
 
         // Unused categories are cleared from the masks, so that adding a category to the game does
@@ -157,7 +165,7 @@ impl PrefabCollector {
                 fault.help("it needs a level patch with room for a person; check that it is in metres, with +Y up")
             })?;
         }
-        Ok(Prefabs { all, listed_count, has_automatic_start: level_to_search.is_some() })
+        Ok(Prefabs { all, names, listed_count, has_automatic_start: level_to_search.is_some() })
     }
 }
 

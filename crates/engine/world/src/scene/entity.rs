@@ -4,11 +4,13 @@ use glam::{Vec2, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
 use super::fit::read_extent;
-use super::limits::{FARTHEST, MAX_ENTITIES};
+use super::format::{ENTITY, SCENE};
+use super::keys::read_pose;
+use super::limits::FARTHEST;
 use super::models::Models;
-use super::prefab::{Color, Kind, Look, Prefab, SoundUse};
+use super::prefab::{Kind, Look, Prefab, SoundUse};
 use super::sounds::Sounds;
-use super::tune::{Unit, read_component, read_pose};
+use super::tune::read_component;
 use super::type_registry::ComponentOptions;
 use super::{mesh, parts, unused_keys};
 use crate::space::{Mask, Motion};
@@ -19,10 +21,6 @@ const MAX_SPAWN_DENSITY: f32 = 0.6;
 
 /// The side of a default `spread`, as a multiple of the smallest side that holds its entities.
 const DEFAULT_SPREAD_MARGIN: f32 = 1.5;
-
-/// The values of the `body` key.
-const BODIES: [(&str, Option<Motion>); 3] =
-    [("fixed", Some(Motion::Fixed)), ("dynamic", Some(Motion::Dynamic)), ("none", None)];
 
 /// The state that is shared while a scene's entities are read.
 pub(crate) struct Reader<'a, 'm, 's> {
@@ -40,9 +38,9 @@ pub(super) fn read(
     reader: &mut Reader<'_, '_, '_>,
 ) -> Result<Prefab, Fault> {
     refuse_misplaced_include(table)?;
-    let (kind, make_preset) = table.require("kind")?.entry(&reader.registry.kinds)?;
+    let (kind, make_preset) = ENTITY.kind.require(table)?.entry(&reader.registry.kinds)?;
     let preset = make_preset();
-    let names_a_model = match table.get("model") {
+    let names_a_model = match ENTITY.model.get(table) {
         Some(model) => model.as_text().is_some(),
         None => preset.model.is_some(),
     };
@@ -65,10 +63,10 @@ pub(super) fn read_with_preset(
 ) -> Result<Prefab, Fault> {
     let mut prefab = preset.prefab.clone();
     prefab.kind = kind.to_owned();
-    prefab.name = table.optional("name", Value::text)?.unwrap_or(kind).to_owned();
-    prefab.pose = read_pose(table, Vec3::ZERO)?;
-    let scale = table.optional("scale", |value| value.number(0.01..=100.0))?.unwrap_or(1.0);
-    table.update("stays", &mut prefab.stays, Value::flag)?;
+    prefab.name = ENTITY.name.read(table)?.unwrap_or_else(|| kind.to_owned());
+    prefab.pose = read_pose(table, ENTITY.pos, Vec3::ZERO)?;
+    let scale = ENTITY.scale.read(table)?.unwrap_or(1.0);
+    ENTITY.stays.update(table, &mut prefab.stays)?;
 
     read_mover(&mut prefab, scale, table, registry)?;
     read_components(&mut prefab, scale, table, registry)?;
@@ -77,12 +75,12 @@ pub(super) fn read_with_preset(
         move_into(&mut prefab, frame, table, registry)?;
     }
 
-    read_extent(&mut prefab, &preset, scale, table, models)?;
+    read_extent(&mut prefab, &preset, scale, table, models, registry)?;
     parts::read(&mut prefab, scale, table)?;
     mesh::read(&mut prefab, table, models)?;
 
     read_look(&mut prefab.look, scale, table)?;
-    let sound = table.optional("sound", |value| sounds.read_entity_sound(value, &models.folder))?;
+    let sound = table.optional(ENTITY.sound.name, |value| sounds.read_entity_sound(value, &models.folder))?;
     prefab.look.sound = sound.map(|sound| SoundUse { reach: sound.reach * scale, ..sound });
     read_spawner(&mut prefab, table)?;
     Ok(prefab)
@@ -185,14 +183,14 @@ fn read_mover(
         }
     }
 
-    if let Some(value) = table.get("speed") {
+    if let Some(value) = ENTITY.speed.get(table) {
         let Some(mover) = prefab.mover else {
             let fault =
                 value.fault(format!("this {} does not move, so it has no `speed`", prefab.kind));
             let keys: Vec<_> = movers().map(|(key, ..)| format!("`{key}`")).collect();
             return Err(fault.help(format!("remove `speed`, or add one of {}", keys.join(", "))));
         };
-        (mover.set_speed)(prefab, Unit::Speed.read(value)?);
+        (mover.set_speed)(prefab, ENTITY.speed.convert(value)?);
     }
     Ok(())
 }
@@ -204,15 +202,15 @@ fn read_body(
     table: &mut Table<'_>,
     registry: &TypeRegistry,
 ) -> Result<(), Fault> {
-    table.update("shape", &mut prefab.shape, Value::variant)?;
-    table.update("category", &mut prefab.category, |value| value.choice(&registry.categories))?;
-    match (table.get("body"), prefab.mover) {
+    ENTITY.shape.update(table, &mut prefab.shape)?;
+    table.update(ENTITY.category.name, &mut prefab.category, |value| value.choice(&registry.categories))?;
+    match (ENTITY.body.get(table), prefab.mover) {
         (Some(value), mover) if mover.is_some() || prefab.kind == "player" => {
             return Err(value
                 .fault("what moves this entity also decides its `body`")
                 .help("remove `body`"));
         }
-        (Some(value), _) => prefab.motion = value.choice(&BODIES)?,
+        (Some(value), _) => prefab.motion = ENTITY.body.convert(value)?,
         (None, Some(mover)) => prefab.motion = Some(mover.motion),
         (None, None) => {}
     }
@@ -220,9 +218,9 @@ fn read_body(
         require_dynamic_body(prefab, options, table)?;
     }
 
-    table.update("mass", &mut prefab.material.mass, |value| value.number(0.001..=1e6).map(Some))?;
-    table.update("friction", &mut prefab.material.friction, |value| value.number(0.0..=10.0))?;
-    table.update("bounce", &mut prefab.material.bounce, |value| value.number(0.0..=1.0))?;
+    ENTITY.mass.update(table, &mut prefab.material.mass)?;
+    ENTITY.friction.update(table, &mut prefab.material.friction)?;
+    ENTITY.bounce.update(table, &mut prefab.material.bounce)?;
 
     read_masks(prefab, preset, table, registry)
 }
@@ -235,7 +233,7 @@ fn require_dynamic_body(
     table: &mut Table<'_>,
 ) -> Result<(), Fault> {
     let can_change_motion =
-        prefab.mover.is_none() && prefab.kind != "player" && table.get("body").is_none();
+        prefab.mover.is_none() && prefab.kind != "player" && ENTITY.body.get(table).is_none();
     let written = table.get(component.name).filter(|_| prefab.has_type(component.id));
     if prefab.motion == Some(Motion::Dynamic) {
         return Ok(());
@@ -277,45 +275,45 @@ fn read_masks(
         blockers = blockers.union(options.also_blocked_by);
     }
     prefab.blocked_by = blockers.union(prefab.blocked_by).without(preset.passes);
-    table.update("blocked_by", &mut prefab.blocked_by, read_mask)?;
+    table.update(ENTITY.blocked_by.name, &mut prefab.blocked_by, read_mask)?;
 
     if prefab.mover.is_some_and(|mover| mover.listens) {
         prefab.told_of = prefab.blocked_by;
     }
-    table.update("told_of", &mut prefab.told_of, read_mask)
+    table.update(ENTITY.told_of.name, &mut prefab.told_of, read_mask)
 }
 
 fn read_look(look: &mut Look, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
-    for spelling in ["color", "colour"] {
-        table.update(spelling, &mut look.color, |value| Color::read(value).map(Some))?;
-        look.is_color_written |= table.get(spelling).is_some();
+    for spelling in [ENTITY.color, ENTITY.colour] {
+        if let Some(color) = spelling.read(table)? {
+            look.color = Some(color);
+            look.is_color_written = true;
+        }
     }
-    table.update("surface", &mut look.surface, Value::variant)?;
-    table.update("visible", &mut look.visible, Value::flag)?;
-    table.update("shadow", &mut look.shadow, Value::flag)?;
-    look.text = table.optional("text", Value::text)?.map(str::to_owned);
-    read_component("light", &mut look.light, scale, table)
+    ENTITY.surface.update(table, &mut look.surface)?;
+    ENTITY.visible.update(table, &mut look.visible)?;
+    ENTITY.shadow.update(table, &mut look.shadow)?;
+    look.text = ENTITY.text.read(table)?;
+    read_component(ENTITY.light.name, &mut look.light, scale, table)
 }
 
 /// Reads `count` and `spread`, which scatter copies of the entity over a rectangle.
 fn read_spawner(prefab: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault> {
-    let count = table.get("count");
-    let spread = table.get("spread");
+    let count = ENTITY.count.get(table);
+    let spread = ENTITY.spread.get(table);
     if let Some(value) = count.or(spread).filter(|_| prefab.kind == "player") {
         return Err(value
             .fault("there is one player, at its `pos`")
             .help("remove `count` and `spread`"));
     }
-    if let Some(value) = count {
-        prefab.count = value.whole(0..=MAX_ENTITIES as u64)? as u32;
-    }
+    ENTITY.count.update(table, &mut prefab.count)?;
 
     let footprint = prefab.size.x.max(prefab.size.z);
     let min_side = footprint * (prefab.count as f32 / MAX_SPAWN_DENSITY).sqrt();
     prefab.spread = match spread {
         None => (prefab.count > 1).then(|| Vec2::splat(min_side * DEFAULT_SPREAD_MARGIN)),
         Some(value) => {
-            let spread = value.vec2(0.0..=FARTHEST)?;
+            let spread = ENTITY.spread.convert(value)?;
             if prefab.count > 1 && (spread + footprint).element_product() < min_side * min_side {
                 let fault =
                     value.fault(format!("{} of these do not fit in this `spread`", prefab.count));
@@ -330,7 +328,7 @@ fn read_spawner(prefab: &mut Prefab, table: &mut Table<'_>) -> Result<(), Fault>
 /// Refuses an `include` key inside a table. The mistake is easy to make, because in TOML a key at
 /// the end of a file belongs to the last table.
 pub(crate) fn refuse_misplaced_include(table: &Table<'_>) -> Result<(), Fault> {
-    match table.peek("include") {
+    match SCENE.include.peek(table) {
         Some(include) => Err(include
             .fault("`include` is inside this table")
             .help("move it above the file's first table")),

@@ -5,9 +5,11 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Quat, Vec3, vec3};
 use onigokko_document::{Fault, Table};
 
+use super::format::{ENTITY, needs_a_model};
 use super::limits::{FARTHEST, THINNEST};
 use super::models::{LEVEL, Models, ResolvedModel};
 use super::prefab::{Fit, FittedModel, Kind, Prefab};
+use crate::TypeRegistry;
 use crate::space::Shape;
 
 /// A vehicle model whose width is more than this multiple of its length is assumed to lie sideways.
@@ -27,11 +29,11 @@ struct FitKeys {
 impl FitKeys {
     fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
         Ok(Self {
-            size: table.optional("size", |value| value.vec3(0.0..=FARTHEST))?,
-            fit: table.optional("fit", |value| value.variant())?,
-            yaw_degrees: table.optional("model_yaw", |value| value.number(-3600.0..=3600.0))?,
-            offset: table.optional("model_offset", |value| value.vec3(-FARTHEST..=FARTHEST))?,
-            stride: table.optional("stride", |value| value.number(0.0..=FARTHEST))?,
+            size: ENTITY.size.read(table)?,
+            fit: ENTITY.fit.read(table)?,
+            yaw_degrees: ENTITY.model_yaw.read(table)?,
+            offset: ENTITY.model_offset.read(table)?,
+            stride: ENTITY.stride.read(table)?,
         })
     }
 }
@@ -43,12 +45,13 @@ pub(super) fn read_extent(
     scale: f32,
     table: &mut Table<'_>,
     models: &mut Models<'_>,
+    registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     let keys = FitKeys::read(table)?;
     prefab.size = keys.size.unwrap_or(prefab.size).max(Vec3::splat(THINNEST));
 
     let wants_geometry = collides_as_its_model(prefab);
-    if let Some(model) = models.resolve(&prefab.kind, preset.model, wants_geometry, table)? {
+    if let Some(model) = models.resolve(&prefab.kind, preset.model, wants_geometry, table, registry)? {
         fit_model(prefab, preset, scale, &keys, model, models);
     }
     prefab.size = prefab.shape.fitted(prefab.size) * scale;
@@ -57,7 +60,7 @@ pub(super) fn read_extent(
 
 /// Whether the body's collision shape is built from the model's triangles.
 fn collides_as_its_model(prefab: &Prefab) -> bool {
-    matches!(prefab.shape, Shape::Mesh | Shape::Hull) || prefab.kind == LEVEL
+    needs_a_model(prefab.shape) || prefab.kind == LEVEL
 }
 
 /// Turns, scales and positions `model` on the prefab. The body may take its size from the result.

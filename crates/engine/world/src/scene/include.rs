@@ -7,7 +7,8 @@ use glam::Vec3;
 use onigokko_document::{Fault, Source, Table, Value, quoted, read_text};
 
 use super::files::{folder_of, normalise, path_in};
-use super::limits::{DEEPEST_INCLUDE, FARTHEST, MAX_BYTES, MAX_INCLUDES, VERSION};
+use super::format::{EMBEDDED_FILE, INCLUDE, SCENE};
+use super::limits::{DEEPEST_INCLUDE, MAX_BYTES, MAX_INCLUDES, VERSION};
 use super::models::LoadFailure;
 use crate::Pose;
 
@@ -17,7 +18,7 @@ pub type ReadInclude<'a> = &'a mut dyn FnMut(&str) -> Result<String, LoadFailure
 
 /// The key under which a scene can embed the files that it includes, so that its text is
 /// self-contained.
-pub const EMBEDDED_FILES_KEY: &str = "included";
+pub const EMBEDDED_FILES_KEY: &str = SCENE.included.name;
 
 /// The limit on the total size of included files, counting each file once for each use.
 const MAX_EXPANDED_BYTES: usize = 4 * MAX_BYTES;
@@ -52,8 +53,10 @@ impl SceneFile {
         let outcome = read_text(&source.text, |table| {
             // These keys are marked as known, since each pass reads only some of them. An included
             // file's `sky` is used only when that file is played alone.
-            for key in ["version", "sky", "include", "entity", "rule"] {
-                table.get(key);
+            SCENE.version.get(table);
+            SCENE.sky.get(table);
+            for list in [SCENE.include, SCENE.entity, SCENE.rule] {
+                list.get(table);
             }
             reader(table)
         });
@@ -94,11 +97,11 @@ impl<'a> Includes<'a> {
             files: Vec::new(),
             expanded_bytes: 0,
         };
-        for embedded in table.get(EMBEDDED_FILES_KEY).into_iter().flat_map(Value::items) {
+        for embedded in SCENE.included.get(table).into_iter().flat_map(Value::items) {
             embedded.table(|embedded| {
-                let path = embedded.require("file")?.text()?;
-                let text = embedded.require("text")?.text()?;
-                Ok(includes.cache(path, text.into()))
+                let path = EMBEDDED_FILE.file.read_required(embedded)?;
+                let text = EMBEDDED_FILE.text.read_required(embedded)?;
+                Ok(includes.cache(&path, text))
             })?;
         }
 
@@ -124,11 +127,11 @@ impl<'a> Includes<'a> {
         scene_file: SceneFile,
     ) -> Result<(), Fault> {
         let mut used = BTreeSet::new();
-        for value in table.get("include").into_iter().flat_map(Value::items) {
+        for value in SCENE.include.get(table).into_iter().flat_map(Value::items) {
             let IncludeEntry { file, name, pose } = IncludeEntry::read(value)?;
             let path = normalise(&path_in(scene_file.folder(), file.text()?));
             check_nesting(chain, &path, file)?;
-            if !used.insert((path.clone(), name)) {
+            if !used.insert((path.clone(), name.clone())) {
                 let fault = file.fault(format!("{path} is included twice under one name"));
                 return Err(fault.help(
                     "give each a `name` of its own, so that its rules can tell whose door is meant",
@@ -212,7 +215,7 @@ fn check_nesting(chain: &[String], path: &str, file: Value<'_>) -> Result<(), Fa
 /// One item of an `include` list.
 struct IncludeEntry<'a> {
     file: Value<'a>,
-    name: Option<&'a str>,
+    name: Option<String>,
     /// Relative to the including file. `None` if it is the identity.
     pose: Option<Pose>,
 }
@@ -224,12 +227,12 @@ impl<'a> IncludeEntry<'a> {
             return Ok(Self { file: value, name: None, pose: None });
         }
         value.table(|table| {
-            let pos = table.optional("pos", |pos| pos.vec3(-FARTHEST..=FARTHEST))?;
-            let yaw = table.optional("yaw", |yaw| yaw.number(-3600.0..=3600.0))?;
+            let pos = INCLUDE.pos.read(table)?;
+            let yaw = INCLUDE.yaw.read(table)?;
             let pose = Pose::new(pos.unwrap_or(Vec3::ZERO), yaw.unwrap_or(0.0).to_radians(), 0.0);
             Ok(Self {
-                file: table.require("file")?,
-                name: table.optional("name", Value::text)?,
+                file: INCLUDE.file.require(table)?,
+                name: INCLUDE.name.read(table)?,
                 pose: (pose != Pose::IDENTITY).then_some(pose),
             })
         })

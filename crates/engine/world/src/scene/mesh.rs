@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table};
 
+use super::format::{ENTITY, needs_a_model};
 use super::limits::FARTHEST;
 use super::models::{LEVEL, Models};
 use super::prefab::{FittedModel, Prefab};
@@ -19,10 +20,10 @@ pub(super) fn read(
     table: &mut Table<'_>,
     models: &Models<'_>,
 ) -> Result<(), Fault> {
-    if !matches!(prefab.shape, Shape::Mesh | Shape::Hull) {
+    if !needs_a_model(prefab.shape) {
         return Ok(());
     }
-    let written = table.get("model").or(table.get("shape"));
+    let written = ENTITY.model.get(table).or(ENTITY.shape.get(table));
     let fault = |message: &str| match written {
         Some(value) => value.fault(message),
         None => table.fault(message),

@@ -1,13 +1,16 @@
 //! Reads a scene's TOML file, and any files that it includes, into validated prefabs.
 //!
 //! [`Scene::load`](crate::Scene::load) is the entry point. The [`TypeRegistry`] says which kinds
-//! and components a file may name.
+//! and components a file may name. Each key is declared once, as [`keys`] describes.
 
+mod clip_roles;
 mod collector;
 mod entity;
 mod files;
 mod fit;
+mod format;
 mod include;
+pub mod keys;
 mod limits;
 mod link;
 mod mesh;
@@ -21,9 +24,13 @@ mod tune;
 mod type_registry;
 mod unused_keys;
 
+pub use clip_roles::{AttackRoles, Lean, ROLES};
 pub(crate) use collector::{PrefabCollector, Prefabs};
 pub(crate) use entity::{Reader, refuse_misplaced_include};
 pub use files::is_a_path;
+pub use format::tables;
+pub(crate) use format::{LOUDNESS, SCENE, SOUND_NAME};
+pub use keys::Unit;
 pub use include::{EMBEDDED_FILES_KEY, ReadInclude};
 pub(crate) use include::{Includes, SceneFile};
 pub(crate) use limits::VERSION;
@@ -31,7 +38,7 @@ pub use limits::{FARTHEST, MAX_BYTES, MAX_ENTITIES};
 pub(crate) use link::Linker;
 pub(crate) use models::Models;
 pub use models::{
-    BUILT_IN, LEVEL, LoadFailure, Measure, Measured, Measurements, ModelPart, ModelRequest, ROLES,
+    BUILT_IN, LEVEL, LoadFailure, Measure, Measured, Measurements, ModelPart, ModelRequest,
 };
 pub use onigokko_document::{Error, Fault, Table, Value};
 pub(crate) use prefab::scopes;
@@ -41,9 +48,9 @@ pub use prefab::{
 };
 pub use sounds::CheckSound;
 pub(crate) use sounds::Sounds;
-pub use tune::{Knob, Tune, Unit, read_pose, read_rotation};
+pub use tune::{Knob, Tune};
 pub(crate) use type_registry::Section;
-pub use type_registry::{ComponentKeys, ComponentOptions, TypeRegistry};
+pub use type_registry::{ComponentOptions, TypeRegistry};
 
 /// The inputs that a scene was built from. Recordings store these instead of the built scene,
 /// because they stay valid when the game changes.

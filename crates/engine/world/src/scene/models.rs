@@ -9,16 +9,15 @@ use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
 use super::files::path_in;
+use super::format::ENTITY;
 use super::prefab::Rigging;
+use crate::TypeRegistry;
 use crate::space::Geometry;
 
 /// The prefix of the name in a built-in model's [`Measurements`].
 pub const BUILT_IN: &str = "built-in ";
 /// The kind whose model is used exactly as in its file, without being stood up, turned or fitted.
 pub const LEVEL: &str = "level";
-/// The roles that an animation clip can play, which are the keys of `clips`.
-pub const ROLES: [&str; 8] =
-    ["idle", "walk", "stagger", "fall", "windup", "strike", "raise", "stomp"];
 
 /// A scene's request to have a model measured.
 #[derive(Debug, Clone, Copy)]
@@ -122,8 +121,9 @@ impl Models<'_> {
         preset: Option<&str>,
         wants_geometry: bool,
         table: &mut Table<'_>,
+        registry: &TypeRegistry,
     ) -> Result<Option<ResolvedModel>, Fault> {
-        let written = table.get("model");
+        let written = ENTITY.model.get(table);
         let model = match written {
             Some(value) if value.as_flag() == Some(false) => None,
             Some(value) => Some(path_in(&self.folder, value.text()?)),
@@ -135,7 +135,7 @@ impl Models<'_> {
             Some(value) => failure.at(value),
             None => table.fault(failure.cause).help(failure.help),
         })?;
-        let rigging = self.read_rigging(request, table)?;
+        let rigging = self.read_rigging(request, table, registry)?;
         let Some(measured) = measured else { return Ok(None) };
 
         let known_index = self.measured.iter().position(|known| *known == measured);
@@ -166,6 +166,7 @@ impl Models<'_> {
         &mut self,
         request: ModelRequest<'_>,
         table: &mut Table<'_>,
+        registry: &TypeRegistry,
     ) -> Result<Rigging, Fault> {
         let is_off = |value: Value<'_>| value.as_flag() == Some(false);
         let mut checked_name = |value: Value<'_>, part: fn(&str) -> ModelPart<'_>| {
@@ -178,7 +179,7 @@ impl Models<'_> {
 
         let mut clips = Vec::new();
         let read_clips = |table: &mut Table<'_>| {
-            for role in ROLES {
+            for role in registry.clip_roles() {
                 let Some(value) = table.get(role) else { continue };
                 let clip = if is_off(value) {
                     None
@@ -189,16 +190,16 @@ impl Models<'_> {
             }
             Ok(())
         };
-        table.optional("clips", |value| value.table(read_clips))?;
+        table.optional(ENTITY.clips.name, |value| value.table(read_clips))?;
 
-        let wheels = table.optional("wheels", |value| {
+        let wheels = table.optional(ENTITY.wheels.name, |value| {
             if is_off(value) {
                 return Ok(Vec::new());
             }
             value.items().map(|item| checked_name(item, |name| ModelPart::Node(name))).collect()
         })?;
 
-        let keeps_root_motion = table.optional("root_motion", Value::flag)?.unwrap_or(false);
+        let keeps_root_motion = ENTITY.root_motion.read(table)?.unwrap_or(false);
         Ok(Rigging { clips, played: Vec::new(), wheels, keeps_root_motion })
     }
 }

@@ -3,15 +3,16 @@
 use glam::Vec3;
 use onigokko_document::{Fault, Table, Value};
 
-use super::limits::{FARTHEST, MAX_PARTS, THINNEST};
+use super::format::{ENTITY, PART, needs_a_model};
+use super::keys::read_pose;
+use super::limits::{MAX_PARTS, THINNEST};
 use super::prefab::{Color, Prefab};
-use super::tune::read_pose;
 use crate::space::{Part, Parts, Shape};
 
 /// Reads `parts`, which replace the kind's, and sets the body's size to enclose them.
 pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Result<(), Fault> {
     let mut parts = prefab.get::<Parts>().map_or(Vec::new(), |parts| parts.0.to_vec());
-    if let Some(value) = table.get("parts") {
+    if let Some(value) = ENTITY.parts.get(table) {
         if let Some(extra) = value.items().nth(MAX_PARTS) {
             return Err(extra
                 .fault("too many parts")
@@ -30,7 +31,7 @@ pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Re
 
     let parts = (!parts.is_empty()).then(|| Parts(parts.into()));
     if let Some(parts) = &parts {
-        if let Some(value) = table.get("shape") {
+        if let Some(value) = ENTITY.shape.get(table) {
             return Err(value
                 .fault("its `parts` give it its shape")
                 .help("move `shape` into a part"));
@@ -44,33 +45,33 @@ pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Re
 
 /// Reads one part: a convex hull of `points`, or a `shape` with a `size`.
 fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
-    let pose = read_pose(table, Vec3::ZERO)?;
-    let mut part = match table.get("points") {
+    let pose = read_pose(table, PART.pos, Vec3::ZERO)?;
+    let mut part = match PART.points.get(table) {
         Some(value) => {
-            let point = |item: Value<'_>| item.vec3(-FARTHEST..=FARTHEST);
-            let points = value.items().map(point).collect::<Result<Vec<_>, _>>()?;
-            Part::convex(&points, pose).ok_or_else(|| {
+            Part::convex(&PART.points.convert(value)?, pose).ok_or_else(|| {
                 value
                     .fault("these points enclose nothing")
                     .help("give four or more, not all in one plane")
             })?
         }
         None => {
-            let shape = table.optional("shape", Value::variant)?.unwrap_or(Shape::Box);
+            let shape = table.optional(PART.shape.name, Value::variant)?.unwrap_or(Shape::Box);
             if let Some(value) =
-                table.get("shape").filter(|_| matches!(shape, Shape::Mesh | Shape::Hull))
+                PART.shape.get(table).filter(|_| needs_a_model(shape))
             {
                 return Err(value
                     .fault("a part has no model")
                     .help("give it `points` for a convex hull"));
             }
-            let size = table.require("size")?.vec3(0.0..=FARTHEST)?;
+            let size = PART.size.read_required(table)?;
             Part::new(shape, shape.fitted(size.max(Vec3::splat(THINNEST))), pose)
         }
     };
 
-    for spelling in ["color", "colour"] {
-        table.update(spelling, &mut part.color, |value| Ok(Some(Color::read(value)?.0)))?;
+    for spelling in [PART.color, PART.colour] {
+        if let Some(Color(rgb)) = spelling.read(table)? {
+            part.color = Some(rgb);
+        }
     }
     Ok(part)
 }

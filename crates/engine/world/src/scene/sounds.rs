@@ -3,10 +3,10 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::files::path_in;
+use super::format::{LOUDNESS, SOUND};
 use super::limits::MAX_SOUNDS;
 use super::models::LoadFailure;
 use super::prefab::SoundUse;
-use super::tune::Unit;
 
 /// The distance at which a sound begins to fade if the scene gives no `reach`, in metres.
 const DEFAULT_REACH: f32 = 3.0;
@@ -50,15 +50,15 @@ impl Sounds<'_> {
         folder: &str,
     ) -> Result<SoundUse, Fault> {
         let index = self.index(name, folder)?;
-        let volume = table.optional("volume", |value| value.number(0.0..=4.0))?.unwrap_or(1.0);
-        let reach = table.optional("reach", |value| Unit::Range.read(value))?;
+        let volume = LOUDNESS.volume.read(table)?.unwrap_or(1.0);
+        let reach = LOUDNESS.reach.read(table)?;
         Ok(SoundUse { index, volume, reach: reach.unwrap_or(DEFAULT_REACH).max(MIN_REACH) })
     }
 
     /// Reads an entity's `sound`, which is either a name or a table with a `file`.
     pub fn read_entity_sound(&mut self, value: Value<'_>, folder: &str) -> Result<SoundUse, Fault> {
         if value.is_table() {
-            value.table(|table| self.read(table.require("file")?, table, folder))
+            value.table(|table| self.read(SOUND.file.require(table)?, table, folder))
         } else {
             Table::empty(|table| self.read(value, table, folder))
         }

@@ -1,101 +1,141 @@
-//! Reads a component's settings from a scene file.
+//! [`Tune`]: the keys by which a scene configures a component.
 
-use glam::{Quat, Vec3};
 use onigokko_document::{Fault, Table, Value};
 
-use super::limits::FARTHEST;
+use super::keys::{Field, KeySchema, Schema, TableSchema, Unit};
 use crate::Pose;
 
-/// The unit of a number in a scene file, which decides how it is validated, converted and scaled.
-///
-/// The ranges below are inclusive, and apply to the number as it is written in the file. `scale` is
-/// the entity's key of that name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
-    /// A distance in metres, from 0 to 10,000. `scale` multiplies it.
-    Range,
-    /// A speed in metres per second, from 0 to 100. `scale` does not multiply it.
-    Speed,
-    /// A duration in seconds, from 0 to 10,000. `scale` does not multiply it.
-    Seconds,
-    /// An angle in degrees, or a turn rate in degrees per second, from 0 to 36,000. The component
-    /// gets it in radians. `scale` does not multiply it.
-    Degrees,
-    /// A unitless multiplier, or a rate such as damping in 1/s, from 0 to 100. `scale` does not
-    /// multiply it.
-    Factor,
-    /// Any other number, such as a count or a score, from 0 to 10,000. Its unit, if it has one, is
-    /// up to the component. `scale` does not multiply it.
-    Plain,
-}
-
-impl Unit {
-    /// Checks that a number is in range for this unit, and converts degrees to radians.
-    pub fn read(self, value: Value<'_>) -> Result<f32, Fault> {
-        let number = value.number(0.0..=self.max_value())?;
-        Ok(if self == Self::Degrees { number.to_radians() } else { number })
-    }
-
-    /// Returns the largest value that a file may give.
-    pub fn max_value(self) -> f32 {
-        match self {
-            Self::Speed | Self::Factor => 100.0,
-            Self::Degrees => 36_000.0,
-            Self::Range | Self::Seconds | Self::Plain => 10_000.0,
-        }
-    }
-}
-
-/// A numeric setting: its key in the scene file, its unit, and the field that it sets.
+/// A number that a scene can set: its key, its unit, and the field that it sets.
 pub type Knob<'a> = (&'static str, Unit, &'a mut f32);
 
-/// A component that a scene file can enable, disable and configure.
+/// A component that a scene can enable, disable and configure.
+///
+/// [`Self::fields`] declares each key once. The scene's reader, its error messages and the `schema`
+/// command all follow from that list, and the defaults come from [`Default`].
+///
+/// ```
+/// use onigokko_world::scene::Tune;
+/// use onigokko_world::scene::keys::{Choice, Field, Flag, Unit, Whole};
+///
+/// #[derive(Clone, Copy, Default)]
+/// enum Metal {
+///     #[default]
+///     Copper,
+///     Gold,
+/// }
+///
+/// #[derive(Default)]
+/// struct Coin {
+///     worth: u32,
+///     reach: f32,
+///     spins: bool,
+///     metal: Metal,
+/// }
+///
+/// impl Tune for Coin {
+///     const HELP: &str = "The player collects it by walking into it";
+///
+///     fn fields(&mut self) -> Vec<Field<'_>> {
+///         let metals = Choice(&[("copper", Metal::Copper), ("gold", Metal::Gold)]);
+///         vec![
+///             Field::new("worth", Whole(0..=1000), &mut self.worth).help("Points for collecting it"),
+///             Field::new("reach", Unit::Range, &mut self.reach).help("How near the player must come"),
+///             Field::new("spins", Flag, &mut self.spins).help("It turns on the spot"),
+///             Field::new("metal", metals, &mut self.metal).help("What it is made of"),
+///         ]
+///     }
+/// }
+/// ```
 pub trait Tune: Default {
-    /// Lists the numeric settings.
+    /// What the component does, for the schema.
+    const HELP: &str = "";
+
+    /// Declares the keys of the component's table. By default they are the [`Self::knobs`].
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        self.knobs().into_iter().map(|(key, unit, field)| Field::new(key, unit, field)).collect()
+    }
+
+    /// A shorter form of [`Self::fields`], for a component whose keys are all numbers that need no
+    /// help. Implement only one of the two.
     fn knobs(&mut self) -> Vec<Knob<'_>> {
         Vec::new()
     }
 
-    /// Reads the settings that are not single numbers. It runs before the knobs are read.
-    fn read_non_numeric(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
-        Ok(())
+    /// Declares that the component's key takes one value instead of a table, as in
+    /// `returns_after = 5`.
+    fn single_value(&mut self) -> Option<Field<'_>> {
+        None
     }
 
-    /// Reads all of the component's settings.
-    fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.read_non_numeric(table)?;
-        for (key, unit, field) in self.knobs() {
-            table.update(key, field, |value| unit.read(value))?;
-        }
+    /// Reads keys that do more than set one field, such as two limits that must be in order. It runs
+    /// before the fields are read. List each of its keys with [`Field::by_hand`].
+    fn read_by_hand(&mut self, _table: &mut Table<'_>) -> Result<(), Fault> {
         Ok(())
-    }
-
-    /// Builds the component from the value of its key: `true`, `false` or a table of settings.
-    /// `preset` is the component that the entity's kind provides, if any. Returns `None` to disable
-    /// the component.
-    ///
-    /// Override this for a key that takes a word or a number.
-    fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        let mut component = preset.unwrap_or_default();
-        if let Some(is_enabled) = value.as_flag() {
-            return Ok(is_enabled.then_some(component));
-        }
-        value.table(|table| component.read(table))?;
-        Ok(Some(component))
     }
 
     /// Transforms any positions in the component into world space. `frame` is the pose of the
     /// entity's parent, or of the included file that defines the entity.
     fn move_into(&mut self, _frame: Pose) {}
 
-    /// Multiplies every [`Unit::Range`] setting by the entity's `scale`.
+    /// Multiplies every [`Unit::Range`] field by the entity's `scale`.
     fn scale(&mut self, scale: f32) {
-        for (_, unit, field) in self.knobs() {
-            if unit == Unit::Range {
-                *field *= scale;
-            }
+        for mut field in self.fields() {
+            field.scale(scale);
+        }
+        if let Some(mut field) = self.single_value() {
+            field.scale(scale);
         }
     }
+
+    /// Reads all of the component's keys from `table`.
+    fn read(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        self.read_by_hand(table)?;
+        for mut field in self.fields() {
+            field.read(table)?;
+        }
+        Ok(())
+    }
+
+    /// Builds the component from the value of its key. `preset` is the component that the entity's
+    /// kind provides, if any.
+    ///
+    /// `false` gives `None`, which disables the component. `true` enables it, unless it needs a
+    /// single value or has a required key.
+    fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
+        if value.as_flag() == Some(false) {
+            return Ok(None);
+        }
+
+        let mut component = preset.unwrap_or_default();
+        if let Some(outcome) = component.single_value().map(|mut field| field.set(value)) {
+            outcome?;
+        } else if value.as_flag().is_none() || component.fields().iter().any(Field::is_required) {
+            value.table(|table| component.read(table))?;
+        }
+        Ok(Some(component))
+    }
+
+    /// Describes the keys of the component's table.
+    fn key_schemas() -> Vec<KeySchema> {
+        describe(&Self::default().fields())
+    }
+
+    /// Describes the values that [`Self::from_value`] accepts. `name` names the component's table.
+    fn schema(name: &'static str) -> Schema {
+        let single_value = Self::default().single_value().map(|field| field.schema().values);
+        let table = || TableSchema { name, keys: Self::key_schemas() }.into();
+        Schema::Flag.or(single_value.unwrap_or_else(table))
+    }
+}
+
+/// Describes each spelling of each field's key.
+fn describe(fields: &[Field<'_>]) -> Vec<KeySchema> {
+    let mut keys = Vec::new();
+    for field in fields {
+        keys.push(field.schema());
+        keys.extend(field.other_spelling_schema());
+    }
+    keys
 }
 
 /// Applies the entity's `key` to the preset component in `slot`, and scales the result.
@@ -113,28 +153,71 @@ pub(crate) fn read_component<T: Tune + Clone>(
     Ok(())
 }
 
-/// Reads `pos`, `yaw`, `pitch` and `roll`.
-pub fn read_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
-    let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
-    let mut read_angle =
-        |key| table.optional(key, |value| value.number(-3600.0..=3600.0).map(f32::to_radians));
-    let yaw = read_angle("yaw")?;
-    let pitch = read_angle("pitch")?;
-    let roll = read_angle("roll")?;
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::keys::{Choice, Flag, Required, Text, Whole};
 
-    let pose = Pose::new(pos.unwrap_or(default_pos), yaw.unwrap_or(0.0), pitch.unwrap_or(0.0));
-    Ok(roll.map_or(pose, |roll| pose.rolled(roll)))
-}
+    #[derive(Debug, Clone, Default, PartialEq)]
+    struct Door {
+        label: String,
+        knocks: u32,
+        width: f32,
+        creaks: bool,
+        side: i8,
+    }
 
-/// Reads a quaternion, written as `[x, y, z, w]`.
-pub fn read_rotation(value: Value<'_>) -> Result<Quat, Fault> {
-    match Quat::from_array(value.numbers(-2.0..=2.0)?) {
-        // A unit quaternion is not renormalised, so a script can repeat a recorded pose bit for
-        // bit.
-        rot if (rot.length() - 1.0).abs() < 1e-4 => Ok(rot),
-        rot if rot.length() > 0.1 => Ok(rot.normalize()),
-        _ => Err(value
-            .fault("`quat` is not a rotation")
-            .help("write [x, y, z, w]; no rotation is [0, 0, 0, 1]")),
+    impl Tune for Door {
+        fn fields(&mut self) -> Vec<Field<'_>> {
+            vec![
+                Field::new("label", Required(Text), &mut self.label),
+                Field::new("knocks", Whole(0..=9), &mut self.knocks),
+                Field::new("width", Unit::Range, &mut self.width).help("Between its posts"),
+                Field::new("creaks", Flag, &mut self.creaks),
+                Field::new("side", Choice(&[("left", -1), ("right", 1)]), &mut self.side),
+            ]
+        }
+    }
+
+    /// Reads `door = value` on an entity whose `scale` is 2.
+    fn door(value: &str) -> Result<Option<Door>, String> {
+        let mut slot = None;
+        let read = |table: &mut Table<'_>| read_component("door", &mut slot, 2.0, table);
+        onigokko_document::read_text(&format!("door = {value}"), read)
+            .map_err(|fault| fault.to_string())?;
+        Ok(slot)
+    }
+
+    #[test]
+    fn each_type_of_field_is_read_and_only_lengths_are_scaled() {
+        let read = door("{ label = 'a', knocks = 3, width = 1.5, creaks = true, side = 'Left' }");
+        let expected = Door { label: "a".into(), knocks: 3, width: 3.0, creaks: true, side: -1 };
+        assert_eq!(read, Ok(Some(expected)));
+        assert_eq!(door("false"), Ok(None));
+    }
+
+    #[test]
+    fn a_declaration_gives_the_limits_and_the_messages() {
+        for (value, message) in [
+            ("{ label = 'a', knocks = 10 }", "use a whole number from 0 to 9"),
+            ("{ label = 'a', knocks = 1.5 }", "`knocks` must be a whole number"),
+            ("{ label = 'a', creaks = 1 }", "`creaks` must be true or false"),
+            ("{ label = 'a', side = 'rihgt' }", "did you mean `right`?"),
+            ("{ label = 'a', widht = 1 }", "did you mean `width`?"),
+            ("{ knocks = 1 }", "`label` is missing"),
+            ("true", "`door` must be a table"),
+        ] {
+            let error = door(value).unwrap_err();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_same_declaration_gives_the_schema() {
+        let [label, knocks, width, _, side] = &Door::key_schemas()[..] else { panic!() };
+        assert!(label.is_required && !knocks.is_required);
+        assert_eq!((&knocks.values, knocks.default), (&Schema::Whole(0..=9), Some(0.0)));
+        assert_eq!(width.help, "Between its posts. In metres, times the entity's `scale`");
+        assert_eq!(side.values, Schema::Words(vec!["left", "right"]));
     }
 }

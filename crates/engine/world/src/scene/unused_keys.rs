@@ -2,7 +2,8 @@
 
 use onigokko_document::{Fault, Table, Value};
 
-use super::models::ROLES;
+use super::format::ENTITY;
+use super::keys::ANGLE_KEYS;
 use super::prefab::Prefab;
 use crate::TypeRegistry;
 use crate::space::{Motion, Parts, Shape};
@@ -29,7 +30,7 @@ pub(super) fn refuse(
     }
 
     let components = || registry.components.iter().filter(|options| prefab.has_type(options.id));
-    let mut requirements = built_in_requirements(prefab, has_a_model, table);
+    let mut requirements = built_in_requirements(prefab, has_a_model, table, registry);
     for options in components().filter(|options| !options.needs.is_empty()) {
         let Some(value) = table.get(options.name) else { continue };
         for &(check, need) in &options.needs {
@@ -48,7 +49,7 @@ pub(super) fn refuse(
     }
 
     let always_stays = prefab.kind == "player" || components().any(|options| options.always_stays);
-    match table.get("stays").filter(|&stays| !is_enabled(stays) && always_stays) {
+    match ENTITY.stays.get(table).filter(|&stays| !is_enabled(stays) && always_stays) {
         Some(value) => Err(value.fault("the player and panels always stay").help("remove `stays`")),
         None => Ok(()),
     }
@@ -59,6 +60,7 @@ fn built_in_requirements(
     prefab: &Prefab,
     has_a_model: bool,
     table: &mut Table<'_>,
+    registry: &TypeRegistry,
 ) -> Vec<Requirement> {
     const MOVER: &str = "something that moves it";
     const BODY: &str = "a body; give it `body = \"fixed\"`";
@@ -70,36 +72,36 @@ fn built_in_requirements(
     let is_dynamic = prefab.motion == Some(Motion::Dynamic);
     let can_tilt = prefab.motion != Some(Motion::Kinematic)
         || prefab.mover.is_some_and(|mover| mover.takes_any_shape);
-    let has_wheels = table.get("wheels").is_some_and(is_enabled);
-    let only_idles = table.get("clips").is_some_and(|clips| {
-        ROLES.into_iter().all(|role| role == "idle" || !clips.field(role).is_some_and(is_enabled))
+    let has_wheels = ENTITY.wheels.get(table).is_some_and(is_enabled);
+    let only_idles = ENTITY.clips.get(table).is_some_and(|clips| {
+        registry.clip_roles().all(|role| role == "idle" || !clips.field(role).is_some_and(is_enabled))
     });
     let uses_size = has_a_model || !prefab.has::<Parts>();
     let can_play_clips = has_a_mover || prefab.has_state || only_idles;
 
     let requires = |key, is_met, need| Requirement { key, is_met, need };
     vec![
-        requires("blocked_by", has_a_mover || is_dynamic, "a mover, or `body = \"dynamic\"`"),
-        requires("mass", is_dynamic, "`body = \"dynamic\"`"),
-        requires("friction", has_a_body, BODY),
-        requires("bounce", has_a_body, BODY),
-        requires("pitch", can_tilt, NO_UPRIGHT_MOVER),
-        requires("roll", can_tilt, NO_UPRIGHT_MOVER),
-        requires("parts", can_tilt, NO_UPRIGHT_MOVER),
-        requires("size", uses_size, "a `model` to fit, since its `parts` have their own sizes"),
-        requires("told_of", has_a_body, BODY),
-        requires("surface", !has_a_model, "`model = false`, since only a plain shape has one"),
-        requires("fit", has_a_model, MODEL),
-        requires("model_yaw", has_a_model, MODEL),
-        requires("model_offset", has_a_model, MODEL),
-        requires("root_motion", has_a_model, MODEL),
-        requires("stride", has_a_model, MODEL),
-        requires("stride", has_a_mover, MOVER),
-        requires("wheels", has_a_model, MODEL),
-        requires("wheels", has_a_mover, MOVER),
-        requires("clips", has_a_model, MODEL),
-        requires("clips", !has_wheels, "a model with no `wheels`"),
-        requires("clips", can_play_clips, "a mover for any role but `idle`"),
+        requires(ENTITY.blocked_by.name, has_a_mover || is_dynamic, "a mover, or `body = \"dynamic\"`"),
+        requires(ENTITY.mass.name, is_dynamic, "`body = \"dynamic\"`"),
+        requires(ENTITY.friction.name, has_a_body, BODY),
+        requires(ENTITY.bounce.name, has_a_body, BODY),
+        requires(ANGLE_KEYS.pitch.name, can_tilt, NO_UPRIGHT_MOVER),
+        requires(ANGLE_KEYS.roll.name, can_tilt, NO_UPRIGHT_MOVER),
+        requires(ENTITY.parts.name, can_tilt, NO_UPRIGHT_MOVER),
+        requires(ENTITY.size.name, uses_size, "a `model` to fit, since its `parts` have their own sizes"),
+        requires(ENTITY.told_of.name, has_a_body, BODY),
+        requires(ENTITY.surface.name, !has_a_model, "`model = false`, since only a plain shape has one"),
+        requires(ENTITY.fit.name, has_a_model, MODEL),
+        requires(ENTITY.model_yaw.name, has_a_model, MODEL),
+        requires(ENTITY.model_offset.name, has_a_model, MODEL),
+        requires(ENTITY.root_motion.name, has_a_model, MODEL),
+        requires(ENTITY.stride.name, has_a_model, MODEL),
+        requires(ENTITY.stride.name, has_a_mover, MOVER),
+        requires(ENTITY.wheels.name, has_a_model, MODEL),
+        requires(ENTITY.wheels.name, has_a_mover, MOVER),
+        requires(ENTITY.clips.name, has_a_model, MODEL),
+        requires(ENTITY.clips.name, !has_wheels, "a model with no `wheels`"),
+        requires(ENTITY.clips.name, can_play_clips, "a mover for any role but `idle`"),
     ]
 }
 

@@ -1,10 +1,11 @@
 //! How a scene is drawn and heard. The simulation stores these settings but does not use them.
 
 use glam::{Affine3A, Vec3};
-use onigokko_document::{Fault, Table, Value, suggest};
+use onigokko_document::{Fault, Value, suggest};
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::scene::tune::{Knob, Tune, Unit};
+use crate::scene::keys::{Field, Schema, Unit, ValueType};
+use crate::scene::tune::Tune;
 
 /// The time of day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -70,8 +71,7 @@ impl FittedModel {
 /// A scene's choices of a model's clips and nodes, which override the automatic guesses.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Rigging {
-    /// Pairs of one of the [`ROLES`](crate::scene::ROLES) and its clip. `None` switches the role
-    /// off.
+    /// Pairs of a [role](crate::TypeRegistry::clip_roles) and its clip. `None` switches the role off.
     pub clips: Vec<(String, Option<String>)>,
     /// The clips that rules play on the model.
     pub played: Vec<String>,
@@ -135,17 +135,13 @@ impl Default for Light {
 }
 
 impl Tune for Light {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("strength", Unit::Plain, &mut self.strength),
-            ("range", Unit::Range, &mut self.range),
-            ("height", Unit::Range, &mut self.height),
+            Field::new("color", Rgb, &mut self.color).also_spelt("colour").help("Its colour"),
+            Field::new("strength", Unit::Plain, &mut self.strength).help("Multiplies the colour"),
+            Field::new("range", Unit::Range, &mut self.range).help("How far it reaches"),
+            Field::new("height", Unit::Range, &mut self.height).help("Above the entity's base"),
         ]
-    }
-
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("color", &mut self.color, Color::read)?;
-        table.update("colour", &mut self.color, Color::read)
     }
 }
 
@@ -165,23 +161,31 @@ impl Color {
         ("grey", Self([128, 128, 128])),
         ("black", Self([24, 24, 28])),
     ];
+}
 
-    /// Reads a colour's name, `"#rrggbb"`, or a list of three numbers from 0 to 1.
-    pub(crate) fn read(value: Value<'_>) -> Result<Self, Fault> {
+/// A colour, written as a name, as `"#rrggbb"`, or as a list of three numbers from 0 to 1.
+pub(crate) struct Rgb;
+
+impl ValueType<Color> for Rgb {
+    fn read(&self, value: Value<'_>) -> Result<Color, Fault> {
         let Some(text) = value.as_text() else {
             let channels: [f32; 3] = value.numbers(0.0..=1.0)?;
-            return Ok(Self(channels.map(|channel| (channel * 255.0).round() as u8)));
+            return Ok(Color(channels.map(|channel| (channel * 255.0).round() as u8)));
         };
 
         let digits = text.trim().trim_start_matches('#');
         match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-            Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Self(rgb)),
-            _ => value.choice(&Self::NAMED).map_err(|fault| {
+            Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Color(rgb)),
+            _ => value.choice(&Color::NAMED).map_err(|fault| {
                 fault.help(format!(
                     "write \"#rrggbb\", or {}",
-                    suggest(text, &Self::NAMED.map(|(name, _)| name))
+                    suggest(text, &Color::NAMED.map(|(name, _)| name))
                 ))
             }),
         }
+    }
+
+    fn schema(&self) -> Schema {
+        Schema::Text.or(Schema::Numbers(3, 0.0..=1.0))
     }
 }

@@ -9,4 +9,5 @@ pub(crate) use entity::scopes;
 pub use entity::{Gait, Locomotion, Mover, Prefab};
 pub use kind::{Fit, Kind};
 pub use look::{Color, FittedModel, Light, Look, Rigging, Sky, SoundUse, Surface};
+pub(crate) use look::Rgb;
 pub use names::NameIndex;

@@ -1,26 +1,31 @@
-//! Finds prefabs by name or kind without searching them all, so that a scene with thousands of rules
-//! loads in linear time.
+//! Finds prefabs by name or kind. Parents, rules, sockets, scripts and games all look names up here.
+//!
+//! Nothing searches every prefab, so a scene with thousands of rules loads in linear time.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use onigokko_document::{Fault, Value, suggest};
 
 use super::entity::{Prefab, scopes};
 use crate::PrefabId;
 
 /// Prefabs with their full names. They are sorted by name, so that the prefabs of one included file
 /// are adjacent.
-type SortedByName = Vec<(Arc<str>, PrefabId)>;
+type SortedByName = BTreeSet<(Arc<str>, PrefabId)>;
+/// The prefabs that each word selects.
+type Selections = HashMap<String, Arc<[PrefabId]>>;
 
-/// An index of one scene's prefabs.
+/// An index of one scene's prefabs. [`Scene::names`](crate::Scene::names) returns a scene's own.
 #[derive(Default)]
 pub struct NameIndex {
     by_name: HashMap<Arc<str>, Vec<PrefabId>>,
     /// The key is the part of the name after its last `/`.
     by_last_part: HashMap<String, SortedByName>,
     by_kind: HashMap<String, SortedByName>,
-    /// A cache of results by scope and word, so that many rules which name one kind share one list.
-    cache: RefCell<HashMap<[String; 2], Arc<[PrefabId]>>>,
+    /// Earlier results, by scope. Many rules which name one kind share one list, and a system that
+    /// looks a word up in every tick does not allocate.
+    cache: Mutex<HashMap<String, Selections>>,
 }
 
 impl NameIndex {
@@ -28,18 +33,52 @@ impl NameIndex {
     pub fn new(prefabs: &[Prefab]) -> Self {
         let mut index = Self::default();
         for (number, prefab) in prefabs.iter().enumerate() {
-            let id = PrefabId(number);
-            let name = Arc::<str>::from(prefab.name.as_str());
-            let entry = (Arc::clone(&name), id);
-            index.by_kind.entry(prefab.kind.clone()).or_default().push(entry.clone());
-            index.by_last_part.entry(last_part(&name).to_owned()).or_default().push(entry);
-            index.by_name.entry(name).or_default().push(id);
-        }
-
-        for list in index.by_kind.values_mut().chain(index.by_last_part.values_mut()) {
-            list.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            index.add(PrefabId(number), prefab);
         }
         index
+    }
+
+    /// Adds a prefab. Every prefab must be added before the first call of [`Self::select`], whose
+    /// results are cached.
+    pub(crate) fn add(&mut self, id: PrefabId, prefab: &Prefab) {
+        let name = Arc::<str>::from(prefab.name.as_str());
+        let entry = (Arc::clone(&name), id);
+        self.by_kind.entry(prefab.kind.clone()).or_default().insert(entry.clone());
+        self.by_last_part.entry(last_part(&name).to_owned()).or_default().insert(entry);
+
+        let namesakes = self.by_name.entry(name).or_default();
+        namesakes.insert(namesakes.partition_point(|&other| other < id), id);
+    }
+
+    /// The one prefab that `word` stands for: the first with exactly that name, or else the first
+    /// that a rule would select by that word.
+    pub fn find(&self, word: &str) -> Option<PrefabId> {
+        self.named(word).first().copied().or_else(|| self.select(word, "").first().copied())
+    }
+
+    /// Like [`Self::find`], for a word in a scene file. It is an error if nothing is found.
+    pub fn read(&self, value: Value<'_>) -> Result<PrefabId, Fault> {
+        let word = value.text()?;
+        let unknown = || value.fault(format!("no entity is called `{word}`"));
+        self.find(word).ok_or_else(|| unknown().help(self.suggest(word)))
+    }
+
+    /// Help text for a word that selects nothing. It suggests a similar name.
+    pub fn suggest(&self, word: &str) -> String {
+        let full_names = self.by_name.keys().map(|name| &**name);
+        suggest_among(word, full_names.chain(self.by_last_part.keys().map(String::as_str)))
+    }
+
+    /// Like [`Self::suggest`], but only among the names that start with `scope`.
+    pub(crate) fn suggest_in_scope(&self, word: &str, scope: &str) -> String {
+        suggest_among(word, self.by_name.keys().filter_map(|name| name.strip_prefix(scope)))
+    }
+
+    /// The prefabs called `name` in the file whose names start with `scope`, or else in the nearest
+    /// file that includes it.
+    pub(crate) fn nearest_named(&self, name: &str, scope: &str) -> &[PrefabId] {
+        let mut by_scope = scopes(scope).map(|scope| self.named(&format!("{scope}{name}")));
+        by_scope.find(|named| !named.is_empty()).unwrap_or_default()
     }
 
     /// The prefabs with exactly this full name, in the scene's order.
@@ -59,21 +98,24 @@ impl NameIndex {
 
     /// The prefabs that `word` selects in a file whose names start with `scope`, in the scene's
     /// order. [`Selector::new`](crate::rules::condition::Selector::new) describes the order of precedence.
-    pub(crate) fn find(&self, word: &str, scope: &str) -> Arc<[PrefabId]> {
-        let search = || {
-            let mut by_scope = scopes(scope).map(|scope| self.find_in(word, scope));
-            let mut found = by_scope.find(|found| !found.is_empty()).unwrap_or_default();
-            found.sort_unstable();
-            found.dedup();
-            found.into()
-        };
-        let key = [scope.to_owned(), word.to_owned()];
-        Arc::clone(self.cache.borrow_mut().entry(key).or_insert_with(search))
+    pub(crate) fn select(&self, word: &str, scope: &str) -> Arc<[PrefabId]> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache.get(scope).and_then(|selections| selections.get(word)) {
+            return Arc::clone(known);
+        }
+
+        let mut by_scope = scopes(scope).map(|scope| self.select_in(word, scope));
+        let mut found = by_scope.find(|found| !found.is_empty()).unwrap_or_default();
+        found.sort_unstable();
+        found.dedup();
+        let found = Arc::<[PrefabId]>::from(found);
+        cache.entry(scope.to_owned()).or_default().insert(word.to_owned(), Arc::clone(&found));
+        found
     }
 
     /// The matches for `word` in exactly one scope: by name, then by kind, and then by name in
     /// included files.
-    fn find_in(&self, word: &str, scope: &str) -> Vec<PrefabId> {
+    fn select_in(&self, word: &str, scope: &str) -> Vec<PrefabId> {
         let mut found = self.named(&format!("{scope}{word}")).to_vec();
         let is_a_kind = self.by_kind.contains_key(word);
         if !found.is_empty() && !is_a_kind {
@@ -87,8 +129,8 @@ impl NameIndex {
         found.extend(self.of_kind(word, scope));
         if found.is_empty() {
             let ending = format!("/{word}");
-            let same_ending = self.by_last_part.get(last_part(word)).map_or(&[][..], Vec::as_slice);
-            let included = in_scope(same_ending, scope)
+            let same_ending = self.by_last_part.get(last_part(word)).into_iter();
+            let included = same_ending.flat_map(|list| in_scope(list, scope))
                 .filter(|(name, _)| name[scope.len()..].ends_with(&ending));
             found.extend(included.map(|&(_, id)| id));
         }
@@ -103,9 +145,14 @@ fn last_part(name: &str) -> &str {
 
 /// The entries of a sorted list whose names start with `scope`.
 fn in_scope<'a>(
-    list: &'a [(Arc<str>, PrefabId)],
+    list: &'a SortedByName,
     scope: &'a str,
 ) -> impl Iterator<Item = &'a (Arc<str>, PrefabId)> {
-    let first = list.partition_point(|(name, _)| &**name < scope);
-    list[first..].iter().take_while(move |(name, _)| name.starts_with(scope))
+    let first = (Arc::<str>::from(scope), PrefabId(0));
+    list.range(first..).take_while(move |(name, _)| name.starts_with(scope))
+}
+
+/// Suggests one of `names` for `word`. They are sorted, so that the message is always the same.
+fn suggest_among<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> String {
+    suggest(word, &Vec::from_iter(BTreeSet::from_iter(names)))
 }

@@ -8,8 +8,9 @@ use onigokko_document::{Fault, Table, Value};
 
 use super::fields;
 use crate::ecs::storage::{Components, Data, Storage, erased};
+use crate::scene::keys::KeySchema;
 use crate::scene::prefab::{Locomotion, Prefab};
-use crate::scene::tune::{Tune, Unit, read_component};
+use crate::scene::tune::{Tune, read_component};
 use crate::space::Mask;
 use crate::{Id, Pose, World};
 
@@ -21,16 +22,6 @@ type IsMet = fn(&Prefab, Value<'_>) -> bool;
 
 /// Calls a visitor with an entity's component, if the entity has one.
 type Visit = fn(&World, Id, &mut dyn FnMut(&dyn erased_serde::Serialize));
-
-/// The keys that a scene can set in a component's table.
-#[derive(Default)]
-pub struct ComponentKeys {
-    /// The key, unit and default of each number. The default of an angle is in radians.
-    pub knobs: Vec<(&'static str, Unit, f32)>,
-    /// The keys that are not numbers. `None` if one of them is required, since they cannot be
-    /// listed then.
-    pub words: Option<Vec<&'static str>>,
-}
 
 /// A registered component type. Its methods set further options.
 #[derive(Clone)]
@@ -51,7 +42,8 @@ pub struct ComponentOptions {
     pub(crate) read: Option<Read>,
     /// Transforms the positions in a prefab's component from a frame to the world.
     pub(crate) move_into: fn(&mut Prefab, Pose),
-    pub(crate) keys: fn() -> ComponentKeys,
+    /// Describes the component's key, given its name. `None` if it has no key in scenes.
+    pub(crate) schema: Option<fn(&'static str) -> KeySchema>,
     /// Set if the component moves its entity.
     pub(crate) mover: Option<Locomotion>,
     /// Each requirement of the component's key, with the help text that describes it.
@@ -86,7 +78,7 @@ impl ComponentOptions {
             },
             read: None,
             move_into: |_, _| {},
-            keys: ComponentKeys::default,
+            schema: None,
             mover: None,
             needs: Vec::new(),
             gives_state: false,
@@ -112,12 +104,7 @@ impl ComponentOptions {
             }
             prefab.set(component);
         };
-        self.keys = || {
-            let mut default = C::default();
-            let words = Table::keys_of(|table| C::default().read_non_numeric(table));
-            let knobs = default.knobs().into_iter().map(|(key, unit, value)| (key, unit, *value));
-            ComponentKeys { knobs: knobs.collect(), words }
-        };
+        self.schema = Some(|key| KeySchema::new(key, C::schema(key), C::HELP));
         self
     }
 

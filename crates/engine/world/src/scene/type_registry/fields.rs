@@ -1,4 +1,8 @@
 //! Finds out about a type's fields through serde, without needing a value of the type.
+//!
+//! This is for conditions, which can test any field of an event or a component as the game runs.
+//! Those fields are declared only by the struct itself, and a game need derive nothing but serde's
+//! traits for it. The keys that a scene can set are a separate matter: see `scene::keys`.
 
 use serde::de::value::Error;
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};

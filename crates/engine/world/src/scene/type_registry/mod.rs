@@ -7,10 +7,12 @@ use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub use component::{ComponentKeys, ComponentOptions};
+pub use component::ComponentOptions;
 use onigokko_document::{Fault, Table};
 use serde::Serialize;
 
+use super::clip_roles::{AttackRoles, ROLES};
+use super::keys::{KeySchema, TableSchema};
 use super::prefab::{Kind, Prefab};
 use crate::activity::State;
 use crate::base::hash::hash;
@@ -28,7 +30,7 @@ type ReadSection =
 type NamedKind = (&'static str, fn() -> Kind);
 
 /// The types and names that a game has registered: its components, resources, events, kinds,
-/// categories, states and actions.
+/// categories, states, clip roles and actions.
 ///
 /// A game adds them through [`Registry`](crate::Registry), which dereferences to this type.
 #[derive(Clone)]
@@ -40,9 +42,10 @@ pub struct TypeRegistry {
     events: Vec<EventType>,
     pub(crate) kinds: Vec<NamedKind>,
     pub(crate) unlisted_kinds: Vec<NamedKind>,
-    pub(crate) sections: Vec<Arc<ReadSection>>,
+    pub(crate) sections: Vec<SectionType>,
     pub(crate) categories: Vec<(&'static str, Category)>,
     states: Vec<(State, &'static str)>,
+    attack_roles: Vec<AttackRoles>,
     actions: Vec<Action>,
 }
 
@@ -52,6 +55,13 @@ pub(crate) struct ResourceType {
     pub storage: Arc<dyn Storage>,
     /// Adds the resource's default value to a new world.
     insert: fn(&mut World),
+}
+
+#[derive(Clone)]
+pub(crate) struct SectionType {
+    pub read: Arc<ReadSection>,
+    /// Describes the top-level keys that `read` takes, if the game has declared them.
+    keys: Option<fn() -> TableSchema>,
 }
 
 #[derive(Clone)]
@@ -82,6 +92,7 @@ impl TypeRegistry {
             sections: Vec::new(),
             categories: Vec::new(),
             states: Vec::new(),
+            attack_roles: Vec::new(),
             actions: Vec::new(),
         }
     }
@@ -139,14 +150,16 @@ impl TypeRegistry {
 
     pub(crate) fn add_section<S: Serialize + Send + Sync + 'static>(
         &mut self,
+        keys: Option<fn() -> TableSchema>,
         read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
     ) {
-        self.sections.push(Arc::new(move |table, prefabs| {
+        let read: Arc<ReadSection> = Arc::new(move |table, prefabs| {
             Ok(read(table, prefabs)?.map(|section| {
                 let digest = hash(&section);
                 (Arc::new(section) as Section, digest)
             }))
-        }));
+        });
+        self.sections.push(SectionType { read, keys });
     }
 
     pub(crate) fn add_category(&mut self, name: &'static str, category: Category) {
@@ -160,6 +173,14 @@ impl TypeRegistry {
 
     pub(crate) fn add_state(&mut self, state: State, role: &'static str) {
         self.states.push((state, role));
+    }
+
+    pub(crate) fn add_attack_roles(&mut self, attack: AttackRoles) {
+        for role in [attack.lead_in, attack.blow] {
+            let is_taken = self.clip_roles().any(|known| known == role);
+            assert!(!is_taken, "the clip role `{role}` is registered twice");
+        }
+        self.attack_roles.push(attack);
     }
 
     pub(crate) fn add_action(&mut self, action: Action) {
@@ -188,12 +209,9 @@ impl TypeRegistry {
         self.components.iter().filter(|options| options.is_traced).map(|options| options.name)
     }
 
-    /// For each component that has a key in scenes, that key and the keys of its table.
-    pub fn component_tables(&self) -> impl Iterator<Item = (&'static str, ComponentKeys)> {
-        self.components
-            .iter()
-            .filter(|options| options.read.is_some())
-            .map(|options| (options.name, (options.keys)()))
+    /// Describes the key of each component that a scene can set.
+    pub fn component_schemas(&self) -> impl Iterator<Item = KeySchema> {
+        self.components.iter().filter_map(|options| Some(options.schema?(options.name)))
     }
 
     /// The name of each component type, with the names of its fields if it is a struct.
@@ -221,9 +239,15 @@ impl TypeRegistry {
         self.categories.iter().map(|&(name, _)| name)
     }
 
-    /// The keys that the game reads at a scene's top level.
-    pub fn section_keys(&self) -> impl Iterator<Item = &'static str> {
-        self.sections.iter().filter_map(|read| Table::keys_of(|table| read(table, &[]))).flatten()
+    /// Describes the keys that the game has declared at a scene's top level.
+    pub(crate) fn section_schemas(&self) -> impl Iterator<Item = KeySchema> {
+        self.sections.iter().filter_map(|section| section.keys).flat_map(|table| table().keys)
+    }
+
+    /// Whether the game reads top-level keys that it has not declared, so that no schema can list
+    /// them.
+    pub fn has_undeclared_sections(&self) -> bool {
+        self.sections.iter().any(|section| section.keys.is_none())
     }
 
     /// The fields of the event called `name`.
@@ -276,6 +300,17 @@ impl TypeRegistry {
     /// Each state, with the role of the clip that plays in it.
     pub fn states(&self) -> &[(State, &'static str)] {
         &self.states
+    }
+
+    /// The attacks whose clip roles the game has added.
+    pub fn attack_roles(&self) -> &[AttackRoles] {
+        &self.attack_roles
+    }
+
+    /// Every role that a clip can play: the engine's [`ROLES`], and then the game's.
+    pub fn clip_roles(&self) -> impl Iterator<Item = &'static str> {
+        let added = self.attack_roles.iter().flat_map(|attack| [attack.lead_in, attack.blow]);
+        ROLES.into_iter().chain(added)
     }
 
     /// The game's own buttons.

@@ -1,0 +1,99 @@
+//! The command `schema`: a JSON Schema of a game's scenes or scripts, from the declarations of their
+//! keys.
+
+mod definitions;
+mod extra_help;
+
+use definitions::Definitions;
+use onigokko_replay::Script;
+use onigokko_world::{Registry, rules, scene};
+use serde_json::{Map, json};
+
+use crate::app::App;
+use crate::failure::Result;
+use crate::output;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    Scene,
+    Script,
+}
+
+impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scene => "scene",
+            Self::Script => "script",
+        }
+    }
+}
+
+pub fn print(app: &App, format: Format) -> Result<()> {
+    let game = &app.registry;
+    let mut definitions = Definitions::default();
+    add_names(&mut definitions, app);
+    // These come first, so that a declared key replaces a field of the same name.
+    for table in ["when", "expect"] {
+        add_event_fields(&mut definitions, table, game);
+        add_component_fields(&mut definitions, table, game);
+    }
+    for table in scene::tables(game).iter().chain(&rules::tables(game)).chain(&Script::tables(game))
+    {
+        definitions.add_table(table);
+    }
+    definitions.table("scene")["additionalProperties"] = game.has_undeclared_sections().into();
+    extra_help::add(&mut definitions, app.keys)?;
+
+    // The requested format becomes the root, and the other format is dropped.
+    let Definitions(mut definitions) = definitions;
+    let name = format.name();
+    let mut root = definitions[name].take();
+    definitions.retain(|name, _| name != "scene" && name != "script");
+    root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    root["title"] = format!("A {name} of {}", app.menus.title).into();
+    root["definitions"] = definitions.into();
+    output::report(&[], &format!("{root:#}\n"))
+}
+
+/// Defines the game's sets of names. Built-in models, sounds and scenes are only examples, since a
+/// path can take their place.
+fn add_names(Definitions(definitions): &mut Definitions, app: &App) {
+    let game = &app.registry;
+    let states = Vec::from_iter(game.states().iter().map(|(state, _)| state.to_string()));
+    let sets = [
+        ("kind", json!({ "enum": Vec::from_iter(game.kinds()) })),
+        ("category", json!({ "enum": Vec::from_iter(game.category_names()) })),
+        ("event", json!({ "enum": Vec::from_iter(game.event_names()) })),
+        ("state", json!({ "enum": states })),
+        ("model", json!({ "type": ["string", "boolean"], "examples": app.looks.models.names() })),
+        ("sound_name", json!({ "type": "string", "examples": app.sounds.names() })),
+        ("scene_name", json!({ "type": "string", "examples": app.scenes.names() })),
+    ];
+    definitions.extend(sets.map(|(name, schema)| (name.into(), schema)));
+}
+
+/// Adds the fields of every event to `table`, which holds a condition.
+fn add_event_fields(definitions: &mut Definitions, table: &str, game: &Registry) {
+    for event in game.event_names() {
+        for field in game.event_fields(event) {
+            // Several events can share a field, and its description lists them all.
+            let description = &mut definitions.key(table, field)["description"];
+            let text = match description.as_str() {
+                Some(earlier) => format!("{earlier}, `{event}`"),
+                None => format!("What this field must be, in the events `{event}`"),
+            };
+            *description = text.into();
+        }
+    }
+}
+
+/// Adds every component, with its fields, to `table`, which holds a condition.
+fn add_component_fields(definitions: &mut Definitions, table: &str, game: &Registry) {
+    let field_schema = json!({ "description": "What this field must be" });
+    for (name, fields) in game.components() {
+        let fields =
+            Map::from_iter(fields.iter().map(|&field| (field.into(), field_schema.clone())));
+        let help = format!("What the entity's `{name}` must be, or whether it has one");
+        *definitions.key(table, name) = json!({ "description": help, "properties": fields });
+    }
+}
