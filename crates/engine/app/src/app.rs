@@ -34,8 +34,6 @@ pub struct App {
     /// Text for the end of `--help`, before the exit statuses. Each section starts with a heading
     /// and a colon, and blank lines separate the sections.
     pub guide: &'static str,
-    /// The name of the `attack` button in the settings file and in prompts.
-    pub attack_name: &'static str,
     /// The background music. The first piece plays unless a presenter chooses another.
     pub music: &'static [Music],
     /// The title screen, which `play` opens when no scene is given.
@@ -47,8 +45,13 @@ pub struct App {
     /// Describes the state of the game for the summary that `sim` prints. The default lists the
     /// game's status fields.
     pub summary: fn(&Sim) -> Option<String>,
-    /// Types and help text for the game's own keys in the `schema` command, in the format of the
-    /// engine's `assets/keys.toml`. The numeric keys of components need no entry.
+    /// Help for the `schema` command, as TOML, for keys that are declared without any: the
+    /// [knobs](crate::scene::Tune::knobs) of components, and the keys of a [`Registry::section`].
+    ///
+    /// Each table is named after a component, or is `scene` for the top level. An entry is
+    /// `key = "help"` or `key = ["type", "help"]`, and a key that ends in `!` is required. A type is
+    /// `any`, `flag`, `text`, `number`, `whole`, `vec2`, `vec3`, `vec4` or the name of a table. Write
+    /// `a b c` for one of those words, `a|b` for either type, and `a...` for a list.
     pub keys: &'static str,
     /// The game's own subcommands.
     pub commands: Vec<Subcommand>,
@@ -121,7 +124,6 @@ impl App {
             version: "0.1.0",
             about: "A game for OpenXR headsets",
             guide: "",
-            attack_name: "attack",
             music: &[],
             title_screen: None,
             bot: None,
@@ -208,7 +210,7 @@ impl App {
 
     /// The game's settings and controls, before the player has changed any.
     pub fn default_settings(&self) -> Settings {
-        Settings::for_game(self.attack_name, self.registry.actions())
+        Settings::for_game(self.registry.controls())
     }
 
     /// A mixer with the game's sounds that plays to memory instead of a device.

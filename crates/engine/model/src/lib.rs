@@ -26,5 +26,7 @@ pub use lod::{Lod, Lods, MAX_LODS};
 pub use material::{Alpha, Image, Map, Material, Sampling, Wrap};
 pub use mesh::{Mesh, Morph, Part, Vertex};
 pub use model::{Model, bounds};
-pub use rig::{Facing, Purpose, Rig, RigClip, RigOptions, Role, Stance, Wheel, Wheels};
+pub use rig::{
+    Attack, Facing, Lean, Purpose, Rig, RigClip, RigOptions, Role, Roles, Stance, Wheel, Wheels,
+};
 pub use skeleton::Skeleton;

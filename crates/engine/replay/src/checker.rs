@@ -8,7 +8,6 @@ use onigokko_world::rules::EventSources;
 use onigokko_world::rules::condition::{
     Condition, EventCount, EventFilter, FilterIndex, Selector, When,
 };
-use onigokko_world::scene::NameIndex;
 use onigokko_world::{Id, PrefabId, Scene, Sim, seconds_at};
 
 use crate::Script;
@@ -84,7 +83,6 @@ pub struct Checker<'a> {
 /// Resolves the names and kinds in a condition to the prefabs of one scene.
 struct SceneBinder {
     scene: Arc<Scene>,
-    names: NameIndex,
     event_sources: EventSources,
 }
 
@@ -101,8 +99,7 @@ struct Mismatch {
 
 impl SceneBinder {
     fn new(scene: &Arc<Scene>) -> Self {
-        let names = NameIndex::new(&scene.prefabs);
-        Self { scene: Arc::clone(scene), names, event_sources: EventSources::of(scene) }
+        Self { scene: Arc::clone(scene), event_sources: EventSources::of(scene) }
     }
 
     /// One binder for the starting scene, followed by one for each other scene that `script` loads.
@@ -117,7 +114,7 @@ impl SceneBinder {
     }
 
     fn bind_selector(&self, selector: &mut Selector) {
-        *selector = Selector::new(&selector.word, &self.names, "");
+        *selector = Selector::new(&selector.word, self.scene.names(), "");
     }
 
     fn bind_condition(&self, condition: &mut Condition) {
@@ -313,7 +310,7 @@ impl Case<'_> {
             return Some(Mismatch {
                 tick,
                 expected: format!("the scene to have {:?}", selector.word),
-                actual: format!("no such name or kind; {}", selector.help(&scene.prefabs)),
+                actual: format!("no such name or kind; {}", scene.names().suggest(&selector.word)),
             });
         }
         if is_between && !is_last_tick {

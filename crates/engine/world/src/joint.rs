@@ -7,7 +7,8 @@ use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::math::{approach, rotation_between, turn_between};
-use crate::scene::{FARTHEST, Knob, Prefab, Tune, Unit};
+use crate::scene::keys::{Field, Flag, Key, Number, POSITION, Schema, ValueType};
+use crate::scene::{FARTHEST, Prefab, Tune, Unit};
 use crate::space::{Body, Category, Mask, Mounting, Solid};
 use crate::{DT, Events, Id, Pose, Registry, Scratch, Start, World};
 
@@ -28,6 +29,9 @@ const MAX_TURN_SPEED: f32 = 12.0;
 /// A spring is ignored if it would change the speed by less than this in a tick, in metres or
 /// radians per second.
 const MIN_SPRING_PULL: f32 = 1e-5;
+
+/// The value of a joint's `min` or `max`.
+const LIMIT: Number = Number(-FARTHEST..=FARTHEST);
 
 /// A joint that turns about an axis. Its position and limits are in degrees.
 pub type Hinge = Joint<true>;
@@ -87,26 +91,46 @@ impl<const TURNS: bool> Default for Joint<TURNS> {
     }
 }
 
-impl<const TURNS: bool> Tune for Joint<TURNS> {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![
-            ("damping", Unit::Factor, &mut self.damping),
-            ("spring", Unit::Factor, &mut self.spring),
-        ]
+/// A direction, which is written as a vector of any length.
+struct Direction;
+
+impl ValueType<Vec3> for Direction {
+    fn read(&self, value: Value<'_>) -> Result<Vec3, Fault> {
+        let vector: Vec3 = POSITION.read(value)?;
+        vector.try_normalize().ok_or_else(|| {
+            value.fault("`axis` has no direction").help("write one such as [0, 1, 0]")
+        })
     }
 
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("axis", &mut self.axis, |value| {
-            let axis = value.vec3(-FARTHEST..=FARTHEST)?.try_normalize();
-            axis.ok_or_else(|| {
-                value.fault("`axis` has no direction").help("write one such as [0, 1, 0]")
-            })
-        })?;
+    fn schema(&self) -> Schema {
+        ValueType::<Vec3>::schema(&POSITION)
+    }
+}
+
+impl<const TURNS: bool> Tune for Joint<TURNS> {
+    const HELP: &str = if TURNS { "It turns about a line" } else { "It slides along a line" };
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let mut fields = vec![
+            Field::new("axis", Direction, &mut self.axis).help("In its own frame"),
+            Field::new("locked", Flag, &mut self.locked).help("Nothing moves it"),
+            Field::new("weightless", Flag, &mut self.weightless).help("Gravity does not move it"),
+            Field::by_hand(Self::MIN),
+            Field::by_hand(Self::MAX),
+            Field::new("damping", Unit::Factor, &mut self.damping)
+                .help("How fast its motion dies away, 1/s"),
+            Field::new("spring", Unit::Factor, &mut self.spring)
+                .help("How hard it is pulled back to 0, 1/s²"),
+        ];
         if TURNS {
-            table.update("anchor", &mut self.anchor, |value| value.vec3(-FARTHEST..=FARTHEST))?;
+            let anchor = Field::new("anchor", POSITION, &mut self.anchor)
+                .help("A point of the axis, from its base");
+            fields.push(anchor);
         }
-        table.update("locked", &mut self.locked, Value::flag)?;
-        table.update("weightless", &mut self.weightless, Value::flag)?;
+        fields
+    }
+
+    fn read_by_hand(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
         self.read_limits(table)
     }
 
@@ -122,6 +146,11 @@ impl<const TURNS: bool> Joint<TURNS> {
     /// Converts a position to SI units: radians for a hinge, and metres for a slider.
     const TO_SI: f32 = if TURNS { TAU / 360.0 } else { 1.0 };
 
+    const MIN: Key<f32> =
+        Key::new("min", &LIMIT, if TURNS { "Degrees; at most 0" } else { "Metres; at most 0" });
+    const MAX: Key<f32> =
+        Key::new("max", &LIMIT, if TURNS { "Degrees; at least 0" } else { "Metres; at least 0" });
+
     /// The minimum and maximum position, or `None` if the joint moves freely.
     pub(crate) fn limits(&self) -> Option<[f32; 2]> {
         self.limits
@@ -129,13 +158,13 @@ impl<const TURNS: bool> Joint<TURNS> {
 
     /// Reads the `min` and `max` keys. If only one is given, the other is 0.
     fn read_limits(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        let min_value = table.get("min");
-        let max_value = table.get("max");
+        let min_value = Self::MIN.get(table);
+        let max_value = Self::MAX.get(table);
         let Some(value_to_blame) = max_value.or(min_value) else { return Ok(()) };
 
         let read_limit = |value: Option<Value<'_>>, sign: f32| {
             let Some(value) = value else { return Ok(0.0) };
-            let limit = value.number(-FARTHEST..=FARTHEST)?;
+            let limit = LIMIT.read(value)?;
             if limit * sign >= 0.0 {
                 Ok(limit)
             } else {

@@ -2,6 +2,7 @@
 
 use crate::Registry;
 use crate::activity::State;
+use crate::scene::{AttackRoles, Lean};
 
 pub const STAGGER: State = State::new("stagger");
 pub const DEFEATED: State = State::new("defeated");
@@ -28,12 +29,22 @@ pub const HEAVE: State = State::new("heave");
 /// Throwing the fireball.
 pub const HURL: State = State::new("hurl");
 
+/// The clip roles of a stomp. A model that has no such clips tilts onto one foot, and slams down.
+const STOMP_ROLES: AttackRoles = AttackRoles {
+    lead_in: "raise",
+    blow: "stomp",
+    blow_stems: &["stomp", "stamp"],
+    poised: Lean { forward: -4.0, right: 20.0, lift: 0.06 },
+    impact: Lean { forward: 5.0, right: 0.0, lift: 0.0 },
+};
+
 pub(crate) fn register(game: &mut Registry) {
+    game.attack_roles(STOMP_ROLES);
     game.state(STAGGER, "stagger").state(DEFEATED, "fall");
     game.state(WIND_UP, "windup")
         .state(STRIKE, "strike")
-        .state(RAISE, "raise")
-        .state(STOMP, "stomp");
+        .state(RAISE, STOMP_ROLES.lead_in)
+        .state(STOMP, STOMP_ROLES.blow);
     game.state(HEAVE, "windup").state(HURL, "strike");
 
     for moving in [DRIVE, WANDER, CHASE, FLEE, HOP] {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_document::{printable, suggest};
-use onigokko_model::Model;
+use onigokko_model::{Model, Roles};
 use onigokko_replay::script::ModelFile;
 use onigokko_world::scene::{
     BUILT_IN, LEVEL, LoadFailure, Measured, Measurements, ModelPart, ModelRequest,
@@ -13,11 +13,12 @@ use onigokko_world::space::Geometry;
 
 use super::files::resolve_path;
 use super::model_file::read_model;
-use crate::assets::embedded::Embedded;
+use crate::assets::clip_roles::clip_roles;
+use crate::assets::content::GameContent;
 
 /// The models of one scene load. Each is read once, however many entities use it.
 pub struct ModelLibrary<'a> {
-    built_in: &'a Embedded,
+    content: GameContent<'a>,
     /// This field and the next three are borrowed from the [`SceneSource`](super::SceneSource).
     folder: &'a Path,
     overrides: &'a [(String, PathBuf)],
@@ -46,7 +47,7 @@ type MeasureResult = Result<Measurements, LoadFailure>;
 
 impl<'a> ModelLibrary<'a> {
     pub fn new(
-        built_in: &'a Embedded,
+        content: GameContent<'a>,
         folder: &'a Path,
         overrides: &'a [(String, PathBuf)],
         measured: &'a [Measured],
@@ -54,7 +55,7 @@ impl<'a> ModelLibrary<'a> {
         files: &'a mut Vec<PathBuf>,
     ) -> Self {
         Self {
-            built_in,
+            content,
             folder,
             overrides,
             measured,
@@ -138,7 +139,7 @@ impl<'a> ModelLibrary<'a> {
 
     /// Loads `model`, which is the name of a built-in model or else a path.
     fn load_named(&mut self, model: &str, is_a_level: bool) -> MeasureResult {
-        let built_in = self.built_in;
+        let built_in = self.content.models;
         if built_in.get(model).is_some() {
             return self.load_once(format!("{BUILT_IN}{model}"), false, |_| built_in.model(model));
         }
@@ -153,8 +154,9 @@ impl<'a> ModelLibrary<'a> {
     }
 
     pub fn load_file(&mut self, path: &Path, is_a_level: bool) -> MeasureResult {
+        let roles = clip_roles(self.content.registry);
         self.load_once(path.display().to_string(), is_a_level, |files| {
-            read_and_orient(path, is_a_level, files)
+            read_and_orient(path, is_a_level, &roles, files)
         })
     }
 
@@ -192,11 +194,12 @@ impl<'a> ModelLibrary<'a> {
 pub(super) fn read_and_orient(
     path: &Path,
     is_a_level: bool,
+    roles: &Roles,
     files: &mut Vec<PathBuf>,
 ) -> Result<Model, LoadFailure> {
     let mut model = read_model(path, files)?;
     if !is_a_level {
-        model.settle();
+        model.settle(roles);
     }
     Ok(model)
 }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use onigokko_model::{Material, Mesh, Model, Purpose, Rig, RigOptions, Role};
+use onigokko_model::{Material, Mesh, Model, Purpose, Rig, RigOptions, Roles};
 use onigokko_render::Prepared;
 use onigokko_world::scene::{Color, FittedModel, Gait, Prefab};
 use onigokko_world::space::{Part, Parts, Shape};
 use onigokko_world::{Pose, Scene};
 
+use crate::assets::clip_roles::clip_roles;
 use crate::assets::color::linear;
 use crate::assets::level_looks::adapt_to_prefab;
 use crate::assets::shapes;
@@ -66,7 +67,11 @@ struct VariantRequest {
 }
 
 impl VariantRequest {
-    fn new(prefab: &Prefab, &FittedModel { index, yaw, ref rigging, .. }: &FittedModel) -> Self {
+    fn new(
+        prefab: &Prefab,
+        &FittedModel { index, yaw, ref rigging, .. }: &FittedModel,
+        roles: &Roles,
+    ) -> Self {
         let clips = rigging.clips.iter();
         let choices = RigOptions {
             purpose: match prefab.mover.map(|mover| mover.gait) {
@@ -74,8 +79,9 @@ impl VariantRequest {
                 Some(Gait::Rolls) => Purpose::Vehicle,
                 _ => Purpose::Other,
             },
+            roles: roles.clone(),
             clips: clips
-                .filter_map(|(role, clip)| Some((Role::named(role)?, clip.clone())))
+                .filter_map(|(role, clip)| Some((roles.named(role)?, clip.clone())))
                 .collect(),
             extras: rigging.played.clone(),
             wheels: rigging.wheels.clone(),
@@ -110,13 +116,14 @@ fn prepare_models(
 ) -> Vec<Option<ModelVariant<usize>>> {
     // The request and the rig behind each entry of `prepared`.
     let mut requests = Vec::<(VariantRequest, Arc<Rig>)>::new();
+    let roles = clip_roles(&scene.registry);
     let variant_of = |prefab: &Prefab| {
         let fitted = prefab.look.model.as_ref()?;
         if !prefab.look.visible || fitted.is_a_level {
             return None;
         }
 
-        let request = VariantRequest::new(prefab, fitted);
+        let request = VariantRequest::new(prefab, fitted, &roles);
         let index = requests.iter().position(|(known, _)| *known == request).unwrap_or_else(|| {
             let adapted = adapt_to_prefab(&sources[fitted.index], prefab, fitted);
             let (model, rig) = request.prepare(&adapted);

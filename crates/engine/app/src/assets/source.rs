@@ -119,7 +119,7 @@ impl SceneSource {
     pub(crate) fn load(&self, files: &mut Vec<PathBuf>) -> Result<LoadedScene> {
         files.extend(self.file.clone());
         let mut library = ModelLibrary::new(
-            self.content.models,
+            self.content,
             &self.folder,
             &self.overrides,
             self.measurements.as_deref().unwrap_or_default(),

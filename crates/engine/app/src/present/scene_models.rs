@@ -11,7 +11,7 @@ use onigokko_world::space::{Category, Motion};
 
 use crate::assets::level_looks::LevelAtmosphere;
 use crate::assets::loaded::LoadedScene;
-use crate::assets::prefab_models;
+use crate::assets::{clip_roles, prefab_models};
 use crate::failure::Result;
 
 pub type ModelVariant = prefab_models::ModelVariant<ModelId>;
@@ -71,8 +71,7 @@ impl PrefabLook {
                 && prefab.mesh.is_none()
                 && top.abs() < GROUND_TOLERANCE,
             has_text: look.text.is_some(),
-            has_idle_clip: named_clips
-                .any(|(role, clip)| role == Role::Idle.name() && clip.is_some()),
+            has_idle_clip: named_clips.any(|(role, clip)| role == "idle" && clip.is_some()),
             has_rule_clips: look
                 .model
                 .as_ref()
@@ -122,8 +121,9 @@ impl SceneModels {
             }
         }
 
+        let known_roles = clip_roles(&loaded.scene.registry);
         let states = loaded.scene.registry.states().iter();
-        let roles = states.filter_map(|&(state, role)| Some((state, Role::named(role)?)));
+        let roles = states.filter_map(|&(state, role)| Some((state, known_roles.named(role)?)));
         Ok(Self {
             scene: Arc::clone(&loaded.scene),
             prefab_looks,
@@ -138,13 +138,5 @@ impl SceneModels {
         for model in self.uploaded {
             assets.remove_model(model);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_scene_can_name_a_clip_for_every_role() {
-        assert_eq!(onigokko_world::scene::ROLES, super::Role::ALL.map(super::Role::name));
     }
 }

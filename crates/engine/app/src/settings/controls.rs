@@ -6,7 +6,7 @@ use winit::keyboard::KeyCode;
 
 use crate::words::capitalised;
 
-/// Which hand a controller is in. The main hand points and throws, and is the right one unless the
+/// Which hand a controller is in. The main hand points and selects, and is the right one unless the
 /// player is left-handed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -35,6 +35,14 @@ pub enum Control {
     Key(KeyCode),
     Mouse(MouseButton),
 }
+
+/// The arrow keys for left, right, back and forward.
+pub const ARROW_KEYS: [Control; 4] = [
+    Control::Key(KeyCode::ArrowLeft),
+    Control::Key(KeyCode::ArrowRight),
+    Control::Key(KeyCode::ArrowDown),
+    Control::Key(KeyCode::ArrowUp),
+];
 
 /// A device's control type, whose bindable values have names.
 pub trait Named: Copy + PartialEq + 'static {

@@ -10,7 +10,11 @@ use crate::{Clip, Model};
 const MAX_WALK_CANDIDATES: usize = 8;
 
 /// Returns the rig, and a copy of the model that has only the clips that the rig plays.
-pub(super) fn assign_clips(model: &Model, names: &ClipNames<'_>, options: &RigOptions) -> (Rig, Model) {
+pub(super) fn assign_clips(
+    model: &Model,
+    names: &ClipNames<'_>,
+    options: &RigOptions,
+) -> (Rig, Model) {
     let probe = Probe::new(model);
     let sources = source_clips(model, names, &probe, options);
     let rig = Rig { role_clips: vec![None; sources.len()], ..Rig::default() };

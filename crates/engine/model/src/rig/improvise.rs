@@ -3,8 +3,8 @@
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
-use super::{Lean, Role, Roles};
 use super::parts::{IMPACT_SECONDS, LEAD_IN_SECONDS};
+use super::{Lean, Role, Roles};
 use crate::clip::{Channel, Property};
 use crate::{Clip, Skeleton};
 

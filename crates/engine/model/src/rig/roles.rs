@@ -246,7 +246,10 @@ mod tests {
         let clip =
             |name: &str| Clip { name: name.into(), seconds: 1.0, start: 0.0, channels: vec![] };
         let clips: Vec<_> = names.split(", ").map(clip).collect();
-        assert_eq!(ClipNames::new(&clips, roles).clip_for(role).map(|clip| &*clips[clip].name), expected);
+        assert_eq!(
+            ClipNames::new(&clips, roles).clip_for(role).map(|clip| &*clips[clip].name),
+            expected
+        );
     }
 
     #[test]

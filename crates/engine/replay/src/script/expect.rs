@@ -4,6 +4,8 @@ use onigokko_document::{Fault, Value, same_word};
 use onigokko_world::Registry;
 use onigokko_world::rules::condition::{Condition, When};
 
+use super::keys::EXPECT;
+
 /// One `[[expect]]`.
 #[derive(Debug, Clone)]
 pub struct Expectation {
@@ -40,8 +42,8 @@ pub(super) fn read(
         let when = When::read(table)?;
         let condition = Condition::read(table, registry)?;
         let tolerance = table.optional("within", |within| within.number(0.0..=f32::MAX))?;
-        let file = table.optional("picture", Value::text)?;
-        let picture = file.map(|file| Picture { file: file.to_owned(), tolerance });
+        let file = EXPECT.picture.read(table)?;
+        let picture = file.map(|file| Picture { file, tolerance });
         Ok(Expectation { line, when, condition, picture, untimed_toml, may_be_vacuous: false })
     })?;
 

@@ -2,19 +2,16 @@
 
 use glam::{Vec2, Vec3};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
-use onigokko_world::scene::{read_pose, read_rotation};
+use onigokko_world::scene::keys::{ANGLE_KEYS, Key, ValueType, read_pose};
 use onigokko_world::{
-    Action, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry, Turning, read_tick,
+    Action, ActionOptions, Comfort, Command, Hand, Input, Movement, NewGame, Pose, Registry,
+    Turning, read_tick,
 };
 
+use super::keys::{AXES, BEGIN, HAND, HEAD, INPUT, RESET, ROTATION, STAGE};
+use super::migration;
 use super::scene::{Reload, SceneChoice};
 use crate::Inputs;
-
-/// The key of the reset command, whose value is a table. A game may also have an action with this
-/// name, whose value is a boolean.
-const RESET: &str = "reset";
-/// The limit on each component of a hand's velocity, in metres per second.
-const MAX_HAND_SPEED: f32 = 10_000.0;
 
 /// The indices of the hands.
 const LEFT: usize = 0;
@@ -27,13 +24,11 @@ pub(super) struct Change {
     tracked: Option<bool>,
     left: Option<Option<Hand>>,
     right: Option<Option<Hand>>,
-    drive: Option<Vec2>,
+    game_stick: Option<Vec2>,
     walk: Option<Vec2>,
     turn: Option<f32>,
     jump: Option<bool>,
-    attack: Option<bool>,
-    throw: Option<bool>,
-    recall: Option<bool>,
+    select: Option<bool>,
     grab: [Option<bool>; 2],
     actions: Vec<(Action, bool)>,
     aim_with_head: Option<bool>,
@@ -73,7 +68,7 @@ pub(super) fn read_all(
 /// the last step starts at tick `end - 1`.
 pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Error> {
     file.read_items(|item| {
-        let time = item.field("at");
+        let time = item.field(INPUT.at.name);
         if time.map_or(Ok(0), read_tick)? < end {
             return Ok(());
         }
@@ -85,34 +80,34 @@ pub(super) fn check_all_before(end: u64, file: &LongList<'_>) -> Result<(), Erro
 
 impl Change {
     pub fn read(table: &mut Table<'_>, reload: Reload<'_>, game: &Registry) -> Result<Self, Fault> {
-        let axes = |value: Value<'_>| value.vec2(-1.0..=1.0);
+        let controls = game.controls();
+        let old_buttons = migration::read_fixed_buttons(table, controls)?;
+        let off_hand_select =
+            old_buttons.off_hand_select.map(|is_down| (controls.off_hand_select.action, is_down));
         Ok(Self {
-            tick: table.optional("at", read_tick)?.unwrap_or(0),
-            head: table.optional("head", |value| {
-                value.table(|table| read_input_pose(table, Input::STANDING_HEAD.pos))
+            tick: INPUT.at.read(table)?.unwrap_or(0),
+            head: table.optional(INPUT.head.name, |value| {
+                value.table(|table| read_input_pose(table, HEAD.pos, Input::STANDING_HEAD.pos))
             })?,
-            tracked: table.optional("tracked", Value::flag)?,
-            left: table.optional("left", |value| read_hand(value, LEFT))?,
-            right: table.optional("right", |value| read_hand(value, RIGHT))?,
-            drive: table.optional("drive", axes)?,
-            walk: table.optional("walk", axes)?,
-            turn: table.optional("turn", |value| value.number(-1.0..=1.0))?,
-            jump: table.optional("jump", Value::flag)?,
-            attack: table.optional("attack", Value::flag)?,
-            throw: table.optional("throw", Value::flag)?,
-            recall: table.optional("recall", Value::flag)?,
-            grab: [
-                table.optional("grab_left", Value::flag)?,
-                table.optional("grab_right", Value::flag)?,
-            ],
-            actions: read_actions(table, game)?,
-            aim_with_head: table
-                .optional("aim", |value| value.choice(&[("head", true), ("hand", false)]))?,
-            pointing: table.optional("pointing", Value::flag)?,
-            interrupted: table.optional("interrupted", Value::flag)?.unwrap_or(false),
-            turning: table.optional("turning", Value::variant)?,
-            movement: table.optional("movement", Value::variant)?,
-            vignette: table.optional("vignette", Value::flag)?,
+            tracked: INPUT.tracked.read(table)?,
+            left: table.optional(INPUT.left.name, |value| read_hand(value, LEFT))?,
+            right: table.optional(INPUT.right.name, |value| read_hand(value, RIGHT))?,
+            game_stick: match controls.stick {
+                Some(stick) => table.optional(stick.name, |value| AXES.read(value))?,
+                None => None,
+            },
+            walk: INPUT.walk.read(table)?,
+            turn: INPUT.turn.read(table)?,
+            jump: INPUT.jump.read(table)?,
+            select: table.optional(controls.select_key, Value::flag)?.or(old_buttons.select),
+            grab: [INPUT.grab_left.read(table)?, INPUT.grab_right.read(table)?],
+            actions: off_hand_select.into_iter().chain(read_actions(table, game)?).collect(),
+            aim_with_head: INPUT.aim.read(table)?,
+            pointing: INPUT.pointing.read(table)?,
+            interrupted: INPUT.interrupted.read(table)?.unwrap_or(false),
+            turning: INPUT.turning.read(table)?,
+            movement: INPUT.movement.read(table)?,
+            vignette: INPUT.vignette.read(table)?,
             commands: read_commands(table, reload, game)?,
         })
     }
@@ -134,8 +129,8 @@ impl Change {
             };
         }
         overwrite!(held; head, tracked, left, right, aim_with_head, pointing);
-        overwrite!(held.controls; drive, walk, turn);
-        overwrite!(held.controls.buttons; jump, attack, throw, recall);
+        overwrite!(held.controls; game_stick, walk, turn);
+        overwrite!(held.controls.buttons; jump, select);
         overwrite!(comfort; turning, movement, vignette);
 
         let buttons = &mut held.controls.buttons;
@@ -160,9 +155,9 @@ impl Change {
 /// Reads each game-defined action that the table presses or releases.
 fn read_actions(table: &mut Table<'_>, game: &Registry) -> Result<Vec<(Action, bool)>, Fault> {
     let mut actions = Vec::new();
-    for &action in game.actions() {
+    for &ActionOptions { action, .. } in game.controls().all_actions() {
         let Some(value) = table.get(action.name) else { continue };
-        let is_reset_command = action.name == RESET && value.is_table();
+        let is_reset_command = action.name == INPUT.reset.name && value.is_table();
         if !is_reset_command {
             actions.push((action, value.flag()?));
         }
@@ -184,28 +179,31 @@ fn read_commands(
         let scene = reload(&choice).map_err(|cause| table.fault(cause))?;
         commands.push(Command::Load(scene));
     }
-    if let Some(is_on) = table.optional("aim_help", Value::flag)? {
+    if let Some(is_on) = INPUT.aim_help.read(table)? {
         commands.push(Command::AimHelp(is_on));
     }
-    if let Some(new_game) = table.optional("begin", |value| read_new_game(value, game))? {
+    if let Some(new_game) = table.optional(INPUT.begin.name, |value| read_new_game(value, game))? {
         commands.push(Command::Begin(new_game));
     }
-    if table.optional("recentre", Value::flag)? == Some(true) {
+    if INPUT.recentre.read(table)? == Some(true) {
         commands.push(Command::Recentre);
     }
-    if table.optional("runtime_recentre", Value::flag)? == Some(true) {
+    if INPUT.runtime_recentre.read(table)? == Some(true) {
         commands.push(Command::RuntimeRecentre);
     }
     Ok(commands)
 }
 
 /// Returns the seed of the table's reset command, or `None` if it has no such command.
+///
+/// The command's value is a table. A game may also have an action called `reset`, whose value is a
+/// boolean.
 fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>, Fault> {
-    let Some(value) = table.get(RESET) else { return Ok(None) };
+    let Some(value) = INPUT.reset.get(table) else { return Ok(None) };
     if value.is_table() {
-        let seed = value.table(|table| table.optional("seed", |seed| seed.whole(0..=u64::MAX)))?;
+        let seed = value.table(|table| RESET.seed.read(table))?;
         Ok(Some(seed.unwrap_or(0)))
-    } else if game.actions().iter().any(|action| action.name == RESET) {
+    } else if game.controls().all_actions().any(|options| options.action.name == INPUT.reset.name) {
         Ok(None)
     } else {
         Err(value.fault("`reset` must be a table").help("give it a `seed` in braces"))
@@ -215,15 +213,15 @@ fn read_reset_seed(table: &mut Table<'_>, game: &Registry) -> Result<Option<u64>
 /// Reads the stage at which a game starts. Each game chooses this key's name, such as `watch`.
 pub(super) fn read_stage(table: &mut Table<'_>, game: &Registry) -> Result<Option<u32>, Fault> {
     let Some(stages) = game.stages() else { return Ok(None) };
-    table.optional(stages.name, |value| Ok(value.whole(1..=u32::MAX.into())? as u32))
+    table.optional(stages.name, |value| STAGE.read(value))
 }
 
 fn read_new_game(value: Value<'_>, game: &Registry) -> Result<NewGame, Fault> {
     value.table(|table| {
         let mut new_game = NewGame { stage: read_stage(table, game)?, ..NewGame::default() };
-        table.update("seed", &mut new_game.seed, |value| value.whole(0..=u64::MAX))?;
-        table.update("difficulty", &mut new_game.difficulty, Value::variant)?;
-        table.update("endless", &mut new_game.endless, Value::flag)?;
+        BEGIN.seed.update(table, &mut new_game.seed)?;
+        BEGIN.difficulty.update(table, &mut new_game.difficulty)?;
+        BEGIN.endless.update(table, &mut new_game.endless)?;
         Ok(new_game)
     })
 }
@@ -240,20 +238,24 @@ fn read_hand(value: Value<'_>, side: usize) -> Result<Option<Hand>, Fault> {
         return Ok(None);
     }
     value.table(|table| {
-        let velocity =
-            table.optional("velocity", |value| value.vec3(-MAX_HAND_SPEED..=MAX_HAND_SPEED))?;
-        let pose = read_input_pose(table, default_hand_position(side))?;
+        let velocity = HAND.velocity.read(table)?;
+        let pose = read_input_pose(table, HAND.pos, default_hand_position(side))?;
         Ok(Some(Hand { pose, velocity: velocity.unwrap_or_default() }))
     })
 }
 
 /// Reads a pose whose rotation is given either by angles or by `quat`.
-fn read_input_pose(table: &mut Table<'_>, default_pos: Vec3) -> Result<Pose, Fault> {
-    let pose = read_pose(table, default_pos)?;
-    let Some(quat) = table.get("quat") else { return Ok(pose) };
-    if ["yaw", "pitch", "roll"].into_iter().any(|key| table.get(key).is_some()) {
+fn read_input_pose(
+    table: &mut Table<'_>,
+    pos: Key<Vec3>,
+    default_pos: Vec3,
+) -> Result<Pose, Fault> {
+    let pose = read_pose(table, pos, default_pos)?;
+    let Some(quat) = ROTATION.quat.get(table) else { return Ok(pose) };
+    let angles = [ANGLE_KEYS.yaw, ANGLE_KEYS.pitch, ANGLE_KEYS.roll];
+    if angles.iter().any(|key| key.peek(table).is_some()) {
         let fault = quat.fault("`quat` and angles both give the rotation");
         return Err(fault.help("keep one of them"));
     }
-    Ok(Pose { rot: read_rotation(quat)?, ..pose })
+    Ok(Pose { rot: ROTATION.quat.convert(quat)?, ..pose })
 }

@@ -4,6 +4,7 @@
 
 mod expect;
 mod input;
+mod keys;
 mod lockstep;
 mod migration;
 mod outcome;
@@ -12,32 +13,31 @@ mod setting;
 mod write;
 
 pub(crate) use expect::{Expectation, Picture};
+use keys::{BOT, SCENE_CHOICE, SCRIPT, VERSION};
 pub use lockstep::{Lockstep, Request};
 use onigokko_document::{Error, Fault, LongList, Table, Value};
-use onigokko_world::{
-    Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND, read_tick,
-};
+use onigokko_world::scene::keys::TableSchema;
+use onigokko_world::{Command, Difficulty, Input, NewGame, Registry, Sim, TICKS_PER_SECOND};
 pub use scene::{ModelFile, Reload, SceneChoice};
 pub(crate) use setting::{ChangeTracker, Setting};
 pub use write::{ScriptWriter, changed_keys};
 
 use crate::Inputs;
 
-const VERSION: u64 = 1;
 /// The top-level keys that only scripts have, which tell a script file from a scene file.
 pub const SCRIPT_ONLY_KEYS: [&str; 12] = [
-    "scene",
-    "scene_text",
-    "start",
-    "start_at",
-    "seconds",
-    "seed",
-    "measurements",
-    "models",
-    "difficulty",
-    "bot",
-    "input",
-    "expect",
+    SCENE_CHOICE.scene.name,
+    SCENE_CHOICE.scene_text.name,
+    SCRIPT.start.name,
+    SCRIPT.start_at.name,
+    SCRIPT.seconds.name,
+    SCRIPT.seed.name,
+    SCENE_CHOICE.measurements.name,
+    SCENE_CHOICE.models.name,
+    SCRIPT.difficulty.name,
+    SCRIPT.bot.name,
+    SCRIPT.input.name,
+    SCRIPT.expect.name,
 ];
 /// A game that the bot has neither won nor lost after this long is assumed never to end.
 const LONGEST_GAME_SECONDS: u64 = 3600;
@@ -77,6 +77,11 @@ impl Script {
         !self.expectations.is_empty()
     }
 
+    /// Describes the tables of a script for `game`, apart from the game's own controls.
+    pub fn tables(game: &Registry) -> [TableSchema; 2] {
+        keys::tables(game)
+    }
+
     /// Parses a script for a game. `name` identifies the file in error messages, and `reload` loads
     /// each scene that an input switches to.
     pub fn parse_with(
@@ -85,7 +90,7 @@ impl Script {
         reload: Reload<'_>,
         game: &Registry,
     ) -> Result<Self, Error> {
-        let file = LongList::open(name, bytes, "input")?;
+        let file = LongList::open(name, bytes, SCRIPT.input.name)?;
         let mut script = file.read(|table| Self::read_all_but_inputs(table, &file, game))?;
         migration::allow_generated_contact_counts(&mut script.expectations);
 
@@ -99,7 +104,7 @@ impl Script {
         if script.bot.is_some() && script.inputs.has_controls() {
             // The file is read again only to give the error the location of the `bot` key.
             file.read::<()>(|table| {
-                let fault = table.require("bot")?.fault("the bot and `[[input]]` would both play");
+                let fault = SCRIPT.bot.require(table)?.fault("the bot and `[[input]]` would both play");
                 Err(fault.help("keep one; beside the bot, an input can only do what happens once, such as `begin`"))
             })?;
         }
@@ -119,24 +124,24 @@ impl Script {
                 .help("put `[[expect]]` above an expectation; a scene goes in a file of its own"));
         }
 
-        let end_tick = table.optional("seconds", read_tick)?;
-        let expect_tables = table.get("expect").into_iter().flat_map(Value::items);
+        let end_tick = SCRIPT.seconds.read(table)?;
+        let expect_tables = SCRIPT.expect.get(table).into_iter().flat_map(Value::items);
         let read_expectation = |value| expect::read(value, file.line(value), end_tick, game);
         let script = Self {
             scene: SceneChoice::read(table)?,
-            start: table.optional("start", Value::text)?.map(str::to_owned),
-            start_at: table.optional("start_at", read_tick)?,
+            start: SCRIPT.start.read(table)?,
+            start_at: SCRIPT.start_at.read(table)?,
             late_input: None,
-            seed: table.optional("seed", |value| value.whole(0..=u64::MAX))?,
-            difficulty: table.optional("difficulty", Value::variant)?,
+            seed: SCRIPT.seed.read(table)?,
+            difficulty: SCRIPT.difficulty.read(table)?,
             stage: input::read_stage(table, game)?,
-            bot: table.optional("bot", read_bot)?.flatten(),
+            bot: table.optional(SCRIPT.bot.name, read_bot)?.flatten(),
             inputs: Inputs::default(),
             expectations: expect_tables.map(read_expectation).collect::<Result<_, _>>()?,
             end_tick,
         };
 
-        match (table.get("start"), table.get("seed"), table.get("start_at")) {
+        match (SCRIPT.start.get(table), SCRIPT.seed.get(table), SCRIPT.start_at.get(table)) {
             (Some(_), Some(seed), _) => {
                 Err(seed.fault("`start` gives the seed").help("remove `seed`, or else `start`"))
             }
@@ -220,8 +225,7 @@ impl Script {
 /// Reads the `bot` key, which is a boolean or a table, into the form of [`Script::bot`].
 fn read_bot(value: Value<'_>) -> Result<Option<Option<String>>, Fault> {
     if value.is_table() {
-        let handicap =
-            value.table(|table| Ok(table.optional("never", Value::text)?.map(str::to_owned)))?;
+        let handicap = value.table(|table| BOT.never.read(table))?;
         Ok(Some(handicap))
     } else if value.flag()? {
         Ok(Some(None))
@@ -248,12 +252,12 @@ mod tests {
 
     #[test]
     fn a_value_holds_from_its_tick_until_it_is_set_again_whatever_the_file_order() {
-        let text = "input = [{ at = 1, drive = [0, 0] }, { at = 0.35, drive = [-1, 1] }, { at = 0.5, jump = true }]";
-        let drives: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.drive).collect();
+        let text = "input = [{ at = 1, walk = [0, 0] }, { at = 0.35, walk = [-1, 1] }, { at = 0.5, jump = true }]";
+        let walks: Vec<_> = inputs(text, 100).iter().map(|input| input.controls.walk).collect();
         // 0.35 × 90 is just under 31.5 in doubles, and other programs will round it the same way.
-        assert_eq!(drives[..31], [Vec2::ZERO; 31]);
-        assert_eq!(drives[31..90], [vec2(-1.0, 1.0); 59]);
-        assert_eq!(drives[90..], [Vec2::ZERO; 10]);
+        assert_eq!(walks[..31], [Vec2::ZERO; 31]);
+        assert_eq!(walks[31..90], [vec2(-1.0, 1.0); 59]);
+        assert_eq!(walks[90..], [Vec2::ZERO; 10]);
     }
 
     #[test]
@@ -277,16 +281,16 @@ mod tests {
     #[test]
     fn mistakes_are_named() {
         for (text, cause) in [
-            ("[[input]]\ndriv = [0, 1]", "a.toml:2:1: unknown key `driv`"),
-            ("[[input]]\ndrive = [0, 2]", "from -1 to 1"),
+            ("[[input]]\nwlak = [0, 1]", "a.toml:2:1: unknown key `wlak`"),
+            ("[[input]]\nwalk = [0, 2]", "from -1 to 1"),
             ("[[input]]\nat = -1", "`at` cannot be -1"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 0] }", "not a rotation"),
             ("[[input]]\nhead = { quat = [0, 0, 0, 1], yaw = 3 }", "keep one"),
             ("seconds = inf", "finite"),
             ("version = 2", "newer"),
             ("[[input]]\nscene = 'gone'", "a.toml:1:1: no such scene"),
-            ("[[expect]]\nentity = 'car'", "checks nothing"),
-            ("[[expect]]\nentity = 'car'\npso = [0, 0, 0]", "did you mean `pos`?"),
+            ("[[expect]]\nentity = 'box'", "checks nothing"),
+            ("[[expect]]\nentity = 'box'\npso = [0, 0, 0]", "did you mean `pos`?"),
             ("[[expect]]\nstate = 'walk'", "add `entity`"),
             ("[[expect]]\nevent = 'hurts'", "did you mean `hurt`?"),
             ("seconds = 1\n[[expect]]\nevent = 'hurt'\nat = 2", "after the end of the run"),

@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use onigokko_document::{Error, Fault, Table, Value};
+use onigokko_document::{Error, Fault, Table};
 
 use super::definition::{Registry, Scene};
 use crate::base::hash::{hash, unordered};
 use crate::scene::{
     Includes, Linker, LoadFailure, Loaders, MAX_BYTES, Measure, Measured, ModelRequest, Models,
-    NameIndex, Origin, Prefab, PrefabCollector, Prefabs, Reader, SceneFile, Sky, Sounds, VERSION,
+    Origin, Prefab, PrefabCollector, Prefabs, Reader, SCENE, SceneFile, Sky, Sounds, VERSION,
 };
 
 /// Where a scene's text comes from. Keys that have no effect are errors only in a file, where the
@@ -147,18 +147,17 @@ impl Scene {
         mut reader: Reader<'_, '_, '_>,
         registry: &Registry,
     ) -> Result<Self, Fault> {
-        let sky = table.optional("sky", Value::variant)?.unwrap_or(Sky::Dusk);
+        let sky = SCENE.sky.read(table)?.unwrap_or(Sky::Dusk);
         let mut collector = PrefabCollector::default();
         for file in files {
             file.read(table, |table| collector.add_file(table, file, &mut reader))?;
         }
-        let Prefabs { all: mut prefabs, listed_count, has_automatic_start } =
+        let Prefabs { all: mut prefabs, names, listed_count, has_automatic_start } =
             collector.finish(&mut reader)?;
         let lowest_mesh_y = lowest_mesh_height(&prefabs);
 
         // The second pass resolves references to entities, now that all of them are known.
         let Reader { models, sounds, is_strict, .. } = reader;
-        let names = NameIndex::new(&prefabs);
         let mut linker = Linker {
             prefabs: &mut prefabs,
             names,
@@ -171,10 +170,12 @@ impl Scene {
         let linked = Vec::from_iter(
             registry.links.iter().filter_map(|link| link(&mut linker, table, registry).transpose()),
         );
-        let awaited_events = linker.awaited_events;
+        let Linker { names, awaited_events, .. } = linker;
 
-        let game_sections =
-            registry.sections.iter().filter_map(|read| read(table, &prefabs).transpose());
+        let game_sections = registry
+            .sections
+            .iter()
+            .filter_map(|section| (section.read)(table, &prefabs).transpose());
         let (sections, section_digests): (_, Vec<_>) =
             linked.into_iter().chain(game_sections).collect::<Result<_, _>>()?;
 
@@ -186,6 +187,7 @@ impl Scene {
             sky,
             digest: digests.fold(0, |before, digest| hash(&(before, digest))),
             prefabs,
+            names: Arc::new(names),
             models: std::mem::take(&mut models.measured),
             sounds: std::mem::take(&mut sounds.names),
             registry: registry.clone(),

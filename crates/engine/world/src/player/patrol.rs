@@ -1,14 +1,14 @@
 //! Moving platforms.
 
 use glam::{Vec3, Vec3Swizzles};
-use onigokko_document::{Fault, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use super::on_foot::OnFoot;
 use crate::activity::{Activity, State};
 use crate::input::Player;
 use crate::math::lift;
-use crate::scene::{FARTHEST, Knob, Mover, Tune, Unit};
+use crate::scene::keys::{Field, Flag, POSITION, Required};
+use crate::scene::{Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion, Solid};
 use crate::{DT, Id, Pose, Start, Tick, World, ticks};
 
@@ -56,28 +56,21 @@ impl Default for Patrol {
 }
 
 impl Tune for Patrol {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("speed", Unit::Speed, &mut self.speed), ("pause", Unit::Seconds, &mut self.pause)]
-    }
+    const HELP: &str = "Goes to a place and back, and carries what stands on it";
 
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.to = table.require("to")?.vec3(-FARTHEST..=FARTHEST)?;
-        table.update("once", &mut self.once, Value::flag)?;
-        table.update("running", &mut self.running, Value::flag)
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("to", Required(POSITION), &mut self.to).help("The place that it goes to"),
+            Field::new("once", Flag, &mut self.once).help("It stops at each end"),
+            Field::new("running", Flag, &mut self.running)
+                .help("With false it stands still, until a rule starts it"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Its speed"),
+            Field::new("pause", Unit::Seconds, &mut self.pause).help("The wait at each end"),
+        ]
     }
 
     fn move_into(&mut self, frame: Pose) {
         self.to = frame.transform(self.to);
-    }
-
-    fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        if value.as_flag() == Some(false) {
-            return Ok(None);
-        }
-        // `true` is not accepted, because `to` is required.
-        let mut patrol = preset.unwrap_or_default();
-        value.table(|table| patrol.read(table))?;
-        Ok(Some(patrol))
     }
 }
 

@@ -10,8 +10,8 @@ use super::models::LEVEL;
 use super::pile_ups::PileUpCheck;
 use super::prefab::{NameIndex, Prefab};
 use super::start;
-use crate::{Pose, PrefabId};
 use crate::space::Mask;
+use crate::{Pose, PrefabId};
 
 /// The player's prefab comes first, wherever the scene lists it.
 const PLAYER: PrefabId = PrefabId(0);
@@ -60,7 +60,8 @@ impl PrefabCollector {
         file.folder().clone_into(&mut reader.models.folder);
         for value in entities {
             let prefab = value.table(|table| {
-                let frame = table.optional(ENTITY.parent.name, |name| self.parent_pose(name, &file.scope))?;
+                let frame = table
+                    .optional(ENTITY.parent.name, |name| self.parent_pose(name, &file.scope))?;
                 entity::read(table, frame.or(file.frame), reader)
             })?;
             // An included file's player is used only when that file is played alone.
@@ -93,7 +94,8 @@ impl PrefabCollector {
         }
 
         if prefab.kind == "player" {
-            self.has_a_start |= value.field(ENTITY.pos.name).or(value.field(ENTITY.parent.name)).is_some();
+            self.has_a_start |=
+                value.field(ENTITY.pos.name).or(value.field(ENTITY.parent.name)).is_some();
             self.names.add(PLAYER, &prefab);
             if self.player.replace(prefab).is_some() {
                 return Err(value.fault("a second player").help("keep one of them"));

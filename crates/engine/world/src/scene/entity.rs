@@ -80,7 +80,8 @@ pub(super) fn read_with_preset(
     mesh::read(&mut prefab, table, models)?;
 
     read_look(&mut prefab.look, scale, table)?;
-    let sound = table.optional(ENTITY.sound.name, |value| sounds.read_entity_sound(value, &models.folder))?;
+    let sound = table
+        .optional(ENTITY.sound.name, |value| sounds.read_entity_sound(value, &models.folder))?;
     prefab.look.sound = sound.map(|sound| SoundUse { reach: sound.reach * scale, ..sound });
     read_spawner(&mut prefab, table)?;
     Ok(prefab)
@@ -203,7 +204,9 @@ fn read_body(
     registry: &TypeRegistry,
 ) -> Result<(), Fault> {
     ENTITY.shape.update(table, &mut prefab.shape)?;
-    table.update(ENTITY.category.name, &mut prefab.category, |value| value.choice(&registry.categories))?;
+    table.update(ENTITY.category.name, &mut prefab.category, |value| {
+        value.choice(&registry.categories)
+    })?;
     match (ENTITY.body.get(table), prefab.mover) {
         (Some(value), mover) if mover.is_some() || prefab.kind == "player" => {
             return Err(value

@@ -51,7 +51,9 @@ pub(super) fn read_extent(
     prefab.size = keys.size.unwrap_or(prefab.size).max(Vec3::splat(THINNEST));
 
     let wants_geometry = collides_as_its_model(prefab);
-    if let Some(model) = models.resolve(&prefab.kind, preset.model, wants_geometry, table, registry)? {
+    if let Some(model) =
+        models.resolve(&prefab.kind, preset.model, wants_geometry, table, registry)?
+    {
         fit_model(prefab, preset, scale, &keys, model, models);
     }
     prefab.size = prefab.shape.fitted(prefab.size) * scale;

@@ -124,7 +124,7 @@ key_table! {
         light: Raw = Raw(|| Light::schema("light")),
         /// A sound that loops at it: a WAV or Ogg file, or a built-in name
         sound: Raw = Raw(|| SOUND_NAME.0().or(SOUND.schema().with(LOUDNESS.schema().keys))),
-        /// A panel's switch does not put it away
+        /// It remains when the game clears the scene
         stays: bool = Flag,
         /// How many. With 0 it is only there to be spawned
         count: u32 = Whole(0..=MAX_ENTITIES as u32),

@@ -47,18 +47,14 @@ pub(super) fn read(prefab: &mut Prefab, scale: f32, table: &mut Table<'_>) -> Re
 fn read_part(table: &mut Table<'_>) -> Result<Part, Fault> {
     let pose = read_pose(table, PART.pos, Vec3::ZERO)?;
     let mut part = match PART.points.get(table) {
-        Some(value) => {
-            Part::convex(&PART.points.convert(value)?, pose).ok_or_else(|| {
-                value
-                    .fault("these points enclose nothing")
-                    .help("give four or more, not all in one plane")
-            })?
-        }
+        Some(value) => Part::convex(&PART.points.convert(value)?, pose).ok_or_else(|| {
+            value
+                .fault("these points enclose nothing")
+                .help("give four or more, not all in one plane")
+        })?,
         None => {
             let shape = table.optional(PART.shape.name, Value::variant)?.unwrap_or(Shape::Box);
-            if let Some(value) =
-                PART.shape.get(table).filter(|_| needs_a_model(shape))
-            {
+            if let Some(value) = PART.shape.get(table).filter(|_| needs_a_model(shape)) {
                 return Err(value
                     .fault("a part has no model")
                     .help("give it `points` for a convex hull"));

@@ -74,23 +74,37 @@ fn built_in_requirements(
         || prefab.mover.is_some_and(|mover| mover.takes_any_shape);
     let has_wheels = ENTITY.wheels.get(table).is_some_and(is_enabled);
     let only_idles = ENTITY.clips.get(table).is_some_and(|clips| {
-        registry.clip_roles().all(|role| role == "idle" || !clips.field(role).is_some_and(is_enabled))
+        registry
+            .clip_roles()
+            .all(|role| role == "idle" || !clips.field(role).is_some_and(is_enabled))
     });
     let uses_size = has_a_model || !prefab.has::<Parts>();
     let can_play_clips = has_a_mover || prefab.has_state || only_idles;
 
     let requires = |key, is_met, need| Requirement { key, is_met, need };
     vec![
-        requires(ENTITY.blocked_by.name, has_a_mover || is_dynamic, "a mover, or `body = \"dynamic\"`"),
+        requires(
+            ENTITY.blocked_by.name,
+            has_a_mover || is_dynamic,
+            "a mover, or `body = \"dynamic\"`",
+        ),
         requires(ENTITY.mass.name, is_dynamic, "`body = \"dynamic\"`"),
         requires(ENTITY.friction.name, has_a_body, BODY),
         requires(ENTITY.bounce.name, has_a_body, BODY),
         requires(ANGLE_KEYS.pitch.name, can_tilt, NO_UPRIGHT_MOVER),
         requires(ANGLE_KEYS.roll.name, can_tilt, NO_UPRIGHT_MOVER),
         requires(ENTITY.parts.name, can_tilt, NO_UPRIGHT_MOVER),
-        requires(ENTITY.size.name, uses_size, "a `model` to fit, since its `parts` have their own sizes"),
+        requires(
+            ENTITY.size.name,
+            uses_size,
+            "a `model` to fit, since its `parts` have their own sizes",
+        ),
         requires(ENTITY.told_of.name, has_a_body, BODY),
-        requires(ENTITY.surface.name, !has_a_model, "`model = false`, since only a plain shape has one"),
+        requires(
+            ENTITY.surface.name,
+            !has_a_model,
+            "`model = false`, since only a plain shape has one",
+        ),
         requires(ENTITY.fit.name, has_a_model, MODEL),
         requires(ENTITY.model_yaw.name, has_a_model, MODEL),
         requires(ENTITY.model_offset.name, has_a_model, MODEL),

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::car::Car;
 use crate::activity::Activity;
 use crate::category::STRUCK_BY_BALLS;
-use crate::scene::{Knob, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Prefab, Tune, Unit};
 use crate::space::{Body, Mask, Reach};
 use crate::{Events, Id, Registry, Scratch, World, state, ticks};
 
@@ -53,13 +54,18 @@ impl Health {
 }
 
 impl Tune for Health {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Enough balls defeat it";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("hits", Unit::Plain, &mut self.hits),
-            ("linger", Unit::Seconds, &mut self.linger),
-            ("chain", Unit::Range, &mut self.chain),
-            ("head", Unit::Factor, &mut self.head),
-            ("head_size", Unit::Factor, &mut self.head_size),
+            Field::new("hits", Unit::Plain, &mut self.hits).help("The hits that defeat it"),
+            Field::new("linger", Unit::Seconds, &mut self.linger).help("From defeat to bursting"),
+            Field::new("chain", Unit::Range, &mut self.chain)
+                .help("Its burst takes a hit from all this near that have a chain too"),
+            Field::new("head", Unit::Factor, &mut self.head)
+                .help("A ball to the head counts this many times"),
+            Field::new("head_size", Unit::Factor, &mut self.head_size)
+                .help("The radius of its head, as a share of its height"),
         ]
     }
 }

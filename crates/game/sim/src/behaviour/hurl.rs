@@ -9,7 +9,8 @@ use super::quiver::Quiver;
 use super::thrower::Thrower;
 use crate::activity::{Activity, State};
 use crate::player::Intent;
-use crate::scene::{Color, Kind, Knob, Light, Prefab, Surface, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Color, Kind, Light, Prefab, Surface, Tune, Unit};
 use crate::space::{Body, Category, Mask, Shape};
 use crate::{DT, Id, Pose, Previous, Registry, Tick, World, player, state, ticks};
 
@@ -95,14 +96,20 @@ impl Default for Hurl {
 }
 
 impl Tune for Hurl {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Hurls fireballs, which can be caught and thrown back";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("within", Unit::Range, &mut self.within),
-            ("beyond", Unit::Range, &mut self.beyond),
-            ("every", Unit::Seconds, &mut self.every),
-            ("wind_up", Unit::Seconds, &mut self.wind_up),
-            ("speed", Unit::Speed, &mut self.speed),
-            ("hits", Unit::Plain, &mut self.hits),
+            Field::new("within", Unit::Range, &mut self.within)
+                .help("It hurls at a head that is this near"),
+            Field::new("beyond", Unit::Range, &mut self.beyond)
+                .help("It hurls at no head that is nearer than this"),
+            Field::new("every", Unit::Seconds, &mut self.every)
+                .help("The least time between fireballs"),
+            Field::new("wind_up", Unit::Seconds, &mut self.wind_up).help("The warning"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Of the fireball"),
+            Field::new("hits", Unit::Plain, &mut self.hits)
+                .help("What the fireball counts as, thrown back"),
         ]
     }
 }

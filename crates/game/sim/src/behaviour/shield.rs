@@ -8,7 +8,8 @@ use super::spirit::Spirit;
 use crate::activity::State;
 use crate::category::STRUCK_BY_BALLS;
 use crate::math::{turn_between, yaw_of};
-use crate::scene::{Knob, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Tune, Unit};
 use crate::{Events, Id, Registry, World, state};
 
 /// Event: a ball did no harm to `id`, whose shield held or who was invulnerable.
@@ -40,8 +41,14 @@ impl Default for Shield {
 }
 
 impl Tune for Shield {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("hits", Unit::Plain, &mut self.hits), ("covers", Unit::Degrees, &mut self.covers)]
+    const HELP: &str = "Stops balls from the front";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("hits", Unit::Plain, &mut self.hits).help("The hits that shatter it"),
+            Field::new("covers", Unit::Degrees, &mut self.covers)
+                .help("To each side of straight ahead"),
+        ]
     }
 }
 

@@ -5,16 +5,48 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::bonus::Bonuses;
 use super::captions::Captions;
-use super::watch::{Watch, spawnable_prefab};
+use super::watch::{Entities, WATCH, Watch};
 use crate::behaviour::flame::Flame;
-use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
-use crate::{Difficulty, PrefabId};
+use crate::migrations::retired_keys;
+use crate::scene::keys::{Field, Raw, Schema, TableSchema, Variant};
+use crate::scene::{Fault, Prefab, Table, Tune, Unit, Value};
+use crate::{PrefabId, key_table};
+
+const DIFFICULTY_SCALE: Raw = Raw(|| DifficultyScale::schema("odds"));
+
+key_table! {
+    /// The keys that a night adds to a scene's top level.
+    const SECTION: SectionKeys = "scene" {
+        /// The tuning and the words of the night
+        night: Raw = Raw(|| NIGHT.schema().with(Tuning::key_schemas()).into()),
+        /// The watches of a night, in order
+        watch: Raw = Raw(|| Schema::list(WATCH.schema())),
+    }
+
+    /// The `[night]` table, apart from its [`Tuning`].
+    const NIGHT: NightKeys = "night" {
+        /// The name of the entity that is gathered
+        spirit: Raw = Raw::NAME,
+        /// What this difficulty multiplies
+        easy: Raw = DIFFICULTY_SCALE,
+        /// What this difficulty multiplies
+        normal: Raw = DIFFICULTY_SCALE,
+        /// What this difficulty multiplies
+        hard: Raw = DIFFICULTY_SCALE,
+        /// Its own words for what the night says
+        captions: Raw = Raw(|| Captions::schema().into()),
+        /// Its music and its weather
+        theme: Theme = Variant,
+        /// Points for skill
+        bonuses: Raw = Raw(|| Bonuses::schema("bonuses")),
+    }
+}
 
 /// Everything that a scene says about its night. It does not change during play.
 #[derive(Debug, Clone, Serialize)]
 pub struct Rules {
     pub tuning: Tuning,
-    /// The multipliers of each difficulty, indexed by [`Difficulty`].
+    /// The multipliers of each difficulty, indexed by [`Difficulty`](crate::Difficulty).
     #[serde(rename = "odds")]
     pub(super) difficulty_scales: [DifficultyScale; 3],
     /// The prefab of the spirits that the player catches during a gathering.
@@ -26,8 +58,6 @@ pub struct Rules {
     pub theme: Option<Theme>,
     /// The points for skilful play, or `None` if the night gives none.
     pub bonuses: Option<Bonuses>,
-    /// If true, each type of attack waits until its lesson has been shown.
-    pub lessons_first: bool,
     /// The night's watches, in order. Never empty.
     pub watches: Vec<Watch>,
 }
@@ -53,8 +83,6 @@ pub struct Tuning {
     pub(super) lantern_worth: f32,
     /// Each wave comes early or late by a random time of up to this many seconds.
     pub(super) jitter: f32,
-    /// Seconds for which `throw` must be held to leave the result screen.
-    pub retry_hold: f32,
 }
 
 /// The multipliers that a difficulty applies to foes.
@@ -89,24 +117,33 @@ impl Default for Tuning {
             spirit_worth: 50.0,
             lantern_worth: 200.0,
             jitter: 0.0,
-            retry_hold: 0.0,
         }
     }
 }
 
 impl Tune for Tuning {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("grace", Unit::Seconds, &mut self.grace),
-            ("theft", Unit::Plain, &mut self.theft),
-            ("relit", Unit::Plain, &mut self.relit),
-            ("spirit_every", Unit::Seconds, &mut self.spirit_every),
-            ("retry_gather", Unit::Seconds, &mut self.retry_gather),
-            ("growth", Unit::Factor, &mut self.growth),
-            ("spirit_worth", Unit::Plain, &mut self.spirit_worth),
-            ("lantern_worth", Unit::Plain, &mut self.lantern_worth),
-            ("jitter", Unit::Seconds, &mut self.jitter),
-            ("retry_hold", Unit::Seconds, &mut self.retry_hold),
+            Field::by_hand(retired_keys::LESSONS_FIRST),
+            Field::by_hand(retired_keys::RETRY_HOLD),
+            Field::new("grace", Unit::Seconds, &mut self.grace)
+                .help("After a hit has put a lantern out, the time in which no other does"),
+            Field::new("theft", Unit::Plain, &mut self.theft)
+                .help("Charged balls that a spirit steals"),
+            Field::new("relit", Unit::Plain, &mut self.relit)
+                .help("Lanterns that a cleared watch lights again"),
+            Field::new("spirit_every", Unit::Seconds, &mut self.spirit_every)
+                .help("Until a caught spirit is replaced"),
+            Field::new("retry_gather", Unit::Seconds, &mut self.retry_gather)
+                .help("The longest gathering before a retry"),
+            Field::new("growth", Unit::Factor, &mut self.growth)
+                .help("The share by which each endless watch is larger"),
+            Field::new("spirit_worth", Unit::Plain, &mut self.spirit_worth)
+                .help("Points for a spirit delivered"),
+            Field::new("lantern_worth", Unit::Plain, &mut self.lantern_worth)
+                .help("Points for each lantern lit as a watch is cleared"),
+            Field::new("jitter", Unit::Seconds, &mut self.jitter)
+                .help("By how much each wave may come early or late"),
         ]
     }
 }
@@ -118,11 +155,11 @@ impl Default for DifficultyScale {
 }
 
 impl Tune for DifficultyScale {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("crowd", Unit::Factor, &mut self.crowd),
-            ("pace", Unit::Factor, &mut self.pace),
-            ("warning", Unit::Factor, &mut self.warning),
+            Field::new("crowd", Unit::Factor, &mut self.crowd).help("The size of waves"),
+            Field::new("pace", Unit::Factor, &mut self.pace).help("Their speed"),
+            Field::new("warning", Unit::Factor, &mut self.warning).help("Their wind-ups"),
         ]
     }
 }
@@ -138,20 +175,26 @@ impl Rules {
         (0..self.watches.len()).filter(|&index| self.watches[index].practice.is_none())
     }
 
+    /// Describes the top-level keys that [`Self::read`] takes.
+    pub(crate) fn keys() -> TableSchema {
+        SECTION.schema()
+    }
+
     /// Reads the rules from a scene's top-level table. Returns `None` for a scene with no watch.
     pub(crate) fn read(scene: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Option<Self>, Fault> {
-        let night = scene.get("night");
-        let watch_list = scene.get("watch");
-
-        let read_watch = |value: Value<'_>| value.table(|table| Watch::read(table, prefabs));
-        let watch_tables = watch_list.into_iter().flat_map(Value::items);
-        let watches = watch_tables.map(read_watch).collect::<Result<Vec<_>, _>>()?;
+        let night = SECTION.night.get(scene);
+        let watch_list = SECTION.watch.get(scene);
 
         let Some(first_watch) = watch_list.and_then(|list| list.items().next()) else {
             return night.map_or(Ok(None), |night| {
                 Err(night.fault("this night has no watch").help("add a `[[watch]]`"))
             });
         };
+
+        let entities = Entities::new(prefabs);
+        let read_watch = |value: Value<'_>| value.table(|table| Watch::read(table, &entities));
+        let watch_tables = watch_list.into_iter().flat_map(Value::items);
+        let watches = watch_tables.map(read_watch).collect::<Result<Vec<_>, _>>()?;
         if !prefabs.iter().any(|prefab| prefab.has::<Flame>() && prefab.count > 0) {
             return Err(first_watch
                 .fault("there is no lantern to keep in this watch")
@@ -167,28 +210,34 @@ impl Rules {
             captions: Captions::default(),
             theme: None,
             bonuses: None,
-            lessons_first: false,
             watches,
         };
         if let Some(night) = night {
-            night.table(|table| rules.read_night_table(table, prefabs))?;
+            night.table(|table| rules.read_night_table(table, &entities))?;
         }
         Ok(Some(rules))
     }
 
     /// Overrides the defaults with the keys of the `[night]` table.
-    fn read_night_table(&mut self, table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<(), Fault> {
-        self.spirit = table.optional("spirit", |name| spawnable_prefab(name, prefabs))?;
-        for (difficulty, scale) in Difficulty::VARIANTS.iter().zip(&mut self.difficulty_scales) {
+    fn read_night_table(
+        &mut self,
+        table: &mut Table<'_>,
+        entities: &Entities<'_>,
+    ) -> Result<(), Fault> {
+        self.spirit = table.optional(NIGHT.spirit.name, |name| entities.spawnable(name))?;
+        let difficulties = [NIGHT.easy, NIGHT.normal, NIGHT.hard];
+        for (difficulty, scale) in difficulties.iter().zip(&mut self.difficulty_scales) {
             let preset = *scale;
-            table.update(difficulty.name(), scale, |value| {
+            table.update(difficulty.name, scale, |value| {
                 Ok(DifficultyScale::from_value(Some(preset), value)?.unwrap_or_default())
             })?;
         }
-        table.update("captions", &mut self.captions, |value| value.table(Captions::read))?;
-        table.update("theme", &mut self.theme, |value| value.variant().map(Some))?;
-        table.update("bonuses", &mut self.bonuses, |value| Bonuses::from_value(None, value))?;
-        table.update("lessons_first", &mut self.lessons_first, Value::flag)?;
+        table
+            .update(NIGHT.captions.name, &mut self.captions, |value| value.table(Captions::read))?;
+        self.theme = NIGHT.theme.read(table)?;
+        table.update(NIGHT.bonuses.name, &mut self.bonuses, |value| {
+            Bonuses::from_value(None, value)
+        })?;
         self.tuning.read(table)
     }
 }

@@ -1,16 +1,66 @@
 //! Reads a scene's `[[watch]]` tables. A watch is one round of fighting, made of waves of foes.
 
-use onigokko_document::suggest;
 use serde::{Deserialize, Serialize};
 
-use crate::PrefabId;
 use crate::behaviour::health::Health;
-use crate::scene::{Fault, Prefab, Table, Unit, Value};
+use crate::scene::keys::{Flag, Number, Raw, Required, Schema, Whole};
+use crate::scene::{Fault, NameIndex, Prefab, Table, Unit, Value};
+use crate::{PrefabId, key_table};
 
-const MAX_WAVE_SIZE: u64 = 10_000;
+const MAX_WAVE_SIZE: u32 = 10_000;
 /// The most foes that one of the chief's phases can call in.
-const MAX_CALLED_FOES: u64 = 100;
-const MAX_SPIRITS: u64 = 100;
+const MAX_CALLED_FOES: u32 = 100;
+const MAX_SPIRITS: u32 = 100;
+
+key_table! {
+    /// A `[[watch]]`.
+    pub(super) const WATCH: WatchKeys = "watch" {
+        /// Seconds of gathering before it
+        gather: f32 = Unit::Seconds,
+        /// How many spirits are kept about while gathering
+        spirits: u32 = Whole(0..=MAX_SPIRITS),
+        /// No lantern is lost, and it ends by itself after so many seconds
+        practice: f32 = Unit::Seconds,
+        /// What it sends
+        waves: Raw = Required(Raw(|| Schema::list(WAVE.schema()))),
+    }
+
+    /// One table of a watch's `waves`.
+    const WAVE: WaveKeys = "wave" {
+        /// The name of the entity to copy, or several to draw from
+        send: Raw = Required(Raw::NAMES),
+        /// The name of an entity that the copies appear behind, or several to draw from
+        gate: Raw = Raw::NAMES,
+        /// The name of an entity that the copies appear on top of, or several to draw from
+        aboard: Raw = Raw::NAMES,
+        /// Makes it the chief, and says how that changes
+        phases: Raw = Raw(|| Schema::list(PHASE.schema())),
+        /// Metres of the line along which they appear
+        width: f32 = Unit::Range,
+        /// Seconds into the watch
+        at: f32 = Unit::Seconds,
+        /// How many
+        count: u32 = Whole(1..=MAX_WAVE_SIZE),
+        /// Seconds between them
+        every: f32 = Unit::Seconds,
+        /// It comes only in the endless night
+        endless: bool = Flag,
+        /// By how much it grows with each endless watch
+        growth: f32 = Unit::Factor,
+    }
+
+    /// One table of a wave's `phases`.
+    const PHASE: PhaseKeys = "phase" {
+        /// The share of its health at which this begins
+        below: f32 = Required(Number(0.0..=1.0)),
+        /// The name of an entity whose attacks, shield and speed it takes
+        becomes: Raw = Raw::NAME,
+        /// The name of an entity that comes to its aid
+        calls: Raw = Raw::NAME,
+        /// How many come
+        count: u32 = Whole(1..=MAX_CALLED_FOES),
+    }
+}
 
 /// One round of fighting, and the gathering before it.
 #[derive(Debug, Clone, Serialize)]
@@ -72,20 +122,20 @@ pub(super) struct Draw {
 }
 
 impl Watch {
-    pub(super) fn read(table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Self, Fault> {
-        let gather = table.optional("gather", seconds)?.unwrap_or(0.0);
-        let spirits = table.optional("spirits", |value| value.whole(0..=MAX_SPIRITS))?.unwrap_or(4);
-        let practice = table.optional("practice", seconds)?;
-        let waves = read_waves(table.require("waves")?, prefabs)?;
-        Ok(Self { gather, spirits: spirits as u32, practice, waves })
+    pub(super) fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
+        let gather = WATCH.gather.read(table)?.unwrap_or(0.0);
+        let spirits = WATCH.spirits.read(table)?.unwrap_or(4);
+        let practice = WATCH.practice.read(table)?;
+        let waves = read_waves(WATCH.waves.require(table)?, entities)?;
+        Ok(Self { gather, spirits, practice, waves })
     }
 }
 
-fn read_waves(list: Value<'_>, prefabs: &[Prefab]) -> Result<Vec<Wave>, Fault> {
+fn read_waves(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Wave>, Fault> {
     let mut waves = Vec::new();
     let mut has_a_chief = false;
     for value in list.items() {
-        let wave = value.table(|table| Wave::read(table, prefabs))?;
+        let wave = value.table(|table| Wave::read(table, entities))?;
         if wave.phases.is_some() {
             if has_a_chief {
                 return Err(value
@@ -100,9 +150,9 @@ fn read_waves(list: Value<'_>, prefabs: &[Prefab]) -> Result<Vec<Wave>, Fault> {
 }
 
 impl Wave {
-    fn read(table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Self, Fault> {
-        let gate = table.get("gate");
-        let aboard = table.get("aboard");
+    fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
+        let gate = WAVE.gate.get(table);
+        let aboard = WAVE.aboard.get(table);
         if let Some(aboard) = gate.and(aboard) {
             return Err(aboard
                 .fault("`gate` and `aboard` both give the place")
@@ -110,25 +160,24 @@ impl Wave {
         }
 
         let wave = Self {
-            at: table.optional("at", seconds)?.unwrap_or(0.0),
-            send: read_prefab_list(table.require("send")?, prefabs, spawnable_prefab)?,
+            at: WAVE.at.read(table)?.unwrap_or(0.0),
+            send: read_prefab_list(WAVE.send.require(table)?, |name| entities.spawnable(name))?,
             gates: match gate.or(aboard) {
-                Some(names) => read_prefab_list(names, prefabs, named_prefab)?,
+                Some(names) => read_prefab_list(names, |name| entities.names.read(name))?,
                 None => Vec::new(),
             },
             is_aboard: aboard.is_some(),
-            width: table.optional("width", |value| Unit::Range.read(value))?.unwrap_or(1.0),
-            count: table.optional("count", |value| value.whole(1..=MAX_WAVE_SIZE))?.unwrap_or(1)
-                as u32,
-            every: table.optional("every", seconds)?.unwrap_or(2.0),
-            only_when_endless: table.optional("endless", Value::flag)?.unwrap_or(false),
-            growth: table.optional("growth", |value| Unit::Factor.read(value))?,
-            phases: table.optional("phases", |list| read_phases(list, prefabs))?,
+            width: WAVE.width.read(table)?.unwrap_or(1.0),
+            count: WAVE.count.read(table)?.unwrap_or(1),
+            every: WAVE.every.read(table)?.unwrap_or(2.0),
+            only_when_endless: WAVE.endless.read(table)?.unwrap_or(false),
+            growth: WAVE.growth.read(table)?,
+            phases: table.optional(WAVE.phases.name, |list| read_phases(list, entities))?,
         };
 
-        let can_be_a_chief =
-            wave.count == 1 && wave.send.iter().all(|prefab| prefabs[prefab.0].has::<Health>());
-        if let Some(phases) = table.peek("phases")
+        let can_be_a_chief = wave.count == 1
+            && wave.send.iter().all(|prefab| entities.prefabs[prefab.0].has::<Health>());
+        if let Some(phases) = WAVE.phases.peek(table)
             && !can_be_a_chief
         {
             return Err(phases
@@ -140,59 +189,52 @@ impl Wave {
 }
 
 /// Reads a chief's phases, and sorts them into the order in which they begin.
-fn read_phases(list: Value<'_>, prefabs: &[Prefab]) -> Result<Vec<Phase>, Fault> {
-    let phases = list.items().map(|value| value.table(|table| Phase::read(table, prefabs)));
+fn read_phases(list: Value<'_>, entities: &Entities<'_>) -> Result<Vec<Phase>, Fault> {
+    let phases = list.items().map(|value| value.table(|table| Phase::read(table, entities)));
     let mut phases = phases.collect::<Result<Vec<_>, _>>()?;
     phases.sort_by(|a, b| b.below.total_cmp(&a.below));
     Ok(phases)
 }
 
 impl Phase {
-    fn read(table: &mut Table<'_>, prefabs: &[Prefab]) -> Result<Self, Fault> {
+    fn read(table: &mut Table<'_>, entities: &Entities<'_>) -> Result<Self, Fault> {
         Ok(Self {
-            below: table.require("below")?.number(0.0..=1.0)?,
-            becomes: table.optional("becomes", |name| spawnable_prefab(name, prefabs))?,
-            calls: table.optional("calls", |name| spawnable_prefab(name, prefabs))?,
-            count: table.optional("count", |value| value.whole(1..=MAX_CALLED_FOES))?.unwrap_or(1)
-                as u32,
+            below: PHASE.below.read_required(table)?,
+            becomes: table.optional(PHASE.becomes.name, |name| entities.spawnable(name))?,
+            calls: table.optional(PHASE.calls.name, |name| entities.spawnable(name))?,
+            count: PHASE.count.read(table)?.unwrap_or(1),
         })
     }
-}
-
-fn seconds(value: Value<'_>) -> Result<f32, Fault> {
-    Unit::Seconds.read(value)
 }
 
 /// Reads one or more entity names, and looks each up with `find`.
 fn read_prefab_list(
     list: Value<'_>,
-    prefabs: &[Prefab],
-    find: fn(Value<'_>, &[Prefab]) -> Result<PrefabId, Fault>,
+    find: impl Fn(Value<'_>) -> Result<PrefabId, Fault>,
 ) -> Result<Vec<PrefabId>, Fault> {
     if list.items().len() == 0 {
         return Err(list.fault("this list is empty").help("name an entity"));
     }
-    list.items().map(|name| find(name, prefabs)).collect()
+    list.items().map(find).collect()
 }
 
-/// Looks up the prefab that `value` names.
-fn named_prefab(value: Value<'_>, prefabs: &[Prefab]) -> Result<PrefabId, Fault> {
-    let name = value.text()?;
-    if let Some(index) = prefabs.iter().position(|prefab| prefab.name == name) {
-        return Ok(PrefabId(index));
-    }
-
-    let mut names: Vec<_> = prefabs.iter().map(|prefab| prefab.name.as_str()).collect();
-    names.sort_unstable();
-    names.dedup();
-    Err(value.fault(format!("no entity is named `{name}`")).help(suggest(name, &names)))
+/// The prefabs that a night can name.
+pub(super) struct Entities<'a> {
+    prefabs: &'a [Prefab],
+    names: NameIndex,
 }
 
-/// Looks up the prefab that `value` names, and checks that the night can spawn it.
-pub(super) fn spawnable_prefab(value: Value<'_>, prefabs: &[Prefab]) -> Result<PrefabId, Fault> {
-    let id = named_prefab(value, prefabs)?;
-    if matches!(&*prefabs[id.0].kind, "player" | "ball" | "fireball") {
-        return Err(value.fault("the night cannot send this").help("name an oni or a spirit"));
+impl<'a> Entities<'a> {
+    pub fn new(prefabs: &'a [Prefab]) -> Self {
+        Self { prefabs, names: NameIndex::new(prefabs) }
     }
-    Ok(id)
+
+    /// Looks up the prefab that `value` names, and checks that the night can spawn it.
+    pub fn spawnable(&self, value: Value<'_>) -> Result<PrefabId, Fault> {
+        let id = self.names.read(value)?;
+        if matches!(&*self.prefabs[id.0].kind, "player" | "ball" | "fireball") {
+            return Err(value.fault("the night cannot send this").help("name an oni or a spirit"));
+        }
+        Ok(id)
+    }
 }

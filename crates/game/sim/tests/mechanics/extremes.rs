@@ -5,8 +5,10 @@ use onigokko_sim::behaviour::{
     health::Health, quiver::Quiver, shield::Shield, spirit::Spirit, stomp::Stomp, thrower::Thrower,
     wander::Wander,
 };
+use onigokko_sim::controls::ATTACK;
 use onigokko_sim::player::{on_foot::OnFoot, panel::Panel};
-use onigokko_sim::scene::{Tune, Unit};
+use onigokko_sim::scene::Tune;
+use onigokko_sim::scene::keys::Schema;
 
 use crate::run::*;
 
@@ -16,14 +18,11 @@ const COMPANY: [&str; 3] = [
     "{ kind = 'walker', pos = [-1, 0, -2] }",
 ];
 
-fn extremes(unit: Unit) -> [&'static str; 4] {
-    let most = match unit {
-        Unit::Speed | Unit::Factor => "100",
-        Unit::Degrees => "36000",
-        Unit::Range | Unit::Seconds | Unit::Plain => "10000",
-    };
+/// Values at the ends of a number's range. Any other type of key has none.
+fn extremes(values: &Schema) -> Vec<String> {
+    let Schema::Number(range) = values else { return Vec::new() };
     // The smallest positive `f32`, and a value whose square underflows.
-    ["0", "1e-45", "1e-25", most]
+    vec!["0".into(), "1e-45".into(), "1e-25".into(), range.end().to_string()]
 }
 
 fn stays_somewhere(entity: &str) -> bool {
@@ -32,11 +31,11 @@ fn stays_somewhere(entity: &str) -> bool {
         let controls = &mut run.input.controls;
         let is_down = tick % 30 < 2;
         controls.walk = [0.0, 0.1].into();
-        controls.drive = [0.5, 1.0].into();
+        controls.game_stick = [0.5, 1.0].into();
         controls.turn = if tick > 120 { 1.0 } else { 0.0 };
         let buttons = &mut controls.buttons;
-        buttons.throw = is_down;
-        buttons.attack = is_down;
+        buttons.select = is_down;
+        buttons.actions.set(ATTACK, is_down);
         buttons.jump = is_down && tick > 60;
         let sim = &run.tick().sim;
         let mut poses = sim.entities().map(|(id, _)| sim.world().pose(id));
@@ -47,9 +46,9 @@ fn stays_somewhere(entity: &str) -> bool {
 /// The settings for this kind that leave some entity at a position that is not finite.
 fn failures<T: Tune>(kind: &str, component: &str) -> Vec<String> {
     let pos = if kind == "player" { "[0, 0, 0]" } else { "[0, 0, -1.5]" };
-    let mut defaults = T::default();
-    let settings = defaults.knobs().into_iter().flat_map(|(key, unit, _)| {
-        extremes(unit).map(|number| format!("{component} = {{ {key} = {number} }}"))
+    let settings = T::key_schemas().into_iter().flat_map(|key| {
+        let setting = move |number| format!("{component} = {{ {} = {number} }}", key.name);
+        extremes(&key.values).into_iter().map(setting)
     });
     let entities = settings.map(|setting| format!("{{ kind = '{kind}', pos = {pos}, {setting} }}"));
     entities.filter(|entity| !stays_somewhere(entity)).collect()

@@ -6,11 +6,11 @@ mod report;
 use std::path::PathBuf;
 
 use onigokko_document::printable;
-use onigokko_model::{Model, Purpose, Role};
+use onigokko_model::{Model, Purpose, Rig, RigOptions};
 use report::Report;
 
 use crate::app::App;
-use crate::assets::{no_such_clip, read_model};
+use crate::assets::{clip_roles, no_such_clip, read_model};
 use crate::failure::Result;
 use crate::options::size;
 use crate::output::{self, OutputKind, check_outputs};
@@ -54,31 +54,37 @@ pub fn run(app: &App, options: &Inspect) -> Result<()> {
     for warning in &model.warnings {
         tracing::warn!("{name}: {}", printable(warning));
     }
+    let rigging = RigOptions { roles: clip_roles(&app.registry), ..Purpose::Character.into() };
     // The settled model stands upright and faces +Z, as it would in a game.
     let mut settled = model.clone();
-    let stance = settled.settle();
+    let stance = settled.settle(&rigging.roles);
 
     if let Some(path) = &options.shot {
         let shown = match &options.clip {
-            Some(name) => with_only_clip(&model, &settled, name)?,
+            Some(name) => with_only_clip(&model, &settled, &rigging, name)?,
             None => model.with_clips(Vec::new()),
         };
         let picture = portrait::take(&shown, options.at, options.from.to_radians(), options.size)?;
         save(&picture, path)?;
     }
 
-    let report = Report::new(&model, &settled, stance);
+    let report = Report::new(&model, &settled, stance, &rigging);
     let text =
         if options.json { onigokko_replay::to_json(&report) } else { format!("{name}\n{report}") };
     output::report(&written, &format!("{}\n", text.trim_end()))
 }
 
 /// The model with a single clip. `name` is a role such as `walk`, or else one of the file's clips.
-fn with_only_clip(model: &Model, settled: &Model, name: &str) -> Result<Model> {
+fn with_only_clip(
+    model: &Model,
+    settled: &Model,
+    rigging: &RigOptions,
+    name: &str,
+) -> Result<Model> {
     let only = |model: &Model, clip: usize| model.with_clips(vec![model.clips[clip].clone()]);
     let by_role = || {
-        let (rig, rigged) = onigokko_model::Rig::new(settled, &Purpose::Character.into());
-        Some(only(&rigged, rig.clip_for(Role::named(name)?)?.clip))
+        let (rig, rigged) = Rig::new(settled, rigging);
+        Some(only(&rigged, rig.clip_for(rigging.roles.named(name)?)?.clip))
     };
     let by_name = || Some(only(model, model.clip_called(name)?));
     by_role().or_else(by_name).ok_or_else(|| no_such_clip(model, name).into())

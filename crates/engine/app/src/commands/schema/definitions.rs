@@ -63,6 +63,7 @@ impl Definitions {
     fn convert(&mut self, values: &Schema) -> Value {
         match values {
             Schema::Flag => json!({ "type": "boolean" }),
+            Schema::False => json!({ "const": false }),
             Schema::Text => json!({ "type": "string" }),
             Schema::Number(range) => number(range),
             Schema::Whole(range) => whole_number(range),

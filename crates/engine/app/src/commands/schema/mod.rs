@@ -6,12 +6,14 @@ mod extra_help;
 
 use definitions::Definitions;
 use onigokko_replay::Script;
+use onigokko_world::scene::keys::{KeySchema, Schema, TableSchema};
 use onigokko_world::{Registry, rules, scene};
 use serde_json::{Map, json};
 
 use crate::app::App;
 use crate::failure::Result;
 use crate::output;
+use crate::words::label_text;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -32,7 +34,8 @@ pub fn print(app: &App, format: Format) -> Result<()> {
     let game = &app.registry;
     let mut definitions = Definitions::default();
     add_names(&mut definitions, app);
-    // These come first, so that a declared key replaces a field of the same name.
+    // These come first, so that a declared key replaces a control or a field of the same name.
+    definitions.add_table(&control_keys(game));
     for table in ["when", "expect"] {
         add_event_fields(&mut definitions, table, game);
         add_component_fields(&mut definitions, table, game);
@@ -70,6 +73,22 @@ fn add_names(Definitions(definitions): &mut Definitions, app: &App) {
         ("scene_name", json!({ "type": "string", "examples": app.scenes.names() })),
     ];
     definitions.extend(sets.map(|(name, schema)| (name.into(), schema)));
+}
+
+/// The keys of an `[[input]]` that hold the game's own controls.
+fn control_keys(game: &Registry) -> TableSchema {
+    let controls = game.controls();
+    let mut keys =
+        vec![KeySchema::new(controls.select_key, Schema::Flag, "The main hand's trigger")];
+    for options in controls.all_actions() {
+        let help = format!("Holds the button labelled {}", label_text(options.label));
+        keys.push(KeySchema::new(options.action.name, Schema::Flag, help));
+    }
+    if let Some(stick) = controls.stick {
+        let help = "The game's stick: right and forward, each from -1 to 1";
+        keys.push(KeySchema::new(stick.name, Schema::Numbers(2, -1.0..=1.0), help));
+    }
+    TableSchema { name: "input", keys }
 }
 
 /// Adds the fields of every event to `table`, which holds a condition.

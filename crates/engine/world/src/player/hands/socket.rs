@@ -8,7 +8,8 @@ use onigokko_document::{Fault, Table, Value, suggest};
 use serde::{Deserialize, Serialize};
 
 use super::grab::Grab;
-use crate::scene::{Knob, Linker, NameIndex, Prefab, Tune, Unit, scopes};
+use crate::scene::keys::{Field, Optional, Required, Text};
+use crate::scene::{Linker, NameIndex, Prefab, Tune, Unit, scopes};
 use crate::space::Body;
 use crate::{Id, Registry, Scene, Tick, World, joint};
 
@@ -41,23 +42,17 @@ impl Default for Socket {
 }
 
 impl Tune for Socket {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("within", Unit::Range, &mut self.within)]
-    }
+    const HELP: &str = "Something that is let go near it snaps to its place";
 
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        self.takes = table.require("takes")?.text()?.into();
-        table.update("unlocks", &mut self.unlocks, |value| Ok(Some(value.text()?.into())))
-    }
-
-    fn from_value(preset: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        if value.as_flag() == Some(false) {
-            return Ok(None);
-        }
-        // `true` is not accepted, because `takes` is required.
-        let mut socket = preset.unwrap_or_default();
-        value.table(|table| socket.read(table))?;
-        Ok(Some(socket))
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("takes", Required(Text), &mut self.takes)
+                .help("The name or kind of something with `grab`"),
+            Field::new("unlocks", Optional(Text), &mut self.unlocks)
+                .help("The name or kind of the joints that it frees"),
+            Field::new("within", Unit::Range, &mut self.within)
+                .help("How near the thing must be let go"),
+        ]
     }
 }
 

@@ -5,6 +5,9 @@ use std::fmt;
 use onigokko_document::{Fault, Value};
 use serde::Serialize;
 
+use crate::key_table;
+use crate::scene::keys::{Number, Schema};
+
 /// An inclusive range of numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Bounds {
@@ -16,6 +19,16 @@ pub struct Bounds {
 
 /// The largest magnitude that a bound can be written with.
 pub(super) const LARGEST: f32 = 1e9;
+
+key_table! {
+    /// The table form of [`Bounds`]. Most conditions also refuse a negative bound.
+    const BOUNDS: BoundsKeys = "bounds" {
+        /// The least
+        min: f32 = Number(-LARGEST..=LARGEST),
+        /// The greatest
+        max: f32 = Number(-LARGEST..=LARGEST),
+    }
+}
 
 impl Bounds {
     pub(super) const AT_LEAST_ONE: Self = Self { min: 1.0, max: f32::INFINITY };
@@ -36,6 +49,16 @@ impl Bounds {
         Self::read_from(-LARGEST, value, within)
     }
 
+    /// Describes the values that [`Self::read`] accepts.
+    pub(super) fn schema() -> Schema {
+        Schema::Number(0.0..=LARGEST).or(BOUNDS.schema())
+    }
+
+    /// Describes the values that [`Self::read_signed`] accepts.
+    pub(super) fn signed_schema() -> Schema {
+        Schema::Number(-LARGEST..=LARGEST).or(BOUNDS.schema())
+    }
+
     /// Like [`Self::read`], but `least` is the smallest number that may be written.
     fn read_from(least: f32, value: Value<'_>, within: f32) -> Result<Self, Fault> {
         let number = |value: Value<'_>| value.number(least..=LARGEST);
@@ -43,8 +66,9 @@ impl Bounds {
             return number(value).map(|middle| Self { min: middle - within, max: middle + within });
         }
 
-        let (min, max) = value
-            .table(|table| Ok((table.optional("min", number)?, table.optional("max", number)?)))?;
+        let (min, max) = value.table(|table| {
+            Ok((table.optional(BOUNDS.min.name, number)?, table.optional(BOUNDS.max.name, number)?))
+        })?;
         let min = min.unwrap_or(least);
         let max = max.unwrap_or(f32::INFINITY);
         if min == least && max == f32::INFINITY {

@@ -3,12 +3,12 @@
 use onigokko_document::{Fault, Table, Value, same_word, suggest};
 
 use super::bounds::Bounds;
-use super::check::{ANGLES, Check, Condition, MATERIAL};
+use super::check::{Check, Condition, MATERIAL};
 use super::event::{EventCount, EventFilter, PARTIES};
+use super::keys::CONDITION;
 use super::pattern::Pattern;
 use super::selector::Selector;
 use crate::activity::State;
-use crate::scene::{FARTHEST, read_rotation};
 use crate::{Registry, StatusValues};
 
 /// The tolerance of positions and distances if the condition has no `within`.
@@ -25,10 +25,11 @@ const ENTITY_KEYS: [&str; 9] =
 impl Condition {
     /// Reads a condition's keys from `table`. Its selectors are not yet bound to a scene.
     pub fn read(table: &mut Table<'_>, registry: &Registry) -> Result<Self, Fault> {
-        let entity = table.optional("entity", read_selector)?;
-        let within = table.optional("within", |value| value.number(0.0..=FARTHEST))?;
-        let count = table.optional("count", |value| Bounds::read(value, 0.0))?;
-        let filter = table.optional("event", |value| value.word(registry.event_names()))?;
+        let entity = table.optional(CONDITION.entity.name, read_selector)?;
+        let within = CONDITION.within.read(table)?;
+        let count = table.optional(CONDITION.count.name, |value| Bounds::read(value, 0.0))?;
+        let filter =
+            table.optional(CONDITION.event.name, |value| value.word(registry.event_names()))?;
         let filter = filter
             .map(|name| read_filter(name, entity.clone(), within, table, registry))
             .transpose()?;
@@ -48,7 +49,7 @@ impl Condition {
         let events = filter
             .map(|filter| EventCount { filter, count: count.unwrap_or(Bounds::AT_LEAST_ONE) });
         let condition = Self { entity, checks, events };
-        if let Some((value, within)) = table.get("within").zip(within) {
+        if let Some((value, within)) = CONDITION.within.get(table).zip(within) {
             condition.check_within(table, value, within)?;
         }
         Ok(condition)
@@ -74,7 +75,7 @@ impl Condition {
         let mut event_fields = self.events.iter().flat_map(|events| &events.filter.fields);
         let is_used = has_angle
             || has_check(|check| matches!(check, Check::Pos { .. } | Check::Component(..)))
-            || table.peek("distance").is_some_and(|distance| !distance.is_table())
+            || CONDITION.distance.peek(table).is_some_and(|distance| !distance.is_table())
             || event_fields
                 .any(|(_, pattern)| matches!(pattern, Pattern::Number(_) | Pattern::List(_)));
         let has_picture = table.peek("picture").is_some();
@@ -137,7 +138,7 @@ fn read_filter(
         }
 
         let pattern = Pattern::read(value, within)?;
-        let validate = |json: serde_json::Value| registry.validate_event_field(name, key, json);
+        let validate = |json| validate_event_field(registry, name, key, json);
         if let Some(why) = validate(pattern.example()) {
             // The example is in lower case and is never null, so those readings are tried as well.
             let fits_as_written =
@@ -165,13 +166,13 @@ fn read_checks<'a>(
     let degrees = within.unwrap_or(DEFAULT_WITHIN_DEGREES);
 
     let mut checks = Vec::new();
-    if let Some(value) = get("pos") {
-        checks.push(Check::Pos { pos: value.vec3(-FARTHEST..=FARTHEST)?, within: metres });
+    if let Some(value) = get(CONDITION.pos.name) {
+        checks.push(Check::Pos { pos: CONDITION.pos.convert(value)?, within: metres });
     }
-    if let Some(value) = get("quat") {
-        checks.push(Check::Rotation { quat: read_rotation(value)?, within: degrees });
+    if let Some(value) = get(CONDITION.quat.name) {
+        checks.push(Check::Rotation { quat: CONDITION.quat.convert(value)?, within: degrees });
     }
-    match (get("distance"), get("to")) {
+    match (get(CONDITION.distance.name), get(CONDITION.to.name)) {
         (Some(value), to) => checks.push(Check::Distance {
             to: to.map_or(Ok(Selector::unbound("head")), read_selector)?,
             metres: Bounds::read(value, metres)?,
@@ -179,19 +180,15 @@ fn read_checks<'a>(
         (None, Some(to)) => return Err(to.fault("`to` does nothing here").help("add `distance`")),
         (None, None) => {}
     }
-    checks.extend(get("inside").map(read_selector).transpose()?.map(Check::Inside));
-    if let Some(value) = get("state") {
+    checks.extend(get(CONDITION.inside.name).map(read_selector).transpose()?.map(Check::Inside));
+    if let Some(value) = get(CONDITION.state.name) {
         let states = Vec::from_iter(registry.states().iter().map(|&(state, _)| state.name()));
         checks.push(Check::State(State::new(value.word(states.iter().map(|name| &**name))?)));
     }
 
-    for index in 0..3 {
-        if let Some(value) = get(ANGLES[index]) {
-            checks.push(Check::Angle {
-                index,
-                degrees: value.number(-3600.0..=3600.0)?,
-                within: degrees,
-            });
+    for (index, angle) in [CONDITION.yaw, CONDITION.pitch, CONDITION.roll].into_iter().enumerate() {
+        if let Some(value) = get(angle.name) {
+            checks.push(Check::Angle { index, degrees: angle.convert(value)?, within: degrees });
         }
         if let Some(value) = get(MATERIAL[index]) {
             checks
@@ -199,7 +196,7 @@ fn read_checks<'a>(
         }
     }
 
-    if let Some(value) = get("game") {
+    if let Some(value) = get(CONDITION.game.name) {
         checks.extend(value.table(|table| read_game(table, registry))?);
     }
     for (name, field_names) in registry.components() {
@@ -258,4 +255,19 @@ fn read_game(table: &mut Table<'_>, registry: &Registry) -> Result<Vec<Check>, F
         }
     }
     Ok(checks)
+}
+
+/// The reason that a field of an event can never hold `value`, or `None` if it can.
+fn validate_event_field(
+    registry: &Registry,
+    event: &str,
+    field: &str,
+    value: serde_json::Value,
+) -> Option<String> {
+    // The game supplies the keys of panels, so the event's type cannot list their names.
+    if let ("pressed", "key", Some(name)) = (event, field, value.as_str()) {
+        let known = Vec::from_iter(registry.keys().names());
+        return (!known.contains(&name)).then(|| onigokko_document::suggest(name, &known));
+    }
+    registry.validate_event_field(event, field, value)
 }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use onigokko_document::suggest;
 use serde::Serialize;
 
-use crate::scene::{NameIndex, Prefab};
+use crate::scene::NameIndex;
 use crate::{Id, Pose, PrefabId, World};
 
 /// A word that selects entities (a name, a kind or `head`), with the prefabs that it matches in one
@@ -32,7 +31,7 @@ impl Selector {
     /// Within a file, an exact name takes precedence over `head`, and over a kind that is written
     /// in another letter case. Entities of that name in included files come last.
     pub fn new(word: &str, names: &NameIndex, scope: &str) -> Self {
-        let prefabs = names.find(word, scope);
+        let prefabs = names.select(word, scope);
         if prefabs.is_empty() && word.eq_ignore_ascii_case("head") {
             return Self { is_head: true, prefabs: Arc::new([PrefabId(0)]), ..Self::unbound(word) };
         }
@@ -59,14 +58,5 @@ impl Selector {
         let pose =
             |id| if self.is_head { world.player().world_from_head() } else { world.pose(id) };
         self.ids(world).map(move |id| (id, pose(id)))
-    }
-
-    /// Help text for a selector that matches nothing, which suggests a similar name.
-    pub fn help(&self, prefabs: &[Prefab]) -> String {
-        let mut names = Vec::from_iter(prefabs.iter().map(|prefab| prefab.name.as_str()));
-        names.extend(prefabs.iter().filter_map(|prefab| Some(prefab.name.rsplit_once('/')?.1)));
-        names.sort_unstable();
-        names.dedup();
-        suggest(&self.word, &names)
     }
 }

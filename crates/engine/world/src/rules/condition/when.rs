@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use onigokko_document::{Fault, Table, Value};
 use serde::Serialize;
 
+use super::keys::TIMES;
 use crate::read_tick;
 
 /// The ticks at which a condition must hold.
@@ -22,7 +23,7 @@ pub enum When {
 
 impl When {
     /// The keys that give a time.
-    pub const KEYS: [&str; 3] = ["at", "between", "throughout"];
+    pub const KEYS: [&str; 3] = [TIMES.at.name, TIMES.between.name, TIMES.throughout.name];
 
     /// The ticks that this covers in a run whose own ticks are `run`.
     pub fn ticks(&self, run: RangeInclusive<u64>) -> RangeInclusive<u64> {
@@ -52,9 +53,9 @@ impl When {
             if value.as_flag() == Some(true) { Ok(None) } else { read_span(value).map(Some) }
         };
         let given = [
-            table.optional("at", read_tick)?.map(Self::At),
-            table.optional("between", read_span)?.map(Self::Between),
-            table.optional("throughout", whole_run_or_span)?.map(Self::Throughout),
+            TIMES.at.read(table)?.map(Self::At),
+            table.optional(TIMES.between.name, read_span)?.map(Self::Between),
+            table.optional(TIMES.throughout.name, whole_run_or_span)?.map(Self::Throughout),
         ];
         let mut given = given.into_iter().flatten();
         match (given.next(), given.next()) {

@@ -16,8 +16,8 @@ mod unit;
 
 pub use field::Field;
 pub use key::Key;
-pub use pose::{POSITION, Rotation, angle_keys, read_pose};
-pub(crate) use pose::{ANGLE, ANGLE_KEYS};
+pub(crate) use pose::ANGLE;
+pub use pose::{ANGLE_KEYS, AngleKeys, POSITION, Rotation, angle_keys, read_pose};
 pub use schema::{KeySchema, Schema, TableSchema};
 pub use types::{
     Choice, Flag, List, Number, Numbers, Optional, Raw, Required, Text, Time, ValueType, Variant,

@@ -16,7 +16,7 @@ pub(crate) const ANGLE: Number = Number(-3600.0..=3600.0);
 
 key_table! {
     /// The keys that rotate a pose.
-    pub(crate) const ANGLE_KEYS: AngleKeys = "angles" {
+    pub const ANGLE_KEYS: AngleKeys = "angles" {
         /// Degrees to the left. At 0 it faces -Z
         yaw: f32 = ANGLE,
         /// Degrees that its front is lifted

@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 pub enum Schema {
     /// `true` or `false`.
     Flag,
+    /// Only `false`.
+    False,
     /// Any string.
     Text,
     /// A number within the range.

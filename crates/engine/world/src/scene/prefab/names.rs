@@ -130,7 +130,8 @@ impl NameIndex {
         if found.is_empty() {
             let ending = format!("/{word}");
             let same_ending = self.by_last_part.get(last_part(word)).into_iter();
-            let included = same_ending.flat_map(|list| in_scope(list, scope))
+            let included = same_ending
+                .flat_map(|list| in_scope(list, scope))
                 .filter(|(name, _)| name[scope.len()..].ends_with(&ending));
             found.extend(included.map(|&(_, id)| id));
         }

@@ -19,7 +19,7 @@ use crate::base::hash::hash;
 use crate::ecs::Column;
 use crate::ecs::storage::{self, Data, Storage};
 use crate::space::{Category, DefaultMasks, Mask, Physics};
-use crate::{Action, Event, Events, Id, World};
+use crate::{Event, Events, Id, World};
 
 /// Data that was read from a scene's top level. It can be of any type that a game defines.
 pub(crate) type Section = Arc<dyn Any + Send + Sync>;
@@ -30,7 +30,7 @@ type ReadSection =
 type NamedKind = (&'static str, fn() -> Kind);
 
 /// The types and names that a game has registered: its components, resources, events, kinds,
-/// categories, states, clip roles and actions.
+/// categories, states and clip roles.
 ///
 /// A game adds them through [`Registry`](crate::Registry), which dereferences to this type.
 #[derive(Clone)]
@@ -46,7 +46,6 @@ pub struct TypeRegistry {
     pub(crate) categories: Vec<(&'static str, Category)>,
     states: Vec<(State, &'static str)>,
     attack_roles: Vec<AttackRoles>,
-    actions: Vec<Action>,
 }
 
 #[derive(Clone)]
@@ -93,7 +92,6 @@ impl TypeRegistry {
             categories: Vec::new(),
             states: Vec::new(),
             attack_roles: Vec::new(),
-            actions: Vec::new(),
         }
     }
 
@@ -181,12 +179,6 @@ impl TypeRegistry {
             assert!(!is_taken, "the clip role `{role}` is registered twice");
         }
         self.attack_roles.push(attack);
-    }
-
-    pub(crate) fn add_action(&mut self, action: Action) {
-        let is_taken = self.actions.iter().any(|known| known.code() == action.code());
-        assert!(!is_taken, "the action `{}` is registered twice", action.name);
-        self.actions.push(action);
     }
 
     /// The kinds that a scene can list.
@@ -303,7 +295,7 @@ impl TypeRegistry {
     }
 
     /// The attacks whose clip roles the game has added.
-    pub fn attack_roles(&self) -> &[AttackRoles] {
+    pub fn attacks(&self) -> &[AttackRoles] {
         &self.attack_roles
     }
 
@@ -311,11 +303,6 @@ impl TypeRegistry {
     pub fn clip_roles(&self) -> impl Iterator<Item = &'static str> {
         let added = self.attack_roles.iter().flat_map(|attack| [attack.lead_in, attack.blow]);
         ROLES.into_iter().chain(added)
-    }
-
-    /// The game's own buttons.
-    pub fn actions(&self) -> &[Action] {
-        &self.actions
     }
 
     pub(crate) fn component_stores(&self) -> impl Iterator<Item = (&'static str, &dyn Storage)> {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
 use crate::math::{Rounding, lift};
-use crate::scene::{Gait, Knob, Mover, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Gait, Mover, Tune, Unit};
 use crate::space::{Category, DefaultMasks, Mask};
 use crate::{Id, World, category, state, ticks};
 
@@ -133,13 +134,17 @@ impl Default for Follow {
 }
 
 impl Tune for Follow {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Walks at the player's head, by a route";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("speed", Unit::Speed, &mut self.speed),
-            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
-            ("gap", Unit::Plain, &mut self.gap),
-            ("step", Unit::Range, &mut self.step),
-            ("knock_speed", Unit::Speed, &mut self.knock_speed),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Walking speed"),
+            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate).help("Its fastest turn"),
+            Field::new("gap", Unit::Plain, &mut self.gap)
+                .help("It stops its radius and this from the head"),
+            Field::new("step", Unit::Range, &mut self.step).help("The highest step that it takes"),
+            Field::new("knock_speed", Unit::Speed, &mut self.knock_speed)
+                .help("How fast a hit throws it back. At 0 it does not stagger"),
         ]
     }
 }
