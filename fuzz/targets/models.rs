@@ -3,7 +3,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use onigokko_fuzz::{glb, mutate_with, seeds};
-use onigokko_model::{Purpose, Rig};
+use onigokko_model::{Purpose, Rig, Roles};
 
 /// A larger mesh is only loaded: posing it is slow, and no different.
 const MOST_VERTICES: usize = 20_000;
@@ -20,7 +20,7 @@ fuzz_target!(init: seeds::plant("models", seeds::files("glb")), |bytes: &[u8]| {
         return;
     }
 
-    model.settle();
+    model.settle(&Roles::default());
     assert!(model.bounds().iter().all(|corner| corner.is_finite()));
     let (vehicle, _) = Rig::new(&model, &Purpose::Vehicle.into());
     vehicle.wheels.iter().for_each(|wheels| wheels.pose(3.0, 0.4).for_each(drop));

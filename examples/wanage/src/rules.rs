@@ -3,7 +3,8 @@
 use onigokko_engine::activity::State;
 use onigokko_engine::glam::Vec3;
 use onigokko_engine::player::hands::{Grab, Released};
-use onigokko_engine::scene::{Kind, Knob, Tune, Unit};
+use onigokko_engine::scene::keys::Field;
+use onigokko_engine::scene::{Kind, Tune, Unit};
 use onigokko_engine::space::{Category, Motion, Shape};
 use onigokko_engine::*;
 use serde::{Deserialize, Serialize};
@@ -22,8 +23,10 @@ struct Peg {
 }
 
 impl Tune for Peg {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("points", Unit::Plain, &mut self.points)]
+    const HELP: &str = "A ring that lands around it scores";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![Field::new("points", Unit::Plain, &mut self.points).help("Points for each ring")]
     }
 }
 

@@ -63,5 +63,5 @@ pub use input::{
     Action, ActionOptions, Actions, Comfort, ControlScheme, DeviceInput, Difficulty, Hand,
     Movement, NewGame, Stick, Turning, control,
 };
-pub use scene::{ComponentKeys, ComponentOptions, TypeRegistry};
+pub use scene::{ComponentOptions, TypeRegistry};
 pub use sim::{Checkpoint, Pacer, Sandbox, Sim, SnapshotError};

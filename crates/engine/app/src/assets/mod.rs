@@ -1,5 +1,6 @@
 //! Finds and loads scenes, models and sounds, built in or on disk, and prepares them for drawing.
 
+mod clip_roles;
 pub mod color;
 mod content;
 pub mod embedded;
@@ -18,6 +19,7 @@ mod sounds;
 mod source;
 pub mod surfaces;
 
+pub use clip_roles::clip_roles;
 pub use content::GameContent;
 pub use files::{is_a_scene, is_a_script, path_from, read_script, read_up_to, resolve_path};
 pub use library::no_such_clip;

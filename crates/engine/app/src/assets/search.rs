@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use onigokko_document::printable;
-use onigokko_model::Model;
+use onigokko_model::{Model, Roles};
 use onigokko_world::Scene;
 use onigokko_world::scene::{BUILT_IN, LoadFailure, Measurements, is_a_path};
 
@@ -13,7 +13,7 @@ use super::files::resolve_path;
 use super::library::read_and_orient;
 use super::model_file::read_model;
 use super::sounds::SoundChecker;
-use crate::assets::embedded::Embedded;
+use crate::assets::clip_roles::clip_roles;
 use crate::assets::loaded::LoadedScene;
 use crate::assets::sound_file::Sound;
 use crate::failure::{Failure, Result};
@@ -58,7 +58,7 @@ impl ModelSearch {
 
     /// Loads the models of `scene`, and finds its sounds.
     pub fn load(&self, content: GameContent<'_>, scene: &Arc<Scene>) -> Result<LoadedScene> {
-        let model = |measured: &Measurements| match self.find_model(content.models, measured) {
+        let model = |measured: &Measurements| match self.find_model(content, measured) {
             Ok(model) => Ok(Arc::new(model)),
             Err(cause) if self.is_strict => Err(Failure::Input(cause)),
             Err(cause) => {
@@ -126,18 +126,19 @@ impl ModelSearch {
     /// failed.
     fn find_model(
         &self,
-        built_in: &Embedded,
+        content: GameContent<'_>,
         measured: &Measurements,
     ) -> std::result::Result<Model, String> {
         let name = &measured.name;
         let missing = format!("the model {} is missing", printable(name));
         if let Some(name) = name.strip_prefix(BUILT_IN) {
-            return built_in.model(name).map_err(|_| missing);
+            return content.models.model(name).map_err(|_| missing);
         }
 
+        let roles = clip_roles(content.registry);
         let mut causes = Vec::new();
         for file in self.model_candidates(name) {
-            match read_as_measured(&file, measured) {
+            match read_as_measured(&file, measured, &roles) {
                 Ok(model) if model.bounds() == measured.bounds => return Ok(model),
                 Ok(model) => {
                     let [min, max] = model.bounds();
@@ -175,12 +176,13 @@ impl ModelSearch {
 fn read_as_measured(
     file: &Path,
     measured: &Measurements,
+    roles: &Roles,
 ) -> std::result::Result<Model, LoadFailure> {
     if measured.geometry.is_some()
-        && let Ok(level) = read_and_orient(file, true, &mut Vec::new())
+        && let Ok(level) = read_and_orient(file, true, roles, &mut Vec::new())
         && level.bounds() == measured.bounds
     {
         return Ok(level);
     }
-    read_and_orient(file, false, &mut Vec::new())
+    read_and_orient(file, false, roles, &mut Vec::new())
 }

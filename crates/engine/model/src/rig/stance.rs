@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::extent::Extent;
 use super::probe::{Frame, Probe};
-use super::roles::{ClipNames, MIN_MOTION_SECONDS, Role};
+use super::roles::{ClipNames, MIN_MOTION_SECONDS, Role, Roles};
 use super::wheels::Wheels;
 use crate::words::Words;
 use crate::{Model, bounds};
@@ -61,9 +61,9 @@ impl Facing {
 
 impl Model {
     /// Changes the rest pose so that the model stands upright and faces +Z. Call this once, before
-    /// [`Model::bounds`].
-    pub fn settle(&mut self) -> Stance {
-        let names = ClipNames::new(&self.clips);
+    /// [`Model::bounds`]. `roles` tells the idle and the walk from the other clips.
+    pub fn settle(&mut self, roles: &Roles) -> Stance {
+        let names = ClipNames::new(&self.clips, roles);
         let clip = self.fix_rest_pose(&names);
         let clues = [
             self.is_old_vrm.then_some((Facing::MinusZ, "the convention of VRM 0.x")),
@@ -86,7 +86,7 @@ impl Model {
     ///
     /// Converters leave rest poses that lie down, hang from the hips or are a hundred times too
     /// large, and only the clips correct that.
-    fn fix_rest_pose(&mut self, names: &ClipNames) -> Option<usize> {
+    fn fix_rest_pose(&mut self, names: &ClipNames<'_>) -> Option<usize> {
         let index = names.clip_for(Role::Idle).or_else(|| self.likely_walk(names))?;
         let probe = Probe::new(self);
         let clip = &self.clips[index];
@@ -122,7 +122,7 @@ impl Model {
 
     /// Returns the clip named as a walk, or else the first unrecognised clip of a skinned model.
     /// Without a skin, such a clip is more likely to move a door or a wheel.
-    fn likely_walk(&self, names: &ClipNames) -> Option<usize> {
+    fn likely_walk(&self, names: &ClipNames<'_>) -> Option<usize> {
         let moves = |&clip: &usize| self.clips[clip].seconds >= MIN_MOTION_SECONDS;
         names
             .clip_for(Role::Walk)
@@ -130,7 +130,7 @@ impl Model {
     }
 
     /// The direction in which the walk clip travels.
-    fn facing_of_walk(&self, names: &ClipNames) -> Option<Facing> {
+    fn facing_of_walk(&self, names: &ClipNames<'_>) -> Option<Facing> {
         let walk = &self.clips[self.likely_walk(names)?];
         Facing::along(Probe::new(self).stride(walk)?)
     }

@@ -1,7 +1,7 @@
 //! A damaged file either is refused with an error that names the invalid part, or loads as a model
 //! that is safe to use.
 
-use onigokko_model::{Purpose, Rig};
+use onigokko_model::{Purpose, Rig, Roles};
 use serde_json::{Value, json};
 
 use crate::file::{File, load};
@@ -12,7 +12,7 @@ use crate::rig::{cart, walker};
 /// Uses a file in every way that the game does, and returns whether it was refused.
 fn is_refused(bytes: &[u8]) -> bool {
     let Ok(mut model) = load(bytes) else { return true };
-    model.settle();
+    model.settle(&Roles::default());
     let (_, rigged) = Rig::new(&model, &Purpose::Character.into());
     for clip in 0..rigged.clips.len() {
         assert_eq!(rigged.points(Some((clip, 0.3))).len(), model.mesh.vertices.len());

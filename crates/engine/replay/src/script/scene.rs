@@ -8,6 +8,8 @@ use onigokko_world::Scene;
 use onigokko_world::scene::{Measured, Measurements, Origin};
 use onigokko_world::space::Geometry;
 
+use super::keys::{MEASUREMENT, MODEL_FILE, SCENE_CHOICE};
+
 /// The keys with which a script chooses a scene.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SceneChoice {
@@ -71,20 +73,20 @@ impl SceneChoice {
 
     /// Reads the keys that choose a scene, or returns `None` if the table names no scene.
     pub(super) fn read(table: &mut Table<'_>) -> Result<Option<Self>, Fault> {
-        let measurements = table.optional("measurements", |list| {
+        let measurements = table.optional(SCENE_CHOICE.measurements.name, |list| {
             list.items().map(|item| item.table(read_measurement)).collect()
         })?;
-        let models = table.get("models").into_iter().flat_map(Value::items);
+        let models = SCENE_CHOICE.models.get(table).into_iter().flat_map(Value::items);
         let models = models.map(|item| item.table(ModelFile::read)).collect::<Result<_, _>>()?;
-        let text = table.optional("scene_text", Value::text)?.map(str::to_owned);
-        let scene = table.optional("scene", Value::text)?;
+        let text = SCENE_CHOICE.scene_text.read(table)?;
+        let scene = table.optional(SCENE_CHOICE.scene.name, Value::text)?;
 
         if scene.is_some() && text.is_some() {
             let fault = table.fault("`scene` and `scene_text` both give the scene");
             return Err(fault.help("keep one of them"));
         }
         if scene.is_none() && text.is_none() {
-            for key in ["measurements", "models"] {
+            for key in [SCENE_CHOICE.measurements.name, SCENE_CHOICE.models.name] {
                 if let Some(value) = table.peek(key) {
                     return Err(value
                         .fault(format!("`{key}` does nothing here"))
@@ -100,9 +102,9 @@ impl SceneChoice {
 impl ModelFile {
     fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
         Ok(Self {
-            kind: table.require("kind")?.text()?.to_lowercase(),
-            model: table.optional("model", Value::text)?.map(str::to_owned),
-            path: table.require("file")?.text()?.to_owned(),
+            kind: MODEL_FILE.kind.read_required(table)?.to_lowercase(),
+            model: MODEL_FILE.model.read(table)?,
+            path: MODEL_FILE.file.read_required(table)?,
         })
     }
 
@@ -144,12 +146,11 @@ fn measurement_entries(measured_model: &Measured) -> Vec<String> {
 
 /// Reads one table of a script's `measurements`. This is the inverse of [`measurement_entries`].
 fn read_measurement(table: &mut Table<'_>) -> Result<Measured, Fault> {
-    let kind = table.require("kind")?.text()?.to_lowercase();
-    let model = table.optional("model", Value::text)?.map(str::to_owned);
-    let mut corner = |key| table.require(key)?.vec3(-1e12..=1e12);
-    let bounds = [corner("min")?, corner("max")?];
-    let name = table.require("name")?.text()?.to_owned();
-    let geometry = table.optional("triangles", read_triangles)?;
+    let kind = MEASUREMENT.kind.read_required(table)?.to_lowercase();
+    let model = MEASUREMENT.model.read(table)?;
+    let bounds = [MEASUREMENT.min.read_required(table)?, MEASUREMENT.max.read_required(table)?];
+    let name = MEASUREMENT.name.read_required(table)?;
+    let geometry = table.optional(MEASUREMENT.triangles.name, read_triangles)?;
     Ok(Measured { kind, model, measurements: Measurements { name, bounds, geometry } })
 }
 

@@ -3,30 +3,39 @@
 use onigokko_document::{Fault, Table, Value};
 
 use super::condition::Selector;
+use super::keys::ACTION;
 use super::rule::{Action, Clause, Rules, Target};
 use crate::player::patrol::Patrol;
-use crate::scene::{FARTHEST, Linker, ModelPart, ModelRequest, Prefab, SceneFile, Unit};
+use crate::scene::{LOUDNESS, Linker, ModelPart, ModelRequest, Prefab, SceneFile};
 use crate::{Pose, PrefabId, joint, ticks};
 
 /// The keys that each name an action.
 const VERBS: [&str; 12] = [
-    "remove", "spawn", "start", "stop", "lock", "unlock", "play", "silence", "sound", "score",
-    "say", "end",
+    ACTION.remove.name,
+    ACTION.spawn.name,
+    ACTION.start.name,
+    ACTION.stop.name,
+    ACTION.lock.name,
+    ACTION.unlock.name,
+    ACTION.play.name,
+    ACTION.silence.name,
+    ACTION.sound.name,
+    ACTION.score.name,
+    ACTION.say.name,
+    ACTION.end.name,
 ];
 /// The keys that modify an action, each with the verbs that it applies to.
 const MODIFIERS: [(&str, &[&str]); 9] = [
-    ("all", &["remove", "start", "stop", "lock", "unlock", "play", "spawn", "sound"]),
-    ("at", &["spawn", "sound"]),
-    ("pos", &["spawn"]),
-    ("count", &["spawn"]),
-    ("clip", &["play"]),
-    ("loop", &["play", "sound"]),
-    ("volume", &["sound"]),
-    ("reach", &["sound"]),
-    ("seconds", &["say"]),
+    (ACTION.all.name, &["remove", "start", "stop", "lock", "unlock", "play", "spawn", "sound"]),
+    (ACTION.at.name, &["spawn", "sound"]),
+    (ACTION.pos.name, &["spawn"]),
+    (ACTION.count.name, &["spawn"]),
+    (ACTION.clip.name, &["play"]),
+    (ACTION.r#loop.name, &["play", "sound"]),
+    (LOUDNESS.volume.name, &["sound"]),
+    (LOUDNESS.reach.name, &["sound"]),
+    (ACTION.seconds.name, &["say"]),
 ];
-const MAX_SPAWN_COUNT: u64 = 1000;
-const MAX_POINTS: f32 = 1e6;
 /// A longer caption would not fit in the view.
 const MAX_CAPTION_CHARS: usize = 1000;
 /// By default a caption shows for this many seconds, plus [`SECONDS_PER_CHAR`] for each character.
@@ -53,7 +62,7 @@ impl ActionReader<'_, '_, '_, '_> {
             Vec::from_iter(VERBS.into_iter().filter_map(|verb| Some((verb, table.get(verb)?))));
         verbs.sort_by_key(|(_, value)| value.offset());
 
-        if let Some(play) = table.peek("play").filter(|_| table.peek("clip").is_none()) {
+        if let Some(play) = ACTION.play.peek(table).filter(|_| ACTION.clip.peek(table).is_none()) {
             let help = "add `clip` to play a clip of its model; for a sound, write `sound`";
             return Err(play.fault("this does not say what to play").help(help));
         }
@@ -90,17 +99,17 @@ impl ActionReader<'_, '_, '_, '_> {
         value: Value<'_>,
         table: &mut Table<'_>,
     ) -> Result<(), Fault> {
-        let loops = table.optional("loop", Value::flag)?.unwrap_or(false);
+        let loops = ACTION.r#loop.read(table)?.unwrap_or(false);
         let action = match verb {
             "silence" => Action::Silence(self.linker.sounds.index(value, self.file.folder())?),
             "sound" => self.read_sound(value, table, loops)?,
             "score" => self.read_score(value)?,
             // Beside `end`, `say` is the closing message and not a caption.
-            "say" if table.peek("end").is_some() => return Ok(()),
+            "say" if ACTION.end.peek(table).is_some() => return Ok(()),
             "say" => self.read_say(value, table)?,
             "end" => Action::End {
-                outcome: value.variant()?,
-                words: table.optional("say", |text| self.add_words(text))?,
+                outcome: ACTION.end.convert(value)?,
+                words: table.optional(ACTION.say.name, |text| self.add_words(text))?,
             },
             // The other verbs take the name of an entity, or a list of names.
             _ => {
@@ -122,7 +131,7 @@ impl ActionReader<'_, '_, '_, '_> {
     ) -> Result<Action, Fault> {
         let is_head =
             |at: Value<'_>| at.as_text().is_some_and(|at| at.eq_ignore_ascii_case("head"));
-        let at = match table.peek("at") {
+        let at = match ACTION.at.peek(table) {
             Some(at) if !is_head(at) => Some(self.read_any_target(at, table)?),
             _ => None,
         };
@@ -131,7 +140,7 @@ impl ActionReader<'_, '_, '_, '_> {
     }
 
     fn read_score(&mut self, value: Value<'_>) -> Result<Action, Fault> {
-        let points = value.number(-MAX_POINTS..=MAX_POINTS)?;
+        let points = ACTION.score.convert(value)?;
         if points.fract() != 0.0 {
             return Err(value
                 .fault("`score` must be a whole number")
@@ -144,7 +153,7 @@ impl ActionReader<'_, '_, '_, '_> {
     fn read_say(&mut self, text: Value<'_>, table: &mut Table<'_>) -> Result<Action, Fault> {
         let char_count = text.text()?.chars().count() as f32;
         let reading_time = BASE_CAPTION_SECONDS + SECONDS_PER_CHAR * char_count;
-        let seconds = table.optional("seconds", |value| Unit::Seconds.read(value))?;
+        let seconds = ACTION.seconds.read(table)?;
         Ok(Action::Say {
             words: self.add_words(text)?,
             ticks: ticks(seconds.unwrap_or(reading_time)),
@@ -185,10 +194,9 @@ impl ActionReader<'_, '_, '_, '_> {
         let can_spawn = |prefab: &Prefab| prefab.kind != "player" && !prefab.is_unlisted;
         let Target { selector, .. } =
             self.read_target(name, table, can_spawn, "an `[[entity]]` other than the player")?;
-        let count = table.optional("count", |value| value.whole(1..=MAX_SPAWN_COUNT))?;
-        let count = count.unwrap_or(1) as u32;
-        let pos = table.optional("pos", |value| value.vec3(-FARTHEST..=FARTHEST))?;
-        if let Some(value) = table.peek("pos").filter(|_| table.peek("at").is_some()) {
+        let count = ACTION.count.read(table)?.unwrap_or(1);
+        let pos = ACTION.pos.read(table)?;
+        if let Some(value) = ACTION.pos.peek(table).filter(|_| ACTION.at.peek(table).is_some()) {
             return Err(value.fault("`pos` and `at` both give the place").help("keep one of them"));
         }
         let world_pos = pos.map(|pos| self.file.frame.map_or(pos, |frame| frame.transform(pos)));
@@ -199,7 +207,7 @@ impl ActionReader<'_, '_, '_, '_> {
                 continue;
             }
             let pose = world_pos.map(|pos| Pose { pos, ..prefab.pose });
-            let at = table.peek("at").map(|at| self.read_any_target(at, table)).transpose()?;
+            let at = ACTION.at.peek(table).map(|at| self.read_any_target(at, table)).transpose()?;
             self.actions.push(Action::Spawn { prefab: id, count, at, pose });
         }
         Ok(())
@@ -211,7 +219,7 @@ impl ActionReader<'_, '_, '_, '_> {
             |prefab: &Prefab| prefab.look.model.as_ref().is_none_or(|model| !model.is_a_level);
         let target =
             self.read_target(name, table, is_not_a_level, "a model that is not a level")?;
-        let value = table.require("clip")?;
+        let value = ACTION.clip.require(table)?;
         let clip = value.text()?;
 
         let mut clips = Vec::new();
@@ -244,11 +252,7 @@ impl ActionReader<'_, '_, '_, '_> {
                 .fault(format!("`{}` has no model to play a clip of", target.selector.word))
                 .help("give it a `model`"));
         }
-        Ok(Action::Play {
-            target,
-            clips,
-            loops: table.optional("loop", Value::flag)?.unwrap_or(false),
-        })
+        Ok(Action::Play { target, clips, loops: ACTION.r#loop.read(table)?.unwrap_or(false) })
     }
 
     /// Reads a target that may be any entity, such as the value of `at`.
@@ -268,12 +272,12 @@ impl ActionReader<'_, '_, '_, '_> {
         let word = name.text()?;
         let prefabs = &*self.linker.prefabs;
         let selector = Selector::new(word, &self.linker.names, &self.file.scope);
-        let is_for_all = table.peek("all").map(Value::flag).transpose()?.unwrap_or(false);
+        let is_for_all = ACTION.all.peek(table).map(Value::flag).transpose()?.unwrap_or(false);
 
         if selector.prefabs().is_empty() {
             return Err(name
                 .fault(format!("no entity is called `{word}`"))
-                .help(selector.help(prefabs)));
+                .help(self.linker.names.suggest(word)));
         }
         if !selector.prefabs().iter().any(|id| is_suitable(&prefabs[id.0])) {
             return Err(name

@@ -12,7 +12,8 @@ use super::stance::Stance;
 use super::{flame, health};
 use crate::activity::{Activity, State};
 use crate::math::lift;
-use crate::scene::{Fault, Knob, Prefab, Table, Tune, Unit, Value};
+use crate::scene::keys::{Field, Flag};
+use crate::scene::{Prefab, Tune, Unit};
 use crate::space::{Body, Mask, Reach, Solid, Space};
 use crate::{Events, Id, Pose, Registry, Scratch, Tick, World, player, state, ticks};
 
@@ -99,16 +100,17 @@ impl Default for Blows {
 }
 
 impl Tune for Blows {
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("sweep", &mut self.sweep, Value::flag)
-    }
+    const HELP: &str = "Marks the ground under the player, and strikes the mark";
 
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("wind_up", Unit::Seconds, &mut self.wind_up),
-            ("radius", Unit::Range, &mut self.radius),
-            ("patience", Unit::Seconds, &mut self.patience),
-            ("worth", Unit::Plain, &mut self.worth),
+            Field::new("sweep", Flag, &mut self.sweep)
+                .help("It swings level with the head, so that ducking dodges it too"),
+            Field::new("wind_up", Unit::Seconds, &mut self.wind_up).help("The warning"),
+            Field::new("radius", Unit::Range, &mut self.radius).help("Of the mark"),
+            Field::new("patience", Unit::Seconds, &mut self.patience)
+                .help("After this it goes for the nearest lantern"),
+            Field::new("worth", Unit::Plain, &mut self.worth).help("Points for defeating it"),
         ]
     }
 }

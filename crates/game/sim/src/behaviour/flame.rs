@@ -29,7 +29,9 @@ impl Default for Flame {
     }
 }
 
-impl Tune for Flame {}
+impl Tune for Flame {
+    const HELP: &str = "Makes it a lantern to keep";
+}
 
 pub(crate) fn register(game: &mut Registry) {
     game.component::<Flame>("flame").only_on(Prefab::has::<Flame>);

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
 use crate::math::{Rounding, heading, lift, turn_between, turn_toward, yaw_of};
-use crate::scene::{Gait, Knob, Mover, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Gait, Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::{SEPARATION_SPEED, Walker, slide};
 use crate::space::{
     Body, CONTACT_MASS, Category, Contacts, DefaultMasks, Mask, Outline, SOLE_FRACTION, Shape,
@@ -63,12 +64,16 @@ impl Default for Wander {
 }
 
 impl Tune for Wander {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Hops about, and turns away from what it bumps";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("speed", Unit::Speed, &mut self.speed),
-            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
-            ("pause", Unit::Seconds, &mut self.pause),
-            ("whim_time", Unit::Seconds, &mut self.whim_time),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Hopping speed"),
+            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate)
+                .help("Turning after a bump"),
+            Field::new("pause", Unit::Seconds, &mut self.pause).help("The stop after a bump"),
+            Field::new("whim_time", Unit::Seconds, &mut self.whim_time)
+                .help("The mean time between changes of course"),
         ]
     }
 }

@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
-use crate::scene::{Knob, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Tune, Unit};
 
 /// The reason that points were earned.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumCount)]
@@ -69,15 +70,22 @@ impl Default for Bonuses {
 }
 
 impl Tune for Bonuses {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("head_shot", Unit::Plain, &mut self.head_shot),
-            ("swing", Unit::Plain, &mut self.swing),
-            ("combo", Unit::Plain, &mut self.combo),
-            ("timing", Unit::Plain, &mut self.timing),
-            ("returned", Unit::Plain, &mut self.returned),
-            ("streak", Unit::Factor, &mut self.streak),
-            ("longest_streak", Unit::Plain, &mut self.longest_streak),
+            Field::new("head_shot", Unit::Plain, &mut self.head_shot)
+                .help("Points for a ball to the head"),
+            Field::new("swing", Unit::Plain, &mut self.swing)
+                .help("Points for a hit with a real throw"),
+            Field::new("combo", Unit::Plain, &mut self.combo)
+                .help("Points for each further foe that one ball strikes"),
+            Field::new("timing", Unit::Plain, &mut self.timing)
+                .help("Points for a parry, a duck, or a spirit that the bell catches"),
+            Field::new("returned", Unit::Plain, &mut self.returned)
+                .help("Points for a hit with a fireball that was caught"),
+            Field::new("streak", Unit::Factor, &mut self.streak)
+                .help("The share of a foe's worth that each hit in a row adds"),
+            Field::new("longest_streak", Unit::Plain, &mut self.longest_streak)
+                .help("The most hits in a row that count"),
         ]
     }
 }

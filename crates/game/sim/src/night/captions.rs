@@ -1,21 +1,62 @@
 //! A scene's replacements for the text that the night shows.
 
-use strum::VariantNames;
+use strum::{EnumCount, VariantNames};
 
 use super::lesson::Lesson;
+use crate::scene::keys::{KeySchema, Schema, TableSchema};
 use crate::scene::{Fault, Table};
 
-/// The caption keys other than the names of lessons.
-const BANNERS: [&str; 7] = ["gather", "coming", "watch", "won", "lost", "chief", "last_word"];
+/// The caption keys other than the names of lessons, each with its help.
+const BANNERS: [(&str, &str); 7] = [
+    ("gather", "The line as a gathering begins"),
+    ("coming", "The line under the count to a watch"),
+    ("watch", "The line as a watch begins"),
+    ("won", "The saying on the result"),
+    ("lost", "The saying on the result"),
+    ("chief", "The name on the health bar"),
+    ("last_word", "What the chief says as it falls"),
+];
+
+/// Each lesson, with the topic that its help names.
+const LESSONS: [(Lesson, &str); Lesson::COUNT] = [
+    (Lesson::Throw, "throwing"),
+    (Lesson::Dodge, "stepping aside"),
+    (Lesson::Jump, "shockwaves"),
+    (Lesson::Bell, "the bell"),
+    (Lesson::Guard, "guarding a lantern"),
+    (Lesson::Shield, "shields"),
+    (Lesson::Drive, "driving"),
+    (Lesson::Deliver, "delivering a load"),
+    (Lesson::Catch, "catching spirits"),
+    (Lesson::Lend, "natures"),
+    (Lesson::Duck, "sweeps"),
+    (Lesson::Return, "fireballs"),
+    (Lesson::Parry, "parrying"),
+    (Lesson::Head, "head shots"),
+    (Lesson::Belt, "picking a ball"),
+    (Lesson::Charm, "charms"),
+    (Lesson::Ready, "the gong"),
+    (Lesson::Arrange, "moving things for the car"),
+];
 
 /// The keys that the scene sets, each with its text. A key that is set to `false` has empty text.
 #[derive(Debug, Clone, Default)]
 pub struct Captions(Vec<(&'static str, String)>);
 
 impl Captions {
+    /// Describes the `captions` table.
+    pub(super) fn schema() -> TableSchema {
+        let caption = |key, help: String| KeySchema::new(key, Schema::Flag.or(Schema::Text), help);
+        let lessons = LESSONS.map(|(lesson, topic)| {
+            caption(Lesson::VARIANTS[lesson as usize], format!("The lesson on {topic}"))
+        });
+        let banners = BANNERS.map(|(key, help)| caption(key, help.to_owned()));
+        TableSchema { name: "captions", keys: lessons.into() }.with(banners)
+    }
+
     pub(super) fn read(table: &mut Table<'_>) -> Result<Self, Fault> {
         let mut captions = Vec::new();
-        for &key in Lesson::VARIANTS.iter().chain(&BANNERS) {
+        for KeySchema { name: key, .. } in Self::schema().keys {
             let Some(value) = table.get(key) else { continue };
             let is_hidden = value.as_flag() == Some(false);
             let text = if is_hidden { "" } else { value.text()? };

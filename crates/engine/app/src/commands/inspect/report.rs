@@ -4,7 +4,7 @@
 use std::fmt;
 
 use glam::Vec3;
-use onigokko_model::{Model, Purpose, Rig, Role, Stance, Wheels};
+use onigokko_model::{Model, Rig, RigOptions, Role, Stance, Wheels};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -54,13 +54,17 @@ struct Wheel {
 }
 
 impl Report {
-    pub fn new(model: &Model, settled: &Model, stance: Stance) -> Self {
+    pub fn new(model: &Model, settled: &Model, stance: Stance, rigging: &RigOptions) -> Self {
         let [min, max] = model.bounds();
         let [settled_min, settled_max] = settled.bounds();
-        let (rig, _) = Rig::new(settled, &Purpose::Character.into());
+        let (rig, _) = Rig::new(settled, rigging);
         let role_report = |role: Role| {
             let act = rig.clip_for(role)?;
-            Some(RoleReport { role: role.name(), clip: act.source, root_motion: act.travel })
+            Some(RoleReport {
+                role: rigging.roles.name(role),
+                clip: act.source,
+                root_motion: act.travel,
+            })
         };
         let wheels = Wheels::find(settled);
         Self {
@@ -80,7 +84,7 @@ impl Report {
             facing_clue: stance.clue,
             stance: stance.clip,
             size: (settled_max - settled_min).into(),
-            roles: Role::ALL.into_iter().filter_map(role_report).collect(),
+            roles: rigging.roles.all().filter_map(role_report).collect(),
             stride: rig.stride,
             wheels: (wheels.iter().flat_map(Wheels::all))
                 .map(|wheel| Wheel { name: wheel.name.clone(), steers: wheel.steers })

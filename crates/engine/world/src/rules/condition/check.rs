@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::bounds::Bounds;
 use super::event::EventCount;
 use super::json::with_json;
+use super::keys::CONDITION;
 use super::pattern::Pattern;
 use super::selector::Selector;
 use crate::activity::State;
@@ -16,9 +17,10 @@ use crate::rules::zone::Zone;
 use crate::{Id, Pose, PrefabId, Scene, Scratch, World};
 
 /// The keys of [`Check::Angle`], by its `index`.
-pub const ANGLES: [&str; 3] = ["yaw", "pitch", "roll"];
+pub const ANGLES: [&str; 3] = [CONDITION.yaw.name, CONDITION.pitch.name, CONDITION.roll.name];
 /// The keys of [`Check::Material`], by its `index`.
-pub const MATERIAL: [&str; 3] = ["mass", "friction", "bounce"];
+pub const MATERIAL: [&str; 3] =
+    [CONDITION.mass.name, CONDITION.friction.name, CONDITION.bounce.name];
 
 /// The checks of one table, which must hold together.
 #[derive(Debug, Clone, Serialize)]
