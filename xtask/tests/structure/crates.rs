@@ -1,181 +1,176 @@
-//! What each crate may use, and what it may not know.
+//! Checks each crate against its layer, and for unused dependencies and the game's words.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
-use cargo_metadata::{DependencyKind, MetadataCommand};
-
-use crate::source::Source;
-
-/// What each phrase of the table rules out: crates, however indirectly they are reached, and paths
-/// or words in code other than tests.
-const SUBJECTS: &[(&str, &str, &str)] = &[
-    ("the simulation", "crates/engine/world hecs rapier3d-f64", ""),
-    ("the renderer", "crates/engine/render shaders crates/engine/model", ""),
-    ("Vulkan", "ash", ""),
-    ("OpenXR", "openxr-sys", ""),
-    ("devices", "cpal gilrs-core kira openxr-sys softbuffer winit", ""),
-    ("files", "dirs notify tempfile walkdir", "std::fs"),
-    (
-        "the machine",
-        "ash cpal dirs gilrs-core notify openxr-sys rayon-core tempfile walkdir winit",
-        "std::fs std::thread std::env std::net std::process Instant SystemTime UNIX_EPOCH",
-    ),
-    // What finds a library at build time, and what opens one at run time.
-    ("any system library", "cmake pkg-config libloading", ""),
-];
+use crate::layers::{LAYERS, Subject, layer_index};
+use crate::source::{Mention, Source};
+use crate::workspace::{Dependency, WORKSPACE, Workspace};
 
 /// No file of the engine has one of these, even in a comment.
 const GAME_WORDS: [&str; 6] = ["oni", "lantern", "shrine", "spirit", "tanuki", "quiver"];
 
-/// A crate of the workspace goes by its folder, and any other by its name.
-#[derive(Clone, Default)]
-pub struct Workspace {
-    /// What it is on, what code calls that, and whether only tests have it.
-    dependencies: BTreeMap<String, Vec<(String, String, bool)>>,
-    pub sources: BTreeMap<String, Vec<Source>>,
-    /// Each row's folder, and what it may not know.
-    table: Vec<(String, String)>,
+/// A sentence for each rule that a crate breaks.
+fn broken_rules(workspace: &Workspace) -> BTreeSet<String> {
+    let mut broken = BTreeSet::new();
+    for (folder, sources) in &workspace.sources {
+        let Some(layer) = layer_index(folder) else {
+            broken.insert(format!("{folder} needs a layer in xtask/tests/structure/layers.rs"));
+            continue;
+        };
+        let dependencies = &workspace.dependencies[folder];
+
+        let mut faults = dependencies_on_later_layers(dependencies, layer);
+        faults.extend(unused_dependencies(dependencies, sources));
+        for subject in LAYERS[layer].may_not_know {
+            faults.extend(forbidden_dependencies(workspace, folder, subject));
+            faults.extend(forbidden_paths(sources, subject));
+        }
+        if folder.starts_with("crates/engine/") {
+            faults.extend(game_words(sources));
+        }
+        broken.extend(faults.iter().map(|fault| format!("{folder} {fault}")));
+    }
+    broken
 }
 
-pub static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
-    let options = ["--locked", "--filter-platform=host-tuple"].map(String::from);
-    let metadata = MetadataCommand::new().other_options(options).exec().unwrap();
-    let (root, mut it) = (&metadata.workspace_root, Workspace::default());
-    let name = |id| match metadata[id].manifest_path.parent().unwrap().strip_prefix(root) {
-        Ok(folder) if metadata.workspace_members.contains(id) => folder.as_str().replace('\\', "/"),
-        _ => metadata[id].name.to_string(),
+fn dependencies_on_later_layers(dependencies: &[Dependency], own_layer: usize) -> Vec<String> {
+    let mut faults = Vec::new();
+    for Dependency { id, .. } in dependencies {
+        if layer_index(id).is_some_and(|layer| layer > own_layer) {
+            faults.push(format!("may not use {id}, which is in a later layer"));
+        }
+    }
+    faults
+}
+
+/// A dev-dependency must be named in tests, and any other dependency outside them.
+fn unused_dependencies(dependencies: &[Dependency], sources: &[Source]) -> Vec<String> {
+    let mut faults = Vec::new();
+    for Dependency { id, name_in_code, is_dev_only } in dependencies {
+        let names_dependency = |mention: &Mention| {
+            // A single word outside a `use` may be a variable with the crate's name.
+            let can_be_a_crate = mention.in_use || mention.is_qualified();
+            can_be_a_crate
+                && mention.segments[0] == *name_in_code
+                && mention.in_tests == *is_dev_only
+        };
+        if !sources.iter().flat_map(|source| &source.mentions).any(names_dependency) {
+            faults.push(format!("depends on {id}, but never names it"));
+        }
+    }
+    faults
+}
+
+fn forbidden_dependencies(workspace: &Workspace, folder: &str, subject: &Subject) -> Vec<String> {
+    let chains = workspace.transitive_dependencies(folder);
+    let forbidden = subject.crates.iter().filter_map(|id| chains.get(id));
+    forbidden
+        .map(|chain| format!("may not know {}, but depends on {chain}", subject.name))
+        .collect()
+}
+
+fn forbidden_paths(sources: &[Source], subject: &Subject) -> Vec<String> {
+    let mut faults = Vec::new();
+    for Source { file, mentions, .. } in sources {
+        for mention in mentions.iter().filter(|mention| !mention.in_tests) {
+            for path in subject.paths.iter().filter(|path| mention.contains(path)) {
+                faults.push(format!("may not know {}, but {file} names {path}", subject.name));
+            }
+        }
+    }
+    faults
+}
+
+fn game_words(sources: &[Source]) -> Vec<String> {
+    let mut faults = Vec::new();
+    for Source { file, text, .. } in sources {
+        for word in lowercase_words(text) {
+            let singular = word.trim_end_matches('s');
+            if GAME_WORDS.contains(&singular) {
+                faults.push(format!("may not know the game, but {file} says {word}"));
+            }
+        }
+    }
+    faults
+}
+
+/// Splits prose and identifiers into words. `PaperLanterns` and `PAPER_LANTERNS` give the same two.
+fn lowercase_words(text: &str) -> impl Iterator<Item = String> {
+    let are_in_one_word = |left: &u8, right: &u8| {
+        let is_camel_case_hump = left.is_ascii_lowercase() && right.is_ascii_uppercase();
+        left.is_ascii_alphabetic() && right.is_ascii_alphabetic() && !is_camel_case_hump
     };
-    for folder in metadata.workspace_members.iter().map(name) {
-        let sources = Source::all_in(&PathBuf::from(root.join(&folder)), &["rs", "wgsl"]);
-        it.sources.insert(folder, sources);
-    }
-    for node in &metadata.resolve.as_ref().unwrap().nodes {
-        let edges = node.deps.iter().map(|edge| {
-            let for_tests = edge.dep_kinds.iter().all(|it| it.kind == DependencyKind::Development);
-            (name(&edge.pkg), edge.name.clone(), for_tests)
-        });
-        it.dependencies.insert(name(&node.id), edges.collect());
-    }
-    let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let table = page.split_once("| may not know |").unwrap().1.lines().skip(2);
-    for row in table.take_while(|line| line.starts_with('|')) {
-        let cells: Vec<_> = row.split('|').map(str::trim).collect();
-        it.table.push((cells[1].replace('`', ""), cells[3].to_owned()));
-    }
-    it
-});
-
-impl Workspace {
-    /// The row of a folder also speaks for the crates inside it.
-    fn row(&self, folder: &str) -> Option<usize> {
-        self.table.iter().position(|(row, _)| format!("{folder}/").starts_with(&format!("{row}/")))
-    }
-
-    /// All that building it builds, each with the way there.
-    fn reached_from<'a>(&'a self, folder: &'a str) -> BTreeMap<&'a str, String> {
-        let (mut reached, mut open) = (BTreeMap::new(), vec![(folder, String::new())]);
-        while let Some((from, way)) = open.pop() {
-            for (on, _, for_tests) in self.dependencies.get(from).into_iter().flatten() {
-                if !for_tests && !reached.contains_key(on.as_str()) {
-                    reached.insert(on.as_str(), format!("{way}{on}"));
-                    open.push((on, format!("{way}{on} > ")));
-                }
-            }
-        }
-        reached
-    }
-
-    fn broken_rules(&self) -> BTreeSet<String> {
-        let mut broken = BTreeSet::new();
-        for (folder, sources) in &self.sources {
-            let mut report = |what: String| broken.insert(format!("{folder} {what}"));
-            let Some(row) = self.row(folder) else {
-                report("needs a row in docs/architecture.md".into());
-                continue;
-            };
-            let paths =
-                || sources.iter().flat_map(|it| it.paths.iter().map(move |path| (it, path)));
-
-            for (on, name, for_tests) in &self.dependencies[folder] {
-                if self.row(on).is_some_and(|other| other > row) {
-                    report(format!("may not use {on}, whose row is below its own"));
-                }
-                let is_named = paths().any(|(_, it)| {
-                    it.words[0] == *name
-                        && it.in_tests == *for_tests
-                        && (it.in_use || it.words.len() > 1)
-                });
-                if !is_named {
-                    report(format!("depends on {on}, but never names it"));
-                }
-            }
-
-            let reached = self.reached_from(folder);
-            for subject in self.table[row].1.split(", ").filter(|it| !it.is_empty()) {
-                let (_, crates, names) = SUBJECTS.iter().find(|it| it.0 == subject).expect(subject);
-                for route in crates.split_whitespace().filter_map(|it| reached.get(it)) {
-                    report(format!("may not know {subject}, but depends on {route}"));
-                }
-                for (source, path) in paths().filter(|(_, path)| !path.in_tests) {
-                    let path = format!("::{}::", path.words.join("::"));
-                    for name in
-                        names.split_whitespace().filter(|it| path.contains(&format!("::{it}::")))
-                    {
-                        report(format!("may not know {subject}, but {} names {name}", source.file));
-                    }
-                }
-            }
-
-            for source in sources.iter().filter(|_| folder.starts_with("crates/engine/")) {
-                let spaced = source.text.replace(|it: char| !it.is_ascii_alphabetic(), " ");
-                // A word ends at a space, and before a capital that follows a small letter.
-                for word in spaced
-                    .as_bytes()
-                    .chunk_by(|&a, &b| a != b' ' && b != b' ' && (a < b'a' || b >= b'a'))
-                {
-                    let word = String::from_utf8_lossy(word).to_lowercase();
-                    if GAME_WORDS.contains(&word.trim_end_matches('s')) {
-                        report(format!("may not know the game, but {} says {word}", source.file));
-                    }
-                }
-            }
-        }
-        broken
-    }
+    let runs = text.as_bytes().chunk_by(are_in_one_word);
+    let words = runs.filter(|run| run[0].is_ascii_alphabetic());
+    words.map(|word| String::from_utf8_lossy(word).to_lowercase())
 }
 
 #[test]
 fn every_crate_keeps_its_boundary() {
-    assert_eq!(WORKSPACE.broken_rules(), BTreeSet::new());
+    assert_eq!(broken_rules(&WORKSPACE), BTreeSet::new());
+}
+
+/// The rules that the crate in `folder` would break with one more dependency and one more file.
+/// The file holds `code`, which calls the dependency `added`.
+fn broken_after_adding(folder: &str, dependency: &str, code: &str) -> BTreeSet<String> {
+    let mut workspace = WORKSPACE.clone();
+    workspace.sources.retain(|member, _| member == folder);
+    let added =
+        Dependency { id: dependency.into(), name_in_code: "added".into(), is_dev_only: false };
+    workspace.dependencies.entry(folder.into()).or_default().push(added);
+    workspace.sources.entry(folder.into()).or_default().push(Source::new("src/added.rs", code));
+    broken_rules(&workspace)
+}
+
+#[track_caller]
+fn assert_reports(broken: &BTreeSet<String>, expected: &str) {
+    assert!(broken.iter().any(|rule| rule.contains(expected)), "no `{expected}` in {broken:#?}");
 }
 
 #[test]
-fn each_kind_of_trespass_is_caught() {
-    const USED: &str = "use added::Thing;";
-    for (on, code, expected) in [
-        ("new", USED, None),
-        ("new", "use added as other; // Unlike std::fs, or an onion.", None),
-        ("new", "use added::It; #[cfg(test)] mod tests { use std::fs; }", None),
-        ("new", "fn it() { let added = own::added::it; }", Some("but never names it")),
-        ("new", "#[cfg(test)] use added::Thing;", Some("but never names it")),
-        ("crates/game/sim", USED, Some("may not use crates/game/sim")),
-        ("crates/engine/gpu", USED, Some("depends on crates/engine/gpu > ash")),
-        ("new", "use added::It; use std::{io::{self, Read}, env};", Some("names std::env")),
-        ("new", "use added::It; #[cfg(test)] mod tests {} use std::thread;", Some("std::thread")),
-        ("new", "fn it() { added::print!(time::Instant::now()) }", Some("names Instant")),
-        ("new", "use added::PaperLanterns;", Some("says lanterns")),
-        ("new", "use added::ONI_SPEED;", Some("says oni")),
+fn comments_tests_and_similar_words_break_no_rule() {
+    for code in [
+        "use added::Thing;",
+        "use added as other; // Unlike std::fs, or an onion.",
+        "use added::It; #[cfg(test)] mod tests { use std::fs; }",
     ] {
-        let (mut it, folder) = (WORKSPACE.clone(), "crates/engine/world");
-        it.sources.retain(|name, _| name == folder);
-        it.dependencies.get_mut(folder).unwrap().push((on.into(), "added".into(), false));
-        it.sources.get_mut(folder).unwrap().push(Source::new("src/added.rs", code));
-        let broken = it.broken_rules();
-        let is_right =
-            expected.map_or(broken.is_empty(), |it| broken.iter().any(|got| got.contains(it)));
-        assert!(is_right, "{code}: {broken:#?}");
+        assert_eq!(
+            broken_after_adding("crates/engine/world", "new", code),
+            BTreeSet::new(),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn each_kind_of_fault_in_source_is_caught() {
+    for (code, expected) in [
+        ("fn it() { let added = own::added::it; }", "but never names it"),
+        ("#[cfg(test)] use added::Thing;", "but never names it"),
+        ("use added::It; use std::{io::{self, Read}, env};", "names std::env"),
+        ("use added::It; #[cfg(test)] mod tests {} use std::thread;", "std::thread"),
+        ("fn it() { added::print!(time::Instant::now()) }", "names Instant"),
+        ("use added::PaperLanterns;", "says lanterns"),
+        ("use added::ONI_SPEED;", "says oni"),
+    ] {
+        assert_reports(&broken_after_adding("crates/engine/world", "new", code), expected);
+    }
+}
+
+#[test]
+fn each_kind_of_forbidden_dependency_is_caught() {
+    for (folder, dependency, expected) in [
+        ("crates/engine/new", "new", "needs a layer"),
+        ("crates/engine/world", "crates/game/sim", "may not use crates/game/sim"),
+        ("crates/engine/world", "crates/engine/gpu", "depends on crates/engine/gpu > ash"),
+        ("crates/game/sim", "winit", "may not know the machine"),
+        ("crates/game/bot", "shaders", "may not know the renderer"),
+        ("crates/engine/xr", "hecs", "may not know the simulation"),
+        ("shaders", "ash", "may not know Vulkan"),
+        ("crates/engine/render", "openxr", "may not know OpenXR"),
+        ("crates/engine/audio", "tempfile", "may not know files"),
+        ("assets/generators/art", "libloading", "may not know any system library"),
+    ] {
+        assert_reports(&broken_after_adding(folder, dependency, "use added::Thing;"), expected);
     }
 }

@@ -1,85 +1,118 @@
-//! The paths that a crate's source files name.
+//! Reads a crate's source files, and finds the paths that they mention.
+//!
+//! It works on tokens instead of a syntax tree, so that it also sees the arguments of macros.
 
 use std::fs;
 use std::path::Path;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone)]
 pub struct Source {
-    /// From the crate's folder.
+    /// The file's path from its crate's folder.
     pub file: String,
     pub text: String,
-    pub paths: Vec<Named>,
+    pub mentions: Vec<Mention>,
 }
 
-/// A path, such as `std::fs::read`, or a single word.
+/// One occurrence of a path, such as `std::fs::read`, or of a single identifier or keyword.
 #[derive(Clone, Default)]
-pub struct Named {
-    pub words: Vec<String>,
+pub struct Mention {
+    pub segments: Vec<String>,
+    /// Whether it is under `#[cfg(test)]`, or in a file that is not part of the crate's own build.
     pub in_tests: bool,
     pub in_use: bool,
     pub in_pub_use: bool,
 }
 
-impl Source {
-    pub fn new(file: &str, text: &str) -> Self {
-        let in_tests =
-            !(file.starts_with("src/") || file == "build.rs") || text.contains("\n#![cfg(test)]");
-        let mut paths = Vec::new();
-        collect(text.parse().unwrap(), &Named { in_tests, ..Named::default() }, &mut paths);
-        Self { file: file.to_owned(), text: text.to_owned(), paths }
+impl Mention {
+    pub fn is_qualified(&self) -> bool {
+        self.segments.len() > 1
     }
 
-    /// The files in `folder` that end with one of `endings`, less those of crates inside it.
-    pub fn all_in(folder: &Path, endings: &[&str]) -> Vec<Self> {
-        let is_own =
-            |it: &walkdir::DirEntry| it.depth() == 0 || !it.path().join("Cargo.toml").exists();
-        let files =
-            WalkDir::new(folder).into_iter().filter_entry(is_own).map(|it| it.unwrap().into_path());
-        let source = |file: &Path| {
-            let name = file.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
-            Self::new(&name, &fs::read_to_string(file).unwrap())
-        };
-        files
-            .filter(|file| file.extension().is_some_and(|it| endings.iter().any(|end| it == *end)))
-            .map(|file| source(&file))
-            .collect()
+    /// Whether the segments of `path`, such as `std::fs`, appear in a row among this one's.
+    pub fn contains(&self, path: &str) -> bool {
+        let wanted: Vec<_> = path.split("::").collect();
+        self.segments.windows(wanted.len()).any(|segments| segments == wanted)
     }
 }
 
-/// `outer` has what stands before the braces of a `use`.
-fn collect(tokens: TokenStream, outer: &Named, paths: &mut Vec<Named>) {
-    let (mut path, mut colons, mut is_pub) = (outer.clone(), 0, false);
+impl Source {
+    pub fn new(file: &str, text: &str) -> Self {
+        let is_in_build = file.starts_with("src/") || file == "build.rs";
+        let in_tests = !is_in_build || text.contains("\n#![cfg(test)]");
+        let mut mentions = Vec::new();
+        find_mentions(
+            text.parse().unwrap(),
+            &Mention { in_tests, ..Mention::default() },
+            &mut mentions,
+        );
+        Self { file: file.to_owned(), text: text.to_owned(), mentions }
+    }
+
+    /// The Rust and WGSL files of the crate in `folder`, without those of crates nested inside it.
+    pub fn all_in(folder: &Path) -> Vec<Self> {
+        let is_nested_crate =
+            |entry: &DirEntry| entry.depth() > 0 && entry.path().join("Cargo.toml").exists();
+        let mut sources = Vec::new();
+        for entry in WalkDir::new(folder).into_iter().filter_entry(|entry| !is_nested_crate(entry))
+        {
+            let path = entry.unwrap().into_path();
+            if path.extension().is_some_and(|extension| extension == "rs" || extension == "wgsl") {
+                let file = path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
+                sources.push(Self::new(&file, &fs::read_to_string(&path).unwrap()));
+            }
+        }
+        sources
+    }
+}
+
+/// Adds the mentions in `tokens` to `found`. Each inherits the flags of `context`, and begins with
+/// its segments: inside the braces of `use std::{env, fs}`, those are `["std"]`.
+fn find_mentions(tokens: TokenStream, context: &Mention, found: &mut Vec<Mention>) {
+    let mut current = context.clone();
+    let mut colons_in_a_row = 0;
+    let mut follows_pub = false;
     for token in tokens {
-        let (goes_on, word) = (colons == 2, token.to_string());
-        colons = if word == ":" { colons + 1 } else { 0 };
+        let text = token.to_string();
+        let continues_path = colons_in_a_row == 2;
+        colons_in_a_row = if text == ":" { colons_in_a_row + 1 } else { 0 };
+
         match token {
             TokenTree::Ident(_) => {
-                path.in_use |= word == "use";
-                path.in_pub_use |= word == "use" && is_pub;
-                is_pub = word == "pub";
-                if goes_on {
-                    drop(paths.pop())
-                } else {
-                    path.words.clone_from(&outer.words)
+                if text == "use" {
+                    current.in_use = true;
+                    current.in_pub_use |= follows_pub;
                 }
-                path.words.push(word);
-                paths.push(path.clone());
+                follows_pub = text == "pub";
+                if continues_path {
+                    // The longer path replaces its prefix, which was the last mention found.
+                    found.pop();
+                } else {
+                    current.segments.clone_from(&context.segments);
+                }
+                current.segments.push(text);
+                found.push(current.clone());
             }
-            TokenTree::Group(group) if goes_on => {
-                paths.pop();
-                collect(group.stream(), &path, paths);
+            // The braces in `std::{env, fs}`. The paths inside replace their common prefix.
+            TokenTree::Group(group) if continues_path => {
+                found.pop();
+                find_mentions(group.stream(), &current, found);
             }
             TokenTree::Group(group) => {
-                path.in_tests |= word.replace(' ', "") == "[cfg(test)]";
-                collect(group.stream(), &Named { words: Vec::new(), ..path.clone() }, paths);
+                if text.replace(' ', "") == "[cfg(test)]" {
+                    current.in_tests = true;
+                }
+                let inner = Mention { segments: Vec::new(), ..current.clone() };
+                find_mentions(group.stream(), &inner, found);
+                // A block ends an item, and with it the reach of its attributes.
                 if group.delimiter() == Delimiter::Brace {
-                    path = outer.clone();
+                    current = context.clone();
                 }
             }
-            _ if word == ";" => path = outer.clone(),
+            // So does a semicolon.
+            _ if text == ";" => current = context.clone(),
             _ => {}
         }
     }
