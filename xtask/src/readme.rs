@@ -89,15 +89,7 @@ fn run_command(workspace: &Workspace, folder: &Path, line: &str) -> Result<()> {
     let mut shell = Command::new("sh");
     shell.args(["-c", line]).current_dir(folder).stdin(Stdio::null());
     shell.env("PATH", env::join_paths(path)?).env("CARGO_TARGET_DIR", &workspace.target);
-
-    // The developer's own headset, display, settings and runs stay out of it.
-    shell.env("XR_RUNTIME_JSON", folder.join("no-runtime.json"));
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
-        shell.env_remove(name);
-    }
-    for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"] {
-        shell.env(name, folder.join("home"));
-    }
+    crate::shell::isolate_from_desktop(&mut shell, folder);
 
     let output = shell.output().context("cannot run sh")?;
     let expected = if line == "onigokko doctor" { NO_HEADSET_STATUS } else { 0 };

@@ -56,6 +56,19 @@ pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     command
 }
 
+/// Keeps the developer's headset, display, settings and recorded runs away from the game that
+/// `command` starts. The game keeps its files under `folder` instead.
+#[cfg(target_os = "linux")]
+pub fn isolate_from_desktop(command: &mut Command, folder: &Path) {
+    command.env("XR_RUNTIME_JSON", folder.join("no-runtime.json"));
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+        command.env_remove(name);
+    }
+    for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"] {
+        command.env(name, folder.join("home"));
+    }
+}
+
 pub fn as_text(path: &Path) -> Result<&str> {
     path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))
 }

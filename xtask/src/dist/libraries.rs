@@ -1,65 +1,124 @@
-//! Holding the catalog of packages to the libraries that the binary names.
+//! Checks that the catalog of packages lists every library that the game opens at run time.
+//!
+//! Packaging tools see only the libraries that a program is linked to. To find those that it opens
+//! with `dlopen`, this module runs the game, and reads the log of glibc's dynamic loader.
 
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use onigokko_rig::wait_for;
 
-use super::tree;
+use super::display::{Background, DisplayServer};
 use crate::packages::GAME;
-use crate::shell;
+use crate::shell::{self, as_text};
 
-/// As long as a library's name might be.
-const CONTEXT: usize = 32;
+const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Each library that the game opens at run time, with its Debian package.
-fn opened() -> impl Iterator<Item = (&'static str, &'static str)> {
-    GAME.iter().filter_map(|package| Some((package.opened?, package.apt)))
+/// One way to run the game. Each makes it open different libraries.
+struct Trial {
+    name: &'static str,
+    start_display: Option<fn(&Path) -> Result<DisplayServer>>,
+    arguments: &'static [&'static str],
+    exit_status: i32,
+    /// A library that this run must open. Without it, an empty or misread log would pass the check.
+    must_open: &'static str,
 }
 
-/// Fails if a new dependency opens a library that no package would bring.
-pub fn ensure_known(binary: &Path) -> Result<()> {
-    // These name the linked libraries, and the dynamic linker itself.
-    let headers =
-        shell::output(shell::command(["readelf", "--dynamic", "--segments"]).arg(binary))?;
-    let mut known: Vec<_> =
-        headers.split([' ', '[', ']']).filter(|word| word.contains(".so.")).collect();
-    known.extend(opened().map(|(library, _)| -> &str { library }));
+const ONE_FRAME_IN_A_WINDOW: &[&str] = &["play", "--desktop", "--frames", "1"];
 
-    let bytes = tree::read(binary)?;
-    let unknown = unknown(&bytes, &known).join(", ");
+const TRIALS: [Trial; 3] = [
+    Trial {
+        name: "a window on X11",
+        start_display: Some(DisplayServer::x11),
+        arguments: ONE_FRAME_IN_A_WINDOW,
+        exit_status: 0,
+        must_open: "libXi.so.6",
+    },
+    Trial {
+        name: "a window on Wayland",
+        start_display: Some(DisplayServer::wayland),
+        arguments: ONE_FRAME_IN_A_WINDOW,
+        exit_status: 0,
+        must_open: "libwayland-client.so.0",
+    },
+    // `doctor` tries OpenXR, Vulkan, gamepads and sound. It exits with 1, as it is given no runtime.
+    Trial {
+        name: "doctor",
+        start_display: None,
+        arguments: &["doctor"],
+        exit_status: 1,
+        must_open: "libopenxr_loader.so.1",
+    },
+];
+
+/// Fails if `game` does not start, or if it opens a library that the catalog does not list.
+pub fn ensure_in_catalog(game: &Path) -> Result<()> {
+    let mut opened = BTreeSet::new();
+    for trial in TRIALS {
+        let libraries = trial.run(game).with_context(|| format!("cannot try {}", trial.name))?;
+        opened.extend(libraries);
+    }
+    let unlisted = not_in_catalog(&opened).join(", ");
     ensure!(
-        unknown.is_empty(),
-        "xtask/src/packages/catalog.rs lacks what the game opens: {unknown}"
+        unlisted.is_empty(),
+        "xtask/src/packages/catalog.rs lacks what the game opens: {unlisted}"
     );
     Ok(())
 }
 
-/// The text before each `.so.N` that ends none of `known`. Rust's strings have nothing between them,
-/// so where a name begins cannot be told.
-fn unknown(binary: &[u8], known: &[&str]) -> Vec<String> {
-    let is_version = |five: &[u8]| matches!(five, [b'.', b's', b'o', b'.', b'0'..=b'9']);
-    let is_known = |at: usize, name: &str| {
-        let start = name.find(".so.").and_then(|stem| at.checked_sub(stem));
-        start.is_some_and(|start| binary[start..].starts_with(name.as_bytes()))
-            || is_immediate_from(name, binary, at)
-    };
-    (binary.windows(5).enumerate())
-        .filter(|&(at, five)| is_version(five) && !known.iter().any(|name| is_known(at, name)))
-        .map(|(at, five)| {
-            let text = &binary[at.saturating_sub(CONTEXT)..at + five.len()];
-            let word = text.rsplit(|byte| !byte.is_ascii_graphic()).next().unwrap_or(text);
-            word.escape_ascii().to_string()
-        })
-        .collect()
+impl Trial {
+    /// Returns the file names of the libraries that the game tried to open.
+    fn run(&self, game: &Path) -> Result<BTreeSet<String>> {
+        let scratch = tempfile::tempdir()?;
+        let folder = scratch.path();
+        let display = self.start_display.map(|start| start(folder)).transpose()?;
+
+        let mut command = Command::new(game);
+        command.args(self.arguments).current_dir(folder);
+        shell::isolate_from_desktop(&mut command, folder);
+        if let Some(display) = &display {
+            display.connect(&mut command);
+        }
+        command.env("LD_DEBUG", "files").env("LD_DEBUG_OUTPUT", folder.join("loader"));
+        let errors = folder.join("errors");
+        command.stdout(Stdio::null()).stderr(File::create(&errors)?);
+
+        let mut process = Background::spawn(&mut command)?;
+        let status = wait_for("the game to end", TIMEOUT, || Ok(process.0.try_wait()?))?;
+        ensure!(
+            status.code() == Some(self.exit_status),
+            "the game failed ({status})\n{}",
+            fs::read_to_string(errors)?.trim_end()
+        );
+
+        // The loader adds the process's id to the name of its log.
+        let log = fs::read_to_string(folder.join(format!("loader.{}", process.0.id())))
+            .context("the dynamic loader wrote no log")?;
+        let opened = opened_by(as_text(game)?, &log);
+        ensure!(opened.contains(self.must_open), "the game did not open {}", self.must_open);
+        Ok(opened)
+    }
 }
 
-/// The optimiser may copy a short string with x86-64's `mov`, eight bytes at a time, so that the binary
-/// has only pieces of it. Tells whether the `.so.N` at `at` is inside such a piece of `name`.
-fn is_immediate_from(name: &str, binary: &[u8], at: usize) -> bool {
-    (at.saturating_sub(4)..at).any(|opcode| match binary.get(opcode..opcode + 9) {
-        Some([0xb8..=0xbf, piece @ ..]) => name.as_bytes().windows(8).any(|it| it == piece),
-        _ => false,
-    })
+/// The file names of the libraries that `program` itself opened, from a log of `LD_DEBUG=files`.
+/// What a library opens in turn, such as a Vulkan driver, is the concern of that library's package.
+fn opened_by(program: &str, log: &str) -> BTreeSet<String> {
+    let by_program = format!("dynamically loaded by {program} [");
+    let library_in = |line: &str| {
+        let (_, after_key) = line.split_once("file=")?;
+        let (path, _) = after_key.split_once(" [")?;
+        path.rsplit('/').next().map(String::from)
+    };
+    log.lines().filter(|line| line.contains(&by_program)).filter_map(library_in).collect()
+}
+
+fn not_in_catalog(libraries: &BTreeSet<String>) -> Vec<&str> {
+    let is_listed = |library: &str| GAME.iter().any(|package| package.opened == Some(library));
+    libraries.iter().map(String::as_str).filter(|library| !is_listed(library)).collect()
 }
 
 #[cfg(test)]
@@ -67,29 +126,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_library_is_found_among_strings_that_run_together() {
-        let binary = b"libc.so.6\0XOpenDisplaylibX11.so.6libX11.so\0libEGL.so.1 is missing";
-        assert_eq!(unknown(binary, &["libc.so.6", "libX11.so.6"]), ["libEGL.so.1"]);
+    fn only_what_the_game_itself_opens_is_read_from_the_log() {
+        let log = "
+            7:\tfile=libudev.so.1 [0];  needed by /my game [0]
+            7:\tfile=/usr/lib/libX11.so.6 [0];  dynamically loaded by /my game [0]
+            7:\tfile=libvulkan.so.1 [0];  dynamically loaded by /my game [0]
+            7:\tfile=libvulkan.so.1 [0];  generating link map
+            7:\tfile=libvulkan_lvp.so [0];  dynamically loaded by /lib/libvulkan.so.1 [0]";
+        assert_eq!(Vec::from_iter(opened_by("/my game", log)), ["libX11.so.6", "libvulkan.so.1"]);
     }
 
     #[test]
-    fn a_piece_of_a_known_name_is_known_only_as_an_instructions_operand() {
-        let binary = b"H\xb9kan.so.1H\x89 H\xb8EGL.so.1H\x89 libkan.so.1";
-        assert_eq!(unknown(binary, &["libvulkan.so.1"]), ["EGL.so.1", "libkan.so.1"]);
-    }
-
-    #[test]
-    fn another_version_is_another_library() {
-        assert_eq!(unknown(b"libXi.so.7", &["libXi.so.6", "libxkbcommon.so.0"]), ["libXi.so.7"]);
+    fn a_new_library_or_another_version_is_not_in_the_catalog() {
+        let opened = ["libEGL.so.1", "libXi.so.6", "libXi.so.7"].map(String::from).into();
+        assert_eq!(not_in_catalog(&opened), ["libEGL.so.1", "libXi.so.7"]);
     }
 
     #[test]
     fn the_manual_and_the_deb_name_every_package_that_is_opened() {
         let page = include_str!("../../../docs/installing.md");
         let manifest = include_str!("../../../crates/game/onigokko/Cargo.toml");
-        for (_, package) in opened() {
-            assert!(manifest.split([' ', ',', '"']).any(|word| word == package), "{package}");
-            assert!(page.split_whitespace().any(|word| word == package), "{package}");
+        for package in GAME.iter().filter(|package| package.opened.is_some()) {
+            let name = package.apt;
+            assert!(manifest.split([' ', ',', '"']).any(|word| word == name), "{name}");
+            assert!(page.split_whitespace().any(|word| word == name), "{name}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod binary;
 mod deb;
+mod display;
 mod libraries;
 mod licences;
 mod prefix;
@@ -21,7 +22,7 @@ use anyhow::{Context, Result};
 
 use self::release::Release;
 use self::system::System;
-use crate::packages::{self, ARCHIVERS, DPKG_DEV, GAME, Manager, WINDOWS_TOOLS};
+use crate::packages::{self, ARCHIVERS, DPKG_DEV, GAME, Manager, WESTON, WINDOWS_TOOLS, XVFB};
 use crate::shell::{self, step};
 use crate::workspace::Workspace;
 
@@ -44,12 +45,13 @@ impl Dist {
         let makes_deb = Manager::detect() == Some(Manager::Apt);
         match system {
             System::Linux => {
-                packages::ensure(&[GAME, ARCHIVERS, if makes_deb { DPKG_DEV } else { &[] }])?
+                let deb_tools = if makes_deb { DPKG_DEV } else { &[] };
+                packages::ensure(&[GAME, ARCHIVERS, XVFB, WESTON, deb_tools])?;
             }
             System::Windows => packages::ensure(&[GAME, WINDOWS_TOOLS])?,
         }
 
-        // Whatever can fail without the binary does so before the long build.
+        // The steps that do not need the binary come first, so that they fail before the long build.
         let date = release::date(&workspace.root)?;
         let mut licences = step("licences", || licences::document(workspace, system))?;
         let build = binary::Build::new(workspace)?;
@@ -61,31 +63,32 @@ impl Dist {
             Some(file) => path::absolute(file)?,
             None => step("release build", || build.run(workspace, system))?,
         };
-        let (stage, out) = (build.folder.join("stage"), workspace.target.join("dist"));
+        let stage = build.folder.join("stage");
         tree::make_empty(&stage)?;
+        let out = workspace.target.join("dist");
         fs::create_dir_all(&out).with_context(|| format!("cannot make {}", out.display()))?;
 
-        let mut names = Vec::new();
+        let mut archives = Vec::new();
         if system == System::Windows {
             tree::make_empty(&stage.join("windows"))?;
-            let binary = windows::finished(&built, &stage.join("windows"))?;
+            let binary = windows::check_and_strip(&built, &stage.join("windows"))?;
             build.warn_of_local_paths(&binary)?;
             let zip = || windows::pack(&binary, &workspace.root, &licences, date, &out);
-            names.push(step("zip", zip)?);
+            archives.push(step("zip", zip)?);
         } else {
             let binary = binary::stripped(&built, &stage)?;
             build.warn_of_local_paths(&binary)?;
-            libraries::ensure_known(&binary)?;
             let release = Release::new(&workspace.root, binary, date, licences)?;
-            names.push(step("tarball", || tarball::pack(&release, &stage, &out))?);
+            step("libraries", || libraries::ensure_in_catalog(&release.binary))?;
+            archives.push(step("tarball", || tarball::pack(&release, &stage, &out))?);
             if makes_deb {
-                names.push(step(".deb", || deb::pack(&release, &build.folder, &out))?);
+                archives.push(step(".deb", || deb::pack(&release, &build.folder, &out))?);
             } else {
                 eprintln!("warning: made no .deb, which takes Debian or one of its family");
             }
         }
-        write_checksums(&out, &names)?;
-        for name in &names {
+        write_checksums(&out, &archives)?;
+        for name in &archives {
             println!("{}", out.join(name).display());
         }
         Ok(())
@@ -96,18 +99,26 @@ impl Dist {
 pub fn windows_binary(workspace: &Workspace) -> Result<PathBuf> {
     packages::ensure(&[WINDOWS_TOOLS])?;
     let build = binary::Build::new(workspace)?;
-    let (built, folder) = (build.run(workspace, System::Windows)?, build.folder.join("cross"));
+    let built = build.run(workspace, System::Windows)?;
+    let folder = build.folder.join("cross");
     tree::make_empty(&folder)?;
-    windows::finished(&built, &folder)
+    windows::check_and_strip(&built, &folder)
 }
 
-/// Keeps the lines of the other system's archives.
-fn write_checksums(folder: &Path, names: &[String]) -> Result<()> {
+/// Adds or replaces the lines for `archives` in the folder's `SHA256SUMS`. Linux's and Windows'
+/// archives are made by separate runs, so an earlier line is kept as long as its file exists.
+fn write_checksums(folder: &Path, archives: &[String]) -> Result<()> {
     let file = folder.join("SHA256SUMS");
-    let new = shell::output(Command::new("sha256sum").args(names).current_dir(folder))?;
     let old = fs::read_to_string(&file).unwrap_or_default();
-    let by_name =
-        old.lines().chain(new.lines()).filter_map(|it| Some((it.split_once("  ")?.1, it)));
-    let lines = BTreeMap::from_iter(by_name).into_iter().filter(|it| folder.join(it.0).exists());
-    tree::write(&file, lines.map(|(_, line)| format!("{line}\n")).collect::<String>())
+    let new = shell::output(Command::new("sha256sum").args(archives).current_dir(folder))?;
+
+    let mut line_by_archive = BTreeMap::new();
+    for line in old.lines().chain(new.lines()) {
+        if let Some((_checksum, archive)) = line.split_once("  ")
+            && folder.join(archive).exists()
+        {
+            line_by_archive.insert(archive, format!("{line}\n"));
+        }
+    }
+    tree::write(&file, line_by_archive.into_values().collect::<String>())
 }

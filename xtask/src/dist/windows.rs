@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::{prefix, tree};
 use crate::shell;
 
-/// What every Windows 10 has, besides the sets whose names begin with `api-ms-win-`.
+/// The DLLs that every Windows 10 has, besides the API sets, whose names begin with `api-ms-win-`.
 const SYSTEM_LIBRARIES: &str = "advapi32 bcryptprimitives combase dwmapi gdi32 imm32 kernel32 \
     mmdevapi msvcrt ntdll ole32 oleaut32 propsys shell32 user32 userenv uxtheme ws2_32";
 
@@ -22,10 +22,11 @@ const MINGW_NOTICES: [&str; 3] = [
     "/usr/share/licenses/mingw-w64-crt/COPYING.MinGW-w64-runtime.txt",
 ];
 
-/// The licences of what is compiled in and is no crate. GCC's runtime asks for no notice.
+/// The licences of the C and C++ code that is compiled in, which cargo-about does not see.
+/// GCC's runtime is left out, since its licence asks for no notice.
 pub fn licences(openxr_sys: &Path) -> Result<String> {
     let loader = openxr_sys.join("OpenXR-SDK");
-    let mingw = MINGW_NOTICES.iter().map(PathBuf::from).find(|it| it.exists());
+    let mingw = MINGW_NOTICES.iter().map(PathBuf::from).find(|file| file.exists());
     let mut document = String::new();
     for (name, file) in [
         ("The OpenXR loader, by The Khronos Group", loader.join("LICENSE")),
@@ -38,12 +39,13 @@ pub fn licences(openxr_sys: &Path) -> Result<String> {
     Ok(document)
 }
 
-/// A copy in `folder` without its symbols, once it is known to have an icon and to need no DLL.
-pub fn finished(binary: &Path, folder: &Path) -> Result<PathBuf> {
+/// Checks that `binary` has an icon and needs only Windows' own DLLs. Returns a copy in `folder`
+/// without its symbols.
+pub fn check_and_strip(binary: &Path, folder: &Path) -> Result<PathBuf> {
     let headers = shell::output(shell::command(["x86_64-w64-mingw32-objdump", "-p"]).arg(binary))?;
     let foreign = foreign_libraries(&headers).join(", ");
     ensure!(foreign.is_empty(), "the game needs what Windows may not have: {foreign}");
-    // 14 is the type of a group of icons.
+    // Resource type 14 (0xe) is a group of icons.
     ensure!(headers.contains("Entry: ID: 0x00000e"), "the game has no icon");
 
     let copy = folder.join("onigokko.exe");
@@ -51,16 +53,19 @@ pub fn finished(binary: &Path, folder: &Path) -> Result<PathBuf> {
     Ok(copy)
 }
 
+/// The imported DLLs that Windows may lack. `headers` is the output of `objdump -p`.
 fn foreign_libraries(headers: &str) -> Vec<String> {
-    let is_the_systems = |name: &str| {
+    let comes_with_windows = |name: &str| {
         let stem = name.trim_end_matches(".dll");
-        name.starts_with("api-ms-win-") || SYSTEM_LIBRARIES.split_whitespace().any(|it| it == stem)
+        name.starts_with("api-ms-win-")
+            || SYSTEM_LIBRARIES.split_whitespace().any(|known| known == stem)
     };
     let names = headers.lines().filter_map(|line| line.trim().strip_prefix("DLL Name: "));
-    names.map(str::to_lowercase).filter(|name| !is_the_systems(name)).collect()
+    names.map(str::to_lowercase).filter(|name| !comes_with_windows(name)).collect()
 }
 
-/// Returns the name of the file that it has made in `out`. `binary` is in a folder of its own.
+/// Makes the zip in `out`, and returns its name. The documents are put beside `binary` and its whole
+/// folder is packed, so nothing else may be there.
 pub fn pack(
     binary: &Path,
     sources: &Path,
@@ -74,7 +79,7 @@ pub fn pack(
     tree::finish(folder)?;
 
     let name = format!("onigokko-{}-x86_64-windows.zip", env!("CARGO_PKG_VERSION"));
-    // zip would add to an archive that is there.
+    // zip adds to an existing archive, so it writes to a new file instead of last run's in `out`.
     let draft = folder.with_extension("zip");
     let mut zip = shell::command(["zip", "-9", "-X", "--quiet"]);
     zip.arg(&draft).current_dir(folder).env("TZ", "UTC");

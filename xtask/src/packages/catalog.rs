@@ -37,7 +37,7 @@ pub const GAME: &[Package] = &[
     opened("libxkbcommon-x11.so.0", ["libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"]),
 ];
 
-/// `strip`, `readelf` and the tarball's makers.
+/// `strip`, and the programs that make the tarball.
 pub const ARCHIVERS: &[Package] = &[
     package("binutils", "binutils", "binutils"),
     package("gzip", "gzip", "gzip"),
@@ -83,6 +83,8 @@ pub const SANDBOX: &[Package] = &[
 ];
 
 pub const XVFB: &[Package] = &[package("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb")];
+
+pub const WESTON: &[Package] = &[package("weston", "weston", "weston")];
 
 /// `xdotool`, `hello_xr` and the OpenXR validation layer.
 pub const RIG_TOOLS: &[Package] = &[
