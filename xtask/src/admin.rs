@@ -16,17 +16,17 @@ pub enum Outcome {
 
 /// How this user becomes root.
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Already,
+enum Elevation {
+    AlreadyRoot,
     Sudo,
     /// Debian installs no sudo where root has a password.
     Su,
 }
 
-impl Way {
+impl Elevation {
     fn detect() -> Self {
         if rustix::process::geteuid().is_root() {
-            Self::Already
+            Self::AlreadyRoot
         } else if shell::has_program("sudo") {
             Self::Sudo
         } else {
@@ -34,14 +34,18 @@ impl Way {
         }
     }
 
+    /// Turns each list of words into a command that runs as root.
     fn as_root(self, commands: &[Vec<&str>]) -> Vec<Command> {
-        let each = commands.iter();
         match self {
-            Self::Already => each.map(shell::command).collect(),
-            Self::Sudo => each.map(|words| shell::command(["sudo"].iter().chain(words))).collect(),
-            // All in one, since su asks for the password each time. Only a login has root's PATH.
+            Self::AlreadyRoot => commands.iter().map(shell::command).collect(),
+            Self::Sudo => {
+                commands.iter().map(|words| shell::command(["sudo"].iter().chain(words))).collect()
+            }
+            // The commands are joined, since su asks for the password on each run.
+            // `--login` gives them root's PATH.
             Self::Su => {
-                let lines: Vec<_> = each.map(|words| shell::show(&shell::command(words))).collect();
+                let lines: Vec<_> =
+                    commands.iter().map(|words| shell::show(&shell::command(words))).collect();
                 vec![shell::command(["su", "--login", "--command", &lines.join(" && ")])]
             }
         }
@@ -51,14 +55,14 @@ impl Way {
 /// Shows the commands and runs them: at once for root, otherwise through sudo or su after asking.
 /// `purpose` completes the phrase "To ...".
 pub fn run(purpose: &str, commands: &[Vec<&str>]) -> Result<Outcome> {
-    let way = Way::detect();
-    let mut commands = way.as_root(commands);
+    let elevation = Elevation::detect();
+    let mut commands = elevation.as_root(commands);
 
     eprintln!("To {purpose}:");
     for command in &commands {
         eprintln!("    {}", shell::show(command));
     }
-    if way != Way::Already && !user_agrees()? {
+    if elevation != Elevation::AlreadyRoot && !user_agrees()? {
         return Ok(Outcome::Declined);
     }
     for command in &mut commands {
@@ -84,15 +88,15 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(way: Way, expected: &[&str]) {
-        let commands = way.as_root(&[vec!["sync"], vec!["rm", "/my cache"]]);
+    fn check(elevation: Elevation, expected: &[&str]) {
+        let commands = elevation.as_root(&[vec!["sync"], vec!["rm", "/my cache"]]);
         assert_eq!(commands.iter().map(shell::show).collect::<Vec<_>>(), expected);
     }
 
     #[test]
     fn each_way_to_root_keeps_the_words_apart() {
-        check(Way::Already, &["sync", "rm '/my cache'"]);
-        check(Way::Sudo, &["sudo sync", "sudo rm '/my cache'"]);
-        check(Way::Su, &[r"su --login --command 'sync && rm '\''/my cache'\'''"]);
+        check(Elevation::AlreadyRoot, &["sync", "rm '/my cache'"]);
+        check(Elevation::Sudo, &["sudo sync", "sudo rm '/my cache'"]);
+        check(Elevation::Su, &[r"su --login --command 'sync && rm '\''/my cache'\'''"]);
     }
 }

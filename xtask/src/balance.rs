@@ -1,5 +1,6 @@
 //! `cargo xtask balance`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::process::Command;
@@ -61,8 +62,10 @@ const NIGHTS: [(&str, &[[f32; 3]]); 3] = [
         ],
     ),
 ];
+/// The bot's arguments for the row that is played from each of the places in [`NIGHTS`].
 const NEVER_MOVES: &str = "--never moves";
-/// Each row's name, the arguments that `onigokko sim --bot` takes for it, and its wins in 20.
+/// Each row's name, the arguments that `onigokko sim --bot` takes for it, and how many nights
+/// out of 20 it must win.
 const PLAYERS: [(&str, &str, RangeInclusive<usize>); 11] = [
     ("easy", "--difficulty easy", 19..=20),
     ("normal", "--difficulty normal", 14..=19),
@@ -89,81 +92,110 @@ impl Balance {
     pub fn run(self, workspace: &Workspace) -> Result<()> {
         ensure_game_packages()?;
         cargo_step(RELEASE_BUILD)?;
-        println!("| player | {} |\n| --- | --- | --- | --- |", NIGHTS.map(|it| it.0).join(" | "));
-        let (mut faults, mut scores) = (Vec::new(), Vec::new());
-        for (player, arguments, wanted) in PLAYERS {
+        let night_names = NIGHTS.map(|(night, _)| night);
+        println!("| player | {} |\n| --- | --- | --- | --- |", night_names.join(" | "));
+
+        let mut faults = Vec::new();
+        let mut mean_scores = BTreeMap::new();
+        for (player, arguments, wanted_wins) in PLAYERS {
             print!("| {player} |");
             for (night, places) in NIGHTS {
                 let scenes = match arguments {
-                    NEVER_MOVES => starting_at(workspace, night, places)?,
+                    NEVER_MOVES => write_scenes_starting_at(workspace, night, places)?,
                     _ => vec![night.to_owned()],
                 };
-                let won = self.play_all(workspace, &scenes, arguments)?;
-                let score = won.iter().sum::<u64>().checked_div(won.len() as u64);
-                print!(" {}{} |", won.len(), score.map_or(String::new(), |it| format!(" ({it})")));
-                if !wanted.contains(&(won.len() * 20).div_ceil(self.seeds)) {
-                    faults.push(format!("{player} at {night} must win {wanted:?} in 20"));
+                let scores = self.winning_scores(workspace, &scenes, arguments)?;
+                let wins = scores.len();
+                let mean_score = scores.iter().sum::<u64>().checked_div(wins as u64);
+                match mean_score {
+                    Some(score) => print!(" {wins} ({score}) |"),
+                    None => print!(" {wins} |"),
                 }
-                scores.push(score.unwrap_or(0));
+                let wins_in_20 = (wins * 20).div_ceil(self.seeds);
+                if !wanted_wins.contains(&wins_in_20) {
+                    faults.push(format!("{player} at {night} must win {wanted_wins:?} in 20"));
+                }
+                mean_scores.insert((player, night), mean_score.unwrap_or(0));
             }
             println!();
         }
-        let (careless, expert) = scores[scores.len() - 2 * NIGHTS.len()..].split_at(NIGHTS.len());
-        if careless.iter().zip(expert).any(|(careless, expert)| *expert < 2 * careless) {
+
+        let skill_pays =
+            |night| mean_scores[&("expert", night)] >= 2 * mean_scores[&("careless", night)];
+        if !night_names.into_iter().all(skill_pays) {
             faults.push("an expert must score twice what a careless winner does".into());
         }
         ensure!(faults.is_empty(), faults.join("\n"));
         Ok(())
     }
 
-    /// The score of each night that was won. The seeds take the scenes in turn.
-    fn play_all(
+    /// Plays one night for each seed, on all cores, and returns the scores of the nights that were
+    /// won. The seeds cycle through `scenes`.
+    fn winning_scores(
         &self,
         workspace: &Workspace,
         scenes: &[String],
         arguments: &str,
     ) -> Result<Vec<u64>> {
-        let next = AtomicUsize::new(1);
-        let work = || {
-            let seeds = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let play = |seed: usize| {
-                play(workspace, &scenes[(seed - 1) % scenes.len()], arguments, seed).transpose()
-            };
-            seeds.take_while(|&seed| seed <= self.seeds).filter_map(play).collect::<Vec<_>>()
+        let next_seed = AtomicUsize::new(1);
+        let play_remaining_seeds = || -> Result<Vec<u64>> {
+            let mut scores = Vec::new();
+            loop {
+                let seed = next_seed.fetch_add(1, Ordering::Relaxed);
+                if seed > self.seeds {
+                    return Ok(scores);
+                }
+                let scene = &scenes[(seed - 1) % scenes.len()];
+                if let Some(score) = play(workspace, scene, arguments, seed)? {
+                    scores.push(score);
+                }
+            }
         };
+        let cores = thread::available_parallelism()?.get();
         thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..thread::available_parallelism()?.get()).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().expect("a worker only returns errors"))
-                .collect()
+            let workers: Vec<_> = (0..cores).map(|_| scope.spawn(play_remaining_seeds)).collect();
+            let mut scores = Vec::new();
+            for worker in workers {
+                scores.extend(
+                    worker.join().expect("a worker returns its errors, and does not panic")?,
+                );
+            }
+            Ok(scores)
         })
     }
 }
 
-/// Writes a night with the player starting at each place, and gives the paths.
-fn starting_at(workspace: &Workspace, night: &str, places: &[[f32; 3]]) -> Result<Vec<String>> {
+/// Writes a copy of a night's scene for each of `places`, with the player starting there.
+/// Returns the paths of the copies.
+fn write_scenes_starting_at(
+    workspace: &Workspace,
+    night: &str,
+    places: &[[f32; 3]],
+) -> Result<Vec<String>> {
     const PLAYER: &str = "kind = \"player\"\n";
     let scene = fs::read_to_string(workspace.root.join(format!("assets/scenes/{night}.toml")))?;
     ensure!(scene.contains(PLAYER), "{night} lists no player");
-    let write = |(index, place): (usize, &[f32; 3])| {
+    let mut paths = Vec::new();
+    for (index, place) in places.iter().enumerate() {
         let file = workspace.target.join(format!("{night}-from-{index}.toml"));
         fs::write(&file, scene.replace(PLAYER, &format!("{PLAYER}pos = {place:?}\n")))?;
-        Ok(shell::as_text(&file)?.to_owned())
-    };
-    places.iter().enumerate().map(write).collect()
+        paths.push(shell::as_text(&file)?.to_owned());
+    }
+    Ok(paths)
 }
 
-/// The score, if it is won. One who never moves may be out of every fight, and so the time is limited.
+/// Has the bot play one night, and returns its score if it won.
 fn play(workspace: &Workspace, scene: &str, arguments: &str, seed: usize) -> Result<Option<u64>> {
     let mut sim = Command::new(release_game(&workspace.target));
-    sim.args(["sim", scene, "--bot"]).args(
-        format!("{arguments} --seed {seed} --seconds 900 --trace - --trace-every 999999999")
-            .split(' '),
-    );
-    let last: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
-    let game = &last["game"];
-    Ok(Some(game["score"].as_u64().context("the trace has no score")?)
-        .filter(|_| game["phase"] == "won"))
+    sim.args(["sim", scene, "--bot"]).args(arguments.split(' '));
+    sim.args(["--seed", &seed.to_string()]);
+    // A bot that never moves may stay out of every fight, and then its night would never end.
+    sim.args(["--seconds", "900"]);
+    // With so long an interval, the trace has only the last tick.
+    sim.args(["--trace", "-", "--trace-every", "999999999"]);
+
+    let last_tick: Value = serde_json::from_str(&shell::output(&mut sim)?)?;
+    let status = &last_tick["game"];
+    let score = status["score"].as_u64().context("the trace has no score")?;
+    Ok((status["phase"] == "won").then_some(score))
 }

@@ -9,133 +9,155 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 
 use crate::packages::{self, GAME};
-use crate::shell::{self, as_text};
-use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo_step};
+use crate::shell;
+use crate::workspace::{BUILD, RELEASE_BUILD, Workspace, cargo_step, dev_game, release_game};
 
+/// How many times each timing is taken.
 const RUNS: usize = 3;
+const TICKS_PER_SECOND: u32 = 90;
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     packages::ensure(&[GAME])?;
-    [BUILD, RELEASE_BUILD].into_iter().try_for_each(cargo_step)?;
-    let [debug, release] =
-        ["debug", "release"].map(|profile| workspace.target.join(profile).join("onigokko"));
-    let (script, recording) =
-        (workspace.target.join("busy.toml"), workspace.target.join("busy.onirec"));
-    let record = |game: &Path, scene: &str, seconds: u32| {
-        fs::write(&script, busy_player(seconds))?;
-        // The game would move it aside.
-        _ = fs::remove_file(&recording);
-        shell::output(Command::new(game).args([
-            "sim",
-            scene,
-            "--script",
-            as_text(&script)?,
-            "--record",
-            as_text(&recording)?,
-        ]))
-    };
-    let verify = || shell::output(Command::new(&release).arg("replay").arg(&recording));
+    cargo_step(BUILD)?;
+    cargo_step(RELEASE_BUILD)?;
+    let debug = dev_game(&workspace.target);
+    let release = release_game(&workspace.target);
+    let recording = workspace.target.join("busy.onirec");
 
     for scene in fs::read_dir(workspace.root.join("assets/scenes"))? {
         let name = scene?.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        record(&debug, &name, 30)?;
-        verify()?;
+        record_busy_player(&debug, &name, 30, &recording)?;
+        verify(&release, &recording)?;
         println!("{name}: the release build verifies the debug build's recording");
     }
 
-    record(&release, "garden", 60)?;
-    println!(
-        "head and both hands moving: {:.2} MB a minute",
-        fs::metadata(&recording)?.len() as f64 / 1e6
-    );
-    // A script would lose in the first watch, so the bot plays.
-    let whole_night = ["sim", "shrine", "--bot", "--seed", "1", "--record", as_text(&recording)?];
-    fs::remove_file(&recording)?;
-    shell::output(Command::new(&release).args(whole_night))?;
-    print!("{}", verify()?);
+    record_busy_player(&release, "garden", 60, &recording)?;
+    println!("head and both hands moving: {:.2} MB a minute", megabytes_in(&recording)?);
+
+    time_verifying_a_night(&release, &recording)?;
+    for _ in 0..RUNS {
+        println!(
+            "`sim oni --stdio`: {:.0} round trips a second",
+            round_trips_per_second(&release)?
+        );
+    }
+
+    record_busy_player(&release, "garden", 3600, &recording)?;
+    measure_as_script(&release, &recording, &workspace.target.join("hour"))
+}
+
+/// Runs `sim`, which is an `onigokko sim` command, and records it in `recording`.
+fn record(sim: &mut Command, recording: &Path) -> Result<()> {
+    // The game never overwrites a recording, but renames it. Deleting the last one keeps copies from
+    // piling up.
+    _ = fs::remove_file(recording);
+    shell::output(sim.arg("--record").arg(recording))?;
+    Ok(())
+}
+
+fn record_busy_player(game: &Path, scene: &str, seconds: u32, recording: &Path) -> Result<()> {
+    let script = recording.with_extension("toml");
+    fs::write(&script, busy_player(seconds))?;
+    record(Command::new(game).args(["sim", scene, "--script"]).arg(script), recording)
+}
+
+/// Replays `recording`, which must not diverge, and returns what the game printed.
+fn verify(game: &Path, recording: &Path) -> Result<String> {
+    shell::output(Command::new(game).arg("replay").arg(recording))
+}
+
+fn time_verifying_a_night(game: &Path, recording: &Path) -> Result<()> {
+    // A script would lose early in the night, so the bot plays.
+    record(Command::new(game).args(["sim", "shrine", "--bot", "--seed", "1"]), recording)?;
+    print!("{}", verify(game, recording)?);
     for _ in 0..RUNS {
         let started = Instant::now();
-        verify()?;
+        verify(game, recording)?;
         println!("verified in {:.2} s", started.elapsed().as_secs_f32());
     }
+    Ok(())
+}
 
-    for _ in 0..RUNS {
-        println!("`sim oni --stdio`: {:.0} round trips a second", round_trips(&release)?);
-    }
-
-    record(&release, "garden", 3600)?;
-    let folder = workspace.target.join("hour");
-    _ = fs::remove_dir_all(&folder);
-    shell::output(
-        Command::new(&release)
-            .arg("replay")
-            .arg(&recording)
-            .arg("--to-script")
-            .arg(folder.join("hour.toml")),
-    )?;
-    let size = fs::metadata(folder.join("hour.toml"))?.len() as f64 / 1e6;
-    let peak = peak_megabytes(Command::new(&release).arg("test").arg(folder.join("hour.toml")))?;
+/// Turns an hour's recording into a script in `folder`. Prints its size, and the memory that it takes to run.
+fn measure_as_script(game: &Path, recording: &Path, folder: &Path) -> Result<()> {
+    _ = fs::remove_dir_all(folder);
+    let script = folder.join("hour.toml");
+    shell::output(Command::new(game).arg("replay").arg(recording).arg("--to-script").arg(&script))?;
+    let size = megabytes_in(&script)?;
+    let peak = peak_megabytes(Command::new(game).arg("test").arg(&script))?;
     println!("an hour's script is {size:.0} MB, and `test` runs it in {peak:.0} MB");
     Ok(())
 }
 
-/// Each line waits for the answer to the last.
-fn round_trips(game: &Path) -> Result<f64> {
-    const LINES: u32 = 50_000;
+fn megabytes_in(file: &Path) -> Result<f64> {
+    Ok(fs::metadata(file)?.len() as f64 / 1e6)
+}
+
+/// Drives `sim --stdio` as an agent would: it sends one tick's input, and waits for the answer.
+fn round_trips_per_second(game: &Path) -> Result<f64> {
+    const TICKS: u32 = 50_000;
     let mut game = Command::new(game)
         .args(["sim", "oni", "--stdio"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
-    let (mut input, answers) = game.stdin.take().zip(game.stdout.take()).context("it has pipes")?;
-    let (mut answers, started) = (BufReader::new(answers).lines(), Instant::now());
-    for tick in 1..=LINES {
-        input.write_all(
-            format!("{{\"walk\": [0, 1], \"head\": {{\"yaw\": {}}}}}\n", tick % 360).as_bytes(),
-        )?;
+    let mut input = game.stdin.take().context("the game has no input pipe")?;
+    let output = game.stdout.take().context("the game has no output pipe")?;
+    let mut answers = BufReader::new(output).lines();
+
+    let started = Instant::now();
+    for tick in 1..=TICKS {
+        let line = format!("{{\"walk\": [0, 1], \"head\": {{\"yaw\": {}}}}}\n", tick % 360);
+        input.write_all(line.as_bytes())?;
         let answer = answers.next().context("the game has ended")??;
         ensure!(answer.starts_with(&format!("{{\"tick\":{tick},")), "it answered {answer}");
     }
     let seconds = started.elapsed().as_secs_f64();
+    // The game ends when its input is closed.
     drop(input);
     game.wait()?;
-    Ok(f64::from(LINES) / seconds)
+    Ok(f64::from(TICKS) / seconds)
 }
 
-/// Runs a command, which must succeed, and gives the most memory that it held.
+/// Runs a command, which must succeed, and returns its peak resident memory.
 fn peak_megabytes(command: &mut Command) -> Result<f64> {
-    let (mut child, mut peak) = (command.spawn()?, 0.0);
+    let mut child = command.spawn()?;
+    let mut peak = 0.0;
     while child.try_wait()?.is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
+        // `VmHWM` is the peak so far. The line is missing once the process has ended.
         let kibibytes =
             status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
-        peak = kibibytes.map_or(Ok(peak), |it| it.parse::<f64>().map(|it| it * 1024.0 / 1e6))?;
+        if let Some(kibibytes) = kibibytes {
+            peak = kibibytes.parse::<f64>()? * 1024.0 / 1e6;
+        }
         thread::sleep(Duration::from_millis(100));
     }
     ensure!(child.wait()?.success(), "`{}` failed", shell::show(command));
     Ok(peak)
 }
 
-/// A script whose head, hands and sticks move at every tick, and who throws each second.
+/// The script of a player whose head, hands and sticks move at every tick, and who throws each second.
 fn busy_player(seconds: u32) -> String {
     let input = |tick: u32| {
-        let time = f64::from(tick) / 90.0;
-        let (sway, yaw) = ((time * 0.9).sin(), (time * 0.31).sin() * 90.0);
-        let hand = |side: f64| {
-            format!(
-                "{{ pos = [{:.4}, 1.3, -0.3], yaw = {yaw:.3}, velocity = [{sway:.3}, 0, 0] }}",
-                side + sway / 9.0
-            )
+        let time = f64::from(tick) / f64::from(TICKS_PER_SECOND);
+        let sway = (time * 0.9).sin();
+        let yaw = (time * 0.31).sin() * 90.0;
+        let hand = |rest_x: f64| {
+            let x = rest_x + sway / 9.0;
+            format!("{{ pos = [{x:.4}, 1.3, -0.3], yaw = {yaw:.3}, velocity = [{sway:.3}, 0, 0] }}")
         };
+        let (left, right) = (hand(-0.2), hand(0.2));
+        let head_x = sway / 5.0;
+        let throw = tick % TICKS_PER_SECOND < 20;
         format!(
-            "[[input]]\nat = {time:.4}\nhead = {{ pos = [{:.4}, 1.6, 0], yaw = {yaw:.3} }}\nleft = {}\nright = {}\n\
-             walk = [{sway:.3}, 0]\ndrive = [{sway:.3}, 1]\nthrow = {}\n",
-            sway / 5.0,
-            hand(-0.2),
-            hand(0.2),
-            tick % 90 < 20,
+            "[[input]]\nat = {time:.4}\n\
+             head = {{ pos = [{head_x:.4}, 1.6, 0], yaw = {yaw:.3} }}\n\
+             left = {left}\nright = {right}\n\
+             walk = [{sway:.3}, 0]\ndrive = [{sway:.3}, 1]\nthrow = {throw}\n"
         )
     };
-    format!("seconds = {seconds}\n{}", (0..seconds * 90).map(input).collect::<String>())
+    let inputs: String = (0..seconds * TICKS_PER_SECOND).map(input).collect();
+    format!("seconds = {seconds}\n{inputs}")
 }

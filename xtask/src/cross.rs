@@ -63,7 +63,7 @@ impl Cross {
             builds.push(("ONIGOKKO_FOR_ARM", binary));
         }
 
-        // Each part runs whatever became of the others, since the builds took so long.
+        // A part that fails does not stop the others, since the builds took so long.
         let mut failed = Vec::new();
         for &part in parts {
             let name = format!("{part:?}").to_lowercase();
@@ -78,7 +78,8 @@ impl Cross {
 }
 
 impl Part {
-    /// `builds` has the game for each other system, under the variable that the tests read it from.
+    /// Runs this part's tests. `builds` has the path of the game for each other system, with the
+    /// environment variable in which the tests expect it.
     fn run(
         self,
         name: &str,
@@ -104,48 +105,49 @@ impl Part {
     }
 }
 
-/// Builds `outside`, beside the workspace's own programs, so that it shares their dependencies.
+/// Builds a copy of `examples/daruma` outside the repository, as a program called `outside`. It uses
+/// the workspace's target folder, so that it shares the dependencies that are built there.
 fn build_outside(workspace: &Workspace) -> Result<()> {
     let copy = cache_folder()?.join("outside");
     std::fs::create_dir_all(&copy)?;
     let files = ["examples/daruma/src", "examples/daruma/statues.toml", "Cargo.lock"];
     shell::run(shell::command(["cp", "-r"]).args(files).arg(&copy).current_dir(&workspace.root))?;
-    let from = format!("{{ git = {:?} }}", format!("file://{}", as_text(&workspace.root)?));
+    let git_source = format!("{{ git = {:?} }}", format!("file://{}", as_text(&workspace.root)?));
     let manifest = format!(
         "package = {{ name = 'outside', edition = '2024' }}
 lib.name = 'daruma'
 profile.dev.package.'*' = {{ opt-level = 2, debug = false, debug-assertions = false, overflow-checks = false }}
 [dependencies]
-onigokko = {from}
-onigokko-engine = {from}
-onigokko-sim = {from}
+onigokko = {git_source}
+onigokko-engine = {git_source}
+onigokko-sim = {git_source}
 serde = {{ version = '1', features = ['derive'] }}"
     );
     std::fs::write(copy.join("Cargo.toml"), manifest)?;
     shell::run(cargo("build --target-dir").arg(&workspace.target).current_dir(copy))
 }
 
-/// Links against the ARM libraries in `root`, where it is to run.
+/// Builds the game for ARM. It is linked against the libraries in `root`, where it is to run.
 fn arm_binary(workspace: &Workspace, root: &Path) -> Result<PathBuf> {
     packages::ensure(&[ARM_LINKER])?;
-    // A folder with only these two in it, or the linker would mix the root's C library with its own.
+    // ALSA and udev are copied to a folder of their own. Given the root's folder, the linker would
+    // mix the root's C library with the cross compiler's.
     let libraries = workspace.target.join(ARM).join("libraries");
     std::fs::create_dir_all(&libraries)?;
     for (package, name) in [("alsa", "asound"), ("libudev", "udev")] {
         let file = format!("lib{name}.so");
         std::fs::copy(root.join("usr/lib/aarch64-linux-gnu").join(&file), libraries.join(&file))?;
-        let about = format!("Name: {package}\nDescription:\nVersion: 999\n");
-        let about = about + &format!("Libs: -L${{pcfiledir}} -l{name}\n");
-        let description = libraries.join(format!("{package}.pc"));
-        // Cargo would build again for a newer file.
-        if !description.exists() {
-            std::fs::write(description, about)?;
+        // The file for pkg-config is written only once, since a newer one would make cargo rebuild.
+        let pc_file = libraries.join(format!("{package}.pc"));
+        if !pc_file.exists() {
+            let header = format!("Name: {package}\nDescription:\nVersion: 999\n");
+            std::fs::write(pc_file, format!("{header}Libs: -L${{pcfiledir}} -l{name}\n"))?;
         }
     }
     let mut build = cargo_for(workspace, ARM, "build --locked -p onigokko")?;
     build
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
-        // Those libraries want the root's newer C library, which is there when the game runs.
+        // ALSA and udev need symbols of the root's newer C library, which is there when the game runs.
         .env("CARGO_ENCODED_RUSTFLAGS", "-Clink-arg=-Wl,--allow-shlib-undefined")
         .env(format!("PKG_CONFIG_LIBDIR_{ARM}"), as_text(&libraries)?)
         .env(format!("PKG_CONFIG_ALLOW_CROSS_{ARM}"), "1");

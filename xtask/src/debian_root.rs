@@ -11,10 +11,11 @@ use crate::packages::{self, DEBOOTSTRAP, Manager};
 use crate::shell::{self, as_text};
 use crate::workspace::cache_folder;
 
-/// Returns the root, having made it or brought it up to date if need be.
+/// Returns the folder of the root called `name`, which has Debian's release `suite` and `packages`.
+/// It makes the root, or installs the missing packages, if that is needed.
 ///
-/// Every stage can be interrupted, or run by hand from the commands that are shown: the root gets its
-/// name only once debootstrap has finished, and its own dpkg says what it holds.
+/// Every stage can be interrupted, or run by hand from the commands that are shown. The folder gets its
+/// final name only once debootstrap has finished, and the root's own dpkg records what is installed.
 pub fn ensure(suite: &str, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let cache = cache_folder()?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
@@ -22,7 +23,8 @@ pub fn ensure(suite: &str, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let _lock = lock(&root.with_extension("lock"))?;
 
     if !root.exists() {
-        // Sid changes daily, so what goes into it comes from the one index that debootstrap reads.
+        // Sid changes daily, and a later index may not fit the base system. So debootstrap installs
+        // its packages too, from the one index that it reads.
         bootstrap(suite, &root, if suite == "sid" { packages } else { &[] })?;
     }
     let file = root.join("var/lib/dpkg/status");
@@ -34,19 +36,20 @@ pub fn ensure(suite: &str, name: &str, packages: &[&str]) -> Result<PathBuf> {
     Ok(root)
 }
 
-/// Whether dpkg's status file has all of `names`, and nothing half done. This system may have no dpkg.
-fn is_complete(status: &str, names: &[&str]) -> bool {
+/// Whether dpkg's `status` file lists all of `packages`, and no package that is half installed.
+/// A package may be given as `name:architecture`. The file is read here, since the host may have no dpkg.
+fn is_complete(status: &str, packages: &[&str]) -> bool {
     let mut states = status.lines().filter_map(|line| line.strip_prefix("Status: install "));
-    let has = |name: &&str| {
-        let (name, architecture) = name.split_once(':').unwrap_or((name, ""));
+    let is_listed = |package: &&str| {
+        let (name, architecture) = package.split_once(':').unwrap_or((package, ""));
         let heading = format!("Package: {name}\nStatus: install ");
         let field = format!("Architecture: {architecture}");
-        status.split("\n\n").any(|it| it.starts_with(&heading) && it.contains(&field))
+        status.split("\n\n").any(|record| record.starts_with(&heading) && record.contains(&field))
     };
-    states.all(|state| state == "ok installed") && names.iter().all(has)
+    states.all(|state| state == "ok installed") && packages.iter().all(is_listed)
 }
 
-/// The lock is held until the file is closed.
+/// Waits for an exclusive lock on `path`. The lock is held until the file is closed.
 fn lock(path: &Path) -> Result<File> {
     let file = File::create(path).with_context(|| format!("cannot make {}", path.display()))?;
     match file.try_lock() {
@@ -60,6 +63,7 @@ fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
+/// Makes a minimal root that also has the `included` packages.
 fn bootstrap(suite: &str, root: &Path, included: &[&str]) -> Result<()> {
     packages::ensure(&[DEBOOTSTRAP])?;
     ensure!(shell::has_program("debootstrap"), "debootstrap is not installed");
@@ -71,31 +75,33 @@ fn bootstrap(suite: &str, root: &Path, included: &[&str]) -> Result<()> {
         commands.push(vec!["rm", "-rf", "--one-file-system", folder]);
     }
     // debootstrap mounts /proc and /sys. In a namespace of its own it cannot leave them behind.
-    let options = "unshare --mount debootstrap --force-check-gpg --variant=minbase";
-    let included = (!included.is_empty()).then(|| format!("--include={}", included.join(",")));
-    commands.push(options.split(' ').chain(included.as_deref()).chain([suite, folder]).collect());
+    let mut debootstrap =
+        vec!["unshare", "--mount", "debootstrap", "--force-check-gpg", "--variant=minbase"];
+    let include_option = format!("--include={}", included.join(","));
+    if !included.is_empty() {
+        debootstrap.push(&include_option);
+    }
+    debootstrap.extend([suite, folder]);
+    commands.push(debootstrap);
     commands.push(vec!["mv", "-T", folder, as_text(root)?]);
     run_as_root(&format!("make a root of Debian {suite}"), &commands)
 }
 
 fn install(root: &Path, packages: &[&str]) -> Result<()> {
+    // This finishes an installation that was interrupted.
+    let mut commands = vec![vec!["dpkg", "--configure", "--pending"]];
+    let foreign_architectures: BTreeSet<_> =
+        packages.iter().filter_map(|package| Some(package.split_once(':')?.1)).collect();
+    for architecture in foreign_architectures {
+        commands.push(vec!["dpkg", "--add-architecture", architecture]);
+    }
+    commands.extend(Manager::Apt.plan(packages));
+    commands.push(vec!["apt-get", "clean"]);
+
     let chroot = ["chroot", as_text(root)?];
-    let finish_interrupted = vec!["dpkg", "--configure", "--pending"];
-    let drop_downloads = vec!["apt-get", "clean"];
-    let foreign: BTreeSet<_> =
-        packages.iter().filter_map(|it| Some(it.split_once(':')?.1)).collect();
-    let allow_foreign =
-        foreign.into_iter().map(|it| vec!["dpkg", "--add-architecture", it]).collect();
-    let commands: Vec<_> = [
-        vec![finish_interrupted],
-        allow_foreign,
-        Manager::Apt.plan(packages),
-        vec![drop_downloads],
-    ]
-    .concat()
-    .iter()
-    .map(|words| [&chroot, words.as_slice()].concat())
-    .collect();
+    for command in &mut commands {
+        command.splice(..0, chroot);
+    }
     run_as_root("install packages in the Debian root", &commands)
 }
 

@@ -1,4 +1,4 @@
-//! `cargo xtask film`.
+//! `cargo xtask film`: records the bot's night at the shrine, and turns a part of it into the README's GIF.
 
 use std::process::Command;
 
@@ -7,18 +7,18 @@ use anyhow::Result;
 use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, ensure_game_packages, release_game};
 
-const NIGHT: &str = "sim shrine --bot --seed 1 --record";
-/// The chief closes in.
-const STRETCH: &str = "--at 405 --seconds 4.5 --size 560x315";
+const RECORD_NIGHT: &str = "sim shrine --bot --seed 1 --record";
+/// The part of the night that is filmed, in which the oni's chief closes in on the player.
+const FILM_OPTIONS: &str = "--at 405 --seconds 4.5 --size 560x315";
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     ensure_game_packages()?;
     cargo_step(RELEASE_BUILD)?;
     let game = || Command::new(release_game(&workspace.target));
     let recording = workspace.target.join("film.onirec");
-    // The game would move an earlier one aside.
+    // The game never overwrites a recording, but renames it. Deleting the last one keeps copies from piling up.
     _ = std::fs::remove_file(&recording);
-    shell::output(game().args(NIGHT.split(' ')).arg(&recording))?;
+    shell::output(game().args(RECORD_NIGHT.split(' ')).arg(&recording))?;
     let film = workspace.root.join("docs/images/shrine.gif");
-    shell::run(game().arg("film").args([&recording, &film]).args(STRETCH.split(' ')))
+    shell::run(game().arg("film").args([&recording, &film]).args(FILM_OPTIONS.split(' ')))
 }

@@ -11,12 +11,12 @@ use crate::shell::{self, step};
 use crate::workspace::{Workspace, cargo, cargo_step};
 
 const TARGETS: [&str; 5] = ["models", "scenes", "scripts", "recordings", "settings"];
-/// The sanitizers need nightly Rust, and the readers forbid `unsafe`. Overflow checks are on in
-/// fuzz/Cargo.toml.
+/// There is no sanitizer: it would need nightly Rust, and the readers forbid `unsafe` anyway.
+/// fuzz/Cargo.toml turns on overflow checks.
 const BUILD_FLAGS: &str = "--release --sanitizer none --codegen-units 16";
-/// An input that passes any of these is a finding.
+/// libFuzzer reports an input that exceeds any of these limits.
 const CAPS: [&str; 3] = ["-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-timeout=20"];
-/// Longer seeds are cut. Short inputs run many times faster.
+/// In bytes. Longer seeds are cut to this length, since short inputs run many times faster.
 const LONGEST_INPUT: u32 = 100_000;
 
 /// Fuzzes the readers of users' files, one after another
@@ -40,10 +40,12 @@ impl Fuzz {
         step("build the targets", || shell::run(&mut cargo_fuzz(workspace, "build")))?;
 
         let chosen = self.target.as_deref().map_or(TARGETS.to_vec(), |target| vec![target]);
-        let fails = |target: &&str| {
-            step(target, || shell::run(&mut self.fuzzer(workspace, target))).is_err()
-        };
-        let failed: Vec<_> = chosen.into_iter().filter(fails).collect();
+        let mut failed = Vec::new();
+        for target in chosen {
+            if step(target, || shell::run(&mut self.fuzzer(workspace, target))).is_err() {
+                failed.push(target);
+            }
+        }
         ensure!(failed.is_empty(), "{} failed; fuzz/artifacts has the inputs", failed.join(", "));
         Ok(())
     }
@@ -69,7 +71,7 @@ pub fn lint(workspace: &Workspace) -> Result<()> {
     shell::run(clippy.current_dir(&folder).env("CARGO_TARGET_DIR", &workspace.target))
 }
 
-/// The libraries that are fuzzed must be of the versions that ship.
+/// Gives `fuzz/` the workspace's lock file, so that it tests the versions of the libraries that ship.
 fn copy_lock_file(workspace: &Workspace) -> Result<()> {
     fs::copy(workspace.root.join("Cargo.lock"), workspace.root.join("fuzz/Cargo.lock"))
         .context("cannot copy Cargo.lock to fuzz/")?;

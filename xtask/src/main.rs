@@ -73,7 +73,7 @@ enum LinuxTask {
     Dist(dist::Dist),
     Bench(bench::Bench),
     BenchGrowth(growth::Growth),
-    /// Times the verifying of a whole recorded night, and holds a release build to a debug one's hashes
+    /// Times the replay of a whole recorded night, and checks that release and debug builds give the same hashes
     BenchReplay,
     #[command(hide = true)]
     Inside(inside::Inside),

@@ -10,18 +10,19 @@ use serde_json::Value;
 use crate::shell;
 use crate::workspace::{BUILD, Workspace, cargo_step, dev_game, ensure_game_packages};
 
-/// Of a box, as a share of its longest side.
+/// How far a corner of a bounding box may be off, as a share of the box's longest side.
 const TOLERANCE: f64 = 0.001;
 const COUNTS: [&str; 3] = ["triangles", "joints", "animations"];
 const CORNERS: [&str; 6] = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z"];
 
-/// Holds each model that a folder's expected.tsv lists to its figures there.
+/// Checks each model's counts and bounds against the folder's expected.tsv.
 #[derive(clap::Args)]
 pub struct Models {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
 
+/// One row of the table. The figures are in the order of [`COUNTS`] and [`CORNERS`].
 #[derive(Debug)]
 struct Expected<'a> {
     file: &'a str,
@@ -38,11 +39,11 @@ impl Models {
         ensure_game_packages()?;
         cargo_step(BUILD)?;
 
-        let (game, mut failed) = (dev_game(&workspace.target), 0);
+        let game = dev_game(&workspace.target);
+        let mut failed = 0;
         for expected in &all {
-            match inspect(&game, &self.folder.join(expected.file))
-                .and_then(|it| expected.check(&it))
-            {
+            let report = inspect(&game, &self.folder.join(expected.file));
+            match report.and_then(|report| expected.check(&report)) {
                 Ok(()) => println!("ok      {}", expected.file),
                 Err(error) => {
                     println!("FAILED  {}: {error:#}", expected.file);
@@ -61,7 +62,9 @@ fn inspect(game: &Path, model: &Path) -> Result<Value> {
     Ok(serde_json::from_str(&json)?)
 }
 
+/// Reads a table of tab-separated values, whose first line names its columns.
 fn parse(text: &str) -> Result<Vec<Expected<'_>>> {
+    // A spreadsheet may have saved the file with a byte order mark.
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
     let mut lines = lines.filter(|(_, line)| !line.trim().is_empty());
     let header: Vec<_> = lines.next().context("it is empty")?.1.split('\t').collect();
@@ -73,7 +76,7 @@ fn parse(text: &str) -> Result<Vec<Expected<'_>>> {
             cell.with_context(|| format!("line {number} has no {column}"))
         };
         let figure = |column: &&str| {
-            let figure = cell(column)?.trim().parse().ok().filter(|it: &f64| it.is_finite());
+            let figure = cell(column)?.trim().parse().ok().filter(|value: &f64| value.is_finite());
             figure.with_context(|| format!("line {number}: {column} is not a number"))
         };
         let figures = |columns: &[&str]| columns.iter().map(figure).collect::<Result<_>>();
@@ -88,20 +91,26 @@ fn parse(text: &str) -> Result<Vec<Expected<'_>>> {
 }
 
 impl Expected<'_> {
-    fn check(&self, found: &Value) -> Result<()> {
-        let longest =
-            (0..3).map(|axis| self.corners[axis + 3] - self.corners[axis]).fold(0.0, f64::max);
-        let counts =
-            COUNTS.iter().zip(&self.counts).map(|(&name, it)| (name, it, &found[name], 0.0));
-        let corners = CORNERS.iter().zip(&self.corners).enumerate().map(|(place, (&name, it))| {
-            (name, it, &found[&name[..3]][place % 3], longest * TOLERANCE)
-        });
-        let wrong: Vec<_> = (counts.chain(corners))
-            .filter(|&(_, expected, found, within)| {
-                found.as_f64().is_none_or(|found| (found - expected).abs() > within)
-            })
-            .map(|(name, expected, found, _)| format!("{name} is {found}, not {expected}"))
-            .collect();
+    /// Compares this row with `report`, the output of `onigokko inspect --json`.
+    fn check(&self, report: &Value) -> Result<()> {
+        let mut wrong = Vec::new();
+        let mut compare = |name: &str, found: &Value, expected: f64, tolerance: f64| {
+            if found.as_f64().is_none_or(|found| (found - expected).abs() > tolerance) {
+                wrong.push(format!("{name} is {found}, not {expected}"));
+            }
+        };
+        for (name, &expected) in COUNTS.into_iter().zip(&self.counts) {
+            compare(name, &report[name], expected, 0.0);
+        }
+
+        let (min, max) = self.corners.split_at(3);
+        let longest_side = (0..3).map(|axis| max[axis] - min[axis]).fold(0.0, f64::max);
+        for (corner, expected) in [("min", min), ("max", max)] {
+            for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
+                let name = format!("{corner}_{letter}");
+                compare(&name, &report[corner][axis], expected[axis], longest_side * TOLERANCE);
+            }
+        }
         if !wrong.is_empty() {
             bail!(wrong.join("; "));
         }

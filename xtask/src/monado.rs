@@ -18,7 +18,9 @@ const SUITE: &str = "trixie";
 /// A kernel setting that can keep ordinary users from making namespaces.
 struct NamespaceSetting {
     name: &'static str,
+    /// The value that forbids namespaces.
     forbidding: &'static str,
+    /// A value that allows them.
     allowing: &'static str,
 }
 
@@ -40,8 +42,10 @@ pub struct Monado<'a> {
 }
 
 impl<'a> Monado<'a> {
-    /// The system's Monado, with `companions` installed beside it, if it then passes `trial`, which
-    /// is a job of [`crate::inside`]. Otherwise that of the Debian 13 root.
+    /// Returns the system's Monado if it works, and otherwise the one in the Debian 13 root.
+    ///
+    /// To try the system's, this installs the packages in `companions`, and then runs `trial`, which
+    /// names a job of [`crate::inside`].
     pub fn find(workspace: &'a Workspace, companions: &[&[Package]], trial: &str) -> Result<Self> {
         ensure_namespaces()?;
         if installed_monado().is_some() {
@@ -61,7 +65,7 @@ impl<'a> Monado<'a> {
         Ok(Self { system, workspace })
     }
 
-    /// That of a Debian 13 root of its own, which also holds `more` packages.
+    /// Returns the Monado in a separate Debian 13 root called `name`, which also has `more` packages.
     pub fn in_root(workspace: &'a Workspace, name: &str, more: &[&str]) -> Result<Self> {
         ensure_namespaces()?;
         Ok(Self {
@@ -83,6 +87,7 @@ impl<'a> Monado<'a> {
         shell::run(self.tests(selection)?.args(filters).envs(variables.iter().copied()))
     }
 
+    /// A `cargo test` command that runs each test binary in a sandbox. Further arguments go to the binaries.
     fn tests(&self, selection: &str) -> Result<Command> {
         // A list of strings reads the same in JSON and TOML.
         let runner = serde_json::to_string(&self.sandboxed("run")?)?;
@@ -96,7 +101,7 @@ impl<'a> Monado<'a> {
         let Workspace { root, target, xtask } = self.workspace;
         let mut words = sandbox::launcher()?;
         if self.system != Path::new("/") {
-            // Home folders are shared, and the user's PATH may lead to a Monado that we refused.
+            // The sandbox shares home folders, so the user's PATH could lead to the Monado that failed its trial.
             words.extend(["env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin"].map(String::from));
         }
         words.extend([as_text(xtask)?, "inside"].map(String::from));
@@ -108,7 +113,8 @@ impl<'a> Monado<'a> {
     }
 }
 
-/// Cargo passes when a filter matches no test. `listing` is what the tests print for `--list`.
+/// Fails if a filter matches no test, which cargo would count as a pass. `listing` is what the tests
+/// print for `--list`.
 fn ensure_filters_match(listing: &str, filters: &[&str]) -> Result<()> {
     let names = Vec::from_iter(listing.lines().filter_map(|line| line.strip_suffix(": test")));
     for filter in filters {
@@ -118,6 +124,7 @@ fn ensure_filters_match(listing: &str, filters: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Fails, with advice, if this user cannot make the namespaces of a sandbox.
 fn ensure_namespaces() -> Result<()> {
     packages::ensure(&[SANDBOX])?;
     let trial = shell::output(shell::command(sandbox::launcher()?).arg("true"));

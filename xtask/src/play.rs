@@ -31,7 +31,8 @@ impl Play {
         hand_over(Command::new(dev_game(&workspace.target)).arg("play").args(self.arguments))
     }
 
-    /// clap leaves all that follows the game's first argument to the game, as in `car --virtual`.
+    /// Takes `--virtual` and `--` out of the game's arguments. clap puts everything after the game's
+    /// first argument among them, as in `car --virtual`.
     fn claim_own_flags(&mut self) {
         self.simulated |= self.arguments.iter().any(|word| word == "--virtual");
         self.arguments.retain(|word| word != "--virtual" && word != "--");
@@ -74,7 +75,7 @@ fn on_simulated_headset(workspace: &Workspace, arguments: &[OsString]) -> Result
     let monado = crate::monado::Monado::find(workspace, &[companions], "try-simulated")
         .context("there is no Monado to play on")?;
     build()?;
-    // The sandbox dies with us, so we must sit out Ctrl-C while the game ends its session.
+    // The sandbox dies with this process. So ignore Ctrl-C here, to let the game end its session.
     signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())?;
     let mut sandbox = shell::command(monado.sandboxed("play")?);
     shell::status(sandbox.arg("--").args(arguments)).map(shell::exit_code)

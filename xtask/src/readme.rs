@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::workspace::{VIRTUAL_PICTURE, Workspace};
 
+/// Text in backticks is a command if it starts with one of these.
 const PROGRAMS: [&str; 2] = ["cargo", "onigokko"];
 /// The command that runs this check.
 const OWN_COMMAND: &str = "cargo xtask test";
@@ -28,7 +29,8 @@ pub fn run(workspace: &Workspace, skip_monado: bool) -> Result<()> {
         prepare_folder(workspace, &folder)?;
         for command in block {
             let needs_monado = command.contains("--virtual");
-            if command.starts_with(OWN_COMMAND) || needs_monado && skip_monado {
+            let would_recurse = command.starts_with(OWN_COMMAND);
+            if would_recurse || (needs_monado && skip_monado) {
                 continue;
             }
             let picture = workspace.target.join(VIRTUAL_PICTURE);
@@ -65,11 +67,13 @@ fn commands_of_script_line(line: &str) -> impl Iterator<Item = &str> {
     command.into_iter().chain(inline_commands(comment))
 }
 
+/// The commands that `text` shows between backticks.
 fn inline_commands(text: &str) -> impl Iterator<Item = &str> {
     let code_spans = text.split('`').skip(1).step_by(2);
     code_spans.filter(|span| span.split_once(' ').is_some_and(|(word, _)| PROGRAMS.contains(&word)))
 }
 
+/// Empties `folder`, and puts the stand-ins for the reader's files in it.
 fn prepare_folder(workspace: &Workspace, folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
@@ -82,6 +86,7 @@ fn prepare_folder(workspace: &Workspace, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Runs `line` with `sh` in `folder`, with the debug build of the game first on `PATH`.
 fn run_command(workspace: &Workspace, folder: &Path, line: &str) -> Result<()> {
     eprintln!("$ {line}");
     let users_path = env::var_os("PATH").unwrap_or_default();

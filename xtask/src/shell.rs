@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-/// Runs `work` between a heading and its time.
+/// Prints `name` as a heading, runs `work`, and prints how long it took.
 pub fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     eprintln!("==> {name}");
     let start = Instant::now();
@@ -19,17 +19,19 @@ pub fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     result
 }
 
+/// Runs a command, and returns its exit status even if that is a failure.
 pub fn status(command: &mut Command) -> Result<ExitStatus> {
     command.status().with_context(|| format!("cannot run `{}`", show(command)))
 }
 
+/// Runs a command, which must succeed.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = status(command)?;
     ensure!(status.success(), "`{}` failed ({status})", show(command));
     Ok(())
 }
 
-/// Runs a command in silence and returns its standard output. A failure holds its standard error.
+/// Runs a command and returns its standard output. If it fails, the error is its standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output =
@@ -39,14 +41,16 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// A child's status as our own, with a signal reported as shells do.
+/// The exit code that passes on a child's status. As in a shell, a signal gives 128 plus its number.
 pub fn exit_code(status: ExitStatus) -> ExitCode {
     let code = status.code();
     #[cfg(unix)]
-    let code = code.or(std::os::unix::process::ExitStatusExt::signal(&status).map(|it| 128 + it));
+    let code =
+        code.or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
     code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
+/// A command whose program is the first of `words`, and whose arguments are the rest.
 #[cfg(any(target_os = "linux", test))]
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut words = words.into_iter();
@@ -90,7 +94,7 @@ fn quote(word: &OsStr) -> String {
     }
 }
 
-/// Whether a program is on `PATH`, or where Debian keeps it off the `PATH` of ordinary users.
+/// Whether a program is on `PATH` or in `/usr/sbin`, which Debian leaves off an ordinary user's `PATH`.
 pub fn has_program(name: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default())
         .chain([PathBuf::from("/usr/sbin")])

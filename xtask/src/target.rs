@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::shell::{self, step};
 use crate::workspace::{Workspace, cargo};
 
-/// `cargo xtask check-windows`. This is the target of a Rust that is installed on Windows.
+/// `cargo xtask check-windows`. It checks the MSVC target, which is Rust's default on Windows.
 pub fn check_windows(workspace: &Workspace) -> Result<()> {
     let check = "check --locked --workspace --all-targets";
     let mut check = cargo_for(workspace, "x86_64-pc-windows-msvc", check)?;
@@ -20,17 +20,18 @@ pub fn cargo_for(workspace: &Workspace, target: &str, arguments: &str) -> Result
     let mut command = cargo(&format!("{arguments} --target {target}"));
     let libraries =
         shell::output(Command::new("rustc").args(["--print=target-libdir", "--target", target]))?;
-    if !Path::new(libraries.trim()).exists()
-        && shell::output(Command::new("rustup").args(["target", "add", target])).is_err()
-    {
+    let is_installed = Path::new(libraries.trim()).exists();
+    let add_with_rustup = || shell::output(Command::new("rustup").args(["target", "add", target]));
+    if !is_installed && add_with_rustup().is_err() {
         let name = format!("Rust for {target}, from conda-forge");
-        // A standard library works only with the very compiler that built it.
         let folder = step(&name, || from_conda_forge(workspace, target))?;
+        // A standard library works only with the compiler that built it, so use conda-forge's.
         command.env("RUSTC", folder.join("bin/rustc"));
     }
     Ok(command)
 }
 
+/// Installs rustc and the standard library for `target`, unless an earlier run has. Returns their folder.
 fn from_conda_forge(workspace: &Workspace, target: &str) -> Result<PathBuf> {
     let folder = workspace.target.join(format!("rust-{target}"));
     if !folder.join("lib/rustlib").join(target).exists() {

@@ -77,11 +77,16 @@ const NO_MONADO: &str =
     "the tests on Monado cannot run (`cargo xtask test --skip-monado` runs the other checks)";
 const SKIPPED: &str = "The tests on Monado were skipped, as --skip-monado asks.";
 
+/// Runs all of [`CHECKS`].
 fn check() -> Result<()> {
     step("toolchain", ensure_components)?;
-    CHECKS.iter().copied().try_for_each(cargo_step)
+    for arguments in CHECKS {
+        cargo_step(arguments)?;
+    }
+    Ok(())
 }
 
+/// Installs rustfmt and clippy if they are missing.
 fn ensure_components() -> Result<()> {
     for (component, probe) in [("rustfmt", "fmt --version"), ("clippy", "clippy --version")] {
         if shell::output(&mut cargo(probe)).is_err() {

@@ -11,8 +11,8 @@ use cargo_metadata::camino::Utf8Path;
 
 use crate::shell;
 
-/// The rig runs the game and loads two libraries into it, and `cargo test` promises to build none of
-/// them. With `--all-targets` the features are those of the tests, so nothing is compiled twice.
+/// Builds the game and the two libraries that the rig loads into it, which `cargo test` may not build.
+/// With `--all-targets` the features are those of the tests, so nothing is compiled twice.
 pub const BUILD: &str = "build --workspace --all-targets --locked";
 
 /// The game that `play` runs. It is the one that the tests run, so the two commands share a build.
@@ -25,12 +25,12 @@ pub const RELEASE_BUILD: &str = "build --release --locked -p onigokko";
 #[cfg(target_os = "linux")]
 pub const VIRTUAL_PICTURE: &str = "virtual.png";
 
-/// What [`PLAY_BUILD`] and [`BUILD`] make.
+/// The program that [`PLAY_BUILD`] and [`BUILD`] make.
 pub fn dev_game(target: &Path) -> PathBuf {
     target.join("debug").join(format!("onigokko{EXE_SUFFIX}"))
 }
 
-/// What [`RELEASE_BUILD`] makes.
+/// The program that [`RELEASE_BUILD`] makes.
 pub fn release_game(target: &Path) -> PathBuf {
     target.join("release").join(format!("onigokko{EXE_SUFFIX}"))
 }
@@ -39,8 +39,8 @@ pub struct Workspace {
     pub root: PathBuf,
     /// Cargo's target folder, wherever its settings have put it.
     pub target: PathBuf,
-    /// This program. Noted at the start, since a build may replace the file and the kernel then
-    /// reports it as deleted.
+    /// The path of this program. It is read at the start, since a build may replace the file, and
+    /// the kernel then reports it as deleted.
     #[cfg(target_os = "linux")]
     pub xtask: PathBuf,
 }
@@ -59,24 +59,26 @@ impl Workspace {
     }
 }
 
-/// Installs what is missing to build the game and to run it. Windows has it all.
+/// Installs the missing system packages for building and running the game. Windows needs none.
 pub fn ensure_game_packages() -> Result<()> {
     #[cfg(target_os = "linux")]
     crate::packages::ensure(&[crate::packages::GAME])?;
     Ok(())
 }
 
-/// The cargo that started us, with the words of `arguments`.
+/// A command for the cargo that started xtask. `arguments` is split at spaces.
 pub fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments.split(' '));
     command
 }
 
+/// Runs cargo as a [`shell::step`].
 pub fn cargo_step(arguments: &str) -> Result<()> {
     shell::step(&format!("cargo {arguments}"), || shell::run(&mut cargo(arguments)))
 }
 
+/// The folder for Debian roots and tools, which all clones share.
 #[cfg(target_os = "linux")]
 pub fn cache_folder() -> Result<PathBuf> {
     let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);

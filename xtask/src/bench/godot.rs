@@ -13,6 +13,7 @@ use crate::{debian_root, shell};
 const FOLDER: &str = "peer/godot";
 const LIBRARIES: &str = "sid/usr/lib/x86_64-linux-gnu";
 
+/// Exports `benchmarks/godot` as a pack beside [`program`].
 pub fn build(Workspace { root, target, .. }: &Workspace) -> Result<()> {
     let sid = debian_root::ensure("sid", "debian-sid", &["godot", "godot-template-release"])?;
     let folder = target.join(FOLDER);
@@ -35,18 +36,20 @@ pub fn build(Workspace { root, target, .. }: &Workspace) -> Result<()> {
     shell::output(&mut editor).map(drop)
 }
 
-/// A copy of sid's dynamic loader. Godot takes that for itself, and looks for its pack beside it.
+/// The program that starts Godot, which is a copy of sid's dynamic loader. Godot sees the loader as
+/// its own executable, and so looks for its pack beside this file.
 pub fn program(target: &Path) -> PathBuf {
     target.join(FOLDER).join("peer-godot")
 }
 
-/// Adds all that comes before the benchmark's own flags.
-pub fn instruct(command: &mut Command, target: &Path, is_headless: bool) {
+/// Adds the loader's and Godot's arguments, which come before the benchmark's own.
+pub fn add_arguments(command: &mut Command, target: &Path, is_headless: bool) {
     let mode = if is_headless { "--headless --xr-mode off" } else { "--xr-mode on" };
     load(command, target, "godot-template-release");
     command.args(format!("--no-header --fixed-fps 90 {mode} --").split(' '));
 }
 
+/// Tells `loader` to run sid's program `name` with sid's libraries.
 fn load<'a>(loader: &'a mut Command, target: &Path, name: &str) -> &'a mut Command {
     let folder = target.join(FOLDER);
     let libraries = format!("{0}:{0}/pulseaudio", folder.join(LIBRARIES).display());

@@ -9,14 +9,17 @@ use anyhow::{Context, Result};
 use super::godot;
 use crate::workspace::release_game;
 
-/// Under the target folder, which a sandbox shares.
+/// The benchmark's folder. It is inside the target folder, which the sandbox can also reach.
 pub const FOLDER: &str = "bench";
 
+/// The copy of the model that every contender draws, as a path from the target folder.
 pub const MODEL: &str = "bench/model.glb";
 
+/// How many times each measurement is taken. The median counts.
 pub const ROUNDS: usize = 3;
 
-/// The words before two figures of the end state, which is prose on standard error.
+/// A contender describes its end state in a sentence on standard error. These are the words before
+/// two of its numbers, and also the names under which a [`Run`] keeps them.
 pub const DISTANCE: &str = "mean distance to head ";
 pub const OVERLAP: &str = "deepest overlap ";
 
@@ -24,16 +27,20 @@ pub const OVERLAP: &str = "deepest overlap ";
 pub enum Contender {
     Game,
     Bevy,
+    /// Bevy with its default thread pools, instead of a compute thread for each core.
     BevyWithStockPools,
     Godot,
 }
 
 #[derive(Clone, Copy)]
 pub struct Work {
+    /// The number of oni.
     pub count: u32,
+    /// The number of frames before those that are measured.
     pub warmup: u32,
     pub frames: u32,
     pub is_headless: bool,
+    /// Whether the oni start already pressed together around the head.
     pub is_packed: bool,
 }
 
@@ -48,7 +55,8 @@ impl Contender {
         }
     }
 
-    pub fn instruct<'a>(
+    /// Adds the arguments that make this contender do `work`. `command` runs its [`Self::program`].
+    pub fn add_arguments<'a>(
         self,
         command: &'a mut Command,
         target: &Path,
@@ -59,7 +67,7 @@ impl Contender {
             Self::Game => _ = command.arg("bench"),
             Self::Bevy => {}
             Self::BevyWithStockPools => _ = command.arg("--stock-pools"),
-            Self::Godot => godot::instruct(command, target, is_headless),
+            Self::Godot => godot::add_arguments(command, target, is_headless),
         }
         command
             .args(is_headless.then_some("--headless"))
@@ -75,29 +83,38 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn of(who: Contender, command: &mut Command) -> Result<Self> {
+    /// Runs `command`, and reads the figures that it prints.
+    pub fn measure(who: Contender, command: &mut Command) -> Result<Self> {
         let output = command.output()?;
         Self::parse(who, &String::from_utf8_lossy(&[output.stderr, output.stdout].concat()))
     }
 
-    /// `printed` is both of its outputs.
+    /// Reads the figures in `printed`, which holds a run's standard error and standard output.
     pub fn parse(who: Contender, printed: &str) -> Result<Self> {
         let line =
             json_line(printed).with_context(|| format!("{who:?} gave no figures:\n{printed}"))?;
         eprintln!("{who:?}: {line}");
         let mut figures: BTreeMap<_, _> = serde_json::from_str(line)?;
-        figures.extend([DISTANCE, OVERLAP].into_iter().filter_map(|words| {
-            let number = printed.split_once(words)?.1.split(' ').next()?;
-            Some((words.to_owned(), number.parse().ok()?))
-        }));
+        for words in [DISTANCE, OVERLAP] {
+            if let Some(number) = number_after(words, printed) {
+                figures.insert(words.to_owned(), number);
+            }
+        }
         Ok(Self { who, figures })
     }
 }
 
+fn number_after(words: &str, printed: &str) -> Option<f64> {
+    let (_, rest) = printed.split_once(words)?;
+    rest.split(' ').next()?.parse().ok()
+}
+
+/// The line of figures among a contender's logs.
 pub fn json_line(printed: &str) -> Option<&str> {
     printed.lines().find(|line| line.starts_with('{') && line.ends_with('}'))
 }
 
+/// The median of `figure` over the runs of `who`.
 pub fn median(runs: &[Run], who: Contender, figure: &str) -> Result<f64> {
     let own = runs.iter().filter(|run| run.who == who);
     let mut values: Vec<_> = own.filter_map(|run| run.figures.get(figure).copied()).collect();

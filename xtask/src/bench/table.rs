@@ -6,44 +6,58 @@ use anyhow::Result;
 
 use super::run::{Contender, Run, median};
 
-/// Each row, and whether its target is met.
+/// The benchmark's results, which are displayed as a Markdown table.
 #[derive(Default)]
-pub struct Table(Vec<(String, bool)>);
+pub struct Table {
+    rows: Vec<Row>,
+}
+
+struct Row {
+    cells: String,
+    meets_target: bool,
+}
 
 impl Table {
-    /// The game must take `must` times less than the best of the peers.
-    pub fn ratio(&mut self, name: &str, runs: &[Run], figure: &str, must: f64) -> Result<()> {
-        let [game, bevy, stock, godot] = Contender::ALL.map(|who| median(runs, who, figure));
-        let (game, bevy, godot) = (game?, bevy?.min(stock?), godot?);
+    /// Adds a row that compares the contenders. To meet its target, the best peer's `figure` must be
+    /// at least `least_lead` times the game's. Bevy counts with the better of its two settings.
+    pub fn ratio(&mut self, name: &str, runs: &[Run], figure: &str, least_lead: f64) -> Result<()> {
+        let median_of = |who| median(runs, who, figure);
+        let game = median_of(Contender::Game)?;
+        let bevy = median_of(Contender::Bevy)?.min(median_of(Contender::BevyWithStockPools)?);
+        let godot = median_of(Contender::Godot)?;
         let lead = bevy.min(godot) / game;
-        let row = format!("{name} | {game:.2} | {bevy:.2} | {godot:.2} | {lead:.1}x | {must}x");
-        self.0.push((row, lead >= must));
+        let cells =
+            format!("{name} | {game:.2} | {bevy:.2} | {godot:.2} | {lead:.1}x | {least_lead}x");
+        self.rows.push(Row { cells, meets_target: lead >= least_lead });
         Ok(())
     }
 
+    /// Adds a figure of the game's, which must not exceed `most`.
     pub fn limit(&mut self, name: &str, figure: f64, most: f64) {
-        self.0.push((format!("{name} | {figure:.3} | | | | {most} at most"), figure <= most));
+        let cells = format!("{name} | {figure:.3} | | | | {most} at most");
+        self.rows.push(Row { cells, meets_target: figure <= most });
     }
 
-    /// A figure that has no target.
+    /// Adds a figure that has no target.
     pub fn note(&mut self, name: &str, figure: f64) {
-        self.0.push((format!("{name} | {figure:.2} | | | |"), true));
+        self.rows.push(Row { cells: format!("{name} | {figure:.2} | | | |"), meets_target: true });
     }
 
+    /// Whether every row meets its target.
     pub fn is_met(&self) -> bool {
-        self.0.iter().all(|&(_, is_met)| is_met)
+        self.rows.iter().all(|row| row.meets_target)
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            out,
-            "| figure | game | Bevy | Godot | lead | target |\n| --- | --- | --- | --- | --- | --- |"
-        )?;
-        self.0.iter().try_for_each(|(row, is_met)| {
-            writeln!(out, "| {row}{} |", if *is_met { "" } else { ": MISSED" })
-        })
+        writeln!(out, "| figure | game | Bevy | Godot | lead | target |")?;
+        writeln!(out, "| --- | --- | --- | --- | --- | --- |")?;
+        for Row { cells, meets_target } in &self.rows {
+            let verdict = if *meets_target { "" } else { ": MISSED" };
+            writeln!(out, "| {cells}{verdict} |")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Building a binary that says nothing of the machine that built it.
+//! Builds a binary that contains no paths of the machine that built it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,38 +13,43 @@ use crate::target::cargo_for;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo, release_game};
 
 pub struct Build {
-    /// A target folder of its own: with other flags, it and `play` would each undo the other's work.
+    /// A separate target folder. This build has flags of its own, so in a shared folder it and other
+    /// builds would keep replacing each other's files.
     pub folder: PathBuf,
-    /// The sources of that crate, which hold the OpenXR loader's.
+    /// The folder of the crate openxr-sys, which includes the source of the OpenXR loader.
     pub openxr_sys: PathBuf,
-    /// The folders that panic messages would name, and what they are to say. The last match counts.
-    renamed: Vec<(PathBuf, String)>,
+    /// Each local folder that panic messages would name, and the text that replaces it. If several
+    /// match a path, rustc uses the last.
+    remapped_paths: Vec<(PathBuf, String)>,
 }
 
 impl Build {
     pub fn new(workspace: &Workspace) -> Result<Self> {
         let folder = workspace.target.join("dist-build");
         let packages = MetadataCommand::new().exec()?.packages;
-        let package =
-            packages.iter().find(|it| it.name == "openxr-sys").context("no openxr-sys")?;
+        let package = packages
+            .iter()
+            .find(|package| package.name == "openxr-sys")
+            .context("no openxr-sys")?;
         let openxr_sys = PathBuf::from(package.manifest_path.with_file_name(""));
         let registry = openxr_sys.parent().context("a crate is in no folder")?.to_owned();
-        let mut renamed =
+        let mut remapped_paths =
             vec![(folder.clone(), "target".to_owned()), (registry, "deps".to_owned())];
 
-        // Where rust-src is installed, rustc names it in place of the paths that Rust was built with.
+        // If rust-src is installed, rustc puts its local folder in place of `/rustc/COMMIT`. Undo that.
         let about = shell::output(Command::new("rustc").arg("-vV"))?;
         let commit = about.lines().find_map(|line| line.strip_prefix("commit-hash: "));
         let usual = format!("/rustc/{}", commit.context("rustc did not name its commit")?);
-        renamed.push((sysroot()?.join("lib/rustlib/src/rust"), usual));
-        Ok(Self { folder, openxr_sys, renamed })
+        remapped_paths.push((sysroot()?.join("lib/rustlib/src/rust"), usual));
+        Ok(Self { folder, openxr_sys, remapped_paths })
     }
 
+    /// Builds the game for `system`, and returns the path of the binary.
     pub fn run(&self, workspace: &Workspace, system: System) -> Result<PathBuf> {
         let flag = |(from, to): &(PathBuf, String)| {
             Ok(format!("--remap-path-prefix={}={to}", as_text(from)?))
         };
-        let flags = self.renamed.iter().map(flag).collect::<Result<Vec<_>>>()?;
+        let flags = self.remapped_paths.iter().map(flag).collect::<Result<Vec<_>>>()?;
         let (mut build, binary) = match system {
             System::Linux => (cargo(RELEASE_BUILD), release_game(&self.folder)),
             System::Windows => (
@@ -61,7 +66,7 @@ impl Build {
     pub fn warn_of_local_paths(&self, binary: &Path) -> Result<()> {
         let bytes = tree::read(binary)?;
         let text = String::from_utf8_lossy(&bytes);
-        for (folder, _) in &self.renamed {
+        for (folder, _) in &self.remapped_paths {
             if text.contains(as_text(folder)?) {
                 eprintln!("warning: the binary names {}", folder.display());
             }

@@ -10,12 +10,13 @@ use super::release::Release;
 use super::{prefix, tools, tree};
 use crate::shell;
 
-/// Returns the name of the file that it has made in `out`. `target` is the build's folder.
+/// Makes the package in `out`, and returns its name. `target` is the build's target folder.
 pub fn pack(release: &Release, target: &Path, out: &Path) -> Result<String> {
-    let (usr, maintainer) = (target.join("release/usr"), maintainer());
+    let usr = target.join("release/usr");
     tree::make_empty(&usr)?;
     prefix::fill(&usr, release, "vendor-completions")?;
 
+    let maintainer = maintainer();
     let docs = usr.join(prefix::DOCS);
     let date = shell::output(Command::new("date").args(["-uR", &format!("-d@{}", release.date)]))?;
     // To dpkg, `1.0.0-rc.1` is later than `1.0.0`, and `1.0.0~rc.1` earlier.

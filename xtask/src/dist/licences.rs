@@ -7,6 +7,7 @@ use super::tools;
 use crate::shell;
 use crate::workspace::Workspace;
 
+/// The text of `third-party-licences.txt`.
 pub fn document(workspace: &Workspace, system: System) -> Result<String> {
     let mut about = tools::cargo_about()?;
     about.args("generate --locked --fail --config packaging/about.toml".split(' '));

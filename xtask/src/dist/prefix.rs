@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::release::Release;
 use super::{binary, tree};
 
 pub const DOCS: &str = "share/doc/onigokko";
 
-/// `zsh_folder` is the one place on which `/usr` and other prefixes disagree.
+/// Writes the game and its documents under `prefix`. `zsh_folder` names the folder of zsh's
+/// completions, which is not the same under `/usr` as under other prefixes.
 pub fn fill(prefix: &Path, release: &Release, zsh_folder: &str) -> Result<()> {
     let (share, docs) = (prefix.join("share"), prefix.join(DOCS));
 
@@ -33,14 +34,13 @@ pub fn fill(prefix: &Path, release: &Release, zsh_folder: &str) -> Result<()> {
     fill_docs(&docs, &release.sources, &release.licences)
 }
 
-/// The manual, and other people's licences.
+/// Writes the manual and the third-party licences into `docs`.
 pub fn fill_docs(docs: &Path, sources: &Path, licences: &str) -> Result<()> {
-    // In the same layout as in the sources, so that the links between pages hold.
+    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    // The pages keep their layout, so that the links between them still work.
     for name in ["README.md", "CHANGELOG.md", "docs"] {
         let pages = WalkDir::new(sources.join(name)).into_iter();
-        for entry in
-            pages.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        {
+        for entry in pages.filter_entry(|entry| !is_hidden(entry)) {
             let entry = entry?;
             if entry.file_type().is_file() {
                 copy(entry.path(), &docs.join(entry.path().strip_prefix(sources)?))?;
@@ -59,9 +59,10 @@ pub fn fill_docs(docs: &Path, sources: &Path, licences: &str) -> Result<()> {
 }
 
 pub fn copy_own_licences(sources: &Path, folder: &Path) -> Result<()> {
-    ["LICENSE-APACHE", "LICENSE-MIT"]
-        .iter()
-        .try_for_each(|it| copy(&sources.join(it), &folder.join(it)))
+    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        copy(&sources.join(name), &folder.join(name))?;
+    }
+    Ok(())
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -12,9 +12,9 @@ pub struct Release {
     pub sources: PathBuf,
     pub binary: PathBuf,
     pub version: String,
-    /// In seconds since 1970. Every packed file bears it, so packing twice gives the same bytes.
+    /// In seconds since 1970. Every packed file gets this date, so packing twice gives the same bytes.
     pub date: u64,
-    /// Those of other people's code and fonts.
+    /// The text of the licences of third-party code and fonts.
     pub licences: String,
 }
 

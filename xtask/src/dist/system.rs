@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum System {
-    /// That of this machine.
+    /// Linux on this machine's processor.
     Linux,
     Windows,
 }
@@ -15,7 +15,7 @@ impl System {
         }
     }
 
-    /// As cargo's flag. Nothing on Windows supplies an OpenXR loader.
+    /// Cargo's `--features` flag. Windows has no OpenXR loader, so the game has its own there.
     pub fn features(self) -> &'static str {
         match self {
             Self::Linux => "--features=",

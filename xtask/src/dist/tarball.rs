@@ -10,20 +10,21 @@ use super::release::Release;
 use super::{prefix, tree};
 use crate::shell;
 
-/// Returns the name of the file that it has made in `out`.
+/// Lays the files out in `stage`, makes the tarball in `out`, and returns its name.
 pub fn pack(release: &Release, stage: &Path, out: &Path) -> Result<String> {
     let name = format!("onigokko-{}-{ARCH}-linux", release.version);
     let folder = stage.join(&name);
     prefix::fill(&folder, release, "site-functions")?;
     prefix::copy_own_licences(&release.sources, &folder.join(prefix::DOCS))?;
-    tree::finish(&folder)?;
+    tree::set_permissions(&folder)?;
 
     let file = format!("{name}.tar.gz");
     archive(stage, &name, release.date, &out.join(&file))?;
     Ok(file)
 }
 
-/// Keeps out the order, owners and times that the files happen to have.
+/// Packs the folder `name` of `parent` into `file`. The order, owners and times of the entries are
+/// fixed, so that the same files give the same bytes.
 fn archive(parent: &Path, name: &str, date: u64, file: &Path) -> Result<()> {
     let mut tar = Command::new("tar");
     tar.args(["--create", "--format=gnu", "--sort=name", &format!("--mtime=@{date}")])

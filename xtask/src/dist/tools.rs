@@ -8,15 +8,17 @@ use crate::shell;
 use crate::workspace::{cache_folder, cargo};
 
 pub fn cargo_about() -> Result<Command> {
-    installed("cargo-about", "0.9.3 --features cli")
+    installed("cargo-about", "--version 0.9.3 --features cli")
 }
 
 pub fn cargo_deb() -> Result<Command> {
-    installed("cargo-deb", "3.8.0")
+    installed("cargo-deb", "--version 3.8.0")
 }
 
-fn installed(name: &str, version: &str) -> Result<Command> {
+/// A command for the tool `name`, which is built first if the cache lacks it. `options` go to
+/// `cargo install`.
+fn installed(name: &str, options: &str) -> Result<Command> {
     let root = cache_folder()?.join("tools");
-    shell::run(cargo(&format!("install --locked {name} --version {version} --root")).arg(&root))?;
+    shell::run(cargo(&format!("install --locked {name} {options} --root")).arg(&root))?;
     Ok(Command::new(root.join("bin").join(name)))
 }

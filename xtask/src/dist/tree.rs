@@ -21,6 +21,7 @@ pub fn read(file: &Path) -> Result<Vec<u8>> {
     fs::read(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
+/// Writes `file`, and makes its folder if that is missing.
 pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     file.parent()
         .map_or(Ok(()), fs::create_dir_all)
@@ -28,14 +29,14 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", file.display()))
 }
 
-/// Writes `file` with `.gz` after its name.
+/// Writes `contents` with gzip, to the path of `file` followed by `.gz`.
 pub fn write_compressed(file: &Path, contents: &str) -> Result<()> {
     write(file, contents)?;
     shell::run(Command::new("gzip").args(["--best", "--no-name"]).arg(file))
 }
 
 /// Lets everyone read the tree and run what is in `bin`, whatever the umask was.
-pub fn finish(root: &Path) -> Result<()> {
+pub fn set_permissions(root: &Path) -> Result<()> {
     for entry in WalkDir::new(root) {
         let entry = entry?;
         let is_program = entry.path().parent().is_some_and(|folder| folder.ends_with("bin"));

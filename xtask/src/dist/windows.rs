@@ -76,7 +76,7 @@ pub fn pack(
     let folder = binary.parent().context("the game is in no folder")?;
     prefix::fill_docs(folder, sources, licences)?;
     prefix::copy_own_licences(sources, folder)?;
-    tree::finish(folder)?;
+    tree::set_permissions(folder)?;
 
     let name = format!("onigokko-{}-x86_64-windows.zip", env!("CARGO_PKG_VERSION"));
     // zip adds to an existing archive, so it writes to a new file instead of last run's in `out`.

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
@@ -10,10 +11,16 @@ use anyhow::{Context, Result, ensure};
 use crate::packages::{self, MEMORY_BENCHMARK};
 use crate::shell::{self, as_text};
 
+/// The limit on the address space of each run.
 const CAP_IN_KIB: u64 = 4_000_000;
 const OGG_FILES: usize = 130;
 
-/// Each makes its files, runs the game, and gives what that took.
+// The game's exit statuses.
+const SUCCESS: i32 = 0;
+const BAD_FILE: i32 = 2;
+const MISSING_DEVICE: i32 = 3;
+
+/// Writes a case's files, runs the game on them, and returns the memory and time that it used.
 type Measure = fn(&Bench<'_>) -> Result<Usage>;
 
 /// A name, the most megabytes that it may take, and how it is measured.
@@ -27,8 +34,9 @@ const CASES: [(&str, f64, Measure); 5] = [
 
 pub struct Bench<'a> {
     pub program: &'a Path,
-    /// It is emptied before each case.
+    /// The game's working folder, which is emptied before each case.
     pub folder: &'a Path,
+    /// The glTF level that some cases record a run in.
     pub level: &'a Path,
 }
 
@@ -38,7 +46,7 @@ struct Usage {
 }
 
 impl Bench<'_> {
-    /// Prints a row for each case that `is_chosen`. Gives each one's name, and whether it passed.
+    /// Runs the chosen cases and prints a row for each. Returns their names, and whether each passed.
     pub fn run(&self, is_chosen: impl Fn(&str) -> bool) -> Result<Vec<(String, bool)>> {
         let mut results = Vec::new();
         for (name, most, measure) in CASES.into_iter().filter(|(name, ..)| is_chosen(name)) {
@@ -77,20 +85,22 @@ impl Bench<'_> {
         let script = "input = [{ walk = [0, 0.3], turn = 1, turning = 'smooth' }]";
         fs::write(self.folder.join("walk.toml"), script)?;
         let record = ["--script", "walk.toml", "--seconds", seconds, "--record", "run.onirec"];
-        self.game(&[&["sim", scene], &record[..]].concat(), 0).map(drop)
+        self.game(&[&["sim", scene], &record[..]].concat(), SUCCESS).map(drop)
     }
 }
 
-/// The watcher plays up to `--at` before it opens its window, and then finds that there is no display.
+/// `replay --desktop` simulates up to `--at` before it opens its window. So it has used its memory by
+/// the time that it fails for want of a display.
 fn watch_an_hour(bench: &Bench<'_>) -> Result<Usage> {
     bench.record(as_text(bench.level)?, "3600")?;
-    bench.game(&["replay", "run.onirec", "--desktop", "--at", "3600"], 3)
+    bench.game(&["replay", "run.onirec", "--desktop", "--at", "3600"], MISSING_DEVICE)
 }
 
+/// Turns the last ten seconds of a recording into a script, which must be no larger than the recording.
 fn write_a_part(bench: &Bench<'_>) -> Result<Usage> {
     bench.record(as_text(bench.level)?, "60")?;
-    let usage =
-        bench.game(&["replay", "run.onirec", "--from", "50", "--to-script", "part/it.toml"], 0)?;
+    let usage = bench
+        .game(&["replay", "run.onirec", "--from", "50", "--to-script", "part/it.toml"], SUCCESS)?;
     let mut written = 0;
     for file in fs::read_dir(bench.folder.join("part"))? {
         written += file?.metadata()?.len();
@@ -100,27 +110,30 @@ fn write_a_part(bench: &Bench<'_>) -> Result<Usage> {
     Ok(usage)
 }
 
-/// The recording is one minute's chunks, again and again. Only the first minute would verify.
+/// Replays the first second of a 1 GB recording. The file is made by repeating the chunks of one
+/// minute, so only its first minute would verify.
 fn start_a_long_recording(bench: &Bench<'_>) -> Result<Usage> {
-    /// The magic word and the version, and then the first chunk's length and checksum.
-    const BEFORE_THE_FIRST_BODY: usize = 20;
+    // A recording starts with its magic word and version. Each chunk then has a length, a checksum
+    // and a body. The first chunk describes the run, and is not repeated.
+    const FIRST_LENGTH: Range<usize> = 8..12;
+    const FIRST_BODY_START: usize = 20;
     bench.record("garden", "60")?;
     let minute = fs::read(bench.folder.join("run.onirec"))?;
-    let first_length = u32::from_le_bytes(minute[8..12].try_into()?) as usize;
-    let (beginning, chunks) = minute.split_at(BEFORE_THE_FIRST_BODY + first_length);
+    let first_length = u32::from_le_bytes(minute[FIRST_LENGTH].try_into()?) as usize;
+    let (beginning, chunks) = minute.split_at(FIRST_BODY_START + first_length);
     let mut file = BufWriter::new(File::create(bench.folder.join("long.onirec"))?);
     file.write_all(beginning)?;
     for _ in 0..1_000_000_000 / chunks.len() {
         file.write_all(chunks)?;
     }
     file.flush()?;
-    bench.game(&["replay", "long.onirec", "--at", "1"], 0)
+    bench.game(&["replay", "long.onirec", "--at", "1"], SUCCESS)
 }
 
 fn refuse_a_huge_recording(bench: &Bench<'_>) -> Result<Usage> {
     bench.record("garden", "1")?;
     File::options().write(true).open(bench.folder.join("run.onirec"))?.set_len(5_000_000_000)?;
-    bench.game(&["replay", "run.onirec"], 2)
+    bench.game(&["replay", "run.onirec"], BAD_FILE)
 }
 
 fn load_many_sounds(bench: &Bench<'_>) -> Result<Usage> {
@@ -138,5 +151,5 @@ fn load_many_sounds(bench: &Bench<'_>) -> Result<Usage> {
         scene += &format!("[[entity]]\nkind = 'group'\nsound = '{name}'\n");
     }
     fs::write(bench.folder.join("sounds.toml"), scene)?;
-    bench.game(&["sim", "sounds.toml"], 0)
+    bench.game(&["sim", "sounds.toml"], SUCCESS)
 }

@@ -17,11 +17,11 @@ use crate::shell;
 use crate::workspace::{RELEASE_BUILD, Workspace, cargo_step, release_game};
 
 const MOST_GROWTH: f64 = 15.0;
-/// The least of so many runs counts, since noise only ever adds.
+/// How many times each case is timed. The shortest time counts, since noise only ever adds to it.
 const ROUNDS: usize = 5;
 const SHORT_RUN: [&str; 2] = ["--seconds", "0.2"];
 
-/// Times every kind of thing at one number and at ten times that, and fails at a cliff
+/// Times every kind of thing at one count and at ten times that, and fails if a cost grows too fast
 #[derive(clap::Args)]
 pub struct Growth {
     /// Only the cases whose names hold this
@@ -42,31 +42,22 @@ impl Growth {
         };
         let folder = workspace.target.join("growth");
         fs::create_dir_all(&folder)?;
-        let schema = shell::output(Command::new(&program).args(["schema", "scene"]))?;
-        let schema: Value = serde_json::from_str(&schema)?;
-        let kinds = schema["definitions"]["kind"]["enum"]
-            .as_array()
-            .context("the schema lists no kinds")?;
 
-        println!(
-            "| case | few | ms | ten times as many, ms | growth |\n| --- | --- | --- | --- | --- |"
-        );
+        let mut cases = cases::all(entity_kinds(&program)?.iter().map(String::as_str));
+        cases.extend(large_scenes::all());
         let is_chosen = |name: &str| self.only.as_ref().is_none_or(|word| name.contains(word));
-        let mut all = cases::all(kinds.iter().filter_map(Value::as_str));
-        all.extend(large_scenes::all());
+
+        println!("| case | few | ms | ten times as many, ms | growth |");
+        println!("| --- | --- | --- | --- | --- |");
         let mut results = Vec::new();
-        for Case { name, few, work } in all.into_iter().filter(|case| is_chosen(&case.name)) {
-            // In turns, so that a busy spell of the machine does not fall on one side alone.
-            let mut least = [f64::MAX; 2];
-            for _ in 0..ROUNDS {
-                for (least, count) in least.iter_mut().zip([few, 10 * few]) {
-                    let file = folder.join(format!("{}-{count}.toml", name.replace(' ', "_")));
-                    *least = least.min(cost(&program, &file, work(count))?);
-                }
-            }
-            let [cost, more] = least;
-            println!("| {name} | {few} | {cost:.3} | {more:.3} | {:.1}x |", more / cost);
-            results.push((name, more / cost <= MOST_GROWTH));
+        for case in cases.into_iter().filter(|case| is_chosen(&case.name)) {
+            let [few_ms, many_ms] = shortest_times(&program, &folder, &case)?;
+            let growth = many_ms / few_ms;
+            println!(
+                "| {} | {} | {few_ms:.3} | {many_ms:.3} | {growth:.1}x |",
+                case.name, case.few
+            );
+            results.push((case.name, growth <= MOST_GROWTH));
         }
 
         let level = self.level.unwrap_or(workspace.root.join("assets/models/storehouse.glb"));
@@ -76,16 +67,38 @@ impl Growth {
         results.extend(bench.run(is_chosen)?);
 
         ensure!(!results.is_empty(), "no case's name holds `{}`", self.only.unwrap_or_default());
-        let failed =
-            Vec::from_iter(results.iter().filter(|(_, passed)| !passed).map(|(name, _)| &**name));
+        let failed = Vec::from_iter(
+            results.iter().filter(|(_, passed)| !passed).map(|(name, _)| name.as_str()),
+        );
         ensure!(failed.is_empty(), "these cost too much: {}", failed.join(", "));
         Ok(())
     }
 }
 
-/// In milliseconds: what `work` says is timed.
-fn cost(program: &Path, file: &Path, work: Work) -> Result<f64> {
-    let (mut command, started) = (Command::new(program), Instant::now());
+/// The kinds that a scene may use, from the game's schema.
+fn entity_kinds(program: &Path) -> Result<Vec<String>> {
+    let schema = shell::output(Command::new(program).args(["schema", "scene"]))?;
+    let mut schema: Value = serde_json::from_str(&schema)?;
+    let kinds = schema["definitions"]["kind"]["enum"].take();
+    serde_json::from_value(kinds).context("the schema lists no kinds")
+}
+
+/// The shortest times of `case` in milliseconds, at its smaller count and at ten times that.
+fn shortest_times(program: &Path, folder: &Path, case: &Case) -> Result<[f64; 2]> {
+    let mut shortest = [f64::MAX; 2];
+    // The two counts take turns, so that a busy spell of the machine does not slow only one.
+    for _ in 0..ROUNDS {
+        for (shortest, count) in shortest.iter_mut().zip([case.few, 10 * case.few]) {
+            let file = folder.join(format!("{}-{count}.toml", case.name.replace(' ', "_")));
+            *shortest = shortest.min(time_work(program, &file, (case.work)(count))?);
+        }
+    }
+    Ok(shortest)
+}
+
+/// Writes the scene or script of `work` to `file`, runs it, and returns its time in milliseconds.
+fn time_work(program: &Path, file: &Path, work: Work) -> Result<f64> {
+    let mut command = Command::new(program);
     command.env("RUST_LOG", "error");
     match work {
         Work::Scene(text) => {
@@ -102,8 +115,7 @@ fn cost(program: &Path, file: &Path, work: Work) -> Result<f64> {
                 file,
                 format!("scene = {:?}\n{script}", beside.file_name().unwrap_or_default()),
             )?;
-            shell::output(command.arg("test").arg(file))?;
-            Ok(started.elapsed().as_secs_f64() * 1e3)
+            milliseconds(command.arg("test").arg(file))
         }
         Work::Sim { scene, room } => {
             fs::write(file, scene)?;
@@ -122,12 +134,14 @@ fn cost(program: &Path, file: &Path, work: Work) -> Result<f64> {
             )?;
             let mut convert = Command::new(program);
             convert.arg("replay").arg(&recording).arg("--to-script").arg(&script);
-            Ok(milliseconds(&mut convert)?
-                + milliseconds(Command::new(program).arg("test").arg(&script))?)
+            let convert_ms = milliseconds(&mut convert)?;
+            let test_ms = milliseconds(Command::new(program).arg("test").arg(&script))?;
+            Ok(convert_ms + test_ms)
         }
     }
 }
 
+/// Runs `command`, and returns how long it took.
 fn milliseconds(command: &mut Command) -> Result<f64> {
     let started = Instant::now();
     shell::output(command)?;

@@ -14,6 +14,7 @@ use crate::shell;
 
 #[derive(clap::Args)]
 pub struct Inside {
+    /// The root of the system that has Monado
     system: PathBuf,
     workspace: PathBuf,
     target: PathBuf,
@@ -49,7 +50,7 @@ impl Inside {
         Sandbox { system, workspace, target, hardware }.enter()?;
 
         match job {
-            // A child rather than an exec, because a namespace's first process is deaf to Ctrl-C.
+            // This starts a child instead of calling exec, since a namespace's first process ignores Ctrl-C.
             Job::Run { command } => {
                 shell::status(&mut shell::command(command)).map(shell::exit_code)
             }
@@ -62,7 +63,8 @@ impl Inside {
     }
 }
 
-/// A trial says more than a version number: distributions leave drivers and layers out.
+/// Uses each tool that the tests need, and runs Khronos' sample with both validation layers.
+/// Monado's version number would not be enough, since distributions leave out drivers and layers.
 fn try_rig() -> Result<()> {
     let rig = Rig::start(Options { scale_percent: 10, ..Options::default() })?;
     rig.tool("xdotool", &["getmouselocation"])?;

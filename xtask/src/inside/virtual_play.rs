@@ -18,11 +18,13 @@ use crate::workspace::{VIRTUAL_PICTURE, dev_game};
 /// Enough for the session to be focused, and for Monado to have shown what was drawn.
 const FRAMES_WITH_NO_DISPLAY: &str = "30";
 const BETWEEN_SCREENSHOTS: Duration = Duration::from_millis(50);
-/// Monado fills both eyes with one colour while no game draws, and even an empty sky has more than this.
+/// A screenshot with more colours than this shows the game. While no game draws, Monado fills both
+/// eyes with one colour, and even the game's empty sky is a gradient.
 const MOST_COLOURS_WHEN_IDLE: usize = 16;
 
+/// Plays on the simulated headset, and returns the game's exit status.
 pub fn run(target: &Path, arguments: &[OsString]) -> Result<ExitStatus> {
-    // The game hears Ctrl-C for itself. This catches one that comes before there is a game.
+    // The game handles Ctrl-C itself. This flag catches one that comes before the game has started.
     let interrupted = Arc::new(AtomicBool::new(false));
     signal_hook::flag::register(SIGINT, Arc::clone(&interrupted))?;
 
@@ -61,9 +63,10 @@ fn save_last_picture(headset: &SimulatedHeadset, game: &mut Child, file: &Path) 
     while game.try_wait()?.is_none() {
         let screenshot = headset.screenshot()?;
         let mut colours = HashSet::new();
-        let shows_the_game = screenshot
-            .pixels()
-            .any(|pixel| colours.insert(pixel.0) && colours.len() > MOST_COLOURS_WHEN_IDLE);
+        let shows_the_game = screenshot.pixels().any(|pixel| {
+            colours.insert(pixel.0);
+            colours.len() > MOST_COLOURS_WHEN_IDLE
+        });
         if shows_the_game {
             last_picture = Some(screenshot);
         }

@@ -5,7 +5,7 @@ pub struct Package {
     pub apt: &'static str,
     pub dnf: &'static str,
     pub pacman: &'static str,
-    /// The library in it that the game opens at run time. No linker or packaging tool sees those.
+    /// The package's library that the game opens with `dlopen`. Packaging tools cannot detect these.
     pub opened: Option<&'static str>,
 }
 
@@ -118,9 +118,9 @@ pub const DEBIAN_ROOT: &[&str] = &[
     "xvfb",
 ];
 
-/// What the root of `cargo xtask cross` holds besides.
+/// What the root of `cargo xtask cross` holds in addition to [`DEBIAN_ROOT`].
 pub const CROSS_ROOT: &[&str] = &[
-    // SwiftShader.
+    // This has SwiftShader, the second Vulkan driver for the picture tests.
     "chromium-common",
     "libasound2-dev:arm64",
     "libasound2-plugins",

@@ -20,7 +20,7 @@ impl Manager {
     pub fn is_installed(self, name: &str) -> bool {
         let ask = |query: &[&str]| shell::output(shell::command(query).arg(name));
         match self {
-            // dpkg also knows packages that have been removed, and one for each architecture.
+            // dpkg prints a state for each architecture, and also succeeds for a removed package.
             Self::Apt => ask(&["dpkg-query", "--show", "--showformat=${db:Status-Status}\n"])
                 .is_ok_and(|states| states.lines().any(|state| state == "installed")),
             Self::Dnf => ask(&["rpm", "--query", "--whatprovides"]).is_ok(),
@@ -52,7 +52,7 @@ impl Manager {
                 ),
             ],
             Self::Dnf => vec![install("dnf install -y")],
-            // With no -y: refreshing the lists without upgrading everything can break an Arch system.
+            // There is no -y, since refreshing the lists without a full upgrade can break an Arch system.
             Self::Pacman => vec![install("pacman -S --needed --noconfirm")],
         }
     }

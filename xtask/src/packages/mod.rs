@@ -19,9 +19,10 @@ pub fn ensure(groups: &[&[Package]]) -> Result<()> {
         return Ok(());
     };
     let missing = manager.missing(&packages, |name| manager.is_installed(name));
-    if !missing.is_empty()
-        && admin::run("install the missing packages", &manager.plan(&missing))? == Outcome::Declined
-    {
+    if missing.is_empty() {
+        return Ok(());
+    }
+    if admin::run("install the missing packages", &manager.plan(&missing))? == Outcome::Declined {
         eprintln!("warning: going on without {}", missing.join(" "));
     }
     Ok(())
