@@ -1,5 +1,7 @@
 //! The order of the workspace's crates, and what each may not know.
 
+use std::path::Path;
+
 pub struct Layer {
     /// The folder of one crate, or a folder that holds several.
     pub folder: &'static str,
@@ -98,9 +100,11 @@ const SYSTEM_LIBRARIES: Subject = Subject {
     paths: &[],
 };
 
-/// The index in [`LAYERS`] of the first layer whose folder is `folder` or contains it.
+/// The index in [`LAYERS`] of the layer of the crate in `folder`. If the folders of several layers
+/// contain it, as `assets` and `assets/generators` do, the innermost one counts.
 pub fn layer_index(folder: &str) -> Option<usize> {
-    LAYERS.iter().position(|layer| std::path::Path::new(folder).starts_with(layer.folder))
+    let contains_crate = |&index: &usize| Path::new(folder).starts_with(LAYERS[index].folder);
+    (0..LAYERS.len()).filter(contains_crate).max_by_key(|&index| LAYERS[index].folder.len())
 }
 
 #[test]
