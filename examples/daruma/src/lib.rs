@@ -2,7 +2,8 @@
 
 use onigokko_sim::behaviour::follow::Follow;
 use onigokko_sim::math::{turn_between, yaw_of};
-use onigokko_sim::scene::{Knob, Tune, Unit};
+use onigokko_sim::scene::keys::Field;
+use onigokko_sim::scene::{Tune, Unit};
 use onigokko_sim::{Game, Onigokko, Registry, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +23,13 @@ impl Default for Statue {
 
 /// What a scene can set, as in `statue = { seen_within = 20 }`.
 impl Tune for Statue {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("seen_within", Unit::Degrees, &mut self.seen_within)]
+    const HELP: &str = "It moves only while the player is not looking at it";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("seen_within", Unit::Degrees, &mut self.seen_within)
+                .help("The player sees it within this angle of their gaze"),
+        ]
     }
 }
 

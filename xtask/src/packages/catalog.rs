@@ -5,7 +5,7 @@ pub struct Package {
     pub apt: &'static str,
     pub dnf: &'static str,
     pub pacman: &'static str,
-    /// The library in it that the game opens at run time. No linker or packaging tool sees those.
+    /// The package's library that the game opens with `dlopen`. Packaging tools cannot detect these.
     pub opened: Option<&'static str>,
 }
 
@@ -37,7 +37,7 @@ pub const GAME: &[Package] = &[
     opened("libxkbcommon-x11.so.0", ["libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"]),
 ];
 
-/// `strip`, `readelf` and the tarball's makers.
+/// `strip`, and the programs that make the tarball.
 pub const ARCHIVERS: &[Package] = &[
     package("binutils", "binutils", "binutils"),
     package("gzip", "gzip", "gzip"),
@@ -84,6 +84,8 @@ pub const SANDBOX: &[Package] = &[
 
 pub const XVFB: &[Package] = &[package("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb")];
 
+pub const WESTON: &[Package] = &[package("weston", "weston", "weston")];
+
 /// `xdotool`, `hello_xr` and the OpenXR validation layer.
 pub const RIG_TOOLS: &[Package] = &[
     package("xdotool", "xdotool", "xdotool"),
@@ -116,9 +118,9 @@ pub const DEBIAN_ROOT: &[&str] = &[
     "xvfb",
 ];
 
-/// What the root of `cargo xtask cross` holds besides.
+/// What the root of `cargo xtask cross` holds in addition to [`DEBIAN_ROOT`].
 pub const CROSS_ROOT: &[&str] = &[
-    // SwiftShader.
+    // This has SwiftShader, the second Vulkan driver for the picture tests.
     "chromium-common",
     "libasound2-dev:arm64",
     "libasound2-plugins",

@@ -45,8 +45,13 @@ pub struct App {
     /// Describes the state of the game for the summary that `sim` prints. The default lists the
     /// game's status fields.
     pub summary: fn(&Sim) -> Option<String>,
-    /// Types and help text for the game's own keys in the `schema` command, in the format of the
-    /// engine's `assets/keys.toml`. The numeric keys of components need no entry.
+    /// Help for the `schema` command, as TOML, for keys that are declared without any: the
+    /// [knobs](crate::scene::Tune::knobs) of components, and the keys of a [`Registry::section`].
+    ///
+    /// Each table is named after a component, or is `scene` for the top level. An entry is
+    /// `key = "help"` or `key = ["type", "help"]`, and a key that ends in `!` is required. A type is
+    /// `any`, `flag`, `text`, `number`, `whole`, `vec2`, `vec3`, `vec4` or the name of a table. Write
+    /// `a b c` for one of those words, `a|b` for either type, and `a...` for a list.
     pub keys: &'static str,
     /// The game's own subcommands.
     pub commands: Vec<Subcommand>,

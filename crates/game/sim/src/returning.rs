@@ -7,7 +7,8 @@ use crate::behaviour::health::{self, Health};
 use crate::behaviour::spirit::{self, Spirit};
 use crate::night::{self, Began, SpawnedByWave};
 use crate::physics::Respawned;
-use crate::scene::{Fault, Prefab, Tune, Unit, Value};
+use crate::scene::keys::Field;
+use crate::scene::{Prefab, Tune, Unit};
 use crate::{Id, Pose, PrefabId, Registry, Start, Tick, World, ticks};
 
 /// Seconds from when an entity bursts until it respawns.
@@ -15,8 +16,10 @@ use crate::{Id, Pose, PrefabId, Registry, Start, Tick, World, ticks};
 struct ReturnsAfter(f32);
 
 impl Tune for ReturnsAfter {
-    fn from_value(_: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        Unit::Seconds.read(value).map(|seconds| Some(Self(seconds)))
+    const HELP: &str = "Seconds from its bursting until it spawns again";
+
+    fn single_value(&mut self) -> Option<Field<'_>> {
+        Some(Field::unnamed(Unit::Seconds, &mut self.0))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec3};
-use onigokko_model::{Facing, Model, Purpose, Rig, RigOptions, Role, Wheels, bounds};
+use onigokko_model::{Facing, Model, Purpose, Rig, RigOptions, Role, Roles, Wheels, bounds};
 use serde_json::json;
 
 use crate::file::{File, TRIANGLE, assert_bounds};
@@ -79,7 +79,7 @@ fn a_model_is_turned_to_face_the_way_it_walks_its_limbs_lie_or_its_wheels_roll()
         let turns = [(0.0, Facing::PlusZ), (FRAC_PI_2, Facing::PlusX), (PI, Facing::MinusZ)];
         for (yaw, facing) in turns.into_iter().chain([(-FRAC_PI_2, Facing::MinusX)]) {
             let mut model = turned(file.clone(), yaw).load();
-            assert_eq!(model.settle().facing, facing);
+            assert_eq!(model.settle(&Roles::default()).facing, facing);
             assert_bounds(&model, upright);
         }
     }
@@ -90,9 +90,9 @@ fn an_old_vrm_faces_backward_and_a_model_with_no_clue_is_left_alone() {
     let mut file = File::triangle();
     file.add("nodes", json!({ "name": "door_left", "translation": [-1, 0, 0] }));
     file.add("nodes", json!({ "name": "door_right", "translation": [1, 0, 0] }));
-    assert_eq!(file.load().settle().facing, Facing::PlusZ);
+    assert_eq!(file.load().settle(&Roles::default()).facing, Facing::PlusZ);
     file.json["extensions"] = json!({ "VRM": { "specVersion": "0.0" } });
-    assert_eq!(file.load().settle().facing, Facing::MinusZ);
+    assert_eq!(file.load().settle(&Roles::default()).facing, Facing::MinusZ);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_rest_pose_that_only_the_clips_put_right_is_not_measured() {
             _ => file.animate(0, (HIPS, path), &[0.0], &[[f32::from(path == "scale"); 3]]),
         }
         let mut model = file.load();
-        assert_eq!(model.settle().clip, Some(0));
+        assert_eq!(model.settle(&Roles::default()).clip, Some(0));
         let [min, max] = model.bounds();
         assert!(min.y.abs() < 0.01 && (max.y - 2.0).abs() < 0.01, "{path}: {min} {max}");
     }
@@ -125,7 +125,7 @@ fn root_motion_is_taken_out_of_a_walk_and_becomes_its_stride() {
     for seconds in [0.0, 0.4, 1.0] {
         assert!(head(&held, Role::Walk, seconds).abs_diff_eq(Vec3::Y * 2.0, 0.02));
     }
-    assert!(head(&held, Role::WindUp, 0.0).abs_diff_eq(Vec3::Y * 2.0, 0.02));
+    assert!(head(&held, Role::WIND_UP, 0.0).abs_diff_eq(Vec3::Y * 2.0, 0.02));
     let kept =
         Rig::new(&file.load(), &RigOptions { keeps_root_motion: true, ..RigOptions::default() });
     assert!((head(&kept, Role::Walk, 1.0).z - 4.2).abs() < 1e-4);
@@ -154,10 +154,10 @@ fn one_attack_is_cut_in_two_so_that_its_blow_lands_with_the_games() {
     let leans = [0.0, -0.3, 0.3, 0.0].map(|lean| Quat::from_rotation_x(lean).to_array());
     file.animate(clip, (HIPS, "rotation"), &[0.0, 1.4, 1.5, 2.4], &leans);
     let character @ (rig, model) = &as_character(&file);
-    let raised = model.clips[rig.clip_for(Role::WindUp).unwrap().clip].seconds;
-    let strike_start = head(character, Role::Strike, 0.0);
-    assert!(head(character, Role::WindUp, raised).abs_diff_eq(strike_start, 1e-3));
-    assert!(strike_start.z < -0.2 && head(character, Role::Strike, 0.12).z > 0.5);
+    let raised = model.clips[rig.clip_for(Role::WIND_UP).unwrap().clip].seconds;
+    let strike_start = head(character, Role::STRIKE, 0.0);
+    assert!(head(character, Role::WIND_UP, raised).abs_diff_eq(strike_start, 1e-3));
+    assert!(strike_start.z < -0.2 && head(character, Role::STRIKE, 0.12).z > 0.5);
 }
 
 #[test]
@@ -166,13 +166,13 @@ fn a_statue_gets_every_role_and_keeps_to_the_ground() {
     file.mesh(&TRIANGLE.map(|[x, y, _]| [x + 5.0, y + 3.0, 0.0]));
     file.add("nodes", json!({ "mesh": 0 }));
     let character @ (rig, model) = &as_character(&file);
-    for act in Role::ALL.map(|role| rig.clip_for(role).unwrap()) {
+    for act in Roles::default().all().map(|role| rig.clip_for(role).unwrap()) {
         let [early, late] =
             [0.0, 0.5].map(|phase| model.points(Some((act.clip, act.seconds * phase))));
         assert!(early != late && (2.999..3.1).contains(&bounds(late.into_iter())[0].y));
     }
     assert!(
-        head(character, Role::WindUp, 1.0).z < -0.2 && head(character, Role::Strike, 0.12).z > 0.4
+        head(character, Role::WIND_UP, 1.0).z < -0.2 && head(character, Role::STRIKE, 0.12).z > 0.4
     );
     assert!(head(character, Role::Fall, 9.0).y < 3.01);
     assert!(Rig::new(&file.load(), &RigOptions::default()).1.clips.is_empty());

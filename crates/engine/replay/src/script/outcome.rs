@@ -6,7 +6,7 @@ use onigokko_document::{fold_word, quoted};
 use onigokko_world::joint::{Hinge, Slider};
 use onigokko_world::rules::condition::Selector;
 use onigokko_world::rules::{Fired, Rules};
-use onigokko_world::scene::{FARTHEST, NameIndex};
+use onigokko_world::scene::FARTHEST;
 use onigokko_world::{Id, Pose, Sim, World, seconds_at};
 
 use crate::{TraceLine, to_json};
@@ -109,11 +109,10 @@ fn entity_expectations(end: &Sim) -> String {
     let traced = TraceLine::new(end).entities;
     let tilting = traced.iter().filter(|entity| entity.quat.is_some());
     let tilting_ids = BTreeSet::from_iter(tilting.map(|entity| entity.id));
-    let index = NameIndex::new(&end.scene().prefabs);
 
     let mut text = String::new();
     for name in BTreeSet::from_iter(traced.iter().map(|entity| entity.name)) {
-        let found = Vec::from_iter(Selector::new(name, &index, "").find(world));
+        let found = Vec::from_iter(Selector::new(name, end.scene().names(), "").find(world));
         let mut keys = vec![format!("entity = {}", quoted(name))];
         match found[..] {
             [(id, pose)] if pose.pos.abs().max_element() < FARTHEST => {

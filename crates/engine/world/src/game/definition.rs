@@ -16,8 +16,10 @@ use super::status::{Outcome, StatusValues};
 use crate::activity::State;
 use crate::input::{Intent, MAX_KEY_NAME_BYTES, PanelKeys, Side};
 use crate::navigation::StartingMeshes;
+use crate::scene::keys::TableSchema;
 use crate::scene::{
-    Kind, Linker, Locomotion, Measurements, Mover, Origin, Prefab, Section, Sky, Tune,
+    AttackRoles, Kind, Linker, Locomotion, Measurements, Mover, NameIndex, Origin, Prefab, Section,
+    Sky, Tune,
 };
 use crate::space::Category;
 use crate::{
@@ -71,6 +73,8 @@ pub struct Scene {
     pub sounds: Vec<String>,
     /// The registry of the game that the scene was loaded for.
     pub registry: Registry,
+    /// An index of the names and kinds of `prefabs`.
+    pub(super) names: Arc<NameIndex>,
     /// Data that the game and the engine read from the scene's top level. See [`Self::section`].
     pub(super) sections: Vec<Section>,
     /// The height in metres of the lowest point of any mesh, or 0 if none reaches below 0.
@@ -101,11 +105,15 @@ impl Scene {
         self.prefabs[0].pose
     }
 
-    /// The first prefab with this name, or failing that the first of this kind.
+    /// The first prefab with this name. Failing that, it is the first that a rule would select by
+    /// this word: one of this kind, or one of this name in an included file.
     pub fn find(&self, name: &str) -> Option<PrefabId> {
-        let by_name = self.prefabs.iter().position(|prefab| prefab.name == name);
-        let by_kind = || self.prefabs.iter().position(|prefab| prefab.kind == name);
-        by_name.or_else(by_kind).map(PrefabId)
+        self.names.find(name)
+    }
+
+    /// The index that finds the scene's prefabs by name or kind.
+    pub fn names(&self) -> &NameIndex {
+        &self.names
     }
 
     /// Whether any prefab has the component `C`.
@@ -317,11 +325,25 @@ impl Registry {
 
     /// Registers a reader for keys at the top level of a scene. Its result is available from
     /// [`Scene::section`](crate::Scene::section).
+    ///
+    /// The schema cannot know the reader's keys, so it then allows any key at the top level. Use
+    /// [`Self::section_with_keys`] to avoid that.
     pub fn section<S: Serialize + Send + Sync + 'static>(
         &mut self,
         read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.types.add_section(read);
+        self.types.add_section(None, read);
+        self
+    }
+
+    /// Like [`Self::section`], for a reader whose keys are declared with
+    /// [`key_table!`](crate::key_table). `keys` returns that table's schema.
+    pub fn section_with_keys<S: Serialize + Send + Sync + 'static>(
+        &mut self,
+        keys: fn() -> TableSchema,
+        read: impl Fn(&mut Table<'_>, &[Prefab]) -> Result<Option<S>, Fault> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.types.add_section(Some(keys), read);
         self
     }
 
@@ -332,9 +354,16 @@ impl Registry {
     }
 
     /// Registers a state that scripts can expect. `role` is the one of the
-    /// [`ROLES`](crate::scene::ROLES) whose clip plays in that state.
+    /// [roles](TypeRegistry::clip_roles) whose clip plays in that state.
     pub fn state(&mut self, state: State, role: &'static str) -> &mut Self {
         self.types.add_state(state, role);
+        self
+    }
+
+    /// Adds the two clip roles of an attack. A scene can then name them in `clips`, and a
+    /// [state](Self::state) can play them.
+    pub fn attack_roles(&mut self, attack: AttackRoles) -> &mut Self {
+        self.types.add_attack_roles(attack);
         self
     }
 

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::control::Controls;
 use crate::input::{Intent, MAX_KEY_NAME_BYTES};
 pub use crate::input::{Key, KeyArea, KeyEffect, KeyLabel, PanelKeys};
-use crate::scene::{Knob, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Tune, Unit};
 use crate::{Action, Events, Id, Pose, Registry, Scratch, World};
 
 /// A ray reaches panels up to this many metres away.
@@ -92,11 +93,13 @@ impl Default for Panel {
 }
 
 impl Tune for Panel {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Six arrows and a switch, or the game's own keys";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("width", Unit::Range, &mut self.size.x),
-            ("height", Unit::Range, &mut self.size.y),
-            ("tilt", Unit::Degrees, &mut self.tilt),
+            Field::new("width", Unit::Range, &mut self.size.x).help("Its width"),
+            Field::new("height", Unit::Range, &mut self.size.y).help("Its height"),
+            Field::new("tilt", Unit::Degrees, &mut self.tilt).help("Its lean back from upright"),
         ]
     }
 }

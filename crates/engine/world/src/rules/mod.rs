@@ -9,6 +9,7 @@ pub mod condition;
 mod event_sources;
 mod execute;
 mod feedback;
+mod keys;
 mod placement;
 mod progress;
 mod read;
@@ -17,6 +18,7 @@ mod step;
 pub mod zone;
 
 pub use event_sources::EventSources;
+pub use keys::tables;
 pub use progress::{
     Caption, Ended, Ending, Fired, Looping, Playing, Progress, Removed, Scored, Sounded, Spawned,
 };

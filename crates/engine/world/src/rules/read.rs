@@ -9,10 +9,11 @@ use super::action::ActionReader;
 use super::condition::{Condition, ConditionError, Pattern, Selector, When};
 use super::event_sources::EventSources;
 use super::feedback;
+use super::keys::{CLAUSE, RULE};
 use super::rule::{Clause, MAX_NAME_BYTES, Rule, Rules};
+use crate::Registry;
 use crate::base::hash::hash;
-use crate::scene::{Linker, SceneFile, Section, refuse_misplaced_include, scopes};
-use crate::{Registry, read_tick};
+use crate::scene::{Linker, SCENE, SceneFile, Section, refuse_misplaced_include, scopes};
 
 /// Rules are limited because every one is checked in every tick.
 const MAX_RULES: usize = 10_000;
@@ -44,7 +45,9 @@ pub(super) fn read(
     let mut sources = Vec::new();
     for file in linker.files {
         file.read(scene_table, |table| {
-            for (number, value) in (1..).zip(table.get("rule").into_iter().flat_map(Value::items)) {
+            for (number, value) in
+                (1..).zip(SCENE.rule.get(table).into_iter().flat_map(Value::items))
+            {
                 if rules.all.len() == MAX_RULES {
                     return Err(value
                         .fault("too many rules")
@@ -92,7 +95,7 @@ fn read_rule(
     rules: &mut Rules,
 ) -> Result<(Rule, Vec<AwaitedName>), Fault> {
     refuse_misplaced_include(table)?;
-    let written_name = table.optional("name", Value::text)?;
+    let written_name = RULE.name.read(table)?;
     let is_named = written_name.is_some();
     let name = match written_name {
         Some(name) => format!("{}{name}", file.scope),
@@ -105,23 +108,24 @@ fn read_rule(
     }
 
     let mut waits_for = Vec::new();
-    for value in table.get("waits_for").into_iter().flat_map(Value::items) {
+    for value in RULE.waits_for.get(table).into_iter().flat_map(Value::items) {
         let location = value.fault("").in_file(file.source.as_ref());
         waits_for.push(AwaitedName { name: value.text()?.to_owned(), location });
     }
 
     // `then` is marked as known first, so that it is not reported as a mistyped `when`.
-    table.get("then");
+    RULE.then.get(table);
     let written_when =
-        if waits_for.is_empty() { Some(table.require("when")?) } else { table.get("when") };
+        if waits_for.is_empty() { Some(RULE.when.require(table)?) } else { RULE.when.get(table) };
     let when = match written_when {
         Some(value) => read_when(value, file, linker, registry)?,
         None => Vec::new(),
     };
-    let repeats = table.optional("repeat", Value::flag)?.unwrap_or(false);
+    let repeats = RULE.repeat.read(table)?.unwrap_or(false);
 
     // A named rule needs no actions, since other rules can wait for it.
-    let written_then = if is_named { table.get("then") } else { Some(table.require("then")?) };
+    let written_then =
+        if is_named { RULE.then.get(table) } else { Some(RULE.then.require(table)?) };
     let mut reader = ActionReader { file, linker, rules, when: &when, actions: Vec::new() };
     for value in written_then.into_iter().flat_map(Value::items) {
         value.table(|table| reader.read(table))?;
@@ -169,7 +173,7 @@ fn read_clause(
     if let Some(time) = table.peek("time") {
         return Err(time.fault("unknown key `time`").help("write `after`, in seconds"));
     }
-    let after = table.optional("after", read_tick)?;
+    let after = CLAUSE.after.read(table)?;
     let when = When::read(table)?;
     let mut condition = Condition::read(table, registry)?;
     if let Some(frame) = file.frame {
@@ -184,7 +188,7 @@ fn read_clause(
         *selector = Selector::new(&selector.word, &linker.names, &file.scope);
         if selector.prefabs().is_empty() {
             return Err(fault_at(key, format!("no entity is called `{}`", selector.word))
-                .help(selector.help(linker.prefabs)));
+                .help(linker.names.suggest(&selector.word)));
         }
     }
 

@@ -45,6 +45,18 @@ fn a_room_used_twice_is_in_both_places_and_its_rules_keep_to_their_own() {
 }
 
 #[test]
+fn a_game_finds_a_prefab_by_the_words_that_a_rule_would_use() {
+    let scene = house().sim.scene().clone();
+    let found = |word| scene.find(word).map(|id| scene.prefabs[id.0].name.as_str());
+    assert_eq!(found("door"), Some("door"));
+    assert_eq!(found("hall/door"), Some("hall/door"));
+    assert_eq!(found("lift"), Some("east/attic/lift"));
+    assert_eq!(found("zone"), Some("east/attic/pad"));
+    assert_eq!(found("player"), Some("player"));
+    assert_eq!(found("cellar"), None);
+}
+
+#[test]
 fn its_origin_gives_the_same_scene_with_no_files() {
     let scene = house().sim.scene().clone();
     assert_eq!(scene.origin.build(&Registry::of::<Sandbox>()).unwrap(), *scene);

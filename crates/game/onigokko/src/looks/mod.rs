@@ -33,7 +33,6 @@ use onigokko_engine::{App, Language};
 /// Adds Onigokko's models, sounds, music, messages and presenters to a game that uses its rules.
 pub fn with_looks(mut app: App) -> App {
     app.music = &music::PIECES;
-    app.keys = include_str!("../../keys.toml");
 
     for &(name, glb) in MODELS.0 {
         app = app.model(name, glb);

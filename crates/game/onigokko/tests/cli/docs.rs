@@ -12,7 +12,7 @@ use onigokko_sim::behaviour::{
 };
 use onigokko_sim::night::Tuning;
 use onigokko_sim::player::{on_foot::OnFoot, panel::Panel};
-use onigokko_sim::scene::{Light, Tune, Unit};
+use onigokko_sim::scene::{Light, Tune};
 
 use crate::program::Folder;
 
@@ -63,13 +63,14 @@ fn the_scene_reference_has_every_kind_and_every_default() {
             .nth(1)
             .and_then(|rest| rest.split("\n#").next())
             .unwrap();
-        for (key, unit, &mut default) in T::default().knobs() {
+        for (key, default) in
+            T::key_schemas().iter().filter_map(|key| Some((key.name, key.default?)))
+        {
             let row = section
                 .split(&format!("| `{key}` | "))
                 .nth(1)
                 .unwrap_or_else(|| panic!("{component}.{key} is missing"));
             let written: f32 = row.split([' ', ';']).next().unwrap().parse().unwrap();
-            let default = if unit == Unit::Degrees { default.to_degrees() } else { default };
             assert!(
                 (written - default).abs() < 1e-3,
                 "{component}.{key} is {default}, not {written}"

@@ -17,6 +17,7 @@ const SCENES: &[(&str, &str)] = &[
     ("clips", "entity = { kind = 'oni', clips = { ? } }"),
     ("patrol", "entity = { kind = 'block', patrol = { to = [1, 1, 1], ? } }"),
     ("socket", "entity = { kind = 'block', socket = { takes = 'a', ? } }"),
+    ("handle", "entity = { kind = 'block', grab = { handle = { ? } } }"),
     ("hinge", "entity = { kind = 'block', hinge = { ? } }"),
     ("slider", "entity = { kind = 'block', slider = { ? } }"),
     ("spirit", "entity = { kind = 'block', spirit = { ? } }"),

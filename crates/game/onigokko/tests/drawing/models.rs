@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use onigokko_assets::MODELS;
-use onigokko_model::{Facing, Lod, Lods, Model, Purpose, Rig, Role, Wheels, bounds};
+use onigokko_model::{Facing, Lod, Lods, Model, Purpose, Rig, Role, Roles, Wheels, bounds};
 
 fn built_in(name: &str) -> Model {
     onigokko_model::load(MODELS.get(name).unwrap(), &mut |_| unreachable!()).unwrap()
@@ -18,11 +18,14 @@ fn every_built_in_model_loads_whole() {
 #[test]
 fn the_built_in_oni_has_its_own_clips_and_its_stride_is_measured_from_its_feet() {
     let mut model = built_in("oni");
-    let stance = model.settle();
+    let stance = model.settle(&Roles::default());
     assert_eq!((stance.facing, stance.clip), (Facing::PlusZ, None));
     let (rig, _) = Rig::new(&model, &Purpose::Character.into());
     for role in [Role::Idle, Role::Walk, Role::Stagger, Role::Fall] {
-        assert_eq!(model.clips[rig.clip_for(role).unwrap().source.unwrap()].name, role.name());
+        assert_eq!(
+            model.clips[rig.clip_for(role).unwrap().source.unwrap()].name,
+            Roles::default().name(role)
+        );
     }
     let speed = rig.stride.unwrap() / rig.clip_for(Role::Walk).unwrap().seconds;
     assert!((speed - 0.5).abs() < 0.01, "{speed}");

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spirit::{self, Spirit};
 use crate::controls::ATTACK;
-use crate::scene::{Knob, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Prefab, Tune, Unit};
 use crate::{Events, Id, Registry, Tick, World, ticks};
 
 /// Event: `id`'s bell began to ring.
@@ -52,12 +53,16 @@ impl Default for Bell {
 }
 
 impl Tune for Bell {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Rings on `attack`, and defeats the spirits in reach";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("duration", Unit::Seconds, &mut self.duration),
-            ("reach", Unit::Range, &mut self.reach),
-            ("rest", Unit::Seconds, &mut self.rest),
-            ("parry", Unit::Plain, &mut self.parry),
+            Field::new("duration", Unit::Seconds, &mut self.duration).help("The length of a ring"),
+            Field::new("reach", Unit::Range, &mut self.reach).help("Its horizontal range"),
+            Field::new("rest", Unit::Seconds, &mut self.rest)
+                .help("After a ring that meets nothing, it must be left alone for this long"),
+            Field::new("parry", Unit::Plain, &mut self.parry)
+                .help("The hits that an attacker takes whose club lands while it rings"),
         ]
     }
 }

@@ -7,7 +7,8 @@ use crate::activity::{Activity, State};
 use crate::controls::RECALL;
 use crate::math::approach;
 use crate::player::hands::{Grab, Side};
-use crate::scene::{Gait, Knob, Mover, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Gait, Mover, Tune, Unit};
 use crate::space::{Body, Category, DefaultMasks, Mask, Motion};
 use crate::{DT, GRAVITY, Id, Pose, Registry, Tick, World, physics, state, ticks};
 
@@ -57,12 +58,16 @@ impl Default for Car {
 }
 
 impl Tune for Car {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "A car, which the drive control moves";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("speed", Unit::Speed, &mut self.speed),
-            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
-            ("longest_drop", Unit::Range, &mut self.longest_drop),
-            ("return_after", Unit::Seconds, &mut self.return_after),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("At full throttle"),
+            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate).help("At full steering"),
+            Field::new("longest_drop", Unit::Range, &mut self.longest_drop)
+                .help("A longer drop counts as falling off"),
+            Field::new("return_after", Unit::Seconds, &mut self.return_after)
+                .help("From falling off until it is back at its start"),
         ]
     }
 }

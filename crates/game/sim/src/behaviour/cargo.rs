@@ -14,7 +14,8 @@ use super::wander::Wander;
 use crate::activity::State;
 use crate::math::lift;
 use crate::physics::Respawned;
-use crate::scene::{Fault, Knob, Prefab, Tune, Unit, Value};
+use crate::scene::keys::{Field, Variant};
+use crate::scene::{Prefab, Tune, Unit};
 use crate::space::{Nearby, Reach, Solid};
 use crate::{Events, Id, Registry, Scratch, Start, Tick, World};
 
@@ -86,8 +87,14 @@ impl Default for Cargo {
 }
 
 impl Tune for Cargo {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("room", Unit::Plain, &mut self.room), ("reach", Unit::Range, &mut self.reach)]
+    const HELP: &str = "A car catches shy spirits";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("room", Unit::Plain, &mut self.room).help("The most spirits in a load"),
+            Field::new("reach", Unit::Range, &mut self.reach)
+                .help("How near the car must come to a spirit"),
+        ]
     }
 }
 
@@ -98,17 +105,21 @@ impl Default for Offering {
 }
 
 impl Tune for Offering {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![("reach", Unit::Range, &mut self.reach), ("balls", Unit::Plain, &mut self.balls)]
+    const HELP: &str = "Turns a car's load into charged balls";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("reach", Unit::Range, &mut self.reach).help("How near the car must come"),
+            Field::new("balls", Unit::Plain, &mut self.balls).help("The balls for each spirit"),
+        ]
     }
 }
 
 impl Tune for Lends {
-    fn from_value(_: Option<Self>, value: Value<'_>) -> Result<Option<Self>, Fault> {
-        if value.as_flag() == Some(false) {
-            return Ok(None);
-        }
-        Ok(Some(Self(value.variant()?)))
+    const HELP: &str = "The nature that it lends to a car's load";
+
+    fn single_value(&mut self) -> Option<Field<'_>> {
+        Some(Field::unnamed(Variant, &mut self.0))
     }
 }
 

@@ -11,7 +11,8 @@ use crate::controls::SWAP;
 use crate::migrations::retired_keys;
 use crate::player::Intent;
 use crate::player::hands::Side;
-use crate::scene::{Fault, Knob, Table, Tune, Unit, Value};
+use crate::scene::keys::{Field, List, Variant};
+use crate::scene::{Tune, Unit};
 use crate::{Pose, ticks};
 
 /// A hand can take a ball from the belt within this many metres.
@@ -74,19 +75,21 @@ impl Default for Quiver {
 }
 
 impl Tune for Quiver {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
-        vec![
-            ("recharge", Unit::Seconds, &mut self.recharge),
-            ("power", Unit::Plain, &mut self.power),
-            ("room", Unit::Plain, &mut self.room),
-            ("recovery", Unit::Seconds, &mut self.recovery),
-        ]
-    }
+    const HELP: &str = "Limits a thrower to its charged balls, and one weak ball";
 
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        retired_keys::skip_in_quiver(table);
-        table
-            .update("charged", &mut self.charged, |list| list.items().map(Value::variant).collect())
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::by_hand(retired_keys::BELT),
+            Field::new("charged", List(Variant), &mut self.charged)
+                .help("The natures of the balls that it starts with"),
+            Field::new("recharge", Unit::Seconds, &mut self.recharge)
+                .help("Until the weak ball comes back"),
+            Field::new("power", Unit::Plain, &mut self.power)
+                .help("A charged ball counts as this many hits"),
+            Field::new("room", Unit::Plain, &mut self.room).help("The most charged balls"),
+            Field::new("recovery", Unit::Seconds, &mut self.recovery)
+                .help("A throw that follows another sooner is a weak one"),
+        ]
     }
 }
 

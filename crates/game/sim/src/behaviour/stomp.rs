@@ -10,7 +10,8 @@ use super::stance::Stance;
 use super::{flame, health};
 use crate::activity::State;
 use crate::player::teleport::Teleported;
-use crate::scene::{Knob, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Prefab, Tune, Unit};
 use crate::space::{Body, Reach};
 use crate::{DT, Events, Id, Registry, Tick, World, player, state, ticks};
 
@@ -69,13 +70,17 @@ impl Default for Stomp {
 }
 
 impl Tune for Stomp {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Sends out a shockwave";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("within", Unit::Range, &mut self.within),
-            ("every", Unit::Seconds, &mut self.every),
-            ("raise", Unit::Seconds, &mut self.raise),
-            ("speed", Unit::Speed, &mut self.speed),
-            ("range", Unit::Range, &mut self.range),
+            Field::new("within", Unit::Range, &mut self.within)
+                .help("It stomps when the player is this near"),
+            Field::new("every", Unit::Seconds, &mut self.every)
+                .help("The least time between stomps"),
+            Field::new("raise", Unit::Seconds, &mut self.raise).help("The warning"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Of the shockwave"),
+            Field::new("range", Unit::Range, &mut self.range).help("Of the shockwave"),
         ]
     }
 }

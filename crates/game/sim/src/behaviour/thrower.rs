@@ -10,7 +10,8 @@ use super::quiver::Quiver;
 use crate::math::{heading, lift};
 use crate::player::hands::{Hands, Side};
 use crate::player::{Intent, Player, Swing};
-use crate::scene::{Knob, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Prefab, Tune, Unit};
 use crate::space::Body;
 use crate::{Id, Pose, Registry, Scratch, Tick, World};
 
@@ -73,11 +74,15 @@ impl Default for Thrower {
 }
 
 impl Tune for Thrower {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Throws a ball when `throw` is released";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("shot_speed", Unit::Speed, &mut self.shot_speed),
-            ("swing_gain", Unit::Plain, &mut self.swing_gain),
-            ("aim_help", Unit::Degrees, &mut self.aim_help),
+            Field::new("shot_speed", Unit::Speed, &mut self.shot_speed).help("Of a pointed shot"),
+            Field::new("swing_gain", Unit::Plain, &mut self.swing_gain)
+                .help("Multiplies the hand's peak velocity"),
+            Field::new("aim_help", Unit::Degrees, &mut self.aim_help)
+                .help("A swing this far off a victim is bent onto it"),
         ]
     }
 }

@@ -53,7 +53,7 @@ use crate::{Id, NewGame, Outcome, PrefabId, Referee, Registry, Sim, Stages, Tick
 
 pub(crate) fn register(game: &mut Registry) {
     game.runtime_component::<SpawnedByWave>("sent");
-    game.section(Rules::read).resource::<Option<Night>>("night");
+    game.section_with_keys(Rules::keys, Rules::read).resource::<Option<Night>>("night");
 
     game.event_of::<Stolen>("stolen", stomp::can_be_in_a_fight);
     game.event_of::<Arrived>("arrived", burst::can_come_and_go);

@@ -7,7 +7,8 @@ use onigokko_sim::behaviour::{
 };
 use onigokko_sim::controls::ATTACK;
 use onigokko_sim::player::{on_foot::OnFoot, panel::Panel};
-use onigokko_sim::scene::{Tune, Unit};
+use onigokko_sim::scene::Tune;
+use onigokko_sim::scene::keys::Schema;
 
 use crate::run::*;
 
@@ -17,14 +18,11 @@ const COMPANY: [&str; 3] = [
     "{ kind = 'walker', pos = [-1, 0, -2] }",
 ];
 
-fn extremes(unit: Unit) -> [&'static str; 4] {
-    let most = match unit {
-        Unit::Speed | Unit::Factor => "100",
-        Unit::Degrees => "36000",
-        Unit::Range | Unit::Seconds | Unit::Plain => "10000",
-    };
+/// Values at the ends of a number's range. Any other type of key has none.
+fn extremes(values: &Schema) -> Vec<String> {
+    let Schema::Number(range) = values else { return Vec::new() };
     // The smallest positive `f32`, and a value whose square underflows.
-    ["0", "1e-45", "1e-25", most]
+    vec!["0".into(), "1e-45".into(), "1e-25".into(), range.end().to_string()]
 }
 
 fn stays_somewhere(entity: &str) -> bool {
@@ -48,9 +46,9 @@ fn stays_somewhere(entity: &str) -> bool {
 /// The settings for this kind that leave some entity at a position that is not finite.
 fn failures<T: Tune>(kind: &str, component: &str) -> Vec<String> {
     let pos = if kind == "player" { "[0, 0, 0]" } else { "[0, 0, -1.5]" };
-    let mut defaults = T::default();
-    let settings = defaults.knobs().into_iter().flat_map(|(key, unit, _)| {
-        extremes(unit).map(|number| format!("{component} = {{ {key} = {number} }}"))
+    let settings = T::key_schemas().into_iter().flat_map(|key| {
+        let setting = move |number| format!("{component} = {{ {} = {number} }}", key.name);
+        extremes(&key.values).into_iter().map(setting)
     });
     let entities = settings.map(|setting| format!("{{ kind = '{kind}', pos = {pos}, {setting} }}"));
     entities.filter(|entity| !stays_somewhere(entity)).collect()

@@ -1,14 +1,15 @@
 //! Grabbable objects: their component and their collision events.
 
 use glam::Vec3;
-use onigokko_document::{Fault, Table};
+use onigokko_document::{Fault, Value};
 use serde::{Deserialize, Serialize};
 
 use super::state::Side;
 use crate::activity::State;
-use crate::scene::{Prefab, Tune, read_pose};
+use crate::scene::keys::{Field, Optional, POSITION, Schema, ValueType, angle_keys, read_pose};
+use crate::scene::{Prefab, Tune};
 use crate::space::{Body, Shape};
-use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint};
+use crate::{DT, Events, GRAVITY, Id, Pose, Registry, World, joint, key_table};
 
 /// The smallest change of velocity in one tick, in metres per second, that counts as a bump.
 const MIN_BUMP_SPEED: f32 = 0.4;
@@ -45,11 +46,35 @@ pub struct Bumped {
     pub hand: Option<Side>,
 }
 
+key_table! {
+    /// The table of a `handle`, apart from its angles.
+    const HANDLE: HandleKeys = "handle" {
+        /// In metres
+        pos: Vec3 = POSITION,
+    }
+}
+
+/// The value of `handle`.
+struct HandlePose;
+
+impl ValueType<Pose> for HandlePose {
+    fn read(&self, value: Value<'_>) -> Result<Pose, Fault> {
+        value.table(|table| read_pose(table, HANDLE.pos, Vec3::ZERO))
+    }
+
+    fn schema(&self) -> Schema {
+        HANDLE.schema().with(angle_keys()).into()
+    }
+}
+
 impl Tune for Grab {
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        table.update("handle", &mut self.handle, |value| {
-            value.table(|handle| read_pose(handle, Vec3::ZERO)).map(Some)
-        })
+    const HELP: &str = "A hand can take it";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            Field::new("handle", Optional(HandlePose), &mut self.handle)
+                .help("The part of it that goes into the fist, in its own frame"),
+        ]
     }
 
     fn scale(&mut self, scale: f32) {

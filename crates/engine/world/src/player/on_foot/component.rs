@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::State;
 use crate::math::Rounding;
-use crate::scene::{Knob, Mover, Prefab, Tune, Unit};
+use crate::scene::keys::Field;
+use crate::scene::{Mover, Prefab, Tune, Unit};
 use crate::space::character_controller::Walker;
 use crate::space::{Body, Category, DefaultMasks, Mask};
 use crate::{Id, Pose, Random, World};
@@ -76,16 +77,22 @@ impl Default for OnFoot {
 }
 
 impl Tune for OnFoot {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Walks, jumps and climbs steps";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("speed", Unit::Speed, &mut self.speed),
-            ("damping", Unit::Plain, &mut self.damping),
-            ("jump_speed", Unit::Speed, &mut self.jump_speed),
-            ("grace", Unit::Seconds, &mut self.coyote_seconds),
-            ("step", Unit::Range, &mut self.step),
-            ("snap_turn", Unit::Degrees, &mut self.snap_turn),
-            ("turn_rate", Unit::Degrees, &mut self.turn_rate),
-            ("teleport_speed", Unit::Speed, &mut self.teleport_speed),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Top speed"),
+            Field::new("damping", Unit::Plain, &mut self.damping)
+                .help("How fast the velocity follows the stick, 1/s"),
+            Field::new("jump_speed", Unit::Speed, &mut self.jump_speed)
+                .help("Upward speed of a jump"),
+            Field::new("grace", Unit::Seconds, &mut self.coyote_seconds)
+                .help("Time after leaving the ground in which it can still jump"),
+            Field::new("step", Unit::Range, &mut self.step).help("The highest step that it climbs"),
+            Field::new("snap_turn", Unit::Degrees, &mut self.snap_turn).help("One snap turn"),
+            Field::new("turn_rate", Unit::Degrees, &mut self.turn_rate).help("Smooth turning"),
+            Field::new("teleport_speed", Unit::Speed, &mut self.teleport_speed)
+                .help("Launch speed of the teleport arc"),
         ]
     }
 }

@@ -9,7 +9,8 @@ use crate::Random;
 use crate::activity::State;
 use crate::behaviour::steering::{self, Goals};
 use crate::math::{Rounding, heading, lift, turn_between, yaw_of};
-use crate::scene::{FARTHEST, Fault, Knob, Mover, Prefab, Table, Tune, Unit, Value};
+use crate::scene::keys::{Choice, Field, Flag, Key, Optional, POSITION};
+use crate::scene::{Fault, Mover, Prefab, Table, Tune, Unit};
 use crate::space::{Category, DefaultMasks, Mask, Outline, Reach};
 use crate::{DT, Id, Pose, World, state};
 
@@ -288,41 +289,70 @@ impl Mover for Spirit {
     }
 }
 
+const REACTION: Key<Reaction> = Key::new(
+    "reaction",
+    &Choice(&[("chase", Reaction::Chase), ("flee", Reaction::Flee)]),
+    "What it does about the player. It also picks the defaults",
+);
+
 impl Tune for Spirit {
-    fn knobs(&mut self) -> Vec<Knob<'_>> {
+    const HELP: &str = "Hovers in a pen, and chases or flees the player";
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            ("speed", Unit::Speed, &mut self.speed),
-            ("react_speed", Unit::Speed, &mut self.react_speed),
-            ("acceleration", Unit::Plain, &mut self.acceleration),
-            ("react_within", Unit::Range, &mut self.react_within),
-            ("calm_beyond", Unit::Range, &mut self.calm_beyond),
-            ("wander_weight", Unit::Plain, &mut self.wander_weight),
-            ("wander_path_weight", Unit::Plain, &mut self.wander_path_weight),
-            ("react_weight", Unit::Plain, &mut self.react_weight),
-            ("react_path_weight", Unit::Plain, &mut self.react_path_weight),
-            ("pen_width", Unit::Range, &mut self.pen.x),
-            ("pen_depth", Unit::Range, &mut self.pen.y),
-            ("path_width", Unit::Range, &mut self.path.x),
-            ("path_depth", Unit::Range, &mut self.path.y),
-            ("path_margin", Unit::Range, &mut self.path_margin),
-            ("prediction", Unit::Seconds, &mut self.prediction),
-            ("hover", Unit::Range, &mut self.hover),
-            ("bob", Unit::Range, &mut self.bob),
-            ("bob_time", Unit::Seconds, &mut self.bob_time),
-            ("hurt_within", Unit::Range, &mut self.hurt_within),
-            ("death_flight", Unit::Range, &mut self.death_flight),
-            ("blast", Unit::Range, &mut self.blast),
-            ("blast_hits", Unit::Plain, &mut self.blast_hits),
+            Field::by_hand(REACTION),
+            Field::new("shy", Flag, &mut self.shy)
+                .help("It reacts to hands and gaze, does no harm, and a car can catch it"),
+            Field::new("centre", Optional(POSITION), &mut self.centre)
+                .help("The X and Z of the middle of its pen"),
+            Field::new("speed", Unit::Speed, &mut self.speed).help("Wandering speed"),
+            Field::new("react_speed", Unit::Speed, &mut self.react_speed)
+                .help("Top speed, chasing or fleeing"),
+            Field::new("acceleration", Unit::Plain, &mut self.acceleration)
+                .help("Its greatest acceleration, in m/s²"),
+            Field::new("react_within", Unit::Range, &mut self.react_within)
+                .help("It reacts to a player this near"),
+            Field::new("calm_beyond", Unit::Range, &mut self.calm_beyond)
+                .help("It calms down beyond this"),
+            Field::new("wander_weight", Unit::Plain, &mut self.wander_weight)
+                .help("The weight of wandering"),
+            Field::new("wander_path_weight", Unit::Plain, &mut self.wander_path_weight)
+                .help("The weight of keeping to the path while wandering"),
+            Field::new("react_weight", Unit::Plain, &mut self.react_weight)
+                .help("The weight of seeking or fleeing"),
+            Field::new("react_path_weight", Unit::Plain, &mut self.react_path_weight)
+                .help("The weight of keeping to the path while reacting"),
+            Field::new("pen_width", Unit::Range, &mut self.pen.x).help("The pen along X"),
+            Field::new("pen_depth", Unit::Range, &mut self.pen.y).help("The pen along Z"),
+            Field::new("path_width", Unit::Range, &mut self.path.x)
+                .help("The path's rectangle along X"),
+            Field::new("path_depth", Unit::Range, &mut self.path.y)
+                .help("The path's rectangle along Z"),
+            Field::new("path_margin", Unit::Range, &mut self.path_margin)
+                .help("The path's width to each side"),
+            Field::new("prediction", Unit::Seconds, &mut self.prediction)
+                .help("How far ahead it checks the path"),
+            Field::new("hover", Unit::Range, &mut self.hover)
+                .help("Its height above what is below it"),
+            Field::new("bob", Unit::Range, &mut self.bob).help("Its rise and fall about `hover`"),
+            Field::new("bob_time", Unit::Seconds, &mut self.bob_time)
+                .help("The time of the bob each way"),
+            Field::new("hurt_within", Unit::Range, &mut self.hurt_within)
+                .help("It hurts a player this near"),
+            Field::new("death_flight", Unit::Range, &mut self.death_flight)
+                .help("How far it spins away when defeated"),
+            Field::new("blast", Unit::Range, &mut self.blast)
+                .help("Defeated by a bell, it wounds the followers this near"),
+            Field::new("blast_hits", Unit::Plain, &mut self.blast_hits)
+                .help("The hits that its blast counts as"),
         ]
     }
 
-    fn read_non_numeric(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
-        let reactions = [("chase", Reaction::Chase), ("flee", Reaction::Flee)];
-        if let Some(reaction) = table.optional("reaction", |value| value.choice(&reactions))? {
+    fn read_by_hand(&mut self, table: &mut Table<'_>) -> Result<(), Fault> {
+        if let Some(reaction) = REACTION.read(table)? {
             *self = Self::new(reaction);
         }
-        table.update("shy", &mut self.shy, Value::flag)?;
-        table.update("centre", &mut self.centre, |value| value.vec2(-FARTHEST..=FARTHEST).map(Some))
+        Ok(())
     }
 
     fn move_into(&mut self, frame: Pose) {
