@@ -92,19 +92,8 @@ enum Stage {
 pub struct SavedMaps {
     /// Turns the world's obstacles into those that the maps were built from.
     mapped: Patch,
-    progress: SavedProgress,
-}
-
-/// The region that saved maps cover, and their rebuild. Recordings store the first two variants by
-/// their position, so the order must not change.
-#[derive(Serialize, Deserialize)]
-enum SavedProgress {
-    /// The maps cover everything, and are not being rebuilt.
-    Settled,
-    /// The maps cover everything, and so does their rebuild.
-    Rebuilding { target: Patch, ticks_run: u32 },
-    /// The maps or their rebuild cover only a part of the ground.
-    Partial { region: Region, rebuild: Option<SavedRebuild> },
+    region: Region,
+    rebuild: Option<SavedRebuild>,
 }
 
 /// The saved form of a [`Rebuild`].
@@ -345,15 +334,7 @@ impl Maps {
             region: rebuild.region,
             ticks_run: rebuild.ticks_run,
         });
-        let progress = match (self.region, rebuild) {
-            (Region::EVERYWHERE, None) => SavedProgress::Settled,
-            (
-                Region::EVERYWHERE,
-                Some(SavedRebuild { target, region: Region::EVERYWHERE, ticks_run }),
-            ) => SavedProgress::Rebuilding { target, ticks_run },
-            (region, rebuild) => SavedProgress::Partial { region, rebuild },
-        };
-        Some(SavedMaps { mapped: mapped.patch_from(&current), progress })
+        Some(SavedMaps { mapped: mapped.patch_from(&current), region: self.region, rebuild })
     }
 
     /// Restores the maps from a save. The next step builds their meshes, and replays any rebuild
@@ -368,21 +349,13 @@ impl Maps {
         find_mesh: impl Fn(u64) -> Option<Mesh>,
     ) -> Option<Self> {
         let current = Obstacles::capture(space, doors);
-        let restore_rebuild = |target, region, ticks_run| {
-            Some(Rebuild::new(current.patched(target, &find_mesh)?, region, ticks_run))
-        };
-        let (region, rebuild) = match &saved.progress {
-            SavedProgress::Settled => (Region::EVERYWHERE, None),
-            SavedProgress::Rebuilding { target, ticks_run } => {
-                (Region::EVERYWHERE, Some(restore_rebuild(target, Region::EVERYWHERE, *ticks_run)?))
+        let rebuild = match &saved.rebuild {
+            Some(SavedRebuild { target, region, ticks_run }) => {
+                Some(Rebuild::new(current.patched(target, &find_mesh)?, *region, *ticks_run))
             }
-            SavedProgress::Partial { region, rebuild: None } => (*region, None),
-            SavedProgress::Partial { region, rebuild: Some(rebuild) } => (
-                *region,
-                Some(restore_rebuild(&rebuild.target, rebuild.region, rebuild.ticks_run)?),
-            ),
+            None => None,
         };
         let mapped = Some(current.patched(&saved.mapped, &find_mesh)?);
-        Some(Self { mapped, region, rebuild, ..Self::default() })
+        Some(Self { mapped, region: saved.region, rebuild, ..Self::default() })
     }
 }
