@@ -117,7 +117,8 @@ async fn rebuild_leaves(
         let old_side = leaves.get(&key).map(|leaf| leaf.side);
         let is_already_built = old_side.is_some_and(|old_side| old_side <= side);
         let coverage = region.coverage(square, grid.cell_size);
-        let is_covered_as_before = coverage == old_region.coverage(square, grid.cell_size);
+        let is_covered_as_before = coverage == old_region.coverage(square, grid.cell_size)
+            && region.has_same_heights_as(old_region);
         if is_already_built && is_covered_as_before && changes.is_empty() {
             continue;
         }
@@ -129,7 +130,7 @@ async fn rebuild_leaves(
         let leaf = match coverage {
             Coverage::Nothing => Some(Leaf { origin, side, ..Leaf::default() }),
             Coverage::Part(_) => None,
-            Coverage::Whole => build_leaf(grid, square, &obstacles, budget).await,
+            Coverage::Whole => build_leaf(grid, region, square, &obstacles, budget).await,
         };
         if let Some(leaf) = leaf {
             // The new leaf replaces all of the old leaves inside its square.
@@ -156,12 +157,13 @@ async fn rebuild_leaves(
 /// large for a tile, so that it must be split.
 async fn build_leaf(
     grid: NavGrid,
+    region: Region,
     square: Square,
     obstacles: &[&Obstacle],
     budget: &mut WorkBudget,
 ) -> Option<Leaf> {
     let Square { origin, side } = square;
-    if let Some(rects) = open_rects(grid, square, obstacles, budget).await {
+    if let Some(rects) = open_rects(grid, region, square, obstacles, budget).await {
         return Some(Leaf { origin, side, rects, ..Leaf::default() });
     }
     if side != TILE_CELLS {
@@ -171,7 +173,9 @@ async fn build_leaf(
     let (centre, radius) = grid.influence_circle(square);
     let mut solids = Vec::new();
     for piece in pieces_in_circle(obstacles, centre, radius) {
-        if let Some(piece) = piece {
+        if let Some(piece) = piece
+            && region.overlaps_heights_of(&piece.solid)
+        {
             solids.push(piece.solid);
         }
         budget.spend(PIECE_COST).await;

@@ -46,7 +46,7 @@ pub struct FloorSample {
 impl FloorPlan {
     /// Maps the ground that is within `reach` metres of `centre` along each axis. `reach` must be a
     /// multiple of 4.
-    pub fn new(space: &Space, walker: Walker, centre: Vec2, reach: i32) -> Self {
+    pub fn new(space: &Space, walker: Walker, centre: Vec3, reach: i32) -> Self {
         let mut mesh = NavMesh::new(NavGrid::new(walker));
         let obstacles = Obstacles::capture(space, &[]);
         let region = Region::around(centre, reach, ALIGNMENT);

@@ -232,7 +232,7 @@ impl Maps {
             return Region::EVERYWHERE;
         }
         let player = space.physics.position_of(Id::PLAYER).unwrap_or_default();
-        self.region.following(player.xz())
+        self.region.following(player)
     }
 
     /// Builds a map for each distinct size among `walkers`. It starts from the scene's cached mesh

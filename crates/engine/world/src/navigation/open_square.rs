@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::obstacles::{Obstacle, PIECE_COST, Piece, pieces_in_circle};
 use super::quadtree::{Rect, Square};
+use super::region::Region;
 use super::tile::NavGrid;
 use super::work_budget::WorkBudget;
 use crate::space::{Category, Shape, Solid, nearest_on_segment};
@@ -44,9 +45,10 @@ enum Surface {
 
 /// Tests whether a square is open ground, with nothing in a walker's way. If so, returns one
 /// rectangle for each storey. Returns `None` if the square must be examined more finely.
-/// `obstacles` are those that are near the square.
+/// `obstacles` are those that are near the square. Pieces above or below `region` are ignored.
 pub async fn open_rects(
     grid: NavGrid,
+    region: Region,
     square: Square,
     obstacles: &[&Obstacle],
     budget: &mut WorkBudget,
@@ -55,7 +57,9 @@ pub async fn open_rects(
     let mut layers = Vec::new();
     for piece in pieces_in_circle(obstacles, centre, radius) {
         budget.spend(PIECE_COST).await;
-        if let Some(piece) = piece {
+        if let Some(piece) = piece
+            && region.overlaps_heights_of(&piece.solid)
+        {
             layers.push(Layer::from_piece(&piece, centre, radius)?);
         }
     }

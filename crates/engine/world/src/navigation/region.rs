@@ -1,27 +1,28 @@
 //! The part of the ground that a navigation mesh covers.
 //!
 //! A sky dome or a backdrop can make a level kilometres wide, although the play takes place in a
-//! small part of it. In such a level, the meshes cover only a square around the player.
+//! small part of it. In such a level, the meshes cover only a cube around the player.
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::quadtree::Square;
+use crate::space::Solid;
 
-/// The square around the player reaches this many metres each way from its centre.
+/// The cube around the player reaches this many metres each way from its centre.
 const REACH: i32 = 384;
-/// The centre of that square is a multiple of this many metres. Its sides then lie between large
+/// The centre of that cube is a multiple of this many metres. Its sides then lie between large
 /// squares of the quadtree, and cause no small ones.
 const ALIGNMENT: i32 = 128;
-/// The square moves when the player is this many metres from its centre. That is more than half of
+/// The cube moves when the player is this many metres from its centre. That is more than half of
 /// [`ALIGNMENT`], so that a player who paces to and fro does not cause a rebuild each time.
 const LEASH: f32 = 96.0;
 
-/// An axis-aligned rectangle on the ground. Its corners are in metres, and lie between tiles.
+/// An axis-aligned box. Its corners are in metres, and its sides lie between tiles.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Region {
-    min: IVec2,
-    max: IVec2,
+    min: IVec3,
+    max: IVec3,
 }
 
 /// How much of a square of the quadtree is in a [`Region`].
@@ -41,33 +42,43 @@ impl Default for Region {
 
 impl Region {
     /// A region that contains the whole quadtree.
-    pub const EVERYWHERE: Self = Self { min: IVec2::splat(-100_000), max: IVec2::splat(100_000) };
+    pub const EVERYWHERE: Self = Self { min: IVec3::splat(-100_000), max: IVec3::splat(100_000) };
     /// The greatest width of a level that is always covered whole, in metres.
     pub const WIDEST_WHOLE_LEVEL: f32 = 2.0 * REACH as f32;
 
-    /// The square that reaches `reach` metres each way from the multiple of `alignment` metres that
-    /// is nearest to `spot`. Both must be multiples of a tile's width.
-    pub fn around(spot: Vec2, reach: i32, alignment: i32) -> Self {
-        let spot = spot.clamp(Self::EVERYWHERE.min.as_vec2(), Self::EVERYWHERE.max.as_vec2());
-        let centre = (spot / alignment as f32).round().as_ivec2() * alignment;
+    /// The cube that reaches `reach` metres each way from the multiple of `alignment` metres that
+    /// is nearest to `point`. Both must be multiples of a tile's width.
+    pub fn around(point: Vec3, reach: i32, alignment: i32) -> Self {
+        let point = point.clamp(Self::EVERYWHERE.min.as_vec3(), Self::EVERYWHERE.max.as_vec3());
+        let centre = (point / alignment as f32).round().as_ivec3() * alignment;
         Self { min: centre - reach, max: centre + reach }
     }
 
-    /// The region to cover for a player at `spot`. That is `self`, until the player has strayed far
+    /// The region to cover for a player at `point`. That is `self`, until the player has strayed far
     /// from its centre.
-    pub fn following(self, spot: Vec2) -> Self {
-        let centre = self.min.as_vec2().midpoint(self.max.as_vec2());
-        let has_strayed = (spot - centre).abs().max_element() > LEASH;
+    pub fn following(self, point: Vec3) -> Self {
+        let centre = self.min.as_vec3().midpoint(self.max.as_vec3());
+        let has_strayed = (point - centre).abs().max_element() > LEASH;
         if has_strayed || self == Self::EVERYWHERE {
-            Self::around(spot, REACH, ALIGNMENT)
+            Self::around(point, REACH, ALIGNMENT)
         } else {
             self
         }
     }
 
+    /// Whether any of `solid` is within the region's range of heights.
+    pub fn overlaps_heights_of(self, solid: &Solid) -> bool {
+        solid.top >= self.min.y as f32 && solid.bottom <= self.max.y as f32
+    }
+
+    /// Whether two regions cover the same range of heights.
+    pub fn has_same_heights_as(self, other: Self) -> bool {
+        self.min.y == other.min.y && self.max.y == other.max.y
+    }
+
     /// How much of `square` the region covers, on a grid whose cells are `cell_size` metres wide.
     pub fn coverage(self, square: Square, cell_size: f32) -> Coverage {
-        let to_cell = |corner: IVec2| (corner.as_vec2() / cell_size).as_ivec2();
+        let to_cell = |corner: IVec3| (corner.xz().as_vec2() / cell_size).as_ivec2();
         let whole = [square.origin, square.origin + square.side];
         let min = to_cell(self.min).max(whole[0]);
         let max = to_cell(self.max).min(whole[1]);

@@ -62,7 +62,8 @@ fn dome(radius: f32, first_ring: i32) -> Triangles {
     let point = |segment: i32, ring: i32| {
         let around = Vec2::from_angle(TAU * (segment % 32) as f32 / 32.0);
         let up = Vec2::from_angle(PI * ring as f32 / 16.0);
-        let spot = if ring.abs() == 8 { Vec2::ZERO } else { around * up.x };
+        // As in many files, rounding keeps the corners at a pole apart, which leaves long slivers.
+        let spot = around * up.x;
         vec3(spot.x, up.y, spot.y) * radius
     };
     let mut triangles = Vec::new();

@@ -21,7 +21,7 @@ use standing::{EVERY_HEIGHT, STEP_HEIGHT};
 use survey::{Ground, Survey, Surveyor};
 
 /// A start at the origin is judged by the ground within this many metres.
-const ORIGIN_REACH: i32 = 16;
+const ORIGIN_REACH: i32 = 20;
 /// The main floor is sought within this many metres of the middle of the level's contents.
 const SEARCH_REACH: i32 = 128;
 /// A floor within this many metres of y = 0 was put there on purpose.
@@ -47,7 +47,7 @@ pub(super) fn find(prefabs: &[Prefab], registry: &TypeRegistry) -> Option<Vec3> 
     }
 
     let Some(contents) = Contents::find(triangles(prefabs)) else { return guess };
-    let plan = FloorPlan::new(&world.space, walker, contents.middle.xz(), SEARCH_REACH);
+    let plan = FloorPlan::new(&world.space, walker, contents.middle, SEARCH_REACH);
     let surveyor = Surveyor { world: &world, walker, plan, contents_heights: contents.heights };
     let Some(main_floor) = best_island(&surveyor) else { return guess };
 
@@ -65,7 +65,7 @@ fn is_intended_start(world: &World, walker: Walker, feet: Vec3) -> bool {
     if feet.xz() != Vec2::ZERO {
         return false;
     }
-    let plan = FloorPlan::new(&world.space, walker, Vec2::ZERO, ORIGIN_REACH);
+    let plan = FloorPlan::new(&world.space, walker, feet, ORIGIN_REACH);
     let surveyor = Surveyor { world, walker, plan, contents_heights: EVERY_HEIGHT };
     let Some(survey) = surveyor.survey_at(feet) else { return false };
 
