@@ -8,6 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::sky_dome;
 use crate::packages::{self, MEMORY_BENCHMARK};
 use crate::shell::{self, as_text};
 
@@ -24,12 +25,13 @@ const MISSING_DEVICE: i32 = 3;
 type Measure = fn(&Bench<'_>) -> Result<Usage>;
 
 /// A name, the most megabytes that it may take, and how it is measured.
-const CASES: [(&str, f64, Measure); 5] = [
+const CASES: [(&str, f64, Measure); 6] = [
     ("memory to watch an hour in a level", 500.0, watch_an_hour),
     ("memory for --from --to-script in a level", 500.0, write_a_part),
     ("memory for --at 1 of a 1 GB recording", 100.0, start_a_long_recording),
     ("memory to refuse a 5 GB recording", 100.0, refuse_a_huge_recording),
     ("memory for 130 three-minute Ogg files", 100.0, load_many_sounds),
+    ("memory for a level under a sky dome", 200.0, load_under_a_sky_dome),
 ];
 
 pub struct Bench<'a> {
@@ -152,4 +154,16 @@ fn load_many_sounds(bench: &Bench<'_>) -> Result<Usage> {
     }
     fs::write(bench.folder.join("sounds.toml"), scene)?;
     bench.game(&["sim", "sounds.toml"], SUCCESS)
+}
+
+/// Loads a level with one oni, for which a navigation mesh is built. It must also be quick.
+fn load_under_a_sky_dome(bench: &Bench<'_>) -> Result<Usage> {
+    const MOST_SECONDS: f64 = 2.0;
+    sky_dome::write_level(bench.folder)?;
+    let scene =
+        "entity = [{ kind = 'level', model = 'level.gltf' }, { kind = 'oni', pos = [0, 0, -12] }]";
+    fs::write(bench.folder.join("dome.toml"), scene)?;
+    let usage = bench.game(&["sim", "dome.toml", "--seconds", "0.2"], SUCCESS)?;
+    ensure!(usage.seconds <= MOST_SECONDS, "it took {} s", usage.seconds);
+    Ok(usage)
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod large_scenes;
 mod memory;
+mod sky_dome;
 
 use std::fs;
 use std::path::{Path, PathBuf};
