@@ -69,7 +69,7 @@ key_table! {
         /// The centre of its base, in metres. +Y is up
         pos: Vec3 = POSITION,
         /// Multiplies its size and its ranges
-        scale: f32 = Number(0.01..=100.0),
+        scale: f32 = Number(0.001..=100.0),
         /// The full extent of its body
         size: Vec3 = Numbers(0.0..=FARTHEST),
         /// Of its body. A mesh and a hull come from its model

@@ -49,7 +49,7 @@ pub(super) fn read(
     if !(reach + prefab.pose.pos.abs()).cmple(Vec3::splat(FARTHEST)).all() {
         let message = format!("it reaches {:.0} m from its origin", reach.max_element());
         let help = format!(
-            "a scene reaches {FARTHEST} m each way; if the file is not in metres, give it a `scale`"
+            "a scene reaches {FARTHEST} m each way; if the file is not in metres, give it a `scale`, such as 0.001 for millimetres"
         );
         return Err(fault(&message).help(help));
     }

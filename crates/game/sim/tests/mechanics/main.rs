@@ -24,6 +24,7 @@ mod spirits;
 mod stored_nights;
 mod swings;
 mod trials;
+mod units;
 mod wanderers;
 mod watches;
 mod workshop;
